@@ -1,0 +1,1 @@
+//! Level files in, and meshes and pictures out.

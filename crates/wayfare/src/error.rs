@@ -1,0 +1,60 @@
+//! The library's one error type.
+
+use std::fmt;
+
+/// Why a call failed. The message names the place and the cause.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Error {
+    /// A setting or an argument is out of range.
+    #[non_exhaustive]
+    InvalidValue {
+        /// The name of the setting or argument.
+        name: &'static str,
+        /// What is wrong with it.
+        cause: String,
+    },
+    /// Vertices, triangles or polygons that cannot be used; the text names the first.
+    InvalidGeometry(String),
+    /// The input is past one of the [`limits`](crate::limits).
+    TooLarge(String),
+    /// The bake found nothing to walk on; the text gives the likely cause.
+    NothingWalkable(String),
+    /// The work was cancelled.
+    Cancelled,
+    /// The bytes are not a whole, undamaged file that this version can read.
+    InvalidFile(String),
+    /// A point is too far from the mesh.
+    OffMesh,
+    /// An id names something that no longer exists, or that belongs elsewhere.
+    StaleId,
+}
+
+impl Error {
+    pub(crate) fn value(name: &'static str, cause: impl Into<String>) -> Self {
+        Self::InvalidValue { name, cause: cause.into() }
+    }
+}
+
+/// Refuses a `value` outside `low..=high`, NaN included, by name.
+pub(crate) fn check_range(name: &'static str, value: f32, low: f32, high: f32) -> Result<f32, Error> {
+    if (low..=high).contains(&value) {
+        return Ok(value);
+    }
+    Err(Error::value(name, format!("must be from {low} to {high}, not {value}")))
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::InvalidValue { name, cause } => write!(f, "{name} {cause}"),
+            Self::InvalidGeometry(text) | Self::TooLarge(text) | Self::InvalidFile(text) => f.write_str(text),
+            Self::NothingWalkable(cause) => write!(f, "nothing is walkable: {cause}"),
+            Self::Cancelled => f.write_str("cancelled"),
+            Self::OffMesh => f.write_str("the point is too far from the mesh"),
+            Self::StaleId => f.write_str("the id is stale, or belongs to something else"),
+        }
+    }
+}
+
+impl std::error::Error for Error {}

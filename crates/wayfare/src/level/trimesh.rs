@@ -1,0 +1,80 @@
+//! An indexed triangle mesh.
+
+use glam::{Affine3A, Vec3};
+
+use crate::area::Area;
+use crate::error::Error;
+
+/// Vertices and triangles, to be placed in a [`Level`](crate::Level) any number of times.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct TriMesh {
+    vertices: Vec<Vec3>,
+    triangles: Vec<[u32; 3]>,
+    /// One for each triangle.
+    areas: Vec<Area>,
+}
+
+impl TriMesh {
+    /// A mesh of plain ground. Fails on a vertex that is not finite and on an index out of range.
+    pub fn new(
+        vertices: impl IntoIterator<Item = impl Into<Vec3>>,
+        triangles: impl IntoIterator<Item = [u32; 3]>,
+    ) -> Result<Self, Error> {
+        let vertices: Vec<Vec3> = vertices.into_iter().map(Into::into).collect();
+        let triangles: Vec<[u32; 3]> = triangles.into_iter().collect();
+        if let Some(at) = vertices.iter().position(|vertex| !vertex.is_finite()) {
+            return Err(Error::InvalidGeometry(format!("vertex {at} is not finite: {}", vertices[at])));
+        }
+        if let Some(at) = triangles.as_flattened().iter().position(|&index| index as usize >= vertices.len()) {
+            let (triangle, index, count) = (at / 3, triangles[at / 3][at % 3], vertices.len());
+            return Err(Error::InvalidGeometry(format!("triangle {triangle} uses vertex {index}, of only {count}")));
+        }
+        Ok(Self { areas: vec![Area::GROUND; triangles.len()], vertices, triangles })
+    }
+
+    /// Gives the whole mesh one area.
+    #[must_use]
+    pub fn with_area(mut self, area: Area) -> Self {
+        self.areas.fill(area);
+        self
+    }
+
+    /// Gives each triangle its own area.
+    pub fn with_triangle_areas(mut self, areas: impl IntoIterator<Item = Area>) -> Result<Self, Error> {
+        self.areas = areas.into_iter().collect();
+        let (given, wanted) = (self.areas.len(), self.triangles.len());
+        if given != wanted {
+            return Err(Error::value("areas", format!("has {given} entries for {wanted} triangles")));
+        }
+        Ok(self)
+    }
+
+    /// The vertices.
+    pub fn vertices(&self) -> &[Vec3] {
+        &self.vertices
+    }
+
+    /// The triangles, as indices of vertices.
+    pub fn triangles(&self) -> &[[u32; 3]] {
+        &self.triangles
+    }
+
+    pub(crate) fn corners(&self, triangle: usize) -> [Vec3; 3] {
+        self.triangles[triangle].map(|index| self.vertices[index as usize])
+    }
+
+    pub(crate) fn area(&self, triangle: usize) -> Area {
+        self.areas[triangle]
+    }
+
+    /// In `f64`, so that the result is rounded once and is the same with and without SIMD.
+    pub(crate) fn transformed(&self, transform: Affine3A) -> Self {
+        let transform = transform.as_daffine3();
+        let mirrors = transform.matrix3.determinant() < 0.0;
+        Self {
+            vertices: self.vertices.iter().map(|v| transform.transform_point3(v.as_dvec3()).as_vec3()).collect(),
+            triangles: self.triangles.iter().map(|&[a, b, c]| if mirrors { [a, c, b] } else { [a, b, c] }).collect(),
+            areas: self.areas.clone(),
+        }
+    }
+}

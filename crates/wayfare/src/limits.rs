@@ -1,0 +1,23 @@
+//! The sizes past which Wayfare refuses input.
+
+/// How far a point may lie from the world's origin along each axis, in metres.
+/// Up to here an `f32` holds every point of the 1/1024 m lattice exactly.
+pub const MAX_COORDINATE: f32 = 16_384.0;
+
+/// How far the world's origin may lie from zero along each axis, in metres.
+pub const MAX_ORIGIN: f64 = 1e9;
+
+/// The most triangles in one level.
+pub const MAX_TRIANGLES: usize = 50_000_000;
+
+/// The most tiles in one mesh: 16 km square at the default tile size.
+pub const MAX_TILES: usize = 1 << 20;
+
+/// The most areas in one level or mesh, the default one included.
+pub const MAX_AREAS: usize = 32;
+
+/// The least that a metre of ground may cost.
+pub const MIN_COST: f32 = 0.001;
+
+/// The most that a metre of ground may cost.
+pub const MAX_COST: f32 = 1000.0;
