@@ -1,0 +1,78 @@
+//! Why a file could not be read or written.
+
+use std::path::{Path, PathBuf};
+use std::{fmt, io};
+
+/// Why a file could not be read. The message names the file, the place and the cause.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum ReadError {
+    /// The system could not supply the file.
+    #[non_exhaustive]
+    Io {
+        /// The file.
+        path: PathBuf,
+        /// What the system said.
+        error: io::Error,
+    },
+    /// The file's content is damaged, of another kind, or past a limit.
+    #[non_exhaustive]
+    Invalid {
+        /// The file.
+        path: PathBuf,
+        /// The line of a text file, counted from 1.
+        line: Option<usize>,
+        /// What is wrong, and where if no line says so.
+        cause: String,
+    },
+    /// An option is out of range; the text names it.
+    Options(String),
+}
+
+impl fmt::Display for ReadError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Io { path, error } => write!(f, "{}: cannot read it: {error}", path.display()),
+            Self::Invalid { path, line: Some(line), cause } => write!(f, "{}: line {line}: {cause}", path.display()),
+            Self::Invalid { path, line: None, cause } => write!(f, "{}: {cause}", path.display()),
+            Self::Options(text) => f.write_str(text),
+        }
+    }
+}
+
+impl std::error::Error for ReadError {}
+
+/// What a parser found wrong, before the file's name is added.
+#[derive(Debug)]
+pub(crate) struct Fault {
+    line: Option<usize>,
+    cause: String,
+}
+
+impl Fault {
+    pub(crate) fn at(line: usize, cause: impl Into<String>) -> Self {
+        Self { line: Some(line), cause: cause.into() }
+    }
+
+    pub(crate) fn in_file(self, path: &Path) -> ReadError {
+        ReadError::Invalid { path: path.to_owned(), line: self.line, cause: self.cause }
+    }
+}
+
+impl From<String> for Fault {
+    fn from(cause: String) -> Self {
+        Self { line: None, cause }
+    }
+}
+
+impl From<&str> for Fault {
+    fn from(cause: &str) -> Self {
+        cause.to_owned().into()
+    }
+}
+
+impl From<wayfare::Error> for Fault {
+    fn from(error: wayfare::Error) -> Self {
+        error.to_string().into()
+    }
+}

@@ -1,0 +1,118 @@
+//! STL, as text or binary. A facet looks the way that its corners run; its stated normal is ignored.
+
+use wayfare::{Area, Vec3};
+
+use super::options::Marker;
+use super::soup::Soup;
+use crate::error::Fault;
+use crate::text::{self, Numbers, quote};
+
+/// Free text, then the count of facets.
+const HEADER_BYTES: usize = 84;
+
+/// A normal, three corners and two spare bytes.
+const FACET_BYTES: usize = 50;
+
+pub(super) fn read(bytes: &[u8], marker: &Marker) -> Result<Soup, Fault> {
+    let Some((header, body)) = bytes.split_first_chunk::<HEADER_BYTES>() else {
+        return read_text(&text::decode(bytes), marker);
+    };
+    let [.., a, b, c, d] = *header;
+    let count = u32::from_le_bytes([a, b, c, d]) as usize;
+    // Many binary files begin with "solid" too, so the size decides first.
+    if count.checked_mul(FACET_BYTES) != Some(body.len()) {
+        let text = text::decode(bytes);
+        if !text.trim_end_matches('\0').contains('\0') {
+            return read_text(&text, marker);
+        }
+    }
+    read_binary(body, count)
+}
+
+fn read_binary(body: &[u8], count: usize) -> Result<Soup, Fault> {
+    let facets = body.as_chunks::<FACET_BYTES>().0;
+    // Exporters that stream leave the count at zero.
+    let count = if count == 0 { facets.len() } else { count };
+    let Some(facets) = facets.get(..count) else {
+        return Err(
+            format!("it is cut short or is not STL: it promises {count} facets and holds {}", facets.len()).into()
+        );
+    };
+    let mut soup = Soup::default();
+    soup.check_room(3 * count, count)?;
+    for (number, facet) in (1..).zip(facets) {
+        for corner in facet[12..48].as_chunks::<4>().0.as_chunks::<3>().0 {
+            let corner = Vec3::from(corner.map(f32::from_le_bytes));
+            if !corner.is_finite() {
+                return Err(format!("facet {number} has a corner that is not finite: {corner}").into());
+            }
+            soup.vertices.push(corner.as_dvec3());
+        }
+    }
+    soup.add_triangles((0..count as u32).map(|k| [3 * k, 3 * k + 1, 3 * k + 2]), Area::GROUND);
+    Ok(soup)
+}
+
+fn read_text(text: &str, marker: &Marker) -> Result<Soup, Fault> {
+    let mut parser = Parser { marker, numbers: Numbers::default(), soup: Soup::default(), area: Area::GROUND };
+    let (mut last, mut open) = (0, false);
+    for (number, line) in text::lines(text).filter(|(_, line)| !line.is_empty()) {
+        open = parser.line(line).map_err(|cause| Fault::at(number, cause))?.unwrap_or(open);
+        last = number;
+    }
+    if open {
+        return Err(Fault::at(last, "the file is cut short: it ends without `endsolid`"));
+    }
+    Ok(parser.soup)
+}
+
+struct Parser<'a> {
+    marker: &'a Marker,
+    numbers: Numbers,
+    soup: Soup,
+    area: Area,
+}
+
+impl Parser<'_> {
+    /// Whether the line leaves a solid open, if it has a say in that.
+    fn line(&mut self, line: &str) -> Result<Option<bool>, String> {
+        if line.starts_with('#') {
+            return Ok(None);
+        }
+        let mut words = line.split_whitespace();
+        while let Some(word) = words.next() {
+            let is = |keyword: &str| word.eq_ignore_ascii_case(keyword);
+            if is("vertex") {
+                self.soup.check_room(1, 0)?;
+                self.soup.vertices.push(self.numbers.triple(&mut words)?.into());
+            } else if is("normal") {
+                words.nth(2);
+            } else if is("endfacet") {
+                self.end_facet()?;
+            } else if is("solid") {
+                self.area = self.marker.mark(&words.collect::<Vec<_>>().join(" ")).area;
+                break;
+            } else if is("endsolid") {
+                return if self.loose_corners() == 0 { Ok(Some(false)) } else { Err("`endfacet` is missing".into()) };
+            } else if is("color") {
+                break;
+            } else if !["facet", "outer", "loop", "endloop"].into_iter().any(is) {
+                return Err(format!("{} is not a word of STL", quote(word)));
+            }
+        }
+        Ok(Some(true))
+    }
+
+    fn loose_corners(&self) -> usize {
+        self.soup.vertices.len() - 3 * self.soup.triangles.len()
+    }
+
+    fn end_facet(&mut self) -> Result<(), String> {
+        if self.loose_corners() != 3 {
+            return Err(format!("a facet needs 3 vertices, not {}", self.loose_corners()));
+        }
+        let first = self.soup.vertices.len() as u32 - 3;
+        self.soup.add_triangles([[first, first + 1, first + 2]], self.area);
+        Ok(())
+    }
+}

@@ -1,0 +1,10 @@
+//! The sizes past which a file is refused. [`wayfare::limits`] apply as well.
+
+/// The largest file, in bytes. It also bounds what compressed data may unpack to.
+pub const MAX_FILE_BYTES: u64 = 4 << 30;
+
+/// The most corners of one OBJ face.
+pub const MAX_FACE_CORNERS: usize = 16_384;
+
+/// The most vertices in one file, counting each instance of a glTF mesh.
+pub const MAX_VERTICES: usize = 3 * wayfare::limits::MAX_TRIANGLES;
