@@ -1,6 +1,7 @@
 //! Reading levels.
 
 mod face;
+mod gltf;
 mod obj;
 mod options;
 mod soup;
@@ -64,6 +65,7 @@ fn read_soup(path: &Path, options: &ReadOptions, marker: &Marker) -> Result<Soup
     let bytes = file::read_content(path)?;
     let soup = match file::extension(path).as_str() {
         "obj" => obj::read(&bytes, marker),
+        "gltf" | "glb" => gltf::read(&bytes, path.parent().unwrap_or(Path::new("")), marker),
         "stl" => stl::read(&bytes, marker),
         _ => Err("a level's name must end in .obj, .gltf, .glb or .stl".into()),
     };
@@ -75,5 +77,8 @@ fn read_soup(path: &Path, options: &ReadOptions, marker: &Marker) -> Result<Soup
     for vertex in &mut soup.vertices {
         *vertex = options.place(*vertex);
     }
-    Ok(soup)
+    match soup.vertices.iter().find(|vertex| !vertex.is_finite()) {
+        Some(vertex) => Err(Fault::from(format!("a transform or the scale puts a vertex at {vertex}")).in_file(path)),
+        None => Ok(soup),
+    }
 }

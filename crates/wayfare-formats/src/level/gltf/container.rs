@@ -1,0 +1,52 @@
+//! Getting the JSON, and a GLB's binary chunk, out of a file.
+
+use super::schema::Document;
+use crate::error::Fault;
+use crate::text;
+
+const HEADER_BYTES: usize = 12;
+
+/// The content decides between glTF and GLB, since people rename one to the other.
+pub(super) fn open(bytes: &[u8]) -> Result<(Document, Option<&[u8]>), Fault> {
+    let (json, binary) = if bytes.starts_with(b"glTF") { split_glb(bytes)? } else { (bytes, None) };
+    let json = text::decode(json);
+    let json = json.trim_end_matches(['\0', '\x1a']);
+    if !json.trim_start().starts_with('{') {
+        return Err("this is neither glTF, which begins with `{`, nor GLB, which begins with `glTF`".into());
+    }
+    Ok((serde_json::from_str(json).map_err(|error| explain(json, &error))?, binary))
+}
+
+fn explain(json: &str, error: &serde_json::Error) -> String {
+    let version = serde_json::from_str::<serde_json::Value>(json).map(|root| root["asset"]["version"].to_string());
+    match version {
+        Ok(version) if version.trim_start_matches('"').starts_with('1') => "this is glTF 1; export it as glTF 2".into(),
+        _ => format!("its JSON is not glTF: {error}"),
+    }
+}
+
+fn word(bytes: &[u8], at: usize) -> Option<usize> {
+    Some(u32::from_le_bytes(*bytes.get(at..)?.first_chunk()?) as usize)
+}
+
+fn split_glb(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>), String> {
+    let (version, length) = word(bytes, 4).zip(word(bytes, 8)).ok_or("it is cut short within its header")?;
+    if version != 2 {
+        return Err(format!("this is GLB version {version}; export it as glTF 2"));
+    }
+    let cut_short = || format!("it is cut short: it has {} of its {length} bytes", bytes.len());
+    let bytes = bytes.get(..length).ok_or_else(cut_short)?;
+    let (mut json, mut binary, mut at) = (None, None, HEADER_BYTES);
+    while let (Some(size), Some((head, rest))) =
+        (word(bytes, at), bytes.get(at..).and_then(|rest| rest.split_at_checked(8)))
+    {
+        let chunk = rest.get(..size).ok_or_else(|| format!("the chunk at byte {at} runs past the end of the file"))?;
+        match &head[4..] {
+            b"JSON" => json = json.or(Some(chunk)),
+            b"BIN\0" => binary = binary.or(Some(chunk)),
+            _ => {}
+        }
+        at += head.len() + size;
+    }
+    Ok((json.ok_or("it has no JSON chunk")?, binary))
+}
