@@ -42,6 +42,24 @@ impl fmt::Display for ReadError {
 
 impl std::error::Error for ReadError {}
 
+/// Why a file could not be written. A file that was there before is as it was.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct WriteError {
+    /// The file.
+    pub path: PathBuf,
+    /// The cause.
+    pub error: io::Error,
+}
+
+impl fmt::Display for WriteError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: cannot write it: {}", self.path.display(), self.error)
+    }
+}
+
+impl std::error::Error for WriteError {}
+
 /// What a parser found wrong, before the file's name is added.
 #[derive(Debug)]
 pub(crate) struct Fault {

@@ -1,10 +1,10 @@
 //! Whole files in and out.
 
-use std::fs::File;
-use std::io::Read;
-use std::path::Path;
+use std::fs::{self, File, Permissions};
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
 
-use crate::error::{Fault, ReadError};
+use crate::error::{Fault, ReadError, WriteError};
 use crate::limits::MAX_FILE_BYTES;
 
 /// How a file begins when it stands in for, or wraps, the one that the user meant.
@@ -44,4 +44,42 @@ pub(crate) fn read_content(path: &Path) -> Result<Vec<u8>, ReadError> {
 /// In lower case; empty if there is none.
 pub(crate) fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+/// Replaces a file in one step: after a failure or a crash it holds either all of the old bytes or all of the new.
+///
+/// The file keeps its permissions, and a symbolic link is followed. A device or a pipe is simply written to.
+pub fn write_file(path: impl AsRef<Path>, bytes: &[u8]) -> Result<(), WriteError> {
+    let path = path.as_ref();
+    let written = match fs::metadata(path) {
+        Ok(old) if !old.is_file() => fs::write(path, bytes),
+        Ok(old) if old.permissions().readonly() => {
+            Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is read-only"))
+        }
+        Ok(old) => fs::canonicalize(path).and_then(|target| replace(&target, bytes, Some(old.permissions()))),
+        Err(_) => replace(path, bytes, None),
+    };
+    written.map_err(|error| WriteError { path: path.to_owned(), error })
+}
+
+fn replace(path: &Path, bytes: &[u8], permissions: Option<Permissions>) -> io::Result<()> {
+    let (draft, mut file) = create_beside(path)?;
+    let filled = permissions
+        .map_or(Ok(()), |permissions| file.set_permissions(permissions))
+        .and_then(|()| file.write_all(bytes))
+        .and_then(|()| file.sync_all());
+    // Windows does not rename a file that is open.
+    drop(file);
+    filled.and_then(|()| fs::rename(&draft, path)).inspect_err(|_| drop(fs::remove_file(&draft)))
+}
+
+fn create_beside(path: &Path) -> io::Result<(PathBuf, File)> {
+    let mut attempt = 0_u32;
+    loop {
+        let draft = path.with_file_name(format!(".wayfare-{}-{attempt}.tmp", std::process::id()));
+        match File::create_new(&draft) {
+            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => attempt += 1,
+            created => return created.map(|file| (draft, file)),
+        }
+    }
 }

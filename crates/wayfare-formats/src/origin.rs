@@ -1,13 +1,33 @@
-//! Choosing the point that `f32` positions are measured from.
+//! The point that `f32` positions are measured from, and the way to and from the world's coordinates.
 
-use wayfare::DVec3;
 use wayfare::limits::{MAX_COORDINATE, MAX_ORIGIN};
+use wayfare::{DVec3, Vec3};
 
 /// Along an axis on which everything lies this near zero the origin stays zero, in metres. An `f32` resolves 0.1 mm there.
 const NEAR_ZERO: f64 = 2048.0;
 
 /// Origins are multiples of this, in metres, so that tiles fall in the same places whichever is chosen.
 const STEP: f64 = 1024.0;
+
+/// A point of the game's world as a position in a level or mesh with this origin.
+pub fn to_local(origin: DVec3, world: DVec3) -> Vec3 {
+    (world - origin).as_vec3()
+}
+
+/// A position as a point of the game's world, with the fewest decimals that [`to_local`] turns back into the same position.
+///
+/// Beside an origin other than zero, an `f64` may be too coarse for that within millimetres of the origin; the result
+/// is then the nearest `f64`.
+pub fn to_world(origin: DVec3, position: Vec3) -> DVec3 {
+    DVec3::from_array(std::array::from_fn(|axis| shortest(origin[axis], position[axis])))
+}
+
+fn shortest(origin: f64, offset: f32) -> f64 {
+    let exact = origin + f64::from(offset);
+    let powers = std::iter::successors(Some(1.0), |power| Some(power * 10.0)).take(16);
+    let mut rounded = powers.map(|power: f64| (exact * power).round() / power);
+    rounded.find(|world| (world - origin) as f32 == offset).unwrap_or(exact)
+}
 
 /// The box round some finite points.
 #[derive(Clone, Copy, Debug)]

@@ -1,0 +1,47 @@
+//! Cutting convex polygons and segments by planes across an axis.
+
+use wayfare::Vec3;
+
+/// The part of a convex polygon that lies from `low` to `high` along `axis`.
+pub(super) fn slab(polygon: &[Vec3], axis: usize, low: f32, high: f32) -> Vec<Vec3> {
+    half(&half(polygon, axis, low, |value| value >= low), axis, high, |value| value <= high)
+}
+
+fn half(polygon: &[Vec3], axis: usize, plane: f32, keeps: impl Fn(f32) -> bool) -> Vec<Vec3> {
+    let mut kept = Vec::with_capacity(polygon.len() + 1);
+    for (&a, &b) in polygon.iter().zip(polygon.iter().cycle().skip(1)) {
+        if keeps(a[axis]) {
+            kept.push(a);
+        }
+        if keeps(a[axis]) != keeps(b[axis]) && a[axis] != plane && b[axis] != plane {
+            kept.push(crossing(a, b, axis, plane));
+        }
+    }
+    kept
+}
+
+/// The same point whichever way the edge runs, so that neighbours meet exactly.
+fn crossing(a: Vec3, b: Vec3, axis: usize, plane: f32) -> Vec3 {
+    let (a, b) = if a[axis] < b[axis] { (a, b) } else { (b, a) };
+    let mut point = a + (b - a) * ((plane - a[axis]) / (b[axis] - a[axis]));
+    point[axis] = plane;
+    point
+}
+
+pub(super) fn fan(polygon: Vec<Vec3>) -> impl Iterator<Item = [Vec3; 3]> {
+    (2..polygon.len()).map(move |k| [polygon[0], polygon[k - 1], polygon[k]])
+}
+
+pub(super) fn triangle_in_box(triangle: [Vec3; 3], low: Vec3, high: Vec3) -> impl Iterator<Item = [Vec3; 3]> {
+    fan((0..3).fold(triangle.to_vec(), |polygon, axis| slab(&polygon, axis, low[axis], high[axis])))
+}
+
+pub(super) fn segment_in_box(segment: [Vec3; 2], low: Vec3, high: Vec3) -> Option<[Vec3; 2]> {
+    (0..3).try_fold(segment, |[a, b], axis| {
+        let pull_in = |end: Vec3| {
+            let plane = end[axis].max(low[axis]).min(high[axis]);
+            if plane == end[axis] { end } else { crossing(a, b, axis, plane) }
+        };
+        (a[axis].max(b[axis]) >= low[axis] && a[axis].min(b[axis]) <= high[axis]).then(|| [a, b].map(pull_in))
+    })
+}

@@ -1,0 +1,93 @@
+//! A drawing as a shaded PNG, rendered with a depth buffer.
+
+mod camera;
+mod light;
+mod paint;
+mod raster;
+
+use std::io;
+use std::ops::RangeInclusive;
+
+use wayfare::Vec3;
+
+use super::sketch::Sketch;
+use camera::Camera;
+use light::Light;
+use paint::{EDGE_REACH, Painter};
+use raster::Band;
+
+/// Samples along each side of a pixel, which smooth the edges.
+const SAMPLES: usize = 3;
+
+/// Rows of pixels that are painted at once. It bounds the memory.
+const BAND_ROWS: usize = 64;
+
+/// The size of a picture and the direction that it is seen from. The view is parallel, and framed to fit.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Picture {
+    /// Pixels along the longer side, from 16 to 8192; 1600 by default.
+    pub size: u32,
+    /// Where the viewer stands, in degrees from -360 to 360: at 0 towards +Z, at 90 towards +X. 22 by default.
+    pub yaw: f32,
+    /// How high the viewer stands, in degrees from 0 (level) to 90 (straight above). 42 by default.
+    pub pitch: f32,
+}
+
+impl Default for Picture {
+    fn default() -> Self {
+        Self { size: 1600, yaw: 22.0, pitch: 42.0 }
+    }
+}
+
+impl Picture {
+    /// Straight from above, with +X to the right and +Z downwards.
+    pub fn plan() -> Self {
+        Self { yaw: 0.0, pitch: 90.0, ..Self::default() }
+    }
+
+    pub(super) fn check(&self) -> io::Result<()> {
+        check_range("size", self.size as f32, 16.0..=8192.0)?;
+        check_range("yaw", self.yaw, -360.0..=360.0)?;
+        check_range("pitch", self.pitch, 0.0..=90.0)
+    }
+}
+
+fn check_range(name: &str, value: f32, range: RangeInclusive<f32>) -> io::Result<()> {
+    if range.contains(&value) {
+        return Ok(());
+    }
+    let cause = format!("{name} must be from {} to {}, not {value}", range.start(), range.end());
+    Err(io::Error::new(io::ErrorKind::InvalidInput, cause))
+}
+
+pub(super) fn write(sketch: &Sketch, picture: &Picture) -> io::Result<Vec<u8>> {
+    let camera = Camera::new(sketch, picture.yaw, picture.pitch, picture.size as usize * SAMPLES, SAMPLES);
+    let painter = Painter { sketch, camera: &camera, light: Light::new(sketch, picture.yaw) };
+    let [width, height] = camera.size.map(|side| side / SAMPLES);
+    let mut pixels = Vec::with_capacity(3 * width * height);
+    for first in (0..height).step_by(BAND_ROWS) {
+        let end = height.min(first + BAND_ROWS);
+        let band = Band { width: camera.size[0], rows: first * SAMPLES..end * SAMPLES + EDGE_REACH };
+        let samples = painter.paint(&band);
+        for row in first..end {
+            pixels.extend((0..width).flat_map(|column| pixel(&band, &samples, column, row)));
+        }
+    }
+    encode(&pixels, width as u32, height as u32).map_err(io::Error::other)
+}
+
+fn pixel(band: &Band, samples: &[Vec3], column: usize, row: usize) -> [u8; 3] {
+    let rows = (0..SAMPLES).map(|k| &samples[band.index(column * SAMPLES, row * SAMPLES + k)..][..SAMPLES]);
+    (rows.flatten().sum::<Vec3>() / (SAMPLES * SAMPLES) as f32).to_array().map(|part| (part + 0.5) as u8)
+}
+
+fn encode(pixels: &[u8], width: u32, height: u32) -> Result<Vec<u8>, png::EncodingError> {
+    let mut file = Vec::new();
+    let mut encoder = png::Encoder::new(&mut file, width, height);
+    encoder.set_color(png::ColorType::Rgb);
+    let mut writer = encoder.write_header()?;
+    writer.write_image_data(pixels)?;
+    writer.finish()?;
+    Ok(file)
+}
