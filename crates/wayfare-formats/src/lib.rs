@@ -10,6 +10,7 @@ mod file;
 mod level;
 pub mod limits;
 mod origin;
+mod queries;
 mod text;
 
 pub use castle::{castle, castle_route};
@@ -18,3 +19,4 @@ pub use error::{ReadError, WriteError};
 pub use file::write_file;
 pub use level::{AreaRule, ReadOptions, Up, read_level};
 pub use origin::{to_local, to_world};
+pub use queries::{parse_point, read_queries};

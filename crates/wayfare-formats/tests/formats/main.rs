@@ -1,0 +1,9 @@
+//! Tests of every format, through the public API.
+
+mod castle;
+mod drawing;
+mod files;
+mod gltf;
+mod obj;
+mod stl;
+mod support;
