@@ -26,6 +26,8 @@ pub enum Error {
     InvalidFile(String),
     /// A point is too far from the mesh.
     OffMesh,
+    /// A search was asked for its result before it had one.
+    Unfinished,
     /// An id names something that no longer exists, or that belongs elsewhere.
     StaleId,
 }
@@ -52,6 +54,7 @@ impl fmt::Display for Error {
             Self::NothingWalkable(cause) => write!(f, "nothing is walkable: {cause}"),
             Self::Cancelled => f.write_str("cancelled"),
             Self::OffMesh => f.write_str("the point is too far from the mesh"),
+            Self::Unfinished => f.write_str("the search is not finished"),
             Self::StaleId => f.write_str("the id is stale, or belongs to something else"),
         }
     }

@@ -1,11 +1,41 @@
-//! Engine-independent game navigation.
+//! Engine-independent game navigation: bake a level's triangles into a navmesh, and ask it for paths and rays.
+//!
+//! Put geometry in a [`Level`], bake a [`NavMesh`], and ask through a [`Query`], whose page has an example.
+//!
+//! Lengths are metres and angles degrees. Y is up, and a triangle that is counter-clockwise seen from above faces up.
+//! The same input gives the same bits on any number of threads.
 
 mod area;
+mod bake;
+mod clip;
 mod error;
+mod file;
+mod filter;
+mod geometry;
+mod import;
 mod level;
 pub mod limits;
+mod mesh;
+mod offset;
+mod query;
+mod queue;
+mod random;
+mod search;
+mod sets;
+mod settings;
+mod work;
 
 pub use area::{Area, Areas};
+pub use bake::BakeReport;
 pub use error::Error;
+pub use filter::Filter;
 pub use glam::{Affine3A, DVec3, Quat, Vec2, Vec3};
+pub use import::PolygonMesh;
 pub use level::{Level, TriMesh};
+pub use mesh::{IslandId, LinkId, NavMesh, Polygon, PolygonId, TileCoord};
+pub use query::{
+    BatchSettings, Crossed, InvalidReason, Location, Path, PathLink, PathStatus, Position, Query, Ray, Route, Search,
+    SearchStatus, Wall,
+};
+pub use settings::BakeSettings;
+pub use work::Progress;

@@ -21,3 +21,12 @@ pub const MIN_COST: f32 = 0.001;
 
 /// The most that a metre of ground may cost.
 pub const MAX_COST: f32 = 1000.0;
+
+/// The most polygons in one tile.
+pub const MAX_TILE_POLYGONS: usize = 65_000;
+
+/// How many different keys there are for doors.
+pub const MAX_KEYS: usize = 32;
+
+/// The most filters that can be registered with one mesh.
+pub const MAX_FILTERS: usize = 15;

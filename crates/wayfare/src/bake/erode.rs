@@ -1,0 +1,157 @@
+//! Turns a sheet into polygons: its part of the tile, less everything within a radius of its barriers.
+
+use glam::Vec2;
+
+use super::chains::Chains;
+use super::fence::Fence;
+use super::metrics::Metrics;
+use super::sheets::Sheet;
+use crate::area::Area;
+use crate::clip::{BOUNDARY, Clipper, Partition, Point, Shape, from_lattice, slice, to_lattice};
+use crate::geometry::{Rect, closest_on_segment, exact_turn, floor, height_range, plan};
+use crate::mesh::{Barrier, Corner, Ground, Marking, OPEN, Polygons, Surface};
+use crate::offset::Offset;
+
+#[derive(Default)]
+pub struct Eroder {
+    fence: Fence,
+    chains: Chains,
+    clipper: Clipper,
+    partition: Partition,
+    walk: Vec<Vec2>,
+    outline: Vec<Point>,
+}
+
+/// Whether a point of the tile is on the sheet or next to it.
+fn is_on(sheet: &Sheet, at: Vec2, metrics: &Metrics) -> bool {
+    let [x, z] = [at.x, at.y].map(|coordinate| floor(metrics.in_cells(coordinate)));
+    sheet.spot_at(x, z).is_some()
+}
+
+impl Eroder {
+    /// The free shapes of a sheet, in the tile's coordinates.
+    pub fn outline(&mut self, sheet: &Sheet, barriers: &[Barrier], metrics: &Metrics) -> Vec<Shape> {
+        let block = sheet.bounds.shared_with(sheet.core);
+        let narrowest = (0..2).map(|axis| sheet.bounds.max[axis] - sheet.bounds.min[axis] + 1).min().unwrap_or(0);
+        if narrowest as f32 * metrics.cell < 2.0 * metrics.radius {
+            return Vec::new();
+        }
+        let [min, max] = [block.min, block.max].map(|corner| Vec2::from(corner.map(|index| metrics.line(index))));
+        let rect = Rect { min, max };
+        self.fence.fill(sheet, barriers, metrics);
+        self.chains.fill(&mut self.fence.rails);
+        self.clipper.add(&rect.corners().map(to_lattice));
+        self.subtract_chains(rect, Offset::new(metrics.radius));
+        let mut shapes = self.clipper.finish();
+        shapes.retain(|shape| shape[0].iter().any(|&point| is_on(sheet, from_lattice(point), metrics)));
+        shapes
+    }
+
+    fn subtract_chains(&mut self, rect: Rect, offset: Offset) {
+        let segments = self.chains.iter().flat_map(|chain| chain.windows(2));
+        let is_tight = |corner: Vec2, normals| {
+            let near = Rect { min: corner, max: corner }.grown(2.1 * offset.reach());
+            let mut others = segments.clone().filter(|ends| Rect::around([ends[0], ends[1]]).overlaps(near));
+            others.any(|ends| offset.narrows(closest_on_segment(corner, ends[0], ends[1]) - corner, normals))
+        };
+        for chain in
+            self.chains.iter().filter(|chain| Rect::around(chain.iter().copied()).overlaps(rect.grown(offset.reach())))
+        {
+            let mut subtract = |walk: &[Vec2]| {
+                self.outline.clear();
+                offset.walk(walk, is_tight, |point| self.outline.push(to_lattice(point)));
+                self.clipper.subtract(&self.outline);
+            };
+            self.walk.clear();
+            if chain.first() == chain.last() {
+                self.walk.extend(chain[1..].iter().rev());
+                subtract(&chain[1..]);
+            } else {
+                self.walk.extend(chain.iter().chain(chain[1..chain.len() - 1].iter().rev()));
+            }
+            subtract(&self.walk);
+        }
+    }
+
+    /// Cuts shapes along the borders of the marked areas that may lie on the sheet.
+    pub fn cut_areas(
+        &mut self,
+        shapes: Vec<Shape>,
+        sheet: &Sheet,
+        markings: &[Marking],
+        metrics: &Metrics,
+    ) -> Vec<Shape> {
+        if markings.is_empty() || shapes.is_empty() {
+            return shapes;
+        }
+        let [low, high] = height_range(sheet.members.iter().map(|&member| sheet.spots[member as usize].y));
+        let bounds = Rect::around(shapes.iter().flat_map(|shape| &shape[0]).map(|&point| from_lattice(point)));
+        let mut cuts = Vec::new();
+        for marked in markings.chunk_by(|a, b| a.area == b.area) {
+            for marking in marked {
+                let [bottom, top] = height_range(marking.corners.map(|corner| corner.y));
+                let corners = marking.corners.map(plan);
+                if bottom <= high + metrics.stride
+                    && top >= low - metrics.stride
+                    && Rect::around(corners).overlaps(bounds)
+                {
+                    self.clipper.add(&corners.map(to_lattice));
+                }
+            }
+            cuts.extend(self.clipper.finish().into_iter().flatten());
+        }
+        slice(shapes, &cuts)
+    }
+
+    /// Appends the shapes' convex polygons, moved by `origin` into the world.
+    pub fn polygonize(
+        &mut self,
+        shapes: &[Shape],
+        on: (&Sheet, &Surface, u32),
+        origin: Vec2,
+        metrics: &Metrics,
+        out: &mut Polygons,
+    ) {
+        let (sheet, surface, index) = on;
+        let first_of_sheet = out.polys.len();
+        let is_marked = surface.facets.iter().any(|facet| facet.area != Area::GROUND);
+        for shape in shapes {
+            let first = out.polys.len();
+            self.partition.run(
+                shape,
+                |centre| is_on(sheet, centre, metrics),
+                |corners| {
+                    let points = corners.iter().map(|&(point, _)| from_lattice(point) + origin);
+                    let across = corners
+                        .iter()
+                        .map(|&(_, across)| if across == BOUNDARY { OPEN } else { first as u32 + across });
+                    let ground = Ground { surface: index, ..Ground::default() };
+                    out.push(
+                        points.clone().zip(across).map(|(at, across)| Corner { at, across }),
+                        ground,
+                        surface.heights_within(points),
+                    );
+                },
+            );
+            if is_marked {
+                let area = inner_point(out, first)
+                    .and_then(|at| surface.facet_at(at))
+                    .map_or(Area::GROUND, |facet| facet.area);
+                out.polys[first..].iter_mut().for_each(|poly| poly.ground.area = area);
+            }
+        }
+        if shapes.len() > 1 {
+            out.join_equal_edges(first_of_sheet, |_, _, _| true);
+        }
+    }
+}
+
+/// A point well inside the polygons from `first` on: the centre of the largest triangle in them.
+pub fn inner_point(polygons: &Polygons, first: usize) -> Option<Vec2> {
+    let triangles = (first..polygons.polys.len()).flat_map(|poly| {
+        let corners = polygons.corners_of(poly);
+        corners[1..].windows(2).map(|pair| [corners[0].at, pair[0].at, pair[1].at])
+    });
+    let [a, b, c] = triangles.max_by(|p, q| exact_turn(p[0], p[1], p[2]).total_cmp(&exact_turn(q[0], q[1], q[2])))?;
+    Some(a + ((b - a) + (c - a)) / 3.0)
+}

@@ -1,0 +1,145 @@
+//! Splits a tile's ground into sheets: connected stretches that do not overlap themselves, margin included.
+//!
+//! Within a sheet, erosion is a problem in the plane. Ground that does overlap itself, such as a spiral stair, is
+//! halved along straight lines until it no longer does; the halves are joined again like tiles.
+
+use super::columns::{NONE, Spot};
+use super::metrics::Metrics;
+
+/// A block of samples, from `min` up to but excluding `max`.
+#[derive(Clone, Copy, Debug)]
+pub struct Block {
+    pub min: [i32; 2],
+    pub max: [i32; 2],
+}
+
+impl Block {
+    pub fn contains(&self, x: i32, z: i32) -> bool {
+        (self.min[0] <= x) & (x < self.max[0]) & (self.min[1] <= z) & (z < self.max[1])
+    }
+
+    pub fn holds(&self, spot: &Spot) -> bool {
+        self.contains(spot.x.into(), spot.z.into())
+    }
+
+    pub fn grown(self, margin: i32) -> Self {
+        Self { min: self.min.map(|v| v - margin), max: self.max.map(|v| v + margin) }
+    }
+
+    pub fn shared_with(self, other: Self) -> Self {
+        Self { min: [0, 1].map(|k| self.min[k].max(other.min[k])), max: [0, 1].map(|k| self.max[k].min(other.max[k])) }
+    }
+
+    fn halves(self) -> Option<[Self; 2]> {
+        let axis = usize::from(self.max[1] - self.min[1] > self.max[0] - self.min[0]);
+        let (mut low, mut high) = (self, self);
+        low.max[axis] = self.min[axis].midpoint(self.max[axis]);
+        high.min[axis] = low.max[axis];
+        (self.max[axis] - self.min[axis] > 1).then_some([low, high])
+    }
+}
+
+pub struct Sheet<'a> {
+    /// The part of the tile that it is responsible for.
+    pub core: Block,
+    /// The core with its margin.
+    pub window: Block,
+    /// Round its spots.
+    pub bounds: Block,
+    pub members: &'a [u32],
+    pub spots: &'a [Spot],
+    columns: &'a [(u32, u32)],
+    flood: u32,
+    width: i32,
+}
+
+impl Sheet<'_> {
+    pub fn spot_at(&self, x: i32, z: i32) -> Option<&Spot> {
+        let (flood, spot) =
+            if self.bounds.contains(x, z) { self.columns[(z * self.width + x) as usize] } else { (0, 0) };
+        (flood == self.flood).then(|| &self.spots[spot as usize])
+    }
+}
+
+#[derive(Default)]
+pub struct Sheets {
+    /// For each column: the last flood to reach it, and the spot that it took.
+    columns: Vec<(u32, u32)>,
+    /// For each spot: the last flood to reach it.
+    reached: Vec<u32>,
+    members: Vec<u32>,
+    flood: u32,
+}
+
+impl Sheets {
+    pub fn visit(&mut self, spots: &[Spot], metrics: &Metrics, visit: &mut impl FnMut(&Sheet)) {
+        self.columns.clear();
+        self.columns.resize((metrics.width() * metrics.width()) as usize, (0, NONE));
+        self.reached.clear();
+        self.reached.resize(spots.len(), 0);
+        self.flood = 0;
+        let core = Block { min: [metrics.margin; 2], max: [metrics.margin + metrics.cells; 2] };
+        self.divide(spots, &mut (0..spots.len() as u32), core, metrics, visit);
+    }
+
+    fn divide(
+        &mut self,
+        spots: &[Spot],
+        seeds: &mut dyn Iterator<Item = u32>,
+        core: Block,
+        metrics: &Metrics,
+        visit: &mut impl FnMut(&Sheet),
+    ) {
+        let (earlier, window, width) = (self.flood, core.grown(metrics.margin), metrics.width());
+        for seed in seeds {
+            if self.reached[seed as usize] > earlier || !core.holds(&spots[seed as usize]) {
+                continue;
+            }
+            let halves = core.halves();
+            let (bounds, overlaps) = self.flood_from(spots, seed, window, width, halves.is_some());
+            match halves.filter(|_| overlaps) {
+                Some(halves) => {
+                    let members = self.members.clone();
+                    halves
+                        .into_iter()
+                        .for_each(|half| self.divide(spots, &mut members.iter().copied(), half, metrics, visit));
+                }
+                None => {
+                    let Self { columns, members, flood, .. } = &*self;
+                    visit(&Sheet { core, window, bounds, members, spots, columns, flood: *flood, width });
+                }
+            }
+        }
+    }
+
+    /// Collects the spots connected to `seed`, and says whether two of them share a column.
+    /// Unless `may_overlap`, the second of such a pair is left out.
+    fn flood_from(&mut self, spots: &[Spot], seed: u32, window: Block, width: i32, may_overlap: bool) -> (Block, bool) {
+        self.flood += 1;
+        self.members.clear();
+        let flood = self.flood;
+        let (mut min, mut max, mut overlaps) = ([i32::MAX; 2], [0; 2], false);
+        let mut take = |index: u32, members: &mut Vec<u32>| {
+            if self.reached.get(index as usize).is_none_or(|&reached| reached == flood) {
+                return;
+            }
+            let spot = &spots[index as usize];
+            let (x, z) = (i32::from(spot.x), i32::from(spot.z));
+            let column = &mut self.columns[(z * width + x) as usize];
+            if window.contains(x, z) && (may_overlap || column.0 != flood) {
+                overlaps |= column.0 == flood;
+                *column = (flood, index);
+                self.reached[index as usize] = flood;
+                (min, max) = ([min[0].min(x), min[1].min(z)], [max[0].max(x + 1), max[1].max(z + 1)]);
+                members.push(index);
+            }
+        };
+        take(seed, &mut self.members);
+        let mut next = 0;
+        while let Some(&member) = self.members.get(next) {
+            spots[member as usize].links.into_iter().for_each(|link| take(link, &mut self.members));
+            next += 1;
+        }
+        (Block { min, max }, overlaps)
+    }
+}

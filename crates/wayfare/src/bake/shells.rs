@@ -1,0 +1,162 @@
+//! Finds the closed shells in a mesh that also has open faces, some of them welded to the shells.
+
+use glam::Vec3;
+
+use crate::level::TriMesh;
+use crate::sets::{Buckets, Sets};
+
+/// A shell that holds less than this many cubic metres is a double-sided sheet.
+const LEAST_VOLUME: f64 = 1e-6;
+
+/// One triangle's use of an edge.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Side {
+    pub edge: u32,
+    pub triangle: u32,
+    pub corner: u8,
+    pub forward: bool,
+}
+
+#[derive(Debug)]
+pub struct Shell {
+    pub triangles: Vec<u32>,
+    /// Negative if its faces look inward.
+    pub volume: f64,
+    pub bounds: (Vec3, Vec3),
+}
+
+impl Shell {
+    /// Whether it lies within one of these solids, given by volume and bounds with the largest first.
+    pub fn is_cavity(&self, solids: &[(f64, (Vec3, Vec3))]) -> bool {
+        let mut larger = solids.iter().take_while(|(volume, _)| *volume > -self.volume);
+        larger.any(|(_, (min, max))| min.cmple(self.bounds.0).all() && max.cmpge(self.bounds.1).all())
+    }
+}
+
+/// A shell is closed if each of its edges is used as often in one direction as in the other.
+pub fn find_shells(mesh: &TriMesh, sides: &[Side]) -> Vec<Shell> {
+    // Triangles that share an edge with each other alone stand or fall together, as a patch.
+    let mut sets = Sets::new(mesh.triangles().len());
+    let mut rim = Vec::new();
+    for edge in sides.chunk_by(|a, b| a.edge == b.edge) {
+        match edge {
+            [a, b] if a.forward != b.forward => sets.join(a.triangle, b.triangle),
+            _ => rim.push(edge),
+        }
+    }
+    let (patch_of, count) = sets.labels();
+    let mut patches = Patches::new(&rim, &patch_of, count);
+    patches.peel((0..count as u32).collect());
+    patches.shed_surplus(mesh, &patch_of);
+    let (shell_of, closed) = patches.shells();
+    let members: Vec<(u32, u32)> = (patch_of.iter().zip(0..))
+        .map(|(&patch, t)| (shell_of[patch as usize], t))
+        .filter(|m| closed[m.0 as usize])
+        .collect();
+    let members = Buckets::new(closed.len(), &members);
+    (0..closed.len()).filter_map(|shell| measure(mesh, members.get(shell))).collect()
+}
+
+fn measure(mesh: &TriMesh, triangles: &[u32]) -> Option<Shell> {
+    let apex = mesh.corners(*triangles.first()? as usize)[0];
+    let (mut volume, mut bounds) = (0.0, (apex, apex));
+    for &triangle in triangles {
+        let corners = mesh.corners(triangle as usize);
+        let [a, b, c] = corners.map(|corner| corner.as_dvec3() - apex.as_dvec3());
+        volume += a.dot(b.cross(c)) / 6.0;
+        bounds = corners.iter().fold(bounds, |(min, max), &corner| (min.min(corner), max.max(corner)));
+    }
+    (volume.abs() > LEAST_VOLUME).then(|| Shell { triangles: triangles.to_vec(), volume, bounds })
+}
+
+/// Patches, and the edges at which they meet or end.
+struct Patches {
+    /// For each patch: its rim's edges, each with its direction.
+    rims: Buckets<(u32, bool)>,
+    /// For each edge: its patches.
+    users: Buckets<u32>,
+    /// For each edge: how often living patches use it backwards and forwards.
+    uses: Vec<[i32; 2]>,
+    alive: Vec<bool>,
+}
+
+impl Patches {
+    fn new(rim: &[&[Side]], patch_of: &[u32], count: usize) -> Self {
+        let (mut rims, mut users, mut uses) = (Vec::new(), Vec::new(), vec![[0; 2]; rim.len()]);
+        for (sides, edge) in rim.iter().zip(0..) {
+            for side in *sides {
+                rims.push((patch_of[side.triangle as usize], (edge, side.forward)));
+                users.push((edge, patch_of[side.triangle as usize]));
+                uses[edge as usize][usize::from(side.forward)] += 1;
+            }
+        }
+        Self {
+            rims: Buckets::new(count, &rims),
+            users: Buckets::new(rim.len(), &users),
+            uses,
+            alive: vec![true; count],
+        }
+    }
+
+    /// Removes the patches that have an edge with nothing on its other side, and those that this lays bare.
+    fn peel(&mut self, mut suspects: Vec<u32>) {
+        while let Some(patch) = suspects.pop() {
+            let is_bare = |&(edge, forward): &(u32, bool)| self.uses[edge as usize][usize::from(!forward)] == 0;
+            if self.alive[patch as usize] && self.rims.get(patch as usize).iter().any(is_bare) {
+                self.remove(patch, &mut suspects);
+            }
+        }
+    }
+
+    fn remove(&mut self, patch: u32, suspects: &mut Vec<u32>) {
+        self.alive[patch as usize] = false;
+        for &(edge, forward) in self.rims.get(patch as usize) {
+            let uses = &mut self.uses[edge as usize][usize::from(forward)];
+            *uses -= 1;
+            if *uses == 0 {
+                suspects.extend(self.users.get(edge as usize));
+            }
+        }
+    }
+
+    /// Removes, smallest first, patches whose going balances the edges: a floor under a box that shares its vertices.
+    fn shed_surplus(&mut self, mesh: &TriMesh, patch_of: &[u32]) {
+        if self.uses.iter().all(|uses| uses[0] == uses[1]) {
+            return;
+        }
+        let mut sizes = vec![0.0f32; self.alive.len()];
+        for (triangle, &patch) in patch_of.iter().enumerate() {
+            let [a, b, c] = mesh.corners(triangle);
+            sizes[patch as usize] += (b - a).cross(c - a).length();
+        }
+        let mut order: Vec<u32> = (0..sizes.len() as u32).filter(|&patch| self.alive[patch as usize]).collect();
+        order.sort_by(|&a, &b| sizes[a as usize].total_cmp(&sizes[b as usize]));
+        for patch in order {
+            let gain = |&(edge, forward): &(u32, bool)| {
+                let uses = self.uses[edge as usize];
+                if uses[usize::from(forward)] > uses[usize::from(!forward)] { 1 } else { -1 }
+            };
+            if self.alive[patch as usize] && self.rims.get(patch as usize).iter().map(gain).sum::<i32>() > 0 {
+                let mut suspects = Vec::new();
+                self.remove(patch, &mut suspects);
+                self.peel(suspects);
+            }
+        }
+    }
+
+    /// Each patch's shell, and whether each shell is closed.
+    fn shells(&self) -> (Vec<u32>, Vec<bool>) {
+        let mut sets = Sets::new(self.alive.len());
+        let living = |edge: usize| self.users.get(edge).iter().copied().filter(|&patch| self.alive[patch as usize]);
+        for edge in 0..self.uses.len() {
+            living(edge).zip(living(edge).skip(1)).for_each(|(a, b)| sets.join(a, b));
+        }
+        let (shell_of, count) = sets.labels();
+        let mut closed = vec![true; count];
+        let unbalanced = (0..self.uses.len()).filter(|&edge| self.uses[edge][0] != self.uses[edge][1]).flat_map(living);
+        for patch in unbalanced.chain((0..self.alive.len() as u32).filter(|&patch| !self.alive[patch as usize])) {
+            closed[shell_of[patch as usize] as usize] = false;
+        }
+        (shell_of, closed)
+    }
+}

@@ -1,0 +1,69 @@
+//! Drops islands too small to be of use.
+
+use std::sync::Arc;
+
+use super::metrics::Metrics;
+use crate::error::Error;
+use crate::mesh::{Tile, TileCoord, WALL, match_seams};
+use crate::work::Workers;
+
+/// `tiles` are in order, and so is the result.
+pub fn drop_specks(
+    tiles: Vec<Arc<Tile>>,
+    least: f32,
+    metrics: &Metrics,
+    workers: Workers,
+) -> Result<Vec<Arc<Tile>>, Error> {
+    let find = |coord: TileCoord| tiles.binary_search_by_key(&coord, |tile| tile.coord).ok().map(|at| &*tiles[at]);
+    workers.map(&tiles, |tile| without_specks(tile, find, least, metrics)).into_iter().collect()
+}
+
+/// A tile without the specks that it holds all or part of. It looks no further than the tiles next to it.
+pub fn without_specks<'a>(
+    tile: &'a Arc<Tile>,
+    find: impl Fn(TileCoord) -> Option<&'a Tile> + Copy,
+    least: f32,
+    metrics: &Metrics,
+) -> Result<Arc<Tile>, Error> {
+    let regions = 0..tile.region_areas.len() as u32;
+    let specks: Vec<bool> = regions.map(|region| is_speck(tile, region, find, least, metrics.storey_gap)).collect();
+    if !specks.contains(&true) {
+        return Ok(tile.clone());
+    }
+    let polygons = tile.polygons.retained(|poly| !specks[tile.regions[poly] as usize], WALL);
+    Tile::new(tile.coord, metrics.tile_size, polygons, tile.footing.clone()).map(Arc::new)
+}
+
+/// A speck has less than the `least` area, and lies within two tiles by two.
+fn is_speck<'a>(
+    tile: &'a Tile,
+    region: u32,
+    find: impl Fn(TileCoord) -> Option<&'a Tile>,
+    least: f32,
+    gap: f32,
+) -> bool {
+    if tile.region_areas[region as usize] >= least {
+        return false;
+    }
+    let (mut parts, mut next, mut area) = (vec![(tile, region)], 0, 0.0);
+    while let Some(&(tile, region)) = parts.get(next) {
+        next += 1;
+        area += f64::from(tile.region_areas[region as usize]);
+        let is_far = |(other, _): &(&Tile, u32)| {
+            (other.coord.x - tile.coord.x).abs().max((other.coord.z - tile.coord.z).abs()) > 1
+        };
+        if area >= f64::from(least) || parts.iter().any(is_far) {
+            return false;
+        }
+        for (side, beside) in (0..4).filter_map(|side| Some((side, find(tile.coord.beside(side))?))) {
+            match_seams(tile.border(side), beside.border((side + 2) % 4), gap, |ours, theirs, _, _| {
+                let theirs = beside.regions[theirs.poly as usize];
+                let is_new = !parts.iter().any(|part| (part.0.coord, part.1) == (beside.coord, theirs));
+                if tile.regions[ours.poly as usize] == region && is_new {
+                    parts.push((beside, theirs));
+                }
+            });
+        }
+    }
+    true
+}

@@ -1,0 +1,98 @@
+//! Bakes one tile from the triangles near it.
+
+use std::sync::Arc;
+
+use glam::{Vec2, Vec3};
+
+use super::columns::Columns;
+use super::creases::Creases;
+use super::erode::Eroder;
+use super::heights::Heights;
+use super::metrics::{CRACK, Metrics};
+use super::probe::Probe;
+use super::report::{Stage, Stopwatch};
+use super::sheets::Sheets;
+use super::soup::{Seen, Soup};
+use super::topology::Traits;
+use crate::area::Area;
+use crate::error::Error;
+use crate::geometry::{Rect, lift, plan};
+use crate::mesh::{Barrier, Footing, Marking, Polygons, Tile, TileCoord};
+
+/// The memory that one thread reuses from tile to tile.
+#[derive(Default)]
+pub struct Baker {
+    soup: Soup,
+    seen: Seen,
+    creases: Creases,
+    probe: Probe,
+    barriers: Vec<Barrier>,
+    markings: Vec<Marking>,
+    columns: Columns,
+    sheets: Sheets,
+    heights: Heights,
+    eroder: Eroder,
+}
+
+impl Baker {
+    pub fn bake(
+        &mut self,
+        coord: TileCoord,
+        triangles: impl Iterator<Item = ([Vec3; 3], Area, Traits)>,
+        metrics: &Metrics,
+        watch: &mut Stopwatch,
+    ) -> Result<Tile, Error> {
+        let origin = coord.rect(metrics.tile_size).min;
+        let local = |corners: [Vec3; 3]| corners.map(|corner| corner - lift(origin, 0.0));
+        self.soup.fill(triangles.map(|(corners, area, traits)| (local(corners), area, traits)), metrics);
+        self.find_barriers(metrics);
+        watch.charge(Stage::Barriers);
+        self.columns.fill(&self.soup, metrics);
+        let marked = self.soup.triangles.iter().filter(|t| t.is_floor() && t.area != Area::GROUND);
+        self.markings.clear();
+        self.markings.extend(marked.map(|t| Marking { corners: t.corners, area: t.area }));
+        self.markings.sort_by_key(|marking| marking.area);
+        self.finish(coord, metrics, watch)
+    }
+
+    fn find_barriers(&mut self, metrics: &Metrics) {
+        self.barriers.clear();
+        self.creases.fill(&self.soup, metrics, &mut self.seen);
+        for creases in self.creases.lines() {
+            self.probe.run(creases, &self.soup, metrics, &mut self.seen, &mut self.barriers);
+        }
+    }
+
+    /// The stages that depend on the radius.
+    fn finish(&mut self, coord: TileCoord, metrics: &Metrics, watch: &mut Stopwatch) -> Result<Tile, Error> {
+        let origin = coord.rect(metrics.tile_size).min;
+        let (mut polygons, mut surfaces) = (Polygons::default(), Vec::new());
+        self.sheets.visit(&self.columns.spots, metrics, &mut |sheet| {
+            let surface = self.heights.surface(sheet, &self.soup.triangles, origin, metrics);
+            watch.charge(Stage::Sampling);
+            let shapes = self.eroder.outline(sheet, &self.barriers, metrics);
+            let shapes = self.eroder.cut_areas(shapes, sheet, &self.markings, metrics);
+            watch.charge(Stage::Erosion);
+            self.eroder.polygonize(&shapes, (sheet, &surface, surfaces.len() as u32), origin, metrics, &mut polygons);
+            surfaces.push(surface);
+            watch.charge(Stage::Polygons);
+        });
+        polygons.join_seams(&surfaces, metrics.storey_gap);
+        let footing = Footing { surfaces, ..self.keepsakes(origin, metrics) };
+        let tile = Tile::new(coord, metrics.tile_size, polygons, Arc::new(footing));
+        watch.charge(Stage::Polygons);
+        tile
+    }
+
+    /// The barriers and markings within the tile, moved into the world.
+    fn keepsakes(&self, origin: Vec2, metrics: &Metrics) -> Footing {
+        let (rect, shift) =
+            (Rect { min: Vec2::ZERO, max: Vec2::splat(metrics.tile_size) }.grown(CRACK), lift(origin, 0.0));
+        let barriers = self.barriers.iter().filter_map(|&Barrier { ends: [a, b], solid }| {
+            let ends = rect.clip_segment(plan(a), plan(b))?.map(|t| if t == 1.0 { b } else { a + (b - a) * t } + shift);
+            Some(Barrier { ends, solid })
+        });
+        let markings = self.markings.iter().map(|m| Marking { corners: m.corners.map(|corner| corner + shift), ..*m });
+        Footing { surfaces: Vec::new(), barriers: barriers.collect(), markings: markings.collect() }
+    }
+}

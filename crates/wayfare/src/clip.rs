@@ -1,0 +1,228 @@
+//! Clipping on the lattice, and cutting the result into convex polygons.
+
+use glam::Vec2;
+use i_overlay::core::fill_rule::FillRule;
+use i_overlay::core::overlay::{IntOverlayOptions, Overlay, ShapeType};
+use i_overlay::core::overlay_rule::OverlayRule;
+use i_overlay::i_float::int::point::IntPoint;
+use i_overlay::string::overlay::StringOverlay;
+use i_overlay::string::rule::StringRule;
+use i_triangle::advanced::delaunay::IntDelaunay;
+use i_triangle::int::triangulator::IntTriangulator;
+
+use crate::geometry::{LATTICE, after, before, floor};
+
+/// Merging stops here: every query pays for each corner of the polygons that it meets.
+const MAX_CORNERS: usize = 12;
+
+/// No polygon lies across this edge.
+pub const BOUNDARY: u32 = u32::MAX;
+
+pub type Point = IntPoint<i32>;
+/// A counter-clockwise outline, then its holes.
+pub type Shape = Vec<Vec<Point>>;
+
+pub fn to_lattice(point: Vec2) -> Point {
+    Point::new(floor(point.x * LATTICE + 0.5), floor(point.y * LATTICE + 0.5))
+}
+
+pub fn from_lattice(point: Point) -> Vec2 {
+    Vec2::new(point.x as f32, point.y as f32) / LATTICE
+}
+
+fn turn(a: Point, b: Point, c: Point) -> i64 {
+    i64::from(b.x - a.x) * i64::from(c.y - a.y) - i64::from(b.y - a.y) * i64::from(c.x - a.x)
+}
+
+/// Subtracts outlines from outlines, reusing its memory.
+pub struct Clipper(Overlay<i32>);
+
+impl Default for Clipper {
+    fn default() -> Self {
+        Self(Overlay::new(0))
+    }
+}
+
+impl Clipper {
+    /// A clipper that keeps vertices in the middle of straight edges, because neighbours meet there.
+    pub fn keeping_vertices() -> Self {
+        Self(Overlay::new_custom(0, IntOverlayOptions::keep_all_points(), Default::default()))
+    }
+
+    pub fn add(&mut self, outline: &[Point]) {
+        self.0.add_contour(outline, ShapeType::Subject);
+    }
+
+    pub fn subtract(&mut self, outline: &[Point]) {
+        self.0.add_contour(outline, ShapeType::Clip);
+    }
+
+    /// What is inside the added outlines and outside the subtracted ones, by nonzero winding.
+    pub fn finish(&mut self) -> Vec<Shape> {
+        let shapes = self.0.overlay(OverlayRule::Difference, FillRule::NonZero);
+        self.0.clear();
+        shapes
+    }
+}
+
+/// Cuts shapes along closed outlines. Pieces that touch share whole edges.
+pub fn slice(shapes: Vec<Shape>, cuts: &[Vec<Point>]) -> Vec<Shape> {
+    if cuts.is_empty() || shapes.is_empty() {
+        return shapes;
+    }
+    let mut overlay = StringOverlay::with_options(0, IntOverlayOptions::keep_all_points());
+    overlay.add_shape_source(&shapes);
+    overlay.add_string_contour_source(cuts);
+    let graph = overlay.build_graph_view(FillRule::NonZero);
+    graph.map_or(Vec::new(), |graph| {
+        graph.extract_shapes_custom(StringRule::Slice, IntOverlayOptions::keep_all_points())
+    })
+}
+
+/// One side of an edge, linked round its polygon.
+#[derive(Clone, Copy)]
+struct HalfEdge {
+    from: Point,
+    next: u32,
+    previous: u32,
+    twin: u32,
+    /// The triangle that stands for the polygon; `BOUNDARY` once the edge is merged away.
+    owner: u32,
+}
+
+/// Cuts shapes into convex polygons: a Delaunay triangulation, then merging across the longest edges first.
+pub struct Partition {
+    triangulator: IntTriangulator<i32, u32>,
+    triangles: IntDelaunay<i32>,
+    edges: Vec<HalfEdge>,
+    diagonals: Vec<(i64, u32)>,
+    /// For each triangle that stands for a polygon: its number of corners, and later its index.
+    counts: Vec<u32>,
+    starts: Vec<u32>,
+    corners: Vec<(Point, u32)>,
+}
+
+impl Default for Partition {
+    fn default() -> Self {
+        Self {
+            triangulator: IntTriangulator::default(),
+            triangles: IntDelaunay { triangles: Vec::new(), points: Vec::new() },
+            edges: Vec::new(),
+            diagonals: Vec::new(),
+            counts: Vec::new(),
+            starts: Vec::new(),
+            corners: Vec::new(),
+        }
+    }
+}
+
+impl Partition {
+    /// Emits each polygon as its corners, each with the polygon across the edge that starts there, or `BOUNDARY`.
+    /// Polygons are numbered in the order emitted. Triangles whose centre `keep` refuses are left out.
+    pub fn run(&mut self, shape: &Shape, keep: impl Fn(Vec2) -> bool, mut emit: impl FnMut(&[(Point, u32)])) {
+        self.corners.clear();
+        if let [outline] = &shape[..]
+            && is_convex(outline)
+            && keep(outline.iter().map(|&point| from_lattice(point)).sum::<Vec2>() / outline.len() as f32)
+        {
+            self.corners.extend(outline.iter().map(|&point| (point, BOUNDARY)));
+            return emit(&self.corners);
+        }
+        self.triangulator.uncheck_delaunay_shape_into(shape, &mut self.triangles);
+        self.link_triangles(keep);
+        for k in 0..self.diagonals.len() {
+            self.merge_across(self.diagonals[k].1);
+        }
+        self.number_polygons();
+        for &start in &self.starts {
+            self.corners.clear();
+            let mut edge = self.edges[start as usize];
+            loop {
+                let across = self.edges.get(edge.twin as usize).map(|twin| self.counts[twin.owner as usize]);
+                self.corners.push((edge.from, across.unwrap_or(BOUNDARY)));
+                if edge.next == start {
+                    break;
+                }
+                edge = self.edges[edge.next as usize];
+            }
+            emit(&self.corners);
+        }
+    }
+
+    fn link_triangles(&mut self, keep: impl Fn(Vec2) -> bool) {
+        let triangles = &self.triangles.triangles;
+        self.counts.clear();
+        self.counts.extend(triangles.iter().map(|triangle| {
+            let centre = triangle.vertices.iter().map(|vertex| from_lattice(vertex.point)).sum::<Vec2>() / 3.0;
+            if keep(centre) { 3 } else { 0 }
+        }));
+        self.edges.clear();
+        self.diagonals.clear();
+        for (index, triangle) in triangles.iter().enumerate() {
+            let kept = self.counts[index] > 0;
+            for k in 0..3 {
+                let (from, to) = (triangle.vertices[k].point, triangle.vertices[after(k, 3)].point);
+                // A triangle lists each neighbour under the vertex opposite their shared edge.
+                let other = triangle.neighbors[before(k, 3)];
+                let twin = triangles.get(other).filter(|_| kept && self.counts[other] > 0).and_then(|neighbour| {
+                    neighbour.neighbors.iter().position(|&back| back == index).map(|at| 3 * other + after(at, 3))
+                });
+                if twin.is_some() && other < index {
+                    let (x, y) = (i64::from(to.x - from.x), i64::from(to.y - from.y));
+                    self.diagonals.push((-(x * x + y * y), self.edges.len() as u32));
+                }
+                let [next, previous] = [after(k, 3), before(k, 3)].map(|k| (3 * index + k) as u32);
+                let (twin, owner) = (twin.map_or(BOUNDARY, |t| t as u32), if kept { index as u32 } else { BOUNDARY });
+                self.edges.push(HalfEdge { from, next, previous, twin, owner });
+            }
+        }
+        self.diagonals.sort_unstable();
+    }
+
+    fn merge_across(&mut self, diagonal: u32) {
+        let edge = |index: u32| self.edges[index as usize];
+        let (ours, theirs) = (edge(diagonal), edge(edge(diagonal).twin));
+        let count = self.counts[ours.owner as usize] + self.counts[theirs.owner as usize] - 2;
+        let stays_convex = |a: HalfEdge, b: HalfEdge| {
+            let (from, to) = (edge(a.previous).from, edge(edge(b.next).next).from);
+            let bend = turn(from, a.from, to);
+            let onwards = i64::from(a.from.x - from.x) * i64::from(to.x - a.from.x)
+                + i64::from(a.from.y - from.y) * i64::from(to.y - a.from.y);
+            bend > 0 || (bend == 0 && onwards > 0)
+        };
+        if count as usize > MAX_CORNERS || ours.owner == theirs.owner {
+            return;
+        }
+        if !stays_convex(ours, theirs) || !stays_convex(theirs, ours) {
+            return;
+        }
+        let mut moved = theirs.next;
+        while moved != ours.twin {
+            self.edges[moved as usize].owner = ours.owner;
+            moved = self.edges[moved as usize].next;
+        }
+        for (a, b) in [(ours, theirs), (theirs, ours)] {
+            self.edges[a.previous as usize].next = b.next;
+            self.edges[b.next as usize].previous = a.previous;
+            self.edges[a.twin as usize].owner = BOUNDARY;
+        }
+        self.counts[ours.owner as usize] = count;
+    }
+
+    fn number_polygons(&mut self) {
+        self.counts.fill(BOUNDARY);
+        self.starts.clear();
+        for (index, edge) in self.edges.iter().enumerate() {
+            if self.counts.get(edge.owner as usize) == Some(&BOUNDARY) {
+                self.counts[edge.owner as usize] = self.starts.len() as u32;
+                self.starts.push(index as u32);
+            }
+        }
+    }
+}
+
+fn is_convex(outline: &[Point]) -> bool {
+    let count = outline.len();
+    count <= MAX_CORNERS
+        && (0..count).all(|k| turn(outline[before(k, count)], outline[k], outline[after(k, count)]) > 0)
+}

@@ -1,0 +1,150 @@
+//! Little-endian values in and out. Reading checks every length against the bytes that are left.
+
+use glam::{Vec2, Vec3};
+
+use crate::error::Error;
+use crate::limits::MAX_COORDINATE;
+
+#[derive(Default)]
+pub struct Writer(pub Vec<u8>);
+
+impl Writer {
+    pub fn u8(&mut self, value: u8) {
+        self.0.push(value);
+    }
+
+    pub fn u16(&mut self, value: u16) {
+        self.0.extend(value.to_le_bytes());
+    }
+
+    pub fn u32(&mut self, value: u32) {
+        self.0.extend(value.to_le_bytes());
+    }
+
+    pub fn u64(&mut self, value: u64) {
+        self.0.extend(value.to_le_bytes());
+    }
+
+    pub fn floats(&mut self, values: &[f32]) {
+        values.iter().for_each(|value| self.u32(value.to_bits()));
+    }
+
+    pub fn points(&mut self, points: &[Vec3]) {
+        points.iter().for_each(|point| self.floats(&point.to_array()));
+    }
+
+    pub fn text(&mut self, text: &str) {
+        self.list(text.as_bytes(), |out, &byte| out.u8(byte));
+    }
+
+    /// A count, then the items.
+    pub fn list<T>(&mut self, items: &[T], mut write: impl FnMut(&mut Self, &T)) {
+        self.u32(items.len() as u32);
+        items.iter().for_each(|item| write(self, item));
+    }
+
+    pub fn option<T>(&mut self, item: Option<&T>, write: impl FnOnce(&mut Self, &T)) {
+        self.u8(item.is_some().into());
+        if let Some(item) = item {
+            write(self, item);
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Reader<'a>(pub &'a [u8]);
+
+pub fn damaged(what: impl std::fmt::Display) -> Error {
+    Error::InvalidFile(format!("the file is damaged: {what}"))
+}
+
+pub fn require(is_sound: bool, otherwise: &str) -> Result<(), Error> {
+    if is_sound { Ok(()) } else { Err(damaged(otherwise)) }
+}
+
+/// Whether a coordinate is one that a mesh can hold. Triangles at the limit may be kept by the tile beyond it.
+pub fn in_range(coordinate: f32) -> bool {
+    coordinate.abs() <= 2.0 * MAX_COORDINATE
+}
+
+pub fn u32_at(bytes: &[u8], at: usize) -> u32 {
+    u32::from_le_bytes([bytes[at], bytes[at + 1], bytes[at + 2], bytes[at + 3]])
+}
+
+pub fn u16_at(bytes: &[u8], at: usize) -> u16 {
+    u16::from_le_bytes([bytes[at], bytes[at + 1]])
+}
+
+pub fn f32_at(bytes: &[u8], at: usize) -> f32 {
+    f32::from_bits(u32_at(bytes, at))
+}
+
+pub fn vec3_at(bytes: &[u8], at: usize) -> Vec3 {
+    Vec3::new(f32_at(bytes, at), f32_at(bytes, at + 4), f32_at(bytes, at + 8))
+}
+
+impl<'a> Reader<'a> {
+    pub fn take(&mut self, count: usize) -> Result<&'a [u8], Error> {
+        self.0.split_off(..count).ok_or_else(|| damaged("a section ends too soon"))
+    }
+
+    pub fn u8(&mut self) -> Result<u8, Error> {
+        Ok(self.take(1)?[0])
+    }
+
+    pub fn bool(&mut self) -> Result<bool, Error> {
+        Ok(self.u8()? != 0)
+    }
+
+    pub fn u16(&mut self) -> Result<u16, Error> {
+        Ok(u16_at(self.take(2)?, 0))
+    }
+
+    pub fn u32(&mut self) -> Result<u32, Error> {
+        Ok(u32_at(self.take(4)?, 0))
+    }
+
+    pub fn u64(&mut self) -> Result<u64, Error> {
+        Ok(u64::from(self.u32()?) | u64::from(self.u32()?) << 32)
+    }
+
+    pub fn f32(&mut self) -> Result<f32, Error> {
+        Some(f32::from_bits(self.u32()?))
+            .filter(|value| value.is_finite())
+            .ok_or_else(|| damaged("a number is not finite"))
+    }
+
+    pub fn vec2(&mut self) -> Result<Vec2, Error> {
+        Ok(Vec2::new(self.f32()?, self.f32()?))
+    }
+
+    pub fn point(&mut self) -> Result<Vec3, Error> {
+        let point = vec3_at(self.take(12)?, 0);
+        require(point.to_array().into_iter().all(in_range), "a point is out of range").map(|()| point)
+    }
+
+    pub fn text(&mut self) -> Result<&'a str, Error> {
+        let length = self.u32()? as usize;
+        std::str::from_utf8(self.take(length)?).map_err(|_| damaged("a name is not UTF-8"))
+    }
+
+    /// A count, then that many records of `N` bytes.
+    pub fn records<const N: usize>(&mut self) -> Result<&'a [[u8; N]], Error> {
+        let count = self.u32()? as usize;
+        Ok(self.take(count.saturating_mul(N))?.as_chunks().0)
+    }
+
+    /// A count, then that many items. Memory grows with the items that are really there.
+    pub fn list<T>(&mut self, mut read: impl FnMut(&mut Self) -> Result<T, Error>) -> Result<Vec<T>, Error> {
+        let count = self.u32()? as usize;
+        let mut items = Vec::with_capacity(count.min(256));
+        for _ in 0..count {
+            items.push(read(self)?);
+        }
+        Ok(items)
+    }
+
+    pub fn option<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T, Error>) -> Result<Option<T>, Error> {
+        self.bool()?.then(|| read(self)).transpose()
+    }
+}

@@ -1,0 +1,191 @@
+//! Plane geometry. A `Vec2` is a point seen from above: its `y` is the world's Z.
+//!
+//! "Left" and "counter-clockwise" refer to the sign of `perp_dot` in that plane. Since Z points at the viewer of a
+//! map, they are mirrored on one; the public API turns polygons round.
+
+use glam::{Vec2, Vec3};
+
+/// Lattice points in a metre. Baked vertices lie on the lattice, where clipping is exact.
+pub const LATTICE: f32 = 1024.0;
+
+pub fn plan(point: Vec3) -> Vec2 {
+    Vec2::new(point.x, point.z)
+}
+
+pub fn lift(point: Vec2, y: f32) -> Vec3 {
+    Vec3::new(point.x, y, point.y)
+}
+
+/// Twice the area of the triangle; positive if `c` is left of the line from `a` to `b`.
+pub fn turn(a: Vec2, b: Vec2, c: Vec2) -> f32 {
+    (b - a).perp_dot(c - a)
+}
+
+/// As [`turn`], with a sign that is exact for lattice points.
+pub fn exact_turn(a: Vec2, b: Vec2, c: Vec2) -> f64 {
+    (b.as_dvec2() - a.as_dvec2()).perp_dot(c.as_dvec2() - a.as_dvec2())
+}
+
+/// The lesser of two numbers that are not NaN. Unlike `f32::min`, it treats signed zeros alike on every target.
+pub fn lesser(a: f32, b: f32) -> f32 {
+    if a < b { a } else { b }
+}
+
+/// The greater of two numbers that are not NaN; see [`lesser`].
+pub fn greater(a: f32, b: f32) -> f32 {
+    if a > b { a } else { b }
+}
+
+/// Rounds down without the library call that `f32::floor` makes on plain x86-64.
+pub fn floor(x: f32) -> i32 {
+    let whole = x as i32;
+    whole.saturating_sub(i32::from(whole as f32 > x))
+}
+
+pub fn ceil(x: f32) -> i32 {
+    floor(-x).saturating_neg()
+}
+
+/// The point `t` of the way from `a` to `b`; the ends are returned exactly.
+pub fn along(a: Vec2, b: Vec2, t: f32) -> Vec2 {
+    if t >= 1.0 {
+        b
+    } else if t > 0.0 {
+        a + (b - a) * t
+    } else {
+        a
+    }
+}
+
+pub fn closest_on_segment(point: Vec2, a: Vec2, b: Vec2) -> Vec2 {
+    along(a, b, (point - a).dot(b - a) / (b - a).length_squared())
+}
+
+/// Each item with the one after it, the last with the first.
+pub fn ring<T: Copy>(items: &[T]) -> impl Iterator<Item = (T, T)> + '_ {
+    (0..items.len()).map(|k| (items[k], items[after(k, items.len())]))
+}
+
+/// The index after `k` in a ring of `count`.
+pub fn after(k: usize, count: usize) -> usize {
+    if k + 1 == count { 0 } else { k + 1 }
+}
+
+/// The index before `k` in a ring of `count`.
+pub fn before(k: usize, count: usize) -> usize {
+    if k == 0 { count - 1 } else { k - 1 }
+}
+
+/// The area of a polygon; positive if it is counter-clockwise.
+pub fn signed_area(mut points: impl Iterator<Item = Vec2>) -> f64 {
+    let (Some(first), Some(mut last)) = (points.next(), points.next()) else { return 0.0 };
+    points.map(|point| exact_turn(first, std::mem::replace(&mut last, point), point)).sum::<f64>() / 2.0
+}
+
+/// Cuts a convex polygon down to where `depth` is not negative.
+pub fn clip_convex(polygon: &mut Vec<Vec2>, depth: impl Fn(Vec2) -> f32) {
+    let count = polygon.len();
+    for k in 0..count {
+        let (a, b) = (polygon[k], polygon[after(k, count)]);
+        let (da, db) = (depth(a), depth(b));
+        if da >= 0.0 {
+            polygon.push(a);
+        }
+        if (da > 0.0 && db < 0.0) || (da < 0.0 && db > 0.0) {
+            polygon.push(along(a, b, da / (da - db)));
+        }
+    }
+    polygon.drain(..count);
+}
+
+/// Narrows `span` to where a value that runs linearly from `start` at 0 to `end` at 1 is not negative.
+pub fn narrow(span: &mut [f32; 2], start: f32, end: f32) {
+    match (start < 0.0, end < 0.0) {
+        (true, true) => *span = [1.0, 0.0],
+        (true, false) => span[0] = greater(span[0], start / (start - end)),
+        (false, true) => span[1] = lesser(span[1], start / (start - end)),
+        (false, false) => {}
+    }
+}
+
+/// An axis-aligned rectangle, its border included.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Rect {
+    pub min: Vec2,
+    pub max: Vec2,
+}
+
+impl Rect {
+    pub const EMPTY: Self = Self { min: Vec2::INFINITY, max: Vec2::NEG_INFINITY };
+
+    pub fn around(points: impl IntoIterator<Item = Vec2>) -> Self {
+        points.into_iter().fold(Self::EMPTY, |rect, p| Self { min: rect.min.min(p), max: rect.max.max(p) })
+    }
+
+    pub fn grown(self, margin: f32) -> Self {
+        Self { min: self.min - margin, max: self.max + margin }
+    }
+
+    pub fn overlaps(self, other: Self) -> bool {
+        (self.min.x <= other.max.x)
+            & (other.min.x <= self.max.x)
+            & (self.min.y <= other.max.y)
+            & (other.min.y <= self.max.y)
+    }
+
+    pub fn contains(self, point: Vec2) -> bool {
+        self.overlaps(Self { min: point, max: point })
+    }
+
+    pub fn distance_squared(self, point: Vec2) -> f32 {
+        (self.min - point).max(point - self.max).max(Vec2::ZERO).length_squared()
+    }
+
+    /// Counter-clockwise.
+    pub fn corners(self) -> [Vec2; 4] {
+        [self.min, Vec2::new(self.max.x, self.min.y), self.max, Vec2::new(self.min.x, self.max.y)]
+    }
+
+    /// The part of a segment that is inside, as fractions of its length.
+    pub fn clip_segment(self, a: Vec2, b: Vec2) -> Option<[f32; 2]> {
+        let mut span = [0.0, 1.0];
+        for axis in 0..2 {
+            narrow(&mut span, a[axis] - self.min[axis], b[axis] - self.min[axis]);
+            narrow(&mut span, self.max[axis] - a[axis], self.max[axis] - b[axis]);
+        }
+        (span[0] < span[1]).then_some(span)
+    }
+
+    pub fn clip_convex(self, polygon: &mut Vec<Vec2>) {
+        for axis in 0..2 {
+            clip_convex(polygon, |p| p[axis] - self.min[axis]);
+            clip_convex(polygon, |p| self.max[axis] - p[axis]);
+        }
+    }
+}
+
+/// A plane that is not vertical.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Plane {
+    pub point: Vec3,
+    /// Rise for each metre along X and along Z.
+    pub slope: Vec2,
+}
+
+impl Plane {
+    /// A triangle with no area in plan gives a level plane.
+    pub fn through([a, b, c]: [Vec3; 3]) -> Self {
+        let normal = (b - a).cross(c - a);
+        let slope = plan(normal) / -normal.y;
+        Self { point: a, slope: if slope.is_finite() { slope } else { Vec2::ZERO } }
+    }
+
+    pub fn height(&self, at: Vec2) -> f32 {
+        self.point.y + (at - plan(self.point)).dot(self.slope)
+    }
+}
+
+/// The lowest and highest of some heights.
+pub fn height_range(heights: impl IntoIterator<Item = f32>) -> [f32; 2] {
+    heights.into_iter().fold([f32::INFINITY, f32::NEG_INFINITY], |[low, high], y| [lesser(low, y), greater(high, y)])
+}

@@ -1,0 +1,7 @@
+//! Meshes from the user's own polygons or grid, taken as they are.
+
+mod grid;
+mod polygon_mesh;
+mod tiling;
+
+pub use polygon_mesh::PolygonMesh;

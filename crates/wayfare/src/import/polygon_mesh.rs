@@ -1,0 +1,193 @@
+//! Checks and joins the user's polygons.
+
+use std::sync::Arc;
+
+use glam::{DVec3, Vec2, Vec3};
+
+use super::tiling::cut_into_tiles;
+use crate::area::{Area, Areas};
+use crate::error::Error;
+use crate::filter::Filter;
+use crate::geometry::{Plane, after, before, exact_turn, plan, ring, signed_area};
+use crate::level::{check_origin, check_point};
+use crate::mesh::{
+    Content, Corner, Facet, Ground, Header, NavMesh, OPEN, Polygons, Surface, Version, WALL, level_with,
+};
+use crate::work::Workers;
+
+/// Edges that meet in plan are joined if their heights differ by no more than this, in metres.
+const STOREY_GAP: f32 = 1.0;
+
+/// A vertex may lie this far inside its polygon's convex hull, in metres, as rounding leaves it.
+const DENT: f64 = 0.002;
+
+/// The most vertices of one polygon.
+const MAX_VERTICES: usize = 4096;
+
+/// Convex polygons from which [`NavMesh::from_polygons`] makes a mesh, with no erosion.
+///
+/// Two polygons are joined where they have an edge with the same two ends, seen from above, and where edges overlap
+/// along a line parallel to X or Z, as at another tool's tile borders. Edges more than 1 m apart in height are not.
+#[derive(Clone, Debug, Default)]
+pub struct PolygonMesh {
+    origin: DVec3,
+    areas: Areas,
+    vertices: Vec<Vec3>,
+    polygons: Vec<(Vec<u32>, Area)>,
+    walls: Vec<(usize, usize)>,
+    grounds: Vec<(usize, Vec<[Vec3; 3]>)>,
+}
+
+impl PolygonMesh {
+    /// Vertices, and no polygons yet.
+    pub fn new(vertices: impl IntoIterator<Item = impl Into<Vec3>>) -> Self {
+        Self { vertices: vertices.into_iter().map(Into::into).collect(), ..Self::default() }
+    }
+
+    /// Sets the point of the game's world that the vertices are relative to.
+    pub fn set_origin(&mut self, origin: impl Into<DVec3>) -> Result<(), Error> {
+        self.origin = check_origin(origin.into())?;
+        Ok(())
+    }
+
+    /// The areas, for defining more and setting their costs.
+    pub fn areas_mut(&mut self) -> &mut Areas {
+        &mut self.areas
+    }
+
+    /// Adds a convex polygon of either winding, and returns its index. One with no area is left out of the mesh.
+    pub fn add_polygon(&mut self, vertices: &[u32], area: Area) -> usize {
+        self.polygons.push((vertices.to_vec(), area));
+        self.polygons.len() - 1
+    }
+
+    /// Keeps the edge from a polygon's vertex `edge` to its next shut, although another polygon shares it.
+    pub fn set_wall(&mut self, polygon: usize, edge: usize) {
+        self.walls.push((polygon, edge));
+    }
+
+    /// Gives a polygon the triangles that its height is read from, in place of its own vertices.
+    pub fn set_ground(&mut self, polygon: usize, triangles: &[[Vec3; 3]]) {
+        self.grounds.push((polygon, triangles.to_vec()));
+    }
+
+    /// The checked polygons, not yet joined, and their surfaces.
+    fn checked(&self) -> Result<(Polygons, Vec<Surface>), Error> {
+        let mut walls = self.walls.clone();
+        walls.sort_unstable();
+        let has_edge = |&(polygon, edge): &(usize, usize)| self.polygons.get(polygon).is_some_and(|p| edge < p.0.len());
+        if let Some(&(polygon, edge)) = walls.iter().find(|wall| !has_edge(wall)) {
+            return Err(fault(polygon, format!("has no edge {edge} to make a wall of")));
+        }
+        let mut grounds: Vec<Option<&[[Vec3; 3]]>> = vec![None; self.polygons.len()];
+        for (polygon, triangles) in &self.grounds {
+            triangles
+                .as_flattened()
+                .iter()
+                .try_for_each(|&p| check_point(p).map(drop))
+                .map_err(|cause| fault(*polygon, format!("has ground that {cause}")))?;
+            *grounds.get_mut(*polygon).ok_or_else(|| fault(*polygon, "does not exist, but was given ground"))? =
+                Some(triangles);
+        }
+        let (mut polygons, mut surfaces) = (Polygons::default(), Vec::new());
+        for (index, &(_, area)) in self.polygons.iter().enumerate() {
+            let outline = self.outline(index, &walls).map_err(|cause| fault(index, cause))?;
+            if outline.is_empty() {
+                continue;
+            }
+            let fan: Vec<[Vec3; 3]> =
+                outline[1..].windows(2).map(|pair| [outline[0].0, pair[0].0, pair[1].0]).collect();
+            let surface = surface(grounds[index].filter(|triangles| !triangles.is_empty()).unwrap_or(&fan), area);
+            let heights = surface.heights_within(outline.iter().map(|corner| plan(corner.0)));
+            if surfaces.last() != Some(&surface) {
+                surfaces.push(surface);
+            }
+            let corners = outline.iter().map(|&(at, across)| Corner { at: plan(at), across });
+            polygons.push(corners, Ground { surface: surfaces.len() as u32 - 1, area, door: 0 }, heights);
+        }
+        Ok((polygons, surfaces))
+    }
+
+    /// A polygon's corners, counter-clockwise and without repeats; none if it has no area.
+    fn outline(&self, index: usize, walls: &[(usize, usize)]) -> Result<Vec<(Vec3, u32)>, String> {
+        let indices = &self.polygons[index].0;
+        if !(3..=MAX_VERTICES).contains(&indices.len()) {
+            return Err(format!("has {} vertices; it needs 3 to {MAX_VERTICES}", indices.len()));
+        }
+        let mut corners = Vec::with_capacity(indices.len());
+        for (edge, &vertex) in indices.iter().enumerate() {
+            let point = self
+                .vertices
+                .get(vertex as usize)
+                .ok_or_else(|| format!("uses vertex {vertex}, of only {}", self.vertices.len()))?;
+            let point = check_point(*point).map_err(|cause| format!("uses vertex {vertex}, which {cause}"))?;
+            corners.push((point, if walls.binary_search(&(index, edge)).is_ok() { WALL } else { OPEN }));
+        }
+        let mut corners: Vec<_> = ring(&corners).filter(|(a, b)| plan(a.0) != plan(b.0)).map(|(a, _)| a).collect();
+        let area = signed_area(corners.iter().map(|corner| plan(corner.0)));
+        if area < 0.0 {
+            corners = ring(&corners).map(|(a, b)| (b.0, a.1)).collect();
+            corners.reverse();
+        }
+        check_convex(&corners.iter().map(|corner| plan(corner.0)).collect::<Vec<_>>())?;
+        Ok(if area == 0.0 { Vec::new() } else { corners })
+    }
+}
+
+fn fault(polygon: usize, cause: impl std::fmt::Display) -> Error {
+    Error::InvalidGeometry(format!("polygon {polygon} {cause}"))
+}
+
+fn check_convex(points: &[Vec2]) -> Result<(), String> {
+    let count = points.len();
+    for (k, &at) in points.iter().enumerate() {
+        let (from, to) = (points[before(k, count)], points[after(k, count)]);
+        if exact_turn(from, at, to) < -DENT * f64::from(from.distance(to)) {
+            return Err(format!("is not convex at x {}, z {}", at.x, at.y));
+        }
+    }
+    // A star turns left everywhere, but changes between left and right more than twice.
+    let rightwards: Vec<bool> =
+        ring(points).filter(|(a, b)| f64::from((a.x - b.x).abs()) > DENT).map(|(a, b)| a.x < b.x).collect();
+    if ring(&rightwards).filter(|(a, b)| a != b).count() > 2 { Err("crosses itself".to_owned()) } else { Ok(()) }
+}
+
+fn surface(triangles: &[[Vec3; 3]], area: Area) -> Surface {
+    let y = triangles[0][0].y;
+    if triangles.as_flattened().iter().all(|corner| corner.y == y) {
+        return Surface::of_plane(Plane { point: Vec3::Y * y, slope: Vec2::ZERO });
+    }
+    let upwards =
+        |&[a, b, c]: &[Vec3; 3]| if exact_turn(plan(a), plan(b), plan(c)) > 0.0 { [a, c, b] } else { [a, b, c] };
+    let has_area = |&&[a, b, c]: &&[Vec3; 3]| exact_turn(plan(a), plan(b), plan(c)) != 0.0;
+    let mut facets: Vec<Facet> =
+        triangles.iter().filter(has_area).map(|corners| Facet { corners: upwards(corners), area }).collect();
+    if facets.is_empty() {
+        facets.push(Facet { corners: triangles[0], area });
+    }
+    Surface { facets, ..Surface::default() }
+}
+
+impl NavMesh {
+    /// A mesh of exactly these polygons, cut into tiles. An error names the first polygon that cannot be used.
+    pub fn from_polygons(source: &PolygonMesh) -> Result<Self, Error> {
+        let (mut polygons, surfaces) = source.checked()?;
+        if polygons.polys.is_empty() {
+            return Err(Error::NothingWalkable("there are no polygons with any area".to_owned()));
+        }
+        polygons.join_equal_edges(0, |a, b, at| level_with((a, &surfaces), (b, &surfaces), at, STOREY_GAP));
+        polygons.join_seams(&surfaces, STOREY_GAP);
+        let (tile_size, tiles) = cut_into_tiles(&polygons, &surfaces)?;
+        let header = Header {
+            origin: source.origin,
+            tile_size,
+            storey_gap: STOREY_GAP,
+            settings: None,
+            areas: source.areas.clone(),
+        };
+        let mut mesh =
+            Version::assemble(header, tiles.into_iter().map(Arc::new).map(Content::bare).collect(), Workers::Pool);
+        mesh.add_layer(Filter::default(), Workers::Pool);
+        Ok(Self(Arc::new(mesh)))
+    }
+}

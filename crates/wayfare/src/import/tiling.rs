@@ -1,0 +1,107 @@
+//! Cuts joined polygons along the borders of tiles.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use glam::Vec2;
+use rustc_hash::FxHashMap;
+
+use crate::error::Error;
+use crate::geometry::{Rect, floor, ring, signed_area};
+use crate::limits::MAX_TILES;
+use crate::mesh::{Corner, Footing, Ground, OPEN, Polygons, Surface, Tile, TileCoord, WALL};
+
+/// Tiles are sized to hold about this many polygons, as baked ones do.
+const POLYGONS_PER_TILE: f64 = 64.0;
+
+/// The tiles, in order, and their size. In the pieces, `across` still names polygons of the source.
+pub fn cut_into_tiles(source: &Polygons, surfaces: &[Surface]) -> Result<(f32, Vec<Tile>), Error> {
+    let size = tile_size(source);
+    let mut pieces: BTreeMap<TileCoord, (Polygons, Vec<u32>)> = BTreeMap::new();
+    for (index, poly) in source.polys.iter().enumerate() {
+        let outline = source
+            .corners_of(index)
+            .iter()
+            .map(|c| Corner { across: if c.across == OPEN { WALL } else { c.across }, ..*c });
+        for (x, strip) in strips(outline.collect(), 0, size) {
+            for (z, piece) in strips(strip, 1, size) {
+                let (polygons, origins) = pieces.entry(TileCoord { x, z }).or_default();
+                polygons.push(piece, poly.ground, poly.heights);
+                origins.push(index as u32);
+            }
+            if pieces.len() > MAX_TILES {
+                return Err(Error::TooLarge(format!("the polygons cover more than {MAX_TILES} tiles of {size} m")));
+            }
+        }
+    }
+    let tiles = pieces.into_iter().map(|(coord, (polygons, origins))| tile(coord, size, polygons, &origins, surfaces));
+    Ok((size, tiles.collect::<Result<_, _>>()?))
+}
+
+/// A power of two. The median polygon sets it, so that a few huge ones do not crowd the rest into one tile.
+fn tile_size(source: &Polygons) -> f32 {
+    let mut areas: Vec<f64> = (0..source.polys.len()).map(|poly| source.area_of(poly)).collect();
+    let total: f64 = areas.iter().sum();
+    let middle = areas.len() / 2;
+    let typical = (total / areas.len() as f64).min(16.0 * *areas.select_nth_unstable_by(middle, f64::total_cmp).1);
+    let side = (POLYGONS_PER_TILE * typical).max(total / (4.0 * areas.len() as f64)).sqrt();
+    (side as u32).clamp(4, 64).next_power_of_two() as f32
+}
+
+/// The parts of a convex outline between the tile borders across one axis, each with its column or row.
+fn strips(mut rest: Vec<Corner>, axis: usize, size: f32) -> Vec<(i32, Vec<Corner>)> {
+    let bounds = Rect::around(rest.iter().map(|corner| corner.at));
+    let mut parts = Vec::new();
+    for strip in floor(bounds.min[axis] / size).. {
+        let line = (strip + 1) as f32 * size;
+        if line >= bounds.max[axis] {
+            parts.push((strip, rest));
+            break;
+        }
+        parts.push((strip, side(&rest, axis, line, -1.0)));
+        rest = side(&rest, axis, line, 1.0);
+    }
+    parts.retain(|(_, part)| signed_area(part.iter().map(|corner| corner.at)) > 0.0);
+    parts
+}
+
+/// The part of a convex outline on one side of a line, with an open edge along that line.
+fn side(outline: &[Corner], axis: usize, line: f32, sign: f32) -> Vec<Corner> {
+    let mut part = Vec::with_capacity(outline.len() + 1);
+    for (a, b) in ring(outline) {
+        let (from, to) = ((a.at[axis] - line) * sign, (b.at[axis] - line) * sign);
+        if from > 0.0 || (from == 0.0 && to >= 0.0) {
+            part.push(a);
+        }
+        if from >= 0.0 && to < 0.0 {
+            part.push(Corner { at: if from == 0.0 { a.at } else { crossing(a.at, b.at, axis, line) }, across: OPEN });
+        } else if from < 0.0 && to > 0.0 {
+            part.push(Corner { at: crossing(a.at, b.at, axis, line), across: a.across });
+        }
+    }
+    ring(&part).filter(|(a, b)| a.at != b.at).map(|(a, _)| a).collect()
+}
+
+/// Both polygons of an edge get the same point, whichever way they run along it.
+fn crossing(a: Vec2, b: Vec2, axis: usize, line: f32) -> Vec2 {
+    let (low, high) = if a[axis] < b[axis] { (a.as_dvec2(), b.as_dvec2()) } else { (b.as_dvec2(), a.as_dvec2()) };
+    let mut point = (low + (high - low) * ((f64::from(line) - low[axis]) / (high[axis] - low[axis]))).as_vec2();
+    point[axis] = line;
+    point
+}
+
+/// Renumbers neighbours and surfaces for one tile. `origins` has each piece's polygon in the source, in order.
+fn tile(coord: TileCoord, size: f32, mut polygons: Polygons, origins: &[u32], all: &[Surface]) -> Result<Tile, Error> {
+    for corner in polygons.corners.iter_mut().filter(|corner| corner.across < OPEN) {
+        corner.across = origins.binary_search(&corner.across).map_or(OPEN, |piece| piece as u32);
+    }
+    let (mut surfaces, mut renamed) = (Vec::<Surface>::new(), FxHashMap::default());
+    for Ground { surface, .. } in polygons.polys.iter_mut().map(|poly| &mut poly.ground) {
+        let source = *surface as usize;
+        *surface = *renamed.entry(source).or_insert_with(|| {
+            surfaces.push(all[source].clone());
+            surfaces.len() as u32 - 1
+        });
+    }
+    Tile::new(coord, size, polygons, Arc::new(Footing { surfaces, ..Footing::default() }))
+}

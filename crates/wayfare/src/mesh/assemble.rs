@@ -1,0 +1,210 @@
+//! Puts tiles together into a version, and replaces some of them to make the next.
+
+use std::sync::Arc;
+
+use super::islands::{self, Region, UNLABELLED};
+use super::landmarks::{self, UNKNOWN};
+use super::navmesh::{Header, NavMesh, Shortcut, Version};
+use super::sector::{Content, LANDMARKS, Layer, Sector};
+use super::table::Table;
+use super::tile::TileCoord;
+use crate::area::{Area, Areas};
+use crate::error::Error;
+use crate::filter::{Filter, Rules, UNLOCKED};
+use crate::limits::MAX_FILTERS;
+use crate::work::Workers;
+
+/// With fewer sectors than this, waking other threads costs more than it saves.
+const WORTH_SHARING: usize = 16;
+
+impl Version {
+    /// Joins tiles and labels their islands. The result has no coarse graph yet.
+    pub fn assemble(header: Header, contents: Vec<Content>, workers: Workers) -> Self {
+        let mut version = Self {
+            header: Arc::new(header),
+            sectors: Table::default(),
+            filters: Arc::default(),
+            areas_in_use: Area::GROUND.bit(),
+            blockers: 0,
+            shortcuts: Arc::default(),
+            next_island: 0,
+        };
+        version.sectors.reserve(contents.iter().map(|content| content.tile.coord));
+        let slots: Vec<u32> =
+            contents.into_iter().filter_map(|content| version.put(content.tile.coord, Some(content))).collect();
+        version.join(&slots, workers);
+        version.next_island = islands::label_all(&mut version.sectors);
+        version
+    }
+
+    /// Builds the coarse graph and its landmarks for one more filter.
+    pub fn add_layer(&mut self, filter: Filter, workers: Workers) {
+        let (layer, rules) = (self.filters.len(), self.rules(&filter));
+        Arc::make_mut(&mut self.filters).push((filter, rules));
+        let slots: Vec<u32> = self.sectors.iter().map(|(slot, _)| slot).collect();
+        self.build_graphs(&slots, layer, workers);
+        self.survey(layer, workers);
+    }
+
+    fn survey(&mut self, layer: usize, workers: Workers) {
+        for (slot, bearings) in landmarks::survey(&self.sectors, layer, &self.filters[layer].1, workers) {
+            self.update(slot, |sector| sector.layers[layer].bearings = bearings);
+        }
+    }
+
+    /// Adds, replaces and removes tiles, at a cost that depends on them and their neighbours alone.
+    pub fn replace(&mut self, changes: Vec<(TileCoord, Option<Content>)>, workers: Workers) {
+        let workers = if changes.len() < WORTH_SHARING { Workers::One } else { workers };
+        self.sectors.reserve(changes.iter().filter(|change| change.1.is_some()).map(|change| change.0));
+        let old: Vec<&Sector> = changes.iter().filter_map(|change| Some(self.sectors.at(change.0)?.1)).collect();
+        let mut seeds: Vec<Region> =
+            old.iter().flat_map(|sector| islands::contacts(&self.sectors, sector)).map(|contact| contact.1).collect();
+        let mut touched: Vec<u32> = seeds.iter().map(|seed| seed.0).collect();
+        let mut changed: Vec<u32> =
+            changes.into_iter().filter_map(|(coord, content)| self.put(coord, content)).collect();
+        changed.sort_unstable();
+        seeds.retain(|seed| changed.binary_search(&seed.0).is_err());
+        for (slot, sector) in changed.iter().filter_map(|&slot| Some((slot, self.sectors.get(slot)?))) {
+            seeds.extend((0..sector.islands.len() as u32).map(|region| (slot, region)));
+            let beside = sector
+                .tile()
+                .seams
+                .chunk_by(|a, b| a.side == b.side)
+                .map(|seams| sector.tile().coord.beside(seams[0].side));
+            touched.extend(
+                beside
+                    .chain(sector.content.ends.iter().map(|end| end.far))
+                    .filter_map(|coord| self.sectors.slot(coord)),
+            );
+        }
+        touched.extend(&changed);
+        touched.sort_unstable();
+        touched.dedup();
+        seeds.sort_unstable();
+        seeds.dedup();
+        self.join(&touched, workers);
+        islands::relabel(&mut self.sectors, &seeds, &mut self.next_island);
+        self.refresh_rules();
+        for layer in 0..self.filters.len() {
+            self.build_graphs(&changed, layer, workers);
+        }
+        for layer in 0..self.filters.len() {
+            // New nodes take their bearings from their neighbours, which is no use where most of those are new too.
+            if changed.len() >= WORTH_SHARING && 8 * changed.len() > self.sectors.iter().count() {
+                self.survey(layer, workers);
+            } else {
+                landmarks::settle(&mut self.sectors, &changed, layer, &self.filters[layer].1, self.header.tile_size);
+            }
+        }
+    }
+
+    /// Changes the default costs and include bits. Polygons stay; the graphs of the tiles concerned are priced again.
+    pub fn set_areas(&mut self, areas: Areas, workers: Workers) {
+        Arc::make_mut(&mut self.header).areas = areas;
+        let before = self.filters.clone();
+        self.refresh_rules();
+        for (layer, (_, old)) in before.iter().enumerate() {
+            let new = &self.filters[layer].1;
+            let changed = self.header.areas.iter().filter(|area| old.rates[area.index()] != new.rates[area.index()]);
+            let changed = changed.fold(0, |bits, area| bits | area.bit());
+            if changed != 0 {
+                let concerned = self.sectors.iter().filter(|(_, sector)| sector.tile().areas & changed != 0);
+                self.build_graphs(&concerned.map(|(slot, _)| slot).collect::<Vec<_>>(), layer, workers);
+                self.survey(layer, workers);
+            }
+        }
+    }
+
+    fn refresh_rules(&mut self) {
+        let fresh: Vec<(Filter, Rules)> =
+            self.filters.iter().map(|(filter, _)| (filter.clone(), self.rules(filter))).collect();
+        self.filters = Arc::new(fresh);
+    }
+
+    pub fn update(&mut self, slot: u32, change: impl FnOnce(&mut Sector)) {
+        self.sectors.get_mut(slot).map(change);
+    }
+
+    fn put(&mut self, coord: TileCoord, content: Option<Content>) -> Option<u32> {
+        let slot = self.sectors.slot(coord)?;
+        let blockers = |content: &Content| {
+            content.locks.iter().filter(|&&lock| lock != UNLOCKED).count()
+                + content.ends.iter().filter(|end| !end.departs).count()
+        };
+        self.blockers -= self.sectors.get(slot).map_or(0, |old| blockers(&old.content));
+        let sector = content.map(|content| {
+            self.blockers += blockers(&content);
+            self.areas_in_use |= content.ends.iter().fold(content.tile.areas, |bits, end| bits | end.area.bit());
+            Sector {
+                islands: vec![UNLABELLED; content.tile.region_areas.len()],
+                ..Sector::new(content, self.header.tile_size)
+            }
+        });
+        self.sectors.set(slot, sector);
+        Some(slot)
+    }
+
+    /// `slots` may name sectors that are gone.
+    fn join(&mut self, slots: &[u32], workers: Workers) {
+        let joined =
+            workers.map(slots, |&slot| Some(self.sectors.get(slot)?.join(slot, &self.sectors, self.header.storey_gap)));
+        for (&slot, joins) in slots.iter().zip(joined).filter_map(|(slot, joins)| Some((slot, joins?))) {
+            self.update(slot, |sector| sector.joins = joins);
+        }
+        let found: Vec<Shortcut> = slots.iter().flat_map(|&slot| self.shortcuts_from(slot)).collect();
+        if !found.is_empty() || !self.shortcuts.is_empty() {
+            let joined: rustc_hash::FxHashSet<u32> = slots.iter().copied().collect();
+            let kept = self.shortcuts.iter().filter(|shortcut| !joined.contains(&shortcut.slot));
+            self.shortcuts = Arc::new(kept.copied().chain(found).collect());
+        }
+    }
+
+    fn shortcuts_from(&self, slot: u32) -> impl Iterator<Item = Shortcut> + '_ {
+        self.sectors.get(slot).into_iter().flat_map(move |sector| {
+            (sector.nodes.len() - sector.content.ends.len()..sector.nodes.len()).filter_map(move |node| {
+                let (end, mate) = (sector.end_of(node)?, sector.mates(node).first()?);
+                let (from, to) = (sector.nodes[node].at, self.sector(mate.slot).nodes[mate.node as usize].at);
+                (end.departs && end.cost < 0.99 * from.distance(to)).then_some(Shortcut {
+                    slot,
+                    from,
+                    to,
+                    cost: end.cost,
+                })
+            })
+        })
+    }
+
+    /// The sectors' bearings are unknown afterwards.
+    fn build_graphs(&mut self, slots: &[u32], layer: usize, workers: Workers) {
+        let rules = &self.filters[layer].1;
+        let graphs = workers.map_with(slots, Default::default, |scratch, &slot| {
+            Some(self.sectors.get(slot)?.build_graph(rules, scratch))
+        });
+        for (&slot, graph) in slots.iter().zip(graphs).filter_map(|(slot, graph)| Some((slot, graph?))) {
+            self.update(slot, |sector| {
+                let built = Layer { graph, bearings: sector.nodes.iter().map(|_| [UNKNOWN; LANDMARKS]).collect() };
+                match sector.layers.get_mut(layer) {
+                    Some(old) => *old = built,
+                    None => sector.layers.push(built),
+                }
+            });
+        }
+    }
+}
+
+impl NavMesh {
+    /// Makes long paths with this filter as fast as with the default one, by building a coarse graph for it.
+    ///
+    /// Any filter gives right answers without this. The graph is saved with the mesh and follows its edits, so each
+    /// registered filter adds to the cost of those. Clones made earlier are not changed.
+    pub fn register_filter(&mut self, filter: &Filter) -> Result<(), Error> {
+        if self.0.filters.iter().any(|(known, _)| known == filter) {
+            return Ok(());
+        }
+        if self.0.filters.len() > MAX_FILTERS {
+            return Err(Error::TooLarge(format!("a mesh can have at most {MAX_FILTERS} registered filters")));
+        }
+        Arc::make_mut(&mut self.0).add_layer(filter.clone(), Workers::Pool);
+        Ok(())
+    }
+}

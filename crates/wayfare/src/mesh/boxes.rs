@@ -1,0 +1,100 @@
+//! The boxes round a tile's polygons, laid out so that eight are measured at once.
+
+use glam::Vec3;
+use wide::f32x8;
+
+use super::polygons::Polygons;
+use crate::geometry::{Rect, lift};
+
+const LANES: usize = 8;
+
+#[derive(Debug)]
+pub struct Boxes {
+    /// A lane for each polygon.
+    polygons: Vec<Block>,
+    /// A lane for each block of polygons.
+    groups: Vec<Block>,
+    /// Round all of them.
+    pub bounds: (Vec3, Vec3),
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Block {
+    min: [[f32; LANES]; 3],
+    max: [[f32; LANES]; 3],
+}
+
+impl Block {
+    /// Unused lanes are infinitely far from everything.
+    const EMPTY: Self = Self { min: [[f32::INFINITY; LANES]; 3], max: [[f32::NEG_INFINITY; LANES]; 3] };
+
+    fn pack(boxes: impl ExactSizeIterator<Item = (Vec3, Vec3)>) -> Vec<Self> {
+        let mut blocks = vec![Self::EMPTY; boxes.len().div_ceil(LANES)];
+        for (k, (min, max)) in boxes.enumerate() {
+            for axis in 0..3 {
+                blocks[k / LANES].min[axis][k % LANES] = min[axis];
+                blocks[k / LANES].max[axis][k % LANES] = max[axis];
+            }
+        }
+        blocks
+    }
+
+    fn bounds(&self) -> (Vec3, Vec3) {
+        let lane = |of: &[[f32; LANES]; 3], k: usize| Vec3::new(of[0][k], of[1][k], of[2][k]);
+        union((0..LANES).map(|k| (lane(&self.min, k), lane(&self.max, k))))
+    }
+
+    /// The squared distance from each box to the box from `min` to `max`.
+    #[inline(always)]
+    fn distances(&self, min: Vec3, max: Vec3) -> f32x8 {
+        let gap = |axis: usize| {
+            let (below, above) =
+                (f32x8::from_array(self.min[axis]) - max[axis], min[axis] - f32x8::from_array(self.max[axis]));
+            let gap = below.fast_max(above).fast_max(f32x8::ZERO);
+            gap * gap
+        };
+        gap(0) + gap(1) + gap(2)
+    }
+}
+
+pub fn union(boxes: impl Iterator<Item = (Vec3, Vec3)>) -> (Vec3, Vec3) {
+    boxes.fold((Vec3::INFINITY, Vec3::NEG_INFINITY), |a, b| (a.0.min(b.0), a.1.max(b.1)))
+}
+
+fn lanes_within(distances: f32x8, limit: f32) -> impl Iterator<Item = usize> {
+    let mut mask = distances.simd_le(f32x8::splat(limit)).to_bitmask();
+    std::iter::from_fn(move || {
+        let lane = (mask != 0).then(|| mask.trailing_zeros() as usize);
+        mask &= mask.wrapping_sub(1);
+        lane
+    })
+}
+
+impl Boxes {
+    pub fn new(of: &Polygons) -> Self {
+        let polygons = Block::pack(of.polys.iter().enumerate().map(|(index, poly)| {
+            let rect = Rect::around(of.points_of(index));
+            (lift(rect.min, poly.heights[0]), lift(rect.max, poly.heights[1]))
+        }));
+        let groups = Block::pack(polygons.iter().map(Block::bounds));
+        Self { bounds: union(groups.iter().map(Block::bounds)), polygons, groups }
+    }
+
+    /// Visits the polygons whose box is within `limit`, a squared distance, of the box from `min` to `max`.
+    /// `visit` gets each with that distance, and returns the limit from then on.
+    #[inline]
+    pub fn visit(&self, min: Vec3, max: Vec3, limit: f32, mut visit: impl FnMut(usize, f32) -> f32) {
+        let mut limit = limit.min(f32::MAX);
+        for (group, block) in self.groups.iter().enumerate() {
+            for index in lanes_within(block.distances(min, max), limit).map(|lane| group * LANES + lane) {
+                let distances = self.polygons[index].distances(min, max);
+                for lane in lanes_within(distances, limit) {
+                    let distance = distances.as_array()[lane];
+                    if distance <= limit {
+                        limit = visit(index * LANES + lane, distance).min(limit);
+                    }
+                }
+            }
+        }
+    }
+}

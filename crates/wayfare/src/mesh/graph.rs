@@ -1,0 +1,65 @@
+//! A tile's part of the coarse graph: nodes on its border and at its links, and the ways between them.
+//!
+//! It depends on the tile alone, so an edit rebuilds one tile's graph and leaves its neighbours' as they are.
+
+use glam::Vec2;
+
+use super::flood::Flood;
+use super::tile::Tile;
+use crate::geometry::{floor, greater, lesser};
+
+/// How many nodes an open border has. More give shorter paths, and cost their square in every tile.
+const NODES_PER_SIDE: f32 = 3.0;
+
+/// The `side` of a node that is the end of a link.
+pub const AT_LINK: u8 = 4;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Node {
+    pub at: Vec2,
+    pub poly: u32,
+    pub side: u8,
+    /// The stretch of border that it stands for.
+    pub low: f32,
+    pub high: f32,
+}
+
+/// The nodes on a tile's border, ordered by side. Long edges are cut at fixed places, so that neighbours agree.
+pub fn border_nodes(tile: &Tile, tile_size: f32) -> Vec<Node> {
+    let spacing = tile_size / NODES_PER_SIDE;
+    let mut nodes = Vec::with_capacity(tile.seams.len() + 8);
+    for seam in &tile.seams {
+        // A cut near an end would make a node that adds nothing.
+        let (first, last) = (floor(seam.low / spacing + 0.5), floor(seam.high / spacing + 0.5));
+        for piece in first..last.max(first + 1) {
+            let low = if piece == first { seam.low } else { greater(piece as f32 * spacing, seam.low) };
+            let high = if piece + 1 >= last { seam.high } else { lesser((piece + 1) as f32 * spacing, seam.high) };
+            nodes.push(Node { at: seam.point(low.midpoint(high)), poly: seam.poly, side: seam.side, low, high });
+        }
+    }
+    nodes
+}
+
+#[derive(Debug, Default, PartialEq)]
+pub struct Graph {
+    /// A row for each node: the cost to each other node, infinite if there is no way within the tile.
+    pub costs: Vec<f32>,
+    /// A row for each node: for each polygon, the next polygon on the way to that node.
+    pub ways: Vec<u16>,
+}
+
+impl Graph {
+    /// `rates` has the cost of a metre in each polygon.
+    pub fn new(tile: &Tile, nodes: &[Node], rates: &[f32], flood: &mut Flood) -> Self {
+        let count = nodes.len();
+        let mut graph = Self { costs: vec![0.0; count * count], ways: Vec::with_capacity(count * tile.len()) };
+        for (to, target) in nodes.iter().enumerate() {
+            flood.run(&tile.polygons, rates, target.poly as usize, target.at);
+            graph.ways.extend_from_slice(&flood.parents);
+            for (from, node) in nodes.iter().enumerate() {
+                graph.costs[from * count + to] = flood.cost_to(rates, node.poly as usize, node.at);
+            }
+        }
+        graph
+    }
+}

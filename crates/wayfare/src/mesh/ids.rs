@@ -1,0 +1,33 @@
+//! Names for the parts of a mesh.
+
+/// A polygon of one version of a mesh. An edit to its tile makes the id stale, and a stale id is refused.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct PolygonId {
+    pub(crate) key: FaceKey,
+    pub(crate) stamp: u32,
+}
+
+/// A connected part of one version of a mesh. No path leads from one island to another; within one, filters, shut
+/// doors and one-way links can still block the way.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct IslandId(pub(crate) u32);
+
+/// A link between two points. Ids are never reused, so a stale one is refused.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct LinkId(pub(crate) u64);
+
+/// A polygon: its tile's slot in the table, and its index there.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct FaceKey {
+    pub slot: u32,
+    pub index: u32,
+}
+
+impl FaceKey {
+    /// What lies behind a wall.
+    pub const NONE: Self = Self { slot: u32::MAX, index: u32::MAX };
+
+    pub fn is_none(self) -> bool {
+        self.slot == u32::MAX
+    }
+}

@@ -1,0 +1,118 @@
+//! Labels the connected parts of a mesh. The parts of tiles, their regions, are what is joined.
+
+use std::collections::VecDeque;
+
+use rustc_hash::FxHashMap;
+
+use super::sector::Sector;
+use super::table::Table;
+use crate::sets::Sets;
+
+/// The label of a region that is new.
+pub const UNLABELLED: u32 = u32::MAX;
+
+/// A slot, and a region of its tile.
+pub type Region = (u32, u32);
+
+/// Each region of a sector with a region that it touches, once for each crossing.
+pub fn contacts<'a>(table: &'a Table<Sector>, sector: &'a Sector) -> impl Iterator<Item = (u32, Region)> + 'a {
+    let region = |sector: &Sector, node: usize| sector.tile().regions[sector.nodes[node].poly as usize];
+    (0..sector.nodes.len()).flat_map(move |node| {
+        let mates = sector.mates(node).iter();
+        mates.filter_map(move |mate| {
+            Some((region(sector, node), (mate.slot, region(table.get(mate.slot)?, mate.node as usize))))
+        })
+    })
+}
+
+/// Labels every region afresh, and returns the first label not used.
+pub fn label_all(table: &mut Table<Sector>) -> u32 {
+    let (mut ranges, mut count) = (vec![0..0; table.slot_count()], 0);
+    for (slot, sector) in table.iter() {
+        ranges[slot as usize] = count..count + sector.tile().region_areas.len();
+        count = ranges[slot as usize].end;
+    }
+    let mut sets = Sets::new(count);
+    let number = |(slot, region): Region| ranges[slot as usize].start as u32 + region;
+    for (slot, sector) in table.iter() {
+        contacts(table, sector).for_each(|(region, other)| sets.join(number((slot, region)), number(other)));
+    }
+    let (labels, count) = sets.labels();
+    for (slot, range) in (0..).zip(ranges) {
+        if let Some(sector) = table.get_mut(slot) {
+            sector.islands = labels[range].to_vec();
+        }
+    }
+    count as u32
+}
+
+/// Searches that spread in step from the regions round an edit, and merge where they meet.
+struct Fronts {
+    sets: Sets,
+    owners: FxHashMap<Region, u32>,
+    visited: Vec<Region>,
+    queue: VecDeque<Region>,
+}
+
+/// Mends the labels after an edit. `seeds` are the new regions, and all that touched a region that is gone.
+///
+/// It stops as soon as every old island has at most one front left and no front has two islands, so its cost is
+/// that of the way round the edit, or of the smaller side if an island has been cut in two.
+pub fn relabel(table: &mut Table<Sector>, seeds: &[Region], next_label: &mut u32) {
+    let label = |(slot, region): Region| table.get(slot).map_or(UNLABELLED, |sector| sector.islands[region as usize]);
+    let mut fronts = Fronts {
+        sets: Sets::new(seeds.len()),
+        owners: seeds.iter().copied().zip(0..).collect(),
+        visited: seeds.to_vec(),
+        queue: seeds.iter().copied().collect(),
+    };
+    let mut kept = loop {
+        for _ in 0..fronts.queue.len() {
+            fronts.advance(table);
+        }
+        if let Some(kept) = fronts.verdict(label) {
+            break kept;
+        }
+    };
+    for region in std::mem::take(&mut fronts.visited) {
+        let front = fronts.sets.find(fronts.owners[&region]);
+        let label = *kept
+            .entry(front)
+            .or_insert_with(|| std::mem::replace(next_label, next_label.wrapping_add(1) % UNLABELLED));
+        if table.get(region.0).is_some_and(|sector| sector.islands[region.1 as usize] != label)
+            && let Some(sector) = table.get_mut(region.0)
+        {
+            sector.islands[region.1 as usize] = label;
+        }
+    }
+}
+
+impl Fronts {
+    fn advance(&mut self, table: &Table<Sector>) {
+        let Some((slot, region)) = self.queue.pop_front() else { return };
+        let owner = self.owners[&(slot, region)];
+        let Some(sector) = table.get(slot) else { return };
+        for (_, other) in contacts(table, sector).filter(|contact| contact.0 == region) {
+            if let Some(&theirs) = self.owners.get(&other) {
+                self.sets.join(owner, theirs);
+            } else {
+                self.owners.insert(other, owner);
+                self.visited.push(other);
+                self.queue.push_back(other);
+            }
+        }
+    }
+
+    /// The label that each unfinished front keeps, once that is clear: what lies beyond a front has the labels of
+    /// its queued regions.
+    fn verdict(&mut self, label: impl Fn(Region) -> u32) -> Option<FxHashMap<u32, u32>> {
+        let (mut by_front, mut by_label) = (FxHashMap::default(), FxHashMap::default());
+        for &region in &self.queue {
+            let (front, label) = (self.sets.find(self.owners[&region]), label(region));
+            if *by_front.entry(front).or_insert(label) != label || *by_label.entry(label).or_insert(front) != front {
+                return None;
+            }
+        }
+        Some(by_front)
+    }
+}

@@ -1,0 +1,95 @@
+//! Finds the point of the mesh nearest to any point.
+
+use glam::{Vec2, Vec3};
+
+use super::ids::FaceKey;
+use super::navmesh::Version;
+use super::polygons::Corner;
+use super::sector::Sector;
+use super::tile::TileCoord;
+use crate::geometry::{Rect, closest_on_segment, lift, plan, ring, turn};
+
+/// A point on the mesh.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Place {
+    pub key: FaceKey,
+    pub position: Vec3,
+}
+
+impl Place {
+    pub fn at(&self) -> Vec2 {
+        plan(self.position)
+    }
+}
+
+/// The point of a polygon nearest to `point`, seen from above.
+#[inline]
+pub fn closest_in(corners: &[Corner], point: Vec2) -> Vec2 {
+    let (mut closest, mut least) = (point, f32::INFINITY);
+    for (a, b) in ring(corners).filter(|(a, b)| turn(a.at, b.at, point) < 0.0) {
+        let candidate = closest_on_segment(point, a.at, b.at);
+        if candidate.distance_squared(point) < least {
+            (closest, least) = (candidate, candidate.distance_squared(point));
+        }
+    }
+    closest
+}
+
+impl Version {
+    /// The nearest point within `reach` on a polygon that `accept` allows. Each polygon offers its point that is
+    /// nearest seen from above; those are compared in three dimensions.
+    #[inline]
+    pub fn locate(&self, point: Vec3, reach: f32, accept: impl Fn(u32, &Sector, u32) -> bool) -> Option<Place> {
+        let (mut best, mut limit, at) = (None, reach * reach, plan(point));
+        let mut search =
+            |slot: u32, sector: &Sector, limit: &mut f32, boxes: (Vec3, Vec3), within: f32, skip_holders: bool| {
+                let tile = sector.tile();
+                tile.boxes.visit(boxes.0, boxes.1, within, |poly, gap| {
+                    if !(skip_holders && gap == 0.0) && accept(slot, sector, poly as u32) {
+                        let closest = closest_in(tile.polygons.corners_of(poly), at);
+                        if closest.distance_squared(at) <= *limit {
+                            let position = lift(closest, tile.height(poly, closest));
+                            let distance = position.distance_squared(point);
+                            if distance < *limit || (distance == *limit && best.is_none()) {
+                                (best, *limit) =
+                                    (Some(Place { key: FaceKey { slot, index: poly as u32 }, position }), distance);
+                            }
+                        }
+                    }
+                    *limit
+                });
+            };
+        // The polygons right above and below come first: one of them usually leaves nothing else in reach.
+        let home = self.sectors.at(TileCoord::containing(at, self.header.tile_size));
+        if let Some((slot, sector)) = home {
+            search(slot, sector, &mut limit, (point - Vec3::Y * reach, point + Vec3::Y * reach), 0.0, false);
+            if limit > 0.0 {
+                let within = limit;
+                search(slot, sector, &mut limit, (point, point), within, true);
+            }
+        }
+        if limit > 0.0 || reach == 0.0 {
+            let near = Rect { min: at, max: at }.grown(limit.sqrt() + 0.002);
+            for (slot, sector) in self.sectors.within(near, self.header.tile_size) {
+                let (min, max) = sector.tile().boxes.bounds;
+                let within = limit;
+                if home.is_none_or(|home| home.0 != slot) && point.max(min).min(max).distance_squared(point) <= within {
+                    search(slot, sector, &mut limit, (point, point), within, false);
+                }
+            }
+        }
+        best
+    }
+
+    /// As `locate`, looking ever further until it finds a point or passes `reach`.
+    pub fn locate_far(&self, point: Vec3, reach: f32, accept: impl Fn(u32, &Sector, u32) -> bool) -> Option<Place> {
+        let mut radius = self.header.tile_size / 2.0;
+        loop {
+            let found = self.locate(point, radius.min(reach), &accept);
+            if found.is_some() || radius >= reach {
+                return found;
+            }
+            radius *= 3.0;
+        }
+    }
+}

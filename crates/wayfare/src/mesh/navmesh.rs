@@ -1,0 +1,162 @@
+//! One immutable version of a mesh.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use glam::{DVec3, Vec2, Vec3};
+
+use super::boxes::union;
+use super::ids::{FaceKey, PolygonId};
+use super::sector::{Edge, Face, Sector};
+use super::table::Table;
+use crate::area::Areas;
+use crate::error::Error;
+use crate::filter::{Filter, Rules};
+use crate::geometry::lift;
+use crate::settings::BakeSettings;
+
+/// Walkable ground, as convex polygons in square tiles.
+///
+/// A mesh is immutable and can be read from any number of threads. A clone shares all of its data.
+/// Ask it questions through [`query`](Self::query).
+#[derive(Clone)]
+pub struct NavMesh(pub(crate) Arc<Version>);
+
+/// What holds for all tiles.
+#[derive(Clone, Debug)]
+pub struct Header {
+    pub origin: DVec3,
+    pub tile_size: f32,
+    /// Polygons that meet at a tile border are joined if their heights differ by no more than this.
+    pub storey_gap: f32,
+    pub settings: Option<BakeSettings>,
+    pub areas: Areas,
+}
+
+/// A link that costs less than walking straight would, so that estimates must allow for it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Shortcut {
+    pub slot: u32,
+    pub from: Vec2,
+    pub to: Vec2,
+    pub cost: f32,
+}
+
+#[derive(Clone)]
+pub struct Version {
+    pub header: Arc<Header>,
+    pub sectors: Table<Sector>,
+    /// The filters that have a coarse graph; the first is the default one.
+    pub filters: Arc<Vec<(Filter, Rules)>>,
+    /// A bit for each area that a polygon or a link has had.
+    pub areas_in_use: u32,
+    /// How many shut doors and one-way link ends there are: what can block a way within an island.
+    pub blockers: usize,
+    pub shortcuts: Arc<Vec<Shortcut>>,
+    pub next_island: u32,
+}
+
+impl Version {
+    /// The sector in a slot that an edge, a mate or a checked id names.
+    #[inline]
+    pub fn sector(&self, slot: u32) -> &Sector {
+        self.sectors.get(slot).expect("sectors are joined only to sectors that exist")
+    }
+
+    #[inline]
+    pub fn face(&self, key: FaceKey) -> (Face, &[Edge]) {
+        let sector = self.sector(key.slot);
+        let face = sector.face(key.index);
+        (face, sector.edges(face))
+    }
+
+    #[inline]
+    pub fn edges(&self, key: FaceKey) -> &[Edge] {
+        self.face(key).1
+    }
+
+    /// The cost of a metre in a face; infinite if it is forbidden, or behind a wall.
+    #[inline]
+    pub fn rate(&self, key: FaceKey, rules: &Rules) -> f32 {
+        self.sectors.get(key.slot).map_or(f32::INFINITY, |sector| rules.rate_of(sector.face(key.index)))
+    }
+
+    pub fn on_ground(&self, key: FaceKey, at: Vec2) -> Vec3 {
+        lift(at, self.sector(key.slot).tile().height(key.index as usize, at))
+    }
+
+    pub fn island(&self, key: FaceKey) -> u32 {
+        self.sector(key.slot).island(key.index)
+    }
+
+    #[inline]
+    pub fn id(&self, key: FaceKey) -> PolygonId {
+        PolygonId { key, stamp: self.sector(key.slot).tile().stamp }
+    }
+
+    #[inline]
+    pub fn key(&self, id: PolygonId) -> Result<FaceKey, Error> {
+        match self.sectors.get(id.key.slot).map(Sector::tile) {
+            Some(tile) if tile.stamp == id.stamp && (id.key.index as usize) < tile.len() => Ok(id.key),
+            _ => Err(Error::StaleId),
+        }
+    }
+
+    pub fn rules(&self, filter: &Filter) -> Rules {
+        Rules::new(filter, &self.header.areas, self.areas_in_use)
+    }
+}
+
+impl NavMesh {
+    /// The point of the game's world that this mesh calls zero.
+    pub fn origin(&self) -> DVec3 {
+        self.0.header.origin
+    }
+
+    /// The areas, with the costs and include bits that filters start from.
+    pub fn areas(&self) -> &Areas {
+        &self.0.header.areas
+    }
+
+    /// What the mesh was baked with; `None` if it was made from polygons.
+    pub fn settings(&self) -> Option<&BakeSettings> {
+        self.0.header.settings.as_ref()
+    }
+
+    /// The side of a tile, in metres.
+    pub fn tile_size(&self) -> f32 {
+        self.0.header.tile_size
+    }
+
+    /// The lowest and highest corner of a box round the mesh; `None` if it is empty.
+    pub fn bounds(&self) -> Option<(Vec3, Vec3)> {
+        let (min, max) = union(self.0.sectors.iter().map(|(_, sector)| sector.tile().boxes.bounds));
+        (min.x <= max.x).then_some((min, max))
+    }
+
+    /// How many polygons there are.
+    pub fn polygon_count(&self) -> usize {
+        self.0.sectors.iter().map(|(_, sector)| sector.tile().len()).sum()
+    }
+
+    /// How many tiles hold polygons.
+    pub fn tile_count(&self) -> usize {
+        self.0.sectors.iter().filter(|(_, sector)| sector.tile().len() > 0).count()
+    }
+
+    /// How many connected parts there are. Links connect, whichever way they run.
+    pub fn island_count(&self) -> usize {
+        self.0.sectors.iter().flat_map(|(_, sector)| &sector.islands).collect::<BTreeSet<_>>().len()
+    }
+
+    /// The square metres of mesh, seen from above.
+    pub fn walkable_area(&self) -> f64 {
+        self.0.sectors.iter().flat_map(|(_, sector)| &sector.tile().region_areas).map(|&area| f64::from(area)).sum()
+    }
+}
+
+impl std::fmt::Debug for NavMesh {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("NavMesh").field("tiles", &self.tile_count()).field("polygons", &self.polygon_count()).finish()
+    }
+}

@@ -1,0 +1,89 @@
+//! One polygon, as users see it.
+
+use glam::{Vec2, Vec3};
+
+use super::ids::{FaceKey, IslandId, PolygonId};
+use super::navmesh::{NavMesh, Version};
+use super::sector::portal;
+use crate::area::Area;
+use crate::error::Error;
+
+/// A convex polygon of a mesh. It can be large, and the ground within it need not be flat.
+#[derive(Clone, Copy)]
+pub struct Polygon<'a> {
+    mesh: &'a Version,
+    key: FaceKey,
+}
+
+impl NavMesh {
+    /// Every polygon, tile by tile.
+    pub fn polygons(&self) -> impl Iterator<Item = Polygon<'_>> {
+        self.0.sectors.iter().flat_map(move |(slot, sector)| {
+            (0..sector.tile().len() as u32).map(move |index| Polygon { mesh: &self.0, key: FaceKey { slot, index } })
+        })
+    }
+
+    /// The polygon with this id, unless the id is stale.
+    pub fn polygon(&self, id: PolygonId) -> Result<Polygon<'_>, Error> {
+        Ok(Polygon { mesh: &self.0, key: self.0.key(id)? })
+    }
+}
+
+impl<'a> Polygon<'a> {
+    /// Its id.
+    pub fn id(&self) -> PolygonId {
+        self.mesh.id(self.key)
+    }
+
+    /// The kind of ground.
+    pub fn area(&self) -> Area {
+        self.mesh.face(self.key).0.area
+    }
+
+    /// The connected part of the mesh that it belongs to.
+    pub fn island(&self) -> IslandId {
+        IslandId(self.mesh.island(self.key))
+    }
+
+    /// Its vertices, counter-clockwise seen from above. Some may lie in the middle of a straight side.
+    pub fn vertices(&self) -> impl ExactSizeIterator<Item = Vec3> + Clone + use<'a> {
+        let Self { mesh, key } = *self;
+        mesh.edges(key).iter().rev().map(move |edge| mesh.on_ground(key, edge.at))
+    }
+
+    /// What lies across the edge from each vertex to the next; `None` is the edge of the mesh.
+    pub fn neighbours(&self) -> impl ExactSizeIterator<Item = Option<PolygonId>> + Clone + use<'a> {
+        let (mesh, edges) = (self.mesh, self.mesh.edges(self.key));
+        (0..edges.len()).rev().map(move |k| {
+            let to = edges[crate::geometry::before(k, edges.len())].to;
+            (!to.is_none()).then(|| mesh.id(to))
+        })
+    }
+
+    /// The height of the ground at a point within the polygon.
+    pub fn height_at(&self, x: f32, z: f32) -> f32 {
+        self.mesh.on_ground(self.key, Vec2::new(x, z)).y
+    }
+
+    /// True if the ground within it is known to be one plane, so that its vertices describe it.
+    pub fn is_flat(&self) -> bool {
+        let tile = self.mesh.sector(self.key.slot).tile();
+        let [low, high] = tile.polygons.polys[self.key.index as usize].heights;
+        low == high || tile.surface_of(self.key.index as usize).plane.is_some()
+    }
+
+    /// The left and right end, as one leaves, of the edge shared with a neighbour; `None` for any other polygon.
+    pub fn portal_to(&self, neighbour: PolygonId) -> Option<[Vec3; 2]> {
+        let ends = portal(self.mesh.edges(self.key), self.mesh.key(neighbour).ok()?)?;
+        Some(ends.map(|end| self.mesh.on_ground(self.key, end)))
+    }
+}
+
+impl std::fmt::Debug for Polygon<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Polygon")
+            .field("id", &self.id())
+            .field("vertices", &self.vertices().collect::<Vec<_>>())
+            .finish()
+    }
+}

@@ -1,0 +1,267 @@
+//! Convex polygons and who their neighbours are: the form that tiles are built in and stored in.
+
+use glam::Vec2;
+use rustc_hash::FxHashMap;
+
+use super::surface::Surface;
+use crate::area::Area;
+use crate::geometry::{after, greater, lesser, ring, signed_area};
+
+/// Nothing lies across this edge.
+pub const WALL: u32 = u32::MAX;
+/// What lies across this edge is not known yet; in a finished tile, it is on the tile's border.
+pub const OPEN: u32 = u32::MAX - 1;
+
+/// A vertex, and the edge from it to the next.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Corner {
+    pub at: Vec2,
+    /// A polygon's index, `WALL` or `OPEN`.
+    pub across: u32,
+}
+
+/// What a polygon is, apart from its outline.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Ground {
+    pub surface: u32,
+    pub area: Area,
+    /// The door that the polygon is part of, counted from 1; or 0.
+    pub door: u16,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Poly {
+    pub first: u32,
+    pub count: u32,
+    pub ground: Ground,
+    /// Bounds on its height.
+    pub heights: [f32; 2],
+}
+
+/// Counter-clockwise convex polygons. Two that are joined share a whole edge.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Polygons {
+    pub polys: Vec<Poly>,
+    pub corners: Vec<Corner>,
+}
+
+/// An open edge that is parallel to an axis.
+#[derive(Clone, Copy, Debug)]
+pub struct Seam {
+    /// The way it faces: 0 to 3 for -Z, +X, +Z, -X.
+    pub side: u8,
+    /// Where its line lies.
+    pub line: f32,
+    /// Its extent along that line.
+    pub low: f32,
+    pub high: f32,
+    pub poly: u32,
+    pub corner: u32,
+}
+
+/// A stretch of an open edge that leads to `target`.
+#[derive(Clone, Copy, Debug)]
+pub struct Opening<T> {
+    pub corner: u32,
+    pub low: f32,
+    pub high: f32,
+    pub target: T,
+}
+
+impl Seam {
+    pub fn point(&self, along: f32) -> Vec2 {
+        if self.side % 2 == 0 { Vec2::new(along, self.line) } else { Vec2::new(self.line, along) }
+    }
+}
+
+impl Polygons {
+    pub fn corners_of(&self, poly: usize) -> &[Corner] {
+        let Poly { first, count, .. } = self.polys[poly];
+        &self.corners[first as usize..][..count as usize]
+    }
+
+    pub fn points_of(&self, poly: usize) -> impl Iterator<Item = Vec2> + '_ {
+        self.corners_of(poly).iter().map(|corner| corner.at)
+    }
+
+    pub fn area_of(&self, poly: usize) -> f64 {
+        signed_area(self.points_of(poly))
+    }
+
+    pub fn push(&mut self, corners: impl IntoIterator<Item = Corner>, ground: Ground, heights: [f32; 2]) {
+        let first = self.corners.len() as u32;
+        self.corners.extend(corners);
+        self.polys.push(Poly { first, count: self.corners.len() as u32 - first, ground, heights });
+    }
+
+    /// Without the polygons that `keep` refuses; the edges that led to those become `orphan`.
+    pub fn retained(&self, keep: impl Fn(usize) -> bool, orphan: u32) -> Self {
+        let mut kept = 0..;
+        let renamed: Vec<u32> =
+            (0..self.polys.len()).map(|poly| keep(poly).then(|| kept.next()).flatten().unwrap_or(orphan)).collect();
+        let rename = |c: &Corner| Corner { at: c.at, across: *renamed.get(c.across as usize).unwrap_or(&c.across) };
+        let mut result =
+            Self { polys: Vec::with_capacity(renamed.len()), corners: Vec::with_capacity(self.corners.len()) };
+        for (index, poly) in self.polys.iter().enumerate().filter(|&(index, _)| renamed[index] != orphan) {
+            result.push(self.corners_of(index).iter().map(rename), poly.ground, poly.heights);
+        }
+        result
+    }
+
+    /// Joins open edges, of polygons from `first` on, that have the same two ends and that `fit` accepts.
+    pub fn join_equal_edges(&mut self, first: usize, fit: impl Fn(&Poly, &Poly, Vec2) -> bool) {
+        let bits = |p: Vec2| (p + 0.0).to_array().map(f32::to_bits);
+        let mut waiting: FxHashMap<_, Vec<(usize, usize)>> = FxHashMap::default();
+        for index in first..self.polys.len() {
+            let poly = self.polys[index];
+            let (start, count) = (poly.first as usize, poly.count as usize);
+            for k in 0..count {
+                let (corner, end) = (self.corners[start + k], self.corners[start + after(k, count)].at);
+                if corner.across != OPEN {
+                    continue;
+                }
+                let twin = waiting.get_mut(&(bits(end), bits(corner.at))).and_then(|twins| {
+                    let at = twins.iter().position(|t| fit(&poly, &self.polys[t.0], corner.at.midpoint(end)))?;
+                    Some(twins.swap_remove(at))
+                });
+                match twin {
+                    Some((other, twin)) => {
+                        self.corners[start + k].across = other as u32;
+                        self.corners[twin].across = index as u32;
+                    }
+                    None => waiting.entry((bits(corner.at), bits(end))).or_default().push((index, start + k)),
+                }
+            }
+        }
+    }
+
+    /// Joins open edges that overlap along a line parallel to an axis, splitting them to match.
+    /// What is left of a split edge stays open.
+    pub fn join_seams(&mut self, surfaces: &[Surface], gap: f32) {
+        let seams = self.seams();
+        let mut openings = Vec::new();
+        let lines: Vec<&[Seam]> = seams.chunk_by(|a, b| (a.side, a.line) == (b.side, b.line)).collect();
+        for ours in lines.iter().filter(|line| line[0].side < 2) {
+            let order =
+                |line: &&[Seam]| line[0].side.cmp(&(ours[0].side + 2)).then(line[0].line.total_cmp(&ours[0].line));
+            if let Ok(theirs) = lines.binary_search_by(order) {
+                match_seams((self, surfaces, ours), (self, surfaces, lines[theirs]), gap, |a, b, low, high| {
+                    openings.push(Opening { corner: a.corner, low, high, target: b.poly });
+                    openings.push(Opening { corner: b.corner, low, high, target: a.poly });
+                });
+            }
+        }
+        if openings.is_empty() {
+            return;
+        }
+        let (mut corners, mut ranges) = (Vec::new(), Vec::new());
+        self.split(
+            &mut openings,
+            |across| across,
+            |at, across| Corner { at, across },
+            &mut corners,
+            |_, first, count| {
+                ranges.push((first, count));
+            },
+        );
+        self.polys.iter_mut().zip(ranges).for_each(|(poly, range)| (poly.first, poly.count) = range);
+        self.corners = corners;
+    }
+
+    /// Every open edge that is parallel to an axis, ordered by side, line and extent.
+    pub fn seams(&self) -> Vec<Seam> {
+        let mut seams = Vec::new();
+        for (index, poly) in self.polys.iter().enumerate() {
+            for (k, (a, b)) in ring(self.corners_of(index)).enumerate().filter(|(_, (a, _))| a.across == OPEN) {
+                let (a, b) = (a.at + 0.0, b.at + 0.0);
+                let (side, line, low, high) = match (a.x == b.x, a.y == b.y) {
+                    (false, true) if a.x < b.x => (0, a.y, a.x, b.x),
+                    (true, false) if a.y < b.y => (1, a.x, a.y, b.y),
+                    (false, true) => (2, a.y, b.x, a.x),
+                    (true, false) => (3, a.x, b.y, a.y),
+                    _ => continue,
+                };
+                seams.push(Seam { side, line, low, high, poly: index as u32, corner: poly.first + k as u32 });
+            }
+        }
+        seams.sort_by(|a, b| a.side.cmp(&b.side).then(a.line.total_cmp(&b.line)).then(a.low.total_cmp(&b.low)));
+        seams
+    }
+
+    /// Writes the edges to `out`, with open ones split at their openings, and tells `done` where each polygon's are.
+    pub fn split<T: Copy, E>(
+        &self,
+        openings: &mut [Opening<T>],
+        target: impl Fn(u32) -> T,
+        edge: impl Fn(Vec2, T) -> E,
+        out: &mut Vec<E>,
+        mut done: impl FnMut(usize, u32, u32),
+    ) {
+        openings.sort_by(|a, b| a.corner.cmp(&b.corner).then(a.low.total_cmp(&b.low)));
+        let mut rest = &*openings;
+        out.reserve(self.corners.len() + openings.len() / 2);
+        for (index, poly) in self.polys.iter().enumerate() {
+            let (first, corners) = (out.len(), self.corners_of(index));
+            if rest.first().is_none_or(|opening| opening.corner >= poly.first + poly.count) {
+                out.extend(corners.iter().map(|corner| edge(corner.at, target(corner.across))));
+            } else {
+                for (k, (a, b)) in ring(corners).enumerate() {
+                    let count = rest.iter().take_while(|opening| opening.corner == poly.first + k as u32).count();
+                    split_edge(a.at, b.at, &rest[..count], target(a.across), |at, to| out.push(edge(at, to)));
+                    rest = &rest[count..];
+                }
+            }
+            done(index, first as u32, (out.len() - first) as u32);
+        }
+    }
+}
+
+/// Emits the start and target of each stretch of the edge from `a` to `b`; between openings the target is `other`.
+fn split_edge<T: Copy>(a: Vec2, b: Vec2, openings: &[Opening<T>], other: T, mut emit: impl FnMut(Vec2, T)) {
+    let axis = usize::from(a.x == b.x);
+    let sign = if a[axis] < b[axis] { 1.0 } else { -1.0 };
+    let mut at = a;
+    for k in 0..openings.len() {
+        let opening = &openings[if sign > 0.0 { k } else { openings.len() - 1 - k }];
+        let (start, end) = if sign > 0.0 { (opening.low, opening.high) } else { (opening.high, opening.low) };
+        if (start - at[axis]) * sign > 0.0 {
+            emit(at, other);
+            at[axis] = start;
+        }
+        if (end - at[axis]) * sign > 0.0 {
+            emit(at, opening.target);
+            at[axis] = end;
+        }
+    }
+    if openings.is_empty() || at[axis] != b[axis] {
+        emit(at, other);
+    }
+}
+
+/// Polygons, their surfaces, and their seams along one line in order.
+pub type SeamLine<'a> = (&'a Polygons, &'a [Surface], &'a [Seam]);
+
+/// Reports where seams of two facing lines overlap with less than `gap` between their heights.
+pub fn match_seams(ours: SeamLine, theirs: SeamLine, gap: f32, mut found: impl FnMut(&Seam, &Seam, f32, f32)) {
+    let mut passed = 0;
+    for a in ours.2 {
+        passed += theirs.2[passed..].iter().take_while(|b| b.high <= a.low).count();
+        for b in theirs.2[passed..].iter().take_while(|b| b.low < a.high) {
+            let (low, high) = (greater(a.low, b.low), lesser(a.high, b.high));
+            let (p, q) = (&ours.0.polys[a.poly as usize], &theirs.0.polys[b.poly as usize]);
+            if low < high && level_with((p, ours.1), (q, theirs.1), a.point(low.midpoint(high)), gap) {
+                found(a, b, low, high);
+            }
+        }
+    }
+}
+
+/// Whether two polygons are within `gap` of each other in height at a point.
+pub fn level_with(a: (&Poly, &[Surface]), b: (&Poly, &[Surface]), at: Vec2, gap: f32) -> bool {
+    let ([a_low, a_high], [b_low, b_high]) = (a.0.heights, b.0.heights);
+    if a_low > b_high + gap || b_low > a_high + gap {
+        return false;
+    }
+    let height = |(poly, surfaces): (&Poly, &[Surface])| surfaces[poly.ground.surface as usize].height(at);
+    (a_high <= b_low + gap && b_high <= a_low + gap) || (height(a) - height(b)).abs() <= gap
+}

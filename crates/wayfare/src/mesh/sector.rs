@@ -1,0 +1,276 @@
+//! A tile in its place: joined to its neighbours, with its links, its doors and its part of the coarse graph.
+
+use std::sync::Arc;
+
+use glam::{Vec2, Vec3};
+
+use super::flood::Flood;
+use super::graph::{AT_LINK, Graph, Node, border_nodes};
+use super::ids::{FaceKey, LinkId};
+use super::polygons::{OPEN, Opening, match_seams};
+use super::table::Table;
+use super::tile::{Tile, TileCoord};
+use crate::area::Area;
+use crate::filter::{Rules, UNLOCKED};
+use crate::geometry::{after, before, plan};
+use crate::sets::Buckets;
+
+/// How many landmarks guide a long search.
+pub const LANDMARKS: usize = 16;
+
+/// The cost from each landmark to one node.
+pub type Bearings = [f32; LANDMARKS];
+
+/// A polygon as searches see it.
+#[derive(Clone, Copy, Debug)]
+pub struct Face {
+    pub first: u32,
+    pub count: u32,
+    pub area: Area,
+    pub lock: u8,
+    pub has_links: bool,
+    /// It has at most one neighbour and no link, so no way leads through it.
+    pub is_dead_end: bool,
+}
+
+/// An edge from `at` to the next edge's start. Two faces that meet share a whole edge.
+#[derive(Clone, Copy, Debug)]
+pub struct Edge {
+    pub at: Vec2,
+    pub to: FaceKey,
+}
+
+/// Where one lane of a link touches this tile.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct LinkEnd {
+    pub link: LinkId,
+    /// Twice the lane, plus 1 at the link's far end.
+    pub end: u16,
+    pub poly: u32,
+    pub at: Vec3,
+    /// The tile of the other end.
+    pub far: TileCoord,
+    /// In metres of its area.
+    pub cost: f32,
+    pub area: Area,
+    /// Whether the link may be entered here.
+    pub departs: bool,
+    pub tag: u64,
+}
+
+/// A node of another tile, or the other end of a link, that a node leads to.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Mate {
+    pub slot: u32,
+    pub node: u32,
+    pub distance: f32,
+}
+
+/// The coarse graph for one filter.
+#[derive(Clone, Debug)]
+pub struct Layer {
+    pub graph: Arc<Graph>,
+    pub bearings: Arc<[Bearings]>,
+}
+
+/// All that defines a sector; the rest follows from it and from its neighbours.
+#[derive(Clone, Debug)]
+pub struct Content {
+    pub tile: Arc<Tile>,
+    /// Ordered by polygon.
+    pub ends: Vec<LinkEnd>,
+    /// The lock of each of the tile's doors.
+    pub locks: Vec<u8>,
+}
+
+impl Content {
+    pub fn bare(tile: Arc<Tile>) -> Self {
+        Self { tile, ends: Vec::new(), locks: Vec::new() }
+    }
+}
+
+/// What depends on the neighbours.
+#[derive(Clone, Debug, Default)]
+pub struct Joins {
+    pub faces: Arc<[Face]>,
+    pub edges: Arc<[Edge]>,
+    /// By node.
+    pub mates: Arc<Buckets<Mate>>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Sector {
+    pub content: Content,
+    /// Those on the border, then one for each link end.
+    pub nodes: Arc<[Node]>,
+    pub joins: Joins,
+    /// For each of the tile's regions.
+    pub islands: Vec<u32>,
+    /// For the default filter, then for each registered one.
+    pub layers: Vec<Layer>,
+}
+
+impl Sector {
+    /// Not yet joined to anything.
+    pub fn new(content: Content, tile_size: f32) -> Self {
+        let mut nodes = border_nodes(&content.tile, tile_size);
+        nodes.extend(content.ends.iter().map(|end| Node {
+            at: plan(end.at),
+            poly: end.poly,
+            side: AT_LINK,
+            low: 0.0,
+            high: 0.0,
+        }));
+        Self { content, nodes: nodes.into(), joins: Joins::default(), islands: Vec::new(), layers: Vec::new() }
+    }
+
+    #[inline]
+    pub fn tile(&self) -> &Tile {
+        &self.content.tile
+    }
+
+    #[inline]
+    pub fn face(&self, index: u32) -> Face {
+        self.joins.faces[index as usize]
+    }
+
+    #[inline]
+    pub fn edges(&self, face: Face) -> &[Edge] {
+        &self.joins.edges[face.first as usize..][..face.count as usize]
+    }
+
+    pub fn island(&self, index: u32) -> u32 {
+        self.islands[self.tile().regions[index as usize] as usize]
+    }
+
+    pub fn mates(&self, node: usize) -> &[Mate] {
+        self.joins.mates.get(node)
+    }
+
+    /// The link end that a node stands for, if it is not on the border.
+    pub fn end_of(&self, node: usize) -> Option<&LinkEnd> {
+        self.content.ends.get(node.checked_sub(self.nodes.len() - self.content.ends.len())?)
+    }
+
+    /// The link ends in a polygon, each with its node.
+    pub fn ends_in(&self, poly: u32) -> impl Iterator<Item = (usize, &LinkEnd)> {
+        let ends = &self.content.ends;
+        let first = ends.partition_point(|end| end.poly < poly);
+        (self.nodes.len() - ends.len() + first..).zip(&ends[first..]).take_while(move |(_, end)| end.poly == poly)
+    }
+
+    /// The cost of going from a node to its mate, whichever way a link runs; infinite if the rules forbid it.
+    pub fn crossing_cost(&self, node: usize, mate: &Mate, rules: &Rules) -> f32 {
+        let (length, rate) = match self.end_of(node) {
+            Some(end) => (end.cost, rules.rate(end.area, UNLOCKED)),
+            None => (mate.distance, rules.rate_of(self.face(self.nodes[node].poly))),
+        };
+        if rate.is_finite() { length * rate } else { rate }
+    }
+
+    /// The cost of a metre in each polygon.
+    pub fn fill_rates(&self, rules: &Rules, rates: &mut Vec<f32>) {
+        rates.clear();
+        rates.extend(self.joins.faces.iter().map(|&face| rules.rate_of(face)));
+    }
+
+    pub fn build_graph(&self, rules: &Rules, (flood, rates): &mut (Flood, Vec<f32>)) -> Arc<Graph> {
+        self.fill_rates(rules, rates);
+        Arc::new(Graph::new(self.tile(), &self.nodes, rates, flood))
+    }
+
+    /// Joins this sector, which is in `slot`, to the others of the table.
+    pub fn join(&self, slot: u32, table: &Table<Sector>, storey_gap: f32) -> Joins {
+        let tile = self.tile();
+        let (mut openings, mut mates) =
+            (Vec::with_capacity(tile.seams.len() + 4), Vec::with_capacity(self.nodes.len() + 4));
+        for side in 0..4 {
+            let Some((their_slot, beside)) = table.at(tile.coord.beside(side)) else { continue };
+            let (our_nodes, their_nodes) = (self.nodes_on(side), beside.nodes_on((side + 2) % 4));
+            match_seams(
+                tile.border(side),
+                beside.tile().border((side + 2) % 4),
+                storey_gap,
+                |ours, theirs, low, high| {
+                    openings.push(Opening {
+                        corner: ours.corner,
+                        low,
+                        high,
+                        target: FaceKey { slot: their_slot, index: theirs.poly },
+                    });
+                    for (node, a) in
+                        our_nodes.clone().filter(|(_, a)| a.poly == ours.poly && a.low < high && low < a.high)
+                    {
+                        let facing = their_nodes
+                            .clone()
+                            .filter(|(_, b)| b.poly == theirs.poly && a.low < b.high && b.low < a.high);
+                        mates.extend(facing.map(|(mate, b)| {
+                            (node, Mate { slot: their_slot, node: mate, distance: a.at.distance(b.at) })
+                        }));
+                    }
+                },
+            );
+        }
+        let first_end = self.nodes.len() - self.content.ends.len();
+        mates.extend(
+            (first_end as u32..).zip(&self.content.ends).filter_map(|(node, end)| Some((node, far_end(end, table)?))),
+        );
+        let (faces, edges) = self.faces_and_edges(slot, &mut openings);
+        Joins { faces: faces.into(), edges: edges.into(), mates: Arc::new(Buckets::new(self.nodes.len(), &mates)) }
+    }
+
+    fn nodes_on(&self, side: u8) -> impl Iterator<Item = (u32, &Node)> + Clone {
+        let [first, end] = [side, side + 1].map(|side| self.nodes.partition_point(|node| node.side < side));
+        (first as u32..).zip(&self.nodes[first..end])
+    }
+
+    fn faces_and_edges(&self, slot: u32, openings: &mut [Opening<FaceKey>]) -> (Vec<Face>, Vec<Edge>) {
+        let polygons = &self.tile().polygons;
+        let (mut faces, mut edges) = (Vec::with_capacity(polygons.polys.len()), Vec::new());
+        let target = |index: u32| if index < OPEN { FaceKey { slot, index } } else { FaceKey::NONE };
+        polygons.split(
+            openings,
+            target,
+            |at, to| Edge { at, to },
+            &mut edges,
+            |poly, first, count| {
+                let ground = polygons.polys[poly].ground;
+                let lock =
+                    self.content.locks.get(usize::from(ground.door).wrapping_sub(1)).copied().unwrap_or(UNLOCKED);
+                faces.push(Face { first, count, area: ground.area, lock, has_links: false, is_dead_end: false });
+            },
+        );
+        self.content.ends.iter().for_each(|end| faces[end.poly as usize].has_links = true);
+        for face in faces.iter_mut().filter(|face| !face.has_links) {
+            let edges = &edges[face.first as usize..][..face.count as usize];
+            face.is_dead_end = edges.iter().filter(|edge| !edge.to.is_none()).count() <= 1;
+        }
+        (faces, edges)
+    }
+}
+
+fn far_end(end: &LinkEnd, table: &Table<Sector>) -> Option<Mate> {
+    let (slot, far) = table.at(end.far)?;
+    let ends = &far.content.ends;
+    let index = ends.iter().position(|other| (other.link, other.end) == (end.link, end.end ^ 1))?;
+    Some(Mate { slot, node: (far.nodes.len() - ends.len() + index) as u32, distance: end.at.distance(ends[index].at) })
+}
+
+impl Rules {
+    #[inline]
+    pub fn rate_of(&self, face: Face) -> f32 {
+        self.rate(face.area, face.lock)
+    }
+}
+
+/// The right and left end, as one leaves, of the stretch of these edges that leads to `to`.
+#[inline]
+pub fn portal(edges: &[Edge], to: FaceKey) -> Option<[Vec2; 2]> {
+    let count = edges.len();
+    let first = (0..count).find(|&k| edges[k].to == to && edges[before(k, count)].to != to)?;
+    let mut end = after(first, count);
+    while edges[end].to == to {
+        end = after(end, count);
+    }
+    Some([edges[first].at, edges[end].at])
+}

@@ -1,0 +1,139 @@
+//! Values by tile, in shared pages: a copy is cheap, and changing it copies one page.
+
+use std::sync::Arc;
+
+use super::tile::TileCoord;
+use crate::geometry::Rect;
+
+/// A page is a square of tiles, this many bits of coordinate wide.
+const PAGE_BITS: i32 = 3;
+const PAGE_MASK: i32 = (1 << PAGE_BITS) - 1;
+const PAGE_SLOTS: usize = 1 << (2 * PAGE_BITS);
+
+type Page<T> = [Option<Arc<T>>; PAGE_SLOTS];
+
+/// A tile keeps its slot in every later copy.
+#[derive(Debug)]
+pub struct Table<T> {
+    pages: Vec<Arc<Page<T>>>,
+    directory: Arc<Directory>,
+}
+
+/// Which page covers each square of a rectangle.
+#[derive(Debug, Default)]
+struct Directory {
+    min: [i32; 2],
+    size: [i32; 2],
+    pages: Vec<u32>,
+}
+
+impl<T> Clone for Table<T> {
+    fn clone(&self) -> Self {
+        Self { pages: self.pages.clone(), directory: self.directory.clone() }
+    }
+}
+
+impl<T> Default for Table<T> {
+    fn default() -> Self {
+        Self { pages: Vec::new(), directory: Arc::default() }
+    }
+}
+
+impl Directory {
+    fn index(&self, [x, z]: [i32; 2]) -> Option<usize> {
+        let (x, z) = (x - self.min[0], z - self.min[1]);
+        ((0..self.size[0]).contains(&x) && (0..self.size[1]).contains(&z)).then(|| (z * self.size[0] + x) as usize)
+    }
+
+    fn squares(&self) -> impl Iterator<Item = ([i32; 2], u32)> + '_ {
+        let square = |k: i32| [self.min[0] + k % self.size[0], self.min[1] + k / self.size[0]];
+        (0..).map(square).zip(self.pages.iter().copied()).filter(|&(_, page)| page != u32::MAX)
+    }
+}
+
+fn square(coord: TileCoord) -> [i32; 2] {
+    [coord.x >> PAGE_BITS, coord.z >> PAGE_BITS]
+}
+
+impl<T> Table<T> {
+    /// Makes sure that these tiles have slots.
+    pub fn reserve(&mut self, coords: impl Iterator<Item = TileCoord>) {
+        let mut squares: Vec<_> =
+            coords.filter(|&coord| self.slot(coord).is_none()).map(|c| (square(c), u32::MAX)).collect();
+        if squares.is_empty() {
+            return;
+        }
+        squares.sort_unstable();
+        squares.dedup();
+        for (_, page) in &mut squares {
+            *page = self.pages.len() as u32;
+            self.pages.push(Arc::new(std::array::from_fn(|_| None)));
+        }
+        if !self.directory.pages.is_empty() {
+            squares.extend(self.directory.squares());
+        }
+        let along = |axis: usize| squares.iter().map(move |(square, _)| square[axis]);
+        let min = [0, 1].map(|axis| along(axis).min().unwrap_or(0));
+        let size = [0, 1].map(|axis| along(axis).max().unwrap_or(0) + 1 - min[axis]);
+        let mut directory = Directory { min, size, pages: vec![u32::MAX; (size[0] * size[1]) as usize] };
+        for ([x, z], page) in squares {
+            directory.pages[((z - min[1]) * size[0] + x - min[0]) as usize] = page;
+        }
+        self.directory = Arc::new(directory);
+    }
+
+    #[inline]
+    pub fn slot(&self, coord: TileCoord) -> Option<u32> {
+        let page = self.directory.pages[self.directory.index(square(coord))?];
+        let within = (coord.z & PAGE_MASK) << PAGE_BITS | coord.x & PAGE_MASK;
+        (page != u32::MAX).then(|| page * PAGE_SLOTS as u32 + within as u32)
+    }
+
+    /// One more than the highest slot.
+    pub fn slot_count(&self) -> usize {
+        self.pages.len() * PAGE_SLOTS
+    }
+
+    #[inline]
+    pub fn get(&self, slot: u32) -> Option<&T> {
+        self.pages.get(slot as usize / PAGE_SLOTS)?[slot as usize % PAGE_SLOTS].as_deref()
+    }
+
+    #[inline]
+    pub fn at(&self, coord: TileCoord) -> Option<(u32, &T)> {
+        let slot = self.slot(coord)?;
+        Some((slot, self.get(slot)?))
+    }
+
+    pub fn set(&mut self, slot: u32, value: Option<T>) {
+        *self.entry(slot) = value.map(Arc::new);
+    }
+
+    pub fn get_mut(&mut self, slot: u32) -> Option<&mut T>
+    where
+        T: Clone,
+    {
+        self.entry(slot).as_mut().map(Arc::make_mut)
+    }
+
+    fn entry(&mut self, slot: u32) -> &mut Option<Arc<T>> {
+        &mut Arc::make_mut(&mut self.pages[slot as usize / PAGE_SLOTS])[slot as usize % PAGE_SLOTS]
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (u32, &T)> + Clone {
+        let slots = self.pages.iter().flat_map(|page| page.iter());
+        (0..).zip(slots).filter_map(|(slot, value)| Some((slot, value.as_deref()?)))
+    }
+
+    /// The values of the tiles that a rectangle touches, however large it is.
+    #[inline]
+    pub fn within(&self, rect: Rect, tile_size: f32) -> impl Iterator<Item = (u32, &T)> {
+        let Directory { min, size, .. } = *self.directory;
+        let (low, high) = (TileCoord::containing(rect.min, tile_size), TileCoord::containing(rect.max, tile_size));
+        let range = move |axis: usize, low: i32, high: i32| {
+            low.max(min[axis] << PAGE_BITS)..high.saturating_add(1).min((min[axis] + size[axis]) << PAGE_BITS)
+        };
+        range(1, low.z, high.z)
+            .flat_map(move |z| range(0, low.x, high.x).filter_map(move |x| self.at(TileCoord { x, z })))
+    }
+}

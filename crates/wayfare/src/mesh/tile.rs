@@ -1,0 +1,147 @@
+//! One square of the mesh. A tile is immutable and knows nothing of its neighbours.
+
+use std::sync::Arc;
+
+use glam::{Vec2, Vec3};
+
+use super::boxes::Boxes;
+use super::polygons::{OPEN, Polygons, Seam, SeamLine, WALL};
+use super::surface::Surface;
+use crate::area::Area;
+use crate::error::Error;
+use crate::geometry::{Rect, after, floor};
+use crate::limits::MAX_TILE_POLYGONS;
+use crate::sets::Sets;
+
+/// A tile's place in the grid: it covers X from `x` to `x + 1` times the tile size, and Z likewise.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct TileCoord {
+    /// The column.
+    pub x: i32,
+    /// The row.
+    pub z: i32,
+}
+
+impl TileCoord {
+    pub(crate) fn containing(point: Vec2, size: f32) -> Self {
+        Self { x: floor(point.x / size), z: floor(point.y / size) }
+    }
+
+    /// The tiles that a rectangle touches, in order.
+    pub(crate) fn within(rect: Rect, size: f32) -> impl Iterator<Item = Self> {
+        let (low, high) = (Self::containing(rect.min, size), Self::containing(rect.max, size));
+        (low.x..=high.x).flat_map(move |x| (low.z..=high.z).map(move |z| Self { x, z }))
+    }
+
+    pub(crate) fn rect(self, size: f32) -> Rect {
+        let min = Vec2::new(self.x as f32, self.z as f32) * size;
+        Rect { min, max: min + size }
+    }
+
+    /// The neighbour on a [`Seam`]'s side.
+    pub(crate) fn beside(self, side: u8) -> Self {
+        let (x, z) = [(0, -1), (1, 0), (0, 1), (-1, 0)][usize::from(side % 4)];
+        Self { x: self.x + x, z: self.z + z }
+    }
+}
+
+/// A line on the ground that the agent cannot cross: the foot of a wall, a ledge, or the start of a low ceiling.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Barrier {
+    pub ends: [Vec3; 2],
+    /// False for a mere drop, which does no harm if it is as short as a crack is wide.
+    pub solid: bool,
+}
+
+/// A triangle of the level that carries a marked area.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Marking {
+    pub corners: [Vec3; 3],
+    pub area: Area,
+}
+
+/// What a tile keeps of the level. It does not depend on the agent's radius, and carving shares it.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Footing {
+    pub surfaces: Vec<Surface>,
+    pub barriers: Vec<Barrier>,
+    pub markings: Vec<Marking>,
+}
+
+#[derive(Debug)]
+pub struct Tile {
+    pub coord: TileCoord,
+    pub polygons: Polygons,
+    pub footing: Arc<Footing>,
+    /// The edges on the border, ordered by side.
+    pub seams: Vec<Seam>,
+    pub boxes: Boxes,
+    /// Each polygon's region: the part of the tile that it is connected to within the tile.
+    pub regions: Vec<u32>,
+    /// Square metres in each region.
+    pub region_areas: Vec<f32>,
+    /// A bit for each area in use.
+    pub areas: u32,
+    /// A hash of the polygons, by which a stale id is known.
+    pub stamp: u32,
+}
+
+impl Tile {
+    /// Open edges that are not on the tile's border become walls.
+    pub fn new(coord: TileCoord, size: f32, mut polygons: Polygons, footing: Arc<Footing>) -> Result<Self, Error> {
+        let (rect, count) = (coord.rect(size), polygons.polys.len());
+        if count > MAX_TILE_POLYGONS {
+            let (x, z) = (rect.min.x, rect.min.y);
+            let limit = format!("the limit is {MAX_TILE_POLYGONS}, so use smaller tiles");
+            return Err(Error::TooLarge(format!("the tile at x {x}, z {z} has {count} polygons; {limit}")));
+        }
+        let mut sets = Sets::new(count);
+        let (mut stamp, mut areas) = (u64::from(coord.x as u32) << 32 | u64::from(coord.z as u32), 0);
+        for (index, poly) in polygons.polys.iter().enumerate() {
+            let corners = &mut polygons.corners[poly.first as usize..][..poly.count as usize];
+            let mut hash = u64::from(poly.heights[0].to_bits()) << 8 | u64::from(poly.ground.area.0);
+            for k in 0..corners.len() {
+                let (at, across) = (corners[k].at, corners[k].across);
+                if across < index as u32 {
+                    sets.join(across, index as u32);
+                } else if across == OPEN && !faces_out(rect, at, corners[after(k, corners.len())].at) {
+                    corners[k].across = WALL;
+                }
+                hash = hash.rotate_left(7) ^ (u64::from(at.x.to_bits()) << 32 | u64::from(at.y.to_bits()));
+            }
+            stamp = (stamp.rotate_left(23) ^ hash).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+            areas |= poly.ground.area.bit();
+        }
+        let (regions, region_count) = sets.labels();
+        let mut region_areas = vec![0.0; region_count];
+        for (poly, &region) in regions.iter().enumerate() {
+            region_areas[region as usize] += polygons.area_of(poly) as f32;
+        }
+        let (seams, boxes, stamp) = (polygons.seams(), Boxes::new(&polygons), (stamp >> 32) as u32);
+        Ok(Self { coord, polygons, footing, seams, boxes, regions, region_areas, areas, stamp })
+    }
+
+    pub fn len(&self) -> usize {
+        self.polygons.polys.len()
+    }
+
+    pub fn surface_of(&self, poly: usize) -> &Surface {
+        &self.footing.surfaces[self.polygons.polys[poly].ground.surface as usize]
+    }
+
+    pub fn height(&self, poly: usize, at: Vec2) -> f32 {
+        let [low, high] = self.polygons.polys[poly].heights;
+        if low == high { low } else { self.surface_of(poly).height(at) }
+    }
+
+    pub fn border(&self, side: u8) -> SeamLine<'_> {
+        let seams = &self.seams[self.seams.partition_point(|seam| seam.side < side)..];
+        (&self.polygons, &self.footing.surfaces, &seams[..seams.partition_point(|seam| seam.side == side)])
+    }
+}
+
+/// Whether an edge lies on the rectangle's border with its polygon inside.
+fn faces_out(rect: Rect, a: Vec2, b: Vec2) -> bool {
+    (a.y == b.y && a.y == if a.x < b.x { rect.min.y } else { rect.max.y })
+        || (a.x == b.x && a.x == if a.y < b.y { rect.max.x } else { rect.min.x })
+}

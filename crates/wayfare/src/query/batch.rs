@@ -1,0 +1,53 @@
+//! Many paths at once.
+
+use glam::Vec3;
+
+use super::path::Path;
+use crate::error::{Error, check_range};
+use crate::filter::Filter;
+use crate::mesh::NavMesh;
+use crate::work::Workers;
+
+/// How [`NavMesh::paths`] answers.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct BatchSettings {
+    /// How far an end may lie from the mesh, in metres; 2 by default.
+    pub snap: f32,
+    /// Find true shortest paths, as [`Query::exact_path`](crate::Query::exact_path) does.
+    pub exact: bool,
+    /// Add points as [`Query::follow_ground`](crate::Query::follow_ground) does.
+    pub follow_ground: bool,
+    /// How many threads to use, up to 1024; 0 means all cores. It never changes a result.
+    pub threads: usize,
+}
+
+impl Default for BatchSettings {
+    fn default() -> Self {
+        Self { snap: super::handle::DEFAULT_SNAP, exact: false, follow_ground: false, threads: 0 }
+    }
+}
+
+impl NavMesh {
+    /// A path for each pair of start and goal, in their order, found on all cores.
+    pub fn paths(&self, ends: &[(Vec3, Vec3)], filter: &Filter, settings: &BatchSettings) -> Result<Vec<Path>, Error> {
+        check_range("threads", settings.threads as f32, 0.0, 1024.0)?;
+        let mut blank = self.query();
+        blank.set_snap(settings.snap)?;
+        let paths = Workers::run(settings.threads, |workers| {
+            workers.map_with(
+                ends,
+                || blank.clone(),
+                |query, &(from, to)| {
+                    let mut path = Path::default();
+                    query.solve(from.into(), to.into(), filter, settings.exact, &mut path)?;
+                    if settings.follow_ground {
+                        query.follow_ground(&mut path)?;
+                    }
+                    Ok(path)
+                },
+            )
+        });
+        paths.into_iter().collect()
+    }
+}

@@ -1,0 +1,183 @@
+//! The query object, and finding points on the mesh.
+
+use glam::Vec3;
+
+use super::location::{Location, Position};
+use super::path::Path;
+use crate::error::{Error, check_range};
+use crate::filter::{Filter, Rules};
+use crate::geometry::{Rect, lift, plan};
+use crate::limits::MAX_COORDINATE;
+use crate::mesh::{FaceKey, NavMesh, Place, closest_in};
+use crate::search::{Marks, Planner, Step, Taut};
+
+/// How far a snapped point may lie from the one asked for, in metres.
+/// Larger values forgive sloppy input, but may pick a spot behind a wall.
+pub(super) const DEFAULT_SNAP: f32 = 2.0;
+
+/// No distance within a mesh is longer than this.
+pub(crate) const MAX_DISTANCE: f32 = 4.0 * MAX_COORDINATE;
+
+/// Asks a mesh for points, paths and rays. Keep one for each thread: it holds the memory that searches work in,
+/// and once that has grown to fit them it allocates nothing.
+///
+/// ```
+/// use wayfare::{Affine3A, BakeSettings, Filter, Level, NavMesh, PathStatus, TriMesh, Vec3};
+///
+/// let mut level = Level::new();
+/// level.add(&TriMesh::cuboid([40.0, 2.0, 40.0])?, Affine3A::from_translation(-Vec3::Y))?;
+/// level.add(&TriMesh::cylinder(3.0, 8.0)?, Affine3A::IDENTITY)?;
+/// let mesh = NavMesh::bake(&level, &BakeSettings::default())?;
+///
+/// let (from, to) = ([-10.0, 0.0, 0.0], [10.0, 0.0, 0.0]);
+/// let mut query = mesh.query();
+/// assert!(query.raycast(from, to, &Filter::default())?.blocked);
+/// assert_eq!(query.path(from, to, &Filter::default())?.status(), PathStatus::Complete);
+/// # Ok::<(), wayfare::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Query {
+    pub(super) mesh: NavMesh,
+    pub(super) snap: f32,
+    /// The last filter given, and its rules.
+    filter: Filter,
+    pub(super) rules: Rules,
+    pub(super) planner: Planner,
+    pub(super) steps: Vec<Step>,
+    pub(super) taut: Taut,
+    pub(super) spare_path: Path,
+    pub(super) visited: Marks<bool>,
+    pub(super) nearby: Vec<FaceKey>,
+    pub(super) goals: Vec<(f32, usize, Place)>,
+}
+
+impl NavMesh {
+    /// A new query object for this mesh.
+    pub fn query(&self) -> Query {
+        let rules = self.0.rules(&Filter::default());
+        Query {
+            mesh: self.clone(),
+            snap: DEFAULT_SNAP,
+            filter: Filter::default(),
+            planner: Planner::new(rules.clone()),
+            rules,
+            steps: Vec::new(),
+            taut: Taut::default(),
+            spare_path: Path::default(),
+            visited: Marks::default(),
+            nearby: Vec::new(),
+            goals: Vec::new(),
+        }
+    }
+}
+
+impl std::fmt::Debug for Query {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Query").field("mesh", &self.mesh).field("snap", &self.snap).finish_non_exhaustive()
+    }
+}
+
+pub(super) fn check_finite(name: &'static str, point: Vec3) -> Result<Vec3, Error> {
+    if point.abs().cmple(Vec3::splat(1e12)).all() {
+        return Ok(point);
+    }
+    Err(Error::value(name, format!("must be finite and within 1e12 m of the origin, not {point}")))
+}
+
+impl Query {
+    /// The mesh that it asks.
+    pub fn mesh(&self) -> &NavMesh {
+        &self.mesh
+    }
+
+    /// Turns to another mesh, or another version of one, keeping its memory.
+    pub fn set_mesh(&mut self, mesh: &NavMesh) {
+        self.mesh = mesh.clone();
+        self.rules = mesh.0.rules(&self.filter);
+    }
+
+    /// Sets how far a point may lie from the mesh and still be snapped to it, in metres. The default is 2.
+    pub fn set_snap(&mut self, distance: f32) -> Result<(), Error> {
+        self.snap = check_range("snap", distance, 0.0, MAX_DISTANCE)?;
+        Ok(())
+    }
+
+    #[inline]
+    pub(super) fn use_filter(&mut self, filter: &Filter) {
+        if !filter.is_same(&self.filter) {
+            self.filter.clone_from(filter);
+            self.rules = self.mesh.0.rules(filter);
+        }
+    }
+
+    pub(super) fn snapped(&self, point: Vec3) -> Option<Place> {
+        self.mesh.0.locate_far(point, self.snap, |_, sector, poly| self.rules.rate_of(sector.face(poly)).is_finite())
+    }
+
+    /// The place that a position means under the rules in use; `None` if it is too far from the mesh.
+    #[inline]
+    pub(super) fn place(&self, name: &'static str, position: Position) -> Result<Option<Place>, Error> {
+        let (mesh, point) = (&self.mesh.0, check_finite(name, position.point)?);
+        match position.polygon.map(|id| mesh.key(id)).transpose()? {
+            Some(key) if mesh.rate(key, &self.rules).is_finite() => Ok(Some(Place { key, position: point })),
+            _ => Ok(self.snapped(point)),
+        }
+    }
+
+    /// The nearest point of the mesh that the filter allows, within the snap distance.
+    ///
+    /// Storeys and polygons are compared by distance in three dimensions. A point over sloping ground drops straight
+    /// down. A point that is not finite is near nothing.
+    pub fn nearest(&mut self, point: impl Into<Vec3>, filter: &Filter) -> Option<Location> {
+        self.use_filter(filter);
+        let place = self.snapped(check_finite("point", point.into()).ok()?)?;
+        Some(Location::new(&self.mesh.0, place))
+    }
+
+    /// As [`nearest`](Self::nearest), within a box that reaches `half_size` from the point along each axis.
+    pub fn nearest_in_box(
+        &mut self,
+        point: impl Into<Vec3>,
+        half_size: impl Into<Vec3>,
+        filter: &Filter,
+    ) -> Option<Location> {
+        self.use_filter(filter);
+        let (mesh, point) = (&self.mesh.0, check_finite("point", point.into()).ok()?);
+        let half_size = check_finite("half_size", half_size.into()).ok().filter(|size| size.min_element() >= 0.0)?;
+        let (min, max, at) = (point - half_size, point + half_size, plan(point));
+        let rect = Rect { min: plan(min), max: plan(max) };
+        let mut best = (f32::INFINITY, None);
+        for (slot, sector) in mesh.sectors.within(rect.grown(0.002), mesh.header.tile_size) {
+            let tile = sector.tile();
+            tile.boxes.visit(min, max, 0.0, |poly, _| {
+                let corners = tile.polygons.corners_of(poly);
+                let closest = Some(closest_in(corners, at)).filter(|&closest| rect.contains(closest)).or_else(|| {
+                    let sides = crate::geometry::ring(corners).filter_map(|(a, b)| {
+                        let [from, to] = rect.clip_segment(a.at, b.at)?.map(|t| crate::geometry::along(a.at, b.at, t));
+                        Some(crate::geometry::closest_on_segment(at, from, to))
+                    });
+                    sides.min_by_key(|point| point.distance_squared(at).to_bits())
+                });
+                if let Some(position) = closest.map(|closest| lift(closest, tile.height(poly, closest)))
+                    && (min.y..=max.y).contains(&position.y)
+                    && position.distance_squared(point) < best.0
+                    && self.rules.rate_of(sector.face(poly as u32)).is_finite()
+                {
+                    best = (
+                        position.distance_squared(point),
+                        Some(Place { key: FaceKey { slot, index: poly as u32 }, position }),
+                    );
+                }
+                0.0
+            });
+        }
+        best.1.map(|place| Location::new(mesh, place))
+    }
+
+    /// The height of the mesh right above or below a point, on the nearest storey within the snap distance.
+    pub fn height_at(&mut self, point: impl Into<Vec3>, filter: &Filter) -> Option<f32> {
+        let point = point.into();
+        let near = crate::search::tolerance(plan(point), plan(point));
+        Some(self.nearest_in_box(point, [near, self.snap, near], filter)?.position.y)
+    }
+}

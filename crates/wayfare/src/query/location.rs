@@ -1,0 +1,46 @@
+//! Points that queries take and give.
+
+use glam::Vec3;
+
+use crate::mesh::{Place, PolygonId, Version};
+
+/// A point on the mesh, with its polygon. Giving one to a query saves it the search for the polygon.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Location {
+    /// The polygon that the point is in.
+    pub polygon: PolygonId,
+    /// The point, at the height of the ground.
+    pub position: Vec3,
+}
+
+impl Location {
+    pub(crate) fn new(mesh: &Version, place: Place) -> Self {
+        Self { polygon: mesh.id(place.key), position: place.position }
+    }
+}
+
+/// Where a query starts or ends: a `Vec3` or `[f32; 3]`, which is snapped to the mesh, or a [`Location`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Position {
+    pub(crate) point: Vec3,
+    pub(crate) polygon: Option<PolygonId>,
+}
+
+impl From<Vec3> for Position {
+    fn from(point: Vec3) -> Self {
+        Self { point, polygon: None }
+    }
+}
+
+impl From<[f32; 3]> for Position {
+    fn from(point: [f32; 3]) -> Self {
+        Vec3::from(point).into()
+    }
+}
+
+impl From<Location> for Position {
+    fn from(location: Location) -> Self {
+        Self { point: location.position, polygon: Some(location.polygon) }
+    }
+}

@@ -1,0 +1,111 @@
+//! The answer to a path query.
+
+use std::fmt;
+
+use glam::Vec3;
+
+use crate::mesh::{LinkId, PolygonId};
+
+/// How a search ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum PathStatus {
+    /// The path ends at the goal.
+    Complete,
+    /// The goal cannot be reached; the path ends at the nearest point that can.
+    Partial,
+    /// There is no path at all.
+    Invalid(InvalidReason),
+}
+
+/// Why there is no path.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum InvalidReason {
+    /// Nothing has been asked yet.
+    NotSearched,
+    /// No ground that the filter allows is within the snap distance of the start.
+    StartOffMesh,
+    /// No ground that the filter allows is within the snap distance of the goal.
+    GoalOffMesh,
+}
+
+impl Default for PathStatus {
+    fn default() -> Self {
+        Self::Invalid(InvalidReason::NotSearched)
+    }
+}
+
+impl fmt::Display for InvalidReason {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::NotSearched => "nothing has been searched yet",
+            Self::StartOffMesh => "the start is too far from the mesh",
+            Self::GoalOffMesh => "the goal is too far from the mesh",
+        })
+    }
+}
+
+/// Where a path takes a link.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct PathLink {
+    /// The link runs from the path's point of this index to the next.
+    pub point: usize,
+    /// The link.
+    pub link: LinkId,
+    /// The user's tag for the link.
+    pub tag: u64,
+}
+
+/// A way over the mesh. Reuse one with [`Query::path_into`](crate::Query::path_into) to avoid allocating.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Path {
+    pub(crate) status: PathStatus,
+    pub(crate) points: Vec<Vec3>,
+    /// For each point: the index of the polygon in which the path goes on from it.
+    pub(crate) anchors: Vec<u32>,
+    pub(crate) polygons: Vec<PolygonId>,
+    pub(crate) links: Vec<PathLink>,
+    pub(crate) cost: f32,
+}
+
+impl Path {
+    /// Whether it reaches the goal.
+    pub fn status(&self) -> PathStatus {
+        self.status
+    }
+
+    /// The start, the corners, the ends of links and the end: at least two points, unless the path is invalid.
+    pub fn points(&self) -> &[Vec3] {
+        &self.points
+    }
+
+    /// The polygons that it runs through, in order.
+    pub fn polygons(&self) -> &[PolygonId] {
+        &self.polygons
+    }
+
+    /// The links that it takes, in order.
+    pub fn links(&self) -> &[PathLink] {
+        &self.links
+    }
+
+    /// The sum of the distances between its points, in metres.
+    pub fn length(&self) -> f32 {
+        self.points.windows(2).map(|leg| f64::from(leg[0].distance(leg[1]))).fold(0.0, |sum, leg| sum + leg) as f32
+    }
+
+    /// The length between corners times the cost of the ground there, plus the cost of the links.
+    pub fn cost(&self) -> f32 {
+        self.cost
+    }
+
+    pub(crate) fn reset(&mut self, status: PathStatus) {
+        self.points.clear();
+        self.anchors.clear();
+        self.polygons.clear();
+        self.links.clear();
+        (self.status, self.cost) = (status, 0.0);
+    }
+}

@@ -1,0 +1,284 @@
+//! Path queries.
+
+use glam::Vec3;
+
+use super::handle::Query;
+use super::location::Position;
+use super::path::{InvalidReason, Path, PathLink, PathStatus};
+use crate::error::Error;
+use crate::filter::{Filter, UNLOCKED};
+use crate::geometry::{lesser, plan};
+use crate::mesh::Place;
+use crate::search::{step_to, tolerance};
+
+impl Query {
+    /// The way from one point to another: the cheapest, or on average within 1% of it.
+    ///
+    /// "No way" is an answer, in the path's [`status`](Path::status). The only errors are a point that is not finite
+    /// and a stale [`Location`](crate::Location).
+    pub fn path(&mut self, from: impl Into<Position>, to: impl Into<Position>, filter: &Filter) -> Result<Path, Error> {
+        let mut path = Path::default();
+        self.path_into(from, to, filter, &mut path).map(|()| path)
+    }
+
+    /// As [`path`](Self::path), reusing the memory of `path`.
+    pub fn path_into(
+        &mut self,
+        from: impl Into<Position>,
+        to: impl Into<Position>,
+        filter: &Filter,
+        path: &mut Path,
+    ) -> Result<(), Error> {
+        self.solve(from.into(), to.into(), filter, false, path)
+    }
+
+    /// The true shortest way, seen from above. It takes many times longer to find than [`path`](Self::path).
+    ///
+    /// It keeps to the ground that the filter allows, but treats all of that as costing 1: where costs differ, the
+    /// result is the shortest way and not the cheapest. A link counts as long as its own cost.
+    pub fn exact_path(
+        &mut self,
+        from: impl Into<Position>,
+        to: impl Into<Position>,
+        filter: &Filter,
+    ) -> Result<Path, Error> {
+        let mut path = Path::default();
+        self.exact_path_into(from, to, filter, &mut path).map(|()| path)
+    }
+
+    /// As [`exact_path`](Self::exact_path), reusing the memory of `path`.
+    pub fn exact_path_into(
+        &mut self,
+        from: impl Into<Position>,
+        to: impl Into<Position>,
+        filter: &Filter,
+        path: &mut Path,
+    ) -> Result<(), Error> {
+        self.solve(from.into(), to.into(), filter, true, path)
+    }
+
+    /// Whether a complete path exists. Where no filter, door or one-way link is in play, this takes no search.
+    pub fn is_reachable(
+        &mut self,
+        from: impl Into<Position>,
+        to: impl Into<Position>,
+        filter: &Filter,
+    ) -> Result<bool, Error> {
+        let Some((start, goal)) = self.on_one_island(from.into(), to.into(), filter)? else { return Ok(false) };
+        Ok((self.mesh.0.blockers == 0 && self.rules.allows_all) || self.reaches(start, goal))
+    }
+
+    /// About what a complete path would cost, which on plain ground is its length seen from above; `None` if there
+    /// is none. This is the search's own figure, without the work of making the path: up to a tenth too high.
+    pub fn path_cost(
+        &mut self,
+        from: impl Into<Position>,
+        to: impl Into<Position>,
+        filter: &Filter,
+    ) -> Result<Option<f32>, Error> {
+        let ends = self.on_one_island(from.into(), to.into(), filter)?;
+        Ok(ends.is_some_and(|(start, goal)| self.reaches(start, goal)).then(|| self.planner.cost()))
+    }
+
+    /// Finds the goal that is cheapest to reach, and puts the way there in `path`. Returns the goal's index.
+    ///
+    /// If none can be reached, it returns `None`, and the path is partial towards the nearest, or invalid.
+    pub fn path_to_nearest(
+        &mut self,
+        from: impl Into<Position>,
+        goals: &[Vec3],
+        filter: &Filter,
+        path: &mut Path,
+    ) -> Result<Option<usize>, Error> {
+        self.use_filter(filter);
+        let Some(start) = self.place("from", from.into())? else {
+            path.reset(PathStatus::Invalid(InvalidReason::StartOffMesh));
+            return Ok(None);
+        };
+        self.rank_goals(start, goals)?;
+        let mut best = (f32::INFINITY, None);
+        let mut other = std::mem::take(&mut self.spare_path);
+        for k in 0..self.goals.len() {
+            let (least, index, goal) = self.goals[k];
+            if least < best.0
+                && self.mesh.0.island(goal.key) == self.mesh.0.island(start.key)
+                && self.reaches(start, goal)
+            {
+                self.write_path(&mut other);
+                if other.cost < best.0 {
+                    best = (other.cost, Some(index));
+                    std::mem::swap(path, &mut other);
+                }
+            }
+        }
+        self.spare_path = other;
+        match (best.1, self.goals.first()) {
+            (Some(_), _) => {}
+            (None, Some(&(_, _, goal))) => {
+                self.reaches(start, goal);
+                self.write_path(path);
+            }
+            (None, None) => path.reset(PathStatus::Invalid(InvalidReason::GoalOffMesh)),
+        }
+        Ok(best.1)
+    }
+
+    /// Orders the goals that are on the mesh by the least that the way to them can cost.
+    fn rank_goals(&mut self, start: Place, goals: &[Vec3]) -> Result<(), Error> {
+        self.goals.clear();
+        for (index, &goal) in goals.iter().enumerate() {
+            if let Some(goal) = self.place("goals", goal.into())? {
+                let by_shortcuts = self.mesh.0.shortcuts.iter().map(|way| way.cost + way.to.distance(goal.at()));
+                let least = by_shortcuts.fold(start.at().distance(goal.at()), lesser);
+                self.goals.push((least * self.rules.cheapest, index, goal));
+            }
+        }
+        self.goals.sort_unstable_by_key(|&(least, index, _)| (least.to_bits(), index));
+        Ok(())
+    }
+
+    /// How many polygons and nodes the last search expanded: a measure of work that is the same on every machine.
+    pub fn expansions(&self) -> u64 {
+        self.planner.expansions
+    }
+
+    fn on_one_island(
+        &mut self,
+        from: Position,
+        to: Position,
+        filter: &Filter,
+    ) -> Result<Option<(Place, Place)>, Error> {
+        self.use_filter(filter);
+        self.planner.expansions = 0;
+        let ends = self.place("from", from)?.zip(self.place("to", to)?);
+        Ok(ends.filter(|(start, goal)| self.mesh.0.island(start.key) == self.mesh.0.island(goal.key)))
+    }
+
+    fn reaches(&mut self, start: Place, goal: Place) -> bool {
+        self.planner.start(&self.mesh.0, &self.rules, start, goal, false);
+        self.planner.run(&self.mesh.0, u64::MAX);
+        !self.planner.is_partial
+    }
+
+    /// Snaps the ends and starts the planner, or says why there can be no path.
+    pub(super) fn begin(
+        &mut self,
+        from: Position,
+        to: Position,
+        filter: &Filter,
+        is_exact: bool,
+    ) -> Result<Option<InvalidReason>, Error> {
+        self.use_filter(filter);
+        self.planner.expansions = 0;
+        Ok(match (self.place("from", from)?, self.place("to", to)?) {
+            (None, _) => Some(InvalidReason::StartOffMesh),
+            (_, None) => Some(InvalidReason::GoalOffMesh),
+            (Some(start), Some(goal)) => {
+                self.planner.start(&self.mesh.0, &self.rules, start, goal, is_exact);
+                None
+            }
+        })
+    }
+
+    pub(super) fn solve(
+        &mut self,
+        from: Position,
+        to: Position,
+        filter: &Filter,
+        is_exact: bool,
+        path: &mut Path,
+    ) -> Result<(), Error> {
+        match self.begin(from, to, filter, is_exact)? {
+            Some(reason) => path.reset(PathStatus::Invalid(reason)),
+            None => {
+                self.planner.run(&self.mesh.0, u64::MAX);
+                self.write_path(path);
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn status(&self) -> PathStatus {
+        if self.planner.is_partial { PathStatus::Partial } else { PathStatus::Complete }
+    }
+
+    /// Makes the path of a finished search.
+    pub(super) fn write_path(&mut self, path: &mut Path) {
+        path.reset(self.status());
+        self.planner.corridor(&self.mesh.0, &mut self.steps);
+        let (start, goal) = (self.planner.start, self.planner.goal);
+        let searched = if self.steps.is_empty() { f32::INFINITY } else { self.write_corridor(path) };
+        if let Some((faces, cost)) = self.planner.line().filter(|&(_, cost)| cost <= searched * 1.0001) {
+            let mesh = &self.mesh.0;
+            path.reset(self.status());
+            path.points.extend([start.position, goal.position]);
+            path.anchors.extend([0, faces.len() as u32 - 1]);
+            path.polygons.extend(faces.iter().map(|&key| mesh.id(key)));
+            // An exact search prices all ground alike, so the line is priced again by the user's rules.
+            let cost = if self.planner.rules == self.rules { cost } else { self.line_cost(start, goal.position) };
+            path.cost = stretched(cost, start.position, goal.position);
+        }
+    }
+
+    fn line_cost(&self, from: Place, to: Vec3) -> f32 {
+        crate::search::trace(&self.mesh.0, &self.rules, from.key, from.at(), plan(to), |_| {}).cost
+    }
+
+    /// Writes the walks between links, and the links. Returns the cost as the planner sees it.
+    fn write_corridor(&mut self, path: &mut Path) -> f32 {
+        let (mut from, mut next, mut planned) = (self.planner.start.position, 0, 0.0);
+        loop {
+            let end = (next + 1..self.steps.len()).find(|&k| self.steps[k].link.is_some()).unwrap_or(self.steps.len());
+            self.taut.faces.clear();
+            self.steps[next..end].iter().for_each(|step| step_to(&mut self.taut.faces, step.key));
+            let mesh = &self.mesh.0;
+            let link = self.steps.get(end).and_then(|step| {
+                let (sector, node) = (mesh.sector(self.steps[end - 1].key.slot), step.link? as usize);
+                let mate = sector.mates(node).first()?;
+                Some((*sector.end_of(node)?, mesh.sector(mate.slot).end_of(mate.node as usize)?.at))
+            });
+            planned += self.write_walk(from, link.map_or(self.planner.goal.position, |(near, _)| near.at), path);
+            let Some((near, far)) = link else { return planned };
+            path.links.push(PathLink { point: path.points.len() - 1, link: near.link, tag: near.tag });
+            path.cost += near.cost * self.rules.rate(near.area, UNLOCKED);
+            planned += near.cost * self.planner.rules.rate(near.area, UNLOCKED);
+            (from, next) = (far, end);
+        }
+    }
+
+    fn write_walk(&mut self, from: Vec3, to: Vec3, path: &mut Path) -> f32 {
+        let mesh = &self.mesh.0;
+        self.taut.pull(mesh, &self.planner.rules, plan(from), plan(to));
+        let (faces, bends, first) = (&self.taut.faces, &self.taut.bends, path.polygons.len());
+        path.polygons.extend(faces.iter().map(|&key| mesh.id(key)));
+        path.points.push(from);
+        path.anchors.push(first as u32);
+        let (mut last, mut planned) = (Place { key: faces[0], position: from }, 0.0);
+        let is_repriced = self.planner.rules != self.rules;
+        for (k, bend) in bends.iter().enumerate().skip(1) {
+            let is_last = k + 1 == bends.len();
+            let position = if is_last { to } else { mesh.on_ground(faces[bend.face], bend.at) };
+            let leg = self.taut.rates[bends[k - 1].face] * last.at().distance(bend.at);
+            path.cost +=
+                stretched(if is_repriced { self.line_cost(last, position) } else { leg }, last.position, position);
+            (last, planned) = (Place { key: faces[bend.face], position }, planned + leg);
+            let (kept, ahead) =
+                (plan(path.points[path.points.len() - 1]), bends.get(k + 1).map_or(bend.at, |next| next.at));
+            let is_straight = || {
+                crate::geometry::closest_on_segment(bend.at, kept, ahead).distance(bend.at)
+                    < tolerance(kept, ahead) / 8.0
+            };
+            if is_last || !is_straight() {
+                path.points.push(position);
+                path.anchors.push((first + bend.face) as u32);
+            }
+        }
+        planned
+    }
+}
+
+/// Turns the cost of a line seen from above into that of the line itself.
+pub(super) fn stretched(cost: f32, from: Vec3, to: Vec3) -> f32 {
+    let flat = plan(from).distance(plan(to));
+    if from.y == to.y || flat == 0.0 { cost } else { cost * from.distance(to) / flat }
+}

@@ -1,0 +1,156 @@
+//! Straight lines along the surface.
+
+use glam::{Vec2, Vec3};
+
+use super::handle::{MAX_DISTANCE, Query, check_finite};
+use super::location::{Location, Position};
+use super::paths::stretched;
+use crate::area::Area;
+use crate::error::Error;
+use crate::filter::Filter;
+use crate::geometry::{closest_on_segment, lift, plan};
+use crate::mesh::{FaceKey, Place, PolygonId};
+use crate::search::{Trace, trace};
+
+/// A slide follows at most this many walls.
+const MAX_SLIDES: usize = 16;
+
+/// How far a straight walk gets.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Ray {
+    /// Whether it was stopped short, or came out above or below a target on another storey.
+    pub blocked: bool,
+    /// The furthest point reached.
+    pub end: Location,
+    /// The level unit normal of the edge that stopped it, pointing back into the mesh.
+    pub normal: Option<Vec3>,
+    /// The area of the polygon that stopped it; `None` at the edge of the mesh.
+    pub blocking_area: Option<Area>,
+    /// From the start to `end` in a straight line, in metres.
+    pub distance: f32,
+    /// That distance, weighted by the cost of the areas crossed.
+    pub cost: f32,
+}
+
+/// A buffer for the polygons that a ray crosses. It keeps the first ones, up to its capacity, and never grows.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Crossed {
+    polygons: Vec<PolygonId>,
+    capacity: usize,
+    total: usize,
+}
+
+impl Crossed {
+    /// An empty buffer with room for this many polygons.
+    pub fn with_capacity(capacity: usize) -> Self {
+        Self { polygons: Vec::with_capacity(capacity.min(1 << 16)), capacity, total: 0 }
+    }
+
+    /// The first polygons crossed, in order.
+    pub fn polygons(&self) -> &[PolygonId] {
+        &self.polygons
+    }
+
+    /// Whether the ray crossed more polygons than there was room for.
+    pub fn overflowed(&self) -> bool {
+        self.total > self.capacity
+    }
+}
+
+impl Query {
+    /// Walks straight from `from` towards `to`, up and down slopes, until an edge or excluded ground stops it.
+    /// Grazing an edge does not, so every leg of a path is clear.
+    ///
+    /// A start too far from the mesh is [`Error::OffMesh`].
+    pub fn raycast(&mut self, from: impl Into<Position>, to: impl Into<Vec3>, filter: &Filter) -> Result<Ray, Error> {
+        self.cast(from.into(), to.into(), filter, |_| {})
+    }
+
+    /// As [`raycast`](Self::raycast), and lists the polygons crossed.
+    pub fn raycast_into(
+        &mut self,
+        from: impl Into<Position>,
+        to: impl Into<Vec3>,
+        filter: &Filter,
+        crossed: &mut Crossed,
+    ) -> Result<Ray, Error> {
+        crossed.polygons.clear();
+        crossed.total = 0;
+        let ray = self.cast(from.into(), to.into(), filter, |key| {
+            crossed.total += 1;
+            if !crossed.overflowed() {
+                crossed.polygons.push(PolygonId { key, stamp: 0 });
+            }
+        });
+        crossed.polygons.iter_mut().for_each(|id| *id = self.mesh.0.id(id.key));
+        ray
+    }
+
+    #[inline]
+    fn cast(&mut self, from: Position, to: Vec3, filter: &Filter, visit: impl FnMut(FaceKey)) -> Result<Ray, Error> {
+        self.use_filter(filter);
+        let (start, to) = (self.place("from", from)?.ok_or(Error::OffMesh)?, check_finite("to", to)?);
+        let mesh = &self.mesh.0;
+        let Trace { key, at, cost, hit, .. } =
+            trace(mesh, &self.rules, start.key, start.at(), within_reach(start.at(), plan(to)), visit);
+        let end = Place { key, position: mesh.on_ground(key, at) };
+        Ok(Ray {
+            blocked: hit.is_some() || self.is_other_storey(end.position, to),
+            end: Location::new(mesh, end),
+            normal: hit.map(|hit| lift((hit.wall[1] - hit.wall[0]).perp().normalize_or_zero(), 0.0)),
+            blocking_area: hit.filter(|hit| !hit.behind.is_none()).map(|hit| mesh.face(hit.behind).0.area),
+            distance: start.position.distance(end.position),
+            cost: stretched(cost, start.position, end.position),
+        })
+    }
+
+    /// Whether `target`, which is right above or below `reached`, is nearer to ground of another height.
+    #[inline]
+    fn is_other_storey(&self, reached: Vec3, target: Vec3) -> bool {
+        let (mesh, gap) = (&self.mesh.0, (reached.y - target.y).abs());
+        let storey = mesh.header.storey_gap;
+        gap > storey / 2.0
+            && mesh.locate_far(target, gap.min(MAX_DISTANCE), |_, _, _| true).is_some_and(|near| {
+                // Ground that merely rises towards the target is the same storey.
+                let aside = near.at().distance(plan(target));
+                (near.position.y - reached.y).abs() > storey && aside <= self.snap && aside < gap / 2.0
+            })
+    }
+
+    /// Moves from `from` towards `to`, sliding along the walls in the way, and returns where that ends.
+    /// It is meant for one frame's movement: it never goes round an obstacle.
+    pub fn slide(
+        &mut self,
+        from: impl Into<Position>,
+        to: impl Into<Vec3>,
+        filter: &Filter,
+    ) -> Result<Location, Error> {
+        self.use_filter(filter);
+        let (start, to) = (self.place("from", from.into())?.ok_or(Error::OffMesh)?, check_finite("to", to.into())?);
+        let (mesh, to) = (&self.mesh.0, within_reach(start.at(), plan(to)));
+        let (mut key, mut at) = (start.key, start.at());
+        for _ in 0..MAX_SLIDES {
+            let before = at.distance_squared(to);
+            let ahead = trace(mesh, &self.rules, key, at, to, |_| {});
+            (key, at) = (ahead.key, ahead.at);
+            let Some(hit) = ahead.hit else { break };
+            let along = trace(mesh, &self.rules, key, at, closest_on_segment(to, hit.wall[0], hit.wall[1]), |_| {});
+            (key, at) = (along.key, along.at);
+            if at.distance_squared(to) >= before {
+                break;
+            }
+        }
+        Ok(Location::new(mesh, Place { key, position: mesh.on_ground(key, at) }))
+    }
+}
+
+/// A target far outside any mesh is brought nearer, since the rounding that a line allows grows with its length.
+#[inline]
+fn within_reach(from: Vec2, to: Vec2) -> Vec2 {
+    if from.distance_squared(to) > MAX_DISTANCE * MAX_DISTANCE {
+        from + (to - from).normalize() * MAX_DISTANCE
+    } else {
+        to
+    }
+}

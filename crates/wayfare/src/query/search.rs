@@ -1,0 +1,107 @@
+//! A path search that is spread over several frames.
+
+use super::handle::Query;
+use super::location::Position;
+use super::path::{InvalidReason, Path, PathStatus};
+use super::route::Route;
+use crate::error::Error;
+use crate::filter::Filter;
+
+/// How far a [`Search`] has got.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum SearchStatus {
+    /// It has not been started, or was cancelled.
+    Idle,
+    /// It needs more steps. This says nothing about whether the goal can be reached.
+    Unfinished,
+    /// Its result is ready.
+    Finished,
+}
+
+/// A path search that runs for a budget at a time. It gives the same path as [`Query::path`], whatever the budgets.
+///
+/// ```
+/// # use wayfare::*;
+/// # let mesh = NavMesh::from_grid(8, &[Some(Area::GROUND); 64], 1.0, &Areas::default())?;
+/// let mut search = Search::new(mesh.query());
+/// search.start([0.5, 0.0, 0.5], [7.5, 0.0, 7.5], &Filter::default())?;
+/// while search.step(100) == SearchStatus::Unfinished {
+///     // Draw a frame.
+/// }
+/// let mut path = Path::default();
+/// search.finish(&mut path)?;
+/// assert_eq!(path.status(), PathStatus::Complete);
+/// # Ok::<(), Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Search {
+    query: Query,
+    status: SearchStatus,
+    invalid: Option<InvalidReason>,
+}
+
+impl Search {
+    /// An idle search, with the mesh, the snap distance and the memory of `query`.
+    pub fn new(query: Query) -> Self {
+        Self { query, status: SearchStatus::Idle, invalid: None }
+    }
+
+    /// Starts anew, dropping any search under way. A clear line or a point off the mesh finishes it at once.
+    pub fn start(
+        &mut self,
+        from: impl Into<Position>,
+        to: impl Into<Position>,
+        filter: &Filter,
+    ) -> Result<SearchStatus, Error> {
+        self.status = SearchStatus::Idle;
+        self.invalid = self.query.begin(from.into(), to.into(), filter, false)?;
+        self.status = if self.invalid.is_some() { SearchStatus::Finished } else { SearchStatus::Unfinished };
+        Ok(self.step(0))
+    }
+
+    /// Searches on for at most `budget` expansions. A step that turns to the coarse graph also expands the polygons
+    /// of the first and the last tile.
+    pub fn step(&mut self, budget: u64) -> SearchStatus {
+        if self.status == SearchStatus::Unfinished && self.query.planner.run(&self.query.mesh.0, budget) {
+            self.status = SearchStatus::Finished;
+        }
+        self.status
+    }
+
+    /// How far it has got.
+    pub fn status(&self) -> SearchStatus {
+        self.status
+    }
+
+    /// How many expansions it has made since it was started.
+    pub fn expansions(&self) -> u64 {
+        self.query.expansions()
+    }
+
+    /// Writes the result. Before the search is finished this is [`Error::Unfinished`], and `path` stays as it was.
+    pub fn finish(&mut self, path: &mut Path) -> Result<(), Error> {
+        match self.verdict()? {
+            Some(reason) => path.reset(PathStatus::Invalid(reason)),
+            None => self.query.write_path(path),
+        }
+        Ok(())
+    }
+
+    /// As [`finish`](Self::finish), for a route that is refined in stages.
+    pub fn finish_route(&mut self, route: &mut Route) -> Result<(), Error> {
+        let invalid = self.verdict()?;
+        self.query.write_route(invalid, route);
+        Ok(())
+    }
+
+    fn verdict(&self) -> Result<Option<InvalidReason>, Error> {
+        if self.status == SearchStatus::Finished { Ok(self.invalid) } else { Err(Error::Unfinished) }
+    }
+
+    /// Drops the search under way, and lends its query object, for instance to turn it to a newer mesh.
+    pub fn cancel(&mut self) -> &mut Query {
+        self.status = SearchStatus::Idle;
+        &mut self.query
+    }
+}

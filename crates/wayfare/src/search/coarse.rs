@@ -1,0 +1,219 @@
+//! A* over the coarse graph, guided by landmarks, for long paths.
+
+use wide::f32x8;
+
+use super::marks::Marks;
+use super::task::{Estimate, Outcome, Step, Task};
+use crate::geometry::{greater, lesser};
+use crate::mesh::{Bearings, FaceKey, Flood, LANDMARKS, Place, Sector, UNKNOWN, UNREACHED};
+use crate::queue::Queue;
+
+/// The estimate is raised by this factor, so that the search does not try every one of many nearly equal ways.
+const HASTE: f32 = 1.01;
+
+const NONE: u32 = u32::MAX;
+
+/// The search's notes on one node.
+#[derive(Clone, Copy, Debug, Default)]
+struct Note {
+    /// The least cost of getting here from within the tile, to leave it.
+    leaving: f32,
+    /// The least cost of entering the tile here; negative once expanded.
+    entering: f32,
+}
+
+/// One way into a tile.
+#[derive(Clone, Copy, Debug)]
+struct Entry {
+    slot: u32,
+    node: u32,
+    cost: f32,
+    /// The way into the tile before, or `NONE` if the search started there; and the node by which that was left.
+    parent: u32,
+    exit: u32,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Coarse {
+    layer: usize,
+    entries: Vec<Entry>,
+    notes: Marks<Note>,
+    queue: Queue,
+    estimate: Estimate,
+    /// The ways within the first tile and the last.
+    from_start: Flood,
+    from_goal: Flood,
+    rates: Vec<f32>,
+    /// The cost to the goal from each node of its tile.
+    last_legs: Vec<f32>,
+    first_legs: Vec<f32>,
+    goal_bearings: Bearings,
+    /// The best complete way so far: its cost and its last entry.
+    best: (f32, u32),
+    chain: Vec<Entry>,
+}
+
+const BLANK: Note = Note { leaving: f32::INFINITY, entering: f32::INFINITY };
+
+impl Coarse {
+    /// Returns how many polygons it took to connect the two ends to the graph.
+    pub fn start(&mut self, task: &Task, layer: usize) -> u64 {
+        self.layer = layer;
+        self.entries.clear();
+        self.notes.clear(task.mesh.sectors.slot_count());
+        self.queue.clear();
+        self.estimate.aim(task);
+        let (first, last) = (task.mesh.sector(task.start.key.slot), task.mesh.sector(task.goal.key.slot));
+        let mut work = connect(task, task.goal, &mut self.from_goal, &mut self.rates, &mut self.last_legs);
+        self.goal_bearings = [UNKNOWN; LANDMARKS];
+        for (bearings, leg) in last.layers[layer].bearings.iter().zip(&self.last_legs) {
+            self.goal_bearings.iter_mut().zip(bearings).for_each(|(goal, node)| *goal = lesser(*goal, node + leg));
+        }
+        let mut first_legs = std::mem::take(&mut self.first_legs);
+        work += connect(task, task.start, &mut self.from_start, &mut self.rates, &mut first_legs);
+        self.best = (f32::INFINITY, NONE);
+        if task.start.key.slot == task.goal.key.slot {
+            self.best.0 = self.from_start.cost_to(&self.rates, task.goal.key.index as usize, task.goal.at());
+        }
+        self.leave(task, task.start.key.slot, first, &first_legs, 0.0, NONE);
+        self.first_legs = first_legs;
+        work
+    }
+
+    pub fn run(&mut self, task: &Task, budget: &mut u64) -> Outcome {
+        while *budget > 0 {
+            let Some((_, index)) = self.queue.pop().filter(|&(priority, _)| priority < self.best.0) else {
+                return if self.best.0.is_finite() { Outcome::Found } else { Outcome::Exhausted };
+            };
+            let Entry { slot, node, cost, .. } = self.entries[index as usize];
+            let (sector, node) = (task.mesh.sector(slot), node as usize);
+            let count = sector.nodes.len();
+            let first = self.notes.first(slot, count, BLANK);
+            let note = &mut self.notes.values[first + node];
+            if note.entering != cost {
+                continue;
+            }
+            note.entering = -1.0;
+            if sector.mates(node).len() == 1 {
+                // There is no use in turning straight back.
+                note.leaving = lesser(note.leaving, cost);
+            }
+            *budget -= 1;
+            if slot == task.goal.key.slot && cost + self.last_legs[node] < self.best.0 {
+                self.best = (cost + self.last_legs[node], index);
+            }
+            self.leave(
+                task,
+                slot,
+                sector,
+                &sector.layers[self.layer].graph.costs[node * count..][..count],
+                cost,
+                index,
+            );
+        }
+        Outcome::Unfinished
+    }
+
+    /// Queues the ways out of a tile, given the cost of getting to each of its nodes from where it was entered.
+    #[inline]
+    fn leave(&mut self, task: &Task, slot: u32, sector: &Sector, legs: &[f32], spent: f32, parent: u32) {
+        let first = self.notes.first(slot, legs.len(), BLANK);
+        for (exit, leg) in legs.iter().enumerate() {
+            let note = &mut self.notes.values[first + exit];
+            if spent + leg >= note.leaving {
+                continue;
+            }
+            note.leaving = spent + leg;
+            if sector.end_of(exit).is_some_and(|end| !end.departs) {
+                continue;
+            }
+            for mate in sector.mates(exit) {
+                let (cost, beyond) =
+                    (spent + leg + sector.crossing_cost(exit, mate, task.rules), task.mesh.sector(mate.slot));
+                let index = self.notes.first(mate.slot, beyond.nodes.len(), BLANK) + mate.node as usize;
+                let note = &mut self.notes.values[index];
+                if cost < note.entering {
+                    note.entering = cost;
+                    self.queue.push(cost + HASTE * self.to_go(beyond, mate.node as usize), self.entries.len() as u32);
+                    self.entries.push(Entry { slot: mate.slot, node: mate.node, cost, parent, exit: exit as u32 });
+                }
+            }
+        }
+    }
+
+    #[inline]
+    fn to_go(&self, sector: &Sector, node: usize) -> f32 {
+        let (ours, _) = sector.layers[self.layer].bearings[node].as_chunks::<8>();
+        let gaps = ours
+            .iter()
+            .zip(self.goal_bearings.as_chunks::<8>().0)
+            .map(|(a, b)| (f32x8::from_array(*a) - f32x8::from_array(*b)).abs());
+        let widest = gaps.fold(f32x8::ZERO, f32x8::fast_max).to_array().into_iter().fold(0.0, greater);
+        // A landmark that reaches only one of the two says nothing of how far apart they are.
+        greater(self.estimate.from(sector.nodes[node].at), if widest < UNKNOWN / 2.0 { widest } else { 0.0 })
+    }
+
+    pub fn cost(&self) -> f32 {
+        self.best.0
+    }
+
+    /// After an exhausted search: whether a face can be reached.
+    pub fn has_reached(&self, task: &Task, key: FaceKey) -> bool {
+        let (sector, index) = (task.mesh.sector(key.slot), key.index as usize);
+        let ways = sector.layers[self.layer].graph.ways.chunks(sector.tile().len());
+        (key.slot == task.start.key.slot && self.from_start.parents[index] != UNREACHED)
+            || self.notes.of(key.slot).is_some_and(|notes| {
+                ways.zip(notes).any(|(ways, note)| note.entering < 0.0 && ways[index] != UNREACHED)
+            })
+    }
+
+    fn trace_back(&mut self) {
+        let entries = std::iter::successors(self.entries.get(self.best.1 as usize), |entry| {
+            self.entries.get(entry.parent as usize)
+        });
+        self.chain.clear();
+        self.chain.extend(entries);
+        self.chain.reverse();
+    }
+
+    /// Visits the places at which the way found enters each tile.
+    pub fn portals(&mut self, task: &Task, mut visit: impl FnMut(Place)) {
+        self.trace_back();
+        for entry in &self.chain {
+            let node = task.mesh.sector(entry.slot).nodes[entry.node as usize];
+            let key = FaceKey { slot: entry.slot, index: node.poly };
+            visit(Place { key, position: task.mesh.on_ground(key, node.at) });
+        }
+    }
+
+    pub fn corridor(&mut self, task: &Task, steps: &mut Vec<Step>) {
+        self.trace_back();
+        let mut key = task.start.key;
+        steps.push(Step::on_foot(key));
+        for entry in &self.chain {
+            let (sector, exit) = (task.mesh.sector(key.slot), entry.exit as usize);
+            let count = sector.tile().len();
+            follow(&sector.layers[self.layer].graph.ways[exit * count..][..count], key, steps);
+            key = FaceKey { slot: entry.slot, index: task.mesh.sector(entry.slot).nodes[entry.node as usize].poly };
+            steps.push(Step { key, link: sector.end_of(exit).map(|_| entry.exit) });
+        }
+        follow(&self.from_goal.parents, key, steps);
+    }
+}
+
+/// Fills `legs` with the cost between a place and each node of its tile.
+fn connect(task: &Task, place: Place, flood: &mut Flood, rates: &mut Vec<f32>, legs: &mut Vec<f32>) -> u64 {
+    let sector = task.mesh.sector(place.key.slot);
+    sector.fill_rates(task.rules, rates);
+    let work = flood.run(&sector.tile().polygons, rates, place.key.index as usize, place.at());
+    legs.clear();
+    legs.extend(sector.nodes.iter().map(|node| flood.cost_to(rates, node.poly as usize, node.at)));
+    work.into()
+}
+
+/// Appends the faces after `from` on the way that a table of next polygons leads.
+fn follow(ways: &[u16], from: FaceKey, steps: &mut Vec<Step>) {
+    let next = |&index: &u16| Some(ways[usize::from(index)]).filter(|&next| next != index && next != UNREACHED);
+    let polys = std::iter::successors(Some(from.index as u16), next).take(ways.len()).skip(1);
+    steps.extend(polys.map(|index| Step::on_foot(FaceKey { index: index.into(), ..from })));
+}

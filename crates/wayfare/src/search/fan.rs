@@ -1,0 +1,60 @@
+//! Walks round a vertex.
+
+use glam::Vec2;
+
+use crate::filter::Rules;
+use crate::geometry::{after, before};
+use crate::mesh::{FaceKey, Version};
+
+/// More faces than this round one vertex means that the mesh is damaged.
+const MAX_FAN: usize = 1 << 16;
+
+/// The side on which a walk keeps a vertex.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Side {
+    Left,
+    Right,
+}
+
+impl Side {
+    pub fn other(self) -> Self {
+        if self == Self::Left { Self::Right } else { Self::Left }
+    }
+}
+
+/// One face of a fan, and the edge by which the walk leaves it.
+#[derive(Clone, Copy)]
+pub struct Blade {
+    pub key: FaceKey,
+    /// The vertex's index among its sector's edges.
+    pub vertex: u32,
+    /// The other end of that edge, and what lies across it.
+    pub tip: Vec2,
+    pub next: FaceKey,
+}
+
+/// The faces round `vertex`, from `first` until a wall, forbidden ground or `first` again.
+#[inline]
+pub fn fan<'a>(
+    mesh: &'a Version,
+    rules: &'a Rules,
+    first: FaceKey,
+    vertex: Vec2,
+    side: Side,
+) -> impl Iterator<Item = Blade> + 'a {
+    let mut key = first;
+    std::iter::from_fn(move || {
+        let sector = mesh.sectors.get(key.slot)?;
+        let face = sector.face(key.index);
+        let edges = sector.edges(face);
+        let k = edges.iter().position(|edge| edge.at == vertex).filter(|_| rules.rate_of(face).is_finite())?;
+        let (tip, next) = match side {
+            Side::Left => (edges[before(k, edges.len())].at, edges[before(k, edges.len())].to),
+            Side::Right => (edges[after(k, edges.len())].at, edges[k].to),
+        };
+        let blade = Blade { key, vertex: face.first + k as u32, tip, next };
+        key = if next == first { FaceKey::NONE } else { next };
+        Some(blade)
+    })
+    .take(MAX_FAN)
+}

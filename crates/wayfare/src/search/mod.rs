@@ -1,0 +1,18 @@
+//! The methods behind queries: lines, searches, and pulling their results taut.
+
+mod coarse;
+mod exact;
+mod fan;
+mod fine;
+mod marks;
+mod planner;
+mod refraction;
+mod task;
+mod taut;
+mod trace;
+
+pub use marks::Marks;
+pub use planner::Planner;
+pub use task::Step;
+pub use taut::{Taut, step_to};
+pub use trace::{Trace, tolerance, trace};

@@ -1,0 +1,212 @@
+//! Chooses how to search, and turns to the nearest reachable point when the goal is out of reach.
+
+use glam::Vec3;
+
+use super::coarse::Coarse;
+use super::exact::Exact;
+use super::fine::Fine;
+use super::task::{Outcome, Step, Task};
+use super::trace::trace;
+use crate::filter::Rules;
+use crate::mesh::{FaceKey, Place, Version};
+
+/// Ends nearer than this many tiles are searched polygon by polygon first.
+const NEAR: f32 = 2.0;
+
+/// A search by polygons that takes more expansions than this has a long way round, and turns to the coarse graph.
+const PATIENCE: u64 = 400;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+enum Method {
+    /// The straight line, already in `line`.
+    #[default]
+    Line,
+    Fine,
+    Coarse,
+    Exact,
+}
+
+#[derive(Clone, Debug)]
+pub struct Planner {
+    /// With every cost at 1 for an exact search.
+    pub rules: Rules,
+    pub start: Place,
+    /// Where the path will end.
+    pub goal: Place,
+    pub is_partial: bool,
+    pub is_finished: bool,
+    pub expansions: u64,
+    /// The point that was asked for.
+    wanted: Vec3,
+    is_exact: bool,
+    method: Method,
+    /// The coarse graph that fits the rules, if any does.
+    layer: Option<usize>,
+    patience: u64,
+    /// The faces under the straight line, and its cost; infinite if it is blocked.
+    line: (Vec<FaceKey>, f32),
+    fine: Fine,
+    coarse: Coarse,
+    exact: Exact,
+}
+
+impl Planner {
+    pub fn new(rules: Rules) -> Self {
+        Self {
+            rules,
+            start: Place::default(),
+            goal: Place::default(),
+            is_partial: false,
+            is_finished: true,
+            expansions: 0,
+            wanted: Vec3::ZERO,
+            is_exact: false,
+            method: Method::Line,
+            layer: None,
+            patience: 0,
+            line: (Vec::new(), 0.0),
+            fine: Fine::default(),
+            coarse: Coarse::default(),
+            exact: Exact::default(),
+        }
+    }
+
+    pub fn start(&mut self, mesh: &Version, rules: &Rules, start: Place, goal: Place, is_exact: bool) {
+        self.layer = mesh.filters.iter().position(|(_, known)| known == rules);
+        self.rules = if is_exact { rules.uniform() } else { rules.clone() };
+        (self.start, self.goal, self.wanted, self.is_exact) = (start, goal, goal.position, is_exact);
+        (self.is_partial, self.is_finished, self.expansions) = (false, false, 0);
+        let island = mesh.island(start.key);
+        if mesh.island(goal.key) != island {
+            self.goal = self.nearest(mesh, |key| mesh.island(key) == island && mesh.rate(key, rules).is_finite());
+            self.is_partial = true;
+        }
+        self.begin(mesh);
+    }
+
+    /// The accepted point nearest to the one that was asked for.
+    fn nearest(&self, mesh: &Version, accept: impl Fn(FaceKey) -> bool) -> Place {
+        let reach = self.start.position.distance(self.wanted);
+        mesh.locate_far(self.wanted, reach, |slot, _, index| accept(FaceKey { slot, index })).unwrap_or(self.start)
+    }
+
+    fn begin(&mut self, mesh: &Version) {
+        let task = Task { mesh, rules: &self.rules, start: self.start, goal: self.goal };
+        self.line.0.clear();
+        let line =
+            trace(mesh, task.rules, self.start.key, self.start.at(), self.goal.at(), |key| self.line.0.push(key));
+        let arrives = line.hit.is_none()
+            && (line.key == self.goal.key || (mesh.on_ground(line.key, line.at).y - self.goal.position.y).abs() < 0.01);
+        self.line.1 = if arrives { line.cost } else { f32::INFINITY };
+        let could_be_shorter =
+            mesh.shortcuts.iter().any(|way| way.cost + way.to.distance(self.goal.at()) < line.distance);
+        // The exact search cannot say what it has reached, so another goes first where the goal may be cut off.
+        let is_reachable = arrives || (mesh.blockers == 0 && self.rules.allows_all);
+        if self.line.1 <= line.distance * self.rules.cheapest * 1.0001 && !could_be_shorter {
+            (self.method, self.is_finished) = (Method::Line, true);
+        } else if self.is_exact && is_reachable {
+            self.method = Method::Exact;
+            self.exact.start(&task);
+        } else if let Some(layer) = self.layer.filter(|_| line_length(&task) > NEAR * mesh.header.tile_size) {
+            self.method = Method::Coarse;
+            self.expansions += self.coarse.start(&task, layer);
+        } else {
+            (self.method, self.patience) = (Method::Fine, if self.layer.is_some() { PATIENCE } else { u64::MAX });
+            self.fine.start(&task);
+        }
+    }
+
+    /// Searches on for at most `budget` expansions. Says whether the search is finished.
+    pub fn run(&mut self, mesh: &Version, mut budget: u64) -> bool {
+        while !self.is_finished && budget > 0 {
+            let task = Task { mesh, rules: &self.rules, start: self.start, goal: self.goal };
+            let granted = if self.method == Method::Fine { budget.min(self.patience) } else { budget };
+            let mut left = granted;
+            let outcome = match self.method {
+                Method::Line => Outcome::Found,
+                Method::Fine => self.fine.run(&task, &mut left),
+                Method::Coarse => self.coarse.run(&task, &mut left),
+                Method::Exact => self.exact.run(&task, &mut left),
+            };
+            budget -= granted - left;
+            self.expansions += granted - left;
+            self.patience = self.patience.saturating_sub(granted - left);
+            self.react(mesh, outcome);
+        }
+        self.is_finished
+    }
+
+    fn react(&mut self, mesh: &Version, outcome: Outcome) {
+        let task = Task { mesh, rules: &self.rules, start: self.start, goal: self.goal };
+        match (outcome, self.method) {
+            (Outcome::Unfinished, Method::Fine) if self.patience == 0 => {
+                self.method = Method::Coarse;
+                self.expansions += self.coarse.start(&task, self.layer.unwrap_or(0));
+            }
+            (Outcome::Unfinished, _) => {}
+            (Outcome::Found, Method::Fine | Method::Coarse) if self.is_exact => {
+                self.method = Method::Exact;
+                self.exact.start(&task);
+            }
+            (Outcome::Found, _) => self.is_finished = true,
+            (Outcome::Exhausted, Method::Exact) => {
+                // The islands promised a way, so only rounding on a degenerate polygon can have hidden it.
+                self.is_exact = false;
+                self.begin(mesh);
+            }
+            (Outcome::Exhausted, method) => {
+                let reached = |key| {
+                    if method == Method::Fine {
+                        self.fine.has_reached(&task, key)
+                    } else {
+                        self.coarse.has_reached(&task, key)
+                    }
+                };
+                let nearest = self.nearest(mesh, reached);
+                // Two searches of a sound mesh agree on what they reach; this ends the search on a damaged one.
+                self.goal = if nearest == self.goal { self.start } else { nearest };
+                self.is_partial = true;
+                self.begin(mesh);
+            }
+        }
+    }
+
+    /// The search's own figure for the way found; an exact search gives none.
+    pub fn cost(&self) -> f32 {
+        let found = match self.method {
+            Method::Fine => self.fine.cost(),
+            Method::Coarse => self.coarse.cost(),
+            Method::Line | Method::Exact => f32::INFINITY,
+        };
+        found.min(self.line.1)
+    }
+
+    /// The faces under the straight line and its cost, if it is clear.
+    pub fn line(&self) -> Option<(&[FaceKey], f32)> {
+        self.line.1.is_finite().then_some((&self.line.0, self.line.1))
+    }
+
+    /// The corridor of a finished search; empty if it was settled by the straight line.
+    pub fn corridor(&mut self, mesh: &Version, steps: &mut Vec<Step>) {
+        steps.clear();
+        match self.method {
+            Method::Line => {}
+            Method::Fine => self.fine.corridor(steps),
+            Method::Coarse => {
+                self.coarse.corridor(&Task { mesh, rules: &self.rules, start: self.start, goal: self.goal }, steps)
+            }
+            Method::Exact => self.exact.corridor(steps),
+        }
+    }
+
+    /// Visits the places at which a finished search of the coarse graph enters each tile.
+    pub fn portals(&mut self, mesh: &Version, visit: impl FnMut(Place)) {
+        if self.method == Method::Coarse {
+            self.coarse.portals(&Task { mesh, rules: &self.rules, start: self.start, goal: self.goal }, visit);
+        }
+    }
+}
+
+fn line_length(task: &Task) -> f32 {
+    task.start.at().distance(task.goal.at())
+}

@@ -1,0 +1,33 @@
+//! Where the cheapest way between two points crosses a segment.
+
+use glam::Vec2;
+
+use crate::geometry::along;
+
+/// The point of the segment from `a` to `b` on the shortest way from `from` to `to` that touches it.
+#[inline(always)]
+pub fn crossing(from: Vec2, to: Vec2, a: Vec2, b: Vec2) -> Vec2 {
+    let (edge, from, to) = (b - a, from - a, to - a);
+    let (near, far) = (edge.perp_dot(from).abs(), edge.perp_dot(to).abs());
+    // This keeps the division defined where both points lie on the line of the segment.
+    let tiny = 1e-12;
+    along(a, b, (edge.dot(from) * (far + tiny) + edge.dot(to) * near) / ((near + far + tiny) * edge.length_squared()))
+}
+
+/// As [`crossing`], where a metre costs `before` up to the segment and `after` beyond it.
+pub fn refracted(from: Vec2, to: Vec2, a: Vec2, b: Vec2, [before, after]: [f32; 2]) -> Vec2 {
+    if before == after {
+        return crossing(from, to, a, b);
+    }
+    // The cost is convex along the segment, so the sign of its slope says which half holds the least.
+    let falls = |t: f32| {
+        let at = along(a, b, t);
+        (before * (at - from).normalize_or_zero() + after * (at - to).normalize_or_zero()).dot(b - a) < 0.0
+    };
+    let [mut low, mut high] = [0.0f32, 1.0];
+    for _ in 0..12 {
+        let middle = low.midpoint(high);
+        *(if falls(middle) { &mut low } else { &mut high }) = middle;
+    }
+    along(a, b, if low == 0.0 { 0.0 } else { high })
+}

@@ -1,0 +1,127 @@
+//! What every kind of search is given, and what it gives back.
+
+use glam::Vec2;
+
+use crate::filter::{Rules, UNLOCKED};
+use crate::geometry::{closest_on_segment, lesser, ring};
+use crate::mesh::{FaceKey, Place, Sector, Version};
+
+/// With more shortcuts than this, an estimate does not measure the way to each.
+const MAX_ENTRANCES: usize = 8;
+
+#[derive(Clone, Copy)]
+pub struct Task<'a> {
+    pub mesh: &'a Version,
+    pub rules: &'a Rules,
+    pub start: Place,
+    pub goal: Place,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    Unfinished,
+    Found,
+    /// Everything that can be reached has been.
+    Exhausted,
+}
+
+/// One face of a corridor.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Step {
+    pub key: FaceKey,
+    /// If the face is entered by a link: the node, in the previous face's sector, at which the link starts.
+    pub link: Option<u32>,
+}
+
+impl Step {
+    pub fn on_foot(key: FaceKey) -> Self {
+        Self { key, link: None }
+    }
+}
+
+/// A lower bound on the cost to the goal, which allows for links that beat a straight line.
+#[derive(Clone, Debug, Default)]
+pub struct Estimate {
+    goal: Vec2,
+    rate: f32,
+    /// The least from entering the last shortcut to reaching the goal, in metres.
+    after_shortcut: f32,
+    entrances: Vec<Vec2>,
+}
+
+impl Estimate {
+    pub fn aim(&mut self, task: &Task) {
+        let shortcuts = &task.mesh.shortcuts;
+        (self.goal, self.rate) = (task.goal.at(), task.rules.cheapest);
+        self.after_shortcut = shortcuts.iter().map(|s| s.cost + s.to.distance(self.goal)).fold(f32::INFINITY, lesser);
+        self.entrances.clear();
+        if shortcuts.len() <= MAX_ENTRANCES {
+            self.entrances.extend(shortcuts.iter().map(|shortcut| shortcut.from));
+        }
+    }
+
+    #[inline]
+    pub fn from(&self, point: Vec2) -> f32 {
+        self.rate * self.shortened(point.distance(self.goal), point, 0.0)
+    }
+
+    /// The lesser of `distance` and the way from `point` by shortcuts, of which `least` metres are known to be walked.
+    #[inline]
+    pub fn shortened(&self, distance: f32, point: Vec2, least: f32) -> f32 {
+        if distance <= self.after_shortcut {
+            return distance;
+        }
+        let to_entrance = self.entrances.iter().map(|entrance| entrance.distance(point)).reduce(lesser);
+        lesser(distance, to_entrance.unwrap_or(0.0).max(least) + self.after_shortcut)
+    }
+}
+
+/// A link that may be taken from a face.
+pub struct Departure {
+    pub node: u32,
+    pub from: Vec2,
+    pub to: Place,
+    /// The node at the far end.
+    pub arrival: u32,
+    pub cost: f32,
+}
+
+impl<'a> Task<'a> {
+    pub fn departures(&self, sector: &'a Sector, poly: u32) -> impl Iterator<Item = Departure> + use<'a> {
+        let Self { mesh, rules, .. } = *self;
+        sector.ends_in(poly).filter(|(_, end)| end.departs).filter_map(move |(node, end)| {
+            let mate = sector.mates(node).first()?;
+            let far = mesh.sector(mate.slot).end_of(mate.node as usize)?;
+            let (to, rate) = (
+                Place { key: FaceKey { slot: mate.slot, index: far.poly }, position: far.at },
+                rules.rate(end.area, UNLOCKED),
+            );
+            let departure = Departure {
+                node: node as u32,
+                from: sector.nodes[node].at,
+                to,
+                arrival: mate.node,
+                cost: end.cost * rate,
+            };
+            (rate.is_finite() && mesh.rate(to.key, rules).is_finite()).then_some(departure)
+        })
+    }
+
+    /// Fills `faces` with every face that a place is in or on the edge of, each with the index of one that it
+    /// is reached from.
+    pub fn faces_at(&self, place: Place, faces: &mut Vec<(FaceKey, usize)>) {
+        let (at, tolerance) = (place.at(), super::trace::tolerance(place.at(), place.at()));
+        faces.clear();
+        faces.push((place.key, 0));
+        let mut next = 0;
+        while let Some(&(key, _)) = faces.get(next) {
+            for (a, b) in ring(self.mesh.edges(key)) {
+                let touches = closest_on_segment(at, a.at, b.at).distance_squared(at) <= tolerance * tolerance;
+                if touches && self.mesh.rate(a.to, self.rules).is_finite() && faces.iter().all(|face| face.0 != a.to) {
+                    faces.push((a.to, next));
+                }
+            }
+            next += 1;
+        }
+    }
+}

@@ -1,0 +1,170 @@
+//! Follows a straight line over the mesh. A line that only grazes a wall or a corner passes.
+
+use glam::Vec2;
+
+use super::fan::{Side, fan};
+use crate::filter::Rules;
+use crate::geometry::{after, greater, lesser};
+use crate::mesh::{Edge, FaceKey, Version};
+
+/// How far a point may be off a line and count as on it, in metres: rounding, which grows with the coordinates.
+#[inline]
+pub fn tolerance(a: Vec2, b: Vec2) -> f32 {
+    1e-4 + 6e-7 * a.abs().max(b.abs()).max_element()
+}
+
+/// Where a line ended.
+#[derive(Clone, Copy, Debug)]
+pub struct Trace {
+    pub key: FaceKey,
+    pub at: Vec2,
+    /// Seen from above.
+    pub distance: f32,
+    pub cost: f32,
+    pub hit: Option<Hit>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Hit {
+    /// The edge that stopped the line, with the mesh on its left.
+    pub wall: [Vec2; 2],
+    pub behind: FaceKey,
+}
+
+struct Line {
+    from: Vec2,
+    to: Vec2,
+    direction: Vec2,
+    length: f32,
+    tolerance: f32,
+}
+
+/// How the line leaves a face: how far along, and through which edge or at which vertex.
+#[derive(Clone, Copy)]
+struct Exit {
+    distance: f32,
+    index: usize,
+    at_vertex: bool,
+}
+
+impl Line {
+    #[inline(always)]
+    fn exit(&self, edges: &[Edge]) -> Option<Exit> {
+        let left = |edge: &Edge| self.direction.perp_dot(edge.at - self.from);
+        let mut previous = (edges.len() - 1, left(edges.last()?));
+        for (k, edge) in edges.iter().enumerate() {
+            let (a, b) = (previous.1, left(edge));
+            if (a < -self.tolerance) & (b > self.tolerance) {
+                return Some(Exit {
+                    distance: self.crossing(edges[previous.0].at, edge.at, a / (a - b)),
+                    index: previous.0,
+                    at_vertex: false,
+                });
+            }
+            previous = (k, b);
+        }
+        let on_line = edges.iter().enumerate().filter(|(_, edge)| left(edge).abs() <= self.tolerance);
+        let exits = on_line.map(|(index, edge)| Exit {
+            distance: self.direction.dot(edge.at - self.from),
+            index,
+            at_vertex: true,
+        });
+        exits.max_by(|a, b| a.distance.total_cmp(&b.distance))
+    }
+
+    /// How far along the line crosses an edge. A line that ends on the edge, give or take rounding, reaches its end.
+    #[inline(always)]
+    fn crossing(&self, a: Vec2, b: Vec2, share: f32) -> f32 {
+        let (from, to) = (self.direction.dot(a - self.from), self.direction.dot(b - self.from));
+        let (distance, beyond) = (from + (to - from) * share, (self.to - a).perp_dot(b - a));
+        let ends_on_edge = self.length <= greater(from, to) + self.tolerance
+            && beyond * beyond <= self.tolerance * self.tolerance * a.distance_squared(b);
+        if ends_on_edge { self.length } else { distance }
+    }
+}
+
+/// Follows the line from `from`, which is in the face `key`, to `to`. `visit` gets the faces in order, each a
+/// neighbour of the one before.
+#[inline]
+pub fn trace(
+    mesh: &Version,
+    rules: &Rules,
+    mut key: FaceKey,
+    from: Vec2,
+    to: Vec2,
+    mut visit: impl FnMut(FaceKey),
+) -> Trace {
+    let (length, tolerance) = (from.distance(to), tolerance(from, to));
+    let line = Line { from, to, direction: (to - from) / length, length, tolerance };
+    let mut sector = mesh.sector(key.slot);
+    let mut face = sector.face(key.index);
+    let (mut rate, mut distance, mut cost, mut stalls) = (rules.rate_of(face), 0.0, 0.0, 0);
+    loop {
+        visit(key);
+        let edges = sector.edges(face);
+        let exit = if length > tolerance {
+            line.exit(edges)
+        } else {
+            Some(Exit { distance: length, index: 0, at_vertex: false })
+        };
+        let exit = exit.unwrap_or(Exit { distance, index: 0, at_vertex: true });
+        if exit.distance >= length - tolerance {
+            return Trace { key, at: to, distance: length, cost: cost + rate * (length - distance), hit: None };
+        }
+        // Only a damaged mesh lets a line go round without advancing.
+        stalls = if exit.distance > distance { 0 } else { stalls + 1 };
+        let reached = greater(exit.distance, distance);
+        (cost, distance) = (cost + rate * (reached - distance), reached);
+        let next = match exit.at_vertex {
+            false => Ok(edges[exit.index].to),
+            true => pass_vertex(mesh, rules, &line, key, edges[exit.index].at, exit.distance, &mut visit),
+        };
+        let hit = match next {
+            Ok(next) => {
+                if let Some(entered) = if next.slot == key.slot { Some(sector) } else { mesh.sectors.get(next.slot) } {
+                    let next_face = entered.face(next.index);
+                    if rules.rate_of(next_face).is_finite() && stalls < 1000 {
+                        (key, sector, face, rate) = (next, entered, next_face, rules.rate_of(next_face));
+                        continue;
+                    }
+                }
+                Hit { wall: [edges[exit.index].at, edges[after(exit.index, edges.len())].at], behind: next }
+            }
+            Err(hit) => hit,
+        };
+        return Trace { key, at: from + line.direction * lesser(distance, length), distance, cost, hit: Some(hit) };
+    }
+}
+
+/// The face round a vertex that carries the line furthest, after visiting those between; or the wall that stops it.
+#[cold]
+fn pass_vertex(
+    mesh: &Version,
+    rules: &Rules,
+    line: &Line,
+    first: FaceKey,
+    vertex: Vec2,
+    distance: f32,
+    visit: &mut impl FnMut(FaceKey),
+) -> Result<FaceKey, Hit> {
+    let mut best = (distance, f32::INFINITY, None);
+    let mut hit = (f32::NEG_INFINITY, Hit { wall: [vertex, vertex + line.direction.perp()], behind: FaceKey::NONE });
+    for side in [Side::Left, Side::Right] {
+        for (steps, blade) in fan(mesh, rules, first, vertex, side).enumerate() {
+            let (reach, rate) =
+                (line.exit(mesh.edges(blade.key)).map_or(distance, |exit| exit.distance), mesh.rate(blade.key, rules));
+            // Along the border of two areas, the cheaper one counts.
+            if reach > distance && (rate < best.1 || (rate == best.1 && reach > best.0)) {
+                best = (reach, rate, Some((side, steps, blade.key)));
+            }
+            let wall = if side == Side::Left { [blade.tip, vertex] } else { [vertex, blade.tip] };
+            let head_on = line.direction.perp_dot((wall[1] - wall[0]).normalize_or_zero());
+            if mesh.rate(blade.next, rules).is_infinite() && head_on > hit.0 {
+                hit = (head_on, Hit { wall, behind: blade.next });
+            }
+        }
+    }
+    let (side, steps, key) = best.2.ok_or(hit.1)?;
+    fan(mesh, rules, first, vertex, side).take(steps).skip(1).for_each(|blade| visit(blade.key));
+    Ok(key)
+}

@@ -1,0 +1,84 @@
+//! Disjoint sets of small numbers.
+
+/// Each set is named by its least member, so names do not depend on the order of joining.
+#[derive(Default)]
+pub struct Sets(Vec<u32>);
+
+impl Sets {
+    pub fn new(count: usize) -> Self {
+        Self((0..count as u32).collect())
+    }
+
+    pub fn find(&mut self, mut item: u32) -> u32 {
+        while self.0[item as usize] != item {
+            let grandparent = self.0[self.0[item as usize] as usize];
+            self.0[item as usize] = grandparent;
+            item = grandparent;
+        }
+        item
+    }
+
+    pub fn join(&mut self, a: u32, b: u32) {
+        let (a, b) = (self.find(a), self.find(b));
+        self.0[a.max(b) as usize] = a.min(b);
+    }
+
+    /// Each item's set, numbered from 0 in order of first appearance, and the number of sets.
+    pub fn labels(mut self) -> (Vec<u32>, usize) {
+        let mut count = 0;
+        for item in 0..self.0.len() {
+            // A parent is never greater than its child, so it holds its label already.
+            let parent = self.0[item] as usize;
+            self.0[item] = if parent == item { count } else { self.0[parent] };
+            count += u32::from(parent == item);
+        }
+        (self.0, count as usize)
+    }
+}
+
+/// Lists of values by small key, in two flat arrays.
+#[derive(Clone, Debug, Default)]
+pub struct Buckets<T> {
+    starts: Vec<u32>,
+    values: Vec<T>,
+}
+
+impl<T: Copy + Default> Buckets<T> {
+    pub fn new(keys: usize, entries: &[(u32, T)]) -> Self {
+        let mut buckets = Self::default();
+        buckets.fill(keys, entries);
+        buckets
+    }
+
+    /// Replaces the contents. Values of one key keep their order.
+    pub fn fill(&mut self, keys: usize, entries: &[(u32, T)]) {
+        self.starts.clear();
+        self.starts.resize(keys + 2, 0);
+        for &(key, _) in entries {
+            self.starts[key as usize + 2] += 1;
+        }
+        for key in 2..keys + 2 {
+            self.starts[key] += self.starts[key - 1];
+        }
+        self.values.clear();
+        self.values.resize(entries.len(), T::default());
+        for &(key, value) in entries {
+            let next = &mut self.starts[key as usize + 1];
+            self.values[*next as usize] = value;
+            *next += 1;
+        }
+    }
+
+    pub fn get(&self, key: usize) -> &[T] {
+        self.range(key, key)
+    }
+
+    /// The values of the keys from `first` to `last`.
+    pub fn range(&self, first: usize, last: usize) -> &[T] {
+        &self.values[self.starts[first] as usize..self.starts[last + 1] as usize]
+    }
+
+    pub fn get_mut(&mut self, key: usize) -> &mut [T] {
+        &mut self.values[self.starts[key] as usize..self.starts[key + 1] as usize]
+    }
+}
