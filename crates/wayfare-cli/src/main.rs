@@ -1,3 +1,101 @@
 //! The `wayfare` command.
 
-fn main() {}
+mod commands;
+mod flags;
+mod output;
+mod progress;
+mod summary;
+
+use std::io;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use commands::{bake, demo, export, import, info, nearest, path, raycast};
+use output::{Output, Result};
+
+/// Bake navigation meshes for game levels, find paths on them, and draw them.
+#[derive(Parser)]
+#[command(
+    name = "wayfare",
+    version,
+    max_term_width = 110,
+    after_help = "\
+Lengths are metres and angles are degrees. Y is up.
+
+Examples:
+  wayfare demo
+  wayfare bake level.glb -o level.nav
+  wayfare path level.nav --from -3,0,-7 --to 20,4,12
+  wayfare export level.glb level.nav -o level.png"
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// Print one JSON object per line
+    #[arg(long, global = true, display_order = 100)]
+    json: bool,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Bake the built-in castle, find a path up its stairs, and write a picture
+    Demo(demo::Args),
+    /// Describe a level or a navmesh
+    Info(info::Args),
+    /// Bake a level into a navmesh
+    Bake(bake::Args),
+    /// Turn another tool's navmesh or grid into a navmesh, with no erosion
+    Import(import::Args),
+    /// Find the point of a navmesh that is nearest to a given one
+    Nearest(nearest::Args),
+    /// Find a path between two points
+    Path(path::Args),
+    /// Walk straight towards a point, until something is in the way
+    Raycast(raycast::Args),
+    /// Save a level, a navmesh and a path as a picture or a model
+    Export(export::Args),
+    /// Print a script that completes these commands in a shell
+    #[command(after_help = "Example:\n  source <(wayfare completions bash)")]
+    Completions {
+        /// The shell that will run the script
+        shell: clap_complete::Shell,
+    },
+}
+
+fn main() -> ExitCode {
+    let cli = Cli::parse();
+    let mut output = Output::new(cli.json);
+    match run(cli.command, &mut output).and_then(|()| output.flush()) {
+        Ok(()) => ExitCode::SUCCESS,
+        // Whoever reads the output, such as `head`, has all that they want.
+        Err(error) if error.downcast_ref().is_some_and(is_closed_pipe) => ExitCode::SUCCESS,
+        Err(error) => {
+            output::tell("error", error);
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn is_closed_pipe(error: &io::Error) -> bool {
+    error.kind() == io::ErrorKind::BrokenPipe
+}
+
+fn run(command: Command, output: &mut Output) -> Result {
+    match command {
+        Command::Demo(args) => demo::run(&args, output),
+        Command::Info(args) => info::run(&args, output),
+        Command::Bake(args) => bake::run(&args, output),
+        Command::Import(args) => import::run(&args, output),
+        Command::Nearest(args) => nearest::run(&args, output),
+        Command::Path(args) => path::run(&args, output),
+        Command::Raycast(args) => raycast::run(&args, output),
+        Command::Export(args) => export::run(&args, output),
+        Command::Completions { shell } => {
+            // Not straight to the output, since the generator panics if a write fails.
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "wayfare", &mut script);
+            output.write(&script)
+        }
+    }
+}

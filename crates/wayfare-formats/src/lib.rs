@@ -1,22 +1,27 @@
 //! Files for the [`wayfare`] navigation library: levels in, and meshes and pictures out.
 //!
 //! - [`read_level`] reads OBJ, glTF, GLB and STL. [`castle`] is a level that needs no file.
+//! - [`read_nav`] and [`write_nav`] load and save navmeshes, and [`import_mesh`] takes those of other tools.
 //! - A [`Drawing`] of a level, a mesh and paths is saved as OBJ, GLB, SVG or PNG.
 
 mod castle;
 mod drawing;
 mod error;
 mod file;
+mod import;
 mod level;
 pub mod limits;
+mod nav;
 mod origin;
 mod queries;
 mod text;
 
 pub use castle::{castle, castle_route};
-pub use drawing::{Drawing, Picture};
+pub use drawing::{Coloring, Drawing, Picture};
 pub use error::{ReadError, WriteError};
 pub use file::write_file;
+pub use import::{Imported, import_mesh};
 pub use level::{AreaRule, ReadOptions, Up, read_level};
+pub use nav::{read_nav, write_nav};
 pub use origin::{to_local, to_world};
 pub use queries::{parse_point, read_queries};

@@ -3,7 +3,7 @@
 mod clip;
 mod glb;
 mod layer;
-//mod mesh;
+mod mesh;
 mod obj;
 mod palette;
 mod picture;
@@ -13,13 +13,13 @@ mod svg;
 use std::io;
 use std::path::Path;
 
-use wayfare::{Area, DVec3, Level, Vec3};
+use wayfare::{Area, DVec3, Level, NavMesh, Vec3};
 
 use crate::error::WriteError;
 use crate::file;
 use crate::origin::to_local;
 use layer::{Finish, Lines, Pen, Surface};
-//pub use mesh::Coloring;
+pub use mesh::Coloring;
 pub use picture::Picture;
 use sketch::Sketch;
 
@@ -60,13 +60,13 @@ impl Drawing {
         }
         self
     }
-    /*
-        /// Adds a navmesh at the height of its ground, with its outline and the edges between its polygons.
-        pub fn add_mesh(&mut self, mesh: &NavMesh, coloring: Coloring) -> &mut Self {
-            mesh::draw(&mut self.0, mesh, coloring);
-            self
-        }
-    */
+
+    /// Adds a navmesh at the height of its ground, with its outline and the edges between its polygons.
+    pub fn add_mesh(&mut self, mesh: &NavMesh, coloring: Coloring) -> &mut Self {
+        mesh::draw(&mut self.0, mesh, coloring);
+        self
+    }
+
     /// Adds a path, with a dot at each end. The points are relative to the drawing's origin.
     pub fn add_path(&mut self, points: &[Vec3]) -> &mut Self {
         self.add_lines("path", palette::PATH, points.windows(2).map(|leg| [leg[0], leg[1]]));

@@ -4,6 +4,7 @@ mod castle;
 mod drawing;
 mod files;
 mod gltf;
+mod import;
 mod obj;
 mod stl;
 mod support;

@@ -1,0 +1,183 @@
+//! `wayfare export`.
+
+use std::fmt::{self, Display};
+use std::path::PathBuf;
+
+use serde::Serialize;
+use wayfare::{DVec3, Level, NavMesh, PathStatus};
+use wayfare_formats::{Coloring, Drawing, Picture, parse_point, read_nav, to_local};
+
+use crate::flags::{FilterFlags, LevelFlags, Snap, check_output, has_extension};
+use crate::output::{Output, Result, names, tell};
+
+#[derive(clap::Args)]
+#[command(
+    allow_negative_numbers = true,
+    after_help = "\
+Examples:
+  wayfare export level.glb level.nav -o path.png --from -3,0,-7 --to 20,4,12
+  wayfare export level.nav -o upstairs.svg --color islands --storey 4,7
+  wayfare export level.nav -o mesh.glb"
+)]
+pub struct Args {
+    /// The files of a level, a .nav file, or both
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// The file to write: a picture (.png), a plan (.svg) or a model (.obj, .glb)
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+    /// What the mesh's colours stand for
+    #[arg(long, alias = "colour", value_enum, default_value_t = Colors::Areas, value_name = "BY")]
+    color: Colors,
+    /// Keep only what lies between these heights
+    #[arg(long, value_name = "LOW,HIGH", value_parser = parse_numbers::<2>, allow_hyphen_values = true)]
+    storey: Option<[f64; 2]>,
+    /// Keep only what lies between these two corners, seen from above
+    #[arg(long, value_name = "X,Z,X,Z", value_parser = parse_numbers::<4>, allow_hyphen_values = true)]
+    region: Option<[f64; 4]>,
+    #[command(flatten)]
+    path: PathFlags,
+    #[command(flatten)]
+    picture: PictureFlags,
+    #[command(flatten)]
+    level: LevelFlags,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Colors {
+    Areas,
+    Islands,
+    Plain,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Path")]
+struct PathFlags {
+    /// Draw a path from here
+    #[arg(long, value_name = "X,Y,Z", value_parser = parse_point, allow_hyphen_values = true, requires = "to")]
+    from: Option<DVec3>,
+    /// The path's goal
+    #[arg(long, value_name = "X,Y,Z", value_parser = parse_point, allow_hyphen_values = true, requires = "from")]
+    to: Option<DVec3>,
+    #[command(flatten)]
+    snap: Snap,
+    #[command(flatten)]
+    filter: FilterFlags,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Picture")]
+struct PictureFlags {
+    /// The longer side
+    #[arg(long, value_name = "PIXELS", default_value_t = Picture::default().size)]
+    size: u32,
+    /// Look straight down, with +X to the right and +Z downwards, as an SVG always does
+    #[arg(long, conflicts_with_all = ["yaw", "pitch"])]
+    plan: bool,
+    /// The side to look from: 0 is +Z, and 90 is +X
+    #[arg(long, value_name = "DEGREES", default_value_t = Picture::default().yaw)]
+    yaw: f32,
+    /// The height to look from: 0 is level, and 90 is straight above
+    #[arg(long, value_name = "DEGREES", default_value_t = Picture::default().pitch)]
+    pitch: f32,
+}
+
+fn parse_numbers<const N: usize>(text: &str) -> std::result::Result<[f64; N], String> {
+    let number = |word: &str| word.trim().parse().ok().filter(|number: &f64| !number.is_nan());
+    let numbers: Option<Vec<f64>> = text.split(',').map(number).collect();
+    numbers
+        .and_then(|numbers| numbers.try_into().ok())
+        .ok_or_else(|| format!("{N} numbers with commas between are needed"))
+}
+
+pub fn run(args: &Args, output: &mut Output) -> Result {
+    check_output(&args.output, &args.files)?;
+    let (level, mesh) = args.read()?;
+    let origin = mesh.as_ref().map(NavMesh::origin).or(level.as_ref().map(Level::origin)).unwrap_or_default();
+    let mut drawing = Drawing::new(origin);
+    if let Some(level) = &level {
+        drawing.add_level(level);
+    }
+    if let Some(mesh) = &mesh {
+        drawing.add_mesh(mesh, args.color.into());
+    }
+    args.path.draw(mesh.as_ref(), &mut drawing)?;
+    if let Some([a, b]) = args.crop().map(|corners| corners.map(|corner| to_local(origin, corner))) {
+        drawing.crop(a.min(b), a.max(b));
+    }
+    if drawing.is_empty() {
+        return Err(format!("{}: nothing lies within --storey and --region", names(&args.files)).into());
+    }
+    drawing.save(&args.output, &args.picture.picture())?;
+    output.print(&Written { output: args.output.display().to_string() })
+}
+
+impl Args {
+    fn read(&self) -> Result<(Option<Level>, Option<NavMesh>)> {
+        let (navs, levels): (Vec<_>, Vec<_>) =
+            self.files.iter().cloned().partition(|file| has_extension(file, &["nav"]));
+        if navs.len() > 1 {
+            return Err(format!("{}: only one navmesh is drawn at a time", names(&navs)).into());
+        }
+        let level = (!levels.is_empty()).then(|| self.level.read(&levels));
+        Ok((level.transpose()?, navs.first().map(read_nav).transpose()?))
+    }
+
+    /// Two opposite corners of the box to keep.
+    fn crop(&self) -> Option<[DVec3; 2]> {
+        let all = f64::INFINITY;
+        let ([y0, y1], [x0, z0, x1, z1]) =
+            (self.storey.unwrap_or([-all, all]), self.region.unwrap_or([-all, -all, all, all]));
+        (self.storey.is_some() || self.region.is_some()).then_some([DVec3::new(x0, y0, z0), DVec3::new(x1, y1, z1)])
+    }
+}
+
+impl From<Colors> for Coloring {
+    fn from(colors: Colors) -> Self {
+        match colors {
+            Colors::Areas => Self::Areas,
+            Colors::Islands => Self::Islands,
+            Colors::Plain => Self::Plain,
+        }
+    }
+}
+
+impl PathFlags {
+    fn draw(&self, mesh: Option<&NavMesh>, drawing: &mut Drawing) -> Result {
+        let Some((from, to)) = self.from.zip(self.to) else { return Ok(()) };
+        let mesh = mesh.ok_or("a path needs a .nav file among the inputs")?;
+        let mut query = self.snap.query(mesh)?;
+        let mut path =
+            query.path(to_local(mesh.origin(), from), to_local(mesh.origin(), to), &self.filter.filter(mesh)?)?;
+        match path.status() {
+            PathStatus::Complete => {}
+            PathStatus::Invalid(reason) => tell("warning", format!("there is no path to draw: {reason}")),
+            _ => tell("warning", "the path is partial: its goal cannot be reached"),
+        }
+        query.follow_ground(&mut path)?;
+        drawing.add_path(path.points());
+        Ok(())
+    }
+}
+
+impl PictureFlags {
+    fn picture(&self) -> Picture {
+        let mut picture = Picture::plan();
+        picture.size = self.size;
+        if !self.plan {
+            (picture.yaw, picture.pitch) = (self.yaw, self.pitch);
+        }
+        picture
+    }
+}
+
+#[derive(Serialize)]
+struct Written {
+    output: String,
+}
+
+impl Display for Written {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Wrote {}", self.output)
+    }
+}

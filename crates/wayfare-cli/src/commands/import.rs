@@ -1,0 +1,29 @@
+//! `wayfare import`.
+
+use std::path::PathBuf;
+use std::slice;
+
+use wayfare_formats::{import_mesh, write_nav};
+
+use crate::flags::check_output;
+use crate::output::{Output, Result, tell};
+use crate::summary::MeshSummary;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A Polyanya .mesh, a Moving AI .map, or a Detour tile set (.bin)
+    file: PathBuf,
+    /// The navmesh to write
+    #[arg(short, long, value_name = "FILE.nav")]
+    output: PathBuf,
+}
+
+pub fn run(args: &Args, output: &mut Output) -> Result {
+    check_output(&args.output, slice::from_ref(&args.file))?;
+    let imported = import_mesh(&args.file)?;
+    for warning in &imported.warnings {
+        tell("warning", format!("{}: {warning}", args.file.display()));
+    }
+    write_nav(&args.output, &imported.mesh)?;
+    output.print(&MeshSummary::new(&imported.mesh))
+}

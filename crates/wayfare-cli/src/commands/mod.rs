@@ -1,0 +1,10 @@
+//! Each command has its `Args` and its `run`.
+
+pub mod bake;
+pub mod demo;
+pub mod export;
+pub mod import;
+pub mod info;
+pub mod nearest;
+pub mod path;
+pub mod raycast;

@@ -1,0 +1,65 @@
+//! `wayfare nearest`.
+
+use std::fmt::{self, Display};
+use std::path::PathBuf;
+
+use serde::Serialize;
+use wayfare::{DVec3, Filter};
+use wayfare_formats::{parse_point, read_nav, read_queries, to_local};
+
+use crate::flags::Snap;
+use crate::output::{Output, Point, Result};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The navmesh
+    #[arg(value_name = "FILE.nav")]
+    nav: PathBuf,
+    /// The point
+    #[arg(long, value_name = "X,Y,Z", value_parser = parse_point, allow_hyphen_values = true)]
+    #[arg(required_unless_present = "queries")]
+    at: Option<DVec3>,
+    /// A file with three numbers on each line
+    #[arg(long, value_name = "FILE", conflicts_with = "at")]
+    queries: Option<PathBuf>,
+    #[command(flatten)]
+    snap: Snap,
+}
+
+pub fn run(args: &Args, output: &mut Output) -> Result {
+    let mesh = read_nav(&args.nav)?;
+    let (mut query, filter) = (args.snap.query(&mesh)?, Filter::default());
+    let points = match &args.queries {
+        Some(path) => read_queries::<1>(path)?.into_flattened(),
+        None => Vec::from_iter(args.at),
+    };
+    for point in points {
+        let point = to_local(mesh.origin(), point);
+        let nearest = query.nearest(point, &filter);
+        let area = nearest.map(|location| mesh.polygon(location.polygon)).transpose()?.map(|polygon| polygon.area());
+        output.print(&Answer {
+            found: nearest.is_some(),
+            position: nearest.map(|location| Point::new(mesh.origin(), location.position)),
+            distance: nearest.map(|location| location.position.distance(point)),
+            area: area.and_then(|area| mesh.areas().name(area)),
+        })?;
+    }
+    Ok(())
+}
+
+#[derive(Serialize)]
+struct Answer<'a> {
+    found: bool,
+    position: Option<Point>,
+    distance: Option<f32>,
+    area: Option<&'a str>,
+}
+
+impl Display for Answer<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.position.zip(self.distance) {
+            Some((at, distance)) => write!(f, "{at}  {distance:.3} m away, on {}", self.area.unwrap_or("the mesh")),
+            None => f.write_str("not found: no mesh lies within --snap of the point"),
+        }
+    }
+}

@@ -1,0 +1,67 @@
+//! `wayfare raycast`.
+
+use std::fmt::{self, Display};
+use std::path::PathBuf;
+
+use serde::Serialize;
+use wayfare::{Error, NavMesh, Ray};
+use wayfare_formats::read_nav;
+
+use crate::flags::{Ends, FilterFlags, Snap};
+use crate::output::{Output, Point, Result};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The navmesh
+    #[arg(value_name = "FILE.nav")]
+    nav: PathBuf,
+    #[command(flatten)]
+    ends: Ends,
+    #[command(flatten)]
+    snap: Snap,
+    #[command(flatten)]
+    filter: FilterFlags,
+}
+
+pub fn run(args: &Args, output: &mut Output) -> Result {
+    let mesh = read_nav(&args.nav)?;
+    let (mut query, filter) = (args.snap.query(&mesh)?, args.filter.filter(&mesh)?);
+    for (from, to) in args.ends.read(&mesh)? {
+        match query.raycast(from, to, &filter) {
+            Err(Error::OffMesh) => output.print(&Answer { status: "invalid", ..Answer::default() })?,
+            ray => output.print(&Answer::new(&mesh, &ray?))?,
+        }
+    }
+    Ok(())
+}
+
+#[derive(Default, Serialize)]
+struct Answer<'a> {
+    status: &'static str,
+    position: Option<Point>,
+    distance: f32,
+    cost: f32,
+    normal: Option<[f32; 3]>,
+    blocking_area: Option<&'a str>,
+}
+
+impl<'a> Answer<'a> {
+    fn new(mesh: &'a NavMesh, ray: &Ray) -> Self {
+        Self {
+            status: if ray.blocked { "blocked" } else { "clear" },
+            position: Some(Point::new(mesh.origin(), ray.end.position)),
+            distance: ray.distance,
+            cost: ray.cost,
+            normal: ray.normal.map(Into::into),
+            blocking_area: ray.blocking_area.and_then(|area| mesh.areas().name(area)),
+        }
+    }
+}
+
+impl Display for Answer<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Some(position) = self.position else { return f.write_str("invalid: the start is too far from the mesh") };
+        write!(f, "{}: reached {position} after {:.3} m, cost {:.3}", self.status, self.distance, self.cost)?;
+        self.blocking_area.map_or(Ok(()), |area| write!(f, ", at the edge of {area}"))
+    }
+}

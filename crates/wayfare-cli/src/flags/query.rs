@@ -1,0 +1,83 @@
+//! What to ask a mesh.
+
+use std::path::PathBuf;
+
+use wayfare::{Area, DVec3, Filter, NavMesh, Query, Vec3};
+use wayfare_formats::{parse_point, read_queries, to_local};
+
+use crate::output::Result;
+use crate::summary::area_names;
+
+/// One pair of points, or a file of them.
+#[derive(clap::Args)]
+pub struct Ends {
+    /// The start
+    #[arg(long, value_name = "X,Y,Z", value_parser = parse_point, allow_hyphen_values = true)]
+    #[arg(requires = "to", required_unless_present = "queries")]
+    from: Option<DVec3>,
+    /// The goal
+    #[arg(long, value_name = "X,Y,Z", value_parser = parse_point, allow_hyphen_values = true, requires = "from")]
+    to: Option<DVec3>,
+    /// A file with six numbers on each line: a start and a goal
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["from", "to"])]
+    queries: Option<PathBuf>,
+}
+
+impl Ends {
+    /// Relative to the mesh's origin.
+    pub fn read(&self, mesh: &NavMesh) -> Result<Vec<(Vec3, Vec3)>> {
+        let pairs = match &self.queries {
+            Some(path) => read_queries(path)?,
+            None => self.from.zip(self.to).map(Into::into).into_iter().collect(),
+        };
+        Ok(pairs.into_iter().map(|pair| pair.map(|end| to_local(mesh.origin(), end)).into()).collect())
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Snap {
+    /// The furthest that a point may lie from the mesh
+    #[arg(long = "snap", default_value_t = 2.0, value_name = "METRES", allow_negative_numbers = true)]
+    pub metres: f32,
+}
+
+impl Snap {
+    pub fn query(&self, mesh: &NavMesh) -> Result<Query> {
+        let mut query = mesh.query();
+        query.set_snap(self.metres)?;
+        Ok(query)
+    }
+}
+
+#[derive(clap::Args)]
+pub struct FilterFlags {
+    /// What a metre of AREA costs, in metres of plain ground; repeatable
+    #[arg(long = "cost", value_name = "AREA=X", value_parser = parse_cost)]
+    costs: Vec<(String, f32)>,
+    /// Never enter AREA; repeatable
+    #[arg(long = "exclude", value_name = "AREA")]
+    excluded: Vec<String>,
+}
+
+fn parse_cost(text: &str) -> std::result::Result<(String, f32), &'static str> {
+    let parsed = text.rsplit_once('=').and_then(|(area, cost)| Some((area.to_owned(), cost.trim().parse().ok()?)));
+    parsed.ok_or("write it as AREA=X, such as mud=2.5")
+}
+
+impl FilterFlags {
+    pub fn filter(&self, mesh: &NavMesh) -> Result<Filter> {
+        let mut filter = Filter::default();
+        for (name, cost) in &self.costs {
+            filter.set_cost(find_area(mesh, name)?, *cost).map_err(|error| format!("the area {name:?}: {error}"))?;
+        }
+        for name in &self.excluded {
+            filter.set_included(find_area(mesh, name)?, false);
+        }
+        Ok(filter)
+    }
+}
+
+fn find_area(mesh: &NavMesh, name: &str) -> Result<Area> {
+    let unknown = || format!("the mesh has no area {name:?}, only {}", area_names(mesh.areas()).join(", ")).into();
+    mesh.areas().find(name).ok_or_else(unknown)
+}

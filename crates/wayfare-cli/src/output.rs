@@ -1,0 +1,63 @@
+//! Printing answers, for people or as JSON.
+
+use std::fmt::{self, Display};
+use std::io::{self, BufWriter, StdoutLock, Write};
+use std::path::PathBuf;
+
+use serde::Serialize;
+use wayfare::{DVec3, Vec3};
+
+/// Every error is a sentence for the user.
+pub type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+/// Standard output.
+pub struct Output {
+    json: bool,
+    stream: BufWriter<StdoutLock<'static>>,
+}
+
+impl Output {
+    pub fn new(json: bool) -> Self {
+        Self { json, stream: BufWriter::new(io::stdout().lock()) }
+    }
+
+    pub fn print(&mut self, answer: &(impl Serialize + Display)) -> Result {
+        let text = if self.json { serde_json::to_string(answer)? } else { answer.to_string() };
+        Ok(writeln!(self.stream, "{text}")?)
+    }
+
+    pub fn write(&mut self, bytes: &[u8]) -> Result {
+        Ok(self.stream.write_all(bytes)?)
+    }
+
+    pub fn flush(&mut self) -> Result {
+        Ok(self.stream.flush()?)
+    }
+}
+
+/// Writes to standard error. Unlike `eprintln`, it does not panic if that is closed.
+pub fn tell(kind: &str, message: impl Display) {
+    let _ = writeln!(io::stderr(), "{kind}: {message}");
+}
+
+/// Names files in a message.
+pub fn names(paths: &[PathBuf]) -> String {
+    paths.iter().map(|path| path.display().to_string()).collect::<Vec<_>>().join(", ")
+}
+
+/// A point in the world's coordinates, printed so that it can be given to a flag.
+#[derive(Clone, Copy, Serialize)]
+pub struct Point([f64; 3]);
+
+impl Point {
+    pub fn new(origin: DVec3, position: Vec3) -> Self {
+        Self(wayfare_formats::to_world(origin, position).to_array())
+    }
+}
+
+impl Display for Point {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [x, y, z] = self.0;
+        write!(f, "{x},{y},{z}")
+    }
+}

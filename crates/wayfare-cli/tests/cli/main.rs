@@ -1,0 +1,6 @@
+//! The binary, driven from outside.
+
+mod queries;
+mod refusals;
+mod support;
+mod writing;

@@ -1,0 +1,60 @@
+//! The commands that write files.
+
+use crate::support::*;
+
+#[test]
+fn the_demo_climbs_the_tower_and_draws_it() {
+    let desk = Desk::new();
+    let story = desk.json("demo --save .");
+    assert!(
+        desk.read("castle.png").starts_with(b"\x89PNG") && story["picture"].as_str().unwrap().ends_with("castle.png")
+    );
+    desk.json("bake castle.obj -o again.nav");
+    for nav in ["castle.nav", "again.nav"] {
+        let path = desk.json(&format!(
+            "path {nav} --from {} --to {} --follow-ground",
+            flag(&story["from"]),
+            flag(&story["to"])
+        ));
+        assert_eq!(path["status"], "complete");
+        assert_near(&path["points"].as_array().unwrap().last().unwrap()[1], 11.0, 0.05);
+    }
+    assert_eq!(desk.json("raycast castle.nav --from 0.6,0,18 --to 0.6,0,10")["status"], "clear");
+    assert_eq!(desk.json("raycast castle.nav --from 0.8,0,18 --to 0.8,0,10")["status"], "blocked");
+}
+
+#[test]
+fn threads_never_change_a_bake() {
+    let desk = Desk::with_yard(0.0);
+    desk.json("bake yard.obj -o one.nav --threads 1 --tile-size 8");
+    desk.json("bake yard.obj -o three.nav --threads 3 --tile-size 8");
+    assert_eq!(desk.read("one.nav"), desk.read("three.nav"));
+}
+
+#[test]
+fn an_exported_mesh_covers_the_walkable_area() {
+    let desk = Desk::with_yard(1_000_000.0);
+    let area = desk.json("info yard.nav")["area"].as_f64().unwrap();
+    for name in ["mesh.obj", "mesh.glb"] {
+        desk.json(&format!("export yard.nav -o {name} --color islands"));
+        assert_near(&desk.json(&format!("info {name}"))["area"], area, 0.01);
+    }
+    desk.json("export yard.nav -o part.obj --region 1000006,1000002,1000001,1000005");
+    assert_near(&desk.json("info part.obj")["area"], 15.0, 0.01);
+    desk.assert_fails("export yard.nav -o none.svg --storey 3,6", 1, "--storey");
+}
+
+#[test]
+fn a_plan_has_a_layer_for_each_part() {
+    let desk = Desk::with_yard(0.0);
+    desk.json("export yard.obj yard.nav -o plan.svg --from 2,0,2 --to 18,0,2 --storey -1,1");
+    let svg = String::from_utf8(desk.read("plan.svg")).unwrap();
+    for layer in ["level", "mesh-ground", "mesh-mud", "mesh-outline", "path"] {
+        assert!(svg.contains(&format!("<title>{layer}</title>")), "{layer}");
+    }
+}
+
+#[test]
+fn completions_know_the_flags() {
+    assert!(Desk::new().text("completions bash").contains("--follow-ground"));
+}

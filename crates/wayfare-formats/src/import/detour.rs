@@ -1,0 +1,78 @@
+//! Detour tile sets, as RecastDemo saves them.
+
+use wayfare::{Area, NavMesh, PolygonMesh, Vec3};
+
+use super::detour_tile::{self, Tile, word};
+use super::finish::finish;
+use crate::error::Fault;
+use crate::origin::{Extent, to_local};
+
+pub(super) const MAGIC: &[u8] = b"TESM";
+const VERSION: u32 = 1;
+const HEADER_BYTES: usize = 40;
+
+pub(super) fn read(bytes: &[u8], warnings: &mut Vec<String>) -> Result<NavMesh, Fault> {
+    let tiles = tiles(bytes)?;
+    let vertices = || tiles.iter().flat_map(|tile| &tile.vertices).copied();
+    let origin = vertices().map(Vec3::as_dvec3).fold(Extent::EMPTY, Extent::with).origin()?;
+    let local = |point: Vec3| to_local(origin, point.as_dvec3());
+    let mut polygons = PolygonMesh::new(vertices().map(local));
+    polygons.set_origin(origin)?;
+    let mut first = 0;
+    for tile in &tiles {
+        add_tile(&mut polygons, tile, first, local)?;
+        first += tile.vertices.len() as u32;
+    }
+    warn(&tiles, warnings);
+    finish(&polygons)
+}
+
+fn tiles(bytes: &[u8]) -> Result<Vec<Tile>, String> {
+    if !bytes.starts_with(MAGIC) {
+        return Err("this is not a little-endian Detour tile set, which begins with `TESM`".into());
+    }
+    let (header, mut rest) = bytes.split_at_checked(HEADER_BYTES).ok_or("it is cut short within its header")?;
+    let (version, count) = (word(header, 4), word(header, 8));
+    if version != VERSION {
+        return Err(format!("this tile set has version {version:#x}; only RecastDemo's version {VERSION} is read"));
+    }
+    // Both widths of reference have one version number, so the place of the first tile has to tell them apart.
+    let is_narrow = rest.get(8..12) == Some(detour_tile::MAGIC);
+    let (entry_bytes, size_at, link_bytes) = if is_narrow { (8, 4, 12) } else { (16, 8, 16) };
+    let tile = |number| {
+        let place = format!("tile {number} of {count}, at byte {}", bytes.len() - rest.len());
+        let size = rest.split_off(..entry_bytes).map(|entry| word(entry, size_at) as usize);
+        let data = size.and_then(|size| rest.split_off(..size)).ok_or_else(|| format!("it is cut short in {place}"))?;
+        detour_tile::parse(data, link_bytes).map_err(|cause| format!("{place}: {cause}"))
+    };
+    (1..=count).map(tile).collect()
+}
+
+/// `first` is the index of the tile's first vertex among all.
+fn add_tile(polygons: &mut PolygonMesh, tile: &Tile, first: u32, local: impl Fn(Vec3) -> Vec3) -> Result<(), Fault> {
+    for polygon in tile.polygons.iter().filter(|polygon| polygon.has_flags) {
+        let area = match polygon.area {
+            0 => Area::GROUND,
+            number => polygons.areas_mut().define(&format!("detour-{number}"))?,
+        };
+        let corners: Vec<u32> = polygon.corners.iter().map(|corner| first + corner).collect();
+        let index = polygons.add_polygon(&corners, area);
+        for &edge in &polygon.walls {
+            polygons.set_wall(index, edge);
+        }
+        let ground: Vec<[Vec3; 3]> = polygon.ground.iter().map(|triangle| triangle.map(&local)).collect();
+        polygons.set_ground(index, &ground);
+    }
+    Ok(())
+}
+
+fn warn(tiles: &[Tile], warnings: &mut Vec<String>) {
+    let unflagged = tiles.iter().flat_map(|tile| &tile.polygons).filter(|polygon| !polygon.has_flags).count();
+    if unflagged > 0 {
+        warnings.push(format!("polygons without flags, which Detour never enters, are left out: {unflagged}"));
+    }
+    for connection in tiles.iter().flat_map(|tile| &tile.connections) {
+        let ([from, to], kind) = (connection.ends, if connection.two_way { "two-way" } else { "one-way" });
+        warnings.push(format!("the {kind} off-mesh connection from {from} to {to} is left out"));
+    }
+}

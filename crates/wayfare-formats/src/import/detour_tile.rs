@@ -1,0 +1,134 @@
+//! The layout of one tile of Detour's, version 7, little-endian.
+
+use wayfare::Vec3;
+
+pub(super) const MAGIC: &[u8] = b"VAND";
+const VERSION: u32 = 7;
+
+const HEADER_BYTES: usize = 100;
+const POLYGON_BYTES: usize = 32;
+const DETAIL_BYTES: usize = 12;
+const TREE_NODE_BYTES: usize = 16;
+const CONNECTION_BYTES: usize = 36;
+const MOST_CORNERS: usize = 6;
+
+pub(super) struct Tile {
+    pub(super) vertices: Vec<Vec3>,
+    pub(super) polygons: Vec<Polygon>,
+    pub(super) connections: Vec<Connection>,
+}
+
+pub(super) struct Polygon {
+    /// Indices of the tile's vertices.
+    pub(super) corners: Vec<u32>,
+    /// The edges, each by its first corner, that lead neither to a neighbour nor out of the tile.
+    pub(super) walls: Vec<usize>,
+    /// From 0 to 63.
+    pub(super) area: u8,
+    /// No filter of Detour's passes a polygon without flags.
+    pub(super) has_flags: bool,
+    pub(super) ground: Vec<[Vec3; 3]>,
+}
+
+/// An off-mesh connection.
+pub(super) struct Connection {
+    pub(super) ends: [Vec3; 2],
+    pub(super) two_way: bool,
+}
+
+/// `bytes` reaches past `at + 4`.
+pub(super) fn word(bytes: &[u8], at: usize) -> u32 {
+    u32::from_le_bytes([bytes[at], bytes[at + 1], bytes[at + 2], bytes[at + 3]])
+}
+
+fn half_word(bytes: &[u8], at: usize) -> u16 {
+    u16::from_le_bytes([bytes[at], bytes[at + 1]])
+}
+
+fn points(bytes: &[u8]) -> Result<Vec<Vec3>, String> {
+    let numbers = bytes.as_chunks::<4>().0.as_chunks::<3>().0;
+    let points: Vec<Vec3> = numbers.iter().map(|point| point.map(f32::from_le_bytes).into()).collect();
+    match points.iter().find(|point| !point.is_finite()) {
+        Some(point) => Err(format!("the point {point} is not finite")),
+        None => Ok(points),
+    }
+}
+
+/// `link_bytes` depends on the width of the set's references.
+pub(super) fn parse(bytes: &[u8], link_bytes: usize) -> Result<Tile, String> {
+    let (header, mut rest) = bytes.split_at_checked(HEADER_BYTES).ok_or("it is shorter than a tile's header")?;
+    if !header.starts_with(MAGIC) || word(header, 4) != VERSION {
+        return Err(format!("it is not a Detour tile of version {VERSION}"));
+    }
+    // Each section follows the last; the header holds its count at byte `at`.
+    let mut section = |name: &str, at: usize, size: usize| {
+        let count = word(header, at) as usize;
+        rest.split_off(..count.saturating_mul(size)).ok_or_else(|| format!("it is too short for its {count} {name}"))
+    };
+    let vertices = points(section("vertices", 28, 12)?)?;
+    let polygons = section("polygons", 24, POLYGON_BYTES)?.as_chunks::<POLYGON_BYTES>().0;
+    section("links", 32, link_bytes)?;
+    let mut detail = Detail {
+        records: section("detail meshes", 36, DETAIL_BYTES)?.as_chunks().0,
+        vertices: points(section("detail vertices", 40, 12)?)?,
+        triangles: section("detail triangles", 44, 4)?.as_chunks().0,
+        used: 0,
+    };
+    section("tree nodes", 48, TREE_NODE_BYTES)?;
+    let connections = section("off-mesh connections", 52, CONNECTION_BYTES)?.as_chunks().0;
+    let connections = connections.iter().map(connection).collect::<Result<_, _>>()?;
+    // The top two bits of the last byte mark the polygons that stand for connections.
+    let polygons = polygons.iter().enumerate().filter(|(_, record)| record[31] >> 6 == 0).map(|(number, record)| {
+        polygon(record, number, &vertices, &mut detail).map_err(|cause| format!("polygon {number}: {cause}"))
+    });
+    let polygons = polygons.collect::<Result<_, _>>()?;
+    Ok(Tile { vertices, polygons, connections })
+}
+
+fn connection(record: &[u8; CONNECTION_BYTES]) -> Result<Connection, String> {
+    let ends = points(&record[..24])?;
+    Ok(Connection { ends: [ends[0], ends[1]], two_way: record[30] & 1 != 0 })
+}
+
+fn polygon(
+    record: &[u8; POLYGON_BYTES],
+    number: usize,
+    vertices: &[Vec3],
+    detail: &mut Detail<'_>,
+) -> Result<Polygon, String> {
+    let count = usize::from(record[30]);
+    if !(3..=MOST_CORNERS).contains(&count) {
+        return Err(format!("it has {count} corners, not 3 to {MOST_CORNERS}"));
+    }
+    let corners: Vec<u32> = (0..count).map(|k| half_word(record, 4 + 2 * k).into()).collect();
+    let outline: Option<Vec<Vec3>> = corners.iter().map(|&corner| vertices.get(corner as usize).copied()).collect();
+    let outline =
+        outline.ok_or_else(|| format!("its corners {corners:?} are not among the {} vertices", vertices.len()))?;
+    Ok(Polygon {
+        corners,
+        walls: (0..count).filter(|k| half_word(record, 16 + 2 * k) == 0).collect(),
+        area: record[31] & 0x3f,
+        has_flags: half_word(record, 28) != 0,
+        ground: detail.ground(number, &outline).ok_or("its height detail is damaged")?,
+    })
+}
+
+struct Detail<'a> {
+    records: &'a [[u8; DETAIL_BYTES]],
+    vertices: Vec<Vec3>,
+    triangles: &'a [[u8; 4]],
+    /// Triangles handed out so far. No two polygons share one.
+    used: usize,
+}
+
+impl Detail<'_> {
+    /// A detail triangle's indices count the polygon's corners first, and then its own detail vertices.
+    fn ground(&mut self, polygon: usize, outline: &[Vec3]) -> Option<Vec<[Vec3; 3]>> {
+        let record = self.records.get(polygon)?;
+        let vertices = self.vertices.get(word(record, 0) as usize..)?.get(..record[8].into())?;
+        let triangles = self.triangles.get(word(record, 4) as usize..)?.get(..record[9].into())?;
+        self.used = Some(self.used + triangles.len()).filter(|&used| used <= self.triangles.len())?;
+        let point = |index: u8| outline.iter().chain(vertices).nth(index.into()).copied();
+        triangles.iter().map(|&[a, b, c, _]| Some([point(a)?, point(b)?, point(c)?])).collect()
+    }
+}

@@ -1,0 +1,47 @@
+//! Moving AI's `.map` grids.
+
+use wayfare::{Area, Areas, NavMesh};
+
+use crate::error::Fault;
+use crate::text::{self, quote};
+
+pub(super) fn read(bytes: &[u8]) -> Result<NavMesh, Fault> {
+    let text = text::decode(bytes);
+    let mut lines = text::lines(&text).filter(|(_, line)| !line.is_empty());
+    let (width, height) = header(&mut lines)?;
+    let mut cells = Vec::new();
+    for row in 0..height {
+        let (number, line) =
+            lines.next().ok_or_else(|| format!("it is cut short: it has {row} of its {height} rows"))?;
+        cells.extend(line.chars().map(|cell| matches!(cell, '.' | 'G').then_some(Area::GROUND)));
+        let found = cells.len() - row * width;
+        if found != width {
+            return Err(Fault::at(number, format!("the row has {found} cells, but the width is {width}")));
+        }
+    }
+    if let Some((number, _)) = lines.next() {
+        return Err(Fault::at(number, format!("there are more rows than the height of {height}")));
+    }
+    if cells.iter().all(Option::is_none) {
+        return Err("nothing is walkable: no cell is `.`".into());
+    }
+    Ok(NavMesh::from_grid(width, &cells, 1.0, &Areas::default())?)
+}
+
+fn header<'a>(lines: &mut impl Iterator<Item = (usize, &'a str)>) -> Result<(usize, usize), Fault> {
+    let (mut width, mut height) = (None, None);
+    for (number, line) in lines {
+        let size = |word: &str| word.parse().map_err(|_| Fault::at(number, format!("{} is not a size", quote(word))));
+        match line.to_lowercase().split_whitespace().collect::<Vec<_>>()[..] {
+            ["type", _] => {}
+            ["width", word] => width = Some(size(word)?),
+            ["height", word] => height = Some(size(word)?),
+            ["map"] => {
+                return width.zip(height).ok_or_else(|| Fault::at(number, "`width` and `height` must come first"));
+            }
+            [word, ..] if word.starts_with('#') => {}
+            _ => return Err(Fault::at(number, format!("{} is not `type`, `height`, `width` or `map`", quote(line)))),
+        }
+    }
+    Err("it is cut short: it has no `map` line".into())
+}

@@ -1,0 +1,44 @@
+//! Navmeshes that other tools made.
+
+mod detour;
+mod detour_tile;
+mod finish;
+mod grid;
+mod polygons;
+
+use std::path::Path;
+
+use wayfare::NavMesh;
+
+use crate::error::ReadError;
+use crate::file;
+
+/// A navmesh from another tool's file.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Imported {
+    /// The mesh.
+    pub mesh: NavMesh,
+    /// What the file has and the mesh lacks, as sentences.
+    pub warnings: Vec<String>,
+}
+
+/// Takes another tool's navmesh as it is, with no erosion.
+///
+/// | File | What |
+/// |---|---|
+/// | `.mesh` | Polyanya's polygons, versions 2 and 3. Its x, y becomes x, 0, y. |
+/// | `.map` | A Moving AI grid of 1 m cells, in which `.` and `G` are free. |
+/// | any that begins as one | A Detour tile set as RecastDemo saves it, with 32- or 64-bit references. Area 0 becomes `ground`, and area N `detour-N`. |
+pub fn import_mesh(path: impl AsRef<Path>) -> Result<Imported, ReadError> {
+    let path = path.as_ref();
+    let bytes = file::read_content(path)?;
+    let mut warnings = Vec::new();
+    let mesh = match file::extension(path).as_str() {
+        kind if kind == "bin" || bytes.starts_with(detour::MAGIC) => detour::read(&bytes, &mut warnings),
+        "mesh" => polygons::read(&bytes),
+        "map" => grid::read(&bytes),
+        _ => Err("only .mesh, .map and Detour .bin files are imported; a level is baked instead".into()),
+    };
+    Ok(Imported { mesh: mesh.map_err(|fault| fault.in_file(path))?, warnings })
+}

@@ -1,0 +1,117 @@
+//! Imported meshes keep their shape, their walls, their areas and their heights.
+
+use wayfare::{Filter, NavMesh, PathStatus, Vec3};
+use wayfare_formats::{Imported, import_mesh};
+
+use crate::support::*;
+
+fn import(name: &str, content: impl AsRef<[u8]>) -> Result<Imported, String> {
+    import_mesh(Folder::new().file(name, content)).map_err(|error| error.to_string())
+}
+
+/// `None` if the goal cannot be reached.
+fn distance(mesh: &NavMesh, from: [f32; 3], to: [f32; 3]) -> Option<f32> {
+    let path = mesh.query().path(from, to, &Filter::default()).unwrap();
+    (path.status() == PathStatus::Complete).then(|| path.length())
+}
+
+#[track_caller]
+fn assert_fault(name: &str, content: impl AsRef<[u8]>, wanted: &str) {
+    let message = import(name, content).map(|_| ()).unwrap_err();
+    assert!(message.contains(name) && message.contains(wanted), "{message:?} lacks {wanted:?}");
+}
+
+/// Two squares of 2 m, side by side.
+const VERSION_2: &str = "mesh\n2\n6 2\n0 0 2 0 -1\n2 0 3 0 1 -1\n4 0 2 1 -1\n0 2 2 0 -1\n2 2 3 0 1 -1\n4 2 2 1 -1\n\
+                         4 0 1 4 3 -1 -1 1 -1\n4 1 2 5 4 0 -1 -1 -1\n";
+const VERSION_3: &str = "mesh\n3\n6 2\n0 0\n2 0\n4 0\n0 2\n2 2\n4 2\n1 4 1 2 5 4 0 0 2 0\n1 4 2 3 6 5 1 0 0 0\n";
+
+#[test]
+fn both_versions_of_a_mesh_join_their_faces() {
+    for text in [VERSION_2, VERSION_3] {
+        let mesh = import("two.mesh", text.replace('\n', "\r\n")).unwrap().mesh;
+        assert_eq!((mesh.walkable_area(), distance(&mesh, [0.5, 0.0, 1.0], [3.5, 0.0, 1.0])), (8.0, Some(3.0)));
+    }
+}
+
+#[test]
+fn version_3_has_thin_walls_and_blocked_faces() {
+    let walled = import("wall.mesh", VERSION_3.replace("0 0 2 0", "0 0 -2 0").replace("5 1 0", "5 -1 0")).unwrap().mesh;
+    assert_eq!((walled.walkable_area(), distance(&walled, [0.5, 0.0, 1.0], [3.5, 0.0, 1.0])), (8.0, None));
+    assert_eq!(import("half.mesh", VERSION_3.replace("1 4 2 3", "0 4 2 3")).unwrap().mesh.walkable_area(), 4.0);
+}
+
+#[test]
+fn a_bad_mesh_is_refused_by_line() {
+    assert_fault("bad.mesh", VERSION_3.replace("mesh\n3", "mesh\n4"), "line 2:");
+    assert_fault("bad.mesh", VERSION_3.replace("4 2 3 6", "4 2 3 7"), "line 11:");
+    assert_fault("bad.mesh", VERSION_3.replace("6 2\n", "2000000000 2\n"), "ends before");
+    assert_fault("bad.mesh", VERSION_3.replace("4 0\n0 2", "4 nan\n0 2"), "line 6:");
+    assert_fault("bad.mesh", format!("{VERSION_3}1 3"), "line 12:");
+}
+
+const MAP: &str = "type octile\nheight 2\nwidth 3\nmap\n.T.\n...\n";
+
+#[test]
+fn a_map_has_a_square_metre_for_each_free_cell() {
+    let mesh = import("room.map", MAP).unwrap().mesh;
+    assert_eq!(mesh.walkable_area(), 5.0);
+    assert!((distance(&mesh, [0.5, 0.0, 0.5], [2.5, 0.0, 0.5]).unwrap() - 1.0 - 2_f32.sqrt()).abs() < 0.01);
+    assert_fault("bad.map", MAP.replace("...", "...."), "line 6:");
+    assert_fault("bad.map", MAP.replace("height 2", "height 99999999999"), "cut short");
+    assert_fault("bad.map", MAP.replace("height 2", "height 1"), "line 6:");
+}
+
+fn words(numbers: &[u32]) -> Vec<u8> {
+    numbers.iter().flat_map(|number| number.to_le_bytes()).collect()
+}
+
+/// A square of 4 m from `x`, whose middle is raised by 0.5 m, and whose edges along Z lead out of the tile.
+fn tile(x: f32, area: u8, link_bytes: usize, connections: u32) -> Vec<u8> {
+    let floats = |numbers: &[f32]| words(&numbers.iter().map(|number| number.to_bits()).collect::<Vec<_>>());
+    let halves: [u16; 13] = [0, 1, 2, 3, 0, 0, 0x8004, 0, 0x8000, 0, 0, 0, 1];
+    let connection = [floats(&[5.0, 0.0, 1.0, 1.0, 0.0, 3.0, 0.5]), vec![0; 8]].concat();
+    [
+        [b"VAND".to_vec(), words(&[7, 0, 0, 0, 0, 1, 4, 3, 1, 1, 4, 2, connections, 1]), vec![0; 40]].concat(),
+        floats(&[x, 0.0, 0.0, x, 0.0, 4.0, x + 4.0, 0.0, 4.0, x + 4.0, 0.0, 0.0]),
+        [words(&[0]), halves.iter().flat_map(|half| half.to_le_bytes()).collect(), vec![4, area]].concat(),
+        vec![0; 3 * link_bytes],
+        [words(&[0, 0]), vec![1, 4, 0, 0]].concat(),
+        floats(&[x + 2.0, 0.5, 2.0]),
+        vec![0, 1, 4, 0, 1, 2, 4, 0, 2, 3, 4, 0, 3, 0, 4, 0],
+        vec![0; 2 * 16],
+        connection.repeat(connections as usize),
+    ]
+    .concat()
+}
+
+fn tile_set(wide: bool, connections: u32) -> Vec<u8> {
+    let mut set = [b"TESM".to_vec(), words(&[1, 2]), vec![0; 28]].concat();
+    let link_bytes = if wide { 16 } else { 12 };
+    for tile in [tile(0.0, 0, link_bytes, 0), tile(4.0, 5, link_bytes, connections)] {
+        let size = tile.len() as u32;
+        set.extend(if wide { words(&[1, 0, size, 0]) } else { words(&[1, size]) });
+        set.extend(tile);
+    }
+    set
+}
+
+#[test]
+fn detour_tiles_join_and_keep_areas_and_heights() {
+    for wide in [false, true] {
+        let Imported { mesh, warnings, .. } = import("tiles.bin", tile_set(wide, 1)).unwrap();
+        assert_eq!((mesh.walkable_area(), mesh.island_count()), (32.0, 1));
+        let top = mesh.query().nearest(Vec3::new(6.0, 1.0, 2.0), &Filter::default()).unwrap();
+        assert!((top.position.y - 0.5).abs() < 0.1, "{}", top.position);
+        assert_eq!(mesh.areas().name(mesh.polygon(top.polygon).unwrap().area()), Some("detour-5"));
+        assert_eq!(warnings, ["the one-way off-mesh connection from [5, 0, 1] to [1, 0, 3] is left out"]);
+    }
+}
+
+#[test]
+fn no_damage_to_a_tile_set_panics_and_a_cut_one_is_refused() {
+    let (folder, whole) = (Folder::new(), tile_set(true, 1));
+    for bytes in damaged(&whole) {
+        assert!(import_mesh(folder.file("bad.bin", &bytes)).is_err() || bytes.len() == whole.len());
+    }
+}
