@@ -18,9 +18,14 @@ pub fn read_queries<const N: usize>(path: impl AsRef<Path>) -> Result<Vec<[DVec3
     let bytes = file::read_bytes(path)?;
     let (mut numbers, mut queries) = (Numbers::default(), Vec::new());
     for (number, line) in text::lines(&text::decode(&bytes)) {
-        let line = line.split('#').next().unwrap_or_default();
+        let line = without_comment(line);
         if fields(line, ',').is_empty() || queries.is_empty() && is_header(line, 3 * N) {
             continue;
+        }
+        if queries.is_empty() && fields(line, ',').iter().all(|field| field.starts_with(char::is_alphabetic)) {
+            let cause =
+                format!("{} is neither numbers nor a header of {} columns in the order x, y, z", quote(line), 3 * N);
+            return Err(Fault::at(number, cause).in_file(path));
         }
         queries.push(row(line, &mut numbers).map_err(|cause| Fault::at(number, cause).in_file(path))?);
     }
@@ -32,8 +37,15 @@ pub fn parse_point(text: &str) -> Result<DVec3, String> {
     row(text, &mut Numbers::default()).map(|[point]| point)
 }
 
+/// A spreadsheet's error, such as `#N/A` or `#REF!`, is not a comment: skipping its row would shift every later answer.
+fn without_comment(line: &str) -> &str {
+    let Some((before, comment)) = line.split_once('#') else { return line };
+    let word = comment.split([',', ';', '"', ' ', '\t']).next().unwrap_or_default();
+    if word == "N/A" || word.ends_with(['!', '?']) && word == word.to_uppercase() { line } else { before }
+}
+
 fn fields(line: &str, separator: char) -> Vec<&str> {
-    let separates = |c: char| c == separator || c.is_whitespace() || ";\"()[]".contains(c);
+    let separates = |c: char| c == separator || c.is_whitespace() || ";\"[]".contains(c);
     line.split(separates).filter(|field| !field.is_empty()).collect()
 }
 

@@ -105,7 +105,7 @@ fn as_map<S: Serializer>(stages: &[(&str, f64)], serializer: S) -> std::result::
 
 impl Display for Baked {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}\ntime       {:.1} ms", self.mesh, 1000.0 * self.seconds)?;
+        write!(f, "{}\ntime       {:.1} ms; by stage, summed over threads:", self.mesh, 1000.0 * self.seconds)?;
         self.stages.iter().try_for_each(|(name, seconds)| write!(f, "\n  {name:<14}{:8.1} ms", 1000.0 * seconds))
     }
 }

@@ -11,12 +11,15 @@ pub(super) const MAGIC: &[u8] = b"TESM";
 const VERSION: u32 = 1;
 const HEADER_BYTES: usize = 40;
 
+/// How far apart Detour lets the two sides of a tile border lie, in metres.
+const BORDER_SLACK: f32 = 0.01;
+
 pub(super) fn read(bytes: &[u8], warnings: &mut Vec<String>) -> Result<NavMesh, Fault> {
     let tiles = tiles(bytes)?;
     let vertices = || tiles.iter().flat_map(|tile| &tile.vertices).copied();
     let origin = vertices().map(Vec3::as_dvec3).fold(Extent::EMPTY, Extent::with).origin()?;
     let local = |point: Vec3| to_local(origin, point.as_dvec3());
-    let mut polygons = PolygonMesh::new(vertices().map(local));
+    let mut polygons = PolygonMesh::new(vertices().map(|vertex| local(align(vertex, bytes))));
     polygons.set_origin(origin)?;
     let mut first = 0;
     for tile in &tiles {
@@ -46,6 +49,18 @@ fn tiles(bytes: &[u8]) -> Result<Vec<Tile>, String> {
         detour_tile::parse(data, link_bytes).map_err(|cause| format!("{place}: {cause}"))
     };
     (1..=count).map(tile).collect()
+}
+
+/// Each tile rounds its borders in its own way. This moves a vertex that is on one to the set's own grid.
+fn align(mut vertex: Vec3, header: &[u8]) -> Vec3 {
+    for (axis, start_at, size_at) in [(0, 12, 24), (2, 20, 28)] {
+        let [start, size] = [start_at, size_at].map(|at| f32::from_bits(word(header, at)));
+        let border = start + ((vertex[axis] - start) / size).round() * size;
+        if (vertex[axis] - border).abs() <= BORDER_SLACK {
+            vertex[axis] = border;
+        }
+    }
+    vertex
 }
 
 /// `first` is the index of the tile's first vertex among all.

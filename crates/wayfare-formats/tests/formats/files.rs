@@ -29,7 +29,9 @@ fn every_spelling_of_a_query_reads_alike() {
 
 #[test]
 fn a_bad_query_is_refused_by_line() {
-    for line in ["1 2", "1 2 3 4", "1 two 3", "1 nan 3", "1 1e300 3", "x y z", "1,,2,3"] {
+    for line in
+        ["1 2", "1 2 3 4", "1 two 3", "1 nan 3", "1 1e300 3", "x y z", "1,,2,3", "1,(2),3", "#N/A,2,3", "#DIV/0!;2;3"]
+    {
         assert!(queries(&format!("0 0 0\n{line}\n")).unwrap_err().contains("queries.txt: line 2:"), "{line}");
     }
     assert!(queries("x,z,y\n1,2,3").unwrap_err().contains("line 1:"));

@@ -86,9 +86,11 @@ fn tile(x: f32, area: u8, link_bytes: usize, connections: u32) -> Vec<u8> {
 }
 
 fn tile_set(wide: bool, connections: u32) -> Vec<u8> {
-    let mut set = [b"TESM".to_vec(), words(&[1, 2]), vec![0; 28]].concat();
+    let side = 4_f32.to_bits();
+    let mut set = [b"TESM".to_vec(), words(&[1, 2, 0, 0, 0, side, side, 2, 1])].concat();
     let link_bytes = if wide { 16 } else { 12 };
-    for tile in [tile(0.0, 0, link_bytes, 0), tile(4.0, 5, link_bytes, connections)] {
+    // The second tile's border is off by a rounding error.
+    for tile in [tile(0.0, 0, link_bytes, 0), tile(4.00001, 5, link_bytes, connections)] {
         let size = tile.len() as u32;
         set.extend(if wide { words(&[1, 0, size, 0]) } else { words(&[1, size]) });
         set.extend(tile);

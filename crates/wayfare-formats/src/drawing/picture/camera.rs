@@ -39,6 +39,10 @@ impl Camera {
         self.axes.z_axis
     }
 
+    pub(super) fn is_plan(&self) -> bool {
+        self.forward().y < -0.999
+    }
+
     pub(super) fn project(&self, position: Vec3) -> Vec3 {
         (self.axes.transpose() * position - self.corner) * self.scale()
     }

@@ -25,11 +25,11 @@ pub(super) struct Light {
 
 impl Light {
     /// Faces that look away from the sun cast no shadow, so that it shines through ceilings just as the viewer looks through them.
-    pub(super) fn new(sketch: &Sketch, viewer_yaw: f32) -> Self {
+    pub(super) fn new(sketch: &Sketch, viewer_yaw: f32, has_shadows: bool) -> Self {
         let sun = Camera::new(sketch, viewer_yaw + SUN_YAW, SUN_PITCH, MAP_SIZE, 1);
         let band = Band { width: sun.size[0], rows: 0..sun.size[1] };
         let mut depths = vec![f32::INFINITY; band.len()];
-        let solids = sketch.surfaces.iter().filter(|surface| surface.finish == Finish::Solid);
+        let solids = sketch.surfaces.iter().filter(|surface| has_shadows && surface.finish == Finish::Solid);
         for &triangle in solids.flat_map(|surface| &surface.triangles) {
             if normal(triangle).dot(sun.forward()) < 0.0 {
                 band.triangle(triangle.map(|corner| sun.project(corner)), |at, depth| {

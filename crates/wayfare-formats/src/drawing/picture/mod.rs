@@ -63,7 +63,9 @@ fn check_range(name: &str, value: f32, range: RangeInclusive<f32>) -> io::Result
 
 pub(super) fn write(sketch: &Sketch, picture: &Picture) -> io::Result<Vec<u8>> {
     let camera = Camera::new(sketch, picture.yaw, picture.pitch, picture.size as usize * SAMPLES, SAMPLES);
-    let painter = Painter { sketch, camera: &camera, light: Light::new(sketch, picture.yaw) };
+    // In a plan, a shadow would be taken for a wall.
+    let light = Light::new(sketch, picture.yaw, !camera.is_plan());
+    let painter = Painter { sketch, camera: &camera, light };
     let [width, height] = camera.size.map(|side| side / SAMPLES);
     let mut pixels = Vec::with_capacity(3 * width * height);
     for first in (0..height).step_by(BAND_ROWS) {

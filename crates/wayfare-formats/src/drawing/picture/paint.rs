@@ -124,10 +124,10 @@ impl Painter<'_> {
             });
         };
         // Straight from above, a wall without thickness covers no sample.
-        if self.camera.forward().y < -0.999 {
+        if self.camera.is_plan() {
             let solids = self.sketch.surfaces.iter().filter(|surface| surface.finish == Finish::Solid);
             for wall in solids.flat_map(|surface| &surface.triangles).filter_map(|&triangle| wall_line(triangle)) {
-                draw(wall, Pen::Faint.width(), palette::INK, Pen::Faint);
+                draw(wall, Pen::Faint.width(), palette::INK, Pen::Outline);
             }
         }
         for lines in self.sketch.stacked_lines() {
