@@ -57,9 +57,9 @@ impl Clipper {
         self.0.add_contour(outline, ShapeType::Clip);
     }
 
-    /// What is inside the added outlines and outside the subtracted ones, by nonzero winding.
+    /// What is inside the added outlines and outside the subtracted ones. Clockwise outlines are holes.
     pub fn finish(&mut self) -> Vec<Shape> {
-        let shapes = self.0.overlay(OverlayRule::Difference, FillRule::NonZero);
+        let shapes = self.0.overlay(OverlayRule::Difference, FillRule::Positive);
         self.0.clear();
         shapes
     }
@@ -221,7 +221,8 @@ impl Partition {
     }
 }
 
-fn is_convex(outline: &[Point]) -> bool {
+/// Whether an outline is counter-clockwise, strictly convex, and small enough to be one polygon.
+pub fn is_convex(outline: &[Point]) -> bool {
     let count = outline.len();
     count <= MAX_CORNERS
         && (0..count).all(|k| turn(outline[before(k, count)], outline[k], outline[after(k, count)]) > 0)

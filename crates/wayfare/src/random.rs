@@ -1,7 +1,7 @@
 //! Seeded random numbers that are the same everywhere.
 
 /// The SplitMix64 generator of Steele, Lea and Flood.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Random(pub u64);
 
 impl Random {

@@ -4,11 +4,12 @@ use glam::Vec2;
 
 use super::fence::Rail;
 use super::metrics::CRACK;
+use super::simplify::Simplifier;
 use crate::clip::{Point, from_lattice};
-use crate::geometry::{Rect, closest_on_segment};
+use crate::geometry::Rect;
 
 /// How far simplifying may move a barrier, in metres.
-const TOLERANCE: f32 = 0.007;
+const TOLERANCE: f32 = 0.005;
 
 /// A lone drop no longer than this is the end of a crack, or two cracks meeting.
 const CRACK_END: f32 = 2.5 * CRACK;
@@ -24,7 +25,7 @@ pub struct Chains {
     places: Vec<u32>,
     used: Vec<bool>,
     chain: Vec<Vec2>,
-    pending: Vec<usize>,
+    simplifier: Simplifier,
 }
 
 fn key(point: Point) -> u64 {
@@ -54,7 +55,9 @@ impl Chains {
             }
             let bounds = Rect::around(self.chain.iter().copied());
             if solid || bounds.min.distance(bounds.max) > CRACK_END {
-                self.simplify();
+                self.points.push(self.chain[0]);
+                self.simplifier.run(&self.chain, TOLERANCE, |point| self.points.push(point));
+                self.ends.push(self.points.len());
             }
         }
     }
@@ -96,26 +99,5 @@ impl Chains {
             end = next ^ 1;
         }
         solid
-    }
-
-    /// Douglas and Peucker's method, without recursion.
-    fn simplify(&mut self) {
-        let chain = &self.chain;
-        self.points.push(chain[0]);
-        self.pending.push(chain.len() - 1);
-        let mut start = 0;
-        while let Some(&end) = self.pending.last() {
-            let miss = |k: usize| closest_on_segment(chain[k], chain[start], chain[end]).distance_squared(chain[k]);
-            let worst = (start + 1..end).map(|k| (miss(k), k)).max_by(|a, b| a.0.total_cmp(&b.0));
-            match worst.filter(|&(miss, _)| miss > TOLERANCE * TOLERANCE || chain[start] == chain[end]) {
-                Some((_, k)) => self.pending.push(k),
-                None => {
-                    self.points.push(chain[end]);
-                    self.pending.pop();
-                    start = end;
-                }
-            }
-        }
-        self.ends.push(self.points.len());
     }
 }

@@ -2,8 +2,9 @@
 
 use glam::{Vec2, Vec3};
 
+use super::grid::Seen;
 use super::metrics::{CRACK, Metrics};
-use super::soup::{Seen, Soup, Triangle};
+use super::soup::{Soup, Triangle};
 use super::topology::Facing;
 use crate::geometry::{Rect, after, height_range, plan};
 

@@ -5,12 +5,18 @@ use glam::Vec2;
 use super::chains::Chains;
 use super::fence::Fence;
 use super::metrics::Metrics;
+use super::segments::Segments;
 use super::sheets::Sheet;
+use super::shore::{Land, Shore};
+use super::simplify::Simplifier;
 use crate::area::Area;
-use crate::clip::{BOUNDARY, Clipper, Partition, Point, Shape, from_lattice, slice, to_lattice};
-use crate::geometry::{Rect, closest_on_segment, exact_turn, floor, height_range, plan};
+use crate::clip::{BOUNDARY, Clipper, Partition, Shape, from_lattice, is_convex, slice, to_lattice};
+use crate::geometry::{Rect, exact_turn, floor, height_range, plan};
 use crate::mesh::{Barrier, Corner, Ground, Marking, OPEN, Polygons, Surface};
 use crate::offset::Offset;
+
+/// How far simplifying may move the mesh's edge, in metres.
+const TOLERANCE: f32 = 0.002;
 
 #[derive(Default)]
 pub struct Eroder {
@@ -19,7 +25,10 @@ pub struct Eroder {
     clipper: Clipper,
     partition: Partition,
     walk: Vec<Vec2>,
-    outline: Vec<Point>,
+    outline: Vec<Vec2>,
+    segments: Segments,
+    shore: Shore,
+    simplifier: Simplifier,
 }
 
 /// Whether a point of the tile is on the sheet or next to it.
@@ -40,37 +49,63 @@ impl Eroder {
         let rect = Rect { min, max };
         self.fence.fill(sheet, barriers, metrics);
         self.chains.fill(&mut self.fence.rails);
-        self.clipper.add(&rect.corners().map(to_lattice));
-        self.subtract_chains(rect, Offset::new(metrics.radius));
-        let mut shapes = self.clipper.finish();
-        shapes.retain(|shape| shape[0].iter().any(|&point| is_on(sheet, from_lattice(point), metrics)));
-        shapes
-    }
-
-    fn subtract_chains(&mut self, rect: Rect, offset: Offset) {
-        let segments = self.chains.iter().flat_map(|chain| chain.windows(2));
-        let is_tight = |corner: Vec2, normals| {
-            let near = Rect { min: corner, max: corner }.grown(2.1 * offset.reach());
-            let mut others = segments.clone().filter(|ends| Rect::around([ends[0], ends[1]]).overlaps(near));
-            others.any(|ends| offset.narrows(closest_on_segment(corner, ends[0], ends[1]) - corner, normals))
-        };
+        self.segments.fill(&self.chains, rect, metrics.radius);
+        let is_on = |at: Vec2| is_on(sheet, at.clamp(rect.min + 0.01, rect.max - 0.01), metrics);
+        let (land, offset) =
+            (Land { rect, segments: &self.segments, radius: metrics.radius, is_on }, Offset::new(metrics.radius));
+        self.shore.clear();
+        let mut border = rect.corners();
+        border.reverse();
+        self.shore.add(&border, true, &land);
         for chain in
             self.chains.iter().filter(|chain| Rect::around(chain.iter().copied()).overlaps(rect.grown(offset.reach())))
         {
-            let mut subtract = |walk: &[Vec2]| {
+            let mut add = |walk: &[Vec2]| {
                 self.outline.clear();
-                offset.walk(walk, is_tight, |point| self.outline.push(to_lattice(point)));
-                self.clipper.subtract(&self.outline);
+                offset.walk(
+                    walk,
+                    |corner, normals| self.segments.is_tight(corner, normals, &offset),
+                    |point| self.outline.push(point),
+                );
+                self.shore.add(&self.outline, false, &land);
             };
             self.walk.clear();
             if chain.first() == chain.last() {
                 self.walk.extend(chain[1..].iter().rev());
-                subtract(&chain[1..]);
+                add(&chain[1..]);
             } else {
                 self.walk.extend(chain.iter().chain(chain[1..chain.len() - 1].iter().rev()));
             }
-            subtract(&self.walk);
+            add(&self.walk);
         }
+        self.shapes(rect)
+    }
+
+    /// The traced edges, simplified and made sound on the lattice.
+    fn shapes(&mut self, rect: Rect) -> Vec<Shape> {
+        let mut loops: Shape = Vec::new();
+        self.shore.trace(rect, |points| {
+            // Points on the border stay, so that the edges between them stay on it.
+            let first = (0..points.len())
+                .max_by_key(|&k| (points[k].1, (points[k].0 - rect.min).length_squared().to_bits()))
+                .unwrap_or(0);
+            let mut outline = Vec::with_capacity(points.len());
+            self.walk.clear();
+            for (k, &(point, is_fixed)) in points[..=first].iter().rev().chain(points[first..].iter().rev()).enumerate()
+            {
+                self.walk.push(point);
+                if k > 0 && (is_fixed || k == points.len()) {
+                    self.simplifier.run(&self.walk, TOLERANCE, |point| outline.push(to_lattice(point)));
+                    self.walk.drain(..self.walk.len() - 1);
+                }
+            }
+            loops.push(outline);
+        });
+        if loops.is_empty() || matches!(&loops[..], [outline] if is_convex(outline)) {
+            return if loops.is_empty() { Vec::new() } else { vec![loops] };
+        }
+        loops.iter().for_each(|outline| self.clipper.add(outline));
+        self.clipper.finish()
     }
 
     /// Cuts shapes along the borders of the marked areas that may lie on the sheet.
@@ -95,7 +130,7 @@ impl Eroder {
                     && top >= low - metrics.stride
                     && Rect::around(corners).overlaps(bounds)
                 {
-                    self.clipper.add(&corners.map(to_lattice));
+                    self.clipper.add(&[corners[0], corners[2], corners[1]].map(to_lattice));
                 }
             }
             cuts.extend(self.clipper.finish().into_iter().flatten());

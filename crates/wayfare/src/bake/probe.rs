@@ -6,8 +6,9 @@
 use glam::Vec2;
 
 use super::creases::Crease;
+use super::grid::Seen;
 use super::metrics::{CRACK, Metrics, SLACK};
-use super::soup::{Seen, Soup, Triangle};
+use super::soup::{Soup, Triangle};
 use crate::geometry::{along, greater, height_range, lesser, lift};
 use crate::mesh::Barrier;
 

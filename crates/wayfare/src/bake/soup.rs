@@ -2,15 +2,11 @@
 
 use glam::{Vec2, Vec3};
 
-use super::bins::extent_in_band;
+use super::grid::{Grid, Seen};
 use super::metrics::{CRACK, Metrics, SLACK};
 use super::topology::{Facing, Traits};
 use crate::area::Area;
 use crate::geometry::{Plane, Rect, height_range, lesser, narrow, plan, ring, turn};
-use crate::sets::Buckets;
-
-/// The most bins along a side of the grid.
-const MAX_BINS: usize = 128;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Triangle {
@@ -50,18 +46,7 @@ impl Triangle {
 pub struct Soup {
     pub triangles: Vec<Triangle>,
     /// The triangles that are not vertical.
-    grid: Buckets<u32>,
-    entries: Vec<(u32, u32)>,
-    bounds: Rect,
-    bins: usize,
-    bins_per_metre: f32,
-}
-
-/// Lets a search meet each triangle once, though it is in several bins.
-#[derive(Default)]
-pub struct Seen {
-    marks: Vec<u32>,
-    search: u32,
+    grid: Grid,
 }
 
 impl Soup {
@@ -75,45 +60,9 @@ impl Soup {
             area,
             traits,
         }));
-        self.build_grid(Rect { min: Vec2::ZERO, max: Vec2::splat(metrics.tile_size) }.grown(metrics.reach()));
+        let flat = || (0..).zip(&self.triangles).filter(|(_, t)| t.traits.facing != Facing::Vertical);
+        self.grid.fill(metrics.window(), flat().count().isqrt(), flat().map(|(index, t)| (index, t.corners.map(plan))));
         self.promote_steps(metrics);
-    }
-
-    fn build_grid(&mut self, bounds: Rect) {
-        let flat = || self.triangles.iter().zip(0..).filter(|(t, _)| t.traits.facing != Facing::Vertical);
-        self.bins = flat().count().isqrt().clamp(1, MAX_BINS);
-        self.bins_per_metre = self.bins as f32 / (bounds.max.x - bounds.min.x);
-        self.bounds = bounds;
-        let mut entries = std::mem::take(&mut self.entries);
-        entries.clear();
-        for (triangle, index) in flat() {
-            self.visit_bins(&triangle.corners.map(plan), triangle.rect, 0.0, |first, last| {
-                entries.extend((first..=last).map(|bin| (bin as u32, index)));
-            });
-        }
-        self.grid.fill(self.bins * self.bins, &entries);
-        self.entries = entries;
-    }
-
-    /// Visits, a row at a time, the first and last bin within `margin` of an outline whose bounds are `rect`.
-    fn visit_bins(&self, outline: &[Vec2], rect: Rect, margin: f32, mut visit: impl FnMut(usize, usize)) {
-        let bin = |at: f32, axis| (((at - self.bounds.min[axis]) * self.bins_per_metre) as usize).min(self.bins - 1);
-        let rect = rect.grown(margin);
-        let ([left, right], [top, bottom]) =
-            ([rect.min.x, rect.max.x].map(|x| bin(x, 0)), [rect.min.y, rect.max.y].map(|z| bin(z, 1)));
-        let is_large = right - left > 2 && bottom - top > 2;
-        for row in top..=bottom {
-            let (mut first, mut last) = (left, right);
-            if is_large {
-                let margin = margin + CRACK;
-                let [low, high] = [row, row + 1].map(|row| self.bounds.min.y + row as f32 / self.bins_per_metre);
-                let [from, to] = extent_in_band(outline, low - margin, high + margin);
-                (first, last) = (bin(from - margin, 0), bin(to + margin, 0));
-            }
-            if first <= last {
-                visit(row * self.bins + first, row * self.bins + last);
-            }
-        }
     }
 
     /// Visits the triangles, other than vertical ones, that may come within `margin` of an outline and reach into
@@ -127,23 +76,12 @@ impl Soup {
         seen: &mut Seen,
         mut visit: impl FnMut(&Triangle),
     ) {
-        seen.search = seen.search.wrapping_add(1);
-        if seen.search <= 1 || seen.marks.len() < self.triangles.len() {
-            (seen.marks, seen.search) = (vec![0; self.triangles.len()], 1);
-        }
-        let rect = Rect::around(outline.iter().copied());
-        let near = rect.grown(margin);
-        self.visit_bins(outline, rect, margin, |first, last| {
-            for &index in self.grid.range(first, last) {
-                let triangle = &self.triangles[index as usize];
-                let is_near = (triangle.heights[0] <= heights[1])
-                    & (triangle.heights[1] >= heights[0])
-                    & triangle.rect.overlaps(near);
-                if is_near && std::mem::replace(&mut seen.marks[index as usize], seen.search) != seen.search {
-                    visit(triangle);
-                }
-            }
-        });
+        let near = Rect::around(outline.iter().copied()).grown(margin);
+        let is_near = |index: usize| {
+            let triangle = &self.triangles[index];
+            (triangle.heights[0] <= heights[1]) & (triangle.heights[1] >= heights[0]) & triangle.rect.overlaps(near)
+        };
+        self.grid.visit(outline, margin, seen, is_near, |index| visit(&self.triangles[index]));
     }
 
     /// A steep face that rises no more than `climb` above the floor at its foot is walked like floor.
@@ -189,15 +127,11 @@ impl Soup {
     }
 
     fn has_floor(&self, at: Vec2, [low, high]: [f32; 2]) -> bool {
-        let mut found = false;
-        self.visit_bins(&[at], Rect { min: at, max: at }, 0.0, |bin, _| {
-            found = self.grid.get(bin).iter().map(|&index| &self.triangles[index as usize]).any(|triangle| {
-                triangle.is_floor()
-                    && triangle.rect.contains(at)
-                    && (low..=high).contains(&triangle.height(at))
-                    && triangle.depths(at).iter().all(|&depth| depth >= 0.0)
-            });
-        });
-        found
+        self.grid.at(at).iter().map(|&index| &self.triangles[index as usize]).any(|triangle| {
+            triangle.is_floor()
+                && triangle.rect.contains(at)
+                && (low..=high).contains(&triangle.height(at))
+                && triangle.depths(at).iter().all(|&depth| depth >= 0.0)
+        })
     }
 }
