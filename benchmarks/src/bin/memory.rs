@@ -1,0 +1,37 @@
+//! Prints the heap bytes for a town with the given lots along a side: at the bake's peak, in the finished mesh, and at
+//! the peak of finding paths. It is a program of its own so that counting allocations slows no timed case.
+
+use anyhow::{Context, Result};
+use peak_alloc::PeakAlloc;
+use wayfare::{BakeSettings, Filter, NavMesh, Path};
+use wayfare_benchmarks::town;
+
+#[global_allocator]
+static HEAP: PeakAlloc = PeakAlloc;
+
+const PATHS: u64 = 200;
+
+fn main() -> Result<()> {
+    let lots = std::env::args().nth(1).context("usage: memory LOTS")?.parse()?;
+    let level = town::plain(lots)?;
+    let with_level = HEAP.current_usage();
+    HEAP.reset_peak_usage();
+    let mesh = NavMesh::bake(&level, &BakeSettings::default())?;
+    let (bake_peak, with_mesh) = (HEAP.peak_usage(), HEAP.current_usage());
+
+    HEAP.reset_peak_usage();
+    find_paths(&mesh)?;
+    println!("{bake_peak} {} {}", with_mesh - with_level, HEAP.peak_usage() - with_mesh);
+    Ok(())
+}
+
+/// Between points anywhere on the mesh, so that some goals are on roofs and out of reach.
+fn find_paths(mesh: &NavMesh) -> Result<()> {
+    let (mut query, filter, mut path) = (mesh.query(), Filter::default(), Path::default());
+    for seed in 0..PATHS {
+        let from = query.random_point(&filter, 2 * seed).context("the mesh is empty")?;
+        let to = query.random_point(&filter, 2 * seed + 1).context("the mesh is empty")?;
+        query.path_into(from, to, &filter, &mut path)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,40 @@
+//! The list of cases.
+
+mod bake;
+mod exact;
+mod memory;
+mod path;
+mod surface;
+
+use anyhow::Result;
+
+use crate::report::Report;
+use crate::scenes::Scenes;
+use crate::timing::Sides;
+use crate::town;
+
+/// Measures one thing.
+pub type Case = fn(&Scenes, Sides) -> Result<Report>;
+
+/// Every case with its name, in the order in which they run.
+pub const CASES: &[(&str, Case)] = &[
+    ("bake/dungeon", |scenes, sides| bake::against_recast(&scenes.dungeon, sides)),
+    ("bake/nav_test", |scenes, sides| bake::against_recast(&scenes.nav_test, sides)),
+    ("bake/undulating", |scenes, sides| bake::against_recast(&scenes.undulating, sides)),
+    ("bake/town", |scenes, sides| bake::against_recast(&scenes.town, sides)),
+    ("threads/bake", |scenes, sides| bake::on_all_cores(&scenes.town, sides)),
+    ("load/dungeon", |scenes, sides| bake::load(&scenes.dungeon, sides)),
+    ("load/town", |scenes, sides| bake::load(&scenes.town, sides)),
+    ("memory/town", |_, _| memory::town(town::LOTS)),
+    ("nearest/town", |scenes, sides| surface::nearest(&scenes.town, sides)),
+    ("raycast/town", |scenes, sides| surface::raycast(&scenes.town, sides)),
+    ("path/dungeon", |scenes, sides| path::reachable(&scenes.dungeon, 2000, sides)),
+    ("path/town", |scenes, sides| path::reachable(&scenes.town, path::TOWN_PAIRS, sides)),
+    ("path/town-filtered", |scenes, sides| path::filtered(&scenes.muddy_town, sides)),
+    ("path/unreachable", |scenes, sides| path::unreachable(&scenes.town, sides)),
+    ("exact/iron-harvest", |_, sides| exact::against_polyanya(&exact::IRON_HARVEST, sides)),
+    ("exact/aurora", |_, sides| exact::against_polyanya(&exact::AURORA, sides)),
+    ("scale/bake", |scenes, _| bake::alone(&scenes.tenfold_town)),
+    ("scale/path", |scenes, sides| path::alone(&scenes.tenfold_town, sides)),
+    ("scale/memory", |_, _| memory::town(town::TENFOLD_LOTS)),
+];

@@ -1,0 +1,14 @@
+//! Safe wrappers round Recast and Detour. All of this crate's `unsafe` is below this module.
+#![allow(unsafe_code)]
+
+mod input;
+mod mesh;
+mod owned;
+mod query;
+mod recast;
+mod store;
+
+pub use input::Input;
+pub use mesh::Mesh;
+pub use query::{Location, Query};
+pub use recast::{LAYOUTS, bake, bake_or_load};

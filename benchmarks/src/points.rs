@@ -1,0 +1,128 @@
+//! Seeded points to ask about, drawn from the level so that they favour neither side's polygons.
+
+use std::collections::{BTreeMap, HashSet};
+use std::hash::Hash;
+
+use anyhow::{Result, ensure};
+use fastrand::Rng;
+use wayfare::{Filter, Level, NavMesh, PolygonId, Vec3};
+
+use crate::detour;
+
+/// How far a point may lie from a mesh and count as on it, in metres: sideways, and up or down.
+const ON_MESH: (f32, f32) = (0.001, 0.5);
+/// How many points may be drawn for each one that is wanted.
+const TRIES: usize = 1000;
+
+/// The size of a mesh and of its main island, the one with the most area. In the town that is the streets.
+pub struct Census<Id> {
+    pub polygons: usize,
+    pub area: f64,
+    pub main: HashSet<Id>,
+    pub main_area: f64,
+}
+
+impl<Id: Copy + Eq + Hash> Census<Id> {
+    /// From each island's polygons and their areas.
+    fn new(islands: impl Iterator<Item = Vec<(Id, f64)>>) -> Self {
+        let mut census = Self { polygons: 0, area: 0.0, main: HashSet::new(), main_area: 0.0 };
+        for island in islands {
+            let area: f64 = island.iter().map(|(_, area)| area).sum();
+            census.polygons += island.len();
+            census.area += area;
+            if area > census.main_area {
+                (census.main, census.main_area) = (island.iter().map(|&(id, _)| id).collect(), area);
+            }
+        }
+        census
+    }
+}
+
+pub fn our_census(mesh: &NavMesh) -> Census<PolygonId> {
+    let mut islands = BTreeMap::<_, Vec<_>>::new();
+    for polygon in mesh.polygons() {
+        let vertices: Vec<Vec3> = polygon.vertices().collect();
+        islands.entry(polygon.island()).or_default().push((polygon.id(), upward_area(&vertices)));
+    }
+    Census::new(islands.into_values())
+}
+
+pub fn peer_census(mesh: &detour::Mesh) -> Census<u32> {
+    let islands = mesh.islands();
+    Census::new(islands.iter().map(|island| island.iter().map(|p| (p.id, upward_area(&p.vertices))).collect()))
+}
+
+/// The area of a polygon seen from above; negative if it faces down.
+fn upward_area(vertices: &[Vec3]) -> f64 {
+    vertices.windows(2).map(|edge| f64::from((edge[0] - vertices[0]).cross(edge[1] - vertices[0]).y) / 2.0).sum()
+}
+
+/// Which island a point must lie on, in every mesh.
+#[derive(Clone, Copy)]
+pub enum Place {
+    OnMain,
+    OnOther,
+    /// On the main island, or off the mesh and nearest to it.
+    NearMain,
+}
+
+impl Place {
+    fn holds(self, point: Vec3, nearest: Vec3, is_main: bool) -> bool {
+        let offset = nearest - point;
+        let is_on = offset.with_y(0.0).length() <= ON_MESH.0 && offset.y.abs() <= ON_MESH.1;
+        match self {
+            Self::OnMain => is_main && is_on,
+            Self::OnOther => !is_main && is_on,
+            Self::NearMain => is_main,
+        }
+    }
+}
+
+/// `count` points, spread evenly over those of the level's floors that are at `place` in our mesh and all the peer's.
+pub fn draw(level: &Level, ours: &NavMesh, peers: &[detour::Mesh], place: Place, count: usize) -> Result<Vec<Vec3>> {
+    let (mut query, filter, main) = (ours.query(), Filter::default(), our_census(ours).main);
+    let peers = peers.iter().map(|mesh| Ok((detour::Query::new(mesh)?, peer_census(mesh).main)));
+    let peers = peers.collect::<Result<Vec<_>>>()?;
+    let suits_ours = |&point: &Vec3| {
+        query.nearest(point, &filter).is_some_and(|at| place.holds(point, at.position, main.contains(&at.polygon)))
+    };
+    let suits_peers = |&point: &Vec3| {
+        peers.iter().all(|(query, main)| {
+            query.nearest(point).is_some_and(|at| place.holds(point, at.position, main.contains(&at.polygon)))
+        })
+    };
+    let points: Vec<Vec3> =
+        on_floors(level).take(TRIES * count).filter(suits_ours).filter(suits_peers).take(count).collect();
+    ensure!(points.len() == count, "the meshes agree on only {} of {count} points", points.len());
+    Ok(points)
+}
+
+/// Endless points on the triangles that face up.
+fn on_floors(level: &Level) -> impl Iterator<Item = Vec3> {
+    let (mut floors, mut total) = (Vec::new(), 0.0);
+    for (corners, _) in level.triangles() {
+        total += upward_area(&corners).max(0.0);
+        floors.push((total, corners));
+    }
+    let mut rng = Rng::with_seed(2);
+    std::iter::repeat_with(move || {
+        let pick = rng.f64() * total;
+        let (_, [a, b, c]) = floors[floors.partition_point(|&(sum, _)| sum < pick)];
+        a.lerp(b.lerp(c, rng.f32()), rng.f32().sqrt())
+    })
+}
+
+/// The points with their polygons in our mesh.
+pub fn locate_ours(mesh: &NavMesh, points: &[Vec3]) -> Result<Vec<wayfare::Location>> {
+    let (mut query, filter) = (mesh.query(), Filter::default());
+    all_found(points.iter().map(|&point| query.nearest(point, &filter)))
+}
+
+/// The points with their polygons in Detour's mesh.
+pub fn locate_peer(query: &detour::Query, points: &[Vec3]) -> Result<Vec<detour::Location>> {
+    all_found(points.iter().map(|&point| query.nearest(point)))
+}
+
+fn all_found<T>(locations: impl Iterator<Item = Option<T>>) -> Result<Vec<T>> {
+    locations.collect::<Option<_>>().ok_or_else(|| anyhow::anyhow!("a point is off the mesh"))
+}

@@ -1,0 +1,127 @@
+//! Finding the same paths with each library.
+
+use std::hint::black_box;
+
+use anyhow::Result;
+use wayfare::{Filter, Location, NavMesh, Path, PathStatus, Query, Vec3};
+
+use crate::report::Report;
+use crate::timing::{Clock, Sides, race};
+use crate::{detour, points};
+
+/// One library at one setting, with a list of starts and goals.
+pub trait Router {
+    /// Whether the path between the pair of this index reaches its goal, and its corners.
+    fn route(&mut self, pair: usize) -> Result<(bool, &[Vec3])>;
+
+    fn setting(&self) -> String {
+        String::new()
+    }
+}
+
+/// A path that was kept for checking.
+pub struct Route {
+    pub complete: bool,
+    pub corners: Vec<Vec3>,
+}
+
+impl Route {
+    /// Seen from above, since the meshes differ in height.
+    pub fn length(&self) -> f64 {
+        self.corners.windows(2).map(|leg| f64::from((leg[1] - leg[0]).with_y(0.0).length())).sum()
+    }
+}
+
+/// The paths of our side, and of the peer at its fastest setting if it ran.
+pub struct Routes {
+    pub ours: Vec<Route>,
+    pub peer: Option<Vec<Route>>,
+}
+
+impl Routes {
+    /// The mean on each side of `measure`, which is given a pair's index and its path.
+    pub fn mean(&self, measure: impl Fn(usize, &Route) -> f64) -> (f64, Option<f64>) {
+        self.each_side(|routes| {
+            routes.iter().enumerate().map(|(k, r)| measure(k, r)).sum::<f64>() / routes.len() as f64
+        })
+    }
+
+    /// How many paths on each side pass `test`, which is given a pair's index and its path.
+    pub fn count(&self, test: impl Fn(usize, &Route) -> bool) -> (usize, Option<usize>) {
+        self.each_side(|routes| routes.iter().enumerate().filter(|&(k, route)| test(k, route)).count())
+    }
+
+    fn each_side<T>(&self, figure: impl Fn(&[Route]) -> T) -> (T, Option<T>) {
+        (figure(&self.ours), self.peer.as_deref().map(&figure))
+    }
+}
+
+/// Times `pairs` paths on each side, then finds them once more to keep them.
+pub fn race_routers(
+    sides: Sides,
+    pairs: usize,
+    ours: &mut impl Router,
+    peer_name: &'static str,
+    peers: &mut [impl Router],
+) -> Result<(Report, Routes)> {
+    let race = race(sides, || time(ours, pairs), peers.len(), |setting| time(&mut peers[setting], pairs))?;
+    let report = Report::new(&race, pairs, peer_name, |setting| peers[setting].setting());
+    let peer = race.peer.map(|best| keep(&mut peers[best.setting], pairs)).transpose()?;
+    Ok((report, Routes { ours: keep(ours, pairs)?, peer }))
+}
+
+fn time(router: &mut impl Router, pairs: usize) -> Result<((), f64)> {
+    Clock::Cpu.time(|| (0..pairs).try_for_each(|pair| black_box(router.route(pair)).map(drop)))
+}
+
+pub fn keep(router: &mut impl Router, pairs: usize) -> Result<Vec<Route>> {
+    (0..pairs).map(|k| router.route(k).map(|(complete, corners)| Route { complete, corners: corners.into() })).collect()
+}
+
+pub struct Ours {
+    query: Query,
+    pub filter: Filter,
+    ends: Vec<Location>,
+    path: Path,
+}
+
+impl Ours {
+    pub fn new(mesh: &NavMesh, pairs: &[[Vec3; 2]]) -> Result<Self> {
+        let ends = points::locate_ours(mesh, pairs.as_flattened())?;
+        Ok(Self { query: mesh.query(), filter: Filter::default(), ends, path: Path::default() })
+    }
+}
+
+impl Router for Ours {
+    fn route(&mut self, pair: usize) -> Result<(bool, &[Vec3])> {
+        self.query.path_into(self.ends[2 * pair], self.ends[2 * pair + 1], &self.filter, &mut self.path)?;
+        Ok((matches!(self.path.status(), PathStatus::Complete), self.path.points()))
+    }
+}
+
+pub struct Detour<'a> {
+    mesh: &'a detour::Mesh,
+    pub query: detour::Query<'a>,
+    ends: Vec<detour::Location>,
+}
+
+impl<'a> Detour<'a> {
+    /// A router for each mesh.
+    pub fn each(meshes: &'a [detour::Mesh], pairs: &[[Vec3; 2]]) -> Result<Vec<Self>> {
+        let router = |mesh| {
+            let query = detour::Query::new(mesh)?;
+            Ok(Self { mesh, ends: points::locate_peer(&query, pairs.as_flattened())?, query })
+        };
+        meshes.iter().map(router).collect()
+    }
+}
+
+impl Router for Detour<'_> {
+    fn route(&mut self, pair: usize) -> Result<(bool, &[Vec3])> {
+        self.query.path(&self.ends[2 * pair], &self.ends[2 * pair + 1])
+    }
+
+    fn setting(&self) -> String {
+        self.mesh.setting.clone()
+    }
+}
