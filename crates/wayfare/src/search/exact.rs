@@ -10,7 +10,8 @@ use glam::{DVec2, Vec2};
 use super::fan::{Side, fan};
 use super::marks::Marks;
 use super::task::{Estimate, Outcome, Step, Task};
-use crate::geometry::{after, exact_turn};
+use super::trace::tolerance;
+use crate::geometry::{after, closest_on_segment, exact_turn, ring};
 use crate::mesh::{FaceKey, Place};
 use crate::queue::Queue;
 
@@ -45,8 +46,8 @@ impl Cone {
 
 #[derive(Clone, Copy, Debug)]
 enum Reach {
-    /// Into a face, over the edge that starts at this vertex.
-    Cone(Cone, Vec2),
+    /// Into a face, over the edge with this right and left end.
+    Cone(Cone, [Vec2; 2]),
     /// Round the root, which was come to in this direction.
     Bend(Side, DVec2),
     /// In all directions from the root.
@@ -78,6 +79,7 @@ pub struct Exact {
     vertices: Marks<u32>,
     queue: Queue,
     estimate: Estimate,
+    goal: Vec2,
     goal_faces: Vec<(FaceKey, usize)>,
     root_faces: Vec<(FaceKey, usize)>,
     /// The cones that came out of the face in hand, each with the edge that it leaves by.
@@ -95,9 +97,12 @@ impl Exact {
         self.queue.clear();
         self.estimate.aim(task);
         task.faces_at(task.goal, &mut self.goal_faces);
+        self.goal = within_walls(task, task.goal.at(), &self.goal_faces);
+        task.faces_at(task.start, &mut self.root_faces);
+        let at = within_walls(task, task.start.at(), &self.root_faces);
         self.best = (f64::INFINITY, NONE);
         let trail = self.extend(NONE, Step::on_foot(task.start.key));
-        self.push(Node { root: Root { at: task.start.at(), cost: 0.0, corner: NONE }, reach: Reach::Open, trail }, 0.0);
+        self.push(Node { root: Root { at, cost: 0.0, corner: NONE }, reach: Reach::Open, trail }, 0.0);
     }
 
     pub fn run(&mut self, task: &Task, budget: &mut u64) -> Outcome {
@@ -162,18 +167,18 @@ impl Exact {
     }
 
     /// Follows a cone through faces for as long as it does not split, and queues its parts when it does.
-    fn spread(&mut self, task: &Task, root: Root, mut cone: Cone, mut entry: Option<Vec2>, mut trail: u32) {
+    fn spread(&mut self, task: &Task, root: Root, mut cone: Cone, mut entry: Option<[Vec2; 2]>, mut trail: u32) {
         self.look(task, root, cone, entry, trail);
         for _ in 0..MAX_RUN {
-            let [(next, key, [_, left])] = self.onward[..] else { break };
-            (cone, entry, trail) = (next, Some(left), self.extend(trail, Step::on_foot(key)));
+            let [(next, key, edge)] = self.onward[..] else { break };
+            (cone, entry, trail) = (next, Some(edge), self.extend(trail, Step::on_foot(key)));
             self.look(task, root, cone, entry, trail);
         }
         for k in 0..self.onward.len() {
             let (cone, key, edge) = self.onward[k];
             let (to_go, trail) = (through(root.at, cone, edge, task.goal.at()), self.extend(trail, Step::on_foot(key)));
             self.push(
-                Node { root, reach: Reach::Cone(cone, edge[1]), trail },
+                Node { root, reach: Reach::Cone(cone, edge), trail },
                 self.estimate.shortened(to_go, root.at, 0.0),
             );
         }
@@ -181,13 +186,13 @@ impl Exact {
 
     /// Notes what a cone sees in one face: the goal, links, corners, and in `onward` the edges that it leaves by.
     #[inline]
-    fn look(&mut self, task: &Task, root: Root, cone: Cone, entry: Option<Vec2>, trail: u32) {
+    fn look(&mut self, task: &Task, root: Root, cone: Cone, entry: Option<[Vec2; 2]>, trail: u32) {
         let key = self.trail[trail as usize].0.key;
         let sector = task.mesh.sector(key.slot);
         let (face, origin) = (sector.face(key.index), root.at.as_dvec2());
         let edges = sector.edges(face);
         if self.is_goal(key) {
-            let way = task.goal.at().as_dvec2() - origin;
+            let way = self.goal.as_dvec2() - origin;
             if cone.holds(way) && root.cost + way.length() < self.best.0 {
                 self.best = (root.cost + way.length(), trail);
             }
@@ -196,7 +201,13 @@ impl Exact {
             self.take_links(task, root, cone, trail);
         }
         self.onward.clear();
-        let first = entry.and_then(|entry| edges.iter().position(|edge| edge.at == entry));
+        let first = entry.and_then(|[right, left]| {
+            edges.iter().position(|edge| edge.at == left).filter(|&k| edges[after(k, edges.len())].at == right)
+        });
+        // In a damaged mesh, a cone that came in by no edge of this face could go round for ever.
+        if first.is_some() != entry.is_some() {
+            return;
+        }
         let mut k = first.map_or(0, |first| after(first, edges.len()));
         let mut right = edges[k].at.as_dvec2() - origin;
         for seen in 0..edges.len() - usize::from(first.is_some()) {
@@ -250,7 +261,13 @@ impl Exact {
         }
         // A line that is not tangent still proves that longer ways here are of no use.
         corner.cost = cost;
-        let [left, right] = corner.walls.map(|wall| exact_turn(root.at, at, wall));
+        let [mut left, mut right] = corner.walls.map(|wall| exact_turn(root.at, at, wall));
+        if root.corner == NONE && left * right < 0.0 {
+            // Rounding may put the start a little behind the line of a wall that it runs along.
+            let is_along = |turn: f64, wall: Vec2| turn.abs() <= f64::from(tolerance(root.at, at) * wall.distance(at));
+            [left, right] = [(left, corner.walls[0]), (right, corner.walls[1])]
+                .map(|(turn, wall)| if is_along(turn, wall) { 0.0 } else { turn });
+        }
         let ahead = |wall: Vec2| heading.dot(wall.as_dvec2() - at.as_dvec2()) > 0.0;
         let sides = [
             (Side::Left, right >= 0.0 && (left > 0.0 || (left == 0.0 && (right > 0.0 || !ahead(corner.walls[0]))))),
@@ -314,6 +331,22 @@ impl Exact {
         steps.extend(trail.map(|&(step, _)| step));
         steps.reverse();
     }
+}
+
+/// Brings back an end that rounding has put behind a wall of its faces, from where that wall would hide part of the mesh.
+fn within_walls(task: &Task, mut at: Vec2, faces: &[(FaceKey, usize)]) -> Vec2 {
+    let near = tolerance(at, at);
+    for (a, b) in faces.iter().flat_map(|face| ring(task.mesh.edges(face.0))) {
+        let behind = -exact_turn(a.at, b.at, at) as f32;
+        if behind > 0.0
+            && task.mesh.rate(a.to, task.rules).is_infinite()
+            && closest_on_segment(at, a.at, b.at).distance(at) <= near
+        {
+            let length = a.at.distance(b.at);
+            at += (b.at - a.at).perp() * ((behind / length + near / 4.0) / length);
+        }
+    }
+    at
 }
 
 /// The length of the shortest way from the root through the visible part of an edge to the goal, walls aside.
