@@ -125,6 +125,13 @@ impl<T> Table<T> {
         (0..).zip(slots).filter_map(|(slot, value)| Some((slot, value.as_deref()?)))
     }
 
+    /// A rectangle round every tile, and perhaps a page more.
+    pub fn extent(&self, tile_size: f32) -> Rect {
+        let Directory { min, size, .. } = *self.directory;
+        let corner = |[x, z]: [i32; 2]| TileCoord { x: x << PAGE_BITS, z: z << PAGE_BITS }.rect(tile_size).min;
+        Rect { min: corner(min), max: corner([min[0] + size[0], min[1] + size[1]]) }
+    }
+
     /// The values of the tiles that a rectangle touches, however large it is.
     #[inline]
     pub fn within(&self, rect: Rect, tile_size: f32) -> impl Iterator<Item = (u32, &T)> {

@@ -9,8 +9,8 @@ use crate::area::Area;
 use crate::error::Error;
 use crate::filter::Filter;
 use crate::geometry::{closest_on_segment, lift, plan};
-use crate::mesh::{FaceKey, Place, PolygonId};
-use crate::search::{Trace, trace};
+use crate::mesh::{FaceKey, Place, PolygonId, Version};
+use crate::search::{Trace, tolerance, trace};
 
 /// A slide follows at most this many walls.
 const MAX_SLIDES: usize = 16;
@@ -93,7 +93,7 @@ impl Query {
         let (start, to) = (self.place("from", from)?.ok_or(Error::OffMesh)?, check_finite("to", to)?);
         let mesh = &self.mesh.0;
         let Trace { key, at, cost, hit, .. } =
-            trace(mesh, &self.rules, start.key, start.at(), within_reach(start.at(), plan(to)), visit);
+            trace(mesh, &self.rules, start.key, start.at(), within_reach(mesh, start.at(), plan(to)), visit);
         let end = Place { key, position: mesh.on_ground(key, at) };
         Ok(Ray {
             blocked: hit.is_some() || self.is_other_storey(end.position, to),
@@ -128,14 +128,14 @@ impl Query {
     ) -> Result<Location, Error> {
         self.use_filter(filter);
         let (start, to) = (self.place("from", from.into())?.ok_or(Error::OffMesh)?, check_finite("to", to.into())?);
-        let (mesh, to) = (&self.mesh.0, within_reach(start.at(), plan(to)));
+        let (mesh, to) = (&self.mesh.0, within_reach(&self.mesh.0, start.at(), plan(to)));
         let (mut key, mut at) = (start.key, start.at());
         for _ in 0..MAX_SLIDES {
             let before = at.distance_squared(to);
             let ahead = trace(mesh, &self.rules, key, at, to, |_| {});
             (key, at) = (ahead.key, ahead.at);
             let Some(hit) = ahead.hit else { break };
-            let along = trace(mesh, &self.rules, key, at, closest_on_segment(to, hit.wall[0], hit.wall[1]), |_| {});
+            let along = trace(mesh, &self.rules, key, at, along_wall(at, to, hit.wall), |_| {});
             (key, at) = (along.key, along.at);
             if at.distance_squared(to) >= before {
                 break;
@@ -145,12 +145,18 @@ impl Query {
     }
 }
 
-/// A target far outside any mesh is brought nearer, since the rounding that a line allows grows with its length.
+/// A target far outside the mesh is brought nearer, since the rounding that a line allows grows with its length.
 #[inline]
-fn within_reach(from: Vec2, to: Vec2) -> Vec2 {
-    if from.distance_squared(to) > MAX_DISTANCE * MAX_DISTANCE {
-        from + (to - from).normalize() * MAX_DISTANCE
-    } else {
-        to
-    }
+fn within_reach(mesh: &Version, from: Vec2, to: Vec2) -> Vec2 {
+    let extent = mesh.sectors.extent(mesh.header.tile_size);
+    let reach = (extent.max - extent.min).element_sum();
+    if from.distance_squared(to) > reach * reach { from + (to - from).normalize() * reach } else { to }
+}
+
+/// Where a slide from `at` along a wall aims: the wall's point nearest to `to`.
+fn along_wall(at: Vec2, to: Vec2, [a, b]: [Vec2; 2]) -> Vec2 {
+    let nearest = closest_on_segment(to, a, b);
+    // At its end the wall may go straight on in the next polygon.
+    let is_at_end = (nearest == a || nearest == b) && nearest.distance(at) <= 2.0 * tolerance(at, to);
+    if is_at_end { nearest + (b - a) * ((to - nearest).dot(b - a) / a.distance_squared(b).max(1e-12)) } else { nearest }
 }

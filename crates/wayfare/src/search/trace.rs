@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::fan::{Side, fan};
 use crate::filter::Rules;
-use crate::geometry::{after, greater, lesser};
+use crate::geometry::{after, closest_on_segment, greater, lesser, ring};
 use crate::mesh::{Edge, FaceKey, Version};
 
 /// How far a point may be off a line and count as on it, in metres: rounding, which grows with the coordinates.
@@ -62,6 +62,13 @@ impl Line {
                 });
             }
             previous = (k, b);
+        }
+        // A line that ends on an edge may come within rounding of that edge's vertex before it ends.
+        let ends_on = |a: Vec2, b: Vec2| {
+            closest_on_segment(self.to, a, b).distance_squared(self.to) <= self.tolerance * self.tolerance
+        };
+        if ring(edges).any(|(a, b)| ends_on(a.at, b.at)) {
+            return Some(Exit { distance: self.length, index: 0, at_vertex: false });
         }
         let on_line = edges.iter().enumerate().filter(|(_, edge)| left(edge).abs() <= self.tolerance);
         let exits = on_line.map(|(index, edge)| Exit {
