@@ -1,6 +1,6 @@
 //! Turns a sheet into polygons: its part of the tile, less everything within a radius of its barriers.
 
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 
 use super::chains::Chains;
 use super::fence::Fence;
@@ -11,8 +11,8 @@ use super::shore::{Land, Shore};
 use super::simplify::Simplifier;
 use crate::area::Area;
 use crate::clip::{BOUNDARY, Clipper, Partition, Shape, from_lattice, is_convex, slice, to_lattice};
-use crate::geometry::{Rect, exact_turn, floor, height_range, plan};
-use crate::mesh::{Barrier, Corner, Ground, Marking, OPEN, Polygons, Surface};
+use crate::geometry::{Plane, Rect, exact_turn, floor, height_range, plan, ring};
+use crate::mesh::{Barrier, Corner, Ground, MARKED_LIFT, Marking, OPEN, Polygons, Surface};
 use crate::offset::Offset;
 
 /// How far simplifying may move the mesh's edge, in metres.
@@ -143,13 +143,13 @@ impl Eroder {
         &mut self,
         shapes: &[Shape],
         on: (&Sheet, &Surface, u32),
+        markings: &[Marking],
         origin: Vec2,
         metrics: &Metrics,
         out: &mut Polygons,
     ) {
         let (sheet, surface, index) = on;
         let first_of_sheet = out.polys.len();
-        let is_marked = surface.facets.iter().any(|facet| facet.area != Area::GROUND);
         for shape in shapes {
             let first = out.polys.len();
             self.partition.run(
@@ -168,10 +168,10 @@ impl Eroder {
                     );
                 },
             );
-            if is_marked {
-                let area = inner_point(out, first)
-                    .and_then(|at| surface.facet_at(at))
-                    .map_or(Area::GROUND, |facet| facet.area);
+            if !markings.is_empty()
+                && let Some(at) = inner_point(out, first)
+            {
+                let area = area_at(at, surface, markings, origin, metrics);
                 out.polys[first..].iter_mut().for_each(|poly| poly.ground.area = area);
             }
         }
@@ -179,6 +179,18 @@ impl Eroder {
             out.join_equal_edges(first_of_sheet, |_, _, _| true);
         }
     }
+}
+
+/// The area of the ground at a point of the world. The markings are asked, and not the surface, because its samples
+/// miss a marking that is narrow or lies level with plain ground.
+fn area_at(at: Vec2, surface: &Surface, markings: &[Marking], origin: Vec2, metrics: &Metrics) -> Area {
+    let holds = |corners: [Vec3; 3], at: Vec2| ring(&corners.map(plan)).all(|(a, b)| exact_turn(a, b, at) <= 0.0);
+    let is_under_plain = surface.facet_at(at).is_some_and(|f| f.area == Area::GROUND && holds(f.corners, at));
+    let (y, sunk) = (surface.height(at), if is_under_plain { MARKED_LIFT } else { metrics.stride });
+    let over = markings.iter().filter(|marking| holds(marking.corners, at - origin));
+    let heights = over.map(|marking| (Plane::through(marking.corners).height(at - origin), marking.area));
+    let near = heights.filter(|(height, _)| (y - sunk..=y + metrics.stride).contains(height));
+    near.max_by(|a, b| a.0.total_cmp(&b.0)).map_or(Area::GROUND, |(_, area)| area)
 }
 
 /// A point well inside the polygons from `first` on: the centre of the largest triangle in them.

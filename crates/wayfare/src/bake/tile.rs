@@ -74,7 +74,14 @@ impl Baker {
             let shapes = self.eroder.outline(sheet, &self.barriers, metrics);
             let shapes = self.eroder.cut_areas(shapes, sheet, &self.markings, metrics);
             watch.charge(Stage::Erosion);
-            self.eroder.polygonize(&shapes, (sheet, &surface, surfaces.len() as u32), origin, metrics, &mut polygons);
+            self.eroder.polygonize(
+                &shapes,
+                (sheet, &surface, surfaces.len() as u32),
+                &self.markings,
+                origin,
+                metrics,
+                &mut polygons,
+            );
             surfaces.push(surface);
             watch.charge(Stage::Polygons);
         });

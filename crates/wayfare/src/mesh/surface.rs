@@ -5,6 +5,9 @@ use glam::{Vec2, Vec3};
 use crate::area::Area;
 use crate::geometry::{Plane, Rect, closest_on_segment, floor, greater, height_range, lesser, plan, ring, turn};
 
+/// A marked area laid flat on plain ground is what one walks on, even if it lies this many metres lower.
+pub const MARKED_LIFT: f32 = 0.005;
+
 /// A stretch of ground that does not overlap itself.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Surface {
@@ -93,8 +96,6 @@ impl Surface {
 
     /// The highest facet over `at`, or failing that the nearest.
     pub fn facet_at(&self, at: Vec2) -> Option<&Facet> {
-        // A marked area laid flat on plain ground is what one walks on.
-        const MARKED_LIFT: f32 = 0.005;
         let mut best: Option<(&Facet, f32)> = None;
         let top = |facet: &Facet| facet.height(at) + if facet.area == Area::GROUND { 0.0 } else { MARKED_LIFT };
         let mut previous = u32::MAX;
