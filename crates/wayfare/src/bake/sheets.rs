@@ -30,12 +30,13 @@ impl Block {
         Self { min: [0, 1].map(|k| self.min[k].max(other.min[k])), max: [0, 1].map(|k| self.max[k].min(other.max[k])) }
     }
 
-    fn halves(self) -> Option<[Self; 2]> {
+    /// `None` if no side is longer than `least`.
+    fn halves(self, least: i32) -> Option<[Self; 2]> {
         let axis = usize::from(self.max[1] - self.min[1] > self.max[0] - self.min[0]);
         let (mut low, mut high) = (self, self);
         low.max[axis] = self.min[axis].midpoint(self.max[axis]);
         high.min[axis] = low.max[axis];
-        (self.max[axis] - self.min[axis] > 1).then_some([low, high])
+        (self.max[axis] - self.min[axis] > least).then_some([low, high])
     }
 }
 
@@ -95,7 +96,8 @@ impl Sheets {
             if self.reached[seed as usize] > earlier || !core.holds(&spots[seed as usize]) {
                 continue;
             }
-            let halves = core.halves();
+            // Halving a core much smaller than its margin doubles the work and hardly shrinks the window.
+            let halves = core.halves((metrics.margin / 2).max(1));
             let (bounds, overlaps) = self.flood_from(spots, seed, window, width, halves.is_some());
             match halves.filter(|_| overlaps) {
                 Some(halves) => {
