@@ -34,7 +34,7 @@ fn turn(a: Point, b: Point, c: Point) -> i64 {
     i64::from(b.x - a.x) * i64::from(c.y - a.y) - i64::from(b.y - a.y) * i64::from(c.x - a.x)
 }
 
-/// Subtracts outlines from outlines, reusing its memory.
+/// Unites outlines, reusing its memory.
 pub struct Clipper(Overlay<i32>);
 
 impl Default for Clipper {
@@ -44,22 +44,13 @@ impl Default for Clipper {
 }
 
 impl Clipper {
-    /// A clipper that keeps vertices in the middle of straight edges, because neighbours meet there.
-    pub fn keeping_vertices() -> Self {
-        Self(Overlay::new_custom(0, IntOverlayOptions::keep_all_points(), Default::default()))
-    }
-
     pub fn add(&mut self, outline: &[Point]) {
         self.0.add_contour(outline, ShapeType::Subject);
     }
 
-    pub fn subtract(&mut self, outline: &[Point]) {
-        self.0.add_contour(outline, ShapeType::Clip);
-    }
-
-    /// What is inside the added outlines and outside the subtracted ones. Clockwise outlines are holes.
+    /// What is inside the added outlines. Clockwise outlines are holes.
     pub fn finish(&mut self) -> Vec<Shape> {
-        let shapes = self.0.overlay(OverlayRule::Difference, FillRule::Positive);
+        let shapes = self.0.overlay(OverlayRule::Subject, FillRule::Positive);
         self.0.clear();
         shapes
     }

@@ -26,7 +26,7 @@ pub enum Error {
     InvalidFile(String),
     /// A point is too far from the mesh.
     OffMesh,
-    /// A search was asked for its result before it had one.
+    /// A search, a background publish or a batch of edits must be finished first.
     Unfinished,
     /// An id names something that no longer exists, or that belongs elsewhere.
     StaleId,
@@ -54,7 +54,9 @@ impl fmt::Display for Error {
             Self::NothingWalkable(cause) => write!(f, "nothing is walkable: {cause}"),
             Self::Cancelled => f.write_str("cancelled"),
             Self::OffMesh => f.write_str("the point is too far from the mesh"),
-            Self::Unfinished => f.write_str("the search is not finished"),
+            Self::Unfinished => {
+                f.write_str("a search, a background publish or a batch of edits must be finished first")
+            }
             Self::StaleId => f.write_str("the id is stale, or belongs to something else"),
         }
     }

@@ -137,10 +137,6 @@ impl Rect {
         self.overlaps(Self { min: point, max: point })
     }
 
-    pub fn distance_squared(self, point: Vec2) -> f32 {
-        (self.min - point).max(point - self.max).max(Vec2::ZERO).length_squared()
-    }
-
     /// Counter-clockwise.
     pub fn corners(self) -> [Vec2; 4] {
         [self.min, Vec2::new(self.max.x, self.min.y), self.max, Vec2::new(self.min.x, self.max.y)]

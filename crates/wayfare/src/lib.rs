@@ -7,6 +7,7 @@
 
 mod area;
 mod bake;
+mod carve;
 mod clip;
 mod error;
 mod file;
@@ -24,18 +25,24 @@ mod search;
 mod sets;
 mod settings;
 mod work;
+mod world;
 
 pub use area::{Area, Areas};
 pub use bake::BakeReport;
+pub use carve::Shape;
 pub use error::Error;
 pub use filter::Filter;
 pub use glam::{Affine3A, DVec3, Quat, Vec2, Vec3};
 pub use import::PolygonMesh;
-pub use level::{Level, TriMesh};
-pub use mesh::{IslandId, LinkId, NavMesh, Polygon, PolygonId, TileCoord};
+pub use level::{GeometryId, Level, TriMesh};
+pub use mesh::{IslandId, LinkId, NavMesh, Polygon, PolygonId, TileCoord, TileState};
 pub use query::{
     BatchSettings, Crossed, InvalidReason, Location, Path, PathLink, PathStatus, Position, Query, Ray, Route, Search,
     SearchStatus, Wall,
 };
 pub use settings::BakeSettings;
 pub use work::Progress;
+pub use world::{
+    AgentType, AgentTypes, AreaVolume, AreaVolumeId, Changes, DanglingEnd, Door, DoorId, Link, LinkKind, Obstacle,
+    ObstacleId, Placement, RouteIndex, TileData, World, WorldReader,
+};

@@ -30,3 +30,12 @@ pub const MAX_KEYS: usize = 32;
 
 /// The most filters that can be registered with one mesh.
 pub const MAX_FILTERS: usize = 15;
+
+/// The most points of a convex [`Shape`](crate::Shape).
+pub const MAX_HULL_POINTS: usize = 256;
+
+/// The most points in the outline of an extruded [`Shape`](crate::Shape).
+pub const MAX_OUTLINE_POINTS: usize = 4096;
+
+/// The most agent types in one world.
+pub const MAX_AGENT_TYPES: usize = 32;

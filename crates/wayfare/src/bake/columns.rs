@@ -72,6 +72,17 @@ impl Columns {
         self.link(width, metrics.stride);
     }
 
+    /// Takes spots that were found earlier, in their order, and links them.
+    pub fn adopt(&mut self, spots: Vec<Spot>, metrics: &Metrics) {
+        let width = metrics.width() as usize;
+        let start = |column: usize| {
+            spots.partition_point(|spot| usize::from(spot.z) * width + usize::from(spot.x) < column) as u32
+        };
+        self.starts = (0..=width * width).map(start).collect();
+        self.spots = spots;
+        self.link(width, metrics.stride);
+    }
+
     fn rasterize(&mut self, triangle: &Triangle, index: u32, metrics: &Metrics) {
         let [a, b, c] = triangle.corners.map(plan);
         let area = crate::geometry::exact_turn(a, b, c);

@@ -19,6 +19,11 @@ pub struct Triangle {
 }
 
 impl Triangle {
+    pub fn new(corners: [Vec3; 3], area: Area, traits: Traits) -> Self {
+        let (rect, heights) = (Rect::around(corners.map(plan)), height_range(corners.map(|corner| corner.y)));
+        Self { plane: Plane::through(corners), rect, heights, corners, area, traits }
+    }
+
     pub fn is_floor(&self) -> bool {
         self.traits.facing == Facing::Floor
     }
@@ -52,14 +57,7 @@ pub struct Soup {
 impl Soup {
     pub fn fill(&mut self, triangles: impl Iterator<Item = ([Vec3; 3], Area, Traits)>, metrics: &Metrics) {
         self.triangles.clear();
-        self.triangles.extend(triangles.map(|(corners, area, traits)| Triangle {
-            plane: Plane::through(corners),
-            rect: Rect::around(corners.map(plan)),
-            heights: height_range(corners.map(|corner| corner.y)),
-            corners,
-            area,
-            traits,
-        }));
+        self.triangles.extend(triangles.map(|(corners, area, traits)| Triangle::new(corners, area, traits)));
         let flat = || (0..).zip(&self.triangles).filter(|(_, t)| t.traits.facing != Facing::Vertical);
         self.grid.fill(metrics.window(), flat().count().isqrt(), flat().map(|(index, t)| (index, t.corners.map(plan))));
         self.promote_steps(metrics);

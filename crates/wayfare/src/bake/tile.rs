@@ -12,6 +12,7 @@ use super::heights::Heights;
 use super::metrics::{CRACK, Metrics};
 use super::probe::Probe;
 use super::report::{Stage, Stopwatch};
+use super::resize::{recover_barriers, recover_spots};
 use super::sheets::Sheets;
 use super::soup::Soup;
 use super::topology::Traits;
@@ -54,6 +55,20 @@ impl Baker {
         self.markings.extend(marked.map(|t| Marking { corners: t.corners, area: t.area }));
         self.markings.sort_by_key(|marking| marking.area);
         self.finish(coord, metrics, watch)
+    }
+
+    /// Bakes a tile again for another radius. `around` has the tile and its neighbours.
+    pub fn resize(&mut self, tile: &Tile, around: &[&Tile], metrics: &Metrics) -> Result<Tile, Error> {
+        let origin = tile.coord.rect(metrics.tile_size).min;
+        self.soup.triangles.clear();
+        self.columns.adopt(recover_spots(around, origin, metrics, &mut self.soup.triangles), metrics);
+        self.barriers = recover_barriers(around, origin).collect();
+        let local = |marking: &Marking| Marking {
+            corners: marking.corners.map(|corner| corner - lift(origin, 0.0)),
+            ..*marking
+        };
+        self.markings = tile.footing.markings.iter().map(local).collect();
+        self.finish(tile.coord, metrics, &mut Stopwatch::start())
     }
 
     fn find_barriers(&mut self, metrics: &Metrics) {

@@ -48,6 +48,9 @@ pub fn write_mesh(file: &mut FileWriter, mesh: &Version) {
             out.floats(&filter.costs);
             [filter.included, filter.excluded, filter.keys].into_iter().for_each(|bits| out.u32(bits));
         });
+        let mut unloaded: Vec<_> = mesh.unloaded.iter().map(|(_, &coord)| coord).collect();
+        unloaded.sort_unstable();
+        out.list(&unloaded, |out, &coord| write_coord(out, coord));
     });
     let mut sectors: Vec<&Sector> = mesh.sectors.iter().map(|(_, sector)| sector).collect();
     sectors.sort_unstable_by_key(|sector| sector.tile().coord);
@@ -58,6 +61,7 @@ pub fn read_mesh(sections: &[(Tag, Reader)]) -> Result<NavMesh, Error> {
     let mut input = sections[0].1;
     let (header, filters) = (read_header(&mut input)?, input.list(read_filter)?);
     require(filters.first() == Some(&Filter::default()) && filters.len() <= MAX_FILTERS + 1, "its filters are wrong")?;
+    let unloaded = input.list(|input| read_coord(input, header.tile_size))?;
     let (mut contents, mut layers) = (Vec::with_capacity(sections.len()), Vec::with_capacity(sections.len()));
     for (_, mut input) in sections.iter().copied().filter(|section| section.0 == TILE) {
         contents.push(read_content(&mut input, header.tile_size)?);
@@ -66,6 +70,8 @@ pub fn read_mesh(sections: &[(Tag, Reader)]) -> Result<NavMesh, Error> {
     let coords: Vec<_> = contents.iter().map(|content| content.tile.coord).collect();
     require(coords.len() <= MAX_TILES && coords.is_sorted_by(|a, b| a < b), "its tiles are out of order")?;
     let mut mesh = Version::assemble(header, contents, Workers::One);
+    mesh.unloaded.reserve(unloaded.iter().copied());
+    unloaded.into_iter().for_each(|coord| mesh.unloaded.put(coord, Some(coord)));
     mesh.filters = Arc::new(filters.into_iter().map(|filter| (filter.clone(), mesh.rules(&filter))).collect());
     for (coord, layers) in coords.into_iter().zip(layers) {
         let (slot, sector) = mesh.sectors.at(coord).ok_or_else(|| damaged("a tile is missing"))?;

@@ -9,8 +9,13 @@ use glam::{Affine3A, DVec3, Vec3};
 
 use crate::area::{Area, Areas};
 use crate::error::Error;
-use crate::limits::{MAX_COORDINATE, MAX_ORIGIN, MAX_TRIANGLES};
+use crate::limits::{MAX_ORIGIN, MAX_TRIANGLES};
 pub use trimesh::TriMesh;
+pub(crate) use trimesh::check_point;
+
+/// One instance of a mesh in a level, and in a [`World`](crate::World) baked from that level.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct GeometryId(pub(crate) u32);
 
 /// A level's geometry: placed meshes, and the areas that they use.
 ///
@@ -53,20 +58,15 @@ impl Level {
 
     /// Adds an instance of `mesh`. A mirroring transform keeps its faces looking the way they did.
     ///
-    /// A solid is recognised within one instance: the faces of a closed shell must be added together.
-    pub fn add(&mut self, mesh: &TriMesh, transform: Affine3A) -> Result<(), Error> {
+    /// A solid is recognised within one instance: its faces, and those of any room inside it, must be added together.
+    pub fn add(&mut self, mesh: &TriMesh, transform: Affine3A) -> Result<GeometryId, Error> {
         let count = self.triangle_count + mesh.triangles().len();
         if count > MAX_TRIANGLES {
             return Err(Error::TooLarge(format!("the level has {count} triangles; the limit is {MAX_TRIANGLES}")));
         }
-        let placed = mesh.transformed(transform);
-        for &index in placed.triangles().as_flattened() {
-            check_point(placed.vertices()[index as usize])
-                .map_err(|cause| Error::TooLarge(format!("vertex {index} {cause}")))?;
-        }
-        self.instances.push(Arc::new(placed));
+        self.instances.push(Arc::new(mesh.placed(transform)?));
         self.triangle_count = count;
-        Ok(())
+        Ok(GeometryId(self.instances.len() as u32 - 1))
     }
 
     /// How many triangles the level has.
@@ -91,12 +91,4 @@ pub(crate) fn check_origin(origin: DVec3) -> Result<DVec3, Error> {
         return Ok(origin);
     }
     Err(Error::value("origin", format!("must be within {MAX_ORIGIN} m of zero, not {origin}")))
-}
-
-/// The rest of a sentence about a point that is not finite or is past the limit.
-pub(crate) fn check_point(point: Vec3) -> Result<Vec3, String> {
-    if point.abs().cmple(Vec3::splat(MAX_COORDINATE)).all() {
-        return Ok(point);
-    }
-    Err(format!("lies at {point}; the limit is {MAX_COORDINATE} m from the origin along each axis"))
 }

@@ -4,6 +4,7 @@ use glam::{Affine3A, Vec3};
 
 use crate::area::Area;
 use crate::error::Error;
+use crate::limits::MAX_COORDINATE;
 
 /// Vertices and triangles, to be placed in a [`Level`](crate::Level) any number of times.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -67,8 +68,18 @@ impl TriMesh {
         self.areas[triangle]
     }
 
+    /// The mesh moved to its place, unless a vertex in use then lies past the limit.
+    pub(crate) fn placed(&self, transform: Affine3A) -> Result<Self, Error> {
+        let placed = self.transformed(transform);
+        for &index in placed.triangles.as_flattened() {
+            check_point(placed.vertices[index as usize])
+                .map_err(|cause| Error::TooLarge(format!("vertex {index} {cause}")))?;
+        }
+        Ok(placed)
+    }
+
     /// In `f64`, so that the result is rounded once and is the same with and without SIMD.
-    pub(crate) fn transformed(&self, transform: Affine3A) -> Self {
+    fn transformed(&self, transform: Affine3A) -> Self {
         let transform = transform.as_daffine3();
         let mirrors = transform.matrix3.determinant() < 0.0;
         Self {
@@ -77,4 +88,12 @@ impl TriMesh {
             areas: self.areas.clone(),
         }
     }
+}
+
+/// The rest of a sentence about a point that is not finite or is past the limit.
+pub(crate) fn check_point(point: Vec3) -> Result<Vec3, String> {
+    if point.abs().cmple(Vec3::splat(MAX_COORDINATE)).all() {
+        return Ok(point);
+    }
+    Err(format!("lies at {point}; the limit is {MAX_COORDINATE} m from the origin along each axis"))
 }

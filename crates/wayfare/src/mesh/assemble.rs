@@ -1,5 +1,6 @@
 //! Puts tiles together into a version, and replaces some of them to make the next.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::islands::{self, Region, UNLABELLED};
@@ -28,6 +29,8 @@ impl Version {
             blockers: 0,
             shortcuts: Arc::default(),
             next_island: 0,
+            unloaded: Table::default(),
+            surveyed: [contents.len(), 0],
         };
         version.sectors.reserve(contents.iter().map(|content| content.tile.coord));
         let slots: Vec<u32> =
@@ -57,6 +60,7 @@ impl Version {
         let workers = if changes.len() < WORTH_SHARING { Workers::One } else { workers };
         self.sectors.reserve(changes.iter().filter(|change| change.1.is_some()).map(|change| change.0));
         let old: Vec<&Sector> = changes.iter().filter_map(|change| Some(self.sectors.at(change.0)?.1)).collect();
+        let added = changes.iter().filter(|change| change.1.is_some() && self.sectors.at(change.0).is_none()).count();
         let mut seeds: Vec<Region> =
             old.iter().flat_map(|sector| islands::contacts(&self.sectors, sector)).map(|contact| contact.1).collect();
         let mut touched: Vec<u32> = seeds.iter().map(|seed| seed.0).collect();
@@ -85,17 +89,31 @@ impl Version {
         self.join(&touched, workers);
         islands::relabel(&mut self.sectors, &seeds, &mut self.next_island);
         self.refresh_rules();
-        for layer in 0..self.filters.len() {
-            self.build_graphs(&changed, layer, workers);
+        // New tiles take their bearings from their neighbours, which is no use once most of those are new too.
+        self.surveyed[1] += added;
+        let is_outgrown = self.surveyed[1] >= self.surveyed[0].max(WORTH_SHARING);
+        if is_outgrown {
+            self.surveyed = [self.sectors.iter().count(), 0];
         }
-        for layer in 0..self.filters.len() {
-            // New nodes take their bearings from their neighbours, which is no use where most of those are new too.
-            if changed.len() >= WORTH_SHARING && 8 * changed.len() > self.sectors.iter().count() {
-                self.survey(layer, workers);
-            } else {
-                landmarks::settle(&mut self.sectors, &changed, layer, &self.filters[layer].1, self.header.tile_size);
-            }
+        (0..self.filters.len()).for_each(|layer| self.reprice(&changed, layer, is_outgrown, workers));
+    }
+
+    fn reprice(&mut self, slots: &[u32], layer: usize, needs_survey: bool, workers: Workers) {
+        self.build_graphs(slots, layer, workers);
+        if needs_survey || (slots.len() >= WORTH_SHARING && 8 * slots.len() > self.surveyed[0]) {
+            self.survey(layer, workers);
+        } else {
+            landmarks::settle(&mut self.sectors, slots, layer, &self.filters[layer].1, self.header.tile_size);
         }
+    }
+
+    /// A copy with other tiles that is good for finding points, and for nothing else.
+    pub fn preview(&self, contents: &BTreeMap<TileCoord, Option<Content>>) -> Self {
+        let mut preview = self.clone();
+        for (&coord, content) in contents {
+            preview.sectors.put(coord, content.clone().map(|content| Sector::new(content, self.header.tile_size)));
+        }
+        preview
     }
 
     /// Changes the default costs and include bits. Polygons stay; the graphs of the tiles concerned are priced again.
@@ -105,12 +123,12 @@ impl Version {
         self.refresh_rules();
         for (layer, (_, old)) in before.iter().enumerate() {
             let new = &self.filters[layer].1;
-            let changed = self.header.areas.iter().filter(|area| old.rates[area.index()] != new.rates[area.index()]);
-            let changed = changed.fold(0, |bits, area| bits | area.bit());
+            let changed = (0..old.rates.len())
+                .filter(|&area| old.rates[area] != new.rates[area])
+                .fold(0, |bits, area| bits | 1 << area);
             if changed != 0 {
-                let concerned = self.sectors.iter().filter(|(_, sector)| sector.tile().areas & changed != 0);
-                self.build_graphs(&concerned.map(|(slot, _)| slot).collect::<Vec<_>>(), layer, workers);
-                self.survey(layer, workers);
+                let concerned = self.sectors.iter().filter(|(_, sector)| sector.content.areas() & changed != 0);
+                self.reprice(&concerned.map(|(slot, _)| slot).collect::<Vec<_>>(), layer, false, workers);
             }
         }
     }
@@ -134,7 +152,7 @@ impl Version {
         self.blockers -= self.sectors.get(slot).map_or(0, |old| blockers(&old.content));
         let sector = content.map(|content| {
             self.blockers += blockers(&content);
-            self.areas_in_use |= content.ends.iter().fold(content.tile.areas, |bits, end| bits | end.area.bit());
+            self.areas_in_use |= content.areas();
             Sector {
                 islands: vec![UNLABELLED; content.tile.region_areas.len()],
                 ..Sector::new(content, self.header.tile_size)

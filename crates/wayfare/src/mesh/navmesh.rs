@@ -9,10 +9,11 @@ use super::boxes::union;
 use super::ids::{FaceKey, PolygonId};
 use super::sector::{Edge, Face, Sector};
 use super::table::Table;
+use super::tile::TileCoord;
 use crate::area::Areas;
 use crate::error::Error;
 use crate::filter::{Filter, Rules};
-use crate::geometry::lift;
+use crate::geometry::{Rect, lift, plan};
 use crate::settings::BakeSettings;
 
 /// Walkable ground, as convex polygons in square tiles.
@@ -21,6 +22,18 @@ use crate::settings::BakeSettings;
 /// Ask it questions through [`query`](Self::query).
 #[derive(Clone)]
 pub struct NavMesh(pub(crate) Arc<Version>);
+
+/// What a mesh has at one place of its grid of tiles.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum TileState {
+    /// Nothing to walk on.
+    Empty,
+    /// Polygons.
+    Loaded,
+    /// A tile that is not in memory, so that nothing is known of the ground there.
+    Unloaded,
+}
 
 /// What holds for all tiles.
 #[derive(Clone, Debug)]
@@ -54,6 +67,10 @@ pub struct Version {
     pub blockers: usize,
     pub shortcuts: Arc<Vec<Shortcut>>,
     pub next_island: u32,
+    /// The tiles that exist but are not loaded.
+    pub unloaded: Table<TileCoord>,
+    /// How many tiles there were when landmarks were last chosen, and how many have been added since.
+    pub surveyed: [usize; 2],
 }
 
 impl Version {
@@ -126,6 +143,28 @@ impl NavMesh {
     /// The side of a tile, in metres.
     pub fn tile_size(&self) -> f32 {
         self.0.header.tile_size
+    }
+
+    /// The tile that holds a point.
+    pub fn tile_at(&self, point: impl Into<Vec3>) -> TileCoord {
+        TileCoord::containing(plan(point.into()), self.tile_size())
+    }
+
+    /// The tiles that a box touches and that are not [empty](TileState::Empty), in order.
+    pub fn tiles_within(&self, min: impl Into<Vec3>, max: impl Into<Vec3>) -> Vec<TileCoord> {
+        let (rect, size) = (Rect { min: plan(min.into()), max: plan(max.into()) }, self.tile_size());
+        let loaded = self.0.sectors.within(rect, size).map(|(_, sector)| sector.tile()).filter(|tile| tile.len() > 0);
+        let unloaded = self.0.unloaded.within(rect, size).map(|(_, &coord)| coord);
+        loaded.map(|tile| tile.coord).chain(unloaded).collect::<BTreeSet<_>>().into_iter().collect()
+    }
+
+    /// Whether a tile has polygons, has none, or is not loaded.
+    pub fn tile_state(&self, coord: TileCoord) -> TileState {
+        match self.0.sectors.at(coord) {
+            Some((_, sector)) if sector.tile().len() > 0 => TileState::Loaded,
+            _ if self.0.unloaded.at(coord).is_some() => TileState::Unloaded,
+            _ => TileState::Empty,
+        }
     }
 
     /// The lowest and highest corner of a box round the mesh; `None` if it is empty.

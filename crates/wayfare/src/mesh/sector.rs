@@ -84,6 +84,11 @@ pub struct Content {
 }
 
 impl Content {
+    /// A bit for each area of its polygons and links.
+    pub fn areas(&self) -> u32 {
+        self.ends.iter().fold(self.tile.areas, |bits, end| bits | end.area.bit())
+    }
+
     pub fn bare(tile: Arc<Tile>) -> Self {
         Self { tile, ends: Vec::new(), locks: Vec::new() }
     }

@@ -109,6 +109,14 @@ impl<T> Table<T> {
         *self.entry(slot) = value.map(Arc::new);
     }
 
+    /// As `set`, by tile.
+    pub fn put(&mut self, coord: TileCoord, value: Option<T>) {
+        if value.is_some() || self.at(coord).is_some() {
+            self.reserve(std::iter::once(coord));
+            self.slot(coord).into_iter().zip([value]).for_each(|(slot, value)| self.set(slot, value));
+        }
+    }
+
     pub fn get_mut(&mut self, slot: u32) -> Option<&mut T>
     where
         T: Clone,

@@ -38,6 +38,11 @@ impl TileCoord {
         Rect { min, max: min + size }
     }
 
+    /// The tile and its eight neighbours, in order.
+    pub(crate) fn around(self) -> impl Iterator<Item = Self> {
+        (0..9).map(move |k| Self { x: self.x + k / 3 - 1, z: self.z + k % 3 - 1 })
+    }
+
     /// The neighbour on a [`Seam`]'s side.
     pub(crate) fn beside(self, side: u8) -> Self {
         let (x, z) = [(0, -1), (1, 0), (0, 1), (-1, 0)][usize::from(side % 4)];

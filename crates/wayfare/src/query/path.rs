@@ -28,6 +28,10 @@ pub enum InvalidReason {
     StartOffMesh,
     /// No ground that the filter allows is within the snap distance of the goal.
     GoalOffMesh,
+    /// The start is in a tile that is not loaded.
+    StartUnloaded,
+    /// The goal is in a tile that is not loaded.
+    GoalUnloaded,
 }
 
 impl Default for PathStatus {
@@ -41,6 +45,8 @@ impl fmt::Display for InvalidReason {
         f.write_str(match self {
             Self::NotSearched => "nothing has been searched yet",
             Self::StartOffMesh => "the start is too far from the mesh",
+            Self::StartUnloaded => "the start is in a tile that is not loaded",
+            Self::GoalUnloaded => "the goal is in a tile that is not loaded",
             Self::GoalOffMesh => "the goal is too far from the mesh",
         })
     }

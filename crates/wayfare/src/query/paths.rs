@@ -8,7 +8,7 @@ use super::path::{InvalidReason, Path, PathLink, PathStatus};
 use crate::error::Error;
 use crate::filter::{Filter, UNLOCKED};
 use crate::geometry::{lesser, plan};
-use crate::mesh::Place;
+use crate::mesh::{Place, TileState};
 use crate::search::{step_to, tolerance};
 
 impl Query {
@@ -170,8 +170,11 @@ impl Query {
     ) -> Result<Option<InvalidReason>, Error> {
         self.use_filter(filter);
         self.planner.expansions = 0;
+        let is_unloaded = |end: Position| self.mesh.tile_state(self.mesh.tile_at(end.point)) == TileState::Unloaded;
         Ok(match (self.place("from", from)?, self.place("to", to)?) {
+            (None, _) if is_unloaded(from) => Some(InvalidReason::StartUnloaded),
             (None, _) => Some(InvalidReason::StartOffMesh),
+            (_, None) if is_unloaded(to) => Some(InvalidReason::GoalUnloaded),
             (_, None) => Some(InvalidReason::GoalOffMesh),
             (Some(start), Some(goal)) => {
                 self.planner.start(&self.mesh.0, &self.rules, start, goal, is_exact);

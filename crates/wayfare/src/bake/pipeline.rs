@@ -1,0 +1,182 @@
+//! Runs the stages of a bake over all tiles.
+
+use std::sync::Arc;
+
+use super::diagnose::likely_cause;
+use super::metrics::Metrics;
+use super::report::{BakeReport, Stage, Stopwatch};
+use super::source::{Instance, Parcel, Source};
+use super::specks::drop_specks;
+use super::tile::Baker;
+use crate::error::Error;
+use crate::filter::Filter;
+use crate::level::Level;
+use crate::limits::MAX_AGENT_TYPES;
+use crate::mesh::{Content, Header, NavMesh, Tile, TileCoord, Version};
+use crate::settings::BakeSettings;
+use crate::work::{Progress, Workers};
+
+impl NavMesh {
+    /// Bakes the ground that an agent can walk on.
+    ///
+    /// ```
+    /// use wayfare::{Affine3A, BakeSettings, Level, NavMesh, TriMesh};
+    ///
+    /// let mut level = Level::new();
+    /// level.add(&TriMesh::cuboid([11.0, 1.0, 11.0])?, Affine3A::IDENTITY)?;
+    /// let mesh = NavMesh::bake(&level, &BakeSettings::for_agent(0.5, 2.0))?;
+    /// assert_eq!(mesh.walkable_area(), 100.0);
+    /// # Ok::<(), wayfare::Error>(())
+    /// ```
+    pub fn bake(level: &Level, settings: &BakeSettings) -> Result<Self, Error> {
+        Ok(Self::bake_with(level, settings, &Progress::new())?.0)
+    }
+
+    /// As [`bake`](Self::bake), with progress, cancellation and the time of each stage.
+    pub fn bake_with(level: &Level, settings: &BakeSettings, progress: &Progress) -> Result<(Self, BakeReport), Error> {
+        let mut baked = bake_level(level, std::slice::from_ref(settings), progress)?;
+        Ok((baked.meshes.swap_remove(0).0, baked.report))
+    }
+}
+
+pub struct Baked {
+    /// For each agent: its mesh, and the tiles that lost specks as they were before.
+    pub meshes: Vec<(NavMesh, Vec<Arc<Tile>>)>,
+    pub source: Source,
+    pub report: BakeReport,
+}
+
+/// A tile for each agent; `None` where that agent has no ground.
+type Stack = Vec<Option<Arc<Tile>>>;
+
+pub fn bake_level(level: &Level, agents: &[BakeSettings], progress: &Progress) -> Result<Baked, Error> {
+    check_agents(agents)?;
+    Workers::run(agents[0].threads, |workers| {
+        let (mut watch, metrics) = (Stopwatch::start(), agents.iter().map(Metrics::new).collect::<Vec<_>>());
+        let instances = survey(level, &metrics, workers);
+        watch.charge(Stage::Solids);
+        let source = bin(instances, metrics)?;
+        let coords = source.tiles();
+        watch.charge(Stage::Binning);
+        progress.begin(coords.len() + agents.len());
+        let bake =
+            |baker: &mut Baker, &coord: &TileCoord| bake_stack(baker, &source.parcel(coord), &source.agents, progress);
+        let stacks = workers.map_with(&coords, Baker::default, bake).into_iter().collect::<Result<Vec<_>, _>>()?;
+        stacks.iter().for_each(|(_, timed)| watch.absorb(timed));
+        let mut meshes = Vec::new();
+        for (agent, settings) in agents.iter().enumerate() {
+            progress.check()?;
+            let tiles = stacks.iter().filter_map(|(stack, _)| stack[agent].clone()).collect();
+            meshes.push(assemble(level, settings, tiles, workers, &mut watch)?);
+            progress.advance();
+        }
+        Ok(Baked { meshes, source, report: watch.report() })
+    })
+}
+
+fn check_agents(agents: &[BakeSettings]) -> Result<(), Error> {
+    if !(1..=MAX_AGENT_TYPES).contains(&agents.len()) {
+        return Err(Error::value("agents", format!("must number from 1 to {MAX_AGENT_TYPES}, not {}", agents.len())));
+    }
+    agents.iter().try_for_each(BakeSettings::validate)?;
+    match agents.iter().find(|agent| agent.tile_size != agents[0].tile_size) {
+        Some(other) => Err(Error::value(
+            "tile_size",
+            format!("must be the same for all agents, not {} and {}", agents[0].tile_size, other.tile_size),
+        )),
+        None => Ok(()),
+    }
+}
+
+fn survey(level: &Level, agents: &[Metrics], workers: Workers) -> Vec<Arc<Instance>> {
+    workers.map(&level.instances, |mesh| Arc::new(Instance::new(mesh.clone(), agents)))
+}
+
+fn bin(instances: Vec<Arc<Instance>>, agents: Vec<Metrics>) -> Result<Source, Error> {
+    let mut source = Source::new(agents);
+    instances.into_iter().enumerate().try_for_each(|(number, instance)| source.set(number, Some(instance), |_| {}))?;
+    Ok(source)
+}
+
+/// Makes a level ready for baking, and bakes nothing.
+pub fn read_level(level: &Level, agents: Vec<Metrics>, workers: Workers) -> Result<Source, Error> {
+    bin(survey(level, &agents, workers), agents)
+}
+
+fn bake_stack(
+    baker: &mut Baker,
+    parcel: &Parcel,
+    agents: &[Metrics],
+    progress: &Progress,
+) -> Result<(Stack, Stopwatch), Error> {
+    progress.check()?;
+    let (mut watch, mut stack) = (Stopwatch::start(), Vec::with_capacity(agents.len()));
+    for (agent, metrics) in agents.iter().enumerate() {
+        let tile = parcel
+            .has_floor(agent, metrics)
+            .then(|| baker.bake(parcel.coord, parcel.triangles(agent, metrics), metrics, &mut watch));
+        stack.push(with_ground(tile.transpose()?));
+    }
+    progress.advance();
+    Ok((stack, watch))
+}
+
+fn with_ground(tile: Option<Tile>) -> Option<Arc<Tile>> {
+    tile.filter(|tile| !tile.footing.surfaces.is_empty()).map(Arc::new)
+}
+
+fn assemble(
+    level: &Level,
+    settings: &BakeSettings,
+    whole: Vec<Arc<Tile>>,
+    workers: Workers,
+    watch: &mut Stopwatch,
+) -> Result<(NavMesh, Vec<Arc<Tile>>), Error> {
+    let metrics = Metrics::new(settings);
+    let tiles = drop_specks(whole.clone(), settings.min_island_area, &metrics, workers)?;
+    if tiles.iter().all(|tile| tile.len() == 0) {
+        return Err(Error::NothingWalkable(likely_cause(level, settings)));
+    }
+    let with_specks =
+        whole.into_iter().zip(&tiles).filter(|(whole, tile)| !Arc::ptr_eq(whole, tile)).map(|pair| pair.0).collect();
+    let header = Header {
+        origin: level.origin(),
+        tile_size: metrics.tile_size,
+        storey_gap: metrics.storey_gap,
+        settings: Some(BakeSettings { threads: 0, ..settings.clone() }),
+        areas: level.areas().clone(),
+    };
+    let mut mesh = Version::assemble(header, tiles.into_iter().map(Content::bare).collect(), workers);
+    watch.charge(Stage::Linking);
+    mesh.add_layer(Filter::default(), workers);
+    watch.charge(Stage::Hierarchy);
+    Ok((NavMesh(Arc::new(mesh)), with_specks))
+}
+
+/// For each agent, a tile for each parcel. They still have their specks.
+pub fn bake_parcels(
+    parcels: &[Parcel],
+    agents: &[Metrics],
+    progress: &Progress,
+    workers: Workers,
+) -> Result<Vec<Stack>, Error> {
+    let stacks = workers.map_with(parcels, Baker::default, |baker, parcel| bake_stack(baker, parcel, agents, progress));
+    let stacks = stacks.into_iter().collect::<Result<Vec<_>, _>>()?;
+    Ok((0..agents.len()).map(|agent| stacks.iter().map(|(stack, _)| stack[agent].clone()).collect()).collect())
+}
+
+/// Bakes tiles again for another radius, from what they and their neighbours keep. They still have their specks.
+pub fn resize_tiles<'a>(
+    coords: &[TileCoord],
+    find: impl Fn(TileCoord) -> Option<&'a Tile> + Sync,
+    metrics: &Metrics,
+    progress: &Progress,
+    workers: Workers,
+) -> Result<Stack, Error> {
+    let tiles = workers.map_with(coords, Baker::default, |baker, &coord| {
+        progress.check()?;
+        let around: Vec<&Tile> = coord.around().filter_map(&find).collect();
+        find(coord).map(|tile| baker.resize(tile, &around, metrics)).transpose().map(with_ground)
+    });
+    tiles.into_iter().collect()
+}

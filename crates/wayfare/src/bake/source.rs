@@ -1,0 +1,174 @@
+//! A level's meshes, sorted into the tiles that they touch. Meshes can come and go.
+
+use std::sync::Arc;
+
+use glam::Vec3;
+use rustc_hash::FxHashMap;
+
+use super::bins::tiles_under;
+use super::metrics::Metrics;
+use super::topology::{Facing, Traits, survey};
+use crate::area::Area;
+use crate::error::Error;
+use crate::level::TriMesh;
+use crate::limits::{MAX_TILES, MAX_TRIANGLES};
+use crate::mesh::TileCoord;
+use crate::work::Workers;
+
+/// A mesh in its place, with its triangles' traits for each agent.
+pub struct Instance {
+    mesh: Arc<TriMesh>,
+    traits: Vec<Vec<Traits>>,
+}
+
+impl Instance {
+    pub fn new(mesh: Arc<TriMesh>, agents: &[Metrics]) -> Self {
+        let traits = agents.iter().flat_map(|agent| survey(&[&mesh], agent.upright, Workers::One)).collect();
+        Self { mesh, traits }
+    }
+}
+
+#[derive(Clone)]
+pub struct Source {
+    pub agents: Vec<Metrics>,
+    /// The agent that looks furthest beyond a tile.
+    widest: Metrics,
+    instances: Vec<Option<Arc<Instance>>>,
+    /// For each tile: an instance's number and one of its triangles, in order.
+    bins: FxHashMap<TileCoord, Vec<(u32, u32)>>,
+    triangle_count: usize,
+}
+
+/// The triangles near one tile. It holds on to them, whatever becomes of their source.
+pub struct Parcel {
+    pub coord: TileCoord,
+    /// Each instance, with where its triangles end.
+    instances: Vec<(Arc<Instance>, usize)>,
+    triangles: Vec<u32>,
+    /// How far beyond the tile they were gathered.
+    reach: f32,
+}
+
+impl Source {
+    /// `agents` is not empty, and they have one tile size.
+    pub fn new(agents: Vec<Metrics>) -> Self {
+        let widest = agents.iter().fold(agents[0], |a, &b| if b.reach() > a.reach() { b } else { a });
+        Self { agents, widest, instances: Vec::new(), bins: FxHashMap::default(), triangle_count: 0 }
+    }
+
+    /// One more than the highest instance number.
+    pub fn len(&self) -> usize {
+        self.instances.len()
+    }
+
+    pub fn has(&self, number: usize) -> bool {
+        self.instances.get(number).is_some_and(Option::is_some)
+    }
+
+    /// Adds, replaces or removes an instance, and tells `touched` of every tile that this affects.
+    /// After an error all is as it was.
+    pub fn set(
+        &mut self,
+        number: usize,
+        instance: Option<Arc<Instance>>,
+        mut touched: impl FnMut(TileCoord),
+    ) -> Result<(), Error> {
+        self.instances.resize(self.instances.len().max(number + 1), None);
+        let old = self.instances[number].take();
+        old.iter().for_each(|old| self.unbin(number as u32, old, &mut touched));
+        let Some(instance) = instance else { return Ok(()) };
+        let Err(error) = self.bin(number as u32, &instance, &mut touched) else {
+            self.instances[number] = Some(instance);
+            return Ok(());
+        };
+        self.triangle_count -= instance.mesh.triangles().len();
+        self.bins.values_mut().for_each(|bin| bin.retain(|entry| entry.0 != number as u32));
+        self.bins.retain(|_, bin| !bin.is_empty());
+        old.iter().try_for_each(|old| self.bin(number as u32, old, &mut touched))?;
+        self.instances[number] = old;
+        Err(error)
+    }
+
+    fn bin(&mut self, number: u32, instance: &Instance, touched: &mut impl FnMut(TileCoord)) -> Result<(), Error> {
+        self.triangle_count += instance.mesh.triangles().len();
+        if self.triangle_count > MAX_TRIANGLES {
+            return Err(Error::TooLarge(format!("the level has more than {MAX_TRIANGLES} triangles")));
+        }
+        for triangle in 0..instance.mesh.triangles().len() {
+            for coord in tiles_under(instance.mesh.corners(triangle), &self.widest) {
+                let bin = self.bins.entry(coord).or_default();
+                if bin.last().is_none_or(|last| last.0 != number) {
+                    touched(coord);
+                }
+                bin.push((number, triangle as u32));
+                if self.bins.len() > MAX_TILES {
+                    let tiles = format!("{MAX_TILES} tiles of {} m", self.widest.tile_size);
+                    return Err(Error::TooLarge(format!("the level covers more than {tiles}; is it in centimetres?")));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn unbin(&mut self, number: u32, instance: &Instance, touched: &mut impl FnMut(TileCoord)) {
+        self.triangle_count -= instance.mesh.triangles().len();
+        let tiles =
+            (0..instance.mesh.triangles().len()).flat_map(|t| tiles_under(instance.mesh.corners(t), &self.widest));
+        for coord in tiles.collect::<std::collections::BTreeSet<_>>() {
+            self.bins.entry(coord).and_modify(|bin| bin.retain(|entry| entry.0 != number));
+            if self.bins.get(&coord).is_some_and(Vec::is_empty) {
+                self.bins.remove(&coord);
+            }
+            touched(coord);
+        }
+    }
+
+    /// The tiles that any triangle is near, in order.
+    pub fn tiles(&self) -> Vec<TileCoord> {
+        let mut tiles: Vec<TileCoord> = self.bins.keys().copied().collect();
+        tiles.sort_unstable();
+        tiles
+    }
+
+    pub fn parcel(&self, coord: TileCoord) -> Parcel {
+        // A replaced instance is binned last, but must be baked in its turn.
+        let mut bin = self.bins.get(&coord).cloned().unwrap_or_default();
+        bin.sort_by_key(|entry| entry.0);
+        let mut parcel = Parcel {
+            coord,
+            instances: Vec::new(),
+            triangles: Vec::with_capacity(bin.len()),
+            reach: self.widest.reach(),
+        };
+        for entries in bin.chunk_by(|a, b| a.0 == b.0) {
+            parcel.triangles.extend(entries.iter().map(|entry| entry.1));
+            parcel.instances.extend(
+                self.instances[entries[0].0 as usize].clone().map(|instance| (instance, parcel.triangles.len())),
+            );
+        }
+        parcel
+    }
+}
+
+impl Parcel {
+    /// The triangles that one agent's bake needs: the same as if it were the only agent.
+    pub fn triangles<'a>(
+        &'a self,
+        agent: usize,
+        metrics: &'a Metrics,
+    ) -> impl Iterator<Item = ([Vec3; 3], Area, Traits)> + 'a {
+        let starts = std::iter::once(0).chain(self.instances.iter().map(|instance| instance.1));
+        let all = self.instances.iter().zip(starts).flat_map(move |((instance, end), start)| {
+            self.triangles[start..*end].iter().map(move |&triangle| {
+                let triangle = triangle as usize;
+                (instance.mesh.corners(triangle), instance.mesh.area(triangle), instance.traits[agent][triangle])
+            })
+        });
+        let is_widest = metrics.reach() == self.reach;
+        all.filter(move |triangle| is_widest || tiles_under(triangle.0, metrics).any(|coord| coord == self.coord))
+    }
+
+    pub fn has_floor(&self, agent: usize, metrics: &Metrics) -> bool {
+        self.triangles(agent, metrics).any(|triangle| triangle.2.facing == Facing::Floor)
+    }
+}

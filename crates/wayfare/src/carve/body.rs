@@ -1,0 +1,177 @@
+//! A shape in its place, as convex parts, and what those cover between two heights.
+
+use std::f32::consts::{FRAC_PI_2, PI, TAU};
+
+use glam::{Quat, Vec2, Vec3};
+
+use super::shape::{Form, Shape};
+use crate::clip::{Clipper, Partition, from_lattice, to_lattice};
+use crate::error::Error;
+use crate::geometry::{Rect, exact_turn, height_range, lift, plan, ring, signed_area};
+use crate::level::check_point;
+
+/// How far the facets of a round shape stand outside it, in metres, up to a radius of 16 m.
+const FACET_BULGE: f32 = 0.02;
+
+#[derive(Debug)]
+pub struct Body {
+    pub parts: Vec<Part>,
+    pub bounds: (Vec3, Vec3),
+}
+
+#[derive(Debug)]
+pub struct Part {
+    /// Everything that it covers, seen from above; counter-clockwise.
+    pub shadow: Vec<Vec2>,
+    pub heights: [f32; 2],
+    /// Its edges; none if it is an upright prism, whose every section is its shadow.
+    edges: Vec<[Vec3; 2]>,
+}
+
+impl Body {
+    pub fn new(shape: &Shape, position: Vec3, rotation: Quat) -> Result<Self, Error> {
+        shape.validate()?;
+        Self::check_pose(position, rotation)?;
+        // In `f64`, which glam computes alike on every target.
+        let turned = rotation.as_dquat().normalize();
+        let place = |point: Vec3| (turned * point.as_dvec3() + position.as_dvec3()).as_vec3();
+        let is_upright = rotation.x == 0.0 && rotation.z == 0.0;
+        let prism = |outline: &[Vec2], height: f32| {
+            let rings: [Vec<Vec3>; 2] =
+                [-height, height].map(|y| outline.iter().map(|&at| place(lift(at, y / 2.0))).collect());
+            Part::of_rings(&rings, is_upright)
+        };
+        let parts = match &shape.0 {
+            &Form::Cuboid(size) => {
+                vec![prism(&Rect { min: plan(size) / -2.0, max: plan(size) / 2.0 }.corners(), size.y)]
+            }
+            &Form::Cylinder { radius, height } => vec![prism(&circle(radius), height)],
+            &Form::Capsule { radius, height } => vec![Part::of_rings(&capsule_rings(radius, height, place), false)],
+            Form::Convex(points) => {
+                vec![Part::of_points(&points.iter().map(|&point| place(point)).collect::<Vec<_>>())]
+            }
+            Form::Prism { outline, height } => {
+                convex_pieces(outline).iter().map(|piece| prism(piece, *height)).collect()
+            }
+        };
+        let rect = Rect::around(parts.iter().flat_map(|part| part.shadow.iter().copied()));
+        let [low, high] = height_range(parts.iter().flat_map(|part| part.heights));
+        if parts.is_empty() {
+            return Err(Error::value("outline", "encloses no area"));
+        }
+        Ok(Self { parts, bounds: (lift(rect.min, low), lift(rect.max, high)) })
+    }
+
+    pub fn check_pose(position: Vec3, rotation: Quat) -> Result<(), Error> {
+        check_point(position).map_err(|cause| Error::value("position", cause))?;
+        let is_unit = (0.9..1.1).contains(&rotation.as_dquat().length_squared());
+        is_unit
+            .then_some(())
+            .ok_or_else(|| Error::value("rotation", format!("must be a unit quaternion, not {rotation}")))
+    }
+
+    pub fn rect(&self) -> Rect {
+        Rect { min: plan(self.bounds.0), max: plan(self.bounds.1) }
+    }
+}
+
+impl Part {
+    fn of_rings(rings: &[Vec<Vec3>], is_upright_prism: bool) -> Self {
+        let round = rings.iter().flat_map(|points| ring(points).map(<[Vec3; 2]>::from));
+        let up = rings.windows(2).flat_map(|pair| pair[0].iter().zip(&pair[1]).map(|(&a, &b)| [a, b]));
+        Self::new(rings.iter().flatten(), if is_upright_prism { Vec::new() } else { round.chain(up).collect() })
+    }
+
+    /// Every pair of points stands in for an edge: those that are not lie inside the hull, and do no harm.
+    fn of_points(points: &[Vec3]) -> Self {
+        Self::new(
+            points.iter(),
+            (0..points.len()).flat_map(|k| points[k..].iter().map(move |&b| [points[k], b])).collect(),
+        )
+    }
+
+    fn new<'a>(points: impl Iterator<Item = &'a Vec3> + Clone, edges: Vec<[Vec3; 2]>) -> Self {
+        Self {
+            shadow: hull(points.clone().map(|&p| plan(p)).collect()),
+            heights: height_range(points.map(|p| p.y)),
+            edges,
+        }
+    }
+
+    /// What it covers between two heights, where that can be less than its shadow.
+    pub fn section(&self, [low, high]: [f32; 2]) -> Option<Vec<Vec2>> {
+        if self.edges.is_empty() || (low <= self.heights[0] && self.heights[1] <= high) {
+            return None;
+        }
+        let mut points = Vec::new();
+        for &[a, b] in &self.edges {
+            let mut span = [0.0, 1.0];
+            crate::geometry::narrow(&mut span, a.y - low, b.y - low);
+            crate::geometry::narrow(&mut span, high - a.y, high - b.y);
+            if span[0] <= span[1] {
+                points.extend(span.map(|t| crate::geometry::along(plan(a), plan(b), t)));
+            }
+        }
+        Some(hull(points))
+    }
+}
+
+/// A polygon that touches the circle from outside.
+fn circle(radius: f32) -> Vec<Vec2> {
+    let count = ((PI * (radius / (2.0 * FACET_BULGE)).sqrt()).ceil() as u32).clamp(8, 64).next_multiple_of(4);
+    let reach = radius / libm::cosf(PI / count as f32);
+    (0..count).map(|k| Vec2::from(libm::sincosf(TAU * (k as f32 + 0.5) / count as f32)) * reach).collect()
+}
+
+fn capsule_rings(radius: f32, height: f32, place: impl Fn(Vec3) -> Vec3) -> Vec<Vec<Vec3>> {
+    let (outline, shaft) = (circle(radius), height / 2.0 - radius);
+    let count = outline.len() as i32 / 4;
+    let stretch = 1.0 / libm::cosf(FRAC_PI_2 / (2 * count) as f32);
+    let ring = |k: i32| {
+        let (sin, cos) = libm::sincosf(FRAC_PI_2 * (k as f32 + 0.5) / count as f32);
+        let y = shaft.copysign(sin) + radius * sin * stretch;
+        outline.iter().map(|&at| place(lift(at * cos * stretch, y))).collect()
+    };
+    (-count..count).map(ring).collect()
+}
+
+fn convex_pieces(outline: &[Vec2]) -> Vec<Vec<Vec2>> {
+    let mut points: Vec<_> = outline.iter().map(|&point| to_lattice(point)).collect();
+    if signed_area(outline.iter().copied()) < 0.0 {
+        points.reverse();
+    }
+    let (mut clipper, mut partition, mut pieces) = (Clipper::default(), Partition::default(), Vec::new());
+    clipper.add(&points);
+    for shape in clipper.finish() {
+        partition.run(
+            &shape,
+            |_| true,
+            |corners| pieces.push(corners.iter().map(|corner| from_lattice(corner.0)).collect()),
+        );
+    }
+    pieces
+}
+
+/// The counter-clockwise convex hull, by Andrew's monotone chain. Points in a line give its two ends.
+fn hull(mut points: Vec<Vec2>) -> Vec<Vec2> {
+    points.sort_unstable_by(|a, b| a.x.total_cmp(&b.x).then(a.y.total_cmp(&b.y)));
+    points.dedup();
+    if points.len() < 3 {
+        return points;
+    }
+    let mut hull: Vec<Vec2> = Vec::with_capacity(points.len() + 1);
+    for _ in 0..2 {
+        let start = hull.len();
+        for &point in &points {
+            while hull.len() >= start + 2 && exact_turn(hull[hull.len() - 2], hull[hull.len() - 1], point) <= 0.0 {
+                hull.pop();
+            }
+            hull.push(point);
+        }
+        hull.pop();
+        points.reverse();
+    }
+    // Rounding leaves points a hair apart, whose edge would have a direction of its own.
+    let apart: Vec<Vec2> = ring(&hull).filter(|(a, b)| a.distance_squared(*b) > 1e-7).map(|(a, _)| a).collect();
+    if apart.is_empty() { vec![hull[0]] } else { apart }
+}

@@ -1,0 +1,210 @@
+//! Applies shapes to a tile's polygons.
+
+use std::sync::Arc;
+
+use glam::Vec2;
+
+use super::body::{Body, Part};
+use super::splitter::{Line, Splitter};
+use crate::area::Area;
+use crate::error::Error;
+use crate::geometry::{Rect, clip_convex, height_range, ring, signed_area};
+use crate::mesh::{Surface, Tile, closest_in};
+use crate::offset::Offset;
+
+/// A shape must reach this far above the ground to count as on it, and this near to count as touching, in metres.
+const TOUCH: f32 = 0.05;
+
+/// The room that an agent needs, in metres.
+#[derive(Clone, Copy, Debug)]
+pub struct Clearance {
+    pub radius: f32,
+    pub height: f32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Effect {
+    Paint(Area),
+    /// The door's id.
+    Door(u64),
+    Remove,
+}
+
+#[derive(Clone, Debug)]
+pub struct Cutter {
+    pub body: Arc<Body>,
+    pub effect: Effect,
+}
+
+/// The doors that one stretch of ground is part of: grown by the radius, neighbouring doors overlap.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Gate {
+    /// The lock that the ground had before it was cut.
+    pub lock: u8,
+    pub doors: Vec<u64>,
+}
+
+/// The tile with the cutters applied in order; `None` if none touches it. `gates` has an entry for each door number
+/// of the tile, and gains those that the cut adds.
+pub fn cut(
+    tile: &Tile,
+    cutters: &[Cutter],
+    agent: Clearance,
+    tile_size: f32,
+    gates: &mut Vec<Gate>,
+) -> Result<Option<Tile>, Error> {
+    let rect = tile.coord.rect(tile_size);
+    let near = 0.001 + 2e-7 * rect.min.abs().max_element();
+    let mut knife = Knife {
+        tile,
+        agent,
+        splitter: Splitter::new(tile.polygons.clone(), near),
+        gates,
+        overlap: Vec::new(),
+        has_cut: false,
+    };
+    for cutter in cutters {
+        cutter.body.parts.iter().for_each(|part| knife.apply(part, cutter.effect, rect));
+    }
+    let Knife { splitter, has_cut, .. } = knife;
+    has_cut.then(|| Tile::new(tile.coord, tile_size, splitter.finish(), tile.footing.clone())).transpose()
+}
+
+struct Knife<'a> {
+    tile: &'a Tile,
+    agent: Clearance,
+    splitter: Splitter,
+    gates: &'a mut Vec<Gate>,
+    overlap: Vec<Vec2>,
+    has_cut: bool,
+}
+
+/// The lines round a convex outline that is grown by `radius`.
+fn lines_round(outline: &[Vec2], radius: f32) -> Vec<Line> {
+    let mut grown = Vec::with_capacity(outline.len() + 8);
+    match outline {
+        [] => {}
+        _ if radius == 0.0 => grown.extend(outline),
+        &[point] => Offset::new(radius).walk(&[point, point + Vec2::X * 0.004], |_, _| false, |at| grown.push(at)),
+        _ => Offset::new(radius).walk(outline, |_, _| false, |at| grown.push(at)),
+    }
+    ring(&grown).filter(|(a, b)| a != b).map(|(a, b)| Line::through(a, b)).collect()
+}
+
+/// The heights of the ground at the corners and the middle of a convex stretch of it.
+fn ground_under(surface: &Surface, outline: &[Vec2]) -> [f32; 2] {
+    let middle = outline.iter().sum::<Vec2>() / outline.len() as f32;
+    height_range(outline.iter().chain([&middle]).map(|&at| surface.height(at)))
+}
+
+impl Knife<'_> {
+    fn apply(&mut self, part: &Part, effect: Effect, tile_rect: Rect) {
+        // An area marks the ground that it holds; the others stand in the way of the agent's whole body.
+        let is_paint = matches!(effect, Effect::Paint(_));
+        let (radius, reach) =
+            if is_paint { (0.0, [-TOUCH, TOUCH]) } else { (self.agent.radius, [TOUCH, self.agent.height - 0.001]) };
+        let bounds = Rect::around(part.shadow.iter().copied()).grown(1.1 * radius + 0.01);
+        let shadow = if bounds.overlaps(tile_rect) { lines_round(&part.shadow, radius) } else { return };
+        let meets = |[low, high]: [f32; 2]| low + reach[0] < part.heights[1] && high + reach[1] > part.heights[0];
+        for poly in 0..self.splitter.polygons.polys.len() {
+            let (polygons, tile) = (&self.splitter.polygons, self.tile);
+            let surface = &tile.footing.surfaces[polygons.polys[poly].ground.surface as usize];
+            let is_near =
+                meets(polygons.polys[poly].heights) && Rect::around(polygons.points_of(poly)).overlaps(bounds);
+            if !is_near || self.splitter.removed[poly] || !self.find_overlap(poly, &shadow) {
+                continue;
+            }
+            let ground = ground_under(surface, &self.overlap);
+            if !meets(ground) {
+                continue;
+            }
+            let section =
+                part.section([ground[0] + reach[0], ground[1] + reach[1]]).map(|outline| lines_round(&outline, radius));
+            let mut lines = section.unwrap_or_else(|| shadow.clone());
+            if let Some(plane) = surface.plane.filter(|plane| is_paint && plane.slope.length_squared() > 1e-6) {
+                // On a slope, an area also ends where the ground leaves it through its top or bottom.
+                let (at, uphill, rise) = (self.overlap[0], plane.slope.normalize(), plane.slope.length());
+                let level = |y: f32, inward| Line { point: at + uphill * ((y - plane.height(at)) / rise), inward };
+                lines.extend([level(part.heights[0] - TOUCH, uphill), level(part.heights[1] + TOUCH, -uphill)]);
+            }
+            if self.find_overlap(poly, &lines) && self.trim(poly, &lines) {
+                self.mark(poly, effect);
+            }
+        }
+    }
+
+    /// Fills `overlap` with the part of a polygon inside the lines. Says whether that is more than a sliver.
+    fn find_overlap(&mut self, poly: usize, lines: &[Line]) -> bool {
+        self.overlap.clear();
+        self.overlap.extend(self.splitter.polygons.points_of(poly));
+        let is_beyond = |line: &Line| self.overlap.iter().all(|&at| line.depth(at) <= self.splitter.near / 8.0);
+        if lines.len() < 3 || lines.iter().any(is_beyond) {
+            return false;
+        }
+        lines.iter().for_each(|line| clip_convex(&mut self.overlap, |at| line.depth(at)));
+        signed_area(self.overlap.iter().copied()) > 0.0
+    }
+
+    /// Cuts a polygon down to `overlap`, along those lines that bound it. Says whether that worked: a polygon that
+    /// only grazes the shape stays as it is, and one too thin to cut counts as inside.
+    fn trim(&mut self, poly: usize, lines: &[Line]) -> bool {
+        let near = self.splitter.near;
+        for line in lines.iter().filter(|line| self.overlap.iter().any(|&at| line.depth(at) < near)) {
+            let reaches_out = self.splitter.polygons.points_of(poly).any(|at| line.depth(at) < -near);
+            self.has_cut |= reaches_out;
+            if reaches_out && !self.splitter.trim(poly, *line) {
+                return false;
+            }
+        }
+        true
+    }
+
+    fn mark(&mut self, poly: usize, effect: Effect) {
+        self.has_cut = true;
+        let ground = &mut self.splitter.polygons.polys[poly].ground;
+        match effect {
+            Effect::Paint(area) => ground.area = area,
+            Effect::Remove => self.splitter.removed[poly] = true,
+            Effect::Door(id) => {
+                let open = Gate { lock: crate::filter::UNLOCKED, doors: Vec::new() };
+                let mut gate = self.gates.get(usize::from(ground.door).wrapping_sub(1)).cloned().unwrap_or(open);
+                gate.doors.push(id);
+                let known = self.gates.iter().position(|other| *other == gate).unwrap_or_else(|| {
+                    self.gates.push(gate);
+                    self.gates.len() - 1
+                });
+                ground.door = (known + 1).min(usize::from(u16::MAX)) as u16;
+            }
+        }
+    }
+}
+
+/// Whether a body stands wholly on the ground of these tiles, clear of their walls and of what is carved there.
+/// The mesh keeps a radius from all of those, so it must hold the body's shadow shrunk by that much.
+pub fn stands_on<'a>(body: &Body, tiles: impl Iterator<Item = &'a Tile> + Clone, agent: Clearance) -> bool {
+    let shrink = if agent.radius > 0.0 { Offset::new(agent.radius).reach() + 0.01 } else { 0.002 };
+    body.parts.iter().all(|part| {
+        let mut core = part.shadow.clone();
+        ring(&part.shadow).for_each(|(a, b)| clip_convex(&mut core, |at| Line::through(a, b).depth(at) - shrink));
+        let (needed, middle) =
+            (signed_area(core.iter().copied()), part.shadow.iter().sum::<Vec2>() / part.shadow.len() as f32);
+        let is_level = |[low, high]: [f32; 2]| low < part.heights[1] && high + agent.height / 2.0 > part.heights[0];
+        let polygons = tiles.clone().flat_map(|tile| (0..tile.len()).map(move |poly| (tile, poly)));
+        if needed < 1e-4 {
+            let holds = |(tile, poly): (&Tile, usize)| {
+                closest_in(tile.polygons.corners_of(poly), middle).distance(middle) < 0.002
+                    && is_level([tile.height(poly, middle); 2])
+            };
+            return polygons.into_iter().any(holds);
+        }
+        let mut overlap = Vec::new();
+        let held = polygons.map(|(tile, poly)| {
+            overlap.clone_from(&core);
+            ring(tile.polygons.corners_of(poly))
+                .for_each(|(a, b)| clip_convex(&mut overlap, |at| Line::through(a.at, b.at).depth(at)));
+            let area = signed_area(overlap.iter().copied());
+            if area > 0.0 && is_level(ground_under(tile.surface_of(poly), &overlap)) { area } else { 0.0 }
+        });
+        held.sum::<f64>() >= 0.9995 * needed - 1e-5
+    })
+}

@@ -1,0 +1,11 @@
+//! Cuts obstacles, areas and doors into a baked tile.
+
+mod body;
+mod cut;
+mod shape;
+mod splitter;
+
+pub use body::Body;
+pub use cut::{Clearance, Cutter, Effect, Gate, cut, stands_on};
+pub(crate) use shape::Form;
+pub use shape::Shape;

@@ -1,0 +1,78 @@
+//! The shapes of obstacles, areas and doors.
+
+use std::sync::Arc;
+
+use glam::{Vec2, Vec3};
+
+use crate::error::{Error, check_range};
+use crate::geometry::{lift, signed_area};
+use crate::level::check_point;
+use crate::limits::{MAX_COORDINATE, MAX_HULL_POINTS, MAX_OUTLINE_POINTS};
+
+/// A solid shape about its own zero point. It is checked when it is added to a [`World`](crate::World).
+#[derive(Clone, Debug, PartialEq)]
+pub struct Shape(pub(crate) Form);
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Form {
+    Cuboid(Vec3),
+    Cylinder { radius: f32, height: f32 },
+    Capsule { radius: f32, height: f32 },
+    Convex(Arc<[Vec3]>),
+    Prism { outline: Arc<[Vec2]>, height: f32 },
+}
+
+impl Shape {
+    /// A box of this size, centred on zero.
+    pub fn cuboid(size: impl Into<Vec3>) -> Self {
+        Self(Form::Cuboid(size.into()))
+    }
+
+    /// An upright cylinder, centred on zero.
+    pub fn cylinder(radius: f32, height: f32) -> Self {
+        Self(Form::Cylinder { radius, height })
+    }
+
+    /// An upright capsule, centred on zero. `height` includes both caps, so twice the radius makes a sphere.
+    pub fn capsule(radius: f32, height: f32) -> Self {
+        Self(Form::Capsule { radius, height })
+    }
+
+    /// The convex hull of up to 256 points.
+    pub fn convex(points: impl IntoIterator<Item = impl Into<Vec3>>) -> Self {
+        Self(Form::Convex(points.into_iter().map(Into::into).collect()))
+    }
+
+    /// An outline of up to 4,096 points, each an X and a Z, extruded half of `height` up and half down.
+    /// It may be concave and of either winding.
+    pub fn prism(outline: impl IntoIterator<Item = impl Into<Vec2>>, height: f32) -> Self {
+        Self(Form::Prism { outline: outline.into_iter().map(Into::into).collect(), height })
+    }
+
+    pub(crate) fn validate(&self) -> Result<(), Error> {
+        let length = |name, value| check_range(name, value, 0.001, 2.0 * MAX_COORDINATE).map(drop);
+        let count = |name, count: usize, least: usize, most: usize| match (least..=most).contains(&count) {
+            true => Ok(()),
+            false => Err(Error::value(name, format!("must have {least} to {most} points, not {count}"))),
+        };
+        let point = |name, point| {
+            check_point(point).map(drop).map_err(|cause| Error::value(name, format!("has a point that {cause}")))
+        };
+        match &self.0 {
+            Form::Cuboid(size) => size.to_array().into_iter().try_for_each(|side| length("size", side)),
+            &Form::Cylinder { radius, height } => length("radius", radius).and(length("height", height)),
+            &Form::Capsule { radius, height } => length("radius", radius)
+                .and(check_range("height", height, 2.0 * radius, 2.0 * MAX_COORDINATE).map(drop)),
+            Form::Convex(points) => {
+                count("hull", points.len(), 1, MAX_HULL_POINTS)?;
+                points.iter().try_for_each(|&p| point("hull", p))
+            }
+            Form::Prism { outline, height } => {
+                count("outline", outline.len(), 3, MAX_OUTLINE_POINTS).and(length("height", *height))?;
+                outline.iter().try_for_each(|&p| point("outline", lift(p, 0.0)))?;
+                let has_area = signed_area(outline.iter().copied()) != 0.0;
+                has_area.then_some(()).ok_or_else(|| Error::value("outline", "encloses no area"))
+            }
+        }
+    }
+}

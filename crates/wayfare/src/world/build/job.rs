@@ -1,0 +1,200 @@
+//! One batch of edits, with a copy of all that is needed to apply it.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use super::attach::ends_of;
+use super::kind::{Kind, TileData};
+use crate::area::Areas;
+use crate::bake::{Metrics, Parcel};
+use crate::carve::{Cutter, Gate, cut};
+use crate::error::Error;
+use crate::filter::{BOLTED, UNLOCKED};
+use crate::geometry::{Rect, plan};
+use crate::mesh::{Content, LinkEnd, LinkId, TileCoord, Version};
+use crate::work::{Progress, Workers};
+use crate::world::changes::Changes;
+use crate::world::items::{AgentType, Link};
+
+/// With fewer tiles than this, waking other threads costs more than it saves.
+const WORTH_SHARING: usize = 8;
+
+/// What is known of a tile that the batch may change.
+pub struct TileWork {
+    /// In the order in which they apply.
+    pub cutters: Vec<Cutter>,
+    /// The lock of each door among them.
+    pub locks: Vec<(u64, u8)>,
+    pub needs_cutting: bool,
+    pub needs_locking: bool,
+}
+
+pub struct Job {
+    pub kinds: Vec<Kind>,
+    /// How many of them have been published before.
+    pub known_kinds: usize,
+    pub areas: Areas,
+    pub tiles: BTreeMap<TileCoord, TileWork>,
+    /// The links that were edited or are near those tiles; `None` if they are gone.
+    pub links: BTreeMap<LinkId, Option<Arc<Link>>>,
+    /// The tiles that may hold old ends of those links.
+    pub linked_tiles: BTreeSet<TileCoord>,
+    /// The tiles to bake again, and the agents to bake them for.
+    pub parcels: Vec<Parcel>,
+    pub agents: Vec<Metrics>,
+    /// Tiles loaded, or with `None` unloaded.
+    pub streamed: BTreeMap<TileCoord, Option<TileData>>,
+    pub threads: usize,
+}
+
+pub struct Built {
+    pub kinds: Vec<Kind>,
+    pub changes: Changes,
+}
+
+type Contents = BTreeMap<TileCoord, Option<Content>>;
+
+impl Job {
+    pub fn run(&self, progress: &Progress) -> Result<Built, Error> {
+        let is_small = self.tiles.len() < WORTH_SHARING
+            && self.kinds.len() == self.known_kinds
+            && self.areas == *self.kinds[0].mesh.areas();
+        Workers::run(if is_small { 1 } else { self.threads }, |workers| {
+            progress.begin(self.parcels.len() + self.kinds.len() * (self.tiles.len() + 1));
+            let (mut kinds, mut changes) = (self.kinds.clone(), Changes::default());
+            let rebased = self.update_bases(&mut kinds, progress, workers)?;
+            let mut unloaded = kinds[0].mesh.0.unloaded.clone();
+            unloaded.reserve(self.streamed.iter().filter(|(_, data)| data.is_none()).map(|(&coord, _)| coord));
+            self.streamed.iter().for_each(|(&coord, data)| unloaded.put(coord, data.is_none().then_some(coord)));
+            for (index, kind) in kinds.iter_mut().enumerate() {
+                let mut contents = self.cut_tiles(kind, &rebased[index], progress, workers)?;
+                let (radius, mesh) = (kind.clearance().radius, Arc::make_mut(&mut kind.mesh.0));
+                mesh.unloaded = unloaded.clone();
+                self.attach_links(mesh, AgentType(index as u8), radius, &mut contents, &mut changes);
+                progress.check()?;
+                changes.tiles.extend(contents.keys());
+                if !contents.is_empty() {
+                    mesh.replace(contents.into_iter().collect(), workers);
+                }
+                if mesh.header.areas != self.areas {
+                    changes.costs_changed |= (mesh.header.areas.costs, mesh.header.areas.excluded)
+                        != (self.areas.costs, self.areas.excluded);
+                    mesh.set_areas(self.areas.clone(), workers);
+                }
+                progress.advance();
+            }
+            Ok(Built { kinds, changes })
+        })
+    }
+
+    /// The new content of each tile that changes, still without links.
+    fn cut_tiles(
+        &self,
+        kind: &mut Kind,
+        rebased: &BTreeSet<TileCoord>,
+        progress: &Progress,
+        workers: Workers,
+    ) -> Result<Contents, Error> {
+        let tiles: Vec<_> = self.tiles.iter().collect();
+        let results = workers.map(&tiles, |&(&coord, work)| {
+            progress.check()?;
+            progress.advance();
+            let needs_cutting = work.needs_cutting || rebased.contains(&coord);
+            (needs_cutting || work.needs_locking).then(|| cut_tile(kind, coord, work, needs_cutting)).transpose()
+        });
+        let mut contents = Contents::new();
+        for (&coord, result) in self.tiles.keys().zip(results) {
+            let Some(made) = result? else { continue };
+            let (content, gates) = made.unzip();
+            kind.gates.put(coord, gates.filter(|gates| !gates.is_empty()));
+            let old = kind.mesh.0.sectors.at(coord).map(|(_, sector)| &sector.content);
+            let is_same = |old: &Content, new: &Content| {
+                Arc::ptr_eq(&old.tile.footing, &new.tile.footing)
+                    && old.locks == new.locks
+                    && old.tile.polygons == new.tile.polygons
+            };
+            if old.zip(content.as_ref()).map_or(old.is_some() || content.is_some(), |(old, new)| !is_same(old, new)) {
+                contents.insert(coord, content);
+            }
+        }
+        Ok(contents)
+    }
+
+    /// Gives the changed tiles their link ends, and adds the tiles in which only those change.
+    fn attach_links(
+        &self,
+        mesh: &Version,
+        agent: AgentType,
+        radius: f32,
+        contents: &mut Contents,
+        changes: &mut Changes,
+    ) {
+        if self.links.is_empty() {
+            return;
+        }
+        let preview = mesh.preview(contents);
+        let mut by_tile: BTreeMap<TileCoord, Vec<LinkEnd>> =
+            self.linked_tiles.iter().map(|&coord| (coord, Vec::new())).collect();
+        for (&id, link) in &self.links {
+            let Some(link) = link.as_ref().filter(|link| link.enabled && link.agent_types.contains(agent)) else {
+                continue;
+            };
+            let ends = ends_of(&preview, id, link, radius);
+            changes.dangling.extend(ends.is_empty().then_some(id));
+            ends.into_iter().for_each(|(coord, end)| by_tile.entry(coord).or_default().push(end));
+        }
+        for (coord, mut ends) in by_tile {
+            let old = mesh.sectors.at(coord).map(|(_, sector)| &sector.content);
+            let old_ends = old.map_or(&[][..], |old| &old.ends);
+            // Every link near a changed tile is attached afresh, so these are all in tiles that stay.
+            ends.extend(old_ends.iter().filter(|end| !self.links.contains_key(&end.link)));
+            ends.sort_by_key(|end| (end.poly, end.link, end.end));
+            for (these, those) in [(&ends[..], old_ends), (old_ends, &ends[..])] {
+                for end in
+                    these.iter().filter(|end| !those.iter().any(|other| LinkEnd { poly: end.poly, ..*other } == **end))
+                {
+                    changes.links.push(end.link);
+                    changes.link_ends.push(Rect::around([plan(end.at)]));
+                }
+            }
+            match (contents.get_mut(&coord), old) {
+                (Some(Some(content)), _) => content.ends = ends,
+                (None, Some(old)) if old.ends != ends => {
+                    drop(contents.insert(coord, Some(Content { ends, ..old.clone() })))
+                }
+                _ => {}
+            }
+        }
+    }
+}
+
+/// A tile's content and gates; `None` if there is no such tile.
+fn cut_tile(
+    kind: &Kind,
+    coord: TileCoord,
+    work: &TileWork,
+    needs_cutting: bool,
+) -> Result<Option<(Content, Vec<Gate>)>, Error> {
+    let Some(base) = kind.base(coord) else { return Ok(None) };
+    let (tile, gates) = match kind.mesh.0.sectors.at(coord).zip(kind.gates.at(coord)).filter(|_| !needs_cutting) {
+        Some(((_, sector), (_, gates))) => (sector.content.tile.clone(), gates.clone()),
+        None => {
+            let mut gates = base.locks.iter().map(|&lock| Gate { lock, doors: Vec::new() }).collect();
+            let tile = cut(&base.tile, &work.cutters, kind.clearance(), kind.mesh.tile_size(), &mut gates)?;
+            (tile.map_or_else(|| base.tile.clone(), Arc::new), gates)
+        }
+    };
+    let lock_of = |door: &u64| work.locks.iter().find(|lock| lock.0 == *door).map_or(UNLOCKED, |lock| lock.1);
+    // Ground behind two shut doors with different keys stays shut to all.
+    let both = |a: u8, b: u8| {
+        if a == UNLOCKED || a == b {
+            b
+        } else if b == UNLOCKED {
+            a
+        } else {
+            BOLTED
+        }
+    };
+    let locks = gates.iter().map(|gate| gate.doors.iter().map(lock_of).fold(gate.lock, both)).collect();
+    Ok(Some((Content { tile, ends: Vec::new(), locks }, gates)))
+}

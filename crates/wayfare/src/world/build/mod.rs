@@ -1,0 +1,10 @@
+//! Makes the next version of every mesh. Nothing here touches the world, so it can run on any thread.
+
+mod attach;
+mod ground;
+mod job;
+mod kind;
+
+pub use attach::{attach_point, links_of};
+pub use job::{Built, Job, TileWork};
+pub use kind::{Base, Kind, TileData};

@@ -1,0 +1,89 @@
+//! Baking a world, and changing its geometry later.
+
+use std::sync::Arc;
+
+use glam::Affine3A;
+
+use super::build::{Base, Kind};
+use super::state::World;
+use crate::bake::{BakeReport, Instance, Metrics, bake_level, read_level};
+use crate::error::Error;
+use crate::level::{GeometryId, Level, TriMesh};
+use crate::settings::BakeSettings;
+use crate::work::{Progress, Workers};
+
+impl World {
+    /// Bakes a level for each of these agents, in one pass over its geometry, which the world keeps for later edits.
+    /// The agents become its types, in order; they must have one tile size. The first one's thread count is used.
+    pub fn bake(level: &Level, agents: &[BakeSettings]) -> Result<Self, Error> {
+        Ok(Self::bake_with(level, agents, &Progress::new())?.0)
+    }
+
+    /// As [`bake`](Self::bake), with progress, cancellation and the time of each stage.
+    pub fn bake_with(level: &Level, agents: &[BakeSettings], progress: &Progress) -> Result<(Self, BakeReport), Error> {
+        let baked = bake_level(level, agents, progress)?;
+        let kinds = baked.meshes.into_iter().map(|(mesh, with_specks)| {
+            let mut kind = Kind::new(mesh);
+            for whole in with_specks {
+                kind.bases.put(whole.coord, kind.base(whole.coord).map(|base| Base { whole, ..base.clone() }));
+            }
+            kind
+        });
+        let mut world = Self::of_kinds(kinds.collect());
+        (world.source, world.threads) = (Some(baked.source), agents[0].threads);
+        Ok((world, baked.report))
+    }
+
+    /// Gives a world that was loaded the level that it was baked from, so that its geometry can be edited.
+    /// Nothing is baked until then.
+    pub fn set_level(&mut self, level: &Level) -> Result<(), Error> {
+        if level.origin() != self.mesh().origin() {
+            return Err(Error::value(
+                "level",
+                format!("has its origin at {}, and the world at {}", level.origin(), self.mesh().origin()),
+            ));
+        }
+        let agents =
+            self.kinds.iter().filter(|kind| kind.parent.is_none()).map(|kind| kind.mesh.settings().map(Metrics::new));
+        let agents = agents
+            .collect::<Option<_>>()
+            .ok_or_else(|| Error::value("level", "cannot be given to a mesh made from polygons"))?;
+        self.source = Some(Workers::run(self.threads, |workers| read_level(level, agents, workers))?);
+        Ok(())
+    }
+
+    /// Adds an instance of a mesh to the level. The next publish bakes the tiles that it touches, with the same
+    /// result as baking the whole level again.
+    pub fn add_geometry(&mut self, mesh: &TriMesh, transform: Affine3A) -> Result<GeometryId, Error> {
+        let id = GeometryId(self.source.as_ref().map_or(0, |source| source.len() as u32));
+        self.edit_geometry(id, Some(mesh.placed(transform)?)).map(|()| id)
+    }
+
+    /// Moves or replaces an instance, which [`Level::add`] or [`add_geometry`](Self::add_geometry) named.
+    pub fn set_geometry(&mut self, id: GeometryId, mesh: &TriMesh, transform: Affine3A) -> Result<(), Error> {
+        self.check_geometry(id)?;
+        self.edit_geometry(id, Some(mesh.placed(transform)?))
+    }
+
+    /// Removes an instance.
+    pub fn remove_geometry(&mut self, id: GeometryId) -> Result<(), Error> {
+        self.check_geometry(id)?;
+        self.edit_geometry(id, None)
+    }
+
+    fn check_geometry(&self, id: GeometryId) -> Result<(), Error> {
+        if self.source.as_ref().is_some_and(|source| !source.has(id.0 as usize)) { Err(Error::StaleId) } else { Ok(()) }
+    }
+
+    fn edit_geometry(&mut self, id: GeometryId, mesh: Option<TriMesh>) -> Result<(), Error> {
+        let cause = "cannot be edited without the level; bake the world with `World::bake`, or call `set_level`";
+        let source = self.source.as_mut().ok_or_else(|| Error::value("geometry", cause))?;
+        let instance = mesh.map(|mesh| Arc::new(Instance::new(Arc::new(mesh), &source.agents)));
+        let mut tiles = Vec::new();
+        source.set(id.0 as usize, instance, |coord| tiles.push(coord))?;
+        self.outdated.extend(&tiles);
+        self.pending.baked.extend(tiles);
+        self.pending.may_open = true;
+        Ok(())
+    }
+}

@@ -1,0 +1,29 @@
+//! A world that changes: edits in, immutable versions out.
+//!
+//! `items` are what users put in it, `build` turns those into the next version, and the rest is the world itself.
+
+mod agents;
+mod build;
+mod changes;
+mod edits;
+mod geometry;
+mod index;
+mod items;
+mod links;
+mod obstacles;
+mod placement;
+mod publish;
+mod reader;
+mod routes;
+mod state;
+mod store;
+mod streaming;
+
+pub use build::TileData;
+pub use changes::Changes;
+pub use items::{AgentType, AgentTypes, AreaVolume, AreaVolumeId, Door, DoorId, Link, LinkKind, Obstacle, ObstacleId};
+pub use links::DanglingEnd;
+pub use placement::Placement;
+pub use reader::WorldReader;
+pub use routes::RouteIndex;
+pub use state::World;

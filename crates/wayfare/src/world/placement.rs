@@ -1,0 +1,77 @@
+//! Asks what an obstacle would do, without adding it.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use glam::Vec3;
+
+use super::items::{AgentType, Obstacle};
+use super::state::World;
+use crate::carve::{Body, Cutter, Effect, cut, stands_on};
+use crate::error::Error;
+use crate::filter::Filter;
+use crate::mesh::{Content, LinkEnd, NavMesh, TileCoord, Version};
+use crate::work::Workers;
+
+/// What placing an obstacle would mean.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Placement {
+    /// It stands wholly on walkable ground, clear of walls, ledges and other obstacles; touching those is allowed.
+    /// A shape narrower than the agent needs its middle on the mesh.
+    pub fits: bool,
+    /// A complete path joins one of the given pairs now, and none would then.
+    pub cuts_apart: bool,
+}
+
+impl World {
+    /// Tries an obstacle on the published mesh of an agent type, as a game does before it lets a tower be built.
+    /// Each of the `pairs` is a start and a goal that should stay connected under `filter`.
+    pub fn try_obstacle(
+        &self,
+        obstacle: &Obstacle,
+        agent: AgentType,
+        pairs: &[(Vec3, Vec3)],
+        filter: &Filter,
+    ) -> Result<Placement, Error> {
+        let kind = self.kinds.get(agent.index()).ok_or(Error::StaleId)?;
+        let (mesh, clearance, size) = (&kind.mesh.0, kind.clearance(), kind.mesh.tile_size());
+        let body = Arc::new(Body::new(&obstacle.shape, obstacle.position, obstacle.rotation)?);
+        let near: Vec<&Content> =
+            mesh.sectors.within(body.rect().grown(self.cutter_index.margin), size).map(|(_, s)| &s.content).collect();
+        let fits = stands_on(&body, near.iter().map(|content| &*content.tile), clearance);
+        if pairs.is_empty() {
+            return Ok(Placement { fits, cuts_apart: false });
+        }
+        let mut contents = BTreeMap::new();
+        for content in near {
+            let cutters = [Cutter { body: body.clone(), effect: Effect::Remove }];
+            if let Some(tile) = cut(&content.tile, &cutters, clearance, size, &mut Vec::new())? {
+                contents.insert(tile.coord, Some(Content { tile: Arc::new(tile), ..content.clone() }));
+            }
+        }
+        self.move_link_ends(mesh, clearance.radius, &mut contents);
+        let mut after = Version::clone(mesh);
+        after.replace(contents.into_iter().collect(), Workers::One);
+        let (mut before, mut after, mut cuts_apart) = (kind.mesh.query(), NavMesh(Arc::new(after)).query(), false);
+        for &(from, to) in pairs {
+            cuts_apart |= !after.is_reachable(from, to, filter)? && before.is_reachable(from, to, filter)?;
+        }
+        Ok(Placement { fits, cuts_apart })
+    }
+
+    /// Attaches the link ends in cut tiles to what is left of those, or drops them.
+    fn move_link_ends(&self, mesh: &Version, radius: f32, contents: &mut BTreeMap<TileCoord, Option<Content>>) {
+        let preview = mesh.preview(contents);
+        for content in contents.values_mut().flatten() {
+            let moved = |end: &LinkEnd| {
+                let reach = self.links.get(&end.link.0).map_or(0.0, |link| link.snap) + radius;
+                let place = preview.locate(end.at, reach, |_, sector, _| sector.tile().coord == content.tile.coord)?;
+                Some(LinkEnd { poly: place.key.index, at: place.position, ..*end })
+            };
+            let mut ends: Vec<LinkEnd> = content.ends.iter().filter_map(moved).collect();
+            ends.sort_by_key(|end| end.poly);
+            content.ends = ends;
+        }
+    }
+}

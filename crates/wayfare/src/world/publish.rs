@@ -1,0 +1,178 @@
+//! Applies the pending edits, here or in the background.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use super::build::{Built, Job, TileWork};
+use super::changes::Changes;
+use super::state::{Pending, Running, World};
+use crate::carve::Effect;
+use crate::error::{Error, check_range};
+use crate::filter::{BOLTED, UNLOCKED};
+use crate::geometry::lift;
+use crate::limits::MAX_COORDINATE;
+use crate::mesh::{LinkId, TileCoord};
+use crate::work::Progress;
+
+impl World {
+    /// Applies all edits so far in one step, and says what changed. If it fails, nothing changes and the edits stay.
+    ///
+    /// While a background publish is under way this is [`Error::Unfinished`].
+    pub fn publish(&mut self) -> Result<Changes, Error> {
+        if self.running.is_some() {
+            return Err(Error::Unfinished);
+        }
+        if !self.has_edits() {
+            return Ok(Changes { version: self.version, ..Changes::default() });
+        }
+        let batch = std::mem::take(&mut self.pending);
+        let built = self.plan(&batch).run(&Progress::new());
+        self.commit(batch, built)
+    }
+
+    /// Starts applying all edits so far on another thread. The world can be read and edited meanwhile; later edits
+    /// wait for the next publish. Nothing is published until [`finish_publish`](Self::finish_publish).
+    pub fn publish_in_background(&mut self) -> Result<Progress, Error> {
+        if self.running.is_some() {
+            return Err(Error::Unfinished);
+        }
+        let (batch, progress) = (std::mem::take(&mut self.pending), Progress::new());
+        let job = Arc::new(self.plan(&batch));
+        let (theirs, watched) = (job.clone(), progress.clone());
+        let thread = std::thread::Builder::new().spawn(move || theirs.run(&watched)).map_err(|_| job.run(&progress));
+        self.running = Some(Running { batch, progress: progress.clone(), thread });
+        Ok(progress)
+    }
+
+    /// Whether a background publish is still working, so that [`finish_publish`](Self::finish_publish) would wait.
+    pub fn is_busy(&self) -> bool {
+        self.running.as_ref().is_some_and(|running| running.thread.as_ref().is_ok_and(|thread| !thread.is_finished()))
+    }
+
+    /// Waits for the background publish and makes it the current version; `None` if there is none.
+    ///
+    /// For the same result on every machine, call this a fixed number of ticks after starting it. To never wait,
+    /// call it once the world [is not busy](Self::is_busy). If it was cancelled, its edits stay pending.
+    pub fn finish_publish(&mut self) -> Result<Option<Changes>, Error> {
+        let Some(Running { batch, progress, thread }) = self.running.take() else { return Ok(None) };
+        let built = match thread {
+            Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+            Err(built) => built,
+        };
+        self.commit(batch, progress.check().and(built)).map(Some)
+    }
+
+    /// Whether any edit is waiting to be published.
+    pub fn has_edits(&self) -> bool {
+        let Pending { cut, locked, baked, streamed, links, kinds, .. } = &self.pending;
+        cut.len() + locked.len() + baked.len() + streamed.len() + links.len() + kinds.len() > 0
+            || self.areas != *self.mesh().areas()
+    }
+
+    /// Sets how many threads a large publish uses, up to 1024; 0, the default, means all cores.
+    pub fn set_threads(&mut self, threads: usize) -> Result<(), Error> {
+        check_range("threads", threads as f32, 0.0, 1024.0).map(|_| self.threads = threads)
+    }
+
+    fn plan(&self, batch: &Pending) -> Job {
+        let is_loaded = |coord: &&TileCoord| {
+            batch.streamed.get(coord).map_or(self.mesh().0.unloaded.at(**coord).is_none(), Option::is_some)
+        };
+        let parcels = self
+            .source
+            .iter()
+            .flat_map(|source| batch.baked.iter().filter(is_loaded).map(|&coord| source.parcel(coord)));
+        let tiles: BTreeMap<_, _> =
+            self.reach_of(batch).into_iter().map(|coord| (coord, self.work_for(coord, batch))).collect();
+        let near = tiles.keys().flat_map(|&coord| self.link_index.at(coord));
+        let links: BTreeMap<_, _> =
+            near.chain(batch.links.iter().copied()).map(|id| (LinkId(id), self.links.get(&id).cloned())).collect();
+        let rects = links.values().flatten().flat_map(|link| link.rects()).chain(batch.link_rects.iter().copied());
+        Job {
+            kinds: self.kinds.iter().chain(&batch.kinds).cloned().collect(),
+            known_kinds: self.kinds.len(),
+            areas: self.areas.clone(),
+            linked_tiles: rects.flat_map(|rect| self.link_index.tiles(rect)).collect(),
+            tiles,
+            links,
+            parcels: parcels.collect(),
+            agents: self.source.as_ref().map(|source| source.agents.clone()).unwrap_or_default(),
+            streamed: batch.streamed.clone(),
+            threads: self.threads,
+        }
+    }
+
+    /// Every tile that a batch can change. New ground reaches a tile further, through specks; a resized type follows
+    /// its parent's tiles a tile further, and has specks of its own.
+    fn reach_of(&self, batch: &Pending) -> BTreeSet<TileCoord> {
+        let widen = |tiles: &BTreeSet<TileCoord>| -> BTreeSet<TileCoord> {
+            tiles.iter().flat_map(|coord| coord.around()).collect()
+        };
+        let mut tiles = widen(&batch.baked);
+        tiles.extend(batch.streamed.keys());
+        if self.kinds.iter().any(|kind| kind.parent.is_some()) || !batch.kinds.is_empty() {
+            tiles = widen(&widen(&tiles));
+        }
+        if !batch.kinds.is_empty() {
+            tiles.extend(self.kinds.iter().flat_map(|kind| kind.bases.iter()).map(|(_, base)| base.tile.coord));
+        }
+        tiles.extend(batch.cut.iter().chain(&batch.locked));
+        tiles
+    }
+
+    fn work_for(&self, coord: TileCoord, batch: &Pending) -> TileWork {
+        let mut cutters: Vec<_> =
+            self.cutter_index.at(coord).filter_map(|id| Some((id, self.cutters.get(&id)?))).collect();
+        // Removing comes first, so that nothing is cut into ground that then goes.
+        cutters.sort_by_key(|&(id, cutter)| (cutter.effect != Effect::Remove, id));
+        let doors = cutters.iter().filter_map(|&(id, _)| Some((id, self.doors.get(&id)?)));
+        TileWork {
+            locks: doors
+                .map(|(id, door)| (id, if door.open { UNLOCKED } else { door.key.unwrap_or(BOLTED) }))
+                .collect(),
+            cutters: cutters.into_iter().map(|(_, cutter)| cutter.clone()).collect(),
+            needs_cutting: batch.cut.contains(&coord),
+            needs_locking: batch.locked.contains(&coord),
+        }
+    }
+
+    fn commit(&mut self, batch: Pending, built: Result<Built, Error>) -> Result<Changes, Error> {
+        let Built { kinds, mut changes } = match built {
+            Ok(built) => built,
+            Err(error) => {
+                self.pending.restore(batch);
+                return Err(error);
+            }
+        };
+        changes.links.extend(batch.links.iter().map(|&id| LinkId(id)));
+        changes.link_ends.extend(batch.link_rects);
+        changes.tiles.extend(batch.streamed.keys());
+        sort_unique(&mut changes.tiles);
+        sort_unique(&mut changes.links);
+        sort_unique(&mut changes.dangling);
+        changes.bounds = batch.bounds;
+        let is_new_ground = |coord: &&TileCoord| {
+            coord.around().any(|near| batch.baked.contains(&near) || batch.streamed.contains_key(&near))
+        };
+        let is_resized = kinds.iter().any(|kind| kind.parent.is_some());
+        for coord in changes
+            .tiles
+            .iter()
+            .filter(|coord| is_new_ground(coord) || (is_resized && coord.around().any(|near| is_new_ground(&&near))))
+        {
+            let rect = coord.rect(self.mesh().tile_size());
+            changes.bounds.push((lift(rect.min, -MAX_COORDINATE), lift(rect.max, MAX_COORDINATE)));
+        }
+        changes.may_have_opened =
+            !changes.is_empty() && (batch.may_open || changes.costs_changed || !changes.links.is_empty());
+        self.version += u64::from(!changes.is_empty());
+        self.reader.store(kinds.iter().map(|kind| kind.mesh.clone()).collect());
+        self.kinds = kinds;
+        Ok(Changes { version: self.version, ..changes })
+    }
+}
+
+fn sort_unique<T: Ord>(items: &mut Vec<T>) {
+    items.sort_unstable();
+    items.dedup();
+}

@@ -1,0 +1,120 @@
+//! Which of the paths being walked does an edit cross?
+
+use glam::Vec2;
+use rustc_hash::FxHashMap;
+
+use super::changes::Changes;
+use crate::error::Error;
+use crate::geometry::{Rect, floor, height_range, plan};
+use crate::mesh::{LinkId, NavMesh, TileCoord};
+use crate::query::Path;
+
+/// The side of a cell of the index, in metres.
+const CELL: f32 = 16.0;
+
+/// A spatial index of live paths, under keys of the user's choosing, such as the numbers of agents.
+#[derive(Clone, Debug, Default)]
+pub struct RouteIndex {
+    /// An entry outlives its path, so that a key that is used again needs no new memory.
+    routes: FxHashMap<u32, Entry>,
+    cells: FxHashMap<TileCoord, Vec<u32>>,
+}
+
+#[derive(Clone, Debug, Default)]
+struct Entry {
+    /// Each leg on foot, and the heights of the ground under it.
+    legs: Vec<([Vec2; 2], [f32; 2])>,
+    links: Vec<LinkId>,
+    cells: Vec<TileCoord>,
+}
+
+impl RouteIndex {
+    /// An index with no paths.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Files a path of `mesh` under a key, in place of the one that was there.
+    pub fn set(&mut self, key: u32, mesh: &NavMesh, path: &Path) -> Result<(), Error> {
+        path.polygons.iter().try_for_each(|&id| mesh.0.key(id).map(drop))?;
+        self.remove(key);
+        let entry = self.routes.entry(key).or_default();
+        entry.links.extend(path.links.iter().map(|link| link.link));
+        for k in 1..path.points.len() {
+            let polygons = &path.polygons[path.anchors[k - 1] as usize..=path.anchors[k] as usize];
+            let heights = polygons
+                .iter()
+                .flat_map(|id| mesh.0.sector(id.key.slot).tile().polygons.polys[id.key.index as usize].heights);
+            let ends = [plan(path.points[k - 1]), plan(path.points[k])];
+            if path.links.binary_search_by_key(&(k - 1), |link| link.point).is_err() {
+                entry.legs.push((ends, height_range(heights)));
+                entry.cells.extend(cells_along(ends));
+            }
+        }
+        entry.cells.sort_unstable();
+        entry.cells.dedup();
+        entry.cells.iter().for_each(|&cell| self.cells.entry(cell).or_default().push(key));
+        Ok(())
+    }
+
+    /// Forgets the path under a key, if there is one.
+    pub fn remove(&mut self, key: u32) {
+        let Some(entry) = self.routes.get_mut(&key) else { return };
+        for cell in entry.cells.drain(..) {
+            if let Some(keys) = self.cells.get_mut(&cell)
+                && let Some(at) = keys.iter().position(|&other| other == key)
+            {
+                keys.swap_remove(at);
+            }
+        }
+        entry.legs.clear();
+        entry.links.clear();
+    }
+
+    /// The keys, in order, of the paths that cross changed ground or take a changed link; all of them if costs changed.
+    ///
+    /// Any other path can still be walked by its points, though the ids of its polygons may be stale.
+    pub fn crossed_by(&self, changes: &Changes) -> Vec<u32> {
+        let mut keys = Vec::new();
+        if changes.costs_changed {
+            keys.extend(self.routes.iter().filter(|(_, entry)| !entry.legs.is_empty()).map(|(&key, _)| key));
+        }
+        for &(min, max) in &changes.bounds {
+            let rect = Rect { min: plan(min), max: plan(max) };
+            let crosses = |&([a, b], [low, high]): &([Vec2; 2], [f32; 2])| {
+                low <= max.y && high >= min.y && rect.clip_segment(a, b).is_some()
+            };
+            self.find(rect, |entry| entry.legs.iter().any(crosses), &mut keys);
+        }
+        for rect in &changes.link_ends {
+            self.find(
+                *rect,
+                |entry| entry.links.iter().any(|link| changes.links.binary_search(link).is_ok()),
+                &mut keys,
+            );
+        }
+        keys.sort_unstable();
+        keys.dedup();
+        keys
+    }
+
+    fn find(&self, rect: Rect, wanted: impl Fn(&Entry) -> bool, keys: &mut Vec<u32>) {
+        if ((rect.max - rect.min) / CELL + 1.0).element_product() > self.cells.len() as f32 {
+            return keys.extend(self.routes.iter().filter(|(_, entry)| wanted(entry)).map(|(&key, _)| key));
+        }
+        let near = TileCoord::within(rect, CELL).filter_map(|cell| self.cells.get(&cell)).flatten();
+        keys.extend(near.filter(|key| wanted(&self.routes[key])));
+    }
+}
+
+/// The cells that a segment touches.
+fn cells_along([a, b]: [Vec2; 2]) -> impl Iterator<Item = TileCoord> {
+    let bounds = Rect::around([a, b]);
+    (floor(bounds.min.y / CELL)..=floor(bounds.max.y / CELL)).flat_map(move |z| {
+        let row =
+            Rect { min: Vec2::new(bounds.min.x, z as f32 * CELL), max: Vec2::new(bounds.max.x, (z + 1) as f32 * CELL) };
+        let [from, to] =
+            height_range(row.grown(0.01).clip_segment(a, b).unwrap_or([0.0, 1.0]).map(|t| a.x + (b.x - a.x) * t));
+        (floor((from - 0.01) / CELL)..=floor((to + 0.01) / CELL)).map(move |x| TileCoord { x, z })
+    })
+}

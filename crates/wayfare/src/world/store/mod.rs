@@ -1,0 +1,4 @@
+//! Worlds and single tiles as bytes.
+
+mod items;
+mod sections;

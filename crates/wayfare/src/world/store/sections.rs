@@ -1,0 +1,189 @@
+//! A world's file is its meshes as published, and one optional section with all that edits need.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::items::{read_door, read_link, read_obstacle, read_pose, read_volume};
+use super::items::{write_door, write_link, write_obstacle, write_pose, write_volume};
+use crate::carve::Body;
+use crate::error::Error;
+use crate::file::{FileWriter, MESH, Reader, TILE, Tag, Writer, damaged, meshes, require, sections};
+use crate::file::{read_coord, read_header, read_mesh, read_polygons, read_tile};
+use crate::file::{write_coord, write_header, write_mesh, write_polygons, write_tile};
+use crate::filter::BOLTED;
+use crate::limits::MAX_AGENT_TYPES;
+use crate::mesh::{LinkId, Tile};
+use crate::world::build::{Base, Kind, TileData};
+use crate::world::state::{Pending, Tracked, World};
+
+const WORLD: Tag = *b"wrld";
+const LONE_TILE: Tag = *b"PART";
+
+impl World {
+    /// The world as a `.nav` file: every agent type's mesh, and its obstacles, areas, doors and links with their ids.
+    /// The level's geometry is not in it. [`NavMesh::from_bytes`](crate::NavMesh::from_bytes) reads its first mesh.
+    ///
+    /// With edits that are not yet published this is [`Error::Unfinished`].
+    pub fn to_bytes(&self) -> Result<Vec<u8>, Error> {
+        if self.has_edits() || self.running.is_some() {
+            return Err(Error::Unfinished);
+        }
+        let mut file = FileWriter::new();
+        self.kinds.iter().for_each(|kind| write_mesh(&mut file, &kind.mesh.0));
+        file.section(WORLD, |out| {
+            self.kinds.iter().for_each(|kind| write_kind(out, kind));
+            out.u64(self.next_id);
+            write_items(out, &self.obstacles, |out, tracked| {
+                write_obstacle(out, &tracked.obstacle);
+                write_pose(out, tracked.anchor);
+                out.floats(&[tracked.wait, tracked.extent]);
+            });
+            write_items(out, &self.volumes, write_volume);
+            write_items(out, &self.doors, write_door);
+            write_items(out, &self.links, |out, link| write_link(out, link));
+            out.list(&Vec::from_iter(&self.outdated), |out, &&coord| write_coord(out, coord));
+        });
+        Ok(file.finish())
+    }
+
+    /// Reads a `.nav` file, of a world or of a single mesh. Any damaged byte is an error.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
+        let sections = sections(bytes, &[MESH, TILE])?;
+        let mut meshes = meshes(&sections).take(MAX_AGENT_TYPES).map(read_mesh).collect::<Result<Vec<_>, _>>()?;
+        let tile_size = meshes.first().ok_or_else(|| damaged("it holds no mesh"))?.tile_size();
+        require(meshes.iter().all(|mesh| mesh.tile_size() == tile_size), "its meshes have different tile sizes")?;
+        let Some(&(_, mut input)) = sections.iter().find(|section| section.0 == WORLD) else {
+            return Ok(Self::new(meshes.swap_remove(0)));
+        };
+        let mut kinds: Vec<Kind> = Vec::new();
+        for mesh in meshes {
+            let kind = read_kind(&mut input, Kind::new(mesh))?;
+            let is_baked = |parent: usize| kinds.get(parent).is_some_and(|parent| parent.parent.is_none());
+            require(kind.parent.is_none_or(is_baked), "an agent type has no parent")?;
+            kinds.push(kind);
+        }
+        let mut world = Self::of_kinds(kinds);
+        world
+            .read_items(&mut input)
+            .map_err(|error| if matches!(error, Error::InvalidFile(_)) { error } else { damaged(error) })?;
+        world.outdated = input.list(|input| read_coord(input, tile_size))?.into_iter().collect();
+        world.pending = Pending::default();
+        world.check_ends().map(|()| world)
+    }
+
+    fn read_items(&mut self, input: &mut Reader) -> Result<(), Error> {
+        self.next_id = input.u64()?;
+        let (next_id, mut seen) = (self.next_id, std::collections::BTreeSet::new());
+        require(next_id < 1 << 62, "its ids are out of range")?;
+        let mut id = |input: &mut Reader| {
+            input.u64().and_then(|id| require(id < next_id && seen.insert(id), "an id is used twice").map(|()| id))
+        };
+        input.list(|input| {
+            let (id, (tracked, _), anchor) = (id(input)?, Tracked::new(read_obstacle(input)?)?, read_pose(input)?);
+            let body = Body::new(&tracked.obstacle.shape, anchor.0, anchor.1)?;
+            self.place_obstacle(
+                id,
+                Tracked { anchor, wait: input.f32()?.abs(), extent: input.f32()?, ..tracked },
+                body,
+            );
+            Ok(())
+        })?;
+        input.list(|input| self.place_volume(id(input)?, read_volume(input)?))?;
+        input.list(|input| self.place_door(id(input)?, read_door(input)?))?;
+        input.list(|input| self.place_link(id(input)?, read_link(input)?)).map(drop)
+    }
+
+    /// An edit finds the link ends in a tile through the index of links, so each must be there.
+    fn check_ends(&self) -> Result<(), Error> {
+        let mut sectors = self.kinds.iter().flat_map(|kind| kind.mesh.0.sectors.iter());
+        let is_indexed = |coord, link| self.link_index.at(coord).any(|id| LinkId(id) == link);
+        let are_known =
+            sectors.all(|(_, sector)| sector.content.ends.iter().all(|end| is_indexed(sector.tile().coord, end.link)));
+        require(are_known, "a link's end is in the wrong place")
+    }
+}
+
+fn write_items<T>(out: &mut Writer, items: &BTreeMap<u64, T>, write: impl Fn(&mut Writer, &T)) {
+    out.list(&Vec::from_iter(items), |out, &(&id, item)| {
+        out.u64(id);
+        write(out, item);
+    });
+}
+
+/// A type's parent, and those of its bases that differ from the published tiles.
+fn write_kind(out: &mut Writer, kind: &Kind) {
+    out.option(kind.parent.as_ref(), |out, &parent| out.u8(parent as u8));
+    let published = |base: &Base| kind.mesh.0.sectors.at(base.tile.coord).map(|(_, sector)| sector.tile());
+    let differs = |base: &&Base| {
+        published(base).is_some_and(|tile| [&base.tile, &base.whole].iter().any(|own| own.polygons != tile.polygons))
+    };
+    let mut bases: Vec<&Base> = kind.bases.iter().map(|(_, base)| base).filter(differs).collect();
+    bases.sort_by_key(|base| base.tile.coord);
+    out.list(&bases, |out, base| {
+        write_coord(out, base.tile.coord);
+        write_polygons(out, &base.tile.polygons);
+        write_rest(out, base);
+    });
+}
+
+fn read_kind(input: &mut Reader, mut kind: Kind) -> Result<Kind, Error> {
+    kind.parent = input.option(Reader::u8)?.map(usize::from);
+    let size = kind.mesh.tile_size();
+    input.list(|input| {
+        let coord = read_coord(input, size)?;
+        let footing = kind.base(coord).ok_or_else(|| damaged("a tile is missing"))?.tile.footing.clone();
+        let tile = read_polygons(input, coord, size, footing)?;
+        read_rest(input, tile, size).map(|base| kind.bases.put(coord, Some(base)))
+    })?;
+    Ok(kind)
+}
+
+/// What a base has beside its tile.
+fn write_rest(out: &mut Writer, base: &Base) {
+    out.option(Some(&base.whole.polygons).filter(|whole| **whole != base.tile.polygons), write_polygons);
+    out.list(&base.locks, |out, &lock| out.u8(lock));
+}
+
+fn read_rest(input: &mut Reader, tile: Tile, size: f32) -> Result<Base, Error> {
+    let whole = input.option(|input| read_polygons(input, tile.coord, size, tile.footing.clone()))?;
+    let (tile, locks) = (Arc::new(tile), input.list(Reader::u8)?);
+    require(locks.iter().all(|&lock| lock <= BOLTED), "a door is out of range")?;
+    Ok(Base { whole: whole.map_or_else(|| tile.clone(), Arc::new), tile, locks })
+}
+
+impl TileData {
+    /// The tile as a file of its own, versioned and checksummed like a `.nav` file.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let mut file = FileWriter::new();
+        file.section(LONE_TILE, |out| {
+            write_coord(out, self.coord);
+            out.list(&self.bases, |out, (header, base)| {
+                write_header(out, header);
+                out.option(base.as_ref(), |out, base| {
+                    write_tile(out, &base.tile);
+                    write_rest(out, base);
+                });
+            });
+        });
+        file.finish()
+    }
+
+    /// Reads what [`to_bytes`](Self::to_bytes) wrote. Any damaged byte is an error.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
+        let sections = sections(bytes, &[LONE_TILE, MESH, TILE])?;
+        let lone = sections.iter().find(|section| section.0 == LONE_TILE);
+        let &(_, mut input) =
+            lone.ok_or_else(|| Error::InvalidFile("the file holds a whole mesh, not a single tile".into()))?;
+        let coord = read_coord(&mut input, 1.0)?;
+        let bases = input.list(|input| {
+            let header = read_header(input)?;
+            let base = input.option(|input| {
+                let tile = read_tile(input, header.tile_size)?;
+                require(tile.coord == coord, "its tiles are in different places")?;
+                read_rest(input, tile, header.tile_size)
+            })?;
+            Ok((Arc::new(header), base))
+        })?;
+        require(bases.iter().any(|base| base.1.is_some()), "it holds no tile").map(|()| Self { coord, bases })
+    }
+}
