@@ -14,6 +14,7 @@ mod file;
 mod filter;
 mod geometry;
 mod import;
+mod leaps;
 mod level;
 pub mod limits;
 mod mesh;
@@ -34,6 +35,7 @@ pub use error::Error;
 pub use filter::Filter;
 pub use glam::{Affine3A, DVec3, Quat, Vec2, Vec3};
 pub use import::PolygonMesh;
+pub use leaps::LeapSettings;
 pub use level::{GeometryId, Level, TriMesh};
 pub use mesh::{IslandId, LinkId, NavMesh, Polygon, PolygonId, TileCoord, TileState};
 pub use query::{

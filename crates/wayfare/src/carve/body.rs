@@ -135,7 +135,7 @@ fn capsule_rings(radius: f32, height: f32, place: impl Fn(Vec3) -> Vec3) -> Vec<
     (-count..count).map(ring).collect()
 }
 
-fn convex_pieces(outline: &[Vec2]) -> Vec<Vec<Vec2>> {
+pub fn convex_pieces(outline: &[Vec2]) -> Vec<Vec<Vec2>> {
     let mut points: Vec<_> = outline.iter().map(|&point| to_lattice(point)).collect();
     if signed_area(outline.iter().copied()) < 0.0 {
         points.reverse();

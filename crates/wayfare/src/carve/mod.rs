@@ -4,6 +4,7 @@ mod body;
 mod cut;
 mod shape;
 mod splitter;
+mod surface;
 
 pub use body::Body;
 pub use cut::{Clearance, Cutter, Effect, Gate, cut, stands_on};

@@ -1,0 +1,57 @@
+//! Finds the drops and jumps that a level offers.
+
+mod probe;
+mod settings;
+mod solids;
+mod thin;
+mod tree;
+mod walk;
+
+use crate::error::Error;
+use crate::level::Level;
+use crate::mesh::NavMesh;
+use crate::work::Workers;
+use crate::world::Link;
+use probe::Prober;
+pub use settings::LeapSettings;
+use solids::Solids;
+
+impl NavMesh {
+    /// Links down the ledges and over the gaps of the level that this mesh was baked from, to add to a
+    /// [`World`](crate::World). [Drops](crate::LinkKind::Drop) are one-way and [jumps](crate::LinkKind::Jump) two-way.
+    ///
+    /// The agent's whole body is clear of the level as it moves level from the higher end to above the lower, and then
+    /// straight down; only what is lower than a step may be in the way of its feet. Obstacles are not part of the level,
+    /// and are not looked at. There is no link where walking is about as short.
+    ///
+    /// ```
+    /// # use wayfare::*;
+    /// let mut level = Level::new();
+    /// level.add(&TriMesh::cuboid([20.0, 2.0, 20.0])?, Affine3A::from_translation(-Vec3::Y))?;
+    /// level.add(&TriMesh::cuboid([4.0, 2.0, 4.0])?, Affine3A::from_translation(Vec3::Y))?;
+    /// let mut world = World::bake(&level, &[BakeSettings::default()])?;
+    /// for link in world.mesh().generate_links(&level, &LeapSettings::new(2.5, 0.0))? {
+    ///     world.add_link(link)?;
+    /// }
+    /// world.publish()?;
+    /// assert!(world.mesh().query().is_reachable([0.0, 2.0, 0.0], [8.0, 0.0, 0.0], &Filter::default())?);
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn generate_links(&self, level: &Level, settings: &LeapSettings) -> Result<Vec<Link>, Error> {
+        settings.validate()?;
+        let agent = self.settings().ok_or_else(|| Error::value("mesh", "was made from polygons, and has no agent"))?;
+        if level.origin() != self.origin() {
+            let cause = format!("has its origin at {}, and the mesh at {}", level.origin(), self.origin());
+            return Err(Error::value("level", cause));
+        }
+        if settings.drop_height == 0.0 && settings.jump_distance == 0.0 {
+            return Ok(Vec::new());
+        }
+        let (solids, reach) = (Solids::new(level, agent), settings.reach(agent));
+        let polygons: Vec<_> = self.polygons().collect();
+        let leaps = Workers::run(settings.threads, |workers| {
+            workers.map_with(&polygons, || Prober::new(self, &solids, reach), Prober::leaps_from)
+        });
+        Ok(thin::thin(self, leaps.concat(), reach.spacing))
+    }
+}
