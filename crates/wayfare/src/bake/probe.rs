@@ -9,6 +9,7 @@ use super::creases::Crease;
 use super::grid::Seen;
 use super::metrics::{CRACK, Metrics, SLACK};
 use super::soup::{Soup, Triangle};
+use super::topology::Facing;
 use crate::geometry::{along, greater, height_range, lesser, lift};
 use crate::mesh::Barrier;
 
@@ -30,6 +31,8 @@ struct Trace {
     slope: f32,
     cut: u8,
     is_floor: bool,
+    /// +1 on entering a solid from above, -1 on leaving it.
+    winding: i8,
 }
 
 impl Trace {
@@ -122,7 +125,12 @@ impl Probe {
             let (p, q) = if p.0 < q.0 { (p, q) } else { (q, p) };
             if p.0 < q.0 && q.0 > start && p.0 < end {
                 let (slope, cut, is_floor) = ((q.1 - p.1) / (q.0 - p.0), cut as u8, triangle.is_floor());
-                self.traces.push(Trace { from: p.0, to: q.0, height: p.1, slope, cut, is_floor });
+                let winding = match triangle.traits.facing {
+                    _ if !triangle.traits.solid => 0,
+                    Facing::Floor | Facing::Steep => 1,
+                    _ => -1,
+                };
+                self.traces.push(Trace { from: p.0, to: q.0, height: p.1, slope, cut, is_floor, winding });
             }
         }
     }
@@ -195,6 +203,12 @@ impl Probe {
             let mut floors = self.active[cut].iter().filter(|trace| trace.is_floor).map(|trace| trace.at(distance));
             floors.any(|other| (other - y).abs() <= climb && !is_covered(cut, other))
         };
+        // Only as far up as every triangle has been traced.
+        let is_buried = |cut: usize, y: f32| {
+            let range = y + CRACK..line.ground[1] + climb + height;
+            let above = self.active[cut].iter().filter(|trace| range.contains(&trace.at(distance)));
+            above.map(|trace| i32::from(trace.winding)).sum::<i32>() > 0
+        };
         let t = distance / line.length;
         let at = |ends: [f32; 2]| ends[0] + (ends[1] - ends[0]) * t;
         let mut verdict = Verdict::default();
@@ -204,7 +218,7 @@ impl Probe {
                 continue;
             }
             let is_walled = line.creases.iter().any(|c| at(c.high) > y + climb && at(c.low) < y + height);
-            if !is_walled && continues(1 - side, y) {
+            if (!is_walled && continues(1 - side, y)) || is_buried(side, y) {
                 continue;
             }
             if is_walled || is_covered(1 - side, y) {
