@@ -336,7 +336,12 @@ impl Exact {
 /// Brings back an end that rounding has put behind a wall of its faces, from where that wall would hide part of the mesh.
 fn within_walls(task: &Task, mut at: Vec2, faces: &[(FaceKey, usize)]) -> Vec2 {
     let near = tolerance(at, at);
-    for (a, b) in faces.iter().flat_map(|face| ring(task.mesh.edges(face.0))) {
+    let sides = || faces.iter().flat_map(|face| ring(task.mesh.edges(face.0)));
+    // The direction to a vertex this near is only noise.
+    if let Some((vertex, _)) = sides().find(|(a, _)| a.at.distance_squared(at) <= near * near) {
+        return vertex.at;
+    }
+    for (a, b) in sides() {
         let behind = -exact_turn(a.at, b.at, at) as f32;
         if behind > 0.0
             && task.mesh.rate(a.to, task.rules).is_infinite()
