@@ -8,7 +8,7 @@ use super::paths::stretched;
 use crate::area::Area;
 use crate::error::Error;
 use crate::filter::Filter;
-use crate::geometry::{closest_on_segment, lift, plan};
+use crate::geometry::{closest_on_segment, lift, plan, ring};
 use crate::mesh::{FaceKey, Place, PolygonId, Version};
 use crate::search::{Trace, tolerance, trace};
 
@@ -136,7 +136,13 @@ impl Query {
             (key, at) = (ahead.key, ahead.at);
             let Some(hit) = ahead.hit else { break };
             let along = trace(mesh, &self.rules, key, at, along_wall(at, to, hit.wall), |_| {});
-            (key, at) = (along.key, along.at);
+            if along.at.distance_squared(to) < at.distance_squared(to) {
+                (key, at) = (along.key, along.at);
+            } else {
+                // A line that leaves at a very flat angle may blame the wall behind it.
+                let sides = ring(mesh.edges(key)).map(|(a, b)| closest_on_segment(to, a.at, b.at));
+                at = sides.min_by_key(|point| point.distance_squared(to).to_bits()).unwrap_or(at);
+            }
             if at.distance_squared(to) >= before {
                 break;
             }
