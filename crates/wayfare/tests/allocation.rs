@@ -1,0 +1,89 @@
+//! Queries allocate nothing once their objects are being reused. This is a binary of its own, for its allocator.
+
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::cell::Cell;
+
+use wayfare::{
+    Affine3A, BakeSettings, Crossed, Filter, Level, NavMesh, Path, PathStatus, Route, Search, SearchStatus, TriMesh,
+    Vec3,
+};
+
+thread_local! {
+    static ALLOCATIONS: Cell<usize> = const { Cell::new(0) };
+}
+
+struct Counting;
+
+// SAFETY: every call goes unchanged to the system's allocator, whose contract is the same. The counter is a constant
+// thread-local without a destructor, so using it neither allocates nor unwinds.
+#[allow(unsafe_code)]
+unsafe impl GlobalAlloc for Counting {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        ALLOCATIONS.set(ALLOCATIONS.get().wrapping_add(1));
+        unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
+        unsafe { System.dealloc(pointer, layout) }
+    }
+}
+
+#[global_allocator]
+static ALLOCATOR: Counting = Counting;
+
+/// Rolling ground with walls, patches of mud and a roof that cannot be reached.
+fn mesh() -> NavMesh {
+    let mut level = Level::new();
+    let mud = level.areas_mut().define("mud").unwrap();
+    let heights: Vec<f32> = (0..21 * 21).map(|k| (k * 7 % 5) as f32 * 0.2).collect();
+    let ground = TriMesh::heightmap(&heights, 21, 4.0).unwrap();
+    let areas = (0..800).map(|k| if k % 14 < 2 { mud } else { wayfare::Area::GROUND });
+    level.add(&ground.with_triangle_areas(areas).unwrap(), Affine3A::IDENTITY).unwrap();
+    for k in 0..40 {
+        let size = if k == 9 { [14.0, 6.0, 14.0] } else { [7.0, 6.0, 0.5] };
+        let at = Affine3A::from_translation(Vec3::new((k * 37 % 80) as f32, 0.0, (k * 2) as f32));
+        level.add(&TriMesh::cuboid(size).unwrap(), at * Affine3A::from_rotation_y(k as f32)).unwrap();
+    }
+    NavMesh::bake(&level, &BakeSettings::default()).unwrap()
+}
+
+#[test]
+fn reused_queries_allocate_nothing() {
+    // Once a query object and its outputs have grown to fit some questions, asking those again allocates nothing.
+    let first: u64 = std::env::var("WAYFARE_SEED").map_or(1, |seed| seed.parse().expect("WAYFARE_SEED is a number"));
+    let (mesh, mut filters) = (mesh(), [Filter::default(), Filter::default(), Filter::default()]);
+    let mud = mesh.areas().find("mud").unwrap();
+    filters[1].set_cost(mud, 4.0).unwrap();
+    filters[2].set_included(mud, false);
+    let (mut query, mut search) = (mesh.query(), Search::new(mesh.query()));
+    let (mut path, mut route, mut crossed) = (Path::default(), Route::default(), Crossed::with_capacity(4));
+    let mut round = || {
+        let (before, mut complete) = (ALLOCATIONS.get(), 0);
+        for (seed, filter) in (3 * first..).step_by(3).zip(filters.iter().cycle().take(90)) {
+            let [from, to, other] = [0, 1, 2].map(|k| query.random_point(filter, seed + k).unwrap().position);
+            query.nearest(from + Vec3::ONE, filter);
+            query.height_at(from, filter).unwrap();
+            query.nearest_wall(from, 10.0, filter).unwrap();
+            query.random_point_near(from, 10.0, filter, seed).unwrap();
+            query.raycast_into(from, to, filter, &mut crossed).unwrap();
+            query.slide(from, to, filter).unwrap();
+            query.is_reachable(from, to, filter).unwrap();
+            query.path_cost(from, to, filter).unwrap();
+            query.exact_path_into(from, to, filter, &mut path).unwrap();
+            query.path_to_nearest(from, &[to, other], filter, &mut path).unwrap();
+            query.route_into(from, to, filter, &mut route).unwrap();
+            query.refine(&mut route, from, 2, filter, &mut path).unwrap();
+            search.start(from, to, filter).unwrap();
+            while search.step(20) == SearchStatus::Unfinished {}
+            search.finish(&mut path).unwrap();
+            query.path_into(from, to, filter, &mut path).unwrap();
+            query.follow_ground(&mut path).unwrap();
+            complete += usize::from(path.status() == PathStatus::Complete);
+        }
+        assert!(complete > 45);
+        ALLOCATIONS.get() - before
+    };
+    // Buffers change places, so each must have had its turn at the largest answer.
+    let counts = [round(), round(), round(), round()];
+    assert!(counts[0] > 0 && counts[2..] == [0, 0], "allocations in each round: {counts:?}");
+}

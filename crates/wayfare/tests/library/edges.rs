@@ -1,0 +1,127 @@
+//! The mesh's edge and height, measured against the source triangles.
+
+use wayfare::{BakeSettings, NavMesh, TriMesh, Vec3};
+
+use crate::support::*;
+
+const REACH: f32 = 12.0;
+
+/// Half a centimetre in the bake's favour either way, since a step of just the climb may go either way.
+const LENIENT: Gait = Gait { climb: 0.405, height: 1.995, bridges_cracks: true };
+const STRICT: Gait = Gait { climb: 0.395, height: 2.005, bridges_cracks: false };
+
+fn anything(rng: &mut Rng) -> Vec<TriMesh> {
+    clutter(rng, REACH, 14)
+}
+
+/// Boxes and cylinders too tall to step on, and low ceilings.
+fn obstacles(rng: &mut Rng) -> Vec<TriMesh> {
+    let obstacle = |_| {
+        let shape = match rng.below(3) {
+            0 => TriMesh::cylinder(rng.range(0.1, 2.0), 6.0).unwrap(),
+            1 => block([0.0, 0.0, 0.0], [rng.range(0.5, 6.0), 3.0, rng.range(0.01, 3.0)]),
+            _ => block([0.0, 1.2, 0.0], [rng.range(0.5, 6.0), 1.5, rng.range(0.5, 3.0)]),
+        };
+        moved(&shape, placed(rng.spot(REACH), rng.range(0.0, 360.0)))
+    };
+    (0..16).map(obstacle).chain([block([-REACH, -1.0, -REACH], [REACH, 0.0, REACH])]).collect()
+}
+
+fn scene(rng: &mut Rng, parts: fn(&mut Rng) -> Vec<TriMesh>) -> (NavMesh, Volume, f64) {
+    let (radius, parts) = (rng.pick(&[0.25, 0.5, 0.5, 0.9]), parts(rng));
+    let mut settings = BakeSettings::for_agent(radius, 2.0);
+    (settings.tile_size, settings.min_island_area, settings.threads) = (rng.pick(&[4.0, 7.0, 16.0]), 0.0, 1);
+    let mesh = NavMesh::bake(&level(&parts), &settings).unwrap();
+    assert_sound(&mesh);
+    (mesh, Volume::new(&parts), radius.into())
+}
+
+/// A vertex and a random point of each wall, at the mesh's height.
+fn edge_points(mesh: &NavMesh, rng: &mut Rng) -> Vec<Vec3> {
+    let mut points = Vec::new();
+    for polygon in mesh.polygons() {
+        for ([a, b], _) in sides(polygon).filter(|side| side.1.is_none()) {
+            let between = a.lerp(b, rng.range(0.0, 1.0));
+            points.extend([a, between.with_y(polygon.height_at(between.x, between.z))]);
+        }
+    }
+    points
+}
+
+fn inner_points(mesh: &NavMesh, rng: &mut Rng, count: usize) -> Vec<Vec3> {
+    let mut query = mesh.query();
+    (0..count).map(|_| somewhere(&mut query, &any(), rng)).collect()
+}
+
+#[test]
+fn the_mesh_keeps_a_radius_from_walls_and_ledges() {
+    // No point of the mesh is nearer than 0.96 radii to a wall, a ledge or a low ceiling.
+    cases(12, |rng| {
+        let (mesh, volume, radius) = scene(rng, anything);
+        for point in [edge_points(&mesh, rng), inner_points(&mesh, rng, 200)].concat() {
+            if let Some(at) = volume.barrier(point, 0.96 * radius, 12, LENIENT) {
+                panic!("{point} is {} from a barrier at {at}; radius {radius}", at.distance(flat(point)));
+            }
+        }
+    });
+}
+
+#[test]
+fn a_door_is_open_just_if_the_agent_fits() {
+    // A door 10 cm wider than the agent is open at any angle and place; one 10 cm narrower never is.
+    cases(40, |rng| {
+        let (place, half) = (placed(rng.spot(8.0), rng.range(0.0, 360.0)), rng.pick(&[0.005, 0.1, 0.4]));
+        for (width, is_open) in [(1.1, true), (0.9, false)] {
+            let jambs = [[-7.0, -width / 2.0], [width / 2.0, 7.0]].map(|[a, b]| block([a, 0.0, -half], [b, 3.0, half]));
+            let mesh = bake(&[&floor(6.0), &jambs[0], &jambs[1]].map(|part| moved(part, place)));
+            let [from, to] = [-3.0, 3.0].map(|z| place.transform_point3(v(2.0, 0.0, z)));
+            assert_eq!(connects(&mesh, from, to), is_open, "a door of {width} m");
+        }
+    });
+}
+
+#[test]
+fn a_wall_without_thickness_blocks_from_both_sides() {
+    // A single upright face keeps the mesh a radius away, whichever way it looks.
+    cases(10, |rng| {
+        let place = placed(rng.spot(8.0), rng.range(0.0, 360.0));
+        let wall = quad([v(0.0, 0.0, -7.0), v(0.0, 0.0, 7.0), v(0.0, 3.0, 7.0), v(0.0, 3.0, -7.0)]);
+        let mesh = bake(&[moved(&floor(6.0), place), moved(&wall, place)]);
+        assert_eq!(mesh.island_count(), 2);
+        assert_near(mesh.walkable_area(), 2.0 * 5.0 * 11.0, 0.3);
+    });
+}
+
+fn assert_reaches(rng: &mut Rng, parts: fn(&mut Rng) -> Vec<TriMesh>) {
+    let (mesh, volume, radius) = scene(rng, parts);
+    let mut points = edge_points(&mesh, rng);
+    for spot in (0..1500).map(|_| rng.spot(REACH + 3.0)) {
+        let floors = volume.floors(flat(spot), STRICT.height).into_iter().map(|y| spot.with_y(y as f32));
+        points.extend(floors.filter(|&point| !covers(&mesh, point)));
+    }
+    for point in points {
+        // A ledge that is seen end on, as from the foot of a ramp's side, stops only walks that start beside it.
+        let beside = directions(4).map(|way| point + v(way.x as f32, 0.0, way.y as f32) * 0.01 * radius as f32);
+        let mut tries = [(point, 8), (point, 2000)].into_iter().chain(beside.map(|start| (start, 4000)));
+        let is_explained = tries.any(|(start, count)| volume.barrier(start, 1.1 * radius, count, STRICT).is_some());
+        assert!(is_explained, "the mesh ends needlessly at {point}; radius {radius}");
+    }
+}
+
+#[test]
+fn the_mesh_reaches_to_a_radius_from_walls_and_ledges() {
+    // The mesh's edge, and any ground that it leaves bare, is within 1.1 radii of a barrier.
+    cases(12, |rng| assert_reaches(rng, obstacles));
+}
+
+#[test]
+fn the_mesh_follows_rolling_terrain() {
+    // On hills the mesh is whole and within 0.1 m of the ground, however large its polygons are.
+    cases(3, |rng| {
+        let mesh = bake(&[terrain(20.0, rng.pick(&[0.5, 1.0]), hills)]);
+        assert_near(mesh.walkable_area(), 39.0 * 39.0, 0.5);
+        for point in inner_points(&mesh, rng, 2000) {
+            assert_near(point.y, hills(point.x, point.z), 0.1);
+        }
+    });
+}

@@ -1,0 +1,17 @@
+//! The library through its public API. `WAYFARE_SEED=N` gives the seeded tests other cases.
+
+mod areas;
+mod bake;
+mod borders;
+mod edges;
+mod file;
+mod import;
+mod limits;
+mod paths;
+mod points;
+mod rays;
+mod searches;
+mod shortest;
+mod solids;
+mod soups;
+mod support;

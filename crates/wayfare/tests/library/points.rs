@@ -1,0 +1,162 @@
+//! Points, polygons, walls and random places.
+
+use glam::DVec2;
+use wayfare::{Area, Error, NavMesh, Vec3};
+
+use crate::support::*;
+
+/// Each polygon's point that is nearest seen from above.
+fn offers(mesh: &NavMesh, point: Vec3) -> impl Iterator<Item = Vec3> {
+    mesh.polygons().map(move |polygon| {
+        let at = closest(&polygon.vertices().map(flat).collect::<Vec<_>>(), flat(point)).as_vec2();
+        v(at.x, polygon.height_at(at.x, at.y), at.y)
+    })
+}
+
+#[test]
+fn nearest_matches_brute_force() {
+    // The point found is the nearest in three dimensions, and there is none just when all are past the snap distance.
+    cases(6, |rng| {
+        let mesh = bake_tiled(&clutter(rng, 12.0, 14), rng.pick(&[4.0, 16.0]));
+        let mut query = mesh.query();
+        for _ in 0..300 {
+            let (point, snap) = (rng.spot(18.0).with_y(rng.range(-1.0, 5.0)), rng.pick(&[0.5, 2.0, 100.0]));
+            let best = least(offers(&mesh, point).map(|offer| offer.distance(point).into()));
+            query.set_snap(snap).unwrap();
+            match query.nearest(point, &any()) {
+                Some(found) => assert_near(found.position.distance(point), best.min(snap.into()), 0.002),
+                None => assert!(best > f64::from(snap) - 0.002, "{point} is {best} from the mesh"),
+            }
+        }
+    });
+}
+
+#[test]
+fn nearest_in_a_box_matches_the_cells() {
+    // The point found is the nearest allowed one within the box, however long and thin that is.
+    cases(6, |rng| {
+        let grid = Grid::random(rng, 32);
+        let mut query = grid.mesh().query();
+        for _ in 0..300 {
+            let point = rng.spot(19.0) + v(16.0, rng.range(-1.0, 1.0), 16.0);
+            let half = v(rng.pick(&[0.1, 1.0, 30.0]), 0.8, rng.pick(&[0.1, 1.0, 30.0]));
+            let cells = (0..grid.cells.len()).filter(|&k| grid.cells[k] == Some(Area::GROUND));
+            let gaps = cells.map(|k| ((grid.centre(k) - point).abs() - v(0.5, 0.0, 0.5)).max(Vec3::ZERO));
+            let best = least(gaps.filter(|gap| gap.cmple(half).all()).map(|gap| gap.length().into()));
+            match query.nearest_in_box(point, half, &without(grid.mud)) {
+                Some(found) => assert_near(found.position.distance(point), best, 0.002),
+                None => assert!(best.is_infinite(), "nothing within {half} of {point}"),
+            }
+        }
+    });
+}
+
+#[test]
+fn height_is_that_of_the_nearest_storey() {
+    // The height is read right above or below the point, and never from ground beside it.
+    let mut query = bake(&two_storeys()).query();
+    assert_eq!(query.height_at([5.0, 1.4, 0.0], &any()), Some(0.0));
+    assert_eq!(query.height_at([5.0, 1.6, 0.0], &any()), Some(3.0));
+    assert_near(query.height_at([-4.0, 2.0, 0.0], &any()).unwrap(), 1.5, 0.01);
+    assert_eq!(query.height_at([5.0, 5.1, 0.0], &any()), None);
+    assert_eq!(query.height_at([19.6, 0.0, 0.0], &any()), None);
+    query.set_snap(0.0).unwrap();
+    assert_eq!(query.height_at([16.0, 0.0, 0.0], &any()), Some(0.0));
+    assert_eq!(query.nearest([16.0, 0.0, 0.0], &any()).unwrap().position, v(16.0, 0.0, 0.0));
+}
+
+#[test]
+fn polygons_describe_the_mesh() {
+    // Polygons add up to the mesh's area and bounds, and a portal is their shared edge, left end first.
+    cases(4, |rng| {
+        let (mesh, mut area) = (bake_tiled(&clutter(rng, 12.0, 14), 8.0), 0.0);
+        let (min, max) = mesh.bounds().unwrap();
+        assert_eq!(mesh.polygons().count(), mesh.polygon_count());
+        for polygon in mesh.polygons() {
+            assert_eq!(polygon.portal_to(polygon.id()), None);
+            for ([a, b], across) in sides(polygon) {
+                assert!(a.cmpge(min - 0.01).all() && a.cmple(max + 0.01).all());
+                area += flat(b).perp_dot(flat(a)) / 2.0;
+                let Some([left, right]) = across.map(|id| polygon.portal_to(id).unwrap().map(flat)) else { continue };
+                // Seen from above the polygon is on the left of its edge, which so ends on the left of one leaving.
+                assert!((left - right).dot(flat(b) - flat(a)) > 0.0, "{left}, {right} for the edge from {a} to {b}");
+                assert!([a, b].iter().all(|&end| closest_on([left, right], flat(end)).distance(flat(end)) < 0.002));
+            }
+        }
+        assert_near(area, mesh.walkable_area(), 0.01);
+    });
+}
+
+#[test]
+fn the_nearest_wall_matches_brute_force() {
+    // The wall is the nearest edge of allowed ground within the radius, and its normal points into the mesh.
+    cases(6, |rng| {
+        let grid = Grid::random(rng, 24);
+        let (mesh, filter) = (grid.mesh(), without(grid.mud));
+        let (plan, mut query) = (Plan::new(&mesh, Some(grid.mud)), mesh.query());
+        for _ in 0..200 {
+            let (from, radius) = (somewhere(&mut query, &filter, rng), rng.pick(&[0.5, 50.0]));
+            let best = least(plan.walls.iter().map(|&wall| closest_on(wall, flat(from)).distance(flat(from))));
+            let Some(wall) = query.nearest_wall(from, radius, &filter).unwrap() else {
+                assert!(best > f64::from(radius) - 0.001);
+                continue;
+            };
+            assert_near(wall.distance, best, 0.001);
+            assert_near(wall.position.distance(from), best, 0.001);
+            assert_near(wall.normal.length(), 1.0, 0.001);
+            assert!(wall.normal.dot(from - wall.position) >= -0.001, "{wall:?} from {from}");
+        }
+    });
+}
+
+#[test]
+fn walls_of_other_storeys_do_not_count() {
+    // Under the edge of a deck there is no wall, and a point off the mesh is an error.
+    let mut query = bake(&two_storeys()).query();
+    assert_eq!(query.nearest_wall([9.0, 0.0, 0.0], 3.0, &any()), Ok(None));
+    assert_near(query.nearest_wall([9.0, 3.0, 0.0], 3.0, &any()).unwrap().unwrap().distance, 0.5, 0.01);
+    assert_eq!(query.nearest_wall([9.0, 9.0, 0.0], 3.0, &any()), Err(Error::OffMesh));
+}
+
+#[test]
+fn random_points_are_even_and_repeatable() {
+    // Every square metre of allowed ground is as likely as any other, and a seed fixes the point.
+    cases(2, |rng| {
+        let grid = Grid::random(rng, 20);
+        let (mut query, filter, first) = (grid.mesh().query(), without(grid.mud), u64::from(rng.bits()));
+        let mut counts = vec![0.0; grid.cells.len()];
+        for seed in first..first + 20_000 {
+            let point = query.random_point(&filter, seed).unwrap().position;
+            counts[(point.z as usize).min(19) * 20 + (point.x as usize).min(19)] += 1.0;
+        }
+        let (free, shut): (Vec<_>, Vec<_>) = (0..counts.len()).partition(|&k| grid.cells[k] == Some(Area::GROUND));
+        let mean = 20_000.0 / free.len() as f64;
+        let spread = free.iter().map(|&k| (counts[k] - mean) * (counts[k] - mean)).sum::<f64>() / 20_000.0;
+        assert!(spread < 1.5, "the counts vary {spread} times as much as chance would have it");
+        assert!(shut.iter().map(|&k| counts[k]).sum::<f64>() <= 1.0);
+        assert_eq!(query.random_point(&filter, first), grid.mesh().query().random_point(&filter, first));
+        let mut nothing = filter;
+        nothing.set_included(Area::GROUND, false);
+        assert_eq!(query.random_point(&nothing, first), None);
+    });
+}
+
+#[test]
+fn random_points_nearby_are_reachable() {
+    // A point drawn near another is within the radius and can be walked to; on open ground the draws fill the circle.
+    cases(4, |rng| {
+        let grid = Grid::random(rng, 32);
+        let (mut query, filter) = (grid.mesh().query(), without(grid.mud));
+        for _ in 0..200 {
+            let (from, radius) = (grid.centre(grid.free_cell(rng)), rng.pick(&[0.0, 0.3, 4.0, 100.0]));
+            let found = query.random_point_near(from, radius, &filter, rng.bits().into()).unwrap();
+            assert!(found.position.distance(from) <= radius + 0.001 && (radius == 0.0 || found.position != from));
+            assert_eq!(query.is_reachable(from, found, &filter), Ok(true));
+        }
+        let (mut query, centre) = (bake_tiled(&[floor(12.0)], 4.0).query(), rng.spot(4.0));
+        let draw = |_| flat(query.random_point_near(centre, 6.0, &any(), rng.bits().into()).unwrap().position - centre);
+        let draws: Vec<DVec2> = (0..2000).map(draw).collect();
+        assert!((draws.iter().sum::<DVec2>() / 2000.0).length() < 0.35);
+        assert_near(draws.iter().map(|draw| draw.length()).sum::<f64>() / 2000.0, 4.0, 0.15);
+    });
+}

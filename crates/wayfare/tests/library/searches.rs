@@ -1,0 +1,192 @@
+//! Long, hopeless and awkward searches; searches in slices, stages and batches.
+
+use wayfare::{
+    Area, BatchSettings, Error, InvalidReason, NavMesh, Path, PathStatus, PolygonMesh, Route, Search, SearchStatus,
+    Vec3,
+};
+
+use crate::support::*;
+
+/// One winding corridor of unit squares. Returns its far end too.
+fn serpentine(columns: u32, lanes: u32) -> (NavMesh, Vec3) {
+    let (width, rows) = (columns + 1, 2 * lanes - 1);
+    let mut source = PolygonMesh::new((0..width * (rows + 1)).map(|k| v((k % width) as f32, 0.0, (k / width) as f32)));
+    for (x, z) in (0..rows).flat_map(|z| (0..columns).map(move |x| (x, z))) {
+        if z % 2 == 0 || x == if z % 4 == 1 { columns - 1 } else { 0 } {
+            let k = z * width + x;
+            source.add_polygon(&[k, k + 1, k + width + 1, k + width], Area::GROUND);
+        }
+    }
+    (NavMesh::from_polygons(&source).unwrap(), v(0.5, 0.0, rows as f32 - 0.5))
+}
+
+#[test]
+fn a_serpentine_of_70_000_polygons_is_walked_to_its_end() {
+    // There is no node limit; under a budget the answer is "not finished", never "unreachable", and it resumes.
+    let ((mesh, to), from) = (serpentine(350, 200), v(0.5, 0.0, 0.5));
+    assert!(mesh.polygon_count() >= 70_000);
+    let shortest = 198.0 * 348.0 + 199.0 + 2.0 * 348.5 + 198.0 * 0.0015;
+    let mut query = mesh.query();
+    assert_near(query.exact_path(from, to, &any()).unwrap().length(), shortest, 1.0);
+    for filter in [any(), priced(Area::GROUND, 2.0)] {
+        let (mut search, mut path, mut slices) = (Search::new(mesh.query()), Path::default(), 0);
+        search.start(from, to, &filter).unwrap();
+        while search.step(100) == SearchStatus::Unfinished {
+            assert_eq!(search.finish(&mut path), Err(Error::Unfinished));
+            slices += 1;
+        }
+        search.finish(&mut path).unwrap();
+        assert!(slices > 10 && path.status() == PathStatus::Complete && path.polygons().len() >= 70_000);
+        assert_near(path.length(), shortest, 1.0);
+    }
+}
+
+#[test]
+fn an_unreachable_goal_does_not_flood_the_map() {
+    // 200 agents chase a target on a sealed island: each expands a small part of the mesh.
+    cases(1, |rng| {
+        let mut grid = Grid::random(rng, 256);
+        for k in 0..81 {
+            let is_inside = (1..8).contains(&(k % 9)) && (1..8).contains(&(k / 9));
+            grid.cells[(124 + k / 9) * 256 + 124 + k % 9] = is_inside.then_some(Area::GROUND);
+        }
+        let (mesh, target, mut total) = (grid.mesh(), v(128.5, 0.0, 128.5), 0);
+        let mut query = mesh.query();
+        for from in (0..200).map(|_| grid.centre(grid.free_cell(rng))).filter(|from| from.distance(target) > 6.0) {
+            assert_eq!((query.is_reachable(from, target, &any()), query.expansions()), (Ok(false), 0));
+            assert_eq!(query.path(from, target, &any()).unwrap().status(), PathStatus::Partial);
+            total += query.expansions() as usize;
+        }
+        assert!(total / 200 < mesh.polygon_count() / 10, "{} of {} each", total / 200, mesh.polygon_count());
+    });
+}
+
+#[test]
+fn searches_end_on_and_near_vertices_and_edges() {
+    // With ends on, and 1 mm from, vertices and edges, both modes end, agree with the islands and are symmetric.
+    cases(12, |rng| {
+        let mesh = if rng.chance(0.5) { Grid::random(rng, 32).mesh() } else { bake_tiled(&yard(rng, 14.0, 16), 4.0) };
+        let (edges, mut query): (Vec<_>, _) = (mesh.polygons().flat_map(sides).collect(), mesh.query());
+        for _ in 0..150 {
+            let [from, to] = [0; 2].map(|_| {
+                let ([a, b], _) = rng.pick(&edges);
+                let point = a.lerp(b, rng.pick(&[0.0, 0.0, 0.5, 0.3])) + rng.spot(0.001) * rng.pick(&[0.0, 1.0]);
+                query.nearest(point, &any()).unwrap()
+            });
+            let is_joined = mesh.polygon(from.polygon).unwrap().island() == mesh.polygon(to.polygon).unwrap().island();
+            let [there, back] = [(from, to), (to, from)].map(|(a, b)| query.exact_path(a, b, &any()).unwrap());
+            let default = query.path(from, to, &any()).unwrap();
+            for path in [&there, &back, &default] {
+                assert_eq!(path.status() == PathStatus::Complete, is_joined);
+                assert_walkable(&mut query, path, &any());
+            }
+            let is_shortest =
+                (there.length() - back.length()).abs() < 0.003 && there.length() < default.length() + 0.003;
+            assert!(!is_joined || is_shortest, "{:?}\n{:?}\n{:?}", there.points(), back.points(), default.points());
+        }
+    });
+}
+
+#[test]
+fn a_sliced_search_equals_an_unsliced_one() {
+    // Whatever the budgets and the filter, the path and the work are those of `Query::path`.
+    cases(6, |rng| {
+        let grid = Grid::random(rng, 80);
+        let mesh = grid.mesh();
+        let (mut query, mut search, mut path) = (mesh.query(), Search::new(mesh.query()), Path::default());
+        for k in 0..60 {
+            let filter = &[any(), without(grid.mud), priced(grid.mud, 3.0)][k % 3];
+            let [from, to] = [0; 2].map(|_| grid.centre(grid.free_cell(rng)));
+            search.start(from, to, filter).unwrap();
+            while search.step(rng.pick(&[0, 1, 7, 300])) == SearchStatus::Unfinished {}
+            search.finish(&mut path).unwrap();
+            assert_eq!(path, query.path(from, to, filter).unwrap());
+            assert_eq!(search.expansions(), query.expansions());
+        }
+    });
+}
+
+#[test]
+fn a_search_keeps_to_its_budget_and_can_be_cancelled() {
+    // A step expands no more than its budget, and a cancelled search has no result.
+    let ((mesh, to), mut path) = (serpentine(20, 10), Path::default());
+    let mut search = Search::new(mesh.query());
+    assert_eq!((search.step(9), search.finish(&mut path)), (SearchStatus::Idle, Err(Error::Unfinished)));
+    assert_eq!(search.start([0.5, 0.0, 0.5], to, &priced(Area::GROUND, 2.0)), Ok(SearchStatus::Unfinished));
+    assert_eq!((search.step(9), search.expansions()), (SearchStatus::Unfinished, 9));
+    search.cancel();
+    assert_eq!((search.step(999), search.finish(&mut path)), (SearchStatus::Idle, Err(Error::Unfinished)));
+    assert_eq!(search.start([0.0, 50.0, 0.0], to, &any()), Ok(SearchStatus::Finished));
+    search.finish(&mut path).unwrap();
+    assert_eq!(path.status(), PathStatus::Invalid(InvalidReason::StartOffMesh));
+}
+
+#[test]
+fn stages_add_up_to_the_whole_way() {
+    // A route refined a few portals at a time ends where the path does, and is about as long.
+    cases(4, |rng| {
+        let grid = Grid::random(rng, 192);
+        let (mut query, mut route, mut stage) = (grid.mesh().query(), Route::default(), Path::default());
+        let (mut staged, mut whole, mut stages) = (0.0, 0.0, 0);
+        for _ in 0..30 {
+            let [mut at, to] = [0; 2].map(|_| grid.centre(grid.free_cell(rng)));
+            let path = query.path(at, to, &any()).unwrap();
+            query.route_into(at, to, &any(), &mut route).unwrap();
+            assert_eq!(route.status(), path.status());
+            while !route.portals().is_empty() {
+                query.refine(&mut route, at, 1 + rng.below(3), &any(), &mut stage).unwrap();
+                assert_eq!(stage.status(), PathStatus::Complete);
+                (at, staged, stages) = (*stage.points().last().unwrap(), staged + stage.length(), stages + 1);
+            }
+            assert_at(at, *path.points().last().unwrap(), 0.001);
+            whole += path.length();
+        }
+        assert!(stages > 45 && staged < 1.1 * whole, "{stages} stages, {staged} m for {whole} m");
+    });
+}
+
+#[test]
+fn a_batch_answers_in_order() {
+    // A batch gives what single queries give, on any number of threads.
+    cases(4, |rng| {
+        let (mesh, mut settings) = (bake(&clutter(rng, 20.0, 30)), BatchSettings::default());
+        let ends: Vec<_> = (0..60).map(|_| (rng.spot(23.0), rng.spot(23.0))).collect();
+        (settings.exact, settings.follow_ground, settings.snap) = (rng.chance(0.5), rng.chance(0.5), 1.0);
+        let single = |&(from, to): &(Vec3, Vec3)| {
+            let mut query = mesh.query();
+            query.set_snap(1.0).unwrap();
+            let found = if settings.exact { query.exact_path(from, to, &any()) } else { query.path(from, to, &any()) };
+            let mut path = found.unwrap();
+            if settings.follow_ground {
+                query.follow_ground(&mut path).unwrap();
+            }
+            path
+        };
+        let wanted: Vec<Path> = ends.iter().map(single).collect();
+        for threads in [0, 1, 3] {
+            settings.threads = threads;
+            assert!(mesh.paths(&ends, &any(), &settings).unwrap() == wanted);
+        }
+        assert_eq!(mesh.paths(&[], &any(), &settings), Ok(Vec::new()));
+    });
+}
+
+#[test]
+fn a_registered_filter_searches_less() {
+    // Registering a filter cuts the work of long paths, changes no verdict, and leaves earlier clones alone.
+    cases(1, |rng| {
+        let grid = Grid::random(rng, 256);
+        let (plain, filter) = (grid.mesh(), without(grid.mud));
+        let (mut registered, before) = (plain.clone(), plain.to_bytes());
+        registered.register_filter(&filter).unwrap();
+        assert!(plain.to_bytes() == before);
+        let (mut queries, mut work) = ([plain.query(), registered.query()], [0, 0]);
+        for _ in 0..40 {
+            let [from, to] = [0; 2].map(|_| grid.centre(grid.free_cell(rng)));
+            let [slow, fast] = queries.each_mut().map(|query| query.path(from, to, &filter).unwrap());
+            assert_eq!(slow.status(), fast.status());
+            work = [0, 1].map(|k| work[k] + queries[k].expansions());
+        }
+        assert!(work[1] < work[0], "{work:?}");
+    });
+}
