@@ -92,8 +92,11 @@ impl Query {
 
     /// Turns to another mesh, or another version of one, keeping its memory.
     pub fn set_mesh(&mut self, mesh: &NavMesh) {
-        self.mesh = mesh.clone();
-        self.rules = mesh.0.rules(&self.filter);
+        if !std::sync::Arc::ptr_eq(&self.mesh.0, &mesh.0) {
+            self.mesh = mesh.clone();
+            self.rules = mesh.0.rules(&self.filter);
+            self.planner.forget_mesh();
+        }
     }
 
     /// Sets how far a point may lie from the mesh and still be snapped to it, in metres. The default is 2.

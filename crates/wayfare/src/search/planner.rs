@@ -84,6 +84,11 @@ impl Planner {
         self.begin(mesh);
     }
 
+    /// Must be called when the mesh is another than last time.
+    pub fn forget_mesh(&mut self) {
+        self.exact.forget_mesh();
+    }
+
     /// The accepted point nearest to the one that was asked for.
     fn nearest(&self, mesh: &Version, accept: impl Fn(FaceKey) -> bool) -> Place {
         let reach = self.start.position.distance(self.wanted);

@@ -2,23 +2,27 @@
 //!
 //! A search node is a cone of straight lines from a root, through one edge. A root is the start, a link's far end,
 //! or a corner of the walls that a taut line can bend round. Cones are bounded by vertices and compared in `f64`,
-//! so no rounding builds up along them. Roots are known by their fan of faces, not by position, so storeys and
-//! touching obstacles stay apart.
+//! so no rounding builds up along them. A cone is dropped once the vertices beside it are known to be reached sooner.
+
+mod cone;
+mod vertices;
 
 use glam::{DVec2, Vec2};
 
 use super::fan::{Side, fan};
-use super::marks::Marks;
 use super::task::{Estimate, Outcome, Step, Task};
 use super::trace::tolerance;
+use crate::filter::Rules;
 use crate::geometry::{after, closest_on_segment, exact_turn, ring};
 use crate::mesh::{FaceKey, Place};
 use crate::queue::Queue;
+use cone::{Cone, Window};
+use vertices::Vertices;
 
 const NONE: u32 = u32::MAX;
 
-/// Two ways whose lengths differ by less than this many metres are equally long.
-const SAME: f64 = 1e-9;
+/// A cone is dropped only if it is longer than another way by this many metres, which is more than any rounding.
+const MARGIN: f64 = 1e-6;
 
 /// A cone runs through at most this many faces in one expansion, so that a budget bounds the work.
 const MAX_RUN: usize = 16;
@@ -27,27 +31,24 @@ const MAX_RUN: usize = 16;
 struct Root {
     at: Vec2,
     cost: f64,
-    /// Its place in `corners`, or `NONE` at the start.
+    /// Its vertex, or `NONE` at the start.
     corner: u32,
 }
 
-/// The directions from the root that are in view. A zero direction bounds nothing.
-#[derive(Clone, Copy, Debug, Default)]
-struct Cone {
-    left: DVec2,
-    right: DVec2,
-}
-
-impl Cone {
-    fn holds(&self, direction: DVec2) -> bool {
-        (self.right.perp_dot(direction) >= 0.0) & (self.left.perp_dot(direction) <= 0.0)
-    }
+/// A cone as it leaves a face.
+#[derive(Clone, Copy, Debug)]
+struct Exit {
+    cone: Cone,
+    to: FaceKey,
+    /// The right and left end of the edge, and those as vertices.
+    edge: [Vec2; 2],
+    vertices: [u32; 2],
 }
 
 #[derive(Clone, Copy, Debug)]
 enum Reach {
-    /// Into a face, over the edge with this right and left end.
-    Cone(Cone, [Vec2; 2]),
+    /// Over an edge.
+    Cone(Exit),
     /// Round the root, which was come to in this direction.
     Bend(Side, DVec2),
     /// In all directions from the root.
@@ -58,15 +59,8 @@ enum Reach {
 struct Node {
     root: Root,
     reach: Reach,
-    /// Its face, as the last of `trail`.
+    /// The face that it starts from, as the last of `trail`.
     trail: u32,
-}
-
-/// A point that paths bend at, with the far ends of the two walls that meet there.
-#[derive(Clone, Copy, Debug)]
-struct Corner {
-    walls: [Vec2; 2],
-    cost: f64,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -74,26 +68,33 @@ pub struct Exact {
     nodes: Vec<Node>,
     /// Faces, each with the one before it.
     trail: Vec<(Step, u32)>,
-    corners: Vec<Corner>,
-    /// For each edge's first vertex, then each node: its place in `corners`.
-    vertices: Marks<u32>,
+    vertices: Vertices,
+    /// The rules under which those were looked at; `None` after a change of mesh.
+    rules: Option<Rules>,
     queue: Queue,
     estimate: Estimate,
     goal: Vec2,
     goal_faces: Vec<(FaceKey, usize)>,
     root_faces: Vec<(FaceKey, usize)>,
-    /// The cones that came out of the face in hand, each with the edge that it leaves by.
-    onward: Vec<(Cone, FaceKey, [Vec2; 2])>,
+    /// The cones that came out of the face in hand.
+    onward: Vec<Exit>,
     /// The best complete way so far: its length, and the last of its trail.
     best: (f64, u32),
 }
 
 impl Exact {
+    pub fn forget_mesh(&mut self) {
+        self.rules = None;
+    }
+
     pub fn start(&mut self, task: &Task) {
         self.nodes.clear();
         self.trail.clear();
-        self.corners.clear();
-        self.vertices.clear(task.mesh.sectors.slot_count());
+        if self.rules.as_ref() != Some(task.rules) {
+            self.vertices.clear(task.mesh.sectors.slot_count());
+            self.rules = Some(task.rules.clone());
+        }
+        self.vertices.forget_costs();
         self.queue.clear();
         self.estimate.aim(task);
         task.faces_at(task.goal, &mut self.goal_faces);
@@ -111,12 +112,16 @@ impl Exact {
                 return if self.best.1 == NONE { Outcome::Exhausted } else { Outcome::Found };
             };
             let Node { root, reach, trail } = self.nodes[index as usize];
-            if self.corners.get(root.corner as usize).is_some_and(|corner| corner.cost < root.cost) {
+            if self.vertices.all.get(root.corner as usize).is_some_and(|corner| corner.cost < root.cost) {
                 continue;
             }
             *budget -= 1;
             match reach {
-                Reach::Cone(cone, entry) => self.spread(task, root, cone, Some(entry), trail),
+                Reach::Cone(exit) if self.window(root, &exit).is_none() => {}
+                Reach::Cone(exit) => {
+                    let trail = self.extend(trail, Step::on_foot(exit.to));
+                    self.spread(task, root, exit.cone, Some(exit.edge), trail);
+                }
                 Reach::Bend(side, heading) => self.bend(task, root, side, heading, trail),
                 Reach::Open => self.open(task, root, trail),
             }
@@ -168,29 +173,43 @@ impl Exact {
 
     /// Follows a cone through faces for as long as it does not split, and queues its parts when it does.
     fn spread(&mut self, task: &Task, root: Root, mut cone: Cone, mut entry: Option<[Vec2; 2]>, mut trail: u32) {
-        self.look(task, root, cone, entry, trail);
-        for _ in 0..MAX_RUN {
-            let [(next, key, edge)] = self.onward[..] else { break };
-            (cone, entry, trail) = (next, Some(edge), self.extend(trail, Step::on_foot(key)));
+        for run in 0..=MAX_RUN {
             self.look(task, root, cone, entry, trail);
+            match self.onward[..] {
+                [exit] if run < MAX_RUN => {
+                    if self.window(root, &exit).is_none() {
+                        return;
+                    }
+                    (cone, entry, trail) = (exit.cone, Some(exit.edge), self.extend(trail, Step::on_foot(exit.to)));
+                }
+                _ => break,
+            }
         }
         for k in 0..self.onward.len() {
-            let (cone, key, edge) = self.onward[k];
-            let (to_go, trail) = (through(root.at, cone, edge, task.goal.at()), self.extend(trail, Step::on_foot(key)));
-            self.push(
-                Node { root, reach: Reach::Cone(cone, edge), trail },
-                self.estimate.shortened(to_go, root.at, 0.0),
-            );
+            let exit = self.onward[k];
+            if let Some(window) = self.window(root, &exit) {
+                let to_go = window.way_to(self.goal.as_dvec2() - root.at.as_dvec2()) as f32;
+                self.push(Node { root, reach: Reach::Cone(exit), trail }, self.estimate.shortened(to_go, root.at, 0.0));
+            }
         }
     }
 
+    /// What a cone sees of the edge that it leaves by, unless a shorter way to all of that is known.
+    #[inline(always)]
+    fn window(&self, root: Root, exit: &Exit) -> Option<Window> {
+        let window = Window::new(root.at, exit.cone, exit.edge);
+        let cost = |end: usize| self.vertices.all[exit.vertices[end] as usize].cost;
+        let is_beaten = root.cost > window.beaten_from([cost(0), cost(1)]) + MARGIN;
+        (!is_beaten).then_some(window)
+    }
+
     /// Notes what a cone sees in one face: the goal, links, corners, and in `onward` the edges that it leaves by.
-    #[inline]
+    #[inline(always)]
     fn look(&mut self, task: &Task, root: Root, cone: Cone, entry: Option<[Vec2; 2]>, trail: u32) {
         let key = self.trail[trail as usize].0.key;
         let sector = task.mesh.sector(key.slot);
         let (face, origin) = (sector.face(key.index), root.at.as_dvec2());
-        let edges = sector.edges(face);
+        let (edges, numbers) = (sector.edges(face), self.vertices.first(key.slot, sector) + face.first as usize);
         if self.is_goal(key) {
             let way = self.goal.as_dvec2() - origin;
             if cone.holds(way) && root.cost + way.length() < self.best.0 {
@@ -215,18 +234,15 @@ impl Exact {
             let left = edges[next].at.as_dvec2() - origin;
             // The ends of the entry edge were seen from the face before.
             if (seen > 0 || first.is_none()) && cone.holds(right) && edge.at != root.at {
-                self.see_vertex(task, root, (key, face.first + k as u32), edge.at, trail);
+                let vertex = self.vertices.of_edge(task, numbers + k, key, edge.at);
+                self.see_vertex(root, vertex, edge.at, trail);
             }
-            let is_in_view = (right.perp_dot(left) > 0.0)
-                & (cone.right.perp_dot(left) > 0.0 || cone.right == DVec2::ZERO)
-                & (cone.left.perp_dot(right) < 0.0 || cone.left == DVec2::ZERO);
-            if is_in_view && !edge.to.is_none() {
-                let beyond =
-                    if edge.to.slot == key.slot { sector } else { task.mesh.sector(edge.to.slot) }.face(edge.to.index);
+            if let Some(cone) = cone.between(right, left).filter(|_| !edge.to.is_none()) {
+                let beyond = if edge.to.slot == key.slot { sector } else { task.mesh.sector(edge.to.slot) }.face(edge.to.index);
                 if task.rules.rate_of(beyond).is_finite() && (!beyond.is_dead_end || self.is_goal(edge.to)) {
-                    let right = if cone.right.perp_dot(right) >= 0.0 { right } else { cone.right };
-                    let left = if cone.left.perp_dot(left) <= 0.0 { left } else { cone.left };
-                    self.onward.push((Cone { left, right }, edge.to, [edge.at, edges[next].at]));
+                    let mut vertex = |k: usize| self.vertices.of_edge(task, numbers + k, key, edges[k].at);
+                    let vertices = [vertex(k), vertex(next)];
+                    self.onward.push(Exit { cone, to: edge.to, edge: [edge.at, edges[next].at], vertices });
                 }
             }
             (k, right) = (next, left);
@@ -238,40 +254,25 @@ impl Exact {
         self.goal_faces.iter().any(|face| face.0 == key)
     }
 
-    /// Where a sector's entries in `vertices` start.
-    #[inline]
-    fn first_vertex(&mut self, task: &Task, slot: u32) -> usize {
-        let sector = task.mesh.sector(slot);
-        self.vertices.first(slot, sector.joins.edges.len() + sector.nodes.len(), NONE)
-    }
-
     /// Makes a vertex a root, if a taut line can bend there and none has reached it as cheaply.
-    #[inline]
-    fn see_vertex(&mut self, task: &Task, root: Root, (key, vertex): (FaceKey, u32), at: Vec2, trail: u32) {
-        let index = self.first_vertex(task, key.slot) + vertex as usize;
-        if self.vertices.values[index] == NONE {
-            self.classify(task, key, at);
-        }
-        let number = self.vertices.values[index];
-        let Some(corner) = self.corners.get_mut(number as usize) else { return };
+    #[inline(always)]
+    fn see_vertex(&mut self, root: Root, number: u32, at: Vec2, trail: u32) {
         let heading = at.as_dvec2() - root.at.as_dvec2();
         let cost = root.cost + heading.length();
-        if cost >= corner.cost - SAME {
-            return;
-        }
-        // A line that is not tangent still proves that longer ways here are of no use.
-        corner.cost = cost;
-        let [mut left, mut right] = corner.walls.map(|wall| exact_turn(root.at, at, wall));
+        // A line that cannot bend here still proves that longer ways here are of no use.
+        let is_shorter = self.vertices.lower(number, cost);
+        let Some(walls) = self.vertices.all[number as usize].walls.filter(|_| is_shorter) else { return };
+        let [mut left, mut right] = [exact_turn(root.at, at, walls[0]), exact_turn(root.at, at, walls[1])];
         if root.corner == NONE && left * right < 0.0 {
             // Rounding may put the start a little behind the line of a wall that it runs along.
             let is_along = |turn: f64, wall: Vec2| turn.abs() <= f64::from(tolerance(root.at, at) * wall.distance(at));
-            [left, right] = [(left, corner.walls[0]), (right, corner.walls[1])]
+            [left, right] = [(left, walls[0]), (right, walls[1])]
                 .map(|(turn, wall)| if is_along(turn, wall) { 0.0 } else { turn });
         }
         let ahead = |wall: Vec2| heading.dot(wall.as_dvec2() - at.as_dvec2()) > 0.0;
         let sides = [
-            (Side::Left, right >= 0.0 && (left > 0.0 || (left == 0.0 && (right > 0.0 || !ahead(corner.walls[0]))))),
-            (Side::Right, left <= 0.0 && (right < 0.0 || (right == 0.0 && (left < 0.0 || !ahead(corner.walls[1]))))),
+            (Side::Left, right >= 0.0 && (left > 0.0 || (left == 0.0 && (right > 0.0 || !ahead(walls[0]))))),
+            (Side::Right, left <= 0.0 && (right < 0.0 || (right == 0.0 && (left < 0.0 || !ahead(walls[1]))))),
         ];
         for (side, _) in sides.into_iter().filter(|&(_, is_tangent)| is_tangent) {
             self.push(
@@ -281,40 +282,13 @@ impl Exact {
         }
     }
 
-    /// Finds the walls at a vertex, and notes the result for every face round it.
-    fn classify(&mut self, task: &Task, key: FaceKey, at: Vec2) {
-        let (mut walls, mut is_enclosed, number) = ([at; 2], false, self.corners.len() as u32);
-        for (wall, side) in walls.iter_mut().zip([Side::Left, Side::Right]) {
-            for blade in fan(task.mesh, task.rules, key, at, side) {
-                (*wall, is_enclosed) = (blade.tip, blade.next == key);
-                let index = self.first_vertex(task, blade.key.slot) + blade.vertex as usize;
-                self.vertices.values[index] = number;
-            }
-            if is_enclosed {
-                break;
-            }
-        }
-        let bend = exact_turn(walls[0], at, walls[1]);
-        let juts_out = !is_enclosed && (bend < 0.0 || (bend == 0.0 && (walls[0] - at).dot(walls[1] - at) > 0.0));
-        // No way is cheaper than nothing, so a smooth vertex never becomes a root.
-        self.corners.push(Corner { walls, cost: if juts_out { f64::INFINITY } else { 0.0 } });
-    }
-
     fn take_links(&mut self, task: &Task, root: Root, cone: Cone, trail: u32) {
         let key = self.trail[trail as usize].0.key;
         for way in task.departures(task.mesh.sector(key.slot), key.index) {
             let approach = way.from.as_dvec2() - root.at.as_dvec2();
             let cost = root.cost + approach.length() + f64::from(way.cost);
-            let index = self.first_vertex(task, way.to.key.slot)
-                + task.mesh.sector(way.to.key.slot).joins.edges.len()
-                + way.arrival as usize;
-            if self.vertices.values[index] == NONE {
-                self.vertices.values[index] = self.corners.len() as u32;
-                self.corners.push(Corner { walls: [way.to.at(); 2], cost: f64::INFINITY });
-            }
-            let corner = self.vertices.values[index];
-            if cone.holds(approach) && cost < self.corners[corner as usize].cost - SAME {
-                self.corners[corner as usize].cost = cost;
+            let corner = self.vertices.of_node(way.to.key.slot, task.mesh.sector(way.to.key.slot), way.arrival);
+            if cone.holds(approach) && self.vertices.lower(corner, cost) {
                 let trail = self.extend(trail, Step { key: way.to.key, link: Some(way.node) });
                 self.push(
                     Node { root: Root { at: way.to.at(), cost, corner }, reach: Reach::Open, trail },
@@ -352,24 +326,4 @@ fn within_walls(task: &Task, mut at: Vec2, faces: &[(FaceKey, usize)]) -> Vec2 {
         }
     }
     at
-}
-
-/// The length of the shortest way from the root through the visible part of an edge to the goal, walls aside.
-#[inline]
-fn through(root: Vec2, cone: Cone, [a, b]: [Vec2; 2], goal: Vec2) -> f32 {
-    let (start, edge) = ((a - root).as_dvec2(), (b - a).as_dvec2());
-    let mut goal = (goal - root).as_dvec2();
-    let behind = edge.perp_dot(goal - start);
-    if behind > 0.0 {
-        goal -= edge.perp() * (2.0 * behind / edge.length_squared());
-    }
-    let bound = match () {
-        () if cone.right.perp_dot(goal) < 0.0 && cone.left.perp_dot(goal) > 0.0 => return goal.length() as f32,
-        () if cone.right.perp_dot(goal) < 0.0 => cone.right,
-        () if cone.left.perp_dot(goal) > 0.0 => cone.left,
-        () => return goal.length() as f32,
-    };
-    let end = bound * (start.perp_dot(edge) / bound.perp_dot(edge));
-    let length = (end.length() + end.distance(goal)) as f32;
-    if length.is_finite() { length } else { goal.length() as f32 }
 }
