@@ -51,7 +51,7 @@ pub(crate) fn check_key(key: u8) -> Result<u8, Error> {
 }
 
 /// A filter laid over a mesh's defaults.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub(crate) struct Rules {
     /// The cost of a metre; infinite where the area is excluded.
     pub rates: [f32; MAX_AREAS],
@@ -61,6 +61,19 @@ pub(crate) struct Rules {
     pub cheapest: f32,
     /// Whether no area in use is excluded.
     pub allows_all: bool,
+}
+
+impl PartialEq for Rules {
+    /// Without a branch for each area: every search asks this.
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        self.keys == other.keys && have_same_bits(&self.rates, &other.rates)
+    }
+}
+
+#[inline]
+fn have_same_bits(a: &[f32; MAX_AREAS], b: &[f32; MAX_AREAS]) -> bool {
+    a.iter().zip(b).fold(0, |bits, (a, b)| bits | (a.to_bits() ^ b.to_bits())) == 0
 }
 
 impl Rules {
@@ -92,7 +105,7 @@ impl Filter {
     /// As `==`, without a branch for each area: every query asks this.
     #[inline]
     pub(crate) fn is_same(&self, other: &Self) -> bool {
-        let flags = (self.included ^ other.included) | (self.excluded ^ other.excluded) | (self.keys ^ other.keys);
-        self.costs.iter().zip(&other.costs).fold(flags, |bits, (a, b)| bits | (a.to_bits() ^ b.to_bits())) == 0
+        (self.included, self.excluded, self.keys) == (other.included, other.excluded, other.keys)
+            && have_same_bits(&self.costs, &other.costs)
     }
 }

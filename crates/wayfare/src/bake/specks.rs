@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::metrics::Metrics;
 use crate::error::Error;
-use crate::mesh::{Tile, TileCoord, WALL, match_seams};
+use crate::mesh::{Tile, TileCoord, match_seams};
 use crate::work::Workers;
 
 /// `tiles` are in order, and so is the result.
@@ -30,7 +30,8 @@ pub fn without_specks<'a>(
     if !specks.contains(&true) {
         return Ok(tile.clone());
     }
-    let polygons = tile.polygons.retained(|poly| !specks[tile.regions[poly] as usize], WALL);
+    let polygons =
+        tile.polygons.selected(&Vec::from_iter((0..tile.len()).filter(|&poly| !specks[tile.regions[poly] as usize])));
     Tile::new(tile.coord, metrics.tile_size, polygons, tile.footing.clone()).map(Arc::new)
 }
 

@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use crate::geometry::{after, along, before, ring};
-use crate::mesh::{Corner, OPEN, Poly, Polygons, WALL};
+use crate::mesh::{Corner, OPEN, Poly, Polygons};
 
 /// A line that keeps what is on its left.
 #[derive(Clone, Copy, Debug)]
@@ -120,6 +120,9 @@ impl Splitter {
                 self.repoint(poly, first);
             }
         }
-        self.polygons.retained(|poly| !self.removed[poly], WALL)
+        // The last polygons fill the gaps, so that the rest keep their numbers and most neighbours their joins.
+        let mut order: Vec<usize> = (0..self.removed.len()).collect();
+        (0..order.len()).rev().filter(|&poly| self.removed[poly]).for_each(|poly| _ = order.swap_remove(poly));
+        self.polygons.selected(&order)
     }
 }

@@ -1,6 +1,7 @@
 //! Meshes from the user's own polygons or grid, taken as they are.
 
 mod grid;
+mod merge;
 mod polygon_mesh;
 mod tiling;
 

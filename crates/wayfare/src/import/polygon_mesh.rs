@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::{DVec3, Vec2, Vec3};
 
+use super::merge::merged;
 use super::tiling::cut_into_tiles;
 use crate::area::{Area, Areas};
 use crate::error::Error;
@@ -169,7 +170,8 @@ fn surface(triangles: &[[Vec3; 3]], area: Area) -> Surface {
 }
 
 impl NavMesh {
-    /// A mesh of exactly these polygons, cut into tiles. An error names the first polygon that cannot be used.
+    /// A mesh of exactly this ground; its polygons are merged where they can be, and cut into tiles.
+    /// An error names the first polygon that cannot be used.
     pub fn from_polygons(source: &PolygonMesh) -> Result<Self, Error> {
         let (mut polygons, surfaces) = source.checked()?;
         if polygons.polys.is_empty() {
@@ -177,7 +179,7 @@ impl NavMesh {
         }
         polygons.join_equal_edges(0, |a, b, at| level_with((a, &surfaces), (b, &surfaces), at, STOREY_GAP));
         polygons.join_seams(&surfaces, STOREY_GAP);
-        let (tile_size, tiles) = cut_into_tiles(&polygons, &surfaces)?;
+        let (tile_size, tiles) = cut_into_tiles(&merged(&polygons), &surfaces)?;
         let header = Header {
             origin: source.origin,
             tile_size,

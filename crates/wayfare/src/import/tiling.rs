@@ -11,8 +11,8 @@ use crate::geometry::{Rect, floor, ring, signed_area};
 use crate::limits::MAX_TILES;
 use crate::mesh::{Corner, Footing, Ground, OPEN, Polygons, Surface, Tile, TileCoord, WALL};
 
-/// Tiles are sized to hold about this many polygons, as baked ones do.
-const POLYGONS_PER_TILE: f64 = 64.0;
+/// Tiles are sized to hold about this many polygons. More make searches faster and edits slower.
+const POLYGONS_PER_TILE: f64 = 128.0;
 
 /// The tiles, in order, and their size. In the pieces, `across` still names polygons of the source.
 pub fn cut_into_tiles(source: &Polygons, surfaces: &[Surface]) -> Result<(f32, Vec<Tile>), Error> {
@@ -45,7 +45,7 @@ fn tile_size(source: &Polygons) -> f32 {
     let middle = areas.len() / 2;
     let typical = (total / areas.len() as f64).min(16.0 * *areas.select_nth_unstable_by(middle, f64::total_cmp).1);
     let side = (POLYGONS_PER_TILE * typical).max(total / (4.0 * areas.len() as f64)).sqrt();
-    (side as u32).clamp(4, 64).next_power_of_two() as f32
+    (side as u32).clamp(4, 32).next_power_of_two() as f32
 }
 
 /// The parts of a convex outline between the tile borders across one axis, each with its column or row.

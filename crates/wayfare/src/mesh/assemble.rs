@@ -59,28 +59,24 @@ impl Version {
     pub fn replace(&mut self, changes: Vec<(TileCoord, Option<Content>)>, workers: Workers) {
         let workers = if changes.len() < WORTH_SHARING { Workers::One } else { workers };
         self.sectors.reserve(changes.iter().filter(|change| change.1.is_some()).map(|change| change.0));
-        let old: Vec<&Sector> = changes.iter().filter_map(|change| Some(self.sectors.at(change.0)?.1)).collect();
-        let added = changes.iter().filter(|change| change.1.is_some() && self.sectors.at(change.0).is_none()).count();
-        let mut seeds: Vec<Region> =
-            old.iter().flat_map(|sector| islands::contacts(&self.sectors, sector)).map(|contact| contact.1).collect();
-        let mut touched: Vec<u32> = seeds.iter().map(|seed| seed.0).collect();
+        let (before, areas_before) = (self.sectors.clone(), self.areas_in_use);
+        let coords: Vec<TileCoord> = changes.iter().map(|change| change.0).collect();
         let mut changed: Vec<u32> =
             changes.into_iter().filter_map(|(coord, content)| self.put(coord, content)).collect();
         changed.sort_unstable();
-        seeds.retain(|seed| changed.binary_search(&seed.0).is_err());
-        for (slot, sector) in changed.iter().filter_map(|&slot| Some((slot, self.sectors.get(slot)?))) {
-            seeds.extend((0..sector.islands.len() as u32).map(|region| (slot, region)));
-            let beside = sector
-                .tile()
-                .seams
-                .chunk_by(|a, b| a.side == b.side)
-                .map(|seams| sector.tile().coord.beside(seams[0].side));
-            touched.extend(
-                beside
-                    .chain(sector.content.ends.iter().map(|end| end.far))
-                    .filter_map(|coord| self.sectors.slot(coord)),
-            );
+        let (mut seeds, mut touched, mut added) = (Vec::<Region>::new(), Vec::new(), 0);
+        for (coord, slot) in coords.into_iter().filter_map(|coord| Some((coord, self.sectors.slot(coord)?))) {
+            let (old, new) = (before.get(slot), self.sectors.get(slot));
+            added += usize::from(old.is_none() && new.is_some());
+            let contacts = old.into_iter().flat_map(|old| islands::contacts(&before, old)).map(|contact| contact.1);
+            seeds.extend(contacts.filter(|region| changed.binary_search(&region.0).is_err()));
+            seeds.extend((0..new.map_or(0, |new| new.islands.len() as u32)).map(|region| (slot, region)));
+            let sides = (0..4).filter(|&side| !old.zip(new).is_some_and(|(old, new)| old.has_same_border(new, side)));
+            let far = old.into_iter().chain(new).flat_map(|sector| &sector.content.ends).map(|end| end.far);
+            touched
+                .extend(sides.map(|side| coord.beside(side)).chain(far).filter_map(|coord| self.sectors.slot(coord)));
         }
+        drop(before);
         touched.extend(&changed);
         touched.sort_unstable();
         touched.dedup();
@@ -88,7 +84,9 @@ impl Version {
         seeds.dedup();
         self.join(&touched, workers);
         islands::relabel(&mut self.sectors, &seeds, &mut self.next_island);
-        self.refresh_rules();
+        if self.areas_in_use != areas_before {
+            self.refresh_rules();
+        }
         // New tiles take their bearings from their neighbours, which is no use once most of those are new too.
         self.surveyed[1] += added;
         let is_outgrown = self.surveyed[1] >= self.surveyed[0].max(WORTH_SHARING);

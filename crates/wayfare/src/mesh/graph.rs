@@ -49,15 +49,15 @@ pub struct Graph {
 }
 
 impl Graph {
-    /// `rates` has the cost of a metre in each polygon.
-    pub fn new(tile: &Tile, nodes: &[Node], rates: &[f32], flood: &mut Flood) -> Self {
+    /// `flood` is loaded with the tile.
+    pub fn new(tile: &Tile, nodes: &[Node], flood: &mut Flood) -> Self {
         let count = nodes.len();
         let mut graph = Self { costs: vec![0.0; count * count], ways: Vec::with_capacity(count * tile.len()) };
         for (to, target) in nodes.iter().enumerate() {
-            flood.run(&tile.polygons, rates, target.poly as usize, target.at);
+            flood.run(&tile.polygons, target.poly as usize, target.at);
             graph.ways.extend_from_slice(&flood.parents);
             for (from, node) in nodes.iter().enumerate() {
-                graph.costs[from * count + to] = flood.cost_to(rates, node.poly as usize, node.at);
+                graph.costs[from * count + to] = flood.cost_to(node.poly as usize, node.at);
             }
         }
         graph

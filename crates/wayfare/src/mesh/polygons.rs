@@ -94,16 +94,15 @@ impl Polygons {
         self.polys.push(Poly { first, count: self.corners.len() as u32 - first, ground, heights });
     }
 
-    /// Without the polygons that `keep` refuses; the edges that led to those become `orphan`.
-    pub fn retained(&self, keep: impl Fn(usize) -> bool, orphan: u32) -> Self {
-        let mut kept = 0..;
-        let renamed: Vec<u32> =
-            (0..self.polys.len()).map(|poly| keep(poly).then(|| kept.next()).flatten().unwrap_or(orphan)).collect();
+    /// These polygons, in this order. The edges that led to any other become walls.
+    pub fn selected(&self, order: &[usize]) -> Self {
+        let mut renamed = vec![WALL; self.polys.len()];
+        order.iter().zip(0..).for_each(|(&old, new)| renamed[old] = new);
         let rename = |c: &Corner| Corner { at: c.at, across: *renamed.get(c.across as usize).unwrap_or(&c.across) };
-        let mut result =
-            Self { polys: Vec::with_capacity(renamed.len()), corners: Vec::with_capacity(self.corners.len()) };
-        for (index, poly) in self.polys.iter().enumerate().filter(|&(index, _)| renamed[index] != orphan) {
-            result.push(self.corners_of(index).iter().map(rename), poly.ground, poly.heights);
+        let corners = order.iter().map(|&poly| self.polys[poly].count as usize).sum();
+        let mut result = Self { polys: Vec::with_capacity(order.len()), corners: Vec::with_capacity(corners) };
+        for &poly in order {
+            result.push(self.corners_of(poly).iter().map(rename), self.polys[poly].ground, self.polys[poly].heights);
         }
         result
     }

@@ -152,6 +152,24 @@ impl Sector {
         self.joins.mates.get(node)
     }
 
+    /// For each polygon, the next one on the way to a node.
+    #[inline]
+    pub fn ways_to(&self, layer: usize, node: usize) -> &[u16] {
+        &self.layers[layer].graph.ways[node * self.tile().len()..][..self.tile().len()]
+    }
+
+    /// Whether the neighbour on a side would be joined to `other` just as it is to this sector.
+    pub fn has_same_border(&self, other: &Self, side: u8) -> bool {
+        let signature = |sector: &Self, (index, node): (u32, &Node)| {
+            (index, node.poly, node.low, node.high, sector.tile().polygons.polys[node.poly as usize].ground.surface)
+        };
+        Arc::ptr_eq(&self.tile().footing, &other.tile().footing)
+            && self
+                .nodes_on(side)
+                .map(|node| signature(self, node))
+                .eq(other.nodes_on(side).map(|node| signature(other, node)))
+    }
+
     /// The link end that a node stands for, if it is not on the border.
     pub fn end_of(&self, node: usize) -> Option<&LinkEnd> {
         self.content.ends.get(node.checked_sub(self.nodes.len() - self.content.ends.len())?)
@@ -173,15 +191,13 @@ impl Sector {
         if rate.is_finite() { length * rate } else { rate }
     }
 
-    /// The cost of a metre in each polygon.
-    pub fn fill_rates(&self, rules: &Rules, rates: &mut Vec<f32>) {
-        rates.clear();
-        rates.extend(self.joins.faces.iter().map(|&face| rules.rate_of(face)));
+    pub fn load_flood(&self, rules: &Rules, flood: &mut Flood) {
+        flood.load(&self.tile().polygons, self.joins.faces.iter().map(|&face| rules.rate_of(face)));
     }
 
-    pub fn build_graph(&self, rules: &Rules, (flood, rates): &mut (Flood, Vec<f32>)) -> Arc<Graph> {
-        self.fill_rates(rules, rates);
-        Arc::new(Graph::new(self.tile(), &self.nodes, rates, flood))
+    pub fn build_graph(&self, rules: &Rules, flood: &mut Flood) -> Arc<Graph> {
+        self.load_flood(rules, flood);
+        Arc::new(Graph::new(self.tile(), &self.nodes, flood))
     }
 
     /// Joins this sector, which is in `slot`, to the others of the table.
@@ -272,10 +288,13 @@ impl Rules {
 #[inline]
 pub fn portal(edges: &[Edge], to: FaceKey) -> Option<[Vec2; 2]> {
     let count = edges.len();
-    let first = (0..count).find(|&k| edges[k].to == to && edges[before(k, count)].to != to)?;
+    let mut first = edges.iter().position(|edge| edge.to == to)?;
     let mut end = after(first, count);
-    while edges[end].to == to {
+    while edges[end].to == to && end != first {
         end = after(end, count);
+    }
+    while edges[before(first, count)].to == to && end != first {
+        first = before(first, count);
     }
     Some([edges[first].at, edges[end].at])
 }

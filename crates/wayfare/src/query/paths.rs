@@ -218,7 +218,7 @@ impl Query {
             path.anchors.extend([0, faces.len() as u32 - 1]);
             path.polygons.extend(faces.iter().map(|&key| mesh.id(key)));
             // An exact search prices all ground alike, so the line is priced again by the user's rules.
-            let cost = if self.planner.rules == self.rules { cost } else { self.line_cost(start, goal.position) };
+            let cost = if self.planner.is_repriced { self.line_cost(start, goal.position) } else { cost };
             path.cost = stretched(cost, start.position, goal.position);
         }
     }
@@ -257,7 +257,7 @@ impl Query {
         path.points.push(from);
         path.anchors.push(first as u32);
         let (mut last, mut planned) = (Place { key: faces[0], position: from }, 0.0);
-        let is_repriced = self.planner.rules != self.rules;
+        let is_repriced = self.planner.is_repriced;
         for (k, bend) in bends.iter().enumerate().skip(1) {
             let is_last = k + 1 == bends.len();
             let position = if is_last { to } else { mesh.on_ground(faces[bend.face], bend.at) };

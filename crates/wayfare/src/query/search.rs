@@ -60,8 +60,8 @@ impl Search {
         Ok(self.step(0))
     }
 
-    /// Searches on for at most `budget` expansions. A step that turns to the coarse graph also expands the polygons
-    /// of the first and the last tile.
+    /// Searches on for at most `budget` expansions. A step that turns to the coarse graph also connects both
+    /// ends to it, which is one expansion for each node of their tiles.
     pub fn step(&mut self, budget: u64) -> SearchStatus {
         if self.status == SearchStatus::Unfinished && self.query.planner.run(&self.query.mesh.0, budget) {
             self.status = SearchStatus::Finished;

@@ -1,11 +1,13 @@
 //! A* over the coarse graph, guided by landmarks, for long paths.
 
+use glam::Vec2;
 use wide::f32x8;
 
 use super::marks::Marks;
+use super::refraction::crossing;
 use super::task::{Estimate, Outcome, Step, Task};
-use crate::geometry::{greater, lesser};
-use crate::mesh::{Bearings, FaceKey, Flood, LANDMARKS, Place, Sector, UNKNOWN, UNREACHED};
+use crate::geometry::{after, greater, lesser};
+use crate::mesh::{Bearings, FaceKey, Flood, LANDMARKS, Place, Sector, Sight, UNKNOWN, UNREACHED};
 use crate::queue::Queue;
 
 /// The estimate is raised by this factor, so that the search does not try every one of many nearly equal ways.
@@ -40,11 +42,9 @@ pub struct Coarse {
     notes: Marks<Note>,
     queue: Queue,
     estimate: Estimate,
-    /// The ways within the first tile and the last.
+    /// The ways within the first tile; only needed, and only found, if that is the last too or the search fails.
     from_start: Flood,
-    from_goal: Flood,
-    rates: Vec<f32>,
-    /// The cost to the goal from each node of its tile.
+    /// The cost between each end and each node of its tile.
     last_legs: Vec<f32>,
     first_legs: Vec<f32>,
     goal_bearings: Bearings,
@@ -56,7 +56,7 @@ pub struct Coarse {
 const BLANK: Note = Note { leaving: f32::INFINITY, entering: f32::INFINITY };
 
 impl Coarse {
-    /// Returns how many polygons it took to connect the two ends to the graph.
+    /// Returns how many expansions it took to connect the two ends to the graph.
     pub fn start(&mut self, task: &Task, layer: usize) -> u64 {
         self.layer = layer;
         self.entries.clear();
@@ -64,26 +64,37 @@ impl Coarse {
         self.queue.clear();
         self.estimate.aim(task);
         let (first, last) = (task.mesh.sector(task.start.key.slot), task.mesh.sector(task.goal.key.slot));
-        let mut work = connect(task, task.goal, &mut self.from_goal, &mut self.rates, &mut self.last_legs);
+        let mut work = connect(task, task.goal, layer, &mut self.last_legs);
         self.goal_bearings = [UNKNOWN; LANDMARKS];
         for (bearings, leg) in last.layers[layer].bearings.iter().zip(&self.last_legs) {
             self.goal_bearings.iter_mut().zip(bearings).for_each(|(goal, node)| *goal = lesser(*goal, node + leg));
         }
         let mut first_legs = std::mem::take(&mut self.first_legs);
-        work += connect(task, task.start, &mut self.from_start, &mut self.rates, &mut first_legs);
+        work += connect(task, task.start, layer, &mut first_legs);
         self.best = (f32::INFINITY, NONE);
         if task.start.key.slot == task.goal.key.slot {
-            self.best.0 = self.from_start.cost_to(&self.rates, task.goal.key.index as usize, task.goal.at());
+            work += self.flood_first_tile(task);
+            self.best.0 = self.from_start.cost_to(task.goal.key.index as usize, task.goal.at());
         }
         self.leave(task, task.start.key.slot, first, &first_legs, 0.0, NONE);
         self.first_legs = first_legs;
         work
     }
 
+    fn flood_first_tile(&mut self, task: &Task) -> u64 {
+        let sector = task.mesh.sector(task.start.key.slot);
+        sector.load_flood(task.rules, &mut self.from_start);
+        self.from_start.run(&sector.tile().polygons, task.start.key.index as usize, task.start.at()).into()
+    }
+
     pub fn run(&mut self, task: &Task, budget: &mut u64) -> Outcome {
         while *budget > 0 {
             let Some((_, index)) = self.queue.pop().filter(|&(priority, _)| priority < self.best.0) else {
-                return if self.best.0.is_finite() { Outcome::Found } else { Outcome::Exhausted };
+                if self.best.0.is_finite() {
+                    return Outcome::Found;
+                }
+                self.flood_first_tile(task);
+                return Outcome::Exhausted;
             };
             let Entry { slot, node, cost, .. } = self.entries[index as usize];
             let (sector, node) = (task.mesh.sector(slot), node as usize);
@@ -192,23 +203,55 @@ impl Coarse {
         steps.push(Step::on_foot(key));
         for entry in &self.chain {
             let (sector, exit) = (task.mesh.sector(key.slot), entry.exit as usize);
-            let count = sector.tile().len();
-            follow(&sector.layers[self.layer].graph.ways[exit * count..][..count], key, steps);
+            follow(sector.ways_to(self.layer, exit), key, steps);
             key = FaceKey { slot: entry.slot, index: task.mesh.sector(entry.slot).nodes[entry.node as usize].poly };
             steps.push(Step { key, link: sector.end_of(exit).map(|_| entry.exit) });
         }
-        follow(&self.from_goal.parents, key, steps);
+        // The last stretch is known from the goal backwards.
+        let (sector, last) = (task.mesh.sector(key.slot), steps.len());
+        steps.push(Step::on_foot(task.goal.key));
+        follow(
+            self.chain.last().map_or(&self.from_start.parents, |entry| sector.ways_to(self.layer, entry.node as usize)),
+            task.goal.key,
+            steps,
+        );
+        steps.pop();
+        steps[last..].reverse();
     }
 }
 
 /// Fills `legs` with the cost between a place and each node of its tile.
-fn connect(task: &Task, place: Place, flood: &mut Flood, rates: &mut Vec<f32>, legs: &mut Vec<f32>) -> u64 {
+fn connect(task: &Task, place: Place, layer: usize, legs: &mut Vec<f32>) -> u64 {
     let sector = task.mesh.sector(place.key.slot);
-    sector.fill_rates(task.rules, rates);
-    let work = flood.run(&sector.tile().polygons, rates, place.key.index as usize, place.at());
     legs.clear();
-    legs.extend(sector.nodes.iter().map(|node| flood.cost_to(rates, node.poly as usize, node.at)));
-    work.into()
+    legs.extend(
+        (0..sector.nodes.len())
+            .map(|node| leg(task, sector, place, sector.ways_to(layer, node), sector.nodes[node].at)),
+    );
+    legs.len() as u64
+}
+
+/// The cost of the way from a place to a point, through the polygons that a table of next polygons leads.
+#[inline]
+fn leg(task: &Task, sector: &Sector, from: Place, ways: &[u16], to: Vec2) -> f32 {
+    let (mut poly, mut sight) = (from.key.index as usize, Sight::from(from.at(), 0.0));
+    let mut rate = task.rules.rate_of(sector.face(poly as u32));
+    for _ in 0..ways.len() {
+        let (next, corners) = (usize::from(ways[poly]), sector.tile().polygons.corners_of(poly));
+        if next == poly {
+            return sight.cost_to(to, rate);
+        }
+        let Some(k) = corners.iter().position(|corner| corner.across as usize == next) else { break };
+        let (right, left, next_rate) =
+            (corners[k].at, corners[after(k, corners.len())].at, task.rules.rate_of(sector.face(next as u32)));
+        sight = sight.through(right, left, rate);
+        if next_rate != rate {
+            let entry = crossing(sight.root, to, right, left);
+            sight = Sight::from(entry, sight.cost_to(entry, rate));
+        }
+        (poly, rate) = (next, next_rate);
+    }
+    f32::INFINITY
 }
 
 /// Appends the faces after `from` on the way that a table of next polygons leads.

@@ -11,7 +11,7 @@ use crate::filter::Rules;
 use crate::mesh::{FaceKey, Place, Version};
 
 /// Ends nearer than this many tiles are searched polygon by polygon first.
-const NEAR: f32 = 2.0;
+const NEAR: f32 = 1.5;
 
 /// A search by polygons that takes more expansions than this has a long way round, and turns to the coarse graph.
 const PATIENCE: u64 = 400;
@@ -30,6 +30,8 @@ enum Method {
 pub struct Planner {
     /// With every cost at 1 for an exact search.
     pub rules: Rules,
+    /// Whether those differ from the rules that were given.
+    pub is_repriced: bool,
     pub start: Place,
     /// Where the path will end.
     pub goal: Place,
@@ -54,6 +56,7 @@ impl Planner {
     pub fn new(rules: Rules) -> Self {
         Self {
             rules,
+            is_repriced: false,
             start: Place::default(),
             goal: Place::default(),
             is_partial: false,
@@ -74,6 +77,7 @@ impl Planner {
     pub fn start(&mut self, mesh: &Version, rules: &Rules, start: Place, goal: Place, is_exact: bool) {
         self.layer = mesh.filters.iter().position(|(_, known)| known == rules);
         self.rules = if is_exact { rules.uniform() } else { rules.clone() };
+        self.is_repriced = is_exact && self.rules != *rules;
         (self.start, self.goal, self.wanted, self.is_exact) = (start, goal, goal.position, is_exact);
         (self.is_partial, self.is_finished, self.expansions) = (false, false, 0);
         let island = mesh.island(start.key);

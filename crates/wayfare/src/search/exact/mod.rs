@@ -238,7 +238,8 @@ impl Exact {
                 self.see_vertex(root, vertex, edge.at, trail);
             }
             if let Some(cone) = cone.between(right, left).filter(|_| !edge.to.is_none()) {
-                let beyond = if edge.to.slot == key.slot { sector } else { task.mesh.sector(edge.to.slot) }.face(edge.to.index);
+                let beyond =
+                    if edge.to.slot == key.slot { sector } else { task.mesh.sector(edge.to.slot) }.face(edge.to.index);
                 if task.rules.rate_of(beyond).is_finite() && (!beyond.is_dead_end || self.is_goal(edge.to)) {
                     let mut vertex = |k: usize| self.vertices.of_edge(task, numbers + k, key, edges[k].at);
                     let vertices = [vertex(k), vertex(next)];
@@ -266,8 +267,8 @@ impl Exact {
         if root.corner == NONE && left * right < 0.0 {
             // Rounding may put the start a little behind the line of a wall that it runs along.
             let is_along = |turn: f64, wall: Vec2| turn.abs() <= f64::from(tolerance(root.at, at) * wall.distance(at));
-            [left, right] = [(left, walls[0]), (right, walls[1])]
-                .map(|(turn, wall)| if is_along(turn, wall) { 0.0 } else { turn });
+            [left, right] =
+                [(left, walls[0]), (right, walls[1])].map(|(turn, wall)| if is_along(turn, wall) { 0.0 } else { turn });
         }
         let ahead = |wall: Vec2| heading.dot(wall.as_dvec2() - at.as_dvec2()) > 0.0;
         let sides = [
