@@ -1,6 +1,7 @@
 //! The list of cases.
 
 mod bake;
+mod carve;
 mod exact;
 mod memory;
 mod path;
@@ -34,7 +35,11 @@ pub const CASES: &[(&str, Case)] = &[
     ("path/unreachable", |scenes, sides| path::unreachable(&scenes.town, sides)),
     ("exact/iron-harvest", |_, sides| exact::against_polyanya(&exact::IRON_HARVEST, sides)),
     ("exact/aurora", |_, sides| exact::against_polyanya(&exact::AURORA, sides)),
+    ("carve/town", |scenes, sides| carve::add_one(&scenes.town, sides)),
+    ("carve/barrels", |scenes, _| carve::barrels(&scenes.town)),
+    ("path/town-carved", |scenes, sides| carve::paths(&scenes.town, sides)),
     ("scale/bake", |scenes, _| bake::alone(&scenes.tenfold_town)),
     ("scale/path", |scenes, sides| path::alone(&scenes.tenfold_town, sides)),
+    ("scale/carve", |scenes, _| carve::add_one_alone(&scenes.tenfold_town)),
     ("scale/memory", |_, _| memory::town(town::TENFOLD_LOTS)),
 ];

@@ -7,8 +7,10 @@ mod owned;
 mod query;
 mod recast;
 mod store;
+mod tile_cache;
 
 pub use input::Input;
 pub use mesh::Mesh;
 pub use query::{Location, Query};
 pub use recast::{LAYOUTS, bake, bake_or_load};
+pub use tile_cache::TileCache;

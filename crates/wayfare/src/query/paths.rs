@@ -12,7 +12,8 @@ use crate::mesh::{Place, TileState};
 use crate::search::{step_to, tolerance};
 
 impl Query {
-    /// The way from one point to another: the cheapest, or on average within 1% of it.
+    /// The way from one point to another: nearly the cheapest. On ground of one cost it is on average within 1% of
+    /// the shortest; where costs differ widely, within a few percent.
     ///
     /// "No way" is an answer, in the path's [`status`](Path::status). The only errors are a point that is not finite
     /// and a stale [`Location`](crate::Location).
@@ -69,7 +70,8 @@ impl Query {
     }
 
     /// About what a complete path would cost, which on plain ground is its length seen from above; `None` if there
-    /// is none. This is the search's own figure, without the work of making the path: up to a tenth too high.
+    /// is none. This is the search's own figure, without the work of making the path. It is usually a few
+    /// percent too high, and seldom more than 15%.
     pub fn path_cost(
         &mut self,
         from: impl Into<Position>,

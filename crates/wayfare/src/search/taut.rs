@@ -98,8 +98,9 @@ impl Taut {
     /// Appends the corners between the last bend and `to`, which lies in the face `last`.
     fn funnel(&mut self, to: Vec2, mut last: usize) {
         let Some(&Bend { at: mut apex, face: mut next, .. }) = self.bends.last() else { return };
-        // Rounding may put an end on the wrong side of a portal that it lies on.
-        let near = tolerance(apex, to);
+        // Rounding may put an end on the wrong side of a portal that it lies on. This allows less than a ray
+        // does, so that a ray agrees with the result.
+        let near = tolerance(apex, to) / 3.0;
         let lies_on =
             |point: Vec2, [a, b]: [Vec2; 2]| closest_on_segment(point, a, b).distance_squared(point) <= near * near;
         while next < last && lies_on(apex, self.portals[next]) {
