@@ -2,6 +2,7 @@
 
 mod commands;
 mod flags;
+mod input;
 mod output;
 mod progress;
 mod summary;
@@ -41,9 +42,9 @@ struct Cli {
 enum Command {
     /// Bake the built-in castle, find a path up its stairs, and write a picture
     Demo(demo::Args),
-    /// Describe a level or a navmesh
+    /// Describe a level, a navmesh or a scene
     Info(info::Args),
-    /// Bake a level into a navmesh
+    /// Bake a level or a scene into a navmesh
     Bake(bake::Args),
     /// Turn another tool's navmesh or grid into a navmesh, with no erosion
     Import(import::Args),
@@ -53,7 +54,7 @@ enum Command {
     Path(path::Args),
     /// Walk straight towards a point, until something is in the way
     Raycast(raycast::Args),
-    /// Save a level, a navmesh and a path as a picture or a model
+    /// Save a level, a navmesh or a scene as a picture or a model
     Export(export::Args),
     /// Print a script that completes these commands in a shell
     #[command(after_help = "Example:\n  source <(wayfare completions bash)")]

@@ -3,7 +3,7 @@
 use std::fmt::{self, Display};
 
 use serde::Serialize;
-use wayfare::{Areas, Level, NavMesh, Vec3};
+use wayfare::{Areas, BakeSettings, Level, NavMesh, Vec3, World};
 
 use crate::output::Point;
 
@@ -54,18 +54,38 @@ pub struct MeshSummary {
     areas: Vec<String>,
     /// `None` for an imported mesh.
     agent: Option<Agent>,
+    /// The first is the one that the fields above describe.
+    agent_types: Vec<Agent>,
+    links: usize,
+    obstacles: usize,
+    doors: usize,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 struct Agent {
+    /// Only a scene has names.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    name: Option<String>,
     radius: f32,
     height: f32,
     climb: f32,
     slope: f32,
+    polygons: usize,
+}
+
+impl Agent {
+    fn new(mesh: &NavMesh, name: Option<&String>) -> Option<Self> {
+        let &BakeSettings { radius, height, climb, slope, .. } = mesh.settings()?;
+        Some(Self { name: name.cloned(), radius, height, climb, slope, polygons: mesh.polygon_count() })
+    }
 }
 
 impl MeshSummary {
-    pub fn new(mesh: &NavMesh) -> Self {
+    pub fn new(world: &World, type_names: &[String]) -> Self {
+        let mesh = world.mesh();
+        let meshes = world.agent_types().filter_map(|agent| world.mesh_for(agent).ok()).enumerate();
+        let agent_types: Vec<Agent> =
+            meshes.filter_map(|(number, mesh)| Agent::new(mesh, type_names.get(number))).collect();
         let (min, max) = mesh.bounds().unwrap_or_default();
         Self {
             polygons: mesh.polygon_count(),
@@ -75,12 +95,11 @@ impl MeshSummary {
             min: Point::new(mesh.origin(), min),
             max: Point::new(mesh.origin(), max),
             areas: area_names(mesh.areas()),
-            agent: mesh.settings().map(|s| Agent {
-                radius: s.radius,
-                height: s.height,
-                climb: s.climb,
-                slope: s.slope,
-            }),
+            agent: agent_types.first().cloned(),
+            agent_types,
+            links: world.links().count(),
+            obstacles: world.obstacles().count(),
+            doors: world.doors().count(),
         }
     }
 }
@@ -93,8 +112,18 @@ impl Display for MeshSummary {
         writeln!(f, "walkable   {:.1} m²", self.area)?;
         writeln!(f, "bounds     {} to {}", self.min, self.max)?;
         write!(f, "areas      {}", self.areas.join(", "))?;
-        let Some(Agent { radius, height, climb, slope }) = self.agent else { return Ok(()) };
-        write!(f, "\nagent      radius {radius} m, height {height} m, climb {climb} m, slope {slope}°")
+        for (name, count) in [("links", self.links), ("obstacles", self.obstacles), ("doors", self.doors)] {
+            if count > 0 {
+                write!(f, "\n{name:<11}{count}")?;
+            }
+        }
+        for (number, Agent { name, radius, height, climb, slope, .. }) in self.agent_types.iter().enumerate() {
+            let is_alone = self.agent_types.len() == 1;
+            let label = if is_alone { "agent".into() } else { format!("agent {number}") };
+            write!(f, "\n{label:<11}radius {radius} m, height {height} m, climb {climb} m, slope {slope}°")?;
+            name.iter().filter(|_| !is_alone).try_for_each(|name| write!(f, " ({name})"))?;
+        }
+        Ok(())
     }
 }
 

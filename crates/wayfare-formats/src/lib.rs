@@ -2,7 +2,8 @@
 //!
 //! - [`read_level`] reads OBJ, glTF, GLB and STL. [`castle`] is a level that needs no file.
 //! - [`read_nav`] and [`write_nav`] load and save navmeshes, and [`import_mesh`] takes those of other tools.
-//! - A [`Drawing`] of a level, a mesh and paths is saved as OBJ, GLB, SVG or PNG.
+//! - A [`Scene`] is a TOML file that builds a [`World`](wayfare::World).
+//! - A [`Drawing`] of a level, a world and paths is saved as OBJ, GLB, SVG or PNG.
 
 mod castle;
 mod drawing;
@@ -14,6 +15,7 @@ pub mod limits;
 mod nav;
 mod origin;
 mod queries;
+mod scene;
 mod text;
 
 pub use castle::{castle, castle_route};
@@ -21,7 +23,8 @@ pub use drawing::{Coloring, Drawing, Picture};
 pub use error::{ReadError, WriteError};
 pub use file::write_file;
 pub use import::{Imported, import_mesh};
-pub use level::{AreaRule, ReadOptions, Up, read_level};
-pub use nav::{read_nav, write_nav};
+pub use level::{AreaRule, ReadOptions, Up, read_level, unused_areas};
+pub use nav::{read_nav, read_world, write_nav, write_world};
 pub use origin::{to_local, to_world};
 pub use queries::{parse_point, read_queries};
+pub use scene::{BakeOptions, Scene, Stage, link_kind_name};

@@ -8,3 +8,6 @@ pub const MAX_FACE_CORNERS: usize = 16_384;
 
 /// The most vertices in one file, counting each instance of a glTF mesh.
 pub const MAX_VERTICES: usize = 3 * wayfare::limits::MAX_TRIANGLES;
+
+/// The largest scene file, in bytes.
+pub const MAX_SCENE_BYTES: usize = 64 << 20;

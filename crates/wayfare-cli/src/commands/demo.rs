@@ -5,7 +5,7 @@ use std::fs;
 use std::path::PathBuf;
 
 use serde::Serialize;
-use wayfare::{BakeSettings, Filter, PathStatus};
+use wayfare::{BakeSettings, Filter, NavMesh, PathStatus};
 use wayfare_formats::{Coloring, Drawing, Picture, castle, castle_route, write_file, write_nav};
 
 use crate::flags::check_output;
@@ -28,7 +28,7 @@ pub fn run(args: &Args, output: &mut Output) -> Result {
     }
     check_output(&args.output, &[])?;
     let (level, [from, to]) = (castle(), castle_route());
-    let (mesh, report) = progress::bake(&level, &BakeSettings::default())?;
+    let (mesh, report) = progress::bake(|progress| NavMesh::bake_with(&level, &BakeSettings::default(), progress))?;
     let mut query = mesh.query();
     let mut path = query.path(from, to, &Filter::default())?;
     if path.status() != PathStatus::Complete {

@@ -5,9 +5,10 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 use wayfare::{DVec3, Level, NavMesh, PathStatus};
-use wayfare_formats::{Coloring, Drawing, Picture, parse_point, read_nav, to_local};
+use wayfare_formats::{Coloring, Drawing, Picture, parse_point, to_local};
 
-use crate::flags::{FilterFlags, LevelFlags, Snap, check_output, has_extension};
+use crate::flags::{FilterFlags, LevelFlags, Snap, Who, check_output, has_extension};
+use crate::input::{self, View};
 use crate::output::{Output, Result, names, tell};
 
 #[derive(clap::Args)]
@@ -17,10 +18,11 @@ use crate::output::{Output, Result, names, tell};
 Examples:
   wayfare export level.glb level.nav -o path.png --from -3,0,-7 --to 20,4,12
   wayfare export level.nav -o upstairs.svg --color islands --storey 4,7
-  wayfare export level.nav -o mesh.glb"
+  wayfare export level.nav -o mesh.glb
+  wayfare export scene.toml -o scene.png"
 )]
 pub struct Args {
-    /// The files of a level, a .nav file, or both
+    /// The files of a level, a .nav file, or both; or a scene (.toml)
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     /// The file to write: a picture (.png), a plan (.svg) or a model (.obj, .glb)
@@ -35,6 +37,8 @@ pub struct Args {
     /// Keep only what lies between these two corners, seen from above
     #[arg(long, value_name = "X,Z,X,Z", value_parser = parse_numbers::<4>, allow_hyphen_values = true)]
     region: Option<[f64; 4]>,
+    #[command(flatten)]
+    who: Who,
     #[command(flatten)]
     path: PathFlags,
     #[command(flatten)]
@@ -92,16 +96,17 @@ fn parse_numbers<const N: usize>(text: &str) -> std::result::Result<[f64; N], St
 
 pub fn run(args: &Args, output: &mut Output) -> Result {
     check_output(&args.output, &args.files)?;
-    let (level, mesh) = args.read()?;
-    let origin = mesh.as_ref().map(NavMesh::origin).or(level.as_ref().map(Level::origin)).unwrap_or_default();
+    let (level, view) = args.read()?;
+    let mesh = view.as_ref().map(|view| &view.mesh);
+    let origin = mesh.map(NavMesh::origin).or(level.as_ref().map(Level::origin)).unwrap_or_default();
     let mut drawing = Drawing::new(origin);
     if let Some(level) = &level {
         drawing.add_level(level);
     }
-    if let Some(mesh) = &mesh {
-        drawing.add_mesh(mesh, args.color.into());
+    if let Some(view) = &view {
+        drawing.add_mesh(&view.mesh, args.color.into()).add_items(&view.world, view.agent);
     }
-    args.path.draw(mesh.as_ref(), &mut drawing)?;
+    args.path.draw(mesh, &args.who, &mut drawing)?;
     if let Some([a, b]) = args.crop().map(|corners| corners.map(|corner| to_local(origin, corner))) {
         drawing.crop(a.min(b), a.max(b));
     }
@@ -113,14 +118,19 @@ pub fn run(args: &Args, output: &mut Output) -> Result {
 }
 
 impl Args {
-    fn read(&self) -> Result<(Option<Level>, Option<NavMesh>)> {
+    fn read(&self) -> Result<(Option<Level>, Option<View>)> {
+        if let Some(scene) = input::scene_of(&self.files)? {
+            check_output(&self.output, scene.level_files())?;
+            let mut view = View::of_stage(input::build(&scene, &self.level.options())?, self.who.agent_type())?;
+            return Ok((view.level.take(), Some(view)));
+        }
         let (navs, levels): (Vec<_>, Vec<_>) =
             self.files.iter().cloned().partition(|file| has_extension(file, &["nav"]));
         if navs.len() > 1 {
             return Err(format!("{}: only one navmesh is drawn at a time", names(&navs)).into());
         }
         let level = (!levels.is_empty()).then(|| self.level.read(&levels));
-        Ok((level.transpose()?, navs.first().map(read_nav).transpose()?))
+        Ok((level.transpose()?, navs.first().map(|nav| View::open(nav, self.who.agent_type())).transpose()?))
     }
 
     /// Two opposite corners of the box to keep.
@@ -143,12 +153,12 @@ impl From<Colors> for Coloring {
 }
 
 impl PathFlags {
-    fn draw(&self, mesh: Option<&NavMesh>, drawing: &mut Drawing) -> Result {
+    fn draw(&self, mesh: Option<&NavMesh>, who: &Who, drawing: &mut Drawing) -> Result {
         let Some((from, to)) = self.from.zip(self.to) else { return Ok(()) };
         let mesh = mesh.ok_or("a path needs a .nav file among the inputs")?;
         let mut query = self.snap.query(mesh)?;
         let mut path =
-            query.path(to_local(mesh.origin(), from), to_local(mesh.origin(), to), &self.filter.filter(mesh)?)?;
+            query.path(to_local(mesh.origin(), from), to_local(mesh.origin(), to), &self.filter.filter(mesh, who)?)?;
         match path.status() {
             PathStatus::Complete => {}
             PathStatus::Invalid(reason) => tell("warning", format!("there is no path to draw: {reason}")),

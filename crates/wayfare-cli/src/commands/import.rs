@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::slice;
 
-use wayfare_formats::{import_mesh, write_nav};
+use wayfare_formats::{import_mesh, write_world};
 
 use crate::flags::check_output;
 use crate::output::{Output, Result, tell};
@@ -24,6 +24,6 @@ pub fn run(args: &Args, output: &mut Output) -> Result {
     for warning in &imported.warnings {
         tell("warning", format!("{}: {warning}", args.file.display()));
     }
-    write_nav(&args.output, &imported.mesh)?;
-    output.print(&MeshSummary::new(&imported.mesh))
+    write_world(&args.output, &imported.world)?;
+    output.print(&MeshSummary::new(&imported.world, &[]))
 }

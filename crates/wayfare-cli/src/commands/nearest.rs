@@ -4,15 +4,16 @@ use std::fmt::{self, Display};
 use std::path::PathBuf;
 
 use serde::Serialize;
-use wayfare::{DVec3, Filter};
-use wayfare_formats::{parse_point, read_nav, read_queries, to_local};
+use wayfare::DVec3;
+use wayfare_formats::{parse_point, read_queries, to_local};
 
-use crate::flags::Snap;
+use crate::flags::{Snap, Who};
+use crate::input::View;
 use crate::output::{Output, Point, Result};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The navmesh
+    /// The navmesh, or a scene to bake first
     #[arg(value_name = "FILE.nav")]
     nav: PathBuf,
     /// The point
@@ -24,11 +25,13 @@ pub struct Args {
     queries: Option<PathBuf>,
     #[command(flatten)]
     snap: Snap,
+    #[command(flatten)]
+    who: Who,
 }
 
 pub fn run(args: &Args, output: &mut Output) -> Result {
-    let mesh = read_nav(&args.nav)?;
-    let (mut query, filter) = (args.snap.query(&mesh)?, Filter::default());
+    let mesh = View::open(&args.nav, args.who.agent_type())?.mesh;
+    let (mut query, filter) = (args.snap.query(&mesh)?, args.who.filter()?);
     let points = match &args.queries {
         Some(path) => read_queries::<1>(path)?.into_flattened(),
         None => Vec::from_iter(args.at),

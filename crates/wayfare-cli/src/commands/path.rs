@@ -4,10 +4,11 @@ use std::fmt::{self, Display};
 use std::path::PathBuf;
 
 use serde::Serialize;
-use wayfare::{BatchSettings, DVec3, Path, PathStatus};
-use wayfare_formats::read_nav;
+use wayfare::{BatchSettings, Path, PathStatus, World};
+use wayfare_formats::link_kind_name;
 
-use crate::flags::{Ends, FilterFlags, Snap};
+use crate::flags::{Ends, FilterFlags, Snap, Who};
+use crate::input::View;
 use crate::output::{Output, Point, Result};
 
 /// How many paths are found before they are printed. It bounds the memory.
@@ -21,13 +22,15 @@ Examples:
   wayfare path level.nav --from -3,0,-7 --to 20,4,12
   wayfare path level.nav --queries pairs.txt --cost mud=5 --exclude water --json")]
 pub struct Args {
-    /// The navmesh
+    /// The navmesh, or a scene to bake first
     #[arg(value_name = "FILE.nav")]
     nav: PathBuf,
     #[command(flatten)]
     ends: Ends,
     #[command(flatten)]
     snap: Snap,
+    #[command(flatten)]
+    who: Who,
     #[command(flatten)]
     filter: FilterFlags,
     /// Add points between the corners, so that the line follows the ground
@@ -42,47 +45,77 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, output: &mut Output) -> Result {
-    let mesh = read_nav(&args.nav)?;
-    let (filter, ends) = (args.filter.filter(&mesh)?, args.ends.read(&mesh)?);
+    let View { world, mesh, .. } = View::open(&args.nav, args.who.agent_type())?;
+    let (filter, ends) = (args.filter.filter(&mesh, &args.who)?, args.ends.read(&mesh)?);
     let mut settings = BatchSettings::default();
     (settings.snap, settings.exact, settings.follow_ground) = (args.snap.metres, args.exact, args.follow_ground);
     settings.threads = args.threads.unwrap_or(settings.threads);
     for batch in ends.chunks(BATCH) {
         for path in mesh.paths(batch, &filter, &settings)? {
-            output.print(&Answer::new(mesh.origin(), &path))?;
+            output.print(&Answer::new(&world, &path)?)?;
         }
     }
     Ok(())
 }
 
 #[derive(Serialize)]
-struct Answer {
+struct Answer<'a> {
     status: &'static str,
     #[serde(skip_serializing_if = "Option::is_none")]
     reason: Option<String>,
     length: f32,
     cost: f32,
     points: Vec<Point>,
+    links: Vec<Taken<'a>>,
 }
 
-impl Answer {
-    fn new(origin: DVec3, path: &Path) -> Self {
+#[derive(Serialize)]
+struct Taken<'a> {
+    /// The link runs from this point of the path to the next.
+    point: usize,
+    name: &'a str,
+    kind: &'static str,
+    tag: u64,
+}
+
+impl<'a> Answer<'a> {
+    fn new(world: &'a World, path: &Path) -> Result<Self> {
         let (status, reason) = match path.status() {
             PathStatus::Complete => ("complete", None),
             PathStatus::Invalid(reason) => ("invalid", Some(reason.to_string())),
             _ => ("partial", None),
         };
-        let points = path.points().iter().map(|&point| Point::new(origin, point)).collect();
-        Self { status, reason, length: path.length(), cost: path.cost(), points }
+        let points = path.points().iter().map(|&point| Point::new(world.mesh().origin(), point)).collect();
+        let links = path.links().iter().map(|taken| {
+            let link = world.link(taken.link)?;
+            Ok(Taken { point: taken.point, name: &link.name, kind: link_kind_name(link.kind), tag: taken.tag })
+        });
+        Ok(Self {
+            status,
+            reason,
+            length: path.length(),
+            cost: path.cost(),
+            points,
+            links: links.collect::<Result<_>>()?,
+        })
     }
 }
 
-impl Display for Answer {
+impl Display for Answer<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if let Some(reason) = &self.reason {
             return write!(f, "{}: {reason}", self.status);
         }
         write!(f, "{}: {:.3} m, cost {:.3}", self.status, self.length, self.cost)?;
-        self.points.iter().try_for_each(|point| write!(f, "\n  {point}"))
+        let mut links = self.links.iter().peekable();
+        for (number, point) in self.points.iter().enumerate() {
+            write!(f, "\n  {point}")?;
+            match links.next_if(|link| link.point == number) {
+                Some(Taken { name: "", kind, .. }) => write!(f, "  then by a link ({kind})")?,
+                Some(Taken { name, .. }) => write!(f, "  then by the link {name:?}")?,
+                None => {}
+            }
+        }
+        Ok(())
     }
 }

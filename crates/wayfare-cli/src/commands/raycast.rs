@@ -5,14 +5,14 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 use wayfare::{Error, NavMesh, Ray};
-use wayfare_formats::read_nav;
 
-use crate::flags::{Ends, FilterFlags, Snap};
+use crate::flags::{Ends, FilterFlags, Snap, Who};
+use crate::input::View;
 use crate::output::{Output, Point, Result};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The navmesh
+    /// The navmesh, or a scene to bake first
     #[arg(value_name = "FILE.nav")]
     nav: PathBuf,
     #[command(flatten)]
@@ -20,12 +20,14 @@ pub struct Args {
     #[command(flatten)]
     snap: Snap,
     #[command(flatten)]
+    who: Who,
+    #[command(flatten)]
     filter: FilterFlags,
 }
 
 pub fn run(args: &Args, output: &mut Output) -> Result {
-    let mesh = read_nav(&args.nav)?;
-    let (mut query, filter) = (args.snap.query(&mesh)?, args.filter.filter(&mesh)?);
+    let mesh = View::open(&args.nav, args.who.agent_type())?.mesh;
+    let (mut query, filter) = (args.snap.query(&mesh)?, args.filter.filter(&mesh, &args.who)?);
     for (from, to) in args.ends.read(&mesh)? {
         match query.raycast(from, to, &filter) {
             Err(Error::OffMesh) => output.print(&Answer { status: "invalid", ..Answer::default() })?,

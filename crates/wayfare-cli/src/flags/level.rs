@@ -2,20 +2,20 @@
 
 use std::path::PathBuf;
 
-use wayfare::{Area, Level};
-use wayfare_formats::{AreaRule, ReadOptions, Up};
+use wayfare::Level;
+use wayfare_formats::{AreaRule, BakeOptions, ReadOptions, Up, unused_areas};
 
 use crate::output::{Result, tell};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Level")]
 pub struct LevelFlags {
-    /// Metres per unit of the level: 0.01 for centimetres
-    #[arg(long, default_value_t = 1.0, value_name = "X", allow_negative_numbers = true)]
-    scale: f64,
-    /// The level's axis that points up; with z, a point x,y,z is read as x,z,-y
-    #[arg(long, value_enum, default_value_t = Axis::Y, ignore_case = true, value_name = "AXIS")]
-    up: Axis,
+    /// Metres per unit of the level: 0.01 for centimetres [default: 1]
+    #[arg(long, value_name = "X", allow_negative_numbers = true)]
+    scale: Option<f64>,
+    /// The level's axis that points up; with z, a point x,y,z is read as x,z,-y [default: y]
+    #[arg(long, value_enum, ignore_case = true, value_name = "AXIS")]
+    up: Option<Axis>,
     /// Give AREA to triangles whose material, object or node name matches PATTERN, as in 'water=*lake*'; repeatable
     #[arg(long = "area", value_name = "AREA=PATTERN", value_parser = parse_rule)]
     areas: Vec<AreaRule>,
@@ -33,19 +33,24 @@ fn parse_rule(text: &str) -> std::result::Result<AreaRule, &'static str> {
 }
 
 impl LevelFlags {
-    pub fn read(&self, paths: &[PathBuf]) -> Result<Level> {
-        let mut options = ReadOptions::default();
-        options.scale = self.scale;
-        options.areas.clone_from(&self.areas);
-        options.up = match self.up {
+    /// To lay over a scene's settings.
+    pub fn options(&self) -> BakeOptions {
+        let mut options = BakeOptions::default();
+        (options.scale, options.areas) = (self.scale, self.areas.clone());
+        options.up = self.up.map(|axis| match axis {
             Axis::Y => Up::Y,
             Axis::Z => Up::Z,
-        };
+        });
+        options
+    }
+
+    pub fn read(&self, paths: &[PathBuf]) -> Result<Level> {
+        let (given, mut options) = (self.options(), ReadOptions::default());
+        options.scale = given.scale.unwrap_or(options.scale);
+        (options.up, options.areas) = (given.up.unwrap_or(options.up), given.areas);
         let level = wayfare_formats::read_level(paths, &options)?;
-        for area in level.areas().iter().filter(|&area| area != Area::GROUND) {
-            if level.triangles().all(|(_, found)| found != area) {
-                tell("warning", format!("no triangle got the area {:?}", level.areas().name(area).unwrap_or_default()));
-            }
+        for name in unused_areas(&level) {
+            tell("warning", format!("no triangle got the area {name:?}"));
         }
         Ok(level)
     }

@@ -1,9 +1,11 @@
 //! Flags that several commands share.
 
+mod bake;
 mod files;
 mod level;
 mod query;
 
+pub use bake::BakeFlags;
 pub use files::{check_output, has_extension};
 pub use level::LevelFlags;
-pub use query::{Ends, FilterFlags, Snap};
+pub use query::{Ends, FilterFlags, Snap, Who};

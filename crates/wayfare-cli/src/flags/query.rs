@@ -49,6 +49,29 @@ impl Snap {
     }
 }
 
+/// Who asks.
+#[derive(clap::Args)]
+pub struct Who {
+    /// Whose mesh to use: a number from 0, as `info` lists them, or a name if the input is a scene
+    #[arg(long, value_name = "TYPE")]
+    agent_type: Option<String>,
+    /// Pass the shut doors that have this key, from 0 to 31; repeatable
+    #[arg(long = "key", value_name = "N")]
+    keys: Vec<u8>,
+}
+
+impl Who {
+    pub fn agent_type(&self) -> Option<&str> {
+        self.agent_type.as_deref()
+    }
+
+    pub fn filter(&self) -> Result<Filter> {
+        let mut filter = Filter::default();
+        self.keys.iter().try_for_each(|&key| filter.set_key(key, true))?;
+        Ok(filter)
+    }
+}
+
 #[derive(clap::Args)]
 pub struct FilterFlags {
     /// What a metre of AREA costs, in metres of plain ground; repeatable
@@ -65,8 +88,8 @@ fn parse_cost(text: &str) -> std::result::Result<(String, f32), &'static str> {
 }
 
 impl FilterFlags {
-    pub fn filter(&self, mesh: &NavMesh) -> Result<Filter> {
-        let mut filter = Filter::default();
+    pub fn filter(&self, mesh: &NavMesh, who: &Who) -> Result<Filter> {
+        let mut filter = who.filter()?;
         for (name, cost) in &self.costs {
             filter.set_cost(find_area(mesh, name)?, *cost).map_err(|error| format!("the area {name:?}: {error}"))?;
         }

@@ -65,7 +65,7 @@ pub(super) fn add_ground(level: &mut Level) -> Result<(), Error> {
         ]);
     }
     areas.resize(triangles.len(), Area::GROUND);
-    level.add(&TriMesh::new(vertices, triangles)?.with_triangle_areas(areas)?, Affine3A::IDENTITY)
+    level.add(&TriMesh::new(vertices, triangles)?.with_triangle_areas(areas)?, Affine3A::IDENTITY).map(drop)
 }
 
 pub(super) fn add_nature(mason: &mut Mason<'_>) -> Result<(), Error> {

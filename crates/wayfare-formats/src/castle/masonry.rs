@@ -78,6 +78,6 @@ impl Mason<'_> {
         let sides =
             (0..count).map(|a| (a, (a + 1) % count)).flat_map(|(a, b)| [[a, b, count + b], [a, count + b, count + a]]);
         let caps = (1..count - 1).flat_map(|k| [[0, k + 1, k], [count, count + k, count + k + 1]]);
-        self.level.add(&TriMesh::new(bottom.iter().chain(top).copied(), sides.chain(caps))?, self.transform)
+        self.level.add(&TriMesh::new(bottom.iter().chain(top).copied(), sides.chain(caps))?, self.transform).map(drop)
     }
 }

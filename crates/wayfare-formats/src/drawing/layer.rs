@@ -17,8 +17,16 @@ pub(super) struct Surface {
 pub(super) enum Finish {
     /// Hides what is behind it and casts a shadow.
     Solid,
+    /// A solid that a plan shows over the mesh, and under its own name.
+    Prop,
     /// Lies on solids as a tint, although it may dip a little below them.
     Overlay,
+}
+
+impl Surface {
+    pub(super) fn is_solid(&self) -> bool {
+        self.finish != Finish::Overlay
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -34,6 +42,8 @@ pub(super) struct Lines {
 pub(super) enum Pen {
     Faint,
     Outline,
+    Frame,
+    Link,
     Route,
     /// For segments without length. Only pictures show them.
     Dot,
@@ -45,6 +55,8 @@ impl Pen {
         match self {
             Self::Faint => 0.5,
             Self::Outline => 0.9,
+            Self::Frame => 1.2,
+            Self::Link => 1.5,
             Self::Route => 3.0,
             Self::Dot => 10.0,
         }
@@ -54,13 +66,13 @@ impl Pen {
         match self {
             Self::Faint => 0.25,
             Self::Outline => 0.8,
-            Self::Route | Self::Dot => 1.0,
+            Self::Frame | Self::Link | Self::Route | Self::Dot => 1.0,
         }
     }
 
     /// The width of the white rim, line included, that sets a bold line off from any ground.
     pub(super) fn rim_width(self) -> Option<f32> {
-        (self >= Self::Route).then(|| self.width() + 2.2)
+        (self >= Self::Link).then(|| self.width() + (0.75 * self.width()).min(2.2))
     }
 }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use wayfare::{NavMesh, Polygon, Vec3};
 
-use super::layer::{Finish, Lines, Pen, Surface, normal};
+use super::layer::{Color, Finish, Lines, Pen, Surface, normal};
 use super::sketch::{Sketch, bounds};
 use super::{clip, palette};
 use crate::origin::to_local;
@@ -21,7 +21,7 @@ const MOST_CELLS: f32 = 100_000.0;
 pub enum Coloring {
     /// Nothing: it has one colour.
     Plain,
-    /// Each area has its own.
+    /// Each area has its own, and those that are excluded by default are dark grey.
     #[default]
     Areas,
     /// Each connected part has its own, the largest that of a plain mesh. Colours repeat after ten.
@@ -32,10 +32,10 @@ pub(super) fn draw(sketch: &mut Sketch, mesh: &NavMesh, coloring: Coloring) {
     let shift = to_local(sketch.origin, mesh.origin());
     let uneven: f32 = mesh.polygons().filter(|polygon| !polygon.is_flat()).map(|polygon| plan_area(&polygon)).sum();
     let cell = FINEST_CELL * ((uneven / MOST_CELLS).sqrt() / FINEST_CELL).ceil().max(1.0);
-    for (number, name, polygons) in groups(mesh, coloring) {
+    for (color, name, polygons) in groups(mesh, coloring) {
         let triangles = polygons.iter().flat_map(|polygon| ground(polygon, cell));
         let triangles = triangles.map(|triangle| triangle.map(|corner| corner + shift)).collect();
-        sketch.add_surface(Surface { name, color: palette::series(number), finish: Finish::Overlay, triangles });
+        sketch.add_surface(Surface { name, color, finish: Finish::Overlay, triangles });
     }
     let (mut walls, mut portals) = (Vec::new(), Vec::new());
     for polygon in mesh.polygons() {
@@ -56,13 +56,15 @@ pub(super) fn draw(sketch: &mut Sketch, mesh: &NavMesh, coloring: Coloring) {
     }
 }
 
-/// The number of each colour, its name and its polygons.
-fn groups(mesh: &NavMesh, coloring: Coloring) -> Vec<(usize, String, Vec<Polygon<'_>>)> {
+/// Each colour, its name and its polygons.
+fn groups(mesh: &NavMesh, coloring: Coloring) -> Vec<(Color, String, Vec<Polygon<'_>>)> {
     match coloring {
-        Coloring::Plain => vec![(0, "mesh".into(), mesh.polygons().collect())],
+        Coloring::Plain => vec![(palette::series(0), "mesh".into(), mesh.polygons().collect())],
         Coloring::Areas => {
             let name = |area| format!("mesh-{}", mesh.areas().name(area).unwrap_or("unnamed"));
-            group_by(mesh, Polygon::area).into_iter().map(|(area, group)| (area.index(), name(area), group)).collect()
+            let color =
+                |area| if mesh.areas().is_included(area) { palette::series(area.index()) } else { palette::IMPASSABLE };
+            group_by(mesh, Polygon::area).into_iter().map(|(area, group)| (color(area), name(area), group)).collect()
         }
         Coloring::Islands => {
             let sized = |group: Vec<_>| (group.iter().map(plan_area).sum::<f32>(), group);
@@ -71,7 +73,7 @@ fn groups(mesh: &NavMesh, coloring: Coloring) -> Vec<(usize, String, Vec<Polygon
             islands
                 .into_iter()
                 .enumerate()
-                .map(|(rank, (_, group))| (rank, format!("mesh-island-{rank}"), group))
+                .map(|(rank, (_, group))| (palette::series(rank), format!("mesh-island-{rank}"), group))
                 .collect()
         }
     }

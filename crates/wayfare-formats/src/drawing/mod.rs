@@ -9,11 +9,12 @@ mod palette;
 mod picture;
 mod sketch;
 mod svg;
+mod world;
 
 use std::io;
 use std::path::Path;
 
-use wayfare::{Area, DVec3, Level, NavMesh, Vec3};
+use wayfare::{AgentType, Area, DVec3, Level, NavMesh, Vec3, World};
 
 use crate::error::WriteError;
 use crate::file;
@@ -64,6 +65,13 @@ impl Drawing {
     /// Adds a navmesh at the height of its ground, with its outline and the edges between its polygons.
     pub fn add_mesh(&mut self, mesh: &NavMesh, coloring: Coloring) -> &mut Self {
         mesh::draw(&mut self.0, mesh, coloring);
+        self
+    }
+
+    /// Adds a world's obstacles and doors, and the links that an agent type may use; not its mesh.
+    /// Disabled obstacles and open doors are frames, and a link has an arrow's head at each end that it leads to.
+    pub fn add_items(&mut self, world: &World, agent: AgentType) -> &mut Self {
+        world::draw(&mut self.0, world, agent);
         self
     }
 

@@ -8,6 +8,14 @@ pub(super) const INK: Color = [58, 52, 50];
 pub(super) const MESH_EDGE: Color = [14, 66, 78];
 pub(super) const PATH: Color = [232, 62, 28];
 pub(super) const START: Color = [28, 44, 96];
+pub(super) const OBSTACLE: Color = [226, 132, 44];
+pub(super) const DOOR: Color = [150, 52, 48];
+pub(super) const LINK: Color = [188, 24, 140];
+pub(super) const JUMP: Color = [24, 76, 204];
+pub(super) const DROP: Color = [104, 48, 156];
+pub(super) const DISABLED: Color = [140, 136, 132];
+/// Ground that no query enters by default.
+pub(super) const IMPASSABLE: Color = [70, 66, 78];
 
 /// None is near the path's colour, and neighbours in the list differ in lightness as well as in hue.
 const SERIES: [Color; 10] = [

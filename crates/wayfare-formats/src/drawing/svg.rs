@@ -32,6 +32,7 @@ pub(super) fn write(sketch: &Sketch, size: u32) -> String {
     let with_finish = |finish| sketch.surfaces.iter().filter(move |surface| surface.finish == finish);
     svg += &plan.solids(with_finish(Finish::Solid));
     svg.extend(with_finish(Finish::Overlay).map(|surface| plan.overlay(surface)));
+    svg.extend(with_finish(Finish::Prop).map(|surface| plan.prop(surface)));
     svg.extend(sketch.stacked_lines().into_iter().map(|lines| plan.lines(lines)));
     svg + "</svg>\n"
 }
@@ -77,6 +78,12 @@ impl Plan {
     fn overlay(&self, surface: &Surface) -> String {
         let paint = format!("fill=\"{}\" fill-opacity=\"0.7\"", hex(surface.color));
         group(&surface.name, &path(&paint, &self.region(&surface.triangles)))
+    }
+
+    fn prop(&self, surface: &Surface) -> String {
+        let tops: Vec<_> = surface.triangles.iter().copied().filter(|&triangle| normal(triangle).y > 0.0).collect();
+        let paint = format!("fill=\"{}\" {}", hex(surface.color), stroke(palette::INK, Pen::Faint.width(), 0.7));
+        group(&surface.name, &path(&paint, &self.region(&tops)))
     }
 
     fn lines(&self, lines: &Lines) -> String {

@@ -1,11 +1,11 @@
 //! Detour tile sets, as RecastDemo saves them.
 
-use wayfare::{Area, NavMesh, PolygonMesh, Vec3};
+use wayfare::{Area, Areas, Error, Link, PolygonMesh, Vec3, World};
 
-use super::detour_tile::{self, Tile, word};
+use super::detour_tile::{self, Connection, Tile, word};
 use super::finish::finish;
 use crate::error::Fault;
-use crate::origin::{Extent, to_local};
+use crate::origin::{Extent, to_local, to_world};
 
 pub(super) const MAGIC: &[u8] = b"TESM";
 const VERSION: u32 = 1;
@@ -14,7 +14,7 @@ const HEADER_BYTES: usize = 40;
 /// How far apart Detour lets the two sides of a tile border lie, in metres.
 const BORDER_SLACK: f32 = 0.01;
 
-pub(super) fn read(bytes: &[u8], warnings: &mut Vec<String>) -> Result<NavMesh, Fault> {
+pub(super) fn read(bytes: &[u8], warnings: &mut Vec<String>) -> Result<World, Fault> {
     let tiles = tiles(bytes)?;
     let vertices = || tiles.iter().flat_map(|tile| &tile.vertices).copied();
     let origin = vertices().map(Vec3::as_dvec3).fold(Extent::EMPTY, Extent::with).origin()?;
@@ -26,8 +26,14 @@ pub(super) fn read(bytes: &[u8], warnings: &mut Vec<String>) -> Result<NavMesh, 
         add_tile(&mut polygons, tile, first, local)?;
         first += tile.vertices.len() as u32;
     }
-    warn(&tiles, warnings);
-    finish(&polygons)
+    let mut world = World::new(finish(&polygons)?);
+    for (number, connection) in tiles.iter().flat_map(|tile| &tile.connections).enumerate() {
+        add_link(&mut world, connection, number, local)
+            .map_err(|error| format!("off-mesh connection {number}: {error}"))?;
+    }
+    world.publish()?;
+    warn(&tiles, &world, warnings);
+    Ok(world)
 }
 
 fn tiles(bytes: &[u8]) -> Result<Vec<Tile>, String> {
@@ -66,10 +72,7 @@ fn align(mut vertex: Vec3, header: &[u8]) -> Vec3 {
 /// `first` is the index of the tile's first vertex among all.
 fn add_tile(polygons: &mut PolygonMesh, tile: &Tile, first: u32, local: impl Fn(Vec3) -> Vec3) -> Result<(), Fault> {
     for polygon in tile.polygons.iter().filter(|polygon| polygon.has_flags) {
-        let area = match polygon.area {
-            0 => Area::GROUND,
-            number => polygons.areas_mut().define(&format!("detour-{number}"))?,
-        };
+        let area = area(polygons.areas_mut(), polygon.area)?;
         let corners: Vec<u32> = polygon.corners.iter().map(|corner| first + corner).collect();
         let index = polygons.add_polygon(&corners, area);
         for &edge in &polygon.walls {
@@ -81,13 +84,31 @@ fn add_tile(polygons: &mut PolygonMesh, tile: &Tile, first: u32, local: impl Fn(
     Ok(())
 }
 
-fn warn(tiles: &[Tile], warnings: &mut Vec<String>) {
+fn area(areas: &mut Areas, number: u8) -> Result<Area, Error> {
+    if number == 0 { Ok(Area::GROUND) } else { areas.define(&format!("detour-{number}")) }
+}
+
+fn add_link(
+    world: &mut World,
+    connection: &Connection,
+    number: usize,
+    local: impl Fn(Vec3) -> Vec3,
+) -> Result<(), Error> {
+    let mut link = Link::new(local(connection.ends[0]), local(connection.ends[1]));
+    (link.name, link.tag) = (format!("connection-{number}"), connection.user_id.into());
+    (link.two_way, link.enabled) = (connection.two_way, connection.has_flags);
+    link.snap = link.snap.max(connection.radius).min(100.0);
+    link.area = area(world.areas_mut(), connection.area)?;
+    world.add_link(link).map(drop)
+}
+
+fn warn(tiles: &[Tile], world: &World, warnings: &mut Vec<String>) {
     let unflagged = tiles.iter().flat_map(|tile| &tile.polygons).filter(|polygon| !polygon.has_flags).count();
     if unflagged > 0 {
         warnings.push(format!("polygons without flags, which Detour never enters, are left out: {unflagged}"));
     }
-    for connection in tiles.iter().flat_map(|tile| &tile.connections) {
-        let ([from, to], kind) = (connection.ends, if connection.two_way { "two-way" } else { "one-way" });
-        warnings.push(format!("the {kind} off-mesh connection from {from} to {to} is left out"));
+    for end in world.dangling_ends() {
+        let place = to_world(world.mesh().origin(), end.position);
+        warnings.push(format!("the link {:?} has an end off the mesh, at {place}", end.name));
     }
 }

@@ -34,6 +34,12 @@ pub(super) struct Polygon {
 pub(super) struct Connection {
     pub(super) ends: [Vec3; 2],
     pub(super) two_way: bool,
+    /// How far from each end it looks for mesh.
+    pub(super) radius: f32,
+    pub(super) user_id: u32,
+    /// As a polygon's.
+    pub(super) area: u8,
+    pub(super) has_flags: bool,
 }
 
 /// `bytes` reaches past `at + 4`.
@@ -76,7 +82,7 @@ pub(super) fn parse(bytes: &[u8], link_bytes: usize) -> Result<Tile, String> {
     };
     section("tree nodes", 48, TREE_NODE_BYTES)?;
     let connections = section("off-mesh connections", 52, CONNECTION_BYTES)?.as_chunks().0;
-    let connections = connections.iter().map(connection).collect::<Result<_, _>>()?;
+    let connections = connections.iter().map(|record| connection(record, polygons)).collect::<Result<_, _>>()?;
     // The top two bits of the last byte mark the polygons that stand for connections.
     let polygons = polygons.iter().enumerate().filter(|(_, record)| record[31] >> 6 == 0).map(|(number, record)| {
         polygon(record, number, &vertices, &mut detail).map_err(|cause| format!("polygon {number}: {cause}"))
@@ -85,9 +91,19 @@ pub(super) fn parse(bytes: &[u8], link_bytes: usize) -> Result<Tile, String> {
     Ok(Tile { vertices, polygons, connections })
 }
 
-fn connection(record: &[u8; CONNECTION_BYTES]) -> Result<Connection, String> {
-    let ends = points(&record[..24])?;
-    Ok(Connection { ends: [ends[0], ends[1]], two_way: record[30] & 1 != 0 })
+fn connection(record: &[u8; CONNECTION_BYTES], polygons: &[[u8; POLYGON_BYTES]]) -> Result<Connection, String> {
+    let (ends, number) = (points(&record[..24])?, half_word(record, 28));
+    let polygon = polygons.get(usize::from(number));
+    let polygon =
+        polygon.ok_or_else(|| format!("an off-mesh connection has the polygon {number}, which is missing"))?;
+    Ok(Connection {
+        ends: [ends[0], ends[1]],
+        two_way: record[30] & 1 != 0,
+        radius: f32::from_bits(word(record, 24)),
+        user_id: word(record, 32),
+        area: polygon[31] & 0x3f,
+        has_flags: half_word(polygon, 28) != 0,
+    })
 }
 
 fn polygon(

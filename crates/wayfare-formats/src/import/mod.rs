@@ -8,7 +8,7 @@ mod polygons;
 
 use std::path::Path;
 
-use wayfare::NavMesh;
+use wayfare::World;
 
 use crate::error::ReadError;
 use crate::file;
@@ -17,8 +17,8 @@ use crate::file;
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Imported {
-    /// The mesh.
-    pub mesh: NavMesh,
+    /// A world whose one mesh it is, with the links that the file has.
+    pub world: World,
     /// What the file has and the mesh lacks, as sentences.
     pub warnings: Vec<String>,
 }
@@ -29,16 +29,16 @@ pub struct Imported {
 /// |---|---|
 /// | `.mesh` | Polyanya's polygons, versions 2 and 3. Its x, y becomes x, 0, y. |
 /// | `.map` | A Moving AI grid of 1 m cells, in which `.` and `G` are free. |
-/// | any that begins as one | A Detour tile set as RecastDemo saves it, with 32- or 64-bit references. Area 0 becomes `ground`, and area N `detour-N`. |
+/// | any that begins as one | A Detour tile set as RecastDemo saves it, with 32- or 64-bit references. Area 0 becomes `ground`, and area N `detour-N`. Off-mesh connections become links, tagged with their user ids. |
 pub fn import_mesh(path: impl AsRef<Path>) -> Result<Imported, ReadError> {
     let path = path.as_ref();
     let bytes = file::read_content(path)?;
     let mut warnings = Vec::new();
-    let mesh = match file::extension(path).as_str() {
+    let world = match file::extension(path).as_str() {
         kind if kind == "bin" || bytes.starts_with(detour::MAGIC) => detour::read(&bytes, &mut warnings),
-        "mesh" => polygons::read(&bytes),
-        "map" => grid::read(&bytes),
+        "mesh" => polygons::read(&bytes).map(World::new),
+        "map" => grid::read(&bytes).map(World::new),
         _ => Err("only .mesh, .map and Detour .bin files are imported; a level is baked instead".into()),
     };
-    Ok(Imported { mesh: mesh.map_err(|fault| fault.in_file(path))?, warnings })
+    Ok(Imported { world: world.map_err(|fault| fault.in_file(path))?, warnings })
 }

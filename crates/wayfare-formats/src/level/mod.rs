@@ -53,6 +53,14 @@ pub fn read_level(paths: &[impl AsRef<Path>], options: &ReadOptions) -> Result<L
     Ok(level)
 }
 
+/// The names of the areas that no triangle has, `ground` aside. Right after [`read_level`], those are the areas whose
+/// rules matched nothing.
+pub fn unused_areas(level: &Level) -> Vec<&str> {
+    let used = level.triangles().fold(1_u64, |bits, (_, area)| bits | 1 << area.index());
+    let unused = level.areas().iter().filter(|area| used >> area.index() & 1 == 0);
+    unused.filter_map(|area| level.areas().name(area)).collect()
+}
+
 fn check_scale(scale: f64) -> Result<(), ReadError> {
     if scale > 0.0 && scale.is_finite() {
         return Ok(());

@@ -29,16 +29,20 @@ const VERSION_3: &str = "mesh\n3\n6 2\n0 0\n2 0\n4 0\n0 2\n2 2\n4 2\n1 4 1 2 5 4
 #[test]
 fn both_versions_of_a_mesh_join_their_faces() {
     for text in [VERSION_2, VERSION_3] {
-        let mesh = import("two.mesh", text.replace('\n', "\r\n")).unwrap().mesh;
+        let mesh = import("two.mesh", text.replace('\n', "\r\n")).unwrap().world.mesh().clone();
         assert_eq!((mesh.walkable_area(), distance(&mesh, [0.5, 0.0, 1.0], [3.5, 0.0, 1.0])), (8.0, Some(3.0)));
     }
 }
 
 #[test]
 fn version_3_has_thin_walls_and_blocked_faces() {
-    let walled = import("wall.mesh", VERSION_3.replace("0 0 2 0", "0 0 -2 0").replace("5 1 0", "5 -1 0")).unwrap().mesh;
+    let walled = import("wall.mesh", VERSION_3.replace("0 0 2 0", "0 0 -2 0").replace("5 1 0", "5 -1 0"))
+        .unwrap()
+        .world
+        .mesh()
+        .clone();
     assert_eq!((walled.walkable_area(), distance(&walled, [0.5, 0.0, 1.0], [3.5, 0.0, 1.0])), (8.0, None));
-    assert_eq!(import("half.mesh", VERSION_3.replace("1 4 2 3", "0 4 2 3")).unwrap().mesh.walkable_area(), 4.0);
+    assert_eq!(import("half.mesh", VERSION_3.replace("1 4 2 3", "0 4 2 3")).unwrap().world.mesh().walkable_area(), 4.0);
 }
 
 #[test]
@@ -54,7 +58,7 @@ const MAP: &str = "type octile\nheight 2\nwidth 3\nmap\n.T.\n...\n";
 
 #[test]
 fn a_map_has_a_square_metre_for_each_free_cell() {
-    let mesh = import("room.map", MAP).unwrap().mesh;
+    let mesh = import("room.map", MAP).unwrap().world.mesh().clone();
     assert_eq!(mesh.walkable_area(), 5.0);
     assert!((distance(&mesh, [0.5, 0.0, 0.5], [2.5, 0.0, 0.5]).unwrap() - 1.0 - 2_f32.sqrt()).abs() < 0.01);
     assert_fault("bad.map", MAP.replace("...", "...."), "line 6:");
@@ -70,7 +74,7 @@ fn words(numbers: &[u32]) -> Vec<u8> {
 fn tile(x: f32, area: u8, link_bytes: usize, connections: u32) -> Vec<u8> {
     let floats = |numbers: &[f32]| words(&numbers.iter().map(|number| number.to_bits()).collect::<Vec<_>>());
     let halves: [u16; 13] = [0, 1, 2, 3, 0, 0, 0x8004, 0, 0x8000, 0, 0, 0, 1];
-    let connection = [floats(&[5.0, 0.0, 1.0, 1.0, 0.0, 3.0, 0.5]), vec![0; 8]].concat();
+    let connection = [floats(&[7.9, 0.0, 0.0, 0.1, 0.0, 4.0, 0.5]), words(&[0, 77])].concat();
     [
         [b"VAND".to_vec(), words(&[7, 0, 0, 0, 0, 1, 4, 3, 1, 1, 4, 2, connections, 1]), vec![0; 40]].concat(),
         floats(&[x, 0.0, 0.0, x, 0.0, 4.0, x + 4.0, 0.0, 4.0, x + 4.0, 0.0, 0.0]),
@@ -101,13 +105,32 @@ fn tile_set(wide: bool, connections: u32) -> Vec<u8> {
 #[test]
 fn detour_tiles_join_and_keep_areas_and_heights() {
     for wide in [false, true] {
-        let Imported { mesh, warnings, .. } = import("tiles.bin", tile_set(wide, 1)).unwrap();
+        let Imported { world, warnings, .. } = import("tiles.bin", tile_set(wide, 0)).unwrap();
+        let mesh = world.mesh();
         assert_eq!((mesh.walkable_area(), mesh.island_count()), (32.0, 1));
         let top = mesh.query().nearest(Vec3::new(6.0, 1.0, 2.0), &Filter::default()).unwrap();
         assert!((top.position.y - 0.5).abs() < 0.1, "{}", top.position);
         assert_eq!(mesh.areas().name(mesh.polygon(top.polygon).unwrap().area()), Some("detour-5"));
-        assert_eq!(warnings, ["the one-way off-mesh connection from [5, 0, 1] to [1, 0, 3] is left out"]);
+        assert!(warnings.is_empty());
     }
+}
+
+#[test]
+fn an_off_mesh_connection_becomes_a_link() {
+    // With the second tile moved away, only the connection joins the two.
+    let (near, far) = (tile(4.00001, 5, 12, 1), tile(7.5, 5, 12, 1));
+    let mut set = tile_set(false, 1);
+    set.splice(set.len() - near.len().., far);
+    let Imported { world, warnings, .. } = import("tiles.bin", set).unwrap();
+    let (mesh, link) = (world.mesh(), world.links().next().unwrap().1);
+    assert_eq!((link.tag, link.two_way, mesh.areas().name(link.area)), (77, false, Some("detour-5")));
+    assert!(distance(mesh, [9.0, 0.0, 1.0], [1.0, 0.0, 1.0]).is_some() && warnings.is_empty());
+    assert_eq!(distance(mesh, [1.0, 0.0, 1.0], [9.0, 0.0, 1.0]), None);
+
+    let mut set = tile_set(false, 1);
+    set.splice(set.len() - near.len().., tile(20.0, 5, 12, 1));
+    let warnings = import("tiles.bin", set).unwrap().warnings;
+    assert_eq!(warnings, ["the link \"connection-0\" has an end off the mesh, at [7.9, 0, 0]"]);
 }
 
 #[test]

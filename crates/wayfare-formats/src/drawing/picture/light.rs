@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::camera::Camera;
 use super::raster::Band;
-use crate::drawing::layer::{Finish, normal};
+use crate::drawing::layer::normal;
 use crate::drawing::sketch::Sketch;
 
 /// Where the sun stands, in degrees: to the viewer's left, and above the horizon.
@@ -29,7 +29,7 @@ impl Light {
         let sun = Camera::new(sketch, viewer_yaw + SUN_YAW, SUN_PITCH, MAP_SIZE, 1);
         let band = Band { width: sun.size[0], rows: 0..sun.size[1] };
         let mut depths = vec![f32::INFINITY; band.len()];
-        let solids = sketch.surfaces.iter().filter(|surface| has_shadows && surface.finish == Finish::Solid);
+        let solids = sketch.surfaces.iter().filter(|surface| has_shadows && surface.is_solid());
         for &triangle in solids.flat_map(|surface| &surface.triangles) {
             if normal(triangle).dot(sun.forward()) < 0.0 {
                 band.triangle(triangle.map(|corner| sun.project(corner)), |at, depth| {

@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::camera::Camera;
 use super::light::Light;
 use super::raster::Band;
-use crate::drawing::layer::{Color, Finish, Pen, normal, wall_line};
+use crate::drawing::layer::{Color, Pen, normal, wall_line};
 use crate::drawing::palette;
 use crate::drawing::sketch::Sketch;
 
@@ -41,7 +41,7 @@ pub(super) struct Painter<'a> {
 impl Painter<'_> {
     /// Each sample's colour, with parts from 0 to 255.
     pub(super) fn paint(&self, band: &Band) -> Vec<Vec3> {
-        let (solids, overlays) = (self.hits(band, Finish::Solid), self.hits(band, Finish::Overlay));
+        let (solids, overlays) = (self.hits(band, true), self.hits(band, false));
         let mut colors = Vec::with_capacity(band.len());
         for row in band.rows.clone() {
             for column in 0..band.width {
@@ -62,9 +62,9 @@ impl Painter<'_> {
 
     /// Faces that look away are left out, so that a room is seen through its ceiling and near walls.
     /// They only tint the background, so that a level that is inside out still shows.
-    fn hits(&self, band: &Band, finish: Finish) -> Vec<Hit> {
+    fn hits(&self, band: &Band, of_solids: bool) -> Vec<Hit> {
         let mut hits = vec![Hit::NONE; band.len()];
-        for surface in self.sketch.surfaces.iter().filter(|surface| surface.finish == finish) {
+        for surface in self.sketch.surfaces.iter().filter(|surface| surface.is_solid() == of_solids) {
             let ghost = palette::mix(palette::BACKGROUND, surface.color, 0.4);
             for &triangle in &surface.triangles {
                 let seen = triangle.map(|corner| self.camera.project(corner));
@@ -73,7 +73,7 @@ impl Painter<'_> {
                     continue;
                 }
                 let normal = normal(triangle).normalize_or(Vec3::Y);
-                let is_front = finish == Finish::Overlay || normal.dot(self.camera.forward()) < 0.0;
+                let is_front = !of_solids || normal.dot(self.camera.forward()) < 0.0;
                 band.triangle(seen, |at, depth| match &mut hits[at] {
                     hit if is_front && depth < hit.depth => *hit = Hit { depth, normal, color: surface.color },
                     hit if hit.depth.is_infinite() => hit.color = ghost,
@@ -118,14 +118,14 @@ impl Painter<'_> {
             band.segment(segment.map(|end| self.camera.project(end)), radius, |at, depth| {
                 if depth < depths[at] + sink {
                     inks[at] = (color, pen.opacity());
-                } else if pen >= Pen::Route && inks[at].1 < 1.0 {
+                } else if pen >= Pen::Link && inks[at].1 < 1.0 {
                     inks[at] = (color, HIDDEN_OPACITY);
                 }
             });
         };
         // Straight from above, a wall without thickness covers no sample.
         if self.camera.is_plan() {
-            let solids = self.sketch.surfaces.iter().filter(|surface| surface.finish == Finish::Solid);
+            let solids = self.sketch.surfaces.iter().filter(|surface| surface.is_solid());
             for wall in solids.flat_map(|surface| &surface.triangles).filter_map(|&triangle| wall_line(triangle)) {
                 draw(wall, Pen::Faint.width(), palette::INK, Pen::Outline);
             }

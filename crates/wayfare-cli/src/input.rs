@@ -1,0 +1,63 @@
+//! Worlds, from scenes and from `.nav` files.
+
+use std::path::{Path, PathBuf};
+
+use wayfare::{AgentType, Level, NavMesh, World};
+use wayfare_formats::{BakeOptions, Scene, Stage, read_world};
+
+use crate::flags::has_extension;
+use crate::output::{Result, tell};
+use crate::progress;
+
+/// The scene among some files, if there is one.
+pub fn scene_of(files: &[PathBuf]) -> Result<Option<Scene>> {
+    match files.iter().find(|file| has_extension(file, &["toml"])) {
+        Some(file) if files.len() == 1 => Ok(Some(Scene::read(file)?)),
+        Some(file) => Err(format!("{}: a scene names its own level; give no other files", file.display()).into()),
+        None => Ok(None),
+    }
+}
+
+pub fn build(scene: &Scene, options: &BakeOptions) -> Result<Stage> {
+    let stage = progress::bake(|progress| scene.build(options, progress))?;
+    stage.warnings.iter().for_each(|warning| tell("warning", warning));
+    Ok(stage)
+}
+
+/// A world, as one agent type sees it.
+pub struct View {
+    pub world: World,
+    pub agent: AgentType,
+    pub mesh: NavMesh,
+    pub level: Option<Level>,
+}
+
+impl View {
+    /// Of a `.nav` file or a scene. `agent` is a type's number, or the name that the scene gives it.
+    pub fn open(file: &Path, agent: Option<&str>) -> Result<Self> {
+        match scene_of(&[file.to_owned()])? {
+            Some(scene) => Self::of_stage(build(&scene, &BakeOptions::default())?, agent),
+            None => Self::new(read_world(file)?, None, &[], agent),
+        }
+        .map_err(|error| format!("{}: {error}", file.display()).into())
+    }
+
+    pub fn of_stage(stage: Stage, agent: Option<&str>) -> Result<Self> {
+        Self::new(stage.world, stage.level, &stage.agent_types, agent)
+    }
+
+    fn new(world: World, level: Option<Level>, names: &[String], agent: Option<&str>) -> Result<Self> {
+        let word = agent.unwrap_or("0");
+        let number = agent.and_then(|agent| names.iter().position(|name| name == agent)).or(word.parse().ok());
+        let Some(agent) = number.and_then(|number| world.agent_types().nth(number)) else {
+            let describe = |agent: AgentType| {
+                let radius = world.mesh_for(agent).ok().and_then(NavMesh::settings).map(|settings| settings.radius);
+                let note = names.get(agent.index()).cloned().or(radius.map(|radius| format!("radius {radius}")));
+                format!("{}{}", agent.index(), note.map(|note| format!(" ({note})")).unwrap_or_default())
+            };
+            let known: Vec<String> = world.agent_types().map(describe).collect();
+            return Err(format!("there is no agent type {word:?}, only {}", known.join(", ")).into());
+        };
+        Ok(Self { mesh: world.mesh_for(agent)?.clone(), world, agent, level })
+    }
+}

@@ -1,0 +1,207 @@
+//! From a scene to a world.
+
+use std::collections::BTreeMap;
+
+use wayfare::{AgentType, BakeReport, BakeSettings, Error, Level, LinkId, Progress, World};
+
+use super::file::{Scene, Source};
+use super::items::{AreaSpec, LinkSpec};
+use super::options::{BakeOptions, LEVEL_KEYS};
+use super::spot::Spot;
+use crate::castle::castle;
+use crate::error::{Fault, ReadError};
+use crate::level::{read_level, unused_areas};
+use crate::nav::read_world;
+use crate::origin::to_world;
+use crate::text::quote;
+
+/// A scene's world, with all that it holds published.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Stage {
+    /// The world. Its positions are relative to its mesh's origin.
+    pub world: World,
+    /// The geometry; `None` if the scene's level is a `.nav` file.
+    pub level: Option<Level>,
+    /// The name of each of the world's agent types. The first is `default`; the others of a `.nav` file are their numbers.
+    pub agent_types: Vec<String>,
+    /// How long the bake took; `None` if the scene's level is a `.nav` file.
+    pub report: Option<BakeReport>,
+    /// What is probably a mistake, such as a link that misses the mesh, as sentences that name the file.
+    pub warnings: Vec<String>,
+}
+
+impl Scene {
+    /// Reads the level, bakes it for each agent type, and adds the areas, obstacles, doors and links, generated ones
+    /// included. `progress` follows the bake.
+    pub fn build(&self, overrides: &BakeOptions, progress: &Progress) -> Result<Stage, ReadError> {
+        let builder = Builder { scene: self, overrides, options: overrides.or(&self.types[0].options) };
+        let mut stage = match &self.source {
+            Source::Nav(file) => builder.resume(read_world(file).map_err(|error| builder.in_level(error))?)?,
+            _ => builder.bake(progress)?,
+        };
+        builder.furnish(&mut stage).map_err(|fault| fault.in_file(&self.path)).map(|()| stage)
+    }
+
+    pub(super) fn warning(&self, spot: &Spot, key: &str, text: String) -> String {
+        spot.fault(key, text).in_file(&self.path).to_string()
+    }
+}
+
+struct Builder<'a> {
+    scene: &'a Scene,
+    overrides: &'a BakeOptions,
+    /// The overrides over the scene's own.
+    options: BakeOptions,
+}
+
+impl Builder<'_> {
+    fn bake(&self, progress: &Progress) -> Result<Stage, ReadError> {
+        let (scene, agents) = (self.scene, self.agents()?);
+        self.options.leaps().validate().map_err(|error| self.blame(error))?;
+        let (mut level, warnings) = self.level()?;
+        AreaSpec::define_all(&scene.areas, level.areas_mut()).map_err(|fault| fault.in_file(&scene.path))?;
+        let baked = World::bake_with(&level, &agents, progress);
+        let (world, report) = baked.map_err(|error| Fault::from(error).in_file(&scene.path))?;
+        let agent_types = scene.types.iter().map(|spec| spec.name.clone()).collect();
+        Ok(Stage { world, level: Some(level), agent_types, report: Some(report), warnings })
+    }
+
+    /// A further type takes what it does not say from `[bake]`, and all share the largest tile size.
+    fn agents(&self) -> Result<Vec<BakeSettings>, ReadError> {
+        let further = self.scene.types[1..].iter().map(|spec| spec.options.or(&self.options).agent());
+        let mut agents: Vec<_> = [self.options.agent()].into_iter().chain(further).collect();
+        let tile_size = agents.iter().map(|agent| agent.tile_size).fold(f32::MIN, f32::max);
+        for (number, (agent, spec)) in agents.iter_mut().zip(&self.scene.types).enumerate() {
+            agent.tile_size = self.options.tile_size.unwrap_or(tile_size);
+            let blame =
+                |error| if number == 0 { self.blame(error) } else { spec.spot.blame(error).in_file(&self.scene.path) };
+            agent.validate().map_err(blame)?;
+        }
+        Ok(agents)
+    }
+
+    fn level(&self) -> Result<(Level, Vec<String>), ReadError> {
+        let Source::Files(files) = &self.scene.source else {
+            return self
+                .forbid(|key| LEVEL_KEYS.contains(&key), "the built-in castle")
+                .map(|()| (castle(), Vec::new()));
+        };
+        let mut reading = self.options.reading();
+        reading.areas.extend(self.scene.areas.iter().flat_map(AreaSpec::rules));
+        let level = read_level(files, &reading).map_err(|error| match error {
+            ReadError::Options(cause) if cause.starts_with("scale") => self.refuse("scale", cause),
+            error => self.in_level(error),
+        })?;
+        let warn = |name| self.scene.warning(&Spot::default(), "", format!("no triangle got the area {}", quote(name)));
+        let warnings = unused_areas(&level).into_iter().map(warn).collect();
+        Ok((level, warnings))
+    }
+
+    /// Goes on from a world that is baked already. It can get further types that differ only in their radius.
+    fn resume(&self, mut world: World) -> Result<Stage, ReadError> {
+        let (scene, what) = (self.scene, "a .nav file, which is baked already");
+        let is_off = |key| {
+            key == "drop_height" && self.options.drop_height == Some(0.0)
+                || key == "jump_distance" && self.options.jump_distance == Some(0.0)
+        };
+        self.forbid(|key| key != "threads" && !is_off(key), what)?;
+        world.set_threads(self.options.threads.unwrap_or(0)).map_err(|error| self.blame(error))?;
+        let numbers = world.agent_types().skip(1).map(|agent| agent.index().to_string());
+        let mut agent_types: Vec<String> = [scene.types[0].name.clone()].into_iter().chain(numbers).collect();
+        let mut extend = || {
+            scene.check_names(item_names(&world))?;
+            for spec in &scene.types[1..] {
+                let (Some(radius), 1) = (spec.options.radius, spec.options.given().count()) else {
+                    return Err(spec.spot.fault("", format!("an agent type has a radius and nothing else in {what}")));
+                };
+                world.add_agent_radius(AgentType::default(), radius).map_err(|error| spec.spot.blame(error))?;
+                agent_types.push(spec.name.clone());
+            }
+            AreaSpec::define_all(&scene.areas, world.areas_mut())?;
+            Ok(world.publish()?)
+        };
+        extend().map_err(|fault| fault.in_file(&scene.path))?;
+        Ok(Stage { world, level: None, agent_types, report: None, warnings: Vec::new() })
+    }
+
+    fn furnish(&self, stage: &mut Stage) -> Result<(), Fault> {
+        let (scene, world) = (self.scene, &mut stage.world);
+        scene.areas.iter().try_for_each(|spec| spec.add_to(world))?;
+        scene.obstacles.iter().try_for_each(|spec| spec.add_to(world))?;
+        scene.doors.iter().try_for_each(|spec| spec.add_to(world))?;
+        let add = |spec: &LinkSpec| spec.add_to(world, &stage.agent_types);
+        let ids = scene.links.iter().map(add).collect::<Result<Vec<LinkId>, _>>()?;
+        // From the bare mesh, so that the links are there when an obstacle goes.
+        for (agent, level) in world.agent_types().filter_map(|agent| Some((agent, stage.level.as_ref()?))) {
+            for mut link in world.mesh_for(agent)?.generate_links(level, &self.options.leaps())? {
+                link.agent_types = [agent].into_iter().collect();
+                world.add_link(link)?;
+            }
+        }
+        world.publish()?;
+        self.warn_of_dangling(stage, ids.into_iter().zip(&scene.links).map(|(id, spec)| (id, &spec.spot)).collect());
+        Ok(())
+    }
+
+    fn warn_of_dangling(&self, stage: &mut Stage, spots: BTreeMap<LinkId, &Spot>) {
+        for end in stage.world.dangling_ends() {
+            let Some(spot) = spots.get(&end.link) else { continue };
+            let name = if end.name.is_empty() { "this link".into() } else { format!("the link {:?}", end.name) };
+            let whose = match stage.agent_types.len() {
+                1 => String::new(),
+                _ => format!(" of the agent type {}", quote(&stage.agent_types[end.agent_type.index()])),
+            };
+            let place = to_world(stage.world.mesh().origin(), end.position);
+            stage.warnings.push(self.scene.warning(
+                spot,
+                "",
+                format!("{name} has an end off the mesh{whose}, at {place}"),
+            ));
+        }
+    }
+
+    /// Refuses the settings that cannot apply to this kind of level.
+    fn forbid(&self, is_idle: impl Fn(&'static str) -> bool, level: &str) -> Result<(), ReadError> {
+        if let Some(spec) = self.scene.areas.iter().find(|spec| spec.rules().next().is_some()) {
+            return Err(spec.spot.fault("match", format!("match does not apply to {level}")).in_file(&self.scene.path));
+        }
+        let idle = self.options.given().find(|&key| is_idle(key));
+        idle.map_or(Ok(()), |key| Err(self.refuse(key, format!("{key} does not apply to {level}"))))
+    }
+
+    fn blame(&self, error: Error) -> ReadError {
+        match &error {
+            Error::InvalidValue { name: "spacing", cause, .. } => {
+                self.refuse("link_spacing", format!("link_spacing {cause}"))
+            }
+            Error::InvalidValue { name, .. } => self.refuse(name, error.to_string()),
+            _ => self.refuse("", error.to_string()),
+        }
+    }
+
+    /// At its line, unless the caller gave the value.
+    fn refuse(&self, key: &str, cause: String) -> ReadError {
+        match &self.scene.types[0].spot {
+            spot if spot.line.is_none() || self.overrides.given().any(|given| given == key) => {
+                ReadError::Options(cause)
+            }
+            spot => spot.fault(key, cause).in_file(&self.scene.path),
+        }
+    }
+
+    /// A level that is not there is the scene's mistake.
+    fn in_level(&self, error: ReadError) -> ReadError {
+        match error {
+            ReadError::Io { .. } | ReadError::Options(_) if !self.scene.spot.keys.is_empty() => {
+                self.scene.spot.fault("level", error.to_string()).in_file(&self.scene.path)
+            }
+            error => error,
+        }
+    }
+}
+
+fn item_names(world: &World) -> impl Iterator<Item = &str> {
+    let obstacles = world.obstacles().map(|(_, obstacle)| &*obstacle.name);
+    obstacles.chain(world.doors().map(|(_, door)| &*door.name)).chain(world.links().map(|(_, link)| &*link.name))
+}

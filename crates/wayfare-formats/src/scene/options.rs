@@ -1,0 +1,154 @@
+//! How to bake: a scene's `[bake]` and `[[agent_type]]`, and what the caller lays over them.
+
+use wayfare::{BakeSettings, LeapSettings};
+
+use super::spot::{At, Spot};
+use super::table::Table;
+use crate::error::Fault;
+use crate::level::{AreaRule, ReadOptions, Up};
+
+pub(super) const AGENT_KEYS: &[&str] = &["radius", "height", "climb", "slope", "min_island_area"];
+pub(super) const LEVEL_KEYS: &[&str] = &["scale", "up", "area"];
+pub(super) const LEAP_KEYS: &[&str] = &["drop_height", "jump_distance", "jump_height", "link_spacing"];
+pub(super) const KEYS: &[&[&str]] = &[AGENT_KEYS, LEVEL_KEYS, LEAP_KEYS, &["tile_size", "threads"]];
+
+/// Settings that replace those of a scene's `[bake]`, as the command line's flags do. The default replaces none.
+/// Lengths are metres; [`BakeSettings`], [`LeapSettings`] and [`ReadOptions`] give the ranges.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct BakeOptions {
+    /// How far the mesh keeps from walls and ledges.
+    pub radius: Option<f32>,
+    /// The least room above the ground.
+    pub height: Option<f32>,
+    /// The highest step. Where nobody gives it, it is 0.4, or half of the height if that is less.
+    pub climb: Option<f32>,
+    /// The steepest ground, in degrees.
+    pub slope: Option<f32>,
+    /// Smaller islands are dropped, in square metres.
+    pub min_island_area: Option<f32>,
+    /// The side of a tile.
+    pub tile_size: Option<f32>,
+    /// How many threads to use; 0 means all cores.
+    pub threads: Option<usize>,
+    /// Generates links down ledges up to this high.
+    pub drop_height: Option<f32>,
+    /// Generates links over gaps up to this wide.
+    pub jump_distance: Option<f32>,
+    /// The most that the ends of a generated jump differ in height.
+    pub jump_height: Option<f32>,
+    /// The least distance between generated links along a ledge.
+    pub link_spacing: Option<f32>,
+    /// Metres per unit of the level's files.
+    pub scale: Option<f64>,
+    /// The axis of the level's files that points up.
+    pub up: Option<Up>,
+    /// Rules that are tried before the scene's own.
+    pub areas: Vec<AreaRule>,
+}
+
+impl BakeOptions {
+    pub(super) fn read(table: &Table<'_>) -> Result<Self, Fault> {
+        let rule = |rule: At<String>| match rule.value.split_once('=') {
+            Some((area, pattern)) => Ok(AreaRule::new(pattern, area)),
+            None => Err(Fault::at(rule.line, "write area as \"AREA=PATTERN\" here, or use [[area]]")),
+        };
+        Ok(Self {
+            radius: table.get("radius")?,
+            height: table.get("height")?,
+            climb: table.get("climb")?,
+            slope: table.get("slope")?,
+            min_island_area: table.get("min_island_area")?,
+            tile_size: table.get("tile_size")?,
+            threads: table.get("threads")?,
+            drop_height: table.get("drop_height")?,
+            jump_distance: table.get("jump_distance")?,
+            jump_height: table.get("jump_height")?,
+            link_spacing: table.get("link_spacing")?,
+            scale: table.get("scale")?,
+            up: table.choice("up", &[("y", Up::Y), ("z", Up::Z)])?,
+            areas: table.get::<Vec<_>>("area")?.into_iter().flatten().map(rule).collect::<Result<_, _>>()?,
+        })
+    }
+
+    pub(super) fn or(&self, other: &Self) -> Self {
+        Self {
+            radius: self.radius.or(other.radius),
+            height: self.height.or(other.height),
+            climb: self.climb.or(other.climb),
+            slope: self.slope.or(other.slope),
+            min_island_area: self.min_island_area.or(other.min_island_area),
+            tile_size: self.tile_size.or(other.tile_size),
+            threads: self.threads.or(other.threads),
+            drop_height: self.drop_height.or(other.drop_height),
+            jump_distance: self.jump_distance.or(other.jump_distance),
+            jump_height: self.jump_height.or(other.jump_height),
+            link_spacing: self.link_spacing.or(other.link_spacing),
+            scale: self.scale.or(other.scale),
+            up: self.up.or(other.up),
+            areas: [&self.areas[..], &other.areas].concat(),
+        }
+    }
+
+    /// The keys that have a value.
+    pub(super) fn given(&self) -> impl Iterator<Item = &'static str> + use<> {
+        let keys = [
+            ("radius", self.radius.is_some()),
+            ("height", self.height.is_some()),
+            ("climb", self.climb.is_some()),
+            ("slope", self.slope.is_some()),
+            ("min_island_area", self.min_island_area.is_some()),
+            ("tile_size", self.tile_size.is_some()),
+            ("threads", self.threads.is_some()),
+            ("drop_height", self.drop_height.is_some()),
+            ("jump_distance", self.jump_distance.is_some()),
+            ("jump_height", self.jump_height.is_some()),
+            ("link_spacing", self.link_spacing.is_some()),
+            ("scale", self.scale.is_some()),
+            ("up", self.up.is_some()),
+            ("area", !self.areas.is_empty()),
+        ];
+        keys.into_iter().filter_map(|(key, is_given)| is_given.then_some(key))
+    }
+
+    pub(super) fn agent(&self) -> BakeSettings {
+        let person = BakeSettings::default();
+        let mut agent =
+            BakeSettings::for_agent(self.radius.unwrap_or(person.radius), self.height.unwrap_or(person.height));
+        agent.climb = self.climb.unwrap_or(person.climb.min(agent.height / 2.0));
+        agent.slope = self.slope.unwrap_or(agent.slope);
+        agent.min_island_area = self.min_island_area.unwrap_or(agent.min_island_area);
+        agent.tile_size = self.tile_size.unwrap_or(agent.tile_size);
+        agent.threads = self.threads.unwrap_or(agent.threads);
+        agent
+    }
+
+    pub(super) fn leaps(&self) -> LeapSettings {
+        let mut leaps = LeapSettings::new(self.drop_height.unwrap_or(0.0), self.jump_distance.unwrap_or(0.0));
+        (leaps.jump_height, leaps.spacing, leaps.threads) =
+            (self.jump_height, self.link_spacing, self.threads.unwrap_or(0));
+        leaps
+    }
+
+    pub(super) fn reading(&self) -> ReadOptions {
+        ReadOptions { scale: self.scale.unwrap_or(1.0), up: self.up.unwrap_or_default(), areas: self.areas.clone() }
+    }
+}
+
+/// A size of agent: `[bake]` itself, or an `[[agent_type]]`.
+#[derive(Clone, Debug)]
+pub(super) struct TypeSpec {
+    pub(super) spot: Spot,
+    pub(super) name: String,
+    pub(super) options: BakeOptions,
+}
+
+impl TypeSpec {
+    pub(super) fn first(spot: Spot, options: BakeOptions) -> Self {
+        Self { spot, name: "default".into(), options }
+    }
+
+    pub(super) fn read(table: &Table<'_>) -> Result<Self, Fault> {
+        Ok(Self { spot: table.spot.clone(), name: table.need("name")?, options: BakeOptions::read(table)? })
+    }
+}

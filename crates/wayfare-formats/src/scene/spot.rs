@@ -1,0 +1,65 @@
+//! Where in a scene file something was said, and what was probably meant.
+
+use wayfare::Error;
+
+use crate::error::Fault;
+use crate::text::quote;
+
+/// The most names that a message lists.
+const LISTED: usize = 8;
+
+/// A value and its line.
+#[derive(Clone, Debug)]
+pub(crate) struct At<T> {
+    pub(crate) line: usize,
+    pub(crate) value: T,
+}
+
+/// The line of a table and of each of its keys. The default is no place at all.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Spot {
+    pub(crate) line: Option<usize>,
+    pub(crate) keys: Vec<(&'static str, usize)>,
+}
+
+impl Spot {
+    /// At the key, or at the table if it lacks the key.
+    pub(crate) fn fault(&self, key: &str, cause: impl Into<String>) -> Fault {
+        match self.keys.iter().find(|(name, _)| *name == key).map(|&(_, line)| line).or(self.line) {
+            Some(line) => Fault::at(line, cause),
+            None => cause.into().into(),
+        }
+    }
+
+    /// Puts a refusal of the library's at the key that caused it.
+    pub(crate) fn blame(&self, error: Error) -> Fault {
+        let Error::InvalidValue { name, cause, .. } = &error else { return self.fault("", error.to_string()) };
+        let key = match *name {
+            "position" if self.keys.iter().any(|key| key.0 == "at") => "at",
+            "position" => "center",
+            "hull" => "points",
+            "spacing" => "link_spacing",
+            name => name,
+        };
+        self.fault(key, format!("{key} {cause}"))
+    }
+}
+
+/// Says that a word is unknown, and gives the nearest known one. `what` is a noun such as "key".
+pub(crate) fn unknown<'a>(what: &str, word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    let known: Vec<&str> = known.into_iter().collect();
+    let short = |text: &str| text.chars().take(64).collect::<String>().to_lowercase();
+    let likeness = |name: &str| {
+        let (a, b) = (short(word), short(name));
+        strsim::normalized_damerau_levenshtein(&a, &b) + strsim::jaro_winkler(&a, &b)
+    };
+    let scored = known.iter().rev().map(|&name| (likeness(name), name));
+    let Some((score, nearest)) = scored.max_by(|a, b| a.0.total_cmp(&b.0)) else {
+        return format!("unknown {what} {}; the scene has none", quote(word));
+    };
+    let mut message = format!("unknown {what} {}; did you mean {}?", quote(word), quote(nearest));
+    if score < 1.3 && (2..=LISTED).contains(&known.len()) {
+        message += &format!(" There are {}", known.iter().map(|name| quote(name)).collect::<Vec<_>>().join(", "));
+    }
+    message
+}

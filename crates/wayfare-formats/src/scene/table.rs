@@ -1,0 +1,261 @@
+//! TOML tables and values, read with errors that give the line.
+
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+use wayfare::limits::MAX_ORIGIN;
+use wayfare::{DVec3, Vec3};
+
+use super::spot::{At, Spot, unknown};
+use crate::error::Fault;
+use crate::text::{self, quote};
+
+/// A file's text, with plain line ends.
+pub(super) struct Document {
+    text: String,
+    starts: Vec<usize>,
+}
+
+impl Document {
+    pub(super) fn new(bytes: &[u8]) -> Self {
+        let (mut text, mut starts) = (String::new(), Vec::new());
+        for (_, line) in text::lines(&text::decode(bytes)) {
+            starts.push(text.len());
+            text.extend([line, "\n"]);
+        }
+        Self { text, starts }
+    }
+
+    pub(super) fn parse(&self) -> Result<Spanned<DeTable<'_>>, Fault> {
+        DeTable::parse(&self.text).map_err(|error| {
+            let Some(span) = error.span() else { return error.message().into() };
+            let line = self.line(span.start);
+            let text = self.text[self.starts[line - 1]..].lines().next().unwrap_or_default();
+            let hint = match text {
+                _ if text.contains('\\') => "; write a path with / in place of \\",
+                _ if text.contains(['“', '”', '‘', '’']) => "; use straight quotes",
+                _ if text.contains('\u{a0}') => "; it has a no-break space",
+                _ => "",
+            };
+            Fault::at(line, format!("{}, in {}{hint}", error.message(), quote(text)))
+        })
+    }
+
+    pub(super) fn root<'a>(&'a self, table: &'a DeTable<'a>, keys: &[&[&'static str]]) -> Result<Table<'a>, Fault> {
+        Table::new(self, table, None, keys)
+    }
+
+    fn line(&self, offset: usize) -> usize {
+        self.starts.partition_point(|&start| start <= offset).max(1)
+    }
+}
+
+/// A table that has only known keys.
+pub(super) struct Table<'a> {
+    document: &'a Document,
+    table: &'a DeTable<'a>,
+    pub(super) spot: Spot,
+}
+
+impl<'a> Table<'a> {
+    fn new(
+        document: &'a Document,
+        table: &'a DeTable<'a>,
+        line: Option<usize>,
+        keys: &[&[&'static str]],
+    ) -> Result<Self, Fault> {
+        let mut found: Vec<(usize, &str)> = table.keys().map(|key| (key.span().start, &**key.get_ref())).collect();
+        found.sort_unstable();
+        let known = || keys.iter().copied().flatten().copied();
+        let check = |(offset, key): (usize, &str)| match known().find(|&known| known == key) {
+            Some(key) => Ok((key, document.line(offset))),
+            None => Err(Fault::at(document.line(offset), unknown("key", key, known()))),
+        };
+        Ok(Self { document, table, spot: Spot { line, keys: found.into_iter().map(check).collect::<Result<_, _>>()? } })
+    }
+
+    pub(super) fn has(&self, key: &str) -> bool {
+        self.table.contains_key(key)
+    }
+
+    pub(super) fn value(&self, key: &'static str) -> Option<Value<'a>> {
+        self.table.get(key).map(|inner| Value { document: self.document, key, inner })
+    }
+
+    pub(super) fn get<T: FromValue>(&self, key: &'static str) -> Result<Option<T>, Fault> {
+        self.value(key).map(T::read).transpose()
+    }
+
+    pub(super) fn need<T: FromValue>(&self, key: &'static str) -> Result<T, Fault> {
+        self.get(key)?.ok_or_else(|| self.spot.fault(key, format!("the key {key:?} is missing")))
+    }
+
+    /// Leaves `field` as it is if the key is absent.
+    pub(super) fn set<T: FromValue>(&self, key: &'static str, field: &mut T) -> Result<(), Fault> {
+        self.get(key).map(|value| value.into_iter().for_each(|value| *field = value))
+    }
+
+    /// A word out of a few.
+    pub(super) fn choice<T: Copy>(&self, key: &'static str, words: &[(&str, T)]) -> Result<Option<T>, Fault> {
+        let Some(word) = self.get::<String>(key)? else { return Ok(None) };
+        match words.iter().find(|(known, _)| known.eq_ignore_ascii_case(&word)) {
+            Some(&(_, choice)) => Ok(Some(choice)),
+            None => Err(self.spot.fault(key, unknown(key, &word, words.iter().map(|word| word.0)))),
+        }
+    }
+
+    /// Refuses each of these keys, which would have no effect.
+    pub(super) fn forbid(&self, keys: &[&str], reason: &str) -> Result<(), Fault> {
+        keys.iter().find(|key| self.has(key)).map_or(Ok(()), |key| Err(self.spot.fault(key, format!("{key} {reason}"))))
+    }
+
+    /// Reads each table of a list, such as `[[link]]`.
+    pub(super) fn each<T>(
+        &self,
+        key: &'static str,
+        keys: &[&[&'static str]],
+        mut read: impl FnMut(&Table<'a>) -> Result<T, Fault>,
+    ) -> Result<Vec<T>, Fault> {
+        self.value(key).into_iter().flat_map(Value::items).map(|item| read(&item.table(keys)?)).collect()
+    }
+}
+
+/// The value of a key, or an item of it.
+#[derive(Clone, Copy)]
+pub(super) struct Value<'a> {
+    document: &'a Document,
+    key: &'static str,
+    inner: &'a Spanned<DeValue<'a>>,
+}
+
+impl<'a> Value<'a> {
+    pub(super) fn table(self, keys: &[&[&'static str]]) -> Result<Table<'a>, Fault> {
+        let table = self.inner.get_ref().as_table().ok_or_else(|| self.must_be("a table"))?;
+        Table::new(self.document, table, Some(self.line()), keys)
+    }
+
+    pub(super) fn is_text(self) -> bool {
+        self.inner.get_ref().is_str()
+    }
+
+    pub(super) fn is_list(self) -> bool {
+        self.inner.get_ref().is_array()
+    }
+
+    /// Anything but a list counts as a list of one.
+    fn items(self) -> impl Iterator<Item = Self> {
+        let items = self.inner.get_ref().as_array().map_or(std::slice::from_ref(self.inner), |items| items);
+        items.iter().map(move |inner| Self { inner, ..self })
+    }
+
+    fn line(self) -> usize {
+        self.document.line(self.inner.span().start)
+    }
+
+    pub(super) fn must_be(self, wanted: &str) -> Fault {
+        let text = self.document.text.get(self.inner.span()).unwrap_or_default();
+        let found = if self.is_text() {
+            "the text ".to_owned() + &quote(self.inner.get_ref().as_str().unwrap_or(text))
+        } else {
+            quote(text)
+        };
+        Fault::at(self.line(), format!("{} must be {wanted}, not {found}", self.key))
+    }
+
+    fn integer(self) -> Option<i128> {
+        self.inner.get_ref().as_integer().and_then(|number| i128::from_str_radix(number.as_str(), number.radix()).ok())
+    }
+}
+
+pub(super) trait FromValue: Sized {
+    fn read(value: Value<'_>) -> Result<Self, Fault>;
+}
+
+impl FromValue for bool {
+    fn read(value: Value<'_>) -> Result<Self, Fault> {
+        value.inner.get_ref().as_bool().ok_or_else(|| value.must_be("true or false"))
+    }
+}
+
+impl FromValue for String {
+    fn read(value: Value<'_>) -> Result<Self, Fault> {
+        value.inner.get_ref().as_str().map(str::to_owned).ok_or_else(|| value.must_be("text in quotes"))
+    }
+}
+
+impl FromValue for f64 {
+    fn read(value: Value<'_>) -> Result<Self, Fault> {
+        let float = || value.inner.get_ref().as_float()?.as_str().parse().ok();
+        match value.integer().map(|number| number as f64).or_else(float) {
+            Some(number) if number.abs() <= 2.0 * MAX_ORIGIN => Ok(number),
+            Some(_) => Err(value.must_be(&format!("a finite number within {:e} of zero", 2.0 * MAX_ORIGIN))),
+            None => Err(value.must_be("a number")),
+        }
+    }
+}
+
+impl FromValue for f32 {
+    fn read(value: Value<'_>) -> Result<Self, Fault> {
+        f64::read(value).map(|number| number as f32)
+    }
+}
+
+macro_rules! whole_numbers {
+    ($($kind:ty),*) => {$(
+        impl FromValue for $kind {
+            fn read(value: Value<'_>) -> Result<Self, Fault> {
+                // Some tools write every number with a point.
+                let whole = || f64::read(value).ok().filter(|number| number.fract() == 0.0).map(|number| number as i128);
+                let number = value.integer().or_else(whole).and_then(|number| number.try_into().ok());
+                number.ok_or_else(|| value.must_be("a whole number that is not negative or too large"))
+            }
+        }
+    )*};
+}
+
+whole_numbers!(u8, u32, u64, usize);
+
+impl<const N: usize> FromValue for [f64; N] {
+    fn read(value: Value<'_>) -> Result<Self, Fault> {
+        let wrong = || value.must_be(&format!("{N} numbers in brackets"));
+        if !value.is_list() {
+            return Err(wrong());
+        }
+        Vec::read(value)?.try_into().map_err(|_| wrong())
+    }
+}
+
+impl FromValue for DVec3 {
+    fn read(value: Value<'_>) -> Result<Self, Fault> {
+        <[f64; 3]>::read(value).map(Self::from)
+    }
+}
+
+impl FromValue for Vec3 {
+    fn read(value: Value<'_>) -> Result<Self, Fault> {
+        DVec3::read(value).map(DVec3::as_vec3)
+    }
+}
+
+impl<T: FromValue> FromValue for Vec<T> {
+    fn read(value: Value<'_>) -> Result<Self, Fault> {
+        value.items().map(T::read).collect()
+    }
+}
+
+impl<T: FromValue> FromValue for At<T> {
+    fn read(value: Value<'_>) -> Result<Self, Fault> {
+        Ok(Self { line: value.line(), value: T::read(value)? })
+    }
+}
+
+/// A table whose keys are the user's own.
+pub(super) struct Named<T>(pub(super) Vec<(String, At<T>)>);
+
+impl<T: FromValue> FromValue for Named<T> {
+    fn read(value: Value<'_>) -> Result<Self, Fault> {
+        let table = value.inner.get_ref().as_table().ok_or_else(|| value.must_be("a table, such as { mud = 2 }"))?;
+        let entries =
+            table.iter().map(|(key, inner)| Ok((key.get_ref().to_string(), At::read(Value { inner, ..value })?)));
+        entries.collect::<Result<_, _>>().map(Self)
+    }
+}
