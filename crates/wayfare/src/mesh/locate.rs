@@ -7,7 +7,7 @@ use super::navmesh::Version;
 use super::polygons::Corner;
 use super::sector::Sector;
 use super::tile::TileCoord;
-use crate::geometry::{Rect, closest_on_segment, lift, plan, ring, turn};
+use crate::geometry::{Rect, closest_on_segment, exact_turn, lift, plan, ring, turn};
 
 /// A point on the mesh.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -32,7 +32,21 @@ pub fn closest_in(corners: &[Corner], point: Vec2) -> Vec2 {
             (closest, least) = (candidate, candidate.distance_squared(point));
         }
     }
-    closest
+    // Rounding leaves a side with several vertices slightly crooked, so the line of one edge can pass a point by that
+    // lies on the next, or inside. The polygon then reaches further towards the point than what was found.
+    let reaches_further = |corner: &Corner| (corner.at - closest).dot(point - closest) > 0.5 * least;
+    if least.is_finite() && corners.iter().any(reaches_further) { closest_in_any(corners, point) } else { closest }
+}
+
+/// As [`closest_in`], for a polygon that need not be convex.
+#[cold]
+fn closest_in_any(corners: &[Corner], point: Vec2) -> Vec2 {
+    let edges = || ring(corners).map(|(a, b)| (a.at, b.at));
+    let passes_right =
+        |&(a, b): &(Vec2, Vec2)| (a.y > point.y) != (b.y > point.y) && (exact_turn(a, b, point) > 0.0) == (b.y > a.y);
+    let nearest =
+        edges().map(|(a, b)| closest_on_segment(point, a, b)).min_by_key(|at| at.distance_squared(point).to_bits());
+    nearest.filter(|_| edges().filter(passes_right).count() % 2 == 0).unwrap_or(point)
 }
 
 impl Version {

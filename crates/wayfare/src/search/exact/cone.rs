@@ -2,6 +2,8 @@
 
 use glam::{DVec2, Vec2};
 
+use crate::geometry::exact_turn;
+
 /// The directions from a root that are in view. A zero direction bounds nothing.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Cone {
@@ -25,6 +27,16 @@ impl Cone {
             right: if self.right.perp_dot(right) >= 0.0 { right } else { self.right },
             left: if self.left.perp_dot(left) <= 0.0 { left } else { self.left },
         })
+    }
+
+    /// Whether the cone meets an edge before the one that it came in by. Rounding leaves a side with several
+    /// vertices slightly crooked, and a cone that grazes it would otherwise cross it back and forth for ever.
+    #[inline(always)]
+    pub fn meets_sooner(&self, root: Vec2, edge: [Vec2; 2], entry: [Vec2; 2]) -> bool {
+        let distance = |[right, left]: [Vec2; 2]| {
+            exact_turn(root, right, left) / (self.right + self.left).perp_dot(left.as_dvec2() - right.as_dvec2())
+        };
+        edge.iter().any(|&end| exact_turn(entry[0], entry[1], end) > 0.0) && distance(edge) < distance(entry)
     }
 }
 

@@ -237,7 +237,9 @@ impl Exact {
                 let vertex = self.vertices.of_edge(task, numbers + k, key, edge.at);
                 self.see_vertex(root, vertex, edge.at, trail);
             }
-            if let Some(cone) = cone.between(right, left).filter(|_| !edge.to.is_none()) {
+            if let Some(cone) = cone.between(right, left).filter(|_| !edge.to.is_none())
+                && !entry.is_some_and(|entry| cone.meets_sooner(root.at, [edge.at, edges[next].at], entry))
+            {
                 let beyond =
                     if edge.to.slot == key.slot { sector } else { task.mesh.sector(edge.to.slot) }.face(edge.to.index);
                 if task.rules.rate_of(beyond).is_finite() && (!beyond.is_dead_end || self.is_goal(edge.to)) {
