@@ -98,9 +98,13 @@ impl Part {
         }
     }
 
+    pub fn is_upright(&self) -> bool {
+        self.edges.is_empty()
+    }
+
     /// What it covers between two heights, where that can be less than its shadow.
     pub fn section(&self, [low, high]: [f32; 2]) -> Option<Vec<Vec2>> {
-        if self.edges.is_empty() || (low <= self.heights[0] && self.heights[1] <= high) {
+        if self.is_upright() || (low <= self.heights[0] && self.heights[1] <= high) {
             return None;
         }
         let mut points = Vec::new();

@@ -6,14 +6,12 @@ use glam::Vec2;
 
 use super::body::{Body, Part};
 use super::splitter::{Line, Splitter};
+use super::stroke::{Stroke, ground_under};
 use crate::area::Area;
 use crate::error::Error;
-use crate::geometry::{Rect, clip_convex, height_range, ring, signed_area};
-use crate::mesh::{Surface, Tile, closest_in};
+use crate::geometry::{Rect, clip_convex, ring, signed_area};
+use crate::mesh::{Poly, Tile, closest_in};
 use crate::offset::Offset;
-
-/// A shape must reach this far above the ground to count as on it, and this near to count as touching, in metres.
-const TOUCH: f32 = 0.05;
 
 /// The room that an agent needs, in metres.
 #[derive(Clone, Copy, Debug)]
@@ -79,54 +77,44 @@ struct Knife<'a> {
     has_cut: bool,
 }
 
-/// The lines round a convex outline that is grown by `radius`.
-fn lines_round(outline: &[Vec2], radius: f32) -> Vec<Line> {
-    let mut grown = Vec::with_capacity(outline.len() + 8);
-    match outline {
-        [] => {}
-        _ if radius == 0.0 => grown.extend(outline),
-        &[point] => Offset::new(radius).walk(&[point, point + Vec2::X * 0.004], |_, _| false, |at| grown.push(at)),
-        _ => Offset::new(radius).walk(outline, |_, _| false, |at| grown.push(at)),
-    }
-    ring(&grown).filter(|(a, b)| a != b).map(|(a, b)| Line::through(a, b)).collect()
-}
-
-/// The heights of the ground at the corners and the middle of a convex stretch of it.
-fn ground_under(surface: &Surface, outline: &[Vec2]) -> [f32; 2] {
-    let middle = outline.iter().sum::<Vec2>() / outline.len() as f32;
-    height_range(outline.iter().chain([&middle]).map(|&at| surface.height(at)))
-}
-
 impl Knife<'_> {
     fn apply(&mut self, part: &Part, effect: Effect, tile_rect: Rect) {
-        // An area marks the ground that it holds; the others stand in the way of the agent's whole body.
-        let is_paint = matches!(effect, Effect::Paint(_));
-        let (radius, reach) =
-            if is_paint { (0.0, [-TOUCH, TOUCH]) } else { (self.agent.radius, [TOUCH, self.agent.height - 0.001]) };
+        let Clearance { radius, height } = self.agent;
         let bounds = Rect::around(part.shadow.iter().copied()).grown(1.1 * radius + 0.01);
-        let shadow = if bounds.overlaps(tile_rect) { lines_round(&part.shadow, radius) } else { return };
-        let meets = |[low, high]: [f32; 2]| low + reach[0] < part.heights[1] && high + reach[1] > part.heights[0];
-        for poly in 0..self.splitter.polygons.polys.len() {
-            let (polygons, tile) = (&self.splitter.polygons, self.tile);
-            let surface = &tile.footing.surfaces[polygons.polys[poly].ground.surface as usize];
-            let is_near =
-                meets(polygons.polys[poly].heights) && Rect::around(polygons.points_of(poly)).overlaps(bounds);
-            if !is_near || self.splitter.removed[poly] || !self.find_overlap(poly, &shadow) {
+        let mut stroke = match effect {
+            _ if !bounds.overlaps(tile_rect) => return,
+            Effect::Paint(_) => Stroke::painting(part),
+            _ => Stroke::blocking(part, radius, height),
+        };
+        let polygons = &self.splitter.polygons;
+        let is_near = |&poly: &usize| {
+            !self.splitter.removed[poly]
+                && stroke.meets(polygons.polys[poly].heights)
+                && Rect::around(polygons.points_of(poly)).overlaps(bounds)
+        };
+        let (mut waiting, mut lines) = (Vec::from_iter((0..polygons.polys.len()).rev().filter(is_near)), Vec::new());
+        while let Some(poly) = waiting.pop() {
+            if !self.find_overlap(poly, &stroke.shadow) {
                 continue;
             }
-            let ground = ground_under(surface, &self.overlap);
-            if !meets(ground) {
+            let (Poly { ground, heights, .. }, tile) = (self.splitter.polygons.polys[poly], self.tile);
+            let surface = &tile.footing.surfaces[ground.surface as usize];
+            let is_plain = heights[0] == heights[1] || (part.is_upright() && stroke.spans(heights));
+            let ground = if is_plain { heights } else { ground_under(surface, &self.overlap) };
+            if !stroke.meets(ground) {
                 continue;
             }
-            let section =
-                part.section([ground[0] + reach[0], ground[1] + reach[1]]).map(|outline| lines_round(&outline, radius));
-            let mut lines = section.unwrap_or_else(|| shadow.clone());
-            if let Some(plane) = surface.plane.filter(|plane| is_paint && plane.slope.length_squared() > 1e-6) {
-                // On a slope, an area also ends where the ground leaves it through its top or bottom.
-                let (at, uphill, rise) = (self.overlap[0], plane.slope.normalize(), plane.slope.length());
-                let level = |y: f32, inward| Line { point: at + uphill * ((y - plane.height(at)) / rise), inward };
-                lines.extend([level(part.heights[0] - TOUCH, uphill), level(part.heights[1] + TOUCH, -uphill)]);
+            if let Some(line) = stroke.halving(&self.overlap, ground, surface.plane.is_some()) {
+                if !self.trim(poly, &stroke.shadow) {
+                    continue;
+                }
+                let other = self.splitter.polygons.polys.len();
+                if self.splitter.trim(poly, line) && other < self.splitter.polygons.polys.len() {
+                    waiting.extend([other, poly]);
+                    continue;
+                }
             }
+            stroke.lines_on(surface, &self.overlap, ground, &mut lines);
             if self.find_overlap(poly, &lines) && self.trim(poly, &lines) {
                 self.mark(poly, effect);
             }

@@ -4,6 +4,7 @@ mod body;
 mod cut;
 mod shape;
 mod splitter;
+mod stroke;
 mod surface;
 
 pub use body::Body;
