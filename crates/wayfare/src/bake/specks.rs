@@ -15,18 +15,20 @@ pub fn drop_specks(
     workers: Workers,
 ) -> Result<Vec<Arc<Tile>>, Error> {
     let find = |coord: TileCoord| tiles.binary_search_by_key(&coord, |tile| tile.coord).ok().map(|at| &*tiles[at]);
-    workers.map(&tiles, |tile| without_specks(tile, find, least, metrics)).into_iter().collect()
+    workers.map(&tiles, |tile| without_specks(tile, find, |_| false, least, metrics)).into_iter().collect()
 }
 
 /// A tile without the specks that it holds all or part of. It looks no further than the tiles next to it.
 pub fn without_specks<'a>(
     tile: &'a Arc<Tile>,
     find: impl Fn(TileCoord) -> Option<&'a Tile> + Copy,
+    is_unloaded: impl Fn(TileCoord) -> bool + Copy,
     least: f32,
     metrics: &Metrics,
 ) -> Result<Arc<Tile>, Error> {
     let regions = 0..tile.region_areas.len() as u32;
-    let specks: Vec<bool> = regions.map(|region| is_speck(tile, region, find, least, metrics.storey_gap)).collect();
+    let specks: Vec<bool> =
+        regions.map(|region| is_speck(tile, region, find, is_unloaded, least, metrics.storey_gap)).collect();
     if !specks.contains(&true) {
         return Ok(tile.clone());
     }
@@ -35,11 +37,12 @@ pub fn without_specks<'a>(
     Tile::new(tile.coord, metrics.tile_size, polygons, tile.footing.clone()).map(Arc::new)
 }
 
-/// A speck has less than the `least` area, and lies within two tiles by two.
+/// A speck has less than the `least` area, lies within two tiles by two, and leads into no unloaded tile.
 fn is_speck<'a>(
     tile: &'a Tile,
     region: u32,
     find: impl Fn(TileCoord) -> Option<&'a Tile>,
+    is_unloaded: impl Fn(TileCoord) -> bool,
     least: f32,
     gap: f32,
 ) -> bool {
@@ -53,7 +56,8 @@ fn is_speck<'a>(
         let is_far = |(other, _): &(&Tile, u32)| {
             (other.coord.x - tile.coord.x).abs().max((other.coord.z - tile.coord.z).abs()) > 1
         };
-        if area >= f64::from(least) || parts.iter().any(is_far) {
+        let goes_on = |poly: u32, side| tile.regions[poly as usize] == region && is_unloaded(tile.coord.beside(side));
+        if area >= f64::from(least) || parts.iter().any(is_far) || tile.seams.iter().any(|s| goes_on(s.poly, s.side)) {
             return false;
         }
         for (side, beside) in (0..4).filter_map(|side| Some((side, find(tile.coord.beside(side))?))) {

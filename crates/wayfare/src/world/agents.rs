@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::build::Kind;
 use super::items::AgentType;
 use super::state::World;
+use crate::bake::Metrics;
 use crate::error::{Error, check_range};
 use crate::filter::Filter;
 use crate::limits::MAX_AGENT_TYPES;
@@ -62,6 +63,11 @@ impl World {
             .settings
             .as_ref()
             .ok_or_else(|| Error::value("like", "was made from polygons, and has no radius to change"))?;
+        let surfaces = model.sectors.iter().flat_map(|(_, sector)| &sector.tile().footing.surfaces);
+        let spacing = surfaces.filter_map(|surface| Some(surface.samples.as_ref()?.spacing)).next();
+        if spacing.is_some_and(|spacing| spacing != Metrics::new(baked).cell) {
+            return Err(Error::value("like", "got its own radius after baking; start from the mesh that was baked"));
+        }
         check_range("radius", radius, baked.radius / 2.0, baked.tile_size / 4.0)?;
         let min_island_area = (baked.min_island_area * (radius / baked.radius) * (radius / baked.radius)).min(1e6);
         let settings = BakeSettings { radius, min_island_area, ..baked.clone() };

@@ -40,6 +40,7 @@ impl World {
         self.check_area(volume.area)?;
         let body = Body::new(&volume.shape, volume.position, volume.rotation)?;
         self.set_cutter(id, Some((body, Effect::Paint(volume.area))));
+        self.highest_area = self.highest_area.max(volume.area);
         self.volumes.insert(id, volume);
         Ok(())
     }

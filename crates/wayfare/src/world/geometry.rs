@@ -6,7 +6,7 @@ use glam::Affine3A;
 
 use super::build::{Base, Kind};
 use super::state::World;
-use crate::bake::{BakeReport, Instance, Metrics, bake_level, read_level};
+use crate::bake::{BakeReport, Instance, Metrics, Source, bake_level, read_level};
 use crate::error::Error;
 use crate::level::{GeometryId, Level, TriMesh};
 use crate::settings::BakeSettings;
@@ -75,9 +75,13 @@ impl World {
         if self.source.as_ref().is_some_and(|source| !source.has(id.0 as usize)) { Err(Error::StaleId) } else { Ok(()) }
     }
 
+    pub(super) fn source_mut(&mut self) -> Result<&mut Source, Error> {
+        let cause = "cannot be baked without the level; make the world with `World::bake`, or call `set_level`";
+        self.source.as_mut().ok_or_else(|| Error::value("geometry", cause))
+    }
+
     fn edit_geometry(&mut self, id: GeometryId, mesh: Option<TriMesh>) -> Result<(), Error> {
-        let cause = "cannot be edited without the level; bake the world with `World::bake`, or call `set_level`";
-        let source = self.source.as_mut().ok_or_else(|| Error::value("geometry", cause))?;
+        let source = self.source_mut()?;
         let instance = mesh.map(|mesh| Arc::new(Instance::new(Arc::new(mesh), &source.agents)));
         let mut tiles = Vec::new();
         source.set(id.0 as usize, instance, |coord| tiles.push(coord))?;

@@ -91,6 +91,7 @@ impl World {
         }
         link.rects().into_iter().for_each(|rect| self.link_index.insert(id, rect));
         self.pending.links.insert(id);
+        self.highest_area = self.highest_area.max(link.area);
         self.links.insert(id, Arc::new(link));
         Ok(())
     }

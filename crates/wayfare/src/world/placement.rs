@@ -5,12 +5,13 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
+use super::changes::Changes;
 use super::items::{AgentType, Obstacle};
-use super::state::World;
+use super::state::{Pending, World};
 use crate::carve::{Body, Cutter, Effect, cut, stands_on};
 use crate::error::Error;
 use crate::filter::Filter;
-use crate::mesh::{Content, LinkEnd, NavMesh, TileCoord, Version};
+use crate::mesh::{Content, NavMesh, Version};
 use crate::work::Workers;
 
 /// What placing an obstacle would mean.
@@ -47,10 +48,14 @@ impl World {
         for content in near {
             let cutters = [Cutter { body: body.clone(), effect: Effect::Remove }];
             if let Some(tile) = cut(&content.tile, &cutters, clearance, size, &mut Vec::new())? {
-                contents.insert(tile.coord, Some(Content { tile: Arc::new(tile), ..content.clone() }));
+                contents.insert(
+                    tile.coord,
+                    Some(Content { tile: Arc::new(tile), ends: Vec::new(), locks: content.locks.clone() }),
+                );
             }
         }
-        self.move_link_ends(mesh, clearance.radius, &mut contents);
+        let relinking = self.relinking(contents.keys().copied(), &Pending::default());
+        relinking.attach(mesh, agent, clearance.radius, &mut contents, &mut Changes::default());
         let mut after = Version::clone(mesh);
         after.replace(contents.into_iter().collect(), Workers::One);
         let (mut before, mut after, mut cuts_apart) = (kind.mesh.query(), NavMesh(Arc::new(after)).query(), false);
@@ -58,20 +63,5 @@ impl World {
             cuts_apart |= !after.is_reachable(from, to, filter)? && before.is_reachable(from, to, filter)?;
         }
         Ok(Placement { fits, cuts_apart })
-    }
-
-    /// Attaches the link ends in cut tiles to what is left of those, or drops them.
-    fn move_link_ends(&self, mesh: &Version, radius: f32, contents: &mut BTreeMap<TileCoord, Option<Content>>) {
-        let preview = mesh.preview(contents);
-        for content in contents.values_mut().flatten() {
-            let moved = |end: &LinkEnd| {
-                let reach = self.links.get(&end.link.0).map_or(0.0, |link| link.snap) + radius;
-                let place = preview.locate(end.at, reach, |_, sector, _| sector.tile().coord == content.tile.coord)?;
-                Some(LinkEnd { poly: place.key.index, at: place.position, ..*end })
-            };
-            let mut ends: Vec<LinkEnd> = content.ends.iter().filter_map(moved).collect();
-            ends.sort_by_key(|end| end.poly);
-            content.ends = ends;
-        }
     }
 }

@@ -3,13 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use super::build::{Built, Job, TileWork};
+use super::build::{Built, Job, Relinking, TileWork};
 use super::changes::Changes;
 use super::state::{Pending, Running, World};
 use crate::carve::Effect;
 use crate::error::{Error, check_range};
 use crate::filter::{BOLTED, UNLOCKED};
-use crate::geometry::lift;
+use crate::geometry::{Rect, lift, plan};
 use crate::limits::MAX_COORDINATE;
 use crate::mesh::{LinkId, TileCoord};
 use crate::work::Progress;
@@ -19,9 +19,7 @@ impl World {
     ///
     /// While a background publish is under way this is [`Error::Unfinished`].
     pub fn publish(&mut self) -> Result<Changes, Error> {
-        if self.running.is_some() {
-            return Err(Error::Unfinished);
-        }
+        self.check_ready()?;
         if !self.has_edits() {
             return Ok(Changes { version: self.version, ..Changes::default() });
         }
@@ -33,9 +31,7 @@ impl World {
     /// Starts applying all edits so far on another thread. The world can be read and edited meanwhile; later edits
     /// wait for the next publish. Nothing is published until [`finish_publish`](Self::finish_publish).
     pub fn publish_in_background(&mut self) -> Result<Progress, Error> {
-        if self.running.is_some() {
-            return Err(Error::Unfinished);
-        }
+        self.check_ready()?;
         let (batch, progress) = (std::mem::take(&mut self.pending), Progress::new());
         let job = Arc::new(self.plan(&batch));
         let (theirs, watched) = (job.clone(), progress.clone());
@@ -82,19 +78,18 @@ impl World {
             .source
             .iter()
             .flat_map(|source| batch.baked.iter().filter(is_loaded).map(|&coord| source.parcel(coord)));
+        // Ground that was baked beside an unloaded tile has kept the scraps that lead into that.
+        let loaded = batch.streamed.iter().filter(|(_, data)| data.is_some() && !self.outdated.is_empty());
+        let sifted = loaded.map(|(&coord, _)| coord).collect();
         let tiles: BTreeMap<_, _> =
-            self.reach_of(batch).into_iter().map(|coord| (coord, self.work_for(coord, batch))).collect();
-        let near = tiles.keys().flat_map(|&coord| self.link_index.at(coord));
-        let links: BTreeMap<_, _> =
-            near.chain(batch.links.iter().copied()).map(|id| (LinkId(id), self.links.get(&id).cloned())).collect();
-        let rects = links.values().flatten().flat_map(|link| link.rects()).chain(batch.link_rects.iter().copied());
+            self.reach_of(batch, &sifted).into_iter().map(|coord| (coord, self.work_for(coord, batch))).collect();
         Job {
             kinds: self.kinds.iter().chain(&batch.kinds).cloned().collect(),
             known_kinds: self.kinds.len(),
             areas: self.areas.clone(),
-            linked_tiles: rects.flat_map(|rect| self.link_index.tiles(rect)).collect(),
+            relinking: self.relinking(tiles.keys().copied(), batch),
             tiles,
-            links,
+            sifted,
             parcels: parcels.collect(),
             agents: self.source.as_ref().map(|source| source.agents.clone()).unwrap_or_default(),
             streamed: batch.streamed.clone(),
@@ -102,13 +97,20 @@ impl World {
         }
     }
 
+    pub(super) fn relinking(&self, tiles: impl Iterator<Item = TileCoord>, batch: &Pending) -> Relinking {
+        let ids = tiles.flat_map(|coord| self.link_index.at(coord)).chain(batch.links.iter().copied());
+        let links: BTreeMap<_, _> = ids.map(|id| (LinkId(id), self.links.get(&id).cloned())).collect();
+        let rects = links.values().flatten().flat_map(|link| link.rects()).chain(batch.link_rects.iter().copied());
+        Relinking { tiles: rects.flat_map(|rect| self.link_index.tiles(rect)).collect(), links }
+    }
+
     /// Every tile that a batch can change. New ground reaches a tile further, through specks; a resized type follows
     /// its parent's tiles a tile further, and has specks of its own.
-    fn reach_of(&self, batch: &Pending) -> BTreeSet<TileCoord> {
+    fn reach_of(&self, batch: &Pending, sifted: &BTreeSet<TileCoord>) -> BTreeSet<TileCoord> {
         let widen = |tiles: &BTreeSet<TileCoord>| -> BTreeSet<TileCoord> {
             tiles.iter().flat_map(|coord| coord.around()).collect()
         };
-        let mut tiles = widen(&batch.baked);
+        let mut tiles = widen(&(&batch.baked | sifted));
         tiles.extend(batch.streamed.keys());
         if self.kinds.iter().any(|kind| kind.parent.is_some()) || !batch.kinds.is_empty() {
             tiles = widen(&widen(&tiles));
@@ -136,6 +138,19 @@ impl World {
         }
     }
 
+    /// Whether a rectangle may touch any of these tiles, which are in order.
+    fn touches(&self, rect: Rect, tiles: &[TileCoord]) -> bool {
+        if self.cutter_index.is_vast(rect) {
+            return !tiles.is_empty();
+        }
+        TileCoord::within(rect, self.mesh().tile_size()).any(|coord| tiles.binary_search(&coord).is_ok())
+    }
+
+    /// Refuses to start a publish beside another, or after an area in use was taken out of the table.
+    fn check_ready(&self) -> Result<(), Error> {
+        if self.running.is_some() { Err(Error::Unfinished) } else { self.check_area(self.highest_area) }
+    }
+
     fn commit(&mut self, batch: Pending, built: Result<Built, Error>) -> Result<Changes, Error> {
         let Built { kinds, mut changes } = match built {
             Ok(built) => built,
@@ -151,6 +166,7 @@ impl World {
         sort_unique(&mut changes.links);
         sort_unique(&mut changes.dangling);
         changes.bounds = batch.bounds;
+        changes.bounds.retain(|&(min, max)| self.touches(Rect { min: plan(min), max: plan(max) }, &changes.tiles));
         let is_new_ground = |coord: &&TileCoord| {
             coord.around().any(|near| batch.baked.contains(&near) || batch.streamed.contains_key(&near))
         };

@@ -10,7 +10,7 @@ use super::build::{Built, Kind, TileData, links_of};
 use super::index::TileIndex;
 use super::items::{AreaVolume, Door, Link, Obstacle};
 use super::reader::WorldReader;
-use crate::area::Areas;
+use crate::area::{Area, Areas};
 use crate::bake::Source;
 use crate::carve::{Body, Cutter, Effect};
 use crate::error::Error;
@@ -47,6 +47,8 @@ pub struct World {
     pub(super) version: u64,
     pub(super) reader: WorldReader,
     pub(super) areas: Areas,
+    /// Of those that volumes and links have used.
+    pub(super) highest_area: Area,
     /// One series of ids serves every kind of item.
     pub(super) next_id: u64,
     pub(super) obstacles: BTreeMap<u64, Tracked>,
@@ -154,6 +156,7 @@ impl World {
             reader: WorldReader::new(kinds.iter().map(|kind| kind.mesh.clone()).collect()),
             areas: kinds[0].mesh.areas().clone(),
             kinds,
+            highest_area: Area::GROUND,
             next_id: 0,
             obstacles: BTreeMap::new(),
             moving: BTreeSet::new(),

@@ -25,10 +25,7 @@ impl World {
     /// Unloads a tile. Its [state](crate::NavMesh::tile_state) then says so, and links into it come loose.
     /// An empty tile stays empty.
     pub fn unload_tile(&mut self, coord: TileCoord) {
-        let batches = self.running.iter().map(|running| &running.batch).chain([&self.pending]);
-        let is_coming =
-            batches.into_iter().any(|batch| batch.streamed.contains_key(&coord) || batch.baked.contains(&coord));
-        if is_coming || self.kinds.iter().any(|kind| kind.base(coord).is_some()) {
+        if self.is_coming(coord) || self.kinds.iter().any(|kind| kind.base(coord).is_some()) {
             self.pending.streamed.insert(coord, None);
         }
     }
@@ -44,12 +41,28 @@ impl World {
                 format!("{x}, {z} was baked with another origin, tile size or agent than this world"),
             ));
         }
-        // A neighbour that was baked again without this tile may have taken part of it for a speck.
-        if tile.coord.around().any(|coord| self.outdated.contains(&coord)) {
+        if self.outdated.contains(&tile.coord) {
             self.pending.baked.insert(tile.coord);
         }
         self.pending.streamed.insert(tile.coord, Some(tile));
         self.pending.may_open = true;
         Ok(())
+    }
+
+    /// Loads an unloaded tile by baking it from the level, where its data was not kept.
+    pub fn bake_tile(&mut self, coord: TileCoord) -> Result<(), Error> {
+        self.source_mut()?;
+        if self.mesh().0.unloaded.at(coord).is_none() && !self.is_coming(coord) {
+            return Ok(());
+        }
+        self.outdated.insert(coord);
+        let baked = self.kinds.iter().filter(|kind| kind.parent.is_none());
+        self.load_tile(TileData { coord, bases: baked.map(|kind| (kind.mesh.0.header.clone(), None)).collect() })
+    }
+
+    /// Whether edits that are not yet published load, unload or bake a tile.
+    fn is_coming(&self, coord: TileCoord) -> bool {
+        let mut batches = self.running.iter().map(|running| &running.batch).chain([&self.pending]);
+        batches.any(|batch| batch.streamed.contains_key(&coord) || batch.baked.contains(&coord))
     }
 }

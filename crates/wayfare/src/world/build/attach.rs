@@ -1,10 +1,14 @@
 //! Attaches links to a mesh.
 
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
 use glam::Vec3;
 
-use crate::geometry::plan;
-use crate::mesh::{LinkEnd, LinkId, Place, TileCoord, Version};
-use crate::world::items::Link;
+use crate::geometry::{Rect, plan};
+use crate::mesh::{Content, LinkEnd, LinkId, Place, TileCoord, Version};
+use crate::world::changes::Changes;
+use crate::world::items::{AgentType, Link};
 
 /// Where an end attaches. One that lies in an unloaded tile waits for it, whatever else is near.
 pub fn attach_point(mesh: &Version, end: Vec3, reach: f32) -> Option<Place> {
@@ -13,7 +17,7 @@ pub fn attach_point(mesh: &Version, end: Vec3, reach: f32) -> Option<Place> {
 }
 
 /// Both ends of each lane that has mesh at both, each with its tile.
-pub fn ends_of(mesh: &Version, id: LinkId, link: &Link, radius: f32) -> Vec<(TileCoord, LinkEnd)> {
+fn ends_of(mesh: &Version, id: LinkId, link: &Link, radius: f32) -> Vec<(TileCoord, LinkEnd)> {
     let mut ends = Vec::new();
     for (points, lane) in link.lanes().zip(0..) {
         let [Some(from), Some(to)] = points.map(|end| attach_point(mesh, end, link.snap + radius)) else { continue };
@@ -41,4 +45,66 @@ pub fn links_of(mesh: &Version) -> Vec<(LinkId, Link)> {
         ))
     };
     ends.chunk_by(|a, b| a.link == b.link).filter_map(link).filter(|(_, link)| link.validate().is_ok()).collect()
+}
+
+/// The new content of each tile that changes; `None` if it goes.
+pub type Contents = BTreeMap<TileCoord, Option<Content>>;
+
+/// The links that an edit may move.
+pub struct Relinking {
+    /// Those that were edited or are near the tiles that may change; `None` if they are gone.
+    pub links: BTreeMap<LinkId, Option<Arc<Link>>>,
+    /// The tiles that may hold old ends of those links.
+    pub tiles: BTreeSet<TileCoord>,
+}
+
+impl Relinking {
+    /// Gives the changed tiles their link ends, and adds the tiles in which only those change.
+    pub fn attach(
+        &self,
+        mesh: &Version,
+        agent: AgentType,
+        radius: f32,
+        contents: &mut Contents,
+        changes: &mut Changes,
+    ) {
+        if self.links.is_empty() {
+            return;
+        }
+        let preview = mesh.preview(contents);
+        let mut by_tile: BTreeMap<TileCoord, Vec<LinkEnd>> =
+            self.tiles.iter().map(|&coord| (coord, Vec::new())).collect();
+        for (&id, link) in &self.links {
+            let Some(link) = link.as_ref().filter(|link| link.enabled && link.agent_types.contains(agent)) else {
+                continue;
+            };
+            let ends = ends_of(&preview, id, link, radius);
+            changes.dangling.extend(ends.is_empty().then_some(id));
+            ends.into_iter().for_each(|(coord, end)| by_tile.entry(coord).or_default().push(end));
+        }
+        for (coord, mut ends) in by_tile {
+            let old = mesh.sectors.at(coord).map(|(_, sector)| &sector.content);
+            let old_ends = old.map_or(&[][..], |old| &old.ends);
+            // Every link near a changed tile is attached afresh.
+            if !contents.contains_key(&coord) {
+                ends.extend(old_ends.iter().filter(|end| !self.links.contains_key(&end.link)));
+            }
+            ends.sort_by_key(|end| (end.poly, end.link, end.end));
+            for (these, those) in [(&ends[..], old_ends), (old_ends, &ends[..])] {
+                for end in
+                    these.iter().filter(|end| !those.iter().any(|other| LinkEnd { poly: end.poly, ..*other } == **end))
+                {
+                    changes.links.push(end.link);
+                    changes.link_ends.push(Rect::around([plan(end.at)]));
+                }
+            }
+            match (contents.get_mut(&coord), old) {
+                (Some(Some(content)), _) => content.ends = ends,
+                (None, Some(old)) if old.ends != ends => {
+                    drop(contents.insert(coord, Some(Content { ends, ..old.clone() })))
+                }
+                _ => {}
+            }
+        }
+    }
 }

@@ -7,7 +7,7 @@ use super::job::Job;
 use super::kind::{Base, Kind};
 use crate::bake::{Metrics, bake_parcels, resize_tiles, without_specks};
 use crate::error::Error;
-use crate::mesh::{Tile, TileCoord};
+use crate::mesh::{Table, Tile, TileCoord};
 use crate::work::{Progress, Workers};
 
 impl Job {
@@ -15,6 +15,7 @@ impl Job {
     pub(super) fn update_bases(
         &self,
         kinds: &mut [Kind],
+        unloaded: &Table<TileCoord>,
         progress: &Progress,
         workers: Workers,
     ) -> Result<Vec<BTreeSet<TileCoord>>, Error> {
@@ -23,7 +24,7 @@ impl Job {
         let mut root = 0;
         for index in 0..kinds.len() {
             let mut touched = BTreeSet::new();
-            let fresh = match kinds[index].parent {
+            let fresh: Fresh = match kinds[index].parent {
                 None => {
                     kinds[index]
                         .bases
@@ -50,7 +51,9 @@ impl Job {
                     )?
                 }
             };
-            install(&mut kinds[index], fresh, &mut touched)?;
+            let near = fresh.keys().chain(&self.sifted).flat_map(|coord| coord.around()).collect();
+            install(&mut kinds[index], fresh, &mut touched);
+            sift(&mut kinds[index], near, unloaded, &mut touched)?;
             changed.push(touched);
         }
         Ok(changed)
@@ -72,10 +75,8 @@ fn resized(
     Ok(coords.iter().copied().zip(tiles).collect())
 }
 
-/// Puts freshly baked tiles in place, and decides again which islands in and round them are specks.
-fn install(kind: &mut Kind, fresh: Fresh, touched: &mut BTreeSet<TileCoord>) -> Result<(), Error> {
-    let Some(settings) = kind.mesh.settings().cloned().filter(|_| !fresh.is_empty()) else { return Ok(()) };
-    let near: BTreeSet<TileCoord> = fresh.keys().flat_map(|coord| coord.around()).collect();
+/// Puts freshly baked tiles in place.
+fn install(kind: &mut Kind, fresh: Fresh, touched: &mut BTreeSet<TileCoord>) {
     kind.bases.reserve(fresh.iter().filter(|(_, tile)| tile.is_some()).map(|(&coord, _)| coord));
     for (coord, tile) in fresh {
         let old = kind.base(coord).map(|base| &base.whole);
@@ -84,11 +85,22 @@ fn install(kind: &mut Kind, fresh: Fresh, touched: &mut BTreeSet<TileCoord>) -> 
             touched.insert(coord);
         }
     }
+}
+
+/// Decides again which islands in these tiles are specks.
+fn sift(
+    kind: &mut Kind,
+    near: BTreeSet<TileCoord>,
+    unloaded: &Table<TileCoord>,
+    touched: &mut BTreeSet<TileCoord>,
+) -> Result<(), Error> {
+    let Some(settings) = kind.mesh.settings().cloned().filter(|_| !near.is_empty()) else { return Ok(()) };
     let (metrics, bases) = (Metrics::new(&settings), kind.bases.clone());
     for (coord, (_, base)) in near.into_iter().filter_map(|coord| Some((coord, bases.at(coord)?))) {
         let tile = without_specks(
             &base.whole,
             |coord| bases.at(coord).map(|(_, base)| &*base.whole),
+            |coord| unloaded.at(coord).is_some(),
             settings.min_island_area,
             &metrics,
         )?;

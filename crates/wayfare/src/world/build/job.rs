@@ -3,18 +3,17 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use super::attach::ends_of;
+use super::attach::{Contents, Relinking};
 use super::kind::{Kind, TileData};
 use crate::area::Areas;
 use crate::bake::{Metrics, Parcel};
 use crate::carve::{Cutter, Gate, cut};
 use crate::error::Error;
 use crate::filter::{BOLTED, UNLOCKED};
-use crate::geometry::{Rect, plan};
-use crate::mesh::{Content, LinkEnd, LinkId, TileCoord, Version};
+use crate::mesh::{Content, TileCoord};
 use crate::work::{Progress, Workers};
 use crate::world::changes::Changes;
-use crate::world::items::{AgentType, Link};
+use crate::world::items::AgentType;
 
 /// With fewer tiles than this, waking other threads costs more than it saves.
 const WORTH_SHARING: usize = 8;
@@ -35,15 +34,14 @@ pub struct Job {
     pub known_kinds: usize,
     pub areas: Areas,
     pub tiles: BTreeMap<TileCoord, TileWork>,
-    /// The links that were edited or are near those tiles; `None` if they are gone.
-    pub links: BTreeMap<LinkId, Option<Arc<Link>>>,
-    /// The tiles that may hold old ends of those links.
-    pub linked_tiles: BTreeSet<TileCoord>,
+    pub relinking: Relinking,
     /// The tiles to bake again, and the agents to bake them for.
     pub parcels: Vec<Parcel>,
     pub agents: Vec<Metrics>,
     /// Tiles loaded, or with `None` unloaded.
     pub streamed: BTreeMap<TileCoord, Option<TileData>>,
+    /// The loaded tiles round which specks are decided again.
+    pub sifted: BTreeSet<TileCoord>,
     pub threads: usize,
 }
 
@@ -51,8 +49,6 @@ pub struct Built {
     pub kinds: Vec<Kind>,
     pub changes: Changes,
 }
-
-type Contents = BTreeMap<TileCoord, Option<Content>>;
 
 impl Job {
     pub fn run(&self, progress: &Progress) -> Result<Built, Error> {
@@ -62,15 +58,15 @@ impl Job {
         Workers::run(if is_small { 1 } else { self.threads }, |workers| {
             progress.begin(self.parcels.len() + self.kinds.len() * (self.tiles.len() + 1));
             let (mut kinds, mut changes) = (self.kinds.clone(), Changes::default());
-            let rebased = self.update_bases(&mut kinds, progress, workers)?;
             let mut unloaded = kinds[0].mesh.0.unloaded.clone();
             unloaded.reserve(self.streamed.iter().filter(|(_, data)| data.is_none()).map(|(&coord, _)| coord));
             self.streamed.iter().for_each(|(&coord, data)| unloaded.put(coord, data.is_none().then_some(coord)));
+            let rebased = self.update_bases(&mut kinds, &unloaded, progress, workers)?;
             for (index, kind) in kinds.iter_mut().enumerate() {
                 let mut contents = self.cut_tiles(kind, &rebased[index], progress, workers)?;
                 let (radius, mesh) = (kind.clearance().radius, Arc::make_mut(&mut kind.mesh.0));
                 mesh.unloaded = unloaded.clone();
-                self.attach_links(mesh, AgentType(index as u8), radius, &mut contents, &mut changes);
+                self.relinking.attach(mesh, AgentType(index as u8), radius, &mut contents, &mut changes);
                 progress.check()?;
                 changes.tiles.extend(contents.keys());
                 if !contents.is_empty() {
@@ -118,53 +114,6 @@ impl Job {
             }
         }
         Ok(contents)
-    }
-
-    /// Gives the changed tiles their link ends, and adds the tiles in which only those change.
-    fn attach_links(
-        &self,
-        mesh: &Version,
-        agent: AgentType,
-        radius: f32,
-        contents: &mut Contents,
-        changes: &mut Changes,
-    ) {
-        if self.links.is_empty() {
-            return;
-        }
-        let preview = mesh.preview(contents);
-        let mut by_tile: BTreeMap<TileCoord, Vec<LinkEnd>> =
-            self.linked_tiles.iter().map(|&coord| (coord, Vec::new())).collect();
-        for (&id, link) in &self.links {
-            let Some(link) = link.as_ref().filter(|link| link.enabled && link.agent_types.contains(agent)) else {
-                continue;
-            };
-            let ends = ends_of(&preview, id, link, radius);
-            changes.dangling.extend(ends.is_empty().then_some(id));
-            ends.into_iter().for_each(|(coord, end)| by_tile.entry(coord).or_default().push(end));
-        }
-        for (coord, mut ends) in by_tile {
-            let old = mesh.sectors.at(coord).map(|(_, sector)| &sector.content);
-            let old_ends = old.map_or(&[][..], |old| &old.ends);
-            // Every link near a changed tile is attached afresh, so these are all in tiles that stay.
-            ends.extend(old_ends.iter().filter(|end| !self.links.contains_key(&end.link)));
-            ends.sort_by_key(|end| (end.poly, end.link, end.end));
-            for (these, those) in [(&ends[..], old_ends), (old_ends, &ends[..])] {
-                for end in
-                    these.iter().filter(|end| !those.iter().any(|other| LinkEnd { poly: end.poly, ..*other } == **end))
-                {
-                    changes.links.push(end.link);
-                    changes.link_ends.push(Rect::around([plan(end.at)]));
-                }
-            }
-            match (contents.get_mut(&coord), old) {
-                (Some(Some(content)), _) => content.ends = ends,
-                (None, Some(old)) if old.ends != ends => {
-                    drop(contents.insert(coord, Some(Content { ends, ..old.clone() })))
-                }
-                _ => {}
-            }
-        }
     }
 }
 

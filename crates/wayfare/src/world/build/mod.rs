@@ -5,6 +5,6 @@ mod ground;
 mod job;
 mod kind;
 
-pub use attach::{attach_point, links_of};
+pub use attach::{Relinking, attach_point, links_of};
 pub use job::{Built, Job, TileWork};
 pub use kind::{Base, Kind, TileData};
