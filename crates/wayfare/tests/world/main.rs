@@ -1,0 +1,17 @@
+//! A world that changes, through the public API. `WAYFARE_SEED` gives the random tests other input.
+
+mod agents;
+mod areas;
+mod clearance;
+mod cost;
+mod doors;
+mod files;
+mod geometry;
+mod links;
+mod obstacles;
+mod random_edits;
+mod refusals;
+mod routes;
+mod streaming;
+mod support;
+mod versions;

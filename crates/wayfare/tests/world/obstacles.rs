@@ -1,0 +1,133 @@
+//! When obstacles carve, and what they leave behind.
+
+use crate::support::*;
+
+/// Removing obstacles, in any order, gives back the same polygons with the same ids.
+#[test]
+fn removal_restores_the_tile() -> Outcome {
+    let (mut world, mut random) = (bake(&level_of(&storeys())), Random::new(0));
+    let (before, mut added) = (world.mesh().clone(), Vec::new());
+    for _ in 0..15 {
+        let at = random.point([0.0; 3], [24.0, 3.0, 24.0]);
+        added.push(world.add_obstacle(Solid::random(&mut random, at, 4.0).obstacle())?);
+        world.publish()?;
+    }
+    assert!(world.mesh().walkable_area() < before.walkable_area());
+    random.shuffle(&mut added);
+    added.into_iter().try_for_each(|id| world.remove_obstacle(id).and_then(|_| world.publish()).map(drop))?;
+    assert_same(world.mesh(), &before);
+    assert_eq!(ids(world.mesh()), ids(&before));
+    Ok(())
+}
+
+/// By default a hole stays for moves under 0.1 m, closes for more, and opens again after half a second of rest.
+#[test]
+fn threshold_and_time_to_stationary() -> Outcome {
+    let mut world = yard(24.0, 8.0);
+    let id = world.add_obstacle(crate_at(4.0, 4.0, 1.0, 1.0))?;
+    world.publish()?;
+    world.move_obstacle(id, v(4.06, 1.0, 4.0), Quat::IDENTITY)?;
+    assert!(!world.has_edits());
+    // Small moves add up.
+    world.move_obstacle(id, v(4.12, 1.0, 4.0), Quat::IDENTITY)?;
+    assert!(world.publish()?.may_have_opened && is_walkable(world.mesh(), v(4.0, 0.0, 4.0)));
+    world.advance(0.4)?;
+    world.move_obstacle(id, v(12.0, 1.0, 4.0), Quat::IDENTITY)?;
+    for tick in 1..=15 {
+        world.advance(1.0 / 30.0)?;
+        assert_eq!((world.is_carving(id)?, world.publish()?.is_empty()), (tick == 15, tick < 15), "tick {tick}");
+    }
+    assert!(!is_walkable(world.mesh(), v(12.0, 0.0, 4.0)));
+    Ok(())
+}
+
+/// Turning counts as moving by as much as the far end moves, and a hole can be told to follow at once.
+#[test]
+fn turning_and_following() -> Outcome {
+    let mut world = yard(16.0, 16.0);
+    let id = world.add_obstacle(with(crate_at(8.0, 8.0, 10.0, 0.2), |o| o.carve_only_when_stationary = false))?;
+    world.publish()?;
+    world.move_obstacle(id, v(8.0, 1.0, 8.0), Quat::from_rotation_y(0.01))?;
+    assert!(!world.has_edits());
+    world.move_obstacle(id, v(8.0, 1.0, 8.0), Quat::from_rotation_y(1.57))?;
+    world.publish()?;
+    assert!(is_walkable(world.mesh(), v(12.0, 0.0, 8.0)) && !is_walkable(world.mesh(), v(8.0, 0.0, 12.0)));
+    Ok(())
+}
+
+/// Carving needs `enabled` and `carves`, and does not depend on `avoided`.
+#[test]
+fn switches() -> Outcome {
+    let mut world = yard(8.0, 8.0);
+    let id = world.add_obstacle(crate_at(4.0, 4.0, 1.0, 1.0))?;
+    for bits in 0..8 {
+        let set = |o: &mut Obstacle| [o.enabled, o.carves, o.avoided] = [1, 2, 4].map(|bit| bits & bit != 0);
+        world.set_obstacle(id, with(crate_at(4.0, 4.0, 1.0, 1.0), set))?;
+        world.publish()?;
+        assert_eq!(is_walkable(world.mesh(), v(4.0, 0.0, 4.0)), bits & 3 != 3);
+    }
+    Ok(())
+}
+
+/// A wall of touching boxes never leaks, wherever it lies against the tiles' borders.
+#[test]
+fn a_wall_of_boxes_seals() -> Outcome {
+    let mesh = yard(16.0, 16.0).mesh().clone();
+    for step in -105..=105 {
+        let (mut world, x) = (World::new(mesh.clone()), 8.0 + step as f32 / 100.0);
+        (0..16).try_for_each(|k| world.add_obstacle(crate_at(x, k as f32 + 0.5, 1.0, 1.0)).map(drop))?;
+        world.publish()?;
+        assert_sound(world.mesh());
+        assert_eq!(world.mesh().island_count(), 2, "at x {x}");
+        assert!((world.mesh().walkable_area() - 195.0).abs() < 0.1, "at x {x}");
+    }
+    Ok(())
+}
+
+/// A shape fits on free ground, touching allowed; the last tower of a row is found to cut the way. Nothing changes.
+#[test]
+fn trying_an_obstacle() -> Outcome {
+    let mut world = yard(24.0, 6.0);
+    world.add_obstacle(crate_at(12.0, 1.0, 2.0, 2.0))?;
+    world.add_obstacle(crate_at(12.0, 5.0, 2.0, 2.0))?;
+    world.publish()?;
+    let pairs = [(v(2.0, 0.0, 3.0), v(22.0, 0.0, 3.0))];
+    let attempt = |world: &World, obstacle: Obstacle| {
+        let placement = world.try_obstacle(&obstacle, AgentType::default(), &pairs, &Filter::default()).unwrap();
+        (placement.fits, placement.cuts_apart)
+    };
+    assert_eq!(attempt(&world, crate_at(8.0, 3.0, 2.0, 2.0)), (true, false));
+    assert_eq!(attempt(&world, crate_at(6.0, 1.0, 2.0, 2.0)), (true, false));
+    assert_eq!(attempt(&world, crate_at(6.0, 0.7, 2.0, 2.0)), (false, false));
+    assert_eq!(attempt(&world, crate_at(10.5, 1.0, 2.0, 2.0)), (false, false));
+    assert_eq!(attempt(&world, Obstacle::new(Shape::cuboid([2.0; 3]), v(8.0, 9.0, 3.0))), (false, false));
+    assert_eq!(attempt(&world, crate_at(12.0, 3.0, 2.0, 2.0)), (true, true));
+    assert!(!world.has_edits() && reaches(world.mesh(), pairs[0].0, pairs[0].1));
+    world.add_link(Link::new(v(9.0, 0.0, 3.0), v(15.0, 0.0, 3.0)))?;
+    world.publish()?;
+    assert_eq!(attempt(&world, crate_at(12.0, 3.0, 2.0, 2.0)), (true, false));
+    Ok(())
+}
+
+/// `cuts_apart` is what adding the obstacle then does, also where it pushes a link's end into the next tile.
+#[test]
+fn trying_agrees_with_adding() -> Outcome {
+    let (mut random, mut cuts) = (Random::new(0), 0);
+    let mut world = bake(&level_of(&[slab(16.0, 4.0), block([20.0, -1.0, 0.0], [24.0, 0.0, 4.0])]));
+    world.add_link(Link::new(v(8.3, 0.0, 2.0), v(22.0, 0.0, 2.0)))?;
+    world.publish()?;
+    let (from, to) = (v(1.0, 0.0, 2.0), v(23.0, 0.0, 2.0));
+    for _ in 0..200 {
+        let at = random.point([5.0, 0.5, 0.0], [11.0, 0.5, 4.0]);
+        let obstacle = Solid::random(&mut random, at, 4.0).obstacle();
+        let tried = world.try_obstacle(&obstacle, AgentType::default(), &[(from, to)], &Filter::default())?;
+        let id = world.add_obstacle(obstacle)?;
+        world.publish()?;
+        assert_eq!(tried.cuts_apart, !reaches(world.mesh(), from, to), "{:?}", world.obstacle(id));
+        cuts += usize::from(tried.cuts_apart);
+        world.remove_obstacle(id)?;
+        world.publish()?;
+    }
+    assert!(cuts > 5);
+    Ok(())
+}
