@@ -26,6 +26,12 @@ pub enum Error {
     InvalidFile(String),
     /// A point is too far from the mesh.
     OffMesh,
+    /// An agent was put too far from the mesh.
+    #[non_exhaustive]
+    TooFar {
+        /// To the nearest ground that it may stand on, in metres; infinite if there is none.
+        distance: f32,
+    },
     /// A search, a background publish or a batch of edits must be finished first.
     Unfinished,
     /// An id names something that no longer exists, or that belongs elsewhere.
@@ -54,6 +60,10 @@ impl fmt::Display for Error {
             Self::NothingWalkable(cause) => write!(f, "nothing is walkable: {cause}"),
             Self::Cancelled => f.write_str("cancelled"),
             Self::OffMesh => f.write_str("the point is too far from the mesh"),
+            Self::TooFar { distance } if distance.is_finite() => {
+                write!(f, "the point is {distance:.2} m from the mesh, which is too far to snap")
+            }
+            Self::TooFar { .. } => f.write_str("there is no mesh that the agent may stand on"),
             Self::Unfinished => {
                 f.write_str("a search, a background publish or a batch of edits must be finished first")
             }

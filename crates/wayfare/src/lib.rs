@@ -9,6 +9,7 @@ mod area;
 mod bake;
 mod carve;
 mod clip;
+mod crowd;
 mod error;
 mod file;
 mod filter;
@@ -31,6 +32,10 @@ mod world;
 pub use area::{Area, Areas};
 pub use bake::BakeReport;
 pub use carve::Shape;
+pub use crowd::{
+    AbortReason, Agent, AgentId, AgentState, AgentView, Cause, CrossingId, Crowd, CrowdSettings, Driver, Event,
+    EventKind, Facing, Move, MoveResult, Patrol, Projection, Publishing, RequestId, StepStats, StuckPolicy,
+};
 pub use error::Error;
 pub use filter::Filter;
 pub use glam::{Affine3A, DVec3, Quat, Vec2, Vec3};

@@ -39,3 +39,6 @@ pub const MAX_OUTLINE_POINTS: usize = 4096;
 
 /// The most agent types in one world.
 pub const MAX_AGENT_TYPES: usize = 32;
+
+/// The most agents in one crowd.
+pub const MAX_AGENTS: usize = 1 << 24;

@@ -12,9 +12,11 @@ mod search;
 mod surroundings;
 
 pub use batch::BatchSettings;
+pub(crate) use handle::MAX_DISTANCE;
 pub use handle::Query;
 pub use location::{Location, Position};
 pub use path::{InvalidReason, Path, PathLink, PathStatus};
+pub(crate) use ray::slide;
 pub use ray::{Crossed, Ray};
 pub use route::Route;
 pub use search::{Search, SearchStatus};

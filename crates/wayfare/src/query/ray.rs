@@ -7,7 +7,7 @@ use super::location::{Location, Position};
 use super::paths::stretched;
 use crate::area::Area;
 use crate::error::Error;
-use crate::filter::Filter;
+use crate::filter::{Filter, Rules};
 use crate::geometry::{closest_on_segment, lift, plan, ring};
 use crate::mesh::{FaceKey, Place, PolygonId, Version};
 use crate::search::{Trace, tolerance, trace};
@@ -129,26 +129,33 @@ impl Query {
         self.use_filter(filter);
         let (start, to) = (self.place("from", from.into())?.ok_or(Error::OffMesh)?, check_finite("to", to.into())?);
         let (mesh, to) = (&self.mesh.0, within_reach(&self.mesh.0, start.at(), plan(to)));
-        let (mut key, mut at) = (start.key, start.at());
-        for _ in 0..MAX_SLIDES {
-            let before = at.distance_squared(to);
-            let ahead = trace(mesh, &self.rules, key, at, to, |_| {});
-            (key, at) = (ahead.key, ahead.at);
-            let Some(hit) = ahead.hit else { break };
-            let along = trace(mesh, &self.rules, key, at, along_wall(at, to, hit.wall), |_| {});
-            if along.at.distance_squared(to) < at.distance_squared(to) {
-                (key, at) = (along.key, along.at);
-            } else {
-                // A line that leaves at a very flat angle may blame the wall behind it.
-                let sides = ring(mesh.edges(key)).map(|(a, b)| closest_on_segment(to, a.at, b.at));
-                at = sides.min_by_key(|point| point.distance_squared(to).to_bits()).unwrap_or(at);
-            }
-            if at.distance_squared(to) >= before {
-                break;
-            }
-        }
+        let (key, at) = slide(mesh, &self.rules, start, to);
         Ok(Location::new(mesh, Place { key, position: mesh.on_ground(key, at) }))
     }
+}
+
+/// Where a move towards `to` ends when it slides along the walls in its way.
+#[inline]
+pub(crate) fn slide(mesh: &Version, rules: &Rules, start: Place, to: Vec2) -> (FaceKey, Vec2) {
+    let (mut key, mut at) = (start.key, start.at());
+    for _ in 0..MAX_SLIDES {
+        let before = at.distance_squared(to);
+        let ahead = trace(mesh, rules, key, at, to, |_| {});
+        (key, at) = (ahead.key, ahead.at);
+        let Some(hit) = ahead.hit else { break };
+        let along = trace(mesh, rules, key, at, along_wall(at, to, hit.wall), |_| {});
+        if along.at.distance_squared(to) < at.distance_squared(to) {
+            (key, at) = (along.key, along.at);
+        } else {
+            // A line that leaves at a very flat angle may blame the wall behind it.
+            let sides = ring(mesh.edges(key)).map(|(a, b)| closest_on_segment(to, a.at, b.at));
+            at = sides.min_by_key(|point| point.distance_squared(to).to_bits()).unwrap_or(at);
+        }
+        if at.distance_squared(to) >= before {
+            break;
+        }
+    }
+    (key, at)
 }
 
 /// A target far outside the mesh is brought nearer, since the rounding that a line allows grows with its length.

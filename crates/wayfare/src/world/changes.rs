@@ -32,4 +32,17 @@ impl Changes {
     pub fn is_empty(&self) -> bool {
         self.tiles.is_empty() && self.links.is_empty() && !self.costs_changed
     }
+
+    /// Adds what a later publish means for routes.
+    pub(crate) fn absorb(&mut self, later: &Self) {
+        self.bounds.extend(&later.bounds);
+        self.tiles.extend(&later.tiles);
+        self.tiles.sort();
+        self.tiles.dedup();
+        self.links.extend(&later.links);
+        self.links.sort();
+        self.links.dedup();
+        self.costs_changed |= later.costs_changed;
+        self.may_have_opened |= later.may_have_opened;
+    }
 }

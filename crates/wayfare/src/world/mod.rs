@@ -20,6 +20,7 @@ mod store;
 mod streaming;
 
 pub use build::TileData;
+pub(crate) use build::attach_point;
 pub use changes::Changes;
 pub use items::{AgentType, AgentTypes, AreaVolume, AreaVolumeId, Door, DoorId, Link, LinkKind, Obstacle, ObstacleId};
 pub use links::DanglingEnd;

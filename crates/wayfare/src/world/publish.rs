@@ -36,7 +36,7 @@ impl World {
         let job = Arc::new(self.plan(&batch));
         let (theirs, watched) = (job.clone(), progress.clone());
         let thread = std::thread::Builder::new().spawn(move || theirs.run(&watched)).map_err(|_| job.run(&progress));
-        self.running = Some(Running { batch, progress: progress.clone(), thread });
+        self.running = Some(Running { batch, progress: progress.clone(), age: 0, thread });
         Ok(progress)
     }
 
@@ -50,7 +50,7 @@ impl World {
     /// For the same result on every machine, call this a fixed number of ticks after starting it. To never wait,
     /// call it once the world [is not busy](Self::is_busy). If it was cancelled, its edits stay pending.
     pub fn finish_publish(&mut self) -> Result<Option<Changes>, Error> {
-        let Some(Running { batch, progress, thread }) = self.running.take() else { return Ok(None) };
+        let Some(Running { batch, progress, thread, .. }) = self.running.take() else { return Ok(None) };
         let built = match thread {
             Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
             Err(built) => built,
@@ -68,6 +68,18 @@ impl World {
     /// Sets how many threads a large publish uses, up to 1024; 0, the default, means all cores.
     pub fn set_threads(&mut self, threads: usize) -> Result<(), Error> {
         check_range("threads", threads as f32, 0.0, 1024.0).map(|_| self.threads = threads)
+    }
+
+    /// All that was published since the last call, whoever asked for it; `None` at the first call.
+    pub(crate) fn take_journal(&mut self) -> Option<Changes> {
+        self.journal.replace(Changes::default())
+    }
+
+    /// Counts a tick against the background publish, and says how many it has had; `None` if there is none.
+    pub(crate) fn age_publish(&mut self) -> Option<u32> {
+        let running = self.running.as_mut()?;
+        running.age = running.age.saturating_add(1);
+        Some(running.age)
     }
 
     fn plan(&self, batch: &Pending) -> Job {
@@ -184,6 +196,9 @@ impl World {
         self.version += u64::from(!changes.is_empty());
         self.reader.store(kinds.iter().map(|kind| kind.mesh.clone()).collect());
         self.kinds = kinds;
+        if let Some(journal) = self.journal.as_mut().filter(|_| !changes.is_empty()) {
+            journal.absorb(&changes);
+        }
         Ok(Changes { version: self.version, ..changes })
     }
 }

@@ -7,6 +7,7 @@ use std::thread::JoinHandle;
 use glam::{Quat, Vec3};
 
 use super::build::{Built, Kind, TileData, links_of};
+use super::changes::Changes;
 use super::index::TileIndex;
 use super::items::{AreaVolume, Door, Link, Obstacle};
 use super::reader::WorldReader;
@@ -67,6 +68,8 @@ pub struct World {
     pub(super) pending: Pending,
     pub(super) running: Option<Running>,
     pub(super) threads: usize,
+    /// What has been published since a crowd last looked; `None` if none ever did.
+    pub(super) journal: Option<Changes>,
 }
 
 /// An obstacle and how it has moved.
@@ -117,6 +120,8 @@ impl Pending {
 pub struct Running {
     pub batch: Pending,
     pub progress: Progress,
+    /// How many ticks of a crowd have begun since it was started.
+    pub age: u32,
     /// Or the result, where no thread could be started.
     pub thread: Result<JoinHandle<Result<Built, Error>>, Result<Built, Error>>,
 }
@@ -171,6 +176,7 @@ impl World {
             pending: Pending::default(),
             running: None,
             threads: 0,
+            journal: None,
         };
         world.reindex(0.0);
         world

@@ -55,6 +55,8 @@ pub struct Link {
     pub seconds: Option<f32>,
     /// How many agents may be on it at once. Default: any number.
     pub capacity: Option<u32>,
+    /// Whether the game takes a [`Crowd`](crate::Crowd)'s agents across, for instance by an animation. Default: no.
+    pub manual: bool,
     /// Who may use it. Default: all.
     pub agent_types: AgentTypes,
     /// Default: on.
@@ -79,6 +81,7 @@ impl Link {
             cost: None,
             seconds: None,
             capacity: None,
+            manual: false,
             agent_types: AgentTypes::ALL,
             enabled: true,
             snap: 1.0,

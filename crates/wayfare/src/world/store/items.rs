@@ -118,6 +118,7 @@ pub fn write_link(out: &mut Writer, link: &Link) {
     out.floats(&[link.width, link.snap]);
     [link.cost, link.seconds].iter().for_each(|value| out.option(value.as_ref(), |out, &value| out.floats(&[value])));
     out.option(link.capacity.as_ref(), |out, &capacity| out.u32(capacity));
+    out.u8(link.manual.into());
     out.u32(link.agent_types.0);
     out.u64(link.tag);
 }
@@ -136,6 +137,7 @@ pub fn read_link(input: &mut Reader) -> Result<Link, Error> {
         cost: input.option(Reader::f32)?,
         seconds: input.option(Reader::f32)?,
         capacity: input.option(Reader::u32)?,
+        manual: input.bool()?,
         agent_types: AgentTypes(input.u32()?),
         tag: input.u64()?,
     })

@@ -1,0 +1,215 @@
+//! The crowd, and its step.
+
+use std::time::{Duration, Instant};
+
+use super::state::{Agents, Body, Log, Searches, Ticket, Walk};
+use super::team::Team;
+use super::terms::{AgentId, CrowdSettings, Event, EventKind, StepStats};
+use super::tick::{Frontier, advance, steer};
+use crate::error::{Error, check_range};
+use crate::query::{Path, Query, Route};
+use crate::world::World;
+
+/// Agents that walk a [`World`].
+///
+/// ```
+/// # use wayfare::*;
+/// # let mesh = NavMesh::from_grid(8, &[Some(Area::GROUND); 64], 1.0, &Areas::default())?;
+/// let mut crowd = Crowd::new(World::new(mesh));
+/// let guard = crowd.spawn(Agent::at([1.0, 0.0, 1.0]).speed(3.5))?;
+/// let request = crowd.start_move(guard, Move::to([7.0, 0.0, 7.0]).accept_within(0.5))?;
+///
+/// let mut results = Vec::new();
+/// for _ in 0..120 {
+///     crowd.step(1.0 / 30.0)?;
+///     for event in crowd.events() {
+///         if let EventKind::MoveFinished { request, result, .. } = event.kind {
+///             results.push((request, result));
+///         }
+///     }
+/// }
+/// assert_eq!(results, [(request, MoveResult::Success)]);
+/// # Ok::<(), Error>(())
+/// ```
+pub struct Crowd {
+    pub(super) world: World,
+    pub(super) settings: CrowdSettings,
+    // These five are the whole state of the simulation.
+    pub(super) agents: Agents,
+    pub(super) searches: Searches,
+    /// The queues of all links, with each ticket's agent. A ticket counts only while that agent holds it.
+    pub(super) tickets: Vec<(Ticket, u32)>,
+    pub(super) counters: Counters,
+    pub(super) log: Log,
+    pub(super) scratch: Scratch,
+    pub(super) stats: StepStats,
+    team: Team<Agents, Body>,
+}
+
+/// How many of each have been given out.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Counters {
+    pub requests: u64,
+    pub crossings: u64,
+    pub tickets: u64,
+}
+
+/// Memory that is kept only so that it need not be made again.
+pub(super) struct Scratch {
+    pub bodies: Vec<Body>,
+    pub query: Query,
+    pub route: Route,
+    pub path: Path,
+    pub walk: Walk,
+    /// By agent type, once it has been needed on this version.
+    pub frontiers: Vec<Option<Frontier>>,
+}
+
+impl std::fmt::Debug for Crowd {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let agents = self.agents.len() - self.agents.free.len();
+        f.debug_struct("Crowd").field("agents", &agents).field("tick", &self.tick()).finish_non_exhaustive()
+    }
+}
+
+impl Crowd {
+    /// A crowd with no agents and the default settings.
+    pub fn new(world: World) -> Self {
+        Self::assemble(world, CrowdSettings::default())
+    }
+
+    /// A crowd with no agents. A setting out of range is refused by name.
+    pub fn with_settings(world: World, settings: CrowdSettings) -> Result<Self, Error> {
+        settings.validate().map(|()| Self::assemble(world, settings))
+    }
+
+    fn assemble(world: World, settings: CrowdSettings) -> Self {
+        let mut crowd = Self {
+            agents: Agents::default(),
+            searches: Searches::new(world.mesh()),
+            tickets: Vec::new(),
+            counters: Counters::default(),
+            log: Log::default(),
+            scratch: Scratch {
+                bodies: Vec::new(),
+                query: world.mesh().query(),
+                route: Route::default(),
+                path: Path::default(),
+                walk: Walk::default(),
+                frontiers: Vec::new(),
+            },
+            stats: StepStats::default(),
+            team: Team::new(settings.threads),
+            world,
+            settings,
+        };
+        crowd.catch_up();
+        crowd
+    }
+
+    /// The settings.
+    pub fn settings(&self) -> &CrowdSettings {
+        &self.settings
+    }
+
+    /// Replaces the settings, from the next step on.
+    pub fn set_settings(&mut self, settings: CrowdSettings) -> Result<(), Error> {
+        settings.validate()?;
+        if settings.threads != self.settings.threads {
+            self.team = Team::new(settings.threads);
+        }
+        self.settings = settings;
+        Ok(())
+    }
+
+    /// The world.
+    pub fn world(&self) -> &World {
+        &self.world
+    }
+
+    /// The world, for editing. The next step publishes the edits; agents also react to what the game publishes itself.
+    pub fn world_mut(&mut self) -> &mut World {
+        &mut self.world
+    }
+
+    /// Lets `dt` seconds pass, from 0.0001 to 10: publishes edits, searches within the budget, and moves the agents.
+    ///
+    /// If the edits cannot be published, they stay pending and that error is returned after an otherwise whole step.
+    pub fn step(&mut self, dt: f32) -> Result<(), Error> {
+        self.agents.dt = check_range("dt", dt, 1e-4, 10.0)?;
+        self.agents.tick += 1;
+        self.log.time += f64::from(dt);
+        self.log.events.drain(..self.log.shown);
+        self.stats = StepStats::default();
+        let mut clock = Clock::start();
+
+        let published = self.publish();
+        self.catch_up();
+        self.stats.world_time = clock.lap();
+
+        self.search();
+        self.stats.search_time = clock.lap();
+
+        self.for_all(steer);
+        // Avoidance belongs here: every desired velocity is known, and nobody has moved.
+        self.for_all(advance);
+        (0..self.agents.len()).for_each(|agent| self.review(agent));
+        self.serve_queues();
+        self.stats.agent_time = clock.lap();
+
+        self.log.shown = self.log.events.len();
+        published
+    }
+
+    /// Gives each agent a new body, made from what all of them were before.
+    #[inline]
+    fn for_all(&mut self, phase: fn(&Agents, usize) -> Body) {
+        let count = self.agents.len();
+        self.team.map(&mut self.agents, count, phase, &mut self.scratch.bodies);
+        std::mem::swap(&mut self.agents.bodies, &mut self.scratch.bodies);
+    }
+
+    /// What happened in the last step and in the calls before it, in order. The next step replaces them.
+    pub fn events(&self) -> &[Event] {
+        &self.log.events[..self.log.shown]
+    }
+
+    /// The seconds stepped so far.
+    pub fn time(&self) -> f64 {
+        self.log.time
+    }
+
+    /// How many steps have been made.
+    pub fn tick(&self) -> u64 {
+        self.agents.tick
+    }
+
+    /// What the last step cost.
+    pub fn stats(&self) -> StepStats {
+        self.stats
+    }
+
+    pub(super) fn emit(&mut self, agent: usize, kind: EventKind) {
+        self.log.push(self.agents.tick, self.agents.id(agent), kind);
+    }
+
+    /// The index of an agent that is about to be changed, on the newest published mesh.
+    pub(super) fn find(&mut self, id: AgentId) -> Result<usize, Error> {
+        self.catch_up();
+        self.agents.index(id)
+    }
+}
+
+/// Times phases, where the target has a clock.
+struct Clock(Option<Instant>);
+
+impl Clock {
+    fn start() -> Self {
+        Self((!cfg!(all(target_arch = "wasm32", target_os = "unknown"))).then(Instant::now))
+    }
+
+    fn lap(&mut self) -> Duration {
+        let last = std::mem::replace(self, Self::start());
+        self.0.zip(last.0).map_or(Duration::ZERO, |(now, last)| now - last)
+    }
+}

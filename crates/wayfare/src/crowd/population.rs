@@ -1,0 +1,211 @@
+//! Adding, changing and placing agents.
+
+use glam::Vec3;
+
+use super::handle::Crowd;
+use super::state::{Body, Ground, Mind, Walk};
+use super::terms::{AbortReason, Agent, AgentId, AgentState, Cause, Driver, MoveResult, check_direction, check_point};
+use crate::error::Error;
+use crate::geometry::plan;
+use crate::limits::MAX_AGENTS;
+use crate::mesh::Place;
+use crate::world::AgentType;
+
+/// How much further than its radius a reported position may lie beyond the mesh's edge, in metres.
+const OVERHANG: f32 = 0.1;
+
+impl Crowd {
+    /// Adds an agent of the smallest type that fits it, snapped to the mesh.
+    ///
+    /// Too far from the mesh is [`Error::TooFar`]. In a tile that is not loaded, the agent waits for the tile.
+    pub fn spawn(&mut self, agent: Agent) -> Result<AgentId, Error> {
+        agent.validate()?;
+        self.catch_up();
+        let kind = self.world.agent_type_for(agent.radius, agent.height)?;
+        let footing = self.footing(&agent, kind, agent.position)?;
+        let mut body = Body { kind, facing: check_direction(agent.facing)?, ..Body::default() };
+        stand(&mut body, footing, agent.position);
+        let index = match self.agents.free.pop() {
+            Some(index) => index as usize,
+            None => self.grow(&agent)?,
+        };
+        (self.agents.specs[index], self.agents.bodies[index]) = (agent, body);
+        self.agents.minds[index].is_alive = true;
+        Ok(self.agents.id(index))
+    }
+
+    /// Makes room for one more agent, also in all that a tick or a pooled agent's life would otherwise enlarge.
+    fn grow(&mut self, agent: &Agent) -> Result<usize, Error> {
+        let index = self.agents.len();
+        if index == MAX_AGENTS {
+            return Err(Error::TooLarge(format!("a crowd can have at most {MAX_AGENTS} agents")));
+        }
+        self.agents.specs.push(agent.clone());
+        self.agents.bodies.push(Body::default());
+        self.agents.walks.push(Walk::default());
+        self.agents.minds.push(Mind::default());
+        self.searches.queue.reserve((index + 1).saturating_sub(self.searches.queue.len()));
+        self.log.events.reserve((2 * index + 8).saturating_sub(self.log.events.len()));
+        Ok(index)
+    }
+
+    /// Where an agent that is put at a point stands, or the state in which it waits there.
+    fn footing(&self, agent: &Agent, kind: AgentType, point: Vec3) -> Result<Result<Place, AgentState>, Error> {
+        let ground = Ground::new(&self.agents.meshes[kind.index()], &agent.filter);
+        match ground.footing(point, self.settings.snap) {
+            Err(AgentState::OffMesh) if !agent.allow_off_mesh => Err(Error::TooFar { distance: ground.gap(point) }),
+            footing => Ok(footing),
+        }
+    }
+
+    /// Removes an agent. Its move is aborted, and so are those that follow it.
+    pub fn despawn(&mut self, id: AgentId) -> Result<(), Error> {
+        let index = self.find(id)?;
+        self.retire(index, Cause::Despawned);
+        let mind = &mut self.agents.minds[index];
+        *mind = Mind { generation: mind.generation.wrapping_add(1), is_queued: mind.is_queued, ..Mind::default() };
+        self.agents.free.push(id.index);
+        Ok(())
+    }
+
+    /// Replaces an agent's size and abilities; the position and facing in `agent` are not used. Its move goes on,
+    /// unless it becomes a player.
+    pub fn set_agent(&mut self, id: AgentId, agent: Agent) -> Result<(), Error> {
+        agent.validate()?;
+        let index = self.find(id)?;
+        let kind = self.world.agent_type_for(agent.radius, agent.height)?;
+        if agent.driver == Driver::Player {
+            self.finish(index, MoveResult::Aborted, Cause::Abort(AbortReason::ControllerChange));
+        }
+        let old = std::mem::replace(&mut self.agents.specs[index], agent);
+        let old_kind = std::mem::replace(&mut self.agents.bodies[index].kind, kind);
+        if kind != old_kind || old.filter != self.agents.specs[index].filter {
+            let old_mesh = self.agents.meshes[old_kind.index()].clone();
+            self.relocate(index, &Ground::new(&old_mesh, &old.filter));
+            self.agents.minds[index].dead_end = None;
+            self.replan(index);
+        }
+        Ok(())
+    }
+
+    /// Makes an agent brake and stand until it is [resumed](Self::resume), whatever moves it has or gets. Their time
+    /// limits run on. An agent on a link first finishes crossing.
+    pub fn stop(&mut self, id: AgentId) -> Result<(), Error> {
+        self.find(id).map(|index| self.agents.bodies[index].is_stopped = true)
+    }
+
+    /// Lets a stopped agent go on.
+    pub fn resume(&mut self, id: AgentId) -> Result<(), Error> {
+        self.find(id).map(|index| self.agents.bodies[index].is_stopped = false)
+    }
+
+    /// Puts an agent at rest at a point, which snaps as in [`spawn`](Self::spawn). Its move goes on from there.
+    pub fn warp(&mut self, id: AgentId, point: impl Into<Vec3>) -> Result<(), Error> {
+        let (index, point) = (self.find(id)?, check_point("point", point.into())?);
+        let footing = self.footing(&self.agents.specs[index], self.agents.bodies[index].kind, point)?;
+        if self.agents.bodies[index].state == AgentState::Disabled {
+            self.agents.bodies[index].put(footing.map_or(point, |place| place.position));
+        } else {
+            self.displace(index, footing, point);
+        }
+        Ok(())
+    }
+
+    /// Takes an agent off its link and its route, and puts it down.
+    pub(super) fn displace(&mut self, index: usize, footing: Result<Place, AgentState>, point: Vec3) {
+        self.leave_link(index, false);
+        self.set_state(index, footing.err().unwrap_or(AgentState::OnMesh));
+        stand(&mut self.agents.bodies[index], footing, point);
+        let mind = &mut self.agents.minds[index];
+        (mind.dead_end, mind.is_buried) = (None, false);
+        if let Some(order) = &mut mind.order {
+            order.is_displaced = true;
+        }
+        self.agents.walks[index].clear();
+        self.replan(index);
+    }
+
+    /// Takes an agent out of play, for a pool. Its move is aborted, and so are those that follow it.
+    pub fn disable(&mut self, id: AgentId) -> Result<(), Error> {
+        self.find(id).map(|index| self.retire(index, Cause::AgentDisabled))
+    }
+
+    fn retire(&mut self, index: usize, cause: Cause) {
+        self.leave_link(index, false);
+        self.finish(index, MoveResult::Aborted, cause);
+        let (body, mind) = (&mut self.agents.bodies[index], &mut self.agents.minds[index]);
+        body.put(body.destination());
+        (body.state, body.is_stopped) = (AgentState::Disabled, false);
+        (mind.dead_end, mind.is_buried) = (None, false);
+    }
+
+    /// Brings a disabled agent back, idle and not stopped. It snaps as in [`spawn`](Self::spawn), and stays disabled
+    /// if that fails.
+    pub fn enable(&mut self, id: AgentId) -> Result<(), Error> {
+        let index = self.find(id)?;
+        let Body { state, kind, position, .. } = self.agents.bodies[index];
+        if state == AgentState::Disabled {
+            let footing = self.footing(&self.agents.specs[index], kind, position)?;
+            stand(&mut self.agents.bodies[index], footing, position);
+            self.agents.bodies[index].is_stopped = false;
+        }
+        Ok(())
+    }
+
+    /// Tells where the game has moved an agent: by physics, by root motion or by a push.
+    ///
+    /// Any point of its body from the feet up will do: the agent is followed along its floor, and changes floor only
+    /// when the point has left it. While the crowd takes the agent over a link or out of an obstacle, this does nothing.
+    pub fn report_position(&mut self, id: AgentId, point: impl Into<Vec3>) -> Result<(), Error> {
+        let (index, point) = (self.find(id)?, check_point("point", point.into())?);
+        if let Some(order) = &mut self.agents.minds[index].order {
+            order.watch.has_report = true;
+        }
+        let body = self.agents.bodies[index];
+        match body.state {
+            AgentState::SteppingOut | AgentState::OnLink if body.transit.is_finite() => {}
+            AgentState::SteppingOut | AgentState::OnLink | AgentState::Disabled => {
+                self.agents.bodies[index].position = point;
+            }
+            _ => match self.track(index, point) {
+                Ok(place) => {
+                    let body = &mut self.agents.bodies[index];
+                    (body.place, body.position) = (place, place.position);
+                }
+                Err(footing) => self.displace(index, footing, point),
+            },
+        }
+        Ok(())
+    }
+
+    /// The place under a reported point if the agent walked there; if not, where it now stands.
+    fn track(&self, index: usize, point: Vec3) -> Result<Place, Result<Place, AgentState>> {
+        let (ground, agent, body) = (self.agents.ground(index), &self.agents.specs[index], &self.agents.bodies[index]);
+        let (snap, overhang) = (self.settings.snap, agent.radius + OVERHANG);
+        let walked = body.has_place().then(|| ground.slide(body.place, plan(point)));
+        let beneath = walked.filter(|place| place.at().distance(plan(point)) <= overhang);
+        let height = |place: &Place| point.y - place.position.y;
+        if let Some(place) = beneath.filter(|place| (-agent.height / 2.0..=agent.height).contains(&height(place))) {
+            return Ok(place);
+        }
+        let found = match ground.below(point, snap.max(agent.height), overhang) {
+            Some(place) => Ok(place),
+            // High in the air, it is still over its floor.
+            None => beneath.filter(|place| height(place) > 0.0).map_or_else(|| ground.footing(point, snap), Ok),
+        };
+        let is_walked = |place: &Place| walked.is_some_and(|end| end.position.distance(place.position) <= OVERHANG);
+        found.ok().filter(is_walked).ok_or(found)
+    }
+
+    /// Turns an agent at once. Only the level part of the direction counts.
+    pub fn set_facing(&mut self, id: AgentId, direction: impl Into<Vec3>) -> Result<(), Error> {
+        let index = self.find(id)?;
+        check_direction(direction.into()).map(|facing| self.agents.bodies[index].facing = facing)
+    }
+}
+
+fn stand(body: &mut Body, footing: Result<Place, AgentState>, point: Vec3) {
+    body.state = footing.err().unwrap_or(AgentState::OnMesh);
+    body.place = footing.unwrap_or(body.place);
+    body.put(footing.map_or(point, |place| place.position));
+}

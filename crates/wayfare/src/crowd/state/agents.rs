@@ -1,0 +1,49 @@
+//! The agents, as flat arrays with one index.
+
+use super::body::Body;
+use super::ground::Ground;
+use super::mind::Mind;
+use super::walk::Walk;
+use crate::crowd::terms::{Agent, AgentId};
+use crate::error::Error;
+use crate::mesh::NavMesh;
+
+/// All that the parallel phases of a tick may read.
+#[derive(Clone, Debug, Default)]
+pub struct Agents {
+    /// By agent type: the version that the agents' places are on.
+    pub meshes: Vec<NavMesh>,
+    /// How many steps have begun, and the seconds of the last.
+    pub tick: u64,
+    pub dt: f32,
+    pub specs: Vec<Agent>,
+    pub bodies: Vec<Body>,
+    pub walks: Vec<Walk>,
+    pub minds: Vec<Mind>,
+    /// The indices of despawned agents.
+    pub free: Vec<u32>,
+}
+
+impl Agents {
+    pub fn len(&self) -> usize {
+        self.bodies.len()
+    }
+
+    pub fn id(&self, index: usize) -> AgentId {
+        AgentId { index: index as u32, generation: self.minds[index].generation }
+    }
+
+    pub fn index(&self, id: AgentId) -> Result<usize, Error> {
+        let mind = self.minds.get(id.index()).filter(|mind| mind.is_alive && mind.generation == id.generation);
+        mind.map(|_| id.index()).ok_or(Error::StaleId)
+    }
+
+    pub fn mesh(&self, index: usize) -> &NavMesh {
+        &self.meshes[self.bodies[index].kind.index()]
+    }
+
+    #[inline]
+    pub fn ground(&self, index: usize) -> Ground<'_> {
+        Ground::new(self.mesh(index), &self.specs[index].filter)
+    }
+}

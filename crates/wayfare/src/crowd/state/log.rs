@@ -1,0 +1,34 @@
+//! The events that users read, and the clock that dates them.
+
+use crate::crowd::terms::{AgentId, Event, EventKind, MoveResult};
+
+#[derive(Clone, Debug, Default)]
+pub struct Log {
+    pub time: f64,
+    /// Those that are shown, then those since the last step.
+    pub events: Vec<Event>,
+    pub shown: usize,
+}
+
+impl Log {
+    pub fn push(&mut self, tick: u64, agent: AgentId, kind: EventKind) {
+        let time = self.time;
+        if let EventKind::MoveFinished { request, result, cause, started, search_wait } = kind {
+            macro_rules! report {
+                ($level:ident) => {
+                    tracing::$level!(
+                        target: "wayfare::crowd", time, agent = agent.index, request = request.number,
+                        result = result.name(), %cause, seconds = time - started, search_wait, "move_finished"
+                    )
+                };
+            }
+            match result {
+                MoveResult::Invalid | MoveResult::Blocked | MoveResult::OffPath => report!(warn),
+                _ => report!(debug),
+            }
+        } else {
+            tracing::debug!(target: "wayfare::crowd", time, agent = agent.index, details = ?kind, "{}", kind.name());
+        }
+        self.events.push(Event { time, tick, agent, kind });
+    }
+}

@@ -1,0 +1,142 @@
+//! What an agent is doing. Only the serial phases of a tick change it.
+
+use glam::Vec3;
+
+use crate::crowd::terms::{CrossingId, Move, RequestId};
+use crate::mesh::LinkId;
+use crate::random::Random;
+
+#[derive(Clone, Debug, Default)]
+pub struct Mind {
+    pub generation: u32,
+    pub is_alive: bool,
+    pub order: Option<Order>,
+    /// The search that it waits for.
+    pub need: Option<Need>,
+    /// Whether its index is in the search queue. That outlasts a move, so a new one keeps the old one's turn.
+    pub is_queued: bool,
+    pub is_searching: bool,
+    pub dead_end: Option<DeadEnd>,
+    pub ticket: Option<Ticket>,
+    pub crossing: Option<Crossing>,
+    /// It is covered with no way out, so ground that is merely near may be behind a wall.
+    pub is_buried: bool,
+}
+
+impl Mind {
+    pub fn is_pending(&self) -> bool {
+        self.need.is_some() || self.is_searching
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Need {
+    /// The next stage of its route.
+    Stage,
+    Route,
+    /// A route in one piece, since its stages did not work out.
+    WholeRoute,
+}
+
+/// A goal that was found unreachable, with nothing opened since.
+#[derive(Clone, Copy, Debug)]
+pub struct DeadEnd {
+    pub goal: Vec3,
+    pub nearest: Vec3,
+}
+
+/// A move under way.
+#[derive(Clone, Debug)]
+pub struct Order {
+    pub id: RequestId,
+    pub request: Move,
+    pub started: f64,
+    /// Seconds so far, without pauses.
+    pub elapsed: f64,
+    pub search_wait: f32,
+    pub is_paused: bool,
+    /// What the search is to aim at, before projection.
+    pub goal: Vec3,
+    /// What the agent must come near: the projected goal, or the agent that it follows.
+    pub spot: Vec3,
+    /// How near, in metres.
+    pub reach: f32,
+    /// Whether the goal has been on the mesh. If it then is not, it is unreachable and not invalid.
+    pub was_on_mesh: bool,
+    pub was_reachable: bool,
+    /// The game has put the agent somewhere else since its last path.
+    pub is_displaced: bool,
+    /// How many results in a row were overtaken by edits.
+    pub discards: u32,
+    /// A patrol's legs so far, and the seconds left at its waypoint if it is at one.
+    pub leg: u64,
+    pub wait: Option<f32>,
+    /// When the last route was asked for, by `elapsed`; and the factor on the limits for the next.
+    pub planned: f64,
+    pub jitter: f32,
+    pub random: Random,
+    pub watch: Watch,
+}
+
+impl Order {
+    pub fn shift_goal(&mut self, goal: Vec3) {
+        // The way grows by at most this much, which must not hide that the agent has got past where it was stuck.
+        self.watch.stuck_at += self.goal.distance(goal);
+        self.goal = goal;
+    }
+
+    /// Whether a route that ends at the nearest point to the goal is worth walking.
+    pub fn settles_for(&self, nearest: Vec3) -> bool {
+        self.request.allow_partial || nearest.distance(self.spot) <= self.reach
+    }
+}
+
+/// Notices that an agent is stuck.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Watch {
+    /// Where the move began.
+    pub origin: Vec3,
+    /// The remaining distance at the last look.
+    pub last: f32,
+    /// Metres gained, and seconds passed, since it last made progress.
+    pub gained: f32,
+    pub seconds: f32,
+    /// Whether the game has reported a position in that time.
+    pub has_report: bool,
+    /// How many attempts have failed, and the remaining distance at the first.
+    pub attempts: u32,
+    pub stuck_at: f32,
+    /// Seconds until the next attempt.
+    pub backoff: f32,
+    /// Seconds off the mesh.
+    pub adrift: f32,
+    pub has_teleported: bool,
+}
+
+/// A place in the queue for a link of limited capacity.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Ticket {
+    pub link: LinkId,
+    /// Lower numbers came first.
+    pub number: u64,
+    /// Whether it waits at the link's `from`.
+    pub is_forward: bool,
+    pub is_granted: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Crossing {
+    pub id: CrossingId,
+    pub link: LinkId,
+    /// The move that began it. The crossing goes on if that ends.
+    pub request: RequestId,
+    /// Where the agent left the ground.
+    pub start: Vec3,
+    pub is_forward: bool,
+    /// Where the link's far end was when the landing was chosen.
+    pub far_end: Vec3,
+    pub seconds: f32,
+    pub is_manual: bool,
+    /// It has been reported as finished, and the agent is on its way back.
+    pub is_returning: bool,
+}

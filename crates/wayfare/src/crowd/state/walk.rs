@@ -1,0 +1,157 @@
+//! A route as a line of points. It holds no polygons, so it outlives the version that it was found on.
+
+use glam::{Vec2, Vec3};
+
+use crate::geometry::{Rect, height_range, plan};
+use crate::mesh::{LinkId, Version};
+use crate::query::Path;
+use crate::world::Changes;
+
+/// Room for this many corners is made at once, so that later routes seldom allocate.
+const USUAL_CORNERS: usize = 12;
+
+const ANY_HEIGHT: [f32; 2] = [f32::NEG_INFINITY, f32::INFINITY];
+
+/// What lies at the end of a route.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Ending {
+    /// Nothing any more: it is walked only until a new one is found.
+    #[default]
+    Outdated,
+    Goal,
+    /// The nearest point to an unreachable goal.
+    Nearest,
+    /// The edge of the tiles that are loaded.
+    Frontier,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Corner {
+    pub position: Vec3,
+    /// Metres from here to the last corner.
+    pub rest: f32,
+    /// Of the ground under the leg that ends here.
+    pub heights: [f32; 2],
+    /// The link that leads from here to the next corner.
+    pub link: Option<LinkId>,
+    /// The first corner from this one on that has a link.
+    pub gate: Option<u32>,
+    /// Put in to get round something that the mesh does not show.
+    pub is_detour: bool,
+}
+
+impl Corner {
+    pub fn new(position: Vec3) -> Self {
+        Self { position, rest: 0.0, heights: ANY_HEIGHT, link: None, gate: None, is_detour: false }
+    }
+
+    pub fn at(&self) -> Vec2 {
+        plan(self.position)
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Walk {
+    /// The stage that is being walked, from its start; empty if there is no route.
+    pub corners: Vec<Corner>,
+    /// The portals after it. The last is the route's end.
+    pub outline: Vec<Vec3>,
+    /// Metres from the last corner to the route's end.
+    pub beyond: f32,
+    pub ending: Ending,
+    /// The goal that it was planned for, before and after projection.
+    pub asked: Vec3,
+    pub projected: Vec3,
+    /// The lowest and highest corner of a rectangle round it.
+    bounds: [Vec2; 2],
+}
+
+impl Walk {
+    pub fn clear(&mut self) {
+        self.corners.clear();
+        self.outline.clear();
+        self.ending = Ending::Outdated;
+    }
+
+    /// As `clone_from`, keeping its memory.
+    pub fn copy(&mut self, other: &Self) {
+        self.clear();
+        self.corners.reserve(USUAL_CORNERS);
+        self.corners.extend(&other.corners);
+        self.outline.extend(&other.outline);
+        *self =
+            Self { corners: std::mem::take(&mut self.corners), outline: std::mem::take(&mut self.outline), ..*other };
+    }
+
+    /// Takes the corners of a path on `mesh`.
+    pub fn trace(&mut self, mesh: &Version, path: &Path) {
+        self.clear();
+        self.corners.extend(path.points.iter().map(|&point| Corner::new(point)));
+        path.links.iter().for_each(|link| self.corners[link.point].link = Some(link.link));
+        for (corner, anchors) in self.corners.iter_mut().skip(1).zip(path.anchors.windows(2)) {
+            let polygons = path.polygons[anchors[0] as usize..=anchors[1] as usize].iter();
+            corner.heights = height_range(
+                polygons.flat_map(|id| mesh.sector(id.key.slot).tile().polygons.polys[id.key.index as usize].heights),
+            );
+        }
+    }
+
+    /// Works out what follows from the corners and the outline.
+    pub fn measure(&mut self) {
+        let mut next: Option<Corner> = None;
+        for (index, corner) in self.corners.iter_mut().enumerate().rev() {
+            corner.rest = next.map_or(0.0, |next| match corner.link {
+                Some(_) => next.rest + corner.position.distance(next.position),
+                None => next.rest + corner.at().distance(next.at()),
+            });
+            corner.gate = corner.link.map(|_| index as u32).or(next.and_then(|next| next.gate));
+            next = Some(*corner);
+        }
+        self.beyond = self.outline_legs().map(|[a, b]| a.distance(b)).sum();
+        let rect = Rect::around(self.corners.iter().map(Corner::at).chain(self.outline.iter().map(|&at| plan(at))));
+        self.bounds = [rect.min, rect.max];
+    }
+
+    fn outline_legs(&self) -> impl Iterator<Item = [Vec2; 2]> {
+        let portals = self.outline.iter().map(|&portal| plan(portal));
+        self.corners.last().map(Corner::at).into_iter().chain(portals.clone()).zip(portals).map(<[Vec2; 2]>::from)
+    }
+
+    pub fn end(&self) -> Option<Vec3> {
+        self.outline.last().copied().or(self.corners.last().map(|corner| corner.position))
+    }
+
+    /// Metres to the route's end from a point that heads for the corner `cursor`.
+    pub fn remaining(&self, cursor: usize, at: Vec2) -> f32 {
+        self.corners.get(cursor).map_or(0.0, |corner| at.distance(corner.at()) + corner.rest + self.beyond)
+    }
+
+    /// The index of the next corner with a link, and the metres to it.
+    pub fn gate(&self, cursor: usize, at: Vec2) -> Option<(usize, f32)> {
+        let corner = self.corners.get(cursor)?;
+        let gate = corner.gate? as usize;
+        Some((gate, at.distance(corner.at()) + (corner.rest - self.corners[gate].rest)))
+    }
+
+    /// Whether an edit calls for a new route, to an agent at `at` that heads for the corner `cursor`.
+    pub fn is_outdated_by(&self, changes: &Changes, cursor: usize, at: Vec2) -> bool {
+        let Some(ahead) = self.corners.get(cursor..).filter(|ahead| !ahead.is_empty()) else { return false };
+        let may_get_further = changes.may_have_opened && matches!(self.ending, Ending::Nearest | Ending::Frontier);
+        let mut links = ahead.iter().filter_map(|corner| corner.link);
+        if may_get_further || changes.costs_changed || links.any(|link| changes.links.binary_search(&link).is_ok()) {
+            return true;
+        }
+        let around = Rect { min: self.bounds[0].min(at), max: self.bounds[1].max(at) };
+        changes.bounds.iter().any(|&(min, max)| {
+            let rect = Rect { min: plan(min), max: plan(max) };
+            let crosses = |[a, b]: [Vec2; 2], [low, high]: [f32; 2]| {
+                low <= max.y && high >= min.y && rect.clip_segment(a, b).is_some()
+            };
+            let mut on_foot = ahead.windows(2).filter(|leg| leg[0].link.is_none());
+            rect.overlaps(around)
+                && (crosses([at, ahead[0].at()], ahead[0].heights)
+                    || on_foot.any(|leg| crosses([leg[0].at(), leg[1].at()], leg[1].heights))
+                    || self.outline_legs().any(|leg| crosses(leg, ANY_HEIGHT)))
+        })
+    }
+}

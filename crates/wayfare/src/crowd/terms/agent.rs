@@ -1,0 +1,189 @@
+//! What an agent is.
+
+use glam::Vec3;
+
+use super::{check_direction, check_point};
+use crate::error::{Error, check_range};
+use crate::filter::Filter;
+
+/// Who moves an agent.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Driver {
+    /// The crowd. The game reads its position.
+    #[default]
+    Crowd,
+    /// The game, by physics or root motion. It reads the desired velocity and
+    /// [reports the real position](crate::Crowd::report_position).
+    Game,
+    /// A player. The game reports its position, and it takes no moves: it is there to be followed, faced and avoided.
+    Player,
+}
+
+/// How an agent stands to the mesh.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum AgentState {
+    /// On ground that it may walk on.
+    OnMesh,
+    /// Crossing a link.
+    OnLink,
+    /// Its ground was taken, and it is on its way to free ground nearby.
+    SteppingOut,
+    /// In a tile that is not loaded. Its move waits for the tile.
+    Unloaded,
+    /// Too far from the mesh. It recovers when ground appears near it, or when it is put on some.
+    OffMesh,
+    /// Out of play until it is enabled.
+    #[default]
+    Disabled,
+}
+
+impl AgentState {
+    /// Its name for logs, such as `on_mesh`.
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::OnMesh => "on_mesh",
+            Self::OnLink => "on_link",
+            Self::SteppingOut => "stepping_out",
+            Self::Unloaded => "unloaded",
+            Self::OffMesh => "off_mesh",
+            Self::Disabled => "disabled",
+        }
+    }
+}
+
+/// An agent's size and abilities. Speeds and distances along the way are as seen from above.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+#[must_use]
+pub struct Agent {
+    pub(crate) position: Vec3,
+    pub(crate) facing: Vec3,
+    /// In metres. With the height, it picks the smallest agent type that fits. Default: 0.5.
+    pub radius: f32,
+    /// In metres. Default: 2.
+    pub height: f32,
+    /// Its top speed, in metres a second. Default: 3.5.
+    pub speed: f32,
+    /// In metres a second squared. Braking and changing course may take up to three times this. Default: 8.
+    pub acceleration: f32,
+    /// How fast its facing turns, in degrees a second. This never bends its course. Default: 360.
+    pub turn_rate: f32,
+    /// How far short of a goal it stops, in metres. A move succeeds there. Default: 0.
+    pub stopping_distance: f32,
+    /// Whether it slows down ahead of a goal. If not, it arrives at speed and brakes afterwards. Default: it does.
+    pub auto_brake: bool,
+    /// Its right of way in avoidance: 0 yields to nobody, and 99 to everybody. Default: 50.
+    pub priority: u8,
+    /// Where it may go, at what cost, and with which keys.
+    pub filter: Filter,
+    /// Who moves it. Default: the crowd.
+    pub driver: Driver,
+    /// Whether it may be put too far from the mesh, to wait there as [`AgentState::OffMesh`].
+    /// Default: that is an error.
+    pub allow_off_mesh: bool,
+}
+
+impl Agent {
+    /// An agent with the defaults, to be spawned at a point.
+    pub fn at(position: impl Into<Vec3>) -> Self {
+        Self {
+            position: position.into(),
+            facing: Vec3::Z,
+            radius: 0.5,
+            height: 2.0,
+            speed: 3.5,
+            acceleration: 8.0,
+            turn_rate: 360.0,
+            stopping_distance: 0.0,
+            auto_brake: true,
+            priority: 50,
+            filter: Filter::default(),
+            driver: Driver::Crowd,
+            allow_off_mesh: false,
+        }
+    }
+
+    /// Sets the direction that it faces when it is spawned. Default: +Z.
+    pub fn facing(self, direction: impl Into<Vec3>) -> Self {
+        Self { facing: direction.into(), ..self }
+    }
+
+    /// Sets [`radius`](#structfield.radius).
+    pub fn radius(self, radius: f32) -> Self {
+        Self { radius, ..self }
+    }
+
+    /// Sets [`height`](#structfield.height).
+    pub fn height(self, height: f32) -> Self {
+        Self { height, ..self }
+    }
+
+    /// Sets [`speed`](#structfield.speed).
+    pub fn speed(self, speed: f32) -> Self {
+        Self { speed, ..self }
+    }
+
+    /// Sets [`acceleration`](#structfield.acceleration).
+    pub fn acceleration(self, acceleration: f32) -> Self {
+        Self { acceleration, ..self }
+    }
+
+    /// Sets [`turn_rate`](#structfield.turn_rate).
+    pub fn turn_rate(self, turn_rate: f32) -> Self {
+        Self { turn_rate, ..self }
+    }
+
+    /// Sets [`stopping_distance`](#structfield.stopping_distance).
+    pub fn stopping_distance(self, stopping_distance: f32) -> Self {
+        Self { stopping_distance, ..self }
+    }
+
+    /// Sets [`auto_brake`](#structfield.auto_brake).
+    pub fn auto_brake(self, auto_brake: bool) -> Self {
+        Self { auto_brake, ..self }
+    }
+
+    /// Sets [`priority`](#structfield.priority).
+    pub fn priority(self, priority: u8) -> Self {
+        Self { priority, ..self }
+    }
+
+    /// Sets [`filter`](#structfield.filter).
+    pub fn filter(self, filter: Filter) -> Self {
+        Self { filter, ..self }
+    }
+
+    /// Sets [`driver`](#structfield.driver).
+    pub fn driver(self, driver: Driver) -> Self {
+        Self { driver, ..self }
+    }
+
+    /// Sets [`allow_off_mesh`](#structfield.allow_off_mesh).
+    pub fn allow_off_mesh(self, allow_off_mesh: bool) -> Self {
+        Self { allow_off_mesh, ..self }
+    }
+
+    pub(crate) fn validate(&self) -> Result<(), Error> {
+        check_point("position", self.position)?;
+        check_direction(self.facing)?;
+        check_range("radius", self.radius, 0.0, 1000.0)?;
+        check_range("height", self.height, 0.0, 1000.0)?;
+        check_range("speed", self.speed, 0.0, 1000.0)?;
+        check_range("acceleration", self.acceleration, 0.001, 1e6)?;
+        check_range("turn_rate", self.turn_rate, 0.0, 1e6)?;
+        check_range("stopping_distance", self.stopping_distance, 0.0, 1e6)?;
+        check_range("priority", self.priority.into(), 0.0, 99.0).map(drop)
+    }
+
+    /// The most that its velocity changes in a second.
+    pub(crate) fn grip(&self) -> f32 {
+        3.0 * self.acceleration
+    }
+
+    /// The deceleration that it plans with, which leaves some grip for steering.
+    pub(crate) fn braking(&self) -> f32 {
+        2.0 * self.acceleration
+    }
+}

@@ -1,0 +1,226 @@
+//! What an agent is asked to do.
+
+use std::sync::Arc;
+
+use glam::Vec3;
+
+use super::check_point;
+use super::ids::AgentId;
+use super::patrol::Patrol;
+use crate::error::{Error, check_range};
+use crate::query::MAX_DISTANCE;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Target {
+    Point(Vec3),
+    Agent(AgentId),
+    Patrol(Arc<Patrol>),
+}
+
+/// How a goal is brought onto the ground that the agent may walk on.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub enum Projection {
+    /// To the nearest point within the crowd's [`snap`](crate::CrowdSettings::snap).
+    #[default]
+    Nearest,
+    /// To the nearest point within this many metres.
+    Within(f32),
+    /// To ground at most this many metres lower and the crowd's `snap` aside, never to a storey above.
+    Below(f32),
+    /// To the nearest point in a box that reaches this far from the goal along each axis.
+    InBox(Vec3),
+}
+
+/// Where an agent turns during a move.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub enum Facing {
+    /// The way that it is going.
+    #[default]
+    Ahead,
+    /// To a point, so that it strafes.
+    Point(Vec3),
+    /// To another agent; ahead once that one is gone.
+    Agent(AgentId),
+    /// Nowhere: the game [sets its facing](crate::Crowd::set_facing).
+    Game,
+}
+
+/// When an agent counts as stuck, and what it does then.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct StuckPolicy {
+    /// How long it may go without progress, or be off the mesh. Waiting for a path, a link or a tile does not count.
+    /// Default: 2.
+    pub seconds: f32,
+    /// How many metres along its route count as progress; less is asked of a very slow agent. Default: 0.25.
+    pub progress: f32,
+    /// How often it tries again at one spot, up to 16. Default: 3.
+    pub retries: u32,
+    /// How many seconds it rests before the first retry. Each later rest is twice as long. Default: 0.25.
+    pub backoff: f32,
+    /// Whether, with its retries used up, it jumps to a free spot at the end of its route. Default: no.
+    pub teleport: bool,
+}
+
+impl Default for StuckPolicy {
+    fn default() -> Self {
+        Self { seconds: 2.0, progress: 0.25, retries: 3, backoff: 0.25, teleport: false }
+    }
+}
+
+/// A request to move. It ends in exactly one [`MoveResult`](crate::MoveResult).
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+#[must_use]
+pub struct Move {
+    pub(crate) target: Target,
+    /// It succeeds within this many metres of the goal, unless it would first have to go round something. Default: 0.5.
+    pub accept: f32,
+    /// Whether the agent's radius is added to `accept`. Default: no.
+    pub add_agent_radius: bool,
+    /// Whether the radius of an agent that is followed is added to `accept`. Default: no.
+    pub add_target_radius: bool,
+    /// Whether it goes in a straight line, without a search. A wall on it makes the goal unreachable. Default: no.
+    pub straight: bool,
+    /// Whether the agent goes as near as it can to an unreachable goal, or stays. Default: it goes.
+    pub allow_partial: bool,
+    /// How the goal is brought onto the mesh.
+    pub projection: Projection,
+    /// Where the agent turns. Default: ahead.
+    pub facing: Facing,
+    /// The most seconds that it may take, pauses apart. Default: no limit.
+    pub timeout: Option<f32>,
+    /// What to do when stuck.
+    pub stuck: StuckPolicy,
+    /// From 0, the greatest, to 99. A lesser move cannot replace a greater one. Default: 50.
+    pub priority: u8,
+    /// The path to a goal that has moved is renewed after about this many seconds. Default: 0.5.
+    pub repath_interval: f32,
+    /// It is renewed sooner if the goal has moved about this many metres, or less when it is near. Default: 1.
+    pub repath_distance: f32,
+}
+
+impl Move {
+    /// To a place. [`Crowd::move_goal`](crate::Crowd::move_goal) makes it a moving one.
+    pub fn to(goal: impl Into<Vec3>) -> Self {
+        Self::new(Target::Point(goal.into()))
+    }
+
+    /// To another agent, wherever that one goes.
+    pub fn follow(target: AgentId) -> Self {
+        Self::new(Target::Agent(target))
+    }
+
+    /// From waypoint to waypoint, until it is aborted, times out or fails.
+    pub fn patrol(patrol: Patrol) -> Self {
+        Self::new(Target::Patrol(Arc::new(patrol)))
+    }
+
+    fn new(target: Target) -> Self {
+        Self {
+            target,
+            accept: 0.5,
+            add_agent_radius: false,
+            add_target_radius: false,
+            straight: false,
+            allow_partial: true,
+            projection: Projection::Nearest,
+            facing: Facing::Ahead,
+            timeout: None,
+            stuck: StuckPolicy::default(),
+            priority: 50,
+            repath_interval: 0.5,
+            repath_distance: 1.0,
+        }
+    }
+
+    /// Sets [`accept`](#structfield.accept).
+    pub fn accept_within(self, accept: f32) -> Self {
+        Self { accept, ..self }
+    }
+
+    /// Sets [`add_agent_radius`](#structfield.add_agent_radius).
+    pub fn add_agent_radius(self, add_agent_radius: bool) -> Self {
+        Self { add_agent_radius, ..self }
+    }
+
+    /// Sets [`add_target_radius`](#structfield.add_target_radius).
+    pub fn add_target_radius(self, add_target_radius: bool) -> Self {
+        Self { add_target_radius, ..self }
+    }
+
+    /// Sets [`straight`](#structfield.straight).
+    pub fn straight(self, straight: bool) -> Self {
+        Self { straight, ..self }
+    }
+
+    /// Sets [`allow_partial`](#structfield.allow_partial).
+    pub fn allow_partial(self, allow_partial: bool) -> Self {
+        Self { allow_partial, ..self }
+    }
+
+    /// Sets [`projection`](#structfield.projection).
+    pub fn projection(self, projection: Projection) -> Self {
+        Self { projection, ..self }
+    }
+
+    /// Sets [`facing`](#structfield.facing).
+    pub fn facing(self, facing: Facing) -> Self {
+        Self { facing, ..self }
+    }
+
+    /// Sets [`timeout`](#structfield.timeout).
+    pub fn timeout(self, timeout: f32) -> Self {
+        Self { timeout: Some(timeout), ..self }
+    }
+
+    /// Sets [`stuck`](#structfield.stuck).
+    pub fn stuck(self, stuck: StuckPolicy) -> Self {
+        Self { stuck, ..self }
+    }
+
+    /// Sets [`priority`](#structfield.priority).
+    pub fn priority(self, priority: u8) -> Self {
+        Self { priority, ..self }
+    }
+
+    /// Sets [`repath_interval`](#structfield.repath_interval).
+    pub fn repath_interval(self, repath_interval: f32) -> Self {
+        Self { repath_interval, ..self }
+    }
+
+    /// Sets [`repath_distance`](#structfield.repath_distance).
+    pub fn repath_distance(self, repath_distance: f32) -> Self {
+        Self { repath_distance, ..self }
+    }
+
+    pub(crate) fn validate(&self) -> Result<(), Error> {
+        match &self.target {
+            Target::Point(goal) => check_point("goal", *goal).map(drop)?,
+            Target::Agent(_) => {}
+            Target::Patrol(patrol) => patrol.validate()?,
+        }
+        let reaches = match self.projection {
+            Projection::Nearest => Vec3::ZERO,
+            Projection::Within(reach) | Projection::Below(reach) => Vec3::splat(reach),
+            Projection::InBox(half_size) => half_size,
+        };
+        for reach in reaches.to_array() {
+            check_range("projection", reach, 0.0, MAX_DISTANCE)?;
+        }
+        if let Facing::Point(focus) = self.facing {
+            check_point("facing", focus)?;
+        }
+        check_range("accept", self.accept, 0.0, 1e6)?;
+        check_range("timeout", self.timeout.unwrap_or(0.0), 0.0, 1e9)?;
+        check_range("stuck.seconds", self.stuck.seconds, 0.01, 1e9)?;
+        check_range("stuck.progress", self.stuck.progress, 0.0, 1e6)?;
+        check_range("stuck.retries", self.stuck.retries as f32, 0.0, 16.0)?;
+        check_range("stuck.backoff", self.stuck.backoff, 0.0, 1e6)?;
+        check_range("repath_interval", self.repath_interval, 0.0, 1e9)?;
+        check_range("repath_distance", self.repath_distance, 0.0, 1e6)?;
+        check_range("priority", self.priority.into(), 0.0, 99.0).map(drop)
+    }
+}

@@ -1,0 +1,85 @@
+//! What holds for a whole crowd, and what a step cost.
+
+use std::time::Duration;
+
+use crate::error::{Error, check_range};
+
+/// How a crowd's step publishes the edits to its world.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Publishing {
+    /// Within the step, before agents move.
+    #[default]
+    InStep,
+    /// On another thread. They take effect [`background_ticks`](CrowdSettings::background_ticks) steps later, and
+    /// that step waits for them if it must.
+    Background,
+    /// On another thread, taking effect once they are ready. No step waits, but runs no longer repeat exactly.
+    WhenReady,
+}
+
+/// Settings of a [`Crowd`](crate::Crowd).
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct CrowdSettings {
+    /// The source of all chance. Default: 0.
+    pub seed: u64,
+    /// How many threads step a large crowd, up to 1024. It never changes a result. Default: 0, for all cores.
+    pub threads: usize,
+    /// How far an agent or a goal may lie from the mesh and be snapped to it, in metres. Default: 2.
+    pub snap: f32,
+    /// The [expansions](crate::Query::expansions) of search in one step. Default: 4000.
+    pub search_budget: u32,
+    /// How edits are published. Default: within the step.
+    pub publishing: Publishing,
+    /// After how many steps a background publish takes effect, also one that the game began. Default: 6.
+    pub background_ticks: u32,
+    /// How far an agent that an obstacle covers looks for free ground, in metres. Default: 8.
+    pub step_out_distance: f32,
+    /// How many seconds the game may take over a manual link before the agent turns back. Default: 60.
+    pub crossing_limit: f32,
+}
+
+impl Default for CrowdSettings {
+    fn default() -> Self {
+        Self {
+            seed: 0,
+            threads: 0,
+            snap: 2.0,
+            search_budget: 4000,
+            publishing: Publishing::InStep,
+            background_ticks: 6,
+            step_out_distance: 8.0,
+            crossing_limit: 60.0,
+        }
+    }
+}
+
+impl CrowdSettings {
+    pub(crate) fn validate(&self) -> Result<(), Error> {
+        check_range("threads", self.threads as f32, 0.0, 1024.0)?;
+        check_range("snap", self.snap, 0.01, 1000.0)?;
+        check_range("search_budget", self.search_budget as f32, 1.0, u32::MAX as f32)?;
+        check_range("background_ticks", self.background_ticks as f32, 1.0, 1e6)?;
+        check_range("step_out_distance", self.step_out_distance, 0.0, 1000.0)?;
+        check_range("crossing_limit", self.crossing_limit, 0.0, 1e9).map(drop)
+    }
+}
+
+/// What one step cost. The times are zero on a target without a clock.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct StepStats {
+    /// Publishing edits, and finding the agents that they touch.
+    pub world_time: Duration,
+    /// Searching for paths.
+    pub search_time: Duration,
+    /// Steering and moving the agents, and following their moves.
+    pub agent_time: Duration,
+    /// How much of the search budget was spent. What goes over it is taken from the next steps.
+    pub expansions: u64,
+    /// How many searches were begun. Each stage of a long route is one.
+    pub searches: u32,
+    /// How many searches were left waiting or under way.
+    pub waiting: u32,
+}

@@ -1,0 +1,161 @@
+//! Publishes the world's edits, and carries the agents over to the new version.
+
+use std::sync::Arc;
+
+use crate::crowd::handle::Crowd;
+use crate::crowd::state::{Body, Ending, Ground, slack};
+use crate::crowd::terms::{AgentState, Driver, EventKind, Publishing};
+use crate::error::Error;
+use crate::geometry::plan;
+use crate::mesh::{NavMesh, Place};
+use crate::world::Changes;
+
+/// An agent steps out at its own speed, or faster if that would take more than this many seconds.
+const STEP_OUT_SECONDS: f32 = 1.8;
+
+impl Crowd {
+    pub(in crate::crowd) fn publish(&mut self) -> Result<(), Error> {
+        self.world.advance(self.agents.dt)?;
+        if let Some(age) = self.world.age_publish() {
+            let is_due = match self.settings.publishing {
+                Publishing::WhenReady => !self.world.is_busy(),
+                _ => age >= self.settings.background_ticks,
+            };
+            if !is_due {
+                return Ok(());
+            }
+            // The edits of a publish that the game cancelled are pending again.
+            self.world
+                .finish_publish()
+                .or_else(|error| if error == Error::Cancelled { Ok(None) } else { Err(error) })?;
+        }
+        match self.settings.publishing {
+            _ if !self.world.has_edits() => Ok(()),
+            Publishing::InStep => self.world.publish().map(drop),
+            _ => self.world.publish_in_background().map(drop),
+        }
+    }
+
+    /// Reacts to all that has been published since the last call.
+    pub(in crate::crowd) fn catch_up(&mut self) {
+        let journal = self.world.take_journal();
+        let published = || self.world.agent_types().filter_map(|kind| self.world.mesh_for(kind).ok());
+        let address = |mesh: &NavMesh| Arc::as_ptr(&mesh.0);
+        if journal.is_some() && published().map(address).eq(self.agents.meshes.iter().map(address)) {
+            return;
+        }
+        let old = std::mem::replace(&mut self.agents.meshes, published().cloned().collect());
+        self.scratch.frontiers = vec![None; self.agents.meshes.len()];
+        self.scratch.query.set_mesh(self.world.mesh());
+        for slot in &mut self.searches.slots {
+            match (slot.job, &journal) {
+                (Some(_), Some(changes)) => slot.missed.absorb(changes),
+                (Some(_), None) => {}
+                (None, _) => slot.search.cancel().set_mesh(self.world.mesh()),
+            }
+        }
+        for index in 0..self.agents.len() {
+            match &journal {
+                Some(changes) => self.carry_over(index, &old, changes),
+                None => self.immigrate(index),
+            }
+        }
+    }
+
+    fn carry_over(&mut self, index: usize, old: &[NavMesh], changes: &Changes) {
+        let body = self.agents.bodies[index];
+        let (old, ground) = (&old[body.kind.index()], self.agents.ground(index));
+        let stands = body.state == AgentState::OnMesh
+            && ground.mesh.key(old.0.id(body.place.key)).is_ok()
+            && ground.allows(body.place.key);
+        if !stands {
+            self.relocate(index, &Ground::new(old, &self.agents.specs[index].filter));
+        }
+        let (body, mind) = (&self.agents.bodies[index], &mut self.agents.minds[index]);
+        mind.dead_end = mind.dead_end.filter(|_| !changes.may_have_opened);
+        if self.agents.walks[index].is_outdated_by(changes, body.cursor, body.place.at()) {
+            if mind.is_searching {
+                // The search goes on, and its result is checked against the edits.
+                self.agents.walks[index].ending = Ending::Outdated;
+            } else {
+                self.replan(index);
+            }
+        }
+    }
+
+    /// Puts an agent into a world that has taken the place of its own.
+    fn immigrate(&mut self, index: usize) {
+        let (agent, body) = (&self.agents.specs[index], &mut self.agents.bodies[index]);
+        body.kind = self.world.agent_type_for(agent.radius, agent.height).unwrap_or_default();
+        if body.state != AgentState::Disabled {
+            let point = body.destination();
+            self.displace(index, self.agents.ground(index).footing(point, self.settings.snap), point);
+        }
+    }
+
+    /// Finds an agent's place anew. It had its old one on `old`.
+    pub(in crate::crowd) fn relocate(&mut self, index: usize, old: &Ground) {
+        let body = self.agents.bodies[index];
+        match body.state {
+            AgentState::Disabled => {}
+            AgentState::OnLink => self.relocate_landing(index),
+            _ => match self.refuge(index, old) {
+                Ok(place) => self.step_out(index, place),
+                Err(state) if state == body.state => {}
+                Err(state) => {
+                    self.displace(index, Err(state), body.position);
+                    self.agents.minds[index].is_buried = state == AgentState::OffMesh && body.has_place();
+                }
+            },
+        }
+    }
+
+    /// The ground under an agent, or the nearest that it can get to without passing through a wall.
+    fn refuge(&self, index: usize, old: &Ground) -> Result<Place, AgentState> {
+        let (ground, body) = (self.agents.ground(index), &self.agents.bodies[index]);
+        if !body.has_place() {
+            let is_buried = self.agents.minds[index].is_buried;
+            let reach = if is_buried { self.agents.specs[index].radius.max(0.1) } else { self.settings.snap };
+            return ground.footing(body.position, reach);
+        }
+        if let Some(place) = ground.under(body.position).or_else(|| ground.under(body.place.position)) {
+            return Ok(place);
+        }
+        // An agent on a tile's border is in the tile of its polygon, whichever one its position rounds to.
+        let tile = old.mesh.sector(body.place.key.slot).tile().coord;
+        if ground.mesh.unloaded.at(tile).is_some() {
+            return Err(AgentState::Unloaded);
+        }
+        let is_in_sight = |place: Place| old.sees(body.place, place.position);
+        ground.nearest_where(body.position, self.settings.step_out_distance, is_in_sight).ok_or(AgentState::OffMesh)
+    }
+
+    fn step_out(&mut self, index: usize, place: Place) {
+        let (agent, body) = (&self.agents.specs[index], &mut self.agents.bodies[index]);
+        let Body { state: was, place: old, position, .. } = *body;
+        let is_same = |point| place.at().distance(plan(point)) <= slack(place.at());
+        let goes_on = body.has_place() && is_same(old.position);
+        body.place = place;
+        let state = if is_same(position) || agent.driver != Driver::Crowd {
+            (body.position, body.before) = (place.position, body.before + (place.position - position));
+            AgentState::OnMesh
+        } else {
+            let seconds = (position.distance(place.position) / agent.speed).min(STEP_OUT_SECONDS);
+            body.transit = if goes_on && was == AgentState::SteppingOut { body.transit } else { seconds };
+            AgentState::SteppingOut
+        };
+        self.set_state(index, state);
+        if !goes_on {
+            let mind = &mut self.agents.minds[index];
+            (mind.dead_end, mind.ticket, mind.is_buried) = (None, None, false);
+            self.agents.walks[index].clear();
+            self.replan(index);
+        }
+    }
+
+    pub(in crate::crowd) fn set_state(&mut self, index: usize, state: AgentState) {
+        if std::mem::replace(&mut self.agents.bodies[index].state, state) != state {
+            self.emit(index, EventKind::StateChanged { state });
+        }
+    }
+}

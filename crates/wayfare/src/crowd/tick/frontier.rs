@@ -1,0 +1,55 @@
+//! Where the loaded mesh meets tiles that are not loaded.
+
+use glam::Vec3;
+
+use crate::crowd::state::Ground;
+use crate::mesh::{FaceKey, Place, Version};
+use crate::world::{AgentType, World, attach_point};
+
+/// How much more a metre to the goal weighs than one to the frontier: the unknown way is likely to wind.
+const UNKNOWN_WEIGHT: f32 = 2.0;
+
+/// Places from which unloaded ground may go on, each with its island, ordered by that.
+#[derive(Clone, Debug)]
+pub struct Frontier(Vec<(u32, Place)>);
+
+impl Frontier {
+    pub fn new(world: &World, kind: AgentType, mesh: &Version) -> Self {
+        let mut places = Vec::new();
+        for (_, &coord) in mesh.unloaded.iter() {
+            for (slot, sector) in (0..4).filter_map(|side| mesh.sectors.at(coord.beside(side))) {
+                let on_border = (0..).zip(sector.nodes.iter()).filter(|&(node, _)| sector.end_of(node).is_none());
+                for (_, node) in on_border.filter(|(_, node)| sector.tile().coord.beside(node.side) == coord) {
+                    let key = FaceKey { slot, index: node.poly };
+                    places.push(Place { key, position: mesh.on_ground(key, node.at) });
+                }
+            }
+        }
+        let radius = mesh.header.settings.as_ref().map_or(0.0, |agent| agent.radius);
+        let is_unloaded = |end: Vec3| mesh.unloaded.at(world.mesh().tile_at(end)).is_some();
+        for (_, link) in world.links().filter(|(_, link)| link.enabled && link.agent_types.contains(kind)) {
+            for (near, _) in [(link.from, link.to), (link.to, link.from)].into_iter().filter(|way| is_unloaded(way.1)) {
+                places.extend(attach_point(mesh, near, link.snap + radius));
+            }
+        }
+        let mut places: Vec<_> = places.into_iter().map(|place| (mesh.island(place.key), place)).collect();
+        places.sort_by_key(|&(island, _)| island);
+        Self(places)
+    }
+
+    fn of(&self, island: u32) -> impl Iterator<Item = Place> {
+        let rest = &self.0[self.0.partition_point(|entry| entry.0 < island)..];
+        rest.iter().take_while(move |entry| entry.0 == island).map(|entry| entry.1)
+    }
+
+    pub fn touches(&self, island: u32) -> bool {
+        self.of(island).next().is_some()
+    }
+
+    /// The most promising place for getting from `start` to `goal`.
+    pub fn towards(&self, ground: &Ground, start: Place, goal: Vec3) -> Option<Place> {
+        let way = |at: Vec3| start.position.distance(at) + UNKNOWN_WEIGHT * at.distance(goal);
+        let allowed = self.of(ground.mesh.island(start.key)).filter(|place| ground.allows(place.key));
+        allowed.min_by_key(|place| way(place.position).to_bits())
+    }
+}

@@ -1,0 +1,144 @@
+//! Notices agents that get no further, and tries what their move allows.
+
+use glam::{Vec2, Vec3};
+
+use crate::carve::Body as Solid;
+use crate::crowd::handle::Crowd;
+use crate::crowd::state::{Corner, Ending, Need};
+use crate::crowd::terms::{AgentState, Cause, Driver, EventKind, MoveResult};
+use crate::geometry::plan;
+use crate::mesh::Place;
+
+/// An agent that is this many metres past where it was stuck gets all of its retries back.
+const CLEAR: f32 = 2.0;
+
+/// A sidestep is at least this many metres long.
+const LEAST_SIDESTEP: f32 = 0.5;
+
+impl Crowd {
+    /// The move's result, if the agent is stuck for good.
+    pub(super) fn watch_progress(&mut self, index: usize) -> Option<(MoveResult, Cause)> {
+        let is_at_end = self.is_at_end(index);
+        let (agent, body, dt) = (&self.agents.specs[index], &self.agents.bodies[index], self.agents.dt);
+        let mind = &mut self.agents.minds[index];
+        let is_waiting = is_at_end || body.is_stopped || body.hold.is_some() || body.state != AgentState::OnMesh;
+        let (is_outdated, is_pending) = (self.agents.walks[index].ending == Ending::Outdated, mind.is_pending());
+        let order = mind.order.as_mut()?;
+        let (policy, watch) = (order.request.stuck, &mut order.watch);
+        watch.gained += if is_outdated { 0.0 } else { watch.last - body.remaining };
+        watch.last = body.remaining;
+        if watch.backoff > 0.0 {
+            watch.backoff -= dt;
+            if watch.backoff <= 0.0 {
+                self.retry(index);
+            }
+            return None;
+        }
+        let feasible = agent.speed.min(agent.acceleration * policy.seconds / 2.0) * policy.seconds / 4.0;
+        if is_waiting || watch.gained >= policy.progress.min(feasible).max(1e-4) {
+            (watch.gained, watch.seconds, watch.has_report) = (0.0, 0.0, false);
+            watch.attempts = if body.remaining < watch.stuck_at - CLEAR { 0 } else { watch.attempts };
+        } else if !is_pending {
+            watch.seconds += dt;
+        }
+        if watch.seconds + 1e-5 >= policy.seconds { self.get_stuck(index) } else { None }
+    }
+
+    fn get_stuck(&mut self, index: usize) -> Option<(MoveResult, Cause)> {
+        let cause = self.diagnose(index);
+        let order = self.agents.minds[index].order.as_mut()?;
+        let (request, policy, watch) = (order.id, order.request.stuck, &mut order.watch);
+        watch.stuck_at = if watch.attempts == 0 { watch.last } else { watch.stuck_at };
+        (watch.gained, watch.seconds, watch.has_report, watch.attempts) = (0.0, 0.0, false, watch.attempts + 1);
+        let (attempt, may_teleport) = (watch.attempts, policy.teleport && !watch.has_teleported);
+        if attempt <= policy.retries {
+            watch.backoff = (policy.backoff * (1 << (attempt - 1)) as f32).max(1e-6);
+        }
+        self.emit(index, EventKind::Stuck { request, attempt, cause });
+        let goes_on = attempt <= policy.retries || (may_teleport && self.teleport(index).is_some());
+        (!goes_on).then_some((MoveResult::Blocked, cause))
+    }
+
+    fn diagnose(&self, index: usize) -> Cause {
+        let body = &self.agents.bodies[index];
+        let is_unmoved = self.agents.minds[index]
+            .order
+            .as_ref()
+            .is_some_and(|order| !order.watch.has_report || order.watch.origin.distance(body.position) < 0.01);
+        if self.agents.specs[index].driver == Driver::Game && is_unmoved {
+            Cause::NotMoved
+        } else if self.sees_corner(index) {
+            Cause::NoProgress
+        } else {
+            Cause::WayBlocked
+        }
+    }
+
+    fn sees_corner(&self, index: usize) -> bool {
+        let body = &self.agents.bodies[index];
+        let corner = self.agents.walks[index].corners.get(body.cursor);
+        corner.is_some_and(|corner| self.agents.ground(index).sees(body.place, corner.position))
+    }
+
+    /// After the rest: a new path if the old one no longer holds; otherwise the same way, and then ways to its sides.
+    fn retry(&mut self, index: usize) {
+        let (mind, walk) = (&self.agents.minds[index], &self.agents.walks[index]);
+        let Some(order) = mind.order.as_ref().filter(|_| !mind.is_pending()) else { return };
+        if !self.sees_corner(index) || order.goal != walk.asked {
+            self.searches.ask(index, &mut self.agents.minds[index], Need::Route);
+        } else if order.watch.attempts > 1 {
+            self.sidestep(index, order.watch.attempts);
+        }
+    }
+
+    /// Sends an agent to its corner by a point to one side, which alternates and grows with the attempts.
+    fn sidestep(&mut self, index: usize, attempts: u32) -> Option<()> {
+        let (ground, body) = (self.agents.ground(index), &self.agents.bodies[index]);
+        let (corners, cursor, start) = (&self.agents.walks[index].corners, body.cursor, body.place);
+        let skipped = corners[cursor..].iter().position(|corner| !corner.is_detour)?;
+        let corner = corners[cursor + skipped].position;
+        let length = (2.0 * self.agents.specs[index].radius).max(LEAST_SIDESTEP) * attempts as f32;
+        let aside = (plan(corner) - start.at()).normalize_or(Vec2::X).perp() * length;
+        let sides = if attempts.is_multiple_of(2) { [aside, -aside] } else { [-aside, aside] };
+        let ends = sides.map(|side| ground.trace(start, start.at() + side, |_| {}));
+        let mut places = ends.iter().filter(|end| end.distance > length / 4.0).map(|end| ground.place(end.key, end.at));
+        let side = places.find(|&place| ground.sees(place, corner))?;
+        let (walk, body) = (&mut self.agents.walks[index], &mut self.agents.bodies[index]);
+        let detour = [start, side].map(|place| Corner { is_detour: true, ..Corner::new(place.position) });
+        walk.corners.splice(..cursor + skipped, detour);
+        walk.measure();
+        (body.cursor, body.remaining) = (1, walk.remaining(1, start.at()));
+        self.agents.minds[index].order.as_mut().map(|order| order.watch.last = body.remaining)
+    }
+
+    /// Puts an agent at the end of its route, or failing that within reach of it, if there is room.
+    fn teleport(&mut self, index: usize) -> Option<()> {
+        let (ground, order) = (self.agents.ground(index), self.agents.minds[index].order.as_ref()?);
+        let end = ground.under(self.agents.walks[index].end()?)?;
+        let ring = (0..9).map(|k| Vec2::new((k % 3 - 1) as f32, (k / 3 - 1) as f32)).filter_map(Vec2::try_normalize);
+        let around = ring.map(|way| ground.trace(end, end.at() + way * 0.9 * order.reach, |_| {}));
+        let mut candidates = std::iter::once(end).chain(around.map(|ray| ground.place(ray.key, ray.at)));
+        let (landing, request) = (candidates.find(|&place| self.has_room(index, place))?, order.id);
+        self.displace(index, Ok(landing), landing.position);
+        let order = self.agents.minds[index].order.as_mut()?;
+        (order.watch.has_teleported, order.is_displaced) = (true, false);
+        self.emit(index, EventKind::Teleported { request, to: landing.position });
+        Some(())
+    }
+
+    /// Whether an agent at a place would touch no other, and no obstacle that has not cut the mesh.
+    fn has_room(&self, index: usize, place: Place) -> bool {
+        let (agent, at) = (&self.agents.specs[index], place.position);
+        let touches_agent = (0..self.agents.len()).filter(|&other| other != index).any(|other| {
+            let (theirs, body) = (&self.agents.specs[other], &self.agents.bodies[other]);
+            body.state != AgentState::Disabled
+                && (-theirs.height..agent.height).contains(&(body.position.y - at.y))
+                && plan(body.position).distance(place.at()) < agent.radius + theirs.radius
+        });
+        let (low, high) =
+            (at - Vec3::new(agent.radius, 0.0, agent.radius), at + Vec3::new(agent.radius, agent.height, agent.radius));
+        let loose = self.world.obstacles().filter(|&(id, item)| item.enabled && self.world.is_carving(id) != Ok(true));
+        let mut solids = loose.filter_map(|(_, item)| Solid::new(&item.shape, item.position, item.rotation).ok());
+        !touches_agent && !solids.any(|solid| solid.bounds.0.cmplt(high).all() && solid.bounds.1.cmpgt(low).all())
+    }
+}

@@ -1,0 +1,179 @@
+//! Reading agents.
+
+use glam::Vec3;
+
+use super::handle::Crowd;
+use super::state::{Agents, Body, Corner, Ending};
+use super::terms::{Agent, AgentId, AgentState, RequestId};
+use crate::error::Error;
+use crate::geometry::{lift, plan};
+use crate::mesh::{LinkId, PolygonId};
+use crate::query::PathStatus;
+use crate::world::AgentType;
+
+/// One agent, as it is now.
+#[derive(Clone, Copy)]
+pub struct AgentView<'a> {
+    agents: &'a Agents,
+    index: usize,
+}
+
+impl Crowd {
+    /// An agent.
+    pub fn agent(&self, id: AgentId) -> Result<AgentView<'_>, Error> {
+        self.agents.index(id).map(|index| AgentView { agents: &self.agents, index })
+    }
+
+    /// Every agent, disabled ones too, in the order of [`AgentId::index`].
+    pub fn agents(&self) -> impl Iterator<Item = AgentView<'_>> {
+        let alive = (0..self.agents.len()).filter(|&index| self.agents.minds[index].is_alive);
+        alive.map(|index| AgentView { agents: &self.agents, index })
+    }
+}
+
+impl std::fmt::Debug for AgentView<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("AgentView")
+            .field("id", &self.id())
+            .field("state", &self.state())
+            .field("position", &self.position())
+            .field("next_corner", &self.next_corner())
+            .field("request", &self.request())
+            .finish_non_exhaustive()
+    }
+}
+
+impl<'a> AgentView<'a> {
+    fn body(&self) -> &'a Body {
+        &self.agents.bodies[self.index]
+    }
+
+    fn ahead(&self) -> &'a [Corner] {
+        self.agents.walks[self.index].corners.get(self.body().cursor..).unwrap_or_default()
+    }
+
+    /// Its id.
+    pub fn id(&self) -> AgentId {
+        self.agents.id(self.index)
+    }
+
+    /// Its size and abilities.
+    pub fn settings(&self) -> &'a Agent {
+        &self.agents.specs[self.index]
+    }
+
+    /// The type whose mesh it walks.
+    pub fn agent_type(&self) -> AgentType {
+        self.body().kind
+    }
+
+    /// How it stands to the mesh.
+    pub fn state(&self) -> AgentState {
+        self.body().state
+    }
+
+    /// Whether its state is [`AgentState::OnMesh`].
+    pub fn is_on_mesh(&self) -> bool {
+        self.state() == AgentState::OnMesh
+    }
+
+    /// The link that it is on.
+    pub fn link(&self) -> Option<LinkId> {
+        self.agents.minds[self.index].crossing.map(|crossing| crossing.link)
+    }
+
+    /// Where its feet are: on the surface, while it is on the mesh.
+    pub fn position(&self) -> Vec3 {
+        self.body().position
+    }
+
+    /// How it moved in the last step, in metres a second.
+    pub fn velocity(&self) -> Vec3 {
+        self.body().velocity
+    }
+
+    /// The level velocity that its route asks for, before acceleration is limited, in metres a second.
+    pub fn desired_velocity(&self) -> Vec3 {
+        lift(self.body().desired, 0.0)
+    }
+
+    /// The level unit vector that it faces along.
+    pub fn facing(&self) -> Vec3 {
+        lift(self.body().facing, 0.0)
+    }
+
+    /// The first of its [`corners`](Self::corners).
+    pub fn next_corner(&self) -> Option<Vec3> {
+        self.corners().next()
+    }
+
+    /// The corners and ends of links that lie ahead. On a long route they reach only as far as it has been refined.
+    pub fn corners(&self) -> impl Iterator<Item = Vec3> + use<'a> {
+        let landing = Some(self.body()).filter(|body| body.has_place() && body.state != AgentState::OnMesh);
+        landing.map(|body| body.place.position).into_iter().chain(self.ahead().iter().map(|corner| corner.position))
+    }
+
+    /// Fills `polygons` with those under the line through its corners, in order. Their ids are of the version that
+    /// the agent is on, and the list stops where an edit has cut the line.
+    pub fn corridor(&self, polygons: &mut Vec<PolygonId>) {
+        polygons.clear();
+        let ground = self.agents.ground(self.index);
+        let (mut from, mut is_link) = (Some(self.body().place).filter(|_| self.body().has_place()), false);
+        for corner in self.ahead() {
+            let Some(start) = from else { break };
+            from = if is_link {
+                ground.under(corner.position)
+            } else {
+                let end = ground.trace(start, corner.at(), |key| polygons.push(ground.mesh.id(key)));
+                end.hit.is_none().then(|| ground.place(end.key, end.at))
+            };
+            is_link = corner.link.is_some();
+        }
+        polygons.dedup();
+    }
+
+    /// Metres to the end of its route, if it has one. The part of a long route that is not refined is an estimate.
+    pub fn remaining_distance(&self) -> Option<f32> {
+        let (body, walk) = (self.body(), &self.agents.walks[self.index]);
+        let on_foot = walk.remaining(body.cursor, plan(body.place.position));
+        (!walk.corners.is_empty()).then(|| body.position.distance(body.place.position) + on_foot)
+    }
+
+    /// Whether a search for it is waiting or under way. Meanwhile it walks the path that it has.
+    pub fn is_path_pending(&self) -> bool {
+        self.agents.minds[self.index].is_pending()
+    }
+
+    /// Whether its path reaches the goal; `None` without an up-to-date one. A path to unloaded tiles is partial.
+    pub fn path_status(&self) -> Option<PathStatus> {
+        match self.agents.walks[self.index].ending {
+            Ending::Outdated => None,
+            Ending::Goal => Some(PathStatus::Complete),
+            Ending::Nearest | Ending::Frontier => Some(PathStatus::Partial),
+        }
+    }
+
+    /// Its move, if one is under way.
+    pub fn request(&self) -> Option<RequestId> {
+        self.agents.minds[self.index].order.as_ref().map(|order| order.id)
+    }
+
+    /// Whether the game has [stopped](Crowd::stop) it.
+    pub fn is_stopped(&self) -> bool {
+        self.body().is_stopped
+    }
+
+    /// Whether its move is [paused](Crowd::pause_move).
+    pub fn is_paused(&self) -> bool {
+        self.agents.minds[self.index].order.as_ref().is_some_and(|order| order.is_paused)
+    }
+
+    /// Whether its move waits for its turn on a link, for tiles to load, or at a waypoint.
+    pub fn is_waiting(&self) -> bool {
+        let (body, walk) = (self.body(), &self.agents.walks[self.index]);
+        let is_at_frontier = walk.ending == Ending::Frontier && body.remaining <= self.settings().radius.max(0.05);
+        self.agents.minds[self.index].order.as_ref().is_some_and(|order| {
+            order.wait.is_some() || body.hold.is_some() || body.state == AgentState::Unloaded || is_at_frontier
+        })
+    }
+}
