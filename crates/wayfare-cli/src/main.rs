@@ -12,7 +12,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use commands::{bake, demo, export, import, info, nearest, path, raycast};
+use commands::{bake, demo, export, import, info, nearest, path, raycast, sim};
 use output::{Output, Result};
 
 /// Bake navigation meshes for game levels, find paths on them, and draw them.
@@ -28,7 +28,8 @@ Examples:
   wayfare demo
   wayfare bake level.glb -o level.nav
   wayfare path level.nav --from -3,0,-7 --to 20,4,12
-  wayfare export level.glb level.nav -o level.png"
+  wayfare export level.glb level.nav -o level.png
+  wayfare sim scene.toml --gif scene.gif"
 )]
 struct Cli {
     #[command(subcommand)]
@@ -54,6 +55,8 @@ enum Command {
     Path(path::Args),
     /// Walk straight towards a point, until something is in the way
     Raycast(raycast::Args),
+    /// Run a scene's agents, and record what they do
+    Sim(sim::Args),
     /// Save a level, a navmesh or a scene as a picture or a model
     Export(export::Args),
     /// Print a script that completes these commands in a shell
@@ -91,6 +94,7 @@ fn run(command: Command, output: &mut Output) -> Result {
         Command::Nearest(args) => nearest::run(&args, output),
         Command::Path(args) => path::run(&args, output),
         Command::Raycast(args) => raycast::run(&args, output),
+        Command::Sim(args) => sim::run(&args, output),
         Command::Export(args) => export::run(&args, output),
         Command::Completions { shell } => {
             // Not straight to the output, since the generator panics if a write fails.

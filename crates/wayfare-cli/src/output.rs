@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 use std::io::{self, BufWriter, StdoutLock, Write};
 use std::path::PathBuf;
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 use wayfare::{DVec3, Vec3};
 
 /// Every error is a sentence for the user.
@@ -38,6 +38,11 @@ impl Output {
 /// Writes to standard error. Unlike `eprintln`, it does not panic if that is closed.
 pub fn tell(kind: &str, message: impl Display) {
     let _ = writeln!(io::stderr(), "{kind}: {message}");
+}
+
+/// Writes pairs as a JSON object, in their order.
+pub fn as_map<S: Serializer>(pairs: &[(&str, impl Serialize)], serializer: S) -> std::result::Result<S::Ok, S::Error> {
+    serializer.collect_map(pairs.iter().map(|(key, value)| (key, value)))
 }
 
 /// Names files in a message.

@@ -1,7 +1,7 @@
 //! Whole files in and out.
 
-use std::fs::{self, File, Permissions};
-use std::io::{self, Read, Write};
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 
 use crate::error::{Fault, ReadError, WriteError};
@@ -50,27 +50,78 @@ pub(crate) fn extension(path: &Path) -> String {
 ///
 /// The file keeps its permissions, and a symbolic link is followed. A device or a pipe is simply written to.
 pub fn write_file(path: impl AsRef<Path>, bytes: &[u8]) -> Result<(), WriteError> {
-    let path = path.as_ref();
-    let written = match fs::metadata(path) {
-        Ok(old) if !old.is_file() => fs::write(path, bytes),
-        Ok(old) if old.permissions().readonly() => {
-            Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is read-only"))
-        }
-        Ok(old) => fs::canonicalize(path).and_then(|target| replace(&target, bytes, Some(old.permissions()))),
-        Err(_) => replace(path, bytes, None),
-    };
-    written.map_err(|error| WriteError { path: path.to_owned(), error })
+    let mut draft = Draft::new(path.as_ref())?;
+    draft.write(|out| out.write_all(bytes))?;
+    draft.sync()?;
+    draft.commit()
 }
 
-fn replace(path: &Path, bytes: &[u8], permissions: Option<Permissions>) -> io::Result<()> {
-    let (draft, mut file) = create_beside(path)?;
-    let filled = permissions
-        .map_or(Ok(()), |permissions| file.set_permissions(permissions))
-        .and_then(|()| file.write_all(bytes))
-        .and_then(|()| file.sync_all());
-    // Windows does not rename a file that is open.
-    drop(file);
-    filled.and_then(|()| fs::rename(&draft, path)).inspect_err(|_| drop(fs::remove_file(&draft)))
+/// A file that is written beside its place, and is removed unless it is committed.
+#[derive(Debug)]
+pub(crate) struct Draft {
+    path: PathBuf,
+    /// Before `beside`, so that it is closed first: Windows neither renames nor removes a file that is open.
+    out: BufWriter<File>,
+    /// `None` for a device or a pipe.
+    beside: Option<Beside>,
+}
+
+#[derive(Debug)]
+struct Beside {
+    draft: PathBuf,
+    target: PathBuf,
+    is_renamed: bool,
+}
+
+impl Drop for Beside {
+    fn drop(&mut self) {
+        if !self.is_renamed {
+            drop(fs::remove_file(&self.draft));
+        }
+    }
+}
+
+impl Draft {
+    pub(crate) fn new(path: &Path) -> Result<Self, WriteError> {
+        Self::open(path).map_err(|error| WriteError { path: path.to_owned(), error })
+    }
+
+    fn open(path: &Path) -> io::Result<Self> {
+        let draft = |file, beside| Self { path: path.to_owned(), out: BufWriter::new(file), beside };
+        let (target, permissions) = match fs::metadata(path) {
+            Ok(old) if !old.is_file() => return Ok(draft(File::create(path)?, None)),
+            Ok(old) if old.permissions().readonly() => {
+                return Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is read-only"));
+            }
+            Ok(old) => (fs::canonicalize(path)?, Some(old.permissions())),
+            Err(_) => (path.to_owned(), None),
+        };
+        let (name, file) = create_beside(&target)?;
+        let draft = draft(file, Some(Beside { draft: name, target, is_renamed: false }));
+        permissions.map_or(Ok(()), |permissions| draft.out.get_ref().set_permissions(permissions)).map(|()| draft)
+    }
+
+    /// Gives an error of `fill` the file's name.
+    pub(crate) fn write<T>(
+        &mut self,
+        fill: impl FnOnce(&mut BufWriter<File>) -> io::Result<T>,
+    ) -> Result<T, WriteError> {
+        fill(&mut self.out).map_err(|error| WriteError { path: self.path.clone(), error })
+    }
+
+    pub(crate) fn sync(&mut self) -> Result<(), WriteError> {
+        let is_file = self.beside.is_some();
+        self.write(|out| out.flush().and_then(|()| if is_file { out.get_ref().sync_all() } else { Ok(()) }))
+    }
+
+    /// After [`sync`](Self::sync).
+    pub(crate) fn commit(self) -> Result<(), WriteError> {
+        drop(self.out);
+        let Some(mut beside) = self.beside else { return Ok(()) };
+        fs::rename(&beside.draft, &beside.target).map_err(|error| WriteError { path: self.path, error })?;
+        beside.is_renamed = true;
+        Ok(())
+    }
 }
 
 fn create_beside(path: &Path) -> io::Result<(PathBuf, File)> {

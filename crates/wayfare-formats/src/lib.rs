@@ -2,7 +2,8 @@
 //!
 //! - [`read_level`] reads OBJ, glTF, GLB and STL. [`castle`] is a level that needs no file.
 //! - [`read_nav`] and [`write_nav`] load and save navmeshes, and [`import_mesh`] takes those of other tools.
-//! - A [`Scene`] is a TOML file that builds a [`World`](wayfare::World).
+//! - A [`Scene`] is a TOML file that builds a [`World`](wayfare::World). A [`Simulation`] runs its agents, and a
+//!   [`Recorder`] writes what they do.
 //! - A [`Drawing`] of a level, a world and paths is saved as OBJ, GLB, SVG or PNG.
 
 mod castle;
@@ -16,6 +17,7 @@ mod nav;
 mod origin;
 mod queries;
 mod scene;
+mod sim;
 mod text;
 
 pub use castle::{castle, castle_route};
@@ -28,3 +30,4 @@ pub use nav::{read_nav, read_world, write_nav, write_world};
 pub use origin::{to_local, to_world};
 pub use queries::{parse_point, read_queries};
 pub use scene::{BakeOptions, Scene, Stage, link_kind_name};
+pub use sim::{Recorder, Recording, Simulation, Summary};

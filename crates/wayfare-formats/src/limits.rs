@@ -11,3 +11,9 @@ pub const MAX_VERTICES: usize = 3 * wayfare::limits::MAX_TRIANGLES;
 
 /// The largest scene file, in bytes.
 pub const MAX_SCENE_BYTES: usize = 64 << 20;
+
+/// The most agents in a scene, those of its groups included.
+pub const MAX_SCENE_AGENTS: usize = 1_000_000;
+
+/// The most ticks that a scene lasts.
+pub const MAX_SCENE_TICKS: u64 = 100_000_000;

@@ -3,12 +3,12 @@
 use std::fmt::{self, Display};
 use std::path::PathBuf;
 
-use serde::{Serialize, Serializer};
+use serde::Serialize;
 use wayfare_formats::{Scene, write_world};
 
 use crate::flags::{BakeFlags, check_output, has_extension};
 use crate::input;
-use crate::output::{Output, Result};
+use crate::output::{Output, Result, as_map};
 use crate::summary::MeshSummary;
 
 #[derive(clap::Args)]
@@ -58,10 +58,6 @@ struct Baked {
     seconds: f64,
     #[serde(serialize_with = "as_map")]
     stages: Vec<(&'static str, f64)>,
-}
-
-fn as_map<S: Serializer>(stages: &[(&str, f64)], serializer: S) -> std::result::Result<S::Ok, S::Error> {
-    serializer.collect_map(stages.iter().copied())
 }
 
 impl Display for Baked {

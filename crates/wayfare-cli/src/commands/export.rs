@@ -7,7 +7,7 @@ use serde::Serialize;
 use wayfare::{DVec3, Level, NavMesh, PathStatus};
 use wayfare_formats::{Coloring, Drawing, Picture, parse_point, to_local};
 
-use crate::flags::{FilterFlags, LevelFlags, Snap, Who, check_output, has_extension};
+use crate::flags::{FilterFlags, LevelFlags, PictureFlags, Snap, Who, check_output, has_extension};
 use crate::input::{self, View};
 use crate::output::{Output, Result, names, tell};
 
@@ -69,23 +69,6 @@ struct PathFlags {
     filter: FilterFlags,
 }
 
-#[derive(clap::Args)]
-#[command(next_help_heading = "Picture")]
-struct PictureFlags {
-    /// The longer side
-    #[arg(long, value_name = "PIXELS", default_value_t = Picture::default().size)]
-    size: u32,
-    /// Look straight down, with +X to the right and +Z downwards, as an SVG always does
-    #[arg(long, conflicts_with_all = ["yaw", "pitch"])]
-    plan: bool,
-    /// The side to look from: 0 is +Z, and 90 is +X
-    #[arg(long, value_name = "DEGREES", default_value_t = Picture::default().yaw)]
-    yaw: f32,
-    /// The height to look from: 0 is level, and 90 is straight above
-    #[arg(long, value_name = "DEGREES", default_value_t = Picture::default().pitch)]
-    pitch: f32,
-}
-
 fn parse_numbers<const N: usize>(text: &str) -> std::result::Result<[f64; N], String> {
     let number = |word: &str| word.trim().parse().ok().filter(|number: &f64| !number.is_nan());
     let numbers: Option<Vec<f64>> = text.split(',').map(number).collect();
@@ -113,7 +96,7 @@ pub fn run(args: &Args, output: &mut Output) -> Result {
     if drawing.is_empty() {
         return Err(format!("{}: nothing lies within --storey and --region", names(&args.files)).into());
     }
-    drawing.save(&args.output, &args.picture.picture())?;
+    drawing.save(&args.output, &args.picture.picture(Picture::default().size))?;
     output.print(&Written { output: args.output.display().to_string() })
 }
 
@@ -167,17 +150,6 @@ impl PathFlags {
         query.follow_ground(&mut path)?;
         drawing.add_path(path.points());
         Ok(())
-    }
-}
-
-impl PictureFlags {
-    fn picture(&self) -> Picture {
-        let mut picture = Picture::plan();
-        picture.size = self.size;
-        if !self.plan {
-            (picture.yaw, picture.pitch) = (self.yaw, self.pitch);
-        }
-        picture
     }
 }
 

@@ -8,3 +8,4 @@ pub mod info;
 pub mod nearest;
 pub mod path;
 pub mod raycast;
+pub mod sim;

@@ -3,9 +3,11 @@
 mod bake;
 mod files;
 mod level;
+mod picture;
 mod query;
 
 pub use bake::BakeFlags;
 pub use files::{check_output, has_extension};
 pub use level::LevelFlags;
+pub use picture::PictureFlags;
 pub use query::{Ends, FilterFlags, Snap, Who};

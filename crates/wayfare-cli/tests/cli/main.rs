@@ -2,5 +2,6 @@
 
 mod queries;
 mod refusals;
+mod scenes;
 mod support;
 mod writing;

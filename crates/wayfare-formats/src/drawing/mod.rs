@@ -22,6 +22,7 @@ use crate::origin::to_local;
 use layer::{Finish, Lines, Pen, Surface};
 pub use mesh::Coloring;
 pub use picture::Picture;
+pub(crate) use picture::{Figure, Film};
 use sketch::Sketch;
 
 /// Coloured triangles and lines, to be saved as a model (OBJ, GLB) or a picture (SVG, PNG).
@@ -38,7 +39,7 @@ use sketch::Sketch;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug)]
-pub struct Drawing(Sketch);
+pub struct Drawing(pub(crate) Sketch);
 
 impl Drawing {
     /// An empty drawing whose positions are relative to `origin`. Levels and meshes with another origin are moved to fit.

@@ -17,6 +17,11 @@ pub(super) const DISABLED: Color = [140, 136, 132];
 /// Ground that no query enters by default.
 pub(super) const IMPASSABLE: Color = [70, 66, 78];
 
+/// The colours of agents, and of the line round each.
+pub(super) const TEAMS: [Color; 6] =
+    [[232, 62, 28], [36, 72, 216], [255, 255, 255], [196, 40, 168], [255, 224, 40], [24, 112, 48]];
+pub(super) const FIGURE_RIM: Color = [28, 24, 32];
+
 /// None is near the path's colour, and neighbours in the list differ in lightness as well as in hue.
 const SERIES: [Color; 10] = [
     [62, 182, 178],

@@ -9,7 +9,7 @@ use super::layer::{Lines, Pen, Surface};
 
 /// No layer is empty, and every point is finite.
 #[derive(Clone, Debug)]
-pub(super) struct Sketch {
+pub(crate) struct Sketch {
     pub(super) origin: DVec3,
     pub(super) surfaces: Vec<Surface>,
     pub(super) lines: Vec<Lines>,

@@ -29,6 +29,7 @@ pub struct Stage {
     pub report: Option<BakeReport>,
     /// What is probably a mistake, such as a link that misses the mesh, as sentences that name the file.
     pub warnings: Vec<String>,
+    pub(crate) threads: usize,
 }
 
 impl Scene {
@@ -43,7 +44,7 @@ impl Scene {
         builder.furnish(&mut stage).map_err(|fault| fault.in_file(&self.path)).map(|()| stage)
     }
 
-    pub(super) fn warning(&self, spot: &Spot, key: &str, text: String) -> String {
+    pub(crate) fn warning(&self, spot: &Spot, key: &str, text: String) -> String {
         spot.fault(key, text).in_file(&self.path).to_string()
     }
 }
@@ -64,7 +65,7 @@ impl Builder<'_> {
         let baked = World::bake_with(&level, &agents, progress);
         let (world, report) = baked.map_err(|error| Fault::from(error).in_file(&scene.path))?;
         let agent_types = scene.types.iter().map(|spec| spec.name.clone()).collect();
-        Ok(Stage { world, level: Some(level), agent_types, report: Some(report), warnings })
+        Ok(Stage { world, level: Some(level), agent_types, report: Some(report), warnings, threads: agents[0].threads })
     }
 
     /// A further type takes what it does not say from `[bake]`, and all share the largest tile size.
@@ -106,7 +107,8 @@ impl Builder<'_> {
                 || key == "jump_distance" && self.options.jump_distance == Some(0.0)
         };
         self.forbid(|key| key != "threads" && !is_off(key), what)?;
-        world.set_threads(self.options.threads.unwrap_or(0)).map_err(|error| self.blame(error))?;
+        let threads = self.options.threads.unwrap_or(0);
+        world.set_threads(threads).map_err(|error| self.blame(error))?;
         let numbers = world.agent_types().skip(1).map(|agent| agent.index().to_string());
         let mut agent_types: Vec<String> = [scene.types[0].name.clone()].into_iter().chain(numbers).collect();
         let mut extend = || {
@@ -122,7 +124,7 @@ impl Builder<'_> {
             Ok(world.publish()?)
         };
         extend().map_err(|fault| fault.in_file(&scene.path))?;
-        Ok(Stage { world, level: None, agent_types, report: None, warnings: Vec::new() })
+        Ok(Stage { world, level: None, agent_types, report: None, warnings: Vec::new(), threads })
     }
 
     fn furnish(&self, stage: &mut Stage) -> Result<(), Fault> {

@@ -1,18 +1,17 @@
 //! A scene as its file states it.
 
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use wayfare::{Door, Obstacle};
 
 use super::items::{AreaSpec, LinkSpec, Placed};
 use super::options::{self, BakeOptions, TypeSpec};
-use super::spot::Spot;
+use super::script::Script;
+use super::spot::{Spot, check_unique};
 use super::table::{Document, Table};
 use crate::error::{Fault, ReadError};
 use crate::file;
 use crate::limits::MAX_SCENE_BYTES;
-use crate::text::quote;
 
 const KEYS: &[&[&str]] = &[
     &["level", "bake", "agent_type", "area", "obstacle", "door", "link", "volume"],
@@ -32,7 +31,7 @@ const KEYS: &[&[&str]] = &[
 #[derive(Clone, Debug)]
 pub struct Scene {
     /// What messages call it.
-    pub(super) path: PathBuf,
+    pub(crate) path: PathBuf,
     pub(super) spot: Spot,
     pub(super) source: Source,
     /// `[bake]` first.
@@ -41,6 +40,7 @@ pub struct Scene {
     pub(super) obstacles: Vec<Placed<Obstacle>>,
     pub(super) doors: Vec<Placed<Door>>,
     pub(super) links: Vec<LinkSpec>,
+    pub(crate) script: Script,
 }
 
 #[derive(Clone, Debug)]
@@ -69,6 +69,7 @@ impl Scene {
             obstacles: Vec::new(),
             doors: Vec::new(),
             links: Vec::new(),
+            script: Script::default(),
         }
     }
 
@@ -102,6 +103,7 @@ impl Scene {
             obstacles: root.each("obstacle", Placed::<Obstacle>::KEYS, Placed::<Obstacle>::read)?,
             doors: root.each("door", Placed::<Door>::KEYS, Placed::<Door>::read)?,
             links: root.each("link", LinkSpec::KEYS, LinkSpec::read)?,
+            script: Script::read(&root)?,
             source: Source::read(&root, path.parent().unwrap_or(Path::new("")))?,
         };
         scene.check_names([]).map(|()| scene)
@@ -115,18 +117,6 @@ impl Scene {
         let mut names: Vec<_> = obstacles.chain(doors).chain(links).collect();
         names.sort_by_key(|(_, spot)| spot.line);
         check_unique("obstacle, door or link", taken, names)
-    }
-}
-
-pub(super) fn check_unique<'a>(
-    what: &str,
-    taken: impl IntoIterator<Item = &'a str>,
-    names: impl IntoIterator<Item = (&'a str, &'a Spot)>,
-) -> Result<(), Fault> {
-    let mut seen = BTreeSet::from_iter(taken);
-    match names.into_iter().find(|(name, _)| !name.is_empty() && !seen.insert(name)) {
-        Some((name, spot)) => Err(spot.fault("name", format!("another {what} already has the name {}", quote(name)))),
-        None => Ok(()),
     }
 }
 

@@ -25,7 +25,7 @@ pub fn link_kind_name(kind: LinkKind) -> &'static str {
     LINK_KINDS.iter().find(|known| known.1 == kind).map_or("other", |known| known.0)
 }
 
-pub(crate) fn find_area(areas: &Areas, name: &str, line: usize) -> Result<Area, Fault> {
+pub(super) fn find_area(areas: &Areas, name: &str, line: usize) -> Result<Area, Fault> {
     let known = areas.iter().filter_map(|area| areas.name(area));
     areas.find(name).ok_or_else(|| Fault::at(line, unknown("area", name, known)))
 }
@@ -158,7 +158,7 @@ pub(super) struct LinkSpec {
 impl LinkSpec {
     pub(super) const KEYS: &[&[&str]] = &[
         &["name", "kind", "from", "to", "two_way", "width", "area", "cost", "seconds", "capacity"],
-        &["agent_types", "enabled", "snap", "tag"],
+        &["agent_types", "enabled", "snap", "tag", "manual"],
     ];
 
     pub(super) fn read(table: &Table<'_>) -> Result<Self, Fault> {
@@ -168,6 +168,7 @@ impl LinkSpec {
         table.set("width", &mut item.width)?;
         table.set("enabled", &mut item.enabled)?;
         table.set("snap", &mut item.snap)?;
+        table.set("manual", &mut item.manual)?;
         table.set("tag", &mut item.tag)?;
         item.kind = table.choice("kind", &LINK_KINDS)?.unwrap_or_default();
         (item.cost, item.seconds, item.capacity) = (table.get("cost")?, table.get("seconds")?, table.get("capacity")?);

@@ -1,14 +1,21 @@
 //! Scene files.
 
 mod build;
+mod cast;
 mod file;
 mod items;
 mod options;
+mod orders;
+mod script;
 mod solid;
 mod spot;
 mod table;
 
 pub use build::Stage;
+pub(crate) use cast::Group;
 pub use file::Scene;
 pub use items::link_kind_name;
 pub use options::BakeOptions;
+pub(crate) use orders::{Manner, Target};
+pub(crate) use script::{Action, Command, Cue, Script};
+pub(crate) use spot::{Spot, unknown};

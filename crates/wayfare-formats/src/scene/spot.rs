@@ -1,5 +1,7 @@
 //! Where in a scene file something was said, and what was probably meant.
 
+use std::collections::BTreeSet;
+
 use wayfare::Error;
 
 use crate::error::Fault;
@@ -23,6 +25,10 @@ pub(crate) struct Spot {
 }
 
 impl Spot {
+    fn has(&self, key: &str) -> bool {
+        self.keys.iter().any(|(name, _)| *name == key)
+    }
+
     /// At the key, or at the table if it lacks the key.
     pub(crate) fn fault(&self, key: &str, cause: impl Into<String>) -> Fault {
         match self.keys.iter().find(|(name, _)| *name == key).map(|&(_, line)| line).or(self.line) {
@@ -35,8 +41,16 @@ impl Spot {
     pub(crate) fn blame(&self, error: Error) -> Fault {
         let Error::InvalidValue { name, cause, .. } = &error else { return self.fault("", error.to_string()) };
         let key = match *name {
-            "position" if self.keys.iter().any(|key| key.0 == "at") => "at",
-            "position" => "center",
+            "position" => ["at", "to", "warp"].into_iter().find(|key| self.has(key)).unwrap_or("center"),
+            "point" => "warp",
+            "facing" => "look_at",
+            "priority" if self.has("move_priority") && !self.has("priority") => "move_priority",
+            "stuck.seconds" => "stuck_seconds",
+            "stuck.progress" => "stuck_progress",
+            "stuck.retries" => "retries",
+            "stuck.backoff" => "backoff",
+            "waypoint" => "patrol",
+            "projection" => "goal_snap",
             "hull" => "points",
             "spacing" => "link_spacing",
             name => name,
@@ -62,4 +76,17 @@ pub(crate) fn unknown<'a>(what: &str, word: &str, known: impl IntoIterator<Item 
         message += &format!(" There are {}", known.iter().map(|name| quote(name)).collect::<Vec<_>>().join(", "));
     }
     message
+}
+
+/// Refuses a name that comes twice or is `taken`. Any number of things may have no name.
+pub(super) fn check_unique<'a>(
+    what: &str,
+    taken: impl IntoIterator<Item = &'a str>,
+    names: impl IntoIterator<Item = (&'a str, &'a Spot)>,
+) -> Result<(), Fault> {
+    let mut seen = BTreeSet::from_iter(taken);
+    match names.into_iter().find(|(name, _)| !name.is_empty() && !seen.insert(name)) {
+        Some((name, spot)) => Err(spot.fault("name", format!("another {what} already has the name {}", quote(name)))),
+        None => Ok(()),
+    }
 }

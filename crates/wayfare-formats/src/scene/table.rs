@@ -108,6 +108,19 @@ impl<'a> Table<'a> {
         keys.iter().find(|key| self.has(key)).map_or(Ok(()), |key| Err(self.spot.fault(key, format!("{key} {reason}"))))
     }
 
+    /// The one of these keys that it has, if any.
+    pub(super) fn one_of(&self, keys: &[&str]) -> Result<Option<&'static str>, Fault> {
+        let mut given = self.spot.keys.iter().map(|key| key.0).filter(|key| keys.contains(key));
+        match (given.next(), given.next()) {
+            (Some(first), Some(key)) => Err(self.spot.fault(key, format!("{key} does not go with {first}; give one"))),
+            (first, _) => Ok(first),
+        }
+    }
+
+    pub(super) fn tables(&self, key: &'static str, keys: &[&[&'static str]]) -> Result<Vec<Self>, Fault> {
+        self.value(key).into_iter().flat_map(Value::items).map(|item| item.table(keys)).collect()
+    }
+
     /// Reads each table of a list, such as `[[link]]`.
     pub(super) fn each<T>(
         &self,

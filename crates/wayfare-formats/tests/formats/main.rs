@@ -6,5 +6,7 @@ mod files;
 mod gltf;
 mod import;
 mod obj;
+mod scene;
+mod simulation;
 mod stl;
 mod support;

@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use tempfile::TempDir;
-use wayfare::{DVec3, Level};
-use wayfare_formats::{ReadOptions, read_level};
+use wayfare::{DVec3, Level, Progress};
+use wayfare_formats::{BakeOptions, ReadOptions, Scene, Stage, read_level};
 
 pub struct Folder(pub TempDir);
 
@@ -80,4 +80,27 @@ pub fn random(mut seed: u64) -> impl FnMut() -> f64 {
         seed = seed.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
         (seed >> 11) as f64 / (1_u64 << 53) as f64
     }
+}
+
+/// A scene in a folder that has `floor.obj`: 40 m square, of the material `Lake` where x is negative, with its middle at
+/// `offset` along X and Z.
+pub fn scene_file(folder: &Folder, offset: f64, content: impl AsRef<[u8]>) -> PathBuf {
+    let mut obj = String::new();
+    for (material, west) in [("Lake", -20.0), ("Stone", 0.0)] {
+        for (x, z) in [(west, -20.0), (west, 20.0), (west + 20.0, 20.0), (west + 20.0, -20.0)] {
+            obj += &format!("v {} 0 {}\n", offset + x, offset + z);
+        }
+        obj += &format!("usemtl {material}\nf -4 -3 -2 -1\n");
+    }
+    folder.file("floor.obj", obj);
+    folder.file("scene.toml", content)
+}
+
+/// Of a scene whose first line names that floor, and whose others are `text`.
+pub fn stage_at(offset: f64, text: &str) -> Result<(Scene, Stage), String> {
+    let folder = Folder::new();
+    let scene = Scene::read(scene_file(&folder, offset, format!("level = \"floor.obj\"\n{text}")));
+    let built =
+        scene.and_then(|scene| scene.build(&BakeOptions::default(), &Progress::new()).map(|stage| (scene, stage)));
+    built.map_err(|error| error.to_string())
 }

@@ -1,9 +1,11 @@
 //! A drawing as a shaded PNG, rendered with a depth buffer.
 
 mod camera;
+mod film;
 mod light;
 mod paint;
 mod raster;
+mod swatches;
 
 use std::io;
 use std::ops::RangeInclusive;
@@ -12,6 +14,7 @@ use wayfare::Vec3;
 
 use super::sketch::Sketch;
 use camera::Camera;
+pub(crate) use film::{Figure, Film};
 use light::Light;
 use paint::{EDGE_REACH, Painter};
 use raster::Band;
@@ -46,6 +49,10 @@ impl Picture {
         Self { yaw: 0.0, pitch: 90.0, ..Self::default() }
     }
 
+    fn camera(&self, sketch: &Sketch) -> Camera {
+        Camera::new(sketch, self.yaw, self.pitch, self.size as usize * SAMPLES, SAMPLES)
+    }
+
     pub(super) fn check(&self) -> io::Result<()> {
         check_range("size", self.size as f32, 16.0..=8192.0)?;
         check_range("yaw", self.yaw, -360.0..=360.0)?;
@@ -62,21 +69,26 @@ fn check_range(name: &str, value: f32, range: RangeInclusive<f32>) -> io::Result
 }
 
 pub(super) fn write(sketch: &Sketch, picture: &Picture) -> io::Result<Vec<u8>> {
-    let camera = Camera::new(sketch, picture.yaw, picture.pitch, picture.size as usize * SAMPLES, SAMPLES);
-    // In a plan, a shadow would be taken for a wall.
-    let light = Light::new(sketch, picture.yaw, !camera.is_plan());
-    let painter = Painter { sketch, camera: &camera, light };
+    let camera = picture.camera(sketch);
     let [width, height] = camera.size.map(|side| side / SAMPLES);
     let mut pixels = Vec::with_capacity(3 * width * height);
+    render(sketch, &camera, picture.yaw, |color, _| pixels.extend(color));
+    encode(&pixels, width as u32, height as u32).map_err(io::Error::other)
+}
+
+/// Gives the colour and the depth of each pixel, row by row.
+fn render(sketch: &Sketch, camera: &Camera, yaw: f32, mut give: impl FnMut([u8; 3], f32)) {
+    // In a plan, a shadow would be taken for a wall.
+    let painter = Painter { sketch, camera, light: Light::new(sketch, yaw, !camera.is_plan()) };
+    let [width, height] = camera.size.map(|side| side / SAMPLES);
     for first in (0..height).step_by(BAND_ROWS) {
         let end = height.min(first + BAND_ROWS);
         let band = Band { width: camera.size[0], rows: first * SAMPLES..end * SAMPLES + EDGE_REACH };
-        let samples = painter.paint(&band);
-        for row in first..end {
-            pixels.extend((0..width).flat_map(|column| pixel(&band, &samples, column, row)));
+        let (samples, depths) = painter.paint(&band);
+        for (column, row) in (first..end).flat_map(|row| (0..width).map(move |column| (column, row))) {
+            give(pixel(&band, &samples, column, row), depths[band.index(column * SAMPLES, row * SAMPLES)]);
         }
     }
-    encode(&pixels, width as u32, height as u32).map_err(io::Error::other)
 }
 
 fn pixel(band: &Band, samples: &[Vec3], column: usize, row: usize) -> [u8; 3] {

@@ -39,8 +39,8 @@ pub(super) struct Painter<'a> {
 }
 
 impl Painter<'_> {
-    /// Each sample's colour, with parts from 0 to 255.
-    pub(super) fn paint(&self, band: &Band) -> Vec<Vec3> {
+    /// Each sample's colour, with parts from 0 to 255, and its depth.
+    pub(super) fn paint(&self, band: &Band) -> (Vec<Vec3>, Vec<f32>) {
         let (solids, overlays) = (self.hits(band, true), self.hits(band, false));
         let mut colors = Vec::with_capacity(band.len());
         for row in band.rows.clone() {
@@ -53,7 +53,7 @@ impl Painter<'_> {
         }
         let depths: Vec<f32> = solids.iter().zip(&overlays).map(|(a, b)| a.depth.min(b.depth)).collect();
         self.ink(band, &depths, &mut colors);
-        colors
+        (colors, depths)
     }
 
     fn sink(&self) -> f32 {

@@ -1,0 +1,206 @@
+//! A scene's agents and groups.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use glam::DQuat;
+use wayfare::{Agent, DVec3, NavMesh, Vec3, World};
+
+use super::items::{find_area, find_type};
+use super::orders::{MANNER_KEYS, Manner, TARGET_KEYS, Target, Who};
+use super::solid::read_rotation;
+use super::spot::{At, Spot, check_unique, unknown};
+use super::table::{Named, Table};
+use crate::error::Fault;
+use crate::limits::MAX_SCENE_AGENTS;
+use crate::origin::to_local;
+
+const BODY_KEYS: &[&str] = &[
+    "name",
+    "at",
+    "yaw",
+    "agent_type",
+    "radius",
+    "height",
+    "speed",
+    "acceleration",
+    "turn_rate",
+    "stopping_distance",
+    "auto_brake",
+    "priority",
+    "costs",
+    "exclude",
+    "include",
+    "keys",
+    "fly",
+];
+const AGENT_KEYS: &[&[&str]] = &[BODY_KEYS, TARGET_KEYS, MANNER_KEYS];
+const GROUP_KEYS: &[&[&str]] = &[BODY_KEYS, TARGET_KEYS, MANNER_KEYS, &["count", "columns", "spacing", "keep_places"]];
+
+/// The default distance between neighbours in a group, in radii.
+const SPACING: f64 = 2.8;
+
+/// Which numbers each agent and group has.
+pub(super) struct Roll {
+    count: usize,
+    names: BTreeMap<String, Range<usize>>,
+}
+
+impl Roll {
+    pub(super) fn find(&self, who: &Who) -> Result<Range<usize>, String> {
+        match who {
+            &Who::Number(number) if number < self.count => Ok(number..number + 1),
+            Who::Number(number) => {
+                Err(format!("there is no agent {number}; the scene has {}, numbered from 0", self.count))
+            }
+            Who::Name(name) => {
+                let known = self.names.keys().map(String::as_str);
+                self.names.get(name).cloned().ok_or_else(|| unknown("agent or group", name, known))
+            }
+        }
+    }
+
+    /// A group stands for its first member.
+    pub(super) fn first(&self, who: &Who) -> Result<usize, String> {
+        self.find(who).map(|numbers| numbers.start)
+    }
+}
+
+/// Agents that are alike but for their places. An `[[agent]]` is a group of one.
+#[derive(Clone, Debug)]
+pub(crate) struct Group {
+    pub(crate) spot: Spot,
+    pub(crate) numbers: Range<usize>,
+    pub(crate) at: DVec3,
+    pub(crate) target: Option<Target>,
+    pub(crate) manner: Manner,
+    /// Whether each member's goal is as far from the group's as its start is from `at`.
+    pub(crate) keep_places: bool,
+    rotation: DQuat,
+    columns: Option<usize>,
+    spacing: Option<f64>,
+    /// Without what the fields below give, which depends on the world.
+    agent: Agent,
+    agent_type: Option<At<String>>,
+    size: [Option<f32>; 2],
+    costs: Vec<(String, At<f32>)>,
+    excluded: Vec<At<String>>,
+    included: Vec<At<String>>,
+}
+
+/// The `[[agent]]` tables get the first numbers, wherever the groups stand in the file.
+pub(super) fn read(root: &Table<'_>) -> Result<(Vec<Group>, Roll), Fault> {
+    let mut tables = root.tables("agent", AGENT_KEYS)?;
+    let singles = tables.len();
+    tables.extend(root.tables("group", GROUP_KEYS)?);
+    let (mut roll, mut entries) = (Roll { count: 0, names: BTreeMap::new() }, Vec::new());
+    for (number, table) in tables.iter().enumerate() {
+        let count: usize = if number < singles { 1 } else { table.need("count")? };
+        if count == 0 || count > MAX_SCENE_AGENTS - roll.count {
+            let cause = format!("count must be at least 1, and a scene has at most {MAX_SCENE_AGENTS} agents");
+            return Err(table.spot.fault("count", cause));
+        }
+        entries.push((table.get::<String>("name")?.unwrap_or_default(), roll.count..roll.count + count));
+        roll.count += count;
+    }
+    check_unique("agent or group", [], entries.iter().zip(&tables).map(|(entry, table)| (&*entry.0, &table.spot)))?;
+    roll.names = entries.iter().filter(|entry| !entry.0.is_empty()).cloned().collect();
+    let groups = tables.iter().zip(entries).map(|(table, (_, numbers))| Group::read(table, numbers, &roll));
+    Ok((groups.collect::<Result<_, _>>()?, roll))
+}
+
+impl Group {
+    fn read(table: &Table<'_>, numbers: Range<usize>, roll: &Roll) -> Result<Self, Fault> {
+        if table.get("fly")? == Some(true) {
+            return Err(table.spot.fault("fly", "fly is not supported: this version has no flight"));
+        }
+        let group = Self {
+            spot: table.spot.clone(),
+            numbers,
+            at: table.need("at")?,
+            target: Target::read(table, |who| roll.first(who))?,
+            manner: Manner::read(table)?,
+            keep_places: table.get("keep_places")?.unwrap_or(false),
+            rotation: read_rotation(table)?,
+            columns: table.get("columns")?,
+            spacing: table.get("spacing")?,
+            agent: read_agent(table)?,
+            agent_type: table.get("agent_type")?,
+            size: [table.get("radius")?, table.get("height")?],
+            costs: table.get::<Named<f32>>("costs")?.map_or(Vec::new(), |named| named.0),
+            excluded: table.get("exclude")?.unwrap_or_default(),
+            included: table.get("include")?.unwrap_or_default(),
+        };
+        match group {
+            Self { columns: Some(0), .. } => Err(table.spot.fault("columns", "columns must be at least 1")),
+            Self { spacing: Some(..0.0), .. } => Err(table.spot.fault("spacing", "spacing must not be negative")),
+            group => Ok(group),
+        }
+    }
+
+    /// What its members are, but for their positions. `types` names the world's agent types.
+    pub(crate) fn agent(&self, world: &World, types: &[String]) -> Result<Agent, Fault> {
+        let mut agent = self.agent.clone();
+        let number = self.agent_type.as_ref().map(|name| find_type(types, name)).transpose()?;
+        let mesh = world.agent_types().nth(number.unwrap_or(0)).map(|kind| world.mesh_for(kind)).transpose()?;
+        match mesh.and_then(NavMesh::settings) {
+            Some(baked) if number.is_some() => (agent.radius, agent.height) = (baked.radius, baked.height),
+            Some(baked) => {
+                (agent.radius, agent.height) = (agent.radius.min(baked.radius), agent.height.min(baked.height))
+            }
+            None => {}
+        }
+        (agent.radius, agent.height) = (self.size[0].unwrap_or(agent.radius), self.size[1].unwrap_or(agent.height));
+        for (name, cost) in &self.costs {
+            let area = find_area(world.areas(), name, cost.line)?;
+            agent.filter.set_cost(area, cost.value).map_err(|error| Fault::at(cost.line, error.to_string()))?;
+        }
+        for (names, is_included) in [(&self.included, true), (&self.excluded, false)] {
+            for name in names {
+                agent.filter.set_included(find_area(world.areas(), &name.value, name.line)?, is_included);
+            }
+        }
+        Ok(agent)
+    }
+
+    /// The member with this number, in its place. `model` is what [`agent`](Self::agent) gave.
+    pub(crate) fn member(&self, model: &Agent, number: usize, origin: DVec3) -> Agent {
+        Agent::at(to_local(origin, self.at + self.offset(number, model.radius)))
+            .facing((self.rotation * DVec3::Z).as_vec3())
+            .radius(model.radius)
+            .height(model.height)
+            .speed(model.speed)
+            .acceleration(model.acceleration)
+            .turn_rate(model.turn_rate)
+            .stopping_distance(model.stopping_distance)
+            .auto_brake(model.auto_brake)
+            .priority(model.priority)
+            .filter(model.filter.clone())
+            // It then exists, and its moves say what is wrong.
+            .allow_off_mesh(true)
+    }
+
+    /// From `at` to the place of the agent with this number. The first row is in front.
+    pub(crate) fn offset(&self, number: usize, radius: f32) -> DVec3 {
+        let (place, count) = (number - self.numbers.start, self.numbers.len());
+        let columns = self.columns.unwrap_or((count - 1).isqrt() + 1).min(count);
+        let centred = |index: usize, of: usize| index as f64 - (of - 1) as f64 / 2.0;
+        let cell =
+            DVec3::new(centred(place % columns, columns), 0.0, -centred(place / columns, count.div_ceil(columns)));
+        self.rotation * cell * self.spacing.unwrap_or(SPACING * f64::from(radius))
+    }
+}
+
+fn read_agent(table: &Table<'_>) -> Result<Agent, Fault> {
+    let mut agent = Agent::at(Vec3::ZERO);
+    table.set("speed", &mut agent.speed)?;
+    table.set("acceleration", &mut agent.acceleration)?;
+    table.set("turn_rate", &mut agent.turn_rate)?;
+    table.set("stopping_distance", &mut agent.stopping_distance)?;
+    table.set("auto_brake", &mut agent.auto_brake)?;
+    table.set("priority", &mut agent.priority)?;
+    for key in table.get::<Vec<At<u8>>>("keys")?.unwrap_or_default() {
+        agent.filter.set_key(key.value, true).map_err(|error| Fault::at(key.line, error.to_string()))?;
+    }
+    Ok(agent)
+}

@@ -1,0 +1,168 @@
+//! The keys that give a move.
+
+use wayfare::{AgentId, DVec3, Facing, Move, Patrol, Projection};
+
+use super::table::{FromValue, Table, Value};
+use crate::error::Fault;
+use crate::origin::to_local;
+
+pub(super) const TARGET_KEYS: &[&str] = &["goal", "follow", "patrol", "back_and_forth", "wait"];
+pub(super) const MANNER_KEYS: &[&str] = &[
+    "accept",
+    "allow_partial",
+    "timeout",
+    "add_agent_radius",
+    "add_target_radius",
+    "straight",
+    "goal_snap",
+    "look_at",
+    "move_priority",
+    "stuck_seconds",
+    "stuck_progress",
+    "retries",
+    "backoff",
+    "teleport",
+    "repath_interval",
+    "repath_distance",
+    "flow",
+];
+
+/// An agent by its number, or an agent or a group by its name.
+#[derive(Clone, Debug)]
+pub(super) enum Who {
+    Number(usize),
+    Name(String),
+}
+
+impl FromValue for Who {
+    fn read(value: Value<'_>) -> Result<Self, Fault> {
+        match value.is_text() {
+            true => String::read(value).map(Self::Name),
+            false => usize::read(value).map(Self::Number).map_err(|_| value.must_be("an agent's number or name")),
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Target {
+    Goal(DVec3),
+    /// The number of an agent.
+    Follow(usize),
+    /// Each waypoint with its wait.
+    Patrol {
+        waypoints: Vec<(DVec3, f32)>,
+        back_and_forth: bool,
+    },
+}
+
+impl Target {
+    /// `find` gives the number of the agent to follow.
+    pub(super) fn read(table: &Table<'_>, find: impl Fn(&Who) -> Result<usize, String>) -> Result<Option<Self>, Fault> {
+        let given = table.one_of(&["goal", "follow", "patrol"])?;
+        if given != Some("patrol") {
+            table.forbid(&["back_and_forth", "wait"], "goes only with patrol")?;
+        }
+        Ok(Some(match given {
+            None => return Ok(None),
+            Some("goal") => Self::Goal(table.need("goal")?),
+            Some("follow") => {
+                Self::Follow(find(&table.need("follow")?).map_err(|cause| table.spot.fault("follow", cause))?)
+            }
+            Some(_) => Self::read_patrol(table)?,
+        }))
+    }
+
+    fn read_patrol(table: &Table<'_>) -> Result<Self, Fault> {
+        let (points, waits): (Vec<DVec3>, Vec<f32>) = (table.need("patrol")?, table.get("wait")?.unwrap_or(vec![0.0]));
+        if waits.len() != 1 && waits.len() != points.len() {
+            let cause = format!("wait must be one number, or one for each of the {} waypoints", points.len());
+            return Err(table.spot.fault("wait", cause));
+        }
+        let waypoints = points.into_iter().zip(waits.into_iter().cycle()).collect();
+        Ok(Self::Patrol { waypoints, back_and_forth: table.get("back_and_forth")?.unwrap_or(false) })
+    }
+
+    /// With its points taken from `origin`.
+    pub(crate) fn to_move(&self, origin: DVec3, agents: &[AgentId]) -> Move {
+        match self {
+            Self::Goal(goal) => Move::to(to_local(origin, *goal)),
+            Self::Follow(number) => Move::follow(agents[*number]),
+            Self::Patrol { waypoints, back_and_forth } => {
+                let empty = if *back_and_forth { Patrol::back_and_forth() } else { Patrol::looping() };
+                let add = |patrol: Patrol, &(point, wait): &(DVec3, f32)| patrol.through(to_local(origin, point), wait);
+                Move::patrol(waypoints.iter().fold(empty, add))
+            }
+        }
+    }
+}
+
+/// How to move, as far as a table says.
+#[derive(Clone, Debug)]
+pub(crate) struct Manner {
+    accept: Option<f32>,
+    allow_partial: Option<bool>,
+    timeout: Option<f32>,
+    add_agent_radius: Option<bool>,
+    add_target_radius: Option<bool>,
+    straight: Option<bool>,
+    goal_snap: Option<f32>,
+    look_at: Option<DVec3>,
+    move_priority: Option<u8>,
+    stuck_seconds: Option<f32>,
+    stuck_progress: Option<f32>,
+    retries: Option<u32>,
+    backoff: Option<f32>,
+    teleport: Option<bool>,
+    repath_interval: Option<f32>,
+    repath_distance: Option<f32>,
+    pub(crate) flow: Option<bool>,
+}
+
+impl Manner {
+    pub(super) fn read(table: &Table<'_>) -> Result<Self, Fault> {
+        Ok(Self {
+            accept: table.get("accept")?,
+            allow_partial: table.get("allow_partial")?,
+            timeout: table.get("timeout")?,
+            add_agent_radius: table.get("add_agent_radius")?,
+            add_target_radius: table.get("add_target_radius")?,
+            straight: table.get("straight")?,
+            goal_snap: table.get("goal_snap")?,
+            look_at: table.get("look_at")?,
+            move_priority: table.get("move_priority")?,
+            stuck_seconds: table.get("stuck_seconds")?,
+            stuck_progress: table.get("stuck_progress")?,
+            retries: table.get("retries")?,
+            backoff: table.get("backoff")?,
+            teleport: table.get("teleport")?,
+            repath_interval: table.get("repath_interval")?,
+            repath_distance: table.get("repath_distance")?,
+            flow: table.get("flow")?,
+        })
+    }
+
+    pub(crate) fn apply(&self, order: &mut Move, origin: DVec3) {
+        set(&mut order.accept, self.accept);
+        set(&mut order.allow_partial, self.allow_partial);
+        set(&mut order.timeout, self.timeout.map(Some));
+        set(&mut order.add_agent_radius, self.add_agent_radius);
+        set(&mut order.add_target_radius, self.add_target_radius);
+        set(&mut order.straight, self.straight);
+        set(&mut order.projection, self.goal_snap.map(Projection::Within));
+        set(&mut order.facing, self.look_at.map(|point| Facing::Point(to_local(origin, point))));
+        set(&mut order.priority, self.move_priority);
+        set(&mut order.stuck.seconds, self.stuck_seconds);
+        set(&mut order.stuck.progress, self.stuck_progress);
+        set(&mut order.stuck.retries, self.retries);
+        set(&mut order.stuck.backoff, self.backoff);
+        set(&mut order.stuck.teleport, self.teleport);
+        set(&mut order.repath_interval, self.repath_interval);
+        set(&mut order.repath_distance, self.repath_distance);
+    }
+}
+
+fn set<T>(field: &mut T, value: Option<T>) {
+    if let Some(value) = value {
+        *field = value;
+    }
+}

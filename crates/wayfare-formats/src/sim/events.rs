@@ -1,0 +1,47 @@
+//! A crowd's events as lines of JSON.
+
+use serde::Serialize;
+use serde_json::{Value, json};
+use wayfare::{Event, EventKind, World};
+
+use crate::origin::to_world;
+
+#[derive(Serialize)]
+pub(super) struct Line {
+    event: &'static str,
+    time: f64,
+    agent: usize,
+    #[serde(flatten)]
+    details: Value,
+}
+
+impl Line {
+    pub(super) fn new(event: &Event, world: &World, tick_rate: f64) -> Self {
+        let point = |position| to_world(world.mesh().origin(), position).to_array();
+        let name = |id| world.link(id).map_or("", |link| &link.name);
+        // On a whole tick, as the rows of the trace are.
+        let seconds = |time: f64| (time * tick_rate).round() / tick_rate;
+        let details = match &event.kind {
+            EventKind::MoveFinished { request, result, cause, started, search_wait, .. } => json!({
+                "request": request.number(), "result": result.name(), "cause": cause.name(), "detail": cause.to_string(),
+                "started": seconds(*started), "search_wait": seconds((*search_wait).into()),
+            }),
+            EventKind::Stuck { request, attempt, cause, .. } => {
+                json!({ "request": request.number(), "attempt": attempt, "cause": cause.name() })
+            }
+            EventKind::Teleported { request, to, .. } => json!({ "request": request.number(), "to": point(*to) }),
+            EventKind::WaypointPassed { request, waypoint, reached, .. } => {
+                json!({ "request": request.number(), "waypoint": waypoint, "reached": reached })
+            }
+            EventKind::CrossingStarted { link, from, to, .. } => {
+                json!({ "link": name(*link), "from": point(*from), "to": point(*to) })
+            }
+            EventKind::CrossingFinished { link, completed, .. } => {
+                json!({ "link": name(*link), "completed": completed })
+            }
+            EventKind::StateChanged { state, .. } => json!({ "state": state.name() }),
+            _ => json!({}),
+        };
+        Self { event: event.kind.name(), time: event.tick as f64 / tick_rate, agent: event.agent.index(), details }
+    }
+}

@@ -1,0 +1,11 @@
+//! Running a scene, and recording it.
+
+mod events;
+mod props;
+mod recorder;
+mod simulation;
+mod summary;
+
+pub use recorder::{Recorder, Recording};
+pub use simulation::Simulation;
+pub use summary::Summary;

@@ -1,0 +1,155 @@
+//! Writing a simulation's trace, events and animation.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use wayfare::{AgentType, DVec3};
+
+use super::events::Line;
+use super::simulation::Simulation;
+use crate::drawing::{Coloring, Drawing, Figure, Film, Picture};
+use crate::error::WriteError;
+use crate::file::Draft;
+use crate::origin::to_world;
+
+/// The least time from one frame to the next, in seconds.
+const FRAME_TIME: f64 = 0.1;
+
+/// A long scene gets fewer frames a second, so that it has about this many.
+const MOST_FRAMES: u64 = 1200;
+
+/// The files to write. The default has none.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Recording {
+    /// A CSV file with a row for each agent at each tick: `time,agent,x,y,z,vx,vy,vz,state`.
+    pub trace: Option<PathBuf>,
+    /// A file with a line of JSON for each event of the crowd.
+    pub events: Option<PathBuf>,
+    /// An animated GIF, which plays in real time.
+    pub gif: Option<PathBuf>,
+    /// The GIF's size and point of view; 800 pixels by default.
+    pub picture: Picture,
+}
+
+impl Default for Recording {
+    fn default() -> Self {
+        Self { trace: None, events: None, gif: None, picture: Picture { size: 800, ..Picture::default() } }
+    }
+}
+
+/// Writes the files of a [`Recording`] as a simulation runs. They replace older ones only when it is
+/// [finished](Self::finish); dropping it leaves nothing behind. Positions are in the level's own coordinates.
+#[derive(Debug)]
+pub struct Recorder {
+    trace: Option<Draft>,
+    events: Option<Draft>,
+    gif: Option<(Draft, Animation)>,
+}
+
+#[derive(Debug)]
+struct Animation {
+    film: Film,
+    /// The world's version, and the number of edits, that the background shows.
+    shown: (u64, usize),
+    ticks_per_frame: u64,
+}
+
+impl Recorder {
+    /// Opens the files, and records the state that the simulation starts in.
+    pub fn new(simulation: &Simulation, recording: &Recording) -> Result<Self, WriteError> {
+        let open = |path: &Option<PathBuf>| path.as_deref().map(Draft::new).transpose();
+        let mut recorder = Self { trace: open(&recording.trace)?, events: open(&recording.events)?, gif: None };
+        if let Some(trace) = &mut recorder.trace {
+            trace.write(|out| writeln!(out, "time,agent,x,y,z,vx,vy,vz,state"))?;
+        }
+        if let Some(mut gif) = open(&recording.gif)? {
+            let animation = gif.write(|_| Animation::new(simulation, &recording.picture))?;
+            recorder.gif = Some((gif, animation));
+        }
+        recorder.record(simulation).map(|()| recorder)
+    }
+
+    /// Records the last step. Call it after each.
+    pub fn record(&mut self, simulation: &Simulation) -> Result<(), WriteError> {
+        if let Some(trace) = &mut self.trace {
+            trace.write(|out| write_rows(out, simulation))?;
+        }
+        if let Some(events) = &mut self.events {
+            events.write(|out| write_events(out, simulation))?;
+        }
+        if let Some((gif, animation)) = &mut self.gif {
+            gif.write(|out| animation.record(out, simulation))?;
+        }
+        Ok(())
+    }
+
+    /// Puts the files in their places.
+    pub fn finish(self) -> Result<(), WriteError> {
+        let mut drafts: Vec<Draft> = self.trace.into_iter().chain(self.events).collect();
+        if let Some((mut gif, animation)) = self.gif {
+            gif.write(|out| animation.film.finish(out))?;
+            drafts.push(gif);
+        }
+        // A full disk shows before any file is replaced.
+        drafts.iter_mut().try_for_each(Draft::sync)?;
+        drafts.into_iter().try_for_each(Draft::commit)
+    }
+}
+
+fn write_rows(out: &mut impl Write, simulation: &Simulation) -> io::Result<()> {
+    let (time, origin) = (simulation.time().to_string(), simulation.crowd().world().mesh().origin());
+    simulation.crowd().agents().try_for_each(|agent| {
+        let (DVec3 { x, y, z }, [vx, vy, vz]) = (to_world(origin, agent.position()), agent.velocity().to_array());
+        writeln!(out, "{time},{},{x},{y},{z},{vx},{vy},{vz},{}", agent.id().index(), agent.state().name())
+    })
+}
+
+fn write_events(out: &mut impl Write, simulation: &Simulation) -> io::Result<()> {
+    let crowd = simulation.crowd();
+    // Before the first step, nothing has happened that the step will not report.
+    for event in crowd.events().iter().filter(|_| crowd.tick() > 0) {
+        serde_json::to_writer(&mut *out, &Line::new(event, crowd.world(), simulation.script.tick_rate))?;
+        writeln!(out)?;
+    }
+    Ok(())
+}
+
+impl Animation {
+    fn new(simulation: &Simulation, picture: &Picture) -> io::Result<Self> {
+        let least = (FRAME_TIME * simulation.script.tick_rate).round().max(1.0) as u64;
+        let ticks_per_frame = least.max(simulation.ticks().div_ceil(MOST_FRAMES));
+        Ok(Self { film: Film::new(&background(simulation).0, picture)?, shown: state(simulation), ticks_per_frame })
+    }
+
+    fn record(&mut self, out: &mut impl Write, simulation: &Simulation) -> io::Result<()> {
+        let (crowd, script) = (simulation.crowd(), &simulation.script);
+        if !crowd.tick().is_multiple_of(self.ticks_per_frame) && crowd.tick() != script.ticks {
+            return Ok(());
+        }
+        if std::mem::replace(&mut self.shown, state(simulation)) != self.shown {
+            self.film.set_background(&background(simulation).0);
+        }
+        let figures = crowd.agents().map(|agent| Figure {
+            feet: agent.position(),
+            radius: agent.settings().radius,
+            height: agent.settings().height,
+            team: script.group_of(agent.id().index()),
+        });
+        self.film.add_frame(out, figures.collect(), self.ticks_per_frame as f64 / script.tick_rate)
+    }
+}
+
+fn state(simulation: &Simulation) -> (u64, usize) {
+    (simulation.crowd().world().version(), simulation.edits_done)
+}
+
+fn background(simulation: &Simulation) -> Drawing {
+    let world = simulation.crowd().world();
+    let mut drawing = Drawing::new(world.mesh().origin());
+    if let Some(level) = &simulation.level {
+        drawing.add_level(level);
+    }
+    drawing.add_mesh(world.mesh(), Coloring::Areas).add_items(world, AgentType::default());
+    drawing
+}

@@ -1,0 +1,234 @@
+//! A scene, one tick at a time.
+
+use std::path::PathBuf;
+
+use wayfare::{AbortReason, AgentId, Crowd, CrowdSettings, DVec3, Error, Level, World};
+
+use super::props::Props;
+use super::summary::Summary;
+use crate::error::{Fault, ReadError};
+use crate::origin::to_local;
+use crate::scene::{Action, Command, Cue, Group, Manner, Scene, Script, Spot, Stage, Target};
+
+/// A scene's agents in its world, with its events happening on time.
+///
+/// ```no_run
+/// use wayfare::Progress;
+/// use wayfare_formats::{BakeOptions, Scene, Simulation};
+///
+/// let scene = Scene::read("siege.toml")?;
+/// let mut simulation = Simulation::new(&scene, scene.build(&BakeOptions::default(), &Progress::new())?)?;
+/// while !simulation.is_finished() {
+///     simulation.step()?;
+///     println!("{:?}", simulation.crowd().events());
+/// }
+/// # Ok::<(), wayfare_formats::ReadError>(())
+/// ```
+#[derive(Debug)]
+pub struct Simulation {
+    path: PathBuf,
+    pub(super) script: Script,
+    pub(super) level: Option<Level>,
+    /// How many events have happened.
+    cues_done: usize,
+    /// How many of those were for the world.
+    pub(super) edits_done: usize,
+    players: Players,
+    props: Props,
+    warnings: Vec<String>,
+}
+
+/// The crowd, with its agents by the scene's numbers.
+#[derive(Debug)]
+struct Players {
+    crowd: Crowd,
+    ids: Vec<AgentId>,
+    summary: Summary,
+}
+
+impl Simulation {
+    /// Spawns a scene's agents in the world that it [built](Scene::build), and starts their moves.
+    /// An agent's number in the scene is the index of its id. Manual links are crossed like any other.
+    pub fn new(scene: &Scene, stage: Stage) -> Result<Self, ReadError> {
+        Self::start(scene, stage).map_err(|fault| fault.in_file(&scene.path))
+    }
+
+    fn start(scene: &Scene, mut stage: Stage) -> Result<Self, Fault> {
+        let (script, props) = (scene.script.clone(), Props::new(&stage.world));
+        script.cues.iter().try_for_each(|cue| props.check(cue))?;
+        automate_links(&mut stage.world)?;
+        let mut settings = CrowdSettings::default();
+        (settings.seed, settings.threads) = (script.seed, stage.threads);
+        let crowd = Crowd::with_settings(stage.world, settings)?;
+        let (mut players, mut warnings) = (Players { crowd, ids: Vec::new(), summary: Summary::new() }, doubts(scene));
+        for group in &script.groups {
+            let astray = players.spawn(group, &stage.agent_types)?;
+            let text = match astray[..] {
+                [] => continue,
+                [number] => format!("agent {number} starts too far from the mesh"),
+                [first, ..] => format!("agent {first} and {} more start too far from the mesh", astray.len() - 1),
+            };
+            warnings.push(scene.warning(&group.spot, "at", text));
+        }
+        for (group, target) in script.groups.iter().filter_map(|group| Some((group, group.target.as_ref()?))) {
+            group.numbers.clone().try_for_each(|number| players.start(group, number, target, None))?;
+        }
+        Ok(Self {
+            path: scene.path.clone(),
+            script,
+            level: stage.level,
+            cues_done: 0,
+            edits_done: 0,
+            players,
+            props,
+            warnings,
+        })
+    }
+
+    /// Lets the events that are due happen, and moves everything on by one tick. It can go on past the scene's end.
+    /// An event that the crowd refuses is an error that gives its line.
+    pub fn step(&mut self) -> Result<(), ReadError> {
+        self.advance().map_err(|fault| fault.in_file(&self.path))
+    }
+
+    fn advance(&mut self) -> Result<(), Fault> {
+        let (script, players) = (&self.script, &mut self.players);
+        while let Some(cue) = script.cues.get(self.cues_done).filter(|cue| cue.tick <= players.crowd.tick()) {
+            self.cues_done += 1;
+            let Action::Command(numbers, command) = &cue.action else {
+                self.props.edit(cue, players.crowd.world_mut())?;
+                self.edits_done += 1;
+                continue;
+            };
+            for number in numbers.clone() {
+                players.command(&script.groups[script.group_of(number)], number, command, cue)?;
+            }
+        }
+        players.crowd.step((1.0 / script.tick_rate) as f32)?;
+        players.summary.add(&players.crowd);
+        Ok(())
+    }
+
+    /// The agents, their world, and the events of the last step.
+    pub fn crowd(&self) -> &Crowd {
+        &self.players.crowd
+    }
+
+    /// How many steps the scene lasts.
+    pub fn ticks(&self) -> u64 {
+        self.script.ticks
+    }
+
+    /// Whether it has taken that many.
+    pub fn is_finished(&self) -> bool {
+        self.crowd().tick() >= self.ticks()
+    }
+
+    /// The seconds simulated so far.
+    pub fn time(&self) -> f64 {
+        self.crowd().tick() as f64 / self.script.tick_rate
+    }
+
+    /// The totals so far.
+    pub fn summary(&self) -> &Summary {
+        &self.players.summary
+    }
+
+    /// What is probably a mistake in the agents or the events, as sentences that name the file.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+}
+
+/// There is no game to hand a crossing to.
+fn automate_links(world: &mut World) -> Result<(), Error> {
+    let manual: Vec<_> = world.links().filter(|(_, link)| link.manual).map(|(id, link)| (id, link.clone())).collect();
+    for (id, mut link) in manual {
+        link.manual = false;
+        world.set_link(id, link)?;
+    }
+    world.publish().map(drop)
+}
+
+/// One warning for each kind of thing that will not happen as the scene says.
+fn doubts(scene: &Scene) -> Vec<String> {
+    let Script { groups, cues, ticks, .. } = &scene.script;
+    let of_cues = cues.iter().filter_map(|cue| match &cue.action {
+        Action::Command(_, Command::Start(_, manner)) => Some((&**manner, &cue.spot)),
+        _ => None,
+    });
+    let mut manners = groups.iter().map(|group| (&group.manner, &group.spot)).chain(of_cues);
+    let flow = manners.find(|(manner, _)| manner.flow == Some(true)).map(|(_, spot)| {
+        scene.warning(spot, "flow", "this version has no flow fields; agents with flow = true steer by path".into())
+    });
+    let late = cues
+        .iter()
+        .find(|cue| cue.tick >= *ticks)
+        .map(|cue| scene.warning(&cue.spot, "time", "the scene ends before this event and any later one".into()));
+    flow.into_iter().chain(late).collect()
+}
+
+impl Players {
+    fn origin(&self) -> DVec3 {
+        self.crowd.world().mesh().origin()
+    }
+
+    /// Returns the numbers of those that are not on the mesh.
+    fn spawn(&mut self, group: &Group, types: &[String]) -> Result<Vec<usize>, Fault> {
+        let (agent, mut astray) = (group.agent(self.crowd.world(), types)?, Vec::new());
+        for number in group.numbers.clone() {
+            let id = self
+                .crowd
+                .spawn(group.member(&agent, number, self.origin()))
+                .map_err(|error| group.spot.blame(error))?;
+            astray.extend((!self.crowd.agent(id)?.is_on_mesh()).then_some(number));
+            self.ids.push(id);
+        }
+        Ok(astray)
+    }
+
+    /// In the agent's own manner, but for what an event says.
+    fn start(
+        &mut self,
+        group: &Group,
+        number: usize,
+        target: &Target,
+        event: Option<(&Manner, &Spot)>,
+    ) -> Result<(), Fault> {
+        let (id, origin, spot) = (self.ids[number], self.origin(), event.map_or(&group.spot, |event| event.1));
+        if matches!(*target, Target::Follow(other) if other == number) {
+            // A group's first member is the one that the others follow.
+            let is_leader = group.numbers.len() > 1;
+            return if is_leader {
+                Ok(())
+            } else {
+                Err(spot.fault("follow", format!("agent {number} cannot follow itself")))
+            };
+        }
+        let radius = self.crowd.agent(id)?.settings().radius;
+        let offset = if group.keep_places { group.offset(number, radius) } else { DVec3::ZERO };
+        let mut order = target.to_move(origin - offset, &self.ids);
+        group.manner.apply(&mut order, origin);
+        event.into_iter().for_each(|(manner, _)| manner.apply(&mut order, origin));
+        self.crowd.start_move(id, order).map_err(|error| spot.blame(error))?;
+        self.summary.moves += 1;
+        Ok(())
+    }
+
+    fn command(&mut self, group: &Group, number: usize, command: &Command, cue: &Cue) -> Result<(), Fault> {
+        let (id, origin) = (self.ids[number], self.origin());
+        let crowd = &mut self.crowd;
+        let done = match (command, crowd.agent(id)?.request()) {
+            (Command::Start(target, manner), _) => return self.start(group, number, target, Some((manner, &cue.spot))),
+            (Command::Stop(true), _) => crowd.stop(id),
+            (Command::Stop(false), _) => crowd.resume(id),
+            (&Command::Warp(to), _) => crowd.warp(id, to_local(origin, to)),
+            (Command::Abort, Some(request)) => crowd.abort_move(request, AbortReason::User(0)),
+            (Command::Pause(true), Some(request)) => crowd.pause_move(request),
+            (Command::Pause(false), Some(request)) => crowd.resume_move(request),
+            // The move has ended already.
+            (Command::Abort | Command::Pause(_), None) => Ok(()),
+        };
+        done.map_err(|error| cue.spot.blame(error))
+    }
+}
