@@ -68,10 +68,11 @@ impl Offset {
     }
 
     /// Whether a corner's ordinary arc could close the gap between it and a point `away` from it.
+    #[inline]
     pub fn narrows(&self, away: Vec2, [from, to]: [Vec2; 2]) -> bool {
         let (least, most) = (2.0 * self.radius, 2.0 * self.reach() + 0.01);
-        (least * least..most * most).contains(&away.length_squared())
-            && from.perp_dot(away) > -0.2 * least
-            && away.perp_dot(to) > -0.2 * least
+        let (distance, is_between) =
+            (away.length_squared(), lesser(from.perp_dot(away), away.perp_dot(to)) > -0.2 * least);
+        (least * least <= distance) & (distance < most * most) & is_between
     }
 }

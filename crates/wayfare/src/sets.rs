@@ -75,7 +75,12 @@ impl<T: Copy + Default> Buckets<T> {
 
     /// The values of the keys from `first` to `last`.
     pub fn range(&self, first: usize, last: usize) -> &[T] {
-        &self.values[self.starts[first] as usize..self.starts[last + 1] as usize]
+        &self.values[self.positions(first, last)]
+    }
+
+    /// Where those values are among all of them.
+    pub fn positions(&self, first: usize, last: usize) -> std::ops::Range<usize> {
+        self.starts[first] as usize..self.starts[last + 1] as usize
     }
 
     pub fn get_mut(&mut self, key: usize) -> &mut [T] {

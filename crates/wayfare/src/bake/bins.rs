@@ -7,8 +7,9 @@ use crate::geometry::{Rect, floor, height_range, plan, ring};
 use crate::mesh::TileCoord;
 
 /// The tiles whose bake a triangle can affect.
-pub fn tiles_under(corners: [Vec3; 3], metrics: &Metrics) -> impl Iterator<Item = TileCoord> {
-    let (size, reach, corners) = (metrics.tile_size, metrics.reach(), corners.map(plan));
+#[inline]
+pub fn tiles_under([a, b, c]: [Vec3; 3], metrics: &Metrics) -> impl Iterator<Item = TileCoord> {
+    let (size, reach, corners) = (metrics.tile_size, metrics.reach(), [plan(a), plan(b), plan(c)]);
     let bounds = Rect::around(corners).grown(reach);
     let (low, high) = (TileCoord::containing(bounds.min, size), TileCoord::containing(bounds.max, size));
     (low.z..=high.z).flat_map(move |z| {

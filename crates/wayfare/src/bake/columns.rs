@@ -2,12 +2,15 @@
 //!
 //! Samples give only the ground's topology. Its edges come from barriers, so the grid can be coarse.
 
+use std::cmp::Ordering;
+
 use glam::Vec2;
+use wide::f32x4;
 
 use super::metrics::{CRACK, Metrics, SLACK};
 use super::soup::{Soup, Triangle};
 use super::topology::Facing;
-use crate::geometry::{ceil, floor, greater, lesser, plan};
+use crate::geometry::{Rect, exact_turn, greater, lesser};
 
 pub const NONE: u32 = u32::MAX;
 
@@ -44,6 +47,8 @@ pub struct Columns {
     pub spots: Vec<Spot>,
     /// Where each column's spots start.
     starts: Vec<u32>,
+    /// Where the samples of a row lie.
+    places: Vec<f32>,
     heads: Vec<u32>,
     hits: Vec<Hit>,
     column: Vec<Hit>,
@@ -55,6 +60,8 @@ impl Columns {
         self.heads.clear();
         self.heads.resize(width * width, NONE);
         self.hits.clear();
+        self.places.clear();
+        self.places.extend((0..metrics.width()).map(|column| metrics.sample(column)));
         for (triangle, index) in soup.triangles.iter().zip(0..) {
             if triangle.traits.facing != Facing::Vertical || triangle.traits.solid {
                 self.rasterize(triangle, index, metrics);
@@ -83,31 +90,44 @@ impl Columns {
         self.link(width, metrics.stride);
     }
 
+    /// Whether a column in or next to a rectangle has a spot within a range of heights.
+    pub fn any_near(&self, rect: Rect, [low, high]: [f32; 2], metrics: &Metrics) -> bool {
+        let (Rect { min, max }, width) = (rect.grown(1.51 * metrics.cell), metrics.width());
+        let [left, top, right, bottom] = first_samples([min.x, min.y, max.x, max.y], metrics);
+        (top..bottom).any(|row| {
+            let (first, end) =
+                (self.starts[(row * width + left) as usize], self.starts[(row * width + right) as usize]);
+            self.spots[first as usize..end as usize].iter().any(|spot| (low <= spot.y) & (spot.y <= high))
+        })
+    }
+
     fn rasterize(&mut self, triangle: &Triangle, index: u32, metrics: &Metrics) {
-        let [a, b, c] = triangle.corners.map(plan);
-        let area = crate::geometry::exact_turn(a, b, c);
-        if area == 0.0 {
+        let (is_floor, width) = (triangle.is_floor(), metrics.width());
+        let fringe = if is_floor && triangle.traits.continued != 0b111 { FRINGE } else { 0.0 };
+        let rect = triangle.rect.grown(fringe + 0.01 * metrics.cell);
+        let [left, top, right, bottom] = first_samples([rect.min.x, rect.min.y, rect.max.x, rect.max.y], metrics);
+        let [a, b, c] = triangle.outline();
+        let area = exact_turn(a, b, c);
+        if (left == right) | (top == bottom) | (area == 0.0) {
             return;
         }
-        let (is_floor, width) = (triangle.is_floor(), metrics.width());
         let winding = if triangle.traits.solid { -area.signum() as i8 } else { 0 };
-        let fringe = if is_floor && triangle.traits.continued != 0b111 { FRINGE } else { 0.0 };
-        let first_from = |coordinate: f32| ceil(metrics.in_cells(coordinate) - 0.5).clamp(0, width);
-        let rect = triangle.rect.grown(fringe);
         let outline = Outline::new([a, b, c]);
-        let last_row = floor(metrics.in_cells(rect.max.y) - 0.49).min(width - 1);
-        for row in first_from(rect.min.y - 0.01 * metrics.cell)..=last_row {
+        for row in top..bottom {
             let z = metrics.sample(row);
-            let inner = outline.crossing(z).map_or([0, 0], |ends| ends.map(first_from));
-            let outer = if fringe > 0.0 { outline.near(z, fringe).map(first_from) } else { inner };
-            let heads = &mut self.heads[(row * width) as usize..][..width as usize];
-            for column in outer[0]..outer[1] {
-                let is_fringe = column < inner[0] || column >= inner[1];
-                let y = triangle.height(Vec2::new(metrics.sample(column), z));
-                let next = std::mem::replace(&mut heads[column as usize], self.hits.len() as u32);
-                let winding = if is_fringe { 0 } else { winding };
-                self.hits.push(Hit { y, triangle: index, next, winding, is_floor, is_fringe });
+            let inner = outline.crossing(z).unwrap_or([0.0; 2]);
+            let outer = if fringe > 0.0 { outline.near(z, fringe) } else { inner };
+            let [first, inside, past, end] = first_samples([outer[0], inner[0], inner[1], outer[1]], metrics);
+            if first >= end {
+                continue;
             }
+            let heads = &mut self.heads[(row * width + first) as usize..(row * width + end) as usize];
+            let (x, start) = (&self.places[first as usize..end as usize], self.hits.len() as u32);
+            self.hits.extend(heads.iter_mut().zip(x).enumerate().map(|(k, (head, &x))| {
+                let is_fringe = !(inside..past).contains(&(first + k as i32));
+                let (y, next) = (triangle.height(Vec2::new(x, z)), std::mem::replace(head, start + k as u32));
+                Hit { y, triangle: index, next, winding: if is_fringe { 0 } else { winding }, is_floor, is_fringe }
+            }));
         }
     }
 
@@ -119,8 +139,12 @@ impl Columns {
             return self.spots.extend(first.is_floor.then(|| spot(first)));
         }
         self.column.clear();
-        self.column.extend(std::iter::successors(Some(first), |hit| self.hits.get(hit.next as usize)));
-        self.column.sort_by(|a, b| b.y.total_cmp(&a.y));
+        let mut next = head;
+        while let Some(&hit) = self.hits.get(next as usize) {
+            self.column.push(hit);
+            next = hit.next;
+        }
+        self.column.sort_by(|a, b| b.y.partial_cmp(&a.y).unwrap_or(Ordering::Equal));
         let (mut above, mut depth, mut ceiling) = (0, 0, f32::INFINITY);
         let mut taken: Option<&Hit> = None;
         for hit in self.column.iter().filter(|hit| hit.is_floor) {
@@ -142,22 +166,37 @@ impl Columns {
     }
 
     fn link(&mut self, width: usize, stride: f32) {
-        for index in 0..self.spots.len() {
-            let Spot { x, z, y, .. } = self.spots[index];
+        let (spots, starts) = (&mut self.spots[..], &self.starts[..]);
+        for index in 0..spots.len() {
+            let Spot { x, z, y, .. } = spots[index];
             let column = usize::from(z) * width + usize::from(x);
-            for (side, exists, step) in [(0, x > 0, 1), (2, z > 0, width)] {
-                let others = if exists { self.starts[column - step]..self.starts[column - step + 1] } else { 0..0 };
-                for other in others {
-                    let neighbour = &mut self.spots[other as usize];
+            let mut link = |side: usize, beside: usize| {
+                for other in starts[beside]..starts[beside + 1] {
+                    let neighbour = &mut spots[other as usize];
                     if (neighbour.y - y).abs() <= stride && neighbour.links[side + 1] == NONE {
                         neighbour.links[side + 1] = index as u32;
-                        self.spots[index].links[side] = other;
+                        spots[index].links[side] = other;
                         break;
                     }
                 }
+            };
+            if x > 0 {
+                link(0, column - 1);
+            }
+            if z > 0 {
+                link(2, column - width);
             }
         }
     }
+}
+
+/// For each coordinate: the first column or row whose sample is not before it, or the width if there is none.
+#[inline(always)]
+fn first_samples(coordinates: [f32; 4], metrics: &Metrics) -> [i32; 4] {
+    let (width, cells) = (metrics.width(), f32x4::new(coordinates) * (1.0 / metrics.cell));
+    let from_end = ((width - metrics.margin) as f32 + 0.5) - cells;
+    let whole = from_end.fast_max(f32x4::ZERO).fast_min((width as f32).into()).fast_trunc_int();
+    (wide::i32x4::splat(width) - whole).to_array()
 }
 
 /// A triangle in plan, its corners ordered by Z.

@@ -9,6 +9,7 @@ use super::segments::Segments;
 use super::sheets::Sheet;
 use super::shore::{Land, Shore};
 use super::simplify::Simplifier;
+use super::soup::Triangle;
 use crate::area::Area;
 use crate::clip::{BOUNDARY, Clipper, Partition, Shape, from_lattice, is_convex, slice, to_lattice};
 use crate::geometry::{Plane, Rect, exact_turn, floor, height_range, plan, ring};
@@ -38,18 +39,26 @@ fn is_on(sheet: &Sheet, at: Vec2, metrics: &Metrics) -> bool {
 }
 
 impl Eroder {
-    /// The free shapes of a sheet, in the tile's coordinates.
-    pub fn outline(&mut self, sheet: &Sheet, barriers: &[Barrier], metrics: &Metrics) -> Vec<Shape> {
+    /// The free shapes of a sheet, in the tile's coordinates; or nothing, if the sheet must be refused.
+    pub fn outline(
+        &mut self,
+        sheet: &Sheet,
+        barriers: &[Barrier],
+        triangles: &[Triangle],
+        metrics: &Metrics,
+    ) -> Option<Vec<Shape>> {
         let block = sheet.bounds.shared_with(sheet.core);
         let narrowest = (0..2).map(|axis| sheet.bounds.max[axis] - sheet.bounds.min[axis] + 1).min().unwrap_or(0);
         if narrowest as f32 * metrics.cell < 2.0 * metrics.radius {
-            return Vec::new();
+            return Some(Vec::new());
         }
         let [min, max] = [block.min, block.max].map(|corner| Vec2::from(corner.map(|index| metrics.line(index))));
         let rect = Rect { min, max };
-        self.fence.fill(sheet, barriers, metrics);
+        if !self.fence.fill(sheet, barriers, triangles, metrics) {
+            return None;
+        }
         self.chains.fill(&mut self.fence.rails);
-        self.segments.fill(&self.chains, rect, metrics.radius);
+        self.segments.fill(&self.chains, rect);
         let is_on = |at: Vec2| is_on(sheet, at.clamp(rect.min + 0.01, rect.max - 0.01), metrics);
         let (land, offset) =
             (Land { rect, segments: &self.segments, radius: metrics.radius, is_on }, Offset::new(metrics.radius));
@@ -78,7 +87,7 @@ impl Eroder {
             }
             add(&self.walk);
         }
-        self.shapes(rect)
+        Some(self.shapes(rect))
     }
 
     /// The traced edges, simplified and made sound on the lattice.

@@ -49,8 +49,8 @@ impl Heights {
 
     fn add_row(&mut self, sheet: &Sheet, z: i32, [first, end]: [i32; 2], triangles: &[Triangle], metrics: &Metrics) {
         let mut current = NONE;
-        for x in first..end {
-            let Some(spot) = sheet.spot_at(x, z) else {
+        for (spot, x) in sheet.row(z, [first, end]).zip(first..end) {
+            let Some(spot) = spot else {
                 current = NONE;
                 continue;
             };

@@ -6,6 +6,9 @@
 use super::columns::{NONE, Spot};
 use super::metrics::Metrics;
 
+/// A core with no side longer than this, in samples, is halved only if it must be.
+const SMALL: i32 = 6;
+
 /// A block of samples, from `min` up to but excluding `max`.
 #[derive(Clone, Copy, Debug)]
 pub struct Block {
@@ -47,6 +50,8 @@ pub struct Sheet<'a> {
     pub window: Block,
     /// Round its spots.
     pub bounds: Block,
+    /// Whether the visitor may refuse it, to be offered its halves instead.
+    pub may_refuse: bool,
     pub members: &'a [u32],
     pub spots: &'a [Spot],
     columns: &'a [(u32, u32)],
@@ -55,6 +60,15 @@ pub struct Sheet<'a> {
 }
 
 impl Sheet<'_> {
+    /// For each column of a row, from `first` up to `end`: its spot, if it has one.
+    #[inline]
+    pub fn row(&self, z: i32, [first, end]: [i32; 2]) -> impl Iterator<Item = Option<&Spot>> {
+        let (spots, ours) = (self.spots, self.flood);
+        let columns = &self.columns[(z * self.width + first) as usize..(z * self.width + end) as usize];
+        columns.iter().map(move |&(flood, spot)| (flood == ours).then(|| &spots[spot as usize]))
+    }
+
+    #[inline]
     pub fn spot_at(&self, x: i32, z: i32) -> Option<&Spot> {
         let (flood, spot) =
             if self.bounds.contains(x, z) { self.columns[(z * self.width + x) as usize] } else { (0, 0) };
@@ -68,16 +82,19 @@ pub struct Sheets {
     columns: Vec<(u32, u32)>,
     /// For each spot: the last flood to reach it.
     reached: Vec<u32>,
+    queue: Vec<u32>,
     members: Vec<u32>,
     flood: u32,
 }
 
 impl Sheets {
-    pub fn visit(&mut self, spots: &[Spot], metrics: &Metrics, visit: &mut impl FnMut(&Sheet)) {
+    /// `visit` says whether it takes the sheet.
+    pub fn visit(&mut self, spots: &[Spot], metrics: &Metrics, visit: &mut impl FnMut(&Sheet) -> bool) {
         self.columns.clear();
         self.columns.resize((metrics.width() * metrics.width()) as usize, (0, NONE));
         self.reached.clear();
         self.reached.resize(spots.len(), 0);
+        self.queue.resize(spots.len(), 0);
         self.flood = 0;
         let core = Block { min: [metrics.margin; 2], max: [metrics.margin + metrics.cells; 2] };
         self.divide(spots, &mut (0..spots.len() as u32), core, metrics, visit);
@@ -89,7 +106,7 @@ impl Sheets {
         seeds: &mut dyn Iterator<Item = u32>,
         core: Block,
         metrics: &Metrics,
-        visit: &mut impl FnMut(&Sheet),
+        visit: &mut impl FnMut(&Sheet) -> bool,
     ) {
         let (earlier, window, width) = (self.flood, core.grown(metrics.margin), metrics.width());
         for seed in seeds {
@@ -99,16 +116,13 @@ impl Sheets {
             // Halving a core much smaller than its margin doubles the work and hardly shrinks the window.
             let halves = core.halves((metrics.margin / 2).max(1));
             let (bounds, overlaps) = self.flood_from(spots, seed, window, width, halves.is_some());
-            match halves.filter(|_| overlaps) {
-                Some(halves) => {
-                    let members = self.members.clone();
-                    halves
-                        .into_iter()
-                        .for_each(|half| self.divide(spots, &mut members.iter().copied(), half, metrics, visit));
-                }
-                None => {
-                    let Self { columns, members, flood, .. } = &*self;
-                    visit(&Sheet { core, window, bounds, members, spots, columns, flood: *flood, width });
+            let Self { columns, members, flood, .. } = &*self;
+            let may_refuse = halves.is_some() && (0..2).any(|axis| core.max[axis] - core.min[axis] > SMALL);
+            let sheet = Sheet { core, window, bounds, may_refuse, members, spots, columns, flood: *flood, width };
+            if overlaps || !visit(&sheet) {
+                let members = self.members.clone();
+                for half in halves.into_iter().flatten() {
+                    self.divide(spots, &mut members.iter().copied(), half, metrics, visit);
                 }
             }
         }
@@ -118,30 +132,30 @@ impl Sheets {
     /// Unless `may_overlap`, the second of such a pair is left out.
     fn flood_from(&mut self, spots: &[Spot], seed: u32, window: Block, width: i32, may_overlap: bool) -> (Block, bool) {
         self.flood += 1;
-        self.members.clear();
-        let flood = self.flood;
+        let (flood, columns, reached) = (self.flood, &mut self.columns[..], &mut self.reached[..]);
         let (mut min, mut max, mut overlaps) = ([i32::MAX; 2], [0; 2], false);
-        let mut take = |index: u32, members: &mut Vec<u32>| {
-            if self.reached.get(index as usize).is_none_or(|&reached| reached == flood) {
-                return;
-            }
-            let spot = &spots[index as usize];
-            let (x, z) = (i32::from(spot.x), i32::from(spot.z));
-            let column = &mut self.columns[(z * width + x) as usize];
-            if window.contains(x, z) && (may_overlap || column.0 != flood) {
-                overlaps |= column.0 == flood;
-                *column = (flood, index);
-                self.reached[index as usize] = flood;
-                (min, max) = ([min[0].min(x), min[1].min(z)], [max[0].max(x + 1), max[1].max(z + 1)]);
-                members.push(index);
-            }
-        };
-        take(seed, &mut self.members);
-        let mut next = 0;
-        while let Some(&member) = self.members.get(next) {
-            spots[member as usize].links.into_iter().for_each(|link| take(link, &mut self.members));
+        // Spots are queued as soon as they are met, and dropped in their turn if they do not belong.
+        let (queue, mut queued, mut next) = (&mut self.queue[..], 1, 0);
+        (queue[0], reached[seed as usize]) = (seed, flood);
+        self.members.clear();
+        while next < queued {
+            let (index, spot) = (queue[next], &spots[queue[next] as usize]);
             next += 1;
+            let (x, z) = (i32::from(spot.x), i32::from(spot.z));
+            let column = &mut columns[(z * width + x) as usize];
+            if !window.contains(x, z) || (column.0 == flood && !may_overlap) {
+                continue;
+            }
+            overlaps |= std::mem::replace(column, (flood, index)).0 == flood;
+            (min, max) = ([min[0].min(x), min[1].min(z)], [max[0].max(x), max[1].max(z)]);
+            self.members.push(index);
+            for link in spot.links {
+                if let Some(mark) = reached.get_mut(link as usize).filter(|mark| **mark != flood) {
+                    (*mark, queue[queued]) = (flood, link);
+                    queued += 1;
+                }
+            }
         }
-        (Block { min, max }, overlaps)
+        (Block { min, max: [max[0] + 1, max[1] + 1] }, overlaps)
     }
 }

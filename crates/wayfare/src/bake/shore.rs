@@ -6,7 +6,7 @@
 
 use glam::{DVec2, Vec2};
 
-use super::grid::{Grid, Seen};
+use super::grid::{Grid, Place, Seen};
 use super::segments::Segments;
 use crate::geometry::{Rect, after, greater};
 use crate::random::Random;
@@ -109,10 +109,10 @@ impl Shore {
     fn find_cover(&mut self, edge: [Vec2; 2], land: &Land<impl Fn(Vec2) -> bool>) {
         self.covered.clear();
         let (depth, first_guess) = (land.radius - OVERSHOOT, self.hider);
-        let (near, mut rest) = (Rect::around(edge).grown(depth), [0.0f32, 1.0]);
+        let mut rest = [0.0f32, 1.0];
         let mut hides_all = |index: usize| {
             let Some([from, to]) =
-                land.segments.cover(index, edge, near, depth).filter(|span| span[0] < rest[1] && rest[0] < span[1])
+                land.segments.cover(index, edge, depth).filter(|span| span[0] < rest[1] && rest[0] < span[1])
             else {
                 return false;
             };
@@ -124,7 +124,7 @@ impl Shore {
             }
             from <= rest[0] && rest[1] <= to
         };
-        if hides_all(first_guess) || land.segments.grid.any(&edge, depth, hides_all) {
+        if hides_all(first_guess) || land.segments.any(edge, depth, edge[0].midpoint(edge[1]), hides_all) {
             self.covered.clear();
             return self.covered.push([0.0, 1.0]);
         }
@@ -171,22 +171,20 @@ impl Shore {
 
     fn find_stops(&mut self, rect: Rect) {
         let (pieces, stops) = (&mut self.pieces, &mut self.stops);
-        self.grid.fill(rect, (pieces.len() / 8).isqrt(), (0..).zip(pieces.iter().map(|piece| piece.ends)));
+        self.grid.fill(
+            (rect, [0.0; 2]),
+            (pieces.len() / 32).isqrt(),
+            (0..).zip(pieces.iter().map(|piece| Place::flat(piece.ends))),
+        );
         stops.clear();
         for (index, piece) in pieces.iter().enumerate() {
-            let near = Rect::around(piece.ends).grown(OVERSHOOT);
-            let is_near = |other: usize| other > index && Rect::around(pieces[other].ends).overlaps(near);
-            self.grid.visit(&piece.ends, OVERSHOOT, &mut self.seen, is_near, |other| {
-                if let Some(([ours, theirs], is_sinking)) = crossing(piece, &pieces[other]) {
-                    stops.push(Stop { piece: index as u32, along: ours, other: other as u32, is_sinking });
-                    stops.push(Stop {
-                        piece: other as u32,
-                        along: theirs,
-                        other: index as u32,
-                        is_sinking: !is_sinking,
-                    });
+            let near = self.grid.gather(Place::flat(piece.ends), OVERSHOOT, &mut self.seen);
+            for &other in near.iter().filter(|&&other| other as usize > index) {
+                if let Some(([ours, theirs], is_sinking)) = crossing(piece, &pieces[other as usize]) {
+                    stops.push(Stop { piece: index as u32, along: ours, other, is_sinking });
+                    stops.push(Stop { piece: other, along: theirs, other: index as u32, is_sinking: !is_sinking });
                 }
-            });
+            }
         }
         stops.sort_unstable_by_key(|stop| (stop.piece, stop.along.to_bits(), stop.other));
         let mut start = 0;

@@ -1,8 +1,9 @@
 //! One tile's triangles, in the tile's own coordinates, with a grid for finding them by place.
 
 use glam::{Vec2, Vec3};
+use wide::f32x4;
 
-use super::grid::{Grid, Seen};
+use super::grid::{Grid, Place, Seen};
 use super::metrics::{CRACK, Metrics, SLACK};
 use super::topology::{Facing, Traits};
 use crate::area::Area;
@@ -11,6 +12,8 @@ use crate::geometry::{Plane, Rect, height_range, lesser, narrow, plan, ring, tur
 #[derive(Clone, Copy, Debug)]
 pub struct Triangle {
     pub corners: [Vec3; 3],
+    /// The same: X, Y and Z, with a lane for each corner and the first again.
+    pub lanes: [f32x4; 3],
     pub plane: Plane,
     pub rect: Rect,
     pub heights: [f32; 2],
@@ -19,13 +22,31 @@ pub struct Triangle {
 }
 
 impl Triangle {
+    #[inline]
     pub fn new(corners: [Vec3; 3], area: Area, traits: Traits) -> Self {
-        let (rect, heights) = (Rect::around(corners.map(plan)), height_range(corners.map(|corner| corner.y)));
-        Self { plane: Plane::through(corners), rect, heights, corners, area, traits }
+        let [a, b, c] = corners;
+        let lanes = |k: usize| f32x4::new([a[k], b[k], c[k], a[k]]);
+        let (min, max) = (a.min(b).min(c), a.max(b).max(c));
+        let (rect, heights) = (Rect { min: plan(min), max: plan(max) }, height_range([a.y, b.y, c.y]));
+        Self {
+            corners,
+            lanes: [lanes(0), lanes(1), lanes(2)],
+            plane: Plane::through(corners),
+            rect,
+            heights,
+            area,
+            traits,
+        }
     }
 
     pub fn is_floor(&self) -> bool {
         self.traits.facing == Facing::Floor
+    }
+
+    #[inline]
+    pub fn outline(&self) -> [Vec2; 3] {
+        let [a, b, c] = self.corners;
+        [plan(a), plan(b), plan(c)]
     }
 
     /// Its plane's height, kept within its own range, since a steep plane soon leaves that.
@@ -34,17 +55,31 @@ impl Triangle {
     }
 
     /// For an upward triangle: how far inside each edge a point is, times that edge's length.
+    #[inline]
     pub fn depths(&self, at: Vec2) -> [f32; 3] {
-        let [a, b, c] = self.corners.map(plan);
+        let [a, b, c] = self.outline();
         [turn(b, a, at), turn(c, b, at), turn(a, c, at)]
     }
 
     /// For an upward triangle: the part of a segment that is over it, as fractions of its length.
+    #[inline]
     pub fn clip_segment(&self, a: Vec2, b: Vec2) -> Option<[f32; 2]> {
-        let mut span = [0.0, 1.0];
-        self.depths(a).into_iter().zip(self.depths(b)).for_each(|(start, end)| narrow(&mut span, start, end));
+        let (start, end, mut span) = (self.depths(a), self.depths(b), [0.0, 1.0]);
+        if (0..3).fold(false, |outside, k| outside | ((start[k] < 0.0) & (end[k] < 0.0))) {
+            return None;
+        }
+        (0..3).for_each(|k| narrow(&mut span, start[k], end[k]));
         (span[0] < span[1]).then_some(span)
     }
+}
+
+/// Which triangles a search wants.
+#[derive(Clone, Copy)]
+pub enum Kinds {
+    /// Floors, and steep faces, since some of those become floors.
+    Upward,
+    /// All but the vertical ones.
+    All,
 }
 
 #[derive(Default)]
@@ -59,27 +94,26 @@ impl Soup {
         self.triangles.clear();
         self.triangles.extend(triangles.map(|(corners, area, traits)| Triangle::new(corners, area, traits)));
         let flat = || (0..).zip(&self.triangles).filter(|(_, t)| t.traits.facing != Facing::Vertical);
-        self.grid.fill(metrics.window(), flat().count().isqrt(), flat().map(|(index, t)| (index, t.corners.map(plan))));
+        let places = flat().map(|(index, t)| {
+            let kinds = if t.traits.facing == Facing::Down { Kinds::All } else { Kinds::Upward };
+            (index, Place { outline: t.outline(), heights: t.heights, rank: kinds as u8 })
+        });
+        let heights = height_range(self.triangles.iter().flat_map(|t| t.heights));
+        self.grid.fill((metrics.window(), heights), (flat().count() / 6).isqrt(), places);
         self.promote_steps(metrics);
     }
 
-    /// Visits the triangles, other than vertical ones, that may come within `margin` of an outline and reach into
-    /// a range of heights.
+    /// The triangles that may come within `margin` of an outline and reach into a range of heights.
     #[inline]
-    pub fn visit(
+    pub fn gather<'a, const N: usize>(
         &self,
-        outline: &[Vec2],
+        outline: [Vec2; N],
         margin: f32,
         heights: [f32; 2],
-        seen: &mut Seen,
-        mut visit: impl FnMut(&Triangle),
-    ) {
-        let near = Rect::around(outline.iter().copied()).grown(margin);
-        let is_near = |index: usize| {
-            let triangle = &self.triangles[index];
-            (triangle.heights[0] <= heights[1]) & (triangle.heights[1] >= heights[0]) & triangle.rect.overlaps(near)
-        };
-        self.grid.visit(outline, margin, seen, is_near, |index| visit(&self.triangles[index]));
+        kinds: Kinds,
+        seen: &'a mut Seen,
+    ) -> &'a [u32] {
+        self.grid.gather(Place { outline, heights, rank: kinds as u8 }, margin, seen)
     }
 
     /// A steep face that rises no more than `climb` above the floor at its foot is walked like floor.
@@ -87,7 +121,7 @@ impl Soup {
         let (mut outline, mut steps) = (Vec::new(), Vec::new());
         for (index, triangle) in self.triangles.iter().enumerate().filter(|(_, t)| t.traits.facing == Facing::Steep) {
             outline.clear();
-            outline.extend(triangle.corners.map(plan));
+            outline.extend(triangle.outline());
             let window = metrics.window();
             if !window.contains(triangle.rect.min) || !window.contains(triangle.rect.max) {
                 window.clip_convex(&mut outline);
@@ -110,7 +144,7 @@ impl Soup {
         let steepness = steep.plane.slope.length();
         let uphill = steep.plane.slope / steepness;
         let run = |direction: Vec2| {
-            let corners = steep.corners.map(plan);
+            let corners = steep.outline();
             let exits = ring(&corners).map(|(a, b)| (turn(b, a, at), (b - a).perp_dot(direction)));
             exits.filter(|&(_, speed)| speed > 0.0).map(|(depth, speed)| depth / speed).fold(f32::MAX, lesser)
         };
@@ -124,10 +158,10 @@ impl Soup {
             .any(|run| self.has_floor(at + uphill * (up - run - 0.003), heights))
     }
 
-    fn has_floor(&self, at: Vec2, [low, high]: [f32; 2]) -> bool {
-        self.grid.at(at).iter().map(|&index| &self.triangles[index as usize]).any(|triangle| {
+    pub fn has_floor(&self, at: Vec2, [low, high]: [f32; 2]) -> bool {
+        self.grid.any(Place { outline: [at], heights: [low, high], rank: Kinds::Upward as u8 }, 0.0, |index| {
+            let triangle = &self.triangles[index];
             triangle.is_floor()
-                && triangle.rect.contains(at)
                 && (low..=high).contains(&triangle.height(at))
                 && triangle.depths(at).iter().all(|&depth| depth >= 0.0)
         })

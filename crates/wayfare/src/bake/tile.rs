@@ -10,6 +10,7 @@ use super::erode::Eroder;
 use super::grid::Seen;
 use super::heights::Heights;
 use super::metrics::{CRACK, Metrics};
+use super::open::open_ground;
 use super::probe::Probe;
 use super::report::{Stage, Stopwatch};
 use super::resize::{recover_barriers, recover_spots};
@@ -47,9 +48,15 @@ impl Baker {
         let origin = coord.rect(metrics.tile_size).min;
         let local = |corners: [Vec3; 3]| corners.map(|corner| corner - lift(origin, 0.0));
         self.soup.fill(triangles.map(|(corners, area, traits)| (local(corners), area, traits)), metrics);
+        watch.charge(Stage::Barriers);
+        if let Some((polygons, surface)) = open_ground(&self.soup, origin, metrics) {
+            let footing = Footing { surfaces: vec![surface], ..Footing::default() };
+            return Tile::new(coord, metrics.tile_size, polygons, Arc::new(footing));
+        }
+        self.columns.fill(&self.soup, metrics);
+        watch.charge(Stage::Sampling);
         self.find_barriers(metrics);
         watch.charge(Stage::Barriers);
-        self.columns.fill(&self.soup, metrics);
         let marked = self.soup.triangles.iter().filter(|t| t.is_floor() && t.area != Area::GROUND);
         self.markings.clear();
         self.markings.extend(marked.map(|t| Marking { corners: t.corners, area: t.area }));
@@ -73,7 +80,7 @@ impl Baker {
 
     fn find_barriers(&mut self, metrics: &Metrics) {
         self.barriers.clear();
-        self.creases.fill(&self.soup, metrics, &mut self.seen);
+        self.creases.fill(&self.soup, &self.columns, metrics, &mut self.seen);
         for creases in self.creases.lines() {
             self.probe.run(creases, &self.soup, metrics, &mut self.seen, &mut self.barriers);
         }
@@ -84,11 +91,13 @@ impl Baker {
         let origin = coord.rect(metrics.tile_size).min;
         let (mut polygons, mut surfaces) = (Polygons::default(), Vec::new());
         self.sheets.visit(&self.columns.spots, metrics, &mut |sheet| {
-            let surface = self.heights.surface(sheet, &self.soup.triangles, origin, metrics);
             watch.charge(Stage::Sampling);
-            let shapes = self.eroder.outline(sheet, &self.barriers, metrics);
+            let Some(shapes) = self.eroder.outline(sheet, &self.barriers, &self.soup.triangles, metrics) else {
+                return false;
+            };
             let shapes = self.eroder.cut_areas(shapes, sheet, &self.markings, metrics);
             watch.charge(Stage::Erosion);
+            let surface = self.heights.surface(sheet, &self.soup.triangles, origin, metrics);
             self.eroder.polygonize(
                 &shapes,
                 (sheet, &surface, surfaces.len() as u32),
@@ -99,6 +108,7 @@ impl Baker {
             );
             surfaces.push(surface);
             watch.charge(Stage::Polygons);
+            true
         });
         polygons.join_seams(&surfaces, metrics.storey_gap);
         let footing = Footing { surfaces, ..self.keepsakes(origin, metrics) };

@@ -4,7 +4,7 @@ use glam::Vec3;
 use rustc_hash::FxHashMap;
 
 use super::shells::{Shell, Side, find_shells};
-use crate::geometry::{after, plan};
+use crate::geometry::{after, greater, plan};
 use crate::level::TriMesh;
 use crate::sets::Buckets;
 use crate::work::Workers;
@@ -77,7 +77,7 @@ pub fn facing([a, b, c]: [Vec3; 3], upright: f32) -> Facing {
     if normal.y > 0.0 && normal.y >= upright * normal.length() {
         return Facing::Floor;
     }
-    let longest = [b - a, c - b, a - c].map(|edge| plan(edge).length_squared()).into_iter().fold(0.0, f32::max);
+    let longest = [b - a, c - b, a - c].into_iter().map(|edge| plan(edge).length_squared()).fold(0.0, greater);
     let is_steep = normal.y * normal.y <= plan(normal).length_squared();
     match normal.y {
         y if is_steep && y * y <= THIN * THIN * longest => Facing::Vertical,

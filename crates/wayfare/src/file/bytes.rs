@@ -54,40 +54,49 @@ impl Writer {
 #[derive(Clone, Copy)]
 pub struct Reader<'a>(pub &'a [u8]);
 
+#[cold]
 pub fn damaged(what: impl std::fmt::Display) -> Error {
     Error::InvalidFile(format!("the file is damaged: {what}"))
 }
 
+#[inline]
 pub fn require(is_sound: bool, otherwise: &str) -> Result<(), Error> {
     if is_sound { Ok(()) } else { Err(damaged(otherwise)) }
 }
 
 /// Whether a coordinate is one that a mesh can hold. Triangles at the limit may be kept by the tile beyond it.
+#[inline]
 pub fn in_range(coordinate: f32) -> bool {
     coordinate.abs() <= 2.0 * MAX_COORDINATE
 }
 
+#[inline]
 pub fn u32_at(bytes: &[u8], at: usize) -> u32 {
     u32::from_le_bytes([bytes[at], bytes[at + 1], bytes[at + 2], bytes[at + 3]])
 }
 
+#[inline]
 pub fn u16_at(bytes: &[u8], at: usize) -> u16 {
     u16::from_le_bytes([bytes[at], bytes[at + 1]])
 }
 
+#[inline]
 pub fn f32_at(bytes: &[u8], at: usize) -> f32 {
     f32::from_bits(u32_at(bytes, at))
 }
 
+#[inline]
 pub fn vec3_at(bytes: &[u8], at: usize) -> Vec3 {
     Vec3::new(f32_at(bytes, at), f32_at(bytes, at + 4), f32_at(bytes, at + 8))
 }
 
 impl<'a> Reader<'a> {
+    #[inline]
     pub fn take(&mut self, count: usize) -> Result<&'a [u8], Error> {
         self.0.split_off(..count).ok_or_else(|| damaged("a section ends too soon"))
     }
 
+    #[inline]
     pub fn u8(&mut self) -> Result<u8, Error> {
         Ok(self.take(1)?[0])
     }
@@ -100,6 +109,7 @@ impl<'a> Reader<'a> {
         Ok(u16_at(self.take(2)?, 0))
     }
 
+    #[inline]
     pub fn u32(&mut self) -> Result<u32, Error> {
         Ok(u32_at(self.take(4)?, 0))
     }
@@ -108,6 +118,7 @@ impl<'a> Reader<'a> {
         Ok(u64::from(self.u32()?) | u64::from(self.u32()?) << 32)
     }
 
+    #[inline]
     pub fn f32(&mut self) -> Result<f32, Error> {
         Some(f32::from_bits(self.u32()?))
             .filter(|value| value.is_finite())

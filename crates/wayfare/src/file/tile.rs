@@ -115,7 +115,10 @@ fn all_in_range<'a>(points: impl Iterator<Item = &'a Vec3>) -> bool {
 }
 
 fn read_triangles(input: &mut Reader) -> Result<Vec<Facet>, Error> {
-    let facet = |bytes: &[u8; 37]| Facet { corners: [0, 12, 24].map(|at| vec3_at(bytes, at)), area: Area(bytes[36]) };
+    let facet = |bytes: &[u8; 37]| Facet {
+        corners: [vec3_at(bytes, 0), vec3_at(bytes, 12), vec3_at(bytes, 24)],
+        area: Area(bytes[36]),
+    };
     let facets: Vec<Facet> = input.records()?.iter().map(facet).collect();
     let is_sound =
         facets.iter().all(|facet| all_in_range(facet.corners.iter()) && usize::from(facet.area.0) < MAX_AREAS);

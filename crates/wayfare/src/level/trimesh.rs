@@ -60,8 +60,10 @@ impl TriMesh {
         &self.triangles
     }
 
+    #[inline]
     pub(crate) fn corners(&self, triangle: usize) -> [Vec3; 3] {
-        self.triangles[triangle].map(|index| self.vertices[index as usize])
+        let [a, b, c] = self.triangles[triangle];
+        [self.vertices[a as usize], self.vertices[b as usize], self.vertices[c as usize]]
     }
 
     pub(crate) fn area(&self, triangle: usize) -> Area {

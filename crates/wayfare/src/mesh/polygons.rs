@@ -80,7 +80,7 @@ impl Polygons {
         &self.corners[first as usize..][..count as usize]
     }
 
-    pub fn points_of(&self, poly: usize) -> impl Iterator<Item = Vec2> + '_ {
+    pub fn points_of(&self, poly: usize) -> impl Iterator<Item = Vec2> + Clone + '_ {
         self.corners_of(poly).iter().map(|corner| corner.at)
     }
 
@@ -169,7 +169,7 @@ impl Polygons {
 
     /// Every open edge that is parallel to an axis, ordered by side, line and extent.
     pub fn seams(&self) -> Vec<Seam> {
-        let mut seams = Vec::new();
+        let mut seams = Vec::with_capacity(self.corners.iter().filter(|corner| corner.across == OPEN).count());
         for (index, poly) in self.polys.iter().enumerate() {
             for (k, (a, b)) in ring(self.corners_of(index)).enumerate().filter(|(_, (a, _))| a.across == OPEN) {
                 let (a, b) = (a.at + 0.0, b.at + 0.0);
@@ -198,7 +198,7 @@ impl Polygons {
     ) {
         openings.sort_by(|a, b| a.corner.cmp(&b.corner).then(a.low.total_cmp(&b.low)));
         let mut rest = &*openings;
-        out.reserve(self.corners.len() + openings.len() / 2);
+        out.reserve(self.corners.len() + openings.len());
         for (index, poly) in self.polys.iter().enumerate() {
             let (first, corners) = (out.len(), self.corners_of(index));
             if rest.first().is_none_or(|opening| opening.corner >= poly.first + poly.count) {

@@ -48,16 +48,22 @@ impl Samples {
         &self.runs[self.rows[row] as usize..self.rows[row + 1] as usize]
     }
 
-    /// Visits the facets of the samples in and next to `rect`.
-    fn visit(&self, rect: Rect, mut visit: impl FnMut(u32)) {
+    /// Visits the runs of samples in and next to `rect`, each with its row.
+    fn visit(&self, rect: Rect, mut visit: impl FnMut(&Run, i32)) {
         let [low, high] = [rect.min, rect.max].map(|p| (p - self.origin) / self.spacing);
         let last_row = self.rows.len() as i32 - 2;
         let (first, last) = (floor(low.x), floor(high.x).saturating_add(1));
         for row in floor(low.y).max(0)..=floor(high.y).saturating_add(1).min(last_row) {
             let runs = self.row(row as usize);
             let runs = &runs[runs.partition_point(|run| i32::from(run.last) < first)..];
-            runs.iter().take_while(|run| i32::from(run.first) <= last).for_each(|run| visit(run.facet));
+            runs.iter().take_while(|run| i32::from(run.first) <= last).for_each(|run| visit(run, row));
         }
+    }
+
+    /// The places that have a sample of this run next to them.
+    fn reach(&self, run: &Run, row: i32) -> Rect {
+        let place = |column: u16| self.origin + Vec2::new(column.into(), row as f32) * self.spacing;
+        Rect { min: place(run.first), max: place(run.last) }.grown(1.01 * self.spacing)
     }
 }
 
@@ -76,8 +82,10 @@ impl Facet {
         lesser(greater(Plane::through(self.corners).height(at), low), high)
     }
 
+    #[inline]
     fn heights(&self) -> [f32; 2] {
-        height_range(self.corners.map(|corner| corner.y))
+        let [a, b, c] = self.corners;
+        [lesser(lesser(a.y, b.y), c.y), greater(greater(a.y, b.y), c.y)]
     }
 }
 
@@ -110,9 +118,9 @@ impl Surface {
         };
         let mut found = false;
         if let Some(samples) = &self.samples {
-            samples.visit(Rect { min: at, max: at }, |index| {
+            samples.visit(Rect { min: at, max: at }, |run, _| {
                 found = true;
-                consider(index);
+                consider(run.facet);
             });
         }
         if !found {
@@ -121,18 +129,42 @@ impl Surface {
         best.map(|(facet, _)| facet)
     }
 
-    /// Bounds on the height within a convex polygon.
-    pub fn heights_within(&self, corners: impl Iterator<Item = Vec2>) -> [f32; 2] {
+    /// Bounds on the height within a convex, counter-clockwise polygon.
+    pub fn heights_within(&self, corners: impl Iterator<Item = Vec2> + Clone) -> [f32; 2] {
         if let Some(plane) = &self.plane {
             return height_range(corners.map(|corner| plane.height(corner)));
         }
+        const ROUNDING: f32 = 0.001;
         let mut range = height_range([]);
         if let Some(samples) = &self.samples {
-            samples.visit(Rect::around(corners), |index| {
-                let [low, high] = self.facets[index as usize].heights();
-                range = [lesser(range[0], low), greater(range[1], high)];
-            });
+            let bounds = Rect::around(corners.clone());
+            let mut include = |run: &Run, row: i32| {
+                let facet = &self.facets[run.facet as usize];
+                let [low, high] = facet.heights();
+                if (low >= range[0]) & (high <= range[1]) {
+                    return;
+                }
+                let (plane, reach) = (Plane::through(facet.corners), samples.reach(run, row));
+                let Rect { min, max } = Rect { min: reach.min.max(bounds.min), max: reach.max.min(bounds.max) };
+                let (middle, rise) = (plane.height(min.midpoint(max)), plane.slope.abs().dot((max - min).abs()) / 2.0);
+                let clamped = |y: f32| lesser(greater(y, low), high);
+                let (bottom, top) = (clamped(middle - rise - ROUNDING), clamped(middle + rise + ROUNDING));
+                if (bottom < range[0]) | (top > range[1]) && touches(corners.clone(), reach) {
+                    range = [lesser(range[0], bottom), greater(range[1], top)];
+                }
+            };
+            // The extremes are mostly at corners. With those known, few other facets need a closer look.
+            corners.clone().for_each(|at| samples.visit(Rect { min: at, max: at }, &mut include));
+            samples.visit(bounds, include);
         }
         if range[0] <= range[1] { range } else { height_range(self.facets.iter().flat_map(Facet::heights)) }
     }
+}
+
+/// Whether no edge of a convex, counter-clockwise polygon has all of a rectangle outside it.
+fn touches(corners: impl Iterator<Item = Vec2> + Clone, rect: Rect) -> bool {
+    corners.clone().zip(corners.cycle().skip(1)).all(|(a, b)| {
+        let x = if b.y < a.y { rect.max.x } else { rect.min.x };
+        turn(a, b, Vec2::new(x, if b.x > a.x { rect.max.y } else { rect.min.y })) >= 0.0
+    })
 }

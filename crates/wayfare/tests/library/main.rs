@@ -14,4 +14,5 @@ mod searches;
 mod shortest;
 mod solids;
 mod soups;
+mod storeys;
 mod support;
