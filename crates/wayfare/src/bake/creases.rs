@@ -12,7 +12,8 @@ use super::topology::Facing;
 use crate::geometry::{Plane, Rect, after, height_range, plan};
 use crate::sets::Buckets;
 
-/// A face steeper than this, as rise over run, shades a strip of floor too thin for probes to find.
+/// A face steeper than this, as rise over run, may shade a strip of floor too thin for probes to find, so it
+/// also gets contours that count as walls.
 const SHEER: f32 = 20.0;
 
 /// A piece of geometry that is a line when seen from above: an edge, or part of a vertical face.
@@ -136,7 +137,7 @@ impl Creases {
         let lifts: &[f32] = match over.is_floor() {
             true => &[metrics.height - SLACK],
             false if over.plane.slope.length_squared() > SHEER * SHEER => {
-                &[metrics.climb + CRACK, metrics.height - CRACK]
+                &[CRACK, metrics.climb + CRACK, metrics.height - CRACK]
             }
             false => &[CRACK, metrics.height - SLACK],
         };

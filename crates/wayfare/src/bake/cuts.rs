@@ -109,6 +109,13 @@ impl Flanks {
         }
         has_floor
     }
+
+    /// Whether a triangle starts between two offsets on one side of the line.
+    pub fn any_between(&self, near: f32, far: f32) -> bool {
+        let (low, high) = (f32x4::splat(lesser(near, far)), f32x4::splat(greater(near, far)));
+        let starts = self.batches.iter().map(|batch| batch.corners[if near > 0.0 { 0 } else { 2 }].left);
+        starts.fold(f32x4::ZERO, |any, start| any | (low.simd_le(start) & start.simd_le(high))).any()
+    }
 }
 
 /// The traces of four triangles.
@@ -188,22 +195,24 @@ impl Cut {
             for lane in lanes(self.traces[k].floors) {
                 let floor = self.traces[k].lane(lane);
                 rest.reset([greater(floor.span[0], start), lesser(floor.span[1], end)]);
-                self.remove_covered(&floor, metrics, rest, |_| {});
+                self.remove_covered(&floor, CRACK, metrics, rest, |_| {});
                 rest.0.iter().for_each(|&span| self.standable.push(floor.part(span)));
             }
         }
     }
 
-    /// Takes out of `rest` where there is no room to stand at the height of `floor`. Says whether any is left.
+    /// Takes out of `rest` where something is more than `least` above `floor` and below the agent's head. Says whether
+    /// any is left.
     #[inline(always)]
     pub fn remove_covered(
         &self,
         floor: &Trace,
+        least: f32,
         metrics: &Metrics,
         rest: &mut Spans,
         mut removed: impl FnMut(Span),
     ) -> bool {
-        let gap = [CRACK, metrics.height - SLACK];
+        let gap = [least, metrics.height - SLACK];
         for traces in &self.traces {
             for lane in lanes(traces.above(floor, gap)) {
                 if !rest.remove(traces.lane(lane).above(floor, gap), &mut removed) {
@@ -214,13 +223,13 @@ impl Cut {
         true
     }
 
-    /// The same, where `floor` is under the top of a solid and under the bottom of none. The cut must have every
-    /// triangle up to `reach` above it. `inside` is scratch memory.
-    pub fn remove_buried(&self, floor: &Trace, reach: f32, rest: &mut Spans, inside: &mut Spans) -> bool {
+    /// The same, where the top of a solid is from `least` to `reach` above `floor`, with no bottom between. The cut
+    /// must have every triangle in that range. `inside` is scratch memory.
+    pub fn remove_buried(&self, floor: &Trace, [least, reach]: [f32; 2], rest: &mut Spans, inside: &mut Spans) -> bool {
         let gap = [CRACK, reach];
         for traces in self.traces.iter().filter(|traces| traces.tops != 0) {
-            for top in lanes(traces.tops & traces.above(floor, gap)) {
-                let Some(span) = traces.lane(top).above(floor, gap) else { continue };
+            for top in lanes(traces.tops & traces.above(floor, [least, reach])) {
+                let Some(span) = traces.lane(top).above(floor, [least, reach]) else { continue };
                 inside.reset(span);
                 for others in &self.traces {
                     lanes(others.bottoms).all(|k| inside.remove(others.lane(k).above(floor, gap), |_| {}));

@@ -43,7 +43,9 @@ struct Stretch {
 pub struct Probe {
     flanks: Flanks,
     near: [Cut; 2],
+    /// Past a crack: across the crease from the side in hand, and on that side.
     far: Cut,
+    behind: Cut,
     rest: Spans,
     spare: Spans,
     pieces: Vec<Stretch>,
@@ -105,24 +107,32 @@ impl Probe {
 
     /// Finds where the standable ground on one side ends at the crease.
     fn judge(&mut self, line: &Line, side: usize, span: Span) {
-        let Self { flanks, near, far, rest, spare, pieces, .. } = self;
-        let (metrics, across, mut has_far) = (line.metrics, &near[1 - side], false);
-        let zero = Trace { span, ..Trace::default() };
-        for floor in &near[side].standable {
-            let Some(affected) = floor.above(&zero, line.ground) else { continue };
+        let Self { flanks, near, far, behind, rest, spare, pieces, .. } = self;
+        let (metrics, own, across, sign) = (line.metrics, &near[side], &near[1 - side], SIDES[side]);
+        let (zero, climb, mut has_far) = (Trace { span, ..Trace::default() }, metrics.climb + SLACK, false);
+        let may_be_slot = !own.standable.is_empty() && flanks.any_between(sign * NEAR, sign * FAR);
+        if may_be_slot {
+            behind.fill(flanks, sign * FAR, span, metrics, spare);
+        }
+        for floor in &own.standable {
+            let Some([from, to]) = floor.above(&zero, line.ground) else { continue };
+            let reach = line.ground[1] + metrics.climb + metrics.height - greater(floor.at(from), floor.at(to));
+            rest.reset([from, to]);
+            // Ground inside a solid or at the bottom of a crack is no ground, and must not fence what lies above it.
+            let is_ground = own.remove_buried(floor, [CRACK, reach], rest, spare)
+                && (!may_be_slot
+                    || (behind.remove_covered(floor, climb, metrics, rest, |_| {})
+                        && behind.remove_buried(floor, [climb, reach], rest, spare)));
             let mut block = |[from, to]: Span, solid: bool| {
                 pieces.push(Stretch { side: side as u8, solid, from: (from, floor.at(from)), to: (to, floor.at(to)) });
             };
-            rest.reset(affected);
-            let reach =
-                line.ground[1] + metrics.climb + metrics.height - greater(floor.at(affected[0]), floor.at(affected[1]));
-            let is_drop = near[side].remove_buried(floor, reach, rest, spare)
+            let is_drop = is_ground
                 && line.creases.iter().all(|crease| rest.remove(line.wall(crease, floor), |span| block(span, true)))
                 && across.remove_continued(floor, metrics, rest)
-                && across.remove_covered(floor, metrics, rest, |span| block(span, true));
+                && across.remove_covered(floor, CRACK, metrics, rest, |span| block(span, true));
             if is_drop {
                 if !std::mem::replace(&mut has_far, true) {
-                    far.fill(flanks, -SIDES[side] * FAR, span, metrics, spare);
+                    far.fill(flanks, -sign * FAR, span, metrics, spare);
                 }
                 far.remove_continued(floor, metrics, rest);
                 rest.0.iter().for_each(|&span| block(span, false));

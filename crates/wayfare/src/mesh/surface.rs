@@ -150,7 +150,8 @@ impl Surface {
                 let clamped = |y: f32| lesser(greater(y, low), high);
                 let (bottom, top) = (clamped(middle - rise - ROUNDING), clamped(middle + rise + ROUNDING));
                 if (bottom < range[0]) | (top > range[1]) && touches(corners.clone(), reach) {
-                    range = [lesser(range[0], bottom), greater(range[1], top)];
+                    let [least, most] = height_range(corners.clone().map(|at| clamped(plane.height(at))));
+                    range = [lesser(range[0], greater(bottom, least)), greater(range[1], lesser(top, most))];
                 }
             };
             // The extremes are mostly at corners. With those known, few other facets need a closer look.

@@ -76,7 +76,18 @@ fn bounds_are_tight_round_the_mesh() {
         );
         let top = mesh.polygons().flat_map(|polygon| polygon.vertices()).map(|vertex| vertex.y).fold(0.0, f32::max);
         let (min, max) = mesh.bounds().unwrap();
-        assert!(top < rise / 2.0 && top <= max.y && max.y < top + 0.3, "{top} {max}");
+        assert!(top < rise / 2.0 && top <= max.y && max.y < top + 0.02, "{top} {max}");
         assert_near(min.y, 0.0, 0.01);
+    });
+}
+
+#[test]
+fn a_wall_that_leans_back_a_little_is_kept_at_exactly_the_radius() {
+    cases(16, |rng| {
+        let (foot, slope) = (rng.range(3.0, 4.0), rng.pick(&[10.0, 25.0, 50.0, 100.0, 200.0, 500.0]));
+        let solid = block([-5.0, -1.0, foot], [5.0, 8.0, 9.0]);
+        let leaning = solid.vertices().iter().map(|at| v(at.x, at.y, at.z + at.y / slope));
+        let mesh = bake(&[TriMesh::new(leaning, solid.triangles().to_vec()).unwrap(), floor(12.0)]);
+        assert_stops(&mesh, [1.0, 0.0, 0.0], foot);
     });
 }
