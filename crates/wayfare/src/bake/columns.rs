@@ -193,7 +193,7 @@ impl Columns {
 /// For each coordinate: the first column or row whose sample is not before it, or the width if there is none.
 #[inline(always)]
 fn first_samples(coordinates: [f32; 4], metrics: &Metrics) -> [i32; 4] {
-    let (width, cells) = (metrics.width(), f32x4::new(coordinates) * (1.0 / metrics.cell));
+    let (width, cells) = (metrics.width(), f32x4::from_array(coordinates) * (1.0 / metrics.cell));
     let from_end = ((width - metrics.margin) as f32 + 0.5) - cells;
     let whole = from_end.fast_max(f32x4::ZERO).fast_min((width as f32).into()).fast_trunc_int();
     (wide::i32x4::splat(width) - whole).to_array()

@@ -22,7 +22,11 @@ struct Corners {
 impl Corners {
     #[inline(always)]
     fn either(mask: f32x4, yes: Self, no: Self) -> Self {
-        Self { along: mask.blend(yes.along, no.along), left: mask.blend(yes.left, no.left), y: mask.blend(yes.y, no.y) }
+        Self {
+            along: mask.bitselect(yes.along, no.along),
+            left: mask.bitselect(yes.left, no.left),
+            y: mask.bitselect(yes.y, no.y),
+        }
     }
 
     /// The one further right, then the other.
@@ -144,7 +148,7 @@ impl Traces {
         let is_cut = right.left.simd_le(offset) & offset.simd_lt(left.left) & from.simd_lt(to);
         let used =
             batch.used & (is_cut & from.simd_lt(f32x4::splat(end)) & to.simd_gt(f32x4::splat(start))).to_bitmask();
-        let (height, slope) = (p.along.simd_lt(q.along).blend(p.y, q.y), (q.y - p.y) / (q.along - p.along));
+        let (height, slope) = (p.along.simd_lt(q.along).bitselect(p.y, q.y), (q.y - p.y) / (q.along - p.along));
         let (tops, bottoms) = (batch.solid & used & !batch.down, batch.solid & used & batch.down);
         Self { from, to, height, slope, used, floors: batch.floors & used, tops, bottoms }
     }

@@ -94,7 +94,7 @@ impl Fence {
             let (mut is_level, mut is_higher) = (f32x4::ZERO, f32x4::ZERO);
             for row in 0..3 {
                 let Some(&heights) = self.heights[(z + row) * (width + BORDER) + x..].first_chunk() else { continue };
-                let above = f32x4::new(heights) - y;
+                let above = f32x4::from_array(heights) - y;
                 is_level |= above.abs().simd_le(f32x4::splat(metrics.stride));
                 is_higher |= above.simd_gt(storey);
             }
@@ -170,7 +170,7 @@ impl<'a> Walk<'a> {
     /// The column and row, and the height, at each step.
     #[inline]
     fn places(&self) -> impl Iterator<Item = ([usize; 2], f32)> {
-        let in_cells = |p: Vec3| f32x4::new([self.metrics.in_cells(p.x), self.metrics.in_cells(p.z), p.y, 0.0]);
+        let in_cells = |p: Vec3| f32x4::from_array([self.metrics.in_cells(p.x), self.metrics.in_cells(p.z), p.y, 0.0]);
         let ([a, b], last) = (self.barrier.ends, f32x4::splat((self.metrics.width() - 1) as f32));
         let (origin, stride) = (in_cells(self.point(0)), (in_cells(b) - in_cells(a)) * self.share);
         (0..self.steps + 1).map(move |step| {

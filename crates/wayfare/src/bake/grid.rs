@@ -76,8 +76,8 @@ impl Grid {
         (self.origin, self.bins) = (bounds.min, bins.clamp(1, MAX_BINS));
         self.bins_per_metre = self.bins as f32 / size;
         let (across, up) = (STEPS / size, STEPS / (high - low + 1.0));
-        self.zero = f32x8::new([x, z, x, z, low, low, 0.0, 0.0]);
-        self.scale = f32x8::new([across, across, -across, -across, up, -up, 1.0, 0.0]);
+        self.zero = f32x8::from_array([x, z, x, z, low, low, 0.0, 0.0]);
+        self.scale = f32x8::from_array([across, across, -across, -across, up, -up, 1.0, 0.0]);
         let mut entries = std::mem::take(&mut self.entries);
         entries.clear();
         for (item, Place { outline, heights, rank }) in places {
@@ -103,7 +103,8 @@ impl Grid {
     /// Rounding keeps the order of numbers, so no overlap is lost.
     #[inline]
     fn key(&self, from: Vec2, to: Vec2, [low, high]: [f32; 2], rank: u8) -> i16x8 {
-        let steps = (f32x8::new([from.x, from.y, to.x, to.y, low, high, rank.into(), 0.0]) - self.zero) * self.scale;
+        let steps =
+            (f32x8::from_array([from.x, from.y, to.x, to.y, low, high, rank.into(), 0.0]) - self.zero) * self.scale;
         let most = f32x8::splat(2.0 * STEPS);
         i16x8::from_i32x8_saturate(steps.fast_max(-most).fast_min(most).fast_trunc_int())
     }
@@ -112,7 +113,8 @@ impl Grid {
     #[inline]
     fn bins_of(&self, Rect { min, max }: Rect) -> [usize; 4] {
         let Vec2 { x, y: z } = self.origin;
-        let bins = (f32x4::new([min.x, min.y, max.x, max.y]) - f32x4::new([x, z, x, z])) * self.bins_per_metre;
+        let bins =
+            (f32x4::from_array([min.x, min.y, max.x, max.y]) - f32x4::from_array([x, z, x, z])) * self.bins_per_metre;
         let last = f32x4::splat((self.bins as i32 - 1) as f32);
         let [a, b, c, d] = bins.fast_max(f32x4::ZERO).fast_min(last).fast_trunc_int().to_array();
         [a as usize, b as usize, c as usize, d as usize]

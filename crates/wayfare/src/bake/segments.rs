@@ -72,11 +72,11 @@ impl Segments {
             return None;
         }
         // How far each end of the edge is inside the four sides of the strip along the segment.
-        let depths = |p: Vec2| f32x4::new([reach - p.y, reach + p.y, p.x, segment.length - p.x]);
+        let depths = |p: Vec2| f32x4::from_array([reach - p.y, reach + p.y, p.x, segment.length - p.x]);
         let (start, end) = (depths(a), depths(b));
         let (crossing, enters, leaves) = (start / (start - end), start.simd_lt(f32x4::ZERO), end.simd_lt(f32x4::ZERO));
         let ([p, q, r, s], [t, u, v, w]) =
-            ((enters & crossing).to_array(), leaves.blend(crossing, f32x4::ONE).to_array());
+            ((enters & crossing).to_array(), leaves.bitselect(crossing, f32x4::ONE).to_array());
         let mut span = [greater(greater(p, q), greater(r, s)), lesser(lesser(t, u), lesser(v, w))];
         if (enters & leaves).any() | (span[0] >= span[1]) {
             span = [1.0, 0.0];

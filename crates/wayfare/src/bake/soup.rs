@@ -25,7 +25,7 @@ impl Triangle {
     #[inline]
     pub fn new(corners: [Vec3; 3], area: Area, traits: Traits) -> Self {
         let [a, b, c] = corners;
-        let lanes = |k: usize| f32x4::new([a[k], b[k], c[k], a[k]]);
+        let lanes = |k: usize| f32x4::from_array([a[k], b[k], c[k], a[k]]);
         let (min, max) = (a.min(b).min(c), a.max(b).max(c));
         let (rect, heights) = (Rect { min: plan(min), max: plan(max) }, height_range([a.y, b.y, c.y]));
         Self {
