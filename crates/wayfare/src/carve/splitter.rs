@@ -21,6 +21,18 @@ impl Line {
     pub fn depth(&self, at: Vec2) -> f32 {
         self.inward.dot(at - self.point)
     }
+
+    /// Where it crosses an edge. On a tile's border that does not depend on the edge's ends, so both tiles agree.
+    fn crossing(&self, from: Corner, to: Vec2) -> Vec2 {
+        let (a, axis) = (from.at, usize::from(from.at.x == to.x));
+        let mut at = along(a, to, self.depth(a) / (self.depth(a) - self.depth(to)));
+        if from.across == OPEN {
+            let (point, inward, other) = (self.point.as_dvec2(), self.inward.as_dvec2(), 1 - axis);
+            let exact = (point[axis] + (point[other] - f64::from(a[other])) * inward[other] / inward[axis]) as f32;
+            at[axis] = if (exact - a[axis]) * (to[axis] - exact) > 0.0 { exact } else { at[axis] };
+        }
+        at
+    }
 }
 
 /// Polygons under the knife. A changed polygon gets new corners at the end of the list.
@@ -51,7 +63,7 @@ impl Splitter {
             let (a, b) = (corners[k], corners[after(k, corners.len())]);
             self.outline.push(a);
             if side(&a) * side(&b) < 0 {
-                let at = along(a.at, b.at, line.depth(a.at) / (line.depth(a.at) - line.depth(b.at)));
+                let at = line.crossing(a, b.at);
                 self.outline.push(Corner { at, ..a });
                 self.insert_vertex(a.across as usize, [b.at, a.at], at);
             }

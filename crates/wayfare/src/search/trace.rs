@@ -124,7 +124,7 @@ pub fn trace(
         (cost, distance) = (cost + rate * (reached - distance), reached);
         let next = match exit.at_vertex {
             false => Ok(edges[exit.index].to),
-            true => pass_vertex(mesh, rules, &line, key, edges[exit.index].at, exit.distance, &mut visit),
+            true => pass_vertices(mesh, rules, &line, key, exit, &mut visit),
         };
         let hit = match next {
             Ok(next) => {
@@ -141,6 +141,33 @@ pub fn trace(
         };
         return Trace { key, at: from + line.direction * lesser(distance, length), distance, cost, hit: Some(hit) };
     }
+}
+
+/// As [`pass_vertex`], at the vertex of the exit or else at another that the line grazes: an edge shorter than the
+/// tolerance can hide the one that leads on.
+#[cold]
+fn pass_vertices(
+    mesh: &Version,
+    rules: &Rules,
+    line: &Line,
+    key: FaceKey,
+    exit: Exit,
+    visit: &mut impl FnMut(FaceKey),
+) -> Result<FaceKey, Hit> {
+    let (edges, mut pass) = (mesh.edges(key), |at| pass_vertex(mesh, rules, line, key, at, exit.distance, visit));
+    let vertex = edges[exit.index].at;
+    pass(vertex).or_else(|hit| {
+        let is_grazed = |at: &Vec2| {
+            line.direction.perp_dot(*at - line.from).abs() <= line.tolerance
+                && at.distance(vertex) <= 4.0 * line.tolerance
+        };
+        edges
+            .iter()
+            .map(|edge| edge.at)
+            .filter(|at| *at != vertex && is_grazed(at))
+            .find_map(|at| pass(at).ok())
+            .ok_or(hit)
+    })
 }
 
 /// The face round a vertex that carries the line furthest, after visiting those between; or the wall that stops it.

@@ -80,7 +80,8 @@ impl RouteIndex {
             keys.extend(self.routes.iter().filter(|(_, entry)| !entry.legs.is_empty()).map(|(&key, _)| key));
         }
         for &(min, max) in &changes.bounds {
-            let rect = Rect { min: plan(min), max: plan(max) };
+            // A path that only touches a tile's corner still needs that tile to get round it.
+            let rect = Rect { min: plan(min), max: plan(max) }.grown(0.01);
             let crosses = |&([a, b], [low, high]): &([Vec2; 2], [f32; 2])| {
                 low <= max.y && high >= min.y && rect.clip_segment(a, b).is_some()
             };
