@@ -12,7 +12,7 @@ use super::simplify::Simplifier;
 use super::soup::Triangle;
 use crate::area::Area;
 use crate::clip::{BOUNDARY, Clipper, Partition, Shape, from_lattice, is_convex, slice, to_lattice};
-use crate::geometry::{Plane, Rect, exact_turn, floor, height_range, plan, ring};
+use crate::geometry::{clip_convex, signed_area, Plane, Rect, exact_turn, floor, height_range, plan, ring};
 use crate::mesh::{Barrier, Corner, Ground, MARKED_LIFT, Marking, OPEN, Polygons, Surface};
 use crate::offset::Offset;
 
@@ -123,6 +123,7 @@ impl Eroder {
         shapes: Vec<Shape>,
         sheet: &Sheet,
         markings: &[Marking],
+        triangles: &[Triangle],
         metrics: &Metrics,
     ) -> Vec<Shape> {
         if markings.is_empty() || shapes.is_empty() {
@@ -141,6 +142,14 @@ impl Eroder {
                 {
                     self.clipper.add(&[corners[0], corners[2], corners[1]].map(to_lattice));
                 }
+            }
+            cuts.extend(self.clipper.finish().into_iter().flatten());
+        }
+        if !cuts.is_empty() {
+            // A plain platform on marked ground ends at its open edges.
+            let is_rim = |t: &&Triangle| t.is_floor() && t.area == Area::GROUND && t.traits.continued != 0b111 && t.rect.overlaps(bounds);
+            for triangle in triangles.iter().filter(is_rim).filter(|t| markings.iter().any(|marking| covers(t, marking, metrics))) {
+                self.clipper.add(&[0, 2, 1].map(|k| to_lattice(plan(triangle.corners[k]))));
             }
             cuts.extend(self.clipper.finish().into_iter().flatten());
         }
@@ -188,6 +197,18 @@ impl Eroder {
             out.join_equal_edges(first_of_sheet, |_, _, _| true);
         }
     }
+}
+
+/// Whether part of a floor lies a step above a marking.
+fn covers(floor: &Triangle, marking: &Marking, metrics: &Metrics) -> bool {
+    if !floor.rect.overlaps(Rect::around(marking.corners.map(plan))) {
+        return false;
+    }
+    let mut shared = marking.corners.map(plan).to_vec();
+    (0..3).for_each(|edge| clip_convex(&mut shared, |at| floor.depths(at)[edge]));
+    let rise = |&at: &Vec2| floor.height(at) - Plane::through(marking.corners).height(at);
+    let [least, most] = height_range(shared.iter().map(rise));
+    signed_area(shared.iter().copied()).abs() > 1e-4 && most > MARKED_LIFT && least <= metrics.stride
 }
 
 /// The area of the ground at a point of the world. The markings are asked, and not the surface, because its samples

@@ -6,8 +6,9 @@ use super::columns::NONE;
 use super::metrics::Metrics;
 use super::sheets::Sheet;
 use super::soup::Triangle;
+use super::steps::Steps;
 use crate::geometry::{Plane, lift, plan};
-use crate::mesh::{Facet, Run, Samples, Surface};
+use crate::mesh::{Facet, Near, Run, Samples, Surface};
 
 /// Ground this close to one plane is that plane, in metres.
 const FLAT: f32 = 0.002;
@@ -21,6 +22,7 @@ pub struct Heights {
     facet_of: Vec<u32>,
     used: Vec<u32>,
     runs: Vec<Run>,
+    steps: Steps,
 }
 
 impl Heights {
@@ -35,6 +37,11 @@ impl Heights {
             self.add_row(sheet, z, [block.min[0], block.max[0]], triangles, metrics);
         }
         rows.push(self.runs.len() as u32);
+        let plane = common_plane(self.used.iter().map(|&index| triangles[index as usize].corners));
+        self.steps.fill(sheet, block, plane, triangles, metrics);
+        let floors = std::mem::take(&mut self.steps.floors);
+        let near_steps = floors.iter().map(|&(patch, triangle)| Near { patch, facet: self.facet(triangle) }).collect();
+        self.steps.floors = floors;
         let shift = lift(origin, 0.0);
         let facet = |&index: &u32| {
             let triangle = &triangles[index as usize];
@@ -43,8 +50,16 @@ impl Heights {
         let facets: Vec<Facet> = self.used.iter().map(facet).collect();
         self.used.drain(..).for_each(|index| self.facet_of[index as usize] = NONE);
         let first = Vec2::from(block.min.map(|index| metrics.sample(index)));
-        let samples = Samples { origin: origin + first, spacing: metrics.cell, rows, runs: self.runs.clone() };
-        Surface { plane: common_plane(&facets), facets, samples: Some(samples) }
+        let samples = Samples { origin: origin + first, spacing: metrics.cell, rows, runs: self.runs.clone(), near_steps };
+        Surface { plane: common_plane(facets.iter().map(|facet| facet.corners)), facets, samples: Some(samples) }
+    }
+
+    fn facet(&mut self, triangle: u32) -> u32 {
+        if self.facet_of[triangle as usize] == NONE {
+            self.facet_of[triangle as usize] = self.used.len() as u32;
+            self.used.push(triangle);
+        }
+        self.facet_of[triangle as usize]
     }
 
     fn add_row(&mut self, sheet: &Sheet, z: i32, [first, end]: [i32; 2], triangles: &[Triangle], metrics: &Metrics) {
@@ -55,10 +70,11 @@ impl Heights {
                 continue;
             };
             let stands_in = |other: &Triangle| {
-                let own = &triangles[spot.triangle as usize];
+                let (own, at) = (&triangles[spot.triangle as usize], Vec2::new(metrics.sample(x), metrics.sample(z)));
                 (own.rect.max - own.rect.min).max_element() <= metrics.cell
                     && own.area == other.area
-                    && (other.height(Vec2::new(metrics.sample(x), metrics.sample(z))) - spot.y).abs() < DETAIL
+                    && (other.height(at) - spot.y).abs() < DETAIL
+                    && (other.plane.height(at) - spot.y).abs() < DETAIL
             };
             let column = (x - first) as u16;
             if let Some(run) = self.runs.last_mut()
@@ -68,17 +84,13 @@ impl Heights {
                 continue;
             }
             current = spot.triangle;
-            if self.facet_of[current as usize] == NONE {
-                self.facet_of[current as usize] = self.used.len() as u32;
-                self.used.push(current);
-            }
-            self.runs.push(Run { first: column, last: column, facet: self.facet_of[current as usize] });
+            let facet = self.facet(current);
+            self.runs.push(Run { first: column, last: column, facet });
         }
     }
 }
 
-fn common_plane(facets: &[Facet]) -> Option<Plane> {
-    let plane = Plane::through(facets.first()?.corners);
-    let is_on = |corner: &Vec3| (plane.height(plan(*corner)) - corner.y).abs() <= FLAT;
-    facets.iter().flat_map(|facet| &facet.corners).all(is_on).then_some(plane)
+fn common_plane(triangles: impl Iterator<Item = [Vec3; 3]> + Clone) -> Option<Plane> {
+    let plane = Plane::through(triangles.clone().next()?);
+    triangles.flatten().all(|corner| (plane.height(plan(corner)) - corner.y).abs() <= FLAT).then_some(plane)
 }

@@ -25,6 +25,7 @@ mod soup;
 mod source;
 mod spans;
 mod specks;
+mod steps;
 mod tile;
 mod topology;
 

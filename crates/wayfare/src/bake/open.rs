@@ -31,6 +31,7 @@ pub fn open_ground(soup: &Soup, origin: Vec2, metrics: &Metrics) -> Option<(Poly
         spacing: metrics.cell,
         rows: (0..=count.into()).collect(),
         runs: vec![Run { first: 0, last: count - 1, facet: 0 }; count.into()],
+        near_steps: Vec::new(),
     };
     let facet = Facet { corners: first.corners.map(|corner| corner + lift(origin, 0.0)), area: Area::GROUND };
     Some((

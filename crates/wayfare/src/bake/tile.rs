@@ -95,7 +95,7 @@ impl Baker {
             let Some(shapes) = self.eroder.outline(sheet, &self.barriers, &self.soup.triangles, metrics) else {
                 return false;
             };
-            let shapes = self.eroder.cut_areas(shapes, sheet, &self.markings, metrics);
+            let shapes = self.eroder.cut_areas(shapes, sheet, &self.markings, &self.soup.triangles, metrics);
             watch.charge(Stage::Erosion);
             let surface = self.heights.surface(sheet, &self.soup.triangles, origin, metrics);
             self.eroder.polygonize(

@@ -10,7 +10,7 @@ use crate::error::Error;
 use crate::geometry::Plane;
 use crate::limits::MAX_AREAS;
 use crate::mesh::{
-    Barrier, Corner, Facet, Footing, Ground, Marking, OPEN, Poly, Polygons, Run, Samples, Surface, Tile, TileCoord,
+    Barrier, Corner, Facet, Footing, Ground, Marking, Near, OPEN, Poly, Polygons, Run, Samples, Surface, Tile, TileCoord,
     WALL,
 };
 
@@ -139,6 +139,10 @@ fn write_surface(out: &mut Writer, surface: &Surface) {
             out.u16(run.last);
             out.u32(run.facet);
         });
+        out.list(&samples.near_steps, |out, near| {
+            near.patch.into_iter().for_each(|k| out.u16(k));
+            out.u32(near.facet);
+        });
     });
 }
 
@@ -150,10 +154,12 @@ fn read_surface(input: &mut Reader) -> Result<Surface, Error> {
         let rows: Vec<u32> = input.records()?.iter().map(|&row| u32::from_le_bytes(row)).collect();
         let run = |bytes: &[u8; 8]| Run { first: u16_at(bytes, 0), last: u16_at(bytes, 2), facet: u32_at(bytes, 4) };
         let runs: Vec<Run> = input.records()?.iter().map(run).collect();
+        let near = |bytes: &[u8; 8]| Near { patch: [u16_at(bytes, 0), u16_at(bytes, 2)], facet: u32_at(bytes, 4) };
+        let near_steps: Vec<Near> = input.records()?.iter().map(near).collect();
         let rows_fit = rows.is_sorted() && rows.last() == Some(&(runs.len() as u32));
-        let runs_fit = runs.iter().fold(true, |all, run| all & ((run.facet as usize) < facets.len()));
+        let runs_fit = (runs.iter().map(|run| run.facet).chain(near_steps.iter().map(|near| near.facet))).fold(true, |all, facet| all & ((facet as usize) < facets.len()));
         require(spacing > 0.0 && rows_fit && runs_fit, "a height sample is out of range")?;
-        Ok(Samples { origin, spacing, rows, runs })
+        Ok(Samples { origin, spacing, rows, runs, near_steps })
     })?;
     Ok(Surface { plane, facets, samples })
 }

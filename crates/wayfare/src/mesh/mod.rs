@@ -29,7 +29,7 @@ pub use polygon::Polygon;
 pub(crate) use polygons::{Corner, Ground, OPEN, Poly, Polygons, WALL, level_with, match_seams};
 pub(crate) use sector::{Bearings, Content, Edge, LANDMARKS, Layer, LinkEnd, Sector, portal};
 pub(crate) use sight::Sight;
-pub(crate) use surface::{Facet, MARKED_LIFT, Run, Samples, Surface};
+pub(crate) use surface::{Facet, MARKED_LIFT, Near, PATCH, Run, Samples, Surface};
 pub(crate) use table::Table;
 pub use tile::TileCoord;
 pub(crate) use tile::{Barrier, Footing, Marking, Tile};

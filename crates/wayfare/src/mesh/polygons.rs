@@ -241,18 +241,42 @@ fn split_edge<T: Copy>(a: Vec2, b: Vec2, openings: &[Opening<T>], other: T, mut 
 pub type SeamLine<'a> = (&'a Polygons, &'a [Surface], &'a [Seam]);
 
 /// Reports where seams of two facing lines overlap with less than `gap` between their heights.
+///
+/// Where several could be joined, only two that are each other's nearest in height are, so both sides agree.
 pub fn match_seams(ours: SeamLine, theirs: SeamLine, gap: f32, mut found: impl FnMut(&Seam, &Seam, f32, f32)) {
-    let mut passed = 0;
-    for a in ours.2 {
+    let (mut passed, mut ours_passed) = (0, 0);
+    for (i, a) in ours.2.iter().enumerate() {
         passed += theirs.2[passed..].iter().take_while(|b| b.high <= a.low).count();
-        for b in theirs.2[passed..].iter().take_while(|b| b.low < a.high) {
+        ours_passed += ours.2[ours_passed..i].iter().take_while(|other| other.high <= a.low).count();
+        for (j, b) in theirs.2.iter().enumerate().skip(passed).take_while(|(_, b)| b.low < a.high) {
             let (low, high) = (greater(a.low, b.low), lesser(a.high, b.high));
-            let (p, q) = (&ours.0.polys[a.poly as usize], &theirs.0.polys[b.poly as usize]);
-            if low < high && level_with((p, ours.1), (q, theirs.1), a.point(low.midpoint(high)), gap) {
+            let (p, q) = ((&ours.0.polys[a.poly as usize], ours.1), (&theirs.0.polys[b.poly as usize], theirs.1));
+            if low < high
+                && level_with(p, q, a.point(low.midpoint(high)), gap)
+                && is_nearest(ours, ours_passed, i, q, [low, high], gap)
+                && is_nearest(theirs, passed, j, p, [low, high], gap)
+            {
                 found(a, b, low, high);
             }
         }
     }
+}
+
+/// Whether seam `index` of a line is nearer in height to `partner` than any other that overlaps the same stretch.
+/// Those before `first` do not.
+#[inline]
+fn is_nearest(line: SeamLine, first: usize, index: usize, partner: (&Poly, &[Surface]), [low, high]: [f32; 2], gap: f32) -> bool {
+    let poly = |k: usize| (&line.0.polys[line.2[k].poly as usize], line.1);
+    let rivals = (first..line.2.len()).take_while(|&k| line.2[k].low < high).filter(|&k| k != index && line.2[k].high > low);
+    rivals.into_iter().all(|rival| {
+        let at = line.2[index].point(greater(low, line.2[rival].low).midpoint(lesser(high, line.2[rival].high)));
+        let rank = |k: usize| ((height_of(poly(k), at) - height_of(partner, at)).abs().to_bits(), k);
+        !level_with(poly(rival), partner, at, gap) || rank(index) < rank(rival)
+    })
+}
+
+fn height_of((poly, surfaces): (&Poly, &[Surface]), at: Vec2) -> f32 {
+    surfaces[poly.ground.surface as usize].height(at)
 }
 
 /// Whether two polygons are within `gap` of each other in height at a point.
@@ -261,6 +285,5 @@ pub fn level_with(a: (&Poly, &[Surface]), b: (&Poly, &[Surface]), at: Vec2, gap:
     if a_low > b_high + gap || b_low > a_high + gap {
         return false;
     }
-    let height = |(poly, surfaces): (&Poly, &[Surface])| surfaces[poly.ground.surface as usize].height(at);
-    (a_high <= b_low + gap && b_high <= a_low + gap) || (height(a) - height(b)).abs() <= gap
+    (a_high <= b_low + gap && b_high <= a_low + gap) || (height_of(a, at) - height_of(b, at)).abs() <= gap
 }

@@ -34,6 +34,18 @@ pub struct Samples {
     /// Where each row's runs start, and where the last row's end.
     pub rows: Vec<u32>,
     pub runs: Vec<Run>,
+    /// For the patches near a step: every facet in them, in order of patch.
+    pub near_steps: Vec<Near>,
+}
+
+/// The side of a patch, in samples.
+pub const PATCH: i32 = 2;
+
+/// A facet that reaches into a patch, which is given by row and column.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Near {
+    pub patch: [u16; 2],
+    pub facet: u32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -60,6 +72,15 @@ impl Samples {
         }
     }
 
+    /// The facets listed for the patches that `rect` touches.
+    #[inline]
+    fn listed(&self, rect: Rect) -> impl Iterator<Item = &Near> {
+        let patch = |at: Vec2| ((at - self.origin) / self.spacing + 0.5) / PATCH as f32;
+        let ([left, top], [right, bottom]) = (patch(rect.min).to_array().map(|k| k as u16), patch(rect.max).to_array().map(|k| k as u16));
+        let rest = &self.near_steps[self.near_steps.partition_point(|near| near.patch < [top, left])..];
+        rest.iter().take_while(move |near| near.patch <= [bottom, right]).filter(move |near| (left..=right).contains(&near.patch[1]))
+    }
+
     /// The places that have a sample of this run next to them.
     fn reach(&self, run: &Run, row: i32) -> Rect {
         let place = |column: u16| self.origin + Vec2::new(column.into(), row as f32) * self.spacing;
@@ -68,18 +89,28 @@ impl Samples {
 }
 
 impl Facet {
-    /// The square of how far `at` is outside, seen from above.
+    /// The square of how far `at` is from its outline, seen from above.
     fn miss(&self, at: Vec2) -> f32 {
-        let [a, b, c] = self.corners.map(plan);
-        if (turn(a, b, at) <= 0.0) & (turn(b, c, at) <= 0.0) & (turn(c, a, at) <= 0.0) {
-            return 0.0;
-        }
-        ring(&[a, b, c]).map(|(a, b)| closest_on_segment(at, a, b).distance_squared(at)).fold(f32::INFINITY, lesser)
+        let corners = self.corners.map(plan);
+        ring(&corners).map(|(a, b)| closest_on_segment(at, a, b).distance_squared(at)).fold(f32::INFINITY, lesser)
     }
 
+    /// Between the samples of finely cut ground, a facet stands in for its neighbours, so its plane goes on a little.
     fn height(&self, at: Vec2) -> f32 {
-        let [low, high] = self.heights();
+        let [low, high] = self.reach();
         lesser(greater(Plane::through(self.corners).height(at), low), high)
+    }
+
+    #[inline]
+    fn reach(&self) -> [f32; 2] {
+        const OVERSHOOT: f32 = 0.15;
+        let [low, high] = self.heights();
+        if low < high && high - low < 2.0 * OVERSHOOT { [low - OVERSHOOT, high + OVERSHOOT] } else { [low, high] }
+    }
+
+    fn holds(&self, at: Vec2) -> bool {
+        let (a, b, c) = (plan(self.corners[0]), plan(self.corners[1]), plan(self.corners[2]));
+        (turn(a, b, at) <= 0.0) & (turn(b, c, at) <= 0.0) & (turn(c, a, at) <= 0.0)
     }
 
     #[inline]
@@ -98,35 +129,56 @@ impl Surface {
     pub fn height(&self, at: Vec2) -> f32 {
         match &self.plane {
             Some(plane) => plane.height(at),
-            None => self.facet_at(at).map_or(0.0, |facet| facet.height(at)),
+            None => self.ground_at(at).map_or(0.0, |(_, y)| y),
         }
     }
 
     /// The highest facet over `at`, or failing that the nearest.
     pub fn facet_at(&self, at: Vec2) -> Option<&Facet> {
-        let mut best: Option<(&Facet, f32)> = None;
-        let top = |facet: &Facet| facet.height(at) + if facet.area == Area::GROUND { 0.0 } else { MARKED_LIFT };
-        let mut previous = u32::MAX;
-        let mut consider = |index: u32| {
-            if std::mem::replace(&mut previous, index) != index {
-                let facet = &self.facets[index as usize];
-                let miss = facet.miss(at);
-                if best.is_none_or(|(other, least)| miss < least || (miss == least && top(facet) > top(other))) {
-                    best = Some((facet, miss));
-                }
+        self.ground_at(at).map(|(facet, _)| facet)
+    }
+
+    /// That facet, and its height there.
+    fn ground_at(&self, at: Vec2) -> Option<(&Facet, f32)> {
+        let top = |(facet, y): (&Facet, f32)| y + if facet.area == Area::GROUND { 0.0 } else { MARKED_LIFT };
+        let mut highest = None;
+        self.visit_near(at, |facet| {
+            if facet.holds(at) {
+                let ground = (facet, facet.height(at));
+                highest = highest.filter(|&other| top(other) >= top(ground)).or(Some(ground));
             }
-        };
-        let mut found = false;
-        if let Some(samples) = &self.samples {
-            samples.visit(Rect { min: at, max: at }, |run, _| {
-                found = true;
-                consider(run.facet);
+        });
+        highest.or_else(|| {
+            let mut nearest = (None, f32::INFINITY);
+            self.visit_near(at, |facet| {
+                if facet.miss(at) < nearest.1 {
+                    nearest = (Some(facet), facet.miss(at));
+                }
             });
+            nearest.0.map(|facet| (facet, facet.height(at)))
+        })
+    }
+
+    /// Visits the facets that may lie under a point.
+    #[inline]
+    fn visit_near<'a>(&'a self, at: Vec2, mut visit: impl FnMut(&'a Facet)) {
+        let (point, mut previous) = (Rect { min: at, max: at }, u32::MAX);
+        if let Some(samples) = &self.samples {
+            for near in samples.listed(point) {
+                previous = near.facet;
+                visit(&self.facets[near.facet as usize]);
+            }
+            if previous == u32::MAX {
+                samples.visit(point, |run, _| {
+                    if std::mem::replace(&mut previous, run.facet) != run.facet {
+                        visit(&self.facets[run.facet as usize]);
+                    }
+                });
+            }
         }
-        if !found {
-            (0..self.facets.len() as u32).for_each(consider);
+        if previous == u32::MAX {
+            self.facets.iter().for_each(visit);
         }
-        best.map(|(facet, _)| facet)
     }
 
     /// Bounds on the height within a convex, counter-clockwise polygon.
@@ -140,7 +192,7 @@ impl Surface {
             let bounds = Rect::around(corners.clone());
             let mut include = |run: &Run, row: i32| {
                 let facet = &self.facets[run.facet as usize];
-                let [low, high] = facet.heights();
+                let [low, high] = facet.reach();
                 if (low >= range[0]) & (high <= range[1]) {
                     return;
                 }
@@ -156,7 +208,11 @@ impl Surface {
             };
             // The extremes are mostly at corners. With those known, few other facets need a closer look.
             corners.clone().for_each(|at| samples.visit(Rect { min: at, max: at }, &mut include));
-            samples.visit(bounds, include);
+            samples.visit(bounds, &mut include);
+            for near in samples.listed(bounds) {
+                let ([row, column], side) = (near.patch.map(|k| k.saturating_mul(PATCH as u16)), PATCH as u16 - 1);
+                (0..PATCH).for_each(|k| include(&Run { first: column, last: column.saturating_add(side), facet: near.facet }, i32::from(row) + k));
+            }
         }
         if range[0] <= range[1] { range } else { height_range(self.facets.iter().flat_map(Facet::heights)) }
     }

@@ -110,3 +110,13 @@ fn an_area_stays_on_its_storey() {
     let points = [v(2.0, 3.0, 0.0), v(2.0, 0.0, 0.0), v(6.0, 0.0, 0.0), v(6.0, 3.0, 0.0)];
     assert_eq!(points.map(|point| area_at(&mesh, point)), [mud, Area::GROUND, mud, Area::GROUND]);
 }
+
+#[test]
+fn a_platform_covers_a_marked_area() {
+    // Marked ground keeps its area up to the edge of a plain platform that stands on it.
+    let mut level = level(&[floor(10.0), block([4.0, 0.0, -3.0], [8.0, 0.3, 3.0])]);
+    let mud = level.areas_mut().define("mud").unwrap();
+    level.add(&sheet([2.0, -5.0], [9.0, 5.0], 0.0).with_area(mud), Affine3A::IDENTITY).unwrap();
+    let mesh = NavMesh::bake(&level, &tiled(16.0)).unwrap();
+    assert_eq!([v(3.0, 0.0, 0.0), v(6.0, 0.3, 0.0)].map(|point| area_at(&mesh, point)), [mud, Area::GROUND]);
+}

@@ -125,3 +125,34 @@ fn the_mesh_follows_rolling_terrain() {
         }
     });
 }
+
+#[test]
+fn the_mesh_reaches_as_far_on_ramps_and_stairs() {
+    // The bound of 1.1 radii holds also where ground rises over other ground.
+    cases(12, |rng| assert_reaches(rng, anything));
+}
+
+#[test]
+fn the_mesh_lies_on_the_ground() {
+    // The mesh's height is within 0.05 m of floors, stairs and ramps. At a step's very edge, either side counts.
+    cases(12, |rng| {
+        let (mesh, volume, _) = scene(rng, anything);
+        for point in [edge_points(&mesh, rng), inner_points(&mesh, rng, 3000)].concat() {
+            let near = directions(8).map(|way| flat(point) + way * 0.02).chain([flat(point)]);
+            let error = least(near.flat_map(|at| volume.floors(at, 1.99)).map(|y| (y - f64::from(point.y)).abs()));
+            assert!(error <= 0.05, "{point} is {error} from the ground: {:?}", volume.floors(flat(point), 1.99));
+        }
+    });
+}
+
+#[test]
+fn the_mesh_follows_fine_terrain() {
+    // On hills with triangles smaller than the agent the mesh is whole and within 0.1 m of the ground, however large its polygons are.
+    cases(3, |rng| {
+        let mesh = bake(&[terrain(20.0, 0.25, hills)]);
+        assert_near(mesh.walkable_area(), 39.0 * 39.0, 0.5);
+        for point in inner_points(&mesh, rng, 2000) {
+            assert_near(point.y, hills(point.x, point.z), 0.1);
+        }
+    });
+}

@@ -160,3 +160,31 @@ fn a_path_can_follow_the_ground() {
         assert_follows(&bake(&[terrain(16.0, 1.0, hills)]), rng, |p| (p.y - hills(p.x, p.z)).abs().into());
     });
 }
+
+#[test]
+fn path_cost_keeps_its_stated_bound() {
+    // The figure is within 15% of the cost of the path.
+    cases(8, |rng| {
+        let mesh = if rng.chance(0.5) { Grid::random(rng, 64).mesh() } else { bake(&yard(rng, 40.0, 70)) };
+        let mut query = mesh.query();
+        for _ in 0..100 {
+            let [from, to] = [0; 2].map(|_| somewhere(&mut query, &any(), rng));
+            let Some(cost) = query.path_cost(from, to, &any()).unwrap() else { continue };
+            let real = query.path(from, to, &any()).unwrap().cost();
+            assert!((cost - real).abs() <= 0.15 * real, "{from} to {to}: {cost} for {real}");
+        }
+    });
+}
+
+#[test]
+fn a_path_can_follow_stairs() {
+    // With points added, the line stays within 0.25 m of stairs and ramps, and is the same seen from above.
+    cases(8, |rng| {
+        let parts = clutter(rng, 12.0, 14);
+        let volume = Volume::new(&parts);
+        assert_follows(&bake(&parts), rng, |point| {
+            let near = directions(4).flat_map(|way| volume.floors(flat(point) + way * 0.02, 1.9));
+            least(near.map(|y| (y - f64::from(point.y)).abs()))
+        });
+    });
+}
