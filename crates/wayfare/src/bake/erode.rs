@@ -12,7 +12,7 @@ use super::simplify::Simplifier;
 use super::soup::Triangle;
 use crate::area::Area;
 use crate::clip::{BOUNDARY, Clipper, Partition, Shape, from_lattice, is_convex, slice, to_lattice};
-use crate::geometry::{clip_convex, signed_area, Plane, Rect, exact_turn, floor, height_range, plan, ring};
+use crate::geometry::{Plane, Rect, clip_convex, exact_turn, floor, height_range, plan, ring, signed_area};
 use crate::mesh::{Barrier, Corner, Ground, MARKED_LIFT, Marking, OPEN, Polygons, Surface};
 use crate::offset::Offset;
 
@@ -147,8 +147,12 @@ impl Eroder {
         }
         if !cuts.is_empty() {
             // A plain platform on marked ground ends at its open edges.
-            let is_rim = |t: &&Triangle| t.is_floor() && t.area == Area::GROUND && t.traits.continued != 0b111 && t.rect.overlaps(bounds);
-            for triangle in triangles.iter().filter(is_rim).filter(|t| markings.iter().any(|marking| covers(t, marking, metrics))) {
+            let is_rim = |t: &&Triangle| {
+                t.is_floor() && t.area == Area::GROUND && t.traits.continued != 0b111 && t.rect.overlaps(bounds)
+            };
+            for triangle in
+                triangles.iter().filter(is_rim).filter(|t| markings.iter().any(|marking| covers(t, marking, metrics)))
+            {
                 self.clipper.add(&[0, 2, 1].map(|k| to_lattice(plan(triangle.corners[k]))));
             }
             cuts.extend(self.clipper.finish().into_iter().flatten());

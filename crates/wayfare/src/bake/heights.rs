@@ -50,7 +50,8 @@ impl Heights {
         let facets: Vec<Facet> = self.used.iter().map(facet).collect();
         self.used.drain(..).for_each(|index| self.facet_of[index as usize] = NONE);
         let first = Vec2::from(block.min.map(|index| metrics.sample(index)));
-        let samples = Samples { origin: origin + first, spacing: metrics.cell, rows, runs: self.runs.clone(), near_steps };
+        let samples =
+            Samples { origin: origin + first, spacing: metrics.cell, rows, runs: self.runs.clone(), near_steps };
         Surface { plane: common_plane(facets.iter().map(|facet| facet.corners)), facets, samples: Some(samples) }
     }
 

@@ -62,7 +62,14 @@ impl Patches<'_> {
 
 impl Steps {
     /// `plane` is the one that all of the block's samples lie in, if there is one.
-    pub fn fill(&mut self, sheet: &Sheet, block: Block, plane: Option<Plane>, triangles: &[Triangle], metrics: &Metrics) {
+    pub fn fill(
+        &mut self,
+        sheet: &Sheet,
+        block: Block,
+        plane: Option<Plane>,
+        triangles: &[Triangle],
+        metrics: &Metrics,
+    ) {
         let size = [0, 1].map(|axis| (block.max[axis] - block.min[axis] + PATCH - 1) / PATCH);
         let patches = Patches { sheet, block, size, metrics };
         let [min, max] = [block.min, block.max].map(|corner| Vec2::from(corner.map(|index| metrics.line(index))));
@@ -71,14 +78,18 @@ impl Steps {
             None => height_range(sheet.members.iter().map(|&member| sheet.spots[member as usize].y)),
         };
         let is_near = |t: &Triangle| {
-            t.is_floor() && t.heights[0] <= high + metrics.stride && t.heights[1] >= low - metrics.stride && t.rect.overlaps(Rect { min, max })
+            t.is_floor()
+                && t.heights[0] <= high + metrics.stride
+                && t.heights[1] >= low - metrics.stride
+                && t.rect.overlaps(Rect { min, max })
         };
         self.near.clear();
         self.near.extend((0..).zip(triangles).filter(|(_, t)| is_near(t)).map(|(index, _)| index));
         self.floors.clear();
         self.is_stepped.clear();
         for triangle in self.near.iter().map(|&index| &triangles[index as usize]) {
-            let stands_out = |plane: Plane| triangle.corners.iter().any(|&c| (plane.height(plan(c)) - c.y).abs() > LEAST_RISE);
+            let stands_out =
+                |plane: Plane| triangle.corners.iter().any(|&c| (plane.height(plan(c)) - c.y).abs() > LEAST_RISE);
             if triangle.traits.continued != 0b111 && plane.is_none_or(stands_out) {
                 self.is_stepped.resize((size[0] * size[1]) as usize, false);
                 mark_steps(triangle, Rect { min, max }, &patches, triangles, &mut self.is_stepped);
@@ -93,11 +104,19 @@ impl Steps {
         for &index in &self.near {
             let triangle = &triangles[index as usize];
             let stepped = patches.within(triangle.rect).filter(|&patch| self.is_stepped[patches.index(patch)]);
-            self.floors.extend(stepped.filter(|&patch| patches.holds(patch, triangle)).map(|patch| (patch.map(|k| k as u16), index)));
+            self.floors.extend(
+                stepped.filter(|&patch| patches.holds(patch, triangle)).map(|patch| (patch.map(|k| k as u16), index)),
+            );
         }
         self.floors.sort_unstable();
         if self.floors.chunk_by(|a, b| a.0 == b.0).any(|patch| patch.len() > MAX_FLOORS) {
-            self.floors = self.floors.chunk_by(|a, b| a.0 == b.0).filter(|patch| patch.len() <= MAX_FLOORS).flatten().copied().collect();
+            self.floors = self
+                .floors
+                .chunk_by(|a, b| a.0 == b.0)
+                .filter(|patch| patch.len() <= MAX_FLOORS)
+                .flatten()
+                .copied()
+                .collect();
         }
     }
 }
@@ -115,7 +134,9 @@ fn mark_steps(triangle: &Triangle, bounds: Rect, patches: &Patches, triangles: &
             let mut spots = (0..4).filter_map(|k| sheet.spot_at(x + k % 2, z + k / 2));
             let is_step = |y: f32| (LEAST_RISE..=metrics.stride).contains(&(y - point.y).abs());
             if spots.any(|spot| is_step(triangles[spot.triangle as usize].height(at))) {
-                patches.within(Rect { min: at, max: at }.grown(1.5 * metrics.cell)).for_each(|patch| is_stepped[patches.index(patch)] = true);
+                patches
+                    .within(Rect { min: at, max: at }.grown(1.5 * metrics.cell))
+                    .for_each(|patch| is_stepped[patches.index(patch)] = true);
             }
         }
     }

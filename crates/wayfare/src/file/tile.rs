@@ -10,8 +10,8 @@ use crate::error::Error;
 use crate::geometry::Plane;
 use crate::limits::MAX_AREAS;
 use crate::mesh::{
-    Barrier, Corner, Facet, Footing, Ground, Marking, Near, OPEN, Poly, Polygons, Run, Samples, Surface, Tile, TileCoord,
-    WALL,
+    Barrier, Corner, Facet, Footing, Ground, Marking, Near, OPEN, Poly, Polygons, Run, Samples, Surface, Tile,
+    TileCoord, WALL,
 };
 
 pub fn write_coord(out: &mut Writer, coord: TileCoord) {
@@ -157,7 +157,8 @@ fn read_surface(input: &mut Reader) -> Result<Surface, Error> {
         let near = |bytes: &[u8; 8]| Near { patch: [u16_at(bytes, 0), u16_at(bytes, 2)], facet: u32_at(bytes, 4) };
         let near_steps: Vec<Near> = input.records()?.iter().map(near).collect();
         let rows_fit = rows.is_sorted() && rows.last() == Some(&(runs.len() as u32));
-        let runs_fit = (runs.iter().map(|run| run.facet).chain(near_steps.iter().map(|near| near.facet))).fold(true, |all, facet| all & ((facet as usize) < facets.len()));
+        let runs_fit = (runs.iter().map(|run| run.facet).chain(near_steps.iter().map(|near| near.facet)))
+            .fold(true, |all, facet| all & ((facet as usize) < facets.len()));
         require(spacing > 0.0 && rows_fit && runs_fit, "a height sample is out of range")?;
         Ok(Samples { origin, spacing, rows, runs, near_steps })
     })?;

@@ -70,7 +70,7 @@ pub struct Opening<T> {
 
 impl Seam {
     pub fn point(&self, along: f32) -> Vec2 {
-        if self.side % 2 == 0 { Vec2::new(along, self.line) } else { Vec2::new(self.line, along) }
+        if self.side.is_multiple_of(2) { Vec2::new(along, self.line) } else { Vec2::new(self.line, along) }
     }
 }
 
@@ -265,9 +265,17 @@ pub fn match_seams(ours: SeamLine, theirs: SeamLine, gap: f32, mut found: impl F
 /// Whether seam `index` of a line is nearer in height to `partner` than any other that overlaps the same stretch.
 /// Those before `first` do not.
 #[inline]
-fn is_nearest(line: SeamLine, first: usize, index: usize, partner: (&Poly, &[Surface]), [low, high]: [f32; 2], gap: f32) -> bool {
+fn is_nearest(
+    line: SeamLine,
+    first: usize,
+    index: usize,
+    partner: (&Poly, &[Surface]),
+    [low, high]: [f32; 2],
+    gap: f32,
+) -> bool {
     let poly = |k: usize| (&line.0.polys[line.2[k].poly as usize], line.1);
-    let rivals = (first..line.2.len()).take_while(|&k| line.2[k].low < high).filter(|&k| k != index && line.2[k].high > low);
+    let rivals =
+        (first..line.2.len()).take_while(|&k| line.2[k].low < high).filter(|&k| k != index && line.2[k].high > low);
     rivals.into_iter().all(|rival| {
         let at = line.2[index].point(greater(low, line.2[rival].low).midpoint(lesser(high, line.2[rival].high)));
         let rank = |k: usize| ((height_of(poly(k), at) - height_of(partner, at)).abs().to_bits(), k);

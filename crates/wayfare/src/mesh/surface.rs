@@ -76,9 +76,12 @@ impl Samples {
     #[inline]
     fn listed(&self, rect: Rect) -> impl Iterator<Item = &Near> {
         let patch = |at: Vec2| ((at - self.origin) / self.spacing + 0.5) / PATCH as f32;
-        let ([left, top], [right, bottom]) = (patch(rect.min).to_array().map(|k| k as u16), patch(rect.max).to_array().map(|k| k as u16));
+        let ([left, top], [right, bottom]) =
+            (patch(rect.min).to_array().map(|k| k as u16), patch(rect.max).to_array().map(|k| k as u16));
         let rest = &self.near_steps[self.near_steps.partition_point(|near| near.patch < [top, left])..];
-        rest.iter().take_while(move |near| near.patch <= [bottom, right]).filter(move |near| (left..=right).contains(&near.patch[1]))
+        rest.iter()
+            .take_while(move |near| near.patch <= [bottom, right])
+            .filter(move |near| (left..=right).contains(&near.patch[1]))
     }
 
     /// The places that have a sample of this run next to them.
@@ -211,7 +214,12 @@ impl Surface {
             samples.visit(bounds, &mut include);
             for near in samples.listed(bounds) {
                 let ([row, column], side) = (near.patch.map(|k| k.saturating_mul(PATCH as u16)), PATCH as u16 - 1);
-                (0..PATCH).for_each(|k| include(&Run { first: column, last: column.saturating_add(side), facet: near.facet }, i32::from(row) + k));
+                (0..PATCH).for_each(|k| {
+                    include(
+                        &Run { first: column, last: column.saturating_add(side), facet: near.facet },
+                        i32::from(row) + k,
+                    )
+                });
             }
         }
         if range[0] <= range[1] { range } else { height_range(self.facets.iter().flat_map(Facet::heights)) }

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::build::Kind;
 use super::items::AgentType;
+use super::rebuild::Kind;
 use super::state::World;
 use crate::bake::Metrics;
 use crate::error::{Error, check_range};

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::Affine3A;
 
-use super::build::{Base, Kind};
+use super::rebuild::{Base, Kind};
 use super::state::World;
 use crate::bake::{BakeReport, Instance, Metrics, Source, bake_level, read_level};
 use crate::error::Error;

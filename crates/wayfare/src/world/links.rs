@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-use super::build::attach_point;
 use super::items::{AgentType, Link};
+use super::rebuild::attach_point;
 use super::state::World;
 use crate::error::Error;
 use crate::mesh::LinkId;

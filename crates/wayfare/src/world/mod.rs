@@ -1,9 +1,8 @@
 //! A world that changes: edits in, immutable versions out.
 //!
-//! `items` are what users put in it, `build` turns those into the next version, and the rest is the world itself.
+//! `items` are what users put in it, `rebuild` turns those into the next version, and the rest is the world itself.
 
 mod agents;
-mod build;
 mod changes;
 mod edits;
 mod geometry;
@@ -14,17 +13,18 @@ mod obstacles;
 mod placement;
 mod publish;
 mod reader;
+mod rebuild;
 mod routes;
 mod state;
 mod store;
 mod streaming;
 
-pub use build::TileData;
-pub(crate) use build::attach_point;
 pub use changes::Changes;
 pub use items::{AgentType, AgentTypes, AreaVolume, AreaVolumeId, Door, DoorId, Link, LinkKind, Obstacle, ObstacleId};
 pub use links::DanglingEnd;
 pub use placement::Placement;
 pub use reader::WorldReader;
+pub use rebuild::TileData;
+pub(crate) use rebuild::attach_point;
 pub use routes::RouteIndex;
 pub use state::World;

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use super::build::{Built, Job, Relinking, TileWork};
 use super::changes::Changes;
+use super::rebuild::{Built, Job, Relinking, TileWork};
 use super::state::{Pending, Running, World};
 use crate::carve::Effect;
 use crate::error::{Error, check_range};

@@ -6,11 +6,11 @@ use std::thread::JoinHandle;
 
 use glam::{Quat, Vec3};
 
-use super::build::{Built, Kind, TileData, links_of};
 use super::changes::Changes;
 use super::index::TileIndex;
 use super::items::{AreaVolume, Door, Link, Obstacle};
 use super::reader::WorldReader;
+use super::rebuild::{Built, Kind, TileData, links_of};
 use crate::area::{Area, Areas};
 use crate::bake::Source;
 use crate::carve::{Body, Cutter, Effect};

@@ -1,6 +1,6 @@
 //! Loading and unloading tiles.
 
-use super::build::TileData;
+use super::rebuild::TileData;
 use super::state::World;
 use crate::error::Error;
 use crate::mesh::{Header, TileCoord};

@@ -13,7 +13,7 @@ use crate::file::{write_coord, write_header, write_mesh, write_polygons, write_t
 use crate::filter::BOLTED;
 use crate::limits::MAX_AGENT_TYPES;
 use crate::mesh::{LinkId, Tile};
-use crate::world::build::{Base, Kind, TileData};
+use crate::world::rebuild::{Base, Kind, TileData};
 use crate::world::state::{Pending, Tracked, World};
 
 const WORLD: Tag = *b"wrld";
