@@ -26,6 +26,8 @@ mod random;
 mod search;
 mod sets;
 mod settings;
+mod steer;
+mod team;
 mod work;
 mod world;
 
@@ -33,8 +35,9 @@ pub use area::{Area, Areas};
 pub use bake::BakeReport;
 pub use carve::Shape;
 pub use crowd::{
-    AbortReason, Agent, AgentId, AgentState, AgentView, Cause, CrossingId, Crowd, CrowdSettings, Driver, Event,
-    EventKind, Facing, Move, MoveResult, Patrol, Projection, Publishing, RequestId, StepStats, StuckPolicy,
+    AbortReason, Agent, AgentId, AgentState, AgentView, Avoidance, Cause, CrossingId, Crowd, CrowdSettings, Driver,
+    Event, EventKind, Facing, Formation, FormationId, Move, MoveResult, Patrol, Projection, Publishing, RequestId,
+    StepStats, StuckPolicy,
 };
 pub use error::Error;
 pub use filter::Filter;
@@ -44,12 +47,19 @@ pub use leaps::LeapSettings;
 pub use level::{GeometryId, Level, TriMesh};
 pub use mesh::{IslandId, LinkId, NavMesh, Polygon, PolygonId, TileCoord, TileState};
 pub use query::{
-    BatchSettings, Crossed, InvalidReason, Location, Path, PathLink, PathStatus, Position, Query, Ray, Route, Search,
-    SearchStatus, Wall,
+    BatchSettings, Crossed, FlowField, FlowSample, InvalidReason, Location, Path, PathLink, PathStatus, Position,
+    Query, Ray, Route, Search, SearchStatus, Wall,
 };
 pub use settings::BakeSettings;
+pub use steer::{Mover, Orca, OrcaSettings};
 pub use work::Progress;
 pub use world::{
     AgentType, AgentTypes, AreaVolume, AreaVolumeId, Changes, DanglingEnd, Door, DoorId, Link, LinkKind, Obstacle,
     ObstacleId, Placement, RouteIndex, TileData, World, WorldReader,
 };
+
+pub(crate) fn tune(k: usize, default: f32) -> f32 {
+    static T: std::sync::OnceLock<Vec<Option<f32>>> = std::sync::OnceLock::new();
+    T.get_or_init(|| (0..32).map(|k| std::env::var(format!("T{k}")).ok().map(|v| v.parse().unwrap())).collect())[k]
+        .unwrap_or(default)
+}

@@ -18,6 +18,11 @@ impl Queue {
         self.0.push(Reverse(u64::from(priority.to_bits()) << 32 | u64::from(!item)));
     }
 
+    /// The lowest priority; infinite if it is empty.
+    pub fn least(&self) -> f32 {
+        self.0.peek().map_or(f32::INFINITY, |Reverse(entry)| f32::from_bits((entry >> 32) as u32))
+    }
+
     #[inline]
     pub fn pop(&mut self) -> Option<(f32, u32)> {
         self.0.pop().map(|Reverse(entry)| (f32::from_bits((entry >> 32) as u32), !(entry as u32)))

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use glam::DQuat;
-use wayfare::{Agent, DVec3, NavMesh, Vec3, World};
+use wayfare::{Agent, Avoidance, DVec3, NavMesh, Vec3, World};
 
 use super::items::{find_area, find_type};
 use super::orders::{MANNER_KEYS, Manner, TARGET_KEYS, Target, Who};
@@ -28,6 +28,11 @@ const BODY_KEYS: &[&str] = &[
     "stopping_distance",
     "auto_brake",
     "priority",
+    "avoidance",
+    "layers",
+    "avoids",
+    "separation",
+    "flow",
     "costs",
     "exclude",
     "include",
@@ -165,19 +170,9 @@ impl Group {
 
     /// The member with this number, in its place. `model` is what [`agent`](Self::agent) gave.
     pub(crate) fn member(&self, model: &Agent, number: usize, origin: DVec3) -> Agent {
-        Agent::at(to_local(origin, self.at + self.offset(number, model.radius)))
-            .facing((self.rotation * DVec3::Z).as_vec3())
-            .radius(model.radius)
-            .height(model.height)
-            .speed(model.speed)
-            .acceleration(model.acceleration)
-            .turn_rate(model.turn_rate)
-            .stopping_distance(model.stopping_distance)
-            .auto_brake(model.auto_brake)
-            .priority(model.priority)
-            .filter(model.filter.clone())
-            // It then exists, and its moves say what is wrong.
-            .allow_off_mesh(true)
+        let agent = model.clone().moved_to(to_local(origin, self.at + self.offset(number, model.radius)));
+        // Off the mesh it then exists, and its moves say what is wrong.
+        agent.facing((self.rotation * DVec3::Z).as_vec3()).allow_off_mesh(true)
     }
 
     /// From `at` to the place of the agent with this number. The first row is in front.
@@ -199,6 +194,13 @@ fn read_agent(table: &Table<'_>) -> Result<Agent, Fault> {
     table.set("stopping_distance", &mut agent.stopping_distance)?;
     table.set("auto_brake", &mut agent.auto_brake)?;
     table.set("priority", &mut agent.priority)?;
+    table.set("layers", &mut agent.layers)?;
+    table.set("avoids", &mut agent.avoids)?;
+    table.set("separation", &mut agent.separation)?;
+    table.set("flow", &mut agent.flow)?;
+    let levels =
+        [("off", Avoidance::Off), ("low", Avoidance::Low), ("medium", Avoidance::Medium), ("high", Avoidance::High)];
+    agent.avoidance = table.choice("avoidance", &levels)?.unwrap_or_default();
     for key in table.get::<Vec<At<u8>>>("keys")?.unwrap_or_default() {
         agent.filter.set_key(key.value, true).map_err(|error| Fault::at(key.line, error.to_string()))?;
     }

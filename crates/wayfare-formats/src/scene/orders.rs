@@ -24,7 +24,7 @@ pub(super) const MANNER_KEYS: &[&str] = &[
     "teleport",
     "repath_interval",
     "repath_distance",
-    "flow",
+    "gather",
 ];
 
 /// An agent by its number, or an agent or a group by its name.
@@ -115,7 +115,7 @@ pub(crate) struct Manner {
     teleport: Option<bool>,
     repath_interval: Option<f32>,
     repath_distance: Option<f32>,
-    pub(crate) flow: Option<bool>,
+    gather: Option<bool>,
 }
 
 impl Manner {
@@ -137,7 +137,7 @@ impl Manner {
             teleport: table.get("teleport")?,
             repath_interval: table.get("repath_interval")?,
             repath_distance: table.get("repath_distance")?,
-            flow: table.get("flow")?,
+            gather: table.get("gather")?,
         })
     }
 
@@ -147,6 +147,7 @@ impl Manner {
         set(&mut order.timeout, self.timeout.map(Some));
         set(&mut order.add_agent_radius, self.add_agent_radius);
         set(&mut order.add_target_radius, self.add_target_radius);
+        set(&mut order.gather, self.gather);
         set(&mut order.straight, self.straight);
         set(&mut order.projection, self.goal_snap.map(Projection::Within));
         set(&mut order.facing, self.look_at.map(|point| Facing::Point(to_local(origin, point))));

@@ -150,22 +150,12 @@ fn automate_links(world: &mut World) -> Result<(), Error> {
     world.publish().map(drop)
 }
 
-/// One warning for each kind of thing that will not happen as the scene says.
+/// Warns of events that will not happen.
 fn doubts(scene: &Scene) -> Vec<String> {
-    let Script { groups, cues, ticks, .. } = &scene.script;
-    let of_cues = cues.iter().filter_map(|cue| match &cue.action {
-        Action::Command(_, Command::Start(_, manner)) => Some((&**manner, &cue.spot)),
-        _ => None,
-    });
-    let mut manners = groups.iter().map(|group| (&group.manner, &group.spot)).chain(of_cues);
-    let flow = manners.find(|(manner, _)| manner.flow == Some(true)).map(|(_, spot)| {
-        scene.warning(spot, "flow", "this version has no flow fields; agents with flow = true steer by path".into())
-    });
-    let late = cues
-        .iter()
-        .find(|cue| cue.tick >= *ticks)
-        .map(|cue| scene.warning(&cue.spot, "time", "the scene ends before this event and any later one".into()));
-    flow.into_iter().chain(late).collect()
+    let late = scene.script.cues.iter().find(|cue| cue.tick >= scene.script.ticks);
+    let warn =
+        |cue: &Cue| scene.warning(&cue.spot, "time", "the scene ends before this event and any later one".into());
+    late.map(warn).into_iter().collect()
 }
 
 impl Players {

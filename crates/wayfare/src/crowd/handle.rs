@@ -2,10 +2,12 @@
 
 use std::time::{Duration, Instant};
 
-use super::state::{Agents, Body, Log, Searches, Ticket, Walk};
-use super::team::Team;
-use super::terms::{AgentId, CrowdSettings, Event, EventKind, StepStats};
-use super::tick::{Frontier, advance, steer};
+use glam::Vec3;
+use rustc_hash::FxHashMap;
+
+use super::state::{Agents, Flows, Log, Searches, Society, Ticket, Walk};
+use super::terms::{AgentId, CrowdSettings, Event, EventKind, StepStats, check_point};
+use super::tick::{Frontier, Motion};
 use crate::error::{Error, check_range};
 use crate::query::{Path, Query, Route};
 use crate::world::World;
@@ -34,16 +36,18 @@ use crate::world::World;
 pub struct Crowd {
     pub(super) world: World,
     pub(super) settings: CrowdSettings,
-    // These five are the whole state of the simulation.
+    // With those, these are the whole state of the simulation.
     pub(super) agents: Agents,
     pub(super) searches: Searches,
     /// The queues of all links, with each ticket's agent. A ticket counts only while that agent holds it.
     pub(super) tickets: Vec<(Ticket, u32)>,
+    pub(super) flows: Flows,
+    pub(super) society: Society,
     pub(super) counters: Counters,
     pub(super) log: Log,
     pub(super) scratch: Scratch,
     pub(super) stats: StepStats,
-    team: Team<Agents, Body>,
+    pub(super) motion: Motion,
 }
 
 /// How many of each have been given out.
@@ -52,11 +56,15 @@ pub(super) struct Counters {
     pub requests: u64,
     pub crossings: u64,
     pub tickets: u64,
+    pub formations: u64,
 }
 
 /// Memory that is kept only so that it need not be made again.
 pub(super) struct Scratch {
-    pub bodies: Vec<Body>,
+    /// By goal: the sum of the squared radii that have gathered there, if that has been needed in this tick.
+    pub groups: FxHashMap<u64, f32>,
+    /// By square: the index of its queue.
+    pub queues: FxHashMap<[i32; 3], usize>,
     pub query: Query,
     pub route: Route,
     pub path: Path,
@@ -88,10 +96,13 @@ impl Crowd {
             agents: Agents::default(),
             searches: Searches::new(world.mesh()),
             tickets: Vec::new(),
+            flows: Flows::default(),
+            society: Society::default(),
             counters: Counters::default(),
             log: Log::default(),
             scratch: Scratch {
-                bodies: Vec::new(),
+                groups: FxHashMap::default(),
+                queues: FxHashMap::default(),
                 query: world.mesh().query(),
                 route: Route::default(),
                 path: Path::default(),
@@ -99,7 +110,7 @@ impl Crowd {
                 frontiers: Vec::new(),
             },
             stats: StepStats::default(),
-            team: Team::new(settings.threads),
+            motion: Motion::new(settings.threads),
             world,
             settings,
         };
@@ -116,9 +127,17 @@ impl Crowd {
     pub fn set_settings(&mut self, settings: CrowdSettings) -> Result<(), Error> {
         settings.validate()?;
         if settings.threads != self.settings.threads {
-            self.team = Team::new(settings.threads);
+            self.motion = Motion::new(settings.threads);
         }
         self.settings = settings;
+        Ok(())
+    }
+
+    /// Sets the points, such as cameras and players, by whose distance agents get less detail; see
+    /// [`CrowdSettings::fewer_repaths_beyond`]. With none, which is the default, every agent gets all of it.
+    pub fn set_observers(&mut self, observers: &[Vec3]) -> Result<(), Error> {
+        observers.iter().try_for_each(|&point| check_point("observers", point).map(drop))?;
+        observers.clone_into(&mut self.society.observers);
         Ok(())
     }
 
@@ -147,26 +166,19 @@ impl Crowd {
         self.catch_up();
         self.stats.world_time = clock.lap();
 
+        self.lead_squads();
+        self.admit_moves();
+        self.watch_ways();
         self.search();
         self.stats.search_time = clock.lap();
 
-        self.for_all(steer);
-        // Avoidance belongs here: every desired velocity is known, and nobody has moved.
-        self.for_all(advance);
-        (0..self.agents.len()).for_each(|agent| self.review(agent));
+        self.move_agents();
+        self.review_agents();
         self.serve_queues();
         self.stats.agent_time = clock.lap();
 
         self.log.shown = self.log.events.len();
         published
-    }
-
-    /// Gives each agent a new body, made from what all of them were before.
-    #[inline]
-    fn for_all(&mut self, phase: fn(&Agents, usize) -> Body) {
-        let count = self.agents.len();
-        self.team.map(&mut self.agents, count, phase, &mut self.scratch.bodies);
-        std::mem::swap(&mut self.agents.bodies, &mut self.scratch.bodies);
     }
 
     /// What happened in the last step and in the calls before it, in order. The next step replaces them.

@@ -4,18 +4,20 @@
 //! and the rest is the crowd itself with the calls that change it between steps.
 
 mod crossings;
+mod formations;
 mod handle;
 mod moves;
 mod population;
+mod rings;
 mod state;
-mod team;
 mod terms;
 mod tick;
 mod view;
 
 pub use handle::Crowd;
 pub use terms::{
-    AbortReason, Agent, AgentId, AgentState, Cause, CrossingId, CrowdSettings, Driver, Event, EventKind, Facing, Move,
-    MoveResult, Patrol, Projection, Publishing, RequestId, StepStats, StuckPolicy,
+    AbortReason, Agent, AgentId, AgentState, Avoidance, Cause, CrossingId, CrowdSettings, Driver, Event, EventKind,
+    Facing, Formation, FormationId, Move, MoveResult, Patrol, Projection, Publishing, RequestId, StepStats,
+    StuckPolicy,
 };
 pub use view::AgentView;

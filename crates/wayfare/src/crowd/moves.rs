@@ -1,9 +1,9 @@
 //! Starting, changing and ending moves.
 
-use glam::{Vec2, Vec3};
+use glam::Vec3;
 
 use super::handle::Crowd;
-use super::state::{Ending, Gaze, Need, Order, Watch};
+use super::state::{Ending, Gaze, Jostle, Member, Need, Order, Watch};
 use super::terms::{
     AbortReason, AgentId, AgentState, Cause, Driver, EventKind, Move, MoveResult, Projection, RequestId, Target,
     check_point,
@@ -23,7 +23,7 @@ impl Crowd {
         if self.agents.specs[index].driver == Driver::Player {
             return Err(Error::value("agent", "is a player, and takes no moves"));
         }
-        let order = self.new_order(index, request)?;
+        let mut order = self.new_order(index, request)?;
         let id = order.id;
         if let Some(old) = &self.agents.minds[index].order
             && old.request.priority < order.request.priority
@@ -32,6 +32,11 @@ impl Crowd {
             return Ok(id);
         }
         let objection = self.objection(index, &order);
+        order.is_admitted =
+            self.agents.minds[index].order.as_ref().is_some_and(|old| old.is_admitted) || self.admit(id);
+        if let Target::Slot(formation) = order.request.target {
+            self.squad_mut(formation)?.members.push(Member { request: id, slot: None });
+        }
         if let Some(old) = self.agents.minds[index].order.replace(order) {
             self.report(&old, MoveResult::Aborted, Cause::Replaced(id));
         }
@@ -42,10 +47,47 @@ impl Crowd {
         Ok(id)
     }
 
+    /// Whether the cap on moves has room for one more. If not, it waits its turn.
+    fn admit(&mut self, request: RequestId) -> bool {
+        let has_room = self.society.hopefuls.is_empty() && self.has_room_for_move();
+        if has_room {
+            self.society.active += 1;
+        } else {
+            self.society.hopefuls.push_back(request);
+        }
+        has_room
+    }
+
+    fn has_room_for_move(&self) -> bool {
+        self.settings.max_active_moves.is_none_or(|most| self.society.active < most)
+    }
+
+    /// Lets the moves that have waited longest take the places that are free.
+    pub(super) fn admit_moves(&mut self) {
+        while self.has_room_for_move()
+            && let Some(request) = self.society.hopefuls.pop_front()
+        {
+            if let Ok(order) = self.order_mut(request) {
+                order.is_admitted = true;
+                self.society.active += 1;
+                self.set_off(request.agent.index());
+            }
+        }
+        if self.society.hopefuls.len() > 2 * self.agents.len() {
+            let order = |request: &RequestId| self.agents.minds[request.agent.index()].order.as_ref();
+            self.society.hopefuls.retain(|request| order(request).is_some_and(|order| order.id == *request));
+        }
+    }
+
     fn new_order(&mut self, index: usize, request: Move) -> Result<Order, Error> {
         let goal = match &request.target {
             Target::Point(goal) => *goal,
             Target::Patrol(patrol) => patrol.waypoints[0].0,
+            Target::Nearest(goals) => self.first_choice(index, goals, request.projection),
+            &Target::Slot(formation) if self.squad_mut(formation)?.leader.index() == index => {
+                return Err(Error::value("agent", "leads the formation"));
+            }
+            Target::Slot(_) => self.agents.bodies[index].destination(),
             Target::Agent(target) if *target == self.agents.id(index) => {
                 return Err(Error::value("target", "is the agent itself"));
             }
@@ -60,6 +102,7 @@ impl Crowd {
             elapsed: 0.0,
             search_wait: 0.0,
             is_paused: false,
+            is_admitted: false,
             goal,
             spot: goal,
             reach: 0.0,
@@ -67,6 +110,7 @@ impl Crowd {
             was_reachable: false,
             is_displaced: false,
             discards: 0,
+            awaited: None,
             leg: 0,
             wait: None,
             planned: 0.0,
@@ -74,6 +118,19 @@ impl Crowd {
             random: Random(Random(self.settings.seed).next() ^ number),
             watch: Watch::default(),
         })
+    }
+
+    /// The goal to make for until a flow field says which is cheapest: the nearest in a straight line that is on the
+    /// mesh, and on the agent's island if any is.
+    fn first_choice(&mut self, index: usize, goals: &[Vec3], projection: Projection) -> Vec3 {
+        let body = self.agents.bodies[index];
+        let rank = |&goal: &Vec3| {
+            let (place, mesh) = (self.project(index, goal, projection), &self.agents.mesh(index).0);
+            let is_joined =
+                body.has_place() && place.is_ok_and(|place| mesh.island(place.key) == mesh.island(body.place.key));
+            (!is_joined, place == Err(AgentState::OffMesh), goal.distance(body.position).to_bits())
+        };
+        goals.iter().copied().min_by_key(rank).unwrap_or(body.position)
     }
 
     /// Why an order is invalid, if it is.
@@ -120,6 +177,7 @@ impl Crowd {
     pub(super) fn set_off(&mut self, index: usize) {
         self.aim(index);
         let Some(order) = &mut self.agents.minds[index].order else { return };
+        (order.awaited, self.agents.bodies[index].jostle.stall, self.agents.bodies[index].pace) = (None, 0.0, None);
         order.watch = Watch { origin: self.agents.bodies[index].position, ..Watch::default() };
         (order.was_reachable, order.is_displaced, order.wait) = (false, false, None);
         self.replan(index);
@@ -127,7 +185,7 @@ impl Crowd {
     }
 
     /// Projects the order's goal, to know when the agent is there.
-    fn aim(&mut self, index: usize) {
+    pub(super) fn aim(&mut self, index: usize) {
         let Some(order) = &self.agents.minds[index].order else { return };
         let projected = self.project(index, order.goal, order.request.projection);
         let Some(order) = &mut self.agents.minds[index].order else { return };
@@ -137,9 +195,11 @@ impl Crowd {
 
     /// Declares an agent's route outdated, and queues a search if it is going somewhere.
     pub(super) fn replan(&mut self, index: usize) {
-        self.agents.walks[index].ending = Ending::Outdated;
+        (self.agents.walks[index].ending, self.agents.bodies[index].is_parked) = (Ending::Outdated, false);
         let mind = &mut self.agents.minds[index];
-        if self.agents.bodies[index].has_place() && mind.order.as_ref().is_some_and(|order| order.wait.is_none()) {
+        if self.agents.bodies[index].has_place()
+            && mind.order.as_ref().is_some_and(|order| order.wait.is_none() && order.is_admitted)
+        {
             self.searches.ask(index, mind, Need::Route);
         } else {
             self.searches.cancel(index, mind);
@@ -153,7 +213,12 @@ impl Crowd {
         self.searches.cancel(index, mind);
         self.agents.walks[index].clear();
         mind.ticket = mind.ticket.filter(|_| mind.crossing.is_some());
-        (body.hold, body.is_resting, body.desired, body.gaze) = (None, false, Vec2::ZERO, Gaze::Fixed);
+        (body.hold, body.pace, body.is_resting, body.is_parked, body.gaze) = (None, None, false, false, Gaze::Fixed);
+        let has_arrived = matches!(result, MoveResult::Success | MoveResult::Partial);
+        body.jostle = Jostle { goal: if has_arrived { body.jostle.goal } else { 0 }, ..Jostle::default() };
+        body.lookout = Default::default();
+        body.halt();
+        self.society.active = self.society.active.saturating_sub(order.is_admitted.into());
         self.report(&order, result, cause);
     }
 
@@ -162,7 +227,7 @@ impl Crowd {
         self.emit(request.agent.index(), EventKind::MoveFinished { request, result, cause, started, search_wait });
     }
 
-    fn order_mut(&mut self, request: RequestId) -> Result<&mut Order, Error> {
+    pub(super) fn order_mut(&mut self, request: RequestId) -> Result<&mut Order, Error> {
         let index = self.find(request.agent)?;
         self.agents.minds[index].order.as_mut().filter(|order| order.id == request).ok_or(Error::StaleId)
     }
@@ -198,10 +263,11 @@ impl Crowd {
     pub fn move_goal(&mut self, request: RequestId, goal: impl Into<Vec3>) -> Result<(), Error> {
         let (goal, order) = (check_point("goal", goal.into())?, self.order_mut(request)?);
         if !matches!(order.request.target, Target::Point(_)) {
-            return Err(Error::value("request", "follows an agent or a patrol, so it has no goal to move"));
+            return Err(Error::value("request", "is not to a single place, so it has no goal to move"));
         }
         order.shift_goal(goal);
         self.aim(request.agent.index());
+        self.brief(request.agent.index());
         Ok(())
     }
 }

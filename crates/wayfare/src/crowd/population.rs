@@ -85,6 +85,7 @@ impl Crowd {
             self.agents.minds[index].dead_end = None;
             self.replan(index);
         }
+        self.brief(index);
         Ok(())
     }
 
@@ -123,6 +124,7 @@ impl Crowd {
         }
         self.agents.walks[index].clear();
         self.replan(index);
+        self.brief(index);
     }
 
     /// Takes an agent out of play, for a pool. Its move is aborted, and so are those that follow it.

@@ -92,9 +92,14 @@ impl<'a> AgentView<'a> {
         self.body().velocity
     }
 
-    /// The level velocity that its route asks for, before acceleration is limited, in metres a second.
+    /// The velocity that its route asks for, as if it were alone, in metres a second.
+    pub fn preferred_velocity(&self) -> Vec3 {
+        self.body().preferred
+    }
+
+    /// What avoidance makes of that, before acceleration is limited. A game that drives the agent goes by this.
     pub fn desired_velocity(&self) -> Vec3 {
-        lift(self.body().desired, 0.0)
+        self.body().desired
     }
 
     /// The level unit vector that it faces along.
@@ -158,6 +163,16 @@ impl<'a> AgentView<'a> {
         self.agents.minds[self.index].order.as_ref().map(|order| order.id)
     }
 
+    /// Where its move leads just now: the projected goal, the agent that it follows, its waypoint or its slot.
+    pub fn goal(&self) -> Option<Vec3> {
+        self.agents.minds[self.index].order.as_ref().map(|order| order.spot)
+    }
+
+    /// Whether others have held it up lately, so that it goes by the right of way.
+    pub fn is_queueing(&self) -> bool {
+        self.body().jostle.is_queueing
+    }
+
     /// Whether the game has [stopped](Crowd::stop) it.
     pub fn is_stopped(&self) -> bool {
         self.body().is_stopped
@@ -168,12 +183,15 @@ impl<'a> AgentView<'a> {
         self.agents.minds[self.index].order.as_ref().is_some_and(|order| order.is_paused)
     }
 
-    /// Whether its move waits for its turn on a link, for tiles to load, or at a waypoint.
+    /// Whether its move waits for its turn on a link or under the cap on moves, for tiles to load, or at a waypoint or a slot.
     pub fn is_waiting(&self) -> bool {
-        let (body, walk) = (self.body(), &self.agents.walks[self.index]);
-        let is_at_frontier = walk.ending == Ending::Frontier && body.remaining <= self.settings().radius.max(0.05);
+        let body = self.body();
         self.agents.minds[self.index].order.as_ref().is_some_and(|order| {
-            order.wait.is_some() || body.hold.is_some() || body.state == AgentState::Unloaded || is_at_frontier
+            order.wait.is_some()
+                || body.hold.is_some()
+                || body.state == AgentState::Unloaded
+                || body.is_parked
+                || !order.is_admitted
         })
     }
 }

@@ -9,7 +9,7 @@ use super::polygons::{OPEN, Polygons, Seam, SeamLine, WALL};
 use super::surface::Surface;
 use crate::area::Area;
 use crate::error::Error;
-use crate::geometry::{Rect, after, floor};
+use crate::geometry::{Rect, after, along, floor};
 use crate::limits::MAX_TILE_POLYGONS;
 use crate::sets::Sets;
 
@@ -137,6 +137,20 @@ impl Tile {
     pub fn height(&self, poly: usize, at: Vec2) -> f32 {
         let [low, high] = self.polygons.polys[poly].heights;
         if low == high { low } else { self.surface_of(poly).height(at) }
+    }
+
+    /// Bounds on a polygon's height along a line. One polygon may hold a stair and the whole floor above it.
+    pub fn heights_along(&self, poly: usize, [a, b]: [Vec2; 2]) -> [f32; 2] {
+        let [low, high] = self.polygons.polys[poly].heights;
+        if high - low < 0.5 {
+            return [low, high];
+        }
+        let bounds = Rect::around(self.polygons.corners_of(poly).iter().map(|corner| corner.at));
+        let Some(span) = bounds.clip_segment(a, b) else { return [low, high] };
+        let ([from, to], aside) = (span.map(|t| along(a, b, t)), (b - a).normalize_or(Vec2::X).perp() * 0.01);
+        let strip = [from - aside, to - aside, to + aside, from + aside];
+        let [least, most] = self.surface_of(poly).heights_within(strip.into_iter());
+        if least <= most { [least.max(low), most.min(high)] } else { [low, high] }
     }
 
     pub fn border(&self, side: u8) -> SeamLine<'_> {

@@ -1,6 +1,7 @@
 //! The questions that users ask of a mesh.
 
 mod batch;
+mod flow;
 mod ground;
 mod handle;
 mod location;
@@ -12,6 +13,7 @@ mod search;
 mod surroundings;
 
 pub use batch::BatchSettings;
+pub use flow::{FlowField, FlowSample};
 pub(crate) use handle::MAX_DISTANCE;
 pub use handle::Query;
 pub use location::{Location, Position};

@@ -24,6 +24,8 @@ pub enum PathStatus {
 pub enum InvalidReason {
     /// Nothing has been asked yet.
     NotSearched,
+    /// A flow field has no way from the start.
+    NoWay,
     /// No ground that the filter allows is within the snap distance of the start.
     StartOffMesh,
     /// No ground that the filter allows is within the snap distance of the goal.
@@ -44,6 +46,7 @@ impl fmt::Display for InvalidReason {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::NotSearched => "nothing has been searched yet",
+            Self::NoWay => "no goal can be reached from the start",
             Self::StartOffMesh => "the start is too far from the mesh",
             Self::StartUnloaded => "the start is in a tile that is not loaded",
             Self::GoalUnloaded => "the goal is in a tile that is not loaded",

@@ -209,8 +209,13 @@ impl Query {
 
     /// Makes the path of a finished search.
     pub(super) fn write_path(&mut self, path: &mut Path) {
-        path.reset(self.status());
         self.planner.corridor(&self.mesh.0, &mut self.steps);
+        self.write_steps(path);
+    }
+
+    /// Makes the path through `steps`, or along the planner's straight line if that is no dearer.
+    pub(super) fn write_steps(&mut self, path: &mut Path) {
+        path.reset(self.status());
         let (start, goal) = (self.planner.start, self.planner.goal);
         let searched = if self.steps.is_empty() { f32::INFINITY } else { self.write_corridor(path) };
         if let Some((faces, cost)) = self.planner.line().filter(|&(_, cost)| cost <= searched * 1.0001) {

@@ -6,6 +6,7 @@ use super::path::{InvalidReason, Path, PathStatus};
 use super::route::Route;
 use crate::error::Error;
 use crate::filter::Filter;
+use crate::search::Toll;
 
 /// How far a [`Search`] has got.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -93,6 +94,10 @@ impl Search {
         let invalid = self.verdict()?;
         self.query.write_route(invalid, route);
         Ok(())
+    }
+
+    pub(crate) fn tolls(&mut self) -> &mut Vec<Toll> {
+        self.query.planner.tolls()
     }
 
     fn verdict(&self) -> Result<Option<InvalidReason>, Error> {

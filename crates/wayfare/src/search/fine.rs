@@ -7,6 +7,7 @@ use glam::Vec2;
 use super::marks::Marks;
 use super::refraction::{crossing, refracted};
 use super::task::{Estimate, Outcome, Step, Task};
+use super::toll::{Toll, charge};
 use crate::geometry::{after, greater, lesser};
 use crate::mesh::{FaceKey, Sight};
 use crate::queue::Queue;
@@ -32,6 +33,7 @@ struct Label {
 
 #[derive(Clone, Debug, Default)]
 pub struct Fine {
+    pub tolls: Vec<Toll>,
     labels: Vec<Label>,
     /// For each edge, then each node: the best priority of a label that leaves by it; negative once expanded.
     portals: Marks<f32>,
@@ -87,11 +89,15 @@ impl Fine {
         let first = self.faces.first(key.slot, sector.tile().len(), NONE) + key.index as usize;
         match self.faces.values[first] {
             NONE => self.faces.values[first] = index,
-            other if self.is_beaten(other, entry, cost, rate) => return,
+            other if self.tolls.is_empty() && self.is_beaten(other, entry, cost, rate) => return,
             _ => {}
         }
-        if key == task.goal.key && sight.cost_to(goal, rate) < self.best.0 {
-            self.best = (sight.cost_to(goal, rate), index);
+        let toll = |tolls: &[Toll], to: Vec2| match tolls {
+            [] => 0.0,
+            _ => charge(tolls, [entry, to], sector.tile().polygons.polys[key.index as usize].heights),
+        };
+        if key == task.goal.key && sight.cost_to(goal, rate) + toll(&self.tolls, goal) < self.best.0 {
+            self.best = (sight.cost_to(goal, rate) + toll(&self.tolls, goal), index);
         }
         let came_from =
             self.labels.get(parent as usize).filter(|_| link.is_none()).map_or(FaceKey::NONE, |label| label.step.key);
@@ -116,6 +122,7 @@ impl Fine {
                 let ahead = lesser(next_rate, greater(rate, task.mesh.rate(task.goal.key, task.rules)));
                 refracted(next.root, goal, right, left, [rate, ahead])
             };
+            next.spent += toll(&self.tolls, entry);
             let cost = next.cost_to(entry, rate);
             if next_rate != rate {
                 next = Sight::from(entry, cost);
@@ -131,7 +138,8 @@ impl Fine {
         }
         if face.has_links {
             for way in task.departures(sector, key.index) {
-                let (entry, cost) = (way.to.at(), sight.cost_to(way.from, rate) + way.cost);
+                let (entry, cost) =
+                    (way.to.at(), sight.cost_to(way.from, rate) + toll(&self.tolls, way.from) + way.cost);
                 let (step, portal) = (
                     Step { key: way.to.key, link: Some(way.node) },
                     (portals + sector.joins.edges.len()) as u32 + way.node,

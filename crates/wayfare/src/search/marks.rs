@@ -28,6 +28,11 @@ impl<T: Copy> Marks<T> {
 
     /// A slot's values and those after them, if it has any.
     pub fn of(&self, slot: u32) -> Option<&[T]> {
-        self.values.get(self.firsts[slot as usize] as usize..)
+        self.values.get(*self.firsts.get(slot as usize)? as usize..)
+    }
+
+    /// Makes room for the slots of a later version, keeping the values.
+    pub fn fit(&mut self, slots: usize) {
+        self.firsts.resize(slots.max(self.firsts.len()), u32::MAX);
     }
 }

@@ -3,16 +3,20 @@
 mod coarse;
 mod exact;
 mod fan;
+mod field;
 mod fine;
 mod marks;
 mod planner;
 mod refraction;
 mod task;
 mod taut;
+mod toll;
 mod trace;
 
+pub use field::{Field, Lead};
 pub use marks::Marks;
 pub use planner::Planner;
 pub use task::Step;
 pub use taut::{Taut, step_to};
+pub use toll::Toll;
 pub use trace::{Trace, tolerance, trace};

@@ -6,8 +6,10 @@ use super::coarse::Coarse;
 use super::exact::Exact;
 use super::fine::Fine;
 use super::task::{Outcome, Step, Task};
+use super::toll::{Toll, charge};
 use super::trace::trace;
 use crate::filter::Rules;
+use crate::geometry::height_range;
 use crate::mesh::{FaceKey, Place, Version};
 
 /// Ends nearer than this many tiles are searched polygon by polygon first.
@@ -75,7 +77,7 @@ impl Planner {
     }
 
     pub fn start(&mut self, mesh: &Version, rules: &Rules, start: Place, goal: Place, is_exact: bool) {
-        self.layer = mesh.filters.iter().position(|(_, known)| known == rules);
+        self.layer = mesh.filters.iter().position(|(_, known)| known == rules).filter(|_| self.fine.tolls.is_empty());
         self.rules = if is_exact { rules.uniform() } else { rules.clone() };
         self.is_repriced = is_exact && self.rules != *rules;
         (self.start, self.goal, self.wanted, self.is_exact) = (start, goal, goal.position, is_exact);
@@ -86,6 +88,18 @@ impl Planner {
             self.is_partial = true;
         }
         self.begin(mesh);
+    }
+
+    /// Takes the ends of a way that was found elsewhere, and tries only the straight line.
+    pub fn assume(&mut self, mesh: &Version, rules: &Rules, start: Place, goal: Place) {
+        (self.start, self.goal, self.rules, self.method) = (start, goal, rules.clone(), Method::Line);
+        (self.is_partial, self.is_repriced, self.is_finished, self.expansions) = (false, false, true, 0);
+        self.try_line(mesh);
+    }
+
+    /// What later searches pay. With any, they go polygon by polygon.
+    pub fn tolls(&mut self) -> &mut Vec<Toll> {
+        &mut self.fine.tolls
     }
 
     /// Must be called when the mesh is another than last time.
@@ -99,24 +113,32 @@ impl Planner {
         mesh.locate_far(self.wanted, reach, |slot, _, index| accept(FaceKey { slot, index })).unwrap_or(self.start)
     }
 
-    fn begin(&mut self, mesh: &Version) {
-        let task = Task { mesh, rules: &self.rules, start: self.start, goal: self.goal };
+    /// Says whether the straight line arrives.
+    #[inline]
+    fn try_line(&mut self, mesh: &Version) -> bool {
+        let (start, goal) = (self.start, self.goal);
         self.line.0.clear();
-        let line =
-            trace(mesh, task.rules, self.start.key, self.start.at(), self.goal.at(), |key| self.line.0.push(key));
+        let line = trace(mesh, &self.rules, start.key, start.at(), goal.at(), |key| self.line.0.push(key));
         let arrives = line.hit.is_none()
-            && (line.key == self.goal.key || (mesh.on_ground(line.key, line.at).y - self.goal.position.y).abs() < 0.01);
-        self.line.1 = if arrives { line.cost } else { f32::INFINITY };
-        let could_be_shorter =
-            mesh.shortcuts.iter().any(|way| way.cost + way.to.distance(self.goal.at()) < line.distance);
+            && (line.key == goal.key || (mesh.on_ground(line.key, line.at).y - goal.position.y).abs() < 0.01);
+        let toll = charge(&self.fine.tolls, [start.at(), goal.at()], height_range([start.position.y, goal.position.y]));
+        self.line.1 = if arrives { line.cost + toll } else { f32::INFINITY };
+        arrives
+    }
+
+    fn begin(&mut self, mesh: &Version) {
+        let arrives = self.try_line(mesh);
+        let task = Task { mesh, rules: &self.rules, start: self.start, goal: self.goal };
+        let distance = self.start.at().distance(self.goal.at());
+        let could_be_shorter = mesh.shortcuts.iter().any(|way| way.cost + way.to.distance(self.goal.at()) < distance);
         // The exact search cannot say what it has reached, so another goes first where the goal may be cut off.
         let is_reachable = arrives || (mesh.blockers == 0 && self.rules.allows_all);
-        if self.line.1 <= line.distance * self.rules.cheapest * 1.0001 && !could_be_shorter {
+        if self.line.1 <= distance * self.rules.cheapest * 1.0001 && !could_be_shorter {
             (self.method, self.is_finished) = (Method::Line, true);
         } else if self.is_exact && is_reachable {
             self.method = Method::Exact;
             self.exact.start(&task);
-        } else if let Some(layer) = self.layer.filter(|_| line_length(&task) > NEAR * mesh.header.tile_size) {
+        } else if let Some(layer) = self.layer.filter(|_| distance > NEAR * mesh.header.tile_size) {
             self.method = Method::Coarse;
             self.expansions += self.coarse.start(&task, layer);
         } else {
@@ -214,8 +236,4 @@ impl Planner {
             self.coarse.portals(&Task { mesh, rules: &self.rules, start: self.start, goal: self.goal }, visit);
         }
     }
-}
-
-fn line_length(task: &Task) -> f32 {
-    task.start.at().distance(task.goal.at())
 }

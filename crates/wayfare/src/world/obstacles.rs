@@ -85,6 +85,7 @@ impl World {
     pub fn remove_obstacle(&mut self, id: ObstacleId) -> Result<Obstacle, Error> {
         let tracked = self.obstacles.remove(&id.0).ok_or(Error::StaleId)?;
         self.moving.remove(&id.0);
+        self.loose.remove(&id.0);
         self.set_cutter(id.0, None);
         Ok(tracked.obstacle)
     }
@@ -112,6 +113,22 @@ impl World {
             self.moving.remove(&id)
         };
         self.obstacles.insert(id, tracked);
+        self.note_looseness(id);
+    }
+
+    fn note_looseness(&mut self, id: u64) {
+        let is_loose =
+            |tracked: &Tracked| tracked.obstacle.enabled && tracked.obstacle.avoided && !tracked.is_carving();
+        if self.obstacles.get(&id).is_some_and(is_loose) {
+            self.loose.insert(id)
+        } else {
+            self.loose.remove(&id)
+        };
+    }
+
+    /// The obstacles that agents steer round, in order.
+    pub(crate) fn loose_obstacles(&self) -> impl Iterator<Item = (ObstacleId, &Obstacle)> {
+        self.loose.iter().filter_map(|&id| Some((ObstacleId(id), &self.obstacles.get(&id)?.obstacle)))
     }
 
     /// Anchors an obstacle where it is, and carves there if it should.
@@ -121,6 +138,7 @@ impl World {
         tracked.anchor = (position, rotation);
         let body = tracked.is_carving().then(|| Body::new(shape, position, rotation)).transpose()?;
         self.set_cutter(id, body.map(|body| (body, Effect::Remove)));
+        self.note_looseness(id);
         Ok(())
     }
 }

@@ -42,10 +42,10 @@ impl RouteIndex {
         entry.links.extend(path.links.iter().map(|link| link.link));
         for k in 1..path.points.len() {
             let polygons = &path.polygons[path.anchors[k - 1] as usize..=path.anchors[k] as usize];
+            let ends = [plan(path.points[k - 1]), plan(path.points[k])];
             let heights = polygons
                 .iter()
-                .flat_map(|id| mesh.0.sector(id.key.slot).tile().polygons.polys[id.key.index as usize].heights);
-            let ends = [plan(path.points[k - 1]), plan(path.points[k])];
+                .flat_map(|id| mesh.0.sector(id.key.slot).tile().heights_along(id.key.index as usize, ends));
             if path.links.binary_search_by_key(&(k - 1), |link| link.point).is_err() {
                 entry.legs.push((ends, height_range(heights)));
                 entry.cells.extend(cells_along(ends));

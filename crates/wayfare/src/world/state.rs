@@ -55,6 +55,8 @@ pub struct World {
     pub(super) obstacles: BTreeMap<u64, Tracked>,
     /// The obstacles that are waiting to be stationary.
     pub(super) moving: BTreeSet<u64>,
+    /// Those that agents steer round, since they do not carve.
+    pub(super) loose: BTreeSet<u64>,
     pub(super) volumes: BTreeMap<u64, AreaVolume>,
     pub(super) doors: BTreeMap<u64, Door>,
     pub(super) links: BTreeMap<u64, Arc<Link>>,
@@ -165,6 +167,7 @@ impl World {
             next_id: 0,
             obstacles: BTreeMap::new(),
             moving: BTreeSet::new(),
+            loose: BTreeSet::new(),
             volumes: BTreeMap::new(),
             doors: BTreeMap::new(),
             links: BTreeMap::new(),

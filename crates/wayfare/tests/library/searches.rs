@@ -11,10 +11,12 @@ use crate::support::*;
 fn serpentine(columns: u32, lanes: u32) -> (NavMesh, Vec3) {
     let (width, rows) = (columns + 1, 2 * lanes - 1);
     let mut source = PolygonMesh::new((0..width * (rows + 1)).map(|k| v((k % width) as f32, 0.0, (k / width) as f32)));
+    // Squares of one area would be merged.
+    let areas = [Area::GROUND, source.areas_mut().define("tiles").unwrap()];
     for (x, z) in (0..rows).flat_map(|z| (0..columns).map(move |x| (x, z))) {
         if z % 2 == 0 || x == if z % 4 == 1 { columns - 1 } else { 0 } {
             let k = z * width + x;
-            source.add_polygon(&[k, k + 1, k + width + 1, k + width], Area::GROUND);
+            source.add_polygon(&[k, k + 1, k + width + 1, k + width], areas[(x + z) as usize % 2]);
         }
     }
     (NavMesh::from_polygons(&source).unwrap(), v(0.5, 0.0, rows as f32 - 0.5))
@@ -28,7 +30,9 @@ fn a_serpentine_of_70_000_polygons_is_walked_to_its_end() {
     let shortest = 198.0 * 348.0 + 199.0 + 2.0 * 348.5 + 198.0 * 0.0015;
     let mut query = mesh.query();
     assert_near(query.exact_path(from, to, &any()).unwrap().length(), shortest, 1.0);
-    for filter in [any(), priced(Area::GROUND, 2.0)] {
+    let mut one_off = priced(Area::GROUND, 2.0);
+    one_off.set_cost(mesh.areas().find("tiles").unwrap(), 2.0).unwrap();
+    for filter in [any(), one_off] {
         let (mut search, mut path, mut slices) = (Search::new(mesh.query()), Path::default(), 0);
         search.start(from, to, &filter).unwrap();
         while search.step(100) == SearchStatus::Unfinished {

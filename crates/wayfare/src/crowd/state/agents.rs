@@ -8,7 +8,6 @@ use crate::crowd::terms::{Agent, AgentId};
 use crate::error::Error;
 use crate::mesh::NavMesh;
 
-/// All that the parallel phases of a tick may read.
 #[derive(Clone, Debug, Default)]
 pub struct Agents {
     /// By agent type: the version that the agents' places are on.
@@ -24,7 +23,29 @@ pub struct Agents {
     pub free: Vec<u32>,
 }
 
+/// What no parallel phase of a tick changes.
+#[derive(Clone, Copy)]
+pub struct Cast<'a> {
+    pub meshes: &'a [NavMesh],
+    pub tick: u64,
+    pub dt: f32,
+    pub specs: &'a [Agent],
+    pub walks: &'a [Walk],
+}
+
+impl<'a> Cast<'a> {
+    #[inline]
+    pub fn ground(&self, index: usize, body: &Body) -> Ground<'a> {
+        Ground::new(&self.meshes[body.kind.index()], &self.specs[index].filter)
+    }
+}
+
 impl Agents {
+    pub fn split(&mut self) -> (Cast<'_>, &mut [Body], &mut [Mind]) {
+        let Self { meshes, tick, dt, specs, walks, bodies, minds, .. } = self;
+        (Cast { meshes, tick: *tick, dt: *dt, specs, walks }, bodies, minds)
+    }
+
     pub fn len(&self) -> usize {
         self.bodies.len()
     }

@@ -2,6 +2,7 @@
 
 use glam::{Vec2, Vec3};
 
+use super::passage::Lookout;
 use crate::crowd::terms::AgentState;
 use crate::mesh::Place;
 use crate::world::AgentType;
@@ -15,6 +16,38 @@ pub enum Gaze {
     At(Vec2),
 }
 
+/// How much of the simulation an agent gets. Each level also saves what the ones before it do.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Detail {
+    #[default]
+    Full,
+    FewerRepaths,
+    NoAvoidance,
+    PlainFollowing,
+}
+
+/// What passes between an agent's move and its avoidance.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Jostle {
+    /// Names the goal that it makes for or has gathered at; 0 for none.
+    pub goal: u64,
+    /// The agent that it follows.
+    pub quarry: Option<u32>,
+    /// It keeps a slot in a formation, so it ranks after those with a goal of their own.
+    pub is_member: bool,
+    /// Rises to 1 while it is held up, and falls to 0 while it is not. It queues from the one until the other.
+    pub pressure: f32,
+    pub is_queueing: bool,
+    /// Seconds since it, or one that it waits for, got further.
+    pub stall: f32,
+    /// The least stall among those that it waits for.
+    pub excuse: Option<f32>,
+    pub has_company: bool,
+    pub touches_group: bool,
+    /// An agent that stands in its way and does not budge.
+    pub blocker: Option<u32>,
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Body {
     pub kind: AgentType,
@@ -25,8 +58,11 @@ pub struct Body {
     /// Its position at the end of the last step.
     pub before: Vec3,
     pub velocity: Vec3,
-    /// The velocity that its route asks for.
-    pub desired: Vec2,
+    /// The velocity that its route asks for, and what avoidance makes of that.
+    pub preferred: Vec3,
+    pub desired: Vec3,
+    /// The speed that its formation allows.
+    pub pace: Option<f32>,
     /// The longest step that does not pass a point which it must touch at speed.
     pub stride: f32,
     pub facing: Vec2,
@@ -47,6 +83,11 @@ pub struct Body {
     pub is_resting: bool,
     /// A wall has come between it and its corner.
     pub is_lost: bool,
+    /// It has got as near to unloaded tiles as those before it allow.
+    pub is_parked: bool,
+    pub detail: Detail,
+    pub jostle: Jostle,
+    pub lookout: Lookout,
 }
 
 impl Body {
@@ -60,11 +101,18 @@ impl Body {
     }
 
     pub fn is_held(&self) -> bool {
-        self.is_stopped || self.is_resting
+        self.is_stopped || self.is_resting || self.is_parked
     }
 
     /// Puts it at rest at a point.
     pub fn put(&mut self, position: Vec3) {
-        (self.position, self.before, self.velocity, self.desired) = (position, position, Vec3::ZERO, Vec2::ZERO);
+        (self.position, self.before, self.velocity) = (position, position, Vec3::ZERO);
+        (self.jostle, self.lookout) = Default::default();
+        self.halt();
+    }
+
+    /// Takes away its wish to move.
+    pub fn halt(&mut self) {
+        (self.preferred, self.desired) = (Vec3::ZERO, Vec3::ZERO);
     }
 }

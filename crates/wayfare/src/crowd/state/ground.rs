@@ -6,7 +6,7 @@ use glam::{Vec2, Vec3};
 
 use crate::crowd::terms::AgentState;
 use crate::filter::{Filter, Rules};
-use crate::geometry::plan;
+use crate::geometry::{closest_on_segment, plan, ring};
 use crate::mesh::{FaceKey, NavMesh, Place, TileCoord, Version, closest_in};
 use crate::query::{MAX_DISTANCE, slide};
 use crate::search::{Trace, tolerance, trace};
@@ -93,6 +93,55 @@ impl<'a> Ground<'a> {
         let end = self.trace(from, plan(to), |_| {});
         end.at.distance(plan(to)) <= slack(end.at)
             && (self.mesh.on_ground(end.key, end.at).y - to.y).abs() <= self.mesh.header.storey_gap.max(0.5)
+    }
+
+    /// As `slide`, for a step that may not be taken: what is left of it.
+    #[inline]
+    pub fn confine(&self, from: Place, step: Vec2) -> Vec2 {
+        let (_, at) = slide(self.mesh, &self.rules, from, from.at() + step);
+        if at == from.at() + step { step } else { at - from.at() }
+    }
+
+    /// The end of a straight walk of this length and direction.
+    pub fn walk(&self, from: Place, by: Vec2) -> Place {
+        let end = self.trace(from, from.at() + by, |_| {});
+        self.place(end.key, end.at)
+    }
+
+    /// The ends of the line across a way, if walls are on both sides within `width` in all.
+    #[inline]
+    pub fn across(&self, at: Place, heading: Vec2, width: f32) -> Option<[Vec2; 2]> {
+        let wall = |side: Vec2| Some(self.trace(at, at.at() + side, |_| {})).filter(|end| end.hit.is_some());
+        let left = wall(heading.perp() * width)?;
+        Some([left.at, wall(heading.perp() * (left.distance - width))?.at])
+    }
+
+    /// Visits the walls within `reach` in the nearest few polygons, each by the way out of it and its distance.
+    pub fn walls(&self, from: Place, reach: f32, mut visit: impl FnMut(Vec2, f32)) {
+        let (at, mut faces, mut count, mut next) = (from.at(), [from.key; 8], 1, 0);
+        while next < count {
+            for (a, b) in ring(self.mesh.edges(faces[next])) {
+                let (along, offset) = (b.at - a.at, at - a.at);
+                let (side, length_squared) = (along.perp_dot(offset), along.length_squared());
+                if side * side > reach * reach * length_squared {
+                    continue;
+                }
+                let (away, distance) = (at - closest_on_segment(at, a.at, b.at)).normalize_and_length();
+                if distance > reach {
+                } else if !self.allows(a.to) {
+                    if side > -slack(at) * length_squared.sqrt() {
+                        visit(if distance > slack(at) { away } else { along.perp().normalize_or(away) }, distance);
+                    }
+                } else if count < faces.len() && !faces[..count].contains(&a.to) {
+                    (faces[count], count) = (a.to, count + 1);
+                }
+            }
+            next += 1;
+        }
+    }
+
+    pub fn rules(&self) -> &Rules {
+        &self.rules
     }
 
     /// Where a step towards `to` ends, sliding along walls.

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use crate::crowd::terms::{CrossingId, Move, RequestId};
+use crate::crowd::terms::{CrossingId, Move, RequestId, Target};
 use crate::mesh::LinkId;
 use crate::random::Random;
 
@@ -36,6 +36,8 @@ pub enum Need {
     Route,
     /// A route in one piece, since its stages did not work out.
     WholeRoute,
+    /// A route in one piece that reckons with plugs and queues.
+    Detour,
 }
 
 /// A goal that was found unreachable, with nothing opened since.
@@ -55,6 +57,8 @@ pub struct Order {
     pub elapsed: f64,
     pub search_wait: f32,
     pub is_paused: bool,
+    /// Whether the cap on moves lets it be carried out.
+    pub is_admitted: bool,
     /// What the search is to aim at, before projection.
     pub goal: Vec3,
     /// What the agent must come near: the projected goal, or the agent that it follows.
@@ -68,7 +72,10 @@ pub struct Order {
     pub is_displaced: bool,
     /// How many results in a row were overtaken by edits.
     pub discards: u32,
-    /// A patrol's legs so far, and the seconds left at its waypoint if it is at one.
+    /// The flow field that it waits for.
+    pub awaited: Option<u64>,
+    /// A patrol's legs so far, and the seconds left at its waypoint if it is at one. A member of a formation counts
+    /// its returns to its slot, and waits there without end.
     pub leg: u64,
     pub wait: Option<f32>,
     /// When the last route was asked for, by `elapsed`; and the factor on the limits for the next.
@@ -83,6 +90,15 @@ impl Order {
         // The way grows by at most this much, which must not hide that the agent has got past where it was stuck.
         self.watch.stuck_at += self.goal.distance(goal);
         self.goal = goal;
+    }
+
+    /// The same for all orders with one goal, and never 0.
+    pub fn goal_name(&self) -> u64 {
+        let parts = match self.request.target {
+            Target::Agent(id) => [id.index, id.generation, u32::MAX],
+            _ => self.spot.to_array().map(|coordinate| (coordinate + 0.0).to_bits()),
+        };
+        parts.into_iter().fold(0, |name, part| Random(name ^ u64::from(part)).next()) | 1
     }
 
     /// Whether a route that ends at the nearest point to the goal is worth walking.

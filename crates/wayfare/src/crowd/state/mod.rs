@@ -2,16 +2,24 @@
 
 mod agents;
 mod body;
+mod flows;
 mod ground;
+mod hazards;
 mod log;
 mod mind;
+mod passage;
 mod searches;
+mod society;
 mod walk;
 
-pub use agents::Agents;
-pub use body::{Body, Gaze};
+pub use agents::{Agents, Cast};
+pub use body::{Body, Detail, Gaze, Jostle};
+pub use flows::{Flow, Flows};
 pub use ground::{Ground, slack};
+pub use hazards::Hazard;
 pub use log::Log;
 pub use mind::{Crossing, DeadEnd, Mind, Need, Order, Ticket, Watch};
+pub use passage::Passage;
 pub use searches::{Job, Searches, Slot};
+pub use society::{Holdup, Member, Society, Squad};
 pub use walk::{Corner, Ending, Walk};

@@ -5,6 +5,7 @@ use glam::{Vec2, Vec3};
 use crate::geometry::{Rect, height_range, plan};
 use crate::mesh::{LinkId, Version};
 use crate::query::Path;
+use crate::search::Toll;
 use crate::world::Changes;
 
 /// Room for this many corners is made at once, so that later routes seldom allocate.
@@ -131,6 +132,14 @@ impl Walk {
         let corner = self.corners.get(cursor)?;
         let gate = corner.gate? as usize;
         Some((gate, at.distance(corner.at()) + (corner.rest - self.corners[gate].rest)))
+    }
+
+    /// Whether an agent at `at` that heads for the corner `cursor` is to cross a toll in this stage.
+    pub fn crosses(&self, toll: &Toll, cursor: usize, at: Vec2) -> bool {
+        let Some(ahead) = self.corners.get(cursor..).filter(|ahead| !ahead.is_empty()) else { return false };
+        let mut on_foot = ahead.windows(2).filter(|leg| leg[0].link.is_none());
+        toll.is_crossed([at, ahead[0].at()], ahead[0].heights)
+            || on_foot.any(|leg| toll.is_crossed([leg[0].at(), leg[1].at()], leg[1].heights))
     }
 
     /// Whether an edit calls for a new route, to an agent at `at` that heads for the corner `cursor`.

@@ -20,6 +20,33 @@ pub enum Driver {
     Player,
 }
 
+/// How much care an agent takes to keep clear of others.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Avoidance {
+    /// It walks through others and through obstacles that do not carve. Others still avoid it.
+    Off,
+    /// It looks at its 6 nearest neighbours, and makes 3 passes to undo overlaps.
+    Low,
+    /// 8 neighbours and 8 passes.
+    #[default]
+    Medium,
+    /// 16 neighbours and 12 passes.
+    High,
+}
+
+impl Avoidance {
+    /// How many neighbours, and how many passes.
+    pub(crate) fn effort(self) -> (usize, u8) {
+        match self {
+            Self::Off => (0, 0),
+            Self::Low => (6, 3),
+            Self::Medium => (8, 8),
+            Self::High => (16, 12),
+        }
+    }
+}
+
 /// How an agent stands to the mesh.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -76,6 +103,17 @@ pub struct Agent {
     pub auto_brake: bool,
     /// Its right of way in avoidance: 0 yields to nobody, and 99 to everybody. Default: 50.
     pub priority: u8,
+    /// How much care it takes to keep clear of others. Default: medium.
+    pub avoidance: Avoidance,
+    /// A bit for each layer that it is in. Default: 1.
+    pub layers: u32,
+    /// A bit for each layer whose agents it avoids. Default: all.
+    pub avoids: u32,
+    /// The gap that it likes to keep from others where there is room, in metres. Default: 0.
+    pub separation: f32,
+    /// Whether it takes its way from a flow field that all such agents with its goal share, and not from a search of
+    /// its own. Nothing else about it changes. Default: no.
+    pub flow: bool,
     /// Where it may go, at what cost, and with which keys.
     pub filter: Filter,
     /// Who moves it. Default: the crowd.
@@ -99,10 +137,20 @@ impl Agent {
             stopping_distance: 0.0,
             auto_brake: true,
             priority: 50,
+            avoidance: Avoidance::Medium,
+            layers: 1,
+            avoids: u32::MAX,
+            separation: 0.0,
+            flow: false,
             filter: Filter::default(),
             driver: Driver::Crowd,
             allow_off_mesh: false,
         }
+    }
+
+    /// The same agent, to be spawned at another point.
+    pub fn moved_to(self, position: impl Into<Vec3>) -> Self {
+        Self { position: position.into(), ..self }
     }
 
     /// Sets the direction that it faces when it is spawned. Default: +Z.
@@ -150,6 +198,31 @@ impl Agent {
         Self { priority, ..self }
     }
 
+    /// Sets [`avoidance`](#structfield.avoidance).
+    pub fn avoidance(self, avoidance: Avoidance) -> Self {
+        Self { avoidance, ..self }
+    }
+
+    /// Sets [`layers`](#structfield.layers).
+    pub fn layers(self, layers: u32) -> Self {
+        Self { layers, ..self }
+    }
+
+    /// Sets [`avoids`](#structfield.avoids).
+    pub fn avoids(self, avoids: u32) -> Self {
+        Self { avoids, ..self }
+    }
+
+    /// Sets [`separation`](#structfield.separation).
+    pub fn separation(self, separation: f32) -> Self {
+        Self { separation, ..self }
+    }
+
+    /// Sets [`flow`](#structfield.flow).
+    pub fn flow(self, flow: bool) -> Self {
+        Self { flow, ..self }
+    }
+
     /// Sets [`filter`](#structfield.filter).
     pub fn filter(self, filter: Filter) -> Self {
         Self { filter, ..self }
@@ -174,7 +247,13 @@ impl Agent {
         check_range("acceleration", self.acceleration, 0.001, 1e6)?;
         check_range("turn_rate", self.turn_rate, 0.0, 1e6)?;
         check_range("stopping_distance", self.stopping_distance, 0.0, 1e6)?;
+        check_range("separation", self.separation, 0.0, 1000.0)?;
         check_range("priority", self.priority.into(), 0.0, 99.0).map(drop)
+    }
+
+    /// Whether it stands its ground even when it is idle.
+    pub(crate) fn never_yields(&self) -> bool {
+        self.driver == Driver::Player || self.avoidance == Avoidance::Off || self.speed == 0.0 || self.priority == 0
     }
 
     /// The most that its velocity changes in a second.

@@ -39,3 +39,7 @@ pub struct CrossingId {
     pub(crate) number: u64,
     pub(crate) agent: AgentId,
 }
+
+/// A formation of one crowd. Ids are never reused, so a stale one is refused.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct FormationId(pub(crate) u64);

@@ -2,15 +2,17 @@
 
 mod agent;
 mod event;
+mod formation;
 mod ids;
 mod outcome;
 mod patrol;
 mod request;
 mod settings;
 
-pub use agent::{Agent, AgentState, Driver};
+pub use agent::{Agent, AgentState, Avoidance, Driver};
 pub use event::{Event, EventKind};
-pub use ids::{AgentId, CrossingId, RequestId};
+pub use formation::Formation;
+pub use ids::{AgentId, CrossingId, FormationId, RequestId};
 pub use outcome::{AbortReason, Cause, MoveResult};
 pub use patrol::Patrol;
 pub(crate) use request::Target;

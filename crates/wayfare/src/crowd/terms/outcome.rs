@@ -8,7 +8,7 @@ use super::ids::RequestId;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum MoveResult {
-    /// The agent is within the acceptance radius.
+    /// The agent is within the acceptance radius, or has joined the group that has gathered at its goal.
     Success,
     /// The goal is unreachable, and the agent walked as near as it could.
     Partial,
@@ -76,6 +76,8 @@ pub enum AbortReason {
 pub enum Cause {
     /// The agent arrived.
     Arrived,
+    /// The agent joined the group that has gathered at its goal.
+    Gathered,
     /// No way leads to the goal.
     NoWay,
     /// The goal is too far from the mesh.
@@ -94,6 +96,8 @@ pub enum Cause {
     AgentDisabled,
     /// The way is clear on the mesh, yet the agent gets no further.
     NoProgress,
+    /// An agent that does not make way stands in the way.
+    Plugged,
     /// The game drives the agent, and reports no position or never moved it.
     NotMoved,
     /// A wall lies between the agent and its next corner.
@@ -114,7 +118,7 @@ pub enum Cause {
     PathReset,
     /// The agent was despawned.
     Despawned,
-    /// The agent that it followed was despawned or disabled.
+    /// The agent that it followed was despawned or disabled, or its formation was removed.
     TargetGone,
     /// The time limit passed.
     TimeLimit,
@@ -125,7 +129,9 @@ impl Cause {
     pub fn name(&self) -> &'static str {
         match self {
             Self::Arrived => "arrived",
+            Self::Gathered => "gathered",
             Self::NoWay => "no_way",
+            Self::Plugged => "plugged",
             Self::GoalOffMesh { .. } => "goal_off_mesh",
             Self::AgentOffMesh { .. } => "agent_off_mesh",
             Self::AgentDisabled => "agent_disabled",
@@ -162,7 +168,9 @@ impl fmt::Display for Cause {
             Self::Abort(AbortReason::Unload) => "the agent is being unloaded",
             Self::Abort(AbortReason::ControllerChange) => "the agent's controller changed",
             Self::Arrived => "the agent arrived",
+            Self::Gathered => "the agent joined the group at its goal",
             Self::NoWay => "no way leads to the goal",
+            Self::Plugged => "an agent that does not make way stands in the way",
             Self::AgentDisabled => "the agent is disabled",
             Self::NoProgress => "the way is clear on the mesh, but the agent gets no further",
             Self::NotMoved => "the game is not moving the agent",

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use super::check_point;
-use super::ids::AgentId;
+use super::ids::{AgentId, FormationId};
 use super::patrol::Patrol;
 use crate::error::{Error, check_range};
 use crate::query::MAX_DISTANCE;
@@ -15,6 +15,8 @@ pub(crate) enum Target {
     Point(Vec3),
     Agent(AgentId),
     Patrol(Arc<Patrol>),
+    Nearest(Arc<[Vec3]>),
+    Slot(FormationId),
 }
 
 /// How a goal is brought onto the ground that the agent may walk on.
@@ -86,6 +88,8 @@ pub struct Move {
     pub straight: bool,
     /// Whether the agent goes as near as it can to an unreachable goal, or stays. Default: it goes.
     pub allow_partial: bool,
+    /// Whether it also succeeds on joining those that have arrived at the same goal. Default: it does.
+    pub gather: bool,
     /// How the goal is brought onto the mesh.
     pub projection: Projection,
     /// Where the agent turns. Default: ahead.
@@ -108,7 +112,17 @@ impl Move {
         Self::new(Target::Point(goal.into()))
     }
 
-    /// To another agent, wherever that one goes.
+    /// To whichever of these places is the cheapest to reach, by a flow field that moves with the same list share.
+    pub fn to_nearest(goals: impl IntoIterator<Item = impl Into<Vec3>>) -> Self {
+        Self::new(Target::Nearest(goals.into_iter().map(Into::into).collect()))
+    }
+
+    /// To a slot in a formation, and along with it, until the move is aborted or the formation is gone.
+    pub fn in_formation(formation: FormationId) -> Self {
+        Self::new(Target::Slot(formation)).accept_within(0.1)
+    }
+
+    /// To another agent, wherever that one goes. Touching it is always near enough.
     pub fn follow(target: AgentId) -> Self {
         Self::new(Target::Agent(target))
     }
@@ -126,6 +140,7 @@ impl Move {
             add_target_radius: false,
             straight: false,
             allow_partial: true,
+            gather: true,
             projection: Projection::Nearest,
             facing: Facing::Ahead,
             timeout: None,
@@ -159,6 +174,11 @@ impl Move {
     /// Sets [`allow_partial`](#structfield.allow_partial).
     pub fn allow_partial(self, allow_partial: bool) -> Self {
         Self { allow_partial, ..self }
+    }
+
+    /// Sets [`gather`](#structfield.gather).
+    pub fn gather(self, gather: bool) -> Self {
+        Self { gather, ..self }
     }
 
     /// Sets [`projection`](#structfield.projection).
@@ -199,7 +219,9 @@ impl Move {
     pub(crate) fn validate(&self) -> Result<(), Error> {
         match &self.target {
             Target::Point(goal) => check_point("goal", *goal).map(drop)?,
-            Target::Agent(_) => {}
+            Target::Agent(_) | Target::Slot(_) => {}
+            Target::Nearest(goals) if goals.is_empty() => return Err(Error::value("goals", "is empty")),
+            Target::Nearest(goals) => goals.iter().try_for_each(|&goal| check_point("goals", goal).map(drop))?,
             Target::Patrol(patrol) => patrol.validate()?,
         }
         let reaches = match self.projection {

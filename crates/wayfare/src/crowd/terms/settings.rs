@@ -38,6 +38,23 @@ pub struct CrowdSettings {
     pub step_out_distance: f32,
     /// How many seconds the game may take over a manual link before the agent turns back. Default: 60.
     pub crossing_limit: f32,
+    /// How much the wait at a narrow place adds to the cost of a route, so that a crowd spreads over several: 1 counts
+    /// it in full. Default: 0, not at all.
+    pub congestion: f32,
+    /// How far a goal may move before its flow field is built anew, in metres. Default: 2.
+    pub flow_distance: f32,
+    /// How many bytes the flow fields may take. Past that, the one unused for longest goes, and an agent that the last
+    /// one cannot reach gets a search of its own. Default: 64 MiB.
+    pub flow_memory: usize,
+    /// Further than this many metres from every [observer](crate::Crowd::set_observers), an agent renews the path to
+    /// a moving goal a quarter as often. Default: 40.
+    pub fewer_repaths_beyond: f32,
+    /// Further than this, it also neither avoids nor is avoided. Default: 80.
+    pub no_avoidance_beyond: f32,
+    /// Further than this, it also just follows its route, with no acceleration or turning. Default: 160.
+    pub plain_following_beyond: f32,
+    /// The most moves that are carried out at once. The others stand and wait their turn. Default: no limit.
+    pub max_active_moves: Option<u32>,
 }
 
 impl Default for CrowdSettings {
@@ -51,6 +68,13 @@ impl Default for CrowdSettings {
             background_ticks: 6,
             step_out_distance: 8.0,
             crossing_limit: 60.0,
+            congestion: 0.0,
+            flow_distance: 2.0,
+            flow_memory: 64 << 20,
+            fewer_repaths_beyond: 40.0,
+            no_avoidance_beyond: 80.0,
+            plain_following_beyond: 160.0,
+            max_active_moves: None,
         }
     }
 }
@@ -62,6 +86,12 @@ impl CrowdSettings {
         check_range("search_budget", self.search_budget as f32, 1.0, u32::MAX as f32)?;
         check_range("background_ticks", self.background_ticks as f32, 1.0, 1e6)?;
         check_range("step_out_distance", self.step_out_distance, 0.0, 1000.0)?;
+        check_range("congestion", self.congestion, 0.0, 100.0)?;
+        check_range("flow_distance", self.flow_distance, 0.0, 1000.0)?;
+        check_range("fewer_repaths_beyond", self.fewer_repaths_beyond, 0.0, 1e9)?;
+        check_range("no_avoidance_beyond", self.no_avoidance_beyond, 0.0, 1e9)?;
+        check_range("plain_following_beyond", self.plain_following_beyond, 0.0, 1e9)?;
+        check_range("max_active_moves", self.max_active_moves.unwrap_or(1) as f32, 1.0, u32::MAX as f32)?;
         check_range("crossing_limit", self.crossing_limit, 0.0, 1e9).map(drop)
     }
 }
@@ -82,4 +112,6 @@ pub struct StepStats {
     pub searches: u32,
     /// How many searches were left waiting or under way.
     pub waiting: u32,
+    /// How many flow fields were begun.
+    pub fields: u32,
 }

@@ -2,44 +2,67 @@
 
 use glam::{Vec2, Vec3};
 
-use crate::crowd::state::{Agents, Body, Gaze};
-use crate::crowd::terms::{AgentState, Driver};
+use crate::crowd::state::{Body, Cast, Detail, Gaze};
+use crate::crowd::terms::{Agent, AgentState, Driver};
 use crate::geometry::{lift, plan};
 
 /// A direction shorter than the root of this is mostly rounding, and nobody turns to it.
 const LEAST_LOOK_SQUARED: f32 = 1e-4;
 
-pub fn advance(agents: &Agents, index: usize) -> Body {
-    let (mut body, agent, dt) = (agents.bodies[index], &agents.specs[index], agents.dt);
-    match body.state {
-        AgentState::Disabled => return body,
-        AgentState::OnMesh if agent.driver == Driver::Crowd => walk(agents, index, &mut body),
-        AgentState::OnLink | AgentState::SteppingOut if body.transit.is_finite() => glide(&mut body, dt),
-        _ => body.velocity = (body.position - body.before) / dt,
+#[inline]
+fn is_walked(agent: &Agent, body: &Body) -> bool {
+    body.state == AgentState::OnMesh && agent.driver == Driver::Crowd
+}
+
+/// Brings an agent's velocity as near to the desired one as it can get in this tick.
+#[inline]
+pub fn accelerate(agent: &Agent, body: &mut Body, dt: f32) {
+    if is_walked(agent, body) {
+        let (old, desired) = (plan(body.velocity), plan(body.desired));
+        let (change, most) = (desired - old, agent.grip() * dt);
+        let steered = if change.length_squared() <= most * most { desired } else { old + change.normalize() * most };
+        let velocity = steered.clamp_length_max(old.length() + agent.acceleration * dt);
+        body.velocity = lift(if body.detail == Detail::PlainFollowing { desired } else { velocity }, 0.0);
     }
-    body.before = body.position;
-    body.remaining = agents.walks[index].remaining(body.cursor, body.place.at());
-    turn(&mut body, agent.turn_rate.to_radians() * dt);
-    body
+}
+
+/// The step that its velocity makes, if nothing is in the way.
+#[inline]
+pub fn planned_step(body: &Body, dt: f32) -> Vec3 {
+    let step = body.velocity * dt;
+    if body.stride.is_finite() && step.dot(body.preferred) > 0.0 { step.clamp_length_max(body.stride) } else { step }
 }
 
 #[inline]
-fn walk(agents: &Agents, index: usize, body: &mut Body) {
-    let (agent, dt, old) = (&agents.specs[index], agents.dt, plan(body.velocity));
-    if old == Vec2::ZERO && body.desired == Vec2::ZERO {
+pub fn advance(cast: Cast, index: usize, body: &mut Body, step: Vec2) {
+    let (agent, dt) = (&cast.specs[index], cast.dt);
+    match body.state {
+        AgentState::Disabled => return,
+        _ if is_walked(agent, body) => walk(cast, index, body, step),
+        AgentState::OnLink | AgentState::SteppingOut if body.transit.is_finite() => glide(body, dt),
+        _ => body.velocity = (body.position - body.before) / dt,
+    }
+    body.before = body.position;
+    body.remaining = cast.walks[index].remaining(body.cursor, body.place.at());
+    turn(body, if body.detail == Detail::PlainFollowing { 10.0 } else { agent.turn_rate.to_radians() * dt });
+}
+
+#[inline]
+fn walk(cast: Cast, index: usize, body: &mut Body, step: Vec2) {
+    if step == Vec2::ZERO {
         body.velocity = Vec3::ZERO;
         return;
     }
-    let (change, most) = (body.desired - old, agent.grip() * dt);
-    let steered = if change.length_squared() <= most * most { body.desired } else { old + change.normalize() * most };
-    let velocity = steered.clamp_length_max(old.length() + agent.acceleration * dt);
-    let (from, step) = (body.place, velocity * dt);
-    let to = from.at() + if step.dot(body.desired) > 0.0 { step.clamp_length_max(body.stride) } else { step };
-    body.place = agents.ground(index).slide(from, to);
+    let (from, is_as_planned) = (body.place, step == plan(planned_step(body, cast.dt)));
+    body.place = cast.ground(index, body).slide(from, from.at() + step);
     body.position = body.place.position;
-    let moved = (body.position - from.position) / dt;
+    let moved = (body.position - from.position) / cast.dt;
     // Far from the origin, positions are too coarse to take a small velocity from.
-    body.velocity = if body.place.at() == to { lift(velocity, moved.y) } else { moved };
+    body.velocity = match body.place.at() == from.at() + step {
+        true if is_as_planned => body.velocity.with_y(moved.y),
+        true => lift(step / cast.dt, moved.y),
+        false => moved,
+    };
 }
 
 /// Goes steadily to its place, in the time that is left.
@@ -59,8 +82,9 @@ fn glide(body: &mut Body, dt: f32) {
 fn turn(body: &mut Body, most_radians: f32) {
     let look = match body.gaze {
         Gaze::Fixed => return,
-        // A game that drives the agent may not move it before it has turned.
-        Gaze::Ahead if body.desired != Vec2::ZERO => body.desired,
+        // A game that drives the agent may not move it before it has turned. Its route keeps it from turning to and
+        // fro in a queue.
+        Gaze::Ahead if body.preferred != Vec3::ZERO => plan(body.preferred + body.desired / 2.0),
         Gaze::Ahead => plan(body.velocity),
         Gaze::At(focus) => focus - plan(body.position),
     };

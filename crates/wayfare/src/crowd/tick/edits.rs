@@ -45,6 +45,7 @@ impl Crowd {
             return;
         }
         let old = std::mem::replace(&mut self.agents.meshes, published().cloned().collect());
+        self.flows.carry_over(&self.agents.meshes, journal.as_ref());
         self.scratch.frontiers = vec![None; self.agents.meshes.len()];
         self.scratch.query.set_mesh(self.world.mesh());
         for slot in &mut self.searches.slots {

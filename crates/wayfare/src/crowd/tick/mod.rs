@@ -1,17 +1,22 @@
-//! The phases of a step, in order: `edits`, `search`, `steer`, `advance`, `review` and `queues`.
+//! The phases of a step, in order: `edits`, `ways`, `search`, `motion`, `review` and `queues`.
 //!
-//! `steer` and `advance` run in parallel: each makes one agent's next body, and changes nothing. The others are serial.
+//! `motion` runs in parallel, through `steer`, `lookout`, `avoid` and `advance`. The others are serial.
 
 mod advance;
+mod arrival;
+mod avoid;
 mod edits;
+mod flow;
 mod frontier;
+mod lookout;
+mod motion;
 mod plan;
 mod queues;
 mod review;
 mod search;
 mod steer;
 mod stuck;
+mod ways;
 
-pub use advance::advance;
 pub use frontier::Frontier;
-pub use steer::steer;
+pub use motion::Motion;

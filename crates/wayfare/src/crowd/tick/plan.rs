@@ -111,10 +111,12 @@ impl Crowd {
         self.agents.walks[index].copy(&self.scratch.walk);
         let cursor = self.join(index);
         let (body, walk) = (&mut self.agents.bodies[index], &self.agents.walks[index]);
-        (body.cursor, body.remaining) = (cursor, walk.remaining(cursor, body.place.at()));
+        let remaining = walk.remaining(cursor, body.place.at());
+        body.lookout.reroute(body.remaining, remaining);
+        (body.cursor, body.remaining, body.is_parked) = (cursor, remaining, false);
         if let Some(order) = &mut self.agents.minds[index].order {
             (order.was_reachable, order.is_displaced) = (walk.ending == Ending::Goal, false);
-            (order.discards, order.watch.last) = (0, body.remaining);
+            (order.discards, order.awaited, order.watch.last) = (0, None, body.remaining);
         }
     }
 

@@ -76,7 +76,8 @@ impl Crowd {
         let walked = from.distance(to) / greater(self.agents.specs[index].speed, LEAST_SPEED);
         let (body, mind) = (&mut self.agents.bodies[index], &mut self.agents.minds[index]);
         body.transit = if manual { f32::INFINITY } else { link.seconds.unwrap_or(walked) };
-        (body.state, body.place, body.desired) = (AgentState::OnLink, landing, glam::Vec2::ZERO);
+        (body.state, body.place, body.lookout) = (AgentState::OnLink, landing, Default::default());
+        body.halt();
         body.cursor = (body.cursor + 2).min(walk.corners.len() - 1);
         body.remaining = walk.remaining(body.cursor, landing.at());
         mind.crossing = Some(crossing);

@@ -4,13 +4,53 @@ use glam::Vec3;
 
 use super::search::lead;
 use crate::crowd::handle::Crowd;
-use crate::crowd::state::{Body, Ending, Gaze, Need, Order, slack};
-use crate::crowd::terms::{AgentId, AgentState, Cause, Driver, EventKind, Facing, MoveResult, Target};
+use crate::crowd::state::{Body, Cast, Detail, Ending, Gaze, Mind, Need, slack};
+use crate::crowd::terms::{Agent, AgentId, AgentState, Avoidance, Cause, Driver, Facing, MoveResult, Target};
 use crate::geometry::{greater, lesser, plan};
 
+/// Beyond the first level of detail, the limits for renewing a path are this many times wider.
+const LAZINESS: f32 = 4.0;
+
+/// Does all that a review would, for an agent that is idle or simply on its way. Says whether it is such a one.
+#[inline]
+pub fn review_routinely(cast: Cast, index: usize, body: &mut Body, mind: &mut Mind) -> bool {
+    let (agent, walk, is_pending) = (&cast.specs[index], &cast.walks[index], mind.is_pending());
+    let Some(order) = &mut mind.order else {
+        return !matches!(body.state, AgentState::OnLink | AgentState::SteppingOut);
+    };
+    let (request, elapsed) = (&order.request, order.elapsed + f64::from(cast.dt));
+    let is_on_its_way = body.state == AgentState::OnMesh
+        && !(body.is_held() || body.is_lost || body.jostle.touches_group || is_pending || mind.ticket.is_some())
+        && walk.ending != Ending::Outdated
+        && order.goal == walk.asked
+        && walk.corners.get(body.cursor).is_some_and(|corner| corner.gate.is_none() && body.hold.is_none());
+    let is_routine = is_on_its_way
+        && !matches!(request.target, Target::Agent(_))
+        && !matches!(request.facing, Facing::Agent(_))
+        && request.timeout.is_none_or(|limit| elapsed + 1e-5 < f64::from(limit))
+        && order.watch.seconds + cast.dt + 1e-5 < request.stuck.seconds
+        && body.position.distance_squared(order.spot) > order.reach * order.reach
+        && body.remaining > agent.stopping_distance + agent.radius + 0.1
+        && (walk.outline.is_empty() || body.remaining - walk.beyond >= lead(agent, &cast.meshes[body.kind.index()]));
+    if is_routine {
+        (order.elapsed, order.watch.adrift) = (elapsed, 0.0);
+        order.watch.gain(body.remaining);
+        order.watch.observe(&order.request.stuck, agent, body, false, cast.dt);
+    }
+    is_routine
+}
+
 impl Crowd {
-    #[inline]
-    pub(in crate::crowd) fn review(&mut self, index: usize) {
+    pub(in crate::crowd) fn review_agents(&mut self) {
+        self.scratch.groups.clear();
+        for index in 0..self.agents.len() {
+            if self.motion.is_due[index] {
+                self.review(index);
+            }
+        }
+    }
+
+    fn review(&mut self, index: usize) {
         let body = &mut self.agents.bodies[index];
         match body.state {
             AgentState::OnLink => self.review_crossing(index),
@@ -50,20 +90,35 @@ impl Crowd {
                 Some((MoveResult::OffPath, self.agent_off_mesh(index)))
             }
             (Some(wait), _) => self.linger(index, wait - dt),
-            (None, AgentState::OnMesh) => self.review_walk(index),
+            (None, AgentState::OnMesh) if order.is_admitted => {
+                self.review_walk(index).and_then(|end| self.keep_slot(index, end))
+            }
             (None, _) => None,
         };
         outcome.or(is_late.then_some((MoveResult::TimedOut, Cause::TimeLimit)))
     }
 
     fn review_walk(&mut self, index: usize) -> Option<(MoveResult, Cause)> {
-        if let Some(reached) = self.arrival(index) {
-            return self.arrive(index, reached);
+        if let Some(outcome) = self.review_arrival(index) {
+            return outcome;
         }
         self.approach_link(index);
         let outcome = self.watch_progress(index);
         self.renew_path(index);
         outcome
+    }
+
+    /// A member of a formation that gets no further waits until its slot moves. Any other move ends.
+    fn keep_slot(&mut self, index: usize, outcome: (MoveResult, Cause)) -> Option<(MoveResult, Cause)> {
+        let mind = &mut self.agents.minds[index];
+        let Some(order) = mind.order.as_mut().filter(|order| matches!(order.request.target, Target::Slot(_))) else {
+            return Some(outcome);
+        };
+        (order.wait, order.watch.backoff, mind.ticket) = (Some(f32::INFINITY), 0.0, None);
+        self.searches.cancel(index, mind);
+        self.agents.walks[index].clear();
+        self.agents.bodies[index].hold = None;
+        None
     }
 
     fn active_body(&self, id: AgentId) -> Option<&Body> {
@@ -92,7 +147,7 @@ impl Crowd {
         let (agent, Some(order)) = (&self.agents.specs[index], &self.agents.minds[index].order) else { return };
         let request = &order.request;
         let (stops_there, target_radius) = match &request.target {
-            Target::Point(_) => (true, 0.0),
+            Target::Point(_) | Target::Nearest(_) | Target::Slot(_) => (true, 0.0),
             Target::Patrol(patrol) => (patrol.waypoints[patrol.waypoint(order.leg)].1 > 0.0, 0.0),
             Target::Agent(id) => {
                 let is_still = self.agents.bodies[id.index()].velocity == Vec3::ZERO;
@@ -106,97 +161,23 @@ impl Crowd {
             Facing::Game => Gaze::Fixed,
         };
         let reach = request.accept + target_radius + if request.add_agent_radius { agent.radius } else { 0.0 };
-        let body = &mut self.agents.bodies[index];
+        let quarry = if let Target::Agent(id) = request.target { Some(id.index) } else { None };
+        let collides = |other: &&Agent| {
+            let avoids = |a: &Agent, b: &Agent| {
+                a.avoidance != Avoidance::Off && a.driver != Driver::Player && a.avoids & b.layers != 0
+            };
+            avoids(agent, other) || avoids(other, agent)
+        };
+        let touch = quarry
+            .map(|other| &self.agents.specs[other as usize])
+            .filter(collides)
+            .map(|other| 1.1 * (agent.radius + other.radius));
+        let (reach, body) = (greater(reach, touch.unwrap_or(0.0)), &mut self.agents.bodies[index]);
+        body.jostle.is_member = matches!(request.target, Target::Slot(_));
+        (body.jostle.goal, body.jostle.quarry) = (if body.jostle.is_member { 0 } else { order.goal_name() }, quarry);
         (body.gaze, body.brakes) = (gaze, agent.auto_brake && stops_there);
-        body.is_resting = order.is_paused || order.wait.is_some() || order.watch.backoff > 0.0;
+        body.is_resting = order.is_paused || !order.is_admitted || order.wait.is_some() || order.watch.backoff > 0.0;
         self.agents.minds[index].order.iter_mut().for_each(|order| order.reach = reach);
-    }
-
-    /// Whether an agent has nothing left to walk.
-    pub(super) fn is_at_end(&self, index: usize) -> bool {
-        let (agent, body, walk) = (&self.agents.specs[index], &self.agents.bodies[index], &self.agents.walks[index]);
-        let short = match walk.ending {
-            Ending::Outdated => return false,
-            Ending::Goal => agent.stopping_distance,
-            // A game cannot be asked to hit a point.
-            _ if agent.driver == Driver::Game => greater(agent.radius / 2.0, 0.05),
-            _ => 0.0,
-        };
-        // A teleporter's ends may be near each other, but the agent still has to take it.
-        body.remaining <= short + slack(body.place.at())
-            && (short > 0.0 || walk.gate(body.cursor, body.place.at()).is_none())
-    }
-
-    /// If an agent has got as far as it will: whether that is its goal.
-    fn arrival(&self, index: usize) -> Option<bool> {
-        let (agent, body, walk) = (&self.agents.specs[index], &self.agents.bodies[index], &self.agents.walks[index]);
-        let (mind, is_at_end) = (&self.agents.minds[index], self.is_at_end(index));
-        let order = mind.order.as_ref()?;
-        let is_near = |point: Vec3| point.distance(order.spot) <= order.reach;
-        if is_near(body.position) && order.was_on_mesh {
-            let skid = body.velocity * (body.velocity.length() / (2.0 * agent.grip()));
-            let would_stay = !body.brakes || agent.driver != Driver::Crowd || is_near(body.position + skid);
-            let is_clear = || walk.ending == Ending::Nearest || self.agents.ground(index).sees(body.place, order.spot);
-            if is_at_end || (would_stay && is_clear()) {
-                return Some(true);
-            }
-        }
-        match walk.ending {
-            _ if !is_at_end || mind.is_pending() => None,
-            Ending::Nearest => Some(false),
-            Ending::Goal => self.arrival_at_end(index, order),
-            Ending::Frontier | Ending::Outdated => None,
-        }
-    }
-
-    /// As `arrival`, at the end of a complete path that has not brought the agent within reach.
-    fn arrival_at_end(&self, index: usize, order: &Order) -> Option<bool> {
-        let (walk, near) = (&self.agents.walks[index], slack(plan(order.goal)));
-        let is_current = walk.asked.distance(order.goal) <= near;
-        match order.request.target {
-            // It may stand where this agent cannot, or be on its way there over a link.
-            Target::Agent(_) if is_current && order.spot == order.goal => {
-                Some(walk.projected.distance(order.spot) <= order.reach + 2.0 * near)
-            }
-            Target::Agent(_) => {
-                let gap = self.agents.bodies[index].position.distance(order.spot);
-                (gap <= self.agents.specs[index].stopping_distance + near).then_some(true)
-            }
-            _ => is_current.then_some(true),
-        }
-    }
-
-    fn arrive(&mut self, index: usize, reached: bool) -> Option<(MoveResult, Cause)> {
-        let order = self.agents.minds[index].order.as_mut()?;
-        let patrol = match &order.request.target {
-            _ if !reached && !order.request.allow_partial => return Some((MoveResult::Unreachable, Cause::NoWay)),
-            Target::Patrol(patrol) => patrol,
-            _ if reached => return Some((MoveResult::Success, Cause::Arrived)),
-            _ => return Some((MoveResult::Partial, Cause::NoWay)),
-        };
-        let waypoint = patrol.waypoint(order.leg);
-        let (request, wait) = (order.id, patrol.waypoints[waypoint].1);
-        self.emit(index, EventKind::WaypointPassed { request, waypoint, reached });
-        self.leave_link(index, false);
-        if wait > 0.0 {
-            self.searches.cancel(index, &mut self.agents.minds[index]);
-            self.agents.walks[index].clear();
-        }
-        self.linger(index, wait)
-    }
-
-    /// Lets a patrol wait this much longer at its waypoint, or go on.
-    fn linger(&mut self, index: usize, seconds: f32) -> Option<(MoveResult, Cause)> {
-        let order = self.agents.minds[index].order.as_mut()?;
-        order.wait = Some(seconds);
-        if let Target::Patrol(patrol) = &order.request.target
-            && seconds <= 1e-5
-        {
-            order.leg += 1;
-            order.goal = patrol.waypoints[patrol.waypoint(order.leg)].0;
-            self.set_off(index);
-        }
-        None
     }
 
     /// Asks for a search if the goal has moved, the way is lost, or the stage is running out.
@@ -207,8 +188,9 @@ impl Crowd {
         let has_strayed = moved > slack(plan(order.goal)) && {
             // Near the goal, a smaller error already leads the wrong way.
             let left = greater(body.position.distance(order.spot) - agent.stopping_distance, 0.0);
-            moved >= lesser(order.request.repath_distance * order.jitter, left / 2.0)
-                || order.elapsed - order.planned >= f64::from(order.request.repath_interval * order.jitter)
+            let scale = order.jitter * if body.detail >= Detail::FewerRepaths { LAZINESS } else { 1.0 };
+            moved >= lesser(order.request.repath_distance * scale, left / 2.0)
+                || order.elapsed - order.planned >= f64::from(order.request.repath_interval * scale)
                 || self.is_at_end(index)
         };
         let need = if has_strayed || body.is_lost || walk.ending == Ending::Outdated {

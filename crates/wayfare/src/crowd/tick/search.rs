@@ -7,13 +7,13 @@ use crate::mesh::{NavMesh, Place};
 use crate::query::{Location, PathStatus, SearchStatus};
 
 /// How many expansions a search gets before it is the next one's turn.
-const SLICE: u64 = 128;
+pub const SLICE: u64 = 128;
 
 /// What snapping, the first ray and making the path are charged, in expansions.
 const OVERHEAD: u64 = 16;
 
 /// After this many results in a row were overtaken by edits, a search runs to its end within one tick.
-const MAX_DISCARDS: u32 = 2;
+pub const MAX_DISCARDS: u32 = 2;
 
 /// How many metres before the end of a stage the next is asked for: a tile, or more for a fast agent.
 pub fn lead(agent: &Agent, mesh: &NavMesh) -> f32 {
@@ -51,13 +51,18 @@ impl Crowd {
             return self.begin_stage(slot, job);
         }
         self.searches.slots[slot].outline.clear();
-        self.plan(index, need).map_or(OVERHEAD, |(job, aim)| self.begin(slot, job, aim))
+        let Some((job, aim)) = self.plan(index, need) else { return OVERHEAD };
+        self.follow_field(job, aim).map_or_else(|| self.begin(slot, job, aim), |cost| OVERHEAD + cost)
     }
 
     fn begin(&mut self, slot: usize, job: Job, aim: Place) -> u64 {
         let (index, search) = (job.agent, &mut self.searches.slots[slot].search);
         let mesh = self.agents.mesh(index);
         search.cancel().set_mesh(mesh);
+        search.tolls().clear();
+        if job.need == Need::Detour {
+            super::ways::list_tolls(&self.society, self.agents.bodies[index].place.at(), search.tolls());
+        }
         let [from, to] = [self.agents.bodies[index].place, aim].map(|place| Location::new(&mesh.0, place));
         search.start(from, to, &self.agents.specs[index].filter).expect("places are finite, and of this version");
         let cost = OVERHEAD + search.expansions();
@@ -127,6 +132,9 @@ impl Crowd {
             self.searches.ask(index, &mut self.agents.minds[index], Need::Route);
         } else {
             self.adopt(index);
+            if job.need != Need::Detour {
+                self.check_way(index);
+            }
         }
         0
     }

@@ -1,10 +1,11 @@
 //! From a route to the velocity that an agent wants.
 
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 
-use crate::crowd::state::{Agents, Body, Corner, Ending, Walk, slack};
-use crate::crowd::terms::{Agent, AgentState};
-use crate::geometry::{closest_on_segment, greater, lesser, plan};
+use super::lookout::look_ahead;
+use crate::crowd::state::{Body, Cast, Corner, Detail, Ending, Walk, slack};
+use crate::crowd::terms::{Agent, AgentState, CrowdSettings};
+use crate::geometry::{closest_on_segment, greater, lesser, lift, plan};
 
 /// How far a turn may carry an agent wide, in radii. More is faster round corners, and hits more walls.
 const DRIFT: f32 = 0.6;
@@ -15,43 +16,87 @@ const LEAST_RADIUS: f32 = 0.1;
 /// How many corners ahead it slows down for.
 const LOOKAHEAD: usize = 16;
 
-/// An agent that is off its line checks that it still sees its corner once in this many ticks.
-const GLANCE_TICKS: u64 = 8;
+/// An agent that is off its line checks that it still sees its corner about once in this many seconds.
+const GLANCE_SECONDS: f32 = 0.2;
 
-pub fn steer(agents: &Agents, index: usize) -> Body {
-    let (agent, walk) = (&agents.specs[index], &agents.walks[index]);
-    let mut body = Body { desired: Vec2::ZERO, stride: f32::INFINITY, is_lost: false, ..agents.bodies[index] };
+#[inline]
+pub fn choose_detail(observers: &[Vec3], settings: &CrowdSettings, at: Vec3) -> Detail {
+    let squared = observers.iter().map(|observer| observer.distance_squared(at)).reduce(lesser).unwrap_or(0.0);
+    match |distance: f32| squared > distance * distance {
+        is_beyond if is_beyond(settings.plain_following_beyond) => Detail::PlainFollowing,
+        is_beyond if is_beyond(settings.no_avoidance_beyond) => Detail::NoAvoidance,
+        is_beyond if is_beyond(settings.fewer_repaths_beyond) => Detail::FewerRepaths,
+        _ => Detail::Full,
+    }
+}
+
+#[inline]
+pub fn steer(cast: Cast, index: usize, body: &mut Body) {
+    let (agent, walk) = (&cast.specs[index], &cast.walks[index]);
+    (body.stride, body.is_lost) = (f32::INFINITY, false);
+    (body.jostle.excuse, body.jostle.blocker, body.jostle.touches_group) = (None, None, false);
+    body.halt();
     if body.state != AgentState::OnMesh || walk.corners.is_empty() {
-        return body;
+        return;
     }
-    pass_corners(agents, index, &mut body);
+    pass_corners(cast, index, body);
+    if (cast.tick + index as u64).is_multiple_of(((GLANCE_SECONDS / cast.dt) as u64).max(1).next_power_of_two()) {
+        glance(cast, index, body);
+    }
     let (at, corner) = (body.place.at(), &walk.corners[body.cursor]);
-    if (agents.tick + index as u64).is_multiple_of(GLANCE_TICKS) {
-        let line = closest_on_segment(at, walk.corners[body.cursor.saturating_sub(1)].at(), corner.at());
-        body.is_lost = line.distance(at) > slack(at) && !agents.ground(index).sees(body.place, corner.position);
-    }
     let (heading, distance) = (corner.at() - at).normalize_and_length();
+    body.remaining = distance + corner.rest + walk.beyond;
+    if body.detail < Detail::NoAvoidance {
+        look_ahead(cast, index, body);
+    }
     if !body.is_held() && distance > slack(at) / 4.0 {
-        let speed = speed_for_turns(agent, &walk.corners[body.cursor..], heading, distance);
-        body.desired = heading * lesser(speed, speed_for_stops(agent, &body, walk, agents.dt));
+        let is_plain = body.detail == Detail::PlainFollowing;
+        let speed = if is_plain {
+            agent.speed
+        } else {
+            speed_for_turns(agent, &walk.corners[body.cursor..], heading, distance)
+        };
+        let speed = lesser(lesser(speed, body.pace.unwrap_or(speed)), speed_for_stops(agent, body, walk, cast.dt));
+        (body.preferred, body.desired) = (lift(heading * speed, 0.0), lift(heading * speed, 0.0));
         let is_last = body.cursor + 1 == walk.corners.len();
-        if (corner.link.is_some() && body.hold.is_none()) || (is_last && !body.brakes) {
+        if is_plain || (corner.link.is_some() && body.hold.is_none()) || (is_last && !body.brakes) {
             body.stride = distance;
         }
     }
-    body
+}
+
+/// For an agent that was pushed off its line: cuts a corner that it no longer needs, goes back to one that it needs
+/// again, or finds that it is lost.
+fn glance(cast: Cast, index: usize, body: &mut Body) {
+    let (corners, at) = (&cast.walks[index].corners, body.place.at());
+    let (last, corner) = (&corners[body.cursor.saturating_sub(1)], &corners[body.cursor]);
+    if closest_on_segment(at, last.at(), corner.at()).distance(at) <= slack(at) {
+        return;
+    }
+    let ground = cast.ground(index, body);
+    let is_shortcut = |next: &Corner| {
+        let first = ground.trace(body.place, corner.at(), |_| {});
+        let second = ground.trace(ground.place(first.key, first.at), next.at(), |_| {});
+        first.hit.is_some() || ground.trace(body.place, next.at(), |_| {}).cost <= first.cost + second.cost
+    };
+    let next = corners.get(body.cursor + 1).filter(|_| corner.link.is_none() && !corner.is_detour);
+    if next.is_some_and(|next| ground.sees(body.place, next.position) && is_shortcut(next)) {
+        body.cursor += 1;
+    } else if !ground.sees(body.place, corner.position) {
+        body.is_lost = !(body.cursor > 1 && last.link.is_none() && ground.sees(body.place, last.position));
+        body.cursor -= usize::from(!body.is_lost);
+    }
 }
 
 /// Moves the cursor past the corners that the agent is at or beyond, as long as it sees the next.
 #[inline]
-fn pass_corners(agents: &Agents, index: usize, body: &mut Body) {
-    let (corners, at) = (&agents.walks[index].corners, body.place.at());
-    let near =
-        greater(plan(body.velocity).length() * agents.dt, greater(agents.specs[index].radius, LEAST_RADIUS) / 2.0);
+fn pass_corners(cast: Cast, index: usize, body: &mut Body) {
+    let (corners, at) = (&cast.walks[index].corners, body.place.at());
+    let near = greater(plan(body.velocity).length() * cast.dt, greater(cast.specs[index].radius, LEAST_RADIUS) / 2.0);
     while let [corner @ Corner { link: None, .. }, next, ..] = &corners[body.cursor..] {
         let (distance, came_from) = (at.distance(corner.at()), corners[body.cursor.saturating_sub(1)].at());
         let is_reached = distance <= near || (at - corner.at()).dot(corner.at() - came_from) > 0.0;
-        if !(distance <= slack(at) || (is_reached && agents.ground(index).sees(body.place, next.position))) {
+        if !(distance <= slack(at) || (is_reached && cast.ground(index, body).sees(body.place, next.position))) {
             break;
         }
         body.cursor += 1;

@@ -4,8 +4,8 @@ use glam::{Vec2, Vec3};
 
 use crate::carve::Body as Solid;
 use crate::crowd::handle::Crowd;
-use crate::crowd::state::{Corner, Ending, Need};
-use crate::crowd::terms::{AgentState, Cause, Driver, EventKind, MoveResult};
+use crate::crowd::state::{Body, Corner, Ending, Need, Watch};
+use crate::crowd::terms::{Agent, AgentState, Cause, Driver, EventKind, MoveResult, StuckPolicy};
 use crate::geometry::plan;
 use crate::mesh::Place;
 
@@ -15,18 +15,47 @@ const CLEAR: f32 = 2.0;
 /// A sidestep is at least this many metres long.
 const LEAST_SIDESTEP: f32 = 0.5;
 
+/// Each agent in a queue adds this share of a tick to the stall of the one that it waits for. So a long queue is not
+/// stuck, but a ring of agents that wait for each other comes to be.
+const RELAY: f32 = 0.125;
+
+impl Watch {
+    /// Lets a tick pass for an agent that is on its way, or with `is_waiting` one that need not be.
+    #[inline]
+    pub fn observe(&mut self, policy: &StuckPolicy, agent: &Agent, body: &mut Body, is_waiting: bool, dt: f32) {
+        let speed = agent.speed.min(body.pace.unwrap_or(agent.speed));
+        let feasible = speed.min(agent.acceleration * policy.seconds / 2.0) * policy.seconds / 4.0;
+        let jostle = &mut body.jostle;
+        if is_waiting || self.gained >= policy.progress.min(feasible).max(1e-4) {
+            (self.gained, self.seconds, self.has_report, jostle.stall) = (0.0, 0.0, false, 0.0);
+            self.attempts = if body.remaining < self.stuck_at - CLEAR { 0 } else { self.attempts };
+            return;
+        }
+        (self.seconds, jostle.stall) = (self.seconds + dt, jostle.stall + dt);
+        if let Some(excuse) = jostle.excuse.map(|excuse| excuse + RELAY * dt).filter(|&excuse| excuse < jostle.stall) {
+            (jostle.stall, self.seconds, self.gained) = (excuse, self.seconds.min(excuse), self.gained.max(0.0));
+        }
+    }
+
+    #[inline]
+    pub fn gain(&mut self, remaining: f32) {
+        self.gained += std::mem::replace(&mut self.last, remaining) - remaining;
+    }
+}
+
 impl Crowd {
     /// The move's result, if the agent is stuck for good.
     pub(super) fn watch_progress(&mut self, index: usize) -> Option<(MoveResult, Cause)> {
         let is_at_end = self.is_at_end(index);
-        let (agent, body, dt) = (&self.agents.specs[index], &self.agents.bodies[index], self.agents.dt);
+        let (agent, body, dt) = (&self.agents.specs[index], &mut self.agents.bodies[index], self.agents.dt);
         let mind = &mut self.agents.minds[index];
-        let is_waiting = is_at_end || body.is_stopped || body.hold.is_some() || body.state != AgentState::OnMesh;
+        let is_waiting =
+            is_at_end || body.is_stopped || body.is_parked || body.hold.is_some() || body.state != AgentState::OnMesh;
         let (is_outdated, is_pending) = (self.agents.walks[index].ending == Ending::Outdated, mind.is_pending());
         let order = mind.order.as_mut()?;
         let (policy, watch) = (order.request.stuck, &mut order.watch);
-        watch.gained += if is_outdated { 0.0 } else { watch.last - body.remaining };
-        watch.last = body.remaining;
+        watch.last = if is_outdated { body.remaining } else { watch.last };
+        watch.gain(body.remaining);
         if watch.backoff > 0.0 {
             watch.backoff -= dt;
             if watch.backoff <= 0.0 {
@@ -34,13 +63,7 @@ impl Crowd {
             }
             return None;
         }
-        let feasible = agent.speed.min(agent.acceleration * policy.seconds / 2.0) * policy.seconds / 4.0;
-        if is_waiting || watch.gained >= policy.progress.min(feasible).max(1e-4) {
-            (watch.gained, watch.seconds, watch.has_report) = (0.0, 0.0, false);
-            watch.attempts = if body.remaining < watch.stuck_at - CLEAR { 0 } else { watch.attempts };
-        } else if !is_pending {
-            watch.seconds += dt;
-        }
+        watch.observe(&policy, agent, body, is_waiting, if is_pending { 0.0 } else { dt });
         if watch.seconds + 1e-5 >= policy.seconds { self.get_stuck(index) } else { None }
     }
 
@@ -55,6 +78,9 @@ impl Crowd {
             watch.backoff = (policy.backoff * (1 << (attempt - 1)) as f32).max(1e-6);
         }
         self.emit(index, EventKind::Stuck { request, attempt, cause });
+        if let Some(blocker) = self.agents.bodies[index].jostle.blocker {
+            self.note_plug(index, blocker as usize, attempt);
+        }
         let goes_on = attempt <= policy.retries || (may_teleport && self.teleport(index).is_some());
         (!goes_on).then_some((MoveResult::Blocked, cause))
     }
@@ -67,6 +93,8 @@ impl Crowd {
             .is_some_and(|order| !order.watch.has_report || order.watch.origin.distance(body.position) < 0.01);
         if self.agents.specs[index].driver == Driver::Game && is_unmoved {
             Cause::NotMoved
+        } else if body.jostle.blocker.is_some() {
+            Cause::Plugged
         } else if self.sees_corner(index) {
             Cause::NoProgress
         } else {
@@ -107,6 +135,7 @@ impl Crowd {
         let detour = [start, side].map(|place| Corner { is_detour: true, ..Corner::new(place.position) });
         walk.corners.splice(..cursor + skipped, detour);
         walk.measure();
+        body.lookout.reroute(body.remaining, walk.remaining(1, start.at()));
         (body.cursor, body.remaining) = (1, walk.remaining(1, start.at()));
         self.agents.minds[index].order.as_mut().map(|order| order.watch.last = body.remaining)
     }

@@ -1,0 +1,104 @@
+//! The shape that a leader's followers keep.
+
+use std::sync::Arc;
+
+use glam::Vec2;
+
+use crate::error::{Error, check_range};
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Pattern {
+    Line,
+    Triangle,
+    Circle,
+    Wedge,
+    Custom(Arc<[Vec2]>),
+}
+
+/// Slots round a leader, turned with it. [`Crowd::add_formation`](crate::Crowd::add_formation) gives it a leader, and
+/// [`Move::in_formation`](crate::Move::in_formation) members.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+#[must_use]
+pub struct Formation {
+    pub(crate) pattern: Pattern,
+    /// Between neighbouring slots, in metres. Default: 2.
+    pub spacing: f32,
+    /// The slots are laid out anew once the leader has moved this many metres, has turned, or has stopped. Default: 1.
+    pub refresh_distance: f32,
+}
+
+impl Formation {
+    /// Abreast, with the leader in the middle.
+    pub fn line() -> Self {
+        Self::new(Pattern::Line)
+    }
+
+    /// Rows of two, three and so on behind the leader.
+    pub fn triangle() -> Self {
+        Self::new(Pattern::Triangle)
+    }
+
+    /// A ring round the leader.
+    pub fn circle() -> Self {
+        Self::new(Pattern::Circle)
+    }
+
+    /// A V with the leader at its tip.
+    pub fn wedge() -> Self {
+        Self::new(Pattern::Wedge)
+    }
+
+    /// Each offset is how many spacings a slot lies to the leader's right, and how many ahead. Further members file
+    /// in behind the hindmost.
+    pub fn custom(offsets: impl IntoIterator<Item = impl Into<Vec2>>) -> Self {
+        Self::new(Pattern::Custom(offsets.into_iter().map(Into::into).collect()))
+    }
+
+    pub(crate) fn new(pattern: Pattern) -> Self {
+        Self { pattern, spacing: 2.0, refresh_distance: 1.0 }
+    }
+
+    /// Sets [`spacing`](#structfield.spacing).
+    pub fn spacing(self, spacing: f32) -> Self {
+        Self { spacing, ..self }
+    }
+
+    /// Sets [`refresh_distance`](#structfield.refresh_distance).
+    pub fn refresh_distance(self, refresh_distance: f32) -> Self {
+        Self { refresh_distance, ..self }
+    }
+
+    pub(crate) fn validate(&self) -> Result<(), Error> {
+        if let Pattern::Custom(offsets) = &self.pattern {
+            let mut numbers = offsets.iter().flat_map(Vec2::to_array);
+            numbers.try_for_each(|number| check_range("offsets", number, -1000.0, 1000.0).map(drop))?;
+        }
+        check_range("spacing", self.spacing, 0.01, 1000.0)?;
+        check_range("refresh_distance", self.refresh_distance, 0.01, 1000.0).map(drop)
+    }
+
+    /// Metres to the right of the leader and ahead of it, for one of `count` slots.
+    pub(crate) fn offset(&self, slot: usize, count: usize) -> Vec2 {
+        let (rank, side) = ((slot / 2 + 1) as f32, if slot.is_multiple_of(2) { 1.0 } else { -1.0 });
+        self.spacing
+            * match &self.pattern {
+                Pattern::Line => Vec2::new(side * rank, 0.0),
+                Pattern::Wedge => Vec2::new(side, -1.0) * rank * std::f32::consts::FRAC_1_SQRT_2,
+                Pattern::Triangle => {
+                    let row = ((8 * (slot + 1) + 1).isqrt() - 1) / 2;
+                    let place = slot + 1 - row * (row + 1) / 2;
+                    Vec2::new(place as f32 - row as f32 / 2.0, -0.866_025_4 * row as f32)
+                }
+                Pattern::Circle => {
+                    let step = std::f32::consts::TAU / count as f32;
+                    let radius = if count > 6 { 0.5 / libm::sinf(step / 2.0) } else { 1.0 };
+                    -Vec2::from(libm::sincosf(step * slot as f32)) * radius
+                }
+                Pattern::Custom(offsets) => offsets.get(slot).copied().unwrap_or_else(|| {
+                    let hindmost = offsets.iter().fold(0.0, |least, offset| offset.y.min(least));
+                    Vec2::new(0.0, hindmost - (slot + 1 - offsets.len()) as f32)
+                }),
+            }
+    }
+}

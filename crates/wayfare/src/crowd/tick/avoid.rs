@@ -1,0 +1,192 @@
+//! Shows agents to avoidance, and takes its answer.
+
+use glam::Vec2;
+
+use crate::crowd::state::{Body, Cast, Detail, Hazard};
+use crate::crowd::terms::{Agent, AgentState, Avoidance, Driver};
+use crate::geometry::{greater, lesser, plan, ring};
+use crate::steer::{Approach, Choice, Disc, Grid, Limit, Limits, Nearest, Scenery, Stance, Touches, Vector};
+use crate::steer::{choose, keep_off, steer_round};
+use crate::tune;
+
+/// An agent is held up while it gets less than this share of the speed that it wants.
+const HELD: f32 = 0.5;
+
+/// It queues after being held up for this many seconds, and stops after this many free ones.
+const QUEUE_AFTER: f32 = 0.2;
+const RELEASE_AFTER: f32 = 1.0;
+
+/// How many obstacles it looks at.
+const HAZARDS: usize = 4;
+
+/// An obstacle lower than this share of an agent's height is stepped over.
+const STEP: f32 = 0.1;
+
+/// A member of a formation ranks as if it had this many metres more to go.
+const MEMBER_HANDICAP: f32 = 1000.0;
+
+pub struct Surroundings<'a> {
+    pub cast: Cast<'a>,
+    pub discs: &'a [Disc<Vec2>],
+    pub grid: &'a Grid<Vec2>,
+    pub hazards: &'a [Hazard],
+    pub hazard_grid: &'a Grid<Vec2>,
+}
+
+/// How far from its centre an agent looks for the edges of others, in metres: a second's walk.
+#[inline]
+pub fn sight(agent: &Agent) -> f32 {
+    agent.radius + greater(greater(agent.speed * tune(10, 1.0), 4.0 * agent.radius), agent.separation)
+}
+
+#[inline]
+pub fn describe(cast: Cast, index: usize, body: &Body) -> Disc<Vec2> {
+    let (agent, jostle) = (&cast.specs[index], &body.jostle);
+    let is_fixed =
+        body.is_stopped || agent.driver == Driver::Player || agent.avoidance == Avoidance::Off || agent.speed == 0.0;
+    let (heading, pace) = plan(if agent.driver == Driver::Player { body.velocity } else { body.preferred }).split();
+    let stance = match body.state {
+        _ if body.detail >= Detail::NoAvoidance => return Disc::default(),
+        AgentState::Disabled | AgentState::OnLink | AgentState::SteppingOut => return Disc::default(),
+        AgentState::OnMesh if !is_fixed && body.hold.is_some() => Stance::Waiting,
+        AgentState::OnMesh if !is_fixed && pace > 0.0 => Stance::Moving,
+        AgentState::OnMesh if !is_fixed => Stance::Resting,
+        _ => Stance::Fixed,
+    };
+    let to_go = match agent.driver {
+        Driver::Player => f32::INFINITY,
+        _ if body.is_parked => 0.0,
+        _ => body.remaining,
+    };
+    Disc {
+        at: plan(body.position),
+        radius: agent.radius,
+        heights: [body.position.y, body.position.y + agent.height],
+        layers: agent.layers,
+        avoids: agent.avoids,
+        velocity: plan(body.velocity),
+        heading,
+        pace,
+        speed: agent.speed,
+        stance,
+        priority: agent.priority,
+        is_queueing: jostle.is_queueing,
+        is_pinned: agent.driver != Driver::Crowd,
+        goal: jostle.goal,
+        to_go,
+        handicap: if jostle.is_member { MEMBER_HANDICAP } else { 0.0 },
+        quarry: jostle.quarry.unwrap_or(index as u32),
+        stall: jostle.stall,
+        approach: body.lookout.current.map(|passage| Approach {
+            middle: plan(passage.middle),
+            extent: (passage.entry - passage.exit) / 2.0 + 3.0 * agent.radius,
+            width: passage.width,
+            distance: body.remaining - (passage.entry + passage.exit) / 2.0,
+        }),
+    }
+}
+
+/// Sets an agent's desired velocity, and lists what it may touch.
+#[inline]
+pub fn avoid(around: &Surroundings, index: usize, body: &mut Body, touches: &mut Touches<Vec2>) {
+    let (agent, me, dt) = (&around.cast.specs[index], &around.discs[index], around.cast.dt);
+    if me.stance == Stance::Fixed {
+        return;
+    }
+    let mut near = Nearest::new(agent.avoidance.effort().0);
+    let gap = |number: u32, distance: f32| {
+        let other = &around.discs[number as usize];
+        ((number as usize != index) & me.minds(other)).then_some(distance - other.radius)
+    };
+    let least = me.radius + greater(greater(2.0 * me.speed * dt, me.radius), agent.separation);
+    around.grid.find(me.at, [least, greater(sight(agent), least)], gap, &mut near);
+    let scenery = Nearby::new(around, index, body);
+    let headway = greater(tune(11, 1.0) * me.speed / (1.5 * agent.grip()), dt);
+    let mut choice = Choice {
+        velocity: me.velocity,
+        headway,
+        separation: agent.separation,
+        excuse: f32::INFINITY,
+        ..Choice::default()
+    };
+    choose((around.discs, index as u32), near.items(), &scenery, dt, &mut choice, touches);
+    touches.barrier = scenery.barrier();
+    if me.is_pinned {
+        touches.clear();
+    }
+    let jostle = &mut body.jostle;
+    (jostle.has_company, jostle.touches_group) = (!near.items().is_empty(), choice.touches_group);
+    (jostle.excuse, jostle.blocker) = (Some(choice.excuse).filter(|excuse| excuse.is_finite()), choice.blocker);
+    let is_held = me.pace > 0.0 && (choice.velocity.dot(me.heading) < tune(12, HELD) * me.pace || jostle.stall > 0.5);
+    jostle.pressure =
+        (jostle.pressure + dt / if is_held { tune(13, QUEUE_AFTER) } else { -tune(14, RELEASE_AFTER) }).clamp(0.0, 1.0);
+    jostle.is_queueing = jostle.pressure == 1.0 || (jostle.is_queueing && jostle.pressure > 0.0);
+    if jostle.has_company || !around.hazards.is_empty() {
+        body.desired = choice.velocity.to_world();
+    }
+}
+
+/// The walls and obstacles near one agent.
+struct Nearby<'a> {
+    around: &'a Surroundings<'a>,
+    index: usize,
+    body: &'a Body,
+    hazards: Option<Nearest>,
+}
+
+impl<'a> Nearby<'a> {
+    #[inline]
+    fn new(around: &'a Surroundings, index: usize, body: &'a Body) -> Self {
+        let hazards = (!around.hazards.is_empty()).then(|| {
+            let (me, mut near) = (&around.discs[index], Nearest::new(HAZARDS));
+            let gap = |number: u32, distance: f32| {
+                let hazard = &around.hazards[number as usize];
+                let [low, high] = [hazard.body.bounds.0.y, hazard.body.bounds.1.y].map(|y| y + hazard.position.y);
+                let knee = me.heights[0] + STEP * (me.heights[1] - me.heights[0]);
+                (low < me.heights[1] && high > knee).then(|| distance - hazard.ball().1)
+            };
+            around.hazard_grid.find(me.at, [2.0 * sight(&around.cast.specs[index]); 2], gap, &mut near);
+            near
+        });
+        Self { around, index, body, hazards }
+    }
+
+    /// Each convex outline with its velocity, and the agent's position relative to it.
+    fn outlines(&self) -> impl Iterator<Item = (&[Vec2], Vec2, Vec2)> {
+        let hazards = self.hazards.iter().flat_map(Nearest::items).map(|&number| &self.around.hazards[number as usize]);
+        hazards.flat_map(|hazard| {
+            let (velocity, at) = (plan(hazard.velocity), plan(self.body.position - hazard.position));
+            hazard.body.parts.iter().map(move |part| (&part.shadow[..], velocity, at))
+        })
+    }
+
+    /// The limit on the agent's step from the obstacle that comes nearest, if that can touch it in this tick.
+    #[inline]
+    fn barrier(&self) -> Option<Limit<Vec2>> {
+        let (me, dt) = (&self.around.discs[self.index], self.around.cast.dt);
+        self.hazards.as_ref()?;
+        let limits = self.outlines().map(|(outline, velocity, at)| {
+            let (normal, distance) = keep_off(ring(outline).map(|(a, b)| (a - at, b - at)));
+            Limit { normal, least: me.radius - distance + normal.dot(velocity) * dt }
+        });
+        limits.max_by(|a, b| a.least.total_cmp(&b.least)).filter(|limit| limit.least > -me.speed * dt)
+    }
+}
+
+impl Scenery<Vec2> for Nearby<'_> {
+    #[inline]
+    fn obstacles(&self, wanted: Vec2, limits: &mut Limits<Vec2>) {
+        if self.hazards.is_some() {
+            let me = &self.around.discs[self.index];
+            let horizon = if me.pace > 0.0 { lesser(me.to_go / me.pace, 1e6) } else { f32::INFINITY };
+            for (outline, velocity, at) in self.outlines().take(HAZARDS) {
+                limits.push(steer_round(outline, velocity, at, me.radius, wanted, horizon));
+            }
+        }
+    }
+
+    #[inline]
+    fn walls(&self, reach: f32, visit: impl FnMut(Vec2, f32)) {
+        self.around.cast.ground(self.index, self.body).walls(self.body.place, reach, visit);
+    }
+}

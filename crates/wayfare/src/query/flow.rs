@@ -1,0 +1,147 @@
+//! Flow fields: the way to a goal from everywhere.
+
+use glam::Vec3;
+
+use super::handle::Query;
+use super::location::Position;
+use super::path::{InvalidReason, Path, PathStatus};
+use super::search::SearchStatus;
+use crate::error::Error;
+use crate::filter::Filter;
+use crate::mesh::{LinkId, Place};
+use crate::search::{Field, Lead, Step, trace};
+
+/// What a [`FlowField`] says at one point.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct FlowSample {
+    /// The point to walk straight to: the next corner, the start of a link, or the goal.
+    pub next: Vec3,
+    /// The link that starts at `next`, if the way takes one there.
+    pub link: Option<LinkId>,
+    /// About what the rest of the way costs, seen from above.
+    pub cost: f32,
+    /// The index of the goal that it leads to.
+    pub goal: usize,
+}
+
+/// The way to the nearest of some goals from every point of a mesh, with its storeys, area costs and links.
+/// An agent with [`flow`](crate::Agent#structfield.flow) gets one from its crowd; this is for using one directly.
+///
+/// ```
+/// # use wayfare::*;
+/// # let mesh = NavMesh::from_grid(8, &[Some(Area::GROUND); 64], 1.0, &Areas::default())?;
+/// let exits = [Vec3::new(1.0, 0.0, 1.0), Vec3::new(7.0, 0.0, 7.0)];
+/// let mut field = FlowField::new(mesh.query());
+/// field.build(&exits, &Filter::default())?;
+///
+/// let sample = field.sample([7.0, 0.0, 4.0])?.expect("an exit can be reached");
+/// assert_eq!((sample.goal, sample.next, sample.cost), (1, exits[1], 3.0));
+/// # Ok::<(), Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct FlowField {
+    query: Query,
+    field: Field,
+    is_started: bool,
+}
+
+impl FlowField {
+    /// An idle field, with the mesh and the snap distance of `query`.
+    pub fn new(query: Query) -> Self {
+        Self { field: Field::new(query.rules.clone()), query, is_started: false }
+    }
+
+    /// Builds the whole field anew, in the memory that it has. See [`start`](Self::start).
+    pub fn build(&mut self, goals: &[Vec3], filter: &Filter) -> Result<(), Error> {
+        self.start(goals, filter).map(|_| _ = self.step(u64::MAX))
+    }
+
+    /// Starts anew. Goals that are too far from the mesh are left out; if all are, that is [`Error::OffMesh`].
+    pub fn start(&mut self, goals: &[Vec3], filter: &Filter) -> Result<SearchStatus, Error> {
+        self.is_started = false;
+        goals.iter().try_for_each(|&goal| super::handle::check_finite("goals", goal).map(drop))?;
+        self.query.use_filter(filter);
+        let places = goals.iter().map(|&goal| self.query.snapped(goal));
+        self.field.start(&self.query.mesh.0, self.query.rules.clone(), places);
+        self.is_started = self.field.goals.iter().any(Option::is_some);
+        if self.is_started { Ok(self.status()) } else { Err(Error::OffMesh) }
+    }
+
+    /// Spreads from the goals for at most `budget` expansions. What it has covered can be sampled at once.
+    pub fn step(&mut self, budget: u64) -> SearchStatus {
+        if self.is_started {
+            self.field.grow(&self.query.mesh.0, f32::INFINITY, budget);
+        }
+        self.status()
+    }
+
+    /// How far it has got.
+    pub fn status(&self) -> SearchStatus {
+        match self.is_started {
+            false => SearchStatus::Idle,
+            true if self.field.reach().is_finite() => SearchStatus::Unfinished,
+            true => SearchStatus::Finished,
+        }
+    }
+
+    /// How many bytes it has in use.
+    pub fn memory(&self) -> usize {
+        self.field.memory()
+    }
+
+    /// The way on from a point; `None` if no goal can be reached from there.
+    ///
+    /// A point too far from the mesh is [`Error::OffMesh`], and one that is not covered yet [`Error::Unfinished`].
+    pub fn sample(&self, at: impl Into<Position>) -> Result<Option<FlowSample>, Error> {
+        let from = self.query.place("at", at.into())?.ok_or(Error::OffMesh)?;
+        Ok(self.lead(from)?.map(|lead| {
+            let (next, link) = self.field.next_corner(&self.query.mesh.0, from, lead);
+            FlowSample { next, link, cost: lead.cost, goal: lead.goal }
+        }))
+    }
+
+    /// Puts the whole way from a point in `path`, and returns the index of its goal. If no goal can be reached, it
+    /// returns `None` and the path is invalid. The errors are those of [`sample`](Self::sample).
+    pub fn path_into(&mut self, from: impl Into<Position>, path: &mut Path) -> Result<Option<usize>, Error> {
+        let from = self.query.place("from", from.into())?.ok_or(Error::OffMesh)?;
+        let found = self.lead(from)?.and_then(|lead| Some((lead, self.field.goals[lead.goal]?)));
+        match found {
+            Some((lead, goal)) => self.query.follow(&self.field, lead, [from, goal], path),
+            None => path.reset(PathStatus::Invalid(InvalidReason::NoWay)),
+        }
+        Ok(found.map(|(lead, _)| lead.goal))
+    }
+
+    /// Drops the field, and lends its query object, for instance to turn it to a newer mesh.
+    pub fn cancel(&mut self) -> &mut Query {
+        self.is_started = false;
+        &mut self.query
+    }
+
+    fn lead(&self, from: Place) -> Result<Option<Lead>, Error> {
+        let lead = self.is_started.then(|| self.field.lead(&self.query.mesh.0, from)).ok_or(Error::Unfinished)?;
+        let is_final = lead.map_or(f32::INFINITY, |lead| lead.cost) <= self.field.reach();
+        if is_final { Ok(lead) } else { Err(Error::Unfinished) }
+    }
+}
+
+impl Query {
+    /// Makes the path of a field's lead, on to a goal that is in sight of the field's own.
+    pub(crate) fn follow(&mut self, field: &Field, lead: Lead, [start, goal]: [Place; 2], path: &mut Path) {
+        let mesh = &self.mesh.0;
+        self.planner.assume(mesh, &field.rules, start, goal);
+        field.corridor(lead, &mut self.steps);
+        if let Some(own) = field.goals[lead.goal].filter(|&own| own != goal) {
+            let end =
+                trace(mesh, &field.rules, own.key, own.at(), goal.at(), |key| self.steps.push(Step::on_foot(key)));
+            self.planner.goal.key = end.key;
+        }
+        self.write_steps(path);
+    }
+
+    pub(crate) fn turn_to(&mut self, mesh: &crate::mesh::NavMesh, filter: &Filter) {
+        self.set_mesh(mesh);
+        self.use_filter(filter);
+    }
+}

@@ -1,0 +1,82 @@
+//! A flow field: one search back from the goals, which can then be read from anywhere that it has reached.
+//!
+//! A *label* is one way out of a face, priced as a taut line. A face keeps each label that is the cheapest at one of
+//! its samples: its corners, the middles of its long edges, and the ends of its links.
+
+mod grow;
+mod read;
+
+use super::marks::Marks;
+use crate::filter::Rules;
+use crate::mesh::{FaceKey, Place, Sight, TileCoord, Version};
+use crate::queue::Queue;
+
+pub use read::Lead;
+
+const NONE: u32 = u32::MAX;
+
+#[derive(Clone, Copy, Debug)]
+struct Label {
+    sight: Sight,
+    key: FaceKey,
+    /// The label of the next face on the way.
+    onward: u32,
+    /// The node of this face's sector at which the way takes a link, or `NONE`.
+    link: u32,
+    /// The face's next label.
+    sibling: u32,
+    goal: u32,
+}
+
+#[derive(Clone, Debug)]
+pub struct Field {
+    pub rules: Rules,
+    /// `None` for one that is off the mesh.
+    pub goals: Vec<Option<Place>>,
+    pub expansions: u64,
+    labels: Vec<Label>,
+    /// For each face: its last label. A tile has these once a label is queued for it.
+    faces: Marks<u32>,
+    /// For each edge its start and its middle, then each node: the least cost so far.
+    samples: Marks<f32>,
+    queue: Queue,
+}
+
+impl Field {
+    /// A field with no goals.
+    pub fn new(rules: Rules) -> Self {
+        let (goals, labels, faces, samples, queue) = Default::default();
+        Self { rules, goals, expansions: 0, labels, faces, samples, queue }
+    }
+
+    pub fn start(&mut self, mesh: &Version, rules: Rules, goals: impl Iterator<Item = Option<Place>>) {
+        (self.rules, self.expansions) = (rules, 0);
+        self.goals.clear();
+        self.goals.extend(goals);
+        self.labels.clear();
+        self.queue.clear();
+        self.faces.clear(mesh.sectors.slot_count());
+        self.samples.clear(mesh.sectors.slot_count());
+        for goal in 0..self.goals.len() as u32 {
+            let Some(place) = self.goals[goal as usize] else { continue };
+            let sight = Sight::from(place.at(), 0.0);
+            self.offer(mesh, 0.0, Label { sight, key: place.key, onward: NONE, link: NONE, sibling: NONE, goal });
+        }
+    }
+
+    /// The cost up to which it is complete; infinite once it is whole.
+    pub fn reach(&self) -> f32 {
+        self.queue.least()
+    }
+
+    /// In bytes. It counts what is in use, so that it is the same on every machine.
+    pub fn memory(&self) -> usize {
+        (size_of::<Label>() + 8) * self.labels.len() + 4 * (self.faces.values.len() + self.samples.values.len())
+    }
+
+    /// Whether it would have come out the same on a later version, in which these tiles differ.
+    pub fn survives(&self, mesh: &Version, changed: &[TileCoord]) -> bool {
+        let near = changed.iter().flat_map(|&coord| (0..4).map(move |side| coord.beside(side)).chain([coord]));
+        near.filter_map(|coord| mesh.sectors.slot(coord)).all(|slot| self.faces.of(slot).is_none())
+    }
+}

@@ -1,0 +1,50 @@
+//! Limits from obstacles that have not cut the mesh, each a convex outline.
+
+use glam::Vec2;
+
+use super::program::Limit;
+use super::vector::Vector;
+use crate::geometry::{closest_on_segment, greater, ring};
+
+/// For how many seconds a velocity must stay clear of an obstacle.
+const HORIZON: f32 = 1.0;
+
+/// The unit vector out of a counter-clockwise outline at its point nearest to zero, and how far zero is along that.
+pub fn keep_off(outline: impl Iterator<Item = (Vec2, Vec2)>) -> (Vec2, f32) {
+    let (mut nearest, mut is_inside) = ((Vec2::X, f32::INFINITY), true);
+    for (a, b) in outline {
+        let (away, distance) = (-closest_on_segment(Vec2::ZERO, a, b)).split();
+        let is_left = (b - a).perp_dot(-a) > 0.0;
+        is_inside &= is_left;
+        if distance < nearest.1 {
+            nearest = (if distance > 0.0 { away } else { (a - b).perp().normalize_or(Vec2::X) }, distance);
+        }
+    }
+    if is_inside { (-nearest.0, -nearest.1) } else { nearest }
+}
+
+/// Keeps a disc at `at` clear of an outline that moves at `velocity`: it goes round by the side that is nearer to
+/// `wanted`, if that leads into the outline within `horizon` seconds.
+pub fn steer_round(outline: &[Vec2], velocity: Vec2, at: Vec2, radius: f32, wanted: Vec2, horizon: f32) -> Limit<Vec2> {
+    let (away, distance) = keep_off(ring(outline).map(|(a, b)| (a - at, b - at)));
+    let limit = |normal: Vec2, least: f32| Limit { normal, least: least + normal.dot(velocity) };
+    let wait = limit(away, (radius - distance) / horizon.clamp(0.01, HORIZON));
+    if wait.breach(wanted) <= 0.0 {
+        return wait;
+    }
+    // The outward normal of the tangent on each side, past every corner grown by the radius.
+    let [left, right] = [1.0, -1.0].map(|side: f32| {
+        let tangents = outline.iter().map(|&corner| {
+            let (toward, length) = (corner - at).split();
+            let sine = (radius / greater(length, 1e-6)).min(1.0);
+            toward.perp() * side * (1.0 - sine * sine).sqrt() - toward * sine
+        });
+        let widest = tangents.reduce(|a, b| if a.perp_dot(b) * side > 0.0 { b } else { a });
+        limit(widest.filter(|_| distance > radius).unwrap_or(away), 0.0)
+    });
+    match distance > radius {
+        true if left.breach(wanted) <= right.breach(wanted) => left,
+        true => right,
+        false => wait,
+    }
+}

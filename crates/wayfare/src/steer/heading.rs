@@ -1,0 +1,84 @@
+//! Picks a heading round those that will not make way, by trying a fan of them at once.
+
+use wide::f32x4;
+
+use super::grid::MAX_NEAR;
+use super::program::Limit;
+use super::vector::Vector;
+
+/// A heading that is free for this many seconds is as good as a clear one.
+pub const FREE_TIME: f32 = 1.0;
+
+/// What keeping to the last heading is worth, beside 1 for a clear way straight on. It stops dithering.
+const HABIT: f32 = 0.08;
+
+/// The cosines and sines of 0, 10, 22, 36, 52, 68 and 86 degrees to either side; 100 fills the last lanes.
+const COSINES: [f32; 8] =
+    [1.0, 0.984_807_7, 0.927_183_9, 0.809_017, 0.615_661_5, 0.374_606_6, 0.069_756_47, -0.173_648_18];
+const SINES: [f32; 8] =
+    [0.0, 0.173_648_18, 0.374_606_6, 0.587_785_24, 0.788_010_8, 0.927_183_9, 0.997_564_05, 0.984_807_7];
+
+/// Even a heading straight aside counts as this much progress, since it may open the way.
+const LEAST_PROGRESS: f32 = 0.2;
+
+/// Bodies to go round, each by its offset, its velocity and the sum of the radii.
+pub struct Bodies<V> {
+    items: [(V, V, f32); MAX_NEAR],
+    count: usize,
+}
+
+impl<V: Vector> Bodies<V> {
+    #[inline]
+    pub fn new() -> Self {
+        Self { items: Default::default(), count: 0 }
+    }
+
+    #[inline]
+    pub fn push(&mut self, offset: V, velocity: V, radii: f32) {
+        self.items[self.count % MAX_NEAR] = (offset, velocity, radii);
+        self.count += 1;
+    }
+
+    /// Whether this velocity meets any of them within `horizon` seconds.
+    #[inline]
+    pub fn block(&self, velocity: V, horizon: f32) -> bool {
+        self.items[..self.count].iter().any(|&(offset, theirs, radii)| {
+            let closing = velocity - theirs;
+            let time = (offset.dot(closing) / closing.squared()).clamp(0.0, horizon);
+            time > 0.0 && (offset - closing * time).squared() < radii * radii
+        })
+    }
+
+    /// The heading with the best product of progress and free time. A wall's limit is the speed that reaches it in a
+    /// second.
+    pub fn best_heading(&self, heading: V, pace: f32, last: V, walls: &[Limit<V>]) -> V {
+        let (aside, mut best) = (heading.aside().split().0, (f32::NEG_INFINITY, heading));
+        for (side, first) in [(aside, 0), (aside, 4), (-aside, 0), (-aside, 4)] {
+            let [cosine, sine] = [COSINES, SINES].map(|all| f32x4::from_array(std::array::from_fn(|k| all[first + k])));
+            let along = |vector: V| cosine * heading.dot(vector) + sine * side.dot(vector);
+            let mut free = f32x4::splat(FREE_TIME);
+            for &(offset, theirs, radii) in &self.items[..self.count] {
+                let approach = along(offset) * pace - offset.dot(theirs);
+                let closing_squared = f32x4::splat(pace * pace + theirs.squared()) - along(theirs) * (2.0 * pace);
+                let clearance = (offset.squared() - radii * radii).max(1e-6);
+                let root = approach * approach - closing_squared * clearance;
+                let meets = approach.simd_gt(f32x4::ZERO) & root.simd_gt(f32x4::ZERO);
+                let time = f32x4::splat(clearance) / (approach + (root & meets).sqrt());
+                free = (meets & time.simd_lt(free)).select(time, free);
+            }
+            for wall in walls {
+                // A glancing touch only slides.
+                let approach = -along(wall.normal) * pace - 0.2 * pace;
+                let time = f32x4::splat(-wall.least) / approach;
+                free = (approach.simd_gt(f32x4::ZERO) & time.simd_lt(free)).select(time, free);
+            }
+            let scores = (cosine + LEAST_PROGRESS) * free * (along(last) * HABIT + 1.0);
+            for (k, score) in (first..).zip(scores.to_array()) {
+                if score > best.0 {
+                    best = (score, heading * COSINES[k] + side * SINES[k]);
+                }
+            }
+        }
+        best.1
+    }
+}

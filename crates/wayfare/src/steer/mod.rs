@@ -1,0 +1,24 @@
+//! Avoidance and queueing, on the ground and in the air: positions and velocities in, velocities out.
+//!
+//! In the open, agents pass each other by ORCA. In queues and jams, where ORCA stalls, they follow a right of way.
+//! What overlap is left is pushed apart. Nothing here knows of meshes or moves.
+
+mod choice;
+mod contact;
+mod disc;
+mod grid;
+mod hazard;
+mod heading;
+mod orca;
+mod planes;
+mod program;
+mod vector;
+
+pub use choice::{Choice, Scenery, choose};
+pub use contact::{Puck, Touches};
+pub use disc::{Approach, Disc, Stance};
+pub use grid::{Grid, Nearest};
+pub use hazard::{keep_off, steer_round};
+pub use orca::{Mover, Orca, OrcaSettings};
+pub use program::{Limit, Limits};
+pub use vector::Vector;
