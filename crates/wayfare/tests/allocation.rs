@@ -1,12 +1,9 @@
-//! Queries allocate nothing once their objects are being reused. This is a binary of its own, for its allocator.
+//! Queries and ticks allocate nothing once their objects are being reused. This is a binary of its own, for its allocator.
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 
-use wayfare::{
-    Affine3A, BakeSettings, Crossed, Filter, Level, NavMesh, Path, PathStatus, Route, Search, SearchStatus, TriMesh,
-    Vec3,
-};
+use wayfare::*;
 
 thread_local! {
     static ALLOCATIONS: Cell<usize> = const { Cell::new(0) };
@@ -37,7 +34,7 @@ fn mesh() -> NavMesh {
     let mud = level.areas_mut().define("mud").unwrap();
     let heights: Vec<f32> = (0..21 * 21).map(|k| (k * 7 % 5) as f32 * 0.2).collect();
     let ground = TriMesh::heightmap(&heights, 21, 4.0).unwrap();
-    let areas = (0..800).map(|k| if k % 14 < 2 { mud } else { wayfare::Area::GROUND });
+    let areas = (0..800).map(|k| if k % 14 < 2 { mud } else { Area::GROUND });
     level.add(&ground.with_triangle_areas(areas).unwrap(), Affine3A::IDENTITY).unwrap();
     for k in 0..40 {
         let size = if k == 9 { [14.0, 6.0, 14.0] } else { [7.0, 6.0, 0.5] };
@@ -86,4 +83,36 @@ fn reused_queries_allocate_nothing() {
     // Buffers change places, so each must have had its turn at the largest answer.
     let counts = [round(), round(), round(), round()];
     assert!(counts[0] > 0 && counts[2..] == [0, 0], "allocations in each round: {counts:?}");
+}
+
+#[test]
+fn steady_ticks_and_pooling_allocate_nothing() {
+    // Patrols search, walk, avoid and report, while one agent after another goes through the pool.
+    let (mesh, mut settings) = (mesh(), CrowdSettings::default());
+    settings.threads = 1;
+    let (mut query, filter) = (mesh.query(), Filter::default());
+    let mut point = |seed| query.random_point_near([40.0, 0.0, 20.0], 25.0, &filter, seed).unwrap().position;
+    let mut crowd = Crowd::with_settings(World::new(mesh), settings).unwrap();
+    let mut agents = Vec::new();
+    for k in 0..60 {
+        let (start, patrol) = (point(2 * k), Patrol::looping().through(point(2 * k + 1), 0.0));
+        let (id, request) = (crowd.spawn(Agent::at(start)).unwrap(), Move::patrol(patrol.through(start, 0.5)));
+        crowd.start_move(id, request.clone()).unwrap();
+        agents.push((id, start, request));
+    }
+    let mut round = || {
+        let (before, mut searches) = (ALLOCATIONS.get(), 0);
+        for (id, start, request) in &agents {
+            crowd.disable(*id).and(crowd.warp(*id, *start)).and(crowd.enable(*id)).unwrap();
+            crowd.start_move(*id, request.clone()).unwrap();
+            for _ in 0..20 {
+                crowd.step(1.0 / 30.0).unwrap();
+                searches += crowd.stats().searches;
+            }
+        }
+        assert!(searches > 100);
+        ALLOCATIONS.get() - before
+    };
+    let counts = [(); 6].map(|()| round());
+    assert!(counts[0] > 0 && counts[5] == 0, "allocations in each round: {counts:?}");
 }

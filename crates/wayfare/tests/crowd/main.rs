@@ -1,0 +1,16 @@
+//! Agents, moves and crowds, through the public API. `WAYFARE_SEED` gives the random tests other input.
+
+mod agents;
+mod bottlenecks;
+mod detail;
+mod flow;
+mod formations;
+mod links;
+mod moves;
+mod open;
+mod orca;
+mod play;
+mod random_commands;
+#[allow(dead_code, unused_imports)]
+#[path = "../world/support/mod.rs"]
+mod support;

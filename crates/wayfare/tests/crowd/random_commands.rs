@@ -1,0 +1,134 @@
+//! Whatever a game does, each request gets one result and no agent leaves the mesh.
+
+use std::collections::BTreeSet;
+
+use crate::play::*;
+
+/// A game that does things at random. It keeps only what a real one would save beside a snapshot.
+#[derive(Clone, Default)]
+pub struct Game {
+    agents: Vec<AgentId>,
+    requests: Vec<RequestId>,
+    formations: Vec<FormationId>,
+    unloaded: Vec<TileData>,
+}
+
+pub fn stage() -> World {
+    let mut world = bake(&level_of(&storeys()));
+    for (z, manual) in [(8.0, false), (16.0, true)] {
+        let ladder = Link::new([23.0, 0.0, z], [20.0, 3.0, z]);
+        world.add_link(with(ladder, |link| (link.capacity, link.manual) = (Some(1), manual))).unwrap();
+    }
+    world.add_door(Door::new(Shape::cuboid([1.0, 3.0, 6.0]), [5.0, 1.5, 8.5])).unwrap();
+    world.publish().unwrap();
+    world
+}
+
+fn point(random: &mut Random) -> Vec3 {
+    random.point([-1.0, 0.0, -1.0], [25.0, 0.0, 25.0]) + Vec3::Y * 3.0 * random.below(2) as f32
+}
+
+fn pick<T: Copy>(random: &mut Random, items: &[T]) -> Option<T> {
+    items.get(items.len().saturating_sub(1 + random.below(items.len().clamp(1, 30)))).copied()
+}
+
+impl Game {
+    /// Stale ids and points off the mesh are part of the game, so errors are dropped.
+    pub fn act(&mut self, crowd: &mut Crowd, random: &mut Random) {
+        let manual = crowd.events().iter().filter_map(|event| match event.kind {
+            EventKind::CrossingStarted { crossing, to, manual: true, .. } => Some((crossing, to)),
+            _ => None,
+        });
+        for (crossing, to) in manual.collect::<Vec<_>>() {
+            _ = if random.one_in(4) { crowd.cancel_crossing(crossing) } else { crowd.complete_crossing(crossing, to) };
+        }
+        match random.below(24) {
+            0 if crowd.agents().count() < 25 => {
+                let agent = Agent::at(point(random)).speed(random.between(2.0, 7.0)).flow(random.one_in(3));
+                self.agents.extend(crowd.spawn(agent.priority(random.below(100) as u8)));
+            }
+            1..5 => _ = self.order(crowd, random),
+            5 => _ = self.meddle(crowd, random),
+            6 => _ = self.edit(crowd.world_mut(), random),
+            _ => {}
+        }
+    }
+
+    fn order(&mut self, crowd: &mut Crowd, random: &mut Random) -> Option<()> {
+        let request = match random.below(10) {
+            0 => Move::follow(pick(random, &self.agents)?),
+            1 => Move::patrol(Patrol::looping().through(point(random), 0.5).through(point(random), 0.0)),
+            2 => Move::to_nearest([point(random), point(random)]),
+            3 => Move::in_formation(pick(random, &self.formations)?),
+            4 => Move::to([15.0, 3.0, 12.0]),
+            _ => Move::to(point(random)).straight(random.one_in(6)).allow_partial(random.one_in(2)),
+        };
+        self.requests.push(crowd.start_move(pick(random, &self.agents)?, request.timeout(30.0)).ok()?);
+        Some(())
+    }
+
+    fn meddle(&mut self, crowd: &mut Crowd, random: &mut Random) -> Option<()> {
+        let (id, request) = (pick(random, &self.agents)?, pick(random, &self.requests)?);
+        match random.below(14) {
+            0 => crowd.despawn(id),
+            1 => crowd.disable(id),
+            2 | 3 => crowd.enable(id),
+            4 => crowd.stop(id),
+            5 | 6 => crowd.resume(id),
+            7 => crowd.warp(id, point(random)),
+            8 => crowd.reset_path(id),
+            9 => crowd.abort_move(request, AbortReason::Damage),
+            10 => crowd.pause_move(request),
+            11 => crowd.resume_move(request),
+            12 => crowd.move_goal(request, point(random)),
+            _ => crowd.add_formation(id, Formation::wedge()).map(|formation| self.formations.push(formation)),
+        }
+        .ok()
+    }
+
+    fn edit(&mut self, world: &mut World, random: &mut Random) -> Option<()> {
+        let (at, obstacles) = (point(random), world.obstacles().map(|item| item.0).collect::<Vec<_>>());
+        let (link, door) = (world.links().nth(random.below(2))?.0, world.doors().next()?.0);
+        match random.below(10) {
+            0 | 1 if obstacles.len() < 6 => world.add_obstacle(crate_at(at.x, at.z, 3.0, 1.0)).map(drop),
+            2 => world.remove_obstacle(pick(random, &obstacles)?).map(drop),
+            3 => world.move_obstacle(pick(random, &obstacles)?, at + Vec3::Y, random.rotation()),
+            4 => world.set_link_enabled(link, !random.one_in(3)),
+            5 => world.set_door_open(door, random.one_in(2)),
+            6 if self.unloaded.is_empty() => {
+                self.unloaded.push(world.tile(world.mesh().tile_at(at))?);
+                world.unload_tile(self.unloaded[0].coord());
+                Ok(())
+            }
+            _ => world.load_tile(self.unloaded.pop()?),
+        }
+        .ok()
+    }
+}
+
+pub fn settings(case: u64) -> CrowdSettings {
+    with(CrowdSettings::default(), |settings| {
+        settings.publishing = if case % 2 == 0 { Publishing::InStep } else { Publishing::Background };
+        settings.search_budget = if case % 4 < 2 { 12 } else { 4000 };
+        settings.max_active_moves = (case % 3 == 2).then_some(8);
+        settings.congestion = (case % 5) as f32;
+    })
+}
+
+#[test]
+fn every_request_gets_one_result_and_nobody_leaves_the_mesh() {
+    for case in 0..12 {
+        let (mut play, mut game) = (Play::with(stage(), |chosen| *chosen = settings(case)), Game::default());
+        let mut random = Random::new(case);
+        for _ in 0..3000 {
+            game.act(&mut play.crowd, &mut random);
+            play.step();
+        }
+        game.requests.iter().for_each(|&request| _ = play.crowd.resume_move(request));
+        play.run(31.0);
+        let ended: BTreeSet<_> = play.endings().map(|ending| ending.0).collect();
+        assert_eq!((play.endings().count(), ended), (game.requests.len(), game.requests.into_iter().collect()));
+        assert_eq!(play.count("crossing_started"), play.count("crossing_finished"));
+        assert!(play.endings().filter(|ending| ending.1 == MoveResult::Success).count() > 15);
+    }
+}
