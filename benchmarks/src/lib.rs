@@ -6,5 +6,19 @@ mod points;
 pub mod report;
 mod routes;
 pub mod scenes;
+pub mod throng;
 pub mod timing;
 pub mod town;
+
+// Parts of the product that it does not export, or whose crate cannot share a lock file with polyanya.
+#[allow(dead_code)]
+#[path = "../../crates/wayfare-formats/src/castle/mod.rs"]
+mod castle;
+#[allow(dead_code)]
+#[path = "../../crates/wayfare/src/geometry.rs"]
+mod geometry;
+#[allow(dead_code)]
+#[path = "../../crates/wayfare/src/random.rs"]
+mod random;
+#[allow(dead_code)]
+mod steer;

@@ -1,10 +1,9 @@
-//! Prints the heap bytes for a town with the given lots along a side: at the bake's peak, in the finished mesh, and at
-//! the peak of finding paths. It is a program of its own so that counting allocations slows no timed case.
+//! Prints heap bytes. It is a program of its own so that counting allocations slows no timed case.
 
 use anyhow::{Context, Result};
 use peak_alloc::PeakAlloc;
 use wayfare::{BakeSettings, Filter, NavMesh, Path};
-use wayfare_benchmarks::town;
+use wayfare_benchmarks::{throng, town};
 
 #[global_allocator]
 static HEAP: PeakAlloc = PeakAlloc;
@@ -12,7 +11,25 @@ static HEAP: PeakAlloc = PeakAlloc;
 const PATHS: u64 = 200;
 
 fn main() -> Result<()> {
-    let lots = std::env::args().nth(1).context("usage: memory LOTS")?.parse()?;
+    match &std::env::args().collect::<Vec<_>>()[..] {
+        [_, what, size] if what == "town" => count_town(size.parse()?),
+        [_, what, size] if what == "crowd" => count_crowd(size.parse()?),
+        _ => anyhow::bail!("usage: memory town LOTS | memory crowd AGENTS"),
+    }
+}
+
+/// With every agent on its way.
+fn count_crowd(agents: usize) -> Result<()> {
+    let (mesh, trips) = (throng::bake(&throng::ground(agents)?)?, throng::trips(agents, 2));
+    let before = HEAP.current_usage();
+    let mut crowd = throng::crowd(&mesh, &trips, 0)?;
+    throng::set_off(&mut crowd)?;
+    println!("{}", HEAP.current_usage() - before);
+    Ok(())
+}
+
+/// At the bake's peak, in the finished mesh, and at the peak of finding paths.
+fn count_town(lots: u32) -> Result<()> {
     let level = town::plain(lots)?;
     let with_level = HEAP.current_usage();
     HEAP.reset_peak_usage();

@@ -6,16 +6,19 @@ use anyhow::{Context, Result, ensure};
 
 use crate::report::Report;
 
-pub fn town(lots: u32) -> Result<Report> {
+/// The figures that it prints, in megabytes.
+pub fn count(what: &str, size: u32) -> Result<Vec<f64>> {
     let program = std::env::current_exe()?.with_file_name("memory");
-    let output = Command::new(&program).arg(lots.to_string()).output();
+    let output = Command::new(&program).args([what, &size.to_string()]).output();
     let output = output.with_context(|| format!("cannot run {}", program.display()))?;
     ensure!(output.status.success(), "{}: {}", output.status, String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout)?.split_whitespace().map(|bytes| Ok(bytes.parse::<f64>()? / 1e6)).collect()
+}
 
+pub fn town(lots: u32) -> Result<Report> {
     let mut report = Report::default();
-    let counts = String::from_utf8(output.stdout)?;
-    for (name, bytes) in ["bake_peak_mb", "mesh_mb", "query_peak_mb"].into_iter().zip(counts.split_whitespace()) {
-        report.show(name, bytes.parse::<f64>()? / 1e6, None);
+    for (name, megabytes) in ["bake_peak_mb", "mesh_mb", "query_peak_mb"].into_iter().zip(count("town", lots)?) {
+        report.show(name, megabytes, None);
     }
     Ok(report)
 }

@@ -1,8 +1,11 @@
 //! The list of cases.
 
+mod avoid;
 mod bake;
 mod carve;
+mod crowd;
 mod exact;
+mod flow;
 mod memory;
 mod path;
 mod surface;
@@ -38,6 +41,15 @@ pub const CASES: &[(&str, Case)] = &[
     ("carve/town", |scenes, sides| carve::add_one(&scenes.town, sides)),
     ("carve/barrels", |scenes, _| carve::barrels(&scenes.town)),
     ("path/town-carved", |scenes, sides| carve::paths(&scenes.town, sides)),
+    ("crowd/1000", |_, sides| crowd::against_detour(1000, sides)),
+    ("crowd/10000", |_, sides| crowd::against_detour(10_000, sides)),
+    ("threads/crowd", |_, sides| crowd::on_all_cores(10_000, sides)),
+    ("crowd/gate", |_, _| crowd::gate()),
+    ("crowd/rollback", |_, sides| crowd::rollback(sides)),
+    ("avoid/10000", |_, sides| avoid::against_dodgy(10_000, 2, sides)),
+    ("flow/siege", |_, sides| flow::siege(sides)),
+    ("flock/1000", |_, sides| avoid::against_dodgy(1000, 3, sides)),
+    ("scale/crowd", |_, _| crowd::alone(100_000)),
     ("scale/bake", |scenes, _| bake::alone(&scenes.tenfold_town)),
     ("scale/path", |scenes, sides| path::alone(&scenes.tenfold_town, sides)),
     ("scale/carve", |scenes, _| carve::add_one_alone(&scenes.tenfold_town)),

@@ -1,6 +1,7 @@
 //! Safe wrappers round Recast and Detour. All of this crate's `unsafe` is below this module.
 #![allow(unsafe_code)]
 
+mod crowd;
 mod input;
 mod mesh;
 mod owned;
@@ -9,6 +10,7 @@ mod recast;
 mod store;
 mod tile_cache;
 
+pub use crowd::Crowd;
 pub use input::Input;
 pub use mesh::Mesh;
 pub use query::{Location, Query};

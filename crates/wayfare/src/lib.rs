@@ -37,7 +37,7 @@ pub use carve::Shape;
 pub use crowd::{
     AbortReason, Agent, AgentId, AgentState, AgentView, Avoidance, Cause, CrossingId, Crowd, CrowdSettings, Driver,
     Event, EventKind, Facing, Formation, FormationId, Move, MoveResult, Patrol, Projection, Publishing, RequestId,
-    StepStats, StuckPolicy,
+    Snapshot, StepStats, StuckPolicy,
 };
 pub use error::Error;
 pub use filter::Filter;
@@ -57,9 +57,3 @@ pub use world::{
     AgentType, AgentTypes, AreaVolume, AreaVolumeId, Changes, DanglingEnd, Door, DoorId, Link, LinkKind, Obstacle,
     ObstacleId, Placement, RouteIndex, TileData, World, WorldReader,
 };
-
-pub(crate) fn tune(k: usize, default: f32) -> f32 {
-    static T: std::sync::OnceLock<Vec<Option<f32>>> = std::sync::OnceLock::new();
-    T.get_or_init(|| (0..32).map(|k| std::env::var(format!("T{k}")).ok().map(|v| v.parse().unwrap())).collect())[k]
-        .unwrap_or(default)
-}

@@ -128,7 +128,7 @@ fn mistakes_give_their_lines_and_doubts_are_warnings() {
     }
     let text = "flow = true\n[[agent]]\nat = [0, 9, 0]\ngoal = [0, 0, 0]\nflow = true\n[[event]]\ntime = 99\nagent = 0\nabort = true";
     let simulation = start(&format!("{WALKER}{text}")).unwrap();
-    assert_eq!(simulation.warnings().len(), 3, "{:?}", simulation.warnings());
+    assert_eq!(simulation.warnings().len(), 2, "{:?}", simulation.warnings());
     assert_eq!(run(simulation).1, [(0, "success"), (1, "invalid")]);
 }
 

@@ -61,6 +61,11 @@ impl Source {
         self.instances.len()
     }
 
+    /// By instance number.
+    pub fn meshes(&self) -> impl Iterator<Item = Option<&TriMesh>> {
+        self.instances.iter().map(|instance| Some(&*instance.as_ref()?.mesh))
+    }
+
     pub fn has(&self, number: usize) -> bool {
         self.instances.get(number).is_some_and(Option::is_some)
     }

@@ -9,12 +9,14 @@ mod handle;
 mod moves;
 mod population;
 mod rings;
+mod snapshot;
 mod state;
 mod terms;
 mod tick;
 mod view;
 
 pub use handle::Crowd;
+pub use snapshot::Snapshot;
 pub use terms::{
     AbortReason, Agent, AgentId, AgentState, Avoidance, Cause, CrossingId, CrowdSettings, Driver, Event, EventKind,
     Facing, Formation, FormationId, Move, MoveResult, Patrol, Projection, Publishing, RequestId, StepStats,

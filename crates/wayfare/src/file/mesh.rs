@@ -13,7 +13,8 @@ use crate::filter::{BOLTED, Filter};
 use crate::level::check_origin;
 use crate::limits::{MAX_AREAS, MAX_FILTERS, MAX_TILES};
 use crate::mesh::{
-    Bearings, Content, Graph, Header, LANDMARKS, Layer, LinkEnd, LinkId, NavMesh, Sector, UNREACHED, Version,
+    Bearings, Content, Graph, Header, LANDMARKS, Layer, LinkEnd, LinkId, NavMesh, Sector, Table, TileCoord, UNREACHED,
+    Version,
 };
 use crate::settings::BakeSettings;
 use crate::work::Workers;
@@ -44,10 +45,7 @@ pub fn meshes<'a, 'b>(sections: &'b [(Tag, Reader<'a>)]) -> impl Iterator<Item =
 pub fn write_mesh(file: &mut FileWriter, mesh: &Version) {
     file.section(MESH, |out| {
         write_header(out, &mesh.header);
-        out.list(&mesh.filters, |out, (filter, _)| {
-            out.floats(&filter.costs);
-            [filter.included, filter.excluded, filter.keys].into_iter().for_each(|bits| out.u32(bits));
-        });
+        out.list(&mesh.filters, |out, (filter, _)| write_filter(out, filter));
         let mut unloaded: Vec<_> = mesh.unloaded.iter().map(|(_, &coord)| coord).collect();
         unloaded.sort_unstable();
         out.list(&unloaded, |out, &coord| write_coord(out, coord));
@@ -58,6 +56,15 @@ pub fn write_mesh(file: &mut FileWriter, mesh: &Version) {
 }
 
 pub fn read_mesh(sections: &[(Tag, Reader)]) -> Result<NavMesh, Error> {
+    read_mesh_into(sections, Table::default(), Table::default()).map(|mesh| NavMesh(Arc::new(mesh)))
+}
+
+/// The tables are empty. Tiles that have a slot in them keep it.
+pub fn read_mesh_into(
+    sections: &[(Tag, Reader)],
+    slots: Table<Sector>,
+    unloaded_slots: Table<TileCoord>,
+) -> Result<Version, Error> {
     let mut input = sections[0].1;
     let (header, filters) = (read_header(&mut input)?, input.list(read_filter)?);
     require(filters.first() == Some(&Filter::default()) && filters.len() <= MAX_FILTERS + 1, "its filters are wrong")?;
@@ -69,7 +76,8 @@ pub fn read_mesh(sections: &[(Tag, Reader)]) -> Result<NavMesh, Error> {
     }
     let coords: Vec<_> = contents.iter().map(|content| content.tile.coord).collect();
     require(coords.len() <= MAX_TILES && coords.is_sorted_by(|a, b| a < b), "its tiles are out of order")?;
-    let mut mesh = Version::assemble(header, contents, Workers::One);
+    let mut mesh = Version::assemble_in(slots, header, contents, Workers::One);
+    mesh.unloaded = unloaded_slots;
     mesh.unloaded.reserve(unloaded.iter().copied());
     unloaded.into_iter().for_each(|coord| mesh.unloaded.put(coord, Some(coord)));
     mesh.filters = Arc::new(filters.into_iter().map(|filter| (filter.clone(), mesh.rules(&filter))).collect());
@@ -78,7 +86,7 @@ pub fn read_mesh(sections: &[(Tag, Reader)]) -> Result<NavMesh, Error> {
         require(layers.iter().all(|layer| fits(layer, sector)), "a tile's coarse graph does not fit it")?;
         mesh.update(slot, |sector| sector.layers = layers);
     }
-    Ok(NavMesh(Arc::new(mesh)))
+    Ok(mesh)
 }
 
 pub fn write_header(out: &mut Writer, header: &Header) {
@@ -87,10 +95,14 @@ pub fn write_header(out: &mut Writer, header: &Header) {
     out.option(header.settings.as_ref(), |out, s| {
         out.floats(&[s.radius, s.height, s.climb, s.slope, s.min_island_area])
     });
-    out.list(&header.areas.iter().collect::<Vec<_>>(), |out, &area| {
-        out.text(header.areas.name(area).unwrap_or_default());
-        out.floats(&[header.areas.cost(area)]);
-        out.u8(header.areas.is_included(area).into());
+    write_areas(out, &header.areas);
+}
+
+pub fn write_areas(out: &mut Writer, areas: &Areas) {
+    out.list(&areas.iter().collect::<Vec<_>>(), |out, &area| {
+        out.text(areas.name(area).unwrap_or_default());
+        out.floats(&[areas.cost(area)]);
+        out.u8(areas.is_included(area).into());
     });
 }
 
@@ -104,16 +116,25 @@ pub fn read_header(input: &mut Reader) -> Result<Header, Error> {
         let settings = BakeSettings { radius, height, climb, slope, min_island_area, tile_size, threads: 0 };
         settings.validate().map_err(damaged).map(|()| settings)
     })?;
+    Ok(Header { origin, tile_size, storey_gap, settings, areas: read_areas(input)? })
+}
+
+pub fn read_areas(input: &mut Reader) -> Result<Areas, Error> {
     let mut areas = Areas::default();
     input.list(|input| {
         let area = areas.define(input.text()?).map_err(damaged)?;
         areas.set_cost(area, input.f32()?).map_err(damaged)?;
         input.bool().map(|included| areas.set_included(area, included))
     })?;
-    Ok(Header { origin, tile_size, storey_gap, settings, areas })
+    Ok(areas)
 }
 
-fn read_filter(input: &mut Reader) -> Result<Filter, Error> {
+pub fn write_filter(out: &mut Writer, filter: &Filter) {
+    out.floats(&filter.costs);
+    [filter.included, filter.excluded, filter.keys].into_iter().for_each(|bits| out.u32(bits));
+}
+
+pub fn read_filter(input: &mut Reader) -> Result<Filter, Error> {
     let mut filter = Filter::default();
     for area in (0..MAX_AREAS as u8).map(Area) {
         let cost = input.f32()?;

@@ -21,9 +21,14 @@ const WORTH_SHARING: usize = 16;
 impl Version {
     /// Joins tiles and labels their islands. The result has no coarse graph yet.
     pub fn assemble(header: Header, contents: Vec<Content>, workers: Workers) -> Self {
+        Self::assemble_in(Table::default(), header, contents, workers)
+    }
+
+    /// The same in an empty table, which may have slots already.
+    pub fn assemble_in(sectors: Table<Sector>, header: Header, contents: Vec<Content>, workers: Workers) -> Self {
         let mut version = Self {
             header: Arc::new(header),
-            sectors: Table::default(),
+            sectors,
             filters: Arc::default(),
             areas_in_use: Area::GROUND.bit(),
             blockers: 0,
@@ -131,7 +136,7 @@ impl Version {
         }
     }
 
-    fn refresh_rules(&mut self) {
+    pub fn refresh_rules(&mut self) {
         let fresh: Vec<(Filter, Rules)> =
             self.filters.iter().map(|(filter, _)| (filter.clone(), self.rules(filter))).collect();
         self.filters = Arc::new(fresh);

@@ -46,8 +46,8 @@ impl Directory {
     }
 
     fn squares(&self) -> impl Iterator<Item = ([i32; 2], u32)> + '_ {
-        let square = |k: i32| [self.min[0] + k % self.size[0], self.min[1] + k / self.size[0]];
-        (0..).map(square).zip(self.pages.iter().copied()).filter(|&(_, page)| page != u32::MAX)
+        let square = move |k: i32| [self.min[0] + k % self.size[0], self.min[1] + k / self.size[0]];
+        (0..).zip(&self.pages).filter(|&(_, &page)| page != u32::MAX).map(move |(k, &page)| (square(k), page))
     }
 }
 
@@ -60,11 +60,31 @@ impl<T> Table<T> {
     pub fn reserve(&mut self, coords: impl Iterator<Item = TileCoord>) {
         let mut squares: Vec<_> =
             coords.filter(|&coord| self.slot(coord).is_none()).map(|c| (square(c), u32::MAX)).collect();
+        squares.sort_unstable();
+        squares.dedup();
+        self.add_pages(squares);
+    }
+
+    /// A tile of each page, in the order of the slots.
+    pub fn page_order(&self) -> Vec<TileCoord> {
+        let mut squares: Vec<_> = self.directory.squares().collect();
+        squares.sort_unstable_by_key(|square| square.1);
+        // The corner nearest to zero, which is in range if any tile of the page is.
+        let tile = |at: i32| at << PAGE_BITS | if at < 0 { PAGE_MASK } else { 0 };
+        squares.into_iter().map(|([x, z], _)| TileCoord { x: tile(x), z: tile(z) }).collect()
+    }
+
+    /// An empty table with the slots of one that had this `page_order`.
+    pub fn with_pages(order: &[TileCoord]) -> Self {
+        let mut table = Self::default();
+        table.add_pages(order.iter().map(|&coord| (square(coord), u32::MAX)).collect());
+        table
+    }
+
+    fn add_pages(&mut self, mut squares: Vec<([i32; 2], u32)>) {
         if squares.is_empty() {
             return;
         }
-        squares.sort_unstable();
-        squares.dedup();
         for (_, page) in &mut squares {
             *page = self.pages.len() as u32;
             self.pages.push(Arc::new(std::array::from_fn(|_| None)));

@@ -96,6 +96,10 @@ impl Search {
         Ok(())
     }
 
+    pub(crate) fn mesh(&self) -> &crate::mesh::NavMesh {
+        &self.query.mesh
+    }
+
     pub(crate) fn tolls(&mut self) -> &mut Vec<Toll> {
         self.query.planner.tolls()
     }

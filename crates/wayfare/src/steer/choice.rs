@@ -7,7 +7,6 @@ use super::planes::Pairs;
 use super::program::Limits;
 use super::vector::Vector;
 use crate::geometry::{greater, lesser};
-use crate::tune;
 
 /// For how many seconds a velocity must stay clear of those that are passed in the open.
 const HORIZON: f32 = 1.5;
@@ -20,6 +19,21 @@ const PRESS: f32 = 0.57;
 
 /// How fast an agent steps aside, as a share of its top speed.
 const SIDESTEP: f32 = 0.7;
+
+/// The tangent of the angle by which one that is held up in the open bears right. When all do, a jam turns like a
+/// roundabout and throws them out on their far sides.
+const VEER: f32 = 0.6;
+
+/// It veers less within this many radii of its goal, or it would circle that.
+const STRAIGHT_IN: f32 = 8.0;
+
+/// How many seconds ahead of one with the right of way an agent steps aside. One that is idle waits until it is plain
+/// that the other will not go round.
+const WARNING: f32 = 2.0;
+const IDLE_WARNING: f32 = 0.15;
+
+/// How far from that one's line it steps, in summed radii.
+const LANE: f32 = 1.1;
 
 /// An agent may brush past one that stands by this share of the summed radii, or it could never round one that it
 /// touches.
@@ -44,6 +58,8 @@ pub struct Choice<V> {
     pub velocity: V,
     /// In: the seconds that it keeps behind the one ahead.
     pub headway: f32,
+    /// In: how much it has been held up lately, from 0 to 1.
+    pub pressure: f32,
     /// In: the gap that it likes to keep from others.
     pub separation: f32,
     /// Out: the least stall among those that it waits for.
@@ -72,6 +88,8 @@ struct Survey<V> {
     followed_count: usize,
     sidestep: V,
     spread: V,
+    /// One that it passes in the open is ahead, and goes another way.
+    is_opposed: bool,
 }
 
 /// A neighbour, as an agent sees it.
@@ -94,9 +112,16 @@ pub fn choose<V: Vector>(
     touches: &mut Touches<V>,
 ) {
     let me = &discs[index as usize];
-    let (followed, sidestep, spread) = Default::default();
-    let mut survey =
-        Survey { passed: Pairs::new(), rounded: Bodies::new(), followed, followed_count: 0, sidestep, spread };
+    let (followed, sidestep, spread, is_opposed) = Default::default();
+    let mut survey = Survey {
+        passed: Pairs::new(),
+        rounded: Bodies::new(),
+        followed,
+        followed_count: 0,
+        sidestep,
+        spread,
+        is_opposed,
+    };
     for &number in near {
         let disc = &discs[number as usize];
         let (offset, radii) = (disc.at - me.at, me.radius + disc.radius);
@@ -117,6 +142,8 @@ pub fn choose<V: Vector>(
             (me.stance == Stance::Moving) & (disc.stance == Stance::Moving) & (me.priority == disc.priority);
         if are_peers && disc.avoids & me.layers != 0 && me.meets_in_the_open(disc) {
             survey.passed.push(other.offset, me.velocity - disc.velocity, radii, 0.5);
+            choice.excuse = lesser(choice.excuse, if other.gap < radii / 2.0 { disc.stall } else { f32::INFINITY });
+            survey.is_opposed |= !me.goes_with(disc) & (me.heading.dot(toward) > 0.0);
         } else {
             let way = way();
             choice.note(me, &other, number, way);
@@ -182,7 +209,7 @@ impl<V: Vector> Survey<V> {
         if goes_round {
             self.rounded.push(other.offset, disc.velocity, radii);
         }
-        let press = if gives_way { 0.0 } else { tune(0, PRESS) * me.speed };
+        let press = if gives_way { 0.0 } else { PRESS * me.speed };
         self.followed[self.followed_count] = Ahead { offset: other.offset, velocity: disc.velocity, radii, press };
         self.followed_count += 1;
     }
@@ -192,16 +219,14 @@ impl<V: Vector> Survey<V> {
     fn step_aside(&mut self, me: &Disc<V>, other: &Other<V>) {
         let disc = other.disc;
         let is_peer = me.stance == Stance::Moving && me.priority <= disc.priority && disc.stance != Stance::Fixed;
-        if me.shares_goal(disc) && me.priority <= disc.priority
-            || is_peer && me.heading.dot(disc.heading) > tune(1, 0.0)
-        {
+        if me.shares_goal(disc) && me.priority <= disc.priority || is_peer && me.heading.dot(disc.heading) > 0.0 {
             return;
         }
         let ahead = -other.offset.dot(disc.heading);
         let (away, aside) = (-other.offset - disc.heading * ahead).split();
-        let seconds = if me.pace == 0.0 && me.priority <= disc.priority { tune(2, 0.15) } else { tune(3, 2.0) };
+        let seconds = if me.pace == 0.0 && me.priority <= disc.priority { IDLE_WARNING } else { WARNING };
         let warning = other.radii + seconds * greater(disc.pace - me.velocity.dot(disc.heading), 0.0);
-        if ahead > 0.0 && ahead < lesser(warning, disc.to_go + other.radii) && aside < tune(4, 1.1) * other.radii {
+        if ahead > 0.0 && ahead < lesser(warning, disc.to_go + other.radii) && aside < LANE * other.radii {
             self.sidestep += if aside > 0.01 * other.radii { away } else { -disc.heading.aside().split().0 };
         }
     }
@@ -217,16 +242,16 @@ impl<V: Vector> Survey<V> {
             });
             wanted = self.rounded.best_heading(me.heading, me.pace, choice.velocity.split().0, walls.all()) * me.pace;
         }
+        if self.is_opposed && choice.pressure > 0.0 {
+            let veer = VEER * choice.pressure * me.to_go / greater(me.to_go, greater(STRAIGHT_IN * me.radius, 0.01));
+            wanted = (wanted + wanted.aside() * veer).at_most(me.pace);
+        }
         // Too weak a wish for room is dropped, so that those at rest stay so.
         if self.spread.squared() > 0.01 {
             wanted += self.spread.at_most(1.0) * (me.speed / 2.0);
         }
         let mut limits = Limits::new();
-        self.passed.limit(
-            me.velocity,
-            lesser(tune(5, HORIZON), greater(horizon / FREE_TIME, 0.3) * tune(5, HORIZON)),
-            &mut limits,
-        );
+        self.passed.limit(me.velocity, greater(horizon / FREE_TIME, 0.3) * HORIZON, &mut limits);
         scenery.obstacles(wanted, &mut limits);
         if !limits.allow(wanted) {
             let soft = limits.all().len();
@@ -236,7 +261,7 @@ impl<V: Vector> Survey<V> {
             wanted = limits.solve(soft, wanted, me.speed);
         }
         let followed = if self.followed_count > 0 { self.follow(wanted, choice.headway) } else { wanted };
-        (followed + self.sidestep.at_most(1.0) * (tune(6, SIDESTEP) * me.speed)).at_most(me.speed)
+        (followed + self.sidestep.at_most(1.0) * (SIDESTEP * me.speed)).at_most(me.speed)
     }
 
     /// Slows a velocity to keep behind those in its way. Before one that comes at it, it backs off.
@@ -249,13 +274,13 @@ impl<V: Vector> Survey<V> {
             let half_chord_squared = other.radii * other.radii - (other.offset.squared() - ahead * ahead);
             if ahead > 0.0 && half_chord_squared > 0.0 {
                 let room = greater(ahead - half_chord_squared.sqrt(), 0.0);
-                let theirs = tune(7, 0.5) * other.velocity.dot(heading);
+                let theirs = 0.5 * other.velocity.dot(heading);
                 speed = lesser(
                     speed,
                     room / headway + if other.press > 0.0 { greater(theirs, 0.0) + other.press } else { theirs },
                 );
             }
         }
-        heading * greater(speed, -tune(8, 1.0) * most)
+        heading * greater(speed, -most)
     }
 }

@@ -47,7 +47,7 @@ pub struct Disc<V> {
     pub speed: f32,
     pub stance: Stance,
     pub priority: u8,
-    /// It has been held up lately.
+    /// It has been held up lately, near a passage.
     pub is_queueing: bool,
     /// The game moves it, so it can steer but cannot be pushed.
     pub is_pinned: bool,

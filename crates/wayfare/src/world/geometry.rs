@@ -30,7 +30,7 @@ impl World {
             kind
         });
         let mut world = Self::of_kinds(kinds.collect());
-        (world.source, world.threads) = (Some(baked.source), agents[0].threads);
+        (world.source, world.threads) = (Some(Arc::new(baked.source)), agents[0].threads);
         Ok((world, baked.report))
     }
 
@@ -43,13 +43,15 @@ impl World {
                 format!("has its origin at {}, and the world at {}", level.origin(), self.mesh().origin()),
             ));
         }
-        let agents =
-            self.kinds.iter().filter(|kind| kind.parent.is_none()).map(|kind| kind.mesh.settings().map(Metrics::new));
-        let agents = agents
-            .collect::<Option<_>>()
-            .ok_or_else(|| Error::value("level", "cannot be given to a mesh made from polygons"))?;
-        self.source = Some(Workers::run(self.threads, |workers| read_level(level, agents, workers))?);
+        let agents = self.baked_agents()?;
+        self.source = Some(Arc::new(Workers::run(self.threads, |workers| read_level(level, agents, workers))?));
         Ok(())
+    }
+
+    pub(super) fn baked_agents(&self) -> Result<Vec<Metrics>, Error> {
+        let baked = self.kinds.iter().filter(|kind| kind.parent.is_none());
+        let agents: Option<_> = baked.map(|kind| kind.mesh.settings().map(Metrics::new)).collect();
+        agents.ok_or_else(|| Error::value("level", "cannot be given to a mesh made from polygons"))
     }
 
     /// Adds an instance of a mesh to the level. The next publish bakes the tiles that it touches, with the same
@@ -77,7 +79,7 @@ impl World {
 
     pub(super) fn source_mut(&mut self) -> Result<&mut Source, Error> {
         let cause = "cannot be baked without the level; make the world with `World::bake`, or call `set_level`";
-        self.source.as_mut().ok_or_else(|| Error::value("geometry", cause))
+        self.source.as_mut().map(Arc::make_mut).ok_or_else(|| Error::value("geometry", cause))
     }
 
     fn edit_geometry(&mut self, id: GeometryId, mesh: Option<TriMesh>) -> Result<(), Error> {

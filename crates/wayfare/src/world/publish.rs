@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use super::background::Background;
 use super::changes::Changes;
 use super::rebuild::{Built, Job, Relinking, TileWork};
 use super::state::{Pending, Running, World};
@@ -32,17 +33,16 @@ impl World {
     /// wait for the next publish. Nothing is published until [`finish_publish`](Self::finish_publish).
     pub fn publish_in_background(&mut self) -> Result<Progress, Error> {
         self.check_ready()?;
-        let (batch, progress) = (std::mem::take(&mut self.pending), Progress::new());
-        let job = Arc::new(self.plan(&batch));
-        let (theirs, watched) = (job.clone(), progress.clone());
-        let thread = std::thread::Builder::new().spawn(move || theirs.run(&watched)).map_err(|_| job.run(&progress));
-        self.running = Some(Running { batch, progress: progress.clone(), age: 0, thread });
+        let batch = std::mem::take(&mut self.pending);
+        let work = Arc::new(Background::start(Arc::new(self.plan(&batch))));
+        let progress = work.progress.clone();
+        self.running = Some(Running { batch, age: 0, work });
         Ok(progress)
     }
 
     /// Whether a background publish is still working, so that [`finish_publish`](Self::finish_publish) would wait.
     pub fn is_busy(&self) -> bool {
-        self.running.as_ref().is_some_and(|running| running.thread.as_ref().is_ok_and(|thread| !thread.is_finished()))
+        self.running.as_ref().is_some_and(|running| running.work.is_busy())
     }
 
     /// Waits for the background publish and makes it the current version; `None` if there is none.
@@ -50,12 +50,8 @@ impl World {
     /// For the same result on every machine, call this a fixed number of ticks after starting it. To never wait,
     /// call it once the world [is not busy](Self::is_busy). If it was cancelled, its edits stay pending.
     pub fn finish_publish(&mut self) -> Result<Option<Changes>, Error> {
-        let Some(Running { batch, progress, thread, .. }) = self.running.take() else { return Ok(None) };
-        let built = match thread {
-            Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
-            Err(built) => built,
-        };
-        self.commit(batch, progress.check().and(built)).map(Some)
+        let Some(Running { batch, work, .. }) = self.running.take() else { return Ok(None) };
+        self.commit(batch, work.wait()).map(Some)
     }
 
     /// Whether any edit is waiting to be published.

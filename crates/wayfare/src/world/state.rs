@@ -2,22 +2,20 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
-use std::thread::JoinHandle;
 
 use glam::{Quat, Vec3};
 
+use super::background::Background;
 use super::changes::Changes;
 use super::index::TileIndex;
 use super::items::{AreaVolume, Door, Link, Obstacle};
 use super::reader::WorldReader;
-use super::rebuild::{Built, Kind, TileData, links_of};
+use super::rebuild::{Kind, TileData, links_of};
 use crate::area::{Area, Areas};
 use crate::bake::Source;
 use crate::carve::{Body, Cutter, Effect};
-use crate::error::Error;
 use crate::geometry::{Rect, lift};
 use crate::mesh::{LinkId, NavMesh, TileCoord};
-use crate::work::Progress;
 
 /// Meshes for one or more sizes of agent, with the obstacles, areas, doors, links and tiles that come and go.
 ///
@@ -64,7 +62,7 @@ pub struct World {
     pub(super) cutters: BTreeMap<u64, Cutter>,
     pub(super) cutter_index: TileIndex,
     pub(super) link_index: TileIndex,
-    pub(super) source: Option<Source>,
+    pub(super) source: Option<Arc<Source>>,
     /// Tiles whose geometry has changed since they were baked, so that loading one bakes it again.
     pub(super) outdated: BTreeSet<TileCoord>,
     pub(super) pending: Pending,
@@ -87,7 +85,7 @@ pub struct Tracked {
 }
 
 /// The edits since the last publish.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Pending {
     pub cut: BTreeSet<TileCoord>,
     pub locked: BTreeSet<TileCoord>,
@@ -119,21 +117,12 @@ impl Pending {
 }
 
 /// A batch that is being built in the background.
+#[derive(Clone)]
 pub struct Running {
     pub batch: Pending,
-    pub progress: Progress,
     /// How many ticks of a crowd have begun since it was started.
     pub age: u32,
-    /// Or the result, where no thread could be started.
-    pub thread: Result<JoinHandle<Result<Built, Error>>, Result<Built, Error>>,
-}
-
-impl Drop for World {
-    fn drop(&mut self) {
-        if let Some(running) = &self.running {
-            running.progress.cancel();
-        }
-    }
+    pub work: Arc<Background>,
 }
 
 impl std::fmt::Debug for World {

@@ -32,6 +32,16 @@ impl World {
 
     /// Loads a tile, in any order. It must come from a world with this one's origin, tile size and baked agent types.
     pub fn load_tile(&mut self, tile: TileData) -> Result<(), Error> {
+        self.check_tile(&tile)?;
+        if self.outdated.contains(&tile.coord) {
+            self.pending.baked.insert(tile.coord);
+        }
+        self.pending.streamed.insert(tile.coord, Some(tile));
+        self.pending.may_open = true;
+        Ok(())
+    }
+
+    pub(super) fn check_tile(&self, tile: &TileData) -> Result<(), Error> {
         let key = |header: &Header| (header.origin, header.tile_size, header.settings.clone());
         let ours = self.kinds.iter().filter(|kind| kind.parent.is_none()).map(|kind| key(&kind.mesh.0.header));
         if !ours.eq(tile.bases.iter().map(|base| key(&base.0))) {
@@ -41,11 +51,6 @@ impl World {
                 format!("{x}, {z} was baked with another origin, tile size or agent than this world"),
             ));
         }
-        if self.outdated.contains(&tile.coord) {
-            self.pending.baked.insert(tile.coord);
-        }
-        self.pending.streamed.insert(tile.coord, Some(tile));
-        self.pending.may_open = true;
         Ok(())
     }
 

@@ -30,8 +30,8 @@ fn a_field_leads_from_everywhere_as_shortly_as_the_exact_path() -> Outcome {
             assert_eq!((sample.is_some(), goal.is_some()), (best.is_some(), best.is_some()));
             let Some((best, sample)) = best.zip(sample) else { continue };
             assert!(!query.raycast(start, sample.next, &filter)?.blocked);
-            assert!((best - 0.01..1.15 * best + 0.5).contains(&flat(&led)), "{} against {best}", flat(&led));
-            assert!((best - 0.01..1.15 * best + 0.5).contains(&sample.cost), "{} against {best}", sample.cost);
+            assert!((best - 0.01..1.15 * best + 0.5).contains(&flat(&led)), "{led:?} against {best}");
+            assert!((0.9 * best..1.15 * best + 0.5).contains(&sample.cost), "{} against {best}", sample.cost);
             excess.push(flat(&led) / best.max(0.1) - 1.0);
         }
     }

@@ -11,6 +11,7 @@ mod open;
 mod orca;
 mod play;
 mod random_commands;
+mod snapshots;
 #[allow(dead_code, unused_imports)]
 #[path = "../world/support/mod.rs"]
 mod support;

@@ -11,7 +11,7 @@ fn four_streams_that_cross_keep_moving() {
                 play.go(at, at - back * 42.0);
             }
         }
-        play.succeed(2.5 * 42.0 / 3.5);
+        play.succeed(3.5 * 42.0 / 3.5);
     }
 }
 

@@ -78,7 +78,7 @@ impl Play {
             }
         }
         let busy: Vec<_> = self.crowd.agents().filter(|agent| agent.request().is_some()).collect();
-        panic!("not done after {limit} s; {} still move, such as {:#?}", busy.len(), &busy[..busy.len().min(3)]);
+        panic!("not done after {limit} s; {} still move, such as {:?}", busy.len(), &busy[..busy.len().min(3)]);
     }
 
     #[track_caller]

@@ -126,6 +126,8 @@ fn every_request_gets_one_result_and_nobody_leaves_the_mesh() {
         }
         game.requests.iter().for_each(|&request| _ = play.crowd.resume_move(request));
         play.run(31.0);
+        // A manual link that nobody sees to any more takes a minute to give up.
+        play.until(65.0, |play| play.crowd.agents().all(|agent| agent.link().is_none()));
         let ended: BTreeSet<_> = play.endings().map(|ending| ending.0).collect();
         assert_eq!((play.endings().count(), ended), (game.requests.len(), game.requests.into_iter().collect()));
         assert_eq!(play.count("crossing_started"), play.count("crossing_finished"));

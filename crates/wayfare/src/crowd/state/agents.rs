@@ -46,6 +46,19 @@ impl Agents {
         (Cast { meshes, tick: *tick, dt: *dt, specs, walks }, bodies, minds)
     }
 
+    /// As `clone_from`, keeping its memory.
+    pub fn copy(&mut self, other: &Self) {
+        let Self { meshes, tick, dt, specs, bodies, walks, minds, free } = other;
+        (self.tick, self.dt) = (*tick, *dt);
+        self.meshes.clone_from(meshes);
+        self.specs.clone_from(specs);
+        self.bodies.clone_from(bodies);
+        self.minds.clone_from(minds);
+        self.free.clone_from(free);
+        self.walks.resize(walks.len(), Walk::default());
+        self.walks.iter_mut().zip(walks).for_each(|(walk, other)| walk.copy(other));
+    }
+
     pub fn len(&self) -> usize {
         self.bodies.len()
     }

@@ -6,8 +6,10 @@ use glam::Vec3;
 
 use super::mind::{Mind, Need};
 use super::walk::Ending;
-use crate::mesh::NavMesh;
-use crate::query::Search;
+use crate::filter::Filter;
+use crate::mesh::{NavMesh, Place};
+use crate::query::{Location, Search, SearchStatus};
+use crate::search::Toll;
 use crate::world::Changes;
 
 /// How many searches run side by side. Each holds memory, and with several a long one does not hold up short ones.
@@ -32,6 +34,33 @@ pub struct Slot {
     pub outline: Vec<Vec3>,
     /// What has been published since the job began.
     pub missed: Changes,
+    pub recipe: Recipe,
+}
+
+/// All that was asked of a search, from which it can be made again.
+#[derive(Clone, Debug, Default)]
+pub struct Recipe {
+    pub ends: [Place; 2],
+    pub filter: Filter,
+    pub tolls: Vec<Toll>,
+    /// Of its steps so far.
+    pub budgets: Vec<u64>,
+}
+
+impl Slot {
+    /// Starts the search that its recipe asks for.
+    pub fn start(&mut self, mesh: &NavMesh) {
+        self.search.cancel().set_mesh(mesh);
+        self.search.tolls().clone_from(&self.recipe.tolls);
+        self.recipe.budgets.clear();
+        let [from, to] = self.recipe.ends.map(|place| Location::new(&mesh.0, place));
+        self.search.start(from, to, &self.recipe.filter).expect("places are finite, and of this version");
+    }
+
+    pub fn step(&mut self, budget: u64) -> SearchStatus {
+        self.recipe.budgets.push(budget);
+        self.search.step(budget)
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -47,9 +76,18 @@ pub struct Job {
 
 impl Searches {
     pub fn new(mesh: &NavMesh) -> Self {
-        let slot =
-            Slot { search: Search::new(mesh.query()), job: None, outline: Vec::new(), missed: Changes::default() };
+        let (job, outline, missed, recipe) = Default::default();
+        let slot = Slot { search: Search::new(mesh.query()), job, outline, missed, recipe };
         Self { queue: VecDeque::new(), slots: vec![slot; SLOTS], turn: 0, debt: 0 }
+    }
+
+    /// As `clone_from`, without the memory of idle slots.
+    pub fn copy(&mut self, other: &Self) {
+        (self.turn, self.debt) = (other.turn, other.debt);
+        self.queue.clone_from(&other.queue);
+        for (slot, other) in self.slots.iter_mut().zip(&other.slots) {
+            if other.job.is_some() { *slot = other.clone() } else { slot.job = None }
+        }
     }
 
     /// Queues a search in place of any that the agent has.

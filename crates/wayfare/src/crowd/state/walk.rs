@@ -64,7 +64,7 @@ pub struct Walk {
     pub asked: Vec3,
     pub projected: Vec3,
     /// The lowest and highest corner of a rectangle round it.
-    bounds: [Vec2; 2],
+    pub bounds: [Vec2; 2],
 }
 
 impl Walk {
@@ -77,7 +77,7 @@ impl Walk {
     /// As `clone_from`, keeping its memory.
     pub fn copy(&mut self, other: &Self) {
         self.clear();
-        self.corners.reserve(USUAL_CORNERS);
+        self.corners.reserve(if other.corners.is_empty() { 0 } else { USUAL_CORNERS });
         self.corners.extend(&other.corners);
         self.outline.extend(&other.outline);
         *self =

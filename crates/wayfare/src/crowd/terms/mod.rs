@@ -12,6 +12,7 @@ mod settings;
 pub use agent::{Agent, AgentState, Avoidance, Driver};
 pub use event::{Event, EventKind};
 pub use formation::Formation;
+pub(crate) use formation::Pattern;
 pub use ids::{AgentId, CrossingId, FormationId, RequestId};
 pub use outcome::{AbortReason, Cause, MoveResult};
 pub use patrol::Patrol;

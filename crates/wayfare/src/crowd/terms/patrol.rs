@@ -11,7 +11,7 @@ use crate::error::{Error, check_range};
 pub struct Patrol {
     /// Each with the seconds to wait there.
     pub(crate) waypoints: Vec<(Vec3, f32)>,
-    turns_back: bool,
+    pub(crate) turns_back: bool,
 }
 
 impl Patrol {

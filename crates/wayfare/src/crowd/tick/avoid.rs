@@ -7,7 +7,6 @@ use crate::crowd::terms::{Agent, AgentState, Avoidance, Driver};
 use crate::geometry::{greater, lesser, plan, ring};
 use crate::steer::{Approach, Choice, Disc, Grid, Limit, Limits, Nearest, Scenery, Stance, Touches, Vector};
 use crate::steer::{choose, keep_off, steer_round};
-use crate::tune;
 
 /// An agent is held up while it gets less than this share of the speed that it wants.
 const HELD: f32 = 0.5;
@@ -36,7 +35,7 @@ pub struct Surroundings<'a> {
 /// How far from its centre an agent looks for the edges of others, in metres: a second's walk.
 #[inline]
 pub fn sight(agent: &Agent) -> f32 {
-    agent.radius + greater(greater(agent.speed * tune(10, 1.0), 4.0 * agent.radius), agent.separation)
+    agent.radius + greater(greater(agent.speed, 4.0 * agent.radius), agent.separation)
 }
 
 #[inline]
@@ -70,7 +69,7 @@ pub fn describe(cast: Cast, index: usize, body: &Body) -> Disc<Vec2> {
         speed: agent.speed,
         stance,
         priority: agent.priority,
-        is_queueing: jostle.is_queueing,
+        is_queueing: jostle.is_queueing && body.lookout.current.is_some(),
         is_pinned: agent.driver != Driver::Crowd,
         goal: jostle.goal,
         to_go,
@@ -101,10 +100,11 @@ pub fn avoid(around: &Surroundings, index: usize, body: &mut Body, touches: &mut
     let least = me.radius + greater(greater(2.0 * me.speed * dt, me.radius), agent.separation);
     around.grid.find(me.at, [least, greater(sight(agent), least)], gap, &mut near);
     let scenery = Nearby::new(around, index, body);
-    let headway = greater(tune(11, 1.0) * me.speed / (1.5 * agent.grip()), dt);
+    let headway = greater(me.speed / (1.5 * agent.grip()), dt);
     let mut choice = Choice {
         velocity: me.velocity,
         headway,
+        pressure: body.jostle.pressure,
         separation: agent.separation,
         excuse: f32::INFINITY,
         ..Choice::default()
@@ -117,9 +117,8 @@ pub fn avoid(around: &Surroundings, index: usize, body: &mut Body, touches: &mut
     let jostle = &mut body.jostle;
     (jostle.has_company, jostle.touches_group) = (!near.items().is_empty(), choice.touches_group);
     (jostle.excuse, jostle.blocker) = (Some(choice.excuse).filter(|excuse| excuse.is_finite()), choice.blocker);
-    let is_held = me.pace > 0.0 && (choice.velocity.dot(me.heading) < tune(12, HELD) * me.pace || jostle.stall > 0.5);
-    jostle.pressure =
-        (jostle.pressure + dt / if is_held { tune(13, QUEUE_AFTER) } else { -tune(14, RELEASE_AFTER) }).clamp(0.0, 1.0);
+    let is_held = me.pace > 0.0 && (choice.velocity.dot(me.heading) < HELD * me.pace || jostle.stall > 0.5);
+    jostle.pressure = (jostle.pressure + dt / if is_held { QUEUE_AFTER } else { -RELEASE_AFTER }).clamp(0.0, 1.0);
     jostle.is_queueing = jostle.pressure == 1.0 || (jostle.is_queueing && jostle.pressure > 0.0);
     if jostle.has_company || !around.hazards.is_empty() {
         body.desired = choice.velocity.to_world();

@@ -4,7 +4,7 @@ use crate::crowd::handle::Crowd;
 use crate::crowd::state::{Ending, Job, Need, Slot};
 use crate::crowd::terms::Agent;
 use crate::mesh::{NavMesh, Place};
-use crate::query::{Location, PathStatus, SearchStatus};
+use crate::query::{PathStatus, SearchStatus};
 
 /// How many expansions a search gets before it is the next one's turn.
 pub const SLICE: u64 = 128;
@@ -56,16 +56,15 @@ impl Crowd {
     }
 
     fn begin(&mut self, slot: usize, job: Job, aim: Place) -> u64 {
-        let (index, search) = (job.agent, &mut self.searches.slots[slot].search);
-        let mesh = self.agents.mesh(index);
-        search.cancel().set_mesh(mesh);
-        search.tolls().clear();
+        let (index, own) = (job.agent, &mut self.searches.slots[slot]);
+        let start = self.agents.bodies[index].place;
+        (own.recipe.ends, own.recipe.filter) = ([start, aim], self.agents.specs[index].filter.clone());
+        own.recipe.tolls.clear();
         if job.need == Need::Detour {
-            super::ways::list_tolls(&self.society, self.agents.bodies[index].place.at(), search.tolls());
+            super::ways::list_tolls(&self.society, start.at(), &mut own.recipe.tolls);
         }
-        let [from, to] = [self.agents.bodies[index].place, aim].map(|place| Location::new(&mesh.0, place));
-        search.start(from, to, &self.agents.specs[index].filter).expect("places are finite, and of this version");
-        let cost = OVERHEAD + search.expansions();
+        own.start(self.agents.mesh(index));
+        let cost = OVERHEAD + own.search.expansions();
         self.searches.slots[slot].job = Some(job);
         self.agents.minds[index].is_searching = true;
         self.stats.searches += 1;
@@ -96,17 +95,17 @@ impl Crowd {
 
     fn work(&mut self, slot: usize, job: Job, budget: u64) -> u64 {
         let is_overtaken = self.agents.minds[job.agent].order.as_ref().is_some_and(|o| o.discards >= MAX_DISCARDS);
-        let search = &mut self.searches.slots[slot].search;
-        let before = search.expansions();
-        let status = search.step(if is_overtaken { u64::MAX } else { budget });
-        let cost = search.expansions() - before;
+        let own = &mut self.searches.slots[slot];
+        let before = own.search.expansions();
+        let status = own.step(if is_overtaken { u64::MAX } else { budget });
+        let cost = own.search.expansions() - before;
         if status == SearchStatus::Finished { cost + self.conclude(slot, job) } else { cost.max(budget.min(1)) }
     }
 
     /// Uses a finished search. Returns the cost of going on to its first stage, if it has stages.
     fn conclude(&mut self, slot: usize, mut job: Job) -> u64 {
         let (index, stage_length) = (job.agent, self.stage_length(job.agent));
-        let Slot { search, job: current, outline, missed } = &mut self.searches.slots[slot];
+        let Slot { search, job: current, outline, missed, .. } = &mut self.searches.slots[slot];
         (*current, self.agents.minds[index].is_searching) = (None, false);
         let (route, path, walk) = (&mut self.scratch.route, &mut self.scratch.path, &mut self.scratch.walk);
         search.finish_route(route).expect("the search is finished");

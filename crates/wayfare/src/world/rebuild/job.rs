@@ -45,6 +45,7 @@ pub struct Job {
     pub threads: usize,
 }
 
+#[derive(Clone)]
 pub struct Built {
     pub kinds: Vec<Kind>,
     pub changes: Changes,
@@ -105,7 +106,7 @@ impl Job {
             kind.gates.put(coord, gates.filter(|gates| !gates.is_empty()));
             let old = kind.mesh.0.sectors.at(coord).map(|(_, sector)| &sector.content);
             let is_same = |old: &Content, new: &Content| {
-                Arc::ptr_eq(&old.tile.footing, &new.tile.footing)
+                (Arc::ptr_eq(&old.tile.footing, &new.tile.footing) || old.tile.footing == new.tile.footing)
                     && old.locks == new.locks
                     && old.tile.polygons == new.tile.polygons
             };

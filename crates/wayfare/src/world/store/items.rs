@@ -11,7 +11,7 @@ use crate::world::items::{AgentTypes, AreaVolume, Door, Link, LinkKind, Obstacle
 const LINK_KINDS: [LinkKind; 6] =
     [LinkKind::Other, LinkKind::Jump, LinkKind::Drop, LinkKind::Ladder, LinkKind::Lift, LinkKind::Teleporter];
 
-fn write_shape(out: &mut Writer, shape: &Shape) {
+pub fn write_shape(out: &mut Writer, shape: &Shape) {
     match &shape.0 {
         Form::Cuboid(size) => {
             out.u8(0);
@@ -33,7 +33,7 @@ fn write_shape(out: &mut Writer, shape: &Shape) {
     }
 }
 
-fn read_shape(input: &mut Reader) -> Result<Shape, Error> {
+pub fn read_shape(input: &mut Reader) -> Result<Shape, Error> {
     Ok(match input.u8()? {
         0 => Shape::cuboid(input.point()?),
         1 => Shape::cylinder(input.f32()?, input.f32()?),

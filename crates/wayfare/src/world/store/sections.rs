@@ -32,16 +32,7 @@ impl World {
         self.kinds.iter().for_each(|kind| write_mesh(&mut file, &kind.mesh.0));
         file.section(WORLD, |out| {
             self.kinds.iter().for_each(|kind| write_kind(out, kind));
-            out.u64(self.next_id);
-            write_items(out, &self.obstacles, |out, tracked| {
-                write_obstacle(out, &tracked.obstacle);
-                write_pose(out, tracked.anchor);
-                out.floats(&[tracked.wait, tracked.extent]);
-            });
-            write_items(out, &self.volumes, write_volume);
-            write_items(out, &self.doors, write_door);
-            write_items(out, &self.links, |out, link| write_link(out, link));
-            out.list(&Vec::from_iter(&self.outdated), |out, &&coord| write_coord(out, coord));
+            self.write_items(out);
         });
         Ok(file.finish())
     }
@@ -55,23 +46,35 @@ impl World {
         let Some(&(_, mut input)) = sections.iter().find(|section| section.0 == WORLD) else {
             return Ok(Self::new(meshes.swap_remove(0)));
         };
-        let mut kinds: Vec<Kind> = Vec::new();
-        for mesh in meshes {
-            let kind = read_kind(&mut input, Kind::new(mesh))?;
-            let is_baked = |parent: usize| kinds.get(parent).is_some_and(|parent| parent.parent.is_none());
-            require(kind.parent.is_none_or(is_baked), "an agent type has no parent")?;
-            kinds.push(kind);
-        }
-        let mut world = Self::of_kinds(kinds);
-        world
-            .read_items(&mut input)
-            .map_err(|error| if matches!(error, Error::InvalidFile(_)) { error } else { damaged(error) })?;
-        world.outdated = input.list(|input| read_coord(input, tile_size))?.into_iter().collect();
-        world.pending = Pending::default();
+        let kinds = meshes.into_iter().map(|mesh| read_kind(&mut input, Kind::new(mesh)));
+        let mut world = Self::of_kinds(check_kinds(kinds.collect::<Result<_, _>>()?)?);
+        world.read_items(&mut input)?;
         world.check_ends().map(|()| world)
     }
 
-    fn read_items(&mut self, input: &mut Reader) -> Result<(), Error> {
+    pub(super) fn write_items(&self, out: &mut Writer) {
+        out.u64(self.next_id);
+        write_items(out, &self.obstacles, |out, tracked| {
+            write_obstacle(out, &tracked.obstacle);
+            write_pose(out, tracked.anchor);
+            out.floats(&[tracked.wait, tracked.extent]);
+        });
+        write_items(out, &self.volumes, write_volume);
+        write_items(out, &self.doors, write_door);
+        write_items(out, &self.links, |out, link| write_link(out, link));
+        out.put(&self.outdated);
+    }
+
+    /// They count as published.
+    pub(super) fn read_items(&mut self, input: &mut Reader) -> Result<(), Error> {
+        self.place_items(input)
+            .map_err(|error| if matches!(error, Error::InvalidFile(_)) { error } else { damaged(error) })?;
+        self.outdated = input.list(|input| read_coord(input, self.mesh().tile_size()))?.into_iter().collect();
+        self.pending = Pending::default();
+        Ok(())
+    }
+
+    fn place_items(&mut self, input: &mut Reader) -> Result<(), Error> {
         self.next_id = input.u64()?;
         let (next_id, mut seen) = (self.next_id, std::collections::BTreeSet::new());
         require(next_id < 1 << 62, "its ids are out of range")?;
@@ -111,7 +114,7 @@ fn write_items<T>(out: &mut Writer, items: &BTreeMap<u64, T>, write: impl Fn(&mu
 }
 
 /// A type's parent, and those of its bases that differ from the published tiles.
-fn write_kind(out: &mut Writer, kind: &Kind) {
+pub fn write_kind(out: &mut Writer, kind: &Kind) {
     out.option(kind.parent.as_ref(), |out, &parent| out.u8(parent as u8));
     let published = |base: &Base| kind.mesh.0.sectors.at(base.tile.coord).map(|(_, sector)| sector.tile());
     let differs = |base: &&Base| {
@@ -126,7 +129,14 @@ fn write_kind(out: &mut Writer, kind: &Kind) {
     });
 }
 
-fn read_kind(input: &mut Reader, mut kind: Kind) -> Result<Kind, Error> {
+pub fn check_kinds(kinds: Vec<Kind>) -> Result<Vec<Kind>, Error> {
+    require((1..=MAX_AGENT_TYPES).contains(&kinds.len()), "it has no agent type, or too many")?;
+    let is_baked = |before: &[Kind], parent: usize| before.get(parent).is_some_and(|parent| parent.parent.is_none());
+    let have_parents = (0..kinds.len()).all(|k| kinds[k].parent.is_none_or(|parent| is_baked(&kinds[..k], parent)));
+    require(have_parents, "an agent type has no parent").map(|()| kinds)
+}
+
+pub fn read_kind(input: &mut Reader, mut kind: Kind) -> Result<Kind, Error> {
     kind.parent = input.option(Reader::u8)?.map(usize::from);
     let size = kind.mesh.tile_size();
     input.list(|input| {

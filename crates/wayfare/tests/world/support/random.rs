@@ -2,6 +2,7 @@
 
 use wayfare::{Quat, Vec3};
 
+#[derive(Clone)]
 pub struct Random(u64);
 
 impl Random {

@@ -1,0 +1,141 @@
+//! A snapshot as a file. Searches and flow fields are stored as what was asked of them, and are made again.
+
+use std::sync::Arc;
+
+use super::Snapshot;
+use super::check::has_place;
+use crate::crowd::state::{Agents, Flow, Flows, Searches, Slot};
+use crate::error::Error;
+use crate::file::{FileWriter, MESH, Reader, Shelf, TILE, Tag, VERSION, Writer, damaged, require, sections};
+use crate::mesh::{NavMesh, Place};
+use crate::search::Field;
+use crate::world::Moment;
+
+const SNAPSHOT: Tag = *b"SNAP";
+
+impl Snapshot {
+    /// The snapshot as a file, versioned and checksummed like a `.nav` file. It holds the meshes and the level too, so
+    /// nothing else is needed to go on from it. If a background publish was under way, this waits for it.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let (mut file, mut shelf) = (FileWriter::new(), Shelf::default());
+        file.section(SNAPSHOT, |out| {
+            self.world.write(out, &mut shelf);
+            out.list(&self.agents.meshes, |out, mesh| shelf.put(out, mesh));
+            write_agents(out, &self.agents);
+            write_searches(out, &self.searches, |out, mesh| shelf.put(out, mesh));
+            write_flows(out, &self.flows);
+            out.put(&self.settings);
+            out.put(&self.tickets);
+            out.put(&self.society);
+            out.put(&self.counters);
+            out.put(&self.log);
+        });
+        shelf.write(&mut file);
+        file.finish()
+    }
+
+    /// Reads what [`to_bytes`](Self::to_bytes) wrote. Any damaged byte is an error.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
+        let sections = sections(bytes, &[SNAPSHOT, VERSION, MESH, TILE])?;
+        let found = sections.iter().find(|section| section.0 == SNAPSHOT);
+        let input =
+            &mut found.ok_or_else(|| Error::InvalidFile("the file holds a mesh, not a snapshot".into()))?.1.clone();
+        let shelf = Shelf::read(&sections)?;
+        let (world, agents) = (Moment::read(input, &shelf)?, read_agents(input, &shelf)?);
+        super::check::check_agents(&agents, world.world())?;
+        let snapshot = Self {
+            searches: read_searches(input, &shelf, &agents)?,
+            flows: read_flows(input, &agents.meshes)?,
+            settings: input.get()?,
+            tickets: input.get()?,
+            society: input.get()?,
+            counters: input.get()?,
+            log: input.get()?,
+            world,
+            agents,
+        };
+        snapshot.check().map(|()| snapshot)
+    }
+}
+
+pub fn write_agents(out: &mut Writer, agents: &Agents) {
+    let Agents { meshes: _, tick, dt, specs, bodies, walks, minds, free } = agents;
+    out.put(&(*tick, *dt));
+    out.put(specs);
+    out.put(bodies);
+    out.put(walks);
+    out.put(minds);
+    out.put(free);
+}
+
+fn read_agents(input: &mut Reader, shelf: &Shelf) -> Result<Agents, Error> {
+    Ok(Agents {
+        meshes: input.list(|input| shelf.get(input))?,
+        tick: input.get()?,
+        dt: input.get()?,
+        specs: input.get()?,
+        bodies: input.get()?,
+        walks: input.get()?,
+        minds: input.get()?,
+        free: input.get()?,
+    })
+}
+
+pub fn write_searches(out: &mut Writer, searches: &Searches, mut write_mesh: impl FnMut(&mut Writer, &NavMesh)) {
+    let Searches { queue, slots, turn, debt } = searches;
+    out.put(queue);
+    out.put(&(*turn, *debt));
+    for Slot { search, job, outline, missed, recipe } in slots {
+        out.option(job.as_ref(), |out, job| {
+            write_mesh(out, search.mesh());
+            out.put(job);
+            out.put(outline);
+            out.put(missed);
+            out.put(recipe);
+        });
+    }
+}
+
+fn read_searches(input: &mut Reader, shelf: &Shelf, agents: &Agents) -> Result<Searches, Error> {
+    let mut searches = Searches::new(&agents.meshes[0]);
+    (searches.queue, searches.turn, searches.debt) = input.get()?;
+    for slot in &mut searches.slots {
+        input.option(|input| {
+            let mesh = shelf.get(input)?;
+            (slot.job, slot.outline, slot.missed, slot.recipe) =
+                (Some(input.get()?), input.get()?, input.get()?, input.get()?);
+            require(slot.recipe.ends.iter().all(|&end| has_place(&mesh, end)), "a search is off the mesh")?;
+            let budgets = std::mem::take(&mut slot.recipe.budgets);
+            slot.start(&mesh);
+            budgets.into_iter().for_each(|budget| _ = slot.step(budget));
+            Ok(())
+        })?;
+    }
+    Ok(searches)
+}
+
+pub fn write_flows(out: &mut Writer, flows: &Flows) {
+    out.u64(flows.made);
+    out.list(&flows.fields, |out, Flow { number, kind, filter, choices, field }| {
+        out.put(&(*number, *kind, field.expansions));
+        out.put(filter);
+        out.put(choices);
+        out.put(&field.goals);
+    });
+}
+
+fn read_flows(input: &mut Reader, meshes: &[NavMesh]) -> Result<Flows, Error> {
+    let made = input.u64()?;
+    let fields = input.list(|input| {
+        let (number, kind, expansions) = input.get::<(u64, crate::world::AgentType, u64)>()?;
+        let (filter, choices, goals): (_, Option<Arc<[_]>>, Vec<Option<Place>>) = input.get()?;
+        let mesh = meshes.get(kind.index()).ok_or_else(|| damaged("a flow field has no mesh"))?;
+        let is_whole = goals.len() == choices.as_ref().map_or(1, |choices| choices.len());
+        require(is_whole && goals.iter().flatten().all(|&goal| has_place(mesh, goal)), "a flow field's goal is wrong")?;
+        let mut field = Field::new(mesh.0.rules(&filter));
+        field.start(&mesh.0, mesh.0.rules(&filter), goals.into_iter());
+        field.grow(&mesh.0, f32::INFINITY, expansions);
+        Ok(Flow { number, kind, filter, choices, field: Arc::new(field) })
+    })?;
+    Ok(Flows { fields, made })
+}

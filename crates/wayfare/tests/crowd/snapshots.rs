@@ -1,0 +1,130 @@
+//! A restored simulation goes on exactly as the one that was saved.
+
+use crate::play::*;
+use crate::random_commands::{Game, settings, stage};
+
+/// Plays on, and lists each tick's hash and events.
+fn record(crowd: &mut Crowd, game: &mut Game, random: &mut Random, ticks: u32) -> Vec<(u64, Vec<Event>)> {
+    let tick = |_| {
+        crowd.step(1.0 / 30.0).unwrap();
+        game.act(crowd, random);
+        (crowd.state_hash(), crowd.events().to_vec())
+    };
+    (0..ticks).map(tick).collect()
+}
+
+#[test]
+fn random_play_repeats_from_any_moment_in_memory_and_from_bytes() -> Outcome {
+    for case in 0..8 {
+        let (mut crowd, mut game) = (Crowd::with_settings(stage(), settings(case))?, Game::default());
+        let mut random = Random::new(case);
+        for _ in 0..20 {
+            let (snapshot, saved) = (crowd.snapshot(), (game.clone(), random.clone()));
+            let first = record(&mut crowd, &mut game, &mut random, 100);
+            let mut other = Crowd::from_snapshot(&Snapshot::from_bytes(&snapshot.to_bytes())?);
+            crowd.restore(&snapshot);
+            for (name, crowd) in [("in memory", &mut crowd), ("from bytes", &mut other)] {
+                let again = record(crowd, &mut saved.0.clone(), &mut saved.1.clone(), 100);
+                let differs = first.iter().zip(&again).position(|(a, b)| a != b);
+                assert_eq!(differs, None, "{name} after tick {}", snapshot.tick());
+            }
+        }
+    }
+    Ok(())
+}
+
+/// A search is half done, an agent is on a link with another in the queue, and a carve is being built.
+pub fn busy() -> Crowd {
+    let mut play = Play::with(stage(), |s| (s.search_budget, s.publishing) = (2, Publishing::Background));
+    let climbers = [7.0, 5.5].map(|z| play.go(v(23.0, 0.0, z), v(18.0, 3.0, z + 2.0)).agent());
+    play.until(20.0, |play| climbers.iter().any(|&id| play.view(id).link().is_some()));
+    let walker = play.go(v(12.0, 0.0, 2.0), v(10.0, 3.0, 17.0)).agent();
+    play.crowd.world_mut().add_obstacle(crate_at(6.0, 3.0, 1.0, 3.0)).unwrap();
+    play.until(1.0, |play| play.crowd.stats().searches > 0);
+    play.crowd.world_mut().add_obstacle(crate_at(2.0, 5.0, 1.0, 1.0)).unwrap();
+    assert!(play.view(walker).is_path_pending() && climbers.iter().any(|&id| play.view(id).link().is_some()));
+    play.crowd
+}
+
+fn hash_after(mut crowd: Crowd, ticks: u32) -> u64 {
+    (0..ticks).for_each(|_| crowd.step(1.0 / 30.0).unwrap());
+    assert!(crowd.agents().all(|agent| agent.request().is_none() && agent.position().y == 3.0));
+    crowd.state_hash()
+}
+
+#[test]
+fn a_busy_moment_goes_on_alike_in_a_new_process() -> Outcome {
+    if let Some(file) = std::env::var_os("WAYFARE_SNAPSHOT") {
+        let snapshot = Snapshot::from_bytes(&std::fs::read(file).unwrap())?;
+        println!("hash {}", hash_after(Crowd::from_snapshot(&snapshot), 1000));
+        return Ok(());
+    }
+    let (crowd, file) = (busy(), format!("{}/{}.snapshot", env!("CARGO_TARGET_TMPDIR"), std::process::id()));
+    std::fs::write(&file, crowd.snapshot().to_bytes()).unwrap();
+    let mut child = std::process::Command::new(std::env::current_exe().unwrap());
+    let output = child.args(["in_a_new_process", "--nocapture"]).env("WAYFARE_SNAPSHOT", &file).output().unwrap();
+    std::fs::remove_file(file).unwrap();
+    assert!(
+        String::from_utf8_lossy(&output.stdout).contains(&format!("hash {}\n", hash_after(crowd, 1000))),
+        "{output:?}"
+    );
+    Ok(())
+}
+
+#[test]
+fn cancelling_a_publish_does_not_reach_back_into_a_snapshot() -> Outcome {
+    let mut crowd = Crowd::new(yard(16.0, 16.0));
+    crowd.world_mut().add_obstacle(crate_at(8.0, 8.0, 2.0, 2.0))?;
+    let (progress, reader) = (crowd.world_mut().publish_in_background()?, crowd.world().reader());
+    let snapshot = crowd.snapshot();
+    progress.cancel();
+    assert_eq!(crowd.world_mut().finish_publish(), Err(Error::Cancelled));
+    for _ in 0..2 {
+        crowd.restore(&snapshot);
+        assert!(is_walkable(&reader.mesh(), v(8.0, 0.0, 8.0)));
+        crowd.world_mut().finish_publish()?;
+        assert!(!is_walkable(&reader.mesh(), v(8.0, 0.0, 8.0)));
+    }
+    Ok(())
+}
+
+#[test]
+fn geometry_can_be_edited_after_loading() -> Outcome {
+    let mut first = busy();
+    let mut second = Crowd::from_snapshot(&Snapshot::from_bytes(&first.snapshot().to_bytes())?);
+    let (mesh, place) = block([14.0, 0.0, 20.0], [20.0, 1.0, 23.0]);
+    for crowd in [&mut first, &mut second] {
+        crowd.world_mut().add_geometry(&mesh, place)?;
+        (0..20).try_for_each(|_| crowd.step(0.1))?;
+        assert!(is_walkable(crowd.world().mesh(), v(17.0, 1.0, 21.5)));
+    }
+    assert!(first.snapshot().to_bytes() == second.snapshot().to_bytes());
+    Ok(())
+}
+
+#[test]
+fn the_hash_notices_a_millimetre_and_damage_is_refused() -> Outcome {
+    let mut crowd = busy();
+    let (hash, bytes) = (crowd.state_hash(), crowd.snapshot().to_bytes());
+    let (id, at) = crowd.agents().map(|agent| (agent.id(), agent.position())).last().unwrap();
+    crowd.report_position(id, at + 0.001 * Vec3::X)?;
+    assert_ne!(crowd.state_hash(), hash);
+    for at in (0..bytes.len()).step_by(bytes.len() / 50) {
+        assert!(Snapshot::from_bytes(&with(bytes.clone(), |bytes| bytes[at] ^= 1)).is_err());
+    }
+    assert!(Snapshot::from_bytes(&crowd.world().mesh().to_bytes()).unwrap_err().to_string().contains("not a snapshot"));
+    Ok(())
+}
+
+#[test]
+fn any_number_of_threads_gives_one_hash() {
+    let hashes = [1, 2, 5].map(|threads| {
+        let mut play = Play::with(bake(&walled(96.0, &[(48.0, 4.0)])), |settings| settings.threads = threads);
+        for at in ranks(&mut Random::new(1), 900, 30, v(48.0, 0.0, 45.0), -Vec3::Z) {
+            play.go(at, v(at.x, 0.0, 90.0));
+        }
+        (0..90).for_each(|_| play.crowd.step(1.0 / 30.0).unwrap());
+        play.crowd.state_hash()
+    });
+    assert_eq!(hashes, [hashes[0]; 3]);
+}
