@@ -50,13 +50,13 @@ pub fn crowd(mesh: &NavMesh, trips: &[[Vec3; 2]], threads: usize) -> Result<Crow
     Ok(crowd)
 }
 
-/// Steps until every agent has its path.
+/// Makes one step in which every agent gets its path.
 pub fn set_off(crowd: &mut Crowd) -> Result<()> {
+    let (usual, mut unlimited) = (crowd.settings().clone(), crowd.settings().clone());
+    unlimited.search_budget = u32::MAX;
+    crowd.set_settings(unlimited)?;
     crowd.step(DT)?;
-    while crowd.stats().waiting > 0 {
-        crowd.step(DT)?;
-    }
-    Ok(())
+    Ok(crowd.set_settings(usual)?)
 }
 
 pub fn positions(crowd: &Crowd) -> Vec<Vec3> {

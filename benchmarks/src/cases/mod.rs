@@ -5,6 +5,7 @@ mod bake;
 mod carve;
 mod crowd;
 mod exact;
+mod flight;
 mod flow;
 mod memory;
 mod path;
@@ -48,6 +49,10 @@ pub const CASES: &[(&str, Case)] = &[
     ("crowd/rollback", |_, sides| crowd::rollback(sides)),
     ("avoid/10000", |_, sides| avoid::against_dodgy(10_000, 2, sides)),
     ("flow/siege", |_, sides| flow::siege(sides)),
+    ("flight/A1", |_, sides| flight::against_grid("A1", sides)),
+    ("flight/Complex", |_, sides| flight::against_grid("Complex", sides)),
+    ("volume/dungeon", |scenes, _| flight::bake_dungeon(&scenes.dungeon)),
+    ("volume/asteroids", |_, _| flight::bake_asteroids()),
     ("flock/1000", |_, sides| avoid::against_dodgy(1000, 3, sides)),
     ("scale/crowd", |_, _| crowd::alone(100_000)),
     ("scale/bake", |scenes, _| bake::alone(&scenes.tenfold_town)),

@@ -41,7 +41,7 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Bake the built-in castle, find a path up its stairs, and write a picture
+    /// Bake the built-in castle, draw a path up its stairs, and film its siege
     Demo(demo::Args),
     /// Describe a level, a navmesh or a scene
     Info(info::Args),

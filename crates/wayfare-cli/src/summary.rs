@@ -3,7 +3,7 @@
 use std::fmt::{self, Display};
 
 use serde::Serialize;
-use wayfare::{Areas, BakeSettings, Level, NavMesh, Vec3, World};
+use wayfare::{Areas, BakeSettings, Level, NavMesh, Vec3, Volume, World};
 
 use crate::output::Point;
 
@@ -59,6 +59,27 @@ pub struct MeshSummary {
     links: usize,
     obstacles: usize,
     doors: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    volume: Option<VolumeSummary>,
+}
+
+#[derive(Serialize)]
+struct VolumeSummary {
+    min: Point,
+    max: Point,
+    cell: f32,
+    max_radius: f32,
+    free_leaves: usize,
+    bytes: usize,
+}
+
+impl VolumeSummary {
+    fn new(volume: &Volume) -> Self {
+        let ((min, max), settings, mut free_leaves) = (volume.bounds(), volume.settings(), 0);
+        volume.visit_cells(min, max, |cell| free_leaves += usize::from(!cell.is_solid));
+        let [min, max] = [min, max].map(|corner| Point::new(volume.origin(), corner));
+        Self { min, max, cell: settings.cell, max_radius: settings.max_radius, free_leaves, bytes: volume.memory() }
+    }
 }
 
 #[derive(Clone, Serialize)]
@@ -100,6 +121,7 @@ impl MeshSummary {
             links: world.links().count(),
             obstacles: world.obstacles().count(),
             doors: world.doors().count(),
+            volume: world.volume().map(VolumeSummary::new),
         }
     }
 }
@@ -116,6 +138,12 @@ impl Display for MeshSummary {
             if count > 0 {
                 write!(f, "\n{name:<11}{count}")?;
             }
+        }
+        if let Some(VolumeSummary { min, max, cell, max_radius, free_leaves, .. }) = &self.volume {
+            write!(
+                f,
+                "\nvolume     {min} to {max}, cell {cell} m, radius up to {max_radius} m, {free_leaves} free leaves"
+            )?;
         }
         for (number, Agent { name, radius, height, climb, slope, .. }) in self.agent_types.iter().enumerate() {
             let is_alone = self.agent_types.len() == 1;

@@ -13,6 +13,7 @@ mod crowd;
 mod error;
 mod file;
 mod filter;
+mod flight;
 mod geometry;
 mod import;
 mod leaps;
@@ -28,6 +29,7 @@ mod sets;
 mod settings;
 mod steer;
 mod team;
+mod volume;
 mod work;
 mod world;
 
@@ -41,6 +43,7 @@ pub use crowd::{
 };
 pub use error::Error;
 pub use filter::Filter;
+pub use flight::{FlightPath, FlightQuery, FlightSearch, SphereHit};
 pub use glam::{Affine3A, DVec3, Quat, Vec2, Vec3};
 pub use import::PolygonMesh;
 pub use leaps::LeapSettings;
@@ -52,8 +55,15 @@ pub use query::{
 };
 pub use settings::BakeSettings;
 pub use steer::{Mover, Orca, OrcaSettings};
+pub use volume::{Cell, Region, Volume, VolumeSettings};
 pub use work::Progress;
 pub use world::{
     AgentType, AgentTypes, AreaVolume, AreaVolumeId, Changes, DanglingEnd, Door, DoorId, Link, LinkKind, Obstacle,
     ObstacleId, Placement, RouteIndex, TileData, World, WorldReader,
 };
+
+pub(crate) fn tune(k: usize, default: f32) -> f32 {
+    static T: std::sync::OnceLock<Vec<Option<f32>>> = std::sync::OnceLock::new();
+    T.get_or_init(|| (0..32).map(|k| std::env::var(format!("T{k}")).ok().map(|v| v.parse().unwrap())).collect())[k]
+        .unwrap_or(default)
+}

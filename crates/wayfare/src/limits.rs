@@ -42,3 +42,12 @@ pub const MAX_AGENT_TYPES: usize = 32;
 
 /// The most agents in one crowd.
 pub const MAX_AGENTS: usize = 1 << 24;
+
+/// The most of its finest cells along a side of a [`Volume`](crate::Volume).
+pub const MAX_VOLUME_CELLS: usize = 1 << 16;
+
+/// About the most cells that the surfaces in a volume may cover. That many take about 1 GB.
+pub const MAX_SURFACE_CELLS: usize = 1 << 28;
+
+/// The most regions of a volume.
+pub const MAX_REGIONS: usize = 256;

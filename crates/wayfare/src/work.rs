@@ -38,7 +38,13 @@ impl Progress {
     }
 
     pub(crate) fn advance(&self) {
-        self.0.done.fetch_add(1, Relaxed);
+        self.advance_by(1);
+    }
+
+    pub(crate) fn advance_by(&self, steps: usize) {
+        if steps > 0 {
+            self.0.done.fetch_add(steps, Relaxed);
+        }
     }
 
     pub(crate) fn check(&self) -> Result<(), Error> {

@@ -6,18 +6,24 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 use wayfare::{BakeSettings, Filter, NavMesh, PathStatus};
-use wayfare_formats::{Coloring, Drawing, Picture, castle, castle_route, write_file, write_nav};
+use wayfare_formats::{BakeOptions, Coloring, Drawing, Picture, Recording, Scene, Simulation};
+use wayfare_formats::{castle, castle_route, write_file, write_nav};
 
 use crate::flags::check_output;
 use crate::output::{Output, Point, Result};
 use crate::progress;
+
+const SIEGE: &str = include_str!("siege.toml");
 
 #[derive(clap::Args)]
 pub struct Args {
     /// The picture to write: .png or .svg
     #[arg(short, long, value_name = "FILE", default_value = "castle.png")]
     output: PathBuf,
-    /// Also write castle.obj and castle.nav into this folder, to try the other commands on
+    /// The animation of the siege to write
+    #[arg(long, value_name = "FILE.gif", default_value = "siege.gif")]
+    gif: PathBuf,
+    /// Also write castle.obj, castle.nav and siege.toml into this folder, to try the other commands on
     #[arg(long, value_name = "FOLDER")]
     save: Option<PathBuf>,
 }
@@ -26,7 +32,7 @@ pub fn run(args: &Args, output: &mut Output) -> Result {
     if let Some(folder) = &args.save {
         fs::create_dir_all(folder).map_err(|error| format!("{}: cannot create it: {error}", folder.display()))?;
     }
-    check_output(&args.output, &[])?;
+    check_output(&args.output, &[]).and(check_output(&args.gif, &[]))?;
     let (level, [from, to]) = (castle(), castle_route());
     let (mesh, report) = progress::bake(|progress| NavMesh::bake_with(&level, &BakeSettings::default(), progress))?;
     let mut query = mesh.query();
@@ -39,10 +45,15 @@ pub fn run(args: &Args, output: &mut Output) -> Result {
     drawing.add_level(&level);
     if let Some(folder) = &args.save {
         write_file(folder.join("castle.obj"), drawing.to_obj().as_bytes())?;
+        write_file(folder.join("siege.toml"), SIEGE.as_bytes())?;
         write_nav(folder.join("castle.nav"), &mesh)?;
     }
     drawing.add_mesh(&mesh, Coloring::Areas).add_path(path.points()).save(&args.output, &Picture::default())?;
+    let siege = besiege(args)?;
     output.print(&Story {
+        agents: siege.crowd().agents().count(),
+        tick_seconds: (siege.summary().agent_time + siege.summary().search_time).as_secs_f64() / siege.ticks() as f64,
+        gif: std::path::absolute(&args.gif)?.display().to_string(),
         triangles: level.triangle_count(),
         polygons: mesh.polygon_count(),
         seconds: report.total.as_secs_f64(),
@@ -51,6 +62,12 @@ pub fn run(args: &Args, output: &mut Output) -> Result {
         length: path.length(),
         picture: std::path::absolute(&args.output)?.display().to_string(),
     })
+}
+
+fn besiege(args: &Args) -> Result<Simulation> {
+    let (scene, mut recording) = (Scene::from_text(SIEGE, "siege.toml")?, Recording::default());
+    recording.gif = Some(args.gif.clone());
+    super::sim::play(&scene, &BakeOptions::default(), &recording)
 }
 
 #[derive(Serialize)]
@@ -62,11 +79,14 @@ struct Story {
     to: Point,
     length: f32,
     picture: String,
+    agents: usize,
+    tick_seconds: f64,
+    gif: String,
 }
 
 impl Display for Story {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { triangles, polygons, seconds, from, to, length, picture } = self;
+        let Self { triangles, polygons, seconds, from, to, length, picture, agents, tick_seconds, gif } = self;
         writeln!(
             f,
             "Baked the castle's {triangles} triangles into {polygons} polygons in {:.0} ms.",
@@ -76,6 +96,7 @@ impl Display for Story {
             f,
             "Found a path of {length:.1} m from the foot of the hill ({from}) to the top of the tower ({to})."
         )?;
-        write!(f, "Wrote {picture}")
+        writeln!(f, "Ran a siege with {agents} agents, at {:.2} ms a tick.", 1000.0 * tick_seconds)?;
+        write!(f, "Wrote {picture} and {gif}")
     }
 }

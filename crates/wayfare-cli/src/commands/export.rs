@@ -7,7 +7,7 @@ use serde::Serialize;
 use wayfare::{DVec3, Level, NavMesh, PathStatus};
 use wayfare_formats::{Coloring, Drawing, Picture, parse_point, to_local};
 
-use crate::flags::{FilterFlags, LevelFlags, PictureFlags, Snap, Who, check_output, has_extension};
+use crate::flags::{FilterFlags, Flier, LevelFlags, PictureFlags, Snap, Who, check_output, has_extension};
 use crate::input::{self, View};
 use crate::output::{Output, Result, names, tell};
 
@@ -19,7 +19,8 @@ Examples:
   wayfare export level.glb level.nav -o path.png --from -3,0,-7 --to 20,4,12
   wayfare export level.nav -o upstairs.svg --color islands --storey 4,7
   wayfare export level.nav -o mesh.glb
-  wayfare export scene.toml -o scene.png"
+  wayfare export scene.toml -o scene.png
+  wayfare export sky.nav -o octree.png --cells 5 --fly --from 0,2,-20 --to 0,9,20"
 )]
 pub struct Args {
     /// The files of a level, a .nav file, or both; or a scene (.toml)
@@ -37,6 +38,9 @@ pub struct Args {
     /// Keep only what lies between these two corners, seen from above
     #[arg(long, value_name = "X,Z,X,Z", value_parser = parse_numbers::<4>, allow_hyphen_values = true)]
     region: Option<[f64; 4]>,
+    /// Draw the volume's solid cells in place of the level, and the free ones at this height
+    #[arg(long, value_name = "HEIGHT", allow_hyphen_values = true)]
+    cells: Option<f64>,
     #[command(flatten)]
     who: Who,
     #[command(flatten)]
@@ -67,6 +71,8 @@ struct PathFlags {
     snap: Snap,
     #[command(flatten)]
     filter: FilterFlags,
+    #[command(flatten)]
+    flier: Flier,
 }
 
 fn parse_numbers<const N: usize>(text: &str) -> std::result::Result<[f64; N], String> {
@@ -83,13 +89,18 @@ pub fn run(args: &Args, output: &mut Output) -> Result {
     let mesh = view.as_ref().map(|view| &view.mesh);
     let origin = mesh.map(NavMesh::origin).or(level.as_ref().map(Level::origin)).unwrap_or_default();
     let mut drawing = Drawing::new(origin);
-    if let Some(level) = &level {
-        drawing.add_level(level);
+    let volume = view.as_ref().and_then(|view| view.world.volume());
+    let has_only_cells = level.is_none() && volume.is_some() && mesh.is_some_and(|mesh| mesh.tile_count() == 0);
+    if args.cells.is_some() || has_only_cells {
+        let height = args.cells.map_or(f32::NAN, |height| (height - origin.y) as f32);
+        drawing.add_cells(volume.ok_or("--cells needs a volume; bake a scene that has a [volume]")?, height);
+    } else {
+        level.iter().for_each(|level| _ = drawing.add_level(level));
+        view.iter()
+            .for_each(|view| _ = drawing.add_mesh(&view.mesh, args.color.into()).add_items(&view.world, view.agent));
     }
-    if let Some(view) = &view {
-        drawing.add_mesh(&view.mesh, args.color.into()).add_items(&view.world, view.agent);
-    }
-    args.path.draw(mesh, &args.who, &mut drawing)?;
+    volume.into_iter().for_each(|volume| _ = drawing.add_bounds(volume));
+    args.path.draw(view.as_ref(), &args.who, &mut drawing)?;
     if let Some([a, b]) = args.crop().map(|corners| corners.map(|corner| to_local(origin, corner))) {
         drawing.crop(a.min(b), a.max(b));
     }
@@ -136,19 +147,26 @@ impl From<Colors> for Coloring {
 }
 
 impl PathFlags {
-    fn draw(&self, mesh: Option<&NavMesh>, who: &Who, drawing: &mut Drawing) -> Result {
-        let Some((from, to)) = self.from.zip(self.to) else { return Ok(()) };
-        let mesh = mesh.ok_or("a path needs a .nav file among the inputs")?;
-        let mut query = self.snap.query(mesh)?;
-        let mut path =
-            query.path(to_local(mesh.origin(), from), to_local(mesh.origin(), to), &self.filter.filter(mesh, who)?)?;
-        match path.status() {
+    fn draw(&self, view: Option<&View>, who: &Who, drawing: &mut Drawing) -> Result {
+        let Some(ends) = self.from.zip(self.to) else { return Ok(()) };
+        let View { world, mesh, .. } = view.ok_or("a path needs a .nav file among the inputs")?;
+        let [from, to] = [ends.0, ends.1].map(|end| to_local(mesh.origin(), end));
+        let (status, points) = if let Some((volume, radius)) = self.flier.resolve(world)? {
+            let mut query = volume.query();
+            let path = query.set_snap(self.snap.metres).and_then(|()| query.path(from, to, radius))?;
+            (path.status(), path.points().to_vec())
+        } else {
+            let mut query = self.snap.query(mesh)?;
+            let mut path = query.path(from, to, &self.filter.filter(mesh, who)?)?;
+            query.follow_ground(&mut path)?;
+            (path.status(), path.points().to_vec())
+        };
+        match status {
             PathStatus::Complete => {}
             PathStatus::Invalid(reason) => tell("warning", format!("there is no path to draw: {reason}")),
             _ => tell("warning", "the path is partial: its goal cannot be reached"),
         }
-        query.follow_ground(&mut path)?;
-        drawing.add_path(path.points());
+        drawing.add_path(&points);
         Ok(())
     }
 }

@@ -11,7 +11,7 @@ use crate::summary::MeshSummary;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A Polyanya .mesh, a Moving AI .map, or a Detour tile set (.bin)
+    /// A Polyanya .mesh, a Moving AI .map or .3dmap, or a Detour tile set (.bin)
     file: PathBuf,
     /// The navmesh to write
     #[arg(short, long, value_name = "FILE.nav")]

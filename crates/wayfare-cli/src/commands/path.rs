@@ -4,10 +4,10 @@ use std::fmt::{self, Display};
 use std::path::PathBuf;
 
 use serde::Serialize;
-use wayfare::{BatchSettings, Path, PathStatus, World};
+use wayfare::{BatchSettings, Path, PathStatus, Vec3, World};
 use wayfare_formats::link_kind_name;
 
-use crate::flags::{Ends, FilterFlags, Snap, Who};
+use crate::flags::{Ends, FilterFlags, Flier, Snap, Who};
 use crate::input::View;
 use crate::output::{Output, Point, Result};
 
@@ -20,7 +20,8 @@ A path to a goal that cannot be reached is partial: it ends as near as it can.
 
 Examples:
   wayfare path level.nav --from -3,0,-7 --to 20,4,12
-  wayfare path level.nav --queries pairs.txt --cost mud=5 --exclude water --json")]
+  wayfare path level.nav --queries pairs.txt --cost mud=5 --exclude water --json
+  wayfare path sky.nav --fly --radius 0.3 --from 0,2,-20 --to 0,9,20")]
 pub struct Args {
     /// The navmesh, or a scene to bake first
     #[arg(value_name = "FILE.nav")]
@@ -33,11 +34,13 @@ pub struct Args {
     who: Who,
     #[command(flatten)]
     filter: FilterFlags,
+    #[command(flatten)]
+    flier: Flier,
     /// Add points between the corners, so that the line follows the ground
-    #[arg(long)]
+    #[arg(long, conflicts_with = "fly")]
     follow_ground: bool,
     /// Find the true shortest path, seen from above; it keeps out of excluded areas, but ignores costs
-    #[arg(long)]
+    #[arg(long, conflicts_with = "fly")]
     exact: bool,
     /// How many threads to use for a file of queries; it never changes a result [default: all cores]
     #[arg(long, value_name = "N")]
@@ -50,9 +53,16 @@ pub fn run(args: &Args, output: &mut Output) -> Result {
     let mut settings = BatchSettings::default();
     (settings.snap, settings.exact, settings.follow_ground) = (args.snap.metres, args.exact, args.follow_ground);
     settings.threads = args.threads.unwrap_or(settings.threads);
+    let flier = args.flier.resolve(&world)?;
     for batch in ends.chunks(BATCH) {
-        for path in mesh.paths(batch, &filter, &settings)? {
-            output.print(&Answer::new(&world, &path)?)?;
+        if let Some((volume, radius)) = flier {
+            for path in volume.paths(batch, radius, &settings)? {
+                output.print(&Answer::of_line(&world, path.status(), path.points(), path.length()))?;
+            }
+        } else {
+            for path in mesh.paths(batch, &filter, &settings)? {
+                output.print(&Answer::new(&world, &path)?)?;
+            }
         }
     }
     Ok(())
@@ -79,24 +89,25 @@ struct Taken<'a> {
 }
 
 impl<'a> Answer<'a> {
-    fn new(world: &'a World, path: &Path) -> Result<Self> {
-        let (status, reason) = match path.status() {
+    fn of_line(world: &World, status: PathStatus, points: &[Vec3], length: f32) -> Self {
+        let (status, reason) = match status {
             PathStatus::Complete => ("complete", None),
             PathStatus::Invalid(reason) => ("invalid", Some(reason.to_string())),
             _ => ("partial", None),
         };
-        let points = path.points().iter().map(|&point| Point::new(world.mesh().origin(), point)).collect();
+        let points = points.iter().map(|&point| Point::new(world.mesh().origin(), point)).collect();
+        Self { status, reason, length, cost: length, points, links: Vec::new() }
+    }
+
+    fn new(world: &'a World, path: &Path) -> Result<Self> {
         let links = path.links().iter().map(|taken| {
             let link = world.link(taken.link)?;
             Ok(Taken { point: taken.point, name: &link.name, kind: link_kind_name(link.kind), tag: taken.tag })
         });
         Ok(Self {
-            status,
-            reason,
-            length: path.length(),
             cost: path.cost(),
-            points,
             links: links.collect::<Result<_>>()?,
+            ..Self::of_line(world, path.status(), path.points(), path.length())
         })
     }
 }

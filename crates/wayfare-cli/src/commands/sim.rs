@@ -6,7 +6,7 @@ use std::slice;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use serde::Serialize;
-use wayfare_formats::{Recorder, Recording, Scene, Simulation};
+use wayfare_formats::{BakeOptions, Recorder, Recording, Scene, Simulation};
 
 use crate::flags::{BakeFlags, PictureFlags, check_output, has_extension};
 use crate::output::{Output, Result, as_map, tell};
@@ -67,10 +67,14 @@ pub fn run(args: &Args, output: &mut Output) -> Result {
         return Err(format!("{name}: this is not a scene; write a .toml file that names it as its level").into());
     }
     let scene = Scene::read(&args.scene)?;
-    let recording = args.recording(&scene)?;
-    let mut simulation = Simulation::new(&scene, input::build(&scene, &args.bake.options())?)?;
+    output.print(&Totals::new(&play(&scene, &args.bake.options(), &args.recording(&scene)?)?))
+}
+
+/// Runs a scene to its end.
+pub fn play(scene: &Scene, options: &BakeOptions, recording: &Recording) -> Result<Simulation> {
+    let mut simulation = Simulation::new(scene, input::build(scene, options)?)?;
     simulation.warnings().iter().for_each(|warning| tell("warning", warning));
-    let mut recorder = Recorder::new(&simulation, &recording)?;
+    let mut recorder = Recorder::new(&simulation, recording)?;
     let (done, ticks) = (AtomicU64::new(0), simulation.ticks());
     let work = || -> Result {
         while !simulation.is_finished() {
@@ -82,7 +86,7 @@ pub fn run(args: &Args, output: &mut Output) -> Result {
     };
     progress::watch("running", || done.load(Relaxed) as f32 / ticks.max(1) as f32, work)?;
     recorder.finish()?;
-    output.print(&Totals::new(&simulation))
+    Ok(simulation)
 }
 
 #[derive(Serialize)]

@@ -10,4 +10,4 @@ pub use bake::BakeFlags;
 pub use files::{check_output, has_extension};
 pub use level::LevelFlags;
 pub use picture::PictureFlags;
-pub use query::{Ends, FilterFlags, Snap, Who};
+pub use query::{Ends, FilterFlags, Flier, Snap, Who};

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use wayfare::{Area, DVec3, Filter, NavMesh, Query, Vec3};
+use wayfare::{Area, DVec3, Filter, NavMesh, Query, Vec3, Volume, World};
 use wayfare_formats::{parse_point, read_queries, to_local};
 
 use crate::output::Result;
@@ -46,6 +46,29 @@ impl Snap {
         let mut query = mesh.query();
         query.set_snap(self.metres)?;
         Ok(query)
+    }
+}
+
+/// Whether to fly.
+#[derive(clap::Args)]
+pub struct Flier {
+    /// Go through the volume, as a sphere
+    #[arg(long, conflicts_with_all = ["costs", "excluded", "agent_type", "keys"])]
+    pub fly: bool,
+    /// The flier's radius [default: 0.5, or the largest that the volume was baked for if that is less]
+    #[arg(long, value_name = "METRES", requires = "fly", allow_negative_numbers = true)]
+    radius: Option<f32>,
+}
+
+impl Flier {
+    /// The volume and the radius, if it flies.
+    pub fn resolve<'a>(&self, world: &'a World) -> Result<Option<(&'a Volume, f32)>> {
+        if !self.fly {
+            return Ok(None);
+        }
+        let volume = world.volume().ok_or("--fly needs a volume; bake a scene that has a [volume]")?;
+        let radius = self.radius.unwrap_or(volume.settings().max_radius.min(0.5));
+        Ok(volume.check_radius(radius).map(|()| Some((volume, radius)))?)
     }
 }
 

@@ -9,12 +9,13 @@ mod palette;
 mod picture;
 mod sketch;
 mod svg;
+mod volume;
 mod world;
 
 use std::io;
 use std::path::Path;
 
-use wayfare::{AgentType, Area, DVec3, Level, NavMesh, Vec3, World};
+use wayfare::{AgentType, Area, DVec3, Level, NavMesh, ObstacleId, Vec3, Volume, World};
 
 use crate::error::WriteError;
 use crate::file;
@@ -72,7 +73,28 @@ impl Drawing {
     /// Adds a world's obstacles and doors, and the links that an agent type may use; not its mesh.
     /// Disabled obstacles and open doors are frames, and a link has an arrow's head at each end that it leads to.
     pub fn add_items(&mut self, world: &World, agent: AgentType) -> &mut Self {
-        world::draw(&mut self.0, world, agent);
+        self.add_some_items(world, agent, |_| true)
+    }
+
+    pub(crate) fn add_some_items(
+        &mut self,
+        world: &World,
+        agent: AgentType,
+        shows: impl Fn(ObstacleId) -> bool,
+    ) -> &mut Self {
+        world::draw(&mut self.0, world, agent, shows);
+        self
+    }
+
+    /// Adds the edges of the box that fliers stay in.
+    pub fn add_bounds(&mut self, volume: &Volume) -> &mut Self {
+        volume::draw_bounds(&mut self.0, volume);
+        self
+    }
+
+    /// Adds a volume's solid cells, and the outlines of the free leaves that a level plane at this height cuts.
+    pub fn add_cells(&mut self, volume: &Volume, height: f32) -> &mut Self {
+        volume::draw_cells(&mut self.0, volume, height);
         self
     }
 

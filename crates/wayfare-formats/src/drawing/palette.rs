@@ -13,6 +13,7 @@ pub(super) const DOOR: Color = [150, 52, 48];
 pub(super) const LINK: Color = [188, 24, 140];
 pub(super) const JUMP: Color = [24, 76, 204];
 pub(super) const DROP: Color = [104, 48, 156];
+pub(super) const SOLID_CELL: Color = [164, 184, 214];
 pub(super) const DISABLED: Color = [140, 136, 132];
 /// Ground that no query enters by default.
 pub(super) const IMPASSABLE: Color = [70, 66, 78];

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use wayfare::{AgentType, Link, LinkKind, Quat, Shape, Vec3, World};
+use wayfare::{AgentType, Link, LinkKind, ObstacleId, Quat, Shape, Vec3, World};
 
 use super::layer::{Color, Finish, Lines, Pen, Surface, normal};
 use super::palette;
@@ -15,9 +15,9 @@ const PIECES: usize = 12;
 /// The length of an arrow's head, in metres.
 const BARB: f32 = 0.45;
 
-pub(super) fn draw(sketch: &mut Sketch, world: &World, agent: AgentType) {
+pub(super) fn draw(sketch: &mut Sketch, world: &World, agent: AgentType, shows: impl Fn(ObstacleId) -> bool) {
     let shift = to_local(sketch.origin, world.mesh().origin());
-    for (_, obstacle) in world.obstacles() {
+    for (_, obstacle) in world.obstacles().filter(|&(id, _)| shows(id)) {
         let triangles = placed(&obstacle.shape, obstacle.position + shift, obstacle.rotation);
         solid(sketch, label("obstacle", &obstacle.name), palette::OBSTACLE, triangles, obstacle.enabled);
     }

@@ -5,6 +5,7 @@ mod detour_tile;
 mod finish;
 mod grid;
 mod polygons;
+mod voxels;
 
 use std::path::Path;
 
@@ -29,6 +30,7 @@ pub struct Imported {
 /// |---|---|
 /// | `.mesh` | Polyanya's polygons, versions 2 and 3. Its x, y becomes x, 0, y. |
 /// | `.map` | A Moving AI grid of 1 m cells, in which `.` and `G` are free. |
+/// | `.3dmap` | Moving AI voxels of 1 m, as a volume for fliers. The mesh is empty. |
 /// | any that begins as one | A Detour tile set as RecastDemo saves it, with 32- or 64-bit references. Area 0 becomes `ground`, and area N `detour-N`. Off-mesh connections become links, tagged with their user ids. |
 pub fn import_mesh(path: impl AsRef<Path>) -> Result<Imported, ReadError> {
     let path = path.as_ref();
@@ -38,7 +40,8 @@ pub fn import_mesh(path: impl AsRef<Path>) -> Result<Imported, ReadError> {
         kind if kind == "bin" || bytes.starts_with(detour::MAGIC) => detour::read(&bytes, &mut warnings),
         "mesh" => polygons::read(&bytes).map(World::new),
         "map" => grid::read(&bytes).map(World::new),
-        _ => Err("only .mesh, .map and Detour .bin files are imported; a level is baked instead".into()),
+        "3dmap" => voxels::read(&bytes).map(World::of_volume),
+        _ => Err("only .mesh, .map, .3dmap and Detour .bin files are imported; a level is baked instead".into()),
     };
     Ok(Imported { world: world.map_err(|fault| fault.in_file(path))?, warnings })
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use wayfare::{AgentType, BakeReport, BakeSettings, Error, Level, LinkId, Progress, World};
+use wayfare::{AgentType, BakeReport, BakeSettings, Error, Level, LinkId, ObstacleId, Progress, Vec3, World};
 
 use super::file::{Scene, Source};
 use super::items::{AreaSpec, LinkSpec};
@@ -25,11 +25,13 @@ pub struct Stage {
     pub level: Option<Level>,
     /// The name of each of the world's agent types. The first is `default`; the others of a `.nav` file are their numbers.
     pub agent_types: Vec<String>,
-    /// How long the bake took; `None` if the scene's level is a `.nav` file.
+    /// How long the bake took; `None` if the scene's level is a `.nav` file, or has no ground.
     pub report: Option<BakeReport>,
     /// What is probably a mistake, such as a link that misses the mesh, as sentences that name the file.
     pub warnings: Vec<String>,
     pub(crate) threads: usize,
+    /// The obstacles that a simulation moves, each with its velocity.
+    pub(crate) drifts: Vec<(ObstacleId, Vec3)>,
 }
 
 impl Scene {
@@ -60,12 +62,49 @@ impl Builder<'_> {
     fn bake(&self, progress: &Progress) -> Result<Stage, ReadError> {
         let (scene, agents) = (self.scene, self.agents()?);
         self.options.leaps().validate().map_err(|error| self.blame(error))?;
-        let (mut level, warnings) = self.level()?;
+        let (mut level, mut warnings) = self.level()?;
         AreaSpec::define_all(&scene.areas, level.areas_mut()).map_err(|fault| fault.in_file(&scene.path))?;
-        let baked = World::bake_with(&level, &agents, progress);
-        let (world, report) = baked.map_err(|error| Fault::from(error).in_file(&scene.path))?;
+        let (world, report) =
+            self.bake_world(&level, &agents, progress, &mut warnings).map_err(|fault| fault.in_file(&scene.path))?;
         let agent_types = scene.types.iter().map(|spec| spec.name.clone()).collect();
-        Ok(Stage { world, level: Some(level), agent_types, report: Some(report), warnings, threads: agents[0].threads })
+        Ok(Stage {
+            world,
+            level: Some(level),
+            agent_types,
+            report,
+            warnings,
+            threads: agents[0].threads,
+            drifts: Vec::new(),
+        })
+    }
+
+    /// With a volume, a level needs no ground.
+    fn bake_world(
+        &self,
+        level: &Level,
+        agents: &[BakeSettings],
+        progress: &Progress,
+        warnings: &mut Vec<String>,
+    ) -> Result<(World, Option<BakeReport>), Fault> {
+        let bake_ground = || World::bake_with(level, agents, progress).map(|(world, report)| (world, Some(report)));
+        let Some(spec) = &self.scene.volume else { return Ok(bake_ground()?) };
+        let volume = spec.bake(level, agents[0].threads, progress)?;
+        match (spec.has_ground && level.triangle_count() > 0).then(bake_ground) {
+            Some(Ok((mut world, report))) => return Ok(world.set_volume(volume).map(|()| (world, report))?),
+            Some(Err(error @ Error::NothingWalkable(_))) => {
+                warnings.push(self.scene.warning(
+                    spec.spot(),
+                    "",
+                    format!("{error}; for fliers alone, set ground = false"),
+                ));
+            }
+            Some(Err(error)) => return Err(error.into()),
+            None => {}
+        }
+        let mut world = World::of_volume(volume);
+        *world.areas_mut() = level.areas().clone();
+        world.set_threads(agents[0].threads).and_then(|()| world.set_level(level))?;
+        Ok((world, None))
     }
 
     /// A further type takes what it does not say from `[bake]`, and all share the largest tile size.
@@ -88,6 +127,9 @@ impl Builder<'_> {
                 .forbid(|key| LEVEL_KEYS.contains(&key), "the built-in castle")
                 .map(|()| (castle(), Vec::new()));
         };
+        if let Some(spec) = self.scene.volume.as_ref().filter(|_| files.is_empty()) {
+            return Ok((spec.empty_level().map_err(|fault| fault.in_file(&self.scene.path))?, Vec::new()));
+        }
         let mut reading = self.options.reading();
         reading.areas.extend(self.scene.areas.iter().flat_map(AreaSpec::rules));
         let level = read_level(files, &reading).map_err(|error| match error {
@@ -107,6 +149,9 @@ impl Builder<'_> {
                 || key == "jump_distance" && self.options.jump_distance == Some(0.0)
         };
         self.forbid(|key| key != "threads" && !is_off(key), what)?;
+        if let Some(spec) = &scene.volume {
+            return Err(spec.spot().fault("", format!("[volume] does not apply to {what}")).in_file(&scene.path));
+        }
         let threads = self.options.threads.unwrap_or(0);
         world.set_threads(threads).map_err(|error| self.blame(error))?;
         let numbers = world.agent_types().skip(1).map(|agent| agent.index().to_string());
@@ -124,18 +169,21 @@ impl Builder<'_> {
             Ok(world.publish()?)
         };
         extend().map_err(|fault| fault.in_file(&scene.path))?;
-        Ok(Stage { world, level: None, agent_types, report: None, warnings: Vec::new(), threads })
+        Ok(Stage { world, level: None, agent_types, report: None, warnings: Vec::new(), threads, drifts: Vec::new() })
     }
 
     fn furnish(&self, stage: &mut Stage) -> Result<(), Fault> {
         let (scene, world) = (self.scene, &mut stage.world);
         scene.areas.iter().try_for_each(|spec| spec.add_to(world))?;
-        scene.obstacles.iter().try_for_each(|spec| spec.add_to(world))?;
+        for spec in &scene.obstacles {
+            stage.drifts.extend(Some(spec.add_to(world)?).zip(spec.velocity));
+        }
         scene.doors.iter().try_for_each(|spec| spec.add_to(world))?;
         let add = |spec: &LinkSpec| spec.add_to(world, &stage.agent_types);
         let ids = scene.links.iter().map(add).collect::<Result<Vec<LinkId>, _>>()?;
         // From the bare mesh, so that the links are there when an obstacle goes.
-        for (agent, level) in world.agent_types().filter_map(|agent| Some((agent, stage.level.as_ref()?))) {
+        let baked = stage.level.as_ref().filter(|_| stage.report.is_some());
+        for (agent, level) in world.agent_types().filter_map(|agent| Some((agent, baked?))) {
             for mut link in world.mesh_for(agent)?.generate_links(level, &self.options.leaps())? {
                 link.agent_types = [agent].into_iter().collect();
                 world.add_link(link)?;

@@ -116,9 +116,6 @@ pub(super) fn read(root: &Table<'_>) -> Result<(Vec<Group>, Roll), Fault> {
 
 impl Group {
     fn read(table: &Table<'_>, numbers: Range<usize>, roll: &Roll) -> Result<Self, Fault> {
-        if table.get("fly")? == Some(true) {
-            return Err(table.spot.fault("fly", "fly is not supported: this version has no flight"));
-        }
         let group = Self {
             spot: table.spot.clone(),
             numbers,
@@ -143,12 +140,21 @@ impl Group {
         }
     }
 
+    pub(crate) fn flies(&self) -> bool {
+        self.agent.fly
+    }
+
     /// What its members are, but for their positions. `types` names the world's agent types.
     pub(crate) fn agent(&self, world: &World, types: &[String]) -> Result<Agent, Fault> {
         let mut agent = self.agent.clone();
         let number = self.agent_type.as_ref().map(|name| find_type(types, name)).transpose()?;
         let mesh = world.agent_types().nth(number.unwrap_or(0)).map(|kind| world.mesh_for(kind)).transpose()?;
         match mesh.and_then(NavMesh::settings) {
+            _ if agent.fly => {
+                let volume =
+                    world.volume().ok_or_else(|| self.spot.fault("fly", "fly needs a scene that has a [volume]"))?;
+                agent.radius = agent.radius.min(volume.settings().max_radius);
+            }
             Some(baked) if number.is_some() => (agent.radius, agent.height) = (baked.radius, baked.height),
             Some(baked) => {
                 (agent.radius, agent.height) = (agent.radius.min(baked.radius), agent.height.min(baked.height))
@@ -198,6 +204,7 @@ fn read_agent(table: &Table<'_>) -> Result<Agent, Fault> {
     table.set("avoids", &mut agent.avoids)?;
     table.set("separation", &mut agent.separation)?;
     table.set("flow", &mut agent.flow)?;
+    table.set("fly", &mut agent.fly)?;
     let levels =
         [("off", Avoidance::Off), ("low", Avoidance::Low), ("medium", Avoidance::Medium), ("high", Avoidance::High)];
     agent.avoidance = table.choice("avoidance", &levels)?.unwrap_or_default();

@@ -9,13 +9,14 @@ use super::options::{self, BakeOptions, TypeSpec};
 use super::script::Script;
 use super::spot::{Spot, check_unique};
 use super::table::{Document, Table};
+use super::volume::VolumeSpec;
 use crate::error::{Fault, ReadError};
 use crate::file;
 use crate::limits::MAX_SCENE_BYTES;
 
 const KEYS: &[&[&str]] = &[
     &["level", "bake", "agent_type", "area", "obstacle", "door", "link", "volume"],
-    &["seed", "tick_rate", "seconds", "agent", "group", "event"],
+    &["seed", "tick_rate", "seconds", "crowd", "agent", "group", "event"],
 ];
 
 /// A level with its settings, areas, obstacles, doors, links, agents and events, as a TOML file gives them.
@@ -40,6 +41,7 @@ pub struct Scene {
     pub(super) obstacles: Vec<Placed<Obstacle>>,
     pub(super) doors: Vec<Placed<Door>>,
     pub(super) links: Vec<LinkSpec>,
+    pub(super) volume: Option<VolumeSpec>,
     pub(crate) script: Script,
 }
 
@@ -57,6 +59,11 @@ impl Scene {
         Self::parse(&file::read_content(path)?, path).map_err(|fault| fault.in_file(path))
     }
 
+    /// A scene as if it had been read from `path`, which its messages name and its level is relative to.
+    pub fn from_text(text: &str, path: impl AsRef<Path>) -> Result<Self, ReadError> {
+        Self::parse(text.as_bytes(), path.as_ref()).map_err(|fault| fault.in_file(path.as_ref()))
+    }
+
     /// A scene that has nothing but the files of a level.
     pub fn of_level(files: &[impl AsRef<Path>]) -> Self {
         let names: Vec<String> = files.iter().map(|file| file.as_ref().display().to_string()).collect();
@@ -69,6 +76,7 @@ impl Scene {
             obstacles: Vec::new(),
             doors: Vec::new(),
             links: Vec::new(),
+            volume: None,
             script: Script::default(),
         }
     }
@@ -89,7 +97,6 @@ impl Scene {
         let document = Document::new(bytes);
         let parsed = document.parse()?;
         let root = document.root(parsed.get_ref(), KEYS)?;
-        root.forbid(&["volume"], "is not supported: this version bakes no volume for flight")?;
         let bake = root.value("bake").map(|bake| bake.table(options::KEYS)).transpose()?;
         let options = bake.as_ref().map(BakeOptions::read).transpose()?.unwrap_or_default();
         let mut types = vec![TypeSpec::first(bake.map(|bake| bake.spot).unwrap_or_default(), options)];
@@ -103,6 +110,7 @@ impl Scene {
             obstacles: root.each("obstacle", Placed::<Obstacle>::KEYS, Placed::<Obstacle>::read)?,
             doors: root.each("door", Placed::<Door>::KEYS, Placed::<Door>::read)?,
             links: root.each("link", LinkSpec::KEYS, LinkSpec::read)?,
+            volume: VolumeSpec::read(&root)?,
             script: Script::read(&root)?,
             source: Source::read(&root, path.parent().unwrap_or(Path::new("")))?,
         };
@@ -122,6 +130,9 @@ impl Scene {
 
 impl Source {
     fn read(root: &Table<'_>, folder: &Path) -> Result<Self, Fault> {
+        if root.has("volume") && !root.has("level") {
+            return Ok(Self::Files(Vec::new()));
+        }
         let names: Vec<String> = root.need("level")?;
         // A scene that was written on Windows works elsewhere too.
         let mut files: Vec<PathBuf> = names.iter().map(|name| folder.join(name.replace('\\', "/"))).collect();

@@ -1,6 +1,6 @@
 //! A scene's areas, obstacles, doors and links.
 
-use wayfare::{Area, AreaVolume, Areas, DVec3, Door, Link, LinkId, LinkKind, Obstacle, Vec3, World};
+use wayfare::{Area, AreaVolume, Areas, DVec3, Door, Link, LinkId, LinkKind, Obstacle, ObstacleId, Vec3, World};
 
 use super::solid::{self, Solid};
 use super::spot::{At, Spot, unknown};
@@ -98,11 +98,14 @@ pub(super) struct Placed<T> {
     pub(super) spot: Spot,
     solid: Solid,
     pub(super) item: T,
+    /// Of an obstacle that drifts, in metres a second.
+    pub(super) velocity: Option<Vec3>,
 }
 
 impl Placed<Obstacle> {
     pub(super) const KEYS: &[&[&str]] = &[
         &["name", "enabled", "carves", "avoided", "move_threshold", "carve_only_when_stationary", "time_to_stationary"],
+        &["velocity"],
         solid::KEYS,
     ];
 
@@ -116,13 +119,15 @@ impl Placed<Obstacle> {
         table.set("move_threshold", &mut item.move_threshold)?;
         table.set("carve_only_when_stationary", &mut item.carve_only_when_stationary)?;
         table.set("time_to_stationary", &mut item.time_to_stationary)?;
-        Ok(Self { spot: table.spot.clone(), solid, item })
+        Ok(Self { spot: table.spot.clone(), solid, item, velocity: table.get("velocity")? })
     }
 
-    pub(super) fn add_to(&self, world: &mut World) -> Result<(), Fault> {
+    pub(super) fn add_to(&self, world: &mut World) -> Result<ObstacleId, Fault> {
         let mut obstacle = self.item.clone();
         (obstacle.position, obstacle.rotation) = (self.solid.position(world.mesh().origin()), self.solid.rotation);
-        world.add_obstacle(obstacle).map(drop).map_err(|error| self.spot.blame(error))
+        // One that drifts is never stationary, so it should not carve for the first moments either.
+        obstacle.carves &= self.velocity.is_none() || !obstacle.carve_only_when_stationary;
+        world.add_obstacle(obstacle).map_err(|error| self.spot.blame(error))
     }
 }
 
@@ -135,7 +140,7 @@ impl Placed<Door> {
         table.set("name", &mut item.name)?;
         table.set("open", &mut item.open)?;
         item.key = table.get("key")?;
-        Ok(Self { spot: table.spot.clone(), solid, item })
+        Ok(Self { spot: table.spot.clone(), solid, item, velocity: None })
     }
 
     pub(super) fn add_to(&self, world: &mut World) -> Result<(), Fault> {

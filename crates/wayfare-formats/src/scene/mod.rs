@@ -10,6 +10,7 @@ mod script;
 mod solid;
 mod spot;
 mod table;
+mod volume;
 
 pub use build::Stage;
 pub(crate) use cast::Group;

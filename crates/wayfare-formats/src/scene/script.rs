@@ -3,7 +3,7 @@
 use std::ops::{Range, RangeInclusive};
 
 use glam::DMat3;
-use wayfare::{DVec3, Quat};
+use wayfare::{CrowdSettings, DVec3, Quat};
 
 use super::cast::{self, Group, Roll};
 use super::orders::{MANNER_KEYS, Manner, TARGET_KEYS, Target};
@@ -19,7 +19,8 @@ const EVENT_KEYS: &[&[&str]] = &[&["time", "to", "yaw"], ACTIONS, COMMANDS, &["b
 
 #[derive(Clone, Debug)]
 pub(crate) struct Script {
-    pub(crate) seed: u64,
+    /// All but the threads.
+    pub(crate) crowd: CrowdSettings,
     pub(crate) tick_rate: f64,
     pub(crate) ticks: u64,
     pub(crate) groups: Vec<Group>,
@@ -29,7 +30,9 @@ pub(crate) struct Script {
 
 impl Default for Script {
     fn default() -> Self {
-        Self { seed: 1, tick_rate: 30.0, ticks: 60 * 30, groups: Vec::new(), cues: Vec::new() }
+        let mut crowd = CrowdSettings::default();
+        crowd.seed = 1;
+        Self { crowd, tick_rate: 30.0, ticks: 60 * 30, groups: Vec::new(), cues: Vec::new() }
     }
 }
 
@@ -78,8 +81,20 @@ impl Script {
         let mut cues = root.each("event", EVENT_KEYS, |table| read_cue(table, tick_rate, &roll))?;
         cues.sort_by(|a, b| a.0.total_cmp(&b.0));
         let cues = cues.into_iter().map(|(_, cue)| cue).collect();
-        Ok(Self { seed: root.get("seed")?.unwrap_or(default.seed), tick_rate, ticks, groups, cues })
+        Ok(Self { crowd: read_crowd(root, default.crowd)?, tick_rate, ticks, groups, cues })
     }
+}
+
+fn read_crowd(root: &Table<'_>, mut crowd: CrowdSettings) -> Result<CrowdSettings, Fault> {
+    root.set("seed", &mut crowd.seed)?;
+    let Some(value) = root.value("crowd") else { return Ok(crowd) };
+    let table = value.table(&[&["snap", "search_budget", "congestion", "flow_distance", "max_active_moves"]])?;
+    table.set("snap", &mut crowd.snap)?;
+    table.set("search_budget", &mut crowd.search_budget)?;
+    table.set("congestion", &mut crowd.congestion)?;
+    table.set("flow_distance", &mut crowd.flow_distance)?;
+    crowd.max_active_moves = table.get("max_active_moves")?;
+    crowd.validate().map(|()| crowd).map_err(|error| table.spot.blame(error))
 }
 
 fn ranged(table: &Table<'_>, key: &'static str, range: RangeInclusive<f64>) -> Result<Option<f64>, Fault> {

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use wayfare::{AgentType, DVec3};
+use wayfare::{Agent, AgentType, DVec3};
 
 use super::events::Line;
 use super::simulation::Simulation;
@@ -17,6 +17,9 @@ const FRAME_TIME: f64 = 0.1;
 
 /// A long scene gets fewer frames a second, so that it has about this many.
 const MOST_FRAMES: u64 = 1200;
+
+/// The team whose colour drifting obstacles have.
+const DRIFTING: usize = 2;
 
 /// The files to write. The default has none.
 #[derive(Clone, Debug, PartialEq)]
@@ -130,12 +133,20 @@ impl Animation {
         if std::mem::replace(&mut self.shown, state(simulation)) != self.shown {
             self.film.set_background(&background(simulation).0);
         }
-        let figures = crowd.agents().map(|agent| Figure {
-            feet: agent.position(),
-            radius: agent.settings().radius,
-            height: agent.settings().height,
-            team: script.group_of(agent.id().index()),
+        let agents = crowd.agents().map(|agent| {
+            let (&Agent { radius, height, fly, .. }, team) = (agent.settings(), script.group_of(agent.id().index()));
+            if fly {
+                Figure::ball(agent.position(), radius, team)
+            } else {
+                Figure { feet: agent.position(), radius, height, team }
+            }
         });
+        let rocks = simulation.drifts.iter().filter_map(|&(id, _)| {
+            let obstacle = crowd.world().obstacle(id).ok().filter(|obstacle| obstacle.enabled)?;
+            let radius = obstacle.shape.to_mesh().ok()?.vertices().iter().map(|at| at.length()).fold(0.0, f32::max);
+            Some(Figure::ball(obstacle.position, radius, DRIFTING))
+        });
+        let figures = agents.chain(rocks);
         self.film.add_frame(out, figures.collect(), self.ticks_per_frame as f64 / script.tick_rate)
     }
 }
@@ -150,6 +161,10 @@ fn background(simulation: &Simulation) -> Drawing {
     if let Some(level) = &simulation.level {
         drawing.add_level(level);
     }
-    drawing.add_mesh(world.mesh(), Coloring::Areas).add_items(world, AgentType::default());
+    let is_still = |id| simulation.drifts.iter().all(|drift| drift.0 != id);
+    drawing.add_mesh(world.mesh(), Coloring::Areas).add_some_items(world, AgentType::default(), is_still);
+    if let Some(volume) = world.volume() {
+        drawing.add_bounds(volume);
+    }
     drawing
 }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use wayfare::{AbortReason, AgentId, Crowd, CrowdSettings, DVec3, Error, Level, World};
+use wayfare::{AbortReason, AgentId, Crowd, DVec3, Error, Level, ObstacleId, Vec3, World};
 
 use super::props::Props;
 use super::summary::Summary;
@@ -33,6 +33,7 @@ pub struct Simulation {
     cues_done: usize,
     /// How many of those were for the world.
     pub(super) edits_done: usize,
+    pub(super) drifts: Vec<(ObstacleId, Vec3)>,
     players: Players,
     props: Props,
     warnings: Vec<String>,
@@ -57,16 +58,17 @@ impl Simulation {
         let (script, props) = (scene.script.clone(), Props::new(&stage.world));
         script.cues.iter().try_for_each(|cue| props.check(cue))?;
         automate_links(&mut stage.world)?;
-        let mut settings = CrowdSettings::default();
-        (settings.seed, settings.threads) = (script.seed, stage.threads);
+        let mut settings = script.crowd.clone();
+        settings.threads = stage.threads;
         let crowd = Crowd::with_settings(stage.world, settings)?;
         let (mut players, mut warnings) = (Players { crowd, ids: Vec::new(), summary: Summary::new() }, doubts(scene));
         for group in &script.groups {
             let astray = players.spawn(group, &stage.agent_types)?;
+            let space = if group.flies() { "volume's free space" } else { "mesh" };
             let text = match astray[..] {
                 [] => continue,
-                [number] => format!("agent {number} starts too far from the mesh"),
-                [first, ..] => format!("agent {first} and {} more start too far from the mesh", astray.len() - 1),
+                [number] => format!("agent {number} starts too far from the {space}"),
+                [first, ..] => format!("agent {first} and {} more start too far from the {space}", astray.len() - 1),
             };
             warnings.push(scene.warning(&group.spot, "at", text));
         }
@@ -79,6 +81,7 @@ impl Simulation {
             level: stage.level,
             cues_done: 0,
             edits_done: 0,
+            drifts: stage.drifts,
             players,
             props,
             warnings,
@@ -104,7 +107,12 @@ impl Simulation {
                 players.command(&script.groups[script.group_of(number)], number, command, cue)?;
             }
         }
-        players.crowd.step((1.0 / script.tick_rate) as f32)?;
+        let (dt, world) = ((1.0 / script.tick_rate) as f32, players.crowd.world_mut());
+        for &(id, velocity) in &self.drifts {
+            let obstacle = world.obstacle(id)?;
+            world.move_obstacle(id, obstacle.position + velocity * dt, obstacle.rotation)?;
+        }
+        players.crowd.step(dt)?;
         players.summary.add(&players.crowd);
         Ok(())
     }

@@ -102,7 +102,7 @@ fn mistakes_give_their_lines_and_doubts_are_warnings() {
         ("accept = -2", "line 7: accept must be"),
         ("retries = 99", "line 7: retries must be"),
         ("radius = 2", "line 7: radius"),
-        ("fly = true", "line 7: fly is not supported"),
+        ("fly = true", "line 7: fly needs a scene that has a [volume]"),
         ("follow = 0", "line 7: follow does not go with goal"),
         ("costs = { grund = 2 }", "line 7: unknown area \"grund\"; did you mean \"ground\"?"),
         ("[[agent]]\nat = [0, 0, 0]\nfollow = 2", "line 9: there is no agent 2"),

@@ -19,20 +19,30 @@ use crate::work::Workers;
 pub struct Instance {
     mesh: Arc<TriMesh>,
     traits: Vec<Vec<Traits>>,
+    pub bounds: (Vec3, Vec3),
 }
 
 impl Instance {
     pub fn new(mesh: Arc<TriMesh>, agents: &[Metrics]) -> Self {
-        let traits = agents.iter().flat_map(|agent| survey(&[&mesh], agent.upright, Workers::One)).collect();
-        Self { mesh, traits }
+        // With no agent, a volume still needs to know the solids.
+        let uprights = agents.iter().map(|agent| agent.upright).chain(agents.is_empty().then_some(1.0));
+        let traits = uprights.flat_map(|upright| survey(&[&mesh], upright, Workers::One)).collect();
+        let corners = mesh.triangles().as_flattened().iter().map(|&index| mesh.vertices()[index as usize]);
+        let bounds = corners.fold((Vec3::MAX, Vec3::MIN), |(min, max), corner| (min.min(corner), max.max(corner)));
+        Self { mesh, traits, bounds }
+    }
+
+    /// Each triangle, with whether it bounds a solid.
+    pub fn faces(&self) -> impl Iterator<Item = ([Vec3; 3], bool)> {
+        self.traits[0].iter().enumerate().map(|(triangle, traits)| (self.mesh.corners(triangle), traits.solid))
     }
 }
 
 #[derive(Clone)]
 pub struct Source {
     pub agents: Vec<Metrics>,
-    /// The agent that looks furthest beyond a tile.
-    widest: Metrics,
+    /// The agent that looks furthest beyond a tile; `None` in a world that has only fliers, and so no tiles.
+    widest: Option<Metrics>,
     instances: Vec<Option<Arc<Instance>>>,
     /// For each tile: an instance's number and one of its triangles, in order.
     bins: FxHashMap<TileCoord, Vec<(u32, u32)>>,
@@ -50,9 +60,9 @@ pub struct Parcel {
 }
 
 impl Source {
-    /// `agents` is not empty, and they have one tile size.
+    /// The agents have one tile size.
     pub fn new(agents: Vec<Metrics>) -> Self {
-        let widest = agents.iter().fold(agents[0], |a, &b| if b.reach() > a.reach() { b } else { a });
+        let widest = agents.iter().copied().reduce(|a, b| if b.reach() > a.reach() { b } else { a });
         Self { agents, widest, instances: Vec::new(), bins: FxHashMap::default(), triangle_count: 0 }
     }
 
@@ -64,6 +74,10 @@ impl Source {
     /// By instance number.
     pub fn meshes(&self) -> impl Iterator<Item = Option<&TriMesh>> {
         self.instances.iter().map(|instance| Some(&*instance.as_ref()?.mesh))
+    }
+
+    pub fn instance(&self, number: usize) -> Option<&Arc<Instance>> {
+        self.instances.get(number)?.as_ref()
     }
 
     pub fn has(&self, number: usize) -> bool {
@@ -99,15 +113,16 @@ impl Source {
         if self.triangle_count > MAX_TRIANGLES {
             return Err(Error::TooLarge(format!("the level has more than {MAX_TRIANGLES} triangles")));
         }
+        let Some(widest) = self.widest else { return Ok(()) };
         for triangle in 0..instance.mesh.triangles().len() {
-            for coord in tiles_under(instance.mesh.corners(triangle), &self.widest) {
+            for coord in tiles_under(instance.mesh.corners(triangle), &widest) {
                 let bin = self.bins.entry(coord).or_default();
                 if bin.last().is_none_or(|last| last.0 != number) {
                     touched(coord);
                 }
                 bin.push((number, triangle as u32));
                 if self.bins.len() > MAX_TILES {
-                    let tiles = format!("{MAX_TILES} tiles of {} m", self.widest.tile_size);
+                    let tiles = format!("{MAX_TILES} tiles of {} m", widest.tile_size);
                     return Err(Error::TooLarge(format!("the level covers more than {tiles}; is it in centimetres?")));
                 }
             }
@@ -117,8 +132,8 @@ impl Source {
 
     fn unbin(&mut self, number: u32, instance: &Instance, touched: &mut impl FnMut(TileCoord)) {
         self.triangle_count -= instance.mesh.triangles().len();
-        let tiles =
-            (0..instance.mesh.triangles().len()).flat_map(|t| tiles_under(instance.mesh.corners(t), &self.widest));
+        let Some(widest) = self.widest else { return };
+        let tiles = (0..instance.mesh.triangles().len()).flat_map(|t| tiles_under(instance.mesh.corners(t), &widest));
         for coord in tiles.collect::<std::collections::BTreeSet<_>>() {
             self.bins.entry(coord).and_modify(|bin| bin.retain(|entry| entry.0 != number));
             if self.bins.get(&coord).is_some_and(Vec::is_empty) {
@@ -143,7 +158,7 @@ impl Source {
             coord,
             instances: Vec::new(),
             triangles: Vec::with_capacity(bin.len()),
-            reach: self.widest.reach(),
+            reach: self.widest.map_or(0.0, |widest| widest.reach()),
         };
         for entries in bin.chunk_by(|a, b| a.0 == b.0) {
             parcel.triangles.extend(entries.iter().map(|entry| entry.1));

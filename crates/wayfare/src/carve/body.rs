@@ -121,7 +121,7 @@ impl Part {
 }
 
 /// A polygon that touches the circle from outside.
-fn circle(radius: f32) -> Vec<Vec2> {
+pub fn circle(radius: f32) -> Vec<Vec2> {
     let count = ((PI * (radius / (2.0 * FACET_BULGE)).sqrt()).ceil() as u32).clamp(8, 64).next_multiple_of(4);
     let reach = radius / libm::cosf(PI / count as f32);
     (0..count).map(|k| Vec2::from(libm::sincosf(TAU * (k as f32 + 0.5) / count as f32)) * reach).collect()

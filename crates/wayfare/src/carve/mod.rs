@@ -8,6 +8,8 @@ mod stroke;
 mod surface;
 
 pub use body::Body;
+pub(crate) use body::circle;
+pub(crate) use body::convex_pieces;
 pub use cut::{Clearance, Cutter, Effect, Gate, cut, stands_on};
 pub(crate) use shape::Form;
 pub use shape::Shape;

@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3};
 
 use super::handle::Crowd;
-use super::state::{Ground, Member, Squad};
+use super::state::{Member, Space, Squad};
 use super::terms::{AgentId, AgentState, Cause, Formation, FormationId, MoveResult};
 use crate::error::Error;
 use crate::geometry::plan;
@@ -84,16 +84,17 @@ impl Crowd {
             return Some(());
         }
         let (speed, moved) = (body.velocity.length(), body.destination().distance(squad.anchor));
+        let heading = plan(body.facing).normalize_or(if squad.heading == Vec2::ZERO { Vec2::Y } else { squad.heading });
         let is_marching = body.state == AgentState::OnMesh && speed > if squad.is_marching { 0.1 } else { 0.3 };
         if squad.is_stale
             || squad.members.len() != count
             || squad.members.iter().any(|member| member.slot.is_none())
             || moved >= squad.formation.refresh_distance
-            || body.facing.dot(squad.heading) < TURN
+            || heading.dot(squad.heading) < TURN
             || is_marching != squad.is_marching
         {
             (squad.anchor, squad.heading, squad.is_marching, squad.is_stale) =
-                (body.destination(), body.facing, is_marching, false);
+                (body.destination(), heading, is_marching, false);
             self.assign_slots(squad);
             squad.members.iter().for_each(|member| _ = self.send_to_slot(squad, leader, member));
         }
@@ -124,11 +125,10 @@ impl Crowd {
         let index = member.request.agent.index();
         let lead = if squad.is_marching { LEAD * squad.formation.refresh_distance } else { 0.0 };
         let offset = squad.formation.offset(member.slot?, squad.members.len()) + Vec2::Y * lead;
-        let ground = self.agents.ground(index);
+        let space = self.agents.space(index);
         let own = self.agents.bodies[leader].place.position;
-        let goal = ground
-            .nearest(own, self.settings.snap)
-            .map_or(own, |centre| squeeze(&ground, centre, squad.heading, offset));
+        let goal =
+            space.nearest(own, self.settings.snap).map_or(own, |centre| squeeze(&space, centre, squad.heading, offset));
         let order = self.order_mut(member.request).ok()?;
         order.shift_goal(goal);
         order.leg = 0;
@@ -158,10 +158,10 @@ fn turned(offset: Vec2, heading: Vec2) -> Vec2 {
 
 /// A slot that can be walked to from the leader. What walls take from its width is added behind, so that a formation
 /// files through a door.
-fn squeeze(ground: &Ground, centre: Place, heading: Vec2, offset: Vec2) -> Vec3 {
+fn squeeze(space: &Space, centre: Place, heading: Vec2, offset: Vec2) -> Vec3 {
     let reach = |ahead: f32| {
-        let foot = ground.walk(centre, heading * ahead);
-        let slot = ground.walk(foot, turned(Vec2::new(offset.x, 0.0), heading));
+        let foot = space.walk(centre, heading * ahead);
+        let slot = space.walk(foot, turned(Vec2::new(offset.x, 0.0), heading));
         (slot, offset.x.abs() - foot.at().distance(slot.at()))
     };
     let (slot, lost) = reach(offset.y);

@@ -9,10 +9,11 @@ use super::state::{Agents, Flows, Log, Searches, Society, Ticket, Walk};
 use super::terms::{AgentId, CrowdSettings, Event, EventKind, StepStats, check_point};
 use super::tick::{Frontier, Motion};
 use crate::error::{Error, check_range};
+use crate::flight::FlightPath;
 use crate::query::{Path, Query, Route};
 use crate::world::World;
 
-/// Agents that walk a [`World`].
+/// Agents that walk and fly through a [`World`].
 ///
 /// ```
 /// # use wayfare::*;
@@ -68,6 +69,7 @@ pub(super) struct Scratch {
     pub query: Query,
     pub route: Route,
     pub path: Path,
+    pub flight: FlightPath,
     pub walk: Walk,
     /// By agent type, once it has been needed on this version.
     pub frontiers: Vec<Option<Frontier>>,
@@ -106,6 +108,7 @@ impl Crowd {
                 query: world.mesh().query(),
                 route: Route::default(),
                 path: Path::default(),
+                flight: FlightPath::default(),
                 walk: Walk::default(),
                 frontiers: Vec::new(),
             },

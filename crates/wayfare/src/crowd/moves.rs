@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::handle::Crowd;
-use super::state::{Ending, Gaze, Jostle, Member, Need, Order, Watch};
+use super::state::{Ending, Gaze, Jostle, Member, Need, Order, Space, Watch};
 use super::terms::{
     AbortReason, AgentId, AgentState, Cause, Driver, EventKind, Move, MoveResult, Projection, RequestId, Target,
     check_point,
@@ -125,9 +125,9 @@ impl Crowd {
     fn first_choice(&mut self, index: usize, goals: &[Vec3], projection: Projection) -> Vec3 {
         let body = self.agents.bodies[index];
         let rank = |&goal: &Vec3| {
-            let (place, mesh) = (self.project(index, goal, projection), &self.agents.mesh(index).0);
+            let (place, space) = (self.project(index, goal, projection), self.agents.space(index));
             let is_joined =
-                body.has_place() && place.is_ok_and(|place| mesh.island(place.key) == mesh.island(body.place.key));
+                body.has_place() && place.is_ok_and(|place| space.island(place) == space.island(body.place));
             (!is_joined, place == Err(AgentState::OffMesh), goal.distance(body.position).to_bits())
         };
         goals.iter().copied().min_by_key(rank).unwrap_or(body.position)
@@ -148,17 +148,29 @@ impl Crowd {
     }
 
     pub(super) fn agent_off_mesh(&self, index: usize) -> Cause {
-        Cause::AgentOffMesh { distance: self.agents.ground(index).gap(self.agents.bodies[index].position) }
+        Cause::AgentOffMesh { distance: self.agents.space(index).gap(self.agents.bodies[index].position) }
     }
 
     fn goal_off_mesh(&mut self, index: usize, goal: Vec3, projection: Projection) -> Option<Cause> {
         let is_off = self.project(index, goal, projection) == Err(AgentState::OffMesh);
-        is_off.then(|| Cause::GoalOffMesh { distance: self.agents.ground(index).gap(goal) })
+        is_off.then(|| Cause::GoalOffMesh { distance: self.agents.space(index).gap(goal) })
     }
 
     /// Brings a goal onto an agent's ground, or says why that cannot be done.
     pub(super) fn project(&mut self, index: usize, goal: Vec3, projection: Projection) -> Result<Place, AgentState> {
-        let (ground, snap) = (self.agents.ground(index), self.settings.snap);
+        let (space, snap) = (self.agents.space(index), self.settings.snap);
+        let Space::Ground(ground) = &space else {
+            return match projection {
+                Projection::Nearest | Projection::Below(_) => space.footing(goal, snap),
+                Projection::Within(reach) => space.footing(goal, reach),
+                Projection::InBox(half_size) => {
+                    let found = space.nearest(goal, half_size.length());
+                    found
+                        .filter(|place| (place.position - goal).abs().cmple(half_size).all())
+                        .ok_or(AgentState::OffMesh)
+                }
+            };
+        };
         let found = match projection {
             _ if ground.is_unloaded(goal) => return ground.footing(goal, snap),
             Projection::Nearest => ground.nearest(goal, snap),

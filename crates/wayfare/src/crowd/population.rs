@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::handle::Crowd;
-use super::state::{Body, Ground, Mind, Walk};
+use super::state::{Body, Mind, Space, Walk};
 use super::terms::{AbortReason, Agent, AgentId, AgentState, Cause, Driver, MoveResult, check_direction, check_point};
 use crate::error::Error;
 use crate::geometry::plan;
@@ -21,9 +21,9 @@ impl Crowd {
     pub fn spawn(&mut self, agent: Agent) -> Result<AgentId, Error> {
         agent.validate()?;
         self.catch_up();
-        let kind = self.world.agent_type_for(agent.radius, agent.height)?;
+        let kind = self.kind_for(&agent)?;
         let footing = self.footing(&agent, kind, agent.position)?;
-        let mut body = Body { kind, facing: check_direction(agent.facing)?, ..Body::default() };
+        let mut body = Body { kind, facing: check_direction(agent.facing, agent.fly)?, ..Body::default() };
         stand(&mut body, footing, agent.position);
         let index = match self.agents.free.pop() {
             Some(index) => index as usize,
@@ -32,6 +32,15 @@ impl Crowd {
         (self.agents.specs[index], self.agents.bodies[index]) = (agent, body);
         self.agents.minds[index].is_alive = true;
         Ok(self.agents.id(index))
+    }
+
+    /// The smallest type that fits a walker. A flier has the first, and must fit the volume.
+    pub(super) fn kind_for(&self, agent: &Agent) -> Result<AgentType, Error> {
+        match self.world.volume() {
+            _ if !agent.fly => self.world.agent_type_for(agent.radius, agent.height),
+            Some(volume) => volume.check_radius(agent.radius).map(|()| AgentType::default()),
+            None => Err(Error::value("fly", "needs a world that has a volume")),
+        }
     }
 
     /// Makes room for one more agent, also in all that a tick or a pooled agent's life would otherwise enlarge.
@@ -51,9 +60,9 @@ impl Crowd {
 
     /// Where an agent that is put at a point stands, or the state in which it waits there.
     fn footing(&self, agent: &Agent, kind: AgentType, point: Vec3) -> Result<Result<Place, AgentState>, Error> {
-        let ground = Ground::new(&self.agents.meshes[kind.index()], &agent.filter);
-        match ground.footing(point, self.settings.snap) {
-            Err(AgentState::OffMesh) if !agent.allow_off_mesh => Err(Error::TooFar { distance: ground.gap(point) }),
+        let space = Space::new(agent, &self.agents.meshes[kind.index()], self.agents.volume.as_ref());
+        match space.footing(point, self.settings.snap) {
+            Err(AgentState::OffMesh) if !agent.allow_off_mesh => Err(Error::TooFar { distance: space.gap(point) }),
             footing => Ok(footing),
         }
     }
@@ -69,19 +78,25 @@ impl Crowd {
     }
 
     /// Replaces an agent's size and abilities; the position and facing in `agent` are not used. Its move goes on,
-    /// unless it becomes a player.
+    /// unless it becomes a player. One that takes off or lands snaps to its new space, or is off the mesh.
     pub fn set_agent(&mut self, id: AgentId, agent: Agent) -> Result<(), Error> {
         agent.validate()?;
         let index = self.find(id)?;
-        let kind = self.world.agent_type_for(agent.radius, agent.height)?;
+        let kind = self.kind_for(&agent)?;
         if agent.driver == Driver::Player {
             self.finish(index, MoveResult::Aborted, Cause::Abort(AbortReason::ControllerChange));
         }
         let old = std::mem::replace(&mut self.agents.specs[index], agent);
         let old_kind = std::mem::replace(&mut self.agents.bodies[index].kind, kind);
-        if kind != old_kind || old.filter != self.agents.specs[index].filter {
-            let old_mesh = self.agents.meshes[old_kind.index()].clone();
-            self.relocate(index, &Ground::new(&old_mesh, &old.filter));
+        let (new, body) = (&self.agents.specs[index], &mut self.agents.bodies[index]);
+        if new.fly != old.fly && body.state != AgentState::Disabled {
+            // A walker's position is at its feet, and a flier's at its centre.
+            let point = body.position + Vec3::Y * if new.fly { new.radius } else { -old.radius };
+            body.facing = check_direction(body.facing, new.fly).unwrap_or(Vec3::Z);
+            self.displace(index, self.agents.space(index).footing(point, self.settings.snap), point);
+        } else if kind != old_kind || old.filter != new.filter || (new.fly && new.radius != old.radius) {
+            let (old_mesh, volume) = (self.agents.meshes[old_kind.index()].clone(), self.agents.volume.clone());
+            self.relocate(index, &Space::new(&old, &old_mesh, volume.as_ref()));
             self.agents.minds[index].dead_end = None;
             self.replan(index);
         }
@@ -182,8 +197,12 @@ impl Crowd {
 
     /// The place under a reported point if the agent walked there; if not, where it now stands.
     fn track(&self, index: usize, point: Vec3) -> Result<Place, Result<Place, AgentState>> {
-        let (ground, agent, body) = (self.agents.ground(index), &self.agents.specs[index], &self.agents.bodies[index]);
+        let (space, agent, body) = (self.agents.space(index), &self.agents.specs[index], &self.agents.bodies[index]);
         let (snap, overhang) = (self.settings.snap, agent.radius + OVERHANG);
+        let Space::Ground(ground) = &space else {
+            let found = space.footing(point, snap);
+            return found.ok().filter(|place| body.has_place() && space.sees(body.place, place.position)).ok_or(found);
+        };
         let walked = body.has_place().then(|| ground.slide(body.place, plan(point)));
         let beneath = walked.filter(|place| place.at().distance(plan(point)) <= overhang);
         let height = |place: &Place| point.y - place.position.y;
@@ -199,10 +218,11 @@ impl Crowd {
         found.ok().filter(is_walked).ok_or(found)
     }
 
-    /// Turns an agent at once. Only the level part of the direction counts.
+    /// Turns an agent at once. For a walker, only the level part of the direction counts.
     pub fn set_facing(&mut self, id: AgentId, direction: impl Into<Vec3>) -> Result<(), Error> {
         let index = self.find(id)?;
-        check_direction(direction.into()).map(|facing| self.agents.bodies[index].facing = facing)
+        check_direction(direction.into(), self.agents.specs[index].fly)
+            .map(|facing| self.agents.bodies[index].facing = facing)
     }
 }
 

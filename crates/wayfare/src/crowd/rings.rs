@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3};
 
 use super::handle::Crowd;
-use super::state::Ground;
+use super::state::{Space, slack};
 use super::terms::{AgentId, Driver, Move, RequestId, Target};
 use crate::error::{Error, check_range};
 use crate::geometry::plan;
@@ -34,7 +34,7 @@ impl Crowd {
         };
         let centre = self.project(widest, goal, request.projection);
         let mut places =
-            centre.map_or(Vec::new(), |centre| rings(&self.agents.ground(widest), centre, spacing, agents.len()));
+            centre.map_or(Vec::new(), |centre| rings(&self.agents.space(widest), centre, spacing, agents.len()));
         places.resize(agents.len(), goal);
         let starts: Vec<Vec3> = indices.iter().map(|&index| self.agents.bodies[index].position).collect();
         let heading = starts.iter().fold(Vec2::ZERO, |sum, &start| sum + plan(goal - start)).normalize_or(Vec2::X);
@@ -48,13 +48,14 @@ impl Crowd {
 }
 
 /// Up to `count` places, from the centre outwards.
-fn rings(ground: &Ground, centre: Place, spacing: f32, count: usize) -> Vec<Vec3> {
+fn rings(space: &Space, centre: Place, spacing: f32, count: usize) -> Vec<Vec3> {
     let mut places = vec![centre.position];
     for ring in 1.. {
         let (before, around) = (places.len(), 6 * ring);
         let offsets = (0..around).map(|k| Vec2::from(libm::sincosf(std::f32::consts::TAU * k as f32 / around as f32)));
-        let ends = offsets.map(|way| ground.trace(centre, centre.at() + way * spacing * ring as f32, |_| {}));
-        let clear = ends.filter(|end| end.hit.is_none()).map(|end| ground.place(end.key, end.at).position);
+        let ends = offsets.map(|way| space.walk(centre, way * spacing * ring as f32));
+        let is_clear = |end: &Place| end.at().distance(centre.at()) >= spacing * ring as f32 - slack(end.at());
+        let clear = ends.filter(is_clear).map(|end| end.position);
         places.extend(clear.take(count - before));
         if places.len() == before {
             break;

@@ -6,7 +6,6 @@ use super::handle::Crowd;
 use super::state::{Agents, Body, Corner, Ending};
 use super::terms::{Agent, AgentId, AgentState, RequestId};
 use crate::error::Error;
-use crate::geometry::{lift, plan};
 use crate::mesh::{LinkId, PolygonId};
 use crate::query::PathStatus;
 use crate::world::AgentType;
@@ -82,7 +81,7 @@ impl<'a> AgentView<'a> {
         self.agents.minds[self.index].crossing.map(|crossing| crossing.link)
     }
 
-    /// Where its feet are: on the surface, while it is on the mesh.
+    /// Where its feet are, which is on the surface while it is on the mesh; a flier's centre.
     pub fn position(&self) -> Vec3 {
         self.body().position
     }
@@ -102,9 +101,9 @@ impl<'a> AgentView<'a> {
         self.body().desired
     }
 
-    /// The level unit vector that it faces along.
+    /// The unit vector that it faces along. A walker's is level.
     pub fn facing(&self) -> Vec3 {
-        lift(self.body().facing, 0.0)
+        self.body().facing
     }
 
     /// The first of its [`corners`](Self::corners).
@@ -123,7 +122,8 @@ impl<'a> AgentView<'a> {
     pub fn corridor(&self, polygons: &mut Vec<PolygonId>) {
         polygons.clear();
         let ground = self.agents.ground(self.index);
-        let (mut from, mut is_link) = (Some(self.body().place).filter(|_| self.body().has_place()), false);
+        let (mut from, mut is_link) =
+            (Some(self.body().place).filter(|_| self.body().has_place() && !self.settings().fly), false);
         for corner in self.ahead() {
             let Some(start) = from else { break };
             from = if is_link {
@@ -140,7 +140,7 @@ impl<'a> AgentView<'a> {
     /// Metres to the end of its route, if it has one. The part of a long route that is not refined is an estimate.
     pub fn remaining_distance(&self) -> Option<f32> {
         let (body, walk) = (self.body(), &self.agents.walks[self.index]);
-        let on_foot = walk.remaining(body.cursor, plan(body.place.position));
+        let on_foot = walk.remaining(body.cursor, body.place.position);
         (!walk.corners.is_empty()).then(|| body.position.distance(body.place.position) + on_foot)
     }
 

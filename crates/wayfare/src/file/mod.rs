@@ -3,14 +3,14 @@
 mod bytes;
 mod container;
 mod mesh;
-mod shelf;
 mod stored;
 mod tile;
 
 pub use bytes::{Reader, Writer, damaged, require};
 pub use container::{FileWriter, Tag, sections};
-pub use mesh::{MESH, TILE, meshes, read_areas, read_header, read_mesh, write_areas, write_header, write_mesh};
-pub use shelf::{Shelf, VERSION};
+pub use mesh::{
+    MESH, TILE, meshes, read_areas, read_header, read_mesh, read_mesh_into, write_areas, write_header, write_mesh,
+};
 pub use stored::{Stored, check_count};
 pub(crate) use stored::{stored, stored_as, stored_variants};
 pub use tile::{read_area, read_coord, read_polygons, read_tile, write_coord, write_polygons, write_tile};

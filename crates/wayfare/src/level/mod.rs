@@ -86,6 +86,11 @@ impl Level {
     }
 }
 
+/// Refuses a point that is not finite or is past the limit, by name.
+pub(crate) fn checked(name: &'static str, point: Vec3) -> Result<Vec3, Error> {
+    check_point(point).map_err(|cause| Error::value(name, cause))
+}
+
 pub(crate) fn check_origin(origin: DVec3) -> Result<DVec3, Error> {
     if origin.abs().cmple(DVec3::splat(MAX_ORIGIN)).all() {
         return Ok(origin);

@@ -13,7 +13,7 @@ use crate::search::{Marks, Planner, Step, Taut};
 
 /// How far a snapped point may lie from the one asked for, in metres.
 /// Larger values forgive sloppy input, but may pick a spot behind a wall.
-pub(super) const DEFAULT_SNAP: f32 = 2.0;
+pub(crate) const DEFAULT_SNAP: f32 = 2.0;
 
 /// No distance within a mesh is longer than this.
 pub(crate) const MAX_DISTANCE: f32 = 4.0 * MAX_COORDINATE;
@@ -77,7 +77,7 @@ impl std::fmt::Debug for Query {
     }
 }
 
-pub(super) fn check_finite(name: &'static str, point: Vec3) -> Result<Vec3, Error> {
+pub(crate) fn check_finite(name: &'static str, point: Vec3) -> Result<Vec3, Error> {
     if point.abs().cmple(Vec3::splat(1e12)).all() {
         return Ok(point);
     }

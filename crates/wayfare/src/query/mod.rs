@@ -14,8 +14,8 @@ mod surroundings;
 
 pub use batch::BatchSettings;
 pub use flow::{FlowField, FlowSample};
-pub(crate) use handle::MAX_DISTANCE;
 pub use handle::Query;
+pub(crate) use handle::{DEFAULT_SNAP, MAX_DISTANCE, check_finite};
 pub use location::{Location, Position};
 pub use path::{InvalidReason, Path, PathLink, PathStatus};
 pub(crate) use ray::slide;

@@ -34,6 +34,10 @@ pub enum InvalidReason {
     StartUnloaded,
     /// The goal is in a tile that is not loaded.
     GoalUnloaded,
+    /// A flier has no room within the snap distance of the start.
+    StartNotFree,
+    /// A flier has no room within the snap distance of the goal.
+    GoalNotFree,
 }
 
 impl Default for PathStatus {
@@ -50,6 +54,8 @@ impl fmt::Display for InvalidReason {
             Self::StartOffMesh => "the start is too far from the mesh",
             Self::StartUnloaded => "the start is in a tile that is not loaded",
             Self::GoalUnloaded => "the goal is in a tile that is not loaded",
+            Self::StartNotFree => "the start is too far from free space",
+            Self::GoalNotFree => "the goal is too far from free space",
             Self::GoalOffMesh => "the goal is too far from the mesh",
         })
     }

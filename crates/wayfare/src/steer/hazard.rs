@@ -1,8 +1,9 @@
-//! Limits from obstacles that have not cut the mesh, each a convex outline.
+//! Limits from obstacles that have not cut the mesh, each a convex outline or a ball.
 
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 
-use super::program::Limit;
+use super::planes::Pairs;
+use super::program::{Limit, Limits};
 use super::vector::Vector;
 use crate::geometry::{closest_on_segment, greater, ring};
 
@@ -47,4 +48,11 @@ pub fn steer_round(outline: &[Vec2], velocity: Vec2, at: Vec2, radius: f32, want
         true => right,
         false => wait,
     }
+}
+
+/// Keeps a ball at `velocity` clear of another at `offset` that moves at `theirs`. `radii` is the sum of their radii.
+pub fn steer_round_ball(offset: Vec3, velocity: Vec3, theirs: Vec3, radii: f32, limits: &mut Limits<Vec3>) {
+    let mut pairs = Pairs::new();
+    pairs.push(if offset.squared() > 1e-10 { offset } else { Vec3::NEG_Y * 1e-3 }, velocity - theirs, radii, 1.0);
+    pairs.limit(velocity, 2.0 * HORIZON, limits);
 }

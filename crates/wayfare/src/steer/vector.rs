@@ -123,3 +123,10 @@ impl Vector for Vec3 {
         if is_upright { Self::new(self.y, -self.x, 0.0) } else { Self::new(-self.z, 0.0, self.x) }
     }
 }
+
+/// How far zero is from a segment.
+#[inline]
+pub fn off_line<V: Vector>(a: V, b: V) -> f32 {
+    let along = b - a;
+    (a + along * (-a.dot(along) / (along.squared() + 1e-20)).clamp(0.0, 1.0)).length()
+}

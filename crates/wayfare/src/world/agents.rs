@@ -92,7 +92,7 @@ impl World {
             return Err(Error::Unfinished);
         }
         self.kinds.iter_mut().chain(&mut self.pending.kinds).try_for_each(|kind| kind.mesh.register_filter(filter))?;
-        self.reader.store(self.kinds.iter().map(|kind| kind.mesh.clone()).collect());
+        self.show_readers();
         Ok(())
     }
 }

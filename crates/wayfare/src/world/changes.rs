@@ -15,6 +15,8 @@ pub struct Changes {
     pub tiles: Vec<TileCoord>,
     /// Boxes, each by its lowest and highest corner, round the ground that may have changed.
     pub bounds: Vec<(Vec3, Vec3)>,
+    /// Boxes round the space in which flights may have been blocked or freed, a flier's radius included.
+    pub air: Vec<(Vec3, Vec3)>,
     /// The links that were edited, or whose ends moved, attached or came loose, in order.
     pub links: Vec<LinkId>,
     /// Those of the links looked at that are on and have an end with no mesh in reach.
@@ -30,12 +32,13 @@ pub struct Changes {
 impl Changes {
     /// Whether every query gives the answer that it gave before.
     pub fn is_empty(&self) -> bool {
-        self.tiles.is_empty() && self.links.is_empty() && !self.costs_changed
+        self.tiles.is_empty() && self.air.is_empty() && self.links.is_empty() && !self.costs_changed
     }
 
     /// Adds what a later publish means for routes.
     pub(crate) fn absorb(&mut self, later: &Self) {
         self.bounds.extend(&later.bounds);
+        self.air.extend(&later.air);
         self.tiles.extend(&later.tiles);
         self.tiles.sort();
         self.tiles.dedup();

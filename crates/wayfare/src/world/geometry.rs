@@ -49,6 +49,9 @@ impl World {
     }
 
     pub(super) fn baked_agents(&self) -> Result<Vec<Metrics>, Error> {
+        if self.volume.is_some() && self.mesh().settings().is_none() && self.mesh().tile_count() == 0 {
+            return Ok(Vec::new());
+        }
         let baked = self.kinds.iter().filter(|kind| kind.parent.is_none());
         let agents: Option<_> = baked.map(|kind| kind.mesh.settings().map(Metrics::new)).collect();
         agents.ok_or_else(|| Error::value("level", "cannot be given to a mesh made from polygons"))
@@ -86,7 +89,11 @@ impl World {
         let source = self.source_mut()?;
         let instance = mesh.map(|mesh| Arc::new(Instance::new(Arc::new(mesh), &source.agents)));
         let mut tiles = Vec::new();
+        let boxes: Vec<_> = source.instance(id.0 as usize).into_iter().chain(&instance).map(|own| own.bounds).collect();
         source.set(id.0 as usize, instance, |coord| tiles.push(coord))?;
+        self.pending
+            .rebaked
+            .extend(boxes.into_iter().filter(|bounds| self.volume.is_some() && bounds.0.x <= bounds.1.x));
         self.outdated.extend(&tiles);
         self.pending.baked.extend(tiles);
         self.pending.may_open = true;

@@ -3,6 +3,7 @@
 //! `items` are what users put in it, `rebuild` turns those into the next version, and the rest is the world itself.
 
 mod agents;
+mod air;
 mod background;
 mod changes;
 mod edits;
@@ -29,4 +30,4 @@ pub use rebuild::TileData;
 pub(crate) use rebuild::attach_point;
 pub use routes::RouteIndex;
 pub use state::World;
-pub(crate) use store::Moment;
+pub(crate) use store::{Moment, Shelf, VERSION};

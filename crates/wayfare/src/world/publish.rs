@@ -56,8 +56,16 @@ impl World {
 
     /// Whether any edit is waiting to be published.
     pub fn has_edits(&self) -> bool {
-        let Pending { cut, locked, baked, streamed, links, kinds, .. } = &self.pending;
-        cut.len() + locked.len() + baked.len() + streamed.len() + links.len() + kinds.len() > 0
+        let Pending { cut, locked, baked, streamed, links, kinds, refilled, rebaked, .. } = &self.pending;
+        cut.len()
+            + locked.len()
+            + baked.len()
+            + streamed.len()
+            + links.len()
+            + kinds.len()
+            + refilled.len()
+            + rebaked.len()
+            > 0
             || self.areas != *self.mesh().areas()
     }
 
@@ -101,6 +109,7 @@ impl World {
             parcels: parcels.collect(),
             agents: self.source.as_ref().map(|source| source.agents.clone()).unwrap_or_default(),
             streamed: batch.streamed.clone(),
+            air: self.air_work(batch),
             threads: self.threads,
         }
     }
@@ -160,7 +169,7 @@ impl World {
     }
 
     fn commit(&mut self, batch: Pending, built: Result<Built, Error>) -> Result<Changes, Error> {
-        let Built { kinds, mut changes } = match built {
+        let Built { kinds, volume, mut changes } = match built {
             Ok(built) => built,
             Err(error) => {
                 self.pending.restore(batch);
@@ -190,8 +199,8 @@ impl World {
         changes.may_have_opened =
             !changes.is_empty() && (batch.may_open || changes.costs_changed || !changes.links.is_empty());
         self.version += u64::from(!changes.is_empty());
-        self.reader.store(kinds.iter().map(|kind| kind.mesh.clone()).collect());
-        self.kinds = kinds;
+        (self.kinds, self.volume) = (kinds, volume);
+        self.show_readers();
         if let Some(journal) = self.journal.as_mut().filter(|_| !changes.is_empty()) {
             journal.absorb(&changes);
         }

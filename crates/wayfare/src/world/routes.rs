@@ -1,13 +1,15 @@
 //! Which of the paths being walked does an edit cross?
 
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 use rustc_hash::FxHashMap;
 
 use super::changes::Changes;
 use crate::error::Error;
+use crate::flight::FlightPath;
 use crate::geometry::{Rect, floor, height_range, plan};
 use crate::mesh::{LinkId, NavMesh, TileCoord};
 use crate::query::Path;
+use crate::volume::Span;
 
 /// The side of a cell of the index, in metres.
 const CELL: f32 = 16.0;
@@ -24,6 +26,7 @@ pub struct RouteIndex {
 struct Entry {
     /// Each leg on foot, and the heights of the ground under it.
     legs: Vec<([Vec2; 2], [f32; 2])>,
+    flown: Vec<[Vec3; 2]>,
     links: Vec<LinkId>,
     cells: Vec<TileCoord>,
 }
@@ -51,10 +54,24 @@ impl RouteIndex {
                 entry.cells.extend(cells_along(ends));
             }
         }
+        self.file(key);
+        Ok(())
+    }
+
+    /// Files a flight under a key, in place of the path that was there.
+    pub fn set_flight(&mut self, key: u32, path: &FlightPath) {
+        self.remove(key);
+        let entry = self.routes.entry(key).or_default();
+        entry.flown.extend(path.points().windows(2).map(|leg| [leg[0], leg[1]]));
+        entry.cells.extend(entry.flown.iter().flat_map(|leg| cells_along(leg.map(plan))));
+        self.file(key);
+    }
+
+    fn file(&mut self, key: u32) {
+        let entry = self.routes.entry(key).or_default();
         entry.cells.sort_unstable();
         entry.cells.dedup();
         entry.cells.iter().for_each(|&cell| self.cells.entry(cell).or_default().push(key));
-        Ok(())
     }
 
     /// Forgets the path under a key, if there is one.
@@ -68,10 +85,12 @@ impl RouteIndex {
             }
         }
         entry.legs.clear();
+        entry.flown.clear();
         entry.links.clear();
     }
 
-    /// The keys, in order, of the paths that cross changed ground or take a changed link; all of them if costs changed.
+    /// The keys, in order, of the paths that cross changed ground or space, or take a changed link; all on foot if costs
+    /// changed.
     ///
     /// Any other path can still be walked by its points, though the ids of its polygons may be stale.
     pub fn crossed_by(&self, changes: &Changes) -> Vec<u32> {
@@ -86,6 +105,10 @@ impl RouteIndex {
                 low <= max.y && high >= min.y && rect.clip_segment(a, b).is_some()
             };
             self.find(rect, |entry| entry.legs.iter().any(crosses), &mut keys);
+        }
+        for &(min, max) in &changes.air {
+            let crosses = |entry: &Entry| entry.flown.iter().any(|&leg| Span { min, max }.is_crossed(leg));
+            self.find(Rect { min: plan(min), max: plan(max) }, crosses, &mut keys);
         }
         for rect in &changes.link_ends {
             self.find(

@@ -16,8 +16,9 @@ use crate::bake::Source;
 use crate::carve::{Body, Cutter, Effect};
 use crate::geometry::{Rect, lift};
 use crate::mesh::{LinkId, NavMesh, TileCoord};
+use crate::volume::Volume;
 
-/// Meshes for one or more sizes of agent, with the obstacles, areas, doors, links and tiles that come and go.
+/// Meshes for one or more sizes of agent and a volume for fliers, with the obstacles, areas, doors, links and tiles that come and go.
 ///
 /// Edits wait until [`publish`](Self::publish) applies them all in one step, at a cost that depends only on the tiles
 /// that they touch. A [`NavMesh`] taken from the world never changes, so a search never sees half of an edit.
@@ -43,6 +44,7 @@ use crate::mesh::{LinkId, NavMesh, TileCoord};
 pub struct World {
     /// As published.
     pub(super) kinds: Vec<Kind>,
+    pub(super) volume: Option<Volume>,
     pub(super) version: u64,
     pub(super) reader: WorldReader,
     pub(super) areas: Areas,
@@ -98,6 +100,9 @@ pub struct Pending {
     pub kinds: Vec<Kind>,
     pub bounds: Vec<(Vec3, Vec3)>,
     pub may_open: bool,
+    /// Boxes in which the volume's obstacles, and its geometry, have changed.
+    pub refilled: Vec<(Vec3, Vec3)>,
+    pub rebaked: Vec<(Vec3, Vec3)>,
 }
 
 impl Pending {
@@ -109,6 +114,8 @@ impl Pending {
         self.links.append(&mut older.links);
         self.link_rects.append(&mut older.link_rects);
         self.bounds.append(&mut older.bounds);
+        self.refilled.append(&mut older.refilled);
+        self.rebaked.append(&mut older.rebaked);
         self.may_open |= older.may_open;
         older.streamed.append(&mut self.streamed);
         older.kinds.append(&mut self.kinds);
@@ -148,6 +155,7 @@ impl World {
     pub(super) fn of_kinds(kinds: Vec<Kind>) -> Self {
         let index = TileIndex::new(kinds[0].mesh.tile_size(), 0.0);
         let mut world = Self {
+            volume: None,
             version: 0,
             reader: WorldReader::new(kinds.iter().map(|kind| kind.mesh.clone()).collect()),
             areas: kinds[0].mesh.areas().clone(),
@@ -199,6 +207,10 @@ impl World {
         &mut self.areas
     }
 
+    pub(super) fn show_readers(&self) {
+        self.reader.store(self.kinds.iter().map(|kind| kind.mesh.clone()).collect(), self.volume.clone());
+    }
+
     /// Every type, published or not.
     pub(super) fn all_kinds(&self) -> impl Iterator<Item = &Kind> {
         let running = self.running.iter().flat_map(|running| &running.batch.kinds);
@@ -245,6 +257,9 @@ impl World {
             Effect::Paint(_) => (0.01, 0.1),
             _ => (self.cutter_index.margin, self.all_kinds().map(|kind| kind.clearance().height).fold(0.0, f32::max)),
         };
+        if self.volume.is_some() && !matches!(cutter.effect, Effect::Paint(_)) {
+            self.pending.refilled.push(cutter.body.bounds);
+        }
         self.pending.bounds.push((lift(rect.min - margin, low.y - below), lift(rect.max + margin, high.y + 0.1)));
         if !self.cutter_index.is_vast(rect) {
             return self.cutter_index.tiles(rect).collect();

@@ -3,6 +3,7 @@
 mod agents;
 mod bottlenecks;
 mod detail;
+mod fliers;
 mod flow;
 mod formations;
 mod links;

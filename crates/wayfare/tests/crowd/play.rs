@@ -48,18 +48,21 @@ impl Play {
     pub fn step(&mut self) {
         self.crowd.step(self.dt).unwrap();
         self.events.extend(self.crowd.events());
-        let walkers: Vec<_> = self.crowd.agents().filter(AgentView::is_on_mesh).collect();
-        let mut query = self.crowd.world().mesh().query();
-        for (k, agent) in walkers.iter().enumerate() {
-            query.set_mesh(self.crowd.world().mesh_for(agent.agent_type()).unwrap());
-            let found = query.nearest_in_box(agent.position(), [0.003, 0.3, 0.003], &agent.settings().filter);
-            assert!(found.is_some(), "{agent:?} is off the mesh at tick {}", self.crowd.tick());
-            for other in &walkers[..k] {
-                let (offset, radii) =
-                    (other.position() - agent.position(), other.settings().radius + agent.settings().radius);
-                if offset.y.abs() < 1.0 {
-                    self.overlap = self.overlap.max(1.0 - plan(offset).length() / radii);
-                }
+        let (world, tick) = (self.crowd.world(), self.crowd.tick());
+        let present: Vec<_> = self.crowd.agents().filter(AgentView::is_on_mesh).collect();
+        let (mut query, flight) = (world.mesh().query(), world.volume().map(Volume::query));
+        for (k, agent) in present.iter().enumerate() {
+            let (at, &Agent { radius, fly, ref filter, .. }) = (agent.position(), agent.settings());
+            query.set_mesh(world.mesh_for(agent.agent_type()).unwrap());
+            let is_placed = match &flight {
+                Some(flight) if fly => flight.is_free(at, radius - 0.003).unwrap(),
+                _ => query.nearest_in_box(at, [0.003, 0.3, 0.003], filter).is_some(),
+            };
+            assert!(is_placed, "{agent:?} is off the mesh at tick {tick}");
+            for other in present[..k].iter().filter(|other| other.settings().fly == fly) {
+                let offset = other.position() - at;
+                let distance = if fly || offset.y.abs() > 1.0 { offset.length() } else { plan(offset).length() };
+                self.overlap = self.overlap.max(1.0 - distance / (radius + other.settings().radius));
             }
         }
     }

@@ -14,7 +14,8 @@ pub struct Game {
 }
 
 pub fn stage() -> World {
-    let mut world = bake(&level_of(&storeys()));
+    let (mut world, sky) = (bake(&level_of(&storeys())), VolumeSettings::new([12.0, 3.0, 12.0], [24.0, 6.0, 24.0]));
+    world.set_volume(Volume::bake(&level_of(&storeys()), &sky).unwrap()).unwrap();
     for (z, manual) in [(8.0, false), (16.0, true)] {
         let ladder = Link::new([23.0, 0.0, z], [20.0, 3.0, z]);
         world.add_link(with(ladder, |link| (link.capacity, link.manual) = (Some(1), manual))).unwrap();
@@ -45,7 +46,7 @@ impl Game {
         match random.below(24) {
             0 if crowd.agents().count() < 25 => {
                 let agent = Agent::at(point(random)).speed(random.between(2.0, 7.0)).flow(random.one_in(3));
-                self.agents.extend(crowd.spawn(agent.priority(random.below(100) as u8)));
+                self.agents.extend(crowd.spawn(agent.priority(random.below(100) as u8).fly(random.one_in(4))));
             }
             1..5 => _ = self.order(crowd, random),
             5 => _ = self.meddle(crowd, random),
@@ -69,7 +70,7 @@ impl Game {
 
     fn meddle(&mut self, crowd: &mut Crowd, random: &mut Random) -> Option<()> {
         let (id, request) = (pick(random, &self.agents)?, pick(random, &self.requests)?);
-        match random.below(14) {
+        match random.below(15) {
             0 => crowd.despawn(id),
             1 => crowd.disable(id),
             2 | 3 => crowd.enable(id),
@@ -81,6 +82,7 @@ impl Game {
             10 => crowd.pause_move(request),
             11 => crowd.resume_move(request),
             12 => crowd.move_goal(request, point(random)),
+            13 => crowd.set_agent(id, Agent::at(Vec3::ZERO).fly(random.one_in(3)).radius(random.between(0.2, 0.5))),
             _ => crowd.add_formation(id, Formation::wedge()).map(|formation| self.formations.push(formation)),
         }
         .ok()

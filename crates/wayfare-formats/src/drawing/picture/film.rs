@@ -32,6 +32,12 @@ pub(crate) struct Figure {
     pub(crate) team: usize,
 }
 
+impl Figure {
+    pub(crate) fn ball(centre: Vec3, radius: f32, team: usize) -> Self {
+        Self { feet: centre - Vec3::Y * radius, radius, height: 2.0 * radius, team }
+    }
+}
+
 pub(crate) struct Film {
     camera: Camera,
     yaw: f32,

@@ -15,7 +15,7 @@ pub fn has_place(mesh: &NavMesh, place: Place) -> bool {
 }
 
 /// Agents can be a little past the limit, where the mesh is.
-fn is_near(point: glam::Vec3) -> bool {
+pub fn is_near(point: glam::Vec3) -> bool {
     check_point("point", point / 2.0).is_ok()
 }
 
@@ -35,7 +35,14 @@ fn check_agent(agents: &Agents, index: usize) -> Result<(), Error> {
     agents.specs[index].validate().map_err(damaged)?;
     let mesh = agents.meshes.get(body.kind.index()).ok_or_else(|| damaged("an agent has no mesh"))?;
     let is_placed = [body.position, body.before, body.place.position, body.velocity].into_iter().all(is_near);
-    require(is_placed && (!body.has_place() || has_place(mesh, body.place)), "an agent is off the mesh")?;
+    require(
+        is_placed && (!body.has_place() || agents.specs[index].fly || has_place(mesh, body.place)),
+        "an agent is off the mesh",
+    )?;
+    let is_on_link = mind.crossing.is_some()
+        || agents.walks[index].corners.iter().any(|corner| corner.link.is_some() || corner.gate.is_some());
+    let is_walking = is_on_link || !(agents.walks[index].is_aloft || agents.walks[index].corners.is_empty());
+    require(!(agents.specs[index].fly && (is_walking || !agents.walks[index].outline.is_empty())), "a flier walks")?;
     require(is_sound(&agents.walks[index], body.cursor), "a route is not whole")?;
     require(body.jostle.quarry.into_iter().chain(body.jostle.blocker).all(exists), "an agent is missing")?;
     let Some(order) = &mind.order else { return Ok(()) };

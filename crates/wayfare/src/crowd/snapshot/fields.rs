@@ -13,7 +13,7 @@ stored! {
     FormationId(id);
     Agent {
         position, facing, radius, height, speed, acceleration, turn_rate, stopping_distance, auto_brake, priority,
-        avoidance, layers, avoids, separation, flow, filter, driver, allow_off_mesh,
+        avoidance, layers, avoids, separation, flow, fly, filter, driver, allow_off_mesh,
     };
     Move {
         target, accept, add_agent_radius, add_target_radius, straight, allow_partial, gather, projection, facing,
@@ -35,7 +35,7 @@ stored! {
     Jostle { goal, quarry, is_member, pressure, is_queueing, stall, excuse, has_company, touches_group, blocker };
     Lookout { unseen, current, next };
     Passage { middle, entry, exit, width, across, height };
-    Walk { corners, outline, beyond, ending, asked, projected, bounds };
+    Walk { corners, outline, beyond, ending, is_aloft, asked, projected, bounds };
     Corner { position, rest, heights, link, gate, is_detour };
     Mind { generation, is_alive, order, need, is_queued, is_searching, dead_end, ticket, crossing, is_buried };
     Order {
@@ -48,7 +48,7 @@ stored! {
     Crossing { id, link, request, start, is_forward, far_end, seconds, is_manual, is_returning };
 
     Job { agent, need, asked, projected, ending };
-    Recipe { ends, filter, tolls, budgets };
+    Recipe { ends, filter, radius, tolls, budgets };
     Toll { ends, height, cost };
     Society { observers, hazards, plugs, holdups, next_count, counts, squads, active, hopefuls };
     Holdup { toll, depth };

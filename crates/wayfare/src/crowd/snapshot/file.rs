@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use super::Snapshot;
-use super::check::has_place;
+use super::check::{has_place, is_near};
 use crate::crowd::state::{Agents, Flow, Flows, Searches, Slot};
 use crate::error::Error;
-use crate::file::{FileWriter, MESH, Reader, Shelf, TILE, Tag, VERSION, Writer, damaged, require, sections};
+use crate::file::{FileWriter, MESH, Reader, TILE, Tag, Writer, damaged, require, sections};
 use crate::mesh::{NavMesh, Place};
 use crate::search::Field;
-use crate::world::Moment;
+use crate::world::{Moment, Shelf, VERSION};
 
 const SNAPSHOT: Tag = *b"SNAP";
 
@@ -21,8 +21,12 @@ impl Snapshot {
         file.section(SNAPSHOT, |out| {
             self.world.write(out, &mut shelf);
             out.list(&self.agents.meshes, |out, mesh| shelf.put(out, mesh));
+            shelf.put_volume(out, self.agents.volume.as_ref());
             write_agents(out, &self.agents);
-            write_searches(out, &self.searches, |out, mesh| shelf.put(out, mesh));
+            write_searches(out, &self.searches, |out, slot| match slot.flying() {
+                Some(flight) => shelf.put_volume(out, Some(flight.volume())),
+                None => shelf.put(out, slot.search.mesh()),
+            });
             write_flows(out, &self.flows);
             out.put(&self.settings);
             out.put(&self.tickets);
@@ -59,7 +63,7 @@ impl Snapshot {
 }
 
 pub fn write_agents(out: &mut Writer, agents: &Agents) {
-    let Agents { meshes: _, tick, dt, specs, bodies, walks, minds, free } = agents;
+    let Agents { meshes: _, volume: _, tick, dt, specs, bodies, walks, minds, free } = agents;
     out.put(&(*tick, *dt));
     out.put(specs);
     out.put(bodies);
@@ -71,6 +75,7 @@ pub fn write_agents(out: &mut Writer, agents: &Agents) {
 fn read_agents(input: &mut Reader, shelf: &Shelf) -> Result<Agents, Error> {
     Ok(Agents {
         meshes: input.list(|input| shelf.get(input))?,
+        volume: shelf.get_volume(input)?,
         tick: input.get()?,
         dt: input.get()?,
         specs: input.get()?,
@@ -81,17 +86,17 @@ fn read_agents(input: &mut Reader, shelf: &Shelf) -> Result<Agents, Error> {
     })
 }
 
-pub fn write_searches(out: &mut Writer, searches: &Searches, mut write_mesh: impl FnMut(&mut Writer, &NavMesh)) {
+pub fn write_searches(out: &mut Writer, searches: &Searches, mut write_space: impl FnMut(&mut Writer, &Slot)) {
     let Searches { queue, slots, turn, debt } = searches;
     out.put(queue);
     out.put(&(*turn, *debt));
-    for Slot { search, job, outline, missed, recipe } in slots {
+    for slot @ Slot { search: _, flight: _, job, outline, missed, recipe } in slots {
         out.option(job.as_ref(), |out, job| {
-            write_mesh(out, search.mesh());
             out.put(job);
             out.put(outline);
             out.put(missed);
             out.put(recipe);
+            write_space(out, slot);
         });
     }
 }
@@ -101,17 +106,26 @@ fn read_searches(input: &mut Reader, shelf: &Shelf, agents: &Agents) -> Result<S
     (searches.queue, searches.turn, searches.debt) = input.get()?;
     for slot in &mut searches.slots {
         input.option(|input| {
-            let mesh = shelf.get(input)?;
             (slot.job, slot.outline, slot.missed, slot.recipe) =
                 (Some(input.get()?), input.get()?, input.get()?, input.get()?);
-            require(slot.recipe.ends.iter().all(|&end| has_place(&mesh, end)), "a search is off the mesh")?;
             let budgets = std::mem::take(&mut slot.recipe.budgets);
-            slot.start(&mesh);
+            restart(slot, input, shelf)?;
             budgets.into_iter().for_each(|budget| _ = slot.step(budget));
             Ok(())
         })?;
     }
     Ok(searches)
+}
+
+fn restart(slot: &mut Slot, input: &mut Reader, shelf: &Shelf) -> Result<(), Error> {
+    let Some(radius) = slot.recipe.radius else {
+        let mesh = shelf.get(input)?;
+        let is_on_mesh = slot.recipe.ends.iter().all(|&end| has_place(&mesh, end));
+        return require(is_on_mesh, "a search is off the mesh").map(|()| slot.start(&mesh));
+    };
+    let volume = shelf.get_volume(input)?.ok_or_else(|| damaged("a volume is missing"))?;
+    require(slot.recipe.ends.iter().all(|end| is_near(end.position)), "a flight is out of range")?;
+    volume.check_radius(radius).map_err(damaged).map(|()| slot.start_flight(&volume))
 }
 
 pub fn write_flows(out: &mut Writer, flows: &Flows) {

@@ -3,15 +3,19 @@
 use super::body::Body;
 use super::ground::Ground;
 use super::mind::Mind;
+use super::sky::Sky;
+use super::space::Space;
 use super::walk::Walk;
 use crate::crowd::terms::{Agent, AgentId};
 use crate::error::Error;
 use crate::mesh::NavMesh;
+use crate::volume::Volume;
 
 #[derive(Clone, Debug, Default)]
 pub struct Agents {
     /// By agent type: the version that the agents' places are on.
     pub meshes: Vec<NavMesh>,
+    pub volume: Option<Volume>,
     /// How many steps have begun, and the seconds of the last.
     pub tick: u64,
     pub dt: f32,
@@ -27,6 +31,7 @@ pub struct Agents {
 #[derive(Clone, Copy)]
 pub struct Cast<'a> {
     pub meshes: &'a [NavMesh],
+    pub volume: Option<&'a Volume>,
     pub tick: u64,
     pub dt: f32,
     pub specs: &'a [Agent],
@@ -35,6 +40,16 @@ pub struct Cast<'a> {
 
 impl<'a> Cast<'a> {
     #[inline]
+    pub fn space(&self, index: usize, body: &Body) -> Space<'a> {
+        Space::new(&self.specs[index], &self.meshes[body.kind.index()], self.volume)
+    }
+
+    #[inline]
+    pub fn sky(&self, index: usize) -> Option<Sky<'a>> {
+        Sky::new(self.volume, self.specs[index].radius)
+    }
+
+    #[inline]
     pub fn ground(&self, index: usize, body: &Body) -> Ground<'a> {
         Ground::new(&self.meshes[body.kind.index()], &self.specs[index].filter)
     }
@@ -42,14 +57,14 @@ impl<'a> Cast<'a> {
 
 impl Agents {
     pub fn split(&mut self) -> (Cast<'_>, &mut [Body], &mut [Mind]) {
-        let Self { meshes, tick, dt, specs, walks, bodies, minds, .. } = self;
-        (Cast { meshes, tick: *tick, dt: *dt, specs, walks }, bodies, minds)
+        let Self { meshes, volume, tick, dt, specs, walks, bodies, minds, .. } = self;
+        (Cast { meshes, volume: volume.as_ref(), tick: *tick, dt: *dt, specs, walks }, bodies, minds)
     }
 
     /// As `clone_from`, keeping its memory.
     pub fn copy(&mut self, other: &Self) {
-        let Self { meshes, tick, dt, specs, bodies, walks, minds, free } = other;
-        (self.tick, self.dt) = (*tick, *dt);
+        let Self { meshes, volume, tick, dt, specs, bodies, walks, minds, free } = other;
+        (self.volume, self.tick, self.dt) = (volume.clone(), *tick, *dt);
         self.meshes.clone_from(meshes);
         self.specs.clone_from(specs);
         self.bodies.clone_from(bodies);
@@ -74,6 +89,11 @@ impl Agents {
 
     pub fn mesh(&self, index: usize) -> &NavMesh {
         &self.meshes[self.bodies[index].kind.index()]
+    }
+
+    #[inline]
+    pub fn space(&self, index: usize) -> Space<'_> {
+        Space::new(&self.specs[index], self.mesh(index), self.volume.as_ref())
     }
 
     #[inline]

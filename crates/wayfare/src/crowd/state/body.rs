@@ -1,6 +1,6 @@
 //! What changes about an agent in every tick.
 
-use glam::{Vec2, Vec3};
+use glam::Vec3;
 
 use super::passage::Lookout;
 use crate::crowd::terms::AgentState;
@@ -13,7 +13,7 @@ pub enum Gaze {
     #[default]
     Fixed,
     Ahead,
-    At(Vec2),
+    At(Vec3),
 }
 
 /// How much of the simulation an agent gets. Each level also saves what the ones before it do.
@@ -65,7 +65,7 @@ pub struct Body {
     pub pace: Option<f32>,
     /// The longest step that does not pass a point which it must touch at speed.
     pub stride: f32,
-    pub facing: Vec2,
+    pub facing: Vec3,
     pub gaze: Gaze,
     /// Seconds until it reaches its place; infinite while the game takes it over a link.
     pub transit: f32,

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{Quat, Vec3};
 
-use crate::carve::{Body, Shape};
+use crate::carve::{Body, Form, Shape};
 use crate::world::{Obstacle, ObstacleId};
 
 #[derive(Clone, Debug)]
@@ -30,6 +30,14 @@ impl Hazard {
         let same = last.filter(|last| last.rotation == rotation && last.shape == *shape).cloned();
         let velocity = last.map_or(Vec3::ZERO, |last| (position - last.position) / dt);
         Some(Self { position, velocity, ..same.or_else(|| Self::new(id, shape.clone(), position, rotation))? })
+    }
+
+    /// The ball of it that is nearest to a point, among balls that together cover it.
+    pub fn ball_near(&self, point: Vec3) -> (Vec3, f32) {
+        let (min, max) = (self.position + self.body.bounds.0, self.position + self.body.bounds.1);
+        let half = (max - min).min_element() / 2.0;
+        let is_ball = matches!(self.shape.0, Form::Capsule { radius, height } if height == 2.0 * radius);
+        (point.max(min + half).min(max - half), if is_ball { half } else { half * 3f32.sqrt() })
     }
 
     /// The centre and radius of a ball round it.

@@ -9,7 +9,9 @@ mod log;
 mod mind;
 mod passage;
 mod searches;
+mod sky;
 mod society;
+mod space;
 mod walk;
 
 pub use agents::{Agents, Cast};
@@ -21,5 +23,7 @@ pub use log::Log;
 pub use mind::{Crossing, DeadEnd, Mind, Need, Order, Ticket, Watch};
 pub use passage::{Lookout, Passage};
 pub use searches::{Job, Recipe, Searches, Slot};
+pub use sky::{Sky, aloft};
 pub use society::{Holdup, Member, Society, Squad};
-pub use walk::{Corner, Ending, Walk};
+pub use space::Space;
+pub use walk::{Corner, Ending, Walk, distance};

@@ -7,9 +7,11 @@ use glam::Vec3;
 use super::mind::{Mind, Need};
 use super::walk::Ending;
 use crate::filter::Filter;
+use crate::flight::FlightSearch;
 use crate::mesh::{NavMesh, Place};
 use crate::query::{Location, Search, SearchStatus};
 use crate::search::Toll;
+use crate::volume::Volume;
 use crate::world::Changes;
 
 /// How many searches run side by side. Each holds memory, and with several a long one does not hold up short ones.
@@ -29,6 +31,8 @@ pub struct Searches {
 #[derive(Clone, Debug)]
 pub struct Slot {
     pub search: Search,
+    /// Made for the first flier.
+    pub flight: Option<FlightSearch>,
     pub job: Option<Job>,
     /// The portals beyond the stage that is being searched.
     pub outline: Vec<Vec3>,
@@ -42,12 +46,33 @@ pub struct Slot {
 pub struct Recipe {
     pub ends: [Place; 2],
     pub filter: Filter,
+    /// A flier's.
+    pub radius: Option<f32>,
     pub tolls: Vec<Toll>,
     /// Of its steps so far.
     pub budgets: Vec<u64>,
 }
 
 impl Slot {
+    /// Starts the flight that its recipe asks for.
+    pub fn start_flight(&mut self, volume: &Volume) {
+        let ([from, to], search) =
+            (self.recipe.ends, self.flight.get_or_insert_with(|| FlightSearch::new(volume.query())));
+        self.recipe.budgets.clear();
+        search.cancel().set_volume(volume);
+        let radius = self.recipe.radius.unwrap_or(0.0);
+        search.start(from.position, to.position, radius).expect("places are finite, and the flier fits the volume");
+    }
+
+    /// The flight under way, if that is what it searches.
+    pub fn flying(&self) -> Option<&FlightSearch> {
+        self.flight.as_ref().filter(|_| self.recipe.radius.is_some())
+    }
+
+    pub fn expansions(&self) -> u64 {
+        self.flying().map_or_else(|| self.search.expansions(), FlightSearch::expansions)
+    }
+
     /// Starts the search that its recipe asks for.
     pub fn start(&mut self, mesh: &NavMesh) {
         self.search.cancel().set_mesh(mesh);
@@ -59,7 +84,10 @@ impl Slot {
 
     pub fn step(&mut self, budget: u64) -> SearchStatus {
         self.recipe.budgets.push(budget);
-        self.search.step(budget)
+        match &mut self.flight {
+            Some(flight) if self.recipe.radius.is_some() => flight.step(budget),
+            _ => self.search.step(budget),
+        }
     }
 }
 
@@ -76,8 +104,8 @@ pub struct Job {
 
 impl Searches {
     pub fn new(mesh: &NavMesh) -> Self {
-        let (job, outline, missed, recipe) = Default::default();
-        let slot = Slot { search: Search::new(mesh.query()), job, outline, missed, recipe };
+        let (flight, job, outline, missed, recipe) = Default::default();
+        let slot = Slot { search: Search::new(mesh.query()), flight, job, outline, missed, recipe };
         Self { queue: VecDeque::new(), slots: vec![slot; SLOTS], turn: 0, debt: 0 }
     }
 

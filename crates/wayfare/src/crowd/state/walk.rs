@@ -60,6 +60,8 @@ pub struct Walk {
     /// Metres from the last corner to the route's end.
     pub beyond: f32,
     pub ending: Ending,
+    /// It is flown, so heights count in its distances.
+    pub is_aloft: bool,
     /// The goal that it was planned for, before and after projection.
     pub asked: Vec3,
     pub projected: Vec3,
@@ -67,11 +69,24 @@ pub struct Walk {
     pub bounds: [Vec2; 2],
 }
 
+/// Through the air, or as seen from above.
+#[inline]
+pub fn distance(a: Vec3, b: Vec3, is_aloft: bool) -> f32 {
+    if is_aloft { a.distance(b) } else { plan(a).distance(plan(b)) }
+}
+
 impl Walk {
     pub fn clear(&mut self) {
         self.corners.clear();
         self.outline.clear();
-        self.ending = Ending::Outdated;
+        (self.ending, self.is_aloft) = (Ending::Outdated, false);
+    }
+
+    /// Takes a line of points with no link.
+    pub fn lay(&mut self, points: &[Vec3], is_aloft: bool) {
+        self.clear();
+        self.corners.extend(points.iter().map(|&point| Corner::new(point)));
+        self.is_aloft = is_aloft;
     }
 
     /// As `clone_from`, keeping its memory.
@@ -101,9 +116,8 @@ impl Walk {
     pub fn measure(&mut self) {
         let mut next: Option<Corner> = None;
         for (index, corner) in self.corners.iter_mut().enumerate().rev() {
-            corner.rest = next.map_or(0.0, |next| match corner.link {
-                Some(_) => next.rest + corner.position.distance(next.position),
-                None => next.rest + corner.at().distance(next.at()),
+            corner.rest = next.map_or(0.0, |next| {
+                next.rest + distance(corner.position, next.position, self.is_aloft || corner.link.is_some())
             });
             corner.gate = corner.link.map(|_| index as u32).or(next.and_then(|next| next.gate));
             next = Some(*corner);
@@ -123,8 +137,10 @@ impl Walk {
     }
 
     /// Metres to the route's end from a point that heads for the corner `cursor`.
-    pub fn remaining(&self, cursor: usize, at: Vec2) -> f32 {
-        self.corners.get(cursor).map_or(0.0, |corner| at.distance(corner.at()) + corner.rest + self.beyond)
+    pub fn remaining(&self, cursor: usize, at: Vec3) -> f32 {
+        self.corners
+            .get(cursor)
+            .map_or(0.0, |corner| distance(at, corner.position, self.is_aloft) + corner.rest + self.beyond)
     }
 
     /// The index of the next corner with a link, and the metres to it.
@@ -136,16 +152,24 @@ impl Walk {
 
     /// Whether an agent at `at` that heads for the corner `cursor` is to cross a toll in this stage.
     pub fn crosses(&self, toll: &Toll, cursor: usize, at: Vec2) -> bool {
-        let Some(ahead) = self.corners.get(cursor..).filter(|ahead| !ahead.is_empty()) else { return false };
+        let Some(ahead) = self.corners.get(cursor..).filter(|ahead| !ahead.is_empty() && !self.is_aloft) else {
+            return false;
+        };
         let mut on_foot = ahead.windows(2).filter(|leg| leg[0].link.is_none());
         toll.is_crossed([at, ahead[0].at()], ahead[0].heights)
             || on_foot.any(|leg| toll.is_crossed([leg[0].at(), leg[1].at()], leg[1].heights))
     }
 
-    /// Whether an edit calls for a new route, to an agent at `at` that heads for the corner `cursor`.
-    pub fn is_outdated_by(&self, changes: &Changes, cursor: usize, at: Vec2) -> bool {
+    /// Whether an edit calls for a new route, to an agent at `position` that heads for the corner `cursor`.
+    pub fn is_outdated_by(&self, changes: &Changes, cursor: usize, position: Vec3) -> bool {
         let Some(ahead) = self.corners.get(cursor..).filter(|ahead| !ahead.is_empty()) else { return false };
         let may_get_further = changes.may_have_opened && matches!(self.ending, Ending::Nearest | Ending::Frontier);
+        if self.is_aloft {
+            let legs = ahead.windows(2).map(|leg| [leg[0].position, leg[1].position]);
+            let is_crossed = || legs.chain([[position, ahead[0].position]]).any(|leg| changes.crosses_flight(leg));
+            return !changes.air.is_empty() && (may_get_further || is_crossed());
+        }
+        let at = plan(position);
         let mut links = ahead.iter().filter_map(|corner| corner.link);
         if may_get_further || changes.costs_changed || links.any(|link| changes.links.binary_search(&link).is_ok()) {
             return true;

@@ -51,7 +51,7 @@ impl Avoidance {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum AgentState {
-    /// On ground that it may walk on.
+    /// On ground that it may walk on; a flier, in free space.
     OnMesh,
     /// Crossing a link.
     OnLink,
@@ -80,7 +80,7 @@ impl AgentState {
     }
 }
 
-/// An agent's size and abilities. Speeds and distances along the way are as seen from above.
+/// An agent's size and abilities. A walker's speeds and distances are as seen from above.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 #[must_use]
@@ -95,7 +95,8 @@ pub struct Agent {
     pub speed: f32,
     /// In metres a second squared. Braking and changing course may take up to three times this. Default: 8.
     pub acceleration: f32,
-    /// How fast its facing turns, in degrees a second. This never bends its course. Default: 360.
+    /// How fast its facing turns, in degrees a second. This never bends a walker's course; a flier slows down
+    /// so that its course turns no faster. Default: 360.
     pub turn_rate: f32,
     /// How far short of a goal it stops, in metres. A move succeeds there. Default: 0.
     pub stopping_distance: f32,
@@ -114,6 +115,9 @@ pub struct Agent {
     /// Whether it takes its way from a flow field that all such agents with its goal share, and not from a search of
     /// its own. Nothing else about it changes. Default: no.
     pub flow: bool,
+    /// Whether it flies through the world's [volume](crate::World::volume), as a ball whose centre is its position.
+    /// Its height, its filter and flow fields then play no part, and it avoids only other fliers. Default: no.
+    pub fly: bool,
     /// Where it may go, at what cost, and with which keys.
     pub filter: Filter,
     /// Who moves it. Default: the crowd.
@@ -142,6 +146,7 @@ impl Agent {
             avoids: u32::MAX,
             separation: 0.0,
             flow: false,
+            fly: false,
             filter: Filter::default(),
             driver: Driver::Crowd,
             allow_off_mesh: false,
@@ -223,6 +228,11 @@ impl Agent {
         Self { flow, ..self }
     }
 
+    /// Sets [`fly`](#structfield.fly).
+    pub fn fly(self, fly: bool) -> Self {
+        Self { fly, ..self }
+    }
+
     /// Sets [`filter`](#structfield.filter).
     pub fn filter(self, filter: Filter) -> Self {
         Self { filter, ..self }
@@ -240,7 +250,7 @@ impl Agent {
 
     pub(crate) fn validate(&self) -> Result<(), Error> {
         check_point("position", self.position)?;
-        check_direction(self.facing)?;
+        check_direction(self.facing, self.fly)?;
         check_range("radius", self.radius, 0.0, 1000.0)?;
         check_range("height", self.height, 0.0, 1000.0)?;
         check_range("speed", self.speed, 0.0, 1000.0)?;

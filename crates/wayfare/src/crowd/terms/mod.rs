@@ -20,17 +20,18 @@ pub(crate) use request::Target;
 pub use request::{Facing, Move, Projection, StuckPolicy};
 pub use settings::{CrowdSettings, Publishing, StepStats};
 
-use glam::{Vec2, Vec3};
+use glam::Vec3;
 
 use crate::error::Error;
-use crate::geometry::plan;
+pub(crate) use crate::level::checked as check_point;
 
-pub(crate) fn check_point(name: &'static str, point: Vec3) -> Result<Vec3, Error> {
-    crate::level::check_point(point).map(|_| point).map_err(|cause| Error::value(name, cause))
-}
-
-/// The level unit vector of a direction.
-pub(crate) fn check_direction(direction: Vec3) -> Result<Vec2, Error> {
-    let cause = || Error::value("facing", format!("must be finite and have a level part, not {direction}"));
-    plan(direction).try_normalize().ok_or_else(cause)
+/// The unit vector of a direction, which is level for a walker.
+pub(crate) fn check_direction(direction: Vec3, is_aloft: bool) -> Result<Vec3, Error> {
+    let cause =
+        || Error::value("facing", format!("must be finite and, for a walker, have a level part, not {direction}"));
+    direction
+        .is_finite()
+        .then(|| direction.with_y(if is_aloft { direction.y } else { 0.0 }).try_normalize())
+        .flatten()
+        .ok_or_else(cause)
 }

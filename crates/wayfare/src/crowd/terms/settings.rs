@@ -80,7 +80,8 @@ impl Default for CrowdSettings {
 }
 
 impl CrowdSettings {
-    pub(crate) fn validate(&self) -> Result<(), Error> {
+    /// Refuses, by name, the first setting that is out of range. A crowd does this itself.
+    pub fn validate(&self) -> Result<(), Error> {
         check_range("threads", self.threads as f32, 0.0, 1024.0)?;
         check_range("snap", self.snap, 0.01, 1000.0)?;
         check_range("search_budget", self.search_budget as f32, 1.0, u32::MAX as f32)?;

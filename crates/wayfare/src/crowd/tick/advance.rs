@@ -1,10 +1,12 @@
 //! From the velocity that an agent wants to its next position and facing.
 
-use glam::{Vec2, Vec3};
+use glam::Vec3;
 
+use super::medium::Medium;
 use crate::crowd::state::{Body, Cast, Detail, Gaze};
 use crate::crowd::terms::{Agent, AgentState, Driver};
-use crate::geometry::{lift, plan};
+use crate::geometry::greater;
+use crate::steer::Vector;
 
 /// A direction shorter than the root of this is mostly rounding, and nobody turns to it.
 const LEAST_LOOK_SQUARED: f32 = 1e-4;
@@ -16,13 +18,18 @@ fn is_walked(agent: &Agent, body: &Body) -> bool {
 
 /// Brings an agent's velocity as near to the desired one as it can get in this tick.
 #[inline]
-pub fn accelerate(agent: &Agent, body: &mut Body, dt: f32) {
+pub fn accelerate<V: Medium>(agent: &Agent, body: &mut Body, dt: f32) {
     if is_walked(agent, body) {
-        let (old, desired) = (plan(body.velocity), plan(body.desired));
-        let (change, most) = (desired - old, agent.grip() * dt);
-        let steered = if change.length_squared() <= most * most { desired } else { old + change.normalize() * most };
-        let velocity = steered.clamp_length_max(old.length() + agent.acceleration * dt);
-        body.velocity = lift(if body.detail == Detail::PlainFollowing { desired } else { velocity }, 0.0);
+        let (old, desired, most) = (V::from_world(body.velocity), V::from_world(body.desired), agent.grip() * dt);
+        let mut aim = desired;
+        if V::IS_ALOFT && old.length() > most {
+            // It goes only as fast as takes it the right way, so it brakes to turn and never circles.
+            let course = turned(old.split().0, desired.split().0, agent.turn_rate.to_radians() * dt);
+            aim = course * greater(desired.dot(course), 0.0);
+        }
+        let steered = if (aim - old).squared() <= most * most { aim } else { old + (aim - old).at_most(most) };
+        let velocity = steered.at_most(old.length() + agent.acceleration * dt);
+        body.velocity = if body.detail == Detail::PlainFollowing { desired } else { velocity }.to_world();
     }
 }
 
@@ -34,7 +41,7 @@ pub fn planned_step(body: &Body, dt: f32) -> Vec3 {
 }
 
 #[inline]
-pub fn advance(cast: Cast, index: usize, body: &mut Body, step: Vec2) {
+pub fn advance<V: Medium>(cast: Cast, index: usize, body: &mut Body, step: V) {
     let (agent, dt) = (&cast.specs[index], cast.dt);
     match body.state {
         AgentState::Disabled => return,
@@ -43,24 +50,25 @@ pub fn advance(cast: Cast, index: usize, body: &mut Body, step: Vec2) {
         _ => body.velocity = (body.position - body.before) / dt,
     }
     body.before = body.position;
-    body.remaining = cast.walks[index].remaining(body.cursor, body.place.at());
-    turn(body, if body.detail == Detail::PlainFollowing { 10.0 } else { agent.turn_rate.to_radians() * dt });
+    body.remaining = cast.walks[index].remaining(body.cursor, body.place.position);
+    turn::<V>(body, if body.detail == Detail::PlainFollowing { 10.0 } else { agent.turn_rate.to_radians() * dt });
 }
 
 #[inline]
-fn walk(cast: Cast, index: usize, body: &mut Body, step: Vec2) {
-    if step == Vec2::ZERO {
+fn walk<V: Medium>(cast: Cast, index: usize, body: &mut Body, step: V) {
+    if step == V::default() {
         body.velocity = Vec3::ZERO;
         return;
     }
-    let (from, is_as_planned) = (body.place, step == plan(planned_step(body, cast.dt)));
-    body.place = cast.ground(index, body).slide(from, from.at() + step);
+    let (from, is_as_planned) = (body.position, step == V::from_world(planned_step(body, cast.dt)));
+    body.place = V::slide(cast, index, body, step);
     body.position = body.place.position;
-    let moved = (body.position - from.position) / cast.dt;
+    let moved = (body.position - from) / cast.dt;
     // Far from the origin, positions are too coarse to take a small velocity from.
-    body.velocity = match body.place.at() == from.at() + step {
-        true if is_as_planned => body.velocity.with_y(moved.y),
-        true => lift(step / cast.dt, moved.y),
+    let own = if is_as_planned { body.velocity } else { step.to_world() / cast.dt };
+    body.velocity = match V::from_world(body.position) == V::from_world(from) + step {
+        true if V::IS_ALOFT => own,
+        true => own.with_y(moved.y),
         false => moved,
     };
 }
@@ -79,27 +87,32 @@ fn glide(body: &mut Body, dt: f32) {
 }
 
 #[inline]
-fn turn(body: &mut Body, most_radians: f32) {
-    let look = match body.gaze {
+fn turn<V: Vector>(body: &mut Body, most_radians: f32) {
+    let look = V::from_world(match body.gaze {
         Gaze::Fixed => return,
         // A game that drives the agent may not move it before it has turned. Its route keeps it from turning to and
         // fro in a queue.
-        Gaze::Ahead if body.preferred != Vec3::ZERO => plan(body.preferred + body.desired / 2.0),
-        Gaze::Ahead => plan(body.velocity),
-        Gaze::At(focus) => focus - plan(body.position),
-    };
-    if look.length_squared() < LEAST_LOOK_SQUARED {
-        return;
+        Gaze::Ahead if body.preferred != Vec3::ZERO => body.preferred + body.desired / 2.0,
+        Gaze::Ahead => body.velocity,
+        Gaze::At(focus) => focus - body.position,
+    });
+    if look.squared() >= LEAST_LOOK_SQUARED {
+        body.facing = turned(V::from_world(body.facing), look.split().0, most_radians).to_world();
     }
-    let wanted = look.normalize();
+}
+
+/// One unit vector, turned towards another by at most this angle.
+#[inline]
+fn turned<V: Vector>(from: V, to: V, most_radians: f32) -> V {
     // The arc is never more than 1.6 times its chord, and up to 0.1 radians it is within 0.1% of it.
-    let chord = wanted.distance(body.facing);
-    let is_near = chord * if chord < 0.1 { 1.001 } else { 1.6 } <= most_radians;
-    if is_near || libm::atan2f(body.facing.perp_dot(wanted).abs(), body.facing.dot(wanted)) <= most_radians {
-        body.facing = wanted;
-    } else {
-        let (sin, cos) = libm::sincosf(most_radians);
-        let sin = if body.facing.perp_dot(wanted) < 0.0 { -sin } else { sin };
-        body.facing = Vec2::new(cos, sin).rotate(body.facing).normalize();
+    let chord = (to - from).length();
+    if chord * if chord < 0.1 { 1.001 } else { 1.6 } <= most_radians {
+        return to;
     }
+    let (sin, cos) = libm::sincosf(most_radians.min(std::f32::consts::PI));
+    if from.dot(to) >= cos {
+        return to;
+    }
+    let (aside, sine) = (to - from * from.dot(to)).split();
+    (from * cos + if sine > 1e-4 { aside } else { from.aside().split().0 } * sin).split().0
 }

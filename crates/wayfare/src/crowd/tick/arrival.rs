@@ -76,7 +76,7 @@ impl Crowd {
         if is_near(body.position) && order.was_on_mesh {
             let skid = body.velocity * (body.velocity.length() / (2.0 * agent.grip()));
             let would_stay = !body.brakes || agent.driver != Driver::Crowd || is_near(body.position + skid);
-            let is_clear = || walk.ending == Ending::Nearest || self.agents.ground(index).sees(body.place, order.spot);
+            let is_clear = || walk.ending == Ending::Nearest || self.agents.space(index).sees(body.place, order.spot);
             if is_at_end || (would_stay && is_clear()) {
                 return Some(true);
             }

@@ -1,12 +1,10 @@
 //! Shows agents to avoidance, and takes its answer.
 
-use glam::Vec2;
-
+use super::medium::{HAZARDS, Medium};
 use crate::crowd::state::{Body, Cast, Detail, Hazard};
 use crate::crowd::terms::{Agent, AgentState, Avoidance, Driver};
-use crate::geometry::{greater, lesser, plan, ring};
-use crate::steer::{Approach, Choice, Disc, Grid, Limit, Limits, Nearest, Scenery, Stance, Touches, Vector};
-use crate::steer::{choose, keep_off, steer_round};
+use crate::geometry::{greater, lesser};
+use crate::steer::{Approach, Choice, Disc, Grid, Limit, Limits, Nearest, Scenery, Stance, Touches, choose};
 
 /// An agent is held up while it gets less than this share of the speed that it wants.
 const HELD: f32 = 0.5;
@@ -15,21 +13,18 @@ const HELD: f32 = 0.5;
 const QUEUE_AFTER: f32 = 0.2;
 const RELEASE_AFTER: f32 = 1.0;
 
-/// How many obstacles it looks at.
-const HAZARDS: usize = 4;
-
 /// An obstacle lower than this share of an agent's height is stepped over.
 const STEP: f32 = 0.1;
 
 /// A member of a formation ranks as if it had this many metres more to go.
 const MEMBER_HANDICAP: f32 = 1000.0;
 
-pub struct Surroundings<'a> {
+pub struct Surroundings<'a, V> {
     pub cast: Cast<'a>,
-    pub discs: &'a [Disc<Vec2>],
-    pub grid: &'a Grid<Vec2>,
+    pub discs: &'a [Disc<V>],
+    pub grid: &'a Grid<V>,
     pub hazards: &'a [Hazard],
-    pub hazard_grid: &'a Grid<Vec2>,
+    pub hazard_grid: &'a Grid<V>,
 }
 
 /// How far from its centre an agent looks for the edges of others, in metres: a second's walk.
@@ -39,11 +34,12 @@ pub fn sight(agent: &Agent) -> f32 {
 }
 
 #[inline]
-pub fn describe(cast: Cast, index: usize, body: &Body) -> Disc<Vec2> {
+pub fn describe<V: Medium>(cast: Cast, index: usize, body: &Body) -> Disc<V> {
     let (agent, jostle) = (&cast.specs[index], &body.jostle);
     let is_fixed =
         body.is_stopped || agent.driver == Driver::Player || agent.avoidance == Avoidance::Off || agent.speed == 0.0;
-    let (heading, pace) = plan(if agent.driver == Driver::Player { body.velocity } else { body.preferred }).split();
+    let (heading, pace) =
+        V::from_world(if agent.driver == Driver::Player { body.velocity } else { body.preferred }).split();
     let stance = match body.state {
         _ if body.detail >= Detail::NoAvoidance => return Disc::default(),
         AgentState::Disabled | AgentState::OnLink | AgentState::SteppingOut => return Disc::default(),
@@ -58,12 +54,12 @@ pub fn describe(cast: Cast, index: usize, body: &Body) -> Disc<Vec2> {
         _ => body.remaining,
     };
     Disc {
-        at: plan(body.position),
+        at: V::from_world(body.position),
         radius: agent.radius,
-        heights: [body.position.y, body.position.y + agent.height],
+        heights: if V::IS_ALOFT { [f32::MIN, f32::MAX] } else { [body.position.y, body.position.y + agent.height] },
         layers: agent.layers,
         avoids: agent.avoids,
-        velocity: plan(body.velocity),
+        velocity: V::from_world(body.velocity),
         heading,
         pace,
         speed: agent.speed,
@@ -77,7 +73,7 @@ pub fn describe(cast: Cast, index: usize, body: &Body) -> Disc<Vec2> {
         quarry: jostle.quarry.unwrap_or(index as u32),
         stall: jostle.stall,
         approach: body.lookout.current.map(|passage| Approach {
-            middle: plan(passage.middle),
+            middle: V::from_world(passage.middle),
             extent: (passage.entry - passage.exit) / 2.0 + 3.0 * agent.radius,
             width: passage.width,
             distance: body.remaining - (passage.entry + passage.exit) / 2.0,
@@ -87,7 +83,7 @@ pub fn describe(cast: Cast, index: usize, body: &Body) -> Disc<Vec2> {
 
 /// Sets an agent's desired velocity, and lists what it may touch.
 #[inline]
-pub fn avoid(around: &Surroundings, index: usize, body: &mut Body, touches: &mut Touches<Vec2>) {
+pub fn avoid<V: Medium>(around: &Surroundings<V>, index: usize, body: &mut Body, touches: &mut Touches<V>) {
     let (agent, me, dt) = (&around.cast.specs[index], &around.discs[index], around.cast.dt);
     if me.stance == Stance::Fixed {
         return;
@@ -126,23 +122,23 @@ pub fn avoid(around: &Surroundings, index: usize, body: &mut Body, touches: &mut
 }
 
 /// The walls and obstacles near one agent.
-struct Nearby<'a> {
-    around: &'a Surroundings<'a>,
+struct Nearby<'a, V> {
+    around: &'a Surroundings<'a, V>,
     index: usize,
     body: &'a Body,
     hazards: Option<Nearest>,
 }
 
-impl<'a> Nearby<'a> {
+impl<'a, V: Medium> Nearby<'a, V> {
     #[inline]
-    fn new(around: &'a Surroundings, index: usize, body: &'a Body) -> Self {
+    fn new(around: &'a Surroundings<V>, index: usize, body: &'a Body) -> Self {
         let hazards = (!around.hazards.is_empty()).then(|| {
             let (me, mut near) = (&around.discs[index], Nearest::new(HAZARDS));
             let gap = |number: u32, distance: f32| {
                 let hazard = &around.hazards[number as usize];
                 let [low, high] = [hazard.body.bounds.0.y, hazard.body.bounds.1.y].map(|y| y + hazard.position.y);
                 let knee = me.heights[0] + STEP * (me.heights[1] - me.heights[0]);
-                (low < me.heights[1] && high > knee).then(|| distance - hazard.ball().1)
+                (V::IS_ALOFT || (low < me.heights[1] && high > knee)).then(|| distance - hazard.ball().1)
             };
             around.hazard_grid.find(me.at, [2.0 * sight(&around.cast.specs[index]); 2], gap, &mut near);
             near
@@ -150,42 +146,35 @@ impl<'a> Nearby<'a> {
         Self { around, index, body, hazards }
     }
 
-    /// Each convex outline with its velocity, and the agent's position relative to it.
-    fn outlines(&self) -> impl Iterator<Item = (&[Vec2], Vec2, Vec2)> {
-        let hazards = self.hazards.iter().flat_map(Nearest::items).map(|&number| &self.around.hazards[number as usize]);
-        hazards.flat_map(|hazard| {
-            let (velocity, at) = (plan(hazard.velocity), plan(self.body.position - hazard.position));
-            hazard.body.parts.iter().map(move |part| (&part.shadow[..], velocity, at))
-        })
+    fn hazards(&self) -> impl Iterator<Item = &Hazard> {
+        self.hazards.iter().flat_map(Nearest::items).map(|&number| &self.around.hazards[number as usize])
     }
 
     /// The limit on the agent's step from the obstacle that comes nearest, if that can touch it in this tick.
     #[inline]
-    fn barrier(&self) -> Option<Limit<Vec2>> {
+    fn barrier(&self) -> Option<Limit<V>> {
         let (me, dt) = (&self.around.discs[self.index], self.around.cast.dt);
         self.hazards.as_ref()?;
-        let limits = self.outlines().map(|(outline, velocity, at)| {
-            let (normal, distance) = keep_off(ring(outline).map(|(a, b)| (a - at, b - at)));
-            Limit { normal, least: me.radius - distance + normal.dot(velocity) * dt }
+        let limits = self.hazards().map(|hazard| {
+            let (normal, distance) = V::way_out(hazard, me);
+            Limit { normal, least: me.radius - distance + normal.dot(V::from_world(hazard.velocity)) * dt }
         });
         limits.max_by(|a, b| a.least.total_cmp(&b.least)).filter(|limit| limit.least > -me.speed * dt)
     }
 }
 
-impl Scenery<Vec2> for Nearby<'_> {
+impl<V: Medium> Scenery<V> for Nearby<'_, V> {
     #[inline]
-    fn obstacles(&self, wanted: Vec2, limits: &mut Limits<Vec2>) {
+    fn obstacles(&self, wanted: V, limits: &mut Limits<V>) {
         if self.hazards.is_some() {
             let me = &self.around.discs[self.index];
             let horizon = if me.pace > 0.0 { lesser(me.to_go / me.pace, 1e6) } else { f32::INFINITY };
-            for (outline, velocity, at) in self.outlines().take(HAZARDS) {
-                limits.push(steer_round(outline, velocity, at, me.radius, wanted, horizon));
-            }
+            self.hazards().for_each(|hazard| V::go_round(hazard, me, wanted, horizon, limits));
         }
     }
 
     #[inline]
-    fn walls(&self, reach: f32, visit: impl FnMut(Vec2, f32)) {
-        self.around.cast.ground(self.index, self.body).walls(self.body.place, reach, visit);
+    fn walls(&self, reach: f32, visit: impl FnMut(V, f32)) {
+        V::walls(self.around.cast, self.index, self.body, reach, visit);
     }
 }

@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use crate::crowd::handle::Crowd;
-use crate::crowd::state::{Body, Ending, Ground, slack};
+use crate::crowd::state::{Body, Ending, Space, distance, slack};
 use crate::crowd::terms::{AgentState, Driver, EventKind, Publishing};
 use crate::error::Error;
-use crate::geometry::plan;
 use crate::mesh::{NavMesh, Place};
+use crate::volume::Volume;
 use crate::world::Changes;
 
 /// An agent steps out at its own speed, or faster if that would take more than this many seconds.
@@ -41,10 +41,13 @@ impl Crowd {
         let journal = self.world.take_journal();
         let published = || self.world.agent_types().filter_map(|kind| self.world.mesh_for(kind).ok());
         let address = |mesh: &NavMesh| Arc::as_ptr(&mesh.0);
-        if journal.is_some() && published().map(address).eq(self.agents.meshes.iter().map(address)) {
+        let tree = |volume: Option<&Volume>| volume.map(|volume| Arc::as_ptr(&volume.0));
+        let has_same_volume = tree(self.world.volume()) == tree(self.agents.volume.as_ref());
+        if journal.is_some() && has_same_volume && published().map(address).eq(self.agents.meshes.iter().map(address)) {
             return;
         }
         let old = std::mem::replace(&mut self.agents.meshes, published().cloned().collect());
+        let old_volume = std::mem::replace(&mut self.agents.volume, self.world.volume().cloned());
         self.flows.carry_over(&self.agents.meshes, journal.as_ref());
         self.scratch.frontiers = vec![None; self.agents.meshes.len()];
         self.scratch.query.set_mesh(self.world.mesh());
@@ -57,24 +60,29 @@ impl Crowd {
         }
         for index in 0..self.agents.len() {
             match &journal {
-                Some(changes) => self.carry_over(index, &old, changes),
+                Some(changes) => self.carry_over(index, (&old, old_volume.as_ref()), changes),
                 None => self.immigrate(index),
             }
         }
     }
 
-    fn carry_over(&mut self, index: usize, old: &[NavMesh], changes: &Changes) {
+    fn carry_over(&mut self, index: usize, (old, volume): (&[NavMesh], Option<&Volume>), changes: &Changes) {
         let body = self.agents.bodies[index];
-        let (old, ground) = (&old[body.kind.index()], self.agents.ground(index));
+        let old = &old[body.kind.index()];
         let stands = body.state == AgentState::OnMesh
-            && ground.mesh.key(old.0.id(body.place.key)).is_ok()
-            && ground.allows(body.place.key);
+            && match self.agents.space(index) {
+                Space::Ground(ground) => {
+                    ground.mesh.key(old.0.id(body.place.key)).is_ok() && ground.allows(body.place.key)
+                }
+                Space::Sky(sky) => !changes.crosses_flight([body.position; 2]) || sky.at(body.position).is_some(),
+                Space::Void => false,
+            };
         if !stands {
-            self.relocate(index, &Ground::new(old, &self.agents.specs[index].filter));
+            self.relocate(index, &Space::new(&self.agents.specs[index], old, volume));
         }
         let (body, mind) = (&self.agents.bodies[index], &mut self.agents.minds[index]);
         mind.dead_end = mind.dead_end.filter(|_| !changes.may_have_opened);
-        if self.agents.walks[index].is_outdated_by(changes, body.cursor, body.place.at()) {
+        if self.agents.walks[index].is_outdated_by(changes, body.cursor, body.place.position) {
             if mind.is_searching {
                 // The search goes on, and its result is checked against the edits.
                 self.agents.walks[index].ending = Ending::Outdated;
@@ -86,16 +94,16 @@ impl Crowd {
 
     /// Puts an agent into a world that has taken the place of its own.
     fn immigrate(&mut self, index: usize) {
-        let (agent, body) = (&self.agents.specs[index], &mut self.agents.bodies[index]);
-        body.kind = self.world.agent_type_for(agent.radius, agent.height).unwrap_or_default();
+        self.agents.bodies[index].kind = self.kind_for(&self.agents.specs[index]).unwrap_or_default();
+        let body = &self.agents.bodies[index];
         if body.state != AgentState::Disabled {
             let point = body.destination();
-            self.displace(index, self.agents.ground(index).footing(point, self.settings.snap), point);
+            self.displace(index, self.agents.space(index).footing(point, self.settings.snap), point);
         }
     }
 
     /// Finds an agent's place anew. It had its old one on `old`.
-    pub(in crate::crowd) fn relocate(&mut self, index: usize, old: &Ground) {
+    pub(in crate::crowd) fn relocate(&mut self, index: usize, old: &Space) {
         let body = self.agents.bodies[index];
         match body.state {
             AgentState::Disabled => {}
@@ -112,29 +120,30 @@ impl Crowd {
     }
 
     /// The ground under an agent, or the nearest that it can get to without passing through a wall.
-    fn refuge(&self, index: usize, old: &Ground) -> Result<Place, AgentState> {
-        let (ground, body) = (self.agents.ground(index), &self.agents.bodies[index]);
+    fn refuge(&self, index: usize, old: &Space) -> Result<Place, AgentState> {
+        let (space, body) = (self.agents.space(index), &self.agents.bodies[index]);
         if !body.has_place() {
             let is_buried = self.agents.minds[index].is_buried;
             let reach = if is_buried { self.agents.specs[index].radius.max(0.1) } else { self.settings.snap };
-            return ground.footing(body.position, reach);
+            return space.footing(body.position, reach);
         }
-        if let Some(place) = ground.under(body.position).or_else(|| ground.under(body.place.position)) {
+        if let Some(place) = space.under(body.position).or_else(|| space.under(body.place.position)) {
             return Ok(place);
         }
         // An agent on a tile's border is in the tile of its polygon, whichever one its position rounds to.
-        let tile = old.mesh.sector(body.place.key.slot).tile().coord;
-        if ground.mesh.unloaded.at(tile).is_some() {
+        if let (Space::Ground(old), Space::Ground(ground)) = (old, &space)
+            && ground.mesh.unloaded.at(old.mesh.sector(body.place.key.slot).tile().coord).is_some()
+        {
             return Err(AgentState::Unloaded);
         }
         let is_in_sight = |place: Place| old.sees(body.place, place.position);
-        ground.nearest_where(body.position, self.settings.step_out_distance, is_in_sight).ok_or(AgentState::OffMesh)
+        space.nearest_where(body.position, self.settings.step_out_distance, is_in_sight).ok_or(AgentState::OffMesh)
     }
 
     fn step_out(&mut self, index: usize, place: Place) {
         let (agent, body) = (&self.agents.specs[index], &mut self.agents.bodies[index]);
         let Body { state: was, place: old, position, .. } = *body;
-        let is_same = |point| place.at().distance(plan(point)) <= slack(place.at());
+        let is_same = |point| distance(place.position, point, agent.fly) <= slack(place.at());
         let goes_on = body.has_place() && is_same(old.position);
         body.place = place;
         let state = if is_same(position) || agent.driver != Driver::Crowd {

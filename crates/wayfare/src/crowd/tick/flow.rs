@@ -14,7 +14,7 @@ impl Crowd {
     /// Returns the cost; `None` if the agent needs a search of its own.
     pub(super) fn follow_field(&mut self, job: Job, aim: Place) -> Option<u64> {
         let (index, start) = (job.agent, self.agents.bodies[job.agent].place);
-        let order = self.agents.minds[index].order.as_ref()?;
+        let order = self.agents.minds[index].order.as_ref().filter(|_| !self.agents.specs[index].fly)?;
         let has_choices = matches!(order.request.target, Target::Nearest(_));
         let is_shared = self.agents.specs[index].flow && !matches!(order.request.target, Target::Slot(_));
         let mesh = self.agents.mesh(index).clone();

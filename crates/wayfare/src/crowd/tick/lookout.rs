@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use crate::crowd::state::{Body, Cast, Ground, Passage, Walk};
+use crate::crowd::state::{Body, Cast, Ground, Passage, Sky, Space, Walk};
 use crate::geometry::{greater, lesser};
 use crate::mesh::Place;
 
@@ -37,7 +37,11 @@ pub fn look_ahead(cast: Cast, index: usize, body: &mut Body) {
     let (walk, unseen) = (&cast.walks[index], lesser(lookout.unseen.unwrap_or(left), left));
     if body.jostle.has_company && lookout.next.is_none() && unseen > greater(left - AHEAD * radius, walk.beyond) {
         let until = left - (AHEAD + BATCH) * radius;
-        let (found, unseen) = scan(&cast.ground(index, body), walk, body, [unseen, until], radius);
+        let (found, unseen) = match cast.space(index, body) {
+            Space::Ground(ground) => scan(&ground, walk, body, [unseen, until], radius),
+            Space::Sky(sky) => scan_sky(&sky, walk, body, [unseen, until], radius),
+            Space::Void => return,
+        };
         let lookout = &mut body.lookout;
         lookout.unseen = Some(unseen);
         *(if lookout.current.is_none() { &mut lookout.current } else { &mut lookout.next }) = found;
@@ -74,6 +78,30 @@ fn scan(ground: &Ground, walk: &Walk, body: &Body, [mut left, until]: [f32; 2], 
         place = Place { key: end.key, position: crate::geometry::lift(end.at, 0.0) };
     }
     (found, walk.beyond)
+}
+
+/// As `scan`, for a flier.
+#[cold]
+fn scan_sky(sky: &Sky, walk: &Walk, body: &Body, [mut left, until]: [f32; 2], radius: f32) -> (Option<Passage>, f32) {
+    let (mut from, mut found) = (body.position, None::<Passage>);
+    for corner in &walk.corners[body.cursor..] {
+        let heading = (corner.position - std::mem::replace(&mut from, corner.position)).normalize_or(glam::Vec3::X);
+        while left > corner.rest {
+            if found.map_or(left < until, |passage| passage.entry - left > LONGEST * radius) {
+                return (found, left);
+            }
+            match sky.across(corner.position - heading * (left - corner.rest), heading, WIDTH * radius) {
+                Some((middle, width)) => {
+                    found = Some(widen(found, Passage { middle, entry: left, exit: left, width, ..Passage::default() }))
+                }
+                None if found.is_some() => return (found, left),
+                None => {}
+            }
+            // Only the wall itself is sure to be in the way of a measure, and it may be one cell thick.
+            left -= lesser(INTERVAL * radius, radius + sky.volume.settings().cell);
+        }
+    }
+    (found, 0.0)
 }
 
 /// A passage of no length.

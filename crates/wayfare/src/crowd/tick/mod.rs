@@ -1,6 +1,7 @@
 //! The phases of a step, in order: `edits`, `ways`, `search`, `motion`, `review` and `queues`.
 //!
-//! `motion` runs in parallel, through `steer`, `lookout`, `avoid` and `advance`. The others are serial.
+//! `motion` runs in parallel, through `steer`, `lookout`, a `lane` for each `medium`, `avoid` and `advance`.
+//! The others are serial.
 
 mod advance;
 mod arrival;
@@ -8,7 +9,9 @@ mod avoid;
 mod edits;
 mod flow;
 mod frontier;
+mod lane;
 mod lookout;
+mod medium;
 mod motion;
 mod plan;
 mod queues;

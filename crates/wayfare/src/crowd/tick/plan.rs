@@ -4,10 +4,11 @@ use glam::Vec3;
 
 use super::frontier::Frontier;
 use crate::crowd::handle::Crowd;
-use crate::crowd::state::{Corner, DeadEnd, Ending, Job, Need, slack};
+use crate::crowd::state::{DeadEnd, Ending, Job, Need, Space, slack};
 use crate::crowd::terms::{AgentState, Cause, MoveResult, Target};
-use crate::geometry::{closest_on_segment, lift, plan};
+use crate::geometry::{lift, plan};
 use crate::mesh::Place;
+use crate::steer::off_line;
 
 /// The limits for renewing a chaser's path vary by this share either way, so that chasers fall out of step.
 const JITTER: f32 = 0.25;
@@ -26,7 +27,7 @@ impl Crowd {
             order.spot = projected;
         }
         if goal == Err(AgentState::OffMesh) && !order.was_on_mesh {
-            let distance = self.agents.ground(index).gap(asked);
+            let distance = self.agents.space(index).gap(asked);
             self.finish(index, MoveResult::Invalid, Cause::GoalOffMesh { distance });
             return None;
         }
@@ -38,15 +39,15 @@ impl Crowd {
         if let Some(edge) = self.frontier_towards(index, goal, asked) {
             return Some((job(Ending::Frontier), edge));
         }
-        let (ground, mind, start) =
-            (self.agents.ground(index), &self.agents.minds[index], self.agents.bodies[index].place);
-        let known = mind.dead_end.filter(|end| end.goal == projected).and_then(|end| ground.under(end.nearest));
+        let (space, mind, start) =
+            (self.agents.space(index), &self.agents.minds[index], self.agents.bodies[index].place);
+        let known = mind.dead_end.filter(|end| end.goal == projected).and_then(|end| space.under(end.nearest));
         let nearest = match (known, goal) {
             (Some(nearest), _) => nearest,
             (None, Ok(goal)) => return Some((job(Ending::Goal), goal)),
             (None, Err(_)) => {
-                let is_joined = |place: Place| ground.mesh.island(place.key) == ground.mesh.island(start.key);
-                ground.nearest_where(asked, start.position.distance(asked), is_joined).unwrap_or(start)
+                let is_joined = |place: Place| space.island(place) == space.island(start);
+                space.nearest_where(asked, start.position.distance(asked), is_joined).unwrap_or(start)
             }
         };
         self.settle_for(index, nearest.position).then(|| (job(Ending::Nearest), nearest))
@@ -54,7 +55,7 @@ impl Crowd {
 
     /// Where to wait, if the way to a goal can only lead through tiles that are not loaded.
     fn frontier_towards(&mut self, index: usize, goal: Result<Place, AgentState>, asked: Vec3) -> Option<Place> {
-        let (ground, body) = (self.agents.ground(index), &self.agents.bodies[index]);
+        let (Space::Ground(ground), body) = (self.agents.space(index), &self.agents.bodies[index]) else { return None };
         let island = match goal {
             Ok(goal) if ground.mesh.island(goal.key) != ground.mesh.island(body.place.key) => {
                 Some(ground.mesh.island(goal.key))
@@ -68,18 +69,16 @@ impl Crowd {
     }
 
     fn go_straight(&mut self, job: Job, is_on_mesh: bool) {
-        let (ground, start) = (self.agents.ground(job.agent), self.agents.bodies[job.agent].place);
-        let ray = ground.trace(start, plan(job.projected), |_| {});
-        let end = ground.place(ray.key, ray.at).position;
-        let onward = lift((plan(job.projected) - ray.at).normalize_or_zero() * 4.0 * slack(ray.at), 0.0);
+        let (space, start) = (self.agents.space(job.agent), self.agents.bodies[job.agent].place);
+        let end = space.towards(start, job.projected).position;
+        let onward = lift(plan(job.projected - end).normalize_or_zero() * 4.0 * slack(plan(end)), 0.0);
         let walk = &mut self.scratch.walk;
-        walk.clear();
-        walk.corners.extend([start.position, end].map(Corner::new));
+        walk.lay(&[start.position, end], self.agents.specs[job.agent].fly);
         (walk.asked, walk.projected) = (job.asked, job.projected);
-        walk.ending = match ground.is_unloaded(end + onward) {
-            _ if is_on_mesh && ground.sees(start, job.projected) => Ending::Goal,
-            true => Ending::Frontier,
-            false => Ending::Nearest,
+        walk.ending = match &space {
+            _ if is_on_mesh && space.sees(start, job.projected) => Ending::Goal,
+            Space::Ground(ground) if ground.is_unloaded(end + onward) => Ending::Frontier,
+            _ => Ending::Nearest,
         };
         walk.measure();
         self.adopt(job.agent);
@@ -111,7 +110,7 @@ impl Crowd {
         self.agents.walks[index].copy(&self.scratch.walk);
         let cursor = self.join(index);
         let (body, walk) = (&mut self.agents.bodies[index], &self.agents.walks[index]);
-        let remaining = walk.remaining(cursor, body.place.at());
+        let remaining = walk.remaining(cursor, body.place.position);
         body.lookout.reroute(body.remaining, remaining);
         (body.cursor, body.remaining, body.is_parked) = (cursor, remaining, false);
         if let Some(order) = &mut self.agents.minds[index].order {
@@ -128,9 +127,10 @@ impl Crowd {
         }
         let on_foot = 1..=corners[0].gate.map_or(corners.len() - 1, |gate| gate as usize);
         let gap = |&k: &usize| {
-            closest_on_segment(place.at(), corners[k - 1].at(), corners[k].at()).distance(place.at()).to_bits()
+            let [a, b] = [k - 1, k].map(|k| corners[k].position - place.position);
+            if self.agents.specs[index].fly { off_line(a, b) } else { off_line(plan(a), plan(b)) }.to_bits()
         };
-        let (nearest, ground) = (on_foot.min_by_key(gap).unwrap_or(0), self.agents.ground(index));
-        (0..=nearest).rev().find(|&k| ground.sees(place, corners[k].position)).unwrap_or(nearest.min(1))
+        let (nearest, space) = (on_foot.min_by_key(gap).unwrap_or(0), self.agents.space(index));
+        (0..=nearest).rev().find(|&k| space.sees(place, corners[k].position)).unwrap_or(nearest.min(1))
     }
 }

@@ -79,7 +79,7 @@ impl Crowd {
         (body.state, body.place, body.lookout) = (AgentState::OnLink, landing, Default::default());
         body.halt();
         body.cursor = (body.cursor + 2).min(walk.corners.len() - 1);
-        body.remaining = walk.remaining(body.cursor, landing.at());
+        body.remaining = walk.remaining(body.cursor, landing.position);
         mind.crossing = Some(crossing);
         if mind.is_searching {
             // That search began on this side.

@@ -156,8 +156,8 @@ impl Crowd {
         };
         let gaze = match request.facing {
             Facing::Ahead => Gaze::Ahead,
-            Facing::Point(focus) => Gaze::At(plan(focus)),
-            Facing::Agent(id) => self.active_body(id).map_or(Gaze::Ahead, |body| Gaze::At(plan(body.position))),
+            Facing::Point(focus) => Gaze::At(focus),
+            Facing::Agent(id) => self.active_body(id).map_or(Gaze::Ahead, |body| Gaze::At(body.position)),
             Facing::Game => Gaze::Fixed,
         };
         let reach = request.accept + target_radius + if request.add_agent_radius { agent.radius } else { 0.0 };
@@ -166,7 +166,7 @@ impl Crowd {
             let avoids = |a: &Agent, b: &Agent| {
                 a.avoidance != Avoidance::Off && a.driver != Driver::Player && a.avoids & b.layers != 0
             };
-            avoids(agent, other) || avoids(other, agent)
+            agent.fly == other.fly && (avoids(agent, other) || avoids(other, agent))
         };
         let touch = quarry
             .map(|other| &self.agents.specs[other as usize])

@@ -1,7 +1,7 @@
 //! Shares a tick's budget among the searches, and turns their results into walks.
 
 use crate::crowd::handle::Crowd;
-use crate::crowd::state::{Ending, Job, Need, Slot};
+use crate::crowd::state::{Ending, Job, Need, Slot, Space};
 use crate::crowd::terms::Agent;
 use crate::mesh::{NavMesh, Place};
 use crate::query::{PathStatus, SearchStatus};
@@ -11,6 +11,9 @@ pub const SLICE: u64 = 128;
 
 /// What snapping, the first ray and making the path are charged, in expansions.
 const OVERHEAD: u64 = 16;
+
+/// What shortening and rounding are charged for each corner of a flight.
+const SMOOTHING: u64 = 8;
 
 /// After this many results in a row were overtaken by edits, a search runs to its end within one tick.
 pub const MAX_DISCARDS: u32 = 2;
@@ -63,8 +66,13 @@ impl Crowd {
         if job.need == Need::Detour {
             super::ways::list_tolls(&self.society, start.at(), &mut own.recipe.tolls);
         }
-        own.start(self.agents.mesh(index));
-        let cost = OVERHEAD + own.search.expansions();
+        own.recipe.radius = Some(&self.agents.specs[index]).filter(|agent| agent.fly).map(|agent| agent.radius);
+        match self.agents.space(index) {
+            Space::Ground(_) => own.start(self.agents.mesh(index)),
+            Space::Sky(sky) => own.start_flight(sky.volume),
+            Space::Void => return OVERHEAD,
+        }
+        let cost = OVERHEAD + own.expansions();
         self.searches.slots[slot].job = Some(job);
         self.agents.minds[index].is_searching = true;
         self.stats.searches += 1;
@@ -96,17 +104,27 @@ impl Crowd {
     fn work(&mut self, slot: usize, job: Job, budget: u64) -> u64 {
         let is_overtaken = self.agents.minds[job.agent].order.as_ref().is_some_and(|o| o.discards >= MAX_DISCARDS);
         let own = &mut self.searches.slots[slot];
-        let before = own.search.expansions();
+        let before = own.expansions();
         let status = own.step(if is_overtaken { u64::MAX } else { budget });
-        let cost = own.search.expansions() - before;
+        let cost = own.expansions() - before;
         if status == SearchStatus::Finished { cost + self.conclude(slot, job) } else { cost.max(budget.min(1)) }
     }
 
     /// Uses a finished search. Returns the cost of going on to its first stage, if it has stages.
     fn conclude(&mut self, slot: usize, mut job: Job) -> u64 {
         let (index, stage_length) = (job.agent, self.stage_length(job.agent));
-        let Slot { search, job: current, outline, missed, .. } = &mut self.searches.slots[slot];
+        let Slot { search, flight, job: current, outline, recipe, .. } = &mut self.searches.slots[slot];
         (*current, self.agents.minds[index].is_searching) = (None, false);
+        if let Some(flight) = flight.as_mut().filter(|_| recipe.radius.is_some()) {
+            let path = &mut self.scratch.flight;
+            flight.finish(path).expect("the search is finished");
+            let stay = [self.agents.bodies[index].place.position; 2];
+            self.scratch.walk.lay(if path.points().is_empty() { &stay } else { path.points() }, true);
+            job.ending = if path.status() == PathStatus::Complete { job.ending } else { Ending::Nearest };
+            let cost = path.points().len() as u64 + SMOOTHING * path.corners().len() as u64;
+            self.deliver(slot, job);
+            return cost;
+        }
         let (route, path, walk) = (&mut self.scratch.route, &mut self.scratch.path, &mut self.scratch.walk);
         search.finish_route(route).expect("the search is finished");
         if route.status() != PathStatus::Complete {
@@ -124,9 +142,16 @@ impl Crowd {
         search.finish(path).expect("the search is finished");
         walk.trace(&search.cancel().mesh().0, path);
         walk.outline.extend(&*outline);
+        self.deliver(slot, job);
+        0
+    }
+
+    /// Gives an agent the walk that is in the scratch memory, unless edits have overtaken it.
+    fn deliver(&mut self, slot: usize, job: Job) {
+        let (index, walk, missed) = (job.agent, &mut self.scratch.walk, &self.searches.slots[slot].missed);
         (walk.asked, walk.projected, walk.ending) = (job.asked, job.projected, job.ending);
         walk.measure();
-        if walk.is_outdated_by(missed, 1, walk.corners[0].at()) {
+        if walk.is_outdated_by(missed, 1, walk.corners[0].position) {
             self.agents.minds[index].order.iter_mut().for_each(|order| order.discards += 1);
             self.searches.ask(index, &mut self.agents.minds[index], Need::Route);
         } else {
@@ -135,6 +160,5 @@ impl Crowd {
                 self.check_way(index);
             }
         }
-        0
     }
 }

@@ -1,17 +1,21 @@
 //! From a route to the velocity that an agent wants.
 
-use glam::{Vec2, Vec3};
+use glam::Vec3;
 
 use super::lookout::look_ahead;
-use crate::crowd::state::{Body, Cast, Corner, Detail, Ending, Walk, slack};
+use crate::crowd::state::{Body, Cast, Corner, Detail, Ending, Space, Walk, slack};
 use crate::crowd::terms::{Agent, AgentState, CrowdSettings};
-use crate::geometry::{closest_on_segment, greater, lesser, lift, plan};
+use crate::geometry::{greater, lesser};
+use crate::steer::{Vector, off_line};
 
 /// How far a turn may carry an agent wide, in radii. More is faster round corners, and hits more walls.
 const DRIFT: f32 = 0.6;
 
 /// An agent counts as at least this wide when it rounds corners, in metres.
 const LEAST_RADIUS: f32 = 0.1;
+
+/// A flier takes any bend at this many metres a second.
+const CRAWL: f32 = 0.1;
 
 /// How many corners ahead it slows down for.
 const LOOKAHEAD: usize = 16;
@@ -31,7 +35,7 @@ pub fn choose_detail(observers: &[Vec3], settings: &CrowdSettings, at: Vec3) -> 
 }
 
 #[inline]
-pub fn steer(cast: Cast, index: usize, body: &mut Body) {
+pub fn steer<V: Vector>(cast: Cast, index: usize, body: &mut Body) {
     let (agent, walk) = (&cast.specs[index], &cast.walks[index]);
     (body.stride, body.is_lost) = (f32::INFINITY, false);
     (body.jostle.excuse, body.jostle.blocker, body.jostle.touches_group) = (None, None, false);
@@ -39,12 +43,12 @@ pub fn steer(cast: Cast, index: usize, body: &mut Body) {
     if body.state != AgentState::OnMesh || walk.corners.is_empty() {
         return;
     }
-    pass_corners(cast, index, body);
+    pass_corners::<V>(cast, index, body);
     if (cast.tick + index as u64).is_multiple_of(((GLANCE_SECONDS / cast.dt) as u64).max(1).next_power_of_two()) {
-        glance(cast, index, body);
+        glance::<V>(cast, index, body);
     }
     let (at, corner) = (body.place.at(), &walk.corners[body.cursor]);
-    let (heading, distance) = (corner.at() - at).normalize_and_length();
+    let (heading, distance) = V::from_world(corner.position - body.place.position).split();
     body.remaining = distance + corner.rest + walk.beyond;
     if body.detail < Detail::NoAvoidance {
         look_ahead(cast, index, body);
@@ -57,7 +61,7 @@ pub fn steer(cast: Cast, index: usize, body: &mut Body) {
             speed_for_turns(agent, &walk.corners[body.cursor..], heading, distance)
         };
         let speed = lesser(lesser(speed, body.pace.unwrap_or(speed)), speed_for_stops(agent, body, walk, cast.dt));
-        (body.preferred, body.desired) = (lift(heading * speed, 0.0), lift(heading * speed, 0.0));
+        (body.preferred, body.desired) = ((heading * speed).to_world(), (heading * speed).to_world());
         let is_last = body.cursor + 1 == walk.corners.len();
         if is_plain || (corner.link.is_some() && body.hold.is_none()) || (is_last && !body.brakes) {
             body.stride = distance;
@@ -67,36 +71,47 @@ pub fn steer(cast: Cast, index: usize, body: &mut Body) {
 
 /// For an agent that was pushed off its line: cuts a corner that it no longer needs, goes back to one that it needs
 /// again, or finds that it is lost.
-fn glance(cast: Cast, index: usize, body: &mut Body) {
-    let (corners, at) = (&cast.walks[index].corners, body.place.at());
+fn glance<V: Vector>(cast: Cast, index: usize, body: &mut Body) {
+    let corners = &cast.walks[index].corners;
     let (last, corner) = (&corners[body.cursor.saturating_sub(1)], &corners[body.cursor]);
-    if closest_on_segment(at, last.at(), corner.at()).distance(at) <= slack(at) {
+    let [behind, ahead] = [last, corner].map(|corner| V::from_world(corner.position - body.place.position));
+    if off_line(behind, ahead) <= slack(body.place.at()) {
         return;
     }
-    let ground = cast.ground(index, body);
+    let space = cast.space(index, body);
     let is_shortcut = |next: &Corner| {
+        // A flier keeps to its curve unless it has been pushed well off it.
+        let Space::Ground(ground) = &space else { return off_line(behind, ahead) > cast.specs[index].radius };
         let first = ground.trace(body.place, corner.at(), |_| {});
         let second = ground.trace(ground.place(first.key, first.at), next.at(), |_| {});
         first.hit.is_some() || ground.trace(body.place, next.at(), |_| {}).cost <= first.cost + second.cost
     };
-    let next = corners.get(body.cursor + 1).filter(|_| corner.link.is_none() && !corner.is_detour);
-    if next.is_some_and(|next| ground.sees(body.place, next.position) && is_shortcut(next)) {
-        body.cursor += 1;
-    } else if !ground.sees(body.place, corner.position) {
-        body.is_lost = !(body.cursor > 1 && last.link.is_none() && ground.sees(body.place, last.position));
-        body.cursor -= usize::from(!body.is_lost);
+    let stride = if cast.specs[index].fly { LOOKAHEAD } else { 1 };
+    let onward =
+        corners[body.cursor..].windows(2).take(stride).take_while(|leg| leg[0].link.is_none() && !leg[0].is_detour);
+    let skipped = onward.take_while(|leg| space.sees(body.place, leg[1].position) && is_shortcut(&leg[1])).count();
+    if skipped > 0 {
+        body.cursor += skipped;
+    } else if !space.sees(body.place, corner.position) {
+        let behind = (1..body.cursor).rev().take(stride).take_while(|&k| corners[k].link.is_none());
+        let seen = behind.into_iter().find(|&k| space.sees(body.place, corners[k].position));
+        (body.is_lost, body.cursor) = (seen.is_none(), seen.unwrap_or(body.cursor));
     }
 }
 
 /// Moves the cursor past the corners that the agent is at or beyond, as long as it sees the next.
 #[inline]
-fn pass_corners(cast: Cast, index: usize, body: &mut Body) {
-    let (corners, at) = (&cast.walks[index].corners, body.place.at());
-    let near = greater(plan(body.velocity).length() * cast.dt, greater(cast.specs[index].radius, LEAST_RADIUS) / 2.0);
+fn pass_corners<V: Vector>(cast: Cast, index: usize, body: &mut Body) {
+    let (corners, offset) = (&cast.walks[index].corners, |from: Vec3, to: Vec3| V::from_world(to - from));
+    let near =
+        greater(V::from_world(body.velocity).length() * cast.dt, greater(cast.specs[index].radius, LEAST_RADIUS) / 2.0);
     while let [corner @ Corner { link: None, .. }, next, ..] = &corners[body.cursor..] {
-        let (distance, came_from) = (at.distance(corner.at()), corners[body.cursor.saturating_sub(1)].at());
-        let is_reached = distance <= near || (at - corner.at()).dot(corner.at() - came_from) > 0.0;
-        if !(distance <= slack(at) || (is_reached && cast.ground(index, body).sees(body.place, next.position))) {
+        let (past, came_from) =
+            (offset(corner.position, body.place.position), corners[body.cursor.saturating_sub(1)].position);
+        let is_reached = past.length() <= near || past.dot(offset(came_from, corner.position)) > 0.0;
+        if !(past.length() <= slack(body.place.at())
+            || (is_reached && cast.space(index, body).sees(body.place, next.position)))
+        {
             break;
         }
         body.cursor += 1;
@@ -105,7 +120,7 @@ fn pass_corners(cast: Cast, index: usize, body: &mut Body) {
 
 /// The most speed from which it can slow down enough for each turn ahead.
 #[inline]
-fn speed_for_turns(agent: &Agent, ahead: &[Corner], heading: Vec2, distance: f32) -> f32 {
+fn speed_for_turns<V: Vector>(agent: &Agent, ahead: &[Corner], heading: V, distance: f32) -> f32 {
     // A change of velocity by v takes v² / (2 grip) metres.
     let change_squared = 2.0 * agent.grip() * DRIFT * greater(agent.radius, LEAST_RADIUS);
     let (mut limit_squared, mut last) = (agent.speed * agent.speed, heading);
@@ -114,8 +129,17 @@ fn speed_for_turns(agent: &Agent, ahead: &[Corner], heading: Vec2, distance: f32
         if shed >= limit_squared {
             break;
         }
-        let direction = (leg[1].at() - leg[0].at()).normalize_or(last);
-        let turn_squared = greater(direction.distance_squared(heading), direction.distance_squared(last));
+        let (direction, length) = V::from_world(leg[1].position - leg[0].position).split();
+        let direction = if length > 0.0 { direction } else { last };
+        let mut turn_squared = greater((direction - heading).squared(), (direction - last).squared());
+        if agent.fly {
+            // Its legs are the chords of a curve, which it takes at the speed that the bend's radius allows.
+            turn_squared = (direction - last).squared();
+            let bend = greater(length, DRIFT * agent.radius) / greater(turn_squared.sqrt(), 1e-6);
+            let turned = agent.turn_rate.to_radians() * bend;
+            limit_squared =
+                lesser(limit_squared, greater(lesser(turned * turned, agent.braking() * bend), CRAWL * CRAWL) + shed);
+        }
         limit_squared = lesser(limit_squared, change_squared / greater(turn_squared, 1e-9) + shed);
         last = direction;
     }
@@ -126,7 +150,7 @@ fn speed_for_turns(agent: &Agent, ahead: &[Corner], heading: Vec2, distance: f32
 #[inline]
 fn speed_for_stops(agent: &Agent, body: &Body, walk: &Walk, dt: f32) -> f32 {
     let at = body.place.at();
-    let in_stage = walk.remaining(body.cursor, at) - walk.beyond;
+    let in_stage = body.remaining - walk.beyond;
     let to_stop = match walk.ending {
         Ending::Goal => lesser(in_stage, in_stage + walk.beyond - agent.stopping_distance),
         _ => in_stage,

@@ -105,7 +105,7 @@ impl Crowd {
     fn sees_corner(&self, index: usize) -> bool {
         let body = &self.agents.bodies[index];
         let corner = self.agents.walks[index].corners.get(body.cursor);
-        corner.is_some_and(|corner| self.agents.ground(index).sees(body.place, corner.position))
+        corner.is_some_and(|corner| self.agents.space(index).sees(body.place, corner.position))
     }
 
     /// After the rest: a new path if the old one no longer holds; otherwise the same way, and then ways to its sides.
@@ -121,32 +121,31 @@ impl Crowd {
 
     /// Sends an agent to its corner by a point to one side, which alternates and grows with the attempts.
     fn sidestep(&mut self, index: usize, attempts: u32) -> Option<()> {
-        let (ground, body) = (self.agents.ground(index), &self.agents.bodies[index]);
+        let (space, body) = (self.agents.space(index), &self.agents.bodies[index]);
         let (corners, cursor, start) = (&self.agents.walks[index].corners, body.cursor, body.place);
         let skipped = corners[cursor..].iter().position(|corner| !corner.is_detour)?;
         let corner = corners[cursor + skipped].position;
         let length = (2.0 * self.agents.specs[index].radius).max(LEAST_SIDESTEP) * attempts as f32;
         let aside = (plan(corner) - start.at()).normalize_or(Vec2::X).perp() * length;
         let sides = if attempts.is_multiple_of(2) { [aside, -aside] } else { [-aside, aside] };
-        let ends = sides.map(|side| ground.trace(start, start.at() + side, |_| {}));
-        let mut places = ends.iter().filter(|end| end.distance > length / 4.0).map(|end| ground.place(end.key, end.at));
-        let side = places.find(|&place| ground.sees(place, corner))?;
+        let is_useful = |place: &Place| place.at().distance(start.at()) > length / 4.0 && space.sees(*place, corner);
+        let side = sides.into_iter().map(|side| space.walk(start, side)).find(is_useful)?;
         let (walk, body) = (&mut self.agents.walks[index], &mut self.agents.bodies[index]);
         let detour = [start, side].map(|place| Corner { is_detour: true, ..Corner::new(place.position) });
         walk.corners.splice(..cursor + skipped, detour);
         walk.measure();
-        body.lookout.reroute(body.remaining, walk.remaining(1, start.at()));
-        (body.cursor, body.remaining) = (1, walk.remaining(1, start.at()));
+        body.lookout.reroute(body.remaining, walk.remaining(1, start.position));
+        (body.cursor, body.remaining) = (1, walk.remaining(1, start.position));
         self.agents.minds[index].order.as_mut().map(|order| order.watch.last = body.remaining)
     }
 
     /// Puts an agent at the end of its route, or failing that within reach of it, if there is room.
     fn teleport(&mut self, index: usize) -> Option<()> {
-        let (ground, order) = (self.agents.ground(index), self.agents.minds[index].order.as_ref()?);
-        let end = ground.under(self.agents.walks[index].end()?)?;
+        let (space, order) = (self.agents.space(index), self.agents.minds[index].order.as_ref()?);
+        let end = space.under(self.agents.walks[index].end()?)?;
         let ring = (0..9).map(|k| Vec2::new((k % 3 - 1) as f32, (k / 3 - 1) as f32)).filter_map(Vec2::try_normalize);
-        let around = ring.map(|way| ground.trace(end, end.at() + way * 0.9 * order.reach, |_| {}));
-        let mut candidates = std::iter::once(end).chain(around.map(|ray| ground.place(ray.key, ray.at)));
+        let around = ring.map(|way| space.walk(end, way * 0.9 * order.reach));
+        let mut candidates = std::iter::once(end).chain(around);
         let (landing, request) = (candidates.find(|&place| self.has_room(index, place))?, order.id);
         self.displace(index, Ok(landing), landing.position);
         let order = self.agents.minds[index].order.as_mut()?;

@@ -36,7 +36,9 @@ pub fn list_tolls(society: &Society, at: Vec2, tolls: &mut Vec<Toll>) {
         let share = (distance(&toll) / depth).min(1.0);
         Toll { cost: toll.cost * share * share, ..toll }
     }));
-    tolls.sort_by_key(|toll| distance(toll).to_bits());
+    tolls.sort_unstable_by_key(|toll| {
+        [distance(toll), toll.cost, toll.height, toll.ends[0].x, toll.ends[0].y].map(f32::to_bits)
+    });
     tolls.truncate(MAX_TOLLS);
 }
 
@@ -100,7 +102,7 @@ impl Crowd {
     pub(super) fn note_plug(&mut self, index: usize, blocker: usize, attempt: u32) -> Option<()> {
         let (ground, body, radius) =
             (self.agents.ground(index), &self.agents.bodies[index], self.agents.specs[index].radius);
-        let (walk, at) = (&self.agents.walks[index], body.place.at());
+        let (walk, at) = (Some(&self.agents.walks[index]).filter(|walk| !walk.is_aloft)?, body.place.at());
         let is_next = |left: f32| body.remaining - left < WIDTH * radius;
         let ahead = body
             .lookout

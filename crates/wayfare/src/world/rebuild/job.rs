@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use super::air::AirWork;
 use super::attach::{Contents, Relinking};
 use super::kind::{Kind, TileData};
 use crate::area::Areas;
@@ -11,6 +12,7 @@ use crate::carve::{Cutter, Gate, cut};
 use crate::error::Error;
 use crate::filter::{BOLTED, UNLOCKED};
 use crate::mesh::{Content, TileCoord};
+use crate::volume::Volume;
 use crate::work::{Progress, Workers};
 use crate::world::changes::Changes;
 use crate::world::items::AgentType;
@@ -42,18 +44,21 @@ pub struct Job {
     pub streamed: BTreeMap<TileCoord, Option<TileData>>,
     /// The loaded tiles round which specks are decided again.
     pub sifted: BTreeSet<TileCoord>,
+    pub air: Option<AirWork>,
     pub threads: usize,
 }
 
 #[derive(Clone)]
 pub struct Built {
     pub kinds: Vec<Kind>,
+    pub volume: Option<Volume>,
     pub changes: Changes,
 }
 
 impl Job {
     pub fn run(&self, progress: &Progress) -> Result<Built, Error> {
         let is_small = self.tiles.len() < WORTH_SHARING
+            && self.air.as_ref().is_none_or(|air| air.rebaked.is_empty())
             && self.kinds.len() == self.known_kinds
             && self.areas == *self.kinds[0].mesh.areas();
         Workers::run(if is_small { 1 } else { self.threads }, |workers| {
@@ -80,7 +85,8 @@ impl Job {
                 }
                 progress.advance();
             }
-            Ok(Built { kinds, changes })
+            let volume = self.air.as_ref().map(|air| air.run(&mut changes, workers, progress)).transpose()?;
+            Ok(Built { kinds, volume, changes })
         })
     }
 

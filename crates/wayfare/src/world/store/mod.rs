@@ -3,5 +3,7 @@
 mod items;
 mod moment;
 mod sections;
+mod shelf;
 
 pub use moment::Moment;
+pub use shelf::{Shelf, VERSION};

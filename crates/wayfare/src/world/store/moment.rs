@@ -5,10 +5,11 @@ use std::sync::Arc;
 use glam::{Affine3A, Vec3};
 
 use super::sections::{check_kinds, read_kind, write_kind};
+use super::shelf::Shelf;
 use crate::area::Area;
 use crate::bake::{Instance, Source};
 use crate::error::Error;
-use crate::file::{Reader, Shelf, Writer, check_count, damaged, read_area, read_areas, require, write_areas};
+use crate::file::{Reader, Writer, check_count, damaged, read_area, read_areas, require, write_areas};
 use crate::file::{stored, stored_as};
 use crate::level::TriMesh;
 use crate::world::background::Background;
@@ -36,7 +37,7 @@ impl World {
             running.work = running.work.revived();
         }
         (world.reader, world.threads) = (self.reader.clone(), self.threads);
-        world.reader.store(world.kinds.iter().map(|kind| kind.mesh.clone()).collect());
+        world.show_readers();
         *self = world;
     }
 
@@ -50,6 +51,7 @@ impl World {
     fn copy(&self) -> Self {
         Self {
             kinds: self.kinds.clone(),
+            volume: self.volume.clone(),
             reader: self.reader.clone(),
             areas: self.areas.clone(),
             obstacles: self.obstacles.clone(),
@@ -80,6 +82,7 @@ impl Moment {
     pub fn write(&self, out: &mut Writer, shelf: &mut Shelf) {
         let world = &self.world;
         write_kinds(out, shelf, &world.kinds);
+        shelf.put_volume(out, world.volume.as_ref());
         world.write_digest(out);
         out.u8(world.highest_area.0);
         out.put(&world.journal);
@@ -90,6 +93,7 @@ impl Moment {
             let built = (!self.was_cancelled).then(|| running.work.revived().wait().ok()).flatten();
             out.option(built.as_ref(), |out, built| {
                 write_kinds(out, shelf, &built.kinds);
+                shelf.put_volume(out, built.volume.as_ref());
                 out.put(&built.changes);
             });
         });
@@ -100,6 +104,7 @@ impl Moment {
 
     pub fn read(input: &mut Reader, shelf: &Shelf) -> Result<Self, Error> {
         let mut world = World::of_kinds(check_kinds(read_kinds(input, shelf)?)?);
+        world.volume = shelf.get_volume(input)?;
         (world.version, world.areas) = (input.u64()?, read_areas(input)?);
         check_count(world.version)?;
         world.read_items(input)?;
@@ -107,8 +112,13 @@ impl Moment {
         world.pending = read_batch(input, shelf, &world)?;
         world.running = input.option(|input| {
             let (batch, age) = (read_batch(input, shelf, &world)?, input.u32()?);
-            let built = input
-                .option(|input| Ok(Built { kinds: check_kinds(read_kinds(input, shelf)?)?, changes: input.get()? }))?;
+            let built = input.option(|input| {
+                Ok(Built {
+                    kinds: check_kinds(read_kinds(input, shelf)?)?,
+                    volume: shelf.get_volume(input)?,
+                    changes: input.get()?,
+                })
+            })?;
             let count = world.kinds.len() + batch.kinds.len();
             require(built.as_ref().is_none_or(|built| built.kinds.len() == count), "an agent type is missing")?;
             Ok(Running { batch, age, work: Arc::new(Background::finished(built.ok_or(Error::Cancelled))) })
@@ -132,7 +142,7 @@ fn read_kinds(input: &mut Reader, shelf: &Shelf) -> Result<Vec<Kind>, Error> {
 }
 
 fn write_batch(out: &mut Writer, shelf: &mut Shelf, batch: &Pending) {
-    let Pending { cut, locked, baked, streamed, links, link_rects, kinds, bounds, may_open } = batch;
+    let Pending { cut, locked, baked, streamed, links, link_rects, kinds, bounds, may_open, refilled, rebaked } = batch;
     [cut, locked, baked].into_iter().for_each(|tiles| out.put(tiles));
     out.put(streamed);
     out.put(links);
@@ -140,6 +150,8 @@ fn write_batch(out: &mut Writer, shelf: &mut Shelf, batch: &Pending) {
     write_kinds(out, shelf, kinds);
     out.put(bounds);
     out.put(may_open);
+    out.put(refilled);
+    out.put(rebaked);
 }
 
 fn read_batch(input: &mut Reader, shelf: &Shelf, world: &World) -> Result<Pending, Error> {
@@ -153,6 +165,8 @@ fn read_batch(input: &mut Reader, shelf: &Shelf, world: &World) -> Result<Pendin
         kinds: read_kinds(input, shelf)?,
         bounds: input.get()?,
         may_open: input.get()?,
+        refilled: input.get()?,
+        rebaked: input.get()?,
     };
     for (&coord, tile) in batch.streamed.iter().filter_map(|(coord, tile)| Some((coord, tile.as_ref()?))) {
         require(tile.coord == coord, "a tile is in the wrong place").and(world.check_tile(tile).map_err(damaged))?;
@@ -184,7 +198,7 @@ fn read_source(input: &mut Reader, world: &World) -> Result<Source, Error> {
 }
 
 stored! {
-    Changes { version, tiles, bounds, links, dangling, costs_changed, may_have_opened, link_ends };
+    Changes { version, tiles, bounds, air, links, dangling, costs_changed, may_have_opened, link_ends };
     AgentType(index);
     ObstacleId(id);
 }

@@ -13,6 +13,7 @@ use crate::file::{write_coord, write_header, write_mesh, write_polygons, write_t
 use crate::filter::BOLTED;
 use crate::limits::MAX_AGENT_TYPES;
 use crate::mesh::{LinkId, Tile};
+use crate::volume::{VOLUME, read_volume as read_volume_tree, write_volume as write_volume_tree};
 use crate::world::rebuild::{Base, Kind, TileData};
 use crate::world::state::{Pending, Tracked, World};
 
@@ -20,7 +21,7 @@ const WORLD: Tag = *b"wrld";
 const LONE_TILE: Tag = *b"PART";
 
 impl World {
-    /// The world as a `.nav` file: every agent type's mesh, and its obstacles, areas, doors and links with their ids.
+    /// The world as a `.nav` file: every agent type's mesh, its volume, and its obstacles, areas, doors and links with their ids.
     /// The level's geometry is not in it. [`NavMesh::from_bytes`](crate::NavMesh::from_bytes) reads its first mesh.
     ///
     /// With edits that are not yet published this is [`Error::Unfinished`].
@@ -34,13 +35,25 @@ impl World {
             self.kinds.iter().for_each(|kind| write_kind(out, kind));
             self.write_items(out);
         });
+        self.volume.iter().for_each(|volume| file.section(VOLUME, |out| write_volume_tree(out, volume)));
         Ok(file.finish())
     }
 
     /// Reads a `.nav` file, of a world or of a single mesh. Any damaged byte is an error.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
         let sections = sections(bytes, &[MESH, TILE])?;
-        let mut meshes = meshes(&sections).take(MAX_AGENT_TYPES).map(read_mesh).collect::<Result<Vec<_>, _>>()?;
+        let volume =
+            sections.iter().find(|section| section.0 == VOLUME).map(|section| read_volume_tree(&mut section.1.clone()));
+        let world = match (volume.transpose()?, meshes(&sections).next()) {
+            (Some(volume), None) => Self::of_volume(volume),
+            (volume, _) => Self { volume, ..Self::from_sections(&sections)? },
+        };
+        world.show_readers();
+        Ok(world)
+    }
+
+    fn from_sections(sections: &[(Tag, Reader)]) -> Result<Self, Error> {
+        let mut meshes = meshes(sections).take(MAX_AGENT_TYPES).map(read_mesh).collect::<Result<Vec<_>, _>>()?;
         let tile_size = meshes.first().ok_or_else(|| damaged("it holds no mesh"))?.tile_size();
         require(meshes.iter().all(|mesh| mesh.tile_size() == tile_size), "its meshes have different tile sizes")?;
         let Some(&(_, mut input)) = sections.iter().find(|section| section.0 == WORLD) else {

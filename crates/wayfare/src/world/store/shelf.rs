@@ -1,33 +1,50 @@
-//! The versions of meshes that a snapshot refers to. Each is stored once, with what its history has left in it.
+//! The versions of meshes and volumes that a snapshot refers to. Each is stored once, with what its history has left in it.
 
 use std::sync::Arc;
 
-use super::bytes::{Reader, Writer, damaged, require};
-use super::container::{FileWriter, Tag, sections};
-use super::mesh::{MESH, TILE, meshes, read_mesh_into};
 use crate::error::Error;
+use crate::file::{FileWriter, MESH, Reader, TILE, Tag, Writer, damaged, meshes, read_mesh_into, require, sections};
 use crate::limits::MAX_TILES;
 use crate::mesh::{NavMesh, Table, TileCoord};
+use crate::volume::{VOLUME, Volume, read_volume, write_volume};
 
 pub const VERSION: Tag = *b"VERS";
 
 #[derive(Default)]
-pub struct Shelf(Vec<NavMesh>);
+pub struct Shelf {
+    meshes: Vec<NavMesh>,
+    volumes: Vec<Volume>,
+}
+
+/// An item's number, which it is given if it has none.
+fn number<T: Clone>(items: &mut Vec<T>, item: &T, is_same: impl Fn(&T) -> bool) -> u32 {
+    let number = items.iter().position(is_same).unwrap_or(items.len());
+    items.extend((number == items.len()).then(|| item.clone()));
+    number as u32
+}
 
 impl Shelf {
-    /// Writes a mesh's number.
     pub fn put(&mut self, out: &mut Writer, mesh: &NavMesh) {
-        let known = self.0.iter().position(|other| Arc::ptr_eq(&other.0, &mesh.0));
-        out.u32(known.unwrap_or(self.0.len()) as u32);
-        self.0.extend(known.is_none().then(|| mesh.clone()));
+        out.u32(number(&mut self.meshes, mesh, |other| Arc::ptr_eq(&other.0, &mesh.0)));
     }
 
     pub fn get(&self, input: &mut Reader) -> Result<NavMesh, Error> {
-        self.0.get(input.u32()? as usize).cloned().ok_or_else(|| damaged("a mesh is missing"))
+        self.meshes.get(input.u32()? as usize).cloned().ok_or_else(|| damaged("a mesh is missing"))
+    }
+
+    pub fn put_volume(&mut self, out: &mut Writer, volume: Option<&Volume>) {
+        out.put(&volume.map(|volume| number(&mut self.volumes, volume, |other| Arc::ptr_eq(&other.0, &volume.0))));
+    }
+
+    pub fn get_volume(&self, input: &mut Reader) -> Result<Option<Volume>, Error> {
+        input.option(|input| {
+            self.volumes.get(input.u32()? as usize).cloned().ok_or_else(|| damaged("a volume is missing"))
+        })
     }
 
     pub fn write(&self, file: &mut FileWriter) {
-        for mesh in &self.0 {
+        self.volumes.iter().for_each(|volume| file.section(VOLUME, |out| write_volume(out, volume)));
+        for mesh in &self.meshes {
             file.section(VERSION, |out| {
                 out.put(&(mesh.0.sectors.page_order(), mesh.0.unloaded.page_order()));
                 out.put(&(mesh.0.areas_in_use, mesh.0.surveyed));
@@ -40,7 +57,10 @@ impl Shelf {
         let versions = sections.iter().filter(|section| section.0 == VERSION);
         let meshes: Vec<_> = versions.map(|section| read_version(section.1)).collect::<Result<_, _>>()?;
         let are_alike = meshes.iter().all(|mesh| mesh.tile_size() == meshes[0].tile_size());
-        require(are_alike, "its meshes have different tile sizes").map(|()| Self(meshes))
+        require(are_alike, "its meshes have different tile sizes")?;
+        let volumes =
+            sections.iter().filter(|section| section.0 == VOLUME).map(|section| read_volume(&mut section.1.clone()));
+        Ok(Self { meshes, volumes: volumes.collect::<Result<_, _>>()? })
     }
 }
 

@@ -1,0 +1,70 @@
+//! A scene's `[volume]`.
+
+use wayfare::{DVec3, Level, Progress, Region, Vec3, Volume, VolumeSettings};
+
+use super::spot::Spot;
+use super::table::Table;
+use crate::error::Fault;
+use crate::origin::to_local;
+
+const BOX_KEYS: &[&str] = &["center", "size", "cell"];
+
+#[derive(Clone, Debug)]
+pub(super) struct VolumeSpec {
+    whole: Part,
+    max_radius: Option<f32>,
+    regions: Vec<Part>,
+    /// Whether the level is baked for walkers too.
+    pub(super) has_ground: bool,
+}
+
+#[derive(Clone, Debug)]
+struct Part {
+    spot: Spot,
+    center: DVec3,
+    size: Vec3,
+    cell: f32,
+}
+
+impl Part {
+    fn read(table: &Table<'_>, cell: f32) -> Result<Self, Fault> {
+        Ok(Self { spot: table.spot.clone(), center: table.need("center")?, size: table.need("size")?, cell })
+    }
+
+    fn region(&self, origin: DVec3) -> Result<Region, Fault> {
+        let region = Region::new(to_local(origin, self.center), self.size, self.cell);
+        region.validate().map(|()| region).map_err(|error| self.spot.blame(error))
+    }
+}
+
+impl VolumeSpec {
+    pub(super) fn read(root: &Table<'_>) -> Result<Option<Self>, Fault> {
+        let Some(value) = root.value("volume") else { return Ok(None) };
+        let table = value.table(&[BOX_KEYS, &["max_radius", "region", "ground"]])?;
+        Ok(Some(Self {
+            whole: Part::read(&table, table.get("cell")?.unwrap_or(VolumeSettings::new(Vec3::ZERO, Vec3::ONE).cell))?,
+            max_radius: table.get("max_radius")?,
+            regions: table.each("region", &[BOX_KEYS], |region| Part::read(region, region.need("cell")?))?,
+            has_ground: table.get("ground")?.unwrap_or(true),
+        }))
+    }
+
+    pub(super) fn spot(&self) -> &Spot {
+        &self.whole.spot
+    }
+
+    /// With no triangles, round the volume.
+    pub(super) fn empty_level(&self) -> Result<Level, Fault> {
+        let origin = (self.whole.center / 1024.0).round() * 1024.0;
+        Level::with_origin(origin).map_err(|error| self.spot().fault("center", error.to_string()))
+    }
+
+    pub(super) fn bake(&self, level: &Level, threads: usize, progress: &Progress) -> Result<Volume, Fault> {
+        let whole = self.whole.region(level.origin())?;
+        let mut settings = VolumeSettings::new(whole.center, whole.size);
+        (settings.cell, settings.threads) = (whole.cell, threads);
+        settings.max_radius = self.max_radius.unwrap_or(settings.max_radius);
+        settings.regions = self.regions.iter().map(|part| part.region(level.origin())).collect::<Result<_, _>>()?;
+        Volume::bake_with(level, &settings, progress).map_err(|error| self.spot().blame(error))
+    }
+}

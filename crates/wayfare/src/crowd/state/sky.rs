@@ -1,0 +1,133 @@
+//! The volume as one flier may use it, in metres.
+
+use glam::Vec3;
+
+use crate::flight::Ball;
+use crate::mesh::{FaceKey, Place};
+use crate::volume::{Octree, Span, Volume};
+
+/// How many surfaces a flier slides along in one step, and how many it steers by.
+const SURFACES: usize = 3;
+
+#[derive(Clone, Copy)]
+pub struct Sky<'a> {
+    pub volume: &'a Volume,
+    radius: f32,
+}
+
+/// A flier's place is on no polygon.
+pub fn aloft(position: Vec3) -> Place {
+    Place { key: FaceKey::NONE, position }
+}
+
+impl<'a> Sky<'a> {
+    /// `None` if there is no volume for such a flier.
+    #[inline]
+    pub fn new(volume: Option<&'a Volume>, radius: f32) -> Option<Self> {
+        volume.filter(|volume| radius <= volume.settings().max_radius + 1e-4).map(|volume| Self { volume, radius })
+    }
+
+    #[inline]
+    fn tree(&self) -> &'a Octree {
+        &self.volume.0
+    }
+
+    /// In cells. It is less than any that a path is tested with, so a flier on its path touches nothing.
+    #[inline]
+    fn body(&self) -> f32 {
+        self.radius / self.tree().frame.unit + self.tree().frame.margin / 2.0
+    }
+
+    pub fn nearest(&self, point: Vec3, reach: f32) -> Option<Place> {
+        self.volume.room_near(point, self.radius, reach).map(|cells| aloft(self.volume.point_of(cells, point)))
+    }
+
+    /// The nearest room in a leaf that `accept` allows, given a point of it.
+    pub fn nearest_where(&self, point: Vec3, reach: f32, accept: impl Fn(Vec3) -> bool) -> Option<Place> {
+        let (tree, frame, placed) = (self.tree(), &self.tree().frame, Ball::new(self.tree(), self.radius).placed);
+        let is_allowed = |leaf| accept(frame.to_metres(tree.fit(frame.to_cells(point), leaf, placed).0));
+        let found = tree.nearest_room(frame.to_cells(point), placed, reach / frame.unit, frame.bounds, is_allowed);
+        found.map(|cells| aloft(frame.to_metres(cells)))
+    }
+
+    /// The point itself, if the flier has room there.
+    pub fn at(&self, point: Vec3) -> Option<Place> {
+        let frame = &self.tree().frame;
+        self.tree().has_room(frame.to_cells(point), (self.body() - 2.0 * frame.margin).max(0.0)).then(|| aloft(point))
+    }
+
+    pub fn pocket(&self, point: Vec3) -> u32 {
+        self.tree().pocket(self.tree().frame.to_cells(point))
+    }
+
+    #[inline]
+    pub fn sees(&self, from: Vec3, to: Vec3) -> bool {
+        let frame = &self.tree().frame;
+        self.tree().is_clear(frame.to_cells(from), frame.to_cells(to), self.body())
+    }
+
+    /// How much of a straight step can be flown, and the way out of what stops it.
+    #[inline]
+    fn cast(&self, from: Vec3, step: Vec3) -> (Vec3, Option<Vec3>) {
+        let (frame, step) = (&self.tree().frame, self.keep_in_box(from, step));
+        let Some(touch) = self.tree().sweep(frame.to_cells(from), frame.to_cells(from + step), self.body()) else {
+            return (step, None);
+        };
+        let short = frame.margin * frame.unit / (-step.dot(touch.normal)).max(1e-9);
+        (step * (touch.share - short).max(0.0), Some(touch.normal))
+    }
+
+    /// The end of a straight flight.
+    pub fn fly(&self, from: Vec3, by: Vec3) -> Vec3 {
+        from + self.cast(from, by).0
+    }
+
+    /// What is left of a step that slides along what is in its way.
+    #[inline]
+    pub fn confine(&self, from: Vec3, mut step: Vec3) -> Vec3 {
+        for _ in 0..SURFACES {
+            let (flown, normal) = self.cast(from, step);
+            let Some(normal) = normal else { return flown };
+            // It bears a little away, or rounding would stop it again.
+            let turned = step - normal * (1.001 * (step - flown).dot(normal));
+            step = turned.clamp_length_max(step.length());
+        }
+        self.cast(from, step).0
+    }
+
+    #[inline]
+    fn keep_in_box(&self, from: Vec3, step: Vec3) -> Vec3 {
+        let (min, max) = self.volume.bounds();
+        let end = Span { min, max }.nearest(from + step);
+        if end == from + step { step } else { end - from }
+    }
+
+    /// Visits the nearest surfaces within `reach` of the flier's skin, each by the way out of it and its distance.
+    #[inline]
+    pub fn walls(&self, point: Vec3, reach: f32, mut visit: impl FnMut(Vec3, f32)) {
+        let (frame, mut found) = (&self.tree().frame, [(Vec3::ZERO, Vec3::ZERO); SURFACES]);
+        let at = frame.to_cells(point);
+        for count in 0..SURFACES {
+            // What lies wholly behind a surface that has been found adds nothing.
+            let is_before = |span: Span, &(solid, normal): &(Vec3, Vec3)| {
+                (Vec3::select(normal.cmpgt(Vec3::ZERO), span.max, span.min) - solid).dot(normal) > 0.25
+            };
+            let counts = |span: Span| found[..count].iter().all(|surface| is_before(span, surface));
+            let Some(solid) = self.tree().nearest_solid(at, self.body() + reach / frame.unit, counts) else { return };
+            let (normal, distance) = (at - solid).normalize_and_length();
+            found[count] = (solid, normal);
+            visit(normal, (distance - self.body()).max(0.0) * frame.unit);
+        }
+    }
+
+    /// The middle of a way and its larger width, if it is closed in on all sides within `width`.
+    pub fn across(&self, at: Vec3, heading: Vec3, width: f32) -> Option<(Vec3, f32)> {
+        let first = crate::steer::Vector::aside(heading).normalize_or(Vec3::X);
+        let wall = |side: Vec3| Some(self.cast(at, side)).filter(|end| end.1.is_some()).map(|end| end.0);
+        [first, first.cross(heading)].into_iter().try_fold((at, 0.0_f32), |(middle, widest), side| {
+            let one = wall(side * width)?;
+            let other = wall(side * (one.length() - width))?;
+            Some((middle + one.midpoint(other), widest.max(one.distance(other))))
+        })
+    }
+}

@@ -1,0 +1,104 @@
+//! Where one agent moves, for all that walkers and fliers do alike.
+
+use glam::{Vec2, Vec3};
+
+use super::ground::Ground;
+use super::sky::{Sky, aloft};
+use crate::crowd::terms::{Agent, AgentState};
+use crate::geometry::{lift, plan};
+use crate::mesh::{NavMesh, Place};
+use crate::query::MAX_DISTANCE;
+use crate::volume::Volume;
+
+#[expect(clippy::large_enum_variant, reason = "it only ever lives on the stack")]
+pub enum Space<'a> {
+    Ground(Ground<'a>),
+    Sky(Sky<'a>),
+    /// Of a flier in a world that has no volume for it.
+    Void,
+}
+
+impl<'a> Space<'a> {
+    #[inline]
+    pub fn new(agent: &Agent, mesh: &'a NavMesh, volume: Option<&'a Volume>) -> Self {
+        match agent.fly {
+            true => Sky::new(volume, agent.radius).map_or(Self::Void, Self::Sky),
+            false => Self::Ground(Ground::new(mesh, &agent.filter)),
+        }
+    }
+
+    pub fn nearest(&self, point: Vec3, reach: f32) -> Option<Place> {
+        match self {
+            Self::Ground(ground) => ground.nearest(point, reach),
+            Self::Sky(sky) => sky.nearest(point, reach),
+            Self::Void => None,
+        }
+    }
+
+    /// The nearest place that `accept` allows, of one for each polygon or leaf.
+    pub fn nearest_where(&self, point: Vec3, reach: f32, accept: impl Fn(Place) -> bool) -> Option<Place> {
+        match self {
+            Self::Ground(ground) => ground.nearest_where(point, reach, accept),
+            Self::Sky(sky) => sky.nearest_where(point, reach, |at| accept(aloft(at))),
+            Self::Void => None,
+        }
+    }
+
+    /// The place that a point of this or an earlier version stands for, if the agent can still be there.
+    pub fn under(&self, point: Vec3) -> Option<Place> {
+        match self {
+            Self::Ground(ground) => ground.under(point),
+            Self::Sky(sky) => sky.at(point),
+            Self::Void => None,
+        }
+    }
+
+    /// Where a point snaps to, or why it does not.
+    pub fn footing(&self, point: Vec3, snap: f32) -> Result<Place, AgentState> {
+        match self {
+            Self::Ground(ground) => ground.footing(point, snap),
+            _ => self.nearest(point, snap).ok_or(AgentState::OffMesh),
+        }
+    }
+
+    /// How far a point is from where the agent can be.
+    pub fn gap(&self, point: Vec3) -> f32 {
+        self.nearest(point, MAX_DISTANCE).map_or(f32::INFINITY, |place| place.position.distance(point))
+    }
+
+    /// No way leads between places that differ in this.
+    pub fn island(&self, place: Place) -> u32 {
+        match self {
+            Self::Ground(ground) => ground.mesh.island(place.key),
+            Self::Sky(sky) => sky.pocket(place.position),
+            Self::Void => 0,
+        }
+    }
+
+    /// Whether a straight way leads to a point.
+    #[inline]
+    pub fn sees(&self, from: Place, to: Vec3) -> bool {
+        match self {
+            Self::Ground(ground) => ground.sees(from, to),
+            Self::Sky(sky) => sky.sees(from.position, to),
+            Self::Void => false,
+        }
+    }
+
+    /// The end of a straight way towards a point. On the ground, the point's height does not count.
+    pub fn towards(&self, from: Place, to: Vec3) -> Place {
+        match self {
+            Self::Ground(ground) => {
+                let end = ground.trace(from, plan(to), |_| {});
+                ground.place(end.key, end.at)
+            }
+            Self::Sky(sky) => aloft(sky.fly(from.position, to - from.position)),
+            Self::Void => from,
+        }
+    }
+
+    /// The end of a straight, level way of this length and direction.
+    pub fn walk(&self, from: Place, by: Vec2) -> Place {
+        self.towards(from, from.position + lift(by, 0.0))
+    }
+}

@@ -1,0 +1,35 @@
+//! The answer to a flight query.
+
+use glam::Vec3;
+
+use crate::query::PathStatus;
+
+/// A way through a [`Volume`](crate::Volume). The flier touches nothing along either of its two lines.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct FlightPath {
+    pub(super) status: PathStatus,
+    pub(super) corners: Vec<Vec3>,
+    pub(super) points: Vec<Vec3>,
+}
+
+impl FlightPath {
+    /// How the search ended.
+    pub fn status(&self) -> PathStatus {
+        self.status
+    }
+
+    /// The curve, as points at which it turns at most 15 degrees where there is room. Empty if the path is invalid.
+    pub fn points(&self) -> &[Vec3] {
+        &self.points
+    }
+
+    /// The shortened line that the curve was fitted to, with its sharp corners.
+    pub fn corners(&self) -> &[Vec3] {
+        &self.corners
+    }
+
+    /// The sum of the distances between its [`points`](Self::points), in metres.
+    pub fn length(&self) -> f32 {
+        super::shorten::length(&self.points)
+    }
+}

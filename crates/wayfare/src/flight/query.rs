@@ -1,0 +1,214 @@
+//! The query object for a volume.
+
+use glam::Vec3;
+
+use super::ball::Ball;
+use super::path::FlightPath;
+use super::planner::Planner;
+use super::{curve, shorten};
+use crate::error::{Error, check_range};
+use crate::query::{BatchSettings, DEFAULT_SNAP, InvalidReason, MAX_DISTANCE, PathStatus, check_finite};
+use crate::random::Random;
+use crate::volume::Volume;
+use crate::work::Workers;
+
+/// How many points are drawn before a random one is taken from the nearest room instead.
+const DRAWS: usize = 1000;
+
+/// Asks a volume for points, sweeps and paths, each for a ball of some radius in metres. Keep one for each thread: it
+/// holds the memory that searches work in. A radius past the volume's largest is an error.
+///
+/// ```
+/// # use wayfare::*;
+/// let mut level = Level::new();
+/// level.add(&TriMesh::cuboid([4.0, 4.0, 4.0])?, Affine3A::IDENTITY)?;
+/// let volume = Volume::bake(&level, &VolumeSettings::new([0.0; 3], [40.0; 3]))?;
+///
+/// let (from, to) = ([-10.0, 0.0, 0.0], [10.0, 0.0, 0.0]);
+/// let mut query = volume.query();
+/// assert!(query.sphere_cast(from, to, 0.5)?.is_some());
+/// assert_eq!(query.path(from, to, 0.5)?.status(), PathStatus::Complete);
+/// # Ok::<(), Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct FlightQuery {
+    pub(super) volume: Volume,
+    snap: f32,
+    pub(super) planner: Planner,
+    spare: Vec<Vec3>,
+    /// The ends that were asked for, in metres.
+    ends: [Vec3; 2],
+}
+
+/// Where a moving ball is stopped.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct SphereHit {
+    /// Its centre.
+    pub position: Vec3,
+    /// How far it got, in metres.
+    pub distance: f32,
+    /// The unit vector away from what it touches.
+    pub normal: Vec3,
+}
+
+impl Volume {
+    /// A new query object for this volume.
+    pub fn query(&self) -> FlightQuery {
+        let (planner, spare, ends) = Default::default();
+        FlightQuery { volume: self.clone(), snap: DEFAULT_SNAP, planner, spare, ends }
+    }
+
+    /// A path for each pair of start and goal, in their order, found on all cores. Of the settings, only the snap
+    /// distance and the threads apply.
+    pub fn paths(
+        &self,
+        ends: &[(Vec3, Vec3)],
+        radius: f32,
+        settings: &BatchSettings,
+    ) -> Result<Vec<FlightPath>, Error> {
+        check_range("threads", settings.threads as f32, 0.0, 1024.0).and(self.check_radius(radius))?;
+        let mut blank = self.query();
+        blank.set_snap(settings.snap)?;
+        let solve = |query: &mut FlightQuery, &(from, to): &(Vec3, Vec3)| query.path(from, to, radius);
+        Workers::run(settings.threads, |workers| workers.map_with(ends, || blank.clone(), solve)).into_iter().collect()
+    }
+
+    /// The nearest point within `reach` metres at which a ball has room, in cells.
+    pub(crate) fn room_near(&self, point: Vec3, radius: f32, reach: f32) -> Option<Vec3> {
+        let frame = &self.0.frame;
+        let (placed, reach) = (Ball::new(&self.0, radius).placed, reach / frame.unit + 4.0 * frame.margin);
+        self.0.nearest_room(frame.to_cells(point), placed, reach, frame.bounds, |_| true)
+    }
+
+    /// In metres. It is `asked` itself where that comes to the same.
+    pub(crate) fn point_of(&self, cells: Vec3, asked: Vec3) -> Vec3 {
+        if cells == self.0.frame.to_cells(asked) { asked } else { self.0.frame.to_metres(cells) }
+    }
+}
+
+impl FlightQuery {
+    /// The volume that it asks.
+    pub fn volume(&self) -> &Volume {
+        &self.volume
+    }
+
+    /// Turns to another volume, or another version of one, keeping its memory.
+    pub fn set_volume(&mut self, volume: &Volume) {
+        self.volume = volume.clone();
+    }
+
+    /// Sets how far a point may lie from free space and still be snapped to it, in metres. The default is 2.
+    pub fn set_snap(&mut self, distance: f32) -> Result<(), Error> {
+        check_range("snap", distance, 0.0, MAX_DISTANCE).map(|snap| self.snap = snap)
+    }
+
+    /// How many leaves the last search looked at.
+    pub fn expansions(&self) -> u64 {
+        self.planner.expansions
+    }
+
+    /// Whether a ball has its centre in the volume's box, and overlaps no solid cell.
+    pub fn is_free(&self, point: impl Into<Vec3>, radius: f32) -> Result<bool, Error> {
+        let (tree, point) = (&self.volume.0, check_finite("point", point.into())?);
+        self.volume.check_radius(radius).map(|()| tree.has_room(tree.frame.to_cells(point), radius / tree.frame.unit))
+    }
+
+    /// The nearest point within the snap distance at which a ball is free, to about a cell. It is never inside a solid.
+    pub fn nearest(&self, point: impl Into<Vec3>, radius: f32) -> Result<Option<Vec3>, Error> {
+        let point = check_finite("point", point.into())?;
+        self.volume.check_radius(radius)?;
+        Ok(self.volume.room_near(point, radius, self.snap).map(|cells| self.volume.point_of(cells, point)))
+    }
+
+    /// Where a ball that moves straight is first stopped by a solid cell; `None` if it never is. One that starts in
+    /// touch with a cell may leave it. The volume's box stops nothing.
+    pub fn sphere_cast(
+        &self,
+        from: impl Into<Vec3>,
+        to: impl Into<Vec3>,
+        radius: f32,
+    ) -> Result<Option<SphereHit>, Error> {
+        let (tree, from, to) =
+            (&self.volume.0, crate::level::checked("from", from.into())?, crate::level::checked("to", to.into())?);
+        self.volume.check_radius(radius)?;
+        let touch = tree.sweep(tree.frame.to_cells(from), tree.frame.to_cells(to), radius / tree.frame.unit);
+        Ok(touch.map(|touch| SphereHit {
+            position: from + (to - from) * touch.share,
+            distance: from.distance(to) * touch.share,
+            normal: touch.normal,
+        }))
+    }
+
+    /// A point at which a ball is free, each about as likely as any other; `None` if there is none. The same seed
+    /// gives the same point.
+    pub fn random_point(&self, radius: f32, seed: u64) -> Result<Option<Vec3>, Error> {
+        self.volume.check_radius(radius)?;
+        let (tree, mut random) = (&self.volume.0, Random(seed));
+        let placed = Ball::new(tree, radius).placed;
+        let drawn = (0..DRAWS).map(|_| tree.any_point(&mut random)).find(|&point| tree.has_room(point, placed));
+        let nearest = || tree.nearest_room(tree.any_point(&mut random), placed, f32::MAX, tree.frame.bounds, |_| true);
+        Ok(drawn.or_else(nearest).map(|point| tree.frame.to_metres(point)))
+    }
+
+    /// Whether a ball can fly from one point to another. Both are snapped.
+    pub fn is_reachable(&mut self, from: impl Into<Vec3>, to: impl Into<Vec3>, radius: f32) -> Result<bool, Error> {
+        let is_valid = self.begin(from.into(), to.into(), radius)?.is_none();
+        while is_valid && !self.planner.is_partial && !self.planner.run(&self.volume.0, 64) {}
+        Ok(is_valid && !self.planner.is_partial)
+    }
+
+    /// A path for a ball. Both ends are snapped.
+    pub fn path(&mut self, from: impl Into<Vec3>, to: impl Into<Vec3>, radius: f32) -> Result<FlightPath, Error> {
+        let mut path = FlightPath::default();
+        self.path_into(from, to, radius, &mut path).map(|()| path)
+    }
+
+    /// As [`path`](Self::path), into memory that is used again.
+    pub fn path_into(
+        &mut self,
+        from: impl Into<Vec3>,
+        to: impl Into<Vec3>,
+        radius: f32,
+        path: &mut FlightPath,
+    ) -> Result<(), Error> {
+        let invalid = self.begin(from.into(), to.into(), radius)?;
+        if invalid.is_none() {
+            self.planner.run(&self.volume.0, u64::MAX);
+        }
+        self.write_path(invalid, path);
+        Ok(())
+    }
+
+    pub(super) fn begin(&mut self, from: Vec3, to: Vec3, radius: f32) -> Result<Option<InvalidReason>, Error> {
+        self.ends = [check_finite("from", from)?, check_finite("to", to)?];
+        self.volume.check_radius(radius)?;
+        self.planner.expansions = 0;
+        let Some(start) = self.volume.room_near(from, radius, self.snap) else {
+            return Ok(Some(InvalidReason::StartNotFree));
+        };
+        let Some(goal) = self.volume.room_near(to, radius, self.snap) else {
+            return Ok(Some(InvalidReason::GoalNotFree));
+        };
+        self.planner.start(&self.volume.0, Ball::new(&self.volume.0, radius), start, goal);
+        Ok(None)
+    }
+
+    pub(super) fn write_path(&mut self, invalid: Option<InvalidReason>, path: &mut FlightPath) {
+        path.corners.clear();
+        path.points.clear();
+        if let Some(reason) = invalid {
+            return path.status = PathStatus::Invalid(reason);
+        }
+        let (tree, ball) = (&self.volume.0, self.planner.ball);
+        path.status = if self.planner.is_partial { PathStatus::Partial } else { PathStatus::Complete };
+        path.corners.extend(&self.planner.way);
+        shorten::shorten(tree, ball.swept, &mut path.corners, &mut self.spare);
+        curve::round(tree, ball.flown, &path.corners, &mut path.points);
+        for line in [&mut path.corners, &mut path.points] {
+            for (k, point) in line.iter_mut().enumerate() {
+                *point = self.volume.point_of(*point, self.ends[k.min(1)]);
+            }
+        }
+    }
+}

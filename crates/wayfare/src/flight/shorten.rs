@@ -1,0 +1,65 @@
+//! Pulls a clear line of points taut.
+
+use glam::Vec3;
+
+use crate::volume::Octree;
+
+/// How often corners are cut and the line is pulled again.
+const ROUNDS: usize = 3;
+
+/// A round that gains less than this share of the length is the last.
+const LEAST_GAIN: f32 = 0.004;
+
+pub fn length(points: &[Vec3]) -> f32 {
+    points.windows(2).map(|leg| leg[0].distance(leg[1])).sum()
+}
+
+/// `spare` is memory to work in.
+pub fn shorten(tree: &Octree, radius: f32, points: &mut Vec<Vec3>, spare: &mut Vec<Vec3>) {
+    let is_clear = |from: Vec3, to: Vec3| tree.is_clear(from, to, radius);
+    points.dedup();
+    skip(points, is_clear);
+    for _ in 0..crate::tune(3, ROUNDS as f32) as usize {
+        let before = length(points);
+        cut_corners(points, spare, is_clear);
+        skip(points, is_clear);
+        if length(points) > before * (1.0 - LEAST_GAIN) {
+            break;
+        }
+    }
+    if points.len() == 1 {
+        points.push(points[0]);
+    }
+}
+
+/// From each point that is kept, goes straight to one far on that is in sight, found by doubling and halving.
+fn skip(points: &mut Vec<Vec3>, is_clear: impl Fn(Vec3, Vec3) -> bool) {
+    let (mut kept, mut from, last) = (0, 0, points.len() - 1);
+    while from < last {
+        let (mut seen, mut hidden, mut stride) = (from + 1, last + 1, 1);
+        while seen + 1 < hidden {
+            let next = if hidden > last { (seen + stride).min(last) } else { seen.midpoint(hidden) };
+            *(if is_clear(points[from], points[next]) { &mut seen } else { &mut hidden }) = next;
+            stride *= 2;
+        }
+        (kept, from) = (kept + 1, seen);
+        points[kept] = points[from];
+    }
+    points.truncate(kept + 1);
+}
+
+/// Moves each corner towards the line between its neighbours, or failing that cuts it off.
+fn cut_corners(points: &mut Vec<Vec3>, cut: &mut Vec<Vec3>, is_clear: impl Fn(Vec3, Vec3) -> bool) {
+    cut.clear();
+    cut.push(points[0]);
+    for pair in points[1..].windows(2) {
+        let (before, corner, after) = (cut[cut.len() - 1], pair[0], pair[1]);
+        let ends = |share: f32| [corner + (before - corner) * share, corner + (after - corner) * share];
+        match [0.5, 0.25, 0.08].map(ends).into_iter().find(|&[a, b]| is_clear(a, b)) {
+            Some(ends) => cut.extend(ends),
+            None => cut.push(corner),
+        }
+    }
+    cut.push(points[points.len() - 1]);
+    std::mem::swap(points, cut);
+}

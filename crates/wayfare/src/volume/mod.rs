@@ -1,0 +1,27 @@
+//! The space that fliers move in: a sparse octree of free and solid cubes.
+//!
+//! Inside this module and `flight`, lengths are in cells of the finest size, from the octree's lowest corner.
+
+mod bake;
+mod convex;
+mod frame;
+mod grow;
+mod hull;
+mod leaves;
+mod nearby;
+mod octree;
+mod pockets;
+mod settings;
+mod store;
+mod sweep;
+mod tree;
+mod triangles;
+
+pub(crate) use convex::Block;
+pub(crate) use frame::Span;
+pub(crate) use leaves::Face;
+pub(crate) use octree::Octree;
+pub use octree::{Cell, Volume};
+pub use settings::{Region, VolumeSettings};
+pub(crate) use store::{VOLUME, read_volume, write_volume};
+pub(crate) use tree::Cube;

@@ -1,0 +1,70 @@
+//! What a volume's bake is asked for.
+
+use glam::Vec3;
+
+use crate::error::{Error, check_range};
+use crate::level::check_point;
+use crate::limits::MAX_REGIONS;
+
+/// The box that fliers stay in, and how finely to bake it. Lengths are metres.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct VolumeSettings {
+    /// The middle of the box.
+    pub center: Vec3,
+    /// Its sides. They bound a flier's centre, and are not walls.
+    pub size: Vec3,
+    /// The finest cell outside any region, from 0.01 to 1000. A wall grows by up to one cell on each side, and halving
+    /// this makes a bake four times slower and larger. Default: 0.5.
+    pub cell: f32,
+    /// The largest flier, up to 1000. Geometry this near the box counts too. Default: 0.5.
+    pub max_radius: f32,
+    /// Boxes with a finer cell.
+    pub regions: Vec<Region>,
+    /// How many threads to bake on, up to 1024; 0 means all cores. It never changes the result, and is not saved.
+    pub threads: usize,
+}
+
+/// A box with a finer cell than the rest of a volume.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Region {
+    /// Its middle.
+    pub center: Vec3,
+    /// Its sides, in metres.
+    pub size: Vec3,
+    /// The volume's cell is halved until it is no larger than this, in metres.
+    pub cell: f32,
+}
+
+impl Region {
+    /// A box with this cell.
+    pub fn new(center: impl Into<Vec3>, size: impl Into<Vec3>, cell: f32) -> Self {
+        Self { center: center.into(), size: size.into(), cell }
+    }
+
+    /// Refuses, by name, the first value that is out of range. A bake does this itself.
+    pub fn validate(&self) -> Result<(), Error> {
+        check_range("cell", self.cell, 0.01, 1000.0)?;
+        check_point(self.center).map_err(|cause| Error::value("center", cause))?;
+        self.size.to_array().into_iter().try_for_each(|side| check_range("size", side, 0.01, 1e6).map(drop))?;
+        let corner = self.center.abs() + self.size / 2.0;
+        check_point(corner).map(drop).map_err(|cause| Error::value("size", format!("gives a corner that {cause}")))
+    }
+}
+
+impl VolumeSettings {
+    /// A box with the default cell and radius.
+    pub fn new(center: impl Into<Vec3>, size: impl Into<Vec3>) -> Self {
+        Self { center: center.into(), size: size.into(), cell: 0.5, max_radius: 0.5, regions: Vec::new(), threads: 0 }
+    }
+
+    /// Refuses, by name, the first setting that is out of range. A bake does this itself.
+    pub fn validate(&self) -> Result<(), Error> {
+        Region::new(self.center, self.size, self.cell).validate()?;
+        check_range("max_radius", self.max_radius, 0.0, 1000.0)?;
+        check_range("threads", self.threads as f32, 0.0, 1024.0)?;
+        check_range("regions", self.regions.len() as f32, 0.0, MAX_REGIONS as f32)?;
+        self.regions.iter().try_for_each(Region::validate)
+    }
+}

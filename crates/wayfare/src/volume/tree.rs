@@ -1,0 +1,157 @@
+//! The nodes of an octree. They are immutable and shared, so an edit copies only the way down to what it changes.
+
+use std::sync::Arc;
+
+use glam::{IVec3, Vec3};
+
+use super::frame::Span;
+
+/// A node is never split into parts that are all free or all solid, so one space has one tree.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Node {
+    Free,
+    Solid,
+    /// The last two levels: a byte for each child, with a bit set for each of its children that is solid.
+    Brick(u64),
+    /// Bits 0, 1 and 2 of a child's number say whether it is the upper half along X, Y and Z.
+    Branch(Arc<[Node; 8]>),
+}
+
+/// A node, or a part of a brick.
+#[derive(Clone, Copy)]
+pub enum View<'a> {
+    Free,
+    Solid,
+    Octant(u8),
+    Brick(u64),
+    Branch(&'a [Node; 8]),
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Cube {
+    pub min: IVec3,
+    /// Its side is two to this power.
+    pub level: u32,
+}
+
+impl Node {
+    pub fn uniform(is_solid: bool) -> Self {
+        if is_solid { Self::Solid } else { Self::Free }
+    }
+
+    pub fn brick(bits: u64) -> Self {
+        if bits == 0 || bits == u64::MAX { Self::uniform(bits != 0) } else { Self::Brick(bits) }
+    }
+
+    pub fn branch(children: [Self; 8]) -> Self {
+        let is_uniform =
+            matches!(children[0], Self::Free | Self::Solid) && children.iter().all(|child| *child == children[0]);
+        if is_uniform { children[0].clone() } else { Self::Branch(Arc::new(children)) }
+    }
+
+    /// Of a node that is not a brick.
+    pub fn child(&self, number: usize) -> &Self {
+        if let Self::Branch(children) = self { &children[number] } else { self }
+    }
+
+    /// Solid wherever either is. Both have their bricks in the same places.
+    pub fn union(&self, other: &Self) -> Self {
+        match (self, other) {
+            (Self::Free, node) | (node, Self::Free) => node.clone(),
+            (Self::Brick(a), Self::Brick(b)) => Self::brick(a | b),
+            (Self::Branch(a), Self::Branch(b)) => Self::branch(std::array::from_fn(|k| a[k].union(&b[k]))),
+            _ => Self::Solid,
+        }
+    }
+
+    /// The bytes of its branches.
+    pub fn memory(&self) -> usize {
+        let Self::Branch(children) = self else { return 0 };
+        16 + size_of::<[Self; 8]>() + children.iter().map(Self::memory).sum::<usize>()
+    }
+
+    #[inline]
+    pub fn view(&self) -> View<'_> {
+        match self {
+            Self::Free => View::Free,
+            Self::Solid => View::Solid,
+            Self::Brick(bits) => View::Brick(*bits),
+            Self::Branch(children) => View::Branch(children),
+        }
+    }
+}
+
+impl View<'_> {
+    #[inline]
+    pub fn is_leaf(self) -> bool {
+        matches!(self, Self::Free | Self::Solid)
+    }
+
+    #[inline]
+    pub fn is_free(self) -> bool {
+        matches!(self, Self::Free)
+    }
+
+    #[inline(always)]
+    pub fn child(self, number: usize) -> Self {
+        match self {
+            Self::Branch(children) => children[number % 8].view(),
+            Self::Brick(bits) => match (bits >> (8 * number)) as u8 {
+                0 => Self::Free,
+                u8::MAX => Self::Solid,
+                bits => Self::Octant(bits),
+            },
+            Self::Octant(bits) if bits >> number & 1 == 0 => Self::Free,
+            Self::Octant(_) => Self::Solid,
+            leaf => leaf,
+        }
+    }
+
+    /// Visits it and, while `visit` says true, what it is split into. Children on the side of `near` come first.
+    pub fn walk(self, cube: Cube, near: Vec3, visit: &mut impl FnMut(Cube, Self) -> bool) {
+        if visit(cube, self) && !self.is_leaf() {
+            let first = near.cmpge(cube.span().middle()).bitmask() as usize;
+            (0..8).for_each(|k| self.child(k ^ first).walk(cube.child(k ^ first), near, visit));
+        }
+    }
+}
+
+impl Cube {
+    #[inline]
+    pub fn side(self) -> i32 {
+        1 << self.level
+    }
+
+    #[inline]
+    pub fn child(self, number: usize) -> Self {
+        let (number, level) = (number as i32, self.level - 1);
+        Self { min: self.min + (IVec3::new(number & 1, number >> 1 & 1, number >> 2) << level), level }
+    }
+
+    /// The number of the child, of a cube of `level`, that holds a cell.
+    #[inline]
+    pub fn child_at(cell: IVec3, level: u32) -> usize {
+        let bits = cell >> (level - 1) & 1;
+        (bits.x | bits.y << 1 | bits.z << 2) as usize
+    }
+
+    #[inline]
+    pub fn span(self) -> Span {
+        Span { min: self.min.as_vec3(), max: (self.min + self.side()).as_vec3() }
+    }
+
+    /// Tells it from every other leaf.
+    #[inline]
+    pub fn key(self) -> u64 {
+        (self.min.x as u64) << 40 | (self.min.y as u64) << 20 | self.min.z as u64
+    }
+}
+
+/// A cell's place in the order in which a walk from the lowest corner visits cells.
+pub fn rank(cell: IVec3) -> u64 {
+    let spread = |coordinate: i32| {
+        let steps = [(16, 0x0000_ff00_00ff), (8, 0x00f0_0f00_f00f), (4, 0x0c30_c30c_30c3), (2, 0x2492_4924_9249)];
+        steps.into_iter().fold(coordinate as u64, |bits, (shift, mask)| (bits | bits << shift) & mask)
+    };
+    spread(cell.x) | spread(cell.y) << 1 | spread(cell.z) << 2
+}

@@ -1,0 +1,9 @@
+//! Volumes and flights, through the public API. `WAYFARE_SEED` gives the random tests other input.
+
+mod edits;
+mod oracles;
+mod paths;
+#[allow(dead_code, unused_imports)]
+#[path = "../world/support/mod.rs"]
+mod support;
+mod volumes;
