@@ -61,9 +61,3 @@ pub use world::{
     AgentType, AgentTypes, AreaVolume, AreaVolumeId, Changes, DanglingEnd, Door, DoorId, Link, LinkKind, Obstacle,
     ObstacleId, Placement, RouteIndex, TileData, World, WorldReader,
 };
-
-pub(crate) fn tune(k: usize, default: f32) -> f32 {
-    static T: std::sync::OnceLock<Vec<Option<f32>>> = std::sync::OnceLock::new();
-    T.get_or_init(|| (0..32).map(|k| std::env::var(format!("T{k}")).ok().map(|v| v.parse().unwrap())).collect())[k]
-        .unwrap_or(default)
-}

@@ -163,7 +163,7 @@ fn background(simulation: &Simulation) -> Drawing {
     }
     let is_still = |id| simulation.drifts.iter().all(|drift| drift.0 != id);
     drawing.add_mesh(world.mesh(), Coloring::Areas).add_some_items(world, AgentType::default(), is_still);
-    if let Some(volume) = world.volume() {
+    if let Some(volume) = world.volume().filter(|_| world.mesh().tile_count() == 0) {
         drawing.add_bounds(volume);
     }
     drawing

@@ -12,10 +12,11 @@ use crate::queue::Queue;
 use crate::volume::{Cube, Face, Octree};
 
 /// The estimate counts this many times. More is faster, and more often takes the longer way round something.
-const GREED: f32 = 1.5;
+const GREED: f32 = 1.25;
 
-/// A straight shot is tried after at most this many expansions.
-const SHOT_INTERVAL: u32 = 16;
+/// A straight shot is tried on coming out into a leaf of at least this level, and after this many expansions.
+const ROOMY: u32 = 2;
+const SHOT_INTERVAL: u32 = 32;
 
 const NONE: u32 = u32::MAX;
 
@@ -69,7 +70,7 @@ impl Frontier {
         let known = self.leaves.entry(stop.leaf.key()).or_insert((f32::INFINITY, NONE));
         if known.1 == NONE && stop.cost < known.0 {
             known.0 = if stop.is_tested { stop.cost } else { known.0 };
-            self.queue.push(stop.cost + crate::tune(0, GREED) * stop.at.distance(self.goal), self.stops.len() as u32);
+            self.queue.push(stop.cost + GREED * stop.at.distance(self.goal), self.stops.len() as u32);
             self.stops.push(stop);
             self.open += 1;
         }
@@ -109,9 +110,7 @@ impl Frontier {
         let has_more_room =
             self.stops.get(stop.parent as usize).is_some_and(|parent| stop.leaf.level > parent.leaf.level);
         self.since_shot += 1;
-        if (has_more_room && stop.leaf.level >= crate::tune(2, 2.0) as u32)
-            || self.since_shot > crate::tune(1, SHOT_INTERVAL as f32) as u32
-        {
+        if (has_more_room && stop.leaf.level >= ROOMY) || self.since_shot > SHOT_INTERVAL {
             self.since_shot = 0;
             let Some(touch) = tree.sweep(stop.at, self.goal, ball.placed - tree.frame.margin / 2.0) else {
                 return true;

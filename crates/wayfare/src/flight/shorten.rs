@@ -19,7 +19,7 @@ pub fn shorten(tree: &Octree, radius: f32, points: &mut Vec<Vec3>, spare: &mut V
     let is_clear = |from: Vec3, to: Vec3| tree.is_clear(from, to, radius);
     points.dedup();
     skip(points, is_clear);
-    for _ in 0..crate::tune(3, ROUNDS as f32) as usize {
+    for _ in 0..ROUNDS {
         let before = length(points);
         cut_corners(points, spare, is_clear);
         skip(points, is_clear);
@@ -48,7 +48,7 @@ fn skip(points: &mut Vec<Vec3>, is_clear: impl Fn(Vec3, Vec3) -> bool) {
     points.truncate(kept + 1);
 }
 
-/// Moves each corner towards the line between its neighbours, or failing that cuts it off.
+/// Cuts each corner off, as deeply as is clear.
 fn cut_corners(points: &mut Vec<Vec3>, cut: &mut Vec<Vec3>, is_clear: impl Fn(Vec3, Vec3) -> bool) {
     cut.clear();
     cut.push(points[0]);

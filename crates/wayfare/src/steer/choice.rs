@@ -22,7 +22,10 @@ const SIDESTEP: f32 = 0.7;
 
 /// The tangent of the angle by which one that is held up in the open bears right. When all do, a jam turns like a
 /// roundabout and throws them out on their far sides.
-const VEER: f32 = 0.6;
+const VEER: f32 = 1.2;
+
+/// How many ranks deep a stream loosens where it meets another.
+const RANKS: f32 = 16.0;
 
 /// It veers less within this many radii of its goal, or it would circle that.
 const STRAIGHT_IN: f32 = 8.0;
@@ -60,6 +63,8 @@ pub struct Choice<V> {
     pub headway: f32,
     /// In: how much it has been held up lately, from 0 to 1.
     pub pressure: f32,
+    /// In and out: as a disc's.
+    pub contest: f32,
     /// In: the gap that it likes to keep from others.
     pub separation: f32,
     /// Out: the least stall among those that it waits for.
@@ -140,6 +145,9 @@ pub fn choose<V: Vector>(
         }
         let are_peers =
             (me.stance == Stance::Moving) & (disc.stance == Stance::Moving) & (me.priority == disc.priority);
+        if are_peers & (other.gap < radii) & (me.heading.dot(toward) > 0.0) {
+            choice.contest = greater(choice.contest, disc.contest - 1.0 / RANKS);
+        }
         if are_peers && disc.avoids & me.layers != 0 && me.meets_in_the_open(disc) {
             survey.passed.push(other.offset, me.velocity - disc.velocity, radii, 0.5);
             choice.excuse = lesser(choice.excuse, if other.gap < radii / 2.0 { disc.stall } else { f32::INFINITY });
@@ -149,6 +157,9 @@ pub fn choose<V: Vector>(
             choice.note(me, &other, number, way);
             survey.heed(me, &other, way);
         }
+    }
+    if survey.is_opposed && choice.pressure > 0.5 {
+        choice.contest = 1.0;
     }
     choice.velocity = survey.velocity(me, scenery, choice);
 }
@@ -240,9 +251,9 @@ impl<V: Vector> Survey<V> {
             scenery.walls(me.pace * FREE_TIME / 2.0, |normal, distance| {
                 walls.push(super::Limit { normal, least: -distance })
             });
-            wanted = self.rounded.best_heading(me.heading, me.pace, choice.velocity.split().0, walls.all()) * me.pace;
+            wanted = self.rounded.best_heading(me.heading, me.pace, choice.velocity.split().0, &walls) * me.pace;
         }
-        if self.is_opposed && choice.pressure > 0.0 {
+        if (self.is_opposed || choice.contest > 0.0) && choice.pressure > 0.0 && !me.is_queueing {
             let veer = VEER * choice.pressure * me.to_go / greater(me.to_go, greater(STRAIGHT_IN * me.radius, 0.01));
             wanted = (wanted + wanted.aside() * veer).at_most(me.pace);
         }
@@ -254,7 +265,7 @@ impl<V: Vector> Survey<V> {
         self.passed.limit(me.velocity, greater(horizon / FREE_TIME, 0.3) * HORIZON, &mut limits);
         scenery.obstacles(wanted, &mut limits);
         if !limits.allow(wanted) {
-            let soft = limits.all().len();
+            let soft = limits.len();
             scenery.walls(me.speed * WALL_HORIZON, |normal, distance| {
                 limits.push(super::Limit { normal, least: lesser(-distance / WALL_HORIZON, normal.dot(wanted)) });
             });

@@ -49,6 +49,8 @@ pub struct Disc<V> {
     pub priority: u8,
     /// It has been held up lately, near a passage.
     pub is_queueing: bool,
+    /// From 1 where it meets another stream, it falls with each rank behind and with time.
+    pub contest: f32,
     /// The game moves it, so it can steer but cannot be pushed.
     pub is_pinned: bool,
     /// Names the goal that it makes for or has gathered at; 0 for none.
@@ -124,7 +126,8 @@ impl<V: Vector> Disc<V> {
             return false;
         }
         let are_in_one_stream = self.shares_goal(other) || (shared.is_some() && self.goes_with(other));
-        !are_in_one_stream || self.outruns(other) || other.outruns(self)
+        // A stream that is packed like a queue has no room to let another through.
+        !are_in_one_stream || self.contest + other.contest > 0.0 || self.outruns(other) || other.outruns(self)
     }
 
     /// `toward` is the unit vector to the other, and `order` compares their indices.

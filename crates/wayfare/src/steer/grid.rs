@@ -1,5 +1,7 @@
 //! Finds the round things nearest to a point.
 
+use wide::i32x4;
+
 use super::vector::Vector;
 use crate::geometry::{floor, greater, lesser};
 
@@ -42,7 +44,7 @@ pub struct Nearest {
 impl Nearest {
     #[inline]
     pub fn new(wanted: usize) -> Self {
-        Self { wanted: wanted.clamp(1, MAX_NEAR), count: 0, keys: [i32::MAX; ROOM], items: [0; ROOM] }
+        Self { wanted: wanted.clamp(1, MAX_NEAR), count: 0, keys: [0; ROOM], items: [0; ROOM] }
     }
 
     /// Nearest first.
@@ -54,22 +56,40 @@ impl Nearest {
     /// Sorts by counting the lesser keys, which takes no branch.
     #[inline]
     fn prune(&mut self) {
-        let (keys, items) = (self.keys, self.items);
-        self.keys = [i32::MAX; ROOM];
-        for (&key, item) in keys.iter().zip(items).take(self.count) {
-            let lesser = |keys: &[i32]| keys.iter().map(|&other| i32::from(other < key)).sum::<i32>();
-            let rank = lesser(&keys[..MAX_NEAR]) + if self.count > MAX_NEAR { lesser(&keys[MAX_NEAR..]) } else { 0 };
-            (self.keys[rank as usize % ROOM], self.items[rank as usize % ROOM]) = (key & -(ROOM as i32) | rank, item);
+        if self.count > MAX_NEAR {
+            self.sort::<{ ROOM / 4 }>()
+        } else {
+            self.sort::<{ MAX_NEAR / 4 }>()
         }
         self.count = self.count.min(self.wanted);
-        self.keys[self.count..].fill(i32::MAX);
+    }
+
+    #[inline(always)]
+    fn sort<const GROUPS: usize>(&mut self) {
+        let (keys, items, mut ranks) = (self.keys, self.items, [i32x4::ZERO; GROUPS]);
+        let groups: [i32x4; GROUPS] = std::array::from_fn(|group| keys.as_chunks::<4>().0[group].into());
+        for &key in &keys[..self.count] {
+            (0..GROUPS).for_each(|group| ranks[group] -= groups[group].simd_gt(i32x4::splat(key)));
+        }
+        for k in 0..self.count.min(4 * GROUPS) {
+            let rank = ranks[k / 4].as_array()[k % 4];
+            (self.keys[rank as usize % ROOM], self.items[rank as usize % ROOM]) =
+                (keys[k] & -(ROOM as i32) | rank, items[k]);
+        }
     }
 }
 
-/// Gaps are ordered in steps of a millimetre.
+/// Orders gaps as their bits do, and leaves the lowest bits free.
 #[inline]
 fn key(gap: f32) -> i32 {
-    (gap * 1024.0).clamp(-3e7, 3e7) as i32 * ROOM as i32
+    let bits = gap.to_bits() as i32;
+    (bits ^ (bits >> 31 & i32::MAX)) & -(ROOM as i32)
+}
+
+/// Within 6%: a third of the exponent, and of what the other bits add to it.
+#[inline]
+fn rough_cube_root(value: f32) -> f32 {
+    f32::from_bits(value.to_bits() / 3 + 1f32.to_bits() / 3 * 2)
 }
 
 impl<V: Vector> Grid<V> {
@@ -185,7 +205,7 @@ impl<V: Vector> Tier<V> {
         // Half of a cell each way covers two cells along each axis.
         let share = count / found as f32;
         let cells =
-            if V::AXES == 2 { (share * (4.0 / std::f32::consts::PI)).sqrt() } else { libm::cbrtf(share * 1.91) };
+            if V::AXES == 2 { (share * (4.0 / std::f32::consts::PI)).sqrt() } else { rough_cube_root(share * 1.91) };
         cells / self.per_metre
     }
 

@@ -3,7 +3,7 @@
 use wide::f32x4;
 
 use super::grid::MAX_NEAR;
-use super::program::Limit;
+use super::program::Limits;
 use super::vector::Vector;
 
 /// A heading that is free for this many seconds is as good as a clear one.
@@ -51,7 +51,7 @@ impl<V: Vector> Bodies<V> {
 
     /// The heading with the best product of progress and free time. A wall's limit is the speed that reaches it in a
     /// second.
-    pub fn best_heading(&self, heading: V, pace: f32, last: V, walls: &[Limit<V>]) -> V {
+    pub fn best_heading(&self, heading: V, pace: f32, last: V, walls: &Limits<V>) -> V {
         let (aside, mut best) = (heading.aside().split().0, (f32::NEG_INFINITY, heading));
         for (side, first) in [(aside, 0), (aside, 4), (-aside, 0), (-aside, 4)] {
             let [cosine, sine] = [COSINES, SINES].map(|all| f32x4::from_array(std::array::from_fn(|k| all[first + k])));
@@ -66,7 +66,7 @@ impl<V: Vector> Bodies<V> {
                 let time = f32x4::splat(clearance) / (approach + (root & meets).sqrt());
                 free = (meets & time.simd_lt(free)).select(time, free);
             }
-            for wall in walls {
+            for wall in walls.iter() {
                 // A glancing touch only slides.
                 let approach = -along(wall.normal) * pace - 0.2 * pace;
                 let time = f32x4::splat(-wall.least) / approach;

@@ -185,7 +185,7 @@ fn solve<V: Vector>(
                 settings.horizon,
                 &mut limits,
             );
-            let soft = limits.all().len();
+            let soft = limits.len();
             add_walls(mover, &mut limits);
             *velocity = limits.solve(soft, V::from_world(mover.preferred), mover.speed).to_world();
         }

@@ -3,10 +3,12 @@
 //! It differs from the paper in one way: a pair on course to collide always swerves, where the paper's nearest way out
 //! may be to brake. Braking is what makes a symmetric meeting stall.
 
+use std::marker::PhantomData;
+
 use wide::f32x4;
 
 use super::grid::MAX_NEAR;
-use super::program::{Limit, Limits};
+use super::program::{Lanes, Limits};
 use super::vector::Vector;
 
 /// Overlapping bodies are asked to part within this many seconds.
@@ -15,53 +17,57 @@ const PARTING: f32 = 0.25;
 /// Breaks the tie of an exactly head-on pair, as a share of their distance for each second.
 const BIAS: f32 = 1e-3;
 
-type Lanes = [f32x4; 3];
-
-/// The neighbours that one agent passes.
+/// The neighbours that one agent passes, in fours.
 pub struct Pairs<V> {
     count: usize,
-    offsets: [V; MAX_NEAR],
-    closings: [V; MAX_NEAR],
-    radii: [f32; MAX_NEAR],
-    shares: [f32; MAX_NEAR],
+    offsets: [Lanes; MAX_NEAR / 4],
+    closings: [Lanes; MAX_NEAR / 4],
+    radii: [f32x4; MAX_NEAR / 4],
+    shares: [f32x4; MAX_NEAR / 4],
+    vector: PhantomData<V>,
 }
 
 impl<V: Vector> Pairs<V> {
     #[inline]
     pub fn new() -> Self {
-        let (vectors, numbers) = ([V::default(); MAX_NEAR], [0.0; MAX_NEAR]);
-        Self { count: 0, offsets: vectors, closings: vectors, radii: numbers, shares: numbers }
+        let (offsets, closings, radii, shares, vector) = Default::default();
+        Self { count: 0, offsets, closings, radii, shares, vector }
     }
 
     /// `offset` leads to the neighbour and is not zero, `closing` is the agent's velocity less the neighbour's,
     /// `radii` their sum, and `share` how much of the avoiding the agent does.
     #[inline]
     pub fn push(&mut self, offset: V, closing: V, radii: f32, share: f32) {
-        let k = self.count % MAX_NEAR;
-        (self.offsets[k], self.closings[k], self.radii[k], self.shares[k]) = (offset, closing, radii, share);
+        let (group, lane) = (self.count % MAX_NEAR / 4, self.count % 4);
+        for axis in 0..V::AXES {
+            self.offsets[group][axis].as_mut_array()[lane] = offset[axis];
+            self.closings[group][axis].as_mut_array()[lane] = closing[axis];
+        }
+        (self.radii[group].as_mut_array()[lane], self.shares[group].as_mut_array()[lane]) = (radii, share);
         self.count += 1;
     }
 
     /// Adds the limits that keep an agent at this velocity clear of them all for `horizon` seconds.
     #[inline]
     pub fn limit(&self, velocity: V, horizon: f32, limits: &mut Limits<V>) {
-        for first in (0..self.count.min(MAX_NEAR)).step_by(4) {
-            let lanes = |value: &dyn Fn(usize) -> f32| {
-                f32x4::from_array(std::array::from_fn(|k| value((first + k) % MAX_NEAR)))
-            };
-            let gather = |vector: &dyn Fn(usize) -> V| -> Lanes {
-                std::array::from_fn(|axis| if axis < V::AXES { lanes(&|k| vector(k)[axis]) } else { f32x4::ZERO })
-            };
-            let (offset, closing) = (gather(&|k| self.offsets[k]), gather(&|k| self.closings[k]));
-            let aside = gather(&|k| self.offsets[k].aside());
-            let (normal, change) = escape::<V>(offset, closing, aside, lanes(&|k| self.radii[k]), horizon);
-            let (normal, change) = (normal.map(f32x4::to_array), (change * lanes(&|k| self.shares[k])).to_array());
-            for k in 0..(self.count - first).min(4) {
-                let normal = V::from_axes(|axis| normal[axis][k]);
-                limits.push(Limit { normal, least: normal.dot(velocity) + change[k] });
-            }
+        for group in 0..self.count.min(MAX_NEAR).div_ceil(4) {
+            let offset = self.offsets[group];
+            let (normal, change) =
+                escape::<V>(offset, self.closings[group], aside::<V>(offset), self.radii[group], horizon);
+            let least = (0..V::AXES).fold(change * self.shares[group], |sum, axis| sum + normal[axis] * velocity[axis]);
+            limits.push_four(normal, least, (self.count - 4 * group).min(4));
         }
     }
+}
+
+/// As `Vector::aside`.
+#[inline(always)]
+fn aside<V: Vector>([x, y, z]: Lanes) -> Lanes {
+    if V::AXES == 2 {
+        return [-y, x, z];
+    }
+    let is_upright = ((x * x + z * z) * 100.0).simd_lt(y * y);
+    [is_upright.select(y, -z), is_upright & -x, is_upright.select(f32x4::ZERO, x)]
 }
 
 /// The way out of the closing velocities that collide, and how far along it the edge is.

@@ -4,7 +4,6 @@ use glam::{DVec3, Quat, Vec2, Vec3};
 
 use super::frame::{Frame, Span};
 use super::grow::Filler;
-use super::hull::hull_faces;
 use super::tree::Cube;
 use super::triangles::GRAZE;
 use crate::carve::{Form, Shape, circle, convex_pieces};
@@ -49,11 +48,7 @@ impl Block {
             Form::Prism { outline, height } => {
                 convex_pieces(outline).iter().map(|piece| prism(piece, *height)).collect()
             }
-            Form::Convex(points) => {
-                let faces = hull_faces(&points.iter().map(|point| point.as_dvec3()).collect::<Vec<_>>()).into_iter();
-                let faces = faces.map(|(normal, at)| (turn * normal, place(at.as_vec3())));
-                vec![Convex::new(faces, points.iter().map(|&point| place(point)).collect())]
-            }
+            Form::Convex(points) => vec![Convex::hull(&self.shape, points, place)],
             &Form::Capsule { radius, height } => {
                 let (ends, radius) =
                     ([-1.0, 1.0].map(|side| place(Vec3::Y * side * (height / 2.0 - radius))), radius / frame.unit);
@@ -75,6 +70,29 @@ impl Convex {
         let span =
             Span::around(corners.iter().map(|corner| corner.as_vec3())).grown(if is_thick { 0.0 } else { 0.005 });
         Self { span, form: Bound::Faces(faces.into_iter().map(|(normal, at)| (normal, at - graze)).collect()) }
+    }
+
+    fn hull(shape: &Shape, points: &[Vec3], place: impl Fn(Vec3) -> DVec3) -> Self {
+        let (mesh, corners) =
+            (shape.to_mesh().unwrap_or_default(), points.iter().map(|&point| place(point)).collect::<Vec<_>>());
+        let furthest = |measure: &dyn Fn(DVec3) -> f64| {
+            corners.iter().copied().max_by(|&a, &b| measure(a).total_cmp(&measure(b))).unwrap_or_default()
+        };
+        if mesh.triangles().is_empty() {
+            let end = furthest(&|corner| corner.distance(corners[0]));
+            let ends = [end, furthest(&|corner| corner.distance(end))];
+            return Self {
+                span: Span::around(ends.map(|end| end.as_vec3())).grown(0.005),
+                form: Bound::Capsule(ends, GRAZE),
+            };
+        }
+        // Each plane is moved out to the furthest point, so that rounding can only make the hull larger.
+        let faces = (0..mesh.triangles().len()).map(|triangle| {
+            let [a, b, c] = mesh.corners(triangle).map(&place);
+            let normal = (b - a).cross(c - a).normalize_or_zero();
+            (normal, furthest(&|corner| normal.dot(corner)))
+        });
+        Self::new(faces, corners.clone())
     }
 
     /// Whether a cube is inside it, if it is wholly inside or plainly outside.

@@ -6,7 +6,6 @@ mod bake;
 mod convex;
 mod frame;
 mod grow;
-mod hull;
 mod leaves;
 mod nearby;
 mod octree;

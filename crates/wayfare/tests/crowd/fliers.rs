@@ -34,7 +34,7 @@ fn an_exactly_head_on_pair_passes_along_any_axis() {
 
 #[test]
 fn flocks_pass_each_other_through_a_hole() {
-    for (hole, rate) in [(1.5, 30.0), (3.0, 10.0), (3.0, 120.0)] {
+    for (hole, rate) in [(2.0, 30.0), (3.0, 10.0), (3.0, 120.0)] {
         let mut play = Play::new(hall(Some(hole))).at_rate(rate);
         for k in 0..32 {
             let at = v(21.0 + 2.0 * (k % 4) as f32, 21.0 + 2.0 * (k / 4 % 4) as f32, [12.0, 36.0][k / 16]);

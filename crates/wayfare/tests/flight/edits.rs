@@ -71,7 +71,8 @@ fn an_obstacle_fills_its_shape_and_leaves_nothing_behind() -> Outcome {
             assert!(
                 !filled.is_free(point, 0.0)?
                     || crate::oracles::clearance(&level, point) < 0.9
-                    || baked.is_free(point, 0.0)?
+                    || baked.is_free(point, 0.0)?,
+                "{rock:?} spares {point}"
             );
         }
         assert!(

@@ -32,7 +32,7 @@ stored! {
         kind, state, place, position, before, velocity, preferred, desired, pace, stride, facing, gaze, transit, cursor,
         remaining, hold, brakes, is_stopped, is_resting, is_lost, is_parked, detail, jostle, lookout,
     };
-    Jostle { goal, quarry, is_member, pressure, is_queueing, stall, excuse, has_company, touches_group, blocker };
+    Jostle { goal, quarry, is_member, pressure, is_queueing, contest, stall, excuse, has_company, touches_group, blocker };
     Lookout { unseen, current, next };
     Passage { middle, entry, exit, width, across, height };
     Walk { corners, outline, beyond, ending, is_aloft, asked, projected, bounds };

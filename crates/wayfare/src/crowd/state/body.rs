@@ -38,6 +38,8 @@ pub struct Jostle {
     /// Rises to 1 while it is held up, and falls to 0 while it is not. It queues from the one until the other.
     pub pressure: f32,
     pub is_queueing: bool,
+    /// Over 0 while its stream is meeting another.
+    pub contest: f32,
     /// Seconds since it, or one that it waits for, got further.
     pub stall: f32,
     /// The least stall among those that it waits for.

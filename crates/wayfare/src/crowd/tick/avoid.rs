@@ -66,6 +66,7 @@ pub fn describe<V: Medium>(cast: Cast, index: usize, body: &Body) -> Disc<V> {
         stance,
         priority: agent.priority,
         is_queueing: jostle.is_queueing && body.lookout.current.is_some(),
+        contest: jostle.contest,
         is_pinned: agent.driver != Driver::Crowd,
         goal: jostle.goal,
         to_go,
@@ -101,6 +102,7 @@ pub fn avoid<V: Medium>(around: &Surroundings<V>, index: usize, body: &mut Body,
         velocity: me.velocity,
         headway,
         pressure: body.jostle.pressure,
+        contest: greater(body.jostle.contest - dt / RELEASE_AFTER, 0.0),
         separation: agent.separation,
         excuse: f32::INFINITY,
         ..Choice::default()
@@ -113,12 +115,25 @@ pub fn avoid<V: Medium>(around: &Surroundings<V>, index: usize, body: &mut Body,
     let jostle = &mut body.jostle;
     (jostle.has_company, jostle.touches_group) = (!near.items().is_empty(), choice.touches_group);
     (jostle.excuse, jostle.blocker) = (Some(choice.excuse).filter(|excuse| excuse.is_finite()), choice.blocker);
+    jostle.contest = choice.contest;
     let is_held = me.pace > 0.0 && (choice.velocity.dot(me.heading) < HELD * me.pace || jostle.stall > 0.5);
     jostle.pressure = (jostle.pressure + dt / if is_held { QUEUE_AFTER } else { -RELEASE_AFTER }).clamp(0.0, 1.0);
     jostle.is_queueing = jostle.pressure == 1.0 || (jostle.is_queueing && jostle.pressure > 0.0);
     if jostle.has_company || !around.hazards.is_empty() {
         body.desired = choice.velocity.to_world();
     }
+    if V::IS_ALOFT && me.pace > 0.0 {
+        body.desired = ease_off::<V>(around.cast, index, body).to_world();
+    }
+}
+
+/// The desired velocity, less what would take an agent into a surface faster than it can gently stop.
+fn ease_off<V: Medium>(cast: Cast, index: usize, body: &Body) -> V {
+    let (mut desired, gentle) = (V::from_world(body.desired), cast.specs[index].acceleration);
+    V::walls(cast, index, body, lesser(desired.squared() / gentle, desired.length()), |normal, distance| {
+        desired += normal * greater(-normal.dot(desired) - (gentle * distance).sqrt(), 0.0);
+    });
+    desired
 }
 
 /// The walls and obstacles near one agent.
