@@ -1,6 +1,7 @@
-//! Engine-independent game navigation: bake a level's triangles into a navmesh, and ask it for paths and rays.
+//! Engine-independent game navigation: bake a level's triangles, ask for paths and rays, and move crowds.
 //!
-//! Put geometry in a [`Level`], bake a [`NavMesh`], and ask through a [`Query`], whose page has an example.
+//! Put geometry in a [`Level`], bake a [`NavMesh`], and ask through a [`Query`], whose page has an example. Fliers
+//! have a [`Volume`] and a [`FlightQuery`]. A [`World`] holds what changes, and a [`Crowd`] moves agents through one.
 //!
 //! Lengths are metres and angles degrees. Y is up, and a triangle that is counter-clockwise seen from above faces up.
 //! The same input gives the same bits on any number of threads.
