@@ -9,8 +9,8 @@ use crate::report::Report;
 use crate::scenes::{Scene, public_file};
 use crate::timing::{Clock, Sides, race};
 
-/// Every this many of a map's queries is asked.
-const STRIDE: usize = 100;
+/// Every this many of a map's queries is asked. The grid takes seconds for each.
+const STRIDE: usize = 400;
 
 /// What a step along one, two and three axes costs, in thousandths.
 const STEPS: [u32; 4] = [0, 1000, 1414, 1732];

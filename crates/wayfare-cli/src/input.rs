@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use wayfare::{AgentType, Level, NavMesh, World};
+use wayfare::{Agent, AgentType, Level, NavMesh, Vec3, World};
 use wayfare_formats::{BakeOptions, Scene, Stage, read_world};
 
 use crate::flags::has_extension;
@@ -40,6 +40,12 @@ impl View {
             None => Self::new(read_world(file)?, None, &[], agent),
         }
         .map_err(|error| format!("{}: {error}", file.display()).into())
+    }
+
+    /// An agent that just fits its mesh.
+    pub fn walker(&self, at: Vec3) -> Agent {
+        let (radius, height) = self.mesh.settings().map_or((0.0, 0.0), |agent| (agent.radius, agent.height));
+        Agent::at(at).radius(radius).height(height)
     }
 
     pub fn of_stage(stage: Stage, agent: Option<&str>) -> Result<Self> {

@@ -12,7 +12,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use commands::{bake, demo, export, import, info, nearest, path, raycast, sim};
+use commands::{bake, check, demo, export, import, info, nearest, path, raycast, sim};
 use output::{Output, Result};
 
 /// Bake navigation meshes for game levels, find paths on them, and draw them.
@@ -57,6 +57,8 @@ enum Command {
     Raycast(raycast::Args),
     /// Run a scene's agents, and record what they do
     Sim(sim::Args),
+    /// Look for gaps, steps, ceilings, links and spawn points that will get agents stuck
+    Check(check::Args),
     /// Save a level, a navmesh or a scene as a picture or a model
     Export(export::Args),
     /// Print a script that completes these commands in a shell
@@ -70,8 +72,8 @@ enum Command {
 fn main() -> ExitCode {
     let cli = Cli::parse();
     let mut output = Output::new(cli.json);
-    match run(cli.command, &mut output).and_then(|()| output.flush()) {
-        Ok(()) => ExitCode::SUCCESS,
+    match run(cli.command, &mut output).and_then(|code| output.flush().map(|()| code)) {
+        Ok(code) => code,
         // Whoever reads the output, such as `head`, has all that they want.
         Err(error) if error.downcast_ref().is_some_and(is_closed_pipe) => ExitCode::SUCCESS,
         Err(error) => {
@@ -85,8 +87,9 @@ fn is_closed_pipe(error: &io::Error) -> bool {
     error.kind() == io::ErrorKind::BrokenPipe
 }
 
-fn run(command: Command, output: &mut Output) -> Result {
-    match command {
+fn run(command: Command, output: &mut Output) -> Result<ExitCode> {
+    let done = match command {
+        Command::Check(args) => return Ok(ExitCode::from(if check::run(&args, output)? { 0 } else { 3 })),
         Command::Demo(args) => demo::run(&args, output),
         Command::Info(args) => info::run(&args, output),
         Command::Bake(args) => bake::run(&args, output),
@@ -102,5 +105,6 @@ fn run(command: Command, output: &mut Output) -> Result {
             clap_complete::generate(shell, &mut Cli::command(), "wayfare", &mut script);
             output.write(&script)
         }
-    }
+    };
+    done.map(|()| ExitCode::SUCCESS)
 }

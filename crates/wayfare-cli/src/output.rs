@@ -26,6 +26,10 @@ impl Output {
         Ok(writeln!(self.stream, "{text}")?)
     }
 
+    pub fn is_json(&self) -> bool {
+        self.json
+    }
+
     pub fn write(&mut self, bytes: &[u8]) -> Result {
         Ok(self.stream.write_all(bytes)?)
     }

@@ -41,6 +41,11 @@ pub(crate) fn read_content(path: &Path) -> Result<Vec<u8>, ReadError> {
     }
 }
 
+/// A text file as every reader here takes it: UTF-8, UTF-16 or Latin-1, with or without a byte order mark.
+pub fn read_text(path: impl AsRef<Path>) -> Result<String, ReadError> {
+    Ok(crate::text::decode(&read_content(path.as_ref())?).into_owned())
+}
+
 /// In lower case; empty if there is none.
 pub(crate) fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()

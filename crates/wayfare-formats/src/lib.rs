@@ -4,7 +4,7 @@
 //! - [`read_nav`] and [`write_nav`] load and save navmeshes, and [`import_mesh`] takes those of other tools.
 //! - A [`Scene`] is a TOML file that builds a [`World`](wayfare::World). A [`Simulation`] runs its agents, and a
 //!   [`Recorder`] writes what they do.
-//! - A [`Drawing`] of a level, a world and paths is saved as OBJ, GLB, SVG or PNG.
+//! - [`Export`] saves a [`Drawing`](wayfare::Drawing) as OBJ, GLB, SVG or PNG.
 
 mod castle;
 mod drawing;
@@ -21,13 +21,13 @@ mod sim;
 mod text;
 
 pub use castle::{castle, castle_route};
-pub use drawing::{Coloring, Drawing, Picture};
+pub use drawing::{Export, Picture};
 pub use error::{ReadError, WriteError};
-pub use file::write_file;
+pub use file::{read_text, write_file};
 pub use import::{Imported, import_mesh};
 pub use level::{AreaRule, ReadOptions, Up, read_level, unused_areas};
 pub use nav::{read_nav, read_world, write_nav, write_world};
 pub use origin::{to_local, to_world};
 pub use queries::{parse_point, read_queries};
 pub use scene::{BakeOptions, Scene, Stage, link_kind_name};
-pub use sim::{Recorder, Recording, Simulation, Summary};
+pub use sim::{Bookmark, Recorder, Recording, Simulation, Summary};

@@ -9,8 +9,10 @@
 mod area;
 mod bake;
 mod carve;
+mod check;
 mod clip;
 mod crowd;
+mod draw;
 mod error;
 mod file;
 mod filter;
@@ -37,11 +39,13 @@ mod world;
 pub use area::{Area, Areas};
 pub use bake::BakeReport;
 pub use carve::Shape;
+pub use check::{CheckSettings, Connection, Finding, FindingKind, Severity};
 pub use crowd::{
     AbortReason, Agent, AgentId, AgentState, AgentView, Avoidance, Cause, CrossingId, Crowd, CrowdSettings, Driver,
     Event, EventKind, Facing, Formation, FormationId, Move, MoveResult, Patrol, Projection, Publishing, RequestId,
-    Snapshot, StepStats, StuckPolicy,
+    Snapshot, StepStats, StuckPolicy, Wait,
 };
+pub use draw::{Coloring, Drawing, Finish, Insight, Lines, Pen, Surface};
 pub use error::Error;
 pub use filter::Filter;
 pub use flight::{FlightPath, FlightQuery, FlightSearch, SphereHit};

@@ -5,8 +5,8 @@ use std::fs;
 use std::path::PathBuf;
 
 use serde::Serialize;
-use wayfare::{BakeSettings, Filter, NavMesh, PathStatus};
-use wayfare_formats::{BakeOptions, Coloring, Drawing, Picture, Recording, Scene, Simulation};
+use wayfare::{BakeSettings, Coloring, Drawing, Filter, NavMesh, PathStatus};
+use wayfare_formats::{BakeOptions, Export, Picture, Recording, Scene, Simulation};
 use wayfare_formats::{castle, castle_route, write_file, write_nav};
 
 use crate::flags::check_output;

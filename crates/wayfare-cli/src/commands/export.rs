@@ -4,8 +4,8 @@ use std::fmt::{self, Display};
 use std::path::PathBuf;
 
 use serde::Serialize;
-use wayfare::{DVec3, Level, NavMesh, PathStatus};
-use wayfare_formats::{Coloring, Drawing, Picture, parse_point, to_local};
+use wayfare::{Coloring, DVec3, Drawing, Level, NavMesh, PathStatus};
+use wayfare_formats::{Export, Picture, parse_point, to_local};
 
 use crate::flags::{FilterFlags, Flier, LevelFlags, PictureFlags, Snap, Who, check_output, has_extension};
 use crate::input::{self, View};

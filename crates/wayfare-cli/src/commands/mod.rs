@@ -1,6 +1,7 @@
 //! Each command has its `Args` and its `run`.
 
 pub mod bake;
+pub mod check;
 pub mod demo;
 pub mod export;
 pub mod import;

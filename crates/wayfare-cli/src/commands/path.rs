@@ -7,6 +7,7 @@ use serde::Serialize;
 use wayfare::{BatchSettings, Path, PathStatus, Vec3, World};
 use wayfare_formats::link_kind_name;
 
+use super::check::Found;
 use crate::flags::{Ends, FilterFlags, Flier, Snap, Who};
 use crate::input::View;
 use crate::output::{Output, Point, Result};
@@ -42,27 +43,37 @@ pub struct Args {
     /// Find the true shortest path, seen from above; it keeps out of excluded areas, but ignores costs
     #[arg(long, conflicts_with = "fly")]
     exact: bool,
+    /// Say why a path is partial or invalid, and where; only a scene has the level for measuring steps and ceilings
+    #[arg(long)]
+    explain: bool,
     /// How many threads to use for a file of queries; it never changes a result [default: all cores]
     #[arg(long, value_name = "N")]
     threads: Option<usize>,
 }
 
 pub fn run(args: &Args, output: &mut Output) -> Result {
-    let View { world, mesh, .. } = View::open(&args.nav, args.who.agent_type())?;
-    let (filter, ends) = (args.filter.filter(&mesh, &args.who)?, args.ends.read(&mesh)?);
+    let view = View::open(&args.nav, args.who.agent_type())?;
+    let View { world, mesh, level, .. } = &view;
+    let (filter, ends) = (args.filter.filter(mesh, &args.who)?, args.ends.read(mesh)?);
     let mut settings = BatchSettings::default();
     (settings.snap, settings.exact, settings.follow_ground) = (args.snap.metres, args.exact, args.follow_ground);
     settings.threads = args.threads.unwrap_or(settings.threads);
-    let flier = args.flier.resolve(&world)?;
+    let flier = args.flier.resolve(world)?;
     for batch in ends.chunks(BATCH) {
-        if let Some((volume, radius)) = flier {
-            for path in volume.paths(batch, radius, &settings)? {
-                output.print(&Answer::of_line(&world, path.status(), path.points(), path.length()))?;
-            }
+        let answers: Vec<Answer> = if let Some((volume, radius)) = flier {
+            let paths = volume.paths(batch, radius, &settings)?;
+            paths.iter().map(|path| Answer::of_line(world, path.status(), path.points(), path.length())).collect()
         } else {
-            for path in mesh.paths(batch, &filter, &settings)? {
-                output.print(&Answer::new(&world, &path)?)?;
+            mesh.paths(batch, &filter, &settings)?.iter().map(|path| Answer::new(world, path)).collect::<Result<_>>()?
+        };
+        for (mut answer, &(from, to)) in answers.into_iter().zip(batch) {
+            if args.explain && answer.status != "complete" {
+                let walker = view.walker(from).filter(filter.clone());
+                let agent = flier.map_or(walker.clone(), |(_, radius)| walker.fly(true).radius(radius));
+                let why = world.explain(level.as_ref(), &agent, to, settings.snap)?;
+                answer.why = why.map(|why| Found::new(mesh.origin(), &why, None));
             }
+            output.print(&answer)?;
         }
     }
     Ok(())
@@ -73,6 +84,8 @@ struct Answer<'a> {
     status: &'static str,
     #[serde(skip_serializing_if = "Option::is_none")]
     reason: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    why: Option<Found>,
     length: f32,
     cost: f32,
     points: Vec<Point>,
@@ -96,7 +109,7 @@ impl<'a> Answer<'a> {
             _ => ("partial", None),
         };
         let points = points.iter().map(|&point| Point::new(world.mesh().origin(), point)).collect();
-        Self { status, reason, length, cost: length, points, links: Vec::new() }
+        Self { status, reason, why: None, length, cost: length, points, links: Vec::new() }
     }
 
     fn new(world: &'a World, path: &Path) -> Result<Self> {
@@ -114,10 +127,11 @@ impl<'a> Answer<'a> {
 
 impl Display for Answer<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let Some(reason) = &self.reason {
-            return write!(f, "{}: {reason}", self.status);
-        }
-        write!(f, "{}: {:.3} m, cost {:.3}", self.status, self.length, self.cost)?;
+        match &self.reason {
+            Some(reason) => write!(f, "{}: {reason}", self.status),
+            None => write!(f, "{}: {:.3} m, cost {:.3}", self.status, self.length, self.cost),
+        }?;
+        self.why.iter().try_for_each(|why| write!(f, "\n  because {}", why.message))?;
         let mut links = self.links.iter().peekable();
         for (number, point) in self.points.iter().enumerate() {
             write!(f, "\n  {point}")?;

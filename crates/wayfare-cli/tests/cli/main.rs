@@ -1,5 +1,6 @@
 //! The binary, driven from outside.
 
+mod checks;
 mod queries;
 mod refusals;
 mod scenes;

@@ -3,10 +3,11 @@
 use std::io;
 
 use serde_json::{Value, json};
+use wayfare::Drawing;
 use wayfare::Vec3;
 
 use super::layer::Color;
-use super::sketch::{Sketch, bounds, weld};
+use super::sketch::{bounds, model_lines, weld};
 
 const LINES: u32 = 1;
 const TRIANGLES: u32 = 4;
@@ -15,12 +16,12 @@ const FLOAT: u32 = 5126;
 const ARRAY_BUFFER: u32 = 34962;
 const ELEMENT_ARRAY_BUFFER: u32 = 34963;
 
-pub(super) fn write(sketch: &Sketch) -> io::Result<Vec<u8>> {
-    let mut writer = Writer { origin: sketch.origin.to_array(), ..Writer::default() };
-    for surface in &sketch.surfaces {
+pub(super) fn write(drawing: &Drawing) -> io::Result<Vec<u8>> {
+    let mut writer = Writer { origin: drawing.origin().to_array(), ..Writer::default() };
+    for surface in drawing.surfaces() {
         writer.layer(&surface.name, surface.color, TRIANGLES, surface.triangles.as_flattened());
     }
-    for lines in sketch.model_lines() {
+    for lines in model_lines(drawing) {
         writer.layer(&lines.name, lines.color, LINES, lines.segments.as_flattened());
     }
     pack(writer.document().to_string().into_bytes(), &writer.binary)

@@ -1,17 +1,18 @@
 //! A drawing as OBJ: an object for each layer.
 
+use wayfare::Drawing;
 use wayfare::{DVec3, Vec3};
 
 use super::layer::Color;
-use super::sketch::{Sketch, weld};
+use super::sketch::{model_lines, weld};
 use crate::origin::to_world;
 
-pub(super) fn write(sketch: &Sketch) -> String {
-    let mut writer = Writer { origin: sketch.origin, text: "# Wayfare: metres, Y up\n".into(), vertices: 0 };
-    for surface in &sketch.surfaces {
+pub(super) fn write(drawing: &Drawing) -> String {
+    let mut writer = Writer { origin: drawing.origin(), text: "# Wayfare: metres, Y up\n".into(), vertices: 0 };
+    for surface in drawing.surfaces() {
         writer.object(&surface.name, surface.color, 'f', &surface.triangles);
     }
-    for lines in sketch.model_lines() {
+    for lines in model_lines(drawing) {
         writer.object(&lines.name, lines.color, 'l', &lines.segments);
     }
     writer.text

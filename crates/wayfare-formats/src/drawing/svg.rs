@@ -3,10 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use wayfare::Vec3;
+use wayfare::{Drawing, Finish, Lines, Pen, Surface};
 
-use super::layer::{Color, Finish, Lines, Pen, Surface, normal, wall_line};
+use super::layer::{Color, normal, rim_width, wall_line};
 use super::palette;
-use super::sketch::{Sketch, bounds};
+use super::sketch::{bounds, stacked_lines};
 
 /// Coordinates are whole numbers, this many along the longer side.
 const UNITS: f32 = 100_000.0;
@@ -19,8 +20,8 @@ const SHADES: f32 = 32.0;
 
 type Point = [i32; 2];
 
-pub(super) fn write(sketch: &Sketch, size: u32) -> String {
-    let plan = Plan::new(sketch);
+pub(super) fn write(drawing: &Drawing, size: u32) -> String {
+    let plan = Plan::new(drawing);
     let [width, height] = plan.point(plan.high).map(|side| side + MARGIN as i32);
     let [shown_width, shown_height] = [width, height].map(|side| (side as f32 * size as f32 / UNITS).round());
     let mut svg = format!(
@@ -29,11 +30,11 @@ pub(super) fn write(sketch: &Sketch, size: u32) -> String {
          <rect width=\"{width}\" height=\"{height}\" fill=\"{}\"/>\n",
         hex(palette::BACKGROUND)
     );
-    let with_finish = |finish| sketch.surfaces.iter().filter(move |surface| surface.finish == finish);
+    let with_finish = |finish| drawing.surfaces().iter().filter(move |surface| surface.finish == finish);
     svg += &plan.solids(with_finish(Finish::Solid));
     svg.extend(with_finish(Finish::Overlay).map(|surface| plan.overlay(surface)));
     svg.extend(with_finish(Finish::Prop).map(|surface| plan.prop(surface)));
-    svg.extend(sketch.stacked_lines().into_iter().map(|lines| plan.lines(lines)));
+    svg.extend(stacked_lines(drawing).into_iter().map(|lines| plan.lines(lines)));
     svg + "</svg>\n"
 }
 
@@ -44,8 +45,8 @@ struct Plan {
 }
 
 impl Plan {
-    fn new(sketch: &Sketch) -> Self {
-        let (low, high) = bounds(sketch.points());
+    fn new(drawing: &Drawing) -> Self {
+        let (low, high) = bounds(drawing.points());
         Self { low, high, units_per_metre: (UNITS - 2.0 * MARGIN) / (high - low).with_y(0.001).max_element() }
     }
 
@@ -88,7 +89,7 @@ impl Plan {
 
     fn lines(&self, lines: &Lines) -> String {
         let data = self.strokes(&lines.segments);
-        let rim = lines.pen.rim_width().map(|width| path(&stroke([255; 3], width, 1.0), &data)).unwrap_or_default();
+        let rim = rim_width(lines.pen).map(|width| path(&stroke([255; 3], width, 1.0), &data)).unwrap_or_default();
         group(&lines.name, &(rim + &path(&stroke(lines.color, lines.pen.width(), lines.pen.opacity()), &data)))
     }
 

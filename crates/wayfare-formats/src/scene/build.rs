@@ -16,7 +16,7 @@ use crate::origin::to_world;
 use crate::text::quote;
 
 /// A scene's world, with all that it holds published.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Stage {
     /// The world. Its positions are relative to its mesh's origin.
@@ -30,6 +30,7 @@ pub struct Stage {
     /// What is probably a mistake, such as a link that misses the mesh, as sentences that name the file.
     pub warnings: Vec<String>,
     pub(crate) threads: usize,
+    pub(crate) link_lines: BTreeMap<LinkId, usize>,
     /// The obstacles that a simulation moves, each with its velocity.
     pub(crate) drifts: Vec<(ObstacleId, Vec3)>,
 }
@@ -38,12 +39,26 @@ impl Scene {
     /// Reads the level, bakes it for each agent type, and adds the areas, obstacles, doors and links, generated ones
     /// included. `progress` follows the bake.
     pub fn build(&self, overrides: &BakeOptions, progress: &Progress) -> Result<Stage, ReadError> {
-        let builder = Builder { scene: self, overrides, options: overrides.or(&self.types[0].options) };
-        let mut stage = match &self.source {
-            Source::Nav(file) => builder.resume(read_world(file).map_err(|error| builder.in_level(error))?)?,
-            _ => builder.bake(progress)?,
-        };
-        builder.furnish(&mut stage).map_err(|fault| fault.in_file(&self.path)).map(|()| stage)
+        self.furnish(self.build_bare(overrides, progress)?, overrides)
+    }
+
+    /// The slow half of [`build`](Self::build): the world without its items. An editor can keep it for as long as the
+    /// level, the settings and the names and costs of the areas stay as they are.
+    pub fn build_bare(&self, overrides: &BakeOptions, progress: &Progress) -> Result<Stage, ReadError> {
+        let builder = self.builder(overrides);
+        match &self.source {
+            Source::Nav(file) => builder.resume(read_world(file).map_err(|error| builder.in_level(error))?),
+            _ => builder.bake(progress),
+        }
+    }
+
+    /// The other half: adds the items to a [bare](Self::build_bare) stage.
+    pub fn furnish(&self, mut stage: Stage, overrides: &BakeOptions) -> Result<Stage, ReadError> {
+        self.builder(overrides).furnish(&mut stage).map_err(|fault| fault.in_file(&self.path)).map(|()| stage)
+    }
+
+    fn builder<'a>(&'a self, overrides: &'a BakeOptions) -> Builder<'a> {
+        Builder { scene: self, overrides, options: overrides.or(&self.types[0].options) }
     }
 
     pub(crate) fn warning(&self, spot: &Spot, key: &str, text: String) -> String {
@@ -74,7 +89,8 @@ impl Builder<'_> {
             report,
             warnings,
             threads: agents[0].threads,
-            drifts: Vec::new(),
+            link_lines: BTreeMap::new(),
+            drifts: vec![],
         })
     }
 
@@ -169,7 +185,16 @@ impl Builder<'_> {
             Ok(world.publish()?)
         };
         extend().map_err(|fault| fault.in_file(&scene.path))?;
-        Ok(Stage { world, level: None, agent_types, report: None, warnings: Vec::new(), threads, drifts: Vec::new() })
+        Ok(Stage {
+            world,
+            level: None,
+            agent_types,
+            report: None,
+            warnings: Vec::new(),
+            threads,
+            link_lines: BTreeMap::new(),
+            drifts: vec![],
+        })
     }
 
     fn furnish(&self, stage: &mut Stage) -> Result<(), Fault> {
@@ -190,6 +215,7 @@ impl Builder<'_> {
             }
         }
         world.publish()?;
+        stage.link_lines = ids.iter().zip(&scene.links).filter_map(|(&id, spec)| Some((id, spec.spot.line?))).collect();
         self.warn_of_dangling(stage, ids.into_iter().zip(&scene.links).map(|(id, spec)| (id, &spec.spot)).collect());
         Ok(())
     }

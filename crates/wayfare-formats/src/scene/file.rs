@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use wayfare::{Door, Obstacle};
 
+use super::audit::ConnectionSpec;
 use super::items::{AreaSpec, LinkSpec, Placed};
 use super::options::{self, BakeOptions, TypeSpec};
 use super::script::Script;
@@ -15,7 +16,7 @@ use crate::file;
 use crate::limits::MAX_SCENE_BYTES;
 
 const KEYS: &[&[&str]] = &[
-    &["level", "bake", "agent_type", "area", "obstacle", "door", "link", "volume"],
+    &["level", "bake", "agent_type", "area", "obstacle", "door", "link", "volume", "connection"],
     &["seed", "tick_rate", "seconds", "crowd", "agent", "group", "event"],
 ];
 
@@ -41,6 +42,7 @@ pub struct Scene {
     pub(super) obstacles: Vec<Placed<Obstacle>>,
     pub(super) doors: Vec<Placed<Door>>,
     pub(super) links: Vec<LinkSpec>,
+    pub(super) connections: Vec<ConnectionSpec>,
     pub(super) volume: Option<VolumeSpec>,
     pub(crate) script: Script,
 }
@@ -64,18 +66,22 @@ impl Scene {
         Self::parse(text.as_bytes(), path.as_ref()).map_err(|fault| fault.in_file(path.as_ref()))
     }
 
-    /// A scene that has nothing but the files of a level.
+    /// A scene that has nothing but the files of a level, or one `.nav` file.
     pub fn of_level(files: &[impl AsRef<Path>]) -> Self {
         let names: Vec<String> = files.iter().map(|file| file.as_ref().display().to_string()).collect();
         Self {
             path: names.join(", ").into(),
             spot: Spot::default(),
-            source: Source::Files(files.iter().map(|file| file.as_ref().to_owned()).collect()),
+            source: match files {
+                [nav] if file::extension(nav.as_ref()) == "nav" => Source::Nav(nav.as_ref().to_owned()),
+                _ => Source::Files(files.iter().map(|file| file.as_ref().to_owned()).collect()),
+            },
             types: vec![TypeSpec::first(Spot::default(), BakeOptions::default())],
             areas: Vec::new(),
             obstacles: Vec::new(),
             doors: Vec::new(),
             links: Vec::new(),
+            connections: Vec::new(),
             volume: None,
             script: Script::default(),
         }
@@ -110,6 +116,7 @@ impl Scene {
             obstacles: root.each("obstacle", Placed::<Obstacle>::KEYS, Placed::<Obstacle>::read)?,
             doors: root.each("door", Placed::<Door>::KEYS, Placed::<Door>::read)?,
             links: root.each("link", LinkSpec::KEYS, LinkSpec::read)?,
+            connections: root.each("connection", ConnectionSpec::KEYS, ConnectionSpec::read)?,
             volume: VolumeSpec::read(&root)?,
             script: Script::read(&root)?,
             source: Source::read(&root, path.parent().unwrap_or(Path::new("")))?,

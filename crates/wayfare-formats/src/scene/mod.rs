@@ -1,5 +1,6 @@
 //! Scene files.
 
+mod audit;
 mod build;
 mod cast;
 mod file;

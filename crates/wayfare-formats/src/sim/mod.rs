@@ -7,5 +7,5 @@ mod simulation;
 mod summary;
 
 pub use recorder::{Recorder, Recording};
-pub use simulation::Simulation;
+pub use simulation::{Bookmark, Simulation};
 pub use summary::Summary;

@@ -16,7 +16,7 @@ enum Prop {
     Link(LinkId),
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Props {
     named: BTreeMap<String, Prop>,
     /// Every tile that was ever unloaded.

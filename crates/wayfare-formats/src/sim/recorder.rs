@@ -3,11 +3,11 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use wayfare::{Agent, AgentType, DVec3};
+use wayfare::{Agent, AgentType, Coloring, DVec3, Drawing};
 
 use super::events::Line;
 use super::simulation::Simulation;
-use crate::drawing::{Coloring, Drawing, Figure, Film, Picture};
+use crate::drawing::{Figure, Film, Picture};
 use crate::error::WriteError;
 use crate::file::Draft;
 use crate::origin::to_world;
@@ -122,7 +122,7 @@ impl Animation {
     fn new(simulation: &Simulation, picture: &Picture) -> io::Result<Self> {
         let least = (FRAME_TIME * simulation.script.tick_rate).round().max(1.0) as u64;
         let ticks_per_frame = least.max(simulation.ticks().div_ceil(MOST_FRAMES));
-        Ok(Self { film: Film::new(&background(simulation).0, picture)?, shown: state(simulation), ticks_per_frame })
+        Ok(Self { film: Film::new(&background(simulation), picture)?, shown: state(simulation), ticks_per_frame })
     }
 
     fn record(&mut self, out: &mut impl Write, simulation: &Simulation) -> io::Result<()> {
@@ -131,7 +131,7 @@ impl Animation {
             return Ok(());
         }
         if std::mem::replace(&mut self.shown, state(simulation)) != self.shown {
-            self.film.set_background(&background(simulation).0);
+            self.film.set_background(&background(simulation));
         }
         let agents = crowd.agents().map(|agent| {
             let (&Agent { radius, height, fly, .. }, team) = (agent.settings(), script.group_of(agent.id().index()));
@@ -162,7 +162,10 @@ fn background(simulation: &Simulation) -> Drawing {
         drawing.add_level(level);
     }
     let is_still = |id| simulation.drifts.iter().all(|drift| drift.0 != id);
-    drawing.add_mesh(world.mesh(), Coloring::Areas).add_some_items(world, AgentType::default(), is_still);
+    drawing
+        .add_mesh(world.mesh(), Coloring::Areas)
+        .add_obstacles(world, is_still)
+        .add_links(world, AgentType::default());
     if let Some(volume) = world.volume().filter(|_| world.mesh().tile_count() == 0) {
         drawing.add_bounds(volume);
     }

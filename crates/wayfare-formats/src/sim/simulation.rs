@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use wayfare::{AbortReason, AgentId, Crowd, DVec3, Error, Level, ObstacleId, Vec3, World};
+use wayfare::{AbortReason, AgentId, Crowd, DVec3, Error, Level, ObstacleId, Snapshot, Vec3, World};
 
 use super::props::Props;
 use super::summary::Summary;
@@ -37,6 +37,15 @@ pub struct Simulation {
     players: Players,
     props: Props,
     warnings: Vec<String>,
+}
+
+/// A moment of a [`Simulation`], to go back to.
+#[derive(Debug)]
+pub struct Bookmark {
+    snapshot: Snapshot,
+    done: [usize; 2],
+    props: Props,
+    summary: Summary,
 }
 
 /// The crowd, with its agents by the scene's numbers.
@@ -115,6 +124,24 @@ impl Simulation {
         players.crowd.step(dt)?;
         players.summary.add(&players.crowd);
         Ok(())
+    }
+
+    /// This moment.
+    pub fn bookmark(&self) -> Bookmark {
+        let (snapshot, done) = (self.crowd().snapshot(), [self.cues_done, self.edits_done]);
+        Bookmark { snapshot, done, props: self.props.clone(), summary: self.summary().clone() }
+    }
+
+    /// Goes back, or on, to a bookmark of this simulation.
+    pub fn return_to(&mut self, bookmark: &Bookmark) {
+        self.players.crowd.restore(&bookmark.snapshot);
+        ([self.cues_done, self.edits_done], self.props) = (bookmark.done, bookmark.props.clone());
+        self.players.summary = bookmark.summary.clone();
+    }
+
+    /// How many steps make a second.
+    pub fn tick_rate(&self) -> f64 {
+        self.script.tick_rate
     }
 
     /// The agents, their world, and the events of the last step.

@@ -2,8 +2,8 @@
 
 use std::io::Cursor;
 
-use wayfare::{DVec3, Vec3};
-use wayfare_formats::{Drawing, Picture, castle};
+use wayfare::{DVec3, Drawing, Vec3};
+use wayfare_formats::{Export, Picture, castle};
 
 use crate::support::*;
 

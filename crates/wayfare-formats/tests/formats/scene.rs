@@ -2,8 +2,8 @@
 
 use std::f64::consts::PI;
 
-use wayfare::{AgentType, DVec3, Filter, LinkKind, Progress, World};
-use wayfare_formats::{BakeOptions, Drawing, Picture, Scene, Stage, to_local, write_world};
+use wayfare::{AgentType, DVec3, Drawing, Filter, LinkKind, Progress, World};
+use wayfare_formats::{BakeOptions, Export, Picture, Scene, Stage, to_local, write_world};
 
 use crate::support::*;
 
@@ -136,7 +136,7 @@ fn a_mistake_gives_its_line_and_a_suggestion() {
         ("[bake]\nslope = 90".into(), "line 3: slope must be from"),
         ("[bake]\nscale = 0".into(), "line 3: scale must be"),
         ("[bake]\nlink_spacing = 0".into(), "line 3: link_spacing must be from"),
-        ("[volume]\ncell = 1".into(), "line 2: volume is not supported"),
+        ("[volume]\ncell = 1".into(), "line 2: the key \"center\" is missing"),
         (format!("seed = {}", "[".repeat(100_000)), "line 2: "),
     ] {
         let message = stage_at(0.0, &text).map(drop).unwrap_err();

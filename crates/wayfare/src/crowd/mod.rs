@@ -22,4 +22,4 @@ pub use terms::{
     Facing, Formation, FormationId, Move, MoveResult, Patrol, Projection, Publishing, RequestId, StepStats,
     StuckPolicy,
 };
-pub use view::AgentView;
+pub use view::{AgentView, Wait};

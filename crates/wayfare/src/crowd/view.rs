@@ -7,7 +7,7 @@ use super::state::{Agents, Body, Corner, Ending};
 use super::terms::{Agent, AgentId, AgentState, RequestId};
 use crate::error::Error;
 use crate::mesh::{LinkId, PolygonId};
-use crate::query::PathStatus;
+use crate::query::{FlowField, PathStatus};
 use crate::world::AgentType;
 
 /// One agent, as it is now.
@@ -27,6 +27,72 @@ impl Crowd {
     pub fn agents(&self) -> impl Iterator<Item = AgentView<'_>> {
         let alive = (0..self.agents.len()).filter(|&index| self.agents.minds[index].is_alive);
         alive.map(|index| AgentView { agents: &self.agents, index })
+    }
+}
+
+/// Why an agent's move is not getting on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Wait {
+    /// The game has stopped the agent.
+    Stopped,
+    /// The game has paused the move.
+    Paused,
+    /// For its turn under the cap on moves.
+    Cap,
+    /// For its own tile to load, or those on its way.
+    Tiles,
+    /// At a waypoint, or at its slot in a formation.
+    Post,
+    /// It was stuck, and rests before it tries again.
+    Retry,
+    /// For its turn on a link.
+    Link,
+    /// For a search, with no path to walk meanwhile.
+    Path,
+    /// Other agents hold it up.
+    Others,
+}
+
+impl std::fmt::Display for Wait {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(match self {
+            Self::Stopped => "it is stopped",
+            Self::Paused => "its move is paused",
+            Self::Cap => "too many moves are under way",
+            Self::Tiles => "a tile is not loaded",
+            Self::Post => "it is at its waypoint or slot",
+            Self::Retry => "it was stuck, and will try again",
+            Self::Link => "it is not its turn on the link",
+            Self::Path => "its path is being searched",
+            Self::Others => "other agents hold it up",
+        })
+    }
+}
+
+impl Crowd {
+    /// The others that an agent may heed in avoidance, nearest first. This looks at every agent, so it is for debugging.
+    pub fn neighbours(&self, id: AgentId) -> Result<Vec<AgentId>, Error> {
+        let me = self.agent(id)?;
+        let (own, gap) =
+            (me.settings(), |other: &AgentView| other.position().distance(me.position()) - other.settings().radius);
+        let is_heeded = |other: &AgentView| {
+            let is_level =
+                own.fly || (-other.settings().height..own.height).contains(&(other.position().y - me.position().y));
+            let is_seen = other.settings().fly == own.fly && own.avoids & other.settings().layers != 0;
+            other.id() != id && other.is_on_mesh() && is_seen && is_level && gap(other) <= super::tick::sight(own)
+        };
+        let mut near: Vec<_> = self.agents().filter(is_heeded).collect();
+        near.sort_by(|a, b| gap(a).total_cmp(&gap(b)));
+        Ok(near.iter().take(own.avoidance.effort().0).map(AgentView::id).collect())
+    }
+
+    /// A copy of each flow field that agents share, as far as it has grown.
+    pub fn flow_fields(&self) -> impl Iterator<Item = FlowField> {
+        self.flows
+            .fields
+            .iter()
+            .map(|flow| FlowField::of(&self.agents.meshes[flow.kind.index()], &flow.filter, &flow.field))
     }
 }
 
@@ -168,30 +234,25 @@ impl<'a> AgentView<'a> {
         self.agents.minds[self.index].order.as_ref().map(|order| order.spot)
     }
 
-    /// Whether others have held it up lately, so that it goes by the right of way.
-    pub fn is_queueing(&self) -> bool {
-        self.body().jostle.is_queueing
-    }
-
     /// Whether the game has [stopped](Crowd::stop) it.
     pub fn is_stopped(&self) -> bool {
         self.body().is_stopped
     }
 
-    /// Whether its move is [paused](Crowd::pause_move).
-    pub fn is_paused(&self) -> bool {
-        self.agents.minds[self.index].order.as_ref().is_some_and(|order| order.is_paused)
-    }
-
-    /// Whether its move waits for its turn on a link or under the cap on moves, for tiles to load, or at a waypoint or a slot.
-    pub fn is_waiting(&self) -> bool {
-        let body = self.body();
-        self.agents.minds[self.index].order.as_ref().is_some_and(|order| {
-            order.wait.is_some()
-                || body.hold.is_some()
-                || body.state == AgentState::Unloaded
-                || body.is_parked
-                || !order.is_admitted
-        })
+    /// Why its move is not getting on, if it has one and it is not.
+    pub fn wait(&self) -> Option<Wait> {
+        let (body, order) = (self.body(), self.agents.minds[self.index].order.as_ref()?);
+        let reasons = [
+            (body.is_stopped, Wait::Stopped),
+            (order.is_paused, Wait::Paused),
+            (!order.is_admitted, Wait::Cap),
+            (body.state == AgentState::Unloaded || body.is_parked, Wait::Tiles),
+            (order.wait.is_some(), Wait::Post),
+            (order.watch.backoff > 0.0, Wait::Retry),
+            (body.hold.is_some() && self.is_on_mesh(), Wait::Link),
+            (self.is_path_pending() && self.ahead().is_empty(), Wait::Path),
+            (body.jostle.is_queueing && body.jostle.has_company, Wait::Others),
+        ];
+        reasons.into_iter().find(|reason| reason.0).map(|reason| reason.1)
     }
 }

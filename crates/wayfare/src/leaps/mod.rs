@@ -14,7 +14,7 @@ use crate::work::Workers;
 use crate::world::Link;
 use probe::Prober;
 pub use settings::LeapSettings;
-use solids::Solids;
+pub(crate) use solids::Solids;
 
 impl NavMesh {
     /// Links down the ledges and over the gaps of the level that this mesh was baked from, to add to a

@@ -83,6 +83,19 @@ impl Solids {
         (highest >= low).then_some(highest)
     }
 
+    /// How far above a point of the ground the lowest face is that the agent would not fit under.
+    pub fn headroom(&self, ground: Vec3) -> Option<f32> {
+        let (at, range, mut lowest) = (plan(ground), self.agent.climb + HEIGHT_SLACK..self.agent.height, f32::INFINITY);
+        self.tree.visit((ground + Vec3::Y * range.start, ground + Vec3::Y * range.end), |&[a, b, c]| {
+            for triangle in [[a, b, c], [a, c, b]] {
+                let plane = upward(&triangle, SHEER).filter(|_| ring(&triangle).all(|(a, b)| depth(a, b, at) >= 0.0));
+                let room = plane.map(|plane| plane.height(at) - ground.y).filter(|room| range.contains(room));
+                lowest = room.map_or(lowest, |room| room.min(lowest));
+            }
+        });
+        lowest.is_finite().then_some(lowest)
+    }
+
     /// Whether the body can move level from `high` to above `low`.
     pub fn is_clear_across(&self, high: Vec3, low: Vec3) -> bool {
         self.is_clear([plan(high), plan(low)], [high.y, high.y])

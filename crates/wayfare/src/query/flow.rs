@@ -52,6 +52,18 @@ impl FlowField {
         Self { field: Field::new(query.rules.clone()), query, is_started: false }
     }
 
+    /// A copy of a field that a crowd keeps for this mesh and filter.
+    pub(crate) fn of(mesh: &crate::mesh::NavMesh, filter: &Filter, field: &Field) -> Self {
+        let mut query = mesh.query();
+        query.use_filter(filter);
+        Self { query, field: field.clone(), is_started: true }
+    }
+
+    /// The mesh that it lies on.
+    pub fn mesh(&self) -> &crate::mesh::NavMesh {
+        self.query.mesh()
+    }
+
     /// Builds the whole field anew, in the memory that it has. See [`start`](Self::start).
     pub fn build(&mut self, goals: &[Vec3], filter: &Filter) -> Result<(), Error> {
         self.start(goals, filter).map(|_| _ = self.step(u64::MAX))

@@ -7,7 +7,7 @@ use super::grow::Filler;
 use super::tree::Cube;
 use super::triangles::GRAZE;
 use crate::carve::{Form, Shape, circle, convex_pieces};
-use crate::geometry::{Rect, lift, plan, ring};
+use crate::geometry::{Rect, lift, plan, ring, signed_area};
 
 /// A shape in its place.
 #[derive(Clone, Debug)]
@@ -34,7 +34,8 @@ impl Block {
         let turn = self.rotation.as_dquat().normalize();
         let place = |point: Vec3| frame.to_exact_cells(turn * point.as_dvec3() + self.position.as_dvec3());
         let prism = |outline: &[Vec2], height: f32| {
-            let sides = ring(outline).map(|(a, b)| (lift((a - b).perp(), 0.0), lift(a, 0.0)));
+            let winding = signed_area(outline.iter().copied()).signum() as f32;
+            let sides = ring(outline).map(|(a, b)| (lift((a - b).perp() * winding, 0.0), lift(a, 0.0)));
             let faces = sides.chain([-0.5, 0.5].map(|side| (Vec3::Y * side, Vec3::Y * side * height)));
             let faces = faces.map(|(normal, at)| (turn * normal.as_dvec3().normalize_or_zero(), place(at)));
             let corners = outline.iter().flat_map(|&at| [-0.5, 0.5].map(|side| place(lift(at, side * height))));

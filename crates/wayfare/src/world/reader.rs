@@ -14,7 +14,7 @@ use crate::volume::Volume;
 pub struct WorldReader(Arc<ArcSwap<(Vec<NavMesh>, Option<Volume>)>>);
 
 impl WorldReader {
-    pub(super) fn new(meshes: Vec<NavMesh>) -> Self {
+    pub(crate) fn new(meshes: Vec<NavMesh>) -> Self {
         Self(Arc::new(ArcSwap::from_pointee((meshes, None))))
     }
 

@@ -9,10 +9,16 @@ const SNAPSHOT: &[u8] = include_bytes!("../fixtures/snapshot-1.bin");
 #[test]
 fn a_world_and_a_tile_of_version_1() -> Outcome {
     let (mut world, ends) = (World::from_bytes(WORLD)?, [v(2.0, 0.0, 2.0), v(14.0, 0.0, 2.0)]);
-    let counts = [world.obstacles().count(), world.area_volumes().count(), world.doors().count(), world.links().count()];
-    assert_eq!((counts, world.agent_types().count(), world.areas().cost(world.areas().find("mud").unwrap())), ([1; 4], 2, 3.0));
+    let counts =
+        [world.obstacles().count(), world.area_volumes().count(), world.doors().count(), world.links().count()];
+    assert_eq!(
+        (counts, world.agent_types().count(), world.areas().cost(world.areas().find("mud").unwrap())),
+        ([1; 4], 2, 3.0)
+    );
     assert_eq!(path(world.mesh(), ends[0], ends[1]).links()[0].tag, 7);
-    let is_open = |world: &World| (is_walkable(world.mesh(), v(4.0, 0.0, 6.0)), world.volume().unwrap().query().is_free([4.0, 1.0, 6.0], 0.2));
+    let is_open = |world: &World| {
+        (is_walkable(world.mesh(), v(4.0, 0.0, 6.0)), world.volume().unwrap().query().is_free([4.0, 1.0, 6.0], 0.2))
+    };
     assert_eq!(is_open(&world), (false, Ok(false)));
 
     let (barrel, tile) = (world.obstacles().next().unwrap().0, TileData::from_bytes(TILE)?);
@@ -36,7 +42,9 @@ fn a_snapshot_of_version_1() -> Outcome {
 #[test]
 #[ignore = "it writes the fixtures"]
 fn write_fixtures() -> Outcome {
-    let write = |name: &str, bytes: Vec<u8>| std::fs::write(format!("{}/tests/fixtures/{name}", env!("CARGO_MANIFEST_DIR")), bytes).unwrap();
+    let write = |name: &str, bytes: Vec<u8>| {
+        std::fs::write(format!("{}/tests/fixtures/{name}", env!("CARGO_MANIFEST_DIR")), bytes).unwrap()
+    };
     let level = level_of(&[slab(7.0, 8.0), block([9.0, -1.0, 0.0], [16.0, 0.0, 8.0])]);
     let mut world = World::bake(&level, &[agent(0.5), agent(0.8)])?;
     world.set_volume(Volume::bake(&level, &VolumeSettings::new([8.0, 3.0, 4.0], [16.0, 6.0, 8.0]))?)?;
@@ -45,7 +53,9 @@ fn write_fixtures() -> Outcome {
     world.add_area_volume(AreaVolume::new(Shape::cuboid([2.0; 3]), [12.0, 0.0, 6.0], mud))?;
     world.add_obstacle(Obstacle::new(Shape::cylinder(0.5, 2.0), [4.0, 1.0, 6.0]))?;
     world.add_door(Door::new(Shape::cuboid([0.2, 2.0, 2.0]), [14.0, 1.0, 7.0]))?;
-    world.add_link(with(Link::new([6.0, 0.0, 2.0], [10.0, 0.0, 2.0]), |link| (link.tag, link.capacity) = (7, Some(1))))?;
+    world.add_link(with(Link::new([6.0, 0.0, 2.0], [10.0, 0.0, 2.0]), |link| {
+        (link.tag, link.capacity) = (7, Some(1))
+    }))?;
     world.publish()?;
     write("world-1.nav", world.to_bytes()?);
     write("tile-1.nav", world.tile(world.mesh().tile_at([4.0, 0.0, 6.0])).unwrap().to_bytes());

@@ -3,6 +3,7 @@
 mod agents;
 mod bottlenecks;
 mod detail;
+mod fixtures;
 mod fliers;
 mod flow;
 mod formations;

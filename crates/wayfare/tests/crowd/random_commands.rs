@@ -110,7 +110,7 @@ impl Game {
 
 pub fn settings(case: u64) -> CrowdSettings {
     with(CrowdSettings::default(), |settings| {
-        settings.publishing = if case % 2 == 0 { Publishing::InStep } else { Publishing::Background };
+        settings.publishing = if case.is_multiple_of(2) { Publishing::InStep } else { Publishing::Background };
         settings.search_budget = if case % 4 < 2 { 12 } else { 4000 };
         settings.max_active_moves = (case % 3 == 2).then_some(8);
         settings.congestion = (case % 5) as f32;

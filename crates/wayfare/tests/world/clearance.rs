@@ -4,7 +4,8 @@ use crate::support::*;
 
 /// Whether an agent standing at `foot` is in the solid by more than a few millimetres.
 fn collides(solid: &Solid, foot: Vec3, radius: f32, height: f32) -> bool {
-    let rim = (0..16).map(|k| Quat::from_rotation_y(k as f32 * 0.3927) * Vec3::X * (radius - 0.015).max(0.0));
+    let rim = (0..16)
+        .map(|k| Quat::from_rotation_y(k as f32 * std::f32::consts::FRAC_PI_8) * Vec3::X * (radius - 0.015).max(0.0));
     let mut body = rim
         .chain([Vec3::ZERO])
         .flat_map(|at| (0..9).map(move |k| at + Vec3::Y * (0.06 + (height - 0.08) * k as f32 / 8.0)));

@@ -2,6 +2,7 @@
 
 mod agents;
 mod areas;
+mod checks;
 mod clearance;
 mod cost;
 mod doors;

@@ -1,8 +1,9 @@
 //! A view with parallel rays, framed round a drawing.
 
 use glam::{Mat3, Vec2, Vec3};
+use wayfare::Drawing;
 
-use crate::drawing::sketch::{Sketch, bounds};
+use crate::drawing::sketch::bounds;
 
 /// The space round the drawing, as a share of the longer side.
 const MARGIN: f32 = 0.025;
@@ -20,10 +21,10 @@ pub(super) struct Camera {
 
 impl Camera {
     /// `yaw` and `pitch` say where it stands, in degrees. Its sides are multiples of `step`, the longer one `longer`.
-    pub(super) fn new(sketch: &Sketch, yaw: f32, pitch: f32, longer: usize, step: usize) -> Self {
+    pub(super) fn new(drawing: &Drawing, yaw: f32, pitch: f32, longer: usize, step: usize) -> Self {
         let turn = Mat3::from_rotation_y(yaw.to_radians()) * Mat3::from_rotation_x(-pitch.to_radians());
         let axes = Mat3::from_cols(turn.x_axis, -turn.y_axis, -turn.z_axis);
-        let (low, high) = bounds(sketch.points().map(|point| axes.transpose() * point));
+        let (low, high) = bounds(drawing.points().map(|point| axes.transpose() * point));
         let span = (high - low).truncate();
         let margin = MARGIN * longer as f32;
         let samples_per_metre = (longer as f32 - 2.0 * margin) / span.max_element().max(0.001);

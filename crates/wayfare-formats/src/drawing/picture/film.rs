@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use std::ops::Range;
 
 use glam::Vec3;
+use wayfare::Drawing;
 
 use super::camera::Camera;
 use super::raster::Band;
@@ -12,7 +13,6 @@ use super::swatches::Swatches;
 use super::{Picture, SAMPLES, render};
 use crate::drawing::layer::Color;
 use crate::drawing::palette::{self, TEAMS};
-use crate::drawing::sketch::Sketch;
 
 /// The first colours of every frame: nothing, a figure's rim, each team's, and each team's where it is hidden.
 const UNCHANGED: u8 = 0;
@@ -61,7 +61,7 @@ impl std::fmt::Debug for Film {
 
 impl Film {
     /// The view stays framed round this first background.
-    pub(crate) fn new(background: &Sketch, picture: &Picture) -> io::Result<Self> {
+    pub(crate) fn new(background: &Drawing, picture: &Picture) -> io::Result<Self> {
         picture.check()?;
         let camera = picture.camera(background);
         let [width, height] = camera.size.map(|side| side / SAMPLES);
@@ -82,10 +82,10 @@ impl Film {
         Ok(film)
     }
 
-    pub(crate) fn set_background(&mut self, sketch: &Sketch) {
+    pub(crate) fn set_background(&mut self, drawing: &Drawing) {
         let mut colors = Vec::with_capacity(self.band.len());
         self.depths.clear();
-        render(sketch, &self.camera, self.yaw, |color, depth| {
+        render(drawing, &self.camera, self.yaw, |color, depth| {
             colors.push(color);
             self.depths.push(depth);
         });

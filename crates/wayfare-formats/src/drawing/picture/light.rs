@@ -1,11 +1,11 @@
 //! Sun, sky and shadows.
 
 use glam::Vec3;
+use wayfare::Drawing;
 
 use super::camera::Camera;
 use super::raster::Band;
 use crate::drawing::layer::normal;
-use crate::drawing::sketch::Sketch;
 
 /// Where the sun stands, in degrees: to the viewer's left, and above the horizon.
 const SUN_YAW: f32 = -62.0;
@@ -25,11 +25,11 @@ pub(super) struct Light {
 
 impl Light {
     /// Faces that look away from the sun cast no shadow, so that it shines through ceilings just as the viewer looks through them.
-    pub(super) fn new(sketch: &Sketch, viewer_yaw: f32, has_shadows: bool) -> Self {
-        let sun = Camera::new(sketch, viewer_yaw + SUN_YAW, SUN_PITCH, MAP_SIZE, 1);
+    pub(super) fn new(drawing: &Drawing, viewer_yaw: f32, has_shadows: bool) -> Self {
+        let sun = Camera::new(drawing, viewer_yaw + SUN_YAW, SUN_PITCH, MAP_SIZE, 1);
         let band = Band { width: sun.size[0], rows: 0..sun.size[1] };
         let mut depths = vec![f32::INFINITY; band.len()];
-        let solids = sketch.surfaces.iter().filter(|surface| has_shadows && surface.is_solid());
+        let solids = drawing.surfaces().iter().filter(|surface| has_shadows && surface.is_solid());
         for &triangle in solids.flat_map(|surface| &surface.triangles) {
             if normal(triangle).dot(sun.forward()) < 0.0 {
                 band.triangle(triangle.map(|corner| sun.project(corner)), |at, depth| {

@@ -10,9 +10,8 @@ mod swatches;
 use std::io;
 use std::ops::RangeInclusive;
 
-use wayfare::Vec3;
+use wayfare::{Drawing, Vec3};
 
-use super::sketch::Sketch;
 use camera::Camera;
 pub(crate) use film::{Figure, Film};
 use light::Light;
@@ -49,8 +48,8 @@ impl Picture {
         Self { yaw: 0.0, pitch: 90.0, ..Self::default() }
     }
 
-    fn camera(&self, sketch: &Sketch) -> Camera {
-        Camera::new(sketch, self.yaw, self.pitch, self.size as usize * SAMPLES, SAMPLES)
+    fn camera(&self, drawing: &Drawing) -> Camera {
+        Camera::new(drawing, self.yaw, self.pitch, self.size as usize * SAMPLES, SAMPLES)
     }
 
     pub(super) fn check(&self) -> io::Result<()> {
@@ -68,18 +67,18 @@ fn check_range(name: &str, value: f32, range: RangeInclusive<f32>) -> io::Result
     Err(io::Error::new(io::ErrorKind::InvalidInput, cause))
 }
 
-pub(super) fn write(sketch: &Sketch, picture: &Picture) -> io::Result<Vec<u8>> {
-    let camera = picture.camera(sketch);
+pub(super) fn write(drawing: &Drawing, picture: &Picture) -> io::Result<Vec<u8>> {
+    let camera = picture.camera(drawing);
     let [width, height] = camera.size.map(|side| side / SAMPLES);
     let mut pixels = Vec::with_capacity(3 * width * height);
-    render(sketch, &camera, picture.yaw, |color, _| pixels.extend(color));
+    render(drawing, &camera, picture.yaw, |color, _| pixels.extend(color));
     encode(&pixels, width as u32, height as u32).map_err(io::Error::other)
 }
 
 /// Gives the colour and the depth of each pixel, row by row.
-fn render(sketch: &Sketch, camera: &Camera, yaw: f32, mut give: impl FnMut([u8; 3], f32)) {
+fn render(drawing: &Drawing, camera: &Camera, yaw: f32, mut give: impl FnMut([u8; 3], f32)) {
     // In a plan, a shadow would be taken for a wall.
-    let painter = Painter { sketch, camera, light: Light::new(sketch, yaw, !camera.is_plan()) };
+    let painter = Painter { drawing, camera, light: Light::new(drawing, yaw, !camera.is_plan()) };
     let [width, height] = camera.size.map(|side| side / SAMPLES);
     for first in (0..height).step_by(BAND_ROWS) {
         let end = height.min(first + BAND_ROWS);

@@ -1,13 +1,14 @@
 //! Colouring the samples of one band: surfaces first, then lines.
 
 use glam::Vec3;
+use wayfare::{Drawing, Pen};
 
 use super::camera::Camera;
 use super::light::Light;
 use super::raster::Band;
-use crate::drawing::layer::{Color, Pen, normal, wall_line};
+use crate::drawing::layer::{Color, normal, rim_width, wall_line};
 use crate::drawing::palette;
-use crate::drawing::sketch::Sketch;
+use crate::drawing::sketch::stacked_lines;
 
 /// How many samples apart two surfaces are compared to find an edge, which is the edge's width.
 pub(super) const EDGE_REACH: usize = 2;
@@ -33,7 +34,7 @@ impl Hit {
 }
 
 pub(super) struct Painter<'a> {
-    pub(super) sketch: &'a Sketch,
+    pub(super) drawing: &'a Drawing,
     pub(super) camera: &'a Camera,
     pub(super) light: Light,
 }
@@ -64,7 +65,7 @@ impl Painter<'_> {
     /// They only tint the background, so that a level that is inside out still shows.
     fn hits(&self, band: &Band, of_solids: bool) -> Vec<Hit> {
         let mut hits = vec![Hit::NONE; band.len()];
-        for surface in self.sketch.surfaces.iter().filter(|surface| surface.is_solid() == of_solids) {
+        for surface in self.drawing.surfaces().iter().filter(|surface| surface.is_solid() == of_solids) {
             let ghost = palette::mix(palette::BACKGROUND, surface.color, 0.4);
             for &triangle in &surface.triangles {
                 let seen = triangle.map(|corner| self.camera.project(corner));
@@ -125,13 +126,13 @@ impl Painter<'_> {
         };
         // Straight from above, a wall without thickness covers no sample.
         if self.camera.is_plan() {
-            let solids = self.sketch.surfaces.iter().filter(|surface| surface.is_solid());
+            let solids = self.drawing.surfaces().iter().filter(|surface| surface.is_solid());
             for wall in solids.flat_map(|surface| &surface.triangles).filter_map(|&triangle| wall_line(triangle)) {
                 draw(wall, Pen::Faint.width(), palette::INK, Pen::Outline);
             }
         }
-        for lines in self.sketch.stacked_lines() {
-            let rim = lines.pen.rim_width().map(|width| (width, [255; 3]));
+        for lines in stacked_lines(self.drawing) {
+            let rim = rim_width(lines.pen).map(|width| (width, [255; 3]));
             for (width, color) in rim.into_iter().chain([(lines.pen.width(), lines.color)]) {
                 lines.segments.iter().for_each(|&segment| draw(segment, width, color, lines.pen));
             }

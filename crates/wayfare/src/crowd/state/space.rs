@@ -10,7 +10,6 @@ use crate::mesh::{NavMesh, Place};
 use crate::query::MAX_DISTANCE;
 use crate::volume::Volume;
 
-#[expect(clippy::large_enum_variant, reason = "it only ever lives on the stack")]
 pub enum Space<'a> {
     Ground(Ground<'a>),
     Sky(Sky<'a>),

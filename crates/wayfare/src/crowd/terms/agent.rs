@@ -85,7 +85,8 @@ impl AgentState {
 #[non_exhaustive]
 #[must_use]
 pub struct Agent {
-    pub(crate) position: Vec3,
+    /// Where it is spawned. Later changes do not move it.
+    pub position: Vec3,
     pub(crate) facing: Vec3,
     /// In metres. With the height, it picks the smallest agent type that fits. Default: 0.5.
     pub radius: f32,

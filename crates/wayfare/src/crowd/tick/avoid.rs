@@ -130,10 +130,18 @@ pub fn avoid<V: Medium>(around: &Surroundings<V>, index: usize, body: &mut Body,
 /// The desired velocity, less what would take an agent into a surface faster than it can gently stop.
 fn ease_off<V: Medium>(cast: Cast, index: usize, body: &Body) -> V {
     let (mut desired, gentle) = (V::from_world(body.desired), cast.specs[index].acceleration);
-    V::walls(cast, index, body, lesser(desired.squared() / gentle, desired.length()), |normal, distance| {
-        desired += normal * greater(-normal.dot(desired) - (gentle * distance).sqrt(), 0.0);
+    let (velocity, mut most) = (V::from_world(body.velocity), f32::INFINITY);
+    let pace = greater(desired.length(), velocity.length());
+    V::walls(cast, index, body, lesser(pace * pace / gentle, pace), |normal, distance| {
+        let allowed = (gentle * distance).sqrt();
+        desired += normal * greater(-normal.dot(desired) - allowed, 0.0);
+        // A turn takes time, so it also brakes for where it is really going.
+        let (closing, allowed) = (-normal.dot(velocity), allowed + gentle * cast.dt);
+        if closing > allowed {
+            most = lesser(most, velocity.length() * allowed / closing);
+        }
     });
-    desired
+    if most.is_finite() { desired.at_most(most) } else { desired }
 }
 
 /// The walls and obstacles near one agent.

@@ -21,5 +21,6 @@ mod steer;
 mod stuck;
 mod ways;
 
+pub use avoid::sight;
 pub use frontier::Frontier;
 pub use motion::Motion;

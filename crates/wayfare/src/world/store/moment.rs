@@ -15,6 +15,7 @@ use crate::level::TriMesh;
 use crate::world::background::Background;
 use crate::world::changes::Changes;
 use crate::world::items::{AgentType, ObstacleId};
+use crate::world::reader::WorldReader;
 use crate::world::rebuild::{Built, Kind, TileData};
 use crate::world::state::{Pending, Running, World};
 
@@ -70,6 +71,15 @@ impl World {
             journal: self.journal.clone(),
             ..*self
         }
+    }
+}
+
+/// The copy shares its meshes, and a publish that is under way. It has readers of its own.
+impl Clone for World {
+    fn clone(&self) -> Self {
+        let world = Self { reader: WorldReader::new(Vec::new()), journal: None, ..self.copy() };
+        world.show_readers();
+        world
     }
 }
 

@@ -1,11 +1,11 @@
 //! Drawing a volume's box and its octree.
 
-use wayfare::{Cell, Vec3, Volume};
+use glam::Vec3;
 
+use super::drawing::Drawing;
 use super::layer::{Finish, Lines, Pen, Surface};
 use super::palette;
-use super::sketch::Sketch;
-use crate::origin::to_local;
+use crate::volume::{Cell, Volume};
 
 /// The corners of one face of a box, counter-clockwise from outside.
 fn face((min, max): (Vec3, Vec3), axis: usize, is_upper: bool) -> [Vec3; 4] {
@@ -18,16 +18,16 @@ fn outline([a, b, c, d]: [Vec3; 4]) -> [[Vec3; 2]; 4] {
     [[a, b], [b, c], [c, d], [d, a]]
 }
 
-pub(super) fn draw_bounds(sketch: &mut Sketch, volume: &Volume) {
-    let (shift, (min, max)) = (to_local(sketch.origin, volume.origin()), volume.bounds());
+pub(super) fn draw_bounds(drawing: &mut Drawing, volume: &Volume) {
+    let (shift, (min, max)) = (drawing.shift(volume.origin()), volume.bounds());
     let [low, high] = [false, true].map(|is_upper| face((min + shift, max + shift), 1, is_upper));
     let uprights = low.map(|corner| [corner, corner.with_y(high[0].y)]);
     let segments = [outline(low), outline(high), uprights].concat();
-    sketch.add_lines(Lines { name: "volume".into(), color: palette::INK, pen: Pen::Faint, segments });
+    drawing.push_lines(Lines { name: "volume".into(), color: palette::INK, pen: Pen::Faint, segments });
 }
 
-pub(super) fn draw_cells(sketch: &mut Sketch, volume: &Volume, height: f32) {
-    let (shift, (low, high), query) = (to_local(sketch.origin, volume.origin()), volume.bounds(), volume.query());
+pub(super) fn draw_cells(drawing: &mut Drawing, volume: &Volume, height: f32) {
+    let (shift, (low, high), query) = (drawing.shift(volume.origin()), volume.bounds(), volume.query());
     let (mut triangles, mut segments) = (Vec::new(), Vec::new());
     volume.visit_cells(low, high, |Cell { min, size, is_solid, .. }| {
         let kept = (min.max(low) + shift, (min + size).min(high) + shift);
@@ -44,11 +44,11 @@ pub(super) fn draw_cells(sketch: &mut Sketch, volume: &Volume, height: f32) {
             }
         }
     });
-    sketch.add_surface(Surface {
+    drawing.push_surface(Surface {
         name: "solid-cells".into(),
         color: palette::SOLID_CELL,
         finish: Finish::Solid,
         triangles,
     });
-    sketch.add_lines(Lines { name: "free-cells".into(), color: palette::JUMP, pen: Pen::Outline, segments });
+    drawing.push_lines(Lines { name: "free-cells".into(), color: palette::JUMP, pen: Pen::Outline, segments });
 }

@@ -2,15 +2,16 @@
 
 use std::collections::BTreeMap;
 
-use wayfare::{NavMesh, Polygon, Vec3};
+use glam::Vec3;
 
+use super::drawing::Drawing;
 use super::layer::{Color, Finish, Lines, Pen, Surface, normal};
-use super::sketch::{Sketch, bounds};
 use super::{clip, palette};
-use crate::origin::to_local;
+use crate::mesh::{NavMesh, Polygon};
+use crate::volume::Span;
 
 /// The finest grid on which uneven ground is sampled, in metres: about the tread of a step.
-const FINEST_CELL: f32 = 0.25;
+pub(super) const FINEST_CELL: f32 = 0.25;
 
 /// Roughly the most cells in one mesh. A large mesh gets a coarser grid.
 const MOST_CELLS: f32 = 100_000.0;
@@ -28,14 +29,14 @@ pub enum Coloring {
     Islands,
 }
 
-pub(super) fn draw(sketch: &mut Sketch, mesh: &NavMesh, coloring: Coloring) {
-    let shift = to_local(sketch.origin, mesh.origin());
+pub(super) fn draw(drawing: &mut Drawing, mesh: &NavMesh, coloring: Coloring) {
+    let shift = drawing.shift(mesh.origin());
     let uneven: f32 = mesh.polygons().filter(|polygon| !polygon.is_flat()).map(|polygon| plan_area(&polygon)).sum();
     let cell = FINEST_CELL * ((uneven / MOST_CELLS).sqrt() / FINEST_CELL).ceil().max(1.0);
     for (color, name, polygons) in groups(mesh, coloring) {
         let triangles = polygons.iter().flat_map(|polygon| ground(polygon, cell));
         let triangles = triangles.map(|triangle| triangle.map(|corner| corner + shift)).collect();
-        sketch.add_surface(Surface { name, color, finish: Finish::Overlay, triangles });
+        drawing.push_surface(Surface { name, color, finish: Finish::Overlay, triangles });
     }
     let (mut walls, mut portals) = (Vec::new(), Vec::new());
     for polygon in mesh.polygons() {
@@ -52,7 +53,7 @@ pub(super) fn draw(sketch: &mut Sketch, mesh: &NavMesh, coloring: Coloring) {
         }
     }
     for (name, pen, segments) in [("mesh-portals", Pen::Faint, portals), ("mesh-outline", Pen::Outline, walls)] {
-        sketch.add_lines(Lines { name: name.into(), color: palette::MESH_EDGE, pen, segments });
+        drawing.push_lines(Lines { name: name.into(), color: palette::MESH_EDGE, pen, segments });
     }
 }
 
@@ -96,7 +97,7 @@ fn settle(polygon: &Polygon<'_>, point: Vec3) -> Vec3 {
 }
 
 /// The polygon as triangles, cut along a grid if its ground is uneven.
-fn ground(polygon: &Polygon<'_>, cell: f32) -> Vec<[Vec3; 3]> {
+pub(super) fn ground(polygon: &Polygon<'_>, cell: f32) -> Vec<[Vec3; 3]> {
     let corners: Vec<Vec3> = polygon.vertices().collect();
     if polygon.is_flat() {
         return clip::fan(corners).collect();
@@ -106,7 +107,7 @@ fn ground(polygon: &Polygon<'_>, cell: f32) -> Vec<[Vec3; 3]> {
 }
 
 fn slices(corners: Vec<Vec3>, axis: usize, cell: f32) -> impl Iterator<Item = Vec<Vec3>> {
-    let (low, high) = bounds(corners.iter().copied());
+    let Span { min: low, max: high } = Span::around(corners.iter().copied());
     let numbers = (low[axis] / cell).floor() as i32..(high[axis] / cell).ceil() as i32;
     numbers.map(move |k| clip::slab(&corners, axis, k as f32 * cell, (k + 1) as f32 * cell))
 }

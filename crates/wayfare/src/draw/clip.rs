@@ -1,6 +1,6 @@
 //! Cutting convex polygons and segments by planes across an axis.
 
-use wayfare::Vec3;
+use glam::Vec3;
 
 /// The part of a convex polygon that lies from `low` to `high` along `axis`.
 pub(super) fn slab(polygon: &[Vec3], axis: usize, low: f32, high: f32) -> Vec<Vec3> {

@@ -2,12 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use wayfare::{AgentType, Link, LinkKind, ObstacleId, Quat, Shape, Vec3, World};
+use glam::{Quat, Vec3};
 
+use super::drawing::Drawing;
 use super::layer::{Color, Finish, Lines, Pen, Surface, normal};
 use super::palette;
-use super::sketch::{Sketch, weld};
-use crate::origin::to_local;
+use crate::carve::Shape;
+use crate::world::{AgentType, Link, LinkKind, ObstacleId, World};
 
 /// Straight pieces in the bow of a link.
 const PIECES: usize = 12;
@@ -15,16 +16,20 @@ const PIECES: usize = 12;
 /// The length of an arrow's head, in metres.
 const BARB: f32 = 0.45;
 
-pub(super) fn draw(sketch: &mut Sketch, world: &World, agent: AgentType, shows: impl Fn(ObstacleId) -> bool) {
-    let shift = to_local(sketch.origin, world.mesh().origin());
+pub(super) fn draw_obstacles(drawing: &mut Drawing, world: &World, shows: impl Fn(ObstacleId) -> bool) {
+    let shift = drawing.shift(world.mesh().origin());
     for (_, obstacle) in world.obstacles().filter(|&(id, _)| shows(id)) {
         let triangles = placed(&obstacle.shape, obstacle.position + shift, obstacle.rotation);
-        solid(sketch, label("obstacle", &obstacle.name), palette::OBSTACLE, triangles, obstacle.enabled);
+        solid(drawing, label("obstacle", &obstacle.name), palette::OBSTACLE, triangles, obstacle.enabled);
     }
     for (_, door) in world.doors() {
         let triangles = placed(&door.shape, door.position + shift, door.rotation);
-        solid(sketch, label("door", &door.name), palette::DOOR, triangles, !door.open);
+        solid(drawing, label("door", &door.name), palette::DOOR, triangles, !door.open);
     }
+}
+
+pub(super) fn draw_links(drawing: &mut Drawing, world: &World, agent: AgentType) {
+    let shift = drawing.shift(world.mesh().origin());
     // Links without names share a layer, as there may be thousands.
     let mut layers = BTreeMap::<(String, Color), Vec<[Vec3; 2]>>::new();
     for (_, link) in world.links().filter(|(_, link)| link.agent_types.contains(agent)) {
@@ -38,7 +43,7 @@ pub(super) fn draw(sketch: &mut Sketch, world: &World, agent: AgentType, shows: 
         layers.entry((label(kind, &link.name), color)).or_default().extend(segments);
     }
     for ((name, color), segments) in layers {
-        sketch.add_lines(Lines { name, color, pen: Pen::Link, segments });
+        drawing.push_lines(Lines { name, color, pen: Pen::Link, segments });
     }
 }
 
@@ -53,25 +58,28 @@ fn placed(shape: &Shape, position: Vec3, rotation: Quat) -> Vec<[Vec3; 3]> {
 }
 
 /// What does not block is drawn as a frame.
-fn solid(sketch: &mut Sketch, name: String, color: Color, triangles: Vec<[Vec3; 3]>, blocks: bool) {
+fn solid(drawing: &mut Drawing, name: String, color: Color, triangles: Vec<[Vec3; 3]>, blocks: bool) {
     if blocks {
-        sketch.add_surface(Surface { name, color, finish: Finish::Prop, triangles });
+        drawing.push_surface(Surface { name, color, finish: Finish::Prop, triangles });
     } else {
-        sketch.add_lines(Lines { name, color, pen: Pen::Frame, segments: creases(&triangles) });
+        drawing.push_lines(Lines { name, color, pen: Pen::Frame, segments: creases(&triangles) });
     }
 }
 
 /// The edges at which the surface bends.
 fn creases(triangles: &[[Vec3; 3]]) -> Vec<[Vec3; 2]> {
-    let (points, indices) = weld(triangles.as_flattened());
-    let mut edges = BTreeMap::<[u32; 2], Vec<Vec3>>::new();
-    for (&triangle, &[a, b, c]) in triangles.iter().zip(indices.as_chunks::<3>().0) {
-        for (from, to) in [(a, b), (b, c), (c, a)] {
-            edges.entry([from.min(to), from.max(to)]).or_default().push(normal(triangle).normalize_or_zero());
+    let mut edges = BTreeMap::<_, ([Vec3; 2], Vec<Vec3>)>::new();
+    for &triangle in triangles {
+        for (from, to) in crate::geometry::ring(&triangle) {
+            let [a, b] = [from, to].map(|end| end.to_array().map(f32::to_bits));
+            edges
+                .entry([a.min(b), a.max(b)])
+                .or_insert(([from, to], Vec::new()))
+                .1
+                .push(normal(triangle).normalize_or_zero());
         }
     }
-    edges.retain(|_, normals| !matches!(normals[..], [a, b] if a.dot(b) > 0.999));
-    edges.into_keys().map(|edge| edge.map(|k| points[k as usize])).collect()
+    edges.into_values().filter(|edge| !matches!(edge.1[..], [a, b] if a.dot(b) > 0.999)).map(|edge| edge.0).collect()
 }
 
 /// A bow, with a head at each end that the link leads to.

@@ -1,0 +1,143 @@
+//! `wayfare check`.
+
+use std::fmt::{self, Display};
+use std::path::PathBuf;
+
+use serde::Serialize;
+use wayfare::{Agent, CheckSettings, Coloring, DVec3, Drawing, Finding, Severity};
+use wayfare_formats::{Export, Picture, Scene, Stage, parse_point, to_local};
+
+use crate::flags::{BakeFlags, PictureFlags, check_output};
+use crate::input::{self, View};
+use crate::output::{Output, Point, Result};
+use crate::progress;
+
+/// People are shown this many findings of each kind, unless they ask for all.
+const SHOWN: usize = 10;
+
+#[derive(clap::Args)]
+#[command(
+    allow_negative_numbers = true,
+    after_help = "\
+The exit status is 3 if there is a finding as grave as --fail-on.
+
+Examples:
+  wayfare check level.glb --spawn 0,0,5 -o findings.png
+  wayfare check scene.toml --fail-on warning --json"
+)]
+pub struct Args {
+    /// The files of one level, a scene (.toml), or a .nav file, in which steps and ceilings cannot be measured
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// A point that agents start from, beside those of a scene; repeatable
+    #[arg(long = "spawn", value_name = "X,Y,Z", value_parser = parse_point, allow_hyphen_values = true)]
+    spawns: Vec<DVec3>,
+    /// Whose mesh to check: a number from 0, or a name in the scene
+    #[arg(long, value_name = "TYPE")]
+    agent_type: Option<String>,
+    /// The least finding that makes the exit status 3
+    #[arg(long, value_enum, default_value_t = Gravity::Error, value_name = "SEVERITY")]
+    fail_on: Gravity,
+    /// By what share a way may fall short and still count as a near miss
+    #[arg(long, value_name = "SHARE", default_value_t = CheckSettings::default().tolerance)]
+    tolerance: f32,
+    /// Ground that is smaller than this is not worth reaching
+    #[arg(long, value_name = "M2", default_value_t = CheckSettings::default().least_area)]
+    least_area: f32,
+    /// Leave out misses and bottlenecks that have a shorter way round than this
+    #[arg(long, value_name = "METRES", default_value_t = CheckSettings::default().least_detour)]
+    least_detour: f32,
+    /// List more than ten findings of a kind, as --json always does
+    #[arg(long)]
+    all: bool,
+    /// Draw the findings: .png, .svg, .obj or .glb
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    bake: BakeFlags,
+    #[command(flatten)]
+    picture: PictureFlags,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Gravity {
+    Note,
+    Warning,
+    Error,
+}
+
+/// Says whether the level passes.
+pub fn run(args: &Args, output: &mut Output) -> Result<bool> {
+    let scene = input::scene_of(&args.files)?.unwrap_or_else(|| Scene::of_level(&args.files));
+    args.output.iter().try_for_each(|file| check_output(file, &[&args.files, scene.level_files()].concat()))?;
+    let stage = progress::bake(|progress| scene.build(&args.bake.options(), progress))?;
+    let view = View::of_stage(stage.clone(), args.agent_type.as_deref())?;
+    let findings = scene.check(&stage, &args.settings(&view))?;
+    if let Some(file) = &args.output {
+        draw(&stage, &view, &findings).save(file, &args.picture.picture(Picture::default().size))?;
+    }
+    let (mut counts, shown) =
+        (std::collections::BTreeMap::new(), if args.all || output.is_json() { usize::MAX } else { SHOWN });
+    for (finding, line) in &findings {
+        if *counts.entry(finding.kind.name()).and_modify(|count| *count += 1).or_insert(1) <= shown {
+            output.print(&Found::new(view.mesh.origin(), finding, *line))?;
+        }
+    }
+    if !output.is_json() {
+        let tally: Vec<_> = counts.iter().map(|(kind, count)| format!("{count} {kind}")).collect();
+        let rest = if counts.values().any(|&count| count > shown) { "; --all lists them all" } else { "" };
+        output.write(
+            format!("Found {}{rest}.\n", if tally.is_empty() { "nothing wrong".into() } else { tally.join(", ") })
+                .as_bytes(),
+        )?;
+    }
+    let least = [Severity::Note, Severity::Warning, Severity::Error][args.fail_on as usize];
+    Ok(findings.iter().all(|(finding, _)| finding.severity() < least))
+}
+
+impl Args {
+    fn settings(&self, view: &View) -> CheckSettings {
+        let mut settings = CheckSettings::default();
+        (settings.tolerance, settings.least_area, settings.least_detour) =
+            (self.tolerance, self.least_area, self.least_detour);
+        settings.agents =
+            self.spawns.iter().map(|&at| view.walker(to_local(view.mesh.origin(), at))).collect::<Vec<Agent>>();
+        settings.agent_type = view.agent;
+        settings
+    }
+}
+
+fn draw(stage: &Stage, view: &View, findings: &[(Finding, Option<usize>)]) -> Drawing {
+    let mut drawing = Drawing::new(view.mesh.origin());
+    stage.level.iter().for_each(|level| _ = drawing.add_level(level));
+    drawing.add_mesh(&view.mesh, Coloring::Islands).add_items(&view.world, view.agent);
+    drawing.add_findings(&findings.iter().map(|found| found.0.clone()).collect::<Vec<_>>());
+    drawing
+}
+
+#[derive(Serialize)]
+pub struct Found {
+    severity: &'static str,
+    kind: &'static str,
+    position: Point,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    measure: Option<f32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    line: Option<usize>,
+    pub message: String,
+}
+
+impl Found {
+    pub fn new(origin: DVec3, finding: &Finding, line: Option<usize>) -> Self {
+        let (severity, kind, position) =
+            (finding.severity().name(), finding.kind.name(), Point::new(origin, finding.position));
+        Self { severity, kind, position, measure: finding.kind.measure(), line, message: finding.to_string() }
+    }
+}
+
+impl Display for Found {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let line = self.line.map_or(String::new(), |line| format!("line {line}: "));
+        write!(f, "{}: {line}{}", self.severity, self.message)
+    }
+}

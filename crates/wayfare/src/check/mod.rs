@@ -1,0 +1,13 @@
+//! Finds what keeps agents from where they should go, and says it in metres.
+//!
+//! A near miss is found by baking for a slightly easier agent, and looking where that one gets through.
+
+mod explain;
+mod finding;
+mod misses;
+mod pinches;
+mod settings;
+mod survey;
+
+pub use finding::{Finding, FindingKind, Severity};
+pub use settings::{CheckSettings, Connection};

@@ -1,0 +1,83 @@
+//! What a check is asked for.
+
+use glam::Vec3;
+
+use crate::crowd::Agent;
+use crate::error::{Error, check_range};
+use crate::level::checked;
+use crate::world::AgentType;
+
+/// What [`World::check`](crate::World::check) looks at, beside the mesh itself.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct CheckSettings {
+    /// Whose mesh is searched for near misses, bottlenecks and islands. Default: the first type.
+    pub agent_type: AgentType,
+    /// The agents that will be spawned. Ground that none of them can reach is reported, and misses there are not.
+    pub agents: Vec<Agent>,
+    /// Goals, each with the index of its agent.
+    pub goals: Vec<(usize, Vec3)>,
+    /// Pairs of points that must, or must not, connect.
+    pub connections: Vec<Connection>,
+    /// By what share an opening or a ceiling may fall short and still count as a near miss, from 0.01 to 0.5. A step may
+    /// be too high by twice that. Default: 0.25.
+    pub tolerance: f32,
+    /// Ground smaller than this many square metres, such as the top of a table, is not worth reaching. Default: 10.
+    pub least_area: f32,
+    /// A miss or a bottleneck with a way round it that is less than this many metres longer is not reported. Default: 20.
+    pub least_detour: f32,
+    /// How far a point may lie from the mesh, in metres. Default: 2.
+    pub snap: f32,
+}
+
+/// Two points that must, or must not, be connected from the first to the second.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Connection {
+    /// The start.
+    pub from: Vec3,
+    /// The goal.
+    pub to: Vec3,
+    /// Whether there must be a way, or must be none.
+    pub is_wanted: bool,
+}
+
+impl Connection {
+    /// A way that there must be, or with `false` must not be.
+    pub fn new(from: impl Into<Vec3>, to: impl Into<Vec3>, is_wanted: bool) -> Self {
+        Self { from: from.into(), to: to.into(), is_wanted }
+    }
+}
+
+impl Default for CheckSettings {
+    fn default() -> Self {
+        let (agent_type, agents, goals, connections) = Default::default();
+        Self {
+            agent_type,
+            agents,
+            goals,
+            connections,
+            tolerance: 0.25,
+            least_area: 10.0,
+            least_detour: 20.0,
+            snap: 2.0,
+        }
+    }
+}
+
+impl CheckSettings {
+    pub(super) fn validate(&self) -> Result<(), Error> {
+        check_range("tolerance", self.tolerance, 0.01, 0.5)?;
+        check_range("least_area", self.least_area, 0.0, 1e9)?;
+        check_range("least_detour", self.least_detour, 0.0, 1000.0)?;
+        check_range("snap", self.snap, 0.01, 1000.0)?;
+        self.agents.iter().try_for_each(Agent::validate)?;
+        self.connections
+            .iter()
+            .try_for_each(|pair| checked("from", pair.from).and(checked("to", pair.to)).map(drop))?;
+        self.goals.iter().try_for_each(|&(agent, goal)| match agent < self.agents.len() {
+            true => checked("goal", goal).map(drop),
+            false => Err(Error::value("goals", format!("names agent {agent}, of only {}", self.agents.len()))),
+        })
+    }
+}

@@ -1,0 +1,107 @@
+//! Bakes and replays on another thread, so that the window stays responsive.
+
+use std::sync::mpsc::{Receiver, Sender, channel};
+use std::sync::Arc;
+use std::time::Duration;
+
+use wayfare::{CheckSettings, Coloring, Drawing, Finding, Progress, Vec3};
+use wayfare_formats::{BakeOptions, Simulation, Stage};
+
+use crate::document::{Document, Fallible};
+use crate::playback::Playback;
+
+pub struct Job {
+    pub document: Document,
+    /// Equal for jobs that can share a bake.
+    pub bake_key: String,
+    pub tick: u64,
+    pub wants_findings: bool,
+}
+
+/// A level, baked but without its items.
+pub struct Baked {
+    pub stage: Stage,
+    /// What clicks land on: the level, or else the mesh.
+    pub ground: Drawing,
+    pub bounds: (Vec3, Vec3),
+    key: String,
+}
+
+pub struct Loaded {
+    pub baked: Arc<Baked>,
+    pub playback: Playback,
+    pub findings: Vec<Finding>,
+    pub warnings: Vec<String>,
+}
+
+pub struct Loader {
+    jobs: Sender<(Job, Progress)>,
+    results: Receiver<Fallible<Loaded>>,
+    /// The bake key and the progress of the job under way.
+    running: Option<(String, Progress)>,
+    /// Only the newest job waits.
+    next: Option<Job>,
+}
+
+impl Loader {
+    pub fn new() -> Self {
+        let ((jobs, inbox), (outbox, results)) = (channel(), channel());
+        std::thread::spawn(move || {
+            let mut last = None;
+            inbox.into_iter().try_for_each(|(job, progress)| outbox.send(load(&job, &progress, &mut last)).ok())
+        });
+        Self { jobs, results, running: None, next: None }
+    }
+
+    pub fn request(&mut self, job: Job) {
+        if let Some((_, progress)) = self.running.as_ref().filter(|(key, _)| *key != job.bake_key) {
+            progress.cancel();
+        }
+        self.next = Some(job);
+    }
+
+    /// From 0 to 1, while it is busy.
+    pub fn progress(&self) -> Option<f32> {
+        self.running.as_ref().map(|running| running.1.fraction()).or(self.next.as_ref().map(|_| 0.0))
+    }
+
+    pub fn poll(&mut self) -> Option<Fallible<Loaded>> {
+        let result = self.results.try_recv().ok().inspect(|_| self.running = None);
+        let result = result.filter(|result| result.is_ok() || self.next.is_none());
+        if let Some(job) = self.next.take_if(|_| self.running.is_none()) {
+            let (key, progress) = (job.bake_key.clone(), Progress::new());
+            self.running = self.jobs.send((job, progress.clone())).ok().map(|()| (key, progress));
+        }
+        result
+    }
+}
+
+fn load(job: &Job, progress: &Progress, last: &mut Option<Arc<Baked>>) -> Fallible<Loaded> {
+    let (scene, options) = (job.document.scene()?, BakeOptions::default());
+    let baked = match last.as_ref().filter(|baked| baked.key == job.bake_key) {
+        Some(baked) => baked.clone(),
+        None => last.insert(Arc::new(Baked::new(scene.build_bare(&options, progress)?, &job.bake_key))).clone(),
+    };
+    let stage = scene.furnish(baked.stage.clone(), &options)?;
+    let findings = if job.wants_findings { scene.check(&stage, &CheckSettings::default())? } else { Vec::new() };
+    let mut warnings = stage.warnings.clone();
+    let mut playback = Playback::new(Simulation::new(&scene, stage)?);
+    warnings.extend_from_slice(playback.simulation.warnings());
+    playback.seek(job.tick, Duration::MAX)?;
+    Ok(Loaded { baked, playback, findings: findings.into_iter().map(|found| found.0).collect(), warnings })
+}
+
+impl Baked {
+    fn new(stage: Stage, key: &str) -> Self {
+        let (mesh, volume) = (stage.world.mesh(), stage.world.volume());
+        let mut ground = Drawing::new(mesh.origin());
+        match (&stage.level, volume) {
+            (Some(level), _) => ground.add_level(level),
+            (None, Some(volume)) if mesh.polygon_count() == 0 => ground.add_cells(volume, f32::MIN),
+            (None, _) => ground.add_mesh(mesh, Coloring::Plain),
+        };
+        let corners = ground.points().map(|point| (point, point)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
+        let bounds = corners.or(volume.map(|volume| volume.bounds())).unwrap_or_default();
+        Self { stage, ground, bounds, key: key.into() }
+    }
+}

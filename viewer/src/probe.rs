@@ -1,0 +1,116 @@
+//! Questions about two points, with their answers in words and lines.
+
+use std::time::Instant;
+
+use wayfare::{Agent, AgentType, DVec3, Drawing, Error, Filter, Level, NavMesh, PathStatus, Vec3, World};
+use wayfare_formats::to_world;
+
+/// How far a click may lie from the mesh, in metres.
+const SNAP: f32 = 2.0;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Question {
+    Path,
+    Ray,
+    Flight,
+    Measure,
+}
+
+pub struct Probe<'a> {
+    pub world: &'a World,
+    pub level: Option<&'a Level>,
+    pub agent_type: AgentType,
+    pub is_exact: bool,
+    pub flier_radius: f32,
+}
+
+#[derive(Default)]
+pub struct Answer {
+    pub text: String,
+    pub drawing: Drawing,
+}
+
+impl Probe<'_> {
+    pub fn answer(&self, question: Question, clicks: &[Vec3]) -> Answer {
+        let origin = self.world.mesh().origin();
+        let found = match (question, clicks) {
+            (Question::Path, &[from, to]) => self.path(from, to),
+            (Question::Ray, &[from, to]) => self.ray(from, to),
+            (Question::Flight, &[from, to]) => self.flight(from, to),
+            (Question::Measure, &[from, to]) => Ok(self.measure(from, to)),
+            _ => Ok((String::new(), clicks.to_vec())),
+        };
+        let (mut text, points) = found.unwrap_or_else(|error| (error.to_string(), Vec::new()));
+        for (word, &click) in ["from", "to"].iter().zip(clicks) {
+            text += &format!("\n{word} {}", place(origin, click));
+        }
+        let mut drawing = Drawing::new(origin);
+        drawing.add_path(&points);
+        clicks.iter().filter(|_| points.is_empty()).for_each(|&click| _ = drawing.add_path(&[click]));
+        Answer { text: text.trim_start().into(), drawing }
+    }
+
+    fn mesh(&self) -> &NavMesh {
+        self.world.mesh_for(self.agent_type).unwrap_or(self.world.mesh())
+    }
+
+    fn path(&self, from: Vec3, to: Vec3) -> Result<(String, Vec<Vec3>), Error> {
+        let (mut query, filter) = (self.mesh().query(), Filter::default());
+        let (mut path, time) =
+            timed(|| if self.is_exact { query.exact_path(from, to, &filter) } else { query.path(from, to, &filter) })?;
+        let mut text = format!("{}, {:.2} m, {time}", status(path.status()), path.length());
+        if path.status() != PathStatus::Complete {
+            let baked = self.mesh().settings().cloned().unwrap_or_default();
+let agent = Agent::at(from).radius(baked.radius).height(baked.height);
+            text.extend(self.world.explain(self.level, &agent, to, SNAP)?.map(|why| format!("\n{why}")));
+        }
+        query.follow_ground(&mut path)?;
+        Ok((text, path.points().to_vec()))
+    }
+
+    fn ray(&self, from: Vec3, to: Vec3) -> Result<(String, Vec<Vec3>), Error> {
+        let mut query = self.mesh().query();
+        let (ray, time) = timed(|| query.raycast(from, to, &Filter::default()))?;
+        let word = if ray.blocked { "blocked" } else { "clear" };
+        Ok((format!("{word}, {:.2} m, {time}", ray.distance), vec![from, ray.end.position]))
+    }
+
+    fn flight(&self, from: Vec3, to: Vec3) -> Result<(String, Vec<Vec3>), Error> {
+        let Some(volume) = self.world.volume() else {
+            return Ok(("this scene is not baked for flight; see Bake".into(), Vec::new()));
+        };
+        let mut query = volume.query();
+        let (path, time) = timed(|| query.path(from, to, self.flier_radius))?;
+        Ok((format!("{}, {:.2} m, {time}", status(path.status()), path.length()), path.points().to_vec()))
+    }
+
+    fn measure(&self, from: Vec3, to: Vec3) -> (String, Vec<Vec3>) {
+        let (across, rise) = ((to - from).with_y(0.0).length(), (to.y - from.y).abs());
+        let mut text = format!("{across:.2} m across, {rise:.2} m up, {:.2} m in all", from.distance(to));
+        if let Some(agent) = self.mesh().settings() {
+            let (width, height, climb) = (2.0 * agent.radius, agent.height, agent.climb);
+            text += &format!("\nthe agent is {width:.2} m wide and {height:.2} m high, and climbs {climb:.2} m");
+        }
+        (text, vec![from, to])
+    }
+}
+
+/// Runs it twice, because the first run of a new query also allocates its memory.
+fn timed<T>(mut work: impl FnMut() -> Result<T, Error>) -> Result<(T, String), Error> {
+    let start = work().map(|_| Instant::now())?;
+    work().map(|output| (output, format!("{:.1?}", start.elapsed())))
+}
+
+pub fn status(status: PathStatus) -> &'static str {
+    match status {
+        PathStatus::Complete => "complete",
+        PathStatus::Partial => "partial",
+        _ => "invalid",
+    }
+}
+
+/// In the level's own coordinates, as the command line takes a point.
+pub fn place(origin: DVec3, position: Vec3) -> String {
+    let DVec3 { x, y, z } = to_world(origin, position);
+    format!("{x:.2},{y:.2},{z:.2}")
+}

@@ -1,0 +1,148 @@
+//! The open scene: its text, what that builds, and how far it has played.
+
+use std::path::PathBuf;
+use std::time::{Duration, Instant, SystemTime};
+
+use crate::document::{Document, Fallible, is_scene};
+use crate::loader::{Job, Loaded, Loader};
+
+/// How often the files are looked at for a change.
+const WATCH: Duration = Duration::from_millis(400);
+
+/// The most time that one frame gives to the simulation.
+const FRAME: Duration = Duration::from_millis(25);
+
+pub struct Session {
+    pub document: Document,
+    pub loaded: Option<Loaded>,
+    pub error: Option<String>,
+    pub is_playing: bool,
+    /// The tick to show, with the part of the next that has passed.
+    pub position: f64,
+    pub wants_findings: bool,
+    earlier: Vec<Document>,
+    loader: Loader,
+    /// The level's files, and the scene's own.
+    watched: Vec<(PathBuf, Option<SystemTime>)>,
+    watched_at: Instant,
+}
+
+impl Session {
+    pub fn new(document: Document) -> Self {
+        let mut session = Self {
+            document,
+            loaded: None,
+            error: None,
+            is_playing: false,
+            position: 0.0,
+            wants_findings: false,
+            earlier: Vec::new(),
+            loader: Loader::new(),
+            watched: Vec::new(),
+            watched_at: Instant::now(),
+        };
+        session.watch();
+        session.rebuild();
+        session
+    }
+
+    pub fn progress(&self) -> Option<f32> {
+        self.loader.progress()
+    }
+
+    /// Marks a state for `undo` to go back to.
+    pub fn remember(&mut self) {
+        self.earlier.push(self.document.clone());
+    }
+
+    pub fn edit(&mut self, change: impl FnOnce(&mut Document)) {
+        self.remember();
+        change(&mut self.document);
+        self.rebuild();
+    }
+
+    pub fn can_undo(&self) -> bool {
+        !self.earlier.is_empty()
+    }
+
+    pub fn undo(&mut self) {
+        if let Some(document) = self.earlier.pop() {
+            self.document = document;
+            self.rebuild();
+        }
+    }
+
+    pub fn rebuild(&mut self) {
+        let (document, tick) = (self.document.clone(), self.position as u64);
+        let bake_key = format!("{:?}\n{}", self.watched, document.bake_key());
+        self.loader.request(Job { document, bake_key, tick, wants_findings: self.wants_findings });
+    }
+
+    /// The scene lasts at least as long as it has been played.
+    pub fn save(&mut self, path: &std::path::Path) -> Fallible {
+        let simulation = self.loaded.as_ref().map(|loaded| &loaded.playback.simulation);
+        if let Some(simulation) = simulation.filter(|simulation| simulation.is_finished()) {
+            self.document.set_seconds(simulation.time().ceil());
+        }
+        self.document.save(path).map(|()| self.watch())
+    }
+
+    /// Returns whether the scene was built anew.
+    pub fn update(&mut self, seconds: f32) -> bool {
+        if self.watched_at.elapsed() > WATCH {
+            self.reload_if_changed();
+        }
+        let is_new = match self.loader.poll() {
+            Some(Ok(loaded)) => {
+                (self.loaded, self.error) = (Some(loaded), None);
+                true
+            }
+            Some(Err(error)) => {
+                self.error = Some(error.to_string());
+                false
+            }
+            None => false,
+        };
+        self.play(seconds);
+        is_new
+    }
+
+    fn play(&mut self, seconds: f32) {
+        let Some(Loaded { playback, .. }) = self.loaded.as_mut().filter(|_| self.loader.progress().is_none()) else {
+            return;
+        };
+        // A crowd that is too large for real time plays slowly.
+        if self.is_playing && playback.tick() == self.position as u64 {
+            self.position += f64::from(seconds.min(0.25)) * playback.simulation.tick_rate();
+        }
+        if let Err(error) = playback.seek(self.position as u64, FRAME) {
+            (self.error, self.is_playing, self.position) = (Some(error.to_string()), false, playback.tick() as f64);
+        }
+    }
+
+    fn watch(&mut self) {
+        let level = self.document.scene().map(|scene| scene.level_files().to_vec()).unwrap_or_default();
+        let files = [self.document.path.clone()].into_iter().chain(level);
+        self.watched = files.map(|file| (file.clone(), modified(&file))).collect();
+    }
+
+    fn reload_if_changed(&mut self) {
+        self.watched_at = Instant::now();
+        let Some(changed) = self.watched.iter().position(|(file, seen)| modified(file) != *seen) else { return };
+        if changed == 0 && is_scene(&self.document.path) {
+            match Document::open(&self.document.path) {
+                Ok(document) => self.earlier.push(std::mem::replace(&mut self.document, document)),
+                Err(error) => {
+                    self.error = Some(error.to_string());
+                    return self.watch();
+                }
+            }
+        }
+        self.watch();
+        self.rebuild();
+    }
+}
+
+fn modified(file: &std::path::Path) -> Option<SystemTime> {
+    std::fs::metadata(file).and_then(|data| data.modified()).ok()
+}

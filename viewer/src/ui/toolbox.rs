@@ -1,0 +1,64 @@
+//! The tools and their options.
+
+use egui::{DragValue, Slider, Ui};
+
+use crate::app::App;
+use crate::probe::Question;
+use crate::tools::{Options, TOOLS, Tool};
+
+pub fn show(ui: &mut Ui, app: &mut App) {
+    egui::Grid::new("tools").show(ui, |ui| {
+        for row in TOOLS.chunks(4) {
+            for &(tool, name, _) in row {
+                if ui.selectable_label(app.tool() == tool, name).clicked() {
+                    app.set_tool(tool);
+                }
+            }
+            ui.end_row();
+        }
+    });
+    // A steady height keeps the sections below in their places.
+    ui.scope(|ui| {
+        ui.set_min_height(104.0);
+        ui.separator();
+        ui.label(TOOLS.iter().find(|tool| tool.0 == app.tool()).map_or("", |tool| tool.2));
+        if options(ui, app.tool(), &mut app.options) {
+            app.ask();
+        }
+    });
+}
+
+/// Returns whether the answer to the clicks may have changed.
+fn options(ui: &mut Ui, tool: Tool, options: &mut Options) -> bool {
+    match tool {
+        Tool::Ask(Question::Path) => return ui.checkbox(&mut options.is_exact, "Exact").changed(),
+        Tool::Ask(Question::Flight) => return flier(ui, options),
+        Tool::Obstacle => {
+            ui.horizontal(|ui| {
+                ui.label("Size");
+                for side in options.size.as_mut() {
+                    ui.add(DragValue::new(side).range(0.1..=100.0).speed(0.05));
+                }
+            });
+        }
+        Tool::Link => _ = ui.checkbox(&mut options.is_two_way, "Both ways"),
+        Tool::Area => {
+            ui.text_edit_singleline(&mut options.area);
+            ui.add(Slider::new(&mut options.cost, 0.1..=50.0).logarithmic(true).text("Cost"));
+        }
+        Tool::Spawn => {
+            ui.horizontal(|ui| {
+                ui.add(Slider::new(&mut options.count, 1..=10_000).logarithmic(true));
+                ui.checkbox(&mut options.flies, "Fliers");
+            });
+            return options.flies && flier(ui, options);
+        }
+        _ => {}
+    }
+    false
+}
+
+fn flier(ui: &mut Ui, options: &mut Options) -> bool {
+    let altitude = ui.add(Slider::new(&mut options.altitude, 0.0..=30.0).text("Above the click"));
+    (altitude | ui.add(Slider::new(&mut options.flier_radius, 0.0..=4.0).text("Radius"))).changed()
+}
