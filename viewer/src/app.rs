@@ -198,10 +198,12 @@ impl App {
         let hits = world.obstacles().filter_map(|(id, obstacle)| {
             let mut own = Drawing::new(world.mesh().origin());
             own.add_obstacles(world, |other| other == id);
-let faces = own.surfaces().iter().filter(|surface| surface.name.starts_with("obstacle"));
+            let faces = own.surfaces().iter().filter(|surface| surface.name.starts_with("obstacle"));
             Some((obstacle.name.clone(), sight.hit(faces)?, obstacle.position))
         });
-        if let Some((name, held, center)) = hits.min_by(|a, b| a.1.distance(sight.eye).total_cmp(&b.1.distance(sight.eye))) {
+        if let Some((name, held, center)) =
+            hits.min_by(|a, b| a.1.distance(sight.eye).total_cmp(&b.1.distance(sight.eye)))
+        {
             self.session.remember();
             self.grip = Some(Grip { name, held, center, time: self.moment() });
         }

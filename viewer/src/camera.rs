@@ -19,7 +19,15 @@ pub struct Camera {
 impl Camera {
     pub fn framing((min, max): (Vec3, Vec3)) -> Self {
         let span = min.distance(max).max(1.0);
-        Self { flies: false, target: min.midpoint(max), distance: 1.25 * span, yaw: 0.45, pitch: 0.85, span }
+        // In perspective the near side looks larger, so it aims low.
+        Self {
+            flies: false,
+            target: min.midpoint(max) - Vec3::Y * 0.08 * span,
+            distance: 1.25 * span,
+            yaw: 0.45,
+            pitch: 0.85,
+            span,
+        }
     }
 
     fn rotation(&self) -> Quat {

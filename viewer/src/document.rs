@@ -9,8 +9,15 @@ use wayfare_formats::{Scene, read_text, write_file};
 pub type Fallible<T = ()> = Result<T, Box<dyn std::error::Error + Send + Sync>>;
 
 /// The lists that the viewer edits, and whether events need their members to have names.
-const LISTS: [(&str, bool); 7] =
-    [("obstacle", true), ("door", true), ("group", true), ("link", false), ("area", false), ("agent", false), ("event", false)];
+const LISTS: [(&str, bool); 7] = [
+    ("obstacle", true),
+    ("door", true),
+    ("group", true),
+    ("link", false),
+    ("area", false),
+    ("agent", false),
+    ("event", false),
+];
 
 #[derive(Clone)]
 pub struct Document {
@@ -43,8 +50,9 @@ impl Document {
         for (kind, needs_names) in LISTS {
             let list = document.toml.remove(kind).and_then(|list| list.into_array_of_tables().ok());
             document.toml.extend(list.map(|list| (kind, Item::ArrayOfTables(list))));
-            let nameless = document.list(kind).enumerate().filter(|(_, table)| needs_names && !table.contains_key("name"));
-for index in nameless.map(|(index, _)| index).collect::<Vec<_>>() {
+            let nameless =
+                document.list(kind).enumerate().filter(|(_, table)| needs_names && !table.contains_key("name"));
+            for index in nameless.map(|(index, _)| index).collect::<Vec<_>>() {
                 let name = document.fresh_name(kind);
                 document.list_mut(kind).iter_mut().skip(index).take(1).for_each(|table| table["name"] = value(&name));
             }
@@ -118,7 +126,11 @@ for index in nameless.map(|(index, _)| index).collect::<Vec<_>>() {
 
     /// Changes a key of the item with this name, if the scene has one.
     pub fn change(&mut self, kind: &str, name: &str, key: &str, new: Value) -> bool {
-        self.list_mut(kind).iter_mut().find(|table| has(table, "name", name)).map(|table| table[key] = value(new)).is_some()
+        self.list_mut(kind)
+            .iter_mut()
+            .find(|table| has(table, "name", name))
+            .map(|table| table[key] = value(new))
+            .is_some()
     }
 
     /// Removes the moves of an obstacle at one time.

@@ -72,7 +72,9 @@ impl Layers {
         match (&baked.stage.level, settings) {
             (Some(level), Some(settings)) if self.shows(Layer::Faces) => _ = drawing.add_faces(level, settings),
             // A mesh that stands in for a level is not drawn twice.
-_ if self.shows(Layer::Level) && baked.ground.surfaces().iter().any(Surface::is_solid) => return baked.ground.clone(),
+            _ if self.shows(Layer::Level) && baked.ground.surfaces().iter().any(Surface::is_solid) => {
+                return baked.ground.clone();
+            }
             _ => {}
         }
         drawing

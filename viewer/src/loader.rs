@@ -1,7 +1,7 @@
 //! Bakes and replays on another thread, so that the window stays responsive.
 
-use std::sync::mpsc::{Receiver, Sender, channel};
 use std::sync::Arc;
+use std::sync::mpsc::{Receiver, Sender, channel};
 use std::time::Duration;
 
 use wayfare::{CheckSettings, Coloring, Drawing, Finding, Progress, Vec3};

@@ -53,3 +53,42 @@ impl Playback {
         Ok(())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use wayfare::Progress;
+    use wayfare_formats::{BakeOptions, Scene};
+
+    use super::*;
+    use crate::document::{Document, Fallible};
+    use crate::tools::{Edit, Options};
+
+    fn start(scene: &Scene) -> Fallible<Simulation> {
+        Ok(Simulation::new(scene, scene.build(&BakeOptions::default(), &Progress::new())?)?)
+    }
+
+    #[test]
+    fn what_is_seen_after_edits_and_rewinds_is_what_the_saved_scene_replays() -> Fallible {
+        let (mut document, options) = (Document::castle(), Options::new());
+        let mut edit = Edit { document: &mut document, options: &options, time: 0.0 };
+        edit.spawn([0.0, -1.0, 25.0].into());
+        edit.send(None, [0.0; 3].into());
+        edit.add_door([-1.3, 0.0, 15.0].into(), [1.3, 0.0, 15.0].into());
+        edit.time = 0.5;
+        edit.set_door("door 1", true);
+        edit.add_obstacle([3.0, 0.0, 20.0].into());
+        edit.time = 1.5;
+        edit.move_obstacle("obstacle 1", [-3.0, 0.5, 20.0].into());
+        let mut playback = Playback::new(start(&document.scene()?)?);
+        [140, 10, 100, 44, 150].into_iter().try_for_each(|tick| playback.seek(tick, Duration::MAX))?;
+
+        let file = std::env::temp_dir().join(format!("wayfare-viewer-{}.toml", std::process::id()));
+        document.save(&file)?;
+        let mut replay = start(&Scene::read(&file)?)?;
+        std::fs::remove_file(file)?;
+        (0..150).try_for_each(|_| replay.step())?;
+        assert_eq!(playback.simulation.crowd().state_hash(), replay.crowd().state_hash());
+        assert!(replay.crowd().agents().any(|agent| agent.position().z < 13.0));
+        Ok(())
+    }
+}

@@ -61,7 +61,7 @@ impl Probe<'_> {
         let mut text = format!("{}, {:.2} m, {time}", status(path.status()), path.length());
         if path.status() != PathStatus::Complete {
             let baked = self.mesh().settings().cloned().unwrap_or_default();
-let agent = Agent::at(from).radius(baked.radius).height(baked.height);
+            let agent = Agent::at(from).radius(baked.radius).height(baked.height);
             text.extend(self.world.explain(self.level, &agent, to, SNAP)?.map(|why| format!("\n{why}")));
         }
         query.follow_ground(&mut path)?;

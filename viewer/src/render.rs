@@ -86,7 +86,8 @@ impl Renderer {
     /// `view` is in pixels. Nothing above `ceiling` shows.
     pub fn draw(&self, gpu: &mut dyn RenderingBackend, camera: &Camera, view: egui::Rect, ceiling: f32) {
         gpu.begin_default_pass(PassAction::clear_color(0.84, 0.88, 0.92, 1.0));
-        let (bottom, size) = (miniquad::window::screen_size().1 - view.bottom(), view.size().max(egui::Vec2::splat(1.0)));
+        let (bottom, size) =
+            (miniquad::window::screen_size().1 - view.bottom(), view.size().max(egui::Vec2::splat(1.0)));
         gpu.apply_viewport(view.left() as i32, bottom as i32, size.x as i32, size.y as i32);
         let (matrix, eye) = (camera.matrix(size.x / size.y).to_cols_array(), camera.eye().extend(camera.near()).into());
         let half = size / 2.0 / miniquad::window::dpi_scale();
@@ -105,8 +106,10 @@ impl Renderer {
 }
 
 fn pipeline(gpu: &mut dyn RenderingBackend, has_depth: bool) -> Pipeline {
-    let source =
-        ShaderSource::Glsl { vertex: include_str!("shaders/vertex.glsl"), fragment: include_str!("shaders/fragment.glsl") };
+    let source = ShaderSource::Glsl {
+        vertex: include_str!("shaders/vertex.glsl"),
+        fragment: include_str!("shaders/fragment.glsl"),
+    };
     let uniforms = [("matrix", UniformType::Mat4), ("eye", UniformType::Float4), ("view", UniformType::Float4)];
     let uniforms = UniformBlockLayout { uniforms: uniforms.map(|(name, kind)| UniformDesc::new(name, kind)).into() };
     let shader = gpu.new_shader(source, ShaderMeta { uniforms, images: Vec::new() }).expect("OpenGL 2 is needed");

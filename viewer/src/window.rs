@@ -1,5 +1,8 @@
 //! Joins the window's events, the panels and the renderer.
 
+use std::collections::VecDeque;
+use std::time::Duration;
+
 use egui_miniquad::EguiMq;
 use miniquad::{EventHandler, KeyCode, KeyMods, MouseButton, RenderingBackend};
 
@@ -7,22 +10,52 @@ use crate::app::App;
 use crate::render::Renderer;
 use crate::ui;
 
+/// How long it rests between frames while nothing is happening.
+const DOZE: Duration = Duration::from_millis(60);
+
+enum Pointer {
+    Moved,
+    Down(MouseButton),
+    Up(MouseButton),
+}
+
 pub struct Window {
     gpu: Box<dyn RenderingBackend>,
     egui: EguiMq,
     renderer: Renderer,
     app: App,
+    /// Each with its place. A frame takes one press or release, so that a slow machine loses none.
+    pointer: VecDeque<(Pointer, f32, f32)>,
 }
 
 impl Window {
     pub fn new(app: App) -> Self {
         let mut gpu = miniquad::window::new_rendering_backend();
-        Self { egui: EguiMq::new(&mut *gpu), renderer: Renderer::new(&mut *gpu), gpu, app }
+        let egui = EguiMq::new(&mut *gpu);
+        // A slow frame must not turn a click into a drag.
+        egui.egui_ctx().options_mut(|options| options.input_options.max_click_duration = f64::INFINITY);
+        Self { egui, renderer: Renderer::new(&mut *gpu), gpu, app, pointer: VecDeque::new() }
     }
 }
 
 impl EventHandler for Window {
-    fn update(&mut self) {}
+    fn update(&mut self) {
+        let session = &self.app.session;
+        let is_touched = self
+            .egui
+            .egui_ctx()
+            .input(|input| input.pointer.time_since_last_movement() < 2.0 || !input.keys_down.is_empty());
+        if !is_touched && self.pointer.is_empty() && !session.is_playing && session.progress().is_none() {
+            std::thread::sleep(DOZE);
+        }
+        while let Some((event, x, y)) = self.pointer.pop_front() {
+            match event {
+                Pointer::Moved => self.egui.mouse_motion_event(x, y),
+                Pointer::Down(button) => return self.egui.mouse_button_down_event(button, x, y),
+                Pointer::Up(button) => return self.egui.mouse_button_up_event(button, x, y),
+            }
+        }
+    }
 
     fn draw(&mut self) {
         let (gpu, app, mut view) = (&mut *self.gpu, &mut self.app, egui::Rect::ZERO);
@@ -39,7 +72,7 @@ impl EventHandler for Window {
     }
 
     fn mouse_motion_event(&mut self, x: f32, y: f32) {
-        self.egui.mouse_motion_event(x, y);
+        self.pointer.push_back((Pointer::Moved, x, y));
     }
 
     fn mouse_wheel_event(&mut self, x: f32, y: f32) {
@@ -48,11 +81,11 @@ impl EventHandler for Window {
     }
 
     fn mouse_button_down_event(&mut self, button: MouseButton, x: f32, y: f32) {
-        self.egui.mouse_button_down_event(button, x, y);
+        self.pointer.push_back((Pointer::Down(button), x, y));
     }
 
     fn mouse_button_up_event(&mut self, button: MouseButton, x: f32, y: f32) {
-        self.egui.mouse_button_up_event(button, x, y);
+        self.pointer.push_back((Pointer::Up(button), x, y));
     }
 
     fn char_event(&mut self, character: char, _: KeyMods, _: bool) {

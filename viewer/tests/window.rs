@@ -19,7 +19,8 @@ struct Viewer(Child, Receiver<String>);
 
 impl Viewer {
     fn open(file: &std::path::Path) -> Self {
-        let mut child = Command::new(env!("CARGO_BIN_EXE_wayfare-viewer")).arg(file).stdout(Stdio::piped()).spawn().unwrap();
+        let mut child =
+            Command::new(env!("CARGO_BIN_EXE_wayfare-viewer")).arg(file).stdout(Stdio::piped()).spawn().unwrap();
         let (output, (sender, lines)) = (BufReader::new(child.stdout.take().unwrap()), channel());
         std::thread::spawn(move || output.lines().map_while(Result::ok).try_for_each(|line| sender.send(line)));
         Self(child, lines)
@@ -89,4 +90,4 @@ fn two_clicks_give_a_path_round_the_wall_which_is_drawn_and_an_edit_is_saved() {
 }
 
 const OBSTACLE_TOOL: [usize; 2] = [52, 53];
-const SAVE: [usize; 2] = [60, 720];
+const SAVE: [usize; 2] = [60, 690];

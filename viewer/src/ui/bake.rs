@@ -18,7 +18,12 @@ pub fn show(ui: &mut Ui, app: &mut App) {
     let baked = session.loaded.as_ref().map(|loaded| loaded.baked.clone());
     if let Some(loaded) = &session.loaded {
         let mesh = loaded.playback.simulation.crowd().world().mesh();
-        ui.label(format!("{} polygons, {} islands, {:.0} m²", mesh.polygon_count(), mesh.island_count(), mesh.walkable_area()));
+        ui.label(format!(
+            "polygons: {}, islands: {}, {:.0} m²",
+            mesh.polygon_count(),
+            mesh.island_count(),
+            mesh.walkable_area()
+        ));
     }
     if baked.as_ref().is_some_and(|baked| baked.stage.level.is_none()) {
         ui.weak("A .nav file is baked already.");

@@ -28,7 +28,7 @@ pub fn show(context: &Context, view: Rect, app: &App) {
         return;
     }
     let content = |ui: &mut Ui| {
-        ui.set_width(340.0);
+        ui.set_width(400.0);
         session.progress().map(|done| ui.add(egui::ProgressBar::new(done).text("Building")));
         lines.into_iter().for_each(|(text, color)| _ = ui.colored_label(color, text));
     };

@@ -14,11 +14,13 @@ use egui::{CollapsingHeader, Context, Ui};
 use crate::app::App;
 use crate::document::Document;
 
+type Section = (&'static str, fn(&mut Ui, &mut App));
+
 /// Returns where the view is.
 pub fn show(context: &Context, app: &mut App) -> egui::Rect {
     egui::SidePanel::left("side").exact_width(290.0).resizable(false).show(context, |ui| {
         egui::ScrollArea::vertical().show(ui, |ui| {
-            let sections: [(&str, fn(&mut Ui, &mut App)); 4] =
+            let sections: [Section; 4] =
                 [("Tool", toolbox::show), ("Show", shown::show), ("Bake", bake::show), ("File", file)];
             for (title, section) in sections {
                 CollapsingHeader::new(title).default_open(true).show(ui, |ui| section(ui, app));

@@ -10,6 +10,9 @@ use crate::session::Session;
 /// How many ticks the plot shows.
 const WINDOW: usize = 600;
 
+/// The room for the words beside it, in points.
+const LEGEND: f32 = 110.0;
+
 type Series = (&'static str, Color32, fn(&StepStats) -> Duration);
 
 const SERIES: [Series; 2] = [
@@ -40,14 +43,14 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
 
 fn plot(ui: &mut Ui, ticks: &[StepStats]) {
     let (response, painter) = ui.allocate_painter(egui::vec2(ui.available_width(), 56.0), Sense::hover());
-    let (rect, font) = (response.rect, FontId::proportional(12.0));
-    painter.rect_filled(rect, 2.0, ui.visuals().extreme_bg_color);
+    let (rect, font) = (response.rect.shrink2(egui::vec2(4.0, 0.0)), FontId::proportional(12.0));
+    painter.rect_filled(response.rect, 2.0, ui.visuals().extreme_bg_color);
     let worst = ticks.iter().flat_map(|stats| SERIES.map(|series| series.2(stats))).max().unwrap_or_default();
     let top = worst.max(Duration::from_micros(10));
     painter.text(rect.right_top(), Align2::RIGHT_TOP, format!("top: {top:.1?} a tick"), font.clone(), Color32::GRAY);
     for (row, (name, color, time)) in SERIES.into_iter().enumerate() {
         let point = |(tick, stats)| {
-            let x = rect.left() + rect.width() * tick as f32 / WINDOW as f32;
+            let x = rect.left() + (rect.width() - LEGEND) * tick as f32 / WINDOW as f32;
             pos2(x, rect.bottom() - 2.0 - (rect.height() - 4.0) * time(stats).div_duration_f32(top))
         };
         painter.add(Shape::line(ticks.iter().enumerate().map(point).collect(), (1.0, color)));

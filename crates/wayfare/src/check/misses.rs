@@ -137,7 +137,8 @@ fn step(line: &[Vec3], solids: &Solids, mesh: &NavMesh) -> Option<(Finding, f32)
     let ((height, index), climb) = (best, solids.agent.climb);
     let say = |at: &str| format!("the step at {at} is {height:.2} m high; this agent climbs {climb:.2}");
     let position = line.get(index)?.with_y(line[index].y.max(line.get(index + 1)?.y));
-    (height > climb)
+    // Any nearer, and the message would give the same figure twice.
+    (height > climb + 0.005)
         .then(|| (Finding::new(FindingKind::HighStep { height }, mesh.origin(), position, say), height / climb - 1.0))
 }
 

@@ -193,7 +193,17 @@ impl<'a> Survey<'a> {
             })
             .collect();
         chosen.sort_by(|a, b| a.shortfall.total_cmp(&b.shortfall));
-        chosen.into_iter().map(|miss| miss.finding).collect()
+        // One corner can lie between several pairs of islands.
+        let mut findings: Vec<Finding> = Vec::new();
+        for Miss { finding, .. } in chosen {
+            let is_same = |other: &Finding| {
+                other.kind.name() == finding.kind.name() && other.position.distance(finding.position) < self.radius
+            };
+            if !findings.iter().any(is_same) {
+                findings.push(finding);
+            }
+        }
+        findings
     }
 
     fn are_alike(&self, a: [Location; 2], b: [Location; 2]) -> bool {
