@@ -73,10 +73,12 @@ pub fn progress(trips: &[[Vec3; 2]], before: &[Vec3], after: &[Vec3]) -> f64 {
 pub fn overlap(positions: &[Vec3]) -> f64 {
     let mut sorted = positions.to_vec();
     sorted.sort_by(|a, b| a.x.total_cmp(&b.x));
-    let near = |k: usize| sorted[k + 1..].iter().take_while({
-        let x = sorted[k].x;
-        move |other| other.x < x + 1.0
-    });
+    let near = |k: usize| {
+        sorted[k + 1..].iter().take_while({
+            let x = sorted[k].x;
+            move |other| other.x < x + 1.0
+        })
+    };
     let sorted = &sorted;
     (0..sorted.len()).flat_map(|k| near(k).map(move |other| 1.0 - other.distance(sorted[k]))).fold(0.0, f32::max).into()
 }

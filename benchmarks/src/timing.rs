@@ -8,6 +8,8 @@ use cpu_time::ProcessTime;
 /// A race goes on until it has had this many rounds and has lasted `MIN_RACE`.
 const MIN_ROUNDS: usize = 3;
 const MIN_RACE: Duration = Duration::from_millis(1500);
+/// No round starts after this long.
+const MAX_RACE: Duration = Duration::from_secs(60);
 /// How long our side runs alone, which is enough for a sampling profiler.
 const PROFILE: Duration = Duration::from_secs(5);
 /// Until a race has lasted this long, all the peer's settings run in every round, so that noise drops no good one.
@@ -68,7 +70,7 @@ pub(crate) fn race<A, B>(
     let mut contenders: Vec<(usize, f64)> = (0..settings).map(|setting| (setting, f64::INFINITY)).collect();
     let (mut best_ours, mut best_peer) = (None, None);
     let start = Instant::now();
-    for round in (0..).take_while(|&round| round < MIN_ROUNDS || start.elapsed() < duration) {
+    for round in (0..).take_while(|&round| start.elapsed() < if round < MIN_ROUNDS { MAX_RACE } else { duration }) {
         keep_faster(&mut best_ours, 0, ours()?);
         for (setting, seconds) in &mut contenders {
             let run = peer(*setting)?;

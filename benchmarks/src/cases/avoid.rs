@@ -51,7 +51,8 @@ fn with_neighbours<V: Vector, A: Clone>(
 
 fn dodgy_on_ground(grid: &mut Grid<Vec2>, movers: &mut [Mover]) {
     let OrcaSettings { horizon, wall_horizon, .. } = OrcaSettings::default();
-    let options = dodgy_2d::AvoidanceOptions { obstacle_margin: 0.0, time_horizon: horizon, obstacle_time_horizon: wall_horizon };
+    let options =
+        dodgy_2d::AvoidanceOptions { obstacle_margin: 0.0, time_horizon: horizon, obstacle_time_horizon: wall_horizon };
     let flat = |vector: Vec3| dodgy_2d::Vec2::new(vector.x, vector.z);
     let convert = |&Mover { position, velocity, radius, .. }: &Mover| dodgy_2d::Agent {
         position: flat(position),
@@ -60,7 +61,8 @@ fn dodgy_on_ground(grid: &mut Grid<Vec2>, movers: &mut [Mover]) {
         avoidance_responsibility: 1.0,
     };
     with_neighbours(grid, movers, convert, |agent, neighbours, mover| {
-        let velocity = agent.compute_avoiding_velocity(neighbours, &[], flat(mover.preferred), mover.speed, DT, &options);
+        let velocity =
+            agent.compute_avoiding_velocity(neighbours, &[], flat(mover.preferred), mover.speed, DT, &options);
         Vec3::new(velocity.x, 0.0, velocity.y)
     });
 }
@@ -86,12 +88,17 @@ pub fn against_dodgy(count: usize, axes: u32, sides: Sides) -> Result<Report> {
     let ours = || fly(&trips, |movers| Ok(if axes == 2 { orca.on_ground(movers, &[]) } else { orca.in_air(movers) }?));
     let peer = |_| {
         fly(&trips, |movers| {
-            if axes == 2 { dodgy_on_ground(&mut discs, movers) } else { dodgy_in_air(&mut balls, movers) }
+            if axes == 2 {
+                dodgy_on_ground(&mut discs, movers)
+            } else {
+                dodgy_in_air(&mut balls, movers)
+            }
             Ok(())
         })
     };
     let race = race(sides, ours, 1, peer)?;
-    let mut report = Report::new(&race, TICKS, if axes == 2 { "dodgy_2d" } else { "dodgy_3d" }, |_| "10 neighbours".into());
+    let mut report =
+        Report::new(&race, TICKS, if axes == 2 { "dodgy_2d" } else { "dodgy_3d" }, |_| "10 neighbours".into());
     let (ours, peer) = (race.ours.output, race.peer.map(|best| best.output));
     report.show("gained_m", ours[0], peer.map(|peer| peer[0]));
     report.require(peer.is_none_or(|peer| ours[0] > 0.8 * peer[0]), "our movers get less far");

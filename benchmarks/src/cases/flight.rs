@@ -3,14 +3,16 @@
 use anyhow::{Context, Result};
 use fastrand::Rng;
 use pathfinding::directed::astar::astar;
-use wayfare::{Affine3A, FlightPath, Level, Obstacle, PathStatus, Quat, Shape, TriMesh, Vec3, Volume, VolumeSettings, World};
+use wayfare::{
+    Affine3A, FlightPath, Level, Obstacle, PathStatus, Quat, Shape, TriMesh, Vec3, Volume, VolumeSettings, World,
+};
 
 use crate::report::Report;
 use crate::scenes::{Scene, public_file};
 use crate::timing::{Clock, Sides, race};
 
 /// Every this many of a map's queries is asked. The grid takes seconds for each.
-const STRIDE: usize = 400;
+const STRIDE: usize = 1000;
 
 /// What a step along one, two and three axes costs, in thousandths.
 const STEPS: [u32; 4] = [0, 1000, 1414, 1732];
@@ -57,11 +59,16 @@ impl Grid {
 /// The whole numbers that start each line.
 fn rows(name: &str, skipped: usize) -> Result<Vec<Vec<i32>>> {
     let text = std::fs::read_to_string(public_file(name)?)?;
-    Ok(text.lines().skip(skipped).map(|line| line.split_whitespace().filter_map(|word| word.parse().ok()).collect()).collect())
+    Ok(text
+        .lines()
+        .skip(skipped)
+        .map(|line| line.split_whitespace().filter_map(|word| word.parse().ok()).collect())
+        .collect())
 }
 
 pub fn against_grid(map: &str, sides: Sides) -> Result<Report> {
-    let voxels: Vec<Voxel> = rows(&format!("voxel/{map}.3dmap"), 0)?.iter().map(|row| [row[0], row[1], row[2]]).collect();
+    let voxels: Vec<Voxel> =
+        rows(&format!("voxel/{map}.3dmap"), 0)?.iter().map(|row| [row[0], row[1], row[2]]).collect();
     let (&size, voxels) = voxels.split_first().context("the map is empty")?;
     let mut grid = Grid { size, filled: vec![false; size.iter().product::<i32>() as usize] };
     for &voxel in voxels {
@@ -71,7 +78,8 @@ pub fn against_grid(map: &str, sides: Sides) -> Result<Report> {
     let unsigned = |voxel: Voxel| voxel.map(i32::unsigned_abs);
     let volume = Volume::from_voxels(unsigned(size), 1.0, voxels.iter().copied().map(unsigned))?;
     let queries = rows(&format!("voxel/{map}.3dmap.3dscen"), 2)?;
-    let ends: Vec<_> = queries.iter().step_by(STRIDE).map(|row| [0, 3].map(|k| [row[k], row[k + 1], row[k + 2]])).collect();
+    let ends: Vec<_> =
+        queries.iter().step_by(STRIDE).map(|row| [0, 3].map(|k| [row[k], row[k + 1], row[k + 2]])).collect();
 
     let (mut query, mut path) = (volume.query(), FlightPath::default());
     let mut fly = |ends: &[Voxel; 2]| {
@@ -97,7 +105,8 @@ fn asteroids() -> Result<(Level, VolumeSettings)> {
     let (mut level, mut rng, rock) = (Level::new(), Rng::with_seed(1), TriMesh::sphere(1.0)?);
     for _ in 0..2000 {
         let mut point = || Vec3::new(rng.f32(), rng.f32(), rng.f32());
-        let (size, turn) = ((5.0 + 25.0 * point().x.powi(3)) * (point() * 0.4 + 1.0), Quat::from_scaled_axis(3.0 * point()));
+        let (size, turn) =
+            ((5.0 + 25.0 * point().x.powi(3)) * (point() * 0.4 + 1.0), Quat::from_scaled_axis(3.0 * point()));
         level.add(&rock, Affine3A::from_scale_rotation_translation(size, turn, 2000.0 * (point() - 0.5)))?;
     }
     let mut settings = VolumeSettings::new(Vec3::ZERO, Vec3::splat(2000.0));
@@ -118,7 +127,9 @@ pub fn bake_asteroids() -> Result<Report> {
 
 /// The best of three bakes; then loading, and moving an obstacle of 8 cells across.
 fn bake(level: &Level, settings: &VolumeSettings) -> Result<Report> {
-    let best = |work: &mut dyn FnMut() -> Result<()>| (0..3).try_fold(f64::MAX, |best, _| anyhow::Ok(best.min(Clock::Cpu.time(&mut *work)?.1)));
+    let best = |work: &mut dyn FnMut() -> Result<()>| {
+        (0..3).try_fold(f64::MAX, |best, _| anyhow::Ok(best.min(Clock::Cpu.time(&mut *work)?.1)))
+    };
     let mut report = Report::alone(best(&mut || Ok(Volume::bake(level, settings).map(drop)?))?);
     let volume = Volume::bake(level, settings)?;
     let bytes = volume.to_bytes();
@@ -126,13 +137,18 @@ fn bake(level: &Level, settings: &VolumeSettings) -> Result<Report> {
     report.show("memory_mb", volume.memory() as f64 / 1e6, None);
     report.show("dense_bits_mb", f64::from((settings.size / settings.cell).element_product()) / 8e6, None);
 
-    let (mut world, mut ship) = (World::of_volume(volume), Obstacle::new(Shape::cuboid([8.0 * settings.cell; 3]), settings.center));
+    let (mut world, mut ship) =
+        (World::of_volume(volume), Obstacle::new(Shape::cuboid([8.0 * settings.cell; 3]), settings.center));
     ship.carve_only_when_stationary = false;
     world.set_threads(1)?;
     let ship = world.add_obstacle(ship)?;
     let mut sail = || {
         (0..100).try_for_each(|k| {
-            world.move_obstacle(ship, settings.center + Vec3::X * settings.cell * 0.5 * k as f32, Quat::from_rotation_y(0.5))?;
+            world.move_obstacle(
+                ship,
+                settings.center + Vec3::X * settings.cell * 0.5 * k as f32,
+                Quat::from_rotation_y(0.5),
+            )?;
             Ok(world.publish().map(drop)?)
         })
     };

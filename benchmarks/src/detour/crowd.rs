@@ -45,12 +45,19 @@ impl<'a> Crowd<'a> {
             let raw = Owned::new(dtAllocCrowd(), dtFreeCrowd);
             ensure!(dtCrowd_init(raw.ptr(), trips.len() as i32, radius, mesh.raw.ptr()), "DetourCrowd did not start");
             let usual = *raw.getObstacleAvoidanceParams(0);
-            let medium = dtObstacleAvoidanceParams { velBias: 0.5, adaptiveDivs: 5, adaptiveRings: 2, adaptiveDepth: 2, ..usual };
+            let medium = dtObstacleAvoidanceParams {
+                velBias: 0.5,
+                adaptiveDivs: 5,
+                adaptiveRings: 2,
+                adaptiveDepth: 2,
+                ..usual
+            };
             dtCrowd_setObstacleAvoidanceParams(raw.ptr(), 0, &medium);
             for &[start, goal] in trips {
                 let index = dtCrowd_addAgent(raw.ptr(), start.as_ref().as_ptr(), &agent);
                 let goal = query.nearest(goal).context("a goal is off Detour's mesh")?;
-                let is_taken = dtCrowd_requestMoveTarget(raw.ptr(), index, goal.polygon, goal.position.as_ref().as_ptr());
+                let is_taken =
+                    dtCrowd_requestMoveTarget(raw.ptr(), index, goal.polygon, goal.position.as_ref().as_ptr());
                 ensure!(is_taken, "DetourCrowd refused an agent");
             }
             Ok(Self { raw, count: trips.len() as i32, mesh: PhantomData })

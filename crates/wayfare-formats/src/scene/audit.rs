@@ -1,31 +1,14 @@
 //! Checking a scene: its `[[connection]]`s, and its agents against its world.
 
-use wayfare::{CheckSettings, Connection, DVec3, Finding, FindingKind};
+use wayfare::{CheckSettings, Connection, Finding, FindingKind};
 
 use super::build::Stage;
+use super::connection::ConnectionSpec;
 use super::file::Scene;
 use super::orders::Target;
 use super::script::{Action, Command};
-use super::spot::Spot;
-use super::table::Table;
 use crate::error::{Fault, ReadError};
 use crate::origin::to_local;
-
-#[derive(Clone, Debug)]
-pub(super) struct ConnectionSpec {
-    spot: Spot,
-    ends: [DVec3; 2],
-    is_wanted: bool,
-}
-
-impl ConnectionSpec {
-    pub(super) const KEYS: &[&[&str]] = &[&["from", "to", "connected"]];
-
-    pub(super) fn read(table: &Table<'_>) -> Result<Self, Fault> {
-        let ends = [table.need("from")?, table.need("to")?];
-        Ok(Self { spot: table.spot.clone(), ends, is_wanted: table.get("connected")?.unwrap_or(true) })
-    }
-}
 
 /// The line that each agent, goal and connection of the settings comes from, if it is the scene's.
 #[derive(Default)]

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use wayfare::{Door, Obstacle};
 
-use super::audit::ConnectionSpec;
+use super::connection::ConnectionSpec;
 use super::items::{AreaSpec, LinkSpec, Placed};
 use super::options::{self, BakeOptions, TypeSpec};
 use super::script::Script;

@@ -3,6 +3,7 @@
 mod audit;
 mod build;
 mod cast;
+mod connection;
 mod file;
 mod items;
 mod options;

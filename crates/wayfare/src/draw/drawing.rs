@@ -3,14 +3,10 @@
 use glam::{DVec3, Vec3};
 
 use super::layer::{Finish, Lines, Pen, Surface};
-use super::mesh::Coloring;
-use super::{clip, mesh, palette, volume, world};
+use super::{clip, palette};
 use crate::area::Area;
 use crate::check::{Finding, Severity};
 use crate::level::Level;
-use crate::mesh::NavMesh;
-use crate::volume::Volume;
-use crate::world::{AgentType, ObstacleId, World};
 
 /// How high the pin at a finding is, in metres.
 const PIN: f32 = 2.5;
@@ -81,29 +77,6 @@ impl Drawing {
         self
     }
 
-    /// Adds a navmesh at the height of its ground, with its outline and the edges between its polygons.
-    pub fn add_mesh(&mut self, mesh: &NavMesh, coloring: Coloring) -> &mut Self {
-        mesh::draw(self, mesh, coloring);
-        self
-    }
-
-    /// Adds a world's obstacles and doors, and the links that an agent type may use; not its mesh.
-    pub fn add_items(&mut self, world: &World, agent: AgentType) -> &mut Self {
-        self.add_obstacles(world, |_| true).add_links(world, agent)
-    }
-
-    /// Adds a world's doors, and those obstacles that `shows` picks. Disabled obstacles and open doors are frames.
-    pub fn add_obstacles(&mut self, world: &World, shows: impl Fn(ObstacleId) -> bool) -> &mut Self {
-        world::draw_obstacles(self, world, shows);
-        self
-    }
-
-    /// Adds the links that an agent type may use, with an arrow's head at each end that one leads to.
-    pub fn add_links(&mut self, world: &World, agent: AgentType) -> &mut Self {
-        world::draw_links(self, world, agent);
-        self
-    }
-
     /// Adds a pin at each finding: red for an error, amber for a warning and blue for a note.
     pub fn add_findings(&mut self, findings: &[Finding]) -> &mut Self {
         for (severity, color) in
@@ -116,18 +89,6 @@ impl Drawing {
             self.push_lines(Lines { name: name.clone(), color, pen: Pen::Route, segments: pins });
             self.push_lines(Lines { name, color, pen: Pen::Dot, segments: heads });
         }
-        self
-    }
-
-    /// Adds the edges of the box that fliers stay in.
-    pub fn add_bounds(&mut self, volume: &Volume) -> &mut Self {
-        volume::draw_bounds(self, volume);
-        self
-    }
-
-    /// Adds a volume's solid cells, and the outlines of the free leaves that a level plane at this height cuts.
-    pub fn add_cells(&mut self, volume: &Volume, height: f32) -> &mut Self {
-        volume::draw_cells(self, volume, height);
         self
     }
 

@@ -29,7 +29,15 @@ pub enum Coloring {
     Islands,
 }
 
-pub(super) fn draw(drawing: &mut Drawing, mesh: &NavMesh, coloring: Coloring) {
+impl Drawing {
+    /// Adds a navmesh at the height of its ground, with its outline and the edges between its polygons.
+    pub fn add_mesh(&mut self, mesh: &NavMesh, coloring: Coloring) -> &mut Self {
+        draw(self, mesh, coloring);
+        self
+    }
+}
+
+fn draw(drawing: &mut Drawing, mesh: &NavMesh, coloring: Coloring) {
     let shift = drawing.shift(mesh.origin());
     let uneven: f32 = mesh.polygons().filter(|polygon| !polygon.is_flat()).map(|polygon| plan_area(&polygon)).sum();
     let cell = FINEST_CELL * ((uneven / MOST_CELLS).sqrt() / FINEST_CELL).ceil().max(1.0);

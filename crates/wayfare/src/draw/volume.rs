@@ -18,7 +18,21 @@ fn outline([a, b, c, d]: [Vec3; 4]) -> [[Vec3; 2]; 4] {
     [[a, b], [b, c], [c, d], [d, a]]
 }
 
-pub(super) fn draw_bounds(drawing: &mut Drawing, volume: &Volume) {
+impl Drawing {
+    /// Adds the edges of the box that fliers stay in.
+    pub fn add_bounds(&mut self, volume: &Volume) -> &mut Self {
+        draw_bounds(self, volume);
+        self
+    }
+
+    /// Adds a volume's solid cells, and the outlines of the free leaves that a level plane at this height cuts.
+    pub fn add_cells(&mut self, volume: &Volume, height: f32) -> &mut Self {
+        draw_cells(self, volume, height);
+        self
+    }
+}
+
+fn draw_bounds(drawing: &mut Drawing, volume: &Volume) {
     let (shift, (min, max)) = (drawing.shift(volume.origin()), volume.bounds());
     let [low, high] = [false, true].map(|is_upper| face((min + shift, max + shift), 1, is_upper));
     let uprights = low.map(|corner| [corner, corner.with_y(high[0].y)]);
@@ -26,7 +40,7 @@ pub(super) fn draw_bounds(drawing: &mut Drawing, volume: &Volume) {
     drawing.push_lines(Lines { name: "volume".into(), color: palette::INK, pen: Pen::Faint, segments });
 }
 
-pub(super) fn draw_cells(drawing: &mut Drawing, volume: &Volume, height: f32) {
+fn draw_cells(drawing: &mut Drawing, volume: &Volume, height: f32) {
     let (shift, (low, high), query) = (drawing.shift(volume.origin()), volume.bounds(), volume.query());
     let (mut triangles, mut segments) = (Vec::new(), Vec::new());
     volume.visit_cells(low, high, |Cell { min, size, is_solid, .. }| {

@@ -16,7 +16,26 @@ const PIECES: usize = 12;
 /// The length of an arrow's head, in metres.
 const BARB: f32 = 0.45;
 
-pub(super) fn draw_obstacles(drawing: &mut Drawing, world: &World, shows: impl Fn(ObstacleId) -> bool) {
+impl Drawing {
+    /// Adds a world's obstacles and doors, and the links that an agent type may use; not its mesh.
+    pub fn add_items(&mut self, world: &World, agent: AgentType) -> &mut Self {
+        self.add_obstacles(world, |_| true).add_links(world, agent)
+    }
+
+    /// Adds a world's doors, and those obstacles that `shows` picks. Disabled obstacles and open doors are frames.
+    pub fn add_obstacles(&mut self, world: &World, shows: impl Fn(ObstacleId) -> bool) -> &mut Self {
+        draw_obstacles(self, world, shows);
+        self
+    }
+
+    /// Adds the links that an agent type may use, with an arrow's head at each end that one leads to.
+    pub fn add_links(&mut self, world: &World, agent: AgentType) -> &mut Self {
+        draw_links(self, world, agent);
+        self
+    }
+}
+
+fn draw_obstacles(drawing: &mut Drawing, world: &World, shows: impl Fn(ObstacleId) -> bool) {
     let shift = drawing.shift(world.mesh().origin());
     for (_, obstacle) in world.obstacles().filter(|&(id, _)| shows(id)) {
         let triangles = placed(&obstacle.shape, obstacle.position + shift, obstacle.rotation);
@@ -28,7 +47,7 @@ pub(super) fn draw_obstacles(drawing: &mut Drawing, world: &World, shows: impl F
     }
 }
 
-pub(super) fn draw_links(drawing: &mut Drawing, world: &World, agent: AgentType) {
+fn draw_links(drawing: &mut Drawing, world: &World, agent: AgentType) {
     let shift = drawing.shift(world.mesh().origin());
     // Links without names share a layer, as there may be thousands.
     let mut layers = BTreeMap::<(String, Color), Vec<[Vec3; 2]>>::new();

@@ -5,11 +5,12 @@ use std::sync::Arc;
 use glam::{DVec3, UVec3, Vec3};
 
 use super::convex::{Block, Convexes};
-use super::frame::{Frame, Span};
+use super::frame::Frame;
 use super::grow::{Grower, Voxels};
 use super::octree::{Octree, Volume};
-use super::pockets::Pockets;
+use super::sealed::Pockets;
 use super::settings::VolumeSettings;
+use super::span::Span;
 use super::tree::{Node, rank};
 use super::triangles::Triangles;
 use crate::bake::Instance;

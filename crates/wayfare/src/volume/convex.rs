@@ -2,8 +2,9 @@
 
 use glam::{DVec3, Quat, Vec2, Vec3};
 
-use super::frame::{Frame, Span};
+use super::frame::Frame;
 use super::grow::Filler;
+use super::span::Span;
 use super::tree::Cube;
 use super::triangles::GRAZE;
 use crate::carve::{Form, Shape, circle, convex_pieces};

@@ -1,6 +1,7 @@
 //! Makes trees from the top down, splitting only the cubes that something crosses.
 
-use super::frame::{Frame, Span};
+use super::frame::Frame;
+use super::span::Span;
 use super::tree::{Cube, Node, rank};
 use crate::work::{Progress, Workers};
 

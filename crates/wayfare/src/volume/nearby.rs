@@ -2,8 +2,8 @@
 
 use glam::Vec3;
 
-use super::frame::Span;
 use super::octree::Octree;
+use super::span::Span;
 use super::tree::Cube;
 use crate::geometry::lesser;
 

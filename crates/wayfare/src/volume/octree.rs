@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{DVec3, Vec3};
 
 use super::frame::Frame;
-use super::pockets::Pockets;
+use super::sealed::Pockets;
 use super::settings::VolumeSettings;
 use super::tree::{Node, View};
 use crate::error::Error;

@@ -3,12 +3,11 @@
 //! They only ever prove that a goal is out of reach. Obstacles cannot open a way, so they leave them as they are, and a
 //! pocket near which the level changes is forgotten.
 
-use std::sync::Arc;
-
 use glam::Vec3;
 
-use super::frame::Span;
 use super::octree::Octree;
+use super::sealed::Pockets;
+use super::span::Span;
 use super::tree::{Cube, rank};
 use crate::sets::Sets;
 use crate::work::Workers;
@@ -22,14 +21,6 @@ const BATCHES: usize = 64;
 
 /// The number of the largest part, and of whatever is in no known pocket.
 pub const OPEN: u32 = u32::MAX;
-
-#[derive(Clone, Debug, Default)]
-pub struct Pockets {
-    /// From each of these ranks on, free cells are in this pocket.
-    pub runs: Arc<[(u64, u32)]>,
-    /// A box round each pocket that is still sealed.
-    pub spans: Vec<Option<Span>>,
-}
 
 impl Pockets {
     pub fn new(tree: &Octree, workers: Workers) -> Self {
@@ -49,18 +40,6 @@ impl Pockets {
         let mut runs: Vec<_> = ranks.into_iter().zip(parts).collect();
         runs.dedup_by_key(|run| run.1);
         Self { runs: runs.into(), spans }
-    }
-
-    /// Forgets the pockets that a change within these boxes may have opened.
-    pub fn breach(this: &mut Arc<Self>, dirty: &[Span]) {
-        let is_touched = |span: &Span| dirty.iter().any(|dirty| dirty.overlaps(span.grown(0.5)));
-        if this.spans.iter().flatten().any(is_touched) {
-            Arc::make_mut(this).spans.iter_mut().for_each(|span| _ = span.take_if(|span| is_touched(span)));
-        }
-    }
-
-    pub fn memory(&self) -> usize {
-        size_of_val(&*self.runs) + size_of_val(&*self.spans)
     }
 }
 

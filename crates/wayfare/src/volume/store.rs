@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use glam::DVec3;
 
-use super::frame::{Frame, Span};
+use super::frame::Frame;
 use super::octree::{Octree, Volume};
-use super::pockets::Pockets;
+use super::sealed::Pockets;
 use super::settings::{Region, VolumeSettings};
+use super::span::Span;
 use super::tree::{Cube, Node};
 use crate::error::Error;
 use crate::file::{FileWriter, MESH, Reader, TILE, Tag, Writer, damaged, require, sections, stored};

@@ -3,8 +3,8 @@
 use glam::Vec3;
 use wide::f32x4;
 
-use super::frame::Span;
 use super::octree::Octree;
+use super::span::Span;
 use super::tree::View;
 use crate::geometry::greater;
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{IVec3, Vec3};
 
-use super::frame::Span;
+use super::span::Span;
 
 /// A node is never split into parts that are all free or all solid, so one space has one tree.
 #[derive(Clone, Debug, PartialEq, Eq)]

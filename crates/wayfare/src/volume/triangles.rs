@@ -2,8 +2,9 @@
 
 use glam::{DVec3, Vec3, Vec3Swizzles};
 
-use super::frame::{Frame, Span};
+use super::frame::Frame;
 use super::grow::Filler;
+use super::span::Span;
 use super::tree::Cube;
 
 /// A triangle that reaches no further than this into a cell, in cells, does not fill it. So a box that is laid on the
