@@ -84,7 +84,7 @@ pub fn draw(level: &Level, ours: &NavMesh, peers: &[detour::Mesh], place: Place,
     let peers = peers.iter().map(|mesh| Ok((detour::Query::new(mesh)?, peer_census(mesh).main)));
     let peers = peers.collect::<Result<Vec<_>>>()?;
     let suits_ours = |&point: &Vec3| {
-        query.nearest(point, &filter).is_some_and(|at| place.holds(point, at.position, main.contains(&at.polygon)))
+        query.nearest(point, &filter).expect("a finite point").is_some_and(|at| place.holds(point, at.position, main.contains(&at.polygon)))
     };
     let suits_peers = |&point: &Vec3| {
         peers.iter().all(|(query, main)| {
@@ -115,7 +115,7 @@ fn on_floors(level: &Level) -> impl Iterator<Item = Vec3> {
 /// The points with their polygons in our mesh.
 pub fn locate_ours(mesh: &NavMesh, points: &[Vec3]) -> Result<Vec<wayfare::Location>> {
     let (mut query, filter) = (mesh.query(), Filter::default());
-    all_found(points.iter().map(|&point| query.nearest(point, &filter)))
+    all_found(points.iter().map(|&point| query.nearest(point, &filter).expect("a finite point")))
 }
 
 /// The points with their polygons in Detour's mesh.

@@ -32,7 +32,7 @@ pub fn add_one(scene: &Scene, sides: Sides) -> Result<Report> {
     let ours = || {
         let (mesh, seconds) = carve_ours(scene.ours()?, &feet)?;
         let (mut query, filter) = (mesh.query(), Filter::default());
-        Ok((holes(&feet, |foot| query.nearest(foot, &filter).map(|at| at.position)), seconds))
+        Ok((holes(&feet, |foot| query.nearest(foot, &filter).expect("a finite point").map(|at| at.position)), seconds))
     };
     let peer = |setting: usize| {
         let cache = &mut caches[setting];

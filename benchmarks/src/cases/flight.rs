@@ -138,7 +138,7 @@ fn bake(level: &Level, settings: &VolumeSettings) -> Result<Report> {
     report.show("dense_bits_mb", f64::from((settings.size / settings.cell).element_product()) / 8e6, None);
 
     let (mut world, mut ship) =
-        (World::of_volume(volume), Obstacle::new(Shape::cuboid([8.0 * settings.cell; 3]), settings.center));
+        (World::from_volume(volume), Obstacle::new(Shape::cuboid([8.0 * settings.cell; 3]), settings.center));
     ship.carve_only_when_stationary = false;
     world.set_threads(1)?;
     let ship = world.add_obstacle(ship)?;

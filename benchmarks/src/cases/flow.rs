@@ -22,7 +22,7 @@ pub fn siege(sides: Sides) -> Result<Report> {
     // A grid has one storey: the ground, up to the height of the courtyard.
     let mut ground = |k: i32| {
         let centre = Vec3::new((k % SIDE - GOAL.0) as f32 / 2.0, -4.0, (k / SIDE - GOAL.1) as f32 / 2.0);
-        query.nearest_in_box(centre, [0.001, 4.5, 0.001], &filter).map(|found| found.position)
+        query.nearest_in_box(centre, [0.001, 4.5, 0.001], &filter).expect("a finite point").map(|found| found.position)
     };
     let cells: Vec<Option<Vec3>> = (0..SIDE * SIDE).map(&mut ground).collect();
     let point = |(x, z): (i32, i32)| cells[(z * SIDE + x) as usize];

@@ -12,7 +12,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use commands::{bake, check, demo, export, import, info, nearest, path, raycast, sim};
+use commands::{bake, check, demo, export, import, info, merge, nearest, path, raycast, sim};
 use output::{Output, Result};
 
 /// Bake navigation meshes for game levels, find paths on them, and draw them.
@@ -47,6 +47,8 @@ enum Command {
     Info(info::Args),
     /// Bake a level or a scene into a navmesh
     Bake(bake::Args),
+    /// Join the shards of a bake into one navmesh
+    Merge(merge::Args),
     /// Turn another tool's navmesh or grid into a navmesh, with no erosion
     Import(import::Args),
     /// Find the point of a navmesh that is nearest to a given one
@@ -93,6 +95,7 @@ fn run(command: Command, output: &mut Output) -> Result<ExitCode> {
         Command::Demo(args) => demo::run(&args, output),
         Command::Info(args) => info::run(&args, output),
         Command::Bake(args) => bake::run(&args, output),
+        Command::Merge(args) => merge::run(&args, output),
         Command::Import(args) => import::run(&args, output),
         Command::Nearest(args) => nearest::run(&args, output),
         Command::Path(args) => path::run(&args, output),

@@ -76,7 +76,8 @@ struct VolumeSummary {
 impl VolumeSummary {
     fn new(volume: &Volume) -> Self {
         let ((min, max), settings, mut free_leaves) = (volume.bounds(), volume.settings(), 0);
-        volume.visit_cells(min, max, |cell| free_leaves += usize::from(!cell.is_solid));
+        // The bounds of a volume are always finite.
+        _ = volume.visit_cells(min, max, |cell| free_leaves += usize::from(!cell.solid));
         let [min, max] = [min, max].map(|corner| Point::new(volume.origin(), corner));
         Self { min, max, cell: settings.cell, max_radius: settings.max_radius, free_leaves, bytes: volume.memory() }
     }

@@ -29,5 +29,5 @@ pub use level::{AreaRule, ReadOptions, Up, read_level, unused_areas};
 pub use nav::{read_nav, read_world, write_nav, write_world};
 pub use origin::{to_local, to_world};
 pub use queries::{parse_point, read_queries};
-pub use scene::{BakeOptions, Scene, Stage, link_kind_name};
+pub use scene::{BakeOptions, Scene, Stage, link_kind_name, merge_shards};
 pub use sim::{Bookmark, Recorder, Recording, Simulation, Summary};

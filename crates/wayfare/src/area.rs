@@ -19,6 +19,11 @@ impl Area {
         usize::from(self.0) % MAX_AREAS
     }
 
+    /// The area of this number, from 0 to 31.
+    pub fn from_index(index: usize) -> Result<Self, Error> {
+        check_range("area", index as f32, 0.0, (MAX_AREAS - 1) as f32).map(|_| Self(index as u8))
+    }
+
     pub(crate) fn bit(self) -> u32 {
         1 << self.index()
     }
@@ -52,6 +57,13 @@ impl Areas {
         }
         self.names.push(name.to_owned());
         Ok(Area(self.names.len() as u8 - 1))
+    }
+
+    /// The area of this name, which is added if it is new, and gets this [cost](Self::set_cost).
+    pub fn define_with_cost(&mut self, name: &str, cost: f32) -> Result<Area, Error> {
+        let (cost, area) = (check_cost(cost)?, self.define(name)?);
+        self.costs[area.index()] = cost;
+        Ok(area)
     }
 
     /// The area of this name, if there is one.

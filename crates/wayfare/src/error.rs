@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use glam::Vec3;
+
 /// Why a call failed. The message names the place and the cause.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -50,6 +52,20 @@ pub(crate) fn check_range(name: &'static str, value: f32, low: f32, high: f32) -
         return Ok(value);
     }
     Err(Error::value(name, format!("must be from {low} to {high}, not {value}")))
+}
+
+/// 0 stands for all cores.
+pub(crate) fn check_threads(threads: usize) -> Result<(), Error> {
+    check_range("threads", threads as f32, 0.0, 1024.0).map(drop)
+}
+
+/// Refuses a point that is not finite, or whose square would not be, by name.
+#[inline]
+pub(crate) fn check_finite(name: &'static str, point: Vec3) -> Result<Vec3, Error> {
+    if point.abs().cmple(Vec3::splat(1e12)).all() {
+        return Ok(point);
+    }
+    Err(Error::value(name, format!("must be finite and within 1e12 m of the origin, not {point}")))
 }
 
 impl fmt::Display for Error {

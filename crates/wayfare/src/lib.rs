@@ -8,9 +8,11 @@
 
 mod area;
 mod bake;
+mod bits;
 mod carve;
 mod check;
 mod clip;
+mod clock;
 mod crowd;
 mod draw;
 mod error;
@@ -37,7 +39,7 @@ mod work;
 mod world;
 
 pub use area::{Area, Areas};
-pub use bake::BakeReport;
+pub use bake::{BakeReport, Shard, ShardJob, ShardPlan};
 pub use carve::Shape;
 pub use check::{CheckSettings, Connection, Finding, FindingKind, Severity};
 pub use crowd::{
@@ -49,18 +51,19 @@ pub use draw::{Coloring, Drawing, Finish, Insight, Lines, Pen, Surface};
 pub use error::Error;
 pub use filter::Filter;
 pub use flight::{FlightPath, FlightQuery, FlightSearch, SphereHit};
+#[doc(no_inline)]
 pub use glam::{Affine3A, DVec3, Quat, Vec2, Vec3};
 pub use import::PolygonMesh;
 pub use leaps::LeapSettings;
 pub use level::{GeometryId, Level, TriMesh};
 pub use mesh::{IslandId, LinkId, NavMesh, Polygon, PolygonId, TileCoord, TileState};
 pub use query::{
-    BatchSettings, Crossed, FlowField, FlowSample, InvalidReason, Location, Path, PathLink, PathStatus, Position,
-    Query, Ray, Route, Search, SearchStatus, Wall,
+    BatchSettings, CrossedPolygons, Endpoint, FlowField, FlowSample, InvalidReason, Location, Path, PathLink,
+    PathStatus, Query, Ray, Route, Search, SearchStatus, Wall,
 };
 pub use settings::BakeSettings;
 pub use steer::{Mover, Orca, OrcaSettings};
-pub use volume::{Cell, Region, Volume, VolumeSettings};
+pub use volume::{Volume, VolumeCell, VolumeRegion, VolumeSettings};
 pub use work::Progress;
 pub use world::{
     AgentType, AgentTypes, AreaVolume, AreaVolumeId, Changes, DanglingEnd, Door, DoorId, Link, LinkKind, Obstacle,

@@ -51,3 +51,6 @@ pub const MAX_SURFACE_CELLS: usize = 1 << 28;
 
 /// The most regions of a volume.
 pub const MAX_REGIONS: usize = 256;
+
+/// The most parts into which one bake is divided.
+pub const MAX_SHARDS: usize = 1 << 16;

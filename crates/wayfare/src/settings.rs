@@ -1,6 +1,6 @@
 //! What a bake is asked for.
 
-use crate::error::{Error, check_range};
+use crate::error::{Error, check_range, check_threads};
 
 /// The agent that a mesh is for, and how to bake it. Lengths are metres.
 #[derive(Clone, Debug, PartialEq)]
@@ -10,7 +10,7 @@ pub struct BakeSettings {
     pub radius: f32,
     /// The least room above the ground, from 0.1 to 200.
     pub height: f32,
-    /// The highest step, up or down, from 0 to 90% of `height`.
+    /// The highest step, up or down, from 0 to 90% of `height`. Default: 0.4, or half of the height if that is less.
     pub climb: f32,
     /// The steepest ground, from 0 to 80 degrees. Past 60 it makes a bake slower.
     pub slope: f32,
@@ -35,7 +35,7 @@ impl BakeSettings {
     pub fn for_agent(radius: f32, height: f32) -> Self {
         let tile_size = ((8.0 * radius) as u32).clamp(16, 1024).next_power_of_two() as f32;
         let min_island_area = 4.0 * radius * radius;
-        Self { radius, height, climb: height / 5.0, slope: 45.0, min_island_area, tile_size, threads: 0 }
+        Self { radius, height, climb: (height / 2.0).min(0.4), slope: 45.0, min_island_area, tile_size, threads: 0 }
     }
 
     /// Refuses, by name, the first setting that is out of range. A bake does this itself.
@@ -45,7 +45,7 @@ impl BakeSettings {
         check_range("climb", self.climb, 0.0, 0.9 * self.height)?;
         check_range("slope", self.slope, 0.0, 80.0)?;
         check_range("min_island_area", self.min_island_area, 0.0, 1e6)?;
-        check_range("threads", self.threads as f32, 0.0, 1024.0)?;
+        check_threads(self.threads)?;
         // The upper bound keeps a tile's grid of samples small.
         let (least, most) = ((4.0 * self.radius).max(4.0), (1024.0 * self.radius).min(1024.0));
         if check_range("tile_size", self.tile_size, least, most)?.fract() != 0.0 {

@@ -53,13 +53,13 @@ fn reused_queries_allocate_nothing() {
     filters[1].set_cost(mud, 4.0).unwrap();
     filters[2].set_included(mud, false);
     let (mut query, mut search) = (mesh.query(), Search::new(mesh.query()));
-    let (mut path, mut route, mut crossed) = (Path::default(), Route::default(), Crossed::with_capacity(4));
+    let (mut path, mut route, mut crossed) = (Path::default(), Route::default(), CrossedPolygons::with_capacity(4));
     let mut round = || {
         let (before, mut complete) = (ALLOCATIONS.get(), 0);
         for (seed, filter) in (3 * first..).step_by(3).zip(filters.iter().cycle().take(90)) {
             let [from, to, other] = [0, 1, 2].map(|k| query.random_point(filter, seed + k).unwrap().position);
-            query.nearest(from + Vec3::ONE, filter);
-            query.height_at(from, filter).unwrap();
+            query.nearest(from + Vec3::ONE, filter).unwrap();
+            query.height_at(from, filter).unwrap().unwrap();
             query.nearest_wall(from, 10.0, filter).unwrap();
             query.random_point_near(from, 10.0, filter, seed).unwrap();
             query.raycast_into(from, to, filter, &mut crossed).unwrap();

@@ -4,12 +4,13 @@ use std::fmt::{self, Display};
 use std::path::PathBuf;
 
 use serde::Serialize;
-use wayfare_formats::{Scene, write_world};
+use wayfare::limits::MAX_SHARDS;
+use wayfare_formats::{Scene, write_file, write_world};
 
 use crate::flags::{BakeFlags, check_output, has_extension};
-use crate::input;
-use crate::output::{Output, Result, as_map};
+use crate::output::{Output, Result, as_map, tell};
 use crate::summary::MeshSummary;
+use crate::{input, progress};
 
 #[derive(clap::Args)]
 #[command(
@@ -20,7 +21,8 @@ A flag replaces the value in a scene's [bake].
 Examples:
   wayfare bake level.glb -o level.nav
   wayfare bake terrain.obj props.stl -o level.nav --scale 0.01 --up z --radius 0.3
-  wayfare bake scene.toml -o level.nav --drop-height 3"
+  wayfare bake scene.toml -o level.nav --drop-height 3
+  wayfare bake world.glb -o part-3.shard --shard 3/8"
 )]
 pub struct Args {
     /// The files of one level (.obj, .gltf, .glb, .stl), or a scene (.toml)
@@ -29,8 +31,20 @@ pub struct Args {
     /// The navmesh to write
     #[arg(short, long, value_name = "FILE.nav")]
     output: PathBuf,
+    /// Bake only part I of N, from 1/N to N/N, for `wayfare merge`
+    #[arg(long, value_name = "I/N", value_parser = parse_shard)]
+    shard: Option<(usize, usize)>,
     #[command(flatten)]
     bake: BakeFlags,
+}
+
+/// Its number from 0, and the count.
+fn parse_shard(text: &str) -> std::result::Result<(usize, usize), String> {
+    let numbers = text.split_once('/').and_then(|(number, count)| number.parse().ok().zip(count.parse().ok()));
+    match numbers {
+        Some((number, count)) if (1..=count).contains(&number) && count <= MAX_SHARDS => Ok((number - 1, count)),
+        _ => Err(format!("write it as I/N, with I from 1 to N and N at most {MAX_SHARDS}")),
+    }
 }
 
 pub fn run(args: &Args, output: &mut Output) -> Result {
@@ -39,8 +53,18 @@ pub fn run(args: &Args, output: &mut Output) -> Result {
         let name = args.output.display();
         return Err(format!("{name}: this is the name of a level or a scene; name the output FILE.nav").into());
     }
-    let scene = input::scene_of(&args.files)?.unwrap_or_else(|| Scene::of_level(&args.files));
+    let scene = input::scene_of(&args.files)?.unwrap_or_else(|| Scene::from_level(&args.files));
     check_output(&args.output, &[&args.files, scene.level_files()].concat())?;
+    if let Some(part) = args.shard {
+        let (shard, warnings) = progress::bake(|progress| scene.build_shard(part, &args.bake.options(), progress))?;
+        warnings.iter().for_each(|warning| tell("warning", warning));
+        write_file(&args.output, &shard.to_bytes())?;
+        return output.print(&BakedShard {
+            shard: shard.index() + 1,
+            shards: shard.count(),
+            tiles: shard.tile_count(),
+        });
+    }
     let stage = input::build(&scene, &args.bake.options())?;
     write_world(&args.output, &stage.world)?;
     let stages = stage.report.iter().flat_map(|report| &report.stages);
@@ -64,5 +88,18 @@ impl Display for Baked {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}\ntime       {:.1} ms; by stage, summed over threads:", self.mesh, 1000.0 * self.seconds)?;
         self.stages.iter().try_for_each(|(name, seconds)| write!(f, "\n  {name:<14}{:8.1} ms", 1000.0 * seconds))
+    }
+}
+
+#[derive(Serialize)]
+struct BakedShard {
+    shard: usize,
+    shards: usize,
+    tiles: usize,
+}
+
+impl Display for BakedShard {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "shard      {}/{}\ntiles      {}", self.shard, self.shards, self.tiles)
     }
 }

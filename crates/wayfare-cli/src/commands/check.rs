@@ -42,11 +42,11 @@ pub struct Args {
     #[arg(long, value_name = "SHARE", default_value_t = CheckSettings::default().tolerance)]
     tolerance: f32,
     /// Ground that is smaller than this is not worth reaching
-    #[arg(long, value_name = "M2", default_value_t = CheckSettings::default().least_area)]
-    least_area: f32,
+    #[arg(long, value_name = "M2", default_value_t = CheckSettings::default().min_area)]
+    min_area: f32,
     /// Leave out misses and bottlenecks that have a shorter way round than this
-    #[arg(long, value_name = "METRES", default_value_t = CheckSettings::default().least_detour)]
-    least_detour: f32,
+    #[arg(long, value_name = "METRES", default_value_t = CheckSettings::default().min_detour)]
+    min_detour: f32,
     /// List more than ten findings of a kind, as --json always does
     #[arg(long)]
     all: bool,
@@ -68,7 +68,7 @@ enum Gravity {
 
 /// Says whether the level passes.
 pub fn run(args: &Args, output: &mut Output) -> Result<bool> {
-    let scene = input::scene_of(&args.files)?.unwrap_or_else(|| Scene::of_level(&args.files));
+    let scene = input::scene_of(&args.files)?.unwrap_or_else(|| Scene::from_level(&args.files));
     args.output.iter().try_for_each(|file| check_output(file, &[&args.files, scene.level_files()].concat()))?;
     let stage = progress::bake(|progress| scene.build(&args.bake.options(), progress))?;
     let view = View::of_stage(stage.clone(), args.agent_type.as_deref())?;
@@ -98,8 +98,7 @@ pub fn run(args: &Args, output: &mut Output) -> Result<bool> {
 impl Args {
     fn settings(&self, view: &View) -> CheckSettings {
         let mut settings = CheckSettings::default();
-        (settings.tolerance, settings.least_area, settings.least_detour) =
-            (self.tolerance, self.least_area, self.least_detour);
+        (settings.tolerance, settings.min_area, settings.min_detour) = (self.tolerance, self.min_area, self.min_detour);
         settings.agents =
             self.spawns.iter().map(|&at| view.walker(to_local(view.mesh.origin(), at))).collect::<Vec<Agent>>();
         settings.agent_type = view.agent;

@@ -6,6 +6,7 @@ pub mod demo;
 pub mod export;
 pub mod import;
 pub mod info;
+pub mod merge;
 pub mod nearest;
 pub mod path;
 pub mod raycast;

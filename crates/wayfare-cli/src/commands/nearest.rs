@@ -38,7 +38,7 @@ pub fn run(args: &Args, output: &mut Output) -> Result {
     };
     for point in points {
         let point = to_local(mesh.origin(), point);
-        let nearest = query.nearest(point, &filter);
+        let nearest = query.nearest(point, &filter)?;
         let area = nearest.map(|location| mesh.polygon(location.polygon)).transpose()?.map(|polygon| polygon.area());
         output.print(&Answer {
             found: nearest.is_some(),

@@ -4,5 +4,6 @@ mod checks;
 mod queries;
 mod refusals;
 mod scenes;
+mod shards;
 mod support;
 mod writing;

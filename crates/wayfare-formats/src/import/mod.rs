@@ -40,7 +40,7 @@ pub fn import_mesh(path: impl AsRef<Path>) -> Result<Imported, ReadError> {
         kind if kind == "bin" || bytes.starts_with(detour::MAGIC) => detour::read(&bytes, &mut warnings),
         "mesh" => polygons::read(&bytes).map(World::new),
         "map" => grid::read(&bytes).map(World::new),
-        "3dmap" => voxels::read(&bytes).map(World::of_volume),
+        "3dmap" => voxels::read(&bytes).map(World::from_volume),
         _ => Err("only .mesh, .map, .3dmap and Detour .bin files are imported; a level is baked instead".into()),
     };
     Ok(Imported { world: world.map_err(|fault| fault.in_file(path))?, warnings })

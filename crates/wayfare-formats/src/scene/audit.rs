@@ -75,8 +75,8 @@ impl Scene {
             settings.goals.extend(points.into_iter().map(|goal| (first + number, to_local(origin, goal))));
             lines.goals.resize(settings.goals.len(), spot.line);
         }
-        for ConnectionSpec { spot, ends: [from, to], is_wanted } in &self.connections {
-            settings.connections.push(Connection::new(to_local(origin, *from), to_local(origin, *to), *is_wanted));
+        for ConnectionSpec { spot, ends: [from, to], wanted } in &self.connections {
+            settings.connections.push(Connection::new(to_local(origin, *from), to_local(origin, *to), *wanted));
             lines.connections.push(spot.line);
         }
         Ok((settings, lines))

@@ -29,6 +29,8 @@ pub struct Stage {
     pub report: Option<BakeReport>,
     /// What is probably a mistake, such as a link that misses the mesh, as sentences that name the file.
     pub warnings: Vec<String>,
+    /// Whether a mesh was baked from `level`.
+    has_ground: bool,
     pub(crate) threads: usize,
     pub(crate) link_lines: BTreeMap<LinkId, usize>,
     /// The obstacles that a simulation moves, each with its velocity.
@@ -57,7 +59,7 @@ impl Scene {
         self.builder(overrides).furnish(&mut stage).map_err(|fault| fault.in_file(&self.path)).map(|()| stage)
     }
 
-    fn builder<'a>(&'a self, overrides: &'a BakeOptions) -> Builder<'a> {
+    pub(super) fn builder<'a>(&'a self, overrides: &'a BakeOptions) -> Builder<'a> {
         Builder { scene: self, overrides, options: overrides.or(&self.types[0].options) }
     }
 
@@ -66,32 +68,43 @@ impl Scene {
     }
 }
 
-struct Builder<'a> {
+pub(super) struct Builder<'a> {
     scene: &'a Scene,
     overrides: &'a BakeOptions,
     /// The overrides over the scene's own.
-    options: BakeOptions,
+    pub(super) options: BakeOptions,
 }
 
 impl Builder<'_> {
     fn bake(&self, progress: &Progress) -> Result<Stage, ReadError> {
+        let (level, agents, mut warnings) = self.prepare()?;
+        let baked = self.bake_world(&level, &agents, progress, &mut warnings);
+        let (world, report) = baked.map_err(|fault| fault.in_file(&self.scene.path))?;
+        let has_ground = report.is_some();
+        Ok(Stage { report, warnings, has_ground, ..self.stage(world, Some(level)) })
+    }
+
+    /// What a bake starts from, with warnings.
+    pub(super) fn prepare(&self) -> Result<(Level, Vec<BakeSettings>, Vec<String>), ReadError> {
         let (scene, agents) = (self.scene, self.agents()?);
         self.options.leaps().validate().map_err(|error| self.blame(error))?;
-        let (mut level, mut warnings) = self.level()?;
+        let (mut level, warnings) = self.level()?;
         AreaSpec::define_all(&scene.areas, level.areas_mut()).map_err(|fault| fault.in_file(&scene.path))?;
-        let (world, report) =
-            self.bake_world(&level, &agents, progress, &mut warnings).map_err(|fault| fault.in_file(&scene.path))?;
-        let agent_types = scene.types.iter().map(|spec| spec.name.clone()).collect();
-        Ok(Stage {
+        Ok((level, agents, warnings))
+    }
+
+    pub(super) fn stage(&self, world: World, level: Option<Level>) -> Stage {
+        Stage {
             world,
-            level: Some(level),
-            agent_types,
-            report,
-            warnings,
-            threads: agents[0].threads,
+            has_ground: level.is_some(),
+            level,
+            agent_types: self.scene.types.iter().map(|spec| spec.name.clone()).collect(),
+            report: None,
+            warnings: Vec::new(),
+            threads: self.options.threads.unwrap_or(0),
             link_lines: BTreeMap::new(),
-            drifts: vec![],
-        })
+            drifts: Vec::new(),
+        }
     }
 
     /// With a volume, a level needs no ground.
@@ -117,7 +130,7 @@ impl Builder<'_> {
             Some(Err(error)) => return Err(error.into()),
             None => {}
         }
-        let mut world = World::of_volume(volume);
+        let mut world = World::from_volume(volume);
         *world.areas_mut() = level.areas().clone();
         world.set_threads(agents[0].threads).and_then(|()| world.set_level(level))?;
         Ok((world, None))
@@ -185,16 +198,7 @@ impl Builder<'_> {
             Ok(world.publish()?)
         };
         extend().map_err(|fault| fault.in_file(&scene.path))?;
-        Ok(Stage {
-            world,
-            level: None,
-            agent_types,
-            report: None,
-            warnings: Vec::new(),
-            threads,
-            link_lines: BTreeMap::new(),
-            drifts: vec![],
-        })
+        Ok(Stage { agent_types, ..self.stage(world, None) })
     }
 
     fn furnish(&self, stage: &mut Stage) -> Result<(), Fault> {
@@ -207,12 +211,8 @@ impl Builder<'_> {
         let add = |spec: &LinkSpec| spec.add_to(world, &stage.agent_types);
         let ids = scene.links.iter().map(add).collect::<Result<Vec<LinkId>, _>>()?;
         // From the bare mesh, so that the links are there when an obstacle goes.
-        let baked = stage.level.as_ref().filter(|_| stage.report.is_some());
-        for (agent, level) in world.agent_types().filter_map(|agent| Some((agent, baked?))) {
-            for mut link in world.mesh_for(agent)?.generate_links(level, &self.options.leaps())? {
-                link.agent_types = [agent].into_iter().collect();
-                world.add_link(link)?;
-            }
+        if let Some(level) = stage.level.as_ref().filter(|_| stage.has_ground) {
+            world.add_generated_links(level, &self.options.leaps())?;
         }
         world.publish()?;
         stage.link_lines = ids.iter().zip(&scene.links).filter_map(|(&id, spec)| Some((id, spec.spot.line?))).collect();

@@ -10,7 +10,7 @@ use crate::error::Fault;
 pub(super) struct ConnectionSpec {
     pub(super) spot: Spot,
     pub(super) ends: [DVec3; 2],
-    pub(super) is_wanted: bool,
+    pub(super) wanted: bool,
 }
 
 impl ConnectionSpec {
@@ -18,6 +18,6 @@ impl ConnectionSpec {
 
     pub(super) fn read(table: &Table<'_>) -> Result<Self, Fault> {
         let ends = [table.need("from")?, table.need("to")?];
-        Ok(Self { spot: table.spot.clone(), ends, is_wanted: table.get("connected")?.unwrap_or(true) })
+        Ok(Self { spot: table.spot.clone(), ends, wanted: table.get("connected")?.unwrap_or(true) })
     }
 }

@@ -34,6 +34,8 @@ const KEYS: &[&[&str]] = &[
 pub struct Scene {
     /// What messages call it.
     pub(crate) path: PathBuf,
+    /// As it was read; `None` for a bare level.
+    pub(super) text: Option<String>,
     pub(super) spot: Spot,
     pub(super) source: Source,
     /// `[bake]` first.
@@ -67,10 +69,11 @@ impl Scene {
     }
 
     /// A scene that has nothing but the files of a level, or one `.nav` file.
-    pub fn of_level(files: &[impl AsRef<Path>]) -> Self {
+    pub fn from_level(files: &[impl AsRef<Path>]) -> Self {
         let names: Vec<String> = files.iter().map(|file| file.as_ref().display().to_string()).collect();
         Self {
             path: names.join(", ").into(),
+            text: None,
             spot: Spot::default(),
             source: match files {
                 [nav] if file::extension(nav.as_ref()) == "nav" => Source::Nav(nav.as_ref().to_owned()),
@@ -96,6 +99,13 @@ impl Scene {
         }
     }
 
+    /// Gives it this many agent types, and calls those that it has no name for by their numbers.
+    pub(super) fn name_types(&mut self, count: usize) {
+        let unnamed = |number: usize| TypeSpec { name: number.to_string(), ..self.types[0].clone() };
+        self.types =
+            (0..count).map(|number| self.types.get(number).cloned().unwrap_or_else(|| unnamed(number))).collect();
+    }
+
     fn parse(bytes: &[u8], path: &Path) -> Result<Self, Fault> {
         if bytes.len() > MAX_SCENE_BYTES {
             return Err(format!("it is past the limit of {} MiB for a scene", MAX_SCENE_BYTES >> 20).into());
@@ -110,6 +120,7 @@ impl Scene {
         check_unique("agent type", [], types.iter().map(|spec| (&*spec.name, &spec.spot)))?;
         let scene = Self {
             path: path.to_owned(),
+            text: Some(crate::text::decode(bytes).into_owned()),
             spot: root.spot.clone(),
             types,
             areas: root.each("area", AreaSpec::KEYS, AreaSpec::read)?,

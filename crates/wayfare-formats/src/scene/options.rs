@@ -115,7 +115,7 @@ impl BakeOptions {
         let person = BakeSettings::default();
         let mut agent =
             BakeSettings::for_agent(self.radius.unwrap_or(person.radius), self.height.unwrap_or(person.height));
-        agent.climb = self.climb.unwrap_or(person.climb.min(agent.height / 2.0));
+        agent.climb = self.climb.unwrap_or(agent.climb);
         agent.slope = self.slope.unwrap_or(agent.slope);
         agent.min_island_area = self.min_island_area.unwrap_or(agent.min_island_area);
         agent.tile_size = self.tile_size.unwrap_or(agent.tile_size);

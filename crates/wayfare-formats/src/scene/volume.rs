@@ -1,6 +1,6 @@
 //! A scene's `[volume]`.
 
-use wayfare::{DVec3, Level, Progress, Region, Vec3, Volume, VolumeSettings};
+use wayfare::{DVec3, Level, Progress, Vec3, Volume, VolumeRegion, VolumeSettings};
 
 use super::spot::Spot;
 use super::table::Table;
@@ -31,8 +31,8 @@ impl Part {
         Ok(Self { spot: table.spot.clone(), center: table.need("center")?, size: table.need("size")?, cell })
     }
 
-    fn region(&self, origin: DVec3) -> Result<Region, Fault> {
-        let region = Region::new(to_local(origin, self.center), self.size, self.cell);
+    fn region(&self, origin: DVec3) -> Result<VolumeRegion, Fault> {
+        let region = VolumeRegion::new(to_local(origin, self.center), self.size, self.cell);
         region.validate().map(|()| region).map_err(|error| self.spot.blame(error))
     }
 }
@@ -65,6 +65,6 @@ impl VolumeSpec {
         (settings.cell, settings.threads) = (whole.cell, threads);
         settings.max_radius = self.max_radius.unwrap_or(settings.max_radius);
         settings.regions = self.regions.iter().map(|part| part.region(level.origin())).collect::<Result<_, _>>()?;
-        Volume::bake_with(level, &settings, progress).map_err(|error| self.spot().blame(error))
+        Volume::bake_with(level, &settings, progress).map(|baked| baked.0).map_err(|error| self.spot().blame(error))
     }
 }

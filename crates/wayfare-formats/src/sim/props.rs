@@ -89,5 +89,5 @@ impl Props {
 fn tiles_within(world: &World, corners: [DVec3; 2]) -> Vec<TileCoord> {
     let [min, max] = corners.map(|corner| to_local(world.mesh().origin(), corner));
     let meshes = world.agent_types().filter_map(|agent| world.mesh_for(agent).ok());
-    meshes.flat_map(|mesh| mesh.tiles_within(min, max)).collect()
+    meshes.flat_map(|mesh| mesh.tiles_within(min, max).unwrap_or_default()).collect()
 }

@@ -108,7 +108,7 @@ fn detour_tiles_join_and_keep_areas_and_heights() {
         let Imported { world, warnings, .. } = import("tiles.bin", tile_set(wide, 0)).unwrap();
         let mesh = world.mesh();
         assert_eq!((mesh.walkable_area(), mesh.island_count()), (32.0, 1));
-        let top = mesh.query().nearest(Vec3::new(6.0, 1.0, 2.0), &Filter::default()).unwrap();
+        let top = mesh.query().nearest(Vec3::new(6.0, 1.0, 2.0), &Filter::default()).unwrap().unwrap();
         assert!((top.position.y - 0.5).abs() < 0.1, "{}", top.position);
         assert_eq!(mesh.areas().name(mesh.polygon(top.polygon).unwrap().area()), Some("detour-5"));
         assert!(warnings.is_empty());

@@ -39,9 +39,12 @@ impl NavMesh {
     }
 }
 
+/// A mesh, and the tiles that lost specks as they were before.
+pub type Assembled = (NavMesh, Vec<Arc<Tile>>);
+
 pub struct Baked {
-    /// For each agent: its mesh, and the tiles that lost specks as they were before.
-    pub meshes: Vec<(NavMesh, Vec<Arc<Tile>>)>,
+    /// For each agent.
+    pub meshes: Vec<Assembled>,
     pub source: Source,
     pub report: BakeReport,
 }
@@ -59,22 +62,35 @@ pub fn bake_level(level: &Level, agents: &[BakeSettings], progress: &Progress) -
         let coords = source.tiles();
         watch.charge(Stage::Binning);
         progress.begin(coords.len() + agents.len());
-        let bake =
-            |baker: &mut Baker, &coord: &TileCoord| bake_stack(baker, &source.parcel(coord), &source.agents, progress);
-        let stacks = workers.map_with(&coords, Baker::default, bake).into_iter().collect::<Result<Vec<_>, _>>()?;
-        stacks.iter().for_each(|(_, timed)| watch.absorb(timed));
+        let tiles = bake_tiles(&source, &coords, progress, workers, &mut watch)?;
         let mut meshes = Vec::new();
-        for (agent, settings) in agents.iter().enumerate() {
+        for (tiles, settings) in tiles.into_iter().zip(agents) {
             progress.check()?;
-            let tiles = stacks.iter().filter_map(|(stack, _)| stack[agent].clone()).collect();
-            meshes.push(assemble(level, settings, tiles, workers, &mut watch)?);
+            let mesh = assemble(header(level, settings), tiles, workers, &mut watch)?;
+            meshes.push(mesh.ok_or_else(|| Error::NothingWalkable(likely_cause(level, settings)))?);
             progress.advance();
         }
         Ok(Baked { meshes, source, report: watch.report() })
     })
 }
 
-fn check_agents(agents: &[BakeSettings]) -> Result<(), Error> {
+/// For each agent, those of these tiles that have ground for it. They still have their specks.
+pub(super) fn bake_tiles(
+    source: &Source,
+    coords: &[TileCoord],
+    progress: &Progress,
+    workers: Workers,
+    watch: &mut Stopwatch,
+) -> Result<Vec<Vec<Arc<Tile>>>, Error> {
+    let bake =
+        |baker: &mut Baker, &coord: &TileCoord| bake_stack(baker, &source.parcel(coord), &source.agents, progress);
+    let stacks = workers.map_with(coords, Baker::default, bake).into_iter().collect::<Result<Vec<_>, _>>()?;
+    stacks.iter().for_each(|(_, timed)| watch.absorb(timed));
+    let of_agent = |agent: usize| stacks.iter().filter_map(|(stack, _)| stack[agent].clone()).collect();
+    Ok((0..source.agents.len()).map(of_agent).collect())
+}
+
+pub(super) fn check_agents(agents: &[BakeSettings]) -> Result<(), Error> {
     if !(1..=MAX_AGENT_TYPES).contains(&agents.len()) {
         return Err(Error::value("agents", format!("must number from 1 to {MAX_AGENT_TYPES}, not {}", agents.len())));
     }
@@ -92,7 +108,7 @@ fn survey(level: &Level, agents: &[Metrics], workers: Workers) -> Vec<Arc<Instan
     workers.map(&level.instances, |mesh| Arc::new(Instance::new(mesh.clone(), agents)))
 }
 
-fn bin(instances: Vec<Arc<Instance>>, agents: Vec<Metrics>) -> Result<Source, Error> {
+pub(super) fn bin(instances: Vec<Arc<Instance>>, agents: Vec<Metrics>) -> Result<Source, Error> {
     let mut source = Source::new(agents);
     instances.into_iter().enumerate().try_for_each(|(number, instance)| source.set(number, Some(instance), |_| {}))?;
     Ok(source)
@@ -125,32 +141,31 @@ fn with_ground(tile: Option<Tile>) -> Option<Arc<Tile>> {
     tile.filter(|tile| !tile.footing.surfaces.is_empty()).map(Arc::new)
 }
 
-fn assemble(
-    level: &Level,
-    settings: &BakeSettings,
+pub(super) fn header(level: &Level, settings: &BakeSettings) -> Header {
+    let Metrics { tile_size, storey_gap, .. } = Metrics::new(settings);
+    let settings = Some(BakeSettings { threads: 0, ..settings.clone() });
+    Header { origin: level.origin(), tile_size, storey_gap, settings, areas: level.areas().clone() }
+}
+
+/// Joins tiles, which are in order; `None` if nothing is walkable.
+pub(super) fn assemble(
+    header: Header,
     whole: Vec<Arc<Tile>>,
     workers: Workers,
     watch: &mut Stopwatch,
-) -> Result<(NavMesh, Vec<Arc<Tile>>), Error> {
-    let metrics = Metrics::new(settings);
-    let tiles = drop_specks(whole.clone(), settings.min_island_area, &metrics, workers)?;
+) -> Result<Option<Assembled>, Error> {
+    let Some(settings) = &header.settings else { return Ok(None) };
+    let tiles = drop_specks(whole.clone(), settings.min_island_area, &Metrics::new(settings), workers)?;
     if tiles.iter().all(|tile| tile.len() == 0) {
-        return Err(Error::NothingWalkable(likely_cause(level, settings)));
+        return Ok(None);
     }
     let with_specks =
         whole.into_iter().zip(&tiles).filter(|(whole, tile)| !Arc::ptr_eq(whole, tile)).map(|pair| pair.0).collect();
-    let header = Header {
-        origin: level.origin(),
-        tile_size: metrics.tile_size,
-        storey_gap: metrics.storey_gap,
-        settings: Some(BakeSettings { threads: 0, ..settings.clone() }),
-        areas: level.areas().clone(),
-    };
     let mut mesh = Version::assemble(header, tiles.into_iter().map(Content::bare).collect(), workers);
     watch.charge(Stage::Linking);
     mesh.add_layer(Filter::default(), workers);
     watch.charge(Stage::Hierarchy);
-    Ok((NavMesh(Arc::new(mesh)), with_specks))
+    Ok(Some((NavMesh(Arc::new(mesh)), with_specks)))
 }
 
 /// For each agent, a tile for each parcel. They still have their specks.

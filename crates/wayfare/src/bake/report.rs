@@ -1,6 +1,8 @@
 //! Where a bake's time went.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use crate::clock::Clock;
 
 /// How long a bake took. On targets without a clock every time is zero.
 #[derive(Clone, Debug, Default)]
@@ -28,20 +30,20 @@ const NAMES: [&str; 8] = ["solids", "binning", "barriers", "sampling", "erosion"
 
 /// Charges the time since it was last read to a stage.
 pub struct Stopwatch {
-    start: Option<Instant>,
+    clock: Clock,
     read: Duration,
     stages: [Duration; NAMES.len()],
 }
 
 impl Stopwatch {
     pub fn start() -> Self {
-        let has_clock = !cfg!(all(target_arch = "wasm32", target_os = "unknown"));
-        Self { start: has_clock.then(Instant::now), read: Duration::ZERO, stages: Default::default() }
+        Self { clock: Clock::start(), read: Duration::ZERO, stages: Default::default() }
     }
 
     fn lap(&mut self) -> Duration {
-        let now = self.start.map_or(Duration::ZERO, |start| start.elapsed());
-        now - std::mem::replace(&mut self.read, now)
+        let lap = self.clock.lap();
+        self.read += lap;
+        lap
     }
 
     pub fn charge(&mut self, stage: Stage) {

@@ -27,9 +27,23 @@ impl Instance {
         // With no agent, a volume still needs to know the solids.
         let uprights = agents.iter().map(|agent| agent.upright).chain(agents.is_empty().then_some(1.0));
         let traits = uprights.flat_map(|upright| survey(&[&mesh], upright, Workers::One)).collect();
+        Self::with_traits(mesh, traits)
+    }
+
+    /// A mesh whose triangles have these traits for each agent.
+    pub fn with_traits(mesh: Arc<TriMesh>, traits: Vec<Vec<Traits>>) -> Self {
         let corners = mesh.triangles().as_flattened().iter().map(|&index| mesh.vertices()[index as usize]);
         let bounds = corners.fold((Vec3::MAX, Vec3::MIN), |(min, max), corner| (min.min(corner), max.max(corner)));
         Self { mesh, traits, bounds }
+    }
+
+    pub fn mesh(&self) -> &TriMesh {
+        &self.mesh
+    }
+
+    /// For each agent, for each triangle.
+    pub fn traits(&self) -> &[Vec<Traits>] {
+        &self.traits
     }
 
     /// Each triangle, with whether it bounds a solid.
@@ -148,6 +162,33 @@ impl Source {
         let mut tiles: Vec<TileCoord> = self.bins.keys().copied().collect();
         tiles.sort_unstable();
         tiles
+    }
+
+    /// How many triangles are near a tile.
+    pub fn load(&self, coord: TileCoord) -> usize {
+        self.bins.get(&coord).map_or(0, Vec::len)
+    }
+
+    /// The triangles near some tiles as one instance, in their order and with the traits that they have in the whole.
+    pub fn extract(&self, coords: &[TileCoord]) -> Result<Instance, Error> {
+        let mut entries: Vec<(u32, u32)> =
+            coords.iter().filter_map(|at| self.bins.get(at)).flatten().copied().collect();
+        entries.sort_unstable();
+        entries.dedup();
+        let (mut vertices, mut triangles, mut areas) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut numbers, mut traits) = (FxHashMap::default(), vec![Vec::new(); self.agents.len()]);
+        for (number, triangle) in entries {
+            let (Some(instance), triangle) = (self.instance(number as usize), triangle as usize) else { continue };
+            triangles.push(instance.mesh.triangles()[triangle].map(|index| {
+                *numbers.entry((number, index)).or_insert_with(|| {
+                    vertices.push(instance.mesh.vertices()[index as usize]);
+                    vertices.len() as u32 - 1
+                })
+            }));
+            areas.push(instance.mesh.area(triangle));
+            traits.iter_mut().zip(&instance.traits).for_each(|(own, all)| own.push(all[triangle]));
+        }
+        Ok(Instance::with_traits(Arc::new(TriMesh::new(vertices, triangles)?.with_triangle_areas(areas)?), traits))
     }
 
     pub fn parcel(&self, coord: TileCoord) -> Parcel {

@@ -76,13 +76,13 @@ pub fn off_mesh(
         ("free space", query.set_snap(MAX_DISTANCE).and_then(|()| query.nearest(point, agent.radius))?)
     } else {
         let mesh = world.mesh_for(world.agent_type_for(agent.radius, agent.height)?)?;
-        if mesh.tile_state(mesh.tile_at(point)) == TileState::Unloaded {
+        if mesh.tile_state(mesh.coord_at(point)) == TileState::Unloaded {
             return Ok(Some(Finding::new(FindingKind::Unloaded, origin, point, |at| {
                 format!("the {noun} at {at} is in a tile that is not loaded")
             })));
         }
         let mut query = mesh.query();
-        ("the mesh", query.set_snap(MAX_DISTANCE).map(|()| query.nearest(point, &agent.filter).map(|at| at.position))?)
+        ("the mesh", query.set_snap(MAX_DISTANCE).map(|()| query.locate(point, &agent.filter).map(|at| at.position))?)
     };
     let say = |at: &str| match nearest {
         Some(near) => format!(
@@ -230,7 +230,7 @@ impl Trip<'_> {
         let (mut query, island) = (mesh.query(), |at: Location| mesh.0.island(at.polygon.key));
         query.set_snap(self.snap)?;
         let [Some(start), Some(goal)] =
-            [self.agent.position, self.goal].map(|end| query.nearest(end, &self.agent.filter).map(island))
+            [self.agent.position, self.goal].map(|end| query.locate(end, &self.agent.filter).map(island))
         else {
             return Ok(None);
         };

@@ -73,7 +73,7 @@ fn gaps(mesh: &NavMesh, slimmer: &NavMesh, agent: &BakeSettings) -> Vec<Miss> {
                 [agent.radius / 2.0, LONGEST * agent.radius],
                 |theirs, at, _| {
                     let near =
-                        own.nearest_in_box(at.position, [0.6 * spare, agent.climb + 0.1, 0.6 * spare], &filter)?;
+                        own.locate_in_box(at.position, [0.6 * spare, agent.climb + 0.1, 0.6 * spare], &filter)?;
                     (!theirs.raycast(at, near.position, &filter).ok()?.blocked).then_some(near)
                 },
             )
@@ -114,13 +114,13 @@ fn cross(
     radius: f32,
 ) -> Option<([Location; 2], Vec<Vec3>)> {
     let (filter, column, stride) = (Filter::default(), [0.01, 0.15, 0.01], radius / 2.0);
-    let from = theirs.nearest_in_box(start.position, column, &filter)?;
+    let from = theirs.locate_in_box(start.position, column, &filter)?;
     let open = theirs.raycast(from, from.position + outward * LONGEST * radius, &filter).ok()?.end.position;
     let strides = (plan(open - from.position).length() / stride) as u32;
     let mut ground = |distance: f32| {
         theirs.raycast(from, from.position + outward * distance, &filter).map(|ray| ray.end.position).ok()
     };
-    let end = (2..=strides).find_map(|k| own.nearest_in_box(ground(k as f32 * stride)?, column, &filter))?;
+    let end = (2..=strides).find_map(|k| own.locate_in_box(ground(k as f32 * stride)?, column, &filter))?;
     let probes = (plan(end.position - from.position).length() / PROBE) as u32;
     Some(([start, end], (0..=probes.min(2000)).filter_map(|k| ground(k as f32 * PROBE)).collect()))
 }

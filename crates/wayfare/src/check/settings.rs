@@ -23,9 +23,9 @@ pub struct CheckSettings {
     /// be too high by twice that. Default: 0.25.
     pub tolerance: f32,
     /// Ground smaller than this many square metres, such as the top of a table, is not worth reaching. Default: 10.
-    pub least_area: f32,
+    pub min_area: f32,
     /// A miss or a bottleneck with a way round it that is less than this many metres longer is not reported. Default: 20.
-    pub least_detour: f32,
+    pub min_detour: f32,
     /// How far a point may lie from the mesh, in metres. Default: 2.
     pub snap: f32,
 }
@@ -39,37 +39,28 @@ pub struct Connection {
     /// The goal.
     pub to: Vec3,
     /// Whether there must be a way, or must be none.
-    pub is_wanted: bool,
+    pub wanted: bool,
 }
 
 impl Connection {
     /// A way that there must be, or with `false` must not be.
-    pub fn new(from: impl Into<Vec3>, to: impl Into<Vec3>, is_wanted: bool) -> Self {
-        Self { from: from.into(), to: to.into(), is_wanted }
+    pub fn new(from: impl Into<Vec3>, to: impl Into<Vec3>, wanted: bool) -> Self {
+        Self { from: from.into(), to: to.into(), wanted }
     }
 }
 
 impl Default for CheckSettings {
     fn default() -> Self {
         let (agent_type, agents, goals, connections) = Default::default();
-        Self {
-            agent_type,
-            agents,
-            goals,
-            connections,
-            tolerance: 0.25,
-            least_area: 10.0,
-            least_detour: 20.0,
-            snap: 2.0,
-        }
+        Self { agent_type, agents, goals, connections, tolerance: 0.25, min_area: 10.0, min_detour: 20.0, snap: 2.0 }
     }
 }
 
 impl CheckSettings {
     pub(super) fn validate(&self) -> Result<(), Error> {
         check_range("tolerance", self.tolerance, 0.01, 0.5)?;
-        check_range("least_area", self.least_area, 0.0, 1e9)?;
-        check_range("least_detour", self.least_detour, 0.0, 1000.0)?;
+        check_range("min_area", self.min_area, 0.0, 1e9)?;
+        check_range("min_detour", self.min_detour, 0.0, 1000.0)?;
         check_range("snap", self.snap, 0.01, 1000.0)?;
         self.agents.iter().try_for_each(Agent::validate)?;
         self.connections

@@ -90,11 +90,11 @@ impl World {
             let (path, goal) = (query.path(pair.from, pair.to, &Filter::default())?, place(mesh.origin(), pair.to));
             let (is_joined, is_invalid) =
                 (path.status() == PathStatus::Complete, matches!(path.status(), PathStatus::Invalid(_)));
-            if is_joined && !pair.is_wanted {
+            if is_joined && !pair.wanted {
                 let say =
                     |at: &str| format!("a way of {:.1} m leads from {at} to {goal}, and none should", path.length());
                 findings.push(Finding::new(FindingKind::Connected(index), mesh.origin(), pair.from, say));
-            } else if is_invalid || (!is_joined && pair.is_wanted) {
+            } else if is_invalid || (!is_joined && pair.wanted) {
                 // A point off the mesh would make a pair that must not connect pass for the wrong reason.
                 let why =
                     self.explain(level, &Agent::at(pair.from).radius(radius).height(height), pair.to, settings.snap)?;
@@ -139,10 +139,10 @@ impl<'a> Survey<'a> {
         query.set_snap(settings.snap)?;
         let walkers = settings.agents.iter().filter(|agent| !agent.fly);
         let spawns =
-            walkers.filter_map(|agent| mesh.polygon(query.nearest(agent.position, &Filter::default())?.polygon).ok());
+            walkers.filter_map(|agent| mesh.polygon(query.locate(agent.position, &Filter::default())?.polygon).ok());
         let mut played: BTreeSet<_> = spawns.map(|polygon| polygon.island()).collect();
         if played.is_empty() {
-            played.extend(islands.iter().filter(|island| island.1.0 >= settings.least_area).map(|island| *island.0));
+            played.extend(islands.iter().filter(|island| island.1.0 >= settings.min_area).map(|island| *island.0));
         }
         Ok(Self { mesh, query, settings, radius: mesh.settings().map_or(0.0, |agent| agent.radius), islands, played })
     }
@@ -155,14 +155,14 @@ impl<'a> Survey<'a> {
         let sides = [a, b].map(|side| self.island(side));
         if sides[0] != sides[1] {
             let is_worth = |from: usize| {
-                self.played.contains(&sides[from]) && self.islands[&sides[1 - from]].0 >= self.settings.least_area
+                self.played.contains(&sides[from]) && self.islands[&sides[1 - from]].0 >= self.settings.min_area
             };
             return (is_worth(0) || is_worth(1))
                 && sides
                     .iter()
-                    .all(|side| self.played.contains(side) || self.islands[side].0 >= self.settings.least_area);
+                    .all(|side| self.played.contains(side) || self.islands[side].0 >= self.settings.min_area);
         }
-        let longest = a.position.distance(b.position) + self.settings.least_detour;
+        let longest = a.position.distance(b.position) + self.settings.min_detour;
         let is_long = |path: Path| path.status() != PathStatus::Complete || path.length() > longest;
         self.played.contains(&sides[0]) && self.query.path(a, b, &Filter::default()).is_ok_and(is_long)
     }
@@ -229,7 +229,7 @@ impl<'a> Survey<'a> {
                 (alike[0].width(self.mesh), alike.iter().filter(|pinch| pinch.room() < alike[0].room() + 0.01));
             let middle = crate::volume::Span::around(narrowest.map(|pinch| pinch.middle.position)).middle();
             let position =
-                self.mesh.query().nearest(middle, &Filter::default()).map_or(sides[0].position, |at| at.position);
+                self.mesh.query().locate(middle, &Filter::default()).map_or(sides[0].position, |at| at.position);
             let say = |at: &str| format!("the way at {at} is {width:.2} m wide, so agents pass it one at a time");
             findings.push(Finding::new(FindingKind::Bottleneck { width }, self.mesh.origin(), position, say));
         }
@@ -265,7 +265,7 @@ impl<'a> Survey<'a> {
         let toll = Toll {
             ends: [pinch.ends[0] + overhang, pinch.ends[1] - overhang],
             height: pinch.middle.position.y,
-            cost: self.settings.least_detour,
+            cost: self.settings.min_detour,
         };
         search.tolls().push(toll);
         let found = search.start(from, to, &Filter::default()).and_then(|_| {
@@ -285,7 +285,7 @@ impl<'a> Survey<'a> {
         let mut lost: Vec<_> = self
             .islands
             .iter()
-            .filter(|(id, island)| !self.played.contains(id) && island.0 >= self.settings.least_area)
+            .filter(|(id, island)| !self.played.contains(id) && island.0 >= self.settings.min_area)
             .collect();
         lost.sort_by(|a, b| b.1.0.total_cmp(&a.1.0));
         let report = |(_, &(area, point)): (_, &(f32, Location))| {

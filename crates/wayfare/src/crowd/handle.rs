@@ -1,13 +1,12 @@
 //! The crowd, and its step.
 
-use std::time::{Duration, Instant};
-
 use glam::Vec3;
 use rustc_hash::FxHashMap;
 
 use super::state::{Agents, Flows, Log, Searches, Society, Ticket, Walk};
 use super::terms::{AgentId, CrowdSettings, Event, EventKind, StepStats, check_point};
 use super::tick::{Frontier, Motion};
+use crate::clock::Clock;
 use crate::error::{Error, check_range};
 use crate::flight::FlightPath;
 use crate::query::{Path, Query, Route};
@@ -212,19 +211,5 @@ impl Crowd {
     pub(super) fn find(&mut self, id: AgentId) -> Result<usize, Error> {
         self.catch_up();
         self.agents.index(id)
-    }
-}
-
-/// Times phases, where the target has a clock.
-struct Clock(Option<Instant>);
-
-impl Clock {
-    fn start() -> Self {
-        Self((!cfg!(all(target_arch = "wasm32", target_os = "unknown"))).then(Instant::now))
-    }
-
-    fn lap(&mut self) -> Duration {
-        let last = std::mem::replace(self, Self::start());
-        self.0.zip(last.0).map_or(Duration::ZERO, |(now, last)| now - last)
     }
 }

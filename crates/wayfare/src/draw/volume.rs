@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::drawing::Drawing;
 use super::layer::{Finish, Lines, Pen, Surface};
 use super::palette;
-use crate::volume::{Cell, Volume};
+use crate::volume::{Volume, VolumeCell};
 
 /// The corners of one face of a box, counter-clockwise from outside.
 fn face((min, max): (Vec3, Vec3), axis: usize, is_upper: bool) -> [Vec3; 4] {
@@ -43,12 +43,12 @@ fn draw_bounds(drawing: &mut Drawing, volume: &Volume) {
 fn draw_cells(drawing: &mut Drawing, volume: &Volume, height: f32) {
     let (shift, (low, high), query) = (drawing.shift(volume.origin()), volume.bounds(), volume.query());
     let (mut triangles, mut segments) = (Vec::new(), Vec::new());
-    volume.visit_cells(low, high, |Cell { min, size, is_solid, .. }| {
+    volume.each_cell(low, high, |VolumeCell { min, size, solid, .. }| {
         let kept = (min.max(low) + shift, (min + size).min(high) + shift);
-        if !is_solid && (kept.0.y..kept.1.y).contains(&height) {
+        if !solid && (kept.0.y..kept.1.y).contains(&height) {
             segments.extend(outline(face(kept, 1, true).map(|corner| corner.with_y(height))));
         }
-        for (axis, is_upper) in (0..6).map(|k| (k / 2, k % 2 == 1)).filter(|_| is_solid) {
+        for (axis, is_upper) in (0..6).map(|k| (k / 2, k % 2 == 1)).filter(|_| solid) {
             // A larger cell can be partly covered, and still show.
             let beyond = min + size / 2.0 + Vec3::AXES[axis] * size * if is_upper { 0.75 } else { -0.75 };
             let is_outside = beyond.cmplt(low).any() || beyond.cmpgt(high).any();

@@ -4,6 +4,7 @@ use glam::{Vec2, Vec3};
 
 use crate::error::Error;
 use crate::limits::MAX_COORDINATE;
+use crate::random::Random;
 
 #[derive(Default)]
 pub struct Writer(pub Vec<u8>);
@@ -41,6 +42,14 @@ impl Writer {
     pub fn list<T>(&mut self, items: &[T], mut write: impl FnMut(&mut Self, &T)) {
         self.u32(items.len() as u32);
         items.iter().for_each(|item| write(self, item));
+    }
+
+    /// A hash of what was written, which is the same on every target.
+    pub fn digest(mut self) -> u64 {
+        self.0.resize(self.0.len().next_multiple_of(8), 0);
+        let words = self.0.as_chunks().0.iter().map(|&word| u64::from_le_bytes(word));
+        Random(words.fold(0, |hash: u64, word| (hash.rotate_left(23) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15)))
+            .next()
     }
 
     pub fn option<T>(&mut self, item: Option<&T>, write: impl FnOnce(&mut Self, &T)) {

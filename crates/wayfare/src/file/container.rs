@@ -34,6 +34,22 @@ impl FileWriter {
     }
 }
 
+/// Every kind of file, by the section that it must have, and what messages call it.
+const KINDS: [(Tag, &str); 6] = [
+    (*b"SNAP", "a snapshot"),
+    (*b"MESH", "a mesh or a world"),
+    (*b"PART", "a single tile"),
+    (*b"LEVL", "a level"),
+    (*b"SHRD", "a shard of a bake"),
+    (*b"SJOB", "the job of baking a shard"),
+];
+
+/// The one section of a file that is `what`.
+pub fn only_section<'a>(bytes: &'a [u8], tag: Tag, what: &str) -> Result<Reader<'a>, Error> {
+    let found = sections(bytes, &[tag])?.into_iter().find(|section| section.0 == tag);
+    found.map(|section| section.1).ok_or_else(|| Error::InvalidFile(format!("the file is not {what}")))
+}
+
 /// Checks a file and lists its sections. A required one that is not among `known` is an error.
 pub fn sections<'a>(bytes: &'a [u8], known: &[Tag]) -> Result<Vec<(Tag, Reader<'a>)>, Error> {
     if !bytes.starts_with(MAGIC) {
@@ -53,7 +69,10 @@ pub fn sections<'a>(bytes: &'a [u8], known: &[Tag]) -> Result<Vec<(Tag, Reader<'
         let tag = input.u32()?.to_le_bytes();
         let length = usize::try_from(input.u64()?).map_err(|_| damaged("a section is too long"))?;
         if tag[0].is_ascii_uppercase() && !known.contains(&tag) {
-            return Err(too_new(format!("a section \"{}\"", tag.escape_ascii())));
+            return Err(match KINDS.iter().find(|kind| kind.0 == tag) {
+                Some((_, kind)) => Error::InvalidFile(format!("the file is {kind}, which is not what is needed here")),
+                None => too_new(format!("a section \"{}\"", tag.escape_ascii())),
+            });
         }
         sections.push((tag, Reader(input.take(length)?)));
     }

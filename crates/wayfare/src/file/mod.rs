@@ -2,12 +2,14 @@
 
 mod bytes;
 mod container;
+mod level;
 mod mesh;
 mod stored;
 mod tile;
 
 pub use bytes::{Reader, Writer, damaged, require};
-pub use container::{FileWriter, Tag, sections};
+pub use container::{FileWriter, Tag, only_section, sections};
+pub use level::{read_geometry, write_geometry};
 pub use mesh::{
     MESH, TILE, meshes, read_areas, read_header, read_mesh, read_mesh_into, write_areas, write_header, write_mesh,
 };

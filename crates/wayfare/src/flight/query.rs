@@ -6,8 +6,8 @@ use super::ball::Ball;
 use super::path::FlightPath;
 use super::planner::Planner;
 use super::{curve, shorten};
-use crate::error::{Error, check_range};
-use crate::query::{BatchSettings, DEFAULT_SNAP, InvalidReason, MAX_DISTANCE, PathStatus, check_finite};
+use crate::error::{Error, check_finite, check_range, check_threads};
+use crate::query::{BatchSettings, DEFAULT_SNAP, InvalidReason, MAX_DISTANCE, PathStatus};
 use crate::random::Random;
 use crate::volume::Volume;
 use crate::work::Workers;
@@ -67,7 +67,7 @@ impl Volume {
         radius: f32,
         settings: &BatchSettings,
     ) -> Result<Vec<FlightPath>, Error> {
-        check_range("threads", settings.threads as f32, 0.0, 1024.0).and(self.check_radius(radius))?;
+        check_threads(settings.threads).and(self.check_radius(radius))?;
         let mut blank = self.query();
         blank.set_snap(settings.snap)?;
         let solve = |query: &mut FlightQuery, &(from, to): &(Vec3, Vec3)| query.path(from, to, radius);

@@ -122,7 +122,7 @@ impl<'a> Prober<'a> {
 
     /// Mesh near a point. The boxes of neighbouring points touch.
     fn landing(&mut self, point: Vec3, half_height: f32) -> Option<Location> {
-        self.query.nearest_in_box(point, lift(Vec2::splat(self.solids.agent.radius / 4.0), half_height), &self.anywhere)
+        self.query.locate_in_box(point, lift(Vec2::splat(self.solids.agent.radius / 4.0), half_height), &self.anywhere)
     }
 
     /// How much of the way between two points has no ground; the lower one's may be as steep as `steepest`.

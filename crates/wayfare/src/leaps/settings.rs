@@ -1,6 +1,6 @@
 //! Which links to generate.
 
-use crate::error::{Error, check_range};
+use crate::error::{Error, check_range, check_threads};
 use crate::settings::BakeSettings;
 
 /// Which links [`NavMesh::generate_links`](crate::NavMesh::generate_links) makes. Lengths are metres.
@@ -41,7 +41,7 @@ impl LeapSettings {
         check_range("jump_distance", self.jump_distance, 0.0, 50.0)?;
         check_range("jump_height", self.jump_height.unwrap_or(0.0), 0.0, 200.0)?;
         check_range("spacing", self.spacing.unwrap_or(1.0), 0.1, 1000.0)?;
-        check_range("threads", self.threads as f32, 0.0, 1024.0).map(drop)
+        check_threads(self.threads).map(drop)
     }
 
     pub(super) fn reach(&self, agent: &BakeSettings) -> Reach {

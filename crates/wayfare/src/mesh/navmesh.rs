@@ -11,7 +11,7 @@ use super::sector::{Edge, Face, Sector};
 use super::table::Table;
 use super::tile::TileCoord;
 use crate::area::Areas;
-use crate::error::Error;
+use crate::error::{Error, check_finite};
 use crate::filter::{Filter, Rules};
 use crate::geometry::{Rect, lift, plan};
 use crate::settings::BakeSettings;
@@ -146,16 +146,21 @@ impl NavMesh {
     }
 
     /// The tile that holds a point.
-    pub fn tile_at(&self, point: impl Into<Vec3>) -> TileCoord {
-        TileCoord::containing(plan(point.into()), self.tile_size())
+    pub fn tile_at(&self, point: impl Into<Vec3>) -> Result<TileCoord, Error> {
+        Ok(self.coord_at(check_finite("point", point.into())?))
+    }
+
+    pub(crate) fn coord_at(&self, point: Vec3) -> TileCoord {
+        TileCoord::containing(plan(point), self.tile_size())
     }
 
     /// The tiles that a box touches and that are not [empty](TileState::Empty), in order.
-    pub fn tiles_within(&self, min: impl Into<Vec3>, max: impl Into<Vec3>) -> Vec<TileCoord> {
-        let (rect, size) = (Rect { min: plan(min.into()), max: plan(max.into()) }, self.tile_size());
+    pub fn tiles_within(&self, min: impl Into<Vec3>, max: impl Into<Vec3>) -> Result<Vec<TileCoord>, Error> {
+        let (min, max) = (check_finite("min", min.into())?, check_finite("max", max.into())?);
+        let (rect, size) = (Rect { min: plan(min), max: plan(max) }, self.tile_size());
         let loaded = self.0.sectors.within(rect, size).map(|(_, sector)| sector.tile()).filter(|tile| tile.len() > 0);
         let unloaded = self.0.unloaded.within(rect, size).map(|(_, &coord)| coord);
-        loaded.map(|tile| tile.coord).chain(unloaded).collect::<BTreeSet<_>>().into_iter().collect()
+        Ok(loaded.map(|tile| tile.coord).chain(unloaded).collect::<BTreeSet<_>>().into_iter().collect())
     }
 
     /// Whether a tile has polygons, has none, or is not loaded.

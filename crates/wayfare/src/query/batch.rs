@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::path::Path;
-use crate::error::{Error, check_range};
+use crate::error::{Error, check_threads};
 use crate::filter::Filter;
 use crate::mesh::NavMesh;
 use crate::work::Workers;
@@ -31,7 +31,7 @@ impl Default for BatchSettings {
 impl NavMesh {
     /// A path for each pair of start and goal, in their order, found on all cores.
     pub fn paths(&self, ends: &[(Vec3, Vec3)], filter: &Filter, settings: &BatchSettings) -> Result<Vec<Path>, Error> {
-        check_range("threads", settings.threads as f32, 0.0, 1024.0)?;
+        check_threads(settings.threads)?;
         let mut blank = self.query();
         blank.set_snap(settings.snap)?;
         let paths = Workers::run(settings.threads, |workers| {

@@ -3,10 +3,10 @@
 use glam::Vec3;
 
 use super::handle::Query;
-use super::location::Position;
+use super::location::Endpoint;
 use super::path::{InvalidReason, Path, PathStatus};
 use super::search::SearchStatus;
-use crate::error::Error;
+use crate::error::{Error, check_finite};
 use crate::filter::Filter;
 use crate::mesh::{LinkId, Place};
 use crate::search::{Field, Lead, Step, trace};
@@ -72,7 +72,7 @@ impl FlowField {
     /// Starts anew. Goals that are too far from the mesh are left out; if all are, that is [`Error::OffMesh`].
     pub fn start(&mut self, goals: &[Vec3], filter: &Filter) -> Result<SearchStatus, Error> {
         self.is_started = false;
-        goals.iter().try_for_each(|&goal| super::handle::check_finite("goals", goal).map(drop))?;
+        goals.iter().try_for_each(|&goal| check_finite("goals", goal).map(drop))?;
         self.query.use_filter(filter);
         let places = goals.iter().map(|&goal| self.query.snapped(goal));
         self.field.start(&self.query.mesh.0, self.query.rules.clone(), places);
@@ -105,7 +105,7 @@ impl FlowField {
     /// The way on from a point; `None` if no goal can be reached from there.
     ///
     /// A point too far from the mesh is [`Error::OffMesh`], and one that is not covered yet [`Error::Unfinished`].
-    pub fn sample(&self, at: impl Into<Position>) -> Result<Option<FlowSample>, Error> {
+    pub fn sample(&self, at: impl Into<Endpoint>) -> Result<Option<FlowSample>, Error> {
         let from = self.query.place("at", at.into())?.ok_or(Error::OffMesh)?;
         Ok(self.lead(from)?.map(|lead| {
             let (next, link) = self.field.next_corner(&self.query.mesh.0, from, lead);
@@ -115,7 +115,7 @@ impl FlowField {
 
     /// Puts the whole way from a point in `path`, and returns the index of its goal. If no goal can be reached, it
     /// returns `None` and the path is invalid. The errors are those of [`sample`](Self::sample).
-    pub fn path_into(&mut self, from: impl Into<Position>, path: &mut Path) -> Result<Option<usize>, Error> {
+    pub fn path_into(&mut self, from: impl Into<Endpoint>, path: &mut Path) -> Result<Option<usize>, Error> {
         let from = self.query.place("from", from.into())?.ok_or(Error::OffMesh)?;
         let found = self.lead(from)?.and_then(|lead| Some((lead, self.field.goals[lead.goal]?)));
         match found {

@@ -2,9 +2,9 @@
 
 use glam::Vec3;
 
-use super::location::{Location, Position};
+use super::location::{Endpoint, Location};
 use super::path::Path;
-use crate::error::{Error, check_range};
+use crate::error::{Error, check_finite, check_range};
 use crate::filter::{Filter, Rules};
 use crate::geometry::{Rect, lift, plan};
 use crate::limits::MAX_COORDINATE;
@@ -77,13 +77,6 @@ impl std::fmt::Debug for Query {
     }
 }
 
-pub(crate) fn check_finite(name: &'static str, point: Vec3) -> Result<Vec3, Error> {
-    if point.abs().cmple(Vec3::splat(1e12)).all() {
-        return Ok(point);
-    }
-    Err(Error::value(name, format!("must be finite and within 1e12 m of the origin, not {point}")))
-}
-
 impl Query {
     /// The mesh that it asks.
     pub fn mesh(&self) -> &NavMesh {
@@ -119,7 +112,7 @@ impl Query {
 
     /// The place that a position means under the rules in use; `None` if it is too far from the mesh.
     #[inline]
-    pub(super) fn place(&self, name: &'static str, position: Position) -> Result<Option<Place>, Error> {
+    pub(super) fn place(&self, name: &'static str, position: Endpoint) -> Result<Option<Place>, Error> {
         let (mesh, point) = (&self.mesh.0, check_finite(name, position.point)?);
         match position.polygon.map(|id| mesh.key(id)).transpose()? {
             Some(key) if mesh.rate(key, &self.rules).is_finite() => Ok(Some(Place { key, position: point })),
@@ -130,11 +123,15 @@ impl Query {
     /// The nearest point of the mesh that the filter allows, within the snap distance.
     ///
     /// Storeys and polygons are compared by distance in three dimensions. A point over sloping ground drops straight
-    /// down. A point that is not finite is near nothing.
-    pub fn nearest(&mut self, point: impl Into<Vec3>, filter: &Filter) -> Option<Location> {
+    /// down.
+    pub fn nearest(&mut self, point: impl Into<Vec3>, filter: &Filter) -> Result<Option<Location>, Error> {
+        Ok(self.locate(check_finite("point", point.into())?, filter))
+    }
+
+    /// For a point that is known to be finite.
+    pub(crate) fn locate(&mut self, point: Vec3, filter: &Filter) -> Option<Location> {
         self.use_filter(filter);
-        let place = self.snapped(check_finite("point", point.into()).ok()?)?;
-        Some(Location::new(&self.mesh.0, place))
+        self.snapped(point).map(|place| Location::new(&self.mesh.0, place))
     }
 
     /// As [`nearest`](Self::nearest), within a box that reaches `half_size` from the point along each axis.
@@ -143,10 +140,21 @@ impl Query {
         point: impl Into<Vec3>,
         half_size: impl Into<Vec3>,
         filter: &Filter,
+    ) -> Result<Option<Location>, Error> {
+        let (point, half_size) = (check_finite("point", point.into())?, check_finite("half_size", half_size.into())?);
+        check_range("half_size", half_size.min_element(), 0.0, 1e12)?;
+        Ok(self.locate_in_box(point, half_size, filter))
+    }
+
+    pub(crate) fn locate_in_box(
+        &mut self,
+        point: Vec3,
+        half_size: impl Into<Vec3>,
+        filter: &Filter,
     ) -> Option<Location> {
         self.use_filter(filter);
-        let (mesh, point) = (&self.mesh.0, check_finite("point", point.into()).ok()?);
-        let half_size = check_finite("half_size", half_size.into()).ok().filter(|size| size.min_element() >= 0.0)?;
+        let half_size = half_size.into();
+        let mesh = &self.mesh.0;
         let (min, max, at) = (point - half_size, point + half_size, plan(point));
         let rect = Rect { min: plan(min), max: plan(max) };
         let mut best = (f32::INFINITY, None);
@@ -178,9 +186,9 @@ impl Query {
     }
 
     /// The height of the mesh right above or below a point, on the nearest storey within the snap distance.
-    pub fn height_at(&mut self, point: impl Into<Vec3>, filter: &Filter) -> Option<f32> {
+    pub fn height_at(&mut self, point: impl Into<Vec3>, filter: &Filter) -> Result<Option<f32>, Error> {
         let point = point.into();
         let near = crate::search::tolerance(plan(point), plan(point));
-        Some(self.nearest_in_box(point, [near, self.snap, near], filter)?.position.y)
+        Ok(self.nearest_in_box(point, [near, self.snap, near], filter)?.map(|found| found.position.y))
     }
 }

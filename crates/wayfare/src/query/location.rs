@@ -22,24 +22,24 @@ impl Location {
 
 /// Where a query starts or ends: a `Vec3` or `[f32; 3]`, which is snapped to the mesh, or a [`Location`].
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Position {
+pub struct Endpoint {
     pub(crate) point: Vec3,
     pub(crate) polygon: Option<PolygonId>,
 }
 
-impl From<Vec3> for Position {
+impl From<Vec3> for Endpoint {
     fn from(point: Vec3) -> Self {
         Self { point, polygon: None }
     }
 }
 
-impl From<[f32; 3]> for Position {
+impl From<[f32; 3]> for Endpoint {
     fn from(point: [f32; 3]) -> Self {
         Vec3::from(point).into()
     }
 }
 
-impl From<Location> for Position {
+impl From<Location> for Endpoint {
     fn from(location: Location) -> Self {
         Self { point: location.position, polygon: Some(location.polygon) }
     }

@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::handle::Query;
-use super::location::Position;
+use super::location::Endpoint;
 use super::path::{InvalidReason, Path, PathLink, PathStatus};
 use crate::error::Error;
 use crate::filter::{Filter, UNLOCKED};
@@ -17,7 +17,7 @@ impl Query {
     ///
     /// "No way" is an answer, in the path's [`status`](Path::status). The only errors are a point that is not finite
     /// and a stale [`Location`](crate::Location).
-    pub fn path(&mut self, from: impl Into<Position>, to: impl Into<Position>, filter: &Filter) -> Result<Path, Error> {
+    pub fn path(&mut self, from: impl Into<Endpoint>, to: impl Into<Endpoint>, filter: &Filter) -> Result<Path, Error> {
         let mut path = Path::default();
         self.path_into(from, to, filter, &mut path).map(|()| path)
     }
@@ -25,8 +25,8 @@ impl Query {
     /// As [`path`](Self::path), reusing the memory of `path`.
     pub fn path_into(
         &mut self,
-        from: impl Into<Position>,
-        to: impl Into<Position>,
+        from: impl Into<Endpoint>,
+        to: impl Into<Endpoint>,
         filter: &Filter,
         path: &mut Path,
     ) -> Result<(), Error> {
@@ -39,8 +39,8 @@ impl Query {
     /// result is the shortest way and not the cheapest. A link counts as long as its own cost.
     pub fn exact_path(
         &mut self,
-        from: impl Into<Position>,
-        to: impl Into<Position>,
+        from: impl Into<Endpoint>,
+        to: impl Into<Endpoint>,
         filter: &Filter,
     ) -> Result<Path, Error> {
         let mut path = Path::default();
@@ -50,8 +50,8 @@ impl Query {
     /// As [`exact_path`](Self::exact_path), reusing the memory of `path`.
     pub fn exact_path_into(
         &mut self,
-        from: impl Into<Position>,
-        to: impl Into<Position>,
+        from: impl Into<Endpoint>,
+        to: impl Into<Endpoint>,
         filter: &Filter,
         path: &mut Path,
     ) -> Result<(), Error> {
@@ -61,8 +61,8 @@ impl Query {
     /// Whether a complete path exists. Where no filter, door or one-way link is in play, this takes no search.
     pub fn is_reachable(
         &mut self,
-        from: impl Into<Position>,
-        to: impl Into<Position>,
+        from: impl Into<Endpoint>,
+        to: impl Into<Endpoint>,
         filter: &Filter,
     ) -> Result<bool, Error> {
         let Some((start, goal)) = self.on_one_island(from.into(), to.into(), filter)? else { return Ok(false) };
@@ -74,8 +74,8 @@ impl Query {
     /// percent too high, and seldom more than 15%.
     pub fn path_cost(
         &mut self,
-        from: impl Into<Position>,
-        to: impl Into<Position>,
+        from: impl Into<Endpoint>,
+        to: impl Into<Endpoint>,
         filter: &Filter,
     ) -> Result<Option<f32>, Error> {
         let ends = self.on_one_island(from.into(), to.into(), filter)?;
@@ -87,7 +87,7 @@ impl Query {
     /// If none can be reached, it returns `None`, and the path is partial towards the nearest, or invalid.
     pub fn path_to_nearest(
         &mut self,
-        from: impl Into<Position>,
+        from: impl Into<Endpoint>,
         goals: &[Vec3],
         filter: &Filter,
         path: &mut Path,
@@ -146,8 +146,8 @@ impl Query {
 
     fn on_one_island(
         &mut self,
-        from: Position,
-        to: Position,
+        from: Endpoint,
+        to: Endpoint,
         filter: &Filter,
     ) -> Result<Option<(Place, Place)>, Error> {
         self.use_filter(filter);
@@ -165,14 +165,14 @@ impl Query {
     /// Snaps the ends and starts the planner, or says why there can be no path.
     pub(super) fn begin(
         &mut self,
-        from: Position,
-        to: Position,
+        from: Endpoint,
+        to: Endpoint,
         filter: &Filter,
         is_exact: bool,
     ) -> Result<Option<InvalidReason>, Error> {
         self.use_filter(filter);
         self.planner.expansions = 0;
-        let is_unloaded = |end: Position| self.mesh.tile_state(self.mesh.tile_at(end.point)) == TileState::Unloaded;
+        let is_unloaded = |end: Endpoint| self.mesh.tile_state(self.mesh.coord_at(end.point)) == TileState::Unloaded;
         Ok(match (self.place("from", from)?, self.place("to", to)?) {
             (None, _) if is_unloaded(from) => Some(InvalidReason::StartUnloaded),
             (None, _) => Some(InvalidReason::StartOffMesh),
@@ -187,8 +187,8 @@ impl Query {
 
     pub(super) fn solve(
         &mut self,
-        from: Position,
-        to: Position,
+        from: Endpoint,
+        to: Endpoint,
         filter: &Filter,
         is_exact: bool,
         path: &mut Path,

@@ -2,11 +2,11 @@
 
 use glam::{Vec2, Vec3};
 
-use super::handle::{MAX_DISTANCE, Query, check_finite};
-use super::location::{Location, Position};
+use super::handle::{MAX_DISTANCE, Query};
+use super::location::{Endpoint, Location};
 use super::paths::stretched;
 use crate::area::Area;
-use crate::error::Error;
+use crate::error::{Error, check_finite};
 use crate::filter::{Filter, Rules};
 use crate::geometry::{closest_on_segment, lift, plan, ring};
 use crate::mesh::{FaceKey, Place, PolygonId, Version};
@@ -35,13 +35,13 @@ pub struct Ray {
 
 /// A buffer for the polygons that a ray crosses. It keeps the first ones, up to its capacity, and never grows.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Crossed {
+pub struct CrossedPolygons {
     polygons: Vec<PolygonId>,
     capacity: usize,
     total: usize,
 }
 
-impl Crossed {
+impl CrossedPolygons {
     /// An empty buffer with room for this many polygons.
     pub fn with_capacity(capacity: usize) -> Self {
         Self { polygons: Vec::with_capacity(capacity.min(1 << 16)), capacity, total: 0 }
@@ -63,17 +63,17 @@ impl Query {
     /// Grazing an edge does not, so every leg of a path is clear.
     ///
     /// A start too far from the mesh is [`Error::OffMesh`].
-    pub fn raycast(&mut self, from: impl Into<Position>, to: impl Into<Vec3>, filter: &Filter) -> Result<Ray, Error> {
+    pub fn raycast(&mut self, from: impl Into<Endpoint>, to: impl Into<Vec3>, filter: &Filter) -> Result<Ray, Error> {
         self.cast(from.into(), to.into(), filter, |_| {})
     }
 
     /// As [`raycast`](Self::raycast), and lists the polygons crossed.
     pub fn raycast_into(
         &mut self,
-        from: impl Into<Position>,
+        from: impl Into<Endpoint>,
         to: impl Into<Vec3>,
         filter: &Filter,
-        crossed: &mut Crossed,
+        crossed: &mut CrossedPolygons,
     ) -> Result<Ray, Error> {
         crossed.polygons.clear();
         crossed.total = 0;
@@ -88,7 +88,7 @@ impl Query {
     }
 
     #[inline]
-    fn cast(&mut self, from: Position, to: Vec3, filter: &Filter, visit: impl FnMut(FaceKey)) -> Result<Ray, Error> {
+    fn cast(&mut self, from: Endpoint, to: Vec3, filter: &Filter, visit: impl FnMut(FaceKey)) -> Result<Ray, Error> {
         self.use_filter(filter);
         let (start, to) = (self.place("from", from)?.ok_or(Error::OffMesh)?, check_finite("to", to)?);
         let mesh = &self.mesh.0;
@@ -122,7 +122,7 @@ impl Query {
     /// It is meant for one frame's movement: it never goes round an obstacle.
     pub fn slide(
         &mut self,
-        from: impl Into<Position>,
+        from: impl Into<Endpoint>,
         to: impl Into<Vec3>,
         filter: &Filter,
     ) -> Result<Location, Error> {

@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::handle::Query;
-use super::location::Position;
+use super::location::Endpoint;
 use super::path::{InvalidReason, Path, PathStatus};
 use crate::error::Error;
 use crate::filter::Filter;
@@ -42,8 +42,8 @@ impl Query {
     /// whose filter is neither the default nor registered.
     pub fn route_into(
         &mut self,
-        from: impl Into<Position>,
-        to: impl Into<Position>,
+        from: impl Into<Endpoint>,
+        to: impl Into<Endpoint>,
         filter: &Filter,
         route: &mut Route,
     ) -> Result<(), Error> {
@@ -72,7 +72,7 @@ impl Query {
     pub fn refine(
         &mut self,
         route: &mut Route,
-        from: impl Into<Position>,
+        from: impl Into<Endpoint>,
         portals: usize,
         filter: &Filter,
         path: &mut Path,

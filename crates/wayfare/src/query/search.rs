@@ -1,7 +1,7 @@
 //! A path search that is spread over several frames.
 
 use super::handle::Query;
-use super::location::Position;
+use super::location::Endpoint;
 use super::path::{InvalidReason, Path, PathStatus};
 use super::route::Route;
 use crate::error::Error;
@@ -51,8 +51,8 @@ impl Search {
     /// Starts anew, dropping any search under way. A clear line or a point off the mesh finishes it at once.
     pub fn start(
         &mut self,
-        from: impl Into<Position>,
-        to: impl Into<Position>,
+        from: impl Into<Endpoint>,
+        to: impl Into<Endpoint>,
         filter: &Filter,
     ) -> Result<SearchStatus, Error> {
         self.status = SearchStatus::Idle;

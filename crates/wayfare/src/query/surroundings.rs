@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3};
 
 use super::handle::{MAX_DISTANCE, Query};
-use super::location::{Location, Position};
+use super::location::{Endpoint, Location};
 use crate::error::{Error, check_range};
 use crate::filter::Filter;
 use crate::geometry::{Rect, closest_on_segment, exact_turn, lift, ring};
@@ -29,7 +29,7 @@ impl Query {
     /// The nearest edge of the mesh, or of excluded ground, within `radius` of a point and on its storey.
     pub fn nearest_wall(
         &mut self,
-        from: impl Into<Position>,
+        from: impl Into<Endpoint>,
         radius: f32,
         filter: &Filter,
     ) -> Result<Option<Wall>, Error> {
@@ -75,7 +75,7 @@ impl Query {
     /// circle. The same seed gives the same point.
     pub fn random_point_near(
         &mut self,
-        from: impl Into<Position>,
+        from: impl Into<Endpoint>,
         radius: f32,
         filter: &Filter,
         seed: u64,
@@ -99,7 +99,7 @@ impl Query {
         Ok(Location::new(mesh, found.unwrap_or(start)))
     }
 
-    fn centre(&mut self, from: Position, radius: f32, filter: &Filter) -> Result<Place, Error> {
+    fn centre(&mut self, from: Endpoint, radius: f32, filter: &Filter) -> Result<Place, Error> {
         check_range("radius", radius, 0.0, MAX_DISTANCE)?;
         self.use_filter(filter);
         self.place("from", from)?.ok_or(Error::OffMesh)

@@ -6,7 +6,7 @@ use super::grid::{Grid, MAX_NEAR, Nearest};
 use super::planes::Pairs;
 use super::program::{Limit, Limits};
 use super::vector::Vector;
-use crate::error::{Error, check_range};
+use crate::error::{Error, check_range, check_threads};
 use crate::geometry::{along, closest_on_segment, greater, plan};
 use crate::level::check_point;
 use crate::team::{CHUNK, Team};
@@ -111,7 +111,7 @@ impl Orca {
         check_range("wall_horizon", settings.wall_horizon, 0.001, 1000.0)?;
         check_range("reach", settings.reach, 0.01, 10_000.0)?;
         check_range("neighbours", settings.neighbours as f32, 1.0, MAX_NEAR as f32)?;
-        check_range("threads", settings.threads as f32, 0.0, 1024.0)?;
+        check_threads(settings.threads)?;
         let (discs, balls, wall_grid) = Default::default();
         let (pieces, velocities) = Default::default();
         Ok(Self { team: Team::new(settings.threads), settings, discs, balls, wall_grid, pieces, velocities })

@@ -13,7 +13,7 @@ use super::settings::VolumeSettings;
 use super::span::Span;
 use super::tree::{Node, rank};
 use super::triangles::Triangles;
-use crate::bake::Instance;
+use crate::bake::{BakeReport, Instance, Stage, Stopwatch};
 use crate::error::Error;
 use crate::level::Level;
 use crate::work::{Progress, Workers};
@@ -27,24 +27,32 @@ const VOXEL_RADIUS: f32 = 15.0;
 impl Volume {
     /// Bakes the space round a level's triangles. Faces block from both sides, and closed solids are filled.
     pub fn bake(level: &Level, settings: &VolumeSettings) -> Result<Self, Error> {
-        Self::bake_with(level, settings, &Progress::new())
+        Ok(Self::bake_with(level, settings, &Progress::new())?.0)
     }
 
-    /// As [`bake`](Self::bake), with progress and cancellation.
-    pub fn bake_with(level: &Level, settings: &VolumeSettings, progress: &Progress) -> Result<Self, Error> {
+    /// As [`bake`](Self::bake), with progress, cancellation and the time of each stage.
+    pub fn bake_with(
+        level: &Level,
+        settings: &VolumeSettings,
+        progress: &Progress,
+    ) -> Result<(Self, BakeReport), Error> {
         let frame = Frame::new(settings, level.origin())?;
         Workers::run(settings.threads, |workers| {
+            let mut watch = Stopwatch::start();
             progress.begin(2 * STEPS);
             let instances = workers.map(&level.instances, |mesh| Instance::new(mesh.clone(), &[]));
+            watch.charge(Stage::Solids);
             let wanted = [frame.bricks_round(frame.domain)];
             let (filler, near) = Triangles::new(&frame, instances.iter().flat_map(Instance::faces), &wanted);
             frame.check_surfaces(filler.surfaces())?;
             let root = Grower { frame: &frame, filler: &filler, workers, progress }.node(frame.root, &near, STEPS);
             drop(filler);
+            watch.charge(Stage::Sampling);
             progress.check()?;
             let volume = Self::of_tree(frame, root, workers);
+            watch.charge(Stage::Linking);
             progress.advance_by(STEPS);
-            progress.check().map(|()| volume)
+            progress.check().map(|()| (volume, watch.report()))
         })
     }
 

@@ -41,7 +41,7 @@ impl Frame {
             return Err(Error::TooLarge(format!("the volume is {found} across; the limit is {MAX_VOLUME_CELLS}")));
         }
         let level = (cells.max_element().ceil() as u32).next_power_of_two().ilog2().max(coarse + 2);
-        let region = |region: &super::Region| {
+        let region = |region: &super::VolumeRegion| {
             let span = Span::around([-0.5, 0.5].map(|side| (region.center + side * region.size - corner) / unit));
             (span, coarse - halvings(region.cell))
         };

@@ -8,7 +8,7 @@ use super::frame::Frame;
 use super::sealed::Pockets;
 use super::settings::VolumeSettings;
 use super::tree::{Node, View};
-use crate::error::Error;
+use crate::error::{Error, check_finite};
 
 /// The space that fliers move in, as a sparse octree.
 ///
@@ -29,13 +29,13 @@ pub struct Octree {
 /// A leaf of a volume's octree: a cube that is all free or all solid.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Cell {
+pub struct VolumeCell {
     /// Its lowest corner.
     pub min: Vec3,
     /// Its side, in metres.
     pub size: f32,
     /// Whether geometry crosses it or holds it.
-    pub is_solid: bool,
+    pub solid: bool,
 }
 
 impl Volume {
@@ -56,14 +56,24 @@ impl Volume {
     }
 
     /// Visits every leaf that reaches into a box and into the volume.
-    pub fn visit_cells(&self, min: impl Into<Vec3>, max: impl Into<Vec3>, mut visit: impl FnMut(Cell)) {
+    pub fn visit_cells(
+        &self,
+        min: impl Into<Vec3>,
+        max: impl Into<Vec3>,
+        visit: impl FnMut(VolumeCell),
+    ) -> Result<(), Error> {
+        self.each_cell(check_finite("min", min.into())?, check_finite("max", max.into())?, visit);
+        Ok(())
+    }
+
+    pub(crate) fn each_cell(&self, min: Vec3, max: Vec3, mut visit: impl FnMut(VolumeCell)) {
         let frame = &self.0.frame;
-        let wanted = frame.span_to_cells((min.into(), max.into()));
+        let wanted = frame.span_to_cells((min, max));
         self.0.walk(Vec3::NEG_ONE, |cube, view| {
             let is_wanted = cube.span().overlaps(wanted) && cube.span().overlaps(frame.bounds);
             if is_wanted && view.is_leaf() {
                 let (min, size) = (frame.to_metres(cube.span().min), cube.side() as f32 * frame.unit);
-                visit(Cell { min, size, is_solid: !view.is_free() });
+                visit(VolumeCell { min, size, solid: !view.is_free() });
             }
             is_wanted
         });

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use crate::error::{Error, check_range};
+use crate::error::{Error, check_range, check_threads};
 use crate::level::check_point;
 use crate::limits::MAX_REGIONS;
 
@@ -20,7 +20,7 @@ pub struct VolumeSettings {
     /// The largest flier, up to 1000. Geometry this near the box counts too. Default: 0.5.
     pub max_radius: f32,
     /// Boxes with a finer cell.
-    pub regions: Vec<Region>,
+    pub regions: Vec<VolumeRegion>,
     /// How many threads to bake on, up to 1024; 0 means all cores. It never changes the result, and is not saved.
     pub threads: usize,
 }
@@ -28,7 +28,7 @@ pub struct VolumeSettings {
 /// A box with a finer cell than the rest of a volume.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Region {
+pub struct VolumeRegion {
     /// Its middle.
     pub center: Vec3,
     /// Its sides, in metres.
@@ -37,7 +37,7 @@ pub struct Region {
     pub cell: f32,
 }
 
-impl Region {
+impl VolumeRegion {
     /// A box with this cell.
     pub fn new(center: impl Into<Vec3>, size: impl Into<Vec3>, cell: f32) -> Self {
         Self { center: center.into(), size: size.into(), cell }
@@ -61,10 +61,10 @@ impl VolumeSettings {
 
     /// Refuses, by name, the first setting that is out of range. A bake does this itself.
     pub fn validate(&self) -> Result<(), Error> {
-        Region::new(self.center, self.size, self.cell).validate()?;
+        VolumeRegion::new(self.center, self.size, self.cell).validate()?;
         check_range("max_radius", self.max_radius, 0.0, 1000.0)?;
-        check_range("threads", self.threads as f32, 0.0, 1024.0)?;
+        check_threads(self.threads)?;
         check_range("regions", self.regions.len() as f32, 0.0, MAX_REGIONS as f32)?;
-        self.regions.iter().try_for_each(Region::validate)
+        self.regions.iter().try_for_each(VolumeRegion::validate)
     }
 }

@@ -7,7 +7,7 @@ use glam::DVec3;
 use super::frame::Frame;
 use super::octree::{Octree, Volume};
 use super::sealed::Pockets;
-use super::settings::{Region, VolumeSettings};
+use super::settings::{VolumeRegion, VolumeSettings};
 use super::span::Span;
 use super::tree::{Cube, Node};
 use crate::error::Error;
@@ -35,7 +35,7 @@ impl Volume {
 pub fn write_volume(out: &mut Writer, volume: &Volume) {
     let (Octree { frame, base, root, pockets }, settings) = (&*volume.0, volume.settings());
     out.put(&frame.origin.to_array());
-    out.put(&(Region::new(settings.center, settings.size, settings.cell), settings.max_radius));
+    out.put(&(VolumeRegion::new(settings.center, settings.size, settings.cell), settings.max_radius));
     out.put(&settings.regions);
     write_tree(out, root);
     out.option(Some(base).filter(|base| *base != root), write_tree);
@@ -44,7 +44,7 @@ pub fn write_volume(out: &mut Writer, volume: &Volume) {
 
 pub fn read_volume(input: &mut Reader) -> Result<Volume, Error> {
     let origin = check_origin(DVec3::from(input.get::<[f64; 3]>()?)).map_err(damaged)?;
-    let (Region { center, size, cell }, max_radius, regions) = input.get()?;
+    let (VolumeRegion { center, size, cell }, max_radius, regions) = input.get()?;
     let frame =
         Frame::new(&VolumeSettings { center, size, cell, max_radius, regions, threads: 0 }, origin).map_err(damaged)?;
     let read_tree = |input: &mut Reader| input.u8().and_then(|kind| read_node(input, &frame, frame.root, kind.into()));
@@ -95,7 +95,7 @@ fn read_node(input: &mut Reader, frame: &Frame, cube: Cube, kind: u16) -> Result
 }
 
 stored! {
-    Region { center, size, cell };
+    VolumeRegion { center, size, cell };
     Span { min, max };
     Pockets { runs, spans };
 }

@@ -21,7 +21,7 @@ const CELLS_A_TILE: f32 = 128.0;
 
 impl World {
     /// A world for fliers alone. Its mesh is empty.
-    pub fn of_volume(mut volume: Volume) -> Self {
+    pub fn from_volume(mut volume: Volume) -> Self {
         let tile_size = (CELLS_A_TILE * volume.settings().cell).ceil().clamp(4.0, 1024.0);
         let header =
             Header { origin: volume.origin(), tile_size, storey_gap: 1.0, settings: None, areas: Areas::default() };

@@ -5,6 +5,9 @@ use glam::Vec3;
 use crate::geometry::Rect;
 use crate::mesh::{LinkId, TileCoord};
 
+/// Past this many, the boxes of several publishes become one, so that a crowd that never steps does not hoard them.
+const MAX_BOXES: usize = 1 << 16;
+
 /// The difference between a version of a world and the one before.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
@@ -39,6 +42,9 @@ impl Changes {
     pub(crate) fn absorb(&mut self, later: &Self) {
         self.bounds.extend(&later.bounds);
         self.air.extend(&later.air);
+        for boxes in [&mut self.bounds, &mut self.air].into_iter().filter(|boxes| boxes.len() > MAX_BOXES) {
+            *boxes = boxes.iter().copied().reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).into_iter().collect();
+        }
         self.tiles.extend(&later.tiles);
         self.tiles.sort();
         self.tiles.dedup();

@@ -6,10 +6,11 @@ use glam::Affine3A;
 
 use super::rebuild::{Base, Kind};
 use super::state::World;
-use crate::bake::{BakeReport, Instance, Metrics, Source, bake_level, read_level};
-use crate::error::Error;
+use crate::bake::{Assembled, BakeReport, Instance, Metrics, Shard, Source, bake_level, merge_shards, read_level};
+use crate::error::{Error, check_threads};
 use crate::level::{GeometryId, Level, TriMesh};
 use crate::settings::BakeSettings;
+use crate::volume::{Volume, VolumeSettings};
 use crate::work::{Progress, Workers};
 
 impl World {
@@ -22,16 +23,50 @@ impl World {
     /// As [`bake`](Self::bake), with progress, cancellation and the time of each stage.
     pub fn bake_with(level: &Level, agents: &[BakeSettings], progress: &Progress) -> Result<(Self, BakeReport), Error> {
         let baked = bake_level(level, agents, progress)?;
-        let kinds = baked.meshes.into_iter().map(|(mesh, with_specks)| {
+        let mut world = Self::of_meshes(baked.meshes);
+        (world.source, world.threads) = (Some(Arc::new(baked.source)), agents[0].threads);
+        Ok((world, baked.report))
+    }
+
+    /// As [`bake`](Self::bake), with a volume for fliers if there are settings for one. There then need be no agents.
+    /// `progress` follows the volume, and then the ground.
+    pub fn bake_with_volume(
+        level: &Level,
+        agents: &[BakeSettings],
+        volume: Option<&VolumeSettings>,
+        progress: &Progress,
+    ) -> Result<Self, Error> {
+        let volume = volume.map(|settings| Volume::bake_with(level, settings, progress)).transpose()?;
+        match volume.map(|baked| baked.0) {
+            Some(volume) if agents.is_empty() => {
+                let mut world = Self::from_volume(volume);
+                world.set_level(level).map(|()| world)
+            }
+            volume => {
+                let mut world = Self::bake_with(level, agents, progress)?.0;
+                volume.map_or(Ok(()), |volume| world.set_volume(volume)).map(|()| world)
+            }
+        }
+    }
+
+    /// Joins all shards of a [`ShardPlan`](crate::ShardPlan), in any order, on this many threads; 0 means all cores.
+    /// The world is that of a single bake, without its level. A missing, doubled or mismatched shard is an error.
+    pub fn merge(shards: &[Shard], threads: usize) -> Result<Self, Error> {
+        check_threads(threads)?;
+        let mut world = Self::of_meshes(Workers::run(threads, |workers| merge_shards(shards, workers))?);
+        world.threads = threads;
+        Ok(world)
+    }
+
+    fn of_meshes(meshes: Vec<Assembled>) -> Self {
+        let kinds = meshes.into_iter().map(|(mesh, with_specks)| {
             let mut kind = Kind::new(mesh);
             for whole in with_specks {
                 kind.bases.put(whole.coord, kind.base(whole.coord).map(|base| Base { whole, ..base.clone() }));
             }
             kind
         });
-        let mut world = Self::of_kinds(kinds.collect());
-        (world.source, world.threads) = (Some(Arc::new(baked.source)), agents[0].threads);
-        Ok((world, baked.report))
+        Self::of_kinds(kinds.collect())
     }
 
     /// Gives a world that was loaded the level that it was baked from, so that its geometry can be edited.

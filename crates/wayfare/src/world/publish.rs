@@ -8,7 +8,7 @@ use super::changes::Changes;
 use super::rebuild::{Built, Job, Relinking, TileWork};
 use super::state::{Pending, Running, World};
 use crate::carve::Effect;
-use crate::error::{Error, check_range};
+use crate::error::{Error, check_threads};
 use crate::filter::{BOLTED, UNLOCKED};
 use crate::geometry::{Rect, lift, plan};
 use crate::limits::MAX_COORDINATE;
@@ -71,7 +71,7 @@ impl World {
 
     /// Sets how many threads a large publish uses, up to 1024; 0, the default, means all cores.
     pub fn set_threads(&mut self, threads: usize) -> Result<(), Error> {
-        check_range("threads", threads as f32, 0.0, 1024.0).map(|_| self.threads = threads)
+        check_threads(threads).map(|_| self.threads = threads)
     }
 
     /// All that was published since the last call, whoever asked for it; `None` at the first call.

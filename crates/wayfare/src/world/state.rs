@@ -207,6 +207,15 @@ impl World {
         &mut self.areas
     }
 
+    /// The id of the first obstacle, door or link of this name, as bits. No two items of a world have the same bits, so
+    /// [`ObstacleId::from_bits`](crate::ObstacleId::from_bits) and its like make an id of the wrong kind a stale one.
+    pub fn find_item(&self, name: &str) -> Option<u64> {
+        let obstacles = self.obstacles.iter().map(|(id, item)| (id, &item.obstacle.name));
+        let doors = self.doors.iter().map(|(id, item)| (id, &item.name));
+        let links = self.links.iter().map(|(id, item)| (id, &item.name));
+        obstacles.chain(doors).chain(links).find(|item| item.1 == name && !name.is_empty()).map(|item| *item.0)
+    }
+
     pub(super) fn show_readers(&self) {
         self.reader.store(self.kinds.iter().map(|kind| kind.mesh.clone()).collect(), self.volume.clone());
     }

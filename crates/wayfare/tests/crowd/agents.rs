@@ -24,7 +24,7 @@ fn an_agent_in_the_air_says_so_and_recovers() -> Outcome {
 #[test]
 fn an_agent_spawned_before_its_tile_waits_for_it() -> Outcome {
     let mut world = yard(24.0, 8.0);
-    let tile = world.tile(world.mesh().tile_at([4.0, 0.0, 4.0])).unwrap();
+    let tile = world.tile(world.mesh().tile_at([4.0, 0.0, 4.0]).unwrap()).unwrap();
     world.unload_tile(tile.coord());
     world.publish()?;
     let mut play = Play::new(world);

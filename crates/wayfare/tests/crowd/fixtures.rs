@@ -58,7 +58,7 @@ fn write_fixtures() -> Outcome {
     }))?;
     world.publish()?;
     write("world-1.nav", world.to_bytes()?);
-    write("tile-1.nav", world.tile(world.mesh().tile_at([4.0, 0.0, 6.0])).unwrap().to_bytes());
+    write("tile-1.nav", world.tile(world.mesh().tile_at([4.0, 0.0, 6.0]).unwrap()).unwrap().to_bytes());
 
     let mut play = Play::new(world);
     play.go(v(5.0, 0.0, 2.0), v(14.0, 0.0, 2.0));

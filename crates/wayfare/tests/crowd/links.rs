@@ -41,7 +41,8 @@ fn no_edit_at_any_phase_of_a_crossing_leaks() -> Outcome {
         let request = play.go(v(8.0, 0.0, 8.0), v(28.0, 0.0, 8.0));
         (0..tick).for_each(|_| play.step());
         let (id, world) = (request.agent(), play.crowd.world_mut());
-        let (old, far) = (world.link(link)?.clone(), world.tile(world.mesh().tile_at([19.0, 0.0, 8.0])).unwrap());
+        let (old, far) =
+            (world.link(link)?.clone(), world.tile(world.mesh().tile_at([19.0, 0.0, 8.0]).unwrap()).unwrap());
         match edit {
             0 => world.set_link_enabled(link, false)?,
             1 => _ = world.remove_link(link)?,

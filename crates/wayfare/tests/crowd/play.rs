@@ -56,7 +56,7 @@ impl Play {
             query.set_mesh(world.mesh_for(agent.agent_type()).unwrap());
             let is_placed = match &flight {
                 Some(flight) if fly => flight.is_free(at, radius - 0.003).unwrap(),
-                _ => query.nearest_in_box(at, [0.003, 0.3, 0.003], filter).is_some(),
+                _ => query.nearest_in_box(at, [0.003, 0.3, 0.003], filter).unwrap().is_some(),
             };
             assert!(is_placed, "{agent:?} is off the mesh at tick {tick}");
             for other in present[..k].iter().filter(|other| other.settings().fly == fly) {

@@ -98,7 +98,7 @@ impl Game {
             4 => world.set_link_enabled(link, !random.one_in(3)),
             5 => world.set_door_open(door, random.one_in(2)),
             6 if self.unloaded.is_empty() => {
-                self.unloaded.push(world.tile(world.mesh().tile_at(at))?);
+                self.unloaded.push(world.tile(world.mesh().tile_at(at).unwrap())?);
                 world.unload_tile(self.unloaded[0].coord());
                 Ok(())
             }

@@ -23,10 +23,10 @@ fn rock(random: &mut Random) -> Obstacle {
 fn random_edits_leave_the_tree_of_a_fresh_build() -> Outcome {
     for case in 0..6 {
         let (mut random, mut level) = (Random::new(case), Level::new());
-        let settings = with(sky(24.0), |settings| settings.regions.push(Region::new([9.0; 3], [5.0; 3], 0.25)));
+        let settings = with(sky(24.0), |settings| settings.regions.push(VolumeRegion::new([9.0; 3], [5.0; 3], 0.25)));
         let mut pieces: Vec<_> =
             debris(&mut random, 6).into_iter().map(|piece| (level.add(&piece.0, piece.1).unwrap(), piece)).collect();
-        let (mut world, mut rocks) = (World::of_volume(Volume::bake(&level, &settings)?), Vec::new());
+        let (mut world, mut rocks) = (World::from_volume(Volume::bake(&level, &settings)?), Vec::new());
         world.set_level(&level)?;
         for _ in 0..30 {
             match random.below(6) {
@@ -45,7 +45,8 @@ fn random_edits_leave_the_tree_of_a_fresh_build() -> Outcome {
                 continue;
             }
             world.publish_in_background().and_then(|_| world.finish_publish())?;
-            let mut fresh = World::of_volume(Volume::bake(&level_of(pieces.iter().map(|piece| &piece.1)), &settings)?);
+            let mut fresh =
+                World::from_volume(Volume::bake(&level_of(pieces.iter().map(|piece| &piece.1)), &settings)?);
             world.obstacles().try_for_each(|(_, rock)| fresh.add_obstacle(rock.clone()).map(drop))?;
             fresh.publish()?;
             assert!(world.volume() == fresh.volume() && world.reader().volume().as_ref() == fresh.volume());
@@ -56,7 +57,7 @@ fn random_edits_leave_the_tree_of_a_fresh_build() -> Outcome {
 
 #[test]
 fn an_obstacle_fills_its_shape_and_leaves_nothing_behind() -> Outcome {
-    let (mut random, mut world) = (Random::new(7), World::of_volume(Volume::bake(&Level::new(), &sky(24.0))?));
+    let (mut random, mut world) = (Random::new(7), World::from_volume(Volume::bake(&Level::new(), &sky(24.0))?));
     for _ in 0..25 {
         let rock = rock(&mut random);
         let level =
@@ -89,7 +90,7 @@ fn an_obstacle_fills_its_shape_and_leaves_nothing_behind() -> Outcome {
 fn removing_a_wall_opens_a_sealed_pocket_and_a_door_shuts_it() -> Outcome {
     let (mut level, (wall, place)) = (Level::new(), block([-2.0, -2.0, 6.0], [26.0, 26.0, 7.0]));
     let wall = level.add(&wall, place)?;
-    let mut world = World::of_volume(Volume::bake(&level, &sky(24.0))?);
+    let mut world = World::from_volume(Volume::bake(&level, &sky(24.0))?);
     let is_open = |world: &mut World| {
         world.publish().and_then(|_| world.volume().unwrap().query().is_reachable([2.0; 3], [20.0; 3], 0.5))
     };
@@ -106,7 +107,7 @@ fn removing_a_wall_opens_a_sealed_pocket_and_a_door_shuts_it() -> Outcome {
 
 #[test]
 fn the_index_names_only_the_flights_that_an_edit_crosses() -> Outcome {
-    let (mut world, mut index) = (World::of_volume(Volume::bake(&Level::new(), &sky(48.0))?), RouteIndex::new());
+    let (mut world, mut index) = (World::from_volume(Volume::bake(&Level::new(), &sky(48.0))?), RouteIndex::new());
     for (key, y) in [(0, 4.0), (1, 14.0), (2, 24.0)] {
         index.set_flight(key, &world.volume().unwrap().query().path([2.0, y, 2.0], [46.0, y, 46.0], 0.5)?);
     }

@@ -48,7 +48,7 @@ fn a_goal_that_is_sealed_off_or_shut_in_is_cheap() -> Outcome {
     assert_eq!(query.path([5.0; 3], [40.0; 3], 0.5)?.status(), PathStatus::Partial);
     assert!(query.expansions() < 5, "{}", query.expansions());
 
-    let mut world = World::of_volume(Volume::bake(&level_of(&debris(&mut Random::new(1), 20)), &sky(48.0))?);
+    let mut world = World::from_volume(Volume::bake(&level_of(&debris(&mut Random::new(1), 20)), &sky(48.0))?);
     for k in 0..6 {
         let axis = Vec3::AXES[k / 2];
         world.add_obstacle(Obstacle::new(Shape::cuboid(5.0 - 4.0 * axis), 40.0 + axis * [-2.0, 2.0][k % 2]))?;

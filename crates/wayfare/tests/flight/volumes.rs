@@ -5,7 +5,7 @@ use crate::support::*;
 
 pub fn leaves(volume: &Volume) -> usize {
     let (mut count, (min, max)) = (0, volume.bounds());
-    volume.visit_cells(min, max, |_| count += 1);
+    volume.visit_cells(min, max, |_| count += 1).unwrap();
     count
 }
 
@@ -20,9 +20,11 @@ fn open_space_is_a_few_huge_leaves() -> Outcome {
 #[test]
 fn a_box_on_the_grid_fills_just_its_own_cells() -> Outcome {
     let (volume, mut filled) = (Volume::bake(&level_of(&[block([2.0, 3.0, 4.5], [9.0, 5.5, 8.0])]), &sky(16.0))?, 0.0);
-    volume.visit_cells(Vec3::ZERO, Vec3::splat(16.0), |cell| {
-        filled += f32::from(cell.is_solid) * cell.size * cell.size * cell.size
-    });
+    volume
+        .visit_cells(Vec3::ZERO, Vec3::splat(16.0), |cell| {
+            filled += f32::from(cell.solid) * cell.size * cell.size * cell.size
+        })
+        .unwrap();
     assert_eq!(filled, 7.0 * 2.5 * 3.5);
     Ok(())
 }
@@ -50,7 +52,7 @@ fn geometry_just_outside_the_box_counts() -> Outcome {
 #[test]
 fn any_number_of_threads_gives_one_file_that_loads_and_notices_damage() -> Outcome {
     let level = level_of(&debris(&mut Random::new(1), 12));
-    let settings = with(sky(24.0), |settings| settings.regions.push(Region::new([5.0; 3], [6.0; 3], 0.2)));
+    let settings = with(sky(24.0), |settings| settings.regions.push(VolumeRegion::new([5.0; 3], [6.0; 3], 0.2)));
     let [one, three] =
         [1, 3].map(|threads| Volume::bake(&level, &with(settings.clone(), |s| s.threads = threads)).unwrap());
     let bytes = one.to_bytes();
@@ -68,7 +70,7 @@ fn a_bake_reports_progress_and_can_be_cancelled() -> Outcome {
     Volume::bake_with(&level, &sky(48.0), &progress)?;
     assert_eq!(progress.fraction(), 1.0);
     progress.cancel();
-    assert_eq!(Volume::bake_with(&level, &sky(48.0), &progress), Err(Error::Cancelled));
+    assert_eq!(Volume::bake_with(&level, &sky(48.0), &progress).map(|baked| baked.0), Err(Error::Cancelled));
     Ok(())
 }
 

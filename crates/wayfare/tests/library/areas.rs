@@ -5,7 +5,7 @@ use wayfare::{Affine3A, Area, InvalidReason, Level, NavMesh, PathStatus, TriMesh
 use crate::support::*;
 
 fn area_at(mesh: &NavMesh, point: Vec3) -> Area {
-    mesh.polygon(mesh.query().nearest(point, &any()).unwrap().polygon).unwrap().area()
+    mesh.polygon(mesh.query().nearest(point, &any()).unwrap().unwrap().polygon).unwrap().area()
 }
 
 /// A floor with a band of mud from X = -2 to 2, which reaches from Z = -10 to `end`.

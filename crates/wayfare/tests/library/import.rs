@@ -33,7 +33,7 @@ fn a_grid_becomes_just_its_free_cells() {
         assert_near(mesh.walkable_area() / f64::from(size * size), free.clone().count() as f64, 0.05);
         assert_eq!(mesh.island_count(), free.filter(|&k| !grid.flood(k, true)[..k].contains(&true)).count());
         for (k, &cell) in grid.cells.iter().enumerate() {
-            let found = query.nearest_in_box(grid.centre(k) * size, Vec3::splat(0.4 * size), &any());
+            let found = query.nearest_in_box(grid.centre(k) * size, Vec3::splat(0.4 * size), &any()).unwrap();
             assert_eq!(found.map(|at| mesh.polygon(at.polygon).unwrap().area()), cell);
         }
     });
@@ -87,7 +87,7 @@ fn ground_triangles_give_the_height() {
     source.set_ground(0, &around(&rim).map(|[a, b]| [a, b, v(5.0, 1.0, 5.0)]).collect::<Vec<_>>());
     source.set_origin([1e6, 0.0, 0.0]).unwrap();
     let mesh = NavMesh::from_polygons(&source).unwrap();
-    assert_near(mesh.query().height_at([5.0, 0.0, 2.5], &any()).unwrap(), 0.5, 0.001);
+    assert_near(mesh.query().height_at([5.0, 0.0, 2.5], &any()).unwrap().unwrap(), 0.5, 0.001);
     assert_eq!((mesh.origin().x, mesh.settings()), (1e6, None));
 }
 

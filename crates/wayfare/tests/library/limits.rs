@@ -110,9 +110,9 @@ fn queries_refuse_numbers_that_are_not_finite() {
     let mesh = bake(&[floor(5.0)]);
     let (mut query, good, filter) = (mesh.query(), Vec3::ZERO, &any());
     for bad in [v(f32::NAN, 0.0, 0.0), v(0.0, f32::NAN, 0.0), v(0.0, 0.0, f32::NEG_INFINITY), v(f32::MAX, 0.0, 0.0)] {
-        assert_eq!(query.nearest(bad, filter), None);
-        assert_eq!(query.nearest_in_box(bad, Vec3::ONE, filter), None);
-        assert_eq!(query.height_at(bad, filter), None);
+        assert_refuses(query.nearest(bad, filter), "point");
+        assert_refuses(query.nearest_in_box(bad, Vec3::ONE, filter), "point");
+        assert_refuses(query.height_at(bad, filter), "point");
         for (from, to, name) in [(bad, good, "from"), (good, bad, "to")] {
             assert_refuses(query.path(from, to, filter), name);
             assert_refuses(query.exact_path(from, to, filter), name);

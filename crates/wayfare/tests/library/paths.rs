@@ -119,7 +119,8 @@ fn ids_from_another_mesh_are_stale() {
     // A location, a polygon id or a path of another mesh is refused, never misread.
     let (old, new) = (bake(&[floor(5.0)]), bake(&[floor(6.0)]));
     let (mut query, to) = (old.query(), v(2.0, 0.0, 2.0));
-    let (at, mut path) = (query.nearest([1.0, 0.0, 1.0], &any()).unwrap(), query.path(Vec3::X, to, &any()).unwrap());
+    let (at, mut path) =
+        (query.nearest([1.0, 0.0, 1.0], &any()).unwrap().unwrap(), query.path(Vec3::X, to, &any()).unwrap());
     query.set_mesh(&new);
     let errors = [
         new.polygon(at.polygon).err(),

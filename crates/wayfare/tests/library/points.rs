@@ -23,7 +23,7 @@ fn nearest_matches_brute_force() {
             let (point, snap) = (rng.spot(18.0).with_y(rng.range(-1.0, 5.0)), rng.pick(&[0.5, 2.0, 100.0]));
             let best = least(offers(&mesh, point).map(|offer| offer.distance(point).into()));
             query.set_snap(snap).unwrap();
-            match query.nearest(point, &any()) {
+            match query.nearest(point, &any()).unwrap() {
                 Some(found) => assert_near(found.position.distance(point), best.min(snap.into()), 0.002),
                 None => assert!(best > f64::from(snap) - 0.002, "{point} is {best} from the mesh"),
             }
@@ -43,7 +43,7 @@ fn nearest_in_a_box_matches_the_cells() {
             let cells = (0..grid.cells.len()).filter(|&k| grid.cells[k] == Some(Area::GROUND));
             let gaps = cells.map(|k| ((grid.centre(k) - point).abs() - v(0.5, 0.0, 0.5)).max(Vec3::ZERO));
             let best = least(gaps.filter(|gap| gap.cmple(half).all()).map(|gap| gap.length().into()));
-            match query.nearest_in_box(point, half, &without(grid.mud)) {
+            match query.nearest_in_box(point, half, &without(grid.mud)).unwrap() {
                 Some(found) => assert_near(found.position.distance(point), best, 0.002),
                 None => assert!(best.is_infinite(), "nothing within {half} of {point}"),
             }
@@ -55,14 +55,14 @@ fn nearest_in_a_box_matches_the_cells() {
 fn height_is_that_of_the_nearest_storey() {
     // The height is read right above or below the point, and never from ground beside it.
     let mut query = bake(&two_storeys()).query();
-    assert_eq!(query.height_at([5.0, 1.4, 0.0], &any()), Some(0.0));
-    assert_eq!(query.height_at([5.0, 1.6, 0.0], &any()), Some(3.0));
-    assert_near(query.height_at([-4.0, 2.0, 0.0], &any()).unwrap(), 1.5, 0.01);
-    assert_eq!(query.height_at([5.0, 5.1, 0.0], &any()), None);
-    assert_eq!(query.height_at([19.6, 0.0, 0.0], &any()), None);
+    assert_eq!(query.height_at([5.0, 1.4, 0.0], &any()).unwrap(), Some(0.0));
+    assert_eq!(query.height_at([5.0, 1.6, 0.0], &any()).unwrap(), Some(3.0));
+    assert_near(query.height_at([-4.0, 2.0, 0.0], &any()).unwrap().unwrap(), 1.5, 0.01);
+    assert_eq!(query.height_at([5.0, 5.1, 0.0], &any()).unwrap(), None);
+    assert_eq!(query.height_at([19.6, 0.0, 0.0], &any()).unwrap(), None);
     query.set_snap(0.0).unwrap();
-    assert_eq!(query.height_at([16.0, 0.0, 0.0], &any()), Some(0.0));
-    assert_eq!(query.nearest([16.0, 0.0, 0.0], &any()).unwrap().position, v(16.0, 0.0, 0.0));
+    assert_eq!(query.height_at([16.0, 0.0, 0.0], &any()).unwrap(), Some(0.0));
+    assert_eq!(query.nearest([16.0, 0.0, 0.0], &any()).unwrap().unwrap().position, v(16.0, 0.0, 0.0));
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Rays and slides along the surface.
 
-use wayfare::{Area, Areas, Crossed, Error, NavMesh, PolygonMesh, Vec3};
+use wayfare::{Area, Areas, CrossedPolygons, Error, NavMesh, PolygonMesh, Vec3};
 
 use crate::support::*;
 
@@ -139,13 +139,13 @@ fn the_buffer_keeps_the_first_polygons() {
     // The buffer holds the first polygons crossed, in order, says when there were more, and changes no answer.
     let mesh = bake_tiled(&[floor(20.0)], 4.0);
     let (mut query, from, to) = (mesh.query(), v(-18.0, 0.0, 1.0), v(18.0, 0.0, 2.0));
-    let mut all = Crossed::with_capacity(usize::MAX);
+    let mut all = CrossedPolygons::with_capacity(usize::MAX);
     let ray = query.raycast_into(from, to, &any(), &mut all).unwrap();
     let count = all.polygons().len();
     assert!(count >= 10 && all.polygons()[count - 1] == ray.end.polygon);
     assert!(all.polygons().windows(2).all(|pair| mesh.polygon(pair[0]).unwrap().portal_to(pair[1]).is_some()));
     for capacity in [0, 3, count - 1, count] {
-        let mut some = Crossed::with_capacity(capacity);
+        let mut some = CrossedPolygons::with_capacity(capacity);
         for _ in 0..2 {
             assert_eq!(query.raycast_into(from, to, &any(), &mut some), Ok(ray));
             assert_eq!((some.polygons(), some.overflowed()), (&all.polygons()[..capacity], capacity < count));

@@ -75,7 +75,7 @@ fn searches_end_on_and_near_vertices_and_edges() {
             let [from, to] = [0; 2].map(|_| {
                 let ([a, b], _) = rng.pick(&edges);
                 let point = a.lerp(b, rng.pick(&[0.0, 0.0, 0.5, 0.3])) + rng.spot(0.001) * rng.pick(&[0.0, 1.0]);
-                query.nearest(point, &any()).unwrap()
+                query.nearest(point, &any()).unwrap().unwrap()
             });
             let is_joined = mesh.polygon(from.polygon).unwrap().island() == mesh.polygon(to.polygon).unwrap().island();
             let [there, back] = [(from, to), (to, from)].map(|(a, b)| query.exact_path(a, b, &any()).unwrap());

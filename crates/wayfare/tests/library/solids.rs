@@ -19,7 +19,7 @@ fn every_primitive_is_solid() {
             let (mut level, shape) = (level(&[floor(20.0)]), if rng.chance(0.5) { merged(&[shape]) } else { shape });
             level.add(&shape, Affine3A::from_scale_rotation_translation(scale, turn, centre)).unwrap();
             let mesh = NavMesh::bake(&level, &tiled(rng.pick(&[4.0, 16.0]))).unwrap();
-            assert_eq!(mesh.query().nearest_in_box(centre, [2.8, 1.0, 2.8], &any()), None);
+            assert_eq!(mesh.query().nearest_in_box(centre, [2.8, 1.0, 2.8], &any()).unwrap(), None);
             assert!(connects(&mesh, [-18.0, 0.0, -18.0], [18.0, 0.0, 18.0]));
         }
     });
@@ -31,7 +31,7 @@ fn a_solid_larger_than_a_tile_has_only_its_roof() {
     for base in [0.0, -1.0] {
         let parts = [floor(30.0), block([-20.0, base, -20.0], [20.0, 5.0, 20.0])];
         for mesh in [bake_tiled(&parts, 8.0), bake_tiled(&[merged(&parts)], 8.0)] {
-            assert_eq!(mesh.query().nearest_in_box([0.0; 3], [20.0, 2.0, 20.0], &any()), None);
+            assert_eq!(mesh.query().nearest_in_box([0.0; 3], [20.0, 2.0, 20.0], &any()).unwrap(), None);
             assert!(covers(&mesh, [0.0, 5.0, 0.0]));
             assert_eq!(mesh.island_count(), 2);
         }

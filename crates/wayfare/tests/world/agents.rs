@@ -68,7 +68,10 @@ fn a_new_radius_matches_a_bake() -> Outcome {
                 for _ in 0..300 {
                     let [a, b] =
                         [(); 2].map(|()| ours.random_point(&filter, random.below(1 << 30) as u64).unwrap().position);
-                    assert!(theirs.nearest_in_box(a, [0.06, 0.45, 0.06], &filter).is_some(), "radius {radius}: {a}");
+                    assert!(
+                        theirs.nearest_in_box(a, [0.06, 0.45, 0.06], &filter).unwrap().is_some(),
+                        "radius {radius}: {a}"
+                    );
                     assert_eq!(
                         ours.is_reachable(a, b, &filter)?,
                         theirs.is_reachable(a, b, &filter)?,

@@ -60,7 +60,7 @@ fn agents_links_islands_and_connections_are_checked() -> Outcome {
     settings.goals = vec![(0, v(8.0, 0.0, 8.0)), (0, v(40.0, 0.0, 8.0))];
     let [near, beside, beyond] = [v(2.0, 0.0, 2.0), v(20.0, 0.0, 2.0), v(20.0, 0.0, 20.0)];
     let pairs = [(beside, true), (beyond, false), (beside, false), (beyond, true)];
-    settings.connections = pairs.map(|(to, is_wanted)| Connection::new(near, to, is_wanted)).to_vec();
+    settings.connections = pairs.map(|(to, wanted)| Connection::new(near, to, wanted)).to_vec();
     let findings = world.check(None, &settings)?;
     let (island, rest) = findings.split_last().unwrap();
     use FindingKind::*;
@@ -118,7 +118,7 @@ fn an_explanation_names_what_shuts_the_way() -> Outcome {
 #[test]
 fn an_explanation_measures_the_hole_that_a_flier_misses() -> Outcome {
     let filled = (0..256).map(|k| [k % 16, k / 16, 8]).filter(|&[x, y, _]| !(x / 2 == 2 && y / 2 == 5));
-    let world = World::of_volume(Volume::from_voxels([16; 3], 1.0, filled)?);
+    let world = World::from_volume(Volume::from_voxels([16; 3], 1.0, filled)?);
     let why = world.explain(None, &Agent::at([12.0, 3.0, 2.0]).fly(true).radius(1.2), [12.0, 3.0, 14.0], 2.0)?.unwrap();
     assert!(
         (why.kind.measure().unwrap() - 2.0).abs() < 0.05 && why.position.distance(v(5.0, 11.0, 8.5)) < 1.0,

@@ -32,7 +32,7 @@ fn costs(columns: u16, rows: u16) -> Result<Vec<(&'static str, usize)>, Error> {
     let mut world = World::bake(&level_of(&[slab(4.0 * f32::from(columns), 4.0 * f32::from(rows))]), &[settings])?;
     world.set_threads(1)?;
     let at = v(f32::from(columns / 2) * 4.0 + 2.0, 0.0, f32::from(rows / 2) * 4.0 + 2.0);
-    let (tile, post) = (world.tile(world.mesh().tile_at(at)).unwrap(), TriMesh::cuboid([0.2, 4.0, 0.2])?);
+    let (tile, post) = (world.tile(world.mesh().tile_at(at).unwrap()).unwrap(), TriMesh::cuboid([0.2, 4.0, 0.2])?);
     let mut costs = Vec::new();
     let mut measure = |name, edit: &dyn Fn(&mut World) -> Outcome| {
         let before = ALLOCATED.get();

@@ -108,7 +108,7 @@ fn dangling_ends() -> Outcome {
 fn far_link_in_either_load_order() -> Outcome {
     let (from, to) = (v(4.0, 0.0, 4.0), v(9004.0, 0.0, -7004.0));
     let mut world = bake(&level_of(&[slab(8.0, 8.0), block([9000.0, -1.0, -7008.0], [9008.0, 0.0, -7000.0])]));
-    let tiles = [from, to].map(|end| world.tile(world.mesh().tile_at(end)).unwrap());
+    let tiles = [from, to].map(|end| world.tile(world.mesh().tile_at(end).unwrap()).unwrap());
     world.add_link(Link::new(from, to))?;
     for order in [[0, 1], [1, 0]] {
         tiles.iter().for_each(|tile| world.unload_tile(tile.coord()));

@@ -75,7 +75,7 @@ fn unnamed_routes_stay_clear() -> Outcome {
         let (routes, before) = (index(&world, &ends), world.mesh().clone());
         match step % 10 {
             4 => drop(world.add_geometry(&TriMesh::cylinder(0.5, 2.0)?, Affine3A::from_translation(at))?),
-            9 => world.unload_tile(before.tile_at(at)),
+            9 => world.unload_tile(before.tile_at(at).unwrap()),
             _ => drop(world.add_obstacle(Solid::random(&mut random, at + Vec3::Y, 2.0).obstacle())?),
         }
         let crossed = routes.crossed_by(&world.publish()?);

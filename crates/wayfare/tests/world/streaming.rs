@@ -37,10 +37,10 @@ fn any_order() -> Outcome {
 fn unloaded_is_not_empty() -> Outcome {
     let mut world = yard(24.0, 8.0);
     let (here, away, nowhere) = (v(4.0, 0.0, 4.0), v(20.0, 0.0, 4.0), v(44.0, 0.0, 4.0));
-    [away, nowhere].into_iter().for_each(|at| world.unload_tile(world.mesh().tile_at(at)));
+    [away, nowhere].into_iter().for_each(|at| world.unload_tile(world.mesh().tile_at(at).unwrap()));
     world.publish()?;
     for mesh in [world.mesh(), World::from_bytes(&world.to_bytes()?)?.mesh()] {
-        let states = [here, away, nowhere].map(|at| mesh.tile_state(mesh.tile_at(at)));
+        let states = [here, away, nowhere].map(|at| mesh.tile_state(mesh.tile_at(at).unwrap()));
         assert_eq!(states, [TileState::Loaded, TileState::Unloaded, TileState::Empty]);
         let statuses = [(here, away), (away, here), (here, nowhere)].map(|(from, to)| path(mesh, from, to).status());
         let reasons = [InvalidReason::GoalUnloaded, InvalidReason::StartUnloaded, InvalidReason::GoalOffMesh];

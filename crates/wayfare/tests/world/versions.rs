@@ -55,9 +55,9 @@ fn a_held_mesh_stays() -> Outcome {
     let (mut world, from, to) = (yard(24.0, 8.0), v(2.0, 0.0, 4.0), v(22.0, 0.0, 4.0));
     let held = world.mesh().clone();
     let [kept, carved, unloaded] =
-        [from, v(10.0, 0.0, 4.0), to].map(|at| held.query().nearest(at, &Filter::default()).unwrap());
+        [from, v(10.0, 0.0, 4.0), to].map(|at| held.query().nearest(at, &Filter::default()).unwrap().unwrap());
     world.add_obstacle(crate_at(13.0, 4.0, 1.0, 1.0))?;
-    world.unload_tile(held.tile_at(to));
+    world.unload_tile(held.tile_at(to).unwrap());
     assert!(reaches(world.mesh(), from, to));
     world.publish()?;
     let mut query = world.mesh().query();

@@ -8,7 +8,6 @@ use super::handle::{Counters, Crowd};
 use super::state::{Agents, Flows, Log, Searches, Society, Ticket};
 use super::terms::CrowdSettings;
 use crate::file::Writer;
-use crate::random::Random;
 use crate::world::{Moment, World};
 
 /// A whole simulation at one moment: the world with its unpublished edits, the agents and their moves, searches under
@@ -103,9 +102,6 @@ impl Crowd {
         out.put(&self.tickets);
         out.put(&self.society);
         out.put(&self.counters);
-        out.0.resize(out.0.len().next_multiple_of(8), 0);
-        let words = out.0.as_chunks().0.iter().map(|&word| u64::from_le_bytes(word));
-        Random(words.fold(0, |hash: u64, word| (hash.rotate_left(23) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15)))
-            .next()
+        out.digest()
     }
 }

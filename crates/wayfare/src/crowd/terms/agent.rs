@@ -87,7 +87,8 @@ impl AgentState {
 pub struct Agent {
     /// Where it is spawned. Later changes do not move it.
     pub position: Vec3,
-    pub(crate) facing: Vec3,
+    /// The way that it faces when it is spawned. Default: along Z.
+    pub facing: Vec3,
     /// In metres. With the height, it picks the smallest agent type that fits. Default: 0.5.
     pub radius: f32,
     /// In metres. Default: 2.

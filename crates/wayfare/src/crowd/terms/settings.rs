@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::error::{Error, check_range};
+use crate::error::{Error, check_range, check_threads};
 
 /// How a crowd's step publishes the edits to its world.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -82,7 +82,7 @@ impl Default for CrowdSettings {
 impl CrowdSettings {
     /// Refuses, by name, the first setting that is out of range. A crowd does this itself.
     pub fn validate(&self) -> Result<(), Error> {
-        check_range("threads", self.threads as f32, 0.0, 1024.0)?;
+        check_threads(self.threads)?;
         check_range("snap", self.snap, 0.01, 1000.0)?;
         check_range("search_budget", self.search_budget as f32, 1.0, u32::MAX as f32)?;
         check_range("background_ticks", self.background_ticks as f32, 1.0, 1e6)?;

@@ -26,7 +26,7 @@ impl Frontier {
             }
         }
         let radius = mesh.header.settings.as_ref().map_or(0.0, |agent| agent.radius);
-        let is_unloaded = |end: Vec3| mesh.unloaded.at(world.mesh().tile_at(end)).is_some();
+        let is_unloaded = |end: Vec3| mesh.unloaded.at(world.mesh().coord_at(end)).is_some();
         for (_, link) in world.links().filter(|(_, link)| link.enabled && link.agent_types.contains(kind)) {
             for (near, _) in [(link.from, link.to), (link.to, link.from)].into_iter().filter(|way| is_unloaded(way.1)) {
                 places.extend(attach_point(mesh, near, link.snap + radius));

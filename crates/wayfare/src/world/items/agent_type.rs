@@ -1,5 +1,8 @@
 //! Names for the sizes of agent in a world.
 
+use crate::error::{Error, check_range};
+use crate::limits::MAX_AGENT_TYPES;
+
 /// One of a world's sizes of agent. Each has a mesh of its own. The default is the world's first.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct AgentType(pub(crate) u8);
@@ -8,6 +11,11 @@ impl AgentType {
     /// Its number, from 0, in the order in which the world got its types.
     pub fn index(self) -> usize {
         self.0.into()
+    }
+
+    /// The type of this number, from 0 to 31. A world that lacks it refuses it.
+    pub fn from_index(index: usize) -> Result<Self, Error> {
+        check_range("agent_type", index as f32, 0.0, (MAX_AGENT_TYPES - 1) as f32).map(|_| Self(index as u8))
     }
 }
 

@@ -2,16 +2,14 @@
 
 use std::sync::Arc;
 
-use glam::{Affine3A, Vec3};
-
 use super::sections::{check_kinds, read_kind, write_kind};
 use super::shelf::Shelf;
-use crate::area::Area;
 use crate::bake::{Instance, Source};
 use crate::error::Error;
-use crate::file::{Reader, Writer, check_count, damaged, read_area, read_areas, require, write_areas};
+use crate::file::{
+    Reader, Writer, check_count, damaged, read_area, read_areas, read_geometry, require, write_areas, write_geometry,
+};
 use crate::file::{stored, stored_as};
-use crate::level::TriMesh;
 use crate::world::background::Background;
 use crate::world::changes::Changes;
 use crate::world::items::{AgentType, ObstacleId};
@@ -186,20 +184,8 @@ fn read_batch(input: &mut Reader, shelf: &Shelf, world: &World) -> Result<Pendin
     require(are_small, "a link's end is out of range").map(|()| batch)
 }
 
-fn write_geometry(out: &mut Writer, mesh: &TriMesh) {
-    // Only a vertex that no triangle uses can be out of range.
-    out.list(mesh.vertices(), |out, &vertex| out.put(&crate::level::check_point(vertex).unwrap_or_default()));
-    out.list(mesh.triangles(), |out, triangle| out.put(triangle));
-    (0..mesh.triangles().len()).for_each(|triangle| out.u8(mesh.area(triangle).0));
-}
-
 fn read_source(input: &mut Reader, world: &World) -> Result<Source, Error> {
     let mut source = Source::new(world.baked_agents().map_err(damaged)?);
-    let read_geometry = |input: &mut Reader| {
-        let mesh = TriMesh::new(input.get::<Vec<Vec3>>()?, input.get::<Vec<[u32; 3]>>()?).map_err(damaged)?;
-        let areas: Vec<Area> = mesh.triangles().iter().map(|_| read_area(input)).collect::<Result<_, _>>()?;
-        mesh.with_triangle_areas(areas).and_then(|mesh| mesh.placed(Affine3A::IDENTITY)).map_err(damaged)
-    };
     input.list(|input| {
         let instance = input.option(read_geometry)?.map(|mesh| Arc::new(Instance::new(Arc::new(mesh), &source.agents)));
         source.set(source.len(), instance, |_| {}).map_err(damaged)

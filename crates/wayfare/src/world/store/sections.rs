@@ -45,7 +45,7 @@ impl World {
         let volume =
             sections.iter().find(|section| section.0 == VOLUME).map(|section| read_volume_tree(&mut section.1.clone()));
         let world = match (volume.transpose()?, meshes(&sections).next()) {
-            (Some(volume), None) => Self::of_volume(volume),
+            (Some(volume), None) => Self::from_volume(volume),
             (volume, _) => Self { volume, ..Self::from_sections(&sections)? },
         };
         world.show_readers();

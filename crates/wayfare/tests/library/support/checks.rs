@@ -24,7 +24,7 @@ pub fn assert_says<T>(result: Result<T, Error>, words: &str) {
 
 /// Whether there is mesh within a tenth of a metre above or below a point.
 pub fn covers(mesh: &NavMesh, point: impl Into<Vec3>) -> bool {
-    mesh.query().nearest_in_box(point, [0.001, 0.1, 0.001], &any()).is_some()
+    mesh.query().nearest_in_box(point, [0.001, 0.1, 0.001], &any()).unwrap().is_some()
 }
 
 pub fn connects(mesh: &NavMesh, from: impl Into<Vec3>, to: impl Into<Vec3>) -> bool {
@@ -92,7 +92,7 @@ pub fn exercise(mesh: &NavMesh, rng: &mut Rng) {
     for filter in &[any(), any(), any(), super::without(last), super::priced(last, 3.0)] {
         let [from, to] = [0; 2].map(|_| query.random_point(filter, rng.bits().into()));
         let [from, to] = [from, to].map(|end| end.map_or(Vec3::ZERO, |end| end.position));
-        _ = (query.nearest(from + rng.spot(3.0), filter), query.height_at(to, filter));
+        _ = (query.nearest(from + rng.spot(3.0), filter).unwrap(), query.height_at(to, filter).unwrap());
         _ = (query.raycast(from, to, filter), query.slide(from, to, filter));
         _ = (query.nearest_wall(from, 9.0, filter), query.random_point_near(from, 9.0, filter, 1));
         _ = query.path_into(from, to, filter, &mut path).and_then(|()| query.follow_ground(&mut path));

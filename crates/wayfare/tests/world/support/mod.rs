@@ -31,7 +31,7 @@ pub fn reaches(mesh: &NavMesh, from: Vec3, to: Vec3) -> bool {
 
 /// The area of the mesh right at a point, if there is any mesh.
 pub fn area_at(mesh: &NavMesh, point: Vec3) -> Option<Area> {
-    let found = mesh.query().nearest_in_box(point, [0.001, 0.3, 0.001], &Filter::default())?;
+    let found = mesh.query().nearest_in_box(point, [0.001, 0.3, 0.001], &Filter::default()).unwrap()?;
     Some(mesh.polygon(found.polygon).unwrap().area())
 }
 

@@ -1,0 +1,126 @@
+//! The level's geometry, and following its changes.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use bevy_asset::{AssetEvent, Assets};
+use bevy_ecs::message::MessageCursor;
+use bevy_ecs::prelude::*;
+use bevy_ecs::system::SystemParam;
+use bevy_mesh::{Mesh, Mesh3d};
+use bevy_transform::prelude::*;
+use wayfare::{Affine3A, Area, Error, GeometryId, TriMesh};
+
+use crate::messages::{NavFailed, report};
+use crate::navigation::{Navigation, key};
+use crate::stale::Stale;
+
+/// Part of the level. Adding, changing, moving or removing it bakes the tiles near it again, so give things that move
+/// often a [`NavObstacle`](crate::NavObstacle) instead.
+#[derive(Component, Clone, Debug)]
+#[require(Transform)]
+#[non_exhaustive]
+pub enum NavGeometry {
+    /// The entity's own `Mesh3d`, with this area. The mesh must stay in the main world.
+    Mesh(Area),
+    /// These triangles, such as a collider's.
+    Triangles(Arc<TriMesh>),
+}
+
+impl Default for NavGeometry {
+    fn default() -> Self {
+        Self::Mesh(Area::GROUND)
+    }
+}
+
+impl From<TriMesh> for NavGeometry {
+    fn from(mesh: TriMesh) -> Self {
+        Self::Triangles(Arc::new(mesh))
+    }
+}
+
+#[derive(SystemParam)]
+pub struct Geometry<'w, 's> {
+    pub parts: Query<'w, 's, (Entity, &'static NavGeometry, &'static GlobalTransform, Option<&'static Mesh3d>)>,
+    meshes: Option<Res<'w, Assets<Mesh>>>,
+}
+
+pub type Part<'a> = Result<(Cow<'a, TriMesh>, Affine3A), Error>;
+
+impl Geometry<'_, '_> {
+    /// `None` if the entity has none, or its mesh is not loaded.
+    pub fn part(&self, entity: Entity) -> Option<Part<'_>> {
+        let (_, geometry, transform, mesh) = self.parts.get(entity).ok()?;
+        let triangles = match geometry {
+            NavGeometry::Triangles(triangles) => Ok(Cow::Borrowed(&**triangles)),
+            NavGeometry::Mesh(area) => {
+                convert(self.meshes.as_ref()?.get(mesh?)?).map(|own| Cow::Owned(own.with_area(*area)))
+            }
+        };
+        Some(triangles.map(|triangles| (triangles, transform.affine())))
+    }
+}
+
+fn convert(mesh: &Mesh) -> Result<TriMesh, Error> {
+    let refuse = |cause: &dyn std::fmt::Display| Error::InvalidGeometry(format!("its mesh cannot be read: {cause}"));
+    if mesh.try_indices_option().map_err(|error| refuse(&error))?.is_none() {
+        // Without indices, Bevy draws each three vertices of a list as a triangle.
+        let positions = mesh.try_attribute(Mesh::ATTRIBUTE_POSITION).map_err(|error| refuse(&error))?.as_float3();
+        let is_list = mesh.primitive_topology() == bevy_mesh::PrimitiveTopology::TriangleList;
+        return soup(positions.filter(|_| is_list).ok_or_else(|| refuse(&"it is not a list of triangles"))?);
+    }
+    let triangles = mesh.triangles().map_err(|error| refuse(&error))?;
+    soup(&triangles.flat_map(|triangle| triangle.vertices.map(Into::into)).collect::<Vec<_>>())
+}
+
+/// The bake matches vertices by position, so they need not be shared.
+fn soup(corners: &[[f32; 3]]) -> Result<TriMesh, Error> {
+    TriMesh::new(corners.iter().copied(), (0..corners.len() as u32 / 3).map(|t| [3 * t, 3 * t + 1, 3 * t + 2]))
+}
+
+/// Marks the geometry whose mesh has been loaded, edited or swapped.
+pub fn notice_meshes(
+    events: Option<Res<Messages<AssetEvent<Mesh>>>>,
+    mut cursor: Local<MessageCursor<AssetEvent<Mesh>>>,
+    users: Query<(Entity, Ref<Mesh3d>), With<NavGeometry>>,
+    mut stale: ResMut<Stale<NavGeometry>>,
+) {
+    let Some(events) = events else { return };
+    let changed = cursor.read(&events).filter_map(|event| match event {
+        AssetEvent::Added { id } | AssetEvent::Modified { id } => Some(*id),
+        _ => None,
+    });
+    let changed: std::collections::BTreeSet<_> = changed.collect();
+    users
+        .iter()
+        .filter(|(_, mesh)| mesh.is_changed() || changed.contains(&mesh.id()))
+        .for_each(|user| stale.mark(user.0));
+}
+
+pub fn sync(
+    geometry: Geometry,
+    mut stale: ResMut<Stale<NavGeometry>>,
+    mut navigation: ResMut<Navigation>,
+    mut failed: MessageWriter<NavFailed>,
+) {
+    let Navigation { crowd: Some(crowd), ids, takes_geometry: true, .. } = &mut *navigation else { return };
+    if stale.is_empty() {
+        return;
+    }
+    let world = crowd.world_mut();
+    for entity in stale.take() {
+        let (key, part) = (key::<NavGeometry>(entity), geometry.part(entity));
+        let edited = match (ids.items.get(&key).copied().map(GeometryId::from_bits), part) {
+            (_, Some(Err(error))) => Err(error),
+            (Some(id), Some(Ok((mesh, place)))) => world.set_geometry(id, &mesh, place),
+            (None, Some(Ok((mesh, place)))) => {
+                world.add_geometry(&mesh, place).map(|id| _ = ids.items.insert(key, id.to_bits()))
+            }
+            (Some(id), None) => world.remove_geometry(id).map(|()| _ = ids.items.remove(&key)),
+            (None, None) => Ok(()),
+        };
+        report(&mut failed, Some(entity), edited);
+    }
+    // The crowd finishes it. If one is under way already, the crowd publishes these edits after that.
+    _ = world.publish_in_background();
+}

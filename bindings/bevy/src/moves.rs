@@ -1,0 +1,96 @@
+//! Moves, and their results.
+
+use bevy_ecs::prelude::*;
+use wayfare::{AbortReason, EventKind, FormationId, Move, Vec3};
+
+use crate::agents::{NavAgent, NavFormation};
+use crate::messages::{self, MoveFinished, NavEvent, NavFailed};
+use crate::navigation::{Ids, Navigation, key};
+use crate::stale::Stale;
+
+/// What an agent is asked to do. Inserting or changing it starts a move, and removing it aborts that. It waits until
+/// there is a world, and is removed when the move ends.
+#[derive(Component, Clone, Debug)]
+#[require(NavAgent)]
+#[non_exhaustive]
+pub enum NavMove {
+    /// Any move of the library, with its settings.
+    Start(Move),
+    /// To another agent, wherever that one goes.
+    Follow(Entity),
+    /// To a slot in the [`NavFormation`] of this leader.
+    InFormation(Entity),
+}
+
+impl NavMove {
+    /// To a place, with the default settings.
+    pub fn to(goal: Vec3) -> Self {
+        Self::Start(Move::to(goal))
+    }
+
+    /// `None` while the crowd has not heard of its target.
+    fn request(&self, ids: &Ids) -> Option<Move> {
+        match self {
+            Self::Start(request) => Some(request.clone()),
+            Self::Follow(target) => ids.agents.get(target).copied().map(Move::follow),
+            Self::InFormation(leader) => {
+                ids.items.get(&key::<NavFormation>(*leader)).map(|&id| Move::in_formation(FormationId::from_bits(id)))
+            }
+        }
+    }
+}
+
+pub fn sync(
+    (moves, agents): (Query<(Entity, &NavMove)>, Query<Has<NavFormation>, With<NavAgent>>),
+    mut stale: ResMut<Stale<NavMove>>,
+    mut navigation: ResMut<Navigation>,
+    mut failed: MessageWriter<NavFailed>,
+    mut commands: Commands,
+) {
+    let Navigation { crowd: Some(crowd), ids, generation, .. } = &mut *navigation else { return };
+    for entity in stale.take_for(*generation, moves.iter().map(|own| own.0)) {
+        let Ok((_, wanted)) = moves.get(entity) else {
+            // It may have ended with its agent.
+            ids.requests.remove(&entity).into_iter().for_each(|id| _ = crowd.abort_move(id, AbortReason::User(0)));
+            continue;
+        };
+        let may_come = match *wanted {
+            NavMove::Start(_) => true,
+            NavMove::Follow(target) => agents.contains(target),
+            NavMove::InFormation(leader) => agents.get(leader) == Ok(true),
+        };
+        let started = match ids.agents.get(&entity).zip(wanted.request(ids)) {
+            Some((&agent, request)) => crowd.start_move(agent, request),
+            None if may_come => {
+                // The last move's end must not take this one's component away.
+                ids.requests.remove(&entity);
+                stale.mark(entity);
+                continue;
+            }
+            None => Err(wayfare::Error::StaleId),
+        };
+        match messages::report(&mut failed, Some(entity), started) {
+            Some(request) => _ = ids.requests.insert(entity, request),
+            None => _ = commands.entity(entity).try_remove::<NavMove>(),
+        }
+    }
+}
+
+pub fn report(
+    mut navigation: ResMut<Navigation>,
+    (mut events, mut finished): (MessageWriter<NavEvent>, MessageWriter<MoveFinished>),
+    mut commands: Commands,
+) {
+    let Navigation { crowd: Some(crowd), ids, .. } = &mut *navigation else { return };
+    for (&event, &entity) in crowd.events().iter().filter_map(|event| Some((event, ids.entities.get(&event.agent)?))) {
+        events.write(NavEvent { entity, event });
+        if let EventKind::MoveFinished { request, result, cause, .. } = event.kind {
+            finished.write(MoveFinished { entity, result, cause });
+            if ids.requests.get(&entity) == Some(&request) {
+                ids.requests.remove(&entity);
+                commands.entity(entity).try_remove::<NavMove>();
+            }
+        }
+    }
+    ids.gone.drain(..).for_each(|agent| _ = ids.entities.remove(&agent));
+}

@@ -1,0 +1,51 @@
+//! A bake in parts.
+
+use pyo3::prelude::*;
+use pyo3::pybacked::PyBackedBytes;
+use pyo3::types::PyDict;
+use wayfare::{Progress, Shard, ShardJob};
+
+use crate::error::Outcome;
+use crate::level::Level;
+use crate::options::bake_settings;
+use crate::world::World;
+
+/// A bake, divided into `count` jobs that can run anywhere. Merging their shards gives the bytes of a single bake.
+#[pyclass(module = "wayfare", frozen)]
+pub struct ShardPlan(wayfare::ShardPlan);
+
+#[pymethods]
+impl ShardPlan {
+    #[new]
+    fn new(py: Python, level: &Level, agents: Option<Vec<Bound<PyDict>>>, count: usize) -> Outcome<Self> {
+        let agents = bake_settings(agents)?;
+        Ok(Self(py.detach(|| wayfare::ShardPlan::new(&level.0, &agents, count))?))
+    }
+
+    fn __len__(&self) -> usize {
+        self.0.count()
+    }
+
+    /// What `bake_shard` needs for one part, from 0: the settings, and only the triangles near its tiles.
+    fn job(&self, py: Python, index: usize) -> Outcome<Vec<u8>> {
+        Ok(py.detach(|| self.0.job(index).map(|job| job.to_bytes()))?)
+    }
+}
+
+/// Bakes one job into a shard, for `World.merge` or `wayfare merge`. 0 threads means all cores.
+#[pyfunction]
+#[pyo3(signature = (job, threads = 0))]
+pub fn bake_shard(py: Python, job: &[u8], threads: usize) -> Outcome<Vec<u8>> {
+    Ok(py.detach(|| ShardJob::from_bytes(job)?.bake(threads, &Progress::new()).map(|shard| shard.to_bytes()))?)
+}
+
+#[pymethods]
+impl World {
+    /// Joins all shards of one plan, in any order. A missing, doubled or mismatched one is an error.
+    #[staticmethod]
+    #[pyo3(signature = (shards, threads = 0))]
+    fn merge(py: Python, shards: Vec<PyBackedBytes>, threads: usize) -> Outcome<Self> {
+        let read = || shards.iter().map(|bytes| Shard::from_bytes(bytes)).collect::<Result<Vec<_>, _>>();
+        Self::make(py, || wayfare::World::merge(&read()?, threads))
+    }
+}

@@ -1,0 +1,213 @@
+//! A world as a whole: baking, files, snapshots, geometry, tiles and drawing.
+
+use std::sync::Mutex;
+
+use numpy::ndarray::{Array2, Array3};
+use numpy::{IntoPyArray, PyArray2, PyArray3};
+use pyo3::prelude::*;
+use pyo3::types::PyDict;
+use wayfare::{
+    AgentType, Coloring, Crowd, Drawing, Error, GeometryId, Progress, TileCoord, TileData, Vec3, Volume, WorldReader,
+};
+
+use crate::arrays::{self, Like};
+use crate::error::{Outcome, refuse};
+use crate::level::{Level, mesh};
+use crate::options::{bake_settings, volume_settings};
+
+/// Meshes, perhaps a volume, all that comes and goes in them, and the agents.
+///
+/// Every call releases the interpreter lock. Queries ask the newest published version and never wait; other calls take turns.
+#[pyclass(module = "wayfare", frozen)]
+pub struct World {
+    crowd: Mutex<Crowd>,
+    pub reader: WorldReader,
+}
+
+/// A whole simulation at one moment. It shares meshes with its world, so it is cheap to take.
+#[pyclass(module = "wayfare", frozen)]
+pub struct Snapshot(wayfare::Snapshot);
+
+impl From<Crowd> for World {
+    fn from(crowd: Crowd) -> Self {
+        Self { reader: crowd.world().reader(), crowd: Mutex::new(crowd) }
+    }
+}
+
+impl World {
+    pub fn make(py: Python, make: impl FnOnce() -> Result<wayfare::World, Error> + Send) -> Outcome<Self> {
+        Ok(py.detach(|| make().map(Crowd::new))?.into())
+    }
+
+    pub fn crowd<T: Send>(&self, py: Python, call: impl FnOnce(&mut Crowd) -> Result<T, Error> + Send) -> Outcome<T> {
+        let result = py.detach(|| self.crowd.lock().ok().map(|mut crowd| call(&mut crowd)));
+        Ok(result.ok_or_else(|| refuse("an earlier fault broke this world"))??)
+    }
+
+    pub fn edit<T: Send>(
+        &self,
+        py: Python,
+        call: impl FnOnce(&mut wayfare::World) -> Result<T, Error> + Send,
+    ) -> Outcome<T> {
+        self.crowd(py, |crowd| call(crowd.world_mut()))
+    }
+}
+
+type Colored<'py> = (Bound<'py, PyArray3<f32>>, Bound<'py, PyArray2<u8>>);
+
+fn colored<'py, const N: usize>(py: Python<'py>, items: Vec<([Vec3; N], [u8; 3])>) -> Colored<'py> {
+    let corners = Array3::from_shape_fn((items.len(), N, 3), |(item, corner, axis)| items[item].0[corner][axis]);
+    (
+        corners.into_pyarray(py),
+        Array2::from_shape_fn((items.len(), 3), |(item, part)| items[item].1[part]).into_pyarray(py),
+    )
+}
+
+#[pymethods]
+impl World {
+    /// Bakes a mesh for each of `agents`, which become the agent types from 0, and a volume for fliers if one is given.
+    #[staticmethod]
+    #[pyo3(signature = (level, agents = None, *, volume = None))]
+    fn bake(
+        py: Python,
+        level: &Level,
+        agents: Option<Vec<Bound<PyDict>>>,
+        volume: Option<Bound<PyDict>>,
+    ) -> Outcome<Self> {
+        let (agents, volume) = (bake_settings(agents)?, volume.as_ref().map(volume_settings).transpose()?);
+        Self::make(py, || wayfare::World::bake_with_volume(&level.0, &agents, volume.as_ref(), &Progress::new()))
+    }
+
+    /// Adds or replaces the volume.
+    fn bake_volume(&self, py: Python, level: &Level, volume: Bound<PyDict>) -> Outcome {
+        let settings = volume_settings(&volume)?;
+        self.edit(py, |world| world.set_volume(Volume::bake(&level.0, &settings)?))
+    }
+
+    /// Reads the bytes of a .nav file.
+    #[staticmethod]
+    fn from_bytes(py: Python, data: &[u8]) -> Outcome<Self> {
+        Self::make(py, || wayfare::World::from_bytes(data))
+    }
+
+    /// A .nav file, which keeps every id but has no agents. Edits must be published first.
+    fn to_bytes(&self, py: Python) -> Outcome<Vec<u8>> {
+        self.edit(py, |world| world.to_bytes())
+    }
+
+    /// Applies all edits in one step. `step` does this itself.
+    fn publish(&self, py: Python) -> Outcome {
+        self.edit(py, |world| world.publish().map(drop))
+    }
+
+    /// The point of the game's world that this one calls zero.
+    #[getter]
+    fn origin(&self) -> (f64, f64, f64) {
+        self.reader.mesh().origin().into()
+    }
+
+    /// Of the first agent type's mesh.
+    #[getter]
+    fn polygon_count(&self) -> usize {
+        self.reader.mesh().polygon_count()
+    }
+
+    fn snapshot(&self, py: Python) -> Outcome<Snapshot> {
+        self.crowd(py, |crowd| Ok(Snapshot(crowd.snapshot())))
+    }
+
+    /// Goes back, or on, to a snapshot. Ids mean what they did then.
+    fn restore(&self, py: Python, snapshot: &Snapshot) -> Outcome {
+        self.crowd(py, |crowd| {
+            crowd.restore(&snapshot.0);
+            Ok(())
+        })
+    }
+
+    #[staticmethod]
+    fn from_snapshot(py: Python, snapshot: &Snapshot) -> Self {
+        py.detach(|| Crowd::from_snapshot(&snapshot.0)).into()
+    }
+
+    /// Gives a loaded or merged world the level that it was baked from, so that its geometry can be edited.
+    fn set_level(&self, py: Python, level: &Level) -> Outcome {
+        self.edit(py, |world| world.set_level(&level.0))
+    }
+
+    /// As `Level.add`. The next publish bakes the tiles near it.
+    #[pyo3(signature = (vertices, triangles, transform = None, area = None))]
+    fn add_geometry(
+        &self,
+        py: Python,
+        vertices: Like<f32>,
+        triangles: Like<i64>,
+        transform: Option<Like<f32>>,
+        area: Option<Like<i64>>,
+    ) -> Outcome<u64> {
+        let (mesh, transform) = (mesh(&vertices, &triangles, area)?, arrays::transform(transform)?);
+        self.edit(py, |world| world.add_geometry(&mesh, transform).map(GeometryId::to_bits))
+    }
+
+    fn remove_geometry(&self, py: Python, id: u64) -> Outcome {
+        self.edit(py, |world| world.remove_geometry(GeometryId::from_bits(id)))
+    }
+
+    /// The X and Z of each loaded tile.
+    fn tiles(&self, py: Python) -> Outcome<Vec<(i32, i32)>> {
+        self.edit(py, |world| Ok(world.tiles().iter().map(|coord| (coord.x, coord.z)).collect()))
+    }
+
+    /// One tile as a file, for `load_tile`; None if it is empty or is not loaded.
+    fn tile(&self, py: Python, x: i32, z: i32) -> Outcome<Option<Vec<u8>>> {
+        self.edit(py, |world| Ok(world.tile(TileCoord { x, z }).map(|tile| tile.to_bytes())))
+    }
+
+    fn load_tile(&self, py: Python, data: &[u8]) -> Outcome {
+        self.edit(py, |world| world.load_tile(TileData::from_bytes(data)?))
+    }
+
+    fn unload_tile(&self, py: Python, x: i32, z: i32) -> Outcome {
+        self.edit(py, |world| {
+            world.unload_tile(TileCoord { x, z });
+            Ok(())
+        })
+    }
+
+    /// Lines of shape (n, 2, 3) and triangles of shape (m, 3, 3), each with their sRGB colours.
+    #[pyo3(signature = (*, mesh = true, items = true, agents = true, agent_type = 0))]
+    fn draw<'py>(
+        &self,
+        py: Python<'py>,
+        mesh: bool,
+        items: bool,
+        agents: bool,
+        agent_type: usize,
+    ) -> Outcome<(Colored<'py>, Colored<'py>)> {
+        let (agent, mut drawing) = (AgentType::from_index(agent_type)?, Drawing::default());
+        self.crowd(py, |crowd| {
+            let (world, own) = (crowd.world(), crowd.world().mesh_for(agent)?);
+            drawing = Drawing::new(own.origin());
+            mesh.then(|| drawing.add_mesh(own, Coloring::Areas));
+            items.then(|| drawing.add_items(world, agent));
+            agents.then(|| drawing.add_agents(crowd));
+            Ok(())
+        })?;
+        let lines = drawing.lines().iter().flat_map(|set| set.segments.iter().map(|&ends| (ends, set.color)));
+        let triangles =
+            drawing.surfaces().iter().flat_map(|set| set.triangles.iter().map(|&corners| (corners, set.color)));
+        Ok((colored(py, lines.collect()), colored(py, triangles.collect())))
+    }
+}
+
+#[pymethods]
+impl Snapshot {
+    /// A file that needs nothing else.
+    fn to_bytes(&self, py: Python) -> Vec<u8> {
+        py.detach(|| self.0.to_bytes())
+    }
+
+    #[staticmethod]
+    fn from_bytes(py: Python, data: &[u8]) -> Outcome<Self> {
+        Ok(Self(py.detach(|| wayfare::Snapshot::from_bytes(data))?))
+    }
+}

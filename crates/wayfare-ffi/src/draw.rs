@@ -1,0 +1,105 @@
+//! Debug drawing.
+
+use wayfare::{AgentType, Coloring, Drawing};
+
+use crate::handles::with;
+use crate::math::Vec3;
+use crate::pointers::Buffer;
+use crate::status::{Outcome, Status, invalid};
+use crate::world::WorldHandle;
+
+/// For drawing: the mesh, coloured by area. It stays good until the world's version changes.
+pub const WF_DRAW_MESH: u32 = 1;
+/// For drawing: obstacles, area volumes, doors and links.
+pub const WF_DRAW_ITEMS: u32 = 2;
+/// For drawing: the agents.
+pub const WF_DRAW_AGENTS: u32 = 4;
+/// For drawing: the box of the volume.
+pub const WF_DRAW_VOLUME: u32 = 8;
+
+/// In sRGB.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct Color {
+    pub r: u8,
+    pub g: u8,
+    pub b: u8,
+    pub a: u8,
+}
+
+#[repr(C)]
+pub struct Line {
+    pub from: Vec3,
+    pub to: Vec3,
+    pub color: Color,
+}
+
+/// A translucent one lies on the ground; draw it a little towards the camera.
+#[repr(C)]
+pub struct Triangle {
+    pub a: Vec3,
+    pub b: Vec3,
+    pub c: Vec3,
+    pub color: Color,
+}
+
+fn draw(WorldHandle(crowd): &WorldHandle, what: u32, agent_type: u32) -> Outcome<Drawing> {
+    if what & !(WF_DRAW_MESH | WF_DRAW_ITEMS | WF_DRAW_AGENTS | WF_DRAW_VOLUME) != 0 {
+        return Err(invalid(format!("what has unknown bits: {what:#x}")));
+    }
+    let (world, agent) = (crowd.world(), AgentType::from_index(agent_type as usize)?);
+    let (mesh, mut drawing) = (world.mesh_for(agent)?, Drawing::new(world.mesh().origin()));
+    if what & WF_DRAW_MESH != 0 {
+        drawing.add_mesh(mesh, Coloring::Areas);
+    }
+    if what & WF_DRAW_ITEMS != 0 {
+        drawing.add_items(world, agent);
+    }
+    if what & WF_DRAW_AGENTS != 0 {
+        drawing.add_agents(crowd);
+    }
+    if let Some(volume) = world.volume().filter(|_| what & WF_DRAW_VOLUME != 0) {
+        drawing.add_bounds(volume);
+    }
+    Ok(drawing)
+}
+
+fn color([r, g, b]: [u8; 3], opacity: f32) -> Color {
+    Color { r, g, b, a: (255.0 * opacity) as u8 }
+}
+
+/// The lines that show `what`, which is WF_DRAW_ constants joined by `|`, as one agent type sees it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn wf_draw_lines(
+    world: *mut WorldHandle,
+    what: u32,
+    agent_type: u32,
+    lines: *mut Line,
+    capacity: usize,
+    count: *mut usize,
+) -> Status {
+    with(world, |world| {
+        Buffer::new(lines, capacity, count).fill(draw(world, what, agent_type)?.lines().iter().flat_map(|set| {
+            let color = color(set.color, set.pen.opacity());
+            set.segments.iter().map(move |&[from, to]| Line { from: from.into(), to: to.into(), color })
+        }))
+    })
+}
+
+/// The triangles that show the same.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn wf_draw_triangles(
+    world: *mut WorldHandle,
+    what: u32,
+    agent_type: u32,
+    triangles: *mut Triangle,
+    capacity: usize,
+    count: *mut usize,
+) -> Status {
+    with(world, |world| {
+        Buffer::new(triangles, capacity, count).fill(draw(world, what, agent_type)?.surfaces().iter().flat_map(|set| {
+            let color = color(set.color, if set.finish == wayfare::Finish::Overlay { 0.5 } else { 1.0 });
+            set.triangles.iter().map(move |&[a, b, c]| Triangle { a: a.into(), b: b.into(), c: c.into(), color })
+        }))
+    })
+}

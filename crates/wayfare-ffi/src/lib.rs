@@ -1,0 +1,38 @@
+//! Wayfare's C interface. `tools/` makes `bindings/c/include/wayfare.h` and the C# declarations from these files, and
+//! `docs/c.md` is its manual.
+//!
+//! # Safety
+//!
+//! Every function has one contract, which the header states. A pointer to data is null, or is aligned and valid for
+//! the duration of the call: for one value, for the count given beside it, or for the `struct_size` at its start.
+//! Text ends in a zero byte. A handle is never dereferenced, so any value of one is safe.
+//!
+//! All unsafe operations are in `pointers`. The exported functions only pass their callers' pointers on to it.
+
+#![allow(unsafe_op_in_unsafe_fn, clippy::missing_safety_doc)]
+// `Ok(put(out, value))` is the whole of many functions.
+#![allow(clippy::unit_arg)]
+
+mod agents;
+mod areas;
+mod bake;
+mod crowd;
+mod draw;
+mod events;
+mod filter;
+mod flight;
+mod formations;
+mod handles;
+mod level;
+mod links;
+mod math;
+mod moves;
+mod obstacles;
+mod paths;
+mod pointers;
+mod query;
+mod snapshots;
+mod status;
+mod tiles;
+mod views;
+mod world;

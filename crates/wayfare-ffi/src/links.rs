@@ -1,0 +1,127 @@
+//! Links.
+
+use wayfare::{AgentType, LeapSettings, Link, LinkId};
+
+use crate::filter::bits;
+use crate::handles::{id_in, id_out, with};
+use crate::level::{LevelHandle, area, copy_level};
+use crate::math::{Vec3, unless_negative};
+use crate::pointers::{growable, put, put_default, read, struct_size};
+use crate::status::{Outcome, Status};
+use crate::world::{WorldHandle, edit};
+
+/// How a link is used. Null is the default. Lengths are metres.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct LinkSettings {
+    pub struct_size: u32,
+    /// It multiplies the cost, and a filter that excludes it does not take the link.
+    pub area: u32,
+    /// The game's own; paths and events give it back.
+    pub tag: u64,
+    pub width: f32,
+    /// In metres of plain ground. Negative: its length.
+    pub cost: f32,
+    /// To cross it. Negative: at the agent's speed.
+    pub seconds: f32,
+    /// An end attaches to mesh this near, plus the agent's radius.
+    pub snap: f32,
+    /// How many agents may be on it at once. 0: any number.
+    pub capacity: u32,
+    /// A bit for each agent type that may use it.
+    pub agent_types: u32,
+    pub two_way: bool,
+    /// Whether the game moves agents over it, and completes or cancels each crossing.
+    pub manual: bool,
+    pub enabled: bool,
+}
+
+growable!(LinkSettings { two_way <= true, manual <= true, enabled <= true });
+
+impl Default for LinkSettings {
+    fn default() -> Self {
+        let Link { tag, width, snap, two_way, manual, enabled, .. } = Link::new([0.0; 3], [0.0; 3]);
+        Self {
+            struct_size: struct_size::<Self>(),
+            area: 0,
+            tag,
+            width,
+            cost: -1.0,
+            seconds: -1.0,
+            snap,
+            capacity: 0,
+            agent_types: u32::MAX,
+            two_way,
+            manual,
+            enabled,
+        }
+    }
+}
+
+impl LinkSettings {
+    fn link(self, from: Vec3, to: Vec3) -> Outcome<Link> {
+        let mut link = Link::new(from, to);
+        (link.area, link.tag, link.width, link.snap) = (area(self.area)?, self.tag, self.width, self.snap);
+        (link.cost, link.seconds) = (unless_negative(self.cost), unless_negative(self.seconds));
+        (link.two_way, link.manual, link.enabled) = (self.two_way, self.manual, self.enabled);
+        link.capacity = Some(self.capacity).filter(|&capacity| capacity > 0);
+        link.agent_types =
+            bits(self.agent_types).map(|bit| AgentType::from_index(bit as usize)).collect::<Result<_, _>>()?;
+        Ok(link)
+    }
+}
+
+/// A two-way link for everybody. `size` is the struct's.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn wf_default_link_settings(out: *mut LinkSettings, size: usize) -> Status {
+    put_default(out, size)
+}
+
+/// Joins any two points.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn wf_add_link(
+    world: *mut WorldHandle,
+    from: Vec3,
+    to: Vec3,
+    settings: *const LinkSettings,
+    id: *mut u64,
+) -> Status {
+    with(world, |world| {
+        Ok(put(id, id_out(world.0.world_mut().add_link(read("settings", settings)?.link(from, to)?)?.to_bits())))
+    })
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn wf_move_link(world: *mut WorldHandle, id: u64, from: Vec3, to: Vec3) -> Status {
+    edit(world, |world| {
+        let id = id_in(id, LinkId::from_bits);
+        let mut link = world.link(id)?.clone();
+        (link.from, link.to) = (from.into(), to.into());
+        world.set_link(id, link)
+    })
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn wf_set_link_enabled(world: *mut WorldHandle, id: u64, enabled: bool) -> Status {
+    edit(world, |world| world.set_link_enabled(id_in(id, LinkId::from_bits), enabled))
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn wf_remove_link(world: *mut WorldHandle, id: u64) -> Status {
+    edit(world, |world| world.remove_link(id_in(id, LinkId::from_bits)))
+}
+
+/// Adds, for every agent type, drops down ledges and jumps over gaps up to these many metres, and gives their count.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn wf_generate_links(
+    world: *mut WorldHandle,
+    level: *mut LevelHandle,
+    drop_height: f32,
+    jump_distance: f32,
+    count: *mut usize,
+) -> Status {
+    with(world, |world| {
+        let settings = LeapSettings::new(drop_height, jump_distance);
+        Ok(put(count, world.0.world_mut().add_generated_links(&copy_level(level)?, &settings)?.len()))
+    })
+}

@@ -1,0 +1,199 @@
+//! Query objects, and points and rays on the ground.
+
+use wayfare::{AgentType, FlightPath, FlightQuery, Path, Query, WorldReader};
+
+use crate::filter::{Filter, read_filter};
+use crate::handles::{create, lend, with};
+use crate::math::Vec3;
+use crate::pointers::put_sized;
+use crate::status::{Outcome, Status, invalid};
+use crate::world::WorldHandle;
+
+/// Asks a world's newest published version, and never waits for the world. Keep one for each thread.
+pub struct QueryHandle {
+    reader: WorldReader,
+    agent: AgentType,
+    snap: f32,
+    pub ground: Query,
+    air: Option<FlightQuery>,
+    pub path: Path,
+    pub flight: FlightPath,
+    /// Whether the last path is `flight`.
+    pub flew: bool,
+}
+
+impl QueryHandle {
+    pub fn ground(&mut self) -> Outcome<&mut Query> {
+        self.ground.set_mesh(&self.reader.mesh_for(self.agent)?);
+        Ok(&mut self.ground)
+    }
+
+    pub fn air(&mut self) -> Outcome<&mut FlightQuery> {
+        let volume = self.reader.volume().ok_or_else(|| invalid("the world has no volume"))?;
+        let query = self.air.get_or_insert_with(|| volume.query());
+        query.set_volume(&volume);
+        Ok(query.set_snap(self.snap).map(|()| query)?)
+    }
+}
+
+/// For one agent type's mesh, and for the volume. Points snap to them within `snap` metres; 2 is usual.
+/// It may outlive the world.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn wf_query_create(
+    world: *mut WorldHandle,
+    agent_type: u32,
+    snap: f32,
+    out: *mut *mut QueryHandle,
+) -> Status {
+    create(out, || {
+        let (reader, agent) =
+            (lend(world, |world| Ok(world.0.world().reader()))?, AgentType::from_index(agent_type as usize)?);
+        let mut ground = reader.mesh_for(agent)?.query();
+        ground.set_snap(snap)?;
+        Ok(QueryHandle {
+            reader,
+            agent,
+            snap,
+            ground,
+            air: None,
+            path: Path::default(),
+            flight: FlightPath::default(),
+            flew: false,
+        })
+    })
+}
+
+/// The answer to a question about a point or a ray.
+#[repr(C)]
+#[derive(Default)]
+pub struct Hit {
+    pub position: Vec3,
+    /// Away from the wall or the surface; zero if there is none.
+    pub normal: Vec3,
+    /// From the point that was given, in metres.
+    pub distance: f32,
+    /// Of a ray: its length, weighted by area cost.
+    pub cost: f32,
+    /// Whether a point was found, or a ray was blocked.
+    pub found: bool,
+}
+
+impl Hit {
+    pub fn at(found: Option<wayfare::Vec3>, from: Vec3) -> Self {
+        let hit = |at: wayfare::Vec3| Self {
+            position: at.into(),
+            distance: at.distance(from.into()),
+            found: true,
+            ..Self::default()
+        };
+        found.map(hit).unwrap_or_default()
+    }
+}
+
+unsafe fn ask(
+    query: *mut QueryHandle,
+    filter: *const Filter,
+    (out, size): (*mut Hit, usize),
+    call: impl FnOnce(&mut Query, &wayfare::Filter) -> Result<Hit, wayfare::Error>,
+) -> Status {
+    with(query, |query| put_sized(out, size, call(query.ground()?, &read_filter(filter)?)?))
+}
+
+/// The nearest point of the mesh within the snap distance. Here and below, `size` is that of the result.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn wf_nearest(
+    query: *mut QueryHandle,
+    point: Vec3,
+    filter: *const Filter,
+    out: *mut Hit,
+    size: usize,
+) -> Status {
+    ask(query, filter, (out, size), |query, filter| {
+        Ok(Hit::at(query.nearest(point, filter)?.map(|at| at.position), point))
+    })
+}
+
+/// Walks straight along the surface. The position is the furthest that it gets, blocked or not.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn wf_raycast(
+    query: *mut QueryHandle,
+    from: Vec3,
+    to: Vec3,
+    filter: *const Filter,
+    out: *mut Hit,
+    size: usize,
+) -> Status {
+    ask(query, filter, (out, size), |query, filter| {
+        let wayfare::Ray { blocked, end, normal, distance, cost, .. } = query.raycast(from, to, filter)?;
+        Ok(Hit {
+            position: end.position.into(),
+            normal: normal.unwrap_or_default().into(),
+            distance,
+            cost,
+            found: blocked,
+        })
+    })
+}
+
+/// Where one frame's movement ends, sliding along walls.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn wf_slide(
+    query: *mut QueryHandle,
+    from: Vec3,
+    to: Vec3,
+    filter: *const Filter,
+    out: *mut Hit,
+    size: usize,
+) -> Status {
+    ask(query, filter, (out, size), |query, filter| Ok(Hit::at(Some(query.slide(from, to, filter)?.position), from)))
+}
+
+/// The nearest edge of the mesh within `radius` metres.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn wf_nearest_wall(
+    query: *mut QueryHandle,
+    from: Vec3,
+    radius: f32,
+    filter: *const Filter,
+    out: *mut Hit,
+    size: usize,
+) -> Status {
+    let hit = |wall: wayfare::Wall| Hit {
+        normal: wall.normal.into(),
+        distance: wall.distance,
+        ..Hit::at(Some(wall.position), from)
+    };
+    ask(query, filter, (out, size), |query, filter| {
+        Ok(query.nearest_wall(from, radius, filter)?.map(hit).unwrap_or_default())
+    })
+}
+
+/// A seeded point anywhere on the mesh.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn wf_random_point(
+    query: *mut QueryHandle,
+    seed: u64,
+    filter: *const Filter,
+    out: *mut Hit,
+    size: usize,
+) -> Status {
+    ask(query, filter, (out, size), |query, filter| {
+        Ok(Hit::at(query.random_point(filter, seed).map(|at| at.position), Vec3::default()))
+    })
+}
+
+/// A seeded point that can be reached within `radius` metres.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn wf_random_point_near(
+    query: *mut QueryHandle,
+    from: Vec3,
+    radius: f32,
+    seed: u64,
+    filter: *const Filter,
+    out: *mut Hit,
+    size: usize,
+) -> Status {
+    ask(query, filter, (out, size), |query, filter| {
+        Ok(Hit::at(Some(query.random_point_near(from, radius, filter, seed)?.position), from))
+    })
+}

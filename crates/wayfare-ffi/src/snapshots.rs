@@ -1,0 +1,44 @@
+//! Snapshots.
+
+use wayfare::{Crowd, Snapshot};
+
+use crate::handles::{create, lend, with};
+use crate::pointers::{Buffer, slice};
+use crate::status::Status;
+use crate::world::WorldHandle;
+
+/// A whole simulation at one moment. It shares meshes with its world, so it is cheap enough for every step.
+pub struct SnapshotHandle(Snapshot);
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn wf_snapshot_take(world: *mut WorldHandle, out: *mut *mut SnapshotHandle) -> Status {
+    create(out, || lend(world, |world| Ok(SnapshotHandle(world.0.snapshot()))))
+}
+
+/// Goes back, or on, to a snapshot. Ids mean what they did then, and query objects follow.
+#[unsafe(no_mangle)]
+pub extern "C" fn wf_restore(world: *mut WorldHandle, snapshot: *mut SnapshotHandle) -> Status {
+    with(world, |world| lend(snapshot, |snapshot| Ok(world.0.restore(&snapshot.0))))
+}
+
+/// A new world, restored to a snapshot.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn wf_world_from_snapshot(snapshot: *mut SnapshotHandle, out: *mut *mut WorldHandle) -> Status {
+    create(out, || lend(snapshot, |snapshot| Ok(WorldHandle(Crowd::from_snapshot(&snapshot.0)))))
+}
+
+/// Writes a file that needs nothing else.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn wf_snapshot_save(
+    snapshot: *mut SnapshotHandle,
+    bytes: *mut u8,
+    capacity: usize,
+    count: *mut usize,
+) -> Status {
+    with(snapshot, |snapshot| Buffer::new(bytes, capacity, count).fill(snapshot.0.to_bytes()))
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn wf_snapshot_load(bytes: *const u8, length: usize, out: *mut *mut SnapshotHandle) -> Status {
+    create(out, || Ok(SnapshotHandle(Snapshot::from_bytes(slice("bytes", bytes, length)?)?)))
+}

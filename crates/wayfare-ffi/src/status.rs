@@ -1,0 +1,106 @@
+//! Status codes and their messages. No panic gets past `guard`.
+
+use std::cell::RefCell;
+use std::ffi::{CString, c_char};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use wayfare::Error;
+
+/// How a call went. After anything but `Ok`, `wf_last_error` says why. Later versions may add codes.
+#[repr(u32)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Status {
+    Ok = 0,
+    /// A pointer or a handle that is needed is null.
+    Null = 1,
+    /// A handle was destroyed or is of another type, or an id names nothing.
+    Stale = 2,
+    /// A value is not finite or is out of range.
+    InvalidValue = 3,
+    /// Vertices or triangles cannot be used.
+    InvalidGeometry = 4,
+    /// The input is past a limit.
+    TooLarge = 5,
+    /// The bake found nothing to walk on.
+    NothingWalkable = 6,
+    Cancelled = 7,
+    /// The bytes are damaged, or are not the kind of file that is needed.
+    InvalidFile = 8,
+    /// A point is too far from the mesh.
+    OffMesh = 9,
+    /// Edits must be published first.
+    Unfinished = 10,
+    /// The buffer holds the first items, and the count says how many there are.
+    BufferTooSmall = 11,
+    /// Nothing has that name, or that tile is not loaded.
+    NotFound = 12,
+    /// A fault in Wayfare. The object that it happened in can only be destroyed.
+    Internal = 13,
+}
+
+#[derive(Debug)]
+pub struct Failure(pub Status, pub String);
+
+pub type Outcome<T = ()> = Result<T, Failure>;
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        let status = match error {
+            Error::InvalidGeometry(_) => Status::InvalidGeometry,
+            Error::TooLarge(_) => Status::TooLarge,
+            Error::NothingWalkable(_) => Status::NothingWalkable,
+            Error::Cancelled => Status::Cancelled,
+            Error::InvalidFile(_) => Status::InvalidFile,
+            Error::OffMesh | Error::TooFar { .. } => Status::OffMesh,
+            Error::Unfinished => Status::Unfinished,
+            Error::StaleId => Status::Stale,
+            _ => Status::InvalidValue,
+        };
+        Self(status, error.to_string())
+    }
+}
+
+pub fn invalid(message: impl Into<String>) -> Failure {
+    Failure(Status::InvalidValue, message.into())
+}
+
+thread_local! {
+    static MESSAGE: RefCell<CString> = RefCell::default();
+}
+
+pub fn guard(call: impl FnOnce() -> Outcome) -> Status {
+    let Failure(status, message) = match catch_unwind(AssertUnwindSafe(call)) {
+        Ok(Ok(())) => return Status::Ok,
+        Ok(Err(failure)) => failure,
+        Err(panic) => {
+            let text = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+            Failure(Status::Internal, format!("a fault in Wayfare: {}", text.unwrap_or("it gave no message")))
+        }
+    };
+    // A call from a thread's own destructors has nowhere to leave its message.
+    _ = MESSAGE.try_with(|last| last.replace(CString::new(message.replace('\0', " ")).unwrap_or_default()));
+    status
+}
+
+/// Why this thread's last failed call failed, in UTF-8. The text is good until its next one fails.
+#[unsafe(no_mangle)]
+pub extern "C" fn wf_last_error() -> *const c_char {
+    MESSAGE.try_with(|last| last.borrow().as_ptr()).unwrap_or(c"".as_ptr())
+}
+
+/// The library's version, such as "0.1.0".
+#[unsafe(no_mangle)]
+pub extern "C" fn wf_version() -> *const c_char {
+    concat!(env!("CARGO_PKG_VERSION"), "\0").as_ptr().cast()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_panic_becomes_a_status_and_a_message() {
+        assert_eq!(guard(|| panic!("index {} of 2", 3)), Status::Internal);
+        assert_eq!(MESSAGE.take(), c"a fault in Wayfare: index 3 of 2".to_owned());
+    }
+}

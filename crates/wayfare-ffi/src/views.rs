@@ -1,0 +1,114 @@
+//! Reading agents, one or all.
+
+use crate::agents::agent_in;
+use crate::handles::{id_out, with};
+use crate::math::Vec3;
+use crate::moves::Request;
+use crate::paths::PathStatus;
+use crate::pointers::{Buffer, put_sized};
+use crate::status::Status;
+use crate::world::WorldHandle;
+
+/// How an agent stands to the mesh.
+#[repr(u8)]
+#[derive(Clone, Copy, Default)]
+pub enum AgentState {
+    /// For a flier: in free space.
+    #[default]
+    OnMesh = 0,
+    OnLink = 1,
+    /// An edit took its ground, and it is on its way to free ground.
+    SteppingOut = 2,
+    /// Its tile is not loaded.
+    Unloaded = 3,
+    OffMesh = 4,
+    Disabled = 5,
+}
+
+impl From<wayfare::AgentState> for AgentState {
+    fn from(state: wayfare::AgentState) -> Self {
+        match state {
+            wayfare::AgentState::OnMesh => Self::OnMesh,
+            wayfare::AgentState::OnLink => Self::OnLink,
+            wayfare::AgentState::SteppingOut => Self::SteppingOut,
+            wayfare::AgentState::Unloaded => Self::Unloaded,
+            wayfare::AgentState::Disabled => Self::Disabled,
+            _ => Self::OffMesh,
+        }
+    }
+}
+
+/// An agent as it is now, in metres and seconds.
+#[repr(C)]
+pub struct AgentView {
+    pub id: u64,
+    /// Its move. All zero if it has none.
+    pub request: Request,
+    /// A small number for indexing the game's own arrays. A later agent gets it after a despawn.
+    pub index: u32,
+    pub position: Vec3,
+    pub velocity: Vec3,
+    /// What a game that drives it should aim for.
+    pub desired_velocity: Vec3,
+    pub facing: Vec3,
+    /// Its position, if it has no route.
+    pub next_corner: Vec3,
+    /// Along its route. Negative if that is not known.
+    pub remaining_distance: f32,
+    pub state: AgentState,
+    pub path_status: PathStatus,
+    pub is_path_pending: bool,
+    pub is_stopped: bool,
+}
+
+impl From<wayfare::AgentView<'_>> for AgentView {
+    fn from(agent: wayfare::AgentView<'_>) -> Self {
+        Self {
+            id: id_out(agent.id().to_bits()),
+            request: agent.request().map(Into::into).unwrap_or_default(),
+            index: agent.id().index() as u32,
+            position: agent.position().into(),
+            velocity: agent.velocity().into(),
+            desired_velocity: agent.desired_velocity().into(),
+            facing: agent.facing().into(),
+            next_corner: agent.next_corner().unwrap_or(agent.position()).into(),
+            remaining_distance: agent.remaining_distance().unwrap_or(-1.0),
+            state: agent.state().into(),
+            path_status: agent.path_status().map_or(PathStatus::Invalid, Into::into),
+            is_path_pending: agent.is_path_pending(),
+            is_stopped: agent.is_stopped(),
+        }
+    }
+}
+
+/// Reads one agent. `size` is that of the result.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn wf_agent(world: *mut WorldHandle, agent: u64, out: *mut AgentView, size: usize) -> Status {
+    with(world, |world| put_sized(out, size, world.0.agent(agent_in(agent))?.into()))
+}
+
+/// Reads all agents, in the order of their indices. `size` is that of one.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn wf_agents(
+    world: *mut WorldHandle,
+    agents: *mut AgentView,
+    size: usize,
+    capacity: usize,
+    count: *mut usize,
+) -> Status {
+    with(world, |world| Buffer::sized(agents, size, capacity, count)?.fill(world.0.agents().map(Into::into)))
+}
+
+/// The corners that are ahead of an agent.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn wf_agent_corners(
+    world: *mut WorldHandle,
+    agent: u64,
+    points: *mut Vec3,
+    capacity: usize,
+    count: *mut usize,
+) -> Status {
+    with(world, |world| {
+        Buffer::new(points, capacity, count).fill(world.0.agent(agent_in(agent))?.corners().map(Into::into))
+    })
+}

@@ -1,0 +1,128 @@
+//! A world as a whole: files, publishing and geometry.
+
+use wayfare::{Crowd, Error, GeometryId, World};
+
+use crate::handles::{create, id_in, id_out, with};
+use crate::level::{LevelHandle, Mesh, copy_level, read_mesh};
+use crate::math::{Origin, Transform, read_transform};
+use crate::pointers::{Buffer, put, put_sized, slice};
+use crate::status::Status;
+
+/// Meshes, perhaps a volume, all that comes and goes in them, and the agents.
+pub struct WorldHandle(pub Crowd);
+
+impl WorldHandle {
+    pub fn new(world: World) -> Self {
+        Self(Crowd::new(world))
+    }
+}
+
+/// A call on the agents whose result is not wanted.
+pub fn on_crowd<T>(world: *mut WorldHandle, call: impl FnOnce(&mut Crowd) -> Result<T, Error>) -> Status {
+    with(world, |world| Ok(call(&mut world.0).map(drop)?))
+}
+
+/// The same for an edit.
+pub fn edit<T>(world: *mut WorldHandle, call: impl FnOnce(&mut World) -> Result<T, Error>) -> Status {
+    on_crowd(world, |crowd| call(crowd.world_mut()))
+}
+
+/// A world as it is published.
+#[repr(C)]
+pub struct WorldInfo {
+    pub origin: Origin,
+    /// How many publishes have changed something.
+    pub version: u64,
+    /// How many steps have been made.
+    pub tick: u64,
+    /// The seconds stepped so far.
+    pub time: f64,
+    /// Of the first agent type's mesh.
+    pub polygon_count: u64,
+    /// The side of a tile, in metres. Tile 0, 0 reaches from zero along X and Z.
+    pub tile_size: f32,
+    pub agent_type_count: u32,
+    pub has_volume: bool,
+    /// Whether edits wait to be published.
+    pub has_edits: bool,
+}
+
+/// `size` is the struct's.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn wf_world_info(world: *mut WorldHandle, out: *mut WorldInfo, size: usize) -> Status {
+    with(world, |WorldHandle(crowd)| {
+        let (world, mesh) = (crowd.world(), crowd.world().mesh());
+        let [x, y, z] = mesh.origin().to_array();
+        let info = WorldInfo {
+            origin: Origin { x, y, z },
+            version: world.version(),
+            tick: crowd.tick(),
+            time: crowd.time(),
+            polygon_count: mesh.polygon_count() as u64,
+            tile_size: mesh.tile_size(),
+            agent_type_count: world.agent_types().count() as u32,
+            has_volume: world.volume().is_some(),
+            has_edits: world.has_edits(),
+        };
+        put_sized(out, size, info)
+    })
+}
+
+/// Reads the bytes of a .nav file.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn wf_world_load(bytes: *const u8, length: usize, out: *mut *mut WorldHandle) -> Status {
+    create(out, || Ok(WorldHandle::new(World::from_bytes(slice("bytes", bytes, length)?)?)))
+}
+
+/// Writes a .nav file, which keeps every id but has no agents. Edits must be published first.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn wf_world_save(
+    world: *mut WorldHandle,
+    bytes: *mut u8,
+    capacity: usize,
+    count: *mut usize,
+) -> Status {
+    with(world, |world| Buffer::new(bytes, capacity, count).fill(world.0.world().to_bytes()?))
+}
+
+/// Applies all edits in one step. `wf_step` does this itself.
+#[unsafe(no_mangle)]
+pub extern "C" fn wf_publish(world: *mut WorldHandle) -> Status {
+    edit(world, World::publish)
+}
+
+/// Gives a loaded world the level that it was baked from, so that its geometry can be edited.
+#[unsafe(no_mangle)]
+pub extern "C" fn wf_set_level(world: *mut WorldHandle, level: *mut LevelHandle) -> Status {
+    with(world, |world| Ok(world.0.world_mut().set_level(&copy_level(level)?)?))
+}
+
+/// Adds a mesh to the level. The next publish bakes the tiles near it. A null transform is the identity.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn wf_add_geometry(
+    world: *mut WorldHandle,
+    mesh: *const Mesh,
+    transform: *const Transform,
+    id: *mut u64,
+) -> Status {
+    with(world, |world| {
+        Ok(put(id, id_out(world.0.world_mut().add_geometry(&read_mesh(mesh)?, read_transform(transform))?.to_bits())))
+    })
+}
+
+/// Moves or replaces geometry.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn wf_set_geometry(
+    world: *mut WorldHandle,
+    id: u64,
+    mesh: *const Mesh,
+    transform: *const Transform,
+) -> Status {
+    let id = id_in(id, GeometryId::from_bits);
+    with(world, |world| Ok(world.0.world_mut().set_geometry(id, &read_mesh(mesh)?, read_transform(transform))?))
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn wf_remove_geometry(world: *mut WorldHandle, id: u64) -> Status {
+    edit(world, |world| world.remove_geometry(id_in(id, GeometryId::from_bits)))
+}

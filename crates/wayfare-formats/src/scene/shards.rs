@@ -1,0 +1,102 @@
+//! A scene's bake in parts. The shards carry all that their merge needs, so it reads no other file.
+
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+use wayfare::{Level, Progress, Shard, ShardPlan, Volume, World};
+
+use super::build::Stage;
+use super::file::{Scene, Source};
+use super::options::BakeOptions;
+use crate::error::{Fault, ReadError};
+use crate::file;
+
+/// Every shard has this attachment.
+const RECIPE: &str = "wayfare.recipe";
+/// The first shard has these, where the scene needs them.
+const VOLUME: &str = "wayfare.volume";
+const LEVEL: &str = "wayfare.level";
+
+/// What is added to the merged tiles.
+#[derive(Default, Serialize, Deserialize)]
+struct Recipe {
+    scene: Option<String>,
+    drop_height: Option<f32>,
+    jump_distance: Option<f32>,
+    jump_height: Option<f32>,
+    link_spacing: Option<f32>,
+}
+
+impl Scene {
+    /// Bakes part `index`, from 0, of `count`, and gives it with warnings. [`merge_shards`] joins the parts' files into
+    /// the world that [`build`](Self::build) gives. The first part also bakes the volume, which is not divided.
+    pub fn build_shard(
+        &self,
+        (index, count): (usize, usize),
+        overrides: &BakeOptions,
+        progress: &Progress,
+    ) -> Result<(Shard, Vec<String>), ReadError> {
+        if matches!(self.source, Source::Nav(_)) || self.volume.as_ref().is_some_and(|spec| !spec.has_ground) {
+            return Err(Fault::from("it has no ground to bake, so it cannot be baked in shards").in_file(&self.path));
+        }
+        let builder = self.builder(overrides);
+        let (level, agents, warnings) = builder.prepare()?;
+        let bake = || -> Result<Shard, Fault> {
+            let mut shard = ShardPlan::new(&level, &agents, count)?.job(index)?.bake(agents[0].threads, progress)?;
+            let BakeOptions { drop_height, jump_distance, jump_height, link_spacing, .. } = builder.options;
+            let scene = self.text.as_ref().map(|text| text.replace("\r\n", "\n"));
+            let recipe = Recipe { scene, drop_height, jump_distance, jump_height, link_spacing };
+            shard.attach(RECIPE, serde_json::to_vec(&recipe).map_err(|error| error.to_string())?);
+            if let Some(spec) = self.volume.as_ref().filter(|_| index == 0) {
+                shard.attach(VOLUME, spec.bake(&level, agents[0].threads, progress)?.to_bytes());
+            }
+            if index == 0 && [drop_height, jump_distance].into_iter().flatten().any(|reach| reach > 0.0) {
+                shard.attach(LEVEL, level.to_bytes());
+            }
+            Ok(shard)
+        };
+        Ok((bake().map_err(|fault| fault.in_file(&self.path))?, warnings))
+    }
+}
+
+/// Joins the files of all shards of one bake, in any order, on this many threads; 0 means all cores.
+/// A missing, doubled or mismatched shard is an error.
+pub fn merge_shards(paths: &[impl AsRef<Path>], threads: usize) -> Result<Stage, ReadError> {
+    let shards = read_shards(paths)?;
+    let mut world = World::merge(&shards, threads).map_err(|error| ReadError::Options(error.to_string()))?;
+    let at = shards.iter().position(|shard| shard.index() == 0).unwrap_or(0);
+    let (first, path) = (&shards[at], paths[at].as_ref());
+    let mut unpack = || -> Result<(Recipe, Option<Level>), Fault> {
+        if let Some(bytes) = first.attachment(VOLUME) {
+            world.set_volume(Volume::from_bytes(bytes)?)?;
+        }
+        let recipe = first.attachment(RECIPE).map(serde_json::from_slice).transpose();
+        let recipe = recipe.map_err(|error| format!("its recipe is damaged: {error}"))?;
+        Ok((recipe.unwrap_or_default(), first.attachment(LEVEL).map(Level::from_bytes).transpose()?))
+    };
+    let (recipe, level) = unpack().map_err(|fault| fault.in_file(path))?;
+    let Recipe { scene, drop_height, jump_distance, jump_height, link_spacing } = recipe;
+    let mut scene = match scene {
+        Some(text) => Scene::from_text(&text, format!("the scene in {}", path.display()))?,
+        None => Scene::from_level(&[path]),
+    };
+    scene.name_types(world.agent_types().count());
+    let threads = Some(threads);
+    let options = BakeOptions { drop_height, jump_distance, jump_height, link_spacing, threads, ..Default::default() };
+    scene.furnish(scene.builder(&options).stage(world, level), &options)
+}
+
+fn read_shards(paths: &[impl AsRef<Path>]) -> Result<Vec<Shard>, ReadError> {
+    let mut shards: Vec<Shard> = Vec::new();
+    for path in paths.iter().map(AsRef::as_ref) {
+        let shard = Shard::from_bytes(&file::read_content(path)?).map_err(|error| Fault::from(error).in_file(path))?;
+        let first = shards.first().unwrap_or(&shard);
+        let refuse = |cause: String| Fault::from(format!("{cause} in {}", paths[0].as_ref().display())).in_file(path);
+        shard.check_matches(first).map_err(|error| refuse(error.to_string()))?;
+        if shard.attachment(RECIPE) != first.attachment(RECIPE) {
+            return Err(refuse("it was baked from another scene, or with other link settings, than the shard".into()));
+        }
+        shards.push(shard);
+    }
+    Ok(shards)
+}

@@ -1,0 +1,88 @@
+//! What one machine needs to bake its shard.
+
+use std::sync::Arc;
+
+use super::baked::Shard;
+use super::label::Label;
+use crate::bake::metrics::Metrics;
+use crate::bake::pipeline::{bake_tiles, bin};
+use crate::bake::report::Stopwatch;
+use crate::bake::source::Instance;
+use crate::bake::topology::{Facing, Traits, facing};
+use crate::error::{Error, check_threads};
+use crate::file::write_geometry;
+use crate::file::{FileWriter, Tag, only_section, read_coord, read_geometry, require, stored, stored_variants};
+use crate::limits::MAX_TILES;
+use crate::mesh::TileCoord;
+use crate::work::{Progress, Workers};
+
+const JOB: Tag = *b"SJOB";
+
+/// The settings and the triangles for one part of a [`ShardPlan`](crate::ShardPlan).
+#[derive(Clone)]
+pub struct ShardJob {
+    pub(super) label: Label,
+    pub(super) tiles: Vec<TileCoord>,
+    pub(super) geometry: Arc<Instance>,
+}
+
+impl std::fmt::Debug for ShardJob {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "ShardJob({}, {} triangles)", self.label.name(), self.triangle_count())
+    }
+}
+
+impl ShardJob {
+    /// How many of the level's triangles it holds.
+    pub fn triangle_count(&self) -> usize {
+        self.geometry.mesh().triangles().len()
+    }
+
+    /// Bakes its tiles on this many threads; 0 means all cores.
+    pub fn bake(&self, threads: usize, progress: &Progress) -> Result<Shard, Error> {
+        check_threads(threads)?;
+        let source = bin(vec![self.geometry.clone()], self.label.agents().iter().map(Metrics::new).collect())?;
+        progress.begin(self.tiles.len());
+        let tiles = Workers::run(threads, |workers| {
+            bake_tiles(&source, &self.tiles, progress, workers, &mut Stopwatch::start())
+        })?;
+        Ok(Shard { label: self.label.clone(), tiles, attachments: Default::default() })
+    }
+
+    /// The job as a file.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let mut file = FileWriter::new();
+        file.section(JOB, |out| {
+            self.label.write(out);
+            out.put(&self.tiles);
+            write_geometry(out, self.geometry.mesh());
+            self.geometry.traits().iter().flatten().for_each(|traits| out.put(traits));
+        });
+        file.finish()
+    }
+
+    /// Reads such a file. Any damaged byte is an error.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
+        let mut input = only_section(bytes, JOB, "the job of baking a shard")?;
+        let label = Label::read(&mut input)?;
+        let tiles = input.list(|input| read_coord(input, label.headers[0].tile_size))?;
+        require(tiles.len() <= MAX_TILES && tiles.is_sorted_by(|a, b| a < b), "its tiles are out of order")?;
+        let mesh = read_geometry(&mut input)?;
+        let mut traits = Vec::new();
+        for agent in label.agents() {
+            let own: Vec<Traits> = mesh.triangles().iter().map(|_| input.get()).collect::<Result<_, _>>()?;
+            let upright = Metrics::new(&agent).upright;
+            let is_true = (0..own.len()).all(|t| own[t].facing == facing(mesh.corners(t), upright));
+            traits.push(require(is_true, "a triangle does not face the way that it says").map(|()| own)?);
+        }
+        Ok(Self { label, tiles, geometry: Arc::new(Instance::with_traits(Arc::new(mesh), traits)) })
+    }
+}
+
+stored! {
+    Traits { facing, continued, solid };
+}
+
+stored_variants! {
+    Facing { 0 Floor, 1 Steep, 2 Vertical, 3 Down }
+}

@@ -1,0 +1,58 @@
+//! What tells the shards of one bake from each other, and from those of any other.
+
+use crate::bake::pipeline::check_agents;
+use crate::error::Error;
+use crate::file::{Reader, Writer, damaged, read_header, require, write_header};
+use crate::limits::MAX_SHARDS;
+use crate::mesh::Header;
+use crate::settings::BakeSettings;
+
+#[derive(Clone, Debug)]
+pub struct Label {
+    pub index: usize,
+    pub count: usize,
+    /// A hash of the whole level's triangles.
+    pub geometry: u64,
+    /// One for each agent.
+    pub headers: Vec<Header>,
+}
+
+impl Label {
+    pub fn agents(&self) -> Vec<BakeSettings> {
+        self.headers.iter().filter_map(|header| header.settings.clone()).collect()
+    }
+
+    /// As people count.
+    pub fn name(&self) -> String {
+        format!("shard {}/{}", self.index + 1, self.count)
+    }
+
+    /// How it differs from the label of another shard, if they are not of one bake.
+    pub fn mismatch(&self, other: &Self) -> Option<&'static str> {
+        let (ours, theirs) = (&self.headers[0], &other.headers[0]);
+        let differences = [
+            (self.count != other.count, "was baked in another number of parts"),
+            (self.geometry != other.geometry || ours.origin != theirs.origin, "was baked from other geometry"),
+            (self.agents() != other.agents(), "was baked with other settings"),
+            (ours.areas != theirs.areas, "was baked with other areas"),
+        ];
+        differences.into_iter().find_map(|(differs, how)| differs.then_some(how))
+    }
+
+    pub fn write(&self, out: &mut Writer) {
+        out.put(&(self.index, self.count, self.geometry));
+        out.list(&self.headers, write_header);
+    }
+
+    pub fn read(input: &mut Reader) -> Result<Self, Error> {
+        let (index, count, geometry) = input.get()?;
+        let label = Self { index, count, geometry, headers: input.list(read_header)? };
+        require(index < count && count <= MAX_SHARDS, "its number is out of range")?;
+        let is_alike = |header: &Header| {
+            header.settings.is_some()
+                && (header.origin, &header.areas) == (label.headers[0].origin, &label.headers[0].areas)
+        };
+        require(label.headers.iter().all(is_alike), "its agents do not belong together")?;
+        check_agents(&label.agents()).map_err(damaged).map(|()| label)
+    }
+}

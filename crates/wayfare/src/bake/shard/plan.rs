@@ -1,0 +1,98 @@
+//! Dividing a level's tiles among shards.
+
+use super::job::ShardJob;
+use super::label::Label;
+use crate::bake::metrics::Metrics;
+use crate::bake::pipeline::{check_agents, header, read_level};
+use crate::bake::source::Source;
+use crate::error::{Error, check_range};
+use crate::file::{Writer, write_geometry};
+use crate::level::{Level, TriMesh};
+use crate::limits::MAX_SHARDS;
+use crate::mesh::TileCoord;
+use crate::settings::BakeSettings;
+use crate::work::Workers;
+
+/// A tile takes about as long to bake as this many more triangles in it would.
+const TILE_WEIGHT: u64 = 100;
+
+/// A bake, divided into jobs that can run anywhere. Merging their shards gives the bytes of a single bake.
+///
+/// ```
+/// # use wayfare::*;
+/// let mut level = Level::new();
+/// level.add(&TriMesh::cuboid([100.0, 2.0, 100.0])?, Affine3A::IDENTITY)?;
+/// let agents = [BakeSettings::default()];
+///
+/// let plan = ShardPlan::new(&level, &agents, 3)?;
+/// let mut shards = Vec::new();
+/// for index in 0..plan.count() {
+///     let sent = plan.job(index)?.to_bytes();
+///     let returned = ShardJob::from_bytes(&sent)?.bake(0, &Progress::new())?.to_bytes();
+///     shards.push(Shard::from_bytes(&returned)?);
+/// }
+/// assert_eq!(World::merge(&shards, 0)?.to_bytes()?, World::bake(&level, &agents)?.to_bytes()?);
+/// # Ok::<(), Error>(())
+/// ```
+pub struct ShardPlan {
+    label: Label,
+    source: Source,
+    /// For each shard.
+    tiles: Vec<Vec<TileCoord>>,
+}
+
+impl std::fmt::Debug for ShardPlan {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("ShardPlan").field("count", &self.count()).finish_non_exhaustive()
+    }
+}
+
+impl ShardPlan {
+    /// Divides the bake of a level for these agents into `count` parts of about equal work, up to 65,536.
+    /// It finds the level's solids, which takes all of its triangles. Every machine makes the same plan.
+    pub fn new(level: &Level, agents: &[BakeSettings], count: usize) -> Result<Self, Error> {
+        check_agents(agents)?;
+        check_range("shards", count as f32, 1.0, MAX_SHARDS as f32)?;
+        let (source, geometry) = Workers::run(agents[0].threads, |workers| {
+            let mut digests = Writer::default();
+            digests.put(&workers.map(&level.instances, |mesh| digest(mesh)));
+            (read_level(level, agents.iter().map(Metrics::new).collect(), workers), digests.digest())
+        });
+        let (source, headers) = (source?, agents.iter().map(|agent| header(level, agent)).collect());
+        Ok(Self { label: Label { index: 0, count, geometry, headers }, tiles: divide(&source, count), source })
+    }
+
+    /// How many shards there are.
+    pub fn count(&self) -> usize {
+        self.label.count
+    }
+
+    /// The job of baking one shard, from 0. It holds only the triangles near that shard's tiles.
+    pub fn job(&self, index: usize) -> Result<ShardJob, Error> {
+        check_range("shard", index as f32, 0.0, (self.count() - 1) as f32)?;
+        let tiles = self.tiles[index].clone();
+        Ok(ShardJob {
+            label: Label { index, ..self.label.clone() },
+            geometry: self.source.extract(&tiles)?.into(),
+            tiles,
+        })
+    }
+}
+
+fn digest(mesh: &TriMesh) -> u64 {
+    let mut out = Writer::default();
+    write_geometry(&mut out, mesh);
+    out.digest()
+}
+
+/// Runs of tiles in their order, which makes strips, so that few triangles belong to two shards.
+fn divide(source: &Source, count: usize) -> Vec<Vec<TileCoord>> {
+    let (tiles, weight) = (source.tiles(), |coord| TILE_WEIGHT + source.load(coord) as u64);
+    let total: u64 = tiles.iter().map(|&coord| weight(coord)).sum();
+    let (mut shares, mut before) = (vec![Vec::new(); count], 0);
+    for coord in tiles {
+        shares[(before * count as u64 / total) as usize].push(coord);
+        before += weight(coord);
+    }
+    shares
+}

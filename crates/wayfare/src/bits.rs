@@ -1,0 +1,35 @@
+//! Ids as plain numbers, for save games, messages and other languages.
+
+use crate::crowd::{AgentId, CrossingId, FormationId, RequestId};
+use crate::level::GeometryId;
+use crate::mesh::LinkId;
+use crate::world::{AreaVolumeId, DoorId, ObstacleId};
+
+macro_rules! bits {
+    ($($($name:ident),+ as $bits:ty: |$id:ident| $to:expr, |$number:ident| $from:expr;)*) => {$($(
+        impl $name {
+            /// The id as a number, which keeps its meaning wherever the id does: in a saved world or a snapshot too.
+            pub fn to_bits(self) -> $bits {
+                let $id = self;
+                $to
+            }
+
+            /// The id of such a number. A number that was never given out makes an id that is refused as stale.
+            pub fn from_bits(bits: $bits) -> Self {
+                let $number = bits;
+                $from
+            }
+        }
+    )+)*};
+}
+
+bits! {
+    ObstacleId, AreaVolumeId, DoorId, LinkId, FormationId as u64: |id| id.0, |bits| Self(bits);
+    GeometryId as u64: |id| id.0.into(), |bits| Self(u32::try_from(bits).unwrap_or(u32::MAX));
+    AgentId as u64:
+        |id| u64::from(id.generation) << 32 | u64::from(id.index),
+        |bits| Self { index: bits as u32, generation: (bits >> 32) as u32 };
+    RequestId, CrossingId as u128:
+        |id| u128::from(id.agent.to_bits()) << 64 | u128::from(id.number),
+        |bits| Self { number: bits as u64, agent: AgentId::from_bits((bits >> 64) as u64) };
+}

@@ -1,0 +1,49 @@
+//! A level's meshes and areas as bytes.
+
+use glam::{Affine3A, DVec3, Vec3};
+
+use super::bytes::{Reader, Writer, damaged};
+use super::container::{FileWriter, Tag, only_section};
+use super::mesh::{read_areas, write_areas};
+use super::tile::read_area;
+use crate::area::Area;
+use crate::error::Error;
+use crate::level::{Level, TriMesh, check_point};
+
+const LEVEL: Tag = *b"LEVL";
+
+impl Level {
+    /// The level as a file, to be given to a loaded world by [`World::set_level`](crate::World::set_level).
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let mut file = FileWriter::new();
+        file.section(LEVEL, |out| {
+            self.origin().to_array().iter().for_each(|value| out.put(value));
+            write_areas(out, self.areas());
+            out.list(&self.instances, |out, mesh| write_geometry(out, mesh));
+        });
+        file.finish()
+    }
+
+    /// Reads such a file. Any damaged byte is an error.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
+        let mut input = only_section(bytes, LEVEL, "a level")?;
+        let mut level = Self::with_origin(DVec3::from(input.get::<[f64; 3]>()?)).map_err(damaged)?;
+        *level.areas_mut() = read_areas(&mut input)?;
+        input.list(|input| level.add(&read_geometry(input)?, Affine3A::IDENTITY).map_err(damaged))?;
+        Ok(level)
+    }
+}
+
+pub fn write_geometry(out: &mut Writer, mesh: &TriMesh) {
+    // Only a vertex that no triangle uses can be out of range.
+    out.list(mesh.vertices(), |out, &vertex| out.put(&check_point(vertex).unwrap_or_default()));
+    out.list(mesh.triangles(), |out, triangle| out.put(triangle));
+    (0..mesh.triangles().len()).for_each(|triangle| out.u8(mesh.area(triangle).0));
+}
+
+pub fn read_geometry(input: &mut Reader) -> Result<TriMesh, Error> {
+    let vertices = input.list(|input| check_point(input.get::<Vec3>()?).map_err(damaged))?;
+    let mesh = TriMesh::new(vertices, input.get::<Vec<[u32; 3]>>()?).map_err(damaged)?;
+    let areas: Vec<Area> = mesh.triangles().iter().map(|_| read_area(input)).collect::<Result<_, _>>()?;
+    mesh.with_triangle_areas(areas).map_err(damaged)
+}
