@@ -84,7 +84,10 @@ pub fn draw(level: &Level, ours: &NavMesh, peers: &[detour::Mesh], place: Place,
     let peers = peers.iter().map(|mesh| Ok((detour::Query::new(mesh)?, peer_census(mesh).main)));
     let peers = peers.collect::<Result<Vec<_>>>()?;
     let suits_ours = |&point: &Vec3| {
-        query.nearest(point, &filter).expect("a finite point").is_some_and(|at| place.holds(point, at.position, main.contains(&at.polygon)))
+        query
+            .nearest(point, &filter)
+            .expect("a finite point")
+            .is_some_and(|at| place.holds(point, at.position, main.contains(&at.polygon)))
     };
     let suits_peers = |&point: &Vec3| {
         peers.iter().all(|(query, main)| {

@@ -51,7 +51,8 @@ pub fn nearest(scene: &Scene, sides: Sides) -> Result<Report> {
 
     let (mut query, filter) = (mesh.query(), Filter::default());
     let queries = meshes.iter().map(detour::Query::new).collect::<Result<Vec<_>>>()?;
-    let ours = || Tally::time(|k| answer(k, query.nearest(points[k], &filter).expect("a finite point").map(|at| at.position)));
+    let ours =
+        || Tally::time(|k| answer(k, query.nearest(points[k], &filter).expect("a finite point").map(|at| at.position)));
     let peer = |setting: usize| Tally::time(|k| answer(k, queries[setting].nearest(points[k]).map(|at| at.position)));
     let race = race(sides, ours, meshes.len(), peer)?;
 

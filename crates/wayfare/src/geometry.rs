@@ -185,3 +185,16 @@ impl Plane {
 pub fn height_range(heights: impl IntoIterator<Item = f32>) -> [f32; 2] {
     heights.into_iter().fold([f32::INFINITY, f32::NEG_INFINITY], |[low, high], y| [lesser(low, y), greater(high, y)])
 }
+
+/// The point at a distance along a line, or else its nearer end.
+pub fn point_along(points: &[Vec3], distance: f32) -> Option<Vec3> {
+    let (last, mut left) = (*points.last().filter(|_| !distance.is_nan())?, greater(distance, 0.0));
+    for leg in points.windows(2) {
+        let length = leg[0].distance(leg[1]);
+        if left < length {
+            return Some(leg[0].lerp(leg[1], left / length));
+        }
+        left -= length;
+    }
+    Some(last)
+}

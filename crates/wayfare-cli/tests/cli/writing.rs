@@ -58,3 +58,18 @@ fn a_plan_has_a_layer_for_each_part() {
 fn completions_know_the_flags() {
     assert!(Desk::new().text("completions bash").contains("--follow-ground"));
 }
+
+/// The limit on a file's size kills the process in the middle of its write.
+#[test]
+#[cfg(unix)]
+fn a_bake_that_is_killed_while_it_saves_leaves_the_old_file() {
+    use std::os::unix::process::ExitStatusExt;
+
+    let desk = Desk::with_yard(0.0);
+    let (old, bake) = (desk.read("yard.nav"), desk.command("bake yard.obj -o yard.nav --tile-size 4"));
+    let mut limited = std::process::Command::new("sh");
+    limited.args(["-c", r#"ulimit -c 0; ulimit -f 1; exec "$@""#, "sh"]).arg(bake.get_program()).args(bake.get_args());
+    let output = limited.current_dir(bake.get_current_dir().unwrap()).output().unwrap();
+    assert!(output.status.signal().is_some(), "{output:?}");
+    assert_eq!(desk.read("yard.nav"), old);
+}

@@ -8,7 +8,7 @@ use super::finding::{Finding, FindingKind, called, place};
 use super::misses::misses;
 use super::settings::CheckSettings;
 use crate::crowd::Agent;
-use crate::error::Error;
+use crate::error::{Error, check_range};
 use crate::filter::Filter;
 use crate::level::{Level, checked};
 use crate::mesh::{NavMesh, TileState};
@@ -32,6 +32,7 @@ impl World {
         goal: impl Into<Vec3>,
         snap: f32,
     ) -> Result<Option<Finding>, Error> {
+        check_range("snap", snap, 0.0, MAX_DISTANCE)?;
         let (start, goal) = (agent.validate().map(|()| agent.position)?, checked("goal", goal.into())?);
         for (end, kind) in
             [(("start", start), FindingKind::SpawnOffMesh(0)), (("goal", goal), FindingKind::GoalOffMesh(0))]

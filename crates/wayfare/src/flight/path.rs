@@ -32,4 +32,9 @@ impl FlightPath {
     pub fn length(&self) -> f32 {
         super::shorten::length(&self.points)
     }
+
+    /// As [`Path::point_at`](crate::Path::point_at), along the curve.
+    pub fn point_at(&self, distance: f32) -> Option<Vec3> {
+        crate::geometry::point_along(&self.points, distance)
+    }
 }

@@ -99,7 +99,9 @@ impl Version {
     }
 
     pub fn on_ground(&self, key: FaceKey, at: Vec2) -> Vec3 {
-        lift(at, self.sector(key.slot).tile().height(key.index as usize, at))
+        let sector = self.sector(key.slot);
+        let level = sector.joins.faces.get(key.index as usize).map(|face| face.level).filter(|level| !level.is_nan());
+        lift(at, level.unwrap_or_else(|| sector.tile().height(key.index as usize, at)))
     }
 
     pub fn island(&self, key: FaceKey) -> u32 {
@@ -108,13 +110,15 @@ impl Version {
 
     #[inline]
     pub fn id(&self, key: FaceKey) -> PolygonId {
-        PolygonId { key, stamp: self.sector(key.slot).tile().stamp }
+        PolygonId { key, stamp: self.sector(key.slot).stamp }
     }
 
     #[inline]
     pub fn key(&self, id: PolygonId) -> Result<FaceKey, Error> {
-        match self.sectors.get(id.key.slot).map(Sector::tile) {
-            Some(tile) if tile.stamp == id.stamp && (id.key.index as usize) < tile.len() => Ok(id.key),
+        match self.sectors.get(id.key.slot) {
+            Some(sector) if sector.stamp == id.stamp && (id.key.index as usize) < sector.joins.faces.len() => {
+                Ok(id.key)
+            }
             _ => Err(Error::StaleId),
         }
     }

@@ -7,7 +7,7 @@ use glam::{Vec2, Vec3};
 use super::flood::Flood;
 use super::graph::{AT_LINK, Graph, Node, border_nodes};
 use super::ids::{FaceKey, LinkId};
-use super::polygons::{OPEN, Opening, match_seams};
+use super::polygons::{OPEN, Opening, Poly, match_seams};
 use super::table::Table;
 use super::tile::{Tile, TileCoord};
 use crate::area::Area;
@@ -26,6 +26,8 @@ pub type Bearings = [f32; LANDMARKS];
 pub struct Face {
     pub first: u32,
     pub count: u32,
+    /// Its height if it is level, and otherwise NaN.
+    pub level: f32,
     pub area: Area,
     pub lock: u8,
     pub has_links: bool,
@@ -103,12 +105,16 @@ pub struct Joins {
     pub mates: Arc<Buckets<Mate>>,
 }
 
+/// What a walk over the mesh reads comes first, so that it shares a cache line.
 #[derive(Clone, Debug)]
+#[repr(C)]
 pub struct Sector {
+    /// That of its tile.
+    pub stamp: u32,
+    pub joins: Joins,
     pub content: Content,
     /// Those on the border, then one for each link end.
     pub nodes: Arc<[Node]>,
-    pub joins: Joins,
     /// For each of the tile's regions.
     pub islands: Vec<u32>,
     /// For the default filter, then for each registered one.
@@ -126,7 +132,14 @@ impl Sector {
             low: 0.0,
             high: 0.0,
         }));
-        Self { content, nodes: nodes.into(), joins: Joins::default(), islands: Vec::new(), layers: Vec::new() }
+        Self {
+            stamp: content.tile.stamp,
+            content,
+            nodes: nodes.into(),
+            joins: Joins::default(),
+            islands: Vec::new(),
+            layers: Vec::new(),
+        }
     }
 
     #[inline]
@@ -255,10 +268,11 @@ impl Sector {
             |at, to| Edge { at, to },
             &mut edges,
             |poly, first, count| {
-                let ground = polygons.polys[poly].ground;
+                let Poly { ground, heights: [low, high], .. } = polygons.polys[poly];
+                let level = if low == high { low } else { f32::NAN };
                 let lock =
                     self.content.locks.get(usize::from(ground.door).wrapping_sub(1)).copied().unwrap_or(UNLOCKED);
-                faces.push(Face { first, count, area: ground.area, lock, has_links: false, is_dead_end: false });
+                faces.push(Face { first, count, level, area: ground.area, lock, has_links: false, is_dead_end: false });
             },
         );
         self.content.ends.iter().for_each(|end| faces[end.poly as usize].has_links = true);

@@ -21,5 +21,6 @@ pub use path::{InvalidReason, Path, PathLink, PathStatus};
 pub(crate) use ray::slide;
 pub use ray::{CrossedPolygons, Ray};
 pub use route::Route;
+pub(crate) use search::Slices;
 pub use search::{Search, SearchStatus};
 pub use surroundings::Wall;

@@ -111,6 +111,11 @@ impl Path {
         self.points.windows(2).map(|leg| f64::from(leg[0].distance(leg[1]))).fold(0.0, |sum, leg| sum + leg) as f32
     }
 
+    /// The point this many metres along it, or else its nearer end; `None` if it is invalid, or the distance is NaN.
+    pub fn point_at(&self, distance: f32) -> Option<Vec3> {
+        crate::geometry::point_along(&self.points, distance)
+    }
+
     /// The length between corners times the cost of the ground there, plus the cost of the links.
     pub fn cost(&self) -> f32 {
         self.cost

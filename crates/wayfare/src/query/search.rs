@@ -38,14 +38,44 @@ pub enum SearchStatus {
 #[derive(Clone, Debug)]
 pub struct Search {
     query: Query,
-    status: SearchStatus,
+    state: Slices,
+}
+
+/// How far a search in slices has got, on the ground or in the air.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Slices {
+    pub status: SearchStatus,
     invalid: Option<InvalidReason>,
+}
+
+impl Slices {
+    pub const IDLE: Self = Self { status: SearchStatus::Idle, invalid: None };
+
+    /// Takes the answer to beginning a search. After an error it is idle.
+    pub fn start(&mut self, begun: Result<Option<InvalidReason>, Error>) -> Result<(), Error> {
+        *self = Self::IDLE;
+        self.invalid = begun?;
+        self.status = if self.invalid.is_some() { SearchStatus::Finished } else { SearchStatus::Unfinished };
+        Ok(())
+    }
+
+    /// `run` says whether the search is now finished.
+    pub fn step(&mut self, run: impl FnOnce() -> bool) -> SearchStatus {
+        if self.status == SearchStatus::Unfinished && run() {
+            self.status = SearchStatus::Finished;
+        }
+        self.status
+    }
+
+    pub fn verdict(&self) -> Result<Option<InvalidReason>, Error> {
+        if self.status == SearchStatus::Finished { Ok(self.invalid) } else { Err(Error::Unfinished) }
+    }
 }
 
 impl Search {
     /// An idle search, with the mesh, the snap distance and the memory of `query`.
     pub fn new(query: Query) -> Self {
-        Self { query, status: SearchStatus::Idle, invalid: None }
+        Self { query, state: Slices::IDLE }
     }
 
     /// Starts anew, dropping any search under way. A clear line or a point off the mesh finishes it at once.
@@ -55,24 +85,19 @@ impl Search {
         to: impl Into<Endpoint>,
         filter: &Filter,
     ) -> Result<SearchStatus, Error> {
-        self.status = SearchStatus::Idle;
-        self.invalid = self.query.begin(from.into(), to.into(), filter, false)?;
-        self.status = if self.invalid.is_some() { SearchStatus::Finished } else { SearchStatus::Unfinished };
+        self.state.start(self.query.begin(from.into(), to.into(), filter, false))?;
         Ok(self.step(0))
     }
 
     /// Searches on for at most `budget` expansions. A step that turns to the coarse graph also connects both
     /// ends to it, which is one expansion for each node of their tiles.
     pub fn step(&mut self, budget: u64) -> SearchStatus {
-        if self.status == SearchStatus::Unfinished && self.query.planner.run(&self.query.mesh.0, budget) {
-            self.status = SearchStatus::Finished;
-        }
-        self.status
+        self.state.step(|| self.query.planner.run(&self.query.mesh.0, budget))
     }
 
     /// How far it has got.
     pub fn status(&self) -> SearchStatus {
-        self.status
+        self.state.status
     }
 
     /// How many expansions it has made since it was started.
@@ -82,7 +107,7 @@ impl Search {
 
     /// Writes the result. Before the search is finished this is [`Error::Unfinished`], and `path` stays as it was.
     pub fn finish(&mut self, path: &mut Path) -> Result<(), Error> {
-        match self.verdict()? {
+        match self.state.verdict()? {
             Some(reason) => path.reset(PathStatus::Invalid(reason)),
             None => self.query.write_path(path),
         }
@@ -91,7 +116,7 @@ impl Search {
 
     /// As [`finish`](Self::finish), for a route that is refined in stages.
     pub fn finish_route(&mut self, route: &mut Route) -> Result<(), Error> {
-        let invalid = self.verdict()?;
+        let invalid = self.state.verdict()?;
         self.query.write_route(invalid, route);
         Ok(())
     }
@@ -104,13 +129,9 @@ impl Search {
         self.query.planner.tolls()
     }
 
-    fn verdict(&self) -> Result<Option<InvalidReason>, Error> {
-        if self.status == SearchStatus::Finished { Ok(self.invalid) } else { Err(Error::Unfinished) }
-    }
-
     /// Drops the search under way, and lends its query object, for instance to turn it to a newer mesh.
     pub fn cancel(&mut self) -> &mut Query {
-        self.status = SearchStatus::Idle;
+        self.state = Slices::IDLE;
         &mut self.query
     }
 }

@@ -3,8 +3,8 @@
 use glam::Vec3;
 
 use crate::error::{Error, check_range, check_threads};
-use crate::level::check_point;
-use crate::limits::MAX_REGIONS;
+use crate::level::{Level, check_point};
+use crate::limits::{MAX_COORDINATE, MAX_REGIONS};
 
 /// The box that fliers stay in, and how finely to bake it. Lengths are metres.
 #[derive(Clone, Debug, PartialEq)]
@@ -57,6 +57,13 @@ impl VolumeSettings {
     /// A box with the default cell and radius.
     pub fn new(center: impl Into<Vec3>, size: impl Into<Vec3>) -> Self {
         Self { center: center.into(), size: size.into(), cell: 0.5, max_radius: 0.5, regions: Vec::new(), threads: 0 }
+    }
+
+    /// The same for the box round a level's triangles, with `headroom` metres more above them.
+    pub fn around(level: &Level, headroom: f32) -> Result<Self, Error> {
+        let (min, max) = level.bounds().ok_or_else(|| Error::value("level", "has no triangles"))?;
+        let max = max + Vec3::Y * check_range("headroom", headroom, 0.0, MAX_COORDINATE)?;
+        Ok(Self::new(min.midpoint(max), max - min))
     }
 
     /// Refuses, by name, the first setting that is out of range. A bake does this itself.

@@ -38,6 +38,27 @@ fn a_snapshot_of_version_1() -> Outcome {
     Ok(())
 }
 
+#[test]
+fn a_level_a_job_and_a_shard_of_version_1() -> Outcome {
+    let level = Level::from_bytes(include_bytes!("../fixtures/level-1.bin"))?;
+    assert_eq!((level.triangle_count(), level.bounds()), (24, Some((v(0.0, -1.0, 0.0), v(16.0, 0.0, 8.0)))));
+    let job = ShardJob::from_bytes(include_bytes!("../fixtures/job-1.bin"))?;
+    let shard = Shard::from_bytes(include_bytes!("../fixtures/shard-1.shard"))?;
+    assert_eq!(shard.attachment("note"), Some(&b"kept"[..]));
+    for shard in [shard, job.bake(1, &Progress::new())?] {
+        assert_eq!(World::merge(&[shard], 1)?.mesh().walkable_area(), 84.0);
+    }
+    Ok(())
+}
+
+#[test]
+fn a_mesh_and_a_volume_of_version_1() -> Outcome {
+    assert_eq!(NavMesh::from_bytes(include_bytes!("../fixtures/mesh-1.nav"))?.walkable_area(), 84.0);
+    let query = Volume::from_bytes(include_bytes!("../fixtures/volume-1.nav"))?.query();
+    assert_eq!([-0.5, 1.0].map(|y| query.is_free([4.0, y, 4.0], 0.2)), [Ok(false), Ok(true)]);
+    Ok(())
+}
+
 /// How they were made. A new format version gets new files beside the old ones.
 #[test]
 #[ignore = "it writes the fixtures"]
@@ -46,6 +67,15 @@ fn write_fixtures() -> Outcome {
         std::fs::write(format!("{}/tests/fixtures/{name}", env!("CARGO_MANIFEST_DIR")), bytes).unwrap()
     };
     let level = level_of(&[slab(7.0, 8.0), block([9.0, -1.0, 0.0], [16.0, 0.0, 8.0])]);
+    let job = ShardPlan::new(&level, &[agent(0.5)], 1)?.job(0)?;
+    write("level-1.bin", level.to_bytes());
+    write("job-1.bin", job.to_bytes());
+    write(
+        "shard-1.shard",
+        with(job.bake(1, &Progress::new())?, |shard| shard.attach("note", b"kept".into())).to_bytes(),
+    );
+    write("mesh-1.nav", NavMesh::bake(&level, &agent(0.5))?.to_bytes());
+    write("volume-1.nav", Volume::bake(&level, &VolumeSettings::new([8.0, 1.0, 4.0], [16.0, 6.0, 8.0]))?.to_bytes());
     let mut world = World::bake(&level, &[agent(0.5), agent(0.8)])?;
     world.set_volume(Volume::bake(&level, &VolumeSettings::new([8.0, 3.0, 4.0], [16.0, 6.0, 8.0]))?)?;
     let mud = world.areas_mut().define("mud")?;

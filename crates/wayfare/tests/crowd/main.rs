@@ -7,6 +7,7 @@ mod fixtures;
 mod fliers;
 mod flow;
 mod formations;
+mod hostile;
 mod links;
 mod moves;
 mod open;
@@ -14,6 +15,7 @@ mod orca;
 mod play;
 mod random_commands;
 mod snapshots;
+mod soak;
 #[allow(dead_code, unused_imports)]
 #[path = "../world/support/mod.rs"]
 mod support;

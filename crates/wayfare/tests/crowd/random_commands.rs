@@ -55,6 +55,13 @@ impl Game {
         }
     }
 
+    /// Lets go of all but the newest of its things, as a game that runs for ever must. It gives the requests made so far.
+    pub fn tidy(&mut self, crowd: &mut Crowd) -> Vec<RequestId> {
+        self.agents.drain(..self.agents.len().saturating_sub(20)).for_each(|agent| _ = crowd.despawn(agent));
+        self.formations.drain(..self.formations.len().saturating_sub(4)).for_each(|id| _ = crowd.remove_formation(id));
+        std::mem::take(&mut self.requests)
+    }
+
     fn order(&mut self, crowd: &mut Crowd, random: &mut Random) -> Option<()> {
         let request = match random.below(10) {
             0 => Move::follow(pick(random, &self.agents)?),

@@ -189,3 +189,18 @@ fn a_path_can_follow_stairs() {
         });
     });
 }
+
+#[test]
+fn a_point_is_found_by_its_distance_along_a_path() -> Result<(), Error> {
+    use wayfare::{Area, Areas, Filter, NavMesh};
+
+    let cells = [Some(Area::GROUND), Some(Area::GROUND), None, Some(Area::GROUND)];
+    let mesh = NavMesh::from_grid(2, &cells, 4.0, &Areas::default())?;
+    let path = mesh.query().path([0.0, 0.0, 1.0], [7.0, 0.0, 8.0], &Filter::default())?;
+    let wanted = [(-1.0, 0.0, 1.0), (2.5, 2.0, 2.5), (7.5, 5.5, 6.0), (99.0, 7.0, 8.0)];
+    assert!(
+        wanted.iter().all(|&(at, x, z)| path.point_at(at).is_some_and(|point| point.distance(v(x, 0.0, z)) < 0.01))
+    );
+    assert_eq!((path.point_at(f32::NAN), Path::default().point_at(0.0)), (None, None));
+    Ok(())
+}

@@ -1,0 +1,46 @@
+//! The readers of levels, scenes and other tools' meshes.
+
+use std::path::Path;
+
+use wayfare::Progress;
+use wayfare_formats::{BakeOptions, ReadOptions, Scene, Simulation, import_mesh, read_level};
+
+use crate::exercise;
+
+/// The same bytes under each extension.
+fn as_files(bytes: &[u8], extensions: &[&str], read: impl Fn(&Path)) {
+    let folder = tempfile::tempdir().expect("a temporary folder");
+    for extension in extensions {
+        let path = folder.path().join("input").with_extension(extension);
+        std::fs::write(&path, bytes).expect("a temporary file");
+        read(&path);
+    }
+}
+
+pub fn level(bytes: &[u8]) {
+    as_files(bytes, &["obj", "gltf", "stl"], |path| _ = read_level(&[path], &ReadOptions::default()));
+}
+
+pub fn import(bytes: &[u8]) {
+    as_files(bytes, &["mesh", "map", "bin", "3dmap"], |path| {
+        _ = import_mesh(path).map(|found| exercise::world(found.world))
+    });
+}
+
+/// Its level is `floor.obj`.
+pub fn scene(bytes: &[u8]) {
+    as_files(bytes, &["toml"], |path| {
+        let floor = "v -8 0 -8\nv -8 0 8\nv 8 0 8\nv 8 0 -8\nf 1 2 3 4\n";
+        std::fs::write(path.with_file_name("floor.obj"), floor).expect("a temporary file");
+        let Ok(scene) = Scene::read(path) else { return };
+        let mut options = BakeOptions::default();
+        options.threads = Some(1);
+        // No other file is opened.
+        if scene.level_files().iter().all(|file| file.ends_with("floor.obj"))
+            && let Ok(mut simulation) =
+                scene.build(&options, &Progress::new()).and_then(|stage| Simulation::new(&scene, stage))
+        {
+            _ = (0..6).try_for_each(|_| simulation.step());
+        }
+    });
+}

@@ -1,0 +1,46 @@
+//! Over a million ticks of random edits, spawns and streaming, memory stays flat and each request has one result.
+
+use std::collections::BTreeSet;
+
+use crate::play::*;
+use crate::random_commands::{Game, settings, stage};
+
+const ROUND: u32 = 1000;
+
+fn resident_kilobytes() -> usize {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap();
+    status.lines().find_map(|line| line.strip_prefix("RssAnon:")?.split_whitespace().next()?.parse().ok()).unwrap()
+}
+
+#[test]
+#[ignore = "it takes a minute, and measures the whole process, which Linux must tell of"]
+fn a_million_ticks() -> Outcome {
+    let (mut crowd, mut game, mut random) =
+        (Crowd::with_settings(stage(), settings(3))?, Game::default(), Random::new(7));
+    let (mut open, mut requests, mut memory) = (BTreeSet::new(), 0, Vec::new());
+    for _ in 0..1_000_000 / ROUND {
+        let (pillar, mut ended) = (TriMesh::cylinder(0.5, 2.0)?, Vec::new());
+        let at = Affine3A::from_translation(random.point([1.0, 1.0, 1.0], [23.0, 1.0, 23.0]));
+        let (pillar, mut made) = (crowd.world_mut().add_geometry(&pillar, at)?, game.tidy(&mut crowd));
+        for _ in 0..ROUND {
+            game.act(&mut crowd, &mut random);
+            crowd.step(1.0 / 30.0)?;
+            ended.extend(crowd.events().iter().filter_map(|event| match event.kind {
+                EventKind::MoveFinished { request, .. } => Some(request),
+                _ => None,
+            }));
+        }
+        crowd.world_mut().remove_geometry(pillar)?;
+        let running: BTreeSet<_> = crowd.agents().filter_map(|agent| agent.request()).collect();
+        made.extend(game.tidy(&mut crowd));
+        requests += made.len();
+        open.extend(made);
+        assert!(ended.iter().all(|request| open.remove(request)), "a request ended twice");
+        assert_eq!(open, running, "a request was lost");
+        memory.push(resident_kilobytes());
+    }
+    let [early, late] = [&memory[..100], &memory[100..]].map(|rounds| *rounds.iter().max().unwrap());
+    println!("{requests} requests; at most {early} kB in the first tenth, and {late} kB afterwards");
+    assert!(requests > 50_000 && late < early + 1024);
+    Ok(())
+}
