@@ -5,19 +5,24 @@ project(wayfare VERSION 0.1.0 LANGUAGES C)
 include(CMakePackageConfigHelpers)
 
 get_filename_component(root "${CMAKE_CURRENT_SOURCE_DIR}/../.." ABSOLUTE)
-set(WAYFARE_TARGET_DIR "${root}/target" CACHE PATH "Where Cargo builds")
-set(library_dir "${WAYFARE_TARGET_DIR}/release")
+set(WAYFARE_LIBRARY_DIR "" CACHE PATH "Libraries that are built already, as for another target; if empty, Cargo is run")
+set(library_dir "${WAYFARE_LIBRARY_DIR}")
+if(NOT library_dir)
+    set(library_dir "${root}/target/release")
+endif()
 set(runtime_dir "${library_dir}")
 set(include_dir "${CMAKE_CURRENT_SOURCE_DIR}/include")
 include(cmake/targets.cmake)
 
-find_program(CARGO cargo REQUIRED)
-add_custom_target(wayfare_cargo ALL
-    COMMAND "${CARGO}" build --locked --release --package wayfare-ffi --target-dir "${WAYFARE_TARGET_DIR}"
-    WORKING_DIRECTORY "${root}"
-    BYPRODUCTS "${wayfare_shared}" "${wayfare_static}" ${wayfare_import})
-add_dependencies(wayfare::shared wayfare_cargo)
-add_dependencies(wayfare::static wayfare_cargo)
+if(NOT WAYFARE_LIBRARY_DIR)
+    find_program(CARGO cargo REQUIRED)
+    add_custom_target(wayfare_cargo ALL
+        COMMAND "${CARGO}" build --locked --release --package wayfare-ffi --target-dir "${root}/target"
+        WORKING_DIRECTORY "${root}"
+        BYPRODUCTS "${wayfare_shared}" "${wayfare_static}" ${wayfare_import})
+    add_dependencies(wayfare::shared wayfare_cargo)
+    add_dependencies(wayfare::static wayfare_cargo)
+endif()
 
 list(TRANSFORM wayfare_system PREPEND "-l" OUTPUT_VARIABLE system_flags)
 list(JOIN system_flags " " system_flags)

@@ -44,6 +44,17 @@ pub fn load(scene: &Scene, sides: Sides) -> Result<Report> {
     Ok(report)
 }
 
+/// The best of three loads.
+pub fn load_alone(scene: &Scene) -> Result<Report> {
+    let (bytes, mut best) = (scene.ours()?.to_bytes(), f64::INFINITY);
+    for _ in 0..3 {
+        best = best.min(Clock::Cpu.time(|| Ok(NavMesh::from_bytes(&bytes)?))?.1);
+    }
+    let mut report = Report::alone(best);
+    report.show("file_mb", bytes.len() as f64 / 1e6, None);
+    Ok(report)
+}
+
 /// A single run, for a level so large that noise matters little.
 pub fn alone(scene: &Scene) -> Result<Report> {
     let (mesh, seconds) = bake(scene.level()?, 1, Clock::Cpu)?;

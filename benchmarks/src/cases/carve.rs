@@ -26,11 +26,14 @@ const CARVE_TILES: [u8; 4] = [16, 24, 32, 48];
 const PATH_TILES: [u8; 3] = [48, 64, 128];
 
 /// The time to add one obstacle, as the mean over a set that is added one at a time.
-pub fn add_one(scene: &Scene, sides: Sides) -> Result<Report> {
-    let feet = obstacles(scene)?;
+/// Wayfare's tiles are this many metres wide.
+pub fn add_one(scene: &Scene, tile_size: f32, sides: Sides) -> Result<Report> {
+    let (feet, mut settings) = (obstacles(scene)?, BakeSettings::default());
+    settings.tile_size = tile_size;
+    let bare = NavMesh::bake(scene.level()?, &settings)?;
     let mut caches = tile_caches(scene, &CARVE_TILES)?;
     let ours = || {
-        let (mesh, seconds) = carve_ours(scene.ours()?, &feet)?;
+        let (mesh, seconds) = carve_ours(&bare, &feet)?;
         let (mut query, filter) = (mesh.query(), Filter::default());
         Ok((holes(&feet, |foot| query.nearest(foot, &filter).expect("a finite point").map(|at| at.position)), seconds))
     };

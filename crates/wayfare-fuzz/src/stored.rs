@@ -45,8 +45,10 @@ fn repair(file: &mut [u8]) {
         && let Some((section, after)) =
             after.split_at_mut_checked(u32::from_le_bytes([head[4], head[5], head[6], head[7]]) as usize)
     {
-        if head.starts_with(b"VERS") {
-            repair(section);
+        if let Some(start) =
+            section.windows(4).position(|bytes| bytes == b"\x89WAY").filter(|_| head.starts_with(b"VERS"))
+        {
+            repair(&mut section[start..]);
         }
         rest = after;
     }

@@ -91,3 +91,8 @@ pub fn play(threads: usize) -> Result<u64, Error> {
 pub extern "C" fn wayfare_parity(threads: usize) -> u64 {
     play(threads).unwrap_or(0)
 }
+
+/// The README's program runs as a test here, since no published crate may read a file outside its own folder.
+#[cfg(doctest)]
+#[doc = include_str!("../../../README.md")]
+struct Readme;

@@ -27,7 +27,14 @@ pub struct Heights {
 
 impl Heights {
     /// The surface of a sheet's core and of the ring of samples round it, moved by `origin` into the world.
-    pub fn surface(&mut self, sheet: &Sheet, triangles: &[Triangle], origin: Vec2, metrics: &Metrics) -> Surface {
+    /// `near` numbers the triangles that may reach it.
+    pub fn surface(
+        &mut self,
+        sheet: &Sheet,
+        (triangles, near): (&[Triangle], &[u32]),
+        origin: Vec2,
+        metrics: &Metrics,
+    ) -> Surface {
         self.facet_of.resize(triangles.len(), NONE);
         self.runs.clear();
         let block = sheet.bounds.shared_with(sheet.core.grown(1));
@@ -38,7 +45,7 @@ impl Heights {
         }
         rows.push(self.runs.len() as u32);
         let plane = common_plane(self.used.iter().map(|&index| triangles[index as usize].corners));
-        self.steps.fill(sheet, block, plane, triangles, metrics);
+        self.steps.fill(sheet, block, plane, (triangles, near), metrics);
         let floors = std::mem::take(&mut self.steps.floors);
         let near_steps = floors.iter().map(|&(patch, triangle)| Near { patch, facet: self.facet(triangle) }).collect();
         self.steps.floors = floors;

@@ -29,6 +29,7 @@ mod specks;
 mod steps;
 mod tile;
 mod topology;
+mod vicinity;
 
 pub(crate) use metrics::Metrics;
 pub(crate) use pipeline::{Assembled, bake_level, bake_parcels, read_level, resize_tiles};

@@ -67,7 +67,7 @@ impl Steps {
         sheet: &Sheet,
         block: Block,
         plane: Option<Plane>,
-        triangles: &[Triangle],
+        (triangles, candidates): (&[Triangle], &[u32]),
         metrics: &Metrics,
     ) {
         let size = [0, 1].map(|axis| (block.max[axis] - block.min[axis] + PATCH - 1) / PATCH);
@@ -84,7 +84,7 @@ impl Steps {
                 && t.rect.overlaps(Rect { min, max })
         };
         self.near.clear();
-        self.near.extend((0..).zip(triangles).filter(|(_, t)| is_near(t)).map(|(index, _)| index));
+        self.near.extend(candidates.iter().filter(|&&index| is_near(&triangles[index as usize])));
         self.floors.clear();
         self.is_stepped.clear();
         for triangle in self.near.iter().map(|&index| &triangles[index as usize]) {

@@ -17,6 +17,7 @@ use super::resize::{recover_barriers, recover_spots};
 use super::sheets::Sheets;
 use super::soup::Soup;
 use super::topology::Traits;
+use super::vicinity::Vicinity;
 use crate::area::Area;
 use crate::error::Error;
 use crate::geometry::{Rect, lift, plan};
@@ -35,6 +36,7 @@ pub struct Baker {
     sheets: Sheets,
     heights: Heights,
     eroder: Eroder,
+    vicinity: Vicinity,
 }
 
 impl Baker {
@@ -90,14 +92,16 @@ impl Baker {
     fn finish(&mut self, coord: TileCoord, metrics: &Metrics, watch: &mut Stopwatch) -> Result<Tile, Error> {
         let origin = coord.rect(metrics.tile_size).min;
         let (mut polygons, mut surfaces) = (Polygons::default(), Vec::new());
+        self.vicinity.start_tile(self.soup.triangles.len());
         self.sheets.visit(&self.columns.spots, metrics, &mut |sheet| {
             watch.charge(Stage::Sampling);
-            let Some(shapes) = self.eroder.outline(sheet, &self.barriers, &self.soup.triangles, metrics) else {
+            let (barriers, near) = self.vicinity.of(sheet, (&self.barriers, &self.soup.triangles), metrics);
+            let Some(shapes) = self.eroder.outline(sheet, barriers, &self.soup.triangles, metrics) else {
                 return false;
             };
             let shapes = self.eroder.cut_areas(shapes, sheet, &self.markings, &self.soup.triangles, metrics);
             watch.charge(Stage::Erosion);
-            let surface = self.heights.surface(sheet, &self.soup.triangles, origin, metrics);
+            let surface = self.heights.surface(sheet, (&self.soup.triangles, near), origin, metrics);
             self.eroder.polygonize(
                 &shapes,
                 (sheet, &surface, surfaces.len() as u32),

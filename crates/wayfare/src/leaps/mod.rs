@@ -9,9 +9,9 @@ mod walk;
 
 use crate::error::Error;
 use crate::level::Level;
-use crate::mesh::NavMesh;
+use crate::mesh::{LinkId, NavMesh};
 use crate::work::Workers;
-use crate::world::Link;
+use crate::world::{Link, World};
 use probe::Prober;
 pub use settings::LeapSettings;
 pub(crate) use solids::Solids;
@@ -53,5 +53,17 @@ impl NavMesh {
             workers.map_with(&polygons, || Prober::new(self, &solids, reach), Prober::leaps_from)
         });
         Ok(thin::thin(self, leaps.concat(), reach.spacing))
+    }
+}
+
+impl World {
+    /// Adds the [generated links](crate::NavMesh::generate_links) of each agent type's published mesh, for that type.
+    pub fn add_generated_links(&mut self, level: &Level, settings: &LeapSettings) -> Result<Vec<LinkId>, Error> {
+        let mut links = Vec::new();
+        for agent in self.agent_types() {
+            let found = self.mesh_for(agent)?.generate_links(level, settings)?;
+            links.extend(found.into_iter().map(|link| Link { agent_types: [agent].into_iter().collect(), ..link }));
+        }
+        links.into_iter().map(|link| self.add_link(link)).collect()
     }
 }

@@ -78,9 +78,11 @@ impl Samples {
         let patch = |at: Vec2| ((at - self.origin) / self.spacing + 0.5) / PATCH as f32;
         let ([left, top], [right, bottom]) =
             (patch(rect.min).to_array().map(|k| k as u16), patch(rect.max).to_array().map(|k| k as u16));
-        let rest = &self.near_steps[self.near_steps.partition_point(|near| near.patch < [top, left])..];
+        // As one number, so that the search takes no branch.
+        let key = |[row, column]: [u16; 2]| u32::from(row) << 16 | u32::from(column);
+        let rest = &self.near_steps[self.near_steps.partition_point(|near| key(near.patch) < key([top, left]))..];
         rest.iter()
-            .take_while(move |near| near.patch <= [bottom, right])
+            .take_while(move |near| key(near.patch) <= key([bottom, right]))
             .filter(move |near| (left..=right).contains(&near.patch[1]))
     }
 

@@ -15,7 +15,8 @@ type Page<T> = [Option<Arc<T>>; PAGE_SLOTS];
 /// A tile keeps its slot in every later copy.
 #[derive(Debug)]
 pub struct Table<T> {
-    pages: Vec<Arc<Page<T>>>,
+    /// Shared too, since a publish copies every table several times and changes few.
+    pages: Arc<[Arc<Page<T>>]>,
     directory: Arc<Directory>,
 }
 
@@ -35,7 +36,7 @@ impl<T> Clone for Table<T> {
 
 impl<T> Default for Table<T> {
     fn default() -> Self {
-        Self { pages: Vec::new(), directory: Arc::default() }
+        Self { pages: Arc::default(), directory: Arc::default() }
     }
 }
 
@@ -85,10 +86,9 @@ impl<T> Table<T> {
         if squares.is_empty() {
             return;
         }
-        for (_, page) in &mut squares {
-            *page = self.pages.len() as u32;
-            self.pages.push(Arc::new(std::array::from_fn(|_| None)));
-        }
+        squares.iter_mut().zip(self.pages.len() as u32..).for_each(|((_, page), number)| *page = number);
+        let empty = squares.iter().map(|_| Arc::new(std::array::from_fn(|_| None)));
+        self.pages = self.pages.iter().cloned().chain(empty).collect();
         if !self.directory.pages.is_empty() {
             squares.extend(self.directory.squares());
         }
@@ -145,7 +145,7 @@ impl<T> Table<T> {
     }
 
     fn entry(&mut self, slot: u32) -> &mut Option<Arc<T>> {
-        &mut Arc::make_mut(&mut self.pages[slot as usize / PAGE_SLOTS])[slot as usize % PAGE_SLOTS]
+        &mut Arc::make_mut(&mut Arc::make_mut(&mut self.pages)[slot as usize / PAGE_SLOTS])[slot as usize % PAGE_SLOTS]
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (u32, &T)> + Clone {

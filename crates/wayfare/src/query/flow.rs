@@ -19,7 +19,7 @@ pub struct FlowSample {
     pub next: Vec3,
     /// The link that starts at `next`, if the way takes one there.
     pub link: Option<LinkId>,
-    /// About what the rest of the way costs, seen from above.
+    /// About what the rest of the way costs, seen from above, in metres of plain ground.
     pub cost: f32,
     /// The index of the goal that it leads to.
     pub goal: usize,

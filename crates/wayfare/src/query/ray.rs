@@ -29,7 +29,7 @@ pub struct Ray {
     pub blocking_area: Option<Area>,
     /// From the start to `end` in a straight line, in metres.
     pub distance: f32,
-    /// That distance, weighted by the cost of the areas crossed.
+    /// That distance, weighted by the cost of the areas crossed: in metres of plain ground.
     pub cost: f32,
 }
 

@@ -18,9 +18,9 @@ const NONE: u32 = u32::MAX;
 /// The search's notes on one node.
 #[derive(Clone, Copy, Debug, Default)]
 struct Note {
-    /// The least cost of getting here from within the tile, to leave it.
+    /// The least cost of getting here from within the tile, to leave it; negative once it has been left.
     leaving: f32,
-    /// The least cost of entering the tile here; negative once expanded.
+    /// The least cost of entering the tile here.
     entering: f32,
 }
 
@@ -29,16 +29,26 @@ struct Note {
 struct Entry {
     slot: u32,
     node: u32,
-    cost: f32,
     /// The way into the tile before, or `NONE` if the search started there; and the node by which that was left.
     parent: u32,
     exit: u32,
+}
+
+/// One way out of a tile. Most are never taken, so what lies beyond is not read until one is.
+#[derive(Clone, Copy, Debug)]
+struct Exit {
+    slot: u32,
+    node: u32,
+    cost: f32,
+    /// The way into its tile.
+    parent: u32,
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct Coarse {
     layer: usize,
     entries: Vec<Entry>,
+    exits: Vec<Exit>,
     notes: Marks<Note>,
     queue: Queue,
     estimate: Estimate,
@@ -60,6 +70,7 @@ impl Coarse {
     pub fn start(&mut self, task: &Task, layer: usize) -> u64 {
         self.layer = layer;
         self.entries.clear();
+        self.exits.clear();
         self.notes.clear(task.mesh.sectors.slot_count());
         self.queue.clear();
         self.estimate.aim(task);
@@ -76,7 +87,7 @@ impl Coarse {
             work += self.flood_first_tile(task);
             self.best.0 = self.from_start.cost_to(task.goal.key.index as usize, task.goal.at());
         }
-        self.leave(task, task.start.key.slot, first, &first_legs, 0.0, NONE);
+        self.offer(task.start.key.slot, first, &first_legs, 0.0, NONE);
         self.first_legs = first_legs;
         work
     }
@@ -96,58 +107,60 @@ impl Coarse {
                 self.flood_first_tile(task);
                 return Outcome::Exhausted;
             };
-            let Entry { slot, node, cost, .. } = self.entries[index as usize];
-            let (sector, node) = (task.mesh.sector(slot), node as usize);
-            let count = sector.nodes.len();
-            let first = self.notes.first(slot, count, BLANK);
-            let note = &mut self.notes.values[first + node];
-            if note.entering != cost {
+            let exit = self.exits[index as usize];
+            let (sector, node) = (task.mesh.sector(exit.slot), exit.node as usize);
+            let note = self.notes.first(exit.slot, sector.nodes.len(), BLANK) + node;
+            if self.notes.values[note].leaving != exit.cost {
                 continue;
             }
-            note.entering = -1.0;
-            if sector.mates(node).len() == 1 {
-                // There is no use in turning straight back.
-                note.leaving = lesser(note.leaving, cost);
-            }
+            self.notes.values[note].leaving = -1.0;
             *budget -= 1;
-            if slot == task.goal.key.slot && cost + self.last_legs[node] < self.best.0 {
-                self.best = (cost + self.last_legs[node], index);
+            if sector.end_of(node).is_none_or(|end| end.departs) {
+                for mate in sector.mates(node) {
+                    let entry = Entry { slot: mate.slot, node: mate.node, parent: exit.parent, exit: exit.node };
+                    self.enter(task, entry, exit.cost + sector.crossing_cost(node, mate, task.rules));
+                }
             }
-            self.leave(
-                task,
-                slot,
-                sector,
-                &sector.layers[self.layer].graph.costs[node * count..][..count],
-                cost,
-                index,
-            );
         }
         Outcome::Unfinished
     }
 
+    #[inline]
+    fn enter(&mut self, task: &Task, entry: Entry, cost: f32) {
+        let (sector, node, index) = (task.mesh.sector(entry.slot), entry.node as usize, self.entries.len() as u32);
+        let count = sector.nodes.len();
+        let first = self.notes.first(entry.slot, count, BLANK);
+        let note = &mut self.notes.values[first + node];
+        if cost >= note.entering {
+            return;
+        }
+        note.entering = cost;
+        if sector.mates(node).len() == 1 {
+            // There is no use in turning straight back.
+            note.leaving = lesser(note.leaving, cost);
+        }
+        self.entries.push(entry);
+        if entry.slot == task.goal.key.slot && cost + self.last_legs[node] < self.best.0 {
+            self.best = (cost + self.last_legs[node], index);
+        }
+        self.offer(entry.slot, sector, &sector.layers[self.layer].graph.costs[node * count..][..count], cost, index);
+    }
+
     /// Queues the ways out of a tile, given the cost of getting to each of its nodes from where it was entered.
     #[inline]
-    fn leave(&mut self, task: &Task, slot: u32, sector: &Sector, legs: &[f32], spent: f32, parent: u32) {
+    fn offer(&mut self, slot: u32, sector: &Sector, legs: &[f32], spent: f32, parent: u32) {
         let first = self.notes.first(slot, legs.len(), BLANK);
-        for (exit, leg) in legs.iter().enumerate() {
-            let note = &mut self.notes.values[first + exit];
-            if spent + leg >= note.leaving {
-                continue;
-            }
-            note.leaving = spent + leg;
-            if sector.end_of(exit).is_some_and(|end| !end.departs) {
-                continue;
-            }
-            for mate in sector.mates(exit) {
-                let (cost, beyond) =
-                    (spent + leg + sector.crossing_cost(exit, mate, task.rules), task.mesh.sector(mate.slot));
-                let index = self.notes.first(mate.slot, beyond.nodes.len(), BLANK) + mate.node as usize;
-                let note = &mut self.notes.values[index];
-                if cost < note.entering {
-                    note.entering = cost;
-                    self.queue.push(cost + HASTE * self.to_go(beyond, mate.node as usize), self.entries.len() as u32);
-                    self.entries.push(Entry { slot: mate.slot, node: mate.node, cost, parent, exit: exit as u32 });
-                }
+        for (start, legs) in (0..).step_by(64).zip(legs.chunks(64)) {
+            // No predictor can learn which are better, so that is found without a branch.
+            let notes = legs.iter().zip(&self.notes.values[first + start..]).rev();
+            let mut better = notes.fold(0u64, |bits, (leg, note)| bits << 1 | u64::from(spent + leg < note.leaving));
+            while better != 0 {
+                let k = better.trailing_zeros() as usize;
+                let (node, cost) = (start + k, spent + legs[k]);
+                better &= better - 1;
+                self.notes.values[first + node].leaving = cost;
+                self.queue.push(cost + HASTE * self.to_go(sector, node), self.exits.len() as u32);
+                self.exits.push(Exit { slot, node: node as u32, cost, parent });
             }
         }
     }
@@ -174,7 +187,7 @@ impl Coarse {
         let ways = sector.layers[self.layer].graph.ways.chunks(sector.tile().len());
         (key.slot == task.start.key.slot && self.from_start.parents[index] != UNREACHED)
             || self.notes.of(key.slot).is_some_and(|notes| {
-                ways.zip(notes).any(|(ways, note)| note.entering < 0.0 && ways[index] != UNREACHED)
+                ways.zip(notes).any(|(ways, note)| note.entering.is_finite() && ways[index] != UNREACHED)
             })
     }
 

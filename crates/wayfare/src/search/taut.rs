@@ -36,24 +36,37 @@ pub struct Taut {
     portals: Vec<[Vec2; 2]>,
     /// Where the line crosses each portal at which the cost changes.
     pins: Vec<Bend>,
-    moved: Vec<FaceKey>,
+    /// The next corridor, with each face's place in this one if it has any.
+    moved: Vec<(FaceKey, usize)>,
+    /// The portals and rates of the last corridor.
+    spare: (Vec<[Vec2; 2]>, Vec<f32>),
     detour: Vec<FaceKey>,
 }
 
 /// Appends a face, unless that only undoes the last step.
 pub fn step_to(faces: &mut Vec<FaceKey>, key: FaceKey) {
+    step_by(faces, key, |key| key);
+}
+
+#[inline]
+fn step_by<T: Copy>(faces: &mut Vec<T>, face: T, key: impl Fn(T) -> FaceKey) {
     match faces[..] {
-        [.., last] if last == key => {}
-        [.., before, _] if before == key => drop(faces.pop()),
-        _ => faces.push(key),
+        [.., last] if key(last) == key(face) => {}
+        [.., before, _] if key(before) == key(face) => drop(faces.pop()),
+        _ => faces.push(face),
     }
+}
+
+fn keep(moved: &mut Vec<(FaceKey, usize)>, faces: &[FaceKey], places: std::ops::Range<usize>) {
+    places.for_each(|place| step_by(moved, (faces[place], place), |face| face.0));
 }
 
 impl Taut {
     /// Fills `bends` from `faces`, which it changes where a corner of the line is not a corner of the walls.
     pub fn pull(&mut self, mesh: &Version, rules: &Rules, from: Vec2, to: Vec2) {
+        self.measure(mesh, rules);
         for round in 1.. {
-            self.measure(mesh, rules, from, to);
+            self.pin(from, to);
             self.thread(from, to);
             for _ in 0..MAX_REFRACTIONS {
                 if !self.refract() {
@@ -64,20 +77,43 @@ impl Taut {
             if round == MAX_ROUNDS || !self.cut_corners(mesh, rules) {
                 break;
             }
+            self.adopt_moved(mesh, rules);
         }
     }
 
-    fn measure(&mut self, mesh: &Version, rules: &Rules, from: Vec2, to: Vec2) {
-        self.portals.clear();
+    /// In three passes, the first two without a branch, so that the reads from memory overlap.
+    fn measure(&mut self, mesh: &Version, rules: &Rules) {
         self.rates.clear();
-        self.pins.clear();
-        for (k, &key) in self.faces.iter().enumerate() {
-            let (face, edges) = mesh.face(key);
-            self.rates.push(rules.rate_of(face));
-            if let Some(&next) = self.faces.get(k + 1) {
-                self.portals.push(portal(edges, next).unwrap_or([edges[0].at; 2]));
-            }
+        self.rates.extend(self.faces.iter().map(|&key| mesh.rate(key, rules)));
+        self.portals.clear();
+        self.portals.extend(
+            self.faces.windows(2).map(|pair| mesh.edges(pair[0])).map(|edges| [edges[0].at, edges[edges.len() - 1].at]),
+        );
+        for (pair, ends) in self.faces.windows(2).zip(&mut self.portals) {
+            *ends = portal(mesh.edges(pair[0]), pair[1]).unwrap_or([ends[0]; 2]);
         }
+    }
+
+    /// Turns to the moved corridor, and measures only what is new in it.
+    fn adopt_moved(&mut self, mesh: &Version, rules: &Rules) {
+        let (portals, rates) = &mut self.spare;
+        std::mem::swap(portals, &mut self.portals);
+        std::mem::swap(rates, &mut self.rates);
+        self.faces.clear();
+        self.faces.extend(self.moved.iter().map(|face| face.0));
+        self.rates.clear();
+        self.rates.extend(
+            self.moved.iter().map(|&(key, old)| rates.get(old).copied().unwrap_or_else(|| mesh.rate(key, rules))),
+        );
+        self.portals.clear();
+        self.portals.extend(self.moved.windows(2).map(|pair| match portals.get(pair[0].1) {
+            Some(&known) if pair[1].1 == pair[0].1 + 1 => known,
+            _ => portal(mesh.edges(pair[0].0), pair[1].0).unwrap_or([mesh.edges(pair[0].0)[0].at; 2]),
+        }));
+    }
+
+    fn pin(&mut self, from: Vec2, to: Vec2) {
+        self.pins.clear();
         for face in (1..self.faces.len()).filter(|&face| self.rates[face] != self.rates[face - 1]) {
             let [a, b] = self.portals[face - 1];
             self.pins.push(Bend { at: super::refraction::crossing(from, to, a, b), face, side: None });
@@ -144,7 +180,7 @@ impl Taut {
         moved
     }
 
-    /// Takes the corridor round the other side of each corner that has like ground all round it, as where four
+    /// Fills `moved` with the corridor taken round the other side of each corner that has like ground all round it, as where four
     /// tiles meet. Says whether there was any.
     fn cut_corners(&mut self, mesh: &Version, rules: &Rules) -> bool {
         self.moved.clear();
@@ -164,15 +200,15 @@ impl Taut {
                 key == self.faces[last] || mesh.rate(key, rules) != self.rates[first]
             });
             if arrives == Some(self.faces[last]) {
-                self.faces[copied..first].iter().chain(&self.detour).for_each(|&key| step_to(&mut self.moved, key));
+                keep(&mut self.moved, &self.faces, copied..first);
+                self.detour.iter().for_each(|&key| step_by(&mut self.moved, (key, usize::MAX), |face| face.0));
                 copied = last;
             }
         }
         if self.moved.is_empty() {
             return false;
         }
-        self.faces[copied..].iter().for_each(|&key| step_to(&mut self.moved, key));
-        std::mem::swap(&mut self.faces, &mut self.moved);
+        keep(&mut self.moved, &self.faces, copied..self.faces.len());
         true
     }
 }

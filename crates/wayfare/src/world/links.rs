@@ -8,8 +8,6 @@ use super::items::{AgentType, Link};
 use super::rebuild::attach_point;
 use super::state::World;
 use crate::error::Error;
-use crate::leaps::LeapSettings;
-use crate::level::Level;
 use crate::mesh::LinkId;
 
 /// An end of a link that has no mesh in reach. It attaches by itself when some appears.
@@ -31,16 +29,6 @@ impl World {
     pub fn add_link(&mut self, link: Link) -> Result<LinkId, Error> {
         self.place_link(self.next_id, link)?;
         Ok(LinkId(self.new_id()))
-    }
-
-    /// Adds the [generated links](crate::NavMesh::generate_links) of each agent type's published mesh, for that type.
-    pub fn add_generated_links(&mut self, level: &Level, settings: &LeapSettings) -> Result<Vec<LinkId>, Error> {
-        let mut links = Vec::new();
-        for agent in self.agent_types() {
-            let found = self.mesh_for(agent)?.generate_links(level, settings)?;
-            links.extend(found.into_iter().map(|link| Link { agent_types: [agent].into_iter().collect(), ..link }));
-        }
-        links.into_iter().map(|link| self.add_link(link)).collect()
     }
 
     /// Replaces a link, to move its ends or change anything else.

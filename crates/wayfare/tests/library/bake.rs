@@ -162,3 +162,23 @@ fn an_empty_bake_names_the_likely_cause() {
     assert_says(result(&[incline([0.0, 0.0], [9.0, 9.0], [0.0, 20.0])]), "45 degrees");
     assert_says(result(&[sheet([0.0, 0.0], [30.0, 0.8], 0.0)]), "radius 0.5");
 }
+
+/// Past 64 of them, a tile finds what is near each by a grid.
+#[test]
+fn many_islands_in_one_tile_are_each_as_one_alone() -> Result<(), wayfare::Error> {
+    use wayfare::{Affine3A, BakeSettings, Level, NavMesh, TriMesh, Vec3};
+
+    let area = |count: u16| {
+        let (mut level, mut settings) = (Level::new(), BakeSettings::default());
+        settings.tile_size = 128.0;
+        for k in 0..count {
+            let at = Vec3::new(f32::from(k % 15), 0.0, f32::from(k / 15)) * 8.0 + 4.0;
+            level.add(&TriMesh::cuboid([6.0, 1.0, 6.0])?, Affine3A::from_translation(at))?;
+            level.add(&TriMesh::cuboid([0.5, 4.0, 0.5])?, Affine3A::from_translation(at))?;
+        }
+        NavMesh::bake(&level, &settings).map(|mesh| (mesh.island_count(), mesh.walkable_area() / f64::from(count)))
+    };
+    let (one, many) = (area(1)?, area(225)?);
+    assert!(many.0 == 225 && (many.1 - one.1).abs() < 0.01, "{one:?}, {many:?}");
+    Ok(())
+}
