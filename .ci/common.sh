@@ -1,9 +1,14 @@
 # What .ci/run and bindings/test share.
 
+# Installers take turns, since .ci/run has two steps going at once.
+alone() {
+    flock --close "${TMPDIR:-/tmp}/wayfare-install.lock" "$@"
+}
+
 apt_install() {
     dpkg -s "$@" >/dev/null 2>&1 && return
-    apt-get update -qq
-    DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@" >/dev/null
+    alone apt-get update -qq
+    DEBIAN_FRONTEND=noninteractive alone apt-get install -y -qq --no-install-recommends "$@" >/dev/null
 }
 
 # Fails if a file that is made from the source is out of date.

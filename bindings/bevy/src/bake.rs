@@ -73,7 +73,7 @@ pub fn start(
         old.crowd.clone_from(&settings.crowd);
     }
     let is_due = files.was_reloaded(settings.file.as_ref()) || baking.settings.as_ref() != Some(&settings);
-    // A bake that failed is tried again with new geometry.
+    // A bake that failed, or had nothing to bake, is tried again with new geometry.
     let may_mend = settings.file.is_none() && baking.task.is_none() && !navigation.takes_geometry && !stale.is_empty();
     if !is_due && !may_mend {
         return;
@@ -81,18 +81,16 @@ pub fn start(
     let (pool, progress, mut ids) = (AsyncComputeTaskPool::get(), Progress::new(), Ids::default());
     let task = if let Some(file) = &settings.file {
         let Some(world) = files.assets.as_ref().and_then(|assets| Some(assets.get(file)?.0.clone())) else { return };
-        pool.spawn(async { Ok(world) })
+        Some(pool.spawn(async { Ok(world) }))
     } else {
         geometry.parts.iter().for_each(|part| stale.mark(part.0));
         let level = gather(&geometry, stale.take(), &settings.areas, &mut ids, &mut failed);
-        if level.triangle_count() == 0 && !settings.agents.is_empty() {
-            return;
-        }
         let (agents, air, progress) = (settings.agents.clone(), settings.volume.clone(), progress.clone());
-        pool.spawn(async move { World::bake_with_volume(&level, &agents, air.as_ref(), &progress) })
+        (level.triangle_count() > 0 || agents.is_empty())
+            .then(|| pool.spawn(async move { World::bake_with_volume(&level, &agents, air.as_ref(), &progress) }))
     };
     baking.progress.cancel();
-    *baking = Baking { settings: Some(settings.clone()), task: Some((task, ids)), progress };
+    *baking = Baking { settings: Some(settings.clone()), task: task.map(|task| (task, ids)), progress };
     navigation.takes_geometry = false;
 }
 

@@ -41,7 +41,8 @@ impl NavMove {
 }
 
 pub fn sync(
-    (moves, agents): (Query<(Entity, &NavMove)>, Query<Has<NavFormation>, With<NavAgent>>),
+    moves: Query<(Entity, &NavMove)>,
+    agents: Query<Has<NavFormation>, With<NavAgent>>,
     mut stale: ResMut<Stale<NavMove>>,
     mut navigation: ResMut<Navigation>,
     mut failed: MessageWriter<NavFailed>,
