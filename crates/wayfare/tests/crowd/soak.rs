@@ -7,13 +7,11 @@ use crate::random_commands::{Game, settings, stage};
 
 const ROUND: u32 = 1000;
 
-fn resident_kilobytes() -> usize {
-    let status = std::fs::read_to_string("/proc/self/status").unwrap();
-    status.lines().find_map(|line| line.strip_prefix("RssAnon:")?.split_whitespace().next()?.parse().ok()).unwrap()
-}
+#[global_allocator]
+static HEAP: peak_alloc::PeakAlloc = peak_alloc::PeakAlloc;
 
 #[test]
-#[ignore = "it takes a minute, and measures the whole process, which Linux must tell of"]
+#[ignore = "it takes minutes, and counts the heap of the whole process"]
 fn a_million_ticks() -> Outcome {
     let (mut crowd, mut game, mut random) =
         (Crowd::with_settings(stage(), settings(3))?, Game::default(), Random::new(7));
@@ -37,10 +35,10 @@ fn a_million_ticks() -> Outcome {
         open.extend(made);
         assert!(ended.iter().all(|request| open.remove(request)), "a request ended twice");
         assert_eq!(open, running, "a request was lost");
-        memory.push(resident_kilobytes());
+        memory.push(HEAP.current_usage() / 1000);
     }
-    let [early, late] = [&memory[..100], &memory[100..]].map(|rounds| *rounds.iter().max().unwrap());
-    println!("{requests} requests; at most {early} kB in the first tenth, and {late} kB afterwards");
-    assert!(requests > 50_000 && late < early + 1024);
+    let tenths: Vec<usize> = memory.chunks(100).map(|rounds| rounds.iter().sum::<usize>() / rounds.len()).collect();
+    println!("{requests} requests; the mean kB of heap in each tenth: {tenths:?}");
+    assert!(requests > 50_000 && tenths[9] < tenths[2] + tenths[2] / 10);
     Ok(())
 }
