@@ -22,3 +22,6 @@ mod geometry;
 mod random;
 #[allow(dead_code)]
 mod steer;
+#[allow(dead_code)]
+#[path = "../../crates/wayfare/src/team.rs"]
+mod team;

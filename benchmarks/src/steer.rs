@@ -2,8 +2,14 @@
 
 #[path = "../../crates/wayfare/src/steer/grid.rs"]
 mod grid;
+#[path = "../../crates/wayfare/src/steer/nearest.rs"]
+mod nearest;
+#[path = "../../crates/wayfare/src/steer/neighbours.rs"]
+mod neighbours;
+#[path = "../../crates/wayfare/src/steer/shortlist.rs"]
+mod shortlist;
 #[path = "../../crates/wayfare/src/steer/vector.rs"]
 mod vector;
 
-pub use grid::{Grid, Nearest};
+pub use neighbours::{Neighbours, Seeker};
 pub use vector::Vector;

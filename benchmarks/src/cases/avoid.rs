@@ -6,7 +6,8 @@ use anyhow::Result;
 use wayfare::{Mover, Orca, OrcaSettings, Vec2, Vec3};
 
 use crate::report::Report;
-use crate::steer::{Grid, Nearest, Vector};
+use crate::steer::{Neighbours, Seeker, Vector};
+use crate::team::Team;
 use crate::throng::{self, DT, overlap, progress};
 use crate::timing::{Clock, Sides, race};
 
@@ -28,28 +29,48 @@ fn fly(trips: &[[Vec3; 2]], mut avoid: impl FnMut(&mut [Mover]) -> Result<()>) -
     Ok(([progress(trips, &before, &positions(&movers)), overlap(&positions(&movers))], seconds))
 }
 
-/// Asks `velocity` for each mover, given the same neighbours that Wayfare takes.
-fn with_neighbours<V: Vector, A: Clone>(
-    grid: &mut Grid<V>,
-    movers: &mut [Mover],
-    convert: impl Fn(&Mover) -> A,
-    velocity: impl Fn(&A, &[Cow<A>], &Mover) -> Vec3,
-) {
-    let (settings, agents) = (OrcaSettings::default(), movers.iter().map(convert).collect::<Vec<_>>());
-    grid.fill((0..).zip(&*movers).map(|(k, mover)| (k, V::from_world(mover.position), mover.radius)), settings.reach);
-    let mut neighbours = Vec::new();
-    for (index, mover) in (0..).zip(movers) {
-        let (mut near, width) = (Nearest::new(settings.neighbours), 2.0 * mover.radius);
-        let gap = |other, distance: f32| Some(distance - width).filter(|&gap| other != index && gap <= settings.reach);
-        let reach = [width + 0.25 * mover.speed, mover.radius + settings.reach];
-        grid.find(V::from_world(mover.position), reach, gap, &mut near);
-        neighbours.clear();
-        neighbours.extend(near.items().iter().map(|&other| Cow::Borrowed(&agents[other as usize])));
-        mover.velocity = velocity(&agents[index as usize], &neighbours, mover);
+/// Wayfare's search for neighbours, and what it is given.
+struct Search<V> {
+    team: Team,
+    seekers: Vec<Seeker<V>>,
+    neighbours: Neighbours<V>,
+}
+
+impl<V: Vector> Search<V> {
+    fn new() -> Self {
+        Self { team: Team::new(1), seekers: Vec::new(), neighbours: Neighbours::default() }
+    }
+
+    /// Asks `velocity` for each mover, given the same neighbours that Wayfare takes.
+    fn each<A: Clone>(
+        &mut self,
+        movers: &mut [Mover],
+        convert: impl Fn(&Mover) -> A,
+        velocity: impl Fn(&A, &[Cow<A>], &Mover) -> Vec3,
+    ) {
+        let (settings, agents) = (OrcaSettings::default(), movers.iter().map(convert).collect::<Vec<_>>());
+        self.seekers.clear();
+        self.seekers.extend(movers.iter().map(|mover| Seeker {
+            at: V::from_world(mover.position),
+            radius: mover.radius,
+            reach: [2.0 * mover.radius + 0.25 * mover.speed, mover.radius + settings.reach],
+            wanted: settings.neighbours as u32,
+            layers: 1,
+            avoids: 1,
+            extent: [0.0, 1.0],
+            view: [0.0, 1.0],
+        }));
+        self.neighbours.find(&mut self.team, &self.seekers, settings.reach);
+        let mut near = Vec::new();
+        for (index, mover) in movers.iter_mut().enumerate() {
+            near.clear();
+            near.extend(self.neighbours.of(index).iter().map(|&other| Cow::Borrowed(&agents[other as usize])));
+            mover.velocity = velocity(&agents[index], &near, mover);
+        }
     }
 }
 
-fn dodgy_on_ground(grid: &mut Grid<Vec2>, movers: &mut [Mover]) {
+fn dodgy_on_ground(search: &mut Search<Vec2>, movers: &mut [Mover]) {
     let OrcaSettings { horizon, wall_horizon, .. } = OrcaSettings::default();
     let options =
         dodgy_2d::AvoidanceOptions { obstacle_margin: 0.0, time_horizon: horizon, obstacle_time_horizon: wall_horizon };
@@ -60,14 +81,14 @@ fn dodgy_on_ground(grid: &mut Grid<Vec2>, movers: &mut [Mover]) {
         radius,
         avoidance_responsibility: 1.0,
     };
-    with_neighbours(grid, movers, convert, |agent, neighbours, mover| {
+    search.each(movers, convert, |agent, neighbours, mover| {
         let velocity =
             agent.compute_avoiding_velocity(neighbours, &[], flat(mover.preferred), mover.speed, DT, &options);
         Vec3::new(velocity.x, 0.0, velocity.y)
     });
 }
 
-fn dodgy_in_air(grid: &mut Grid<Vec3>, movers: &mut [Mover]) {
+fn dodgy_in_air(search: &mut Search<Vec3>, movers: &mut [Mover]) {
     let options = dodgy_3d::AvoidanceOptions { time_horizon: OrcaSettings::default().horizon };
     let convert = |&Mover { position, velocity, radius, .. }: &Mover| dodgy_3d::Agent {
         position: position.to_array().into(),
@@ -75,7 +96,7 @@ fn dodgy_in_air(grid: &mut Grid<Vec3>, movers: &mut [Mover]) {
         radius,
         avoidance_responsibility: 1.0,
     };
-    with_neighbours(grid, movers, convert, |agent, neighbours, mover| {
+    search.each(movers, convert, |agent, neighbours, mover| {
         let preferred = mover.preferred.to_array().into();
         agent.compute_avoiding_velocity(neighbours, preferred, mover.speed, DT, &options).to_array().into()
     });
@@ -84,7 +105,7 @@ fn dodgy_in_air(grid: &mut Grid<Vec3>, movers: &mut [Mover]) {
 pub fn against_dodgy(count: usize, axes: u32, sides: Sides) -> Result<Report> {
     let (trips, mut settings) = (throng::trips(count, axes), OrcaSettings::default());
     settings.threads = 1;
-    let (mut orca, mut discs, mut balls) = (Orca::new(settings)?, Grid::default(), Grid::default());
+    let (mut orca, mut discs, mut balls) = (Orca::new(settings)?, Search::new(), Search::new());
     let ours = || fly(&trips, |movers| Ok(if axes == 2 { orca.on_ground(movers, &[]) } else { orca.in_air(movers) }?));
     let peer = |_| {
         fly(&trips, |movers| {

@@ -84,7 +84,7 @@ impl Crowd {
         };
         let mut near: Vec<_> = self.agents().filter(is_heeded).collect();
         near.sort_by(|a, b| gap(a).total_cmp(&gap(b)));
-        Ok(near.iter().take(own.avoidance.effort().0).map(AgentView::id).collect())
+        Ok(near.iter().take(own.avoidance.effort().0 as usize).map(AgentView::id).collect())
     }
 
     /// A copy of each flow field that agents share, as far as it has grown.

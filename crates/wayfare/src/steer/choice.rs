@@ -85,11 +85,13 @@ struct Ahead<V> {
     press: f32,
 }
 
-/// How the neighbours bear on an agent.
-struct Survey<V> {
+/// How the neighbours bear on an agent. One serves agent after agent, which saves blanking it.
+#[derive(Default)]
+pub struct Survey<V> {
+    limits: Limits<V>,
     passed: Pairs<V>,
     rounded: Bodies<V>,
-    followed: [Ahead<V>; super::grid::MAX_NEAR],
+    followed: [Ahead<V>; super::nearest::MAX_NEAR],
     followed_count: usize,
     sidestep: V,
     spread: V,
@@ -115,18 +117,10 @@ pub fn choose<V: Vector>(
     dt: f32,
     choice: &mut Choice<V>,
     touches: &mut Touches<V>,
+    survey: &mut Survey<V>,
 ) {
     let me = &discs[index as usize];
-    let (followed, sidestep, spread, is_opposed) = Default::default();
-    let mut survey = Survey {
-        passed: Pairs::new(),
-        rounded: Bodies::new(),
-        followed,
-        followed_count: 0,
-        sidestep,
-        spread,
-        is_opposed,
-    };
+    survey.clear();
     for &number in near {
         let disc = &discs[number as usize];
         let (offset, radii) = (disc.at - me.at, me.radius + disc.radius);
@@ -190,6 +184,13 @@ impl<V: Vector> Choice<V> {
 }
 
 impl<V: Vector> Survey<V> {
+    #[inline]
+    fn clear(&mut self) {
+        self.passed.clear();
+        self.rounded.clear();
+        (self.followed_count, self.sidestep, self.spread, self.is_opposed) = Default::default();
+    }
+
     /// Takes account of a neighbour by the right of way.
     #[inline]
     fn heed(&mut self, me: &Disc<V>, other: &Other<V>, way: Way) {
@@ -247,11 +248,12 @@ impl<V: Vector> Survey<V> {
         let mut wanted = me.heading * me.pace;
         let horizon = lesser(FREE_TIME, me.to_go / greater(me.pace, 1e-6));
         if self.rounded.block(wanted, horizon) {
-            let mut walls = Limits::new();
+            let walls = &mut self.limits;
+            walls.clear();
             scenery.walls(me.pace * FREE_TIME / 2.0, |normal, distance| {
                 walls.push(super::Limit { normal, least: -distance })
             });
-            wanted = self.rounded.best_heading(me.heading, me.pace, choice.velocity.split().0, &walls) * me.pace;
+            wanted = self.rounded.best_heading(me.heading, me.pace, choice.velocity.split().0, walls) * me.pace;
         }
         if (self.is_opposed || choice.contest > 0.0) && choice.pressure > 0.0 && !me.is_queueing {
             let veer = VEER * choice.pressure * me.to_go / greater(me.to_go, greater(STRAIGHT_IN * me.radius, 0.01));
@@ -261,9 +263,10 @@ impl<V: Vector> Survey<V> {
         if self.spread.squared() > 0.01 {
             wanted += self.spread.at_most(1.0) * (me.speed / 2.0);
         }
-        let mut limits = Limits::new();
-        self.passed.limit(me.velocity, greater(horizon / FREE_TIME, 0.3) * HORIZON, &mut limits);
-        scenery.obstacles(wanted, &mut limits);
+        let limits = &mut self.limits;
+        limits.clear();
+        self.passed.limit(me.velocity, greater(horizon / FREE_TIME, 0.3) * HORIZON, limits);
+        scenery.obstacles(wanted, limits);
         if !limits.allow(wanted) {
             let soft = limits.len();
             scenery.walls(me.speed * WALL_HORIZON, |normal, distance| {

@@ -21,7 +21,6 @@ const DEEPEST: f32 = 0.03;
 pub struct Puck<V> {
     pub at: V,
     pub step: V,
-    /// Negative if it takes no part.
     pub radius: f32,
 }
 

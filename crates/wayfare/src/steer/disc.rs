@@ -90,11 +90,6 @@ const SLOWER: f32 = 0.85;
 
 impl<V: Vector> Disc<V> {
     #[inline]
-    pub fn minds(&self, other: &Self) -> bool {
-        (self.avoids & other.layers != 0) & (self.heights[0] < other.heights[1]) & (other.heights[0] < self.heights[1])
-    }
-
-    #[inline]
     pub fn shares_goal(&self, other: &Self) -> bool {
         (self.goal == other.goal) & (self.goal != 0)
     }

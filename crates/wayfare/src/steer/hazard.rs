@@ -52,7 +52,7 @@ pub fn steer_round(outline: &[Vec2], velocity: Vec2, at: Vec2, radius: f32, want
 
 /// Keeps a ball at `velocity` clear of another at `offset` that moves at `theirs`. `radii` is the sum of their radii.
 pub fn steer_round_ball(offset: Vec3, velocity: Vec3, theirs: Vec3, radii: f32, limits: &mut Limits<Vec3>) {
-    let mut pairs = Pairs::new();
+    let mut pairs = Pairs::default();
     pairs.push(if offset.squared() > 1e-10 { offset } else { Vec3::NEG_Y * 1e-3 }, velocity - theirs, radii, 1.0);
     pairs.limit(velocity, 2.0 * HORIZON, limits);
 }

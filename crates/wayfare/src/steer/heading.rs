@@ -2,7 +2,7 @@
 
 use wide::f32x4;
 
-use super::grid::MAX_NEAR;
+use super::nearest::MAX_NEAR;
 use super::program::Limits;
 use super::vector::Vector;
 
@@ -22,6 +22,7 @@ const SINES: [f32; 8] =
 const LEAST_PROGRESS: f32 = 0.2;
 
 /// Bodies to go round, each by its offset, its velocity and the sum of the radii.
+#[derive(Default)]
 pub struct Bodies<V> {
     items: [(V, V, f32); MAX_NEAR],
     count: usize,
@@ -29,8 +30,8 @@ pub struct Bodies<V> {
 
 impl<V: Vector> Bodies<V> {
     #[inline]
-    pub fn new() -> Self {
-        Self { items: Default::default(), count: 0 }
+    pub fn clear(&mut self) {
+        self.count = 0;
     }
 
     #[inline]

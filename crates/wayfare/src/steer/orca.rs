@@ -1,13 +1,16 @@
 //! ORCA on its own, for bodies that no mesh or crowd knows of.
 
 use glam::{Vec2, Vec3};
+use wide::f32x4;
 
-use super::grid::{Grid, MAX_NEAR, Nearest};
-use super::planes::Pairs;
+use super::grid::Grid;
+use super::nearest::{MAX_NEAR, Nearest};
+use super::neighbours::{Neighbours, Seeker};
+use super::planes::FourPairs;
 use super::program::{Limit, Limits};
 use super::vector::Vector;
 use crate::error::{Error, check_range, check_threads};
-use crate::geometry::{along, closest_on_segment, greater, plan};
+use crate::geometry::{along, closest_on_segment, greater, lesser, plan};
 use crate::level::check_point;
 use crate::team::{CHUNK, Team};
 
@@ -91,11 +94,10 @@ impl Default for OrcaSettings {
 pub struct Orca {
     settings: OrcaSettings,
     team: Team,
-    discs: Grid<Vec2>,
-    balls: Grid<Vec3>,
+    discs: Flock<Vec2>,
+    balls: Flock<Vec3>,
     wall_grid: Grid<Vec2>,
     pieces: Vec<[Vec2; 2]>,
-    velocities: Vec<Vec3>,
 }
 
 impl std::fmt::Debug for Orca {
@@ -112,9 +114,8 @@ impl Orca {
         check_range("reach", settings.reach, 0.01, 10_000.0)?;
         check_range("neighbours", settings.neighbours as f32, 1.0, MAX_NEAR as f32)?;
         check_threads(settings.threads)?;
-        let (discs, balls, wall_grid) = Default::default();
-        let (pieces, velocities) = Default::default();
-        Ok(Self { team: Team::new(settings.threads), settings, discs, balls, wall_grid, pieces, velocities })
+        let (discs, balls, wall_grid, pieces) = Default::default();
+        Ok(Self { team: Team::new(settings.threads), settings, discs, balls, wall_grid, pieces })
     }
 
     /// Replaces each mover's velocity with a level one. Heights are ignored. A wall is a segment, solid from both sides.
@@ -128,20 +129,20 @@ impl Orca {
             }
             let (at, reach, mut near) = (plan(mover.position), mover.radius + mover.speed * horizon, Nearest::new(12));
             let away = |piece: u32| at - closest_on_segment(at, pieces[piece as usize][0], pieces[piece as usize][1]);
-            grid.find(at, [reach; 2], |piece, _| Some(away(piece).length()).filter(|&gap| gap < reach), &mut near);
+            grid.find(at, reach, |piece, _| Some(away(piece).length()).filter(|&gap| gap < reach), &mut near);
             for (normal, distance) in near.items().iter().map(|&piece| away(piece).split()).filter(|away| away.1 > 0.0)
             {
                 limits.push(Limit { normal, least: -greater(distance - mover.radius, 0.0) / horizon });
             }
         };
-        solve(&self.settings, &mut self.team, &mut self.discs, movers, &mut self.velocities, add_walls);
+        self.discs.solve(&self.settings, &mut self.team, movers, add_walls);
         Ok(())
     }
 
     /// Replaces each mover's velocity, in three dimensions.
     pub fn in_air(&mut self, movers: &mut [Mover]) -> Result<(), Error> {
         check(movers)?;
-        solve(&self.settings, &mut self.team, &mut self.balls, movers, &mut self.velocities, |_, _| {});
+        self.balls.solve(&self.settings, &mut self.team, movers, |_, _| {});
         Ok(())
     }
 
@@ -164,51 +165,84 @@ fn check(movers: &[Mover]) -> Result<(), Error> {
     Err(Error::value("movers", format!("has a value in mover {number} that is not finite or is out of range")))
 }
 
-fn solve<V: Vector>(
-    settings: &OrcaSettings,
-    team: &mut Team,
-    grid: &mut Grid<V>,
-    movers: &mut [Mover],
-    velocities: &mut Vec<Vec3>,
-    add_walls: impl Fn(&Mover, &mut Limits<V>) + Sync,
-) {
-    grid.fill(
-        (0..).zip(&*movers).map(|(index, mover)| (index, V::from_world(mover.position), mover.radius)),
-        settings.reach,
-    );
-    velocities.resize(movers.len(), Vec3::ZERO);
-    team.each(velocities.chunks_mut(CHUNK), |first, chunk| {
-        for (index, velocity) in (first..).zip(chunk) {
-            let (mover, mut limits) = (&movers[index], Limits::new());
-            neighbours(settings, grid, movers, index as u32).limit(
-                V::from_world(mover.velocity),
-                settings.horizon,
-                &mut limits,
-            );
-            let soft = limits.len();
-            add_walls(mover, &mut limits);
-            *velocity = limits.solve(soft, V::from_world(mover.preferred), mover.speed).to_world();
-        }
-    });
-    movers.iter_mut().zip(velocities).for_each(|(mover, velocity)| mover.velocity = *velocity);
+/// Memory that is filled anew in each call.
+#[derive(Default)]
+struct Flock<V> {
+    seekers: Vec<Seeker<V>>,
+    neighbours: Neighbours<V>,
+    /// Each mover's position with its radius, and its velocity with its priority.
+    states: Vec<[f32x4; 2]>,
 }
 
-#[inline]
-fn neighbours<V: Vector>(settings: &OrcaSettings, grid: &Grid<V>, movers: &[Mover], index: u32) -> Pairs<V> {
-    let (mover, mut near, mut pairs) = (&movers[index as usize], Nearest::new(settings.neighbours), Pairs::new());
-    let (at, reach) = (V::from_world(mover.position), mover.radius + settings.reach);
-    let gap = |number: u32, distance: f32| {
-        let other = &movers[number as usize];
-        let gap = distance - other.radius - mover.radius;
-        ((number != index) & (other.priority <= mover.priority) & (gap <= settings.reach)).then_some(gap)
-    };
-    grid.find(at, [reach.min(2.0 * mover.radius + 0.25 * mover.speed), reach], gap, &mut near);
-    for &number in near.items() {
-        let other = &movers[number as usize];
-        let offset = V::from_world(other.position) - at;
-        let offset = if offset.squared() > 1e-10 { offset } else { V::between(index, number) * 1e-3 };
-        let share = if other.priority == mover.priority { 0.5 } else { 1.0 };
-        pairs.push(offset, V::from_world(mover.velocity - other.velocity), mover.radius + other.radius, share);
+impl<V: Vector> Flock<V> {
+    fn solve(
+        &mut self,
+        settings: &OrcaSettings,
+        team: &mut Team,
+        movers: &mut [Mover],
+        add_walls: impl Fn(&Mover, &mut Limits<V>) + Sync,
+    ) {
+        self.seekers.clear();
+        self.seekers.extend(movers.iter().map(|mover| seeker(mover, settings)));
+        self.neighbours.find(team, &self.seekers, settings.reach);
+        let pack = |vector: Vec3, last: f32| {
+            f32x4::from(std::array::from_fn(|k| if k < V::AXES { V::from_world(vector)[k] } else { last }))
+        };
+        self.states.clear();
+        self.states.extend(movers.iter().map(|m| [pack(m.position, m.radius), pack(m.velocity, m.priority.into())]));
+        team.each(movers.chunks_mut(CHUNK), |first, movers| {
+            let mut limits = Limits::default();
+            for (index, mover) in (first..).zip(movers) {
+                limits.clear();
+                for others in self.neighbours.of(index).chunks(4) {
+                    self.pairs(index, others).limit(
+                        V::from_world(mover.velocity),
+                        settings.horizon,
+                        others.len(),
+                        &mut limits,
+                    );
+                }
+                let soft = limits.len();
+                add_walls(mover, &mut limits);
+                mover.velocity = limits.solve(soft, V::from_world(mover.preferred), mover.speed).to_world();
+            }
+        });
     }
-    pairs
+
+    /// A mover with up to four others.
+    #[inline(always)]
+    fn pairs(&self, index: usize, others: &[u32]) -> FourPairs {
+        let (me, other) = (&self.states[index], |lane: usize| others[lane.min(others.len() - 1)]);
+        let states: [_; 4] = std::array::from_fn(|lane| &self.states[other(lane) as usize]);
+        let less_mine = |part: usize| f32x4::transpose(std::array::from_fn(|lane| states[lane][part] - me[part]));
+        let ([x, y, z, radii], [u, v, w, rank]) = (less_mine(0), less_mine(1));
+        let mut offsets = [x, y, z];
+        let coincide = (0..V::AXES)
+            .fold(f32x4::ZERO, |sum, k| sum + offsets[k] * offsets[k])
+            .simd_le(f32x4::splat(1e-10))
+            .to_bitmask();
+        if coincide != 0 {
+            for lane in (0..4).filter(|lane| coincide >> lane & 1 == 1) {
+                let offset = V::between(index as u32, other(lane)) * 1e-3;
+                (0..V::AXES).for_each(|k| offsets[k].as_mut_array()[lane] = offset[k]);
+            }
+        }
+        let shares = rank.simd_eq(f32x4::ZERO).select(f32x4::HALF, f32x4::ONE);
+        FourPairs { offsets, closings: [-u, -v, -w], radii: radii + 2.0 * me[0].as_array()[3], shares }
+    }
+}
+
+/// It avoids those of its own priority and of lower numbers.
+fn seeker<V: Vector>(mover: &Mover, settings: &OrcaSettings) -> Seeker<V> {
+    let (reach, rank) = (mover.radius + settings.reach, f32::from(mover.priority));
+    Seeker {
+        at: V::from_world(mover.position),
+        radius: mover.radius,
+        reach: [lesser(reach, 2.0 * mover.radius + 0.25 * mover.speed), reach],
+        wanted: settings.neighbours as u32,
+        layers: 1,
+        avoids: 1,
+        extent: [rank; 2],
+        view: [-1.0, rank + 0.5],
+    }
 }

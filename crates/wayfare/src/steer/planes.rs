@@ -7,7 +7,7 @@ use std::marker::PhantomData;
 
 use wide::f32x4;
 
-use super::grid::MAX_NEAR;
+use super::nearest::MAX_NEAR;
 use super::program::{Lanes, Limits};
 use super::vector::Vector;
 
@@ -17,45 +17,58 @@ const PARTING: f32 = 0.25;
 /// Breaks the tie of an exactly head-on pair, as a share of their distance for each second.
 const BIAS: f32 = 1e-3;
 
-/// The neighbours that one agent passes, in fours.
+/// An agent with four neighbours.
+#[derive(Clone, Copy, Default)]
+pub struct FourPairs {
+    /// The way to the neighbour, which is not zero.
+    pub offsets: Lanes,
+    /// The agent's velocity less the neighbour's.
+    pub closings: Lanes,
+    /// The sum of both.
+    pub radii: f32x4,
+    /// How much of the avoiding the agent does.
+    pub shares: f32x4,
+}
+
+impl FourPairs {
+    /// Adds the limits that keep an agent at this velocity clear of the first `count` for `horizon` seconds.
+    #[inline(always)]
+    pub fn limit<V: Vector>(&self, velocity: V, horizon: f32, count: usize, limits: &mut Limits<V>) {
+        let (normal, change) = escape::<V>(self.offsets, self.closings, aside::<V>(self.offsets), self.radii, horizon);
+        let least = (0..V::AXES).fold(change * self.shares, |sum, axis| sum + normal[axis] * velocity[axis]);
+        limits.push_four(normal, least, count);
+    }
+}
+
+/// The neighbours that one agent passes.
+#[derive(Default)]
 pub struct Pairs<V> {
     count: usize,
-    offsets: [Lanes; MAX_NEAR / 4],
-    closings: [Lanes; MAX_NEAR / 4],
-    radii: [f32x4; MAX_NEAR / 4],
-    shares: [f32x4; MAX_NEAR / 4],
+    groups: [FourPairs; MAX_NEAR / 4],
     vector: PhantomData<V>,
 }
 
 impl<V: Vector> Pairs<V> {
     #[inline]
-    pub fn new() -> Self {
-        let (offsets, closings, radii, shares, vector) = Default::default();
-        Self { count: 0, offsets, closings, radii, shares, vector }
+    pub fn clear(&mut self) {
+        self.count = 0;
     }
 
-    /// `offset` leads to the neighbour and is not zero, `closing` is the agent's velocity less the neighbour's,
-    /// `radii` their sum, and `share` how much of the avoiding the agent does.
     #[inline]
     pub fn push(&mut self, offset: V, closing: V, radii: f32, share: f32) {
-        let (group, lane) = (self.count % MAX_NEAR / 4, self.count % 4);
+        let (group, lane) = (&mut self.groups[self.count % MAX_NEAR / 4], self.count % 4);
         for axis in 0..V::AXES {
-            self.offsets[group][axis].as_mut_array()[lane] = offset[axis];
-            self.closings[group][axis].as_mut_array()[lane] = closing[axis];
+            group.offsets[axis].as_mut_array()[lane] = offset[axis];
+            group.closings[axis].as_mut_array()[lane] = closing[axis];
         }
-        (self.radii[group].as_mut_array()[lane], self.shares[group].as_mut_array()[lane]) = (radii, share);
+        (group.radii.as_mut_array()[lane], group.shares.as_mut_array()[lane]) = (radii, share);
         self.count += 1;
     }
 
-    /// Adds the limits that keep an agent at this velocity clear of them all for `horizon` seconds.
     #[inline]
     pub fn limit(&self, velocity: V, horizon: f32, limits: &mut Limits<V>) {
-        for group in 0..self.count.min(MAX_NEAR).div_ceil(4) {
-            let offset = self.offsets[group];
-            let (normal, change) =
-                escape::<V>(offset, self.closings[group], aside::<V>(offset), self.radii[group], horizon);
-            let least = (0..V::AXES).fold(change * self.shares[group], |sum, axis| sum + normal[axis] * velocity[axis]);
-            limits.push_four(normal, least, (self.count - 4 * group).min(4));
+        for (group, first) in self.groups.iter().zip((0..self.count).step_by(4)) {
+            group.limit(velocity, horizon, (self.count - first).min(4), limits);
         }
     }
 }
@@ -81,12 +94,20 @@ fn escape<V: Vector>(offset: Lanes, closing: Lanes, aside: Lanes, radii: f32x4, 
     let is_apart = squared.simd_gt(radii * radii);
 
     // The side of the cone of collisions that the closing velocity is nearest to.
-    let across =
-        mix(mix(closing, one, offset, -dot(closing, offset) * inverse * inverse), one, aside, f32x4::splat(-BIAS));
     let sine = is_apart.select(radii * inverse, one);
-    let cosine_squared = one - sine * sine;
-    let widening = ((cosine_squared & cosine_squared.simd_gt(tiny)) / (dot(across, across) + tiny)).sqrt();
-    let side = mix(offset, -sine * inverse, across, widening);
+    let cosine_squared = (one - sine * sine).fast_max(f32x4::ZERO);
+    let side = if V::AXES == 2 {
+        mix(
+            offset,
+            -sine * inverse,
+            aside,
+            (cosine_squared.sqrt() * inverse).flipsign(dot(closing, aside) - squared * BIAS),
+        )
+    } else {
+        let across =
+            mix(mix(closing, one, offset, -dot(closing, offset) * inverse * inverse), one, aside, (-BIAS).into());
+        mix(offset, -sine * inverse, across, (cosine_squared / (dot(across, across) + tiny)).sqrt())
+    };
 
     // Its blunt tip, where collisions come only after the horizon.
     let from_tip = mix(closing, one, offset, -rate);

@@ -1,11 +1,9 @@
-//! The velocity nearest to a wanted one, within a top speed and some half-spaces: Seidel's incremental method.
-//! Its inner loops take four limits at a time and have no branch, since no predictor can learn which limits bind.
-
-use std::marker::PhantomData;
+//! The velocity nearest to a wanted one, within a top speed and some half-spaces. It is Seidel's incremental method,
+//! taking the worst broken limit next, so that few are ever taken.
 
 use wide::f32x4;
 
-use super::grid::MAX_NEAR;
+use super::nearest::MAX_NEAR;
 use super::vector::Vector;
 use crate::geometry::{greater, lesser};
 
@@ -17,6 +15,9 @@ const ROUNDING: f32 = 1e-4;
 
 /// How often the easing of impossible limits is halved.
 const REFINEMENTS: usize = 5;
+
+/// The `least` of a lane that holds no limit.
+const UNUSED: f32 = -1e30;
 
 /// Four vectors, axis by axis.
 pub type Lanes = [f32x4; 3];
@@ -35,17 +36,19 @@ impl<V: Vector> Limit<V> {
     }
 }
 
+#[derive(Default)]
 pub struct Limits<V> {
     normals: [Lanes; GROUPS],
     leasts: [f32x4; GROUPS],
     count: usize,
-    vector: PhantomData<V>,
+    /// Those that the solving has taken so far.
+    taken: [Limit<V>; 4 * GROUPS],
 }
 
 impl<V: Vector> Limits<V> {
     #[inline]
-    pub fn new() -> Self {
-        Self { normals: Default::default(), leasts: Default::default(), count: 0, vector: PhantomData }
+    pub fn clear(&mut self) {
+        self.count = 0;
     }
 
     #[inline]
@@ -58,16 +61,21 @@ impl<V: Vector> Limits<V> {
     pub fn push(&mut self, limit: Limit<V>) {
         let (group, lane) = (self.count / 4, self.count % 4);
         if group < GROUPS {
+            if lane == 0 {
+                (self.normals[group], self.leasts[group]) = (Lanes::default(), UNUSED.into());
+            }
             (0..V::AXES).for_each(|axis| self.normals[group][axis].as_mut_array()[lane] = limit.normal[axis]);
             (self.leasts[group].as_mut_array()[lane], self.count) = (limit.least, self.count + 1);
         }
     }
 
     /// Adds the first `count` of four.
-    #[inline]
+    #[inline(always)]
     pub fn push_four(&mut self, normals: Lanes, leasts: f32x4, count: usize) {
         if self.count.is_multiple_of(4) && self.count < 4 * GROUPS {
-            (self.normals[self.count / 4], self.leasts[self.count / 4]) = (normals, leasts);
+            let (group, is_used) = (self.count / 4, is_before(0, count));
+            (0..V::AXES).for_each(|axis| self.normals[group][axis] = is_used & normals[axis]);
+            self.leasts[group] = is_used.bitselect(leasts, UNUSED.into());
             self.count += count;
         } else {
             (0..count).for_each(|lane| self.push(limit(&normals, leasts, lane)));
@@ -83,24 +91,24 @@ impl<V: Vector> Limits<V> {
         (0..self.count).map(|index| self.get(index))
     }
 
+    /// The limit that a velocity breaks by most, with these `leasts`.
     #[inline(always)]
-    fn along(&self, group: usize, vector: V) -> f32x4 {
-        (1..V::AXES)
-            .fold(self.normals[group][0] * vector[0], |sum, axis| sum + self.normals[group][axis] * vector[axis])
-    }
-
-    /// The first limit from `start` on, and before `end`, that a velocity breaks.
-    #[inline(always)]
-    fn first_broken(&self, start: usize, end: usize, velocity: V) -> Option<usize> {
-        let broken = |group: usize| (self.leasts[group] - self.along(group, velocity)).simd_gt(f32x4::splat(ROUNDING));
-        let bits = (0..self.count.div_ceil(4).min(GROUPS))
-            .fold(0, |bits, group| bits | broken(group).to_bitmask() << (4 * group));
-        Some(start + (bits >> start).trailing_zeros() as usize).filter(|&index| index < end)
+    fn worst_broken(&self, leasts: &[f32x4; GROUPS], velocity: V) -> Option<usize> {
+        // Each breach carries its limit's index in its lowest bits.
+        let bits = |bits: u32| f32x4::splat(f32::from_bits(bits));
+        let (mut worst, lanes) = (f32x4::ZERO, f32x4::from([0, 1, 2, 3].map(f32::from_bits)));
+        for ((normals, &least), first) in self.normals.iter().zip(leasts).zip((0..self.count as u32).step_by(4)) {
+            let breach = (0..V::AXES).fold(least, |breach, axis| breach - normals[axis] * velocity[axis]);
+            worst = (breach & bits(!31) | lanes | bits(first)).fast_max(worst);
+        }
+        let [a, b, c, d] = worst.to_array();
+        let worst = greater(greater(a, b), greater(c, d));
+        (worst > ROUNDING).then_some(worst.to_bits() as usize & 31)
     }
 
     #[inline]
     pub fn allow(&self, velocity: V) -> bool {
-        self.first_broken(0, self.count, velocity).is_none()
+        self.worst_broken(&self.leasts, velocity).is_none()
     }
 
     /// The allowed velocity that is nearest to `wanted`. If there is none, the first `soft` limits are all eased by
@@ -124,55 +132,51 @@ impl<V: Vector> Limits<V> {
         best
     }
 
-    fn solve_exactly(&self, wanted: V, speed: f32) -> Option<V> {
-        let (mut best, mut next) = (wanted.at_most(speed), 0);
-        while let Some(index) = self.first_broken(next, self.count, best) {
-            let limit = self.get(index);
+    fn solve_exactly(&mut self, wanted: V, speed: f32) -> Option<V> {
+        let (mut best, mut untaken) = (wanted.at_most(speed), self.leasts);
+        for count in 0..4 * GROUPS {
+            let Some(index) = self.worst_broken(&untaken, best) else { break };
+            let (limit, taken) = (self.get(index), &self.taken[..count]);
+            untaken[index / 4].as_mut_array()[index % 4] = UNUSED;
             best = match V::AXES {
-                2 => self.on_line(index, limit.normal * limit.least, limit.normal.aside(), wanted, speed)?,
-                _ => self.on_plane(index, &limit, wanted, speed)?,
+                2 => on_line(taken, limit.normal * limit.least, limit.normal.aside(), wanted, speed)?,
+                _ => on_plane(taken, &limit, wanted, speed)?,
             };
-            next = index + 1;
+            self.taken[count] = limit;
         }
         Some(best)
     }
+}
 
-    /// Within the first `count` limits.
-    #[inline]
-    fn on_plane(&self, count: usize, plane: &Limit<V>, wanted: V, speed: f32) -> Option<V> {
-        let (centre, room) = (plane.normal * plane.least, speed * speed - plane.least * plane.least);
-        let flatten = |vector: V| vector - plane.normal * plane.normal.dot(vector);
-        let (mut best, mut next) =
-            (centre + flatten(wanted).at_most(Some(room).filter(|&room| room >= 0.0)?.sqrt()), 0);
-        while let Some(index) = self.first_broken(next, count, best) {
-            let limit = self.get(index);
+#[inline(always)]
+fn on_plane<V: Vector>(limits: &[Limit<V>], plane: &Limit<V>, wanted: V, speed: f32) -> Option<V> {
+    let (centre, room) = (plane.normal * plane.least, speed * speed - plane.least * plane.least);
+    let flatten = |vector: V| vector - plane.normal * plane.normal.dot(vector);
+    let mut best = centre + flatten(wanted).at_most(Some(room).filter(|&room| room >= 0.0)?.sqrt());
+    for (index, limit) in limits.iter().enumerate() {
+        if limit.breach(best) > ROUNDING {
             let (across, slope) = Some(flatten(limit.normal).split()).filter(|split| split.1 > 1e-4)?;
             let (n, a) = (plane.normal, across);
             let along = V::from_axes(|k| n[(k + 1) % 3] * a[(k + 2) % 3] - n[(k + 2) % 3] * a[(k + 1) % 3]);
-            best = self.on_line(index, centre + across * (limit.breach(centre) / slope), along, wanted, speed)?;
-            next = index + 1;
+            best = on_line(&limits[..index], centre + across * (limit.breach(centre) / slope), along, wanted, speed)?;
         }
-        Some(best)
     }
+    Some(best)
+}
 
-    /// `centre` is the line's point nearest to zero, and `along` its unit direction.
-    #[inline(always)]
-    fn on_line(&self, count: usize, centre: V, along: V, wanted: V, speed: f32) -> Option<V> {
-        let half = Some(speed * speed - centre.squared()).filter(|&room| room >= 0.0)?.sqrt();
-        let (mut low, mut high, tiny) = (f32x4::splat(-half), f32x4::splat(half), f32x4::splat(1e-9));
-        for group in 0..self.count.div_ceil(4).min(GROUPS) {
-            // A parallel limit gives a bound so far out that it allows the whole line or none of it.
-            let slope = self.along(group, along);
-            let slope = slope.abs().simd_lt(tiny).select(tiny, slope);
-            let bound = (self.leasts[group] - self.along(group, centre) - ROUNDING / 2.0) / slope;
-            let counts = is_before(group, count);
-            low = (counts & slope.simd_gt(f32x4::ZERO) & bound.simd_gt(low)).select(bound, low);
-            high = (counts & slope.simd_lt(f32x4::ZERO) & bound.simd_lt(high)).select(bound, high);
-        }
-        let ([a, b, c, d], [e, f, g, h]) = (low.to_array(), high.to_array());
-        let (low, high) = (greater(greater(a, b), greater(c, d)), lesser(lesser(e, f), lesser(g, h)));
-        (low <= high).then(|| centre + along * lesser(greater(wanted.dot(along), low), high))
+/// `centre` is the line's point nearest to zero, and `along` its unit direction.
+#[inline(always)]
+fn on_line<V: Vector>(limits: &[Limit<V>], centre: V, along: V, wanted: V, speed: f32) -> Option<V> {
+    let half = Some(speed * speed - centre.squared()).filter(|&room| room >= 0.0)?.sqrt();
+    let (mut low, mut high) = (-half, half);
+    for limit in limits {
+        // A parallel limit gives a bound so far out that it allows the whole line or none of it.
+        let slope = limit.normal.dot(along);
+        let slope = greater(slope.abs(), 1e-9).copysign(slope);
+        let (bound, side) = ((limit.breach(centre) - ROUNDING / 2.0) / slope, f32::INFINITY.copysign(slope));
+        (low, high) = (greater(low, lesser(bound, side)), lesser(high, greater(bound, side)));
     }
+    (low <= high).then(|| centre + along * lesser(greater(wanted.dot(along), low), high))
 }
 
 #[inline(always)]

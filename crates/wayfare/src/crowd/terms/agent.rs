@@ -37,7 +37,7 @@ pub enum Avoidance {
 
 impl Avoidance {
     /// How many neighbours, and how many passes.
-    pub(crate) fn effort(self) -> (usize, u8) {
+    pub(crate) fn effort(self) -> (u32, u8) {
         match self {
             Self::Off => (0, 0),
             Self::Low => (6, 3),

@@ -4,7 +4,9 @@ use super::medium::{HAZARDS, Medium};
 use crate::crowd::state::{Body, Cast, Detail, Hazard};
 use crate::crowd::terms::{Agent, AgentState, Avoidance, Driver};
 use crate::geometry::{greater, lesser};
-use crate::steer::{Approach, Choice, Disc, Grid, Limit, Limits, Nearest, Scenery, Stance, Touches, choose};
+use crate::steer::{
+    Approach, Choice, Disc, Grid, Limit, Limits, Nearest, Neighbours, Scenery, Seeker, Stance, Survey, Touches, choose,
+};
 
 /// An agent is held up while it gets less than this share of the speed that it wants.
 const HELD: f32 = 0.5;
@@ -22,7 +24,7 @@ const MEMBER_HANDICAP: f32 = 1000.0;
 pub struct Surroundings<'a, V> {
     pub cast: Cast<'a>,
     pub discs: &'a [Disc<V>],
-    pub grid: &'a Grid<V>,
+    pub neighbours: &'a Neighbours<V>,
     pub hazards: &'a [Hazard],
     pub hazard_grid: &'a Grid<V>,
 }
@@ -82,21 +84,36 @@ pub fn describe<V: Medium>(cast: Cast, index: usize, body: &Body) -> Disc<V> {
     }
 }
 
+/// Whom an agent looks for, and who looks for it.
+#[inline]
+pub fn seeker<V: Medium>(agent: &Agent, me: &Disc<V>, dt: f32) -> Seeker<V> {
+    let least = me.radius + greater(greater(2.0 * me.speed * dt, me.radius), agent.separation);
+    Seeker {
+        at: me.at,
+        radius: if me.stance == Stance::Absent { -1.0 } else { me.radius },
+        reach: [least, greater(sight(agent), least)],
+        wanted: if me.stance == Stance::Fixed { 0 } else { agent.avoidance.effort().0 },
+        layers: me.layers,
+        avoids: me.avoids,
+        extent: me.heights,
+        view: me.heights,
+    }
+}
+
 /// Sets an agent's desired velocity, and lists what it may touch.
 #[inline]
-pub fn avoid<V: Medium>(around: &Surroundings<V>, index: usize, body: &mut Body, touches: &mut Touches<V>) {
+pub fn avoid<V: Medium>(
+    around: &Surroundings<V>,
+    index: usize,
+    body: &mut Body,
+    touches: &mut Touches<V>,
+    survey: &mut Survey<V>,
+) {
     let (agent, me, dt) = (&around.cast.specs[index], &around.discs[index], around.cast.dt);
     if me.stance == Stance::Fixed {
         return;
     }
-    let mut near = Nearest::new(agent.avoidance.effort().0);
-    let gap = |number: u32, distance: f32| {
-        let other = &around.discs[number as usize];
-        ((number as usize != index) & me.minds(other)).then_some(distance - other.radius)
-    };
-    let least = me.radius + greater(greater(2.0 * me.speed * dt, me.radius), agent.separation);
-    around.grid.find(me.at, [least, greater(sight(agent), least)], gap, &mut near);
-    let scenery = Nearby::new(around, index, body);
+    let (near, scenery) = (around.neighbours.of(index), Nearby::new(around, index, body));
     let headway = greater(me.speed / (1.5 * agent.grip()), dt);
     let mut choice = Choice {
         velocity: me.velocity,
@@ -107,13 +124,13 @@ pub fn avoid<V: Medium>(around: &Surroundings<V>, index: usize, body: &mut Body,
         excuse: f32::INFINITY,
         ..Choice::default()
     };
-    choose((around.discs, index as u32), near.items(), &scenery, dt, &mut choice, touches);
+    choose((around.discs, index as u32), near, &scenery, dt, &mut choice, touches, survey);
     touches.barrier = scenery.barrier();
     if me.is_pinned {
         touches.clear();
     }
     let jostle = &mut body.jostle;
-    (jostle.has_company, jostle.touches_group) = (!near.items().is_empty(), choice.touches_group);
+    (jostle.has_company, jostle.touches_group) = (!near.is_empty(), choice.touches_group);
     (jostle.excuse, jostle.blocker) = (Some(choice.excuse).filter(|excuse| excuse.is_finite()), choice.blocker);
     jostle.contest = choice.contest;
     let is_held = me.pace > 0.0 && (choice.velocity.dot(me.heading) < HELD * me.pace || jostle.stall > 0.5);
@@ -163,7 +180,7 @@ impl<'a, V: Medium> Nearby<'a, V> {
                 let knee = me.heights[0] + STEP * (me.heights[1] - me.heights[0]);
                 (V::IS_ALOFT || (low < me.heights[1] && high > knee)).then(|| distance - hazard.ball().1)
             };
-            around.hazard_grid.find(me.at, [2.0 * sight(&around.cast.specs[index]); 2], gap, &mut near);
+            around.hazard_grid.find(me.at, 2.0 * sight(&around.cast.specs[index]), gap, &mut near);
             near
         });
         Self { around, index, body, hazards }

@@ -3,13 +3,13 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::advance::{accelerate, advance, planned_step};
-use super::avoid::{Surroundings, avoid, describe, sight};
+use super::avoid::{Surroundings, avoid, describe, seeker, sight};
 use super::medium::Medium;
 use super::review::review_routinely;
 use super::steer::{choose_detail, steer};
 use crate::crowd::state::{Body, Cast, Hazard, Mind, Society};
 use crate::crowd::terms::CrowdSettings;
-use crate::steer::{Disc, Grid, Puck, Stance, Touches};
+use crate::steer::{Disc, Grid, Neighbours, Puck, Seeker, Stance, Survey, Touches};
 use crate::team::{CHUNK, Team};
 
 /// A step that goes too deep into another is halved this often, and then dropped.
@@ -24,7 +24,8 @@ pub struct Lane<V> {
     discs: Vec<Disc<V>>,
     pucks: Vec<Puck<V>>,
     touches: Vec<Touches<V>>,
-    grid: Grid<V>,
+    seekers: Vec<Seeker<V>>,
+    neighbours: Neighbours<V>,
     hazard_grid: Grid<V>,
     /// How many passes it takes part in.
     passes: Vec<u8>,
@@ -43,8 +44,8 @@ impl<V: Medium> Lane<V> {
     ) {
         self.resize(bodies.len());
         let is_own = |index: usize| cast.specs[index].fly == V::IS_ALOFT;
-        let chunks = bodies.chunks_mut(CHUNK).zip(self.discs.chunks_mut(CHUNK)).zip(self.pucks.chunks_mut(CHUNK));
-        team.each(chunks, |first, ((bodies, discs), pucks)| {
+        let chunks = bodies.chunks_mut(CHUNK).zip(self.discs.chunks_mut(CHUNK)).zip(self.seekers.chunks_mut(CHUNK));
+        team.each(chunks, |first, ((bodies, discs), seekers)| {
             for (k, body) in bodies.iter_mut().enumerate() {
                 if is_own(first + k) {
                     body.detail = choose_detail(&society.observers, settings, body.position);
@@ -53,8 +54,7 @@ impl<V: Medium> Lane<V> {
                 } else {
                     discs[k].stance = Stance::Absent;
                 }
-                let radius = if discs[k].stance == Stance::Absent { -1.0 } else { discs[k].radius };
-                pucks[k] = Puck { at: discs[k].at, step: V::default(), radius };
+                seekers[k] = seeker(&cast.specs[first + k], &discs[k], cast.dt);
             }
         });
         self.choose_steps(team, cast, bodies, &society.hazards);
@@ -70,6 +70,7 @@ impl<V: Medium> Lane<V> {
 
     fn resize(&mut self, count: usize) {
         self.discs.resize(count, Disc::default());
+        self.seekers.resize(count, Seeker::default());
         self.pucks.resize(count, Puck::default());
         self.touches.resize(count, Touches::default());
         self.passes.resize(count, 0);
@@ -79,16 +80,22 @@ impl<V: Medium> Lane<V> {
 
     /// Gives each agent the step that it wants.
     fn choose_steps(&mut self, team: &mut Team, cast: Cast, bodies: &mut [Body], hazards: &[Hazard]) {
-        let present = (0..).zip(&self.pucks).filter(|(_, puck)| puck.radius >= 0.0);
-        let usual = present.clone().next().map_or(1.0, |(index, _)| sight(&cast.specs[index as usize]));
-        self.grid.fill(present.map(|(index, puck)| (index, puck.at, puck.radius)), usual);
+        let first = self.seekers.iter().position(|seeker| seeker.radius >= 0.0);
+        let usual = first.map_or(1.0, |index| sight(&cast.specs[index]));
+        self.neighbours.find(team, &self.seekers, usual);
         self.hazard_grid
             .fill((0..).zip(hazards).map(|(k, hazard)| (k, V::from_world(hazard.ball().0), hazard.ball().1)), usual);
-        let around =
-            Surroundings { cast, discs: &self.discs, grid: &self.grid, hazards, hazard_grid: &self.hazard_grid };
+        let around = Surroundings {
+            cast,
+            discs: &self.discs,
+            neighbours: &self.neighbours,
+            hazards,
+            hazard_grid: &self.hazard_grid,
+        };
         let outputs =
             self.pucks.chunks_mut(CHUNK).zip(self.touches.chunks_mut(CHUNK)).zip(self.passes.chunks_mut(CHUNK));
         team.each(bodies.chunks_mut(CHUNK).zip(outputs), |first, (bodies, ((pucks, touches), passes))| {
+            let mut survey = Survey::default();
             for (k, body) in bodies.iter_mut().enumerate() {
                 let (index, agent) = (first + k, &cast.specs[first + k]);
                 passes[k] = 0;
@@ -97,11 +104,12 @@ impl<V: Medium> Lane<V> {
                 }
                 touches[k].clear();
                 if around.discs[index].stance != Stance::Absent {
-                    avoid(&around, index, body, &mut touches[k]);
+                    avoid(&around, index, body, &mut touches[k], &mut survey);
                 }
                 accelerate::<V>(agent, body, cast.dt);
                 let (step, is_touching) = (V::from_world(planned_step(body, cast.dt)), !touches[k].is_empty());
-                pucks[k].step = if is_touching { V::confine(cast, index, body, step) } else { step };
+                let step = if is_touching { V::confine(cast, index, body, step) } else { step };
+                pucks[k] = Puck { at: around.discs[index].at, step, radius: around.discs[index].radius };
                 passes[k] = if is_touching { agent.avoidance.effort().1 } else { 0 };
             }
         });

@@ -1,0 +1,44 @@
+//! Keeps the nearest of some things.
+
+/// The most neighbours that anyone looks at.
+pub const MAX_NEAR: usize = 16;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Nearest {
+    wanted: usize,
+    count: usize,
+    gaps: [f32; MAX_NEAR],
+    items: [u32; MAX_NEAR],
+}
+
+impl Nearest {
+    #[inline]
+    pub fn new(wanted: usize) -> Self {
+        Self { wanted: wanted.clamp(1, MAX_NEAR), count: 0, gaps: [f32::INFINITY; MAX_NEAR], items: [0; MAX_NEAR] }
+    }
+
+    /// Nearest first.
+    #[inline]
+    pub fn items(&self) -> &[u32] {
+        &self.items[..self.count]
+    }
+
+    /// What a gap must be under to be kept.
+    #[inline]
+    pub fn bar(&self) -> f32 {
+        self.gaps[self.wanted - 1]
+    }
+
+    #[inline]
+    pub fn offer(&mut self, item: u32, gap: f32) {
+        if gap < self.bar() {
+            let mut place = self.count.min(self.wanted - 1);
+            self.count = place + 1;
+            while place > 0 && gap < self.gaps[place - 1] {
+                (self.gaps[place], self.items[place]) = (self.gaps[place - 1], self.items[place - 1]);
+                place -= 1;
+            }
+            (self.gaps[place], self.items[place]) = (gap, item);
+        }
+    }
+}

@@ -1,0 +1,100 @@
+//! The nearest so far for four searches at once. It sorts by least and greatest alone, which takes no branch.
+
+use wide::f32x4;
+
+use super::nearest::MAX_NEAR;
+
+/// How many candidates can be told apart.
+const ROOM: usize = 256;
+
+pub const MAX_OFFER: usize = 64;
+
+/// The key of an empty place. A gap is never as great.
+const EMPTY: f32 = 1e30;
+
+pub struct Shortlist {
+    wanted: usize,
+    /// For each rank: a gap, with its candidate's place in the lowest bits.
+    keys: [f32x4; MAX_NEAR],
+    candidates: [i32; ROOM],
+    /// The keys of one offer.
+    fresh: [f32x4; MAX_OFFER + 4],
+    count: usize,
+}
+
+impl Shortlist {
+    pub fn new() -> Self {
+        Self {
+            wanted: 0,
+            keys: [f32x4::ZERO; MAX_NEAR],
+            candidates: [0; ROOM],
+            fresh: [f32x4::ZERO; MAX_OFFER + 4],
+            count: 0,
+        }
+    }
+
+    #[inline]
+    pub fn start(&mut self, wanted: usize) {
+        (self.wanted, self.keys, self.count) = (wanted.min(MAX_NEAR), [f32x4::splat(EMPTY); MAX_NEAR], 0);
+    }
+
+    /// Takes at most `MAX_OFFER` items. `judge` gives an item's gaps, and a mask of the lanes in which it counts.
+    #[inline(always)]
+    pub fn offer(&mut self, items: &[i32], judge: impl Fn(i32) -> (f32x4, f32x4)) {
+        if self.count + items.len() > ROOM {
+            self.make_room();
+        }
+        let first = self.count;
+        self.count += items.len();
+        for (((key, candidate), &item), place) in
+            self.fresh.iter_mut().zip(&mut self.candidates[first..]).zip(items).zip(first..)
+        {
+            let (gaps, counts) = judge(item);
+            // A host may flush denormal numbers to zero, so a gap of zero must not become one.
+            (*key, *candidate) = (placed(counts.bitselect(gaps + 1e-30, f32x4::splat(2.0 * EMPTY)), place), item);
+        }
+        self.fresh[items.len()..][..3].fill(f32x4::splat(EMPTY));
+        for mut fresh in self.fresh.as_chunks::<4>().0.iter().copied().take(items.len().div_ceil(4)) {
+            for kept in &mut self.keys[..self.wanted] {
+                fresh.iter_mut().for_each(|key| (*kept, *key) = (kept.fast_min(*key), kept.fast_max(*key)));
+            }
+        }
+    }
+
+    /// Forgets the candidates that are not kept.
+    #[cold]
+    fn make_room(&mut self) {
+        let (old, mut count) = (self.candidates, 0);
+        for key in self.keys.iter_mut().flat_map(f32x4::as_mut_array).filter(|key| **key < EMPTY) {
+            self.candidates[count] = old[key.to_bits() as usize % ROOM];
+            *key = placed(f32x4::splat(*key), count).as_array()[0];
+            count += 1;
+        }
+        self.count = count;
+    }
+
+    /// Whether every search has all that it wants, with gaps under this.
+    pub fn is_all_under(&self, gap: f32) -> bool {
+        self.keys[self.wanted - 1].simd_lt(f32x4::splat(gap)).all()
+    }
+
+    /// How many items each search has.
+    #[inline(always)]
+    pub fn counts(&self) -> [i32; 4] {
+        let taken = self.keys[..self.wanted].iter().map(|keys| keys.simd_lt(f32x4::splat(EMPTY)) & f32x4::ONE);
+        taken.fold(f32x4::ZERO, |sum, taken| sum + taken).fast_trunc_int().to_array()
+    }
+
+    /// One search's items, nearest first. Those past its count mean nothing.
+    #[inline(always)]
+    pub fn items(&self, lane: usize) -> impl Iterator<Item = i32> {
+        self.keys[..self.wanted]
+            .iter()
+            .map(move |keys| self.candidates[keys.as_array()[lane].to_bits() as usize % ROOM])
+    }
+}
+
+#[inline(always)]
+fn placed(gaps: f32x4, place: usize) -> f32x4 {
+    gaps & f32x4::splat(f32::from_bits(!(ROOM as u32 - 1))) | f32x4::splat(f32::from_bits(place as u32))
+}
