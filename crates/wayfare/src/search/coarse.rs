@@ -1,13 +1,12 @@
 //! A* over the coarse graph, guided by landmarks, for long paths.
 
-use glam::Vec2;
 use wide::f32x8;
 
+use super::legs::Legs;
 use super::marks::Marks;
-use super::refraction::crossing;
 use super::task::{Estimate, Outcome, Step, Task};
-use crate::geometry::{after, greater, lesser};
-use crate::mesh::{Bearings, FaceKey, Flood, LANDMARKS, Place, Sector, Sight, UNKNOWN, UNREACHED};
+use crate::geometry::{greater, lesser};
+use crate::mesh::{Bearings, FaceKey, Flood, LANDMARKS, Place, Sector, UNKNOWN, UNREACHED};
 use crate::queue::Queue;
 
 /// The estimate is raised by this factor, so that the search does not try every one of many nearly equal ways.
@@ -57,6 +56,7 @@ pub struct Coarse {
     /// The cost between each end and each node of its tile.
     last_legs: Vec<f32>,
     first_legs: Vec<f32>,
+    legs: Legs,
     goal_bearings: Bearings,
     /// The best complete way so far: its cost and its last entry.
     best: (f32, u32),
@@ -75,13 +75,13 @@ impl Coarse {
         self.queue.clear();
         self.estimate.aim(task);
         let (first, last) = (task.mesh.sector(task.start.key.slot), task.mesh.sector(task.goal.key.slot));
-        let mut work = connect(task, task.goal, layer, &mut self.last_legs);
+        let mut work = self.legs.measure(task, task.goal, layer, &mut self.last_legs);
         self.goal_bearings = [UNKNOWN; LANDMARKS];
         for (bearings, leg) in last.layers[layer].bearings.iter().zip(&self.last_legs) {
             self.goal_bearings.iter_mut().zip(bearings).for_each(|(goal, node)| *goal = lesser(*goal, node + leg));
         }
         let mut first_legs = std::mem::take(&mut self.first_legs);
-        work += connect(task, task.start, layer, &mut first_legs);
+        work += self.legs.measure(task, task.start, layer, &mut first_legs);
         self.best = (f32::INFINITY, NONE);
         if task.start.key.slot == task.goal.key.slot {
             work += self.flood_first_tile(task);
@@ -233,43 +233,15 @@ impl Coarse {
     }
 }
 
-/// Fills `legs` with the cost between a place and each node of its tile.
-fn connect(task: &Task, place: Place, layer: usize, legs: &mut Vec<f32>) -> u64 {
-    let sector = task.mesh.sector(place.key.slot);
-    legs.clear();
-    legs.extend(
-        (0..sector.nodes.len())
-            .map(|node| leg(task, sector, place, sector.ways_to(layer, node), sector.nodes[node].at)),
-    );
-    legs.len() as u64
-}
-
-/// The cost of the way from a place to a point, through the polygons that a table of next polygons leads.
-#[inline]
-fn leg(task: &Task, sector: &Sector, from: Place, ways: &[u16], to: Vec2) -> f32 {
-    let (mut poly, mut sight) = (from.key.index as usize, Sight::from(from.at(), 0.0));
-    let mut rate = task.rules.rate_of(sector.face(poly as u32));
-    for _ in 0..ways.len() {
-        let (next, corners) = (usize::from(ways[poly]), sector.tile().polygons.corners_of(poly));
-        if next == poly {
-            return sight.cost_to(to, rate);
-        }
-        let Some(k) = corners.iter().position(|corner| corner.across as usize == next) else { break };
-        let (right, left, next_rate) =
-            (corners[k].at, corners[after(k, corners.len())].at, task.rules.rate_of(sector.face(next as u32)));
-        sight = sight.through(right, left, rate);
-        if next_rate != rate {
-            let entry = crossing(sight.root, to, right, left);
-            sight = Sight::from(entry, sight.cost_to(entry, rate));
-        }
-        (poly, rate) = (next, next_rate);
-    }
-    f32::INFINITY
-}
-
 /// Appends the faces after `from` on the way that a table of next polygons leads.
 fn follow(ways: &[u16], from: FaceKey, steps: &mut Vec<Step>) {
-    let next = |&index: &u16| Some(ways[usize::from(index)]).filter(|&next| next != index && next != UNREACHED);
-    let polys = std::iter::successors(Some(from.index as u16), next).take(ways.len()).skip(1);
-    steps.extend(polys.map(|index| Step::on_foot(FaceKey { index: index.into(), ..from })));
+    let mut index = from.index as u16;
+    for _ in 1..ways.len() {
+        let next = ways[usize::from(index)];
+        if next == index || next == UNREACHED {
+            break;
+        }
+        index = next;
+        steps.push(Step::on_foot(FaceKey { index: index.into(), ..from }));
+    }
 }

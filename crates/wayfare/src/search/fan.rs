@@ -7,7 +7,7 @@ use crate::geometry::{after, before};
 use crate::mesh::{FaceKey, Version};
 
 /// More faces than this round one vertex means that the mesh is damaged.
-const MAX_FAN: usize = 1 << 16;
+pub const MAX_FAN: usize = 1 << 16;
 
 /// The side on which a walk keeps a vertex.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -5,6 +5,7 @@ mod exact;
 mod fan;
 mod field;
 mod fine;
+mod legs;
 mod marks;
 mod planner;
 mod refraction;

@@ -81,17 +81,21 @@ impl Taut {
         }
     }
 
-    /// In three passes, the first two without a branch, so that the reads from memory overlap.
     fn measure(&mut self, mesh: &Version, rules: &Rules) {
-        self.rates.clear();
-        self.rates.extend(self.faces.iter().map(|&key| mesh.rate(key, rules)));
-        self.portals.clear();
-        self.portals.extend(
-            self.faces.windows(2).map(|pair| mesh.edges(pair[0])).map(|edges| [edges[0].at, edges[edges.len() - 1].at]),
-        );
-        for (pair, ends) in self.faces.windows(2).zip(&mut self.portals) {
-            *ends = portal(mesh.edges(pair[0]), pair[1]).unwrap_or([ends[0]; 2]);
+        self.rates.resize(self.faces.len(), 0.0);
+        self.portals.resize(self.faces.len(), Default::default());
+        let mut k = 0;
+        for run in self.faces.chunk_by(|a, b| a.slot == b.slot) {
+            let sector = mesh.sector(run[0].slot);
+            for key in run {
+                let (face, next) = (sector.face(key.index), self.faces.get(k + 1).copied().unwrap_or(*key));
+                let edges = sector.edges(face);
+                self.rates[k] = rules.rate_of(face);
+                self.portals[k] = portal(edges, next).unwrap_or_else(|| [edges[0].at; 2]);
+                k += 1;
+            }
         }
+        self.portals.pop();
     }
 
     /// Turns to the moved corridor, and measures only what is new in it.

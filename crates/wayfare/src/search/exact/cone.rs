@@ -1,5 +1,7 @@
 //! The straight lines from one point that pass through a row of portals.
 
+use std::hint::select_unpredictable;
+
 use glam::{DVec2, Vec2};
 
 use crate::geometry::exact_turn;
@@ -20,12 +22,13 @@ impl Cone {
     /// The part of the cone between two directions, if that has any width.
     #[inline(always)]
     pub fn between(&self, right: DVec2, left: DVec2) -> Option<Self> {
+        let is_open = |bound: DVec2| (bound.x == 0.0) & (bound.y == 0.0);
         let is_in_view = (right.perp_dot(left) > 0.0)
-            & ((self.right.perp_dot(left) > 0.0) | (self.right == DVec2::ZERO))
-            & ((self.left.perp_dot(right) < 0.0) | (self.left == DVec2::ZERO));
+            & ((self.right.perp_dot(left) > 0.0) | is_open(self.right))
+            & ((self.left.perp_dot(right) < 0.0) | is_open(self.left));
         is_in_view.then(|| Self {
-            right: if self.right.perp_dot(right) >= 0.0 { right } else { self.right },
-            left: if self.left.perp_dot(left) <= 0.0 { left } else { self.left },
+            right: select_unpredictable(self.right.perp_dot(right) >= 0.0, right, self.right),
+            left: select_unpredictable(self.left.perp_dot(left) <= 0.0, left, self.left),
         })
     }
 
@@ -36,7 +39,8 @@ impl Cone {
         let distance = |[right, left]: [Vec2; 2]| {
             exact_turn(root, right, left) / (self.right + self.left).perp_dot(left.as_dvec2() - right.as_dvec2())
         };
-        edge.iter().any(|&end| exact_turn(entry[0], entry[1], end) > 0.0) && distance(edge) < distance(entry)
+        let is_before = |end: Vec2| exact_turn(entry[0], entry[1], end) > 0.0;
+        (is_before(edge[0]) | is_before(edge[1])) && distance(edge) < distance(entry)
     }
 }
 
@@ -58,16 +62,15 @@ impl Window {
         Self { edge, ends, distances: [ends[0].length(), ends[1].length()] }
     }
 
-    /// The least that a way from the root may have cost so far, for the ways by the edge's two vertices, which cost
-    /// `known`, to be shorter to all of the window.
+    /// By how much the way to each of the edge's two vertices must be shorter than that to the root, for the way by
+    /// that vertex to be shorter to all of the window.
     ///
     /// Walking along the edge from a vertex gains on a straight line nowhere, so the window's far end decides.
     /// This is the filter of Xin and Wang (2009).
     #[inline(always)]
-    pub fn beaten_from(&self, known: [f64; 2]) -> f64 {
-        let by = |near: usize, far: usize| known[near] + self.edge[near].distance(self.ends[far]) - self.distances[far];
-        let (right, left) = (by(0, 1), by(1, 0));
-        if right < left { right } else { left }
+    pub fn leads(&self) -> [f64; 2] {
+        let by = |near: usize, far: usize| self.edge[near].distance(self.ends[far]) - self.distances[far];
+        [by(0, 1), by(1, 0)]
     }
 
     /// The length of the shortest way from the root through the window to the goal, walls aside.

@@ -5,27 +5,27 @@
 //! so no rounding builds up along them. A cone is dropped once the vertices beside it are known to be reached sooner.
 
 mod cone;
+mod rooms;
 mod vertices;
 
 use glam::{DVec2, Vec2};
 
-use super::fan::{Side, fan};
+use super::fan::{MAX_FAN, Side};
 use super::task::{Estimate, Outcome, Step, Task};
 use super::trace::tolerance;
 use crate::filter::Rules;
-use crate::geometry::{after, closest_on_segment, exact_turn, ring};
+use crate::geometry::{closest_on_segment, exact_turn, ring};
 use crate::mesh::{FaceKey, Place};
 use crate::queue::Queue;
 use cone::{Cone, Window};
-use vertices::Vertices;
-
-const NONE: u32 = u32::MAX;
+use rooms::{NONE, Portal, Rooms};
+use vertices::Walls;
 
 /// A cone is dropped only if it is longer than another way by this many metres, which is more than any rounding.
 const MARGIN: f64 = 1e-6;
 
 /// A cone runs through at most this many faces in one expansion, so that a budget bounds the work.
-const MAX_RUN: usize = 16;
+const MAX_RUN: usize = 8;
 
 #[derive(Clone, Copy, Debug)]
 struct Root {
@@ -39,16 +39,13 @@ struct Root {
 #[derive(Clone, Copy, Debug)]
 struct Exit {
     cone: Cone,
-    to: FaceKey,
-    /// The right and left end of the edge, and those as vertices.
-    edge: [Vec2; 2],
-    vertices: [u32; 2],
+    portal: u32,
 }
 
 #[derive(Clone, Copy, Debug)]
 enum Reach {
-    /// Over an edge.
-    Cone(Exit),
+    /// Through a portal, with the leads of its window.
+    Cone(Exit, [f64; 2]),
     /// Round the root, which was come to in this direction.
     Bend(Side, DVec2),
     /// In all directions from the root.
@@ -59,23 +56,31 @@ enum Reach {
 struct Node {
     root: Root,
     reach: Reach,
-    /// The face that it starts from, as the last of `trail`.
+    /// The face that it starts from.
     trail: u32,
+}
+
+/// A face of a way, and the one before it.
+#[derive(Clone, Copy, Debug)]
+struct Trail {
+    room: u32,
+    /// As a step's, or `NONE`.
+    link: u32,
+    before: u32,
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct Exact {
     nodes: Vec<Node>,
-    /// Faces, each with the one before it.
-    trail: Vec<(Step, u32)>,
-    vertices: Vertices,
+    trails: Vec<Trail>,
+    rooms: Rooms,
     /// The rules under which those were looked at; `None` after a change of mesh.
     rules: Option<Rules>,
     queue: Queue,
     estimate: Estimate,
     goal: Vec2,
-    goal_faces: Vec<(FaceKey, usize)>,
-    root_faces: Vec<(FaceKey, usize)>,
+    /// The faces at an end or a root.
+    faces: Vec<(FaceKey, usize)>,
     /// The cones that came out of the face in hand.
     onward: Vec<Exit>,
     /// The best complete way so far: its length, and the last of its trail.
@@ -89,21 +94,26 @@ impl Exact {
 
     pub fn start(&mut self, task: &Task) {
         self.nodes.clear();
-        self.trail.clear();
+        self.trails.clear();
         if self.rules.as_ref() != Some(task.rules) {
-            self.vertices.clear(task.mesh.sectors.slot_count());
+            self.rooms.clear(task.mesh.sectors.slot_count());
             self.rules = Some(task.rules.clone());
         }
-        self.vertices.forget_costs();
+        self.rooms.forget_search();
         self.queue.clear();
         self.estimate.aim(task);
-        task.faces_at(task.goal, &mut self.goal_faces);
-        self.goal = within_walls(task, task.goal.at(), &self.goal_faces);
-        task.faces_at(task.start, &mut self.root_faces);
-        let at = within_walls(task, task.start.at(), &self.root_faces);
+        self.goal = self.open_end(task, task.goal, true);
+        let (at, room) = (self.open_end(task, task.start, false), self.rooms.find(task, task.start.key));
         self.best = (f64::INFINITY, NONE);
-        let trail = self.extend(NONE, Step::on_foot(task.start.key));
+        let trail = self.extend(NONE, room, NONE);
         self.push(Node { root: Root { at, cost: 0.0, corner: NONE }, reach: Reach::Open, trail }, 0.0);
+    }
+
+    /// Opens the pockets that an end is in, and returns its point.
+    fn open_end(&mut self, task: &Task, end: Place, is_goal: bool) -> Vec2 {
+        task.faces_at(end, &mut self.faces);
+        self.faces.iter().for_each(|&(key, _)| self.rooms.open(task, key, is_goal));
+        within_walls(task, end.at(), &self.faces)
     }
 
     pub fn run(&mut self, task: &Task, budget: &mut u64) -> Outcome {
@@ -112,15 +122,16 @@ impl Exact {
                 return if self.best.1 == NONE { Outcome::Exhausted } else { Outcome::Found };
             };
             let Node { root, reach, trail } = self.nodes[index as usize];
-            if self.vertices.all.get(root.corner as usize).is_some_and(|corner| corner.cost < root.cost) {
+            if self.rooms.vertices.all.get(root.corner as usize).is_some_and(|corner| corner.cost < root.cost) {
                 continue;
             }
             *budget -= 1;
             match reach {
-                Reach::Cone(exit) if self.window(root, &exit).is_none() => {}
-                Reach::Cone(exit) => {
-                    let trail = self.extend(trail, Step::on_foot(exit.to));
-                    self.spread(task, root, exit.cone, Some(exit.edge), trail);
+                Reach::Cone(exit, leads) if self.is_beaten(root, exit, leads) => {}
+                Reach::Cone(exit, _) => {
+                    let portal = self.rooms.portals[exit.portal as usize];
+                    let trail = self.extend(trail, portal.to, NONE);
+                    self.spread(task, root, exit.cone, Some(portal), trail);
                 }
                 Reach::Bend(side, heading) => self.bend(task, root, side, heading, trail),
                 Reach::Open => self.open(task, root, trail),
@@ -129,132 +140,122 @@ impl Exact {
         Outcome::Unfinished
     }
 
-    fn extend(&mut self, trail: u32, step: Step) -> u32 {
-        self.trail.push((step, trail));
-        self.trail.len() as u32 - 1
+    #[inline]
+    fn extend(&mut self, before: u32, room: u32, link: u32) -> u32 {
+        self.trails.push(Trail { room, link, before });
+        self.trails.len() as u32 - 1
     }
 
+    #[inline]
     fn push(&mut self, node: Node, to_go: f32) {
         self.queue.push(node.root.cost as f32 + to_go, self.nodes.len() as u32);
         self.nodes.push(node);
     }
 
     fn open(&mut self, task: &Task, root: Root, trail: u32) {
-        let mut faces = std::mem::take(&mut self.root_faces);
-        task.faces_at(
-            Place { key: self.trail[trail as usize].0.key, position: crate::geometry::lift(root.at, 0.0) },
-            &mut faces,
-        );
-        let first = self.trail.len() as u32;
+        let key = self.rooms.get(self.trails[trail as usize].room).key;
+        task.faces_at(Place { key, position: crate::geometry::lift(root.at, 0.0) }, &mut self.faces);
+        let first = self.trails.len() as u32;
         let trail_of = |k: usize| if k == 0 { trail } else { first + k as u32 - 1 };
-        self.trail.extend(faces[1..].iter().map(|&(key, from)| (Step::on_foot(key), trail_of(from))));
-        for k in 0..faces.len() {
-            self.spread(task, root, Cone::default(), None, trail_of(k));
+        for &(key, from) in &self.faces[1..] {
+            self.trails.push(Trail { room: self.rooms.find(task, key), link: NONE, before: trail_of(from) });
         }
-        self.root_faces = faces;
+        (0..self.faces.len()).for_each(|k| self.spread(task, root, Cone::default(), None, trail_of(k)));
     }
 
     /// Looks into the shadow of a corner: from straight on, round to the wall.
     fn bend(&mut self, task: &Task, root: Root, side: Side, heading: DVec2, mut trail: u32) {
-        let shadow = if side == Side::Left {
-            Cone { right: heading, left: DVec2::ZERO }
-        } else {
-            Cone { left: heading, right: DVec2::ZERO }
+        let (shadow, end) = match side {
+            Side::Left => (Cone { right: heading, left: DVec2::ZERO }, 1),
+            Side::Right => (Cone { left: heading, right: DVec2::ZERO }, 0),
         };
-        for (k, blade) in fan(task.mesh, task.rules, self.trail[trail as usize].0.key, root.at, side).enumerate() {
-            if k > 0 {
-                trail = self.extend(trail, Step::on_foot(blade.key));
-            }
-            if shadow.holds(blade.tip.as_dvec2() - root.at.as_dvec2()) {
+        for _ in 0..MAX_FAN {
+            let room = self.trails[trail as usize].room;
+            let is_next =
+                |&k: &usize, rooms: &Rooms| rooms.portals[k].vertices[end] == root.corner && !rooms.is_shut(room, k);
+            let next =
+                self.rooms.portals_of(task, room).find(|k| is_next(k, &self.rooms)).map(|k| self.rooms.portals[k]);
+            if next.is_none_or(|next| shadow.holds(next.edge[1 - end].as_dvec2() - root.at.as_dvec2())) {
                 self.spread(task, root, shadow, None, trail);
             }
+            let Some(next) = next else { return };
+            trail = self.extend(trail, next.to, NONE);
         }
     }
 
     /// Follows a cone through faces for as long as it does not split, and queues its parts when it does.
-    fn spread(&mut self, task: &Task, root: Root, mut cone: Cone, mut entry: Option<[Vec2; 2]>, mut trail: u32) {
+    fn spread(&mut self, task: &Task, root: Root, mut cone: Cone, mut entry: Option<Portal>, mut trail: u32) {
         for run in 0..=MAX_RUN {
             self.look(task, root, cone, entry, trail);
             match self.onward[..] {
                 [exit] if run < MAX_RUN => {
-                    if self.window(root, &exit).is_none() {
+                    let portal = self.rooms.portals[exit.portal as usize];
+                    if self.is_beaten(root, exit, Window::new(root.at, exit.cone, portal.edge).leads()) {
                         return;
                     }
-                    (cone, entry, trail) = (exit.cone, Some(exit.edge), self.extend(trail, Step::on_foot(exit.to)));
+                    (cone, entry, trail) = (exit.cone, Some(portal), self.extend(trail, portal.to, NONE));
                 }
                 _ => break,
             }
         }
         for k in 0..self.onward.len() {
             let exit = self.onward[k];
-            if let Some(window) = self.window(root, &exit) {
+            let window = Window::new(root.at, exit.cone, self.rooms.portals[exit.portal as usize].edge);
+            let leads = window.leads();
+            if !self.is_beaten(root, exit, leads) {
                 let to_go = window.way_to(self.goal.as_dvec2() - root.at.as_dvec2()) as f32;
-                self.push(Node { root, reach: Reach::Cone(exit), trail }, self.estimate.shortened(to_go, root.at, 0.0));
+                self.push(
+                    Node { root, reach: Reach::Cone(exit, leads), trail },
+                    self.estimate.shortened(to_go, root.at, 0.0),
+                );
             }
         }
     }
 
-    /// What a cone sees of the edge that it leaves by, unless a shorter way to all of that is known.
+    /// Whether a shorter way is known to all that a cone sees of its portal.
     #[inline(always)]
-    fn window(&self, root: Root, exit: &Exit) -> Option<Window> {
-        let window = Window::new(root.at, exit.cone, exit.edge);
-        let cost = |end: usize| self.vertices.all[exit.vertices[end] as usize].cost;
-        let is_beaten = root.cost > window.beaten_from([cost(0), cost(1)]) + MARGIN;
-        (!is_beaten).then_some(window)
+    fn is_beaten(&self, root: Root, exit: Exit, leads: [f64; 2]) -> bool {
+        let vertices = self.rooms.portals[exit.portal as usize].vertices;
+        let by = |end: usize| root.cost > self.rooms.vertices.all[vertices[end] as usize].cost + leads[end] + MARGIN;
+        by(0) | by(1)
     }
 
-    /// Notes what a cone sees in one face: the goal, links, corners, and in `onward` the edges that it leaves by.
+    /// Notes what a cone sees in one face: the goal, links, corners, and in `onward` the portals that it leaves by.
     #[inline(always)]
-    fn look(&mut self, task: &Task, root: Root, cone: Cone, entry: Option<[Vec2; 2]>, trail: u32) {
-        let key = self.trail[trail as usize].0.key;
-        let sector = task.mesh.sector(key.slot);
-        let (face, origin) = (sector.face(key.index), root.at.as_dvec2());
-        let (edges, numbers) = (sector.edges(face), self.vertices.first(key.slot, sector) + face.first as usize);
-        if self.is_goal(key) {
+    fn look(&mut self, task: &Task, root: Root, cone: Cone, entry: Option<Portal>, trail: u32) {
+        let (room, origin) = (self.trails[trail as usize].room, root.at.as_dvec2());
+        if self.rooms.get(room).is_goal {
             let way = self.goal.as_dvec2() - origin;
             if cone.holds(way) && root.cost + way.length() < self.best.0 {
                 self.best = (root.cost + way.length(), trail);
             }
         }
-        if face.has_links {
+        if self.rooms.get(room).has_links {
             self.take_links(task, root, cone, trail);
         }
         self.onward.clear();
-        let first = entry.and_then(|[right, left]| {
-            edges.iter().position(|edge| edge.at == left).filter(|&k| edges[after(k, edges.len())].at == right)
-        });
-        // In a damaged mesh, a cone that came in by no edge of this face could go round for ever.
-        if first.is_some() != entry.is_some() {
-            return;
-        }
-        let mut k = first.map_or(0, |first| after(first, edges.len()));
-        let mut right = edges[k].at.as_dvec2() - origin;
-        for seen in 0..edges.len() - usize::from(first.is_some()) {
-            let (edge, next) = (edges[k], after(k, edges.len()));
-            let left = edges[next].at.as_dvec2() - origin;
-            // The ends of the entry edge were seen from the face before.
-            if (seen > 0 || first.is_none()) && cone.holds(right) && edge.at != root.at {
-                let vertex = self.vertices.of_edge(task, numbers + k, key, edge.at);
-                self.see_vertex(root, vertex, edge.at, trail);
+        // The ends of the entry were seen from the face before.
+        let seen = entry.map_or([root.corner; 2], |entry| entry.vertices);
+        for index in self.rooms.portals_of(task, room) {
+            let Portal { edge, vertices, .. } = self.rooms.portals[index];
+            if vertices == [seen[1], seen[0]] || self.rooms.is_shut(room, index) {
+                continue;
             }
-            if let Some(cone) = cone.between(right, left).filter(|_| !edge.to.is_none())
-                && !entry.is_some_and(|entry| cone.meets_sooner(root.at, [edge.at, edges[next].at], entry))
+            let ends = [edge[0].as_dvec2() - origin, edge[1].as_dvec2() - origin];
+            let is_new = |k: usize| (vertices[k] != seen[k]) & cone.holds(ends[k]) & (ends[k].length_squared() > 0.0);
+            let are_new = [is_new(0), is_new(1)];
+            if let Some(cone) = cone.between(ends[0], ends[1])
+                && !entry.is_some_and(|entry| cone.meets_sooner(root.at, edge, entry.edge))
             {
-                let beyond =
-                    if edge.to.slot == key.slot { sector } else { task.mesh.sector(edge.to.slot) }.face(edge.to.index);
-                if task.rules.rate_of(beyond).is_finite() && (!beyond.is_dead_end || self.is_goal(edge.to)) {
-                    let mut vertex = |k: usize| self.vertices.of_edge(task, numbers + k, key, edges[k].at);
-                    let vertices = [vertex(k), vertex(next)];
-                    self.onward.push(Exit { cone, to: edge.to, edge: [edge.at, edges[next].at], vertices });
-                }
+                self.onward.push(Exit { cone, portal: index as u32 });
             }
-            (k, right) = (next, left);
+            if are_new[0] {
+                self.see_vertex(root, vertices[0], edge[0], trail);
+            }
+            if are_new[1] {
+                self.see_vertex(root, vertices[1], edge[1], trail);
+            }
         }
-    }
-
-    #[inline]
-    fn is_goal(&self, key: FaceKey) -> bool {
-        self.goal_faces.iter().any(|face| face.0 == key)
     }
 
     /// Makes a vertex a root, if a taut line can bend there and none has reached it as cheaply.
@@ -263,9 +264,19 @@ impl Exact {
         let heading = at.as_dvec2() - root.at.as_dvec2();
         let cost = root.cost + heading.length();
         // A line that cannot bend here still proves that longer ways here are of no use.
-        let is_shorter = self.vertices.lower(number, cost);
-        let Some(walls) = self.vertices.all[number as usize].walls.filter(|_| is_shorter) else { return };
-        let [mut left, mut right] = [exact_turn(root.at, at, walls[0]), exact_turn(root.at, at, walls[1])];
+        let is_shorter = self.rooms.vertices.lower(number, cost);
+        let Walls { ends, jut_out } = self.rooms.vertices.all[number as usize].walls;
+        let turns = [exact_turn(root.at, at, ends[0]), exact_turn(root.at, at, ends[1])];
+        if is_shorter & jut_out & ((turns[0] * turns[1] >= 0.0) | (root.corner == NONE)) {
+            self.round(root, Root { at, cost, corner: number }, turns, trail);
+        }
+    }
+
+    /// Queues the ways round a corner whose walls lie at these turns from the line to it.
+    #[inline(never)]
+    fn round(&mut self, root: Root, corner: Root, [mut left, mut right]: [f64; 2], trail: u32) {
+        let (at, walls) = (corner.at, self.rooms.vertices.all[corner.corner as usize].walls.ends);
+        let heading = at.as_dvec2() - root.at.as_dvec2();
         if root.corner == NONE && left * right < 0.0 {
             // Rounding may put the start a little behind the line of a wall that it runs along.
             let is_along = |turn: f64, wall: Vec2| turn.abs() <= f64::from(tolerance(root.at, at) * wall.distance(at));
@@ -278,21 +289,19 @@ impl Exact {
             (Side::Right, left <= 0.0 && (right < 0.0 || (right == 0.0 && (left < 0.0 || !ahead(walls[1]))))),
         ];
         for (side, _) in sides.into_iter().filter(|&(_, is_tangent)| is_tangent) {
-            self.push(
-                Node { root: Root { at, cost, corner: number }, reach: Reach::Bend(side, heading), trail },
-                self.estimate.from(at),
-            );
+            self.push(Node { root: corner, reach: Reach::Bend(side, heading), trail }, self.estimate.from(at));
         }
     }
 
     fn take_links(&mut self, task: &Task, root: Root, cone: Cone, trail: u32) {
-        let key = self.trail[trail as usize].0.key;
+        let key = self.rooms.get(self.trails[trail as usize].room).key;
         for way in task.departures(task.mesh.sector(key.slot), key.index) {
             let approach = way.from.as_dvec2() - root.at.as_dvec2();
             let cost = root.cost + approach.length() + f64::from(way.cost);
-            let corner = self.vertices.of_node(way.to.key.slot, task.mesh.sector(way.to.key.slot), way.arrival);
-            if cone.holds(approach) && self.vertices.lower(corner, cost) {
-                let trail = self.extend(trail, Step { key: way.to.key, link: Some(way.node) });
+            let corner = self.rooms.of_node(way.to.key.slot, task.mesh.sector(way.to.key.slot), way.arrival);
+            if cone.holds(approach) && self.rooms.vertices.lower(corner, cost) {
+                let room = self.rooms.find(task, way.to.key);
+                let trail = self.extend(trail, room, way.node);
                 self.push(
                     Node { root: Root { at: way.to.at(), cost, corner }, reach: Reach::Open, trail },
                     self.estimate.from(way.to.at()),
@@ -302,10 +311,12 @@ impl Exact {
     }
 
     pub fn corridor(&self, steps: &mut Vec<Step>) {
-        let trail = std::iter::successors(self.trail.get(self.best.1 as usize), |&&(_, before)| {
-            self.trail.get(before as usize)
-        });
-        steps.extend(trail.map(|&(step, _)| step));
+        let last = self.trails.get(self.best.1 as usize);
+        let trail = std::iter::successors(last, |trail| self.trails.get(trail.before as usize));
+        steps.extend(trail.map(|trail| Step {
+            key: self.rooms.get(trail.room).key,
+            link: (trail.link != NONE).then_some(trail.link),
+        }));
         steps.reverse();
     }
 }

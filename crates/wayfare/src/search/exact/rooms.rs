@@ -1,0 +1,217 @@
+//! The mesh as an exact search reads it: each face is a room with a few portals. It is worked out as searches come to it,
+//! and kept, but depends only on the mesh and the rules.
+//!
+//! A *pocket* is a face from which only one edge leads on, other pockets aside. No shortest path enters one unless it
+//! starts or ends there, so the rest are shut. A ragged wall then has few corners left.
+
+use std::ops::Range;
+
+use glam::Vec2;
+
+use super::vertices::{Vertices, Walls};
+use crate::geometry::ring;
+use crate::mesh::{FaceKey, Sector};
+use crate::search::fan::{Side, fan};
+use crate::search::marks::Marks;
+use crate::search::task::Task;
+
+pub const NONE: u32 = u32::MAX;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Room {
+    pub key: FaceKey,
+    /// Where its portals start, or `NONE` until it has them. Those into pockets come last.
+    first: u32,
+    count: u32,
+    /// How many do not lead into a pocket.
+    through: u32,
+    is_pocket: bool,
+    /// It lies between an end of this search and the faces that are no pockets, or is the first of those.
+    is_opened: bool,
+    pub is_goal: bool,
+    pub has_links: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Portal {
+    /// Its right and left end as one leaves, and those as vertices.
+    pub edge: [Vec2; 2],
+    pub vertices: [u32; 2],
+    pub to: u32,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Rooms {
+    pub portals: Vec<Portal>,
+    pub vertices: Vertices,
+    rooms: Marks<Room>,
+    /// By room: the face by which a pocket is left.
+    mouths: Vec<FaceKey>,
+    /// For each edge's first vertex, then for each node: its number.
+    numbers: Marks<u32>,
+    opened: Vec<u32>,
+    /// Scratch memory: how many edges lead on from each face of a tile.
+    exits: Vec<u32>,
+}
+
+impl Rooms {
+    /// Forgets everything, for another mesh or other rules.
+    pub fn clear(&mut self, slots: usize) {
+        self.rooms.clear(slots);
+        self.numbers.clear(slots);
+        self.portals.clear();
+        self.vertices.clear();
+        self.mouths.clear();
+        self.opened.clear();
+    }
+
+    pub fn forget_search(&mut self) {
+        self.vertices.forget_search();
+        for room in self.opened.drain(..) {
+            let room = &mut self.rooms.values[room as usize];
+            (room.is_opened, room.is_goal) = (false, false);
+        }
+    }
+
+    #[inline(always)]
+    pub fn get(&self, room: u32) -> &Room {
+        &self.rooms.values[room as usize]
+    }
+
+    /// A face's room.
+    #[inline]
+    pub fn find(&mut self, task: &Task, key: FaceKey) -> u32 {
+        let sector = task.mesh.sector(key.slot);
+        let first = self.rooms.first(key.slot, sector.joins.faces.len(), Room::default());
+        if self.mouths.len() < self.rooms.values.len() {
+            self.find_pockets(task, key.slot, sector);
+        }
+        first as u32 + key.index
+    }
+
+    /// Opens the pockets between a face, which holds an end of the search, and the rest.
+    pub fn open(&mut self, task: &Task, mut key: FaceKey, is_goal: bool) {
+        let first = self.find(task, key);
+        self.rooms.values[first as usize].is_goal |= is_goal;
+        while !key.is_none() {
+            let room = self.find(task, key);
+            if std::mem::replace(&mut self.rooms.values[room as usize].is_opened, true) {
+                return;
+            }
+            self.opened.push(room);
+            if self.get(room).is_pocket {
+                for portal in self.portals_of(task, room) {
+                    self.portals[portal].vertices.into_iter().for_each(|vertex| self.vertices.bare(vertex));
+                }
+            }
+            key = self.mouths[room as usize];
+        }
+    }
+
+    /// Some of them may be [shut](Self::is_shut).
+    #[inline(always)]
+    pub fn portals_of(&mut self, task: &Task, room: u32) -> Range<usize> {
+        if self.get(room).first == NONE {
+            self.find_portals(task, room);
+        }
+        let Room { first, count, through, is_opened, .. } = *self.get(room);
+        first as usize..(first + if is_opened { count } else { through }) as usize
+    }
+
+    #[inline(always)]
+    pub fn is_shut(&self, room: u32, portal: usize) -> bool {
+        let room = self.get(room);
+        portal >= (room.first + room.through) as usize && !self.get(self.portals[portal].to).is_opened
+    }
+
+    /// The vertex that stands for a link's end.
+    pub fn of_node(&mut self, slot: u32, sector: &Sector, node: u32) -> u32 {
+        let index = self.first_number(slot, sector) + sector.joins.edges.len() + node as usize;
+        if self.numbers.values[index] == NONE {
+            self.numbers.values[index] = self.vertices.add(Default::default());
+        }
+        self.numbers.values[index]
+    }
+
+    fn first_number(&mut self, slot: u32, sector: &Sector) -> usize {
+        self.numbers.first(slot, sector.joins.edges.len() + sector.nodes.len(), NONE)
+    }
+
+    /// Fills in the rooms of the tile that was added last. What lies in another tile counts as no pocket.
+    #[cold]
+    fn find_pockets(&mut self, task: &Task, slot: u32, sector: &Sector) {
+        let (first, faces) = (self.mouths.len(), &sector.joins.faces);
+        let rooms = &mut self.rooms.values[first..];
+        let is_allowed = |key: FaceKey| task.mesh.rate(key, task.rules).is_finite();
+        let beside = |index: usize| sector.edges(faces[index]).iter().map(|edge| edge.to).filter(|&to| is_allowed(to));
+        self.mouths.resize(first + faces.len(), FaceKey::NONE);
+        self.exits.clear();
+        for (index, (room, face)) in (0..).zip(rooms.iter_mut().zip(faces.iter())) {
+            *room = Room { key: FaceKey { slot, index }, first: NONE, has_links: face.has_links, ..*room };
+            let is_kept = face.has_links || !is_allowed(room.key);
+            self.exits.push(if is_kept { NONE } else { beside(index as usize).count() as u32 });
+        }
+        for mut index in 0..faces.len() {
+            while self.exits[index] <= 1 && !rooms[index].is_pocket {
+                let leads_on = |to: &FaceKey| to.slot != slot || !rooms[to.index as usize].is_pocket;
+                let mouth = beside(index).find(leads_on).unwrap_or(FaceKey::NONE);
+                (rooms[index].is_pocket, self.mouths[first + index]) = (true, mouth);
+                if mouth.slot == slot {
+                    index = mouth.index as usize;
+                    self.exits[index] = self.exits[index].saturating_sub(1);
+                }
+            }
+        }
+    }
+
+    #[cold]
+    fn find_portals(&mut self, task: &Task, room: u32) {
+        let (key, first) = (self.get(room).key, self.portals.len());
+        let sector = task.mesh.sector(key.slot);
+        let (face, mut through) = (sector.face(key.index), 0);
+        let numbers = self.first_number(key.slot, sector) + face.first as usize;
+        for (k, (right, left)) in ring(sector.edges(face)).enumerate() {
+            // In a damaged mesh, a cone that came in by no edge of its face could go round for ever.
+            let leads_back = || ring(task.mesh.edges(right.to)).any(|(a, b)| a.at == left.at && b.at == right.at);
+            if task.mesh.rate(right.to, task.rules).is_finite() && leads_back() {
+                let ends = [(k, right.at), ((k + 1) % face.count as usize, left.at)];
+                let vertices = ends.map(|(k, at)| self.vertex(task, numbers + k, key, at));
+                let to = self.find(task, right.to);
+                self.portals.push(Portal { edge: [right.at, left.at], vertices, to });
+                if !self.get(to).is_pocket {
+                    self.portals[first + through..].rotate_right(1);
+                    through += 1;
+                }
+            }
+        }
+        let room = &mut self.rooms.values[room as usize];
+        (room.first, room.count, room.through) = (first as u32, (self.portals.len() - first) as u32, through as u32);
+    }
+
+    /// The vertex of a face whose number is kept at `index`. A vertex is known by its fan of faces, not by its
+    /// position, so storeys and touching obstacles stay apart.
+    fn vertex(&mut self, task: &Task, index: usize, key: FaceKey, at: Vec2) -> u32 {
+        if self.numbers.values[index] != NONE {
+            return self.numbers.values[index];
+        }
+        let number = self.vertices.all.len() as u32;
+        self.numbers.values[index] = number;
+        let Some(leftmost) = fan(task.mesh, task.rules, key, at, Side::Left).last() else {
+            return self.vertices.add(Default::default());
+        };
+        let (mut tip, mut outer) = (leftmost.tip, None);
+        for blade in fan(task.mesh, task.rules, leftmost.key, at, Side::Right) {
+            let index = self.first_number(blade.key.slot, task.mesh.sector(blade.key.slot)) + blade.vertex as usize;
+            self.numbers.values[index] = number;
+            let room = self.find(task, blade.key);
+            if !self.get(room).is_pocket {
+                outer = Some([outer.map_or(tip, |[left, _]: [Vec2; 2]| left), blade.tip]);
+            }
+            tip = blade.tip;
+        }
+        let is_enclosed = leftmost.next == key;
+        let walls =
+            |ends: Option<_>| ends.filter(|_| !is_enclosed).map_or_else(Walls::default, |ends| Walls::new(at, ends));
+        self.vertices.add([walls(outer), walls(Some([leftmost.tip, tip]))])
+    }
+}
