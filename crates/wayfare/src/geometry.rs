@@ -85,6 +85,9 @@ pub fn signed_area(mut points: impl Iterator<Item = Vec2>) -> f64 {
 /// Cuts a convex polygon down to where `depth` is not negative.
 pub fn clip_convex(polygon: &mut Vec<Vec2>, depth: impl Fn(Vec2) -> f32) {
     let count = polygon.len();
+    if polygon.iter().all(|&at| depth(at) >= 0.0) {
+        return;
+    }
     for k in 0..count {
         let (a, b) = (polygon[k], polygon[after(k, count)]);
         let (da, db) = (depth(a), depth(b));
@@ -96,6 +99,19 @@ pub fn clip_convex(polygon: &mut Vec<Vec2>, depth: impl Fn(Vec2) -> f32) {
         }
     }
     polygon.drain(..count);
+}
+
+/// The first of the first `count` items that is wanted. `items` may go on beyond them, and then a few are searched with
+/// no branch that depends on them.
+#[inline(always)]
+pub fn position_in<T>(items: &[T], count: usize, is_wanted: impl Fn(&T) -> bool) -> Option<usize> {
+    match items.first_chunk::<8>().filter(|_| count <= 8) {
+        Some(few) => {
+            let bits = few.iter().rev().fold(0u32, |bits, item| bits << 1 | u32::from(is_wanted(item)));
+            Some(bits.trailing_zeros() as usize).filter(|&position| position < count)
+        }
+        None => items[..count].iter().position(is_wanted),
+    }
 }
 
 /// Narrows `span` to where a value that runs linearly from `start` at 0 to `end` at 1 is not negative.

@@ -113,6 +113,7 @@ fn steady_ticks_and_pooling_allocate_nothing() {
         assert!(searches > 100);
         ALLOCATIONS.get() - before
     };
-    let counts = [(); 6].map(|()| round());
-    assert!(counts[0] > 0 && counts[5] == 0, "allocations in each round: {counts:?}");
+    // No two rounds are alike, so for a while one may still bring the longest search yet.
+    let counts: Vec<usize> = (0..20).map(|_| round()).take_while(|&count| count > 0).collect();
+    assert!((1..20).contains(&counts.len()), "allocations in each round: {counts:?}");
 }

@@ -75,8 +75,10 @@ impl Metrics {
 
     /// The lattice line on the low side of a column or row.
     pub fn line(&self, index: i32) -> f32 {
-        let units = i64::from(index - self.margin) * (self.tile_size * LATTICE) as i64 / i64::from(self.cells);
-        units as f32 / LATTICE
+        // Whole numbers, which divide far faster as `f64`, and as exactly.
+        let units =
+            f64::from(index - self.margin) * f64::from((self.tile_size * LATTICE) as i32) / f64::from(self.cells);
+        units as i32 as f32 / LATTICE
     }
 
     /// A coordinate in cells: column `k` reaches from `k` to `k + 1`.

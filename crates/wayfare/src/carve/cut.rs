@@ -56,9 +56,9 @@ pub fn cut(
     let mut knife = Knife {
         tile,
         agent,
-        splitter: Splitter::new(tile.polygons.clone(), near),
+        splitter: Splitter::new(&tile.polygons, near),
         gates,
-        overlap: Vec::new(),
+        overlap: Vec::with_capacity(32),
         has_cut: false,
     };
     for cutter in cutters {
@@ -104,7 +104,8 @@ impl Knife<'_> {
             if !stroke.meets(ground) {
                 continue;
             }
-            if let Some(line) = stroke.halving(&self.overlap, ground, surface.plane.is_some()) {
+            let halving = stroke.halving(&self.overlap, ground, surface.plane.is_some());
+            if let Some(line) = halving {
                 if !self.trim(poly, &stroke.shadow) {
                     continue;
                 }
@@ -115,7 +116,8 @@ impl Knife<'_> {
                 }
             }
             stroke.lines_on(surface, &self.overlap, ground, &mut lines);
-            if self.find_overlap(poly, &lines) && self.trim(poly, &lines) {
+            let is_known = halving.is_none() && lines == stroke.shadow;
+            if (is_known || self.find_overlap(poly, &lines)) && self.trim(poly, &lines) {
                 self.mark(poly, effect);
             }
         }

@@ -6,7 +6,7 @@ use crate::geometry::{after, along, before, ring};
 use crate::mesh::{Corner, OPEN, Poly, Polygons};
 
 /// A line that keeps what is on its left.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Line {
     pub point: Vec2,
     /// A unit vector to the left.
@@ -41,12 +41,23 @@ pub struct Splitter {
     pub removed: Vec<bool>,
     /// A vertex this near a line is on it, so that no sliver is cut off.
     pub near: f32,
+    /// How many corners there were at first.
+    uncut: usize,
     outline: Vec<Corner>,
 }
 
 impl Splitter {
-    pub fn new(polygons: Polygons, near: f32) -> Self {
-        Self { removed: vec![false; polygons.polys.len()], polygons, near, outline: Vec::new() }
+    pub fn new(source: &Polygons, near: f32) -> Self {
+        /// Enough for a small obstacle, so that nothing is moved.
+        const SPARE: usize = 32;
+        let mut polygons = Polygons {
+            polys: Vec::with_capacity(source.polys.len() + SPARE),
+            corners: Vec::with_capacity(source.corners.len() + 16 * SPARE),
+        };
+        polygons.polys.extend(&source.polys);
+        polygons.corners.extend(&source.corners);
+        let (removed, uncut) = (vec![false; source.polys.len()], source.corners.len());
+        Self { removed, polygons, near, uncut, outline: Vec::with_capacity(SPARE) }
     }
 
     /// Moves the part of a polygon that is outside a line into a new polygon. Says whether any is left inside.
@@ -120,6 +131,11 @@ impl Splitter {
     pub fn finish(mut self) -> Polygons {
         for poly in 0..self.polygons.polys.len() {
             let corners = self.polygons.corners_of(poly);
+            if (self.polygons.polys[poly].first as usize) < self.uncut
+                || corners.iter().all(|corner| corner.across != OPEN)
+            {
+                continue;
+            }
             let is_needless = |k: usize| {
                 let (a, b, c) = (corners[before(k, corners.len())], corners[k], corners[after(k, corners.len())]);
                 a.across == OPEN && b.across == OPEN && (a.at.x == c.at.x || a.at.y == c.at.y)

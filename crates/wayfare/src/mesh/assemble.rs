@@ -73,8 +73,18 @@ impl Version {
         for (coord, slot) in coords.into_iter().filter_map(|coord| Some((coord, self.sectors.slot(coord)?))) {
             let (old, new) = (before.get(slot), self.sectors.get(slot));
             added += usize::from(old.is_none() && new.is_some());
-            let contacts = old.into_iter().flat_map(|old| islands::contacts(&before, old)).map(|contact| contact.1);
-            seeds.extend(contacts.filter(|region| changed.binary_search(&region.0).is_err()));
+            if let Some(old) = old {
+                islands::contacts(
+                    &before,
+                    old,
+                    |_| true,
+                    |_, region| {
+                        if seeds.last() != Some(&region) && changed.binary_search(&region.0).is_err() {
+                            seeds.push(region);
+                        }
+                    },
+                );
+            }
             seeds.extend((0..new.map_or(0, |new| new.islands.len() as u32)).map(|region| (slot, region)));
             let sides = (0..4).filter(|&side| !old.zip(new).is_some_and(|(old, new)| old.has_same_border(new, side)));
             let far = old.into_iter().chain(new).flat_map(|sector| &sector.content.ends).map(|end| end.far);

@@ -1,5 +1,7 @@
 //! The cheapest ways from one point to every polygon of its tile.
 
+use std::ops::Range;
+
 use glam::Vec2;
 
 use super::polygons::Polygons;
@@ -13,62 +15,93 @@ pub const UNREACHED: u16 = u16::MAX;
 pub struct Flood {
     /// For each polygon: the next one on the way back. The first polygon is its own parent.
     pub parents: Vec<u16>,
-    /// For each polygon: the cost of a metre in it, and its centre. Ways into it are compared there, since the
-    /// way that merely touches it first is often not the best way on.
-    ground: Vec<(f32, Vec2)>,
+    grounds: Vec<Ground>,
+    /// The edges between polygons that may be entered.
+    portals: Vec<Portal>,
     /// For each polygon: the cost of reaching its centre; negative once it is settled.
     costs: Vec<f32>,
     sights: Vec<Sight>,
-    /// The polygons that are reached but not settled. They are so few that a scan beats a heap.
-    front: Vec<u32>,
+    /// The polygons that are reached but not settled, each under its cost. They are so few that a list in falling
+    /// order beats a heap.
+    front: Vec<u64>,
+}
+
+#[derive(Clone, Debug)]
+struct Ground {
+    /// The cost of a metre.
+    rate: f32,
+    /// Ways into a polygon are compared here, since the way that merely touches it first is often not the best way on.
+    centre: Vec2,
+    portals: Range<usize>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Portal {
+    right: Vec2,
+    left: Vec2,
+    to: usize,
 }
 
 impl Flood {
     /// Turns to a tile's polygons, given the cost of a metre in each.
     pub fn load(&mut self, polygons: &Polygons, rates: impl Iterator<Item = f32>) {
-        let centre = |poly: usize| polygons.points_of(poly).sum::<Vec2>() / polygons.polys[poly].count as f32;
-        self.ground.clear();
-        self.ground.extend(rates.enumerate().map(|(poly, rate)| (rate, centre(poly))));
-        self.sights.resize(self.ground.len(), Sight::default());
+        self.grounds.clear();
+        self.grounds.extend(rates.map(|rate| Ground { rate, centre: Vec2::ZERO, portals: 0..0 }));
+        self.portals.clear();
+        self.portals.reserve(polygons.corners.len());
+        for poly in 0..self.grounds.len() {
+            let (first, corners) = (self.portals.len(), polygons.corners_of(poly));
+            for (right, left) in ring(corners) {
+                if self.grounds.get(right.across as usize).is_some_and(|ground| ground.rate.is_finite()) {
+                    self.portals.push(Portal { right: right.at, left: left.at, to: right.across as usize });
+                }
+            }
+            let ground = &mut self.grounds[poly];
+            (ground.centre, ground.portals) =
+                (polygons.points_of(poly).sum::<Vec2>() / corners.len() as f32, first..self.portals.len());
+        }
+        self.sights.resize(self.grounds.len(), Sight::default());
     }
 
-    /// Returns how many polygons were reached.
-    pub fn run(&mut self, polygons: &Polygons, first: usize, from: Vec2) -> u32 {
+    /// Returns how many polygons were settled.
+    pub fn run(&mut self, first: usize, from: Vec2) -> u32 {
         self.parents.clear();
-        self.parents.resize(self.ground.len(), UNREACHED);
+        self.parents.resize(self.grounds.len(), UNREACHED);
         self.costs.clear();
-        self.costs.extend(self.ground.iter().map(|ground| if ground.0.is_finite() { f32::INFINITY } else { -1.0 }));
-        if self.ground[first].0.is_finite() {
-            (self.parents[first], self.sights[first], self.costs[first]) = (first as u16, Sight::from(from, 0.0), 0.0);
-            self.front.push(first as u32);
+        self.costs.resize(self.grounds.len(), f32::INFINITY);
+        if self.grounds[first].rate.is_finite() {
+            (self.parents[first], self.sights[first]) = (first as u16, Sight::from(from, 0.0));
+            self.front.push(first as u64);
         }
-        let mut reached = 0;
-        let key = |costs: &[f32], (place, &poly): (u64, &u32)| u64::from(costs[poly as usize].to_bits()) << 32 | place;
-        while let Some(cheapest) = (0..).zip(&self.front).map(|entry| key(&self.costs, entry)).min() {
-            let poly = self.front.swap_remove(cheapest as u32 as usize) as usize;
-            self.costs[poly] = -1.0;
-            self.expand(polygons, poly);
-            reached += 1;
+        let mut settled = 0;
+        while let Some(poly) = self.front.pop().map(|key| key as u32 as usize) {
+            if std::mem::replace(&mut self.costs[poly], -1.0) >= 0.0 {
+                self.expand(poly);
+                settled += 1;
+            }
         }
-        reached
+        settled
     }
 
-    #[inline]
-    fn expand(&mut self, polygons: &Polygons, poly: usize) {
-        let (sight, rate) = (self.sights[poly], self.ground[poly].0);
-        for (right, left) in ring(polygons.corners_of(poly)) {
-            let other = right.across as usize;
-            let Some(&known) = self.costs.get(other).filter(|&&known| known >= 0.0) else { continue };
-            let ((next_rate, centre), mut next) = (self.ground[other], sight.through(right.at, left.at, rate));
-            if next_rate != rate {
-                let entry = closest_on_segment(next.root, right.at, left.at);
+    #[inline(always)]
+    fn expand(&mut self, poly: usize) {
+        let (sight, Ground { rate, portals, .. }) = (self.sights[poly], self.grounds[poly].clone());
+        for &Portal { right, left, to } in &self.portals[portals] {
+            if self.costs[to] < 0.0 {
+                continue;
+            }
+            let (beyond, mut next) = (&self.grounds[to], sight.through(right, left, rate));
+            if beyond.rate != rate {
+                let entry = closest_on_segment(next.root, right, left);
                 next = Sight::from(entry, next.cost_to(entry, rate));
             }
-            let cost = next.cost_to(centre, next_rate);
-            if cost < known {
-                (self.costs[other], self.parents[other], self.sights[other]) = (cost, poly as u16, next);
-                if known.is_infinite() {
-                    self.front.push(other as u32);
+            // There is no other way into a dead end, and none out of it.
+            let is_dead_end = beyond.portals.len() == 1;
+            let cost = if is_dead_end { -1.0 } else { next.cost_to(beyond.centre, beyond.rate) };
+            if cost < self.costs[to] {
+                (self.costs[to], self.parents[to], self.sights[to]) = (cost, poly as u16, next);
+                if !is_dead_end {
+                    insert(&mut self.front, u64::from(cost.to_bits()) << 32 | to as u64);
                 }
             }
         }
@@ -80,7 +113,14 @@ impl Flood {
         if self.parents[poly] == UNREACHED {
             f32::INFINITY
         } else {
-            self.sights[poly].cost_to(point, self.ground[poly].0)
+            self.sights[poly].cost_to(point, self.grounds[poly].rate)
         }
     }
+}
+
+/// Keeps a list in falling order, with no branch on what is in it.
+#[inline(always)]
+fn insert(list: &mut Vec<u64>, mut key: u64) {
+    list.iter_mut().for_each(|other| (*other, key) = (key.max(*other), key.min(*other)));
+    list.push(key);
 }

@@ -54,7 +54,7 @@ impl Graph {
         let count = nodes.len();
         let mut graph = Self { costs: vec![0.0; count * count], ways: Vec::with_capacity(count * tile.len()) };
         for (to, target) in nodes.iter().enumerate() {
-            flood.run(&tile.polygons, target.poly as usize, target.at);
+            flood.run(target.poly as usize, target.at);
             graph.ways.extend_from_slice(&flood.parents);
             for (from, node) in nodes.iter().enumerate() {
                 graph.costs[from * count + to] = flood.cost_to(node.poly as usize, node.at);

@@ -14,15 +14,22 @@ pub const UNLABELLED: u32 = u32::MAX;
 /// A slot, and a region of its tile.
 pub type Region = (u32, u32);
 
-/// Each region of a sector with a region that it touches, once for each crossing.
-pub fn contacts<'a>(table: &'a Table<Sector>, sector: &'a Sector) -> impl Iterator<Item = (u32, Region)> + 'a {
+/// Visits each of a sector's regions that is `wanted` with a region that it touches, once for each crossing.
+#[inline]
+pub fn contacts(
+    table: &Table<Sector>,
+    sector: &Sector,
+    wanted: impl Fn(u32) -> bool,
+    mut visit: impl FnMut(u32, Region),
+) {
     let region = |sector: &Sector, node: usize| sector.tile().regions[sector.nodes[node].poly as usize];
-    (0..sector.nodes.len()).flat_map(move |node| {
-        let mates = sector.mates(node).iter();
-        mates.filter_map(move |mate| {
-            Some((region(sector, node), (mate.slot, region(table.get(mate.slot)?, mate.node as usize))))
-        })
-    })
+    for node in (0..sector.nodes.len()).filter(|&node| wanted(region(sector, node))) {
+        for mate in sector.mates(node) {
+            if let Some(other) = table.get(mate.slot) {
+                visit(region(sector, node), (mate.slot, region(other, mate.node as usize)));
+            }
+        }
+    }
 }
 
 /// Labels every region afresh, and returns the first label not used.
@@ -35,7 +42,7 @@ pub fn label_all(table: &mut Table<Sector>) -> u32 {
     let mut sets = Sets::new(count);
     let number = |(slot, region): Region| ranges[slot as usize].start as u32 + region;
     for (slot, sector) in table.iter() {
-        contacts(table, sector).for_each(|(region, other)| sets.join(number((slot, region)), number(other)));
+        contacts(table, sector, |_| true, |region, other| sets.join(number((slot, region)), number(other)));
     }
     let (labels, count) = sets.labels();
     for (slot, range) in (0..).zip(ranges) {
@@ -60,19 +67,22 @@ struct Fronts {
 /// that of the way round the edit, or of the smaller side if an island has been cut in two.
 pub fn relabel(table: &mut Table<Sector>, seeds: &[Region], next_label: &mut u32) {
     let label = |(slot, region): Region| table.get(slot).map_or(UNLABELLED, |sector| sector.islands[region as usize]);
+    let is_new = |region: &Region| label(*region) == UNLABELLED;
+    let new = seeds.iter().copied().filter(is_new);
     let mut fronts = Fronts {
         sets: Sets::new(seeds.len()),
         owners: seeds.iter().copied().zip(0..).collect(),
         visited: seeds.to_vec(),
-        queue: seeds.iter().copied().collect(),
+        queue: new.clone().chain(seeds.iter().copied().filter(|seed| !is_new(seed))).collect(),
     };
+    // The new regions alone mostly settle it.
+    let mut steps = new.count();
     let mut kept = loop {
-        for _ in 0..fronts.queue.len() {
-            fronts.advance(table);
-        }
+        (0..steps).for_each(|_| fronts.advance(table));
         if let Some(kept) = fronts.verdict(label) {
             break kept;
         }
+        steps = fronts.queue.len();
     };
     for region in std::mem::take(&mut fronts.visited) {
         let front = fronts.sets.find(fronts.owners[&region]);
@@ -92,15 +102,20 @@ impl Fronts {
         let Some((slot, region)) = self.queue.pop_front() else { return };
         let owner = self.owners[&(slot, region)];
         let Some(sector) = table.get(slot) else { return };
-        for (_, other) in contacts(table, sector).filter(|contact| contact.0 == region) {
-            if let Some(&theirs) = self.owners.get(&other) {
-                self.sets.join(owner, theirs);
-            } else {
-                self.owners.insert(other, owner);
-                self.visited.push(other);
-                self.queue.push_back(other);
-            }
-        }
+        contacts(
+            table,
+            sector,
+            |ours| ours == region,
+            |_, other| {
+                if let Some(&theirs) = self.owners.get(&other) {
+                    self.sets.join(owner, theirs);
+                } else {
+                    self.owners.insert(other, owner);
+                    self.visited.push(other);
+                    self.queue.push_back(other);
+                }
+            },
+        );
     }
 
     /// The label that each unfinished front keeps, once that is clear: what lies beyond a front has the labels of

@@ -8,6 +8,7 @@ use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
 use glam::Vec2;
+use wide::f32x16;
 
 use super::sector::{Bearings, LANDMARKS, Sector};
 use super::table::Table;
@@ -113,7 +114,7 @@ pub fn settle(table: &mut Table<Sector>, changed: &[u32], layer: usize, rules: &
                 else {
                     continue;
                 };
-                if ours.iter().zip(theirs).any(|(ours, theirs)| ours + cost < *theirs) && queued.insert(mate.slot) {
+                if (f32x16::from(*ours) + cost).simd_lt(f32x16::from(*theirs)).any() && queued.insert(mate.slot) {
                     pending.push_back(mate.slot);
                 }
             }
@@ -125,19 +126,17 @@ pub fn settle(table: &mut Table<Sector>, changed: &[u32], layer: usize, rules: &
 }
 
 fn lowered(table: &Table<Sector>, sector: &Sector, layer: usize, rules: &Rules) -> Vec<Bearings> {
-    let lower = |ours: &mut Bearings, theirs: &Bearings, cost: f32| {
-        ours.iter_mut().zip(theirs).for_each(|(ours, theirs)| *ours = lesser(*ours, theirs + cost));
-    };
-    let mut entered = sector.layers[layer].bearings.to_vec();
+    let lower = |ours: f32x16, theirs: f32x16, cost: f32| ours.fast_min(theirs + cost);
+    let mut entered: Vec<f32x16> = sector.layers[layer].bearings.iter().map(|&bearings| bearings.into()).collect();
     for (node, ours) in entered.iter_mut().enumerate() {
         for (mate, other) in sector.mates(node).iter().filter_map(|mate| Some((mate, table.get(mate.slot)?))) {
             let back = other.crossing_cost(mate.node as usize, mate, rules);
-            lower(ours, &other.layers[layer].bearings[mate.node as usize], back);
+            *ours = lower(*ours, other.layers[layer].bearings[mate.node as usize].into(), back);
         }
     }
-    let mut bearings = entered.clone();
-    for (from, row) in entered.iter().zip(sector.layers[layer].graph.costs.chunks(entered.len().max(1))) {
-        bearings.iter_mut().zip(row).for_each(|(ours, &cost)| lower(ours, from, cost));
-    }
-    bearings
+    let rows = sector.layers[layer].graph.costs.chunks(entered.len().max(1));
+    let through_tile = |(node, &ours): (usize, &f32x16)| {
+        entered.iter().zip(rows.clone()).fold(ours, |ours, (&from, row)| lower(ours, from, row[node])).to_array()
+    };
+    entered.iter().enumerate().map(through_tile).collect()
 }

@@ -12,7 +12,7 @@ use super::table::Table;
 use super::tile::{Tile, TileCoord};
 use crate::area::Area;
 use crate::filter::{Rules, UNLOCKED};
-use crate::geometry::{after, before, plan};
+use crate::geometry::{after, before, plan, position_in};
 use crate::sets::Buckets;
 
 /// How many landmarks guide a long search.
@@ -155,6 +155,15 @@ impl Sector {
     #[inline]
     pub fn edges(&self, face: Face) -> &[Edge] {
         &self.joins.edges[face.first as usize..][..face.count as usize]
+    }
+
+    /// As the function [`portal`], and faster for a long row of faces.
+    #[inline(always)]
+    pub fn portal(&self, face: Face, to: FaceKey) -> Option<[Vec2; 2]> {
+        let edges = &self.joins.edges[face.first as usize..];
+        let first =
+            position_in(edges, face.count as usize, |edge| (edge.to.slot == to.slot) & (edge.to.index == to.index))?;
+        Some(portal_from(&edges[..face.count as usize], first))
     }
 
     pub fn island(&self, index: u32) -> u32 {
@@ -301,8 +310,13 @@ impl Rules {
 /// The right and left end, as one leaves, of the stretch of these edges that leads to `to`.
 #[inline]
 pub fn portal(edges: &[Edge], to: FaceKey) -> Option<[Vec2; 2]> {
-    let count = edges.len();
-    let mut first = edges.iter().position(|edge| edge.to == to)?;
+    Some(portal_from(edges, edges.iter().position(|edge| edge.to == to)?))
+}
+
+/// The same, given one edge of that stretch.
+#[inline(always)]
+fn portal_from(edges: &[Edge], mut first: usize) -> [Vec2; 2] {
+    let (count, to) = (edges.len(), edges[first].to);
     let mut end = after(first, count);
     while edges[end].to == to && end != first {
         end = after(end, count);
@@ -310,5 +324,5 @@ pub fn portal(edges: &[Edge], to: FaceKey) -> Option<[Vec2; 2]> {
     while edges[before(first, count)].to == to && end != first {
         first = before(first, count);
     }
-    Some([edges[first].at, edges[end].at])
+    [edges[first].at, edges[end].at]
 }

@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 
+use super::heights::Heights;
 use super::location::{Endpoint, Location};
 use super::path::Path;
 use crate::error::{Error, check_finite, check_range};
@@ -45,6 +46,7 @@ pub struct Query {
     pub(super) planner: Planner,
     pub(super) steps: Vec<Step>,
     pub(super) taut: Taut,
+    pub(super) heights: Heights,
     pub(super) spare_path: Path,
     pub(super) visited: Marks<bool>,
     pub(super) nearby: Vec<FaceKey>,
@@ -63,6 +65,7 @@ impl NavMesh {
             rules,
             steps: Vec::new(),
             taut: Taut::default(),
+            heights: Heights::default(),
             spare_path: Path::default(),
             visited: Marks::default(),
             nearby: Vec::new(),
@@ -89,6 +92,7 @@ impl Query {
             self.mesh = mesh.clone();
             self.rules = mesh.0.rules(&self.filter);
             self.planner.forget_mesh();
+            self.heights.forget_mesh();
         }
     }
 

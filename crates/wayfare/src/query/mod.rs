@@ -4,6 +4,7 @@ mod batch;
 mod flow;
 mod ground;
 mod handle;
+mod heights;
 mod location;
 mod path;
 mod paths;

@@ -267,7 +267,7 @@ impl Query {
         let is_repriced = self.planner.is_repriced;
         for (k, bend) in bends.iter().enumerate().skip(1) {
             let is_last = k + 1 == bends.len();
-            let position = if is_last { to } else { mesh.on_ground(faces[bend.face], bend.at) };
+            let position = if is_last { to } else { self.heights.on_ground(mesh, faces[bend.face], bend.at) };
             let leg = self.taut.rates[bends[k - 1].face] * last.at().distance(bend.at);
             path.cost +=
                 stretched(if is_repriced { self.line_cost(last, position) } else { leg }, last.position, position);

@@ -95,7 +95,7 @@ impl Coarse {
     fn flood_first_tile(&mut self, task: &Task) -> u64 {
         let sector = task.mesh.sector(task.start.key.slot);
         sector.load_flood(task.rules, &mut self.from_start);
-        self.from_start.run(&sector.tile().polygons, task.start.key.index as usize, task.start.at()).into()
+        self.from_start.run(task.start.key.index as usize, task.start.at()).into()
     }
 
     pub fn run(&mut self, task: &Task, budget: &mut u64) -> Outcome {

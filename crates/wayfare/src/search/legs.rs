@@ -4,8 +4,8 @@ use glam::Vec2;
 
 use super::refraction::crossing;
 use super::task::Task;
-use crate::geometry::after;
-use crate::mesh::{Place, Sector, Sight, UNREACHED};
+use crate::geometry::{after, position_in};
+use crate::mesh::{Place, Poly, Sector, Sight, UNREACHED};
 
 #[derive(Clone, Debug, Default)]
 pub struct Legs {
@@ -36,14 +36,17 @@ impl Legs {
         let shared = self.walked.windows(2).take_while(|pair| usize::from(ways[pair[0].0]) == pair[1].0).count();
         self.walked.truncate(shared + 1);
         let ((mut poly, mut sight), mut is_even) = (self.walked[shared], true);
+        let polygons = &sector.tile().polygons;
         for _ in shared..ways.len() {
-            let (next, corners) = (usize::from(ways[poly]), sector.tile().polygons.corners_of(poly));
+            let next = usize::from(ways[poly]);
             if next == poly {
                 return sight.cost_to(to, rate);
             }
-            let Some(k) = corners.iter().position(|corner| corner.across as usize == next) else { break };
+            let Poly { first, count, .. } = polygons.polys[poly];
+            let (corners, count) = (&polygons.corners[first as usize..], count as usize);
+            let Some(k) = position_in(corners, count, |corner| corner.across == next as u32) else { break };
             let (right, left, next_rate) =
-                (corners[k].at, corners[after(k, corners.len())].at, task.rules.rate_of(sector.face(next as u32)));
+                (corners[k].at, corners[after(k, count)].at, task.rules.rate_of(sector.face(next as u32)));
             sight = sight.through(right, left, rate);
             if next_rate != rate {
                 let entry = crossing(sight.root, to, right, left);

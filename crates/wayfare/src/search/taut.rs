@@ -84,18 +84,18 @@ impl Taut {
     fn measure(&mut self, mesh: &Version, rules: &Rules) {
         self.rates.resize(self.faces.len(), 0.0);
         self.portals.resize(self.faces.len(), Default::default());
-        let mut k = 0;
-        for run in self.faces.chunk_by(|a, b| a.slot == b.slot) {
-            let sector = mesh.sector(run[0].slot);
-            for key in run {
-                let (face, next) = (sector.face(key.index), self.faces.get(k + 1).copied().unwrap_or(*key));
-                let edges = sector.edges(face);
-                self.rates[k] = rules.rate_of(face);
-                self.portals[k] = portal(edges, next).unwrap_or_else(|| [edges[0].at; 2]);
-                k += 1;
+        let Some(&last) = self.faces.last() else { return };
+        let (mut slot, mut sector) = (last.slot, mesh.sector(last.slot));
+        for ((pair, rate), ends) in self.faces.windows(2).zip(&mut self.rates).zip(&mut self.portals) {
+            if pair[0].slot != slot {
+                (slot, sector) = (pair[0].slot, mesh.sector(pair[0].slot));
             }
+            let face = sector.face(pair[0].index);
+            (*rate, *ends) =
+                (rules.rate_of(face), sector.portal(face, pair[1]).unwrap_or_else(|| [sector.edges(face)[0].at; 2]));
         }
         self.portals.pop();
+        self.rates[self.portals.len()] = mesh.rate(last, rules);
     }
 
     /// Turns to the moved corridor, and measures only what is new in it.
@@ -118,6 +118,9 @@ impl Taut {
 
     fn pin(&mut self, from: Vec2, to: Vec2) {
         self.pins.clear();
+        if self.rates.iter().fold(true, |is_even, &rate| is_even & (rate == self.rates[0])) {
+            return;
+        }
         for face in (1..self.faces.len()).filter(|&face| self.rates[face] != self.rates[face - 1]) {
             let [a, b] = self.portals[face - 1];
             self.pins.push(Bend { at: super::refraction::crossing(from, to, a, b), face, side: None });

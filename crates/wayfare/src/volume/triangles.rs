@@ -1,6 +1,7 @@
 //! A level's triangles as a filler: the cells that they cross, and the inside of closed solids.
 
 use glam::{DVec3, Vec3, Vec3Swizzles};
+use wide::f64x4;
 
 use super::frame::Frame;
 use super::grow::Filler;
@@ -18,83 +19,96 @@ const SAMPLE: DVec3 = DVec3::new(0.513_701_7, 0.5, 0.470_913_1);
 const LOWER: [u8; 3] = [0x55, 0x33, 0x0f];
 
 struct Triangle {
-    corners: [Vec3; 3],
-    /// What counts of its box, in cells.
+    /// In cells, as is the next.
+    corners: [DVec3; 3],
+    /// What counts of its box.
     reach: [DVec3; 2],
 }
 
-pub struct Triangles<'a> {
-    frame: &'a Frame,
+pub struct Triangles {
     all: Vec<Triangle>,
 }
 
 #[derive(Default)]
 pub struct Near {
-    crossing: Vec<u32>,
-    /// Those of solids that a ray upwards from the cube may meet.
-    overhead: Vec<u32>,
+    /// Those that cross the cube, then those of solids that a ray upwards from it may meet.
+    triangles: Vec<u32>,
+    crossing: usize,
 }
 
-impl<'a> Triangles<'a> {
+impl Triangles {
     /// Takes the triangles that bear on the boxes `wanted`, each with whether it bounds a solid.
-    pub fn new(frame: &'a Frame, triangles: impl Iterator<Item = ([Vec3; 3], bool)>, wanted: &[Span]) -> (Self, Near) {
-        let (mut all, mut near) = (Vec::new(), Near::default());
+    pub fn new(frame: &Frame, triangles: impl Iterator<Item = ([Vec3; 3], bool)>, wanted: &[Span]) -> (Self, Near) {
+        let (mut all, mut crossing, mut overhead) = (Vec::new(), Vec::new(), Vec::new());
         for (corners, is_solid) in triangles {
             let span = Span::around(corners.map(|corner| frame.to_cells(corner))).grown(0.01);
             let column = Span { min: span.min.with_y(f32::NEG_INFINITY), ..span };
             let crosses = wanted.iter().any(|wanted| wanted.overlaps(span));
             let is_over = is_solid && wanted.iter().any(|wanted| wanted.overlaps(column));
-            near.crossing.extend(crosses.then_some(all.len() as u32));
-            near.overhead.extend(is_over.then_some(all.len() as u32));
-            all.extend((crosses || is_over).then(|| Triangle { corners, reach: reach(in_cells(frame, corners)) }));
+            crossing.extend(crosses.then_some(all.len() as u32));
+            overhead.extend(is_over.then_some(all.len() as u32));
+            if crosses || is_over {
+                let corners = corners.map(|corner| frame.to_exact_cells(corner.as_dvec3()));
+                all.push(Triangle { corners, reach: reach(corners) });
+            }
         }
-        (Self { frame, all }, near)
+        (Self { all }, Near { crossing: crossing.len(), triangles: [crossing, overhead].concat() })
     }
 
     /// Each one's box and area.
     pub fn surfaces(&self) -> impl Iterator<Item = (Span, f32)> {
         self.all.iter().map(|triangle| {
-            let [a, b, c] = triangle.corners.map(|corner| self.frame.to_cells(corner));
+            let [a, b, c] = triangle.corners.map(|corner| corner.as_vec3());
             (Span::around([a, b, c]), (b - a).cross(c - a).length() / 2.0)
         })
     }
+}
 
-    /// 1 if a ray upwards leaves a solid through a triangle, and -1 if it enters one.
-    fn winding(&self, triangle: &Triangle, from: DVec3) -> i32 {
-        let [a, b, c] = in_cells(self.frame, triangle.corners).map(|corner| corner - from);
-        let [u, v, w] = [(b, c), (c, a), (a, b)].map(|(p, q)| q.xz().perp_dot(p.xz()));
-        let height = u * a.y + v * b.y + w * c.y;
-        i32::from([u, v, w, height].iter().all(|&x| x > 0.0)) - i32::from([u, v, w, height].iter().all(|&x| x < 0.0))
+impl Triangle {
+    /// 1 if a ray upwards leaves a solid through it, and -1 if it enters one.
+    #[inline]
+    fn winding(&self, from: DVec3) -> i32 {
+        let (a, b, c) = (self.corners[0] - from, self.corners[1] - from, self.corners[2] - from);
+        let (u, v, w) = (c.xz().perp_dot(b.xz()), a.xz().perp_dot(c.xz()), b.xz().perp_dot(a.xz()));
+        let signs = f64x4::from([u, v, w, u * a.y + v * b.y + w * c.y]);
+        i32::from(signs.simd_gt(f64x4::ZERO).all()) - i32::from(signs.simd_lt(f64x4::ZERO).all())
     }
 
-    /// A bit for each child that a triangle crosses, by the separating axes of a triangle and a box.
-    fn crossed(&self, triangle: &Triangle, middle: DVec3, half: f64) -> u8 {
-        let [low, high] = triangle.reach.map(|corner| corner - middle);
+    /// A bit for each child that it crosses, by the separating axes of a triangle and a box.
+    #[inline]
+    fn crossed(&self, middle: DVec3, half: f64) -> u8 {
+        let (low, high) = (self.reach[0] - middle, self.reach[1] - middle);
         let mut children = (0..3).fold(u8::MAX, |children, axis| children & halves(low, high, half, axis));
         if children == 0 || (children.is_power_of_two() && (-low).max(high).max_element() <= half) {
             return children;
         }
-        let [a, b, c] = in_cells(self.frame, triangle.corners).map(|corner| corner - middle);
-        let edges = [b - a, c - b, a - c];
-        let across = edges.into_iter().flat_map(|edge| DVec3::AXES.map(|axis| edge.cross(axis)));
-        for axis in [edges[0].cross(edges[1])].into_iter().chain(across) {
-            let [p, q, r] = [a, b, c].map(|corner| corner.dot(axis));
-            let (reach, step) = (axis.abs().element_sum() * (half / 2.0 + 4.0 * GRAZE), axis * (half / 2.0));
-            let (low, high) = (p.min(q).min(r) - reach, p.max(q).max(r) + reach);
-            let side = |k: usize, axis: usize| if k >> axis & 1 == 0 { -step[axis] } else { step[axis] };
-            children &= (0..8).fold(0, |bits, k| {
-                bits | u8::from((low..=high).contains(&(side(k, 0) + side(k, 1) + side(k, 2)))) << k
-            });
-            if children == 0 {
-                break;
+        let corners @ [a, b, c] = [self.corners[0] - middle, self.corners[1] - middle, self.corners[2] - middle];
+        children &= overlapping((b - a).cross(c - b), corners, half);
+        for edge in [b - a, c - b, a - c] {
+            if children != 0 {
+                let across = [
+                    DVec3::new(0.0, edge.z, -edge.y),
+                    DVec3::new(-edge.z, 0.0, edge.x),
+                    DVec3::new(edge.y, -edge.x, 0.0),
+                ];
+                children &= overlapping(across[0], corners, half)
+                    & overlapping(across[1], corners, half)
+                    & overlapping(across[2], corners, half);
             }
         }
         children
     }
 }
 
-fn in_cells(frame: &Frame, corners: [Vec3; 3]) -> [DVec3; 3] {
-    corners.map(|corner| frame.to_exact_cells(corner.as_dvec3()))
+/// A bit for each child that overlaps a triangle along an axis. Its corners are measured from the cube's middle.
+#[inline(always)]
+fn overlapping(axis: DVec3, [a, b, c]: [DVec3; 3], half: f64) -> u8 {
+    let (p, q, r) = (f64x4::splat(a.dot(axis)), f64x4::splat(b.dot(axis)), f64x4::splat(c.dot(axis)));
+    let (reach, step) = (axis.abs().element_sum() * (half / 2.0 + 4.0 * GRAZE), axis * (half / 2.0));
+    let (low, high) = (p.fast_min(q).fast_min(r) - reach, p.fast_max(q).fast_max(r) + reach);
+    let layer = f64x4::from([-step.x, step.x, -step.x, step.x]) + f64x4::from([-step.y, -step.y, step.y, step.y]);
+    let within = |middles: f64x4| (low.simd_le(middles) & middles.simd_le(high)).to_bitmask() as u8;
+    within(layer - step.z) | within(layer + step.z) << 4
 }
 
 /// A triangle's box without what grazes. One that lies on a face of the grid goes to the cell behind it.
@@ -113,27 +127,34 @@ fn halves(low: DVec3, high: DVec3, half: f64, axis: usize) -> u8 {
         | if low <= half && high >= 0.0 { !LOWER[axis] } else { 0 }
 }
 
-impl Filler for Triangles<'_> {
+impl Filler for Triangles {
     type Part = Near;
 
     fn verdict(&self, cube: Cube, near: &Near) -> Option<bool> {
         let from = cube.min.as_dvec3() + SAMPLE * f64::from(cube.side());
-        let windings = near.overhead.iter().map(|&index| self.winding(&self.all[index as usize], from));
-        near.crossing.is_empty().then(|| windings.sum::<i32>() > 0)
+        let windings = near.triangles.iter().map(|&index| self.all[index as usize].winding(from));
+        (near.crossing == 0).then(|| windings.sum::<i32>() > 0)
     }
 
     fn split(&self, cube: Cube, near: &Near) -> [Near; 8] {
-        let (mut parts, half) = (<[Near; 8]>::default(), f64::from(cube.side()) / 2.0);
-        let (middle, each) = (cube.min.as_dvec3() + half, |bits: u8| (0..8).filter(move |k| bits >> k & 1 != 0));
-        for &index in &near.crossing {
-            each(self.crossed(&self.all[index as usize], middle, half)).for_each(|k| parts[k].crossing.push(index));
-        }
-        for &index in &near.overhead {
-            let [low, high] = self.all[index as usize].reach.map(|corner| corner - middle);
-            let low = low.with_y(f64::NEG_INFINITY);
-            let under = (0..3).fold(u8::MAX, |children, axis| children & halves(low, high, half, axis));
-            each(under).for_each(|k| parts[k].overhead.push(index));
-        }
-        parts
+        let (half, (crossing, overhead)) = (f64::from(cube.side()) / 2.0, near.triangles.split_at(near.crossing));
+        let (middle, mut children) = (cube.min.as_dvec3() + half, Vec::with_capacity(near.triangles.len()));
+        children.extend(crossing.iter().map(|&index| self.all[index as usize].crossed(middle, half)));
+        children.extend(overhead.iter().map(|&index| {
+            let [low, high] = self.all[index as usize].reach;
+            let (low, high) = ((low - middle).with_y(f64::NEG_INFINITY), high - middle);
+            (0..3).fold(u8::MAX, |children, axis| children & halves(low, high, half, axis))
+        }));
+        std::array::from_fn(|k| {
+            let count = |children: &[u8]| children.iter().map(|bits| usize::from(bits >> k & 1)).sum::<usize>();
+            // One to spare, so that each can be written without a branch.
+            let (mut triangles, mut end) = (vec![0; count(&children) + 1], 0);
+            for (&index, bits) in near.triangles.iter().zip(&children) {
+                triangles[end] = index;
+                end += usize::from(bits >> k & 1);
+            }
+            triangles.pop();
+            Near { triangles, crossing: count(&children[..near.crossing]) }
+        })
     }
 }

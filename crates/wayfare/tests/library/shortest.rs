@@ -38,6 +38,40 @@ fn paths_on_grids_match_a_visibility_graph() {
     cases(8, |rng| compare(&Grid::random(rng, 48).mesh(), None, rng));
 }
 
+/// Round and diamond caves in a row, whose walls are staircases of dead ends.
+fn caves(rng: &mut Rng) -> NavMesh {
+    let mut at = [24.0f32; 2];
+    let caves = [0; 14].map(|_| {
+        at = at.map(|k| (k + rng.range(-8.0, 8.0)).clamp(4.0, 44.0));
+        (at, rng.range(2.0, 7.0), rng.pick(&[1, 2]))
+    });
+    let raised = |value: f32, power: i32| if power == 2 { value * value } else { value };
+    let is_free = |x: usize, z: usize| {
+        let gap = |from: usize, to: f32, power: i32| raised((from as f32 - to).abs(), power);
+        caves.iter().any(|&(at, reach, power)| gap(x, at[0], power) + gap(z, at[1], power) < raised(reach, power))
+    };
+    Grid::new(48, |x, z, _| is_free(x, z).then_some(Area::GROUND)).unpinched().mesh()
+}
+
+#[test]
+fn paths_in_ragged_caves_match_a_visibility_graph() {
+    // An exact search shuts the dead ends that hold neither end.
+    cases(12, |rng| compare(&caves(rng), None, rng));
+}
+
+#[test]
+fn an_exact_path_does_not_depend_on_earlier_ones() {
+    cases(6, |rng| {
+        let mesh = if rng.chance(0.5) { caves(rng) } else { Grid::random(rng, 48).mesh() };
+        let mut used = mesh.query();
+        for _ in 0..40 {
+            let ([from, to], mut fresh) = ([0; 2].map(|_| somewhere(&mut used, &any(), rng)), mesh.query());
+            let [a, b] = [&mut used, &mut fresh].map(|query| query.exact_path(from, to, &any()).unwrap());
+            assert_eq!((a.points(), a.polygons(), used.expansions()), (b.points(), b.polygons(), fresh.expansions()));
+        }
+    });
+}
+
 #[test]
 fn paths_round_excluded_areas_match_a_visibility_graph() {
     // Excluded ground is a wall, whether or not the filter is registered.

@@ -26,7 +26,6 @@ impl Grid {
         Self { side, cells: (0..side * side).map(|k| cell(k % side, k / side, mud)).collect(), mud, areas }
     }
 
-    /// No two passable cells touch only at a corner, with or without the mud, so that the oracles need not care.
     pub fn random(rng: &mut Rng, side: usize) -> Self {
         let mut grid = Self::new(side, |_, _, _| Some(Area::GROUND));
         for k in 0..side * side / 28 {
@@ -36,10 +35,15 @@ impl Grid {
             let (x, z) = (rng.below(side - width + 1), rng.below(side - depth + 1));
             (z..z + depth).for_each(|z| grid.cells[z * side + x..][..width].fill(cell));
         }
-        while let Some(k) = grid.pinch() {
-            grid.cells[k] = None;
+        grid.unpinched()
+    }
+
+    /// No two passable cells touch only at a corner, with or without the mud, so that the oracles need not care.
+    pub fn unpinched(mut self) -> Self {
+        while let Some(k) = self.pinch() {
+            self.cells[k] = None;
         }
-        grid
+        self
     }
 
     fn pinch(&self) -> Option<usize> {

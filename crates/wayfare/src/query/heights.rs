@@ -1,0 +1,37 @@
+//! Remembers the height of uneven ground at corners, since path after path goes round the same ones.
+
+use glam::{Vec2, Vec3};
+
+use crate::geometry::{lift, plan};
+use crate::mesh::{FaceKey, Version};
+
+const BITS: u32 = 10;
+
+#[derive(Clone, Debug, Default)]
+pub struct Heights {
+    /// By a hash of the point. It is empty until there is uneven ground.
+    known: Vec<(FaceKey, Vec3)>,
+}
+
+impl Heights {
+    pub fn forget_mesh(&mut self) {
+        self.known.clear();
+    }
+
+    /// As [`Version::on_ground`].
+    #[inline]
+    pub fn on_ground(&mut self, mesh: &Version, key: FaceKey, at: Vec2) -> Vec3 {
+        let level = mesh.sector(key.slot).face(key.index).level;
+        if !level.is_nan() {
+            return lift(at, level);
+        }
+        self.known.resize(1 << BITS, (FaceKey::NONE, Vec3::ZERO));
+        let bits = |point: Vec2| u64::from(point.x.to_bits()) << 32 | u64::from(point.y.to_bits());
+        let hash = (bits(at) ^ u64::from(key.index)).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - BITS);
+        let entry = &mut self.known[hash as usize];
+        if entry.0 != key || bits(plan(entry.1)) != bits(at) {
+            *entry = (key, mesh.on_ground(key, at));
+        }
+        entry.1
+    }
+}
