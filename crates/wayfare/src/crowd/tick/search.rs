@@ -115,10 +115,10 @@ impl Crowd {
         let (index, stage_length) = (job.agent, self.stage_length(job.agent));
         let Slot { search, flight, job: current, outline, recipe, .. } = &mut self.searches.slots[slot];
         (*current, self.agents.minds[index].is_searching) = (None, false);
+        let stay = [self.agents.bodies[index].place.position; 2];
         if let Some(flight) = flight.as_mut().filter(|_| recipe.radius.is_some()) {
             let path = &mut self.scratch.flight;
             flight.finish(path).expect("the search is finished");
-            let stay = [self.agents.bodies[index].place.position; 2];
             self.scratch.walk.lay(if path.points().is_empty() { &stay } else { path.points() }, true);
             job.ending = if path.status() == PathStatus::Complete { job.ending } else { Ending::Nearest };
             let cost = path.points().len() as u64 + SMOOTHING * path.corners().len() as u64;
@@ -140,7 +140,12 @@ impl Crowd {
             return self.begin_stage(slot, job);
         }
         search.finish(path).expect("the search is finished");
-        walk.trace(&search.cancel().mesh().0, path);
+        if path.points().is_empty() {
+            // It stands on ground that its filter forbids.
+            walk.lay(&stay, false);
+        } else {
+            walk.trace(&search.cancel().mesh().0, path);
+        }
         walk.outline.extend(&*outline);
         self.deliver(slot, job);
         0
