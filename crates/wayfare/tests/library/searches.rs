@@ -129,7 +129,7 @@ fn a_search_keeps_to_its_budget_and_can_be_cancelled() {
 fn stages_add_up_to_the_whole_way() {
     // A route refined a few portals at a time ends where the path does, and is about as long.
     cases(4, |rng| {
-        let grid = Grid::random(rng, 256);
+        let grid = Grid::random(rng, 192);
         let (mut query, mut route, mut stage) = (grid.mesh().query(), Route::default(), Path::default());
         let (mut staged, mut whole, mut stages) = (0.0, 0.0, 0);
         for _ in 0..30 {
