@@ -45,8 +45,8 @@ fn tile_size(source: &Polygons) -> f32 {
     let middle = areas.len() / 2;
     let typical = (total / areas.len() as f64).min(16.0 * *areas.select_nth_unstable_by(middle, f64::total_cmp).1);
     let side = (POLYGONS_PER_TILE * typical).max(total / (4.0 * areas.len() as f64)).sqrt();
-    // The wider a tile, the further apart its nodes and the longer its paths, so the widest is only for coarse meshes.
-    if side < 48.0 { (side as u32).clamp(4, 32).next_power_of_two() as f32 } else { 64.0 }
+    // Wider tiles would speed up exact searches, but make default paths longer.
+    (side as u32).clamp(4, 32).next_power_of_two() as f32
 }
 
 /// The parts of a convex outline between the tile borders across one axis, each with its column or row.
