@@ -14,6 +14,8 @@ pub struct BakeSettings {
     pub climb: f32,
     /// The steepest ground, from 0 to 80 degrees. Past 60 it makes a bake slower.
     pub slope: f32,
+    /// The widest slot in the ground that is bridged, from 0 to 0.5. Default: 0.06, or half of the radius if that is less.
+    pub gap: f32,
     /// Islands of mesh smaller than this many square metres are dropped.
     pub min_island_area: f32,
     /// The side of a tile: a whole number of metres from 4 to 1024, and at least four times `radius`.
@@ -24,7 +26,7 @@ pub struct BakeSettings {
 }
 
 impl Default for BakeSettings {
-    /// A person: radius 0.5, height 2, climb 0.4, slope 45.
+    /// A person: radius 0.5, height 2, climb 0.4, slope 45, gap 0.06.
     fn default() -> Self {
         Self::for_agent(0.5, 2.0)
     }
@@ -35,7 +37,8 @@ impl BakeSettings {
     pub fn for_agent(radius: f32, height: f32) -> Self {
         let tile_size = ((8.0 * radius) as u32).clamp(16, 1024).next_power_of_two() as f32;
         let min_island_area = 4.0 * radius * radius;
-        Self { radius, height, climb: (height / 2.0).min(0.4), slope: 45.0, min_island_area, tile_size, threads: 0 }
+        let (climb, gap) = ((height / 2.0).min(0.4), (radius / 2.0).min(0.06));
+        Self { radius, height, climb, slope: 45.0, gap, min_island_area, tile_size, threads: 0 }
     }
 
     /// Refuses, by name, the first setting that is out of range. A bake does this itself.
@@ -44,6 +47,7 @@ impl BakeSettings {
         check_range("height", self.height, 0.1, 200.0)?;
         check_range("climb", self.climb, 0.0, 0.9 * self.height)?;
         check_range("slope", self.slope, 0.0, 80.0)?;
+        check_range("gap", self.gap, 0.0, 0.5)?;
         check_range("min_island_area", self.min_island_area, 0.0, 1e6)?;
         check_threads(self.threads)?;
         // The upper bound keeps a tile's grid of samples small.

@@ -113,7 +113,7 @@ pub fn read_header(input: &mut Reader) -> Result<Header, Error> {
     let settings = input.option(|input| {
         let [radius, height, climb, slope, min_island_area] =
             [input.f32()?, input.f32()?, input.f32()?, input.f32()?, input.f32()?];
-        let settings = BakeSettings { radius, height, climb, slope, min_island_area, tile_size, threads: 0 };
+        let settings = BakeSettings { radius, height, climb, slope, gap: 0.02, min_island_area, tile_size, threads: 0 };
         settings.validate().map_err(damaged).map(|()| settings)
     })?;
     Ok(Header { origin, tile_size, storey_gap, settings, areas: read_areas(input)? })
