@@ -109,18 +109,17 @@ impl Default for Partition {
 
 impl Partition {
     /// Emits each polygon as its corners, each with the polygon across the edge that starts there, or `BOUNDARY`.
-    /// Polygons are numbered in the order emitted. Triangles whose centre `keep` refuses are left out.
-    pub fn run(&mut self, shape: &Shape, keep: impl Fn(Vec2) -> bool, mut emit: impl FnMut(&[(Point, u32)])) {
+    /// Polygons are numbered in the order emitted.
+    pub fn run(&mut self, shape: &Shape, mut emit: impl FnMut(&[(Point, u32)])) {
         self.corners.clear();
         if let [outline] = &shape[..]
             && is_convex(outline)
-            && keep(outline.iter().map(|&point| from_lattice(point)).sum::<Vec2>() / outline.len() as f32)
         {
             self.corners.extend(outline.iter().map(|&point| (point, BOUNDARY)));
             return emit(&self.corners);
         }
         self.triangulator.uncheck_delaunay_shape_into(shape, &mut self.triangles);
-        self.link_triangles(keep);
+        self.link_triangles();
         for k in 0..self.diagonals.len() {
             self.merge_across(self.diagonals[k].1);
         }
@@ -140,22 +139,18 @@ impl Partition {
         }
     }
 
-    fn link_triangles(&mut self, keep: impl Fn(Vec2) -> bool) {
+    fn link_triangles(&mut self) {
         let triangles = &self.triangles.triangles;
         self.counts.clear();
-        self.counts.extend(triangles.iter().map(|triangle| {
-            let centre = triangle.vertices.iter().map(|vertex| from_lattice(vertex.point)).sum::<Vec2>() / 3.0;
-            if keep(centre) { 3 } else { 0 }
-        }));
+        self.counts.resize(triangles.len(), 3);
         self.edges.clear();
         self.diagonals.clear();
         for (index, triangle) in triangles.iter().enumerate() {
-            let kept = self.counts[index] > 0;
             for k in 0..3 {
                 let (from, to) = (triangle.vertices[k].point, triangle.vertices[after(k, 3)].point);
                 // A triangle lists each neighbour under the vertex opposite their shared edge.
                 let other = triangle.neighbors[before(k, 3)];
-                let twin = triangles.get(other).filter(|_| kept && self.counts[other] > 0).and_then(|neighbour| {
+                let twin = triangles.get(other).and_then(|neighbour| {
                     neighbour.neighbors.iter().position(|&back| back == index).map(|at| 3 * other + after(at, 3))
                 });
                 if twin.is_some() && other < index {
@@ -163,7 +158,7 @@ impl Partition {
                     self.diagonals.push((-(x * x + y * y), self.edges.len() as u32));
                 }
                 let [next, previous] = [after(k, 3), before(k, 3)].map(|k| (3 * index + k) as u32);
-                let (twin, owner) = (twin.map_or(BOUNDARY, |t| t as u32), if kept { index as u32 } else { BOUNDARY });
+                let (twin, owner) = (twin.map_or(BOUNDARY, |t| t as u32), index as u32);
                 self.edges.push(HalfEdge { from, next, previous, twin, owner });
             }
         }

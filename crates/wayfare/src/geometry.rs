@@ -167,13 +167,6 @@ impl Rect {
         }
         (span[0] < span[1]).then_some(span)
     }
-
-    pub fn clip_convex(self, polygon: &mut Vec<Vec2>) {
-        for axis in 0..2 {
-            clip_convex(polygon, |p| p[axis] - self.min[axis]);
-            clip_convex(polygon, |p| self.max[axis] - p[axis]);
-        }
-    }
 }
 
 /// A plane that is not vertical.

@@ -7,24 +7,18 @@ use crate::geometry::{after, before, lesser};
 /// The most that a round corner stands out beyond the radius, in metres.
 const MAX_BULGE: f32 = 0.042;
 
-/// The same, where a corner would otherwise close a gap that the agent fits through.
-const FINE_BULGE: f32 = 0.003;
-
 #[derive(Clone, Copy)]
 pub struct Offset {
     pub radius: f32,
-    /// The cosines of the widest turn that one point of an ordinary and of a fine corner may stand for.
-    widest: [f32; 2],
+    /// The cosine of the widest turn that one point of a corner may stand for.
+    widest: f32,
 }
 
 impl Offset {
     pub fn new(radius: f32) -> Self {
         // Just over 45 degrees at most, so that a right angle takes two points.
-        let widest = |bulge: f32| {
-            let half = radius / (radius + bulge);
-            (2.0 * half * half - 1.0).max(0.7)
-        };
-        Self { radius, widest: [widest(MAX_BULGE), widest(FINE_BULGE)] }
+        let half = radius / (radius + MAX_BULGE);
+        Self { radius, widest: (2.0 * half * half - 1.0).max(0.7) }
     }
 
     /// The furthest that an outline lies from what it surrounds, give or take the lattice.
@@ -34,9 +28,7 @@ impl Offset {
 
     /// Emits the outline on the right of a closed walk. A walk there and back along a line gives the line's whole
     /// outline. The outline may cross itself, but winds round every point within the radius on that side.
-    ///
-    /// `is_tight` says whether a corner, given with the normals that its arc runs between, needs to be fine.
-    pub fn walk(&self, points: &[Vec2], is_tight: impl Fn(Vec2, [Vec2; 2]) -> bool, mut emit: impl FnMut(Vec2)) {
+    pub fn walk(&self, points: &[Vec2], mut emit: impl FnMut(Vec2)) {
         let count = points.len();
         let step = |k: usize| (points[after(k, count)] - points[k]).normalize_and_length();
         let mut arriving = step(before(0, count));
@@ -45,8 +37,7 @@ impl Offset {
             arriving = (after, after_length);
             let (from, to, sin, cos) = (-before.perp(), -after.perp(), before.perp_dot(after), before.dot(after));
             if sin > 0.0 || (sin == 0.0 && cos < 0.0) {
-                let is_fine = cos < self.widest[1] && is_tight(corner, [from, to]);
-                self.arc(corner, from, to, self.widest[usize::from(is_fine)], &mut emit);
+                self.arc(corner, from, to, &mut emit);
             } else if -2.0 * self.radius * sin <= (1.0 + cos) * lesser(before_length, after_length) && cos > -0.99 {
                 emit(corner + (from + to) * (self.radius / (1.0 + cos)));
             } else {
@@ -57,22 +48,13 @@ impl Offset {
     }
 
     /// Emits the points where tangents meet, counter-clockwise from one normal to another.
-    fn arc(&self, centre: Vec2, from: Vec2, to: Vec2, widest: f32, emit: &mut impl FnMut(Vec2)) {
+    fn arc(&self, centre: Vec2, from: Vec2, to: Vec2, emit: &mut impl FnMut(Vec2)) {
         let cos = from.dot(to);
-        if cos >= widest {
+        if cos >= self.widest {
             return emit(centre + (from + to) * (self.radius / (1.0 + cos)));
         }
         let middle = (from - to).perp().normalize();
-        self.arc(centre, from, middle, widest, emit);
-        self.arc(centre, middle, to, widest, emit);
-    }
-
-    /// Whether a corner's ordinary arc could close the gap between it and a point `away` from it.
-    #[inline]
-    pub fn narrows(&self, away: Vec2, [from, to]: [Vec2; 2]) -> bool {
-        let (least, most) = (2.0 * self.radius, 2.0 * self.reach() + 0.01);
-        let (distance, is_between) =
-            (away.length_squared(), lesser(from.perp_dot(away), away.perp_dot(to)) > -0.2 * least);
-        (least * least <= distance) & (distance < most * most) & is_between
+        self.arc(centre, from, middle, emit);
+        self.arc(centre, middle, to, emit);
     }
 }

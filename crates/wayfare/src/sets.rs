@@ -23,6 +23,12 @@ impl Sets {
         self.0[a.max(b) as usize] = a.min(b);
     }
 
+    /// Joins an item that is still alone to a lesser one.
+    pub fn attach(&mut self, item: u32, lesser: u32) {
+        debug_assert!(self.0[item as usize] == item && lesser < item);
+        self.0[item as usize] = self.0[lesser as usize];
+    }
+
     /// Each item's set, numbered from 0 in order of first appearance, and the number of sets.
     pub fn labels(mut self) -> (Vec<u32>, usize) {
         let mut count = 0;
@@ -43,6 +49,13 @@ pub struct Buckets<T> {
     values: Vec<T>,
 }
 
+impl Buckets<u32> {
+    /// Replaces the contents with the positions at which each key stands.
+    pub fn fill_by(&mut self, count: usize, keys: &[u32]) {
+        self.sort(count, keys.iter().zip(0..keys.len() as u32).map(|(&key, position)| (key, position)));
+    }
+}
+
 impl<T: Copy + Default> Buckets<T> {
     pub fn new(keys: usize, entries: &[(u32, T)]) -> Self {
         let mut buckets = Self::default();
@@ -52,9 +65,13 @@ impl<T: Copy + Default> Buckets<T> {
 
     /// Replaces the contents. Values of one key keep their order.
     pub fn fill(&mut self, keys: usize, entries: &[(u32, T)]) {
+        self.sort(keys, entries.iter().copied());
+    }
+
+    fn sort(&mut self, keys: usize, entries: impl ExactSizeIterator<Item = (u32, T)> + Clone) {
         self.starts.clear();
         self.starts.resize(keys + 2, 0);
-        for &(key, _) in entries {
+        for (key, _) in entries.clone() {
             self.starts[key as usize + 2] += 1;
         }
         for key in 2..keys + 2 {
@@ -62,7 +79,7 @@ impl<T: Copy + Default> Buckets<T> {
         }
         self.values.clear();
         self.values.resize(entries.len(), T::default());
-        for &(key, value) in entries {
+        for (key, value) in entries {
             let next = &mut self.starts[key as usize + 1];
             self.values[*next as usize] = value;
             *next += 1;

@@ -1,101 +1,144 @@
-//! Records which of the level's triangles a sheet's ground is made of.
+//! Records which of the level's triangles a layer's ground is made of.
 
-use glam::{Vec2, Vec3};
+use glam::{IVec2, Vec2, Vec3};
+use wide::f32x4;
 
-use super::columns::NONE;
+use super::heightfield::{Heightfield, Node, Triangle};
+use super::layers::{Bounds, Layer, column_of};
 use super::metrics::Metrics;
-use super::sheets::Sheet;
-use super::soup::Triangle;
-use super::steps::Steps;
-use crate::geometry::{Plane, lift, plan};
-use crate::mesh::{Facet, Near, Run, Samples, Surface};
+use crate::geometry::{Plane, Rect, height_range, lift, plan};
+use crate::mesh::{Facet, Near, PATCH, Run, Samples, Surface};
+
+const NONE: u32 = u32::MAX;
 
 /// Ground this close to one plane is that plane, in metres.
 const FLAT: f32 = 0.002;
 
-/// A triangle no larger than a cell gives way to its neighbour if their heights differ by less than this.
+/// A triangle no larger than a cell gives way to its neighbour if their heights differ by less than this, in metres.
 const DETAIL: f32 = 0.02;
 
 #[derive(Default)]
 pub struct Heights {
-    /// For each triangle: its facet in the surface in hand.
-    facet_of: Vec<u32>,
+    /// For each triangle: its facet in the surface in hand, and the last patch that listed it.
+    facet_of: Vec<[u32; 2]>,
     used: Vec<u32>,
     runs: Vec<Run>,
-    steps: Steps,
+    /// The patches that have a step, by row and column.
+    patches: Vec<[u16; 2]>,
+    near_steps: Vec<Near>,
 }
 
 impl Heights {
-    /// The surface of a sheet's core and of the ring of samples round it, moved by `origin` into the world.
-    /// `near` numbers the triangles that may reach it.
-    pub fn surface(
-        &mut self,
-        sheet: &Sheet,
-        (triangles, near): (&[Triangle], &[u32]),
-        origin: Vec2,
-        metrics: &Metrics,
-    ) -> Surface {
-        self.facet_of.resize(triangles.len(), NONE);
-        self.runs.clear();
-        let block = sheet.bounds.shared_with(sheet.core.grown(1));
-        let mut rows = Vec::with_capacity((block.max[1] - block.min[1] + 1) as usize);
-        for z in block.min[1]..block.max[1] {
-            rows.push(self.runs.len() as u32);
-            self.add_row(sheet, z, [block.min[0], block.max[0]], triangles, metrics);
-        }
-        rows.push(self.runs.len() as u32);
-        let plane = common_plane(self.used.iter().map(|&index| triangles[index as usize].corners));
-        self.steps.fill(sheet, block, plane, (triangles, near), metrics);
-        let floors = std::mem::take(&mut self.steps.floors);
-        let near_steps = floors.iter().map(|&(patch, triangle)| Near { patch, facet: self.facet(triangle) }).collect();
-        self.steps.floors = floors;
-        let shift = lift(origin, 0.0);
+    /// The surface of a layer's own nodes and of the ring round them, moved by `origin` into the world.
+    pub fn surface(&mut self, layer: &Layer, own: Bounds, field: &Heightfield, origin: Vec2, metrics: &Metrics) -> Surface {
+        let (triangles, bounds) = (&field.soup.triangles, own.grown(1));
+        self.facet_of.resize(triangles.len(), [NONE; 2]);
+        let rows = self.find_runs(layer, bounds, field, metrics);
+        self.patches.sort_unstable();
+        self.patches.dedup();
+        self.near_steps.clear();
+        (0..self.patches.len()).for_each(|patch| self.list_facets(patch, layer, bounds, field, metrics));
         let facet = |&index: &u32| {
             let triangle = &triangles[index as usize];
-            Facet { corners: triangle.corners.map(|corner| corner + shift), area: triangle.area }
+            Facet { corners: triangle.corners.map(|corner| corner + lift(origin, 0.0)), area: triangle.area }
         };
         let facets: Vec<Facet> = self.used.iter().map(facet).collect();
-        self.used.drain(..).for_each(|index| self.facet_of[index as usize] = NONE);
-        let first = Vec2::from(block.min.map(|index| metrics.sample(index)));
-        let samples =
-            Samples { origin: origin + first, spacing: metrics.cell, rows, runs: self.runs.clone(), near_steps };
+        self.used.drain(..).for_each(|index| self.facet_of[index as usize] = [NONE; 2]);
+        let samples = Samples {
+            origin: origin + metrics.column(bounds.min.x, bounds.min.y),
+            spacing: metrics.cell,
+            rows,
+            runs: self.runs.clone(),
+            near_steps: self.near_steps.clone(),
+        };
         Surface { plane: common_plane(facets.iter().map(|facet| facet.corners)), facets, samples: Some(samples) }
     }
 
+    #[inline]
     fn facet(&mut self, triangle: u32) -> u32 {
-        if self.facet_of[triangle as usize] == NONE {
-            self.facet_of[triangle as usize] = self.used.len() as u32;
+        if self.facet_of[triangle as usize][0] == NONE {
+            self.facet_of[triangle as usize][0] = self.used.len() as u32;
             self.used.push(triangle);
         }
-        self.facet_of[triangle as usize]
+        self.facet_of[triangle as usize][0]
     }
 
-    fn add_row(&mut self, sheet: &Sheet, z: i32, [first, end]: [i32; 2], triangles: &[Triangle], metrics: &Metrics) {
-        let mut current = NONE;
-        for (spot, x) in sheet.row(z, [first, end]).zip(first..end) {
-            let Some(spot) = spot else {
-                current = NONE;
-                continue;
-            };
-            let stands_in = |other: &Triangle| {
-                let (own, at) = (&triangles[spot.triangle as usize], Vec2::new(metrics.sample(x), metrics.sample(z)));
-                (own.rect.max - own.rect.min).max_element() <= metrics.cell
-                    && own.area == other.area
-                    && (other.height(at) - spot.y).abs() < DETAIL
-                    && (other.plane.height(at) - spot.y).abs() < DETAIL
-            };
-            let column = (x - first) as u16;
-            if let Some(run) = self.runs.last_mut()
-                && (current == spot.triangle || triangles.get(current as usize).is_some_and(stands_in))
-            {
-                run.last = column;
+    /// Fills `runs` and `patches`, and gives where each row's runs start.
+    fn find_runs(&mut self, layer: &Layer, bounds: Bounds, field: &Heightfield, metrics: &Metrics) -> Vec<u32> {
+        let row_count = (bounds.max.y - bounds.min.y + 1) as usize;
+        let (mut rows, mut current, mut next) = (Vec::with_capacity(row_count + 1), NONE, IVec2::MIN);
+        self.runs.clear();
+        self.patches.clear();
+        for &index in &layer.members {
+            let node = &field.nodes[index as usize];
+            if !bounds.contains(column_of(node)) {
                 continue;
             }
-            current = spot.triangle;
-            let facet = self.facet(current);
-            self.runs.push(Run { first: column, last: column, facet });
+            let at = column_of(node) - bounds.min;
+            if field.is_stepped[index as usize] {
+                self.patches.push([at.y, at.x].map(|k| (k / PATCH) as u16));
+            }
+            if let Some(run) = self.runs.last_mut().filter(|_| at == next)
+                && (current == node.triangle || stands_in(&field.soup.triangles, current, node, metrics))
+            {
+                run.last = at.x as u16;
+            } else {
+                rows.resize(at.y as usize + 1, self.runs.len() as u32);
+                current = node.triangle;
+                let facet = self.facet(current);
+                self.runs.push(Run { first: at.x as u16, last: at.x as u16, facet });
+            }
+            next = at + IVec2::X;
+        }
+        rows.resize(row_count + 1, self.runs.len() as u32);
+        rows
+    }
+
+    /// Lists the floors that reach into a patch, so that the height is right on both sides of its steps.
+    fn list_facets(&mut self, number: usize, layer: &Layer, bounds: Bounds, field: &Heightfield, metrics: &Metrics) {
+        let patch = self.patches[number];
+        let first = bounds.min + IVec2::new(patch[1].into(), patch[0].into()) * PATCH;
+        let columns = (0..PATCH * PATCH).map(|k| first + IVec2::new(k % PATCH, k / PATCH)).filter(|&at| bounds.contains(at));
+        let nodes = columns.filter_map(|at| layer.node_at(at)).map(|node| &field.nodes[node as usize]);
+        let [low, high] = height_range(nodes.clone().map(|node| node.y));
+        nodes.for_each(|node| self.list(node.triangle, number));
+        let half = metrics.cell * PATCH as f32 / 2.0;
+        let middle = metrics.column(first.x, first.y) + (half - metrics.cell / 2.0);
+        let rect = Rect { min: middle, max: middle }.grown(half);
+        for cell in (0..(PATCH + 1).pow(2)).map(|k| first - 1 + IVec2::new(k % (PATCH + 1), k / (PATCH + 1))) {
+            for &index in field.soup.in_cell(cell.x, cell.y) {
+                let floor = &field.soup.triangles[index as usize];
+                if !floor.is_floor() || self.facet_of[index as usize][1] == number as u32 || !floor.rect.overlaps(rect) {
+                    continue;
+                }
+                let [bottom, top] = floor.heights_near(middle, half);
+                if (bottom <= high + metrics.climb) & (top >= low - metrics.climb)
+                    && (floor.rect.max - floor.rect.min).max_element() > metrics.cell / 2.0
+                    && floor.distances(middle).simd_le(f32x4::splat(1.42 * half)).all()
+                {
+                    self.list(index, number);
+                }
+            }
         }
     }
+
+    fn list(&mut self, triangle: u32, patch: usize) {
+        if std::mem::replace(&mut self.facet_of[triangle as usize][1], patch as u32) != patch as u32 {
+            let facet = self.facet(triangle);
+            self.near_steps.push(Near { patch: self.patches[patch], facet });
+        }
+    }
+}
+
+/// Whether another triangle gives a node's height well enough to stand in for its own small one.
+#[inline]
+fn stands_in(triangles: &[Triangle], other: u32, node: &Node, metrics: &Metrics) -> bool {
+    let (own, other) = (&triangles[node.triangle as usize], &triangles[other as usize]);
+    let at = metrics.column(node.x.into(), node.z.into());
+    (own.rect.max - own.rect.min).max_element() <= metrics.cell
+        && own.area == other.area
+        && (other.clamped_height(at) - node.y).abs() < DETAIL
+        && (other.height(at) - node.y).abs() < DETAIL
 }
 
 fn common_plane(triangles: impl Iterator<Item = [Vec3; 3]> + Clone) -> Option<Plane> {

@@ -1,35 +1,43 @@
 //! The lengths that a bake works with, all in metres, derived from its settings.
 
-use crate::geometry::{LATTICE, Rect, ceil};
-use crate::settings::BakeSettings;
 use glam::Vec2;
 
-/// The widest crack in a floor that is bridged. Surfaces this close in height also count as one.
-pub const CRACK: f32 = 0.02;
+use crate::geometry::{Rect, ceil};
+use crate::settings::BakeSettings;
 
-/// Forgives rounding in levels that are built to exactly the agent's climb or height.
+/// Forgives rounding in levels that are built to exactly the agent's climb, height or gap.
 pub const SLACK: f32 = 0.001;
 
-/// The most samples along a tile's side.
+/// The most columns along a tile's side.
 const MAX_CELLS: i32 = 2048;
+
+/// How far each column lies from the middle of its square, in cells. It keeps columns off the round numbers at which
+/// levels have their walls.
+const SKEW: Vec2 = Vec2::new(0.0041, 0.0023);
 
 #[derive(Clone, Copy, Debug)]
 pub struct Metrics {
     pub radius: f32,
+    /// The room that the agent needs, less the slack.
     pub height: f32,
+    /// The highest step, with the slack.
     pub climb: f32,
-    /// The least upward part of a walkable triangle's unit normal.
+    /// The least upward part of a floor's unit normal.
     pub upright: f32,
+    /// The most that a floor rises in a metre.
+    pub gradient: f32,
+    /// Floors reach this far beyond their edges, which closes the slots between them.
+    pub padding: f32,
+    /// A shorter stretch of floor gives a foot no hold, so the steps on both sides of it count as one.
+    pub foothold: f32,
     pub tile_size: f32,
-    /// The spacing of samples. At two thirds of the radius or less, every point of the mesh has samples of its own
-    /// ground on all sides, and the staircase outline of those samples lies within a radius of the true edge.
+    /// The spacing of columns. It is at most two thirds of the radius, so a point that is half a radius from every
+    /// barrier has a node of its own ground in its square.
     pub cell: f32,
-    /// Samples along a tile's side.
+    /// Columns along a tile's side.
     pub cells: i32,
-    /// Samples beyond each side, so that a tile sees every barrier within a radius of it.
+    /// Columns beyond each side, so that a tile sees every barrier within a radius of it.
     pub margin: i32,
-    /// Neighbouring samples this close in height may be one stretch of ground; barriers decide whether they are.
-    pub stride: f32,
     /// Mesh on two sides of a line is one storey if its heights differ by no more than this.
     pub storey_gap: f32,
 }
@@ -39,21 +47,32 @@ impl Metrics {
         let BakeSettings { radius, height, climb, tile_size, .. } = *settings;
         let (sin, cos) = libm::sincosf(settings.slope.to_radians());
         let storey_gap = height.midpoint(climb);
-        // On steep ground, samples must be close enough to tell a slope from the storey above.
+        // On steep ground, columns must be close enough to tell a slope from the storey above.
         let longest = (storey_gap - climb) / (1.5 * sin / cos);
         let cells = ceil(tile_size / (radius / 1.5).min(longest) - 0.01).min(MAX_CELLS);
-        let cell = tile_size / cells as f32;
-        let stride = (climb + (1.5 * cell * sin / cos).max(climb) + CRACK).min(storey_gap);
-        Self { radius, height, climb, upright: cos - 1e-5, tile_size, cell, cells, margin: 0, stride, storey_gap }
-            .for_radius(radius)
+        let metrics = Self {
+            radius,
+            height: height - SLACK,
+            climb: climb + SLACK,
+            upright: cos - 1e-5,
+            gradient: sin / cos + 0.005,
+            padding: (settings.gap + SLACK) / 2.0,
+            foothold: (radius / 2.0).min(0.1),
+            tile_size,
+            cell: tile_size / cells as f32,
+            cells,
+            margin: 0,
+            storey_gap,
+        };
+        metrics.for_radius(radius)
     }
 
-    /// The same samples, for an agent of another radius.
+    /// The same columns, for an agent of another radius.
     pub fn for_radius(self, radius: f32) -> Self {
         Self { radius, margin: ceil(1.1 * radius / self.cell) + 1, ..self }
     }
 
-    /// Samples along the side of a tile with its margins.
+    /// Columns along the side of a tile with its margins.
     pub fn width(&self) -> i32 {
         self.cells + 2 * self.margin
     }
@@ -63,26 +82,25 @@ impl Metrics {
         Rect { min: Vec2::ZERO, max: Vec2::splat(self.tile_size) }.grown(self.margin as f32 * self.cell)
     }
 
-    /// How far beyond a tile its triangles are gathered: the margin, and room to look past a steep step.
+    /// How far beyond a tile its triangles are gathered.
     pub fn reach(&self) -> f32 {
-        self.margin as f32 * self.cell + 1.5 * self.climb + 2.0 * CRACK
+        (self.margin as f32 + 0.6) * self.cell + 2.0 * self.padding
     }
 
-    /// Where the sample of a column or row lies.
-    pub fn sample(&self, index: i32) -> f32 {
-        ((index - self.margin) as f32 + 0.5) * self.cell
+    /// The most that ground can rise from one column to the next, by a slope and a step.
+    pub fn stride(&self) -> f32 {
+        (self.climb + (1.5 * self.cell * self.gradient).max(self.climb)).min(self.storey_gap)
     }
 
-    /// The lattice line on the low side of a column or row.
-    pub fn line(&self, index: i32) -> f32 {
-        // Whole numbers, which divide far faster as `f64`, and as exactly.
-        let units =
-            f64::from(index - self.margin) * f64::from((self.tile_size * LATTICE) as i32) / f64::from(self.cells);
-        units as i32 as f32 / LATTICE
+    /// Where a column stands.
+    #[inline]
+    pub fn column(&self, x: i32, z: i32) -> Vec2 {
+        (Vec2::new((x - self.margin) as f32, (z - self.margin) as f32) + (SKEW + 0.5)) * self.cell
     }
 
-    /// A coordinate in cells: column `k` reaches from `k` to `k + 1`.
-    pub fn in_cells(&self, coordinate: f32) -> f32 {
-        coordinate * (1.0 / self.cell) + self.margin as f32
+    /// A point in cells. Cell `x`, `z` is the square between column `x`, `z` and column `x + 1`, `z + 1`.
+    #[inline]
+    pub fn in_cells(&self, at: Vec2) -> Vec2 {
+        at * (1.0 / self.cell) + (self.margin as f32 - 0.5 - SKEW)
     }
 }

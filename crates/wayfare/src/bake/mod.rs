@@ -1,35 +1,23 @@
 //! From a level's triangles to tiles.
 
 mod bins;
-mod chains;
-mod columns;
-mod creases;
-mod cuts;
 mod diagnose;
-mod erode;
-mod fence;
-mod grid;
+mod erosion;
+mod heightfield;
 mod heights;
+mod layers;
 mod metrics;
 mod open;
+mod outlines;
 mod pipeline;
-mod probe;
+mod polygons;
 mod report;
 mod resize;
-mod segments;
 mod shard;
-mod sheets;
-mod shells;
-mod shore;
-mod simplify;
-mod soup;
+mod solids;
 mod source;
-mod spans;
 mod specks;
-mod steps;
 mod tile;
-mod topology;
-mod vicinity;
 
 pub(crate) use metrics::Metrics;
 pub(crate) use pipeline::{Assembled, bake_level, bake_parcels, read_level, resize_tiles};

@@ -2,10 +2,10 @@
 
 use glam::Vec2;
 
+use super::heightfield::{Soup, Triangle};
 use super::metrics::Metrics;
-use super::soup::{Soup, Triangle};
 use crate::area::Area;
-use crate::geometry::{Plane, Rect, after, lift, plan};
+use crate::geometry::{Plane, Rect, lift, plan};
 use crate::mesh::{Corner, Facet, Ground, OPEN, Polygons, Run, Samples, Surface};
 
 /// The one polygon and surface of such a tile, moved by `origin` into the world.
@@ -15,19 +15,20 @@ pub fn open_ground(soup: &Soup, origin: Vec2, metrics: &Metrics) -> Option<(Poly
     let is_plain = |t: &Triangle| t.is_floor() && t.area == Area::GROUND && t.heights == heights;
     let window = metrics.window();
     let ends_here = |t: &Triangle| {
-        let mut edges = (0..3).filter(|k| t.traits.continued >> k & 1 == 0);
-        edges.any(|k| window.clip_segment(plan(t.corners[k]), plan(t.corners[after(k, 3)])).is_some())
+        let mut edges = (0..3).filter(|k| t.open_edges >> k & 1 != 0);
+        edges.any(|k| window.clip_segment(plan(t.edge(k)[0]), plan(t.edge(k)[1])).is_some())
     };
     // Floor that ends nowhere in the tile is either all over it or not in it at all.
-    if !soup.triangles.iter().all(|t| is_plain(t) && !ends_here(t)) || !soup.has_floor(Vec2::ZERO, heights) {
+    let is_here = |t: &Triangle| t.winding(Vec2::ZERO) != 0;
+    if !soup.triangles.iter().all(|t| is_plain(t) && !ends_here(t)) || !soup.triangles.iter().any(is_here) {
         return None;
     }
     let (mut polygons, rect) = (Polygons::default(), Rect { min: origin, max: origin + metrics.tile_size });
     polygons.push(rect.corners().map(|at| Corner { at, across: OPEN }), Ground::default(), heights);
-    // As for any sheet, the samples include a ring round the tile.
+    // As for any layer, the samples include a ring round the tile.
     let count = metrics.cells as u16 + 2;
     let samples = Samples {
-        origin: origin + metrics.sample(metrics.margin - 1),
+        origin: origin + metrics.column(metrics.margin - 1, metrics.margin - 1),
         spacing: metrics.cell,
         rows: (0..=count.into()).collect(),
         runs: vec![Run { first: 0, last: count - 1, facet: 0 }; count.into()],

@@ -56,7 +56,7 @@ pub fn bake_level(level: &Level, agents: &[BakeSettings], progress: &Progress) -
     check_agents(agents)?;
     Workers::run(agents[0].threads, |workers| {
         let (mut watch, metrics) = (Stopwatch::start(), agents.iter().map(Metrics::new).collect::<Vec<_>>());
-        let instances = survey(level, &metrics, workers);
+        let instances = survey(level, workers);
         watch.charge(Stage::Solids);
         let source = bin(instances, metrics)?;
         let coords = source.tiles();
@@ -104,8 +104,8 @@ pub(super) fn check_agents(agents: &[BakeSettings]) -> Result<(), Error> {
     }
 }
 
-fn survey(level: &Level, agents: &[Metrics], workers: Workers) -> Vec<Arc<Instance>> {
-    workers.map(&level.instances, |mesh| Arc::new(Instance::new(mesh.clone(), agents)))
+fn survey(level: &Level, workers: Workers) -> Vec<Arc<Instance>> {
+    workers.map(&level.instances, |mesh| Arc::new(Instance::new(mesh.clone())))
 }
 
 pub(super) fn bin(instances: Vec<Arc<Instance>>, agents: Vec<Metrics>) -> Result<Source, Error> {
@@ -116,7 +116,7 @@ pub(super) fn bin(instances: Vec<Arc<Instance>>, agents: Vec<Metrics>) -> Result
 
 /// Makes a level ready for baking, and bakes nothing.
 pub fn read_level(level: &Level, agents: Vec<Metrics>, workers: Workers) -> Result<Source, Error> {
-    bin(survey(level, &agents, workers), agents)
+    bin(survey(level, workers), agents)
 }
 
 fn bake_stack(
@@ -127,10 +127,10 @@ fn bake_stack(
 ) -> Result<(Stack, Stopwatch), Error> {
     progress.check()?;
     let (mut watch, mut stack) = (Stopwatch::start(), Vec::with_capacity(agents.len()));
-    for (agent, metrics) in agents.iter().enumerate() {
+    for metrics in agents {
         let tile = parcel
-            .has_floor(agent, metrics)
-            .then(|| baker.bake(parcel.coord, parcel.triangles(agent, metrics), metrics, &mut watch));
+            .has_floor(metrics)
+            .then(|| baker.bake(parcel.coord, parcel.triangles(metrics), metrics, &mut watch));
         stack.push(with_ground(tile.transpose()?));
     }
     progress.advance();

@@ -18,15 +18,15 @@ pub struct BakeReport {
 pub enum Stage {
     Solids,
     Binning,
-    Barriers,
     Sampling,
+    Barriers,
     Erosion,
     Polygons,
     Linking,
     Hierarchy,
 }
 
-const NAMES: [&str; 8] = ["solids", "binning", "barriers", "sampling", "erosion", "polygons", "linking", "hierarchy"];
+const NAMES: [&str; 8] = ["solids", "binning", "sampling", "barriers", "erosion", "polygons", "linking", "hierarchy"];
 
 /// Charges the time since it was last read to a stage.
 pub struct Stopwatch {

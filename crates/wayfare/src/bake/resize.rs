@@ -1,50 +1,93 @@
-//! Recovers a tile's samples and barriers from what baked tiles keep, so that it can be baked for another radius.
+//! Recovers a tile's nodes and outlines from what baked tiles keep, so that it can be baked for another radius.
 
-use glam::Vec2;
+use glam::{IVec2, Vec2, Vec3};
 
-use super::columns::{NONE, Spot};
-use super::metrics::{CRACK, Metrics};
-use super::soup::Triangle;
-use super::topology::{Facing, Traits};
-use crate::geometry::{floor, lift};
-use crate::mesh::{Barrier, Surface, Tile};
+use super::heightfield::{Heightfield, Link, Node};
+use super::layers::Regions;
+use super::metrics::Metrics;
+use super::outlines::{Outlines, Vertex};
+use super::solids::Solid;
+use crate::geometry::{ceil, floor, lift, plan};
+use crate::mesh::{Barrier, PATCH, Samples, Surface, Tile};
 
-/// Appends the facets of these tiles' surfaces to `triangles`, and returns their spots in a tile's window, in the
-/// order of rows and columns and not yet linked. `origin` is that tile's corner.
-pub fn recover_spots(tiles: &[&Tile], origin: Vec2, metrics: &Metrics, triangles: &mut Vec<Triangle>) -> Vec<Spot> {
-    let mut spots = Vec::new();
-    for surface in tiles.iter().flat_map(|tile| &tile.footing.surfaces) {
-        let first = triangles.len() as u32;
-        let traits = Traits { facing: Facing::Floor, continued: 0, solid: false };
-        triangles.extend(
-            surface.facets.iter().map(|f| Triangle::new(f.corners.map(|c| c - lift(origin, 0.0)), f.area, traits)),
-        );
-        add_spots(surface, origin, metrics, |x, z, facet| {
-            let y = triangles[(first + facet) as usize].height(Vec2::new(metrics.sample(x), metrics.sample(z)));
-            spots.push(Spot { y, triangle: first + facet, x: x as u16, z: z as u16, links: [NONE; 4] });
+/// Fills the heightfield of the tile whose corner is `origin` from the surfaces of the tiles round it.
+pub fn recover_nodes(field: &mut Heightfield, tiles: &[&Tile], origin: Vec2, metrics: &Metrics) {
+    let surfaces = || tiles.iter().flat_map(|tile| &tile.footing.surfaces);
+    let facets = surfaces().flat_map(|surface| &surface.facets);
+    field.soup.fill(facets.map(|facet| (facet.corners, facet.area, Solid::None)), origin, metrics);
+    field.soup.bin(metrics);
+    let (mut nodes, mut first) = (Vec::new(), 0);
+    for Surface { facets, samples, .. } in surfaces() {
+        samples.iter().for_each(|samples| {
+            visit_samples(samples, origin, metrics, |at, facet, is_stepped| {
+                let triangle = first + facet;
+                let y = field.soup.triangles[triangle as usize].clamped_height(metrics.column(at.x, at.y));
+                let (x, z) = (at.x as u16, at.y as u16);
+                nodes.push((Node { y, triangle, links: [Link::NONE; 4], climbed: 0.0, x, z }, is_stepped));
+            });
         });
+        first += facets.len() as u32;
     }
-    spots.sort_by(|a, b| (a.z, a.x).cmp(&(b.z, b.x)).then(b.y.total_cmp(&a.y)));
+    nodes.sort_by(|(a, _), (b, _)| (a.z, a.x).cmp(&(b.z, b.x)).then(b.y.total_cmp(&a.y)));
     // Surfaces keep a ring of their neighbours' samples.
-    spots.dedup_by(|lower, upper| (lower.x, lower.z) == (upper.x, upper.z) && upper.y - lower.y < 3.0 * CRACK);
-    spots
+    nodes.dedup_by(|(lower, is_stepped), upper| {
+        let is_same = (lower.x, lower.z) == (upper.0.x, upper.0.z) && upper.0.y - lower.y < metrics.height / 2.0;
+        upper.1 |= is_same && *is_stepped;
+        is_same
+    });
+    field.adopt(nodes.into_iter(), metrics);
 }
 
-fn add_spots(surface: &Surface, origin: Vec2, metrics: &Metrics, mut add: impl FnMut(i32, i32, u32)) {
-    let Some(samples) = &surface.samples else { return };
-    let [left, top] =
-        (samples.origin - origin).to_array().map(|at| floor(metrics.in_cells(at)).clamp(-1 << 20, 1 << 20));
+/// Visits the samples in the window, each with its column, its facet, and whether it is near a step.
+fn visit_samples(samples: &Samples, origin: Vec2, metrics: &Metrics, mut visit: impl FnMut(IVec2, u32, bool)) {
+    let [left, top] = (metrics.in_cells(samples.origin - origin) + 0.5).to_array().map(|at| floor(at).clamp(-1 << 20, 1 << 20));
     let window = 0..metrics.width();
-    for row in (0..samples.rows.len() - 1).filter(|&row| window.contains(&(top + row as i32))) {
-        for run in samples.row(row) {
-            let columns = (left + i32::from(run.first)).max(0)..(left + i32::from(run.last) + 1).min(window.end);
-            columns.for_each(|x| add(x, top + row as i32, run.facet));
+    for row in (0..samples.rows.len() as i32 - 1).filter(|&row| window.contains(&(top + row))) {
+        for run in samples.row(row as usize) {
+            for x in (left + i32::from(run.first)).max(0)..(left + i32::from(run.last) + 1).min(window.end) {
+                let patch = [row, x - left].map(|k| (k / PATCH) as u16);
+                let is_stepped = samples.near_steps.binary_search_by_key(&patch, |near| near.patch).is_ok();
+                visit(IVec2::new(x, top + row), run.facet, is_stepped);
+            }
         }
     }
 }
 
-/// These tiles' barriers, in the coordinates of the tile whose corner is `origin`.
-pub fn recover_barriers<'a>(tiles: &'a [&Tile], origin: Vec2) -> impl Iterator<Item = Barrier> + 'a {
-    let barriers = tiles.iter().flat_map(|tile| &tile.footing.barriers);
-    barriers.map(move |barrier| Barrier { ends: barrier.ends.map(|end| end - lift(origin, 0.0)), ..*barrier })
+/// Gives each barrier of these tiles to the ground beside it, a cell's length at a time.
+pub fn recover_outlines(
+    outlines: &mut Outlines,
+    (field, regions): (&Heightfield, &Regions),
+    tiles: &[&Tile],
+    origin: Vec2,
+    metrics: &Metrics,
+) {
+    outlines.clear();
+    let (window, mut vertices) = (metrics.window(), Vec::new());
+    for &Barrier { ends, solid } in tiles.iter().flat_map(|tile| &tile.footing.barriers) {
+        let [a, b] = ends.map(|end| end - lift(origin, 0.0));
+        let Some([from, to]) = window.clip_segment(plan(a), plan(b)) else { continue };
+        let count = ceil(plan(b - a).length() * (to - from) / metrics.cell).max(1);
+        vertices.clear();
+        for at in (0..=count).map(|k| a.lerp(b, from + (to - from) * k as f32 / count as f32)) {
+            vertices.extend(nodes_beside(field, at, metrics).map(|node| Vertex { at, node, is_wall: solid, is_kept: false }));
+        }
+        let region = |vertex: &Vertex| regions.of_node[vertex.node as usize];
+        vertices.sort_by_key(region);
+        for of_region in vertices.chunk_by(|p, q| region(p) == region(q)) {
+            // A vertex may have found no node near it, but the barrier is whole.
+            let [first, last] = [(from, 0), (to, of_region.len() - 1)].map(|(share, k)| {
+                let end = a.lerp(b, share);
+                let is_near = plan(end - of_region[k].at).length() < 1.5 * metrics.cell;
+                Vertex { at: if is_near { end } else { of_region[k].at }, ..of_region[k] }
+            });
+            outlines.add_straight([first].into_iter().chain(of_region.iter().copied()).chain([last]));
+        }
+    }
+}
+
+/// The nodes at the corners of a point's cell that are on its storey.
+fn nodes_beside<'a>(field: &'a Heightfield, at: Vec3, metrics: &'a Metrics) -> impl Iterator<Item = u32> + 'a {
+    let [x, z] = metrics.in_cells(plan(at)).to_array().map(floor);
+    let nodes = (0..4).flat_map(move |k| field.in_column(x + k % 2, z + k / 2));
+    nodes.filter(move |&node| (field.nodes[node].y - at.y).abs() <= metrics.stride()).map(|node| node as u32)
 }

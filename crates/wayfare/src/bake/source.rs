@@ -6,49 +6,46 @@ use glam::Vec3;
 use rustc_hash::FxHashMap;
 
 use super::bins::tiles_under;
+use super::heightfield::is_floor;
 use super::metrics::Metrics;
-use super::topology::{Facing, Traits, survey};
+use super::solids::{Solid, Solids};
 use crate::area::Area;
 use crate::error::Error;
 use crate::level::TriMesh;
 use crate::limits::{MAX_TILES, MAX_TRIANGLES};
 use crate::mesh::TileCoord;
-use crate::work::Workers;
 
-/// A mesh in its place, with its triangles' traits for each agent.
+/// A mesh in its place, with the solids that its triangles bound.
 pub struct Instance {
     mesh: Arc<TriMesh>,
-    traits: Vec<Vec<Traits>>,
+    solids: Solids,
     pub bounds: (Vec3, Vec3),
 }
 
 impl Instance {
-    pub fn new(mesh: Arc<TriMesh>, agents: &[Metrics]) -> Self {
-        // With no agent, a volume still needs to know the solids.
-        let uprights = agents.iter().map(|agent| agent.upright).chain(agents.is_empty().then_some(1.0));
-        let traits = uprights.flat_map(|upright| survey(&[&mesh], upright, Workers::One)).collect();
-        Self::with_traits(mesh, traits)
+    pub fn new(mesh: Arc<TriMesh>) -> Self {
+        let solids = Solids::find(&mesh);
+        Self::with_solids(mesh, solids)
     }
 
-    /// A mesh whose triangles have these traits for each agent.
-    pub fn with_traits(mesh: Arc<TriMesh>, traits: Vec<Vec<Traits>>) -> Self {
+    /// A part of a mesh, whose solids were found in the whole.
+    pub fn with_solids(mesh: Arc<TriMesh>, solids: Solids) -> Self {
         let corners = mesh.triangles().as_flattened().iter().map(|&index| mesh.vertices()[index as usize]);
         let bounds = corners.fold((Vec3::MAX, Vec3::MIN), |(min, max), corner| (min.min(corner), max.max(corner)));
-        Self { mesh, traits, bounds }
+        Self { mesh, solids, bounds }
     }
 
     pub fn mesh(&self) -> &TriMesh {
         &self.mesh
     }
 
-    /// For each agent, for each triangle.
-    pub fn traits(&self) -> &[Vec<Traits>] {
-        &self.traits
+    pub fn solid(&self, triangle: usize) -> Solid {
+        self.solids.get(triangle)
     }
 
-    /// Each triangle, with whether it bounds a solid.
+    /// Each triangle, with whether it bounds a closed solid.
     pub fn faces(&self) -> impl Iterator<Item = ([Vec3; 3], bool)> {
-        self.traits[0].iter().enumerate().map(|(triangle, traits)| (self.mesh.corners(triangle), traits.solid))
+        (0..self.mesh.triangles().len()).map(|k| (self.mesh.corners(k), self.solid(k) == Solid::Closed))
     }
 }
 
@@ -169,14 +166,14 @@ impl Source {
         self.bins.get(&coord).map_or(0, Vec::len)
     }
 
-    /// The triangles near some tiles as one instance, in their order and with the traits that they have in the whole.
+    /// The triangles near some tiles as one instance, in their order and with the solids that they have in the whole.
     pub fn extract(&self, coords: &[TileCoord]) -> Result<Instance, Error> {
         let mut entries: Vec<(u32, u32)> =
             coords.iter().filter_map(|at| self.bins.get(at)).flatten().copied().collect();
         entries.sort_unstable();
         entries.dedup();
         let (mut vertices, mut triangles, mut areas) = (Vec::new(), Vec::new(), Vec::new());
-        let (mut numbers, mut traits) = (FxHashMap::default(), vec![Vec::new(); self.agents.len()]);
+        let (mut numbers, mut solids) = (FxHashMap::default(), Solids::default());
         for (number, triangle) in entries {
             let (Some(instance), triangle) = (self.instance(number as usize), triangle as usize) else { continue };
             triangles.push(instance.mesh.triangles()[triangle].map(|index| {
@@ -186,9 +183,9 @@ impl Source {
                 })
             }));
             areas.push(instance.mesh.area(triangle));
-            traits.iter_mut().zip(&instance.traits).for_each(|(own, all)| own.push(all[triangle]));
+            solids.push(instance.solid(triangle));
         }
-        Ok(Instance::with_traits(Arc::new(TriMesh::new(vertices, triangles)?.with_triangle_areas(areas)?), traits))
+        Ok(Instance::with_solids(Arc::new(TriMesh::new(vertices, triangles)?.with_triangle_areas(areas)?), solids))
     }
 
     pub fn parcel(&self, coord: TileCoord) -> Parcel {
@@ -215,21 +212,20 @@ impl Parcel {
     /// The triangles that one agent's bake needs: the same as if it were the only agent.
     pub fn triangles<'a>(
         &'a self,
-        agent: usize,
         metrics: &'a Metrics,
-    ) -> impl Iterator<Item = ([Vec3; 3], Area, Traits)> + 'a {
+    ) -> impl Iterator<Item = ([Vec3; 3], Area, Solid)> + 'a {
         let starts = std::iter::once(0).chain(self.instances.iter().map(|instance| instance.1));
         let all = self.instances.iter().zip(starts).flat_map(move |((instance, end), start)| {
             self.triangles[start..*end].iter().map(move |&triangle| {
                 let triangle = triangle as usize;
-                (instance.mesh.corners(triangle), instance.mesh.area(triangle), instance.traits[agent][triangle])
+                (instance.mesh.corners(triangle), instance.mesh.area(triangle), instance.solid(triangle))
             })
         });
         let is_widest = metrics.reach() == self.reach;
         all.filter(move |triangle| is_widest || tiles_under(triangle.0, metrics).any(|coord| coord == self.coord))
     }
 
-    pub fn has_floor(&self, agent: usize, metrics: &Metrics) -> bool {
-        self.triangles(agent, metrics).any(|triangle| triangle.2.facing == Facing::Floor)
+    pub fn has_floor(&self, metrics: &Metrics) -> bool {
+        self.triangles(metrics).any(|triangle| is_floor(triangle.0, metrics.upright))
     }
 }

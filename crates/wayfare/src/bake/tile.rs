@@ -4,132 +4,128 @@ use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
 
-use super::columns::Columns;
-use super::creases::Creases;
-use super::erode::Eroder;
-use super::grid::Seen;
+use super::erosion::Eroder;
+use super::heightfield::Heightfield;
 use super::heights::Heights;
-use super::metrics::{CRACK, Metrics};
+use super::layers::{Layers, Regions};
+use super::metrics::{Metrics, SLACK};
 use super::open::open_ground;
-use super::probe::Probe;
+use super::outlines::Outlines;
+use super::polygons::Mesher;
 use super::report::{Stage, Stopwatch};
-use super::resize::{recover_barriers, recover_spots};
-use super::sheets::Sheets;
-use super::soup::Soup;
-use super::topology::Traits;
-use super::vicinity::Vicinity;
+use super::resize::{recover_nodes, recover_outlines};
+use super::solids::Solid;
 use crate::area::Area;
 use crate::error::Error;
 use crate::geometry::{Rect, lift, plan};
-use crate::mesh::{Barrier, Footing, Marking, Polygons, Tile, TileCoord};
+use crate::mesh::{Barrier, Footing, Marking, Tile, TileCoord};
+use crate::sets::Buckets;
 
 /// The memory that one thread reuses from tile to tile.
 #[derive(Default)]
 pub struct Baker {
-    soup: Soup,
-    seen: Seen,
-    creases: Creases,
-    probe: Probe,
-    barriers: Vec<Barrier>,
-    markings: Vec<Marking>,
-    columns: Columns,
-    sheets: Sheets,
-    heights: Heights,
+    field: Heightfield,
+    regions: Regions,
+    outlines: Outlines,
+    /// The outlines of each region.
+    by_region: Buckets<u32>,
+    layers: Layers,
     eroder: Eroder,
-    vicinity: Vicinity,
+    heights: Heights,
+    mesher: Mesher,
 }
 
 impl Baker {
     pub fn bake(
         &mut self,
         coord: TileCoord,
-        triangles: impl Iterator<Item = ([Vec3; 3], Area, Traits)>,
+        triangles: impl Iterator<Item = ([Vec3; 3], Area, Solid)>,
         metrics: &Metrics,
         watch: &mut Stopwatch,
     ) -> Result<Tile, Error> {
         let origin = coord.rect(metrics.tile_size).min;
-        let local = |corners: [Vec3; 3]| corners.map(|corner| corner - lift(origin, 0.0));
-        self.soup.fill(triangles.map(|(corners, area, traits)| (local(corners), area, traits)), metrics);
-        watch.charge(Stage::Barriers);
-        if let Some((polygons, surface)) = open_ground(&self.soup, origin, metrics) {
+        self.field.soup.fill(triangles, origin, metrics);
+        if let Some((polygons, surface)) = open_ground(&self.field.soup, origin, metrics) {
             let footing = Footing { surfaces: vec![surface], ..Footing::default() };
             return Tile::new(coord, metrics.tile_size, polygons, Arc::new(footing));
         }
-        self.columns.fill(&self.soup, metrics);
+        self.field.sample(metrics);
+        self.regions.fill(&self.field.nodes, metrics);
         watch.charge(Stage::Sampling);
-        self.find_barriers(metrics);
+        let Regions { of_node, is_wanted, .. } = &self.regions;
+        self.outlines.fill(&self.field, |node| is_wanted[of_node[node] as usize], metrics);
+        let marked = self.field.soup.triangles.iter().filter(|t| t.is_floor() && t.area != Area::GROUND);
+        self.mesher.markings.clear();
+        self.mesher.markings.extend(marked.map(|t| Marking { corners: t.corners, area: t.area }));
+        self.mesher.markings.sort_by_key(|marking| marking.area);
+        let barriers = self.barriers_in_tile(origin, metrics);
         watch.charge(Stage::Barriers);
-        let marked = self.soup.triangles.iter().filter(|t| t.is_floor() && t.area != Area::GROUND);
-        self.markings.clear();
-        self.markings.extend(marked.map(|t| Marking { corners: t.corners, area: t.area }));
-        self.markings.sort_by_key(|marking| marking.area);
-        self.finish(coord, metrics, watch)
+        self.finish(coord, barriers, metrics, watch)
     }
 
     /// Bakes a tile again for another radius. `around` has the tile and its neighbours.
     pub fn resize(&mut self, tile: &Tile, around: &[&Tile], metrics: &Metrics) -> Result<Tile, Error> {
         let origin = tile.coord.rect(metrics.tile_size).min;
-        self.soup.triangles.clear();
-        self.columns.adopt(recover_spots(around, origin, metrics, &mut self.soup.triangles), metrics);
-        self.barriers = recover_barriers(around, origin).collect();
-        let local = |marking: &Marking| Marking {
-            corners: marking.corners.map(|corner| corner - lift(origin, 0.0)),
-            ..*marking
-        };
-        self.markings = tile.footing.markings.iter().map(local).collect();
-        self.finish(tile.coord, metrics, &mut Stopwatch::start())
-    }
-
-    fn find_barriers(&mut self, metrics: &Metrics) {
-        self.barriers.clear();
-        self.creases.fill(&self.soup, &self.columns, metrics, &mut self.seen);
-        for creases in self.creases.lines() {
-            self.probe.run(creases, &self.soup, metrics, &mut self.seen, &mut self.barriers);
-        }
+        recover_nodes(&mut self.field, around, origin, metrics);
+        self.regions.fill(&self.field.nodes, metrics);
+        recover_outlines(&mut self.outlines, (&self.field, &self.regions), around, origin, metrics);
+        self.mesher.markings = moved(&tile.footing.markings, -origin);
+        self.finish(tile.coord, tile.footing.barriers.clone(), metrics, &mut Stopwatch::start())
     }
 
     /// The stages that depend on the radius.
-    fn finish(&mut self, coord: TileCoord, metrics: &Metrics, watch: &mut Stopwatch) -> Result<Tile, Error> {
+    fn finish(&mut self, coord: TileCoord, barriers: Vec<Barrier>, metrics: &Metrics, watch: &mut Stopwatch) -> Result<Tile, Error> {
         let origin = coord.rect(metrics.tile_size).min;
-        let (mut polygons, mut surfaces) = (Polygons::default(), Vec::new());
-        self.vicinity.start_tile(self.soup.triangles.len());
-        self.sheets.visit(&self.columns.spots, metrics, &mut |sheet| {
-            watch.charge(Stage::Sampling);
-            let (barriers, near) = self.vicinity.of(sheet, (&self.barriers, &self.soup.triangles), metrics);
-            let Some(shapes) = self.eroder.outline(sheet, barriers, &self.soup.triangles, metrics) else {
-                return false;
-            };
-            let shapes = self.eroder.cut_areas(shapes, sheet, &self.markings, &self.soup.triangles, metrics);
-            watch.charge(Stage::Erosion);
-            let surface = self.heights.surface(sheet, (&self.soup.triangles, near), origin, metrics);
-            self.eroder.polygonize(
-                &shapes,
-                (sheet, &surface, surfaces.len() as u32),
-                &self.markings,
-                origin,
-                metrics,
-                &mut polygons,
-            );
-            surfaces.push(surface);
-            watch.charge(Stage::Polygons);
-            true
-        });
+        let region_of = |outline: usize| self.regions.of_node[self.outlines.get(outline)[0].node as usize];
+        self.by_region.fill_by(self.regions.is_wanted.len(), &Vec::from_iter((0..self.outlines.len()).map(region_of)));
+        self.layers.start_tile(&self.field, metrics);
+        for region in 0..self.regions.is_wanted.len() {
+            if self.regions.is_wanted[region] {
+                self.add_region(region, origin, metrics, watch);
+            }
+        }
+        let (mut polygons, surfaces) = (std::mem::take(&mut self.mesher.polygons), std::mem::take(&mut self.mesher.surfaces));
         polygons.join_seams(&surfaces, metrics.storey_gap);
-        let footing = Footing { surfaces, ..self.keepsakes(origin, metrics) };
+        let footing = Footing { surfaces, barriers, markings: moved(&self.mesher.markings, origin) };
         let tile = Tile::new(coord, metrics.tile_size, polygons, Arc::new(footing));
         watch.charge(Stage::Polygons);
         tile
     }
 
-    /// The barriers and markings within the tile, moved into the world.
-    fn keepsakes(&self, origin: Vec2, metrics: &Metrics) -> Footing {
-        let (rect, shift) =
-            (Rect { min: Vec2::ZERO, max: Vec2::splat(metrics.tile_size) }.grown(CRACK), lift(origin, 0.0));
-        let barriers = self.barriers.iter().filter_map(|&Barrier { ends: [a, b], solid }| {
-            let ends = rect.clip_segment(plan(a), plan(b))?.map(|t| if t == 1.0 { b } else { a + (b - a) * t } + shift);
-            Some(Barrier { ends, solid })
+    fn add_region(&mut self, region: usize, origin: Vec2, metrics: &Metrics, watch: &mut Stopwatch) {
+        let Self { field, regions, outlines, by_region, layers, eroder, heights, mesher } = self;
+        let members = regions.members(region);
+        layers.visit(&field.nodes, members, metrics, |layer| {
+            let Some(bounds) = layer.bounds else { return };
+            let is_whole = layer.members.len() == members.len();
+            eroder.barriers.clear();
+            for &outline in by_region.get(region) {
+                let is_wanted = |node| is_whole || layer.has(&field.nodes, node);
+                outlines.visit(outline as usize, is_wanted, |barrier| eroder.barriers.push(barrier.ends.map(plan)));
+            }
+            let shapes = eroder.erode(layer, &field.nodes, metrics);
+            watch.charge(Stage::Erosion);
+            let surface = heights.surface(layer, bounds, field, origin, metrics);
+            mesher.add(shapes, surface, (layer, field), origin, metrics);
+            watch.charge(Stage::Polygons);
         });
-        let markings = self.markings.iter().map(|m| Marking { corners: m.corners.map(|corner| corner + shift), ..*m });
-        Footing { surfaces: Vec::new(), barriers: barriers.collect(), markings: markings.collect() }
     }
+
+    /// The parts of the outlines that are within the tile, moved into the world.
+    fn barriers_in_tile(&self, origin: Vec2, metrics: &Metrics) -> Vec<Barrier> {
+        // The tile in which a barrier's ground lies keeps it, although the barrier may be in the next.
+        let rect = Rect { min: Vec2::ZERO, max: Vec2::splat(metrics.tile_size) }.grown(metrics.cell / 2.0 + metrics.padding + SLACK);
+        let mut barriers = Vec::new();
+        for outline in 0..self.outlines.len() {
+            self.outlines.visit(outline, |_| true, |Barrier { ends: [a, b], solid }| {
+                let place = |share: f32| if share == 1.0 { b } else { a + (b - a) * share } + lift(origin, 0.0);
+                barriers.extend(rect.clip_segment(plan(a), plan(b)).map(|span| Barrier { ends: span.map(place), solid }));
+            });
+        }
+        barriers
+    }
+}
+
+fn moved(markings: &[Marking], by: Vec2) -> Vec<Marking> {
+    markings.iter().map(|m| Marking { corners: m.corners.map(|corner| corner + lift(by, 0.0)), ..*m }).collect()
 }

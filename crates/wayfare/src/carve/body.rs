@@ -149,7 +149,6 @@ pub fn convex_pieces(outline: &[Vec2]) -> Vec<Vec<Vec2>> {
     for shape in clipper.finish() {
         partition.run(
             &shape,
-            |_| true,
             |corners| pieces.push(corners.iter().map(|corner| from_lattice(corner.0)).collect()),
         );
     }

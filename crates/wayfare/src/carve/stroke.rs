@@ -103,8 +103,8 @@ fn lines_round(outline: &[Vec2], radius: f32) -> Vec<Line> {
     match outline {
         [] => {}
         _ if radius == 0.0 => grown.extend(outline),
-        &[point] => Offset::new(radius).walk(&[point, point + Vec2::X * 0.004], |_, _| false, |at| grown.push(at)),
-        _ => Offset::new(radius).walk(outline, |_, _| false, |at| grown.push(at)),
+        &[point] => Offset::new(radius).walk(&[point, point + Vec2::X * 0.004], |at| grown.push(at)),
+        _ => Offset::new(radius).walk(outline, |at| grown.push(at)),
     }
     ring(&grown).filter(|(a, b)| a != b).map(|(a, b)| Line::through(a, b)).collect()
 }

@@ -34,7 +34,7 @@ impl Drawing {
     pub fn add_faces(&mut self, level: &Level, settings: &BakeSettings) -> &mut Self {
         let (upright, mut kinds) = (libm::cosf(settings.slope.to_radians()) - 1e-5, <[Vec<_>; 6]>::default());
         for mesh in &level.instances {
-            for (corners, is_solid) in Instance::new(mesh.clone(), &[]).faces() {
+            for (corners, is_solid) in Instance::new(mesh.clone()).faces() {
                 let rise = normal(corners).normalize_or_zero().y;
                 kinds[2 * (usize::from(rise < upright) + usize::from(rise < 0.02)) + usize::from(is_solid)]
                     .push(corners);

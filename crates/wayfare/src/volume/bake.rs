@@ -40,7 +40,7 @@ impl Volume {
         Workers::run(settings.threads, |workers| {
             let mut watch = Stopwatch::start();
             progress.begin(2 * STEPS);
-            let instances = workers.map(&level.instances, |mesh| Instance::new(mesh.clone(), &[]));
+            let instances = workers.map(&level.instances, |mesh| Instance::new(mesh.clone()));
             watch.charge(Stage::Solids);
             let wanted = [frame.bricks_round(frame.domain)];
             let (filler, near) = Triangles::new(&frame, instances.iter().flat_map(Instance::faces), &wanted);

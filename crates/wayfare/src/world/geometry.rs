@@ -122,7 +122,7 @@ impl World {
 
     fn edit_geometry(&mut self, id: GeometryId, mesh: Option<TriMesh>) -> Result<(), Error> {
         let source = self.source_mut()?;
-        let instance = mesh.map(|mesh| Arc::new(Instance::new(Arc::new(mesh), &source.agents)));
+        let instance = mesh.map(|mesh| Arc::new(Instance::new(Arc::new(mesh))));
         let mut tiles = Vec::new();
         let boxes: Vec<_> = source.instance(id.0 as usize).into_iter().chain(&instance).map(|own| own.bounds).collect();
         source.set(id.0 as usize, instance, |coord| tiles.push(coord))?;

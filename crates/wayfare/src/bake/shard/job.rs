@@ -8,10 +8,10 @@ use crate::bake::metrics::Metrics;
 use crate::bake::pipeline::{bake_tiles, bin};
 use crate::bake::report::Stopwatch;
 use crate::bake::source::Instance;
-use crate::bake::topology::{Facing, Traits, facing};
+use crate::bake::solids::{Solid, Solids};
 use crate::error::{Error, check_threads};
 use crate::file::write_geometry;
-use crate::file::{FileWriter, Tag, only_section, read_coord, read_geometry, require, stored, stored_variants};
+use crate::file::{FileWriter, Tag, only_section, read_coord, read_geometry, require};
 use crate::limits::MAX_TILES;
 use crate::mesh::TileCoord;
 use crate::work::{Progress, Workers};
@@ -56,7 +56,7 @@ impl ShardJob {
             self.label.write(out);
             out.put(&self.tiles);
             write_geometry(out, self.geometry.mesh());
-            self.geometry.traits().iter().flatten().for_each(|traits| out.put(traits));
+            self.geometry.faces().for_each(|face| out.put(&face.1));
         });
         file.finish()
     }
@@ -68,21 +68,10 @@ impl ShardJob {
         let tiles = input.list(|input| read_coord(input, label.headers[0].tile_size))?;
         require(tiles.len() <= MAX_TILES && tiles.is_sorted_by(|a, b| a < b), "its tiles are out of order")?;
         let mesh = read_geometry(&mut input)?;
-        let mut traits = Vec::new();
-        for agent in label.agents() {
-            let own: Vec<Traits> = mesh.triangles().iter().map(|_| input.get()).collect::<Result<_, _>>()?;
-            let upright = Metrics::new(&agent).upright;
-            let is_true = (0..own.len()).all(|t| own[t].facing == facing(mesh.corners(t), upright));
-            traits.push(require(is_true, "a triangle does not face the way that it says").map(|()| own)?);
+        let mut solids = Solids::default();
+        for _ in mesh.triangles() {
+            solids.push(if input.get()? { Solid::Closed } else { Solid::None });
         }
-        Ok(Self { label, tiles, geometry: Arc::new(Instance::with_traits(Arc::new(mesh), traits)) })
+        Ok(Self { label, tiles, geometry: Arc::new(Instance::with_solids(Arc::new(mesh), solids)) })
     }
-}
-
-stored! {
-    Traits { facing, continued, solid };
-}
-
-stored_variants! {
-    Facing { 0 Floor, 1 Steep, 2 Vertical, 3 Down }
 }

@@ -187,7 +187,7 @@ fn read_batch(input: &mut Reader, shelf: &Shelf, world: &World) -> Result<Pendin
 fn read_source(input: &mut Reader, world: &World) -> Result<Source, Error> {
     let mut source = Source::new(world.baked_agents().map_err(damaged)?);
     input.list(|input| {
-        let instance = input.option(read_geometry)?.map(|mesh| Arc::new(Instance::new(Arc::new(mesh), &source.agents)));
+        let instance = input.option(read_geometry)?.map(|mesh| Arc::new(Instance::new(Arc::new(mesh))));
         source.set(source.len(), instance, |_| {}).map_err(damaged)
     })?;
     Ok(source)

@@ -2,20 +2,12 @@
 
 use glam::Vec3;
 
+use super::topology::{Side, Topology};
 use crate::level::TriMesh;
 use crate::sets::{Buckets, Sets};
 
 /// A shell that holds less than this many cubic metres is a double-sided sheet.
 const LEAST_VOLUME: f64 = 1e-6;
-
-/// One triangle's use of an edge.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Side {
-    pub edge: u32,
-    pub triangle: u32,
-    pub corner: u8,
-    pub forward: bool,
-}
 
 #[derive(Debug)]
 pub struct Shell {
@@ -34,27 +26,20 @@ impl Shell {
 }
 
 /// A shell is closed if each of its edges is used as often in one direction as in the other.
-pub fn find_shells(mesh: &TriMesh, sides: &[Side]) -> Vec<Shell> {
-    // Triangles that share an edge with each other alone stand or fall together, as a patch.
-    let mut sets = Sets::new(mesh.triangles().len());
-    let mut rim = Vec::new();
-    for edge in sides.chunk_by(|a, b| a.edge == b.edge) {
-        match edge {
-            [a, b] if a.forward != b.forward => sets.join(a.triangle, b.triangle),
-            _ => rim.push(edge),
-        }
-    }
-    let (patch_of, count) = sets.labels();
-    let mut patches = Patches::new(&rim, &patch_of, count);
-    patches.peel((0..count as u32).collect());
-    patches.shed_surplus(mesh, &patch_of);
+/// Gives the shells, and for each patch whether it is part of one.
+pub fn find_closed(mesh: &TriMesh, topology: &Topology) -> (Vec<Shell>, Vec<bool>) {
+    let Topology { patch_of, patch_count, .. } = topology;
+    let mut patches = Patches::new(&topology.rim().collect::<Vec<_>>(), patch_of, *patch_count);
+    patches.peel((0..*patch_count as u32).collect());
+    patches.shed_surplus(mesh, patch_of);
     let (shell_of, closed) = patches.shells();
     let members: Vec<(u32, u32)> = (patch_of.iter().zip(0..))
         .map(|(&patch, t)| (shell_of[patch as usize], t))
         .filter(|m| closed[m.0 as usize])
         .collect();
     let members = Buckets::new(closed.len(), &members);
-    (0..closed.len()).filter_map(|shell| measure(mesh, members.get(shell))).collect()
+    let shells = (0..closed.len()).filter_map(|shell| measure(mesh, members.get(shell))).collect();
+    (shells, shell_of.iter().map(|&shell| closed[shell as usize]).collect())
 }
 
 fn measure(mesh: &TriMesh, triangles: &[u32]) -> Option<Shell> {
@@ -85,9 +70,9 @@ impl Patches {
         let (mut rims, mut users, mut uses) = (Vec::new(), Vec::new(), vec![[0; 2]; rim.len()]);
         for (sides, edge) in rim.iter().zip(0..) {
             for side in *sides {
-                rims.push((patch_of[side.triangle as usize], (edge, side.forward)));
+                rims.push((patch_of[side.triangle as usize], (edge, side.is_forward)));
                 users.push((edge, patch_of[side.triangle as usize]));
-                uses[edge as usize][usize::from(side.forward)] += 1;
+                uses[edge as usize][usize::from(side.is_forward)] += 1;
             }
         }
         Self {
@@ -125,7 +110,7 @@ impl Patches {
             return;
         }
         let mut sizes = vec![0.0f32; self.alive.len()];
-        for (triangle, &patch) in patch_of.iter().enumerate() {
+        for (triangle, &patch) in patch_of.iter().enumerate().filter(|(_, patch)| self.alive[**patch as usize]) {
             let [a, b, c] = mesh.corners(triangle);
             sizes[patch as usize] += (b - a).cross(c - a).length();
         }

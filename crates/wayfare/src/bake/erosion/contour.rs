@@ -1,0 +1,164 @@
+//! Traces the borders of free ground through the squares of a raster.
+
+use glam::{IVec2, Vec2};
+
+use super::raster::{Cover, Opening, Raster};
+use crate::bake::heightfield::Node;
+use crate::bake::layers::{Layer, column_of};
+
+/// The way that each side of a square runs, counter-clockwise, and the corner that it starts at.
+const HEADINGS: [IVec2; 4] = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y];
+const CORNERS: [IVec2; 4] = [IVec2::ZERO, IVec2::X, IVec2::ONE, IVec2::Y];
+
+/// A point of a contour, which has the free ground on its left.
+#[derive(Clone, Copy, Debug)]
+pub struct Sample {
+    pub at: Vec2,
+    /// The barrier that it is a radius from; none at a corner of the layer's border.
+    pub barrier: Option<usize>,
+    /// Whether the contour goes on from here along the layer's border.
+    pub starts_border: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+struct Side {
+    square: IVec2,
+    index: usize,
+}
+
+impl Side {
+    #[inline]
+    fn turned(self, turns: usize) -> Self {
+        Self { index: (self.index + turns) % 4, ..self }
+    }
+
+    /// The same edge, as a side of the square across it.
+    #[inline]
+    fn opposite(self) -> Self {
+        Self { square: self.square + HEADINGS[(self.index + 3) % 4], index: (self.index + 2) % 4 }
+    }
+
+    #[inline]
+    fn ends(self) -> [IVec2; 2] {
+        [self.square + CORNERS[self.index], self.square + CORNERS[(self.index + 1) % 4]]
+    }
+
+    #[inline]
+    fn opening(self, raster: &Raster) -> Option<Opening> {
+        let [from, to] = self.ends();
+        raster.opening(from, to, self.index)
+    }
+}
+
+#[derive(Default)]
+pub struct Tracer {
+    /// For each square, with a ring round them: a bit for each side that has been left, and `OWNED`.
+    squares: Vec<u8>,
+    width: i32,
+    starts: Vec<Side>,
+    samples: Vec<Sample>,
+}
+
+const OWNED: u8 = 1 << 4;
+
+impl Tracer {
+    /// Emits each contour. Outlines are counter-clockwise and holes clockwise.
+    pub fn trace(&mut self, raster: &Raster, layer: &Layer, nodes: &[Node], mut emit: impl FnMut(&[Sample])) {
+        self.mark_squares(raster, layer, nodes);
+        self.starts.extend(raster.ends.iter().map(|&end| Side { square: end - IVec2::Y, index: 2 }));
+        while let Some(start) = self.starts.pop() {
+            let state = self.squares[self.position(start.square)];
+            if state & (OWNED | 1 << start.index) == OWNED
+                && let Some(opening) = start.opening(raster)
+                && (opening.end.is_some() || !self.is_owned(start.opposite().square))
+            {
+                self.follow(raster, start, opening);
+                emit(&self.samples);
+            }
+        }
+    }
+
+    /// Marks the layer's own squares, and notes the sides at which its ground goes on beyond them.
+    fn mark_squares(&mut self, raster: &Raster, layer: &Layer, nodes: &[Node]) {
+        self.width = raster.size.x + 1;
+        self.squares.clear();
+        self.squares.resize((self.width * (raster.size.y + 1)) as usize, 0);
+        for node in layer.members.iter().map(|&node| &nodes[node as usize]) {
+            let column = column_of(node);
+            if !layer.owns(column) {
+                continue;
+            }
+            let first = (column - raster.first_column) * raster.division;
+            for row in 0..raster.division {
+                let start = self.position(first + IVec2::Y * row);
+                (start..start + raster.division as usize).for_each(|square| self.squares[square] = OWNED);
+            }
+            for index in 0..4 {
+                let outward = (index + 3) % 4;
+                if !layer.owns(column + HEADINGS[outward]) && node.links[outward].node().is_some() {
+                    let corner = first + CORNERS[index] * (raster.division - 1);
+                    self.starts.extend((0..raster.division).map(|k| Side { square: corner + HEADINGS[index] * k, index }));
+                }
+            }
+        }
+    }
+
+    #[inline]
+    fn position(&self, square: IVec2) -> usize {
+        ((square.y + 1) * self.width + square.x + 1) as usize
+    }
+
+    #[inline]
+    fn is_owned(&self, square: IVec2) -> bool {
+        self.squares[self.position(square)] & OWNED != 0
+    }
+
+    /// Follows a contour from the end of a side's opening until it is back there.
+    fn follow(&mut self, raster: &Raster, mut side: Side, mut opening: Opening) {
+        self.samples.clear();
+        let mut end = opening.end;
+        loop {
+            let position = self.position(side.square);
+            if self.squares[position] >> side.index & 1 != 0 {
+                return;
+            }
+            self.squares[position] |= 1 << side.index;
+            let Some(cover) = end else {
+                side = self.along_border(raster, side);
+                end = side.opening(raster).and_then(|opening| opening.end);
+                continue;
+            };
+            self.add(raster, side.opposite(), cover, false);
+            // The free ground in a square is taken to be convex, so the contour runs to the next opening round it.
+            let next = (1..4).find_map(|turns| Some((side.turned(turns), side.turned(turns).opening(raster)?)));
+            (side, opening) = next.unwrap_or_else(|| (side, side.opening(raster).unwrap_or(opening)));
+            debug_assert!(opening.start.is_some(), "the vertices between two openings are blocked");
+            if self.is_owned(side.opposite().square) {
+                (side, end) = (side.opposite(), opening.start);
+            } else {
+                self.add(raster, side, opening.start.unwrap_or(cover), true);
+                end = opening.end;
+            }
+        }
+    }
+
+    /// Adds the point at which a cover from the start of a side ends.
+    #[inline]
+    fn add(&mut self, raster: &Raster, side: Side, cover: Cover, starts_border: bool) {
+        let at = raster.position(side.ends()[0], HEADINGS[side.index].as_vec2() * cover.share());
+        self.samples.push(Sample { at, barrier: Some(cover.barrier()), starts_border });
+    }
+
+    /// The next side of the layer's border.
+    #[inline]
+    fn along_border(&mut self, raster: &Raster, side: Side) -> Side {
+        let ahead = Side { square: side.square + HEADINGS[side.index], ..side };
+        let next = match ahead.opposite() {
+            _ if !self.is_owned(ahead.square) => side.turned(1),
+            beyond if self.is_owned(beyond.square) => beyond.turned(1),
+            _ => return ahead,
+        };
+        self.samples.push(Sample { at: raster.position(side.ends()[1], Vec2::ZERO), barrier: None, starts_border: true });
+        next
+    }
+}

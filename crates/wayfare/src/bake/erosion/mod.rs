@@ -1,0 +1,60 @@
+//! Takes from a layer all that is within a radius of its barriers.
+//!
+//! Each barrier blocks an exact stretch of each line of a grid. The contours are traced from line to line, so they
+//! close whatever the rounding, and their corners are then put back from the barriers' own tangents.
+
+mod contour;
+mod nearby;
+mod raster;
+mod simplify;
+mod tangents;
+
+use glam::Vec2;
+
+use self::contour::Tracer;
+use self::nearby::Nearby;
+use self::raster::Raster;
+use self::simplify::Simplifier;
+use self::tangents::Curve;
+use super::heightfield::Node;
+use super::layers::Layer;
+use super::metrics::Metrics;
+use crate::clip::{Clipper, Shape, is_convex, to_lattice};
+
+#[derive(Default)]
+pub struct Eroder {
+    /// The layer's barriers, seen from above.
+    pub barriers: Vec<[Vec2; 2]>,
+    raster: Raster,
+    tracer: Tracer,
+    nearby: Nearby,
+    curve: Curve,
+    simplifier: Simplifier,
+    clipper: Clipper,
+}
+
+impl Eroder {
+    /// What is left of the layer's own squares, in the tile's coordinates.
+    pub fn erode(&mut self, layer: &Layer, nodes: &[Node], metrics: &Metrics) -> Vec<Shape> {
+        let Some(bounds) = layer.bounds else { return Vec::new() };
+        self.raster.reset(bounds, metrics);
+        self.barriers.iter().zip(0..).for_each(|(&barrier, number)| self.raster.block(barrier, number, metrics.radius));
+        self.nearby.reset();
+        let mut loops = Vec::new();
+        self.tracer.trace(&self.raster, layer, nodes, |samples| {
+            self.curve.fit(samples, &self.barriers, &mut self.nearby, &self.raster, metrics.radius);
+            let corners = self.simplifier.run(&self.curve, metrics.radius);
+            if corners.len() >= 3 {
+                loops.push(corners.iter().map(|corner| to_lattice(corner.at)).collect::<Vec<_>>());
+            }
+        });
+        match &loops[..] {
+            [] => Vec::new(),
+            [outline] if is_convex(outline) => vec![loops],
+            _ => {
+                loops.iter().for_each(|outline| self.clipper.add(outline));
+                self.clipper.finish()
+            }
+        }
+    }
+}

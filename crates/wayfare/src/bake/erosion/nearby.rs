@@ -1,0 +1,39 @@
+//! Finds the barrier nearest to a point.
+
+use glam::Vec2;
+use wide::f32x4;
+
+use crate::geometry::{Rect, closest_on_segment};
+
+/// Barriers follow each other along their outlines, so a run of this many has a small box.
+const RUN: usize = 8;
+
+#[derive(Default)]
+pub struct Nearby {
+    /// The box of each run, as its least X and Z and its greatest negated. They are made when first needed.
+    boxes: Vec<f32x4>,
+}
+
+impl Nearby {
+    pub fn reset(&mut self) {
+        self.boxes.clear();
+    }
+
+    /// The nearest point of any barrier, if that is within `reach`.
+    pub fn nearest(&mut self, barriers: &[[Vec2; 2]], at: Vec2, reach: f32) -> Option<Vec2> {
+        if self.boxes.is_empty() {
+            let rects = barriers.chunks(RUN).map(|run| Rect::around(run.as_flattened().iter().copied()));
+            self.boxes.extend(rects.map(|Rect { min, max }| f32x4::from_array([min.x, min.y, -max.x, -max.y])));
+        }
+        let limits = f32x4::from_array([at.x, at.y, -at.x, -at.y]) + f32x4::splat(reach);
+        let (mut nearest, mut least) = (None, reach * reach);
+        for (_, run) in self.boxes.iter().zip(barriers.chunks(RUN)).filter(|(sides, _)| sides.simd_lt(limits).all()) {
+            for point in run.iter().map(|&[a, b]| closest_on_segment(at, a, b)) {
+                if point.distance_squared(at) < least {
+                    (nearest, least) = (Some(point), point.distance_squared(at));
+                }
+            }
+        }
+        nearest
+    }
+}

@@ -1,0 +1,168 @@
+//! A grid of lines, and the stretches of them that barriers block.
+
+use glam::{IVec2, Vec2};
+use wide::f32x4;
+
+use crate::bake::layers::Bounds;
+use crate::bake::metrics::Metrics;
+use crate::geometry::{ceil, floor, greater, lesser};
+
+/// Barriers block this much less than the radius, in metres, so that an edge at a round number misses the grid's lines.
+const SHORTFALL: f32 = 0.0003;
+
+/// How far a barrier blocks the grid's edge from a vertex on, and which barrier that is. The furthest is the greatest.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Cover(u32);
+
+impl Cover {
+    const BARRIER_BITS: u32 = 22;
+    const WHOLE: u32 = u32::MAX >> Self::BARRIER_BITS;
+
+    #[inline]
+    fn new(share: f32, barrier: u32) -> Self {
+        Self((((share * (Self::WHOLE - 1) as f32) as i32).clamp(0, Self::WHOLE as i32 - 1) as u32 + 1) << Self::BARRIER_BITS | barrier)
+    }
+
+    #[inline]
+    pub fn share(self) -> f32 {
+        ((self.0 >> Self::BARRIER_BITS).max(1) - 1) as f32 * (1.0 / (Self::WHOLE - 1) as f32)
+    }
+
+    #[inline]
+    pub fn barrier(self) -> usize {
+        (self.0 & !(Self::WHOLE << Self::BARRIER_BITS)) as usize
+    }
+}
+
+/// The part of one edge of the grid that is free. An end has a cover if it stops short of its vertex.
+#[derive(Clone, Copy, Debug)]
+pub struct Opening {
+    pub start: Option<Cover>,
+    pub end: Option<Cover>,
+}
+
+#[derive(Default)]
+pub struct Raster {
+    /// For the lines along X and those along Z, for each vertex: the cover forwards and backwards.
+    covers: [Vec<[Cover; 2]>; 2],
+    /// Vertices along X and along Z.
+    pub size: IVec2,
+    /// The first vertex, in steps from the tile's corner.
+    first: IVec2,
+    /// The column whose square starts at that vertex.
+    pub first_column: IVec2,
+    /// Steps along the side of a column's square.
+    pub division: i32,
+    pub step: f32,
+    /// The vertices at which a stretch along X was blocked to its end, when it was.
+    pub ends: Vec<IVec2>,
+}
+
+impl Raster {
+    pub fn reset(&mut self, bounds: Bounds, metrics: &Metrics) {
+        // Within a square of half a radius, free ground is convex to within a few percent of the radius.
+        self.division = ceil(2.0 * metrics.cell / metrics.radius - 0.01).max(1);
+        self.step = metrics.cell / self.division as f32;
+        (self.first_column, self.first) = (bounds.min, (bounds.min - metrics.margin) * self.division);
+        self.size = (bounds.max - bounds.min + 1) * self.division + 1;
+        for covers in &mut self.covers {
+            covers.clear();
+            covers.resize((self.size.x * self.size.y) as usize, [Cover::default(); 2]);
+        }
+        self.ends.clear();
+    }
+
+    /// A point of the grid, in the tile's coordinates.
+    #[inline]
+    pub fn position(&self, vertex: IVec2, aside: Vec2) -> Vec2 {
+        ((vertex + self.first).as_vec2() + aside) * self.step
+    }
+
+    /// Whether the vertex nearest to a point is blocked.
+    #[inline]
+    pub fn is_blocked_near(&self, at: Vec2) -> bool {
+        let vertex = (at / self.step + 0.5).as_ivec2() - self.first;
+        self.is_blocked(vertex.clamp(IVec2::ZERO, self.size - 1))
+    }
+
+    /// The lines along X decide this, so that the four edges at a vertex agree.
+    #[inline]
+    pub fn is_blocked(&self, vertex: IVec2) -> bool {
+        self.covers[0][(vertex.y * self.size.x + vertex.x) as usize][0].0 != 0
+    }
+
+    /// The free part of the edge from a vertex to its neighbour in a direction, counted counter-clockwise from +X.
+    #[inline]
+    pub fn opening(&self, from: IVec2, to: IVec2, direction: usize) -> Option<Opening> {
+        let row = |at: IVec2| self.covers[0][(at.y * self.size.x + at.x) as usize];
+        let cover = |at: IVec2, way: usize| {
+            let own = row(at)[way];
+            if direction & 1 == 0 || own.0 == 0 {
+                return (own.0 != 0).then_some(own);
+            }
+            // If rounding has left the vertex out of the line along Z, the barrier only touches it.
+            Some(self.covers[1][(at.x * self.size.y + at.y) as usize][way].max(Cover::new(0.0, own.barrier() as u32)))
+        };
+        let (start, end) = (cover(from, direction >> 1), cover(to, 1 - (direction >> 1)));
+        if let (Some(start), Some(end)) = (start, end) {
+            let [start, end] = [start, end].map(|cover| cover.0 >> Cover::BARRIER_BITS);
+            if start + end > Cover::WHOLE - 16 || start.min(end) == 1 {
+                return None;
+            }
+        }
+        Some(Opening { start, end })
+    }
+
+    /// Blocks all that is within a radius of a segment.
+    pub fn block(&mut self, ends: [Vec2; 2], number: u32, radius: f32) {
+        debug_assert!(number >> Cover::BARRIER_BITS == 0, "a tile's cells bound its barriers");
+        let [a, b] = ends.map(|end| end / self.step - self.first.as_vec2());
+        let radius = (radius - SHORTFALL) / self.step;
+        let direction = (b - a).try_normalize().unwrap_or(Vec2::ONE.normalize());
+        self.block_lines::<0>([a, b], direction, radius, number);
+        let swap = |at: Vec2| Vec2::new(at.y, at.x);
+        self.block_lines::<1>([swap(a), swap(b)], swap(direction), radius, number);
+    }
+
+    /// Blocks the lines along one axis. Points are given as how far along a line they are, and on which line.
+    #[inline]
+    fn block_lines<const AXIS: usize>(&mut self, [a, b]: [Vec2; 2], direction: Vec2, radius: f32, number: u32) {
+        let (a, b, direction) = if a.y <= b.y { (a, b, direction) } else { (b, a, -direction) };
+        let (first, last) = (ceil(a.y - radius).max(0), floor(b.y + radius).min(self.size[1 - AXIS] - 1));
+        let (along, splat) = (b - a, f32x4::splat);
+        let (scale, shift) = (splat(1.0 / greater(along.y, 1e-9)), splat(radius * direction.x));
+        for start in (first..last + 1).step_by(4) {
+            let lines = splat(start as f32 - a.y) + f32x4::from_array([0.0, 1.0, 2.0, 3.0]);
+            // Each end of a stretch is a radius from one point of the segment.
+            let contact = |lines_of_side: f32x4| {
+                let share = (lines_of_side * scale).fast_max(f32x4::ZERO).fast_min(f32x4::ONE);
+                let across = lines - share * splat(along.y);
+                (splat(a.x) + share * splat(along.x), (splat(radius * radius) - across * across).fast_max(f32x4::ZERO).sqrt())
+            };
+            let (low, high) = (contact(lines - shift), contact(lines + shift));
+            let (low, high) = ((low.0 - low.1).to_array(), (high.0 + high.1).to_array());
+            for lane in 0..(last + 1 - start).min(4) {
+                self.block_stretch::<AXIS>(start + lane, [low[lane as usize], high[lane as usize]], number);
+            }
+        }
+    }
+
+    /// A stretch that holds no vertex only grazes its line, and is left out.
+    #[inline(always)]
+    fn block_stretch<const AXIS: usize>(&mut self, line: i32, [low, high]: [f32; 2], number: u32) {
+        let length = self.size[AXIS];
+        let (low, high) = (greater(low, -0.999), lesser(high, length as f32 - 0.001));
+        let (first, last) = ((low + 1.0) as i32, (high + 1.0) as i32 - 1);
+        if first > last {
+            return;
+        }
+        let covers = &mut self.covers[AXIS][(line * length + first) as usize..=(line * length + last) as usize];
+        let (before, after) = (covers[0][1], covers[covers.len() - 1][0]);
+        covers.fill([Cover(Cover::WHOLE << Cover::BARRIER_BITS | number); 2]);
+        covers[0][1] = before.max(Cover::new(first as f32 - low, number));
+        covers[covers.len() - 1][0] = after.max(Cover::new(high - last as f32, number));
+        if AXIS == 0 && after.0 == 0 && last + 1 < length {
+            self.ends.push(IVec2::new(last, line));
+        }
+    }
+}

@@ -1,0 +1,170 @@
+//! Turns a contour's samples into a polygon whose edges touch the true border of free ground.
+
+use glam::Vec2;
+
+use super::contour::Sample;
+use super::nearby::Nearby;
+use super::raster::Raster;
+use crate::geometry::{after, before, closest_on_segment, greater, lesser};
+
+/// How far the mesh's edge may lie beyond the radius, in metres, for a radius of 0.5 to 1.5 m. Outside that range it
+/// is in proportion.
+const TOLERANCE: f32 = 0.045;
+
+/// The share of that which is left where free ground is narrow.
+const NARROW_SHARE: f32 = 0.1;
+
+/// Two tangents whose normals differ by less than this are parallel.
+const PARALLEL: f32 = 0.002;
+
+/// A point of the true border.
+#[derive(Clone, Copy, Debug)]
+pub struct Point {
+    pub at: Vec2,
+    /// How far the mesh's edge may lie from it, on the free side.
+    pub tolerance: f32,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Corner {
+    pub at: Vec2,
+    /// The point of the true border that is next to it.
+    pub point: usize,
+    /// It lies on the layer's border, and may not move.
+    pub is_fixed: bool,
+}
+
+/// Where a contour touches the circle round a point of a barrier.
+#[derive(Clone, Copy)]
+struct Tangent {
+    at: Vec2,
+    /// Towards the free ground; zero at a corner of the layer's border.
+    normal: Vec2,
+    is_fixed: bool,
+    starts_border: bool,
+}
+
+/// A closed contour.
+#[derive(Default)]
+pub struct Curve {
+    pub points: Vec<Point>,
+    pub corners: Vec<Corner>,
+    tangents: Vec<Tangent>,
+}
+
+/// What a curve is fitted to.
+struct Setting<'a> {
+    barriers: &'a [[Vec2; 2]],
+    nearby: &'a mut Nearby,
+    raster: &'a Raster,
+    radius: f32,
+    tolerance: f32,
+}
+
+impl Curve {
+    pub fn fit(&mut self, samples: &[Sample], barriers: &[[Vec2; 2]], nearby: &mut Nearby, raster: &Raster, radius: f32) {
+        self.find_tangents(samples, barriers, radius);
+        self.points.clear();
+        self.corners.clear();
+        let tolerance = TOLERANCE * lesser(radius / 0.5, greater(radius / 1.5, 1.0));
+        let mut setting = Setting { barriers, nearby, raster, radius, tolerance };
+        for k in 0..self.tangents.len() {
+            let (from, to) = (self.tangents[k], self.tangents[after(k, self.tangents.len())]);
+            self.add_point(from.at, from.normal, &setting);
+            if from.is_fixed {
+                self.add_corner(from.at, true);
+            }
+            if !from.starts_border {
+                self.join(from, to, &mut setting, 3);
+            }
+        }
+    }
+
+    fn find_tangents(&mut self, samples: &[Sample], barriers: &[[Vec2; 2]], radius: f32) {
+        self.tangents.clear();
+        let mut straight = (usize::MAX, 0);
+        for (k, &Sample { at, barrier, starts_border }) in samples.iter().enumerate() {
+            let is_fixed = starts_border || samples[before(k, samples.len())].starts_border;
+            let Some(barrier) = barrier else {
+                self.tangents.push(Tangent { at, normal: Vec2::ZERO, is_fixed, starts_border });
+                continue;
+            };
+            let [a, b] = barriers[barrier];
+            let (along, length) = (b - a, a.distance_squared(b));
+            let (share, side) = ((at - a).dot(along), along.perp_dot(at - a) > 0.0);
+            let (is_beside, key) = (share > 0.0 && share < length, 2 * barrier + usize::from(side));
+            straight = match straight {
+                _ if !is_beside || is_fixed => (usize::MAX, 0),
+                (last, count) if last == key => (key, count + 1),
+                _ => (key, 1),
+            };
+            // Of the samples along one straight side, the first and the last say all.
+            if let (3.., Some(last)) = (straight.1, self.tangents.last_mut()) {
+                last.at = a + along * (share / length) + last.normal * radius;
+                continue;
+            }
+            let contact = closest_on_segment(at, a, b);
+            let away = if is_beside { along.perp() * if side { 1.0 } else { -1.0 } } else { at - contact };
+            let normal = away.normalize_or_zero();
+            let exact = contact + normal * radius;
+            // The raster falls a little short of the radius, which a point on the border must make up along it.
+            self.tangents.push(Tangent { at: if is_fixed { at } else { exact }, normal, is_fixed, starts_border });
+        }
+    }
+
+    fn add_point(&mut self, at: Vec2, normal: Vec2, setting: &Setting) {
+        let is_narrow = setting.raster.is_blocked_near(at + normal * (1.3 * setting.raster.step));
+        self.points.push(Point { at, tolerance: setting.tolerance * if is_narrow { NARROW_SHARE } else { 1.0 } });
+    }
+
+    fn add_corner(&mut self, at: Vec2, is_fixed: bool) {
+        self.corners.push(Corner { at, point: self.points.len() - 1, is_fixed });
+    }
+
+    /// Adds the corners between two tangents.
+    fn join(&mut self, from: Tangent, to: Tangent, setting: &mut Setting, depth: u32) {
+        let (sine, step) = (from.normal.perp_dot(to.normal), to.at - from.at);
+        if sine.abs() < PARALLEL && from.normal.dot(to.normal) > 0.0 && step.dot(from.normal).abs() < PARALLEL * setting.radius {
+            return;
+        }
+        // How far each tangent runs to where they meet.
+        let (ahead, behind) = (step.dot(to.normal) / -sine, step.dot(from.normal) / sine);
+        let range = -0.02 * setting.raster.step..1.5 * setting.raster.step;
+        if !range.contains(&ahead) || !range.contains(&behind) {
+            if !from.is_fixed {
+                self.add_corner(from.at, false);
+            }
+            if !to.is_fixed {
+                self.add_point(to.at, to.normal, setting);
+                self.add_corner(to.at, false);
+            }
+            return;
+        }
+        let apex = from.at - from.normal.perp() * ahead;
+        let (bisector, length) = (from.normal + to.normal).normalize_and_length();
+        if sine < 0.0 {
+            // Round a barrier's end, the tangents meet beyond the arc.
+            let beyond = lesser(setting.radius * (2.0 / length - 1.0), lesser(ahead, behind) * -sine / 2.0);
+            self.add_point(apex - bisector * greater(beyond, 0.0), bisector, setting);
+            return self.add_corner(apex, false);
+        }
+        // A barrier that no line of the raster shows may cut the tip off a corner of free ground.
+        let is_sharp = lesser(ahead, behind) * sine > 0.01 * setting.radius;
+        match is_sharp.then(|| setting.nearby.nearest(setting.barriers, apex, 0.99 * setting.radius)).flatten() {
+            None => {
+                self.points.push(Point { at: apex, tolerance: setting.tolerance });
+                self.add_corner(apex, false);
+            }
+            Some(contact) => {
+                let normal = (apex - contact).normalize_or_zero();
+                let cut = Tangent { at: contact + normal * setting.radius, normal, is_fixed: false, starts_border: false };
+                if depth == 0 || step.perp_dot(cut.at - from.at) >= 0.0 {
+                    return self.join(from, Tangent { normal: Vec2::ZERO, ..to }, setting, 0);
+                }
+                self.join(from, cut, setting, depth - 1);
+                self.add_point(cut.at, normal, setting);
+                self.join(cut, to, setting, depth - 1);
+            }
+        }
+    }
+}

@@ -1,0 +1,272 @@
+//! Divides the nodes into layers: connected ground that has at most one node in a column.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use glam::IVec2;
+
+use super::heightfield::{Heightfield, Node};
+use super::metrics::Metrics;
+use crate::sets::{Buckets, Sets};
+
+const NONE: u32 = u32::MAX;
+
+/// A region with fewer nodes has no use even for an agent of half the radius.
+const LEAST_NODES: usize = 3;
+
+/// Ground that overlaps itself is divided along the borders of squares with this many columns on a side.
+const BLOCK: i32 = 6;
+
+/// Columns from `min` to `max`, both included.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Bounds {
+    pub min: IVec2,
+    pub max: IVec2,
+}
+
+impl Bounds {
+    const EMPTY: Self = Self { min: IVec2::MAX, max: IVec2::MIN };
+
+    /// The tile's own columns.
+    fn of_tile(metrics: &Metrics) -> Self {
+        Self { min: IVec2::splat(metrics.margin), max: IVec2::splat(metrics.margin + metrics.cells - 1) }
+    }
+
+    #[inline]
+    fn with(self, at: IVec2) -> Self {
+        Self { min: self.min.min(at), max: self.max.max(at) }
+    }
+
+    pub fn grown(self, by: i32) -> Self {
+        Self { min: self.min - by, max: self.max + by }
+    }
+
+    #[inline]
+    pub fn contains(&self, at: IVec2) -> bool {
+        (at.x >= self.min.x) & (at.y >= self.min.y) & (at.x <= self.max.x) & (at.y <= self.max.y)
+    }
+}
+
+#[inline]
+pub fn column_of(node: &Node) -> IVec2 {
+    IVec2::new(node.x.into(), node.z.into())
+}
+
+/// The sets of nodes that are linked to each other.
+#[derive(Default)]
+pub struct Regions {
+    pub of_node: Vec<u32>,
+    /// Each region's nodes, in order.
+    members: Buckets<u32>,
+    /// Whether each region is large enough and reaches into the tile itself.
+    pub is_wanted: Vec<bool>,
+}
+
+impl Regions {
+    pub fn fill(&mut self, nodes: &[Node], metrics: &Metrics) {
+        let mut sets = Sets::new(nodes.len());
+        for (node, index) in nodes.iter().zip(0..) {
+            let (west, north) = (node.links[2].node(), node.links[3].node());
+            west.into_iter().for_each(|west| sets.attach(index, west as u32));
+            // Round a closed cell the two are joined already.
+            let is_joined = |north: usize| {
+                let corner = nodes[north].links[2];
+                corner.node().is_some() && west.is_some_and(|west| nodes[west].links[3] == corner)
+            };
+            north.filter(|&north| !is_joined(north)).into_iter().for_each(|north| sets.join(index, north as u32));
+        }
+        let count;
+        (self.of_node, count) = sets.labels();
+        self.members.fill_by(count, &self.of_node);
+        let tile = Bounds::of_tile(metrics);
+        let is_wanted = |members: &[u32]| {
+            members.len() >= LEAST_NODES && members.iter().any(|&node| tile.contains(column_of(&nodes[node as usize])))
+        };
+        self.is_wanted.clear();
+        self.is_wanted.extend((0..count).map(|region| is_wanted(self.members.get(region))));
+    }
+
+    pub fn members(&self, region: usize) -> &[u32] {
+        self.members.get(region)
+    }
+}
+
+/// A layer owns some of the tile's nodes, and borrows those round them whose barriers may reach its own.
+#[derive(Default)]
+pub struct Layer {
+    /// All of its nodes, in order.
+    pub members: Vec<u32>,
+    /// For each column: its node, and whether it owns that.
+    columns: Vec<(u32, bool)>,
+    width: i32,
+    /// Round the nodes that it owns.
+    pub bounds: Option<Bounds>,
+}
+
+impl Layer {
+    #[inline]
+    fn index(&self, at: IVec2) -> usize {
+        (at.y * self.width + at.x) as usize
+    }
+
+    /// Its node in a column of the window.
+    #[inline]
+    pub fn node_at(&self, at: IVec2) -> Option<u32> {
+        Some(self.columns[self.index(at)].0).filter(|&node| node != NONE)
+    }
+
+    #[inline]
+    pub fn owns(&self, at: IVec2) -> bool {
+        self.columns[self.index(at)].1
+    }
+
+    #[inline]
+    pub fn has(&self, nodes: &[Node], node: u32) -> bool {
+        self.node_at(column_of(&nodes[node as usize])) == Some(node)
+    }
+
+    /// Adds a node, unless its column has another.
+    #[inline]
+    fn add(&mut self, node: u32, at: IVec2, is_owned: bool) {
+        let index = self.index(at);
+        if self.columns[index].0 == NONE {
+            self.columns[index].0 = node;
+            self.members.push(node);
+        }
+        if is_owned {
+            debug_assert_eq!(self.columns[index].0, node, "a layer owns one node in a column");
+            self.columns[index].1 = true;
+            self.bounds = Some(self.bounds.unwrap_or(Bounds::EMPTY).with(at));
+        }
+    }
+
+    fn clear(&mut self, nodes: &[Node]) {
+        for node in self.members.drain(..) {
+            let at = column_of(&nodes[node as usize]);
+            self.columns[(at.y * self.width + at.x) as usize] = (NONE, false);
+        }
+        self.bounds = None;
+    }
+}
+
+#[derive(Default)]
+pub struct Layers {
+    layer: Layer,
+    /// For each node: `NONE` once a layer owns it, and until then the last layer that refused it.
+    claims: Vec<u32>,
+    /// For each node: the last patch that reached it.
+    visits: Vec<u32>,
+    /// Numbers both layers and patches.
+    stamp: u32,
+    /// The nodes of one block that are linked within it, and then those round them.
+    patch: Vec<u32>,
+    waiting: BinaryHeap<Reverse<(i32, u32)>>,
+}
+
+impl Layers {
+    pub fn start_tile(&mut self, field: &Heightfield, metrics: &Metrics) {
+        self.layer.width = metrics.width();
+        self.layer.columns.resize((metrics.width() * metrics.width()) as usize, (NONE, false));
+        for marks in [&mut self.claims, &mut self.visits] {
+            marks.clear();
+            marks.resize(field.nodes.len(), 0);
+        }
+        self.stamp = 0;
+    }
+
+    /// Visits the layers of a region. Each of its nodes in the tile is owned by one of them.
+    pub fn visit(&mut self, nodes: &[Node], region: &[u32], metrics: &Metrics, mut visit: impl FnMut(&Layer)) {
+        let (tile, column) = (Bounds::of_tile(metrics), |node: u32| column_of(&nodes[node as usize]));
+        if region.windows(2).all(|pair| column(pair[0]) != column(pair[1])) {
+            region.iter().for_each(|&node| self.layer.add(node, column(node), tile.contains(column(node))));
+            visit(&self.layer);
+            return self.layer.clear(nodes);
+        }
+        let mut left: Vec<u32> = region.iter().copied().filter(|&node| tile.contains(column(node))).collect();
+        while let Some(&lowest) = left.iter().min_by_key(|&&node| order(nodes, node)) {
+            self.grow(nodes, lowest, metrics);
+            self.layer.members.sort_unstable();
+            visit(&self.layer);
+            self.layer.clear(nodes);
+            left.retain(|&node| self.claims[node as usize] != NONE);
+        }
+    }
+
+    /// Grows a layer patch by patch. Low ground comes first, so that a floor stays whole and the stair over it is cut.
+    fn grow(&mut self, nodes: &[Node], seed: u32, metrics: &Metrics) {
+        self.stamp += 1;
+        let (number, tile) = (self.stamp, Bounds::of_tile(metrics));
+        self.waiting.push(Reverse(order(nodes, seed)));
+        while let Some(Reverse((_, start))) = self.waiting.pop() {
+            if [NONE, number].contains(&self.claims[start as usize]) {
+                continue;
+            }
+            let [owned, adjacent] = self.find_patch(nodes, start, metrics);
+            let column = |node: u32| column_of(&nodes[node as usize]);
+            let fits = self.patch.iter().all(|&node| self.layer.node_at(column(node)).is_none_or(|other| other == node));
+            self.patch[..owned].iter().for_each(|&node| self.claims[node as usize] = if fits { NONE } else { number });
+            if fits {
+                self.patch.iter().enumerate().for_each(|(k, &node)| self.layer.add(node, column(node), k < owned));
+                let next = self.patch[owned..adjacent].iter().filter(|&&node| self.claims[node as usize] != NONE);
+                self.waiting.extend(next.filter(|&&node| tile.contains(column(node))).map(|&n| Reverse(order(nodes, n))));
+            }
+        }
+    }
+
+    /// Fills `patch`. Gives where the nodes that it would own end, and where those next to them end.
+    fn find_patch(&mut self, nodes: &[Node], start: u32, metrics: &Metrics) -> [usize; 2] {
+        self.stamp += 1;
+        let (tile, first) = (Bounds::of_tile(metrics), column_of(&nodes[start as usize]));
+        let min = tile.min + (first - tile.min) / BLOCK * BLOCK;
+        let block = Bounds { min, max: (min + BLOCK - 1).min(tile.max) };
+        let bit = |at: IVec2| 1u64 << ((at.y - min.y) * BLOCK + at.x - min.x);
+        let (claims, mut taken) = (&self.claims, bit(first));
+        self.patch.clear();
+        self.patch.push(start);
+        self.visits[start as usize] = self.stamp;
+        let mut is_own = |node: usize| {
+            let at = column_of(&nodes[node]);
+            let is_free = block.contains(at) && claims[node] != NONE && taken & bit(at) == 0;
+            taken |= if is_free { bit(at) } else { 0 };
+            is_free
+        };
+        let mut done = 0;
+        while done < self.patch.len() {
+            done = spread(nodes, &mut self.patch, done, (&mut self.visits, self.stamp), &mut is_own);
+        }
+        // This many links lead to every node whose barrier can lie within a radius.
+        let (owned, steps) = (done, (1.42 * metrics.radius / metrics.cell) as usize + 2);
+        done = spread(nodes, &mut self.patch, 0, (&mut self.visits, self.stamp), &mut |_| true);
+        let adjacent = self.patch.len();
+        for _ in 1..steps {
+            done = spread(nodes, &mut self.patch, done, (&mut self.visits, self.stamp), &mut |_| true);
+        }
+        [owned, adjacent]
+    }
+}
+
+/// Appends the unvisited neighbours of the listed nodes from `first` on. Gives where they start.
+#[inline]
+fn spread(
+    nodes: &[Node],
+    list: &mut Vec<u32>,
+    first: usize,
+    (visits, stamp): (&mut [u32], u32),
+    accept: &mut impl FnMut(usize) -> bool,
+) -> usize {
+    let end = list.len();
+    for k in first..end {
+        for other in nodes[list[k] as usize].links.iter().filter_map(|link| link.node()) {
+            if visits[other] != stamp && accept(other) {
+                visits[other] = stamp;
+                list.push(other as u32);
+            }
+        }
+    }
+    end
+}
+
+/// By height, to the decimetre.
+fn order(nodes: &[Node], node: u32) -> (i32, u32) {
+    ((nodes[node as usize].y * 10.0) as i32, node)
+}

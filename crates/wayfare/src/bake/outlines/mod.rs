@@ -1,0 +1,140 @@
+//! The lines at which ground ends, before it is eroded.
+
+mod corners;
+mod trace;
+
+use std::ops::Range;
+
+use glam::Vec3;
+
+use self::corners::Corners;
+use super::heightfield::Heightfield;
+use super::metrics::Metrics;
+use crate::geometry::{greater, lesser, plan};
+use crate::mesh::Barrier;
+
+/// How far simplifying may move an outline, as a share of the radius.
+const TOLERANCE: f32 = 0.008;
+
+/// How far it may move it up or down, as a share of the agent's height.
+const HEIGHT_TOLERANCE: f32 = 0.1;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Vertex {
+    /// On the ground.
+    pub at: Vec3,
+    /// A node of the ground that ends here.
+    pub node: u32,
+    /// Whether something stands here, and the ground does not just fall away.
+    pub is_wall: bool,
+    /// Whether the simplified outline has it.
+    pub is_kept: bool,
+}
+
+/// Open lines with the ground on their left. One that is closed ends where it starts.
+#[derive(Default)]
+pub struct Outlines {
+    vertices: Vec<Vertex>,
+    ranges: Vec<Range<u32>>,
+    /// For each node: a bit for each direction whose crossing has been traced.
+    traced: Vec<u8>,
+    corners: Corners,
+    stack: Vec<[usize; 2]>,
+}
+
+impl Outlines {
+    pub fn clear(&mut self) {
+        self.vertices.clear();
+        self.ranges.clear();
+    }
+
+    /// Traces the outlines of the nodes that are wanted.
+    pub fn fill(&mut self, field: &Heightfield, is_wanted: impl Fn(usize) -> bool, metrics: &Metrics) {
+        self.clear();
+        self.traced.clear();
+        self.traced.resize(field.nodes.len(), 0);
+        for node in (0..field.nodes.len()).filter(|&node| is_wanted(node)) {
+            self.trace_from(field, node, metrics);
+        }
+    }
+
+    /// Adds a straight outline of which only the ends are kept.
+    pub fn add_straight(&mut self, vertices: impl Iterator<Item = Vertex>) {
+        let first = self.vertices.len();
+        self.vertices.extend(vertices);
+        if let [start, .., end] = &mut self.vertices[first..] {
+            (start.is_kept, end.is_kept) = (true, true);
+            self.ranges.push(first as u32..self.vertices.len() as u32);
+        }
+    }
+
+    pub fn len(&self) -> usize {
+        self.ranges.len()
+    }
+
+    pub fn get(&self, outline: usize) -> &[Vertex] {
+        &self.vertices[self.ranges[outline].start as usize..self.ranges[outline].end as usize]
+    }
+
+    /// Visits the simplified segments of an outline, as far as they border on the nodes that are wanted.
+    #[inline]
+    pub fn visit(&self, outline: usize, is_wanted: impl Fn(u32) -> bool, mut visit: impl FnMut(Barrier)) {
+        let (vertices, mut start) = (self.get(outline), None);
+        let is_near = |k: usize| k + 1 < vertices.len() && (is_wanted(vertices[k].node) || is_wanted(vertices[k + 1].node));
+        let mut is_in = is_near(0);
+        for k in 0..vertices.len() - 1 {
+            let (was_in, end) = (std::mem::replace(&mut is_in, is_near(k + 1)), &vertices[k + 1]);
+            let from: &Vertex = if was_in { start.get_or_insert(&vertices[k]) } else { continue };
+            if end.is_kept || !is_in {
+                visit(Barrier { ends: [from.at, end.at], solid: from.is_wall || end.is_wall });
+                start = None;
+            }
+        }
+    }
+
+    /// Makes an outline of the vertices from `first` on, if there are any, and simplifies it.
+    fn finish(&mut self, first: usize, metrics: &Metrics) {
+        if self.vertices.len() == first + 1 {
+            self.vertices.push(self.vertices[first]);
+        }
+        if self.vertices.len() == first {
+            return;
+        }
+        self.ranges.push(first as u32..self.vertices.len() as u32);
+        let vertices = &mut self.vertices[first..];
+        let mut start = 0;
+        vertices[0].is_kept = true;
+        for k in 1..vertices.len() {
+            if vertices.get(k + 1).is_none_or(|next| next.is_wall != vertices[k].is_wall)
+                || vertices[k - 1].is_wall != vertices[k].is_wall
+            {
+                vertices[k].is_kept = true;
+                self.stack.push([std::mem::replace(&mut start, k), k]);
+            }
+        }
+        while let Some([from, to]) = self.stack.pop() {
+            if let Some(split) = furthest_off(&vertices[from..=to], metrics) {
+                vertices[from + split].is_kept = true;
+                self.stack.extend([[from, from + split], [from + split, to]]);
+            }
+        }
+    }
+}
+
+/// The vertex that lies furthest from the segment between the first and the last, if it is beyond the tolerance.
+fn furthest_off(vertices: &[Vertex], metrics: &Metrics) -> Option<usize> {
+    let [first, between @ .., last] = vertices else { return None };
+    let along = last.at - first.at;
+    let scale = 1.0 / (plan(along).length_squared() + 1e-12);
+    let (across, up) = (1.0 / (TOLERANCE * metrics.radius), 1.0 / (HEIGHT_TOLERANCE * metrics.height));
+    let (mut furthest, mut most) = (None, 1.0);
+    for (k, vertex) in between.iter().enumerate() {
+        let offset = vertex.at - first.at;
+        let share = lesser(greater(plan(offset).dot(plan(along)) * scale, 0.0), 1.0);
+        let error = ((offset - along * share) * Vec3::new(across, up, across)).length_squared();
+        if error > most {
+            (furthest, most) = (Some(k + 1), error);
+        }
+    }
+    furthest
+}

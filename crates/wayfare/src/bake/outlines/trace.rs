@@ -1,0 +1,96 @@
+//! Follows the crossings round a stretch of ground, from cell to cell.
+
+use super::corners::Patch;
+use super::{Outlines, Vertex};
+use crate::bake::heightfield::{Crossing, Heightfield, Link, Node};
+use crate::bake::metrics::Metrics;
+use crate::geometry::{greater, lesser, lift};
+
+/// From a node to the cell that lies between each direction and the next.
+const QUADRANTS: [[i32; 2]; 4] = [[0, 0], [-1, 0], [-1, -1], [0, -1]];
+
+impl Outlines {
+    /// Traces what starts at a node and has not been traced yet.
+    #[inline]
+    pub(super) fn trace_from(&mut self, field: &Heightfield, index: usize, metrics: &Metrics) {
+        let node = &field.nodes[index];
+        for direction in 0..4 {
+            if node.links[direction].node().is_none() && self.traced[index] >> direction & 1 == 0 {
+                self.trace(field, index, direction, metrics);
+            }
+        }
+        let rise = 1.42 * metrics.cell * metrics.gradient;
+        if field.is_busy(node.x.into(), node.z.into(), [node.y - rise, node.y + rise]) {
+            self.trace_within_cell(field, index, metrics);
+        }
+    }
+
+    /// Traces the loop through one crossing. Where the window's border interrupts it, it makes several outlines.
+    fn trace(&mut self, field: &Heightfield, mut node: usize, mut direction: usize, metrics: &Metrics) {
+        let vertex = |crossing: &Crossing, node: usize| Vertex {
+            at: crossing.at,
+            node: node as u32,
+            is_wall: crossing.is_wall,
+            is_kept: false,
+        };
+        let (mut first, mut from) = (self.vertices.len(), field.crossing(field.nodes[node].links[direction]));
+        self.vertices.extend(from.map(|from| vertex(from, node)));
+        while self.traced[node] >> direction & 1 == 0 {
+            self.traced[node] |= 1 << direction;
+            let (start, mut patch) = (node, patch_at(field, node, direction));
+            direction = (direction + 1) % 4;
+            while let Some(next) = field.nodes[node].links[direction].node() {
+                (node, direction) = (next, (direction + 3) % 4);
+                patch.include(&field.nodes[node]);
+            }
+            let to = field.crossing(field.nodes[node].links[direction]);
+            match (from, to) {
+                (Some(from), Some(to)) => {
+                    let corners = self.corners.between(field, &patch, [from, to], metrics);
+                    let (y, is_wall) = (from.at.y.midpoint(to.at.y), from.is_wall || to.is_wall);
+                    let corner = |&at| Vertex { at: lift(at, y), node: start as u32, is_wall, is_kept: false };
+                    self.vertices.extend(corners.iter().map(corner));
+                }
+                _ => {
+                    self.finish(first, metrics);
+                    first = self.vertices.len();
+                }
+            }
+            self.vertices.extend(to.map(|to| vertex(to, node)));
+            from = to;
+        }
+        self.finish(first, metrics);
+    }
+
+    /// Outlines what stands in the cell beyond a node without touching its sides, such as a post.
+    fn trace_within_cell(&mut self, field: &Heightfield, start: usize, metrics: &Metrics) {
+        let (mut node, mut patch) = (start, patch_at(field, start, 0));
+        for direction in 0..3 {
+            let Some(next) = field.nodes[node].links[direction].node() else { return };
+            node = next;
+            patch.include(&field.nodes[node]);
+        }
+        if field.nodes[node].links[3] != Link::to(start) {
+            return;
+        }
+        let (first, y) = (self.vertices.len(), field.nodes[start].y);
+        let (corners, is_wall) = self.corners.within(field, &patch, metrics);
+        let corner = |&at| Vertex { at: lift(at, y), node: start as u32, is_wall, is_kept: false };
+        self.vertices.extend(corners.iter().map(corner));
+        self.finish(first, metrics);
+    }
+}
+
+#[inline]
+fn patch_at(field: &Heightfield, node: usize, direction: usize) -> Patch {
+    let (node, [east, south]) = (&field.nodes[node], QUADRANTS[direction]);
+    Patch { cell: [i32::from(node.x) + east, i32::from(node.z) + south], heights: [node.y - node.climbed, node.y], nodes: 1 }
+}
+
+impl Patch {
+    #[inline]
+    fn include(&mut self, node: &Node) {
+        self.heights = [lesser(self.heights[0], node.y - node.climbed), greater(self.heights[1], node.y)];
+        self.nodes += 1;
+    }
+}

@@ -1,0 +1,68 @@
+//! The borders of marked areas, and the area of a piece of ground.
+
+use glam::{Vec2, Vec3};
+
+use crate::area::Area;
+use crate::bake::heightfield::{Heightfield, Triangle};
+use crate::bake::layers::Layer;
+use crate::bake::metrics::Metrics;
+use crate::clip::{Clipper, Shape, from_lattice, slice, to_lattice};
+use crate::geometry::{Plane, Rect, clip_convex, exact_turn, height_range, plan, ring, signed_area};
+use crate::mesh::{MARKED_LIFT, Marking, Surface};
+
+/// Cuts shapes along the borders of the marked areas that may lie on a layer.
+pub fn cut_areas(
+    shapes: Vec<Shape>,
+    (layer, field): (&Layer, &Heightfield),
+    markings: &[Marking],
+    clipper: &mut Clipper,
+    metrics: &Metrics,
+) -> Vec<Shape> {
+    if markings.is_empty() || shapes.is_empty() {
+        return shapes;
+    }
+    let [low, high] = height_range(layer.members.iter().map(|&node| field.nodes[node as usize].y));
+    let bounds = Rect::around(shapes.iter().flat_map(|shape| &shape[0]).map(|&point| from_lattice(point)));
+    let is_near = |marking: &&Marking| {
+        let [bottom, top] = height_range(marking.corners.map(|corner| corner.y));
+        let is_level = bottom <= high + metrics.stride() && top >= low - metrics.stride();
+        is_level && Rect::around(marking.corners.map(plan)).overlaps(bounds)
+    };
+    let mut cuts = Vec::new();
+    let mut cut_round = |triangles: &mut dyn Iterator<Item = [Vec3; 3]>| {
+        triangles.for_each(|[a, b, c]| clipper.add(&[a, c, b].map(|corner| to_lattice(plan(corner)))));
+        cuts.extend(clipper.finish().into_iter().flatten());
+    };
+    for marked in markings.chunk_by(|a, b| a.area == b.area) {
+        cut_round(&mut marked.iter().filter(is_near).map(|marking| marking.corners));
+    }
+    // A plain platform on marked ground ends at its open edges.
+    let near: Vec<&Marking> = markings.iter().filter(is_near).collect();
+    let rims = field.soup.triangles.iter().filter(|t| t.area == Area::GROUND && t.open_edges != 0 && t.rect.overlaps(bounds));
+    cut_round(&mut rims.filter(|t| near.iter().any(|marking| covers(t, marking, metrics))).map(|t| t.corners));
+    slice(shapes, &cuts)
+}
+
+/// Whether part of a floor lies a step above a marking.
+fn covers(floor: &Triangle, marking: &Marking, metrics: &Metrics) -> bool {
+    if !floor.rect.overlaps(Rect::around(marking.corners.map(plan))) {
+        return false;
+    }
+    let mut shared = marking.corners.map(plan).to_vec();
+    (0..3).for_each(|edge| clip_convex(&mut shared, |at| -floor.distances(at).to_array()[edge]));
+    let rise = |&at: &Vec2| floor.clamped_height(at) - Plane::through(marking.corners).height(at);
+    let [least, most] = height_range(shared.iter().map(rise));
+    signed_area(shared.iter().copied()).abs() > 1e-4 && most > MARKED_LIFT && least <= metrics.stride()
+}
+
+/// The area of the ground at a point of the world. The markings are asked, and not the surface, because its samples
+/// miss a marking that is narrow or lies level with plain ground.
+pub fn area_at(at: Vec2, surface: &Surface, markings: &[Marking], origin: Vec2, metrics: &Metrics) -> Area {
+    let holds = |corners: [Vec3; 3], at: Vec2| ring(&corners.map(plan)).all(|(a, b)| exact_turn(a, b, at) <= 0.0);
+    let is_under_plain = surface.facet_at(at).is_some_and(|f| f.area == Area::GROUND && holds(f.corners, at));
+    let (y, sunk) = (surface.height(at), if is_under_plain { MARKED_LIFT } else { metrics.stride() });
+    let over = markings.iter().filter(|marking| holds(marking.corners, at - origin));
+    let heights = over.map(|marking| (Plane::through(marking.corners).height(at - origin), marking.area));
+    let near = heights.filter(|(height, _)| (y - sunk..=y + metrics.stride()).contains(height));
+    near.max_by(|a, b| a.0.total_cmp(&b.0)).map_or(Area::GROUND, |(_, area)| area)
+}

@@ -1,0 +1,76 @@
+//! Which triangles of a mesh share edges. Vertices are matched by position.
+
+use rustc_hash::FxHashMap;
+
+use crate::geometry::after;
+use crate::level::TriMesh;
+use crate::sets::{Buckets, Sets};
+
+/// One triangle's use of an edge.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Side {
+    /// The edge's vertices, the lesser first.
+    pub ends: [u32; 2],
+    pub triangle: u32,
+    pub is_forward: bool,
+}
+
+/// A patch is a set of triangles that are joined by edges which two of them use, once in each direction.
+pub struct Topology {
+    pub patch_of: Vec<u32>,
+    pub patch_count: usize,
+    /// The sides of all other edges, with those of one edge together.
+    rim: Vec<Side>,
+}
+
+impl Topology {
+    pub fn new(mesh: &TriMesh) -> Self {
+        let mut fans = sides_by_vertex(mesh);
+        let (mut sets, mut rim) = (Sets::new(mesh.triangles().len()), Vec::new());
+        for vertex in 0..mesh.vertices().len() {
+            let fan = fans.get_mut(vertex);
+            fan.sort_unstable();
+            for edge in fan.chunk_by(|a, b| a >> 32 == b >> 32) {
+                match *edge {
+                    [a, b] if (a ^ b) & 1 != 0 => sets.join(a as u32 >> 1, b as u32 >> 1),
+                    _ => rim.extend(edge.iter().map(|&side| Side {
+                        ends: [vertex as u32, (side >> 32) as u32],
+                        triangle: side as u32 >> 1,
+                        is_forward: side & 1 != 0,
+                    })),
+                }
+            }
+        }
+        let (patch_of, patch_count) = sets.labels();
+        Self { patch_of, patch_count, rim }
+    }
+
+    /// The sides of each edge at which patches meet or end.
+    pub fn rim(&self) -> impl Iterator<Item = &[Side]> {
+        self.rim.chunk_by(|a, b| a.ends == b.ends)
+    }
+}
+
+/// For each vertex, the sides whose lesser end it is: the other end, the triangle and the direction, in one number.
+fn sides_by_vertex(mesh: &TriMesh) -> Buckets<u64> {
+    let mut known = FxHashMap::with_capacity_and_hasher(mesh.vertices().len(), Default::default());
+    let welded: Vec<u32> = (mesh.vertices().iter().zip(0..))
+        .map(|(&vertex, index)| *known.entry(position_key(vertex)).or_insert(index))
+        .collect();
+    let mut entries = Vec::with_capacity(3 * mesh.triangles().len());
+    for (indices, triangle) in mesh.triangles().iter().zip(0u64..) {
+        let corners @ [a, b, c] = indices.map(|index| welded[index as usize]);
+        if a != b && b != c && c != a {
+            entries.extend((0..3).map(|k| {
+                let (from, to) = (corners[k], corners[after(k, 3)]);
+                (from.min(to), u64::from(from.max(to)) << 32 | triangle << 1 | u64::from(from < to))
+            }));
+        }
+    }
+    Buckets::new(welded.len(), &entries)
+}
+
+fn position_key(vertex: glam::Vec3) -> (u32, u32, u32) {
+    let [x, y, z] = (vertex + 0.0).to_array().map(f32::to_bits);
+    (x, y, z)
+}
