@@ -3,7 +3,7 @@
 use glam::{IVec2, Vec2, Vec3};
 use wide::f32x4;
 
-use super::heightfield::{Heightfield, Node, Triangle};
+use super::heightfield::{Heightfield, Marks, Node, Triangle};
 use super::layers::{Bounds, Layer, column_of};
 use super::metrics::Metrics;
 use crate::geometry::{Plane, Rect, height_range, lift, plan};
@@ -75,7 +75,7 @@ impl Heights {
                 continue;
             }
             let at = column_of(node) - bounds.min;
-            if field.is_stepped[index as usize] {
+            if field.marks[index as usize].has(Marks::STEPPED) {
                 self.patches.push([at.y, at.x].map(|k| (k / PATCH) as u16));
             }
             if let Some(run) = self.runs.last_mut().filter(|_| at == next)
@@ -106,7 +106,7 @@ impl Heights {
         let middle = metrics.column(first.x, first.y) + (half - metrics.cell / 2.0);
         let rect = Rect { min: middle, max: middle }.grown(half);
         for cell in (0..(PATCH + 1).pow(2)).map(|k| first - 1 + IVec2::new(k % (PATCH + 1), k / (PATCH + 1))) {
-            for &index in field.soup.in_cell(cell.x, cell.y) {
+            for &index in field.bins.in_cell(cell.x, cell.y) {
                 let floor = &field.soup.triangles[index as usize];
                 if !floor.is_floor() || self.facet_of[index as usize][1] == number as u32 || !floor.rect.overlaps(rect) {
                     continue;

@@ -96,6 +96,8 @@ impl Regions {
 pub struct Layer {
     /// All of its nodes, in order.
     pub members: Vec<u32>,
+    /// Those that it did not own when it took them.
+    pub borrowed: Vec<u32>,
     /// For each column: its node, and whether it owns that.
     columns: Vec<(u32, bool)>,
     width: i32,
@@ -120,6 +122,12 @@ impl Layer {
         self.columns[self.index(at)].1
     }
 
+    /// Whether it owns each column from one onwards.
+    #[inline]
+    pub fn owned_in_row(&self, first: IVec2) -> impl Iterator<Item = bool> {
+        self.columns[self.index(first)..].iter().map(|column| column.1)
+    }
+
     #[inline]
     pub fn has(&self, nodes: &[Node], node: u32) -> bool {
         self.node_at(column_of(&nodes[node as usize])) == Some(node)
@@ -132,6 +140,7 @@ impl Layer {
         if self.columns[index].0 == NONE {
             self.columns[index].0 = node;
             self.members.push(node);
+            self.borrowed.extend((!is_owned).then_some(node));
         }
         if is_owned {
             debug_assert_eq!(self.columns[index].0, node, "a layer owns one node in a column");
@@ -140,11 +149,42 @@ impl Layer {
         }
     }
 
+    /// Whether a node's ground lies neither over nor under any that the layer has.
+    #[inline]
+    fn has_room_for(&self, field: &Heightfield, node: u32) -> bool {
+        let at = column_of(&field.nodes[node as usize]);
+        self.node_at(at).is_none_or(|other| other == node)
+            && field.marks[node as usize].overlaps().all(|way| self.node_at(at + IVec2::from(way)).is_none())
+    }
+
+    /// Takes a whole region, if that nowhere overlaps itself.
+    fn take_all(&mut self, field: &Heightfield, region: &[u32], tile: Bounds) -> bool {
+        let (mut bounds, mut taken) = (Bounds::EMPTY, 0);
+        for &node in region.iter() {
+            if !self.has_room_for(field, node) {
+                break;
+            }
+            let at = column_of(&field.nodes[node as usize]);
+            let index = self.index(at);
+            self.columns[index] = (node, tile.contains(at));
+            if tile.contains(at) { bounds = bounds.with(at) } else { self.borrowed.push(node) }
+            taken += 1;
+        }
+        self.members.extend(&region[..taken]);
+        self.bounds = Some(bounds);
+        taken == region.len()
+    }
+
     fn clear(&mut self, nodes: &[Node]) {
+        if 4 * self.members.len() > self.columns.len() {
+            self.members.clear();
+            self.columns.fill((NONE, false));
+        }
         for node in self.members.drain(..) {
             let at = column_of(&nodes[node as usize]);
             self.columns[(at.y * self.width + at.x) as usize] = (NONE, false);
         }
+        self.borrowed.clear();
         self.bounds = None;
     }
 }
@@ -175,16 +215,20 @@ impl Layers {
     }
 
     /// Visits the layers of a region. Each of its nodes in the tile is owned by one of them.
-    pub fn visit(&mut self, nodes: &[Node], region: &[u32], metrics: &Metrics, mut visit: impl FnMut(&Layer)) {
-        let (tile, column) = (Bounds::of_tile(metrics), |node: u32| column_of(&nodes[node as usize]));
-        if region.windows(2).all(|pair| column(pair[0]) != column(pair[1])) {
-            region.iter().for_each(|&node| self.layer.add(node, column(node), tile.contains(column(node))));
+    pub fn visit(&mut self, field: &Heightfield, region: &[u32], metrics: &Metrics, mut visit: impl FnMut(&Layer)) {
+        let (nodes, tile) = (&field.nodes[..], Bounds::of_tile(metrics));
+        let column = |node: u32| column_of(&nodes[node as usize]);
+        let is_whole = self.layer.take_all(field, region, tile);
+        if is_whole {
             visit(&self.layer);
-            return self.layer.clear(nodes);
+        }
+        self.layer.clear(nodes);
+        if is_whole {
+            return;
         }
         let mut left: Vec<u32> = region.iter().copied().filter(|&node| tile.contains(column(node))).collect();
         while let Some(&lowest) = left.iter().min_by_key(|&&node| order(nodes, node)) {
-            self.grow(nodes, lowest, metrics);
+            self.grow(field, lowest, metrics);
             self.layer.members.sort_unstable();
             visit(&self.layer);
             self.layer.clear(nodes);
@@ -193,7 +237,8 @@ impl Layers {
     }
 
     /// Grows a layer patch by patch. Low ground comes first, so that a floor stays whole and the stair over it is cut.
-    fn grow(&mut self, nodes: &[Node], seed: u32, metrics: &Metrics) {
+    fn grow(&mut self, field: &Heightfield, seed: u32, metrics: &Metrics) {
+        let nodes = &field.nodes[..];
         self.stamp += 1;
         let (number, tile) = (self.stamp, Bounds::of_tile(metrics));
         self.waiting.push(Reverse(order(nodes, seed)));
@@ -203,7 +248,7 @@ impl Layers {
             }
             let [owned, adjacent] = self.find_patch(nodes, start, metrics);
             let column = |node: u32| column_of(&nodes[node as usize]);
-            let fits = self.patch.iter().all(|&node| self.layer.node_at(column(node)).is_none_or(|other| other == node));
+            let fits = self.patch.iter().all(|&node| self.layer.has_room_for(field, node));
             self.patch[..owned].iter().for_each(|&node| self.claims[node as usize] = if fits { NONE } else { number });
             if fits {
                 self.patch.iter().enumerate().for_each(|(k, &node)| self.layer.add(node, column(node), k < owned));

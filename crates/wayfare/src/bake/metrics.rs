@@ -34,6 +34,8 @@ pub struct Metrics {
     /// The spacing of columns. It is at most two thirds of the radius, so a point that is half a radius from every
     /// barrier has a node of its own ground in its square.
     pub cell: f32,
+    /// Cells in a metre.
+    pub per_metre: f32,
     /// Columns along a tile's side.
     pub cells: i32,
     /// Columns beyond each side, so that a tile sees every barrier within a radius of it.
@@ -60,6 +62,7 @@ impl Metrics {
             foothold: (radius / 2.0).min(0.1),
             tile_size,
             cell: tile_size / cells as f32,
+            per_metre: cells as f32 / tile_size,
             cells,
             margin: 0,
             storey_gap,
@@ -69,10 +72,11 @@ impl Metrics {
 
     /// The same columns, for an agent of another radius.
     pub fn for_radius(self, radius: f32) -> Self {
-        Self { radius, margin: ceil(1.1 * radius / self.cell) + 1, ..self }
+        Self { radius, margin: ceil(radius * self.per_metre + 0.49).max(2), ..self }
     }
 
     /// Columns along the side of a tile with its margins.
+    #[inline]
     pub fn width(&self) -> i32 {
         self.cells + 2 * self.margin
     }
@@ -101,6 +105,6 @@ impl Metrics {
     /// A point in cells. Cell `x`, `z` is the square between column `x`, `z` and column `x + 1`, `z + 1`.
     #[inline]
     pub fn in_cells(&self, at: Vec2) -> Vec2 {
-        at * (1.0 / self.cell) + (self.margin as f32 - 0.5 - SKEW)
+        at * self.per_metre + (self.margin as f32 - 0.5 - SKEW)
     }
 }

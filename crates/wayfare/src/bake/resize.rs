@@ -15,7 +15,6 @@ pub fn recover_nodes(field: &mut Heightfield, tiles: &[&Tile], origin: Vec2, met
     let surfaces = || tiles.iter().flat_map(|tile| &tile.footing.surfaces);
     let facets = surfaces().flat_map(|surface| &surface.facets);
     field.soup.fill(facets.map(|facet| (facet.corners, facet.area, Solid::None)), origin, metrics);
-    field.soup.bin(metrics);
     let (mut nodes, mut first) = (Vec::new(), 0);
     for Surface { facets, samples, .. } in surfaces() {
         samples.iter().for_each(|samples| {

@@ -95,7 +95,7 @@ impl Baker {
     fn add_region(&mut self, region: usize, origin: Vec2, metrics: &Metrics, watch: &mut Stopwatch) {
         let Self { field, regions, outlines, by_region, layers, eroder, heights, mesher } = self;
         let members = regions.members(region);
-        layers.visit(&field.nodes, members, metrics, |layer| {
+        layers.visit(field, members, metrics, |layer| {
             let Some(bounds) = layer.bounds else { return };
             let is_whole = layer.members.len() == members.len();
             eroder.barriers.clear();

@@ -4,7 +4,7 @@ use glam::{IVec2, Vec2};
 
 use super::raster::{Cover, Opening, Raster};
 use crate::bake::heightfield::Node;
-use crate::bake::layers::{Layer, column_of};
+use crate::bake::layers::{Bounds, Layer, column_of};
 
 /// The way that each side of a square runs, counter-clockwise, and the corner that it starts at.
 const HEADINGS: [IVec2; 4] = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y];
@@ -83,20 +83,23 @@ impl Tracer {
         self.width = raster.size.x + 1;
         self.squares.clear();
         self.squares.resize((self.width * (raster.size.y + 1)) as usize, 0);
-        for node in layer.members.iter().map(|&node| &nodes[node as usize]) {
-            let column = column_of(node);
-            if !layer.owns(column) {
-                continue;
+        let (division, columns) = (raster.division as usize, (raster.size - 1) / raster.division);
+        for z in 0..columns.y {
+            let (start, length) = (self.position(IVec2::Y * z * raster.division), raster.size.x as usize - 1);
+            let owned = layer.owned_in_row(raster.first_column + IVec2::Y * z).map(|is_owned| u8::from(is_owned) * OWNED);
+            // The usual division has a loop of its own, which the compiler can unroll.
+            match &mut self.squares[start..start + length] {
+                row if division == 2 => row.as_chunks_mut().0.iter_mut().zip(owned).for_each(|(pair, mark)| *pair = [mark; 2]),
+                row => row.chunks_exact_mut(division).zip(owned).for_each(|(squares, mark)| squares.fill(mark)),
             }
-            let first = (column - raster.first_column) * raster.division;
-            for row in 0..raster.division {
-                let start = self.position(first + IVec2::Y * row);
-                (start..start + raster.division as usize).for_each(|square| self.squares[square] = OWNED);
-            }
-            for index in 0..4 {
-                let outward = (index + 3) % 4;
-                if !layer.owns(column + HEADINGS[outward]) && node.links[outward].node().is_some() {
-                    let corner = first + CORNERS[index] * (raster.division - 1);
+            (1..division).for_each(|row| self.squares.copy_within(start..start + length, start + row * self.width as usize));
+        }
+        let owned = Bounds { min: raster.first_column, max: raster.first_column + columns - 1 };
+        for node in layer.borrowed.iter().map(|&node| &nodes[node as usize]).filter(|node| !layer.owns(column_of(node))) {
+            for (direction, heading) in HEADINGS.into_iter().enumerate() {
+                let (column, index) = (column_of(node) + heading, (direction + 3) % 4);
+                if owned.contains(column) && layer.owns(column) && node.links[direction].node().is_some() {
+                    let corner = (column - raster.first_column) * raster.division + CORNERS[index] * (raster.division - 1);
                     self.starts.extend((0..raster.division).map(|k| Side { square: corner + HEADINGS[index] * k, index }));
                 }
             }

@@ -36,7 +36,13 @@ pub struct Eroder {
 impl Eroder {
     /// What is left of the layer's own squares, in the tile's coordinates.
     pub fn erode(&mut self, layer: &Layer, nodes: &[Node], metrics: &Metrics) -> Vec<Shape> {
-        let Some(bounds) = layer.bounds else { return Vec::new() };
+        // Wherever a body fits, it covers a whole cell.
+        let closes_cell = |&node: &u32| {
+            let [east, south, ..] = nodes[node as usize].links;
+            south.node().is_some() && east.node().is_some_and(|east| nodes[east].links[1].node().is_some())
+        };
+        let is_wide = metrics.radius < 1.42 * metrics.cell || layer.members.iter().any(closes_cell);
+        let Some(bounds) = layer.bounds.filter(|_| is_wide) else { return Vec::new() };
         self.raster.reset(bounds, metrics);
         self.barriers.iter().zip(0..).for_each(|(&barrier, number)| self.raster.block(barrier, number, metrics.radius));
         self.nearby.reset();

@@ -1,26 +1,41 @@
-//! Finds the places to stand on one vertical line.
+//! Finds the places to stand on each vertical line of the grid.
 
 use glam::Vec2;
 use wide::f32x4;
 
+use super::scan::columns_under;
 use super::soup::Soup;
 use super::triangle::{Facing, Shell, THIN, Triangle};
 use crate::bake::metrics::Metrics;
+use crate::geometry::{exact_turn, lesser, plan};
+
+const NONE: u32 = u32::MAX;
 
 /// A rim that is this near the ground rests on it, in metres.
 const CONTACT: f32 = 0.05;
 
-/// Where the line meets a triangle.
+/// Where a column meets a triangle.
 #[derive(Clone, Copy)]
 struct Hit {
     y: f32,
     /// Hits are ordered by this. It puts a floor's padding below the real floor that it overlaps.
     rank: f32,
     triangle: u32,
-    facing: Facing,
-    /// 1 where the line enters a shell on its way down, and -1 where it leaves.
-    winding: i8,
+    /// The next lower hit of the column.
+    next: u32,
     shell: Shell,
+    facing: Facing,
+    /// 1 where the column enters a shell on its way down, and -1 where it leaves.
+    winding: i8,
+}
+
+/// The top of some ground.
+pub struct Ground {
+    pub y: f32,
+    pub triangle: u32,
+    pub is_floor: bool,
+    /// Whether there is more ground within a step below it.
+    pub is_supported: bool,
 }
 
 /// What the columns of a tile have shown of a shell that is open below.
@@ -32,17 +47,40 @@ struct OpenShell {
 }
 
 #[derive(Default)]
-pub struct Column {
+pub struct Columns {
+    /// For each column: its latest hit.
+    heads: Vec<u32>,
+    all_hits: Vec<Hit>,
+    /// The hits of the column in hand, from the top.
     hits: Vec<Hit>,
     shells: Vec<OpenShell>,
-    /// The open shells that the line has entered, each with its winding so far.
+    /// The open shells that the column has entered, each with its winding so far.
     entered: Vec<(u32, i32)>,
 }
 
-impl Column {
-    pub fn start_tile(&mut self, open_shells: usize) {
+impl Columns {
+    pub fn fill(&mut self, soup: &Soup, metrics: &Metrics) {
+        let width = metrics.width();
+        self.heads.clear();
+        self.heads.resize((width * width) as usize, NONE);
+        self.all_hits.clear();
         self.shells.clear();
-        self.shells.resize(open_shells, OpenShell::default());
+        self.shells.resize(soup.rims.len(), OpenShell::default());
+        for (triangle, index) in soup.triangles.iter().zip(0..) {
+            // A vertical face counts only towards the winding, and only if rounding has given it some area.
+            let [a, b, c] = triangle.corners.map(plan);
+            if triangle.facing == Facing::Vertical && (triangle.shell == Shell::NONE || exact_turn(a, b, c) == 0.0) {
+                continue;
+            }
+            columns_under(triangle, metrics, |z, first, last| {
+                for (x, head) in (first..).zip(&mut self.heads[(z * width + first) as usize..=(z * width + last) as usize]) {
+                    if let Some(hit) = meet(triangle, index, metrics.column(x, z), *head) {
+                        *head = self.all_hits.len() as u32;
+                        self.all_hits.push(hit);
+                    }
+                }
+            });
+        }
     }
 
     /// Whether ground was hidden in a shell that has since proved to be no solid.
@@ -50,84 +88,63 @@ impl Column {
         self.shells.iter().any(|shell| shell.hovers && shell.has_hidden_ground)
     }
 
-    #[inline]
-    pub fn clear(&mut self) {
-        self.hits.clear();
-    }
-
-    #[inline]
-    pub fn add(&mut self, triangle: &Triangle, index: u32, at: Vec2, padding: f32) {
-        let (distances, Triangle { facing, shell, .. }) = (triangle.distances(at), *triangle);
-        let reach = if facing == Facing::Floor { padding } else { THIN };
-        if distances.simd_gt(f32x4::splat(reach)).any() {
-            return;
+    /// Visits, from the top, the ground of a column that has room above it and is in no solid.
+    #[inline(always)]
+    pub fn visit_ground(&mut self, soup: &Soup, column: usize, at: Vec2, metrics: &Metrics, mut visit: impl FnMut(Ground)) {
+        let Some(hit) = self.all_hits.get(self.heads[column] as usize) else { return };
+        if hit.next == NONE && hit.facing == Facing::Floor && hit.shell.rim().is_none() {
+            return visit(Ground { y: hit.y, triangle: hit.triangle, is_floor: true, is_supported: false });
         }
-        let winding = if distances.simd_lt(f32x4::splat(-THIN)).all() && facing != Facing::Vertical {
-            if facing == Facing::Down { -1 } else { 1 }
-        } else if !triangle.rect.grown(reach).contains(at) {
-            return;
-        } else if distances.simd_gt(f32x4::splat(THIN)).any() {
-            0
-        } else {
-            triangle.winding(at)
-        };
-        let y = match facing {
-            Facing::Floor => triangle.height(at),
-            _ if winding == 0 => return,
-            Facing::Vertical => triangle.heights[0].midpoint(triangle.heights[1]),
-            _ => triangle.clamped_height(at),
-        };
-        let rank = if winding == 0 { y - triangle.slope.abs().element_sum() * padding - THIN } else { y };
-        self.hits.push(Hit { y, rank, triangle: index, facing, winding, shell });
-    }
-
-    /// Visits, from the top, the ground that has room above it and is in no solid: its height, its triangle, and
-    /// whether that is a floor.
-    #[inline]
-    pub fn visit_ground(&mut self, soup: &Soup, at: Vec2, metrics: &Metrics, mut visit: impl FnMut(f32, u32, bool)) {
-        if let [hit @ Hit { shell: Shell::None | Shell::Closed, facing: Facing::Floor, .. }] = self.hits[..] {
-            return visit(hit.y, hit.triangle, true);
-        }
-        self.hits.sort_unstable_by(|a, b| b.rank.total_cmp(&a.rank).then(a.triangle.cmp(&b.triangle)));
+        self.sort_hits(column);
         self.entered.clear();
         let (mut passed, mut depth, mut ground_above, mut ceiling) = (0, 0, f32::INFINITY, f32::INFINITY);
         for index in 0..self.hits.len() {
-            let hit = self.hits[index];
-            if !hit.facing.is_up() {
+            let Hit { y, triangle, facing, .. } = self.hits[index];
+            if !facing.is_up() || std::mem::replace(&mut ground_above, y) < y + metrics.height {
                 continue;
             }
             // What lies within a step of the ground is neither a ceiling nor the way out of a solid.
-            while passed < index && self.hits[passed].y > hit.y + metrics.climb {
+            while passed < index && self.hits[passed].y > y + metrics.climb {
                 let above = self.hits[passed];
-                depth += self.pass(above);
-                ceiling = if above.facing == Facing::Vertical { ceiling } else { above.y };
+                depth += self.pass(&above);
+                ceiling = if above.facing == Facing::Vertical { ceiling } else { lesser(above.y, ceiling) };
                 passed += 1;
             }
-            let has_room = ceiling.min(ground_above) >= hit.y + metrics.height;
-            if has_room && depth <= 0 && !self.is_in_open_shell(soup, at, hit.y) {
-                visit(hit.y, hit.triangle, hit.facing == Facing::Floor);
+            if ceiling >= y + metrics.height && depth <= 0 && !self.is_in_open_shell(soup, at, y) {
+                let is_floor = facing == Facing::Floor;
+                let mut below = self.hits[index + 1..].iter().take_while(|hit| hit.y >= y - metrics.climb);
+                visit(Ground { y, triangle, is_floor, is_supported: !is_floor && below.any(|hit| hit.facing.is_up()) });
             }
-            ground_above = hit.y;
         }
         if !self.shells.is_empty() {
-            (passed..self.hits.len()).for_each(|index| _ = self.pass(self.hits[index]));
+            (passed..self.hits.len()).for_each(|index| _ = self.pass(&self.hits[index].clone()));
             self.find_hovering_shells(soup, at);
         }
     }
 
-    /// Goes down through a hit. Returns the change in how many closed solids the line is in.
     #[inline]
-    fn pass(&mut self, hit: Hit) -> i32 {
-        match hit.shell {
-            Shell::Closed => return hit.winding.into(),
-            Shell::Open(shell) => match self.entered.iter().position(|entry| entry.0 == shell) {
+    fn sort_hits(&mut self, column: usize) {
+        self.hits.clear();
+        let mut next = self.heads[column];
+        while let Some(hit) = self.all_hits.get(next as usize) {
+            self.hits.push(*hit);
+            next = hit.next;
+        }
+        let is_above = |a: &Hit, b: &Hit| b.rank.partial_cmp(&a.rank).unwrap_or(std::cmp::Ordering::Equal);
+        self.hits.sort_by(is_above);
+    }
+
+    /// Goes down through a hit. Returns the change in how many closed solids the column is in.
+    #[inline(always)]
+    fn pass(&mut self, hit: &Hit) -> i32 {
+        if let Some(shell) = hit.shell.rim().filter(|_| hit.winding != 0) {
+            match self.entered.iter().position(|entry| entry.0 == shell) {
                 Some(at) if self.entered[at].1 == -i32::from(hit.winding) => _ = self.entered.swap_remove(at),
                 Some(at) => self.entered[at].1 += i32::from(hit.winding),
                 None => self.entered.push((shell, hit.winding.into())),
-            },
-            Shell::None => {}
+            }
         }
-        0
+        i32::from(hit.shell == Shell::CLOSED) * i32::from(hit.winding)
     }
 
     #[inline]
@@ -142,14 +159,36 @@ impl Column {
         is_inside
     }
 
-    /// Notes the shells that the line leaves through their open side with no ground there.
+    /// Notes the shells that the column leaves through their open side with no ground there.
+    #[inline]
     fn find_hovering_shells(&mut self, soup: &Soup, at: Vec2) {
         for &(shell, _) in self.entered.iter().filter(|entry| entry.1 > 0) {
             let rim = soup.rims[shell as usize].height(at) - CONTACT;
             let mut high_enough = self.hits.iter().take_while(|hit| hit.y >= rim);
-            if !high_enough.any(|hit| hit.facing.is_up() && hit.shell != Shell::Open(shell)) {
+            if !high_enough.any(|hit| hit.facing.is_up() && hit.shell.rim() != Some(shell)) {
                 self.shells[shell as usize].hovers = true;
             }
         }
     }
+}
+
+#[inline(always)]
+fn meet(triangle: &Triangle, index: u32, at: Vec2, next: u32) -> Option<Hit> {
+    let (distances, Triangle { facing, shell, .. }) = (triangle.distances(at), *triangle);
+    if distances.simd_lt(f32x4::splat(-THIN)).all() && facing != Facing::Vertical {
+        let (y, winding) = (triangle.height(at), if facing == Facing::Down { -1 } else { 1 });
+        return Some(Hit { y, rank: y, triangle: index, next, shell, facing, winding });
+    }
+    if distances.simd_gt(f32x4::splat(triangle.padding)).any() {
+        return None;
+    }
+    let winding = if distances.simd_gt(f32x4::splat(THIN)).any() { 0 } else { triangle.winding(at) };
+    let y = match facing {
+        Facing::Floor => triangle.height(at),
+        _ if winding == 0 => return None,
+        Facing::Vertical => triangle.heights[0].midpoint(triangle.heights[1]),
+        _ => triangle.clamped_height(at),
+    };
+    let rank = if winding == 0 { y - triangle.slope.abs().element_sum() * triangle.padding - THIN } else { y };
+    Some(Hit { y, rank, triangle: index, next, shell, facing, winding })
 }

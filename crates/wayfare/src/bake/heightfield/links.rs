@@ -1,62 +1,69 @@
 //! Links each node to those that a walker reaches from it, and finds where the walker is stopped otherwise.
 
+use std::ops::Range;
+
 use glam::Vec2;
 
 use super::profile::Line;
-use super::triangle::Facing;
+use super::triangle::{Facing, Triangle};
 use super::walker::{Stop, Walker};
-use super::{Crossing, DIRECTIONS, Heightfield, Link, Node};
-use crate::bake::metrics::Metrics;
-use crate::geometry::{greater, lesser, lift};
+use super::{Crossing, DIRECTIONS, Heightfield, Link, Marks, Node};
+use crate::bake::metrics::{Metrics, SLACK};
+use crate::geometry::{lift, plan};
 
 /// Across a higher step than this, in metres, a surface lists its facets so that heights are exact.
 const NOTABLE_STEP: f32 = 0.04;
 
+/// Two storeys that pass each other by less than this, in metres, only meet.
+const OVERLAP: f32 = 0.005;
+
 impl Heightfield {
+    #[inline(never)]
     pub(super) fn link_nodes(&mut self, metrics: &Metrics) {
-        self.is_stepped.clear();
-        self.is_stepped.resize(self.nodes.len(), false);
+        let last = self.width - 1;
         for index in 0..self.nodes.len() {
+            let Node { x, z, climbed, links, .. } = self.nodes[index];
+            let (x, z) = (i32::from(x), i32::from(z));
+            if climbed == f32::INFINITY {
+                continue;
+            }
+            let column = (z * self.width + x) as usize;
+            if x < last && !self.link_plainly(index, 0, column + 1, metrics) {
+                self.link_by_walking::<0>(index, metrics);
+            }
+            if z < last && !self.link_plainly(index, 1, column + self.width as usize, metrics) {
+                self.link_by_walking::<1>(index, metrics);
+            }
             // The nodes before this one have made their links to it, so the links backwards that are missing are blocked.
-            for direction in 0..4 {
-                if self.nodes[index].links[direction] == Link::NONE {
-                    self.link(index, direction, metrics);
-                }
+            if links[2] == Link::NONE && x > 0 {
+                self.link_by_walking::<2>(index, metrics);
+            }
+            if links[3] == Link::NONE && z > 0 {
+                self.link_by_walking::<3>(index, metrics);
             }
         }
     }
 
+    /// Links a node forwards if it and its neighbour lie on one unbroken floor with nothing in the way.
     #[inline(always)]
-    fn link(&mut self, index: usize, direction: usize, metrics: &Metrics) {
-        let (node, [east, south]) = (&self.nodes[index], DIRECTIONS[direction]);
-        let (x, z) = (i32::from(node.x), i32::from(node.z));
-        if (x + east) as u32 >= self.width as u32 || (z + south) as u32 >= self.width as u32 {
-            return;
+    fn link_plainly(&mut self, index: usize, direction: usize, column: usize, metrics: &Metrics) -> bool {
+        let (y, marks) = (self.nodes[index].y, self.marks[index]);
+        if marks.has(Marks::BUSY | Marks::STEEP) {
+            return false;
         }
-        if direction < 2
-            && let Some(other) = self.nearest(x + east, z + south, node.y, metrics.cell * metrics.gradient)
-            && self.is_plain(node, &self.nodes[other])
-            && self.nodes[other].links[direction + 2] == Link::NONE
-        {
-            return self.join(index, direction, other);
-        }
-        self.link_by_walking(index, direction, metrics);
-    }
-
-    /// Whether two neighbours lie on one unbroken floor with nothing in the way. The first has the lower column.
-    #[inline]
-    fn is_plain(&self, a: &Node, b: &Node) -> bool {
-        let is_floor = |node: &Node| self.soup.triangles[node.triangle as usize].is_floor();
-        !self.is_busy(a.x.into(), a.z.into(), [lesser(a.y, b.y), greater(a.y, b.y)]) && is_floor(a) && is_floor(b)
+        let reach = if marks.has(Marks::NEARLY_BUSY) { SLACK } else { metrics.cell * metrics.gradient };
+        let other = self.nearest(self.starts[column] as usize..self.starts[column + 1] as usize, y, reach);
+        let is_free = |&other: &usize| !self.marks[other].has(Marks::STEEP) && self.nodes[other].links[direction + 2] == Link::NONE;
+        other.filter(is_free).map(|other| self.join(index, direction, other)).is_some()
     }
 
     /// The first node of a column within `reach` of a height.
-    #[inline]
-    fn nearest(&self, x: i32, z: i32, y: f32, reach: f32) -> Option<usize> {
-        let column = self.in_column(x, z);
-        let nodes = &self.nodes[column.clone()];
-        let first = if nodes.len() > 4 { nodes.partition_point(|node| node.y > y + reach) } else { 0 };
-        (first..nodes.len()).find(|&k| nodes[k].y <= y + reach).filter(|&k| nodes[k].y >= y - reach).map(|k| column.start + k)
+    #[inline(always)]
+    fn nearest(&self, mut column: Range<usize>, y: f32, reach: f32) -> Option<usize> {
+        if column.len() > 4 {
+            column.start += self.nodes[column.clone()].partition_point(|node| node.y > y + reach);
+        }
+        column.find(|&k| self.nodes[k].y <= y + reach).filter(|&k| self.nodes[k].y >= y - reach)
     }
 
     #[inline]
@@ -65,22 +72,27 @@ impl Heightfield {
         self.nodes[to].links[direction ^ 2] = Link::to(from);
     }
 
-    fn link_by_walking(&mut self, index: usize, direction: usize, metrics: &Metrics) {
-        let (node, [east, south]) = (self.nodes[index], DIRECTIONS[direction]);
+    #[inline(never)]
+    fn link_by_walking<const DIRECTION: usize>(&mut self, index: usize, metrics: &Metrics) {
+        let (node, [east, south]) = (self.nodes[index], DIRECTIONS[DIRECTION]);
         let (x, z) = (i32::from(node.x), i32::from(node.z));
         let line =
             Line { start: metrics.column(x, z), direction: Vec2::new(east as f32, south as f32), length: metrics.cell };
-        let reach = metrics.climb * (1.0 + metrics.cell / metrics.foothold) + metrics.cell * metrics.gradient;
-        let (listed, heights) =
-            (self.soup.in_cell(x + east.min(0), z + south.min(0)), [node.y - reach, node.y + reach + metrics.height]);
+        let reach = 2.0 * metrics.climb + metrics.cell * metrics.gradient;
+        let (listed, across) = (self.bins.in_cell(x + east.min(0), z + south.min(0)), 1 - DIRECTION % 2);
+        let straddles = |t: &Triangle| {
+            (t.rect.min[across] - t.padding <= line.start[across]) & (line.start[across] <= t.rect.max[across] + t.padding)
+        };
         self.pieces.clear();
-        line.cut(&self.soup.triangles, listed, heights, metrics.padding, &mut self.pieces);
-        let crossing = match self.walk(&node, [x + east, z + south], metrics) {
-            Ok((other, step)) => match self.nodes[other].links[direction ^ 2] {
-                Link::NONE if direction < 2 => {
-                    self.is_stepped[index] |= step > NOTABLE_STEP;
-                    self.is_stepped[other] |= step > NOTABLE_STEP;
-                    return self.join(index, direction, other);
+        let heights = [node.y - reach, node.y + reach + metrics.height];
+        line.cut(&self.soup.triangles, listed.iter().copied(), heights, straddles, &mut self.pieces);
+        let column = self.in_column(x + east, z + south);
+        let crossing = match self.walk(index, column.clone(), metrics) {
+            Ok((other, step)) => match self.nodes[other].links[DIRECTION ^ 2] {
+                Link::NONE if DIRECTION < 2 => {
+                    let mark = if step > NOTABLE_STEP { Marks::STEPPED } else { 0 };
+                    [index, other].into_iter().for_each(|node| self.marks[node].0 |= mark);
+                    return self.join(index, DIRECTION, other);
                 }
                 // A way is open only if it is so in both directions.
                 back => self.crossing(back).copied().unwrap_or(Crossing {
@@ -94,33 +106,53 @@ impl Heightfield {
                 Crossing { at: lift(at, y), tangent, is_wall }
             }
         };
-        self.nodes[index].links[direction] = Link(Link::BLOCKED | self.crossings.len() as u32);
+        self.nodes[index].links[DIRECTION] = Link(Link::BLOCKED | self.crossings.len() as u32);
         self.crossings.push(crossing);
+        if DIRECTION >= 2 {
+            for other in column {
+                let theirs = self.crossing(self.nodes[other].links[DIRECTION ^ 2]).map(|theirs| crossing.at - theirs.at);
+                if theirs.is_some_and(|apart| plan(apart).dot(line.direction) > OVERLAP && apart.y.abs() > metrics.storey_gap) {
+                    self.mark_overlap(index, DIRECTION, other);
+                }
+            }
+        }
+    }
+
+    fn mark_overlap(&mut self, from: usize, direction: usize, to: usize) {
+        self.marks[from].0 |= Marks::OVERLAPS << direction;
+        self.marks[to].0 |= Marks::OVERLAPS << (direction ^ 2);
     }
 
     /// Walks the profile in hand to the next column. Gives the node there, and the largest step on the way.
-    #[inline]
-    fn walk(&self, from: &Node, [x, z]: [i32; 2], metrics: &Metrics) -> Result<(usize, f32), Stop> {
-        let facing = if self.soup.triangles[from.triangle as usize].is_floor() { Facing::Floor } else { Facing::Steep };
+    #[inline(never)]
+    fn walk(&self, index: usize, column: Range<usize>, metrics: &Metrics) -> Result<(usize, f32), Stop> {
+        let (from, facing) = (&self.nodes[index], if self.marks[index].has(Marks::STEEP) { Facing::Steep } else { Facing::Floor });
         let mut walker = Walker::new(&self.pieces, metrics.cell, (from.triangle, facing, from.y), from.climbed, metrics);
         while !walker.has_arrived() {
             walker.advance()?;
         }
-        let found = self.nearest(x, z, walker.y, metrics.climb + metrics.padding * metrics.gradient);
+        let found = self.nearest(column, walker.y, metrics.climb + metrics.padding * metrics.gradient);
         // A node on a steep face lies above a foot, which must be within a step of the last foothold.
         let is_reached = |&other: &usize| walker.climbed - self.nodes[other].climbed >= -metrics.climb;
         found.filter(is_reached).map(|other| (other, walker.largest_step)).ok_or_else(|| walker.refusal())
     }
 
     /// Links nodes without the level's walls. A link that is wrong crosses a barrier, which erodes both of its ends.
-    pub(super) fn link_by_height(&mut self, stride: f32) {
+    pub(super) fn link_by_height(&mut self, metrics: &Metrics) {
         for index in 0..self.nodes.len() {
             let Node { x, z, y, .. } = self.nodes[index];
             for (direction, [east, south]) in DIRECTIONS.into_iter().enumerate().take(2) {
-                if let Some(other) = self.nearest(i32::from(x) + east, i32::from(z) + south, y, stride)
-                    && self.nodes[other].links[direction + 2] == Link::NONE
-                {
-                    self.join(index, direction, other);
+                let column = self.in_column(i32::from(x) + east, i32::from(z) + south);
+                match self.nearest(column.clone(), y, metrics.stride()) {
+                    Some(other) if self.nodes[other].links[direction + 2] == Link::NONE => self.join(index, direction, other),
+                    // Any other storey there may reach over or under this one.
+                    _ => {
+                        for other in column {
+                            if (self.nodes[other].y - y).abs() > metrics.height {
+                                self.mark_overlap(index, direction, other);
+                            }
+                        }
+                    }
                 }
             }
         }

@@ -1,8 +1,10 @@
 //! Where an agent can stand on a grid of vertical lines, and where exactly it is stopped between them.
 
+mod bins;
 mod column;
 mod links;
 mod profile;
+mod scan;
 mod soup;
 mod steep;
 mod triangle;
@@ -12,12 +14,12 @@ use std::ops::Range;
 
 use glam::{Vec2, Vec3};
 
-use self::column::Column;
+use self::bins::Bins;
+use self::column::{Columns, Ground};
 pub use self::profile::{Line, Piece};
 pub use self::soup::Soup;
 pub use self::triangle::{Facing, Triangle, is_floor};
 use super::metrics::Metrics;
-use crate::geometry::{greater, lesser};
 
 /// The four directions of links, counter-clockwise from +X.
 pub const DIRECTIONS: [[i32; 2]; 4] = [[1, 0], [0, 1], [-1, 0], [0, -1]];
@@ -28,7 +30,7 @@ pub struct Node {
     pub y: f32,
     pub triangle: u32,
     pub links: [Link; 4],
-    /// How far a steep face has raised it above the face's foot; 0 on a floor.
+    /// How far a steep face has raised it above the face's foot; 0 on a floor, and infinite on a cliff.
     pub climbed: f32,
     pub x: u16,
     pub z: u16,
@@ -63,96 +65,101 @@ pub struct Crossing {
     pub is_wall: bool,
 }
 
+/// What else is known of a node.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Marks(pub u8);
+
+impl Marks {
+    /// Level ground at its height may meet a wall, a ceiling or the edge of a floor in the cell beyond it.
+    pub const BUSY: u8 = 1;
+    /// Ground that slopes from it may.
+    pub const NEARLY_BUSY: u8 = 1 << 1;
+    pub const STEEP: u8 = 1 << 2;
+    /// There is a step between it and a neighbour.
+    pub const STEPPED: u8 = 1 << 3;
+    /// Its ground passes over or under that of the next column in the first direction. The other three follow.
+    pub const OVERLAPS: u8 = 1 << 4;
+
+    #[inline]
+    pub fn has(self, marks: u8) -> bool {
+        self.0 & marks != 0
+    }
+
+    /// The directions in which it overlaps other ground.
+    #[inline]
+    pub fn overlaps(self) -> impl Iterator<Item = [i32; 2]> {
+        let directions = if self.0 < Self::OVERLAPS { 0..0 } else { 0..4 };
+        directions.filter(move |&direction| self.has(Self::OVERLAPS << direction)).map(|direction| DIRECTIONS[direction])
+    }
+}
+
 #[derive(Default)]
 pub struct Heightfield {
     pub soup: Soup,
+    pub bins: Bins,
     /// In the order of rows, then columns, then falling height.
     pub nodes: Vec<Node>,
-    /// For each node: whether there is a step between it and a neighbour.
-    pub is_stepped: Vec<bool>,
+    pub marks: Vec<Marks>,
     crossings: Vec<Crossing>,
-    /// Where each column's nodes start, and its cell's busy heights.
-    starts: Vec<[u32; 2]>,
-    /// The heights at which ground in a cell may meet a wall, a ceiling or the edge of a floor.
-    busy: Vec<[f32; 2]>,
+    /// Where each column's nodes start.
+    starts: Vec<u32>,
     width: i32,
-    column: Column,
+    columns: Columns,
     pieces: Vec<Piece>,
 }
 
 impl Heightfield {
     /// Finds the nodes in the soup, and links them.
     pub fn sample(&mut self, metrics: &Metrics) {
-        self.soup.bin(metrics);
-        self.column.start_tile(self.soup.rims.len());
+        self.columns.fill(&self.soup, metrics);
         self.find_nodes(metrics);
-        if self.column.must_repeat() {
+        if self.columns.must_repeat() {
             self.find_nodes(metrics);
         }
+        self.bin(metrics);
+        self.measure_steep_nodes(metrics);
         self.link_nodes(metrics);
     }
 
     fn reset(&mut self, metrics: &Metrics) {
         self.width = metrics.width();
         self.nodes.clear();
+        self.marks.clear();
         self.crossings.clear();
         self.starts.clear();
-        self.busy.clear();
     }
 
+    #[inline(never)]
     fn find_nodes(&mut self, metrics: &Metrics) {
         self.reset(metrics);
-        for z in 0..self.width {
-            for x in 0..self.width {
-                self.starts.push([self.nodes.len() as u32, self.busy.len() as u32]);
-                if !self.soup.in_cell(x, z).is_empty() {
-                    self.add_column(x, z, metrics);
-                }
+        let Self { soup, nodes, marks, starts, columns, width, .. } = self;
+        for z in 0..*width {
+            for x in 0..*width {
+                let at = metrics.column(x, z);
+                starts.push(nodes.len() as u32);
+                columns.visit_ground(soup, starts.len() - 1, at, metrics, |Ground { y, triangle, is_floor, is_supported }| {
+                    if is_floor || is_supported || !steep::falls_away(&soup.triangles[triangle as usize], at, metrics) {
+                        nodes.push(Node { y, triangle, links: [Link::NONE; 4], climbed: 0.0, x: x as u16, z: z as u16 });
+                        marks.push(Marks(if is_floor { 0 } else { Marks::STEEP }));
+                    }
+                });
             }
         }
-        self.starts.push([self.nodes.len() as u32, self.busy.len() as u32]);
-    }
-
-    #[inline]
-    fn add_column(&mut self, x: i32, z: i32, metrics: &Metrics) {
-        let (at, half, first_busy) = (metrics.column(x, z), metrics.cell / 2.0, self.busy.len());
-        self.column.clear();
-        for &index in self.soup.in_cell(x, z) {
-            let triangle = &self.soup.triangles[index as usize];
-            self.column.add(triangle, index, at, metrics.padding);
-            if triangle.is_floor() && triangle.open_edges_near(at + half, 1.42 * half + metrics.padding) == 0 {
-                continue;
-            }
-            let [low, high] = triangle.heights_near(at + half, half + metrics.padding);
-            let range = [low - metrics.height, high + if triangle.is_floor() { metrics.climb } else { -metrics.climb }];
-            match self.busy[first_busy..].last_mut() {
-                Some(last) if range[0] <= last[1] && last[0] <= range[1] => {
-                    *last = [lesser(last[0], range[0]), greater(last[1], range[1])];
-                }
-                _ => self.busy.push(range),
-            }
-        }
-        let Self { soup, nodes, pieces, column, .. } = self;
-        column.visit_ground(soup, at, metrics, |y, triangle, is_floor| {
-            let climbed = if is_floor { Some(0.0) } else { steep::above_foot(soup, triangle, at, y, metrics, pieces) };
-            if let Some(climbed) = climbed {
-                nodes.push(Node { y, triangle, links: [Link::NONE; 4], climbed, x: x as u16, z: z as u16 });
-            }
-        });
+        starts.push(nodes.len() as u32);
     }
 
     /// Takes nodes that were found before, in order, and links those that may be a stride apart.
     pub fn adopt(&mut self, nodes: impl Iterator<Item = (Node, bool)>, metrics: &Metrics) {
         self.reset(metrics);
-        self.is_stepped.clear();
         for (node, is_stepped) in nodes {
             let column = usize::from(node.z) * self.width as usize + usize::from(node.x);
-            self.starts.resize(column + 1, [self.nodes.len() as u32, 0]);
+            self.starts.resize(column + 1, self.nodes.len() as u32);
             self.nodes.push(node);
-            self.is_stepped.push(is_stepped);
+            self.marks.push(Marks(if is_stepped { Marks::STEPPED } else { 0 }));
         }
-        self.starts.resize((self.width * self.width + 1) as usize, [self.nodes.len() as u32, 0]);
-        self.link_by_height(metrics.stride());
+        self.starts.resize((self.width * self.width + 1) as usize, self.nodes.len() as u32);
+        self.bin(metrics);
+        self.link_by_height(metrics);
     }
 
     /// The nodes of a column; none beyond the window.
@@ -162,15 +169,7 @@ impl Heightfield {
             return 0..0;
         }
         let column = (z * self.width + x) as usize;
-        self.starts[column][0] as usize..self.starts[column + 1][0] as usize
-    }
-
-    /// Whether floor between two heights in a cell may meet anything but more floor that is joined to it.
-    #[inline]
-    pub fn is_busy(&self, x: i32, z: i32, [low, high]: [f32; 2]) -> bool {
-        let cell = (z * self.width + x) as usize;
-        let ranges = &self.busy[self.starts[cell][1] as usize..self.starts[cell + 1][1] as usize];
-        ranges.iter().any(|range| (range[0] <= high) & (low <= range[1]))
+        self.starts[column] as usize..self.starts[column + 1] as usize
     }
 
     #[inline]

@@ -15,6 +15,8 @@ pub struct Piece {
     /// Its two ends, in metres along the line.
     pub span: [f32; 2],
     pub heights: [f32; 2],
+    /// Rise for each metre; 0 if it is vertical.
+    pub gradient: f32,
     pub triangle: u32,
     pub facing: Facing,
 }
@@ -22,8 +24,7 @@ pub struct Piece {
 impl Piece {
     #[inline]
     pub fn height(&self, at: f32) -> f32 {
-        let share = (at - self.span[0]) / (self.span[1] - self.span[0] + 1e-12);
-        self.heights[0] + (self.heights[1] - self.heights[0]) * lesser(greater(share, 0.0), 1.0)
+        self.heights[0] + self.gradient * greater(at - self.span[0], 0.0)
     }
 }
 
@@ -41,10 +42,10 @@ impl Line {
         self.start + self.direction * at
     }
 
-    /// The piece of a floor that is grown by `padding`.
-    #[inline]
-    pub fn cut_floor(&self, floor: &Triangle, index: u32, padding: f32) -> Option<Piece> {
-        let (end, padding) = (self.point(self.length), f32x4::splat(padding));
+    /// The piece of a floor that is grown by its padding.
+    #[inline(always)]
+    pub fn cut_floor(&self, floor: &Triangle, index: u32) -> Option<Piece> {
+        let (end, padding) = (self.point(self.length), f32x4::splat(floor.padding));
         // The box keeps a sharp corner's padding from becoming a spike.
         let sides = f32x4::from_array([-floor.rect.min.x, -floor.rect.min.y, floor.rect.max.x, floor.rect.max.y]) + padding;
         let beyond_box = |at: Vec2| f32x4::from_array([-at.x, -at.y, at.x, at.y]) - sides;
@@ -65,11 +66,11 @@ impl Line {
         }
         let (y, rise) = (floor.height(self.start), floor.slope.dot(self.direction));
         let heights = [y + rise * span[0], y + rise * span[1]];
-        (span[1] - span[0] > HAIR).then_some(Piece { span, heights, triangle: index, facing: Facing::Floor })
+        (span[1] - span[0] > HAIR).then_some(Piece { span, heights, gradient: rise, triangle: index, facing: Facing::Floor })
     }
 
     /// The piece of any other triangle.
-    #[inline]
+    #[inline(always)]
     pub fn cut_face(&self, face: &Triangle, index: u32) -> Option<Piece> {
         let offset = |k: usize| plan(face.corners[k]) - self.start;
         let offsets = [offset(0), offset(1), offset(2)];
@@ -87,25 +88,30 @@ impl Line {
         };
         let (a, b) = (crossing(first), crossing(second));
         let (a, b) = if a.x <= b.x { (a, b) } else { (b, a) };
-        let facing = if b.x - a.x <= HAIR { Facing::Vertical } else { face.facing };
+        let (facing, gradient) = if b.x - a.x <= HAIR { (Facing::Vertical, 0.0) } else { (face.facing, (b.y - a.y) / (b.x - a.x)) };
         (b.x >= 0.0 && a.x <= self.length).then_some(Piece {
             span: [a.x, b.x],
             heights: [a.y, b.y],
+            gradient,
             triangle: index,
             facing,
         })
     }
 
-    /// Appends the pieces of those listed triangles that reach between two heights.
-    #[inline]
-    pub fn cut(&self, all: &[Triangle], listed: &[u32], [low, high]: [f32; 2], padding: f32, out: &mut Vec<Piece>) {
-        for &index in listed {
+    /// Appends the pieces of those listed triangles that reach between two heights and are wanted.
+    #[inline(always)]
+    pub fn cut(
+        &self,
+        all: &[Triangle],
+        listed: impl Iterator<Item = u32>,
+        [low, high]: [f32; 2],
+        is_wanted: impl Fn(&Triangle) -> bool,
+        out: &mut Vec<Piece>,
+    ) {
+        for index in listed {
             let triangle = &all[index as usize];
-            if (triangle.heights[1] >= low) & (triangle.heights[0] <= high) {
-                let piece = match triangle.facing {
-                    Facing::Floor => self.cut_floor(triangle, index, padding),
-                    _ => self.cut_face(triangle, index),
-                };
+            if (triangle.heights[1] >= low) & (triangle.heights[0] <= high) & is_wanted(triangle) {
+                let piece = if triangle.is_floor() { self.cut_floor(triangle, index) } else { self.cut_face(triangle, index) };
                 if let Some(piece) = piece {
                     out.push(piece);
                 }

@@ -20,18 +20,29 @@ pub enum Facing {
 }
 
 impl Facing {
+    #[inline]
     pub fn is_up(self) -> bool {
         matches!(self, Self::Floor | Self::Steep)
     }
 }
 
-/// What a triangle is a face of.
+/// What a triangle is a face of: nothing, a closed solid, or an open shell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Shell {
-    None,
-    Closed,
-    /// The index of the shell's rim in the heightfield.
-    Open(u32),
+pub struct Shell(u32);
+
+impl Shell {
+    pub const NONE: Self = Self(u32::MAX);
+    pub const CLOSED: Self = Self(u32::MAX - 1);
+
+    pub fn open(rim: u32) -> Self {
+        Self(rim)
+    }
+
+    /// For an open shell: the index of its rim in the soup.
+    #[inline]
+    pub fn rim(self) -> Option<u32> {
+        (self.0 < Self::CLOSED.0).then_some(self.0)
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -44,6 +55,8 @@ pub struct Triangle {
     pub heights: [f32; 2],
     /// Rise for each metre along X and along Z; zero for a vertical triangle.
     pub slope: Vec2,
+    /// How far it reaches beyond its edges. Only a floor with an open edge does so by more than rounding.
+    pub padding: f32,
     pub facing: Facing,
     /// A bit for each edge of a floor that no other floor shares.
     pub open_edges: u8,
@@ -51,13 +64,14 @@ pub struct Triangle {
     pub shell: Shell,
 }
 
+#[inline]
 pub fn is_floor([a, b, c]: [Vec3; 3], upright: f32) -> bool {
     let normal = (b - a).cross(c - a);
     normal.y > 0.0 && normal.y * normal.y >= upright * upright * normal.length_squared()
 }
 
 impl Triangle {
-    #[inline]
+    #[inline(always)]
     pub fn new(corners: [Vec3; 3], area: Area, shell: Shell, metrics: &Metrics) -> Self {
         let [a, b, c] = corners;
         let normal = (b - a).cross(c - a);
@@ -94,6 +108,7 @@ impl Triangle {
             },
             heights: [low(a.y, b.y, c.y), high(a.y, b.y, c.y)],
             slope: if facing == Facing::Vertical { Vec2::ZERO } else { plan(normal) * (-1.0 / normal.y) },
+            padding: THIN,
             facing,
             open_edges: 0,
             area,
@@ -101,6 +116,7 @@ impl Triangle {
         }
     }
 
+    #[inline]
     pub fn is_floor(&self) -> bool {
         self.facing == Facing::Floor
     }
@@ -111,10 +127,11 @@ impl Triangle {
         self.normals[0] * f32x4::splat(at.x) + self.normals[1] * f32x4::splat(at.y) - self.offsets
     }
 
-    /// A bit for each open edge whose line passes within `reach` of a point, or has it outside.
+    /// A bit for each open edge that does not have all of a square inside it. The square reaches `half` from a point.
     #[inline]
-    pub fn open_edges_near(&self, at: Vec2, reach: f32) -> u8 {
-        self.distances(at).simd_gt(f32x4::splat(-reach)).to_bitmask() as u8 & self.open_edges
+    pub fn open_edges_in_square(&self, at: Vec2, half: f32) -> u8 {
+        let reach = (self.normals[0].abs() + self.normals[1].abs()) * f32x4::splat(half);
+        (self.distances(at) + reach).simd_gt(f32x4::ZERO).to_bitmask() as u8 & self.open_edges
     }
 
     /// The height of its plane.
@@ -139,6 +156,7 @@ impl Triangle {
         [greater(middle - rise, self.heights[0]), lesser(middle + rise, self.heights[1])]
     }
 
+    #[inline]
     pub fn edge(&self, index: usize) -> [Vec3; 2] {
         [self.corners[index], self.corners[after(index, 3)]]
     }
@@ -169,12 +187,13 @@ impl Triangle {
             return (at, direction(0));
         }
         let distances = self.distances(at).to_array();
-        if distances[0].max(distances[1]).max(distances[2]) < -THIN {
+        if greater(greater(distances[0], distances[1]), distances[2]) < -THIN {
             return (at, self.slope.perp().normalize_or_zero());
         }
         // A shared edge is no border, so an open one comes first.
-        let rank = |edge: usize| (distances[edge] > 0.0 && self.open_edges >> edge & 1 != 0, distances[edge]);
-        let edge = (1..3).fold(0, |best, edge| if rank(edge) > rank(best) { edge } else { best });
+        let rank = |edge: usize| distances[edge] + f32::from(u8::from(distances[edge] > 0.0) & self.open_edges >> edge);
+        let ranks = [rank(0), rank(1), rank(2)];
+        let edge = if ranks[2] > greater(ranks[0], ranks[1]) { 2 } else { usize::from(ranks[1] > ranks[0]) };
         let [a, b] = self.edge(edge).map(plan);
         (closest_on_segment(at, a, b), direction(edge))
     }

@@ -53,14 +53,16 @@ enum Event {
 
 impl<'a> Walker<'a> {
     /// A walker at the start of a profile, on a triangle, and `climbed` above its last foothold.
+    #[inline]
     pub fn new(pieces: &'a [Piece], length: f32, on: (u32, Facing, f32), climbed: f32, metrics: &'a Metrics) -> Self {
         let (triangle, facing, y) = on;
-        let ground = Piece { span: [0.0; 2], heights: [y; 2], triangle, facing };
+        let ground = Piece { span: [0.0; 2], heights: [y; 2], gradient: 0.0, triangle, facing };
         let own = pieces.iter().find(|piece| piece.triangle == triangle && piece.facing == facing);
         let ground = own.filter(|piece| piece.span[0] <= HAIR && piece.span[1] > 0.0).copied().unwrap_or(ground);
         Self { pieces, metrics, length, ground, at: 0.0, y, climbed, largest_step: 0.0, on_floor: 0.0, brink: None }
     }
 
+    #[inline]
     pub fn has_arrived(&self) -> bool {
         self.at >= self.length - HAIR
     }
@@ -71,6 +73,7 @@ impl<'a> Walker<'a> {
         self.brink.filter(|_| self.climbed < 0.0).unwrap_or(here)
     }
 
+    #[inline]
     fn stop(&self, triangle: u32, is_wall: bool) -> Stop {
         Stop { at: self.at, y: self.y, triangle, is_wall }
     }
@@ -78,7 +81,7 @@ impl<'a> Walker<'a> {
     /// Walks to the end of the line, or onto the next piece of ground. Says whether it passed over a foothold.
     ///
     /// Each call either leaves a piece behind for good or steps up, so a walk ends.
-    #[inline]
+    #[inline(always)]
     pub fn advance(&mut self) -> Result<bool, Stop> {
         let (until, event) = self.next_event();
         let is_foothold = self.follow_ground(until)?;
@@ -95,11 +98,15 @@ impl<'a> Walker<'a> {
         Ok(is_foothold)
     }
 
-    #[inline]
+    #[inline(always)]
     fn next_event(&self) -> (f32, Event) {
         let end = greater(lesser(self.ground.span[1], self.length), self.at);
         let (mut first, mut event, mut highest) = (end + HAIR, Event::End, 0.0);
+        let lowest = lesser(self.y, self.ground.height(end)) + lesser(LEAST_STEP, self.metrics.climb);
         for piece in self.pieces {
+            if (greater(piece.heights[0], piece.heights[1]) < lowest) | (piece.span[0] > first + HAIR) | (piece.span[1] < self.at) {
+                continue;
+            }
             let Some((at, above)) = self.meeting(piece, end) else { continue };
             // At one place the highest step comes first, since it may take the walker over the rest.
             if piece.facing.is_up() && above <= self.metrics.climb {
@@ -114,7 +121,7 @@ impl<'a> Walker<'a> {
     }
 
     /// Where a piece first comes between the walker's feet and its head, and how far above the feet it is there.
-    #[inline]
+    #[inline(always)]
     fn meeting(&self, piece: &Piece, end: f32) -> Option<(f32, f32)> {
         let (from, to) = (greater(piece.span[0], self.at), lesser(piece.span[1], end));
         let is_vertical = piece.span[1] - piece.span[0] <= HAIR;

@@ -158,27 +158,33 @@ impl Corners {
         (self.checks, self.has_wall) = (0, false);
         let Metrics { climb, height, padding, .. } = *cell.metrics;
         let (band, middle) = ([cell.ground[0] + climb, cell.ground[1] + height], cell.rect.min.midpoint(cell.rect.max));
-        let stands_out = |corners: &[Vec3]| {
-            sides.iter().all(|side| corners.iter().any(|&corner| side.depth(plan(corner)) > cell.tolerance))
+        let limits = sides.map(|side| side.offset + cell.tolerance);
+        let reaches = |side: usize, corner: Vec3| sides[side].normal.dot(plan(corner)) > limits[side];
+        let stands_out = |a: Vec3, b: Vec3, c: Vec3| {
+            (reaches(0, a) | reaches(0, b) | reaches(0, c)) & (reaches(1, a) | reaches(1, b) | reaches(1, c))
         };
         let mut ledges = 0;
         for &index in cell.listed {
             let triangle = &cell.field.soup.triangles[index as usize];
-            let edges = match triangle.facing {
-                Facing::Floor => triangle.open_edges_near(middle, 0.71 * cell.metrics.cell + padding),
-                _ => 0b111,
-            };
+            let ([a, b, c], [low, high]) = (triangle.corners, triangle.heights);
             let lowest = if triangle.is_floor() { cell.ground[0] - climb } else { band[0] };
-            if edges == 0 || triangle.heights[1] < lowest || triangle.heights[0] > band[1] || !stands_out(&triangle.corners) {
+            if !((high >= lowest) & (low <= band[1]) & stands_out(a, b, c)) {
                 continue;
             }
+            let edges = match triangle.facing {
+                Facing::Floor => triangle.open_edges_in_square(middle, cell.metrics.cell / 2.0 + padding),
+                _ => 0b111,
+            };
             for edge in (0..3).filter(|edge| edges >> edge & 1 != 0).map(|edge| triangle.edge(edge)) {
+                if !stands_out(edge[0], edge[1], edge[1]) {
+                    continue;
+                }
                 self.add_ends_in_band(cell, edge, band, &sides);
                 let may_be_ledge = triangle.is_floor()
                     && ledges < MAX_CHECKS
                     && lesser(edge[0].y, edge[1].y) <= cell.ground[1] + climb
                     && edge[0].distance_squared(edge[1]) > 4.0 * padding * padding
-                    && if is_closed { edge.iter().any(|&end| cell.rect.contains(plan(end))) } else { stands_out(&edge) };
+                    && (!is_closed || edge.iter().any(|&end| cell.rect.contains(plan(end))));
                 if may_be_ledge {
                     ledges += 1;
                     self.add_ledge(cell, edge);
@@ -220,7 +226,7 @@ impl Corners {
             let other = &cell.field.soup.triangles[index as usize];
             let piece = match other.facing {
                 _ if other.heights[1] < low - climb || other.heights[0] > high + height => None,
-                Facing::Floor => line.cut_floor(other, index, padding),
+                Facing::Floor => line.cut_floor(other, index),
                 // The top of a cliff is a ledge too.
                 Facing::Steep if other.heights[0] >= low - climb || other.heights[1] > high + climb => {
                     line.cut_face(other, index)
@@ -257,7 +263,7 @@ impl<'a> Cell<'a> {
     fn new(field: &'a Heightfield, patch: &Patch, metrics: &'a Metrics) -> Self {
         let [x, z] = patch.cell;
         let rect = Rect { min: metrics.column(x, z), max: metrics.column(x + 1, z + 1) };
-        let (listed, tolerance) = (field.soup.in_cell(x, z), TOLERANCE * metrics.radius);
+        let (listed, tolerance) = (field.bins.in_cell(x, z), TOLERANCE * metrics.radius);
         Self { field, metrics, listed, rect, ground: patch.heights, tolerance }
     }
 
@@ -291,7 +297,7 @@ impl<'a> Cell<'a> {
         let (near, mut highest) = (Rect { min: at, max: at }.grown(away + padding), f32x4::splat(low));
         for floor in self.listed.iter().map(|&index| &self.field.soup.triangles[index as usize]) {
             if floor.is_floor() & (floor.heights[1] >= low) & floor.rect.overlaps(near) {
-                let (y, holds) = floor_at(floor, [x, z], padding);
+                let (y, holds) = floor_at(floor, [x, z]);
                 highest = (holds & y.simd_gt(highest) & y.simd_lt(f32x4::splat(high))).select(y, highest);
             }
         }
@@ -301,13 +307,13 @@ impl<'a> Cell<'a> {
 
 /// A floor's height at four points, and a mask of those that it holds with its padding.
 #[inline]
-fn floor_at(floor: &Triangle, [x, z]: [f32x4; 2], padding: f32) -> (f32x4, f32x4) {
-    let (rect, splat) = (floor.rect.grown(padding), f32x4::splat);
+fn floor_at(floor: &Triangle, [x, z]: [f32x4; 2]) -> (f32x4, f32x4) {
+    let (rect, splat) = (floor.rect.grown(floor.padding), f32x4::splat);
     let mut holds = x.simd_ge(splat(rect.min.x)) & x.simd_le(splat(rect.max.x));
     holds &= z.simd_ge(splat(rect.min.y)) & z.simd_le(splat(rect.max.y));
     let [east, south, offsets] = [floor.normals[0], floor.normals[1], floor.offsets].map(f32x4::to_array);
     for edge in 0..3 {
-        holds &= (x * splat(east[edge]) + z * splat(south[edge])).simd_le(splat(offsets[edge] + padding));
+        holds &= (x * splat(east[edge]) + z * splat(south[edge])).simd_le(splat(offsets[edge] + floor.padding));
     }
     let corner = floor.corners[0];
     (splat(corner.y) + (x - splat(corner.x)) * splat(floor.slope.x) + (z - splat(corner.z)) * splat(floor.slope.y), holds)

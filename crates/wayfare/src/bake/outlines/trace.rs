@@ -2,8 +2,8 @@
 
 use super::corners::Patch;
 use super::{Outlines, Vertex};
-use crate::bake::heightfield::{Crossing, Heightfield, Link, Node};
-use crate::bake::metrics::Metrics;
+use crate::bake::heightfield::{Crossing, Heightfield, Link, Marks, Node};
+use crate::bake::metrics::{Metrics, SLACK};
 use crate::geometry::{greater, lesser, lift};
 
 /// From a node to the cell that lies between each direction and the next.
@@ -14,13 +14,14 @@ impl Outlines {
     #[inline]
     pub(super) fn trace_from(&mut self, field: &Heightfield, index: usize, metrics: &Metrics) {
         let node = &field.nodes[index];
-        for direction in 0..4 {
-            if node.links[direction].node().is_none() && self.traced[index] >> direction & 1 == 0 {
-                self.trace(field, index, direction, metrics);
+        if node.links.iter().fold(false, |any, link| any | link.node().is_none()) {
+            for direction in 0..4 {
+                if node.links[direction].node().is_none() && self.traced[index] >> direction & 1 == 0 {
+                    self.trace(field, index, direction, metrics);
+                }
             }
         }
-        let rise = 1.42 * metrics.cell * metrics.gradient;
-        if field.is_busy(node.x.into(), node.z.into(), [node.y - rise, node.y + rise]) {
+        if field.marks[index].has(Marks::NEARLY_BUSY) {
             self.trace_within_cell(field, index, metrics);
         }
     }
@@ -70,7 +71,8 @@ impl Outlines {
             node = next;
             patch.include(&field.nodes[node]);
         }
-        if field.nodes[node].links[3] != Link::to(start) {
+        let is_busy = field.marks[start].has(Marks::BUSY) || patch.heights[1] - patch.heights[0] > SLACK;
+        if !is_busy || field.nodes[node].links[3] != Link::to(start) {
             return;
         }
         let (first, y) = (self.vertices.len(), field.nodes[start].y);
