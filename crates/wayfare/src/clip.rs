@@ -81,7 +81,7 @@ struct HalfEdge {
     owner: u32,
 }
 
-/// Cuts shapes into convex polygons: a Delaunay triangulation, then merging across the longest edges first.
+/// Cuts shapes into convex polygons: a Delaunay triangulation, then merging across the edges of least use first.
 pub struct Partition {
     triangulator: IntTriangulator<i32, u32>,
     triangles: IntDelaunay<i32>,
@@ -89,6 +89,8 @@ pub struct Partition {
     diagonals: Vec<(i64, u32)>,
     /// For each triangle that stands for a polygon: its number of corners, and later its index.
     counts: Vec<u32>,
+    /// For each vertex: its neighbours on the outline, and whether a diagonal has been chosen for it.
+    corners_of: Vec<([Point; 2], bool)>,
     starts: Vec<u32>,
     corners: Vec<(Point, u32)>,
 }
@@ -101,6 +103,7 @@ impl Default for Partition {
             edges: Vec::new(),
             diagonals: Vec::new(),
             counts: Vec::new(),
+            corners_of: Vec::new(),
             starts: Vec::new(),
             corners: Vec::new(),
         }
@@ -120,6 +123,7 @@ impl Partition {
         }
         self.triangulator.uncheck_delaunay_shape_into(shape, &mut self.triangles);
         self.link_triangles();
+        self.put_shared_diagonals_last();
         for k in 0..self.diagonals.len() {
             self.merge_across(self.diagonals[k].1);
         }
@@ -163,6 +167,31 @@ impl Partition {
             }
         }
         self.diagonals.sort_unstable();
+    }
+
+    /// Moves to the end of the diagonals those that each settle two reflex corners, and no corner twice. Every reflex
+    /// corner needs a diagonal, so sharing them makes fewer polygons.
+    fn put_shared_diagonals_last(&mut self) {
+        self.corners_of.clear();
+        self.corners_of.resize(self.triangles.points.len(), ([Point::ZERO; 2], false));
+        let vertex = |edge: u32| self.triangles.triangles[edge as usize / 3].vertices[edge as usize % 3].index;
+        for (edge, index) in self.edges.iter().zip(0..).filter(|(edge, _)| edge.twin == BOUNDARY) {
+            self.corners_of[vertex(index)].0[1] = self.edges[edge.next as usize].from;
+            self.corners_of[vertex(edge.next)].0[0] = edge.from;
+        }
+        for (rank, diagonal) in self.diagonals.iter_mut().rev() {
+            let (ours, next) = (*diagonal, self.edges[*diagonal as usize].next);
+            let settles = |from: u32, to: u32| {
+                let (([before, after], is_settled), at) = (self.corners_of[vertex(from)], self.edges[from as usize].from);
+                let far = self.edges[to as usize].from;
+                !is_settled && turn(before, at, after) < 0 && turn(before, at, far) >= 0 && turn(at, after, far) >= 0
+            };
+            if settles(ours, next) && settles(next, ours) {
+                [ours, next].into_iter().for_each(|edge| self.corners_of[vertex(edge)].1 = true);
+                *rank = 0;
+            }
+        }
+        self.diagonals.sort_by_key(|diagonal| diagonal.0 == 0);
     }
 
     fn merge_across(&mut self, diagonal: u32) {

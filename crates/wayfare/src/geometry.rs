@@ -61,6 +61,15 @@ pub fn closest_on_segment(point: Vec2, a: Vec2, b: Vec2) -> Vec2 {
     along(a, b, (point - a).dot(b - a) / (b - a).length_squared())
 }
 
+/// A hash of a position, wide enough to stand for it.
+#[inline]
+pub fn fingerprint(point: Vec3) -> u64 {
+    let [x, y, z] = (point + 0.0).to_array().map(|at| u64::from(at.to_bits()));
+    let mixed = (x << 32 | z).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    let mixed = (mixed ^ mixed >> 32 ^ y << 16).wrapping_mul(0xd6e8_feb8_6659_fd93);
+    mixed ^ mixed >> 31
+}
+
 /// Each item with the one after it, the last with the first.
 pub fn ring<T: Copy>(items: &[T]) -> impl Iterator<Item = (T, T)> + '_ {
     (0..items.len()).map(|k| (items[k], items[after(k, items.len())]))

@@ -1,6 +1,7 @@
 //! Which tiles a triangle touches.
 
 use glam::{Vec2, Vec3};
+use wide::f32x4;
 
 use super::metrics::Metrics;
 use crate::geometry::{Rect, floor, height_range, plan, ring};
@@ -22,8 +23,37 @@ pub fn tiles_under([a, b, c]: [Vec3; 3], metrics: &Metrics) -> impl Iterator<Ite
     })
 }
 
+/// The triangles whose boxes have each side in the same tile as another's, and which so have the same tiles.
+pub struct Zone {
+    /// Bounds on the least X and Z of a box, and on the greatest.
+    low: f32x4,
+    high: f32x4,
+}
+
+impl Zone {
+    /// It is empty if the triangle is so large that its shape matters too.
+    pub fn of(corners: [Vec3; 3], metrics: &Metrics) -> Self {
+        let (size, reach) = (metrics.tile_size, metrics.reach());
+        let bounds = Rect::around(corners.map(plan)).grown(reach);
+        let (low, high) = (TileCoord::containing(bounds.min, size), TileCoord::containing(bounds.max, size));
+        let (first, last) = (low.rect(size).min + reach, high.rect(size).min - reach);
+        let start = f32x4::from_array([first.x, first.y, last.x, last.y]);
+        // The hem leaves to `tiles_under` whatever rounding could put in another tile.
+        let hem = f32x4::splat(0.001 + 1e-6 * first.abs().max_element());
+        let length = if high.x - low.x > 1 { 0.0 } else { size };
+        Self { low: start + hem, high: start + f32x4::splat(length) - hem }
+    }
+
+    #[inline]
+    pub fn holds(&self, corners: [Vec3; 3]) -> bool {
+        let Rect { min, max } = Rect::around(corners.map(plan));
+        let sides = f32x4::from_array([min.x, min.y, max.x, max.y]);
+        (sides.simd_gt(self.low) & sides.simd_lt(self.high)).all()
+    }
+}
+
 /// How far along X an outline reaches between two lines of Z.
-pub fn extent_in_band(outline: &[Vec2], low: f32, high: f32) -> [f32; 2] {
+fn extent_in_band(outline: &[Vec2], low: f32, high: f32) -> [f32; 2] {
     let band = Rect { min: Vec2::new(f32::MIN, low), max: Vec2::new(f32::MAX, high) };
     let inside = ring(outline).filter_map(|(a, b)| Some(band.clip_segment(a, b)?.map(|t| a.x + (b.x - a.x) * t)));
     height_range(inside.flatten())

@@ -3,7 +3,7 @@
 use glam::{IVec2, Vec2, Vec3};
 use wide::f32x4;
 
-use super::heightfield::{Heightfield, Marks, Node, Triangle};
+use super::heightfield::{Entry, Facing, Heightfield, Marks, Node, Triangle, select};
 use super::layers::{Bounds, Layer, column_of};
 use super::metrics::Metrics;
 use crate::geometry::{Plane, Rect, height_range, lift, plan};
@@ -105,18 +105,16 @@ impl Heights {
         let half = metrics.cell * PATCH as f32 / 2.0;
         let middle = metrics.column(first.x, first.y) + (half - metrics.cell / 2.0);
         let rect = Rect { min: middle, max: middle }.grown(half);
+        let is_near = |entry: &Entry| (entry.facing == Facing::Floor) & entry.reaches([low - metrics.climb, high + metrics.climb]);
         for cell in (0..(PATCH + 1).pow(2)).map(|k| first - 1 + IVec2::new(k % (PATCH + 1), k / (PATCH + 1))) {
-            for &index in field.bins.in_cell(cell.x, cell.y) {
-                let floor = &field.soup.triangles[index as usize];
-                if !floor.is_floor() || self.facet_of[index as usize][1] == number as u32 || !floor.rect.overlaps(rect) {
-                    continue;
-                }
-                let [bottom, top] = floor.heights_near(middle, half);
-                if (bottom <= high + metrics.climb) & (top >= low - metrics.climb)
-                    && (floor.rect.max - floor.rect.min).max_element() > metrics.cell / 2.0
-                    && floor.distances(middle).simd_le(f32x4::splat(1.42 * half)).all()
+            for entry in select(field.bins.in_cell(cell.x, cell.y), is_near) {
+                let floor = &field.soup.triangles[entry.triangle as usize];
+                if (self.facet_of[entry.triangle as usize][1] != number as u32)
+                    & floor.rect.overlaps(rect)
+                    & ((floor.rect.max - floor.rect.min).max_element() > metrics.cell / 2.0)
+                    & floor.distances(middle).simd_le(f32x4::splat(1.42 * half)).all()
                 {
-                    self.list(index, number);
+                    self.list(entry.triangle, number);
                 }
             }
         }

@@ -8,6 +8,10 @@ use crate::settings::BakeSettings;
 /// Forgives rounding in levels that are built to exactly the agent's climb, height or gap.
 pub const SLACK: f32 = 0.001;
 
+/// The widest spacing of columns, in radii. At this, a passage that an agent of half the radius fits with a fifth to
+/// spare holds linked nodes at any angle, so a tile keeps enough to be baked again for that agent.
+const CELL: f32 = 0.848;
+
 /// The most columns along a tile's side.
 const MAX_CELLS: i32 = 2048;
 
@@ -31,8 +35,7 @@ pub struct Metrics {
     /// A shorter stretch of floor gives a foot no hold, so the steps on both sides of it count as one.
     pub foothold: f32,
     pub tile_size: f32,
-    /// The spacing of columns. It is at most two thirds of the radius, so a point that is half a radius from every
-    /// barrier has a node of its own ground in its square.
+    /// The spacing of columns.
     pub cell: f32,
     /// Cells in a metre.
     pub per_metre: f32,
@@ -51,7 +54,7 @@ impl Metrics {
         let storey_gap = height.midpoint(climb);
         // On steep ground, columns must be close enough to tell a slope from the storey above.
         let longest = (storey_gap - climb) / (1.5 * sin / cos);
-        let cells = ceil(tile_size / (radius / 1.5).min(longest) - 0.01).min(MAX_CELLS);
+        let cells = ceil(tile_size / (CELL * radius).min(longest) - 0.01).min(MAX_CELLS);
         let metrics = Self {
             radius,
             height: height - SLACK,
@@ -68,6 +71,13 @@ impl Metrics {
             storey_gap,
         };
         metrics.for_radius(radius)
+    }
+
+    /// Other columns, about this far apart.
+    pub fn with_cell(self, cell: f32) -> Self {
+        let cells = ((self.tile_size / cell + 0.5) as i32).clamp(1, MAX_CELLS);
+        let (cell, per_metre) = (self.tile_size / cells as f32, cells as f32 / self.tile_size);
+        Self { cell, per_metre, cells, ..self }.for_radius(self.radius)
     }
 
     /// The same columns, for an agent of another radius.

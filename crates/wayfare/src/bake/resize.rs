@@ -37,16 +37,18 @@ pub fn recover_nodes(field: &mut Heightfield, tiles: &[&Tile], origin: Vec2, met
     field.adopt(nodes.into_iter(), metrics);
 }
 
-/// Visits the samples in the window, each with its column, its facet, and whether it is near a step.
+/// Visits the columns of the window that lie in a sample's square, each with its facet and whether it is near a step.
 fn visit_samples(samples: &Samples, origin: Vec2, metrics: &Metrics, mut visit: impl FnMut(IVec2, u32, bool)) {
-    let [left, top] = (metrics.in_cells(samples.origin - origin) + 0.5).to_array().map(|at| floor(at).clamp(-1 << 20, 1 << 20));
-    let window = 0..metrics.width();
-    for row in (0..samples.rows.len() as i32 - 1).filter(|&row| window.contains(&(top + row))) {
-        for run in samples.row(row as usize) {
-            for x in (left + i32::from(run.first)).max(0)..(left + i32::from(run.last) + 1).min(window.end) {
-                let patch = [row, x - left].map(|k| (k / PATCH) as u16);
-                let is_stepped = samples.near_steps.binary_search_by_key(&patch, |near| near.patch).is_ok();
-                visit(IVec2::new(x, top + row), run.facet, is_stepped);
+    let (start, scale) = (metrics.in_cells(samples.origin - origin), samples.spacing * metrics.per_metre);
+    let columns = |axis: usize, [first, last]: [i32; 2]| {
+        let border = |sample: i32| ceil(start[axis] + (sample as f32 - 0.5) * scale).clamp(0, metrics.width());
+        border(first)..border(last + 1)
+    };
+    for row in 0..samples.rows.len() as i32 - 1 {
+        for (z, run) in columns(1, [row; 2]).flat_map(|z| samples.row(row as usize).iter().map(move |run| (z, run))) {
+            for x in columns(0, [run.first.into(), run.last.into()]) {
+                let patch = [row, floor((x as f32 - start.x) / scale + 0.5)].map(|k| (k / PATCH) as u16);
+                visit(IVec2::new(x, z), run.facet, samples.near_steps.binary_search_by_key(&patch, |near| near.patch).is_ok());
             }
         }
     }

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use glam::Vec3;
+use glam::{Vec3, Vec3A};
 use rustc_hash::FxHashMap;
 
-use super::bins::tiles_under;
+use super::bins::{Zone, tiles_under};
 use super::heightfield::is_floor;
 use super::metrics::Metrics;
 use super::solids::{Solid, Solids};
@@ -30,9 +30,9 @@ impl Instance {
 
     /// A part of a mesh, whose solids were found in the whole.
     pub fn with_solids(mesh: Arc<TriMesh>, solids: Solids) -> Self {
-        let corners = mesh.triangles().as_flattened().iter().map(|&index| mesh.vertices()[index as usize]);
-        let bounds = corners.fold((Vec3::MAX, Vec3::MIN), |(min, max), corner| (min.min(corner), max.max(corner)));
-        Self { mesh, solids, bounds }
+        let corners = mesh.triangles().as_flattened().iter().map(|&index| Vec3A::from(mesh.vertices()[index as usize]));
+        let (min, max) = corners.fold((Vec3A::MAX, Vec3A::MIN), |(min, max), corner| (min.min(corner), max.max(corner)));
+        Self { mesh, solids, bounds: ((min + 0.0).into(), (max + 0.0).into()) }
     }
 
     pub fn mesh(&self) -> &TriMesh {
@@ -125,13 +125,20 @@ impl Source {
             return Err(Error::TooLarge(format!("the level has more than {MAX_TRIANGLES} triangles")));
         }
         let Some(widest) = self.widest else { return Ok(()) };
-        for triangle in 0..instance.mesh.triangles().len() {
-            for coord in tiles_under(instance.mesh.corners(triangle), &widest) {
+        let mut next = 0;
+        while next < instance.mesh.triangles().len() {
+            // Triangles come in runs that have the same tiles.
+            let (first, zone) = (next, Zone::of(instance.mesh.corners(next), &widest));
+            next += 1;
+            while next < instance.mesh.triangles().len() && zone.holds(instance.mesh.corners(next)) {
+                next += 1;
+            }
+            for coord in tiles_under(instance.mesh.corners(first), &widest) {
                 let bin = self.bins.entry(coord).or_default();
                 if bin.last().is_none_or(|last| last.0 != number) {
                     touched(coord);
                 }
-                bin.push((number, triangle as u32));
+                bin.extend((first..next).map(|triangle| (number, triangle as u32)));
                 if self.bins.len() > MAX_TILES {
                     let tiles = format!("{MAX_TILES} tiles of {} m", widest.tile_size);
                     return Err(Error::TooLarge(format!("the level covers more than {tiles}; is it in centimetres?")));

@@ -66,6 +66,9 @@ impl Baker {
     /// Bakes a tile again for another radius. `around` has the tile and its neighbours.
     pub fn resize(&mut self, tile: &Tile, around: &[&Tile], metrics: &Metrics) -> Result<Tile, Error> {
         let origin = tile.coord.rect(metrics.tile_size).min;
+        // Its columns stay where they are, whichever release has baked it.
+        let spacing = tile.footing.surfaces.iter().find_map(|surface| Some(surface.samples.as_ref()?.spacing));
+        let metrics = &metrics.with_cell(spacing.unwrap_or(metrics.cell));
         recover_nodes(&mut self.field, around, origin, metrics);
         self.regions.fill(&self.field.nodes, metrics);
         recover_outlines(&mut self.outlines, (&self.field, &self.regions), around, origin, metrics);

@@ -189,6 +189,6 @@ fn meet(triangle: &Triangle, index: u32, at: Vec2, next: u32) -> Option<Hit> {
         Facing::Vertical => triangle.heights[0].midpoint(triangle.heights[1]),
         _ => triangle.clamped_height(at),
     };
-    let rank = if winding == 0 { y - triangle.slope.abs().element_sum() * triangle.padding - THIN } else { y };
+    let rank = if winding == 0 { y - triangle.steepness * triangle.padding - THIN } else { y };
     Some(Hit { y, rank, triangle: index, next, shell, facing, winding })
 }

@@ -5,9 +5,9 @@ use std::ops::Range;
 use glam::Vec2;
 
 use super::profile::Line;
-use super::triangle::{Facing, Triangle};
+use super::triangle::Facing;
 use super::walker::{Stop, Walker};
-use super::{Crossing, DIRECTIONS, Heightfield, Link, Marks, Node};
+use super::{Crossing, DIRECTIONS, Entry, Heightfield, Link, Marks, Node};
 use crate::bake::metrics::{Metrics, SLACK};
 use crate::geometry::{lift, plan};
 
@@ -48,10 +48,10 @@ impl Heightfield {
     #[inline(always)]
     fn link_plainly(&mut self, index: usize, direction: usize, column: usize, metrics: &Metrics) -> bool {
         let (y, marks) = (self.nodes[index].y, self.marks[index]);
-        if marks.has(Marks::BUSY | Marks::STEEP) {
+        if marks.has(Marks::BUSY << direction | Marks::STEEP) {
             return false;
         }
-        let reach = if marks.has(Marks::NEARLY_BUSY) { SLACK } else { metrics.cell * metrics.gradient };
+        let reach = if marks.has(Marks::NEARLY_BUSY << direction) { SLACK } else { metrics.cell * metrics.gradient };
         let other = self.nearest(self.starts[column] as usize..self.starts[column + 1] as usize, y, reach);
         let is_free = |&other: &usize| !self.marks[other].has(Marks::STEEP) && self.nodes[other].links[direction + 2] == Link::NONE;
         other.filter(is_free).map(|other| self.join(index, direction, other)).is_some()
@@ -79,13 +79,10 @@ impl Heightfield {
         let line =
             Line { start: metrics.column(x, z), direction: Vec2::new(east as f32, south as f32), length: metrics.cell };
         let reach = 2.0 * metrics.climb + metrics.cell * metrics.gradient;
-        let (listed, across) = (self.bins.in_cell(x + east.min(0), z + south.min(0)), 1 - DIRECTION % 2);
-        let straddles = |t: &Triangle| {
-            (t.rect.min[across] - t.padding <= line.start[across]) & (line.start[across] <= t.rect.max[across] + t.padding)
-        };
-        self.pieces.clear();
         let heights = [node.y - reach, node.y + reach + metrics.height];
-        line.cut(&self.soup.triangles, listed.iter().copied(), heights, straddles, &mut self.pieces);
+        let crosses = |entry: &Entry| (entry.sides >> (DIRECTION % 2) & 1 != 0) & entry.reaches(heights);
+        self.pieces.clear();
+        line.cut(&self.soup.triangles, self.bins.in_cell(x + east.min(0), z + south.min(0)), crosses, &mut self.pieces);
         let column = self.in_column(x + east, z + south);
         let crossing = match self.walk(index, column.clone(), metrics) {
             Ok((other, step)) => match self.nodes[other].links[DIRECTION ^ 2] {

@@ -16,6 +16,7 @@ use glam::{Vec2, Vec3};
 
 use self::bins::Bins;
 use self::column::{Columns, Ground};
+pub use self::bins::{Entry, select};
 pub use self::profile::{Line, Piece};
 pub use self::soup::Soup;
 pub use self::triangle::{Facing, Triangle, is_floor};
@@ -67,21 +68,24 @@ pub struct Crossing {
 
 /// What else is known of a node.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Marks(pub u8);
+pub struct Marks(pub u16);
 
 impl Marks {
-    /// Level ground at its height may meet a wall, a ceiling or the edge of a floor in the cell beyond it.
-    pub const BUSY: u8 = 1;
-    /// Ground that slopes from it may.
-    pub const NEARLY_BUSY: u8 = 1 << 1;
-    pub const STEEP: u8 = 1 << 2;
+    /// Level ground at its height may meet a wall, a ceiling or the edge of a floor on the way along X. The next bit
+    /// says the same of the way along Z, and the one after that of the cell between them.
+    pub const BUSY: u16 = 1;
+    /// As `BUSY`, for ground that slopes from it.
+    pub const NEARLY_BUSY: u16 = 1 << 3;
+    /// The shift from the first of those bits to that of the cell.
+    pub const CELL: u16 = 2;
+    pub const STEEP: u16 = 1 << 6;
     /// There is a step between it and a neighbour.
-    pub const STEPPED: u8 = 1 << 3;
+    pub const STEPPED: u16 = 1 << 7;
     /// Its ground passes over or under that of the next column in the first direction. The other three follow.
-    pub const OVERLAPS: u8 = 1 << 4;
+    pub const OVERLAPS: u16 = 1 << 8;
 
     #[inline]
-    pub fn has(self, marks: u8) -> bool {
+    pub fn has(self, marks: u16) -> bool {
         self.0 & marks != 0
     }
 

@@ -3,6 +3,7 @@
 use glam::Vec2;
 use wide::f32x4;
 
+use super::bins::{Entry, select};
 use super::triangle::{Facing, Triangle};
 use crate::geometry::{greater, lesser, plan};
 
@@ -98,23 +99,14 @@ impl Line {
         })
     }
 
-    /// Appends the pieces of those listed triangles that reach between two heights and are wanted.
+    /// Appends the pieces of the entries that are wanted.
     #[inline(always)]
-    pub fn cut(
-        &self,
-        all: &[Triangle],
-        listed: impl Iterator<Item = u32>,
-        [low, high]: [f32; 2],
-        is_wanted: impl Fn(&Triangle) -> bool,
-        out: &mut Vec<Piece>,
-    ) {
-        for index in listed {
-            let triangle = &all[index as usize];
-            if (triangle.heights[1] >= low) & (triangle.heights[0] <= high) & is_wanted(triangle) {
-                let piece = if triangle.is_floor() { self.cut_floor(triangle, index) } else { self.cut_face(triangle, index) };
-                if let Some(piece) = piece {
-                    out.push(piece);
-                }
+    pub fn cut(&self, all: &[Triangle], entries: &[Entry], is_wanted: impl Fn(&Entry) -> bool, out: &mut Vec<Piece>) {
+        for entry in select(entries, is_wanted) {
+            let (triangle, index) = (&all[entry.triangle as usize], entry.triangle);
+            let piece = if entry.facing == Facing::Floor { self.cut_floor(triangle, index) } else { self.cut_face(triangle, index) };
+            if let Some(piece) = piece {
+                out.push(piece);
             }
         }
     }

@@ -7,7 +7,7 @@ use super::triangle::{Shell, Triangle};
 use crate::area::Area;
 use crate::bake::metrics::Metrics;
 use crate::bake::solids::Solid;
-use crate::geometry::{Plane, greater, lift};
+use crate::geometry::{Plane, fingerprint, greater, lift};
 
 #[derive(Default)]
 pub struct Soup {
@@ -69,13 +69,4 @@ impl Soup {
             floor.padding = if floor.open_edges == 0 { floor.padding } else { greater(metrics.padding, floor.padding) };
         }
     }
-}
-
-/// A hash of a position, wide enough to stand for it.
-#[inline]
-fn fingerprint(point: Vec3) -> u64 {
-    let [x, y, z] = (point + 0.0).to_array().map(|at| u64::from(at.to_bits()));
-    let mixed = (x << 32 | z).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    let mixed = (mixed ^ mixed >> 32 ^ y << 16).wrapping_mul(0xd6e8_feb8_6659_fd93);
-    mixed ^ mixed >> 31
 }

@@ -5,7 +5,7 @@ use glam::Vec2;
 use super::profile::Line;
 use super::triangle::{Facing, Triangle};
 use super::walker::Walker;
-use super::{Heightfield, Marks, Node};
+use super::{Entry, Heightfield, Marks, Node};
 use crate::bake::metrics::Metrics;
 use crate::geometry::{Rect, floor, lesser};
 
@@ -43,8 +43,8 @@ impl Heightfield {
         self.pieces.clear();
         for z in floor(bounds.min.y)..=floor(bounds.max.y) {
             for x in floor(bounds.min.x)..=floor(bounds.max.x) {
-                let listed = self.bins.in_cell(x, z).iter().copied();
-                line.cut(&self.soup.triangles, listed, heights, |triangle| triangle.facing.is_up(), &mut self.pieces);
+                let is_ground = |entry: &Entry| entry.facing.is_up() & entry.reaches(heights);
+                line.cut(&self.soup.triangles, self.bins.in_cell(x, z), is_ground, &mut self.pieces);
             }
         }
         let mut walker = Walker::new(&self.pieces, line.length, (node.triangle, Facing::Steep, node.y), 0.0, metrics);

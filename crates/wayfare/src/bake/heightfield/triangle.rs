@@ -10,8 +10,9 @@ use crate::geometry::{Rect, after, closest_on_segment, exact_turn, greater, less
 /// A steep triangle that is narrower than this, seen from above, is a line. Distances below it may be rounding.
 pub const THIN: f32 = 0.001;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Facing {
+    #[default]
     Floor,
     /// Up, but beyond the slope limit.
     Steep,
@@ -55,6 +56,8 @@ pub struct Triangle {
     pub heights: [f32; 2],
     /// Rise for each metre along X and along Z; zero for a vertical triangle.
     pub slope: Vec2,
+    /// The most that it rises from the middle of a square that reaches a metre to each side.
+    pub steepness: f32,
     /// How far it reaches beyond its edges. Only a floor with an open edge does so by more than rounding.
     pub padding: f32,
     pub facing: Facing,
@@ -96,6 +99,7 @@ impl Triangle {
             normals = [f32x4::from_array([x, -x, 0.0, 0.0]), f32x4::from_array([z, -z, 0.0, 0.0])];
             offsets = f32x4::from_array([offset + THIN, THIN - offset, 1e30, 1e30]);
         }
+        let slope = if facing == Facing::Vertical { Vec2::ZERO } else { plan(normal) * (-1.0 / normal.y) };
         let low = |a: f32, b: f32, c: f32| lesser(lesser(a, b), c);
         let high = |a: f32, b: f32, c: f32| greater(greater(a, b), c);
         Self {
@@ -107,7 +111,8 @@ impl Triangle {
                 max: Vec2::new(high(a.x, b.x, c.x), high(a.z, b.z, c.z)),
             },
             heights: [low(a.y, b.y, c.y), high(a.y, b.y, c.y)],
-            slope: if facing == Facing::Vertical { Vec2::ZERO } else { plan(normal) * (-1.0 / normal.y) },
+            slope,
+            steepness: if facing == Facing::Vertical { 1e30 } else { slope.abs().element_sum() },
             padding: THIN,
             facing,
             open_edges: 0,
@@ -127,13 +132,6 @@ impl Triangle {
         self.normals[0] * f32x4::splat(at.x) + self.normals[1] * f32x4::splat(at.y) - self.offsets
     }
 
-    /// A bit for each open edge that does not have all of a square inside it. The square reaches `half` from a point.
-    #[inline]
-    pub fn open_edges_in_square(&self, at: Vec2, half: f32) -> u8 {
-        let reach = (self.normals[0].abs() + self.normals[1].abs()) * f32x4::splat(half);
-        (self.distances(at) + reach).simd_gt(f32x4::ZERO).to_bitmask() as u8 & self.open_edges
-    }
-
     /// The height of its plane.
     #[inline]
     pub fn height(&self, at: Vec2) -> f32 {
@@ -149,10 +147,7 @@ impl Triangle {
     /// Bounds on its height within a square that reaches `half` from a point.
     #[inline]
     pub fn heights_near(&self, at: Vec2, half: f32) -> [f32; 2] {
-        if self.facing == Facing::Vertical {
-            return self.heights;
-        }
-        let (middle, rise) = (self.height(at), self.slope.abs().element_sum() * half);
+        let (middle, rise) = (self.height(at), self.steepness * half);
         [greater(middle - rise, self.heights[0]), lesser(middle + rise, self.heights[1])]
     }
 

@@ -6,7 +6,7 @@
 use glam::{Vec2, Vec3};
 use wide::f32x4;
 
-use crate::bake::heightfield::{Crossing, Facing, Heightfield, Line, Triangle};
+use crate::bake::heightfield::{Crossing, Entry, Facing, Heightfield, Line, Triangle, select};
 use crate::bake::metrics::{Metrics, SLACK};
 use crate::geometry::{Rect, greater, height_range, lesser, narrow, plan};
 
@@ -61,7 +61,7 @@ impl HalfPlane {
 struct Cell<'a> {
     field: &'a Heightfield,
     metrics: &'a Metrics,
-    listed: &'a [u32],
+    entries: &'a [Entry],
     rect: Rect,
     ground: [f32; 2],
     tolerance: f32,
@@ -157,24 +157,22 @@ impl Corners {
         self.candidates.clear();
         (self.checks, self.has_wall) = (0, false);
         let Metrics { climb, height, padding, .. } = *cell.metrics;
-        let (band, middle) = ([cell.ground[0] + climb, cell.ground[1] + height], cell.rect.min.midpoint(cell.rect.max));
+        let band = [cell.ground[0] + climb, cell.ground[1] + height];
         let limits = sides.map(|side| side.offset + cell.tolerance);
         let reaches = |side: usize, corner: Vec3| sides[side].normal.dot(plan(corner)) > limits[side];
         let stands_out = |a: Vec3, b: Vec3, c: Vec3| {
             (reaches(0, a) | reaches(0, b) | reaches(0, c)) & (reaches(1, a) | reaches(1, b) | reaches(1, c))
         };
         let mut ledges = 0;
-        for &index in cell.listed {
-            let triangle = &cell.field.soup.triangles[index as usize];
-            let ([a, b, c], [low, high]) = (triangle.corners, triangle.heights);
-            let lowest = if triangle.is_floor() { cell.ground[0] - climb } else { band[0] };
-            if !((high >= lowest) & (low <= band[1]) & stands_out(a, b, c)) {
+        let may_end_here = |entry: &Entry| {
+            let lowest = if entry.facing == Facing::Floor { cell.ground[0] - climb } else { band[0] };
+            (entry.edges != 0) & entry.reaches([lowest, band[1]])
+        };
+        for &Entry { triangle, edges, .. } in select(cell.entries, may_end_here) {
+            let triangle = &cell.field.soup.triangles[triangle as usize];
+            if !stands_out(triangle.corners[0], triangle.corners[1], triangle.corners[2]) {
                 continue;
             }
-            let edges = match triangle.facing {
-                Facing::Floor => triangle.open_edges_in_square(middle, cell.metrics.cell / 2.0 + padding),
-                _ => 0b111,
-            };
             for edge in (0..3).filter(|edge| edges >> edge & 1 != 0).map(|edge| triangle.edge(edge)) {
                 if !stands_out(edge[0], edge[1], edge[1]) {
                     continue;
@@ -222,10 +220,9 @@ impl Corners {
         }
         let edge_height = |at: f32| ends[0].y + (ends[1].y - ends[0].y) * at / line.length;
         self.covered.clear();
-        for &index in cell.listed {
-            let other = &cell.field.soup.triangles[index as usize];
+        for entry in select(cell.entries, |entry| entry.facing.is_up() & entry.reaches([low - climb, high + height])) {
+            let (other, index) = (&cell.field.soup.triangles[entry.triangle as usize], entry.triangle);
             let piece = match other.facing {
-                _ if other.heights[1] < low - climb || other.heights[0] > high + height => None,
                 Facing::Floor => line.cut_floor(other, index),
                 // The top of a cliff is a ledge too.
                 Facing::Steep if other.heights[0] >= low - climb || other.heights[1] > high + climb => {
@@ -263,8 +260,8 @@ impl<'a> Cell<'a> {
     fn new(field: &'a Heightfield, patch: &Patch, metrics: &'a Metrics) -> Self {
         let [x, z] = patch.cell;
         let rect = Rect { min: metrics.column(x, z), max: metrics.column(x + 1, z + 1) };
-        let (listed, tolerance) = (field.bins.in_cell(x, z), TOLERANCE * metrics.radius);
-        Self { field, metrics, listed, rect, ground: patch.heights, tolerance }
+        let (entries, tolerance) = (field.bins.in_cell(x, z), TOLERANCE * metrics.radius);
+        Self { field, metrics, entries, rect, ground: patch.heights, tolerance }
     }
 
     /// Where the barriers at two crossings meet, if that is in the cell and behind the chord between them.
@@ -295,8 +292,9 @@ impl<'a> Cell<'a> {
         let z = f32x4::splat(at.y) + f32x4::from_array([-away, -away, away, away]);
         let (low, high) = (self.ground[0] - climb - cell * gradient, self.ground[1] + height);
         let (near, mut highest) = (Rect { min: at, max: at }.grown(away + padding), f32x4::splat(low));
-        for floor in self.listed.iter().map(|&index| &self.field.soup.triangles[index as usize]) {
-            if floor.is_floor() & (floor.heights[1] >= low) & floor.rect.overlaps(near) {
+        for entry in select(self.entries, |entry| (entry.facing == Facing::Floor) & entry.reaches([low, high])) {
+            let floor = &self.field.soup.triangles[entry.triangle as usize];
+            if floor.rect.overlaps(near) {
                 let (y, holds) = floor_at(floor, [x, z]);
                 highest = (holds & y.simd_gt(highest) & y.simd_lt(f32x4::splat(high))).select(y, highest);
             }

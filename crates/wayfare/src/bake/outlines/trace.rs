@@ -21,7 +21,7 @@ impl Outlines {
                 }
             }
         }
-        if field.marks[index].has(Marks::NEARLY_BUSY) {
+        if field.marks[index].has(Marks::NEARLY_BUSY << Marks::CELL) {
             self.trace_within_cell(field, index, metrics);
         }
     }
@@ -71,7 +71,7 @@ impl Outlines {
             node = next;
             patch.include(&field.nodes[node]);
         }
-        let is_busy = field.marks[start].has(Marks::BUSY) || patch.heights[1] - patch.heights[0] > SLACK;
+        let is_busy = field.marks[start].has(Marks::BUSY << Marks::CELL) || patch.heights[1] - patch.heights[0] > SLACK;
         if !is_busy || field.nodes[node].links[3] != Link::to(start) {
             return;
         }

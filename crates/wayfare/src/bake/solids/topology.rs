@@ -1,8 +1,8 @@
 //! Which triangles of a mesh share edges. Vertices are matched by position.
 
-use rustc_hash::FxHashMap;
+use glam::Vec3;
 
-use crate::geometry::after;
+use crate::geometry::{after, fingerprint};
 use crate::level::TriMesh;
 use crate::sets::{Buckets, Sets};
 
@@ -53,10 +53,7 @@ impl Topology {
 
 /// For each vertex, the sides whose lesser end it is: the other end, the triangle and the direction, in one number.
 fn sides_by_vertex(mesh: &TriMesh) -> Buckets<u64> {
-    let mut known = FxHashMap::with_capacity_and_hasher(mesh.vertices().len(), Default::default());
-    let welded: Vec<u32> = (mesh.vertices().iter().zip(0..))
-        .map(|(&vertex, index)| *known.entry(position_key(vertex)).or_insert(index))
-        .collect();
+    let welded = weld(mesh.vertices());
     let mut entries = Vec::with_capacity(3 * mesh.triangles().len());
     for (indices, triangle) in mesh.triangles().iter().zip(0u64..) {
         let corners @ [a, b, c] = indices.map(|index| welded[index as usize]);
@@ -70,7 +67,18 @@ fn sides_by_vertex(mesh: &TriMesh) -> Buckets<u64> {
     Buckets::new(welded.len(), &entries)
 }
 
-fn position_key(vertex: glam::Vec3) -> (u32, u32, u32) {
-    let [x, y, z] = (vertex + 0.0).to_array().map(f32::to_bits);
-    (x, y, z)
+/// For each vertex: the first that is at the same place.
+fn weld(vertices: &[Vec3]) -> Vec<u32> {
+    // Slots hold only an index, so that the table of a large mesh stays in the cache.
+    let mut slots = vec![u32::MAX; (vertices.len() * 3 / 2 + 1).next_power_of_two()];
+    let mask = slots.len() - 1;
+    let first = |(&vertex, index): (&Vec3, u32)| {
+        let mut slot = fingerprint(vertex) as usize & mask;
+        while vertices.get(slots[slot] as usize).is_some_and(|&other| other != vertex) {
+            slot = (slot + 1) & mask;
+        }
+        slots[slot] = slots[slot].min(index);
+        slots[slot]
+    };
+    vertices.iter().zip(0..).map(first).collect()
 }
