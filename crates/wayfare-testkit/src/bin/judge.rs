@@ -1,0 +1,99 @@
+//! Judges the bake on generated levels.
+
+use std::collections::BTreeMap;
+use std::error::Error;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::time::Instant;
+
+use clap::Parser;
+use rayon::prelude::*;
+use wayfare_testkit::{Finding, FindingKind, Kit, Oracle, Scene, generate, judge, picture, shrink};
+
+/// Bakes generated levels, and compares each mesh with a brute-force body test. Exits with 1 on any finding.
+#[derive(Parser)]
+struct Flags {
+    /// How many levels to judge
+    #[arg(long, default_value_t = 200)]
+    levels: u64,
+    /// The seed of the first level; the others count up from it
+    #[arg(long, default_value_t = 0)]
+    seed: u64,
+    /// What the levels are built of
+    #[arg(long, value_enum, default_value_t = Kit::Cluttered)]
+    kit: Kit,
+    /// Heed only findings of this kind; repeatable
+    #[arg(long, value_enum)]
+    kind: Vec<FindingKind>,
+    /// Judge this one level, and list all of its findings instead of the first of each kind
+    #[arg(long, value_name = "SEED")]
+    only: Option<u64>,
+    /// Shrink that level while its gravest kind of finding remains, and write it here as OBJ and PNG
+    #[arg(long, value_name = "DIR", requires = "only")]
+    keep: Option<PathBuf>,
+}
+
+impl Flags {
+    fn findings(&self, scene: &Scene) -> Vec<Finding> {
+        judge(scene).into_iter().filter(|finding| self.kind.is_empty() || self.kind.contains(&finding.kind)).collect()
+    }
+}
+
+fn main() -> Result<ExitCode, Box<dyn Error>> {
+    let flags = Flags::parse();
+    let has_passed = match flags.only {
+        Some(seed) => judge_one(&flags, seed)?,
+        None => judge_many(&flags),
+    };
+    Ok(if has_passed { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+fn judge_many(flags: &Flags) -> bool {
+    let (start, mut failures, mut counts) = (Instant::now(), 0, BTreeMap::<_, (usize, usize)>::new());
+    let seeds: Vec<_> = (0..flags.levels).map(|k| flags.seed.wrapping_add(k)).collect();
+    // Batches let findings appear during the run, and still in the order of their seeds.
+    for batch in seeds.chunks(16 * rayon::current_num_threads()) {
+        let results: Vec<_> = batch.par_iter().map(|&seed| flags.findings(&generate(seed, flags.kit))).collect();
+        for (seed, findings) in batch.iter().zip(results) {
+            failures += usize::from(!findings.is_empty());
+            for alike in findings.chunk_by(|a, b| a.kind == b.kind) {
+                let more = if alike.len() > 1 { format!(" (and {} more)", alike.len() - 1) } else { String::new() };
+                println!("seed {seed}: {}{more}", alike[0]);
+                let (total, levels) = counts.entry(alike[0].kind).or_default();
+                (*total, *levels) = (*total + alike.len(), *levels + 1);
+            }
+        }
+    }
+    counts.iter().for_each(|(kind, (total, levels))| println!("{kind:<20} {total:>6} in {levels} levels"));
+    println!("{failures} of {} levels have findings; {:.1} s", flags.levels, start.elapsed().as_secs_f32());
+    failures == 0
+}
+
+fn judge_one(flags: &Flags, seed: u64) -> Result<bool, Box<dyn Error>> {
+    let mut scene = generate(seed, flags.kit);
+    let mut findings = flags.findings(&scene);
+    findings.iter().for_each(|finding| println!("seed {seed}: {finding}"));
+    let Some(folder) = &flags.keep else { return Ok(findings.is_empty()) };
+    if let Some(kind) = findings.first().map(|finding| finding.kind) {
+        scene = shrink(scene, |trial| judge(trial).iter().any(|finding| finding.kind == kind));
+        findings = flags.findings(&scene);
+        findings.sort_by_key(|finding| finding.kind != kind);
+        println!("after shrinking:");
+        findings.iter().for_each(|finding| println!("  {finding}"));
+    }
+    println!("pieces, for a radius of {} m:", scene.settings.radius);
+    scene.pieces.iter().for_each(|piece| println!("  {} ({} shapes)", piece.name, piece.shapes.len()));
+    write(&scene, findings.first(), folder, seed)?;
+    Ok(findings.is_empty())
+}
+
+fn write(scene: &Scene, finding: Option<&Finding>, folder: &Path, seed: u64) -> Result<(), Box<dyn Error>> {
+    let [obj, png] = ["obj", "png"].map(|extension| folder.join(format!("{seed}.{extension}")));
+    std::fs::create_dir_all(folder)?;
+    std::fs::write(&obj, scene.to_obj())?;
+    let mesh = if finding.is_some_and(|it| it.kind == FindingKind::BakeFailed) { None } else { scene.bake()? };
+    let focus = finding.map(|finding| finding.position).unwrap_or_default();
+    std::fs::write(&png, picture(&Oracle::new(scene), mesh.as_ref(), focus)?)?;
+    println!("wrote {} and {}", obj.display(), png.display());
+    Ok(())
+}

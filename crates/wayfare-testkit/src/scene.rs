@@ -1,0 +1,96 @@
+//! A level as a list of named pieces, with the settings to bake it by.
+
+use std::fmt::Write;
+
+use glam::{Affine3A, Vec3};
+use wayfare::{BakeSettings, Error, Level, NavMesh, TriMesh};
+
+use crate::shape::Shape;
+
+/// One thing that an artist would place, such as a flight of stairs or a tuft of grass.
+#[derive(Clone, Debug)]
+pub struct Piece {
+    /// What it is, with the sizes that matter.
+    pub name: String,
+    /// Its sheets and solids.
+    pub shapes: Vec<Shape>,
+    /// Whether it is a floor. Shapes without bottoms are solid only while the floor is there.
+    pub is_floor: bool,
+}
+
+impl Piece {
+    /// A piece that is no floor.
+    pub fn new(name: impl Into<String>, shapes: Vec<Shape>) -> Self {
+        Self { name: name.into(), shapes, is_floor: false }
+    }
+
+    pub(crate) fn mapped(self, map: impl FnMut(Shape) -> Shape) -> Self {
+        Self { shapes: self.shapes.into_iter().map(map).collect(), ..self }
+    }
+
+    pub(crate) fn moved(self, transform: Affine3A) -> Self {
+        self.mapped(|shape| shape.moved(transform))
+    }
+}
+
+/// A level, and how to bake it.
+#[derive(Clone, Debug)]
+pub struct Scene {
+    /// All that it is built of.
+    pub pieces: Vec<Piece>,
+    /// The agent and the tiles.
+    pub settings: BakeSettings,
+    /// Whether the bake gets one mesh, as from an OBJ file, instead of an instance for each shape.
+    pub is_one_mesh: bool,
+}
+
+impl Scene {
+    /// A scene for the default agent that keeps every island, and bakes on one thread.
+    pub fn new(pieces: Vec<Piece>) -> Self {
+        let mut settings = BakeSettings::default();
+        (settings.min_island_area, settings.threads) = (0.0, 1);
+        Self { pieces, settings, is_one_mesh: false }
+    }
+
+    pub(crate) fn shapes(&self) -> impl Iterator<Item = &Shape> {
+        self.pieces.iter().flat_map(|piece| &piece.shapes)
+    }
+
+    /// The level that the bake is given.
+    pub fn level(&self) -> Result<Level, Error> {
+        let (mut level, shapes) = (Level::new(), self.shapes().collect::<Vec<_>>());
+        for group in shapes.chunks(if self.is_one_mesh { usize::MAX } else { 1 }) {
+            let corners: Vec<Vec3> = group.iter().flat_map(|shape| shape.triangles.as_flattened()).copied().collect();
+            let triangles = (0..corners.len() as u32).step_by(3).map(|k| [k, k + 1, k + 2]);
+            level.add(&TriMesh::new(corners, triangles)?, Affine3A::IDENTITY)?;
+        }
+        Ok(level)
+    }
+
+    /// Bakes it. The mesh is `None` if the bake finds nothing walkable.
+    pub fn bake(&self) -> Result<Option<NavMesh>, Error> {
+        match NavMesh::bake(&self.level()?, &self.settings) {
+            Err(Error::NothingWalkable(_)) => Ok(None),
+            other => other.map(Some),
+        }
+    }
+
+    /// The text of an OBJ file with an object for each piece. Its first line has the flags to bake it with.
+    pub fn to_obj(&self) -> String {
+        let BakeSettings { radius, height, climb, slope, gap, tile_size, .. } = self.settings;
+        let mut text = format!("# --radius {radius} --height {height} --climb {climb} --slope {slope} --gap {gap}");
+        text += &format!(" --tile-size {tile_size} --min-island-area 0\n");
+        let mut count = 0;
+        for piece in &self.pieces {
+            let _ = writeln!(text, "o {}", piece.name.replace(' ', "_"));
+            for triangle in piece.shapes.iter().flat_map(|shape| &shape.triangles) {
+                for Vec3 { x, y, z } in triangle {
+                    let _ = writeln!(text, "v {x} {y} {z}");
+                }
+                let _ = writeln!(text, "f {} {} {}", count + 1, count + 2, count + 3);
+                count += 3;
+            }
+        }
+        text
+    }
+}
