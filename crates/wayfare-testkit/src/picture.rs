@@ -1,10 +1,13 @@
 //! A picture from above of the oracle's ground against a mesh.
 
-use glam::{Vec3, Vec3Swizzles};
+use glam::{Vec3, Vec3Swizzles, uvec2};
 use wayfare::NavMesh;
 
 use crate::judge::{Samples, lost_spans};
 use crate::oracle::{Cell, Ground, Oracle, Span};
+
+/// The side of a panel, in pixels.
+const PANEL: u32 = 700;
 
 type Colour = [u8; 3];
 
@@ -17,23 +20,31 @@ const LOST: Colour = [40, 90, 255];
 const INVENTED: Colour = [255, 30, 30];
 const MARK: Colour = [255, 0, 255];
 
-/// A PNG file with two panels, in which X goes right, Z goes down, and a ring marks `focus`.
+/// A PNG file with two panels, in which X goes right, Z goes down, and a ring marks `focus`. Each shows what
+/// is within `reach` metres of it.
 ///
 /// The left panel has the level up to the head of a body at `focus`, lighter where it is higher. The right one has the
 /// storey nearest to `focus`: lost ground is blue, invented ground red, and other mesh green, which is darker where
 /// the strict body fits. Ground without mesh is beige where only the lenient body fits, and grey where neither does.
-pub fn picture(oracle: &Oracle, mesh: Option<&NavMesh>, focus: Vec3) -> Result<Vec<u8>, png::EncodingError> {
+pub fn picture(
+    oracle: &Oracle,
+    mesh: Option<&NavMesh>,
+    focus: Vec3,
+    reach: f32,
+) -> Result<Vec<u8>, png::EncodingError> {
     let grid = oracle.columns.grid;
     let level: Vec<_> = grid.cells().map(|cell| level_colour(oracle, cell, focus.y)).collect();
-    let mut panels = [level, verdict_panel(oracle, &Samples::new(oracle, mesh), focus.y)];
-    for cell in grid.cells().filter(|&cell| (0.6..0.65).contains(&grid.centre(cell).distance(focus.xz()))) {
-        panels.iter_mut().for_each(|panel| panel[grid.index(cell)] = MARK);
-    }
-    let [left, right] = panels.each_ref().map(|panel| panel.chunks(grid.width.into()));
-    let pixels: Vec<u8> =
-        left.zip(right).flat_map(|(left, right)| left.iter().chain(right)).flatten().copied().collect();
+    let panels = [level, verdict_panel(oracle, &Samples::new(oracle, mesh), focus.y)];
+    let pixel = |x: u32, y: u32| {
+        let offset = (uvec2(x % PANEL, y).as_vec2() * 2.0 / PANEL as f32 - 1.0) * reach;
+        match (0.6..0.6 + 3.0 * reach / PANEL as f32).contains(&offset.length()) {
+            true => MARK,
+            false => panels[(x / PANEL) as usize][grid.index(grid.cell_at(focus.xz() + offset))],
+        }
+    };
+    let pixels: Vec<u8> = (0..PANEL).flat_map(|y| (0..2 * PANEL).flat_map(move |x| pixel(x, y))).collect();
     let mut bytes = Vec::new();
-    let mut encoder = png::Encoder::new(&mut bytes, 2 * u32::from(grid.width), grid.depth.into());
+    let mut encoder = png::Encoder::new(&mut bytes, 2 * PANEL, PANEL);
     encoder.set_color(png::ColorType::Rgb);
     encoder.write_header()?.write_image_data(&pixels)?;
     Ok(bytes)
@@ -54,8 +65,10 @@ fn verdict_panel(oracle: &Oracle, samples: &Samples, y: f32) -> Vec<Colour> {
     let is_lost = lost_spans(strict, samples);
     let colour = |cell: Cell| {
         let Some(span) = nearest_span(lenient, cell, y) else { return EMPTY };
-        let certain =
-            strict.surface.locate(lenient.surface.position(span)).filter(|&it| strict.region_of[it].is_some());
+        let certain = strict
+            .surface
+            .locate(lenient.surface.position(span).with_y(lenient.surface.spans[span].high))
+            .filter(|&it| strict.region_of[it].is_some());
         match (is_meshed[span], lenient.region_of[span], certain) {
             (_, _, Some(certain)) if is_lost[certain] => LOST,
             (true, None, _) => INVENTED,

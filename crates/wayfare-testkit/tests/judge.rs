@@ -115,6 +115,24 @@ fn there_is_no_ground_inside_a_solid_or_on_the_back_of_a_face() {
 }
 
 #[test]
+fn the_lenient_body_goes_wherever_the_strict_one_does() {
+    // Otherwise no mesh could pass. One of the two levels is turned, so that they do not share their cells.
+    let turn = Affine3A::from_quat(Quat::from_rotation_y(0.1));
+    let exception = |seed| {
+        let level = generate(seed, Kit::Cluttered);
+        let mut turned = level.clone();
+        for shape in turned.pieces.iter_mut().flat_map(|piece| &mut piece.shapes) {
+            *shape = shape.clone().moved(turn);
+        }
+        let (strict, lenient) = (Oracle::new(&level).strict, Oracle::new(&turned).lenient);
+        let is_cut_off = |from, to| !lenient.connects(turn.transform_point3(from), turn.transform_point3(to));
+        let place = strict.regions().find_map(|places| places.iter().copied().find(|&it| is_cut_off(places[0], it)));
+        place.map(|place| format!("seed {seed} at {place}"))
+    };
+    assert_eq!((0..4).into_par_iter().filter_map(exception).collect::<Vec<_>>(), [""; 0]);
+}
+
+#[test]
 fn the_mesh_of_another_scene_is_faulted() {
     use FindingKind::*;
     let kinds = |truth: Vec<Shape>, baked: Vec<Shape>| {

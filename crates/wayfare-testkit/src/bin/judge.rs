@@ -92,8 +92,9 @@ fn write(scene: &Scene, finding: Option<&Finding>, folder: &Path, seed: u64) -> 
     std::fs::create_dir_all(folder)?;
     std::fs::write(&obj, scene.to_obj())?;
     let mesh = if finding.is_some_and(|it| it.kind == FindingKind::BakeFailed) { None } else { scene.bake()? };
-    let focus = finding.map(|finding| finding.position).unwrap_or_default();
-    std::fs::write(&png, picture(&Oracle::new(scene), mesh.as_ref(), focus)?)?;
+    let middle = scene.level()?.bounds().map(|(min, max)| min.midpoint(max)).unwrap_or_default();
+    let (focus, reach) = finding.map_or((middle, 17.0), |finding| (finding.position, 4.0));
+    std::fs::write(&png, picture(&Oracle::new(scene), mesh.as_ref(), focus, reach)?)?;
     println!("wrote {} and {}", obj.display(), png.display());
     Ok(())
 }

@@ -1,6 +1,6 @@
 //! What the mesh allows and the lenient body cannot do.
 
-use glam::Vec3;
+use glam::{Vec3, Vec3Swizzles};
 
 use super::finding::{Finding, FindingKind, place};
 use super::samples::{Sample, Samples};
@@ -17,7 +17,19 @@ pub fn ground(lenient: &Ground, samples: &Samples) -> Vec<Finding> {
             None => patches.push(vec![sample.position]),
         }
     }
-    patches.iter().map(|patch| Finding::of_patch(FindingKind::InventedGround, patch)).collect()
+    patches.iter().map(|patch| explained(lenient, Finding::of_patch(FindingKind::InventedGround, patch))).collect()
+}
+
+/// Tells mesh that is too near an edge from mesh that is not on ground at all.
+fn explained(lenient: &Ground, mut finding: Finding) -> Finding {
+    let (surface, position) = (&lenient.surface, finding.position);
+    let rises = surface.at(surface.grid.cell_at(position.xz())).map(|span| surface.spans[span].high - position.y);
+    finding.detail += &match (surface.locate(position), rises.min_by(|a, b| a.abs().total_cmp(&b.abs()))) {
+        (Some(_), _) => ", too near a wall or a ledge".into(),
+        (None, Some(rise)) => format!(", with the nearest ground at {rise:+.2} m"),
+        (None, None) => ", with no ground".into(),
+    };
+    finding
 }
 
 /// A finding for each region that an island has beyond its first.

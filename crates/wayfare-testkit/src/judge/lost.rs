@@ -24,7 +24,7 @@ pub fn ground(strict: &Ground, samples: &Samples) -> Vec<Finding> {
 pub fn connections(strict: &Ground, samples: &Samples) -> Vec<Finding> {
     let mut findings = Vec::new();
     for region in &strict.regions {
-        // A region lists its spans in the order of a flood, so an island's first sample is near the break.
+        // A region lists its spans in the order of a flood, so an island's first sample is next to the break.
         let on_mesh = || region.iter().filter_map(|&span| samples.at_strict(span));
         let mut islands = Vec::new();
         for sample in on_mesh() {

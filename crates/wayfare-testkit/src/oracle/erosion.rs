@@ -42,25 +42,46 @@ fn wall_point(surface: &Surface, columns: &Columns, span: usize, side: usize) ->
 /// Each point comes with a span, and is passed on from there by steps only, so it never affects another storey.
 pub fn within(surface: &Surface, points: &[(usize, Vec2)], distance: f32) -> Vec<bool> {
     let limit = distance * distance;
-    let mut nearest = vec![limit; surface.spans.len()];
-    let mut queue = VecDeque::new();
-    for &(span, point) in points {
-        let squared = surface.centre(span).distance_squared(point);
-        nearest[span] = nearest[span].min(squared);
-        queue.push_back((span as u32, point, squared));
-    }
-    while let Some((span, point, squared)) = queue.pop_front() {
-        // A point that is only a little further than the nearest may yet be the nearest for the next span.
-        if squared > nearest[span as usize] + CELL * CELL {
-            continue;
-        }
-        for other in surface.neighbours(span as usize) {
-            let squared = surface.centre(other).distance_squared(point);
-            if squared < nearest[other] {
-                nearest[other] = squared;
-                queue.push_back((other as u32, point, squared));
+    let mut spread = Spread {
+        nearest: vec![Nearest { offset: Vec2::ZERO, squared: limit, is_queued: false }; surface.spans.len()],
+        queue: VecDeque::new(),
+    };
+    points.iter().for_each(|&(span, point)| spread.offer(span, point - surface.centre(span)));
+    while let Some(span) = spread.queue.pop_front() {
+        spread.nearest[span].is_queued = false;
+        for (side, direction) in [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y].into_iter().enumerate() {
+            if let Some(other) = surface.neighbour(span, side) {
+                spread.offer(other, spread.nearest[span].offset - direction * CELL);
             }
         }
     }
-    nearest.into_iter().map(|squared| squared < limit).collect()
+    spread.nearest.iter().map(|nearest| nearest.squared < limit).collect()
+}
+
+/// The nearest point that a span has been offered, as an offset from its centre.
+#[derive(Clone, Copy)]
+struct Nearest {
+    offset: Vec2,
+    squared: f32,
+    is_queued: bool,
+}
+
+struct Spread {
+    nearest: Vec<Nearest>,
+    /// The spans that have yet to offer their points to their neighbours.
+    queue: VecDeque<usize>,
+}
+
+impl Spread {
+    fn offer(&mut self, span: usize, offset: Vec2) {
+        // The slack keeps rounding from making one point look nearer each time that it comes round.
+        const SLACK: f32 = 1e-6;
+        let (nearest, squared) = (&mut self.nearest[span], offset.length_squared());
+        if squared < nearest.squared - SLACK {
+            if !nearest.is_queued {
+                self.queue.push_back(span);
+            }
+            *nearest = Nearest { offset, squared, is_queued: true };
+        }
+    }
 }

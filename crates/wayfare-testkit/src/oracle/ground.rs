@@ -41,6 +41,11 @@ impl Ground {
         self.region_at(from.into()).is_some_and(|region| self.region_at(to.into()) == Some(region))
     }
 
+    /// The places of each connected region, one for each cell.
+    pub fn regions(&self) -> impl Iterator<Item = Vec<Vec3>> {
+        self.regions.iter().map(|spans| spans.iter().map(|&span| self.surface.position(span)).collect())
+    }
+
     /// The square metres on which its centre can be, seen from above.
     pub fn area(&self) -> f32 {
         self.regions.iter().map(Vec::len).sum::<usize>() as f32 * CELL * CELL

@@ -64,15 +64,9 @@ impl Surface {
     }
 
     /// The span of a cell that is the smallest step away, if that is within the climb.
+    #[inline]
     pub fn step(&self, from: &Span, to: Cell) -> Option<usize> {
-        let (mut best, mut least) = (None, self.body.climb);
-        for span in self.at(to) {
-            let step = from.step_to(&self.spans[span], &self.body);
-            if step <= least {
-                (best, least) = (Some(span), step);
-            }
-        }
-        best
+        self.least(to, |span| from.step_to(span, &self.body))
     }
 
     /// Works out anew where the steps from a cell lead.
@@ -109,9 +103,21 @@ impl Surface {
 
     /// The span nearest to a point in its cell, if that is within the climb.
     pub fn locate(&self, point: Vec3) -> Option<usize> {
-        let distance = |span: usize| self.spans[span].distance_to(point.y);
-        let near = self.at(self.grid.cell_at(point.xz())).filter(|&span| distance(span) <= self.body.climb);
-        near.min_by(|&a, &b| distance(a).total_cmp(&distance(b)))
+        self.least(self.grid.cell_at(point.xz()), |span| span.distance_to(point.y))
+    }
+
+    /// The span of a cell with the least difference in height, if that is within the climb.
+    #[inline]
+    fn least(&self, cell: Cell, difference: impl Fn(&Span) -> f32) -> Option<usize> {
+        let (mut best, mut least, mut at) = (None, self.body.climb, self.first[self.grid.index(cell)]);
+        while let Some(span) = index(at) {
+            let own = difference(&self.spans[span]);
+            if own <= least {
+                (best, least) = (Some(span), own);
+            }
+            at = self.next[span];
+        }
+        best
     }
 
     /// The connected sets of the spans that are chosen.
@@ -121,10 +127,12 @@ impl Surface {
             if !std::mem::take(&mut chosen[start]) {
                 continue;
             }
-            let (mut members, mut done) = (vec![start], 0);
-            while let Some(&span) = members.get(done) {
-                members.extend(self.neighbours(span).filter(|&other| std::mem::take(&mut chosen[other])));
-                done += 1;
+            let (mut members, mut open) = (Vec::new(), vec![start]);
+            while let Some(span) = open.pop() {
+                members.push(span);
+                // The sides along X go on top, since those neighbours are next in memory.
+                let neighbours = [1, 3, 2, 0].into_iter().filter_map(|side| self.neighbour(span, side));
+                neighbours.filter(|&other| std::mem::take(&mut chosen[other])).for_each(|other| open.push(other));
             }
             components.push(members);
         }
