@@ -4,7 +4,7 @@ use glam::{Vec3, Vec3Swizzles, uvec2};
 use wayfare::NavMesh;
 
 use crate::judge::{Samples, lost_spans};
-use crate::oracle::{Cell, Ground, Oracle, Span};
+use crate::oracle::{Cell, Fragment, Ground, Oracle, Span};
 
 /// The side of a panel, in pixels.
 const PANEL: u32 = 700;
@@ -52,7 +52,9 @@ pub fn picture(
 
 fn level_colour(oracle: &Oracle, cell: Cell, y: f32) -> Colour {
     let head = y + oracle.strict.surface.body.height;
-    let Some(top) = oracle.columns.at(cell).iter().find(|fragment| fragment.low < head) else { return EMPTY };
+    let is_face = |fragment: &Fragment| (fragment.face as usize) < oracle.columns.faces.len();
+    let is_seen = |fragment: &&Fragment| fragment.low < head && (is_face(fragment) || fragment.high > head);
+    let Some(top) = oracle.columns.at(cell).iter().find(is_seen) else { return EMPTY };
     let light = (130.0 + 55.0 * (top.high.min(head) - y)).clamp(40.0, 255.0);
     let is_steep = top.normal_y < oracle.strict.surface.body.least_normal_y;
     (if is_steep { [1.0, 0.75, 0.4] } else { [1.0; 3] }).map(|tint| (light * tint) as u8)

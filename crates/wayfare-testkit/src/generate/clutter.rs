@@ -98,8 +98,8 @@ pub fn cobbles(random: &mut Random, site: &Site) -> Vec<Piece> {
     let bump = |k: usize| libm::sinf(PI * (k % 4) as f32 / 4.0);
     let along = |k: usize| (k as f32 - count as f32 / 2.0) * width / 4.0;
     let sheet = Shape::grid(count, count, |i, j| vec3(along(i), height * (bump(i) * bump(j)).sqrt(), along(j)));
-    // A sheet that is lifted hides the floor, and so has to carry the body itself.
-    let lift = random.pick(&[0.0, 0.0, 0.3]);
+    // A sheet that is lifted has an open rim, and no floor in its creases.
+    let lift = random.pick(&[0.0, 0.0, 0.2]);
     let name = format!("cobbles {width:.2} m wide and {height:.2} m high, lifted {lift} m");
     site.put(random, name, vec![sheet.mapped(|point| point + Vec3::Y * lift)])
 }

@@ -17,7 +17,7 @@ mod surface;
 
 pub use ground::Ground;
 pub(crate) use {
-    columns::Columns,
+    columns::{Columns, Fragment},
     erosion::within,
     grid::{CELL, Cell, Grid},
     spans::Span,
