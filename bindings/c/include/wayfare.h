@@ -443,6 +443,8 @@ typedef struct WfBakeSettings {
     float tile_size;
     // 0 for all cores. It never changes the result.
     uint32_t threads;
+    // The widest slot in the ground that is bridged.
+    float gap;
 } WfBakeSettings;
 
 // The box that fliers stay in. Lengths are metres.

@@ -78,6 +78,11 @@ static void older_and_shorter_structs_work(WfWorld *world, WfQuery *query) {
     OK(wf_path(query, WEST, EAST, NULL, 0, (WfPathInfo *)old, sizeof *old));
     REQUIRE(old->radius == across(query, NULL).cost);
     free(old);
+
+    /* The bake settings of 0.1 ended before `gap`, and what lies past their end must be left alone. */
+    WfBakeSettings person = {.gap = 99};
+    OK(wf_default_bake_settings(&person, offsetof(WfBakeSettings, gap)));
+    REQUIRE(person.struct_size == 32 && person.gap == 99);
 }
 
 static void a_small_buffer_gets_the_first_items(WfWorld *world, WfQuery *query) {

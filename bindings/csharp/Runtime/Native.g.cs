@@ -728,6 +728,10 @@ namespace Wayfare
         ///  0 for all cores. It never changes the result.
         /// </summary>
         public uint Threads;
+        /// <summary>
+        ///  The widest slot in the ground that is bridged.
+        /// </summary>
+        public float Gap;
     }
 
     /// <summary>

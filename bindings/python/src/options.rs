@@ -93,7 +93,7 @@ pub fn bake_settings(agents: Option<Vec<Bound<PyDict>>>) -> Outcome<Vec<wayfare:
         let mut settings = wayfare::BakeSettings::default();
         for _ in 0..2 {
             settings = wayfare::BakeSettings::for_agent(settings.radius, settings.height);
-            apply!(Some(options), settings: radius height climb slope min_island_area tile_size threads);
+            apply!(Some(options), settings: radius height climb slope gap min_island_area tile_size threads);
         }
         Ok(settings)
     };

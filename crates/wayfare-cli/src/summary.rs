@@ -92,13 +92,14 @@ struct Agent {
     height: f32,
     climb: f32,
     slope: f32,
+    gap: f32,
     polygons: usize,
 }
 
 impl Agent {
     fn new(mesh: &NavMesh, name: Option<&String>) -> Option<Self> {
-        let &BakeSettings { radius, height, climb, slope, .. } = mesh.settings()?;
-        Some(Self { name: name.cloned(), radius, height, climb, slope, polygons: mesh.polygon_count() })
+        let &BakeSettings { radius, height, climb, slope, gap, .. } = mesh.settings()?;
+        Some(Self { name: name.cloned(), radius, height, climb, slope, gap, polygons: mesh.polygon_count() })
     }
 }
 
@@ -146,10 +147,13 @@ impl Display for MeshSummary {
                 "\nvolume     {min} to {max}, cell {cell} m, radius up to {max_radius} m, {free_leaves} free leaves"
             )?;
         }
-        for (number, Agent { name, radius, height, climb, slope, .. }) in self.agent_types.iter().enumerate() {
+        for (number, Agent { name, radius, height, climb, slope, gap, .. }) in self.agent_types.iter().enumerate() {
             let is_alone = self.agent_types.len() == 1;
             let label = if is_alone { "agent".into() } else { format!("agent {number}") };
-            write!(f, "\n{label:<11}radius {radius} m, height {height} m, climb {climb} m, slope {slope}°")?;
+            write!(
+                f,
+                "\n{label:<11}radius {radius} m, height {height} m, climb {climb} m, slope {slope}°, gap {gap} m"
+            )?;
             name.iter().filter(|_| !is_alone).try_for_each(|name| write!(f, " ({name})"))?;
         }
         Ok(())

@@ -28,6 +28,8 @@ pub struct BakeSettings {
     pub tile_size: f32,
     /// 0 for all cores. It never changes the result.
     pub threads: u32,
+    /// The widest slot in the ground that is bridged.
+    pub gap: f32,
 }
 
 growable!(BakeSettings {});
@@ -36,7 +38,8 @@ impl Default for BakeSettings {
     fn default() -> Self {
         let wayfare::BakeSettings { radius, height, slope, .. } = Default::default();
         let struct_size = struct_size::<Self>();
-        Self { struct_size, radius, height, climb: -1.0, slope, min_island_area: -1.0, tile_size: -1.0, threads: 0 }
+        let [climb, min_island_area, tile_size, gap] = [-1.0; 4];
+        Self { struct_size, radius, height, climb, slope, min_island_area, tile_size, threads: 0, gap }
     }
 }
 
@@ -44,6 +47,7 @@ impl From<BakeSettings> for wayfare::BakeSettings {
     fn from(given: BakeSettings) -> Self {
         let mut settings = Self::for_agent(given.radius, given.height);
         settings.climb = unless_negative(given.climb).unwrap_or(settings.climb);
+        settings.gap = unless_negative(given.gap).unwrap_or(settings.gap);
         settings.min_island_area = unless_negative(given.min_island_area).unwrap_or(settings.min_island_area);
         settings.tile_size = unless_negative(given.tile_size).unwrap_or(settings.tile_size);
         (settings.slope, settings.threads) = (given.slope, given.threads as usize);

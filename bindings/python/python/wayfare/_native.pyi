@@ -30,6 +30,7 @@ class _BakeOptions(TypedDict, total=False):
     height: float
     climb: float
     slope: float
+    gap: float
     min_island_area: float
     tile_size: float
     threads: int

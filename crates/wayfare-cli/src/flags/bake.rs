@@ -39,6 +39,9 @@ struct AgentFlags {
     /// The steepest ground that it walks on [default: 45]
     #[arg(long, value_name = "DEGREES")]
     slope: Option<f32>,
+    /// The widest slot in the ground that it walks over [default: 0.06, or half of the radius if that is less]
+    #[arg(long, value_name = "METRES")]
+    gap: Option<f32>,
 }
 
 #[derive(clap::Args)]
@@ -64,7 +67,7 @@ impl BakeFlags {
         (options.threads, options.tile_size) = (self.threads, self.tile_size);
         options.min_island_area = self.min_island_area;
         (options.radius, options.height) = (agent.radius, agent.height);
-        (options.climb, options.slope) = (agent.climb, agent.slope);
+        (options.climb, options.slope, options.gap) = (agent.climb, agent.slope, agent.gap);
         (options.drop_height, options.jump_distance) = (links.drop_height, links.jump_distance);
         (options.jump_height, options.link_spacing) = (links.jump_height, links.link_spacing);
         options

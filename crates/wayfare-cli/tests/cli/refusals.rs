@@ -14,7 +14,9 @@ fn a_failed_bake_leaves_the_old_output() {
     desk.assert_fails("bake yard.obj -o gone/yard.nav", 1, "no folder gone");
     desk.assert_fails("bake -o yard.obj upside-down.obj", 1, "yard.obj");
     desk.assert_fails("export yard.obj -o ./yard.obj", 1, "an input too");
-    for (flag, value) in [("radius", "-1"), ("height", "nan"), ("slope", "120"), ("climb", "-1"), ("scale", "0")] {
+    for (flag, value) in
+        [("radius", "-1"), ("height", "nan"), ("slope", "120"), ("climb", "-1"), ("gap", "2"), ("scale", "0")]
+    {
         desk.assert_fails(&format!("bake yard.obj -o yard.nav --{flag} {value}"), 1, flag);
     }
     assert_eq!((desk.read("yard.nav"), desk.read("yard.obj")), (nav, obj));

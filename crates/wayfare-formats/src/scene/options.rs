@@ -7,7 +7,7 @@ use super::table::Table;
 use crate::error::Fault;
 use crate::level::{AreaRule, ReadOptions, Up};
 
-pub(super) const AGENT_KEYS: &[&str] = &["radius", "height", "climb", "slope", "min_island_area"];
+pub(super) const AGENT_KEYS: &[&str] = &["radius", "height", "climb", "slope", "gap", "min_island_area"];
 pub(super) const LEVEL_KEYS: &[&str] = &["scale", "up", "area"];
 pub(super) const LEAP_KEYS: &[&str] = &["drop_height", "jump_distance", "jump_height", "link_spacing"];
 pub(super) const KEYS: &[&[&str]] = &[AGENT_KEYS, LEVEL_KEYS, LEAP_KEYS, &["tile_size", "threads"]];
@@ -25,6 +25,8 @@ pub struct BakeOptions {
     pub climb: Option<f32>,
     /// The steepest ground, in degrees.
     pub slope: Option<f32>,
+    /// The widest slot in the ground that is bridged. Where nobody gives it, it is 0.06, or half of the radius if less.
+    pub gap: Option<f32>,
     /// Smaller islands are dropped, in square metres.
     pub min_island_area: Option<f32>,
     /// The side of a tile.
@@ -58,6 +60,7 @@ impl BakeOptions {
             height: table.get("height")?,
             climb: table.get("climb")?,
             slope: table.get("slope")?,
+            gap: table.get("gap")?,
             min_island_area: table.get("min_island_area")?,
             tile_size: table.get("tile_size")?,
             threads: table.get("threads")?,
@@ -77,6 +80,7 @@ impl BakeOptions {
             height: self.height.or(other.height),
             climb: self.climb.or(other.climb),
             slope: self.slope.or(other.slope),
+            gap: self.gap.or(other.gap),
             min_island_area: self.min_island_area.or(other.min_island_area),
             tile_size: self.tile_size.or(other.tile_size),
             threads: self.threads.or(other.threads),
@@ -97,6 +101,7 @@ impl BakeOptions {
             ("height", self.height.is_some()),
             ("climb", self.climb.is_some()),
             ("slope", self.slope.is_some()),
+            ("gap", self.gap.is_some()),
             ("min_island_area", self.min_island_area.is_some()),
             ("tile_size", self.tile_size.is_some()),
             ("threads", self.threads.is_some()),
@@ -117,6 +122,7 @@ impl BakeOptions {
             BakeSettings::for_agent(self.radius.unwrap_or(person.radius), self.height.unwrap_or(person.height));
         agent.climb = self.climb.unwrap_or(agent.climb);
         agent.slope = self.slope.unwrap_or(agent.slope);
+        agent.gap = self.gap.unwrap_or(agent.gap);
         agent.min_island_area = self.min_island_area.unwrap_or(agent.min_island_area);
         agent.tile_size = self.tile_size.unwrap_or(agent.tile_size);
         agent.threads = self.threads.unwrap_or(agent.threads);

@@ -134,6 +134,7 @@ fn a_mistake_gives_its_line_and_a_suggestion() {
         ("[bake]\n\nradius = '1'".into(), "line 4: radius must be a number, not the text \"1\""),
         ("[bake]\nradius = 0,5".into(), "line 3: "),
         ("[bake]\nslope = 90".into(), "line 3: slope must be from"),
+        ("[bake]\ngap = 2".into(), "line 3: gap must be from"),
         ("[bake]\nscale = 0".into(), "line 3: scale must be"),
         ("[bake]\nlink_spacing = 0".into(), "line 3: link_spacing must be from"),
         ("[volume]\ncell = 1".into(), "line 2: the key \"center\" is missing"),
