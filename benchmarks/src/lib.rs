@@ -2,18 +2,19 @@
 
 pub mod cases;
 mod detour;
+mod levels;
+mod output;
 mod points;
-pub mod report;
+mod report;
 mod routes;
+pub mod runner;
 pub mod scenes;
+mod summary;
 pub mod throng;
 pub mod timing;
 pub mod town;
 
-// Parts of the product that it does not export, or whose crate cannot share a lock file with polyanya.
-#[allow(dead_code)]
-#[path = "../../crates/wayfare-formats/src/castle/mod.rs"]
-mod castle;
+// Parts of the product that it does not export.
 #[allow(dead_code)]
 #[path = "../../crates/wayfare/src/geometry.rs"]
 mod geometry;

@@ -1,29 +1,41 @@
-//! What a case measured, for people and as JSON.
-
-use std::fmt::Write;
+//! What a case measured.
 
 use crate::timing::Race;
+
+/// A report under the name of its case.
+pub struct Row {
+    pub case: String,
+    /// The least speedup that Wayfare aims for.
+    pub target: Option<f64>,
+    pub report: Report,
+}
 
 /// A case's times, and the figures that show what work each side did.
 #[derive(Default)]
 pub struct Report {
     /// For one bake or one query.
-    ours_seconds: Option<f64>,
-    peer: Option<Peer>,
-    figures: Vec<Figure>,
-    faults: Vec<String>,
+    pub ours_seconds: Option<f64>,
+    pub peer: Option<Peer>,
+    pub figures: Vec<Figure>,
+    /// In a summary of many levels, the one with the least speedup, and that speedup.
+    pub worst: Option<(String, f64)>,
+    /// The checks that failed. If there are any, the times compare unlike work.
+    pub faults: Vec<String>,
 }
 
-struct Peer {
-    name: &'static str,
-    setting: String,
-    seconds: f64,
+#[derive(Clone)]
+pub struct Peer {
+    pub name: &'static str,
+    pub setting: String,
+    pub seconds: f64,
 }
 
-struct Figure {
-    name: &'static str,
-    ours: f64,
-    peer: Option<f64>,
+pub struct Figure {
+    pub name: &'static str,
+    pub ours: f64,
+    pub peer: Option<f64>,
+    /// A ratio between the sides has one value, and a summary of many levels gives its geometric mean.
+    pub is_ratio: bool,
 }
 
 impl Report {
@@ -47,14 +59,19 @@ impl Report {
 
     /// Shows a figure.
     pub(crate) fn show(&mut self, name: &'static str, ours: f64, peer: Option<f64>) {
-        self.figures.push(Figure { name, ours, peer });
+        self.figures.push(Figure { name, ours, peer, is_ratio: false });
+    }
+
+    /// Shows a ratio between the sides, if the peer ran.
+    pub(crate) fn show_ratio(&mut self, name: &'static str, ratio: Option<f64>) {
+        self.figures.extend(ratio.map(|ours| Figure { name, ours, peer: None, is_ratio: true }));
     }
 
     /// Shows a figure, and fails the case if the sides differ by more than the fraction `tolerance` of the larger.
     pub(crate) fn compare(&mut self, name: &'static str, ours: f64, peer: Option<f64>, tolerance: f64) {
         self.show(name, ours, peer);
-        let agree = peer.is_none_or(|peer| (ours - peer).abs() <= tolerance * ours.max(peer));
-        self.require(agree, &format!("the sides differ by more than {}% in {name}", digits(100.0 * tolerance)));
+        let holds = peer.is_none_or(|peer| agree(ours, peer, tolerance));
+        self.require(holds, &format!("the sides differ by more than {:.1}% in {name}", 100.0 * tolerance));
     }
 
     /// Shows a count, and fails the case unless it is `wanted` on each side.
@@ -70,57 +87,16 @@ impl Report {
         }
     }
 
-    /// The checks that failed. If there are any, the times compare unlike work.
-    pub fn faults(&self) -> &[String] {
-        &self.faults
+    pub(crate) fn speedup(&self) -> Option<f64> {
+        Some(self.peer.as_ref()?.seconds / self.ours_seconds?)
     }
 
-    /// A line of times, then a line for each figure.
-    pub fn to_text(&self, case: &str) -> String {
-        let mut text = case.to_owned();
-        if let Some(ours) = self.ours_seconds {
-            text = format!("{case:<26} {:>10}", duration(ours));
-            if let Some(Peer { name, setting, seconds }) = &self.peer {
-                let _ = write!(text, " {:>10} {:>8.2}x  {name} ({setting})", duration(*seconds), seconds / ours);
-            }
-        }
-        for Figure { name, ours, peer } in &self.figures {
-            let _ = write!(text, "\n  {name:<24} {:>10}", digits(*ours));
-            if let Some(peer) = peer {
-                let _ = write!(text, " {:>10}", digits(*peer));
-            }
-        }
-        text
-    }
-
-    /// One object on one line. Every string in it is this crate's own plain ASCII.
-    pub fn to_json(&self, case: &str) -> String {
-        let mut fields = vec![format!(r#""case": {case:?}"#)];
-        if let (Some(ours), Some(Peer { name, setting, seconds })) = (self.ours_seconds, &self.peer) {
-            let [ours_ms, peer_ms, speedup] = [1e3 * ours, 1e3 * seconds, seconds / ours].map(digits);
-            fields.push(format!(r#""peer": {name:?}, "ours_ms": {ours_ms}, "peer_ms": {peer_ms}"#));
-            fields.push(format!(r#""speedup": {speedup}, "peer_setting": {setting:?}"#));
-        } else if let Some(ours) = self.ours_seconds {
-            fields.push(format!(r#""ours_ms": {}"#, digits(1e3 * ours)));
-        }
-        for Figure { name, ours, peer } in &self.figures {
-            fields.push(format!(r#""ours_{name}": {}"#, digits(*ours)));
-            fields.extend(peer.map(|peer| format!(r#""peer_{name}": {}"#, digits(peer))));
-        }
-        fields.push(format!(r#""checks_passed": {}"#, self.faults.is_empty()));
-        format!("{{{}}}", fields.join(", "))
+    pub(crate) fn figure(&self, name: &str) -> Option<&Figure> {
+        self.figures.iter().find(|figure| figure.name == name)
     }
 }
 
-fn duration(seconds: f64) -> String {
-    if seconds < 1e-3 { format!("{} us", digits(1e6 * seconds)) } else { format!("{} ms", digits(1e3 * seconds)) }
-}
-
-/// At least four significant digits, as a JSON value.
-fn digits(value: f64) -> String {
-    if !value.is_finite() {
-        return "null".to_owned();
-    }
-    let decimals = if value.fract() == 0.0 { 0.0 } else { (3.0 - value.abs().log10().floor()).max(0.0) };
-    format!("{value:.*}", decimals as usize)
+/// Whether two figures differ by at most the fraction `tolerance` of the larger.
+pub fn agree(a: f64, b: f64, tolerance: f64) -> bool {
+    (a - b).abs() <= tolerance * a.max(b)
 }

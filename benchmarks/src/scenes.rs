@@ -4,26 +4,28 @@ use std::cell::OnceCell;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
-use wayfare::{Affine3A, BakeSettings, Level, NavMesh, TriMesh, Vec3};
+use anyhow::Result;
+use wayfare::{BakeSettings, Level, NavMesh};
+use wayfare_formats::ReadOptions;
 
+use crate::levels::{self, RealLevel};
 use crate::{detour, town};
 
 /// A level, with our mesh and Detour's once a case has asked for them.
 pub struct Scene {
-    make: fn() -> Result<Level>,
+    make: Box<dyn Fn() -> Result<Level>>,
     level: OnceCell<Level>,
     ours: OnceCell<NavMesh>,
     peers: OnceCell<Vec<detour::Mesh>>,
 }
 
 impl Scene {
-    fn new(make: fn() -> Result<Level>) -> Self {
-        Self { make, level: OnceCell::new(), ours: OnceCell::new(), peers: OnceCell::new() }
+    pub(crate) fn new(make: impl Fn() -> Result<Level> + 'static) -> Self {
+        Self { make: Box::new(make), level: OnceCell::new(), ours: OnceCell::new(), peers: OnceCell::new() }
     }
 
     pub(crate) fn level(&self) -> Result<&Level> {
-        once(&self.level, self.make)
+        once(&self.level, &self.make)
     }
 
     pub(crate) fn ours(&self) -> Result<&NavMesh> {
@@ -34,7 +36,7 @@ impl Scene {
     pub(crate) fn peers(&self) -> Result<&[detour::Mesh]> {
         let bake = || {
             let input = detour::Input::new(self.level()?, &BakeSettings::default())?;
-            detour::LAYOUTS.into_iter().map(|layout| detour::bake_or_load(&input, layout)).collect()
+            detour::Layout::all().into_iter().map(|layout| detour::bake_or_load(&input, layout)).collect()
         };
         Ok(once(&self.peers, bake)?)
     }
@@ -56,10 +58,12 @@ pub struct Scenes {
     pub(crate) town: Scene,
     pub(crate) muddy_town: Scene,
     pub(crate) tenfold_town: Scene,
+    real_list: PathBuf,
+    real: OnceCell<Vec<RealLevel>>,
 }
 
-impl Default for Scenes {
-    fn default() -> Self {
+impl Scenes {
+    pub(crate) fn new(real_list: PathBuf) -> Self {
         Self {
             dungeon: Scene::new(|| public_level("levels/dungeon.obj")),
             nav_test: Scene::new(|| public_level("levels/nav_test.obj")),
@@ -67,13 +71,19 @@ impl Default for Scenes {
             town: Scene::new(|| town::plain(town::LOTS)),
             muddy_town: Scene::new(town::muddy),
             tenfold_town: Scene::new(|| town::plain(town::TENFOLD_LOTS)),
+            real_list,
+            real: OnceCell::new(),
         }
+    }
+
+    pub(crate) fn real(&self) -> Result<&[RealLevel]> {
+        Ok(once(&self.real, || levels::read_list(&self.real_list))?)
     }
 }
 
 /// A public file is absent, so its case is skipped.
 #[derive(Debug)]
-pub struct Absent(PathBuf);
+pub struct Absent(pub(crate) PathBuf);
 
 impl fmt::Display for Absent {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -83,26 +93,23 @@ impl fmt::Display for Absent {
 
 impl std::error::Error for Absent {}
 
-/// The path of a public file, which is kept in `shared/data` beside the checkout.
+/// Where a public file is kept: in `shared/data` beside the checkout.
+pub fn public_path(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shared/data").join(name)
+}
+
 pub(crate) fn public_file(name: &str) -> Result<PathBuf, Absent> {
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shared/data").join(name);
+    let path = public_path(name);
     if path.exists() { Ok(path) } else { Err(Absent(path)) }
 }
 
-/// An OBJ file, moved so that its lowest corner is zero: far from zero, Recast would lose precision.
-///
-/// `wayfare-formats` cannot be used here, as it and polyanya need different versions of `earcut`.
 fn public_level(name: &str) -> Result<Level> {
-    let options = tobj::LoadOptions { triangulate: true, ..Default::default() };
-    let (models, _) = tobj::load_obj(public_file(name)?, &options).with_context(|| format!("cannot read {name}"))?;
-    let (mut vertices, mut triangles) = (Vec::new(), Vec::new());
-    for tobj::Model { mesh, .. } in models {
-        let first = vertices.len() as u32;
-        triangles.extend(mesh.indices.as_chunks().0.iter().map(|corners| corners.map(|k| first + k)));
-        vertices.extend(mesh.positions.as_chunks().0.iter().copied().map(Vec3::from));
-    }
-    let lowest = vertices.iter().copied().fold(Vec3::MAX, Vec3::min);
-    let mut level = Level::new();
-    level.add(&TriMesh::new(vertices, triangles)?, Affine3A::from_translation(-lowest))?;
-    Ok(level)
+    read_level(&public_file(name)?, 1.0)
+}
+
+/// A level that is far from zero gets an origin near it, so that neither side loses precision.
+pub(crate) fn read_level(path: &Path, scale: f64) -> Result<Level> {
+    let mut options = ReadOptions::default();
+    options.scale = scale;
+    Ok(wayfare_formats::read_level(&[path], &options)?)
 }

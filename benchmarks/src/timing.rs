@@ -8,14 +8,14 @@ use cpu_time::ProcessTime;
 /// A race goes on until it has had this many rounds and has lasted `MIN_RACE`.
 const MIN_ROUNDS: usize = 3;
 const MIN_RACE: Duration = Duration::from_millis(1500);
-/// No round starts after this long.
-const MAX_RACE: Duration = Duration::from_secs(60);
+/// No round starts once this long has passed since the first ended.
+const MAX_RACE: Duration = Duration::from_secs(30);
 /// How long our side runs alone, which is enough for a sampling profiler.
 const PROFILE: Duration = Duration::from_secs(5);
 /// Until a race has lasted this long, all the peer's settings run in every round, so that noise drops no good one.
 const PATIENCE: Duration = Duration::from_secs(5);
-/// After that, a setting gets a second try if its first took at most this times the best.
-const SECOND_TRY: f64 = 1.15;
+/// After that, a setting stays in the race while it takes at most this times the best of its class.
+const NEAR_BEST: f64 = 1.15;
 
 /// Which sides run.
 #[derive(Clone, Copy, PartialEq)]
@@ -52,39 +52,73 @@ pub(crate) struct Best<T> {
     pub setting: usize,
 }
 
-/// The best of each side. The peer is absent if it did not run.
+impl<T> Best<T> {
+    fn new(setting: usize, (output, seconds): (T, f64)) -> Self {
+        Self { output, seconds, setting }
+    }
+
+    fn keep_faster(&mut self, run: (T, f64)) {
+        if run.1 < self.seconds {
+            *self = Self::new(self.setting, run);
+        }
+    }
+}
+
+/// The best of each side.
 pub(crate) struct Race<A, B> {
     pub ours: Best<A>,
+    /// The peer's fastest setting that did the work, or simply its fastest if none did. It is absent if none ran.
     pub peer: Option<Best<B>>,
+    /// The peer's other settings that did the work, the fastest first.
+    pub others: Vec<Best<B>>,
 }
 
 /// Runs `ours` and `peer` in turn. Each returns its output and its seconds, as from [`Clock::time`].
-/// `peer` is tried with every setting below `settings`, and the later rounds of a slow race go to the fastest.
+/// `peer` is tried with every setting below `settings`, all of which are taken to do the work.
 pub(crate) fn race<A, B>(
     sides: Sides,
-    mut ours: impl FnMut() -> Result<(A, f64)>,
+    ours: impl FnMut() -> Result<(A, f64)>,
     settings: usize,
-    mut peer: impl FnMut(usize) -> Result<(B, f64)>,
+    peer: impl FnMut(usize) -> Result<(B, f64)>,
 ) -> Result<Race<A, B>> {
-    let (settings, duration) = if sides == Sides::Both { (settings, MIN_RACE) } else { (0, PROFILE) };
-    let mut contenders: Vec<(usize, f64)> = (0..settings).map(|setting| (setting, f64::INFINITY)).collect();
-    let (mut best_ours, mut best_peer) = (None, None);
-    let start = Instant::now();
-    for round in (0..).take_while(|&round| start.elapsed() < if round < MIN_ROUNDS { MAX_RACE } else { duration }) {
-        keep_faster(&mut best_ours, 0, ours()?);
-        for (setting, seconds) in &mut contenders {
-            let run = peer(*setting)?;
-            *seconds = seconds.min(run.1);
-            keep_faster(&mut best_peer, *setting, run);
-        }
-        let limit = best_peer.as_ref().map_or(0.0, |best| best.seconds) * if round == 0 { SECOND_TRY } else { 1.0 };
-        contenders.retain(|&(_, seconds)| seconds <= limit || start.elapsed() < PATIENCE);
-    }
-    Ok(Race { ours: best_ours.expect("a race has at least one round"), peer: best_peer })
+    race_checked(sides, ours, &vec![0; settings], peer, |_, _| true)
 }
 
-fn keep_faster<T>(best: &mut Option<Best<T>>, setting: usize, (output, seconds): (T, f64)) {
-    if best.as_ref().is_none_or(|best| seconds < best.seconds) {
-        *best = Some(Best { output, seconds, setting });
+/// As [`race`], but a setting counts only if `does_work` accepts its output beside ours. `classes` has a number for
+/// each setting, and the later rounds of a slow race go to the fastest settings of each class.
+pub(crate) fn race_checked<A, B>(
+    sides: Sides,
+    mut ours: impl FnMut() -> Result<(A, f64)>,
+    classes: &[u8],
+    mut peer: impl FnMut(usize) -> Result<(B, f64)>,
+    does_work: impl Fn(&A, &B) -> bool,
+) -> Result<Race<A, B>> {
+    let (settings, duration) = if sides == Sides::Both { (classes.len(), MIN_RACE) } else { (0, PROFILE) };
+    let start = Instant::now();
+    let mut best = Best::new(0, ours()?);
+    let mut peers = (0..settings).map(|setting| Ok(Best::new(setting, peer(setting)?))).collect::<Result<Vec<_>>>()?;
+    if peers.iter().any(|peer| does_work(&best.output, &peer.output)) {
+        peers.retain(|peer| does_work(&best.output, &peer.output));
     }
+    let deadline = start.elapsed() + MAX_RACE;
+    for _ in (1..).take_while(|&round| start.elapsed() < if round < MIN_ROUNDS { deadline } else { duration }) {
+        best.keep_faster(ours()?);
+        for index in contenders(&peers, classes, start.elapsed()) {
+            let run = peer(peers[index].setting)?;
+            peers[index].keep_faster(run);
+        }
+    }
+    peers.sort_by(|a, b| a.seconds.total_cmp(&b.seconds));
+    let mut peers = peers.into_iter();
+    Ok(Race { ours: best, peer: peers.next(), others: peers.collect() })
+}
+
+/// The indices of those that run in the next round.
+fn contenders<B>(peers: &[Best<B>], classes: &[u8], elapsed: Duration) -> Vec<usize> {
+    let is_outrun = |peer: &Best<B>| {
+        peers
+            .iter()
+            .any(|other| classes[other.setting] == classes[peer.setting] && NEAR_BEST * other.seconds < peer.seconds)
+    };
+    (0..peers.len()).filter(|&index| elapsed < PATIENCE || !is_outrun(&peers[index])).collect()
 }

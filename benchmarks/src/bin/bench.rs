@@ -2,70 +2,53 @@
 
 use std::process::ExitCode;
 
-use wayfare_benchmarks::cases::CASES;
-use wayfare_benchmarks::scenes::{Absent, Scenes};
+use anyhow::{Context, Result, bail};
+use wayfare_benchmarks::runner::{self, Options};
 use wayfare_benchmarks::timing::Sides;
+use wayfare_benchmarks::{cases, scenes};
 
 const USAGE: &str = "\
-Usage: benchmarks/run [--json] [--ours] [CASE...]
+Usage: benchmarks/run [--json] [--ours] [--levels FILE] [CASE...]
 
-  CASE    a case or the start of one, such as `bake`; by default, all
-  --json  print one JSON object per case
-  --ours  run only Wayfare's side, over and over, for a profiler
+  CASE           a case, the start of one such as `bake`, or one level such as `real/bake/house`; by default, all
+  --json         print one JSON object per case, in place of Markdown tables
+  --ours         run only Wayfare's side, over and over, for a profiler
+  --levels FILE  the levels of the `real` cases: in each row a file, relative to the list, a tab and its scale
 
 Cases:";
 
 fn main() -> ExitCode {
-    let (mut json, mut sides, mut prefixes) = (false, Sides::Both, Vec::new());
-    for argument in std::env::args().skip(1) {
-        match argument.as_str() {
-            "--json" => json = true,
-            "--ours" => sides = Sides::Ours,
-            "--help" | "-h" => {
-                println!("{}", usage());
-                return ExitCode::SUCCESS;
-            }
-            prefix if CASES.iter().any(|(name, _)| name.starts_with(prefix)) => prefixes.push(argument),
-            unknown => {
-                eprintln!("{unknown:?} is neither a flag nor the start of a case\n\n{}", usage());
-                return ExitCode::from(2);
-            }
+    if std::env::args().any(|argument| argument == "--help" || argument == "-h") {
+        println!("{}", usage());
+        return ExitCode::SUCCESS;
+    }
+    match parse(std::env::args().skip(1)) {
+        Ok(options) if runner::run(&options) => ExitCode::SUCCESS,
+        Ok(_) => ExitCode::FAILURE,
+        Err(error) => {
+            eprintln!("{error}\n\n{}", usage());
+            ExitCode::from(2)
         }
     }
-    if run(&prefixes, sides, json) { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}
+
+fn parse(mut arguments: impl Iterator<Item = String>) -> Result<Options> {
+    let levels = scenes::public_path("levels/real.tsv");
+    let mut options = Options { prefixes: Vec::new(), levels, sides: Sides::Both, json: false };
+    while let Some(argument) = arguments.next() {
+        match argument.as_str() {
+            "--json" => options.json = true,
+            "--ours" => options.sides = Sides::Ours,
+            "--levels" => options.levels = arguments.next().context("--levels needs a file")?.into(),
+            prefix if cases::all().any(|case| case.name.starts_with(prefix) || case.level_in(prefix).is_some()) => {
+                options.prefixes.push(argument);
+            }
+            unknown => bail!("{unknown:?} is neither a flag nor the start of a case"),
+        }
+    }
+    Ok(options)
 }
 
 fn usage() -> String {
-    CASES.iter().fold(USAGE.to_owned(), |text, (name, _)| text + "\n  " + name)
-}
-
-/// A whole name means that case alone, so that `path/town` can run without `path/town-filtered`.
-fn selects(prefix: &str, case: &str) -> bool {
-    if CASES.iter().any(|&(name, _)| name == prefix) { case == prefix } else { case.starts_with(prefix) }
-}
-
-/// Whether every case that ran passed its checks.
-fn run(prefixes: &[String], sides: Sides, json: bool) -> bool {
-    if !json {
-        println!("{:<26} {:>10} {:>10} {:>9}", "", "ours", "peer", "speedup");
-    }
-    let scenes = Scenes::default();
-    let mut passed = true;
-    let wanted = |name| prefixes.is_empty() || prefixes.iter().any(|prefix| selects(prefix, name));
-    for (name, case) in CASES.iter().filter(|(name, _)| wanted(name)) {
-        let faults = match case(&scenes, sides) {
-            Ok(report) => {
-                println!("{}", if json { report.to_json(name) } else { report.to_text(name) });
-                report.faults().to_vec()
-            }
-            Err(error) if error.is::<Absent>() => {
-                eprintln!("{name}: skipped: {error}");
-                continue;
-            }
-            Err(error) => vec![format!("{error:#}")],
-        };
-        faults.iter().for_each(|fault| eprintln!("{name}: FAILED: {fault}"));
-        passed &= faults.is_empty();
-    }
-    passed
+    cases::all().fold(USAGE.to_owned(), |text, case| text + "\n  " + case.name)
 }

@@ -3,28 +3,58 @@
 use anyhow::Result;
 use wayfare::{BakeSettings, Level, NavMesh};
 
-use crate::detour::{self, LAYOUTS};
-use crate::points::{our_census, peer_census};
-use crate::report::Report;
+use crate::detour::{self, Layout};
+use crate::points::{Census, our_census, peer_census};
+use crate::report::{Report, agree};
 use crate::scenes::Scene;
-use crate::timing::{Clock, Race, Sides, race};
+use crate::timing::{Clock, Race, Sides, race, race_checked};
+use crate::town;
 
 /// Recast erodes by whole cells, and keeps the floor inside closed solids.
 const AREA_TOLERANCE: f64 = 0.2;
 
 pub fn against_recast(scene: &Scene, sides: Sides) -> Result<Report> {
-    let level = scene.level()?;
+    let (level, layouts) = (scene.level()?, Layout::all());
     let input = detour::Input::new(level, &BakeSettings::default())?;
-    let peer = |setting: usize| Clock::Cpu.time(|| detour::bake(&input, LAYOUTS[setting]));
-    let race = race(sides, || bake(level, 1, Clock::Cpu), LAYOUTS.len(), peer)?;
+    // A layout is judged against Recast's own finest mesh, so that no fault in our mesh can rule out a fast one.
+    let finest = peer_census(&detour::bake_or_load(&input, Layout::FINEST)?);
+    let peer = |setting: usize| {
+        let (mesh, seconds) = Clock::Cpu.time(|| detour::bake(&input, layouts[setting]))?;
+        Ok((peer_census(&mesh), seconds))
+    };
+    let cells: Vec<u8> = layouts.iter().map(|layout| layout.grid.cells_per_radius).collect();
+    let does_work = |_: &NavMesh, peer: &Census<u32>| covers(peer, &finest);
+    let race = race_checked(sides, || bake(level, 1, Clock::Cpu), &cells, peer, does_work)?;
 
-    let mut report = Report::new(&race, 1, "recast", |setting| LAYOUTS[setting].to_string());
-    let (ours, peer) = (our_census(&race.ours.output), race.peer.map(|best| peer_census(&best.output)));
-    let peer = peer.as_ref();
+    let mut report = Report::new(&race, 1, "recast", |setting| layouts[setting].to_string());
+    compare_with_third(&mut report, &race, &cells);
+    Ok(report)
+}
+
+/// Coarse cells may lose a roof or close a narrow door. Either alone still leaves a mesh that a user might accept.
+fn covers(mesh: &Census<u32>, finest: &Census<u32>) -> bool {
+    agree(mesh.area, finest.area, AREA_TOLERANCE) || agree(mesh.main_area, finest.main_area, AREA_TOLERANCE)
+}
+
+/// Adds the figures against cells of a third of the radius, which are nearer our quality than those of a half.
+fn compare_with_third(report: &mut Report, race: &Race<NavMesh, Census<u32>>, cells: &[u8]) {
+    let thirds = || race.peer.iter().chain(&race.others).filter(|best| cells[best.setting] == 3);
+    let seconds = thirds().next().map(|fastest| fastest.seconds);
+    report.show_ratio("speedup_at_third", seconds.map(|seconds| seconds / race.ours.seconds));
+
+    // The fewest polygons count, since which layout is fastest changes from run to run.
+    let (ours, peer) =
+        (our_census(&race.ours.output), thirds().map(|best| &best.output).min_by_key(|peer| peer.polygons));
+    report.show("polygons", ours.polygons as f64, peer.map(|peer| peer.polygons as f64));
+    report.show_ratio("polygon_ratio", peer.map(|peer| ours.polygons as f64 / peer.polygons as f64));
     report.compare("area_m2", ours.area, peer.map(|peer| peer.area), AREA_TOLERANCE);
     report.show("main_island_m2", ours.main_area, peer.map(|peer| peer.main_area));
-    report.show("polygons", ours.polygons as f64, peer.map(|peer| peer.polygons as f64));
-    report.show("main_island_polygons", ours.main.len() as f64, peer.map(|peer| peer.main.len() as f64));
+}
+
+/// As [`against_recast`], with the most heap that our bake holds at once.
+pub fn town(scene: &Scene, sides: Sides) -> Result<Report> {
+    let mut report = against_recast(scene, sides)?;
+    report.show("peak_mb", super::memory::count("town", town::LOTS)?[0], None);
     Ok(report)
 }
 

@@ -4,7 +4,7 @@ use anyhow::Result;
 use wayfare::{BakeSettings, Filter, NavMesh, Obstacle, Quat, Shape, Vec3, World};
 
 use super::path::{self, TOWN_PAIRS};
-use crate::detour::{self, TileCache};
+use crate::detour::{self, Grid, TileCache};
 use crate::points::{self, Place};
 use crate::report::Report;
 use crate::scenes::Scene;
@@ -32,6 +32,7 @@ pub fn add_one(scene: &Scene, tile_size: f32, sides: Sides) -> Result<Report> {
     settings.tile_size = tile_size;
     let bare = NavMesh::bake(scene.level()?, &settings)?;
     let mut caches = tile_caches(scene, &CARVE_TILES)?;
+    let settings = caches.len();
     let ours = || {
         let (mesh, seconds) = carve_ours(&bare, &feet)?;
         let (mut query, filter) = (mesh.query(), Filter::default());
@@ -46,7 +47,7 @@ pub fn add_one(scene: &Scene, tile_size: f32, sides: Sides) -> Result<Report> {
         ids.into_iter().try_for_each(|id| cache.remove(id))?;
         Ok((holes, seconds))
     };
-    let race = race(sides, ours, CARVE_TILES.len(), peer)?;
+    let race = race(sides, ours, settings, peer)?;
     let mut report = Report::new(&race, OBSTACLES, "detour", |setting| caches[setting].mesh.setting.clone());
     report.count("holes", race.ours.output, race.peer.map(|best| best.output), OBSTACLES);
     Ok(report)
@@ -68,7 +69,7 @@ fn obstacles(scene: &Scene) -> Result<Vec<Vec3>> {
 
 fn tile_caches(scene: &Scene, sizes: &[u8]) -> Result<Vec<TileCache>> {
     let input = detour::Input::new(scene.level()?, &BakeSettings::default())?;
-    sizes.iter().map(|&cells| TileCache::new(&input, cells, OBSTACLES)).collect()
+    Grid::each(sizes).map(|grid| TileCache::new(&input, grid, OBSTACLES)).collect()
 }
 
 /// The mesh with every obstacle in it, and the seconds that adding and publishing them one at a time took.

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result};
 use wayfare::{Affine3A, BakeSettings, Level, TriMesh, Vec3};
 
-use crate::detour::{self, LAYOUTS};
+use crate::detour::{self, Layout};
 use crate::report::Report;
 use crate::throng::{self, DT, overlap, positions, progress};
 use crate::timing::{Clock, Sides, race};
@@ -29,10 +29,10 @@ fn time_ours(count: usize, threads: usize, clock: Clock) -> Result<impl Fn() -> 
     })
 }
 
-/// Recast's mesh with each tile size. On level ground the kind of regions makes no difference.
+/// Recast's mesh with each size of cell and tile. On level ground the kind of regions makes no difference.
 fn peer_meshes(level: &Level) -> Result<Vec<detour::Mesh>> {
     let input = detour::Input::new(level, &BakeSettings::default())?;
-    [LAYOUTS[0], LAYOUTS[3]].into_iter().map(|layout| detour::bake(&input, layout)).collect()
+    Layout::all().into_iter().filter(|layout| layout.watershed).map(|layout| detour::bake(&input, layout)).collect()
 }
 
 pub fn against_detour(count: usize, sides: Sides) -> Result<Report> {

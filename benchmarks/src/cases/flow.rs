@@ -17,7 +17,7 @@ const GOAL: (i32, i32) = (64, 64);
 const STEPS: [u32; 2] = [500, 707];
 
 pub fn siege(sides: Sides) -> Result<Report> {
-    let (mesh, filter) = (crate::throng::bake(&crate::castle::castle())?, Filter::default());
+    let (mesh, filter) = (crate::throng::bake(&wayfare_formats::castle())?, Filter::default());
     let mut query = mesh.query();
     // A grid has one storey: the ground, up to the height of the courtyard.
     let mut ground = |k: i32| {

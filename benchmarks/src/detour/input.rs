@@ -6,10 +6,9 @@ use anyhow::{Context, Result, ensure};
 use recastnavigation_sys::*;
 use wayfare::{BakeSettings, Level, Vec3};
 
+use super::grid::Grid;
 use super::owned::Owned;
 
-/// The side of a cell, in metres: a third of the default agent's radius, as Recast advises.
-pub const CELL: f32 = 1.0 / 6.0;
 /// The height of a cell, in metres.
 pub const CELL_HEIGHT: f32 = 0.1;
 /// How far a simplified outline may stray from the voxels, in cells: the value in Recast's demo.
@@ -30,7 +29,7 @@ pub struct Input {
 pub(super) struct Tile {
     pub column: i32,
     pub row: i32,
-    cells: i32,
+    grid: Grid,
     triangles: Vec<[Vec3; 3]>,
     areas: Vec<u8>,
 }
@@ -49,23 +48,27 @@ impl Input {
         Ok(Self { triangles, areas, min, max: max + Vec3::Y * CELL_HEIGHT, agent: agent.clone(), context })
     }
 
-    /// The agent's radius, height and climb in cells.
-    pub(super) fn agent_cells(&self) -> [i32; 3] {
-        let BakeSettings { radius, height, climb, .. } = self.agent;
-        [radius / CELL, height / CELL_HEIGHT, climb / CELL_HEIGHT].map(|cells| cells.round() as i32)
+    /// The side of a cell, in metres.
+    pub(super) fn cell(&self, grid: Grid) -> f32 {
+        self.agent.radius / f32::from(grid.cells_per_radius)
     }
 
-    /// The cells that Recast needs round a tile.
-    pub(super) fn border(&self) -> i32 {
-        self.agent_cells()[0] + 3
+    /// The side of a tile, in metres.
+    pub(super) fn tile_side(&self, grid: Grid) -> f32 {
+        f32::from(grid.tile_cells) * self.cell(grid)
     }
 
-    /// Sorts the triangles into tiles with `cells` along a side, leaving out the empty tiles.
-    pub(super) fn tiles(&self, cells: i32) -> Vec<Tile> {
-        let (side, border) = (cells as f32 * CELL, self.border() as f32 * CELL);
+    /// The agent's height and climb in cells.
+    pub(super) fn agent_cells(&self) -> [i32; 2] {
+        [self.agent.height, self.agent.climb].map(|metres| (metres / CELL_HEIGHT).round() as i32)
+    }
+
+    /// Sorts the triangles into tiles, leaving out the empty tiles.
+    pub(super) fn tiles(&self, grid: Grid) -> Vec<Tile> {
+        let (side, border) = (self.tile_side(grid), grid.border() as f32 * self.cell(grid));
         let counts = ((self.max - self.min) / side).ceil().as_ivec3();
         let mut tiles: Vec<Tile> = (0..counts.x * counts.z)
-            .map(|k| Tile { column: k % counts.x, row: k / counts.x, cells, triangles: vec![], areas: vec![] })
+            .map(|k| Tile { column: k % counts.x, row: k / counts.x, grid, triangles: vec![], areas: vec![] })
             .collect();
         let place = |point: Vec3| ((point - self.min) / side).max(Vec3::ZERO).as_ivec3().min(counts - 1);
         for (&[a, b, c], &area) in self.triangles.iter().zip(&self.areas) {
@@ -81,11 +84,12 @@ impl Input {
 
     /// Rasterises, filters and erodes one tile.
     pub(super) fn voxels(&self, tile: &Tile) -> Result<Owned<rcCompactHeightfield>> {
-        let ([radius, height, climb], border, context) = (self.agent_cells(), self.border(), self.context.ptr());
-        let cells = tile.cells + 2 * border;
-        let start = |index: i32| (index * tile.cells - border) as f32 * CELL;
+        let ([height, climb], context) = (self.agent_cells(), self.context.ptr());
+        let (cell, border, inner) = (self.cell(tile.grid), tile.grid.border(), i32::from(tile.grid.tile_cells));
+        let (cells, radius) = (inner + 2 * border, tile.grid.cells_per_radius.into());
+        let start = |index: i32| (index * inner - border) as f32 * cell;
         let low = self.min + Vec3::new(start(tile.column), 0.0, start(tile.row));
-        let (low, high) = (low.to_array(), (low + cells as f32 * CELL).with_y(self.max.y).to_array());
+        let (low, high) = (low.to_array(), (low + cells as f32 * cell).with_y(self.max.y).to_array());
         let (corners, areas, count) = (tile.triangles.as_ptr().cast(), tile.areas.as_ptr(), tile.areas.len() as i32);
         // SAFETY: each object is paired with its own free function, and is read only after the call that fills it has
         // succeeded. `corners` has nine floats for each of the `count` areas, since `Vec3` is `repr(C)`.
@@ -93,7 +97,7 @@ impl Input {
             let solid = Owned::new(rcAllocHeightfield(), rcFreeHeightField);
             let open = Owned::new(rcAllocCompactHeightfield(), rcFreeCompactHeightfield);
             let (field, low, high) = (solid.ptr(), low.as_ptr(), high.as_ptr());
-            ensure!(rcCreateHeightfield(context, field, cells, cells, low, high, CELL, CELL_HEIGHT));
+            ensure!(rcCreateHeightfield(context, field, cells, cells, low, high, cell, CELL_HEIGHT));
             ensure!(rcRasterizeTriangles2(context, corners, areas, count, field, climb));
             rcFilterLowHangingWalkableObstacles(context, climb, field);
             rcFilterLedgeSpans(context, height, climb, field);

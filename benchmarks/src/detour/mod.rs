@@ -2,6 +2,7 @@
 #![allow(unsafe_code)]
 
 mod crowd;
+mod grid;
 mod input;
 mod mesh;
 mod owned;
@@ -11,8 +12,9 @@ mod store;
 mod tile_cache;
 
 pub use crowd::Crowd;
+pub use grid::Grid;
 pub use input::Input;
 pub use mesh::Mesh;
 pub use query::{Location, Query};
-pub use recast::{LAYOUTS, bake, bake_or_load};
+pub use recast::{Layout, bake, bake_or_load};
 pub use tile_cache::TileCache;

@@ -5,7 +5,8 @@ use std::fmt;
 use anyhow::{Result, ensure};
 use recastnavigation_sys::*;
 
-use super::input::{CELL, CELL_HEIGHT, Input, OUTLINE_ERROR};
+use super::grid::Grid;
+use super::input::{CELL_HEIGHT, Input, OUTLINE_ERROR};
 use super::mesh::Mesh;
 use super::owned::{Owned, TileData};
 use super::store;
@@ -14,27 +15,30 @@ use super::store;
 const MERGE_CELLS: i32 = 20 * 20;
 /// No limit to an outline's edges, which gives the fewest polygons.
 const MAX_EDGE: i32 = 0;
-/// The spacing of height samples and their greatest error, in metres.
-const DETAIL_SAMPLE: f32 = 6.0 * CELL;
+/// The spacing of height samples, in cells, and their greatest error, in metres: as in Recast's demo.
+const DETAIL_SAMPLE: f32 = 6.0;
 const DETAIL_ERROR: f32 = 0.1;
+const TILE_CELLS: [u8; 2] = [64, 128];
 
 /// The settings that trade one kind of speed for another, so that each case must try them all.
 #[derive(Clone, Copy, Hash)]
 pub struct Layout {
-    tile_cells: i32,
-    watershed: bool,
+    pub grid: Grid,
+    pub watershed: bool,
 }
 
-pub const LAYOUTS: [Layout; 4] = [
-    Layout { tile_cells: 64, watershed: true },
-    Layout { tile_cells: 64, watershed: false },
-    Layout { tile_cells: 128, watershed: true },
-    Layout { tile_cells: 128, watershed: false },
-];
+impl Layout {
+    /// The layout that follows a level most closely.
+    pub const FINEST: Self = Self { grid: Grid { cells_per_radius: 3, tile_cells: 128 }, watershed: true };
+
+    pub fn all() -> Vec<Self> {
+        Grid::each(&TILE_CELLS).flat_map(|grid| [true, false].map(|watershed| Self { grid, watershed })).collect()
+    }
+}
 
 impl fmt::Display for Layout {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "tile {}, {}", self.tile_cells, if self.watershed { "watershed" } else { "monotone" })
+        write!(f, "{}, {}", self.grid, if self.watershed { "watershed" } else { "monotone" })
     }
 }
 
@@ -44,19 +48,19 @@ pub fn bake(input: &Input, layout: Layout) -> Result<Mesh> {
 
 /// As [`bake`], but keeps the tiles on disk for the next run.
 pub fn bake_or_load(input: &Input, layout: Layout) -> Result<Mesh> {
-    let key = (input, layout, include_str!("input.rs"), include_str!("recast.rs"));
+    let key = (input, layout, include_str!("grid.rs"), include_str!("input.rs"), include_str!("recast.rs"));
     assemble(input, layout, store::load_or_make(key, || bake_tiles(input, layout))?)
 }
 
 fn assemble(input: &Input, layout: Layout, tiles: Vec<TileData>) -> Result<Mesh> {
-    let mut mesh = Mesh::new(layout.to_string(), input.min, layout.tile_cells as f32 * CELL, tiles.len())?;
+    let mut mesh = Mesh::new(layout.to_string(), input.min, input.tile_side(layout.grid), tiles.len())?;
     tiles.into_iter().try_for_each(|tile| mesh.add(tile))?;
     Ok(mesh)
 }
 
 fn bake_tiles(input: &Input, layout: Layout) -> Result<Vec<TileData>> {
     let mut tiles = Vec::new();
-    for tile in input.tiles(layout.tile_cells) {
+    for tile in input.tiles(layout.grid) {
         let voxels = input.voxels(&tile)?;
         let polygons = polygons(input, &voxels, layout)?;
         if polygons.npolys > 0 {
@@ -67,8 +71,8 @@ fn bake_tiles(input: &Input, layout: Layout) -> Result<Vec<TileData>> {
 }
 
 fn polygons(input: &Input, voxels: &Owned<rcCompactHeightfield>, layout: Layout) -> Result<Owned<rcPolyMesh>> {
-    let (context, voxels, border) = (input.context.ptr(), voxels.ptr(), input.border());
-    let least_cells = (input.agent.min_island_area / (CELL * CELL)).round() as i32;
+    let (context, voxels, border) = (input.context.ptr(), voxels.ptr(), layout.grid.border());
+    let least_cells = (input.agent.min_island_area / input.cell(layout.grid).powi(2)).round() as i32;
     // SAFETY: `voxels` is built. Each new object is paired with its own free function, and each stage runs only after
     // the one whose output it reads has succeeded.
     unsafe {
@@ -101,8 +105,8 @@ fn tile_data(
     // "none"; every array comes with its own count and outlives the call, which copies them into a new block.
     unsafe {
         let detail = Owned::new(rcAllocPolyMeshDetail(), rcFreePolyMeshDetail);
-        let context = input.context.ptr();
-        ensure!(rcBuildPolyMeshDetail(context, polygons, voxels, DETAIL_SAMPLE, DETAIL_ERROR, detail.ptr()));
+        let (context, spacing) = (input.context.ptr(), DETAIL_SAMPLE * polygons.cs);
+        ensure!(rcBuildPolyMeshDetail(context, polygons, voxels, spacing, DETAIL_ERROR, detail.ptr()));
         let mut parameters = dtNavMeshCreateParams {
             verts: polygons.verts,
             vertCount: polygons.nverts,
@@ -123,7 +127,7 @@ fn tile_data(
             walkableHeight: input.agent.height,
             walkableRadius: input.agent.radius,
             walkableClimb: input.agent.climb,
-            cs: CELL,
+            cs: polygons.cs,
             ch: CELL_HEIGHT,
             buildBvTree: true,
             ..std::mem::zeroed()

@@ -8,7 +8,8 @@ use anyhow::{Result, ensure};
 use recastnavigation_sys::*;
 use wayfare::Vec3;
 
-use super::input::{CELL, CELL_HEIGHT, Input, OUTLINE_ERROR, Tile};
+use super::grid::Grid;
+use super::input::{CELL_HEIGHT, Input, OUTLINE_ERROR, Tile};
 use super::mesh::Mesh;
 use super::owned::{Owned, TileData, check};
 use super::store;
@@ -24,16 +25,16 @@ pub struct TileCache {
 }
 
 impl TileCache {
-    /// With tiles of `cells` along a side and room for `obstacles`. The layers are kept on disk for the next run.
-    pub fn new(input: &Input, cells: u8, obstacles: usize) -> Result<Self> {
-        let key = (input, cells, include_str!("input.rs"), include_str!("tile_cache.rs"));
-        let layers = store::load_or_make(key, || bake_layers(input, cells))?;
+    /// With room for `obstacles`. The layers are kept on disk for the next run.
+    pub fn new(input: &Input, grid: Grid, obstacles: usize) -> Result<Self> {
+        let key = (input, grid, include_str!("grid.rs"), include_str!("input.rs"), include_str!("tile_cache.rs"));
+        let layers = store::load_or_make(key, || bake_layers(input, grid))?;
         let parameters = dtTileCacheParams {
             orig: input.min.to_array(),
-            cs: CELL,
+            cs: input.cell(grid),
             ch: CELL_HEIGHT,
-            width: cells.into(),
-            height: cells.into(),
+            width: grid.tile_cells.into(),
+            height: grid.tile_cells.into(),
             walkableHeight: input.agent.height,
             walkableRadius: input.agent.radius,
             walkableClimb: input.agent.climb,
@@ -41,7 +42,7 @@ impl TileCache {
             maxTiles: layers.len() as i32,
             maxObstacles: obstacles as i32,
         };
-        let mesh = Mesh::new(format!("tile cache {cells}"), input.min, f32::from(cells) * CELL, layers.len())?;
+        let mesh = Mesh::new(format!("tile cache, {grid}"), input.min, input.tile_side(grid), layers.len())?;
         let cache = Self::empty(mesh, &parameters)?;
         for layer in layers {
             let (raw, flags, mut id) = (cache.raw.ptr(), dtCompressedTileFlags_DT_COMPRESSEDTILE_FREE_DATA as u8, 0);
@@ -92,15 +93,15 @@ impl TileCache {
     }
 }
 
-fn bake_layers(input: &Input, cells: u8) -> Result<Vec<TileData>> {
-    let (compressor, context, [_, height, _]) = (compressor(), input.context.ptr(), input.agent_cells());
+fn bake_layers(input: &Input, grid: Grid) -> Result<Vec<TileData>> {
+    let (compressor, context, [height, _]) = (compressor(), input.context.ptr(), input.agent_cells());
     let mut packed = Vec::new();
-    for tile in input.tiles(cells.into()) {
+    for tile in input.tiles(grid) {
         let voxels = input.voxels(&tile)?;
         // SAFETY: a new set with its own free function, filled from built voxels. It has `nlayers` layers.
         unsafe {
             let set = Owned::new(rcAllocHeightfieldLayerSet(), rcFreeHeightfieldLayerSet);
-            ensure!(rcBuildHeightfieldLayers(context, voxels.ptr(), input.border(), height, set.ptr()));
+            ensure!(rcBuildHeightfieldLayers(context, voxels.ptr(), grid.border(), height, set.ptr()));
             for index in 0..set.nlayers {
                 packed.push(pack(&compressor, &tile, index, &*set.layers.add(index as usize))?);
             }
