@@ -9,6 +9,7 @@ mod report;
 mod routes;
 pub mod runner;
 pub mod scenes;
+mod shared_floor;
 mod summary;
 pub mod throng;
 pub mod timing;

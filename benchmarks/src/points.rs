@@ -1,6 +1,6 @@
 //! Seeded points to ask about, drawn from the level so that they favour neither side's polygons.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::hash::Hash;
 
 use anyhow::{Result, ensure};
@@ -20,14 +20,20 @@ pub struct Census<Id> {
     pub area: f64,
     pub main: HashSet<Id>,
     pub main_area: f64,
+    /// Each polygon's island, as an index into `island_areas`.
+    pub island_of: HashMap<Id, usize>,
+    pub island_areas: Vec<f64>,
 }
 
 impl<Id: Copy + Eq + Hash> Census<Id> {
     /// From each island's polygons and their areas.
     fn new(islands: impl Iterator<Item = Vec<(Id, f64)>>) -> Self {
-        let mut census = Self { polygons: 0, area: 0.0, main: HashSet::new(), main_area: 0.0 };
-        for island in islands {
+        let (main, island_of, island_areas) = Default::default();
+        let mut census = Self { polygons: 0, area: 0.0, main, main_area: 0.0, island_of, island_areas };
+        for (index, island) in islands.enumerate() {
             let area: f64 = island.iter().map(|(_, area)| area).sum();
+            census.island_of.extend(island.iter().map(|&(id, _)| (id, index)));
+            census.island_areas.push(area);
             census.polygons += island.len();
             census.area += area;
             if area > census.main_area {
@@ -68,14 +74,18 @@ pub enum Place {
 
 impl Place {
     fn holds(self, point: Vec3, nearest: Vec3, is_main: bool) -> bool {
-        let offset = nearest - point;
-        let is_on = offset.with_y(0.0).length() <= ON_MESH.0 && offset.y.abs() <= ON_MESH.1;
         match self {
-            Self::OnMain => is_main && is_on,
-            Self::OnOther => !is_main && is_on,
+            Self::OnMain => is_main && is_on(point, nearest),
+            Self::OnOther => !is_main && is_on(point, nearest),
             Self::NearMain => is_main,
         }
     }
+}
+
+/// Whether a point counts as on a mesh, given the mesh's nearest point to it.
+pub fn is_on(point: Vec3, nearest: Vec3) -> bool {
+    let offset = nearest - point;
+    offset.with_y(0.0).length() <= ON_MESH.0 && offset.y.abs() <= ON_MESH.1
 }
 
 /// `count` points, spread evenly over those of the level's floors that are at `place` in our mesh and all the peer's.
@@ -101,7 +111,7 @@ pub fn draw(level: &Level, ours: &NavMesh, peers: &[detour::Mesh], place: Place,
 }
 
 /// Endless points on the triangles that face up.
-fn on_floors(level: &Level) -> impl Iterator<Item = Vec3> {
+pub fn on_floors(level: &Level) -> impl Iterator<Item = Vec3> {
     let (mut floors, mut total) = (Vec::new(), 0.0);
     for (corners, _) in level.triangles() {
         total += upward_area(&corners).max(0.0);

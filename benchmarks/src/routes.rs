@@ -5,8 +5,8 @@ use std::hint::black_box;
 use anyhow::Result;
 use wayfare::{Filter, Location, NavMesh, Path, PathStatus, Query, Vec3};
 
-use crate::report::Report;
-use crate::timing::{Clock, Sides, race};
+use crate::report::{Report, agree};
+use crate::timing::{Clock, Sides, race_checked};
 use crate::{detour, points};
 
 /// One library at one setting, with a list of starts and goals.
@@ -56,18 +56,30 @@ impl Routes {
     }
 }
 
-/// Times `pairs` paths on each side, then finds them once more to keep them.
+/// Finds `pairs` paths on each side to keep them, then times them. A peer's setting counts only if it completes as many
+/// as we do, with a total length within the fraction `tolerance` of ours.
 pub fn race_routers(
     sides: Sides,
     pairs: usize,
     ours: &mut impl Router,
-    peer_name: &'static str,
-    peers: &mut [impl Router],
+    (peer_name, peers): (&'static str, &mut [impl Router]),
+    tolerance: f64,
 ) -> Result<(Report, Routes)> {
-    let race = race(sides, || time(ours, pairs), peers.len(), |setting| time(&mut peers[setting], pairs))?;
+    let peers = if sides == Sides::Both { peers } else { &mut [] };
+    let our_routes = keep(ours, pairs)?;
+    let mut peer_routes = peers.iter_mut().map(|peer| keep(peer, pairs)).collect::<Result<Vec<_>>>()?;
+    let classes = vec![0; peers.len()];
+    let peer = |setting: usize| Ok((setting, time(&mut peers[setting], pairs)?.1));
+    let does_work = |_: &(), &setting: &usize| are_alike(&our_routes, &peer_routes[setting], tolerance);
+    let race = race_checked(sides, || time(ours, pairs), &classes, peer, does_work)?;
     let report = Report::new(&race, pairs, peer_name, |setting| peers[setting].setting());
-    let peer = race.peer.map(|best| keep(&mut peers[best.setting], pairs)).transpose()?;
-    Ok((report, Routes { ours: keep(ours, pairs)?, peer }))
+    Ok((report, Routes { ours: our_routes, peer: race.peer.map(|best| peer_routes.swap_remove(best.setting)) }))
+}
+
+fn are_alike(ours: &[Route], peer: &[Route], tolerance: f64) -> bool {
+    let complete = |routes: &[Route]| routes.iter().filter(|route| route.complete).count();
+    let length = |routes: &[Route]| routes.iter().map(Route::length).sum();
+    complete(ours) == complete(peer) && agree(length(ours), length(peer), tolerance)
 }
 
 fn time(router: &mut impl Router, pairs: usize) -> Result<((), f64)> {

@@ -1,6 +1,6 @@
-//! Obstacles that carve the town, against DetourTileCache.
+//! Obstacles that carve a mesh, against DetourTileCache.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use wayfare::{BakeSettings, Filter, NavMesh, Obstacle, Quat, Shape, Vec3, World};
 
 use super::path::{self, TOWN_PAIRS};
@@ -8,12 +8,16 @@ use crate::detour::{self, Grid, TileCache};
 use crate::points::{self, Place};
 use crate::report::Report;
 use crate::scenes::Scene;
-use crate::timing::{Clock, Sides, race};
+use crate::shared_floor::SharedFloor;
+use crate::timing::{Clock, Sides, race_checked};
 
 const OBSTACLES: usize = 200;
 /// An obstacle is an upright cylinder of this size, in metres.
 const RADIUS: f32 = 0.5;
 const HEIGHT: f32 = 2.0;
+/// A real level has an obstacle for this many square metres, and they are this far apart, so that each makes a new hole.
+const AREA_EACH: f64 = 20.0;
+const SPACING: f32 = 2.0;
 const BARRELS: usize = 12;
 const TICKS: usize = 150;
 /// How far a barrel rolls in a tick, in metres: past the move threshold.
@@ -31,26 +35,40 @@ pub fn add_one(scene: &Scene, tile_size: f32, sides: Sides) -> Result<Report> {
     let (feet, mut settings) = (obstacles(scene)?, BakeSettings::default());
     settings.tile_size = tile_size;
     let bare = NavMesh::bake(scene.level()?, &settings)?;
+    race_carves(&bare, &mut tile_caches(scene, &CARVE_TILES)?, &feet, sides)
+}
+
+/// As [`add_one`] with default tiles, and with as many obstacles as suit the level's size.
+pub fn real(scene: &Scene, sides: Sides) -> Result<Report> {
     let mut caches = tile_caches(scene, &CARVE_TILES)?;
-    let settings = caches.len();
-    let ours = || {
-        let (mesh, seconds) = carve_ours(&bare, &feet)?;
-        let (mut query, filter) = (mesh.query(), Filter::default());
-        Ok((holes(&feet, |foot| query.nearest(foot, &filter).expect("a finite point").map(|at| at.position)), seconds))
-    };
-    let peer = |setting: usize| {
-        let cache = &mut caches[setting];
-        let (ids, seconds) = Clock::Cpu.time(|| carve_peer(cache, &feet))?;
-        let query = detour::Query::new(&cache.mesh)?;
-        let holes = holes(&feet, |foot| query.nearest(foot).map(|at| at.position));
-        drop(query);
-        ids.into_iter().try_for_each(|id| cache.remove(id))?;
-        Ok((holes, seconds))
-    };
-    let race = race(sides, ours, settings, peer)?;
-    let mut report = Report::new(&race, OBSTACLES, "detour", |setting| caches[setting].mesh.setting.clone());
-    report.count("holes", race.ours.output, race.peer.map(|best| best.output), OBSTACLES);
+    let floor = SharedFloor::new(scene.level()?, scene.ours()?, caches.iter().map(|cache| &cache.mesh))?;
+    race_carves(scene.ours()?, &mut caches, &floor.scatter(AREA_EACH, OBSTACLES, SPACING)?, sides)
+}
+
+fn race_carves(bare: &NavMesh, caches: &mut [TileCache], feet: &[Vec3], sides: Sides) -> Result<Report> {
+    let classes = vec![0; caches.len()];
+    let peer = |setting: usize| time_peer(&mut caches[setting], feet);
+    let race = race_checked(sides, || time_ours(bare, feet), &classes, peer, |_, &holes| holes == feet.len())?;
+    let mut report = Report::new(&race, feet.len(), "detour", |setting| caches[setting].mesh.setting.clone());
+    report.count("holes", race.ours.output, race.peer.map(|best| best.output), feet.len());
     Ok(report)
+}
+
+/// How many holes the obstacles made, and the seconds that it took.
+fn time_ours(bare: &NavMesh, feet: &[Vec3]) -> Result<(usize, f64)> {
+    let (mesh, seconds) = carve_ours(bare, feet)?;
+    let (mut query, filter) = (mesh.query(), Filter::default());
+    Ok((holes(feet, |foot| query.nearest(foot, &filter).expect("a finite point").map(|at| at.position)), seconds))
+}
+
+/// As [`time_ours`]. It leaves the cache as it found it.
+fn time_peer(cache: &mut TileCache, feet: &[Vec3]) -> Result<(usize, f64)> {
+    let (ids, seconds) = Clock::Cpu.time(|| carve_peer(cache, feet))?;
+    let query = detour::Query::new(&cache.mesh)?;
+    let holes = holes(feet, |foot| query.nearest(foot).map(|at| at.position));
+    drop(query);
+    ids.into_iter().try_for_each(|id| cache.remove(id))?;
+    Ok((holes, seconds))
 }
 
 pub fn paths(scene: &Scene, sides: Sides) -> Result<Report> {
@@ -67,9 +85,16 @@ fn obstacles(scene: &Scene) -> Result<Vec<Vec3>> {
     Ok(points::draw(scene.level()?, scene.ours()?, &[], Place::OnMain, count)?.split_off(2 * TOWN_PAIRS))
 }
 
+/// A cache for each grid that can hold the level. Recast limits the layers and regions of a tile.
 fn tile_caches(scene: &Scene, sizes: &[u8]) -> Result<Vec<TileCache>> {
     let input = detour::Input::new(scene.level()?, &BakeSettings::default())?;
-    Grid::each(sizes).map(|grid| TileCache::new(&input, grid, OBSTACLES)).collect()
+    let build = |grid| {
+        let cache = TileCache::new(&input, grid, OBSTACLES);
+        cache.inspect_err(|error| eprintln!("no tile cache with {grid}: {error:#}")).ok()
+    };
+    let caches: Vec<TileCache> = Grid::each(sizes).filter_map(build).collect();
+    ensure!(!caches.is_empty(), "no tile cache can hold the level");
+    Ok(caches)
 }
 
 /// The mesh with every obstacle in it, and the seconds that adding and publishing them one at a time took.

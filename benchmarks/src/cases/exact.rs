@@ -13,6 +13,8 @@ use crate::timing::Sides;
 
 /// One query in this many is used. They are sorted by length, so the sample has all lengths.
 const STRIDE: usize = 10;
+/// Both sides find the shortest path, so only rounding may differ.
+const LENGTH_TOLERANCE: f64 = 0.001;
 
 /// A mesh and its list of queries.
 pub struct Map {
@@ -37,7 +39,7 @@ pub fn against_polyanya(map: &Map, sides: Sides) -> Result<Report> {
     let trips = &read_trips(map)?;
     let mut ours = Ours { query: our_mesh(&file)?.query(), filter: Filter::default(), trips, path: Path::default() };
     let mut peers = Polyanya::each(file.try_into()?, trips);
-    let (mut report, routes) = race_routers(sides, trips.len(), &mut ours, "polyanya", &mut peers)?;
+    let (mut report, routes) = race_routers(sides, trips.len(), &mut ours, ("polyanya", &mut peers), LENGTH_TOLERANCE)?;
     check(&mut report, &routes, map, trips);
     Ok(report)
 }
@@ -46,7 +48,7 @@ fn check(report: &mut Report, routes: &Routes, map: &Map, trips: &[Trip]) {
     let (ours, peer) = routes.count(|_, route| route.complete);
     report.count("complete", ours, peer, trips.len());
     let (ours, peer) = routes.mean(|_, route| route.length());
-    report.compare("mean_length_m", ours, peer, 0.001);
+    report.compare("mean_length_m", ours, peer, LENGTH_TOLERANCE);
 
     let (ours, peer) = routes.count(|k, route| {
         // Both sides work in `f32`, and ours on a lattice of about a millimetre.

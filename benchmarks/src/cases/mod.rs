@@ -7,6 +7,7 @@ mod crowd;
 mod exact;
 mod flight;
 mod flow;
+mod gate;
 mod memory;
 mod path;
 mod surface;
@@ -58,6 +59,9 @@ pub fn all() -> impl Iterator<Item = &'static Case> {
 /// The cases under the headings of their tables.
 pub(crate) const TABLES: &[(&str, &[Case])] = &[
     ("Baking real levels", &[Case::each_level("real/bake", bake::against_recast).target(2.5)]),
+    ("Paths on real levels", &[Case::each_level("real/path", path::real).target(2.0)]),
+    ("Carving real levels", &[Case::each_level("real/carve", carve::real).target(1.0)]),
+    ("Crowds on real levels", &[Case::each_level("real/crowd", crowd::real).target(4.0)]),
     (
         "Baking and loading",
         &[
@@ -101,8 +105,8 @@ pub(crate) const TABLES: &[(&str, &[Case])] = &[
             Case::once("crowd/1000", |_, sides| crowd::against_detour(1000, sides)).target(4.0),
             Case::once("crowd/10000", |_, sides| crowd::against_detour(10_000, sides)).target(4.0),
             Case::once("threads/crowd", |_, sides| crowd::on_all_cores(10_000, sides)).target(1.6),
-            Case::once("crowd/gate", |_, _| crowd::gate()),
-            Case::once("crowd/rollback", |_, sides| crowd::rollback(sides)),
+            Case::once("crowd/gate", |_, _| gate::throughput()),
+            Case::once("crowd/rollback", |_, sides| gate::rollback(sides)),
             Case::once("avoid/10000", |_, sides| avoid::against_dodgy(10_000, 2, sides)).target(2.0),
             Case::once("flock/1000", |_, sides| avoid::against_dodgy(1000, 3, sides)).target(2.0),
             Case::once("flow/siege", |_, sides| flow::siege(sides)).target(5.0),

@@ -7,10 +7,12 @@ use crate::points::{self, Place};
 use crate::report::Report;
 use crate::routes::{self, Detour, Ours, Route, race_routers};
 use crate::scenes::Scene;
+use crate::shared_floor::SharedFloor;
 use crate::timing::Sides;
 use crate::{detour, town};
 
 pub const TOWN_PAIRS: usize = 200;
+const REAL_PAIRS: usize = 1000;
 /// Fewer, since Detour searches the whole town for each.
 const UNREACHABLE_PAIRS: usize = 40;
 /// Neither side's paths are the shortest, and Recast closes some narrow gaps.
@@ -21,6 +23,16 @@ const MUD_STEP: f32 = 0.25;
 
 pub fn reachable(scene: &Scene, count: usize, sides: Sides) -> Result<Report> {
     across_main_island(scene.level()?, scene.ours()?, scene.peers()?, count, sides)
+}
+
+pub fn real(scene: &Scene, sides: Sides) -> Result<Report> {
+    let (mesh, meshes) = (scene.ours()?, scene.peers()?);
+    let floor = SharedFloor::new(scene.level()?, mesh, meshes)?;
+    let pairs: Vec<[Vec3; 2]> = floor.points.as_chunks().0.iter().copied().take(REAL_PAIRS).collect();
+    let (mut ours, mut peers) = (Ours::new(mesh, &pairs)?, Detour::each(meshes, &pairs)?);
+    let (mut report, _) = race_pairs(&mut ours, &mut peers, pairs.len(), pairs.len(), sides)?;
+    report.show("floor_m2", floor.area, None);
+    Ok(report)
 }
 
 pub fn alone(scene: &Scene, sides: Sides) -> Result<Report> {
@@ -83,7 +95,7 @@ fn race_pairs(
     complete: usize,
     sides: Sides,
 ) -> Result<(Report, routes::Routes)> {
-    let (mut report, routes) = race_routers(sides, count, ours, "detour", peers)?;
+    let (mut report, routes) = race_routers(sides, count, ours, ("detour", peers), LENGTH_TOLERANCE)?;
     let (ours, peer) = routes.count(|_, route| route.complete);
     report.count("complete", ours, peer, complete);
     let (ours, peer) = routes.mean(|_, route| route.length());

@@ -11,7 +11,7 @@ mod recast;
 mod store;
 mod tile_cache;
 
-pub use crowd::Crowd;
+pub use crowd::{Crowd, NEIGHBOUR_RANGES};
 pub use grid::Grid;
 pub use input::Input;
 pub use mesh::Mesh;

@@ -67,6 +67,18 @@ impl<'a> Query<'a> {
         Ok((share <= 1.0).then_some(share))
     }
 
+    /// The polygons of a path, from the start's onwards.
+    pub(super) fn corridor(&mut self, from: &Location, to: &Location) -> Result<&[dtPolyRef]> {
+        let (start, end) = (floats(&from.position), floats(&to.position));
+        let (corridor, mut crossed) = (self.corridor.as_mut_ptr(), 0);
+        // SAFETY: every vector has three floats, Detour checks the references, and the buffer holds `PATH_ROOM`.
+        let status = unsafe {
+            self.raw.findPath(from.polygon, to.polygon, start, end, &self.filter, corridor, &mut crossed, PATH_ROOM)
+        };
+        check(status, "findPath")?;
+        Ok(&self.corridor[..crossed as usize])
+    }
+
     /// Whether the path reaches the goal, and its corners.
     pub fn path(&mut self, from: &Location, to: &Location) -> Result<(bool, &[Vec3])> {
         let (start, end) = (floats(&from.position), floats(&to.position));

@@ -69,8 +69,9 @@ impl TileCache {
 
     /// Carves an upright cylinder that stands on `foot`, and returns its id once the mesh shows it.
     pub fn add(&mut self, foot: Vec3, radius: f32, height: f32) -> Result<dtObstacleRef> {
-        // The cache does not grow an obstacle by the agent's radius.
-        let (foot, radius, mut id) = (foot.to_array(), radius + self.agent_radius, 0);
+        // The cache does not grow an obstacle by the agent's radius, and spares any ground below its foot, as on a slope.
+        let radius = radius + self.agent_radius;
+        let (foot, height, mut id) = ((foot - Vec3::Y * radius).to_array(), height + radius, 0);
         // SAFETY: the position has three floats.
         check(unsafe { dtTileCache_addObstacle(self.raw.ptr(), foot.as_ptr(), radius, height, &mut id) }, "add")?;
         self.update()?;
