@@ -2,6 +2,7 @@
 
 pub mod cases;
 mod detour;
+mod grids;
 mod levels;
 mod output;
 mod points;

@@ -6,7 +6,7 @@ use anyhow::Result;
 use wayfare::{Filter, Location, NavMesh, Path, PathStatus, Query, Vec3};
 
 use crate::report::{Report, agree};
-use crate::timing::{Clock, Sides, race_checked};
+use crate::timing::{Clock, Sides, race, race_checked};
 use crate::{detour, points};
 
 /// One library at one setting, with a list of starts and goals.
@@ -74,6 +74,11 @@ pub fn race_routers(
     let race = race_checked(sides, || time(ours, pairs), &classes, peer, does_work)?;
     let report = Report::new(&race, pairs, peer_name, |setting| peers[setting].setting());
     Ok((report, Routes { ours: our_routes, peer: race.peer.map(|best| peer_routes.swap_remove(best.setting)) }))
+}
+
+/// The seconds for one path, in the best of several runs without a peer.
+pub fn time_alone(router: &mut impl Router, pairs: usize) -> Result<f64> {
+    Ok(race(Sides::Both, || time(router, pairs), 0, |_| Ok(((), 0.0)))?.ours.seconds / pairs as f64)
 }
 
 fn are_alike(ours: &[Route], peer: &[Route], tolerance: f64) -> bool {

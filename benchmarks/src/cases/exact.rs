@@ -7,7 +7,7 @@ use polyanya::PolyanyaFile;
 use wayfare::{Area, Filter, NavMesh, Path, PathStatus, PolygonMesh, Query, Vec3};
 
 use crate::report::Report;
-use crate::routes::{Router, Routes, race_routers};
+use crate::routes::{self, Router, Routes, race_routers};
 use crate::scenes::public_file;
 use crate::timing::Sides;
 
@@ -34,12 +34,17 @@ struct Trip {
     published: f64,
 }
 
+/// Our time is with a new query object for each path, since polyanya keeps nothing from one search to the next.
 pub fn against_polyanya(map: &Map, sides: Sides) -> Result<Report> {
     let file = PolyanyaFile::from_bytes(&fs::read(public_file(map.mesh)?)?);
     let trips = &read_trips(map)?;
-    let mut ours = Ours { query: our_mesh(&file)?.query(), filter: Filter::default(), trips, path: Path::default() };
+    let mesh = our_mesh(&file)?;
+    let (mut ours, mut kept) = (Ours::new(&mesh, trips, true), Ours::new(&mesh, trips, false));
     let mut peers = Polyanya::each(file.try_into()?, trips);
     let (mut report, routes) = race_routers(sides, trips.len(), &mut ours, ("polyanya", &mut peers), LENGTH_TOLERANCE)?;
+    let kept_seconds = routes::time_alone(&mut kept, trips.len())?;
+    report.show("kept_query_us", 1e6 * kept_seconds, None);
+    report.show_ratio("speedup_kept", report.peer.as_ref().map(|peer| peer.seconds / kept_seconds));
     check(&mut report, &routes, map, trips);
     Ok(report)
 }
@@ -82,15 +87,27 @@ fn our_mesh(file: &PolyanyaFile) -> Result<NavMesh> {
 }
 
 struct Ours<'a> {
+    mesh: &'a NavMesh,
+    /// Whether each path gets a new query object.
+    is_fresh: bool,
     query: Query,
     filter: Filter,
     trips: &'a [Trip],
     path: Path,
 }
 
+impl<'a> Ours<'a> {
+    fn new(mesh: &'a NavMesh, trips: &'a [Trip], is_fresh: bool) -> Self {
+        Self { mesh, is_fresh, query: mesh.query(), filter: Filter::default(), trips, path: Path::default() }
+    }
+}
+
 impl Router for Ours<'_> {
     fn route(&mut self, pair: usize) -> Result<(bool, &[Vec3])> {
         let Trip { from, to, .. } = self.trips[pair];
+        if self.is_fresh {
+            self.query = self.mesh.query();
+        }
         self.query.exact_path_into(from, to, &self.filter, &mut self.path)?;
         Ok((matches!(self.path.status(), PathStatus::Complete), self.path.points()))
     }

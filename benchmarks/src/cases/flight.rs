@@ -2,62 +2,17 @@
 
 use anyhow::{Context, Result};
 use fastrand::Rng;
-use pathfinding::directed::astar::astar;
 use wayfare::{
     Affine3A, FlightPath, Level, Obstacle, PathStatus, Quat, Shape, TriMesh, Vec3, Volume, VolumeSettings, World,
 };
 
+use crate::grids::{Voxel, Voxels};
 use crate::report::Report;
 use crate::scenes::{Scene, public_file};
 use crate::timing::{Clock, Sides, race};
 
-/// Every this many of a map's queries is asked. The grid takes seconds for each.
-const STRIDE: usize = 1000;
-
-/// What a step along one, two and three axes costs, in thousandths.
-const STEPS: [u32; 4] = [0, 1000, 1414, 1732];
-
-type Voxel = [i32; 3];
-
-struct Grid {
-    size: Voxel,
-    filled: Vec<bool>,
-}
-
-impl Grid {
-    fn index(&self, [x, y, z]: Voxel) -> usize {
-        ((z * self.size[1] + y) * self.size[0] + x) as usize
-    }
-
-    fn is_free(&self, voxel: Voxel) -> bool {
-        (0..3).all(|axis| (0..self.size[axis]).contains(&voxel[axis])) && !self.filled[self.index(voxel)]
-    }
-
-    /// The 26 ways that cut no corner. Each is free if its end is, and so are the ways along one axis fewer.
-    fn steps(&self, from: Voxel) -> impl Iterator<Item = (Voxel, u32)> + use<> {
-        let offset = |k: usize| [k % 3, k / 3 % 3, k / 9].map(|digit| [0, 1, -1][digit]);
-        let end = move |k: usize| std::array::from_fn(|axis| from[axis] + offset(k)[axis]);
-        let mut is_open = [true; 27];
-        for k in 1..27 {
-            let shorter = [k - k % 3, k - k / 3 % 3 * 3, k % 9];
-            is_open[k] = shorter.iter().all(|&other| is_open[other]) && self.is_free(end(k));
-        }
-        let cost = move |k: usize| STEPS[offset(k).iter().filter(|&&step| step != 0).count()];
-        (1..27).filter(move |&k| is_open[k]).map(move |k| (end(k), cost(k)))
-    }
-
-    fn length(&self, [start, goal]: [Voxel; 2]) -> Option<f64> {
-        let octile = |at: &Voxel| {
-            let mut gaps = [0, 1, 2].map(|axis| at[axis].abs_diff(goal[axis]));
-            gaps.sort_unstable();
-            gaps[0] * STEPS[3] + (gaps[1] - gaps[0]) * STEPS[2] + (gaps[2] - gaps[1]) * STEPS[1]
-        };
-        astar(&start, |&at| self.steps(at), octile, |at| *at == goal).map(|way| f64::from(way.1) / 1000.0)
-    }
-}
-
 /// The whole numbers that start each line.
-fn rows(name: &str, skipped: usize) -> Result<Vec<Vec<i32>>> {
+fn rows(name: &str, skipped: usize) -> Result<Vec<Vec<u32>>> {
     let text = std::fs::read_to_string(public_file(name)?)?;
     Ok(text
         .lines()
@@ -66,37 +21,33 @@ fn rows(name: &str, skipped: usize) -> Result<Vec<Vec<i32>>> {
         .collect())
 }
 
-pub fn against_grid(map: &str, sides: Sides) -> Result<Report> {
+/// One in every `stride` of the map's queries is asked.
+pub fn against_grid(map: &str, stride: usize, sides: Sides) -> Result<Report> {
     let voxels: Vec<Voxel> =
         rows(&format!("voxel/{map}.3dmap"), 0)?.iter().map(|row| [row[0], row[1], row[2]]).collect();
     let (&size, voxels) = voxels.split_first().context("the map is empty")?;
-    let mut grid = Grid { size, filled: vec![false; size.iter().product::<i32>() as usize] };
-    for &voxel in voxels {
-        let index = grid.index(voxel);
-        grid.filled[index] = true;
-    }
-    let unsigned = |voxel: Voxel| voxel.map(i32::unsigned_abs);
-    let volume = Volume::from_voxels(unsigned(size), 1.0, voxels.iter().copied().map(unsigned))?;
+    let (grid, volume) = (Voxels::new(size, voxels), Volume::from_voxels(size, 1.0, voxels.iter().copied())?);
     let queries = rows(&format!("voxel/{map}.3dmap.3dscen"), 2)?;
     let ends: Vec<_> =
-        queries.iter().step_by(STRIDE).map(|row| [0, 3].map(|k| [row[k], row[k + 1], row[k + 2]])).collect();
+        queries.iter().step_by(stride).map(|row| [0, 3].map(|k| [row[k], row[k + 1], row[k + 2]])).collect();
 
-    let (mut query, mut path) = (volume.query(), FlightPath::default());
+    let (mut query, mut path, mut search) = (volume.query(), FlightPath::default(), grid.search());
     let mut fly = |ends: &[Voxel; 2]| {
         let [from, to] = ends.map(|voxel| voxel.map(|coordinate| coordinate as f32 + 0.5));
         query.path_into(from, to, 0.0, &mut path).ok()?;
         (path.status() == PathStatus::Complete).then(|| f64::from(path.length()))
     };
     let ours = || Clock::Cpu.time(|| Ok(ends.iter().filter_map(&mut fly).collect::<Vec<_>>()));
-    let peer = |_| Clock::Cpu.time(|| Ok(ends.iter().filter_map(|&ends| grid.length(ends)).collect::<Vec<_>>()));
+    let peer =
+        |_| Clock::Cpu.time(|| Ok(ends.iter().filter_map(|&ends| grid.length(&mut search, ends)).collect::<Vec<_>>()));
     let race = race(sides, ours, 1, peer)?;
 
-    let mut report = Report::new(&race, ends.len(), "pathfinding", |_| "26-way grid".into());
+    let mut report = Report::new(&race, ends.len(), "grid", |_| "A*, 26 ways".into());
     let (ours, peer) = (race.ours.output, race.peer.map(|best| best.output));
     let mean = |lengths: &Vec<f64>| lengths.iter().sum::<f64>() / lengths.len() as f64;
     report.count("complete", ours.len(), peer.as_ref().map(Vec::len), ends.len());
     report.compare("mean_length_m", mean(&ours), peer.as_ref().map(mean), 0.1);
-    report.show("memory_mb", volume.memory() as f64 / 1e6, Some(grid.filled.len() as f64 / 8e6));
+    report.show("memory_mb", volume.memory() as f64 / 1e6, Some(size.map(f64::from).iter().product::<f64>() / 8e6));
     Ok(report)
 }
 

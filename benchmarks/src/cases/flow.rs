@@ -1,48 +1,58 @@
 //! A flow field over the castle, against Dijkstra's search of a grid.
 
 use anyhow::{Context, Result};
-use pathfinding::directed::dijkstra::dijkstra_all;
-use wayfare::{Filter, FlowField, Vec3};
+use wayfare::{Filter, FlowField, NavMesh, Vec3};
 
+use crate::grids::Plane;
 use crate::report::Report;
 use crate::timing::{Clock, Sides, race};
 
-/// The castle's 64 m square, in cells of half a metre.
+/// The castle's 64 m square, in cells of this many metres.
 const SIDE: i32 = 128;
+const CELL: f32 = 0.5;
 
 /// The cell in the courtyard that all make for.
-const GOAL: (i32, i32) = (64, 64);
-
-/// What a step along an axis and a diagonal one cost, in millimetres.
-const STEPS: [u32; 2] = [500, 707];
+const GOAL: [i32; 2] = [64, 64];
 
 pub fn siege(sides: Sides) -> Result<Report> {
     let (mesh, filter) = (crate::throng::bake(&wayfare_formats::castle())?, Filter::default());
-    let mut query = mesh.query();
-    // A grid has one storey: the ground, up to the height of the courtyard.
-    let mut ground = |k: i32| {
-        let centre = Vec3::new((k % SIDE - GOAL.0) as f32 / 2.0, -4.0, (k / SIDE - GOAL.1) as f32 / 2.0);
+    let points = ground(&mesh);
+    let point = |[x, z]: [i32; 2]| points[(z * SIDE + x) as usize];
+    let (grid, goal) =
+        (Plane::new(SIDE, |cell| point(cell).is_some()), point(GOAL).context("the goal is off the mesh")?);
+
+    let (mut field, mut search) = (FlowField::new(mesh.query()), grid.search());
+    // The checks need the grid's costs even when only our side is timed.
+    grid.flood(&mut search, GOAL);
+    let ours = || Clock::Cpu.time(|| Ok(field.build(&[goal], &filter)?));
+    let peer = |_| {
+        Clock::Cpu.time(|| {
+            grid.flood(&mut search, GOAL);
+            Ok(())
+        })
+    };
+    let mut report = Report::new(&race(sides, ours, 1, peer)?, 1, "grid", |_| "Dijkstra, 128 by 128 cells".into());
+
+    let (reached, peer): (Vec<_>, Vec<f64>) =
+        cells().filter_map(|cell| Some((cell, f64::from(CELL) * grid.distance(&search, cell)?))).unzip();
+    let sample = |cell| field.sample(point(cell)?).ok().flatten().map(|sample| f64::from(sample.cost));
+    let ours: Vec<f64> = reached.into_iter().filter_map(sample).collect();
+    let mean = |costs: &[f64]| costs.iter().sum::<f64>() / costs.len() as f64;
+    report.compare("cells_reached", ours.len() as f64, Some(peer.len() as f64), 0.01);
+    report.compare("mean_cost_m", mean(&ours), Some(mean(&peer)), 0.1);
+    Ok(report)
+}
+
+fn cells() -> impl Iterator<Item = [i32; 2]> {
+    (0..SIDE * SIDE).map(|k| [k % SIDE, k / SIDE])
+}
+
+/// The point of the mesh in each cell. A grid has one storey: the ground, up to the height of the courtyard.
+fn ground(mesh: &NavMesh) -> Vec<Option<Vec3>> {
+    let (mut query, filter) = (mesh.query(), Filter::default());
+    let point = |[x, z]: [i32; 2]| {
+        let centre = Vec3::new((x - GOAL[0]) as f32 * CELL, -4.0, (z - GOAL[1]) as f32 * CELL);
         query.nearest_in_box(centre, [0.001, 4.5, 0.001], &filter).expect("a finite point").map(|found| found.position)
     };
-    let cells: Vec<Option<Vec3>> = (0..SIDE * SIDE).map(&mut ground).collect();
-    let point = |(x, z): (i32, i32)| cells[(z * SIDE + x) as usize];
-    let is_free = |(x, z): (i32, i32)| (0..SIDE).contains(&x) && (0..SIDE).contains(&z) && point((x, z)).is_some();
-    let goal = point(GOAL).context("the goal is off the mesh")?;
-
-    let mut field = FlowField::new(query);
-    let ours = || Clock::Cpu.time(|| Ok(field.build(&[goal], &filter)?));
-    let steps = |&(x, z): &(i32, i32)| {
-        let ways = [(1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (1, -1), (-1, 1), (-1, -1)].into_iter();
-        ways.map(move |(i, j)| ((x + i, z + j), STEPS[usize::from(i * j != 0)])).filter(move |step| is_free(step.0))
-    };
-    let race = race(sides, ours, 1, |_| Clock::Cpu.time(|| Ok(dijkstra_all(&GOAL, steps))))?;
-
-    let mut report = Report::new(&race, 1, "pathfinding", |_| "128 by 128 cells".into());
-    let costs = dijkstra_all(&GOAL, steps);
-    let sample = |&cell| field.sample(point(cell)?).ok().flatten().map(|sample| f64::from(sample.cost));
-    let ours: Vec<f64> = costs.keys().filter_map(sample).collect();
-    let peer = costs.values().map(|way| f64::from(way.1) / 1000.0).sum::<f64>() / costs.len() as f64;
-    report.compare("cells_reached", ours.len() as f64, Some(costs.len() as f64), 0.01);
-    report.compare("mean_cost_m", ours.iter().sum::<f64>() / ours.len() as f64, Some(peer), 0.1);
-    Ok(report)
+    cells().map(point).collect()
 }

@@ -63,7 +63,7 @@ pub(crate) const TABLES: &[(&str, &[Case])] = &[
     ("Carving real levels", &[Case::each_level("real/carve", carve::real).target(1.0)]),
     ("Crowds on real levels", &[Case::each_level("real/crowd", crowd::real).target(4.0)]),
     (
-        "Baking and loading",
+        "Baking",
         &[
             Case::once("bake/dungeon", |scenes, sides| bake::against_recast(&scenes.dungeon, sides)).target(2.0),
             Case::once("bake/nav_test", |scenes, sides| bake::against_recast(&scenes.nav_test, sides)).target(2.0),
@@ -115,8 +115,8 @@ pub(crate) const TABLES: &[(&str, &[Case])] = &[
     (
         "Flight",
         &[
-            Case::once("flight/A1", |_, sides| flight::against_grid("A1", sides)).target(30.0),
-            Case::once("flight/Complex", |_, sides| flight::against_grid("Complex", sides)).target(10.0),
+            Case::once("flight/A1", |_, sides| flight::against_grid("A1", 1000, sides)).target(30.0),
+            Case::once("flight/Complex", |_, sides| flight::against_grid("Complex", 100, sides)).target(10.0),
             Case::once("volume/dungeon", |scenes, _| flight::bake_dungeon(&scenes.dungeon)),
             Case::once("volume/asteroids", |_, _| flight::bake_asteroids()),
         ],

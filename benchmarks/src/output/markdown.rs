@@ -9,7 +9,7 @@ pub fn table(title: &str, rows: &[Row]) -> String {
     let names: Vec<&str> = rows.iter().take(1).flat_map(|row| &row.report.figures).map(|figure| figure.name).collect();
     let is_uniform = rows.iter().flat_map(|row| &row.report.figures).all(|figure| names.contains(&figure.name));
     let header = [&COLUMNS[..], if is_uniform { &names } else { &["Work, Wayfare's / the peer's"] }].concat();
-    let mut lines = vec![format!("### {title}\n"), line(&header), format!("|{}", "---|".repeat(header.len()))];
+    let mut lines = vec![format!("## {title}\n"), line(&header), format!("|{}", "---|".repeat(header.len()))];
     for row in rows {
         let mut cells = times(row).to_vec();
         if is_uniform {
