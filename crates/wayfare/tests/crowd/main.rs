@@ -3,7 +3,6 @@
 mod agents;
 mod bottlenecks;
 mod detail;
-mod fixtures;
 mod fliers;
 mod flow;
 mod formations;

@@ -1,4 +1,4 @@
-//! A file of each kind and format version must open, whole, in every later version.
+//! The smallest files of version 1: two floors with a link between them.
 
 use crate::play::*;
 
@@ -56,45 +56,5 @@ fn a_mesh_and_a_volume_of_version_1() -> Outcome {
     assert_eq!(NavMesh::from_bytes(include_bytes!("../fixtures/mesh-1.nav"))?.walkable_area(), 84.0);
     let query = Volume::from_bytes(include_bytes!("../fixtures/volume-1.nav"))?.query();
     assert_eq!([-0.5, 1.0].map(|y| query.is_free([4.0, y, 4.0], 0.2)), [Ok(false), Ok(true)]);
-    Ok(())
-}
-
-/// How they were made. A new format version gets new files beside the old ones.
-#[test]
-#[ignore = "it writes the fixtures"]
-fn write_fixtures() -> Outcome {
-    let write = |name: &str, bytes: Vec<u8>| {
-        std::fs::write(format!("{}/tests/fixtures/{name}", env!("CARGO_MANIFEST_DIR")), bytes).unwrap()
-    };
-    let level = level_of(&[slab(7.0, 8.0), block([9.0, -1.0, 0.0], [16.0, 0.0, 8.0])]);
-    let job = ShardPlan::new(&level, &[agent(0.5)], 1)?.job(0)?;
-    write("level-1.bin", level.to_bytes());
-    write("job-1.bin", job.to_bytes());
-    write(
-        "shard-1.shard",
-        with(job.bake(1, &Progress::new())?, |shard| shard.attach("note", b"kept".into())).to_bytes(),
-    );
-    write("mesh-1.nav", NavMesh::bake(&level, &agent(0.5))?.to_bytes());
-    write("volume-1.nav", Volume::bake(&level, &VolumeSettings::new([8.0, 1.0, 4.0], [16.0, 6.0, 8.0]))?.to_bytes());
-    let mut world = World::bake(&level, &[agent(0.5), agent(0.8)])?;
-    world.set_volume(Volume::bake(&level, &VolumeSettings::new([8.0, 3.0, 4.0], [16.0, 6.0, 8.0]))?)?;
-    let mud = world.areas_mut().define("mud")?;
-    world.areas_mut().set_cost(mud, 3.0)?;
-    world.add_area_volume(AreaVolume::new(Shape::cuboid([2.0; 3]), [12.0, 0.0, 6.0], mud))?;
-    world.add_obstacle(Obstacle::new(Shape::cylinder(0.5, 2.0), [4.0, 1.0, 6.0]))?;
-    world.add_door(Door::new(Shape::cuboid([0.2, 2.0, 2.0]), [14.0, 1.0, 7.0]))?;
-    world.add_link(with(Link::new([6.0, 0.0, 2.0], [10.0, 0.0, 2.0]), |link| {
-        (link.tag, link.capacity) = (7, Some(1))
-    }))?;
-    world.publish()?;
-    write("world-1.nav", world.to_bytes()?);
-    write("tile-1.nav", world.tile(world.mesh().tile_at([4.0, 0.0, 6.0]).unwrap()).unwrap().to_bytes());
-
-    let mut play = Play::new(world);
-    play.go(v(5.0, 0.0, 2.0), v(14.0, 0.0, 2.0));
-    play.send(Agent::at([2.0, 0.0, 4.0]).flow(true), Move::to([14.0, 0.0, 4.0]));
-    play.send(Agent::at([1.0, 1.0, 6.0]).fly(true), Move::to([10.0, 1.0, 6.0]));
-    (0..20).for_each(|_| play.step());
-    write("snapshot-1.bin", play.crowd.snapshot().to_bytes());
     Ok(())
 }
