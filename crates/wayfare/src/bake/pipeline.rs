@@ -143,8 +143,8 @@ fn with_ground(tile: Option<Tile>) -> Option<Arc<Tile>> {
 
 pub(super) fn header(level: &Level, settings: &BakeSettings) -> Header {
     let Metrics { tile_size, storey_gap, .. } = Metrics::new(settings);
-    let settings = Some(BakeSettings { threads: 0, ..settings.clone() });
-    Header { origin: level.origin(), tile_size, storey_gap, settings, areas: level.areas().clone() }
+    let (baked_radius, settings) = (settings.radius, Some(BakeSettings { threads: 0, ..settings.clone() }));
+    Header { origin: level.origin(), tile_size, storey_gap, settings, baked_radius, areas: level.areas().clone() }
 }
 
 /// Joins tiles, which are in order; `None` if nothing is walkable.

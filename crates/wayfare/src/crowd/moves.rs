@@ -10,7 +10,6 @@ use super::terms::{
 };
 use crate::error::Error;
 use crate::mesh::Place;
-use crate::random::Random;
 
 impl Crowd {
     /// Asks an agent to move, in place of the move that it has. The request ends in exactly one
@@ -95,29 +94,8 @@ impl Crowd {
         };
         let number = self.counters.requests;
         self.counters.requests += 1;
-        Ok(Order {
-            id: RequestId { number, agent: self.agents.id(index) },
-            request,
-            started: self.log.time,
-            elapsed: 0.0,
-            search_wait: 0.0,
-            is_paused: false,
-            is_admitted: false,
-            goal,
-            spot: goal,
-            reach: 0.0,
-            was_on_mesh: false,
-            was_reachable: false,
-            is_displaced: false,
-            discards: 0,
-            awaited: None,
-            leg: 0,
-            wait: None,
-            planned: 0.0,
-            jitter: 1.0,
-            random: Random(Random(self.settings.seed).next() ^ number),
-            watch: Watch::default(),
-        })
+        let id = RequestId { number, agent: self.agents.id(index) };
+        Ok(Order::new(id, request, goal, self.log.time, self.settings.seed))
     }
 
     /// The goal to make for until a flow field says which is cheapest: the nearest in a straight line that is on the

@@ -26,6 +26,10 @@ impl Writer {
         self.0.extend(value.to_le_bytes());
     }
 
+    pub fn bytes(&mut self, bytes: &[u8]) {
+        self.0.extend_from_slice(bytes);
+    }
+
     pub fn floats(&mut self, values: &[f32]) {
         values.iter().for_each(|value| self.u32(value.to_bits()));
     }

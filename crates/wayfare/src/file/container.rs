@@ -1,14 +1,49 @@
-//! The frame of a `.nav` file: a magic number, a version, tagged sections and a checksum.
+//! The frame that all files share: a magic number, a version, tagged sections and a checksum.
+
+use std::borrow::Cow;
 
 use super::bytes::{Reader, Writer, damaged, require, u32_at};
+use super::v1;
 use crate::error::Error;
 
 /// The high bit and the line ends show up a file that was sent as text.
 const MAGIC: &[u8; 8] = b"\x89WAYF\r\n\x1a";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 /// A section whose tag starts with a capital must be understood; any other may be skipped.
 pub type Tag = [u8; 4];
+
+pub type Section<'a> = (Tag, Reader<'a>);
+
+/// A kind of section that holds what can be worked out again. It starts with a version of its own, so its layout and
+/// the code that fills it can change without a new format version.
+#[derive(Clone, Copy)]
+pub struct Cache {
+    pub tag: Tag,
+    pub version: u32,
+}
+
+impl Cache {
+    /// The content of this section, unless it is missing or of another version. The caller then rebuilds it.
+    pub fn find<'a>(self, sections: &[Section<'a>]) -> Result<Option<Reader<'a>>, Error> {
+        let mut found = sections.iter().filter(|section| section.0 == self.tag);
+        let Some(&(_, mut input)) = found.next() else { return Ok(None) };
+        require(found.next().is_none(), "a section is there twice")?;
+        Ok((input.u32()? == self.version).then_some(input))
+    }
+}
+
+impl Writer {
+    pub(super) fn section<T>(&mut self, tag: Tag, write: impl FnOnce(&mut Self) -> T) -> T {
+        self.0.extend(tag);
+        self.u64(0);
+        let start = self.0.len();
+        let result = write(self);
+        let length = (self.0.len() - start) as u64;
+        self.0[start - 8..start].copy_from_slice(&length.to_le_bytes());
+        result
+    }
+}
 
 pub struct FileWriter(Writer);
 
@@ -20,12 +55,15 @@ impl FileWriter {
     }
 
     pub fn section(&mut self, tag: Tag, write: impl FnOnce(&mut Writer)) {
-        self.0.0.extend(tag);
-        self.0.u64(0);
-        let start = self.0.0.len();
-        write(&mut self.0);
-        let length = (self.0.0.len() - start) as u64;
-        self.0.0[start - 8..start].copy_from_slice(&length.to_le_bytes());
+        self.0.section(tag, write);
+    }
+
+    pub fn cache(&mut self, cache: Cache, write: impl FnOnce(&mut Writer)) {
+        debug_assert!(cache.tag[0].is_ascii_lowercase(), "a reader must be free to skip a cache");
+        self.section(cache.tag, |out| {
+            out.u32(cache.version);
+            write(out);
+        });
     }
 
     pub fn finish(mut self) -> Vec<u8> {
@@ -44,14 +82,42 @@ const KINDS: [(Tag, &str); 6] = [
     (*b"SJOB", "the job of baking a shard"),
 ];
 
-/// The one section of a file that is `what`.
-pub fn only_section<'a>(bytes: &'a [u8], tag: Tag, what: &str) -> Result<Reader<'a>, Error> {
-    let found = sections(bytes, &[tag])?.into_iter().find(|section| section.0 == tag);
-    found.map(|section| section.1).ok_or_else(|| Error::InvalidFile(format!("the file is not {what}")))
+/// The sections of a file whose checksum is right, in today's format.
+pub struct File<'a>(Cow<'a, [u8]>);
+
+impl<'a> File<'a> {
+    /// Checks a file, and converts it if it is of an older version.
+    pub fn open(bytes: &'a [u8]) -> Result<Self, Error> {
+        match check_frame(bytes)? {
+            (VERSION, body) => Ok(Self(body.0.into())),
+            (1, body) => v1::convert(body).map(|body| Self(body.into())),
+            (version, _) => Err(too_new(format!("format version {version}"))),
+        }
+    }
+
+    /// A required section that is not among `known` is an error.
+    pub fn sections(&self, known: &[Tag]) -> Result<Vec<Section<'_>>, Error> {
+        let sections = split_sections(Reader(&self.0))?;
+        let is_unknown = |tag: &Tag| tag[0].is_ascii_uppercase() && !known.contains(tag);
+        let Some(tag) = sections.iter().map(|section| section.0).find(is_unknown) else { return Ok(sections) };
+        Err(match KINDS.iter().find(|kind| kind.0 == tag) {
+            Some((_, kind)) => Error::InvalidFile(format!("the file is {kind}, which is not what is needed here")),
+            None => too_new(format!("a section \"{}\"", tag.escape_ascii())),
+        })
+    }
+
+    /// The one section of a file that is `what`.
+    pub fn only_section(&self, tag: Tag, what: &str) -> Result<Reader<'_>, Error> {
+        find_section(&self.sections(&[tag])?, tag).ok_or_else(|| Error::InvalidFile(format!("the file is not {what}")))
+    }
 }
 
-/// Checks a file and lists its sections. A required one that is not among `known` is an error.
-pub fn sections<'a>(bytes: &'a [u8], known: &[Tag]) -> Result<Vec<(Tag, Reader<'a>)>, Error> {
+fn too_new(what: String) -> Error {
+    Error::InvalidFile(format!("the file has {what}, which needs a newer Wayfare"))
+}
+
+/// A file's format version, and the bytes of its sections.
+pub(super) fn check_frame(bytes: &[u8]) -> Result<(u32, Reader<'_>), Error> {
     if !bytes.starts_with(MAGIC) {
         return Err(Error::InvalidFile("this is not a Wayfare navigation file, or its first bytes are damaged".into()));
     }
@@ -59,22 +125,25 @@ pub fn sections<'a>(bytes: &'a [u8], known: &[Tag]) -> Result<Vec<(Tag, Reader<'
     let (body, checksum) = bytes.split_at(bytes.len() - 4);
     require(crc32fast::hash(body) == u32_at(checksum, 0), "its checksum is wrong, so it was changed or cut short")?;
     let mut input = Reader(&body[MAGIC.len()..]);
-    let too_new = |what: String| Error::InvalidFile(format!("the file has {what}, which needs a newer Wayfare"));
-    let version = input.u32()?;
-    if version != VERSION {
-        return Err(too_new(format!("format version {version}")));
-    }
+    Ok((input.u32()?, input))
+}
+
+pub(super) fn split_sections(mut input: Reader<'_>) -> Result<Vec<Section<'_>>, Error> {
     let mut sections = Vec::new();
     while !input.0.is_empty() {
         let tag = input.u32()?.to_le_bytes();
         let length = usize::try_from(input.u64()?).map_err(|_| damaged("a section is too long"))?;
-        if tag[0].is_ascii_uppercase() && !known.contains(&tag) {
-            return Err(match KINDS.iter().find(|kind| kind.0 == tag) {
-                Some((_, kind)) => Error::InvalidFile(format!("the file is {kind}, which is not what is needed here")),
-                None => too_new(format!("a section \"{}\"", tag.escape_ascii())),
-            });
-        }
         sections.push((tag, Reader(input.take(length)?)));
     }
     Ok(sections)
+}
+
+/// The first section with this tag.
+pub fn find_section<'a>(sections: &[Section<'a>], tag: Tag) -> Option<Reader<'a>> {
+    sections.iter().find(|section| section.0 == tag).map(|section| section.1)
+}
+
+/// Each section with this tag, together with those that follow it up to the next.
+pub fn groups<'a, 'b>(sections: &'b [Section<'a>], tag: Tag) -> impl Iterator<Item = &'b [Section<'a>]> {
+    sections.chunk_by(move |_, next| next.0 != tag).filter(move |group| group[0].0 == tag)
 }

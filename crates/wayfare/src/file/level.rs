@@ -3,9 +3,8 @@
 use glam::{Affine3A, DVec3, Vec3};
 
 use super::bytes::{Reader, Writer, damaged};
-use super::container::{FileWriter, Tag, only_section};
-use super::mesh::{read_areas, write_areas};
-use super::tile::read_area;
+use super::container::{File, FileWriter, Tag};
+use super::header::{read_area, read_areas, write_areas};
 use crate::area::Area;
 use crate::error::Error;
 use crate::level::{Level, TriMesh, check_point};
@@ -26,7 +25,8 @@ impl Level {
 
     /// Reads such a file. Any damaged byte is an error.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
-        let mut input = only_section(bytes, LEVEL, "a level")?;
+        let file = File::open(bytes)?;
+        let mut input = file.only_section(LEVEL, "a level")?;
         let mut level = Self::with_origin(DVec3::from(input.get::<[f64; 3]>()?)).map_err(damaged)?;
         *level.areas_mut() = read_areas(&mut input)?;
         input.list(|input| level.add(&read_geometry(input)?, Affine3A::IDENTITY).map_err(damaged))?;
@@ -34,6 +34,7 @@ impl Level {
     }
 }
 
+/// A shard names its level by a hash of these bytes, so a change here keeps stored shards from merging with new ones.
 pub fn write_geometry(out: &mut Writer, mesh: &TriMesh) {
     // Only a vertex that no triangle uses can be out of range.
     out.list(mesh.vertices(), |out, &vertex| out.put(&check_point(vertex).unwrap_or_default()));

@@ -1,22 +1,16 @@
-//! A mesh as sections: one header, then one section for each tile.
+//! A mesh as sections: one header, one section for each tile, and one for the coarse graphs.
 
 use std::sync::Arc;
 
-use glam::DVec3;
-
-use super::bytes::{Reader, Writer, damaged, f32_at, require};
-use super::container::{FileWriter, Tag, sections};
-use super::tile::{read_area, read_coord, read_tile, write_coord, write_tile};
-use crate::area::{Area, Areas};
+use super::bytes::{Reader, Writer, damaged, require};
+use super::container::{File, FileWriter, Section, Tag, groups};
+use super::graphs::{GRAPHS, read_graphs, write_graphs};
+use super::header::{read_area, read_filter, read_header, write_filter, write_header};
+use super::tile::{read_coord, read_tile, write_coord, write_tile};
 use crate::error::Error;
 use crate::filter::{BOLTED, Filter};
-use crate::level::check_origin;
-use crate::limits::{MAX_AREAS, MAX_FILTERS, MAX_TILES};
-use crate::mesh::{
-    Bearings, Content, Graph, Header, LANDMARKS, Layer, LinkEnd, LinkId, NavMesh, Sector, Table, TileCoord, UNREACHED,
-    Version,
-};
-use crate::settings::BakeSettings;
+use crate::limits::{MAX_FILTERS, MAX_TILES};
+use crate::mesh::{Content, LinkEnd, LinkId, NavMesh, Sector, Table, TileCoord, Version};
 use crate::work::Workers;
 
 pub const MESH: Tag = *b"MESH";
@@ -32,14 +26,10 @@ impl NavMesh {
 
     /// Reads a `.nav` file. Any damaged byte is an error.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
-        let sections = sections(bytes, &[MESH, TILE])?;
-        read_mesh(meshes(&sections).next().ok_or_else(|| damaged("it holds no mesh"))?)
+        let file = File::open(bytes)?;
+        let sections = file.sections(&[MESH, TILE])?;
+        read_mesh(groups(&sections, MESH).next().ok_or_else(|| damaged("it holds no mesh"))?)
     }
-}
-
-/// The sections of each mesh in a file.
-pub fn meshes<'a, 'b>(sections: &'b [(Tag, Reader<'a>)]) -> impl Iterator<Item = &'b [(Tag, Reader<'a>)]> {
-    sections.chunk_by(|_, next| next.0 != MESH).filter(|sections| sections[0].0 == MESH)
 }
 
 pub fn write_mesh(file: &mut FileWriter, mesh: &Version) {
@@ -52,16 +42,18 @@ pub fn write_mesh(file: &mut FileWriter, mesh: &Version) {
     });
     let mut sectors: Vec<&Sector> = mesh.sectors.iter().map(|(_, sector)| sector).collect();
     sectors.sort_unstable_by_key(|sector| sector.tile().coord);
-    sectors.into_iter().for_each(|sector| file.section(TILE, |out| write_sector(out, sector)));
+    sectors.iter().for_each(|sector| file.section(TILE, |out| write_content(out, &sector.content)));
+    file.cache(GRAPHS, |out| write_graphs(out, &sectors));
 }
 
-pub fn read_mesh(sections: &[(Tag, Reader)]) -> Result<NavMesh, Error> {
+/// Takes a `MESH` and the sections that follow it.
+pub fn read_mesh(sections: &[Section]) -> Result<NavMesh, Error> {
     read_mesh_into(sections, Table::default(), Table::default()).map(|mesh| NavMesh(Arc::new(mesh)))
 }
 
 /// The tables are empty. Tiles that have a slot in them keep it.
 pub fn read_mesh_into(
-    sections: &[(Tag, Reader)],
+    sections: &[Section],
     slots: Table<Sector>,
     unloaded_slots: Table<TileCoord>,
 ) -> Result<Version, Error> {
@@ -69,86 +61,29 @@ pub fn read_mesh_into(
     let (header, filters) = (read_header(&mut input)?, input.list(read_filter)?);
     require(filters.first() == Some(&Filter::default()) && filters.len() <= MAX_FILTERS + 1, "its filters are wrong")?;
     let unloaded = input.list(|input| read_coord(input, header.tile_size))?;
-    let (mut contents, mut layers) = (Vec::with_capacity(sections.len()), Vec::with_capacity(sections.len()));
-    for (_, mut input) in sections.iter().copied().filter(|section| section.0 == TILE) {
-        contents.push(read_content(&mut input, header.tile_size)?);
-        layers.push((0..filters.len()).map(|_| read_layer(&mut input)).collect::<Result<Vec<_>, _>>()?);
-    }
+    let tiles = sections.iter().copied().filter(|section| section.0 == TILE);
+    let contents = tiles.map(|(_, mut input)| read_content(&mut input, header.tile_size));
+    let contents = contents.collect::<Result<Vec<_>, _>>()?;
     let coords: Vec<_> = contents.iter().map(|content| content.tile.coord).collect();
     require(coords.len() <= MAX_TILES && coords.is_sorted_by(|a, b| a < b), "its tiles are out of order")?;
     let mut mesh = Version::assemble_in(slots, header, contents, Workers::One);
     mesh.unloaded = unloaded_slots;
     mesh.unloaded.reserve(unloaded.iter().copied());
     unloaded.into_iter().for_each(|coord| mesh.unloaded.put(coord, Some(coord)));
-    mesh.filters = Arc::new(filters.into_iter().map(|filter| (filter.clone(), mesh.rules(&filter))).collect());
-    for (coord, layers) in coords.into_iter().zip(layers) {
-        let (slot, sector) = mesh.sectors.at(coord).ok_or_else(|| damaged("a tile is missing"))?;
-        require(layers.iter().all(|layer| fits(layer, sector)), "a tile's coarse graph does not fit it")?;
-        mesh.update(slot, |sector| sector.layers = layers);
+    match GRAPHS.find(sections)? {
+        Some(mut input) => {
+            mesh.filters = Arc::new(filters.into_iter().map(|filter| (filter.clone(), mesh.rules(&filter))).collect());
+            read_graphs(&mut input, &mut mesh, &coords)?;
+        }
+        None => filters.into_iter().for_each(|filter| mesh.add_layer(filter, Workers::One)),
     }
     Ok(mesh)
 }
 
-pub fn write_header(out: &mut Writer, header: &Header) {
-    header.origin.to_array().into_iter().for_each(|value| out.u64(value.to_bits()));
-    out.floats(&[header.tile_size, header.storey_gap]);
-    out.option(header.settings.as_ref(), |out, s| {
-        out.floats(&[s.radius, s.height, s.climb, s.slope, s.min_island_area])
-    });
-    write_areas(out, &header.areas);
-}
-
-pub fn write_areas(out: &mut Writer, areas: &Areas) {
-    out.list(&areas.iter().collect::<Vec<_>>(), |out, &area| {
-        out.text(areas.name(area).unwrap_or_default());
-        out.floats(&[areas.cost(area)]);
-        out.u8(areas.is_included(area).into());
-    });
-}
-
-pub fn read_header(input: &mut Reader) -> Result<Header, Error> {
-    let origin = DVec3::from([input.u64()?, input.u64()?, input.u64()?].map(f64::from_bits));
-    let (origin, tile_size, storey_gap) = (check_origin(origin).map_err(damaged)?, input.f32()?, input.f32()?);
-    require((1.0..=1024.0).contains(&tile_size) && storey_gap >= 0.0, "its tile size is out of range")?;
-    let settings = input.option(|input| {
-        let [radius, height, climb, slope, min_island_area] =
-            [input.f32()?, input.f32()?, input.f32()?, input.f32()?, input.f32()?];
-        let settings = BakeSettings { radius, height, climb, slope, gap: 0.02, min_island_area, tile_size, threads: 0 };
-        settings.validate().map_err(damaged).map(|()| settings)
-    })?;
-    Ok(Header { origin, tile_size, storey_gap, settings, areas: read_areas(input)? })
-}
-
-pub fn read_areas(input: &mut Reader) -> Result<Areas, Error> {
-    let mut areas = Areas::default();
-    input.list(|input| {
-        let area = areas.define(input.text()?).map_err(damaged)?;
-        areas.set_cost(area, input.f32()?).map_err(damaged)?;
-        input.bool().map(|included| areas.set_included(area, included))
-    })?;
-    Ok(areas)
-}
-
-pub fn write_filter(out: &mut Writer, filter: &Filter) {
-    out.floats(&filter.costs);
-    [filter.included, filter.excluded, filter.keys].into_iter().for_each(|bits| out.u32(bits));
-}
-
-pub fn read_filter(input: &mut Reader) -> Result<Filter, Error> {
-    let mut filter = Filter::default();
-    for area in (0..MAX_AREAS as u8).map(Area) {
-        let cost = input.f32()?;
-        if cost != 0.0 {
-            filter.set_cost(area, cost).map_err(damaged)?;
-        }
-    }
-    Ok(Filter { included: input.u32()?, excluded: input.u32()?, keys: input.u32()?, ..filter })
-}
-
-fn write_sector(out: &mut Writer, sector: &Sector) {
-    write_tile(out, sector.tile());
-    out.list(&sector.content.locks, |out, &lock| out.u8(lock));
-    out.list(&sector.content.ends, |out, end| {
+fn write_content(out: &mut Writer, content: &Content) {
+    write_tile(out, &content.tile);
+    out.list(&content.locks, |out, &lock| out.u8(lock));
+    out.list(&content.ends, |out, end| {
         out.u64(end.link.0);
         out.u16(end.end);
         out.u32(end.poly);
@@ -159,11 +94,6 @@ fn write_sector(out: &mut Writer, sector: &Sector) {
         out.u8(end.departs.into());
         out.u64(end.tag);
     });
-    for layer in &sector.layers {
-        out.list(&layer.graph.costs, |out, &cost| out.floats(&[cost]));
-        out.list(&layer.graph.ways, |out, &way| out.u16(way));
-        out.list(&layer.bearings, |out, bearings| out.floats(bearings));
-    }
 }
 
 fn read_content(input: &mut Reader, tile_size: f32) -> Result<Content, Error> {
@@ -186,20 +116,4 @@ fn read_content(input: &mut Reader, tile_size: f32) -> Result<Content, Error> {
         && ends.iter().all(|end| (end.poly as usize) < tile.len() && end.cost >= 0.0);
     require(ends_fit && locks.iter().all(|&lock| lock <= BOLTED), "a link or a door is out of range")?;
     Ok(Content { tile, ends, locks })
-}
-
-fn read_layer(input: &mut Reader) -> Result<Layer, Error> {
-    let costs = input.records()?.iter().map(|&cost| f32::from_le_bytes(cost)).collect();
-    let ways = input.records()?.iter().map(|&way| u16::from_le_bytes(way)).collect();
-    let bearings = |bytes: &[u8; 4 * LANDMARKS]| -> Bearings { std::array::from_fn(|k| f32_at(bytes, 4 * k)) };
-    Ok(Layer { graph: Arc::new(Graph { costs, ways }), bearings: input.records()?.iter().map(bearings).collect() })
-}
-
-fn fits(layer: &Layer, sector: &Sector) -> bool {
-    let (nodes, polys, Graph { costs, ways }) = (sector.nodes.len(), sector.tile().len(), &*layer.graph);
-    let none_negative = |costs: &[f32]| costs.iter().fold(true, |all, &cost| all & (cost >= 0.0));
-    (costs.len(), ways.len(), layer.bearings.len()) == (nodes * nodes, nodes * polys, nodes)
-        && none_negative(costs)
-        && none_negative(layer.bearings.as_flattened())
-        && ways.iter().fold(true, |all, &way| all & ((way < polys as u16) | (way == UNREACHED)))
 }

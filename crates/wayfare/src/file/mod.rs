@@ -1,18 +1,21 @@
-//! The `.nav` file. `docs/file-format.md` describes it.
+//! The `.nav` file and its kin. `docs/file-format.md` describes them.
 
 mod bytes;
 mod container;
+mod graphs;
+mod ground;
+mod header;
 mod level;
 mod mesh;
 mod stored;
 mod tile;
+mod v1;
 
 pub use bytes::{Reader, Writer, damaged, require};
-pub use container::{FileWriter, Tag, only_section, sections};
+pub use container::{Cache, File, FileWriter, Section, Tag, find_section, groups};
+pub use header::{read_area, read_areas, read_header, write_areas, write_header};
 pub use level::{read_geometry, write_geometry};
-pub use mesh::{
-    MESH, TILE, meshes, read_areas, read_header, read_mesh, read_mesh_into, write_areas, write_header, write_mesh,
-};
+pub use mesh::{MESH, TILE, read_mesh, read_mesh_into, write_mesh};
 pub use stored::{Stored, check_count};
 pub(crate) use stored::{stored, stored_as, stored_variants};
-pub use tile::{read_area, read_coord, read_polygons, read_tile, write_coord, write_polygons, write_tile};
+pub use tile::{read_coord, read_polygons, read_tile, write_coord, write_polygons, write_tile};

@@ -25,7 +25,7 @@ impl Writer {
     /// A length, then bytes that are read on their own.
     pub fn blob(&mut self, bytes: &[u8]) {
         self.u64(bytes.len() as u64);
-        self.0.extend(bytes);
+        self.bytes(bytes);
     }
 
     fn each<'a, T: Stored + 'a>(&mut self, items: impl ExactSizeIterator<Item = &'a T>) {
@@ -130,7 +130,7 @@ stored_as! {
     };
     [Quat]: |value, out| out.floats(&value.to_array()), |input| input.get().map(Quat::from_array);
     [TileCoord]: |value, out| super::write_coord(out, *value), |input| super::read_coord(input, 1.0);
-    [Filter]: |value, out| super::mesh::write_filter(out, value), |input| super::mesh::read_filter(input);
+    [Filter]: |value, out| super::header::write_filter(out, value), |input| super::header::read_filter(input);
     for<T> [Option<T>]: |value, out| out.option(value.as_ref(), |out, item| out.put(item)), |input| input.option(T::get);
     for<T> [Arc<T>]: |value, out| out.put(&**value), |input| input.get().map(Arc::new);
     for<T> [Vec<T>]: |value, out| out.each(value.iter()), |input| input.list(T::get);

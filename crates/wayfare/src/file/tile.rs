@@ -2,17 +2,14 @@
 
 use std::sync::Arc;
 
-use glam::{Vec2, Vec3};
+use glam::Vec2;
 
-use super::bytes::{Reader, Writer, f32_at, in_range, require, u16_at, u32_at, vec3_at};
+use super::bytes::{Reader, Writer, f32_at, in_range, require, u16_at, u32_at};
+use super::ground::{read_ground, write_ground};
 use crate::area::Area;
 use crate::error::Error;
-use crate::geometry::Plane;
 use crate::limits::MAX_AREAS;
-use crate::mesh::{
-    Barrier, Corner, Facet, Footing, Ground, Marking, Near, OPEN, Poly, Polygons, Run, Samples, Surface, Tile,
-    TileCoord, WALL,
-};
+use crate::mesh::{Corner, Footing, Ground, OPEN, Poly, Polygons, Tile, TileCoord, WALL};
 
 pub fn write_coord(out: &mut Writer, coord: TileCoord) {
     out.u32(coord.x as u32);
@@ -25,34 +22,16 @@ pub fn read_coord(input: &mut Reader, tile_size: f32) -> Result<TileCoord, Error
         .map(|()| coord)
 }
 
-pub fn read_area(input: &mut Reader) -> Result<Area, Error> {
-    let area = input.u8()?;
-    require(usize::from(area) < MAX_AREAS, "an area is out of range").map(|()| Area(area))
-}
-
 pub fn write_tile(out: &mut Writer, tile: &Tile) {
     write_coord(out, tile.coord);
-    out.list(&tile.footing.surfaces, write_surface);
-    out.list(&tile.footing.barriers, |out, barrier| {
-        out.points(&barrier.ends);
-        out.u8(barrier.solid.into());
-    });
-    out.list(&tile.footing.markings, |out, marking| write_triangle(out, &marking.corners, marking.area));
+    write_ground(out, &tile.footing);
     write_polygons(out, &tile.polygons);
 }
 
 pub fn read_tile(input: &mut Reader, tile_size: f32) -> Result<Tile, Error> {
     let coord = read_coord(input, tile_size)?;
-    let surfaces = input.list(read_surface)?;
-    let barriers: Vec<Barrier> = input
-        .records::<25>()?
-        .iter()
-        .map(|b| Barrier { ends: [vec3_at(b, 0), vec3_at(b, 12)], solid: b[24] != 0 })
-        .collect();
-    require(all_in_range(barriers.iter().flat_map(|barrier| &barrier.ends)), "a barrier is out of range")?;
-    let markings =
-        read_triangles(input)?.into_iter().map(|Facet { corners, area }| Marking { corners, area }).collect();
-    read_polygons(input, coord, tile_size, Arc::new(Footing { surfaces, barriers, markings }))
+    let footing = Arc::new(read_ground(input)?);
+    read_polygons(input, coord, tile_size, footing)
 }
 
 pub fn write_polygons(out: &mut Writer, polygons: &Polygons) {
@@ -103,64 +82,4 @@ pub fn read_polygons(
     let corners: Vec<Corner> = corners.collect();
     require(is_sound && total == corners.len() as u64, "a polygon is out of range")?;
     Tile::new(coord, tile_size, Polygons { polys, corners }, footing)
-}
-
-fn write_triangle(out: &mut Writer, corners: &[Vec3; 3], area: Area) {
-    out.points(corners);
-    out.u8(area.0);
-}
-
-fn all_in_range<'a>(points: impl Iterator<Item = &'a Vec3>) -> bool {
-    points.fold(true, |all, point| all & in_range(point.x) & in_range(point.y) & in_range(point.z))
-}
-
-fn read_triangles(input: &mut Reader) -> Result<Vec<Facet>, Error> {
-    let facet = |bytes: &[u8; 37]| Facet {
-        corners: [vec3_at(bytes, 0), vec3_at(bytes, 12), vec3_at(bytes, 24)],
-        area: Area(bytes[36]),
-    };
-    let facets: Vec<Facet> = input.records()?.iter().map(facet).collect();
-    let is_sound =
-        facets.iter().all(|facet| all_in_range(facet.corners.iter()) && usize::from(facet.area.0) < MAX_AREAS);
-    require(is_sound, "a triangle is out of range").map(|()| facets)
-}
-
-fn write_surface(out: &mut Writer, surface: &Surface) {
-    out.option(surface.plane.as_ref(), |out, plane| {
-        out.points(&[plane.point]);
-        out.floats(&plane.slope.to_array());
-    });
-    out.list(&surface.facets, |out, facet| write_triangle(out, &facet.corners, facet.area));
-    out.option(surface.samples.as_ref(), |out, samples| {
-        out.floats(&[samples.origin.x, samples.origin.y, samples.spacing]);
-        out.list(&samples.rows, |out, &row| out.u32(row));
-        out.list(&samples.runs, |out, run| {
-            out.u16(run.first);
-            out.u16(run.last);
-            out.u32(run.facet);
-        });
-        out.list(&samples.near_steps, |out, near| {
-            near.patch.into_iter().for_each(|k| out.u16(k));
-            out.u32(near.facet);
-        });
-    });
-}
-
-fn read_surface(input: &mut Reader) -> Result<Surface, Error> {
-    let plane = input.option(|input| Ok(Plane { point: input.point()?, slope: input.vec2()? }))?;
-    let facets = read_triangles(input)?;
-    let samples = input.option(|input| {
-        let (origin, spacing) = (input.vec2()?, input.f32()?);
-        let rows: Vec<u32> = input.records()?.iter().map(|&row| u32::from_le_bytes(row)).collect();
-        let run = |bytes: &[u8; 8]| Run { first: u16_at(bytes, 0), last: u16_at(bytes, 2), facet: u32_at(bytes, 4) };
-        let runs: Vec<Run> = input.records()?.iter().map(run).collect();
-        let near = |bytes: &[u8; 8]| Near { patch: [u16_at(bytes, 0), u16_at(bytes, 2)], facet: u32_at(bytes, 4) };
-        let near_steps: Vec<Near> = input.records()?.iter().map(near).collect();
-        let rows_fit = rows.is_sorted() && rows.last() == Some(&(runs.len() as u32));
-        let runs_fit = (runs.iter().map(|run| run.facet).chain(near_steps.iter().map(|near| near.facet)))
-            .fold(true, |all, facet| all & ((facet as usize) < facets.len()));
-        require(spacing > 0.0 && rows_fit && runs_fit, "a height sample is out of range")?;
-        Ok(Samples { origin, spacing, rows, runs, near_steps })
-    })?;
-    Ok(Surface { plane, facets, samples })
 }

@@ -185,6 +185,7 @@ impl NavMesh {
             tile_size,
             storey_gap: STOREY_GAP,
             settings: None,
+            baked_radius: 0.0,
             areas: source.areas.clone(),
         };
         let mut mesh =

@@ -43,6 +43,9 @@ pub struct Header {
     /// Polygons that meet at a tile border are joined if their heights differ by no more than this.
     pub storey_gap: f32,
     pub settings: Option<BakeSettings>,
+    /// The radius that the ground was baked for, which is not that of `settings` if the mesh got its radius later.
+    /// It is 0 for a mesh that was not baked.
+    pub baked_radius: f32,
     pub areas: Areas,
 }
 

@@ -28,6 +28,7 @@ pub struct Frame {
 }
 
 impl Frame {
+    /// Files hold only the settings, so the corner, the unit and the root that follow from them are part of the format.
     pub fn new(settings: &VolumeSettings, origin: DVec3) -> Result<Self, Error> {
         settings.validate()?;
         let halvings =

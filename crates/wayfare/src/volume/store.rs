@@ -11,47 +11,72 @@ use super::settings::{VolumeRegion, VolumeSettings};
 use super::span::Span;
 use super::tree::{Cube, Node};
 use crate::error::Error;
-use crate::file::{FileWriter, MESH, Reader, TILE, Tag, Writer, damaged, require, sections, stored};
+use crate::file::{
+    Cache, File, FileWriter, MESH, Reader, Section, TILE, Tag, Writer, damaged, groups, require, stored,
+};
 use crate::level::check_origin;
+use crate::work::Workers;
 
 pub const VOLUME: Tag = *b"volm";
+
+/// Raise the version with any change to the layout of [`Pockets`], or to how cells are ranked.
+const POCKETS: Cache = Cache { tag: *b"pckt", version: 1 };
 
 impl Volume {
     /// The volume alone as a `.nav` file. A [`World`](crate::World)'s file has its volume too.
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut file = FileWriter::new();
-        file.section(VOLUME, |out| write_volume(out, self));
+        write_volume(&mut file, self);
         file.finish()
     }
 
     /// Reads the volume of a `.nav` file. Any damaged byte is an error.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
-        let found = sections(bytes, &[MESH, TILE])?.into_iter().find(|section| section.0 == VOLUME);
+        let file = File::open(bytes)?;
+        let sections = file.sections(&[MESH, TILE])?;
         let cause = "the file has no volume for fliers; bake it from a scene that has a [volume]";
-        read_volume(&mut found.ok_or_else(|| Error::InvalidFile(cause.into()))?.1)
+        read_volume(groups(&sections, VOLUME).next().ok_or_else(|| Error::InvalidFile(cause.into()))?)
     }
 }
 
-pub fn write_volume(out: &mut Writer, volume: &Volume) {
+pub fn write_volume(file: &mut FileWriter, volume: &Volume) {
     let (Octree { frame, base, root, pockets }, settings) = (&*volume.0, volume.settings());
-    out.put(&frame.origin.to_array());
-    out.put(&(VolumeRegion::new(settings.center, settings.size, settings.cell), settings.max_radius));
-    out.put(&settings.regions);
-    write_tree(out, root);
-    out.option(Some(base).filter(|base| *base != root), write_tree);
-    out.put(&**pockets);
+    file.section(VOLUME, |out| {
+        out.put(&frame.origin.to_array());
+        out.put(&(VolumeRegion::new(settings.center, settings.size, settings.cell), settings.max_radius));
+        out.put(&settings.regions);
+        write_tree(out, root);
+        out.option(Some(base).filter(|base| *base != root), write_tree);
+    });
+    file.cache(POCKETS, |out| out.put(&**pockets));
 }
 
-pub fn read_volume(input: &mut Reader) -> Result<Volume, Error> {
+/// Takes a `volm` and the sections that follow it.
+pub fn read_volume(sections: &[Section]) -> Result<Volume, Error> {
+    let input = &mut sections[0].1.clone();
+    let frame = read_frame(input)?;
+    let read_tree = |input: &mut Reader| input.u8().and_then(|kind| read_node(input, &frame, frame.root, kind.into()));
+    let (root, base) = (read_tree(input)?, input.option(read_tree)?);
+    let base = base.unwrap_or_else(|| root.clone());
+    // Pockets are what the level alone seals off, so they are found before the obstacles are put in.
+    let bare = Octree { frame: Arc::new(frame), root: base.clone(), base, pockets: Arc::default() };
+    let pockets = match POCKETS.find(sections)? {
+        Some(mut input) => read_pockets(&mut input)?,
+        None => Pockets::new(&bare, Workers::One),
+    };
+    Ok(Volume(Arc::new(Octree { root, pockets: Arc::new(pockets), ..bare })))
+}
+
+fn read_frame(input: &mut Reader) -> Result<Frame, Error> {
     let origin = check_origin(DVec3::from(input.get::<[f64; 3]>()?)).map_err(damaged)?;
     let (VolumeRegion { center, size, cell }, max_radius, regions) = input.get()?;
-    let frame =
-        Frame::new(&VolumeSettings { center, size, cell, max_radius, regions, threads: 0 }, origin).map_err(damaged)?;
-    let read_tree = |input: &mut Reader| input.u8().and_then(|kind| read_node(input, &frame, frame.root, kind.into()));
-    let (root, base, pockets) = (read_tree(input)?, input.option(read_tree)?, input.get::<Pockets>()?);
+    Frame::new(&VolumeSettings { center, size, cell, max_radius, regions, threads: 0 }, origin).map_err(damaged)
+}
+
+fn read_pockets(input: &mut Reader) -> Result<Pockets, Error> {
+    let pockets: Pockets = input.get()?;
     require(pockets.runs.iter().all(|run| (run.1 as usize) < pockets.spans.len()), "a pocket is missing")?;
-    let base = base.unwrap_or_else(|| root.clone());
-    Ok(Volume(Arc::new(Octree { frame: Arc::new(frame), base, root, pockets: Arc::new(pockets) })))
+    Ok(pockets)
 }
 
 fn kind(node: &Node) -> u16 {

@@ -5,7 +5,6 @@ use std::sync::Arc;
 use super::items::AgentType;
 use super::rebuild::Kind;
 use super::state::World;
-use crate::bake::Metrics;
 use crate::error::{Error, check_range};
 use crate::filter::Filter;
 use crate::limits::MAX_AGENT_TYPES;
@@ -63,9 +62,7 @@ impl World {
             .settings
             .as_ref()
             .ok_or_else(|| Error::value("like", "was made from polygons, and has no radius to change"))?;
-        let surfaces = model.sectors.iter().flat_map(|(_, sector)| &sector.tile().footing.surfaces);
-        let spacing = surfaces.filter_map(|surface| Some(surface.samples.as_ref()?.spacing)).next();
-        if spacing.is_some_and(|spacing| spacing != Metrics::new(baked).cell) {
+        if model.header.baked_radius != baked.radius {
             return Err(Error::value("like", "got its own radius after baking; start from the mesh that was baked"));
         }
         check_range("radius", radius, baked.radius / 2.0, baked.tile_size / 4.0)?;

@@ -23,8 +23,14 @@ impl World {
     /// A world for fliers alone. Its mesh is empty.
     pub fn from_volume(mut volume: Volume) -> Self {
         let tile_size = (CELLS_A_TILE * volume.settings().cell).ceil().clamp(4.0, 1024.0);
-        let header =
-            Header { origin: volume.origin(), tile_size, storey_gap: 1.0, settings: None, areas: Areas::default() };
+        let header = Header {
+            origin: volume.origin(),
+            tile_size,
+            storey_gap: 1.0,
+            settings: None,
+            baked_radius: 0.0,
+            areas: Areas::default(),
+        };
         let mut mesh = Version::assemble(header, Vec::new(), Workers::One);
         mesh.add_layer(Filter::default(), Workers::One);
         Arc::make_mut(&mut volume.0).harden();

@@ -30,4 +30,4 @@ pub use rebuild::TileData;
 pub(crate) use rebuild::attach_point;
 pub use routes::RouteIndex;
 pub use state::World;
-pub(crate) use store::{Moment, Shelf, VERSION};
+pub(crate) use store::{Moment, Shelf};

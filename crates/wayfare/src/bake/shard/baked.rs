@@ -7,7 +7,7 @@ use super::label::Label;
 use crate::bake::pipeline::{Assembled, assemble};
 use crate::bake::report::Stopwatch;
 use crate::error::Error;
-use crate::file::{FileWriter, Tag, only_section, read_tile, require, write_tile};
+use crate::file::{File, FileWriter, Tag, read_tile, require, write_tile};
 use crate::limits::MAX_TILES;
 use crate::mesh::Tile;
 use crate::work::Workers;
@@ -81,7 +81,8 @@ impl Shard {
 
     /// Reads such a file. Any damaged byte is an error.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
-        let mut input = only_section(bytes, SHARD, "a shard")?;
+        let file = File::open(bytes)?;
+        let mut input = file.only_section(SHARD, "a shard")?;
         let label = Label::read(&mut input)?;
         let tiles =
             label.headers.iter().map(|header| input.list(|input| read_tile(input, header.tile_size).map(Arc::new)));

@@ -8,10 +8,9 @@ use crate::bake::metrics::Metrics;
 use crate::bake::pipeline::{bake_tiles, bin};
 use crate::bake::report::Stopwatch;
 use crate::bake::source::Instance;
-use crate::bake::topology::{Facing, Traits, facing};
 use crate::error::{Error, check_threads};
-use crate::file::write_geometry;
-use crate::file::{FileWriter, Tag, only_section, read_coord, read_geometry, require, stored, stored_variants};
+use crate::file::{File, FileWriter, Tag, read_coord, read_geometry, require, write_geometry};
+use crate::level::TriMesh;
 use crate::limits::MAX_TILES;
 use crate::mesh::TileCoord;
 use crate::work::{Progress, Workers};
@@ -56,33 +55,31 @@ impl ShardJob {
             self.label.write(out);
             out.put(&self.tiles);
             write_geometry(out, self.geometry.mesh());
-            self.geometry.traits().iter().flatten().for_each(|traits| out.put(traits));
+            // Only the whole level tells which triangles belong to solids.
+            self.geometry.faces().for_each(|(_, is_solid)| out.put(&is_solid));
         });
         file.finish()
     }
 
     /// Reads such a file. Any damaged byte is an error.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
-        let mut input = only_section(bytes, JOB, "the job of baking a shard")?;
+        let file = File::open(bytes)?;
+        let mut input = file.only_section(JOB, "the job of baking a shard")?;
         let label = Label::read(&mut input)?;
         let tiles = input.list(|input| read_coord(input, label.headers[0].tile_size))?;
         require(tiles.len() <= MAX_TILES && tiles.is_sorted_by(|a, b| a < b), "its tiles are out of order")?;
         let mesh = read_geometry(&mut input)?;
-        let mut traits = Vec::new();
-        for agent in label.agents() {
-            let own: Vec<Traits> = mesh.triangles().iter().map(|_| input.get()).collect::<Result<_, _>>()?;
-            let upright = Metrics::new(&agent).upright;
-            let is_true = (0..own.len()).all(|t| own[t].facing == facing(mesh.corners(t), upright));
-            traits.push(require(is_true, "a triangle does not face the way that it says").map(|()| own)?);
-        }
-        Ok(Self { label, tiles, geometry: Arc::new(Instance::with_traits(Arc::new(mesh), traits)) })
+        let solids = mesh.triangles().iter().map(|_| input.bool()).collect::<Result<Vec<_>, _>>()?;
+        Ok(Self { geometry: Arc::new(with_solids(mesh, &solids, &label)), label, tiles })
     }
 }
 
-stored! {
-    Traits { facing, continued, solid };
-}
-
-stored_variants! {
-    Facing { 0 Floor, 1 Steep, 2 Vertical, 3 Down }
+/// An instance in which the triangles that `solids` marks belong to solids, whether or not they close a shell here.
+fn with_solids(mesh: TriMesh, solids: &[bool], label: &Label) -> Instance {
+    let (mesh, agents) = (Arc::new(mesh), label.agents().iter().map(Metrics::new).collect::<Vec<_>>());
+    let mut traits = Instance::new(mesh.clone(), &agents).traits().to_vec();
+    for own in &mut traits {
+        own.iter_mut().zip(solids).for_each(|(traits, &is_solid)| traits.solid = is_solid);
+    }
+    Instance::with_traits(mesh, traits)
 }

@@ -1,155 +1,48 @@
-//! A snapshot as a file. Searches and flow fields are stored as what was asked of them, and are made again.
-
-use std::sync::Arc;
+//! A snapshot as a file. Its content is stored for every later release, and its exact state for this one.
 
 use super::Snapshot;
-use super::check::{has_place, is_near};
-use crate::crowd::state::{Agents, Flow, Flows, Searches, Slot};
+use super::content::SavedCrowd;
+use super::exact::{self, EXACT};
 use crate::error::Error;
-use crate::file::{FileWriter, MESH, Reader, TILE, Tag, Writer, damaged, require, sections};
-use crate::mesh::{NavMesh, Place};
-use crate::search::Field;
-use crate::world::{Moment, Shelf, VERSION};
+use crate::file::{File, FileWriter, MESH, TILE, Tag, Writer, damaged, find_section};
+use crate::world::{Moment, Shelf};
 
 const SNAPSHOT: Tag = *b"SNAP";
+const CROWD: Tag = *b"CRWD";
 
 impl Snapshot {
     /// The snapshot as a file, versioned and checksummed like a `.nav` file. It holds the meshes and the level too, so
     /// nothing else is needed to go on from it. If a background publish was under way, this waits for it.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let (mut file, mut shelf) = (FileWriter::new(), Shelf::default());
-        file.section(SNAPSHOT, |out| {
-            self.world.write(out, &mut shelf);
-            out.list(&self.agents.meshes, |out, mesh| shelf.put(out, mesh));
-            shelf.put_volume(out, self.agents.volume.as_ref());
-            write_agents(out, &self.agents);
-            write_searches(out, &self.searches, |out, slot| match slot.flying() {
-                Some(flight) => shelf.put_volume(out, Some(flight.volume())),
-                None => shelf.put(out, slot.search.mesh()),
-            });
-            write_flows(out, &self.flows);
-            out.put(&self.settings);
-            out.put(&self.tickets);
-            out.put(&self.society);
-            out.put(&self.counters);
-            out.put(&self.log);
+        let (mut file, mut shelf, mut state) = (FileWriter::new(), Shelf::default(), Writer::default());
+        file.section(SNAPSHOT, |out| self.world.write(out, &mut shelf));
+        file.section(CROWD, |out| out.put(&SavedCrowd::new(self)));
+        // The exact state can add meshes to the shelf, and the reader needs the shelf first.
+        self.world.write_exact(&mut state, &mut shelf);
+        exact::write(&mut state, self, &mut shelf);
+        file.cache(EXACT, |out| {
+            shelf.write_exact(out);
+            out.bytes(&state.0);
         });
         shelf.write(&mut file);
         file.finish()
     }
 
     /// Reads what [`to_bytes`](Self::to_bytes) wrote. Any damaged byte is an error.
+    ///
+    /// A snapshot from an older release has every agent, move and item, but need not go on with the same bits.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
-        let sections = sections(bytes, &[SNAPSHOT, VERSION, MESH, TILE])?;
-        let found = sections.iter().find(|section| section.0 == SNAPSHOT);
-        let input =
-            &mut found.ok_or_else(|| Error::InvalidFile("the file holds a mesh, not a snapshot".into()))?.1.clone();
-        let shelf = Shelf::read(&sections)?;
-        let (world, agents) = (Moment::read(input, &shelf)?, read_agents(input, &shelf)?);
-        super::check::check_agents(&agents, world.world())?;
-        let snapshot = Self {
-            searches: read_searches(input, &shelf, &agents)?,
-            flows: read_flows(input, &agents.meshes)?,
-            settings: input.get()?,
-            tickets: input.get()?,
-            society: input.get()?,
-            counters: input.get()?,
-            log: input.get()?,
-            world,
-            agents,
-        };
-        snapshot.check().map(|()| snapshot)
+        let file = File::open(bytes)?;
+        let sections = file.sections(&[SNAPSHOT, CROWD, MESH, TILE])?;
+        let mut input = find_section(&sections, SNAPSHOT)
+            .ok_or_else(|| Error::InvalidFile("the file holds a mesh, not a snapshot".into()))?;
+        let mut crowd = find_section(&sections, CROWD).ok_or_else(|| damaged("it holds no crowd"))?;
+        let mut state = EXACT.find(&sections)?;
+        let shelf = Shelf::read(&sections, state.as_mut())?;
+        let world = Moment::read(&mut input, state.as_mut(), &shelf)?;
+        match state {
+            Some(mut state) => exact::read(&mut state, world, &shelf),
+            None => crowd.get::<SavedCrowd>()?.resume(world.into_world()),
+        }
     }
-}
-
-pub fn write_agents(out: &mut Writer, agents: &Agents) {
-    let Agents { meshes: _, volume: _, tick, dt, specs, bodies, walks, minds, free } = agents;
-    out.put(&(*tick, *dt));
-    out.put(specs);
-    out.put(bodies);
-    out.put(walks);
-    out.put(minds);
-    out.put(free);
-}
-
-fn read_agents(input: &mut Reader, shelf: &Shelf) -> Result<Agents, Error> {
-    Ok(Agents {
-        meshes: input.list(|input| shelf.get(input))?,
-        volume: shelf.get_volume(input)?,
-        tick: input.get()?,
-        dt: input.get()?,
-        specs: input.get()?,
-        bodies: input.get()?,
-        walks: input.get()?,
-        minds: input.get()?,
-        free: input.get()?,
-    })
-}
-
-pub fn write_searches(out: &mut Writer, searches: &Searches, mut write_space: impl FnMut(&mut Writer, &Slot)) {
-    let Searches { queue, slots, turn, debt } = searches;
-    out.put(queue);
-    out.put(&(*turn, *debt));
-    for slot @ Slot { search: _, flight: _, job, outline, missed, recipe } in slots {
-        out.option(job.as_ref(), |out, job| {
-            out.put(job);
-            out.put(outline);
-            out.put(missed);
-            out.put(recipe);
-            write_space(out, slot);
-        });
-    }
-}
-
-fn read_searches(input: &mut Reader, shelf: &Shelf, agents: &Agents) -> Result<Searches, Error> {
-    let mut searches = Searches::new(&agents.meshes[0]);
-    (searches.queue, searches.turn, searches.debt) = input.get()?;
-    for slot in &mut searches.slots {
-        input.option(|input| {
-            (slot.job, slot.outline, slot.missed, slot.recipe) =
-                (Some(input.get()?), input.get()?, input.get()?, input.get()?);
-            let budgets = std::mem::take(&mut slot.recipe.budgets);
-            restart(slot, input, shelf)?;
-            budgets.into_iter().for_each(|budget| _ = slot.step(budget));
-            Ok(())
-        })?;
-    }
-    Ok(searches)
-}
-
-fn restart(slot: &mut Slot, input: &mut Reader, shelf: &Shelf) -> Result<(), Error> {
-    let Some(radius) = slot.recipe.radius else {
-        let mesh = shelf.get(input)?;
-        let is_on_mesh = slot.recipe.ends.iter().all(|&end| has_place(&mesh, end));
-        return require(is_on_mesh, "a search is off the mesh").map(|()| slot.start(&mesh));
-    };
-    let volume = shelf.get_volume(input)?.ok_or_else(|| damaged("a volume is missing"))?;
-    require(slot.recipe.ends.iter().all(|end| is_near(end.position)), "a flight is out of range")?;
-    volume.check_radius(radius).map_err(damaged).map(|()| slot.start_flight(&volume))
-}
-
-pub fn write_flows(out: &mut Writer, flows: &Flows) {
-    out.u64(flows.made);
-    out.list(&flows.fields, |out, Flow { number, kind, filter, choices, field }| {
-        out.put(&(*number, *kind, field.expansions));
-        out.put(filter);
-        out.put(choices);
-        out.put(&field.goals);
-    });
-}
-
-fn read_flows(input: &mut Reader, meshes: &[NavMesh]) -> Result<Flows, Error> {
-    let made = input.u64()?;
-    let fields = input.list(|input| {
-        let (number, kind, expansions) = input.get::<(u64, crate::world::AgentType, u64)>()?;
-        let (filter, choices, goals): (_, Option<Arc<[_]>>, Vec<Option<Place>>) = input.get()?;
-        let mesh = meshes.get(kind.index()).ok_or_else(|| damaged("a flow field has no mesh"))?;
-        let is_whole = goals.len() == choices.as_ref().map_or(1, |choices| choices.len());
-        require(is_whole && goals.iter().flatten().all(|&goal| has_place(mesh, goal)), "a flow field's goal is wrong")?;
-        let mut field = Field::new(mesh.0.rules(&filter));
-        field.start(&mesh.0, mesh.0.rules(&filter), goals.into_iter());
-        field.grow(&mesh.0, f32::INFINITY, expansions);
-        Ok(Flow { number, kind, filter, choices, field: Arc::new(field) })
-    })?;
-    Ok(Flows { fields, made })
 }

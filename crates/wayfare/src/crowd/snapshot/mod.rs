@@ -1,7 +1,8 @@
 //! Saving and restoring a whole simulation.
 
 mod check;
-mod fields;
+mod content;
+mod exact;
 mod file;
 
 use super::handle::{Counters, Crowd};
@@ -96,9 +97,9 @@ impl Crowd {
     pub fn state_hash(&self) -> u64 {
         let mut out = Writer(Vec::with_capacity(1024 * (self.agents.len() + 1)));
         self.world.write_digest(&mut out);
-        file::write_agents(&mut out, &self.agents);
-        file::write_searches(&mut out, &self.searches, |_, _| {});
-        file::write_flows(&mut out, &self.flows);
+        exact::write_agents(&mut out, &self.agents);
+        exact::write_searches(&mut out, &self.searches, |_, _| {});
+        exact::write_flows(&mut out, &self.flows);
         out.put(&self.tickets);
         out.put(&self.society);
         out.put(&self.counters);

@@ -86,6 +86,33 @@ pub struct Order {
 }
 
 impl Order {
+    /// A move that starts at the time `started`, in a crowd with this seed.
+    pub fn new(id: RequestId, request: Move, goal: Vec3, started: f64, seed: u64) -> Self {
+        Self {
+            id,
+            request,
+            started,
+            elapsed: 0.0,
+            search_wait: 0.0,
+            is_paused: false,
+            is_admitted: false,
+            goal,
+            spot: goal,
+            reach: 0.0,
+            was_on_mesh: false,
+            was_reachable: false,
+            is_displaced: false,
+            discards: 0,
+            awaited: None,
+            leg: 0,
+            wait: None,
+            planned: 0.0,
+            jitter: 1.0,
+            random: Random(Random(seed).next() ^ id.number),
+            watch: Watch::default(),
+        }
+    }
+
     pub fn shift_goal(&mut self, goal: Vec3) {
         // The way grows by at most this much, which must not hide that the agent has got past where it was stuck.
         self.watch.stuck_at += self.goal.distance(goal);

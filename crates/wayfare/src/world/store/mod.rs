@@ -1,9 +1,11 @@
 //! Worlds and single tiles as bytes.
 
+mod edits;
+mod exact;
 mod items;
 mod moment;
 mod sections;
 mod shelf;
 
 pub use moment::Moment;
-pub use shelf::{Shelf, VERSION};
+pub use shelf::Shelf;

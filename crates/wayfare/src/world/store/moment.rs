@@ -6,16 +6,12 @@ use super::sections::{check_kinds, read_kind, write_kind};
 use super::shelf::Shelf;
 use crate::bake::{Instance, Source};
 use crate::error::Error;
-use crate::file::{
-    Reader, Writer, check_count, damaged, read_area, read_areas, read_geometry, require, write_areas, write_geometry,
-};
+use crate::file::{Reader, Writer, check_count, damaged, read_areas, read_geometry, write_areas, write_geometry};
 use crate::file::{stored, stored_as};
-use crate::world::background::Background;
-use crate::world::changes::Changes;
 use crate::world::items::{AgentType, ObstacleId};
 use crate::world::reader::WorldReader;
-use crate::world::rebuild::{Built, Kind, TileData};
-use crate::world::state::{Pending, Running, World};
+use crate::world::rebuild::{Kind, TileData};
+use crate::world::state::World;
 
 pub struct Moment {
     world: World,
@@ -86,102 +82,51 @@ impl Moment {
         &self.world
     }
 
-    /// This waits for a background publish, and stores its result.
+    pub fn into_world(self) -> World {
+        self.world
+    }
+
     pub fn write(&self, out: &mut Writer, shelf: &mut Shelf) {
         let world = &self.world;
         write_kinds(out, shelf, &world.kinds);
         shelf.put_volume(out, world.volume.as_ref());
         world.write_digest(out);
-        out.u8(world.highest_area.0);
-        out.put(&world.journal);
-        write_batch(out, shelf, &world.pending);
-        out.option(world.running.as_ref(), |out, running| {
-            write_batch(out, shelf, &running.batch);
-            out.u32(running.age);
-            let built = (!self.was_cancelled).then(|| running.work.revived().wait().ok()).flatten();
-            out.option(built.as_ref(), |out, built| {
-                write_kinds(out, shelf, &built.kinds);
-                shelf.put_volume(out, built.volume.as_ref());
-                out.put(&built.changes);
-            });
-        });
         out.option(world.source.as_ref(), |out, source| {
             out.list(&Vec::from_iter(source.meshes()), |out, &mesh| out.option(mesh, write_geometry));
         });
+        world.write_edits(out);
     }
 
-    pub fn read(input: &mut Reader, shelf: &Shelf) -> Result<Self, Error> {
+    /// This waits for a background publish, and stores its result.
+    pub fn write_exact(&self, out: &mut Writer, shelf: &mut Shelf) {
+        self.world.write_exact(out, shelf, self.was_cancelled);
+    }
+
+    /// `exact` is what [`write_exact`](Self::write_exact) wrote, if that can be used.
+    pub fn read(input: &mut Reader, exact: Option<&mut Reader>, shelf: &Shelf) -> Result<Self, Error> {
         let mut world = World::of_kinds(check_kinds(read_kinds(input, shelf)?)?);
         world.volume = shelf.get_volume(input)?;
         (world.version, world.areas) = (input.u64()?, read_areas(input)?);
         check_count(world.version)?;
         world.read_items(input)?;
-        (world.highest_area, world.journal) = (world.highest_area.max(read_area(input)?), input.get()?);
-        world.pending = read_batch(input, shelf, &world)?;
-        world.running = input.option(|input| {
-            let (batch, age) = (read_batch(input, shelf, &world)?, input.u32()?);
-            let built = input.option(|input| {
-                Ok(Built {
-                    kinds: check_kinds(read_kinds(input, shelf)?)?,
-                    volume: shelf.get_volume(input)?,
-                    changes: input.get()?,
-                })
-            })?;
-            let count = world.kinds.len() + batch.kinds.len();
-            require(built.as_ref().is_none_or(|built| built.kinds.len() == count), "an agent type is missing")?;
-            Ok(Running { batch, age, work: Arc::new(Background::finished(built.ok_or(Error::Cancelled))) })
-        })?;
-        check_kinds(world.all_kinds().cloned().collect())?;
-        world.reindex(0.0);
         world.source = input.option(|input| read_source(input, &world).map(Arc::new))?;
+        match exact {
+            Some(exact) => world.read_exact(exact, shelf)?,
+            None => world.read_edits(input)?,
+        }
         Ok(Self { world, was_cancelled: false })
     }
 }
 
-fn write_kinds(out: &mut Writer, shelf: &mut Shelf, kinds: &[Kind]) {
+pub fn write_kinds(out: &mut Writer, shelf: &mut Shelf, kinds: &[Kind]) {
     out.list(kinds, |out, kind| {
         shelf.put(out, &kind.mesh);
         write_kind(out, kind);
     });
 }
 
-fn read_kinds(input: &mut Reader, shelf: &Shelf) -> Result<Vec<Kind>, Error> {
+pub fn read_kinds(input: &mut Reader, shelf: &Shelf) -> Result<Vec<Kind>, Error> {
     input.list(|input| shelf.get(input).and_then(|mesh| read_kind(input, Kind::new(mesh))))
-}
-
-fn write_batch(out: &mut Writer, shelf: &mut Shelf, batch: &Pending) {
-    let Pending { cut, locked, baked, streamed, links, link_rects, kinds, bounds, may_open, refilled, rebaked } = batch;
-    [cut, locked, baked].into_iter().for_each(|tiles| out.put(tiles));
-    out.put(streamed);
-    out.put(links);
-    out.put(link_rects);
-    write_kinds(out, shelf, kinds);
-    out.put(bounds);
-    out.put(may_open);
-    out.put(refilled);
-    out.put(rebaked);
-}
-
-fn read_batch(input: &mut Reader, shelf: &Shelf, world: &World) -> Result<Pending, Error> {
-    let batch = Pending {
-        cut: input.get()?,
-        locked: input.get()?,
-        baked: input.get()?,
-        streamed: input.get()?,
-        links: input.get()?,
-        link_rects: input.get()?,
-        kinds: read_kinds(input, shelf)?,
-        bounds: input.get()?,
-        may_open: input.get()?,
-        refilled: input.get()?,
-        rebaked: input.get()?,
-    };
-    for (&coord, tile) in batch.streamed.iter().filter_map(|(coord, tile)| Some((coord, tile.as_ref()?))) {
-        require(tile.coord == coord, "a tile is in the wrong place").and(world.check_tile(tile).map_err(damaged))?;
-    }
-    let are_small =
-        batch.link_rects.iter().all(|rect| (rect.max - rect.min).abs().cmple(glam::Vec2::splat(301.0)).all());
-    require(are_small, "a link's end is out of range").map(|()| batch)
 }
 
 fn read_source(input: &mut Reader, world: &World) -> Result<Source, Error> {
@@ -194,7 +139,6 @@ fn read_source(input: &mut Reader, world: &World) -> Result<Source, Error> {
 }
 
 stored! {
-    Changes { version, tiles, bounds, air, links, dangling, costs_changed, may_have_opened, link_ends };
     AgentType(index);
     ObstacleId(id);
 }

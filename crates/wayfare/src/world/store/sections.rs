@@ -7,7 +7,7 @@ use super::items::{read_door, read_link, read_obstacle, read_pose, read_volume};
 use super::items::{write_door, write_link, write_obstacle, write_pose, write_volume};
 use crate::carve::Body;
 use crate::error::Error;
-use crate::file::{FileWriter, MESH, Reader, TILE, Tag, Writer, damaged, meshes, require, sections};
+use crate::file::{File, FileWriter, MESH, Reader, Section, TILE, Tag, Writer, damaged, find_section, groups, require};
 use crate::file::{read_coord, read_header, read_mesh, read_polygons, read_tile};
 use crate::file::{write_coord, write_header, write_mesh, write_polygons, write_tile};
 use crate::filter::BOLTED;
@@ -35,16 +35,16 @@ impl World {
             self.kinds.iter().for_each(|kind| write_kind(out, kind));
             self.write_items(out);
         });
-        self.volume.iter().for_each(|volume| file.section(VOLUME, |out| write_volume_tree(out, volume)));
+        self.volume.iter().for_each(|volume| write_volume_tree(&mut file, volume));
         Ok(file.finish())
     }
 
     /// Reads a `.nav` file, of a world or of a single mesh. Any damaged byte is an error.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
-        let sections = sections(bytes, &[MESH, TILE])?;
-        let volume =
-            sections.iter().find(|section| section.0 == VOLUME).map(|section| read_volume_tree(&mut section.1.clone()));
-        let world = match (volume.transpose()?, meshes(&sections).next()) {
+        let file = File::open(bytes)?;
+        let sections = file.sections(&[MESH, TILE])?;
+        let volume = groups(&sections, VOLUME).next().map(read_volume_tree);
+        let world = match (volume.transpose()?, find_section(&sections, MESH)) {
             (Some(volume), None) => Self::from_volume(volume),
             (volume, _) => Self { volume, ..Self::from_sections(&sections)? },
         };
@@ -52,11 +52,11 @@ impl World {
         Ok(world)
     }
 
-    fn from_sections(sections: &[(Tag, Reader)]) -> Result<Self, Error> {
-        let mut meshes = meshes(sections).take(MAX_AGENT_TYPES).map(read_mesh).collect::<Result<Vec<_>, _>>()?;
+    fn from_sections(sections: &[Section]) -> Result<Self, Error> {
+        let mut meshes = groups(sections, MESH).take(MAX_AGENT_TYPES).map(read_mesh).collect::<Result<Vec<_>, _>>()?;
         let tile_size = meshes.first().ok_or_else(|| damaged("it holds no mesh"))?.tile_size();
         require(meshes.iter().all(|mesh| mesh.tile_size() == tile_size), "its meshes have different tile sizes")?;
-        let Some(&(_, mut input)) = sections.iter().find(|section| section.0 == WORLD) else {
+        let Some(mut input) = find_section(sections, WORLD) else {
             return Ok(Self::new(meshes.swap_remove(0)));
         };
         let kinds = meshes.into_iter().map(|mesh| read_kind(&mut input, Kind::new(mesh)));
@@ -193,9 +193,9 @@ impl TileData {
 
     /// Reads what [`to_bytes`](Self::to_bytes) wrote. Any damaged byte is an error.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
-        let sections = sections(bytes, &[LONE_TILE, MESH, TILE])?;
-        let lone = sections.iter().find(|section| section.0 == LONE_TILE);
-        let &(_, mut input) =
+        let file = File::open(bytes)?;
+        let lone = find_section(&file.sections(&[LONE_TILE, MESH, TILE])?, LONE_TILE);
+        let mut input =
             lone.ok_or_else(|| Error::InvalidFile("the file holds a whole mesh, not a single tile".into()))?;
         let coord = read_coord(&mut input, 1.0)?;
         let bases = input.list(|input| {

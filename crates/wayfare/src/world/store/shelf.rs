@@ -1,14 +1,13 @@
-//! The versions of meshes and volumes that a snapshot refers to. Each is stored once, with what its history has left in it.
+//! The meshes and volumes that a snapshot refers to. Each is stored once, and is named by its place in the file.
 
 use std::sync::Arc;
 
 use crate::error::Error;
-use crate::file::{FileWriter, MESH, Reader, TILE, Tag, Writer, damaged, meshes, read_mesh_into, require, sections};
+use crate::file::{FileWriter, MESH, Reader, Section, Writer, damaged, groups, require};
+use crate::file::{read_mesh, read_mesh_into, write_mesh};
 use crate::limits::MAX_TILES;
 use crate::mesh::{NavMesh, Table, TileCoord};
 use crate::volume::{VOLUME, Volume, read_volume, write_volume};
-
-pub const VERSION: Tag = *b"VERS";
 
 #[derive(Default)]
 pub struct Shelf {
@@ -43,35 +42,34 @@ impl Shelf {
     }
 
     pub fn write(&self, file: &mut FileWriter) {
-        self.volumes.iter().for_each(|volume| file.section(VOLUME, |out| write_volume(out, volume)));
+        self.meshes.iter().for_each(|mesh| write_mesh(file, &mesh.0));
+        self.volumes.iter().for_each(|volume| write_volume(file, volume));
+    }
+
+    /// What its history has left in each mesh. Searches need that to go on with the same bits.
+    pub fn write_exact(&self, out: &mut Writer) {
         for mesh in &self.meshes {
-            file.section(VERSION, |out| {
-                out.put(&(mesh.0.sectors.page_order(), mesh.0.unloaded.page_order()));
-                out.put(&(mesh.0.areas_in_use, mesh.0.surveyed));
-                out.blob(&mesh.to_bytes());
-            });
+            out.put(&(mesh.0.sectors.page_order(), mesh.0.unloaded.page_order()));
+            out.put(&(mesh.0.areas_in_use, mesh.0.surveyed));
         }
     }
 
-    pub fn read(sections: &[(Tag, Reader)]) -> Result<Self, Error> {
-        let versions = sections.iter().filter(|section| section.0 == VERSION);
-        let meshes: Vec<_> = versions.map(|section| read_version(section.1)).collect::<Result<_, _>>()?;
+    /// `exact` is what [`write_exact`](Self::write_exact) wrote, if that can be used.
+    pub fn read(sections: &[Section], mut exact: Option<&mut Reader>) -> Result<Self, Error> {
+        let read = |group| exact.as_mut().map_or_else(|| read_mesh(group), |exact| read_exact_mesh(group, exact));
+        let meshes: Vec<_> = groups(sections, MESH).map(read).collect::<Result<_, _>>()?;
         let are_alike = meshes.iter().all(|mesh| mesh.tile_size() == meshes[0].tile_size());
         require(are_alike, "its meshes have different tile sizes")?;
-        let volumes =
-            sections.iter().filter(|section| section.0 == VOLUME).map(|section| read_volume(&mut section.1.clone()));
-        Ok(Self { meshes, volumes: volumes.collect::<Result<_, _>>()? })
+        Ok(Self { meshes, volumes: groups(sections, VOLUME).map(read_volume).collect::<Result<_, _>>()? })
     }
 }
 
-fn read_version(mut input: Reader) -> Result<NavMesh, Error> {
-    let (sectors, unloaded): (Vec<TileCoord>, Vec<TileCoord>) = input.get()?;
-    let (areas_in_use, surveyed): (u32, [usize; 2]) = input.get()?;
+fn read_exact_mesh(sections: &[Section], exact: &mut Reader) -> Result<NavMesh, Error> {
+    let (sectors, unloaded): (Vec<TileCoord>, Vec<TileCoord>) = exact.get()?;
+    let (areas_in_use, surveyed): (u32, [usize; 2]) = exact.get()?;
     let counts = [sectors.len(), unloaded.len(), surveyed[0], surveyed[1]];
     require(counts.iter().all(|&count| count <= MAX_TILES), "it has too many tiles")?;
-    let sections = sections(input.blob()?, &[MESH, TILE])?;
-    let first = meshes(&sections).next().ok_or_else(|| damaged("a mesh is missing"))?;
-    let mut mesh = read_mesh_into(first, Table::with_pages(&sectors), Table::with_pages(&unloaded))?;
+    let mut mesh = read_mesh_into(sections, Table::with_pages(&sectors), Table::with_pages(&unloaded))?;
     (mesh.areas_in_use, mesh.surveyed) = (mesh.areas_in_use | areas_in_use, surveyed);
     mesh.refresh_rules();
     Ok(NavMesh(Arc::new(mesh)))

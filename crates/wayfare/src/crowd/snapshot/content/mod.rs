@@ -1,0 +1,121 @@
+//! A crowd by meaning: each agent's body, move and route, in the terms of the public API.
+//!
+//! These types are the file format, and the crowd does not run on them. Any change to them needs a new format version.
+
+mod capture;
+mod check;
+mod fields;
+mod resume;
+
+use glam::Vec3;
+
+use crate::crowd::terms::{Agent, AgentId, AgentState, CrowdSettings, Event, Formation, FormationId, Move, RequestId};
+use crate::file::stored;
+use crate::mesh::LinkId;
+use crate::world::AgentType;
+
+pub struct SavedCrowd {
+    tick: u64,
+    /// By the index of an id: its generation, and the agent unless it was despawned.
+    agents: Vec<(u32, Option<SavedAgent>)>,
+    settings: CrowdSettings,
+    observers: Vec<Vec3>,
+    formations: Vec<SavedFormation>,
+    /// The numbers that the next move, crossing and formation get.
+    next_request: u64,
+    next_crossing: u64,
+    next_formation: u64,
+    time: f64,
+    /// The first `shown_events` are those of the last step, and the rest are those of calls since.
+    events: Vec<Event>,
+    shown_events: u64,
+}
+
+struct SavedAgent {
+    settings: Agent,
+    body: SavedBody,
+    /// The index of an agent that is still on its way to the goal at which this one has arrived.
+    shares_goal_with: Option<u32>,
+    /// The corners ahead, each with the link that leads on from it.
+    route: Vec<(Vec3, Option<LinkId>)>,
+    request: Option<SavedMove>,
+    ticket: Option<SavedTicket>,
+    crossing: Option<SavedCrossing>,
+}
+
+struct SavedBody {
+    agent_type: AgentType,
+    state: AgentState,
+    position: Vec3,
+    velocity: Vec3,
+    facing: Vec3,
+    /// Where it lands from a link or from stepping out, and in how many seconds. Those are infinite on a manual link.
+    /// In any other state they are its position and 0.
+    destination: Vec3,
+    seconds_left: f32,
+    is_stopped: bool,
+    /// Whether it is off the mesh because an edit has covered it and left no way out.
+    is_covered: bool,
+}
+
+struct SavedMove {
+    number: u64,
+    request: Move,
+    /// The crowd's time at its start, its seconds so far without pauses, and how many of those it waited for a path.
+    started: f64,
+    elapsed: f64,
+    search_wait: f32,
+    is_paused: bool,
+    /// Whether the cap on moves has let it start. The others wait in the order of their numbers.
+    is_admitted: bool,
+    /// Where it leads just now, before projection.
+    goal: Vec3,
+    /// A patrol's legs so far, and the seconds left at its waypoint. They are infinite at a formation's slot.
+    legs: u64,
+    wait: Option<f32>,
+}
+
+/// A place on a link of limited capacity, or in its queue.
+struct SavedTicket {
+    link: LinkId,
+    /// Lower numbers came first.
+    number: u64,
+    /// Whether the agent enters at the link's `from`.
+    is_forward: bool,
+}
+
+struct SavedCrossing {
+    number: u64,
+    link: LinkId,
+    /// The number of the move that led onto the link.
+    request: u64,
+    start: Vec3,
+    is_forward: bool,
+    /// Where the link's far end was when the landing was chosen.
+    far_end: Vec3,
+    seconds: f32,
+    is_manual: bool,
+    /// Whether it was given up, so that the agent is on its way back.
+    is_returning: bool,
+}
+
+struct SavedFormation {
+    id: FormationId,
+    formation: Formation,
+    leader: AgentId,
+    /// Each member's move, and its slot if it has one yet.
+    members: Vec<(RequestId, Option<u32>)>,
+}
+
+stored! {
+    SavedCrowd {
+        tick, agents, settings, observers, formations, next_request, next_crossing, next_formation, time, events,
+        shown_events,
+    };
+    SavedAgent { settings, body, shares_goal_with, route, request, ticket, crossing };
+    SavedBody { agent_type, state, position, velocity, facing, destination, seconds_left, is_stopped, is_covered };
+    SavedMove { number, request, started, elapsed, search_wait, is_paused, is_admitted, goal, legs, wait };
+    SavedTicket { link, number, is_forward };
+    SavedCrossing { number, link, request, start, is_forward, far_end, seconds, is_manual, is_returning };
+    SavedFormation { id, formation, leader, members };
+}

@@ -1,0 +1,78 @@
+//! What holds for a whole mesh, as bytes: its origin, its agent, its areas and its filters.
+
+use glam::DVec3;
+
+use super::bytes::{Reader, Writer, damaged, require};
+use crate::area::{Area, Areas};
+use crate::error::Error;
+use crate::filter::Filter;
+use crate::level::check_origin;
+use crate::limits::MAX_AREAS;
+use crate::mesh::Header;
+use crate::settings::BakeSettings;
+
+pub fn write_header(out: &mut Writer, header: &Header) {
+    header.origin.to_array().into_iter().for_each(|value| out.u64(value.to_bits()));
+    out.floats(&[header.tile_size, header.storey_gap]);
+    out.option(header.settings.as_ref(), |out, s| {
+        out.floats(&[s.radius, s.height, s.climb, s.slope, s.min_island_area, s.gap, header.baked_radius])
+    });
+    write_areas(out, &header.areas);
+}
+
+pub fn read_header(input: &mut Reader) -> Result<Header, Error> {
+    let origin = DVec3::from([input.u64()?, input.u64()?, input.u64()?].map(f64::from_bits));
+    let (origin, tile_size, storey_gap) = (check_origin(origin).map_err(damaged)?, input.f32()?, input.f32()?);
+    require((1.0..=1024.0).contains(&tile_size) && storey_gap >= 0.0, "its tile size is out of range")?;
+    let (settings, baked_radius) = input.option(|input| read_agent(input, tile_size))?.unzip();
+    let baked_radius = baked_radius.unwrap_or(0.0);
+    Ok(Header { origin, tile_size, storey_gap, settings, baked_radius, areas: read_areas(input)? })
+}
+
+/// The settings, and the radius that the ground was baked for.
+fn read_agent(input: &mut Reader, tile_size: f32) -> Result<(BakeSettings, f32), Error> {
+    let [radius, height, climb, slope, min_island_area, gap, baked_radius] = input.get()?;
+    let settings = BakeSettings { radius, height, climb, slope, gap, min_island_area, tile_size, threads: 0 };
+    settings.validate().map_err(damaged)?;
+    require((0.05..=50.0).contains(&baked_radius), "its baked radius is out of range")?;
+    Ok((settings, baked_radius))
+}
+
+pub fn read_area(input: &mut Reader) -> Result<Area, Error> {
+    let area = input.u8()?;
+    require(usize::from(area) < MAX_AREAS, "an area is out of range").map(|()| Area(area))
+}
+
+pub fn write_areas(out: &mut Writer, areas: &Areas) {
+    out.list(&areas.iter().collect::<Vec<_>>(), |out, &area| {
+        out.text(areas.name(area).unwrap_or_default());
+        out.floats(&[areas.cost(area)]);
+        out.u8(areas.is_included(area).into());
+    });
+}
+
+pub fn read_areas(input: &mut Reader) -> Result<Areas, Error> {
+    let mut areas = Areas::default();
+    input.list(|input| {
+        let area = areas.define(input.text()?).map_err(damaged)?;
+        areas.set_cost(area, input.f32()?).map_err(damaged)?;
+        input.bool().map(|included| areas.set_included(area, included))
+    })?;
+    Ok(areas)
+}
+
+pub fn write_filter(out: &mut Writer, filter: &Filter) {
+    out.floats(&filter.costs);
+    [filter.included, filter.excluded, filter.keys].into_iter().for_each(|bits| out.u32(bits));
+}
+
+pub fn read_filter(input: &mut Reader) -> Result<Filter, Error> {
+    let mut filter = Filter::default();
+    for area in (0..MAX_AREAS as u8).map(Area) {
+        let cost = input.f32()?;
+        if cost != 0.0 {
+            filter.set_cost(area, cost).map_err(damaged)?;
+        }
+    }
+    Ok(Filter { included: input.u32()?, excluded: input.u32()?, keys: input.u32()?, ..filter })
+}

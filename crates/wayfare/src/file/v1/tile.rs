@@ -1,0 +1,47 @@
+//! A tile, which loses its height samples.
+
+use super::header::Header;
+use super::layout::*;
+use crate::error::Error;
+use crate::file::{Reader, Writer};
+
+/// Each with its corners and its area.
+const TRIANGLES: Layout = List(&Bytes(37));
+const BARRIERS: Layout = List(&Bytes(25));
+/// The polygons, then their corners.
+pub const POLYGONS: Layout = Record(&[List(&Bytes(19)), List(&Bytes(10))]);
+/// What an uncut tile has beside its polygons: those with the small islands too, and the locks of its doors.
+pub const REST_OF_BASE: Layout = Record(&[Optional(&POLYGONS), List(&U8)]);
+
+/// Returns the spacing of the tile's samples, if it has any.
+pub fn convert_tile(input: &mut Reader, out: &mut Writer) -> Result<Option<f32>, Error> {
+    let mut spacing = None;
+    COORD.copy(input, out)?;
+    convert_list(input, out, |input, out| {
+        Record(&[Optional(&Record(&[VEC3, VEC2])), TRIANGLES]).copy(input, out)?;
+        spacing = spacing.or(input.option(skip_samples)?);
+        Ok(())
+    })?;
+    Record(&[BARRIERS, TRIANGLES, POLYGONS]).copy(input, out).map(|()| spacing)
+}
+
+/// Returns their spacing.
+fn skip_samples(input: &mut Reader) -> Result<f32, Error> {
+    let (_origin, spacing) = (input.vec2()?, input.f32()?);
+    Record(&[List(&U32), List(&Bytes(8)), List(&Bytes(8))]).skip(input).map(|()| spacing)
+}
+
+/// A tile for streaming, which has a header and perhaps a tile for each agent type.
+pub fn convert_part(input: &mut Reader, out: &mut Writer) -> Result<(), Error> {
+    COORD.copy(input, out)?;
+    convert_list(input, out, |input, out| {
+        let (header, mut base) = (Header::read(input)?, Writer::default());
+        let spacing = convert_option(input, &mut base, |input, out| {
+            let spacing = convert_tile(input, out)?;
+            REST_OF_BASE.copy(input, out).map(|()| spacing)
+        })?;
+        header.write(out, spacing.flatten());
+        out.bytes(&base.0);
+        Ok(())
+    })
+}
