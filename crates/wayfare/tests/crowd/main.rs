@@ -13,6 +13,9 @@ mod open;
 mod orca;
 mod play;
 mod random_commands;
+#[allow(dead_code)]
+#[path = "../files/sections.rs"]
+mod sections;
 mod snapshots;
 mod soak;
 #[allow(dead_code, unused_imports)]

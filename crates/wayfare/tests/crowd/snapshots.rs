@@ -2,6 +2,7 @@
 
 use crate::play::*;
 use crate::random_commands::{Game, settings, stage};
+use crate::sections::with_unknown_version;
 
 /// Plays on, and lists each tick's hash and events.
 fn record(crowd: &mut Crowd, game: &mut Game, random: &mut Random, ticks: u32) -> Vec<(u64, Vec<Event>)> {
@@ -31,6 +32,41 @@ fn random_play_repeats_from_any_moment_in_memory_and_from_bytes() -> Outcome {
         }
     }
     Ok(())
+}
+
+/// This is how a later release, with another crowd, opens today's snapshots.
+#[test]
+fn random_play_goes_on_from_any_moment_without_the_exact_state() -> Outcome {
+    for case in 0..8 {
+        let (mut crowd, mut game) = (Crowd::with_settings(stage(), settings(case))?, Game::default());
+        let mut random = Random::new(case);
+        for _ in 0..12 {
+            record(&mut crowd, &mut game, &mut random, 150);
+            let bytes = with_unknown_version(&crowd.snapshot().to_bytes(), &[b"exct"]);
+            let resumed = Crowd::from_snapshot(&Snapshot::from_bytes(&bytes)?);
+            assert_same_content(&resumed, &crowd);
+            assert_moves_end(Play { crowd: resumed, ..Play::new(yard(8.0, 8.0)) });
+        }
+    }
+    Ok(())
+}
+
+fn assert_same_content(resumed: &Crowd, saved: &Crowd) {
+    assert_eq!((resumed.tick(), resumed.time(), resumed.events()), (saved.tick(), saved.time(), saved.events()));
+    assert_eq!(resumed.agents().count(), saved.agents().count());
+    for (a, b) in resumed.agents().zip(saved.agents()) {
+        let facts = |agent: &AgentView| (agent.id(), agent.state(), agent.request(), agent.link(), agent.is_stopped());
+        assert_eq!((facts(&a), a.settings(), a.velocity()), (facts(&b), b.settings(), b.velocity()));
+        assert!(a.position().distance(b.position()) < 0.01, "{a:?} was {b:?}");
+    }
+}
+
+/// Each move gets one result. All of the game's moves have a time limit of 30 s.
+fn assert_moves_end(mut play: Play) {
+    let moves: Vec<RequestId> = play.crowd.agents().filter_map(|agent| agent.request()).collect();
+    moves.iter().for_each(|&request| play.crowd.resume_move(request).unwrap());
+    play.finish(31.0);
+    moves.into_iter().for_each(|request| _ = play.ending(request));
 }
 
 /// A search is half done, an agent is on a link with another in the queue, and a carve is being built.

@@ -4,7 +4,7 @@ use crate::depot;
 use crate::play::*;
 
 /// The format versions that have fixtures. The last is the one that is written.
-pub const VERSIONS: [u32; 1] = [1];
+pub const VERSIONS: [u32; 2] = [1, 2];
 
 fn path_of(name: &str, version: u32) -> String {
     let (stem, extension) = name.split_once('.').unwrap();

@@ -89,3 +89,14 @@ pub fn assert_edits_are_published(mut play: Play) -> Outcome {
 fn the_unpublished_edits_of_a_snapshot_are_published() -> Outcome {
     each_version(|version| assert_edits_are_published(resume(&read("edits.bin", version))?))
 }
+
+/// One agent's search is half done, a second is on a ladder with a third in the queue, and a carve is being built.
+#[test]
+fn a_snapshot_of_version_1_with_a_search_under_way() -> Outcome {
+    let mut play = resume(include_bytes!("../fixtures/busy-1.bin"))?;
+    assert_eq!(play.crowd.agents().filter(|agent| agent.request().is_some()).count(), 3);
+    play.succeed(40.0);
+    assert!(play.crowd.agents().all(|agent| (agent.position().y - 3.0).abs() < 0.05));
+    assert_eq!([v(6.0, 0.0, 3.0), v(2.0, 0.0, 5.0)].map(|at| is_walkable(play.crowd.world().mesh(), at)), [false; 2]);
+    Ok(())
+}
