@@ -3,7 +3,6 @@
 mod agents;
 mod bottlenecks;
 mod detail;
-mod fixtures;
 mod fliers;
 mod flow;
 mod formations;
@@ -14,6 +13,9 @@ mod open;
 mod orca;
 mod play;
 mod random_commands;
+#[allow(dead_code)]
+#[path = "../files/sections.rs"]
+mod sections;
 mod snapshots;
 mod soak;
 #[allow(dead_code, unused_imports)]

@@ -7,11 +7,10 @@ use super::label::Label;
 use crate::bake::metrics::Metrics;
 use crate::bake::pipeline::{bake_tiles, bin};
 use crate::bake::report::Stopwatch;
-use crate::bake::source::Instance;
 use crate::bake::solids::{Solid, Solids};
+use crate::bake::source::Instance;
 use crate::error::{Error, check_threads};
-use crate::file::write_geometry;
-use crate::file::{FileWriter, Tag, only_section, read_coord, read_geometry, require};
+use crate::file::{File, FileWriter, Reader, Tag, Writer, read_coord, read_geometry, read_plane, require, write_geometry, write_plane};
 use crate::limits::MAX_TILES;
 use crate::mesh::TileCoord;
 use crate::work::{Progress, Workers};
@@ -56,22 +55,41 @@ impl ShardJob {
             self.label.write(out);
             out.put(&self.tiles);
             write_geometry(out, self.geometry.mesh());
-            self.geometry.faces().for_each(|face| out.put(&face.1));
+            // Only the whole level tells which triangles belong to solids.
+            (0..self.triangle_count()).for_each(|triangle| write_solid(out, self.geometry.solid(triangle)));
         });
         file.finish()
     }
 
     /// Reads such a file. Any damaged byte is an error.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
-        let mut input = only_section(bytes, JOB, "the job of baking a shard")?;
+        let file = File::open(bytes)?;
+        let mut input = file.only_section(JOB, "the job of baking a shard")?;
         let label = Label::read(&mut input)?;
         let tiles = input.list(|input| read_coord(input, label.headers[0].tile_size))?;
         require(tiles.len() <= MAX_TILES && tiles.is_sorted_by(|a, b| a < b), "its tiles are out of order")?;
         let mesh = read_geometry(&mut input)?;
         let mut solids = Solids::default();
-        for _ in mesh.triangles() {
-            solids.push(if input.get()? { Solid::Closed } else { Solid::None });
+        mesh.triangles().iter().try_for_each(|_| read_solid(&mut input).map(|solid| solids.push(solid)))?;
+        Ok(Self { geometry: Arc::new(Instance::with_solids(Arc::new(mesh), solids)), label, tiles })
+    }
+}
+
+fn write_solid(out: &mut Writer, solid: Solid) {
+    match solid {
+        Solid::None => out.u8(0),
+        Solid::Closed => out.u8(1),
+        Solid::Open(rim) => {
+            out.u8(2);
+            write_plane(out, &rim);
         }
-        Ok(Self { label, tiles, geometry: Arc::new(Instance::with_solids(Arc::new(mesh), solids)) })
+    }
+}
+
+fn read_solid(input: &mut Reader) -> Result<Solid, Error> {
+    match input.u8()? {
+        0 => Ok(Solid::None),
+        1 => Ok(Solid::Closed),
+        kind => require(kind == 2, "a triangle bounds an unknown kind of solid").and_then(|()| read_plane(input)).map(Solid::Open),
     }
 }
