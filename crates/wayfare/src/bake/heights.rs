@@ -22,6 +22,7 @@ pub struct Heights {
     /// For each triangle: its facet in the surface in hand, and the last patch that listed it.
     facet_of: Vec<[u32; 2]>,
     used: Vec<u32>,
+    facets: Vec<Facet>,
     runs: Vec<Run>,
     /// The patches that have a step, by row and column.
     patches: Vec<[u16; 2]>,
@@ -38,11 +39,8 @@ impl Heights {
         self.patches.dedup();
         self.near_steps.clear();
         (0..self.patches.len()).for_each(|patch| self.list_facets(patch, layer, bounds, field, metrics));
-        let facet = |&index: &u32| {
-            let triangle = &triangles[index as usize];
-            Facet { corners: triangle.corners.map(|corner| corner + lift(origin, 0.0)), area: triangle.area }
-        };
-        let facets: Vec<Facet> = self.used.iter().map(facet).collect();
+        let in_world = |facet: Facet| Facet { corners: facet.corners.map(|corner| corner + lift(origin, 0.0)), ..facet };
+        let facets: Vec<Facet> = self.facets.drain(..).map(in_world).collect();
         self.used.drain(..).for_each(|index| self.facet_of[index as usize] = [NONE; 2]);
         let samples = Samples {
             origin: origin + metrics.column(bounds.min.x, bounds.min.y),
@@ -55,12 +53,22 @@ impl Heights {
     }
 
     #[inline]
-    fn facet(&mut self, triangle: u32) -> u32 {
+    fn facet(&mut self, triangle: u32, field: &Heightfield) -> u32 {
         if self.facet_of[triangle as usize][0] == NONE {
-            self.facet_of[triangle as usize][0] = self.used.len() as u32;
+            let Triangle { corners, area, .. } = field.soup.triangles[triangle as usize];
+            self.facet_of[triangle as usize][0] = self.facets.len() as u32;
+            self.facets.push(Facet { corners, area });
             self.used.push(triangle);
         }
         self.facet_of[triangle as usize][0]
+    }
+
+    /// A small level facet at a node.
+    fn level_facet(&mut self, node: &Node, field: &Heightfield, metrics: &Metrics) -> u32 {
+        let at = metrics.column(node.x.into(), node.z.into());
+        let corners = [Vec2::NEG_ONE, Vec2::Y, Vec2::X].map(|way| lift(at + way * (metrics.cell / 4.0), node.y));
+        self.facets.push(Facet { corners, area: field.soup.triangles[node.triangle as usize].area });
+        self.facets.len() as u32 - 1
     }
 
     /// Fills `runs` and `patches`, and gives where each row's runs start.
@@ -79,13 +87,13 @@ impl Heights {
                 self.patches.push([at.y, at.x].map(|k| (k / PATCH) as u16));
             }
             if let Some(run) = self.runs.last_mut().filter(|_| at == next)
-                && (current == node.triangle || stands_in(&field.soup.triangles, current, node, metrics))
+                && (current == node.triangle || stands_in(&self.facets[run.facet as usize], node, field, metrics))
             {
                 run.last = at.x as u16;
             } else {
                 rows.resize(at.y as usize + 1, self.runs.len() as u32);
-                current = node.triangle;
-                let facet = self.facet(current);
+                current = if is_bump(node, field, metrics) { NONE } else { node.triangle };
+                let facet = if current == NONE { self.level_facet(node, field, metrics) } else { self.facet(current, field) };
                 self.runs.push(Run { first: at.x as u16, last: at.x as u16, facet });
             }
             next = at + IVec2::X;
@@ -101,7 +109,14 @@ impl Heights {
         let columns = (0..PATCH * PATCH).map(|k| first + IVec2::new(k % PATCH, k / PATCH)).filter(|&at| bounds.contains(at));
         let nodes = columns.filter_map(|at| layer.node_at(at)).map(|node| &field.nodes[node as usize]);
         let [low, high] = height_range(nodes.clone().map(|node| node.y));
-        nodes.for_each(|node| self.list(node.triangle, number));
+        for node in nodes {
+            if is_bump(node, field, metrics) {
+                let facet = self.level_facet(node, field, metrics);
+                self.near_steps.push(Near { patch, facet });
+            } else {
+                self.list(node.triangle, number, field);
+            }
+        }
         let half = metrics.cell * PATCH as f32 / 2.0;
         let middle = metrics.column(first.x, first.y) + (half - metrics.cell / 2.0);
         let rect = Rect { min: middle, max: middle }.grown(half);
@@ -114,29 +129,46 @@ impl Heights {
                     & ((floor.rect.max - floor.rect.min).max_element() > metrics.cell / 2.0)
                     & floor.distances(middle).simd_le(f32x4::splat(1.42 * half)).all()
                 {
-                    self.list(entry.triangle, number);
+                    self.list(entry.triangle, number, field);
                 }
             }
         }
     }
 
-    fn list(&mut self, triangle: u32, patch: usize) {
+    fn list(&mut self, triangle: u32, patch: usize, field: &Heightfield) {
         if std::mem::replace(&mut self.facet_of[triangle as usize][1], patch as u32) != patch as u32 {
-            let facet = self.facet(triangle);
+            let facet = self.facet(triangle, field);
             self.near_steps.push(Near { patch: self.patches[patch], facet });
         }
     }
 }
 
-/// Whether another triangle gives a node's height well enough to stand in for its own small one.
 #[inline]
-fn stands_in(triangles: &[Triangle], other: u32, node: &Node, metrics: &Metrics) -> bool {
-    let (own, other) = (&triangles[node.triangle as usize], &triangles[other as usize]);
-    let at = metrics.column(node.x.into(), node.z.into());
-    (own.rect.max - own.rect.min).max_element() <= metrics.cell
-        && own.area == other.area
-        && (other.clamped_height(at) - node.y).abs() < DETAIL
-        && (other.height(at) - node.y).abs() < DETAIL
+fn is_small(triangle: &Triangle, metrics: &Metrics) -> bool {
+    (triangle.rect.max - triangle.rect.min).max_element() <= metrics.cell
+}
+
+/// Whether a facet gives a node's height well enough to stand in for the node's own small one.
+#[inline]
+fn stands_in(facet: &Facet, node: &Node, field: &Heightfield, metrics: &Metrics) -> bool {
+    let (own, at) = (&field.soup.triangles[node.triangle as usize], metrics.column(node.x.into(), node.z.into()));
+    let [low, high] = height_range(facet.corners.map(|corner| corner.y));
+    is_small(own, metrics)
+        && own.area == facet.area
+        && (low - DETAIL..high + DETAIL).contains(&node.y)
+        && (Plane::through(facet.corners).height(at) - node.y).abs() < DETAIL
+}
+
+/// Whether a node is on a small triangle whose slope is not that of the ground round it, as on a cobble. Between
+/// samples a facet's plane goes on, so such a triangle would mislead.
+#[inline]
+fn is_bump(node: &Node, field: &Heightfield, metrics: &Metrics) -> bool {
+    let own = &field.soup.triangles[node.triangle as usize];
+    let misses = |other: &Node| {
+        let error = (own.height(metrics.column(other.x.into(), other.z.into())) - other.y).abs();
+        error > (node.y - other.y).abs() + 3.0 * DETAIL
+    };
+    is_small(own, metrics) && node.links.iter().filter_map(|link| link.node()).any(|other| misses(&field.nodes[other]))
 }
 
 fn common_plane(triangles: impl Iterator<Item = [Vec3; 3]> + Clone) -> Option<Plane> {

@@ -14,8 +14,9 @@ const NONE: u32 = u32::MAX;
 /// A region with fewer nodes has no use even for an agent of half the radius.
 const LEAST_NODES: usize = 3;
 
-/// Ground that overlaps itself is divided along the borders of squares with this many columns on a side.
-const BLOCK: i32 = 6;
+/// Ground that overlaps itself is divided along the borders of squares with this many columns on a side. The
+/// smaller ones are for ground that does so within one square, such as a steep stair.
+const BLOCKS: [i32; 3] = [6, 3, 1];
 
 /// Columns from `min` to `max`, both included.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -246,25 +247,39 @@ impl Layers {
             if [NONE, number].contains(&self.claims[start as usize]) {
                 continue;
             }
-            let [owned, adjacent] = self.find_patch(nodes, start, metrics);
+            let Some([owned, adjacent]) = self.fitting_patch(field, start, number, metrics) else { continue };
             let column = |node: u32| column_of(&nodes[node as usize]);
-            let fits = self.patch.iter().all(|&node| self.layer.has_room_for(field, node));
-            self.patch[..owned].iter().for_each(|&node| self.claims[node as usize] = if fits { NONE } else { number });
-            if fits {
-                self.patch.iter().enumerate().for_each(|(k, &node)| self.layer.add(node, column(node), k < owned));
-                let next = self.patch[owned..adjacent].iter().filter(|&&node| self.claims[node as usize] != NONE);
-                self.waiting.extend(next.filter(|&&node| tile.contains(column(node))).map(|&n| Reverse(order(nodes, n))));
-            }
+            self.patch[..owned].iter().for_each(|&node| self.claims[node as usize] = NONE);
+            self.patch.iter().enumerate().for_each(|(k, &node)| self.layer.add(node, column(node), k < owned));
+            let next = self.patch[owned..adjacent].iter().filter(|&&node| self.claims[node as usize] != NONE);
+            self.waiting.extend(next.filter(|&&node| tile.contains(column(node))).map(|&n| Reverse(order(nodes, n))));
         }
     }
 
+    /// The largest patch round a node that does not overlap itself, unless the layer has no room for it.
+    fn fitting_patch(&mut self, field: &Heightfield, start: u32, layer: u32, metrics: &Metrics) -> Option<[usize; 2]> {
+        let mut ends = [0; 2];
+        for side in BLOCKS {
+            ends = self.find_patch(&field.nodes, start, side, metrics);
+            let is_in_patch = |node: usize| self.visits[node] == self.stamp;
+            if !self.patch.iter().any(|&node| field.overlapping(node as usize).any(is_in_patch)) {
+                break;
+            }
+        }
+        if self.patch.iter().all(|&node| self.layer.has_room_for(field, node)) {
+            return Some(ends);
+        }
+        self.patch[..ends[0]].iter().for_each(|&node| self.claims[node as usize] = layer);
+        None
+    }
+
     /// Fills `patch`. Gives where the nodes that it would own end, and where those next to them end.
-    fn find_patch(&mut self, nodes: &[Node], start: u32, metrics: &Metrics) -> [usize; 2] {
+    fn find_patch(&mut self, nodes: &[Node], start: u32, side: i32, metrics: &Metrics) -> [usize; 2] {
         self.stamp += 1;
         let (tile, first) = (Bounds::of_tile(metrics), column_of(&nodes[start as usize]));
-        let min = tile.min + (first - tile.min) / BLOCK * BLOCK;
-        let block = Bounds { min, max: (min + BLOCK - 1).min(tile.max) };
-        let bit = |at: IVec2| 1u64 << ((at.y - min.y) * BLOCK + at.x - min.x);
+        let min = tile.min + (first - tile.min) / side * side;
+        let block = Bounds { min, max: (min + side - 1).min(tile.max) };
+        let bit = |at: IVec2| 1u64 << ((at.y - min.y) * side + at.x - min.x);
         let (claims, mut taken) = (&self.claims, bit(first));
         self.patch.clear();
         self.patch.push(start);
@@ -279,8 +294,8 @@ impl Layers {
         while done < self.patch.len() {
             done = spread(nodes, &mut self.patch, done, (&mut self.visits, self.stamp), &mut is_own);
         }
-        // This many links lead to every node whose barrier can lie within a radius.
-        let (owned, steps) = (done, (1.42 * metrics.radius / metrics.cell) as usize + 2);
+        // This many links lead to both ends of every piece of an outline that can lie within a radius.
+        let (owned, steps) = (done, (1.42 * metrics.radius / metrics.cell) as usize + 3);
         done = spread(nodes, &mut self.patch, 0, (&mut self.visits, self.stamp), &mut |_| true);
         let adjacent = self.patch.len();
         for _ in 1..steps {

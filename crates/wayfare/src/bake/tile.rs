@@ -54,6 +54,7 @@ impl Baker {
         watch.charge(Stage::Sampling);
         let Regions { of_node, is_wanted, .. } = &self.regions;
         self.outlines.fill(&self.field, |node| is_wanted[of_node[node] as usize], metrics);
+        if let Ok(v) = std::env::var("AT") { let v: Vec<f32> = v.split(',').map(|x| x.parse().unwrap()).collect(); let p = Vec2::new(v[0], v[2]) - origin; if p.min_element() >= 0.0 && p.max_element() < metrics.tile_size { for (k, n) in self.field.nodes.iter().enumerate() { let at = metrics.column(n.x.into(), n.z.into()); if at.distance(p) < v[3] && (n.y - v[1]).abs() < 1.2 { eprintln!("{k} {:.2} y {:.2} climbed {:.2} {:?} {:#b} {}", at + origin, n.y, n.climbed, self.field.soup.triangles[n.triangle as usize].facing, self.field.marks[k].0, n.links.iter().map(|l| match (l.node(), self.field.crossing(*l)) { (Some(n), _) => format!("{n} "), (_, Some(c)) => format!("{:.2}{} ", c.at + lift(origin, 0.0), if c.is_wall { "W" } else { "L" }), _ => "- ".into() }).collect::<String>()); } } } } //TMP
         let marked = self.field.soup.triangles.iter().filter(|t| t.is_floor() && t.area != Area::GROUND);
         self.mesher.markings.clear();
         self.mesher.markings.extend(marked.map(|t| Marking { corners: t.corners, area: t.area }));

@@ -146,13 +146,19 @@ impl Surface {
     /// That facet, and its height there.
     fn ground_at(&self, at: Vec2) -> Option<(&Facet, f32)> {
         let top = |(facet, y): (&Facet, f32)| y + if facet.area == Area::GROUND { 0.0 } else { MARKED_LIFT };
-        let mut highest = None;
+        let (mut highest, mut ceiling) = (None, f32::NEG_INFINITY);
         self.visit_near(at, |facet| {
+            ceiling = greater(ceiling, facet.heights()[1]);
             if facet.holds(at) {
                 let ground = (facet, facet.height(at));
                 highest = highest.filter(|&other| top(other) >= top(ground)).or(Some(ground));
             }
         });
+        if let (Some((_, y)), Some(samples)) = (highest, &self.samples)
+            && ceiling > y + samples.spacing
+        {
+            highest = self.slot_side(at, y + samples.spacing, samples.spacing / 4.0).or(highest);
+        }
         highest.or_else(|| {
             let mut nearest = (None, f32::INFINITY);
             self.visit_near(at, |facet| {
@@ -162,6 +168,19 @@ impl Surface {
             });
             nearest.0.map(|facet| (facet, facet.height(at)))
         })
+    }
+
+    /// A facet that is above a height and within `reach` of a point. The mesh keeps further than that from a wall,
+    /// so the point is in a slot that is bridged, and what lies under it is the floor far below.
+    #[cold]
+    fn slot_side(&self, at: Vec2, above: f32, reach: f32) -> Option<(&Facet, f32)> {
+        let mut nearest = (None, reach * reach);
+        self.visit_near(at, |facet| {
+            if facet.height(at) > above && facet.miss(at) < nearest.1 {
+                nearest = (Some((facet, facet.height(at))), facet.miss(at));
+            }
+        });
+        nearest.0
     }
 
     /// Visits the facets that may lie under a point.

@@ -95,12 +95,13 @@ impl Heightfield {
                 back => self.crossing(back).copied().unwrap_or(Crossing {
                     at: lift(line.point(line.length / 2.0), node.y),
                     tangent: Vec2::ZERO,
+                    triangle: node.triangle,
                     is_wall: false,
                 }),
             },
             Err(Stop { at, y, triangle, is_wall }) => {
                 let (at, tangent) = self.soup.triangles[triangle as usize].border_at(line.point(at));
-                Crossing { at: lift(at, y), tangent, is_wall }
+                Crossing { at: lift(at, y), tangent, triangle, is_wall }
             }
         };
         self.nodes[index].links[DIRECTION] = Link(Link::BLOCKED | self.crossings.len() as u32);

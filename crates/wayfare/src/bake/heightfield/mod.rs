@@ -63,6 +63,8 @@ pub struct Crossing {
     pub at: Vec3,
     /// A unit vector along the barrier, in either sense; zero if it is not known.
     pub tangent: Vec2,
+    /// The triangle whose border it is.
+    pub triangle: u32,
     pub is_wall: bool,
 }
 
@@ -174,6 +176,15 @@ impl Heightfield {
         }
         let column = (z * self.width + x) as usize;
         self.starts[column] as usize..self.starts[column + 1] as usize
+    }
+
+    /// The nodes whose ground may lie under a node's own. They are the next in its column, and those of the columns that
+    /// it reaches into.
+    #[inline]
+    pub fn overlapping(&self, index: usize) -> impl Iterator<Item = usize> {
+        let (x, z) = (i32::from(self.nodes[index].x), i32::from(self.nodes[index].z));
+        let beside = self.marks[index].overlaps().flat_map(move |[east, south]| self.in_column(x + east, z + south));
+        (index + 1..self.in_column(x, z).end).chain(beside)
     }
 
     #[inline]

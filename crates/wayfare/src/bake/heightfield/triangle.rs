@@ -151,6 +151,13 @@ impl Triangle {
         [greater(middle - rise, self.heights[0]), lesser(middle + rise, self.heights[1])]
     }
 
+    /// How far it rises across its longest edge, which for the side of a kerb on a hill is the kerb's own height.
+    pub fn narrowest_rise(&self) -> f32 {
+        let [a, b, c] = self.corners;
+        let longest = greater(greater(a.distance_squared(b), b.distance_squared(c)), c.distance_squared(a));
+        (plan((b - a).cross(c - a)).length_squared() / longest).sqrt()
+    }
+
     #[inline]
     pub fn edge(&self, index: usize) -> [Vec3; 2] {
         [self.corners[index], self.corners[after(index, 3)]]

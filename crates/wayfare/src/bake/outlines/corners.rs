@@ -8,7 +8,7 @@ use wide::f32x4;
 
 use crate::bake::heightfield::{Crossing, Entry, Facing, Heightfield, Line, Triangle, select};
 use crate::bake::metrics::{Metrics, SLACK};
-use crate::geometry::{Rect, greater, height_range, lesser, narrow, plan};
+use crate::geometry::{Rect, closest_on_segment, greater, height_range, lesser, narrow, plan};
 
 /// What stands out from an outline by less than this share of the radius is left out.
 const TOLERANCE: f32 = 0.016;
@@ -39,21 +39,42 @@ struct HalfPlane {
 }
 
 impl HalfPlane {
-    const ALL: Self = Self { normal: Vec2::ZERO, offset: -1.0 };
-
-    #[inline]
-    fn through(point: Vec2, normal: Vec2) -> Self {
-        Self { normal, offset: normal.dot(point) }
-    }
-
     #[inline]
     fn left_of(from: Vec2, to: Vec2) -> Self {
-        Self::through(from, (to - from).perp().normalize_or_zero())
+        let normal = (to - from).perp().normalize_or_zero();
+        Self { normal, offset: normal.dot(from) }
     }
 
     #[inline]
     fn depth(&self, at: Vec2) -> f32 {
         self.normal.dot(at) - self.offset
+    }
+}
+
+/// The ground that an outline leaves free before any corner is known: all before a chord, and perhaps a nook behind it.
+struct FreeSide {
+    chord: HalfPlane,
+    nook: Option<[HalfPlane; 2]>,
+}
+
+impl FreeSide {
+    const ALL: Self = Self { chord: HalfPlane { normal: Vec2::ZERO, offset: -1.0 }, nook: None };
+
+    #[inline]
+    fn depth(&self, at: Vec2) -> f32 {
+        let depth = self.chord.depth(at);
+        self.nook.map_or(depth, |[first, second]| greater(depth, lesser(first.depth(at), second.depth(at))))
+    }
+
+    /// Whether anything between these corners may lie deeper in it than a tolerance.
+    #[inline(always)]
+    fn may_meet(&self, [a, b, c]: [Vec3; 3], tolerance: f32) -> bool {
+        let (x, z) = (f32x4::from_array([a.x, b.x, c.x, c.x]), f32x4::from_array([a.z, b.z, c.z, c.z]));
+        let meets = |side: &HalfPlane| {
+            let along = x * f32x4::splat(side.normal.x) + z * f32x4::splat(side.normal.y);
+            along.simd_gt(f32x4::splat(side.offset + tolerance)).any()
+        };
+        meets(&self.chord) || self.nook.is_some_and(|[first, second]| meets(&first) & meets(&second))
     }
 }
 
@@ -82,17 +103,21 @@ impl Corners {
     pub fn between(&mut self, field: &Heightfield, patch: &Patch, ends: [&Crossing; 2], metrics: &Metrics) -> &[Vec2] {
         let (cell, from, to) = (Cell::new(field, patch, metrics), plan(ends[0].at), plan(ends[1].at));
         self.found.clear();
-        let is_short = from.distance_squared(to) < 4.0 * cell.tolerance * cell.tolerance;
-        if is_short && patch.nodes < 3 {
+        // A chord along one side of the cell says nothing of where the barrier ends, and a short one has no direction.
+        if patch.nodes >= 4 || from.distance(to) < 2.0 * metrics.padding + cell.tolerance {
+            if patch.nodes >= 3 {
+                self.gather(&cell, &FreeSide::ALL, false);
+                if let Some(corner) = self.furthest(&cell, |at| closest_on_segment(at, from, to).distance(at)) {
+                    self.add_hull_through(&cell, from, corner, to);
+                }
+            }
             return &self.found;
         }
-        // Both crossings of a thin wall are at one place, and the wall ends somewhere in the cell.
-        let inwards = || HalfPlane::through(from, (cell.rect.min.midpoint(cell.rect.max) - from).normalize_or_zero());
-        let chord = if is_short { inwards() } else { HalfPlane::left_of(from, to) };
-        let nook = cell.nook(ends, &chord);
-        let sides = nook.map_or([chord; 2], |nook| [HalfPlane::left_of(from, nook), HalfPlane::left_of(nook, to)]);
-        self.gather(&cell, sides, false);
-        match self.furthest(&cell, |at| lesser(sides[0].depth(at), sides[1].depth(at))) {
+        let chord = HalfPlane::left_of(from, to);
+        let nook = cell.nook(patch, ends, &chord);
+        let free = FreeSide { chord, nook: nook.map(|nook| [HalfPlane::left_of(from, nook), HalfPlane::left_of(nook, to)]) };
+        self.gather(&cell, &free, false);
+        match self.furthest(&cell, |at| free.depth(at)) {
             None => self.found.extend(nook),
             Some(corner) => self.add_hull_through(&cell, from, corner, to),
         }
@@ -103,7 +128,7 @@ impl Corners {
     pub fn within(&mut self, field: &Heightfield, patch: &Patch, metrics: &Metrics) -> (&[Vec2], bool) {
         let cell = Cell::new(field, patch, metrics);
         self.found.clear();
-        self.gather(&cell, [HalfPlane::ALL; 2], true);
+        self.gather(&cell, &FreeSide::ALL, true);
         if let Some(first) = self.furthest(&cell, |at| at.x - cell.rect.min.x + metrics.cell) {
             self.found.push(first);
             if let Some(second) = self.furthest(&cell, |at| at.distance(first)) {
@@ -151,18 +176,13 @@ impl Corners {
         None
     }
 
-    /// Gathers the candidates that are inside both half-planes.
+    /// Gathers the candidates on the free side.
     #[inline]
-    fn gather(&mut self, cell: &Cell, sides: [HalfPlane; 2], is_closed: bool) {
+    fn gather(&mut self, cell: &Cell, free: &FreeSide, is_closed: bool) {
         self.candidates.clear();
         (self.checks, self.has_wall) = (0, false);
         let Metrics { climb, height, padding, .. } = *cell.metrics;
         let band = [cell.ground[0] + climb, cell.ground[1] + height];
-        let limits = sides.map(|side| side.offset + cell.tolerance);
-        let reaches = |side: usize, corner: Vec3| sides[side].normal.dot(plan(corner)) > limits[side];
-        let stands_out = |a: Vec3, b: Vec3, c: Vec3| {
-            (reaches(0, a) | reaches(0, b) | reaches(0, c)) & (reaches(1, a) | reaches(1, b) | reaches(1, c))
-        };
         let mut ledges = 0;
         let may_end_here = |entry: &Entry| {
             let lowest = if entry.facing == Facing::Floor { cell.ground[0] - climb } else { band[0] };
@@ -170,14 +190,14 @@ impl Corners {
         };
         for &Entry { triangle, edges, .. } in select(cell.entries, may_end_here) {
             let triangle = &cell.field.soup.triangles[triangle as usize];
-            if !stands_out(triangle.corners[0], triangle.corners[1], triangle.corners[2]) {
+            if !free.may_meet(triangle.corners, cell.tolerance) {
                 continue;
             }
             for edge in (0..3).filter(|edge| edges >> edge & 1 != 0).map(|edge| triangle.edge(edge)) {
-                if !stands_out(edge[0], edge[1], edge[1]) {
+                if !free.may_meet([edge[0], edge[1], edge[1]], cell.tolerance) {
                     continue;
                 }
-                self.add_ends_in_band(cell, edge, band, &sides);
+                self.add_ends_in_band(cell, edge, band, free, is_closed);
                 let may_be_ledge = triangle.is_floor()
                     && ledges < MAX_CHECKS
                     && lesser(edge[0].y, edge[1].y) <= cell.ground[1] + climb
@@ -191,16 +211,17 @@ impl Corners {
         }
     }
 
-    /// Adds the ends of the part of an edge that may be between the agent's knees and its head.
+    /// Adds the ends of the part of an edge in the cell that may be between the agent's knees and its head.
     #[inline]
-    fn add_ends_in_band(&mut self, cell: &Cell, [a, b]: [Vec3; 2], band: [f32; 2], sides: &[HalfPlane; 2]) {
+    fn add_ends_in_band(&mut self, cell: &Cell, [a, b]: [Vec3; 2], band: [f32; 2], free: &FreeSide, is_closed: bool) {
         let Some(span) = in_band([a, b], band) else { return };
-        for (share, edge) in [(span[0], [a, b]), (span[1], [b, a])] {
-            let at = plan(a).lerp(plan(b), share);
-            if cell.rect.contains(at)
-                && sides.iter().all(|side| side.depth(at) > cell.tolerance)
-                && self.candidates.last().is_none_or(|last| last.at != at || last.edge.is_some_and(|e| e[0] != edge[0]))
-            {
+        // Each cell has its own idea of the ground, so a corner on their border could be left to the other by both.
+        let Some(inside) = cell.rect.grown(cell.metrics.cell / 16.0).clip_segment(plan(a), plan(b)) else { return };
+        let shares = [greater(span[0], inside[0]), lesser(span[1], inside[1])];
+        for end in (0..2).filter(|&end| shares[0] <= shares[1] && (!is_closed || shares[end] == span[end])) {
+            let at = plan(a).lerp(plan(b), shares[end]);
+            if free.depth(at) > cell.tolerance {
+                let edge = [a.lerp(b, inside[end]), a.lerp(b, inside[1 - end])];
                 self.candidates.push(Candidate { at, edge: Some(edge) });
             }
         }
@@ -225,7 +246,7 @@ impl Corners {
             let piece = match other.facing {
                 Facing::Floor => line.cut_floor(other, index),
                 // The top of a cliff is a ledge too.
-                Facing::Steep if other.heights[0] >= low - climb || other.heights[1] > high + climb => {
+                Facing::Steep if other.slope.dot(aside) > 0.0 || other.narrowest_rise() <= climb => {
                     line.cut_face(other, index)
                 }
                 _ => None,
@@ -266,21 +287,32 @@ impl<'a> Cell<'a> {
 
     /// Where the barriers at two crossings meet, if that is in the cell and behind the chord between them.
     #[inline]
-    fn nook(&self, [from, to]: [&Crossing; 2], chord: &HalfPlane) -> Option<Vec2> {
+    fn nook(&self, patch: &Patch, [from, to]: [&Crossing; 2], chord: &HalfPlane) -> Option<Vec2> {
         let sine = from.tangent.perp_dot(to.tangent);
         if sine.abs() < 0.02 {
             return None;
         }
         let at = plan(from.at) + from.tangent * (plan(to.at - from.at).perp_dot(to.tangent) / sine);
-        (chord.depth(at) < -SLACK && self.rect.grown(1.5 * self.metrics.padding).contains(at)).then_some(at)
+        let (padding, along) = (self.metrics.padding, plan(to.at - from.at));
+        let is_between = (at - plan(from.at)).dot(along) > 0.0 && (at - plan(to.at)).dot(along) < 0.0;
+        // Barriers that end before they meet leave a mouth, and the point may then lie on open ground beyond it.
+        let reaches = |end: &Crossing| self.field.soup.triangles[end.triangle as usize].rect.grown(padding).contains(at);
+        let is_nook = is_between && chord.depth(at) < -SLACK && self.rect.grown(1.5 * padding).contains(at);
+        (is_nook && ((reaches(from) && reaches(to)) || self.is_alone(patch))).then_some(at)
+    }
+
+    /// Whether the cell has no other ground on the storey of a patch.
+    fn is_alone(&self, patch: &Patch) -> bool {
+        let ([x, z], [low, high], gap) = (patch.cell, patch.heights, self.metrics.storey_gap);
+        let nodes = (0..4).flat_map(|k| self.field.in_column(x + k % 2, z + k / 2));
+        nodes.filter(|&node| (low - gap..high + gap).contains(&self.field.nodes[node].y)).count() == patch.nodes as usize
     }
 
     /// The end of the part of an edge that stops a walker, judged from the real ground beside `near`.
     fn blocking_point(&self, edge: [Vec3; 2], near: Vec2) -> Option<Vec2> {
-        let Metrics { climb, height, cell, .. } = *self.metrics;
+        let Metrics { climb, height, .. } = *self.metrics;
         let spans = self.ground_round(near).into_iter().filter_map(|y| in_band(edge, [y + climb, y + height]));
-        let share = spans.map(|span| span[0]).reduce(lesser)?;
-        Some(plan(edge[0]).lerp(plan(edge[1]), share)).filter(|&at| self.rect.grown(cell / 4.0).contains(at))
+        spans.map(|span| span[0]).reduce(lesser).map(|share| plan(edge[0]).lerp(plan(edge[1]), share))
     }
 
     /// The highest floor at four points that lie just beyond the padding from a point. An obstacle that is under

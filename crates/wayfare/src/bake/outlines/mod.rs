@@ -76,11 +76,11 @@ impl Outlines {
         &self.vertices[self.ranges[outline].start as usize..self.ranges[outline].end as usize]
     }
 
-    /// Visits the simplified segments of an outline, as far as they border on the nodes that are wanted.
+    /// Visits the simplified segments of an outline, as far as they run between nodes that are wanted.
     #[inline]
     pub fn visit(&self, outline: usize, is_wanted: impl Fn(u32) -> bool, mut visit: impl FnMut(Barrier)) {
         let (vertices, mut start) = (self.get(outline), None);
-        let is_near = |k: usize| k + 1 < vertices.len() && (is_wanted(vertices[k].node) || is_wanted(vertices[k + 1].node));
+        let is_near = |k: usize| k + 1 < vertices.len() && is_wanted(vertices[k].node) && is_wanted(vertices[k + 1].node);
         let mut is_in = is_near(0);
         for k in 0..vertices.len() - 1 {
             let (was_in, end) = (std::mem::replace(&mut is_in, is_near(k + 1)), &vertices[k + 1]);
