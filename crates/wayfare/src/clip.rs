@@ -182,7 +182,8 @@ impl Partition {
         for (rank, diagonal) in self.diagonals.iter_mut().rev() {
             let (ours, next) = (*diagonal, self.edges[*diagonal as usize].next);
             let settles = |from: u32, to: u32| {
-                let (([before, after], is_settled), at) = (self.corners_of[vertex(from)], self.edges[from as usize].from);
+                let (([before, after], is_settled), at) =
+                    (self.corners_of[vertex(from)], self.edges[from as usize].from);
                 let far = self.edges[to as usize].from;
                 !is_settled && turn(before, at, after) < 0 && turn(before, at, far) >= 0 && turn(at, after, far) >= 0
             };

@@ -31,7 +31,14 @@ pub struct Heights {
 
 impl Heights {
     /// The surface of a layer's own nodes and of the ring round them, moved by `origin` into the world.
-    pub fn surface(&mut self, layer: &Layer, own: Bounds, field: &Heightfield, origin: Vec2, metrics: &Metrics) -> Surface {
+    pub fn surface(
+        &mut self,
+        layer: &Layer,
+        own: Bounds,
+        field: &Heightfield,
+        origin: Vec2,
+        metrics: &Metrics,
+    ) -> Surface {
         let (triangles, bounds) = (&field.soup.triangles, own.grown(1));
         self.facet_of.resize(triangles.len(), [NONE; 2]);
         let rows = self.find_runs(layer, bounds, field, metrics);
@@ -39,7 +46,8 @@ impl Heights {
         self.patches.dedup();
         self.near_steps.clear();
         (0..self.patches.len()).for_each(|patch| self.list_facets(patch, layer, bounds, field, metrics));
-        let in_world = |facet: Facet| Facet { corners: facet.corners.map(|corner| corner + lift(origin, 0.0)), ..facet };
+        let in_world =
+            |facet: Facet| Facet { corners: facet.corners.map(|corner| corner + lift(origin, 0.0)), ..facet };
         let facets: Vec<Facet> = self.facets.drain(..).map(in_world).collect();
         self.used.drain(..).for_each(|index| self.facet_of[index as usize] = [NONE; 2]);
         let samples = Samples {
@@ -79,7 +87,7 @@ impl Heights {
         self.patches.clear();
         for &index in &layer.members {
             let node = &field.nodes[index as usize];
-            if !bounds.contains(column_of(node)) {
+            if !bounds.contains(column_of(node)) || layer.sample_at(column_of(node)).is_none() {
                 continue;
             }
             let at = column_of(node) - bounds.min;
@@ -93,7 +101,8 @@ impl Heights {
             } else {
                 rows.resize(at.y as usize + 1, self.runs.len() as u32);
                 current = if is_bump(node, field, metrics) { NONE } else { node.triangle };
-                let facet = if current == NONE { self.level_facet(node, field, metrics) } else { self.facet(current, field) };
+                let facet =
+                    if current == NONE { self.level_facet(node, field, metrics) } else { self.facet(current, field) };
                 self.runs.push(Run { first: at.x as u16, last: at.x as u16, facet });
             }
             next = at + IVec2::X;
@@ -106,9 +115,9 @@ impl Heights {
     fn list_facets(&mut self, number: usize, layer: &Layer, bounds: Bounds, field: &Heightfield, metrics: &Metrics) {
         let patch = self.patches[number];
         let first = bounds.min + IVec2::new(patch[1].into(), patch[0].into()) * PATCH;
-        let columns = (0..PATCH * PATCH).map(|k| first + IVec2::new(k % PATCH, k / PATCH)).filter(|&at| bounds.contains(at));
-        let nodes = columns.filter_map(|at| layer.node_at(at)).map(|node| &field.nodes[node as usize]);
-        let [low, high] = height_range(nodes.clone().map(|node| node.y));
+        let columns =
+            (0..PATCH * PATCH).map(|k| first + IVec2::new(k % PATCH, k / PATCH)).filter(|&at| bounds.contains(at));
+        let nodes = columns.filter_map(|at| layer.sample_at(at)).map(|node| &field.nodes[node as usize]);
         for node in nodes {
             if is_bump(node, field, metrics) {
                 let facet = self.level_facet(node, field, metrics);
@@ -120,8 +129,18 @@ impl Heights {
         let half = metrics.cell * PATCH as f32 / 2.0;
         let middle = metrics.column(first.x, first.y) + (half - metrics.cell / 2.0);
         let rect = Rect { min: middle, max: middle }.grown(half);
-        let is_near = |entry: &Entry| (entry.facing == Facing::Floor) & entry.reaches([low - metrics.climb, high + metrics.climb]);
+        let height_at = |at: IVec2| {
+            let node = bounds.contains(at).then(|| layer.sample_at(at)).flatten();
+            node.map_or(f32::INFINITY, |node| field.nodes[node as usize].y)
+        };
         for cell in (0..(PATCH + 1).pow(2)).map(|k| first - 1 + IVec2::new(k % (PATCH + 1), k / (PATCH + 1))) {
+            let ground =
+                f32x4::from_array([IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE].map(|corner| height_at(cell + corner)));
+            let (low, high) = (ground - f32x4::splat(metrics.climb), ground + f32x4::splat(metrics.climb));
+            let is_near = |entry: &Entry| {
+                let [bottom, top] = entry.heights.map(f32x4::splat);
+                (entry.facing == Facing::Floor) & (top.simd_ge(low) & bottom.simd_le(high)).any()
+            };
             for entry in select(field.bins.in_cell(cell.x, cell.y), is_near) {
                 let floor = &field.soup.triangles[entry.triangle as usize];
                 if (self.facet_of[entry.triangle as usize][1] != number as u32)

@@ -92,6 +92,16 @@ impl Regions {
     }
 }
 
+/// What a node is to a layer.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Role {
+    /// Only its barriers matter.
+    Far,
+    /// It may be next to one of the layer's own, so its height matters too.
+    Near,
+    Own,
+}
+
 /// A layer owns some of the tile's nodes, and borrows those round them whose barriers may reach its own.
 #[derive(Default)]
 pub struct Layer {
@@ -99,8 +109,8 @@ pub struct Layer {
     pub members: Vec<u32>,
     /// Those that it did not own when it took them.
     pub borrowed: Vec<u32>,
-    /// For each column: its node, and whether it owns that.
-    columns: Vec<(u32, bool)>,
+    /// For each column: its node, and the role of that.
+    columns: Vec<(u32, Role)>,
     width: i32,
     /// Round the nodes that it owns.
     pub bounds: Option<Bounds>,
@@ -114,19 +124,26 @@ impl Layer {
 
     /// Its node in a column of the window.
     #[inline]
-    pub fn node_at(&self, at: IVec2) -> Option<u32> {
+    fn node_at(&self, at: IVec2) -> Option<u32> {
         Some(self.columns[self.index(at)].0).filter(|&node| node != NONE)
     }
 
     #[inline]
     pub fn owns(&self, at: IVec2) -> bool {
-        self.columns[self.index(at)].1
+        self.columns[self.index(at)].1 == Role::Own
+    }
+
+    /// Its node in a column, if the height of that matters.
+    #[inline]
+    pub fn sample_at(&self, at: IVec2) -> Option<u32> {
+        let (node, role) = self.columns[self.index(at)];
+        (role != Role::Far).then_some(node)
     }
 
     /// Whether it owns each column from one onwards.
     #[inline]
     pub fn owned_in_row(&self, first: IVec2) -> impl Iterator<Item = bool> {
-        self.columns[self.index(first)..].iter().map(|column| column.1)
+        self.columns[self.index(first)..].iter().map(|column| column.1 == Role::Own)
     }
 
     #[inline]
@@ -136,16 +153,18 @@ impl Layer {
 
     /// Adds a node, unless its column has another.
     #[inline]
-    fn add(&mut self, node: u32, at: IVec2, is_owned: bool) {
+    fn add(&mut self, node: u32, at: IVec2, role: Role) {
         let index = self.index(at);
         if self.columns[index].0 == NONE {
             self.columns[index].0 = node;
             self.members.push(node);
-            self.borrowed.extend((!is_owned).then_some(node));
+            self.borrowed.extend((role != Role::Own).then_some(node));
         }
-        if is_owned {
+        if self.columns[index].0 == node {
+            self.columns[index].1 = self.columns[index].1.max(role);
+        }
+        if role == Role::Own {
             debug_assert_eq!(self.columns[index].0, node, "a layer owns one node in a column");
-            self.columns[index].1 = true;
             self.bounds = Some(self.bounds.unwrap_or(Bounds::EMPTY).with(at));
         }
     }
@@ -167,8 +186,12 @@ impl Layer {
             }
             let at = column_of(&field.nodes[node as usize]);
             let index = self.index(at);
-            self.columns[index] = (node, tile.contains(at));
-            if tile.contains(at) { bounds = bounds.with(at) } else { self.borrowed.push(node) }
+            self.columns[index] = (node, if tile.contains(at) { Role::Own } else { Role::Near });
+            if tile.contains(at) {
+                bounds = bounds.with(at)
+            } else {
+                self.borrowed.push(node)
+            }
             taken += 1;
         }
         self.members.extend(&region[..taken]);
@@ -179,11 +202,11 @@ impl Layer {
     fn clear(&mut self, nodes: &[Node]) {
         if 4 * self.members.len() > self.columns.len() {
             self.members.clear();
-            self.columns.fill((NONE, false));
+            self.columns.fill((NONE, Role::Far));
         }
         for node in self.members.drain(..) {
             let at = column_of(&nodes[node as usize]);
-            self.columns[(at.y * self.width + at.x) as usize] = (NONE, false);
+            self.columns[(at.y * self.width + at.x) as usize] = (NONE, Role::Far);
         }
         self.borrowed.clear();
         self.bounds = None;
@@ -207,7 +230,7 @@ pub struct Layers {
 impl Layers {
     pub fn start_tile(&mut self, field: &Heightfield, metrics: &Metrics) {
         self.layer.width = metrics.width();
-        self.layer.columns.resize((metrics.width() * metrics.width()) as usize, (NONE, false));
+        self.layer.columns.resize((metrics.width() * metrics.width()) as usize, (NONE, Role::Far));
         for marks in [&mut self.claims, &mut self.visits] {
             marks.clear();
             marks.resize(field.nodes.len(), 0);
@@ -247,18 +270,19 @@ impl Layers {
             if [NONE, number].contains(&self.claims[start as usize]) {
                 continue;
             }
-            let Some([owned, adjacent]) = self.fitting_patch(field, start, number, metrics) else { continue };
+            let Some([owned, adjacent, near]) = self.fitting_patch(field, start, number, metrics) else { continue };
             let column = |node: u32| column_of(&nodes[node as usize]);
             self.patch[..owned].iter().for_each(|&node| self.claims[node as usize] = NONE);
-            self.patch.iter().enumerate().for_each(|(k, &node)| self.layer.add(node, column(node), k < owned));
+            let role = |k: usize| [Role::Far, Role::Near, Role::Own][usize::from(k < near) + usize::from(k < owned)];
+            self.patch.iter().enumerate().for_each(|(k, &node)| self.layer.add(node, column(node), role(k)));
             let next = self.patch[owned..adjacent].iter().filter(|&&node| self.claims[node as usize] != NONE);
             self.waiting.extend(next.filter(|&&node| tile.contains(column(node))).map(|&n| Reverse(order(nodes, n))));
         }
     }
 
     /// The largest patch round a node that does not overlap itself, unless the layer has no room for it.
-    fn fitting_patch(&mut self, field: &Heightfield, start: u32, layer: u32, metrics: &Metrics) -> Option<[usize; 2]> {
-        let mut ends = [0; 2];
+    fn fitting_patch(&mut self, field: &Heightfield, start: u32, layer: u32, metrics: &Metrics) -> Option<[usize; 3]> {
+        let mut ends = [0; 3];
         for side in BLOCKS {
             ends = self.find_patch(&field.nodes, start, side, metrics);
             let is_in_patch = |node: usize| self.visits[node] == self.stamp;
@@ -273,8 +297,8 @@ impl Layers {
         None
     }
 
-    /// Fills `patch`. Gives where the nodes that it would own end, and where those next to them end.
-    fn find_patch(&mut self, nodes: &[Node], start: u32, side: i32, metrics: &Metrics) -> [usize; 2] {
+    /// Fills `patch`. Gives where the nodes that it would own end, and those within one link and two of them.
+    fn find_patch(&mut self, nodes: &[Node], start: u32, side: i32, metrics: &Metrics) -> [usize; 3] {
         self.stamp += 1;
         let (tile, first) = (Bounds::of_tile(metrics), column_of(&nodes[start as usize]));
         let min = tile.min + (first - tile.min) / side * side;
@@ -295,13 +319,13 @@ impl Layers {
             done = spread(nodes, &mut self.patch, done, (&mut self.visits, self.stamp), &mut is_own);
         }
         // This many links lead to both ends of every piece of an outline that can lie within a radius.
-        let (owned, steps) = (done, (1.42 * metrics.radius / metrics.cell) as usize + 3);
-        done = spread(nodes, &mut self.patch, 0, (&mut self.visits, self.stamp), &mut |_| true);
-        let adjacent = self.patch.len();
-        for _ in 1..steps {
+        let steps = (1.42 * metrics.radius / metrics.cell) as usize + 3;
+        let (mut ends, mut done) = ([done; 3], 0);
+        for step in 1..=steps {
             done = spread(nodes, &mut self.patch, done, (&mut self.visits, self.stamp), &mut |_| true);
+            ends.iter_mut().skip(step).for_each(|end| *end = self.patch.len());
         }
-        [owned, adjacent]
+        ends
     }
 }
 

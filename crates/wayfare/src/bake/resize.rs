@@ -48,7 +48,11 @@ fn visit_samples(samples: &Samples, origin: Vec2, metrics: &Metrics, mut visit: 
         for (z, run) in columns(1, [row; 2]).flat_map(|z| samples.row(row as usize).iter().map(move |run| (z, run))) {
             for x in columns(0, [run.first.into(), run.last.into()]) {
                 let patch = [row, floor((x as f32 - start.x) / scale + 0.5)].map(|k| (k / PATCH) as u16);
-                visit(IVec2::new(x, z), run.facet, samples.near_steps.binary_search_by_key(&patch, |near| near.patch).is_ok());
+                visit(
+                    IVec2::new(x, z),
+                    run.facet,
+                    samples.near_steps.binary_search_by_key(&patch, |near| near.patch).is_ok(),
+                );
             }
         }
     }
@@ -70,7 +74,12 @@ pub fn recover_outlines(
         let count = ceil(plan(b - a).length() * (to - from) / metrics.cell).max(1);
         vertices.clear();
         for at in (0..=count).map(|k| a.lerp(b, from + (to - from) * k as f32 / count as f32)) {
-            vertices.extend(nodes_beside(field, at, metrics).map(|node| Vertex { at, node, is_wall: solid, is_kept: false }));
+            vertices.extend(nodes_beside(field, at, metrics).map(|node| Vertex {
+                at,
+                node,
+                is_wall: solid,
+                is_kept: false,
+            }));
         }
         let region = |vertex: &Vertex| regions.of_node[vertex.node as usize];
         vertices.sort_by_key(region);

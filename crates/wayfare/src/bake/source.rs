@@ -31,7 +31,8 @@ impl Instance {
     /// A part of a mesh, whose solids were found in the whole.
     pub fn with_solids(mesh: Arc<TriMesh>, solids: Solids) -> Self {
         let corners = mesh.triangles().as_flattened().iter().map(|&index| Vec3A::from(mesh.vertices()[index as usize]));
-        let (min, max) = corners.fold((Vec3A::MAX, Vec3A::MIN), |(min, max), corner| (min.min(corner), max.max(corner)));
+        let (min, max) =
+            corners.fold((Vec3A::MAX, Vec3A::MIN), |(min, max), corner| (min.min(corner), max.max(corner)));
         Self { mesh, solids, bounds: ((min + 0.0).into(), (max + 0.0).into()) }
     }
 
@@ -217,10 +218,7 @@ impl Source {
 
 impl Parcel {
     /// The triangles that one agent's bake needs: the same as if it were the only agent.
-    pub fn triangles<'a>(
-        &'a self,
-        metrics: &'a Metrics,
-    ) -> impl Iterator<Item = ([Vec3; 3], Area, Solid)> + 'a {
+    pub fn triangles<'a>(&'a self, metrics: &'a Metrics) -> impl Iterator<Item = ([Vec3; 3], Area, Solid)> + 'a {
         let starts = std::iter::once(0).chain(self.instances.iter().map(|instance| instance.1));
         let all = self.instances.iter().zip(starts).flat_map(move |((instance, end), start)| {
             self.triangles[start..*end].iter().map(move |&triangle| {

@@ -54,7 +54,6 @@ impl Baker {
         watch.charge(Stage::Sampling);
         let Regions { of_node, is_wanted, .. } = &self.regions;
         self.outlines.fill(&self.field, |node| is_wanted[of_node[node] as usize], metrics);
-        if let Ok(v) = std::env::var("AT") { let v: Vec<f32> = v.split(',').map(|x| x.parse().unwrap()).collect(); let p = Vec2::new(v[0], v[2]) - origin; if p.min_element() >= 0.0 && p.max_element() < metrics.tile_size { for (k, n) in self.field.nodes.iter().enumerate() { let at = metrics.column(n.x.into(), n.z.into()); if at.distance(p) < v[3] && (n.y - v[1]).abs() < 1.2 { eprintln!("{k} {:.2} y {:.2} climbed {:.2} {:?} {:#b} {}", at + origin, n.y, n.climbed, self.field.soup.triangles[n.triangle as usize].facing, self.field.marks[k].0, n.links.iter().map(|l| match (l.node(), self.field.crossing(*l)) { (Some(n), _) => format!("{n} "), (_, Some(c)) => format!("{:.2}{} ", c.at + lift(origin, 0.0), if c.is_wall { "W" } else { "L" }), _ => "- ".into() }).collect::<String>()); } } } } //TMP
         let marked = self.field.soup.triangles.iter().filter(|t| t.is_floor() && t.area != Area::GROUND);
         self.mesher.markings.clear();
         self.mesher.markings.extend(marked.map(|t| Marking { corners: t.corners, area: t.area }));
@@ -78,7 +77,13 @@ impl Baker {
     }
 
     /// The stages that depend on the radius.
-    fn finish(&mut self, coord: TileCoord, barriers: Vec<Barrier>, metrics: &Metrics, watch: &mut Stopwatch) -> Result<Tile, Error> {
+    fn finish(
+        &mut self,
+        coord: TileCoord,
+        barriers: Vec<Barrier>,
+        metrics: &Metrics,
+        watch: &mut Stopwatch,
+    ) -> Result<Tile, Error> {
         let origin = coord.rect(metrics.tile_size).min;
         let region_of = |outline: usize| self.regions.of_node[self.outlines.get(outline)[0].node as usize];
         self.by_region.fill_by(self.regions.is_wanted.len(), &Vec::from_iter((0..self.outlines.len()).map(region_of)));
@@ -88,7 +93,8 @@ impl Baker {
                 self.add_region(region, origin, metrics, watch);
             }
         }
-        let (mut polygons, surfaces) = (std::mem::take(&mut self.mesher.polygons), std::mem::take(&mut self.mesher.surfaces));
+        let (mut polygons, surfaces) =
+            (std::mem::take(&mut self.mesher.polygons), std::mem::take(&mut self.mesher.surfaces));
         polygons.join_seams(&surfaces, metrics.storey_gap);
         let footing = Footing { surfaces, barriers, markings: moved(&self.mesher.markings, origin) };
         let tile = Tile::new(coord, metrics.tile_size, polygons, Arc::new(footing));
@@ -118,13 +124,20 @@ impl Baker {
     /// The parts of the outlines that are within the tile, moved into the world.
     fn barriers_in_tile(&self, origin: Vec2, metrics: &Metrics) -> Vec<Barrier> {
         // The tile in which a barrier's ground lies keeps it, although the barrier may be in the next.
-        let rect = Rect { min: Vec2::ZERO, max: Vec2::splat(metrics.tile_size) }.grown(metrics.cell / 2.0 + metrics.padding + SLACK);
+        let rect = Rect { min: Vec2::ZERO, max: Vec2::splat(metrics.tile_size) }
+            .grown(metrics.cell / 2.0 + metrics.padding + SLACK);
         let mut barriers = Vec::new();
         for outline in 0..self.outlines.len() {
-            self.outlines.visit(outline, |_| true, |Barrier { ends: [a, b], solid }| {
-                let place = |share: f32| if share == 1.0 { b } else { a + (b - a) * share } + lift(origin, 0.0);
-                barriers.extend(rect.clip_segment(plan(a), plan(b)).map(|span| Barrier { ends: span.map(place), solid }));
-            });
+            self.outlines.visit(
+                outline,
+                |_| true,
+                |Barrier { ends: [a, b], solid }| {
+                    let place = |share: f32| if share == 1.0 { b } else { a + (b - a) * share } + lift(origin, 0.0);
+                    barriers.extend(
+                        rect.clip_segment(plan(a), plan(b)).map(|span| Barrier { ends: span.map(place), solid }),
+                    );
+                },
+            );
         }
         barriers
     }

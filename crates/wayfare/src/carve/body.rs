@@ -147,10 +147,7 @@ pub fn convex_pieces(outline: &[Vec2]) -> Vec<Vec<Vec2>> {
     let (mut clipper, mut partition, mut pieces) = (Clipper::default(), Partition::default(), Vec::new());
     clipper.add(&points);
     for shape in clipper.finish() {
-        partition.run(
-            &shape,
-            |corners| pieces.push(corners.iter().map(|corner| from_lattice(corner.0)).collect()),
-        );
+        partition.run(&shape, |corners| pieces.push(corners.iter().map(|corner| from_lattice(corner.0)).collect()));
     }
     pieces
 }

@@ -86,21 +86,28 @@ impl Tracer {
         let (division, columns) = (raster.division as usize, (raster.size - 1) / raster.division);
         for z in 0..columns.y {
             let (start, length) = (self.position(IVec2::Y * z * raster.division), raster.size.x as usize - 1);
-            let owned = layer.owned_in_row(raster.first_column + IVec2::Y * z).map(|is_owned| u8::from(is_owned) * OWNED);
+            let owned =
+                layer.owned_in_row(raster.first_column + IVec2::Y * z).map(|is_owned| u8::from(is_owned) * OWNED);
             // The usual division has a loop of its own, which the compiler can unroll.
             match &mut self.squares[start..start + length] {
-                row if division == 2 => row.as_chunks_mut().0.iter_mut().zip(owned).for_each(|(pair, mark)| *pair = [mark; 2]),
+                row if division == 2 => {
+                    row.as_chunks_mut().0.iter_mut().zip(owned).for_each(|(pair, mark)| *pair = [mark; 2])
+                }
                 row => row.chunks_exact_mut(division).zip(owned).for_each(|(squares, mark)| squares.fill(mark)),
             }
-            (1..division).for_each(|row| self.squares.copy_within(start..start + length, start + row * self.width as usize));
+            (1..division)
+                .for_each(|row| self.squares.copy_within(start..start + length, start + row * self.width as usize));
         }
         let owned = Bounds { min: raster.first_column, max: raster.first_column + columns - 1 };
-        for node in layer.borrowed.iter().map(|&node| &nodes[node as usize]).filter(|node| !layer.owns(column_of(node))) {
+        for node in layer.borrowed.iter().map(|&node| &nodes[node as usize]).filter(|node| !layer.owns(column_of(node)))
+        {
             for (direction, heading) in HEADINGS.into_iter().enumerate() {
                 let (column, index) = (column_of(node) + heading, (direction + 3) % 4);
                 if owned.contains(column) && layer.owns(column) && node.links[direction].node().is_some() {
-                    let corner = (column - raster.first_column) * raster.division + CORNERS[index] * (raster.division - 1);
-                    self.starts.extend((0..raster.division).map(|k| Side { square: corner + HEADINGS[index] * k, index }));
+                    let corner =
+                        (column - raster.first_column) * raster.division + CORNERS[index] * (raster.division - 1);
+                    self.starts
+                        .extend((0..raster.division).map(|k| Side { square: corner + HEADINGS[index] * k, index }));
                 }
             }
         }
@@ -161,7 +168,11 @@ impl Tracer {
             beyond if self.is_owned(beyond.square) => beyond.turned(1),
             _ => return ahead,
         };
-        self.samples.push(Sample { at: raster.position(side.ends()[1], Vec2::ZERO), barrier: None, starts_border: true });
+        self.samples.push(Sample {
+            at: raster.position(side.ends()[1], Vec2::ZERO),
+            barrier: None,
+            starts_border: true,
+        });
         next
     }
 }

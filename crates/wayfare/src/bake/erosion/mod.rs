@@ -41,8 +41,10 @@ impl Eroder {
     /// What is left of the layer's own squares, in the tile's coordinates.
     pub fn erode(&mut self, layer: &Layer, nodes: &[Node], metrics: &Metrics) -> Vec<Shape> {
         // Wherever a body fits, it covers nodes that are linked along both axes.
-        let is_linked = |node: u32, axis: usize| [axis, axis + 2].iter().any(|&k| nodes[node as usize].links[k].node().is_some());
-        let is_wide = metrics.radius < 1.12 * metrics.cell || layer.members.iter().any(|&node| is_linked(node, 0) && is_linked(node, 1));
+        let is_linked =
+            |node: u32, axis: usize| [axis, axis + 2].iter().any(|&k| nodes[node as usize].links[k].node().is_some());
+        let is_wide = metrics.radius < 1.12 * metrics.cell
+            || layer.members.iter().any(|&node| is_linked(node, 0) && is_linked(node, 1));
         let Some(bounds) = layer.bounds.filter(|_| is_wide) else { return Vec::new() };
         self.raster.reset(bounds, metrics);
         self.barriers.iter().zip(0..).for_each(|(&barrier, number)| self.raster.block(barrier, number, metrics.radius));
@@ -51,7 +53,9 @@ impl Eroder {
         self.tracer.trace(&self.raster, layer, nodes, |samples| {
             self.curve.fit(samples, &self.barriers, &mut self.nearby, &self.raster, metrics.radius);
             let corners = self.simplifier.run(&self.curve, metrics.radius);
-            if signed_area(corners.iter().map(|corner| corner.at)).abs() > f64::from(LEAST_AREA * metrics.cell * metrics.cell) {
+            if signed_area(corners.iter().map(|corner| corner.at)).abs()
+                > f64::from(LEAST_AREA * metrics.cell * metrics.cell)
+            {
                 loops.push(corners.iter().map(|corner| to_lattice(corner.at)).collect::<Vec<_>>());
             }
         });

@@ -20,7 +20,11 @@ impl Cover {
 
     #[inline]
     fn new(share: f32, barrier: u32) -> Self {
-        Self((((share * (Self::WHOLE - 1) as f32) as i32).clamp(0, Self::WHOLE as i32 - 1) as u32 + 1) << Self::BARRIER_BITS | barrier)
+        Self(
+            (((share * (Self::WHOLE - 1) as f32) as i32).clamp(0, Self::WHOLE as i32 - 1) as u32 + 1)
+                << Self::BARRIER_BITS
+                | barrier,
+        )
     }
 
     #[inline]
@@ -137,7 +141,10 @@ impl Raster {
             let contact = |lines_of_side: f32x4| {
                 let share = (lines_of_side * scale).fast_max(f32x4::ZERO).fast_min(f32x4::ONE);
                 let across = lines - share * splat(along.y);
-                (splat(a.x) + share * splat(along.x), (splat(radius * radius) - across * across).fast_max(f32x4::ZERO).sqrt())
+                (
+                    splat(a.x) + share * splat(along.x),
+                    (splat(radius * radius) - across * across).fast_max(f32x4::ZERO).sqrt(),
+                )
             };
             let (low, high) = (contact(lines - shift), contact(lines + shift));
             let (low, high) = ((low.0 - low.1).to_array(), (high.0 + high.1).to_array());

@@ -130,8 +130,12 @@ impl Simplifier {
         let reach = |point: &Point| direction.perp_dot(point.at - b.at);
         let touch = (b.point..=d.point).max_by(|&p, &q| reach(&self.points[p]).total_cmp(&reach(&self.points[q])));
         let Some(touch) = touch else { return false };
-        let [first, second] = [(b.at, arriving), (d.at, leaving)].map(|(at, way)| meeting(at, way, self.points[touch].at, direction));
-        if (first - a.at).dot(arriving) <= 0.0 || (e.at - second).dot(leaving) <= 0.0 || (second - first).dot(direction) <= 0.0 {
+        let [first, second] =
+            [(b.at, arriving), (d.at, leaving)].map(|(at, way)| meeting(at, way, self.points[touch].at, direction));
+        if (first - a.at).dot(arriving) <= 0.0
+            || (e.at - second).dot(leaving) <= 0.0
+            || (second - first).dot(direction) <= 0.0
+        {
             return false;
         }
         let Some(first) = self.corner_at(first, [b.point, touch]) else { return false };
@@ -148,10 +152,15 @@ impl Simplifier {
     #[inline]
     fn corner_at(&self, at: Vec2, [first, last]: [usize; 2]) -> Option<Corner> {
         let point = (first..=last).min_by_key(|&k| self.points[k].at.distance_squared(at).to_bits())?;
-        let [previous, own, next] = [point.saturating_sub(1), point, (point + 1).min(self.points.len() - 1)].map(|k| self.points[k]);
+        let [previous, own, next] =
+            [point.saturating_sub(1), point, (point + 1).min(self.points.len() - 1)].map(|k| self.points[k]);
         let distance = |other: &Point| closest_on_segment(at, own.at, other.at).distance_squared(at);
         let tolerance = lesser(own.tolerance, greater(previous.tolerance, next.tolerance));
-        (lesser(distance(&previous), distance(&next)) <= tolerance * tolerance).then_some(Corner { at, point, is_fixed: false })
+        (lesser(distance(&previous), distance(&next)) <= tolerance * tolerance).then_some(Corner {
+            at,
+            point,
+            is_fixed: false,
+        })
     }
 }
 

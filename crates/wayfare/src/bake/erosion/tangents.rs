@@ -62,7 +62,14 @@ struct Setting<'a> {
 }
 
 impl Curve {
-    pub fn fit(&mut self, samples: &[Sample], barriers: &[[Vec2; 2]], nearby: &mut Nearby, raster: &Raster, radius: f32) {
+    pub fn fit(
+        &mut self,
+        samples: &[Sample],
+        barriers: &[[Vec2; 2]],
+        nearby: &mut Nearby,
+        raster: &Raster,
+        radius: f32,
+    ) {
         self.find_tangents(samples, barriers, radius);
         self.points.clear();
         self.corners.clear();
@@ -124,7 +131,10 @@ impl Curve {
     /// Adds the corners between two tangents.
     fn join(&mut self, from: Tangent, to: Tangent, setting: &mut Setting, depth: u32) {
         let (sine, step) = (from.normal.perp_dot(to.normal), to.at - from.at);
-        if sine.abs() < PARALLEL && from.normal.dot(to.normal) > 0.0 && step.dot(from.normal).abs() < PARALLEL * setting.radius {
+        if sine.abs() < PARALLEL
+            && from.normal.dot(to.normal) > 0.0
+            && step.dot(from.normal).abs() < PARALLEL * setting.radius
+        {
             return;
         }
         // How far each tangent runs to where they meet.
@@ -157,7 +167,8 @@ impl Curve {
             }
             Some(contact) => {
                 let normal = (apex - contact).normalize_or_zero();
-                let cut = Tangent { at: contact + normal * setting.radius, normal, is_fixed: false, starts_border: false };
+                let cut =
+                    Tangent { at: contact + normal * setting.radius, normal, is_fixed: false, starts_border: false };
                 if depth == 0 || step.perp_dot(cut.at - from.at) >= 0.0 {
                     return self.join(from, Tangent { normal: Vec2::ZERO, ..to }, setting, 0);
                 }

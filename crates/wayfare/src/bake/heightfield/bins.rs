@@ -96,7 +96,8 @@ impl Heightfield {
                     if heights & near == 0 {
                         continue;
                     }
-                    let (cell, (entry, busy)) = (row + x as usize, enter(triangle, index, metrics.column(x, z), metrics.cell));
+                    let (cell, (entry, busy)) =
+                        (row + x as usize, enter(triangle, index, metrics.column(x, z), metrics.cell));
                     bins.entries.push((cell as u32, entry));
                     if busy == 0 {
                         continue;
@@ -126,7 +127,10 @@ impl Heightfield {
                 let bounds = Rect::around([line.start, line.point(line.length)].map(|end| metrics.in_cells(end)));
                 for z in bounds.min.y as usize..=(bounds.max.y as usize).min(width - 1) {
                     let row = &mut heights[z * width..][..width];
-                    row.iter_mut().take(bounds.max.x as usize + 1).skip(bounds.min.x as usize).for_each(|set| *set |= bit);
+                    row.iter_mut()
+                        .take(bounds.max.x as usize + 1)
+                        .skip(bounds.min.x as usize)
+                        .for_each(|set| *set |= bit);
                 }
             }
         }

@@ -73,7 +73,9 @@ impl Columns {
                 continue;
             }
             columns_under(triangle, metrics, |z, first, last| {
-                for (x, head) in (first..).zip(&mut self.heads[(z * width + first) as usize..=(z * width + last) as usize]) {
+                for (x, head) in
+                    (first..).zip(&mut self.heads[(z * width + first) as usize..=(z * width + last) as usize])
+                {
                     if let Some(hit) = meet(triangle, index, metrics.column(x, z), *head) {
                         *head = self.all_hits.len() as u32;
                         self.all_hits.push(hit);
@@ -90,7 +92,14 @@ impl Columns {
 
     /// Visits, from the top, the ground of a column that has room above it and is in no solid.
     #[inline(always)]
-    pub fn visit_ground(&mut self, soup: &Soup, column: usize, at: Vec2, metrics: &Metrics, mut visit: impl FnMut(Ground)) {
+    pub fn visit_ground(
+        &mut self,
+        soup: &Soup,
+        column: usize,
+        at: Vec2,
+        metrics: &Metrics,
+        mut visit: impl FnMut(Ground),
+    ) {
         let Some(hit) = self.all_hits.get(self.heads[column] as usize) else { return };
         if hit.next == NONE && hit.facing == Facing::Floor && hit.shell.rim().is_none() {
             return visit(Ground { y: hit.y, triangle: hit.triangle, is_floor: true, is_supported: false });

@@ -53,7 +53,9 @@ impl Heightfield {
         }
         let reach = if marks.has(Marks::NEARLY_BUSY << direction) { SLACK } else { metrics.cell * metrics.gradient };
         let other = self.nearest(self.starts[column] as usize..self.starts[column + 1] as usize, y, reach);
-        let is_free = |&other: &usize| !self.marks[other].has(Marks::STEEP) && self.nodes[other].links[direction + 2] == Link::NONE;
+        let is_free = |&other: &usize| {
+            !self.marks[other].has(Marks::STEEP) && self.nodes[other].links[direction + 2] == Link::NONE
+        };
         other.filter(is_free).map(|other| self.join(index, direction, other)).is_some()
     }
 
@@ -108,8 +110,11 @@ impl Heightfield {
         self.crossings.push(crossing);
         if DIRECTION >= 2 {
             for other in column {
-                let theirs = self.crossing(self.nodes[other].links[DIRECTION ^ 2]).map(|theirs| crossing.at - theirs.at);
-                if theirs.is_some_and(|apart| plan(apart).dot(line.direction) > OVERLAP && apart.y.abs() > metrics.storey_gap) {
+                let theirs =
+                    self.crossing(self.nodes[other].links[DIRECTION ^ 2]).map(|theirs| crossing.at - theirs.at);
+                if theirs.is_some_and(|apart| {
+                    plan(apart).dot(line.direction) > OVERLAP && apart.y.abs() > metrics.storey_gap
+                }) {
                     self.mark_overlap(index, DIRECTION, other);
                 }
             }
@@ -124,8 +129,10 @@ impl Heightfield {
     /// Walks the profile in hand to the next column. Gives the node there, and the largest step on the way.
     #[inline(never)]
     fn walk(&self, index: usize, column: Range<usize>, metrics: &Metrics) -> Result<(usize, f32), Stop> {
-        let (from, facing) = (&self.nodes[index], if self.marks[index].has(Marks::STEEP) { Facing::Steep } else { Facing::Floor });
-        let mut walker = Walker::new(&self.pieces, metrics.cell, (from.triangle, facing, from.y), from.climbed, metrics);
+        let (from, facing) =
+            (&self.nodes[index], if self.marks[index].has(Marks::STEEP) { Facing::Steep } else { Facing::Floor });
+        let mut walker =
+            Walker::new(&self.pieces, metrics.cell, (from.triangle, facing, from.y), from.climbed, metrics);
         while !walker.has_arrived() {
             walker.advance()?;
         }
@@ -142,7 +149,9 @@ impl Heightfield {
             for (direction, [east, south]) in DIRECTIONS.into_iter().enumerate().take(2) {
                 let column = self.in_column(i32::from(x) + east, i32::from(z) + south);
                 match self.nearest(column.clone(), y, metrics.stride()) {
-                    Some(other) if self.nodes[other].links[direction + 2] == Link::NONE => self.join(index, direction, other),
+                    Some(other) if self.nodes[other].links[direction + 2] == Link::NONE => {
+                        self.join(index, direction, other)
+                    }
                     // Any other storey there may reach over or under this one.
                     _ => {
                         for other in column {

@@ -15,8 +15,8 @@ use std::ops::Range;
 use glam::{Vec2, Vec3};
 
 use self::bins::Bins;
-use self::column::{Columns, Ground};
 pub use self::bins::{Entry, select};
+use self::column::{Columns, Ground};
 pub use self::profile::{Line, Piece};
 pub use self::soup::Soup;
 pub use self::triangle::{Facing, Triangle, is_floor};
@@ -95,7 +95,9 @@ impl Marks {
     #[inline]
     pub fn overlaps(self) -> impl Iterator<Item = [i32; 2]> {
         let directions = if self.0 < Self::OVERLAPS { 0..0 } else { 0..4 };
-        directions.filter(move |&direction| self.has(Self::OVERLAPS << direction)).map(|direction| DIRECTIONS[direction])
+        directions
+            .filter(move |&direction| self.has(Self::OVERLAPS << direction))
+            .map(|direction| DIRECTIONS[direction])
     }
 }
 
@@ -143,12 +145,28 @@ impl Heightfield {
             for x in 0..*width {
                 let at = metrics.column(x, z);
                 starts.push(nodes.len() as u32);
-                columns.visit_ground(soup, starts.len() - 1, at, metrics, |Ground { y, triangle, is_floor, is_supported }| {
-                    if is_floor || is_supported || !steep::falls_away(&soup.triangles[triangle as usize], at, metrics) {
-                        nodes.push(Node { y, triangle, links: [Link::NONE; 4], climbed: 0.0, x: x as u16, z: z as u16 });
-                        marks.push(Marks(if is_floor { 0 } else { Marks::STEEP }));
-                    }
-                });
+                columns.visit_ground(
+                    soup,
+                    starts.len() - 1,
+                    at,
+                    metrics,
+                    |Ground { y, triangle, is_floor, is_supported }| {
+                        if is_floor
+                            || is_supported
+                            || !steep::falls_away(&soup.triangles[triangle as usize], at, metrics)
+                        {
+                            nodes.push(Node {
+                                y,
+                                triangle,
+                                links: [Link::NONE; 4],
+                                climbed: 0.0,
+                                x: x as u16,
+                                z: z as u16,
+                            });
+                            marks.push(Marks(if is_floor { 0 } else { Marks::STEEP }));
+                        }
+                    },
+                );
             }
         }
         starts.push(nodes.len() as u32);

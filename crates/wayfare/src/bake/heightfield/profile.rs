@@ -48,7 +48,8 @@ impl Line {
     pub fn cut_floor(&self, floor: &Triangle, index: u32) -> Option<Piece> {
         let (end, padding) = (self.point(self.length), f32x4::splat(floor.padding));
         // The box keeps a sharp corner's padding from becoming a spike.
-        let sides = f32x4::from_array([-floor.rect.min.x, -floor.rect.min.y, floor.rect.max.x, floor.rect.max.y]) + padding;
+        let sides =
+            f32x4::from_array([-floor.rect.min.x, -floor.rect.min.y, floor.rect.max.x, floor.rect.max.y]) + padding;
         let beyond_box = |at: Vec2| f32x4::from_array([-at.x, -at.y, at.x, at.y]) - sides;
         let edges = [floor.distances(self.start) - padding, floor.distances(end) - padding];
         let sides = [beyond_box(self.start), beyond_box(end)];
@@ -67,7 +68,13 @@ impl Line {
         }
         let (y, rise) = (floor.height(self.start), floor.slope.dot(self.direction));
         let heights = [y + rise * span[0], y + rise * span[1]];
-        (span[1] - span[0] > HAIR).then_some(Piece { span, heights, gradient: rise, triangle: index, facing: Facing::Floor })
+        (span[1] - span[0] > HAIR).then_some(Piece {
+            span,
+            heights,
+            gradient: rise,
+            triangle: index,
+            facing: Facing::Floor,
+        })
     }
 
     /// The piece of any other triangle.
@@ -89,7 +96,8 @@ impl Line {
         };
         let (a, b) = (crossing(first), crossing(second));
         let (a, b) = if a.x <= b.x { (a, b) } else { (b, a) };
-        let (facing, gradient) = if b.x - a.x <= HAIR { (Facing::Vertical, 0.0) } else { (face.facing, (b.y - a.y) / (b.x - a.x)) };
+        let (facing, gradient) =
+            if b.x - a.x <= HAIR { (Facing::Vertical, 0.0) } else { (face.facing, (b.y - a.y) / (b.x - a.x)) };
         (b.x >= 0.0 && a.x <= self.length).then_some(Piece {
             span: [a.x, b.x],
             heights: [a.y, b.y],
@@ -104,7 +112,11 @@ impl Line {
     pub fn cut(&self, all: &[Triangle], entries: &[Entry], is_wanted: impl Fn(&Entry) -> bool, out: &mut Vec<Piece>) {
         for entry in select(entries, is_wanted) {
             let (triangle, index) = (&all[entry.triangle as usize], entry.triangle);
-            let piece = if entry.facing == Facing::Floor { self.cut_floor(triangle, index) } else { self.cut_face(triangle, index) };
+            let piece = if entry.facing == Facing::Floor {
+                self.cut_floor(triangle, index)
+            } else {
+                self.cut_face(triangle, index)
+            };
             if let Some(piece) = piece {
                 out.push(piece);
             }

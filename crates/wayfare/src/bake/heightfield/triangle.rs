@@ -79,7 +79,8 @@ impl Triangle {
         let [a, b, c] = corners;
         let normal = (b - a).cross(c - a);
         let (x, z) = (f32x4::from_array([a.x, b.x, c.x, a.x]), f32x4::from_array([a.z, b.z, c.z, a.z]));
-        let (along_x, along_z) = (f32x4::from_array([b.x, c.x, a.x, a.x]) - x, f32x4::from_array([b.z, c.z, a.z, a.z]) - z);
+        let (along_x, along_z) =
+            (f32x4::from_array([b.x, c.x, a.x, a.x]) - x, f32x4::from_array([b.z, c.z, a.z, a.z]) - z);
         let lengths = (along_x * along_x + along_z * along_z).sqrt();
         let [first, second, third, _] = lengths.to_array();
         let longest = greater(greater(first, second), third);

@@ -104,7 +104,10 @@ impl<'a> Walker<'a> {
         let (mut first, mut event, mut highest) = (end + HAIR, Event::End, 0.0);
         let lowest = lesser(self.y, self.ground.height(end)) + lesser(LEAST_STEP, self.metrics.climb);
         for piece in self.pieces {
-            if (greater(piece.heights[0], piece.heights[1]) < lowest) | (piece.span[0] > first + HAIR) | (piece.span[1] < self.at) {
+            if (greater(piece.heights[0], piece.heights[1]) < lowest)
+                | (piece.span[0] > first + HAIR)
+                | (piece.span[1] < self.at)
+            {
                 continue;
             }
             let Some((at, above)) = self.meeting(piece, end) else { continue };
@@ -135,7 +138,8 @@ impl<'a> Walker<'a> {
         narrow(&mut span, above[0] - least, above[1] - least);
         narrow(&mut span, self.metrics.height - above[0], self.metrics.height - above[1]);
         let rise = greater(above[0] + (above[1] - above[0]) * span[0], least);
-        (span[0] < span[1]).then(|| (from + (to - from) * span[0], if span[0] > 0.0 && above[0] < least { least } else { rise }))
+        (span[0] < span[1])
+            .then(|| (from + (to - from) * span[0], if span[0] > 0.0 && above[0] < least { least } else { rise }))
     }
 
     #[inline]

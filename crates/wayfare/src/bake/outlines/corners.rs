@@ -8,7 +8,7 @@ use wide::f32x4;
 
 use crate::bake::heightfield::{Crossing, Entry, Facing, Heightfield, Line, Triangle, select};
 use crate::bake::metrics::{Metrics, SLACK};
-use crate::geometry::{Rect, closest_on_segment, greater, height_range, lesser, narrow, plan};
+use crate::geometry::{Rect, closest_on_segment, floor, greater, height_range, lesser, narrow, plan};
 
 /// What stands out from an outline by less than this share of the radius is left out.
 const TOLERANCE: f32 = 0.016;
@@ -115,7 +115,8 @@ impl Corners {
         }
         let chord = HalfPlane::left_of(from, to);
         let nook = cell.nook(patch, ends, &chord);
-        let free = FreeSide { chord, nook: nook.map(|nook| [HalfPlane::left_of(from, nook), HalfPlane::left_of(nook, to)]) };
+        let free =
+            FreeSide { chord, nook: nook.map(|nook| [HalfPlane::left_of(from, nook), HalfPlane::left_of(nook, to)]) };
         self.gather(&cell, &free, false);
         match self.furthest(&cell, |at| free.depth(at)) {
             None => self.found.extend(nook),
@@ -296,7 +297,11 @@ impl<'a> Cell<'a> {
         let (padding, along) = (self.metrics.padding, plan(to.at - from.at));
         let is_between = (at - plan(from.at)).dot(along) > 0.0 && (at - plan(to.at)).dot(along) < 0.0;
         // Barriers that end before they meet leave a mouth, and the point may then lie on open ground beyond it.
-        let reaches = |end: &Crossing| self.field.soup.triangles[end.triangle as usize].rect.grown(padding).contains(at);
+        // The edge of a slope can stop being a barrier anywhere along it.
+        let reaches = |end: &Crossing| {
+            let triangle = &self.field.soup.triangles[end.triangle as usize];
+            triangle.slope == Vec2::ZERO && triangle.rect.grown(padding).contains(at)
+        };
         let is_nook = is_between && chord.depth(at) < -SLACK && self.rect.grown(1.5 * padding).contains(at);
         (is_nook && ((reaches(from) && reaches(to)) || self.is_alone(patch))).then_some(at)
     }
@@ -305,7 +310,8 @@ impl<'a> Cell<'a> {
     fn is_alone(&self, patch: &Patch) -> bool {
         let ([x, z], [low, high], gap) = (patch.cell, patch.heights, self.metrics.storey_gap);
         let nodes = (0..4).flat_map(|k| self.field.in_column(x + k % 2, z + k / 2));
-        nodes.filter(|&node| (low - gap..high + gap).contains(&self.field.nodes[node].y)).count() == patch.nodes as usize
+        nodes.filter(|&node| (low - gap..high + gap).contains(&self.field.nodes[node].y)).count()
+            == patch.nodes as usize
     }
 
     /// The end of the part of an edge that stops a walker, judged from the real ground beside `near`.
@@ -324,11 +330,15 @@ impl<'a> Cell<'a> {
         let z = f32x4::splat(at.y) + f32x4::from_array([-away, -away, away, away]);
         let (low, high) = (self.ground[0] - climb - cell * gradient, self.ground[1] + height);
         let (near, mut highest) = (Rect { min: at, max: at }.grown(away + padding), f32x4::splat(low));
-        for entry in select(self.entries, |entry| (entry.facing == Facing::Floor) & entry.reaches([low, high])) {
-            let floor = &self.field.soup.triangles[entry.triangle as usize];
-            if floor.rect.overlaps(near) {
-                let (y, holds) = floor_at(floor, [x, z]);
-                highest = (holds & y.simd_gt(highest) & y.simd_lt(f32x4::splat(high))).select(y, highest);
+        let [first, last] = [at - away, at + away].map(|corner| self.metrics.in_cells(corner).to_array().map(floor));
+        for cell in (first[1]..=last[1]).flat_map(|z| (first[0]..=last[0]).map(move |x| self.field.bins.in_cell(x, z)))
+        {
+            for entry in select(cell, |entry| (entry.facing == Facing::Floor) & entry.reaches([low, high])) {
+                let floor = &self.field.soup.triangles[entry.triangle as usize];
+                if floor.rect.overlaps(near) {
+                    let (y, holds) = floor_at(floor, [x, z]);
+                    highest = (holds & y.simd_gt(highest) & y.simd_lt(f32x4::splat(high))).select(y, highest);
+                }
             }
         }
         highest.to_array().map(|y| if y > low { y } else { self.ground[1] })
@@ -346,7 +356,10 @@ fn floor_at(floor: &Triangle, [x, z]: [f32x4; 2]) -> (f32x4, f32x4) {
         holds &= (x * splat(east[edge]) + z * splat(south[edge])).simd_le(splat(offsets[edge] + floor.padding));
     }
     let corner = floor.corners[0];
-    (splat(corner.y) + (x - splat(corner.x)) * splat(floor.slope.x) + (z - splat(corner.z)) * splat(floor.slope.y), holds)
+    (
+        splat(corner.y) + (x - splat(corner.x)) * splat(floor.slope.x) + (z - splat(corner.z)) * splat(floor.slope.y),
+        holds,
+    )
 }
 
 /// The part of an edge between two heights, as shares of its length.

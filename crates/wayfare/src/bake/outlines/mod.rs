@@ -80,7 +80,8 @@ impl Outlines {
     #[inline]
     pub fn visit(&self, outline: usize, is_wanted: impl Fn(u32) -> bool, mut visit: impl FnMut(Barrier)) {
         let (vertices, mut start) = (self.get(outline), None);
-        let is_near = |k: usize| k + 1 < vertices.len() && is_wanted(vertices[k].node) && is_wanted(vertices[k + 1].node);
+        let is_near =
+            |k: usize| k + 1 < vertices.len() && is_wanted(vertices[k].node) && is_wanted(vertices[k + 1].node);
         let mut is_in = is_near(0);
         for k in 0..vertices.len() - 1 {
             let (was_in, end) = (std::mem::replace(&mut is_in, is_near(k + 1)), &vertices[k + 1]);

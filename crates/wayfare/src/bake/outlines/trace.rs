@@ -86,7 +86,11 @@ impl Outlines {
 #[inline]
 fn patch_at(field: &Heightfield, node: usize, direction: usize) -> Patch {
     let (node, [east, south]) = (&field.nodes[node], QUADRANTS[direction]);
-    Patch { cell: [i32::from(node.x) + east, i32::from(node.z) + south], heights: [node.y - node.climbed, node.y], nodes: 1 }
+    Patch {
+        cell: [i32::from(node.x) + east, i32::from(node.z) + south],
+        heights: [node.y - node.climbed, node.y],
+        nodes: 1,
+    }
 }
 
 impl Patch {

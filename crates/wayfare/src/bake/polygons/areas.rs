@@ -38,7 +38,8 @@ pub fn cut_areas(
     }
     // A plain platform on marked ground ends at its open edges.
     let near: Vec<&Marking> = markings.iter().filter(is_near).collect();
-    let rims = field.soup.triangles.iter().filter(|t| t.area == Area::GROUND && t.open_edges != 0 && t.rect.overlaps(bounds));
+    let rims =
+        field.soup.triangles.iter().filter(|t| t.area == Area::GROUND && t.open_edges != 0 && t.rect.overlaps(bounds));
     cut_round(&mut rims.filter(|t| near.iter().any(|marking| covers(t, marking, metrics))).map(|t| t.corners));
     slice(shapes, &cuts)
 }

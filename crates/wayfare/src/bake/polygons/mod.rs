@@ -25,7 +25,14 @@ pub struct Mesher {
 
 impl Mesher {
     /// Adds a layer's surface and the polygons of its shapes, which `origin` moves into the world.
-    pub fn add(&mut self, shapes: Vec<Shape>, surface: Surface, on: (&Layer, &Heightfield), origin: Vec2, metrics: &Metrics) {
+    pub fn add(
+        &mut self,
+        shapes: Vec<Shape>,
+        surface: Surface,
+        on: (&Layer, &Heightfield),
+        origin: Vec2,
+        metrics: &Metrics,
+    ) {
         let shapes = cut_areas(shapes, on, &self.markings, &mut self.clipper, metrics);
         let (out, ground) = (&mut self.polygons, Ground { surface: self.surfaces.len() as u32, ..Ground::default() });
         let first_of_layer = out.polys.len();

@@ -10,7 +10,9 @@ use crate::bake::report::Stopwatch;
 use crate::bake::solids::{Solid, Solids};
 use crate::bake::source::Instance;
 use crate::error::{Error, check_threads};
-use crate::file::{File, FileWriter, Reader, Tag, Writer, read_coord, read_geometry, read_plane, require, write_geometry, write_plane};
+use crate::file::{
+    File, FileWriter, Reader, Tag, Writer, read_coord, read_geometry, read_plane, require, write_geometry, write_plane,
+};
 use crate::limits::MAX_TILES;
 use crate::mesh::TileCoord;
 use crate::work::{Progress, Workers};
@@ -90,6 +92,8 @@ fn read_solid(input: &mut Reader) -> Result<Solid, Error> {
     match input.u8()? {
         0 => Ok(Solid::None),
         1 => Ok(Solid::Closed),
-        kind => require(kind == 2, "a triangle bounds an unknown kind of solid").and_then(|()| read_plane(input)).map(Solid::Open),
+        kind => require(kind == 2, "a triangle bounds an unknown kind of solid")
+            .and_then(|()| read_plane(input))
+            .map(Solid::Open),
     }
 }
