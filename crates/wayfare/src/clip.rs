@@ -13,7 +13,7 @@ use i_triangle::int::triangulator::IntTriangulator;
 use crate::geometry::{LATTICE, after, before, floor};
 
 /// Merging stops here: every query pays for each corner of the polygons that it meets.
-const MAX_CORNERS: usize = 12;
+const MAX_CORNERS: usize = 16;
 
 /// No polygon lies across this edge.
 pub const BOUNDARY: u32 = u32::MAX;

@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3};
 
 use crate::area::Area;
-use crate::geometry::{Plane, Rect, closest_on_segment, floor, greater, height_range, lesser, plan, ring, turn};
+use crate::geometry::{Plane, Rect, closest_on_segment, floor, greater, height_range, lesser, plan, turn};
 
 /// A marked area laid flat on plain ground is what one walks on, even if it lies this many metres lower.
 pub const MARKED_LIFT: f32 = 0.005;
@@ -94,10 +94,11 @@ impl Samples {
 }
 
 impl Facet {
-    /// The square of how far `at` is from its outline, seen from above.
-    fn miss(&self, at: Vec2) -> f32 {
-        let corners = self.corners.map(plan);
-        ring(&corners).map(|(a, b)| closest_on_segment(at, a, b).distance_squared(at)).fold(f32::INFINITY, lesser)
+    /// The nearest point of its outline, seen from above.
+    fn nearest_on_outline(&self, at: Vec2) -> Vec2 {
+        let [a, b, c] = self.corners.map(plan);
+        let nearer = |p: Vec2, q: Vec2| if p.distance_squared(at) <= q.distance_squared(at) { p } else { q };
+        nearer(nearer(closest_on_segment(at, a, b), closest_on_segment(at, b, c)), closest_on_segment(at, c, a))
     }
 
     /// Between the samples of finely cut ground, a facet stands in for its neighbours, so its plane goes on a little.
@@ -157,30 +158,36 @@ impl Surface {
         if let (Some((_, y)), Some(samples)) = (highest, &self.samples)
             && ceiling > y + samples.spacing
         {
-            highest = self.slot_side(at, y + samples.spacing, samples.spacing / 4.0).or(highest);
+            highest = self.slot_side(at, y + samples.spacing, samples.spacing / 2.0).or(highest);
         }
         highest.or_else(|| {
             let mut nearest = (None, f32::INFINITY);
             self.visit_near(at, |facet| {
-                if facet.miss(at) < nearest.1 {
-                    nearest = (Some(facet), facet.miss(at));
+                let miss = facet.nearest_on_outline(at).distance_squared(at);
+                if miss < nearest.1 {
+                    nearest = (Some(facet), miss);
                 }
             });
             nearest.0.map(|facet| (facet, facet.height(at)))
         })
     }
 
-    /// A facet that is above a height and within `reach` of a point. The mesh keeps further than that from a wall,
-    /// so the point is in a slot that is bridged, and what lies under it is the floor far below.
+    /// The side of a bridged slot that a point lies in, so that the floor far below does not count. Both sides are
+    /// above a height, and within `reach`.
     #[cold]
     fn slot_side(&self, at: Vec2, above: f32, reach: f32) -> Option<(&Facet, f32)> {
-        let mut nearest = (None, reach * reach);
-        self.visit_near(at, |facet| {
-            if facet.height(at) > above && facet.miss(at) < nearest.1 {
-                nearest = (Some((facet, facet.height(at))), facet.miss(at));
-            }
-        });
-        nearest.0
+        let nearest = |is_wanted: &dyn Fn(Vec2) -> bool| {
+            let (mut nearest, mut least) = (None, reach * reach);
+            self.visit_near(at, |facet| {
+                let way = facet.nearest_on_outline(at) - at;
+                if way.length_squared() < least && is_wanted(way) && facet.height(at) > above {
+                    (nearest, least) = (Some((facet, way)), way.length_squared());
+                }
+            });
+            nearest
+        };
+        let (facet, way) = nearest(&|_| true)?;
+        nearest(&|other| other.dot(way) < 0.0).map(|_| (facet, facet.height(at)))
     }
 
     /// Visits the facets that may lie under a point.

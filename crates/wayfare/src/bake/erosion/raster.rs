@@ -109,8 +109,9 @@ impl Raster {
         };
         let (start, end) = (cover(from, direction >> 1), cover(to, 1 - (direction >> 1)));
         if let (Some(start), Some(end)) = (start, end) {
-            let [start, end] = [start, end].map(|cover| cover.0 >> Cover::BARRIER_BITS);
-            if start + end > Cover::WHOLE - 16 || start.min(end) == 1 {
+            // What one barrier blocks is convex, so it leaves no opening between two of its vertices.
+            let [first, second] = [start, end].map(|cover| cover.0 >> Cover::BARRIER_BITS);
+            if first + second > Cover::WHOLE - 16 || first.max(second) == 1 || start.barrier() == end.barrier() {
                 return None;
             }
         }

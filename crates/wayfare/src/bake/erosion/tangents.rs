@@ -11,7 +11,10 @@ use crate::geometry::{after, before, closest_on_segment, greater, lesser};
 /// is in proportion.
 const TOLERANCE: f32 = 0.045;
 
-/// The share of that which is left where free ground is narrow.
+/// Free ground is narrow below this many tolerances.
+const NARROW: f32 = 3.0;
+
+/// The share of the tolerance that is left there.
 const NARROW_SHARE: f32 = 0.1;
 
 /// Two tangents whose normals differ by less than this are parallel.
@@ -77,7 +80,7 @@ impl Curve {
         let mut setting = Setting { barriers, nearby, raster, radius, tolerance };
         for k in 0..self.tangents.len() {
             let (from, to) = (self.tangents[k], self.tangents[after(k, self.tangents.len())]);
-            self.add_point(from.at, from.normal, &setting);
+            self.add_point(from.at, from.normal, &mut setting);
             if from.is_fixed {
                 self.add_corner(from.at, true);
             }
@@ -119,8 +122,10 @@ impl Curve {
         }
     }
 
-    fn add_point(&mut self, at: Vec2, normal: Vec2, setting: &Setting) {
-        let is_narrow = setting.raster.is_blocked_near(at + normal * (1.3 * setting.raster.step));
+    fn add_point(&mut self, at: Vec2, normal: Vec2, setting: &mut Setting) {
+        // The raster rules out most points cheaply. A gap is narrow if both sides together could take most of it.
+        let is_narrow = setting.raster.is_blocked_near(at + normal * (1.3 * setting.raster.step))
+            && setting.nearby.nearest(setting.barriers, at + normal * (NARROW * setting.tolerance), setting.radius).is_some();
         self.points.push(Point { at, tolerance: setting.tolerance * if is_narrow { NARROW_SHARE } else { 1.0 } });
     }
 

@@ -67,6 +67,12 @@ impl<'a> Walker<'a> {
         self.at >= self.length - HAIR
     }
 
+    /// Whether the floor that it has just walked gives a foot a hold.
+    #[inline]
+    pub fn has_foothold(&self) -> bool {
+        self.on_floor >= self.metrics.foothold
+    }
+
     /// The ledge that the walker has come over, if it is below its last foothold; otherwise a wall where it stands.
     pub fn refusal(&self) -> Stop {
         let here = self.stop(self.ground.triangle, self.climbed > 0.0);
@@ -147,7 +153,7 @@ impl<'a> Walker<'a> {
         let (y, run) = (self.ground.height(until), until - self.at);
         if self.ground.facing == Facing::Floor {
             (self.at, self.y, self.on_floor) = (until, y, self.on_floor + run);
-            let is_foothold = self.on_floor >= self.metrics.foothold;
+            let is_foothold = self.has_foothold();
             if is_foothold || self.climbed >= 0.0 {
                 self.brink = Some(self.stop(self.ground.triangle, false));
             }

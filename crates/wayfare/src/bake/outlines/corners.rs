@@ -169,9 +169,11 @@ impl Corners {
             self.checks += 1;
             if self.checks > MAX_CHECKS {
                 self.candidates.retain(|candidate| candidate.edge.is_none());
-            } else if let Some(at) = cell.blocking_point(edge, at) {
-                self.has_wall = true;
-                self.candidates.push(Candidate { at, edge: None });
+            } else if let Some(start) = cell.blocking_point(edge, at) {
+                // The ground may be another where the point has moved to.
+                let is_settled = plan(start).distance(at) <= 2.0 * cell.tolerance;
+                self.has_wall |= is_settled;
+                self.candidates.push(Candidate { at: plan(start), edge: (!is_settled).then_some([start, edge[1]]) });
             }
         }
         None
@@ -315,10 +317,10 @@ impl<'a> Cell<'a> {
     }
 
     /// The end of the part of an edge that stops a walker, judged from the real ground beside `near`.
-    fn blocking_point(&self, edge: [Vec3; 2], near: Vec2) -> Option<Vec2> {
+    fn blocking_point(&self, edge: [Vec3; 2], near: Vec2) -> Option<Vec3> {
         let Metrics { climb, height, .. } = *self.metrics;
         let spans = self.ground_round(near).into_iter().filter_map(|y| in_band(edge, [y + climb, y + height]));
-        spans.map(|span| span[0]).reduce(lesser).map(|share| plan(edge[0]).lerp(plan(edge[1]), share))
+        spans.map(|span| span[0]).reduce(lesser).map(|share| edge[0].lerp(edge[1], share))
     }
 
     /// The highest floor at four points that lie just beyond the padding from a point. An obstacle that is under
