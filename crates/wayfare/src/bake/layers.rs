@@ -5,7 +5,7 @@ use std::collections::BinaryHeap;
 
 use glam::IVec2;
 
-use super::heightfield::{Heightfield, Node};
+use super::heightfield::{Heightfield, Marks, Node};
 use super::metrics::Metrics;
 use crate::sets::{Buckets, Sets};
 
@@ -112,6 +112,7 @@ pub struct Layer {
     /// For each column: its node, and the role of that.
     columns: Vec<(u32, Role)>,
     width: i32,
+    storey_gap: f32,
     /// Round the nodes that it owns.
     pub bounds: Option<Bounds>,
 }
@@ -172,9 +173,10 @@ impl Layer {
     /// Whether a node's ground lies neither over nor under any that the layer has.
     #[inline]
     fn has_room_for(&self, field: &Heightfield, node: u32) -> bool {
-        let at = column_of(&field.nodes[node as usize]);
-        self.node_at(at).is_none_or(|other| other == node)
-            && field.marks[node as usize].overlaps().all(|way| self.node_at(at + IVec2::from(way)).is_none())
+        let is_in_layer = |other: usize| self.has(&field.nodes, other as u32);
+        self.node_at(column_of(&field.nodes[node as usize])).is_none_or(|other| other == node)
+            && (field.marks[node as usize].0 < Marks::OVERLAPS
+                || !field.overlapping(node as usize, self.storey_gap).any(is_in_layer))
     }
 
     /// Takes a whole region, if that nowhere overlaps itself.
@@ -229,7 +231,7 @@ pub struct Layers {
 
 impl Layers {
     pub fn start_tile(&mut self, field: &Heightfield, metrics: &Metrics) {
-        self.layer.width = metrics.width();
+        (self.layer.width, self.layer.storey_gap) = (metrics.width(), metrics.storey_gap);
         self.layer.columns.resize((metrics.width() * metrics.width()) as usize, (NONE, Role::Far));
         for marks in [&mut self.claims, &mut self.visits] {
             marks.clear();
@@ -286,7 +288,13 @@ impl Layers {
         for side in BLOCKS {
             ends = self.find_patch(&field.nodes, start, side, metrics);
             let is_in_patch = |node: usize| self.visits[node] == self.stamp;
-            if !self.patch.iter().any(|&node| field.overlapping(node as usize).any(is_in_patch)) {
+            let overlaps = |node: usize| {
+                let at = column_of(&field.nodes[node]);
+                (node + 1..field.in_column(at.x, at.y).end).any(is_in_patch)
+                    || (field.marks[node].0 >= Marks::OVERLAPS
+                        && field.overlapping(node, metrics.storey_gap).any(is_in_patch))
+            };
+            if !self.patch.iter().any(|&node| overlaps(node as usize)) {
                 break;
             }
         }

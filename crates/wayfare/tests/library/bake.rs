@@ -17,10 +17,11 @@ fn banks(gap: f32, rise: f32) -> Vec<TriMesh> {
 
 #[test]
 fn cracks_are_bridged_and_gaps_are_not() {
-    // Cracks up to 0.02 m are bridged, at any angle and at a step too.
+    // Slots up to 0.06 m are bridged, at any angle and at a step too.
     cases(20, |rng| {
         let rise = rng.pick(&[0.0, 0.0, 0.2]);
-        for (gap, is_bridged) in [(0.0, true), (0.005, true), (0.0195, true), (0.06, false), (0.3, false)] {
+        for (gap, is_bridged) in [(0.0, true), (0.005, true), (0.0195, true), (0.06, true), (0.07, false), (0.3, false)]
+        {
             assert_eq!(is_crossed(rng, &banks(gap, rise), rise), is_bridged, "a gap of {gap} and a rise of {rise}");
         }
     });
@@ -163,7 +164,6 @@ fn an_empty_bake_names_the_likely_cause() {
     assert_says(result(&[sheet([0.0, 0.0], [30.0, 0.8], 0.0)]), "radius 0.5");
 }
 
-/// Past 64 of them, a tile finds what is near each by a grid.
 #[test]
 fn many_islands_in_one_tile_are_each_as_one_alone() -> Result<(), wayfare::Error> {
     use wayfare::{Affine3A, BakeSettings, Level, NavMesh, TriMesh, Vec3};

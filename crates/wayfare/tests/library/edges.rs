@@ -69,7 +69,7 @@ fn the_mesh_keeps_a_radius_from_walls_and_ledges() {
 #[test]
 fn a_door_is_open_just_if_the_agent_fits() {
     // A door 10 cm wider than the agent is open at any angle and place; one 10 cm narrower never is.
-    cases(40, |rng| {
+    cases(400, |rng| {
         let (place, half) = (placed(rng.spot(8.0), rng.range(0.0, 360.0)), rng.pick(&[0.005, 0.1, 0.4]));
         for (width, is_open) in [(1.1, true), (0.9, false)] {
             let jambs = [[-7.0, -width / 2.0], [width / 2.0, 7.0]].map(|[a, b]| block([a, 0.0, -half], [b, 3.0, half]));
@@ -135,7 +135,7 @@ fn the_mesh_follows_rolling_terrain() {
 #[test]
 fn the_mesh_reaches_as_far_on_ramps_and_stairs() {
     // Where ground rises through other ground, under 1% of the edge falls short, by at most one cell of samples.
-    cases(12, |rng| assert!(needless_share(rng, anything, 1.1 + 2.0 / 3.0) < 0.01));
+    cases(12, |rng| assert_near(needless_share(rng, anything, 1.1 + 2.0 / 3.0), 0.0, 0.01));
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! A closed, outward-facing shell has no mesh inside.
+//! An outward-facing shell that is closed, or open only into the ground, has no mesh inside.
 
 use wayfare::{Affine3A, NavMesh, Quat, TriMesh, Vec3};
 
@@ -63,16 +63,35 @@ fn an_inward_shell_is_a_room() {
     }
 }
 
+/// The top and the sides of a box.
+fn without_bottom(min: [f32; 3], max: [f32; 3]) -> TriMesh {
+    let shape = block(min, max);
+    let is_raised = |triangle: &[u32; 3]| triangle.iter().any(|&k| shape.vertices()[k as usize].y > min[1] + 0.01);
+    TriMesh::new(shape.vertices().to_vec(), shape.triangles().iter().copied().filter(is_raised)).unwrap()
+}
+
 #[test]
-fn an_open_shell_is_not_solid() {
-    // A lone floor overhead is a storey, and a box without a bottom has ground inside.
-    let shape = block([-4.0, 0.0, -4.0], [4.0, 3.0, 4.0]);
-    let is_raised = |triangle: &[u32; 3]| triangle.iter().any(|&k| shape.vertices()[k as usize].y > 0.0);
-    let lid = TriMesh::new(shape.vertices().to_vec(), shape.triangles().iter().copied().filter(is_raised)).unwrap();
-    for cover in [lid, sheet([-4.0; 2], [4.0; 2], 3.0)] {
-        let mesh = bake(&[floor(10.0), cover]);
-        assert!(covers(&mesh, [0.0; 3]) && covers(&mesh, [0.0, 3.0, 0.0]));
-    }
+fn a_shell_that_is_open_only_into_the_ground_is_solid() {
+    // It hides the floor that it stands on or is sunk into, in any tiling, and not the storey below.
+    cases(8, |rng| {
+        let (place, foot) = (placed(rng.spot(5.0), rng.range(0.0, 360.0)), rng.pick(&[0.0, 0.01, -0.5]));
+        let prop = moved(&without_bottom([-6.0, foot, -6.0], [6.0, 3.0, 6.0]), place);
+        let parts = [floor(16.0), sheet([-16.0; 2], [16.0; 2], -3.0), prop];
+        let (middle, tile) = (place.transform_point3(Vec3::ZERO), rng.pick(&[4.0, 16.0]));
+        for mesh in [bake_tiled(&parts, tile), bake_tiled(&[merged(&parts)], tile)] {
+            assert_eq!([-3.0, 0.0, 3.0].map(|y| covers(&mesh, middle.with_y(y))), [true, false, true]);
+        }
+    });
+}
+
+#[test]
+fn a_shell_that_is_open_to_the_air_is_not_solid() {
+    // A lone floor overhead is a storey, and a hood that hangs in the air has room for a loft inside.
+    let hood = without_bottom([-4.0, 3.0, -4.0], [4.0, 7.0, 4.0]);
+    let mesh = bake(&[floor(10.0), hood, sheet([-2.0; 2], [2.0; 2], 3.5)]);
+    assert!([0.0, 3.5, 7.0].into_iter().all(|y| covers(&mesh, [0.0, y, 0.0])));
+    let mesh = bake(&[floor(10.0), sheet([-4.0; 2], [4.0; 2], 3.0)]);
+    assert!(covers(&mesh, [0.0; 3]) && covers(&mesh, [0.0, 3.0, 0.0]));
 }
 
 #[test]

@@ -88,6 +88,7 @@ fn a_wall_that_leans_back_a_little_is_kept_at_exactly_the_radius() {
         let solid = block([-5.0, -1.0, foot], [5.0, 8.0, 9.0]);
         let leaning = solid.vertices().iter().map(|at| v(at.x, at.y, at.z + at.y / slope));
         let mesh = bake(&[TriMesh::new(leaning, solid.triangles().to_vec()).unwrap(), floor(12.0)]);
-        assert_stops(&mesh, [1.0, 0.0, 0.0], foot);
+        // What lies within the climb of the floor is ground, so the wall starts at that height.
+        assert_stops(&mesh, [1.0, 0.0, 0.0], foot + 0.4 / slope);
     });
 }

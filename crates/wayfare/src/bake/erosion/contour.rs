@@ -62,10 +62,11 @@ pub struct Tracer {
 const OWNED: u8 = 1 << 4;
 
 impl Tracer {
-    /// Emits each contour. Outlines are counter-clockwise and holes clockwise.
-    pub fn trace(&mut self, raster: &Raster, layer: &Layer, nodes: &[Node], mut emit: impl FnMut(&[Sample])) {
-        self.mark_squares(raster, layer, nodes);
+    /// Emits each contour, and whether other ground goes on from it. Outlines are counter-clockwise and holes clockwise.
+    pub fn trace(&mut self, raster: &Raster, layer: &Layer, nodes: &[Node], mut emit: impl FnMut(&[Sample], bool)) {
         self.starts.extend(raster.ends.iter().map(|&end| Side { square: end - IVec2::Y, index: 2 }));
+        let inner_starts = self.starts.len();
+        self.mark_squares(raster, layer, nodes);
         while let Some(start) = self.starts.pop() {
             let state = self.squares[self.position(start.square)];
             if state & (OWNED | 1 << start.index) == OWNED
@@ -73,7 +74,7 @@ impl Tracer {
                 && (opening.end.is_some() || !self.is_owned(start.opposite().square))
             {
                 self.follow(raster, start, opening);
-                emit(&self.samples);
+                emit(&self.samples, self.starts.len() >= inner_starts);
             }
         }
     }

@@ -22,7 +22,7 @@ use super::metrics::Metrics;
 use crate::clip::{Clipper, Shape, is_convex, to_lattice};
 use crate::geometry::signed_area;
 
-/// The least area of a contour, in cells. At half the baked radius, the tip of a square can reach past its barrier.
+/// The least area of an island, in cells. At half the baked radius, the tip of a square can reach past its barrier.
 const LEAST_AREA: f32 = 0.02;
 
 #[derive(Default)]
@@ -50,12 +50,11 @@ impl Eroder {
         self.barriers.iter().zip(0..).for_each(|(&barrier, number)| self.raster.block(barrier, number, metrics.radius));
         self.nearby.reset();
         let mut loops = Vec::new();
-        self.tracer.trace(&self.raster, layer, nodes, |samples| {
+        self.tracer.trace(&self.raster, layer, nodes, |samples, is_continued| {
             self.curve.fit(samples, &self.barriers, &mut self.nearby, &self.raster, metrics.radius);
             let corners = self.simplifier.run(&self.curve, metrics.radius);
-            if signed_area(corners.iter().map(|corner| corner.at)).abs()
-                > f64::from(LEAST_AREA * metrics.cell * metrics.cell)
-            {
+            let least = if is_continued { 0.0 } else { LEAST_AREA * metrics.cell * metrics.cell };
+            if signed_area(corners.iter().map(|corner| corner.at)).abs() > f64::from(least) {
                 loops.push(corners.iter().map(|corner| to_lattice(corner.at)).collect::<Vec<_>>());
             }
         });

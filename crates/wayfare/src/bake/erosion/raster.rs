@@ -111,7 +111,7 @@ impl Raster {
         if let (Some(start), Some(end)) = (start, end) {
             // What one barrier blocks is convex, so it leaves no opening between two of its vertices.
             let [first, second] = [start, end].map(|cover| cover.0 >> Cover::BARRIER_BITS);
-            if first + second > Cover::WHOLE - 16 || first.max(second) == 1 || start.barrier() == end.barrier() {
+            if first + second > Cover::WHOLE - 16 || start.barrier() == end.barrier() {
                 return None;
             }
         }

@@ -6,7 +6,7 @@ use super::tangents::{Corner, Curve, Point};
 use crate::geometry::{before, closest_on_segment, greater, lesser, turn};
 
 /// How far the mesh's edge may lie within the radius, as a share of it.
-const INTRUSION: f32 = 0.012;
+const INTRUSION: f32 = 0.01;
 
 /// The most points of the true border that one edge stands for. It keeps the time linear.
 const MAX_SPAN: usize = 128;

@@ -125,7 +125,10 @@ impl Curve {
     fn add_point(&mut self, at: Vec2, normal: Vec2, setting: &mut Setting) {
         // The raster rules out most points cheaply. A gap is narrow if both sides together could take most of it.
         let is_narrow = setting.raster.is_blocked_near(at + normal * (1.3 * setting.raster.step))
-            && setting.nearby.nearest(setting.barriers, at + normal * (NARROW * setting.tolerance), setting.radius).is_some();
+            && setting
+                .nearby
+                .nearest(setting.barriers, at + normal * (NARROW * setting.tolerance), setting.radius)
+                .is_some();
         self.points.push(Point { at, tolerance: setting.tolerance * if is_narrow { NARROW_SHARE } else { 1.0 } });
     }
 

@@ -51,17 +51,51 @@ pub fn select(entries: &[Entry], is_wanted: impl Fn(&Entry) -> bool) -> impl Ite
     })
 }
 
+/// Cells of a row that a floor touches, but with no open edge.
+struct InnerRun {
+    triangle: u32,
+    z: i32,
+    first: i32,
+    last: i32,
+    near: u64,
+}
+
 #[derive(Default)]
 pub struct Bins {
     /// For each cell, row by row: the triangles that touch it near the height of one of its nodes.
     cells: Buckets<Entry>,
     /// For each cell: the heights of the nodes at its corners.
     heights: Vec<u64>,
+    /// For each cell, after a row and a cell of padding: whether anything but unbroken floor is in it.
+    is_walked: Vec<bool>,
+    spare: Vec<bool>,
+    inner_runs: Vec<InnerRun>,
     entries: Vec<(u32, Entry)>,
     width: i32,
 }
 
 impl Bins {
+    /// Enters unbroken floors in the cells that have anything else, and in those round them, which probes reach into.
+    fn add_inner_runs(&mut self, triangles: &[Triangle], metrics: &Metrics) {
+        let width = self.width as usize;
+        for step in [1, width] {
+            self.spare.clone_from(&self.is_walked);
+            let around = self.spare.iter().zip(&self.spare[step..]).zip(&self.spare[2 * step..]);
+            self.is_walked.iter_mut().zip(around).for_each(|(is_near, ((a, b), c))| *is_near = a | b | c);
+        }
+        for &InnerRun { triangle, z, first, last, near } in &self.inner_runs {
+            let (floor, row) = (&triangles[triangle as usize], z as usize * width);
+            for cell in (row + first as usize..row + last as usize + 1).filter(|&cell| self.is_walked[cell]) {
+                if self.heights[cell] & near != 0 {
+                    let heights =
+                        floor.heights_near(metrics.column((cell - row) as i32, z) + metrics.cell / 2.0, metrics.cell);
+                    self.entries
+                        .push((cell as u32, Entry { triangle, heights, sides: 0b11, edges: 0, facing: Facing::Floor }));
+                }
+            }
+        }
+    }
+
     /// The triangles of a cell; none beyond the window.
     #[inline]
     pub fn in_cell(&self, x: i32, z: i32) -> &[Entry] {
@@ -77,45 +111,82 @@ fn height_set(low: f32, high: f32, scale: f32) -> u64 {
     (u64::MAX >> (63 - (last.wrapping_sub(first) as u32).min(63))).rotate_left(first as u32)
 }
 
+/// What binning one triangle needs to know of it.
+struct Binned<'a> {
+    triangle: &'a Triangle,
+    index: u32,
+    /// The heights of the nodes that may meet it.
+    near: u64,
+}
+
 impl Heightfield {
     pub(super) fn bin(&mut self, metrics: &Metrics) {
         let scale = BITS_PER_HEIGHT / metrics.height;
         self.note_heights(scale, metrics);
-        let Self { soup, bins, nodes, marks, starts, .. } = self;
-        let (width, dip) = (metrics.width(), 1.42 * metrics.cell * metrics.gradient);
-        bins.entries.clear();
-        for (triangle, index) in soup.triangles.iter().zip(0..) {
-            let [low, high] = triangle.heights;
+        self.bins.entries.clear();
+        self.bins.inner_runs.clear();
+        let triangles = std::mem::take(&mut self.soup.triangles);
+        for (triangle, index) in triangles.iter().zip(0..) {
             let above = if triangle.facing.is_up() { 2.0 * metrics.climb } else { -metrics.climb };
-            let near = height_set(low - metrics.height - metrics.climb, high + above, scale);
-            // Floor that ends under other floor disturbs nobody, and nor does anything else that is within a step.
-            let below = if triangle.is_floor() { 0.01 } else { -metrics.climb };
-            cells_under(triangle, metrics, |z, first, last| {
-                let row = (z * width) as usize;
-                for (x, &heights) in (first..).zip(&bins.heights[row + first as usize..=row + last as usize]) {
-                    if heights & near == 0 {
-                        continue;
-                    }
-                    let (cell, (entry, busy)) =
-                        (row + x as usize, enter(triangle, index, metrics.column(x, z), metrics.cell));
-                    bins.entries.push((cell as u32, entry));
-                    if busy == 0 {
-                        continue;
-                    }
-                    let (low, high) = (entry.heights[0] - metrics.height, entry.heights[1] + below);
-                    for node in starts[cell] as usize..starts[cell + 1] as usize {
-                        let is_within = |by: f32| u16::from((low - by <= nodes[node].y) & (nodes[node].y <= high + by));
-                        marks[node].0 |= busy * (is_within(0.0) * Marks::BUSY + is_within(dip) * Marks::NEARLY_BUSY);
-                    }
-                }
-            });
+            let near =
+                height_set(triangle.heights[0] - metrics.height - metrics.climb, triangle.heights[1] + above, scale);
+            self.add_triangle(&Binned { triangle, index, near }, metrics);
         }
-        bins.cells.fill((width * width) as usize, &bins.entries);
+        self.soup.triangles = triangles;
+        self.bins.add_inner_runs(&self.soup.triangles, metrics);
+        self.bins.cells.fill((self.width * self.width) as usize, &self.bins.entries);
+    }
+
+    /// Enters a triangle in the cells where it may stop a walker. The cells in which a floor just goes on are put off.
+    #[inline(always)]
+    fn add_triangle(&mut self, binned: &Binned, metrics: &Metrics) {
+        let Binned { triangle, index, near } = *binned;
+        cells_under(triangle, metrics, |z, mut first, mut last| {
+            if !triangle.is_floor() {
+                return (first..last + 1).for_each(|x| _ = self.add_to_cell(binned, x, z, metrics));
+            }
+            // A triangle is convex, so an edge that misses two cells of a row is in none between them.
+            while triangle.open_edges != 0 && first <= last && self.add_to_cell(binned, first, z, metrics) {
+                first += 1;
+            }
+            while triangle.open_edges != 0 && first < last && self.add_to_cell(binned, last, z, metrics) {
+                last -= 1;
+            }
+            if first <= last {
+                self.bins.inner_runs.push(InnerRun { triangle: index, z, first, last, near });
+            }
+        });
+    }
+
+    /// Enters a triangle in a cell and marks the nodes that it disturbs, unless it is a floor that does not end there.
+    #[inline(always)]
+    fn add_to_cell(&mut self, &Binned { triangle, index, near }: &Binned, x: i32, z: i32, metrics: &Metrics) -> bool {
+        let cell = (z * self.width + x) as usize;
+        if self.bins.heights[cell] & near == 0 {
+            return true;
+        }
+        let (entry, busy) = enter(triangle, index, metrics.column(x, z), metrics.cell);
+        if busy == 0 {
+            return false;
+        }
+        self.bins.entries.push((cell as u32, entry));
+        self.bins.is_walked[cell + self.width as usize + 1] = true;
+        // Floor that ends under other floor disturbs nobody, and nor does anything else that is within a step.
+        let below = if triangle.is_floor() { 0.01 } else { -metrics.climb };
+        let (low, high) = (entry.heights[0] - metrics.height, entry.heights[1] + below);
+        let dip = 1.42 * metrics.cell * metrics.gradient;
+        for node in self.starts[cell] as usize..self.starts[cell + 1] as usize {
+            let is_within = |by: f32| u16::from((low - by <= self.nodes[node].y) & (self.nodes[node].y <= high + by));
+            self.marks[node].0 |= busy * (is_within(0.0) * Marks::BUSY + is_within(dip) * Marks::NEARLY_BUSY);
+        }
+        true
     }
 
     fn note_heights(&mut self, scale: f32, metrics: &Metrics) {
         let (width, heights) = (metrics.width() as usize, &mut self.bins.heights);
         self.bins.width = metrics.width();
+        self.bins.is_walked.clear();
+        self.bins.is_walked.resize(width * (width + 2) + 2, false);
         heights.clear();
         heights.resize(width * (width + 1) + 1, 0);
         for (node, marks) in self.nodes.iter().zip(&self.marks) {
@@ -125,12 +196,10 @@ impl Heightfield {
                 // The way down from a steep node may pass cells that have no node.
                 let line = super::steep::fall_line(&self.soup.triangles[node.triangle as usize], node, metrics);
                 let bounds = Rect::around([line.start, line.point(line.length)].map(|end| metrics.in_cells(end)));
-                for z in bounds.min.y as usize..=(bounds.max.y as usize).min(width - 1) {
-                    let row = &mut heights[z * width..][..width];
-                    row.iter_mut()
-                        .take(bounds.max.x as usize + 1)
-                        .skip(bounds.min.x as usize)
-                        .for_each(|set| *set |= bit);
+                let (first, last) = (bounds.min.as_usizevec2(), bounds.max.as_usizevec2().min([width - 1; 2].into()));
+                for cell in (first.y..=last.y).flat_map(|z| z * width + first.x..=z * width + last.x) {
+                    heights[cell] |= bit;
+                    self.bins.is_walked[cell + width + 1] = true;
                 }
             }
         }

@@ -93,11 +93,8 @@ impl Marks {
 
     /// The directions in which it overlaps other ground.
     #[inline]
-    pub fn overlaps(self) -> impl Iterator<Item = [i32; 2]> {
-        let directions = if self.0 < Self::OVERLAPS { 0..0 } else { 0..4 };
-        directions
-            .filter(move |&direction| self.has(Self::OVERLAPS << direction))
-            .map(|direction| DIRECTIONS[direction])
+    fn overlaps(self) -> impl Iterator<Item = [i32; 2]> {
+        (0..4).filter(move |&direction| self.has(Self::OVERLAPS << direction)).map(|direction| DIRECTIONS[direction])
     }
 }
 
@@ -196,13 +193,15 @@ impl Heightfield {
         self.starts[column] as usize..self.starts[column + 1] as usize
     }
 
-    /// The nodes whose ground may lie under a node's own. They are the next in its column, and those of the columns that
-    /// it reaches into.
+    /// The nodes of other columns whose ground a node's own may pass over or under.
     #[inline]
-    pub fn overlapping(&self, index: usize) -> impl Iterator<Item = usize> {
-        let (x, z) = (i32::from(self.nodes[index].x), i32::from(self.nodes[index].z));
-        let beside = self.marks[index].overlaps().flat_map(move |[east, south]| self.in_column(x + east, z + south));
-        (index + 1..self.in_column(x, z).end).chain(beside)
+    pub fn overlapping(&self, index: usize, storey_gap: f32) -> impl Iterator<Item = usize> {
+        let node = &self.nodes[index];
+        let column = move |[east, south]: [i32; 2]| self.in_column(i32::from(node.x) + east, i32::from(node.z) + south);
+        self.marks[index]
+            .overlaps()
+            .flat_map(column)
+            .filter(move |&other| (self.nodes[other].y - node.y).abs() > storey_gap)
     }
 
     #[inline]

@@ -53,7 +53,9 @@ impl Heightfield {
             match walker.advance() {
                 Ok(is_foothold) if is_foothold || walker.climbed > lowest + GROOVE => return Some(-lowest),
                 Ok(_) => lowest = lesser(lowest, walker.climbed),
-                Err(stop) if stop.is_wall || walker.has_foothold() || !is_in_window(line.point(walker.at), metrics) => return Some(-lowest),
+                Err(stop) if stop.is_wall || walker.has_foothold() || !is_in_window(line.point(walker.at), metrics) => {
+                    return Some(-lowest);
+                }
                 Err(_) => return None,
             }
         }

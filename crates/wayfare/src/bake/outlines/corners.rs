@@ -11,7 +11,7 @@ use crate::bake::metrics::{Metrics, SLACK};
 use crate::geometry::{Rect, closest_on_segment, floor, greater, height_range, lesser, narrow, plan};
 
 /// What stands out from an outline by less than this share of the radius is left out.
-const TOLERANCE: f32 = 0.016;
+const TOLERANCE: f32 = 0.01;
 
 /// The most candidates that are checked in one cell. It bounds the work on scanned surfaces.
 const MAX_CHECKS: u32 = 48;

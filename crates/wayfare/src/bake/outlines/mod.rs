@@ -14,7 +14,7 @@ use crate::geometry::{greater, lesser, plan};
 use crate::mesh::Barrier;
 
 /// How far simplifying may move an outline, as a share of the radius.
-const TOLERANCE: f32 = 0.008;
+const TOLERANCE: f32 = 0.006;
 
 /// How far it may move it up or down, as a share of the agent's height.
 const HEIGHT_TOLERANCE: f32 = 0.1;

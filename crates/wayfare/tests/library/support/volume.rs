@@ -6,7 +6,7 @@ use wayfare::{TriMesh, Vec3};
 use super::{around, closest_on, flat};
 
 /// The widest crack that is bridged.
-const CRACK: f64 = 0.02;
+const CRACK: f64 = 0.061;
 
 struct Solid {
     /// Outward normal and offset.
