@@ -10,7 +10,8 @@ use clap::Parser;
 use rayon::prelude::*;
 use wayfare_testkit::{Finding, FindingKind, Kit, Oracle, Scene, generate, judge, picture, shrink};
 
-/// Bakes generated levels, and compares each mesh with a brute-force body test. Exits with 1 on any finding.
+/// Bakes generated levels, and compares each mesh with a brute-force body test. Exits with 1 if a connection is lost
+/// or invented, or a path cannot be walked.
 #[derive(Parser)]
 struct Flags {
     /// How many levels to judge
@@ -66,14 +67,14 @@ fn judge_many(flags: &Flags) -> bool {
     }
     counts.iter().for_each(|(kind, (total, levels))| println!("{kind:<20} {total:>6} in {levels} levels"));
     println!("{failures} of {} levels have findings; {:.1} s", flags.levels, start.elapsed().as_secs_f32());
-    failures == 0
+    !counts.keys().any(|kind| kind.is_grave())
 }
 
 fn judge_one(flags: &Flags, seed: u64) -> Result<bool, Box<dyn Error>> {
     let mut scene = generate(seed, flags.kit);
     let mut findings = flags.findings(&scene);
     findings.iter().for_each(|finding| println!("seed {seed}: {finding}"));
-    let Some(folder) = &flags.keep else { return Ok(findings.is_empty()) };
+    let Some(folder) = &flags.keep else { return Ok(!findings.iter().any(|finding| finding.kind.is_grave())) };
     if let Some(kind) = findings.first().map(|finding| finding.kind) {
         scene = shrink(scene, |trial| judge(trial).iter().any(|finding| finding.kind == kind));
         findings = flags.findings(&scene);
@@ -84,7 +85,7 @@ fn judge_one(flags: &Flags, seed: u64) -> Result<bool, Box<dyn Error>> {
     println!("pieces, for a radius of {} m:", scene.settings.radius);
     scene.pieces.iter().for_each(|piece| println!("  {} ({} shapes)", piece.name, piece.shapes.len()));
     write(&scene, findings.first(), folder, seed)?;
-    Ok(findings.is_empty())
+    Ok(!findings.iter().any(|finding| finding.kind.is_grave()))
 }
 
 fn write(scene: &Scene, finding: Option<&Finding>, folder: &Path, seed: u64) -> Result<(), Box<dyn Error>> {

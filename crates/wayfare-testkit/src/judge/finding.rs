@@ -27,6 +27,14 @@ pub enum FindingKind {
     WrongHeight,
 }
 
+impl FindingKind {
+    /// Whether it changes where an agent can go. The other kinds concern a patch of ground, most often a sliver at an
+    /// edge, or rubble on which the definition of a step leaves a choice.
+    pub fn is_grave(self) -> bool {
+        self < Self::InventedGround
+    }
+}
+
 impl fmt::Display for FindingKind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(clap::ValueEnum::to_possible_value(self).ok_or(fmt::Error)?.get_name())

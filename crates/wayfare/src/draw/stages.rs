@@ -20,7 +20,7 @@ const MOST_SAMPLES: f64 = 400_000.0;
 pub enum Insight {
     /// The border of each tile, also of those that are not loaded.
     Tiles,
-    /// The places to stand that sampling found, in a colour for each sheet of a tile.
+    /// The places to stand that sampling found, in a colour for each layer of a tile.
     Samples,
     /// Where ground ends before it is eroded: walls and low ceilings in red, and drops in blue.
     Barriers,
@@ -75,9 +75,9 @@ impl Drawing {
             }
             Insight::Samples => {
                 for shade in 0..4 {
-                    let sheets =
+                    let layers =
                         sectors.clone().flat_map(|sector| sector.tile().footing.surfaces.iter().skip(shade).step_by(4));
-                    let squares = sheets.flat_map(|sheet| samples(sheet, mesh.walkable_area()));
+                    let squares = layers.flat_map(|layer| samples(layer, mesh.walkable_area()));
                     self.fill(origin, ("samples", palette::series([9, 4, 7, 6][shade]), Finish::Overlay), squares);
                 }
             }
@@ -117,8 +117,8 @@ fn borders(sector: &Sector) -> impl Iterator<Item = [Vec3; 2]> {
 }
 
 /// A small square at each sample.
-fn samples(sheet: &Surface, area: f64) -> impl Iterator<Item = [Vec3; 3]> {
-    sheet.samples.iter().flat_map(move |samples| {
+fn samples(layer: &Surface, area: f64) -> impl Iterator<Item = [Vec3; 3]> {
+    layer.samples.iter().flat_map(move |samples| {
         let stride = (area / f64::from(samples.spacing * samples.spacing) / MOST_SAMPLES) as usize + 1;
         let runs = (0..samples.rows.len() - 1)
             .step_by(stride)
@@ -126,7 +126,7 @@ fn samples(sheet: &Surface, area: f64) -> impl Iterator<Item = [Vec3; 3]> {
         let points =
             runs.flat_map(|(row, run)| (run.first..=run.last).map(move |column| Vec2::new(column.into(), row as f32)));
         points.map(|point| samples.origin + point * samples.spacing).flat_map(move |at| {
-            let corner = |x: f32, z: f32| lift(at + Vec2::new(x, z) * 0.3 * samples.spacing, sheet.height(at));
+            let corner = |x: f32, z: f32| lift(at + Vec2::new(x, z) * 0.3 * samples.spacing, layer.height(at));
             [
                 [corner(-1.0, -1.0), corner(-1.0, 1.0), corner(1.0, 1.0)],
                 [corner(-1.0, -1.0), corner(1.0, 1.0), corner(1.0, -1.0)],

@@ -10,9 +10,6 @@ use crate::settings::BakeSettings;
 /// How far the mesh's height may be from the level's, in metres.
 pub const HEIGHT_SLACK: f32 = 0.1;
 
-/// The widest crack that a bake bridges, in metres.
-const CRACK: f32 = 0.02;
-
 /// The share of the radius that must be free. The mesh's own edge may be this near to a wall.
 const BODY: f32 = 0.95;
 
@@ -38,7 +35,7 @@ impl Solids {
         Self { tree, agent: agent.clone(), walkable: libm::tanf(agent.slope.to_radians()) + 1e-3 }
     }
 
-    /// How far the ground under `from` goes on in a direction, over steps and cracks, up to `limit`.
+    /// How far the ground under `from` goes on in a direction, over steps and slots, up to `limit`.
     /// Faces that rise more than `steepest` in a metre are not ground.
     pub fn ground_run(&self, from: Vec3, direction: Vec2, limit: f32, steepest: f32) -> f32 {
         let step = self.agent.climb + HEIGHT_SLACK / 2.0;
@@ -49,7 +46,7 @@ impl Solids {
             let entry = |stretch: &Stretch| height_of(stretch, greater(run, stretch.span[0]));
             let next = stretches
                 .iter()
-                .filter(|stretch| stretch.span[0] <= run + CRACK && run < stretch.span[1])
+                .filter(|stretch| stretch.span[0] <= run + self.agent.gap + 0.001 && run < stretch.span[1])
                 .filter(|stretch| (entry(stretch) - height).abs() <= greater(step, HEIGHT_SLACK))
                 .max_by(|a, b| entry(a).total_cmp(&entry(b)).then(a.span[1].total_cmp(&b.span[1])));
             let Some(next) = next else { break };

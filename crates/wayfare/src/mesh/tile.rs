@@ -51,10 +51,11 @@ impl TileCoord {
 }
 
 /// A line on the ground that the agent cannot cross: the foot of a wall, a ledge, or the start of a low ceiling.
+/// The ground is on its left, except in tiles of format version 1.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Barrier {
     pub ends: [Vec3; 2],
-    /// False for a mere drop, which does no harm if it is as short as a crack is wide.
+    /// Whether something stands there; otherwise the ground falls away.
     pub solid: bool,
 }
 

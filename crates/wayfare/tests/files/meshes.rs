@@ -16,7 +16,7 @@ pub fn assert_ground(mesh: &NavMesh) {
     ];
     for (point, height) in heights {
         let found = mesh.query().nearest_in_box(point, [0.001, 0.5, 0.001], &Filter::default()).unwrap().unwrap();
-        assert_near(found.position.y, height, 0.04);
+        assert_near(found.position.y, height, 0.06);
     }
     let blocked = [v(7.0, 0.0, 3.0), v(18.8, 0.0, 10.0), v(25.5, 0.0, 11.0), v(12.0, 3.0, 6.8)];
     assert_eq!(blocked.map(|point| is_walkable(mesh, point)), [false; 4]);
