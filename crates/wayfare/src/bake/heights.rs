@@ -3,7 +3,7 @@
 use glam::{IVec2, Vec2, Vec3};
 use wide::f32x4;
 
-use super::heightfield::{Entry, Facing, Heightfield, Marks, Node, Triangle, select};
+use super::heightfield::{Entry, Face, Facing, Heightfield, Marks, Node, select};
 use super::layers::{Bounds, Layer, column_of};
 use super::metrics::Metrics;
 use crate::geometry::{Plane, Rect, height_range, lift, plan};
@@ -14,12 +14,12 @@ const NONE: u32 = u32::MAX;
 /// Ground this close to one plane is that plane, in metres.
 const FLAT: f32 = 0.002;
 
-/// A triangle no larger than a cell gives way to its neighbour if their heights differ by less than this, in metres.
+/// A face no larger than a cell gives way to its neighbour if their heights differ by less than this, in metres.
 const DETAIL: f32 = 0.02;
 
 #[derive(Default)]
 pub struct Heights {
-    /// For each triangle: its facet in the surface in hand, and the last patch that listed it.
+    /// For each face: its first facet in the surface in hand, and the last patch that listed it.
     facet_of: Vec<[u32; 2]>,
     used: Vec<u32>,
     facets: Vec<Facet>,
@@ -39,8 +39,8 @@ impl Heights {
         origin: Vec2,
         metrics: &Metrics,
     ) -> Surface {
-        let (triangles, bounds) = (&field.soup.triangles, own.grown(1));
-        self.facet_of.resize(triangles.len(), [NONE; 2]);
+        let (faces, bounds) = (&field.soup.faces, own.grown(1));
+        self.facet_of.resize(faces.len(), [NONE; 2]);
         let rows = self.find_runs(layer, bounds, field, metrics);
         self.patches.sort_unstable();
         self.patches.dedup();
@@ -61,28 +61,28 @@ impl Heights {
     }
 
     #[inline]
-    fn facet(&mut self, triangle: u32, field: &Heightfield) -> u32 {
-        if self.facet_of[triangle as usize][0] == NONE {
-            let Triangle { corners, area, .. } = field.soup.triangles[triangle as usize];
-            self.facet_of[triangle as usize][0] = self.facets.len() as u32;
-            self.facets.push(Facet { corners, area });
-            self.used.push(triangle);
+    fn facet(&mut self, face: u32, field: &Heightfield) -> u32 {
+        if self.facet_of[face as usize][0] == NONE {
+            let own = &field.soup.faces[face as usize];
+            self.facet_of[face as usize][0] = self.facets.len() as u32;
+            self.facets.extend(own.triangles().map(|corners| Facet { corners, area: own.area }));
+            self.used.push(face);
         }
-        self.facet_of[triangle as usize][0]
+        self.facet_of[face as usize][0]
     }
 
     /// A small level facet at a node.
     fn level_facet(&mut self, node: &Node, field: &Heightfield, metrics: &Metrics) -> u32 {
         let at = metrics.column(node.x.into(), node.z.into());
         let corners = [Vec2::NEG_ONE, Vec2::Y, Vec2::X].map(|way| lift(at + way * (metrics.cell / 4.0), node.y));
-        self.facets.push(Facet { corners, area: field.soup.triangles[node.triangle as usize].area });
+        self.facets.push(Facet { corners, area: field.soup.faces[node.face as usize].area });
         self.facets.len() as u32 - 1
     }
 
     /// Fills `runs` and `patches`, and gives where each row's runs start.
     fn find_runs(&mut self, layer: &Layer, bounds: Bounds, field: &Heightfield, metrics: &Metrics) -> Vec<u32> {
         let row_count = (bounds.max.y - bounds.min.y + 1) as usize;
-        let (mut rows, mut current, mut next) = (Vec::with_capacity(row_count + 1), NONE, IVec2::MIN);
+        let (mut rows, mut current, mut next) = (Vec::with_capacity(row_count + 1), (NONE, 0), IVec2::MIN);
         self.runs.clear();
         self.patches.clear();
         for &index in &layer.members {
@@ -94,15 +94,23 @@ impl Heights {
             if field.marks[index as usize].has(Marks::STEPPED) {
                 self.patches.push([at.y, at.x].map(|k| (k / PATCH) as u16));
             }
+            let own = &field.soup.faces[node.face as usize];
+            let half = if own.heights[0] == own.heights[1] {
+                0
+            } else {
+                own.half_at(metrics.column(node.x.into(), node.z.into()))
+            };
             if let Some(run) = self.runs.last_mut().filter(|_| at == next)
-                && (current == node.triangle || stands_in(&self.facets[run.facet as usize], node, field, metrics))
+                && (current == (node.face, half) || stands_in(&self.facets[run.facet as usize], node, field, metrics))
             {
                 run.last = at.x as u16;
             } else {
                 rows.resize(at.y as usize + 1, self.runs.len() as u32);
-                current = if is_bump(node, field, metrics) { NONE } else { node.triangle };
-                let facet =
-                    if current == NONE { self.level_facet(node, field, metrics) } else { self.facet(current, field) };
+                let facet;
+                (current, facet) = match is_bump(node, field, metrics) {
+                    true => ((NONE, 0), self.level_facet(node, field, metrics)),
+                    false => ((node.face, half), self.facet(node.face, field) + half),
+                };
                 self.runs.push(Run { first: at.x as u16, last: at.x as u16, facet });
             }
             next = at + IVec2::X;
@@ -123,7 +131,7 @@ impl Heights {
                 let facet = self.level_facet(node, field, metrics);
                 self.near_steps.push(Near { patch, facet });
             } else {
-                self.list(node.triangle, number, field);
+                self.list(node.face, number, field);
             }
         }
         let half = metrics.cell * PATCH as f32 / 2.0;
@@ -142,35 +150,35 @@ impl Heights {
                 (entry.facing == Facing::Floor) & (top.simd_ge(low) & bottom.simd_le(high)).any()
             };
             for entry in select(field.bins.in_cell(cell.x, cell.y), is_near) {
-                let floor = &field.soup.triangles[entry.triangle as usize];
-                if (self.facet_of[entry.triangle as usize][1] != number as u32)
+                let floor = &field.soup.faces[entry.face as usize];
+                if (self.facet_of[entry.face as usize][1] != number as u32)
                     & floor.rect.overlaps(rect)
                     & ((floor.rect.max - floor.rect.min).max_element() > metrics.cell / 2.0)
                     & floor.distances(middle).simd_le(f32x4::splat(1.42 * half)).all()
                 {
-                    self.list(entry.triangle, number, field);
+                    self.list(entry.face, number, field);
                 }
             }
         }
     }
 
-    fn list(&mut self, triangle: u32, patch: usize, field: &Heightfield) {
-        if std::mem::replace(&mut self.facet_of[triangle as usize][1], patch as u32) != patch as u32 {
-            let facet = self.facet(triangle, field);
-            self.near_steps.push(Near { patch: self.patches[patch], facet });
+    fn list(&mut self, face: u32, patch: usize, field: &Heightfield) {
+        if std::mem::replace(&mut self.facet_of[face as usize][1], patch as u32) != patch as u32 {
+            let (first, count) = (self.facet(face, field), field.soup.faces[face as usize].triangles().count() as u32);
+            self.near_steps.extend((first..first + count).map(|facet| Near { patch: self.patches[patch], facet }));
         }
     }
 }
 
 #[inline]
-fn is_small(triangle: &Triangle, metrics: &Metrics) -> bool {
-    (triangle.rect.max - triangle.rect.min).max_element() <= metrics.cell
+fn is_small(face: &Face, metrics: &Metrics) -> bool {
+    (face.rect.max - face.rect.min).max_element() <= metrics.cell
 }
 
 /// Whether a facet gives a node's height well enough to stand in for the node's own small one.
 #[inline]
 fn stands_in(facet: &Facet, node: &Node, field: &Heightfield, metrics: &Metrics) -> bool {
-    let (own, at) = (&field.soup.triangles[node.triangle as usize], metrics.column(node.x.into(), node.z.into()));
+    let (own, at) = (&field.soup.faces[node.face as usize], metrics.column(node.x.into(), node.z.into()));
     let [low, high] = height_range(facet.corners.map(|corner| corner.y));
     is_small(own, metrics)
         && own.area == facet.area
@@ -178,11 +186,11 @@ fn stands_in(facet: &Facet, node: &Node, field: &Heightfield, metrics: &Metrics)
         && (Plane::through(facet.corners).height(at) - node.y).abs() < DETAIL
 }
 
-/// Whether a node is on a small triangle whose slope is not that of the ground round it, as on a cobble. Between
-/// samples a facet's plane goes on, so such a triangle would mislead.
+/// Whether a node is on a small face whose slope is not that of the ground round it, as on a cobble. Between
+/// samples a facet's plane goes on, so such a face would mislead.
 #[inline]
 fn is_bump(node: &Node, field: &Heightfield, metrics: &Metrics) -> bool {
-    let own = &field.soup.triangles[node.triangle as usize];
+    let own = &field.soup.faces[node.face as usize];
     let misses = |other: &Node| {
         let error = (own.height(metrics.column(other.x.into(), other.z.into())) - other.y).abs();
         error > (node.y - other.y).abs() + 3.0 * DETAIL
@@ -190,7 +198,7 @@ fn is_bump(node: &Node, field: &Heightfield, metrics: &Metrics) -> bool {
     is_small(own, metrics) && node.links.iter().filter_map(|link| link.node()).any(|other| misses(&field.nodes[other]))
 }
 
-fn common_plane(triangles: impl Iterator<Item = [Vec3; 3]> + Clone) -> Option<Plane> {
-    let plane = Plane::through(triangles.clone().next()?);
-    triangles.flatten().all(|corner| (plane.height(plan(corner)) - corner.y).abs() <= FLAT).then_some(plane)
+fn common_plane(faces: impl Iterator<Item = [Vec3; 3]> + Clone) -> Option<Plane> {
+    let plane = Plane::through(faces.clone().next()?);
+    faces.flatten().all(|corner| (plane.height(plan(corner)) - corner.y).abs() <= FLAT).then_some(plane)
 }

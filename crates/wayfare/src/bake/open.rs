@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::heightfield::{Soup, Triangle};
+use super::heightfield::{Face, Soup, edges_in};
 use super::metrics::Metrics;
 use crate::area::Area;
 use crate::geometry::{Plane, Rect, lift, plan};
@@ -10,17 +10,17 @@ use crate::mesh::{Corner, Facet, Ground, OPEN, Polygons, Run, Samples, Surface};
 
 /// The one polygon and surface of such a tile, moved by `origin` into the world.
 pub fn open_ground(soup: &Soup, origin: Vec2, metrics: &Metrics) -> Option<(Polygons, Surface)> {
-    let first = soup.triangles.first()?;
+    let first = soup.faces.first()?;
     let heights = [first.heights[0]; 2];
-    let is_plain = |t: &Triangle| t.is_floor() && t.area == Area::GROUND && t.heights == heights;
+    let is_plain = |t: &Face| t.is_floor() && t.area == Area::GROUND && t.heights == heights;
     let window = metrics.window();
-    let ends_here = |t: &Triangle| {
-        let mut edges = (0..3).filter(|k| t.open_edges >> k & 1 != 0);
+    let ends_here = |t: &Face| {
+        let mut edges = edges_in(t.open_edges);
         edges.any(|k| window.clip_segment(plan(t.edge(k)[0]), plan(t.edge(k)[1])).is_some())
     };
     // Floor that ends nowhere in the tile is either all over it or not in it at all.
-    let is_here = |t: &Triangle| t.winding(Vec2::ZERO) != 0;
-    if !soup.triangles.iter().all(|t| is_plain(t) && !ends_here(t)) || !soup.triangles.iter().any(is_here) {
+    let is_here = |t: &Face| t.winding(Vec2::ZERO) != 0;
+    if !soup.faces.iter().all(|t| is_plain(t) && !ends_here(t)) || !soup.faces.iter().any(is_here) {
         return None;
     }
     let (mut polygons, rect) = (Polygons::default(), Rect { min: origin, max: origin + metrics.tile_size });
@@ -34,7 +34,8 @@ pub fn open_ground(soup: &Soup, origin: Vec2, metrics: &Metrics) -> Option<(Poly
         runs: vec![Run { first: 0, last: count - 1, facet: 0 }; count.into()],
         near_steps: Vec::new(),
     };
-    let facet = Facet { corners: first.corners.map(|corner| corner + lift(origin, 0.0)), area: Area::GROUND };
+    let facet =
+        Facet { corners: first.triangles().next()?.map(|corner| corner + lift(origin, 0.0)), area: Area::GROUND };
     Some((
         polygons,
         Surface { plane: Some(Plane::through(facet.corners)), facets: vec![facet], samples: Some(samples) },

@@ -6,7 +6,6 @@ use super::heightfield::{Heightfield, Link, Node};
 use super::layers::Regions;
 use super::metrics::Metrics;
 use super::outlines::{Outlines, Vertex};
-use super::solids::Solid;
 use crate::geometry::{ceil, floor, lift, plan};
 use crate::mesh::{Barrier, PATCH, Samples, Surface, Tile};
 
@@ -14,15 +13,15 @@ use crate::mesh::{Barrier, PATCH, Samples, Surface, Tile};
 pub fn recover_nodes(field: &mut Heightfield, tiles: &[&Tile], origin: Vec2, metrics: &Metrics) {
     let surfaces = || tiles.iter().flat_map(|tile| &tile.footing.surfaces);
     let facets = surfaces().flat_map(|surface| &surface.facets);
-    field.soup.fill(facets.map(|facet| (facet.corners, facet.area, Solid::None)), origin, metrics);
+    field.soup.fill_with_facets(facets, origin, metrics);
     let (mut nodes, mut first) = (Vec::new(), 0);
     for Surface { facets, samples, .. } in surfaces() {
         samples.iter().for_each(|samples| {
             visit_samples(samples, origin, metrics, |at, facet, is_stepped| {
-                let triangle = first + facet;
-                let y = field.soup.triangles[triangle as usize].clamped_height(metrics.column(at.x, at.y));
+                let face = first + facet;
+                let y = field.soup.faces[face as usize].clamped_height(metrics.column(at.x, at.y));
                 let (x, z) = (at.x as u16, at.y as u16);
-                nodes.push((Node { y, triangle, links: [Link::NONE; 4], climbed: 0.0, x, z }, is_stepped));
+                nodes.push((Node { y, face, links: [Link::NONE; 4], climbed: 0.0, x, z }, is_stepped));
             });
         });
         first += facets.len() as u32;

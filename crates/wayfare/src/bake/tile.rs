@@ -54,9 +54,11 @@ impl Baker {
         watch.charge(Stage::Sampling);
         let Regions { of_node, is_wanted, .. } = &self.regions;
         self.outlines.fill(&self.field, |node| is_wanted[of_node[node] as usize], metrics);
-        let marked = self.field.soup.triangles.iter().filter(|t| t.is_floor() && t.area != Area::GROUND);
+        let marked = self.field.soup.faces.iter().filter(|t| t.is_floor() && t.area != Area::GROUND);
         self.mesher.markings.clear();
-        self.mesher.markings.extend(marked.map(|t| Marking { corners: t.corners, area: t.area }));
+        self.mesher
+            .markings
+            .extend(marked.flat_map(|t| t.triangles().map(|corners| Marking { corners, area: t.area })));
         self.mesher.markings.sort_by_key(|marking| marking.area);
         let barriers = self.barriers_in_tile(origin, metrics);
         watch.charge(Stage::Barriers);

@@ -1,10 +1,10 @@
-//! Sorts into cells the triangles that a walker there may meet, and marks the nodes that need one.
+//! Sorts into cells the faces that a walker there may meet, and marks the nodes that need one.
 
 use glam::Vec2;
 use wide::f32x4;
 
+use super::face::{Face, Facing, THIN};
 use super::scan::cells_under;
-use super::triangle::{Facing, THIN, Triangle};
 use super::{Heightfield, Marks};
 use crate::bake::metrics::Metrics;
 use crate::geometry::{Rect, floor};
@@ -13,10 +13,10 @@ use crate::sets::Buckets;
 /// A set of heights has this many bits for each height of the agent. Its 64 bits then repeat.
 const BITS_PER_HEIGHT: f32 = 8.0;
 
-/// A triangle in a cell, with what a reader needs to pass it by.
+/// A face in a cell, with what a reader needs to pass it by.
 #[derive(Clone, Copy, Default)]
 pub struct Entry {
-    pub triangle: u32,
+    pub face: u32,
     /// Bounds on its height in the cell.
     pub heights: [f32; 2],
     /// A bit for each of the cell's low sides, along X and along Z, that it may cross.
@@ -53,7 +53,7 @@ pub fn select(entries: &[Entry], is_wanted: impl Fn(&Entry) -> bool) -> impl Ite
 
 /// Cells of a row that a floor touches, but with no open edge.
 struct InnerRun {
-    triangle: u32,
+    face: u32,
     z: i32,
     first: i32,
     last: i32,
@@ -62,7 +62,7 @@ struct InnerRun {
 
 #[derive(Default)]
 pub struct Bins {
-    /// For each cell, row by row: the triangles that touch it near the height of one of its nodes.
+    /// For each cell, row by row: the faces that touch it near the height of one of its nodes.
     cells: Buckets<Entry>,
     /// For each cell: the heights of the nodes at its corners.
     heights: Vec<u64>,
@@ -76,27 +76,27 @@ pub struct Bins {
 
 impl Bins {
     /// Enters unbroken floors in the cells that have anything else, and in those round them, which probes reach into.
-    fn add_inner_runs(&mut self, triangles: &[Triangle], metrics: &Metrics) {
+    fn add_inner_runs(&mut self, faces: &[Face], metrics: &Metrics) {
         let width = self.width as usize;
         for step in [1, width] {
             self.spare.clone_from(&self.is_walked);
             let around = self.spare.iter().zip(&self.spare[step..]).zip(&self.spare[2 * step..]);
             self.is_walked.iter_mut().zip(around).for_each(|(is_near, ((a, b), c))| *is_near = a | b | c);
         }
-        for &InnerRun { triangle, z, first, last, near } in &self.inner_runs {
-            let (floor, row) = (&triangles[triangle as usize], z as usize * width);
+        for &InnerRun { face, z, first, last, near } in &self.inner_runs {
+            let (floor, row) = (&faces[face as usize], z as usize * width);
             for cell in (row + first as usize..row + last as usize + 1).filter(|&cell| self.is_walked[cell]) {
                 if self.heights[cell] & near != 0 {
                     let heights =
                         floor.heights_near(metrics.column((cell - row) as i32, z) + metrics.cell / 2.0, metrics.cell);
                     self.entries
-                        .push((cell as u32, Entry { triangle, heights, sides: 0b11, edges: 0, facing: Facing::Floor }));
+                        .push((cell as u32, Entry { face, heights, sides: 0b11, edges: 0, facing: Facing::Floor }));
                 }
             }
         }
     }
 
-    /// The triangles of a cell; none beyond the window.
+    /// The faces of a cell; none beyond the window.
     #[inline]
     pub fn in_cell(&self, x: i32, z: i32) -> &[Entry] {
         let is_inside = (x as u32) < self.width as u32 && (z as u32) < self.width as u32;
@@ -111,9 +111,9 @@ fn height_set(low: f32, high: f32, scale: f32) -> u64 {
     (u64::MAX >> (63 - (last.wrapping_sub(first) as u32).min(63))).rotate_left(first as u32)
 }
 
-/// What binning one triangle needs to know of it.
+/// What binning one face needs to know of it.
 struct Binned<'a> {
-    triangle: &'a Triangle,
+    face: &'a Face,
     index: u32,
     /// The heights of the nodes that may meet it.
     near: u64,
@@ -125,54 +125,53 @@ impl Heightfield {
         self.note_heights(scale, metrics);
         self.bins.entries.clear();
         self.bins.inner_runs.clear();
-        let triangles = std::mem::take(&mut self.soup.triangles);
-        for (triangle, index) in triangles.iter().zip(0..) {
-            let above = if triangle.facing.is_up() { 2.0 * metrics.climb } else { -metrics.climb };
-            let near =
-                height_set(triangle.heights[0] - metrics.height - metrics.climb, triangle.heights[1] + above, scale);
-            self.add_triangle(&Binned { triangle, index, near }, metrics);
+        let faces = std::mem::take(&mut self.soup.faces);
+        for (face, index) in faces.iter().zip(0..) {
+            let above = if face.facing.is_up() { 2.0 * metrics.climb } else { -metrics.climb };
+            let near = height_set(face.heights[0] - metrics.height - metrics.climb, face.heights[1] + above, scale);
+            self.add_face(&Binned { face, index, near }, metrics);
         }
-        self.soup.triangles = triangles;
-        self.bins.add_inner_runs(&self.soup.triangles, metrics);
+        self.soup.faces = faces;
+        self.bins.add_inner_runs(&self.soup.faces, metrics);
         self.bins.cells.fill((self.width * self.width) as usize, &self.bins.entries);
     }
 
-    /// Enters a triangle in the cells where it may stop a walker. The cells in which a floor just goes on are put off.
+    /// Enters a face in the cells where it may stop a walker. The cells in which a floor just goes on are put off.
     #[inline(always)]
-    fn add_triangle(&mut self, binned: &Binned, metrics: &Metrics) {
-        let Binned { triangle, index, near } = *binned;
-        cells_under(triangle, metrics, |z, mut first, mut last| {
-            if !triangle.is_floor() {
+    fn add_face(&mut self, binned: &Binned, metrics: &Metrics) {
+        let Binned { face, index, near } = *binned;
+        cells_under(face, metrics, |z, mut first, mut last| {
+            if !face.is_floor() {
                 return (first..last + 1).for_each(|x| _ = self.add_to_cell(binned, x, z, metrics));
             }
-            // A triangle is convex, so an edge that misses two cells of a row is in none between them.
-            while triangle.open_edges != 0 && first <= last && self.add_to_cell(binned, first, z, metrics) {
+            // A face is convex, so an edge that misses two cells of a row is in none between them.
+            while face.open_edges != 0 && first <= last && self.add_to_cell(binned, first, z, metrics) {
                 first += 1;
             }
-            while triangle.open_edges != 0 && first < last && self.add_to_cell(binned, last, z, metrics) {
+            while face.open_edges != 0 && first < last && self.add_to_cell(binned, last, z, metrics) {
                 last -= 1;
             }
             if first <= last {
-                self.bins.inner_runs.push(InnerRun { triangle: index, z, first, last, near });
+                self.bins.inner_runs.push(InnerRun { face: index, z, first, last, near });
             }
         });
     }
 
-    /// Enters a triangle in a cell and marks the nodes that it disturbs, unless it is a floor that does not end there.
+    /// Enters a face in a cell and marks the nodes that it disturbs, unless it is a floor that does not end there.
     #[inline(always)]
-    fn add_to_cell(&mut self, &Binned { triangle, index, near }: &Binned, x: i32, z: i32, metrics: &Metrics) -> bool {
+    fn add_to_cell(&mut self, &Binned { face, index, near }: &Binned, x: i32, z: i32, metrics: &Metrics) -> bool {
         let cell = (z * self.width + x) as usize;
         if self.bins.heights[cell] & near == 0 {
             return true;
         }
-        let (entry, busy) = enter(triangle, index, metrics.column(x, z), metrics.cell);
+        let (entry, busy) = enter(face, index, metrics.column(x, z), metrics.cell);
         if busy == 0 {
             return false;
         }
         self.bins.entries.push((cell as u32, entry));
         self.bins.is_walked[cell + self.width as usize + 1] = true;
         // Floor that ends under other floor disturbs nobody, and nor does anything else that is within a step.
-        let below = if triangle.is_floor() { 0.01 } else { -metrics.climb };
+        let below = if face.is_floor() { 0.01 } else { -metrics.climb };
         let (low, high) = (entry.heights[0] - metrics.height, entry.heights[1] + below);
         let dip = 1.42 * metrics.cell * metrics.gradient;
         for node in self.starts[cell] as usize..self.starts[cell + 1] as usize {
@@ -194,7 +193,7 @@ impl Heightfield {
             heights[usize::from(node.z) * width + usize::from(node.x)] |= bit;
             if marks.has(Marks::STEEP) {
                 // The way down from a steep node may pass cells that have no node.
-                let line = super::steep::fall_line(&self.soup.triangles[node.triangle as usize], node, metrics);
+                let line = super::steep::fall_line(&self.soup.faces[node.face as usize], node, metrics);
                 let bounds = Rect::around([line.start, line.point(line.length)].map(|end| metrics.in_cells(end)));
                 let (first, last) = (bounds.min.as_usizevec2(), bounds.max.as_usizevec2().min([width - 1; 2].into()));
                 for cell in (first.y..=last.y).flat_map(|z| z * width + first.x..=z * width + last.x) {
@@ -209,24 +208,24 @@ impl Heightfield {
     }
 }
 
-/// A triangle's entry in the cell that starts at a column, and a bit for each side and the cell that it makes busy.
+/// A face's entry in the cell that starts at a column, and a bit for each side and the cell that it makes busy.
 #[inline(always)]
-fn enter(triangle: &Triangle, index: u32, at: Vec2, cell: f32) -> (Entry, u16) {
-    let Triangle { facing, padding, rect, open_edges, .. } = *triangle;
-    let heights = triangle.heights_near(at + cell / 2.0, cell / 2.0 + padding);
-    let (first, limit) = (triangle.distances(at), f32x4::splat(padding));
-    let ends = triangle.normals.map(|normal| first + normal * f32x4::splat(cell));
+fn enter(face: &Face, index: u32, at: Vec2, cell: f32) -> (Entry, u16) {
+    let Face { facing, padding, rect, open_edges, .. } = *face;
+    let heights = face.heights_near(at + cell / 2.0, cell / 2.0 + padding);
+    let (first, limit) = (face.distances(at), f32x4::splat(padding));
+    let ends = face.normals.map(|normal| first + normal * f32x4::splat(cell));
     let crosses = |axis: usize| {
         let straddles = (rect.min[1 - axis] - padding <= at[1 - axis]) & (at[1 - axis] <= rect.max[1 - axis] + padding);
         u8::from(straddles & !first.fast_min(ends[axis]).simd_gt(limit).any())
     };
     let sides = crosses(0) | crosses(1) << 1;
     if facing != Facing::Floor {
-        return (Entry { triangle: index, heights, sides, edges: 0b111, facing }, u16::from(sides) | 1 << Marks::CELL);
+        return (Entry { face: index, heights, sides, edges: open_edges, facing }, u16::from(sides) | 1 << Marks::CELL);
     }
     let open = |most: f32x4| most.simd_gt(f32x4::splat(-THIN)).to_bitmask() as u8 & open_edges;
     let along = ends.map(|end| first.fast_max(end));
     let edges = open(along[0] + along[1] - first + limit);
     let busy = (u8::from(open(along[0]) != 0) | u8::from(open(along[1]) != 0) << 1) & sides;
-    (Entry { triangle: index, heights, sides, edges, facing }, u16::from(busy) | u16::from(edges != 0) << Marks::CELL)
+    (Entry { face: index, heights, sides, edges, facing }, u16::from(busy) | u16::from(edges != 0) << Marks::CELL)
 }

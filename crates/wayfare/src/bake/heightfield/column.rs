@@ -3,24 +3,24 @@
 use glam::Vec2;
 use wide::f32x4;
 
+use super::face::{Face, Facing, Shell, THIN};
 use super::scan::columns_under;
 use super::soup::Soup;
-use super::triangle::{Facing, Shell, THIN, Triangle};
 use crate::bake::metrics::Metrics;
-use crate::geometry::{exact_turn, lesser, plan};
+use crate::geometry::lesser;
 
 const NONE: u32 = u32::MAX;
 
 /// A rim that is this near the ground rests on it, in metres.
 const CONTACT: f32 = 0.05;
 
-/// Where a column meets a triangle.
+/// Where a column meets a face.
 #[derive(Clone, Copy)]
 struct Hit {
     y: f32,
     /// Hits are ordered by this. It puts a floor's padding below the real floor that it overlaps.
     rank: f32,
-    triangle: u32,
+    face: u32,
     /// The next lower hit of the column.
     next: u32,
     shell: Shell,
@@ -32,7 +32,7 @@ struct Hit {
 /// The top of some ground.
 pub struct Ground {
     pub y: f32,
-    pub triangle: u32,
+    pub face: u32,
     pub is_floor: bool,
     /// Whether there is more ground within a step below it.
     pub is_supported: bool,
@@ -66,17 +66,16 @@ impl Columns {
         self.all_hits.clear();
         self.shells.clear();
         self.shells.resize(soup.rims.len(), OpenShell::default());
-        for (triangle, index) in soup.triangles.iter().zip(0..) {
+        for (face, index) in soup.faces.iter().zip(0..) {
             // A vertical face counts only towards the winding, and only if rounding has given it some area.
-            let [a, b, c] = triangle.corners.map(plan);
-            if triangle.facing == Facing::Vertical && (triangle.shell == Shell::NONE || exact_turn(a, b, c) == 0.0) {
+            if face.facing == Facing::Vertical && (face.shell == Shell::NONE || !face.has_area()) {
                 continue;
             }
-            columns_under(triangle, metrics, |z, first, last| {
+            columns_under(face, metrics, |z, first, last| {
                 for (x, head) in
                     (first..).zip(&mut self.heads[(z * width + first) as usize..=(z * width + last) as usize])
                 {
-                    if let Some(hit) = meet(triangle, index, metrics.column(x, z), *head) {
+                    if let Some(hit) = meet(face, index, metrics.column(x, z), *head) {
                         *head = self.all_hits.len() as u32;
                         self.all_hits.push(hit);
                     }
@@ -102,13 +101,13 @@ impl Columns {
     ) {
         let Some(hit) = self.all_hits.get(self.heads[column] as usize) else { return };
         if hit.next == NONE && hit.facing == Facing::Floor && hit.shell.rim().is_none() {
-            return visit(Ground { y: hit.y, triangle: hit.triangle, is_floor: true, is_supported: false });
+            return visit(Ground { y: hit.y, face: hit.face, is_floor: true, is_supported: false });
         }
         self.sort_hits(column);
         self.entered.clear();
         let (mut passed, mut depth, mut ground_above, mut ceiling) = (0, 0, f32::INFINITY, f32::INFINITY);
         for index in 0..self.hits.len() {
-            let Hit { y, triangle, facing, .. } = self.hits[index];
+            let Hit { y, face, facing, .. } = self.hits[index];
             if !facing.is_up() || std::mem::replace(&mut ground_above, y) < y + metrics.height {
                 continue;
             }
@@ -122,7 +121,7 @@ impl Columns {
             if ceiling >= y + metrics.height && depth <= 0 && !self.is_in_open_shell(soup, at, y) {
                 let is_floor = facing == Facing::Floor;
                 let mut below = self.hits[index + 1..].iter().take_while(|hit| hit.y >= y - metrics.climb);
-                visit(Ground { y, triangle, is_floor, is_supported: !is_floor && below.any(|hit| hit.facing.is_up()) });
+                visit(Ground { y, face, is_floor, is_supported: !is_floor && below.any(|hit| hit.facing.is_up()) });
             }
         }
         if !self.shells.is_empty() {
@@ -182,22 +181,22 @@ impl Columns {
 }
 
 #[inline(always)]
-fn meet(triangle: &Triangle, index: u32, at: Vec2, next: u32) -> Option<Hit> {
-    let (distances, Triangle { facing, shell, .. }) = (triangle.distances(at), *triangle);
+fn meet(face: &Face, index: u32, at: Vec2, next: u32) -> Option<Hit> {
+    let (distances, Face { facing, shell, .. }) = (face.distances(at), *face);
     if distances.simd_lt(f32x4::splat(-THIN)).all() && facing != Facing::Vertical {
-        let (y, winding) = (triangle.height(at), if facing == Facing::Down { -1 } else { 1 });
-        return Some(Hit { y, rank: y, triangle: index, next, shell, facing, winding });
+        let (y, winding) = (face.height(at), if facing == Facing::Down { -1 } else { 1 });
+        return Some(Hit { y, rank: y, face: index, next, shell, facing, winding });
     }
-    if distances.simd_gt(f32x4::splat(triangle.padding)).any() {
+    if distances.simd_gt(f32x4::splat(face.padding)).any() {
         return None;
     }
-    let winding = if distances.simd_gt(f32x4::splat(THIN)).any() { 0 } else { triangle.winding(at) };
+    let winding = if distances.simd_gt(f32x4::splat(THIN)).any() { 0 } else { face.winding(at) };
     let y = match facing {
-        Facing::Floor => triangle.height(at),
+        Facing::Floor => face.height(at),
         _ if winding == 0 => return None,
-        Facing::Vertical => triangle.heights[0].midpoint(triangle.heights[1]),
-        _ => triangle.clamped_height(at),
+        Facing::Vertical => face.heights[0].midpoint(face.heights[1]),
+        _ => face.clamped_height(at),
     };
-    let rank = if winding == 0 { y - triangle.steepness * triangle.padding - THIN } else { y };
-    Some(Hit { y, rank, triangle: index, next, shell, facing, winding })
+    let rank = if winding == 0 { y - face.steepness * face.padding - THIN } else { y };
+    Some(Hit { y, rank, face: index, next, shell, facing, winding })
 }

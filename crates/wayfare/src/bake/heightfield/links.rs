@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use glam::Vec2;
 
+use super::face::Facing;
 use super::profile::Line;
-use super::triangle::Facing;
 use super::walker::{Stop, Walker};
 use super::{Crossing, DIRECTIONS, Entry, Heightfield, Link, Marks, Node};
 use crate::bake::metrics::{Metrics, SLACK};
@@ -84,7 +84,7 @@ impl Heightfield {
         let heights = [node.y - reach, node.y + reach + metrics.height];
         let crosses = |entry: &Entry| (entry.sides >> (DIRECTION % 2) & 1 != 0) & entry.reaches(heights);
         self.pieces.clear();
-        line.cut(&self.soup.triangles, self.bins.in_cell(x + east.min(0), z + south.min(0)), crosses, &mut self.pieces);
+        line.cut(&self.soup.faces, self.bins.in_cell(x + east.min(0), z + south.min(0)), crosses, &mut self.pieces);
         let column = self.in_column(x + east, z + south);
         let crossing = match self.walk(index, column.clone(), metrics) {
             Ok((other, step)) => match self.nodes[other].links[DIRECTION ^ 2] {
@@ -97,13 +97,13 @@ impl Heightfield {
                 back => self.crossing(back).copied().unwrap_or(Crossing {
                     at: lift(line.point(line.length / 2.0), node.y),
                     tangent: Vec2::ZERO,
-                    triangle: node.triangle,
+                    face: node.face,
                     is_wall: false,
                 }),
             },
-            Err(Stop { at, y, triangle, is_wall }) => {
-                let (at, tangent) = self.soup.triangles[triangle as usize].border_at(line.point(at));
-                Crossing { at: lift(at, y), tangent, triangle, is_wall }
+            Err(Stop { at, y, face, is_wall }) => {
+                let (at, tangent) = self.soup.faces[face as usize].border_at(line.point(at));
+                Crossing { at: lift(at, y), tangent, face, is_wall }
             }
         };
         self.nodes[index].links[DIRECTION] = Link(Link::BLOCKED | self.crossings.len() as u32);
@@ -131,8 +131,7 @@ impl Heightfield {
     fn walk(&self, index: usize, column: Range<usize>, metrics: &Metrics) -> Result<(usize, f32), Stop> {
         let (from, facing) =
             (&self.nodes[index], if self.marks[index].has(Marks::STEEP) { Facing::Steep } else { Facing::Floor });
-        let mut walker =
-            Walker::new(&self.pieces, metrics.cell, (from.triangle, facing, from.y), from.climbed, metrics);
+        let mut walker = Walker::new(&self.pieces, metrics.cell, (from.face, facing, from.y), from.climbed, metrics);
         while !walker.has_arrived() {
             walker.advance()?;
         }

@@ -2,12 +2,13 @@
 
 mod bins;
 mod column;
+mod face;
 mod links;
 mod profile;
+mod quads;
 mod scan;
 mod soup;
 mod steep;
-mod triangle;
 mod walker;
 
 use std::ops::Range;
@@ -17,9 +18,9 @@ use glam::{Vec2, Vec3};
 use self::bins::Bins;
 pub use self::bins::{Entry, select};
 use self::column::{Columns, Ground};
+pub use self::face::{Face, Facing, edges_in, is_floor};
 pub use self::profile::{Line, Piece};
 pub use self::soup::Soup;
-pub use self::triangle::{Facing, Triangle, is_floor};
 use super::metrics::Metrics;
 
 /// The four directions of links, counter-clockwise from +X.
@@ -29,7 +30,7 @@ pub const DIRECTIONS: [[i32; 2]; 4] = [[1, 0], [0, 1], [-1, 0], [0, -1]];
 #[derive(Clone, Copy, Debug)]
 pub struct Node {
     pub y: f32,
-    pub triangle: u32,
+    pub face: u32,
     pub links: [Link; 4],
     /// How far a steep face has raised it above the face's foot; 0 on a floor, and infinite on a cliff.
     pub climbed: f32,
@@ -63,8 +64,8 @@ pub struct Crossing {
     pub at: Vec3,
     /// A unit vector along the barrier, in either sense; zero if it is not known.
     pub tangent: Vec2,
-    /// The triangle whose border it is.
-    pub triangle: u32,
+    /// The face whose border it is.
+    pub face: u32,
     pub is_wall: bool,
 }
 
@@ -147,14 +148,11 @@ impl Heightfield {
                     starts.len() - 1,
                     at,
                     metrics,
-                    |Ground { y, triangle, is_floor, is_supported }| {
-                        if is_floor
-                            || is_supported
-                            || !steep::falls_away(&soup.triangles[triangle as usize], at, metrics)
-                        {
+                    |Ground { y, face, is_floor, is_supported }| {
+                        if is_floor || is_supported || !steep::falls_away(&soup.faces[face as usize], at, metrics) {
                             nodes.push(Node {
                                 y,
-                                triangle,
+                                face,
                                 links: [Link::NONE; 4],
                                 climbed: 0.0,
                                 x: x as u16,

@@ -4,13 +4,13 @@ use glam::Vec2;
 use wide::f32x4;
 
 use super::bins::{Entry, select};
-use super::triangle::{Facing, Triangle};
-use crate::geometry::{greater, lesser, plan};
+use super::face::{Face, Facing, following};
+use crate::geometry::{greater, lesser};
 
 /// A piece that is shorter than this, in metres, is vertical.
 pub const HAIR: f32 = 2e-5;
 
-/// Where the section cuts one triangle. A floor's piece includes its padding.
+/// Where the section cuts one face. A floor's piece includes its padding.
 #[derive(Clone, Copy, Debug)]
 pub struct Piece {
     /// Its two ends, in metres along the line.
@@ -18,7 +18,7 @@ pub struct Piece {
     pub heights: [f32; 2],
     /// Rise for each metre; 0 if it is vertical.
     pub gradient: f32,
-    pub triangle: u32,
+    pub face: u32,
     pub facing: Facing,
 }
 
@@ -45,7 +45,7 @@ impl Line {
 
     /// The piece of a floor that is grown by its padding.
     #[inline(always)]
-    pub fn cut_floor(&self, floor: &Triangle, index: u32) -> Option<Piece> {
+    pub fn cut_floor(&self, floor: &Face, index: u32) -> Option<Piece> {
         let (end, padding) = (self.point(self.length), f32x4::splat(floor.padding));
         // The box keeps a sharp corner's padding from becoming a spike.
         let sides =
@@ -72,29 +72,26 @@ impl Line {
             span,
             heights,
             gradient: rise,
-            triangle: index,
+            face: index,
             facing: Facing::Floor,
         })
     }
 
-    /// The piece of any other triangle.
+    /// The piece of any other face.
     #[inline(always)]
-    pub fn cut_face(&self, face: &Triangle, index: u32) -> Option<Piece> {
-        let offset = |k: usize| plan(face.corners[k]) - self.start;
-        let offsets = [offset(0), offset(1), offset(2)];
-        let side = |k: usize| self.direction.perp_dot(offsets[k]);
-        let sides = [side(0), side(1), side(2)];
-        let left = usize::from(sides[0] > 0.0) | usize::from(sides[1] > 0.0) << 1 | usize::from(sides[2] > 0.0) << 2;
-        if left == 0 || left == 7 {
+    pub fn cut_face(&self, face: &Face, index: u32) -> Option<Piece> {
+        let (east, south) = (f32x4::splat(self.direction.x), f32x4::splat(self.direction.y));
+        let [x, y, z] = face.corners;
+        let (x, z) = (x - f32x4::splat(self.start.x), z - f32x4::splat(self.start.y));
+        let (sides, along) = (east * z - south * x, east * x + south * z);
+        let crossed = (sides.simd_gt(f32x4::ZERO) ^ following(sides).simd_gt(f32x4::ZERO)).to_bitmask();
+        if crossed == 0 {
             return None;
         }
-        // The line crosses the two edges of the corner that is alone on its side.
-        let [lone, first, second] = [[0, 1, 2], [1, 2, 0], [2, 0, 1]][[0, 0, 1, 2, 2, 1, 0, 0][left]];
-        let in_section = |k: usize| Vec2::new(self.direction.dot(offsets[k]), face.corners[k].y);
-        let crossing = |other: usize| {
-            in_section(lone) + (in_section(other) - in_section(lone)) * (sides[lone] / (sides[lone] - sides[other]))
-        };
-        let (a, b) = (crossing(first), crossing(second));
+        let share = sides / (sides - following(sides));
+        let [along, y] = [along, y].map(|lanes| (lanes + (following(lanes) - lanes) * share).to_array());
+        let [a, b] = [crossed.trailing_zeros(), crossed.ilog2()]
+            .map(|edge| Vec2::new(along[edge as usize % 4], y[edge as usize % 4]));
         let (a, b) = if a.x <= b.x { (a, b) } else { (b, a) };
         let (facing, gradient) =
             if b.x - a.x <= HAIR { (Facing::Vertical, 0.0) } else { (face.facing, (b.y - a.y) / (b.x - a.x)) };
@@ -102,21 +99,18 @@ impl Line {
             span: [a.x, b.x],
             heights: [a.y, b.y],
             gradient,
-            triangle: index,
+            face: index,
             facing,
         })
     }
 
     /// Appends the pieces of the entries that are wanted.
     #[inline(always)]
-    pub fn cut(&self, all: &[Triangle], entries: &[Entry], is_wanted: impl Fn(&Entry) -> bool, out: &mut Vec<Piece>) {
+    pub fn cut(&self, all: &[Face], entries: &[Entry], is_wanted: impl Fn(&Entry) -> bool, out: &mut Vec<Piece>) {
         for entry in select(entries, is_wanted) {
-            let (triangle, index) = (&all[entry.triangle as usize], entry.triangle);
-            let piece = if entry.facing == Facing::Floor {
-                self.cut_floor(triangle, index)
-            } else {
-                self.cut_face(triangle, index)
-            };
+            let (face, index) = (&all[entry.face as usize], entry.face);
+            let piece =
+                if entry.facing == Facing::Floor { self.cut_floor(face, index) } else { self.cut_face(face, index) };
             if let Some(piece) = piece {
                 out.push(piece);
             }

@@ -1,30 +1,30 @@
-//! The columns and cells that a triangle covers, row by row.
+//! The columns and cells that a face covers, row by row.
 
 use glam::{IVec2, Vec2};
 use wide::f32x4;
 
-use super::triangle::Triangle;
+use super::face::{Face, extent};
 use crate::bake::metrics::Metrics;
 use crate::geometry::{greater, lesser};
 
 /// Keeps coordinates positive, so that a conversion to an integer rounds down.
 const BIAS: f32 = 2.0;
 
-/// Visits each row of columns in a padded triangle, with its first and last column. There may be a few too many.
+/// Visits each row of columns in a padded face, with its first and last column. There may be a few too many.
 #[inline(always)]
-pub fn columns_under(triangle: &Triangle, metrics: &Metrics, visit: impl FnMut(i32, i32, i32)) {
-    scan::<false>(triangle, metrics, visit);
+pub fn columns_under(face: &Face, metrics: &Metrics, visit: impl FnMut(i32, i32, i32)) {
+    scan::<false>(face, metrics, visit);
 }
 
-/// Visits each row of cells that a padded triangle touches, with its first and last cell. There may be a few too many.
+/// Visits each row of cells that a padded face touches, with its first and last cell. There may be a few too many.
 #[inline(always)]
-pub fn cells_under(triangle: &Triangle, metrics: &Metrics, visit: impl FnMut(i32, i32, i32)) {
-    scan::<true>(triangle, metrics, visit);
+pub fn cells_under(face: &Face, metrics: &Metrics, visit: impl FnMut(i32, i32, i32)) {
+    scan::<true>(face, metrics, visit);
 }
 
 #[inline(always)]
-fn scan<const CELLS: bool>(triangle: &Triangle, metrics: &Metrics, mut visit: impl FnMut(i32, i32, i32)) {
-    let (rect, width) = (triangle.rect.grown(triangle.padding), metrics.width());
+fn scan<const CELLS: bool>(face: &Face, metrics: &Metrics, mut visit: impl FnMut(i32, i32, i32)) {
+    let (rect, width) = (face.rect.grown(face.padding), metrics.width());
     let (low, high) = (metrics.in_cells(rect.min), metrics.in_cells(rect.max));
     let sides = f32x4::from_array([low.x, low.y, high.x, high.y]) + f32x4::splat(BIAS);
     let sides = sides.fast_max(f32x4::ZERO).fast_min(f32x4::splat(width as f32 + BIAS)).fast_trunc_int();
@@ -39,7 +39,7 @@ fn scan<const CELLS: bool>(triangle: &Triangle, metrics: &Metrics, mut visit: im
     if size.min_element() == 0 || size.max_element() <= 2 - i32::from(CELLS) {
         return (first.y..last.y + 1).for_each(|z| visit(z, first.x, last.x));
     }
-    let rows = Rows::new::<CELLS>(triangle, metrics);
+    let rows = Rows::new::<CELLS>(face, metrics);
     let limits = Vec2::new(first.x as f32 + BIAS, last.x as f32 + BIAS);
     for z in first.y..last.y + 1 {
         let [from, to] = rows.extent(z, limits);
@@ -49,7 +49,7 @@ fn scan<const CELLS: bool>(triangle: &Triangle, metrics: &Metrics, mut visit: im
     }
 }
 
-/// Where each edge of a triangle bounds it along X, as a linear function of the row.
+/// Where each edge of a face bounds it along X, as a linear function of the row.
 struct Rows {
     step: f32x4,
     lower: f32x4,
@@ -58,9 +58,9 @@ struct Rows {
 
 impl Rows {
     #[inline(always)]
-    fn new<const CELLS: bool>(triangle: &Triangle, metrics: &Metrics) -> Self {
-        let ([x, z], splat) = (triangle.normals, f32x4::splat);
-        let room = (splat(triangle.padding) - triangle.distances(metrics.column(0, 0))) * splat(metrics.per_metre);
+    fn new<const CELLS: bool>(face: &Face, metrics: &Metrics) -> Self {
+        let ([x, z], splat) = (face.normals, f32x4::splat);
+        let room = (splat(face.padding) - face.distances(metrics.column(0, 0))) * splat(metrics.per_metre);
         let (is_upper, is_lower) = (x.simd_gt(splat(1e-4)), x.simd_lt(splat(-1e-4)));
         let scale = f32x4::ONE / (is_upper | is_lower).select(x, f32x4::ONE);
         // In a row of cells, each edge is furthest out on one of the row's two sides.
@@ -72,8 +72,8 @@ impl Rows {
     #[inline(always)]
     fn extent(&self, row: i32, limits: Vec2) -> [i32; 2] {
         let shift = self.step * f32x4::splat(row as f32);
-        let ([a, b, c, _], [d, e, f, _]) = ((self.lower + shift).to_array(), (self.upper + shift).to_array());
-        let (low, high) = (greater(greater(a, b), greater(c, limits.x)), lesser(lesser(d, e), lesser(f, limits.y)));
+        let (low, high) = (extent(self.lower + shift)[1], extent(self.upper + shift)[0]);
+        let (low, high) = (greater(low, limits.x), lesser(high, limits.y));
         let ends = f32x4::from_array([lesser(low, 1e6), greater(high, 0.0), 0.0, 0.0]).fast_trunc_int().to_array();
         [ends[0] - BIAS as i32, ends[1] - BIAS as i32]
     }

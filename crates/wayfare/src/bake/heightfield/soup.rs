@@ -1,45 +1,75 @@
-//! The triangles near a tile.
+//! The faces near a tile.
 
 use glam::{Vec2, Vec3};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::triangle::{Shell, Triangle};
+use super::face::{Face, Shell, edges_in};
+use super::quads::quad_of;
 use crate::area::Area;
 use crate::bake::metrics::Metrics;
 use crate::bake::solids::Solid;
 use crate::geometry::{Plane, fingerprint, greater, lift};
+use crate::mesh::Facet;
 
 #[derive(Default)]
 pub struct Soup {
-    pub triangles: Vec<Triangle>,
+    pub faces: Vec<Face>,
     /// The plane of each open shell's rim.
     pub rims: Vec<Plane>,
     floors: Vec<u32>,
     /// The ends of each floor's edges, as hashes.
-    floor_ends: Vec<[u64; 3]>,
+    floor_ends: Vec<[u64; 4]>,
     floor_edges: FxHashSet<u64>,
     rim_numbers: FxHashMap<[u32; 5], u32>,
 }
 
 impl Soup {
-    /// Takes triangles into the coordinates of the tile whose corner is `origin`.
-    pub fn fill(&mut self, faces: impl Iterator<Item = ([Vec3; 3], Area, Solid)>, origin: Vec2, metrics: &Metrics) {
-        self.triangles.clear();
+    /// Takes triangles into the coordinates of the tile whose corner is `origin`. Those that follow each other may be
+    /// joined into quads.
+    pub fn fill(&mut self, triangles: impl Iterator<Item = ([Vec3; 3], Area, Solid)>, origin: Vec2, metrics: &Metrics) {
+        self.clear();
+        let mut waiting: Option<([Vec3; 3], Area, Solid)> = None;
+        triangles.for_each(|next| {
+            let Some((first @ [a, b, c], area, solid)) = waiting.replace(next) else { return };
+            let quad = quad_of(&first, &next.0).filter(|_| area == next.1 && solid == next.2);
+            if quad.is_some() {
+                waiting = None;
+            }
+            self.add(quad.unwrap_or([a, b, c, c]), area, &solid, origin, metrics);
+        });
+        waiting.into_iter().for_each(|([a, b, c], area, solid)| self.add([a, b, c, c], area, &solid, origin, metrics));
+        self.find_open_edges(metrics);
+    }
+
+    /// As `fill`, with a face for each facet.
+    pub fn fill_with_facets<'a>(&mut self, facets: impl Iterator<Item = &'a Facet>, origin: Vec2, metrics: &Metrics) {
+        self.clear();
+        facets.for_each(|&Facet { corners: [a, b, c], area }| {
+            self.add([a, b, c, c], area, &Solid::None, origin, metrics)
+        });
+        self.find_open_edges(metrics);
+    }
+
+    fn clear(&mut self) {
+        self.faces.clear();
         self.floors.clear();
         self.rims.clear();
         self.rim_numbers.clear();
+    }
+
+    #[inline(always)]
+    fn add(&mut self, [a, b, c, d]: [Vec3; 4], area: Area, solid: &Solid, origin: Vec2, metrics: &Metrics) {
         let shift = lift(origin, 0.0);
-        faces.for_each(|([a, b, c], area, solid)| {
-            let shell = match solid {
-                Solid::None => Shell::NONE,
-                Solid::Closed => Shell::CLOSED,
-                Solid::Open(rim) => Shell::open(self.rim_number(Plane { point: rim.point - shift, ..rim })),
-            };
-            let triangle = Triangle::new([a - shift, b - shift, c - shift], area, shell, metrics);
-            self.floors.extend(triangle.is_floor().then_some(self.triangles.len() as u32));
-            self.triangles.push(triangle);
-        });
-        self.find_open_edges(metrics);
+        let shell = match *solid {
+            Solid::None => Shell::NONE,
+            Solid::Closed => Shell::CLOSED,
+            Solid::Open(rim) => Shell::open(self.rim_number(Plane { point: rim.point - shift, ..rim })),
+        };
+        let face = Face::new([a - shift, b - shift, c - shift, d - shift], area, shell, metrics);
+        if face.is_floor() {
+            self.floors.push(self.faces.len() as u32);
+        }
+        self.faces.push(face);
     }
 
     fn rim_number(&mut self, rim: Plane) -> u32 {
@@ -57,15 +87,15 @@ impl Soup {
         let key = |from: u64, to: u64| from.wrapping_add(to.rotate_left(29));
         self.floor_edges.clear();
         self.floor_ends.clear();
-        for &floor in &self.floors {
-            let ends @ [a, b, c] = self.triangles[floor as usize].corners.map(fingerprint);
+        for floor in self.floors.iter().map(|&floor| &self.faces[floor as usize]) {
+            let ends = [0, 1, 2, 3].map(|corner| fingerprint(floor.corner(corner)));
             self.floor_ends.push(ends);
-            [key(a, b), key(b, c), key(c, a)].into_iter().for_each(|edge| _ = self.floor_edges.insert(edge));
+            edges_in(floor.open_edges).for_each(|k| _ = self.floor_edges.insert(key(ends[k], ends[(k + 1) % 4])));
         }
-        for (&floor, &[a, b, c]) in self.floors.iter().zip(&self.floor_ends) {
-            let is_open = |from: u64, to: u64| u8::from(!self.floor_edges.contains(&key(to, from)));
-            let floor = &mut self.triangles[floor as usize];
-            floor.open_edges = is_open(a, b) | is_open(b, c) << 1 | is_open(c, a) << 2;
+        for (&floor, ends) in self.floors.iter().zip(&self.floor_ends) {
+            let floor = &mut self.faces[floor as usize];
+            let is_shared = |k: usize| self.floor_edges.contains(&key(ends[(k + 1) % 4], ends[k]));
+            edges_in(floor.open_edges).for_each(|k| floor.open_edges ^= u8::from(is_shared(k)) << k);
             floor.padding = if floor.open_edges == 0 { floor.padding } else { greater(metrics.padding, floor.padding) };
         }
     }

@@ -2,8 +2,8 @@
 
 use glam::Vec2;
 
+use super::face::{Face, Facing};
 use super::profile::Line;
-use super::triangle::{Facing, Triangle};
 use super::walker::Walker;
 use super::{Entry, Heightfield, Marks, Node};
 use crate::bake::metrics::Metrics;
@@ -13,7 +13,7 @@ use crate::geometry::{Rect, floor, lesser};
 const GROOVE: f32 = 0.02;
 
 /// The way down a steep face from a node, so long that any face beyond the slope limit falls by more than a step.
-pub fn fall_line(face: &Triangle, node: &Node, metrics: &Metrics) -> Line {
+pub fn fall_line(face: &Face, node: &Node, metrics: &Metrics) -> Line {
     let length = lesser(1.02 * metrics.climb / metrics.gradient, 2.0 * metrics.climb) + metrics.padding;
     let start = metrics.column(node.x.into(), node.z.into());
     Line { start, direction: -face.slope.normalize_or(Vec2::X), length }
@@ -21,7 +21,7 @@ pub fn fall_line(face: &Triangle, node: &Node, metrics: &Metrics) -> Line {
 
 /// Whether a face goes on for more than a step below a point of it.
 #[inline]
-pub fn falls_away(face: &Triangle, at: Vec2, metrics: &Metrics) -> bool {
+pub fn falls_away(face: &Face, at: Vec2, metrics: &Metrics) -> bool {
     let foot = at - face.slope * (metrics.climb / face.slope.length_squared());
     face.distances(foot).simd_lt(wide::f32x4::ZERO).all()
 }
@@ -37,17 +37,17 @@ impl Heightfield {
     }
 
     fn above_foot(&mut self, node: Node, metrics: &Metrics) -> Option<f32> {
-        let line = fall_line(&self.soup.triangles[node.triangle as usize], &node, metrics);
+        let line = fall_line(&self.soup.faces[node.face as usize], &node, metrics);
         let bounds = Rect::around([line.start, line.point(line.length)].map(|end| metrics.in_cells(end)));
         let heights = [node.y - 2.0 * metrics.climb, node.y + metrics.climb];
         self.pieces.clear();
         for z in floor(bounds.min.y)..=floor(bounds.max.y) {
             for x in floor(bounds.min.x)..=floor(bounds.max.x) {
                 let is_ground = |entry: &Entry| entry.facing.is_up() & entry.reaches(heights);
-                line.cut(&self.soup.triangles, self.bins.in_cell(x, z), is_ground, &mut self.pieces);
+                line.cut(&self.soup.faces, self.bins.in_cell(x, z), is_ground, &mut self.pieces);
             }
         }
-        let mut walker = Walker::new(&self.pieces, line.length, (node.triangle, Facing::Steep, node.y), 0.0, metrics);
+        let mut walker = Walker::new(&self.pieces, line.length, (node.face, Facing::Steep, node.y), 0.0, metrics);
         let mut lowest = 0.0;
         while !walker.has_arrived() {
             match walker.advance() {

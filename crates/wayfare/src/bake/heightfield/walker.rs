@@ -4,8 +4,8 @@
 //! above its feet stops it. So does a drop, and so do steps and steep faces that add up to more than `climb` with no
 //! foothold between them.
 
+use super::face::Facing;
 use super::profile::{HAIR, Piece};
-use super::triangle::Facing;
 use crate::bake::metrics::Metrics;
 use crate::geometry::{greater, lesser, narrow};
 
@@ -21,8 +21,8 @@ pub struct Stop {
     pub at: f32,
     /// The height of the ground there.
     pub y: f32,
-    /// The triangle that is in the way, or the one whose edge is a ledge.
-    pub triangle: u32,
+    /// The face that is in the way, or the one whose edge is a ledge.
+    pub face: u32,
     pub is_wall: bool,
 }
 
@@ -52,12 +52,12 @@ enum Event {
 }
 
 impl<'a> Walker<'a> {
-    /// A walker at the start of a profile, on a triangle, and `climbed` above its last foothold.
+    /// A walker at the start of a profile, on a face, and `climbed` above its last foothold.
     #[inline]
     pub fn new(pieces: &'a [Piece], length: f32, on: (u32, Facing, f32), climbed: f32, metrics: &'a Metrics) -> Self {
-        let (triangle, facing, y) = on;
-        let ground = Piece { span: [0.0; 2], heights: [y; 2], gradient: 0.0, triangle, facing };
-        let own = pieces.iter().find(|piece| piece.triangle == triangle && piece.facing == facing);
+        let (face, facing, y) = on;
+        let ground = Piece { span: [0.0; 2], heights: [y; 2], gradient: 0.0, face, facing };
+        let own = pieces.iter().find(|piece| piece.face == face && piece.facing == facing);
         let ground = own.filter(|piece| piece.span[0] <= HAIR && piece.span[1] > 0.0).copied().unwrap_or(ground);
         Self { pieces, metrics, length, ground, at: 0.0, y, climbed, largest_step: 0.0, on_floor: 0.0, brink: None }
     }
@@ -75,13 +75,13 @@ impl<'a> Walker<'a> {
 
     /// The ledge that the walker has come over, if it is below its last foothold; otherwise a wall where it stands.
     pub fn refusal(&self) -> Stop {
-        let here = self.stop(self.ground.triangle, self.climbed > 0.0);
+        let here = self.stop(self.ground.face, self.climbed > 0.0);
         self.brink.filter(|_| self.climbed < 0.0).unwrap_or(here)
     }
 
     #[inline]
-    fn stop(&self, triangle: u32, is_wall: bool) -> Stop {
-        Stop { at: self.at, y: self.y, triangle, is_wall }
+    fn stop(&self, face: u32, is_wall: bool) -> Stop {
+        Stop { at: self.at, y: self.y, face, is_wall }
     }
 
     /// Walks to the end of the line, or onto the next piece of ground. Says whether it passed over a foothold.
@@ -92,12 +92,12 @@ impl<'a> Walker<'a> {
         let (until, event) = self.next_event();
         let is_foothold = self.follow_ground(until)?;
         match event {
-            Event::Wall(triangle) => return Err(self.stop(triangle, true)),
+            Event::Wall(face) => return Err(self.stop(face, true)),
             Event::StepUp(piece) => self.step_onto(piece)?,
             Event::End if self.has_arrived() => {}
             Event::End => match self.ground_ahead() {
                 Some(piece) => self.step_onto(piece)?,
-                None if self.ground.facing == Facing::Floor => return Err(self.stop(self.ground.triangle, false)),
+                None if self.ground.facing == Facing::Floor => return Err(self.stop(self.ground.face, false)),
                 None => return Err(self.refusal()),
             },
         }
@@ -123,7 +123,7 @@ impl<'a> Walker<'a> {
                     (first, event, highest) = (at, Event::StepUp(*piece), above);
                 }
             } else if at < first - HAIR || (at < end && matches!(event, Event::End)) {
-                (first, event, highest) = (at, Event::Wall(piece.triangle), 0.0);
+                (first, event, highest) = (at, Event::Wall(piece.face), 0.0);
             }
         }
         (lesser(first, end), event)
@@ -134,7 +134,7 @@ impl<'a> Walker<'a> {
     fn meeting(&self, piece: &Piece, end: f32) -> Option<(f32, f32)> {
         let (from, to) = (greater(piece.span[0], self.at), lesser(piece.span[1], end));
         let is_vertical = piece.span[1] - piece.span[0] <= HAIR;
-        if from > to || piece.triangle == self.ground.triangle || (!is_vertical && piece.span[1] <= self.at + HAIR) {
+        if from > to || piece.face == self.ground.face || (!is_vertical && piece.span[1] <= self.at + HAIR) {
             return None;
         }
         let heights = if is_vertical { piece.heights } else { [piece.height(from), piece.height(to)] };
@@ -155,7 +155,7 @@ impl<'a> Walker<'a> {
             (self.at, self.y, self.on_floor) = (until, y, self.on_floor + run);
             let is_foothold = self.has_foothold();
             if is_foothold || self.climbed >= 0.0 {
-                self.brink = Some(self.stop(self.ground.triangle, false));
+                self.brink = Some(self.stop(self.ground.face, false));
             }
             if is_foothold {
                 self.climbed = 0.0;
@@ -166,9 +166,9 @@ impl<'a> Walker<'a> {
         if rise > room && rise > 0.0 {
             let share = greater(room / rise, 0.0);
             (self.at, self.y) = (self.at + run * share, self.y + rise * share);
-            return Err(self.stop(self.ground.triangle, true));
+            return Err(self.stop(self.ground.face, true));
         }
-        let start = self.stop(self.ground.triangle, false);
+        let start = self.stop(self.ground.face, false);
         (self.at, self.y, self.climbed, self.on_floor) = (until, y, self.climbed + rise, 0.0);
         if self.climbed < -self.metrics.climb { Err(self.brink.unwrap_or(start)) } else { Ok(false) }
     }
@@ -196,10 +196,10 @@ impl<'a> Walker<'a> {
     fn step_onto(&mut self, piece: Piece) -> Result<(), Stop> {
         let step = piece.height(self.at) - self.y;
         if self.climbed + step > self.metrics.climb {
-            return Err(self.stop(piece.triangle, true));
+            return Err(self.stop(piece.face, true));
         }
         if self.climbed + step < -self.metrics.climb {
-            return Err(self.brink.unwrap_or(self.stop(self.ground.triangle, false)));
+            return Err(self.brink.unwrap_or(self.stop(self.ground.face, false)));
         }
         if step.abs() > SEAM {
             self.on_floor = 0.0;

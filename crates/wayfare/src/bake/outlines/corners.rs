@@ -1,12 +1,12 @@
 //! Finds the corners of an outline inside a cell, where no link passes.
 //!
-//! Such a corner lies on an edge of a triangle. Of all the candidates, only their convex hull is checked against the
+//! Such a corner lies on an edge of a face. Of all the candidates, only their convex hull is checked against the
 //! ground and kept, so a cell's outline is short however much clutter the cell holds.
 
 use glam::{Vec2, Vec3};
 use wide::f32x4;
 
-use crate::bake::heightfield::{Crossing, Entry, Facing, Heightfield, Line, Triangle, select};
+use crate::bake::heightfield::{Crossing, Entry, Face, Facing, Heightfield, Line, edges_in, select};
 use crate::bake::metrics::{Metrics, SLACK};
 use crate::geometry::{Rect, closest_on_segment, floor, greater, height_range, lesser, narrow, plan};
 
@@ -66,15 +66,16 @@ impl FreeSide {
         self.nook.map_or(depth, |[first, second]| greater(depth, lesser(first.depth(at), second.depth(at))))
     }
 
-    /// Whether anything between these corners may lie deeper in it than a tolerance.
+    /// A bit for each edge of a face that may lie deeper in it than a tolerance.
     #[inline(always)]
-    fn may_meet(&self, [a, b, c]: [Vec3; 3], tolerance: f32) -> bool {
-        let (x, z) = (f32x4::from_array([a.x, b.x, c.x, c.x]), f32x4::from_array([a.z, b.z, c.z, c.z]));
+    fn may_meet(&self, face: &Face, tolerance: f32) -> u8 {
+        let [x, _, z] = face.corners;
         let meets = |side: &HalfPlane| {
             let along = x * f32x4::splat(side.normal.x) + z * f32x4::splat(side.normal.y);
-            along.simd_gt(f32x4::splat(side.offset + tolerance)).any()
+            along.simd_gt(f32x4::splat(side.offset + tolerance)).to_bitmask() as u8
         };
-        meets(&self.chord) || self.nook.is_some_and(|[first, second]| meets(&first) & meets(&second))
+        let edges = |side: &HalfPlane| meets(side) | meets(side) >> 1 | meets(side) << 3;
+        edges(&self.chord) | self.nook.map_or(0, |[first, second]| edges(&first) & edges(&second))
     }
 }
 
@@ -191,17 +192,11 @@ impl Corners {
             let lowest = if entry.facing == Facing::Floor { cell.ground[0] - climb } else { band[0] };
             (entry.edges != 0) & entry.reaches([lowest, band[1]])
         };
-        for &Entry { triangle, edges, .. } in select(cell.entries, may_end_here) {
-            let triangle = &cell.field.soup.triangles[triangle as usize];
-            if !free.may_meet(triangle.corners, cell.tolerance) {
-                continue;
-            }
-            for edge in (0..3).filter(|edge| edges >> edge & 1 != 0).map(|edge| triangle.edge(edge)) {
-                if !free.may_meet([edge[0], edge[1], edge[1]], cell.tolerance) {
-                    continue;
-                }
+        for &Entry { face, edges, .. } in select(cell.entries, may_end_here) {
+            let face = &cell.field.soup.faces[face as usize];
+            for edge in edges_in(edges & free.may_meet(face, cell.tolerance)).map(|edge| face.edge(edge)) {
                 self.add_ends_in_band(cell, edge, band, free, is_closed);
-                let may_be_ledge = triangle.is_floor()
+                let may_be_ledge = face.is_floor()
                     && ledges < MAX_CHECKS
                     && lesser(edge[0].y, edge[1].y) <= cell.ground[1] + climb
                     && edge[0].distance_squared(edge[1]) > 4.0 * padding * padding
@@ -245,7 +240,7 @@ impl Corners {
         let edge_height = |at: f32| ends[0].y + (ends[1].y - ends[0].y) * at / line.length;
         self.covered.clear();
         for entry in select(cell.entries, |entry| entry.facing.is_up() & entry.reaches([low - climb, high + height])) {
-            let (other, index) = (&cell.field.soup.triangles[entry.triangle as usize], entry.triangle);
+            let (other, index) = (&cell.field.soup.faces[entry.face as usize], entry.face);
             let piece = match other.facing {
                 Facing::Floor => line.cut_floor(other, index),
                 // The top of a cliff is a ledge too.
@@ -301,8 +296,8 @@ impl<'a> Cell<'a> {
         // Barriers that end before they meet leave a mouth, and the point may then lie on open ground beyond it.
         // The edge of a slope can stop being a barrier anywhere along it.
         let reaches = |end: &Crossing| {
-            let triangle = &self.field.soup.triangles[end.triangle as usize];
-            triangle.slope == Vec2::ZERO && triangle.rect.grown(padding).contains(at)
+            let face = &self.field.soup.faces[end.face as usize];
+            face.slope == Vec2::ZERO && face.rect.grown(padding).contains(at)
         };
         let is_nook = is_between && chord.depth(at) < -SLACK && self.rect.grown(1.5 * padding).contains(at);
         (is_nook && ((reaches(from) && reaches(to)) || self.is_alone(patch))).then_some(at)
@@ -336,7 +331,7 @@ impl<'a> Cell<'a> {
         for cell in (first[1]..=last[1]).flat_map(|z| (first[0]..=last[0]).map(move |x| self.field.bins.in_cell(x, z)))
         {
             for entry in select(cell, |entry| (entry.facing == Facing::Floor) & entry.reaches([low, high])) {
-                let floor = &self.field.soup.triangles[entry.triangle as usize];
+                let floor = &self.field.soup.faces[entry.face as usize];
                 if floor.rect.overlaps(near) {
                     let (y, holds) = floor_at(floor, [x, z]);
                     highest = (holds & y.simd_gt(highest) & y.simd_lt(f32x4::splat(high))).select(y, highest);
@@ -349,15 +344,15 @@ impl<'a> Cell<'a> {
 
 /// A floor's height at four points, and a mask of those that it holds with its padding.
 #[inline]
-fn floor_at(floor: &Triangle, [x, z]: [f32x4; 2]) -> (f32x4, f32x4) {
+fn floor_at(floor: &Face, [x, z]: [f32x4; 2]) -> (f32x4, f32x4) {
     let (rect, splat) = (floor.rect.grown(floor.padding), f32x4::splat);
     let mut holds = x.simd_ge(splat(rect.min.x)) & x.simd_le(splat(rect.max.x));
     holds &= z.simd_ge(splat(rect.min.y)) & z.simd_le(splat(rect.max.y));
     let [east, south, offsets] = [floor.normals[0], floor.normals[1], floor.offsets].map(f32x4::to_array);
-    for edge in 0..3 {
+    for edge in 0..4 {
         holds &= (x * splat(east[edge]) + z * splat(south[edge])).simd_le(splat(offsets[edge] + floor.padding));
     }
-    let corner = floor.corners[0];
+    let corner = floor.corner(0);
     (
         splat(corner.y) + (x - splat(corner.x)) * splat(floor.slope.x) + (z - splat(corner.z)) * splat(floor.slope.y),
         holds,

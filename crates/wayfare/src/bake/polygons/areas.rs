@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3};
 
 use crate::area::Area;
-use crate::bake::heightfield::{Heightfield, Triangle};
+use crate::bake::heightfield::{Face, Heightfield};
 use crate::bake::layers::Layer;
 use crate::bake::metrics::Metrics;
 use crate::clip::{Clipper, Shape, from_lattice, slice, to_lattice};
@@ -39,18 +39,18 @@ pub fn cut_areas(
     // A plain platform on marked ground ends at its open edges.
     let near: Vec<&Marking> = markings.iter().filter(is_near).collect();
     let rims =
-        field.soup.triangles.iter().filter(|t| t.area == Area::GROUND && t.open_edges != 0 && t.rect.overlaps(bounds));
-    cut_round(&mut rims.filter(|t| near.iter().any(|marking| covers(t, marking, metrics))).map(|t| t.corners));
+        field.soup.faces.iter().filter(|t| t.area == Area::GROUND && t.open_edges != 0 && t.rect.overlaps(bounds));
+    cut_round(&mut rims.filter(|t| near.iter().any(|marking| covers(t, marking, metrics))).flat_map(Face::triangles));
     slice(shapes, &cuts)
 }
 
 /// Whether part of a floor lies a step above a marking.
-fn covers(floor: &Triangle, marking: &Marking, metrics: &Metrics) -> bool {
+fn covers(floor: &Face, marking: &Marking, metrics: &Metrics) -> bool {
     if !floor.rect.overlaps(Rect::around(marking.corners.map(plan))) {
         return false;
     }
     let mut shared = marking.corners.map(plan).to_vec();
-    (0..3).for_each(|edge| clip_convex(&mut shared, |at| -floor.distances(at).to_array()[edge]));
+    (0..4).for_each(|edge| clip_convex(&mut shared, |at| -floor.distances(at).to_array()[edge]));
     let rise = |&at: &Vec2| floor.clamped_height(at) - Plane::through(marking.corners).height(at);
     let [least, most] = height_range(shared.iter().map(rise));
     signed_area(shared.iter().copied()).abs() > 1e-4 && most > MARKED_LIFT && least <= metrics.stride()

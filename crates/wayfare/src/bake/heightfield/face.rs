@@ -1,0 +1,240 @@
+//! A triangle of the level, or two that make a flat and convex quad, made ready for tests from above.
+
+use glam::{Vec2, Vec3};
+use wide::f32x4;
+
+use crate::area::Area;
+use crate::bake::metrics::Metrics;
+use crate::geometry::{Rect, closest_on_segment, exact_turn, greater, lesser, plan, turn};
+
+/// A steep face that is narrower than this, seen from above, is a line. Distances below it may be rounding.
+pub const THIN: f32 = 0.001;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Facing {
+    #[default]
+    Floor,
+    /// Up, but beyond the slope limit.
+    Steep,
+    Vertical,
+    Down,
+}
+
+impl Facing {
+    #[inline]
+    pub fn is_up(self) -> bool {
+        matches!(self, Self::Floor | Self::Steep)
+    }
+}
+
+/// What a face is a face of: nothing, a closed solid, or an open shell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Shell(u32);
+
+impl Shell {
+    pub const NONE: Self = Self(u32::MAX);
+    pub const CLOSED: Self = Self(u32::MAX - 1);
+
+    pub fn open(rim: u32) -> Self {
+        Self(rim)
+    }
+
+    /// For an open shell: the index of its rim in the soup.
+    #[inline]
+    pub fn rim(self) -> Option<u32> {
+        (self.0 < Self::CLOSED.0).then_some(self.0)
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Face {
+    /// The X and Z parts of each edge's outward unit normal, seen from above. An edge with no length excludes no point.
+    pub normals: [f32x4; 2],
+    pub offsets: f32x4,
+    /// The X, Y and Z of its corners. A triangle has its last corner twice.
+    pub corners: [f32x4; 3],
+    pub rect: Rect,
+    pub heights: [f32; 2],
+    /// Rise for each metre along X and along Z; zero for a vertical face.
+    pub slope: Vec2,
+    /// The most that it rises from the middle of a square that reaches a metre to each side.
+    pub steepness: f32,
+    /// How far it reaches beyond its edges. Only a floor with an open edge does so by more than rounding.
+    pub padding: f32,
+    pub facing: Facing,
+    /// A bit for each edge at which it ends. A floor does not end at an edge that another floor shares.
+    pub open_edges: u8,
+    pub area: Area,
+    pub shell: Shell,
+}
+
+#[inline]
+pub fn is_floor([a, b, c]: [Vec3; 3], upright: f32) -> bool {
+    is_level((b - a).cross(c - a), upright)
+}
+
+#[inline]
+fn is_level(normal: Vec3, upright: f32) -> bool {
+    normal.y > 0.0 && normal.y * normal.y >= upright * upright * normal.length_squared()
+}
+
+/// The edges that have a bit set.
+#[inline]
+pub fn edges_in(mut bits: u8) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let edge = (bits != 0).then(|| bits.trailing_zeros() as usize % 4);
+        bits &= bits.wrapping_sub(1);
+        edge
+    })
+}
+
+/// Each lane's successor.
+#[inline(always)]
+pub fn following(lanes: f32x4) -> f32x4 {
+    let [a, b, c, d] = lanes.to_array();
+    f32x4::from_array([b, c, d, a])
+}
+
+/// The least and the greatest of the lanes.
+#[inline(always)]
+pub fn extent(lanes: f32x4) -> [f32; 2] {
+    let [a, b, c, d] = lanes.to_array();
+    [lesser(lesser(a, c), lesser(b, d)), greater(greater(a, c), greater(b, d))]
+}
+
+impl Face {
+    #[inline(always)]
+    pub fn new([a, b, c, d]: [Vec3; 4], area: Area, shell: Shell, metrics: &Metrics) -> Self {
+        let normal = (c - a).cross(d - b);
+        let corners @ [x, y, z] = [0, 1, 2].map(|axis| f32x4::from_array([a[axis], b[axis], c[axis], d[axis]]));
+        let (along_x, along_z) = (following(x) - x, following(z) - z);
+        let lengths = (along_x * along_x + along_z * along_z).sqrt();
+        let longest = extent(lengths)[1];
+        let facing = match normal.y {
+            _ if is_level(normal, metrics.upright) => Facing::Floor,
+            y if y.abs() <= THIN * longest && y * y <= plan(normal).length_squared() => Facing::Vertical,
+            y if y > 0.0 => Facing::Steep,
+            _ => Facing::Down,
+        };
+        let scale = f32x4::splat(if facing == Facing::Down { -1.0 } else { 1.0 }) / (lengths + f32x4::splat(1e-20));
+        let mut normals = [-along_z * scale, along_x * scale];
+        let mut offsets = lengths.simd_gt(f32x4::ZERO).select(normals[0] * x + normals[1] * z, f32x4::splat(1e30));
+        let (mut slope, mut steepness) = (Vec2::ZERO, 1e30);
+        if facing == Facing::Vertical {
+            // Only its longest edge has a direction that can be trusted.
+            let edge = lengths.simd_eq(f32x4::splat(longest)).to_bitmask().trailing_zeros() as usize % 4;
+            let (east, south) = (normals[0].as_array()[edge], normals[1].as_array()[edge]);
+            let offset = east * x.as_array()[edge] + south * z.as_array()[edge];
+            normals = [f32x4::from_array([east, -east, 0.0, 0.0]), f32x4::from_array([south, -south, 0.0, 0.0])];
+            offsets = f32x4::from_array([offset + THIN, THIN - offset, 1e30, 1e30]);
+        } else {
+            slope = plan(normal) * (-1.0 / normal.y);
+            steepness = slope.abs().element_sum();
+        }
+        let ([west, east], [north, south], open_edges) = (extent(x), extent(z), if c == d { 0b1011 } else { 0b1111 });
+        let rect = Rect { min: Vec2::new(west, north), max: Vec2::new(east, south) };
+        let (heights, padding) = (extent(y), THIN);
+        Self { normals, offsets, corners, rect, heights, slope, steepness, padding, facing, open_edges, area, shell }
+    }
+
+    #[inline]
+    pub fn corner(&self, index: usize) -> Vec3 {
+        Vec3::from_array([0, 1, 2].map(|axis| self.corners[axis].as_array()[index % 4]))
+    }
+
+    /// Its one or two triangles.
+    pub fn triangles(&self) -> impl Iterator<Item = [Vec3; 3]> + use<> {
+        let [a, b, c, d] = [0, 1, 2, 3].map(|corner| self.corner(corner));
+        [[a, b, c], [a, c, d]].into_iter().take(if c == d { 1 } else { 2 })
+    }
+
+    /// Which triangle of an upward face is nearer to a point.
+    #[inline]
+    pub fn half_at(&self, at: Vec2) -> u32 {
+        u32::from(self.corner(2) != self.corner(3) && turn(plan(self.corner(0)), plan(self.corner(2)), at) < 0.0)
+    }
+
+    #[inline]
+    pub fn is_floor(&self) -> bool {
+        self.facing == Facing::Floor
+    }
+
+    /// How far a point lies outside each edge.
+    #[inline]
+    pub fn distances(&self, at: Vec2) -> f32x4 {
+        self.normals[0] * f32x4::splat(at.x) + self.normals[1] * f32x4::splat(at.y) - self.offsets
+    }
+
+    /// The height of its plane.
+    #[inline]
+    pub fn height(&self, at: Vec2) -> f32 {
+        self.corner(0).y + (at - plan(self.corner(0))).dot(self.slope)
+    }
+
+    /// The height of its plane, kept within its own heights.
+    #[inline]
+    pub fn clamped_height(&self, at: Vec2) -> f32 {
+        lesser(greater(self.height(at), self.heights[0]), self.heights[1])
+    }
+
+    /// Bounds on its height within a square that reaches `half` from a point.
+    #[inline]
+    pub fn heights_near(&self, at: Vec2, half: f32) -> [f32; 2] {
+        let (middle, rise) = (self.height(at), self.steepness * half);
+        [greater(middle - rise, self.heights[0]), lesser(middle + rise, self.heights[1])]
+    }
+
+    /// How far it rises across its longest edge, which for the side of a kerb on a hill is the kerb's own height.
+    pub fn narrowest_rise(&self) -> f32 {
+        let [a, b, c] = [0, 1, 2].map(|corner| self.corner(corner));
+        let longest = greater(greater(a.distance_squared(b), b.distance_squared(c)), c.distance_squared(a));
+        (plan((b - a).cross(c - a)).length_squared() / longest).sqrt()
+    }
+
+    #[inline]
+    pub fn edge(&self, index: usize) -> [Vec3; 2] {
+        [self.corner(index), self.corner(index + 1)]
+    }
+
+    /// 1 if a vertical line through the point meets its front from above, -1 for its back, and 0 for a miss. Of the
+    /// faces that share an edge through the point, just one on each side counts it.
+    #[cold]
+    pub fn winding(&self, at: Vec2) -> i8 {
+        let is_right = |a: Vec2, b: Vec2| {
+            if (a.x, a.y) < (b.x, b.y) { exact_turn(a, b, at) < 0.0 } else { exact_turn(b, a, at) >= 0.0 }
+        };
+        let winding = |[a, b, c]: [Vec2; 3]| match [is_right(a, b), is_right(b, c), is_right(c, a)] {
+            _ if a == b || b == c || c == a || !self.rect.contains(at) => 0,
+            [true, true, true] => 1,
+            [false, false, false] => -1,
+            _ => 0,
+        };
+        self.triangles().map(|triangle| winding(triangle.map(plan))).sum()
+    }
+
+    /// Whether it has any area at all, seen from above.
+    #[inline]
+    pub fn has_area(&self) -> bool {
+        let [a, b, c, d] = [0, 1, 2, 3].map(|corner| plan(self.corner(corner)));
+        exact_turn(a, b, c) != 0.0 || exact_turn(a, c, d) != 0.0
+    }
+
+    /// Where a walker who is stopped at a point meets it, and the direction in which that border runs.
+    #[inline]
+    pub fn border_at(&self, at: Vec2) -> (Vec2, Vec2) {
+        let direction = |edge: usize| Vec2::new(self.normals[1].to_array()[edge], -self.normals[0].to_array()[edge]);
+        if self.facing == Facing::Vertical {
+            return (at, direction(0));
+        }
+        let distances = self.distances(at);
+        if distances.simd_lt(f32x4::splat(-THIN)).all() {
+            return (at, self.slope.perp().normalize_or_zero());
+        }
+        // A shared edge is no border, so an open one comes first.
+        let is_open = f32x4::from_array([0, 1, 2, 3].map(|edge| f32::from(self.open_edges >> edge & 1)));
+        let ranks = distances + (distances.simd_gt(f32x4::ZERO) & is_open);
+        let edge = ranks.simd_eq(f32x4::splat(extent(ranks)[1])).to_bitmask().trailing_zeros() as usize % 4;
+        let [a, b] = self.edge(edge).map(plan);
+        (closest_on_segment(at, a, b), direction(edge))
+    }
+}
