@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use glam::{Affine3A, Vec3};
-use wayfare::{BakeSettings, Error, Level, NavMesh, TriMesh};
+use wayfare::{AgentType, BakeSettings, Error, Level, NavMesh, TriMesh, World};
 
 use crate::shape::Shape;
 
@@ -42,6 +42,8 @@ pub struct Scene {
     pub settings: BakeSettings,
     /// Whether the bake gets one mesh, as from an OBJ file, instead of an instance for each shape.
     pub is_one_mesh: bool,
+    /// Bake for this many times the radius, and get the mesh from that without the level.
+    pub baked_radii: Option<f32>,
 }
 
 impl Scene {
@@ -49,7 +51,7 @@ impl Scene {
     pub fn new(pieces: Vec<Piece>) -> Self {
         let mut settings = BakeSettings::default();
         (settings.min_island_area, settings.threads) = (0.0, 1);
-        Self { pieces, settings, is_one_mesh: false }
+        Self { pieces, settings, is_one_mesh: false, baked_radii: None }
     }
 
     pub(crate) fn shapes(&self) -> impl Iterator<Item = &Shape> {
@@ -69,10 +71,16 @@ impl Scene {
 
     /// Bakes it. The mesh is `None` if the bake finds nothing walkable.
     pub fn bake(&self) -> Result<Option<NavMesh>, Error> {
-        match NavMesh::bake(&self.level()?, &self.settings) {
-            Err(Error::NothingWalkable(_)) => Ok(None),
-            other => other.map(Some),
-        }
+        let mut settings = self.settings.clone();
+        settings.radius *= self.baked_radii.unwrap_or(1.0);
+        let mut world = match NavMesh::bake(&self.level()?, &settings) {
+            Err(Error::NothingWalkable(_)) => return Ok(None),
+            Ok(mesh) if self.baked_radii.is_some() => World::new(mesh),
+            other => return other.map(Some),
+        };
+        let agent = world.add_agent_radius(AgentType::default(), self.settings.radius)?;
+        world.publish()?;
+        world.mesh_for(agent).cloned().map(Some)
     }
 
     /// The text of an OBJ file with an object for each piece. Its first line has the flags to bake it with.

@@ -26,6 +26,7 @@ mod level;
 pub mod limits;
 mod mesh;
 mod offset;
+mod partition;
 mod query;
 mod queue;
 mod random;

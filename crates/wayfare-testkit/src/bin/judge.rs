@@ -23,6 +23,9 @@ struct Flags {
     /// What the levels are built of
     #[arg(long, value_enum, default_value_t = Kit::Cluttered)]
     kit: Kit,
+    /// Bake for this many times the radius, up to 2, and judge the mesh that `add_agent_radius` makes of that
+    #[arg(long, value_name = "FACTOR")]
+    baked_radii: Option<f32>,
     /// Heed only findings of this kind; repeatable
     #[arg(long, value_enum)]
     kind: Vec<FindingKind>,
@@ -35,6 +38,10 @@ struct Flags {
 }
 
 impl Flags {
+    fn scene(&self, seed: u64) -> Scene {
+        Scene { baked_radii: self.baked_radii, ..generate(seed, self.kit) }
+    }
+
     fn findings(&self, scene: &Scene) -> Vec<Finding> {
         judge(scene).into_iter().filter(|finding| self.kind.is_empty() || self.kind.contains(&finding.kind)).collect()
     }
@@ -54,7 +61,7 @@ fn judge_many(flags: &Flags) -> bool {
     let seeds: Vec<_> = (0..flags.levels).map(|k| flags.seed.wrapping_add(k)).collect();
     // Batches let findings appear during the run, and still in the order of their seeds.
     for batch in seeds.chunks(16 * rayon::current_num_threads()) {
-        let results: Vec<_> = batch.par_iter().map(|&seed| flags.findings(&generate(seed, flags.kit))).collect();
+        let results: Vec<_> = batch.par_iter().map(|&seed| flags.findings(&flags.scene(seed))).collect();
         for (seed, findings) in batch.iter().zip(results) {
             failures += usize::from(!findings.is_empty());
             for alike in findings.chunk_by(|a, b| a.kind == b.kind) {
@@ -71,7 +78,7 @@ fn judge_many(flags: &Flags) -> bool {
 }
 
 fn judge_one(flags: &Flags, seed: u64) -> Result<bool, Box<dyn Error>> {
-    let mut scene = generate(seed, flags.kit);
+    let mut scene = flags.scene(seed);
     let mut findings = flags.findings(&scene);
     findings.iter().for_each(|finding| println!("seed {seed}: {finding}"));
     let Some(folder) = &flags.keep else { return Ok(!findings.iter().any(|finding| finding.kind.is_grave())) };

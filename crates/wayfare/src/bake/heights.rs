@@ -3,7 +3,7 @@
 use glam::{IVec2, Vec2, Vec3};
 use wide::f32x4;
 
-use super::heightfield::{Entry, Face, Facing, Heightfield, Marks, Node, select};
+use super::heightfield::{DIRECTIONS, Entry, Face, Facing, Heightfield, Marks, Node, select};
 use super::layers::{Bounds, Layer, column_of};
 use super::metrics::Metrics;
 use crate::geometry::{Plane, Rect, height_range, lift, plan};
@@ -92,7 +92,10 @@ impl Heights {
             }
             let at = column_of(node) - bounds.min;
             if field.marks[index as usize].has(Marks::STEPPED) {
-                self.patches.push([at.y, at.x].map(|k| (k / PATCH) as u16));
+                self.patches.push(patch_of(at));
+            }
+            if node.has_missing_link() {
+                self.note_ledges(node, layer, bounds, field);
             }
             let own = &field.soup.faces[node.face as usize];
             let half = if own.heights[0] == own.heights[1] {
@@ -117,6 +120,20 @@ impl Heights {
         }
         rows.resize(row_count + 1, self.runs.len() as u32);
         rows
+    }
+
+    /// Notes the patches beside a ledge whose foot is in the layer too. The lower floor may go on under the upper.
+    fn note_ledges(&mut self, node: &Node, layer: &Layer, bounds: Bounds, field: &Heightfield) {
+        for (way, _) in
+            DIRECTIONS.map(IVec2::from).into_iter().zip(node.links).filter(|(_, link)| link.node().is_none())
+        {
+            let at = column_of(node);
+            let other = bounds.contains(at + way).then(|| layer.sample_at(at + way)).flatten();
+            if other.is_some_and(|other| (field.nodes[other as usize].y - node.y).abs() > DETAIL) {
+                let beside = [at - way.perp(), at + way.perp()].into_iter().filter(|&at| bounds.contains(at));
+                self.patches.extend(beside.chain([at]).map(|at| patch_of(at - bounds.min)));
+            }
+        }
     }
 
     /// Lists the floors that reach into a patch, so that the height is right on both sides of its steps.
@@ -168,6 +185,10 @@ impl Heights {
             self.near_steps.extend((first..first + count).map(|facet| Near { patch: self.patches[patch], facet }));
         }
     }
+}
+
+fn patch_of(sample: IVec2) -> [u16; 2] {
+    [sample.y, sample.x].map(|k| (k / PATCH) as u16)
 }
 
 #[inline]

@@ -10,7 +10,7 @@ use crate::geometry::{ceil, floor, lift, plan};
 use crate::mesh::{Barrier, PATCH, Samples, Surface, Tile};
 
 /// Fills the heightfield of the tile whose corner is `origin` from the surfaces of the tiles round it.
-pub fn recover_nodes(field: &mut Heightfield, tiles: &[&Tile], origin: Vec2, metrics: &Metrics) {
+pub fn recover_nodes(field: &mut Heightfield, tiles: &[&Tile], barriers: &[Barrier], origin: Vec2, metrics: &Metrics) {
     let surfaces = || tiles.iter().flat_map(|tile| &tile.footing.surfaces);
     let facets = surfaces().flat_map(|surface| &surface.facets);
     field.soup.fill_with_facets(facets, origin, metrics);
@@ -33,7 +33,7 @@ pub fn recover_nodes(field: &mut Heightfield, tiles: &[&Tile], origin: Vec2, met
         upper.1 |= is_same && *is_stepped;
         is_same
     });
-    field.adopt(nodes.into_iter(), metrics);
+    field.adopt(nodes.into_iter(), barriers, metrics);
 }
 
 /// Visits the columns of the window that lie in a sample's square, each with its facet and whether it is near a step.
@@ -57,18 +57,22 @@ fn visit_samples(samples: &Samples, origin: Vec2, metrics: &Metrics, mut visit: 
     }
 }
 
-/// Gives each barrier of these tiles to the ground beside it, a cell's length at a time.
+/// The barriers of these tiles, in the coordinates of the one whose corner is `origin`.
+pub fn recover_barriers(tiles: &[&Tile], origin: Vec2) -> Vec<Barrier> {
+    let barriers = tiles.iter().flat_map(|tile| &tile.footing.barriers);
+    barriers.map(|barrier| Barrier { ends: barrier.ends.map(|end| end - lift(origin, 0.0)), ..*barrier }).collect()
+}
+
+/// Gives each barrier to the ground beside it, a cell's length at a time.
 pub fn recover_outlines(
     outlines: &mut Outlines,
     (field, regions): (&Heightfield, &Regions),
-    tiles: &[&Tile],
-    origin: Vec2,
+    barriers: &[Barrier],
     metrics: &Metrics,
 ) {
     outlines.clear();
     let (window, mut vertices) = (metrics.window(), Vec::new());
-    for &Barrier { ends, solid } in tiles.iter().flat_map(|tile| &tile.footing.barriers) {
-        let [a, b] = ends.map(|end| end - lift(origin, 0.0));
+    for &Barrier { ends: [a, b], solid } in barriers {
         let Some([from, to]) = window.clip_segment(plan(a), plan(b)) else { continue };
         let count = ceil(plan(b - a).length() * (to - from) / metrics.cell).max(1);
         vertices.clear();

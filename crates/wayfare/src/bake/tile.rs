@@ -13,7 +13,7 @@ use super::open::open_ground;
 use super::outlines::Outlines;
 use super::polygons::Mesher;
 use super::report::{Stage, Stopwatch};
-use super::resize::{recover_nodes, recover_outlines};
+use super::resize::{recover_barriers, recover_nodes, recover_outlines};
 use super::solids::Solid;
 use crate::area::Area;
 use crate::error::Error;
@@ -71,9 +71,10 @@ impl Baker {
         // Its columns stay where they are, whichever release has baked it.
         let spacing = tile.footing.surfaces.iter().find_map(|surface| Some(surface.samples.as_ref()?.spacing));
         let metrics = &metrics.with_cell(spacing.unwrap_or(metrics.cell));
-        recover_nodes(&mut self.field, around, origin, metrics);
+        let barriers = recover_barriers(around, origin);
+        recover_nodes(&mut self.field, around, &barriers, origin, metrics);
         self.regions.fill(&self.field.nodes, metrics);
-        recover_outlines(&mut self.outlines, (&self.field, &self.regions), around, origin, metrics);
+        recover_outlines(&mut self.outlines, (&self.field, &self.regions), &barriers, metrics);
         self.mesher.markings = moved(&tile.footing.markings, -origin);
         self.finish(tile.coord, tile.footing.barriers.clone(), metrics, &mut Stopwatch::start())
     }

@@ -5,10 +5,11 @@ use std::f32::consts::{FRAC_PI_2, PI, TAU};
 use glam::{Quat, Vec2, Vec3};
 
 use super::shape::{Form, Shape};
-use crate::clip::{Clipper, Partition, from_lattice, to_lattice};
+use crate::clip::{Clipper, from_lattice, to_lattice};
 use crate::error::Error;
 use crate::geometry::{Rect, exact_turn, height_range, lift, plan, ring, signed_area};
 use crate::level::check_point;
+use crate::partition::Partition;
 
 /// How far the facets of a round shape stand outside it, in metres, up to a radius of 16 m.
 const FACET_BULGE: f32 = 0.02;

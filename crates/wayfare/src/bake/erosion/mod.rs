@@ -19,8 +19,9 @@ use self::tangents::Curve;
 use super::heightfield::Node;
 use super::layers::Layer;
 use super::metrics::Metrics;
-use crate::clip::{Clipper, Shape, is_convex, to_lattice};
+use crate::clip::{Clipper, Shape, to_lattice};
 use crate::geometry::signed_area;
+use crate::partition::is_convex;
 
 /// The least area of an island, in cells. At half the baked radius, the tip of a square can reach past its barrier.
 const LEAST_AREA: f32 = 0.02;

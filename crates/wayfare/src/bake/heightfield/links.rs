@@ -61,7 +61,7 @@ impl Heightfield {
 
     /// The first node of a column within `reach` of a height.
     #[inline(always)]
-    fn nearest(&self, mut column: Range<usize>, y: f32, reach: f32) -> Option<usize> {
+    pub(super) fn nearest(&self, mut column: Range<usize>, y: f32, reach: f32) -> Option<usize> {
         if column.len() > 4 {
             column.start += self.nodes[column.clone()].partition_point(|node| node.y > y + reach);
         }
@@ -69,7 +69,7 @@ impl Heightfield {
     }
 
     #[inline]
-    fn join(&mut self, from: usize, direction: usize, to: usize) {
+    pub(super) fn join(&mut self, from: usize, direction: usize, to: usize) {
         self.nodes[from].links[direction] = Link::to(to);
         self.nodes[to].links[direction ^ 2] = Link::to(from);
     }
@@ -121,7 +121,7 @@ impl Heightfield {
         }
     }
 
-    fn mark_overlap(&mut self, from: usize, direction: usize, to: usize) {
+    pub(super) fn mark_overlap(&mut self, from: usize, direction: usize, to: usize) {
         self.marks[from].0 |= Marks::OVERLAPS << direction;
         self.marks[to].0 |= Marks::OVERLAPS << (direction ^ 2);
     }
@@ -139,28 +139,5 @@ impl Heightfield {
         // A node on a steep face lies above a foot, which must be within a step of the last foothold.
         let is_reached = |&other: &usize| walker.climbed - self.nodes[other].climbed >= -metrics.climb;
         found.filter(is_reached).map(|other| (other, walker.largest_step)).ok_or_else(|| walker.refusal())
-    }
-
-    /// Links nodes without the level's walls. A link that is wrong crosses a barrier, which erodes both of its ends.
-    pub(super) fn link_by_height(&mut self, metrics: &Metrics) {
-        for index in 0..self.nodes.len() {
-            let Node { x, z, y, .. } = self.nodes[index];
-            for (direction, [east, south]) in DIRECTIONS.into_iter().enumerate().take(2) {
-                let column = self.in_column(i32::from(x) + east, i32::from(z) + south);
-                match self.nearest(column.clone(), y, metrics.stride()) {
-                    Some(other) if self.nodes[other].links[direction + 2] == Link::NONE => {
-                        self.join(index, direction, other)
-                    }
-                    // Any other storey there may reach over or under this one.
-                    _ => {
-                        for other in column {
-                            if (self.nodes[other].y - y).abs() > metrics.height {
-                                self.mark_overlap(index, direction, other);
-                            }
-                        }
-                    }
-                }
-            }
-        }
     }
 }

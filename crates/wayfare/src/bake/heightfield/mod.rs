@@ -6,6 +6,7 @@ mod face;
 mod links;
 mod profile;
 mod quads;
+mod relink;
 mod scan;
 mod soup;
 mod steep;
@@ -22,6 +23,7 @@ pub use self::face::{Face, Facing, edges_in, is_floor};
 pub use self::profile::{Line, Piece};
 pub use self::soup::Soup;
 use super::metrics::Metrics;
+use crate::mesh::Barrier;
 
 /// The four directions of links, counter-clockwise from +X.
 pub const DIRECTIONS: [[i32; 2]; 4] = [[1, 0], [0, 1], [-1, 0], [0, -1]];
@@ -36,6 +38,13 @@ pub struct Node {
     pub climbed: f32,
     pub x: u16,
     pub z: u16,
+}
+
+impl Node {
+    #[inline]
+    pub fn has_missing_link(&self) -> bool {
+        self.links.iter().fold(false, |any, link| any | link.node().is_none())
+    }
 }
 
 /// What lies in one direction from a node.
@@ -167,8 +176,8 @@ impl Heightfield {
         starts.push(nodes.len() as u32);
     }
 
-    /// Takes nodes that were found before, in order, and links those that may be a stride apart.
-    pub fn adopt(&mut self, nodes: impl Iterator<Item = (Node, bool)>, metrics: &Metrics) {
+    /// Takes nodes that were found before, in order, and links those that no barrier parts.
+    pub fn adopt(&mut self, nodes: impl Iterator<Item = (Node, bool)>, barriers: &[Barrier], metrics: &Metrics) {
         self.reset(metrics);
         for (node, is_stepped) in nodes {
             let column = usize::from(node.z) * self.width as usize + usize::from(node.x);
@@ -178,7 +187,7 @@ impl Heightfield {
         }
         self.starts.resize((self.width * self.width + 1) as usize, self.nodes.len() as u32);
         self.bin(metrics);
-        self.link_by_height(metrics);
+        self.relink(barriers, metrics);
     }
 
     /// The nodes of a column; none beyond the window.

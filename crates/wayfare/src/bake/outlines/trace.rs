@@ -14,7 +14,7 @@ impl Outlines {
     #[inline]
     pub(super) fn trace_from(&mut self, field: &Heightfield, index: usize, metrics: &Metrics) {
         let node = &field.nodes[index];
-        if node.links.iter().fold(false, |any, link| any | link.node().is_none()) {
+        if node.has_missing_link() {
             for direction in 0..4 {
                 if node.links[direction].node().is_none() && self.traced[index] >> direction & 1 == 0 {
                     self.trace(field, index, direction, metrics);

@@ -1,0 +1,63 @@
+//! Links nodes again without the level, from their heights and the barriers that a bake found.
+
+use glam::{IVec2, Vec2};
+
+use super::{DIRECTIONS, Heightfield, Link, Node};
+use crate::bake::metrics::Metrics;
+use crate::geometry::{ceil, floor, greater, lesser, plan};
+use crate::mesh::Barrier;
+
+impl Heightfield {
+    /// A link that is wrong in spite of this crosses a barrier, which erodes both of its ends.
+    pub(super) fn relink(&mut self, barriers: &[Barrier], metrics: &Metrics) {
+        self.for_each_way(|field, index, direction, column| {
+            let other = field.nearest(column, field.nodes[index].y, metrics.stride());
+            if let Some(other) = other.filter(|&other| field.nodes[other].links[direction + 2] == Link::NONE) {
+                field.join(index, direction, other);
+            }
+        });
+        for barrier in barriers {
+            (0..2).for_each(|direction| self.cut_links(barrier, direction, metrics));
+        }
+        // Where ground ends, any other storey in the next column may reach over or under it.
+        self.for_each_way(|field, index, direction, column| {
+            for other in column {
+                let (from, to) = (&field.nodes[index], &field.nodes[other]);
+                let both_end = from.links[direction] == Link::NONE && to.links[direction + 2] == Link::NONE;
+                if both_end && (from.y - to.y).abs() > metrics.height {
+                    field.mark_overlap(index, direction, other);
+                }
+            }
+        });
+    }
+
+    /// Visits each node with each direction forwards, and the nodes of the column there.
+    fn for_each_way(&mut self, mut visit: impl FnMut(&mut Self, usize, usize, std::ops::Range<usize>)) {
+        for index in 0..self.nodes.len() {
+            let Node { x, z, .. } = self.nodes[index];
+            for (direction, [east, south]) in DIRECTIONS.into_iter().enumerate().take(2) {
+                let column = self.in_column(i32::from(x) + east, i32::from(z) + south);
+                visit(self, index, direction, column);
+            }
+        }
+    }
+
+    /// Removes the links along one axis that a barrier crosses on their storey.
+    fn cut_links(&mut self, barrier: &Barrier, axis: usize, metrics: &Metrics) {
+        let [a, b]: [Vec2; 2] = barrier.ends.map(|end| metrics.in_cells(plan(end)));
+        let (from, to) = (a[1 - axis], b[1 - axis]);
+        for line in
+            (ceil(lesser(from, to)).max(0)..=floor(greater(from, to)).min(self.width - 1)).filter(|_| from != to)
+        {
+            let share = (line as f32 - from) / (to - from);
+            let (mut column, y) = (IVec2::splat(line), barrier.ends[0].lerp(barrier.ends[1], share).y);
+            column[axis] = floor(a.lerp(b, share)[axis]);
+            for index in self.in_column(column.x, column.y) {
+                let Some(other) = self.nodes[index].links[axis].node() else { continue };
+                if [index, other].iter().any(|&node| (self.nodes[node].y - y).abs() <= metrics.stride()) {
+                    (self.nodes[index].links[axis], self.nodes[other].links[axis + 2]) = (Link::NONE, Link::NONE);
+                }
+            }
+        }
+    }
+}

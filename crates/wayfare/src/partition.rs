@@ -1,0 +1,285 @@
+//! Cuts shapes on the lattice into few convex polygons.
+
+use i_triangle::advanced::delaunay::IntDelaunay;
+use i_triangle::int::triangulator::IntTriangulator;
+
+use crate::clip::{Point, Shape};
+use crate::geometry::{after, before};
+
+/// Merging stops here: every query pays for each corner of the polygons that it meets.
+const MAX_CORNERS: usize = 16;
+
+/// No polygon lies across this edge.
+pub const BOUNDARY: u32 = u32::MAX;
+
+fn turn(a: Point, b: Point, c: Point) -> i64 {
+    i64::from(b.x - a.x) * i64::from(c.y - a.y) - i64::from(b.y - a.y) * i64::from(c.x - a.x)
+}
+
+/// Whether a way through three points turns left or goes straight on.
+fn is_convex_at(from: Point, at: Point, to: Point) -> bool {
+    let onwards = i64::from(at.x - from.x) * i64::from(to.x - at.x) + i64::from(at.y - from.y) * i64::from(to.y - at.y);
+    let bend = turn(from, at, to);
+    bend > 0 || (bend == 0 && onwards > 0)
+}
+
+/// One side of an edge, linked round its polygon.
+#[derive(Clone, Copy)]
+struct HalfEdge {
+    from: Point,
+    next: u32,
+    previous: u32,
+    twin: u32,
+    /// The triangle that stands for the polygon; `BOUNDARY` once the edge is merged away.
+    owner: u32,
+}
+
+/// A diagonal that a corner needs, and the edge of the same polygon that starts at that corner.
+#[derive(Clone, Copy)]
+struct Need {
+    diagonal: u32,
+    corner: u32,
+}
+
+/// Cuts shapes into convex polygons: a Delaunay triangulation, then merging across the edges of least use first.
+pub struct Partition {
+    triangulator: IntTriangulator<i32, u32>,
+    triangles: IntDelaunay<i32>,
+    edges: Vec<HalfEdge>,
+    diagonals: Vec<(i64, u32)>,
+    /// For each triangle that stands for a polygon: its number of corners, and later its index.
+    counts: Vec<u32>,
+    /// For each vertex: its neighbours on the outline, and whether a diagonal has been chosen for it.
+    corners_of: Vec<([Point; 2], bool)>,
+    needs: Vec<Need>,
+    starts: Vec<u32>,
+    corners: Vec<(Point, u32)>,
+}
+
+impl Default for Partition {
+    fn default() -> Self {
+        Self {
+            triangulator: IntTriangulator::default(),
+            triangles: IntDelaunay { triangles: Vec::new(), points: Vec::new() },
+            edges: Vec::new(),
+            diagonals: Vec::new(),
+            counts: Vec::new(),
+            corners_of: Vec::new(),
+            needs: Vec::new(),
+            starts: Vec::new(),
+            corners: Vec::new(),
+        }
+    }
+}
+
+impl Partition {
+    /// Emits each polygon as its corners, each with the polygon across the edge that starts there, or `BOUNDARY`.
+    /// Polygons are numbered in the order emitted.
+    pub fn run(&mut self, shape: &Shape, mut emit: impl FnMut(&[(Point, u32)])) {
+        self.corners.clear();
+        if let [outline] = &shape[..]
+            && is_convex(outline)
+        {
+            self.corners.extend(outline.iter().map(|&point| (point, BOUNDARY)));
+            return emit(&self.corners);
+        }
+        self.triangulator.uncheck_delaunay_shape_into(shape, &mut self.triangles);
+        self.link_triangles();
+        self.put_shared_diagonals_last();
+        for k in 0..self.diagonals.len() {
+            self.merge_across(self.diagonals[k].1);
+        }
+        self.share_diagonals();
+        self.number_polygons();
+        for &start in &self.starts {
+            self.corners.clear();
+            let mut edge = self.edges[start as usize];
+            loop {
+                let across = self.edges.get(edge.twin as usize).map(|twin| self.counts[twin.owner as usize]);
+                self.corners.push((edge.from, across.unwrap_or(BOUNDARY)));
+                if edge.next == start {
+                    break;
+                }
+                edge = self.edges[edge.next as usize];
+            }
+            emit(&self.corners);
+        }
+    }
+
+    fn link_triangles(&mut self) {
+        let triangles = &self.triangles.triangles;
+        self.counts.clear();
+        self.counts.resize(triangles.len(), 3);
+        self.edges.clear();
+        self.diagonals.clear();
+        for (index, triangle) in triangles.iter().enumerate() {
+            for k in 0..3 {
+                let (from, to) = (triangle.vertices[k].point, triangle.vertices[after(k, 3)].point);
+                // A triangle lists each neighbour under the vertex opposite their shared edge.
+                let other = triangle.neighbors[before(k, 3)];
+                let twin = triangles.get(other).and_then(|neighbour| {
+                    neighbour.neighbors.iter().position(|&back| back == index).map(|at| 3 * other + after(at, 3))
+                });
+                if twin.is_some() && other < index {
+                    let (x, y) = (i64::from(to.x - from.x), i64::from(to.y - from.y));
+                    self.diagonals.push((-(x * x + y * y), self.edges.len() as u32));
+                }
+                let [next, previous] = [after(k, 3), before(k, 3)].map(|k| (3 * index + k) as u32);
+                let (twin, owner) = (twin.map_or(BOUNDARY, |t| t as u32), index as u32);
+                self.edges.push(HalfEdge { from, next, previous, twin, owner });
+            }
+        }
+        self.diagonals.sort_unstable();
+    }
+
+    /// Moves to the end of the diagonals those that each settle two reflex corners, and no corner twice. Every reflex
+    /// corner needs a diagonal, so sharing them makes fewer polygons.
+    fn put_shared_diagonals_last(&mut self) {
+        self.corners_of.clear();
+        self.corners_of.resize(self.triangles.points.len(), ([Point::ZERO; 2], false));
+        let vertex = |edge: u32| self.triangles.triangles[edge as usize / 3].vertices[edge as usize % 3].index;
+        for (edge, index) in self.edges.iter().zip(0..).filter(|(edge, _)| edge.twin == BOUNDARY) {
+            self.corners_of[vertex(index)].0[1] = self.edges[edge.next as usize].from;
+            self.corners_of[vertex(edge.next)].0[0] = edge.from;
+        }
+        for (rank, diagonal) in self.diagonals.iter_mut().rev() {
+            let (ours, next) = (*diagonal, self.edges[*diagonal as usize].next);
+            let settles = |from: u32, to: u32| {
+                let (([before, after], is_settled), at) =
+                    (self.corners_of[vertex(from)], self.edges[from as usize].from);
+                let far = self.edges[to as usize].from;
+                !is_settled && turn(before, at, after) < 0 && turn(before, at, far) >= 0 && turn(at, after, far) >= 0
+            };
+            if settles(ours, next) && settles(next, ours) {
+                [ours, next].into_iter().for_each(|edge| self.corners_of[vertex(edge)].1 = true);
+                *rank = 0;
+            }
+        }
+        self.diagonals.sort_by_key(|diagonal| diagonal.0 == 0);
+    }
+
+    fn end_of(&self, edge: u32) -> Point {
+        self.edges[self.edges[edge as usize].next as usize].from
+    }
+
+    /// Whether the corner at which a diagonal starts is convex without it.
+    fn stays_convex(&self, edge: &HalfEdge, twin: &HalfEdge) -> bool {
+        is_convex_at(self.edges[edge.previous as usize].from, edge.from, self.end_of(twin.next))
+    }
+
+    /// Where two corners of a polygon each need a diagonal that is of no use at its other end, joins them instead.
+    fn share_diagonals(&mut self) {
+        let mut is_done = vec![false; self.counts.len()];
+        for first in 0..self.edges.len() as u32 {
+            let owner = self.edges[first as usize].owner as usize;
+            if is_done.get(owner) != Some(&false) {
+                continue;
+            }
+            self.find_needs(first);
+            let pairs = self.needs.iter().enumerate().flat_map(|(k, a)| self.needs[..k].iter().map(move |b| (*a, *b)));
+            match pairs.into_iter().find(|(a, b)| self.settles(a, b) && self.settles(b, a)) {
+                Some((a, b)) => {
+                    let shared = self.split(a.corner, b.corner);
+                    [a.diagonal, b.diagonal, shared].into_iter().for_each(|diagonal| self.merge_across(diagonal));
+                    is_done.push(false);
+                }
+                None => is_done[owner] = true,
+            }
+        }
+    }
+
+    /// Lists the diagonals round a polygon that only one of their ends needs.
+    fn find_needs(&mut self, first: u32) {
+        self.needs.clear();
+        let mut diagonal = first;
+        loop {
+            let edge = self.edges[diagonal as usize];
+            if let Some(twin) = self.edges.get(edge.twin as usize) {
+                match (self.stays_convex(&edge, twin), self.stays_convex(twin, &edge)) {
+                    (false, true) => self.needs.push(Need { diagonal, corner: diagonal }),
+                    (true, false) => self.needs.push(Need { diagonal, corner: edge.next }),
+                    _ => {}
+                }
+            }
+            diagonal = edge.next;
+            if diagonal == first {
+                return;
+            }
+        }
+    }
+
+    /// Whether a diagonal from one corner to another would do for the first what its own does.
+    fn settles(&self, need: &Need, other: &Need) -> bool {
+        let (own, far) = (self.edges[need.corner as usize], self.edges[other.corner as usize].from);
+        let twin = self.edges[self.edges[need.diagonal as usize].twin as usize];
+        // It must run through the polygon's inside, and not along a straight side.
+        let is_inside = turn(own.from, self.end_of(need.corner), far) > 0
+            && turn(self.edges[own.previous as usize].from, own.from, far) > 0;
+        is_inside
+            && match need.corner == need.diagonal {
+                true => is_convex_at(far, own.from, self.end_of(twin.next)),
+                false => is_convex_at(self.edges[twin.previous as usize].from, own.from, far),
+            }
+    }
+
+    /// Divides a polygon between the starts of two of its edges, and gives the new diagonal.
+    fn split(&mut self, a: u32, b: u32) -> u32 {
+        let (diagonal, old, new) = (self.edges.len() as u32, self.edges[a as usize].owner, self.counts.len() as u32);
+        let [before_a, before_b] = [a, b].map(|edge| self.edges[edge as usize].previous);
+        for (index, next, previous, from) in [(0, a, before_b, b), (1, b, before_a, a)] {
+            let from = self.edges[from as usize].from;
+            self.edges.push(HalfEdge { from, next, previous, twin: diagonal + 1 - index, owner: old });
+            self.edges[next as usize].previous = diagonal + index;
+            self.edges[previous as usize].next = diagonal + index;
+        }
+        let (mut edge, mut count) = (diagonal, 0);
+        while count == 0 || edge != diagonal {
+            self.edges[edge as usize].owner = new;
+            (edge, count) = (self.edges[edge as usize].next, count + 1);
+        }
+        self.counts.push(count);
+        self.counts[old as usize] = self.counts[old as usize] + 2 - count;
+        diagonal
+    }
+
+    fn merge_across(&mut self, diagonal: u32) {
+        let edge = |index: u32| self.edges[index as usize];
+        let (ours, theirs) = (edge(diagonal), edge(edge(diagonal).twin));
+        let count = self.counts[ours.owner as usize] + self.counts[theirs.owner as usize] - 2;
+        if count as usize > MAX_CORNERS || ours.owner == theirs.owner {
+            return;
+        }
+        if !self.stays_convex(&ours, &theirs) || !self.stays_convex(&theirs, &ours) {
+            return;
+        }
+        let mut moved = theirs.next;
+        while moved != ours.twin {
+            self.edges[moved as usize].owner = ours.owner;
+            moved = self.edges[moved as usize].next;
+        }
+        for (a, b) in [(ours, theirs), (theirs, ours)] {
+            self.edges[a.previous as usize].next = b.next;
+            self.edges[b.next as usize].previous = a.previous;
+            self.edges[a.twin as usize].owner = BOUNDARY;
+        }
+        self.counts[ours.owner as usize] = count;
+    }
+
+    fn number_polygons(&mut self) {
+        self.counts.fill(BOUNDARY);
+        self.starts.clear();
+        for (index, edge) in self.edges.iter().enumerate() {
+            if self.counts.get(edge.owner as usize) == Some(&BOUNDARY) {
+                self.counts[edge.owner as usize] = self.starts.len() as u32;
+                self.starts.push(index as u32);
+            }
+        }
+    }
+}
+
+/// Whether an outline is counter-clockwise, strictly convex, and small enough to be one polygon.
+pub fn is_convex(outline: &[Point]) -> bool {
+    let count = outline.len();
+    count <= MAX_CORNERS
+        && (0..count).all(|k| turn(outline[before(k, count)], outline[k], outline[after(k, count)]) > 0)
+}
