@@ -3,6 +3,7 @@
 mod areas;
 mod bake;
 mod borders;
+mod clutter;
 mod edges;
 mod file;
 mod import;

@@ -1,6 +1,9 @@
 //! The lines at which ground ends, before it is eroded.
 
+mod candidates;
+mod cell;
 mod corners;
+mod free_side;
 mod trace;
 
 use std::ops::Range;

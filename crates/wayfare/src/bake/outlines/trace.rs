@@ -1,6 +1,6 @@
 //! Follows the crossings round a stretch of ground, from cell to cell.
 
-use super::corners::Patch;
+use super::cell::Patch;
 use super::{Outlines, Vertex};
 use crate::bake::heightfield::{Crossing, Heightfield, Link, Marks, Node};
 use crate::bake::metrics::{Metrics, SLACK};

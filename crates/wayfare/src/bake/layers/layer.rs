@@ -1,0 +1,138 @@
+//! Connected ground that has at most one node in a column.
+
+use glam::IVec2;
+
+use super::bounds::{Bounds, column_of};
+use crate::bake::heightfield::{Heightfield, Marks, Node};
+use crate::bake::metrics::Metrics;
+
+const NONE: u32 = u32::MAX;
+
+/// What a node is to a layer.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Role {
+    /// Only its barriers matter.
+    Far,
+    /// It may be next to one of the layer's own, so its height matters too.
+    Near,
+    Own,
+}
+
+/// A layer owns some of the tile's nodes, and borrows those round them whose barriers may reach its own.
+#[derive(Default)]
+pub struct Layer {
+    /// All of its nodes, in order.
+    pub members: Vec<u32>,
+    /// Those that it did not own when it took them.
+    pub borrowed: Vec<u32>,
+    /// For each column: its node, and the role of that.
+    columns: Vec<(u32, Role)>,
+    width: i32,
+    storey_gap: f32,
+    /// Round the nodes that it owns.
+    pub bounds: Option<Bounds>,
+}
+
+impl Layer {
+    pub(super) fn start_tile(&mut self, metrics: &Metrics) {
+        debug_assert!(self.members.is_empty(), "a layer is cleared after its visit");
+        (self.width, self.storey_gap) = (metrics.width(), metrics.storey_gap);
+        self.columns.resize((self.width * self.width) as usize, (NONE, Role::Far));
+    }
+
+    #[inline]
+    fn index(&self, at: IVec2) -> usize {
+        (at.y * self.width + at.x) as usize
+    }
+
+    /// Its node in a column of the window.
+    #[inline]
+    fn node_at(&self, at: IVec2) -> Option<u32> {
+        Some(self.columns[self.index(at)].0).filter(|&node| node != NONE)
+    }
+
+    #[inline]
+    pub fn owns(&self, at: IVec2) -> bool {
+        self.columns[self.index(at)].1 == Role::Own
+    }
+
+    /// Its node in a column, if the height of that matters.
+    #[inline]
+    pub fn sample_at(&self, at: IVec2) -> Option<u32> {
+        let (node, role) = self.columns[self.index(at)];
+        (role != Role::Far).then_some(node)
+    }
+
+    /// Whether it owns each column from one onwards.
+    #[inline]
+    pub fn owned_in_row(&self, first: IVec2) -> impl Iterator<Item = bool> {
+        self.columns[self.index(first)..].iter().map(|column| column.1 == Role::Own)
+    }
+
+    #[inline]
+    pub fn has(&self, nodes: &[Node], node: u32) -> bool {
+        self.node_at(column_of(&nodes[node as usize])) == Some(node)
+    }
+
+    /// Adds a node, unless its column has another.
+    #[inline]
+    pub(super) fn add(&mut self, node: u32, at: IVec2, role: Role) {
+        let index = self.index(at);
+        if self.columns[index].0 == NONE {
+            self.columns[index].0 = node;
+            self.members.push(node);
+            self.borrowed.extend((role != Role::Own).then_some(node));
+        }
+        if self.columns[index].0 == node {
+            self.columns[index].1 = self.columns[index].1.max(role);
+        }
+        if role == Role::Own {
+            debug_assert_eq!(self.columns[index].0, node, "a layer owns one node in a column");
+            self.bounds = Some(self.bounds.unwrap_or(Bounds::EMPTY).with(at));
+        }
+    }
+
+    /// Whether a node's ground lies neither over nor under any that the layer has.
+    #[inline]
+    pub(super) fn has_room_for(&self, field: &Heightfield, node: u32) -> bool {
+        let is_in_layer = |other: usize| self.has(&field.nodes, other as u32);
+        self.node_at(column_of(&field.nodes[node as usize])).is_none_or(|other| other == node)
+            && (field.marks[node as usize].0 < Marks::OVERLAPS
+                || !field.overlapping(node as usize, self.storey_gap).any(is_in_layer))
+    }
+
+    /// Takes a whole region, if that nowhere overlaps itself.
+    pub(super) fn take_all(&mut self, field: &Heightfield, region: &[u32], tile: Bounds) -> bool {
+        let (mut bounds, mut taken) = (Bounds::EMPTY, 0);
+        for &node in region.iter() {
+            if !self.has_room_for(field, node) {
+                break;
+            }
+            let at = column_of(&field.nodes[node as usize]);
+            let index = self.index(at);
+            self.columns[index] = (node, if tile.contains(at) { Role::Own } else { Role::Near });
+            if tile.contains(at) {
+                bounds = bounds.with(at)
+            } else {
+                self.borrowed.push(node)
+            }
+            taken += 1;
+        }
+        self.members.extend(&region[..taken]);
+        self.bounds = Some(bounds);
+        taken == region.len()
+    }
+
+    pub(super) fn clear(&mut self, nodes: &[Node]) {
+        if 4 * self.members.len() > self.columns.len() {
+            self.members.clear();
+            self.columns.fill((NONE, Role::Far));
+        }
+        for node in self.members.drain(..) {
+            let at = column_of(&nodes[node as usize]);
+            self.columns[(at.y * self.width + at.x) as usize] = (NONE, Role::Far);
+        }
+        self.borrowed.clear();
+        self.bounds = None;
+    }
+}

@@ -1,0 +1,171 @@
+//! Divides the nodes into layers, so that each can be eroded as seen from above.
+
+mod bounds;
+mod layer;
+mod regions;
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use glam::IVec2;
+
+pub use self::bounds::{Bounds, column_of};
+pub use self::layer::Layer;
+use self::layer::Role;
+pub use self::regions::Regions;
+use super::heightfield::{Heightfield, Marks, Node};
+use super::metrics::Metrics;
+
+/// The claim on a node that a layer owns.
+const OWNED: u32 = u32::MAX;
+
+/// Ground that overlaps itself is divided along the borders of squares with this many columns on a side. The
+/// smaller ones are for ground that does so within one square, such as a steep stair.
+const BLOCKS: [i32; 3] = [6, 3, 1];
+
+#[derive(Default)]
+pub struct Layers {
+    layer: Layer,
+    /// For each node: `OWNED` once a layer owns it, and until then the last layer that refused it.
+    claims: Vec<u32>,
+    /// For each node: the last patch that reached it.
+    visits: Vec<u32>,
+    /// Numbers both layers and patches.
+    stamp: u32,
+    /// The nodes of one block that are linked within it, and then those round them.
+    patch: Vec<u32>,
+    waiting: BinaryHeap<Reverse<(i32, u32)>>,
+}
+
+impl Layers {
+    pub fn start_tile(&mut self, field: &Heightfield, metrics: &Metrics) {
+        self.layer.start_tile(metrics);
+        for marks in [&mut self.claims, &mut self.visits] {
+            marks.clear();
+            marks.resize(field.nodes.len(), 0);
+        }
+        self.stamp = 0;
+    }
+
+    /// Visits the layers of a region. Each of its nodes in the tile is owned by one of them.
+    pub fn visit(&mut self, field: &Heightfield, region: &[u32], metrics: &Metrics, mut visit: impl FnMut(&Layer)) {
+        let (nodes, tile) = (&field.nodes[..], Bounds::of_tile(metrics));
+        let column = |node: u32| column_of(&nodes[node as usize]);
+        let is_whole = self.layer.take_all(field, region, tile);
+        if is_whole {
+            visit(&self.layer);
+        }
+        self.layer.clear(nodes);
+        if is_whole {
+            return;
+        }
+        let mut left: Vec<u32> = region.iter().copied().filter(|&node| tile.contains(column(node))).collect();
+        while let Some(&lowest) = left.iter().min_by_key(|&&node| order(nodes, node)) {
+            self.grow(field, lowest, metrics);
+            self.layer.members.sort_unstable();
+            visit(&self.layer);
+            self.layer.clear(nodes);
+            left.retain(|&node| self.claims[node as usize] != OWNED);
+        }
+    }
+
+    /// Grows a layer patch by patch. Low ground comes first, so that a floor stays whole and the stair over it is cut.
+    fn grow(&mut self, field: &Heightfield, seed: u32, metrics: &Metrics) {
+        let nodes = &field.nodes[..];
+        self.stamp += 1;
+        let (number, tile) = (self.stamp, Bounds::of_tile(metrics));
+        self.waiting.push(Reverse(order(nodes, seed)));
+        while let Some(Reverse((_, start))) = self.waiting.pop() {
+            if [OWNED, number].contains(&self.claims[start as usize]) {
+                continue;
+            }
+            let Some([owned, adjacent, near]) = self.fitting_patch(field, start, number, metrics) else { continue };
+            let column = |node: u32| column_of(&nodes[node as usize]);
+            self.patch[..owned].iter().for_each(|&node| self.claims[node as usize] = OWNED);
+            let role = |k: usize| [Role::Far, Role::Near, Role::Own][usize::from(k < near) + usize::from(k < owned)];
+            self.patch.iter().enumerate().for_each(|(k, &node)| self.layer.add(node, column(node), role(k)));
+            let next = self.patch[owned..adjacent].iter().filter(|&&node| self.claims[node as usize] != OWNED);
+            self.waiting.extend(next.filter(|&&node| tile.contains(column(node))).map(|&n| Reverse(order(nodes, n))));
+        }
+    }
+
+    /// The largest patch round a node that does not overlap itself, unless the layer has no room for it.
+    fn fitting_patch(&mut self, field: &Heightfield, start: u32, layer: u32, metrics: &Metrics) -> Option<[usize; 3]> {
+        let mut ends = [0; 3];
+        for side in BLOCKS {
+            ends = self.find_patch(&field.nodes, start, side, metrics);
+            let is_in_patch = |node: usize| self.visits[node] == self.stamp;
+            let overlaps = |node: usize| {
+                let at = column_of(&field.nodes[node]);
+                (node + 1..field.in_column(at.x, at.y).end).any(is_in_patch)
+                    || (field.marks[node].0 >= Marks::OVERLAPS
+                        && field.overlapping(node, metrics.storey_gap).any(is_in_patch))
+            };
+            if !self.patch.iter().any(|&node| overlaps(node as usize)) {
+                break;
+            }
+        }
+        if self.patch.iter().all(|&node| self.layer.has_room_for(field, node)) {
+            return Some(ends);
+        }
+        self.patch[..ends[0]].iter().for_each(|&node| self.claims[node as usize] = layer);
+        None
+    }
+
+    /// Fills `patch`. Gives where the nodes that it would own end, and those within one link and two of them.
+    fn find_patch(&mut self, nodes: &[Node], start: u32, side: i32, metrics: &Metrics) -> [usize; 3] {
+        self.stamp += 1;
+        let (tile, first) = (Bounds::of_tile(metrics), column_of(&nodes[start as usize]));
+        let min = tile.min + (first - tile.min) / side * side;
+        let block = Bounds { min, max: (min + side - 1).min(tile.max) };
+        let bit = |at: IVec2| 1u64 << ((at.y - min.y) * side + at.x - min.x);
+        let (claims, mut taken) = (&self.claims, bit(first));
+        self.patch.clear();
+        self.patch.push(start);
+        self.visits[start as usize] = self.stamp;
+        let mut is_own = |node: usize| {
+            let at = column_of(&nodes[node]);
+            let is_free = block.contains(at) && claims[node] != OWNED && taken & bit(at) == 0;
+            taken |= if is_free { bit(at) } else { 0 };
+            is_free
+        };
+        let mut done = 0;
+        while done < self.patch.len() {
+            done = spread(nodes, &mut self.patch, done, (&mut self.visits, self.stamp), &mut is_own);
+        }
+        // This many links lead to both ends of every piece of an outline that can lie within a radius.
+        let steps = (1.42 * metrics.radius / metrics.cell) as usize + 3;
+        let (mut ends, mut done) = ([done; 3], 0);
+        for step in 1..=steps {
+            done = spread(nodes, &mut self.patch, done, (&mut self.visits, self.stamp), &mut |_| true);
+            ends.iter_mut().skip(step).for_each(|end| *end = self.patch.len());
+        }
+        ends
+    }
+}
+
+/// Appends the unvisited neighbours of the listed nodes from `first` on. Gives where they start.
+#[inline]
+fn spread(
+    nodes: &[Node],
+    list: &mut Vec<u32>,
+    first: usize,
+    (visits, stamp): (&mut [u32], u32),
+    accept: &mut impl FnMut(usize) -> bool,
+) -> usize {
+    let end = list.len();
+    for k in first..end {
+        for other in nodes[list[k] as usize].links.iter().filter_map(|link| link.node()) {
+            if visits[other] != stamp && accept(other) {
+                visits[other] = stamp;
+                list.push(other as u32);
+            }
+        }
+    }
+    end
+}
+
+/// By height, to the decimetre.
+fn order(nodes: &[Node], node: u32) -> (i32, u32) {
+    ((nodes[node as usize].y * 10.0) as i32, node)
+}

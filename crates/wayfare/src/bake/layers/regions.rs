@@ -1,0 +1,48 @@
+//! Finds the connected stretches of ground.
+
+use super::bounds::{Bounds, column_of};
+use crate::bake::heightfield::Node;
+use crate::bake::metrics::Metrics;
+use crate::sets::{Buckets, Sets};
+
+/// A region with fewer nodes has no use even for an agent of half the radius.
+const LEAST_NODES: usize = 3;
+
+/// The sets of nodes that are linked to each other.
+#[derive(Default)]
+pub struct Regions {
+    pub of_node: Vec<u32>,
+    /// Each region's nodes, in order.
+    members: Buckets<u32>,
+    /// Whether each region is large enough and reaches into the tile itself.
+    pub is_wanted: Vec<bool>,
+}
+
+impl Regions {
+    pub fn fill(&mut self, nodes: &[Node], metrics: &Metrics) {
+        let mut sets = Sets::new(nodes.len());
+        for (node, index) in nodes.iter().zip(0..) {
+            let (west, north) = (node.links[2].node(), node.links[3].node());
+            west.into_iter().for_each(|west| sets.attach(index, west as u32));
+            // Round a closed cell the two are joined already.
+            let is_joined = |north: usize| {
+                let corner = nodes[north].links[2];
+                corner.node().is_some() && west.is_some_and(|west| nodes[west].links[3] == corner)
+            };
+            north.filter(|&north| !is_joined(north)).into_iter().for_each(|north| sets.join(index, north as u32));
+        }
+        let count;
+        (self.of_node, count) = sets.labels();
+        self.members.fill_by(count, &self.of_node);
+        let tile = Bounds::of_tile(metrics);
+        let is_wanted = |members: &[u32]| {
+            members.len() >= LEAST_NODES && members.iter().any(|&node| tile.contains(column_of(&nodes[node as usize])))
+        };
+        self.is_wanted.clear();
+        self.is_wanted.extend((0..count).map(|region| is_wanted(self.members.get(region))));
+    }
+
+    pub fn members(&self, region: usize) -> &[u32] {
+        self.members.get(region)
+    }
+}

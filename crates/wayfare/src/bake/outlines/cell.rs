@@ -1,0 +1,124 @@
+//! One stretch of ground in one cell, and what the faces there say of a point.
+
+use glam::{Vec2, Vec3};
+use wide::f32x4;
+
+use super::free_side::HalfPlane;
+use crate::bake::heightfield::{Crossing, Entry, Face, Facing, Heightfield, select};
+use crate::bake::metrics::{Metrics, SLACK};
+use crate::geometry::{Rect, floor, lesser, narrow, plan};
+
+/// What stands out from an outline by less than this share of the radius is left out.
+const TOLERANCE: f32 = 0.01;
+
+/// The linked nodes of one stretch of ground at the corners of a cell.
+pub struct Patch {
+    pub cell: [i32; 2],
+    /// The lowest and highest of them.
+    pub heights: [f32; 2],
+    pub nodes: u32,
+}
+
+/// The cell in hand.
+pub struct Cell<'a> {
+    pub field: &'a Heightfield,
+    pub metrics: &'a Metrics,
+    pub entries: &'a [Entry],
+    pub rect: Rect,
+    pub ground: [f32; 2],
+    pub tolerance: f32,
+}
+
+impl<'a> Cell<'a> {
+    #[inline]
+    pub fn new(field: &'a Heightfield, patch: &Patch, metrics: &'a Metrics) -> Self {
+        let [x, z] = patch.cell;
+        let rect = Rect { min: metrics.column(x, z), max: metrics.column(x + 1, z + 1) };
+        let (entries, tolerance) = (field.bins.in_cell(x, z), TOLERANCE * metrics.radius);
+        Self { field, metrics, entries, rect, ground: patch.heights, tolerance }
+    }
+
+    /// Where the barriers at two crossings meet, if that is in the cell and behind the chord between them.
+    #[inline]
+    pub fn nook(&self, patch: &Patch, [from, to]: [&Crossing; 2], chord: &HalfPlane) -> Option<Vec2> {
+        let sine = from.tangent.perp_dot(to.tangent);
+        if sine.abs() < 0.02 {
+            return None;
+        }
+        let at = plan(from.at) + from.tangent * (plan(to.at - from.at).perp_dot(to.tangent) / sine);
+        let (padding, along) = (self.metrics.padding, plan(to.at - from.at));
+        let is_between = (at - plan(from.at)).dot(along) > 0.0 && (at - plan(to.at)).dot(along) < 0.0;
+        // Barriers that end before they meet leave a mouth, and the point may then lie on open ground beyond it.
+        // The edge of a slope can stop being a barrier anywhere along it.
+        let reaches = |end: &Crossing| {
+            let face = &self.field.soup.faces[end.face as usize];
+            face.slope == Vec2::ZERO && face.rect.grown(padding).contains(at)
+        };
+        let is_nook = is_between && chord.depth(at) < -SLACK && self.rect.grown(1.5 * padding).contains(at);
+        (is_nook && ((reaches(from) && reaches(to)) || self.is_alone(patch))).then_some(at)
+    }
+
+    /// Whether the cell has no other ground on the storey of a patch.
+    fn is_alone(&self, patch: &Patch) -> bool {
+        let ([x, z], [low, high], gap) = (patch.cell, patch.heights, self.metrics.storey_gap);
+        let nodes = (0..4).flat_map(|k| self.field.in_column(x + k % 2, z + k / 2));
+        nodes.filter(|&node| (low - gap..high + gap).contains(&self.field.nodes[node].y)).count()
+            == patch.nodes as usize
+    }
+
+    /// The end of the part of an edge that stops a walker, judged from the real ground beside `near`.
+    pub fn blocking_point(&self, edge: [Vec3; 2], near: Vec2) -> Option<Vec3> {
+        let Metrics { climb, height, .. } = *self.metrics;
+        let spans = self.ground_round(near).into_iter().filter_map(|y| in_band(edge, [y + climb, y + height]));
+        spans.map(|span| span[0]).reduce(lesser).map(|share| edge[0].lerp(edge[1], share))
+    }
+
+    /// The highest floor at four points that lie just beyond the padding from a point. An obstacle that is under
+    /// ground on all sides, such as the underside of a ramp, is met by no walker.
+    fn ground_round(&self, at: Vec2) -> [f32; 4] {
+        let Metrics { climb, height, padding, cell, gradient, .. } = *self.metrics;
+        let away = padding + 5.0 * SLACK;
+        let x = f32x4::splat(at.x) + f32x4::from_array([-away, away, -away, away]);
+        let z = f32x4::splat(at.y) + f32x4::from_array([-away, -away, away, away]);
+        let (low, high) = (self.ground[0] - climb - cell * gradient, self.ground[1] + height);
+        let (near, mut highest) = (Rect { min: at, max: at }.grown(away + padding), f32x4::splat(low));
+        let [first, last] = [at - away, at + away].map(|corner| self.metrics.in_cells(corner).to_array().map(floor));
+        for cell in (first[1]..=last[1]).flat_map(|z| (first[0]..=last[0]).map(move |x| self.field.bins.in_cell(x, z)))
+        {
+            for entry in select(cell, |entry| (entry.facing == Facing::Floor) & entry.reaches([low, high])) {
+                let floor = &self.field.soup.faces[entry.face as usize];
+                if floor.rect.overlaps(near) {
+                    let (y, holds) = floor_at(floor, [x, z]);
+                    highest = (holds & y.simd_gt(highest) & y.simd_lt(f32x4::splat(high))).select(y, highest);
+                }
+            }
+        }
+        highest.to_array().map(|y| if y > low { y } else { self.ground[1] })
+    }
+}
+
+/// A floor's height at four points, and a mask of those that it holds with its padding.
+#[inline]
+fn floor_at(floor: &Face, [x, z]: [f32x4; 2]) -> (f32x4, f32x4) {
+    let (rect, splat) = (floor.rect.grown(floor.padding), f32x4::splat);
+    let mut holds = x.simd_ge(splat(rect.min.x)) & x.simd_le(splat(rect.max.x));
+    holds &= z.simd_ge(splat(rect.min.y)) & z.simd_le(splat(rect.max.y));
+    let [east, south, offsets] = [floor.normals[0], floor.normals[1], floor.offsets].map(f32x4::to_array);
+    for edge in 0..4 {
+        holds &= (x * splat(east[edge]) + z * splat(south[edge])).simd_le(splat(offsets[edge] + floor.padding));
+    }
+    let corner = floor.corner(0);
+    (
+        splat(corner.y) + (x - splat(corner.x)) * splat(floor.slope.x) + (z - splat(corner.z)) * splat(floor.slope.y),
+        holds,
+    )
+}
+
+/// The part of an edge between two heights, as shares of its length.
+#[inline]
+pub fn in_band([a, b]: [Vec3; 2], [low, high]: [f32; 2]) -> Option<[f32; 2]> {
+    let mut span = [0.0, 1.0];
+    narrow(&mut span, a.y - low, b.y - low);
+    narrow(&mut span, high - a.y, high - b.y);
+    (span[0] < span[1]).then_some(span)
+}

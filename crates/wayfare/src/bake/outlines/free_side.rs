@@ -1,0 +1,55 @@
+//! The part of a cell in which an outline may have corners.
+
+use glam::Vec2;
+use wide::f32x4;
+
+use crate::bake::heightfield::Face;
+use crate::geometry::{greater, lesser};
+
+/// The side of a line on which the ground is.
+#[derive(Clone, Copy)]
+pub struct HalfPlane {
+    normal: Vec2,
+    offset: f32,
+}
+
+impl HalfPlane {
+    #[inline]
+    pub fn left_of(from: Vec2, to: Vec2) -> Self {
+        let normal = (to - from).perp().normalize_or_zero();
+        Self { normal, offset: normal.dot(from) }
+    }
+
+    #[inline]
+    pub fn depth(&self, at: Vec2) -> f32 {
+        self.normal.dot(at) - self.offset
+    }
+}
+
+/// The ground that an outline leaves free before any corner is known: all before a chord, and perhaps a nook behind it.
+pub struct FreeSide {
+    pub chord: HalfPlane,
+    pub nook: Option<[HalfPlane; 2]>,
+}
+
+impl FreeSide {
+    pub const ALL: Self = Self { chord: HalfPlane { normal: Vec2::ZERO, offset: -1.0 }, nook: None };
+
+    #[inline]
+    pub fn depth(&self, at: Vec2) -> f32 {
+        let depth = self.chord.depth(at);
+        self.nook.map_or(depth, |[first, second]| greater(depth, lesser(first.depth(at), second.depth(at))))
+    }
+
+    /// A bit for each edge of a face that may lie deeper in it than a tolerance.
+    #[inline(always)]
+    pub fn may_meet(&self, face: &Face, tolerance: f32) -> u8 {
+        let [x, _, z] = face.corners;
+        let meets = |side: &HalfPlane| {
+            let along = x * f32x4::splat(side.normal.x) + z * f32x4::splat(side.normal.y);
+            along.simd_gt(f32x4::splat(side.offset + tolerance)).to_bitmask() as u8
+        };
+        let edges = |side: &HalfPlane| meets(side) | meets(side) >> 1 | meets(side) << 3;
+        edges(&self.chord) | self.nook.map_or(0, |[first, second]| edges(&first) & edges(&second))
+    }
+}
