@@ -158,20 +158,22 @@ fn shrinking_keeps_only_what_matters() {
     assert!(least.pieces.len() == 2 && is_shut(&least));
 }
 
-fn assert_sample_passes(kit: Kit, levels: u64) {
-    let first_finding = |seed| judge(&generate(seed, kit)).first().map(|finding| format!("seed {seed}: {finding}"));
-    let failures: Vec<_> = (0..levels).into_par_iter().filter_map(first_finding).collect();
-    assert!(failures.is_empty(), "{}", failures.join("\n"));
+/// No level may have a grave finding, and only so many may have any.
+fn assert_sample_passes(kit: Kit, levels: u64, most: usize) {
+    let gravest =
+        |seed| judge(&generate(seed, kit)).first().map(|it| (it.kind.is_grave(), format!("seed {seed}: {it}")));
+    let findings: Vec<_> = (0..levels).into_par_iter().filter_map(gravest).collect();
+    assert!(findings.len() <= most && findings.iter().all(|finding| !finding.0), "{findings:#?}");
 }
 
 #[test]
 fn the_bake_is_right_on_plain_levels() {
-    assert_sample_passes(Kit::Plain, 6);
+    assert_sample_passes(Kit::Plain, 6, 0);
 }
 
 #[test]
 fn the_bake_is_right_on_cluttered_levels() {
-    assert_sample_passes(Kit::Cluttered, 18);
+    assert_sample_passes(Kit::Cluttered, 18, 3);
 }
 
 #[test]

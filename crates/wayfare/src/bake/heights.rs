@@ -91,18 +91,11 @@ impl Heights {
                 continue;
             }
             let at = column_of(node) - bounds.min;
-            if field.marks[index as usize].has(Marks::STEPPED) {
-                self.patches.push(patch_of(at));
+            let is_stepped = field.marks[index as usize].has(Marks::STEPPED);
+            if is_stepped || node.has_missing_link() {
+                self.note_steps(node, is_stepped, layer, bounds, field);
             }
-            if node.has_missing_link() {
-                self.note_ledges(node, layer, bounds, field);
-            }
-            let own = &field.soup.faces[node.face as usize];
-            let half = if own.heights[0] == own.heights[1] {
-                0
-            } else {
-                own.half_at(metrics.column(node.x.into(), node.z.into()))
-            };
+            let half = field.soup.faces[node.face as usize].half_at(metrics.column(node.x.into(), node.z.into()));
             if let Some(run) = self.runs.last_mut().filter(|_| at == next)
                 && (current == (node.face, half) || stands_in(&self.facets[run.facet as usize], node, field, metrics))
             {
@@ -122,13 +115,14 @@ impl Heights {
         rows
     }
 
-    /// Notes the patches beside a ledge whose foot is in the layer too. The lower floor may go on under the upper.
-    fn note_ledges(&mut self, node: &Node, layer: &Layer, bounds: Bounds, field: &Heightfield) {
-        for (way, _) in
-            DIRECTIONS.map(IVec2::from).into_iter().zip(node.links).filter(|(_, link)| link.node().is_none())
-        {
-            let at = column_of(node);
-            let other = bounds.contains(at + way).then(|| layer.sample_at(at + way)).flatten();
+    /// Notes the patches of the cells that have a step, or a ledge whose foot is in the layer too. The lower floor may go
+    /// on under the upper there.
+    fn note_steps(&mut self, node: &Node, is_stepped: bool, layer: &Layer, bounds: Bounds, field: &Heightfield) {
+        let at = column_of(node);
+        self.patches.extend(is_stepped.then(|| patch_of(at - bounds.min)));
+        for (way, link) in DIRECTIONS.map(IVec2::from).into_iter().zip(node.links) {
+            let is_broken = (is_stepped || link.node().is_none()) && bounds.contains(at + way);
+            let other = is_broken.then(|| layer.sample_at(at + way)).flatten();
             if other.is_some_and(|other| (field.nodes[other as usize].y - node.y).abs() > DETAIL) {
                 let beside = [at - way.perp(), at + way.perp()].into_iter().filter(|&at| bounds.contains(at));
                 self.patches.extend(beside.chain([at]).map(|at| patch_of(at - bounds.min)));
