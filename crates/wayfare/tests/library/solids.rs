@@ -85,6 +85,12 @@ fn a_shell_that_is_open_only_into_the_ground_is_solid() {
 }
 
 #[test]
+fn a_dome_over_the_whole_level_is_not_solid() {
+    let mesh = bake(&[merged(&[floor(10.0), without_bottom([-12.0, -1.0, -12.0], [12.0, 9.0, 12.0])])]);
+    assert!(covers(&mesh, [0.0; 3]));
+}
+
+#[test]
 fn a_shell_that_is_open_to_the_air_is_not_solid() {
     // A lone floor overhead is a storey, and a hood that hangs in the air has room for a loft inside.
     let hood = without_bottom([-4.0, 3.0, -4.0], [4.0, 7.0, 4.0]);

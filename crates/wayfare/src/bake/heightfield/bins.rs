@@ -7,7 +7,7 @@ use super::face::{Face, Facing, THIN};
 use super::scan::cells_under;
 use super::{Heightfield, Marks};
 use crate::bake::metrics::Metrics;
-use crate::geometry::{Rect, floor};
+use crate::geometry::Rect;
 use crate::sets::Buckets;
 
 /// A set of heights has this many bits for each height of the agent. Its 64 bits then repeat.
@@ -104,11 +104,18 @@ impl Bins {
     }
 }
 
+/// The number of a height's bit, before it is wrapped. It never falls as the height rises.
+#[inline]
+fn height_bit(y: f32, scale: f32) -> u32 {
+    // Past 2 to the 23rd, the low bits of a float count whole numbers, which spares a conversion.
+    (y * scale + 12_582_912.0).to_bits()
+}
+
 /// The set of heights from `low` to `high`.
 #[inline]
 fn height_set(low: f32, high: f32, scale: f32) -> u64 {
-    let (first, last) = (floor(low * scale), floor(high * scale));
-    (u64::MAX >> (63 - (last.wrapping_sub(first) as u32).min(63))).rotate_left(first as u32)
+    let (first, last) = (height_bit(low, scale), height_bit(high, scale));
+    (u64::MAX >> (63 - last.wrapping_sub(first).min(63))).rotate_left(first)
 }
 
 /// What binning one face needs to know of it.
@@ -189,7 +196,7 @@ impl Heightfield {
         heights.clear();
         heights.resize(width * (width + 1) + 1, 0);
         for (node, marks) in self.nodes.iter().zip(&self.marks) {
-            let bit = 1u64.rotate_left(floor(node.y * scale) as u32);
+            let bit = 1u64.rotate_left(height_bit(node.y, scale));
             heights[usize::from(node.z) * width + usize::from(node.x)] |= bit;
             if marks.has(Marks::STEEP) {
                 // The way down from a steep node may pass cells that have no node.

@@ -51,6 +51,8 @@ pub struct Columns {
     /// For each column: its latest hit.
     heads: Vec<u32>,
     all_hits: Vec<Hit>,
+    /// The X of each column in a row.
+    across: Vec<f32>,
     /// The hits of the column in hand, from the top.
     hits: Vec<Hit>,
     shells: Vec<OpenShell>,
@@ -66,22 +68,36 @@ impl Columns {
         self.all_hits.clear();
         self.shells.clear();
         self.shells.resize(soup.rims.len(), OpenShell::default());
+        self.across.clear();
+        self.across.extend((0..width).map(|x| metrics.column(x, 0).x));
+        let upward = soup.faces.iter().filter(|face| face.facing.is_up());
+        let lowest_knee = upward.map(|face| face.heights[0]).fold(f32::INFINITY, lesser) + metrics.climb;
         for (face, index) in soup.faces.iter().zip(0..) {
-            // A vertical face counts only towards the winding, and only if rounding has given it some area.
-            if face.facing == Facing::Vertical && (face.shell == Shell::NONE || !face.has_area()) {
-                continue;
+            let counts = match face.facing {
+                // A vertical face counts only towards the winding, and only if rounding has given it some area.
+                Facing::Vertical => face.shell != Shell::NONE && face.has_area(),
+                Facing::Down => face.heights[1] > lowest_knee || face.shell.rim().is_some(),
+                Facing::Floor | Facing::Steep => true,
+            };
+            if counts {
+                self.add_face(face, index, metrics);
             }
-            columns_under(face, metrics, |z, first, last| {
-                for (x, head) in
-                    (first..).zip(&mut self.heads[(z * width + first) as usize..=(z * width + last) as usize])
-                {
-                    if let Some(hit) = meet(face, index, metrics.column(x, z), *head) {
-                        *head = self.all_hits.len() as u32;
-                        self.all_hits.push(hit);
-                    }
-                }
-            });
         }
+    }
+
+    #[inline(always)]
+    fn add_face(&mut self, face: &Face, index: u32, metrics: &Metrics) {
+        let Self { heads, all_hits, across, .. } = self;
+        columns_under(face, metrics, |z, first, last| {
+            let (row, along) = (&mut heads[(z * metrics.width()) as usize..], metrics.column(0, z).y);
+            let columns = first as usize..last as usize + 1;
+            for (&x, head) in across[columns.clone()].iter().zip(&mut row[columns]) {
+                if let Some(hit) = meet(face, index, Vec2::new(x, along), *head) {
+                    *head = all_hits.len() as u32;
+                    all_hits.push(hit);
+                }
+            }
+        });
     }
 
     /// Whether ground was hidden in a shell that has since proved to be no solid.
@@ -94,15 +110,16 @@ impl Columns {
     pub fn visit_ground(
         &mut self,
         soup: &Soup,
-        column: usize,
-        at: Vec2,
+        [x, z]: [i32; 2],
         metrics: &Metrics,
         mut visit: impl FnMut(Ground),
     ) {
+        let column = (z * metrics.width() + x) as usize;
         let Some(hit) = self.all_hits.get(self.heads[column] as usize) else { return };
         if hit.next == NONE && hit.facing == Facing::Floor && hit.shell.rim().is_none() {
             return visit(Ground { y: hit.y, face: hit.face, is_floor: true, is_supported: false });
         }
+        let at = metrics.column(x, z);
         self.sort_hits(column);
         self.entered.clear();
         let (mut passed, mut depth, mut ground_above, mut ceiling) = (0, 0, f32::INFINITY, f32::INFINITY);
@@ -138,8 +155,11 @@ impl Columns {
             self.hits.push(*hit);
             next = hit.next;
         }
-        let is_above = |a: &Hit, b: &Hit| b.rank.partial_cmp(&a.rank).unwrap_or(std::cmp::Ordering::Equal);
-        self.hits.sort_by(is_above);
+        match &mut self.hits[..] {
+            [first, second] if first.rank < second.rank => std::mem::swap(first, second),
+            [_, _] => {}
+            hits => hits.sort_by(|a, b| b.rank.partial_cmp(&a.rank).unwrap_or(std::cmp::Ordering::Equal)),
+        }
     }
 
     /// Goes down through a hit. Returns the change in how many closed solids the column is in.

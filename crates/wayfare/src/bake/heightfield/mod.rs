@@ -150,27 +150,14 @@ impl Heightfield {
         let Self { soup, nodes, marks, starts, columns, width, .. } = self;
         for z in 0..*width {
             for x in 0..*width {
-                let at = metrics.column(x, z);
                 starts.push(nodes.len() as u32);
-                columns.visit_ground(
-                    soup,
-                    starts.len() - 1,
-                    at,
-                    metrics,
-                    |Ground { y, face, is_floor, is_supported }| {
-                        if is_floor || is_supported || !steep::falls_away(&soup.faces[face as usize], at, metrics) {
-                            nodes.push(Node {
-                                y,
-                                face,
-                                links: [Link::NONE; 4],
-                                climbed: 0.0,
-                                x: x as u16,
-                                z: z as u16,
-                            });
-                            marks.push(Marks(if is_floor { 0 } else { Marks::STEEP }));
-                        }
-                    },
-                );
+                columns.visit_ground(soup, [x, z], metrics, |Ground { y, face, is_floor, is_supported }| {
+                    let is_cliff = || steep::falls_away(&soup.faces[face as usize], metrics.column(x, z), metrics);
+                    if is_floor || is_supported || !is_cliff() {
+                        nodes.push(Node { y, face, links: [Link::NONE; 4], climbed: 0.0, x: x as u16, z: z as u16 });
+                        marks.push(Marks(if is_floor { 0 } else { Marks::STEEP }));
+                    }
+                });
             }
         }
         starts.push(nodes.len() as u32);
