@@ -134,7 +134,12 @@ impl Heightfield {
         self.bins.inner_runs.clear();
         let faces = std::mem::take(&mut self.soup.faces);
         for (face, index) in faces.iter().zip(0..) {
-            let above = if face.facing.is_up() { 2.0 * metrics.climb } else { -metrics.climb };
+            // Between its nodes, the ground of a cell may be a step lower than they are.
+            let above = match face.facing {
+                Facing::Floor | Facing::Steep => 2.0 * metrics.climb,
+                Facing::Vertical => 0.0,
+                Facing::Down => -metrics.climb / 2.0,
+            };
             let near = height_set(face.heights[0] - metrics.height - metrics.climb, face.heights[1] + above, scale);
             self.add_face(&Binned { face, index, near }, metrics);
         }

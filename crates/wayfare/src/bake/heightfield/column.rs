@@ -107,13 +107,7 @@ impl Columns {
 
     /// Visits, from the top, the ground of a column that has room above it and is in no solid.
     #[inline(always)]
-    pub fn visit_ground(
-        &mut self,
-        soup: &Soup,
-        [x, z]: [i32; 2],
-        metrics: &Metrics,
-        mut visit: impl FnMut(Ground),
-    ) {
+    pub fn visit_ground(&mut self, soup: &Soup, [x, z]: [i32; 2], metrics: &Metrics, mut visit: impl FnMut(Ground)) {
         let column = (z * metrics.width() + x) as usize;
         let Some(hit) = self.all_hits.get(self.heads[column] as usize) else { return };
         if hit.next == NONE && hit.facing == Facing::Floor && hit.shell.rim().is_none() {

@@ -55,7 +55,8 @@ pub fn find_open(mesh: &TriMesh, topology: &Topology, is_closed: &[bool]) -> (Ve
 fn find_sky(mesh: &TriMesh, topology: &Topology, shell_of: &[u32], count: usize) -> Option<usize> {
     let mut bounds = vec![(Vec3A::MAX, Vec3A::MIN); count];
     for (triangle, &patch) in topology.patch_of.iter().enumerate().filter(|_| count > 1) {
-        let ((min, max), [a, b, c]) = (&mut bounds[shell_of[patch as usize] as usize], mesh.corners(triangle).map(Vec3A::from));
+        let ((min, max), [a, b, c]) =
+            (&mut bounds[shell_of[patch as usize] as usize], mesh.corners(triangle).map(Vec3A::from));
         (*min, *max) = (min.min(a.min(b).min(c)), max.max(a.max(b).max(c)));
     }
     let highest = (0..count).reduce(|a, b| if bounds[b].1.y > bounds[a].1.y { b } else { a })?;
