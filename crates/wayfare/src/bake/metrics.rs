@@ -32,6 +32,8 @@ pub struct Metrics {
     pub gradient: f32,
     /// Floors reach this far beyond their edges, which closes the slots between them.
     pub padding: f32,
+    /// A hole that is no wider than this in any direction is spanned by a foot.
+    pub pit: f32,
     /// A shorter stretch of floor gives a foot no hold, so the steps on both sides of it count as one.
     pub foothold: f32,
     pub tile_size: f32,
@@ -62,6 +64,7 @@ impl Metrics {
             upright: cos - 1e-5,
             gradient: sin / cos + 0.005,
             padding: (settings.gap + SLACK) / 2.0,
+            pit: (4.0 * settings.gap).min(radius / 2.0),
             foothold: (radius / 2.0).min(0.1),
             tile_size,
             cell: tile_size / cells as f32,

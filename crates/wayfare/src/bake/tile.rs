@@ -49,11 +49,12 @@ impl Baker {
             let footing = Footing { surfaces: vec![surface], ..Footing::default() };
             return Tile::new(coord, metrics.tile_size, polygons, Arc::new(footing));
         }
-        self.field.sample(metrics);
-        self.regions.fill(&self.field.nodes, metrics);
-        watch.charge(Stage::Sampling);
-        let Regions { of_node, is_wanted, .. } = &self.regions;
-        self.outlines.fill(&self.field, |node| is_wanted[of_node[node] as usize], metrics);
+        self.find_outlines(metrics, watch);
+        if !self.outlines.pits.is_empty() {
+            // A column that falls through a pit has no node, so the pit gets a floor and the tile is sampled again.
+            self.outlines.pits.iter().for_each(|&(rect, y)| self.field.soup.add_floor(rect, y, metrics));
+            self.find_outlines(metrics, watch);
+        }
         let marked = self.field.soup.faces.iter().filter(|t| t.is_floor() && t.area != Area::GROUND);
         self.mesher.markings.clear();
         self.mesher
@@ -63,6 +64,15 @@ impl Baker {
         let barriers = self.barriers_in_tile(origin, metrics);
         watch.charge(Stage::Barriers);
         self.finish(coord, barriers, metrics, watch)
+    }
+
+    fn find_outlines(&mut self, metrics: &Metrics, watch: &mut Stopwatch) {
+        self.field.sample(metrics);
+        self.regions.fill(&self.field.nodes, metrics);
+        watch.charge(Stage::Sampling);
+        let Regions { of_node, is_wanted, .. } = &self.regions;
+        self.outlines.fill(&self.field, |node| is_wanted[of_node[node] as usize], metrics);
+        watch.charge(Stage::Barriers);
     }
 
     /// Bakes a tile again for another radius. `around` has the tile and its neighbours.

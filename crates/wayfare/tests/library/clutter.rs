@@ -72,6 +72,19 @@ fn slats_are_bridged_up_to_the_gap_and_keep_their_sides() {
 }
 
 #[test]
+fn a_hole_that_a_foot_spans_is_bridged() {
+    // Four slabs leave a square hole between them.
+    cases(100, |rng| {
+        let place = anywhere(rng);
+        for (half, is_bridged) in [(0.07, true), (0.15, false)] {
+            let slab = sheet([-half, half], [3.0, 3.0], 0.0);
+            let mesh = bake(&[0.0, 90.0, 180.0, 270.0].map(|yaw| moved(&slab, place * placed(Vec3::ZERO, yaw))));
+            assert_eq!((mesh.walkable_area() - 25.0).abs() < 0.05, is_bridged, "a hole of {} m", 2.0 * half);
+        }
+    });
+}
+
+#[test]
 fn a_narrow_ramp_is_open_over_a_floor() {
     cases(60, |rng| {
         let end = 3.0 / libm::tanf(rng.range(25.0, 43.0).to_radians());

@@ -8,7 +8,7 @@ use super::quads::quad_of;
 use crate::area::Area;
 use crate::bake::metrics::Metrics;
 use crate::bake::solids::Solid;
-use crate::geometry::{Plane, fingerprint, greater, lift};
+use crate::geometry::{Plane, Rect, fingerprint, greater, lift};
 use crate::mesh::Facet;
 
 #[derive(Default)]
@@ -48,6 +48,12 @@ impl Soup {
             self.add([a, b, c, c], area, &Solid::None, origin, metrics)
         });
         self.find_open_edges(metrics);
+    }
+
+    /// Adds a level floor at a height.
+    pub fn add_floor(&mut self, rect: Rect, y: f32, metrics: &Metrics) {
+        let [a, b, c, d] = rect.corners().map(|corner| lift(corner, y));
+        self.faces.push(Face::new([d, c, b, a], Area::GROUND, Shell::NONE, metrics));
     }
 
     fn clear(&mut self) {

@@ -13,7 +13,7 @@ use glam::Vec3;
 use self::corners::Corners;
 use super::heightfield::Heightfield;
 use super::metrics::Metrics;
-use crate::geometry::{greater, lesser, plan};
+use crate::geometry::{Rect, floor, greater, height_range, lesser, plan};
 use crate::mesh::Barrier;
 
 /// How far simplifying may move an outline, as a share of the radius.
@@ -41,6 +41,8 @@ pub struct Outlines {
     ranges: Vec<Range<u32>>,
     /// For each node: a bit for each direction whose crossing has been traced.
     traced: Vec<u8>,
+    /// The small holes that a column may fall through, each with the height of its rim.
+    pub pits: Vec<(Rect, f32)>,
     corners: Corners,
     stack: Vec<[usize; 2]>,
 }
@@ -49,6 +51,7 @@ impl Outlines {
     pub fn clear(&mut self) {
         self.vertices.clear();
         self.ranges.clear();
+        self.pits.clear();
     }
 
     /// Traces the outlines of the nodes that are wanted.
@@ -96,13 +99,29 @@ impl Outlines {
         }
     }
 
+    /// Whether the vertices from `first` on go round a hole that a foot spans, as where four bevelled blocks meet.
+    fn is_pit(&mut self, first: usize, metrics: &Metrics) -> bool {
+        let vertices = &self.vertices[first..];
+        let is_near = |a: &Vertex, b: &Vertex| plan(a.at - b.at).length_squared() <= metrics.pit * metrics.pit;
+        let is_closed = vertices[0].at == vertices[vertices.len() - 1].at;
+        if !is_closed || !vertices.iter().all(|a| !a.is_wall && vertices.iter().all(|b| is_near(a, b))) {
+            return false;
+        }
+        let rect = Rect::around(vertices.iter().map(|vertex| plan(vertex.at))).grown(metrics.padding);
+        let [low, high] = [rect.min, rect.max].map(|corner| metrics.in_cells(corner).to_array().map(floor));
+        if low[0] < high[0] && low[1] < high[1] {
+            self.pits.push((rect, height_range(vertices.iter().map(|vertex| vertex.at.y))[0]));
+        }
+        true
+    }
+
     /// Makes an outline of the vertices from `first` on, if there are any, and simplifies it.
     fn finish(&mut self, first: usize, metrics: &Metrics) {
         if self.vertices.len() == first + 1 {
             self.vertices.push(self.vertices[first]);
         }
-        if self.vertices.len() == first {
-            return;
+        if self.vertices.len() == first || self.is_pit(first, metrics) {
+            return self.vertices.truncate(first);
         }
         self.ranges.push(first as u32..self.vertices.len() as u32);
         let vertices = &mut self.vertices[first..];
