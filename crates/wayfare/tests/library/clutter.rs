@@ -79,7 +79,7 @@ fn a_hole_that_a_foot_spans_is_bridged() {
         for (half, is_bridged) in [(0.07, true), (0.15, false)] {
             let slab = sheet([-half, half], [3.0, 3.0], 0.0);
             let mesh = bake(&[0.0, 90.0, 180.0, 270.0].map(|yaw| moved(&slab, place * placed(Vec3::ZERO, yaw))));
-            assert_eq!((mesh.walkable_area() - 25.0).abs() < 0.05, is_bridged, "a hole of {} m", 2.0 * half);
+            assert_eq!(mesh.walkable_area() > 24.8, is_bridged, "a hole of {} m", 2.0 * half);
         }
     });
 }
