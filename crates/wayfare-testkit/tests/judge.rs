@@ -180,6 +180,6 @@ fn the_bake_is_right_on_cluttered_levels() {
 fn steep_open_stairs_and_stacked_storeys_keep_their_connections() {
     // In these levels a floor's barriers, or its heights, lie within a radius of ground that passes over it.
     let grave = |seed| judge(&generate(seed, Kit::Cluttered)).into_iter().find(|finding| finding.kind.is_grave());
-    let failures: Vec<_> = [147, 207, 261, 574].into_par_iter().filter_map(grave).collect();
+    let failures: Vec<_> = [147, 207, 261, 574, 100_058].into_par_iter().filter_map(grave).collect();
     assert!(failures.is_empty(), "{failures:?}");
 }

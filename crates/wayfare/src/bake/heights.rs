@@ -3,13 +3,15 @@
 use glam::{IVec2, Vec2, Vec3};
 use wide::f32x4;
 
-use super::heightfield::{DIRECTIONS, Entry, Face, Facing, Heightfield, Marks, Node, select};
+use super::heightfield::{DIRECTIONS, Entry, Face, Facing, Heightfield, Marks, Node, extent, select};
 use super::layers::{Bounds, Layer, column_of};
 use super::metrics::Metrics;
 use crate::geometry::{Plane, Rect, height_range, lift, plan};
 use crate::mesh::{Facet, Near, PATCH, Run, Samples, Surface};
 
 const NONE: u32 = u32::MAX;
+
+const CORNERS: [IVec2; 4] = [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE];
 
 /// Ground this close to one plane is that plane, in metres.
 const FLAT: f32 = 0.002;
@@ -153,8 +155,7 @@ impl Heights {
             node.map_or(f32::INFINITY, |node| field.nodes[node as usize].y)
         };
         for cell in (0..(PATCH + 1).pow(2)).map(|k| first - 1 + IVec2::new(k % (PATCH + 1), k / (PATCH + 1))) {
-            let ground =
-                f32x4::from_array([IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE].map(|corner| height_at(cell + corner)));
+            let ground = f32x4::from_array(CORNERS.map(|corner| height_at(cell + corner)));
             let (low, high) = (ground - f32x4::splat(metrics.climb), ground + f32x4::splat(metrics.climb));
             let is_near = |entry: &Entry| {
                 let [bottom, top] = entry.heights.map(f32x4::splat);
@@ -166,6 +167,7 @@ impl Heights {
                     & floor.rect.overlaps(rect)
                     & ((floor.rect.max - floor.rect.min).max_element() > metrics.cell / 2.0)
                     & floor.distances(middle).simd_le(f32x4::splat(1.42 * half)).all()
+                    && !is_overhead(floor, cell, ground, metrics)
                 {
                     self.list(entry.face, number, field);
                 }
@@ -179,6 +181,19 @@ impl Heights {
             self.near_steps.extend((first..first + count).map(|facet| Near { patch: self.patches[patch], facet }));
         }
     }
+}
+
+/// Whether a floor is a storey above the nearest corner of a cell. It may still be level with the ground at another
+/// corner, as the next flight of a stair is with the one beside it.
+fn is_overhead(floor: &Face, cell: IVec2, ground: f32x4, metrics: &Metrics) -> bool {
+    if floor.heights[1] <= extent(ground)[0] + metrics.storey_gap {
+        return false;
+    }
+    let corners = CORNERS.map(|corner| metrics.column(cell.x + corner.x, cell.y + corner.y));
+    let sampled = corners.into_iter().zip(ground.to_array()).filter(|corner| corner.1.is_finite());
+    let miss = |at: Vec2| extent(floor.distances(at))[1];
+    let nearest = sampled.reduce(|a, b| if miss(b.0) < miss(a.0) { b } else { a });
+    nearest.is_some_and(|(at, y)| floor.clamped_height(at) > y + metrics.storey_gap)
 }
 
 fn patch_of(sample: IVec2) -> [u16; 2] {

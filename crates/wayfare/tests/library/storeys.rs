@@ -92,3 +92,29 @@ fn a_wall_that_leans_back_a_little_is_kept_at_exactly_the_radius() {
         assert_stops(&mesh, [1.0, 0.0, 0.0], foot + 0.4 / slope);
     });
 }
+
+#[test]
+fn flights_side_by_side_keep_their_own_heights() {
+    // Each flight passes the height of the one that is a storey above its neighbour.
+    cases(20, |rng| {
+        let place = placed(rng.spot(8.0), rng.pick(&[0.0, 0.0, 1.0]) * rng.range(0.0, 360.0));
+        let storey = |y: f32| {
+            let landings = [sheet([-2.0, -2.0], [0.0, 2.0], y), sheet([3.0, -2.0], [5.0, 2.0], y + 1.4)];
+            let flights = [
+                incline([0.0, -2.0], [3.0, -0.05], [y, y + 1.4]),
+                incline([0.0, 0.05], [3.0, 2.0], [y + 2.8, y + 1.4]),
+            ];
+            moved(&merged(&[landings, flights].concat()), place)
+        };
+        let mesh = bake(&[0.0, 2.8, 5.6, 8.4].map(storey));
+        assert_eq!(mesh.island_count(), 1);
+        for polygon in mesh.polygons() {
+            for ([a, b], _) in sides(polygon) {
+                let heights = Vec::from_iter(
+                    (0..=50).map(|k| a.lerp(b, k as f32 / 50.0)).map(|at| polygon.height_at(at.x, at.z)),
+                );
+                assert!(heights.windows(2).all(|pair| (pair[0] - pair[1]).abs() < 0.4), "from {a} to {b}");
+            }
+        }
+    });
+}

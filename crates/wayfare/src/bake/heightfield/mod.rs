@@ -19,7 +19,7 @@ use glam::{Vec2, Vec3};
 use self::bins::Bins;
 pub use self::bins::{Entry, select};
 use self::column::{Columns, Ground};
-pub use self::face::{Face, Facing, edges_in, is_floor};
+pub use self::face::{Face, Facing, edges_in, extent, is_floor};
 pub use self::profile::{Line, Piece};
 pub use self::soup::Soup;
 use super::metrics::Metrics;
