@@ -108,6 +108,8 @@ impl Baker {
         }
         let (mut polygons, surfaces) =
             (std::mem::take(&mut self.mesher.polygons), std::mem::take(&mut self.mesher.surfaces));
+        let rect = coord.rect(metrics.tile_size);
+        debug_assert!(polygons.corners.iter().all(|corner| rect.contains(corner.at)), "polygons lie within their tile");
         polygons.join_seams(&surfaces, metrics.storey_gap);
         let footing = Footing { surfaces, barriers, markings: moved(&self.mesher.markings, origin) };
         let tile = Tile::new(coord, metrics.tile_size, polygons, Arc::new(footing));

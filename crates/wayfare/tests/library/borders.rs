@@ -121,3 +121,14 @@ fn a_spiral_stair_is_one_island() {
         }
     });
 }
+
+#[test]
+fn a_round_corner_beside_a_border_stays_in_its_tile() {
+    // The post's margin all but touches the border, so that its corners would stand out beyond it.
+    cases(300, |rng| {
+        let at = v(rng.range(0.3, 0.7), 0.0, rng.range(1.0, 7.0));
+        let post = moved(&block([-0.1, 0.0, -0.1], [0.1, 3.0, 0.1]), placed(at, rng.range(0.0, 360.0)));
+        let bytes = bake(&[floor(9.0), post]).to_bytes();
+        assert_eq!(NavMesh::from_bytes(&bytes).unwrap().to_bytes(), bytes);
+    });
+}

@@ -9,7 +9,7 @@ mod raster;
 mod simplify;
 mod tangents;
 
-use glam::Vec2;
+use glam::{IVec2, Vec2};
 
 use self::contour::Tracer;
 use self::nearby::Nearby;
@@ -50,13 +50,15 @@ impl Eroder {
         self.raster.reset(bounds, metrics);
         self.barriers.iter().zip(0..).for_each(|(&barrier, number)| self.raster.block(barrier, number, metrics.radius));
         self.nearby.reset();
+        // Tangents that meet beside the layer's border may do so just beyond it.
+        let [min, max] = [IVec2::ZERO, self.raster.size - 1].map(|vertex| self.raster.position(vertex, Vec2::ZERO));
         let mut loops = Vec::new();
         self.tracer.trace(&self.raster, layer, nodes, |samples, is_continued| {
             self.curve.fit(samples, &self.barriers, &mut self.nearby, &self.raster, metrics.radius);
             let corners = self.simplifier.run(&self.curve, metrics.radius);
             let least = if is_continued { 0.0 } else { LEAST_AREA * metrics.cell * metrics.cell };
             if signed_area(corners.iter().map(|corner| corner.at)).abs() > f64::from(least) {
-                loops.push(corners.iter().map(|corner| to_lattice(corner.at)).collect::<Vec<_>>());
+                loops.push(corners.iter().map(|corner| to_lattice(corner.at.clamp(min, max))).collect::<Vec<_>>());
             }
         });
         match &loops[..] {
