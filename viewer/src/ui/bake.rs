@@ -36,7 +36,6 @@ pub fn show(ui: &mut Ui, app: &mut App) {
         ("height", now.height, 0.3..=6.0),
         ("climb", now.climb, 0.0..=2.0),
         ("slope", now.slope, 5.0..=70.0),
-        ("gap", now.gap, 0.0..=0.5),
         ("drop_height", 0.0, 0.0..=10.0),
         ("jump_distance", 0.0, 0.0..=10.0),
     ];
