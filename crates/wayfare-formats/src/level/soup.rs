@@ -12,6 +12,8 @@ pub(super) struct Soup {
     pub(super) triangles: Vec<[u32; 3]>,
     /// One for each triangle.
     pub(super) areas: Vec<Area>,
+    /// One for each triangle, or none if the format cannot say that a face is drawn from both sides.
+    pub(super) two_sided: Vec<bool>,
 }
 
 impl Soup {
@@ -48,6 +50,7 @@ impl Soup {
 
     pub(super) fn into_mesh(self, origin: DVec3) -> Result<TriMesh, Error> {
         let vertices = self.vertices.into_iter().map(|vertex| (vertex - origin).as_vec3());
-        TriMesh::new(vertices, self.triangles)?.with_triangle_areas(self.areas)
+        let mesh = TriMesh::new(vertices, self.triangles)?.with_triangle_areas(self.areas)?;
+        if self.two_sided.contains(&true) { mesh.rewound(&self.two_sided) } else { Ok(mesh) }
     }
 }

@@ -264,3 +264,15 @@ fn no_damage_panics_and_a_cut_file_is_refused() {
         }
     }
 }
+
+#[test]
+fn a_double_sided_floor_faces_up_however_it_is_wound() {
+    for (is_double_sided, is_ground) in [(true, true), (false, false)] {
+        let mut file = File::square();
+        file.json["materials"] = json!([{ "doubleSided": is_double_sided }]);
+        file.json["meshes"][0]["primitives"][0]["material"] = json!(0);
+        file.json["nodes"][0]["rotation"] = json!([1, 0, 0, 0]);
+        let level = file.read();
+        assert!(level.triangles().all(|([a, b, c], _)| ((b - a).cross(c - a).y > 0.0) == is_ground));
+    }
+}

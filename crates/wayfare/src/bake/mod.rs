@@ -25,5 +25,5 @@ pub use report::BakeReport;
 pub(crate) use report::{Stage, Stopwatch};
 pub(crate) use shard::merge_shards;
 pub use shard::{Shard, ShardJob, ShardPlan};
-pub(crate) use source::{Instance, Parcel, Source};
+pub(crate) use source::{Instance, Parcel, Source, instances_of};
 pub(crate) use specks::without_specks;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::diagnose::likely_cause;
 use super::metrics::Metrics;
 use super::report::{BakeReport, Stage, Stopwatch};
-use super::source::{Instance, Parcel, Source};
+use super::source::{Instance, Parcel, Source, instances_of};
 use super::specks::drop_specks;
 use super::tile::Baker;
 use crate::error::Error;
@@ -56,7 +56,7 @@ pub fn bake_level(level: &Level, agents: &[BakeSettings], progress: &Progress) -
     check_agents(agents)?;
     Workers::run(agents[0].threads, |workers| {
         let (mut watch, metrics) = (Stopwatch::start(), agents.iter().map(Metrics::new).collect::<Vec<_>>());
-        let instances = survey(level, workers);
+        let instances = instances_of(level, workers);
         watch.charge(Stage::Solids);
         let source = bin(instances, metrics)?;
         let coords = source.tiles();
@@ -104,10 +104,6 @@ pub(super) fn check_agents(agents: &[BakeSettings]) -> Result<(), Error> {
     }
 }
 
-fn survey(level: &Level, workers: Workers) -> Vec<Arc<Instance>> {
-    workers.map(&level.instances, |mesh| Arc::new(Instance::new(mesh.clone())))
-}
-
 pub(super) fn bin(instances: Vec<Arc<Instance>>, agents: Vec<Metrics>) -> Result<Source, Error> {
     let mut source = Source::new(agents);
     instances.into_iter().enumerate().try_for_each(|(number, instance)| source.set(number, Some(instance), |_| {}))?;
@@ -116,7 +112,7 @@ pub(super) fn bin(instances: Vec<Arc<Instance>>, agents: Vec<Metrics>) -> Result
 
 /// Makes a level ready for baking, and bakes nothing.
 pub fn read_level(level: &Level, agents: Vec<Metrics>, workers: Workers) -> Result<Source, Error> {
-    bin(survey(level, workers), agents)
+    bin(instances_of(level, workers), agents)
 }
 
 fn bake_stack(

@@ -8,18 +8,20 @@ use rustc_hash::FxHashMap;
 use super::bins::{Zone, tiles_under};
 use super::heightfield::is_floor;
 use super::metrics::Metrics;
-use super::solids::{Solid, Solids};
+use super::solids::{Bounds, NO_BOUNDS, Solid, Solids, union};
 use crate::area::Area;
 use crate::error::Error;
-use crate::level::TriMesh;
+use crate::level::{Level, TriMesh};
 use crate::limits::{MAX_TILES, MAX_TRIANGLES};
 use crate::mesh::TileCoord;
+use crate::work::Workers;
 
 /// A mesh in its place, with the solids that its triangles bound.
+#[derive(Clone)]
 pub struct Instance {
     mesh: Arc<TriMesh>,
     solids: Solids,
-    pub bounds: (Vec3, Vec3),
+    pub bounds: Bounds,
 }
 
 impl Instance {
@@ -48,6 +50,33 @@ impl Instance {
     pub fn faces(&self) -> impl Iterator<Item = ([Vec3; 3], bool)> {
         (0..self.mesh.triangles().len()).map(|k| (self.mesh.corners(k), self.solid(k) == Solid::Closed))
     }
+}
+
+/// A level's instances, with their solids and its sky.
+pub fn instances_of(level: &Level, workers: Workers) -> Vec<Arc<Instance>> {
+    let mut instances = workers.map(&level.instances, |mesh| Arc::new(Instance::new(mesh.clone())));
+    for (number, instance) in sky_changes(instances.iter().enumerate()) {
+        instances[number] = instance;
+    }
+    instances
+}
+
+/// New instances for those that have a sky and should not, or the other way round. Only the highest can have one.
+fn sky_changes<'a>(all: impl Iterator<Item = (usize, &'a Arc<Instance>)> + Clone) -> Vec<(usize, Arc<Instance>)> {
+    let highest = all.clone().max_by(|a, b| a.1.bounds.1.y.total_cmp(&b.1.bounds.1.y));
+    let sky = highest.filter(|&(number, instance)| {
+        let others = all.clone().filter(|other| other.0 != number).map(|other| other.1.bounds);
+        instance.solids.finds_sky(&instance.mesh, others.fold(NO_BOUNDS, union))
+    });
+    let is_wrong = |&(number, instance): &(usize, &Arc<Instance>)| {
+        instance.solids.has_sky != sky.is_some_and(|sky| sky.0 == number)
+    };
+    let toggled = |(number, instance): (usize, &Arc<Instance>)| {
+        let mut instance = Instance::clone(instance);
+        instance.solids.has_sky ^= true;
+        (number, Arc::new(instance))
+    };
+    all.filter(is_wrong).map(toggled).collect()
 }
 
 #[derive(Clone)]
@@ -118,6 +147,15 @@ impl Source {
         old.iter().try_for_each(|old| self.bin(number as u32, old, &mut touched))?;
         self.instances[number] = old;
         Err(error)
+    }
+
+    /// Finds the sky again after edits. Returns the bounds of each instance that this affects.
+    pub fn update_sky(&mut self, mut touched: impl FnMut(TileCoord)) -> Result<Vec<Bounds>, Error> {
+        let present = self.instances.iter().enumerate().filter_map(|(number, own)| Some((number, own.as_ref()?)));
+        let changes = sky_changes(present);
+        let bounds = changes.iter().map(|change| change.1.bounds).collect();
+        changes.into_iter().try_for_each(|(number, instance)| self.set(number, Some(instance), &mut touched))?;
+        Ok(bounds)
     }
 
     fn bin(&mut self, number: u32, instance: &Instance, touched: &mut impl FnMut(TileCoord)) -> Result<(), Error> {

@@ -45,8 +45,9 @@ impl Baker {
     ) -> Result<Tile, Error> {
         let origin = coord.rect(metrics.tile_size).min;
         self.field.soup.fill(triangles, origin, metrics);
+        let occluders = self.field.soup.occluders(origin, metrics);
         if let Some((polygons, surface)) = open_ground(&self.field.soup, origin, metrics) {
-            let footing = Footing { surfaces: vec![surface], ..Footing::default() };
+            let footing = Footing { surfaces: vec![surface], occluders, ..Footing::default() };
             return Tile::new(coord, metrics.tile_size, polygons, Arc::new(footing));
         }
         self.find_outlines(metrics, watch);
@@ -63,7 +64,7 @@ impl Baker {
         self.mesher.markings.sort_by_key(|marking| marking.area);
         let barriers = self.barriers_in_tile(origin, metrics);
         watch.charge(Stage::Barriers);
-        self.finish(coord, barriers, metrics, watch)
+        self.finish(coord, Footing { barriers, occluders, ..Footing::default() }, metrics, watch)
     }
 
     fn find_outlines(&mut self, metrics: &Metrics, watch: &mut Stopwatch) {
@@ -86,14 +87,15 @@ impl Baker {
         self.regions.fill(&self.field.nodes, metrics);
         recover_outlines(&mut self.outlines, (&self.field, &self.regions), &barriers, metrics);
         self.mesher.markings = moved(&tile.footing.markings, -origin);
-        self.finish(tile.coord, tile.footing.barriers.clone(), metrics, &mut Stopwatch::start())
+        let (barriers, occluders) = (tile.footing.barriers.clone(), tile.footing.occluders.clone());
+        self.finish(tile.coord, Footing { barriers, occluders, ..Footing::default() }, metrics, &mut Stopwatch::start())
     }
 
-    /// The stages that depend on the radius.
+    /// The stages that depend on the radius. They add the surfaces and the markings to `footing`.
     fn finish(
         &mut self,
         coord: TileCoord,
-        barriers: Vec<Barrier>,
+        footing: Footing,
         metrics: &Metrics,
         watch: &mut Stopwatch,
     ) -> Result<Tile, Error> {
@@ -111,7 +113,7 @@ impl Baker {
         let rect = coord.rect(metrics.tile_size);
         debug_assert!(polygons.corners.iter().all(|corner| rect.contains(corner.at)), "polygons lie within their tile");
         polygons.join_seams(&surfaces, metrics.storey_gap);
-        let footing = Footing { surfaces, barriers, markings: moved(&self.mesher.markings, origin) };
+        let footing = Footing { surfaces, markings: moved(&self.mesher.markings, origin), ..footing };
         let tile = Tile::new(coord, metrics.tile_size, polygons, Arc::new(footing));
         watch.charge(Stage::Polygons);
         tile

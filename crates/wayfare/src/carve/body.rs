@@ -7,7 +7,7 @@ use glam::{Quat, Vec2, Vec3};
 use super::shape::{Form, Shape};
 use crate::clip::{Clipper, from_lattice, to_lattice};
 use crate::error::Error;
-use crate::geometry::{Rect, exact_turn, height_range, lift, plan, ring, signed_area};
+use crate::geometry::{Rect, closest_on_segment, exact_turn, height_range, lift, plan, ring, signed_area, turn};
 use crate::level::check_point;
 use crate::partition::Partition;
 
@@ -69,6 +69,20 @@ impl Body {
         is_unit
             .then_some(())
             .ok_or_else(|| Error::value("rotation", format!("must be a unit quaternion, not {rotation}")))
+    }
+
+    /// Whether it comes within `radius` of a line, seen from above, anywhere between two heights.
+    pub fn is_near(&self, [from, to]: [Vec2; 2], radius: f32, heights: [f32; 2]) -> bool {
+        let gap = |at: Vec2, a: Vec2, b: Vec2| closest_on_segment(at, a, b).distance(at);
+        let is_near = |(a, b): (Vec2, Vec2)| {
+            [gap(a, from, to), gap(from, a, b), gap(to, a, b)].iter().any(|&gap| gap < radius)
+                || (turn(a, b, from) * turn(a, b, to) < 0.0 && turn(from, to, a) * turn(from, to, b) < 0.0)
+        };
+        self.parts.iter().filter(|part| part.heights[0] < heights[1] && heights[0] < part.heights[1]).any(|part| {
+            let section = part.section(heights);
+            let outline = section.as_ref().unwrap_or(&part.shadow);
+            ring(outline).any(is_near) || (outline.len() >= 3 && ring(outline).all(|(a, b)| turn(a, b, from) > 0.0))
+        })
     }
 
     pub fn rect(&self) -> Rect {

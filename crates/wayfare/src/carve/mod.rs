@@ -8,8 +8,7 @@ mod stroke;
 mod surface;
 
 pub use body::Body;
-pub(crate) use body::circle;
-pub(crate) use body::convex_pieces;
+pub(crate) use body::{Part, circle, convex_pieces};
 pub use cut::{Clearance, Cutter, Effect, Gate, cut, stands_on};
 pub(crate) use shape::Form;
 pub use shape::Shape;

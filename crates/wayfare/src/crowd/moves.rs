@@ -156,7 +156,7 @@ impl Crowd {
             Projection::Below(depth) => ground.below(goal, depth, snap),
             Projection::InBox(half_size) => {
                 self.scratch.query.set_mesh(self.agents.mesh(index));
-                let found = self.scratch.query.locate_in_box(goal, half_size, &self.agents.specs[index].filter);
+                let found = self.scratch.query.snap_in_box(goal, half_size, &self.agents.specs[index].filter);
                 found.map(|found| Place { key: found.polygon.key, position: found.position })
             }
         };

@@ -5,11 +5,12 @@ use glam::{Vec2, Vec3};
 use super::drawing::Drawing;
 use super::layer::{Finish, Pen, normal};
 use super::palette;
-use crate::bake::Instance;
+use crate::bake::instances_of;
 use crate::geometry::{lift, ring};
 use crate::level::Level;
 use crate::mesh::{NavMesh, Sector, Surface};
 use crate::settings::BakeSettings;
+use crate::work::Workers;
 
 /// The most samples that are drawn. A larger mesh shows only every so many rows.
 const MOST_SAMPLES: f64 = 400_000.0;
@@ -33,8 +34,8 @@ impl Drawing {
     /// too steep is amber. The faces of closed solids are darker than loose ones.
     pub fn add_faces(&mut self, level: &Level, settings: &BakeSettings) -> &mut Self {
         let (upright, mut kinds) = (libm::cosf(settings.slope.to_radians()) - 1e-5, <[Vec<_>; 6]>::default());
-        for mesh in &level.instances {
-            for (corners, is_solid) in Instance::new(mesh.clone()).faces() {
+        for instance in instances_of(level, Workers::One) {
+            for (corners, is_solid) in instance.faces() {
                 let rise = normal(corners).normalize_or_zero().y;
                 kinds[2 * (usize::from(rise < upright) + usize::from(rise < 0.02)) + usize::from(is_solid)]
                     .push(corners);

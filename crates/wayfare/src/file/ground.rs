@@ -1,4 +1,4 @@
-//! What a tile keeps of the level, as bytes: its surfaces, its barriers and its markings.
+//! What a tile keeps of the level, as bytes: its surfaces, barriers, markings and occluders.
 //!
 //! `v1/tile.rs` writes this layout too, so a change here needs one there.
 
@@ -9,7 +9,7 @@ use crate::area::Area;
 use crate::error::Error;
 use crate::geometry::Plane;
 use crate::limits::MAX_AREAS;
-use crate::mesh::{Barrier, Facet, Footing, Marking, Near, Run, Samples, Surface};
+use crate::mesh::{Barrier, Facet, Footing, Marking, Near, Occluder, Run, Samples, Surface};
 
 pub fn write_ground(out: &mut Writer, footing: &Footing) {
     out.list(&footing.surfaces, write_surface);
@@ -18,12 +18,13 @@ pub fn write_ground(out: &mut Writer, footing: &Footing) {
         out.u8(barrier.solid.into());
     });
     out.list(&footing.markings, |out, marking| write_triangle(out, &marking.corners, marking.area));
+    out.list(&footing.occluders, |out, occluder| out.points(&occluder.0));
 }
 
 pub fn read_ground(input: &mut Reader) -> Result<Footing, Error> {
     let (surfaces, barriers) = (input.list(read_surface)?, read_barriers(input)?);
     let markings = read_triangles(input)?.into_iter().map(|Facet { corners, area }| Marking { corners, area });
-    Ok(Footing { surfaces, barriers, markings: markings.collect() })
+    Ok(Footing { surfaces, barriers, markings: markings.collect(), occluders: read_occluders(input)? })
 }
 
 pub fn write_plane(out: &mut Writer, plane: &Plane) {
@@ -80,6 +81,13 @@ fn read_barriers(input: &mut Reader) -> Result<Vec<Barrier>, Error> {
     let barriers: Vec<Barrier> = input.records()?.iter().map(barrier).collect();
     require(all_in_range(barriers.iter().flat_map(|barrier| &barrier.ends)), "a barrier is out of range")?;
     Ok(barriers)
+}
+
+fn read_occluders(input: &mut Reader) -> Result<Vec<Occluder>, Error> {
+    let occluder = |bytes: &[u8; 48]| Occluder([0, 12, 24, 36].map(|offset| vec3_at(bytes, offset)));
+    let occluders: Vec<Occluder> = input.records()?.iter().map(occluder).collect();
+    require(all_in_range(occluders.iter().flat_map(|occluder| &occluder.0)), "a wall is out of range")?;
+    Ok(occluders)
 }
 
 fn write_triangle(out: &mut Writer, corners: &[Vec3; 3], area: Area) {

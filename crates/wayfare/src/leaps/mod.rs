@@ -21,8 +21,8 @@ impl NavMesh {
     /// [`World`](crate::World). [Drops](crate::LinkKind::Drop) are one-way and [jumps](crate::LinkKind::Jump) two-way.
     ///
     /// The agent's whole body is clear of the level as it moves level from the higher end to above the lower, and then
-    /// straight down; only what is lower than a step may be in the way of its feet. Obstacles are not part of the level,
-    /// and are not looked at. There is no link where walking is about as short.
+    /// straight down; only what is lower than a step may be in the way of its feet. An obstacle or a shut door in a link's
+    /// way blocks it for as long as it is there. There is no link where walking is about as short.
     ///
     /// ```
     /// # use wayfare::*;

@@ -66,6 +66,10 @@ impl TriMesh {
         [self.vertices[a as usize], self.vertices[b as usize], self.vertices[c as usize]]
     }
 
+    pub(crate) fn flip(&mut self, triangle: usize) {
+        self.triangles[triangle].swap(1, 2);
+    }
+
     pub(crate) fn area(&self, triangle: usize) -> Area {
         self.areas[triangle]
     }

@@ -7,6 +7,7 @@ use glam::{Vec2, Vec3};
 use super::flood::Flood;
 use super::graph::{AT_LINK, Graph, Node, border_nodes};
 use super::ids::{FaceKey, LinkId};
+use super::occluders::Prism;
 use super::polygons::{OPEN, Opening, Poly, match_seams};
 use super::table::Table;
 use super::tile::{Tile, TileCoord};
@@ -83,6 +84,8 @@ pub struct Content {
     pub ends: Vec<LinkEnd>,
     /// The lock of each of the tile's doors.
     pub locks: Vec<u8>,
+    /// The obstacles and shut doors in the tile.
+    pub prisms: Arc<[Prism]>,
 }
 
 impl Content {
@@ -92,7 +95,7 @@ impl Content {
     }
 
     pub fn bare(tile: Arc<Tile>) -> Self {
-        Self { tile, ends: Vec::new(), locks: Vec::new() }
+        Self { tile, ends: Vec::new(), locks: Vec::new(), prisms: Arc::default() }
     }
 }
 

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use glam::{Vec2, Vec3};
 
 use super::boxes::Boxes;
+use super::occluders::Occluder;
 use super::polygons::{OPEN, Polygons, Seam, SeamLine, WALL};
 use super::surface::Surface;
 use crate::area::Area;
@@ -72,6 +73,8 @@ pub struct Footing {
     pub surfaces: Vec<Surface>,
     pub barriers: Vec<Barrier>,
     pub markings: Vec<Marking>,
+    /// Those in and near the tile. A tile of format version 1 has none.
+    pub occluders: Vec<Occluder>,
 }
 
 #[derive(Debug)]

@@ -9,11 +9,11 @@ use crate::error::{Error, check_finite, check_range};
 use crate::filter::{Filter, Rules};
 use crate::geometry::{Rect, lift, plan};
 use crate::limits::MAX_COORDINATE;
-use crate::mesh::{FaceKey, NavMesh, Place, closest_in};
+use crate::mesh::{FaceKey, NavMesh, Place, Side, closest_in};
 use crate::search::{Marks, Planner, Step, Taut};
 
 /// How far a snapped point may lie from the one asked for, in metres.
-/// Larger values forgive sloppy input, but may pick a spot behind a wall.
+/// Larger values forgive sloppy input, but hide a goal that is in the wrong place.
 pub(crate) const DEFAULT_SNAP: f32 = 2.0;
 
 /// No distance within a mesh is longer than this.
@@ -111,7 +111,7 @@ impl Query {
     }
 
     pub(super) fn snapped(&self, point: Vec3) -> Option<Place> {
-        self.mesh.0.locate_far(point, self.snap, |_, sector, poly| self.rules.rate_of(sector.face(poly)).is_finite())
+        self.mesh.0.snap_under(&self.rules, point, self.snap)
     }
 
     /// The place that a position means under the rules in use; `None` if it is too far from the mesh.
@@ -124,7 +124,8 @@ impl Query {
         }
     }
 
-    /// The nearest point of the mesh that the filter allows, within the snap distance.
+    /// The nearest point of the mesh that the filter allows, within the snap distance. A point in the open keeps to its
+    /// own side of walls, floors, obstacles and shut doors.
     ///
     /// Storeys and polygons are compared by distance in three dimensions. A point over sloping ground drops straight
     /// down.
@@ -147,9 +148,22 @@ impl Query {
     ) -> Result<Option<Location>, Error> {
         let (point, half_size) = (check_finite("point", point.into())?, check_finite("half_size", half_size.into())?);
         check_range("half_size", half_size.min_element(), 0.0, 1e12)?;
-        Ok(self.locate_in_box(point, half_size, filter))
+        Ok(self.snap_in_box(point, half_size, filter))
     }
 
+    /// As `locate_in_box`, on the point's own side.
+    pub(crate) fn snap_in_box(&mut self, point: Vec3, half_size: Vec3, filter: &Filter) -> Option<Location> {
+        self.use_filter(filter);
+        let (mesh, is_shut) = (&self.mesh.0, |lock| !self.rules.opens(lock));
+        let nearest = self.search_box(point, half_size, |_| true)?;
+        if mesh.is_beside(point, nearest) {
+            return Some(Location::new(mesh, nearest));
+        }
+        let search = |side: &Side| self.search_box(point, half_size, |position| side.sees(position));
+        Side::new(mesh, point, &is_shut).find(search).map(|place| Location::new(mesh, place))
+    }
+
+    /// The nearest point within a box, on whichever side.
     pub(crate) fn locate_in_box(
         &mut self,
         point: Vec3,
@@ -157,7 +171,10 @@ impl Query {
         filter: &Filter,
     ) -> Option<Location> {
         self.use_filter(filter);
-        let half_size = half_size.into();
+        self.search_box(point, half_size.into(), |_| true).map(|place| Location::new(&self.mesh.0, place))
+    }
+
+    fn search_box(&self, point: Vec3, half_size: Vec3, accept: impl Fn(Vec3) -> bool) -> Option<Place> {
         let mesh = &self.mesh.0;
         let (min, max, at) = (point - half_size, point + half_size, plan(point));
         let rect = Rect { min: plan(min), max: plan(max) };
@@ -177,6 +194,7 @@ impl Query {
                     && (min.y..=max.y).contains(&position.y)
                     && position.distance_squared(point) < best.0
                     && self.rules.rate_of(sector.face(poly as u32)).is_finite()
+                    && accept(position)
                 {
                     best = (
                         position.distance_squared(point),
@@ -186,13 +204,13 @@ impl Query {
                 0.0
             });
         }
-        best.1.map(|place| Location::new(mesh, place))
+        best.1
     }
 
     /// The height of the mesh right above or below a point, on the nearest storey within the snap distance.
     pub fn height_at(&mut self, point: impl Into<Vec3>, filter: &Filter) -> Result<Option<f32>, Error> {
-        let point = point.into();
+        let point = check_finite("point", point.into())?;
         let near = crate::search::tolerance(plan(point), plan(point));
-        Ok(self.nearest_in_box(point, [near, self.snap, near], filter)?.map(|found| found.position.y))
+        Ok(self.locate_in_box(point, [near, self.snap, near], filter).map(|found| found.position.y))
     }
 }

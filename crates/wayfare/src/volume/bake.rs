@@ -13,7 +13,7 @@ use super::settings::VolumeSettings;
 use super::span::Span;
 use super::tree::{Node, rank};
 use super::triangles::Triangles;
-use crate::bake::{BakeReport, Instance, Stage, Stopwatch};
+use crate::bake::{BakeReport, Instance, Stage, Stopwatch, instances_of};
 use crate::error::Error;
 use crate::level::Level;
 use crate::work::{Progress, Workers};
@@ -40,10 +40,11 @@ impl Volume {
         Workers::run(settings.threads, |workers| {
             let mut watch = Stopwatch::start();
             progress.begin(2 * STEPS);
-            let instances = workers.map(&level.instances, |mesh| Instance::new(mesh.clone()));
+            let instances = instances_of(level, workers);
             watch.charge(Stage::Solids);
             let wanted = [frame.bricks_round(frame.domain)];
-            let (filler, near) = Triangles::new(&frame, instances.iter().flat_map(Instance::faces), &wanted);
+            let (filler, near) =
+                Triangles::new(&frame, instances.iter().flat_map(|instance| instance.faces()), &wanted);
             frame.check_surfaces(filler.surfaces())?;
             let root = Grower { frame: &frame, filler: &filler, workers, progress }.node(frame.root, &near, STEPS);
             drop(filler);

@@ -124,8 +124,10 @@ impl World {
         let source = self.source_mut()?;
         let instance = mesh.map(|mesh| Arc::new(Instance::new(Arc::new(mesh))));
         let mut tiles = Vec::new();
-        let boxes: Vec<_> = source.instance(id.0 as usize).into_iter().chain(&instance).map(|own| own.bounds).collect();
+        let mut boxes: Vec<_> =
+            source.instance(id.0 as usize).into_iter().chain(&instance).map(|own| own.bounds).collect();
         source.set(id.0 as usize, instance, |coord| tiles.push(coord))?;
+        boxes.extend(source.update_sky(|coord| tiles.push(coord))?);
         self.pending
             .rebaked
             .extend(boxes.into_iter().filter(|bounds| self.volume.is_some() && bounds.0.x <= bounds.1.x));

@@ -1,16 +1,19 @@
 //! Adding and changing links.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use glam::Vec3;
 
 use super::items::{AgentType, Link};
-use super::rebuild::attach_point;
+use super::rebuild::{attach_point, blocks_leap};
 use super::state::World;
+use crate::carve::{Body, Effect};
 use crate::error::Error;
 use crate::mesh::LinkId;
 
-/// An end of a link that has no mesh in reach. It attaches by itself when some appears.
+/// An end of a link that has no mesh in reach on its side of walls, or the start of a generated link that is blocked.
+/// It attaches by itself when that changes.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct DanglingEnd {
@@ -67,9 +70,14 @@ impl World {
             for (agent_type, kind) in
                 self.agent_types().zip(&self.kinds).filter(|(agent, _)| link.agent_types.contains(*agent))
             {
+                let (mesh, agent) = (&kind.mesh.0, kind.clearance());
+                let attach = |end: Vec3| attach_point(mesh, end, link.snap + agent.radius).map(|place| place.position);
+                let is_blocked =
+                    |ends| link.is_leap() && self.bodies_near(link).iter().any(|body| blocks_leap(body, ends, agent));
                 let misses = |end: usize| {
-                    link.lanes().all(|lane| {
-                        attach_point(&kind.mesh.0, lane[end], link.snap + kind.clearance().radius).is_none()
+                    link.lanes().all(|lane| match lane.map(attach) {
+                        [Some(from), Some(to)] => end == 0 && is_blocked([from, to]),
+                        places => places[end].is_none(),
                     })
                 };
                 let positions = (0..2).filter(|&end| misses(end)).map(|end| [link.from, link.to][end]);
@@ -82,6 +90,16 @@ impl World {
             }
         }
         dangling
+    }
+
+    /// The obstacles and shut doors that may be in a link's way.
+    pub(super) fn bodies_near(&self, link: &Link) -> Vec<Arc<Body>> {
+        let rect = link.rects()[0].grown(2.0 * self.cutter_index.margin);
+        let ids: BTreeSet<u64> =
+            self.link_index.tiles(link.rects()[0]).flat_map(|at| self.cutter_index.at(at)).collect();
+        let blocks = |id: &u64, effect| effect == Effect::Remove || self.doors.get(id).is_some_and(|door| !door.open);
+        let cutters = ids.iter().filter_map(|id| self.cutters.get(id).filter(|cutter| blocks(id, cutter.effect)));
+        cutters.filter(|cutter| cutter.body.rect().overlaps(rect)).map(|cutter| cutter.body.clone()).collect()
     }
 
     pub(super) fn place_link(&mut self, id: u64, link: Link) -> Result<(), Error> {

@@ -48,14 +48,12 @@ impl World {
         for content in near {
             let cutters = [Cutter { body: body.clone(), effect: Effect::Remove }];
             if let Some(tile) = cut(&content.tile, &cutters, clearance, size, &mut Vec::new())? {
-                contents.insert(
-                    tile.coord,
-                    Some(Content { tile: Arc::new(tile), ends: Vec::new(), locks: content.locks.clone() }),
-                );
+                contents
+                    .insert(tile.coord, Some(Content { tile: Arc::new(tile), ends: Vec::new(), ..content.clone() }));
             }
         }
         let relinking = self.relinking(contents.keys().copied(), &Pending::default());
-        relinking.attach(mesh, agent, clearance.radius, &mut contents, &mut Changes::default());
+        relinking.attach(mesh, agent, clearance, &mut contents, &mut Changes::default());
         let mut after = Version::clone(mesh);
         after.replace(contents.into_iter().collect(), Workers::One);
         let (mut before, mut after, mut cuts_apart) = (kind.mesh.query(), NavMesh(Arc::new(after)).query(), false);

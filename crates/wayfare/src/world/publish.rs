@@ -118,7 +118,9 @@ impl World {
         let ids = tiles.flat_map(|coord| self.link_index.at(coord)).chain(batch.links.iter().copied());
         let links: BTreeMap<_, _> = ids.map(|id| (LinkId(id), self.links.get(&id).cloned())).collect();
         let rects = links.values().flatten().flat_map(|link| link.rects()).chain(batch.link_rects.iter().copied());
-        Relinking { tiles: rects.flat_map(|rect| self.link_index.tiles(rect)).collect(), links }
+        let leaps = links.iter().filter_map(|(&id, link)| Some((id, link.as_ref().filter(|link| link.is_leap())?)));
+        let bodies = leaps.map(|(id, link)| (id, self.bodies_near(link))).collect();
+        Relinking { tiles: rects.flat_map(|rect| self.link_index.tiles(rect)).collect(), bodies, links }
     }
 
     /// Every tile that a batch can change. New ground reaches a tile further, through specks; a resized type follows

@@ -1,6 +1,6 @@
 //! An outward-facing shell that is closed, or open only into the ground, has no mesh inside.
 
-use wayfare::{Affine3A, NavMesh, Quat, TriMesh, Vec3};
+use wayfare::{Affine3A, BakeSettings, NavMesh, Quat, Shape, TriMesh, Vec3, VolumeSettings, World};
 
 use crate::support::*;
 
@@ -85,9 +85,51 @@ fn a_shell_that_is_open_only_into_the_ground_is_solid() {
 }
 
 #[test]
-fn a_dome_over_the_whole_level_is_not_solid() {
-    let mesh = bake(&[merged(&[floor(10.0), without_bottom([-12.0, -1.0, -12.0], [12.0, 9.0, 12.0])])]);
-    assert!(covers(&mesh, [0.0; 3]));
+fn a_shell_round_the_whole_level_is_a_sky() {
+    let (prop, cube) = (block([-2.0, 0.0, -2.0], [2.0, 3.0, 2.0]), block([-30.0; 3], [30.0; 3]));
+    let ball = TriMesh::sphere(40.0).unwrap();
+    for sky in [without_bottom([-12.0, -1.0, -12.0], [12.0, 9.0, 12.0]), cube, ball] {
+        let parts = [sky, floor(10.0), prop.clone()];
+        for mesh in [bake(&parts), bake(&[merged(&parts)])] {
+            assert!(covers(&mesh, [6.0, 0.0, 6.0]) && !covers(&mesh, [0.0; 3]));
+        }
+        // It is found whichever comes first, and fliers are not shut out by it.
+        for first in [0, 1] {
+            let mut world = World::bake(&level(&parts[first..=first]), &[BakeSettings::default()]).unwrap();
+            world.add_geometry(&parts[1 - first], Affine3A::IDENTITY).unwrap();
+            world.publish().unwrap();
+            assert!(covers(world.mesh(), [6.0, 0.0, 6.0]));
+        }
+        let volume =
+            wayfare::Volume::bake(&level(&parts), &VolumeSettings::new([0.0, 4.0, 0.0], [16.0, 8.0, 16.0])).unwrap();
+        assert_eq!(volume.query().nearest([6.0, 4.0, 6.0], 0.5).unwrap(), Some(v(6.0, 4.0, 6.0)));
+    }
+}
+
+#[test]
+fn a_ring_of_walls_round_the_level_is_no_sky() {
+    let outline = [[-9, -9], [9, -9], [9, 9], [-9, 9], [-9, 1], [-3, 1], [-3, 3], [3, 3], [3, -3], [-9, -3]];
+    let ring = Shape::prism(outline.map(|at| at.map(|k| k as f32)), 8.0).to_mesh().unwrap();
+    let mesh = bake(&[floor(8.0), ring]);
+    assert!(covers(&mesh, [0.0; 3]) && !covers(&mesh, [6.0, 0.0, 6.0]));
+}
+
+#[test]
+fn two_sided_faces_are_ground_from_above() {
+    let rewound = |parts: &[TriMesh]| {
+        let mesh = merged(parts);
+        let two_sided = vec![true; mesh.triangles().len()];
+        bake(&[mesh.rewound(&two_sided).unwrap()])
+    };
+    // A block that is inside out is a solid, and a room that holds the level stays a room.
+    let (tower, hall) = (block([-3.0, 0.0, -3.0], [3.0, 4.0, 3.0]), block([-9.0, 0.0, -9.0], [9.0, 8.0, 9.0]));
+    for ground in [flipped(&floor(9.0)), flipped(&hall), flipped(&block([-9.0, -1.0, -9.0], [9.0, 0.0, 9.0]))] {
+        let mesh = rewound(&[ground, flipped(&tower)]);
+        assert_eq!([v(6.0, 0.0, 6.0), v(0.0, 4.0, 0.0), Vec3::ZERO].map(|at| covers(&mesh, at)), [true, true, false]);
+    }
+    let hut = rewound(&[floor(9.0), flipped(&without_bottom([-3.0, 0.0, -3.0], [3.0, 4.0, 3.0]))]);
+    assert!(covers(&hut, [0.0; 3]) && covers(&hut, [0.0, 4.0, 0.0]));
+    assert_says(floor(1.0).rewound(&[true]), "two_sided");
 }
 
 #[test]

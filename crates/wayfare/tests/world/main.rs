@@ -13,6 +13,7 @@ mod obstacles;
 mod random_edits;
 mod refusals;
 mod routes;
+mod snapping;
 mod streaming;
 mod support;
 mod versions;

@@ -59,7 +59,8 @@ pub(super) fn read(bytes: &[u8], folder: &Path, marker: &Marker) -> Result<Soup,
 /// A mesh's primitives that have triangles, and their totals.
 #[derive(Default)]
 struct Mesh {
-    parts: Vec<(Shape, Mark)>,
+    /// Each with whether its material is double-sided.
+    parts: Vec<(Shape, Mark, bool)>,
     vertices: usize,
     triangles: usize,
 }
@@ -77,7 +78,8 @@ impl Mesh {
             Soup::default().check_room(mesh.vertices, mesh.triangles)?;
             let material = primitive.material.and_then(|material| buffers.document.materials.get(material.0));
             if !shape.triangles.is_empty() {
-                mesh.parts.push((shape, material.map_or(own_mark, |material| own_mark.min(mark(&material.name)))));
+                let mark = material.map_or(own_mark, |material| own_mark.min(mark(&material.name)));
+                mesh.parts.push((shape, mark, material.is_some_and(|material| material.double_sided)));
             }
         }
         Ok(mesh)
@@ -85,11 +87,12 @@ impl Mesh {
 
     fn copy_to(&self, soup: &mut Soup, transform: DAffine3, mark: Mark) {
         let mirrors = transform.matrix3.determinant() < 0.0;
-        for (shape, own_mark) in &self.parts {
+        for (shape, own_mark, is_two_sided) in &self.parts {
             let first = soup.vertices.len() as u32;
             soup.vertices.extend(shape.vertices.iter().map(|&vertex| transform.transform_point3(vertex)));
             let triangles = shape.triangles.iter().map(|&[a, b, c]| if mirrors { [a, c, b] } else { [a, b, c] });
             soup.add_triangles(triangles.map(|triangle| triangle.map(|index| first + index)), mark.min(*own_mark).area);
+            soup.two_sided.resize(soup.triangles.len(), *is_two_sided);
         }
     }
 }

@@ -112,8 +112,11 @@ pub(super) struct Draco {
 }
 
 #[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub(super) struct Material {
     pub(super) name: Option<String>,
+    #[serde(default)]
+    pub(super) double_sided: bool,
 }
 
 #[derive(Deserialize)]

@@ -9,7 +9,7 @@ use crate::area::Area;
 use crate::bake::metrics::Metrics;
 use crate::bake::solids::Solid;
 use crate::geometry::{Plane, Rect, fingerprint, greater, lift};
-use crate::mesh::Facet;
+use crate::mesh::{Facet, Occluder};
 
 #[derive(Default)]
 pub struct Soup {
@@ -54,6 +54,17 @@ impl Soup {
     pub fn add_floor(&mut self, rect: Rect, y: f32, metrics: &Metrics) {
         let [a, b, c, d] = rect.corners().map(|corner| lift(corner, y));
         self.faces.push(Face::new([d, c, b, a], Area::GROUND, Shell::NONE, metrics));
+    }
+
+    /// The walls and ceilings that are large enough to be worth keeping, moved back into the world.
+    pub fn occluders(&self, origin: Vec2, metrics: &Metrics) -> Vec<Occluder> {
+        let least = metrics.radius * metrics.radius / 4.0;
+        let occluder = |face: &Face| {
+            let corners @ [a, b, c, d] = [0, 1, 2, 3].map(|corner| face.corner(corner));
+            let is_large = (c - a).cross(d - b).length_squared() >= 4.0 * least * least;
+            is_large.then(|| Occluder(corners.map(|corner| corner + lift(origin, 0.0))))
+        };
+        self.faces.iter().filter(|face| !face.is_floor()).filter_map(occluder).collect()
     }
 
     fn clear(&mut self) {

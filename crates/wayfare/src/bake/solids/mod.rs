@@ -2,10 +2,14 @@
 
 mod closed;
 mod open;
+mod rewind;
+mod sky;
 mod topology;
 
 use self::closed::find_closed;
 use self::open::find_open;
+use self::sky::Outer;
+pub use self::sky::{Bounds, NO_BOUNDS, union};
 use self::topology::Topology;
 use crate::geometry::Plane;
 use crate::level::TriMesh;
@@ -19,12 +23,19 @@ pub enum Solid {
     Open(Plane),
 }
 
+/// These bits mark the codes of the outer solid, and of the cavities that only it holds.
+const OUTER: u32 = 1 << 31;
+const IN_OUTER: u32 = 1 << 30;
+
 /// The solid of each triangle of a mesh.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Solids {
     /// For each triangle: 0 for none, 1 for a closed solid, or 2 more than the index of its rim.
     codes: Vec<u32>,
     rims: Vec<Plane>,
+    outer: Option<Outer>,
+    /// Whether the outer solid is a sky, and so none after all.
+    pub has_sky: bool,
 }
 
 impl Solids {
@@ -41,12 +52,37 @@ impl Solids {
         for shell in closed.iter().filter(|shell| shell.volume > 0.0 || shell.is_cavity(&outward)) {
             shell.triangles.iter().for_each(|&triangle| solids.codes[triangle as usize] = 1);
         }
+        let Some(top) = highest_triangle(mesh).filter(|&top| solids.codes[top] != 0) else { return solids };
+        let shell = |triangle: usize| shell_of[topology.patch_of[triangle] as usize];
+        match closed.iter().find(|shell| shell.triangles.binary_search(&(top as u32)).is_ok()) {
+            Some(outer) => solids.mark_outer(mesh, outer.triangles.iter().map(|&k| k as usize), false),
+            None => solids.mark_outer(mesh, (0..mesh.triangles().len()).filter(|&k| shell(k) == shell(top)), true),
+        }
+        if solids.codes[top] == OUTER | 1 {
+            let inner = outward.get(1..).unwrap_or_default();
+            for room in closed.iter().filter(|shell| shell.volume < 0.0 && !shell.is_cavity(inner)) {
+                room.triangles.iter().for_each(|&triangle| solids.codes[triangle as usize] |= IN_OUTER);
+            }
+        }
         solids
+    }
+
+    fn mark_outer(&mut self, mesh: &TriMesh, triangles: impl Iterator<Item = usize>, is_open: bool) {
+        triangles.for_each(|triangle| self.codes[triangle] |= OUTER);
+        self.outer = Some(Outer::new(mesh, |triangle| self.codes[triangle] >= OUTER, is_open));
+    }
+
+    /// Whether the outer solid is a sky, in a level whose other meshes have these bounds.
+    pub fn finds_sky(&self, mesh: &TriMesh, others: Bounds) -> bool {
+        let triangles = (0..self.codes.len()).filter(|&k| self.codes[k] >= OUTER).map(|k| mesh.corners(k));
+        self.outer.is_some_and(|outer| outer.is_sky(triangles, others))
     }
 
     #[inline]
     pub fn get(&self, triangle: usize) -> Solid {
-        match self.codes[triangle] {
+        let code = self.codes[triangle];
+        match code % IN_OUTER {
+            _ if self.has_sky && code >= IN_OUTER => Solid::None,
             0 => Solid::None,
             1 => Solid::Closed,
             code => Solid::Open(self.rims[code as usize - 2]),
@@ -69,4 +105,14 @@ impl Solids {
         }
         self.rims.len() as u32 + 1
     }
+}
+
+fn highest_triangle(mesh: &TriMesh) -> Option<usize> {
+    let (mut highest, mut top) = (None, f32::NEG_INFINITY);
+    for (corner, &vertex) in mesh.triangles().as_flattened().iter().enumerate() {
+        if mesh.vertices()[vertex as usize].y > top {
+            (highest, top) = (Some(corner / 3), mesh.vertices()[vertex as usize].y);
+        }
+    }
+    highest
 }

@@ -1,6 +1,6 @@
 //! Finds the shells that are open only below, as props are whose hidden faces have been deleted.
 
-use glam::{DVec3, Vec2, Vec3, Vec3A};
+use glam::{DVec3, Vec2, Vec3};
 
 use super::topology::{Side, Topology};
 use crate::geometry::{Plane, greater, plan};
@@ -44,25 +44,8 @@ pub fn find_open(mesh: &TriMesh, topology: &Topology, is_closed: &[bool]) -> (Ve
             rises[shell] = mesh.corners(triangle).iter().any(|&at| at.y > rim.height(plan(at)) + LEAST_HEIGHT);
         }
     }
-    if let Some(sky) = find_sky(mesh, topology, &shell_of, count) {
-        rises[sky] = false;
-    }
     rims.iter_mut().zip(rises).for_each(|(rim, rises)| *rim = rim.filter(|_| rises));
     (shell_of, rims)
-}
-
-/// The shell that stands over all the rest of a mesh, if there is one. It is a dome of sky, and no prop.
-fn find_sky(mesh: &TriMesh, topology: &Topology, shell_of: &[u32], count: usize) -> Option<usize> {
-    let mut bounds = vec![(Vec3A::MAX, Vec3A::MIN); count];
-    for (triangle, &patch) in topology.patch_of.iter().enumerate().filter(|_| count > 1) {
-        let ((min, max), [a, b, c]) =
-            (&mut bounds[shell_of[patch as usize] as usize], mesh.corners(triangle).map(Vec3A::from));
-        (*min, *max) = (min.min(a.min(b).min(c)), max.max(a.max(b).max(c)));
-    }
-    let highest = (0..count).reduce(|a, b| if bounds[b].1.y > bounds[a].1.y { b } else { a })?;
-    let (min, max) = ((bounds[highest].0 + LEAST_HEIGHT).with_y(f32::MIN), bounds[highest].1 - LEAST_HEIGHT);
-    let is_under = |shell: usize| shell == highest || (bounds[shell].0.cmpgt(min) & bounds[shell].1.cmplt(max)).all();
-    (count > 1 && (0..count).all(is_under)).then_some(highest)
 }
 
 /// A shell whose faces look outward and which is open below has a rim that runs as an upward face's edges do.

@@ -7,7 +7,7 @@ use glam::{Vec2, Vec3};
 use crate::crowd::terms::AgentState;
 use crate::filter::{Filter, Rules};
 use crate::geometry::{closest_on_segment, plan, ring};
-use crate::mesh::{FaceKey, NavMesh, Place, TileCoord, Version, closest_in};
+use crate::mesh::{FaceKey, NavMesh, Place, Side, TileCoord, Version, closest_in};
 use crate::query::{MAX_DISTANCE, slide};
 use crate::search::{Trace, tolerance, trace};
 
@@ -38,8 +38,9 @@ impl<'a> Ground<'a> {
         self.mesh.unloaded.at(TileCoord::containing(plan(point), self.mesh.header.tile_size)).is_some()
     }
 
+    /// The nearest place on the point's own side of walls and floors.
     pub fn nearest(&self, point: Vec3, reach: f32) -> Option<Place> {
-        self.mesh.locate_far(point, reach, |_, sector, poly| self.rules.rate_of(sector.face(poly)).is_finite())
+        self.mesh.snap_under(&self.rules, point, reach)
     }
 
     /// The nearest of the polygons' nearest points that `accept` allows.
@@ -54,8 +55,13 @@ impl<'a> Ground<'a> {
     pub fn below(&self, point: Vec3, depth: f32, aside: f32) -> Option<Place> {
         /// Feet may sink this far into the ground, in metres.
         const SUNK: f32 = 0.25;
-        self.nearest_where(point, depth + aside + SUNK, |place| {
-            (-SUNK..=depth).contains(&(point.y - place.position.y)) && place.at().distance(plan(point)) <= aside
+        let is_shut = |lock| !self.rules.opens(lock);
+        Side::new(self.mesh, point, &is_shut).find(|side| {
+            self.nearest_where(point, depth + aside + SUNK, |place| {
+                (-SUNK..=depth).contains(&(point.y - place.position.y))
+                    && place.at().distance(plan(point)) <= aside
+                    && side.sees(place.position)
+            })
         })
     }
 
@@ -75,7 +81,7 @@ impl<'a> Ground<'a> {
 
     /// How far a point is from the mesh.
     pub fn gap(&self, point: Vec3) -> f32 {
-        self.nearest(point, MAX_DISTANCE).map_or(f32::INFINITY, |place| place.position.distance(point))
+        self.nearest_where(point, MAX_DISTANCE, |_| true).map_or(f32::INFINITY, |place| place.position.distance(point))
     }
 
     #[inline]

@@ -62,7 +62,10 @@ impl<'a> Space<'a> {
 
     /// How far a point is from where the agent can be.
     pub fn gap(&self, point: Vec3) -> f32 {
-        self.nearest(point, MAX_DISTANCE).map_or(f32::INFINITY, |place| place.position.distance(point))
+        match self {
+            Self::Ground(ground) => ground.gap(point),
+            _ => self.nearest(point, MAX_DISTANCE).map_or(f32::INFINITY, |place| place.position.distance(point)),
+        }
     }
 
     /// No way leads between places that differ in this.

@@ -22,7 +22,10 @@ pub fn convert_tile(input: &mut Reader, out: &mut Writer) -> Result<Option<f32>,
         spacing = spacing.or(convert_option(input, out, convert_samples)?);
         Ok(())
     })?;
-    Record(&[BARRIERS, TRIANGLES, POLYGONS]).copy(input, out).map(|()| spacing)
+    Record(&[BARRIERS, TRIANGLES]).copy(input, out)?;
+    // Version 1 kept no occluders.
+    out.u32(0);
+    POLYGONS.copy(input, out).map(|()| spacing)
 }
 
 /// Returns their spacing.

@@ -61,7 +61,8 @@ pub struct Link {
     pub agent_types: AgentTypes,
     /// Default: on.
     pub enabled: bool,
-    /// An end attaches to mesh within this many metres, plus the agent's radius. Default: 1.
+    /// An end attaches to mesh on its own side of walls, within this many metres plus the agent's radius. Default: 1.
+    /// A drop or a jump with 0, as generated ones have, is blocked by an obstacle or a shut door in its way.
     pub snap: f32,
     /// The user's own number, which paths give back.
     pub tag: u64,
@@ -108,8 +109,14 @@ impl Link {
         offsets.map(move |k| ends.map(|end| end + step * k as f32))
     }
 
-    /// Where each end may attach, for an agent of radius 0.
+    /// Whether it stands for a way through free air, which obstacles can block.
+    pub(crate) fn is_leap(&self) -> bool {
+        matches!(self.kind, LinkKind::Drop | LinkKind::Jump) && self.snap == 0.0
+    }
+
+    /// Where each end may attach, for an agent of radius 0. The first rectangle of a leap holds its whole way.
     pub(crate) fn rects(&self) -> [Rect; 2] {
-        [self.from, self.to].map(|end| Rect::around([plan(end)]).grown(self.width / 2.0 + self.snap))
+        let ends = [[self.from, if self.is_leap() { self.to } else { self.from }], [self.to; 2]];
+        ends.map(|ends| Rect::around(ends.map(plan)).grown(self.width / 2.0 + self.snap))
     }
 }

@@ -5,22 +5,46 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
+use crate::carve::{Body, Clearance};
+use crate::filter::BOLTED;
 use crate::geometry::{Rect, plan};
 use crate::mesh::{Content, LinkEnd, LinkId, Place, TileCoord, Version};
 use crate::world::changes::Changes;
 use crate::world::items::{AgentType, Link};
 
-/// Where an end attaches. One that lies in an unloaded tile waits for it, whatever else is near.
+/// Where an end attaches. One that lies in an unloaded tile waits for it, whatever else is near. A door with a key
+/// is not in its way, since the ground that it then gets is the door's, and is locked with it.
 pub fn attach_point(mesh: &Version, end: Vec3, reach: f32) -> Option<Place> {
     let is_unloaded = mesh.unloaded.at(TileCoord::containing(plan(end), mesh.header.tile_size)).is_some();
-    if is_unloaded { None } else { mesh.locate(end, reach, |_, _, _| true) }
+    if is_unloaded { None } else { mesh.snap(end, reach, |_, _, _| true, |lock| lock == BOLTED) }
 }
 
-/// Both ends of each lane that has mesh at both, each with its tile.
-fn ends_of(mesh: &Version, id: LinkId, link: &Link, radius: f32) -> Vec<(TileCoord, LinkEnd)> {
+/// Whether a body is in the way of an agent that leaps level from the higher end to above the lower, and then down.
+pub fn blocks_leap(body: &Body, [from, to]: [Vec3; 2], agent: Clearance) -> bool {
+    /// The ends are a radius from what is carved, and what is lower than this carves nothing. In metres.
+    const SLACK: f32 = 0.05;
+    let (high, low) = if from.y < to.y { (to, from) } else { (from, to) };
+    let (radius, head) = (0.9 * agent.radius, high.y + agent.height - SLACK);
+    body.is_near([high, low].map(plan), radius, [high.y + SLACK, head])
+        || body.is_near([plan(low); 2], radius, [low.y + SLACK, head])
+}
+
+/// Both ends of each lane that has mesh at both and none of the `bodies` in its way, each with its tile.
+fn ends_of(
+    mesh: &Version,
+    id: LinkId,
+    link: &Link,
+    bodies: &[Arc<Body>],
+    agent: Clearance,
+) -> Vec<(TileCoord, LinkEnd)> {
     let mut ends = Vec::new();
     for (points, lane) in link.lanes().zip(0..) {
-        let [Some(from), Some(to)] = points.map(|end| attach_point(mesh, end, link.snap + radius)) else { continue };
+        let [Some(from), Some(to)] = points.map(|end| attach_point(mesh, end, link.snap + agent.radius)) else {
+            continue;
+        };
+        if bodies.iter().any(|body| blocks_leap(body, [from.position, to.position], agent)) {
+            continue;
+        }
         let tile = |place: Place| mesh.sector(place.key.slot).tile().coord;
         let (cost, area, tag) = (link.cost.unwrap_or(from.position.distance(to.position)), link.area, link.tag);
         for (near, far, end, departs) in [(from, to, 2 * lane, true), (to, from, 2 * lane + 1, link.two_way)] {
@@ -54,6 +78,8 @@ pub type Contents = BTreeMap<TileCoord, Option<Content>>;
 pub struct Relinking {
     /// Those that were edited or are near the tiles that may change; `None` if they are gone.
     pub links: BTreeMap<LinkId, Option<Arc<Link>>>,
+    /// For each of them that can be blocked: the obstacles and shut doors near it.
+    pub bodies: BTreeMap<LinkId, Vec<Arc<Body>>>,
     /// The tiles that may hold old ends of those links.
     pub tiles: BTreeSet<TileCoord>,
 }
@@ -64,7 +90,7 @@ impl Relinking {
         &self,
         mesh: &Version,
         agent: AgentType,
-        radius: f32,
+        clearance: Clearance,
         contents: &mut Contents,
         changes: &mut Changes,
     ) {
@@ -78,7 +104,7 @@ impl Relinking {
             let Some(link) = link.as_ref().filter(|link| link.enabled && link.agent_types.contains(agent)) else {
                 continue;
             };
-            let ends = ends_of(&preview, id, link, radius);
+            let ends = ends_of(&preview, id, link, self.bodies.get(&id).map_or(&[], Vec::as_slice), clearance);
             changes.dangling.extend(ends.is_empty().then_some(id));
             ends.into_iter().for_each(|(coord, end)| by_tile.entry(coord).or_default().push(end));
         }

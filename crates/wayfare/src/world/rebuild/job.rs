@@ -8,10 +8,11 @@ use super::attach::{Contents, Relinking};
 use super::kind::{Kind, TileData};
 use crate::area::Areas;
 use crate::bake::{Metrics, Parcel};
-use crate::carve::{Cutter, Gate, cut};
+use crate::carve::{Cutter, Effect, Gate, Part, cut};
 use crate::error::Error;
 use crate::filter::{BOLTED, UNLOCKED};
-use crate::mesh::{Content, TileCoord};
+use crate::geometry::Rect;
+use crate::mesh::{Content, Prism, Tile, TileCoord};
 use crate::volume::Volume;
 use crate::work::{Progress, Workers};
 use crate::world::changes::Changes;
@@ -28,6 +29,12 @@ pub struct TileWork {
     pub locks: Vec<(u64, u8)>,
     pub needs_cutting: bool,
     pub needs_locking: bool,
+}
+
+impl TileWork {
+    fn lock_of(&self, door: u64) -> u8 {
+        self.locks.iter().find(|lock| lock.0 == door).map_or(UNLOCKED, |lock| lock.1)
+    }
 }
 
 pub struct Job {
@@ -70,9 +77,9 @@ impl Job {
             let rebased = self.update_bases(&mut kinds, &unloaded, progress, workers)?;
             for (index, kind) in kinds.iter_mut().enumerate() {
                 let mut contents = self.cut_tiles(kind, &rebased[index], progress, workers)?;
-                let (radius, mesh) = (kind.clearance().radius, Arc::make_mut(&mut kind.mesh.0));
+                let (body, mesh) = (kind.clearance(), Arc::make_mut(&mut kind.mesh.0));
                 mesh.unloaded = unloaded.clone();
-                self.relinking.attach(mesh, AgentType(index as u8), radius, &mut contents, &mut changes);
+                self.relinking.attach(mesh, AgentType(index as u8), body, &mut contents, &mut changes);
                 progress.check()?;
                 changes.tiles.extend(contents.keys());
                 if !contents.is_empty() {
@@ -114,6 +121,7 @@ impl Job {
             let is_same = |old: &Content, new: &Content| {
                 (Arc::ptr_eq(&old.tile.footing, &new.tile.footing) || old.tile.footing == new.tile.footing)
                     && old.locks == new.locks
+                    && old.prisms == new.prisms
                     && old.tile.polygons == new.tile.polygons
             };
             if old.zip(content.as_ref()).map_or(old.is_some() || content.is_some(), |(old, new)| !is_same(old, new)) {
@@ -140,7 +148,6 @@ fn cut_tile(
             (tile.map_or_else(|| base.tile.clone(), Arc::new), gates)
         }
     };
-    let lock_of = |door: &u64| work.locks.iter().find(|lock| lock.0 == *door).map_or(UNLOCKED, |lock| lock.1);
     // Ground behind two shut doors with different keys stays shut to all.
     let both = |a: u8, b: u8| {
         if a == UNLOCKED || a == b {
@@ -151,6 +158,25 @@ fn cut_tile(
             BOLTED
         }
     };
-    let locks = gates.iter().map(|gate| gate.doors.iter().map(lock_of).fold(gate.lock, both)).collect();
-    Ok(Some((Content { tile, ends: Vec::new(), locks }, gates)))
+    let locks =
+        gates.iter().map(|gate| gate.doors.iter().map(|&door| work.lock_of(door)).fold(gate.lock, both)).collect();
+    let prisms = prisms_in(&base.tile, coord.rect(kind.mesh.tile_size()), work, kind.clearance().height);
+    Ok(Some((Content { tile, ends: Vec::new(), locks, prisms }, gates)))
+}
+
+/// The parts of a tile's obstacles and shut doors that are at the height of its agents.
+fn prisms_in(tile: &Tile, rect: Rect, work: &TileWork, headroom: f32) -> Arc<[Prism]> {
+    let ((low, high), mut prisms) = (tile.boxes.bounds, Vec::new());
+    let is_near = |part: &Part| Rect::around(part.shadow.iter().copied()).overlaps(rect);
+    for cutter in &work.cutters {
+        let lock = match cutter.effect {
+            Effect::Remove => BOLTED,
+            Effect::Door(door) => work.lock_of(door),
+            Effect::Paint(_) => UNLOCKED,
+        };
+        let is_level = |part: &Part| part.heights[1] > low.y && part.heights[0] < high.y + headroom;
+        let parts = cutter.body.parts.iter().filter(|part| lock != UNLOCKED && is_level(part) && is_near(part));
+        prisms.extend(parts.map(|part| Prism { outline: part.shadow.clone(), heights: part.heights, lock }));
+    }
+    prisms.into()
 }

@@ -7,6 +7,6 @@ mod job;
 mod kind;
 
 pub use air::AirWork;
-pub use attach::{Relinking, attach_point, links_of};
+pub use attach::{Relinking, attach_point, blocks_leap, links_of};
 pub use job::{Built, Job, TileWork};
 pub use kind::{Base, Kind, TileData};

@@ -135,7 +135,7 @@ fn read_source(input: &mut Reader, world: &World) -> Result<Source, Error> {
         let instance = input.option(read_geometry)?.map(|mesh| Arc::new(Instance::new(Arc::new(mesh))));
         source.set(source.len(), instance, |_| {}).map_err(damaged)
     })?;
-    Ok(source)
+    source.update_sky(|_| {}).map(|_| source)
 }
 
 stored! {

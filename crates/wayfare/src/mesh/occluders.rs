@@ -1,0 +1,64 @@
+//! What a point may not be snapped through: the level's walls and ceilings, obstacles and shut doors.
+
+use glam::{Vec2, Vec3};
+
+use crate::geometry::{narrow, plan, ring, turn};
+
+/// A line that passes this near to an occluder's edge meets it, so that none slips between two. In metres.
+const GRAZE: f32 = 0.002;
+
+/// A large wall or ceiling of the level: a convex quad, or a triangle with its last corner twice.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Occluder(pub [Vec3; 4]);
+
+/// Where a line passes through an occluder.
+#[derive(Clone, Copy, Debug)]
+pub struct Crossing {
+    pub at: Vec3,
+    /// Whether the line comes from the side that the occluder faces.
+    pub is_front: bool,
+}
+
+impl Occluder {
+    /// A line that starts on the occluder counts as starting in front of it.
+    #[inline]
+    pub fn crossing(&self, from: Vec3, to: Vec3) -> Option<Crossing> {
+        let [a, b, c, d] = self.0;
+        let (min, max) = (a.min(b).min(c.min(d)) - GRAZE, a.max(b).max(c.max(d)) + GRAZE);
+        if (from.max(to).cmplt(min) | from.min(to).cmpgt(max)).any() {
+            return None;
+        }
+        let normal = (c - a).cross(d - b).try_normalize()?;
+        let [start, end] = [from, to].map(|point| normal.dot(point - a) + GRAZE);
+        if (start < 0.0) == (end < 0.0) {
+            return None;
+        }
+        let at = from + (to - from) * (start / (start - end));
+        let is_within = |(p, q): (Vec3, Vec3)| (q - p).cross(at - p).dot(normal) >= -GRAZE * p.distance(q);
+        ring(&self.0).all(is_within).then_some(Crossing { at, is_front: start >= 0.0 })
+    }
+}
+
+/// A convex part of an obstacle or of a shut door, as an upright prism.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Prism {
+    /// It runs counter-clockwise.
+    pub outline: Vec<Vec2>,
+    pub heights: [f32; 2],
+    /// The door's lock. An obstacle is bolted.
+    pub lock: u8,
+}
+
+impl Prism {
+    /// Whether a line runs through its inside. A line of no length asks whether it holds a point.
+    pub fn meets(&self, from: Vec3, to: Vec3) -> bool {
+        let mut span = [0.0, 1.0];
+        narrow(&mut span, from.y - self.heights[0], to.y - self.heights[0]);
+        narrow(&mut span, self.heights[1] - from.y, self.heights[1] - to.y);
+        for (a, b) in ring(&self.outline) {
+            let skin = GRAZE / 8.0 * a.distance(b);
+            narrow(&mut span, turn(a, b, plan(from)) - skin, turn(a, b, plan(to)) - skin);
+        }
+        span[0] <= span[1] && self.outline.len() >= 3
+    }
+}

@@ -1,0 +1,253 @@
+//! Snaps a point to the nearest mesh on its own side of walls, floors, obstacles and shut doors.
+//!
+//! A place is on a point's side if the way there is clear: level, at the height of the point or of a step above the
+//! place, and then straight down. Large faces are known as occluders. Of finely cut ones only the barriers and the mesh
+//! tell. A point inside a solid has no side, and takes the nearest way out.
+
+use glam::{Vec2, Vec3};
+
+use super::ids::FaceKey;
+use super::locate::{Place, closest_in};
+use super::navmesh::Version;
+use super::occluders::{Crossing, Prism};
+use super::sector::Sector;
+use super::tile::TileCoord;
+use crate::filter::Rules;
+use crate::geometry::{Rect, closest_on_segment, greater, lesser, lift, plan, ring, turn};
+
+/// A point this far under the mesh is on it, in metres. The mesh's height can be wrong by as much.
+const SUNK: f32 = 0.1;
+
+/// Mesh on a point's own side is sought this much further than the nearest mesh, in metres. That bounds the work for a
+/// point that is shut in.
+const DETOUR: f32 = 16.0;
+
+/// Barriers that a line crosses within this many metres of each other, in one direction, are copies from two tiles.
+const SAME_BARRIER: f32 = 0.03;
+
+/// The size of a mesh's agent. Nothing is within `radius` of a point of the mesh, from `climb` up to `height`.
+#[derive(Clone, Copy)]
+struct Body {
+    radius: f32,
+    climb: f32,
+    height: f32,
+}
+
+impl Version {
+    /// The nearest point within `reach` that is on a polygon which `accept` allows, and on the point's own side.
+    /// `is_shut` says whether a door with some lock is in the way.
+    #[inline]
+    pub fn snap(
+        &self,
+        point: Vec3,
+        reach: f32,
+        accept: impl Fn(u32, &Sector, u32) -> bool,
+        is_shut: impl Fn(u8) -> bool,
+    ) -> Option<Place> {
+        let nearest = self.locate_far(point, reach, &accept)?;
+        if self.is_beside(point, nearest) {
+            return Some(nearest);
+        }
+        let reach = lesser(reach, point.distance(nearest.position) + DETOUR);
+        Side::new(self, point, &is_shut).find(|side| match side.sees(nearest.position) {
+            true => Some(nearest),
+            false => side.nearest(reach, &accept),
+        })
+    }
+
+    /// Whether a point is within the body of an agent that stands at a place, so that nothing is between them.
+    #[inline]
+    pub fn is_beside(&self, point: Vec3, place: Place) -> bool {
+        let (offset, body) = (point - place.position, self.body());
+        plan(offset).length_squared() <= body.radius * body.radius && (-SUNK..=body.height).contains(&offset.y)
+    }
+
+    /// As `snap`, to the ground that some rules allow.
+    #[inline]
+    pub fn snap_under(&self, rules: &Rules, point: Vec3, reach: f32) -> Option<Place> {
+        self.snap(
+            point,
+            reach,
+            |_, sector, poly| rules.rate_of(sector.face(poly)).is_finite(),
+            |lock| !rules.opens(lock),
+        )
+    }
+
+    #[inline]
+    fn body(&self) -> Body {
+        let unknown = Body { radius: 0.0, climb: self.header.storey_gap / 2.0, height: self.header.storey_gap };
+        let body = (self.header.settings.as_ref()).map_or(unknown, |agent| Body {
+            radius: agent.radius,
+            climb: agent.climb,
+            height: agent.height,
+        });
+        Body { radius: body.radius + 0.001, climb: greater(body.climb, SUNK) + 0.005, ..body }
+    }
+
+    /// The sectors that may know of something on a line.
+    fn sectors_along(&self, from: Vec3, to: Vec3) -> impl Iterator<Item = &Sector> {
+        let (from, to, size) = (plan(from), plan(to), self.header.tile_size);
+        let is_met =
+            move |sector: &&Sector| sector.tile().coord.rect(size).grown(0.01).clip_segment(from, to).is_some();
+        self.sectors.within(Rect::around([from, to]).grown(0.01), size).map(|(_, sector)| sector).filter(is_met)
+    }
+
+    /// Visits where a line passes through occluders. Two tiles may both report one.
+    fn visit_crossings(&self, from: Vec3, to: Vec3, mut visit: impl FnMut(&Sector, Crossing)) {
+        for sector in self.sectors_along(from, to) {
+            let occluders = sector.tile().footing.occluders.iter();
+            occluders.filter_map(|face| face.crossing(from, to)).for_each(|crossing| visit(sector, crossing));
+        }
+    }
+
+    /// The heights of the nearest mesh under and over a point, or within `aside` of there. Each may be infinite.
+    fn storeys_round(&self, point: Vec3, aside: f32) -> [f32; 2] {
+        let (at, mut heights) = (plan(point), [f32::NEG_INFINITY, f32::INFINITY]);
+        for (_, sector) in self.sectors.within(Rect::around([at]).grown(aside), self.header.tile_size) {
+            let tile = sector.tile();
+            tile.boxes.visit(lift(at, -1e9), lift(at, 1e9), aside * aside, |poly, _| {
+                let closest = closest_in(tile.polygons.corners_of(poly), at);
+                match (closest.distance(at) <= aside).then(|| tile.height(poly, closest)) {
+                    Some(y) if y <= point.y => heights[0] = greater(heights[0], y),
+                    Some(y) => heights[1] = lesser(heights[1], y),
+                    None => {}
+                }
+                aside * aside
+            });
+        }
+        heights
+    }
+}
+
+/// What can be got to from a point without passing through anything.
+#[derive(Clone, Copy)]
+pub struct Side<'a> {
+    mesh: &'a Version,
+    point: Vec3,
+    body: Body,
+    /// It is `None` for a point that is inside an obstacle or a door, which then are not in its way.
+    is_shut: Option<&'a dyn Fn(u8) -> bool>,
+    /// The height of what is over the point.
+    ceiling: f32,
+    /// Whether the point is in the open over mesh. Otherwise it may be under the ground.
+    is_over_mesh: bool,
+}
+
+impl<'a> Side<'a> {
+    #[cold]
+    pub fn new(mesh: &'a Version, point: Vec3, is_shut: &'a dyn Fn(u8) -> bool) -> Self {
+        let (body, at) = (mesh.body(), plan(point));
+        let mut side = Self { mesh, point, body, is_shut: Some(is_shut), ceiling: f32::INFINITY, is_over_mesh: false };
+        if side.meets_prism(point + Vec3::Y * SUNK, point + Vec3::Y * SUNK) {
+            side.is_shut = None;
+        }
+        let [under, over] = mesh.storeys_round(point, 1.1 * body.radius);
+        side.is_over_mesh =
+            under.is_finite() && over - under > 0.9 * body.height && !side.is_roofed(at, under, point.y);
+        let lowest = point.y + if side.is_over_mesh { 0.0 } else { body.climb };
+        mesh.visit_crossings(lift(at, lowest), lift(at, lowest + 1e4), |_, crossing| {
+            side.ceiling = if crossing.is_front { lesser(side.ceiling, crossing.at.y) } else { side.ceiling };
+        });
+        if side.is_over_mesh && over > point.y + body.climb {
+            side.ceiling = lesser(side.ceiling, over - SUNK);
+        }
+        side
+    }
+
+    /// Runs a search, and perhaps a second one that is less strict.
+    pub fn find(&self, search: impl Fn(&Self) -> Option<Place>) -> Option<Place> {
+        // What seems to be a ceiling over a point that is under the ground is the bottom of something that lies on it.
+        let may_be_buried = !self.is_over_mesh && self.ceiling.is_finite();
+        search(self).or_else(|| may_be_buried.then(|| search(&Self { ceiling: f32::INFINITY, ..*self }))?)
+    }
+
+    /// Each polygon offers its nearest point, and that of each of its edges.
+    fn nearest(&self, reach: f32, accept: &dyn Fn(u32, &Sector, u32) -> bool) -> Option<Place> {
+        let (at, mut best, mut limit) = (plan(self.point), None, reach * reach);
+        for (slot, sector) in self.mesh.sectors.within(Rect::around([at]).grown(reach), self.mesh.header.tile_size) {
+            let (tile, within) = (sector.tile(), limit);
+            tile.boxes.visit(self.point, self.point, within, |poly, _| {
+                let (corners, key) = (tile.polygons.corners_of(poly), FaceKey { slot, index: poly as u32 });
+                let on_edges = ring(corners).map(|(a, b)| closest_on_segment(at, a.at, b.at));
+                let offers = std::iter::once(closest_in(corners, at)).chain(on_edges);
+                for offer in offers.filter(|_| accept(slot, sector, key.index)) {
+                    let position = lift(offer, tile.height(poly, offer));
+                    if position.distance_squared(self.point) < limit && self.sees(position) {
+                        (best, limit) = (Some(Place { key, position }), position.distance_squared(self.point));
+                    }
+                }
+                limit
+            });
+        }
+        best
+    }
+
+    /// Whether a point of the mesh is on this side.
+    pub fn sees(&self, place: Vec3) -> bool {
+        let Self { point, body, ceiling, .. } = *self;
+        let y = lesser(greater(point.y + SUNK, place.y + body.climb), ceiling - 0.005);
+        let (from, to) = (lift(plan(point), y), lift(plan(place), y));
+        let is_clear_down = || {
+            !self.is_roofed(plan(place), place.y, y)
+                && self.mesh.storeys_round(place + Vec3::Y * body.height, body.radius)[1] > y
+                && !self.meets_prism(to, place + Vec3::Y * body.climb)
+        };
+        place.y < ceiling
+            && !self.meets_prism(point + Vec3::Y * SUNK, from)
+            && !self.meets_prism(from, to)
+            && !self.passes_wall(from, to)
+            && !self.passes_barriers(from, to)
+            && (y <= place.y + body.height || is_clear_down())
+    }
+
+    /// Whether a ceiling lies between the head of an agent on some ground and a height above that.
+    fn is_roofed(&self, at: Vec2, ground: f32, y: f32) -> bool {
+        let (head, mut is_roofed) = (ground + 0.9 * self.body.height, false);
+        if head < y {
+            self.mesh.visit_crossings(lift(at, head), lift(at, y), |_, crossing| is_roofed |= crossing.is_front);
+        }
+        is_roofed
+    }
+
+    fn meets_prism(&self, from: Vec3, to: Vec3) -> bool {
+        let Some(is_shut) = self.is_shut else { return false };
+        let is_met = |prism: &Prism| is_shut(prism.lock) && prism.meets(from, to);
+        self.mesh.sectors_along(from, to).any(|sector| sector.content.prisms.iter().any(is_met))
+    }
+
+    /// A line that leaves more solids than it enters has started inside one.
+    fn passes_wall(&self, from: Vec3, to: Vec3) -> bool {
+        let (mut entered, mut left) = (0, 0);
+        self.mesh.visit_crossings(from, to, |sector, crossing| {
+            // A tile keeps the faces near it too, which count only where there is no other tile.
+            let home = TileCoord::containing(plan(crossing.at), self.mesh.header.tile_size);
+            if home == sector.tile().coord || self.mesh.sectors.at(home).is_none() {
+                *(if crossing.is_front { &mut entered } else { &mut left }) += 1;
+            }
+        });
+        entered > 0 && entered >= left
+    }
+
+    /// Whether a level line crosses the feet of walls an even number of times, and so runs from ground to other ground.
+    fn passes_barriers(&self, from: Vec3, to: Vec3) -> bool {
+        let (start, end) = (plan(from), plan(to));
+        let (mut crossed, mut count) = ([(0.0, false); 8], 0);
+        let barriers = self.mesh.sectors_along(from, to).flat_map(|sector| &sector.tile().footing.barriers);
+        for [a, b] in barriers.filter(|barrier| barrier.solid).map(|barrier| barrier.ends) {
+            let [left, right] = [a, b].map(|corner| turn(start, end, plan(corner)));
+            let [before, after] = [start, end].map(|at| turn(plan(a), plan(b), at));
+            if (left < 0.0) == (right < 0.0) || (before < 0.0) == (after < 0.0) {
+                continue;
+            }
+            let rise = from.y - (a.y + (b.y - a.y) * left / (left - right));
+            let (distance, way) = (start.distance(end) * before / (before - after), before < 0.0);
+            let is_copy =
+                |&(other, other_way): &(f32, bool)| way == other_way && (other - distance).abs() < SAME_BARRIER;
+            if (0.0..self.body.height).contains(&rise) && count < crossed.len() && !crossed[..count].iter().any(is_copy)
+            {
+                (crossed[count], count) = ((distance, way), count + 1);
+            }
+        }
+        count > 0 && count % 2 == 0
+    }
+}
