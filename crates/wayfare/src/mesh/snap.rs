@@ -49,9 +49,13 @@ impl Version {
             return Some(nearest);
         }
         let reach = lesser(reach, point.distance(nearest.position) + DETOUR);
+        // The mesh's edge runs along what is in the way, so that is the way out of a gap between a wall and a crate.
+        let along = plan(nearest.position - point).perp().try_normalize();
         Side::new(self, point, &is_shut).find(|side| match side.sees(nearest.position) {
             true => Some(nearest),
-            false => side.nearest(reach, &accept),
+            false => {
+                side.nearest(reach, &accept).or_else(|| Side { along: Some(along?), ..*side }.nearest(reach, &accept))
+            }
         })
     }
 
@@ -131,20 +135,30 @@ pub struct Side<'a> {
     ceiling: f32,
     /// Whether the point is in the open over mesh. Otherwise it may be under the ground.
     is_over_mesh: bool,
+    /// If there is one, the level way goes in this direction first, and then at a right angle to it.
+    along: Option<Vec2>,
 }
 
 impl<'a> Side<'a> {
     #[cold]
     pub fn new(mesh: &'a Version, point: Vec3, is_shut: &'a dyn Fn(u8) -> bool) -> Self {
         let (body, at) = (mesh.body(), plan(point));
-        let mut side = Self { mesh, point, body, is_shut: Some(is_shut), ceiling: f32::INFINITY, is_over_mesh: false };
+        let mut side = Self {
+            mesh,
+            point,
+            body,
+            is_shut: Some(is_shut),
+            ceiling: f32::INFINITY,
+            is_over_mesh: false,
+            along: None,
+        };
         if side.meets_prism(point + Vec3::Y * SUNK, point + Vec3::Y * SUNK) {
             side.is_shut = None;
         }
         let [under, over] = mesh.storeys_round(point, 1.1 * body.radius);
         side.is_over_mesh =
             under.is_finite() && over - under > 0.9 * body.height && !side.is_roofed(at, under, point.y);
-        let lowest = point.y + if side.is_over_mesh { 0.0 } else { body.climb };
+        let lowest = point.y + if side.is_over_mesh { 0.005 } else { body.climb };
         mesh.visit_crossings(lift(at, lowest), lift(at, lowest + 1e4), |_, crossing| {
             side.ceiling = if crossing.is_front { lesser(side.ceiling, crossing.at.y) } else { side.ceiling };
         });
@@ -194,10 +208,16 @@ impl<'a> Side<'a> {
         };
         place.y < ceiling
             && !self.meets_prism(point + Vec3::Y * SUNK, from)
-            && !self.meets_prism(from, to)
-            && !self.passes_wall(from, to)
-            && !self.passes_barriers(from, to)
+            && match self.along.map(|along| from + lift(along * along.dot(plan(to - from)), 0.0)) {
+                Some(bend) => self.is_clear(from, bend) && self.is_clear(bend, to),
+                None => self.is_clear(from, to),
+            }
             && (y <= place.y + body.height || is_clear_down())
+    }
+
+    /// For a level line.
+    fn is_clear(&self, from: Vec3, to: Vec3) -> bool {
+        !(self.meets_prism(from, to) || self.passes_wall(from, to) || self.passes_barriers(from, to))
     }
 
     /// Whether a ceiling lies between the head of an agent on some ground and a height above that.

@@ -15,19 +15,30 @@ fn offers(mesh: &NavMesh, point: Vec3) -> impl Iterator<Item = Vec3> {
 
 #[test]
 fn nearest_matches_brute_force() {
-    // The point found is the nearest in three dimensions, and there is none just when all are past the snap distance.
+    // Where nothing of the level is near the way to it, the point found is the nearest in three dimensions, and there is
+    // none just when all are past the snap distance.
     cases(6, |rng| {
-        let mesh = bake_tiled(&clutter(rng, 12.0, 14), rng.pick(&[4.0, 16.0]));
+        let parts = clutter(rng, 12.0, 14);
+        let (mesh, level, mut compared) = (bake_tiled(&parts, rng.pick(&[4.0, 16.0])), level(&parts), 0);
         let mut query = mesh.query();
         for _ in 0..300 {
             let (point, snap) = (rng.spot(18.0).with_y(rng.range(-1.0, 5.0)), rng.pick(&[0.5, 2.0, 100.0]));
-            let best = least(offers(&mesh, point).map(|offer| offer.distance(point).into()));
+            let best = offers(&mesh, point).min_by_key(|offer| offer.distance(point).to_bits()).unwrap();
+            let (min, max) = ((point.min(best) - 0.6).with_y(best.y + 0.3), point.max(best) + 0.6);
+            let is_near = |([a, b, c], _): ([Vec3; 3], Area)| {
+                a.min(b).min(c).cmple(max).all() && a.max(b).max(c).cmpge(min).all()
+            };
             query.set_snap(snap).unwrap();
-            match query.nearest(point, &any()).unwrap() {
-                Some(found) => assert_near(found.position.distance(point), best.min(snap.into()), 0.002),
-                None => assert!(best > f64::from(snap) - 0.002, "{point} is {best} from the mesh"),
+            let (found, least) = (query.nearest(point, &any()).unwrap(), best.distance(point));
+            let distance = found.map_or(snap, |found| found.position.distance(point));
+            assert!(distance <= snap + 0.002 && distance >= least.min(snap) - 0.05, "{point}");
+            if !level.triangles().any(is_near) {
+                assert!(found.is_some() || least > snap - 0.002, "{point} is {least} from the mesh");
+                assert_near(distance, least.min(snap), 0.002);
+                compared += 1;
             }
         }
+        assert!(compared > 100, "{compared}");
     });
 }
 

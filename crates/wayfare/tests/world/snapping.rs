@@ -102,11 +102,11 @@ fn obstacles_and_shut_doors_are_walls_too() -> Outcome {
 fn an_agent_is_spawned_and_sent_to_its_own_side() -> Outcome {
     let (wall, chest) = (block([2.0, 0.0, 7.95], [14.0, 3.0, 8.05]), block([7.0, 0.0, 8.8], [9.0, 1.0, 9.8]));
     let (mut crowd, gap) = (Crowd::new(bake(&level_of(&[slab(16.0, 16.0), wall, chest]))), v(8.0, 0.0, 8.3));
-    let [spawned, sent] = [crowd.add_agent(Agent::at(gap))?, crowd.add_agent(Agent::at([14.0, 0.0, 12.0]))?];
+    let [spawned, sent] = [crowd.spawn(Agent::at(gap))?, crowd.spawn(Agent::at([14.0, 0.0, 12.0]))?];
     assert!(crowd.agent(spawned)?.position().z > 8.0);
-    crowd.remove_agent(spawned)?;
-    crowd.move_to(sent, gap)?;
-    (0..300).try_for_each(|_| crowd.tick(1.0 / 30.0).map(drop))?;
+    crowd.despawn(spawned)?;
+    crowd.start_move(sent, Move::to(gap))?;
+    (0..300).try_for_each(|_| crowd.step(1.0 / 30.0))?;
     let end = crowd.agent(sent)?.position();
     assert!(end.z > 8.0 && end.distance(gap) < 2.2, "{end}");
     Ok(())
