@@ -14,6 +14,9 @@ const HEADER_BYTES: usize = 40;
 /// How far apart Detour lets the two sides of a tile border lie, in metres.
 const BORDER_SLACK: f32 = 0.01;
 
+/// The least radius that Wayfare's agents have, in metres. A set that was eroded by less counts as not eroded.
+const LEAST_RADIUS: f32 = 0.05;
+
 pub(super) fn read(bytes: &[u8], warnings: &mut Vec<String>) -> Result<World, Fault> {
     let tiles = tiles(bytes)?;
     let vertices = || tiles.iter().flat_map(|tile| &tile.vertices).copied();
@@ -21,6 +24,7 @@ pub(super) fn read(bytes: &[u8], warnings: &mut Vec<String>) -> Result<World, Fa
     let local = |point: Vec3| to_local(origin, point.as_dvec3());
     let mut polygons = PolygonMesh::new(vertices().map(|vertex| local(align(vertex, bytes))));
     polygons.set_origin(origin)?;
+    set_agent(&mut polygons, &tiles, warnings)?;
     let mut first = 0;
     for tile in &tiles {
         add_tile(&mut polygons, tile, first, local)?;
@@ -69,10 +73,25 @@ fn align(mut vertex: Vec3, header: &[u8]) -> Vec3 {
     vertex
 }
 
+/// Gives the mesh the agent that the tiles were baked for, or the largest if they differ.
+fn set_agent(polygons: &mut PolygonMesh, tiles: &[Tile], warnings: &mut Vec<String>) -> Result<(), String> {
+    let largest = |k: usize| tiles.iter().map(|tile| tile.agent[k]).fold(0.0, f32::max);
+    let [radius, height, climb] = [0, 1, 2].map(largest);
+    if radius < LEAST_RADIUS {
+        return Ok(());
+    }
+    if tiles.iter().any(|tile| tile.agent != tiles[0].agent) {
+        warnings.push(format!("the tiles differ in their agent; the mesh gets radius {radius} and height {height}"));
+    }
+    // Recast allows a climb as great as the height, and Wayfare does not.
+    polygons.set_agent(radius, height, climb.min(0.9 * height)).map_err(|error| format!("the tiles' agent: {error}"))
+}
+
 /// `first` is the index of the tile's first vertex among all.
 fn add_tile(polygons: &mut PolygonMesh, tile: &Tile, first: u32, local: impl Fn(Vec3) -> Vec3) -> Result<(), Fault> {
     for polygon in tile.polygons.iter().filter(|polygon| polygon.has_flags) {
-        let area = area(polygons.areas_mut(), polygon.area)?;
+        let areas = polygons.areas_mut();
+        let area = if polygon.is_disabled { disabled_area(areas)? } else { area(areas, polygon.area)? };
         let corners: Vec<u32> = polygon.corners.iter().map(|corner| first + corner).collect();
         let index = polygons.add_polygon(&corners, area);
         for &edge in &polygon.walls {
@@ -88,6 +107,10 @@ fn area(areas: &mut Areas, number: u8) -> Result<Area, Error> {
     if number == 0 { Ok(Area::GROUND) } else { areas.define(&format!("detour-{number}")) }
 }
 
+fn disabled_area(areas: &mut Areas) -> Result<Area, Error> {
+    areas.define("detour-disabled").inspect(|&area| areas.set_included(area, false))
+}
+
 fn add_link(
     world: &mut World,
     connection: &Connection,
@@ -96,7 +119,7 @@ fn add_link(
 ) -> Result<(), Error> {
     let mut link = Link::new(local(connection.ends[0]), local(connection.ends[1]));
     (link.name, link.tag) = (format!("connection-{number}"), connection.user_id.into());
-    (link.two_way, link.enabled) = (connection.two_way, connection.has_flags);
+    (link.two_way, link.enabled) = (connection.two_way, connection.is_enabled);
     link.snap = link.snap.max(connection.radius).min(100.0);
     link.area = area(world.areas_mut(), connection.area)?;
     world.add_link(link).map(drop)

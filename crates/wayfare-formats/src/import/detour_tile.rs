@@ -12,7 +12,12 @@ const TREE_NODE_BYTES: usize = 16;
 const CONNECTION_BYTES: usize = 36;
 const MOST_CORNERS: usize = 6;
 
+/// RecastDemo's `SAMPLE_POLYFLAGS_DISABLED`.
+const DISABLED: u16 = 0x10;
+
 pub(super) struct Tile {
+    /// The radius, height and climb that the tile was baked for.
+    pub(super) agent: [f32; 3],
     pub(super) vertices: Vec<Vec3>,
     pub(super) polygons: Vec<Polygon>,
     pub(super) connections: Vec<Connection>,
@@ -27,6 +32,7 @@ pub(super) struct Polygon {
     pub(super) area: u8,
     /// No filter of Detour's passes a polygon without flags.
     pub(super) has_flags: bool,
+    pub(super) is_disabled: bool,
     pub(super) ground: Vec<[Vec3; 3]>,
 }
 
@@ -39,7 +45,8 @@ pub(super) struct Connection {
     pub(super) user_id: u32,
     /// As a polygon's.
     pub(super) area: u8,
-    pub(super) has_flags: bool,
+    /// Whether it has flags, and is not disabled.
+    pub(super) is_enabled: bool,
 }
 
 /// `bytes` reaches past `at + 4`.
@@ -88,7 +95,8 @@ pub(super) fn parse(bytes: &[u8], link_bytes: usize) -> Result<Tile, String> {
         polygon(record, number, &vertices, &mut detail).map_err(|cause| format!("polygon {number}: {cause}"))
     });
     let polygons = polygons.collect::<Result<_, _>>()?;
-    Ok(Tile { vertices, polygons, connections })
+    let agent = [64, 60, 68].map(|at| f32::from_bits(word(header, at)));
+    Ok(Tile { agent, vertices, polygons, connections })
 }
 
 fn connection(record: &[u8; CONNECTION_BYTES], polygons: &[[u8; POLYGON_BYTES]]) -> Result<Connection, String> {
@@ -96,13 +104,14 @@ fn connection(record: &[u8; CONNECTION_BYTES], polygons: &[[u8; POLYGON_BYTES]])
     let polygon = polygons.get(usize::from(number));
     let polygon =
         polygon.ok_or_else(|| format!("an off-mesh connection has the polygon {number}, which is missing"))?;
+    let flags = half_word(polygon, 28);
     Ok(Connection {
         ends: [ends[0], ends[1]],
         two_way: record[30] & 1 != 0,
         radius: f32::from_bits(word(record, 24)),
         user_id: word(record, 32),
         area: polygon[31] & 0x3f,
-        has_flags: half_word(polygon, 28) != 0,
+        is_enabled: flags != 0 && flags & DISABLED == 0,
     })
 }
 
@@ -125,6 +134,7 @@ fn polygon(
         walls: (0..count).filter(|k| half_word(record, 16 + 2 * k) == 0).collect(),
         area: record[31] & 0x3f,
         has_flags: half_word(record, 28) != 0,
+        is_disabled: half_word(record, 28) & DISABLED != 0,
         ground: detail.ground(number, &outline).ok_or("its height detail is damaged")?,
     })
 }

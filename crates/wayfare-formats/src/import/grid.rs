@@ -1,5 +1,6 @@
 //! Moving AI's `.map` grids.
 
+use wayfare::limits::MAX_COORDINATE;
 use wayfare::{Area, Areas, NavMesh};
 
 use crate::error::Fault;
@@ -31,7 +32,7 @@ pub(super) fn read(bytes: &[u8]) -> Result<NavMesh, Fault> {
 fn header<'a>(lines: &mut impl Iterator<Item = (usize, &'a str)>) -> Result<(usize, usize), Fault> {
     let (mut width, mut height) = (None, None);
     for (number, line) in lines {
-        let size = |word: &str| word.parse().map_err(|_| Fault::at(number, format!("{} is not a size", quote(word))));
+        let size = |word: &str| parse_size(word).map_err(|cause| Fault::at(number, cause));
         match line.to_lowercase().split_whitespace().collect::<Vec<_>>()[..] {
             ["type", _] => {}
             ["width", word] => width = Some(size(word)?),
@@ -44,4 +45,12 @@ fn header<'a>(lines: &mut impl Iterator<Item = (usize, &'a str)>) -> Result<(usi
         }
     }
     Err("it is cut short: it has no `map` line".into())
+}
+
+fn parse_size(word: &str) -> Result<usize, String> {
+    let size: u64 = word.parse().map_err(|_| format!("{} is not a size", quote(word)))?;
+    if size > MAX_COORDINATE as u64 {
+        return Err(format!("the map is {size} cells across; the limit is {MAX_COORDINATE}"));
+    }
+    Ok(size as usize)
 }

@@ -31,7 +31,7 @@ pub struct Imported {
 /// | `.mesh` | Polyanya's polygons, versions 2 and 3. Its x, y becomes x, 0, y. |
 /// | `.map` | A Moving AI grid of 1 m cells, in which `.` and `G` are free. |
 /// | `.3dmap` | Moving AI voxels of 1 m, as a volume for fliers. The mesh is empty. |
-/// | any that begins as one | A Detour tile set as RecastDemo saves it, with 32- or 64-bit references. Area 0 becomes `ground`, and area N `detour-N`. Off-mesh connections become links, tagged with their user ids. |
+/// | any that begins as one | A Detour tile set as RecastDemo saves it, with 32- or 64-bit references. Area 0 becomes `ground`, and area N `detour-N`; disabled polygons get the excluded area `detour-disabled`. The mesh has the tiles' agent. Off-mesh connections become links, tagged with their user ids. |
 pub fn import_mesh(path: impl AsRef<Path>) -> Result<Imported, ReadError> {
     let path = path.as_ref();
     let bytes = file::read_content(path)?;

@@ -1,6 +1,7 @@
 //! Moving AI's `.3dmap` voxels.
 
 use wayfare::Volume;
+use wayfare::limits::MAX_COORDINATE;
 
 use crate::error::Fault;
 use crate::text::{self, quote};
@@ -11,6 +12,9 @@ pub(super) fn read(bytes: &[u8]) -> Result<Volume, Fault> {
     let (number, header) = lines.next().ok_or("it is empty")?;
     let sizes = header.get(..5).filter(|word| word.eq_ignore_ascii_case("voxel")).and_then(|_| triple(&header[5..]));
     let size = sizes.ok_or_else(|| Fault::at(number, format!("{} is not `voxel` and three sizes", quote(header))))?;
+    if let Some(side) = size.into_iter().find(|&side| side > MAX_COORDINATE as u32) {
+        return Err(Fault::at(number, format!("the map is {side} voxels across; the limit is {MAX_COORDINATE}")));
+    }
     let voxel = |(number, line): (usize, &str)| match triple(line) {
         Some(voxel) if (0..3).all(|axis| voxel[axis] < size[axis]) => Ok(voxel),
         Some(_) => Err(Fault::at(number, format!("the voxel {} is outside the map of {size:?}", quote(line)))),

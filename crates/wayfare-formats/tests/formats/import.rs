@@ -1,6 +1,6 @@
 //! Imported meshes keep their shape, their walls, their areas and their heights.
 
-use wayfare::{Filter, NavMesh, PathStatus, Vec3};
+use wayfare::{AgentType, Filter, Level, NavMesh, Obstacle, PathStatus, Shape, Vec3, World};
 use wayfare_formats::{Imported, import_mesh};
 
 use crate::support::*;
@@ -62,7 +62,13 @@ fn a_map_has_a_square_metre_for_each_free_cell() {
     assert_eq!(mesh.walkable_area(), 5.0);
     assert!((distance(&mesh, [0.5, 0.0, 0.5], [2.5, 0.0, 0.5]).unwrap() - 1.0 - 2_f32.sqrt()).abs() < 0.01);
     assert_fault("bad.map", MAP.replace("...", "...."), "line 6:");
-    assert_fault("bad.map", MAP.replace("height 2", "height 99999999999"), "cut short");
+    assert_fault("bad.map", MAP.replace("height 2", "height 9999"), "cut short");
+    assert_fault(
+        "bad.map",
+        MAP.replace("height 2", "height 99999999999"),
+        "line 2: the map is 99999999999 cells across",
+    );
+    assert_fault("bad.3dmap", "voxel 4 30000 4\n1 1 1\n", "line 1: the map is 30000 voxels across");
     assert_fault("bad.map", MAP.replace("height 2", "height 1"), "line 6:");
 }
 
@@ -139,4 +145,88 @@ fn no_damage_to_a_tile_set_panics_and_a_cut_one_is_refused() {
     for bytes in damaged(&whole) {
         assert!(import_mesh(folder.file("bad.bin", &bytes)).is_err() || bytes.len() == whole.len());
     }
+}
+
+/// The two tiles, each with these bytes at this offset from its start.
+fn patched_set(patches: [(usize, &[u8]); 2]) -> Vec<u8> {
+    let mut set = tile_set(false, 0);
+    let starts: Vec<usize> = (0..set.len()).filter(|&at| set[at..].starts_with(b"VAND")).collect();
+    for (start, (offset, bytes)) in starts.into_iter().zip(patches) {
+        set[start + offset..][..bytes.len()].copy_from_slice(bytes);
+    }
+    set
+}
+
+/// Each agent is a height, a radius and a climb, in the order of a tile's header.
+fn set_for(agents: [[f32; 3]; 2]) -> Vec<u8> {
+    let [first, second] = agents.map(|agent| words(&agent.map(f32::to_bits)));
+    patched_set([(60, &first), (60, &second)])
+}
+
+fn agent_of(world: &World) -> Option<[f32; 3]> {
+    world.mesh().settings().map(|agent| [agent.height, agent.radius, agent.climb])
+}
+
+#[test]
+fn a_saved_tile_set_keeps_its_agent_and_grows_obstacles_by_it() {
+    let imported = import("tiles.bin", set_for([[2.0, 0.6, 0.9]; 2])).unwrap().world;
+    let mut world = World::from_bytes(&imported.to_bytes().unwrap()).unwrap();
+    assert_eq!(agent_of(&world), Some([2.0, 0.6, 0.9]));
+    // The posts leave gaps of 20 cm.
+    for z in [0.95, 3.05] {
+        world.add_obstacle(Obstacle::new(Shape::cuboid([1.0, 3.0, 1.9]), [4.0, 1.0, z])).unwrap();
+    }
+    world.publish().unwrap();
+    let path = world.mesh().query().path([1.0, 0.2, 2.0], [7.0, 0.2, 2.0], &Filter::default()).unwrap();
+    assert_eq!(path.status(), PathStatus::Partial);
+    assert!(world.mesh().query().nearest([3.2, 0.2, 1.0], &Filter::default()).unwrap().unwrap().position.x < 2.92);
+}
+
+#[test]
+fn a_tile_set_with_an_agent_is_streamed_but_never_baked_again() {
+    let mut world = import("tiles.bin", set_for([[2.0, 0.6, 0.9]; 2])).unwrap().world;
+    assert!(world.add_agent_radius(AgentType::default(), 0.5).unwrap_err().to_string().contains("made from polygons"));
+    assert!(world.set_level(&Level::default()).unwrap_err().to_string().contains("made from polygons"));
+    let coord = world.tiles()[0];
+    let tile = world.tile(coord).unwrap();
+    world.unload_tile(coord);
+    world.publish().unwrap();
+    assert_eq!(world.mesh().walkable_area(), 0.0);
+    world.load_tile(tile).and_then(|()| world.publish()).unwrap();
+    assert_eq!(world.mesh().walkable_area(), 32.0);
+}
+
+#[test]
+fn an_unusual_agent_is_fitted_or_refused_by_name() {
+    let agent = |agents| agent_of(&import("tiles.bin", set_for(agents)).unwrap().world);
+    assert_eq!(agent([[2.0, 0.0, 0.9]; 2]), None);
+    assert_eq!(agent([[1.0, 0.3, 1.0]; 2]), Some([1.0, 0.3, 0.9]));
+    assert_eq!(agent([[2.0, 0.3, 0.5], [1.0, 0.6, 0.5]]), Some([2.0, 0.6, 0.5]));
+    let giant = import("tiles.bin", set_for([[144.0, 34.0, 35.0]; 2])).unwrap().world;
+    assert_eq!(agent_of(&World::from_bytes(&giant.to_bytes().unwrap()).unwrap()), Some([144.0, 34.0, 35.0]));
+    assert_fault("tiles.bin", set_for([[2.0, f32::INFINITY, 0.9]; 2]), "agent: radius");
+}
+
+#[test]
+fn a_disabled_polygon_is_walked_only_by_a_filter_that_includes_it() {
+    let flags = 100 + 4 * 12 + 28;
+    let world = import("tiles.bin", patched_set([(flags, &[0x01]), (flags, &[0x11])])).unwrap().world;
+    let mesh = NavMesh::from_bytes(&world.mesh().to_bytes()).unwrap();
+    let (from, to, mut filter) = ([1.0, 0.0, 1.0], [7.5, 0.0, 1.0], Filter::default());
+    assert_eq!(distance(&mesh, from, to), None);
+    filter.set_included(mesh.areas().find("detour-disabled").unwrap(), true);
+    assert_eq!(mesh.query().path(from, to, &filter).unwrap().status(), PathStatus::Complete);
+}
+
+/// Copies of a square that is 30 km wide.
+fn wide_mesh(copies: usize) -> String {
+    format!("mesh\n3\n4 {copies}\n0 0\n30000 0\n30000 30000\n0 30000\n{}", "1 4 1 2 3 4 0 0 0 0\n".repeat(copies))
+}
+
+#[test]
+fn a_vast_mesh_gets_wide_tiles_or_is_refused() {
+    let mesh = import("wide.mesh", wide_mesh(1)).unwrap().world.mesh().clone();
+    assert!(mesh.tile_count() < 17_000 && (mesh.walkable_area() - 9e8).abs() < 1.0, "{} tiles", mesh.tile_count());
+    assert!((distance(&mesh, [-14_000.0, 0.0, 1.0], [14_000.0, 0.0, 1.0]).unwrap() - 28_000.0).abs() < 0.1);
+    assert_fault("wide.mesh", wide_mesh(1000), "too many pieces");
 }

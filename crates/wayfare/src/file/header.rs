@@ -29,12 +29,12 @@ pub fn read_header(input: &mut Reader) -> Result<Header, Error> {
     Ok(Header { origin, tile_size, storey_gap, settings, baked_radius, areas: read_areas(input)? })
 }
 
-/// The settings, and the radius that the ground was baked for.
+/// The settings, and the radius that the ground was baked for, which is 0 for a mesh made from polygons.
 fn read_agent(input: &mut Reader, tile_size: f32) -> Result<(BakeSettings, f32), Error> {
     let [radius, height, climb, slope, min_island_area, gap, baked_radius] = input.get()?;
     let settings = BakeSettings { radius, height, climb, slope, gap, min_island_area, tile_size, threads: 0 };
     settings.validate().map_err(damaged)?;
-    require((0.05..=50.0).contains(&baked_radius), "its baked radius is out of range")?;
+    require(baked_radius == 0.0 || (0.05..=50.0).contains(&baked_radius), "its baked radius is out of range")?;
     Ok((settings, baked_radius))
 }
 

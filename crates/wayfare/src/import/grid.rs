@@ -19,7 +19,12 @@ impl NavMesh {
             ));
         }
         let longest = columns.max(cells.len() / columns);
-        check_range("cell_size", cell_size, 0.01, MAX_COORDINATE / longest as f32)?;
+        if check_range("cell_size", cell_size, 0.01, MAX_COORDINATE)? > MAX_COORDINATE / longest as f32 {
+            let limit = format!("the limit is {MAX_COORDINATE} m");
+            return Err(Error::TooLarge(format!(
+                "the grid is {longest} cells across, with a cell_size of {cell_size} m; {limit}"
+            )));
+        }
         let rectangles = rectangles(columns, cells);
         let corner = |x: usize, z: usize| Vec3::new(x as f32, 0.0, z as f32) * cell_size;
         let corners = rectangles

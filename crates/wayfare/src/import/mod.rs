@@ -3,6 +3,7 @@
 mod grid;
 mod merge;
 mod polygon_mesh;
+mod tile_size;
 mod tiling;
 
 pub use polygon_mesh::PolygonMesh;

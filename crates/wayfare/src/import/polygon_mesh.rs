@@ -5,6 +5,7 @@ use std::sync::Arc;
 use glam::{DVec3, Vec2, Vec3};
 
 use super::merge::merged;
+use super::tile_size::tile_size;
 use super::tiling::cut_into_tiles;
 use crate::area::{Area, Areas};
 use crate::error::Error;
@@ -14,6 +15,7 @@ use crate::level::{check_origin, check_point};
 use crate::mesh::{
     Content, Corner, Facet, Ground, Header, NavMesh, OPEN, Polygons, Surface, Version, WALL, level_with,
 };
+use crate::settings::BakeSettings;
 use crate::work::Workers;
 
 /// Edges that meet in plan are joined if their heights differ by no more than this, in metres.
@@ -33,6 +35,7 @@ const MAX_VERTICES: usize = 4096;
 pub struct PolygonMesh {
     origin: DVec3,
     areas: Areas,
+    agent: Option<BakeSettings>,
     vertices: Vec<Vec3>,
     polygons: Vec<(Vec<u32>, Area)>,
     walls: Vec<(usize, usize)>,
@@ -48,6 +51,15 @@ impl PolygonMesh {
     /// Sets the point of the game's world that the vertices are relative to.
     pub fn set_origin(&mut self, origin: impl Into<DVec3>) -> Result<(), Error> {
         self.origin = check_origin(origin.into())?;
+        Ok(())
+    }
+
+    /// Says which agent the polygons were made for, in metres. They are not eroded, but the mesh then grows obstacles
+    /// by the radius and refuses larger agents, as a baked one does. The ranges are those of [`BakeSettings`].
+    pub fn set_agent(&mut self, radius: f32, height: f32, climb: f32) -> Result<(), Error> {
+        let agent = BakeSettings { climb, min_island_area: 0.0, ..BakeSettings::for_agent(radius, height) };
+        agent.validate()?;
+        self.agent = Some(agent);
         Ok(())
     }
 
@@ -179,12 +191,14 @@ impl NavMesh {
         }
         polygons.join_equal_edges(0, |a, b, at| level_with((a, &surfaces), (b, &surfaces), at, STOREY_GAP));
         polygons.join_seams(&surfaces, STOREY_GAP);
-        let (tile_size, tiles) = cut_into_tiles(&merged(&polygons), &surfaces)?;
+        let polygons = merged(&polygons);
+        let tile_size = tile_size(&polygons, &surfaces, source.agent.as_ref().map(|agent| agent.radius))?;
+        let tiles = cut_into_tiles(&polygons, &surfaces, tile_size)?;
         let header = Header {
             origin: source.origin,
             tile_size,
             storey_gap: STOREY_GAP,
-            settings: None,
+            settings: source.agent.clone().map(|agent| BakeSettings { tile_size, ..agent }),
             baked_radius: 0.0,
             areas: source.areas.clone(),
         };

@@ -11,12 +11,8 @@ use crate::geometry::{Rect, floor, ring, signed_area};
 use crate::limits::MAX_TILES;
 use crate::mesh::{Corner, Footing, Ground, OPEN, Polygons, Surface, Tile, TileCoord, WALL};
 
-/// Tiles are sized to hold about this many polygons. More make searches faster and edits slower.
-const POLYGONS_PER_TILE: f64 = 128.0;
-
-/// The tiles, in order, and their size. In the pieces, `across` still names polygons of the source.
-pub fn cut_into_tiles(source: &Polygons, surfaces: &[Surface]) -> Result<(f32, Vec<Tile>), Error> {
-    let size = tile_size(source);
+/// The tiles, in order. In the pieces, `across` still names polygons of the source.
+pub fn cut_into_tiles(source: &Polygons, surfaces: &[Surface], size: f32) -> Result<Vec<Tile>, Error> {
     let mut pieces: BTreeMap<TileCoord, (Polygons, Vec<u32>)> = BTreeMap::new();
     for (index, poly) in source.polys.iter().enumerate() {
         let outline = source
@@ -35,18 +31,7 @@ pub fn cut_into_tiles(source: &Polygons, surfaces: &[Surface]) -> Result<(f32, V
         }
     }
     let tiles = pieces.into_iter().map(|(coord, (polygons, origins))| tile(coord, size, polygons, &origins, surfaces));
-    Ok((size, tiles.collect::<Result<_, _>>()?))
-}
-
-/// A power of two. The median polygon sets it, so that a few huge ones do not crowd the rest into one tile.
-fn tile_size(source: &Polygons) -> f32 {
-    let mut areas: Vec<f64> = (0..source.polys.len()).map(|poly| source.area_of(poly)).collect();
-    let total: f64 = areas.iter().sum();
-    let middle = areas.len() / 2;
-    let typical = (total / areas.len() as f64).min(16.0 * *areas.select_nth_unstable_by(middle, f64::total_cmp).1);
-    let side = (POLYGONS_PER_TILE * typical).max(total / (4.0 * areas.len() as f64)).sqrt();
-    // Wider tiles would speed up exact searches, but make default paths longer.
-    (side as u32).clamp(4, 32).next_power_of_two() as f32
+    tiles.collect()
 }
 
 /// The parts of a convex outline between the tile borders across one axis, each with its column or row.

@@ -49,6 +49,13 @@ pub struct Header {
     pub areas: Areas,
 }
 
+impl Header {
+    /// The settings, unless the mesh was made from polygons, whose tiles keep nothing to bake again from.
+    pub fn baked_settings(&self) -> Option<&BakeSettings> {
+        self.settings.as_ref().filter(|_| self.baked_radius > 0.0)
+    }
+}
+
 /// A link that costs less than walking straight would, so that estimates must allow for it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Shortcut {
@@ -142,7 +149,8 @@ impl NavMesh {
         &self.0.header.areas
     }
 
-    /// What the mesh was baked with; `None` if it was made from polygons.
+    /// What the mesh was baked with. One made from polygons has settings only if it was
+    /// [given an agent](crate::PolygonMesh::set_agent).
     pub fn settings(&self) -> Option<&BakeSettings> {
         self.0.header.settings.as_ref()
     }

@@ -14,7 +14,7 @@ use crate::work::Workers;
 
 impl NavMesh {
     /// Refuses an agent that is wider or taller than the one that the mesh was baked for: its paths would take it
-    /// through walls. A mesh made from polygons accepts any.
+    /// through walls. A mesh without an agent accepts any.
     pub fn check_agent(&self, radius: f32, height: f32) -> Result<(), Error> {
         let Some(baked) = self.settings() else { return Ok(()) };
         for (name, size, most) in [("radius", radius, baked.radius), ("height", height, baked.height)] {
@@ -59,8 +59,7 @@ impl World {
         let model = &self.kinds[parent].mesh.0;
         let baked = model
             .header
-            .settings
-            .as_ref()
+            .baked_settings()
             .ok_or_else(|| Error::value("like", "was made from polygons, and has no radius to change"))?;
         if model.header.baked_radius != baked.radius {
             return Err(Error::value("like", "got its own radius after baking; start from the mesh that was baked"));

@@ -88,7 +88,7 @@ impl World {
             return Ok(Vec::new());
         }
         let baked = self.kinds.iter().filter(|kind| kind.parent.is_none());
-        let agents: Option<_> = baked.map(|kind| kind.mesh.settings().map(Metrics::new)).collect();
+        let agents: Option<_> = baked.map(|kind| kind.mesh.0.header.baked_settings().map(Metrics::new)).collect();
         agents.ok_or_else(|| Error::value("level", "cannot be given to a mesh made from polygons"))
     }
 

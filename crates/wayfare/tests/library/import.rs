@@ -150,3 +150,9 @@ fn overlapping_polygons_never_panic_or_hang() {
         exercise(&NavMesh::from_bytes(&mesh.to_bytes()).unwrap(), rng);
     });
 }
+
+#[test]
+fn a_grid_past_the_limit_is_refused_with_its_size() {
+    let error = NavMesh::from_grid(30_000, &[Some(Area::GROUND); 30_000], 1.0, &Areas::default()).unwrap_err();
+    assert!(matches!(&error, wayfare::Error::TooLarge(text) if text.contains("30000 cells across")), "{error}");
+}

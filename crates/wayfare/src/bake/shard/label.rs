@@ -49,7 +49,7 @@ impl Label {
         let label = Self { index, count, geometry, headers: input.list(read_header)? };
         require(index < count && count <= MAX_SHARDS, "its number is out of range")?;
         let is_alike = |header: &Header| {
-            header.settings.is_some()
+            header.baked_settings().is_some()
                 && (header.origin, &header.areas) == (label.headers[0].origin, &label.headers[0].areas)
         };
         require(label.headers.iter().all(is_alike), "its agents do not belong together")?;

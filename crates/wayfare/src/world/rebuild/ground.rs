@@ -69,7 +69,7 @@ fn resized(
     progress: &Progress,
     workers: Workers,
 ) -> Result<Fresh, Error> {
-    let Some(settings) = parent.mesh.settings() else { return Ok(Fresh::new()) };
+    let Some(settings) = parent.mesh.0.header.baked_settings() else { return Ok(Fresh::new()) };
     let find = |coord| parent.base(coord).map(|base| &*base.tile);
     let tiles = resize_tiles(coords, find, &Metrics::new(settings).for_radius(radius), progress, workers)?;
     Ok(coords.iter().copied().zip(tiles).collect())
@@ -94,7 +94,9 @@ fn sift(
     unloaded: &Table<TileCoord>,
     touched: &mut BTreeSet<TileCoord>,
 ) -> Result<(), Error> {
-    let Some(settings) = kind.mesh.settings().cloned().filter(|_| !near.is_empty()) else { return Ok(()) };
+    let Some(settings) = kind.mesh.0.header.baked_settings().cloned().filter(|_| !near.is_empty()) else {
+        return Ok(());
+    };
     let (metrics, bases) = (Metrics::new(&settings), kind.bases.clone());
     for (coord, (_, base)) in near.into_iter().filter_map(|coord| Some((coord, bases.at(coord)?))) {
         let tile = without_specks(

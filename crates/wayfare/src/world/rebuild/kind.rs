@@ -46,7 +46,7 @@ impl Kind {
         self.bases.at(coord).map(|(_, base)| base)
     }
 
-    /// A mesh made from polygons has no agent; its obstacles are not grown, and block within a storey.
+    /// On a mesh without an agent, obstacles are not grown, and block within a storey.
     pub fn clearance(&self) -> Clearance {
         let header = &self.mesh.0.header;
         let of_polygons = Clearance { radius: 0.0, height: header.storey_gap };

@@ -1,0 +1,80 @@
+//! Chooses the tiles' size for polygons, so that the mesh's memory is in proportion to theirs.
+
+use crate::error::Error;
+use crate::geometry::Rect;
+use crate::mesh::{Polygons, Surface};
+
+/// Tiles are sized to hold about this many polygons. More make searches faster and edits slower.
+const POLYGONS_PER_TILE: f64 = 128.0;
+
+/// The widest tile that a file can hold, in metres.
+const WIDEST: f32 = 1024.0;
+
+/// Cutting may add this many pieces to any mesh. Where each is a tile, they take about 130 MB.
+const FREE_PIECES: f64 = 16_384.0;
+
+/// Cutting may add this many more for each polygon. Ordinary meshes need fewer than two.
+const PIECES_PER_POLYGON: f64 = 8.0;
+
+/// Each tile has a copy of its polygons' surfaces, and this many facets take about as much memory as a tile.
+const FACETS_PER_PIECE: f64 = 128.0;
+
+/// Tiles are widened until the ground's area is that of at most this many.
+const MOST_FULL_TILES: f64 = 65_536.0;
+
+/// A power of two, which suits the agent's `radius` if there is one. It is an error if every size gives too many pieces.
+pub fn tile_size(source: &Polygons, surfaces: &[Surface], radius: Option<f32>) -> Result<f32, Error> {
+    // These are the bounds that `BakeSettings::validate` sets.
+    let (least, most) = radius.map_or((0.0, WIDEST), |radius| (4.0 * radius, (1024.0 * radius).min(WIDEST)));
+    let load = Load::new(source, surfaces);
+    let sizes = std::iter::successors(Some(preferred(source)), |size| Some(2.0 * size));
+    sizes.take_while(|&size| size <= most).find(|&size| size >= least && load.fits(size.into())).ok_or_else(|| {
+        let (count, area) = (source.polys.len(), load.area / 1e6);
+        Error::TooLarge(format!(
+            "the {count} polygons cover {area:.1} km², and tiles of up to {most:.0} m would cut them into too many \
+             pieces; are they in centimetres?"
+        ))
+    })
+}
+
+/// The median polygon sets it, so that a few huge ones do not crowd the rest into one tile.
+fn preferred(source: &Polygons) -> f32 {
+    let mut areas: Vec<f64> = (0..source.polys.len()).map(|poly| source.area_of(poly)).collect();
+    let total: f64 = areas.iter().sum();
+    let middle = areas.len() / 2;
+    let typical = (total / areas.len() as f64).min(16.0 * *areas.select_nth_unstable_by(middle, f64::total_cmp).1);
+    let side = (POLYGONS_PER_TILE * typical).max(total / (4.0 * areas.len() as f64)).sqrt();
+    // Wider tiles would speed up exact searches, but make default paths longer.
+    (side as u32).clamp(4, 32).next_power_of_two() as f32
+}
+
+/// Sums over all polygons, from which the number of pieces follows without cutting any.
+#[derive(Default)]
+struct Load {
+    area: f64,
+    /// The polygons' count, areas, and widths plus depths. Each polygon is weighted by the size of its surface.
+    weighted: [f64; 3],
+}
+
+impl Load {
+    fn new(source: &Polygons, surfaces: &[Surface]) -> Self {
+        let mut load = Self::default();
+        for (index, poly) in source.polys.iter().enumerate() {
+            let weight = 1.0 + surfaces[poly.ground.surface as usize].facets.len() as f64 / FACETS_PER_PIECE;
+            let bounds = Rect::around(source.corners_of(index).iter().map(|corner| corner.at));
+            let (area, sides) = (source.area_of(index), (bounds.max - bounds.min).as_dvec2());
+            load.area += area;
+            for (sum, term) in load.weighted.iter_mut().zip([1.0, area, sides.x + sides.y]) {
+                *sum += weight * term;
+            }
+        }
+        load
+    }
+
+    /// On average a convex polygon touches `area / size² + (width + depth) / size + 1` tiles.
+    fn fits(&self, size: f64) -> bool {
+        let [count, area, sides] = self.weighted;
+        area / (size * size) + sides / size <= FREE_PIECES + PIECES_PER_POLYGON * count
+            && self.area / (size * size) <= MOST_FULL_TILES
+    }
+}
