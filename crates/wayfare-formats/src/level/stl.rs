@@ -26,18 +26,35 @@ pub(super) fn read(bytes: &[u8], marker: &Marker) -> Result<Soup, Fault> {
             return read_text(&text, marker);
         }
     }
-    read_binary(body, count)
+    read_binary(stored_facets(body, count)?)
 }
 
-fn read_binary(body: &[u8], count: usize) -> Result<Soup, Fault> {
-    let facets = body.as_chunks::<FACET_BYTES>().0;
-    // Exporters that stream leave the count at zero.
-    let count = if count == 0 { facets.len() } else { count };
-    let Some(facets) = facets.get(..count) else {
-        return Err(
-            format!("it is cut short or is not STL: it promises {count} facets and holds {}", facets.len()).into()
-        );
+/// Exporters write counts that are too low, or zero if they stream, so facets past the count are read too.
+/// A count that is too high cannot be told from a file that is cut short, and is refused.
+fn stored_facets(body: &[u8], count: usize) -> Result<&[[u8; FACET_BYTES]], String> {
+    let (records, rest) = body.as_chunks::<FACET_BYTES>();
+    let Some(surplus) = records.get(count..) else {
+        return Err(format!("it is cut short or is not STL: it promises {count} facets and holds {}", records.len()));
     };
+    let extra = surplus.iter().rposition(|record| !is_padding(record)).map_or(0, |last| last + 1);
+    if extra > 0 && !is_padding(rest) {
+        let held = count + extra;
+        return Err(format!(
+            "it is cut short or is not STL: it promises {count} facets, and ends within facet {}",
+            held + 1
+        ));
+    }
+    Ok(&records[..count + extra])
+}
+
+/// Whether bytes are text such as `endsolid`, one repeated byte, or the first and then the second.
+fn is_padding(bytes: &[u8]) -> bool {
+    let text = bytes.iter().take_while(|byte| byte.is_ascii_graphic() || byte.is_ascii_whitespace()).count();
+    bytes[text..].windows(2).all(|pair| pair[0] == pair[1])
+}
+
+fn read_binary(facets: &[[u8; FACET_BYTES]]) -> Result<Soup, Fault> {
+    let count = facets.len();
     let mut soup = Soup::default();
     soup.check_room(3 * count, count)?;
     for (number, facet) in (1..).zip(facets) {

@@ -41,3 +41,26 @@ fn damage_is_refused_with_its_place() {
     infinite[96..100].copy_from_slice(&f32::INFINITY.to_le_bytes());
     assert_refused("infinite.stl", infinite, "facet 1");
 }
+
+/// A binary file with six facets, a stated count and some bytes after them.
+fn six_facets(count: u32, trailer: &[u8]) -> Vec<u8> {
+    [binary(count), binary(0)[84..].repeat(5), trailer.to_vec()].concat()
+}
+
+#[test]
+fn facets_past_the_count_are_read_and_padding_is_not() {
+    let words = b"endsolid a name that is longer than the fifty bytes of a facet\r\n";
+    let trailers: [&[u8]; 6] = [b"", &[0; 128], &[0xff; 50], &[b' '; 77], words, &[&words[..], &[0; 100]].concat()];
+    for (count, trailer) in [0, 1, 2, 6].into_iter().flat_map(|count| trailers.map(|trailer| (count, trailer))) {
+        let level = read("floor.stl", six_facets(count, trailer));
+        assert_eq!(level.triangle_count(), 6, "a count of {count}, and {}", trailer.escape_ascii());
+    }
+}
+
+#[test]
+fn a_cut_file_is_refused_whatever_its_count() {
+    for count in [0, 2] {
+        assert_refused("cut.stl", six_facets(count, &binary(0)[84..120]), "ends within facet 7");
+    }
+    assert_refused("cut.stl", six_facets(7, b""), "promises 7 facets and holds 6");
+}
