@@ -7,10 +7,11 @@ mod output;
 mod progress;
 mod summary;
 
-use std::io;
 use std::process::ExitCode;
+use std::{env, io};
 
 use clap::{CommandFactory, Parser, Subcommand};
+use wayfare_formats::escape_controls;
 
 use commands::{bake, check, demo, export, import, info, merge, nearest, path, raycast, sim};
 use output::{Output, Result};
@@ -72,7 +73,7 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let cli = Cli::parse();
+    let cli = Cli::try_parse().unwrap_or_else(|error| exit_with_usage(&error));
     let mut output = Output::new(cli.json);
     match run(cli.command, &mut output).and_then(|code| output.flush().map(|()| code)) {
         Ok(code) => code,
@@ -83,6 +84,12 @@ fn main() -> ExitCode {
             ExitCode::FAILURE
         }
     }
+}
+
+/// The parser's message repeats the argument at fault, which may be a file's name that the shell filled in.
+fn exit_with_usage(error: &clap::Error) -> ! {
+    let escaped: Vec<String> = env::args_os().map(|word| escape_controls(&word.to_string_lossy()).into()).collect();
+    Cli::try_parse_from(escaped).err().as_ref().unwrap_or(error).exit()
 }
 
 fn is_closed_pipe(error: &io::Error) -> bool {

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 
 use serde::{Serialize, Serializer};
 use wayfare::{DVec3, Vec3};
+use wayfare_formats::escape_controls;
 
 /// Every error is a sentence for the user.
 pub type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
@@ -21,9 +22,11 @@ impl Output {
         Self { json, stream: BufWriter::new(io::stdout().lock()) }
     }
 
+    /// Every control character but the answer's own line ends is escaped. An answer [escapes](escape_controls) the
+    /// names in it itself, since a line end in one cannot be told apart here.
     pub fn print(&mut self, answer: &(impl Serialize + Display)) -> Result {
         let text = if self.json { serde_json::to_string(answer)? } else { answer.to_string() };
-        Ok(writeln!(self.stream, "{text}")?)
+        Ok(text.split('\n').try_for_each(|line| writeln!(self.stream, "{}", escape_controls(line)))?)
     }
 
     pub fn is_json(&self) -> bool {
@@ -39,9 +42,9 @@ impl Output {
     }
 }
 
-/// Writes to standard error. Unlike `eprintln`, it does not panic if that is closed.
+/// Writes one line to standard error. Unlike `eprintln`, it does not panic if that is closed.
 pub fn tell(kind: &str, message: impl Display) {
-    let _ = writeln!(io::stderr(), "{kind}: {message}");
+    let _ = writeln!(io::stderr(), "{kind}: {}", escape_controls(&message.to_string()));
 }
 
 /// Writes pairs as a JSON object, in their order.

@@ -4,6 +4,7 @@ use std::fmt::{self, Display};
 
 use serde::Serialize;
 use wayfare::{Areas, BakeSettings, Level, NavMesh, Vec3, Volume, World};
+use wayfare_formats::escape_controls;
 
 use crate::output::Point;
 
@@ -39,7 +40,7 @@ impl Display for LevelSummary {
         writeln!(f, "triangles  {}", self.triangles)?;
         writeln!(f, "bounds     {} to {}", self.min, self.max)?;
         writeln!(f, "surface    {:.1} m²", self.area)?;
-        write!(f, "areas      {}", self.areas.join(", "))
+        write!(f, "areas      {}", escape_controls(&self.areas.join(", ")))
     }
 }
 
@@ -52,7 +53,7 @@ pub struct MeshSummary {
     min: Point,
     max: Point,
     areas: Vec<String>,
-    /// `None` for an imported mesh.
+    /// `None` for an imported mesh whose file names no agent.
     agent: Option<Agent>,
     /// The first is the one that the fields above describe.
     agent_types: Vec<Agent>,
@@ -135,7 +136,7 @@ impl Display for MeshSummary {
         writeln!(f, "islands    {}", self.islands)?;
         writeln!(f, "walkable   {:.1} m²", self.area)?;
         writeln!(f, "bounds     {} to {}", self.min, self.max)?;
-        write!(f, "areas      {}", self.areas.join(", "))?;
+        write!(f, "areas      {}", escape_controls(&self.areas.join(", ")))?;
         for (name, count) in [("links", self.links), ("obstacles", self.obstacles), ("doors", self.doors)] {
             if count > 0 {
                 write!(f, "\n{name:<11}{count}")?;
@@ -154,7 +155,7 @@ impl Display for MeshSummary {
                 f,
                 "\n{label:<11}radius {radius} m, height {height} m, climb {climb} m, slope {slope}°, gap {gap} m"
             )?;
-            name.iter().filter(|_| !is_alone).try_for_each(|name| write!(f, " ({name})"))?;
+            name.iter().filter(|_| !is_alone).try_for_each(|name| write!(f, " ({})", escape_controls(name)))?;
         }
         Ok(())
     }

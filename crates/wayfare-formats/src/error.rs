@@ -3,7 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
-/// Why a file could not be read. The message names the file, the place and the cause.
+use crate::escape::escape_controls;
+
+/// Why a file could not be read. The message names the file, the place and the cause, with control characters
+/// [escaped](escape_controls).
 #[derive(Debug)]
 #[non_exhaustive]
 pub enum ReadError {
@@ -31,12 +34,13 @@ pub enum ReadError {
 
 impl fmt::Display for ReadError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Io { path, error } => write!(f, "{}: cannot read it: {error}", path.display()),
-            Self::Invalid { path, line: Some(line), cause } => write!(f, "{}: line {line}: {cause}", path.display()),
-            Self::Invalid { path, line: None, cause } => write!(f, "{}: {cause}", path.display()),
-            Self::Options(text) => f.write_str(text),
-        }
+        let text = match self {
+            Self::Io { path, error } => format!("{}: cannot read it: {error}", path.display()),
+            Self::Invalid { path, line: Some(line), cause } => format!("{}: line {line}: {cause}", path.display()),
+            Self::Invalid { path, line: None, cause } => format!("{}: {cause}", path.display()),
+            Self::Options(text) => text.clone(),
+        };
+        f.write_str(&escape_controls(&text))
     }
 }
 
@@ -54,7 +58,7 @@ pub struct WriteError {
 
 impl fmt::Display for WriteError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}: cannot write it: {}", self.path.display(), self.error)
+        f.write_str(&escape_controls(&format!("{}: cannot write it: {}", self.path.display(), self.error)))
     }
 }
 

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use crate::error::{Fault, ReadError, WriteError};
 use crate::limits::MAX_FILE_BYTES;
+use crate::stamp::Stamp;
 
 /// How a file begins when it stands in for, or wraps, the one that the user meant.
 const IMPOSTORS: [(&[u8], &str); 4] = [
@@ -55,10 +56,13 @@ pub(crate) fn extension(path: &Path) -> String {
 ///
 /// The file keeps its permissions, and a symbolic link is followed. A device or a pipe is simply written to.
 pub fn write_file(path: impl AsRef<Path>, bytes: &[u8]) -> Result<(), WriteError> {
-    let mut draft = Draft::new(path.as_ref())?;
-    draft.write(|out| out.write_all(bytes))?;
-    draft.sync()?;
-    draft.commit()
+    Draft::new(path.as_ref(), None)?.complete(bytes)
+}
+
+/// Saves a scene that a program made, as [`write_file`] does. A comment at its end keeps it
+/// [replaceable](crate::is_replaceable) until somebody edits it.
+pub fn write_scene(path: impl AsRef<Path>, text: &str) -> Result<(), WriteError> {
+    Draft::new(path.as_ref(), Some(Stamp::Comment))?.complete(format!("{}\n", text.trim_end()).as_bytes())
 }
 
 /// A file that is written beside its place, and is removed unless it is committed.
@@ -69,6 +73,7 @@ pub(crate) struct Draft {
     out: BufWriter<File>,
     /// `None` for a device or a pipe.
     beside: Option<Beside>,
+    stamp: Option<Stamp>,
 }
 
 #[derive(Debug)]
@@ -87,12 +92,12 @@ impl Drop for Beside {
 }
 
 impl Draft {
-    pub(crate) fn new(path: &Path) -> Result<Self, WriteError> {
-        Self::open(path).map_err(|error| WriteError { path: path.to_owned(), error })
+    pub(crate) fn new(path: &Path, stamp: Option<Stamp>) -> Result<Self, WriteError> {
+        Self::open(path, stamp).map_err(|error| WriteError { path: path.to_owned(), error })
     }
 
-    fn open(path: &Path) -> io::Result<Self> {
-        let draft = |file, beside| Self { path: path.to_owned(), out: BufWriter::new(file), beside };
+    fn open(path: &Path, stamp: Option<Stamp>) -> io::Result<Self> {
+        let draft = |file, beside| Self { path: path.to_owned(), out: BufWriter::new(file), beside, stamp };
         let (target, permissions) = match fs::metadata(path) {
             Ok(old) if !old.is_file() => return Ok(draft(File::create(path)?, None)),
             Ok(old) if old.permissions().readonly() => {
@@ -114,9 +119,24 @@ impl Draft {
         fill(&mut self.out).map_err(|error| WriteError { path: self.path.clone(), error })
     }
 
+    /// Writes the whole content, and puts the file in its place.
+    pub(crate) fn complete(mut self, bytes: &[u8]) -> Result<(), WriteError> {
+        self.write(|out| out.write_all(bytes))?;
+        self.sync()?;
+        self.commit()
+    }
+
+    /// Ends the content. A device or a pipe cannot be read back, so it gets no stamp.
     pub(crate) fn sync(&mut self) -> Result<(), WriteError> {
-        let is_file = self.beside.is_some();
-        self.write(|out| out.flush().and_then(|()| if is_file { out.get_ref().sync_all() } else { Ok(()) }))
+        self.write(Write::flush)?;
+        if self.beside.is_none() {
+            return Ok(());
+        }
+        let stamp = self.stamp.take();
+        self.write(|out| {
+            stamp.map_or(Ok(()), |stamp| stamp.apply(out.get_ref()))?;
+            out.get_ref().sync_all()
+        })
     }
 
     /// After [`sync`](Self::sync).

@@ -7,7 +7,7 @@ use serde::Serialize;
 use wayfare::limits::MAX_SHARDS;
 use wayfare_formats::{Scene, write_file, write_world};
 
-use crate::flags::{BakeFlags, check_output, has_extension};
+use crate::flags::{BakeFlags, Overwrite, has_extension};
 use crate::output::{Output, Result, as_map, tell};
 use crate::summary::MeshSummary;
 use crate::{input, progress};
@@ -35,6 +35,8 @@ pub struct Args {
     #[arg(long, value_name = "I/N", value_parser = parse_shard)]
     shard: Option<(usize, usize)>,
     #[command(flatten)]
+    overwrite: Overwrite,
+    #[command(flatten)]
     bake: BakeFlags,
 }
 
@@ -49,12 +51,12 @@ fn parse_shard(text: &str) -> std::result::Result<(usize, usize), String> {
 
 pub fn run(args: &Args, output: &mut Output) -> Result {
     // `bake -o *.obj` must not eat the first level.
-    if has_extension(&args.output, &["obj", "gltf", "glb", "stl", "toml"]) {
+    if !args.overwrite.force && has_extension(&args.output, &["obj", "gltf", "glb", "stl", "toml"]) {
         let name = args.output.display();
         return Err(format!("{name}: this is the name of a level or a scene; name the output FILE.nav").into());
     }
     let scene = input::scene_of(&args.files)?.unwrap_or_else(|| Scene::from_level(&args.files));
-    check_output(&args.output, &[&args.files, scene.level_files()].concat())?;
+    args.overwrite.check([&args.output], &[&args.files, scene.level_files()].concat())?;
     if let Some(part) = args.shard {
         let (shard, warnings) = progress::bake(|progress| scene.build_shard(part, &args.bake.options(), progress))?;
         warnings.iter().for_each(|warning| tell("warning", warning));

@@ -1,13 +1,15 @@
 //! `wayfare check`.
 
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
 use std::fmt::{self, Display};
 use std::path::PathBuf;
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 use wayfare::{Agent, CheckSettings, Coloring, DVec3, Drawing, Finding, Severity};
-use wayfare_formats::{Export, Picture, Scene, Stage, parse_point, to_local};
+use wayfare_formats::{BakeFinding, Export, Picture, Scene, Stage, parse_point, to_local};
 
-use crate::flags::{BakeFlags, PictureFlags, check_output};
+use crate::flags::{BakeFlags, Overwrite, PictureFlags};
 use crate::input::{self, View};
 use crate::output::{Output, Point, Result};
 use crate::progress;
@@ -54,6 +56,8 @@ pub struct Args {
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     #[command(flatten)]
+    overwrite: Overwrite,
+    #[command(flatten)]
     bake: BakeFlags,
     #[command(flatten)]
     picture: PictureFlags,
@@ -69,18 +73,27 @@ enum Gravity {
 /// Says whether the level passes.
 pub fn run(args: &Args, output: &mut Output) -> Result<bool> {
     let scene = input::scene_of(&args.files)?.unwrap_or_else(|| Scene::from_level(&args.files));
-    args.output.iter().try_for_each(|file| check_output(file, &[&args.files, scene.level_files()].concat()))?;
+    args.overwrite.check(&args.output, &[&args.files, scene.level_files()].concat())?;
     let stage = progress::bake(|progress| scene.build(&args.bake.options(), progress))?;
     let view = View::of_stage(stage.clone(), args.agent_type.as_deref())?;
     let findings = scene.check(&stage, &args.settings(&view))?;
     if let Some(file) = &args.output {
         draw(&stage, &view, &findings).save(file, &args.picture.picture(Picture::default().size))?;
     }
-    let (mut counts, shown) =
-        (std::collections::BTreeMap::new(), if args.all || output.is_json() { usize::MAX } else { SHOWN });
-    for (finding, line) in &findings {
-        if *counts.entry(finding.kind.name()).and_modify(|count| *count += 1).or_insert(1) <= shown {
-            output.print(&Found::new(view.mesh.origin(), finding, *line))?;
+    let placed = findings.iter().map(|(finding, line)| Found::new(view.mesh.origin(), finding, *line));
+    let mut found: Vec<Found> = stage.findings.iter().map(Found::of_bake).chain(placed).collect();
+    found.sort_by_key(|found| Reverse(found.severity));
+    list(&found, if args.all || output.is_json() { usize::MAX } else { SHOWN }, output)?;
+    let least = [Severity::Note, Severity::Warning, Severity::Error][args.fail_on as usize];
+    Ok(found.iter().all(|found| found.severity < least))
+}
+
+/// Prints up to `shown` findings of each kind, and for people a tally.
+fn list(findings: &[Found], shown: usize, output: &mut Output) -> Result {
+    let mut counts = BTreeMap::new();
+    for found in findings {
+        if *counts.entry(found.kind).and_modify(|count| *count += 1).or_insert(1) <= shown {
+            output.print(found)?;
         }
     }
     if !output.is_json() {
@@ -91,8 +104,7 @@ pub fn run(args: &Args, output: &mut Output) -> Result<bool> {
                 .as_bytes(),
         )?;
     }
-    let least = [Severity::Note, Severity::Warning, Severity::Error][args.fail_on as usize];
-    Ok(findings.iter().all(|(finding, _)| finding.severity() < least))
+    Ok(())
 }
 
 impl Args {
@@ -116,27 +128,46 @@ fn draw(stage: &Stage, view: &View, findings: &[(Finding, Option<usize>)]) -> Dr
 
 #[derive(Serialize)]
 pub struct Found {
-    severity: &'static str,
+    #[serde(serialize_with = "by_name")]
+    severity: Severity,
     kind: &'static str,
-    position: Point,
+    /// `None` for a finding of the bake.
+    position: Option<Point>,
     #[serde(skip_serializing_if = "Option::is_none")]
     measure: Option<f32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     line: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    name: Option<String>,
     pub message: String,
 }
 
 impl Found {
     pub fn new(origin: DVec3, finding: &Finding, line: Option<usize>) -> Self {
-        let (severity, kind, position) =
-            (finding.severity().name(), finding.kind.name(), Point::new(origin, finding.position));
-        Self { severity, kind, position, measure: finding.kind.measure(), line, message: finding.to_string() }
+        Self {
+            severity: finding.severity(),
+            kind: finding.kind.name(),
+            position: Some(Point::new(origin, finding.position)),
+            measure: finding.kind.measure(),
+            line,
+            name: None,
+            message: finding.to_string(),
+        }
     }
+
+    fn of_bake(finding: &BakeFinding) -> Self {
+        let BakeFinding { severity, kind, line, name, .. } = finding.clone();
+        Self { severity, kind, position: None, measure: None, line, name, message: finding.to_string() }
+    }
+}
+
+fn by_name<S: Serializer>(severity: &Severity, serializer: S) -> std::result::Result<S::Ok, S::Error> {
+    serializer.serialize_str(severity.name())
 }
 
 impl Display for Found {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let line = self.line.map_or(String::new(), |line| format!("line {line}: "));
-        write!(f, "{}: {line}{}", self.severity, self.message)
+        write!(f, "{}: {line}{}", self.severity.name(), self.message)
     }
 }

@@ -7,9 +7,9 @@ use std::path::PathBuf;
 use serde::Serialize;
 use wayfare::{BakeSettings, Coloring, Drawing, Filter, NavMesh, PathStatus};
 use wayfare_formats::{BakeOptions, Export, Picture, Recording, Scene, Simulation};
-use wayfare_formats::{castle, castle_route, write_file, write_nav};
+use wayfare_formats::{castle, castle_route, escape_controls, write_nav, write_scene};
 
-use crate::flags::check_output;
+use crate::flags::Overwrite;
 use crate::output::{Output, Point, Result};
 use crate::progress;
 
@@ -26,13 +26,17 @@ pub struct Args {
     /// Also write castle.obj, castle.nav and siege.toml into this folder, to try the other commands on
     #[arg(long, value_name = "FOLDER")]
     save: Option<PathBuf>,
+    #[command(flatten)]
+    overwrite: Overwrite,
 }
 
 pub fn run(args: &Args, output: &mut Output) -> Result {
     if let Some(folder) = &args.save {
         fs::create_dir_all(folder).map_err(|error| format!("{}: cannot create it: {error}", folder.display()))?;
     }
-    check_output(&args.output, &[]).and(check_output(&args.gif, &[]))?;
+    let saved =
+        args.save.as_ref().map(|folder| ["castle.obj", "siege.toml", "castle.nav"].map(|name| folder.join(name)));
+    args.overwrite.check([&args.output, &args.gif].into_iter().chain(saved.iter().flatten()), &[])?;
     let (level, [from, to]) = (castle(), castle_route());
     let (mesh, report) = progress::bake(|progress| NavMesh::bake_with(&level, &BakeSettings::default(), progress))?;
     let mut query = mesh.query();
@@ -43,10 +47,10 @@ pub fn run(args: &Args, output: &mut Output) -> Result {
     query.follow_ground(&mut path)?;
     let mut drawing = Drawing::new(level.origin());
     drawing.add_level(&level);
-    if let Some(folder) = &args.save {
-        write_file(folder.join("castle.obj"), drawing.to_obj().as_bytes())?;
-        write_file(folder.join("siege.toml"), SIEGE.as_bytes())?;
-        write_nav(folder.join("castle.nav"), &mesh)?;
+    if let Some([obj, scene, nav]) = &saved {
+        drawing.save(obj, &Picture::default())?;
+        write_scene(scene, SIEGE)?;
+        write_nav(nav, &mesh)?;
     }
     drawing.add_mesh(&mesh, Coloring::Areas).add_path(path.points()).save(&args.output, &Picture::default())?;
     let siege = besiege(args)?;
@@ -97,6 +101,6 @@ impl Display for Story {
             "Found a path of {length:.1} m from the foot of the hill ({from}) to the top of the tower ({to})."
         )?;
         writeln!(f, "Ran a siege with {agents} agents, at {:.2} ms a tick.", 1000.0 * tick_seconds)?;
-        write!(f, "Wrote {picture} and {gif}")
+        write!(f, "Wrote {} and {}", escape_controls(picture), escape_controls(gif))
     }
 }

@@ -5,9 +5,9 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 use wayfare::{Coloring, DVec3, Drawing, Level, NavMesh, PathStatus};
-use wayfare_formats::{Export, Picture, parse_point, to_local};
+use wayfare_formats::{Export, Picture, Scene, escape_controls, parse_point, to_local};
 
-use crate::flags::{FilterFlags, Flier, LevelFlags, PictureFlags, Snap, Who, check_output, has_extension};
+use crate::flags::{FilterFlags, Flier, LevelFlags, Overwrite, PictureFlags, Snap, Who, has_extension};
 use crate::input::{self, View};
 use crate::output::{Output, Result, names, tell};
 
@@ -41,6 +41,8 @@ pub struct Args {
     /// Draw the volume's solid cells in place of the level, and the free ones at this height
     #[arg(long, value_name = "HEIGHT", allow_hyphen_values = true)]
     cells: Option<f64>,
+    #[command(flatten)]
+    overwrite: Overwrite,
     #[command(flatten)]
     who: Who,
     #[command(flatten)]
@@ -84,8 +86,10 @@ fn parse_numbers<const N: usize>(text: &str) -> std::result::Result<[f64; N], St
 }
 
 pub fn run(args: &Args, output: &mut Output) -> Result {
-    check_output(&args.output, &args.files)?;
-    let (level, view) = args.read()?;
+    let scene = input::scene_of(&args.files)?;
+    let level_files = scene.as_ref().map(Scene::level_files).unwrap_or_default();
+    args.overwrite.check([&args.output], &[&args.files, level_files].concat())?;
+    let (level, view) = args.read(scene.as_ref())?;
     let mesh = view.as_ref().map(|view| &view.mesh);
     let origin = mesh.map(NavMesh::origin).or(level.as_ref().map(Level::origin)).unwrap_or_default();
     let mut drawing = Drawing::new(origin);
@@ -112,10 +116,9 @@ pub fn run(args: &Args, output: &mut Output) -> Result {
 }
 
 impl Args {
-    fn read(&self) -> Result<(Option<Level>, Option<View>)> {
-        if let Some(scene) = input::scene_of(&self.files)? {
-            check_output(&self.output, scene.level_files())?;
-            let mut view = View::of_stage(input::build(&scene, &self.level.options())?, self.who.agent_type())?;
+    fn read(&self, scene: Option<&Scene>) -> Result<(Option<Level>, Option<View>)> {
+        if let Some(scene) = scene {
+            let mut view = View::of_stage(input::build(scene, &self.level.options())?, self.who.agent_type())?;
             return Ok((view.level.take(), Some(view)));
         }
         let (navs, levels): (Vec<_>, Vec<_>) =
@@ -178,6 +181,6 @@ struct Written {
 
 impl Display for Written {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Wrote {}", self.output)
+        write!(f, "Wrote {}", escape_controls(&self.output))
     }
 }

@@ -5,7 +5,7 @@ use std::slice;
 
 use wayfare_formats::{import_mesh, write_world};
 
-use crate::flags::check_output;
+use crate::flags::Overwrite;
 use crate::output::{Output, Result, tell};
 use crate::summary::MeshSummary;
 
@@ -16,10 +16,12 @@ pub struct Args {
     /// The navmesh to write
     #[arg(short, long, value_name = "FILE.nav")]
     output: PathBuf,
+    #[command(flatten)]
+    overwrite: Overwrite,
 }
 
 pub fn run(args: &Args, output: &mut Output) -> Result {
-    check_output(&args.output, slice::from_ref(&args.file))?;
+    args.overwrite.check([&args.output], slice::from_ref(&args.file))?;
     let imported = import_mesh(&args.file)?;
     for warning in &imported.warnings {
         tell("warning", format!("{}: {warning}", args.file.display()));

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use wayfare_formats::{merge_shards, write_world};
 
-use crate::flags::{check_output, has_extension};
+use crate::flags::{Overwrite, has_extension};
 use crate::output::{Output, Result, tell};
 use crate::summary::MeshSummary;
 
@@ -26,14 +26,16 @@ pub struct Args {
     /// How many threads to use; it never changes the result [default: all cores]
     #[arg(long, value_name = "N")]
     threads: Option<usize>,
+    #[command(flatten)]
+    overwrite: Overwrite,
 }
 
 pub fn run(args: &Args, output: &mut Output) -> Result {
     // `merge -o *.shard` must not eat the first shard.
-    if has_extension(&args.output, &["shard"]) {
+    if !args.overwrite.force && has_extension(&args.output, &["shard"]) {
         return Err(format!("{}: this is the name of a shard; name the output FILE.nav", args.output.display()).into());
     }
-    check_output(&args.output, &args.shards)?;
+    args.overwrite.check([&args.output], &args.shards)?;
     let stage = merge_shards(&args.shards, args.threads.unwrap_or(0))?;
     stage.warnings.iter().for_each(|warning| tell("warning", warning));
     write_world(&args.output, &stage.world)?;

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 use wayfare::DVec3;
-use wayfare_formats::{parse_point, read_queries, to_local};
+use wayfare_formats::{escape_controls, parse_point, read_queries, to_local};
 
 use crate::flags::{Snap, Who};
 use crate::input::View;
@@ -61,7 +61,9 @@ struct Answer<'a> {
 impl Display for Answer<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.position.zip(self.distance) {
-            Some((at, distance)) => write!(f, "{at}  {distance:.3} m away, on {}", self.area.unwrap_or("the mesh")),
+            Some((at, distance)) => {
+                write!(f, "{at}  {distance:.3} m away, on {}", escape_controls(self.area.unwrap_or("the mesh")))
+            }
             None => f.write_str("not found: no mesh lies within --snap of the point"),
         }
     }

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 use wayfare::{Error, NavMesh, Ray};
+use wayfare_formats::escape_controls;
 
 use crate::flags::{Ends, FilterFlags, Snap, Who};
 use crate::input::View;
@@ -64,6 +65,6 @@ impl Display for Answer<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Some(position) = self.position else { return f.write_str("invalid: the start is too far from the mesh") };
         write!(f, "{}: reached {position} after {:.3} m, cost {:.3}", self.status, self.distance, self.cost)?;
-        self.blocking_area.map_or(Ok(()), |area| write!(f, ", at the edge of {area}"))
+        self.blocking_area.map_or(Ok(()), |area| write!(f, ", at the edge of {}", escape_controls(area)))
     }
 }

@@ -1,14 +1,14 @@
 //! `wayfare sim`.
 
 use std::fmt::{self, Display};
-use std::path::{self, PathBuf};
+use std::path::PathBuf;
 use std::slice;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use serde::Serialize;
 use wayfare_formats::{BakeOptions, Recorder, Recording, Scene, Simulation};
 
-use crate::flags::{BakeFlags, PictureFlags, check_output, has_extension};
+use crate::flags::{BakeFlags, Overwrite, PictureFlags, has_extension};
 use crate::output::{Output, Result, as_map, tell};
 use crate::{input, progress};
 
@@ -36,6 +36,8 @@ pub struct Args {
     #[arg(long, value_name = "FILE.gif")]
     gif: Option<PathBuf>,
     #[command(flatten)]
+    overwrite: Overwrite,
+    #[command(flatten)]
     bake: BakeFlags,
     #[command(flatten)]
     picture: PictureFlags,
@@ -43,16 +45,8 @@ pub struct Args {
 
 impl Args {
     fn recording(&self, scene: &Scene) -> Result<Recording> {
-        let (inputs, mut taken) = ([slice::from_ref(&self.scene), scene.level_files()].concat(), Vec::new());
-        for output in [&self.trace, &self.events, &self.gif].into_iter().flatten() {
-            check_output(output, &inputs)?;
-            let whole = output.canonicalize().or_else(|_| path::absolute(output))?;
-            // Several outputs may share a device or a pipe.
-            if taken.contains(&whole) && (whole.is_file() || !whole.exists()) {
-                return Err(format!("{}: two outputs have this name", output.display()).into());
-            }
-            taken.push(whole);
-        }
+        let outputs = [&self.trace, &self.events, &self.gif].into_iter().flatten();
+        self.overwrite.check(outputs, &[slice::from_ref(&self.scene), scene.level_files()].concat())?;
         let mut recording = Recording::default();
         (recording.trace, recording.events, recording.gif) =
             (self.trace.clone(), self.events.clone(), self.gif.clone());

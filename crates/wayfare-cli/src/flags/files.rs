@@ -1,6 +1,8 @@
-//! Checks on the names of files, made before any long work.
+//! Checks on the files that a command will write, made before any long work.
 
-use std::path::{Path, PathBuf};
+use std::path::{self, Path, PathBuf};
+
+use wayfare_formats::is_replaceable;
 
 use crate::output::Result;
 
@@ -8,14 +10,39 @@ pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     path.extension().is_some_and(|found| extensions.iter().any(|wanted| found.eq_ignore_ascii_case(wanted)))
 }
 
-/// Refuses an output that would replace an input, or that has no folder to go in.
-pub fn check_output(output: &Path, inputs: &[PathBuf]) -> Result {
-    let real = output.canonicalize().ok();
-    if real.is_some() && inputs.iter().any(|input| input.canonicalize().ok() == real) {
-        return Err(format!("{}: this is an input too; choose another name for the output", output.display()).into());
-    }
-    match output.parent().filter(|folder| !folder.as_os_str().is_empty() && !folder.is_dir()) {
-        Some(folder) => Err(format!("{}: there is no folder {}", output.display(), folder.display()).into()),
-        None => Ok(()),
+/// What a command may replace. Every command that writes a file has this flag, and checks all of its outputs with it.
+#[derive(clap::Args)]
+pub struct Overwrite {
+    /// Replace an output even if Wayfare did not write it, or it has been changed since
+    #[arg(long)]
+    pub force: bool,
+}
+
+impl Overwrite {
+    /// Refuses outputs that would replace an input, each other or somebody's work, or that have no folder to go in.
+    pub fn check<'a>(&self, outputs: impl IntoIterator<Item = &'a PathBuf>, inputs: &[PathBuf]) -> Result {
+        let mut taken = Vec::new();
+        for output in outputs {
+            let refuse = |cause: &str| Err(format!("{}: {cause}", output.display()).into());
+            let whole = output.canonicalize().or_else(|_| path::absolute(output))?;
+            if inputs.iter().any(|input| input.canonicalize().is_ok_and(|input| input == whole)) {
+                return refuse("this is an input too; choose another name for the output");
+            }
+            if let Some(folder) = output.parent().filter(|folder| !folder.as_os_str().is_empty() && !folder.is_dir()) {
+                return refuse(&format!("there is no folder {}", folder.display()));
+            }
+            if whole.is_dir() {
+                return refuse("this is a folder; name a file for the output");
+            }
+            // Several outputs may share a device or a pipe.
+            if taken.contains(&whole) && (whole.is_file() || !whole.exists()) {
+                return refuse("two outputs have this name");
+            }
+            if !self.force && !is_replaceable(output)? {
+                return refuse("Wayfare did not write this file, or it has been changed; to replace it, add --force");
+            }
+            taken.push(whole);
+        }
+        Ok(())
     }
 }

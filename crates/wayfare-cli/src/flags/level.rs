@@ -19,6 +19,9 @@ pub struct LevelFlags {
     /// Give AREA to triangles whose material, object or node name matches PATTERN, as in 'water=*lake*'; repeatable
     #[arg(long = "area", value_name = "AREA=PATTERN", value_parser = parse_rule)]
     areas: Vec<AreaRule>,
+    /// Let a glTF file's buffers lie anywhere in this folder, as well as in the file's own
+    #[arg(long, value_name = "FOLDER")]
+    buffer_folder: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -37,6 +40,7 @@ impl LevelFlags {
     pub fn options(&self) -> BakeOptions {
         let mut options = BakeOptions::default();
         (options.scale, options.areas) = (self.scale, self.areas.clone());
+        options.buffer_folder = self.buffer_folder.clone();
         options.up = self.up.map(|axis| match axis {
             Axis::Y => Up::Y,
             Axis::Z => Up::Z,
@@ -48,6 +52,7 @@ impl LevelFlags {
         let (given, mut options) = (self.options(), ReadOptions::default());
         options.scale = given.scale.unwrap_or(options.scale);
         (options.up, options.areas) = (given.up.unwrap_or(options.up), given.areas);
+        options.buffer_folder = given.buffer_folder;
         let level = wayfare_formats::read_level(paths, &options)?;
         for name in unused_areas(&level) {
             tell("warning", format!("no triangle got the area {name:?}"));

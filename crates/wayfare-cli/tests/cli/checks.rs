@@ -60,3 +60,33 @@ fn a_flight_through_an_imported_map_goes_over_its_wall() {
     assert_eq!(answer["status"], "complete");
     assert_near(&answer["length"], 11.3, 0.31);
 }
+
+#[test]
+fn every_warning_of_the_bake_is_a_finding() {
+    let desk = Desk::with_yard(0.0);
+    let area = |name: &str, rest: &str| format!("[[area]]\nname = '{name}'\n{rest}\n");
+    let volume = "[bake]\nradius = 15\n[volume]\ncenter = [10, 4, 10]\nsize = [8, 8, 8]".to_owned();
+    for (text, kind, severity, code) in [
+        (area("lava", "match = '*laav*'\nimpassable = true"), "unmatched_pattern", "error", 3),
+        (
+            area("lava", "match = ['mud', '*laav*']") + &area("lava", "impassable = true"),
+            "unmatched_pattern",
+            "error",
+            3,
+        ),
+        (area("road", "match = 'raod'\ncost = 0.5"), "unmatched_pattern", "warning", 0),
+        (area("bog", "match = 'mud'") + &area("lava", "match = 'mu*'\nimpassable = true"), "unused_area", "error", 3),
+        (volume, "no_ground", "warning", 0),
+        ("[[link]]\nfrom = [2, 0, 2]\nto = [50, 0, 2]".into(), "dangling_link", "error", 3),
+    ] {
+        desk.write("scene.toml", format!("level = 'yard.obj'\n{text}"));
+        let warnings = String::from_utf8(desk.run("bake scene.toml -o out.nav").stderr).unwrap();
+        let output = desk.run("check scene.toml --json");
+        let found: Value = serde_json::from_slice(&output.stdout).unwrap();
+        assert_eq!((&found["kind"], &found["severity"]), (&kind.into(), &severity.into()), "{text}");
+        assert!(warnings.lines().count() == 1 && warnings.contains(&format!("line {}: ", found["line"])), "{warnings}");
+        assert_eq!(output.status.code(), Some(code), "{text}");
+        assert_eq!(desk.run("check scene.toml --fail-on warning").status.code(), Some(3), "{text}");
+    }
+    assert_eq!(desk.json("check yard.obj --area water=lake*")["name"], "lake*");
+}

@@ -1,6 +1,8 @@
 //! The binary, driven from outside.
 
 mod checks;
+mod names;
+mod overwriting;
 mod queries;
 mod refusals;
 mod scenes;

@@ -65,7 +65,7 @@ fn a_run_far_from_zero_has_a_row_for_each_tick_and_is_the_same_on_any_threads() 
     assert!(totals["search_seconds"].is_f64() && totals["agent_seconds"].as_f64().unwrap() > 0.0);
     let trace = String::from_utf8(desk.read("trace.csv")).unwrap();
     let rows: Vec<&str> = trace.lines().collect();
-    assert_eq!((rows.len(), rows[1]), (1 + 2 * 161, "0,0,1000002,0,1000002,0,0,0,on_mesh"));
+    assert_eq!((rows.len(), rows[1]), (1 + 2 * 161, "0,0,1000002,0,1000002,0,0,0,on_mesh,"));
     let last: Vec<f64> = rows[321].split(',').take(3).map(|cell| cell.parse().unwrap()).collect();
     assert!(last[..2] == [8.0, 0.0] && (last[2] - 1_000_018.0).abs() <= 0.5, "{last:?}");
     let event: Value = serde_json::from_slice(&desk.read("events.jsonl")).unwrap();

@@ -8,6 +8,7 @@ use wayfare::Vec3;
 
 use super::layer::Color;
 use super::sketch::{bounds, model_lines, weld};
+use crate::stamp;
 
 const LINES: u32 = 1;
 const TRIANGLES: u32 = 4;
@@ -24,6 +25,8 @@ pub(super) fn write(drawing: &Drawing) -> io::Result<Vec<u8>> {
     for lines in model_lines(drawing) {
         writer.layer(&lines.name, lines.color, LINES, lines.segments.as_flattened());
     }
+    // `save` puts the stamp here. A chunk of its own would make validators warn.
+    writer.binary.extend([0; stamp::GLB_BYTES]);
     pack(writer.document().to_string().into_bytes(), &writer.binary)
 }
 
@@ -71,14 +74,15 @@ impl Writer {
 
     fn document(&self) -> Value {
         let asset = json!({ "version": "2.0", "generator": "Wayfare" });
+        let buffers = json!([{ "byteLength": self.binary.len() }]);
         // glTF forbids empty lists.
         if self.nodes.is_empty() {
-            return json!({ "asset": asset });
+            return json!({ "asset": asset, "buffers": buffers });
         }
         json!({
             "asset": asset, "scene": 0, "scenes": [{ "nodes": Vec::from_iter(0..self.nodes.len()) }],
             "nodes": self.nodes, "meshes": self.meshes, "materials": self.materials, "accessors": self.accessors,
-            "bufferViews": self.views, "buffers": [{ "byteLength": self.binary.len() }],
+            "bufferViews": self.views, "buffers": buffers,
         })
     }
 }
@@ -91,8 +95,8 @@ fn linear(part: u8) -> f64 {
 
 fn pack(mut json: Vec<u8>, binary: &[u8]) -> io::Result<Vec<u8>> {
     json.resize(json.len().next_multiple_of(4), b' ');
-    let chunks = [(b"JSON", json.as_slice()), (b"BIN\0", binary)].into_iter().filter(|(_, data)| !data.is_empty());
-    let length = 12 + chunks.clone().map(|(_, data)| 8 + data.len()).sum::<usize>();
+    let chunks = [(b"JSON", json.as_slice()), (b"BIN\0", binary)];
+    let length = 12 + chunks.iter().map(|(_, data)| 8 + data.len()).sum::<usize>();
     let length =
         u32::try_from(length).map_err(|_| io::Error::other("a GLB file holds at most 4 GiB; crop the drawing"))?;
     let mut file = [*b"glTF", 2_u32.to_le_bytes(), length.to_le_bytes()].concat();

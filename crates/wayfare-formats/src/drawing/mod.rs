@@ -14,7 +14,8 @@ use std::path::Path;
 use wayfare::Drawing;
 
 use crate::error::WriteError;
-use crate::file;
+use crate::file::{self, Draft};
+use crate::stamp::Stamp;
 pub use picture::Picture;
 pub(crate) use picture::{Figure, Film};
 
@@ -45,6 +46,7 @@ pub trait Export: sealed::Sealed {
     fn to_png(&self, picture: &Picture) -> io::Result<Vec<u8>>;
 
     /// Saves the drawing in one step, in the format that the name's extension gives: `.obj`, `.glb`, `.svg` or `.png`.
+    /// The file ends in a checksum, for [`is_replaceable`](crate::is_replaceable).
     fn save(&self, path: impl AsRef<Path>, picture: &Picture) -> Result<(), WriteError>;
 }
 
@@ -74,13 +76,14 @@ impl Export for Drawing {
 
     fn save(&self, path: impl AsRef<Path>, picture: &Picture) -> Result<(), WriteError> {
         let path = path.as_ref();
-        let bytes = match file::extension(path).as_str() {
-            "obj" => Ok(self.to_obj().into_bytes()),
-            "glb" => self.to_glb(),
-            "svg" => self.to_svg(picture).map(String::into_bytes),
-            "png" => self.to_png(picture),
+        let content = match file::extension(path).as_str() {
+            "obj" => Ok((self.to_obj().into_bytes(), Stamp::Comment)),
+            "glb" => self.to_glb().map(|bytes| (bytes, Stamp::Glb)),
+            "svg" => self.to_svg(picture).map(|text| (text.into_bytes(), Stamp::Svg)),
+            "png" => self.to_png(picture).map(|bytes| (bytes, Stamp::Png)),
             _ => Err(io::Error::new(io::ErrorKind::InvalidInput, "its name must end in .obj, .glb, .svg or .png")),
         };
-        file::write_file(path, &bytes.map_err(|error| WriteError { path: path.to_owned(), error })?)
+        let (bytes, stamp) = content.map_err(|error| WriteError { path: path.to_owned(), error })?;
+        Draft::new(path, Some(stamp))?.complete(&bytes)
     }
 }

@@ -1,6 +1,7 @@
 //! Reading levels.
 
 mod face;
+mod folders;
 mod gltf;
 mod obj;
 mod options;
@@ -14,6 +15,8 @@ use wayfare::{Affine3A, Areas, DVec3, Level};
 use crate::error::{Fault, ReadError};
 use crate::file;
 use crate::origin::Extent;
+use folders::Folders;
+pub(crate) use folders::folder_of;
 use options::Marker;
 pub use options::{AreaRule, ReadOptions, Up};
 use soup::Soup;
@@ -30,6 +33,14 @@ use soup::Soup;
 /// # Ok::<(), wayfare_formats::ReadError>(())
 /// ```
 pub fn read_level(paths: &[impl AsRef<Path>], options: &ReadOptions) -> Result<Level, ReadError> {
+    read_and_match(paths, options).map(|(level, _)| level)
+}
+
+/// The level, and the numbers of the area rules that matched no name in it.
+pub(crate) fn read_and_match(
+    paths: &[impl AsRef<Path>],
+    options: &ReadOptions,
+) -> Result<(Level, Vec<usize>), ReadError> {
     check_scale(options.scale)?;
     let mut areas = Areas::default();
     let marker = Marker::new(&options.areas, &mut areas).map_err(|error| ReadError::Options(error.to_string()))?;
@@ -50,7 +61,7 @@ pub fn read_level(paths: &[impl AsRef<Path>], options: &ReadOptions) -> Result<L
         let added = soup.into_mesh(origin).and_then(|mesh| level.add(&mesh, Affine3A::IDENTITY));
         added.map_err(|error| Fault::from(error).in_file(path))?;
     }
-    Ok(level)
+    Ok((level, marker.unmatched()))
 }
 
 /// The names of the areas that no triangle has, `ground` aside. Right after [`read_level`], those are the areas whose
@@ -73,7 +84,9 @@ fn read_soup(path: &Path, options: &ReadOptions, marker: &Marker) -> Result<Soup
     let bytes = file::read_content(path)?;
     let soup = match file::extension(path).as_str() {
         "obj" => obj::read(&bytes, marker),
-        "gltf" | "glb" => gltf::read(&bytes, path.parent().unwrap_or(Path::new("")), marker),
+        "gltf" | "glb" => Folders::new(path, options.buffer_folder.as_deref())
+            .map_err(Fault::from)
+            .and_then(|folders| gltf::read(&bytes, &folders, marker)),
         "stl" => stl::read(&bytes, marker),
         _ => Err("a level's name must end in .obj, .gltf, .glb or .stl".into()),
     };

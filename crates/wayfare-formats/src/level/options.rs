@@ -1,5 +1,8 @@
 //! How a level file is to be read.
 
+use std::cell::Cell;
+use std::path::PathBuf;
+
 use wayfare::{Area, Areas, DVec3, Error};
 
 /// How to read a level file.
@@ -12,11 +15,14 @@ pub struct ReadOptions {
     pub up: Up,
     /// Rules that give triangles an area by name. The first that matches counts; without one a triangle is plain ground.
     pub areas: Vec<AreaRule>,
+    /// A folder in which a glTF file's buffers may lie, besides the file's own. A buffer anywhere else is an error,
+    /// since a level could otherwise turn any file on the machine into vertices.
+    pub buffer_folder: Option<PathBuf>,
 }
 
 impl Default for ReadOptions {
     fn default() -> Self {
-        Self { scale: 1.0, up: Up::Y, areas: Vec::new() }
+        Self { scale: 1.0, up: Up::Y, areas: Vec::new(), buffer_folder: None }
     }
 }
 
@@ -73,12 +79,24 @@ impl Mark {
 }
 
 /// The area rules, ready for matching.
-pub(super) struct Marker(Vec<(String, Area)>);
+pub(super) struct Marker(Vec<Rule>);
+
+struct Rule {
+    pattern: String,
+    area: Area,
+    has_matched: Cell<bool>,
+}
 
 impl Marker {
     pub(super) fn new(rules: &[AreaRule], areas: &mut Areas) -> Result<Self, Error> {
-        let rules = rules.iter().map(|rule| Ok((rule.pattern.to_lowercase(), areas.define(&rule.area)?)));
-        Ok(Self(rules.collect::<Result<_, Error>>()?))
+        let prepare = |rule: &AreaRule| {
+            Ok(Rule {
+                pattern: rule.pattern.to_lowercase(),
+                area: areas.define(&rule.area)?,
+                has_matched: false.into(),
+            })
+        };
+        Ok(Self(rules.iter().map(prepare).collect::<Result<_, Error>>()?))
     }
 
     pub(super) fn mark(&self, name: &str) -> Mark {
@@ -86,8 +104,16 @@ impl Marker {
             return Mark::NONE;
         }
         let name = name.to_lowercase();
-        let rule = self.0.iter().position(|(pattern, _)| matches(pattern, &name));
-        rule.map_or(Mark::NONE, |rule| Mark { rule, area: self.0[rule].1 })
+        let matching = self.0.iter().enumerate().filter(|(_, rule)| matches(&rule.pattern, &name));
+        matching.fold(Mark::NONE, |first, (number, rule)| {
+            rule.has_matched.set(true);
+            first.min(Mark { rule: number, area: rule.area })
+        })
+    }
+
+    /// The numbers of the rules that no name has matched.
+    pub(super) fn unmatched(&self) -> Vec<usize> {
+        (0..self.0.len()).filter(|&number| !self.0[number].has_matched.get()).collect()
     }
 }
 

@@ -21,7 +21,7 @@ struct Lines {
 impl Scene {
     /// Runs [`World::check`](wayfare::World::check) on the stage that it [built](Self::build), with its own agents, goals
     /// and connections added to `settings`. Each finding comes with the line that it is about, if there is one.
-    /// Members of a group that share a fault get one finding.
+    /// Members of a group that share a fault get one finding. What the bake itself found is in [`Stage::findings`].
     pub fn check(&self, stage: &Stage, settings: &CheckSettings) -> Result<Vec<(Finding, Option<usize>)>, ReadError> {
         let (settings, lines) = self.subjects(stage, settings.clone()).map_err(|fault| fault.in_file(&self.path))?;
         let findings = stage

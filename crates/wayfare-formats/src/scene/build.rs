@@ -1,16 +1,18 @@
 //! From a scene to a world.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 
 use wayfare::{AgentType, BakeReport, BakeSettings, Error, Level, LinkId, ObstacleId, Progress, Vec3, World};
 
 use super::file::{Scene, Source};
+use super::findings::BakeFinding;
 use super::items::{AreaSpec, LinkSpec};
 use super::options::{BakeOptions, LEVEL_KEYS};
 use super::spot::Spot;
 use crate::castle::castle;
 use crate::error::{Fault, ReadError};
-use crate::level::{read_level, unused_areas};
+use crate::level::{folder_of, read_and_match};
 use crate::nav::read_world;
 use crate::origin::to_world;
 use crate::text::quote;
@@ -29,6 +31,8 @@ pub struct Stage {
     pub report: Option<BakeReport>,
     /// What is probably a mistake, such as a link that misses the mesh, as sentences that name the file.
     pub warnings: Vec<String>,
+    /// The warnings that [`Scene::check`] does not find again, each with its severity. Together the two hold them all.
+    pub findings: Vec<BakeFinding>,
     /// Whether a mesh was baked from `level`.
     has_ground: bool,
     pub(crate) threads: usize,
@@ -77,20 +81,20 @@ pub(super) struct Builder<'a> {
 
 impl Builder<'_> {
     fn bake(&self, progress: &Progress) -> Result<Stage, ReadError> {
-        let (level, agents, mut warnings) = self.prepare()?;
-        let baked = self.bake_world(&level, &agents, progress, &mut warnings);
+        let (level, agents, mut findings) = self.prepare()?;
+        let baked = self.bake_world(&level, &agents, progress, &mut findings);
         let (world, report) = baked.map_err(|fault| fault.in_file(&self.scene.path))?;
         let has_ground = report.is_some();
-        Ok(Stage { report, warnings, has_ground, ..self.stage(world, Some(level)) })
+        Ok(self.scene.report(Stage { report, has_ground, ..self.stage(world, Some(level)) }, findings))
     }
 
-    /// What a bake starts from, with warnings.
-    pub(super) fn prepare(&self) -> Result<(Level, Vec<BakeSettings>, Vec<String>), ReadError> {
+    /// What a bake starts from, and what is probably wrong with it.
+    pub(super) fn prepare(&self) -> Result<(Level, Vec<BakeSettings>, Vec<BakeFinding>), ReadError> {
         let (scene, agents) = (self.scene, self.agents()?);
         self.options.leaps().validate().map_err(|error| self.blame(error))?;
-        let (mut level, warnings) = self.level()?;
+        let (mut level, findings) = self.level()?;
         AreaSpec::define_all(&scene.areas, level.areas_mut()).map_err(|fault| fault.in_file(&scene.path))?;
-        Ok((level, agents, warnings))
+        Ok((level, agents, findings))
     }
 
     pub(super) fn stage(&self, world: World, level: Option<Level>) -> Stage {
@@ -101,6 +105,7 @@ impl Builder<'_> {
             agent_types: self.scene.types.iter().map(|spec| spec.name.clone()).collect(),
             report: None,
             warnings: Vec::new(),
+            findings: Vec::new(),
             threads: self.options.threads.unwrap_or(0),
             link_lines: BTreeMap::new(),
             drifts: Vec::new(),
@@ -113,7 +118,7 @@ impl Builder<'_> {
         level: &Level,
         agents: &[BakeSettings],
         progress: &Progress,
-        warnings: &mut Vec<String>,
+        findings: &mut Vec<BakeFinding>,
     ) -> Result<(World, Option<BakeReport>), Fault> {
         let bake_ground = || World::bake_with(level, agents, progress).map(|(world, report)| (world, Some(report)));
         let Some(spec) = &self.scene.volume else { return Ok(bake_ground()?) };
@@ -121,11 +126,7 @@ impl Builder<'_> {
         match (spec.has_ground && level.triangle_count() > 0).then(bake_ground) {
             Some(Ok((mut world, report))) => return Ok(world.set_volume(volume).map(|()| (world, report))?),
             Some(Err(error @ Error::NothingWalkable(_))) => {
-                warnings.push(self.scene.warning(
-                    spec.spot(),
-                    "",
-                    format!("{error}; for fliers alone, set ground = false"),
-                ));
+                findings.push(BakeFinding::no_ground(spec.spot(), &error));
             }
             Some(Err(error)) => return Err(error.into()),
             None => {}
@@ -150,7 +151,7 @@ impl Builder<'_> {
         Ok(agents)
     }
 
-    fn level(&self) -> Result<(Level, Vec<String>), ReadError> {
+    fn level(&self) -> Result<(Level, Vec<BakeFinding>), ReadError> {
         let Source::Files(files) = &self.scene.source else {
             return self
                 .forbid(|key| LEVEL_KEYS.contains(&key), "the built-in castle")
@@ -159,15 +160,30 @@ impl Builder<'_> {
         if let Some(spec) = self.scene.volume.as_ref().filter(|_| files.is_empty()) {
             return Ok((spec.empty_level().map_err(|fault| fault.in_file(&self.scene.path))?, Vec::new()));
         }
-        let mut reading = self.options.reading();
+        let mut reading = self.options.reading(self.buffer_folder()?);
         reading.areas.extend(self.scene.areas.iter().flat_map(AreaSpec::rules));
-        let level = read_level(files, &reading).map_err(|error| match error {
+        let (level, unmatched) = read_and_match(files, &reading).map_err(|error| match error {
             ReadError::Options(cause) if cause.starts_with("scale") => self.refuse("scale", cause),
             error => self.in_level(error),
         })?;
-        let warn = |name| self.scene.warning(&Spot::default(), "", format!("no triangle got the area {}", quote(name)));
-        let warnings = unused_areas(&level).into_iter().map(warn).collect();
-        Ok((level, warnings))
+        let unmatched: Vec<_> = unmatched.into_iter().map(|number| &reading.areas[number]).collect();
+        let findings = self.scene.area_findings(&level, &unmatched);
+        Ok((level, findings))
+    }
+
+    /// A scene may come from anyone, as its level may, so its own key reaches no further than the scene's folder.
+    fn buffer_folder(&self) -> Result<Option<PathBuf>, ReadError> {
+        let (None, Some(name)) = (&self.overrides.buffer_folder, &self.options.buffer_folder) else {
+            return Ok(self.overrides.buffer_folder.clone());
+        };
+        let within = |own: PathBuf| own.join(name).canonicalize().ok().filter(|folder| folder.starts_with(&own));
+        // Windows would contact another machine to resolve a name that begins with two slashes.
+        let folder = folder_of(&self.scene.path).ok().filter(|_| !name.has_root()).and_then(within);
+        folder.map(Some).ok_or_else(|| {
+            let cause = "buffer_folder must be a relative path to a folder within the scene's own; if you trust the \
+                         scene, name a wider one with --buffer-folder";
+            self.refuse("buffer_folder", cause.into())
+        })
     }
 
     /// Goes on from a world that is baked already. It can get further types that differ only in their radius.

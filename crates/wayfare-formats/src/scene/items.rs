@@ -38,9 +38,9 @@ pub(super) fn find_type(names: &[String], name: &At<String>) -> Result<usize, Fa
 #[derive(Clone, Debug)]
 pub(super) struct AreaSpec {
     pub(super) spot: Spot,
-    name: String,
+    pub(super) name: String,
     cost: Option<f32>,
-    impassable: Option<bool>,
+    pub(super) impassable: Option<bool>,
     patterns: Vec<String>,
     solid: Option<Solid>,
 }

@@ -1,5 +1,7 @@
 //! How to bake: a scene's `[bake]` and `[[agent_type]]`, and what the caller lays over them.
 
+use std::path::PathBuf;
+
 use wayfare::{BakeSettings, LeapSettings};
 
 use super::spot::{At, Spot};
@@ -8,7 +10,7 @@ use crate::error::Fault;
 use crate::level::{AreaRule, ReadOptions, Up};
 
 pub(super) const AGENT_KEYS: &[&str] = &["radius", "height", "climb", "slope", "gap", "min_island_area"];
-pub(super) const LEVEL_KEYS: &[&str] = &["scale", "up", "area"];
+pub(super) const LEVEL_KEYS: &[&str] = &["scale", "up", "area", "buffer_folder"];
 pub(super) const LEAP_KEYS: &[&str] = &["drop_height", "jump_distance", "jump_height", "link_spacing"];
 pub(super) const KEYS: &[&[&str]] = &[AGENT_KEYS, LEVEL_KEYS, LEAP_KEYS, &["tile_size", "threads"]];
 
@@ -47,6 +49,9 @@ pub struct BakeOptions {
     pub up: Option<Up>,
     /// Rules that are tried before the scene's own.
     pub areas: Vec<AreaRule>,
+    /// A further folder in which glTF buffers may lie. It may be anywhere, whereas a scene's own key can only name one
+    /// within the scene's folder.
+    pub buffer_folder: Option<PathBuf>,
 }
 
 impl BakeOptions {
@@ -71,6 +76,7 @@ impl BakeOptions {
             scale: table.get("scale")?,
             up: table.choice("up", &[("y", Up::Y), ("z", Up::Z)])?,
             areas: table.get::<Vec<_>>("area")?.into_iter().flatten().map(rule).collect::<Result<_, _>>()?,
+            buffer_folder: table.get::<String>("buffer_folder")?.map(|name| name.replace('\\', "/").into()),
         })
     }
 
@@ -91,6 +97,7 @@ impl BakeOptions {
             scale: self.scale.or(other.scale),
             up: self.up.or(other.up),
             areas: [&self.areas[..], &other.areas].concat(),
+            buffer_folder: self.buffer_folder.clone().or_else(|| other.buffer_folder.clone()),
         }
     }
 
@@ -112,6 +119,7 @@ impl BakeOptions {
             ("scale", self.scale.is_some()),
             ("up", self.up.is_some()),
             ("area", !self.areas.is_empty()),
+            ("buffer_folder", self.buffer_folder.is_some()),
         ];
         keys.into_iter().filter_map(|(key, is_given)| is_given.then_some(key))
     }
@@ -136,8 +144,13 @@ impl BakeOptions {
         leaps
     }
 
-    pub(super) fn reading(&self) -> ReadOptions {
-        ReadOptions { scale: self.scale.unwrap_or(1.0), up: self.up.unwrap_or_default(), areas: self.areas.clone() }
+    pub(super) fn reading(&self, buffer_folder: Option<PathBuf>) -> ReadOptions {
+        ReadOptions {
+            scale: self.scale.unwrap_or(1.0),
+            up: self.up.unwrap_or_default(),
+            areas: self.areas.clone(),
+            buffer_folder,
+        }
     }
 }
 

@@ -40,7 +40,8 @@ impl Scene {
             return Err(Fault::from("it has no ground to bake, so it cannot be baked in shards").in_file(&self.path));
         }
         let builder = self.builder(overrides);
-        let (level, agents, warnings) = builder.prepare()?;
+        let (level, agents, findings) = builder.prepare()?;
+        let warnings = findings.iter().map(|finding| self.warning_of(finding)).collect();
         let bake = || -> Result<Shard, Fault> {
             let mut shard = ShardPlan::new(&level, &agents, count)?.job(index)?.bake(agents[0].threads, progress)?;
             let BakeOptions { drop_height, jump_distance, jump_height, link_spacing, .. } = builder.options;

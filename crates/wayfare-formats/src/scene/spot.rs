@@ -29,9 +29,14 @@ impl Spot {
         self.keys.iter().any(|(name, _)| *name == key)
     }
 
+    /// The line of the key, or of the table if it lacks the key.
+    pub(super) fn line_of(&self, key: &str) -> Option<usize> {
+        self.keys.iter().find(|(name, _)| *name == key).map(|&(_, line)| line).or(self.line)
+    }
+
     /// At the key, or at the table if it lacks the key.
     pub(crate) fn fault(&self, key: &str, cause: impl Into<String>) -> Fault {
-        match self.keys.iter().find(|(name, _)| *name == key).map(|&(_, line)| line).or(self.line) {
+        match self.line_of(key) {
             Some(line) => Fault::at(line, cause),
             None => cause.into().into(),
         }

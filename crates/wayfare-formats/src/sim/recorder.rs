@@ -9,8 +9,10 @@ use super::events::Line;
 use super::simulation::Simulation;
 use crate::drawing::{Figure, Film, Picture};
 use crate::error::WriteError;
+use crate::escape::escape_controls;
 use crate::file::Draft;
 use crate::origin::to_world;
+use crate::stamp::Stamp;
 
 /// The least time from one frame to the next, in seconds.
 const FRAME_TIME: f64 = 0.1;
@@ -25,9 +27,10 @@ const DRIFTING: usize = 2;
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Recording {
-    /// A CSV file with a row for each agent at each tick: `time,agent,x,y,z,vx,vy,vz,state`.
+    /// A CSV file with a row for each agent at each tick: `time,agent,x,y,z,vx,vy,vz,state,checksum`.
+    /// Only the last row has a checksum, for [`is_replaceable`](crate::is_replaceable).
     pub trace: Option<PathBuf>,
-    /// A file with a line of JSON for each event of the crowd.
+    /// A file with a line of JSON for each event of the crowd. The last line also has a `checksum`.
     pub events: Option<PathBuf>,
     /// An animated GIF, which plays in real time.
     pub gif: Option<PathBuf>,
@@ -61,12 +64,16 @@ struct Animation {
 impl Recorder {
     /// Opens the files, and records the state that the simulation starts in.
     pub fn new(simulation: &Simulation, recording: &Recording) -> Result<Self, WriteError> {
-        let open = |path: &Option<PathBuf>| path.as_deref().map(Draft::new).transpose();
-        let mut recorder = Self { trace: open(&recording.trace)?, events: open(&recording.events)?, gif: None };
+        let open =
+            |path: &Option<PathBuf>, stamp| path.as_deref().map(|path| Draft::new(path, Some(stamp))).transpose();
+        let (trace, events) = (open(&recording.trace, Stamp::Csv)?, open(&recording.events, Stamp::JsonLines)?);
+        let mut recorder = Self { trace, events, gif: None };
         if let Some(trace) = &mut recorder.trace {
-            trace.write(|out| writeln!(out, "time,agent,x,y,z,vx,vy,vz,state"))?;
+            // In a trace without rows, the header's last cell holds the stamp.
+            let last = if simulation.crowd().agents().next().is_some() { "checksum" } else { "" };
+            trace.write(|out| writeln!(out, "time,agent,x,y,z,vx,vy,vz,state,{last}"))?;
         }
-        if let Some(mut gif) = open(&recording.gif)? {
+        if let Some(mut gif) = open(&recording.gif, Stamp::Gif)? {
             let animation = gif.write(|_| Animation::new(simulation, &recording.picture))?;
             recorder.gif = Some((gif, animation));
         }
@@ -104,7 +111,7 @@ fn write_rows(out: &mut impl Write, simulation: &Simulation) -> io::Result<()> {
     let (time, origin) = (simulation.time().to_string(), simulation.crowd().world().mesh().origin());
     simulation.crowd().agents().try_for_each(|agent| {
         let (DVec3 { x, y, z }, [vx, vy, vz]) = (to_world(origin, agent.position()), agent.velocity().to_array());
-        writeln!(out, "{time},{},{x},{y},{z},{vx},{vy},{vz},{}", agent.id().index(), agent.state().name())
+        writeln!(out, "{time},{},{x},{y},{z},{vx},{vy},{vz},{},", agent.id().index(), agent.state().name())
     })
 }
 
@@ -112,8 +119,8 @@ fn write_events(out: &mut impl Write, simulation: &Simulation) -> io::Result<()>
     let crowd = simulation.crowd();
     // Before the first step, nothing has happened that the step will not report.
     for event in crowd.events().iter().filter(|_| crowd.tick() > 0) {
-        serde_json::to_writer(&mut *out, &Line::new(event, crowd.world(), simulation.script.tick_rate))?;
-        writeln!(out)?;
+        let line = serde_json::to_string(&Line::new(event, crowd.world(), simulation.script.tick_rate))?;
+        writeln!(out, "{}", escape_controls(&line))?;
     }
     Ok(())
 }

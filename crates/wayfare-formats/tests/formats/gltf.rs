@@ -4,8 +4,9 @@ use base64::Engine;
 use draco_core::{DataType, EncoderBuffer, EncoderOptions, GeometryAttributeType, MeshEncoder, PointAttribute};
 use optimesh::{indexcodec, vertexcodec};
 use serde_json::{Value, json};
+use wayfare::Progress;
 use wayfare::{DVec3, Level};
-use wayfare_formats::{AreaRule, ReadOptions, read_level};
+use wayfare_formats::{AreaRule, BakeOptions, ReadOptions, Scene, read_level};
 
 use crate::support::*;
 
@@ -89,6 +90,64 @@ impl File {
 fn assert_square(level: &Level) {
     assert_eq!(plan_areas(level), (4.0, 0.0));
     assert_eq!(level.bounds(), Some((SQUARE[0].into(), SQUARE[2].into())));
+}
+
+/// Writes `pack/levels/level.gltf`, whose buffer is `uri`, and the buffer as `pack/shared.bin` and `private.bin`.
+fn level_with_buffer(folder: &Folder, uri: &str) -> std::path::PathBuf {
+    let mut file = File::square();
+    file.json["buffers"][0]["uri"] = uri.into();
+    std::fs::create_dir_all(folder.0.path().join("pack/levels/parts")).unwrap();
+    for name in ["private.bin", "pack/shared.bin", "pack/levels/parts/own.bin"] {
+        folder.file(name, &file.binary);
+    }
+    folder.file("pack/levels/level.gltf", file.json.to_string())
+}
+
+#[test]
+fn a_buffer_outside_the_folder_is_read_only_from_one_that_the_user_names() {
+    let folder = Folder::new();
+    let read = |uri: &str, wider: Option<&str>| {
+        let mut options = ReadOptions::default();
+        options.buffer_folder = wider.map(|name| folder.0.path().join(name));
+        read_level(&[level_with_buffer(&folder, uri)], &options).map_err(|error| error.to_string())
+    };
+    assert_square(&read("parts/../parts/own.bin", None).unwrap());
+    let absolute = folder.0.path().join("private.bin").display().to_string();
+    let mut outside = vec!["../../private.bin", "%2E%2E%2F%2e%2e/private.bin", "..\\..\\private.bin", &absolute];
+    #[cfg(unix)]
+    for (target, link, uri) in [("../../private.bin", "link.bin", "link.bin"), ("../..", "up", "up/private.bin")] {
+        std::os::unix::fs::symlink(target, folder.0.path().join("pack/levels").join(link)).unwrap();
+        outside.push(uri);
+    }
+    for uri in outside {
+        for wider in [None, Some("pack")] {
+            assert!(read(uri, wider).unwrap_err().contains(".bin is outside the level's folder"), "{uri}");
+        }
+        assert_square(&read(uri, Some(".")).unwrap());
+    }
+    assert!(read("../absent.bin", None).unwrap_err().contains("../absent.bin is outside"));
+    for scheme in ["file://", "FILE:"] {
+        assert!(read(&format!("{scheme}{absolute}"), None).unwrap_err().contains("not a local file"));
+    }
+}
+
+#[test]
+fn a_scene_widens_the_folder_no_further_than_its_own() {
+    let folder = Folder::new();
+    let build = |uri: &str, key: &str, options: &BakeOptions| {
+        level_with_buffer(&folder, uri);
+        let text = format!("level = 'levels/level.gltf'\n[bake]\nradius = 0.1\nbuffer_folder = '{key}'");
+        let stage = Scene::read(folder.file("pack/scene.toml", text)).unwrap().build(options, &Progress::new());
+        stage.map(|stage| stage.level.unwrap()).map_err(|error| error.to_string())
+    };
+    let mut options = BakeOptions::default();
+    assert_square(&build("../shared.bin", ".", &options).unwrap());
+    assert!(build("../../private.bin", ".", &options).unwrap_err().contains("private.bin is outside"));
+    for key in ["..", "levels/../..", &folder.0.path().display().to_string()] {
+        assert!(build("../../private.bin", key, &options).unwrap_err().contains("line 4: buffer_folder"), "{key}");
+    }
+    options.buffer_folder = Some(folder.0.path().into());
+    assert_square(&build("../../private.bin", "..", &options).unwrap());
 }
 
 #[test]

@@ -8,5 +8,6 @@ mod import;
 mod obj;
 mod scene;
 mod simulation;
+mod stamps;
 mod stl;
 mod support;

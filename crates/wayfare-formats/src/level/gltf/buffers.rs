@@ -1,7 +1,6 @@
 //! The bytes behind buffers and views, fetched and unpacked only when geometry needs them.
 
 use std::cell::OnceCell;
-use std::path::Path;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
@@ -10,21 +9,22 @@ use percent_encoding::percent_decode_str;
 use super::meshopt;
 use super::schema::{Document, Whole, entry};
 use crate::file;
+use crate::level::folders::Folders;
 use crate::text::quote;
 
 pub(super) struct Buffers<'a> {
     pub(super) document: &'a Document,
-    folder: &'a Path,
+    folders: &'a Folders,
     binary_chunk: Option<&'a [u8]>,
     fetched: Vec<OnceCell<Vec<u8>>>,
     unpacked: Vec<OnceCell<Vec<u8>>>,
 }
 
 impl<'a> Buffers<'a> {
-    pub(super) fn new(document: &'a Document, folder: &'a Path, binary_chunk: Option<&'a [u8]>) -> Self {
+    pub(super) fn new(document: &'a Document, folders: &'a Folders, binary_chunk: Option<&'a [u8]>) -> Self {
         let cells = |count| vec![OnceCell::new(); count];
         let (fetched, unpacked) = (cells(document.buffers.len()), cells(document.buffer_views.len()));
-        Self { document, folder, binary_chunk, fetched, unpacked }
+        Self { document, folders, binary_chunk, fetched, unpacked }
     }
 
     /// A view's bytes, and its stride: zero if it has none.
@@ -42,7 +42,7 @@ impl<'a> Buffers<'a> {
     fn slice(&self, index: Whole, Whole(offset): Whole, Whole(length): Whole) -> Result<&[u8], String> {
         let uri = entry(&self.document.buffers, "buffer", index)?.uri.as_deref();
         let bytes = match uri {
-            Some(uri) => cached(&self.fetched[index.0], || fetch(uri, self.folder))?,
+            Some(uri) => cached(&self.fetched[index.0], || fetch(uri, self.folders))?,
             None => {
                 self.binary_chunk.filter(|_| index.0 == 0).ok_or_else(|| format!("buffer {} has no data", index.0))?
             }
@@ -61,7 +61,7 @@ fn cached(cell: &OnceCell<Vec<u8>>, make: impl FnOnce() -> Result<Vec<u8>, Strin
     }
 }
 
-fn fetch(uri: &str, folder: &Path) -> Result<Vec<u8>, String> {
+fn fetch(uri: &str, folders: &Folders) -> Result<Vec<u8>, String> {
     if let Some(data) = uri.strip_prefix("data:") {
         let Some((_, encoded)) = data.split_once(";base64,") else {
             return Err("an embedded buffer is not base64".into());
@@ -71,13 +71,12 @@ fn fetch(uri: &str, folder: &Path) -> Result<Vec<u8>, String> {
     }
     // On Windows a name that begins with two slashes is another machine's file.
     let name = percent_decode_str(uri).decode_utf8_lossy().replace('\\', "/");
-    if name.contains("://") || name.starts_with("//") {
+    if name.contains("://") || name.starts_with("//") || name.to_lowercase().starts_with("file:") {
         return Err(format!(
             "the buffer {uri:?} is not a local file; save it beside the level and refer to it by name"
         ));
     }
     // Not every exporter escapes its names.
-    let path = [folder.join(&name), folder.join(uri)].into_iter().find(|path| path.is_file());
-    let path = path.ok_or_else(|| format!("the buffer's file {} is missing", folder.join(&name).display()))?;
+    let path = folders.resolve(&name).or_else(|| folders.resolve(uri)).ok_or_else(|| folders.refusal(&name))?;
     file::read_content(&path).map_err(|error| error.to_string())
 }

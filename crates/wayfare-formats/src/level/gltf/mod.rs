@@ -12,10 +12,10 @@ mod primitive;
 mod schema;
 
 use std::collections::btree_map::{BTreeMap, Entry};
-use std::path::Path;
 
 use glam::DAffine3;
 
+use super::folders::Folders;
 use super::options::{Mark, Marker};
 use super::soup::Soup;
 use crate::error::Fault;
@@ -24,10 +24,10 @@ use nodes::Instances;
 use primitive::Shape;
 use schema::{Whole, entry};
 
-/// `folder` is where the file's buffers are looked for.
-pub(super) fn read(bytes: &[u8], folder: &Path, marker: &Marker) -> Result<Soup, Fault> {
+/// `folders` is where the file's buffers may be.
+pub(super) fn read(bytes: &[u8], folders: &Folders, marker: &Marker) -> Result<Soup, Fault> {
     let (document, binary_chunk) = container::open(bytes)?;
-    let buffers = Buffers::new(&document, folder, binary_chunk);
+    let buffers = Buffers::new(&document, folders, binary_chunk);
     let (mut soup, mut meshes, mut copies) = (Soup::default(), BTreeMap::new(), Vec::new());
     // Everything is counted before anything is copied, so that a file past the limits is refused at once.
     let (mut vertices, mut triangles) = (0_usize, 0_usize);
