@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use wayfare::{AgentId, DVec3, Drawing, Vec3};
+use wayfare_formats::escape_controls;
 use wayfare_formats::to_world;
 
 use crate::camera::Camera;
@@ -52,6 +53,8 @@ pub struct App {
     /// What is typed into the file box, and what came of it.
     pub file: String,
     pub notice: String,
+    /// The name that saving has just refused to replace, and that the user is asked about.
+    pub refused: Option<String>,
     tool: Tool,
     clicks: Vec<Vec3>,
     grip: Option<Grip>,
@@ -72,6 +75,7 @@ impl App {
             answer: Answer::default(),
             selected: None,
             notice: String::new(),
+            refused: None,
             tool: Tool::Ask(Question::Path),
             clicks: Vec::new(),
             grip: None,
@@ -86,7 +90,7 @@ impl App {
         self.is_rebuilt |= self.session.update(seconds);
         if let Some(loaded) = self.session.loaded.as_ref().filter(|_| is_first) {
             self.camera = Camera::framing(loaded.baked.bounds);
-            println!("opened {}", self.session.document.path.display());
+            println!("opened {}", escape_controls(&self.session.document.path.to_string_lossy()));
         }
     }
 
@@ -174,7 +178,7 @@ impl App {
         }
         self.ask();
         if self.clicks.len() == 2 {
-            println!("{}", self.answer.text.replace('\n', "; "));
+            println!("{}", escape_controls(&self.answer.text.replace('\n', "; ")));
         }
     }
 

@@ -23,6 +23,8 @@ const LISTS: [(&str, bool); 7] = [
 pub struct Document {
     /// The scene file or the level. Names in the scene are relative to its folder.
     pub path: PathBuf,
+    /// The user's `--buffer-folder`. It is never saved, since a scene may not grant it to itself.
+    pub buffer_folder: Option<PathBuf>,
     toml: DocumentMut,
 }
 
@@ -36,7 +38,7 @@ impl Document {
     fn of_level(path: PathBuf, name: &str) -> Self {
         let mut toml = DocumentMut::new();
         toml["level"] = value(name);
-        Self { path, toml }
+        Self { path, buffer_folder: None, toml }
     }
 
     pub fn open(path: &Path) -> Fallible<Self> {
@@ -46,7 +48,7 @@ impl Document {
         }
         // Its errors give the line, and what it accepts has the shape that the edits expect.
         Scene::read(path)?;
-        let mut document = Self { path: path.into(), toml: read_text(path)?.parse()? };
+        let mut document = Self { path: path.into(), buffer_folder: None, toml: read_text(path)?.parse()? };
         for (kind, needs_names) in LISTS {
             let list = document.toml.remove(kind).and_then(|list| list.into_array_of_tables().ok());
             document.toml.extend(list.map(|list| (kind, Item::ArrayOfTables(list))));
@@ -58,6 +60,11 @@ impl Document {
             }
         }
         Ok(document)
+    }
+
+    /// Opens a file with this document's `buffer_folder`.
+    pub fn open_next(&self, path: &Path) -> Fallible<Self> {
+        Ok(Self { buffer_folder: self.buffer_folder.clone(), ..Self::open(path)? })
     }
 
     pub fn scene(&self) -> Fallible<Scene> {

@@ -77,7 +77,9 @@ impl Loader {
 }
 
 fn load(job: &Job, progress: &Progress, last: &mut Option<Arc<Baked>>) -> Fallible<Loaded> {
-    let (scene, options) = (job.document.scene()?, BakeOptions::default());
+    let (scene, mut options) = (job.document.scene()?, BakeOptions::default());
+    options.buffer_folder =
+        job.document.buffer_folder.clone().filter(|_| scene.level_files().iter().any(|file| is_gltf(file)));
     let baked = match last.as_ref().filter(|baked| baked.key == job.bake_key) {
         Some(baked) => baked.clone(),
         None => last.insert(Arc::new(Baked::new(scene.build_bare(&options, progress)?, &job.bake_key))).clone(),
@@ -89,6 +91,11 @@ fn load(job: &Job, progress: &Progress, last: &mut Option<Arc<Baked>>) -> Fallib
     warnings.extend_from_slice(playback.simulation.warnings());
     playback.seek(job.tick, Duration::MAX)?;
     Ok(Loaded { baked, playback, findings: findings.into_iter().map(|found| found.0).collect(), warnings })
+}
+
+/// A bake refuses a folder for buffers where the level is the castle or a `.nav` file.
+fn is_gltf(file: &std::path::Path) -> bool {
+    file.extension().is_some_and(|found| ["gltf", "glb"].iter().any(|wanted| found.eq_ignore_ascii_case(wanted)))
 }
 
 impl Baked {

@@ -18,6 +18,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Parser;
+use wayfare_formats::escape_controls;
 
 use app::App;
 use document::Document;
@@ -29,16 +30,21 @@ use window::Window;
 struct Args {
     /// A level, a scene or a .nav file [default: the built-in castle]
     file: Option<PathBuf>,
+    /// Let a glTF file's buffers lie anywhere in this folder, as well as in the file's own
+    #[arg(long, value_name = "FOLDER")]
+    buffer_folder: Option<PathBuf>,
 }
 
 fn main() -> ExitCode {
-    let document = match Args::parse().file.map_or_else(|| Ok(Document::castle()), |file| Document::open(&file)) {
+    let args = Args::parse();
+    let mut document = match args.file.map_or_else(|| Ok(Document::castle()), |file| Document::open(&file)) {
         Ok(document) => document,
         Err(error) => {
-            eprintln!("error: {error}");
+            eprintln!("error: {}", escape_controls(&error.to_string()));
             return ExitCode::FAILURE;
         }
     };
+    document.buffer_folder = args.buffer_folder;
     if cfg!(target_os = "linux") && std::env::var_os("DISPLAY").is_none() {
         eprintln!("error: there is no display; `wayfare export` draws a picture without one");
         return ExitCode::FAILURE;

@@ -1,7 +1,11 @@
 //! The open scene: its text, what that builds, and how far it has played.
 
-use std::path::PathBuf;
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant, SystemTime};
+
+use wayfare_formats::is_replaceable;
 
 use crate::document::{Document, Fallible, is_scene};
 use crate::loader::{Job, Loaded, Loader};
@@ -25,6 +29,8 @@ pub struct Session {
     /// The level's files, and the scene's own.
     watched: Vec<(PathBuf, Option<SystemTime>)>,
     watched_at: Instant,
+    /// What this session last read from, or wrote to, each scene file that it has opened or saved.
+    known: BTreeMap<PathBuf, Vec<u8>>,
 }
 
 impl Session {
@@ -40,7 +46,9 @@ impl Session {
             loader: Loader::new(),
             watched: Vec::new(),
             watched_at: Instant::now(),
+            known: BTreeMap::new(),
         };
+        session.note_content(&session.document.path.clone());
         session.watch();
         session.rebuild();
         session
@@ -78,13 +86,30 @@ impl Session {
         self.loader.request(Job { document, bake_key, tick, wants_findings: self.wants_findings });
     }
 
+    /// Whether saving there loses no work. A saved scene is the user's work, so it has no stamp, and only the session
+    /// that opened or saved it replaces it without asking.
+    pub fn may_replace(&self, path: &Path) -> bool {
+        let known = path.canonicalize().ok().and_then(|path| self.known.get(&path));
+        known.is_some_and(|known| fs::read(path).is_ok_and(|now| now == *known))
+            || is_replaceable(path).unwrap_or(false)
+    }
+
+    fn note_content(&mut self, path: &Path) {
+        if is_scene(path) {
+            self.known.extend(path.canonicalize().ok().zip(fs::read(path).ok()));
+        }
+    }
+
     /// The scene lasts at least as long as it has been played.
-    pub fn save(&mut self, path: &std::path::Path) -> Fallible {
+    pub fn save(&mut self, path: &Path) -> Fallible {
         let simulation = self.loaded.as_ref().map(|loaded| &loaded.playback.simulation);
         if let Some(simulation) = simulation.filter(|simulation| simulation.is_finished()) {
             self.document.set_seconds(simulation.time().ceil());
         }
-        self.document.save(path).map(|()| self.watch())
+        self.document.save(path)?;
+        self.note_content(path);
+        self.watch();
+        Ok(())
     }
 
     /// Returns whether the scene was built anew.
@@ -130,8 +155,11 @@ impl Session {
         self.watched_at = Instant::now();
         let Some(changed) = self.watched.iter().position(|(file, seen)| modified(file) != *seen) else { return };
         if changed == 0 && is_scene(&self.document.path) {
-            match Document::open(&self.document.path) {
-                Ok(document) => self.earlier.push(std::mem::replace(&mut self.document, document)),
+            match self.document.open_next(&self.document.path) {
+                Ok(document) => {
+                    self.note_content(&document.path);
+                    self.earlier.push(std::mem::replace(&mut self.document, document));
+                }
                 Err(error) => {
                     self.error = Some(error.to_string());
                     return self.watch();
@@ -143,6 +171,24 @@ impl Session {
     }
 }
 
-fn modified(file: &std::path::Path) -> Option<SystemTime> {
-    std::fs::metadata(file).and_then(|data| data.modified()).ok()
+fn modified(file: &Path) -> Option<SystemTime> {
+    fs::metadata(file).and_then(|data| data.modified()).ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_scene_that_this_session_saved_or_opened_is_replaced_without_asking() -> Fallible {
+        let file = std::env::temp_dir().join(format!("wayfare-session-{}.toml", std::process::id()));
+        let mut session = Session::new(Document::castle());
+        assert!(session.may_replace(&file));
+        session.save(&file)?;
+        assert!(session.may_replace(&file) && Session::new(Document::open(&file)?).may_replace(&file));
+        assert!(!Session::new(Document::castle()).may_replace(&file));
+        fs::write(&file, "# My own edits.\n")?;
+        assert!(!session.may_replace(&file));
+        Ok(fs::remove_file(file)?)
+    }
 }

@@ -62,6 +62,8 @@ fn eventually(what: &str, holds: impl Fn() -> bool) {
 fn two_clicks_give_a_path_round_the_wall_which_is_drawn_and_an_edit_is_saved() {
     let folder = std::path::Path::new(env!("CARGO_TARGET_TMPDIR"));
     std::fs::write(folder.join("wall.obj"), LEVEL).unwrap();
+    // The viewer would ask before it replaced the last run's scene.
+    std::fs::remove_file(folder.join("wall-edited.toml")).ok();
     let viewer = Viewer::open(&folder.join("wall.obj"));
     assert!(viewer.line().starts_with("opened"));
     assert!(red_pixels().is_empty());

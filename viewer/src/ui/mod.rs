@@ -10,9 +10,10 @@ mod view;
 use std::path::Path;
 
 use egui::{CollapsingHeader, Context, Ui};
+use wayfare_formats::escape_controls;
 
 use crate::app::App;
-use crate::document::Document;
+use crate::document::is_scene;
 
 type Section = (&'static str, fn(&mut Ui, &mut App));
 
@@ -37,12 +38,10 @@ fn file(ui: &mut Ui, app: &mut App) {
     ui.text_edit_singleline(&mut app.file);
     ui.horizontal(|ui| {
         if ui.button("Save scene").clicked() {
-            let saved = app.session.save(Path::new(&app.file));
-            app.notice = saved.map_or_else(|error| error.to_string(), |()| format!("saved {}", app.file));
-            println!("{}", app.notice);
+            save(app, false);
         }
         if ui.button("Open").clicked() {
-            match Document::open(Path::new(&app.file)) {
+            match app.session.document.open_next(Path::new(&app.file)) {
                 Ok(document) => *app = App::new(document),
                 Err(error) => app.notice = error.to_string(),
             }
@@ -52,4 +51,17 @@ fn file(ui: &mut Ui, app: &mut App) {
         }
     });
     ui.label(&app.notice);
+    if app.refused.as_ref() == Some(&app.file) && ui.button("Replace it").clicked() {
+        save(app, true);
+    }
+}
+
+fn save(app: &mut App, is_confirmed: bool) {
+    let path = Path::new(&app.file);
+    app.refused = (!is_confirmed && is_scene(path) && !app.session.may_replace(path)).then(|| app.file.clone());
+    app.notice = match app.refused {
+        Some(_) => format!("{} holds other work, and was not replaced", app.file),
+        None => app.session.save(path).map_or_else(|error| error.to_string(), |()| format!("saved {}", app.file)),
+    };
+    println!("{}", escape_controls(&app.notice));
 }
