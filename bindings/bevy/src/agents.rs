@@ -1,15 +1,19 @@
 //! Agents, formations and the step.
 
+use std::collections::BTreeMap;
+
 use bevy_ecs::prelude::*;
 use bevy_time::Time;
 use bevy_transform::prelude::*;
-use wayfare::{Agent, Driver, Formation, FormationId, Vec3};
+use wayfare::{Agent, Coordinates, Crowd, Driver, Error, Formation, FormationId, Vec3};
 
+use crate::geometry::Geometry;
 use crate::messages::{NavFailed, report};
-use crate::navigation::{Navigation, key};
+use crate::navigation::{Ids, Navigation, key};
 use crate::stale::Stale;
 
 /// An agent, which starts where its entity is and faces as that does. The entity must have no parent.
+/// With no ground there, it waits until there is some.
 ///
 /// If the crowd drives it, each step writes its `Transform`: a walker's feet, or a flier's centre. If the game does,
 /// each step reads that.
@@ -28,28 +32,61 @@ impl Default for NavAgent {
 #[require(NavAgent)]
 pub struct NavFormation(pub Formation);
 
+/// An agent that found no ground where it was put.
+pub struct Waiting {
+    /// The world's version and the entity's position at the last attempt.
+    tried: (u64, Vec3),
+    /// This is held back while geometry is still coming, and reported once.
+    error: Option<Error>,
+}
+
 pub fn sync(
     agents: Query<(Entity, &NavAgent, &Transform)>,
-    mut stale: ResMut<Stale<NavAgent>>,
-    mut navigation: ResMut<Navigation>,
+    (mut stale, mut formations): (ResMut<Stale<NavAgent>>, ResMut<Stale<NavFormation>>),
+    (mut navigation, geometry): (ResMut<Navigation>, Geometry),
     mut failed: MessageWriter<NavFailed>,
+    mut waiting: Local<BTreeMap<Entity, Waiting>>,
 ) {
-    let Navigation { crowd: Some(crowd), ids, generation, .. } = &mut *navigation else { return };
+    let coordinates = navigation.coordinates();
+    let Navigation { crowd: Some(crowd), ids, generation, takes_geometry } = &mut *navigation else { return };
+    let attempt = |crowd: &Crowd, entity| Some((crowd.world().version(), agents.get(entity).ok()?.2.translation));
+    let due = waiting.iter().filter(|&(&entity, own)| attempt(crowd, entity) != Some(own.tried));
+    due.for_each(|(&entity, _)| stale.mark(entity));
     for entity in stale.take_for(*generation, agents.iter().map(|agent| agent.0)) {
-        // Adding zero turns -0 into 0, which a hash tells apart.
-        let placed =
-            |agent: &NavAgent, at: &Transform| agent.0.clone().moved_to(at.translation).facing(*at.forward() + 0.0);
-        let done = match (ids.agents.get(&entity).copied(), agents.get(entity)) {
-            (Some(id), Ok((_, agent, at))) => crowd.set_agent(id, placed(agent, at)),
-            (None, Ok((_, agent, at))) => crowd.spawn(placed(agent, at)).map(|id| {
-                ids.agents.insert(entity, id);
-                ids.entities.insert(id, entity);
-            }),
-            (_, Err(_)) => {
-                ids.agents.remove(&entity).map_or(Ok(()), |id| crowd.despawn(id).map(|()| ids.gone.push(id)))
+        let is_reported = waiting.remove(&entity).is_some_and(|own| own.error.is_none());
+        let agent = agents.get(entity).ok().map(|(_, agent, at)| placed(agent, at, coordinates));
+        let is_new = !ids.agents.contains_key(&entity);
+        match (edit(crowd, ids, entity, agent), attempt(crowd, entity)) {
+            (Err(error @ Error::TooFar { .. }), Some(tried)) => {
+                waiting.insert(entity, Waiting { tried, error: (!is_reported).then_some(error) });
             }
-        };
-        report(&mut failed, Some(entity), done);
+            (Ok(()), _) if is_new => formations.mark(entity),
+            (done, _) => _ = report(&mut failed, Some(entity), done),
+        }
+    }
+    let is_ground_coming =
+        || crowd.world().has_edits() || crowd.world().is_publishing() || (*takes_geometry && geometry.is_loading());
+    if waiting.values().any(|own| own.error.is_some()) && !is_ground_coming() {
+        for (&entity, own) in waiting.iter_mut() {
+            report(&mut failed, Some(entity), own.error.take().map_or(Ok(()), Err));
+        }
+    }
+}
+
+fn placed(agent: &NavAgent, at: &Transform, coordinates: Coordinates) -> Agent {
+    // Adding zero turns -0 into 0, which a hash tells apart.
+    agent.0.clone().moved_to(coordinates.to_local(at.translation)).facing(*at.forward() + 0.0)
+}
+
+/// Spawns, changes or despawns an entity's agent.
+fn edit(crowd: &mut Crowd, ids: &mut Ids, entity: Entity, agent: Option<Agent>) -> Result<(), Error> {
+    match (ids.agents.get(&entity).copied(), agent) {
+        (Some(id), Some(agent)) => crowd.set_agent(id, agent),
+        (None, Some(agent)) => crowd.spawn(agent).map(|id| {
+            ids.agents.insert(entity, id);
+            ids.entities.insert(id, entity);
+        }),
+        (_, None) => ids.agents.remove(&entity).map_or(Ok(()), |id| crowd.despawn(id).map(|()| ids.gone.push(id))),
     }
 }
 
@@ -84,16 +121,18 @@ pub fn step(
     mut navigation: ResMut<Navigation>,
     mut failed: MessageWriter<NavFailed>,
 ) {
+    let coordinates = navigation.coordinates();
     let Navigation { crowd: Some(crowd), ids, .. } = &mut *navigation else { return };
     for (&id, &entity) in &ids.entities {
         if let Some((_, at)) = agents.get(entity).ok().filter(|agent| agent.0.0.driver != Driver::Crowd) {
-            report(&mut failed, Some(entity), crowd.report_position(id, at.translation));
+            report(&mut failed, Some(entity), crowd.report_position(id, coordinates.to_local(at.translation)));
         }
     }
     report(&mut failed, None, crowd.step(time.delta_secs()));
     for view in crowd.agents().filter(|view| view.settings().driver == Driver::Crowd) {
         if let Some((_, mut at)) = ids.entities.get(&view.id()).and_then(|&entity| agents.get_mut(entity).ok()) {
-            at.set_if_neq(at.with_translation(view.position()).looking_to(view.facing(), Vec3::Y));
+            let position = coordinates.to_game(view.position());
+            at.set_if_neq(at.with_translation(position).looking_to(view.facing(), Vec3::Y));
         }
     }
 }

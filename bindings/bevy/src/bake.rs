@@ -83,7 +83,7 @@ pub fn start(
         let Some(world) = files.assets.as_ref().and_then(|assets| Some(assets.get(file)?.0.clone())) else { return };
         Some(pool.spawn(async { Ok(world) }))
     } else {
-        geometry.parts.iter().for_each(|part| stale.mark(part.0));
+        geometry.entities().for_each(|entity| stale.mark(entity));
         let level = gather(&geometry, stale.take(), &settings.areas, &mut ids, &mut failed);
         let (agents, air, progress) = (settings.agents.clone(), settings.volume.clone(), progress.clone());
         (level.triangle_count() > 0 || agents.is_empty())

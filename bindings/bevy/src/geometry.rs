@@ -13,6 +13,7 @@ use wayfare::{Affine3A, Area, Error, GeometryId, TriMesh};
 
 use crate::messages::{NavFailed, report};
 use crate::navigation::{Navigation, key};
+use crate::scenes::SceneMeshes;
 use crate::stale::Stale;
 
 /// Part of the level. Adding, changing, moving or removing it bakes the tiles near it again, so give things that move
@@ -21,7 +22,8 @@ use crate::stale::Stale;
 #[require(Transform)]
 #[non_exhaustive]
 pub enum NavGeometry {
-    /// The entity's own `Mesh3d`, with this area. The mesh must stay in the main world.
+    /// The entity's own `Mesh3d`, with this area. An entity that has none, such as the root of a glTF scene, stands for
+    /// the meshes of its descendants. Meshes must stay in the main world.
     Mesh(Area),
     /// These triangles, such as a collider's.
     Triangles(Arc<TriMesh>),
@@ -41,23 +43,37 @@ impl From<TriMesh> for NavGeometry {
 
 #[derive(SystemParam)]
 pub struct Geometry<'w, 's> {
-    pub parts: Query<'w, 's, (Entity, &'static NavGeometry, &'static GlobalTransform, Option<&'static Mesh3d>)>,
+    marked: Query<'w, 's, (Entity, &'static NavGeometry)>,
+    placed: Query<'w, 's, (&'static GlobalTransform, Option<&'static Mesh3d>)>,
+    scenes: Res<'w, SceneMeshes>,
     meshes: Option<Res<'w, Assets<Mesh>>>,
 }
 
 pub type Part<'a> = Result<(Cow<'a, TriMesh>, Affine3A), Error>;
 
 impl Geometry<'_, '_> {
+    /// Every entity that may have a part, in no order.
+    pub fn entities(&self) -> impl Iterator<Item = Entity> {
+        self.marked.iter().map(|marked| marked.0).chain(self.scenes.areas.keys().copied())
+    }
+
     /// `None` if the entity has none, or its mesh is not loaded.
     pub fn part(&self, entity: Entity) -> Option<Part<'_>> {
-        let (_, geometry, transform, mesh) = self.parts.get(entity).ok()?;
-        let triangles = match geometry {
-            NavGeometry::Triangles(triangles) => Ok(Cow::Borrowed(&**triangles)),
-            NavGeometry::Mesh(area) => {
-                convert(self.meshes.as_ref()?.get(mesh?)?).map(|own| Cow::Owned(own.with_area(*area)))
-            }
+        let (transform, mesh) = self.placed.get(entity).ok()?;
+        let area = match self.marked.get(entity) {
+            Ok((_, NavGeometry::Triangles(own))) => return Some(Ok((Cow::Borrowed(&**own), transform.affine()))),
+            Ok((_, NavGeometry::Mesh(area))) => area,
+            Err(_) => self.scenes.areas.get(&entity)?,
         };
-        Some(triangles.map(|triangles| (triangles, transform.affine())))
+        let triangles = convert(self.meshes.as_ref()?.get(mesh?)?);
+        Some(triangles.map(|own| (Cow::Owned(own.with_area(*area)), transform.affine())))
+    }
+
+    /// Whether a scene is yet to be spawned, or a mesh to be loaded.
+    pub fn is_loading(&self) -> bool {
+        let is_missing = |mesh: &Mesh3d| self.meshes.as_ref().is_some_and(|meshes| !meshes.contains(mesh));
+        let mut used = self.entities().filter_map(|entity| self.placed.get(entity).ok()?.1);
+        self.scenes.is_loading || used.any(is_missing)
     }
 }
 
@@ -78,11 +94,12 @@ fn soup(corners: &[[f32; 3]]) -> Result<TriMesh, Error> {
     TriMesh::new(corners.iter().copied(), (0..corners.len() as u32 / 3).map(|t| [3 * t, 3 * t + 1, 3 * t + 2]))
 }
 
-/// Marks the geometry whose mesh has been loaded, edited or swapped.
+/// Marks the geometry whose mesh has been loaded, edited, swapped or removed.
 pub fn notice_meshes(
     events: Option<Res<Messages<AssetEvent<Mesh>>>>,
     mut cursor: Local<MessageCursor<AssetEvent<Mesh>>>,
-    users: Query<(Entity, Ref<Mesh3d>), With<NavGeometry>>,
+    (geometry, users): (Geometry, Query<Ref<Mesh3d>>),
+    mut removed: RemovedComponents<Mesh3d>,
     mut stale: ResMut<Stale<NavGeometry>>,
 ) {
     let Some(events) = events else { return };
@@ -91,10 +108,9 @@ pub fn notice_meshes(
         _ => None,
     });
     let changed: std::collections::BTreeSet<_> = changed.collect();
-    users
-        .iter()
-        .filter(|(_, mesh)| mesh.is_changed() || changed.contains(&mesh.id()))
-        .for_each(|user| stale.mark(user.0));
+    let is_changed = |mesh: Ref<Mesh3d>| mesh.is_changed() || changed.contains(&mesh.id());
+    geometry.entities().filter(|&entity| users.get(entity).is_ok_and(is_changed)).for_each(|entity| stale.mark(entity));
+    removed.read().filter(|&entity| geometry.marked.contains(entity)).for_each(|entity| stale.mark(entity));
 }
 
 pub fn sync(

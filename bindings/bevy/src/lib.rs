@@ -16,7 +16,11 @@ mod items;
 mod messages;
 mod moves;
 mod navigation;
+mod query;
+mod scale;
+mod scenes;
 mod stale;
+mod view;
 
 use bevy_app::prelude::*;
 use bevy_asset::{AssetApp, AssetServer};
@@ -33,6 +37,8 @@ pub use items::{NavArea, NavDoor, NavLink, NavObstacle};
 pub use messages::{MoveFinished, NavEvent, NavFailed, NavReady};
 pub use moves::NavMove;
 pub use navigation::{NavSnapshot, Navigation};
+pub use query::NavQuery;
+pub use view::NavAgentView;
 pub use wayfare;
 
 /// Bakes, follows the entities and steps the agents. Add it after `AssetPlugin` to load `.nav` files.
@@ -52,6 +58,7 @@ pub enum NavSystems {
 impl Plugin for WayfarePlugin {
     fn build(&self, app: &mut App) {
         app.init_resource::<NavSettings>().init_resource::<Navigation>().init_resource::<bake::Baking>();
+        app.init_resource::<scenes::SceneMeshes>();
         app.add_message::<MoveFinished>()
             .add_message::<NavEvent>()
             .add_message::<NavReady>()
@@ -60,7 +67,7 @@ impl Plugin for WayfarePlugin {
             app.init_asset::<NavFile>().register_asset_loader(asset::NavLoader);
         }
         let notice = (
-            (stale::watch_placed::<NavGeometry>(app), geometry::notice_meshes),
+            (stale::watch_placed::<NavGeometry>(app), scenes::notice, geometry::notice_meshes).chain(),
             (stale::watch_placed::<NavObstacle>(app), stale::watch_placed::<NavDoor>(app)),
             (stale::watch_placed::<NavArea>(app), stale::watch_placed::<NavLink>(app)),
             (stale::watch::<NavAgent>(app), stale::watch::<NavFormation>(app)),

@@ -48,6 +48,7 @@ pub fn sync(
     mut failed: MessageWriter<NavFailed>,
     mut commands: Commands,
 ) {
+    let coordinates = navigation.coordinates();
     let Navigation { crowd: Some(crowd), ids, generation, .. } = &mut *navigation else { return };
     for entity in stale.take_for(*generation, moves.iter().map(|own| own.0)) {
         let Ok((_, wanted)) = moves.get(entity) else {
@@ -61,7 +62,7 @@ pub fn sync(
             NavMove::InFormation(leader) => agents.get(leader) == Ok(true),
         };
         let started = match ids.agents.get(&entity).zip(wanted.request(ids)) {
-            Some((&agent, request)) => crowd.start_move(agent, request),
+            Some((&agent, request)) => crowd.start_move(agent, coordinates.move_to_local(request)),
             None if may_come => {
                 // The last move's end must not take this one's component away.
                 ids.requests.remove(&entity);
@@ -82,9 +83,10 @@ pub fn report(
     (mut events, mut finished): (MessageWriter<NavEvent>, MessageWriter<MoveFinished>),
     mut commands: Commands,
 ) {
+    let coordinates = navigation.coordinates();
     let Navigation { crowd: Some(crowd), ids, .. } = &mut *navigation else { return };
     for (&event, &entity) in crowd.events().iter().filter_map(|event| Some((event, ids.entities.get(&event.agent)?))) {
-        events.write(NavEvent { entity, event });
+        events.write(NavEvent { entity, event: coordinates.event_to_game(event) });
         if let EventKind::MoveFinished { request, result, cause, .. } = event.kind {
             finished.write(MoveFinished { entity, result, cause });
             if ids.requests.get(&entity) == Some(&request) {

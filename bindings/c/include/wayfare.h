@@ -439,7 +439,7 @@ typedef struct WfBakeSettings {
     float slope;
     // Smaller islands are dropped, in square metres.
     float min_island_area;
-    // A whole number of metres, and the same for all agents.
+    // A whole number of metres, which all agents share. By default it is one that suits them all.
     float tile_size;
     // 0 for all cores. It never changes the result.
     uint32_t threads;
@@ -610,7 +610,7 @@ typedef struct WfMesh {
     const uint8_t *areas;
 } WfMesh;
 
-// The point of the game's world that a level calls zero, in metres.
+// A point of the game's world that positions are relative to, in metres.
 typedef struct WfOrigin {
     double x;
     double y;
@@ -740,6 +740,7 @@ typedef struct WfAgentView {
 
 // A world as it is published.
 typedef struct WfWorldInfo {
+    // Every position that the world takes and gives is relative to this.
     struct WfOrigin origin;
     // How many publishes have changed something.
     uint64_t version;
@@ -749,12 +750,14 @@ typedef struct WfWorldInfo {
     double time;
     // Of the first agent type's mesh.
     uint64_t polygon_count;
-    // The side of a tile, in metres. Tile 0, 0 reaches from zero along X and Z.
+    // The side of a tile, in metres. Tile 0, 0 reaches from `tile_origin` along X and Z.
     float tile_size;
     uint32_t agent_type_count;
     bool has_volume;
     // Whether edits wait to be published.
     bool has_edits;
+    // The corner of tile 0, 0, relative to `origin`.
+    struct WfOrigin tile_origin;
 } WfWorldInfo;
 
 #ifdef __cplusplus
@@ -1062,6 +1065,7 @@ WfStatus wf_set_obstacle_enabled(struct WfWorld *world, uint64_t id, bool enable
 WfStatus wf_remove_obstacle(struct WfWorld *world, uint64_t id);
 
 // Changes nothing. Says whether a shape would stand on free ground, and whether it would cut `from` off from `to`.
+// Edits that are not yet published count.
 WfStatus wf_try_obstacle(struct WfWorld *world,
                          const struct WfShape *shape,
                          struct WfVec3 position,
@@ -1165,7 +1169,14 @@ WfStatus wf_world_from_snapshot(struct WfSnapshot *snapshot, struct WfWorld **ou
 // Writes a file that needs nothing else.
 WfStatus wf_snapshot_save(struct WfSnapshot *snapshot, uint8_t *bytes, size_t capacity, size_t *count);
 
+// A world that is made from it has its positions as after `wf_world_load`.
 WfStatus wf_snapshot_load(const uint8_t *bytes, size_t length, struct WfSnapshot **out);
+
+// The same, with the positions of such a world relative to `origin` unless that is null.
+WfStatus wf_snapshot_load_at(const uint8_t *bytes,
+                             size_t length,
+                             const struct WfOrigin *origin,
+                             struct WfSnapshot **out);
 
 // Why this thread's last failed call failed, in UTF-8. The text is good until its next one fails.
 const char *wf_last_error(void);
@@ -1194,8 +1205,12 @@ WfStatus wf_agent_corners(struct WfWorld *world, uint64_t agent, struct WfVec3 *
 // `size` is the struct's.
 WfStatus wf_world_info(struct WfWorld *world, struct WfWorldInfo *out, size_t size);
 
-// Reads the bytes of a .nav file.
+// Reads the bytes of a .nav file. Positions are the level's own, unless the file's origin is over 32,768 m from zero,
+// where a float is too coarse. They are then relative to that, and `wf_world_info` gives it.
 WfStatus wf_world_load(const uint8_t *bytes, size_t length, struct WfWorld **out);
+
+// The same, with all positions relative to `origin` unless that is null.
+WfStatus wf_world_load_at(const uint8_t *bytes, size_t length, const struct WfOrigin *origin, struct WfWorld **out);
 
 // Writes a .nav file, which keeps every id but has no agents. Edits must be published first.
 WfStatus wf_world_save(struct WfWorld *world, uint8_t *bytes, size_t capacity, size_t *count);
@@ -1203,7 +1218,8 @@ WfStatus wf_world_save(struct WfWorld *world, uint8_t *bytes, size_t capacity, s
 // Applies all edits in one step. `wf_step` does this itself.
 WfStatus wf_publish(struct WfWorld *world);
 
-// Gives a loaded world the level that it was baked from, so that its geometry can be edited.
+// Gives a loaded world the level that it was baked from, so that its geometry can be edited. It keeps its earlier
+// edits and their ids. Another level is refused.
 WfStatus wf_set_level(struct WfWorld *world, struct WfLevel *level);
 
 // Adds a mesh to the level. The next publish bakes the tiles near it. A null transform is the identity.

@@ -206,7 +206,60 @@ static void files_and_tiles_come_back(WfWorld *world, WfQuery *query) {
     OK(wf_destroy(loaded));
 }
 
+// Its file has an origin, and every position here is the level's own.
+static void a_loaded_world_has_the_coordinates_of_its_level(void) {
+    static uint8_t bytes[1 << 18];
+    const WfOrigin origin = {2048, 0, 0};
+    const WfVec3 west = {2042, 0, 0}, east = {2054, 0, 0};
+    WfLevel *far;
+    OK(wf_level_create(&origin, &far));
+    place(far, cuboid(16, 2, 16), V(0, -1, 0));
+    WfWorld *baked = bake(far, V(0, 4, 0), V(16, 8, 16)), *world, *relative;
+    size_t count;
+    OK(wf_world_save(baked, bytes, sizeof bytes, &count));
+    OK(wf_world_load(bytes, count, &world));
+    OK(wf_world_load_at(bytes, count, &origin, &relative));
+    WfWorldInfo info;
+    OK(wf_world_info(world, &info, sizeof info));
+    REQUIRE(info.origin.x == 0 && info.tile_origin.x == 2048);
+    OK(wf_spawn(relative, WEST, NULL, NULL, NULL));
+
+    uint64_t agent;
+    const WfShape wall = cuboid(2, 4, 20);
+    OK(wf_add_obstacle(world, &wall, V(2048, 0, 0), UPRIGHT, NULL, NULL));
+    bool fits, cuts;
+    const WfShape tower = cuboid(2, 2, 2);
+    OK(wf_try_obstacle(world, &tower, V(2048, 1, 0), UPRIGHT, 0, west, east, &fits, &cuts));
+    REQUIRE(!fits);
+    OK(wf_try_obstacle(world, &tower, V(2052, 1, 4), UPRIGHT, 0, west, east, &fits, &cuts));
+    REQUIRE(fits);
+    OK(wf_add_link(world, V(2045, 0, 0), V(2051, 0, 0), NULL, NULL));
+    OK(wf_spawn(world, west, NULL, NULL, &agent));
+    OK(wf_move_to(world, agent, east, NULL, NULL));
+    REQUIRE(wait_for(world, WF_EVENT_KIND_CROSSING_STARTED).to.x == 2051);
+    REQUIRE(wait_for(world, WF_EVENT_KIND_MOVE_FINISHED).result == WF_MOVE_RESULT_SUCCESS);
+    WfAgentView view;
+    OK(wf_agent(world, agent, &view, sizeof view));
+    REQUIRE(fabsf(view.position.x - east.x) < 0.6f);
+
+    WfQuery *query;
+    WfHit hit;
+    WfPathInfo path;
+    WfVec3 points[8];
+    OK(wf_query_create(world, 0, 2, &query));
+    OK(wf_raycast(query, west, east, NULL, &hit, sizeof hit));
+    REQUIRE(hit.found && fabsf(hit.position.x - 2046.5f) < 0.06f);
+    OK(wf_flight_nearest(query, V(2042, 4, 0), 0.5f, &hit, sizeof hit));
+    REQUIRE(hit.found && hit.position.x == 2042 && hit.distance == 0);
+    OK(wf_path(query, west, east, NULL, 0, &path, sizeof path));
+    OK(wf_path_points(query, points, 8, &count));
+    REQUIRE(points[0].x == west.x && points[count - 1].x == east.x);
+    void *const handles[] = {far, baked, world, relative, query};
+    for (size_t i = 0; i < sizeof handles / sizeof handles[0]; i++) OK(wf_destroy(handles[i]));
+}
+
 int main(void) {
+    a_loaded_world_has_the_coordinates_of_its_level();
     void (*const tests[])(WfWorld *, WfQuery *) = {
         bad_input_is_an_error,        older_and_shorter_structs_work, a_small_buffer_gets_the_first_items,
         doors_and_areas_heed_filters, the_game_crosses_a_manual_link, a_patrol_goes_on_until_it_is_aborted,

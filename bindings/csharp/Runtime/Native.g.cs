@@ -429,6 +429,7 @@ namespace Wayfare
 
         /// <summary>
         ///  Changes nothing. Says whether a shape would stand on free ground, and whether it would cut `from` off from `to`.
+        ///  Edits that are not yet published count.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "wf_try_obstacle", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status wf_try_obstacle(WorldHandle world, NativeShape* shape, Vec3 position, Quat rotation, uint agent_type, Vec3 from, Vec3 to, bool* fits, bool* cuts_apart);
@@ -533,8 +534,17 @@ namespace Wayfare
         [DllImport(__DllName, EntryPoint = "wf_snapshot_save", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status wf_snapshot_save(SnapshotHandle snapshot, byte* bytes, nuint capacity, nuint* count);
 
+        /// <summary>
+        ///  A world that is made from it has its positions as after `wf_world_load`.
+        /// </summary>
         [DllImport(__DllName, EntryPoint = "wf_snapshot_load", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status wf_snapshot_load(byte* bytes, nuint length, out SnapshotHandle @out);
+
+        /// <summary>
+        ///  The same, with the positions of such a world relative to `origin` unless that is null.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "wf_snapshot_load_at", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_snapshot_load_at(byte* bytes, nuint length, Origin* origin, out SnapshotHandle @out);
 
         /// <summary>
         ///  Why this thread's last failed call failed, in UTF-8. The text is good until its next one fails.
@@ -591,10 +601,17 @@ namespace Wayfare
         public static extern Status wf_world_info(WorldHandle world, WorldInfo* @out, nuint size);
 
         /// <summary>
-        ///  Reads the bytes of a .nav file.
+        ///  Reads the bytes of a .nav file. Positions are the level's own, unless the file's origin is over 32,768 m from zero,
+        ///  where a float is too coarse. They are then relative to that, and `wf_world_info` gives it.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "wf_world_load", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status wf_world_load(byte* bytes, nuint length, out WorldHandle @out);
+
+        /// <summary>
+        ///  The same, with all positions relative to `origin` unless that is null.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "wf_world_load_at", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_world_load_at(byte* bytes, nuint length, Origin* origin, out WorldHandle @out);
 
         /// <summary>
         ///  Writes a .nav file, which keeps every id but has no agents. Edits must be published first.
@@ -609,7 +626,8 @@ namespace Wayfare
         public static extern Status wf_publish(WorldHandle world);
 
         /// <summary>
-        ///  Gives a loaded world the level that it was baked from, so that its geometry can be edited.
+        ///  Gives a loaded world the level that it was baked from, so that its geometry can be edited. It keeps its earlier
+        ///  edits and their ids. Another level is refused.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "wf_set_level", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status wf_set_level(WorldHandle world, LevelHandle level);
@@ -721,7 +739,7 @@ namespace Wayfare
         /// </summary>
         public float MinIslandArea;
         /// <summary>
-        ///  A whole number of metres, and the same for all agents.
+        ///  A whole number of metres, which all agents share. By default it is one that suits them all.
         /// </summary>
         public float TileSize;
         /// <summary>
@@ -1033,7 +1051,7 @@ namespace Wayfare
     }
 
     /// <summary>
-    ///  The point of the game's world that a level calls zero, in metres.
+    ///  A point of the game's world that positions are relative to, in metres.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct Origin
@@ -1306,6 +1324,9 @@ namespace Wayfare
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct WorldInfo
     {
+        /// <summary>
+        ///  Every position that the world takes and gives is relative to this.
+        /// </summary>
         public Origin Origin;
         /// <summary>
         ///  How many publishes have changed something.
@@ -1324,7 +1345,7 @@ namespace Wayfare
         /// </summary>
         public ulong PolygonCount;
         /// <summary>
-        ///  The side of a tile, in metres. Tile 0, 0 reaches from zero along X and Z.
+        ///  The side of a tile, in metres. Tile 0, 0 reaches from `tile_origin` along X and Z.
         /// </summary>
         public float TileSize;
         public uint AgentTypeCount;
@@ -1333,6 +1354,10 @@ namespace Wayfare
         ///  Whether edits wait to be published.
         /// </summary>
         [MarshalAs(UnmanagedType.U1)] public bool HasEdits;
+        /// <summary>
+        ///  The corner of tile 0, 0, relative to `origin`.
+        /// </summary>
+        public Origin TileOrigin;
     }
 
     /// <summary>

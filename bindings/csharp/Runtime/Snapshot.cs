@@ -11,10 +11,16 @@ namespace Wayfare
 
         Snapshot(SnapshotHandle handle) => Handle = handle;
 
-        public static Snapshot Load(ReadOnlySpan<byte> bytes)
+        /// <summary>A world that is made from it has its positions as after <see cref="World.Load"/>.</summary>
+        public static Snapshot Load(ReadOnlySpan<byte> bytes, Origin? origin = null)
         {
             SnapshotHandle handle;
-            fixed (byte* first = bytes) Native.wf_snapshot_load(first, (nuint)bytes.Length, out handle).Check();
+            var chosen = World.LoadOrigin(origin);
+            var at = chosen.GetValueOrDefault();
+            fixed (byte* first = bytes)
+            {
+                Native.wf_snapshot_load_at(first, (nuint)bytes.Length, chosen.HasValue ? &at : null, out handle).Check();
+            }
             return new Snapshot(handle);
         }
 

@@ -32,11 +32,25 @@ namespace Wayfare
             }
         }
 
-        /// <summary>Reads the bytes of a .nav file.</summary>
-        public static World Load(ReadOnlySpan<byte> bytes)
+        /// <summary>What a file's positions are made relative to. Null leaves the choice to the library.</summary>
+#if UNITY_2021_3_OR_NEWER
+        // A Transform holds the level's own coordinates as floats, however far from zero it is.
+        internal static Origin? LoadOrigin(Origin? asked) => asked ?? new Origin();
+#else
+        internal static Origin? LoadOrigin(Origin? asked) => asked;
+#endif
+
+        /// <summary>Reads the bytes of a .nav file. Positions are the level's own, or relative to the given origin.</summary>
+        /// <remarks>Outside Unity, a file whose origin is over 32,768 m from zero keeps that by default; see <see cref="Info"/>.</remarks>
+        public static World Load(ReadOnlySpan<byte> bytes, Origin? origin = null)
         {
             WorldHandle handle;
-            fixed (byte* first = bytes) Native.wf_world_load(first, (nuint)bytes.Length, out handle).Check();
+            var chosen = LoadOrigin(origin);
+            var at = chosen.GetValueOrDefault();
+            fixed (byte* first = bytes)
+            {
+                Native.wf_world_load_at(first, (nuint)bytes.Length, chosen.HasValue ? &at : null, out handle).Check();
+            }
             return new World(handle);
         }
 
@@ -63,6 +77,7 @@ namespace Wayfare
         public void Publish() => Native.wf_publish(Handle).Check();
 
         /// <summary>Gives a loaded world the level that it was baked from, so that its geometry can be edited.</summary>
+        /// <remarks>It keeps its earlier edits and their ids. Another level is refused.</remarks>
         public void SetLevel(Level level) => Native.wf_set_level(Handle, level.Handle).Check();
 
         public GeometryId AddGeometry(TriMesh mesh, Affine transform, int area = 0) =>

@@ -5,7 +5,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use wayfare::{Agent, AgentId, Vec3};
 
-use crate::arrays::{Like, Points, pairs, points, points_out};
+use crate::arrays::{Like, Points, pairs, points_out};
 use crate::error::Outcome;
 use crate::events::Event;
 use crate::options::apply;
@@ -49,13 +49,15 @@ impl World {
 
     /// Sets the points, such as cameras, by whose distance agents get less detail.
     fn set_observers(&self, py: Python, points: Like<f32>) -> Outcome {
-        let points = self::points("points", &points)?;
+        let points = self.local_points("points", &points)?;
         self.crowd(py, |crowd| crowd.set_observers(&points))
     }
 
     /// Lets `dt` seconds pass: publishes edits, searches and moves the agents. It gives what happened since the last step.
     fn step(&self, py: Python, dt: f32) -> Outcome<Vec<Event>> {
-        self.crowd(py, |crowd| crowd.step(dt).map(|()| crowd.events().iter().map(Event::from).collect()))
+        let coordinates = self.coordinates();
+        let convert = |&event| Event::from(&coordinates.event_to_game(event));
+        self.crowd(py, |crowd| crowd.step(dt).map(|()| crowd.events().iter().map(convert).collect()))
     }
 
     /// The seconds stepped so far.
@@ -72,7 +74,7 @@ impl World {
     /// Adds an agent, and gives its id.
     #[pyo3(signature = (position, **options))]
     fn spawn(&self, py: Python, position: [f32; 3], options: Option<&Bound<PyDict>>) -> Outcome<u64> {
-        let agent = agent(Agent::at(position), options)?;
+        let agent = agent(Agent::at(self.local(position)), options)?;
         self.crowd(py, |crowd| crowd.spawn(agent).map(AgentId::to_bits))
     }
 
@@ -85,7 +87,7 @@ impl World {
         options: Option<&Bound<PyDict>>,
     ) -> Outcome<Bound<'py, PyArray1<u64>>> {
         let (positions, agent, mut ids) =
-            (points("positions", &positions)?, agent(Agent::at(Vec3::ZERO), options)?, vec![]);
+            (self.local_points("positions", &positions)?, agent(Agent::at(Vec3::ZERO), options)?, vec![]);
         self.crowd(py, |crowd| {
             let spawned =
                 positions.iter().try_for_each(|&at| crowd.spawn(agent.clone().moved_to(at)).map(|id| ids.push(id)));
@@ -119,7 +121,7 @@ impl World {
     }
 
     fn warp(&self, py: Python, agent: u64, position: [f32; 3]) -> Outcome {
-        self.crowd(py, |crowd| crowd.warp(AgentId::from_bits(agent), position))
+        self.crowd(py, |crowd| crowd.warp(AgentId::from_bits(agent), self.local(position)))
     }
 
     fn set_facing(&self, py: Python, agent: u64, direction: [f32; 3]) -> Outcome {
@@ -128,15 +130,17 @@ impl World {
 
     /// Tells where the game has moved the agents that it drives.
     fn report_positions(&self, py: Python, agents: Like<u64>, positions: Like<f32>) -> Outcome {
-        let reports = pairs(agent_ids(&agents), points("positions", &positions)?)?;
+        let reports = pairs(agent_ids(&agents), self.local_points("positions", &positions)?)?;
         self.crowd(py, |crowd| reports.into_iter().try_for_each(|(id, position)| crowd.report_position(id, position)))
     }
 
     fn agents(&self, py: Python) -> Outcome<Agents> {
         let (mut ids, mut vectors, mut distances, mut moving) = (vec![], [const { Vec::new() }; 4], vec![], vec![]);
+        let coordinates = self.coordinates();
         self.crowd(py, |crowd| {
             for agent in crowd.agents() {
-                let own = [agent.position(), agent.velocity(), agent.desired_velocity(), agent.facing()];
+                let position = coordinates.to_game(agent.position());
+                let own = [position, agent.velocity(), agent.desired_velocity(), agent.facing()];
                 vectors.iter_mut().zip(own).for_each(|(all, own)| all.push(own));
                 ids.push(agent.id().to_bits());
                 distances.push(agent.remaining_distance().unwrap_or(f32::NAN));
@@ -154,6 +158,6 @@ impl World {
     fn corners<'py>(&self, py: Python<'py>, agent: u64) -> Outcome<Points<'py>> {
         let corners: Vec<_> =
             self.crowd(py, |crowd| Ok(crowd.agent(AgentId::from_bits(agent))?.corners().collect()))?;
-        Ok(points_out(py, &corners))
+        Ok(self.game_points(py, corners))
     }
 }

@@ -52,7 +52,7 @@ impl World {
         area: usize,
         rotation: Option<[f32; 4]>,
     ) -> Outcome<u64> {
-        let mut volume = AreaVolume::new(shape.0.clone(), position, Area::from_index(area)?);
+        let mut volume = AreaVolume::new(shape.0.clone(), self.local(position), Area::from_index(area)?);
         volume.rotation = rotation.map_or(Quat::IDENTITY, Quat::from_array);
         self.edit(py, |world| world.add_area_volume(volume).map(AreaVolumeId::to_bits))
     }
@@ -69,7 +69,7 @@ impl World {
         position: [f32; 3],
         options: Option<&Bound<PyDict>>,
     ) -> Outcome<u64> {
-        let obstacle = obstacle(Obstacle::new(shape.0.clone(), position), options)?;
+        let obstacle = obstacle(Obstacle::new(shape.0.clone(), self.local(position)), options)?;
         self.edit(py, |world| world.add_obstacle(obstacle).map(ObstacleId::to_bits))
     }
 
@@ -86,7 +86,11 @@ impl World {
     fn move_obstacle(&self, py: Python, id: u64, position: [f32; 3], rotation: Option<[f32; 4]>) -> Outcome {
         let id = ObstacleId::from_bits(id);
         self.edit(py, |world| {
-            world.move_obstacle(id, position, rotation.map_or(world.obstacle(id)?.rotation, Quat::from_array))
+            world.move_obstacle(
+                id,
+                self.local(position),
+                rotation.map_or(world.obstacle(id)?.rotation, Quat::from_array),
+            )
         })
     }
 
@@ -97,7 +101,7 @@ impl World {
     /// It blocks while it is shut, except for filters that hold its key.
     #[pyo3(signature = (shape, position, **options))]
     fn add_door(&self, py: Python, shape: &Shape, position: [f32; 3], options: Option<&Bound<PyDict>>) -> Outcome<u64> {
-        let mut door = Door::new(shape.0.clone(), position);
+        let mut door = Door::new(shape.0.clone(), self.local(position));
         apply!(options, door: name rotation open key);
         self.edit(py, |world| world.add_door(door).map(DoorId::to_bits))
     }
@@ -112,7 +116,7 @@ impl World {
 
     #[pyo3(signature = (start, end, **options))]
     fn add_link(&self, py: Python, start: [f32; 3], end: [f32; 3], options: Option<&Bound<PyDict>>) -> Outcome<u64> {
-        let link = link(Link::new(start, end), options)?;
+        let link = link(Link::new(self.local(start), self.local(end)), options)?;
         self.edit(py, |world| world.add_link(link).map(LinkId::to_bits))
     }
 

@@ -45,6 +45,11 @@ impl Level {
     }
 
     #[getter]
+    fn origin(&self) -> (f64, f64, f64) {
+        self.0.origin().into()
+    }
+
+    #[getter]
     fn triangle_count(&self) -> usize {
         self.0.triangle_count()
     }

@@ -10,15 +10,16 @@ use crate::error::Outcome;
 use crate::options::{apply, choose};
 use crate::world::World;
 
-fn settled(mut request: Move, options: Option<&Bound<PyDict>>) -> Outcome<Move> {
-    apply!(options, request: accept add_agent_radius add_target_radius straight allow_partial gather facing timeout
-        priority repath_interval repath_distance);
-    Ok(request)
-}
-
 impl World {
+    /// The move with its options, as the library takes it.
+    fn settled(&self, mut request: Move, options: Option<&Bound<PyDict>>) -> Outcome<Move> {
+        apply!(options, request: accept add_agent_radius add_target_radius straight allow_partial gather facing timeout
+            priority repath_interval repath_distance);
+        Ok(self.coordinates().move_to_local(request))
+    }
+
     fn start(&self, py: Python, agent: u64, request: Move, options: Option<&Bound<PyDict>>) -> Outcome<u128> {
-        let request = settled(request, options)?;
+        let request = self.settled(request, options)?;
         self.crowd(py, |crowd| crowd.start_move(AgentId::from_bits(agent), request).map(RequestId::to_bits))
     }
 }
@@ -43,7 +44,7 @@ impl World {
         let ends = pairs(agent_ids(&agents), points("goals", &goals)?)?;
         let moves = ends
             .into_iter()
-            .map(|(id, goal)| Ok((id, settled(Move::to(goal), options)?)))
+            .map(|(id, goal)| Ok((id, self.settled(Move::to(goal), options)?)))
             .collect::<Outcome<Vec<_>>>()?;
         self.crowd(py, |crowd| {
             moves.into_iter().map(|(id, own)| crowd.start_move(id, own).map(RequestId::to_bits)).collect()
@@ -60,7 +61,7 @@ impl World {
         spacing: f32,
         options: Option<&Bound<PyDict>>,
     ) -> Outcome<Vec<u128>> {
-        let (agents, request) = (agent_ids(&agents), settled(Move::to(goal), options)?);
+        let (agents, request) = (agent_ids(&agents), self.settled(Move::to(goal), options)?);
         let requests = self.crowd(py, |crowd| crowd.start_moves_in_rings(&agents, request, spacing))?;
         Ok(requests.into_iter().map(RequestId::to_bits).collect())
     }
@@ -113,7 +114,7 @@ impl World {
     }
 
     fn move_goal(&self, py: Python, request: u128, goal: [f32; 3]) -> Outcome {
-        self.crowd(py, |crowd| crowd.move_goal(RequestId::from_bits(request), goal))
+        self.crowd(py, |crowd| crowd.move_goal(RequestId::from_bits(request), self.local(goal)))
     }
 
     fn set_paused(&self, py: Python, request: u128, paused: bool) -> Outcome {
@@ -127,7 +128,7 @@ impl World {
 
     /// Ends the crossing of a manual link.
     fn complete_crossing(&self, py: Python, crossing: u128, landing: [f32; 3]) -> Outcome {
-        self.crowd(py, |crowd| crowd.complete_crossing(CrossingId::from_bits(crossing), landing))
+        self.crowd(py, |crowd| crowd.complete_crossing(CrossingId::from_bits(crossing), self.local(landing)))
     }
 
     fn cancel_crossing(&self, py: Python, crossing: u128) -> Outcome {

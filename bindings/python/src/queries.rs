@@ -3,9 +3,9 @@
 use numpy::{IntoPyArray, PyArray1};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
-use wayfare::{AgentType, BatchSettings, Error, FlightPath, PathStatus, Query, Vec3, Volume};
+use wayfare::{AgentType, BatchSettings, Coordinates, Error, FlightPath, PathStatus, Query, Vec3, Volume};
 
-use crate::arrays::{Like, Points, pairs, points, points_out};
+use crate::arrays::{Like, Points, pairs, points_out};
 use crate::error::{Outcome, refuse};
 use crate::level::Filter;
 use crate::options::apply;
@@ -75,6 +75,13 @@ impl From<FlightPath> for Path {
     }
 }
 
+impl Path {
+    fn in_game(mut self, coordinates: Coordinates) -> Self {
+        self.points.iter_mut().for_each(|point| *point = coordinates.to_game(*point));
+        self
+    }
+}
+
 /// The options of all queries on the ground.
 struct Asking {
     filter: Option<wayfare::Filter>,
@@ -103,15 +110,6 @@ impl Asking {
 
 type Rays<'py> = (Bound<'py, PyArray1<bool>>, Points<'py>);
 
-fn rays(py: Python, found: Vec<(bool, Vec3)>) -> Rays {
-    let (blocked, ends): (Vec<_>, Vec<_>) = found.into_iter().unzip();
-    (blocked.into_pyarray(py), points_out(py, &ends))
-}
-
-fn ends(starts: &Like<f32>, goals: &Like<f32>) -> Outcome<Vec<(Vec3, Vec3)>> {
-    pairs(points("starts", starts)?, points("goals", goals)?)
-}
-
 /// Answers in order, without the interpreter lock. An error names its row.
 fn each<I: Send, T: Send>(
     py: Python,
@@ -123,6 +121,20 @@ fn each<I: Send, T: Send>(
 }
 
 impl World {
+    fn rays<'py>(&self, py: Python<'py>, found: Vec<(bool, Vec3)>) -> Rays<'py> {
+        let (blocked, ends): (Vec<_>, Vec<_>) = found.into_iter().unzip();
+        (blocked.into_pyarray(py), self.game_points(py, ends))
+    }
+
+    fn ends(&self, starts: &Like<f32>, goals: &Like<f32>) -> Outcome<Vec<(Vec3, Vec3)>> {
+        pairs(self.local_points("starts", starts)?, self.local_points("goals", goals)?)
+    }
+
+    fn game_paths(&self, paths: Vec<impl Into<Path>>) -> Vec<Path> {
+        let coordinates = self.coordinates();
+        paths.into_iter().map(|path| path.into().in_game(coordinates)).collect()
+    }
+
     fn query(&self, options: Option<&Bound<PyDict>>) -> Outcome<(Query, wayfare::Filter)> {
         let mut asking = Asking::default();
         apply!(options, asking: filter agent_type snap);
@@ -136,7 +148,7 @@ impl World {
         apply!(options, asking: filter agent_type snap exact follow_ground threads);
         let (mesh, batch) = (self.reader.mesh_for(AgentType::from_index(asking.agent_type)?)?, asking.batch());
         let paths = py.detach(|| mesh.paths(ends, &asking.filter.unwrap_or_default(), &batch))?;
-        Ok(paths.into_iter().map(Into::into).collect())
+        Ok(self.game_paths(paths))
     }
 
     fn volume(&self) -> Outcome<Volume> {
@@ -149,7 +161,7 @@ impl World {
     /// One path. Many are found sooner by `paths`.
     #[pyo3(signature = (start, goal, **options))]
     fn path(&self, py: Python, start: [f32; 3], goal: [f32; 3], options: Option<&Bound<PyDict>>) -> Outcome<Path> {
-        Ok(self.find_paths(py, &[(start.into(), goal.into())], options)?.swap_remove(0))
+        Ok(self.find_paths(py, &[(self.local(start), self.local(goal))], options)?.swap_remove(0))
     }
 
     /// A path for each row, found on all cores.
@@ -161,7 +173,7 @@ impl World {
         goals: Like<f32>,
         options: Option<&Bound<PyDict>>,
     ) -> Outcome<Vec<Path>> {
-        self.find_paths(py, &ends(&starts, &goals)?, options)
+        self.find_paths(py, &self.ends(&starts, &goals)?, options)
     }
 
     /// For each row, the nearest point of the mesh; NaN where none is within the snap distance.
@@ -174,7 +186,7 @@ impl World {
     ) -> Outcome<Points<'py>> {
         let (mut query, filter) = self.query(options)?;
         let nearest = |point| Ok(query.nearest(point, &filter)?.map_or(Vec3::NAN, |found| found.position));
-        Ok(points_out(py, &each(py, self::points("points", &points)?, nearest)?))
+        Ok(self.game_points(py, each(py, self.local_points("points", &points)?, nearest)?))
     }
 
     /// For each row, whether a straight walk is blocked, and the furthest point that it gets to.
@@ -189,7 +201,7 @@ impl World {
         let (mut query, filter) = self.query(options)?;
         let cast =
             |(from, to): (Vec3, Vec3)| query.raycast(from, to, &filter).map(|ray| (ray.blocked, ray.end.position));
-        Ok(rays(py, each(py, ends(&starts, &goals)?, cast)?))
+        Ok(self.rays(py, each(py, self.ends(&starts, &goals)?, cast)?))
     }
 
     /// Seeded points, spread evenly over the mesh that the filter allows.
@@ -204,7 +216,7 @@ impl World {
         let (mut query, filter) = self.query(options)?;
         let draw = |at| query.random_point(&filter, u64::from(seed) << 32 | u64::from(at)).map(|found| found.position);
         let points: Option<Vec<_>> = py.detach(|| (0..count).map(draw).collect());
-        Ok(points_out(py, &points.ok_or_else(|| refuse("the filter allows no ground"))?))
+        Ok(self.game_points(py, points.ok_or_else(|| refuse("the filter allows no ground"))?))
     }
 
     /// Makes long paths with this filter several times faster.
@@ -222,9 +234,9 @@ impl World {
         radius: f32,
         options: Option<&Bound<PyDict>>,
     ) -> Outcome<Vec<Path>> {
-        let (volume, ends, mut batch) = (self.volume()?, ends(&starts, &goals)?, BatchSettings::default());
+        let (volume, ends, mut batch) = (self.volume()?, self.ends(&starts, &goals)?, BatchSettings::default());
         apply!(options, batch: snap threads);
-        Ok(py.detach(|| volume.paths(&ends, radius, &batch))?.into_iter().map(Into::into).collect())
+        Ok(self.game_paths(py.detach(|| volume.paths(&ends, radius, &batch))?))
     }
 
     /// For each row, whether a moving ball is stopped, and where its centre gets to.
@@ -239,6 +251,6 @@ impl World {
         let query = self.volume()?.query();
         let cast =
             move |(from, to)| Ok(query.sphere_cast(from, to, radius)?.map_or((false, to), |hit| (true, hit.position)));
-        Ok(rays(py, each(py, ends(&starts, &goals)?, cast)?))
+        Ok(self.rays(py, each(py, self.ends(&starts, &goals)?, cast)?))
     }
 }

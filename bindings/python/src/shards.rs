@@ -42,10 +42,11 @@ pub fn bake_shard(py: Python, job: &[u8], threads: usize) -> Outcome<Vec<u8>> {
 #[pymethods]
 impl World {
     /// Joins all shards of one plan, in any order. A missing, doubled or mismatched one is an error.
+    /// Positions are as after `from_bytes`.
     #[staticmethod]
-    #[pyo3(signature = (shards, threads = 0))]
-    fn merge(py: Python, shards: Vec<PyBackedBytes>, threads: usize) -> Outcome<Self> {
+    #[pyo3(signature = (shards, threads = 0, *, origin = None))]
+    fn merge(py: Python, shards: Vec<PyBackedBytes>, threads: usize, origin: Option<[f64; 3]>) -> Outcome<Self> {
         let read = || shards.iter().map(|bytes| Shard::from_bytes(bytes)).collect::<Result<Vec<_>, _>>();
-        Self::make(py, || wayfare::World::merge(&read()?, threads))
+        Self::make(py, origin, || wayfare::World::merge(&read()?, threads))
     }
 }

@@ -7,10 +7,11 @@ use numpy::{IntoPyArray, PyArray2, PyArray3};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use wayfare::{
-    AgentType, Coloring, Crowd, Drawing, Error, GeometryId, Progress, TileCoord, TileData, Vec3, Volume, WorldReader,
+    AgentType, Coloring, Coordinates, Crowd, DVec3, Drawing, Error, GeometryId, Progress, TileCoord, TileData, Vec3,
+    Volume, WorldReader,
 };
 
-use crate::arrays::{self, Like};
+use crate::arrays::{self, Like, Points};
 use crate::error::{Outcome, refuse};
 use crate::level::{Level, mesh};
 use crate::options::{bake_settings, volume_settings};
@@ -22,21 +23,51 @@ use crate::options::{bake_settings, volume_settings};
 pub struct World {
     crowd: Mutex<Crowd>,
     pub reader: WorldReader,
+    /// The caller's positions are relative to this.
+    origin: DVec3,
 }
 
 /// A whole simulation at one moment. It shares meshes with its world, so it is cheap to take.
 #[pyclass(module = "wayfare", frozen)]
-pub struct Snapshot(wayfare::Snapshot);
-
-impl From<Crowd> for World {
-    fn from(crowd: Crowd) -> Self {
-        Self { reader: crowd.world().reader(), crowd: Mutex::new(crowd) }
-    }
+pub struct Snapshot {
+    state: wayfare::Snapshot,
+    /// The origin of a world that is made from it.
+    origin: Option<DVec3>,
 }
 
 impl World {
-    pub fn make(py: Python, make: impl FnOnce() -> Result<wayfare::World, Error> + Send) -> Outcome<Self> {
-        Ok(py.detach(|| make().map(Crowd::new))?.into())
+    /// With no origin, it has the one of a loaded world.
+    fn new(crowd: Crowd, origin: Option<DVec3>) -> Result<Self, Error> {
+        let origin = Coordinates::game_origin(origin, crowd.world().mesh().origin())?;
+        Ok(Self { reader: crowd.world().reader(), crowd: Mutex::new(crowd), origin })
+    }
+
+    pub fn make(
+        py: Python,
+        origin: Option<[f64; 3]>,
+        make: impl FnOnce() -> Result<wayfare::World, Error> + Send,
+    ) -> Outcome<Self> {
+        Ok(py.detach(|| Self::new(Crowd::new(make()?), origin.map(Into::into)))?)
+    }
+
+    pub fn coordinates(&self) -> Coordinates {
+        Coordinates::new(self.origin, self.reader.mesh().origin())
+    }
+
+    /// A position of the caller as the library takes it.
+    pub fn local(&self, position: [f32; 3]) -> Vec3 {
+        self.coordinates().to_local(position)
+    }
+
+    pub fn local_points(&self, name: &str, array: &Like<f32>) -> Outcome<Vec<Vec3>> {
+        let coordinates = self.coordinates();
+        Ok(arrays::points(name, array)?.into_iter().map(|point| coordinates.to_local(point)).collect())
+    }
+
+    /// Positions of the library as the caller gets them.
+    pub fn game_points<'py>(&self, py: Python<'py>, points: Vec<Vec3>) -> Points<'py> {
+        let coordinates = self.coordinates();
+        arrays::points_out(py, &Vec::from_iter(points.into_iter().map(|point| coordinates.to_game(point))))
     }
 
     pub fn crowd<T: Send>(&self, py: Python, call: impl FnOnce(&mut Crowd) -> Result<T, Error> + Send) -> Outcome<T> {
@@ -75,7 +106,9 @@ impl World {
         volume: Option<Bound<PyDict>>,
     ) -> Outcome<Self> {
         let (agents, volume) = (bake_settings(agents)?, volume.as_ref().map(volume_settings).transpose()?);
-        Self::make(py, || wayfare::World::bake_with_volume(&level.0, &agents, volume.as_ref(), &Progress::new()))
+        Self::make(py, Some(level.0.origin().into()), || {
+            wayfare::World::bake_with_volume(&level.0, &agents, volume.as_ref(), &Progress::new())
+        })
     }
 
     /// Adds or replaces the volume.
@@ -84,10 +117,12 @@ impl World {
         self.edit(py, |world| world.set_volume(Volume::bake(&level.0, &settings)?))
     }
 
-    /// Reads the bytes of a .nav file.
+    /// Reads the bytes of a .nav file. Positions are the level's own, or relative to `origin` if that is given.
+    /// A file whose origin is over 32,768 m from zero, where a float32 is too coarse, keeps that by default.
     #[staticmethod]
-    fn from_bytes(py: Python, data: &[u8]) -> Outcome<Self> {
-        Self::make(py, || wayfare::World::from_bytes(data))
+    #[pyo3(signature = (data, *, origin = None))]
+    fn from_bytes(py: Python, data: &[u8], origin: Option<[f64; 3]>) -> Outcome<Self> {
+        Self::make(py, origin, || wayfare::World::from_bytes(data))
     }
 
     /// A .nav file, which keeps every id but has no agents. Edits must be published first.
@@ -100,10 +135,10 @@ impl World {
         self.edit(py, |world| world.publish().map(drop))
     }
 
-    /// The point of the game's world that this one calls zero.
+    /// The point of the game's world that all positions here are relative to.
     #[getter]
     fn origin(&self) -> (f64, f64, f64) {
-        self.reader.mesh().origin().into()
+        self.origin.into()
     }
 
     /// Of the first agent type's mesh.
@@ -113,23 +148,24 @@ impl World {
     }
 
     fn snapshot(&self, py: Python) -> Outcome<Snapshot> {
-        self.crowd(py, |crowd| Ok(Snapshot(crowd.snapshot())))
+        self.crowd(py, |crowd| Ok(Snapshot { state: crowd.snapshot(), origin: Some(self.origin) }))
     }
 
     /// Goes back, or on, to a snapshot. Ids mean what they did then.
     fn restore(&self, py: Python, snapshot: &Snapshot) -> Outcome {
         self.crowd(py, |crowd| {
-            crowd.restore(&snapshot.0);
+            crowd.restore(&snapshot.state);
             Ok(())
         })
     }
 
     #[staticmethod]
-    fn from_snapshot(py: Python, snapshot: &Snapshot) -> Self {
-        py.detach(|| Crowd::from_snapshot(&snapshot.0)).into()
+    fn from_snapshot(py: Python, snapshot: &Snapshot) -> Outcome<Self> {
+        Ok(py.detach(|| Self::new(Crowd::from_snapshot(&snapshot.state), snapshot.origin))?)
     }
 
     /// Gives a loaded or merged world the level that it was baked from, so that its geometry can be edited.
+    /// It keeps its earlier edits and their ids. Another level is refused.
     fn set_level(&self, py: Python, level: &Level) -> Outcome {
         self.edit(py, |world| world.set_level(&level.0))
     }
@@ -145,6 +181,7 @@ impl World {
         area: Option<Like<i64>>,
     ) -> Outcome<u64> {
         let (mesh, transform) = (mesh(&vertices, &triangles, area)?, arrays::transform(transform)?);
+        let transform = self.coordinates().transform_to_local(transform);
         self.edit(py, |world| world.add_geometry(&mesh, transform).map(GeometryId::to_bits))
     }
 
@@ -183,10 +220,9 @@ impl World {
         agents: bool,
         agent_type: usize,
     ) -> Outcome<(Colored<'py>, Colored<'py>)> {
-        let (agent, mut drawing) = (AgentType::from_index(agent_type)?, Drawing::default());
+        let (agent, mut drawing) = (AgentType::from_index(agent_type)?, Drawing::new(self.origin));
         self.crowd(py, |crowd| {
             let (world, own) = (crowd.world(), crowd.world().mesh_for(agent)?);
-            drawing = Drawing::new(own.origin());
             mesh.then(|| drawing.add_mesh(own, Coloring::Areas));
             items.then(|| drawing.add_items(world, agent));
             agents.then(|| drawing.add_agents(crowd));
@@ -203,11 +239,13 @@ impl World {
 impl Snapshot {
     /// A file that needs nothing else.
     fn to_bytes(&self, py: Python) -> Vec<u8> {
-        py.detach(|| self.0.to_bytes())
+        py.detach(|| self.state.to_bytes())
     }
 
+    /// A world that is made from it has its positions as after `World.from_bytes`.
     #[staticmethod]
-    fn from_bytes(py: Python, data: &[u8]) -> Outcome<Self> {
-        Ok(Self(py.detach(|| wayfare::Snapshot::from_bytes(data))?))
+    #[pyo3(signature = (data, *, origin = None))]
+    fn from_bytes(py: Python, data: &[u8], origin: Option<[f64; 3]>) -> Outcome<Self> {
+        Ok(Self { state: py.detach(|| wayfare::Snapshot::from_bytes(data))?, origin: origin.map(Into::into) })
     }
 }

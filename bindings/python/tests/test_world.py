@@ -146,3 +146,55 @@ def test_the_hash_is_that_of_rust():
             world.move_many(agents, south if tick // 750 % 2 else north)
         world.step(1 / 32)
     assert f"{world.state_hash():016x}" == os.environ["WAYFARE_HASH"]
+
+
+def far_floor(origin):
+    level = Level(origin)
+    level.add_shape(Shape.cuboid((16, 2, 16)), (0, -1, 0))
+    return World.bake(level, volume={"center": (0, 4, 0), "size": (16, 8, 16)}).to_bytes()
+
+
+def test_a_loaded_world_has_the_coordinates_of_its_level():
+    origin = np.array([2048.0, 1024.0, -4096.0])
+    world = World.from_bytes(far_floor(origin))
+    west, east = origin + WEST, origin + EAST
+    assert world.origin == (0, 0, 0)
+    assert np.allclose(world.path(west, east).points, [west, east], rtol=0, atol=0.01)
+    world.add_obstacle(Shape.cuboid((2, 4, 20)), origin)
+    world.add_link(origin + (-3, 0, 0), origin + (3, 0, 0))
+    agent = world.spawn(west)
+    world.move_to(agent, east)
+    assert np.allclose(wait_for(world, "crossing_started").to, origin + (3, 0, 0), rtol=0, atol=0.01)
+    assert wait_for(world, "move_finished").result == "success"
+    assert np.allclose(world.raycast([west], [east])[1], [origin + (-1.5, 0, 0)], rtol=0, atol=0.06)
+    resumed = World.from_snapshot(Snapshot.from_bytes(world.snapshot().to_bytes()))
+    assert np.allclose(resumed.agents().positions, [east], rtol=0, atol=0.6)
+    flight = world.flight_paths([west + (0, 1, 0)], [east + (0, 1, 0)])[0]
+    lines = world.draw()[0][0].reshape(-1, 3)
+    for points in [flight.points, world.nearest([west]), world.random_points(3), lines]:
+        assert np.abs(points - origin).max() < 11
+
+
+def test_a_very_far_world_keeps_its_origin_and_refuses_its_own_coordinates():
+    world = World.from_bytes(far_floor((1e6, 0, 0)))
+    assert world.origin == (1e6, 0, 0) and world.path(WEST, EAST).length == 12
+    with pytest.raises(WayfareError, match="origin"):
+        world.spawn((1e6, 0, 0))
+    moved = World.from_bytes(world.to_bytes(), origin=(999_900, 0, 0))
+    assert moved.nearest([(100, 1, 0)]).tolist() == [[100, 0, 0]]
+
+
+def test_two_sizes_bake_together_and_a_saved_world_keeps_its_geometry_edits():
+    level = Level()
+    level.add_shape(Shape.cuboid((16, 2, 16)), (0, -1, 0))
+    world = World.bake(level, [{"radius": 0.4}, {"radius": 2.5}])
+    wall = world.add_geometry([(0, 0, -9), (0, 0, 9), (0, 3, 9), (0, 3, -9)], [(0, 1, 2), (0, 2, 3)])
+    world.publish()
+    world = World.from_bytes(world.to_bytes())
+    with pytest.raises(WayfareError, match="baked from"):
+        world.set_level(Level())
+    world.set_level(level)
+    assert world.path(WEST, EAST).status == "partial"
+    world.remove_geometry(wall)
+    world.publish()
+    assert world.path(WEST, EAST).status == "complete"

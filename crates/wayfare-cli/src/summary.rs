@@ -7,11 +7,24 @@ use wayfare::{Areas, BakeSettings, Level, NavMesh, Vec3, Volume, World};
 
 use crate::output::Point;
 
+/// The point that the library's positions are relative to.
+#[derive(Serialize)]
+struct Origin([f64; 3]);
+
+impl Origin {
+    /// An origin of zero changes nothing for the user, so it gets no line.
+    fn write_line(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [x, y, z] = self.0;
+        if self.0 == [0.0; 3] { Ok(()) } else { writeln!(f, "origin     {x},{y},{z}") }
+    }
+}
+
 #[derive(Serialize)]
 pub struct LevelSummary {
     triangles: usize,
     min: Point,
     max: Point,
+    origin: Origin,
     area: f64,
     areas: Vec<String>,
 }
@@ -23,6 +36,7 @@ impl LevelSummary {
             triangles: level.triangle_count(),
             min: Point::new(level.origin(), min),
             max: Point::new(level.origin(), max),
+            origin: Origin(level.origin().to_array()),
             area: level.triangles().map(|(corners, _)| triangle_area(corners)).sum(),
             areas: area_names(level.areas()),
         }
@@ -38,6 +52,7 @@ impl Display for LevelSummary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "triangles  {}", self.triangles)?;
         writeln!(f, "bounds     {} to {}", self.min, self.max)?;
+        self.origin.write_line(f)?;
         writeln!(f, "surface    {:.1} m²", self.area)?;
         write!(f, "areas      {}", self.areas.join(", "))
     }
@@ -51,6 +66,7 @@ pub struct MeshSummary {
     area: f64,
     min: Point,
     max: Point,
+    origin: Origin,
     areas: Vec<String>,
     /// `None` for an imported mesh.
     agent: Option<Agent>,
@@ -117,6 +133,7 @@ impl MeshSummary {
             area: mesh.walkable_area(),
             min: Point::new(mesh.origin(), min),
             max: Point::new(mesh.origin(), max),
+            origin: Origin(mesh.origin().to_array()),
             areas: area_names(mesh.areas()),
             agent: agent_types.first().cloned(),
             agent_types,
@@ -135,6 +152,7 @@ impl Display for MeshSummary {
         writeln!(f, "islands    {}", self.islands)?;
         writeln!(f, "walkable   {:.1} m²", self.area)?;
         writeln!(f, "bounds     {} to {}", self.min, self.max)?;
+        self.origin.write_line(f)?;
         write!(f, "areas      {}", self.areas.join(", "))?;
         for (name, count) in [("links", self.links), ("obstacles", self.obstacles), ("doors", self.doors)] {
             if count > 0 {

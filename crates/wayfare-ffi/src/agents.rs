@@ -8,7 +8,7 @@ use crate::handles::{id_in, id_out, with};
 use crate::math::Vec3;
 use crate::pointers::{growable, put, put_default, read, slice, struct_size};
 use crate::status::{Outcome, Status};
-use crate::world::{WorldHandle, on_crowd};
+use crate::world::{WorldHandle, on_crowd, on_crowd_at};
 
 /// How many neighbours an agent heeds.
 #[repr(u8)]
@@ -98,11 +98,7 @@ impl Default for AgentSettings {
     }
 }
 
-unsafe fn read_agent(
-    position: impl Into<wayfare::Vec3>,
-    settings: *const AgentSettings,
-    filter: *const Filter,
-) -> Outcome<Agent> {
+unsafe fn read_agent(position: wayfare::Vec3, settings: *const AgentSettings, filter: *const Filter) -> Outcome<Agent> {
     let (given, mut own) = (read("settings", settings)?, Agent::at(position).filter(read_filter(filter)?));
     copy_fields!(own = given: radius, height, speed, acceleration, turn_rate, stopping_distance, separation, layers);
     copy_fields!(own = given: avoids, facing, priority, auto_brake, flow, fly, allow_off_mesh);
@@ -139,7 +135,10 @@ pub unsafe extern "C" fn wf_spawn(
     filter: *const Filter,
     agent: *mut u64,
 ) -> Status {
-    with(world, |world| Ok(put(agent, id_out(world.0.spawn(read_agent(position, settings, filter)?)?.to_bits()))))
+    with(world, |world| {
+        let own = read_agent(world.coordinates().to_local(position), settings, filter)?;
+        Ok(put(agent, id_out(world.0.spawn(own)?.to_bits())))
+    })
 }
 
 #[unsafe(no_mangle)]
@@ -155,7 +154,7 @@ pub unsafe extern "C" fn wf_set_agent(
     settings: *const AgentSettings,
     filter: *const Filter,
 ) -> Status {
-    with(world, |WorldHandle(crowd)| {
+    with(world, |WorldHandle(crowd, _)| {
         let position = crowd.agent(agent_in(agent))?.settings().position;
         Ok(crowd.set_agent(agent_in(agent), read_agent(position, settings, filter)?)?)
     })
@@ -176,7 +175,7 @@ pub extern "C" fn wf_set_agent_enabled(world: *mut WorldHandle, agent: u64, enab
 /// Puts an agent elsewhere. Its move goes on from there.
 #[unsafe(no_mangle)]
 pub extern "C" fn wf_warp(world: *mut WorldHandle, agent: u64, position: Vec3) -> Status {
-    on_crowd(world, |crowd| crowd.warp(agent_in(agent), position))
+    on_crowd_at(world, |crowd, coordinates| crowd.warp(agent_in(agent), coordinates.to_local(position)))
 }
 
 #[unsafe(no_mangle)]
@@ -193,7 +192,10 @@ pub unsafe extern "C" fn wf_report_positions(
     count: usize,
 ) -> Status {
     with(world, |world| {
+        let coordinates = world.coordinates();
         let mut reports = slice("agents", agents, count)?.iter().zip(slice("positions", positions, count)?);
-        Ok(reports.try_for_each(|(&agent, &position)| world.0.report_position(agent_in(agent), position))?)
+        Ok(reports.try_for_each(|(&agent, &position)| {
+            world.0.report_position(agent_in(agent), coordinates.to_local(position))
+        })?)
     })
 }

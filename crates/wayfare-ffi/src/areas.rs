@@ -9,7 +9,7 @@ use crate::level;
 use crate::math::{Quat, Shape, Vec3, read_shape};
 use crate::pointers::{put, text};
 use crate::status::{Failure, Status};
-use crate::world::{WorldHandle, edit};
+use crate::world::{WorldHandle, edit, edit_at};
 
 /// Defines an area, or changes its default cost per metre, and gives its number.
 #[unsafe(no_mangle)]
@@ -51,6 +51,7 @@ pub unsafe extern "C" fn wf_add_area_volume(
     id: *mut u64,
 ) -> Status {
     with(world, |world| {
+        let position = world.coordinates().to_local(position);
         let mut volume = AreaVolume::new(read_shape(shape)?, position, level::area(area)?);
         volume.rotation = rotation.into();
         Ok(put(id, id_out(world.0.world_mut().add_area_volume(volume)?.to_bits())))
@@ -59,10 +60,10 @@ pub unsafe extern "C" fn wf_add_area_volume(
 
 #[unsafe(no_mangle)]
 pub extern "C" fn wf_move_area_volume(world: *mut WorldHandle, id: u64, position: Vec3, rotation: Quat) -> Status {
-    edit(world, |world| {
+    edit_at(world, |world, coordinates| {
         let id = id_in(id, AreaVolumeId::from_bits);
         let mut volume = world.area_volume(id)?.clone();
-        (volume.position, volume.rotation) = (position.into(), rotation.into());
+        (volume.position, volume.rotation) = (coordinates.to_local(position), rotation.into());
         world.set_area_volume(id, volume)
     })
 }

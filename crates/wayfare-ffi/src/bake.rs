@@ -24,7 +24,7 @@ pub struct BakeSettings {
     pub slope: f32,
     /// Smaller islands are dropped, in square metres.
     pub min_island_area: f32,
-    /// A whole number of metres, and the same for all agents.
+    /// A whole number of metres, which all agents share. By default it is one that suits them all.
     pub tile_size: f32,
     /// 0 for all cores. It never changes the result.
     pub threads: u32,
@@ -132,6 +132,6 @@ pub unsafe extern "C" fn wf_world_bake(
         let agents: Vec<_> = read_each("agents", agents, agent_count)?.into_iter().map(Into::into).collect();
         let air = volume_settings(read("volume", volume)?, slice("regions", regions, region_count)?);
         let (air, progress) = ((!volume.is_null()).then_some(&air), read_progress(progress)?);
-        Ok(WorldHandle::new(World::bake_with_volume(&copy_level(level)?, &agents, air, &progress)?))
+        Ok(WorldHandle::baked(World::bake_with_volume(&copy_level(level)?, &agents, air, &progress)?))
     })
 }

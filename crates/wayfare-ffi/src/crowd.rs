@@ -118,7 +118,8 @@ pub unsafe extern "C" fn wf_set_crowd_settings(world: *mut WorldHandle, settings
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wf_set_observers(world: *mut WorldHandle, points: *const Vec3, count: usize) -> Status {
     with(world, |world| {
-        let points: Vec<_> = slice("points", points, count)?.iter().map(|&point| point.into()).collect();
+        let points: Vec<_> =
+            slice("points", points, count)?.iter().map(|&point| world.coordinates().to_local(point)).collect();
         Ok(world.0.set_observers(&points)?)
     })
 }

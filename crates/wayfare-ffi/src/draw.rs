@@ -43,12 +43,12 @@ pub struct Triangle {
     pub color: Color,
 }
 
-fn draw(WorldHandle(crowd): &WorldHandle, what: u32, agent_type: u32) -> Outcome<Drawing> {
+fn draw(WorldHandle(crowd, origin): &WorldHandle, what: u32, agent_type: u32) -> Outcome<Drawing> {
     if what & !(WF_DRAW_MESH | WF_DRAW_ITEMS | WF_DRAW_AGENTS | WF_DRAW_VOLUME) != 0 {
         return Err(invalid(format!("what has unknown bits: {what:#x}")));
     }
     let (world, agent) = (crowd.world(), AgentType::from_index(agent_type as usize)?);
-    let (mesh, mut drawing) = (world.mesh_for(agent)?, Drawing::new(world.mesh().origin()));
+    let (mesh, mut drawing) = (world.mesh_for(agent)?, Drawing::new(*origin));
     if what & WF_DRAW_MESH != 0 {
         drawing.add_mesh(mesh, Coloring::Areas);
     }

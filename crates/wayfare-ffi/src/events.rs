@@ -8,7 +8,7 @@ use crate::moves::{Request, pair_bits};
 use crate::pointers::Buffer;
 use crate::status::Status;
 use crate::views::AgentState;
-use crate::world::{WorldHandle, on_crowd};
+use crate::world::{WorldHandle, on_crowd, on_crowd_at};
 
 /// What an event tells, and which of its fields apply. Later versions may add kinds.
 #[repr(u8)]
@@ -172,16 +172,17 @@ pub unsafe extern "C" fn wf_events(
     capacity: usize,
     count: *mut usize,
 ) -> Status {
-    with(world, |WorldHandle(crowd)| {
+    with(world, |world| {
+        let (crowd, coordinates) = (&world.0, world.coordinates());
         Buffer::sized(events, size, capacity, count)?
-            .fill(crowd.events().iter().map(|event| convert(event, crowd.world())))
+            .fill(crowd.events().iter().map(|&event| convert(&coordinates.event_to_game(event), crowd.world())))
     })
 }
 
 /// Ends the crossing of a manual link, with the agent at `landing`.
 #[unsafe(no_mangle)]
 pub extern "C" fn wf_complete_crossing(world: *mut WorldHandle, crossing: Crossing, landing: Vec3) -> Status {
-    on_crowd(world, |crowd| crowd.complete_crossing(crossing.into(), landing))
+    on_crowd_at(world, |crowd, coordinates| crowd.complete_crossing(crossing.into(), coordinates.to_local(landing)))
 }
 
 /// Gives it up. The agent turns back, and its move ends as blocked.

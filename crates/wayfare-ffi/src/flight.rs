@@ -18,6 +18,7 @@ pub unsafe extern "C" fn wf_flight_path(
     size: usize,
 ) -> Status {
     with(query, |query| {
+        let [from, to] = [from, to].map(|end| query.coordinates().to_local(end));
         let mut path = std::mem::take(&mut query.flight);
         query.air()?.path_into(from, to, radius, &mut path)?;
         let (length, point_count, status) = (path.length(), path.points().len() as u32, path.status().into());
@@ -35,7 +36,10 @@ pub unsafe extern "C" fn wf_flight_nearest(
     out: *mut Hit,
     size: usize,
 ) -> Status {
-    with(query, |query| put_sized(out, size, Hit::at(query.air()?.nearest(point, radius)?, point)))
+    with(query, |query| {
+        let coordinates = query.coordinates();
+        put_sized(out, size, Hit::at(query.air()?.nearest(coordinates.to_local(point), radius)?, point, coordinates))
+    })
 }
 
 /// Where a moving ball is first stopped, if it is.
@@ -48,12 +52,16 @@ pub unsafe extern "C" fn wf_sphere_cast(
     out: *mut Hit,
     size: usize,
 ) -> Status {
-    let hit = |hit: wayfare::SphereHit| Hit {
-        normal: hit.normal.into(),
-        distance: hit.distance,
-        ..Hit::at(Some(hit.position), from)
-    };
-    with(query, |query| put_sized(out, size, query.air()?.sphere_cast(from, to, radius)?.map(hit).unwrap_or_default()))
+    with(query, |query| {
+        let coordinates = query.coordinates();
+        let hit = |hit: wayfare::SphereHit| Hit {
+            normal: hit.normal.into(),
+            distance: hit.distance,
+            ..Hit::at(Some(hit.position), from, coordinates)
+        };
+        let found = query.air()?.sphere_cast(coordinates.to_local(from), coordinates.to_local(to), radius)?;
+        put_sized(out, size, found.map(hit).unwrap_or_default())
+    })
 }
 
 /// A seeded point at which a ball has room.
@@ -65,5 +73,7 @@ pub unsafe extern "C" fn wf_flight_random_point(
     out: *mut Hit,
     size: usize,
 ) -> Status {
-    with(query, |query| put_sized(out, size, Hit::at(query.air()?.random_point(radius, seed)?, Vec3::default())))
+    with(query, |query| {
+        put_sized(out, size, Hit::at(query.air()?.random_point(radius, seed)?, Vec3::default(), query.coordinates()))
+    })
 }

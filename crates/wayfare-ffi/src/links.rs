@@ -8,7 +8,7 @@ use crate::level::{LevelHandle, area, copy_level};
 use crate::math::{Vec3, unless_negative};
 use crate::pointers::{growable, put, put_default, read, struct_size};
 use crate::status::{Outcome, Status};
-use crate::world::{WorldHandle, edit};
+use crate::world::{WorldHandle, edit, edit_at};
 
 /// How a link is used. Null is the default. Lengths are metres.
 #[repr(C)]
@@ -59,7 +59,7 @@ impl Default for LinkSettings {
 }
 
 impl LinkSettings {
-    fn link(self, from: Vec3, to: Vec3) -> Outcome<Link> {
+    fn link(self, from: wayfare::Vec3, to: wayfare::Vec3) -> Outcome<Link> {
         let mut link = Link::new(from, to);
         (link.area, link.tag, link.width, link.snap) = (area(self.area)?, self.tag, self.width, self.snap);
         (link.cost, link.seconds) = (unless_negative(self.cost), unless_negative(self.seconds));
@@ -87,16 +87,17 @@ pub unsafe extern "C" fn wf_add_link(
     id: *mut u64,
 ) -> Status {
     with(world, |world| {
+        let [from, to] = [from, to].map(|end| world.coordinates().to_local(end));
         Ok(put(id, id_out(world.0.world_mut().add_link(read("settings", settings)?.link(from, to)?)?.to_bits())))
     })
 }
 
 #[unsafe(no_mangle)]
 pub extern "C" fn wf_move_link(world: *mut WorldHandle, id: u64, from: Vec3, to: Vec3) -> Status {
-    edit(world, |world| {
+    edit_at(world, |world, coordinates| {
         let id = id_in(id, LinkId::from_bits);
         let mut link = world.link(id)?.clone();
-        (link.from, link.to) = (from.into(), to.into());
+        (link.from, link.to) = (coordinates.to_local(from), coordinates.to_local(to));
         world.set_link(id, link)
     })
 }

@@ -12,7 +12,7 @@ pub struct Vec3 {
     pub z: f32,
 }
 
-/// The point of the game's world that a level calls zero, in metres.
+/// A point of the game's world that positions are relative to, in metres.
 #[repr(C)]
 #[derive(Clone, Copy, Default)]
 pub struct Origin {
@@ -117,9 +117,15 @@ impl From<Vec3> for wayfare::Vec3 {
     }
 }
 
-impl From<Vec3> for wayfare::Endpoint {
-    fn from(point: Vec3) -> Self {
-        wayfare::Vec3::from(point).into()
+impl From<Origin> for wayfare::DVec3 {
+    fn from(Origin { x, y, z }: Origin) -> Self {
+        Self { x, y, z }
+    }
+}
+
+impl From<wayfare::DVec3> for Origin {
+    fn from(wayfare::DVec3 { x, y, z }: wayfare::DVec3) -> Self {
+        Self { x, y, z }
     }
 }
 

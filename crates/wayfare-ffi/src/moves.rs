@@ -8,7 +8,7 @@ use crate::handles::{id_in, id_out, with};
 use crate::math::{Vec3, unless_negative};
 use crate::pointers::{growable, put, put_default, read, slice, struct_size};
 use crate::status::{Outcome, Status};
-use crate::world::{WorldHandle, on_crowd};
+use crate::world::{WorldHandle, on_crowd, on_crowd_at};
 
 /// One request to move. It ends in exactly one `MoveFinished` event.
 #[repr(C)]
@@ -146,7 +146,10 @@ unsafe fn start(
     out: *mut Request,
     make: impl FnOnce() -> Outcome<Move>,
 ) -> Status {
-    with(world, |world| Ok(put(out, world.0.start_move(agent_in(agent), read_move(make()?, settings)?)?.into())))
+    with(world, |world| {
+        let request = world.coordinates().move_to_local(read_move(make()?, settings)?);
+        Ok(put(out, world.0.start_move(agent_in(agent), request)?.into()))
+    })
 }
 
 /// Sends an agent to a place. Like every move, it replaces the one that the agent has.
@@ -241,7 +244,8 @@ pub unsafe extern "C" fn wf_move_in_rings(
 ) -> Status {
     with(world, |world| {
         let agents: Vec<_> = slice("agents", agents, count)?.iter().map(|&agent| agent_in(agent)).collect();
-        let requests = world.0.start_moves_in_rings(&agents, read_move(Move::to(goal), settings)?, spacing)?;
+        let request = world.coordinates().move_to_local(read_move(Move::to(goal), settings)?);
+        let requests = world.0.start_moves_in_rings(&agents, request, spacing)?;
         let wanted = requests.into_iter().enumerate().filter(|_| !out.is_null());
         Ok(wanted.for_each(|(at, request)| put(out.wrapping_add(at), request.into())))
     })
@@ -250,7 +254,7 @@ pub unsafe extern "C" fn wf_move_in_rings(
 /// Moves the goal of a move to a place.
 #[unsafe(no_mangle)]
 pub extern "C" fn wf_move_goal(world: *mut WorldHandle, request: Request, goal: Vec3) -> Status {
-    on_crowd(world, |crowd| crowd.move_goal(request.into(), goal))
+    on_crowd_at(world, |crowd, coordinates| crowd.move_goal(request.into(), coordinates.to_local(goal)))
 }
 
 /// A paused move keeps its agent standing, and its time limit does not run.

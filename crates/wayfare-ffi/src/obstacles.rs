@@ -8,7 +8,7 @@ use crate::handles::{id_in, id_out, with};
 use crate::math::{Quat, Shape, Vec3, read_shape};
 use crate::pointers::{growable, put, put_default, read, struct_size, text};
 use crate::status::{Failure, Status, invalid};
-use crate::world::{WorldHandle, edit};
+use crate::world::{WorldHandle, edit, edit_at};
 
 /// How an obstacle behaves. Null is the default.
 #[repr(C)]
@@ -54,7 +54,7 @@ impl Default for ObstacleSettings {
 }
 
 impl ObstacleSettings {
-    fn obstacle(self, shape: wayfare::Shape, position: Vec3, rotation: Quat) -> wayfare::Obstacle {
+    fn obstacle(self, shape: wayfare::Shape, position: wayfare::Vec3, rotation: Quat) -> wayfare::Obstacle {
         let mut obstacle = wayfare::Obstacle::new(shape, position);
         (obstacle.rotation, obstacle.move_threshold) = (rotation.into(), self.move_threshold);
         (obstacle.enabled, obstacle.carves, obstacle.avoided) = (self.enabled, self.carves, self.avoided);
@@ -81,6 +81,7 @@ pub unsafe extern "C" fn wf_add_obstacle(
     id: *mut u64,
 ) -> Status {
     with(world, |world| {
+        let position = world.coordinates().to_local(position);
         let obstacle = read("settings", settings)?.obstacle(read_shape(shape)?, position, rotation);
         Ok(put(id, id_out(world.0.world_mut().add_obstacle(obstacle)?.to_bits())))
     })
@@ -88,7 +89,9 @@ pub unsafe extern "C" fn wf_add_obstacle(
 
 #[unsafe(no_mangle)]
 pub extern "C" fn wf_move_obstacle(world: *mut WorldHandle, id: u64, position: Vec3, rotation: Quat) -> Status {
-    edit(world, |world| world.move_obstacle(id_in(id, ObstacleId::from_bits), position, rotation.into()))
+    edit_at(world, |world, coordinates| {
+        world.move_obstacle(id_in(id, ObstacleId::from_bits), coordinates.to_local(position), rotation.into())
+    })
 }
 
 #[unsafe(no_mangle)]
@@ -107,6 +110,7 @@ pub extern "C" fn wf_remove_obstacle(world: *mut WorldHandle, id: u64) -> Status
 }
 
 /// Changes nothing. Says whether a shape would stand on free ground, and whether it would cut `from` off from `to`.
+/// Edits that are not yet published count.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wf_try_obstacle(
     world: *mut WorldHandle,
@@ -120,8 +124,9 @@ pub unsafe extern "C" fn wf_try_obstacle(
     cuts_apart: *mut bool,
 ) -> Status {
     with(world, |world| {
+        let [position, from, to] = [position, from, to].map(|point| world.coordinates().to_local(point));
         let obstacle = ObstacleSettings::default().obstacle(read_shape(shape)?, position, rotation);
-        let (agent, pairs) = (wayfare::AgentType::from_index(agent_type as usize)?, [(from.into(), to.into())]);
+        let (agent, pairs) = (wayfare::AgentType::from_index(agent_type as usize)?, [(from, to)]);
         let placement = world.0.world().try_obstacle(&obstacle, agent, &pairs, &Default::default())?;
         put(fits, placement.fits);
         Ok(put(cuts_apart, placement.cuts_apart))
@@ -140,7 +145,7 @@ pub unsafe extern "C" fn wf_add_door(
     id: *mut u64,
 ) -> Status {
     with(world, |world| {
-        let mut door = Door::new(read_shape(shape)?, position);
+        let mut door = Door::new(read_shape(shape)?, world.coordinates().to_local(position));
         let key = (key != -1)
             .then(|| u8::try_from(key).map_err(|_| invalid(format!("key must be from -1 to 31, not {key}"))));
         (door.rotation, door.open, door.key) = (rotation.into(), open, key.transpose()?);

@@ -70,6 +70,7 @@ pub unsafe extern "C" fn wf_path(
             return Err(invalid(format!("flags has unknown bits: {flags:#x}")));
         }
         let filter = query.ground().and(read_filter(filter))?;
+        let [from, to] = [from, to].map(|end| query.coordinates().to_local(end));
         let QueryHandle { ground, path, flew, .. } = query;
         *flew = false;
         match flags & WF_PATH_EXACT {
@@ -104,7 +105,8 @@ pub unsafe extern "C" fn wf_path_points(
 ) -> Status {
     with(query, |query| {
         let found = if query.flew { query.flight.points() } else { query.path.points() };
-        Buffer::new(points, capacity, count).fill(found.iter().map(|&point| point.into()))
+        let coordinates = query.coordinates();
+        Buffer::new(points, capacity, count).fill(found.iter().map(|&point| coordinates.to_game(point).into()))
     })
 }
 

@@ -1,6 +1,6 @@
 //! Query objects, and points and rays on the ground.
 
-use wayfare::{AgentType, FlightPath, FlightQuery, Path, Query, WorldReader};
+use wayfare::{AgentType, Coordinates, DVec3, FlightPath, FlightQuery, Path, Query, WorldReader};
 
 use crate::filter::{Filter, read_filter};
 use crate::handles::{create, lend, with};
@@ -12,6 +12,8 @@ use crate::world::WorldHandle;
 /// Asks a world's newest published version, and never waits for the world. Keep one for each thread.
 pub struct QueryHandle {
     reader: WorldReader,
+    /// The caller's positions are relative to this.
+    origin: DVec3,
     agent: AgentType,
     snap: f32,
     pub ground: Query,
@@ -23,6 +25,10 @@ pub struct QueryHandle {
 }
 
 impl QueryHandle {
+    pub fn coordinates(&self) -> Coordinates {
+        Coordinates::new(self.origin, self.reader.mesh().origin())
+    }
+
     pub fn ground(&mut self) -> Outcome<&mut Query> {
         self.ground.set_mesh(&self.reader.mesh_for(self.agent)?);
         Ok(&mut self.ground)
@@ -46,12 +52,13 @@ pub unsafe extern "C" fn wf_query_create(
     out: *mut *mut QueryHandle,
 ) -> Status {
     create(out, || {
-        let (reader, agent) =
-            (lend(world, |world| Ok(world.0.world().reader()))?, AgentType::from_index(agent_type as usize)?);
+        let (reader, origin) = lend(world, |world| Ok((world.0.world().reader(), world.1)))?;
+        let agent = AgentType::from_index(agent_type as usize)?;
         let mut ground = reader.mesh_for(agent)?.query();
         ground.set_snap(snap)?;
         Ok(QueryHandle {
             reader,
+            origin,
             agent,
             snap,
             ground,
@@ -79,10 +86,11 @@ pub struct Hit {
 }
 
 impl Hit {
-    pub fn at(found: Option<wayfare::Vec3>, from: Vec3) -> Self {
+    /// `found` is a local position, and `from` one of the caller.
+    pub fn at(found: Option<wayfare::Vec3>, from: Vec3, coordinates: Coordinates) -> Self {
         let hit = |at: wayfare::Vec3| Self {
-            position: at.into(),
-            distance: at.distance(from.into()),
+            position: coordinates.to_game(at).into(),
+            distance: at.distance(coordinates.to_local(from)),
             found: true,
             ..Self::default()
         };
@@ -94,9 +102,12 @@ unsafe fn ask(
     query: *mut QueryHandle,
     filter: *const Filter,
     (out, size): (*mut Hit, usize),
-    call: impl FnOnce(&mut Query, &wayfare::Filter) -> Result<Hit, wayfare::Error>,
+    call: impl FnOnce(&mut Query, &wayfare::Filter, Coordinates) -> Result<Hit, wayfare::Error>,
 ) -> Status {
-    with(query, |query| put_sized(out, size, call(query.ground()?, &read_filter(filter)?)?))
+    with(query, |query| {
+        let coordinates = query.coordinates();
+        put_sized(out, size, call(query.ground()?, &read_filter(filter)?, coordinates)?)
+    })
 }
 
 /// The nearest point of the mesh within the snap distance. Here and below, `size` is that of the result.
@@ -108,8 +119,8 @@ pub unsafe extern "C" fn wf_nearest(
     out: *mut Hit,
     size: usize,
 ) -> Status {
-    ask(query, filter, (out, size), |query, filter| {
-        Ok(Hit::at(query.nearest(point, filter)?.map(|at| at.position), point))
+    ask(query, filter, (out, size), |query, filter, coordinates| {
+        Ok(Hit::at(query.nearest(coordinates.to_local(point), filter)?.map(|at| at.position), point, coordinates))
     })
 }
 
@@ -123,10 +134,11 @@ pub unsafe extern "C" fn wf_raycast(
     out: *mut Hit,
     size: usize,
 ) -> Status {
-    ask(query, filter, (out, size), |query, filter| {
+    ask(query, filter, (out, size), |query, filter, coordinates| {
+        let [from, to] = [from, to].map(|end| coordinates.to_local(end));
         let wayfare::Ray { blocked, end, normal, distance, cost, .. } = query.raycast(from, to, filter)?;
         Ok(Hit {
-            position: end.position.into(),
+            position: coordinates.to_game(end.position).into(),
             normal: normal.unwrap_or_default().into(),
             distance,
             cost,
@@ -145,7 +157,10 @@ pub unsafe extern "C" fn wf_slide(
     out: *mut Hit,
     size: usize,
 ) -> Status {
-    ask(query, filter, (out, size), |query, filter| Ok(Hit::at(Some(query.slide(from, to, filter)?.position), from)))
+    ask(query, filter, (out, size), |query, filter, coordinates| {
+        let end = query.slide(coordinates.to_local(from), coordinates.to_local(to), filter)?;
+        Ok(Hit::at(Some(end.position), from, coordinates))
+    })
 }
 
 /// The nearest edge of the mesh within `radius` metres.
@@ -158,13 +173,13 @@ pub unsafe extern "C" fn wf_nearest_wall(
     out: *mut Hit,
     size: usize,
 ) -> Status {
-    let hit = |wall: wayfare::Wall| Hit {
-        normal: wall.normal.into(),
-        distance: wall.distance,
-        ..Hit::at(Some(wall.position), from)
-    };
-    ask(query, filter, (out, size), |query, filter| {
-        Ok(query.nearest_wall(from, radius, filter)?.map(hit).unwrap_or_default())
+    ask(query, filter, (out, size), |query, filter, coordinates| {
+        let hit = |wall: wayfare::Wall| Hit {
+            normal: wall.normal.into(),
+            distance: wall.distance,
+            ..Hit::at(Some(wall.position), from, coordinates)
+        };
+        Ok(query.nearest_wall(coordinates.to_local(from), radius, filter)?.map(hit).unwrap_or_default())
     })
 }
 
@@ -177,8 +192,8 @@ pub unsafe extern "C" fn wf_random_point(
     out: *mut Hit,
     size: usize,
 ) -> Status {
-    ask(query, filter, (out, size), |query, filter| {
-        Ok(Hit::at(query.random_point(filter, seed).map(|at| at.position), Vec3::default()))
+    ask(query, filter, (out, size), |query, filter, coordinates| {
+        Ok(Hit::at(query.random_point(filter, seed).map(|at| at.position), Vec3::default(), coordinates))
     })
 }
 
@@ -193,7 +208,8 @@ pub unsafe extern "C" fn wf_random_point_near(
     out: *mut Hit,
     size: usize,
 ) -> Status {
-    ask(query, filter, (out, size), |query, filter| {
-        Ok(Hit::at(Some(query.random_point_near(from, radius, filter, seed)?.position), from))
+    ask(query, filter, (out, size), |query, filter, coordinates| {
+        let found = query.random_point_near(coordinates.to_local(from), radius, filter, seed)?;
+        Ok(Hit::at(Some(found.position), from, coordinates))
     })
 }

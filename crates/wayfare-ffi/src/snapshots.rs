@@ -1,18 +1,23 @@
 //! Snapshots.
 
-use wayfare::{Crowd, Snapshot};
+use wayfare::{Crowd, DVec3, Snapshot};
 
 use crate::handles::{create, lend, with};
-use crate::pointers::{Buffer, slice};
+use crate::math::Origin;
+use crate::pointers::{Buffer, optional, slice};
 use crate::status::Status;
 use crate::world::WorldHandle;
 
 /// A whole simulation at one moment. It shares meshes with its world, so it is cheap enough for every step.
-pub struct SnapshotHandle(Snapshot);
+pub struct SnapshotHandle(
+    Snapshot,
+    /// The origin of the caller's positions in a world that is made from it.
+    Option<DVec3>,
+);
 
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wf_snapshot_take(world: *mut WorldHandle, out: *mut *mut SnapshotHandle) -> Status {
-    create(out, || lend(world, |world| Ok(SnapshotHandle(world.0.snapshot()))))
+    create(out, || lend(world, |world| Ok(SnapshotHandle(world.0.snapshot(), Some(world.1)))))
 }
 
 /// Goes back, or on, to a snapshot. Ids mean what they did then, and query objects follow.
@@ -24,7 +29,7 @@ pub extern "C" fn wf_restore(world: *mut WorldHandle, snapshot: *mut SnapshotHan
 /// A new world, restored to a snapshot.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wf_world_from_snapshot(snapshot: *mut SnapshotHandle, out: *mut *mut WorldHandle) -> Status {
-    create(out, || lend(snapshot, |snapshot| Ok(WorldHandle(Crowd::from_snapshot(&snapshot.0)))))
+    create(out, || lend(snapshot, |snapshot| WorldHandle::loaded(Crowd::from_snapshot(&snapshot.0), snapshot.1)))
 }
 
 /// Writes a file that needs nothing else.
@@ -38,7 +43,20 @@ pub unsafe extern "C" fn wf_snapshot_save(
     with(snapshot, |snapshot| Buffer::new(bytes, capacity, count).fill(snapshot.0.to_bytes()))
 }
 
+/// A world that is made from it has its positions as after `wf_world_load`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wf_snapshot_load(bytes: *const u8, length: usize, out: *mut *mut SnapshotHandle) -> Status {
-    create(out, || Ok(SnapshotHandle(Snapshot::from_bytes(slice("bytes", bytes, length)?)?)))
+    wf_snapshot_load_at(bytes, length, std::ptr::null(), out)
+}
+
+/// The same, with the positions of such a world relative to `origin` unless that is null.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn wf_snapshot_load_at(
+    bytes: *const u8,
+    length: usize,
+    origin: *const Origin,
+    out: *mut *mut SnapshotHandle,
+) -> Status {
+    let origin = optional(origin).map(Into::into);
+    create(out, || Ok(SnapshotHandle(Snapshot::from_bytes(slice("bytes", bytes, length)?)?, origin)))
 }

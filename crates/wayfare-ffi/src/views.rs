@@ -1,5 +1,7 @@
 //! Reading agents, one or all.
 
+use wayfare::Coordinates;
+
 use crate::agents::agent_in;
 use crate::handles::{id_out, with};
 use crate::math::Vec3;
@@ -61,17 +63,17 @@ pub struct AgentView {
     pub is_stopped: bool,
 }
 
-impl From<wayfare::AgentView<'_>> for AgentView {
-    fn from(agent: wayfare::AgentView<'_>) -> Self {
+impl AgentView {
+    fn new(agent: wayfare::AgentView<'_>, coordinates: Coordinates) -> Self {
         Self {
             id: id_out(agent.id().to_bits()),
             request: agent.request().map(Into::into).unwrap_or_default(),
             index: agent.id().index() as u32,
-            position: agent.position().into(),
+            position: coordinates.to_game(agent.position()).into(),
             velocity: agent.velocity().into(),
             desired_velocity: agent.desired_velocity().into(),
             facing: agent.facing().into(),
-            next_corner: agent.next_corner().unwrap_or(agent.position()).into(),
+            next_corner: coordinates.to_game(agent.next_corner().unwrap_or(agent.position())).into(),
             remaining_distance: agent.remaining_distance().unwrap_or(-1.0),
             state: agent.state().into(),
             path_status: agent.path_status().map_or(PathStatus::Invalid, Into::into),
@@ -84,7 +86,7 @@ impl From<wayfare::AgentView<'_>> for AgentView {
 /// Reads one agent. `size` is that of the result.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wf_agent(world: *mut WorldHandle, agent: u64, out: *mut AgentView, size: usize) -> Status {
-    with(world, |world| put_sized(out, size, world.0.agent(agent_in(agent))?.into()))
+    with(world, |world| put_sized(out, size, AgentView::new(world.0.agent(agent_in(agent))?, world.coordinates())))
 }
 
 /// Reads all agents, in the order of their indices. `size` is that of one.
@@ -96,7 +98,11 @@ pub unsafe extern "C" fn wf_agents(
     capacity: usize,
     count: *mut usize,
 ) -> Status {
-    with(world, |world| Buffer::sized(agents, size, capacity, count)?.fill(world.0.agents().map(Into::into)))
+    with(world, |world| {
+        let coordinates = world.coordinates();
+        Buffer::sized(agents, size, capacity, count)?
+            .fill(world.0.agents().map(|agent| AgentView::new(agent, coordinates)))
+    })
 }
 
 /// The corners that are ahead of an agent.
@@ -109,6 +115,7 @@ pub unsafe extern "C" fn wf_agent_corners(
     count: *mut usize,
 ) -> Status {
     with(world, |world| {
-        Buffer::new(points, capacity, count).fill(world.0.agent(agent_in(agent))?.corners().map(Into::into))
+        let (corners, coordinates) = (world.0.agent(agent_in(agent))?.corners(), world.coordinates());
+        Buffer::new(points, capacity, count).fill(corners.map(|corner| coordinates.to_game(corner).into()))
     })
 }

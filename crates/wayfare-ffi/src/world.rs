@@ -1,19 +1,34 @@
 //! A world as a whole: files, publishing and geometry.
 
-use wayfare::{Crowd, Error, GeometryId, World};
+use wayfare::{Coordinates, Crowd, DVec3, Error, GeometryId, World};
 
 use crate::handles::{create, id_in, id_out, with};
 use crate::level::{LevelHandle, Mesh, copy_level, read_mesh};
 use crate::math::{Origin, Transform, read_transform};
-use crate::pointers::{Buffer, put, put_sized, slice};
-use crate::status::Status;
+use crate::pointers::{Buffer, optional, put, put_sized, slice};
+use crate::status::{Outcome, Status};
 
 /// Meshes, perhaps a volume, all that comes and goes in them, and the agents.
-pub struct WorldHandle(pub Crowd);
+pub struct WorldHandle(
+    pub Crowd,
+    /// The caller's positions are relative to this origin.
+    pub DVec3,
+);
 
 impl WorldHandle {
-    pub fn new(world: World) -> Self {
-        Self(Crowd::new(world))
+    /// A world that the caller baked has the origin of its level.
+    pub fn baked(world: World) -> Self {
+        let origin = world.mesh().origin();
+        Self(Crowd::new(world), origin)
+    }
+
+    pub fn loaded(crowd: Crowd, origin: Option<DVec3>) -> Outcome<Self> {
+        let origin = Coordinates::game_origin(origin, crowd.world().mesh().origin())?;
+        Ok(Self(crowd, origin))
+    }
+
+    pub fn coordinates(&self) -> Coordinates {
+        Coordinates::new(self.1, self.0.world().mesh().origin())
     }
 }
 
@@ -27,9 +42,26 @@ pub fn edit<T>(world: *mut WorldHandle, call: impl FnOnce(&mut World) -> Result<
     on_crowd(world, |crowd| call(crowd.world_mut()))
 }
 
+/// A call on the agents that takes positions.
+pub fn on_crowd_at<T>(
+    world: *mut WorldHandle,
+    call: impl FnOnce(&mut Crowd, Coordinates) -> Result<T, Error>,
+) -> Status {
+    with(world, |world| {
+        let coordinates = world.coordinates();
+        Ok(call(&mut world.0, coordinates).map(drop)?)
+    })
+}
+
+/// An edit that takes positions.
+pub fn edit_at<T>(world: *mut WorldHandle, call: impl FnOnce(&mut World, Coordinates) -> Result<T, Error>) -> Status {
+    on_crowd_at(world, |crowd, coordinates| call(crowd.world_mut(), coordinates))
+}
+
 /// A world as it is published.
 #[repr(C)]
 pub struct WorldInfo {
+    /// Every position that the world takes and gives is relative to this.
     pub origin: Origin,
     /// How many publishes have changed something.
     pub version: u64,
@@ -39,22 +71,23 @@ pub struct WorldInfo {
     pub time: f64,
     /// Of the first agent type's mesh.
     pub polygon_count: u64,
-    /// The side of a tile, in metres. Tile 0, 0 reaches from zero along X and Z.
+    /// The side of a tile, in metres. Tile 0, 0 reaches from `tile_origin` along X and Z.
     pub tile_size: f32,
     pub agent_type_count: u32,
     pub has_volume: bool,
     /// Whether edits wait to be published.
     pub has_edits: bool,
+    /// The corner of tile 0, 0, relative to `origin`.
+    pub tile_origin: Origin,
 }
 
 /// `size` is the struct's.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wf_world_info(world: *mut WorldHandle, out: *mut WorldInfo, size: usize) -> Status {
-    with(world, |WorldHandle(crowd)| {
+    with(world, |WorldHandle(crowd, origin)| {
         let (world, mesh) = (crowd.world(), crowd.world().mesh());
-        let [x, y, z] = mesh.origin().to_array();
         let info = WorldInfo {
-            origin: Origin { x, y, z },
+            origin: (*origin).into(),
             version: world.version(),
             tick: crowd.tick(),
             time: crowd.time(),
@@ -63,15 +96,31 @@ pub unsafe extern "C" fn wf_world_info(world: *mut WorldHandle, out: *mut WorldI
             agent_type_count: world.agent_types().count() as u32,
             has_volume: world.volume().is_some(),
             has_edits: world.has_edits(),
+            tile_origin: (mesh.origin() - *origin).into(),
         };
         put_sized(out, size, info)
     })
 }
 
-/// Reads the bytes of a .nav file.
+/// Reads the bytes of a .nav file. Positions are the level's own, unless the file's origin is over 32,768 m from zero,
+/// where a float is too coarse. They are then relative to that, and `wf_world_info` gives it.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wf_world_load(bytes: *const u8, length: usize, out: *mut *mut WorldHandle) -> Status {
-    create(out, || Ok(WorldHandle::new(World::from_bytes(slice("bytes", bytes, length)?)?)))
+    wf_world_load_at(bytes, length, std::ptr::null(), out)
+}
+
+/// The same, with all positions relative to `origin` unless that is null.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn wf_world_load_at(
+    bytes: *const u8,
+    length: usize,
+    origin: *const Origin,
+    out: *mut *mut WorldHandle,
+) -> Status {
+    create(out, || {
+        let world = World::from_bytes(slice("bytes", bytes, length)?)?;
+        WorldHandle::loaded(Crowd::new(world), optional(origin).map(Into::into))
+    })
 }
 
 /// Writes a .nav file, which keeps every id but has no agents. Edits must be published first.
@@ -91,7 +140,8 @@ pub extern "C" fn wf_publish(world: *mut WorldHandle) -> Status {
     edit(world, World::publish)
 }
 
-/// Gives a loaded world the level that it was baked from, so that its geometry can be edited.
+/// Gives a loaded world the level that it was baked from, so that its geometry can be edited. It keeps its earlier
+/// edits and their ids. Another level is refused.
 #[unsafe(no_mangle)]
 pub extern "C" fn wf_set_level(world: *mut WorldHandle, level: *mut LevelHandle) -> Status {
     with(world, |world| Ok(world.0.world_mut().set_level(&copy_level(level)?)?))
@@ -106,7 +156,8 @@ pub unsafe extern "C" fn wf_add_geometry(
     id: *mut u64,
 ) -> Status {
     with(world, |world| {
-        Ok(put(id, id_out(world.0.world_mut().add_geometry(&read_mesh(mesh)?, read_transform(transform))?.to_bits())))
+        let transform = world.coordinates().transform_to_local(read_transform(transform));
+        Ok(put(id, id_out(world.0.world_mut().add_geometry(&read_mesh(mesh)?, transform)?.to_bits())))
     })
 }
 
@@ -119,7 +170,10 @@ pub unsafe extern "C" fn wf_set_geometry(
     transform: *const Transform,
 ) -> Status {
     let id = id_in(id, GeometryId::from_bits);
-    with(world, |world| Ok(world.0.world_mut().set_geometry(id, &read_mesh(mesh)?, read_transform(transform))?))
+    with(world, |world| {
+        let transform = world.coordinates().transform_to_local(read_transform(transform));
+        Ok(world.0.world_mut().set_geometry(id, &read_mesh(mesh)?, transform)?)
+    })
 }
 
 #[unsafe(no_mangle)]

@@ -3,8 +3,9 @@
 use wayfare::limits::{MAX_COORDINATE, MAX_ORIGIN};
 use wayfare::{DVec3, Vec3};
 
-/// Along an axis on which everything lies this near zero the origin stays zero, in metres. An `f32` resolves 0.1 mm there.
-const NEAR_ZERO: f64 = 2048.0;
+/// Along an axis on which everything lies this near zero the origin stays zero, in metres, so that positions are the
+/// level's own wherever the library's range allows. It leaves as much room for items as the widest level has.
+const NEAR_ZERO: f64 = MAX_COORDINATE as f64 - STEP / 2.0;
 
 /// Origins are multiples of this, in metres, so that tiles fall in the same places whichever is chosen.
 const STEP: f64 = 1024.0;

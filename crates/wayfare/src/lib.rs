@@ -13,6 +13,7 @@ mod carve;
 mod check;
 mod clip;
 mod clock;
+mod coordinates;
 mod crowd;
 mod draw;
 mod error;
@@ -43,6 +44,7 @@ pub use area::{Area, Areas};
 pub use bake::{BakeReport, Shard, ShardJob, ShardPlan};
 pub use carve::Shape;
 pub use check::{CheckSettings, Connection, Finding, FindingKind, Severity};
+pub use coordinates::Coordinates;
 pub use crowd::{
     AbortReason, Agent, AgentId, AgentState, AgentView, Avoidance, Cause, CrossingId, Crowd, CrowdSettings, Driver,
     Event, EventKind, Facing, Formation, FormationId, Move, MoveResult, Patrol, Projection, Publishing, RequestId,

@@ -1,6 +1,7 @@
 //! What a bake is asked for.
 
 use crate::error::{Error, check_range, check_threads};
+use crate::limits::MAX_AGENT_TYPES;
 
 /// The agent that a mesh is for, and how to bake it. Lengths are metres.
 #[derive(Clone, Debug, PartialEq)]
@@ -20,6 +21,9 @@ pub struct BakeSettings {
     pub min_island_area: f32,
     /// The side of a tile: a whole number of metres from 4 to 1024, and at least four times `radius`.
     /// Smaller tiles make edits cheaper; larger ones make fewer polygons.
+    ///
+    /// With 0, the default, it is the size that another agent of the bake has set, or else one that suits them all:
+    /// 16, or more for radii over 2. A mesh's [settings](crate::NavMesh::settings) have the size that was chosen.
     pub tile_size: f32,
     /// How many threads to bake on, up to 1024; 0 means all cores. It never changes the result, and is not saved.
     pub threads: usize,
@@ -35,10 +39,9 @@ impl Default for BakeSettings {
 impl BakeSettings {
     /// Settings for an agent of this size, with the rest derived from it.
     pub fn for_agent(radius: f32, height: f32) -> Self {
-        let tile_size = ((8.0 * radius) as u32).clamp(16, 1024).next_power_of_two() as f32;
         let min_island_area = 4.0 * radius * radius;
         let (climb, gap) = ((height / 2.0).min(0.4), (radius / 2.0).min(0.06));
-        Self { radius, height, climb, slope: 45.0, gap, min_island_area, tile_size, threads: 0 }
+        Self { radius, height, climb, slope: 45.0, gap, min_island_area, tile_size: 0.0, threads: 0 }
     }
 
     /// Refuses, by name, the first setting that is out of range. A bake does this itself.
@@ -50,11 +53,53 @@ impl BakeSettings {
         check_range("gap", self.gap, 0.0, 0.5)?;
         check_range("min_island_area", self.min_island_area, 0.0, 1e6)?;
         check_threads(self.threads)?;
-        // The upper bound keeps a tile's grid of samples small.
-        let (least, most) = ((4.0 * self.radius).max(4.0), (1024.0 * self.radius).min(1024.0));
+        if self.tile_size == 0.0 {
+            return Ok(());
+        }
+        let (least, most) = tile_size_range(self.radius);
         if check_range("tile_size", self.tile_size, least, most)?.fract() != 0.0 {
             return Err(Error::value("tile_size", format!("must be a whole number of metres, not {}", self.tile_size)));
         }
         Ok(())
     }
+}
+
+/// The upper bound keeps a tile's grid of samples small.
+fn tile_size_range(radius: f32) -> (f32, f32) {
+    ((4.0 * radius).max(4.0), (1024.0 * radius).min(1024.0))
+}
+
+/// Checks the agents of one bake, and gives them all the same tile size.
+pub(crate) fn resolve_agents(agents: &[BakeSettings]) -> Result<Vec<BakeSettings>, Error> {
+    if !(1..=MAX_AGENT_TYPES).contains(&agents.len()) {
+        return Err(Error::value("agents", format!("must number from 1 to {MAX_AGENT_TYPES}, not {}", agents.len())));
+    }
+    agents.iter().try_for_each(BakeSettings::validate)?;
+    let tile_size = given_tile_size(agents)?.map_or_else(|| default_tile_size(agents), Ok)?;
+    let resolved: Vec<_> = agents.iter().map(|agent| BakeSettings { tile_size, ..agent.clone() }).collect();
+    resolved.iter().try_for_each(BakeSettings::validate).map(|()| resolved)
+}
+
+fn given_tile_size(agents: &[BakeSettings]) -> Result<Option<f32>, Error> {
+    let mut sizes = agents.iter().map(|agent| agent.tile_size).filter(|&size| size != 0.0);
+    let Some(first) = sizes.next() else { return Ok(None) };
+    match sizes.find(|&size| size != first) {
+        Some(other) => {
+            Err(Error::value("tile_size", format!("must be the same for all agents, not {first} and {other}")))
+        }
+        None => Ok(Some(first)),
+    }
+}
+
+/// The size that suits the widest agent, as far as the narrowest allows.
+fn default_tile_size(agents: &[BakeSettings]) -> Result<f32, Error> {
+    let radii = agents.iter().map(|agent| agent.radius);
+    let (narrowest, widest) = (radii.clone().fold(f32::MAX, f32::min), radii.fold(f32::MIN, f32::max));
+    let preferred = ((8.0 * widest) as u32).clamp(16, 1024).next_power_of_two() as f32;
+    let size = preferred.min(tile_size_range(narrowest).1.floor());
+    if size < tile_size_range(widest).0 {
+        let cause = format!("of {widest} m is too far from that of {narrowest} m to share tiles; bake them apart");
+        return Err(Error::value("radius", cause));
+    }
+    Ok(size)
 }

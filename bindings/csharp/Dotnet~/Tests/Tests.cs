@@ -158,6 +158,39 @@ static class Tests
         Require(!IsFree(104.5f, -8.5f) && IsFree(101.5f, -8.5f));
     }
 
+    public static void UnitySeesItsOwnCoordinatesWhateverTheOriginOfAFile()
+    {
+        foreach (float x in new[] { 2048, 102_400 })
+        {
+            var origin = new Origin { X = -x, Z = 1024 };
+            using var level = new Level(origin);
+            level.Add(Shape.Cuboid(16, 2, 16), Affine.At(new(0, -1, 0)));
+            using var baked = World.Bake(level);
+            using var world = World.Load(baked.Save());
+            Vec3 At(float east) => new UnityEngine.Vector3(x + east, 0, 1024).ToWayfare();
+            var agent = world.Spawn(At(-6));
+            world.AddObstacle(Shape.Cuboid(2, 2, 2), At(0), Quat.Identity);
+            world.MoveTo(agent, At(6));
+            Require(WaitFor(world, EventKind.MoveFinished).Result == MoveResult.Success);
+            using var query = new Query(world);
+            Require(MathF.Abs(query.Raycast(At(-6), At(6)).Position.ToUnity().x - (x - 1.5f)) < 0.1f);
+            using var taken = new Snapshot(world);
+            using var loaded = Snapshot.Load(taken.Save());
+            using var resumed = World.FromSnapshot(loaded);
+            Require(MathF.Abs(resumed.ReadAgent(agent).Position.ToUnity().x - (x + 6)) < 0.6f);
+            using var relative = World.Load(baked.Save(), origin);
+            Require(relative.ReadAgent(relative.Spawn(West)).Position is { X: -6, Z: 0 });
+        }
+    }
+
+    public static void TwoSizesOfAgentBakeTogether()
+    {
+        using var level = new Level();
+        level.Add(Shape.Cuboid(16, 2, 16), Affine.Identity);
+        using var world = World.Bake(level, new[] { BakeSettings.Default with { Radius = 0.4f }, BakeSettings.Default with { Radius = 2.5f } });
+        Require(world.Info is { AgentTypeCount: 2, TileSize: 32 });
+    }
+
     // The scenario of crates/wayfare-parity.
     public static void TheHashIsThatOfRust()
     {

@@ -46,7 +46,7 @@ def bake(
         running.update([submit(index) for index in islice(waiting, 1)])
         if progress is not None:
             progress(len(baked), len(plan))
-    world = World.merge(baked)
+    world = World.merge(baked, origin=level.origin)
     if volume is not None:
         world.bake_volume(level, volume)
     return world

@@ -56,6 +56,18 @@ fn a_printed_point_can_be_fed_back_far_from_zero() {
 }
 
 #[test]
+fn only_a_level_out_of_range_has_an_origin_and_that_is_printed() {
+    let near = Desk::with_yard(15_000.0);
+    assert_eq!(near.json("info yard.nav")["origin"], json!([0.0, 0.0, 0.0]));
+    assert!(!near.text("info yard.nav").contains("origin"));
+    let far = Desk::with_yard(20_480.0);
+    assert_eq!(far.json("info yard.nav")["origin"], json!([20_480.0, 0.0, 20_480.0]));
+    for command in ["info yard.obj", "info yard.nav", "bake yard.obj -o again.nav"] {
+        assert!(far.text(command).contains("origin     20480,0,20480\n"), "{command}");
+    }
+}
+
+#[test]
 fn a_file_of_queries_is_answered_in_order() {
     let desk = Desk::with_yard(0.0);
     let length = |k: usize| 1.0 + (k * 7 % 13) as f64;

@@ -136,13 +136,11 @@ impl Builder<'_> {
         Ok((world, None))
     }
 
-    /// A further type takes what it does not say from `[bake]`, and all share the largest tile size.
+    /// A further type takes what it does not say from `[bake]`.
     fn agents(&self) -> Result<Vec<BakeSettings>, ReadError> {
         let further = self.scene.types[1..].iter().map(|spec| spec.options.or(&self.options).agent());
-        let mut agents: Vec<_> = [self.options.agent()].into_iter().chain(further).collect();
-        let tile_size = agents.iter().map(|agent| agent.tile_size).fold(f32::MIN, f32::max);
-        for (number, (agent, spec)) in agents.iter_mut().zip(&self.scene.types).enumerate() {
-            agent.tile_size = self.options.tile_size.unwrap_or(tile_size);
+        let agents: Vec<_> = [self.options.agent()].into_iter().chain(further).collect();
+        for (number, (agent, spec)) in agents.iter().zip(&self.scene.types).enumerate() {
             let blame =
                 |error| if number == 0 { self.blame(error) } else { spec.spot.blame(error).in_file(&self.scene.path) };
             agent.validate().map_err(blame)?;

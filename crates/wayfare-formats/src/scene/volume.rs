@@ -5,7 +5,7 @@ use wayfare::{DVec3, Level, Progress, Vec3, Volume, VolumeRegion, VolumeSettings
 use super::spot::Spot;
 use super::table::Table;
 use crate::error::Fault;
-use crate::origin::to_local;
+use crate::origin::{Extent, to_local};
 
 const BOX_KEYS: &[&str] = &["center", "size", "cell"];
 
@@ -55,7 +55,10 @@ impl VolumeSpec {
 
     /// With no triangles, round the volume.
     pub(super) fn empty_level(&self) -> Result<Level, Fault> {
-        let origin = (self.whole.center / 1024.0).round() * 1024.0;
+        let half = self.whole.size.as_dvec3().abs() / 2.0;
+        let extent = Extent::EMPTY.with(self.whole.center - half).with(self.whole.center + half);
+        // A box that is out of range is refused by name when it is baked.
+        let origin = extent.origin().unwrap_or(self.whole.center);
         Level::with_origin(origin).map_err(|error| self.spot().fault("center", error.to_string()))
     }
 

@@ -11,9 +11,8 @@ use super::tile::Baker;
 use crate::error::Error;
 use crate::filter::Filter;
 use crate::level::Level;
-use crate::limits::MAX_AGENT_TYPES;
 use crate::mesh::{Content, Header, NavMesh, Tile, TileCoord, Version};
-use crate::settings::BakeSettings;
+use crate::settings::{BakeSettings, resolve_agents};
 use crate::work::{Progress, Workers};
 
 impl NavMesh {
@@ -53,7 +52,7 @@ pub struct Baked {
 type Stack = Vec<Option<Arc<Tile>>>;
 
 pub fn bake_level(level: &Level, agents: &[BakeSettings], progress: &Progress) -> Result<Baked, Error> {
-    check_agents(agents)?;
+    let agents = &resolve_agents(agents)?;
     Workers::run(agents[0].threads, |workers| {
         let (mut watch, metrics) = (Stopwatch::start(), agents.iter().map(Metrics::new).collect::<Vec<_>>());
         let instances = survey(level, workers);
@@ -88,20 +87,6 @@ pub(super) fn bake_tiles(
     stacks.iter().for_each(|(_, timed)| watch.absorb(timed));
     let of_agent = |agent: usize| stacks.iter().filter_map(|(stack, _)| stack[agent].clone()).collect();
     Ok((0..source.agents.len()).map(of_agent).collect())
-}
-
-pub(super) fn check_agents(agents: &[BakeSettings]) -> Result<(), Error> {
-    if !(1..=MAX_AGENT_TYPES).contains(&agents.len()) {
-        return Err(Error::value("agents", format!("must number from 1 to {MAX_AGENT_TYPES}, not {}", agents.len())));
-    }
-    agents.iter().try_for_each(BakeSettings::validate)?;
-    match agents.iter().find(|agent| agent.tile_size != agents[0].tile_size) {
-        Some(other) => Err(Error::value(
-            "tile_size",
-            format!("must be the same for all agents, not {} and {}", agents[0].tile_size, other.tile_size),
-        )),
-        None => Ok(()),
-    }
 }
 
 fn survey(level: &Level, workers: Workers) -> Vec<Arc<Instance>> {

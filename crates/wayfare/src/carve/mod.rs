@@ -2,6 +2,7 @@
 
 mod body;
 mod cut;
+mod scale;
 mod shape;
 mod splitter;
 mod stroke;

@@ -17,6 +17,7 @@ mod view;
 
 pub use handle::Crowd;
 pub use snapshot::Snapshot;
+pub(crate) use terms::Target;
 pub use terms::{
     AbortReason, Agent, AgentId, AgentState, Avoidance, Cause, CrossingId, CrowdSettings, Driver, Event, EventKind,
     Facing, Formation, FormationId, Move, MoveResult, Patrol, Projection, Publishing, RequestId, StepStats,

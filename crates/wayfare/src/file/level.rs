@@ -34,10 +34,10 @@ impl Level {
     }
 }
 
-/// A shard names its level by a hash of these bytes, so a change here keeps stored shards from merging with new ones.
+/// Shards and worlds name their level by a hash of these bytes, so a change here makes stored ones refuse their level.
 pub fn write_geometry(out: &mut Writer, mesh: &TriMesh) {
-    // Only a vertex that no triangle uses can be out of range.
-    out.list(mesh.vertices(), |out, &vertex| out.put(&check_point(vertex).unwrap_or_default()));
+    // Only a vertex that no triangle uses can be out of range. Adding zero turns -0 into 0, as reading does.
+    out.list(mesh.vertices(), |out, &vertex| out.put(&(check_point(vertex).unwrap_or_default() + 0.0)));
     out.list(mesh.triangles(), |out, triangle| out.put(triangle));
     (0..mesh.triangles().len()).for_each(|triangle| out.u8(mesh.area(triangle).0));
 }

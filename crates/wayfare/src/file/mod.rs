@@ -6,6 +6,7 @@ mod graphs;
 mod ground;
 mod header;
 mod level;
+mod level_hash;
 mod mesh;
 mod stored;
 mod tile;
@@ -16,6 +17,7 @@ pub use container::{Cache, File, FileWriter, Section, Tag, find_section, groups}
 pub use ground::{read_plane, write_plane};
 pub use header::{read_area, read_areas, read_header, write_areas, write_header};
 pub use level::{read_geometry, write_geometry};
+pub use level_hash::LevelHash;
 pub use mesh::{MESH, TILE, read_mesh, read_mesh_into, write_mesh};
 pub use stored::{Stored, check_count};
 pub(crate) use stored::{stored, stored_as, stored_variants};

@@ -40,10 +40,7 @@ impl NavMesh {
     pub fn generate_links(&self, level: &Level, settings: &LeapSettings) -> Result<Vec<Link>, Error> {
         settings.validate()?;
         let agent = self.settings().ok_or_else(|| Error::value("mesh", "was made from polygons, and has no agent"))?;
-        if level.origin() != self.origin() {
-            let cause = format!("has its origin at {}, and the mesh at {}", level.origin(), self.origin());
-            return Err(Error::value("level", cause));
-        }
+        let level = &*level.relative_to(self.origin())?;
         if settings.drop_height == 0.0 && settings.jump_distance == 0.0 {
             return Ok(Vec::new());
         }

@@ -1,5 +1,6 @@
 //! The triangles that a bake starts from.
 
+mod origin;
 mod primitives;
 mod trimesh;
 

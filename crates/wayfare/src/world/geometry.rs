@@ -4,10 +4,12 @@ use std::sync::Arc;
 
 use glam::Affine3A;
 
+use super::level::LevelRecord;
 use super::rebuild::{Base, Kind};
 use super::state::World;
-use crate::bake::{Assembled, BakeReport, Instance, Metrics, Shard, Source, bake_level, merge_shards, read_level};
+use crate::bake::{Assembled, BakeReport, Instance, Metrics, Shard, Source, bake_level, merge_shards};
 use crate::error::{Error, check_threads};
+use crate::file::LevelHash;
 use crate::level::{GeometryId, Level, TriMesh};
 use crate::settings::BakeSettings;
 use crate::volume::{Volume, VolumeSettings};
@@ -15,7 +17,7 @@ use crate::work::{Progress, Workers};
 
 impl World {
     /// Bakes a level for each of these agents, in one pass over its geometry, which the world keeps for later edits.
-    /// The agents become its types, in order; they must have one tile size. The first one's thread count is used.
+    /// The agents become its types, in order, and share one tile size. The first one's thread count is used.
     pub fn bake(level: &Level, agents: &[BakeSettings]) -> Result<Self, Error> {
         Ok(Self::bake_with(level, agents, &Progress::new())?.0)
     }
@@ -25,6 +27,8 @@ impl World {
         let baked = bake_level(level, agents, progress)?;
         let mut world = Self::of_meshes(baked.meshes);
         (world.source, world.threads) = (Some(Arc::new(baked.source)), agents[0].threads);
+        let hash = Workers::run(world.threads, |workers| LevelHash::new(level, workers));
+        world.level = Some(LevelRecord::new(hash.ordered()));
         Ok((world, baked.report))
     }
 
@@ -54,7 +58,7 @@ impl World {
     pub fn merge(shards: &[Shard], threads: usize) -> Result<Self, Error> {
         check_threads(threads)?;
         let mut world = Self::of_meshes(Workers::run(threads, |workers| merge_shards(shards, workers))?);
-        world.threads = threads;
+        (world.level, world.threads) = (shards.first().map(|shard| LevelRecord::new(shard.level_hash())), threads);
         Ok(world)
     }
 
@@ -67,20 +71,6 @@ impl World {
             kind
         });
         Self::of_kinds(kinds.collect())
-    }
-
-    /// Gives a world that was loaded the level that it was baked from, so that its geometry can be edited.
-    /// Nothing is baked until then.
-    pub fn set_level(&mut self, level: &Level) -> Result<(), Error> {
-        if level.origin() != self.mesh().origin() {
-            return Err(Error::value(
-                "level",
-                format!("has its origin at {}, and the world at {}", level.origin(), self.mesh().origin()),
-            ));
-        }
-        let agents = self.baked_agents()?;
-        self.source = Some(Arc::new(Workers::run(self.threads, |workers| read_level(level, agents, workers))?));
-        Ok(())
     }
 
     pub(super) fn baked_agents(&self) -> Result<Vec<Metrics>, Error> {
@@ -122,10 +112,16 @@ impl World {
 
     fn edit_geometry(&mut self, id: GeometryId, mesh: Option<TriMesh>) -> Result<(), Error> {
         let source = self.source_mut()?;
-        let instance = mesh.map(|mesh| Arc::new(Instance::new(Arc::new(mesh))));
+        let (mesh, is_new) = (mesh.map(Arc::new), id.0 as usize == source.len());
+        let instance = mesh.clone().map(|mesh| Arc::new(Instance::new(mesh)));
         let mut tiles = Vec::new();
         let boxes: Vec<_> = source.instance(id.0 as usize).into_iter().chain(&instance).map(|own| own.bounds).collect();
-        source.set(id.0 as usize, instance, |coord| tiles.push(coord))?;
+        let edited = source.set(id.0 as usize, instance, |coord| tiles.push(coord));
+        // A new mesh that is refused has used up its id all the same.
+        if let Some(record) = self.level.as_mut().filter(|_| edited.is_ok() || is_new) {
+            Arc::make_mut(record).edits.insert(id.0, mesh.filter(|_| edited.is_ok()));
+        }
+        edited?;
         self.pending
             .rebaked
             .extend(boxes.into_iter().filter(|bounds| self.volume.is_some() && bounds.0.x <= bounds.1.x));

@@ -10,6 +10,7 @@ mod edits;
 mod geometry;
 mod index;
 mod items;
+mod level;
 mod links;
 mod obstacles;
 mod placement;

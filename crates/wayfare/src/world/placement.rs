@@ -26,8 +26,11 @@ pub struct Placement {
 }
 
 impl World {
-    /// Tries an obstacle on the published mesh of an agent type, as a game does before it lets a tower be built.
+    /// Tries an obstacle on the mesh of an agent type, as a game does before it lets a tower be built.
     /// Each of the `pairs` is a start and a goal that should stay connected under `filter`.
+    ///
+    /// Edits that are not yet published count. With any, a call costs about as much as publishing them, and it waits
+    /// for a background publish.
     pub fn try_obstacle(
         &self,
         obstacle: &Obstacle,
@@ -35,7 +38,8 @@ impl World {
         pairs: &[(Vec3, Vec3)],
         filter: &Filter,
     ) -> Result<Placement, Error> {
-        let kind = self.kinds.get(agent.index()).ok_or(Error::StaleId)?;
+        let kinds = self.edited_kinds()?;
+        let kind = kinds.get(agent.index()).ok_or(Error::StaleId)?;
         let (mesh, clearance, size) = (&kind.mesh.0, kind.clearance(), kind.mesh.tile_size());
         let body = Arc::new(Body::new(&obstacle.shape, obstacle.position, obstacle.rotation)?);
         let near: Vec<&Content> =

@@ -1,11 +1,12 @@
 //! Applies the pending edits, here or in the background.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::background::Background;
 use super::changes::Changes;
-use super::rebuild::{Built, Job, Relinking, TileWork};
+use super::rebuild::{Built, Job, Kind, Relinking, TileWork};
 use super::state::{Pending, Running, World};
 use crate::carve::Effect;
 use crate::error::{Error, check_threads};
@@ -54,6 +55,11 @@ impl World {
         self.commit(batch, work.wait()).map(Some)
     }
 
+    /// Whether a background publish has been started and is yet to be [finished](Self::finish_publish).
+    pub fn is_publishing(&self) -> bool {
+        self.running.is_some()
+    }
+
     /// Whether any edit is waiting to be published.
     pub fn has_edits(&self) -> bool {
         let Pending { cut, locked, baked, streamed, links, kinds, refilled, rebaked, .. } = &self.pending;
@@ -84,6 +90,21 @@ impl World {
         let running = self.running.as_mut()?;
         running.age = running.age.saturating_add(1);
         Some(running.age)
+    }
+
+    /// The agent types as they will be once every edit so far is published. This waits for a background publish.
+    pub(super) fn edited_kinds(&self) -> Result<Cow<'_, [Kind]>, Error> {
+        if self.running.is_some() {
+            let mut finished = self.clone();
+            // If that publish was cancelled or has failed, its edits are pending in the copy.
+            _ = finished.finish_publish();
+            return finished.edited_kinds().map(|kinds| kinds.into_owned().into());
+        }
+        if !self.has_edits() {
+            return Ok(Cow::Borrowed(&self.kinds));
+        }
+        self.check_ready()?;
+        Ok(Job { air: None, ..self.plan(&self.pending) }.run(&Progress::new())?.kinds.into())
     }
 
     fn plan(&self, batch: &Pending) -> Job {

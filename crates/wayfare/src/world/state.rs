@@ -9,6 +9,7 @@ use super::background::Background;
 use super::changes::Changes;
 use super::index::TileIndex;
 use super::items::{AreaVolume, Door, Link, Obstacle};
+use super::level::LevelRecord;
 use super::reader::WorldReader;
 use super::rebuild::{Kind, TileData, links_of};
 use crate::area::{Area, Areas};
@@ -65,6 +66,8 @@ pub struct World {
     pub(super) cutter_index: TileIndex,
     pub(super) link_index: TileIndex,
     pub(super) source: Option<Arc<Source>>,
+    /// A world that has a source has this too.
+    pub(super) level: Option<Arc<LevelRecord>>,
     /// Tiles whose geometry has changed since they were baked, so that loading one bakes it again.
     pub(super) outdated: BTreeSet<TileCoord>,
     pub(super) pending: Pending,
@@ -172,6 +175,7 @@ impl World {
             cutter_index: index.clone(),
             link_index: index,
             source: None,
+            level: None,
             outdated: BTreeSet::new(),
             pending: Pending::default(),
             running: None,

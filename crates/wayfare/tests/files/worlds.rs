@@ -169,3 +169,13 @@ fn a_mesh_that_got_its_radius_later_takes_no_other() -> Outcome {
         Ok(())
     })
 }
+
+/// Version 1 has no record of a world's level, so the first level that the world is given becomes its own.
+#[test]
+fn a_world_of_version_1_takes_a_level_on_trust() -> Outcome {
+    let mut world = whole_world(1)?;
+    world.set_level(&depot::level_with_room())?;
+    let mut world = World::from_bytes(&world.to_bytes()?)?;
+    assert!(world.set_level(&depot::level()).is_err());
+    world.set_level(&depot::level_with_room())
+}

@@ -103,3 +103,28 @@ fn sizes_are_checked() -> Outcome {
     assert!(World::new(world.mesh_for(added)?.clone()).add_agent_radius(AgentType::default(), 1.0).is_err());
     Ok(())
 }
+
+/// A tile size that nobody set suits all agents of a bake, and one that somebody set is checked for all.
+#[test]
+fn the_default_tile_size_adapts() -> Outcome {
+    let level = level_of(&[slab(12.0, 12.0)]);
+    let sized = |sizes: [f32; 2]| {
+        [(0.4, sizes[0]), (2.5, sizes[1])]
+            .map(|(radius, size)| with(BakeSettings::for_agent(radius, 2.0), |agent| agent.tile_size = size))
+    };
+    let agents = [0.4, 2.5].map(|radius| BakeSettings::for_agent(radius, 2.0));
+    let world = World::bake(&level, &agents)?;
+    assert!(world.agent_types().map(|agent| world.mesh_for(agent).unwrap().tile_size()).eq([32.0, 32.0]));
+    let shard = ShardPlan::new(&level, &agents, 1)?.job(0)?.bake(1, &Progress::new())?;
+    assert!(World::merge(&[shard], 1)?.to_bytes()? == world.to_bytes()?);
+    let widened = with(BakeSettings::default(), |agent| agent.radius = 5.0);
+    assert_eq!(World::bake(&level, &[widened])?.mesh().tile_size(), 64.0);
+    assert_eq!(World::bake(&level, &sized([16.0, 0.0]))?.mesh().tile_size(), 16.0);
+    for sizes in [[16.0, 32.0], [8.0, 0.0]] {
+        assert!(World::bake(&level, &sized(sizes)).unwrap_err().to_string().contains("tile_size"));
+    }
+    let extremes = |widest| [0.05, widest].map(|radius| BakeSettings::for_agent(radius, 2.0));
+    assert!(ShardPlan::new(&level, &extremes(12.0), 1).is_ok());
+    assert!(ShardPlan::new(&level, &extremes(13.0), 1).unwrap_err().to_string().contains("radius of 13 m"));
+    Ok(())
+}

@@ -62,3 +62,78 @@ fn a_loaded_world_needs_its_level() -> Outcome {
     assert_same(world.mesh(), bake(&level_of(&parts[..2])).mesh());
     Ok(())
 }
+
+type Parts = Vec<(TriMesh, Affine3A)>;
+
+/// The world of `storeys`, with one mesh removed, one moved, one added and removed again, and a wall added.
+fn edited_storeys() -> Result<(World, Parts, [GeometryId; 3]), Error> {
+    let (mut parts, wall) = (storeys(), block([1.0, 0.0, 1.0], [2.0, 3.0, 4.0]));
+    let mut world = bake(&level_of(&parts));
+    let [deck, step] = [1, 2].map(GeometryId::from_bits);
+    parts[2].1.translation.z -= 1.0;
+    world.set_geometry(step, &parts[2].0, parts[2].1)?;
+    world.remove_geometry(deck)?;
+    let scaffold = world.add_geometry(&wall.0, wall.1)?;
+    world.remove_geometry(scaffold)?;
+    let added = world.add_geometry(&wall.0, wall.1)?;
+    parts[1] = wall;
+    world.publish().map(|_| (world, parts, [deck, scaffold, added]))
+}
+
+/// After any number of saves, the original level gives the edited world, with the same ids.
+#[test]
+fn a_saved_world_keeps_its_geometry_edits() -> Outcome {
+    let (saved, mut parts, [deck, scaffold, wall]) = edited_storeys()?;
+    let snapshot = Snapshot::from_bytes(&Crowd::new(saved.clone()).snapshot().to_bytes())?;
+    let bytes = saved.to_bytes()?;
+    assert!(World::from_bytes(&bytes)?.to_bytes()? == bytes);
+    assert!(Crowd::from_snapshot(&snapshot).world().to_bytes()? == bytes);
+    let mut world = World::from_bytes(&bytes)?;
+    world.set_level(&Level::from_bytes(&level_of(&storeys()).to_bytes())?)?;
+    assert!(world.to_bytes()? == bytes);
+    assert_eq!([deck, scaffold].map(|id| world.remove_geometry(id)), [Err(Error::StaleId), Err(Error::StaleId)]);
+    let beam = block([0.0, 0.0, 6.0], [24.0, 0.2, 9.0]);
+    assert_eq!(world.add_geometry(&beam.0, beam.1)?.to_bits(), wall.to_bits() + 1);
+    parts.push(beam);
+    world.publish()?;
+    assert_same(world.mesh(), bake(&level_of(&parts)).mesh());
+    world.remove_geometry(wall).and_then(|()| world.publish())?;
+    parts.remove(1);
+    assert_same(world.mesh(), bake(&level_of(&parts)).mesh());
+    Ok(())
+}
+
+/// Only the original level and the one with all edits are taken, by baked, loaded and merged worlds alike.
+#[test]
+fn another_level_is_refused() -> Outcome {
+    let (edited, parts, _) = edited_storeys()?;
+    let plan = ShardPlan::new(&level_of(&storeys()), &[agent(0.5)], 1)?;
+    let merged = World::merge(&[plan.job(0)?.bake(1, &Progress::new())?], 1)?;
+    let moved = with(storeys(), |parts| parts[5].1.translation.x += 0.01);
+    for mut world in [World::from_bytes(&edited.to_bytes()?)?, edited.clone(), merged] {
+        for other in [&moved[..], &storeys()[1..], &parts[..3]] {
+            let refusal = world.set_level(&level_of(other)).unwrap_err().to_string();
+            assert!(refusal.contains("level is not the one that this world was baked from"), "{refusal}");
+        }
+        world.set_level(&level_of(&storeys()))?;
+    }
+    let mut world = World::from_bytes(&edited.to_bytes()?)?;
+    world.set_level(&level_of(&parts))?;
+    world.remove_geometry(GeometryId::from_bits(1)).and_then(|()| world.publish())?;
+    assert!(is_walkable(world.mesh(), v(1.5, 0.0, 2.5)));
+    assert!(world.set_level(&level_of(&storeys())).is_err());
+    Ok(())
+}
+
+/// A world that was baked round an origin takes its level in the game's own coordinates.
+#[test]
+fn a_level_is_moved_to_the_origin_of_its_world() -> Outcome {
+    let (mut level, (floor, place)) = (Level::with_origin([2048.0, 0.0, 0.0])?, slab(7.0, 7.0));
+    let id = level.add(&floor, place)?;
+    let mut world = World::from_bytes(&bake(&level).to_bytes()?)?;
+    world.set_level(&level_of(&[block([2048.0, -1.0, 0.0], [2055.0, 0.0, 7.0])]))?;
+    let pillar = block([1.0, 0.0, 1.0], [2.0, 3.0, 2.0]);
+    world.add_geometry(&pillar.0, pillar.1).and_then(|_| world.publish())?;
+    assert_eq!([v(1.5, 0.0, 1.5), v(5.0, 0.0, 5.0)].map(|at| is_walkable(world.mesh(), at)), [false, true]);
+    world.remove_geometry(id)
+}

@@ -131,3 +131,64 @@ fn trying_agrees_with_adding() -> Outcome {
     assert!(cuts > 5);
     Ok(())
 }
+
+/// Edits of every kind count before they are published, also while a background publish has them or was cancelled.
+#[test]
+fn trying_sees_pending_edits() -> Outcome {
+    let (mut world, pairs) = (yard(24.0, 6.0), [(v(2.0, 0.0, 3.0), v(22.0, 0.0, 3.0))]);
+    let attempt = |world: &World, x: f32, z: f32| {
+        let placement = world.try_obstacle(&crate_at(x, z, 2.0, 2.0), AgentType::default(), &pairs, &Filter::default());
+        placement.map(|placement| (placement.fits, placement.cuts_apart)).unwrap()
+    };
+    let first = world.add_obstacle(crate_at(12.0, 1.0, 2.0, 2.0))?;
+    assert_eq!([attempt(&world, 12.0, 1.0), attempt(&world, 12.0, 3.0)], [(false, false), (true, false)]);
+    let progress = world.publish_in_background()?;
+    let (wall, place) = block([11.0, 0.0, 4.0], [13.0, 3.0, 6.0]);
+    world.add_geometry(&wall, place)?;
+    for _ in 0..2 {
+        assert_eq!([1.0, 3.0, 5.0].map(|z| attempt(&world, 12.0, z)), [(false, false), (true, true), (false, false)]);
+        progress.cancel();
+    }
+    assert!(world.version() == 0 && world.is_publishing() && world.finish_publish().is_err());
+    world.publish()?;
+    world.add_link(Link::new(v(9.0, 0.0, 3.0), v(15.0, 0.0, 3.0)))?;
+    assert_eq!(attempt(&world, 12.0, 3.0), (true, false));
+    world.remove_obstacle(first)?;
+    assert_eq!(attempt(&world, 12.0, 1.0), (true, false));
+    Ok(())
+}
+
+/// A scaled shape carves what the hull of its scaled mesh would, whatever its kind and its rotation within its object.
+#[test]
+fn scaled_shapes_cover_their_scaled_meshes() -> Outcome {
+    let (mut world, mut random, at) = (yard(24.0, 24.0), Random::new(3), v(12.0, 1.0, 12.0));
+    let wedge = [[0.0, 0.0], [1.5, 0.0], [0.0, 1.0]];
+    let shapes = [Shape::cuboid([0.8, 0.5, 1.1]), Shape::cylinder(0.6, 0.5), Shape::capsule(0.3, 1.0)];
+    for shape in shapes.into_iter().chain([
+        Shape::prism(wedge.map(|corner| Vec2::from(corner) / 2.0), 0.5),
+        Shape::convex([Vec3::X, Vec3::Y / 2.0, Vec3::Z / 2.0, Vec3::ZERO].map(|corner| corner / 2.0)),
+    ]) {
+        let yaw = Quat::from_xyzw(0.0, 0.6, 0.0, 0.8);
+        for (scale, rotation) in [v(1.2, 1.2, 1.2), v(4.0, 0.5, -2.0), v(3.0, 0.5, 3.0)]
+            .into_iter()
+            .flat_map(|scale| [Quat::IDENTITY, yaw, random.rotation()].map(|rotation| (scale, rotation)))
+        {
+            let obstacle = with(Obstacle::new(shape.scaled(scale, rotation)?, at), |own| own.rotation = rotation);
+            let id = world.add_obstacle(obstacle)?;
+            world.publish()?;
+            let mesh = shape.to_mesh()?;
+            let corners = Vec::from_iter(mesh.vertices().iter().map(|&corner| plan(rotation * corner * scale)));
+            for direction in [Vec2::X, Vec2::Y, -Vec2::X, Vec2::new(0.6, -0.8)] {
+                let tip = corners.iter().max_by(|a, b| a.dot(direction).total_cmp(&b.dot(direction))).unwrap();
+                let beyond = |by: f32| plan(at) + *tip + direction * by;
+                let free = [0.4, 0.75].map(|by| is_walkable(world.mesh(), v(beyond(by).x, 0.0, beyond(by).y)));
+                assert_eq!(free, [false, true], "{shape:?} {scale} {rotation} {direction}");
+            }
+            world.remove_obstacle(id)?;
+        }
+    }
+    let concave = Shape::prism([[0.0, 0.0], [2.0, 0.0], [0.5, 0.5], [0.0, 2.0]], 1.0);
+    assert!(concave.scaled([1.0, 3.0, 1.0], Quat::from_xyzw(0.6, 0.0, 0.0, 0.8)).is_err());
+    assert!(concave.scaled([1.0, 0.0, 1.0], Quat::IDENTITY).is_err());
+    Ok(())
+}

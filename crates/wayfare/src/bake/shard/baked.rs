@@ -38,6 +38,11 @@ impl Shard {
         self.label.index
     }
 
+    /// The hash of the level that it was baked from.
+    pub(crate) fn level_hash(&self) -> u64 {
+        self.label.geometry
+    }
+
     /// How many shards its bake has.
     pub fn count(&self) -> usize {
         self.label.count

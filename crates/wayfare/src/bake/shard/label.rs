@@ -1,11 +1,10 @@
 //! What tells the shards of one bake from each other, and from those of any other.
 
-use crate::bake::pipeline::check_agents;
 use crate::error::Error;
 use crate::file::{Reader, Writer, damaged, read_header, require, write_header};
 use crate::limits::MAX_SHARDS;
 use crate::mesh::Header;
-use crate::settings::BakeSettings;
+use crate::settings::{BakeSettings, resolve_agents};
 
 #[derive(Clone, Debug)]
 pub struct Label {
@@ -53,6 +52,6 @@ impl Label {
                 && (header.origin, &header.areas) == (label.headers[0].origin, &label.headers[0].areas)
         };
         require(label.headers.iter().all(is_alike), "its agents do not belong together")?;
-        check_agents(&label.agents()).map_err(damaged).map(|()| label)
+        resolve_agents(&label.agents()).map_err(damaged).map(|_| label)
     }
 }

@@ -3,14 +3,14 @@
 use super::job::ShardJob;
 use super::label::Label;
 use crate::bake::metrics::Metrics;
-use crate::bake::pipeline::{check_agents, header, read_level};
+use crate::bake::pipeline::{header, read_level};
 use crate::bake::source::Source;
 use crate::error::{Error, check_range};
-use crate::file::{Writer, write_geometry};
-use crate::level::{Level, TriMesh};
+use crate::file::LevelHash;
+use crate::level::Level;
 use crate::limits::MAX_SHARDS;
 use crate::mesh::TileCoord;
-use crate::settings::BakeSettings;
+use crate::settings::{BakeSettings, resolve_agents};
 use crate::work::Workers;
 
 /// A tile takes about as long to bake as this many more triangles in it would.
@@ -51,12 +51,11 @@ impl ShardPlan {
     /// Divides the bake of a level for these agents into `count` parts of about equal work, up to 65,536.
     /// It finds the level's solids, which takes all of its triangles. Every machine makes the same plan.
     pub fn new(level: &Level, agents: &[BakeSettings], count: usize) -> Result<Self, Error> {
-        check_agents(agents)?;
+        let agents = &resolve_agents(agents)?;
         check_range("shards", count as f32, 1.0, MAX_SHARDS as f32)?;
         let (source, geometry) = Workers::run(agents[0].threads, |workers| {
-            let mut digests = Writer::default();
-            digests.put(&workers.map(&level.instances, |mesh| digest(mesh)));
-            (read_level(level, agents.iter().map(Metrics::new).collect(), workers), digests.digest())
+            let geometry = LevelHash::new(level, workers).ordered();
+            (read_level(level, agents.iter().map(Metrics::new).collect(), workers), geometry)
         });
         let (source, headers) = (source?, agents.iter().map(|agent| header(level, agent)).collect());
         Ok(Self { label: Label { index: 0, count, geometry, headers }, tiles: divide(&source, count), source })
@@ -77,12 +76,6 @@ impl ShardPlan {
             tiles,
         })
     }
-}
-
-fn digest(mesh: &TriMesh) -> u64 {
-    let mut out = Writer::default();
-    write_geometry(&mut out, mesh);
-    out.digest()
 }
 
 /// Runs of tiles in their order, which makes strips, so that few triangles belong to two shards.

@@ -17,6 +17,7 @@ impl Snapshot {
         let (mut file, mut shelf, mut state) = (FileWriter::new(), Shelf::default(), Writer::default());
         file.section(SNAPSHOT, |out| self.world.write(out, &mut shelf));
         file.section(CROWD, |out| out.put(&SavedCrowd::new(self)));
+        self.world.world().write_level_record(&mut file);
         // The exact state can add meshes to the shelf, and the reader needs the shelf first.
         self.world.write_exact(&mut state, &mut shelf);
         exact::write(&mut state, self, &mut shelf);
@@ -39,7 +40,7 @@ impl Snapshot {
         let mut crowd = find_section(&sections, CROWD).ok_or_else(|| damaged("it holds no crowd"))?;
         let mut state = EXACT.find(&sections)?;
         let shelf = Shelf::read(&sections, state.as_mut())?;
-        let world = Moment::read(&mut input, state.as_mut(), &shelf)?;
+        let world = Moment::read(&mut input, state.as_mut(), &shelf, &sections)?;
         match state {
             Some(mut state) => exact::read(&mut state, world, &shelf),
             None => crowd.get::<SavedCrowd>()?.resume(world.into_world()),

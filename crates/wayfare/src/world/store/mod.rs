@@ -3,6 +3,7 @@
 mod edits;
 mod exact;
 mod items;
+mod level;
 mod moment;
 mod sections;
 mod shelf;

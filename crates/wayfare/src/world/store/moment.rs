@@ -7,7 +7,7 @@ use super::shelf::Shelf;
 use crate::bake::{Instance, Source};
 use crate::error::Error;
 use crate::file::{Reader, Writer, check_count, damaged, read_areas, read_geometry, write_areas, write_geometry};
-use crate::file::{stored, stored_as};
+use crate::file::{Section, stored, stored_as};
 use crate::world::items::{AgentType, ObstacleId};
 use crate::world::reader::WorldReader;
 use crate::world::rebuild::{Kind, TileData};
@@ -59,6 +59,7 @@ impl World {
             cutter_index: self.cutter_index.clone(),
             link_index: self.link_index.clone(),
             source: self.source.clone(),
+            level: self.level.clone(),
             outdated: self.outdated.clone(),
             pending: self.pending.clone(),
             running: self.running.clone(),
@@ -103,13 +104,19 @@ impl Moment {
     }
 
     /// `exact` is what [`write_exact`](Self::write_exact) wrote, if that can be used.
-    pub fn read(input: &mut Reader, exact: Option<&mut Reader>, shelf: &Shelf) -> Result<Self, Error> {
+    pub fn read(
+        input: &mut Reader,
+        exact: Option<&mut Reader>,
+        shelf: &Shelf,
+        sections: &[Section],
+    ) -> Result<Self, Error> {
         let mut world = World::of_kinds(check_kinds(read_kinds(input, shelf)?)?);
         world.volume = shelf.get_volume(input)?;
         (world.version, world.areas) = (input.u64()?, read_areas(input)?);
         check_count(world.version)?;
         world.read_items(input)?;
         world.source = input.option(|input| read_source(input, &world).map(Arc::new))?;
+        world.read_level_record(sections)?;
         match exact {
             Some(exact) => world.read_exact(exact, shelf)?,
             None => world.read_edits(input)?,

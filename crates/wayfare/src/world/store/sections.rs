@@ -22,7 +22,8 @@ const LONE_TILE: Tag = *b"PART";
 
 impl World {
     /// The world as a `.nav` file: every agent type's mesh, its volume, and its obstacles, areas, doors and links with their ids.
-    /// The level's geometry is not in it. [`NavMesh::from_bytes`](crate::NavMesh::from_bytes) reads its first mesh.
+    /// It has the edits of the geometry, and of the level only a hash; see [`set_level`](Self::set_level).
+    /// [`NavMesh::from_bytes`](crate::NavMesh::from_bytes) reads its first mesh.
     ///
     /// With edits that are not yet published this is [`Error::Unfinished`].
     pub fn to_bytes(&self) -> Result<Vec<u8>, Error> {
@@ -35,6 +36,7 @@ impl World {
             self.kinds.iter().for_each(|kind| write_kind(out, kind));
             self.write_items(out);
         });
+        self.write_level_record(&mut file);
         self.volume.iter().for_each(|volume| write_volume_tree(&mut file, volume));
         Ok(file.finish())
     }
@@ -62,6 +64,7 @@ impl World {
         let kinds = meshes.into_iter().map(|mesh| read_kind(&mut input, Kind::new(mesh)));
         let mut world = Self::of_kinds(check_kinds(kinds.collect::<Result<_, _>>()?)?);
         world.read_items(&mut input)?;
+        world.read_level_record(sections)?;
         world.check_ends().map(|()| world)
     }
 

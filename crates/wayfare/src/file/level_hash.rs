@@ -1,0 +1,39 @@
+//! The hashes by which shards and saved worlds know their level.
+
+use super::bytes::Writer;
+use super::level::write_geometry;
+use crate::level::{Level, TriMesh};
+use crate::work::Workers;
+
+/// The hash of each of a level's instances.
+pub struct LevelHash(Vec<u64>);
+
+impl LevelHash {
+    pub fn new(level: &Level, workers: Workers) -> Self {
+        Self(workers.map(&level.instances, |mesh| hash(mesh)))
+    }
+
+    /// An instance that was removed counts as an empty mesh.
+    pub fn of_instances<'a>(meshes: impl Iterator<Item = Option<&'a TriMesh>>) -> Self {
+        Self(meshes.map(|mesh| hash(mesh.unwrap_or(&TriMesh::default()))).collect())
+    }
+
+    /// This is the same for levels in which each id names the same mesh.
+    pub fn ordered(&self) -> u64 {
+        let mut out = Writer::default();
+        out.put(&self.0);
+        out.digest()
+    }
+
+    /// This is the same for levels that have the same meshes under any ids, apart from empty ones.
+    pub fn unordered(&self) -> u64 {
+        let empty = hash(&TriMesh::default());
+        self.0.iter().filter(|&&own| own != empty).fold(0, |sum, &own| sum.wrapping_add(own))
+    }
+}
+
+fn hash(mesh: &TriMesh) -> u64 {
+    let mut out = Writer::default();
+    write_geometry(&mut out, mesh);
+    out.digest()
+}
