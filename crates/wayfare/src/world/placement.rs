@@ -7,10 +7,11 @@ use glam::Vec3;
 
 use super::changes::Changes;
 use super::items::{AgentType, Obstacle};
+use super::rebuild::prisms_in;
 use super::state::{Pending, World};
 use crate::carve::{Body, Cutter, Effect, cut, stands_on};
 use crate::error::Error;
-use crate::filter::Filter;
+use crate::filter::{Filter, UNLOCKED};
 use crate::mesh::{Content, NavMesh, Version};
 use crate::work::Workers;
 
@@ -26,8 +27,11 @@ pub struct Placement {
 }
 
 impl World {
-    /// Tries an obstacle on the published mesh of an agent type, as a game does before it lets a tower be built.
+    /// Tries an obstacle on the mesh of an agent type, as a game does before it lets a tower be built.
     /// Each of the `pairs` is a start and a goal that should stay connected under `filter`.
+    ///
+    /// Edits that are not yet published count. With any, a call costs about as much as publishing them, and it waits
+    /// for a background publish.
     pub fn try_obstacle(
         &self,
         obstacle: &Obstacle,
@@ -35,7 +39,8 @@ impl World {
         pairs: &[(Vec3, Vec3)],
         filter: &Filter,
     ) -> Result<Placement, Error> {
-        let kind = self.kinds.get(agent.index()).ok_or(Error::StaleId)?;
+        let kinds = self.edited_kinds()?;
+        let kind = kinds.get(agent.index()).ok_or(Error::StaleId)?;
         let (mesh, clearance, size) = (&kind.mesh.0, kind.clearance(), kind.mesh.tile_size());
         let body = Arc::new(Body::new(&obstacle.shape, obstacle.position, obstacle.rotation)?);
         let near: Vec<&Content> =
@@ -47,9 +52,13 @@ impl World {
         let mut contents = BTreeMap::new();
         for content in near {
             let cutters = [Cutter { body: body.clone(), effect: Effect::Remove }];
-            if let Some(tile) = cut(&content.tile, &cutters, clearance, size, &mut Vec::new())? {
-                contents
-                    .insert(tile.coord, Some(Content { tile: Arc::new(tile), ends: Vec::new(), ..content.clone() }));
+            let Some(base) = kind.base(content.tile.coord) else { continue };
+            let added = prisms_in(kind, &base.tile, &cutters, |_| UNLOCKED);
+            let tile = cut(&content.tile, &cutters, clearance, size, &mut Vec::new())?;
+            if tile.is_some() || !added.is_empty() {
+                let tile = tile.map_or_else(|| content.tile.clone(), Arc::new);
+                let prisms = content.prisms.iter().cloned().chain(added).collect();
+                contents.insert(tile.coord, Some(Content { tile, ends: Vec::new(), prisms, ..content.clone() }));
             }
         }
         let relinking = self.relinking(contents.keys().copied(), &Pending::default());

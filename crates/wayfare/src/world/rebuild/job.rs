@@ -160,23 +160,24 @@ fn cut_tile(
     };
     let locks =
         gates.iter().map(|gate| gate.doors.iter().map(|&door| work.lock_of(door)).fold(gate.lock, both)).collect();
-    let prisms = prisms_in(&base.tile, coord.rect(kind.mesh.tile_size()), work, kind.clearance().height);
+    let prisms = prisms_in(kind, &base.tile, &work.cutters, |door| work.lock_of(door)).into();
     Ok(Some((Content { tile, ends: Vec::new(), locks, prisms }, gates)))
 }
 
 /// The parts of a tile's obstacles and shut doors that are at the height of its agents.
-fn prisms_in(tile: &Tile, rect: Rect, work: &TileWork, headroom: f32) -> Arc<[Prism]> {
+pub fn prisms_in(kind: &Kind, tile: &Tile, cutters: &[Cutter], lock_of: impl Fn(u64) -> u8) -> Vec<Prism> {
+    let (rect, headroom) = (tile.coord.rect(kind.mesh.tile_size()), kind.clearance().height);
     let ((low, high), mut prisms) = (tile.boxes.bounds, Vec::new());
     let is_near = |part: &Part| Rect::around(part.shadow.iter().copied()).overlaps(rect);
-    for cutter in &work.cutters {
+    for cutter in cutters {
         let lock = match cutter.effect {
             Effect::Remove => BOLTED,
-            Effect::Door(door) => work.lock_of(door),
+            Effect::Door(door) => lock_of(door),
             Effect::Paint(_) => UNLOCKED,
         };
         let is_level = |part: &Part| part.heights[1] > low.y && part.heights[0] < high.y + headroom;
         let parts = cutter.body.parts.iter().filter(|part| lock != UNLOCKED && is_level(part) && is_near(part));
         prisms.extend(parts.map(|part| Prism { outline: part.shadow.clone(), heights: part.heights, lock }));
     }
-    prisms.into()
+    prisms
 }
