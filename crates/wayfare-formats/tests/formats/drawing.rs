@@ -24,7 +24,7 @@ fn two_floors() -> Drawing {
 
 #[test]
 fn models_give_back_their_triangles_far_from_zero() {
-    let (origin, shapes) = (DVec3::new(1_024_000.0, 0.0, -5120.0), square(0.123, 1.7, -3.3, 10.1));
+    let (origin, shapes) = (DVec3::new(1_024_000.0, 0.0, -51_200.0), square(0.123, 1.7, -3.3, 10.1));
     let mut drawing = Drawing::new(origin);
     drawing.add_triangles("a\nv 9 9 9 \\", [9; 3], shapes).add_path(&[Vec3::ZERO, Vec3::X, Vec3::NAN]);
     for level in [read("out.obj", drawing.to_obj()), read("out.glb", drawing.to_glb().unwrap())] {

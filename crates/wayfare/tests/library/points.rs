@@ -24,7 +24,9 @@ fn nearest_matches_brute_force() {
         for _ in 0..300 {
             let (point, snap) = (rng.spot(18.0).with_y(rng.range(-1.0, 5.0)), rng.pick(&[0.5, 2.0, 100.0]));
             let best = offers(&mesh, point).min_by_key(|offer| offer.distance(point).to_bits()).unwrap();
-            let (min, max) = ((point.min(best) - 0.6).with_y(best.y + 0.3), point.max(best) + 0.6);
+            // A raised floor is in the way of a point under it.
+            let bottom = if best.y > point.y.max(0.1) { point.y } else { best.y + 0.3 };
+            let (min, max) = ((point.min(best) - 0.6).with_y(bottom), point.max(best) + 0.6);
             let is_near = |([a, b, c], _): ([Vec3; 3], Area)| {
                 a.min(b).min(c).cmple(max).all() && a.max(b).max(c).cmpge(min).all()
             };
@@ -34,7 +36,7 @@ fn nearest_matches_brute_force() {
             assert!(distance <= snap + 0.002 && distance >= least.min(snap) - 0.05, "{point}");
             if !level.triangles().any(is_near) {
                 assert!(found.is_some() || least > snap - 0.002, "{point} is {least} from the mesh");
-                assert_near(distance, least.min(snap), 0.002);
+                assert!((distance - least.min(snap)).abs() <= 0.002, "{point} goes to {found:?}, not {best}");
                 compared += 1;
             }
         }
