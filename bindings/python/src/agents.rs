@@ -56,7 +56,7 @@ impl World {
     /// Lets `dt` seconds pass: publishes edits, searches and moves the agents. It gives what happened since the last step.
     fn step(&self, py: Python, dt: f32) -> Outcome<Vec<Event>> {
         let coordinates = self.coordinates();
-        let convert = |&event| Event::from(&coordinates.event_to_game(event));
+        let convert = |event: &wayfare::Event| Event::from(&coordinates.event_to_game(*event));
         self.crowd(py, |crowd| crowd.step(dt).map(|()| crowd.events().iter().map(convert).collect()))
     }
 
