@@ -183,3 +183,11 @@ fn steep_open_stairs_and_stacked_storeys_keep_their_connections() {
     let failures: Vec<_> = [147, 207, 261, 574, 100_058].into_par_iter().filter_map(grave).collect();
     assert!(failures.is_empty(), "{failures:?}");
 }
+
+#[test]
+fn a_steep_side_is_a_barrier_as_far_as_the_ground_at_its_foot_is_low() {
+    // In these levels a rock lies against a steep side, so the barrier ends where no edge of that side does.
+    let grave = |seed| judge(&generate(seed, Kit::Cluttered)).into_iter().find(|finding| finding.kind.is_grave());
+    let failures: Vec<_> = [100_400, 101_215].into_par_iter().filter_map(grave).collect();
+    assert!(failures.is_empty(), "{failures:?}");
+}

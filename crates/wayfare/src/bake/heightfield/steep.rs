@@ -1,22 +1,25 @@
 //! Tells the side of a step from the side of a cliff.
 
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 
 use super::face::{Face, Facing};
-use super::profile::Line;
+use super::profile::{Line, Piece};
 use super::walker::Walker;
 use super::{Entry, Heightfield, Marks, Node};
 use crate::bake::metrics::Metrics;
-use crate::geometry::{Rect, floor, lesser};
+use crate::geometry::{Rect, floor, lesser, plan};
 
 /// Ground that rises again by this much has passed the bottom of a groove, in metres.
 const GROOVE: f32 = 0.02;
 
 /// The way down a steep face from a node, so long that any face beyond the slope limit falls by more than a step.
 pub fn fall_line(face: &Face, node: &Node, metrics: &Metrics) -> Line {
+    descent(metrics.column(node.x.into(), node.z.into()), -face.slope.normalize_or(Vec2::X), metrics)
+}
+
+fn descent(start: Vec2, direction: Vec2, metrics: &Metrics) -> Line {
     let length = lesser(1.02 * metrics.climb / metrics.gradient, 2.0 * metrics.climb) + metrics.padding;
-    let start = metrics.column(node.x.into(), node.z.into());
-    Line { start, direction: -face.slope.normalize_or(Vec2::X), length }
+    Line { start, direction, length }
 }
 
 /// Whether a face goes on for more than a step below a point of it.
@@ -29,25 +32,41 @@ pub fn falls_away(face: &Face, at: Vec2, metrics: &Metrics) -> bool {
 impl Heightfield {
     /// Finds how far each steep node lies above the foot of its face. One that is more than a step above it is on a cliff.
     pub(super) fn measure_steep_nodes(&mut self, metrics: &Metrics) {
+        let mut pieces = std::mem::take(&mut self.pieces);
         for index in 0..self.nodes.len() {
             if self.marks[index].has(Marks::STEEP) {
-                self.nodes[index].climbed = self.above_foot(self.nodes[index], metrics).unwrap_or(f32::INFINITY);
+                let node = self.nodes[index];
+                let line = fall_line(&self.soup.faces[node.face as usize], &node, metrics);
+                let climbed = self.above_foot(&line, (node.face, Facing::Steep, node.y), &mut pieces, metrics);
+                self.nodes[index].climbed = climbed.unwrap_or(f32::INFINITY);
             }
         }
+        self.pieces = pieces;
     }
 
-    fn above_foot(&mut self, node: Node, metrics: &Metrics) -> Option<f32> {
-        let line = fall_line(&self.soup.faces[node.face as usize], &node, metrics);
+    /// Whether a walker who leaves a floor at a point of its edge goes down by more than a step.
+    pub fn is_brink(&self, floor: u32, at: Vec3, outwards: Vec2, pieces: &mut Vec<Piece>, metrics: &Metrics) -> bool {
+        self.above_foot(&descent(plan(at), outwards, metrics), (floor, Facing::Floor, at.y), pieces, metrics).is_none()
+    }
+
+    /// How far the ground falls along a line, from a height on a face to the next foothold, if that is within a step.
+    fn above_foot(
+        &self,
+        line: &Line,
+        on @ (_, _, y): (u32, Facing, f32),
+        pieces: &mut Vec<Piece>,
+        metrics: &Metrics,
+    ) -> Option<f32> {
         let bounds = Rect::around([line.start, line.point(line.length)].map(|end| metrics.in_cells(end)));
-        let heights = [node.y - 2.0 * metrics.climb, node.y + metrics.climb];
-        self.pieces.clear();
+        let heights = [y - 2.0 * metrics.climb, y + metrics.climb];
+        pieces.clear();
         for z in floor(bounds.min.y)..=floor(bounds.max.y) {
             for x in floor(bounds.min.x)..=floor(bounds.max.x) {
                 let is_ground = |entry: &Entry| entry.facing.is_up() & entry.reaches(heights);
-                line.cut(&self.soup.faces, self.bins.in_cell(x, z), is_ground, &mut self.pieces);
+                line.cut(&self.soup.faces, self.bins.in_cell(x, z), is_ground, pieces);
             }
         }
-        let mut walker = Walker::new(&self.pieces, line.length, (node.face, Facing::Steep, node.y), 0.0, metrics);
+        let mut walker = Walker::new(pieces, line.length, on, 0.0, metrics);
         let mut lowest = 0.0;
         while !walker.has_arrived() {
             match walker.advance() {
@@ -59,7 +78,7 @@ impl Heightfield {
                 Err(_) => return None,
             }
         }
-        let is_gentle = walker.ground.facing == Facing::Floor || node.y - walker.y <= line.length * metrics.gradient;
+        let is_gentle = walker.ground.facing == Facing::Floor || y - walker.y <= line.length * metrics.gradient;
         is_gentle.then_some(-lowest)
     }
 }

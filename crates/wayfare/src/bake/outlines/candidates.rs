@@ -4,12 +4,15 @@ use glam::{Vec2, Vec3};
 
 use super::cell::{Cell, in_band};
 use super::free_side::FreeSide;
-use crate::bake::heightfield::{Entry, Facing, Line, edges_in, select};
+use crate::bake::heightfield::{Entry, Facing, Line, Piece, edges_in, select};
 use crate::bake::metrics::{Metrics, SLACK};
-use crate::geometry::{greater, height_range, lesser, narrow, plan};
+use crate::geometry::{ceil, greater, height_range, lesser, narrow, plan};
 
 /// The most edges of floors that are examined in one cell. With more than this, links find the ledges well enough.
 const MAX_LEDGES: u32 = 48;
+
+/// How far apart the points are at which a walker tries the way down from an edge, in radii.
+const PROBE_SPACING: f32 = 0.1;
 
 #[derive(Clone, Copy)]
 pub struct Candidate {
@@ -21,7 +24,12 @@ pub struct Candidate {
 #[derive(Default)]
 pub struct Candidates {
     pub list: Vec<Candidate>,
+    /// Whether any is the top of a steep side, which is a wall to the ground below it.
+    pub has_brink: bool,
     covered: Vec<[f32; 2]>,
+    /// Whether some of that cover is a steep face that leads down.
+    has_descent: bool,
+    pieces: Vec<Piece>,
 }
 
 impl Candidates {
@@ -29,25 +37,33 @@ impl Candidates {
     #[inline]
     pub fn gather(&mut self, cell: &Cell, free: &FreeSide, is_closed: bool) {
         self.list.clear();
+        self.has_brink = false;
         let Metrics { climb, height, padding, .. } = *cell.metrics;
         let band = [cell.ground[0] + climb, cell.ground[1] + height];
-        let mut ledges = 0;
+        let (mut ledges, mut brink) = (0, None);
         let may_end_here = |entry: &Entry| {
             let lowest = if entry.facing == Facing::Floor { cell.ground[0] - climb } else { band[0] };
             (entry.edges != 0) & entry.reaches([lowest, band[1]])
         };
-        for &Entry { face, edges, .. } in select(cell.entries, may_end_here) {
-            let face = &cell.field.soup.faces[face as usize];
+        for &Entry { face: index, edges, .. } in select(cell.entries, may_end_here) {
+            let face = &cell.field.soup.faces[index as usize];
             for edge in edges_in(edges & free.may_meet(face, cell.tolerance)).map(|edge| face.edge(edge)) {
                 self.add_ends_in_band(cell, edge, band, free, is_closed);
+                // A high edge may be a ledge for only a stretch in the middle, where the ground beside it is low.
+                let is_high =
+                    face.is_floor() && greater(edge[0].y, edge[1].y) > *brink.get_or_insert_with(|| cell.lowest_brink());
                 let may_be_ledge = face.is_floor()
                     && ledges < MAX_LEDGES
                     && lesser(edge[0].y, edge[1].y) <= cell.ground[1] + climb
                     && edge[0].distance_squared(edge[1]) > 4.0 * padding * padding
-                    && (!is_closed || edge.iter().any(|&end| cell.rect.contains(plan(end))));
+                    && (!is_closed || is_high || edge.iter().any(|&end| cell.rect.contains(plan(end))));
                 if may_be_ledge {
                     ledges += 1;
+                    self.has_descent = false;
                     self.add_ledge(cell, edge);
+                    if is_high && self.has_descent {
+                        self.add_brinks(cell, edge, index, free);
+                    }
                 }
             }
         }
@@ -97,6 +113,25 @@ impl Candidates {
         }
     }
 
+    /// Adds the points of a floor's edge from which steep faces lead down by more than a step. That depends on the
+    /// ground at their foot, which may change anywhere along the edge, so a walker tries it.
+    #[cold]
+    fn add_brinks(&mut self, cell: &Cell, [a, b]: [Vec3; 2], floor: u32, free: &FreeSide) {
+        let lowest = cell.lowest_brink();
+        let Some([first, last]) = cell.rect.clip_segment(plan(a), plan(b)) else { return };
+        let (direction, length) = plan(b - a).normalize_and_length();
+        let count = ceil(length * (last - first) / (PROBE_SPACING * cell.metrics.radius));
+        for at in (0..count).map(|k| a.lerp(b, first + (last - first) * (k as f32 + 0.5) / count as f32)) {
+            if at.y > lowest
+                && free.depth(plan(at)) > cell.tolerance
+                && cell.field.is_brink(floor, at, direction.perp(), &mut self.pieces, cell.metrics)
+            {
+                self.list.push(Candidate { at: plan(at), edge: None });
+                self.has_brink = true;
+            }
+        }
+    }
+
     /// Lists the stretches of a line beside an edge that have ground within a step below the edge, or anywhere up to
     /// head height above it. Says whether one of them is the whole line.
     fn find_cover(&mut self, cell: &Cell, line: &Line, heights: [f32; 2]) -> bool {
@@ -114,6 +149,7 @@ impl Candidates {
                 _ => None,
             };
             let Some(piece) = piece else { continue };
+            self.has_descent |= other.facing == Facing::Steep && other.slope.dot(line.direction.perp()) <= 0.0;
             let above = [0, 1].map(|end| piece.heights[end] - edge_height(piece.span[end]));
             let mut span = [0.0, 1.0];
             narrow(&mut span, above[0] + climb, above[1] + climb);

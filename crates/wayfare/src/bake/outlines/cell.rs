@@ -66,6 +66,18 @@ impl<'a> Cell<'a> {
             == patch.nodes as usize
     }
 
+    /// The height above which a steep face may have risen by more than a step; infinite if the cell has no such face.
+    /// Its foot may be in a hollow between the nodes.
+    pub fn lowest_brink(&self) -> f32 {
+        let climb = self.metrics.climb;
+        let near = [self.ground[0] - climb, self.ground[1] + climb];
+        let facing = |facing| select(self.entries, move |entry| (entry.facing == facing) & entry.reaches(near));
+        if facing(Facing::Steep).next().is_none() {
+            return f32::INFINITY;
+        }
+        facing(Facing::Floor).map(|floor| floor.heights[0]).fold(self.ground[0], lesser) + climb
+    }
+
     /// The end of the part of an edge that stops a walker, judged from the real ground beside `near`.
     pub fn blocking_point(&self, edge: [Vec3; 2], near: Vec2) -> Option<Vec3> {
         let Metrics { climb, height, .. } = *self.metrics;

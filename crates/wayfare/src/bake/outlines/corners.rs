@@ -69,8 +69,8 @@ impl Corners {
 
     #[inline]
     fn gather(&mut self, cell: &Cell, free: &FreeSide, is_closed: bool) {
-        (self.checks, self.has_wall) = (0, false);
         self.candidates.gather(cell, free, is_closed);
+        (self.checks, self.has_wall) = (0, self.candidates.has_brink);
     }
 
     fn add_hull_through(&mut self, cell: &Cell, from: Vec2, corner: Vec2, to: Vec2) {
