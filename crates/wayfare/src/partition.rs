@@ -34,6 +34,33 @@ struct HalfEdge {
     owner: u32,
 }
 
+#[derive(Clone, Copy)]
+struct Diagonal {
+    /// Squared.
+    length: i64,
+    edge: u32,
+    /// How many reflex corners it has been chosen for.
+    corners: u8,
+}
+
+/// A vertex of the shape, with its neighbours on the outline.
+#[derive(Clone, Copy, Default)]
+struct Vertex {
+    before: Point,
+    after: Point,
+    /// How many other reflex vertices it could share a diagonal with.
+    partners: u32,
+    /// Whether a diagonal has been chosen for it.
+    is_settled: bool,
+}
+
+impl Vertex {
+    /// Whether it is reflex, and a diagonal from where it is to a point would leave both of its sides convex.
+    fn is_settled_by(&self, at: Point, far: Point) -> bool {
+        turn(self.before, at, self.after) < 0 && turn(self.before, at, far) >= 0 && turn(at, self.after, far) >= 0
+    }
+}
+
 /// A diagonal that a corner needs, and the edge of the same polygon that starts at that corner.
 #[derive(Clone, Copy)]
 struct Need {
@@ -46,11 +73,12 @@ pub struct Partition {
     triangulator: IntTriangulator<i32, u32>,
     triangles: IntDelaunay<i32>,
     edges: Vec<HalfEdge>,
-    diagonals: Vec<(i64, u32)>,
+    diagonals: Vec<Diagonal>,
     /// For each triangle that stands for a polygon: its number of corners, and later its index.
     counts: Vec<u32>,
-    /// For each vertex: its neighbours on the outline, and whether a diagonal has been chosen for it.
-    corners_of: Vec<([Point; 2], bool)>,
+    vertices: Vec<Vertex>,
+    /// The diagonals that would settle a reflex vertex, each with the two that it settles, or with the one twice.
+    offers: Vec<(usize, [usize; 2])>,
     needs: Vec<Need>,
     starts: Vec<u32>,
     corners: Vec<(Point, u32)>,
@@ -64,7 +92,8 @@ impl Default for Partition {
             edges: Vec::new(),
             diagonals: Vec::new(),
             counts: Vec::new(),
-            corners_of: Vec::new(),
+            vertices: Vec::new(),
+            offers: Vec::new(),
             needs: Vec::new(),
             starts: Vec::new(),
             corners: Vec::new(),
@@ -85,9 +114,9 @@ impl Partition {
         }
         self.triangulator.uncheck_delaunay_shape_into(shape, &mut self.triangles);
         self.link_triangles();
-        self.put_shared_diagonals_last();
+        self.rank_diagonals();
         for k in 0..self.diagonals.len() {
-            self.merge_across(self.diagonals[k].1);
+            self.merge_across(self.diagonals[k].edge);
         }
         self.share_diagonals();
         self.number_polygons();
@@ -122,40 +151,53 @@ impl Partition {
                 });
                 if twin.is_some() && other < index {
                     let (x, y) = (i64::from(to.x - from.x), i64::from(to.y - from.y));
-                    self.diagonals.push((-(x * x + y * y), self.edges.len() as u32));
+                    self.diagonals.push(Diagonal { length: x * x + y * y, edge: self.edges.len() as u32, corners: 0 });
                 }
                 let [next, previous] = [after(k, 3), before(k, 3)].map(|k| (3 * index + k) as u32);
                 let (twin, owner) = (twin.map_or(BOUNDARY, |t| t as u32), index as u32);
                 self.edges.push(HalfEdge { from, next, previous, twin, owner });
             }
         }
-        self.diagonals.sort_unstable();
+        self.diagonals.sort_unstable_by_key(|diagonal| (-diagonal.length, diagonal.edge));
     }
 
-    /// Moves to the end of the diagonals those that each settle two reflex corners, and no corner twice. Every reflex
-    /// corner needs a diagonal, so sharing them makes fewer polygons.
-    fn put_shared_diagonals_last(&mut self) {
-        self.corners_of.clear();
-        self.corners_of.resize(self.triangles.points.len(), ([Point::ZERO; 2], false));
+    /// Orders the diagonals for merging. Every reflex corner needs one and each makes a polygon, so those that settle
+    /// two corners are kept before those that settle one.
+    fn rank_diagonals(&mut self) {
+        self.vertices.clear();
+        self.vertices.resize(self.triangles.points.len(), Vertex::default());
         let vertex = |edge: u32| self.triangles.triangles[edge as usize / 3].vertices[edge as usize % 3].index;
         for (edge, index) in self.edges.iter().zip(0..).filter(|(edge, _)| edge.twin == BOUNDARY) {
-            self.corners_of[vertex(index)].0[1] = self.edges[edge.next as usize].from;
-            self.corners_of[vertex(edge.next)].0[0] = edge.from;
+            self.vertices[vertex(index)].after = self.edges[edge.next as usize].from;
+            self.vertices[vertex(edge.next)].before = edge.from;
         }
-        for (rank, diagonal) in self.diagonals.iter_mut().rev() {
-            let (ours, next) = (*diagonal, self.edges[*diagonal as usize].next);
-            let settles = |from: u32, to: u32| {
-                let (([before, after], is_settled), at) =
-                    (self.corners_of[vertex(from)], self.edges[from as usize].from);
-                let far = self.edges[to as usize].from;
-                !is_settled && turn(before, at, after) < 0 && turn(before, at, far) >= 0 && turn(at, after, far) >= 0
+        self.offers.clear();
+        for (number, diagonal) in self.diagonals.iter().enumerate().rev() {
+            let ends = [diagonal.edge, self.edges[diagonal.edge as usize].next];
+            let [a, b] = ends.map(|end| self.edges[end as usize].from);
+            let ends = ends.map(vertex);
+            let ends = match [self.vertices[ends[0]].is_settled_by(a, b), self.vertices[ends[1]].is_settled_by(b, a)] {
+                [false, false] => continue,
+                [true, false] => [ends[0]; 2],
+                [false, true] => [ends[1]; 2],
+                [true, true] => ends,
             };
-            if settles(ours, next) && settles(next, ours) {
-                [ours, next].into_iter().for_each(|edge| self.corners_of[vertex(edge)].1 = true);
-                *rank = 0;
+            ends.iter().for_each(|&end| self.vertices[end].partners += u32::from(ends[0] != ends[1]));
+            self.offers.push((number, ends));
+        }
+        // Corners that have few partners choose first. Among equals the shortest diagonal still comes first.
+        let partners = |[a, b]: [usize; 2]| self.vertices[a].partners.saturating_mul(self.vertices[b].partners);
+        self.offers.sort_by_key(|&(_, ends)| if ends[0] == ends[1] { u32::MAX } else { partners(ends) });
+        for corners in [2, 1] {
+            for &(number, ends @ [a, b]) in &self.offers {
+                let is_open = |end: usize| u8::from(!self.vertices[end].is_settled);
+                if is_open(a) + is_open(b) * u8::from(a != b) == corners {
+                    ends.into_iter().for_each(|end| self.vertices[end].is_settled = true);
+                    self.diagonals[number].corners = corners;
+                }
             }
         }
-        self.diagonals.sort_by_key(|diagonal| diagonal.0 == 0);
+        self.diagonals.sort_by_key(|diagonal| diagonal.corners);
     }
 
     fn end_of(&self, edge: u32) -> Point {

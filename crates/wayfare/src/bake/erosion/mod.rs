@@ -6,6 +6,7 @@
 mod contour;
 mod nearby;
 mod raster;
+mod reductions;
 mod simplify;
 mod tangents;
 

@@ -50,8 +50,8 @@ impl Candidates {
             for edge in edges_in(edges & free.may_meet(face, cell.tolerance)).map(|edge| face.edge(edge)) {
                 self.add_ends_in_band(cell, edge, band, free, is_closed);
                 // A high edge may be a ledge for only a stretch in the middle, where the ground beside it is low.
-                let is_high =
-                    face.is_floor() && greater(edge[0].y, edge[1].y) > *brink.get_or_insert_with(|| cell.lowest_brink());
+                let is_high = face.is_floor()
+                    && greater(edge[0].y, edge[1].y) > *brink.get_or_insert_with(|| cell.lowest_brink());
                 let may_be_ledge = face.is_floor()
                     && ledges < MAX_LEDGES
                     && lesser(edge[0].y, edge[1].y) <= cell.ground[1] + climb

@@ -1,0 +1,189 @@
+//! The ways in which the last few corners that a simplifier has passed can give way to fewer.
+
+use std::f32::consts::PI;
+
+use glam::Vec2;
+
+use super::simplify::Simplifier;
+use super::tangents::Corner;
+use crate::geometry::turn;
+
+/// The most that two, three and four corners turn round an obstacle within the tolerance, as a cosine and a sine.
+const MAX_TURNS: [Vec2; 3] = [Vec2::new(-0.29, 0.96), Vec2::new(-0.94, 0.35), Vec2::new(-0.84, -0.55)];
+
+/// The most corners of a bump that is flattened at once.
+const MAX_BUMP: usize = 3;
+
+impl Simplifier {
+    /// Takes out a corner where that costs next to none of the tolerance, or rounds an obstacle with fewer.
+    #[inline]
+    pub(super) fn reduce_gently(&mut self) -> bool {
+        self.drop_corner(0.05) || self.drop_edge() || self.respace::<3>()
+    }
+
+    /// Takes out a corner by any means. Reflex ones matter most, since each of them splits a polygon.
+    #[inline]
+    pub(super) fn reduce(&mut self) -> bool {
+        self.drop_corner(1.0)
+            || self.drop_edge()
+            || self.respace::<3>()
+            || self.respace::<4>()
+            || self.respace::<5>()
+            || self.cut_nook()
+            || (1..=MAX_BUMP).any(|count| self.flatten_bump(count))
+    }
+
+    /// Joins the last corner straight to the one two before it.
+    #[inline]
+    fn drop_corner(&mut self, share: f32) -> bool {
+        let [.., from, middle, to] = self.done[..] else { return false };
+        // The corner itself is the likeliest to be too far off.
+        let (off, limit) = (turn(from.at, to.at, middle.at), 2.0 * share * self.points[middle.point].tolerance);
+        let is_near = off * off <= limit * limit * from.at.distance_squared(to.at);
+        let is_dropped = !middle.is_fixed && is_near && self.fits(&from, &to, share);
+        if is_dropped {
+            self.done.swap_remove(self.done.len() - 2);
+        }
+        is_dropped
+    }
+
+    /// Extends the two edges beside a short one round an obstacle until they meet.
+    #[inline]
+    fn drop_edge(&mut self) -> bool {
+        let [.., a, b, c, d] = self.done[..] else { return false };
+        if !is_reflex(&a, &b, &c) || !is_reflex(&b, &c, &d) || (b.at - a.at).dot(d.at - c.at) <= 0.0 {
+            return false;
+        }
+        let Some(corner) = self.corner_at(meeting(b.at, b.at - a.at, c.at, d.at - c.at), [b.point, c.point]) else {
+            return false;
+        };
+        let count = self.done.len();
+        self.done[count - 3] = corner;
+        self.done.swap_remove(count - 2);
+        true
+    }
+
+    /// Goes round an obstacle with one corner fewer than `COUNT`, by edges that touch it and turn by equal angles.
+    #[inline]
+    fn respace<const COUNT: usize>(&mut self) -> bool {
+        let Some(start) = self.done.len().checked_sub(COUNT + 2) else { return false };
+        let [a, b, .., d, e] = self.done[start..] else { return false };
+        if !self.done[start..].windows(3).all(turns_round) {
+            return false;
+        }
+        let (arriving, leaving) = ((b.at - a.at).normalize_or_zero(), (e.at - d.at).normalize_or_zero());
+        let turned = Vec2::new(arriving.dot(leaving), leaving.perp_dot(arriving));
+        if turned.perp_dot(MAX_TURNS[COUNT - 3]) <= 0.0 {
+            return false;
+        }
+        let (sin, cos) = libm::sincosf((libm::atan2f(turned.y, -turned.x) - PI) / (COUNT - 1) as f32);
+        let (mut corners, mut on, mut direction, mut point) = ([a; COUNT], b.at, arriving, b.point);
+        for k in 1..COUNT {
+            let (next_on, next_direction, touch) = if k + 1 == COUNT {
+                (d.at, leaving, d.point)
+            } else {
+                let turned = Vec2::new(cos, sin).rotate(direction);
+                let Some(touch) = self.outermost(turned, [point, d.point]) else { return false };
+                (self.points[touch].at - turned.perp() * (0.9 * self.intrusion), turned, touch)
+            };
+            let at = meeting(on, direction, next_on, next_direction);
+            let Some(corner) = self.corner_at(at, [point, touch]) else { return false };
+            if (at - corners[k - 1].at).dot(direction) <= 0.0 || (k > 1 && !self.fits(&corners[k - 1], &corner, 1.0)) {
+                return false;
+            }
+            (corners[k], on, direction, point) = (corner, next_on, next_direction, touch);
+        }
+        if (e.at - corners[COUNT - 1].at).dot(leaving) <= 0.0 {
+            return false;
+        }
+        self.done.truncate(start);
+        self.done.extend(corners.into_iter().chain([e]));
+        true
+    }
+
+    /// Extends the edge beyond a reflex corner across the shallow nook beside it.
+    #[inline]
+    fn cut_nook(&mut self) -> bool {
+        let [.., a, b, c, d] = self.done[..] else { return false };
+        let is_nook_first = is_reflex(&b, &c, &d);
+        if b.is_fixed || c.is_fixed || is_reflex(&a, &b, &c) == is_nook_first {
+            return false;
+        }
+        let at = meeting(b.at, b.at - a.at, c.at, d.at - c.at);
+        let corner = match is_nook_first {
+            true => before_nook(&a, &b, at).filter(|corner| self.fits(corner, &d, 1.0)),
+            false => after_nook(&c, &d, at).filter(|corner| self.fits(&a, corner, 1.0)),
+        };
+        let Some(corner) = corner else { return false };
+        self.done.truncate(self.done.len() - 3);
+        self.done.extend([corner, d]);
+        true
+    }
+
+    /// Replaces the edges at `count` corners that stand out only a little by one edge that touches the outermost.
+    #[inline]
+    fn flatten_bump(&mut self, count: usize) -> bool {
+        let Some(start) = self.done.len().checked_sub(count + 4) else { return false };
+        let [a, b, ref between @ .., d, e] = self.done[start..] else { return false };
+        let direction = d.at - b.at;
+        let limit = 2.0 * self.points[between[0].point].tolerance * direction.length();
+        let is_near = |c: &Corner| turn(b.at, d.at, c.at).abs() <= limit;
+        if b.is_fixed || d.is_fixed || !between.iter().all(|c| !c.is_fixed && is_near(c)) {
+            return false;
+        }
+        let [turns_first, turns_last] = [is_reflex(&a, &b, &between[0]), is_reflex(&between[count - 1], &d, &e)];
+        if !self.done[start + 1..start + count + 3].windows(3).any(turns_round) {
+            return false;
+        }
+        let Some(touch) = self.outermost(direction, [b.point, d.point]) else { return false };
+        let [first, second] = [(b.at, b.at - a.at), (d.at, e.at - d.at)]
+            .map(|(at, way)| meeting(at, way, self.points[touch].at, direction));
+        let first = match turns_first {
+            true => self.corner_at(first, [b.point, touch]).filter(|it| (it.at - a.at).dot(b.at - a.at) > 0.0),
+            false => before_nook(&a, &b, first),
+        };
+        let second = match turns_last {
+            true => self.corner_at(second, [touch, d.point]).filter(|it| (it.at - e.at).dot(d.at - e.at) > 0.0),
+            false => after_nook(&d, &e, second),
+        };
+        let (Some(first), Some(second)) = (first, second) else { return false };
+        if (second.at - first.at).dot(direction) <= 0.0 || !self.fits(&first, &second, 1.0) {
+            return false;
+        }
+        self.done.truncate(start + 1);
+        self.done.extend([first, second, e]);
+        true
+    }
+}
+
+/// Whether a corner may move, and turns round an obstacle.
+#[inline]
+fn is_reflex(previous: &Corner, corner: &Corner, next: &Corner) -> bool {
+    !corner.is_fixed && turn(previous.at, corner.at, next.at) < 0.0
+}
+
+/// Whether the middle one of three corners is reflex.
+#[inline]
+fn turns_round(three: &[Corner]) -> bool {
+    is_reflex(&three[0], &three[1], &three[2])
+}
+
+/// A corner on the edge that leads into a nook. The edge after it stands for the nook's own point.
+#[inline]
+fn before_nook(from: &Corner, nook: &Corner, at: Vec2) -> Option<Corner> {
+    let is_on_edge = from.point < nook.point && (from.at - at).dot(nook.at - at) < 0.0;
+    is_on_edge.then(|| Corner { at, point: nook.point - 1, is_fixed: false })
+}
+
+/// A corner on the edge that leads out of a nook. The edge before it stands for the nook's own point.
+#[inline]
+fn after_nook(nook: &Corner, to: &Corner, at: Vec2) -> Option<Corner> {
+    let is_on_edge = nook.point < to.point && (to.at - at).dot(nook.at - at) < 0.0;
+    is_on_edge.then(|| Corner { at, point: nook.point + 1, is_fixed: false })
+}
+
+/// Where two lines cross, each given by a point and a direction.
+#[inline]
+fn meeting(a: Vec2, way: Vec2, b: Vec2, other: Vec2) -> Vec2 {
+    a + way * ((b - a).perp_dot(other) / way.perp_dot(other))
+}
