@@ -191,3 +191,20 @@ fn a_steep_side_is_a_barrier_as_far_as_the_ground_at_its_foot_is_low() {
     let failures: Vec<_> = [100_400, 101_215].into_par_iter().filter_map(grave).collect();
     assert!(failures.is_empty(), "{failures:?}");
 }
+
+#[test]
+fn a_steep_side_that_tapers_is_a_step_where_it_is_low() {
+    // No floor goes on under the ramp, whose side is one face that rises from nothing to twice the climb.
+    let (tip, foot, top) = (vec3(1.0, 0.0, 0.0), vec3(-2.0, 0.0, 0.0), vec3(-2.0, 0.8, 0.5));
+    let shapes = [
+        Shape::floor([-2.0, -3.0], [3.0, 0.0], 0.0),
+        Shape::floor([1.0, 0.0], [3.0, 3.0], 0.0),
+        Shape::face(&[tip, foot, top]),
+        Shape::face(&[tip, top, top.with_z(3.0), tip.with_z(3.0)]),
+    ];
+    for degrees in [0.0f32, 17.0, 45.0, 100.0, 200.0] {
+        let turn = Affine3A::from_quat(Quat::from_rotation_y(degrees.to_radians()));
+        let findings = judge(&scene(shapes.iter().map(|shape| shape.clone().moved(turn))));
+        assert!(findings.iter().all(|finding| finding.kind != FindingKind::LostGround), "{degrees}: {findings:?}");
+    }
+}

@@ -9,7 +9,7 @@ use crate::geometry::{after, before, closest_on_segment, greater, lesser};
 
 /// How far the mesh's edge may lie beyond the radius, in metres, for a radius of 0.5 to 1.5 m. Outside that range it
 /// is in proportion.
-const TOLERANCE: f32 = 0.046;
+const TOLERANCE: f32 = 0.045;
 
 /// Free ground is narrow below this many tolerances.
 const NARROW: f32 = 3.0;

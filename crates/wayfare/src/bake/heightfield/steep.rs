@@ -45,8 +45,8 @@ impl Heightfield {
     }
 
     /// Whether a walker who leaves a floor at a point of its edge goes down by more than a step.
-    pub fn is_brink(&self, floor: u32, at: Vec3, outwards: Vec2, pieces: &mut Vec<Piece>, metrics: &Metrics) -> bool {
-        self.above_foot(&descent(plan(at), outwards, metrics), (floor, Facing::Floor, at.y), pieces, metrics).is_none()
+    pub fn is_brink(&self, floor: u32, at: Vec3, down: Vec2, pieces: &mut Vec<Piece>, metrics: &Metrics) -> bool {
+        self.above_foot(&descent(plan(at), down, metrics), (floor, Facing::Floor, at.y), pieces, metrics).is_none()
     }
 
     /// How far the ground falls along a line, from a height on a face to the next foothold, if that is within a step.

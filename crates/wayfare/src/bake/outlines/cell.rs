@@ -1,5 +1,7 @@
 //! One stretch of ground in one cell, and what the faces there say of a point.
 
+use std::cell::OnceCell;
+
 use glam::{Vec2, Vec3};
 use wide::f32x4;
 
@@ -27,6 +29,7 @@ pub struct Cell<'a> {
     pub rect: Rect,
     pub ground: [f32; 2],
     pub tolerance: f32,
+    lowest_brink: OnceCell<f32>,
 }
 
 impl<'a> Cell<'a> {
@@ -35,7 +38,7 @@ impl<'a> Cell<'a> {
         let [x, z] = patch.cell;
         let rect = Rect { min: metrics.column(x, z), max: metrics.column(x + 1, z + 1) };
         let (entries, tolerance) = (field.bins.in_cell(x, z), TOLERANCE * metrics.radius);
-        Self { field, metrics, entries, rect, ground: patch.heights, tolerance }
+        Self { field, metrics, entries, rect, ground: patch.heights, tolerance, lowest_brink: OnceCell::new() }
     }
 
     /// Where the barriers at two crossings meet, if that is in the cell and behind the chord between them.
@@ -68,7 +71,12 @@ impl<'a> Cell<'a> {
 
     /// The height above which a steep face may have risen by more than a step; infinite if the cell has no such face.
     /// Its foot may be in a hollow between the nodes.
+    #[inline]
     pub fn lowest_brink(&self) -> f32 {
+        *self.lowest_brink.get_or_init(|| self.find_lowest_brink())
+    }
+
+    fn find_lowest_brink(&self) -> f32 {
         let climb = self.metrics.climb;
         let near = [self.ground[0] - climb, self.ground[1] + climb];
         let facing = |facing| select(self.entries, move |entry| (entry.facing == facing) & entry.reaches(near));

@@ -70,7 +70,7 @@ impl Corners {
     #[inline]
     fn gather(&mut self, cell: &Cell, free: &FreeSide, is_closed: bool) {
         self.candidates.gather(cell, free, is_closed);
-        (self.checks, self.has_wall) = (0, self.candidates.has_brink);
+        (self.checks, self.has_wall) = (0, self.candidates.ledges.has_brink);
     }
 
     fn add_hull_through(&mut self, cell: &Cell, from: Vec2, corner: Vec2, to: Vec2) {

@@ -4,6 +4,7 @@ mod candidates;
 mod cell;
 mod corners;
 mod free_side;
+mod ledges;
 mod trace;
 
 use std::ops::Range;
