@@ -9,6 +9,7 @@ impl Sets {
         Self((0..count as u32).collect())
     }
 
+    #[inline]
     pub fn find(&mut self, mut item: u32) -> u32 {
         while self.0[item as usize] != item {
             let grandparent = self.0[self.0[item as usize] as usize];
@@ -18,12 +19,14 @@ impl Sets {
         item
     }
 
+    #[inline]
     pub fn join(&mut self, a: u32, b: u32) {
         let (a, b) = (self.find(a), self.find(b));
         self.0[a.max(b) as usize] = a.min(b);
     }
 
     /// Joins an item that is still alone to a lesser one.
+    #[inline]
     pub fn attach(&mut self, item: u32, lesser: u32) {
         debug_assert!(self.0[item as usize] == item && lesser < item);
         self.0[item as usize] = self.0[lesser as usize];
@@ -63,6 +66,17 @@ impl<T: Copy + Default> Buckets<T> {
         buckets
     }
 
+    /// Sorts values by a key of their own. Those of one key keep their order.
+    pub fn by_key(keys: usize, values: &[T], key: impl Fn(&T) -> u32) -> Self {
+        let mut buckets = Self::default();
+        buckets.sort(keys, values.iter().map(|value| (key(value), *value)));
+        buckets
+    }
+
+    pub fn into_values(self) -> Vec<T> {
+        self.values
+    }
+
     /// Replaces the contents. Values of one key keep their order.
     pub fn fill(&mut self, keys: usize, entries: &[(u32, T)]) {
         self.sort(keys, entries.iter().copied());
@@ -74,14 +88,16 @@ impl<T: Copy + Default> Buckets<T> {
         for (key, _) in entries.clone() {
             self.starts[key as usize + 2] += 1;
         }
-        for key in 2..keys + 2 {
-            self.starts[key] += self.starts[key - 1];
+        let mut total = 0;
+        for start in &mut self.starts {
+            total += *start;
+            *start = total;
         }
-        self.values.clear();
         self.values.resize(entries.len(), T::default());
+        let (starts, values) = (&mut self.starts[1..], &mut self.values[..]);
         for (key, value) in entries {
-            let next = &mut self.starts[key as usize + 1];
-            self.values[*next as usize] = value;
+            let next = &mut starts[key as usize];
+            values[*next as usize] = value;
             *next += 1;
         }
     }

@@ -9,7 +9,6 @@ use super::bins::{Zone, tiles_under};
 use super::heightfield::is_floor;
 use super::metrics::Metrics;
 use super::solids::{Bounds, NO_BOUNDS, Solid, Solids, union};
-use crate::area::Area;
 use crate::error::Error;
 use crate::level::{Level, TriMesh};
 use crate::limits::{MAX_TILES, MAX_TRIANGLES};
@@ -38,10 +37,12 @@ impl Instance {
         Self { mesh, solids, bounds: ((min + 0.0).into(), (max + 0.0).into()) }
     }
 
+    #[inline]
     pub fn mesh(&self) -> &TriMesh {
         &self.mesh
     }
 
+    #[inline]
     pub fn solid(&self, triangle: usize) -> Solid {
         self.solids.get(triangle)
     }
@@ -255,20 +256,32 @@ impl Source {
 }
 
 impl Parcel {
-    /// The triangles that one agent's bake needs: the same as if it were the only agent.
-    pub fn triangles<'a>(&'a self, metrics: &'a Metrics) -> impl Iterator<Item = ([Vec3; 3], Area, Solid)> + 'a {
+    /// How many triangles it has.
+    pub fn len(&self) -> usize {
+        self.triangles.len()
+    }
+
+    /// Each instance, with those of its triangles that are near the tile.
+    pub fn instances(&self) -> impl Iterator<Item = (&Instance, &[u32])> {
         let starts = std::iter::once(0).chain(self.instances.iter().map(|instance| instance.1));
-        let all = self.instances.iter().zip(starts).flat_map(move |((instance, end), start)| {
-            self.triangles[start..*end].iter().map(move |&triangle| {
-                let triangle = triangle as usize;
-                (instance.mesh.corners(triangle), instance.mesh.area(triangle), instance.solid(triangle))
-            })
-        });
-        let is_widest = metrics.reach() == self.reach;
-        all.filter(move |triangle| is_widest || tiles_under(triangle.0, metrics).any(|coord| coord == self.coord))
+        self.instances.iter().zip(starts).map(|((instance, end), start)| (&**instance, &self.triangles[start..*end]))
+    }
+
+    /// Whether one agent's bake needs one of those triangles. It gets the same as if it were the only agent.
+    #[inline(always)]
+    pub fn needs(&self, corners: [Vec3; 3], metrics: &Metrics) -> bool {
+        metrics.reach() == self.reach || self.is_under(corners, metrics)
+    }
+
+    #[inline(never)]
+    fn is_under(&self, corners: [Vec3; 3], metrics: &Metrics) -> bool {
+        tiles_under(corners, metrics).any(|coord| coord == self.coord)
     }
 
     pub fn has_floor(&self, metrics: &Metrics) -> bool {
-        self.triangles(metrics).any(|triangle| is_floor(triangle.0, metrics.upright))
+        self.instances().any(|(instance, triangles)| {
+            let mut all = triangles.iter().map(|&triangle| instance.mesh.corners(triangle as usize));
+            all.any(|corners| is_floor(corners, metrics.upright) && self.needs(corners, metrics))
+        })
     }
 }

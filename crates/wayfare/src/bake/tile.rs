@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::{Vec2, Vec3};
+use glam::Vec2;
 
 use super::erosion::Eroder;
 use super::heightfield::Heightfield;
@@ -14,7 +14,7 @@ use super::outlines::Outlines;
 use super::polygons::Mesher;
 use super::report::{Stage, Stopwatch};
 use super::resize::{recover_barriers, recover_nodes, recover_outlines};
-use super::solids::Solid;
+use super::source::Parcel;
 use crate::area::Area;
 use crate::error::Error;
 use crate::geometry::{Rect, lift, plan};
@@ -36,16 +36,10 @@ pub struct Baker {
 }
 
 impl Baker {
-    pub fn bake(
-        &mut self,
-        coord: TileCoord,
-        triangles: impl Iterator<Item = ([Vec3; 3], Area, Solid)>,
-        metrics: &Metrics,
-        watch: &mut Stopwatch,
-    ) -> Result<Tile, Error> {
-        let origin = coord.rect(metrics.tile_size).min;
-        self.field.soup.fill(triangles, origin, metrics);
-        let occluders = self.field.soup.occluders(origin, metrics);
+    pub fn bake(&mut self, parcel: &Parcel, metrics: &Metrics, watch: &mut Stopwatch) -> Result<Tile, Error> {
+        let (coord, origin) = (parcel.coord, parcel.coord.rect(metrics.tile_size).min);
+        self.field.soup.fill(parcel, origin, metrics);
+        let occluders = self.field.soup.occluders(origin);
         if let Some((polygons, surface)) = open_ground(&self.field.soup, origin, metrics) {
             let footing = Footing { surfaces: vec![surface], occluders, ..Footing::default() };
             return Tile::new(coord, metrics.tile_size, polygons, Arc::new(footing));

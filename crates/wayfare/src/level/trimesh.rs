@@ -70,6 +70,7 @@ impl TriMesh {
         self.triangles[triangle].swap(1, 2);
     }
 
+    #[inline]
     pub(crate) fn area(&self, triangle: usize) -> Area {
         self.areas[triangle]
     }

@@ -7,9 +7,9 @@ use glam::Vec2;
 use super::face::Facing;
 use super::profile::Line;
 use super::walker::{Stop, Walker};
-use super::{Crossing, DIRECTIONS, Entry, Heightfield, Link, Marks, Node};
+use super::{Crossing, DIRECTIONS, Heightfield, Kinds, Link, Marks, Node, Soup};
 use crate::bake::metrics::{Metrics, SLACK};
-use crate::geometry::{lift, plan};
+use crate::geometry::{greater, lesser, lift, plan};
 
 /// Across a higher step than this, in metres, a surface lists its facets so that heights are exact.
 const NOTABLE_STEP: f32 = 0.04;
@@ -20,18 +20,18 @@ const OVERLAP: f32 = 0.005;
 impl Heightfield {
     #[inline(never)]
     pub(super) fn link_nodes(&mut self, metrics: &Metrics) {
-        let last = self.width - 1;
+        self.link_open_ground::<0>(metrics);
+        self.link_open_ground::<1>(metrics);
+        let last = self.width as u16 - 1;
         for index in 0..self.nodes.len() {
-            let Node { x, z, climbed, links, .. } = self.nodes[index];
-            let (x, z) = (i32::from(x), i32::from(z));
-            if climbed == f32::INFINITY {
+            let node @ Node { x, z, climbed, links, .. } = self.nodes[index];
+            if !node.has_missing_link() || climbed == f32::INFINITY {
                 continue;
             }
-            let column = (z * self.width + x) as usize;
-            if x < last && !self.link_plainly(index, 0, column + 1, metrics) {
+            if links[0] == Link::NONE && x < last {
                 self.link_by_walking::<0>(index, metrics);
             }
-            if z < last && !self.link_plainly(index, 1, column + self.width as usize, metrics) {
+            if links[1] == Link::NONE && z < last {
                 self.link_by_walking::<1>(index, metrics);
             }
             // The nodes before this one have made their links to it, so the links backwards that are missing are blocked.
@@ -44,19 +44,25 @@ impl Heightfield {
         }
     }
 
-    /// Links a node forwards if it and its neighbour lie on one unbroken floor with nothing in the way.
-    #[inline(always)]
-    fn link_plainly(&mut self, index: usize, direction: usize, column: usize, metrics: &Metrics) -> bool {
-        let (y, marks) = (self.nodes[index].y, self.marks[index]);
-        if marks.has(Marks::BUSY << direction | Marks::STEEP) {
-            return false;
+    /// Makes the links in one direction that need no walker.
+    #[inline(never)]
+    fn link_open_ground<const DIRECTION: usize>(&mut self, metrics: &Metrics) {
+        let (mut index, mut distance) = (0, 1);
+        while let Some(next) = link_level_run::<DIRECTION>(&mut self.nodes, &self.marks, index, distance) {
+            distance = self.link_plainly(next, DIRECTION, metrics).map_or(distance, |other| other - next);
+            index = next + 1;
         }
-        let reach = if marks.has(Marks::NEARLY_BUSY << direction) { SLACK } else { metrics.cell * metrics.gradient };
-        let other = self.nearest(self.starts[column] as usize..self.starts[column + 1] as usize, y, reach);
-        let is_free = |&other: &usize| {
-            !self.marks[other].has(Marks::STEEP) && self.nodes[other].links[direction + 2] == Link::NONE
-        };
-        other.filter(is_free).map(|other| self.join(index, direction, other)).is_some()
+    }
+
+    /// Links a node that has nothing in its way to the neighbour on the same floor, and gives that.
+    #[inline(always)]
+    fn link_plainly(&mut self, index: usize, direction: usize, metrics: &Metrics) -> Option<usize> {
+        let (Node { x, y, z, .. }, [east, south]) = (self.nodes[index], DIRECTIONS[direction]);
+        let is_nearly_busy = self.marks[index].has(Marks::NEARLY_BUSY << direction);
+        let reach = if is_nearly_busy { SLACK } else { metrics.cell * metrics.gradient };
+        let other = self.nearest(self.in_column(i32::from(x) + east, i32::from(z) + south), y, reach)?;
+        let is_free = !self.marks[other].has(Marks::STEEP) && self.nodes[other].links[direction + 2] == Link::NONE;
+        is_free.then(|| self.join(index, direction, other)).map(|()| other)
     }
 
     /// The first node of a column within `reach` of a height.
@@ -80,11 +86,7 @@ impl Heightfield {
         let (x, z) = (i32::from(node.x), i32::from(node.z));
         let line =
             Line { start: metrics.column(x, z), direction: Vec2::new(east as f32, south as f32), length: metrics.cell };
-        let reach = 2.0 * metrics.climb + metrics.cell * metrics.gradient;
-        let heights = [node.y - reach, node.y + reach + metrics.height];
-        let crosses = |entry: &Entry| (entry.sides >> (DIRECTION % 2) & 1 != 0) & entry.reaches(heights);
-        self.pieces.clear();
-        line.cut(&self.soup.faces, self.bins.in_cell(x + east.min(0), z + south.min(0)), crosses, &mut self.pieces);
+        self.cut_profile(&line, [x + east.min(0), z + south.min(0)], DIRECTION % 2, node.y, metrics);
         let column = self.in_column(x + east, z + south);
         let crossing = match self.walk(index, column.clone(), metrics) {
             Ok((other, step)) => match self.nodes[other].links[DIRECTION ^ 2] {
@@ -121,6 +123,31 @@ impl Heightfield {
         }
     }
 
+    /// Cuts the ground along a side of a cell, and then what may stop a walker who is anywhere on that ground.
+    #[inline(always)]
+    fn cut_profile(&mut self, line: &Line, [x, z]: [i32; 2], axis: usize, y: f32, metrics: &Metrics) {
+        let Self { soup: Soup { faces, .. }, bins, pieces, .. } = self;
+        let (entries, reach) = (bins.in_cell(x, z), 2.0 * metrics.climb + metrics.cell * metrics.gradient);
+        let (mut low, mut high) = (y, y);
+        pieces.clear();
+        for entry in
+            entries.select([bins.wanted(Kinds::crossing(1 << axis, true), [y - reach, y + reach + metrics.height])])
+        {
+            let Some(piece) = line.cut_entry(faces, entry) else { continue };
+            let [a, b] = piece.heights;
+            low = lesser(low, lesser(a, b));
+            high = greater(high, if lesser(a, b) <= y + reach { greater(a, b) } else { y });
+            pieces.push(piece);
+        }
+        let knees = greater(low + metrics.climb - SLACK, y - reach);
+        let head = lesser(high + SLACK, y + reach) + metrics.height;
+        for entry in entries.select([bins.wanted(Kinds::crossing(1 << axis, false), [knees, head])]) {
+            if let Some(piece) = line.cut_face(&faces[entry.face as usize], entry.face) {
+                pieces.push(piece);
+            }
+        }
+    }
+
     pub(super) fn mark_overlap(&mut self, from: usize, direction: usize, to: usize) {
         self.marks[from].0 |= Marks::OVERLAPS << direction;
         self.marks[to].0 |= Marks::OVERLAPS << (direction ^ 2);
@@ -140,4 +167,34 @@ impl Heightfield {
         let is_reached = |&other: &usize| walker.climbed - self.nodes[other].climbed >= -metrics.climb;
         found.filter(is_reached).map(|other| (other, walker.largest_step)).ok_or_else(|| walker.refusal())
     }
+}
+
+/// Links the nodes from `first` on for as long as each has a level neighbour `distance` later, as is usual on open
+/// ground. It passes by those that need a walker, and gives the first whose neighbour must be looked up.
+#[inline(always)]
+fn link_level_run<const DIRECTION: usize>(
+    nodes: &mut [Node],
+    marks: &[Marks],
+    first: usize,
+    distance: usize,
+) -> Option<usize> {
+    let marks = &marks[..nodes.len()];
+    let column = |node: &Node| u32::from(node.x) | u32::from(node.z) << 16;
+    for index in first..nodes.len() {
+        if marks[index].has(Marks::BUSY << DIRECTION | Marks::STEEP) {
+            continue;
+        }
+        let (own, other) = (&nodes[index], index + distance);
+        let is_neighbour = |next: &Node| {
+            column(next) == column(own) + (1 << (16 * DIRECTION))
+                && next.y == own.y
+                && next.links[DIRECTION + 2] == Link::NONE
+                && !marks[other].has(Marks::STEEP)
+        };
+        if !nodes.get(other).is_some_and(is_neighbour) {
+            return Some(index);
+        }
+        (nodes[index].links[DIRECTION], nodes[other].links[DIRECTION + 2]) = (Link::to(other), Link::to(index));
+    }
+    None
 }

@@ -3,7 +3,7 @@
 use glam::Vec2;
 use wide::f32x4;
 
-use super::bins::{Entry, select};
+use super::bins::{Entries, Entry, Wanted};
 use super::face::{Face, Facing, following};
 use crate::geometry::{greater, lesser};
 
@@ -104,14 +104,17 @@ impl Line {
         })
     }
 
+    #[inline(always)]
+    pub fn cut_entry(&self, all: &[Face], entry: Entry) -> Option<Piece> {
+        let face = &all[entry.face as usize];
+        if entry.is_floor() { self.cut_floor(face, entry.face) } else { self.cut_face(face, entry.face) }
+    }
+
     /// Appends the pieces of the entries that are wanted.
     #[inline(always)]
-    pub fn cut(&self, all: &[Face], entries: &[Entry], is_wanted: impl Fn(&Entry) -> bool, out: &mut Vec<Piece>) {
-        for entry in select(entries, is_wanted) {
-            let (face, index) = (&all[entry.face as usize], entry.face);
-            let piece =
-                if entry.facing == Facing::Floor { self.cut_floor(face, index) } else { self.cut_face(face, index) };
-            if let Some(piece) = piece {
+    pub fn cut(&self, all: &[Face], entries: Entries, wanted: Wanted, out: &mut Vec<Piece>) {
+        for entry in entries.select([wanted]) {
+            if let Some(piece) = self.cut_entry(all, entry) {
                 out.push(piece);
             }
         }

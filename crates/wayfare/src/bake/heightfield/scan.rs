@@ -1,7 +1,9 @@
 //! The columns and cells that a face covers, row by row.
 
+use std::ops::Range;
+
 use glam::{IVec2, Vec2};
-use wide::f32x4;
+use wide::{f32x4, i32x4};
 
 use super::face::{Face, extent};
 use crate::bake::metrics::Metrics;
@@ -10,42 +12,61 @@ use crate::geometry::{greater, lesser};
 /// Keeps coordinates positive, so that a conversion to an integer rounds down.
 const BIAS: f32 = 2.0;
 
-/// Visits each row of columns in a padded face, with its first and last column. There may be a few too many.
+/// Each row of columns in a padded face, with those columns. There may be a few too many.
 #[inline(always)]
-pub fn columns_under(face: &Face, metrics: &Metrics, visit: impl FnMut(i32, i32, i32)) {
-    scan::<false>(face, metrics, visit);
+pub fn columns_under(face: &Face, metrics: &Metrics) -> Option<Scan> {
+    Scan::new::<false>(face, metrics)
 }
 
-/// Visits each row of cells that a padded face touches, with its first and last cell. There may be a few too many.
+/// Each row of cells that a padded face touches, with those cells. There may be a few too many.
 #[inline(always)]
-pub fn cells_under(face: &Face, metrics: &Metrics, visit: impl FnMut(i32, i32, i32)) {
-    scan::<true>(face, metrics, visit);
+pub fn cells_under(face: &Face, metrics: &Metrics) -> Option<Scan> {
+    Scan::new::<true>(face, metrics)
 }
 
-#[inline(always)]
-fn scan<const CELLS: bool>(face: &Face, metrics: &Metrics, mut visit: impl FnMut(i32, i32, i32)) {
-    let (rect, width) = (face.rect.grown(face.padding), metrics.width());
-    let (low, high) = (metrics.in_cells(rect.min), metrics.in_cells(rect.max));
-    let sides = f32x4::from_array([low.x, low.y, high.x, high.y]) + f32x4::splat(BIAS);
-    let sides = sides.fast_max(f32x4::ZERO).fast_min(f32x4::splat(width as f32 + BIAS)).fast_trunc_int();
-    let [left, top, right, bottom] = sides.to_array().map(|side| side - BIAS as i32);
-    // The first column lies after the low side, and the first cell holds it.
-    let first = (IVec2::new(left, top) + i32::from(!CELLS)).max(IVec2::ZERO);
-    let last = IVec2::new(right, bottom).min(IVec2::splat(width - 1));
-    let size = last - first;
-    if size.min_element() < 0 {
-        return;
-    }
-    if size.min_element() == 0 || size.max_element() <= 2 - i32::from(CELLS) {
-        return (first.y..last.y + 1).for_each(|z| visit(z, first.x, last.x));
-    }
-    let rows = Rows::new::<CELLS>(face, metrics);
-    let limits = Vec2::new(first.x as f32 + BIAS, last.x as f32 + BIAS);
-    for z in first.y..last.y + 1 {
-        let [from, to] = rows.extent(z, limits);
-        if from <= to {
-            visit(z, from, to);
+pub struct Scan {
+    first: IVec2,
+    last: IVec2,
+    /// A small or thin face goes without, and takes its whole box.
+    rows: Option<Rows>,
+}
+
+impl Scan {
+    #[inline(always)]
+    fn new<const CELLS: bool>(face: &Face, metrics: &Metrics) -> Option<Self> {
+        let (rect, width) = (face.rect.grown(face.padding), metrics.width());
+        let (low, high) = (metrics.in_cells(rect.min), metrics.in_cells(rect.max));
+        let sides = f32x4::from_array([low.x, low.y, high.x, high.y]) + f32x4::splat(BIAS);
+        let sides = sides.fast_max(f32x4::ZERO).fast_min(f32x4::splat(width as f32 + BIAS)).fast_trunc_int();
+        let [left, top, right, bottom] = (sides - i32x4::splat(BIAS as i32)).to_array();
+        // The first column lies after the low side, and the first cell holds it.
+        let first = (IVec2::new(left, top) + i32::from(!CELLS)).max(IVec2::ZERO);
+        let last = IVec2::new(right, bottom).min(IVec2::splat(width - 1));
+        let size = last - first;
+        if size.min_element() < 0 {
+            return None;
         }
+        let is_small = size.min_element() == 0 || size.max_element() <= 2 - i32::from(CELLS);
+        Some(Self { first, last, rows: if is_small { None } else { Some(Rows::new::<CELLS>(face, metrics)) } })
+    }
+}
+
+impl Iterator for Scan {
+    /// The range is empty where the face passes between two columns.
+    type Item = (usize, Range<usize>);
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Self::Item> {
+        let row = self.first.y;
+        if row > self.last.y {
+            return None;
+        }
+        self.first.y += 1;
+        let [from, to] = match &self.rows {
+            Some(rows) => rows.extent(row, Vec2::new(self.first.x as f32 + BIAS, self.last.x as f32 + BIAS)),
+            None => [self.first.x, self.last.x],
+        };
+        Some((row as usize, from.min(to + 1).max(0) as usize..(to + 1).max(0) as usize))
     }
 }
 

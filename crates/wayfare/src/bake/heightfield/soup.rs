@@ -2,12 +2,14 @@
 
 use glam::{Vec2, Vec3};
 use rustc_hash::{FxHashMap, FxHashSet};
+use wide::f32x4;
 
-use super::face::{Face, Shell, edges_in};
+use super::face::{Face, Shell, area_vector, edges_in, lanes_of};
 use super::quads::quad_of;
 use crate::area::Area;
 use crate::bake::metrics::Metrics;
 use crate::bake::solids::Solid;
+use crate::bake::source::Parcel;
 use crate::geometry::{Plane, Rect, fingerprint, greater, lift};
 use crate::mesh::{Facet, Occluder};
 
@@ -17,6 +19,7 @@ pub struct Soup {
     /// The plane of each open shell's rim.
     pub rims: Vec<Plane>,
     floors: Vec<u32>,
+    occluders: Vec<u32>,
     /// The ends of each floor's edges, as hashes.
     floor_ends: Vec<[u64; 4]>,
     floor_edges: FxHashSet<u64>,
@@ -26,69 +29,85 @@ pub struct Soup {
 impl Soup {
     /// Takes triangles into the coordinates of the tile whose corner is `origin`. Those that follow each other may be
     /// joined into quads.
-    pub fn fill(&mut self, triangles: impl Iterator<Item = ([Vec3; 3], Area, Solid)>, origin: Vec2, metrics: &Metrics) {
+    pub fn fill(&mut self, parcel: &Parcel, origin: Vec2, metrics: &Metrics) {
         self.clear();
-        let mut waiting: Option<([Vec3; 3], Area, Solid)> = None;
-        triangles.for_each(|next| {
-            let Some((first @ [a, b, c], area, solid)) = waiting.replace(next) else { return };
-            let quad = quad_of(&first, &next.0).filter(|_| area == next.1 && solid == next.2);
-            if quad.is_some() {
-                waiting = None;
+        self.faces.reserve(parcel.len());
+        let (shift, mut waiting) = (shift_to(origin), None::<([f32x4; 3], Area, Shell)>);
+        for (instance, triangles) in parcel.instances() {
+            let mesh = instance.mesh();
+            for triangle in triangles.iter().map(|&triangle| triangle as usize) {
+                let corners @ [a, b, c] = mesh.corners(triangle);
+                if !parcel.needs(corners, metrics) {
+                    continue;
+                }
+                let points = [lanes_of(a, shift), lanes_of(b, shift), lanes_of(c, shift)];
+                let next = (points, mesh.area(triangle), self.shell_of(instance.solid(triangle), origin));
+                let Some((first @ [a, b, c], area, shell)) = waiting.replace(next) else { continue };
+                let quad = if area == next.1 && shell == next.2 { quad_of(&first, &points) } else { None };
+                if quad.is_some() {
+                    waiting = None;
+                }
+                self.add(quad.unwrap_or([a, b, c, c]), area, shell, metrics);
             }
-            self.add(quad.unwrap_or([a, b, c, c]), area, &solid, origin, metrics);
-        });
-        waiting.into_iter().for_each(|([a, b, c], area, solid)| self.add([a, b, c, c], area, &solid, origin, metrics));
+        }
+        waiting.into_iter().for_each(|([a, b, c], area, shell)| self.add([a, b, c, c], area, shell, metrics));
         self.find_open_edges(metrics);
     }
 
     /// As `fill`, with a face for each facet.
     pub fn fill_with_facets<'a>(&mut self, facets: impl Iterator<Item = &'a Facet>, origin: Vec2, metrics: &Metrics) {
         self.clear();
-        facets.for_each(|&Facet { corners: [a, b, c], area }| {
-            self.add([a, b, c, c], area, &Solid::None, origin, metrics)
-        });
+        for &Facet { corners: [a, b, c], area } in facets {
+            self.add([a, b, c, c].map(|corner| lanes_of(corner, shift_to(origin))), area, Shell::NONE, metrics);
+        }
         self.find_open_edges(metrics);
     }
 
     /// Adds a level floor at a height.
     pub fn add_floor(&mut self, rect: Rect, y: f32, metrics: &Metrics) {
-        let [a, b, c, d] = rect.corners().map(|corner| lift(corner, y));
+        let [a, b, c, d] = rect.corners().map(|corner| lanes_of(lift(corner, y), f32x4::ZERO));
         self.faces.push(Face::new([d, c, b, a], Area::GROUND, Shell::NONE, metrics));
     }
 
     /// The walls and ceilings that are large enough to be worth keeping, moved back into the world.
-    pub fn occluders(&self, origin: Vec2, metrics: &Metrics) -> Vec<Occluder> {
-        let least = metrics.radius * metrics.radius / 4.0;
-        let occluder = |face: &Face| {
-            let corners @ [a, b, c, d] = [0, 1, 2, 3].map(|corner| face.corner(corner));
-            let is_large = (c - a).cross(d - b).length_squared() >= 4.0 * least * least;
-            is_large.then(|| Occluder(corners.map(|corner| corner + lift(origin, 0.0))))
+    pub fn occluders(&self, origin: Vec2) -> Vec<Occluder> {
+        let occluder = |&face: &u32| {
+            let [x, y, z] = self.faces[face as usize].corners;
+            let [x, y, z] = [x + origin.x, y, z + origin.y].map(f32x4::to_array);
+            Occluder(std::array::from_fn(|corner| Vec3::new(x[corner], y[corner], z[corner])))
         };
-        self.faces.iter().filter(|face| !face.is_floor()).filter_map(occluder).collect()
+        self.occluders.iter().map(occluder).collect()
     }
 
     fn clear(&mut self) {
         self.faces.clear();
         self.floors.clear();
+        self.occluders.clear();
         self.rims.clear();
         self.rim_numbers.clear();
     }
 
     #[inline(always)]
-    fn add(&mut self, [a, b, c, d]: [Vec3; 4], area: Area, solid: &Solid, origin: Vec2, metrics: &Metrics) {
-        let shift = lift(origin, 0.0);
-        let shell = match *solid {
-            Solid::None => Shell::NONE,
-            Solid::Closed => Shell::CLOSED,
-            Solid::Open(rim) => Shell::open(self.rim_number(Plane { point: rim.point - shift, ..rim })),
-        };
-        let face = Face::new([a - shift, b - shift, c - shift, d - shift], area, shell, metrics);
+    fn add(&mut self, points: [f32x4; 4], area: Area, shell: Shell, metrics: &Metrics) {
+        let face = Face::new(points, area, shell, metrics);
         if face.is_floor() {
             self.floors.push(self.faces.len() as u32);
+        } else if area_vector(points).length_squared() >= least_occluder(metrics) {
+            self.occluders.push(self.faces.len() as u32);
         }
         self.faces.push(face);
     }
 
+    #[inline(always)]
+    fn shell_of(&mut self, solid: Solid, origin: Vec2) -> Shell {
+        match solid {
+            Solid::None => Shell::NONE,
+            Solid::Closed => Shell::CLOSED,
+            Solid::Open(rim) => Shell::open(self.rim_number(Plane { point: rim.point - lift(origin, 0.0), ..rim })),
+        }
+    }
+
+    #[inline]
     fn rim_number(&mut self, rim: Plane) -> u32 {
         if self.rims.last() == Some(&rim) {
             return self.rims.len() as u32 - 1;
@@ -116,4 +135,16 @@ impl Soup {
             floor.padding = if floor.open_edges == 0 { floor.padding } else { greater(metrics.padding, floor.padding) };
         }
     }
+}
+
+/// What takes a point of the world into the tile whose corner is `origin`.
+fn shift_to(origin: Vec2) -> f32x4 {
+    f32x4::ZERO - f32x4::from_array([origin.x, 0.0, origin.y, 0.0])
+}
+
+/// The squared length of the area vector of the smallest occluder, which is a square of half a radius.
+#[inline]
+fn least_occluder(metrics: &Metrics) -> f32 {
+    let twice_area = metrics.radius * metrics.radius / 2.0;
+    twice_area * twice_area
 }

@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3};
 
 use super::cell::Cell;
 use super::free_side::FreeSide;
-use crate::bake::heightfield::{Facing, Line, Piece, select};
+use crate::bake::heightfield::{Facing, Kinds, Line, Piece};
 use crate::bake::metrics::{Metrics, SLACK};
 use crate::geometry::{ceil, greater, height_range, lesser, narrow, plan};
 
@@ -118,11 +118,9 @@ impl Ledges {
         let (Metrics { climb, height, .. }, [low, high]) = (*cell.metrics, height_range(edge.heights));
         self.covered.clear();
         (self.bevel, self.cliff) = (None, None);
-        for entry in select(cell.entries, |entry| entry.facing.is_up() & entry.reaches([low - climb, high + height])) {
-            let (other, line) = (&cell.field.soup.faces[entry.face as usize], &edge.line);
-            let piece =
-                if other.is_floor() { line.cut_floor(other, entry.face) } else { line.cut_face(other, entry.face) };
-            let Some(piece) = piece else { continue };
+        for entry in cell.entries.select([cell.wanted(Kinds::UP, [low - climb, high + height])]) {
+            let (faces, line) = (&cell.field.soup.faces, &edge.line);
+            let (Some(piece), other) = (line.cut_entry(faces, entry), &faces[entry.face as usize]) else { continue };
             let above = [0, 1].map(|end| piece.heights[end] - edge.height(piece.span[end]));
             let mut span = [0.0, 1.0];
             narrow(&mut span, above[0] + climb, above[1] + climb);
