@@ -47,6 +47,12 @@ impl Instance {
         self.solids.get(triangle)
     }
 
+    /// A number that two triangles share only if they bound the same kind of solid.
+    #[inline]
+    pub fn solid_code(&self, triangle: usize) -> u32 {
+        self.solids.code(triangle)
+    }
+
     /// Each triangle, with whether it bounds a closed solid.
     pub fn faces(&self) -> impl Iterator<Item = ([Vec3; 3], bool)> {
         (0..self.mesh.triangles().len()).map(|k| (self.mesh.corners(k), self.solid(k) == Solid::Closed))
@@ -269,19 +275,19 @@ impl Parcel {
 
     /// Whether one agent's bake needs one of those triangles. It gets the same as if it were the only agent.
     #[inline(always)]
-    pub fn needs(&self, corners: [Vec3; 3], metrics: &Metrics) -> bool {
-        metrics.reach() == self.reach || self.is_under(corners, metrics)
+    pub fn needs(&self, mesh: &TriMesh, triangle: usize, metrics: &Metrics) -> bool {
+        metrics.reach() == self.reach || self.is_under(mesh, triangle, metrics)
     }
 
     #[inline(never)]
-    fn is_under(&self, corners: [Vec3; 3], metrics: &Metrics) -> bool {
-        tiles_under(corners, metrics).any(|coord| coord == self.coord)
+    fn is_under(&self, mesh: &TriMesh, triangle: usize, metrics: &Metrics) -> bool {
+        tiles_under(mesh.corners(triangle), metrics).any(|coord| coord == self.coord)
     }
 
     pub fn has_floor(&self, metrics: &Metrics) -> bool {
         self.instances().any(|(instance, triangles)| {
-            let mut all = triangles.iter().map(|&triangle| instance.mesh.corners(triangle as usize));
-            all.any(|corners| is_floor(corners, metrics.upright) && self.needs(corners, metrics))
+            let (mesh, mut all) = (instance.mesh(), triangles.iter().map(|&triangle| triangle as usize));
+            all.any(|triangle| is_floor(mesh.corners(triangle), metrics.upright) && self.needs(mesh, triangle, metrics))
         })
     }
 }

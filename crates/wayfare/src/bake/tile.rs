@@ -64,9 +64,10 @@ impl Baker {
     fn find_outlines(&mut self, metrics: &Metrics, watch: &mut Stopwatch) {
         self.field.sample(metrics);
         self.regions.fill(&self.field.nodes, metrics);
+        let is_wanted = |node: usize| self.regions.is_wanted[self.regions.of_node[node] as usize];
+        self.field.find_crossings(is_wanted, metrics);
         watch.charge(Stage::Sampling);
-        let Regions { of_node, is_wanted, .. } = &self.regions;
-        self.outlines.fill(&self.field, |node| is_wanted[of_node[node] as usize], metrics);
+        self.outlines.fill(&self.field, is_wanted, metrics);
         watch.charge(Stage::Barriers);
     }
 
@@ -124,7 +125,7 @@ impl Baker {
                 let is_wanted = |node| is_whole || layer.has(&field.nodes, node);
                 outlines.visit(outline as usize, is_wanted, |barrier| eroder.barriers.push(barrier.ends.map(plan)));
             }
-            let shapes = eroder.erode(layer, &field.nodes, metrics);
+            let shapes = eroder.erode(layer, is_whole && outlines.are_traced, &field.nodes, metrics);
             watch.charge(Stage::Erosion);
             let surface = heights.surface(layer, bounds, field, origin, metrics);
             mesher.add(shapes, surface, (layer, field), origin, metrics);

@@ -2,6 +2,7 @@
 
 mod assemble;
 mod boxes;
+mod extents;
 mod flood;
 mod graph;
 mod ids;

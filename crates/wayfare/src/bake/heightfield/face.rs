@@ -170,12 +170,13 @@ impl Face {
 
     #[inline]
     pub fn corner(&self, index: usize) -> Vec3 {
-        Vec3::from_array([0, 1, 2].map(|axis| self.corners[axis].as_array()[index % 4]))
+        let along = |axis: usize| self.corners[axis].as_array()[index % 4];
+        Vec3::new(along(0), along(1), along(2))
     }
 
     /// Its one or two triangles.
     pub fn triangles(&self) -> impl Iterator<Item = [Vec3; 3]> + use<> {
-        let [a, b, c, d] = [0, 1, 2, 3].map(|corner| self.corner(corner));
+        let [a, b, c, d] = [self.corner(0), self.corner(1), self.corner(2), self.corner(3)];
         [[a, b, c], [a, c, d]].into_iter().take(if c == d { 1 } else { 2 })
     }
 
@@ -254,8 +255,8 @@ impl Face {
     /// Whether it has any area at all, seen from above.
     #[inline]
     pub fn has_area(&self) -> bool {
-        let [a, b, c, d] = [0, 1, 2, 3].map(|corner| plan(self.corner(corner)));
-        exact_turn(a, b, c) != 0.0 || exact_turn(a, c, d) != 0.0
+        let at = |corner: usize| plan(self.corner(corner));
+        exact_turn(at(0), at(1), at(2)) != 0.0 || exact_turn(at(0), at(2), at(3)) != 0.0
     }
 
     /// Where a walker who is stopped at a point meets it, and the direction in which that border runs.

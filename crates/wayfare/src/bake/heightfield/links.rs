@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use glam::Vec2;
 
-use super::face::Facing;
+use super::face::{Facing, edges_in};
 use super::profile::Line;
 use super::walker::{Stop, Walker};
 use super::{Crossing, DIRECTIONS, Heightfield, Kinds, Link, Marks, Node, Soup};
@@ -22,24 +22,40 @@ impl Heightfield {
     pub(super) fn link_nodes(&mut self, metrics: &Metrics) {
         self.link_open_ground::<0>(metrics);
         self.link_open_ground::<1>(metrics);
-        let last = self.width as u16 - 1;
         for index in 0..self.nodes.len() {
-            let node @ Node { x, z, climbed, links, .. } = self.nodes[index];
+            let node @ Node { climbed, links, .. } = self.nodes[index];
             if !node.has_missing_link() || climbed == f32::INFINITY {
                 continue;
             }
-            if links[0] == Link::NONE && x < last {
-                self.link_by_walking::<0>(index, metrics);
+            if links[0] == Link::NONE && self.may_link(&node, 0, metrics) {
+                self.walk_from(index, 0, true, metrics);
             }
-            if links[1] == Link::NONE && z < last {
-                self.link_by_walking::<1>(index, metrics);
+            if links[1] == Link::NONE && self.may_link(&node, 1, metrics) {
+                self.walk_from(index, 1, true, metrics);
             }
-            // The nodes before this one have made their links to it, so the links backwards that are missing are blocked.
-            if links[2] == Link::NONE && x > 0 {
-                self.link_by_walking::<2>(index, metrics);
-            }
-            if links[3] == Link::NONE && z > 0 {
-                self.link_by_walking::<3>(index, metrics);
+            self.border_nodes.push(index as u32);
+        }
+    }
+
+    /// Whether the next column has a node that a walker could get to.
+    #[inline(always)]
+    fn may_link(&self, node: &Node, direction: usize, metrics: &Metrics) -> bool {
+        let [east, south] = DIRECTIONS[direction];
+        let column = self.in_column(i32::from(node.x) + east, i32::from(node.z) + south);
+        self.nearest(column, node.y, walker_reach(metrics) + metrics.climb).is_some()
+    }
+
+    /// Finds where the ways end that lead to no node. Only the nodes that are wanted need that.
+    #[inline(never)]
+    pub fn find_crossings(&mut self, is_wanted: impl Fn(usize) -> bool, metrics: &Metrics) {
+        let last = self.width as u16 - 1;
+        for k in 0..self.border_nodes.len() {
+            let index = self.border_nodes[k] as usize;
+            let Node { x, z, links, .. } = self.nodes[index];
+            let is_open = [x < last, z < last, x > 0, z > 0];
+            let open = (0..4).fold(0, |bits, k| bits | u8::from((links[k] == Link::NONE) & is_open[k]) << k);
+            for direction in edges_in(open * u8::from(is_wanted(index))) {
+                self.walk_from(index, direction, false, metrics);
             }
         }
     }
@@ -80,20 +96,21 @@ impl Heightfield {
         self.nodes[to].links[direction ^ 2] = Link::to(from);
     }
 
+    /// Walks from a node towards the next column. It gives the node a crossing, or a link if that is allowed.
     #[inline(never)]
-    fn link_by_walking<const DIRECTION: usize>(&mut self, index: usize, metrics: &Metrics) {
-        let (node, [east, south]) = (self.nodes[index], DIRECTIONS[DIRECTION]);
+    fn walk_from(&mut self, index: usize, direction: usize, may_join: bool, metrics: &Metrics) {
+        let (node, [east, south]) = (self.nodes[index], DIRECTIONS[direction]);
         let (x, z) = (i32::from(node.x), i32::from(node.z));
         let line =
             Line { start: metrics.column(x, z), direction: Vec2::new(east as f32, south as f32), length: metrics.cell };
-        self.cut_profile(&line, [x + east.min(0), z + south.min(0)], DIRECTION % 2, node.y, metrics);
+        self.cut_profile(&line, [x + east.min(0), z + south.min(0)], direction % 2, node.y, metrics);
         let column = self.in_column(x + east, z + south);
         let crossing = match self.walk(index, column.clone(), metrics) {
-            Ok((other, step)) => match self.nodes[other].links[DIRECTION ^ 2] {
-                Link::NONE if DIRECTION < 2 => {
+            Ok((other, step)) => match self.nodes[other].links[direction ^ 2] {
+                Link::NONE if may_join => {
                     let mark = if step > NOTABLE_STEP { Marks::STEPPED } else { 0 };
                     [index, other].into_iter().for_each(|node| self.marks[node].0 |= mark);
-                    return self.join(index, DIRECTION, other);
+                    return self.join(index, direction, other);
                 }
                 // A way is open only if it is so in both directions.
                 back => self.crossing(back).copied().unwrap_or(Crossing {
@@ -108,16 +125,16 @@ impl Heightfield {
                 Crossing { at: lift(at, y), tangent, face, is_wall }
             }
         };
-        self.nodes[index].links[DIRECTION] = Link(Link::BLOCKED | self.crossings.len() as u32);
+        self.nodes[index].links[direction] = Link(Link::BLOCKED | self.crossings.len() as u32);
         self.crossings.push(crossing);
-        if DIRECTION >= 2 {
+        if direction >= 2 {
             for other in column {
                 let theirs =
-                    self.crossing(self.nodes[other].links[DIRECTION ^ 2]).map(|theirs| crossing.at - theirs.at);
+                    self.crossing(self.nodes[other].links[direction ^ 2]).map(|theirs| crossing.at - theirs.at);
                 if theirs.is_some_and(|apart| {
                     plan(apart).dot(line.direction) > OVERLAP && apart.y.abs() > metrics.storey_gap
                 }) {
-                    self.mark_overlap(index, DIRECTION, other);
+                    self.mark_overlap(index, direction, other);
                 }
             }
         }
@@ -127,7 +144,7 @@ impl Heightfield {
     #[inline(always)]
     fn cut_profile(&mut self, line: &Line, [x, z]: [i32; 2], axis: usize, y: f32, metrics: &Metrics) {
         let Self { soup: Soup { faces, .. }, bins, pieces, .. } = self;
-        let (entries, reach) = (bins.in_cell(x, z), 2.0 * metrics.climb + metrics.cell * metrics.gradient);
+        let (entries, reach) = (bins.in_cell(x, z), walker_reach(metrics));
         let (mut low, mut high) = (y, y);
         pieces.clear();
         for entry in
@@ -197,4 +214,10 @@ fn link_level_run<const DIRECTION: usize>(
         (nodes[index].links[DIRECTION], nodes[other].links[DIRECTION + 2]) = (Link::to(other), Link::to(index));
     }
     None
+}
+
+/// How far above or below its node a walker looks for ground.
+#[inline]
+fn walker_reach(metrics: &Metrics) -> f32 {
+    2.0 * metrics.climb + metrics.cell * metrics.gradient
 }

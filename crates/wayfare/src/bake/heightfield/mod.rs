@@ -117,6 +117,8 @@ pub struct Heightfield {
     pub nodes: Vec<Node>,
     pub marks: Vec<Marks>,
     steep_nodes: Vec<u32>,
+    /// The nodes that may lack a link.
+    border_nodes: Vec<u32>,
     crossings: Vec<Crossing>,
     /// Where each column's nodes start.
     starts: Vec<u32>,
@@ -134,6 +136,12 @@ impl Heightfield {
         if self.columns.must_repeat() {
             self.find_nodes(metrics);
         }
+        let tile = metrics.margin..metrics.margin + metrics.cells;
+        if tile.clone().all(|z| self.in_column(tile.start, z).start == self.in_column(tile.end, z).start) {
+            // All of the ground is in the margin, where it belongs to other tiles.
+            self.reset(metrics);
+            return self.starts.resize((self.width * self.width + 1) as usize, 0);
+        }
         self.bin(metrics);
         self.measure_steep_nodes(metrics);
         self.link_nodes(metrics);
@@ -144,6 +152,7 @@ impl Heightfield {
         self.nodes.clear();
         self.marks.clear();
         self.steep_nodes.clear();
+        self.border_nodes.clear();
         self.crossings.clear();
         self.starts.clear();
     }

@@ -3,7 +3,7 @@
 use glam::Vec2;
 use wide::f32x4;
 
-use super::bins::{Entries, Entry, Wanted};
+use super::bins::Entry;
 use super::face::{Face, Facing, following};
 use crate::geometry::{greater, lesser};
 
@@ -108,15 +108,5 @@ impl Line {
     pub fn cut_entry(&self, all: &[Face], entry: Entry) -> Option<Piece> {
         let face = &all[entry.face as usize];
         if entry.is_floor() { self.cut_floor(face, entry.face) } else { self.cut_face(face, entry.face) }
-    }
-
-    /// Appends the pieces of the entries that are wanted.
-    #[inline(always)]
-    pub fn cut(&self, all: &[Face], entries: Entries, wanted: Wanted, out: &mut Vec<Piece>) {
-        for entry in entries.select([wanted]) {
-            if let Some(piece) = self.cut_entry(all, entry) {
-                out.push(piece);
-            }
-        }
     }
 }

@@ -34,14 +34,18 @@ impl Soup {
         self.faces.reserve(parcel.len());
         let (shift, mut waiting) = (shift_to(origin), None::<([f32x4; 3], Area, Shell)>);
         for (instance, triangles) in parcel.instances() {
-            let mesh = instance.mesh();
+            let (mesh, mut known) = (instance.mesh(), (None, Shell::NONE));
             for triangle in triangles.iter().map(|&triangle| triangle as usize) {
-                let corners @ [a, b, c] = mesh.corners(triangle);
-                if !parcel.needs(corners, metrics) {
+                if !parcel.needs(mesh, triangle, metrics) {
                     continue;
                 }
-                let points = [lanes_of(a, shift), lanes_of(b, shift), lanes_of(c, shift)];
-                let next = (points, mesh.area(triangle), self.shell_of(instance.solid(triangle), origin));
+                let point =
+                    |corner: usize| lanes_of(mesh.vertices()[mesh.triangles()[triangle][corner] as usize], shift);
+                let (points, code) = ([point(0), point(1), point(2)], instance.solid_code(triangle));
+                if known.0 != Some(code) {
+                    known = (Some(code), self.shell_of(instance.solid(triangle), origin));
+                }
+                let next = (points, mesh.area(triangle), known.1);
                 let Some((first @ [a, b, c], area, shell)) = waiting.replace(next) else { continue };
                 let quad = if area == next.1 && shell == next.2 { quad_of(&first, &points) } else { None };
                 if quad.is_some() {
@@ -98,7 +102,7 @@ impl Soup {
         self.faces.push(face);
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn shell_of(&mut self, solid: Solid, origin: Vec2) -> Shell {
         match solid {
             Solid::None => Shell::NONE,
@@ -122,9 +126,11 @@ impl Soup {
     fn find_open_edges(&mut self, metrics: &Metrics) {
         let key = |from: u64, to: u64| from.wrapping_add(to.rotate_left(29));
         self.floor_edges.clear();
+        self.floor_edges.reserve(4 * self.floors.len());
         self.floor_ends.clear();
         for floor in self.floors.iter().map(|&floor| &self.faces[floor as usize]) {
-            let ends = [0, 1, 2, 3].map(|corner| fingerprint(floor.corner(corner)));
+            let end = |corner: usize| fingerprint(floor.corner(corner));
+            let ends = [end(0), end(1), end(2), end(3)];
             self.floor_ends.push(ends);
             edges_in(floor.open_edges).for_each(|k| _ = self.floor_edges.insert(key(ends[k], ends[(k + 1) % 4])));
         }

@@ -12,6 +12,9 @@ use crate::geometry::{Rect, floor, lesser, plan};
 /// Ground that rises again by this much has passed the bottom of a groove, in metres.
 const GROOVE: f32 = 0.02;
 
+/// How many faces are remembered while a line is cut through several cells.
+const SEEN: usize = 32;
+
 /// The way down a steep face from a node, so long that any face beyond the slope limit falls by more than a step.
 pub fn fall_line(face: &Face, node: &Node, metrics: &Metrics) -> Line {
     descent(metrics.column(node.x.into(), node.z.into()), -face.slope.normalize_or(Vec2::X), metrics)
@@ -55,10 +58,16 @@ impl Heightfield {
     ) -> Option<f32> {
         let bounds = Rect::around([line.start, line.point(line.length)].map(|end| metrics.in_cells(end)));
         let ground = self.bins.wanted(Kinds::UP, [y - 2.0 * metrics.climb, y + metrics.climb]);
+        let mut seen = [u32::MAX; SEEN];
         pieces.clear();
         for z in floor(bounds.min.y)..=floor(bounds.max.y) {
             for x in floor(bounds.min.x)..=floor(bounds.max.x) {
-                line.cut(&self.soup.faces, self.bins.in_cell(x, z), ground, pieces);
+                for entry in self.bins.in_cell(x, z).select([ground]) {
+                    // Most faces are in several of the cells.
+                    if std::mem::replace(&mut seen[entry.face as usize % SEEN], entry.face) != entry.face {
+                        pieces.extend(line.cut_entry(&self.soup.faces, entry));
+                    }
+                }
             }
         }
         let mut walker = Walker::new(pieces, line.length, on, 0.0, metrics);

@@ -8,7 +8,7 @@ use wide::f32x4;
 use super::free_side::HalfPlane;
 use crate::bake::heightfield::{Crossing, Entries, Face, Heightfield, Kinds, Wanted};
 use crate::bake::metrics::{Metrics, SLACK};
-use crate::geometry::{Rect, floor, lesser, narrow, plan};
+use crate::geometry::{Rect, floor, lesser, plan, span_between};
 
 /// What stands out from an outline by less than this share of the radius is left out.
 const TOLERANCE: f32 = 0.01;
@@ -145,8 +145,5 @@ fn floor_at(floor: &Face, [x, z]: [f32x4; 2]) -> (f32x4, f32x4) {
 /// The part of an edge between two heights, as shares of its length.
 #[inline]
 pub fn in_band([a, b]: [Vec3; 2], [low, high]: [f32; 2]) -> Option<[f32; 2]> {
-    let mut span = [0.0, 1.0];
-    narrow(&mut span, a.y - low, b.y - low);
-    narrow(&mut span, high - a.y, high - b.y);
-    (span[0] < span[1]).then_some(span)
+    span_between([a.y, b.y], [low, high])
 }

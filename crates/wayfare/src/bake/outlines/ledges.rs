@@ -6,7 +6,7 @@ use super::cell::Cell;
 use super::free_side::FreeSide;
 use crate::bake::heightfield::{Facing, Kinds, Line, Piece};
 use crate::bake::metrics::{Metrics, SLACK};
-use crate::geometry::{ceil, greater, height_range, lesser, narrow, plan};
+use crate::geometry::{ceil, greater, height_range, lesser, plan, span_between};
 
 /// How far apart the points are at which a walker tries the way down from an edge, in radii.
 const PROBE_SPACING: f32 = 0.1;
@@ -122,12 +122,7 @@ impl Ledges {
             let (faces, line) = (&cell.field.soup.faces, &edge.line);
             let (Some(piece), other) = (line.cut_entry(faces, entry), &faces[entry.face as usize]) else { continue };
             let above = [0, 1].map(|end| piece.heights[end] - edge.height(piece.span[end]));
-            let mut span = [0.0, 1.0];
-            narrow(&mut span, above[0] + climb, above[1] + climb);
-            narrow(&mut span, height - above[0], height - above[1]);
-            if span[0] >= span[1] {
-                continue;
-            }
+            let Some(span) = span_between(above, [-climb, height]) else { continue };
             if other.facing == Facing::Steep && other.slope.dot(edge.aside) <= 0.0 {
                 // The top of a cliff is a ledge too.
                 if other.narrowest_rise() > climb {
