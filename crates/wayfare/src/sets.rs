@@ -55,7 +55,16 @@ pub struct Buckets<T> {
 impl Buckets<u32> {
     /// Replaces the contents with the positions at which each key stands.
     pub fn fill_by(&mut self, count: usize, keys: &[u32]) {
-        self.sort(count, keys.iter().zip(0..keys.len() as u32).map(|(&key, position)| (key, position)));
+        // Keys come in runs, and to count a run at once spares waiting for each store.
+        let runs = || keys.chunk_by(|a, b| a == b).map(|run| (run[0] as usize, run.len() as u32));
+        self.count(count, runs());
+        self.values.resize(keys.len(), 0);
+        let mut position = 0;
+        for (key, length) in runs() {
+            let start = self.starts[key + 1];
+            (start..start + length).for_each(|at| self.values[at as usize] = position + at - start);
+            (self.starts[key + 1], position) = (start + length, position + length);
+        }
     }
 }
 
@@ -82,17 +91,21 @@ impl<T: Copy + Default> Buckets<T> {
         self.sort(keys, entries.iter().copied());
     }
 
-    fn sort(&mut self, keys: usize, entries: impl ExactSizeIterator<Item = (u32, T)> + Clone) {
+    /// Makes room for so many values of each key. Until they are placed, a key's start is one further on in `starts`.
+    #[inline]
+    fn count(&mut self, keys: usize, counts: impl Iterator<Item = (usize, u32)>) {
         self.starts.clear();
         self.starts.resize(keys + 2, 0);
-        for (key, _) in entries.clone() {
-            self.starts[key as usize + 2] += 1;
-        }
+        counts.for_each(|(key, count)| self.starts[key + 2] += count);
         let mut total = 0;
         for start in &mut self.starts {
             total += *start;
             *start = total;
         }
+    }
+
+    fn sort(&mut self, keys: usize, entries: impl ExactSizeIterator<Item = (u32, T)> + Clone) {
+        self.count(keys, entries.clone().map(|(key, _)| (key as usize, 1)));
         self.values.resize(entries.len(), T::default());
         let (starts, values) = (&mut self.starts[1..], &mut self.values[..]);
         for (key, value) in entries {
@@ -114,9 +127,5 @@ impl<T: Copy + Default> Buckets<T> {
     /// Where those values are among all of them.
     pub fn positions(&self, first: usize, last: usize) -> std::ops::Range<usize> {
         self.starts[first] as usize..self.starts[last + 1] as usize
-    }
-
-    pub fn get_mut(&mut self, key: usize) -> &mut [T] {
-        &mut self.values[self.starts[key] as usize..self.starts[key + 1] as usize]
     }
 }

@@ -121,9 +121,12 @@ impl Baker {
             let Some(bounds) = layer.bounds else { return };
             let is_whole = layer.members.len() == members.len();
             eroder.barriers.clear();
-            for &outline in by_region.get(region) {
-                let is_wanted = |node| is_whole || layer.has(&field.nodes, node);
-                outlines.visit(outline as usize, is_wanted, |barrier| eroder.barriers.push(barrier.ends.map(plan)));
+            for outline in by_region.get(region).iter().map(|&outline| outline as usize) {
+                let add = |barrier: Barrier| eroder.barriers.push(barrier.ends.map(plan));
+                match is_whole {
+                    true => outlines.barriers(outline).iter().copied().for_each(add),
+                    false => outlines.visit(outline, |node| layer.has(&field.nodes, node), add),
+                }
             }
             let shapes = eroder.erode(layer, is_whole && outlines.are_traced, &field.nodes, metrics);
             watch.charge(Stage::Erosion);
@@ -138,20 +141,11 @@ impl Baker {
         // The tile in which a barrier's ground lies keeps it, although the barrier may be in the next.
         let rect = Rect { min: Vec2::ZERO, max: Vec2::splat(metrics.tile_size) }
             .grown(metrics.cell / 2.0 + metrics.padding + SLACK);
-        let mut barriers = Vec::new();
-        for outline in 0..self.outlines.len() {
-            self.outlines.visit(
-                outline,
-                |_| true,
-                |Barrier { ends: [a, b], solid }| {
-                    let place = |share: f32| if share == 1.0 { b } else { a + (b - a) * share } + lift(origin, 0.0);
-                    barriers.extend(
-                        rect.clip_segment(plan(a), plan(b)).map(|span| Barrier { ends: span.map(place), solid }),
-                    );
-                },
-            );
-        }
-        barriers
+        let within = |&Barrier { ends: [a, b], solid }: &Barrier| {
+            let place = |share: f32| if share == 1.0 { b } else { a + (b - a) * share } + lift(origin, 0.0);
+            rect.clip_segment(plan(a), plan(b)).map(|[from, to]| Barrier { ends: [place(from), place(to)], solid })
+        };
+        (0..self.outlines.len()).flat_map(|outline| self.outlines.barriers(outline)).filter_map(within).collect()
     }
 }
 

@@ -22,7 +22,8 @@ impl Extents {
     /// The corners run counter-clockwise.
     pub fn new(corners: impl Iterator<Item = Vec2> + Clone) -> Self {
         let mut extents = Self { bounds: Rect::around(corners.clone()), edges: [[[0.0; 4]; 4]; GROUPS], groups: 0 };
-        for (k, (a, b)) in corners.clone().zip(corners.cycle().skip(1)).take(4 * GROUPS).enumerate() {
+        let ends = corners.clone().skip(1).chain(corners.clone().take(1));
+        for (k, (a, b)) in corners.zip(ends).take(4 * GROUPS).enumerate() {
             let [x, z, run, rise] = &mut extents.edges[k / 4];
             (x[k % 4], z[k % 4], run[k % 4], rise[k % 4]) = (a.x, a.y, b.x - a.x, b.y - a.y);
             extents.groups = k / 4 + 1;
@@ -37,7 +38,8 @@ impl Extents {
         let [low, high] = [low, high].map(|line| lesser(greater(line, min.y), max.y));
         let (mut lefts, mut rights) = (f32x4::splat(min.x), f32x4::splat(max.x));
         for group in &self.edges[..self.groups] {
-            let [x, z, run, rise] = group.map(f32x4::from_array);
+            let lanes = |k: usize| f32x4::from_array(group[k]);
+            let (x, z, run, rise) = (lanes(0), lanes(1), lanes(2), lanes(3));
             let (is_left, is_right) = (rise.simd_lt(f32x4::splat(-MARGIN)), rise.simd_gt(f32x4::splat(MARGIN)));
             let slope = run / (is_left | is_right).select(rise, f32x4::ONE);
             let (first, second) = (x + (low - z) * slope, x + (high - z) * slope);

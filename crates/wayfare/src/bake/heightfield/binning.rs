@@ -10,7 +10,7 @@ use super::face::{Face, Facing, THIN};
 use super::scan::cells_under;
 use super::{Heightfield, Marks, Node};
 use crate::bake::metrics::Metrics;
-use crate::geometry::{Rect, height_range};
+use crate::geometry::Rect;
 
 /// A set of heights has this many bits for each height of the agent. Its 64 bits then repeat.
 const BITS_PER_HEIGHT: f32 = 8.0;
@@ -69,6 +69,8 @@ impl Heightfield {
     #[inline(never)]
     pub(super) fn bin(&mut self, metrics: &Metrics) {
         self.note_heights(metrics);
+        let ([low, high], margin) = (self.soup.floor_heights(), 4.0 * metrics.height + metrics.cell);
+        self.bins.reset(self.width, [low - margin, high + margin]);
         let Self { soup, bins, binning: Binning { heights, walked, inner_runs, across, .. }, starts, .. } = self;
         let (nodes, marks) = (&self.nodes[..], &mut self.marks[..self.nodes.len()]);
         let walked = &mut walked[across.len() + 1..][..heights.len()];
@@ -94,12 +96,7 @@ impl Heightfield {
             sets.resize(width * (width + 2) + 2, 0);
         }
         let bit = |node: &Node| 1u64.rotate_left(height_bit(node.y, metrics));
-        let [low, high] = height_range(self.nodes.iter().map(|node| {
-            spare[usize::from(node.z) * width + usize::from(node.x)] |= bit(node);
-            node.y
-        }));
-        let (range, margin) = (if low <= high { [low, high] } else { [0.0; 2] }, 4.0 * metrics.height + metrics.cell);
-        self.bins.reset(self.width, [range[0] - margin, range[1] + margin]);
+        self.nodes.iter().for_each(|node| spare[usize::from(node.z) * width + usize::from(node.x)] |= bit(node));
         for node in self.steep_nodes.iter().map(|&node| &self.nodes[node as usize]) {
             // The way down from a steep node may pass cells that have no node.
             let line = super::steep::fall_line(&self.soup.faces[node.face as usize], node, metrics);

@@ -158,7 +158,7 @@ impl Columns {
                 visit(Ground { y, face, is_floor, is_supported: !is_floor && below.any(|hit| hit.facing.is_up()) });
             }
         }
-        if !self.shells.is_empty() {
+        if !self.shells.is_empty() && self.hits.iter().any(|hit| hit.shell.rim().is_some()) {
             (passed..self.hits.len()).for_each(|index| _ = self.pass(&self.hits[index].clone()));
             self.find_hovering_shells(soup, at);
         }

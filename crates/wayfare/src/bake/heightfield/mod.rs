@@ -18,7 +18,7 @@ use std::ops::Range;
 use glam::{Vec2, Vec3};
 
 use self::binning::Binning;
-pub use self::bins::{Bins, Entries, Entry, Kinds, Wanted};
+pub use self::bins::{Bins, Entries, Kinds, Wanted};
 use self::column::{Columns, Ground};
 pub use self::face::{Face, Facing, edges_in, extent, is_floor};
 pub use self::profile::{Line, Piece};

@@ -2,12 +2,11 @@
 
 use std::ops::Range;
 
-use glam::{IVec2, Vec2};
+use glam::IVec2;
 use wide::{f32x4, i32x4};
 
-use super::face::{Face, extent};
+use super::face::Face;
 use crate::bake::metrics::Metrics;
-use crate::geometry::{greater, lesser};
 
 /// Keeps coordinates positive, so that a conversion to an integer rounds down.
 const BIAS: f32 = 2.0;
@@ -47,7 +46,11 @@ impl Scan {
             return None;
         }
         let is_small = size.min_element() == 0 || size.max_element() <= 2 - i32::from(CELLS);
-        Some(Self { first, last, rows: if is_small { None } else { Some(Rows::new::<CELLS>(face, metrics)) } })
+        Some(Self {
+            first,
+            last,
+            rows: if is_small { None } else { Some(Rows::new::<CELLS>(face, [first.x, last.x], metrics)) },
+        })
     }
 }
 
@@ -63,7 +66,7 @@ impl Iterator for Scan {
         }
         self.first.y += 1;
         let [from, to] = match &self.rows {
-            Some(rows) => rows.extent(row, Vec2::new(self.first.x as f32 + BIAS, self.last.x as f32 + BIAS)),
+            Some(rows) => rows.extent(row),
             None => [self.first.x, self.last.x],
         };
         Some((row as usize, from.min(to + 1).max(0) as usize..(to + 1).max(0) as usize))
@@ -75,11 +78,13 @@ struct Rows {
     step: f32x4,
     lower: f32x4,
     upper: f32x4,
+    /// The first column of the face's box, and its last negated.
+    limits: f32x4,
 }
 
 impl Rows {
     #[inline(always)]
-    fn new<const CELLS: bool>(face: &Face, metrics: &Metrics) -> Self {
+    fn new<const CELLS: bool>(face: &Face, [first, last]: [i32; 2], metrics: &Metrics) -> Self {
         let ([x, z], splat) = (face.normals, f32x4::splat);
         let room = (splat(face.padding) - face.distances(metrics.column(0, 0))) * splat(metrics.per_metre);
         let (is_upper, is_lower) = (x.simd_gt(splat(1e-4)), x.simd_lt(splat(-1e-4)));
@@ -87,15 +92,18 @@ impl Rows {
         // In a row of cells, each edge is furthest out on one of the row's two sides.
         let start = if CELLS { room - (z.simd_lt(f32x4::ZERO) & z) } else { room } * scale + splat(BIAS);
         let lower = is_lower.select(start + splat(if CELLS { 0.0 } else { 1.0 }), splat(-1e9));
-        Self { step: -z * scale, lower, upper: is_upper.select(start, splat(1e9)) }
+        let limits = f32x4::from_array([first as f32 + BIAS, -(last as f32 + BIAS), 0.0, 0.0]);
+        Self { step: -z * scale, lower, upper: is_upper.select(start, splat(1e9)), limits }
     }
 
     #[inline(always)]
-    fn extent(&self, row: i32, limits: Vec2) -> [i32; 2] {
+    fn extent(&self, row: i32) -> [i32; 2] {
         let shift = self.step * f32x4::splat(row as f32);
-        let (low, high) = (extent(self.lower + shift)[1], extent(self.upper + shift)[0]);
-        let (low, high) = (greater(low, limits.x), lesser(high, limits.y));
-        let ends = f32x4::from_array([lesser(low, 1e6), greater(high, 0.0), 0.0, 0.0]).fast_trunc_int().to_array();
-        [ends[0] - BIAS as i32, ends[1] - BIAS as i32]
+        let ([a, b, c, d], [e, f, g, h]) = ((self.lower + shift).to_array(), (-(self.upper + shift)).to_array());
+        // The upper bounds are negated, so that both ends are found by the same steps.
+        let [a, e, b, f] = f32x4::from_array([a, e, b, f]).fast_max(f32x4::from_array([c, g, d, h])).to_array();
+        let ends = f32x4::from_array([a, e, a, e]).fast_max(f32x4::from_array([b, f, b, f])).fast_max(self.limits);
+        let [from, to, ..] = ends.fast_min(f32x4::from_array([1e6, 0.0, 0.0, 0.0])).fast_trunc_int().to_array();
+        [from - BIAS as i32, -to - BIAS as i32]
     }
 }

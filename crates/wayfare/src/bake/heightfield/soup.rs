@@ -10,7 +10,7 @@ use crate::area::Area;
 use crate::bake::metrics::Metrics;
 use crate::bake::solids::Solid;
 use crate::bake::source::Parcel;
-use crate::geometry::{Plane, Rect, fingerprint, greater, lift};
+use crate::geometry::{Plane, Rect, fingerprint, greater, lesser, lift};
 use crate::mesh::{Facet, Occluder};
 
 #[derive(Default)]
@@ -81,6 +81,12 @@ impl Soup {
             Occluder(std::array::from_fn(|corner| Vec3::new(x[corner], y[corner], z[corner])))
         };
         self.occluders.iter().map(occluder).collect()
+    }
+
+    /// The lowest and the highest point of any floor; zero if there is none.
+    pub fn floor_heights(&self) -> [f32; 2] {
+        let heights = self.floors.iter().map(|&floor| self.faces[floor as usize].heights);
+        heights.reduce(|a, b| [lesser(a[0], b[0]), greater(a[1], b[1])]).unwrap_or_default()
     }
 
     fn clear(&mut self) {

@@ -39,7 +39,9 @@ impl Candidates {
         for entry in cell.entries.select(wanted) {
             let face = &cell.field.soup.faces[entry.face as usize];
             for edge in edges_in(entry.edges() & free.may_meet(face, cell.tolerance)).map(|edge| face.edge(edge)) {
-                self.add_ends_in_band(cell, edge, band, free, is_closed);
+                if face.heights[1] > band[0] {
+                    self.add_ends_in_band(cell, edge, band, free, is_closed);
+                }
                 if face.is_floor() && ledges < MAX_LEDGES && may_be_ledge(cell, edge, is_closed) {
                     ledges += 1;
                     self.add_ledge(cell, entry.face, edge, free);

@@ -118,7 +118,8 @@ impl Ledges {
         let (Metrics { climb, height, .. }, [low, high]) = (*cell.metrics, height_range(edge.heights));
         self.covered.clear();
         (self.bevel, self.cliff) = (None, None);
-        for entry in cell.entries.select([cell.wanted(Kinds::UP, [low - climb, high + height])]) {
+        let ground = cell.entries.select([cell.wanted(Kinds::UP, [low - climb, high + height])]);
+        for entry in ground.filter(|entry| entry.face != edge.floor) {
             let (faces, line) = (&cell.field.soup.faces, &edge.line);
             let (Some(piece), other) = (line.cut_entry(faces, entry), &faces[entry.face as usize]) else { continue };
             let above = [0, 1].map(|end| piece.heights[end] - edge.height(piece.span[end]));

@@ -42,7 +42,9 @@ pub struct Vertex {
 #[derive(Default)]
 pub struct Outlines {
     vertices: Vec<Vertex>,
-    ranges: Vec<Range<u32>>,
+    barriers: Vec<Barrier>,
+    /// For each outline: its vertices, and its barriers.
+    ranges: Vec<(Range<u32>, Range<u32>)>,
     /// For each node: a bit for each direction whose crossing has been traced.
     traced: Vec<u8>,
     /// The small holes that a column has fallen through, each with the height of its rim.
@@ -56,6 +58,7 @@ pub struct Outlines {
 impl Outlines {
     pub fn clear(&mut self) {
         self.vertices.clear();
+        self.barriers.clear();
         self.ranges.clear();
         self.pits.clear();
         self.are_traced = false;
@@ -78,7 +81,7 @@ impl Outlines {
         self.vertices.extend(vertices);
         if let [start, .., end] = &mut self.vertices[first..] {
             (start.is_kept, end.is_kept) = (true, true);
-            self.ranges.push(first as u32..self.vertices.len() as u32);
+            self.push(first);
         }
     }
 
@@ -87,7 +90,24 @@ impl Outlines {
     }
 
     pub fn get(&self, outline: usize) -> &[Vertex] {
-        &self.vertices[self.ranges[outline].start as usize..self.ranges[outline].end as usize]
+        let Range { start, end } = self.ranges[outline].0;
+        &self.vertices[start as usize..end as usize]
+    }
+
+    /// The simplified segments of an outline.
+    pub fn barriers(&self, outline: usize) -> &[Barrier] {
+        let Range { start, end } = self.ranges[outline].1;
+        &self.barriers[start as usize..end as usize]
+    }
+
+    /// Makes an outline of the vertices from `first` on, which have been simplified.
+    fn push(&mut self, first: usize) {
+        let (start, mut from) = (self.barriers.len() as u32, self.vertices[first]);
+        for &to in self.vertices[first + 1..].iter().filter(|vertex| vertex.is_kept) {
+            self.barriers.push(Barrier { ends: [from.at, to.at], solid: from.is_wall || to.is_wall });
+            from = to;
+        }
+        self.ranges.push((first as u32..self.vertices.len() as u32, start..self.barriers.len() as u32));
     }
 
     /// Visits the simplified segments of an outline, as far as they run between nodes that are wanted.
@@ -134,7 +154,12 @@ impl Outlines {
         if self.vertices.len() == first || self.is_pit(field, first, metrics) {
             return self.vertices.truncate(first);
         }
-        self.ranges.push(first as u32..self.vertices.len() as u32);
+        self.simplify(first, metrics);
+        self.push(first);
+    }
+
+    /// Marks which of the vertices from `first` on are kept.
+    fn simplify(&mut self, first: usize, metrics: &Metrics) {
         let vertices = &mut self.vertices[first..];
         let mut start = 0;
         vertices[0].is_kept = true;
