@@ -11,6 +11,7 @@ mod random;
 mod scene;
 mod shape;
 mod shrink;
+pub mod traffic;
 
 pub use generate::{Kit, generate};
 pub use judge::{Finding, FindingKind, judge, judge_mesh};

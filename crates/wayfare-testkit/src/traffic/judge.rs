@@ -1,0 +1,82 @@
+//! What must hold of any traffic.
+
+use wayfare::{Error, MoveResult};
+
+use super::record::{Record, Trip};
+use super::trial::{Goal, Trial};
+
+/// The ways in which a crowd can fail.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum FaultKind {
+    /// A move that could succeed ended otherwise.
+    Failed,
+    /// A move succeeded far from its goal.
+    FalseSuccess,
+    /// A move took over five times as long as it would alone, and a minute more.
+    Slow,
+    /// Two people stood over 15 cm deep in each other.
+    Overlap,
+    /// A person was carried back by over 3 m.
+    CarriedBack,
+    /// A person turned about more than once a second.
+    Shaking,
+    /// The mirror image took over twice as long, or half as long, and 10 s more or less.
+    Lopsided,
+}
+
+/// One of them, in words.
+#[derive(Clone, Debug)]
+pub struct Fault {
+    /// Which one.
+    pub kind: FaultKind,
+    /// Who, where and how much.
+    pub detail: String,
+}
+
+/// The faults in the record of a trial whose goals can all be reached.
+pub fn judge(trial: &Trial, record: &Record) -> Vec<Fault> {
+    let mut faults = Vec::new();
+    for trip in &record.trips {
+        let Trip { person, end, seconds, lone_seconds, result, miss, setback, reversals, .. } = *trip;
+        let is_chase = matches!(trial.people[person].goal, Goal::Chase(_));
+        let checks = [
+            (FaultKind::Failed, result.is_some_and(|result| result != MoveResult::Success), format!("{result:?}")),
+            (FaultKind::FalseSuccess, result == Some(MoveResult::Success) && miss > reach(trial, trip), format!("{miss} m")),
+            (FaultKind::Slow, !is_chase && seconds > 5.0 * lone_seconds + 60.0, format!("{lone_seconds:.0} s alone")),
+            (FaultKind::CarriedBack, setback > 3.0, format!("{setback:.1} m")),
+            (FaultKind::Shaking, reversals as f32 > 6.0 + seconds, format!("{reversals} turns")),
+        ];
+        for (kind, _, what) in checks.into_iter().filter(|check| check.1) {
+            faults.push(Fault { kind, detail: format!("person {person} at {end:.1} after {seconds:.0} s: {what}") });
+        }
+    }
+    if record.overlap > 0.15 {
+        faults.push(Fault { kind: FaultKind::Overlap, detail: format!("{:.2} m", record.overlap) });
+    }
+    faults.sort_by_key(|fault| fault.kind);
+    faults
+}
+
+/// The faults of a trial and of its mirror image.
+pub fn judge_mirrored(trials: &[Trial; 2]) -> Result<Vec<Fault>, Error> {
+    let records = [trials[0].play()?, trials[1].play()?];
+    let mut faults: Vec<Fault> = trials.iter().zip(&records).flat_map(|(trial, record)| judge(trial, record)).collect();
+    let [a, b] = records.map(|record| record.trips.iter().map(|trip| trip.seconds).sum::<f32>() / record.trips.len() as f32);
+    if a.max(b) > 2.0 * a.min(b) + 10.0 {
+        faults.push(Fault { kind: FaultKind::Lopsided, detail: format!("trips take {a:.0} s and {b:.0} s") });
+    }
+    Ok(faults)
+}
+
+/// How near its goal a move must end. Those who share one may stand in a file.
+fn reach(trial: &Trial, trip: &Trip) -> f32 {
+    let own = &trial.people[trip.person];
+    let sharing = trial.people.iter().filter(|other| other.goal == own.goal);
+    let widest = trial.people.iter().fold(0.0, |widest, other| other.agent.radius.max(widest));
+    match own.goal {
+        // A few wanderers may happen to have picked one place.
+        Goal::Wander => 0.55 + 8.0 * widest,
+        Goal::Chase(_) => 1.1 + 2.2 * widest + 2.2 * sharing.map(|other| other.agent.radius).sum::<f32>(),
+        _ => 0.55 + 2.2 * (sharing.map(|other| other.agent.radius).sum::<f32>() - own.agent.radius),
+    }
+}

@@ -1,0 +1,15 @@
+//! Generated traffic, and a judge of how a crowd copes with it.
+//!
+//! A [`Trial`] is a world and people with somewhere to go. Playing it gives a [`Record`], which is measured from
+//! positions and events alone. [`rooms`] and [`on_level`] make trials from a seed, and [`judge`] lists what is wrong.
+
+mod judge;
+mod record;
+mod rooms;
+pub mod scenes;
+mod trial;
+
+pub use judge::{Fault, FaultKind, judge, judge_mirrored};
+pub use record::{Record, Trip};
+pub use rooms::{on_level, rooms};
+pub use trial::{Goal, Person, Plan, Trial};

@@ -1,0 +1,133 @@
+//! What happened in a trial, measured from positions and events.
+
+use glam::Vec3Swizzles;
+use wayfare::*;
+
+use super::trial::{Goal, Person};
+
+/// A turn counts as shaking only above this speed, in metres a second.
+const SHAKING_SPEED: f32 = 0.3;
+
+/// One move.
+#[derive(Clone, Debug)]
+pub struct Trip {
+    /// The index of the person.
+    pub person: usize,
+    /// Where it led when it began.
+    pub goal: Vec3,
+    /// When it began.
+    pub started: f32,
+    /// How long it has taken, or had taken when the trial ended.
+    pub seconds: f32,
+    /// How long it would take alone, at top speed.
+    pub lone_seconds: f32,
+    /// It is `None` if the trial ended first.
+    pub result: Option<MoveResult>,
+    /// Where the person was at its end.
+    pub end: Vec3,
+    /// How far that was from its goal or its quarry.
+    pub miss: f32,
+    /// The most metres of its way that it lost again, other than while it waited for a lane.
+    pub setback: f32,
+    /// How often its course turned by over 90 degrees from one tick to the next.
+    pub reversals: u32,
+    /// The metres that it has lost since it was furthest on.
+    lost: f32,
+}
+
+/// All trips of a trial.
+#[derive(Clone, Debug)]
+pub struct Record {
+    /// In the order in which they began.
+    pub trips: Vec<Trip>,
+    /// The deepest that two people stood in each other, in metres.
+    pub overlap: f32,
+    /// How often somebody was reported as stuck.
+    pub stuck: u32,
+    /// By person: its trip under way, its position, and its last step.
+    people: Vec<(Option<usize>, Vec3, Vec2)>,
+    time: f32,
+}
+
+impl Record {
+    pub(super) fn new(crowd: &Crowd) -> Self {
+        let people = crowd.agents().map(|agent| (None, agent.position(), Vec2::ZERO)).collect();
+        Self { trips: Vec::new(), overlap: 0.0, stuck: 0, people, time: 0.0 }
+    }
+
+    /// When the last trip ended; `None` unless all have succeeded.
+    pub fn all_arrived(&self) -> Option<f32> {
+        let end = |trip: &Trip| (trip.result == Some(MoveResult::Success)).then_some(trip.started + trip.seconds);
+        self.trips.iter().try_fold(0.0, |last, trip| Some(end(trip)?.max(last)))
+    }
+
+    pub(super) fn has_open_trips(&self) -> bool {
+        self.people.iter().any(|person| person.0.is_some())
+    }
+
+    pub(super) fn start(&mut self, crowd: &Crowd, id: AgentId, goal: Vec3) -> Result<(), Error> {
+        let agent = crowd.agent(id)?;
+        let way = crowd.world().mesh_for(agent.agent_type())?.query().path(agent.position(), goal, &Filter::default())?;
+        self.people[id.index()].0 = Some(self.trips.len());
+        self.trips.push(Trip {
+            person: id.index(),
+            goal,
+            started: self.time,
+            seconds: 0.0,
+            lone_seconds: way.length() / agent.settings().speed,
+            result: None,
+            end: agent.position(),
+            miss: 0.0,
+            setback: 0.0,
+            reversals: 0,
+            lost: 0.0,
+        });
+        Ok(())
+    }
+
+    /// Notes a tick, and gives the people whose moves have ended in it.
+    pub(super) fn observe(&mut self, crowd: &Crowd, people: &[Person]) -> impl Iterator<Item = usize> + use<> {
+        let dt = crowd.time() as f32 - std::mem::replace(&mut self.time, crowd.time() as f32);
+        for (agent, (trip, at, last)) in crowd.agents().zip(&mut self.people) {
+            let step = (agent.position() - std::mem::replace(at, agent.position())).xz();
+            let before = std::mem::replace(last, step);
+            let Some(trip) = trip.map(|trip| &mut self.trips[trip]) else { continue };
+            let is_shaking = step.dot(before) < 0.0 && step.length().min(before.length()) > SHAKING_SPEED * dt;
+            let ahead = agent.next_corner().map_or(Vec2::ZERO, |corner| (corner - *at).xz().normalize_or_zero());
+            trip.lost = if agent.wait() == Some(Wait::Lane) { 0.0 } else { (trip.lost - step.dot(ahead)).max(0.0) };
+            (trip.seconds, trip.end, trip.setback) = (self.time - trip.started, *at, trip.setback.max(trip.lost));
+            trip.reversals += u32::from(is_shaking);
+        }
+        // A person's first moments may be spent in parting from whoever was put on the same spot.
+        if self.time > 1.0 && crowd.tick().is_multiple_of(3) {
+            self.overlap = self.overlap.max(overlap(crowd));
+        }
+        self.read_events(crowd, people).into_iter()
+    }
+
+    fn read_events(&mut self, crowd: &Crowd, people: &[Person]) -> Vec<usize> {
+        let mut ended = Vec::new();
+        for event in crowd.events() {
+            let person = event.agent.index();
+            self.stuck += u32::from(matches!(event.kind, EventKind::Stuck { .. }));
+            let EventKind::MoveFinished { result, .. } = event.kind else { continue };
+            let Some(trip) = self.people[person].0.take().map(|trip| &mut self.trips[trip]) else { continue };
+            let goal = if let Goal::Chase(other) = people[person].goal { self.people[other].1 } else { trip.goal };
+            (trip.result, trip.miss) = (Some(result), trip.end.distance(goal));
+            ended.push(person);
+        }
+        ended
+    }
+}
+
+fn overlap(crowd: &Crowd) -> f32 {
+    let mut bodies: Vec<_> = crowd.agents().map(|agent| (agent.position(), agent.settings().radius)).collect();
+    bodies.sort_by(|a, b| a.0.x.total_cmp(&b.0.x));
+    let (widest, mut deepest) = (bodies.iter().fold(0.0, |widest, body| body.1.max(widest)), 0.0_f32);
+    for (k, &(at, radius)) in bodies.iter().enumerate() {
+        for other in bodies[k + 1..].iter().take_while(|other| other.0.x < at.x + radius + widest) {
+            deepest = deepest.max(radius + other.1 - at.distance(other.0));
+        }
+    }
+    deepest
+}

@@ -1,0 +1,126 @@
+//! A world with people in it, and playing that.
+
+use wayfare::*;
+
+use super::record::Record;
+use crate::random::Random;
+
+/// Floors and walls that are square to the axes, each as its least and greatest X and Z.
+#[derive(Clone, Debug, Default)]
+pub struct Plan {
+    /// They lie at height 0.
+    pub floors: Vec<[f32; 4]>,
+    /// They are 3 m high.
+    pub walls: Vec<[f32; 4]>,
+}
+
+impl Plan {
+    /// A square floor round zero.
+    pub fn field(reach: f32) -> Self {
+        Self { floors: vec![[-reach, reach, -reach, reach]], walls: Vec::new() }
+    }
+
+    /// Adds a wall along X, with a gap in the middle.
+    #[must_use]
+    pub fn gate(mut self, reach: f32, gap: f32, thickness: f32) -> Self {
+        let half = thickness / 2.0;
+        self.walls.extend([[-reach, -gap / 2.0, -half, half], [gap / 2.0, reach, -half, half]]);
+        self
+    }
+
+    /// Bakes it, moved by `transform`, for people of these radii.
+    pub fn bake(&self, transform: Affine3A, radii: &[f32]) -> Result<World, Error> {
+        let mut level = Level::new();
+        for (rects, [low, high]) in [(&self.floors, [-1.0, 0.0]), (&self.walls, [0.0, 3.0])] {
+            for &[x0, x1, z0, z1] in rects {
+                let (min, max) = (Vec3::new(x0, low, z0), Vec3::new(x1, high, z1));
+                level.add(&TriMesh::cuboid(max - min)?, transform * Affine3A::from_translation(min.midpoint(max)))?;
+            }
+        }
+        World::bake(&level, &Vec::from_iter(radii.iter().map(|&radius| BakeSettings::for_agent(radius, 2.0))))
+    }
+}
+
+/// What a person is to do.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Goal {
+    /// Nothing; it makes way for others.
+    Idle,
+    /// It is stopped, and does not budge.
+    Hold,
+    /// It walks there once.
+    Point(Vec3),
+    /// It catches the person with this index.
+    Chase(usize),
+    /// It makes trip after trip to the trial's places.
+    Wander,
+}
+
+/// An agent and its goal.
+#[derive(Clone, Debug)]
+pub struct Person {
+    /// Its body and where it starts.
+    pub agent: Agent,
+    /// What it is to do.
+    pub goal: Goal,
+}
+
+/// A scene to be played.
+#[derive(Clone)]
+pub struct Trial {
+    /// Where it takes place.
+    pub world: World,
+    /// Who takes part.
+    pub people: Vec<Person>,
+    /// The goals of those who wander.
+    pub places: Vec<Vec3>,
+    /// Ticks in a second.
+    pub rate: f32,
+    /// It ends after this long, or once every move has ended.
+    pub seconds: f32,
+}
+
+impl Trial {
+    /// People who each walk somewhere, at 30 ticks a second.
+    pub fn new(world: World, walkers: impl IntoIterator<Item = (Agent, Vec3)>, seconds: f32) -> Self {
+        let people = walkers.into_iter().map(|(agent, goal)| Person { agent, goal: Goal::Point(goal) }).collect();
+        Self { world, people, places: Vec::new(), rate: 30.0, seconds }
+    }
+
+    /// Plays it to its end.
+    pub fn play(&self) -> Result<Record, Error> {
+        self.play_with(|_| {})
+    }
+
+    /// As [`play`](Self::play), showing the crowd to `watch` after each tick.
+    pub fn play_with(&self, mut watch: impl FnMut(&mut Crowd)) -> Result<Record, Error> {
+        let mut settings = CrowdSettings::default();
+        settings.threads = 1;
+        let (mut crowd, mut random) = (Crowd::with_settings(self.world.clone(), settings)?, Random::new(1));
+        let ids = self.people.iter().map(|person| crowd.spawn(person.agent.clone())).collect::<Result<Vec<_>, _>>()?;
+        let (mut record, mut free) = (Record::new(&crowd), Vec::from_iter(0..ids.len()));
+        while crowd.time() < f64::from(self.seconds) && (!free.is_empty() || record.has_open_trips()) {
+            for index in free.drain(..) {
+                let request = match self.people[index].goal {
+                    Goal::Idle => continue,
+                    Goal::Hold => {
+                        crowd.stop(ids[index])?;
+                        continue;
+                    }
+                    Goal::Point(goal) => (Move::to(goal), goal),
+                    Goal::Chase(other) => (Move::follow(ids[other]), crowd.agent(ids[other])?.position()),
+                    Goal::Wander => {
+ let goal = random.pick(&self.places);
+ (Move::to(goal), goal)
+ }
+                };
+                record.start(&crowd, ids[index], request.1)?;
+                crowd.start_move(ids[index], request.0)?;
+            }
+            crowd.step(1.0 / self.rate)?;
+            watch(&mut crowd);
+            free.extend(record.observe(&crowd, &self.people).filter(|&index| self.people[index].goal == Goal::Wander));
+        }
+        Ok(record)
+    }
+}
