@@ -134,10 +134,19 @@ impl Query {
     }
 }
 
+/// A point, and the polygon that it is in.
+type End = (FaceKey, Vec2);
+
 /// Where a move towards `to` ends when it slides along the walls in its way.
 #[inline]
-pub(crate) fn slide(mesh: &Version, rules: &Rules, start: Place, to: Vec2) -> (FaceKey, Vec2) {
-    let (mut key, mut at) = (start.key, start.at());
+pub(crate) fn slide(mesh: &Version, rules: &Rules, start: Place, to: Vec2) -> End {
+    slide_along(mesh, rules, (start.key, start.at()), to)
+        .unwrap_or_else(|(key, at)| pass_notch(mesh, rules, key, at, to))
+}
+
+/// The error is where the move is caught in a corner.
+#[inline]
+fn slide_along(mesh: &Version, rules: &Rules, (mut key, mut at): End, to: Vec2) -> Result<End, End> {
     for _ in 0..MAX_SLIDES {
         let before = at.distance_squared(to);
         let ahead = trace(mesh, rules, key, at, to, |_| {});
@@ -152,10 +161,23 @@ pub(crate) fn slide(mesh: &Version, rules: &Rules, start: Place, to: Vec2) -> (F
             at = sides.min_by_key(|point| point.distance_squared(to).to_bits()).unwrap_or(at);
         }
         if at.distance_squared(to) >= before {
-            break;
+            return Err((key, at));
         }
     }
-    (key, at)
+    Ok((key, at))
+}
+
+/// Gets a slide that is caught in a corner past it, if that corner is only a notch in a wall. Two tiles may end one
+/// wall a millimetre apart. The move is shifted aside to clear the notch's other vertex.
+fn pass_notch(mesh: &Version, rules: &Rules, key: FaceKey, at: Vec2, to: Vec2) -> End {
+    /// In metres.
+    const DEEPEST: f32 = 0.005;
+    let shifts = mesh.edges(key).iter().map(|edge| 1.5 * (edge.at - at));
+    let mut ends = shifts.filter(|shift| (1e-8..DEEPEST * DEEPEST).contains(&shift.length_squared())).map(|shift| {
+        let clear = trace(mesh, rules, key, at, at + shift, |_| {});
+        slide_along(mesh, rules, (clear.key, clear.at), to + shift).unwrap_or_else(|caught| caught)
+    });
+    ends.find(|end| (end.1 - at).dot(to - at) > at.distance_squared(to) / 4.0).unwrap_or((key, at))
 }
 
 /// A target far outside the mesh is brought nearer, since the rounding that a line allows grows with its length.

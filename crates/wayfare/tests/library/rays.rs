@@ -163,6 +163,18 @@ fn a_slide_follows_a_wall_into_a_corner() {
 }
 
 #[test]
+fn a_slide_is_not_caught_where_a_turned_wall_crosses_a_tile_border() {
+    cases(40, |rng| {
+        let turn = placed(rng.spot(2.0), rng.range(0.0, 6.3));
+        let mut query = bake_tiled(&[moved(&sheet([-30.0, -3.0], [30.0, 3.0], 0.0), turn)], 4.0).query();
+        let (step, mut at) =
+            (turn.transform_vector3(v(0.1, 0.0, rng.pick(&[0.0003, 0.05]))), turn.transform_point3(v(-25.0, 0.0, 2.5)));
+        (0..500).for_each(|_| at = query.slide(at, at + step, &any()).unwrap().position);
+        assert_near(turn.inverse().transform_point3(at).x, 25.0, 1.0);
+    });
+}
+
+#[test]
 fn sliding_never_leaves_the_mesh() {
     // Fed its own result for thousands of frames, a slide stays in its polygon, on its island, and loses no ground.
     cases(6, |rng| {
