@@ -18,13 +18,13 @@ pub mod town;
 
 // Parts of the product that it does not export.
 #[allow(dead_code)]
+mod avoidance;
+#[allow(dead_code)]
 #[path = "../../crates/wayfare/src/geometry.rs"]
 mod geometry;
 #[allow(dead_code)]
 #[path = "../../crates/wayfare/src/random.rs"]
 mod random;
-#[allow(dead_code)]
-mod steer;
 #[allow(dead_code)]
 #[path = "../../crates/wayfare/src/team.rs"]
 mod team;

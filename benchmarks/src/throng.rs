@@ -38,14 +38,16 @@ pub fn bake(level: &Level) -> Result<NavMesh> {
     Ok(NavMesh::bake(level, &BakeSettings::default())?)
 }
 
-/// Default agents on their way.
+/// Default agents on their way. One whose goal is its start is idle.
 pub fn crowd(mesh: &NavMesh, trips: &[[Vec3; 2]], threads: usize) -> Result<Crowd> {
     let mut settings = CrowdSettings::default();
     settings.threads = threads;
     let mut crowd = Crowd::with_settings(World::new(mesh.clone()), settings)?;
     for &[start, goal] in trips {
         let id = crowd.spawn(Agent::at(start))?;
-        crowd.start_move(id, Move::to(goal))?;
+        if goal != start {
+            crowd.start_move(id, Move::to(goal))?;
+        }
     }
     Ok(crowd)
 }

@@ -5,8 +5,8 @@ use std::borrow::Cow;
 use anyhow::Result;
 use wayfare::{Mover, Orca, OrcaSettings, Vec2, Vec3};
 
+use crate::avoidance::{NearLists, Neighbours, Seeker, Vector};
 use crate::report::Report;
-use crate::steer::{Neighbours, Seeker, Vector};
 use crate::team::Team;
 use crate::throng::{self, DT, overlap, progress};
 use crate::timing::{Clock, Sides, race};
@@ -34,11 +34,12 @@ struct Search<V> {
     team: Team,
     seekers: Vec<Seeker<V>>,
     neighbours: Neighbours<V>,
+    near: NearLists,
 }
 
 impl<V: Vector> Search<V> {
     fn new() -> Self {
-        Self { team: Team::new(1), seekers: Vec::new(), neighbours: Neighbours::default() }
+        Self { team: Team::new(1), seekers: Vec::new(), neighbours: Neighbours::default(), near: NearLists::default() }
     }
 
     /// Asks `velocity` for each mover, given the same neighbours that Wayfare takes.
@@ -60,11 +61,11 @@ impl<V: Vector> Search<V> {
             extent: [0.0, 1.0],
             view: [0.0, 1.0],
         }));
-        self.neighbours.find(&mut self.team, &self.seekers, settings.reach);
+        self.neighbours.find(&mut self.team, &self.seekers, settings.reach, &mut self.near);
         let mut near = Vec::new();
         for (index, mover) in movers.iter_mut().enumerate() {
             near.clear();
-            near.extend(self.neighbours.of(index).iter().map(|&other| Cow::Borrowed(&agents[other as usize])));
+            near.extend(self.near.of(index).iter().map(|&other| Cow::Borrowed(&agents[other as usize])));
             mover.velocity = velocity(&agents[index], &near, mover);
         }
     }

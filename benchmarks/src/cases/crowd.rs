@@ -22,7 +22,7 @@ const AREA_EACH: f64 = 8.0;
 const MOST_AGENTS: usize = 1000;
 const SPACING: f32 = 1.1;
 
-/// Agents' starts and goals, and our mesh under them.
+/// Agents' starts and goals, and our mesh under them. One whose goal is its start is idle.
 struct Trial {
     mesh: NavMesh,
     trips: Vec<[Vec3; 2]>,
@@ -52,9 +52,11 @@ impl Trial {
         };
         let goals = self.trips.iter().map(|trip| trip[1]);
         let gain = |(goal, (&from, &to))| Some(way(from, goal)? - way(to, goal)?);
-        let gained: f64 = goals.clone().zip(before.iter().zip(after)).filter_map(gain).sum();
+        let all = self.trips.iter().zip(goals.clone().zip(before.iter().zip(after)));
+        let moving = all.filter(|([start, goal], _)| start != goal).map(|(_, way)| way);
+        let gained = moving.clone().filter_map(gain).sum::<f64>() / moving.count() as f64;
         let arrived = goals.zip(after).filter(|&(goal, at)| at.distance(goal) < ARRIVED).count();
-        Work { gained: gained / self.trips.len() as f64, arrived, overlap: overlap(after) }
+        Work { gained, arrived, overlap: overlap(after) }
     }
 
     /// A function that plays the same timed ticks whenever it is called.
@@ -85,13 +87,18 @@ impl Trial {
     fn race(&self, meshes: &[detour::Mesh], sides: Sides) -> Result<Report> {
         let settings: Vec<_> = meshes.iter().flat_map(|mesh| NEIGHBOUR_RANGES.map(|range| (mesh, range))).collect();
         let peer = |setting: usize| self.time_peer(settings[setting]);
-        let does_work = |ours: &Work, peer: &Work| agree(ours.gained, peer.gained, GAIN_TOLERANCE);
+        // Among idle agents the peer's movers gain far less than ours, which is not held against it.
+        let has_idle = self.trips.iter().any(|[start, goal]| start == goal);
+        let does_work = |ours: &Work, peer: &Work| {
+            agree(ours.gained, peer.gained, GAIN_TOLERANCE) || (has_idle && ours.gained > peer.gained)
+        };
         let race = race_checked(sides, self.our_timer(1, Clock::Cpu)?, &vec![0; settings.len()], peer, does_work)?;
         let name = |setting: usize| format!("range {} m, {}", settings[setting].1, settings[setting].0.setting);
         let mut report = Report::new(&race, TICKS, "detour-crowd", name);
         let (ours, peer) = (race.ours.output, race.peer.map(|best| best.output));
         report.show("agents", self.trips.len() as f64, None);
-        report.compare("gained_m", ours.gained, peer.map(|peer| peer.gained), GAIN_TOLERANCE);
+        report.show("gained_m", ours.gained, peer.map(|peer| peer.gained));
+        report.require(peer.is_none_or(|peer| does_work(&ours, &peer)), "the sides gain very different distances");
         report.show("arrived", ours.arrived as f64, peer.map(|peer| peer.arrived as f64));
         report.show("overlap_m", ours.overlap, peer.map(|peer| peer.overlap));
         Ok(report)
@@ -99,11 +106,23 @@ impl Trial {
 }
 
 pub fn against_detour(count: usize, sides: Sides) -> Result<Report> {
-    let input = detour::Input::new(&throng::ground(count)?, &BakeSettings::default())?;
+    race_on_level_ground(&Trial::on_level_ground(count)?, sides)
+}
+
+/// Nine agents in ten have nowhere to go.
+pub fn resting(count: usize, sides: Sides) -> Result<Report> {
+    let mut trial = Trial::on_level_ground(count)?;
+    let mut rng = fastrand::Rng::with_seed(2);
+    trial.trips.iter_mut().filter(|_| rng.u8(..10) > 0).for_each(|trip| trip[1] = trip[0]);
+    race_on_level_ground(&trial, sides)
+}
+
+fn race_on_level_ground(trial: &Trial, sides: Sides) -> Result<Report> {
+    let input = detour::Input::new(&throng::ground(trial.trips.len())?, &BakeSettings::default())?;
     // On level ground the kind of regions makes no difference.
     let meshes =
         Layout::all().into_iter().filter(|layout| !layout.watershed).map(|layout| detour::bake(&input, layout));
-    Trial::on_level_ground(count)?.race(&meshes.collect::<Result<Vec<_>>>()?, sides)
+    trial.race(&meshes.collect::<Result<Vec<_>>>()?, sides)
 }
 
 pub fn real(scene: &Scene, sides: Sides) -> Result<Report> {

@@ -11,6 +11,7 @@ mod gate;
 mod memory;
 mod path;
 mod surface;
+mod trips;
 
 use anyhow::Result;
 
@@ -62,6 +63,7 @@ pub(crate) const TABLES: &[(&str, &[Case])] = &[
     ("Paths on real levels", &[Case::each_level("real/path", path::real).target(2.0)]),
     ("Carving real levels", &[Case::each_level("real/carve", carve::real).target(1.0)]),
     ("Crowds on real levels", &[Case::each_level("real/crowd", crowd::real).target(4.0)]),
+    ("Traffic on real levels", &[Case::each_level("real/trips", |scene, _| trips::on_level(scene))]),
     (
         "Baking",
         &[
@@ -104,7 +106,8 @@ pub(crate) const TABLES: &[(&str, &[Case])] = &[
         &[
             Case::once("crowd/1000", |_, sides| crowd::against_detour(1000, sides)).target(4.0),
             Case::once("crowd/10000", |_, sides| crowd::against_detour(10_000, sides)).target(4.0),
-            Case::once("threads/crowd", |_, sides| crowd::on_all_cores(10_000, sides)).target(1.6),
+            Case::once("crowd/resting", |_, sides| crowd::resting(10_000, sides)).target(10.0),
+            Case::once("threads/crowd", |_, sides| crowd::on_all_cores(10_000, sides)).target(1.7),
             Case::once("crowd/gate", |_, _| gate::throughput()),
             Case::once("crowd/rollback", |_, sides| gate::rollback(sides)),
             Case::once("avoid/10000", |_, sides| avoid::against_dodgy(10_000, 2, sides)).target(2.0),

@@ -56,13 +56,18 @@ impl<'a> Crowd<'a> {
     /// Our agents have their paths before the clock starts, so these do too. Left to its own queue, DetourCrowd would
     /// spend the timed ticks on searches while most agents waited.
     fn add(&mut self, settings: &dtCrowdAgentParams, [start, goal]: [Vec3; 2], query: &mut Query) -> Result<()> {
+        let is_idle = goal == start;
         let goal = query.nearest(goal).context("a goal is off Detour's mesh")?;
         let (raw, target) = (self.raw.ptr(), goal.position.as_ref().as_ptr());
         // SAFETY: every vector has three floats, and the agent is touched only once Detour has accepted its index.
         // The corridor is given no more polygons than it has room for.
         unsafe {
             let index = dtCrowd_addAgent(raw, start.as_ref().as_ptr(), settings);
-            ensure!(dtCrowd_requestMoveTarget(raw, index, goal.polygon, target), "DetourCrowd refused an agent");
+            ensure!(index >= 0, "DetourCrowd refused an agent");
+            if is_idle {
+                return Ok(());
+            }
+            ensure!(dtCrowd_requestMoveTarget(raw, index, goal.polygon, target), "DetourCrowd refused a goal");
             let agent = &mut *dtCrowd_getEditableAgent(raw, index);
             let start = Location { polygon: *agent.corridor.m_path, position: agent.npos.into() };
             let polygons = query.corridor(&start, &goal).context("a start is off Detour's mesh")?;

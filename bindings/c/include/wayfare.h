@@ -392,6 +392,10 @@ typedef struct WfAgentSettings {
     bool fly;
     // Whether it may be put too far from the mesh, to wait there.
     bool allow_off_mesh;
+    // It has no effect. An older caller's struct ends in a byte of padding here.
+    uint8_t reserved;
+    // Whether it goes back to where it arrived or was put, after making way.
+    bool keep_place;
 } WfAgentSettings;
 
 // Where one query or agent may go, and at what cost. A null filter is the default.

@@ -709,6 +709,14 @@ namespace Wayfare
         ///  Whether it may be put too far from the mesh, to wait there.
         /// </summary>
         [MarshalAs(UnmanagedType.U1)] public bool AllowOffMesh;
+        /// <summary>
+        ///  It has no effect. An older caller's struct ends in a byte of padding here.
+        /// </summary>
+        public byte Reserved;
+        /// <summary>
+        ///  Whether it goes back to where it arrived or was put, after making way.
+        /// </summary>
+        [MarshalAs(UnmanagedType.U1)] public bool KeepPlace;
     }
 
     /// <summary>

@@ -28,7 +28,7 @@ pub struct Agents {
 
 fn agent(mut agent: Agent, options: Option<&Bound<PyDict>>) -> Outcome<Agent> {
     apply!(options, agent: facing radius height speed acceleration turn_rate stopping_distance auto_brake priority
-        avoidance layers avoids separation flow fly filter driver allow_off_mesh);
+        avoidance layers avoids separation flow fly filter driver allow_off_mesh keep_place);
     Ok(agent)
 }
 

@@ -68,9 +68,13 @@ pub struct AgentSettings {
     pub fly: bool,
     /// Whether it may be put too far from the mesh, to wait there.
     pub allow_off_mesh: bool,
+    /// It has no effect. An older caller's struct ends in a byte of padding here.
+    pub reserved: u8,
+    /// Whether it goes back to where it arrived or was put, after making way.
+    pub keep_place: bool,
 }
 
-growable!(AgentSettings { avoidance <= Avoidance::High, driver <= Driver::Player, auto_brake <= true, flow <= true, fly <= true, allow_off_mesh <= true });
+growable!(AgentSettings { avoidance <= Avoidance::High, driver <= Driver::Player, auto_brake <= true, flow <= true, fly <= true, allow_off_mesh <= true, keep_place <= true });
 
 impl Default for AgentSettings {
     fn default() -> Self {
@@ -94,6 +98,8 @@ impl Default for AgentSettings {
             flow: own.flow,
             fly: own.fly,
             allow_off_mesh: own.allow_off_mesh,
+            reserved: 0,
+            keep_place: own.keep_place,
         }
     }
 }
@@ -101,7 +107,7 @@ impl Default for AgentSettings {
 unsafe fn read_agent(position: wayfare::Vec3, settings: *const AgentSettings, filter: *const Filter) -> Outcome<Agent> {
     let (given, mut own) = (read("settings", settings)?, Agent::at(position).filter(read_filter(filter)?));
     copy_fields!(own = given: radius, height, speed, acceleration, turn_rate, stopping_distance, separation, layers);
-    copy_fields!(own = given: avoids, facing, priority, auto_brake, flow, fly, allow_off_mesh);
+    copy_fields!(own = given: avoids, facing, priority, auto_brake, flow, fly, allow_off_mesh, keep_place);
     own.avoidance = match given.avoidance {
         Avoidance::Off => wayfare::Avoidance::Off,
         Avoidance::Low => wayfare::Avoidance::Low,

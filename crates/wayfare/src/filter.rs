@@ -1,5 +1,7 @@
 //! Where a query may go, and at what cost.
 
+use std::sync::Arc;
+
 use crate::area::{Area, Areas, check_cost};
 use crate::error::Error;
 use crate::limits::{MAX_AREAS, MAX_KEYS};
@@ -13,8 +15,9 @@ pub(crate) const BOLTED: u8 = UNLOCKED + 1;
 /// The default filter changes nothing and holds no key.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Filter {
-    /// Zero where the mesh's default stands.
-    pub(crate) costs: [f32; MAX_AREAS],
+    /// Zero where the mesh's default stands, and `None` if it does everywhere. Every agent holds a filter, so this is
+    /// kept small.
+    pub(crate) costs: Option<Arc<[f32; MAX_AREAS]>>,
     pub(crate) included: u32,
     pub(crate) excluded: u32,
     pub(crate) keys: u32,
@@ -23,7 +26,8 @@ pub struct Filter {
 impl Filter {
     /// Sets what a metre of this area costs, from 0.001 to 1000. No cost forbids an area.
     pub fn set_cost(&mut self, area: Area, cost: f32) -> Result<(), Error> {
-        self.costs[area.index()] = check_cost(cost)?;
+        let cost = check_cost(cost)?;
+        Arc::make_mut(self.costs.get_or_insert_default())[area.index()] = cost;
         Ok(())
     }
 
@@ -59,6 +63,8 @@ pub(crate) struct Rules {
     pub keys: u64,
     /// The lowest rate of any area in use, by which distances become estimates.
     pub cheapest: f32,
+    /// The highest rate of any area in use that is not excluded.
+    pub dearest: f32,
     /// Whether no area in use is excluded.
     pub allows_all: bool,
 }
@@ -80,13 +86,20 @@ impl Rules {
     /// `in_use` has a bit for each area that the mesh may hold.
     pub fn new(filter: &Filter, areas: &Areas, in_use: u32) -> Self {
         let excluded = (areas.excluded & !filter.included) | filter.excluded;
-        let rates: [f32; MAX_AREAS] = std::array::from_fn(|area| match filter.costs[area] {
+        let rates: [f32; MAX_AREAS] = std::array::from_fn(|area| match filter.costs()[area] {
             _ if in_use >> area & 1 == 0 || excluded >> area & 1 != 0 => f32::INFINITY,
             0.0 => areas.costs[area],
             cost => cost,
         });
         let cheapest = rates.into_iter().fold(crate::limits::MAX_COST, f32::min);
-        Self { rates, keys: u64::from(filter.keys) | 1 << UNLOCKED, cheapest, allows_all: excluded & in_use == 0 }
+        let dearest = rates.into_iter().filter(|rate| rate.is_finite()).fold(cheapest, f32::max);
+        Self {
+            rates,
+            keys: u64::from(filter.keys) | 1 << UNLOCKED,
+            cheapest,
+            dearest,
+            allows_all: excluded & in_use == 0,
+        }
     }
 
     /// The cost of a metre of ground; infinite if it may not be entered.
@@ -102,7 +115,12 @@ impl Rules {
 
     /// The same ground, all at one cost.
     pub fn uniform(&self) -> Self {
-        Self { rates: self.rates.map(|rate| if rate.is_finite() { 1.0 } else { rate }), cheapest: 1.0, ..*self }
+        Self {
+            rates: self.rates.map(|rate| if rate.is_finite() { 1.0 } else { rate }),
+            cheapest: 1.0,
+            dearest: 1.0,
+            ..*self
+        }
     }
 }
 
@@ -111,6 +129,10 @@ impl Filter {
     #[inline]
     pub(crate) fn is_same(&self, other: &Self) -> bool {
         (self.included, self.excluded, self.keys) == (other.included, other.excluded, other.keys)
-            && have_same_bits(&self.costs, &other.costs)
+            && ((self.costs.is_none() && other.costs.is_none()) || have_same_bits(self.costs(), other.costs()))
+    }
+
+    pub(crate) fn costs(&self) -> &[f32; MAX_AREAS] {
+        self.costs.as_deref().unwrap_or(&[0.0; MAX_AREAS])
     }
 }

@@ -7,6 +7,7 @@
 //! The same input gives the same bits on any number of threads.
 
 mod area;
+mod avoidance;
 mod bake;
 mod bits;
 mod carve;
@@ -34,13 +35,13 @@ mod random;
 mod search;
 mod sets;
 mod settings;
-mod steer;
 mod team;
 mod volume;
 mod work;
 mod world;
 
 pub use area::{Area, Areas};
+pub use avoidance::{Mover, Orca, OrcaSettings};
 pub use bake::{BakeReport, Shard, ShardJob, ShardPlan};
 pub use carve::Shape;
 pub use check::{CheckSettings, Connection, Finding, FindingKind, Severity};
@@ -65,7 +66,6 @@ pub use query::{
     PathStatus, Query, Ray, Route, Search, SearchStatus, Wall,
 };
 pub use settings::BakeSettings;
-pub use steer::{Mover, Orca, OrcaSettings};
 pub use volume::{Volume, VolumeCell, VolumeRegion, VolumeSettings};
 pub use work::Progress;
 pub use world::{

@@ -129,6 +129,7 @@ class _AgentOptions(TypedDict, total=False):
     flow: bool
     fly: bool
     allow_off_mesh: bool
+    keep_place: bool
     avoidance: Literal["off", "low", "medium", "high"]
     driver: Literal["crowd", "game", "player"]
     filter: Filter

@@ -32,6 +32,7 @@ const BODY_KEYS: &[&str] = &[
     "layers",
     "avoids",
     "separation",
+    "keep_place",
     "flow",
     "costs",
     "exclude",
@@ -203,6 +204,7 @@ fn read_agent(table: &Table<'_>) -> Result<Agent, Fault> {
     table.set("layers", &mut agent.layers)?;
     table.set("avoids", &mut agent.avoids)?;
     table.set("separation", &mut agent.separation)?;
+    table.set("keep_place", &mut agent.keep_place)?;
     table.set("flow", &mut agent.flow)?;
     table.set("fly", &mut agent.fly)?;
     let levels =

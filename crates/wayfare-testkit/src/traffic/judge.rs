@@ -41,7 +41,11 @@ pub fn judge(trial: &Trial, record: &Record) -> Vec<Fault> {
         let is_chase = matches!(trial.people[person].goal, Goal::Chase(_));
         let checks = [
             (FaultKind::Failed, result.is_some_and(|result| result != MoveResult::Success), format!("{result:?}")),
-            (FaultKind::FalseSuccess, result == Some(MoveResult::Success) && miss > reach(trial, trip), format!("{miss} m")),
+            (
+                FaultKind::FalseSuccess,
+                result == Some(MoveResult::Success) && miss > reach(trial, trip),
+                format!("{miss} m"),
+            ),
             (FaultKind::Slow, !is_chase && seconds > 5.0 * lone_seconds + 60.0, format!("{lone_seconds:.0} s alone")),
             (FaultKind::CarriedBack, setback > 3.0, format!("{setback:.1} m")),
             (FaultKind::Shaking, reversals as f32 > 6.0 + seconds, format!("{reversals} turns")),
@@ -61,7 +65,8 @@ pub fn judge(trial: &Trial, record: &Record) -> Vec<Fault> {
 pub fn judge_mirrored(trials: &[Trial; 2]) -> Result<Vec<Fault>, Error> {
     let records = [trials[0].play()?, trials[1].play()?];
     let mut faults: Vec<Fault> = trials.iter().zip(&records).flat_map(|(trial, record)| judge(trial, record)).collect();
-    let [a, b] = records.map(|record| record.trips.iter().map(|trip| trip.seconds).sum::<f32>() / record.trips.len() as f32);
+    let [a, b] =
+        records.map(|record| record.trips.iter().map(|trip| trip.seconds).sum::<f32>() / record.trips.len() as f32);
     if a.max(b) > 2.0 * a.min(b) + 10.0 {
         faults.push(Fault { kind: FaultKind::Lopsided, detail: format!("trips take {a:.0} s and {b:.0} s") });
     }

@@ -67,7 +67,8 @@ impl Record {
 
     pub(super) fn start(&mut self, crowd: &Crowd, id: AgentId, goal: Vec3) -> Result<(), Error> {
         let agent = crowd.agent(id)?;
-        let way = crowd.world().mesh_for(agent.agent_type())?.query().path(agent.position(), goal, &Filter::default())?;
+        let way =
+            crowd.world().mesh_for(agent.agent_type())?.query().path(agent.position(), goal, &Filter::default())?;
         self.people[id.index()].0 = Some(self.trips.len());
         self.trips.push(Trip {
             person: id.index(),
@@ -93,7 +94,7 @@ impl Record {
             let before = std::mem::replace(last, step);
             let Some(trip) = trip.map(|trip| &mut self.trips[trip]) else { continue };
             let is_shaking = step.dot(before) < 0.0 && step.length().min(before.length()) > SHAKING_SPEED * dt;
-            let ahead = agent.next_corner().map_or(Vec2::ZERO, |corner| (corner - *at).xz().normalize_or_zero());
+            let ahead = (agent.next_corner().unwrap_or(*at + before.extend(0.0).xzy()) - *at).xz().normalize_or_zero();
             trip.lost = if agent.wait() == Some(Wait::Lane) { 0.0 } else { (trip.lost - step.dot(ahead)).max(0.0) };
             (trip.seconds, trip.end, trip.setback) = (self.time - trip.started, *at, trip.setback.max(trip.lost));
             trip.reversals += u32::from(is_shaking);

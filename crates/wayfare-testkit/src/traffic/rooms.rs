@@ -23,7 +23,8 @@ pub fn rooms(seed: u64, most: usize) -> Result<[Trial; 2], Error> {
         agent: person.agent.clone().moved_to(person.agent.position * mirror),
         goal: if let Goal::Point(goal) = person.goal { Goal::Point(goal * mirror) } else { person.goal },
     };
-    let (world, people) = (plan.bake(Affine3A::from_scale(mirror) * turn, radii)?, trial.people.iter().map(flip).collect());
+    let (world, people) =
+        (plan.bake(Affine3A::from_scale(mirror) * turn, radii)?, trial.people.iter().map(flip).collect());
     let mirrored = Trial { world, people, places: Vec::new(), ..trial };
     Ok([trial, mirrored])
 }

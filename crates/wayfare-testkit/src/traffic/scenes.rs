@@ -37,8 +37,10 @@ pub fn corridor(seed: u64, width: f32) -> Result<Trial, Error> {
 /// Two people meet on a walkway with a right angle in it. They start this far from the corner.
 pub fn bend(seed: u64, width: f32, distance: f32) -> Result<Trial, Error> {
     let (half, mut random) = (width / 2.0, Random::new(seed));
-    let floors = vec![[-6.0, 6.0, -20.0, -6.0], [-half, half, -6.0, half], [half, 6.0, -half, half], [6.0, 20.0, -5.5, 6.0]];
-    let [a, b] = [0; 2].map(|_| (if distance > 7.0 { random.signed(2.0) } else { 0.0 }, distance + random.range(0.0, 0.5)));
+    let floors =
+        vec![[-6.0, 6.0, -20.0, -6.0], [-half, half, -6.0, half], [half, 6.0, -half, half], [6.0, 20.0, -5.5, 6.0]];
+    let [a, b] =
+        [0; 2].map(|_| (if distance > 7.0 { random.signed(2.0) } else { 0.0 }, distance + random.range(0.0, 0.5)));
     let ways = [(at(a.0, -a.1), at(16.0, -0.5)), (at(b.1, b.0), at(-0.5, -16.0))];
     let walkers = ways.map(|(start, goal)| (person(&mut random, start), goal));
     Ok(Trial::new(bake(&Plan { floors, walls: Vec::new() }, 0.3)?, walkers, 90.0))

@@ -110,9 +110,9 @@ impl Trial {
                     Goal::Point(goal) => (Move::to(goal), goal),
                     Goal::Chase(other) => (Move::follow(ids[other]), crowd.agent(ids[other])?.position()),
                     Goal::Wander => {
- let goal = random.pick(&self.places);
- (Move::to(goal), goal)
- }
+                        let goal = random.pick(&self.places);
+                        (Move::to(goal), goal)
+                    }
                 };
                 record.start(&crowd, ids[index], request.1)?;
                 crowd.start_move(ids[index], request.0)?;

@@ -263,6 +263,7 @@ impl<'a> Survey<'a> {
         let (mut search, mut path, overhang) =
             (Search::new(self.mesh.query()), Path::default(), pinch.heading().perp() * 0.5 * self.radius);
         let toll = Toll {
+            link: None,
             ends: [pinch.ends[0] + overhang, pinch.ends[1] - overhang],
             height: pinch.middle.position.y,
             cost: self.settings.min_detour,

@@ -44,7 +44,7 @@ impl Crowd {
 
     fn find_manual(&mut self, id: CrossingId) -> Result<usize, Error> {
         let index = self.find(id.agent)?;
-        match self.agents.minds[index].crossing.filter(|crossing| crossing.id == id && !crossing.is_returning) {
+        match self.agents.minds[index].crossing.get().filter(|crossing| crossing.id == id && !crossing.is_returning) {
             Some(crossing) if crossing.is_manual => Ok(index),
             Some(_) => Err(Error::value("crossing", "is of a link that is not manual")),
             None => Err(Error::StaleId),
@@ -53,7 +53,8 @@ impl Crowd {
 
     fn give_up(&mut self, index: usize, cause: Cause) {
         let mind = &self.agents.minds[index];
-        let is_to_blame = mind.order.as_ref().zip(mind.crossing).is_some_and(|(order, on)| order.id == on.request);
+        let is_to_blame =
+            mind.order.as_ref().zip(mind.crossing.get()).is_some_and(|(order, on)| order.id == on.request);
         self.turn_back(index);
         if is_to_blame {
             self.finish(index, MoveResult::Blocked, cause);
@@ -62,7 +63,8 @@ impl Crowd {
 
     /// Lets a tick pass for an agent on a link.
     pub(super) fn review_crossing(&mut self, index: usize) {
-        let (body, Some(crossing)) = (&mut self.agents.bodies[index], &mut self.agents.minds[index].crossing) else {
+        let (body, Some(crossing)) = (&mut self.agents.bodies[index], self.agents.minds[index].crossing.get_mut())
+        else {
             return;
         };
         crossing.seconds += self.agents.dt;
@@ -77,7 +79,8 @@ impl Crowd {
     /// Frees an agent's place on a link or in its queue.
     pub(super) fn leave_link(&mut self, index: usize, completed: bool) {
         let (body, mind) = (&mut self.agents.bodies[index], &mut self.agents.minds[index]);
-        (mind.ticket, body.hold) = (None, None);
+        mind.ticket.take();
+        body.hold = None;
         if let Some(crossing) = mind.crossing.take() {
             body.state = AgentState::OnMesh;
             self.report_crossing(index, crossing, completed);
@@ -92,7 +95,7 @@ impl Crowd {
 
     /// Sends an agent back to where it entered. If no ground is left there, it is set down there all the same.
     fn turn_back(&mut self, index: usize) {
-        let Some(crossing) = self.agents.minds[index].crossing else { return };
+        let Some(crossing) = self.agents.minds[index].crossing.get() else { return };
         let footing = self.agents.ground(index).footing(crossing.start, self.settings.snap);
         let Ok(place) = footing else { return self.displace(index, footing, crossing.start) };
         let (body, speed) = (&mut self.agents.bodies[index], self.agents.specs[index].speed.max(LEAST_RETURN_SPEED));
@@ -101,7 +104,7 @@ impl Crowd {
             // It is never further than it came, so the way back takes no longer.
             body.transit = (body.position.distance(place.position) / speed).min(crossing.seconds);
         }
-        self.agents.minds[index].crossing = Some(Crossing { is_returning: true, ..crossing });
+        self.agents.minds[index].crossing.set(Crossing { is_returning: true, ..crossing });
         self.report_crossing(index, crossing, false);
         self.agents.walks[index].clear();
         self.replan(index);
@@ -110,7 +113,7 @@ impl Crowd {
     /// Finds an agent's landing on a new version. It follows an end that has moved, goes on over a link that is off
     /// or gone, and turns back if there is nowhere to land.
     pub(super) fn relocate_landing(&mut self, index: usize) {
-        let Some(crossing) = self.agents.minds[index].crossing else { return };
+        let Some(crossing) = self.agents.minds[index].crossing.get() else { return };
         let old = self.agents.bodies[index].place.position;
         let link = self.world.link(crossing.link).ok().filter(|_| !crossing.is_returning);
         let far_end = link.map_or(crossing.far_end, |link| if crossing.is_forward { link.to } else { link.from });
@@ -120,7 +123,7 @@ impl Crowd {
         let is_across = |at: Vec3| crossing.is_returning || at.distance(wanted) <= at.distance(crossing.start);
         let Some(place) = found.filter(|place| is_across(place.position)) else { return self.turn_back(index) };
         self.agents.bodies[index].place = place;
-        self.agents.minds[index].crossing = Some(Crossing { far_end, ..crossing });
+        self.agents.minds[index].crossing.set(Crossing { far_end, ..crossing });
         if place.position.distance(old) > 0.01 {
             self.agents.walks[index].clear();
             self.replan(index);

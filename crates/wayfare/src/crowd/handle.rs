@@ -3,12 +3,15 @@
 use glam::Vec3;
 use rustc_hash::FxHashMap;
 
-use super::state::{Agents, Flows, Log, Searches, Society, Ticket, Walk};
+use super::motion::Motion;
+use super::routing::{Bypasses, Frontier};
+use super::state::{Agents, Flows, Lanes, Log, Searches, Society, Ticket, Walk};
 use super::terms::{AgentId, CrowdSettings, Event, EventKind, StepStats, check_point};
-use super::tick::{Frontier, Motion};
+use super::traffic::TrafficScratch;
 use crate::clock::Clock;
 use crate::error::{Error, check_range};
 use crate::flight::FlightPath;
+use crate::mesh::LinkId;
 use crate::query::{Path, Query, Route};
 use crate::world::World;
 
@@ -41,6 +44,7 @@ pub struct Crowd {
     pub(super) searches: Searches,
     /// The queues of all links, with each ticket's agent. A ticket counts only while that agent holds it.
     pub(super) tickets: Vec<(Ticket, u32)>,
+    pub(super) lanes: Lanes,
     pub(super) flows: Flows,
     pub(super) society: Society,
     pub(super) counters: Counters,
@@ -61,10 +65,10 @@ pub(super) struct Counters {
 
 /// Memory that is kept only so that it need not be made again.
 pub(super) struct Scratch {
-    /// By goal: the sum of the squared radii that have gathered there, if that has been needed in this tick.
-    pub groups: FxHashMap<u64, f32>,
-    /// By square: the index of its queue.
-    pub queues: FxHashMap<[i32; 3], usize>,
+    /// By goal: the sums of the radii that have gathered there and of their squares, if needed in this tick.
+    pub groups: FxHashMap<u64, [f32; 2]>,
+    /// By square and link: the index of its queue.
+    pub queues: FxHashMap<([i32; 3], Option<LinkId>), usize>,
     pub query: Query,
     pub route: Route,
     pub path: Path,
@@ -72,6 +76,8 @@ pub(super) struct Scratch {
     pub walk: Walk,
     /// By agent type, once it has been needed on this version.
     pub frontiers: Vec<Option<Frontier>>,
+    pub bypasses: Bypasses,
+    pub traffic: TrafficScratch,
 }
 
 impl std::fmt::Debug for Crowd {
@@ -97,6 +103,7 @@ impl Crowd {
             agents: Agents::default(),
             searches: Searches::new(world.mesh()),
             tickets: Vec::new(),
+            lanes: Lanes::default(),
             flows: Flows::default(),
             society: Society::default(),
             counters: Counters::default(),
@@ -110,6 +117,8 @@ impl Crowd {
                 flight: FlightPath::default(),
                 walk: Walk::default(),
                 frontiers: Vec::new(),
+                bypasses: Bypasses::default(),
+                traffic: TrafficScratch::default(),
             },
             stats: StepStats::default(),
             motion: Motion::new(settings.threads),
@@ -139,6 +148,7 @@ impl Crowd {
     /// [`CrowdSettings::fewer_repaths_beyond`]. With none, which is the default, every agent gets all of it.
     pub fn set_observers(&mut self, observers: &[Vec3]) -> Result<(), Error> {
         observers.iter().try_for_each(|&point| check_point("observers", point).map(drop))?;
+        self.agents.has_news |= observers.is_empty() && !self.society.observers.is_empty();
         observers.clone_into(&mut self.society.observers);
         Ok(())
     }
@@ -170,13 +180,14 @@ impl Crowd {
 
         self.lead_squads();
         self.admit_moves();
-        self.watch_ways();
+        self.watch_queues();
         self.search();
         self.stats.search_time = clock.lap();
 
         self.move_agents();
         self.review_agents();
         self.serve_queues();
+        self.serve_lanes();
         self.stats.agent_time = clock.lap();
 
         self.log.shown = self.log.events.len();
@@ -210,6 +221,6 @@ impl Crowd {
     /// The index of an agent that is about to be changed, on the newest published mesh.
     pub(super) fn find(&mut self, id: AgentId) -> Result<usize, Error> {
         self.catch_up();
-        self.agents.index(id)
+        self.agents.index(id).inspect(|&index| self.agents.is_asleep[index] = false)
     }
 }

@@ -1,22 +1,27 @@
 //! Agents, and moves that always end in exactly one result.
 //!
-//! `terms` are what users give and get, `state` is the plain data of a simulation, `tick` has the phases of a step,
-//! and the rest is the crowd itself with the calls that change it between steps.
+//! `terms` are what users give and get, `state` is the plain data of a simulation, and a step runs `routing`,
+//! `motion`, `review` and `traffic` in turn. Only `motion` is parallel. The rest is the crowd itself, with the calls
+//! that change it between steps.
 
 mod crossings;
 mod formations;
 mod handle;
+mod motion;
 mod moves;
 mod population;
+mod review;
 mod rings;
+mod routing;
 mod snapshot;
 mod state;
 mod terms;
-mod tick;
+mod traffic;
 mod view;
 
 pub use handle::Crowd;
 pub use snapshot::Snapshot;
+pub(crate) use state::{Lane, LanePoint};
 pub(crate) use terms::Target;
 pub use terms::{
     AbortReason, Agent, AgentId, AgentState, Avoidance, Cause, CrossingId, CrowdSettings, Driver, Event, EventKind,

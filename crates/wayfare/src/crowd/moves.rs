@@ -24,6 +24,9 @@ impl Crowd {
         }
         let mut order = self.new_order(index, request)?;
         let id = order.id;
+        if self.agents.minds[index].request().is_none() {
+            self.finish(index, MoveResult::Aborted, Cause::Replaced(id));
+        }
         if let Some(old) = &self.agents.minds[index].order
             && old.request.priority < order.request.priority
         {
@@ -202,12 +205,25 @@ impl Crowd {
         let Some(order) = mind.order.take() else { return };
         self.searches.cancel(index, mind);
         self.agents.walks[index].clear();
-        mind.ticket = mind.ticket.filter(|_| mind.crossing.is_some());
+        mind.ticket.keep_if(mind.crossing.get().is_some());
         (body.hold, body.pace, body.is_resting, body.is_parked, body.gaze) = (None, None, false, false, Gaze::Fixed);
         let has_arrived = matches!(result, MoveResult::Success | MoveResult::Partial);
-        body.jostle = Jostle { goal: if has_arrived { body.jostle.goal } else { 0 }, ..Jostle::default() };
-        body.lookout = Default::default();
+        let was_retreating = body.jostle.is_retreating;
+        body.jostle = Jostle {
+            goal: if has_arrived { body.jostle.goal } else { 0 },
+            elapsed: f32::INFINITY,
+            ..Jostle::default()
+        };
+        (body.bottleneck, body.claims, body.precedence.rank) = Default::default();
         body.halt();
+        if !was_retreating {
+            let skid = body.velocity * (body.velocity.length() / (2.0 * self.agents.specs[index].grip()));
+            body.home =
+                if order.is_errand() && result == MoveResult::Success { order.spot } else { body.destination() + skid };
+        }
+        if order.is_errand() {
+            return;
+        }
         self.society.active = self.society.active.saturating_sub(order.is_admitted.into());
         self.report(&order, result, cause);
     }

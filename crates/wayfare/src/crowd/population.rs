@@ -30,7 +30,8 @@ impl Crowd {
             None => self.grow(&agent)?,
         };
         (self.agents.specs[index], self.agents.bodies[index]) = (agent, body);
-        self.agents.minds[index].is_alive = true;
+        (self.agents.minds[index].is_alive, self.agents.is_asleep[index]) = (true, false);
+        self.agents.disturb();
         Ok(self.agents.id(index))
     }
 
@@ -49,12 +50,9 @@ impl Crowd {
         if index == MAX_AGENTS {
             return Err(Error::TooLarge(format!("a crowd can have at most {MAX_AGENTS} agents")));
         }
-        self.agents.specs.push(agent.clone());
-        self.agents.bodies.push(Body::default());
-        self.agents.walks.push(Walk::default());
-        self.agents.minds.push(Mind::default());
+        self.agents.push(agent.clone(), Body::default(), Walk::default(), Mind::default());
         self.searches.queue.reserve((index + 1).saturating_sub(self.searches.queue.len()));
-        self.log.events.reserve((2 * index + 8).saturating_sub(self.log.events.len()));
+        self.log.events.reserve((index / 8 + 64).saturating_sub(self.log.events.len()));
         Ok(index)
     }
 
@@ -72,7 +70,12 @@ impl Crowd {
         let index = self.find(id)?;
         self.retire(index, Cause::Despawned);
         let mind = &mut self.agents.minds[index];
-        *mind = Mind { generation: mind.generation.wrapping_add(1), is_queued: mind.is_queued, ..Mind::default() };
+        *mind = Mind {
+            generation: mind.generation.wrapping_add(1),
+            is_queued: mind.is_queued,
+            is_postponed: mind.is_postponed,
+            ..Mind::default()
+        };
         self.agents.free.push(id.index);
         Ok(())
     }
@@ -86,6 +89,13 @@ impl Crowd {
         if agent.driver == Driver::Player {
             self.finish(index, MoveResult::Aborted, Cause::Abort(AbortReason::ControllerChange));
         }
+        // Games set speeds in every tick, which must stay cheap.
+        let shape = |agent: &Agent| (agent.fly, agent.radius, agent.height, agent.priority, agent.layers, agent.avoids);
+        if shape(&agent) != shape(&self.agents.specs[index]) || agent.separation != self.agents.specs[index].separation
+        {
+            self.agents.bodies[index].jostle.has_chosen = false;
+            self.agents.disturb();
+        }
         let old = std::mem::replace(&mut self.agents.specs[index], agent);
         let old_kind = std::mem::replace(&mut self.agents.bodies[index].kind, kind);
         let (new, body) = (&self.agents.specs[index], &mut self.agents.bodies[index]);
@@ -97,7 +107,7 @@ impl Crowd {
         } else if kind != old_kind || old.filter != new.filter || (new.fly && new.radius != old.radius) {
             let (old_mesh, volume) = (self.agents.meshes[old_kind.index()].clone(), self.agents.volume.clone());
             self.relocate(index, &Space::new(&old, &old_mesh, volume.as_ref()));
-            self.agents.minds[index].dead_end = None;
+            self.agents.minds[index].dead_end.take();
             self.replan(index);
         }
         self.brief(index);
@@ -132,8 +142,9 @@ impl Crowd {
         self.leave_link(index, false);
         self.set_state(index, footing.err().unwrap_or(AgentState::OnMesh));
         stand(&mut self.agents.bodies[index], footing, point);
+        self.agents.disturb();
         let mind = &mut self.agents.minds[index];
-        (mind.dead_end, mind.is_buried) = (None, false);
+        mind.forget_place();
         if let Some(order) = &mut mind.order {
             order.is_displaced = true;
         }
@@ -153,7 +164,7 @@ impl Crowd {
         let (body, mind) = (&mut self.agents.bodies[index], &mut self.agents.minds[index]);
         body.put(body.destination());
         (body.state, body.is_stopped) = (AgentState::Disabled, false);
-        (mind.dead_end, mind.is_buried) = (None, false);
+        mind.forget_place();
     }
 
     /// Brings a disabled agent back, idle and not stopped. It snaps as in [`spawn`](Self::spawn), and stays disabled
@@ -165,6 +176,7 @@ impl Crowd {
             let footing = self.footing(&self.agents.specs[index], kind, position)?;
             stand(&mut self.agents.bodies[index], footing, position);
             self.agents.bodies[index].is_stopped = false;
+            self.agents.disturb();
         }
         Ok(())
     }

@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::handle::Crowd;
-use super::state::{Agents, Body, Corner, Ending};
+use super::state::{Agents, Body, Corner, Ending, Lane};
 use super::terms::{Agent, AgentId, AgentState, RequestId};
 use crate::error::Error;
 use crate::mesh::{LinkId, PolygonId};
@@ -52,6 +52,8 @@ pub enum Wait {
     Path,
     /// Other agents hold it up.
     Others,
+    /// For its turn in a way that is too narrow to pass in, or it is backing out of the way of one whose turn it is.
+    Lane,
 }
 
 impl std::fmt::Display for Wait {
@@ -65,6 +67,7 @@ impl std::fmt::Display for Wait {
             Self::Retry => "it was stuck, and will try again",
             Self::Link => "it is not its turn on the link",
             Self::Path => "its path is being searched",
+            Self::Lane => "it gives way in a narrow place",
             Self::Others => "other agents hold it up",
         })
     }
@@ -80,11 +83,19 @@ impl Crowd {
             let is_level =
                 own.fly || (-other.settings().height..own.height).contains(&(other.position().y - me.position().y));
             let is_seen = other.settings().fly == own.fly && own.avoids & other.settings().layers != 0;
-            other.id() != id && other.is_on_mesh() && is_seen && is_level && gap(other) <= super::tick::sight(own)
+            other.id() != id && other.is_on_mesh() && is_seen && is_level && gap(other) <= super::motion::sight(own)
         };
         let mut near: Vec<_> = self.agents().filter(is_heeded).collect();
         near.sort_by(|a, b| gap(a).total_cmp(&gap(b)));
         Ok(near.iter().take(own.avoidance.effort().0 as usize).map(AgentView::id).collect())
+    }
+
+    /// The lanes that agents claim, each with whether any holds it.
+    pub(crate) fn lanes(&self) -> impl Iterator<Item = (&Lane, bool)> {
+        let mut is_held = vec![false; self.lanes.lanes.len()];
+        let held = self.agents.bodies.iter().filter_map(|body| body.claims.held());
+        held.for_each(|claim| is_held[claim.lane as usize] = true);
+        self.lanes.lanes.iter().zip(is_held)
     }
 
     /// A copy of each flow field that agents share, as far as it has grown.
@@ -144,7 +155,7 @@ impl<'a> AgentView<'a> {
 
     /// The link that it is on.
     pub fn link(&self) -> Option<LinkId> {
-        self.agents.minds[self.index].crossing.map(|crossing| crossing.link)
+        self.agents.minds[self.index].crossing.get().map(|crossing| crossing.link)
     }
 
     /// Where its feet are, which is on the surface while it is on the mesh; a flier's centre.
@@ -226,12 +237,12 @@ impl<'a> AgentView<'a> {
 
     /// Its move, if one is under way.
     pub fn request(&self) -> Option<RequestId> {
-        self.agents.minds[self.index].order.as_ref().map(|order| order.id)
+        self.agents.minds[self.index].request().map(|order| order.id)
     }
 
     /// Where its move leads just now: the projected goal, the agent that it follows, its waypoint or its slot.
     pub fn goal(&self) -> Option<Vec3> {
-        self.agents.minds[self.index].order.as_ref().map(|order| order.spot)
+        self.agents.minds[self.index].request().map(|order| order.spot)
     }
 
     /// Whether the game has [stopped](Crowd::stop) it.
@@ -239,9 +250,14 @@ impl<'a> AgentView<'a> {
         self.body().is_stopped
     }
 
+    /// Whether it is its turn in a way that is too narrow to pass in.
+    pub fn holds_lane(&self) -> bool {
+        self.body().claims.held().is_some()
+    }
+
     /// Why its move is not getting on, if it has one and it is not.
     pub fn wait(&self) -> Option<Wait> {
-        let (body, order) = (self.body(), self.agents.minds[self.index].order.as_ref()?);
+        let (body, order) = (self.body(), self.agents.minds[self.index].request()?);
         let reasons = [
             (body.is_stopped, Wait::Stopped),
             (order.is_paused, Wait::Paused),
@@ -250,6 +266,7 @@ impl<'a> AgentView<'a> {
             (order.wait.is_some(), Wait::Post),
             (order.watch.backoff > 0.0, Wait::Retry),
             (body.hold.is_some() && self.is_on_mesh(), Wait::Link),
+            (body.claims.is_waiting || body.precedence.giving_way.is_some(), Wait::Lane),
             (self.is_path_pending() && self.ahead().is_empty(), Wait::Path),
             (body.jostle.is_queueing && body.jostle.has_company, Wait::Others),
         ];

@@ -7,7 +7,7 @@ use glam::{Vec2, Vec3};
 use super::drawing::Drawing;
 use super::layer::{Finish, Pen};
 use super::{mesh, palette};
-use crate::crowd::{AgentId, AgentState, AgentView, Crowd};
+use crate::crowd::{AgentId, AgentState, AgentView, Crowd, Lane, LanePoint};
 use crate::error::Error;
 use crate::geometry::{Rect, lift, plan};
 use crate::mesh::Place;
@@ -21,15 +21,21 @@ const MOST_ARROWS: f64 = 20_000.0;
 
 impl Drawing {
     /// Adds every agent that is in play, as a body with a line along its facing. Those on their way are blue, those
-    /// that wait amber, idle ones white, and those off the mesh red.
+    /// that wait amber, idle ones white, and those off the mesh red. Each lane that is claimed gets an arrow. That and
+    /// the agents that hold the lane are green, and a lane that nobody holds is amber.
     pub fn add_agents(&mut self, crowd: &Crowd) -> &mut Self {
-        let (origin, mut bodies) = (crowd.world().mesh().origin(), <[Vec<_>; 4]>::default());
+        let (origin, mut bodies) = (crowd.world().mesh().origin(), <[Vec<_>; 5]>::default());
         let ring: [Vec3; SIDES] =
             std::array::from_fn(|k| lift(libm::sincosf(TAU * k as f32 / SIDES as f32).into(), 0.0));
         let agents = || crowd.agents().filter(|agent| agent.state() != AgentState::Disabled);
         for agent in agents() {
             let is_astray = matches!(agent.state(), AgentState::OffMesh | AgentState::Unloaded);
-            let kind = if is_astray { 3 } else { agent.request().map_or(2, |_| usize::from(agent.wait().is_some())) };
+            let kind = match agent.request() {
+                _ if is_astray => 3,
+                Some(_) if agent.holds_lane() => 4,
+                Some(_) => usize::from(agent.wait().is_some()),
+                None => 2,
+            };
             bodies[kind].extend(body(&agent, &ring));
         }
         let looks = [
@@ -37,12 +43,19 @@ impl Drawing {
             ("waiting", palette::WAITING),
             ("idle", palette::IDLE),
             ("astray", palette::PATH),
+            ("in-lane", palette::DESIRED),
         ];
         for ((name, color), triangles) in looks.into_iter().zip(bodies) {
             self.fill(origin, (&format!("agents-{name}"), color, Finish::Prop), triangles);
         }
         let nose = |agent: AgentView| [top(&agent), top(&agent) + agent.facing() * 1.4 * agent.settings().radius];
         self.stroke(origin, ("facings", palette::INK, Pen::Frame), agents().map(nose));
+        for (name, color, is_held) in
+            [("lanes-held", palette::DESIRED, true), ("lanes-claimed", palette::WAITING, false)]
+        {
+            let lanes = crowd.lanes().filter(|lane| lane.1 == is_held);
+            self.stroke(origin, (name, color, Pen::Route), lanes.flat_map(|lane| arrow(lane.0)));
+        }
         self
     }
 
@@ -102,6 +115,17 @@ impl Drawing {
         self.stroke(mesh.origin(), ("flow", palette::START, Pen::Outline), segments);
         self
     }
+}
+
+/// A line along a lane with a head at its exit, a little to the right so that an opposed lane does not hide it.
+fn arrow(lane: &Lane) -> impl Iterator<Item = [Vec3; 2]> {
+    let at = |point: &LanePoint, ahead: f32, aside: f32| {
+        point.position + lift((point.heading * ahead + point.heading.perp() * (aside + 0.3)) * lane.radius, 0.1)
+    };
+    let head = lane.points.last().into_iter().flat_map(move |end| {
+        [[0.0, 0.0], [0.5, 0.5], [0.5, -0.5]].map(|[ahead, aside]| [at(end, 1.5, 0.0), at(end, ahead, aside)])
+    });
+    lane.points.windows(2).map(move |pair| [at(&pair[0], 0.0, 0.0), at(&pair[1], 0.0, 0.0)]).chain(head)
 }
 
 fn top(agent: &AgentView) -> Vec3 {

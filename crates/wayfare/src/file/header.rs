@@ -62,7 +62,7 @@ pub fn read_areas(input: &mut Reader) -> Result<Areas, Error> {
 }
 
 pub fn write_filter(out: &mut Writer, filter: &Filter) {
-    out.floats(&filter.costs);
+    out.floats(filter.costs());
     [filter.included, filter.excluded, filter.keys].into_iter().for_each(|bits| out.u32(bits));
 }
 

@@ -19,7 +19,7 @@ impl Walker {
     pub fn new(mesh: &NavMesh) -> Self {
         let mut filter = Filter::default();
         for area in mesh.areas().iter().filter(|&area| mesh.areas().cost(area) != 1.0) {
-            filter.costs[area.index()] = 1.0;
+            filter.set_cost(area, 1.0).expect("1 is a cost");
         }
         Self { mesh: mesh.clone(), search: Search::new(mesh.query()), filter, path: Path::default() }
     }

@@ -7,7 +7,7 @@ use glam::Vec2;
 use super::marks::Marks;
 use super::refraction::{crossing, refracted};
 use super::task::{Estimate, Outcome, Step, Task};
-use super::toll::{Toll, charge};
+use super::toll::{Toll, charge, charge_link};
 use crate::geometry::{after, greater, lesser};
 use crate::mesh::{FaceKey, Sight};
 use crate::queue::Queue;
@@ -138,8 +138,9 @@ impl Fine {
         }
         if face.has_links {
             for way in task.departures(sector, key.index) {
+                let wait = sector.end_of(way.node as usize).map_or(0.0, |end| charge_link(&self.tolls, end.link));
                 let (entry, cost) =
-                    (way.to.at(), sight.cost_to(way.from, rate) + toll(&self.tolls, way.from) + way.cost);
+                    (way.to.at(), sight.cost_to(way.from, rate) + toll(&self.tolls, way.from) + way.cost + wait);
                 let (step, portal) = (
                     Step { key: way.to.key, link: Some(way.node) },
                     (portals + sector.joins.edges.len()) as u32 + way.node,

@@ -3,6 +3,7 @@
 use glam::Vec2;
 
 use crate::geometry::turn;
+use crate::mesh::LinkId;
 
 /// A toll applies to ground within this many metres above or below it.
 const HEADROOM: f32 = 1.0;
@@ -13,6 +14,8 @@ pub struct Toll {
     pub ends: [Vec2; 2],
     pub height: f32,
     pub cost: f32,
+    /// If there is one, it is paid for taking that link, and both ends are at the link's start.
+    pub link: Option<LinkId>,
 }
 
 impl Toll {
@@ -28,4 +31,9 @@ impl Toll {
 /// What a line pays.
 pub fn charge(tolls: &[Toll], line: [Vec2; 2], heights: [f32; 2]) -> f32 {
     tolls.iter().filter(|toll| toll.is_crossed(line, heights)).fold(0.0, |sum, toll| sum + toll.cost)
+}
+
+/// What taking a link pays.
+pub fn charge_link(tolls: &[Toll], link: LinkId) -> f32 {
+    tolls.iter().filter(|toll| toll.link == Some(link)).fold(0.0, |sum, toll| sum + toll.cost)
 }

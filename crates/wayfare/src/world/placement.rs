@@ -7,9 +7,9 @@ use glam::Vec3;
 
 use super::changes::Changes;
 use super::items::{AgentType, Obstacle};
-use super::rebuild::prisms_in;
+use super::rebuild::{Kind, prisms_in};
 use super::state::{Pending, World};
-use crate::carve::{Body, Cutter, Effect, cut, stands_on};
+use crate::carve::{Body, Clearance, Cutter, Effect, cut, stands_on};
 use crate::error::Error;
 use crate::filter::{Filter, UNLOCKED};
 use crate::mesh::{Content, NavMesh, Version};
@@ -49,12 +49,37 @@ impl World {
         if pairs.is_empty() {
             return Ok(Placement { fits, cuts_apart: false });
         }
+        let after = self.cut_out(kind, agent, &[body], clearance)?;
+        let (mut before, mut after, mut cuts_apart) = (kind.mesh.query(), after.query(), false);
+        for &(from, to) in pairs {
+            cuts_apart |= !after.is_reachable(from, to, filter)? && before.is_reachable(from, to, filter)?;
+        }
+        Ok(Placement { fits, cuts_apart })
+    }
+
+    /// A type's published mesh, as it would be if these bodies were obstacles to an agent of some size.
+    pub(crate) fn mesh_without(
+        &self,
+        agent: AgentType,
+        bodies: &[Arc<Body>],
+        size: Clearance,
+    ) -> Result<NavMesh, Error> {
+        self.cut_out(self.kinds.get(agent.index()).ok_or(Error::StaleId)?, agent, bodies, size)
+    }
+
+    fn cut_out(&self, kind: &Kind, agent: AgentType, bodies: &[Arc<Body>], size: Clearance) -> Result<NavMesh, Error> {
+        let (mesh, tile_size, mut cutters) = (&kind.mesh.0, kind.mesh.tile_size(), BTreeMap::<_, Vec<_>>::new());
+        for body in bodies {
+            for (slot, _) in mesh.sectors.within(body.rect().grown(1.1 * size.radius + 0.01), tile_size) {
+                cutters.entry(slot).or_default().push(Cutter { body: body.clone(), effect: Effect::Remove });
+            }
+        }
         let mut contents = BTreeMap::new();
-        for content in near {
-            let cutters = [Cutter { body: body.clone(), effect: Effect::Remove }];
+        for (slot, cutters) in cutters {
+            let content = &mesh.sector(slot).content;
             let Some(base) = kind.base(content.tile.coord) else { continue };
             let added = prisms_in(kind, &base.tile, &cutters, |_| UNLOCKED);
-            let tile = cut(&content.tile, &cutters, clearance, size, &mut Vec::new())?;
+            let tile = cut(&content.tile, &cutters, size, tile_size, &mut Vec::new())?;
             if tile.is_some() || !added.is_empty() {
                 let tile = tile.map_or_else(|| content.tile.clone(), Arc::new);
                 let prisms = content.prisms.iter().cloned().chain(added).collect();
@@ -62,13 +87,9 @@ impl World {
             }
         }
         let relinking = self.relinking(contents.keys().copied(), &Pending::default());
-        relinking.attach(mesh, agent, clearance, &mut contents, &mut Changes::default());
+        relinking.attach(mesh, agent, kind.clearance(), &mut contents, &mut Changes::default());
         let mut after = Version::clone(mesh);
         after.replace(contents.into_iter().collect(), Workers::One);
-        let (mut before, mut after, mut cuts_apart) = (kind.mesh.query(), NavMesh(Arc::new(after)).query(), false);
-        for &(from, to) in pairs {
-            cuts_apart |= !after.is_reachable(from, to, filter)? && before.is_reachable(from, to, filter)?;
-        }
-        Ok(Placement { fits, cuts_apart })
+        Ok(NavMesh(Arc::new(after)))
     }
 }

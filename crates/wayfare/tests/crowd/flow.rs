@@ -56,7 +56,8 @@ fn a_field_takes_links_and_keeps_out_of_dear_ground() -> Outcome {
 
 #[test]
 fn agents_share_one_field_until_an_edit_or_the_goal_calls_for_another() -> Outcome {
-    let (mut play, goal) = (Play::new(bake(&walled(48.0, &[(8.0, 4.0)]))), v(36.0, 0.0, 38.0));
+    let no_detours = |settings: &mut CrowdSettings| settings.congestion = 0.0;
+    let (mut play, goal) = (Play::with(bake(&walled(48.0, &[(8.0, 4.0)])), no_detours), v(36.0, 0.0, 38.0));
     let spots = ranks(&mut Random::new(2), 40, 10, v(34.0, 0.0, 10.0), -Vec3::Z);
     let requests: Vec<_> = spots.into_iter().map(|at| play.send(Agent::at(at).flow(true), Move::to(goal))).collect();
     let spent = |play: &mut Play| {

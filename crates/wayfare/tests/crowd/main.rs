@@ -21,3 +21,4 @@ mod soak;
 #[allow(dead_code, unused_imports)]
 #[path = "../world/support/mod.rs"]
 mod support;
+mod traffic;

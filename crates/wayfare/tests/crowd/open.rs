@@ -95,9 +95,10 @@ fn separation_keeps_a_gap_at_rest() {
 fn goals_spread_in_rings_are_each_reached() -> Outcome {
     let (mut play, goal) = (Play::new(yard(40.0, 40.0)), v(20.0, 0.0, 28.0));
     let spots = ranks(&mut Random::new(4), 37, 8, v(20.0, 0.0, 10.0), -Vec3::Z);
-    let agents: Vec<_> = spots.into_iter().map(|at| play.spawn(Agent::at(at))).collect();
+    let agents: Vec<_> = spots.into_iter().map(|at| play.spawn(Agent::at(at).keep_place(true))).collect();
     play.crowd.start_moves_in_rings(&agents, Move::to(goal).accept_within(0.1), 2.0)?;
     play.succeed(14.0);
+    play.run(6.0);
     let rings = agents.iter().map(|&id| (play.at(id).distance(goal) / 2.0).round() as usize);
     assert_eq!(rings.fold([0; 4], |counts, ring| with(counts, |counts| counts[ring] += 1)), [1, 6, 12, 18]);
     Ok(())

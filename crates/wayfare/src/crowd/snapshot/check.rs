@@ -21,7 +21,9 @@ pub fn is_near(point: glam::Vec3) -> bool {
 
 pub fn check_agents(agents: &Agents, world: &World) -> Result<(), Error> {
     let count = agents.len();
-    require([agents.specs.len(), agents.walks.len(), agents.minds.len()] == [count; 3], "an agent is not whole")?;
+    let lengths =
+        [agents.specs.len(), agents.walks.len(), agents.minds.len(), agents.touches.len(), agents.is_asleep.len()];
+    require(lengths == [count; 5], "an agent is not whole")?;
     require((1..=world.agent_types().count()).contains(&agents.meshes.len()), "an agent type is missing")?;
     let is_free = |&index: &u32| agents.minds.get(index as usize).is_some_and(|mind| !mind.is_alive);
     require(agents.free.iter().all(is_free), "an agent is in two places")?;
@@ -39,12 +41,15 @@ fn check_agent(agents: &Agents, index: usize) -> Result<(), Error> {
         is_placed && (!body.has_place() || agents.specs[index].fly || has_place(mesh, body.place)),
         "an agent is off the mesh",
     )?;
-    let is_on_link = mind.crossing.is_some()
+    let is_on_link = mind.crossing.get().is_some()
         || agents.walks[index].corners.iter().any(|corner| corner.link.is_some() || corner.gate.is_some());
     let is_walking = is_on_link || !(agents.walks[index].is_aloft || agents.walks[index].corners.is_empty());
     require(!(agents.specs[index].fly && (is_walking || !agents.walks[index].outline.is_empty())), "a flier walks")?;
     require(is_sound(&agents.walks[index], body.cursor), "a route is not whole")?;
-    require(body.jostle.quarry.into_iter().chain(body.jostle.blocker).all(exists), "an agent is missing")?;
+    let leader = body.precedence.giving_way.map(|way| way.leader);
+    let others = [body.jostle.quarry, body.claims.rival, body.precedence.follower, leader];
+    let near = agents.near.iter().flat_map(|near| near.of(index)).chain(agents.touches[index].others());
+    require(others.into_iter().flatten().chain(near.copied()).all(exists), "an agent is missing")?;
     let Some(order) = &mind.order else { return Ok(()) };
     order.request.validate().map_err(damaged)?;
     let has_target = !matches!(order.request.target, Target::Agent(id) if !exists(id.index));
@@ -69,11 +74,14 @@ impl Snapshot {
         self.settings.validate().map_err(damaged)?;
         society.squads.values().try_for_each(|squad| squad.formation.validate().map_err(damaged))?;
         let members = society.squads.values().flat_map(|squad| &squad.members).map(|member| &member.request);
-        let mut agents = (searches.queue.iter().map(|&index| index as usize))
+        let mut agents = (searches.queue.iter().chain(&searches.long_queue).map(|&index| index as usize))
             .chain(searches.slots.iter().filter_map(|slot| Some(slot.job?.agent)))
             .chain(self.tickets.iter().map(|ticket| ticket.1 as usize))
             .chain(society.hopefuls.iter().chain(members).map(|request| request.agent.index()));
         require(agents.all(|index| index < self.agents.len()), "an agent is missing")?;
+        let claims = self.agents.bodies.iter().flat_map(|body| body.claims.current.into_iter().chain(body.claims.next));
+        let mut lanes = claims.map(|claim| claim.lane).chain(self.lanes.conflicts.iter().flat_map(|it| it.lanes));
+        require(lanes.all(|lane| (lane as usize) < self.lanes.lanes.len()), "a lane is missing")?;
         let is_placed = |index: usize| self.agents.bodies[index].has_place();
         let are_placed = (0..self.agents.len()).all(|index| is_placed(index) || !self.agents.minds[index].is_pending());
         let mut searching = searches.slots.iter().filter_map(|slot| Some(slot.job?.agent));

@@ -6,7 +6,7 @@ mod exact;
 mod file;
 
 use super::handle::{Counters, Crowd};
-use super::state::{Agents, Flows, Log, Searches, Society, Ticket};
+use super::state::{Agents, Flows, Lanes, Log, Searches, Society, Ticket};
 use super::terms::CrowdSettings;
 use crate::file::Writer;
 use crate::world::{Moment, World};
@@ -34,6 +34,7 @@ pub struct Snapshot {
     agents: Agents,
     searches: Searches,
     tickets: Vec<(Ticket, u32)>,
+    lanes: Lanes,
     flows: Flows,
     society: Society,
     counters: Counters,
@@ -64,6 +65,7 @@ impl Crowd {
             agents: self.agents.clone(),
             searches,
             tickets: self.tickets.clone(),
+            lanes: self.lanes.clone(),
             flows: self.flows.clone(),
             society: self.society.clone(),
             counters: self.counters.clone(),
@@ -79,6 +81,9 @@ impl Crowd {
         self.agents.copy(&snapshot.agents);
         self.searches.copy(&snapshot.searches);
         self.tickets.clone_from(&snapshot.tickets);
+        self.lanes.clone_from(&snapshot.lanes);
+        self.scratch.bypasses.forget_agents();
+        self.motion.is_current = false;
         self.log.clone_from(&snapshot.log);
         (self.flows, self.society) = (snapshot.flows.clone(), snapshot.society.clone());
         (self.counters, self.stats) = (snapshot.counters.clone(), Default::default());
@@ -101,6 +106,7 @@ impl Crowd {
         exact::write_searches(&mut out, &self.searches, |_, _| {});
         exact::write_flows(&mut out, &self.flows);
         out.put(&self.tickets);
+        out.put(&self.lanes);
         out.put(&self.society);
         out.put(&self.counters);
         out.digest()

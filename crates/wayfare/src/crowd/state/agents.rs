@@ -6,8 +6,10 @@ use super::mind::Mind;
 use super::sky::Sky;
 use super::space::Space;
 use super::walk::Walk;
+use crate::avoidance::{NearLists, Touches};
 use crate::crowd::terms::{Agent, AgentId};
 use crate::error::Error;
+use crate::geometry::greater;
 use crate::mesh::NavMesh;
 use crate::volume::Volume;
 
@@ -25,6 +27,46 @@ pub struct Agents {
     pub minds: Vec<Mind>,
     /// The indices of despawned agents.
     pub free: Vec<u32>,
+    /// As of each agent's last choice of velocity.
+    pub touches: Vec<Touches>,
+    /// The neighbours of walkers, and of fliers, as of the last search for them.
+    pub near: [NearLists; 2],
+    /// By agent: it stands with nothing near that moves, so it costs nothing until neighbours are next sought.
+    pub is_asleep: Vec<bool>,
+    /// Somebody has been added, changed or put elsewhere since neighbours were last sought.
+    pub has_news: bool,
+    /// As of the last news.
+    pub census: Census,
+}
+
+/// What there is among all agents.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Census {
+    /// The largest radius of a walker.
+    pub widest: f32,
+    /// The highest number.
+    pub lowest_priority: u8,
+    pub has_walkers: bool,
+    pub has_fliers: bool,
+}
+
+impl Census {
+    pub fn of(agents: &[Agent]) -> Self {
+        agents.iter().fold(Self::default(), |all, agent| Self {
+            widest: greater(all.widest, if agent.fly { 0.0 } else { agent.radius }),
+            lowest_priority: all.lowest_priority.max(agent.priority),
+            has_walkers: all.has_walkers || !agent.fly,
+            has_fliers: all.has_fliers || agent.fly,
+        })
+    }
+}
+
+/// An agent seeks its neighbours, and chooses its velocity among them, at least once in this many seconds.
+const CHOICE_SECONDS: f32 = 0.101;
+
+/// How many ticks that is. Agents take turns over them.
+fn choice_ticks(dt: f32) -> u32 {
+    ((CHOICE_SECONDS / dt) as u32).max(1)
 }
 
 /// What no parallel phase of a tick changes.
@@ -36,12 +78,48 @@ pub struct Cast<'a> {
     pub dt: f32,
     pub specs: &'a [Agent],
     pub walks: &'a [Walk],
+    pub census: &'a Census,
+    /// How many ticks pass between an agent's choices, and which of them this is.
+    pub period: u32,
+    pub phase: u32,
+    /// How many such periods have passed.
+    pub round: u32,
+}
+
+/// What the parallel phases change, each only of its own agent.
+pub struct Parts<'a> {
+    pub bodies: &'a mut [Body],
+    pub minds: &'a mut [Mind],
+    pub touches: &'a mut [Touches],
+    pub near: &'a mut [NearLists; 2],
+    pub is_asleep: &'a mut [bool],
 }
 
 impl<'a> Cast<'a> {
+    /// The seconds between an agent's choices.
+    #[inline]
+    pub fn interval(&self) -> f32 {
+        self.period as f32 * self.dt
+    }
+
+    /// Whether an agent chooses in this tick. Eight in a row do so together, which a processor predicts well.
+    #[inline]
+    pub fn is_turn_of(&self, index: usize) -> bool {
+        index as u32 / 8 % self.period == self.phase
+    }
+
+    /// Whether an agent does now what it does at one choice in `rounds`.
+    #[inline]
+    pub fn is_round_of(&self, index: usize, rounds: u32) -> bool {
+        self.round.wrapping_add(index as u32 / 32).is_multiple_of(rounds)
+    }
+
     #[inline]
     pub fn space(&self, index: usize, body: &Body) -> Space<'a> {
-        Space::new(&self.specs[index], &self.meshes[body.kind.index()], self.volume)
+        match self.specs[index].fly {
+            true => self.sky(index).map_or(Space::Void, Space::Sky),
+            false => Space::Ground(self.ground(index, body)),
+        }
     }
 
     #[inline]
@@ -49,21 +127,75 @@ impl<'a> Cast<'a> {
         Sky::new(self.volume, self.specs[index].radius)
     }
 
-    #[inline]
+    /// The ground that an agent steers on, which leaves out what is much dearer than its route.
+    #[inline(always)]
     pub fn ground(&self, index: usize, body: &Body) -> Ground<'a> {
+        let (mesh, filter) = (&self.meshes[body.kind.index()], &self.specs[index].filter);
+        match body.dearest {
+            Some(dearest) => Ground::up_to(mesh, filter, dearest, body.place.key),
+            None => Ground::new(mesh, filter),
+        }
+    }
+
+    #[inline(always)]
+    pub fn whole_ground(&self, index: usize, body: &Body) -> Ground<'a> {
         Ground::new(&self.meshes[body.kind.index()], &self.specs[index].filter)
     }
 }
 
 impl Agents {
-    pub fn split(&mut self) -> (Cast<'_>, &mut [Body], &mut [Mind]) {
-        let Self { meshes, volume, tick, dt, specs, walks, bodies, minds, .. } = self;
-        (Cast { meshes, volume: volume.as_ref(), tick: *tick, dt: *dt, specs, walks }, bodies, minds)
+    pub fn split(&mut self) -> (Cast<'_>, Parts<'_>) {
+        let Self { meshes, volume, tick, dt, specs, walks, bodies, minds, touches, near, is_asleep, census, .. } = self;
+        let (volume, period) = (volume.as_ref(), choice_ticks(*dt));
+        let (round, phase) = ((*tick / u64::from(period)) as u32, (*tick % u64::from(period)) as u32);
+        let cast = Cast { meshes, volume, tick: *tick, dt: *dt, specs, walks, census, period, phase, round };
+        (cast, Parts { bodies, minds, touches, near, is_asleep })
+    }
+
+    /// Has neighbours sought in the next tick, and those who sleep looked at again.
+    pub fn disturb(&mut self) {
+        self.has_news = true;
+    }
+
+    /// Doubling would leave up to half of a large crowd's memory unused.
+    pub fn push(&mut self, agent: Agent, body: Body, walk: Walk, mind: Mind) {
+        fn push<T>(items: &mut Vec<T>, item: T) {
+            if items.len() == items.capacity() {
+                items.reserve_exact(items.len() / 64 + 16);
+            }
+            items.push(item);
+        }
+        push(&mut self.specs, agent);
+        push(&mut self.bodies, body);
+        push(&mut self.walks, walk);
+        push(&mut self.minds, mind);
+        push(&mut self.touches, Touches::default());
+        push(&mut self.is_asleep, false);
+        self.disturb();
     }
 
     /// As `clone_from`, keeping its memory.
     pub fn copy(&mut self, other: &Self) {
-        let Self { meshes, volume, tick, dt, specs, bodies, walks, minds, free } = other;
+        let Self {
+            meshes,
+            volume,
+            tick,
+            dt,
+            specs,
+            bodies,
+            walks,
+            minds,
+            free,
+            touches,
+            near,
+            is_asleep,
+            has_news,
+            census,
+        } = other;
+        (self.has_news, self.census) = (*has_news, *census);
+        self.touches.clone_from(touches);
+        self.near.iter_mut().zip(near).for_each(|(own, other)| own.copy(other));
+        self.is_asleep.clone_from(is_asleep);
         (self.volume, self.tick, self.dt) = (volume.clone(), *tick, *dt);
         self.meshes.clone_from(meshes);
         self.specs.clone_from(specs);

@@ -2,8 +2,9 @@
 
 use glam::Vec3;
 
-use super::passage::Lookout;
-use crate::crowd::terms::AgentState;
+use super::bottleneck::Bottleneck;
+use super::lanes::{Claims, Precedence};
+use crate::crowd::terms::{Agent, AgentState};
 use crate::mesh::Place;
 use crate::world::AgentType;
 
@@ -40,14 +41,30 @@ pub struct Jostle {
     pub is_queueing: bool,
     /// Over 0 while its stream is meeting another.
     pub contest: f32,
+    /// What it adds to the velocity that it wants, to pass others.
+    pub deflection: Vec3,
+    /// The way from the wall on its left, as it last found that in a contest; longer where the wall is near.
+    pub off_wall: Option<Vec3>,
     /// Seconds since it, or one that it waits for, got further.
     pub stall: f32,
     /// The least stall among those that it waits for.
     pub excuse: Option<f32>,
     pub has_company: bool,
+    /// It is up against one that could make way.
+    pub is_crowded: bool,
+    pub has_mover_near: bool,
+    /// It is on an errand out of a dead end, which lasts as long as its rank.
+    pub is_retreating: bool,
     pub touches_group: bool,
-    /// An agent that stands in its way and does not budge.
-    pub blocker: Option<u32>,
+    /// An agent that does not budge stands in its way.
+    pub is_plugged: bool,
+    /// It has taken part in avoidance since it was put here.
+    pub has_chosen: bool,
+    /// The velocity that it wanted at its last choice, what avoidance added to that, and the seconds since. Those are
+    /// infinite if that choice no longer holds.
+    pub wish: Vec3,
+    pub correction: Vec3,
+    pub elapsed: f32,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -85,11 +102,21 @@ pub struct Body {
     pub is_resting: bool,
     /// A wall has come between it and its corner.
     pub is_lost: bool,
+    /// It has walked into a wall since it last looked for its corner.
+    pub has_met_wall: bool,
     /// It has got as near to unloaded tiles as those before it allow.
     pub is_parked: bool,
     pub detail: Detail,
     pub jostle: Jostle,
-    pub lookout: Lookout,
+    pub bottleneck: Option<Bottleneck>,
+    pub claims: Claims,
+    pub precedence: Precedence,
+    /// Ground that costs more than this for each metre is a wall to its steering.
+    pub dearest: Option<f32>,
+    /// It crosses its link level and upright, so that it clears the ledge.
+    pub is_leaping: bool,
+    /// Where it arrived or was put.
+    pub home: Vec3,
 }
 
 impl Body {
@@ -102,6 +129,13 @@ impl Body {
         if self.has_place() { self.place.position } else { self.position }
     }
 
+    /// Whether it is too far from where it arrived or was put to count as being there.
+    pub fn has_strayed(&self, agent: &Agent) -> bool {
+        /// In metres.
+        const LEAST: f32 = 0.2;
+        self.position.distance(self.home) > LEAST.max(agent.radius / 2.0)
+    }
+
     pub fn is_held(&self) -> bool {
         self.is_stopped || self.is_resting || self.is_parked
     }
@@ -109,8 +143,17 @@ impl Body {
     /// Puts it at rest at a point.
     pub fn put(&mut self, position: Vec3) {
         (self.position, self.before, self.velocity) = (position, position, Vec3::ZERO);
-        (self.jostle, self.lookout) = Default::default();
+        (self.jostle, self.bottleneck, self.claims, self.precedence) = Default::default();
+        (self.home, self.dearest) = (position, None);
         self.halt();
+    }
+
+    /// Goes over to a route that has this many metres left.
+    pub fn reroute(&mut self, remaining: f32) {
+        let shift = remaining - self.remaining;
+        self.bottleneck = None;
+        (self.precedence.best, self.precedence.until) = (self.precedence.best + shift, self.precedence.until + shift);
+        self.remaining = remaining;
     }
 
     /// Takes away its wish to move.

@@ -3,11 +3,12 @@
 use std::borrow::Cow;
 
 use glam::{Vec2, Vec3};
+use wide::f32x4;
 
 use crate::crowd::terms::AgentState;
 use crate::filter::{Filter, Rules};
-use crate::geometry::{closest_on_segment, plan, ring};
-use crate::mesh::{FaceKey, NavMesh, Place, Side, TileCoord, Version, closest_in};
+use crate::geometry::{after, closest_on_segment, greater, lesser, plan, ring};
+use crate::mesh::{Edge, FaceKey, NavMesh, Place, Side, TileCoord, Version, closest_in};
 use crate::query::{MAX_DISTANCE, slide};
 use crate::search::{Trace, tolerance, trace};
 
@@ -23,11 +24,26 @@ pub struct Ground<'a> {
 }
 
 impl<'a> Ground<'a> {
-    #[inline]
+    #[inline(always)]
     pub fn new(mesh: &'a NavMesh, filter: &Filter) -> Self {
-        let known = mesh.0.filters.first().filter(|(known, _)| known.is_same(filter));
-        let rules = known.map_or_else(|| Cow::Owned(mesh.0.rules(filter)), |(_, rules)| Cow::Borrowed(rules));
-        Self { mesh: &mesh.0, rules }
+        match mesh.0.filters.first().filter(|(known, _)| known.is_same(filter)) {
+            Some((_, rules)) => Self { mesh: &mesh.0, rules: Cow::Borrowed(rules) },
+            None => Self::with_own_rules(mesh, filter),
+        }
+    }
+
+    #[inline(never)]
+    fn with_own_rules(mesh: &'a NavMesh, filter: &Filter) -> Self {
+        Self { mesh: &mesh.0, rules: Cow::Owned(mesh.0.rules(filter)) }
+    }
+
+    /// The same without the areas that cost more than `dearest` and than the polygon `own`.
+    #[cold]
+    pub fn up_to(mesh: &'a NavMesh, filter: &Filter, dearest: f32, own: FaceKey) -> Self {
+        let mut rules = Self::new(mesh, filter).rules.into_owned();
+        let dearest = greater(dearest, mesh.0.rate(own, &rules));
+        rules.rates = rules.rates.map(|rate| if rate > dearest { f32::INFINITY } else { rate });
+        Self { mesh: &mesh.0, rules: Cow::Owned(rules) }
     }
 
     pub fn allows(&self, key: FaceKey) -> bool {
@@ -104,7 +120,10 @@ impl<'a> Ground<'a> {
     /// As `slide`, for a step that may not be taken: what is left of it.
     #[inline]
     pub fn confine(&self, from: Place, step: Vec2) -> Vec2 {
-        let (_, at) = slide(self.mesh, &self.rules, from, from.at() + step);
+        if self.is_inside(from.key, from.at() + step) {
+            return step;
+        }
+        let (_, at) = self.slide_no_further(from, from.at() + step);
         if at == from.at() + step { step } else { at - from.at() }
     }
 
@@ -114,36 +133,48 @@ impl<'a> Ground<'a> {
         self.place(end.key, end.at)
     }
 
-    /// The ends of the line across a way, if walls are on both sides within `width` in all.
-    #[inline]
-    pub fn across(&self, at: Place, heading: Vec2, width: f32) -> Option<[Vec2; 2]> {
-        let wall = |side: Vec2| Some(self.trace(at, at.at() + side, |_| {})).filter(|end| end.hit.is_some());
-        let left = wall(heading.perp() * width)?;
-        Some([left.at, wall(heading.perp() * (left.distance - width))?.at])
-    }
-
     /// Visits the walls within `reach` in the nearest few polygons, each by the way out of it and its distance.
     pub fn walls(&self, from: Place, reach: f32, mut visit: impl FnMut(Vec2, f32)) {
         let (at, mut faces, mut count, mut next) = (from.at(), [from.key; 8], 1, 0);
         while next < count {
-            for (a, b) in ring(self.mesh.edges(faces[next])) {
-                let (along, offset) = (b.at - a.at, at - a.at);
-                let (side, length_squared) = (along.perp_dot(offset), along.length_squared());
-                if side * side > reach * reach * length_squared {
-                    continue;
-                }
-                let (away, distance) = (at - closest_on_segment(at, a.at, b.at)).normalize_and_length();
-                if distance > reach {
-                } else if !self.allows(a.to) {
-                    if side > -slack(at) * length_squared.sqrt() {
-                        visit(if distance > slack(at) { away } else { along.perp().normalize_or(away) }, distance);
+            let edges = self.mesh.edges(faces[next]);
+            for k in near_edges(edges, at, reach) {
+                let (a, b) = (edges[k], edges[after(k, edges.len())]);
+                if !self.allows(a.to) {
+                    let (inward, slack) = ((b.at - a.at).perp(), slack(at));
+                    let (away, distance) = (at - closest_on_segment(at, a.at, b.at)).normalize_and_length();
+                    let side = inward.dot(at - a.at);
+                    if side * side.abs() > -slack * slack * inward.length_squared() {
+                        visit(if distance > slack { away } else { inward.normalize_or(away) }, distance);
                     }
-                } else if count < faces.len() && !faces[..count].contains(&a.to) {
+                } else if count < faces.len() && !faces.iter().fold(false, |is_in, &face| is_in | (face == a.to)) {
                     (faces[count], count) = (a.to, count + 1);
                 }
             }
             next += 1;
         }
+    }
+
+    /// The nearest point of a wall and that of one opposite it, if they are less than `width` apart.
+    pub fn facing_walls(&self, from: Place, width: f32) -> Option<[Vec2; 2]> {
+        /// Two walls are opposite if the cosine between their normals is under this.
+        const OPPOSITE: f32 = -0.5;
+        let (mut walls, mut count) = ([(Vec2::ZERO, 0.0); 16], 0);
+        self.walls(from, width, |away, distance| (walls[count % 16], count) = ((away, distance), count + 1));
+        let walls = || walls[..count.min(16)].iter();
+        let near = walls().min_by_key(|wall| wall.1.to_bits())?;
+        let far = walls().filter(|wall| wall.0.dot(near.0) < OPPOSITE).min_by_key(|wall| wall.1.to_bits())?;
+        let [a, b] = [near, far].map(|wall| from.at() - wall.0 * wall.1);
+        (2.0 * slack(a)..width).contains(&a.distance(b)).then_some([a, b])
+    }
+
+    /// How far a place is from the nearest edge of its polygon.
+    pub fn inset(&self, place: Place) -> f32 {
+        let squared = |(a, b): (Edge, Edge)| {
+            let side = (b.at - a.at).perp_dot(place.at() - a.at);
+            side * side / greater(a.at.distance_squared(b.at), 1e-12)
+        };
+        ring(self.mesh.edges(place.key)).map(squared).fold(f32::INFINITY, lesser).sqrt()
     }
 
     pub fn rules(&self) -> &Rules {
@@ -153,10 +184,60 @@ impl<'a> Ground<'a> {
     /// Where a step towards `to` ends, sliding along walls.
     #[inline]
     pub fn slide(&self, from: Place, to: Vec2) -> Place {
-        let (key, at) = slide(self.mesh, &self.rules, from, to);
+        if self.is_inside(from.key, to) { self.place(from.key, to) } else { self.slide_out(from, to) }
+    }
+
+    /// Whether a point is in a polygon, as most steps stay.
+    #[inline(always)]
+    fn is_inside(&self, key: FaceKey, at: Vec2) -> bool {
+        let edges = self.mesh.edges(key);
+        let Some(mut last) = edges.last().map(|edge| edge.at - at) else { return false };
+        let mut least = f32::INFINITY;
+        for corner in edges.iter().map(|edge| edge.at - at) {
+            (least, last) = (lesser(least, last.perp_dot(corner)), corner);
+        }
+        least > 0.0
+    }
+
+    /// A slide round a corner can end further away than its target, which would be faster than the agent may go.
+    fn slide_no_further(&self, from: Place, to: Vec2) -> (FaceKey, Vec2) {
+        let (end, length) = (slide(self.mesh, &self.rules, from, to), from.at().distance(to));
+        if end.1.distance(from.at()) <= 1.01 * length + slack(to) / 2.0 {
+            return end;
+        }
+        let short = self.trace(from, from.at() + (end.1 - from.at()).clamp_length_max(length), |_| {});
+        (short.key, short.at)
+    }
+
+    #[inline(never)]
+    fn slide_out(&self, from: Place, to: Vec2) -> Place {
+        let (key, at) = self.slide_no_further(from, to);
         let place = self.place(key, at);
         // A step within rounding is not checked against any edge, and many such would creep off the polygon.
         let is_tiny = from.at().distance_squared(to) <= 4.0 * tolerance(at, to) * tolerance(at, to);
         if is_tiny { self.under(place.position).unwrap_or(from) } else { place }
     }
+}
+
+/// The indices of a polygon's edges that come within `reach` of a point. It tests four at a time.
+#[inline(always)]
+fn near_edges(edges: &[Edge], at: Vec2, reach: f32) -> impl Iterator<Item = usize> {
+    let (mut first, mut mask) = (0, 0u32);
+    std::iter::from_fn(move || {
+        while mask == 0 {
+            let left = edges.len().checked_sub(first).filter(|&left| left > 0)?;
+            let corner = |k: usize| edges[if k < left { first + k } else { 0 }].at - at;
+            let [a, b, c, d, e] = [corner(0), corner(1), corner(2), corner(3), corner(4)];
+            let (x, z) = (f32x4::from([a.x, b.x, c.x, d.x]), f32x4::from([a.y, b.y, c.y, d.y]));
+            let (run, rise) = (f32x4::from([b.x, c.x, d.x, e.x]) - x, f32x4::from([b.y, c.y, d.y, e.y]) - z);
+            let share = -(x * run + z * rise) / (run * run + rise * rise + 1e-20);
+            let share = share.fast_max(f32x4::ZERO).fast_min(f32x4::ONE);
+            let (x, z) = (x + run * share, z + rise * share);
+            mask = (x * x + z * z).simd_le(f32x4::splat(reach * reach)).to_bitmask() & ((1 << left.min(4)) - 1);
+            first += 4;
+        }
+        let lane = mask.trailing_zeros() as usize;
+        mask &= mask - 1;
+        Some(first - 4 + lane)
+    })
 }

@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 
+use super::sparse::Sparse;
 use crate::crowd::terms::{CrossingId, Move, RequestId, Target};
 use crate::mesh::LinkId;
 use crate::random::Random;
@@ -15,15 +16,30 @@ pub struct Mind {
     pub need: Option<Need>,
     /// Whether its index is in the search queue. That outlasts a move, so a new one keeps the old one's turn.
     pub is_queued: bool,
+    /// The same for the queue of long searches.
+    pub is_postponed: bool,
     pub is_searching: bool,
-    pub dead_end: Option<DeadEnd>,
-    pub ticket: Option<Ticket>,
-    pub crossing: Option<Crossing>,
+    pub dead_end: Sparse<DeadEnd>,
+    pub ticket: Sparse<Ticket>,
+    pub crossing: Sparse<Crossing>,
     /// It is covered with no way out, so ground that is merely near may be behind a wall.
     pub is_buried: bool,
+    /// Where its chasers gather. That moves only when the agent has gone some way.
+    pub anchor: Vec3,
 }
 
 impl Mind {
+    /// Its move, if the game has asked for that.
+    pub fn request(&self) -> Option<&Order> {
+        self.order.as_ref().filter(|order| !order.is_errand())
+    }
+
+    /// Drops what held only where it stood.
+    pub fn forget_place(&mut self) {
+        self.dead_end.take();
+        self.is_buried = false;
+    }
+
     pub fn is_pending(&self) -> bool {
         self.need.is_some() || self.is_searching
     }
@@ -36,7 +52,7 @@ pub enum Need {
     Route,
     /// A route in one piece, since its stages did not work out.
     WholeRoute,
-    /// A route in one piece that reckons with plugs and queues.
+    /// A route in one piece that reckons with queues.
     Detour,
 }
 
@@ -70,6 +86,11 @@ pub struct Order {
     pub was_reachable: bool,
     /// The game has put the agent somewhere else since its last path.
     pub is_displaced: bool,
+    /// Its routes go round agents that do not budge and obstacles that do not carve; and whether those leave no way.
+    pub is_bypassing: bool,
+    pub is_plugged: bool,
+    /// A shorter way may have opened.
+    pub is_in_doubt: bool,
     /// How many results in a row were overtaken by edits.
     pub discards: u32,
     /// The flow field that it waits for.
@@ -86,6 +107,13 @@ pub struct Order {
 }
 
 impl Order {
+    /// The number of a move that the game has not asked for.
+    pub const ERRAND: u64 = u64::MAX;
+
+    pub fn is_errand(&self) -> bool {
+        self.id.number == Self::ERRAND
+    }
+
     /// A move that starts at the time `started`, in a crowd with this seed.
     pub fn new(id: RequestId, request: Move, goal: Vec3, started: f64, seed: u64) -> Self {
         Self {
@@ -102,6 +130,9 @@ impl Order {
             was_on_mesh: false,
             was_reachable: false,
             is_displaced: false,
+            is_bypassing: false,
+            is_plugged: false,
+            is_in_doubt: false,
             discards: 0,
             awaited: None,
             leg: 0,
@@ -119,13 +150,15 @@ impl Order {
         self.goal = goal;
     }
 
-    /// The same for all orders with one goal, and never 0.
-    pub fn goal_name(&self) -> u64 {
-        let parts = match self.request.target {
-            Target::Agent(id) => [id.index, id.generation, u32::MAX],
-            _ => self.spot.to_array().map(|coordinate| (coordinate + 0.0).to_bits()),
+    /// The same for all orders with one goal, and never 0. Those who have caught an agent stay behind when it runs
+    /// off, so they are then no longer the group at that goal.
+    pub fn goal_name(&self, minds: &[Mind]) -> u64 {
+        let (first, point) = match self.request.target {
+            Target::Agent(id) => (u64::from(id.index) + 1, minds[id.index()].anchor),
+            _ => (0, self.spot),
         };
-        parts.into_iter().fold(0, |name, part| Random(name ^ u64::from(part)).next()) | 1
+        let parts = point.to_array().map(|coordinate| (coordinate + 0.0).to_bits());
+        parts.into_iter().fold(first << 32, |name, part| Random(name ^ u64::from(part)).next()) | 1
     }
 
     /// Whether a route that ends at the nearest point to the goal is worth walking.
@@ -154,6 +187,8 @@ pub struct Watch {
     /// Seconds off the mesh.
     pub adrift: f32,
     pub has_teleported: bool,
+    /// The seconds until it may look again for something that does not budge on its route.
+    pub next_look: f32,
 }
 
 /// A place in the queue for a link of limited capacity.

@@ -2,28 +2,32 @@
 
 mod agents;
 mod body;
+mod bottleneck;
 mod flows;
 mod ground;
 mod hazards;
+mod lanes;
 mod log;
 mod mind;
-mod passage;
 mod searches;
 mod sky;
 mod society;
 mod space;
+mod sparse;
 mod walk;
 
-pub use agents::{Agents, Cast};
+pub use agents::{Agents, Cast, Census, Parts};
 pub use body::{Body, Detail, Gaze, Jostle};
+pub use bottleneck::Bottleneck;
 pub use flows::{Flow, Flows};
 pub use ground::{Ground, slack};
 pub use hazards::Hazard;
+pub use lanes::{Claim, Claims, Conflict, GivingWay, Lane, LanePoint, Lanes, Precedence};
 pub use log::Log;
 pub use mind::{Crossing, DeadEnd, Mind, Need, Order, Ticket, Watch};
-pub use passage::{Lookout, Passage};
 pub use searches::{Job, Recipe, Searches, Slot};
-pub use sky::{Sky, aloft};
+pub use sky::aloft;
 pub use society::{Holdup, Member, Society, Squad};
 pub use space::Space;
+pub use sparse::Sparse;
 pub use walk::{Corner, Ending, Walk, distance};

@@ -21,6 +21,8 @@ const SLOTS: usize = 4;
 pub struct Searches {
     /// First come, first served.
     pub queue: VecDeque<u32>,
+    /// Those whose searches were too long for the first slot, which is kept for short ones.
+    pub long_queue: VecDeque<u32>,
     pub slots: Vec<Slot>,
     /// The slot that is next to get a share of the budget.
     pub turn: usize,
@@ -106,13 +108,14 @@ impl Searches {
     pub fn new(mesh: &NavMesh) -> Self {
         let (flight, job, outline, missed, recipe) = Default::default();
         let slot = Slot { search: Search::new(mesh.query()), flight, job, outline, missed, recipe };
-        Self { queue: VecDeque::new(), slots: vec![slot; SLOTS], turn: 0, debt: 0 }
+        Self { queue: VecDeque::new(), long_queue: VecDeque::new(), slots: vec![slot; SLOTS], turn: 0, debt: 0 }
     }
 
     /// As `clone_from`, without the memory of idle slots.
     pub fn copy(&mut self, other: &Self) {
         (self.turn, self.debt) = (other.turn, other.debt);
         self.queue.clone_from(&other.queue);
+        self.long_queue.clone_from(&other.long_queue);
         for (slot, other) in self.slots.iter_mut().zip(&other.slots) {
             if other.job.is_some() { *slot = other.clone() } else { slot.job = None }
         }
@@ -127,6 +130,15 @@ impl Searches {
         }
     }
 
+    /// Frees a slot, and has its agent wait for another than the first.
+    pub fn postpone(&mut self, job: Job, mind: &mut Mind) {
+        self.cancel(job.agent, mind);
+        mind.need = Some(job.need);
+        if !std::mem::replace(&mut mind.is_postponed, true) {
+            self.long_queue.push_back(job.agent as u32);
+        }
+    }
+
     pub fn cancel(&mut self, agent: usize, mind: &mut Mind) {
         mind.need = None;
         if std::mem::take(&mut mind.is_searching) {
@@ -135,6 +147,6 @@ impl Searches {
     }
 
     pub fn len(&self) -> usize {
-        self.queue.len() + self.slots.iter().filter(|slot| slot.job.is_some()).count()
+        self.queue.len() + self.long_queue.len() + self.slots.iter().filter(|slot| slot.job.is_some()).count()
     }
 }

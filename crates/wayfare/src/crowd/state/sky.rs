@@ -119,15 +119,4 @@ impl<'a> Sky<'a> {
             visit(normal, (distance - self.body()).max(0.0) * frame.unit);
         }
     }
-
-    /// The middle of a way and its larger width, if it is closed in on all sides within `width`.
-    pub fn across(&self, at: Vec3, heading: Vec3, width: f32) -> Option<(Vec3, f32)> {
-        let first = crate::steer::Vector::aside(heading).normalize_or(Vec3::X);
-        let wall = |side: Vec3| Some(self.cast(at, side)).filter(|end| end.1.is_some()).map(|end| end.0);
-        [first, first.cross(heading)].into_iter().try_fold((at, 0.0_f32), |(middle, widest), side| {
-            let one = wall(side * width)?;
-            let other = wall(side * (one.length() - width))?;
-            Some((middle + one.midpoint(other), widest.max(one.distance(other))))
-        })
-    }
 }

@@ -13,8 +13,6 @@ pub struct Society {
     pub observers: Vec<Vec3>,
     /// In the order of their ids.
     pub hazards: Vec<Hazard>,
-    /// Ways that an agent plugs, each with that agent and where it stands.
-    pub plugs: Vec<(Toll, AgentId, Vec3)>,
     pub holdups: Vec<Holdup>,
     /// When the queues are next counted, and how often they have been.
     pub next_count: f64,

@@ -2,14 +2,12 @@
 
 use glam::{Vec2, Vec3};
 
-use crate::geometry::{Rect, height_range, plan};
+use crate::filter::Rules;
+use crate::geometry::{Rect, greater, height_range, plan};
 use crate::mesh::{LinkId, Version};
 use crate::query::Path;
 use crate::search::Toll;
 use crate::world::Changes;
-
-/// Room for this many corners is made at once, so that later routes seldom allocate.
-const USUAL_CORNERS: usize = 12;
 
 const ANY_HEIGHT: [f32; 2] = [f32::NEG_INFINITY, f32::INFINITY];
 
@@ -37,13 +35,15 @@ pub struct Corner {
     pub link: Option<LinkId>,
     /// The first corner from this one on that has a link.
     pub gate: Option<u32>,
-    /// Put in to get round something that the mesh does not show.
-    pub is_detour: bool,
+    /// The most that a metre of that leg costs; infinite if it is not known.
+    pub rate: f32,
+    /// It leads round something that the mesh does not show, so it is never cut.
+    pub is_bypass: bool,
 }
 
 impl Corner {
     pub fn new(position: Vec3) -> Self {
-        Self { position, rest: 0.0, heights: ANY_HEIGHT, link: None, gate: None, is_detour: false }
+        Self { position, rest: 0.0, heights: ANY_HEIGHT, link: None, gate: None, rate: f32::INFINITY, is_bypass: false }
     }
 
     pub fn at(&self) -> Vec2 {
@@ -92,7 +92,8 @@ impl Walk {
     /// As `clone_from`, keeping its memory.
     pub fn copy(&mut self, other: &Self) {
         self.clear();
-        self.corners.reserve(if other.corners.is_empty() { 0 } else { USUAL_CORNERS });
+        // Most routes in the open have two corners, and a vector would start with room for four.
+        self.corners.reserve_exact(if self.corners.capacity() == 0 { other.corners.len() } else { 0 });
         self.corners.extend(&other.corners);
         self.outline.extend(&other.outline);
         *self =
@@ -100,12 +101,13 @@ impl Walk {
     }
 
     /// Takes the corners of a path on `mesh`.
-    pub fn trace(&mut self, mesh: &Version, path: &Path) {
+    pub fn trace(&mut self, mesh: &Version, rules: &Rules, path: &Path) {
         self.clear();
         self.corners.extend(path.points.iter().map(|&point| Corner::new(point)));
         path.links.iter().for_each(|link| self.corners[link.point].link = Some(link.link));
         for (corner, anchors) in self.corners.iter_mut().skip(1).zip(path.anchors.windows(2)) {
             let polygons = path.polygons[anchors[0] as usize..=anchors[1] as usize].iter();
+            corner.rate = polygons.clone().map(|id| mesh.rate(id.key, rules)).fold(0.0, greater);
             corner.heights = height_range(
                 polygons.flat_map(|id| mesh.sector(id.key.slot).tile().polygons.polys[id.key.index as usize].heights),
             );
@@ -143,6 +145,13 @@ impl Walk {
             .map_or(0.0, |corner| distance(at, corner.position, self.is_aloft) + corner.rest + self.beyond)
     }
 
+    /// Whether what is left of it from the corner `cursor` on is the same as a new route.
+    pub fn goes_like(&self, cursor: usize, new: &Self) -> bool {
+        let [own, new_ones] = [(self, cursor), (new, 1)]
+            .map(|(walk, first)| walk.corners.iter().skip(first).map(|corner| (corner.position, corner.link)));
+        (self.ending, self.asked) == (new.ending, new.asked) && self.outline == new.outline && own.eq(new_ones)
+    }
+
     /// The index of the next corner with a link, and the metres to it.
     pub fn gate(&self, cursor: usize, at: Vec2) -> Option<(usize, f32)> {
         let corner = self.corners.get(cursor)?;
@@ -155,6 +164,9 @@ impl Walk {
         let Some(ahead) = self.corners.get(cursor..).filter(|ahead| !ahead.is_empty() && !self.is_aloft) else {
             return false;
         };
+        if toll.link.is_some() {
+            return ahead.iter().any(|corner| corner.link == toll.link);
+        }
         let mut on_foot = ahead.windows(2).filter(|leg| leg[0].link.is_none());
         toll.is_crossed([at, ahead[0].at()], ahead[0].heights)
             || on_foot.any(|leg| toll.is_crossed([leg[0].at(), leg[1].at()], leg[1].heights))

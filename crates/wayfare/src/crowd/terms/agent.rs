@@ -127,6 +127,8 @@ pub struct Agent {
     /// Whether it may be put too far from the mesh, to wait there as [`AgentState::OffMesh`].
     /// Default: that is an error.
     pub allow_off_mesh: bool,
+    /// Whether, after making way, it goes back to where it arrived or was put. That raises no event. Default: no.
+    pub keep_place: bool,
 }
 
 impl Agent {
@@ -152,6 +154,7 @@ impl Agent {
             filter: Filter::default(),
             driver: Driver::Crowd,
             allow_off_mesh: false,
+            keep_place: false,
         }
     }
 
@@ -250,6 +253,11 @@ impl Agent {
         Self { allow_off_mesh, ..self }
     }
 
+    /// Sets [`keep_place`](#structfield.keep_place).
+    pub fn keep_place(self, keep_place: bool) -> Self {
+        Self { keep_place, ..self }
+    }
+
     pub(crate) fn validate(&self) -> Result<(), Error> {
         check_point("position", self.position)?;
         check_direction(self.facing, self.fly)?;
@@ -276,5 +284,10 @@ impl Agent {
     /// The deceleration that it plans with, which leaves some grip for steering.
     pub(crate) fn braking(&self) -> f32 {
         2.0 * self.acceleration
+    }
+
+    /// The metres that it takes to stop from its top speed.
+    pub(crate) fn braking_distance(&self) -> f32 {
+        self.speed * self.speed / (2.0 * self.braking())
     }
 }

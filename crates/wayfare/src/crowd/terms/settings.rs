@@ -38,8 +38,8 @@ pub struct CrowdSettings {
     pub step_out_distance: f32,
     /// How many seconds the game may take over a manual link before the agent turns back. Default: 60.
     pub crossing_limit: f32,
-    /// How much the wait at a narrow place adds to the cost of a route, so that a crowd spreads over several: 1 counts
-    /// it in full. Default: 0, not at all.
+    /// How much the wait at a narrow place or a link adds to the cost of a route, so that a crowd spreads over several.
+    /// 0 ignores it. Default: 1, in full.
     pub congestion: f32,
     /// How far a goal may move before its flow field is built anew, in metres. Default: 2.
     pub flow_distance: f32,
@@ -68,7 +68,7 @@ impl Default for CrowdSettings {
             background_ticks: 6,
             step_out_distance: 8.0,
             crossing_limit: 60.0,
-            congestion: 0.0,
+            congestion: 1.0,
             flow_distance: 2.0,
             flow_memory: 64 << 20,
             fewer_repaths_beyond: 40.0,

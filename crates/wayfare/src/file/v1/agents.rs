@@ -55,7 +55,10 @@ pub fn convert_agents(input: &mut Reader, out: &mut Writer) -> Result<(), Error>
         out.u32(activity.generation);
         out.option(Some(body).filter(|_| activity.is_alive), |out, body| {
             out.bytes(settings[index]);
+            // No agent kept its place.
+            out.put(&false);
             write_body(out, body, activity.is_covered);
+            out.bytes(body.destination);
             out.put(&movers.get(&body.goal).copied().filter(|_| !activity.has_move));
             let passed = body.next_corner.min(routes[index].len() as u64) as usize;
             out.list(&routes[index][passed..], |out, corner| corner.iter().for_each(|bytes| out.bytes(bytes)));

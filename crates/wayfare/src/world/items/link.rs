@@ -111,7 +111,12 @@ impl Link {
 
     /// Whether it stands for a way through free air, which obstacles can block.
     pub(crate) fn is_leap(&self) -> bool {
-        matches!(self.kind, LinkKind::Drop | LinkKind::Jump) && self.snap == 0.0
+        self.is_airborne() && self.snap == 0.0
+    }
+
+    /// Whether agents cross it through the air, over a ledge.
+    pub(crate) fn is_airborne(&self) -> bool {
+        matches!(self.kind, LinkKind::Drop | LinkKind::Jump)
     }
 
     /// Where each end may attach, for an agent of radius 0. The first rectangle of a leap holds its whole way.

@@ -33,28 +33,34 @@ impl SavedCrowd {
 
 /// For each goal, the first agent that is on its way there.
 fn movers_by_goal(agents: &Agents) -> BTreeMap<u64, u32> {
-    let movers = (0..agents.len()).rev().filter(|&index| agents.minds[index].order.is_some());
+    let movers = (0..agents.len()).rev().filter(|&index| agents.minds[index].request().is_some());
     movers.map(|index| (agents.bodies[index].jostle.goal, index as u32)).filter(|mover| mover.0 != 0).collect()
 }
 
 fn save_agent(agents: &Agents, index: usize, movers: &BTreeMap<u64, u32>) -> SavedAgent {
     let (body, mind) = (&agents.bodies[index], &agents.minds[index]);
+    // An errand is not stored, and begins again if there is still cause for it.
+    let corners = agents.walks[index].corners.iter().skip(body.cursor).filter(|_| mind.request().is_some());
     SavedAgent {
         settings: agents.specs[index].clone(),
         body: save_body(body, mind.is_buried),
         shares_goal_with: movers.get(&body.jostle.goal).copied().filter(|_| mind.order.is_none()),
-        route: agents.walks[index].corners.iter().skip(body.cursor).map(|c| (c.position, c.link)).collect(),
-        request: mind.order.as_ref().map(save_move),
-        ticket: mind.ticket.map(|Ticket { link, number, is_forward, .. }| SavedTicket { link, number, is_forward }),
-        crossing: mind.crossing.map(save_crossing),
+        route: corners.map(|c| (c.position, c.link)).collect(),
+        request: mind.request().map(save_move),
+        ticket: mind
+            .ticket
+            .get()
+            .filter(|_| mind.request().is_some() || mind.crossing.get().is_some())
+            .map(|Ticket { link, number, is_forward, .. }| SavedTicket { link, number, is_forward }),
+        crossing: mind.crossing.get().map(save_crossing),
     }
 }
 
 fn save_body(body: &Body, is_covered: bool) -> SavedBody {
-    let Body { kind: agent_type, state, position, velocity, facing, is_stopped, .. } = *body;
+    let Body { kind: agent_type, state, position, velocity, facing, is_stopped, home, .. } = *body;
     let is_in_transit = matches!(state, AgentState::OnLink | AgentState::SteppingOut);
     let (destination, seconds_left) = (body.destination(), if is_in_transit { body.transit } else { 0.0 });
-    SavedBody { agent_type, state, position, velocity, facing, destination, seconds_left, is_stopped, is_covered }
+    SavedBody { agent_type, state, position, velocity, facing, destination, seconds_left, is_stopped, is_covered, home }
 }
 
 fn save_move(order: &Order) -> SavedMove {

@@ -21,7 +21,7 @@ impl SavedCrowd {
         settings.validate().map_err(damaged)?;
         require(world.mesh_for(body.agent_type).is_ok(), "an agent has no mesh")?;
         let ends = crossing.iter().flat_map(|crossing| [crossing.start, crossing.far_end]);
-        let own = [body.position, body.velocity, body.facing, body.destination];
+        let own = [body.position, body.velocity, body.facing, body.destination, body.home];
         let mut points = route.iter().map(|corner| corner.0).chain(ends).chain(own);
         require(points.all(is_near) && body.seconds_left >= 0.0, "an agent is out of range")?;
         require((body.state == AgentState::OnLink) == crossing.is_some(), "a crossing is not whole")?;

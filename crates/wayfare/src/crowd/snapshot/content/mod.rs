@@ -56,6 +56,8 @@ struct SavedBody {
     is_stopped: bool,
     /// Whether it is off the mesh because an edit has covered it and left no way out.
     is_covered: bool,
+    /// Where it arrived or was put.
+    home: Vec3,
 }
 
 struct SavedMove {
@@ -113,7 +115,7 @@ stored! {
         shown_events,
     };
     SavedAgent { settings, body, shares_goal_with, route, request, ticket, crossing };
-    SavedBody { agent_type, state, position, velocity, facing, destination, seconds_left, is_stopped, is_covered };
+    SavedBody { agent_type, state, position, velocity, facing, destination, seconds_left, is_stopped, is_covered, home };
     SavedMove { number, request, started, elapsed, search_wait, is_paused, is_admitted, goal, legs, wait };
     SavedTicket { link, number, is_forward };
     SavedCrossing { number, link, request, start, is_forward, far_end, seconds, is_manual, is_returning };

@@ -51,10 +51,9 @@ impl Crowd {
         let id = AgentId { index: self.agents.len() as u32, generation };
         let vacant = Body { state: AgentState::Disabled, ..Body::default() };
         let mind = saved.map_or_else(Mind::default, |saved| saved.mind(id, self.settings.seed));
-        self.agents.specs.push(saved.map_or_else(|| Agent::at(Vec3::ZERO), |saved| saved.settings.clone()));
-        self.agents.bodies.push(saved.map_or(vacant, |saved| saved.body.body()));
-        self.agents.walks.push(saved.map(SavedAgent::walk).unwrap_or_default());
-        self.agents.minds.push(Mind { generation, ..mind });
+        let agent = saved.map_or_else(|| Agent::at(Vec3::ZERO), |saved| saved.settings.clone());
+        let (body, walk) = (saved.map_or(vacant, |saved| saved.body.body()), saved.map(SavedAgent::walk));
+        self.agents.push(agent, body, walk.unwrap_or_default(), Mind { generation, ..mind });
         self.agents.free.extend(saved.is_none().then_some(id.index));
     }
 
@@ -62,6 +61,8 @@ impl Crowd {
         self.find_ground(index);
         let (body, walk) = (&mut self.agents.bodies[index], &self.agents.walks[index]);
         body.remaining = walk.remaining(body.cursor, body.place.position);
+        let link = saved.crossing.as_ref().and_then(|crossing| self.world.link(crossing.link).ok());
+        body.is_leaping = link.is_some_and(|link| link.is_airborne());
         if let Some(order) = &mut self.agents.minds[index].order {
             order.watch.origin = saved.body.position;
             self.aim(index);
@@ -91,7 +92,7 @@ impl Crowd {
     /// The queues at links, and that for the cap on moves.
     fn resume_queues(&mut self) {
         let minds = &self.agents.minds;
-        self.tickets = minds.iter().zip(0..).filter_map(|(mind, index)| Some((mind.ticket?, index))).collect();
+        self.tickets = minds.iter().zip(0..).filter_map(|(mind, index)| Some((mind.ticket.get()?, index))).collect();
         self.counters.tickets = self.tickets.iter().map(|(ticket, _)| ticket.number).max().unwrap_or(0);
         let orders = || minds.iter().filter_map(|mind| mind.order.as_ref());
         self.society.active = orders().filter(|order| order.is_admitted).count() as u32;
@@ -108,8 +109,8 @@ impl SavedAgent {
         Mind {
             is_alive: true,
             order: self.request.as_ref().map(|saved| saved.order(agent, seed)),
-            ticket: self.ticket.as_ref().map(ticket),
-            crossing: self.crossing.as_ref().map(|saved| saved.crossing(agent)),
+            ticket: self.ticket.as_ref().map(ticket).into(),
+            crossing: self.crossing.as_ref().map(|saved| saved.crossing(agent)).into(),
             is_buried: self.body.is_covered,
             ..Mind::default()
         }
@@ -135,6 +136,7 @@ impl SavedBody {
         let Self { agent_type: kind, state, position, velocity, facing, seconds_left: transit, is_stopped, .. } = *self;
         let mut body = Body { kind, state, position, velocity, facing, transit, is_stopped, ..Body::default() };
         (body.before, body.place.position, body.cursor) = (position, self.destination, 1);
+        body.home = self.home;
         body
     }
 }

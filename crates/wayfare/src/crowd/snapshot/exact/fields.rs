@@ -2,6 +2,7 @@
 //!
 //! [`EXACT`]: super::EXACT
 
+use crate::avoidance::{NearLists, Touches};
 use crate::crowd::handle::Counters;
 use crate::crowd::state::*;
 use crate::file::{damaged, stored, stored_as, stored_variants};
@@ -10,27 +11,43 @@ use crate::search::Toll;
 stored! {
     Body {
         kind, state, place, position, before, velocity, preferred, desired, pace, stride, facing, gaze, transit, cursor,
-        remaining, hold, brakes, is_stopped, is_resting, is_lost, is_parked, detail, jostle, lookout,
+        remaining, hold, brakes, is_stopped, is_resting, is_lost, has_met_wall, is_parked, detail, jostle, bottleneck, claims,
+        precedence, dearest, is_leaping, home,
     };
-    Jostle { goal, quarry, is_member, pressure, is_queueing, contest, stall, excuse, has_company, touches_group, blocker };
-    Lookout { unseen, current, next };
-    Passage { middle, entry, exit, width, across, height };
+    Jostle {
+        goal, quarry, is_member, pressure, is_queueing, contest, deflection, off_wall, stall, excuse, has_company, is_crowded,
+        has_mover_near, is_retreating, touches_group, is_plugged, has_chosen, wish, correction, elapsed,
+    };
+    Claims { unscanned, is_at_lane, current, next, since, is_denied, is_waiting, rival };
+    Claim { lane, stop, entry, exit, room, is_granted, takes_room };
+    Precedence { rank, until, best, delay, giving_way, follower };
+    GivingWay { leader, rank, ahead, velocity, weight };
+    Census { widest, lowest_priority, has_walkers, has_fliers };
+    Bottleneck { ends, height, left };
     Walk { corners, outline, beyond, ending, is_aloft, asked, projected, bounds };
-    Corner { position, rest, heights, link, gate, is_detour };
-    Mind { generation, is_alive, order, need, is_queued, is_searching, dead_end, ticket, crossing, is_buried };
+    Corner { position, rest, heights, link, gate, rate, is_bypass };
+    Mind {
+        generation, is_alive, order, need, is_queued, is_postponed, is_searching, dead_end, ticket, crossing, is_buried,
+        anchor,
+    };
     Order {
         id, request, started, elapsed, search_wait, is_paused, is_admitted, goal, spot, reach, was_on_mesh,
-        was_reachable, is_displaced, discards, awaited, leg, wait, planned, jitter, random, watch,
+        was_reachable, is_displaced, is_bypassing, is_plugged, is_in_doubt, discards, awaited, leg, wait, planned,
+        jitter, random, watch,
     };
-    Watch { origin, last, gained, seconds, has_report, attempts, stuck_at, backoff, adrift, has_teleported };
+    Watch { origin, last, gained, seconds, has_report, attempts, stuck_at, backoff, adrift, has_teleported, next_look };
     DeadEnd { goal, nearest };
     Ticket { link, number, is_forward, is_granted };
     Crossing { id, link, request, start, is_forward, far_end, seconds, is_manual, is_returning };
 
     Job { agent, need, asked, projected, ending };
     Recipe { ends, filter, radius, tolls, budgets };
-    Toll { ends, height, cost };
-    Society { observers, hazards, plugs, holdups, next_count, counts, squads, active, hopefuls };
+    Toll { ends, height, cost, link };
+    Lanes { lanes, conflicts };
+    Lane { points, bounds, radius, layers, is_open, changed };
+    LanePoint { position, heading, to_exit };
+    Conflict { lanes, ends, length };
+    Society { observers, hazards, holdups, next_count, counts, squads, active, hopefuls };
     Holdup { toll, depth };
     Squad { formation, leader, members, anchor, heading, is_marching, is_stale };
     Member { request, slot };
@@ -39,6 +56,23 @@ stored! {
 }
 
 stored_as! {
+    // What lies past the counts is left over, and differs between runs that agree.
+    [Touches]: |touches, out| {
+            out.u8(touches.count);
+            touches.others().iter().zip(touches.shares).for_each(|(&other, share)| out.put(&(other, share)));
+        },
+        |input| {
+            let mut touches = Touches::default();
+            for _ in 0..input.u8()? {
+                touches.push(input.u32()?, input.u8()?);
+            }
+            Ok(touches)
+        };
+    [NearLists]: |near, out| out.list(&near.places, |out, &place| out.list(near.at(place), |out, &other| out.u32(other))),
+        |input| NearLists::from_lists(&input.get::<Vec<Vec<u32>>>()?).ok_or_else(|| damaged("a count is out of range"));
+    [Sparse<DeadEnd>]: |dead_end, out| out.put(&dead_end.get()), |input| Ok(input.get::<Option<DeadEnd>>()?.into());
+    [Sparse<Ticket>]: |ticket, out| out.put(&ticket.get()), |input| Ok(input.get::<Option<Ticket>>()?.into());
+    [Sparse<Crossing>]: |crossing, out| out.put(&crossing.get()), |input| Ok(input.get::<Option<Crossing>>()?.into());
     [Hazard]: |hazard, out| out.put(&((hazard.id, hazard.shape.clone()), (hazard.position, hazard.rotation), hazard.velocity)),
         |input| {
             let ((id, shape), (position, rotation), velocity) = input.get()?;

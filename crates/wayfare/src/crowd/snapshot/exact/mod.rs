@@ -17,10 +17,10 @@ use crate::world::{Moment, Shelf};
 
 /// Raise the version with any change to the layout or the meaning of what this module, `world/store/exact.rs` or
 /// [`Shelf::write_exact`] stores. A snapshot of another version then goes on from its content alone.
-pub const EXACT: Cache = Cache { tag: *b"exct", version: 1 };
+pub const EXACT: Cache = Cache { tag: *b"exct", version: 2 };
 
 pub fn write(out: &mut Writer, snapshot: &Snapshot, shelf: &mut Shelf) {
-    let Snapshot { world: _, settings, agents, searches, tickets, flows, society, counters, log } = snapshot;
+    let Snapshot { world: _, settings, agents, searches, tickets, lanes, flows, society, counters, log } = snapshot;
     out.list(&agents.meshes, |out, mesh| shelf.put(out, mesh));
     shelf.put_volume(out, agents.volume.as_ref());
     write_agents(out, agents);
@@ -31,6 +31,7 @@ pub fn write(out: &mut Writer, snapshot: &Snapshot, shelf: &mut Shelf) {
     write_flows(out, flows);
     out.put(settings);
     out.put(tickets);
+    out.put(lanes);
     out.put(society);
     out.put(counters);
     out.put(log);
@@ -44,6 +45,7 @@ pub fn read(input: &mut Reader, world: Moment, shelf: &Shelf) -> Result<Snapshot
         flows: read_flows(input, &agents.meshes)?,
         settings: input.get()?,
         tickets: input.get()?,
+        lanes: input.get()?,
         society: input.get()?,
         counters: input.get()?,
         log: input.get()?,
@@ -54,13 +56,32 @@ pub fn read(input: &mut Reader, world: Moment, shelf: &Shelf) -> Result<Snapshot
 }
 
 pub fn write_agents(out: &mut Writer, agents: &Agents) {
-    let Agents { meshes: _, volume: _, tick, dt, specs, bodies, walks, minds, free } = agents;
+    let Agents {
+        meshes: _,
+        volume: _,
+        tick,
+        dt,
+        specs,
+        bodies,
+        walks,
+        minds,
+        free,
+        touches,
+        near,
+        is_asleep,
+        has_news,
+        census,
+    } = agents;
     out.put(&(*tick, *dt));
     out.put(specs);
     out.put(bodies);
     out.put(walks);
     out.put(minds);
     out.put(free);
+    out.put(touches);
+    out.put(near);
+    out.put(is_asleep);
+    out.put(&(*has_news, *census));
 }
 
 fn read_agents(input: &mut Reader, shelf: &Shelf) -> Result<Agents, Error> {
@@ -74,12 +95,18 @@ fn read_agents(input: &mut Reader, shelf: &Shelf) -> Result<Agents, Error> {
         walks: input.get()?,
         minds: input.get()?,
         free: input.get()?,
+        touches: input.get()?,
+        near: input.get()?,
+        is_asleep: input.get()?,
+        has_news: input.get()?,
+        census: input.get()?,
     })
 }
 
 pub fn write_searches(out: &mut Writer, searches: &Searches, mut write_space: impl FnMut(&mut Writer, &Slot)) {
-    let Searches { queue, slots, turn, debt } = searches;
+    let Searches { queue, long_queue, slots, turn, debt } = searches;
     out.put(queue);
+    out.put(long_queue);
     out.put(&(*turn, *debt));
     for slot @ Slot { search: _, flight: _, job, outline, missed, recipe } in slots {
         out.option(job.as_ref(), |out, job| {
@@ -94,7 +121,8 @@ pub fn write_searches(out: &mut Writer, searches: &Searches, mut write_space: im
 
 fn read_searches(input: &mut Reader, shelf: &Shelf, agents: &Agents) -> Result<Searches, Error> {
     let mut searches = Searches::new(&agents.meshes[0]);
-    (searches.queue, searches.turn, searches.debt) = input.get()?;
+    (searches.queue, searches.long_queue) = input.get()?;
+    (searches.turn, searches.debt) = input.get()?;
     for slot in &mut searches.slots {
         input.option(|input| {
             (slot.job, slot.outline, slot.missed, slot.recipe) =

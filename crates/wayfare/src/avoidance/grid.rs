@@ -1,0 +1,188 @@
+//! Finds the round things near a point.
+
+use std::ops::Range;
+
+use super::nearest::Nearest;
+use super::vector::Vector;
+use crate::geometry::{floor, greater, lesser};
+
+/// A search stops once all that it keeps overlap it by this share of their radius. In such a pile, looking on would take
+/// quadratic time.
+pub const PILE: f32 = 0.2;
+
+#[derive(Clone, Debug, Default)]
+pub struct Grid<V> {
+    /// Things of about the usual size, then much larger ones, which would make every search among the first wide.
+    pub(super) tiers: [Tier<V>; 2],
+}
+
+/// A grid that wraps round, so that its memory depends on the count alone.
+#[derive(Clone, Debug, Default)]
+pub struct Tier<V> {
+    pub per_metre: f32,
+    pub widest: f32,
+    /// Centres and numbers, cell by cell.
+    pub entries: Vec<(V, u32)>,
+    /// How many bits of a cell's coordinate count, along each axis.
+    bits: [u32; 3],
+    starts: Vec<u32>,
+    /// The entries before they are sorted, each with its cell.
+    loose: Vec<(V, u32, u32)>,
+}
+
+impl<V: Vector> Grid<V> {
+    /// Takes each thing's number, centre and radius. `reach` is how far a usual search goes.
+    pub fn fill(&mut self, things: impl Iterator<Item = (u32, V, f32)> + Clone, reach: f32) {
+        let (sum, count) =
+            things.clone().fold((0.0, 0.0), |(sum, count), thing| (sum + f64::from(thing.2), count + 1.0));
+        let usual = (2.0 * sum / count) as f32;
+        for tier in &mut self.tiers {
+            tier.loose.clear();
+            tier.widest = 0.0;
+        }
+        self.tiers[0].loose.reserve(count as usize);
+        for (item, at, radius) in things {
+            let tier = &mut self.tiers[usize::from(radius > usual)];
+            tier.loose.push((at, item, 0));
+            tier.widest = greater(tier.widest, radius);
+        }
+        self.tiers.iter_mut().for_each(|tier| tier.sort(reach));
+    }
+
+    /// Finds the things whose edge may be within `reach` of a point. `gap` gets each with the distance to its centre,
+    /// and gives what to order it by, if it counts.
+    pub fn find(&self, at: V, reach: f32, gap: impl Fn(u32, f32) -> Option<f32>, nearest: &mut Nearest) {
+        for tier in self.tiers.iter().filter(|tier| !tier.entries.is_empty()) {
+            let reach = reach + tier.widest;
+            tier.runs([-reach, reach].map(|shift| V::from_axes(|k| at[k] + shift)), |run| {
+                for &(other, item) in &tier.entries[run] {
+                    let squared = (other - at).squared();
+                    if squared <= reach * reach
+                        && let Some(gap) = gap(item, squared.sqrt())
+                    {
+                        nearest.offer(item, gap);
+                        if nearest.bar() < -PILE * tier.widest {
+                            return false;
+                        }
+                    }
+                }
+                true
+            });
+        }
+    }
+
+    /// Whether `test` holds for any thing whose edge may be within `reach` of a point.
+    #[inline]
+    pub fn any(&self, at: V, reach: f32, test: impl Fn(u32) -> bool) -> bool {
+        self.tiers.iter().filter(|tier| !tier.entries.is_empty()).any(|tier| {
+            let (reach, mut is_found) = (reach + tier.widest, false);
+            tier.runs([-reach, reach].map(|shift| V::from_axes(|k| at[k] + shift)), |run| {
+                is_found = tier.entries[run]
+                    .iter()
+                    .any(|&(other, item)| (other - at).squared() <= reach * reach && test(item));
+                !is_found
+            });
+            is_found
+        })
+    }
+}
+
+impl<V: Vector> Tier<V> {
+    fn sort(&mut self, reach: f32) {
+        self.entries.clear();
+        if self.loose.is_empty() {
+            return;
+        }
+        self.per_metre = 1.5 / greater(reach + self.widest, 0.01);
+        let mut spans = [(f32::INFINITY, f32::NEG_INFINITY); 3];
+        for (at, ..) in &self.loose {
+            (0..V::AXES).for_each(|k| spans[k] = (lesser(spans[k].0, at[k]), greater(spans[k].1, at[k])));
+        }
+        let cells = |(low, high): (f32, f32)| (((high - low) * self.per_metre) as u32).clamp(2, 1 << 20) + 2;
+        self.bits = std::array::from_fn(|k| if k < V::AXES { cells(spans[k]).next_power_of_two().ilog2() } else { 0 });
+        let most = (4 * self.loose.len()).max(64).ilog2();
+        while self.bits.iter().sum::<u32>() > most {
+            self.bits.iter_mut().max().into_iter().for_each(|bits| *bits -= 1);
+        }
+        self.starts.clear();
+        self.starts.reserve((1 << most) + 2);
+        self.starts.resize((1 << self.bits.iter().sum::<u32>()) + 2, 0);
+        for k in 0..self.loose.len() {
+            let [x, y, z] = self.cell(self.loose[k].0);
+            let cell = self.row(y, z) + self.wrap(x, 0);
+            self.loose[k].2 = cell as u32;
+            self.starts[cell + 2] += 1;
+        }
+        self.starts.iter_mut().fold(0, |sum, start| {
+            *start += sum;
+            *start
+        });
+        self.entries.resize(self.loose.len(), Default::default());
+        for &(at, item, cell) in &self.loose {
+            let next = &mut self.starts[cell as usize + 1];
+            self.entries[*next as usize] = (at, item);
+            *next += 1;
+        }
+    }
+
+    #[inline(always)]
+    fn cell(&self, at: V) -> [i32; 3] {
+        std::array::from_fn(|k| if k < V::AXES { floor(at[k] * self.per_metre) } else { 0 })
+    }
+
+    #[inline]
+    fn wrap(&self, coordinate: i32, axis: usize) -> usize {
+        coordinate as usize & ((1 << self.bits[axis]) - 1)
+    }
+
+    #[inline]
+    fn row(&self, y: i32, z: i32) -> usize {
+        (self.wrap(z, 2) << self.bits[1] | self.wrap(y, 1)) << self.bits[0]
+    }
+
+    /// Visits the entries of the cells that a box touches, a run at a time, until `visit` says false.
+    #[inline(always)]
+    pub fn runs(&self, [min, max]: [V; 2], mut visit: impl FnMut(Range<usize>) -> bool) {
+        let (low, high) = (self.cell(min), self.cell(max));
+        let count = |k: usize| high[k].saturating_sub(low[k]).min((1 << self.bits[k]) - 1) + 1;
+        let (first, width) = (self.wrap(low[0], 0), 1 << self.bits[0]);
+        let mut columns = first..first + count(0) as usize;
+        // A second time for the columns that wrap round.
+        loop {
+            for z in 0..count(2) {
+                for y in 0..count(1) {
+                    let row = self.row(low[1].wrapping_add(y), low[2].wrapping_add(z));
+                    let start = |column: usize| self.starts[row + column] as usize;
+                    if !visit(start(columns.start)..start(columns.end.min(width))) {
+                        return;
+                    }
+                }
+            }
+            if columns.end <= width {
+                return;
+            }
+            columns = 0..columns.end - width;
+        }
+    }
+
+    /// The radius that holds about this many things, by how full the cells round a point are.
+    #[inline]
+    pub fn reach_for(&self, at: V, count: f32) -> f32 {
+        let (half, mut found) = (0.5 / self.per_metre, 0);
+        self.runs([-half, half].map(|shift| V::from_axes(|k| at[k] + shift)), |run| {
+            found += run.len();
+            true
+        });
+        // Half of a cell each way covers two cells along each axis.
+        let share = count / found as f32;
+        let cells =
+            if V::AXES == 2 { (share * (4.0 / std::f32::consts::PI)).sqrt() } else { rough_cube_root(share * 1.91) };
+        cells / self.per_metre
+    }
+}
+
+/// Within 6%: a third of the exponent, and of what the other bits add to it.
+#[inline]
+fn rough_cube_root(value: f32) -> f32 {
+    f32::from_bits(value.to_bits() / 3 + 1f32.to_bits() / 3 * 2)
+}

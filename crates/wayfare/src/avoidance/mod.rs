@@ -1,0 +1,31 @@
+//! Avoidance and queueing, on the ground and in the air: positions and velocities in, velocities out.
+//!
+//! Agents swerve past other streams, and follow a right of way within their own. What overlap is left is pushed apart.
+//! `orca` is another method, for bodies outside a crowd. Nothing here knows of meshes or moves.
+
+mod choice;
+mod contact;
+mod contest;
+mod disc;
+mod grid;
+mod hazard;
+mod heading;
+mod nearest;
+mod neighbours;
+mod orca;
+mod passing;
+mod planes;
+mod program;
+mod shortlist;
+mod vector;
+
+pub use choice::{BERTH, Choice, IDLE_WARNING, Scenery, Situation, Survey, WARNING};
+pub use contact::{Puck, SLACK, Touches, Touching};
+pub use disc::{Disc, NOBODY, Stance};
+pub use grid::Grid;
+pub use hazard::{keep_off, steer_round, steer_round_ball};
+pub use nearest::Nearest;
+pub use neighbours::{NearLists, Neighbours, Seeker};
+pub use orca::{Mover, Orca, OrcaSettings};
+pub use program::{Limit, Limits};
+pub use vector::{Vector, off_line};

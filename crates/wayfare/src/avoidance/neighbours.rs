@@ -1,0 +1,250 @@
+//! Finds everybody's nearest neighbours. Four that stand together share one search, with a lane for each.
+
+use wide::{f32x4, i32x4};
+
+use super::grid::{Grid, PILE, Tier};
+use super::nearest::MAX_NEAR;
+use super::shortlist::{MAX_OFFER, Shortlist};
+use super::vector::Vector;
+use crate::geometry::{greater, lesser};
+use crate::team::{CHUNK, Team};
+
+/// In a crowd, a search reaches only so far that it expects this many times what it is asked for.
+const SURPLUS: f32 = 1.5;
+
+/// Those that share a search are within this many cells of the first.
+const PARTY: f32 = 2.0;
+
+/// For each mask of four lanes: those that are set, and how many they are.
+const SET_LANES: [[i32; 4]; 16] = {
+    let (mut table, mut mask) = ([[0; 4]; 16], 1usize);
+    while mask < 16 {
+        let [a, b, c, _] = table[mask & (mask - 1)];
+        table[mask] = [mask.trailing_zeros() as i32, a, b, c];
+        mask += 1;
+    }
+    table
+};
+const SET_COUNT: [u8; 16] = [0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4];
+
+/// A body that looks for neighbours and can be found by others.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Seeker<V> {
+    pub at: V,
+    /// Negative if it takes no part.
+    pub radius: f32,
+    /// It finds those whose edge is within the second distance of its centre, or within the first where there are plenty.
+    pub reach: [f32; 2],
+    /// How many; 0 if it is only sought.
+    pub wanted: u32,
+    /// It finds only those whose `layers` share a bit with its `avoids`, and whose `extent` overlaps its `view`.
+    pub layers: u32,
+    pub avoids: u32,
+    pub extent: [f32; 2],
+    pub view: [f32; 2],
+}
+
+/// What the seekers have found.
+#[derive(Clone, Debug, Default)]
+pub struct NearLists {
+    /// Each list takes `stride` numbers, of which the first is its length.
+    lists: Vec<u32>,
+    stride: usize,
+    /// By seeker: the place of its list.
+    pub places: Vec<u32>,
+}
+
+impl NearLists {
+    /// `None` if a list is too long.
+    pub fn from_lists(found: &[Vec<u32>]) -> Option<Self> {
+        let stride =
+            Some(1 + found.iter().map(Vec::len).max().unwrap_or(0)).filter(|&stride| stride <= 1 + MAX_NEAR)?;
+        let mut lists = vec![0; found.len() * stride];
+        for (list, found) in lists.chunks_mut(stride).zip(found) {
+            list[0] = found.len() as u32;
+            list[1..][..found.len()].copy_from_slice(found);
+        }
+        Some(Self { lists, stride, places: (0..found.len() as u32).collect() })
+    }
+
+    /// Those that a seeker has found, nearest first.
+    #[inline]
+    pub fn of(&self, number: usize) -> &[u32] {
+        self.places.get(number).map_or(&[], |&place| self.at(place))
+    }
+
+    #[inline]
+    pub fn at(&self, place: u32) -> &[u32] {
+        let list = self.lists.get((place as usize).saturating_mul(self.stride)..).and_then(<[u32]>::split_first);
+        list.map_or(&[], |(&length, items)| &items[..length as usize])
+    }
+
+    /// As `clone_from`, keeping its memory.
+    pub fn copy(&mut self, other: &Self) {
+        self.lists.clone_from(&other.lists);
+        self.places.clone_from(&other.places);
+        self.stride = other.stride;
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct Neighbours<V> {
+    grid: Grid<V>,
+    /// In the order of the grid, so that a search reads memory in a row: seekers, their numbers, and their centres axis
+    /// by axis with three to spare.
+    seekers: Vec<Seeker<V>>,
+    numbers: Vec<u32>,
+    axes: [Vec<f32>; 3],
+}
+
+impl<V: Vector> Neighbours<V> {
+    /// `reach` is how far a usual search goes.
+    pub fn find(&mut self, team: &mut Team, seekers: &[Seeker<V>], reach: f32, found: &mut NearLists) {
+        let present = (0..).zip(seekers).filter(|(_, seeker)| seeker.radius >= 0.0);
+        self.grid.fill(present.map(|(number, seeker)| (number, seeker.at, seeker.radius)), reach);
+        self.arrange(seekers);
+        found.places.clear();
+        found.places.resize(seekers.len(), u32::MAX);
+        (0..).zip(&self.numbers).for_each(|(place, &number)| found.places[number as usize] = place);
+        let stride = 1 + self.seekers.iter().map(|seeker| seeker.wanted as usize).max().unwrap_or(0);
+        found.stride = stride;
+        found.lists.resize(self.seekers.len() * stride, 0);
+        team.each(found.lists.chunks_mut(CHUNK * stride), |first, lists| self.search_chunk(first, lists, stride));
+    }
+
+    fn arrange(&mut self, seekers: &[Seeker<V>]) {
+        self.numbers.clear();
+        self.grid.tiers.iter().for_each(|tier| self.numbers.extend(tier.entries.iter().map(|entry| entry.1)));
+        self.seekers.clear();
+        self.seekers.extend(self.numbers.iter().map(|&number| seekers[number as usize]));
+        for (k, axis) in self.axes.iter_mut().enumerate().take(V::AXES) {
+            axis.clear();
+            axis.reserve(self.numbers.len() + 3);
+            self.grid.tiers.iter().for_each(|tier| axis.extend(tier.entries.iter().map(|entry| entry.0[k])));
+            axis.extend([0.0; 3]);
+        }
+    }
+
+    fn search_chunk(&self, first: usize, lists: &mut [u32], stride: usize) {
+        let (mut shortlist, width) = (Shortlist::new(), PARTY / self.grid.tiers[0].per_metre);
+        lists.iter_mut().step_by(stride).for_each(|length| *length = 0);
+        let mut waiting =
+            (first..first + lists.len() / stride).filter(|&place| self.seekers[place].wanted > 0).peekable();
+        while let Some(leader) = waiting.next() {
+            let (mut places, at) = ([leader; 4], self.seekers[leader].at);
+            for place in &mut places[1..] {
+                *place =
+                    waiting.next_if(|&next| (self.seekers[next].at - at).squared() < width * width).unwrap_or(leader);
+            }
+            let party = Party::new(places, &self.seekers);
+            shortlist.start(party.wanted);
+            let [usual, large] = &self.grid.tiers;
+            for (tier, offset) in [(usual, 0), (large, usual.entries.len())] {
+                if !tier.entries.is_empty() {
+                    self.search(&party, tier, offset, &mut shortlist);
+                }
+            }
+            for (lane, count) in shortlist.counts().into_iter().enumerate() {
+                let list = &mut lists[(places[lane] - first) * stride..][..stride];
+                list[0] = self.seekers[places[lane]].wanted.min(count as u32);
+                let found = list[1..].iter_mut().zip(shortlist.items(lane));
+                found.for_each(|(item, place)| *item = self.numbers[place as usize]);
+            }
+        }
+    }
+
+    /// Searches a tier whose entries start at the place `offset`.
+    #[inline]
+    fn search(&self, party: &Party, tier: &Tier<V>, offset: usize, shortlist: &mut Shortlist) {
+        let middle = V::from_axes(|k| party.at[k].as_array().iter().sum::<f32>() / 4.0);
+        let plenty = f32x4::splat(tier.reach_for(middle, SURPLUS * party.wanted as f32));
+        let reach = plenty.fast_max(party.reach[0] + tier.widest).fast_min(party.reach[1] + tier.widest);
+        let fold = |lanes: f32x4, pick: fn(f32, f32) -> f32| {
+            let [a, b, c, d] = lanes.to_array();
+            pick(pick(a, b), pick(c, d))
+        };
+        let bounds =
+            [V::from_axes(|k| fold(party.at[k] - reach, lesser)), V::from_axes(|k| fold(party.at[k] + reach, greater))];
+        let (mut found, mut count, most) = ([0; MAX_OFFER], 0, reach * reach);
+        let axes: [&[f32]; 3] = std::array::from_fn(|k| &self.axes[k.min(V::AXES - 1)][..self.seekers.len() + 3]);
+        tier.runs(bounds, |run| {
+            let (mut first, end) = (offset + run.start, offset + run.end);
+            while first < end {
+                let centres = std::array::from_fn(|k| f32x4::from(&axes[k][first..first + 4]));
+                let mask = party.reaches::<V>(centres, most) & [0, 1, 3, 7, 15][(end - first).min(4)];
+                let places = i32x4::from(SET_LANES[mask & 15]) + i32x4::splat(first as i32);
+                first += 4;
+                found[count..][..4].copy_from_slice(places.as_array());
+                count += usize::from(SET_COUNT[mask & 15]);
+                if count > MAX_OFFER - 4 {
+                    self.judge(party, most, &found[..std::mem::take(&mut count)], shortlist);
+                    if shortlist.is_all_under(-PILE * tier.widest) {
+                        return false;
+                    }
+                }
+            }
+            true
+        });
+        self.judge(party, most, &found[..count], shortlist);
+    }
+
+    /// Offers the seekers at these places to those of a party that count them.
+    #[inline(never)]
+    fn judge(&self, party: &Party, most: f32x4, places: &[i32], shortlist: &mut Shortlist) {
+        shortlist.offer(places, |place| {
+            let other = &self.seekers[place as usize];
+            let squared = sum_of_squares::<V>(|k| party.at[k] - other.at[k]);
+            let gap = squared.sqrt() - other.radius;
+            let is_near = squared.simd_le(most) & gap.simd_le(party.reach[1]);
+            let is_level = party.view[0].simd_lt(f32x4::splat(other.extent[1]))
+                & party.view[1].simd_gt(f32x4::splat(other.extent[0]));
+            let is_ignored = party.places.simd_eq(i32x4::splat(place))
+                | (party.avoids & i32x4::splat(other.layers as i32)).simd_eq(i32x4::ZERO);
+            let is_ignored = f32x4::from(is_ignored.to_array().map(|bits| f32::from_bits(bits as u32)));
+            (gap, is_near & is_level & !is_ignored)
+        });
+    }
+}
+
+/// Four seekers, of which some may be the same.
+struct Party {
+    places: i32x4,
+    at: [f32x4; 3],
+    reach: [f32x4; 2],
+    avoids: i32x4,
+    view: [f32x4; 2],
+    /// The most that any wants.
+    wanted: usize,
+}
+
+impl Party {
+    #[inline]
+    fn new<V: Vector>(places: [usize; 4], seekers: &[Seeker<V>]) -> Self {
+        let [a, b, c, d] = [&seekers[places[0]], &seekers[places[1]], &seekers[places[2]], &seekers[places[3]]];
+        Self {
+            places: places.map(|place| place as i32).into(),
+            at: std::array::from_fn(|k| {
+                if k < V::AXES { [a.at[k], b.at[k], c.at[k], d.at[k]].into() } else { f32x4::ZERO }
+            }),
+            reach: std::array::from_fn(|k| [a.reach[k], b.reach[k], c.reach[k], d.reach[k]].into()),
+            avoids: [a.avoids as i32, b.avoids as i32, c.avoids as i32, d.avoids as i32].into(),
+            view: std::array::from_fn(|k| [a.view[k], b.view[k], c.view[k], d.view[k]].into()),
+            wanted: a.wanted.max(b.wanted).max(c.wanted.max(d.wanted)) as usize,
+        }
+    }
+
+    /// A bit for each of four centres whose squared distance from any seeker is at most that seeker's lane of `most`.
+    #[inline(always)]
+    fn reaches<V: Vector>(&self, centres: [f32x4; 3], most: f32x4) -> usize {
+        let by = |lane: usize| {
+            sum_of_squares::<V>(|k| centres[k] - self.at[k].as_array()[lane])
+                .simd_le(f32x4::splat(most.as_array()[lane]))
+        };
+        (by(0) | by(1) | by(2) | by(3)).to_bitmask() as usize & 15
+    }
+}
+
+#[inline(always)]
+fn sum_of_squares<V: Vector>(axis: impl Fn(usize) -> f32x4) -> f32x4 {
+    (1..V::AXES).fold(axis(0) * axis(0), |sum, k| sum + axis(k) * axis(k))
+}

@@ -1,0 +1,119 @@
+//! ORCA's half-spaces (van den Berg, Guy, Lin and Manocha, 2011), four neighbours at a time.
+//!
+//! It differs from the paper in one way: a pair on course to collide always swerves, where the paper's nearest way out
+//! may be to brake. Braking is what makes a symmetric meeting stall.
+
+use std::marker::PhantomData;
+
+use wide::f32x4;
+
+use super::nearest::MAX_NEAR;
+use super::program::{Lanes, Limits};
+use super::vector::Vector;
+
+/// Overlapping bodies are asked to part within this many seconds.
+const PARTING: f32 = 0.25;
+
+/// Breaks the tie of an exactly head-on pair, as a share of their distance for each second.
+const BIAS: f32 = 1e-3;
+
+/// An agent with four neighbours.
+#[derive(Clone, Copy, Default)]
+pub struct FourPairs {
+    /// The way to the neighbour, which is not zero.
+    pub offsets: Lanes,
+    /// The agent's velocity less the neighbour's.
+    pub closings: Lanes,
+    /// The sum of both.
+    pub radii: f32x4,
+    /// How much of the avoiding the agent does.
+    pub shares: f32x4,
+}
+
+impl FourPairs {
+    /// Adds the limits that keep an agent at this velocity clear of the first `count` for `horizon` seconds.
+    #[inline(always)]
+    pub fn limit<V: Vector>(&self, velocity: V, horizon: f32, count: usize, limits: &mut Limits<V>) {
+        let (normal, change) = escape::<V>(self.offsets, self.closings, aside::<V>(self.offsets), self.radii, horizon);
+        let least = (0..V::AXES).fold(change * self.shares, |sum, axis| sum + normal[axis] * velocity[axis]);
+        limits.push_four(normal, least, count);
+    }
+}
+
+/// The neighbours that one agent passes.
+#[derive(Default)]
+pub struct Pairs<V> {
+    count: usize,
+    groups: [FourPairs; MAX_NEAR / 4],
+    vector: PhantomData<V>,
+}
+
+impl<V: Vector> Pairs<V> {
+    #[inline]
+    pub fn push(&mut self, offset: V, closing: V, radii: f32, share: f32) {
+        let (group, lane) = (&mut self.groups[self.count % MAX_NEAR / 4], self.count % 4);
+        for axis in 0..V::AXES {
+            group.offsets[axis].as_mut_array()[lane] = offset[axis];
+            group.closings[axis].as_mut_array()[lane] = closing[axis];
+        }
+        (group.radii.as_mut_array()[lane], group.shares.as_mut_array()[lane]) = (radii, share);
+        self.count += 1;
+    }
+
+    #[inline]
+    pub fn limit(&self, velocity: V, horizon: f32, limits: &mut Limits<V>) {
+        for (group, first) in self.groups.iter().zip((0..self.count).step_by(4)) {
+            group.limit(velocity, horizon, (self.count - first).min(4), limits);
+        }
+    }
+}
+
+/// As `Vector::aside`.
+#[inline(always)]
+fn aside<V: Vector>([x, y, z]: Lanes) -> Lanes {
+    if V::AXES == 2 {
+        return [-y, x, z];
+    }
+    let is_upright = ((x * x + z * z) * 100.0).simd_lt(y * y);
+    [is_upright.select(y, -z), is_upright & -x, is_upright.select(f32x4::ZERO, x)]
+}
+
+/// The way out of the closing velocities that collide, and how far along it the edge is.
+#[inline(always)]
+fn escape<V: Vector>(offset: Lanes, closing: Lanes, aside: Lanes, radii: f32x4, horizon: f32) -> (Lanes, f32x4) {
+    let dot = |a: Lanes, b: Lanes| (1..V::AXES).fold(a[0] * b[0], |sum, k| sum + a[k] * b[k]);
+    let mix = |a: Lanes, p: f32x4, b: Lanes, q: f32x4| -> Lanes { std::array::from_fn(|k| a[k] * p + b[k] * q) };
+    let (one, tiny, rate) = (f32x4::ONE, f32x4::splat(1e-20), f32x4::splat(1.0 / horizon));
+    let squared = dot(offset, offset) + tiny;
+    let inverse = one / squared.sqrt();
+    let is_apart = squared.simd_gt(radii * radii);
+
+    // The side of the cone of collisions that the closing velocity is nearest to.
+    let sine = is_apart.select(radii * inverse, one);
+    let cosine_squared = (one - sine * sine).fast_max(f32x4::ZERO);
+    let side = if V::AXES == 2 {
+        mix(
+            offset,
+            -sine * inverse,
+            aside,
+            (cosine_squared.sqrt() * inverse).flipsign(dot(closing, aside) - squared * BIAS),
+        )
+    } else {
+        let across =
+            mix(mix(closing, one, offset, -dot(closing, offset) * inverse * inverse), one, aside, (-BIAS).into());
+        mix(offset, -sine * inverse, across, (cosine_squared / (dot(across, across) + tiny)).sqrt())
+    };
+
+    // Its blunt tip, where collisions come only after the horizon.
+    let from_tip = mix(closing, one, offset, -rate);
+    let (depth, tip_squared) = (dot(from_tip, offset), dot(from_tip, from_tip) + tiny);
+    let is_before_tip = is_apart
+        & depth.simd_lt(f32x4::ZERO)
+        & (depth * depth).simd_gt(radii * radii * tip_squared)
+        & tip_squared.simd_gt(radii * radii * rate * rate);
+    let scale = one / tip_squared.sqrt();
+    let normal: Lanes = std::array::from_fn(|k| is_before_tip.select(from_tip[k] * scale, side[k]));
+
+    let edge = (dot(normal, offset) + radii) * is_apart.select(rate, f32x4::splat(1.0 / PARTING));
+    (normal, edge - dot(normal, closing))
+}

@@ -1,0 +1,131 @@
+//! From the velocity that an agent wants to its next position and facing.
+
+use glam::Vec3;
+
+use super::medium::Medium;
+use crate::avoidance::Vector;
+use crate::crowd::state::{Body, Cast, Detail, Gaze};
+use crate::crowd::terms::{Agent, AgentState, Driver};
+use crate::geometry::greater;
+
+/// A direction shorter than the root of this is mostly rounding, and nobody turns to it.
+const LEAST_LOOK_SQUARED: f32 = 1e-4;
+
+#[inline]
+fn is_walked(agent: &Agent, body: &Body) -> bool {
+    body.state == AgentState::OnMesh && agent.driver == Driver::Crowd
+}
+
+/// Brings an agent's velocity as near to the desired one as it can get in this tick.
+#[inline]
+pub fn accelerate<V: Medium>(agent: &Agent, body: &mut Body, dt: f32) {
+    if is_walked(agent, body) {
+        let (old, desired, most) = (V::from_world(body.velocity), V::from_world(body.desired), agent.grip() * dt);
+        let mut aim = desired;
+        if V::IS_ALOFT && old.length() > most {
+            // It goes only as fast as takes it the right way, so it brakes to turn and never circles.
+            let course = turned(old.split().0, desired.split().0, agent.turn_rate.to_radians() * dt);
+            aim = course * greater(desired.dot(course), 0.0);
+        }
+        let steered = if (aim - old).squared() <= most * most { aim } else { old + (aim - old).at_most(most) };
+        let velocity = steered.at_most(old.length() + agent.acceleration * dt);
+        body.velocity = if body.detail == Detail::PlainFollowing { desired } else { velocity }.to_world();
+    }
+}
+
+/// The step that its velocity makes, if nothing is in the way.
+#[inline]
+pub fn planned_step(body: &Body, dt: f32) -> Vec3 {
+    let step = body.velocity * dt;
+    if body.stride.is_finite() && step.dot(body.preferred) > 0.0 { step.clamp_length_max(body.stride) } else { step }
+}
+
+#[inline]
+pub fn advance<V: Medium>(cast: Cast, index: usize, body: &mut Body, step: V) {
+    let (agent, dt) = (&cast.specs[index], cast.dt);
+    match body.state {
+        AgentState::Disabled => return,
+        _ if is_walked(agent, body) => walk(cast, index, body, step),
+        AgentState::OnLink | AgentState::SteppingOut if body.transit.is_finite() => glide(body, dt),
+        _ => body.velocity = (body.position - body.before) / dt,
+    }
+    body.before = body.position;
+    body.remaining = cast.walks[index].remaining(body.cursor, body.place.position);
+    turn::<V>(body, if body.detail == Detail::PlainFollowing { 10.0 } else { agent.turn_rate.to_radians() * dt });
+}
+
+#[inline]
+fn walk<V: Medium>(cast: Cast, index: usize, body: &mut Body, step: V) {
+    if step == V::default() {
+        body.velocity = Vec3::ZERO;
+        return;
+    }
+    let (from, is_as_planned) = (body.position, step == V::from_world(planned_step(body, cast.dt)));
+    body.place = V::slide(cast, index, body, step);
+    body.position = body.place.position;
+    let moved = (body.position - from) / cast.dt;
+    // Far from the origin, positions are too coarse to take a small velocity from.
+    let own = if is_as_planned { body.velocity } else { step.to_world() / cast.dt };
+    let is_free = V::from_world(body.position) == V::from_world(from) + step;
+    body.has_met_wall |= !is_free;
+    body.velocity = match is_free {
+        true if V::IS_ALOFT => own,
+        true => own.with_y(moved.y),
+        false => moved,
+    };
+}
+
+/// Goes steadily to its place, in the time that is left.
+fn glide(body: &mut Body, dt: f32) {
+    let from = body.position;
+    // A sum of ticks falls a rounding short of the time that it stands for.
+    if body.transit <= dt * 1.001 {
+        (body.position, body.transit) = (body.place.position, 0.0);
+    } else {
+        let (offset, share) = (body.place.position - from, dt / body.transit);
+        body.position +=
+            if body.is_leaping && body.state == AgentState::OnLink { leap(offset, share) } else { offset * share };
+        body.transit -= dt;
+    }
+    body.velocity = (body.position - from) / dt;
+}
+
+/// A share of a way that is level at its higher end and upright at its lower one.
+fn leap(offset: Vec3, share: f32) -> Vec3 {
+    let (level, upright) = (offset.with_y(0.0), Vec3::Y * offset.y);
+    let ([first, second], length) =
+        (if offset.y < 0.0 { [level, upright] } else { [upright, level] }, share * (level.length() + offset.y.abs()));
+    first.clamp_length_max(length) + second.clamp_length_max(greater(length - first.length(), 0.0))
+}
+
+#[inline]
+fn turn<V: Vector>(body: &mut Body, most_radians: f32) {
+    let look = V::from_world(match body.gaze {
+        Gaze::Ahead if body.precedence.giving_way.is_some() => body.preferred / 4.0 + body.velocity,
+        Gaze::Fixed => return,
+        // A game that drives the agent may not move it before it has turned. Its route keeps it from turning to and
+        // fro in a queue.
+        Gaze::Ahead if body.preferred != Vec3::ZERO => body.preferred + body.desired / 2.0,
+        Gaze::Ahead => body.velocity,
+        Gaze::At(focus) => focus - body.position,
+    });
+    if look.squared() >= LEAST_LOOK_SQUARED {
+        body.facing = turned(V::from_world(body.facing), look.split().0, most_radians).to_world();
+    }
+}
+
+/// One unit vector, turned towards another by at most this angle.
+#[inline]
+fn turned<V: Vector>(from: V, to: V, most_radians: f32) -> V {
+    // The arc is never more than 1.6 times its chord, and up to 0.1 radians it is within 0.1% of it.
+    let chord = (to - from).length();
+    if chord * if chord < 0.1 { 1.001 } else { 1.6 } <= most_radians {
+        return to;
+    }
+    let (sin, cos) = libm::sincosf(most_radians.min(std::f32::consts::PI));
+    if from.dot(to) >= cos {
+        return to;
+    }
+    let (aside, sine) = (to - from * from.dot(to)).split();
+    (from * cos + if sine > 1e-4 { aside } else { from.aside().split().0 } * sin).split().0
+}

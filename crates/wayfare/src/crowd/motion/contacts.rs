@@ -1,0 +1,111 @@
+//! Pushes apart the agents whose steps would overlap, then shortens the steps that still go too deep.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use super::medium::Medium;
+use crate::avoidance::{Disc, Puck, Touches, Touching};
+use crate::crowd::state::{Body, Cast};
+use crate::team::{CHUNK, Team};
+
+/// A step that goes too deep into another is halved this often, and then dropped.
+const HALVINGS: usize = 3;
+
+/// The most rounds of that. Each can only stop more agents, and they seldom need ten.
+const MAX_GUARDS: usize = 32;
+
+/// The step that one agent wants.
+#[derive(Default)]
+pub struct Step<V> {
+    pub puck: Puck<V>,
+    pub touching: Touching<V>,
+    /// How many passes it takes part in.
+    pub passes: u8,
+}
+
+impl<V: Medium> Step<V> {
+    #[inline]
+    pub fn standing(disc: &Disc<V>) -> Self {
+        Self { puck: Puck { at: disc.at, step: V::default(), radius: disc.radius }, ..Self::default() }
+    }
+}
+
+/// Those of all agents, field by field.
+#[derive(Default)]
+pub struct Contacts<V> {
+    pucks: Vec<Puck<V>>,
+    touching: Vec<Touching<V>>,
+    passes: Vec<u8>,
+    /// Those that take part in any pass, each with its step after it.
+    revised: Vec<(u32, V)>,
+}
+
+/// Those of one chunk of agents.
+pub struct Steps<'a, V>(&'a mut [Puck<V>], &'a mut [Touching<V>], &'a mut [u8]);
+
+impl<V> Steps<'_, V> {
+    #[inline]
+    pub fn set(&mut self, k: usize, step: Step<V>) {
+        (self.0[k], self.1[k], self.2[k]) = (step.puck, step.touching, step.passes);
+    }
+}
+
+impl<V: Medium> Contacts<V> {
+    pub fn resize(&mut self, count: usize) {
+        self.pucks.resize(count, Puck::default());
+        self.touching.resize(count, Touching::default());
+        self.passes.resize(count, 0);
+        self.revised.clear();
+    }
+
+    pub fn chunks(&mut self) -> impl ExactSizeIterator<Item = Steps<'_, V>> + DoubleEndedIterator + Send {
+        let chunks =
+            self.pucks.chunks_mut(CHUNK).zip(self.touching.chunks_mut(CHUNK)).zip(self.passes.chunks_mut(CHUNK));
+        chunks.map(|((pucks, touching), passes)| Steps(pucks, touching, passes))
+    }
+
+    #[inline]
+    pub fn step(&self, index: usize) -> V {
+        self.pucks[index].step
+    }
+
+    pub fn resolve(&mut self, team: &mut Team, cast: Cast, bodies: &[Body], touches: &[Touches]) {
+        let touching = (0..).zip(&self.passes).filter(|(_, passes)| **passes > 0);
+        self.revised.extend(touching.map(|(index, _)| (index, self.pucks[index as usize].step)));
+        for pass in 0..self.passes.iter().copied().max().unwrap_or(0) {
+            let has_changed = self.revise(team, |own, index| {
+                let k = index as usize;
+                let step =
+                    (pass < own.passes[k]).then(|| own.touching[k].correct(&touches[k], &own.pucks, index))??;
+                Some(V::confine(cast, k, &bodies[k], step.at_most(cast.specs[k].speed * cast.dt)))
+            });
+            if !has_changed {
+                return;
+            }
+        }
+        for round in 0..MAX_GUARDS {
+            let share = if round < HALVINGS { 0.5 } else { 0.0 };
+            let shorten = |own: &Self, index: u32| {
+                let k = index as usize;
+                // A part of a step that slid round a corner may lead through the wall.
+                let shorter = || V::confine(cast, k, &bodies[k], own.pucks[k].step * share);
+                own.touching[k].is_rash(&touches[k], &own.pucks, index).then(shorter)
+            };
+            if !self.revise(team, shorten) {
+                return;
+            }
+        }
+    }
+
+    /// Gives all touching agents a new step at once. Says whether any got one.
+    fn revise(&mut self, team: &mut Team, new_step: impl Fn(&Self, u32) -> Option<V> + Sync) -> bool {
+        let (mut revised, has_changed) = (std::mem::take(&mut self.revised), AtomicBool::new(false));
+        team.each(revised.chunks_mut(CHUNK), |_, chunk| {
+            if chunk.iter_mut().filter_map(|(index, step)| new_step(self, *index).map(|new| *step = new)).count() > 0 {
+                has_changed.store(true, Ordering::Relaxed);
+            }
+        });
+        revised.iter().for_each(|&(index, step)| self.pucks[index as usize].step = step);
+        self.revised = revised;
+        has_changed.into_inner()
+    }
+}

@@ -1,0 +1,95 @@
+//! Shows agents to avoidance.
+
+use super::landing::LANDING_SECONDS;
+use super::medium::Medium;
+use crate::avoidance::{Disc, NOBODY, Seeker, Stance};
+use crate::crowd::state::{Body, Cast, Detail};
+use crate::crowd::terms::{Agent, AgentState, Avoidance, Driver};
+use crate::geometry::greater;
+
+/// How far from its centre an agent looks for the edges of others, in metres: a second's walk.
+#[inline]
+pub fn sight(agent: &Agent) -> f32 {
+    agent.radius + greater(greater(agent.speed, 4.0 * agent.radius), agent.separation)
+}
+
+#[inline(always)]
+pub fn describe<V: Medium>(cast: Cast, index: usize, body: &Body) -> Disc<V> {
+    let (agent, jostle) = (&cast.specs[index], &body.jostle);
+    let is_fixed =
+        body.is_stopped || agent.driver == Driver::Player || agent.avoidance == Avoidance::Off || agent.speed == 0.0;
+    let is_unsteered = agent.driver == Driver::Player || body.state == AgentState::SteppingOut;
+    let (heading, pace) = V::from_world(if is_unsteered { body.velocity } else { body.desired }).split();
+    let giving_way = body.precedence.giving_way.filter(|_| body.state == AgentState::OnMesh && !is_fixed);
+    let stance = match body.state {
+        _ if body.detail >= Detail::NoAvoidance => return Disc::default(),
+        AgentState::OnLink if body.transit <= LANDING_SECONDS => Stance::Landing,
+        AgentState::Disabled | AgentState::OnLink => return Disc::default(),
+        AgentState::SteppingOut if V::IS_ALOFT => return Disc::default(),
+        AgentState::OnMesh if giving_way.is_some() && pace > 0.0 => Stance::Moving,
+        AgentState::OnMesh if !is_fixed && (body.hold.is_some() || body.claims.is_waiting) => Stance::Waiting,
+        AgentState::OnMesh if !is_fixed && pace > 0.0 => Stance::Moving,
+        AgentState::OnMesh if !is_fixed => Stance::Resting,
+        _ => Stance::Fixed,
+    };
+    let to_go = match agent.driver {
+        _ if is_unsteered => f32::INFINITY,
+        _ if giving_way.is_some() => greater(body.remaining, agent.radius),
+        _ if body.is_parked => 0.0,
+        _ => body.remaining,
+    };
+    let position = if stance == Stance::Landing { body.place.position } else { body.position };
+    let rank = body.precedence.rank.filter(|_| stance == Stance::Moving);
+    let (leader, rank, ahead) = match (giving_way, rank) {
+        (Some(way), _) => (way.leader, way.rank, way.ahead),
+        (None, Some(rank)) => (index as u32, rank, 0.0),
+        (None, None) => (NOBODY, u64::MAX, 0.0),
+    };
+    Disc {
+        at: V::from_world(position),
+        leader,
+        rank,
+        ahead,
+        is_giving_way: giving_way.is_some(),
+        corner: body.cursor as u32,
+        way_left: body.claims.way_left(body.remaining).unwrap_or(body.remaining),
+        lane: body.claims.current.map_or(NOBODY, |claim| claim.lane),
+        radius: agent.radius,
+        heights: if V::IS_ALOFT { [f32::MIN, f32::MAX] } else { [position.y, position.y + agent.height] },
+        layers: agent.layers,
+        avoids: agent.avoids,
+        velocity: if stance == Stance::Landing { V::default() } else { V::from_world(body.velocity) },
+        heading,
+        pace,
+        speed: agent.speed,
+        stance,
+        priority: agent.priority,
+        is_queueing: jostle.is_queueing,
+        is_before_bottleneck: body.bottleneck.is_some_and(|ahead| ahead.width() > 0.0 && body.remaining > ahead.left),
+        contest: jostle.contest,
+        is_pinned: agent.driver != Driver::Crowd,
+        goal: jostle.goal,
+        to_go,
+        is_member: jostle.is_member,
+        quarry: jostle.quarry.unwrap_or(index as u32),
+        stall: jostle.stall,
+    }
+}
+
+/// Whom an agent looks for, and who looks for it. What it finds must serve for some `seconds`.
+#[inline]
+pub fn seeker<V: Medium>(agent: &Agent, me: &Disc<V>, seconds: f32, is_asleep: bool) -> Seeker<V> {
+    // A sleeper's seeker is kept from tick to tick, so it must not depend on their length.
+    let way = if is_asleep { agent.separation + me.radius } else { 2.0 * me.speed * seconds };
+    let least = me.radius + greater(greater(way, me.radius), agent.separation);
+    Seeker {
+        at: me.at,
+        radius: if me.stance == Stance::Absent { -1.0 } else { me.radius },
+        reach: [least, greater(sight(agent), least)],
+        wanted: if is_asleep || me.stance == Stance::Fixed { 0 } else { agent.avoidance.effort().0 },
+        layers: me.layers,
+        avoids: me.avoids,
+        extent: me.heights,
+        view: me.heights,
+    }
+}

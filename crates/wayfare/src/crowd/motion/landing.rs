@@ -1,0 +1,35 @@
+//! Moves the end of a crossing aside when somebody stands there.
+
+use glam::Vec2;
+
+use crate::avoidance::{Disc, Stance, Vector};
+use crate::crowd::state::{Body, Cast};
+use crate::geometry::plan;
+
+/// An agent on a link looks at its landing for this many seconds before it gets there.
+pub const LANDING_SECONDS: f32 = 1.0;
+
+/// It lands where it overlaps nobody by more than this share of the summed radii.
+const OVERLAP: f32 = 0.05;
+
+/// The places that it tries, aside and ahead, in its own radii. One beyond the other would be reached through it.
+const OFFSETS: [[f32; 2]; 9] =
+    [[0.0, 0.0], [1.0, 0.0], [-1.0, 0.0], [2.1, 0.0], [-2.1, 0.0], [1.8, 1.5], [-1.8, 1.5], [3.5, 0.0], [-3.5, 0.0]];
+
+#[inline(never)]
+pub fn choose_landing<V: Vector>(cast: Cast, discs: &[Disc<V>], near: &[u32], index: usize, body: &mut Body) {
+    let (ground, radius) = (cast.ground(index, body), cast.specs[index].radius);
+    let ahead = plan(body.place.position - body.position).normalize_or(plan(body.facing).normalize_or(Vec2::X));
+    let is_free = |at: Vec2| {
+        let others = near.iter().map(|&other| &discs[other as usize]).filter(|other| other.stance != Stance::Landing);
+        others.into_iter().all(|other| {
+            let then = plan((other.at + other.velocity * body.transit).to_world());
+            then.distance(at) >= (1.0 - OVERLAP) * (radius + other.radius)
+        })
+    };
+    let mut places =
+        OFFSETS.iter().map(|[aside, on]| ground.walk(body.place, (ahead.perp() * *aside + ahead * *on) * radius));
+    if !is_free(body.place.at()) {
+        body.place = places.find(|place| is_free(place.at())).unwrap_or(body.place);
+    }
+}

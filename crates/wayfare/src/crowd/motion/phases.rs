@@ -1,0 +1,185 @@
+//! The steps of all walkers, or of all fliers. The two do not see each other.
+
+use super::Note;
+use super::advance::{accelerate, advance, planned_step};
+use super::avoid::Surroundings;
+use super::contacts::{Contacts, Step};
+use super::describe::{describe, seeker, sight};
+use super::medium::Medium;
+use super::sleep::{Wakers, is_at_rest};
+use super::steer::{choose_detail, steer};
+use crate::avoidance::{Disc, Grid, Neighbours, Puck, Seeker, Stance, Survey, Touches, Touching};
+use crate::crowd::review::review_routinely;
+use crate::crowd::state::{Body, Cast, Parts, Society};
+use crate::crowd::terms::CrowdSettings;
+use crate::crowd::traffic::update_rank;
+use crate::team::{CHUNK, Team};
+
+/// What holds for all agents in one tick.
+#[derive(Clone, Copy)]
+pub struct Tick<'a> {
+    pub cast: Cast<'a>,
+    pub society: &'a Society,
+    pub settings: &'a CrowdSettings,
+    /// Neighbours are sought in this tick.
+    pub seeks: bool,
+    /// Those who sleep may have changed, or their level of detail.
+    pub refreshes: bool,
+}
+
+/// Memory by agent. Those of the other medium are absent.
+#[derive(Default)]
+pub struct Phases<V> {
+    discs: Vec<Disc<V>>,
+    seekers: Vec<Seeker<V>>,
+    /// It sleeps, and its disc, seeker and step are as they should be.
+    is_settled: Vec<bool>,
+    neighbours: Neighbours<V>,
+    wakers: Wakers<V>,
+    hazard_grid: Grid<V>,
+    contacts: Contacts<V>,
+}
+
+impl<V: Medium> Phases<V> {
+    pub fn run(&mut self, team: &mut Team, tick: Tick, mut parts: Parts, notes: &mut [Note]) {
+        self.discs.resize(parts.bodies.len(), Disc::default());
+        self.seekers.resize(parts.bodies.len(), Seeker::default());
+        self.contacts.resize(parts.bodies.len());
+        if tick.refreshes {
+            self.is_settled.clear();
+        }
+        self.is_settled.resize(parts.bodies.len(), false);
+        self.steer(team, tick, &mut parts);
+        let first = self.discs.iter().position(|disc| disc.stance != Stance::Absent);
+        let usual = first.map_or(1.0, |index| sight(&tick.cast.specs[index]));
+        let hazards = (0..).zip(&tick.society.hazards);
+        self.hazard_grid.fill(hazards.map(|(k, hazard)| (k, V::from_world(hazard.ball().0), hazard.ball().1)), usual);
+        if tick.seeks {
+            self.wake(team, tick, parts.is_asleep, usual);
+            self.neighbours.find(team, &self.seekers, usual, &mut parts.near[usize::from(V::IS_ALOFT)]);
+        }
+        self.choose_steps(team, tick, &mut parts);
+        self.contacts.resolve(team, tick.cast, parts.bodies, parts.touches);
+        self.advance(team, tick, parts, notes);
+    }
+
+    /// Finds the velocity that each agent wants, and shows it to the others.
+    fn steer(&mut self, team: &mut Team, tick: Tick, parts: &mut Parts) {
+        let (cast, minds) = (tick.cast, &*parts.minds);
+        let flags = parts.is_asleep.chunks_mut(CHUNK).zip(self.is_settled.chunks_mut(CHUNK));
+        let outputs = self.discs.chunks_mut(CHUNK).zip(self.seekers.chunks_mut(CHUNK));
+        let chunks = parts.bodies.chunks_mut(CHUNK).zip(flags).zip(outputs);
+        team.each(chunks, |first, ((bodies, (is_asleep, is_settled)), (discs, seekers))| {
+            for (k, (is_asleep, is_settled)) in is_asleep.iter_mut().zip(is_settled).enumerate() {
+                let (index, body, agent) = (first + k, &mut bodies[k], &cast.specs[first + k]);
+                *is_settled &= *is_asleep;
+                if *is_settled {
+                    let is_shown = || agent.fly != V::IS_ALOFT || discs[k] == describe(cast, index, body);
+                    debug_assert!(is_shown() && is_at_rest(cast, index, body, &minds[index]), "a sleeper has changed");
+                } else if agent.fly != V::IS_ALOFT {
+                    (discs[k], seekers[k]) = (Disc::default(), Seeker { radius: -1.0, ..Seeker::default() });
+                } else {
+                    if tick.seeks || !*is_asleep {
+                        body.detail = choose_detail(&tick.society.observers, tick.settings, body.position);
+                    }
+                    if !*is_asleep {
+                        steer::<V>(cast, index, body);
+                        *is_asleep = tick.seeks && is_at_rest(cast, index, body, &minds[index]);
+                    }
+                    discs[k] = describe(cast, index, body);
+                    if tick.seeks || *is_asleep {
+                        seekers[k] = seeker(agent, &discs[k], cast.interval(), *is_asleep);
+                    }
+                }
+            }
+        });
+    }
+
+    /// Wakes those who may have to make way before neighbours are next sought.
+    fn wake(&mut self, team: &mut Team, tick: Tick, is_asleep: &mut [bool], usual: f32) {
+        if !is_asleep.contains(&true) {
+            return;
+        }
+        let (cast, discs) = (tick.cast, &self.discs[..]);
+        self.wakers.fill(cast, discs, is_asleep, usual / 4.0);
+        let around = Surroundings { cast, discs, hazards: &tick.society.hazards, hazard_grid: &self.hazard_grid };
+        team.each(is_asleep.chunks_mut(CHUNK).zip(self.seekers.chunks_mut(CHUNK)), |first, (is_asleep, seekers)| {
+            for ((index, is_asleep), own) in (first..).zip(is_asleep).zip(seekers) {
+                let has_hazard = || !around.hazards.is_empty() && !around.hazards_near(index).items().is_empty();
+                let is_disturbed = || self.wakers.disturb(cast, discs, index, (own.at, own.reach[0])) || has_hazard();
+                if *is_asleep && own.radius >= 0.0 && is_disturbed() {
+                    (*is_asleep, *own) = (false, seeker(&cast.specs[index], &discs[index], cast.interval(), false));
+                }
+            }
+        });
+    }
+
+    /// Gives each agent the step that it wants.
+    fn choose_steps(&mut self, team: &mut Team, tick: Tick, parts: &mut Parts) {
+        let (cast, near, is_asleep) = (tick.cast, &parts.near[usize::from(V::IS_ALOFT)], &*parts.is_asleep);
+        let around =
+            Surroundings { cast, discs: &self.discs, hazards: &tick.society.hazards, hazard_grid: &self.hazard_grid };
+        let own = parts.bodies.chunks_mut(CHUNK).zip(parts.touches.chunks_mut(CHUNK));
+        let outputs = self.is_settled.chunks_mut(CHUNK).zip(self.contacts.chunks());
+        team.each(own.zip(outputs), |first, ((bodies, touches), (is_settled, mut steps))| {
+            let mut survey = Survey::default();
+            for (k, is_settled) in is_settled.iter_mut().enumerate() {
+                let (index, me) = (first + k, &around.discs[first + k]);
+                if std::mem::replace(is_settled, is_asleep[index]) && is_asleep[index] {
+                    continue;
+                }
+                if is_asleep[index] || cast.specs[index].fly != V::IS_ALOFT {
+                    steps.set(k, Step::standing(me));
+                    continue;
+                }
+                steps.set(
+                    k,
+                    choose_step(&around, index, &mut bodies[k], (near.of(index), &mut touches[k]), &mut survey),
+                );
+            }
+        });
+    }
+
+    /// Takes the steps, and notes what the serial phases are to do.
+    fn advance(&self, team: &mut Team, tick: Tick, parts: Parts, notes: &mut [Note]) {
+        let (cast, is_asleep) = (tick.cast, &*parts.is_asleep);
+        let chunks = parts.bodies.chunks_mut(CHUNK).zip(parts.minds.chunks_mut(CHUNK)).zip(notes.chunks_mut(CHUNK));
+        team.each(chunks, |first, ((bodies, minds), notes)| {
+            for (((index, body), mind), note) in (first..).zip(bodies).zip(minds).zip(notes) {
+                if is_asleep[index] || cast.specs[index].fly != V::IS_ALOFT {
+                    continue;
+                }
+                advance(cast, index, body, self.contacts.step(index));
+                if !V::IS_ALOFT {
+                    update_rank(cast, index, body);
+                }
+                let is_due = !review_routinely(cast, index, body, mind);
+                *note = Note { is_due, has_claims: body.claims.current.is_some() || body.claims.is_at_lane };
+            }
+        });
+    }
+}
+
+#[inline]
+fn choose_step<V: Medium>(
+    around: &Surroundings<V>,
+    index: usize,
+    body: &mut Body,
+    (near, touches): (&[u32], &mut Touches),
+    survey: &mut Survey<V>,
+) -> Step<V> {
+    let (cast, me, agent) = (around.cast, &around.discs[index], &around.cast.specs[index]);
+    let barrier = around.avoid(index, body, (near, touches), survey);
+    accelerate::<V>(agent, body, cast.dt);
+    let touching = Touching::new(touches, around.discs, index, cast.dt, barrier);
+    let (step, passes) = match V::from_world(planned_step(body, cast.dt)) {
+        _ if me.stance == Stance::Landing => (V::default(), 0),
+        step if touching.is_empty() => (step, 0),
+        step => {
+            let confined = V::confine(cast, index, body, step);
+            body.has_met_wall |= confined != step;
+            (confined, agent.avoidance.effort().1)
+        }
+    };
+    Step { puck: Puck { at: me.at, step, radius: me.radius }, touching, passes }
+}

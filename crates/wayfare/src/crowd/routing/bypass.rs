@@ -1,0 +1,198 @@
+//! Routes round what the mesh does not show: agents that do not budge, and obstacles that do not carve.
+//!
+//! They are cut out of a private copy of the mesh, which is then searched like any other.
+
+use std::sync::Arc;
+
+use glam::{Quat, Vec3};
+
+use crate::carve::{Body as Solid, Clearance, Shape};
+use crate::crowd::handle::Crowd;
+use crate::crowd::state::{Job, Need};
+use crate::crowd::terms::{AgentState, Target};
+use crate::geometry::{closest_on_segment, greater, plan};
+use crate::mesh::{NavMesh, Place};
+use crate::query::{Location, PathStatus};
+
+/// The most things that are cut out for one search, the nearest.
+const MAX_BLOCKERS: usize = 256;
+
+/// What cutting each of them out is charged, in expansions.
+const CUT_COST: u64 = 32;
+
+/// An agent looks for what holds it up this many radii along its route.
+const LOOKAHEAD: f32 = 40.0;
+
+/// Until it has been stuck, it takes only a way that is at most this many seconds longer. Most things soon move on.
+const SHORT_BYPASS: f32 = 6.0;
+
+/// An agent on a bypass looks this often, in seconds, whether it still needs it.
+pub const RECHECK: f64 = 3.0;
+
+/// Something that stands in the way.
+#[derive(Clone, PartialEq)]
+struct Blocker {
+    shape: Shape,
+    position: Vec3,
+    rotation: Quat,
+    /// The radius of a circle round it.
+    radius: f32,
+}
+
+/// The last mesh that was cut, which a group that meets one line shares.
+#[derive(Default)]
+pub struct Bypasses {
+    /// The agents that do not budge, if that has been needed in this tick.
+    firm: Vec<u32>,
+    listed_at: Option<u64>,
+    blockers: Vec<Blocker>,
+    last: Option<Cut>,
+}
+
+struct Cut {
+    whole: NavMesh,
+    body: [f32; 2],
+    blockers: Vec<Blocker>,
+    mesh: NavMesh,
+}
+
+impl Bypasses {
+    pub fn forget_agents(&mut self) {
+        self.listed_at = None;
+    }
+}
+
+impl Crowd {
+    /// Asks for a bypass if something that does not budge is on the route of an agent that is held up.
+    pub(in crate::crowd) fn look_for_blockers(&mut self, index: usize) {
+        let is_blocked = !self.agents.specs[index].fly && self.meets_blocker(index);
+        let mind = &mut self.agents.minds[index];
+        let Some(order) = mind.order.as_mut() else { return };
+        order.is_plugged &= is_blocked;
+        if is_blocked && !order.request.straight {
+            order.is_bypassing = true;
+            self.searches.ask(index, mind, Need::Route);
+        }
+    }
+
+    fn meets_blocker(&mut self, index: usize) -> bool {
+        self.list_blockers(index);
+        self.is_route_blocked(index, LOOKAHEAD * self.agents.specs[index].radius)
+    }
+
+    /// Whether any listed blocker touches the next metres of an agent's route.
+    fn is_route_blocked(&self, index: usize, mut metres: f32) -> bool {
+        let (body, radius) = (&self.agents.bodies[index], self.agents.specs[index].radius);
+        let (mut from, corners) = (body.place.at(), self.agents.walks[index].corners.iter().skip(body.cursor));
+        for corner in corners {
+            let to = from + (corner.at() - from).clamp_length_max(metres);
+            let is_met = |blocker: &Blocker| {
+                let at = plan(blocker.position);
+                closest_on_segment(at, from, to).distance(at) < blocker.radius + radius
+            };
+            if self.scratch.bypasses.blockers.iter().any(is_met) {
+                return true;
+            }
+            (metres, from) = (greater(metres - from.distance(corner.at()), 0.0), corner.at());
+            if metres == 0.0 {
+                break;
+            }
+        }
+        false
+    }
+
+    fn list_blockers(&mut self, index: usize) {
+        let (agents, Bypasses { firm, listed_at, blockers, .. }) = (&self.agents, &mut self.scratch.bypasses);
+        if listed_at.replace(agents.tick) != Some(agents.tick) {
+            let is_firm = |&other: &u32| {
+                let (body, agent) = (&agents.bodies[other as usize], &agents.specs[other as usize]);
+                let is_standing = body.state == AgentState::OnMesh && body.velocity.length_squared() < 0.01;
+                is_standing && !agent.fly && (body.is_stopped || agent.never_yields())
+            };
+            firm.clear();
+            firm.extend((0..agents.len() as u32).filter(is_firm));
+        }
+        let target = agents.minds[index].order.as_ref().map(|order| &order.request.target);
+        let is_heeded = |&other: &usize| {
+            let is_quarry = matches!(target, Some(Target::Agent(id)) if id.index() == other);
+            other != index && !is_quarry && agents.specs[index].avoids & agents.specs[other].layers != 0
+        };
+        let standing = firm.iter().map(|&other| other as usize).filter(is_heeded).map(|other| {
+            let (radius, height) = (agents.specs[other].radius.max(0.01), agents.specs[other].height.max(0.1));
+            let position = agents.bodies[other].position + Vec3::Y * height / 2.0;
+            Blocker { shape: Shape::cylinder(radius, height), position, rotation: Quat::IDENTITY, radius }
+        });
+        let loose = self.society.hazards.iter().map(|hazard| Blocker {
+            shape: hazard.shape.clone(),
+            position: hazard.position,
+            rotation: hazard.rotation,
+            radius: hazard.ball().1 + hazard.ball().0.distance(hazard.position),
+        });
+        blockers.clear();
+        blockers.extend(standing.chain(loose));
+        if blockers.len() > MAX_BLOCKERS {
+            let gap = |blocker: &Blocker| blocker.position.distance(agents.bodies[index].position) - blocker.radius;
+            blockers.sort_by(|a, b| gap(a).total_cmp(&gap(b)));
+            blockers.truncate(MAX_BLOCKERS);
+        }
+    }
+
+    /// An agent's mesh without the listed blockers.
+    fn mesh_without_blockers(&mut self, index: usize) -> Option<NavMesh> {
+        let (agent, whole, own) = (&self.agents.specs[index], self.agents.mesh(index), &mut self.scratch.bypasses);
+        let body = [agent.radius, agent.height];
+        let is_same =
+            |cut: &Cut| Arc::ptr_eq(&cut.whole.0, &whole.0) && cut.body == body && cut.blockers == own.blockers;
+        if !own.last.as_ref().is_some_and(is_same) {
+            let solid = |blocker: &Blocker| Solid::new(&blocker.shape, blocker.position, blocker.rotation).ok();
+            let solids: Vec<_> = own.blockers.iter().filter_map(solid).map(Arc::new).collect();
+            let clearance = Clearance { radius: agent.radius, height: agent.height };
+            let mesh = self.world.mesh_without(self.agents.bodies[index].kind, &solids, clearance).ok()?;
+            own.last = Some(Cut { whole: whole.clone(), body, blockers: own.blockers.clone(), mesh });
+        }
+        own.last.as_ref().map(|cut| cut.mesh.clone())
+    }
+
+    /// Gives an agent that has met a blocker a route round it. Returns the cost, and whether it has done so.
+    pub(super) fn bypass(&mut self, job: Job, aim: Place) -> (u64, bool) {
+        let index = job.agent;
+        if !self.agents.minds[index].order.as_ref().is_some_and(|order| order.is_bypassing) {
+            return (0, false);
+        }
+        self.list_blockers(index);
+        let mut cost = CUT_COST * self.scratch.bypasses.blockers.len() as u64;
+        let length = self.search_bypass(index, aim, &mut cost);
+        let (agent, body) = (&self.agents.specs[index], &self.agents.bodies[index]);
+        let Some(order) = self.agents.minds[index].order.as_mut() else { return (cost, false) };
+        let is_worth = |length: f32| order.watch.attempts > 0 || length < body.remaining + SHORT_BYPASS * agent.speed;
+        let is_taken = length.is_some_and(is_worth) && !self.scratch.bypasses.blockers.is_empty();
+        (order.is_bypassing, order.is_plugged) = (is_taken, length.is_none() || !is_taken && order.watch.attempts == 0);
+        if is_taken {
+            let walk = &mut self.scratch.walk;
+            (walk.asked, walk.projected, walk.ending) = (job.asked, job.projected, job.ending);
+            self.adopt(index);
+        }
+        (cost, is_taken)
+    }
+
+    /// Leaves the way round the listed blockers in the scratch memory, and returns its length, if there is one. Adds the
+    /// search to `cost`.
+    fn search_bypass(&mut self, index: usize, aim: Place, cost: &mut u64) -> Option<f32> {
+        let mesh = self.mesh_without_blockers(index)?;
+        let (agent, start, scratch) = (&self.agents.specs[index], self.agents.bodies[index].place, &mut self.scratch);
+        let (rules, reach) = (mesh.0.rules(&agent.filter), self.agents.minds[index].order.as_ref()?.reach);
+        let locate = |point: Vec3, reach: f32| Some(Location::new(&mesh.0, mesh.0.snap_under(&rules, point, reach)?));
+        let (from, to) = (locate(start.position, agent.radius + 0.1)?, locate(aim.position, greater(reach, 0.05))?);
+        scratch.query.set_mesh(&mesh);
+        scratch.query.path_into(from, to, &agent.filter, &mut scratch.path).ok()?;
+        *cost += scratch.query.expansions();
+        if scratch.path.status() != PathStatus::Complete {
+            return None;
+        }
+        scratch.walk.trace(&mesh.0, &rules, &scratch.path);
+        scratch.walk.corners[0].position = start.position;
+        scratch.walk.corners.iter_mut().for_each(|corner| corner.is_bypass = true);
+        scratch.walk.measure();
+        Some(scratch.walk.corners[0].rest)
+    }
+}

@@ -1,0 +1,122 @@
+//! The stretches of routes that are too narrow to pass in, and agents' claims on them.
+
+use glam::{Vec2, Vec3};
+
+/// The lanes that agents have claims on.
+#[derive(Clone, Debug, Default)]
+pub struct Lanes {
+    /// One without points is unused, and is kept for its memory.
+    pub lanes: Vec<Lane>,
+    pub conflicts: Vec<Conflict>,
+}
+
+/// A narrow stretch in one direction, from one passing place to the next. All who go that way share it.
+#[derive(Clone, Debug, Default)]
+pub struct Lane {
+    /// Along its middle, from the entry to the exit.
+    pub points: Vec<LanePoint>,
+    /// The lowest and highest corner of a box round them.
+    pub bounds: [Vec3; 2],
+    /// The radius of the agent that found it, which is also the spacing of the points.
+    pub radius: f32,
+    /// The layers that its agents are in, and those that they avoid.
+    pub layers: [u32; 2],
+    /// Whether it is this direction's turn.
+    pub is_open: bool,
+    /// The crowd's time at which its turn began, or was cut short. No claim on it counts as older than a cut.
+    pub changed: f64,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct LanePoint {
+    pub position: Vec3,
+    pub heading: Vec2,
+    /// Metres along the lane.
+    pub to_exit: f32,
+}
+
+/// Two lanes that run against each other over the same ground.
+#[derive(Clone, Copy, Debug)]
+pub struct Conflict {
+    pub lanes: [u32; 2],
+    /// How far before its exit each leaves that ground, in metres.
+    pub ends: [f32; 2],
+    /// The length of that ground, in metres.
+    pub length: f32,
+}
+
+/// One lane on an agent's route. Places on the route are given by the metres that are left of it there.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Claim {
+    pub lane: u32,
+    /// Where the agent waits for its turn, where the lane starts, and where it ends.
+    pub stop: f32,
+    pub entry: f32,
+    pub exit: f32,
+    /// How many agents can wait between this lane and the next on the route.
+    pub room: f32,
+    pub is_granted: bool,
+    /// The agent was let into the lane before, so it counts against the room between the two.
+    pub takes_room: bool,
+}
+
+/// An agent's dealings with the lanes ahead of it.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Claims {
+    /// The metres that are left of the route where it has not been scanned; `None` if that is all of it.
+    pub unscanned: Option<f32>,
+    /// The scan has stopped at a narrow place, for which there is no claim yet.
+    pub is_at_lane: bool,
+    pub current: Option<Claim>,
+    pub next: Option<Claim>,
+    /// The crowd's time at which the agent first asked for the current lane.
+    pub since: Option<f64>,
+    /// It may not enter just now.
+    pub is_denied: bool,
+    /// It is denied, and has come to the stop line or to the back of those who wait there.
+    pub is_waiting: bool,
+    /// An agent that holds the lane against it.
+    pub rival: Option<u32>,
+}
+
+impl Claims {
+    /// The current claim, if the agent holds that lane.
+    pub fn held(&self) -> Option<Claim> {
+        self.current.filter(|claim| claim.is_granted)
+    }
+
+    /// The metres to where the agent must stop, if it must.
+    #[inline]
+    pub fn way_left(&self, remaining: f32) -> Option<f32> {
+        let claim = self.current.as_ref().filter(|_| self.is_denied)?;
+        Some(if self.is_waiting { 0.0 } else { remaining - claim.stop })
+    }
+}
+
+/// An agent's right of way over others, and the way that it gives to another.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Precedence {
+    /// Others clear its route while it has one. The lower number goes first.
+    pub rank: Option<u64>,
+    /// It loses that when so few metres are left of its route.
+    pub until: f32,
+    /// The fewest metres that have been left, and the seconds since it got that far.
+    pub best: f32,
+    pub delay: f32,
+    pub giving_way: Option<GivingWay>,
+    /// The nearest agent that is giving way to this one.
+    pub follower: Option<u32>,
+}
+
+/// How an agent gets off the route of one that has the right of way.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct GivingWay {
+    pub leader: u32,
+    /// The leader's rank, which it inherits so that those behind it give way in turn.
+    pub rank: u64,
+    /// Metres along the leader's route.
+    pub ahead: f32,
+    pub velocity: Vec2,
+    /// How far that takes the place of the velocity that it wants, from 0 to 1.
+    pub weight: f32,
+}

@@ -1,0 +1,81 @@
+//! Finds the narrowest place ahead of an agent in a crowd, which is what it queues for.
+
+use glam::Vec2;
+
+use crate::avoidance::Vector;
+use crate::crowd::state::{Body, Bottleneck, Cast, Ground};
+use crate::geometry::{greater, lift};
+use crate::mesh::{FaceKey, Place};
+
+/// A way is a bottleneck if it has less room for centres than this many radii.
+const WIDTH: f32 = 10.0;
+
+/// An agent looks this many radii ahead, and looks again after walking half of that if it has found nothing.
+const AHEAD: f32 = 48.0;
+
+/// Having found a bottleneck, it looks this many radii further for a narrower one.
+const BEYOND: f32 = 12.0;
+
+#[inline]
+pub fn find_bottleneck(cast: Cast, index: usize, body: &mut Body) {
+    if body.bottleneck.is_none_or(|known| body.remaining <= known.left) {
+        body.bottleneck = Some(narrowest_ahead(cast, index, body));
+    }
+}
+
+/// Walls come nearest to each other at a vertex, so the way is measured only at the vertices beside the route.
+#[inline(never)]
+fn narrowest_ahead(cast: Cast, index: usize, body: &Body) -> Bottleneck {
+    let (radius, walk, ground) = (cast.specs[index].radius, &cast.walks[index], cast.whole_ground(index, body));
+    let mut search = Search::new(&ground, radius, body.remaining);
+    let mut place = body.place;
+    for corner in walk.corners.iter().skip(body.cursor) {
+        let ((heading, length), rest) = ((corner.at() - place.at()).split(), corner.rest + walk.beyond);
+        let reached = ground.trace(place, corner.at() - heading * (search.end - rest).clamp(0.0, length), |key| {
+            for edge in ground.mesh.edges(key) {
+                let before_corner = (corner.at() - edge.at).dot(heading).clamp(0.0, length);
+                search.measure(key, edge.at, corner.at() - heading * before_corner, rest + before_corner);
+            }
+        });
+        if rest <= search.end || reached.hit.is_some() || corner.link.is_some() {
+            break;
+        }
+        place = Place { key: reached.key, position: lift(reached.at, 0.0) };
+    }
+    search.best.unwrap_or(Bottleneck { left: body.remaining - AHEAD * radius / 2.0, ..Bottleneck::default() })
+}
+
+struct Search<'a> {
+    ground: &'a Ground<'a>,
+    radius: f32,
+    /// The stretch that counts, by the metres that are left of the route at each end of it.
+    start: f32,
+    end: f32,
+    best: Option<Bottleneck>,
+    /// The last vertices that were measured. Polygons in a row share them.
+    recent: [Vec2; 8],
+    count: usize,
+}
+
+impl<'a> Search<'a> {
+    fn new(ground: &'a Ground<'a>, radius: f32, remaining: f32) -> Self {
+        let (start, end) = (remaining - radius / 4.0, remaining - AHEAD * radius);
+        Self { ground, radius, start, end, best: None, recent: [Vec2::INFINITY; 8], count: 0 }
+    }
+
+    /// Measures the way at a vertex of the polygon `key`, which the route passes at `beside`.
+    fn measure(&mut self, key: FaceKey, vertex: Vec2, beside: Vec2, left: f32) {
+        // Of two places that are about as narrow, the first counts.
+        let margin = |best: &Bottleneck| if left > best.left { 1.05 } else { 0.95 };
+        let limit = self.best.map_or(WIDTH * self.radius, |best| margin(&best) * best.width());
+        let is_beside = (self.end..self.start).contains(&left) && vertex.distance_squared(beside) < limit * limit / 3.0;
+        if !is_beside || self.recent.contains(&vertex) {
+            return;
+        }
+        (self.recent[self.count % self.recent.len()], self.count) = (vertex, self.count + 1);
+        if let Some(ends) = self.ground.facing_walls(Place { key, position: lift(vertex, 0.0) }, limit) {
+            self.best = Some(Bottleneck { ends, height: self.ground.place(key, vertex).position.y, left });
+            self.end = greater(self.end, left - BEYOND * self.radius);
+        }
+    }
+}

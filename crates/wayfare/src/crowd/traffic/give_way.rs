@@ -1,0 +1,144 @@
+//! Gets an agent off the route of one that outranks it. Where there is no room beside that route, the agent goes
+//! along it, and passes the rank on to those who are then in the way (priority inheritance, as in Okumura et al. 2019).
+
+use glam::Vec2;
+
+use crate::avoidance::{Disc, NOBODY, Stance, Vector};
+use crate::crowd::state::{Body, Cast, GivingWay};
+use crate::geometry::{greater, lesser, plan};
+
+/// An agent is in the way within this share of the summed radii from a route, and clear of it beyond the second.
+const IN_THE_WAY: f32 = 1.0;
+const CLEAR: f32 = 1.15;
+
+/// It gives way to one that is this many summed radii away, plus this many seconds of that one's walk.
+const WARNING_RADII: f32 = 2.0;
+const WARNING_SECONDS: f32 = 0.7;
+
+/// How fast it steps aside, as a share of its top speed.
+const SIDESTEP: f32 = 0.7;
+
+/// It goes the leader's way already if the cosine between its heading and the route is over this.
+const SAME_WAY: f32 = 0.3;
+
+/// A route passes on an agent's storey if its ground is within this many metres of the agent's feet.
+const SAME_STOREY: f32 = 1.0;
+
+/// The point of a route that is nearest to an agent.
+#[derive(Clone, Copy)]
+struct Nearest {
+    /// Metres along the route.
+    ahead: f32,
+    direction: Vec2,
+    /// From there to the agent.
+    offset: Vec2,
+}
+
+/// One agent, among its neighbours.
+struct Surroundings<'a, V> {
+    cast: Cast<'a>,
+    discs: &'a [Disc<V>],
+    near: &'a [u32],
+    index: usize,
+    body: &'a Body,
+}
+
+/// Decides how a walker gives way in the next tick.
+#[inline]
+pub fn give_way<V: Vector>(cast: Cast, discs: &[Disc<V>], near: &[u32], index: usize, body: &mut Body) {
+    let leaders = near.iter().map(|&other| discs[other as usize].leader).filter(|&leader| leader != NOBODY);
+    let leaders = leaders.chain(body.precedence.giving_way.map(|old| old.leader)).chain(body.claims.rival);
+    let (mut best, mut tried) = (None::<GivingWay>, index as u32);
+    for leader in leaders {
+        let to_beat = best.map(|best| best.rank).or(body.precedence.rank).unwrap_or(u64::MAX);
+        let disc = &discs[leader as usize];
+        if std::mem::replace(&mut tried, leader) != leader && disc.leader == leader && disc.rank < to_beat {
+            best = Surroundings { cast, discs, near, index, body }.give_way_to(leader).or(best);
+        }
+    }
+    debug_assert!(
+        best.zip(body.precedence.rank).is_none_or(|(way, own)| way.rank < own),
+        "ranks fall along each chain of agents that give way, so it has no cycle"
+    );
+    body.precedence.giving_way = best;
+    body.precedence.follower = near.iter().copied().find(|&other| discs[other as usize].leader == index as u32);
+}
+
+impl<V: Vector> Surroundings<'_, V> {
+    #[inline(never)]
+    fn give_way_to(&self, number: u32) -> Option<GivingWay> {
+        let (me, leader) = (&self.discs[self.index], &self.discs[number as usize]);
+        let (wish, radii) = (plan(self.body.preferred), me.radius + leader.radius);
+        let is_peer = (me.shares_lane(leader) || me.shares_goal(leader)) && !self.body.claims.is_waiting;
+        let is_above = me.priority < leader.priority && (me.priority == 0 || wish != Vec2::ZERO);
+        if is_peer || is_above || me.avoids & leader.layers == 0 || leader.stance != Stance::Moving {
+            return None;
+        }
+        let nearest = self.nearest_on_route(number, CLEAR * radii)?;
+        if wish.dot(nearest.direction) > SAME_WAY * wish.length() {
+            return None;
+        }
+        let gap = self.gap_behind(number, nearest.ahead) / radii;
+        let warning = WARNING_RADII * radii + WARNING_SECONDS * leader.pace;
+        let is_rival = self.body.claims.rival == Some(number);
+        let urgency = if is_rival { 1.0 } else { greater((warning - nearest.ahead) / radii, 1.5 - gap) };
+        if urgency < -1.0 {
+            return None;
+        }
+        let (urgency, distance) = (urgency.clamp(0.0, 1.0), nearest.offset.length());
+        let velocity = match self.way_aside(nearest, radii) {
+            // It makes room in front too, in case others keep it from stepping aside.
+            Some(aside) => aside * SIDESTEP + nearest.direction * (SIDESTEP * (1.0 - 2.0 * gap).clamp(0.0, 1.0)),
+            // It makes for the route itself, which leads past whatever juts out.
+            None => (nearest.direction * (radii / 2.0) - nearest.offset).normalize_or_zero() * urgency,
+        };
+        let weight = lesser((CLEAR - distance / radii) / (CLEAR - IN_THE_WAY), 1.0);
+        let velocity = velocity.clamp_length_max(1.0) * me.speed;
+        Some(GivingWay { leader: number, rank: leader.rank, ahead: nearest.ahead, velocity, weight })
+    }
+
+    /// Where the route ahead of a leader passes within `reach` of the agent.
+    fn nearest_on_route(&self, number: u32, reach: f32) -> Option<Nearest> {
+        let (leader, at, y) = (&self.discs[number as usize], self.body.place.at(), self.body.position.y);
+        let corners = self.cast.walks[number as usize].corners.get(leader.corner as usize..)?;
+        let (mut from, mut ahead, mut best) = (plan(leader.at.to_world()), 0.0, None::<Nearest>);
+        for corner in corners {
+            let (direction, length) = (corner.at() - from).split();
+            let along = (at - from).dot(direction);
+            let on_leg = along.clamp(0.0, greater(lesser(length, leader.way_left - ahead), 0.0));
+            let offset = at - (from + direction * on_leg);
+            let is_level = (corner.heights[0] - SAME_STOREY..=corner.heights[1] + SAME_STOREY).contains(&y);
+            // Outside a corner, both legs are as near, and the later one leads on.
+            let bar = best.map_or(reach, |best| best.offset.length() + 1e-3);
+            if offset.length_squared() < bar * bar && is_level && length > 0.0 {
+                best = Some(Nearest { ahead: ahead + on_leg, direction, offset });
+            } else if best.is_some() {
+                break;
+            }
+            (from, ahead) = (corner.at(), ahead + length);
+            if ahead >= leader.way_left || corner.link.is_some() {
+                break;
+            }
+        }
+        best.filter(|best| best.ahead > 0.0)
+    }
+
+    /// The gap to the leader, or to the nearest that gives way to it and is between the two, in metres.
+    fn gap_behind(&self, leader: u32, ahead: f32) -> f32 {
+        let (me, others) = (&self.discs[self.index], self.near.iter().map(|&other| &self.discs[other as usize]));
+        let mut behind = others.filter(|other| other.leader == leader && other.ahead < ahead);
+        behind.next().map_or(f32::INFINITY, |other| (other.at - me.at).length() - me.radius - other.radius)
+    }
+
+    /// The direction in which the agent can step clear of the route, if the walls leave room for that.
+    fn way_aside(&self, nearest: Nearest, radii: f32) -> Option<Vec2> {
+        let (ground, place) = (self.cast.ground(self.index, self.body), self.body.place);
+        let (side, aside) = (nearest.direction.perp(), nearest.direction.perp_dot(nearest.offset));
+        let own = if aside < 0.0 { -side } else { side };
+        let is_free = |way: Vec2, length: f32| ground.trace(place, place.at() + way * length, |_| {}).hit.is_none();
+        if is_free(own, greater(IN_THE_WAY * radii - aside.abs(), 0.0)) {
+            return Some(own);
+        }
+        is_free(-own, IN_THE_WAY * radii + aside.abs()).then_some(-own)
+    }
+}

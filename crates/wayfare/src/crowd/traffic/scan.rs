@@ -1,0 +1,161 @@
+//! Finds the narrow places on an agent's route, by measuring its width at short intervals.
+
+use glam::Vec2;
+
+use crate::crowd::state::{Body, Cast, Ground, LanePoint, Walk};
+use crate::geometry::{greater, lesser, lift};
+use crate::mesh::Place;
+
+/// Two agents can pass where their centres have this many times their summed radii of room. With less, one would have
+/// to press itself to the wall.
+const PASSING_WIDTH: f32 = 1.35;
+
+/// An agent reckons with meeting the widest of the crowd, up to this many times its own radius.
+const WIDEST_MET: f32 = 2.0;
+
+/// A smaller agent takes no lanes, in metres.
+const LEAST_RADIUS: f32 = 0.05;
+
+/// An agent knows its route at least this many radii ahead, and scans this many more each time.
+const AHEAD: f32 = 30.0;
+const BATCH: f32 = 20.0;
+
+/// A route runs through a narrow place, and not past its mouth, if the cosine between the two is over this.
+const THROUGH: f32 = 0.35;
+
+/// A line that ends this many metres short of its target has met a wall.
+const MISS: f32 = 0.05;
+
+/// A point of a route.
+#[derive(Clone, Copy)]
+pub struct Sample {
+    /// Its height is not filled in.
+    pub place: Place,
+    pub heading: Vec2,
+    /// The metres that are left of the route.
+    pub left: f32,
+}
+
+/// Evenly spaced points of the route ahead of an agent.
+pub struct Scan<'a> {
+    pub ground: Ground<'a>,
+    walk: &'a Walk,
+    /// The corner that it heads for, from the last point. Its `left` is that of the next point.
+    corner: usize,
+    at: Sample,
+    step: f32,
+    /// The least room for centres in which the agent passes others.
+    width: f32,
+    is_on_first_leg: bool,
+}
+
+impl<'a> Scan<'a> {
+    /// Points a radius apart, from where the agent's scan has got to.
+    pub fn resume(cast: Cast<'a>, index: usize, body: &Body) -> Self {
+        let (radius, left) = (cast.specs[index].radius, body.claims.unscanned.unwrap_or(body.remaining));
+        // The other's mesh is further from the walls, which leaves the two less room between them.
+        let other = lesser(greater(cast.census.widest, radius), WIDEST_MET * radius);
+        Self {
+            ground: cast.whole_ground(index, body),
+            walk: &cast.walks[index],
+            corner: body.cursor,
+            at: Sample { place: body.place, heading: Vec2::X, left: lesser(left, body.remaining) },
+            step: greater(radius, LEAST_RADIUS),
+            width: PASSING_WIDTH * (radius + other) + (other - radius),
+            is_on_first_leg: true,
+        }
+    }
+
+    /// The metres that are left of the route where the scan has got to.
+    pub fn left(&self) -> f32 {
+        self.at.left
+    }
+
+    /// Whether it has passed the last corner that is known.
+    pub fn is_at_end(&self) -> bool {
+        self.corner >= self.walk.corners.len()
+    }
+
+    /// The middle of the way at a point, if that is too narrow to pass in. Its `to_exit` is the point's `left`.
+    pub fn narrow_at(&self, sample: Sample) -> Option<LanePoint> {
+        let [a, b] = self.ground.facing_walls(sample.place, self.width)?;
+        let axis = (b - a).perp().normalize();
+        let cosine = Some(axis.dot(sample.heading)).filter(|cosine| cosine.abs() > THROUGH)?;
+        let height = self.ground.place(sample.place.key, sample.place.at()).position.y;
+        Some(LanePoint { position: lift(a.midpoint(b), height), heading: axis * cosine.signum(), to_exit: sample.left })
+    }
+
+    /// Skips the points ahead that are too far inside the last one's polygon to be narrow.
+    fn skip_open_ground(&mut self) {
+        self.at.left -= greater(self.ground.inset(self.at.place) - self.width / 2.0 - self.step, 0.0);
+    }
+
+    fn walk_to(&mut self, to: Vec2) -> bool {
+        let end = self.ground.trace(self.at.place, to, |_| {});
+        self.at.place = Place { key: end.key, position: lift(end.at, 0.0) };
+        end.at.distance_squared(to) < MISS * MISS
+    }
+
+    /// Goes on to the start of the next leg on foot.
+    fn turn_corner(&mut self) -> Option<()> {
+        let corner = &self.walk.corners[self.corner];
+        self.corner += if corner.link.is_some() { 2 } else { 1 };
+        if !self.is_at_end() && (corner.link.is_some() || !self.walk_to(corner.at())) {
+            let start = &self.walk.corners[self.corner - 1];
+            self.at.place = self.ground.under(start.position)?;
+            self.at.left = lesser(self.at.left, start.rest + self.walk.beyond);
+        }
+        self.is_on_first_leg = false;
+        Some(())
+    }
+}
+
+impl Iterator for Scan<'_> {
+    type Item = Sample;
+
+    /// It ends early where an edit has cut the route, or the agent has lost sight of it.
+    fn next(&mut self) -> Option<Sample> {
+        loop {
+            let corner = self.walk.corners.get(self.corner)?;
+            let before_corner = self.at.left - (corner.rest + self.walk.beyond);
+            if before_corner < 0.0 {
+                self.turn_corner()?;
+                continue;
+            }
+            self.at.heading = (corner.at() - self.at.place.at()).normalize_or(self.at.heading);
+            if !self.walk_to(corner.at() - self.at.heading * before_corner) && self.is_on_first_leg {
+                return None;
+            }
+            let sample = self.at;
+            // Far along a very long route, a short step would be lost in rounding.
+            self.at.left -= greater(self.step, 1e-6 * self.at.left);
+            return Some(sample);
+        }
+    }
+}
+
+/// Scans on as far as the next narrow place, if the agent needs to know more of its route.
+#[inline]
+pub fn scan_ahead(cast: Cast, index: usize, body: &mut Body) {
+    let (claims, radius) = (&body.claims, cast.specs[index].radius);
+    let horizon = body.remaining - AHEAD * radius - cast.specs[index].braking_distance();
+    let is_due = claims.unscanned.is_none_or(|left| left > horizon);
+    if is_due && !claims.is_at_lane && claims.next.is_none() && radius >= LEAST_RADIUS {
+        scan_until(cast, index, body, horizon - BATCH * radius);
+    }
+}
+
+#[inline(never)]
+fn scan_until(cast: Cast, index: usize, body: &mut Body, until: f32) {
+    let mut scan = Scan::resume(cast, index, body);
+    while scan.left() > until
+        && let Some(sample) = scan.next()
+    {
+        if scan.narrow_at(sample).is_some() {
+            (body.claims.unscanned, body.claims.is_at_lane) = (Some(sample.left), true);
+            return;
+        }
+        scan.skip_open_ground();
+    }
+    body.claims.unscanned = Some(if scan.is_at_end() { f32::NEG_INFINITY } else { scan.left() });
+}
