@@ -2,8 +2,9 @@
 
 use wayfare::{Error, MoveResult};
 
+use super::person::Goal;
 use super::record::{Record, Trip};
-use super::trial::{Goal, Trial};
+use super::trial::Trial;
 
 /// The ways in which a crowd can fail.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -4,12 +4,14 @@
 //! positions and events alone. [`rooms`] and [`on_level`] make trials from a seed, and [`judge`] lists what is wrong.
 
 mod judge;
+mod person;
 mod record;
 mod rooms;
 pub mod scenes;
 mod trial;
 
 pub use judge::{Fault, FaultKind, judge, judge_mirrored};
+pub use person::{Goal, Person};
 pub use record::{Record, Trip};
 pub use rooms::{on_level, rooms};
-pub use trial::{Goal, Person, Plan, Trial};
+pub use trial::{Plan, Trial};

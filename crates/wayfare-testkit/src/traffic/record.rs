@@ -3,7 +3,7 @@
 use glam::Vec3Swizzles;
 use wayfare::*;
 
-use super::trial::{Goal, Person};
+use super::person::{Goal, Person};
 
 /// A turn counts as shaking only above this speed, in metres a second.
 const SHAKING_SPEED: f32 = 0.3;

@@ -2,7 +2,8 @@
 
 use wayfare::*;
 
-use super::trial::{Goal, Person, Plan, Trial};
+use super::person::{Goal, Person};
+use super::trial::{Plan, Trial};
 use crate::random::Random;
 
 fn at(x: f32, z: f32) -> Vec3 {

@@ -2,6 +2,7 @@
 
 use wayfare::*;
 
+use super::person::{Goal, Person};
 use super::record::Record;
 use crate::random::Random;
 
@@ -39,30 +40,6 @@ impl Plan {
         }
         World::bake(&level, &Vec::from_iter(radii.iter().map(|&radius| BakeSettings::for_agent(radius, 2.0))))
     }
-}
-
-/// What a person is to do.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Goal {
-    /// Nothing; it makes way for others.
-    Idle,
-    /// It is stopped, and does not budge.
-    Hold,
-    /// It walks there once.
-    Point(Vec3),
-    /// It catches the person with this index.
-    Chase(usize),
-    /// It makes trip after trip to the trial's places.
-    Wander,
-}
-
-/// An agent and its goal.
-#[derive(Clone, Debug)]
-pub struct Person {
-    /// Its body and where it starts.
-    pub agent: Agent,
-    /// What it is to do.
-    pub goal: Goal,
 }
 
 /// A scene to be played.

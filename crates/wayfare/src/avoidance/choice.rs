@@ -10,6 +10,7 @@ use super::heading::{Bodies, FREE_TIME};
 use super::nearest::MAX_NEAR;
 use super::passing::{PASSING_BERTH, Passing, REPULSION_RANGE, off_left_wall};
 use super::program::{Limit, Limits};
+use super::situation::{Other, Scenery, Situation};
 use super::vector::Vector;
 use crate::geometry::{greater, lesser};
 
@@ -52,34 +53,7 @@ const TOUCH: f32 = 0.12;
 /// One that must wait stops this share of the summed radii behind another, which leaves room to step aside.
 const WAITING_GAP: f32 = 0.7;
 
-/// What else is near an agent.
-pub trait Scenery<V> {
-    /// Adds the limits from obstacles.
-    fn obstacles(&self, wanted: V, limits: &mut Limits<V>);
-
-    /// Visits the walls within `reach`, each by the unit vector away from it and its distance.
-    fn walls(&self, reach: f32, visit: impl FnMut(V, f32));
-}
-
-/// What an agent brings to its choice.
-#[derive(Clone, Copy, Debug)]
-pub struct Situation<V> {
-    pub index: u32,
-    /// The seconds since its last choice, and the most until its next.
-    pub elapsed: f32,
-    pub interval: f32,
-    /// The seconds that it keeps behind the one ahead.
-    pub headway: f32,
-    /// How much it has been held up lately, from 0 to 1.
-    pub pressure: f32,
-    /// The gap that it likes to keep from others.
-    pub separation: f32,
-    /// Those of its last choice. The second is `None` if it is to be found anew.
-    pub deflection: V,
-    pub off_wall: Option<V>,
-}
-
-/// What comes of it.
+/// What comes of an agent's choice.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Choice<V> {
     pub velocity: V,
@@ -123,15 +97,6 @@ pub struct Survey<V> {
     followed_count: usize,
     sidestep: V,
     spread: V,
-}
-
-/// A neighbour, as an agent sees it.
-pub struct Other<'a, V> {
-    pub disc: &'a Disc<V>,
-    pub offset: V,
-    pub toward: V,
-    pub gap: f32,
-    pub radii: f32,
 }
 
 impl<V: Vector> Survey<V> {

@@ -1,7 +1,7 @@
 //! Tells when an agent's stream is meeting another head on. That is its *contest*, from 0 to 1.
 
-use super::choice::Other;
 use super::disc::Disc;
+use super::situation::Other;
 use super::vector::Vector;
 use crate::geometry::greater;
 

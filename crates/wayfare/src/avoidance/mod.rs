@@ -17,9 +17,10 @@ mod passing;
 mod planes;
 mod program;
 mod shortlist;
+mod situation;
 mod vector;
 
-pub use choice::{BERTH, Choice, IDLE_WARNING, Scenery, Situation, Survey, WARNING};
+pub use choice::{BERTH, Choice, IDLE_WARNING, Survey, WARNING};
 pub use contact::{Puck, SLACK, Touches, Touching};
 pub use disc::{Disc, NOBODY, Stance};
 pub use grid::Grid;
@@ -28,4 +29,5 @@ pub use nearest::Nearest;
 pub use neighbours::{NearLists, Neighbours, Seeker};
 pub use orca::{Mover, Orca, OrcaSettings};
 pub use program::{Limit, Limits};
+pub use situation::{Scenery, Situation};
 pub use vector::{Vector, off_line};

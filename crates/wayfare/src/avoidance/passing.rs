@@ -3,8 +3,8 @@
 //! It swerves from each collision that it foresees, and keeps a little room round it, so that a jam stays loose enough
 //! to move. Neither takes it backwards.
 
-use super::choice::{Other, Scenery, Situation};
 use super::disc::{Disc, Way};
+use super::situation::{Other, Scenery, Situation};
 use super::vector::Vector;
 use crate::geometry::{greater, lesser};
 
