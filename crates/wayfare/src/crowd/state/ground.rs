@@ -202,11 +202,8 @@ impl<'a> Ground<'a> {
     /// A slide round a corner can end further away than its target, which would be faster than the agent may go.
     fn slide_no_further(&self, from: Place, to: Vec2) -> (FaceKey, Vec2) {
         let (end, length) = (slide(self.mesh, &self.rules, from, to), from.at().distance(to));
-        if end.1.distance(from.at()) <= 1.01 * length + slack(to) / 2.0 {
-            return end;
-        }
-        let short = self.trace(from, from.at() + (end.1 - from.at()).clamp_length_max(length), |_| {});
-        (short.key, short.at)
+        let is_too_far = end.1.distance(from.at()) > 1.01 * length + slack(to) / 2.0;
+        if is_too_far { slide(self.mesh, &self.rules, from, from.at().midpoint(to)) } else { end }
     }
 
     #[inline(never)]
