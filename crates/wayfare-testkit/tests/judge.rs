@@ -208,3 +208,11 @@ fn a_steep_side_that_tapers_is_a_step_where_it_is_low() {
         assert!(findings.iter().all(|finding| finding.kind != FindingKind::LostGround), "{degrees}: {findings:?}");
     }
 }
+
+#[test]
+fn no_connection_is_lost_in_levels_that_catch_fast_paths() {
+    let grave = |seed| judge(&generate(seed, Kit::Cluttered)).into_iter().find(|finding| finding.kind.is_grave());
+    let seeds = [100_348, 100_775, 101_342, 101_843, 101_895];
+    let failures: Vec<_> = seeds.into_par_iter().filter_map(grave).collect();
+    assert!(failures.is_empty(), "{failures:?}");
+}

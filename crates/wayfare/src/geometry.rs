@@ -4,7 +4,6 @@
 //! map, they are mirrored on one; the public API turns polygons round.
 
 use glam::{Vec2, Vec3};
-use wide::f32x4;
 
 /// Lattice points in a metre. Baked vertices lie on the lattice, where clipping is exact.
 pub const LATTICE: f32 = 1024.0;
@@ -134,22 +133,6 @@ pub fn narrow(span: &mut [f32; 2], start: f32, end: f32) {
     }
 }
 
-/// As [`narrow`], for four values at once and from the whole span. It takes no branch.
-#[inline(always)]
-pub fn span_within(starts: f32x4, ends: f32x4) -> [f32; 2] {
-    let (enters, leaves, shares) = (starts.simd_lt(f32x4::ZERO), ends.simd_lt(f32x4::ZERO), starts / (starts - ends));
-    let [a, b, c, d] = (enters & leaves.select(f32x4::splat(2.0), shares)).to_array();
-    let [e, f, g, h] = (leaves & !enters).select(shares, f32x4::ONE).to_array();
-    [greater(greater(a, c), greater(b, d)), lesser(lesser(e, g), lesser(f, h))]
-}
-
-/// Where a value that runs linearly from 0 to 1 is between two bounds, if it is so anywhere.
-#[inline(always)]
-pub fn span_between([start, end]: [f32; 2], [low, high]: [f32; 2]) -> Option<[f32; 2]> {
-    let depths = |value: f32| f32x4::from_array([value - low, high - value, 0.0, 0.0]);
-    Some(span_within(depths(start), depths(end))).filter(|span| span[0] < span[1])
-}
-
 /// An axis-aligned rectangle, its border included.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Rect {
@@ -185,11 +168,12 @@ impl Rect {
     }
 
     /// The part of a segment that is inside, as fractions of its length.
-    #[inline]
     pub fn clip_segment(self, a: Vec2, b: Vec2) -> Option<[f32; 2]> {
-        let sides = f32x4::from_array([self.min.x, self.min.y, -self.max.x, -self.max.y]);
-        let depths = |at: Vec2| f32x4::from_array([at.x, at.y, -at.x, -at.y]) - sides;
-        let span = span_within(depths(a), depths(b));
+        let mut span = [0.0, 1.0];
+        for axis in 0..2 {
+            narrow(&mut span, a[axis] - self.min[axis], b[axis] - self.min[axis]);
+            narrow(&mut span, self.max[axis] - a[axis], self.max[axis] - b[axis]);
+        }
         (span[0] < span[1]).then_some(span)
     }
 }

@@ -9,7 +9,6 @@ impl Sets {
         Self((0..count as u32).collect())
     }
 
-    #[inline]
     pub fn find(&mut self, mut item: u32) -> u32 {
         while self.0[item as usize] != item {
             let grandparent = self.0[self.0[item as usize] as usize];
@@ -19,14 +18,12 @@ impl Sets {
         item
     }
 
-    #[inline]
     pub fn join(&mut self, a: u32, b: u32) {
         let (a, b) = (self.find(a), self.find(b));
         self.0[a.max(b) as usize] = a.min(b);
     }
 
     /// Joins an item that is still alone to a lesser one.
-    #[inline]
     pub fn attach(&mut self, item: u32, lesser: u32) {
         debug_assert!(self.0[item as usize] == item && lesser < item);
         self.0[item as usize] = self.0[lesser as usize];
@@ -55,16 +52,7 @@ pub struct Buckets<T> {
 impl Buckets<u32> {
     /// Replaces the contents with the positions at which each key stands.
     pub fn fill_by(&mut self, count: usize, keys: &[u32]) {
-        // Keys come in runs, and to count a run at once spares waiting for each store.
-        let runs = || keys.chunk_by(|a, b| a == b).map(|run| (run[0] as usize, run.len() as u32));
-        self.count(count, runs());
-        self.values.resize(keys.len(), 0);
-        let mut position = 0;
-        for (key, length) in runs() {
-            let start = self.starts[key + 1];
-            (start..start + length).for_each(|at| self.values[at as usize] = position + at - start);
-            (self.starts[key + 1], position) = (start + length, position + length);
-        }
+        self.sort(count, keys.iter().zip(0..keys.len() as u32).map(|(&key, position)| (key, position)));
     }
 }
 
@@ -75,42 +63,25 @@ impl<T: Copy + Default> Buckets<T> {
         buckets
     }
 
-    /// Sorts values by a key of their own. Those of one key keep their order.
-    pub fn by_key(keys: usize, values: &[T], key: impl Fn(&T) -> u32) -> Self {
-        let mut buckets = Self::default();
-        buckets.sort(keys, values.iter().map(|value| (key(value), *value)));
-        buckets
-    }
-
-    pub fn into_values(self) -> Vec<T> {
-        self.values
-    }
-
     /// Replaces the contents. Values of one key keep their order.
     pub fn fill(&mut self, keys: usize, entries: &[(u32, T)]) {
         self.sort(keys, entries.iter().copied());
     }
 
-    /// Makes room for so many values of each key. Until they are placed, a key's start is one further on in `starts`.
-    #[inline]
-    fn count(&mut self, keys: usize, counts: impl Iterator<Item = (usize, u32)>) {
+    fn sort(&mut self, keys: usize, entries: impl ExactSizeIterator<Item = (u32, T)> + Clone) {
         self.starts.clear();
         self.starts.resize(keys + 2, 0);
-        counts.for_each(|(key, count)| self.starts[key + 2] += count);
-        let mut total = 0;
-        for start in &mut self.starts {
-            total += *start;
-            *start = total;
+        for (key, _) in entries.clone() {
+            self.starts[key as usize + 2] += 1;
         }
-    }
-
-    fn sort(&mut self, keys: usize, entries: impl ExactSizeIterator<Item = (u32, T)> + Clone) {
-        self.count(keys, entries.clone().map(|(key, _)| (key as usize, 1)));
+        for key in 2..keys + 2 {
+            self.starts[key] += self.starts[key - 1];
+        }
+        self.values.clear();
         self.values.resize(entries.len(), T::default());
-        let (starts, values) = (&mut self.starts[1..], &mut self.values[..]);
         for (key, value) in entries {
-            let next = &mut starts[key as usize];
-            values[*next as usize] = value;
+            let next = &mut self.starts[key as usize + 1];
+            self.values[*next as usize] = value;
             *next += 1;
         }
     }
@@ -127,5 +98,9 @@ impl<T: Copy + Default> Buckets<T> {
     /// Where those values are among all of them.
     pub fn positions(&self, first: usize, last: usize) -> std::ops::Range<usize> {
         self.starts[first] as usize..self.starts[last + 1] as usize
+    }
+
+    pub fn get_mut(&mut self, key: usize) -> &mut [T] {
+        &mut self.values[self.starts[key] as usize..self.starts[key + 1] as usize]
     }
 }

@@ -45,11 +45,9 @@ impl Zone {
     }
 
     #[inline]
-    pub fn holds(&self, [a, b, c]: [Vec3; 3]) -> bool {
-        let lanes = |at: Vec3| f32x4::from_array([at.x, at.z, at.x, at.z]);
-        let [west, north, ..] = lanes(a).fast_min(lanes(b)).fast_min(lanes(c)).to_array();
-        let [.., east, south] = lanes(a).fast_max(lanes(b)).fast_max(lanes(c)).to_array();
-        let sides = f32x4::from_array([west, north, east, south]);
+    pub fn holds(&self, corners: [Vec3; 3]) -> bool {
+        let Rect { min, max } = Rect::around(corners.map(plan));
+        let sides = f32x4::from_array([min.x, min.y, max.x, max.y]);
         (sides.simd_gt(self.low) & sides.simd_lt(self.high)).all()
     }
 }

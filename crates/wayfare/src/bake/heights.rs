@@ -3,10 +3,10 @@
 use glam::{IVec2, Vec2, Vec3};
 use wide::f32x4;
 
-use super::heightfield::{DIRECTIONS, Face, Heightfield, Kinds, Marks, Node, extent};
+use super::heightfield::{DIRECTIONS, Entry, Face, Facing, Heightfield, Marks, Node, extent, select};
 use super::layers::{Bounds, Layer, column_of};
 use super::metrics::Metrics;
-use crate::geometry::{Plane, Rect, height_range, lesser, lift, plan};
+use crate::geometry::{Plane, Rect, height_range, lift, plan};
 use crate::mesh::{Facet, Near, PATCH, Run, Samples, Surface};
 
 const NONE: u32 = u32::MAX;
@@ -84,47 +84,37 @@ impl Heights {
     /// Fills `runs` and `patches`, and gives where each row's runs start.
     fn find_runs(&mut self, layer: &Layer, bounds: Bounds, field: &Heightfield, metrics: &Metrics) -> Vec<u32> {
         let row_count = (bounds.max.y - bounds.min.y + 1) as usize;
-        let mut rows = Vec::with_capacity(row_count + 1);
-        // The last run takes the next column, and those before `end`, if they are on its face.
-        let (mut face, mut next, mut end) = (NONE, IVec2::MIN, 0);
+        let (mut rows, mut current, mut next) = (Vec::with_capacity(row_count + 1), (NONE, 0), IVec2::MIN);
         self.runs.clear();
         self.patches.clear();
-        let (nodes, marks) = (&field.nodes[..], &field.marks[..field.nodes.len()]);
         for &index in &layer.members {
-            let (node, is_stepped) = (&nodes[index as usize], marks[index as usize].has(Marks::STEPPED));
-            let column = column_of(node);
-            let goes_on = column == next && node.face == face && column.x < end;
-            if !(goes_on || bounds.contains(column)) || layer.sample_at(column).is_none() {
+            let node = &field.nodes[index as usize];
+            if !bounds.contains(column_of(node)) || layer.sample_at(column_of(node)).is_none() {
                 continue;
             }
+            let at = column_of(node) - bounds.min;
+            let is_stepped = field.marks[index as usize].has(Marks::STEPPED);
             if is_stepped || node.has_missing_link() {
                 self.note_steps(node, is_stepped, layer, bounds, field);
             }
-            let at = column - bounds.min;
-            if let Some(run) = self.runs.last_mut().filter(|_| column == next)
-                && (goes_on || stands_in(&self.facets[run.facet as usize], node, field, metrics))
+            let half = field.soup.faces[node.face as usize].half_at(metrics.column(node.x.into(), node.z.into()));
+            if let Some(run) = self.runs.last_mut().filter(|_| at == next)
+                && (current == (node.face, half) || stands_in(&self.facets[run.facet as usize], node, field, metrics))
             {
                 run.last = at.x as u16;
             } else {
                 rows.resize(at.y as usize + 1, self.runs.len() as u32);
-                let (facet, length) = self.facet_under(node, field, metrics);
+                let facet;
+                (current, facet) = match is_bump(node, field, metrics) {
+                    true => ((NONE, 0), self.level_facet(node, field, metrics)),
+                    false => ((node.face, half), self.facet(node.face, field) + half),
+                };
                 self.runs.push(Run { first: at.x as u16, last: at.x as u16, facet });
-                (face, end) = (node.face, (column.x + length).min(bounds.max.x + 1));
             }
-            next = column + IVec2::X;
+            next = at + IVec2::X;
         }
         rows.resize(row_count + 1, self.runs.len() as u32);
         rows
-    }
-
-    /// A node's facet, and how many columns from the node on have that facet if they have the node's face.
-    #[inline]
-    fn facet_under(&mut self, node: &Node, field: &Heightfield, metrics: &Metrics) -> (u32, i32) {
-        if is_bump(node, field, metrics) {
-            return (self.level_facet(node, field, metrics), 1);
-        }
-        let (half, ahead) = field.soup.faces[node.face as usize].half_at(metrics.column(node.x.into(), node.z.into()));
-        (self.facet(node.face, field) + half, (lesser(ahead, 2.0 * metrics.tile_size) * metrics.per_metre) as i32 + 1)
     }
 
     /// Notes the patches of the cells that have a step, or a ledge whose foot is in the layer too. The lower floor may go
@@ -167,19 +157,16 @@ impl Heights {
         for cell in (0..(PATCH + 1).pow(2)).map(|k| first - 1 + IVec2::new(k % (PATCH + 1), k / (PATCH + 1))) {
             let ground = f32x4::from_array(CORNERS.map(|corner| height_at(cell + corner)));
             let (low, high) = (ground - f32x4::splat(metrics.climb), ground + f32x4::splat(metrics.climb));
-            let heights = [extent(low)[0], extent(high.is_finite().select(high, f32x4::splat(f32::MIN)))[1]];
-            let is_near = |floor: &Face| {
-                let middle = metrics.column(cell.x, cell.y) + metrics.cell / 2.0;
-                let [bottom, top] = floor.heights_near(middle, metrics.cell / 2.0 + floor.padding).map(f32x4::splat);
-                (top.simd_ge(low) & bottom.simd_le(high)).any()
+            let is_near = |entry: &Entry| {
+                let [bottom, top] = entry.heights.map(f32x4::splat);
+                (entry.facing == Facing::Floor) & (top.simd_ge(low) & bottom.simd_le(high)).any()
             };
-            for entry in field.bins.in_cell(cell.x, cell.y).select([field.bins.wanted(Kinds::FLOOR, heights)]) {
+            for entry in select(field.bins.in_cell(cell.x, cell.y), is_near) {
                 let floor = &field.soup.faces[entry.face as usize];
                 if (self.facet_of[entry.face as usize][1] != number as u32)
                     & floor.rect.overlaps(rect)
                     & ((floor.rect.max - floor.rect.min).max_element() > metrics.cell / 2.0)
                     & floor.distances(middle).simd_le(f32x4::splat(1.42 * half)).all()
-                    && is_near(floor)
                     && !is_overhead(floor, cell, ground, metrics)
                 {
                     self.list(entry.face, number, field);

@@ -100,7 +100,6 @@ impl Metrics {
     }
 
     /// How far beyond a tile its triangles are gathered.
-    #[inline]
     pub fn reach(&self) -> f32 {
         (self.margin as f32 + 0.6) * self.cell + 2.0 * self.padding
     }

@@ -109,7 +109,8 @@ fn bake_stack(
     progress.check()?;
     let (mut watch, mut stack) = (Stopwatch::start(), Vec::with_capacity(agents.len()));
     for metrics in agents {
-        let tile = parcel.has_floor(metrics).then(|| baker.bake(parcel, metrics, &mut watch));
+        let tile =
+            parcel.has_floor(metrics).then(|| baker.bake(parcel.coord, parcel.triangles(metrics), metrics, &mut watch));
         stack.push(with_ground(tile.transpose()?));
     }
     progress.advance();

@@ -9,6 +9,7 @@ use super::bins::{Zone, tiles_under};
 use super::heightfield::is_floor;
 use super::metrics::Metrics;
 use super::solids::{Bounds, NO_BOUNDS, Solid, Solids, union};
+use crate::area::Area;
 use crate::error::Error;
 use crate::level::{Level, TriMesh};
 use crate::limits::{MAX_TILES, MAX_TRIANGLES};
@@ -37,20 +38,12 @@ impl Instance {
         Self { mesh, solids, bounds: ((min + 0.0).into(), (max + 0.0).into()) }
     }
 
-    #[inline]
     pub fn mesh(&self) -> &TriMesh {
         &self.mesh
     }
 
-    #[inline]
     pub fn solid(&self, triangle: usize) -> Solid {
         self.solids.get(triangle)
-    }
-
-    /// A number that two triangles share only if they bound the same kind of solid.
-    #[inline]
-    pub fn solid_code(&self, triangle: usize) -> u32 {
-        self.solids.code(triangle)
     }
 
     /// Each triangle, with whether it bounds a closed solid.
@@ -262,32 +255,20 @@ impl Source {
 }
 
 impl Parcel {
-    /// How many triangles it has.
-    pub fn len(&self) -> usize {
-        self.triangles.len()
-    }
-
-    /// Each instance, with those of its triangles that are near the tile.
-    pub fn instances(&self) -> impl Iterator<Item = (&Instance, &[u32])> {
+    /// The triangles that one agent's bake needs: the same as if it were the only agent.
+    pub fn triangles<'a>(&'a self, metrics: &'a Metrics) -> impl Iterator<Item = ([Vec3; 3], Area, Solid)> + 'a {
         let starts = std::iter::once(0).chain(self.instances.iter().map(|instance| instance.1));
-        self.instances.iter().zip(starts).map(|((instance, end), start)| (&**instance, &self.triangles[start..*end]))
-    }
-
-    /// Whether one agent's bake needs one of those triangles. It gets the same as if it were the only agent.
-    #[inline(always)]
-    pub fn needs(&self, mesh: &TriMesh, triangle: usize, metrics: &Metrics) -> bool {
-        metrics.reach() == self.reach || self.is_under(mesh, triangle, metrics)
-    }
-
-    #[inline(never)]
-    fn is_under(&self, mesh: &TriMesh, triangle: usize, metrics: &Metrics) -> bool {
-        tiles_under(mesh.corners(triangle), metrics).any(|coord| coord == self.coord)
+        let all = self.instances.iter().zip(starts).flat_map(move |((instance, end), start)| {
+            self.triangles[start..*end].iter().map(move |&triangle| {
+                let triangle = triangle as usize;
+                (instance.mesh.corners(triangle), instance.mesh.area(triangle), instance.solid(triangle))
+            })
+        });
+        let is_widest = metrics.reach() == self.reach;
+        all.filter(move |triangle| is_widest || tiles_under(triangle.0, metrics).any(|coord| coord == self.coord))
     }
 
     pub fn has_floor(&self, metrics: &Metrics) -> bool {
-        self.instances().any(|(instance, triangles)| {
-            let (mesh, mut all) = (instance.mesh(), triangles.iter().map(|&triangle| triangle as usize));
-            all.any(|triangle| is_floor(mesh.corners(triangle), metrics.upright) && self.needs(mesh, triangle, metrics))
-        })
+        self.triangles(metrics).any(|triangle| is_floor(triangle.0, metrics.upright))
     }
 }

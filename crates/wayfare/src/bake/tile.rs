@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 
 use super::erosion::Eroder;
 use super::heightfield::Heightfield;
@@ -14,7 +14,7 @@ use super::outlines::Outlines;
 use super::polygons::Mesher;
 use super::report::{Stage, Stopwatch};
 use super::resize::{recover_barriers, recover_nodes, recover_outlines};
-use super::source::Parcel;
+use super::solids::Solid;
 use crate::area::Area;
 use crate::error::Error;
 use crate::geometry::{Rect, lift, plan};
@@ -36,10 +36,16 @@ pub struct Baker {
 }
 
 impl Baker {
-    pub fn bake(&mut self, parcel: &Parcel, metrics: &Metrics, watch: &mut Stopwatch) -> Result<Tile, Error> {
-        let (coord, origin) = (parcel.coord, parcel.coord.rect(metrics.tile_size).min);
-        self.field.soup.fill(parcel, origin, metrics);
-        let occluders = self.field.soup.occluders(origin);
+    pub fn bake(
+        &mut self,
+        coord: TileCoord,
+        triangles: impl Iterator<Item = ([Vec3; 3], Area, Solid)>,
+        metrics: &Metrics,
+        watch: &mut Stopwatch,
+    ) -> Result<Tile, Error> {
+        let origin = coord.rect(metrics.tile_size).min;
+        self.field.soup.fill(triangles, origin, metrics);
+        let occluders = self.field.soup.occluders(origin, metrics);
         if let Some((polygons, surface)) = open_ground(&self.field.soup, origin, metrics) {
             let footing = Footing { surfaces: vec![surface], occluders, ..Footing::default() };
             return Tile::new(coord, metrics.tile_size, polygons, Arc::new(footing));
@@ -64,10 +70,9 @@ impl Baker {
     fn find_outlines(&mut self, metrics: &Metrics, watch: &mut Stopwatch) {
         self.field.sample(metrics);
         self.regions.fill(&self.field.nodes, metrics);
-        let is_wanted = |node: usize| self.regions.is_wanted[self.regions.of_node[node] as usize];
-        self.field.find_crossings(is_wanted, metrics);
         watch.charge(Stage::Sampling);
-        self.outlines.fill(&self.field, is_wanted, metrics);
+        let Regions { of_node, is_wanted, .. } = &self.regions;
+        self.outlines.fill(&self.field, |node| is_wanted[of_node[node] as usize], metrics);
         watch.charge(Stage::Barriers);
     }
 
@@ -121,14 +126,11 @@ impl Baker {
             let Some(bounds) = layer.bounds else { return };
             let is_whole = layer.members.len() == members.len();
             eroder.barriers.clear();
-            for outline in by_region.get(region).iter().map(|&outline| outline as usize) {
-                let add = |barrier: Barrier| eroder.barriers.push(barrier.ends.map(plan));
-                match is_whole {
-                    true => outlines.barriers(outline).iter().copied().for_each(add),
-                    false => outlines.visit(outline, |node| layer.has(&field.nodes, node), add),
-                }
+            for &outline in by_region.get(region) {
+                let is_wanted = |node| is_whole || layer.has(&field.nodes, node);
+                outlines.visit(outline as usize, is_wanted, |barrier| eroder.barriers.push(barrier.ends.map(plan)));
             }
-            let shapes = eroder.erode(layer, is_whole && outlines.are_traced, &field.nodes, metrics);
+            let shapes = eroder.erode(layer, &field.nodes, metrics);
             watch.charge(Stage::Erosion);
             let surface = heights.surface(layer, bounds, field, origin, metrics);
             mesher.add(shapes, surface, (layer, field), origin, metrics);
@@ -141,11 +143,20 @@ impl Baker {
         // The tile in which a barrier's ground lies keeps it, although the barrier may be in the next.
         let rect = Rect { min: Vec2::ZERO, max: Vec2::splat(metrics.tile_size) }
             .grown(metrics.cell / 2.0 + metrics.padding + SLACK);
-        let within = |&Barrier { ends: [a, b], solid }: &Barrier| {
-            let place = |share: f32| if share == 1.0 { b } else { a + (b - a) * share } + lift(origin, 0.0);
-            rect.clip_segment(plan(a), plan(b)).map(|[from, to]| Barrier { ends: [place(from), place(to)], solid })
-        };
-        (0..self.outlines.len()).flat_map(|outline| self.outlines.barriers(outline)).filter_map(within).collect()
+        let mut barriers = Vec::new();
+        for outline in 0..self.outlines.len() {
+            self.outlines.visit(
+                outline,
+                |_| true,
+                |Barrier { ends: [a, b], solid }| {
+                    let place = |share: f32| if share == 1.0 { b } else { a + (b - a) * share } + lift(origin, 0.0);
+                    barriers.extend(
+                        rect.clip_segment(plan(a), plan(b)).map(|span| Barrier { ends: span.map(place), solid }),
+                    );
+                },
+            );
+        }
+        barriers
     }
 }
 

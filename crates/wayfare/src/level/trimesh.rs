@@ -70,7 +70,6 @@ impl TriMesh {
         self.triangles[triangle].swap(1, 2);
     }
 
-    #[inline]
     pub(crate) fn area(&self, triangle: usize) -> Area {
         self.areas[triangle]
     }

@@ -67,7 +67,7 @@ fn pick(members: &[(u32, Vec2)], k: usize) -> Option<u32> {
 impl Nodes<'_> {
     /// Dijkstra's search. Costs within a tile are already the least, so only a node entered from outside is queued.
     fn costs_from(&self, sources: impl Iterator<Item = u32>, layer: usize, rules: &Rules) -> Vec<f32> {
-        let (mut costs, mut queue, mut exits) = (vec![UNKNOWN; self.slots.len()], Queue::default(), Vec::new());
+        let (mut costs, mut queue) = (vec![UNKNOWN; self.slots.len()], Queue::default());
         for source in sources {
             costs[source as usize] = 0.0;
             queue.push(0.0, source);
@@ -77,15 +77,11 @@ impl Nodes<'_> {
             let Some(sector) = self.table.get(slot).filter(|_| cost == costs[entry as usize]) else { continue };
             let (first, count) = (self.firsts[slot as usize] as usize, sector.nodes.len());
             let row = &sector.layers[layer].graph.costs[(entry as usize - first) * count..][..count];
-            // Few exits get cheaper, and which is hard to predict, so they are listed without a branch.
-            exits.resize(count, 0);
-            let mut found = 0;
-            for (exit, (step, &known)) in row.iter().zip(&costs[first..]).enumerate() {
-                exits[found] = exit;
-                found += usize::from((cost + step < known) | (first + exit == entry as usize));
-            }
-            for &exit in &exits[..found] {
-                let there = cost + row[exit];
+            for (exit, step) in row.iter().enumerate() {
+                let there = cost + step;
+                if there >= costs[first + exit] && first + exit != entry as usize {
+                    continue;
+                }
                 costs[first + exit] = lesser(there, costs[first + exit]);
                 for mate in sector.mates(exit) {
                     let (next, beyond) =

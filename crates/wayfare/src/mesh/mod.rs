@@ -2,7 +2,6 @@
 
 mod assemble;
 mod boxes;
-mod extents;
 mod flood;
 mod graph;
 mod ids;

@@ -2,15 +2,11 @@
 
 use glam::{Vec2, Vec3};
 
-use super::extents::Extents;
 use crate::area::Area;
 use crate::geometry::{Plane, Rect, closest_on_segment, floor, greater, height_range, lesser, plan, turn};
 
 /// A marked area laid flat on plain ground is what one walks on, even if it lies this many metres lower.
 pub const MARKED_LIFT: f32 = 0.005;
-
-/// How far from a sample its facet may give the height, in samples.
-const REACH: f32 = 1.01;
 
 /// A stretch of ground that does not overlap itself.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -76,20 +72,24 @@ impl Samples {
         }
     }
 
-    /// The facets listed for the patch that a point is in.
+    /// The facets listed for the patches that `rect` touches.
     #[inline]
-    fn listed(&self, at: Vec2) -> impl Iterator<Item = &Near> {
-        let patch = ((at - self.origin) / self.spacing + 0.5) / PATCH as f32;
-        self.listed_between([patch.y as u16, patch.x as u16], patch.x as u16)
-    }
-
-    /// The facets listed for a patch, and for those after it in its row up to a column.
-    #[inline]
-    fn listed_between(&self, patch: [u16; 2], last: u16) -> impl Iterator<Item = &Near> {
+    fn listed(&self, rect: Rect) -> impl Iterator<Item = &Near> {
+        let patch = |at: Vec2| ((at - self.origin) / self.spacing + 0.5) / PATCH as f32;
+        let ([left, top], [right, bottom]) =
+            (patch(rect.min).to_array().map(|k| k as u16), patch(rect.max).to_array().map(|k| k as u16));
         // As one number, so that the search takes no branch.
         let key = |[row, column]: [u16; 2]| u32::from(row) << 16 | u32::from(column);
-        let rest = &self.near_steps[self.near_steps.partition_point(|near| key(near.patch) < key(patch))..];
-        rest.iter().take_while(move |near| key(near.patch) <= key([patch[0], last]))
+        let rest = &self.near_steps[self.near_steps.partition_point(|near| key(near.patch) < key([top, left]))..];
+        rest.iter()
+            .take_while(move |near| key(near.patch) <= key([bottom, right]))
+            .filter(move |near| (left..=right).contains(&near.patch[1]))
+    }
+
+    /// The places that have a sample of this run next to them.
+    fn reach(&self, run: &Run, row: i32) -> Rect {
+        let place = |column: u16| self.origin + Vec2::new(column.into(), row as f32) * self.spacing;
+        Rect { min: place(run.first), max: place(run.last) }.grown(1.01 * self.spacing)
     }
 }
 
@@ -112,24 +112,6 @@ impl Facet {
         const OVERSHOOT: f32 = 0.15;
         let [low, high] = self.heights();
         if low < high && high - low < 2.0 * OVERSHOOT { [low - OVERSHOOT, high + OVERSHOOT] } else { [low, high] }
-    }
-
-    /// Widens a range of heights by its own, as far as they are both within a rectangle and within a convex polygon.
-    fn widen(&self, range: &mut [f32; 2], Rect { min, max }: Rect, corners: impl Iterator<Item = Vec2>) {
-        const ROUNDING: f32 = 0.001;
-        let [low, high] = self.reach();
-        if low == high {
-            *range = [lesser(range[0], low), greater(range[1], high)];
-            return;
-        }
-        let plane = Plane::through(self.corners);
-        let (middle, rise) = (plane.height(min.midpoint(max)), plane.slope.abs().dot((max - min).abs()) / 2.0);
-        let clamped = |y: f32| lesser(greater(y, low), high);
-        let (bottom, top) = (clamped(middle - rise - ROUNDING), clamped(middle + rise + ROUNDING));
-        if (bottom < range[0]) | (top > range[1]) {
-            let [least, most] = height_range(corners.map(|at| clamped(plane.height(at))));
-            *range = [lesser(range[0], greater(bottom, least)), greater(range[1], lesser(top, most))];
-        }
     }
 
     fn holds(&self, at: Vec2) -> bool {
@@ -213,7 +195,7 @@ impl Surface {
     fn visit_near<'a>(&'a self, at: Vec2, mut visit: impl FnMut(&'a Facet)) {
         let (point, mut previous) = (Rect { min: at, max: at }, u32::MAX);
         if let Some(samples) = &self.samples {
-            for near in samples.listed(at) {
+            for near in samples.listed(point) {
                 previous = near.facet;
                 visit(&self.facets[near.facet as usize]);
             }
@@ -235,41 +217,47 @@ impl Surface {
         if let Some(plane) = &self.plane {
             return height_range(corners.map(|corner| plane.height(corner)));
         }
-        let range = self.samples.as_ref().map_or(height_range([]), |samples| self.sampled_heights(samples, corners));
+        const ROUNDING: f32 = 0.001;
+        let mut range = height_range([]);
+        if let Some(samples) = &self.samples {
+            let bounds = Rect::around(corners.clone());
+            let mut include = |run: &Run, row: i32| {
+                let facet = &self.facets[run.facet as usize];
+                let [low, high] = facet.reach();
+                if (low >= range[0]) & (high <= range[1]) {
+                    return;
+                }
+                let (plane, reach) = (Plane::through(facet.corners), samples.reach(run, row));
+                let Rect { min, max } = Rect { min: reach.min.max(bounds.min), max: reach.max.min(bounds.max) };
+                let (middle, rise) = (plane.height(min.midpoint(max)), plane.slope.abs().dot((max - min).abs()) / 2.0);
+                let clamped = |y: f32| lesser(greater(y, low), high);
+                let (bottom, top) = (clamped(middle - rise - ROUNDING), clamped(middle + rise + ROUNDING));
+                if (bottom < range[0]) | (top > range[1]) && touches(corners.clone(), reach) {
+                    let [least, most] = height_range(corners.clone().map(|at| clamped(plane.height(at))));
+                    range = [lesser(range[0], greater(bottom, least)), greater(range[1], lesser(top, most))];
+                }
+            };
+            // The extremes are mostly at corners. With those known, few other facets need a closer look.
+            corners.clone().for_each(|at| samples.visit(Rect { min: at, max: at }, &mut include));
+            samples.visit(bounds, &mut include);
+            for near in samples.listed(bounds) {
+                let ([row, column], side) = (near.patch.map(|k| k.saturating_mul(PATCH as u16)), PATCH as u16 - 1);
+                (0..PATCH).for_each(|k| {
+                    include(
+                        &Run { first: column, last: column.saturating_add(side), facet: near.facet },
+                        i32::from(row) + k,
+                    )
+                });
+            }
+        }
         if range[0] <= range[1] { range } else { height_range(self.facets.iter().flat_map(Facet::heights)) }
     }
+}
 
-    /// Bounds on the facets of the runs and patches that a polygon comes within a sample of.
-    fn sampled_heights(&self, samples: &Samples, corners: impl Iterator<Item = Vec2> + Clone) -> [f32; 2] {
-        let outline = Extents::new(corners.clone().map(|at| (at - samples.origin) / samples.spacing));
-        let mut range = height_range([]);
-        let mut include = |facet: u32, within: Rect, [first, last]: [u16; 2]| {
-            let facet = &self.facets[facet as usize];
-            let [low, high] = facet.reach();
-            if (low < range[0]) | (high > range[1]) {
-                let min = within.min.with_x(greater(within.min.x, f32::from(first) - REACH));
-                let max = within.max.with_x(lesser(within.max.x, f32::from(last) + REACH));
-                let [min, max] = [min, max].map(|at| samples.origin + at * samples.spacing);
-                facet.widen(&mut range, Rect { min, max }, corners.clone());
-            }
-        };
-        let (top, bottom) = (floor(outline.bounds.min.y).max(0), floor(outline.bounds.max.y).saturating_add(1));
-        let bottom = bottom.min(samples.rows.len() as i32 - 2);
-        for row in top..=bottom {
-            let (within, runs) = (outline.between(row as f32 - REACH, row as f32 + REACH), samples.row(row as usize));
-            let runs = runs[runs.partition_point(|run| f32::from(run.last) + REACH < within.min.x)..].iter();
-            for run in runs.take_while(|run| f32::from(run.first) - REACH <= within.max.x) {
-                include(run.facet, within, [run.first, run.last]);
-            }
-        }
-        for row in (top / PATCH..=bottom / PATCH).filter(|_| !samples.near_steps.is_empty()) {
-            let within = outline.between((row * PATCH) as f32 - 0.5, ((row + 1) * PATCH) as f32 - 0.5);
-            let [left, right] = [within.min.x, within.max.x].map(|at| ((at + 0.5) / PATCH as f32) as u16);
-            for near in samples.listed_between([row as u16, left], right) {
-                let first = near.patch[1].saturating_mul(PATCH as u16);
-                include(near.facet, within, [first, first.saturating_add(PATCH as u16 - 1)]);
-            }
-        }
-        range
-    }
+/// Whether no edge of a convex, counter-clockwise polygon has all of a rectangle outside it.
+fn touches(corners: impl Iterator<Item = Vec2> + Clone, rect: Rect) -> bool {
+    corners.clone().zip(corners.cycle().skip(1)).all(|(a, b)| {
+        let x = if b.y < a.y { rect.max.x } else { rect.min.x };
+        turn(a, b, Vec2::new(x, if b.x > a.x { rect.max.y } else { rect.min.y })) >= 0.0
+    })
 }

@@ -1,11 +1,11 @@
 //! A grid of lines, and the stretches of them that barriers block.
 
 use glam::{IVec2, Vec2};
-use wide::{f32x4, i32x4};
+use wide::f32x4;
 
 use crate::bake::layers::Bounds;
 use crate::bake::metrics::Metrics;
-use crate::geometry::{ceil, floor, greater};
+use crate::geometry::{ceil, floor, greater, lesser};
 
 /// Barriers block this much less than the radius, in metres, so that an edge at a round number misses the grid's lines.
 const SHORTFALL: f32 = 0.0003;
@@ -18,17 +18,13 @@ impl Cover {
     const BARRIER_BITS: u32 = 22;
     const WHOLE: u32 = u32::MAX >> Self::BARRIER_BITS;
 
-    /// The bits of four covers, whose shares are from 0 to 1.
     #[inline]
-    fn lanes(shares: f32x4, barrier: u32) -> [i32; 4] {
-        let steps = (shares * (Self::WHOLE - 1) as f32).fast_trunc_int() + i32x4::ONE;
-        (steps << Self::BARRIER_BITS | i32x4::splat(barrier as i32)).to_array()
-    }
-
-    /// The cover of a barrier that only touches a vertex.
-    #[inline]
-    fn touch(barrier: usize) -> Self {
-        Self(1 << Self::BARRIER_BITS | barrier as u32)
+    fn new(share: f32, barrier: u32) -> Self {
+        Self(
+            (((share * (Self::WHOLE - 1) as f32) as i32).clamp(0, Self::WHOLE as i32 - 1) as u32 + 1)
+                << Self::BARRIER_BITS
+                | barrier,
+        )
     }
 
     #[inline]
@@ -109,7 +105,7 @@ impl Raster {
                 return (own.0 != 0).then_some(own);
             }
             // If rounding has left the vertex out of the line along Z, the barrier only touches it.
-            Some(self.covers[1][(at.x * self.size.y + at.y) as usize][way].max(Cover::touch(own.barrier())))
+            Some(self.covers[1][(at.x * self.size.y + at.y) as usize][way].max(Cover::new(0.0, own.barrier() as u32)))
         };
         let (start, end) = (cover(from, direction >> 1), cover(to, 1 - (direction >> 1)));
         if let (Some(start), Some(end)) = (start, end) {
@@ -152,33 +148,29 @@ impl Raster {
                 )
             };
             let (low, high) = (contact(lines - shift), contact(lines + shift));
-            let count = (last + 1 - start).min(4) as usize;
-            self.block_stretches::<AXIS>(start, count, [low.0 - low.1, high.0 + high.1], number);
+            let (low, high) = ((low.0 - low.1).to_array(), (high.0 + high.1).to_array());
+            for lane in 0..(last + 1 - start).min(4) {
+                self.block_stretch::<AXIS>(start + lane, [low[lane as usize], high[lane as usize]], number);
+            }
         }
     }
 
-    /// Blocks a stretch on each of up to four lines. One that holds no vertex only grazes its line, and is left out.
+    /// A stretch that holds no vertex only grazes its line, and is left out.
     #[inline(always)]
-    fn block_stretches<const AXIS: usize>(&mut self, start: i32, count: usize, ends: [f32x4; 2], number: u32) {
+    fn block_stretch<const AXIS: usize>(&mut self, line: i32, [low, high]: [f32; 2], number: u32) {
         let length = self.size[AXIS];
-        let within = |at: f32x4| at.fast_max(f32x4::splat(-1.5)).fast_min(f32x4::splat(length as f32 + 0.5));
-        let low = within(ends[0]).fast_max(f32x4::splat(-0.999));
-        let high = within(ends[1]).fast_min(f32x4::splat(length as f32 - 0.001));
-        let (first, after) = ((low + 1.0).fast_trunc_int(), (high + 1.0).fast_trunc_int());
-        let backwards = Cover::lanes(first.round_float() - low, number);
-        let forwards = Cover::lanes((high + 1.0) - after.round_float(), number);
-        let (first, after) = (first.to_array(), after.to_array());
-        for lane in (0..count.min(4)).filter(|&lane| first[lane] < after[lane]) {
-            let line = start + lane as i32;
-            let covers =
-                &mut self.covers[AXIS][(line * length + first[lane]) as usize..(line * length + after[lane]) as usize];
-            let (before, beyond) = (covers[0][1], covers[covers.len() - 1][0]);
-            covers.fill([Cover(Cover::WHOLE << Cover::BARRIER_BITS | number); 2]);
-            covers[0][1] = before.max(Cover(backwards[lane] as u32));
-            covers[covers.len() - 1][0] = beyond.max(Cover(forwards[lane] as u32));
-            if AXIS == 0 && beyond.0 == 0 && after[lane] < length {
-                self.ends.push(IVec2::new(after[lane] - 1, line));
-            }
+        let (low, high) = (greater(low, -0.999), lesser(high, length as f32 - 0.001));
+        let (first, last) = ((low + 1.0) as i32, (high + 1.0) as i32 - 1);
+        if first > last {
+            return;
+        }
+        let covers = &mut self.covers[AXIS][(line * length + first) as usize..=(line * length + last) as usize];
+        let (before, after) = (covers[0][1], covers[covers.len() - 1][0]);
+        covers.fill([Cover(Cover::WHOLE << Cover::BARRIER_BITS | number); 2]);
+        covers[0][1] = before.max(Cover::new(first as f32 - low, number));
+        covers[covers.len() - 1][0] = after.max(Cover::new(high - last as f32, number));
+        if AXIS == 0 && after.0 == 0 && last + 1 < length {
+            self.ends.push(IVec2::new(last, line));
         }
     }
 }

@@ -1,215 +1,243 @@
-//! The faces of each cell, laid out so that eight are tested at once.
+//! Sorts into cells the faces that a walker there may meet, and marks the nodes that need one.
 
-use std::ops::BitOr;
+use glam::Vec2;
+use wide::f32x4;
 
-use wide::{f32x4, i16x8};
+use super::face::{Face, Facing, THIN};
+use super::scan::cells_under;
+use super::{Heightfield, Marks};
+use crate::bake::metrics::Metrics;
+use crate::geometry::Rect;
+use crate::sets::Buckets;
 
-use super::face::Facing;
+/// A set of heights has this many bits for each height of the agent. Its 64 bits then repeat.
+const BITS_PER_HEIGHT: f32 = 8.0;
 
-const LANES: usize = 8;
-
-/// Heights are kept as whole numbers of at most this size.
-const LIMIT: f32 = 32_000.0;
-
-/// A set of the things that a face can be in a cell.
+/// A face in a cell, with what a reader needs to pass it by.
 #[derive(Clone, Copy, Default)]
-pub struct Kinds(pub i16);
-
-impl Kinds {
-    pub const FLOOR: Self = Self::facing(Facing::Floor);
-    pub const STEEP: Self = Self::facing(Facing::Steep);
-    pub const UP: Self = Self(Self::FLOOR.0 | Self::STEEP.0);
-    /// Anything but floor.
-    pub const OBSTACLE: Self = Self(Self::STEEP.0 | Self::facing(Facing::Vertical).0 | Self::facing(Facing::Down).0);
-    /// Floor that may end in the cell.
-    pub const FLOOR_END: Self = Self(1 << 8);
-
-    pub const fn facing(facing: Facing) -> Self {
-        Self(1 << 4 << facing as u8)
-    }
-
-    /// What faces up, or else what does not, and may cross the cell's low sides: bit 0 along X and bit 1 along Z.
-    #[inline]
-    pub const fn crossing(sides: u32, is_up: bool) -> Self {
-        Self((sides as i16) << if is_up { 9 } else { 11 })
-    }
-
-    /// The edges at which a face may end in the cell. Floor does not end where more floor is joined to it.
-    #[inline]
-    pub const fn edges(edges: u8) -> Self {
-        Self(edges as i16)
-    }
-}
-
-impl BitOr for Kinds {
-    type Output = Self;
-
-    #[inline]
-    fn bitor(self, other: Self) -> Self {
-        Self(self.0 | other.0)
-    }
-}
-
-/// A face in a cell.
-#[derive(Clone, Copy)]
 pub struct Entry {
     pub face: u32,
-    pub kinds: Kinds,
+    /// Bounds on its height in the cell.
+    pub heights: [f32; 2],
+    /// A bit for each of the cell's low sides, along X and along Z, that it may cross.
+    pub sides: u8,
+    /// A bit for each edge at which it may end in the cell. Floor does not end where more floor is joined to it.
+    pub edges: u8,
+    pub facing: Facing,
 }
 
 impl Entry {
     #[inline]
-    pub fn edges(&self) -> u8 {
-        self.kinds.0 as u8 & 0b1111
-    }
-
-    #[inline]
-    pub fn is_floor(&self) -> bool {
-        self.kinds.0 & Kinds::FLOOR.0 != 0
+    pub fn reaches(&self, [low, high]: [f32; 2]) -> bool {
+        (self.heights[1] >= low) & (self.heights[0] <= high)
     }
 }
 
-/// Stands for the faces that are of any of some kinds, and reach between two heights.
-#[derive(Clone, Copy)]
-pub struct Wanted {
-    kinds: i16x8,
-    bounds: [i16x8; 2],
+/// The entries that are wanted. Which those are is hard to predict, so they are tested without a branch.
+#[inline(always)]
+pub fn select(entries: &[Entry], is_wanted: impl Fn(&Entry) -> bool) -> impl Iterator<Item = &Entry> {
+    let (mut rest, mut batch, mut bits) = (entries, &entries[..0], 0u64);
+    std::iter::from_fn(move || {
+        while bits == 0 {
+            if rest.is_empty() {
+                return None;
+            }
+            (batch, rest) = rest.split_at(rest.len().min(64));
+            bits = batch.iter().rev().fold(0, |bits, entry| bits << 1 | u64::from(is_wanted(entry)));
+        }
+        let entry = &batch[bits.trailing_zeros() as usize];
+        bits &= bits - 1;
+        Some(entry)
+    })
+}
+
+/// Cells of a row that a floor touches, but with no open edge.
+struct InnerRun {
+    face: u32,
+    z: i32,
+    first: i32,
+    last: i32,
+    near: u64,
 }
 
 #[derive(Default)]
 pub struct Bins {
-    /// Where the entries of each cell start, row by row.
-    starts: Vec<u32>,
-    faces: Vec<u32>,
-    /// For each entry: its kinds, its least height in the cell negated, and its greatest. A batch of padding follows.
-    keys: [Vec<i16>; 3],
-    /// The entries that have yet to be sorted, each with its cell and its bounds.
-    added: Vec<(u32, Entry, [i16; 2])>,
-    /// Heights are counted from `-base[1]`, in this many steps to a metre.
-    scale: f32x4,
-    base: f32x4,
+    /// For each cell, row by row: the faces that touch it near the height of one of its nodes.
+    cells: Buckets<Entry>,
+    /// For each cell: the heights of the nodes at its corners.
+    heights: Vec<u64>,
+    /// For each cell, after a row and a cell of padding: whether anything but unbroken floor is in it.
+    is_walked: Vec<bool>,
+    spare: Vec<bool>,
+    inner_runs: Vec<InnerRun>,
+    entries: Vec<(u32, Entry)>,
     width: i32,
 }
 
 impl Bins {
-    /// Makes them empty, and most precise between two heights.
-    pub(super) fn reset(&mut self, width: i32, [low, high]: [f32; 2]) {
-        self.width = width;
-        self.starts.clear();
-        self.starts.resize((width * width + 2) as usize, 0);
-        self.added.clear();
-        let middle = low.midpoint(high);
-        self.base = f32x4::from_array([middle, -middle, 0.0, 0.0]);
-        self.scale = f32x4::splat(2.0 * LIMIT / (high - low));
-    }
-
-    /// Rounds a negated height and a height. It keeps their order, so no face that is wanted is passed by.
-    #[inline(always)]
-    fn rounded(&self, bounds: f32x4) -> [i16; 2] {
-        let steps = ((bounds + self.base) * self.scale).fast_max(f32x4::splat(-LIMIT)).fast_min(f32x4::splat(LIMIT));
-        let [low, high, ..] = steps.fast_trunc_int().to_array();
-        [low as i16, high as i16]
-    }
-
-    /// The first two lanes of `bounds` are the face's least height in the cell negated, and its greatest.
-    #[inline(always)]
-    pub(super) fn add(&mut self, cell: usize, entry: Entry, bounds: f32x4) {
-        self.starts[cell + 2] += 1;
-        self.added.push((cell as u32, entry, self.rounded(bounds)));
-    }
-
-    /// Sorts what has been added into its cells.
-    #[inline(never)]
-    pub(super) fn sort(&mut self) {
-        let mut total = 0;
-        for start in &mut self.starts {
-            total += *start;
-            *start = total;
+    /// Enters unbroken floors in the cells that have anything else, and in those round them, which probes reach into.
+    fn add_inner_runs(&mut self, faces: &[Face], metrics: &Metrics) {
+        let width = self.width as usize;
+        for step in [1, width] {
+            self.spare.clone_from(&self.is_walked);
+            let around = self.spare.iter().zip(&self.spare[step..]).zip(&self.spare[2 * step..]);
+            self.is_walked.iter_mut().zip(around).for_each(|(is_near, ((a, b), c))| *is_near = a | b | c);
         }
-        // What is left from another tile is either written over, or is padding.
-        let length = self.faces.len().max(self.added.len() + LANES);
-        self.faces.resize(length, 0);
-        let [kinds, lows, highs] = self.keys.each_mut().map(|key| {
-            key.resize(length, 0);
-            &mut key[..]
-        });
-        let (kinds, lows, highs) = (&mut kinds[..length], &mut lows[..length], &mut highs[..length]);
-        let (faces, starts) = (&mut self.faces[..length], &mut self.starts[1..]);
-        for &(cell, entry, [low, high]) in &self.added {
-            let next = starts[cell as usize] as usize;
-            starts[cell as usize] += 1;
-            (faces[next], kinds[next], lows[next], highs[next]) = (entry.face, entry.kinds.0, low, high);
+        for &InnerRun { face, z, first, last, near } in &self.inner_runs {
+            let (floor, row) = (&faces[face as usize], z as usize * width);
+            for cell in (row + first as usize..row + last as usize + 1).filter(|&cell| self.is_walked[cell]) {
+                if self.heights[cell] & near != 0 {
+                    let heights =
+                        floor.heights_near(metrics.column((cell - row) as i32, z) + metrics.cell / 2.0, metrics.cell);
+                    self.entries
+                        .push((cell as u32, Entry { face, heights, sides: 0b11, edges: 0, facing: Facing::Floor }));
+                }
+            }
         }
-    }
-
-    #[inline(always)]
-    pub fn wanted(&self, kinds: Kinds, [low, high]: [f32; 2]) -> Wanted {
-        let [high, low] = self.rounded(f32x4::from_array([-high, low, 0.0, 0.0]));
-        Wanted { kinds: i16x8::splat(kinds.0), bounds: [i16x8::splat(high), i16x8::splat(low)] }
     }
 
     /// The faces of a cell; none beyond the window.
-    #[inline(always)]
-    pub fn in_cell(&self, x: i32, z: i32) -> Entries<'_> {
-        if x as u32 >= self.width as u32 || z as u32 >= self.width as u32 {
-            return Entries { bins: self, start: 0, end: 0 };
+    #[inline]
+    pub fn in_cell(&self, x: i32, z: i32) -> &[Entry] {
+        let is_inside = (x as u32) < self.width as u32 && (z as u32) < self.width as u32;
+        if is_inside { self.cells.get((z * self.width + x) as usize) } else { &[] }
+    }
+}
+
+/// The number of a height's bit, before it is wrapped. It never falls as the height rises.
+#[inline]
+fn height_bit(y: f32, scale: f32) -> u32 {
+    // Past 2 to the 23rd, the low bits of a float count whole numbers, which spares a conversion.
+    (y * scale + 12_582_912.0).to_bits()
+}
+
+/// The set of heights from `low` to `high`.
+#[inline]
+fn height_set(low: f32, high: f32, scale: f32) -> u64 {
+    let (first, last) = (height_bit(low, scale), height_bit(high, scale));
+    (u64::MAX >> (63 - last.wrapping_sub(first).min(63))).rotate_left(first)
+}
+
+/// What binning one face needs to know of it.
+struct Binned<'a> {
+    face: &'a Face,
+    index: u32,
+    /// The heights of the nodes that may meet it.
+    near: u64,
+}
+
+impl Heightfield {
+    pub(super) fn bin(&mut self, metrics: &Metrics) {
+        let scale = BITS_PER_HEIGHT / metrics.height;
+        self.note_heights(scale, metrics);
+        self.bins.entries.clear();
+        self.bins.inner_runs.clear();
+        let faces = std::mem::take(&mut self.soup.faces);
+        for (face, index) in faces.iter().zip(0..) {
+            // Between its nodes, the ground of a cell may be a step lower than they are.
+            let above = match face.facing {
+                Facing::Floor | Facing::Steep => 2.0 * metrics.climb,
+                Facing::Vertical => 0.0,
+                Facing::Down => -metrics.climb / 2.0,
+            };
+            let near = height_set(face.heights[0] - metrics.height - metrics.climb, face.heights[1] + above, scale);
+            self.add_face(&Binned { face, index, near }, metrics);
         }
-        let cell = (z * self.width + x) as usize;
-        let starts = &self.starts[cell..cell + 2];
-        Entries { bins: self, start: starts[0] as usize, end: starts[1] as usize }
-    }
-}
-
-/// The faces of one cell.
-#[derive(Clone, Copy)]
-pub struct Entries<'a> {
-    bins: &'a Bins,
-    start: usize,
-    end: usize,
-}
-
-impl<'a> Entries<'a> {
-    /// Those that any of `wanted` stands for, and perhaps some that miss its heights by a hair.
-    #[inline(always)]
-    pub fn select<const N: usize>(self, wanted: [Wanted; N]) -> Selection<'a, N> {
-        Selection { rest: self, wanted, first: 0, bits: 0 }
+        self.soup.faces = faces;
+        self.bins.add_inner_runs(&self.soup.faces, metrics);
+        self.bins.cells.fill((self.width * self.width) as usize, &self.bins.entries);
     }
 
-    /// A bit for each of the first few that is wanted. Which those are is hard to predict, so it takes no branch.
+    /// Enters a face in the cells where it may stop a walker. The cells in which a floor just goes on are put off.
     #[inline(always)]
-    fn test<const N: usize>(&self, wanted: &[Wanted; N]) -> u32 {
-        let lanes = |key: usize| i16x8::from_slice_unaligned(&self.bins.keys[key][self.start..self.start + LANES]);
-        let (kinds, low, high) = (lanes(0), lanes(1), lanes(2));
-        let mut misses = i16x8::splat(-1);
-        for Wanted { kinds: any, bounds } in wanted {
-            misses &= (kinds & *any).simd_eq(i16x8::ZERO) | bounds[0].simd_gt(low) | bounds[1].simd_gt(high);
-        }
-        !misses.to_bitmask() & ((1 << (self.end - self.start).min(LANES)) - 1)
-    }
-}
-
-pub struct Selection<'a, const N: usize> {
-    rest: Entries<'a>,
-    wanted: [Wanted; N],
-    /// A bit for each entry from `first` on that has been tested and is still to come.
-    bits: u32,
-    first: usize,
-}
-
-impl<const N: usize> Iterator for Selection<'_, N> {
-    type Item = Entry;
-
-    #[inline(always)]
-    fn next(&mut self) -> Option<Entry> {
-        while self.bits == 0 {
-            if self.rest.start >= self.rest.end {
-                return None;
+    fn add_face(&mut self, binned: &Binned, metrics: &Metrics) {
+        let Binned { face, index, near } = *binned;
+        cells_under(face, metrics, |z, mut first, mut last| {
+            if !face.is_floor() {
+                return (first..last + 1).for_each(|x| _ = self.add_to_cell(binned, x, z, metrics));
             }
-            (self.first, self.bits) = (self.rest.start, self.rest.test(&self.wanted));
-            self.rest.start += LANES;
-        }
-        let (index, bins) = (self.first + self.bits.trailing_zeros() as usize, self.rest.bins);
-        self.bits &= self.bits - 1;
-        Some(Entry { face: bins.faces[index], kinds: Kinds(bins.keys[0][index]) })
+            // A face is convex, so an edge that misses two cells of a row is in none between them.
+            while face.open_edges != 0 && first <= last && self.add_to_cell(binned, first, z, metrics) {
+                first += 1;
+            }
+            while face.open_edges != 0 && first < last && self.add_to_cell(binned, last, z, metrics) {
+                last -= 1;
+            }
+            if first <= last {
+                self.bins.inner_runs.push(InnerRun { face: index, z, first, last, near });
+            }
+        });
     }
+
+    /// Enters a face in a cell and marks the nodes that it disturbs, unless it is a floor that does not end there.
+    #[inline(always)]
+    fn add_to_cell(&mut self, &Binned { face, index, near }: &Binned, x: i32, z: i32, metrics: &Metrics) -> bool {
+        let cell = (z * self.width + x) as usize;
+        if self.bins.heights[cell] & near == 0 {
+            return true;
+        }
+        let (entry, busy) = enter(face, index, metrics.column(x, z), metrics.cell);
+        if busy == 0 {
+            return false;
+        }
+        self.bins.entries.push((cell as u32, entry));
+        self.bins.is_walked[cell + self.width as usize + 1] = true;
+        // Floor that ends under other floor disturbs nobody, and nor does anything else that is within a step.
+        let below = if face.is_floor() { 0.01 } else { -metrics.climb };
+        let (low, high) = (entry.heights[0] - metrics.height, entry.heights[1] + below);
+        let dip = 1.42 * metrics.cell * metrics.gradient;
+        for node in self.starts[cell] as usize..self.starts[cell + 1] as usize {
+            let is_within = |by: f32| u16::from((low - by <= self.nodes[node].y) & (self.nodes[node].y <= high + by));
+            self.marks[node].0 |= busy * (is_within(0.0) * Marks::BUSY + is_within(dip) * Marks::NEARLY_BUSY);
+        }
+        true
+    }
+
+    fn note_heights(&mut self, scale: f32, metrics: &Metrics) {
+        let (width, heights) = (metrics.width() as usize, &mut self.bins.heights);
+        self.bins.width = metrics.width();
+        self.bins.is_walked.clear();
+        self.bins.is_walked.resize(width * (width + 2) + 2, false);
+        heights.clear();
+        heights.resize(width * (width + 1) + 1, 0);
+        for (node, marks) in self.nodes.iter().zip(&self.marks) {
+            let bit = 1u64.rotate_left(height_bit(node.y, scale));
+            heights[usize::from(node.z) * width + usize::from(node.x)] |= bit;
+            if marks.has(Marks::STEEP) {
+                // The way down from a steep node may pass cells that have no node.
+                let line = super::steep::fall_line(&self.soup.faces[node.face as usize], node, metrics);
+                let bounds = Rect::around([line.start, line.point(line.length)].map(|end| metrics.in_cells(end)));
+                let (first, last) = (bounds.min.as_usizevec2(), bounds.max.as_usizevec2().min([width - 1; 2].into()));
+                for cell in (first.y..=last.y).flat_map(|z| z * width + first.x..=z * width + last.x) {
+                    heights[cell] |= bit;
+                    self.bins.is_walked[cell + width + 1] = true;
+                }
+            }
+        }
+        for step in [1, width] {
+            (0..width * width).for_each(|cell| heights[cell] |= heights[cell + step]);
+        }
+    }
+}
+
+/// A face's entry in the cell that starts at a column, and a bit for each side and the cell that it makes busy.
+#[inline(always)]
+fn enter(face: &Face, index: u32, at: Vec2, cell: f32) -> (Entry, u16) {
+    let Face { facing, padding, rect, open_edges, .. } = *face;
+    let heights = face.heights_near(at + cell / 2.0, cell / 2.0 + padding);
+    let (first, limit) = (face.distances(at), f32x4::splat(padding));
+    let ends = face.normals.map(|normal| first + normal * f32x4::splat(cell));
+    let crosses = |axis: usize| {
+        let straddles = (rect.min[1 - axis] - padding <= at[1 - axis]) & (at[1 - axis] <= rect.max[1 - axis] + padding);
+        u8::from(straddles & !first.fast_min(ends[axis]).simd_gt(limit).any())
+    };
+    let sides = crosses(0) | crosses(1) << 1;
+    if facing != Facing::Floor {
+        return (Entry { face: index, heights, sides, edges: open_edges, facing }, u16::from(sides) | 1 << Marks::CELL);
+    }
+    let open = |most: f32x4| most.simd_gt(f32x4::splat(-THIN)).to_bitmask() as u8 & open_edges;
+    let along = ends.map(|end| first.fast_max(end));
+    let edges = open(along[0] + along[1] - first + limit);
+    let busy = (u8::from(open(along[0]) != 0) | u8::from(open(along[1]) != 0) << 1) & sides;
+    (Entry { face: index, heights, sides, edges, facing }, u16::from(busy) | u16::from(edges != 0) << Marks::CELL)
 }

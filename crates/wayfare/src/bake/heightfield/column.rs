@@ -61,7 +61,6 @@ pub struct Columns {
 }
 
 impl Columns {
-    #[inline(never)]
     pub fn fill(&mut self, soup: &Soup, metrics: &Metrics) {
         let width = metrics.width();
         self.heads.clear();
@@ -81,46 +80,24 @@ impl Columns {
                 Facing::Floor | Facing::Steep => true,
             };
             if counts {
-                self.add_face(face, index, soup, metrics);
+                self.add_face(face, index, metrics);
             }
         }
     }
 
     #[inline(always)]
-    fn add_face(&mut self, face: &Face, index: u32, soup: &Soup, metrics: &Metrics) {
-        let Some(rows) = columns_under(face, metrics) else { return };
-        let (Self { heads, all_hits, across, .. }, &Face { facing, shell, .. }) = (self, face);
-        let is_level =
-            face.slope == Vec2::ZERO && shell.rim().is_none_or(|rim| soup.rims[rim as usize].slope == Vec2::ZERO);
-        let inside = f32x4::splat(if facing == Facing::Vertical { f32::NEG_INFINITY } else { -THIN });
-        // Columns that had the same hits before they met a level face have the same afterwards, and share them.
-        let mut shared = None;
-        for (z, columns) in rows {
-            let (row, along) = (&mut heads[z * across.len()..], metrics.column(0, z as i32).y);
+    fn add_face(&mut self, face: &Face, index: u32, metrics: &Metrics) {
+        let Self { heads, all_hits, across, .. } = self;
+        columns_under(face, metrics, |z, first, last| {
+            let (row, along) = (&mut heads[(z * metrics.width()) as usize..], metrics.column(0, z).y);
+            let columns = first as usize..last as usize + 1;
             for (&x, head) in across[columns.clone()].iter().zip(&mut row[columns]) {
-                let (at, next, new) = (Vec2::new(x, along), *head, all_hits.len() as u32);
-                if !face.distances(at).simd_lt(inside).all() {
-                    if let Some(hit) = meet_border(face, index, at, next) {
-                        all_hits.push(hit);
-                        *head = new;
-                    }
-                } else if let Some((_, after)) = shared.filter(|&(before, _)| before == next) {
-                    *head = after;
-                } else {
-                    let (y, winding) = (face.height(at), if facing == Facing::Down { -1 } else { 1 });
-                    all_hits.push(Hit { y, rank: y, face: index, next, shell, facing, winding });
-                    (*head, shared) = (new, is_level.then_some((next, new)));
+                if let Some(hit) = meet(face, index, Vec2::new(x, along), *head) {
+                    *head = all_hits.len() as u32;
+                    all_hits.push(hit);
                 }
             }
-        }
-    }
-
-    /// The end of the run of columns in a row that have the same hits as one, and so the same ground.
-    #[inline]
-    pub fn end_of_run(&self, [x, z]: [usize; 2]) -> usize {
-        let width = self.across.len();
-        let row = &self.heads[z * width + x..(z + 1) * width];
-        x + row.iter().take_while(|&&head| head == row[0]).count()
+        });
     }
 
     /// Whether ground was hidden in a shell that has since proved to be no solid.
@@ -158,7 +135,7 @@ impl Columns {
                 visit(Ground { y, face, is_floor, is_supported: !is_floor && below.any(|hit| hit.facing.is_up()) });
             }
         }
-        if !self.shells.is_empty() && self.hits.iter().any(|hit| hit.shell.rim().is_some()) {
+        if !self.shells.is_empty() {
             (passed..self.hits.len()).for_each(|index| _ = self.pass(&self.hits[index].clone()));
             self.find_hovering_shells(soup, at);
         }
@@ -217,10 +194,13 @@ impl Columns {
     }
 }
 
-/// Where a column that is not well inside a face meets it.
 #[inline(always)]
-fn meet_border(face: &Face, index: u32, at: Vec2, next: u32) -> Option<Hit> {
+fn meet(face: &Face, index: u32, at: Vec2, next: u32) -> Option<Hit> {
     let (distances, Face { facing, shell, .. }) = (face.distances(at), *face);
+    if distances.simd_lt(f32x4::splat(-THIN)).all() && facing != Facing::Vertical {
+        let (y, winding) = (face.height(at), if facing == Facing::Down { -1 } else { 1 });
+        return Some(Hit { y, rank: y, face: index, next, shell, facing, winding });
+    }
     if distances.simd_gt(f32x4::splat(face.padding)).any() {
         return None;
     }

@@ -102,30 +102,11 @@ pub fn extent(lanes: f32x4) -> [f32; 2] {
     [lesser(lesser(a, c), lesser(b, d)), greater(greater(a, c), greater(b, d))]
 }
 
-/// A point as X, Y, Z and zero, moved by `shift`. With a `shift` that has no negative zero, the result has none.
-#[inline(always)]
-pub fn lanes_of(point: Vec3, shift: f32x4) -> f32x4 {
-    f32x4::from_array([point.x, point.y, point.z, 0.0]) + shift
-}
-
-/// Twice the area of a quad, as a vector along its normal.
-#[inline(always)]
-pub fn area_vector([a, b, c, d]: [f32x4; 4]) -> Vec3 {
-    let turned = |lanes: f32x4| {
-        let [x, y, z, w] = lanes.to_array();
-        f32x4::from_array([y, z, x, w])
-    };
-    let (first, second) = (c - a, d - b);
-    let [z, x, y, _] = (first * turned(second) - turned(first) * second).to_array();
-    Vec3::new(x, y, z)
-}
-
 impl Face {
-    /// The points are from [`lanes_of`].
     #[inline(always)]
-    pub fn new(points @ [a, b, c, d]: [f32x4; 4], area: Area, shell: Shell, metrics: &Metrics) -> Self {
-        let normal = area_vector(points);
-        let [x, y, z, _] = f32x4::transpose(points);
+    pub fn new([a, b, c, d]: [Vec3; 4], area: Area, shell: Shell, metrics: &Metrics) -> Self {
+        let normal = (c - a).cross(d - b);
+        let corners @ [x, y, z] = [0, 1, 2].map(|axis| f32x4::from_array([a[axis], b[axis], c[axis], d[axis]]));
         let (along_x, along_z) = (following(x) - x, following(z) - z);
         let lengths = (along_x * along_x + along_z * along_z).sqrt();
         let longest = extent(lengths)[1];
@@ -150,48 +131,27 @@ impl Face {
             slope = plan(normal) * (-1.0 / normal.y);
             steepness = slope.abs().element_sum();
         }
-        let [west, bottom, north, _] = a.fast_min(b).fast_min(c.fast_min(d)).to_array();
-        let [east, top, south, _] = a.fast_max(b).fast_max(c.fast_max(d)).to_array();
-        Self {
-            normals,
-            offsets,
-            corners: [x, y, z],
-            rect: Rect { min: Vec2::new(west, north), max: Vec2::new(east, south) },
-            heights: [bottom, top],
-            slope,
-            steepness,
-            padding: THIN,
-            facing,
-            open_edges: if c.simd_eq(d).all() { 0b1011 } else { 0b1111 },
-            area,
-            shell,
-        }
+        let ([west, east], [north, south], open_edges) = (extent(x), extent(z), if c == d { 0b1011 } else { 0b1111 });
+        let rect = Rect { min: Vec2::new(west, north), max: Vec2::new(east, south) };
+        let (heights, padding) = (extent(y), THIN);
+        Self { normals, offsets, corners, rect, heights, slope, steepness, padding, facing, open_edges, area, shell }
     }
 
     #[inline]
     pub fn corner(&self, index: usize) -> Vec3 {
-        let along = |axis: usize| self.corners[axis].as_array()[index % 4];
-        Vec3::new(along(0), along(1), along(2))
+        Vec3::from_array([0, 1, 2].map(|axis| self.corners[axis].as_array()[index % 4]))
     }
 
     /// Its one or two triangles.
     pub fn triangles(&self) -> impl Iterator<Item = [Vec3; 3]> + use<> {
-        let [a, b, c, d] = [self.corner(0), self.corner(1), self.corner(2), self.corner(3)];
+        let [a, b, c, d] = [0, 1, 2, 3].map(|corner| self.corner(corner));
         [[a, b, c], [a, c, d]].into_iter().take(if c == d { 1 } else { 2 })
     }
 
-    /// Which triangle of an upward face is nearer to a point, and for how many metres along X that stays so.
+    /// Which triangle of an upward face is nearer to a point.
     #[inline]
-    pub fn half_at(&self, at: Vec2) -> (u32, f32) {
-        let (a, c) = (plan(self.corner(0)), plan(self.corner(2)));
-        let (side, fall) = (turn(a, c, at), c.y - a.y);
-        match self.corner(2) == self.corner(3) {
-            true => (0, f32::INFINITY),
-            false => (
-                u32::from(side < 0.0),
-                if fall != 0.0 && (side < 0.0) == (fall < 0.0) { side / fall } else { f32::INFINITY },
-            ),
-        }
+    pub fn half_at(&self, at: Vec2) -> u32 {
+        u32::from(self.corner(2) != self.corner(3) && turn(plan(self.corner(0)), plan(self.corner(2)), at) < 0.0)
     }
 
     #[inline]
@@ -202,7 +162,7 @@ impl Face {
     /// How far a point lies outside each edge.
     #[inline]
     pub fn distances(&self, at: Vec2) -> f32x4 {
-        self.normals[0] * f32x4::splat(at.x) + (self.normals[1] * f32x4::splat(at.y) - self.offsets)
+        self.normals[0] * f32x4::splat(at.x) + self.normals[1] * f32x4::splat(at.y) - self.offsets
     }
 
     /// The height of its plane.
@@ -255,8 +215,8 @@ impl Face {
     /// Whether it has any area at all, seen from above.
     #[inline]
     pub fn has_area(&self) -> bool {
-        let at = |corner: usize| plan(self.corner(corner));
-        exact_turn(at(0), at(1), at(2)) != 0.0 || exact_turn(at(0), at(2), at(3)) != 0.0
+        let [a, b, c, d] = [0, 1, 2, 3].map(|corner| plan(self.corner(corner)));
+        exact_turn(a, b, c) != 0.0 || exact_turn(a, c, d) != 0.0
     }
 
     /// Where a walker who is stopped at a point meets it, and the direction in which that border runs.

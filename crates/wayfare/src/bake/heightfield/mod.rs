@@ -1,6 +1,5 @@
 //! Where an agent can stand on a grid of vertical lines, and where exactly it is stopped between them.
 
-mod binning;
 mod bins;
 mod column;
 mod face;
@@ -17,8 +16,8 @@ use std::ops::Range;
 
 use glam::{Vec2, Vec3};
 
-use self::binning::Binning;
-pub use self::bins::{Bins, Entries, Kinds, Wanted};
+use self::bins::Bins;
+pub use self::bins::{Entry, select};
 use self::column::{Columns, Ground};
 pub use self::face::{Face, Facing, edges_in, extent, is_floor};
 pub use self::profile::{Line, Piece};
@@ -116,15 +115,11 @@ pub struct Heightfield {
     /// In the order of rows, then columns, then falling height.
     pub nodes: Vec<Node>,
     pub marks: Vec<Marks>,
-    steep_nodes: Vec<u32>,
-    /// The nodes that may lack a link.
-    border_nodes: Vec<u32>,
     crossings: Vec<Crossing>,
     /// Where each column's nodes start.
     starts: Vec<u32>,
     width: i32,
     columns: Columns,
-    binning: Binning,
     pieces: Vec<Piece>,
 }
 
@@ -136,12 +131,6 @@ impl Heightfield {
         if self.columns.must_repeat() {
             self.find_nodes(metrics);
         }
-        let tile = metrics.margin..metrics.margin + metrics.cells;
-        if tile.clone().all(|z| self.in_column(tile.start, z).start == self.in_column(tile.end, z).start) {
-            // All of the ground is in the margin, where it belongs to other tiles.
-            self.reset(metrics);
-            return self.starts.resize((self.width * self.width + 1) as usize, 0);
-        }
         self.bin(metrics);
         self.measure_steep_nodes(metrics);
         self.link_nodes(metrics);
@@ -151,8 +140,6 @@ impl Heightfield {
         self.width = metrics.width();
         self.nodes.clear();
         self.marks.clear();
-        self.steep_nodes.clear();
-        self.border_nodes.clear();
         self.crossings.clear();
         self.starts.clear();
     }
@@ -160,57 +147,20 @@ impl Heightfield {
     #[inline(never)]
     fn find_nodes(&mut self, metrics: &Metrics) {
         self.reset(metrics);
-        let width = self.width as usize;
-        for z in 0..width {
-            let mut x = 0;
-            while x < width {
-                let (first, end) = (self.nodes.len(), self.columns.end_of_run([x, z]));
-                self.add_column([x as i32, z as i32], metrics);
-                self.repeat_column(first, x + 1..end);
-                x = end;
+        let Self { soup, nodes, marks, starts, columns, width, .. } = self;
+        for z in 0..*width {
+            for x in 0..*width {
+                starts.push(nodes.len() as u32);
+                columns.visit_ground(soup, [x, z], metrics, |Ground { y, face, is_floor, is_supported }| {
+                    let is_cliff = || steep::falls_away(&soup.faces[face as usize], metrics.column(x, z), metrics);
+                    if is_floor || is_supported || !is_cliff() {
+                        nodes.push(Node { y, face, links: [Link::NONE; 4], climbed: 0.0, x: x as u16, z: z as u16 });
+                        marks.push(Marks(if is_floor { 0 } else { Marks::STEEP }));
+                    }
+                });
             }
         }
-        self.starts.push(self.nodes.len() as u32);
-        self.marks.resize(self.nodes.len(), Marks::default());
-        self.steep_nodes.iter().for_each(|&node| self.marks[node as usize] = Marks(Marks::STEEP));
-    }
-
-    #[inline(always)]
-    fn add_column(&mut self, [x, z]: [i32; 2], metrics: &Metrics) {
-        let Self { soup, nodes, steep_nodes, starts, columns, .. } = self;
         starts.push(nodes.len() as u32);
-        columns.visit_ground(
-            soup,
-            [x, z],
-            metrics,
-            #[inline(always)]
-            |Ground { y, face, is_floor, is_supported }| {
-                if !is_floor {
-                    if !is_supported && steep::falls_away(&soup.faces[face as usize], metrics.column(x, z), metrics) {
-                        return;
-                    }
-                    steep_nodes.push(nodes.len() as u32);
-                }
-                nodes.push(Node { y, face, links: [Link::NONE; 4], climbed: 0.0, x: x as u16, z: z as u16 });
-            },
-        );
-    }
-
-    /// Gives more columns of a row the nodes of the last, which start at `first`.
-    #[inline(always)]
-    fn repeat_column(&mut self, first: usize, columns: Range<usize>) {
-        if columns.is_empty() {
-            return;
-        }
-        debug_assert!(self.steep_nodes.last().is_none_or(|&node| (node as usize) < first), "level ground is not steep");
-        let count = self.nodes.len() - first;
-        self.starts.extend((1..columns.len() + 1).map(|k| (first + k * count) as u32));
-        if let [node] = self.nodes[first..] {
-            return self.nodes.extend(columns.map(|x| Node { x: x as u16, ..node }));
-        }
-        for x in columns.filter(|_| count > 0) {
-            (first..first + count).for_each(|k| self.nodes.push(Node { x: x as u16, ..self.nodes[k] }));
-        }
     }
 
     /// Takes nodes that were found before, in order, and links those that no barrier parts.

@@ -3,7 +3,7 @@
 use glam::Vec2;
 use wide::f32x4;
 
-use super::bins::Entry;
+use super::bins::{Entry, select};
 use super::face::{Face, Facing, following};
 use crate::geometry::{greater, lesser};
 
@@ -104,9 +104,16 @@ impl Line {
         })
     }
 
+    /// Appends the pieces of the entries that are wanted.
     #[inline(always)]
-    pub fn cut_entry(&self, all: &[Face], entry: Entry) -> Option<Piece> {
-        let face = &all[entry.face as usize];
-        if entry.is_floor() { self.cut_floor(face, entry.face) } else { self.cut_face(face, entry.face) }
+    pub fn cut(&self, all: &[Face], entries: &[Entry], is_wanted: impl Fn(&Entry) -> bool, out: &mut Vec<Piece>) {
+        for entry in select(entries, is_wanted) {
+            let (face, index) = (&all[entry.face as usize], entry.face);
+            let piece =
+                if entry.facing == Facing::Floor { self.cut_floor(face, index) } else { self.cut_face(face, index) };
+            if let Some(piece) = piece {
+                out.push(piece);
+            }
+        }
     }
 }

@@ -1,35 +1,23 @@
 //! Joins two triangles into a quad. Levels are mostly made of quads, and every later stage pays by the face.
 
-use wide::f32x4;
+use glam::Vec3;
 
-use super::face::{area_vector, following};
-
-/// How far a quad's corners may lie from the plane through its first, in metres.
-const FLAT: f32 = 5e-5;
+/// How far a quad's last corner may lie from the plane of the others, in metres.
+const FLAT: f32 = 1e-4;
 
 /// The quad of two triangles that share an edge, if it is flat and convex.
-#[inline(always)]
-pub fn quad_of(first: &[f32x4; 3], second: &[f32x4; 3]) -> Option<[f32x4; 4]> {
-    let same = |k: usize, other: usize| first[k % 3].simd_eq(second[other % 3]).all();
-    for k in 0..3 {
-        for other in 0..3 {
-            // The second triangle runs along the shared edge backwards.
-            if same(k, other) && same(k + 2, other + 1) {
-                let quad = [first[k], first[(k + 1) % 3], first[(k + 2) % 3], second[(other + 2) % 3]];
-                return is_flat_and_convex(quad).then_some(quad);
-            }
-        }
-    }
-    None
-}
-
-#[inline(always)]
-fn is_flat_and_convex(quad: [f32x4; 4]) -> bool {
-    let (normal, [x, y, z, _]) = (area_vector(quad), f32x4::transpose(quad));
-    let [x, y, z] = [following(x) - x, following(y) - y, following(z) - z];
-    let along_normal = |x: f32x4, y: f32x4, z: f32x4| x * normal.x + y * normal.y + z * normal.z;
-    let [next_x, next_y, next_z] = [following(x), following(y), following(z)];
-    let turns = along_normal(y * next_z - z * next_y, z * next_x - x * next_z, x * next_y - y * next_x);
-    let off = along_normal(x, y, z).to_array()[0];
-    (off * off <= FLAT * FLAT * normal.length_squared()) & turns.simd_gt(f32x4::ZERO).all()
+#[inline]
+pub fn quad_of(first: &[Vec3; 3], second: &[Vec3; 3]) -> Option<[Vec3; 4]> {
+    let same = |a: Vec3, b: Vec3| (a.x == b.x) & (a.y == b.y) & (a.z == b.z);
+    let matches = second.map(|corner| (0..3).fold(0u8, |bits, k| bits | u8::from(same(first[k], corner)) << k));
+    // The second triangle runs along the shared edge backwards.
+    let shared = |k: usize| matches[k] & (matches[(k + 1) % 3] << 1 | matches[(k + 1) % 3] >> 2);
+    let k = (0..3).find(|&k| shared(k) != 0)?;
+    let start = shared(k).trailing_zeros() as usize;
+    let [a, b, c, d] = [first[start % 3], first[(start + 1) % 3], first[(start + 2) % 3], second[(k + 2) % 3]];
+    let normal = (b - a).cross(c - a);
+    let (off, turns_as_first) = (normal.dot(d - a), |from: Vec3, to: Vec3| from.cross(to).dot(normal) > 0.0);
+    let is_flat = off * off <= FLAT * FLAT * normal.length_squared();
+    (is_flat && turns_as_first(c - a, d - a) & turns_as_first(b - a, d - a) & turns_as_first(c - b, d - c))
+        .then_some([a, b, c, d])
 }

@@ -5,15 +5,12 @@ use glam::{Vec2, Vec3};
 use super::face::{Face, Facing};
 use super::profile::{Line, Piece};
 use super::walker::Walker;
-use super::{Heightfield, Kinds, Node};
+use super::{Entry, Heightfield, Marks, Node};
 use crate::bake::metrics::Metrics;
 use crate::geometry::{Rect, floor, lesser, plan};
 
 /// Ground that rises again by this much has passed the bottom of a groove, in metres.
 const GROOVE: f32 = 0.02;
-
-/// How many faces are remembered while a line is cut through several cells.
-const SEEN: usize = 32;
 
 /// The way down a steep face from a node, so long that any face beyond the slope limit falls by more than a step.
 pub fn fall_line(face: &Face, node: &Node, metrics: &Metrics) -> Line {
@@ -35,12 +32,16 @@ pub fn falls_away(face: &Face, at: Vec2, metrics: &Metrics) -> bool {
 impl Heightfield {
     /// Finds how far each steep node lies above the foot of its face. One that is more than a step above it is on a cliff.
     pub(super) fn measure_steep_nodes(&mut self, metrics: &Metrics) {
-        for &index in &self.steep_nodes {
-            let (node, mut pieces) = (self.nodes[index as usize], std::mem::take(&mut self.pieces));
-            let line = fall_line(&self.soup.faces[node.face as usize], &node, metrics);
-            let climbed = self.above_foot(&line, (node.face, Facing::Steep, node.y), &mut pieces, metrics);
-            (self.nodes[index as usize].climbed, self.pieces) = (climbed.unwrap_or(f32::INFINITY), pieces);
+        let mut pieces = std::mem::take(&mut self.pieces);
+        for index in 0..self.nodes.len() {
+            if self.marks[index].has(Marks::STEEP) {
+                let node = self.nodes[index];
+                let line = fall_line(&self.soup.faces[node.face as usize], &node, metrics);
+                let climbed = self.above_foot(&line, (node.face, Facing::Steep, node.y), &mut pieces, metrics);
+                self.nodes[index].climbed = climbed.unwrap_or(f32::INFINITY);
+            }
         }
+        self.pieces = pieces;
     }
 
     /// Whether a walker who leaves a floor at a point of its edge goes down by more than a step.
@@ -57,17 +58,12 @@ impl Heightfield {
         metrics: &Metrics,
     ) -> Option<f32> {
         let bounds = Rect::around([line.start, line.point(line.length)].map(|end| metrics.in_cells(end)));
-        let ground = self.bins.wanted(Kinds::UP, [y - 2.0 * metrics.climb, y + metrics.climb]);
-        let mut seen = [u32::MAX; SEEN];
+        let heights = [y - 2.0 * metrics.climb, y + metrics.climb];
         pieces.clear();
         for z in floor(bounds.min.y)..=floor(bounds.max.y) {
             for x in floor(bounds.min.x)..=floor(bounds.max.x) {
-                for entry in self.bins.in_cell(x, z).select([ground]) {
-                    // Most faces are in several of the cells.
-                    if std::mem::replace(&mut seen[entry.face as usize % SEEN], entry.face) != entry.face {
-                        pieces.extend(line.cut_entry(&self.soup.faces, entry));
-                    }
-                }
+                let is_ground = |entry: &Entry| entry.facing.is_up() & entry.reaches(heights);
+                line.cut(&self.soup.faces, self.bins.in_cell(x, z), is_ground, pieces);
             }
         }
         let mut walker = Walker::new(pieces, line.length, on, 0.0, metrics);

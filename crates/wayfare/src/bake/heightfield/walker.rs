@@ -7,7 +7,7 @@
 use super::face::Facing;
 use super::profile::{HAIR, Piece};
 use crate::bake::metrics::Metrics;
-use crate::geometry::{greater, lesser, span_between};
+use crate::geometry::{greater, lesser, narrow};
 
 /// Ground must lie this much higher for the walker to change over to it, in metres.
 const LEAST_STEP: f32 = 0.004;
@@ -137,16 +137,15 @@ impl<'a> Walker<'a> {
         if from > to || piece.face == self.ground.face || (!is_vertical && piece.span[1] <= self.at + HAIR) {
             return None;
         }
+        let heights = if is_vertical { piece.heights } else { [piece.height(from), piece.height(to)] };
+        let above = [heights[0] - self.ground.height(from), heights[1] - self.ground.height(to)];
         let least = if piece.facing.is_up() { lesser(LEAST_STEP, self.metrics.climb) } else { self.metrics.climb };
-        let ground = self.ground.height(from);
-        if is_vertical {
-            let [low, high] = [lesser(piece.heights[0], piece.heights[1]), greater(piece.heights[0], piece.heights[1])];
-            return ((high - ground > least) & (low - ground < self.metrics.height)).then_some((from, high - ground));
-        }
-        let above = [piece.height(from) - ground, piece.height(to) - self.ground.height(to)];
-        let span = span_between(above, [least, self.metrics.height])?;
-        let rise = if above[0] < least { least } else { greater(above[0] + (above[1] - above[0]) * span[0], least) };
-        Some((from + (to - from) * span[0], rise))
+        let mut span = [0.0, 1.0];
+        narrow(&mut span, above[0] - least, above[1] - least);
+        narrow(&mut span, self.metrics.height - above[0], self.metrics.height - above[1]);
+        let rise = greater(above[0] + (above[1] - above[0]) * span[0], least);
+        (span[0] < span[1])
+            .then(|| (from + (to - from) * span[0], if span[0] > 0.0 && above[0] < least { least } else { rise }))
     }
 
     #[inline]

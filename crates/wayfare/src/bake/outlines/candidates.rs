@@ -5,7 +5,7 @@ use glam::{Vec2, Vec3};
 use super::cell::{Cell, in_band};
 use super::free_side::FreeSide;
 use super::ledges::{Edge, Ledges};
-use crate::bake::heightfield::{Kinds, edges_in};
+use crate::bake::heightfield::{Entry, Facing, edges_in, select};
 use crate::bake::metrics::Metrics;
 use crate::geometry::{greater, lesser, plan};
 
@@ -34,17 +34,17 @@ impl Candidates {
         let Metrics { climb, height, .. } = *cell.metrics;
         let band = [cell.ground[0] + climb, cell.ground[1] + height];
         let mut ledges = 0;
-        let wanted =
-            [cell.wanted(Kinds::FLOOR_END, [cell.ground[0] - climb, band[1]]), cell.wanted(Kinds::OBSTACLE, band)];
-        for entry in cell.entries.select(wanted) {
-            let face = &cell.field.soup.faces[entry.face as usize];
-            for edge in edges_in(entry.edges() & free.may_meet(face, cell.tolerance)).map(|edge| face.edge(edge)) {
-                if face.heights[1] > band[0] {
-                    self.add_ends_in_band(cell, edge, band, free, is_closed);
-                }
+        let may_end_here = |entry: &Entry| {
+            let lowest = if entry.facing == Facing::Floor { cell.ground[0] - climb } else { band[0] };
+            (entry.edges != 0) & entry.reaches([lowest, band[1]])
+        };
+        for &Entry { face: index, edges, .. } in select(cell.entries, may_end_here) {
+            let face = &cell.field.soup.faces[index as usize];
+            for edge in edges_in(edges & free.may_meet(face, cell.tolerance)).map(|edge| face.edge(edge)) {
+                self.add_ends_in_band(cell, edge, band, free, is_closed);
                 if face.is_floor() && ledges < MAX_LEDGES && may_be_ledge(cell, edge, is_closed) {
                     ledges += 1;
-                    self.add_ledge(cell, entry.face, edge, free);
+                    self.add_ledge(cell, index, edge, free);
                 }
             }
         }

@@ -6,9 +6,9 @@ use glam::{Vec2, Vec3};
 use wide::f32x4;
 
 use super::free_side::HalfPlane;
-use crate::bake::heightfield::{Crossing, Entries, Face, Heightfield, Kinds, Wanted};
+use crate::bake::heightfield::{Crossing, Entry, Face, Facing, Heightfield, select};
 use crate::bake::metrics::{Metrics, SLACK};
-use crate::geometry::{Rect, floor, lesser, plan, span_between};
+use crate::geometry::{Rect, floor, lesser, narrow, plan};
 
 /// What stands out from an outline by less than this share of the radius is left out.
 const TOLERANCE: f32 = 0.01;
@@ -25,7 +25,7 @@ pub struct Patch {
 pub struct Cell<'a> {
     pub field: &'a Heightfield,
     pub metrics: &'a Metrics,
-    pub entries: Entries<'a>,
+    pub entries: &'a [Entry],
     pub rect: Rect,
     pub ground: [f32; 2],
     pub tolerance: f32,
@@ -39,11 +39,6 @@ impl<'a> Cell<'a> {
         let rect = Rect { min: metrics.column(x, z), max: metrics.column(x + 1, z + 1) };
         let (entries, tolerance) = (field.bins.in_cell(x, z), TOLERANCE * metrics.radius);
         Self { field, metrics, entries, rect, ground: patch.heights, tolerance, lowest_brink: OnceCell::new() }
-    }
-
-    #[inline(always)]
-    pub fn wanted(&self, kinds: Kinds, heights: [f32; 2]) -> Wanted {
-        self.field.bins.wanted(kinds, heights)
     }
 
     /// Where the barriers at two crossings meet, if that is in the cell and behind the chord between them.
@@ -84,13 +79,11 @@ impl<'a> Cell<'a> {
     fn find_lowest_brink(&self) -> f32 {
         let climb = self.metrics.climb;
         let near = [self.ground[0] - climb, self.ground[1] + climb];
-        if self.entries.select([self.wanted(Kinds::STEEP, near)]).next().is_none() {
+        let facing = |facing| select(self.entries, move |entry| (entry.facing == facing) & entry.reaches(near));
+        if facing(Facing::Steep).next().is_none() {
             return f32::INFINITY;
         }
-        let floors = self.entries.select([self.wanted(Kinds::FLOOR, near)]);
-        let (middle, half) = (self.rect.min.midpoint(self.rect.max), self.metrics.cell / 2.0);
-        let lowest = floors.map(|floor| self.field.soup.faces[floor.face as usize].heights_near(middle, half)[0]);
-        lowest.fold(self.ground[0], lesser) + climb
+        facing(Facing::Floor).map(|floor| floor.heights[0]).fold(self.ground[0], lesser) + climb
     }
 
     /// The end of the part of an edge that stops a walker, judged from the real ground beside `near`.
@@ -109,11 +102,10 @@ impl<'a> Cell<'a> {
         let z = f32x4::splat(at.y) + f32x4::from_array([-away, -away, away, away]);
         let (low, high) = (self.ground[0] - climb - cell * gradient, self.ground[1] + height);
         let (near, mut highest) = (Rect { min: at, max: at }.grown(away + padding), f32x4::splat(low));
-        let floors = self.wanted(Kinds::FLOOR, [low, high]);
         let [first, last] = [at - away, at + away].map(|corner| self.metrics.in_cells(corner).to_array().map(floor));
         for cell in (first[1]..=last[1]).flat_map(|z| (first[0]..=last[0]).map(move |x| self.field.bins.in_cell(x, z)))
         {
-            for entry in cell.select([floors]) {
+            for entry in select(cell, |entry| (entry.facing == Facing::Floor) & entry.reaches([low, high])) {
                 let floor = &self.field.soup.faces[entry.face as usize];
                 if floor.rect.overlaps(near) {
                     let (y, holds) = floor_at(floor, [x, z]);
@@ -145,5 +137,8 @@ fn floor_at(floor: &Face, [x, z]: [f32x4; 2]) -> (f32x4, f32x4) {
 /// The part of an edge between two heights, as shares of its length.
 #[inline]
 pub fn in_band([a, b]: [Vec3; 2], [low, high]: [f32; 2]) -> Option<[f32; 2]> {
-    span_between([a.y, b.y], [low, high])
+    let mut span = [0.0, 1.0];
+    narrow(&mut span, a.y - low, b.y - low);
+    narrow(&mut span, high - a.y, high - b.y);
+    (span[0] < span[1]).then_some(span)
 }

@@ -4,9 +4,9 @@ use glam::{Vec2, Vec3};
 
 use super::cell::Cell;
 use super::free_side::FreeSide;
-use crate::bake::heightfield::{Facing, Kinds, Line, Piece};
+use crate::bake::heightfield::{Facing, Line, Piece, select};
 use crate::bake::metrics::{Metrics, SLACK};
-use crate::geometry::{ceil, greater, height_range, lesser, plan, span_between};
+use crate::geometry::{ceil, greater, height_range, lesser, narrow, plan};
 
 /// How far apart the points are at which a walker tries the way down from an edge, in radii.
 const PROBE_SPACING: f32 = 0.1;
@@ -118,12 +118,18 @@ impl Ledges {
         let (Metrics { climb, height, .. }, [low, high]) = (*cell.metrics, height_range(edge.heights));
         self.covered.clear();
         (self.bevel, self.cliff) = (None, None);
-        let ground = cell.entries.select([cell.wanted(Kinds::UP, [low - climb, high + height])]);
-        for entry in ground.filter(|entry| entry.face != edge.floor) {
-            let (faces, line) = (&cell.field.soup.faces, &edge.line);
-            let (Some(piece), other) = (line.cut_entry(faces, entry), &faces[entry.face as usize]) else { continue };
+        for entry in select(cell.entries, |entry| entry.facing.is_up() & entry.reaches([low - climb, high + height])) {
+            let (other, line) = (&cell.field.soup.faces[entry.face as usize], &edge.line);
+            let piece =
+                if other.is_floor() { line.cut_floor(other, entry.face) } else { line.cut_face(other, entry.face) };
+            let Some(piece) = piece else { continue };
             let above = [0, 1].map(|end| piece.heights[end] - edge.height(piece.span[end]));
-            let Some(span) = span_between(above, [-climb, height]) else { continue };
+            let mut span = [0.0, 1.0];
+            narrow(&mut span, above[0] + climb, above[1] + climb);
+            narrow(&mut span, height - above[0], height - above[1]);
+            if span[0] >= span[1] {
+                continue;
+            }
             if other.facing == Facing::Steep && other.slope.dot(edge.aside) <= 0.0 {
                 // The top of a cliff is a ledge too.
                 if other.narrowest_rise() > climb {

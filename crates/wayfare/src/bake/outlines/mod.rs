@@ -23,9 +23,6 @@ const TOLERANCE: f32 = 0.006;
 /// How far it may move it up or down, as a share of the agent's height.
 const HEIGHT_TOLERANCE: f32 = 0.1;
 
-/// A node that is less than this far below the rim of a pit has not fallen into it, in metres.
-const SEAM: f32 = 0.01;
-
 #[derive(Clone, Copy, Debug)]
 pub struct Vertex {
     /// On the ground.
@@ -42,15 +39,11 @@ pub struct Vertex {
 #[derive(Default)]
 pub struct Outlines {
     vertices: Vec<Vertex>,
-    barriers: Vec<Barrier>,
-    /// For each outline: its vertices, and its barriers.
-    ranges: Vec<(Range<u32>, Range<u32>)>,
+    ranges: Vec<Range<u32>>,
     /// For each node: a bit for each direction whose crossing has been traced.
     traced: Vec<u8>,
-    /// The small holes that a column has fallen through, each with the height of its rim.
+    /// The small holes that a column may fall through, each with the height of its rim.
     pub pits: Vec<(Rect, f32)>,
-    /// Whether they were traced round the nodes. Those that are recovered from tiles may have gaps, and run either way.
-    pub are_traced: bool,
     corners: Corners,
     stack: Vec<[usize; 2]>,
 }
@@ -58,16 +51,13 @@ pub struct Outlines {
 impl Outlines {
     pub fn clear(&mut self) {
         self.vertices.clear();
-        self.barriers.clear();
         self.ranges.clear();
         self.pits.clear();
-        self.are_traced = false;
     }
 
     /// Traces the outlines of the nodes that are wanted.
     pub fn fill(&mut self, field: &Heightfield, is_wanted: impl Fn(usize) -> bool, metrics: &Metrics) {
         self.clear();
-        self.are_traced = true;
         self.traced.clear();
         self.traced.resize(field.nodes.len(), 0);
         for node in (0..field.nodes.len()).filter(|&node| is_wanted(node)) {
@@ -81,7 +71,7 @@ impl Outlines {
         self.vertices.extend(vertices);
         if let [start, .., end] = &mut self.vertices[first..] {
             (start.is_kept, end.is_kept) = (true, true);
-            self.push(first);
+            self.ranges.push(first as u32..self.vertices.len() as u32);
         }
     }
 
@@ -90,24 +80,7 @@ impl Outlines {
     }
 
     pub fn get(&self, outline: usize) -> &[Vertex] {
-        let Range { start, end } = self.ranges[outline].0;
-        &self.vertices[start as usize..end as usize]
-    }
-
-    /// The simplified segments of an outline.
-    pub fn barriers(&self, outline: usize) -> &[Barrier] {
-        let Range { start, end } = self.ranges[outline].1;
-        &self.barriers[start as usize..end as usize]
-    }
-
-    /// Makes an outline of the vertices from `first` on, which have been simplified.
-    fn push(&mut self, first: usize) {
-        let (start, mut from) = (self.barriers.len() as u32, self.vertices[first]);
-        for &to in self.vertices[first + 1..].iter().filter(|vertex| vertex.is_kept) {
-            self.barriers.push(Barrier { ends: [from.at, to.at], solid: from.is_wall || to.is_wall });
-            from = to;
-        }
-        self.ranges.push((first as u32..self.vertices.len() as u32, start..self.barriers.len() as u32));
+        &self.vertices[self.ranges[outline].start as usize..self.ranges[outline].end as usize]
     }
 
     /// Visits the simplified segments of an outline, as far as they run between nodes that are wanted.
@@ -128,7 +101,7 @@ impl Outlines {
     }
 
     /// Whether the vertices from `first` on go round a hole that a foot spans, as where four bevelled blocks meet.
-    fn is_pit(&mut self, field: &Heightfield, first: usize, metrics: &Metrics) -> bool {
+    fn is_pit(&mut self, first: usize, metrics: &Metrics) -> bool {
         let vertices = &self.vertices[first..];
         let is_near = |a: &Vertex, b: &Vertex| plan(a.at - b.at).length_squared() <= metrics.pit * metrics.pit;
         let is_closed = vertices[0].at == vertices[vertices.len() - 1].at;
@@ -137,29 +110,21 @@ impl Outlines {
         }
         let rect = Rect::around(vertices.iter().map(|vertex| plan(vertex.at))).grown(metrics.padding);
         let [low, high] = [rect.min, rect.max].map(|corner| metrics.in_cells(corner).to_array().map(floor));
-        let y = height_range(vertices.iter().map(|vertex| vertex.at.y))[0];
-        let is_level = |node: usize| (-SEAM..metrics.climb).contains(&(field.nodes[node].y - y));
-        let mut columns = (low[1] + 1..=high[1]).flat_map(|z| (low[0] + 1..=high[0]).map(move |x| (x, z)));
-        if columns.any(|(x, z)| !field.in_column(x, z).any(is_level)) {
-            self.pits.push((rect, y));
+        if low[0] < high[0] && low[1] < high[1] {
+            self.pits.push((rect, height_range(vertices.iter().map(|vertex| vertex.at.y))[0]));
         }
         true
     }
 
     /// Makes an outline of the vertices from `first` on, if there are any, and simplifies it.
-    fn finish(&mut self, field: &Heightfield, first: usize, metrics: &Metrics) {
+    fn finish(&mut self, first: usize, metrics: &Metrics) {
         if self.vertices.len() == first + 1 {
             self.vertices.push(self.vertices[first]);
         }
-        if self.vertices.len() == first || self.is_pit(field, first, metrics) {
+        if self.vertices.len() == first || self.is_pit(first, metrics) {
             return self.vertices.truncate(first);
         }
-        self.simplify(first, metrics);
-        self.push(first);
-    }
-
-    /// Marks which of the vertices from `first` on are kept.
-    fn simplify(&mut self, first: usize, metrics: &Metrics) {
+        self.ranges.push(first as u32..self.vertices.len() as u32);
         let vertices = &mut self.vertices[first..];
         let mut start = 0;
         vertices[0].is_kept = true;

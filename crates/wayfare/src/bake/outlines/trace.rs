@@ -53,14 +53,14 @@ impl Outlines {
                     self.vertices.extend(corners.iter().map(corner));
                 }
                 _ => {
-                    self.finish(field, first, metrics);
+                    self.finish(first, metrics);
                     first = self.vertices.len();
                 }
             }
             self.vertices.extend(to.map(|to| vertex(to, node)));
             from = to;
         }
-        self.finish(field, first, metrics);
+        self.finish(first, metrics);
     }
 
     /// Outlines what stands in the cell beyond a node without touching its sides, such as a post.
@@ -79,7 +79,7 @@ impl Outlines {
         let (corners, is_wall) = self.corners.within(field, &patch, metrics);
         let corner = |&at| Vertex { at: lift(at, y), node: start as u32, is_wall, is_kept: false };
         self.vertices.extend(corners.iter().map(corner));
-        self.finish(field, first, metrics);
+        self.finish(first, metrics);
     }
 }
 

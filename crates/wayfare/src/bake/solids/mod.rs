@@ -89,11 +89,6 @@ impl Solids {
         }
     }
 
-    #[inline]
-    pub fn code(&self, triangle: usize) -> u32 {
-        self.codes[triangle]
-    }
-
     /// Adds the next triangle.
     pub fn push(&mut self, solid: Solid) {
         let code = match solid {
