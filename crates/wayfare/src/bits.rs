@@ -2,8 +2,8 @@
 
 use crate::crowd::{AgentId, CrossingId, FormationId, RequestId};
 use crate::level::GeometryId;
-use crate::mesh::LinkId;
-use crate::world::{AreaVolumeId, DoorId, ObstacleId};
+use crate::mesh::{DoorId, LinkId};
+use crate::world::{AreaVolumeId, ObstacleId};
 
 macro_rules! bits {
     ($($($name:ident),+ as $bits:ty: |$id:ident| $to:expr, |$number:ident| $from:expr;)*) => {$($(

@@ -47,9 +47,9 @@ pub use carve::Shape;
 pub use check::{CheckSettings, Connection, Finding, FindingKind, Severity};
 pub use coordinates::Coordinates;
 pub use crowd::{
-    AbortReason, Agent, AgentId, AgentState, AgentView, Avoidance, Cause, CrossingId, Crowd, CrowdSettings, Driver,
-    Event, EventKind, Facing, Formation, FormationId, Move, MoveResult, Patrol, Projection, Publishing, RequestId,
-    Snapshot, StepStats, StuckPolicy, Wait,
+    AbortReason, Agent, AgentId, AgentState, AgentView, Avoidance, Blocker, Cause, CrossingId, Crowd, CrowdSettings,
+    Driver, Event, EventKind, Facing, Formation, FormationId, GroupOrder, Move, MoveResult, Patrol, Projection,
+    Publishing, RequestId, Snapshot, StepStats, StuckPolicy, Wait,
 };
 pub use draw::{Coloring, Drawing, Finish, Insight, Lines, Pen, Surface};
 pub use error::Error;
@@ -60,7 +60,7 @@ pub use glam::{Affine3A, DVec3, Quat, Vec2, Vec3};
 pub use import::PolygonMesh;
 pub use leaps::LeapSettings;
 pub use level::{GeometryId, Level, TriMesh};
-pub use mesh::{IslandId, LinkId, NavMesh, Polygon, PolygonId, TileCoord, TileState};
+pub use mesh::{DoorId, IslandId, LinkId, NavMesh, Polygon, PolygonId, TileCoord, TileState};
 pub use query::{
     BatchSettings, CrossedPolygons, Endpoint, FlowField, FlowSample, InvalidReason, Location, Path, PathLink,
     PathStatus, Query, Ray, Route, Search, SearchStatus, Wall,
@@ -69,6 +69,6 @@ pub use settings::BakeSettings;
 pub use volume::{Volume, VolumeCell, VolumeRegion, VolumeSettings};
 pub use work::Progress;
 pub use world::{
-    AgentType, AgentTypes, AreaVolume, AreaVolumeId, Changes, DanglingEnd, Door, DoorId, Link, LinkKind, Obstacle,
-    ObstacleId, Placement, RouteIndex, TileData, World, WorldReader,
+    AgentType, AgentTypes, AreaVolume, AreaVolumeId, Changes, DanglingEnd, Door, Link, LinkKind, Obstacle, ObstacleId,
+    Placement, RouteIndex, TileData, World, WorldReader,
 };

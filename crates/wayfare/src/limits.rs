@@ -43,6 +43,9 @@ pub const MAX_AGENT_TYPES: usize = 32;
 /// The most agents in one crowd.
 pub const MAX_AGENTS: usize = 1 << 24;
 
+/// The most agents in one group order.
+pub const MAX_GROUP: usize = 10_000;
+
 /// The most of its finest cells along a side of a [`Volume`](crate::Volume).
 pub const MAX_VOLUME_CELLS: usize = 1 << 16;
 

@@ -90,6 +90,8 @@ struct Answer<'a> {
     cost: f32,
     points: Vec<Point>,
     links: Vec<Taken<'a>>,
+    /// The names of those that it passes through.
+    doors: Vec<&'a str>,
 }
 
 #[derive(Serialize)]
@@ -109,7 +111,7 @@ impl<'a> Answer<'a> {
             _ => ("partial", None),
         };
         let points = points.iter().map(|&point| Point::new(world.mesh().origin(), point)).collect();
-        Self { status, reason, why: None, length, cost: length, points, links: Vec::new() }
+        Self { status, reason, why: None, length, cost: length, points, links: Vec::new(), doors: Vec::new() }
     }
 
     fn new(world: &'a World, path: &Path) -> Result<Self> {
@@ -120,6 +122,7 @@ impl<'a> Answer<'a> {
         Ok(Self {
             cost: path.cost(),
             links: links.collect::<Result<_>>()?,
+            doors: path.doors().iter().map(|&id| world.door(id).map_or("", |door| &door.name)).collect(),
             ..Self::of_line(world, path.status(), path.points(), path.length())
         })
     }
@@ -132,6 +135,7 @@ impl Display for Answer<'_> {
             None => write!(f, "{}: {:.3} m, cost {:.3}", self.status, self.length, self.cost),
         }?;
         self.why.iter().try_for_each(|why| write!(f, "\n  because {}", why.message))?;
+        self.doors.iter().try_for_each(|name| write!(f, "\n  through the door {name:?}"))?;
         let mut links = self.links.iter().peekable();
         for (number, point) in self.points.iter().enumerate() {
             write!(f, "\n  {point}")?;

@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 use std::path::PathBuf;
 
 use serde::Serialize;
-use wayfare::{Error, NavMesh, Ray};
+use wayfare::{CrossedPolygons, DoorId, Error, Ray, World};
 use wayfare_formats::escape_controls;
 
 use crate::flags::{Ends, FilterFlags, Snap, Who};
@@ -27,12 +27,13 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, output: &mut Output) -> Result {
-    let mesh = View::open(&args.nav, args.who.agent_type())?.mesh;
+    let View { world, mesh, .. } = View::open(&args.nav, args.who.agent_type())?;
+    let mut crossed = CrossedPolygons::with_capacity(0);
     let (mut query, filter) = (args.snap.query(&mesh)?, args.filter.filter(&mesh, &args.who)?);
     for (from, to) in args.ends.read(&mesh)? {
-        match query.raycast(from, to, &filter) {
+        match query.raycast_into(from, to, &filter, &mut crossed) {
             Err(Error::OffMesh) => output.print(&Answer { status: "invalid", ..Answer::default() })?,
-            ray => output.print(&Answer::new(&mesh, &ray?))?,
+            ray => output.print(&Answer::new(&world, &ray?, crossed.doors()))?,
         }
     }
     Ok(())
@@ -46,10 +47,14 @@ struct Answer<'a> {
     cost: f32,
     normal: Option<[f32; 3]>,
     blocking_area: Option<&'a str>,
+    blocking_door: Option<&'a str>,
+    /// The names of those that it passes through.
+    doors: Vec<&'a str>,
 }
 
 impl<'a> Answer<'a> {
-    fn new(mesh: &'a NavMesh, ray: &Ray) -> Self {
+    fn new(world: &'a World, ray: &Ray, doors: &[DoorId]) -> Self {
+        let (mesh, name) = (world.mesh(), |id| world.door(id).map_or("", |door| &door.name));
         Self {
             status: if ray.blocked { "blocked" } else { "clear" },
             position: Some(Point::new(mesh.origin(), ray.end.position)),
@@ -57,6 +62,8 @@ impl<'a> Answer<'a> {
             cost: ray.cost,
             normal: ray.normal.map(Into::into),
             blocking_area: ray.blocking_area.and_then(|area| mesh.areas().name(area)),
+            blocking_door: ray.blocking_door.map(name),
+            doors: doors.iter().copied().map(name).collect(),
         }
     }
 }
@@ -65,6 +72,10 @@ impl Display for Answer<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Some(position) = self.position else { return f.write_str("invalid: the start is too far from the mesh") };
         write!(f, "{}: reached {position} after {:.3} m, cost {:.3}", self.status, self.distance, self.cost)?;
+        self.doors.iter().try_for_each(|name| write!(f, ", through the door {name:?}"))?;
+        if let Some(name) = self.blocking_door {
+            return write!(f, ", at the shut door {name:?}");
+        }
         self.blocking_area.map_or(Ok(()), |area| write!(f, ", at the edge of {}", escape_controls(area)))
     }
 }

@@ -6,7 +6,7 @@ use super::build::Stage;
 use super::connection::ConnectionSpec;
 use super::file::Scene;
 use super::orders::Target;
-use super::script::{Action, Command};
+use super::script::{Action, Command, Selection};
 use crate::error::{Fault, ReadError};
 use crate::origin::to_local;
 
@@ -63,7 +63,9 @@ impl Scene {
             .iter()
             .filter_map(|group| Some((group.numbers.start, group.target.as_ref()?, &group.spot)));
         let later = self.script.cues.iter().filter_map(|cue| match &cue.action {
-            Action::Command(numbers, Command::Start(target, _)) => Some((numbers.start, target, &cue.spot)),
+            Action::Command(Selection::Numbers(numbers), Command::Start(target, ..)) => {
+                Some((numbers.start, target, &cue.spot))
+            }
             _ => None,
         });
         for (number, target, spot) in own.chain(later) {

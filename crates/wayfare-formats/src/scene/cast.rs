@@ -33,6 +33,7 @@ const BODY_KEYS: &[&str] = &[
     "avoids",
     "separation",
     "keep_place",
+    "wait_at_doors",
     "flow",
     "costs",
     "exclude",
@@ -205,6 +206,7 @@ fn read_agent(table: &Table<'_>) -> Result<Agent, Fault> {
     table.set("avoids", &mut agent.avoids)?;
     table.set("separation", &mut agent.separation)?;
     table.set("keep_place", &mut agent.keep_place)?;
+    table.set("wait_at_doors", &mut agent.wait_at_doors)?;
     table.set("flow", &mut agent.flow)?;
     table.set("fly", &mut agent.fly)?;
     let levels =

@@ -23,6 +23,6 @@ pub use findings::BakeFinding;
 pub use items::link_kind_name;
 pub use options::BakeOptions;
 pub(crate) use orders::{Manner, Target};
-pub(crate) use script::{Action, Command, Cue, Script};
+pub(crate) use script::{Action, Command, Cue, Script, Selection};
 pub use shards::merge_shards;
 pub(crate) use spot::{Spot, unknown};

@@ -1,12 +1,12 @@
 //! The keys that give a move.
 
-use wayfare::{AgentId, DVec3, Facing, Move, Patrol, Projection};
+use wayfare::{AgentId, DVec3, Facing, Formation, Move, Patrol, Projection, Vec3};
 
 use super::table::{FromValue, Table, Value};
 use crate::error::Fault;
 use crate::origin::to_local;
 
-pub(super) const TARGET_KEYS: &[&str] = &["goal", "follow", "patrol", "back_and_forth", "wait"];
+pub(super) const TARGET_KEYS: &[&str] = &["goal", "follow", "patrol", "back_and_forth", "wait", "resume_at_nearest"];
 pub(super) const MANNER_KEYS: &[&str] = &[
     "accept",
     "allow_partial",
@@ -25,6 +25,13 @@ pub(super) const MANNER_KEYS: &[&str] = &[
     "repath_interval",
     "repath_distance",
     "gather",
+    "range",
+    "eye_height",
+    "keep_following",
+    "offset",
+    "face",
+    "formation",
+    "formation_spacing",
 ];
 
 /// An agent by its number, or an agent or a group by its name.
@@ -52,6 +59,7 @@ pub(crate) enum Target {
     Patrol {
         waypoints: Vec<(DVec3, f32)>,
         back_and_forth: bool,
+        resume_at_nearest: bool,
     },
 }
 
@@ -60,7 +68,7 @@ impl Target {
     pub(super) fn read(table: &Table<'_>, find: impl Fn(&Who) -> Result<usize, String>) -> Result<Option<Self>, Fault> {
         let given = table.one_of(&["goal", "follow", "patrol"])?;
         if given != Some("patrol") {
-            table.forbid(&["back_and_forth", "wait"], "goes only with patrol")?;
+            table.forbid(&["back_and_forth", "wait", "resume_at_nearest"], "goes only with patrol")?;
         }
         Ok(Some(match given {
             None => return Ok(None),
@@ -79,7 +87,12 @@ impl Target {
             return Err(table.spot.fault("wait", cause));
         }
         let waypoints = points.into_iter().zip(waits.into_iter().cycle()).collect();
-        Ok(Self::Patrol { waypoints, back_and_forth: table.get("back_and_forth")?.unwrap_or(false) })
+        let (back_and_forth, resume_at_nearest) = (table.get("back_and_forth")?, table.get("resume_at_nearest")?);
+        Ok(Self::Patrol {
+            waypoints,
+            back_and_forth: back_and_forth.unwrap_or(false),
+            resume_at_nearest: resume_at_nearest.unwrap_or(false),
+        })
     }
 
     /// With its points taken from `origin`.
@@ -87,10 +100,10 @@ impl Target {
         match self {
             Self::Goal(goal) => Move::to(to_local(origin, *goal)),
             Self::Follow(number) => Move::follow(agents[*number]),
-            Self::Patrol { waypoints, back_and_forth } => {
+            Self::Patrol { waypoints, back_and_forth, resume_at_nearest } => {
                 let empty = if *back_and_forth { Patrol::back_and_forth() } else { Patrol::looping() };
                 let add = |patrol: Patrol, &(point, wait): &(DVec3, f32)| patrol.through(to_local(origin, point), wait);
-                Move::patrol(waypoints.iter().fold(empty, add))
+                Move::patrol(waypoints.iter().fold(empty, add).resume_at_nearest(*resume_at_nearest))
             }
         }
     }
@@ -116,10 +129,18 @@ pub(crate) struct Manner {
     repath_interval: Option<f32>,
     repath_distance: Option<f32>,
     gather: Option<bool>,
+    range: Option<f32>,
+    eye_height: Option<f32>,
+    keep_following: Option<bool>,
+    offset: Option<Vec3>,
+    face: Option<Vec3>,
+    /// The shape in which those who are sent to a goal together form up there.
+    pub(crate) formation: Option<Formation>,
 }
 
 impl Manner {
     pub(super) fn read(table: &Table<'_>) -> Result<Self, Fault> {
+        table.one_of(&["look_at", "face"])?;
         Ok(Self {
             accept: table.get("accept")?,
             allow_partial: table.get("allow_partial")?,
@@ -138,6 +159,12 @@ impl Manner {
             repath_interval: table.get("repath_interval")?,
             repath_distance: table.get("repath_distance")?,
             gather: table.get("gather")?,
+            range: table.get("range")?,
+            eye_height: table.get("eye_height")?,
+            keep_following: table.get("keep_following")?,
+            offset: table.get("offset")?,
+            face: table.get("face")?,
+            formation: read_formation(table)?,
         })
     }
 
@@ -159,6 +186,42 @@ impl Manner {
         set(&mut order.stuck.teleport, self.teleport);
         set(&mut order.repath_interval, self.repath_interval);
         set(&mut order.repath_distance, self.repath_distance);
+        set(&mut order.range, self.range);
+        set(&mut order.eye_height, self.eye_height);
+        set(&mut order.keep_following, self.keep_following);
+        set(&mut order.offset, self.offset);
+        set(&mut order.facing, self.face.map(Facing::OnArrival));
+    }
+
+    /// What an agent keeps of its manner for the moves that events give it. The rest belongs to one target.
+    pub(crate) fn lasting(&self) -> Self {
+        Self {
+            range: None,
+            eye_height: None,
+            keep_following: None,
+            offset: None,
+            face: None,
+            formation: None,
+            ..self.clone()
+        }
+    }
+}
+
+fn read_formation(table: &Table<'_>) -> Result<Option<Formation>, Fault> {
+    let shapes: [(&str, fn() -> Formation); 5] = [
+        ("block", Formation::block),
+        ("line", Formation::line),
+        ("triangle", Formation::triangle),
+        ("wedge", Formation::wedge),
+        ("circle", Formation::circle),
+    ];
+    let Some(shape) = table.choice("formation", &shapes)? else {
+        return table.forbid(&["formation_spacing"], "goes only with formation").map(|()| None);
+    };
+    table.forbid(&["follow", "patrol"], "does not go with formation, which needs a goal")?;
+    match table.get("formation_spacing")?.unwrap_or(0.0) {
+        spacing @ 0.0..=1000.0 => Ok(Some(shape().spacing(spacing))),
+        _ => Err(table.spot.fault("formation_spacing", "formation_spacing must be from 0 to 1000")),
     }
 }
 

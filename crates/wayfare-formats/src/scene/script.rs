@@ -3,7 +3,7 @@
 use std::ops::{Range, RangeInclusive};
 
 use glam::DMat3;
-use wayfare::{CrowdSettings, DVec3, Quat};
+use wayfare::{CrowdSettings, DVec3, Quat, Vec3};
 
 use super::cast::{self, Group, Roll};
 use super::orders::{MANNER_KEYS, Manner, TARGET_KEYS, Target};
@@ -13,9 +13,15 @@ use super::table::Table;
 use crate::error::Fault;
 use crate::limits::MAX_SCENE_TICKS;
 
-const ACTIONS: &[&str] = &["enable", "disable", "open", "shut", "move", "unload", "load", "agent"];
-const COMMANDS: &[&str] = &["goal", "follow", "patrol", "abort", "stop", "pause", "warp"];
-const EVENT_KEYS: &[&[&str]] = &[&["time", "to", "yaw"], ACTIONS, COMMANDS, &["back_and_forth", "wait"], MANNER_KEYS];
+const ACTIONS: &[&str] = &["enable", "disable", "open", "shut", "move", "unload", "load", "agent", "select"];
+const COMMANDS: &[&str] = &["goal", "follow", "patrol", "abort", "stop", "pause", "warp", "velocity", "speed", "keys"];
+const EVENT_KEYS: &[&[&str]] = &[
+    &["time", "to", "yaw"],
+    ACTIONS,
+    COMMANDS,
+    &["back_and_forth", "wait", "resume_at_nearest", "interrupt"],
+    MANNER_KEYS,
+];
 
 #[derive(Clone, Debug)]
 pub(crate) struct Script {
@@ -54,16 +60,30 @@ pub(crate) enum Action {
     Move(String, DVec3, Option<Quat>),
     /// A box by its lowest and highest corner, and whether to load it.
     Stream([DVec3; 2], bool),
-    Command(Range<usize>, Command),
+    Command(Selection, Command),
+}
+
+/// The agents that an event is for.
+#[derive(Clone, Debug)]
+pub(crate) enum Selection {
+    Numbers(Range<usize>),
+    /// Those who are then in a box, by its lowest and highest corner, or within a radius of a point.
+    InBox([DVec3; 2]),
+    Within(DVec3, f32),
 }
 
 #[derive(Clone, Debug)]
 pub(crate) enum Command {
-    Start(Target, Box<Manner>),
+    /// The flag says that the move interrupts the one that the agent has.
+    Start(Target, Box<Manner>, bool),
     Abort,
     Stop(bool),
     Pause(bool),
     Warp(DVec3),
+    Steer(Vec3),
+    Speed(f32),
+    /// All keys that the agent holds from then on.
+    Keys(Vec<u8>),
 }
 
 impl Script {
@@ -112,8 +132,9 @@ fn read_cue(table: &Table<'_>, tick_rate: f64, roll: &Roll) -> Result<(f64, Cue)
     ranged(table, "time", 0.0..=1e9)?;
     let lacks = |keys: &[&str]| table.spot.fault("", format!("this event needs one of the keys {}", keys.join(", ")));
     let key = table.one_of(ACTIONS)?.ok_or_else(|| lacks(ACTIONS))?;
-    if key != "agent" {
-        table.forbid(&[COMMANDS, TARGET_KEYS, MANNER_KEYS].concat(), "goes only with agent")?;
+    if key != "agent" && key != "select" {
+        table
+            .forbid(&[COMMANDS, TARGET_KEYS, MANNER_KEYS, &["interrupt"]].concat(), "goes only with agent or select")?;
     }
     if key != "move" {
         table.forbid(&["to", "yaw"], "goes only with move")?;
@@ -126,28 +147,42 @@ fn read_cue(table: &Table<'_>, tick_rate: f64, roll: &Roll) -> Result<(f64, Cue)
             Action::Move(table.need(key)?, table.need("to")?, table.has("yaw").then_some(rotation))
         }
         "unload" | "load" => Action::Stream(read_box(table, key)?, key == "load"),
-        _ => {
-            let numbers = roll.find(&table.need(key)?).map_err(|cause| table.spot.fault(key, cause))?;
-            Action::Command(
-                numbers,
-                read_command(table, table.one_of(COMMANDS)?.ok_or_else(|| lacks(COMMANDS))?, roll)?,
-            )
-        }
+        _ => Action::Command(
+            read_selection(table, key, roll)?,
+            read_command(table, table.one_of(COMMANDS)?.ok_or_else(|| lacks(COMMANDS))?, roll)?,
+        ),
     };
     // A time that is a whole number of ticks must not be rounded up to the next.
     let tick = (time * tick_rate - 1e-6).ceil() as u64;
     Ok((time, Cue { spot: table.spot.clone(), tick, key, action }))
 }
 
+fn read_selection(event: &Table<'_>, key: &'static str, roll: &Roll) -> Result<Selection, Fault> {
+    if key == "agent" {
+        return roll.find(&event.need(key)?).map(Selection::Numbers).map_err(|cause| event.spot.fault(key, cause));
+    }
+    let [table] = &event.tables(key, &[&["center", "size", "radius"]])?[..] else {
+        return Err(event.spot.fault(key, "select must be one box or one ball"));
+    };
+    match table.one_of(&["size", "radius"])? {
+        Some("radius") => Ok(Selection::Within(table.need("center")?, table.need("radius")?)),
+        _ => read_box(event, key).map(Selection::InBox),
+    }
+}
+
 fn read_command(table: &Table<'_>, key: &'static str, roll: &Roll) -> Result<Command, Fault> {
     if let Some(target) = Target::read(table, |who| roll.first(who))? {
-        return Ok(Command::Start(target, Manner::read(table)?.into()));
+        table.one_of(&["interrupt", "formation"])?;
+        return Ok(Command::Start(target, Manner::read(table)?.into(), table.get("interrupt")?.unwrap_or(false)));
     }
-    table.forbid(MANNER_KEYS, "goes only with goal, follow or patrol")?;
+    table.forbid(&[MANNER_KEYS, &["interrupt"]].concat(), "goes only with goal, follow or patrol")?;
     match key {
         "stop" => table.need(key).map(Command::Stop),
         "pause" => table.need(key).map(Command::Pause),
         "warp" => table.need(key).map(Command::Warp),
+        "velocity" => table.need(key).map(Command::Steer),
+        "speed" => table.need(key).map(Command::Speed),
+        "keys" => table.need(key).map(Command::Keys),
         _ if table.need(key)? => Ok(Command::Abort),
         _ => Err(table.spot.fault(key, "abort = false would do nothing; leave the event out")),
     }

@@ -1,6 +1,7 @@
 //! Running a scene, and recording it.
 
 mod events;
+mod players;
 mod props;
 mod recorder;
 mod simulation;

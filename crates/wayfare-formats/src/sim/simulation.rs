@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
-use wayfare::{AbortReason, AgentId, Crowd, DVec3, Error, Level, ObstacleId, Snapshot, Vec3, World};
+use wayfare::{Crowd, Error, Level, ObstacleId, Snapshot, Vec3, World};
 
+use super::players::{Order, Players};
 use super::props::Props;
 use super::summary::Summary;
 use crate::error::{Fault, ReadError};
-use crate::origin::to_local;
-use crate::scene::{Action, Command, Cue, Group, Manner, Scene, Script, Spot, Stage, Target};
+use crate::scene::{Action, Cue, Scene, Script, Stage};
 
 /// A scene's agents in its world, with its events happening on time.
 ///
@@ -48,14 +48,6 @@ pub struct Bookmark {
     summary: Summary,
 }
 
-/// The crowd, with its agents by the scene's numbers.
-#[derive(Debug)]
-struct Players {
-    crowd: Crowd,
-    ids: Vec<AgentId>,
-    summary: Summary,
-}
-
 impl Simulation {
     /// Spawns a scene's agents in the world that it [built](Scene::build), and starts their moves.
     /// An agent's number in the scene is the index of its id. Manual links are crossed like any other.
@@ -82,7 +74,8 @@ impl Simulation {
             warnings.push(scene.warning(&group.spot, "at", text));
         }
         for (group, target) in script.groups.iter().filter_map(|group| Some((group, group.target.as_ref()?))) {
-            group.numbers.clone().try_for_each(|number| players.start(group, number, target, None))?;
+            let order = Order { target, manner: &group.manner, spot: &group.spot, interrupts: false };
+            players.start(&script, &Vec::from_iter(group.numbers.clone()), &order)?;
         }
         Ok(Self {
             path: scene.path.clone(),
@@ -107,14 +100,12 @@ impl Simulation {
         let (script, players) = (&self.script, &mut self.players);
         while let Some(cue) = script.cues.get(self.cues_done).filter(|cue| cue.tick <= players.crowd.tick()) {
             self.cues_done += 1;
-            let Action::Command(numbers, command) = &cue.action else {
+            let Action::Command(selection, command) = &cue.action else {
                 self.props.edit(cue, players.crowd.world_mut())?;
                 self.edits_done += 1;
                 continue;
             };
-            for number in numbers.clone() {
-                players.command(&script.groups[script.group_of(number)], number, command, cue)?;
-            }
+            players.command(script, selection, command, cue)?;
         }
         let (dt, world) = ((1.0 / script.tick_rate) as f32, players.crowd.world_mut());
         for &(id, velocity) in &self.drifts {
@@ -191,69 +182,4 @@ fn doubts(scene: &Scene) -> Vec<String> {
     let warn =
         |cue: &Cue| scene.warning(&cue.spot, "time", "the scene ends before this event and any later one".into());
     late.map(warn).into_iter().collect()
-}
-
-impl Players {
-    fn origin(&self) -> DVec3 {
-        self.crowd.world().mesh().origin()
-    }
-
-    /// Returns the numbers of those that are not on the mesh.
-    fn spawn(&mut self, group: &Group, types: &[String]) -> Result<Vec<usize>, Fault> {
-        let (agent, mut astray) = (group.agent(self.crowd.world(), types)?, Vec::new());
-        for number in group.numbers.clone() {
-            let id = self
-                .crowd
-                .spawn(group.member(&agent, number, self.origin()))
-                .map_err(|error| group.spot.blame(error))?;
-            astray.extend((!self.crowd.agent(id)?.is_on_mesh()).then_some(number));
-            self.ids.push(id);
-        }
-        Ok(astray)
-    }
-
-    /// In the agent's own manner, but for what an event says.
-    fn start(
-        &mut self,
-        group: &Group,
-        number: usize,
-        target: &Target,
-        event: Option<(&Manner, &Spot)>,
-    ) -> Result<(), Fault> {
-        let (id, origin, spot) = (self.ids[number], self.origin(), event.map_or(&group.spot, |event| event.1));
-        if matches!(*target, Target::Follow(other) if other == number) {
-            // A group's first member is the one that the others follow.
-            let is_leader = group.numbers.len() > 1;
-            return if is_leader {
-                Ok(())
-            } else {
-                Err(spot.fault("follow", format!("agent {number} cannot follow itself")))
-            };
-        }
-        let radius = self.crowd.agent(id)?.settings().radius;
-        let offset = if group.keep_places { group.offset(number, radius) } else { DVec3::ZERO };
-        let mut order = target.to_move(origin - offset, &self.ids);
-        group.manner.apply(&mut order, origin);
-        event.into_iter().for_each(|(manner, _)| manner.apply(&mut order, origin));
-        self.crowd.start_move(id, order).map_err(|error| spot.blame(error))?;
-        self.summary.moves += 1;
-        Ok(())
-    }
-
-    fn command(&mut self, group: &Group, number: usize, command: &Command, cue: &Cue) -> Result<(), Fault> {
-        let (id, origin) = (self.ids[number], self.origin());
-        let crowd = &mut self.crowd;
-        let done = match (command, crowd.agent(id)?.request()) {
-            (Command::Start(target, manner), _) => return self.start(group, number, target, Some((manner, &cue.spot))),
-            (Command::Stop(true), _) => crowd.stop(id),
-            (Command::Stop(false), _) => crowd.resume(id),
-            (&Command::Warp(to), _) => crowd.warp(id, to_local(origin, to)),
-            (Command::Abort, Some(request)) => crowd.abort_move(request, AbortReason::User(0)),
-            (Command::Pause(true), Some(request)) => crowd.pause_move(request),
-            (Command::Pause(false), Some(request)) => crowd.resume_move(request),
-            // The move has ended already.
-            (Command::Abort | Command::Pause(_), None) => Ok(()),
-        };
-        done.map_err(|error| cue.spot.blame(error))
-    }
 }

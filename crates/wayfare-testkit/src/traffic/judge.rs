@@ -39,15 +39,25 @@ pub fn judge(trial: &Trial, record: &Record) -> Vec<Fault> {
     let mut faults = Vec::new();
     for trip in &record.trips {
         let Trip { person, end, seconds, lone_seconds, result, miss, setback, reversals, .. } = *trip;
-        let is_chase = matches!(trial.people[person].goal, Goal::Chase(_));
+        // These take as long as another does, or have more legs than their trip knows of.
+        let is_open_ended =
+            matches!(trial.people[person].goal, Goal::Chase(_) | Goal::Escort(..) | Goal::Muster(_) | Goal::Patrol(_));
         let checks = [
-            (FaultKind::Failed, result.is_some_and(|result| result != MoveResult::Success), format!("{result:?}")),
+            (
+                FaultKind::Failed,
+                result.map_or(trial.places.is_empty(), |result| result != MoveResult::Success),
+                format!("{result:?}"),
+            ),
             (
                 FaultKind::FalseSuccess,
                 result == Some(MoveResult::Success) && miss > reach(trial, trip),
                 format!("{miss} m"),
             ),
-            (FaultKind::Slow, !is_chase && seconds > 5.0 * lone_seconds + 60.0, format!("{lone_seconds:.0} s alone")),
+            (
+                FaultKind::Slow,
+                !is_open_ended && seconds > 5.0 * lone_seconds + 60.0,
+                format!("{lone_seconds:.0} s alone"),
+            ),
             (FaultKind::CarriedBack, setback > 3.0, format!("{setback:.1} m")),
             (FaultKind::Shaking, reversals as f32 > 6.0 + seconds, format!("{reversals} turns")),
         ];
@@ -83,6 +93,10 @@ fn reach(trial: &Trial, trip: &Trip) -> f32 {
         // A few wanderers may happen to have picked one place.
         Goal::Wander => 0.55 + 8.0 * widest,
         Goal::Chase(_) => 1.1 + 2.2 * widest + 2.2 * sharing.map(|other| other.agent.radius).sum::<f32>(),
+        Goal::Shoot(_, range) => range,
+        Goal::Muster(_) => 0.55 + 4.0 * widest * sharing.count() as f32,
+        Goal::Escort(_, offset) => offset.length() + 2.0 + 4.4 * widest,
+        Goal::Patrol(_) => 1.0 + 2.2 * trial.people.iter().map(|other| other.agent.radius).sum::<f32>(),
         _ => 0.55 + 2.2 * (sharing.map(|other| other.agent.radius).sum::<f32>() - own.agent.radius),
     }
 }

@@ -3,6 +3,7 @@
 //! A [`Trial`] is a world and people with somewhere to go. Playing it gives a [`Record`], which is measured from
 //! positions and events alone. [`rooms`] and [`on_level`] make trials from a seed, and [`judge`] lists what is wrong.
 
+mod game;
 mod judge;
 mod person;
 mod record;

@@ -15,6 +15,30 @@ pub enum Goal {
     Chase(usize),
     /// It makes trip after trip to the trial's places.
     Wander,
+    /// It gets within so many metres of a point, with a clear line.
+    Shoot(Vec3, f32),
+    /// It forms up at a point, with all others who have this goal.
+    Muster(Vec3),
+    /// It goes round two waypoints twice. After the first, it is interrupted and sent back to where it began.
+    Patrol([Vec3; 2]),
+    /// It keeps following the person with this index, at an offset, until that one has arrived and it has caught up.
+    Escort(usize, Vec3),
+}
+
+impl Goal {
+    /// Its image in a mirror that turns X round.
+    #[must_use]
+    pub fn mirrored(self) -> Self {
+        let flip = |point: Vec3| point.with_x(-point.x);
+        match self {
+            Self::Point(point) => Self::Point(flip(point)),
+            Self::Shoot(point, range) => Self::Shoot(flip(point), range),
+            Self::Muster(point) => Self::Muster(flip(point)),
+            Self::Patrol(points) => Self::Patrol(points.map(flip)),
+            Self::Escort(other, offset) => Self::Escort(other, flip(offset)),
+            Self::Idle | Self::Hold | Self::Chase(_) | Self::Wander => self,
+        }
+    }
 }
 
 /// An agent and its goal.

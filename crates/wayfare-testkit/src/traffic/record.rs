@@ -3,6 +3,7 @@
 use glam::Vec3Swizzles;
 use wayfare::*;
 
+use super::game::DONE;
 use super::person::{Goal, Person};
 
 /// A turn counts as shaking only above this speed, in metres a second.
@@ -111,9 +112,18 @@ impl Record {
         for event in crowd.events() {
             let person = event.agent.index();
             self.stuck += u32::from(matches!(event.kind, EventKind::Stuck { .. }));
-            let EventKind::MoveFinished { result, .. } = event.kind else { continue };
+            let EventKind::MoveFinished { result, cause, .. } = event.kind else { continue };
+            let result = if cause == Cause::Abort(DONE) { MoveResult::Success } else { result };
+            if result == MoveResult::Success && crowd.agent(event.agent).is_ok_and(|agent| agent.request().is_some()) {
+                // Only an interruption has ended.
+                continue;
+            }
             let Some(trip) = self.people[person].0.take().map(|trip| &mut self.trips[trip]) else { continue };
-            let goal = if let Goal::Chase(other) = people[person].goal { self.people[other].1 } else { trip.goal };
+            let goal = if let Goal::Chase(other) | Goal::Escort(other, _) = people[person].goal {
+                self.people[other].1
+            } else {
+                trip.goal
+            };
             (trip.result, trip.miss) = (Some(result), trip.end.distance(goal));
             ended.push(person);
         }

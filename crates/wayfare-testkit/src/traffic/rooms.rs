@@ -19,10 +19,13 @@ pub fn rooms(seed: u64, most: usize) -> Result<[Trial; 2], Error> {
     let radii = &RADII[..random.count(1, 2)];
     let plan = floor_plan(&mut random, count, 2.0 * radii[radii.len() - 1]);
     let (turn, mirror) = (Affine3A::from_rotation_y(random.range(0.0, 6.3)), Vec3::new(-1.0, 1.0, 1.0));
-    let trial = populate(plan.bake(turn, radii)?, count as usize, &mut random)?;
+    let mut trial = populate(plan.bake(turn, radii)?, count as usize, &mut random)?;
+    if random.chance(0.4) {
+        give_orders(&mut trial.people, &mut random);
+    }
     let flip = |person: &Person| Person {
         agent: person.agent.clone().moved_to(person.agent.position * mirror),
-        goal: if let Goal::Point(goal) = person.goal { Goal::Point(goal * mirror) } else { person.goal },
+        goal: person.goal.mirrored(),
     };
     let (world, people) =
         (plan.bake(Affine3A::from_scale(mirror) * turn, radii)?, trial.people.iter().map(flip).collect());
@@ -89,6 +92,23 @@ fn populate(world: World, count: usize, random: &mut Random) -> Result<Trial, Er
     }
     let rate = random.pick(&[10.0, 20.0, 30.0, 60.0]);
     Ok(Trial { world, people, places: Vec::new(), rate, seconds: 900.0 })
+}
+
+/// Turns some of the plain trips into the other orders that games give. The person who is chased keeps its own.
+fn give_orders(people: &mut [Person], random: &mut Random) {
+    let rally = people[0].agent.position;
+    for index in (0..people.len()).filter(|&index| index != 1) {
+        let Goal::Point(goal) = people[index].goal else { continue };
+        let (start, offset) = (people[index].agent.position, Vec3::new(random.signed(2.0), 0.0, -1.5));
+        let is_escorted = |other: usize| matches!(people[other].goal, Goal::Point(_));
+        people[index].goal = match random.count(0, 7) {
+            0 => Goal::Shoot(goal, random.range(3.0, 15.0)),
+            1 | 2 => Goal::Muster(rally),
+            3 => Goal::Patrol([goal, start]),
+            4 if index > 0 && is_escorted(index - 1) => Goal::Escort(index - 1, offset * random.pick(&[0.0, 1.0])),
+            _ => continue,
+        };
+    }
 }
 
 /// Up to `count` random places on the largest island, this far apart.

@@ -2,9 +2,9 @@
 
 use wayfare::*;
 
+use super::game::Game;
 use super::person::{Goal, Person};
 use super::record::Record;
-use crate::random::Random;
 
 /// Floors and walls that are square to the axes, each as its least and greatest X and Z.
 #[derive(Clone, Debug, Default)]
@@ -73,30 +73,15 @@ impl Trial {
     pub fn play_with(&self, mut watch: impl FnMut(&mut Crowd)) -> Result<Record, Error> {
         let mut settings = CrowdSettings::default();
         settings.threads = 1;
-        let (mut crowd, mut random) = (Crowd::with_settings(self.world.clone(), settings)?, Random::new(1));
-        let ids = self.people.iter().map(|person| crowd.spawn(person.agent.clone())).collect::<Result<Vec<_>, _>>()?;
-        let (mut record, mut free) = (Record::new(&crowd), Vec::from_iter(0..ids.len()));
+        let mut crowd = Crowd::with_settings(self.world.clone(), settings)?;
+        let mut game = Game::new(self, &mut crowd)?;
+        let (mut record, mut free) = (Record::new(&crowd), Vec::from_iter(0..self.people.len()));
         while crowd.time() < f64::from(self.seconds) && (!free.is_empty() || record.has_open_trips()) {
-            for index in free.drain(..) {
-                let request = match self.people[index].goal {
-                    Goal::Idle => continue,
-                    Goal::Hold => {
-                        crowd.stop(ids[index])?;
-                        continue;
-                    }
-                    Goal::Point(goal) => (Move::to(goal), goal),
-                    Goal::Chase(other) => (Move::follow(ids[other]), crowd.agent(ids[other])?.position()),
-                    Goal::Wander => {
-                        let goal = random.pick(&self.places);
-                        (Move::to(goal), goal)
-                    }
-                };
-                record.start(&crowd, ids[index], request.1)?;
-                crowd.start_move(ids[index], request.0)?;
-            }
+            game.give_orders(&mut crowd, &std::mem::take(&mut free), &mut record)?;
             crowd.step(1.0 / self.rate)?;
             watch(&mut crowd);
             free.extend(record.observe(&crowd, &self.people).filter(|&index| self.people[index].goal == Goal::Wander));
+            game.react(&mut crowd)?;
         }
         Ok(record)
     }

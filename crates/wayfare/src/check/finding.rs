@@ -5,8 +5,8 @@ use std::fmt;
 use glam::{DVec3, Vec3};
 
 use crate::area::Area;
-use crate::mesh::LinkId;
-use crate::world::{DoorId, ObstacleId};
+use crate::mesh::{DoorId, LinkId};
+use crate::world::ObstacleId;
 
 /// How much a [`Finding`] matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -29,6 +29,7 @@ impl Crowd {
         let body = &mut self.agents.bodies[index];
         body.place = place;
         body.put(place.position);
+        self.nearby.note_moved(index);
         self.leave_link(index, true);
         if place.position != far_end.position {
             self.replan(index);

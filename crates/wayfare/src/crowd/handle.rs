@@ -4,7 +4,9 @@ use glam::Vec3;
 use rustc_hash::FxHashMap;
 
 use super::motion::Motion;
-use super::routing::{Bypasses, Frontier};
+use super::nearby::Nearby;
+use super::review::BlockerScratch;
+use super::routing::{ApproachScratch, Bypasses, Frontier};
 use super::state::{Agents, Flows, Lanes, Log, Searches, Society, Ticket, Walk};
 use super::terms::{AgentId, CrowdSettings, Event, EventKind, StepStats, check_point};
 use super::traffic::TrafficScratch;
@@ -52,6 +54,7 @@ pub struct Crowd {
     pub(super) scratch: Scratch,
     pub(super) stats: StepStats,
     pub(super) motion: Motion,
+    pub(super) nearby: Nearby,
 }
 
 /// How many of each have been given out.
@@ -77,7 +80,17 @@ pub(super) struct Scratch {
     /// By agent type, once it has been needed on this version.
     pub frontiers: Vec<Option<Frontier>>,
     pub bypasses: Bypasses,
+    pub approach: ApproachScratch,
+    pub blockers: BlockerScratch,
     pub traffic: TrafficScratch,
+}
+
+impl Scratch {
+    /// Drops what was worked out for another version of the world, which has this many agent types.
+    pub fn forget_meshes(&mut self, count: usize) {
+        self.frontiers = vec![None; count];
+        self.blockers.forget_meshes();
+    }
 }
 
 impl std::fmt::Debug for Crowd {
@@ -118,10 +131,13 @@ impl Crowd {
                 walk: Walk::default(),
                 frontiers: Vec::new(),
                 bypasses: Bypasses::default(),
+                approach: ApproachScratch::default(),
+                blockers: BlockerScratch::default(),
                 traffic: TrafficScratch::default(),
             },
             stats: StepStats::default(),
             motion: Motion::new(settings.threads),
+            nearby: Nearby::default(),
             world,
             settings,
         };
@@ -176,6 +192,10 @@ impl Crowd {
 
         let published = self.publish();
         self.catch_up();
+        if self.world.has_edits() {
+            // A bare mesh has the links as they were last edited.
+            self.scratch.blockers.forget_meshes();
+        }
         self.stats.world_time = clock.lap();
 
         self.lead_squads();
@@ -184,6 +204,7 @@ impl Crowd {
         self.search();
         self.stats.search_time = clock.lap();
 
+        self.nearby.forget();
         self.move_agents();
         self.review_agents();
         self.serve_queues();

@@ -9,9 +9,9 @@ mod formations;
 mod handle;
 mod motion;
 mod moves;
+mod nearby;
 mod population;
 mod review;
-mod rings;
 mod routing;
 mod snapshot;
 mod state;
@@ -24,8 +24,8 @@ pub use snapshot::Snapshot;
 pub(crate) use state::{Lane, LanePoint};
 pub(crate) use terms::Target;
 pub use terms::{
-    AbortReason, Agent, AgentId, AgentState, Avoidance, Cause, CrossingId, CrowdSettings, Driver, Event, EventKind,
-    Facing, Formation, FormationId, Move, MoveResult, Patrol, Projection, Publishing, RequestId, StepStats,
-    StuckPolicy,
+    AbortReason, Agent, AgentId, AgentState, Avoidance, Blocker, Cause, CrossingId, CrowdSettings, Driver, Event,
+    EventKind, Facing, Formation, FormationId, GroupOrder, Move, MoveResult, Patrol, Projection, Publishing, RequestId,
+    StepStats, StuckPolicy,
 };
 pub use view::{AgentView, Wait};

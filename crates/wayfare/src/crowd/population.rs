@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::handle::Crowd;
 use super::state::{Body, Mind, Space, Walk};
-use super::terms::{AbortReason, Agent, AgentId, AgentState, Cause, Driver, MoveResult, check_direction, check_point};
+use super::terms::{AbortReason, Agent, AgentId, AgentState, Cause, Driver, Target, check_direction, check_point};
 use crate::error::Error;
 use crate::geometry::plan;
 use crate::limits::MAX_AGENTS;
@@ -32,6 +32,7 @@ impl Crowd {
         (self.agents.specs[index], self.agents.bodies[index]) = (agent, body);
         (self.agents.minds[index].is_alive, self.agents.is_asleep[index]) = (true, false);
         self.agents.disturb();
+        self.nearby.note_moved(index);
         Ok(self.agents.id(index))
     }
 
@@ -86,8 +87,8 @@ impl Crowd {
         agent.validate()?;
         let index = self.find(id)?;
         let kind = self.kind_for(&agent)?;
-        if agent.driver == Driver::Player {
-            self.finish(index, MoveResult::Aborted, Cause::Abort(AbortReason::ControllerChange));
+        if agent.driver == Driver::Player && self.agents.specs[index].driver != Driver::Player {
+            self.abort_all(index, Cause::Abort(AbortReason::ControllerChange));
         }
         // Games set speeds in every tick, which must stay cheap.
         let shape = |agent: &Agent| (agent.fly, agent.radius, agent.height, agent.priority, agent.layers, agent.avoids);
@@ -107,11 +108,33 @@ impl Crowd {
         } else if kind != old_kind || old.filter != new.filter || (new.fly && new.radius != old.radius) {
             let (old_mesh, volume) = (self.agents.meshes[old_kind.index()].clone(), self.agents.volume.clone());
             self.relocate(index, &Space::new(&old, &old_mesh, volume.as_ref()));
-            self.agents.minds[index].dead_end.take();
+            self.agents.minds[index].forget_dead_end();
+            self.nearby.note_moved(index);
+            self.replan(index);
+        } else if new.stopping_distance != old.stopping_distance {
             self.replan(index);
         }
         self.brief(index);
         Ok(())
+    }
+
+    /// As [`set_agent`](Self::set_agent), with a change to the settings that the agent has.
+    ///
+    /// ```
+    /// # use wayfare::*;
+    /// # let mut crowd = Crowd::new(World::new(NavMesh::from_grid(8, &[Some(Area::GROUND); 64], 1.0, &Areas::default())?));
+    /// # let guard = crowd.spawn(Agent::at([1.0, 0.0, 1.0]))?;
+    /// crowd.change_agent(guard, |agent| agent.speed(5.0))?;
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn change_agent(&mut self, id: AgentId, change: impl FnOnce(Agent) -> Agent) -> Result<(), Error> {
+        self.set_agent(id, change(self.agent(id)?.settings().clone()))
+    }
+
+    /// Gives an agent a key, numbered from 0 to 31, or takes it away. Its route is searched again.
+    pub fn set_key(&mut self, id: AgentId, key: u8, held: bool) -> Result<(), Error> {
+        let mut agent = self.agent(id)?.settings().clone();
+        agent.filter.set_key(key, held).and_then(|()| self.set_agent(id, agent))
     }
 
     /// Makes an agent brake and stand until it is [resumed](Self::resume), whatever moves it has or gets. Their time
@@ -143,9 +166,13 @@ impl Crowd {
         self.set_state(index, footing.err().unwrap_or(AgentState::OnMesh));
         stand(&mut self.agents.bodies[index], footing, point);
         self.agents.disturb();
+        self.nearby.note_moved(index);
+        self.leave_doors(index);
         let mind = &mut self.agents.minds[index];
         mind.forget_place();
         if let Some(order) = &mut mind.order {
+            // It is no longer where it had halted, but a patrol has passed its waypoint all the same.
+            order.wait = order.wait.filter(|_| matches!(order.request.target, Target::Patrol(_)));
             order.is_displaced = true;
         }
         self.agents.walks[index].clear();
@@ -160,10 +187,10 @@ impl Crowd {
 
     fn retire(&mut self, index: usize, cause: Cause) {
         self.leave_link(index, false);
-        self.finish(index, MoveResult::Aborted, cause);
+        self.abort_all(index, cause);
         let (body, mind) = (&mut self.agents.bodies[index], &mut self.agents.minds[index]);
         body.put(body.destination());
-        (body.state, body.is_stopped) = (AgentState::Disabled, false);
+        (body.state, body.is_stopped, body.steering) = (AgentState::Disabled, false, None);
         mind.forget_place();
     }
 
@@ -177,6 +204,7 @@ impl Crowd {
             stand(&mut self.agents.bodies[index], footing, position);
             self.agents.bodies[index].is_stopped = false;
             self.agents.disturb();
+            self.nearby.note_moved(index);
         }
         Ok(())
     }
@@ -190,6 +218,7 @@ impl Crowd {
         if let Some(order) = &mut self.agents.minds[index].order {
             order.watch.has_report = true;
         }
+        self.nearby.note_moved(index);
         let body = self.agents.bodies[index];
         match body.state {
             AgentState::SteppingOut | AgentState::OnLink if body.transit.is_finite() => {}

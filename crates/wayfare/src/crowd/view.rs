@@ -42,7 +42,7 @@ pub enum Wait {
     Cap,
     /// For its own tile to load, or those on its way.
     Tiles,
-    /// At a waypoint, or at its slot in a formation.
+    /// It is where it should be: at a waypoint, at its slot, near what it follows, or at its goal and turning.
     Post,
     /// It was stuck, and rests before it tries again.
     Retry,
@@ -54,6 +54,10 @@ pub enum Wait {
     Others,
     /// For its turn in a way that is too narrow to pass in, or it is backing out of the way of one whose turn it is.
     Lane,
+    /// For the game to open a door.
+    Door,
+    /// For a way to open to its waypoints, or to what it follows.
+    NoWay,
 }
 
 impl std::fmt::Display for Wait {
@@ -63,11 +67,13 @@ impl std::fmt::Display for Wait {
             Self::Paused => "its move is paused",
             Self::Cap => "too many moves are under way",
             Self::Tiles => "a tile is not loaded",
-            Self::Post => "it is at its waypoint or slot",
+            Self::Post => "it is at its place",
             Self::Retry => "it was stuck, and will try again",
             Self::Link => "it is not its turn on the link",
             Self::Path => "its path is being searched",
             Self::Lane => "it gives way in a narrow place",
+            Self::Door => "a door is shut",
+            Self::NoWay => "its goal is out of reach",
             Self::Others => "other agents hold it up",
         })
     }
@@ -240,6 +246,11 @@ impl<'a> AgentView<'a> {
         self.agents.minds[self.index].request().map(|order| order.id)
     }
 
+    /// The move that an [interruption](Crowd::interrupt) has set aside.
+    pub fn interrupted(&self) -> Option<RequestId> {
+        self.agents.minds[self.index].set_aside.as_ref().map(|order| order.id)
+    }
+
     /// Where its move leads just now: the projected goal, the agent that it follows, its waypoint or its slot.
     pub fn goal(&self) -> Option<Vec3> {
         self.agents.minds[self.index].request().map(|order| order.spot)
@@ -263,7 +274,9 @@ impl<'a> AgentView<'a> {
             (order.is_paused, Wait::Paused),
             (!order.is_admitted, Wait::Cap),
             (body.state == AgentState::Unloaded || body.is_parked, Wait::Tiles),
+            (order.is_cut_off() && (order.wait.is_some() || self.is_path_pending()), Wait::NoWay),
             (order.wait.is_some(), Wait::Post),
+            (body.door_stop.is_some(), Wait::Door),
             (order.watch.backoff > 0.0, Wait::Retry),
             (body.hold.is_some() && self.is_on_mesh(), Wait::Link),
             (body.claims.is_waiting || body.precedence.giving_way.is_some(), Wait::Lane),

@@ -10,7 +10,7 @@ use super::tile::{read_coord, read_tile, write_coord, write_tile};
 use crate::error::Error;
 use crate::filter::{BOLTED, Filter};
 use crate::limits::{MAX_FILTERS, MAX_TILES};
-use crate::mesh::{Content, LinkEnd, LinkId, NavMesh, Prism, Sector, Table, TileCoord, Version};
+use crate::mesh::{Content, DoorId, DoorPart, LinkEnd, LinkId, NavMesh, Prism, Sector, Table, TileCoord, Version};
 use crate::work::Workers;
 
 pub const MESH: Tag = *b"MESH";
@@ -94,11 +94,22 @@ fn write_content(out: &mut Writer, content: &Content) {
         out.u8(end.departs.into());
         out.u64(end.tag);
     });
-    out.list(&content.prisms, |out, prism| {
-        out.list(&prism.outline, |out, corner| out.floats(&corner.to_array()));
-        out.floats(&prism.heights);
-        out.u8(prism.lock);
+    out.list(&content.prisms, write_prism);
+    out.list(&content.doors, |out, door| {
+        out.u64(door.id.0);
+        write_prism(out, &door.prism);
     });
+}
+
+fn write_prism(out: &mut Writer, prism: &Prism) {
+    out.list(&prism.outline, |out, corner| out.floats(&corner.to_array()));
+    out.floats(&prism.heights);
+    out.u8(prism.lock);
+}
+
+fn read_prism(input: &mut Reader) -> Result<Prism, Error> {
+    let prism = Prism { outline: input.list(Reader::vec2)?, heights: [input.f32()?, input.f32()?], lock: input.u8()? };
+    require(prism.lock <= BOLTED, "a door is out of range").map(|()| prism)
 }
 
 fn read_content(input: &mut Reader, tile_size: f32) -> Result<Content, Error> {
@@ -119,10 +130,8 @@ fn read_content(input: &mut Reader, tile_size: f32) -> Result<Content, Error> {
     })?;
     let ends_fit = ends.is_sorted_by_key(|end| end.poly)
         && ends.iter().all(|end| (end.poly as usize) < tile.len() && end.cost >= 0.0);
-    let prisms = input.list(|input| {
-        Ok(Prism { outline: input.list(Reader::vec2)?, heights: [input.f32()?, input.f32()?], lock: input.u8()? })
-    })?;
-    let locks_fit = locks.iter().chain(prisms.iter().map(|prism| &prism.lock)).all(|&lock| lock <= BOLTED);
-    require(ends_fit && locks_fit, "a link or a door is out of range")?;
-    Ok(Content { tile, ends, locks, prisms: prisms.into() })
+    let prisms = input.list(read_prism)?.into();
+    let doors = input.list(|input| Ok(DoorPart { id: DoorId(input.u64()?), prism: read_prism(input)? }))?.into();
+    require(ends_fit && locks.iter().all(|&lock| lock <= BOLTED), "a link or a door is out of range")?;
+    Ok(Content { tile, ends, locks, prisms, doors })
 }

@@ -6,10 +6,11 @@ use std::sync::Arc;
 use glam::{Quat, Vec2, Vec3};
 
 use super::bytes::{Reader, Writer, damaged, require};
+use crate::area::Area;
 use crate::error::Error;
 use crate::filter::Filter;
 use crate::geometry::Rect;
-use crate::mesh::{FaceKey, LinkId, Place, TileCoord};
+use crate::mesh::{DoorId, FaceKey, LinkId, Place, TileCoord};
 use crate::random::Random;
 
 pub trait Stored: Sized {
@@ -130,6 +131,7 @@ stored_as! {
     };
     [Quat]: |value, out| out.floats(&value.to_array()), |input| input.get().map(Quat::from_array);
     [TileCoord]: |value, out| super::write_coord(out, *value), |input| super::read_coord(input, 1.0);
+    [Area]: |value, out| out.u8(value.0), |input| super::header::read_area(input);
     [Filter]: |value, out| super::header::write_filter(out, value), |input| super::header::read_filter(input);
     for<T> [Option<T>]: |value, out| out.option(value.as_ref(), |out, item| out.put(item)), |input| input.option(T::get);
     for<T> [Arc<T>]: |value, out| out.put(&**value), |input| input.get().map(Arc::new);
@@ -185,5 +187,6 @@ stored! {
     FaceKey { slot, index };
     Place { key, position };
     LinkId(id);
+    DoorId(id);
     Random(state);
 }

@@ -2,11 +2,13 @@
 
 mod assemble;
 mod boxes;
+mod doors;
 mod flood;
 mod graph;
 mod ids;
 mod islands;
 mod landmarks;
+mod line_of_sight;
 mod locate;
 mod navmesh;
 mod occluders;
@@ -19,10 +21,11 @@ mod surface;
 mod table;
 mod tile;
 
+pub(crate) use doors::DoorPart;
 pub(crate) use flood::{Flood, UNREACHED};
 pub(crate) use graph::Graph;
 pub(crate) use ids::FaceKey;
-pub use ids::{IslandId, LinkId, PolygonId};
+pub use ids::{DoorId, IslandId, LinkId, PolygonId};
 pub(crate) use landmarks::UNKNOWN;
 pub(crate) use locate::{Place, closest_in};
 pub(crate) use navmesh::{Header, Version};

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
 
+use super::doors::DoorPart;
 use super::flood::Flood;
 use super::graph::{AT_LINK, Graph, Node, border_nodes};
 use super::ids::{FaceKey, LinkId};
@@ -86,6 +87,8 @@ pub struct Content {
     pub locks: Vec<u8>,
     /// The obstacles and shut doors in the tile.
     pub prisms: Arc<[Prism]>,
+    /// The doors in and near the tile.
+    pub doors: Arc<[DoorPart]>,
 }
 
 impl Content {
@@ -95,7 +98,7 @@ impl Content {
     }
 
     pub fn bare(tile: Arc<Tile>) -> Self {
-        Self { tile, ends: Vec::new(), locks: Vec::new(), prisms: Arc::default() }
+        Self { tile, ends: Vec::new(), locks: Vec::new(), prisms: Arc::default(), doors: Arc::default() }
     }
 }
 

@@ -89,7 +89,7 @@ impl Version {
     }
 
     /// The sectors that may know of something on a line.
-    fn sectors_along(&self, from: Vec3, to: Vec3) -> impl Iterator<Item = &Sector> {
+    pub(super) fn sectors_along(&self, from: Vec3, to: Vec3) -> impl Iterator<Item = &Sector> {
         let (from, to, size) = (plan(from), plan(to), self.header.tile_size);
         let is_met =
             move |sector: &&Sector| sector.tile().coord.rect(size).grown(0.01).clip_segment(from, to).is_some();
@@ -105,7 +105,7 @@ impl Version {
     }
 
     /// The heights of the nearest mesh under and over a point, or within `aside` of there. Each may be infinite.
-    fn storeys_round(&self, point: Vec3, aside: f32) -> [f32; 2] {
+    pub(super) fn storeys_round(&self, point: Vec3, aside: f32) -> [f32; 2] {
         let (at, mut heights) = (plan(point), [f32::NEG_INFINITY, f32::INFINITY]);
         for (_, sector) in self.sectors.within(Rect::around([at]).grown(aside), self.header.tile_size) {
             let tile = sector.tile();

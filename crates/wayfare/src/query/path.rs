@@ -4,7 +4,8 @@ use std::fmt;
 
 use glam::Vec3;
 
-use crate::mesh::{LinkId, PolygonId};
+use crate::geometry::plan;
+use crate::mesh::{DoorId, LinkId, PolygonId, Version};
 
 /// How a search ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -82,6 +83,7 @@ pub struct Path {
     pub(crate) anchors: Vec<u32>,
     pub(crate) polygons: Vec<PolygonId>,
     pub(crate) links: Vec<PathLink>,
+    pub(crate) doors: Vec<DoorId>,
     pub(crate) cost: f32,
 }
 
@@ -106,6 +108,11 @@ impl Path {
         &self.links
     }
 
+    /// The doors that it passes through, in order. A shut one is among them only if the filter has its key.
+    pub fn doors(&self) -> &[DoorId] {
+        &self.doors
+    }
+
     /// The sum of the distances between its points, in metres.
     pub fn length(&self) -> f32 {
         self.points.windows(2).map(|leg| f64::from(leg[0].distance(leg[1]))).fold(0.0, |sum, leg| sum + leg) as f32
@@ -121,11 +128,24 @@ impl Path {
         self.cost
     }
 
+    pub(crate) fn list_doors(&mut self, mesh: &Version) {
+        if self.polygons.iter().all(|id| mesh.sector(id.key.slot).content.doors.is_empty()) {
+            return;
+        }
+        for (k, (ends, anchors)) in self.points.windows(2).zip(self.anchors.windows(2)).enumerate() {
+            if self.links.iter().all(|link| link.point != k) {
+                let polygons = self.polygons[anchors[0] as usize..=anchors[1] as usize].iter();
+                polygons.for_each(|id| mesh.list_doors(id.key, [plan(ends[0]), plan(ends[1])], &mut self.doors));
+            }
+        }
+    }
+
     pub(crate) fn reset(&mut self, status: PathStatus) {
         self.points.clear();
         self.anchors.clear();
         self.polygons.clear();
         self.links.clear();
+        self.doors.clear();
         (self.status, self.cost) = (status, 0.0);
     }
 }

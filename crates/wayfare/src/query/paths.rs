@@ -228,6 +228,7 @@ impl Query {
             let cost = if self.planner.is_repriced { self.line_cost(start, goal.position) } else { cost };
             path.cost = stretched(cost, start.position, goal.position);
         }
+        path.list_doors(&self.mesh.0);
     }
 
     fn line_cost(&self, from: Place, to: Vec3) -> f32 {

@@ -9,7 +9,7 @@ use crate::area::Area;
 use crate::error::{Error, check_finite};
 use crate::filter::{Filter, Rules};
 use crate::geometry::{closest_on_segment, lift, plan, ring};
-use crate::mesh::{FaceKey, Place, PolygonId, Version};
+use crate::mesh::{DoorId, FaceKey, Place, PolygonId, Version};
 use crate::search::{Trace, tolerance, trace};
 
 /// A slide follows at most this many walls.
@@ -27,16 +27,19 @@ pub struct Ray {
     pub normal: Option<Vec3>,
     /// The area of the polygon that stopped it; `None` at the edge of the mesh.
     pub blocking_area: Option<Area>,
+    /// The shut door that stopped it.
+    pub blocking_door: Option<DoorId>,
     /// From the start to `end` in a straight line, in metres.
     pub distance: f32,
     /// That distance, weighted by the cost of the areas crossed: in metres of plain ground.
     pub cost: f32,
 }
 
-/// A buffer for the polygons that a ray crosses. It keeps the first ones, up to its capacity, and never grows.
+/// A buffer for the polygons and doors that a ray crosses. It keeps the first polygons, up to its capacity.
 #[derive(Clone, Debug, PartialEq)]
 pub struct CrossedPolygons {
     polygons: Vec<PolygonId>,
+    doors: Vec<DoorId>,
     capacity: usize,
     total: usize,
 }
@@ -44,12 +47,17 @@ pub struct CrossedPolygons {
 impl CrossedPolygons {
     /// An empty buffer with room for this many polygons.
     pub fn with_capacity(capacity: usize) -> Self {
-        Self { polygons: Vec::with_capacity(capacity.min(1 << 16)), capacity, total: 0 }
+        Self { polygons: Vec::with_capacity(capacity.min(1 << 16)), doors: Vec::new(), capacity, total: 0 }
     }
 
     /// The first polygons crossed, in order.
     pub fn polygons(&self) -> &[PolygonId] {
         &self.polygons
+    }
+
+    /// All doors that the ray passed through, in order.
+    pub fn doors(&self) -> &[DoorId] {
+        &self.doors
     }
 
     /// Whether the ray crossed more polygons than there was room for.
@@ -64,10 +72,10 @@ impl Query {
     ///
     /// A start too far from the mesh is [`Error::OffMesh`].
     pub fn raycast(&mut self, from: impl Into<Endpoint>, to: impl Into<Vec3>, filter: &Filter) -> Result<Ray, Error> {
-        self.cast(from.into(), to.into(), filter, |_| {})
+        self.cast(from.into(), to.into(), filter, |_, _, _| {})
     }
 
-    /// As [`raycast`](Self::raycast), and lists the polygons crossed.
+    /// As [`raycast`](Self::raycast), and lists the polygons and doors crossed.
     pub fn raycast_into(
         &mut self,
         from: impl Into<Endpoint>,
@@ -76,30 +84,38 @@ impl Query {
         crossed: &mut CrossedPolygons,
     ) -> Result<Ray, Error> {
         crossed.polygons.clear();
+        crossed.doors.clear();
         crossed.total = 0;
-        let ray = self.cast(from.into(), to.into(), filter, |key| {
+        self.cast(from.into(), to.into(), filter, |mesh, key, line| {
+            mesh.list_doors(key, line, &mut crossed.doors);
             crossed.total += 1;
             if !crossed.overflowed() {
-                crossed.polygons.push(PolygonId { key, stamp: 0 });
+                crossed.polygons.push(mesh.id(key));
             }
-        });
-        crossed.polygons.iter_mut().for_each(|id| *id = self.mesh.0.id(id.key));
-        ray
+        })
     }
 
     #[inline]
-    fn cast(&mut self, from: Endpoint, to: Vec3, filter: &Filter, visit: impl FnMut(FaceKey)) -> Result<Ray, Error> {
+    fn cast(
+        &mut self,
+        from: Endpoint,
+        to: Vec3,
+        filter: &Filter,
+        mut visit: impl FnMut(&Version, FaceKey, [Vec2; 2]),
+    ) -> Result<Ray, Error> {
         self.use_filter(filter);
         let (start, to) = (self.place("from", from)?.ok_or(Error::OffMesh)?, check_finite("to", to)?);
         let mesh = &self.mesh.0;
+        let line = [start.at(), within_reach(mesh, start.at(), plan(to))];
         let Trace { key, at, cost, hit, .. } =
-            trace(mesh, &self.rules, start.key, start.at(), within_reach(mesh, start.at(), plan(to)), visit);
+            trace(mesh, &self.rules, start.key, line[0], line[1], |key| visit(mesh, key, line));
         let end = Place { key, position: mesh.on_ground(key, at) };
         Ok(Ray {
             blocked: hit.is_some() || self.is_other_storey(end.position, to),
             end: Location::new(mesh, end),
             normal: hit.map(|hit| lift((hit.wall[1] - hit.wall[0]).perp().normalize_or_zero(), 0.0)),
             blocking_area: hit.filter(|hit| !hit.behind.is_none()).map(|hit| mesh.face(hit.behind).0.area),
+            blocking_door: hit.and_then(|hit| mesh.door_shutting(hit.behind, at, &self.rules)),
             distance: start.position.distance(end.position),
             cost: stretched(cost, start.position, end.position),
         })

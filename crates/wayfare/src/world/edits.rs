@@ -1,11 +1,12 @@
 //! Adding and changing area volumes and doors.
 
-use super::items::{AreaVolume, AreaVolumeId, Door, DoorId};
+use super::items::{AreaVolume, AreaVolumeId, Door};
 use super::state::World;
 use crate::area::Area;
 use crate::carve::{Body, Effect};
 use crate::error::Error;
 use crate::filter::check_key;
+use crate::mesh::DoorId;
 
 impl World {
     /// Marks the ground within a shape with an area of this world.

@@ -5,6 +5,7 @@
 mod agents;
 mod air;
 mod background;
+mod bare;
 mod changes;
 mod edits;
 mod geometry;
@@ -23,7 +24,7 @@ mod store;
 mod streaming;
 
 pub use changes::Changes;
-pub use items::{AgentType, AgentTypes, AreaVolume, AreaVolumeId, Door, DoorId, Link, LinkKind, Obstacle, ObstacleId};
+pub use items::{AgentType, AgentTypes, AreaVolume, AreaVolumeId, Door, Link, LinkKind, Obstacle, ObstacleId};
 pub use links::DanglingEnd;
 pub use placement::Placement;
 pub use reader::WorldReader;

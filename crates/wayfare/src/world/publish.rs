@@ -162,7 +162,7 @@ impl World {
         tiles
     }
 
-    fn work_for(&self, coord: TileCoord, batch: &Pending) -> TileWork {
+    pub(super) fn work_for(&self, coord: TileCoord, batch: &Pending) -> TileWork {
         let mut cutters: Vec<_> =
             self.cutter_index.at(coord).filter_map(|id| Some((id, self.cutters.get(&id)?))).collect();
         // Removing comes first, so that nothing is cut into ground that then goes.

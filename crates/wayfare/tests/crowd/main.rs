@@ -3,14 +3,19 @@
 mod agents;
 mod bottlenecks;
 mod detail;
+mod doors;
 mod fliers;
 mod flow;
+mod following;
 mod formations;
+mod goals;
+mod groups;
 mod hostile;
 mod links;
 mod moves;
 mod open;
 mod orca;
+mod patrols;
 mod play;
 mod random_commands;
 #[allow(dead_code)]

@@ -20,7 +20,9 @@ pub fn stage() -> World {
         let ladder = Link::new([23.0, 0.0, z], [20.0, 3.0, z]);
         world.add_link(with(ladder, |link| (link.capacity, link.manual) = (Some(1), manual))).unwrap();
     }
-    world.add_door(Door::new(Shape::cuboid([1.0, 3.0, 6.0]), [5.0, 1.5, 8.5])).unwrap();
+    world
+        .add_door(with(Door::new(Shape::cuboid([1.0, 3.0, 6.0]), [5.0, 1.5, 8.5]), |door| door.key = Some(2)))
+        .unwrap();
     world.publish().unwrap();
     world
 }
@@ -63,7 +65,22 @@ impl Game {
     }
 
     fn order(&mut self, crowd: &mut Crowd, random: &mut Random) -> Option<()> {
-        let request = match random.below(10) {
+        let request = match random.below(14) {
+            5 => Move::escort(pick(random, &self.agents)?, random.heading() * 2.0),
+            6 => Move::follow(pick(random, &self.agents)?)
+                .within_range(6.0)
+                .in_sight(1.5)
+                .keep_following(random.one_in(2)),
+            7 => Move::to(point(random)).within_range(5.0).facing(Facing::OnArrival(random.heading())),
+            8 => {
+                let agents: BTreeSet<_> = (0..4).filter_map(|_| pick(random, &self.agents)).collect();
+                let request = Move::to(point(random)).timeout(30.0);
+                let order =
+                    crowd.start_moves_in_formation(&Vec::from_iter(agents), request, Formation::block()).ok()?;
+                self.formations.push(order.formation);
+                self.requests.extend(order.requests);
+                return Some(());
+            }
             0 => Move::follow(pick(random, &self.agents)?),
             1 => Move::patrol(Patrol::looping().through(point(random), 0.5).through(point(random), 0.0)),
             2 => Move::to_nearest([point(random), point(random)]),
@@ -71,13 +88,14 @@ impl Game {
             4 => Move::to([15.0, 3.0, 12.0]),
             _ => Move::to(point(random)).straight(random.one_in(6)).allow_partial(random.one_in(2)),
         };
-        self.requests.push(crowd.start_move(pick(random, &self.agents)?, request.timeout(30.0)).ok()?);
+        let start = if random.one_in(4) { Crowd::interrupt } else { Crowd::start_move };
+        self.requests.push(start(crowd, pick(random, &self.agents)?, request.timeout(30.0)).ok()?);
         Some(())
     }
 
     fn meddle(&mut self, crowd: &mut Crowd, random: &mut Random) -> Option<()> {
         let (id, request) = (pick(random, &self.agents)?, pick(random, &self.requests)?);
-        match random.below(15) {
+        match random.below(18) {
             0 => crowd.despawn(id),
             1 => crowd.disable(id),
             2 | 3 => crowd.enable(id),
@@ -90,6 +108,9 @@ impl Game {
             11 => crowd.resume_move(request),
             12 => crowd.move_goal(request, point(random)),
             13 => crowd.set_agent(id, Agent::at(Vec3::ZERO).fly(random.one_in(3)).radius(random.between(0.2, 0.5))),
+            14 => crowd.steer(id, random.heading() * random.below(3) as f32),
+            15 => crowd.set_key(id, 2, random.one_in(2)),
+            16 => crowd.change_agent(id, |agent| agent.wait_at_doors(true)),
             _ => crowd.add_formation(id, Formation::wedge()).map(|formation| self.formations.push(formation)),
         }
         .ok()
@@ -134,12 +155,14 @@ fn every_request_gets_one_result_and_nobody_leaves_the_mesh() {
             play.step();
         }
         game.requests.iter().for_each(|&request| _ = play.crowd.resume_move(request));
-        play.run(31.0);
+        // The time limit of a move that is set aside starts again after that of its interruption.
+        play.run(61.0);
         // A manual link that nobody sees to any more takes a minute to give up.
         play.until(65.0, |play| play.crowd.agents().all(|agent| agent.link().is_none()));
         let ended: BTreeSet<_> = play.endings().map(|ending| ending.0).collect();
         assert_eq!((play.endings().count(), ended), (game.requests.len(), game.requests.into_iter().collect()));
         assert_eq!(play.count("crossing_started"), play.count("crossing_finished"));
+        assert_eq!(play.count("door_ahead"), play.count("door_left"));
         assert!(play.endings().filter(|ending| ending.1 == MoveResult::Success).count() > 15);
     }
 }

@@ -61,11 +61,12 @@ fn assert_same_content(resumed: &Crowd, saved: &Crowd) {
     }
 }
 
-/// Each move gets one result. All of the game's moves have a time limit of 30 s.
+/// Each move gets one result. All of the game's moves have a time limit of 30 s, and one may follow another.
 fn assert_moves_end(mut play: Play) {
-    let moves: Vec<RequestId> = play.crowd.agents().filter_map(|agent| agent.request()).collect();
+    let moves: Vec<RequestId> =
+        play.crowd.agents().flat_map(|agent| [agent.request(), agent.interrupted()]).flatten().collect();
     moves.iter().for_each(|&request| play.crowd.resume_move(request).unwrap());
-    play.finish(31.0);
+    play.finish(61.0);
     moves.into_iter().for_each(|request| _ = play.ending(request));
 }
 

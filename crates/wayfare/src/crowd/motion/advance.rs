@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::medium::Medium;
 use crate::avoidance::Vector;
 use crate::crowd::state::{Body, Cast, Detail, Gaze};
-use crate::crowd::terms::{Agent, AgentState, Driver};
+use crate::crowd::terms::{Agent, AgentState};
 use crate::geometry::greater;
 
 /// A direction shorter than the root of this is mostly rounding, and nobody turns to it.
@@ -13,7 +13,7 @@ const LEAST_LOOK_SQUARED: f32 = 1e-4;
 
 #[inline]
 fn is_walked(agent: &Agent, body: &Body) -> bool {
-    body.state == AgentState::OnMesh && agent.driver == Driver::Crowd
+    body.state == AgentState::OnMesh && body.is_carried(agent)
 }
 
 /// Brings an agent's velocity as near to the desired one as it can get in this tick.
@@ -50,6 +50,9 @@ pub fn advance<V: Medium>(cast: Cast, index: usize, body: &mut Body, step: V) {
         _ => body.velocity = (body.position - body.before) / dt,
     }
     body.before = body.position;
+    if body.steering.is_some() {
+        body.home = body.position;
+    }
     body.remaining = cast.walks[index].remaining(body.cursor, body.place.position);
     turn::<V>(body, if body.detail == Detail::PlainFollowing { 10.0 } else { agent.turn_rate.to_radians() * dt });
 }
@@ -108,6 +111,7 @@ fn turn<V: Vector>(body: &mut Body, most_radians: f32) {
         Gaze::Ahead if body.preferred != Vec3::ZERO => body.preferred + body.desired / 2.0,
         Gaze::Ahead => body.velocity,
         Gaze::At(focus) => focus - body.position,
+        Gaze::Along(direction) => direction,
     });
     if look.squared() >= LEAST_LOOK_SQUARED {
         body.facing = turned(V::from_world(body.facing), look.split().0, most_radians).to_world();

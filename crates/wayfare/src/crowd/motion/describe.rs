@@ -32,8 +32,8 @@ pub fn describe<V: Medium>(cast: Cast, index: usize, body: &Body) -> Disc<V> {
         AgentState::OnMesh if !is_fixed => Stance::Resting,
         _ => Stance::Fixed,
     };
-    let to_go = match agent.driver {
-        _ if is_unsteered => f32::INFINITY,
+    let to_go = match body.state {
+        _ if is_unsteered || body.steering.is_some() => f32::INFINITY,
         _ if giving_way.is_some() => greater(body.remaining, agent.radius),
         _ if body.is_parked => 0.0,
         _ => body.remaining,

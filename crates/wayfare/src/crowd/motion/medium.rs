@@ -4,6 +4,7 @@ use glam::{Vec2, Vec3};
 
 use crate::avoidance::{Disc, Limit, Limits, Vector, keep_off, steer_round, steer_round_ball};
 use crate::crowd::state::{Body, Cast, Hazard, aloft};
+use crate::crowd::terms::Agent;
 use crate::geometry::{plan, ring};
 use crate::mesh::Place;
 
@@ -29,17 +30,29 @@ pub trait Medium: Vector {
     fn way_out(hazard: &Hazard, me: &Disc<Self>) -> (Self, f32);
 }
 
+/// How far an agent's centre is from an obstacle, unless that is above or below a walker.
+pub fn hazard_gap(hazard: &Hazard, agent: &Agent, position: Vec3) -> Option<f32> {
+    let [low, high] = [hazard.body.bounds.0.y, hazard.body.bounds.1.y].map(|y| y + hazard.position.y - position.y);
+    match agent.fly {
+        true => Some(Vec3::way_out(hazard, &Disc { at: position, ..Disc::default() }).1),
+        false if low < agent.height && high > 0.0 => {
+            Some(Vec2::way_out(hazard, &Disc { at: plan(position), ..Disc::default() }).1)
+        }
+        false => None,
+    }
+}
+
 impl Medium for Vec2 {
     const IS_ALOFT: bool = false;
 
     #[inline]
     fn confine(cast: Cast, index: usize, body: &Body, step: Self) -> Self {
-        cast.ground(index, body).confine(body.place, step)
+        cast.firm_ground(index, body).confine(body.place, step)
     }
 
     #[inline]
     fn slide(cast: Cast, index: usize, body: &Body, step: Self) -> Place {
-        cast.ground(index, body).slide(body.place, body.place.at() + step)
+        cast.firm_ground(index, body).slide(body.place, body.place.at() + step)
     }
 
     #[inline]

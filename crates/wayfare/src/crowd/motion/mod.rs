@@ -14,6 +14,7 @@ mod steer;
 
 pub use describe::sight;
 use glam::{Vec2, Vec3};
+pub use medium::hazard_gap;
 use phases::{Phases, Tick};
 
 use crate::crowd::handle::Crowd;

@@ -150,7 +150,7 @@ impl<V: Medium> Phases<V> {
                     continue;
                 }
                 advance(cast, index, body, self.contacts.step(index));
-                if !V::IS_ALOFT {
+                if !V::IS_ALOFT && body.steering.is_none() {
                     update_rank(cast, index, body);
                 }
                 let is_due = !review_routinely(cast, index, body, mind);

@@ -20,6 +20,7 @@ pub fn is_at_rest(cast: Cast, index: usize, body: &Body, mind: &Mind) -> bool {
         && !matches!(body.state, AgentState::OnLink | AgentState::SteppingOut)
         && !(agent.keep_place && body.has_strayed(agent))
         && agent.driver == Driver::Crowd
+        && body.steering.is_none()
         && mind.order.is_none()
 }
 

@@ -5,8 +5,8 @@ use glam::Vec3;
 use super::glance::glance;
 use super::medium::Medium;
 use crate::avoidance::Vector;
-use crate::crowd::state::{Body, Cast, Corner, Detail, Ending, Walk, slack};
-use crate::crowd::terms::{Agent, AgentState, Avoidance, CrowdSettings};
+use crate::crowd::state::{Body, Cast, Corner, Detail, Ending, Gaze, Walk, slack};
+use crate::crowd::terms::{Agent, AgentState, Avoidance, CrowdSettings, Driver};
 use crate::crowd::traffic::scan_ahead;
 use crate::geometry::{greater, lesser, lift};
 
@@ -53,14 +53,27 @@ pub fn steer<V: Medium>(cast: Cast, index: usize, body: &mut Body) {
     if body.state != AgentState::OnMesh {
         return;
     }
-    if !agent.fly {
-        body.dearest = dearest_ground(cast, index, body);
-    }
-    if !walk.corners.is_empty() {
-        follow_route::<V>(cast, index, body);
+    if body.steering.is_some() {
+        obey_steering::<V>(cast, index, body);
+    } else {
+        body.dearest = if agent.fly { None } else { dearest_ground(cast, index, body) };
+        if !walk.corners.is_empty() {
+            follow_route::<V>(cast, index, body);
+        }
     }
     if let Some(way) = body.precedence.giving_way {
         body.desired = body.preferred.lerp(lift(way.velocity, 0.0), way.weight);
+    }
+}
+
+/// An agent that is steered to a stop is idle again once it stands.
+fn obey_steering<V: Medium>(cast: Cast, index: usize, body: &mut Body) {
+    let agent = &cast.specs[index];
+    let wish = V::from_world(body.steering.filter(|_| !body.is_stopped).unwrap_or_default()).at_most(agent.speed);
+    let wish = (V::confine(cast, index, body, wish * cast.dt) * (1.0 / cast.dt)).at_most(wish.length());
+    (body.preferred, body.desired) = (wish.to_world(), wish.to_world());
+    if body.steering == Some(Vec3::ZERO) && (body.velocity == Vec3::ZERO || agent.driver != Driver::Player) {
+        (body.steering, body.gaze) = (None, Gaze::Fixed);
     }
 }
 
@@ -161,13 +174,16 @@ fn speed_for_stops(agent: &Agent, body: &Body, walk: &Walk, dt: f32) -> f32 {
     let at = body.place.at();
     let in_stage = body.remaining - walk.beyond;
     let to_stop = match walk.ending {
-        Ending::Goal => lesser(in_stage, in_stage + walk.beyond - agent.stopping_distance),
+        Ending::Goal => lesser(in_stage, in_stage + walk.beyond - walk.short),
         _ => in_stage,
     };
     let runs_through = walk.ending == Ending::Goal && walk.outline.is_empty() && !body.brakes;
     let mut speed = if runs_through && to_stop > 0.0 { agent.speed } else { stopping_speed(agent, to_stop, dt) };
     if let Some((hold, (_, distance))) = body.hold.zip(walk.gate(body.cursor, at)) {
         speed = lesser(speed, stopping_speed(agent, distance - hold, dt));
+    }
+    if let Some(stop) = body.door_stop {
+        speed = lesser(speed, stopping_speed(agent, body.remaining - stop, dt));
     }
     if let Some(way_left) = body.claims.way_left(body.remaining) {
         speed = lesser(speed, stopping_speed(agent, way_left, dt));

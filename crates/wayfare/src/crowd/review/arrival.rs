@@ -2,9 +2,11 @@
 
 use glam::Vec3;
 
+use super::halts::Outcome;
 use crate::crowd::handle::Crowd;
-use crate::crowd::state::{Ending, Order, slack};
-use crate::crowd::terms::{Cause, Driver, EventKind, MoveResult, Target};
+use crate::crowd::routing::FOLLOWING_MARGIN;
+use crate::crowd::state::{Ending, Order, Space, slack};
+use crate::crowd::terms::{Cause, Driver, MoveResult, Target};
 use crate::geometry::{greater, plan};
 
 /// A group may cover its ground this thinly. Any tighter, and the last to come would have to push in.
@@ -14,19 +16,54 @@ const DENSITY: f32 = 0.4;
 /// draw that out into a file.
 const SETTLE_SECONDS: f32 = 1.0;
 
+/// An agent is beside another whose gap from it is under this share of their summed radii.
+const BESIDE: f32 = 0.3;
+
+/// One that stands leaves no room at a goal if it leaves less than this share of the summed radii within reach of it.
+const LEAST_ROOM: f32 = 0.15;
+
 impl Crowd {
-    /// If an agent has arrived: the move's result, unless the move goes on.
-    pub(in crate::crowd) fn review_arrival(&mut self, index: usize) -> Option<Option<(MoveResult, Cause)>> {
-        let ending = self.agents.walks[index].ending;
-        if let Some(reached) = self.arrival(index) {
-            return Some(self.arrive(index, reached, Cause::Arrived));
+    /// How an agent's walk ends, if it has got as far as it will.
+    pub(super) fn review_arrival(&mut self, index: usize) -> Option<Outcome> {
+        let (ending, order) = (self.agents.walks[index].ending, self.agents.minds[index].order.as_ref()?);
+        if ending != Ending::Nearest && self.following_pace(index, order).is_some() {
+            return None;
         }
-        let has_joined = self.agents.bodies[index].jostle.touches_group && self.joins_group(index)?;
+        let missed = (if order.takes_partial() { MoveResult::Partial } else { MoveResult::Unreachable }, Cause::NoWay);
+        let is_short = order.is_bypassing && self.agents.bodies[index].position.distance(order.centre()) > order.reach;
+        match self.arrival(index, order) {
+            Some(true) if is_short && self.agents.walks[index].short == 0.0 => {
+                return Some((MoveResult::Success, Cause::GoalOccupied));
+            }
+            Some(true) => return Some((MoveResult::Success, Cause::Arrived)),
+            Some(false) => return Some(missed),
+            None if self.is_beside_occupant(index, order) => return Some((MoveResult::Success, Cause::GoalOccupied)),
+            None => {}
+        }
+        let has_joined = self.agents.bodies[index].jostle.touches_group && self.joins_group(index) == Some(true);
         if ending == Ending::Frontier {
             self.agents.bodies[index].is_parked |= has_joined || self.is_at_end(index);
             return None;
         }
-        has_joined.then(|| self.arrive(index, ending == Ending::Goal, Cause::Gathered))
+        has_joined.then_some(if ending == Ending::Goal { (MoveResult::Success, Cause::Gathered) } else { missed })
+    }
+
+    /// Whether an agent has come up to one that stands on its goal and does not budge.
+    fn is_beside_occupant(&self, index: usize, order: &Order) -> bool {
+        let (agent, body) = (&self.agents.specs[index], &self.agents.bodies[index]);
+        let is_occupant = |&other: &u32| {
+            let at = self.agents.bodies[other as usize].position;
+            let radii = agent.radius + self.agents.specs[other as usize].radius;
+            let room = at.distance(order.spot) + order.reach - order.centre().distance(order.spot) - radii;
+            self.agents.is_firm(other as usize)
+                && at.distance(body.position) < (1.0 + BESIDE) * radii
+                && room < LEAST_ROOM * radii
+        };
+        body.jostle.is_plugged
+            && body.jostle.quarry.is_none()
+            && !order.request.has_range()
+            && self.agents.near[usize::from(agent.fly)].of(index).iter().any(is_occupant)
+            && self.agents.space(index).sees(body.place, order.spot)
     }
 
     /// Whether an agent that touches the group at its goal is near enough for that to stay compact.
@@ -34,7 +71,7 @@ impl Crowd {
         let (agent, body, walk) = (&self.agents.specs[index], &self.agents.bodies[index], &self.agents.walks[index]);
         let order = self.agents.minds[index].order.as_ref().filter(|order| order.request.gather)?;
         let is_on_route = walk.ending != Ending::Outdated && walk.gate(body.cursor, body.place.at()).is_none();
-        if !is_on_route || matches!(order.request.target, Target::Patrol(_)) {
+        if !is_on_route {
             return Some(false);
         }
         let groups = &mut self.scratch.groups;
@@ -61,7 +98,7 @@ impl Crowd {
         let (agent, body, walk) = (&self.agents.specs[index], &self.agents.bodies[index], &self.agents.walks[index]);
         let short = match walk.ending {
             Ending::Outdated => return false,
-            Ending::Goal => agent.stopping_distance,
+            Ending::Goal => walk.short,
             // A game cannot be asked to hit a point.
             _ if agent.driver == Driver::Game => greater(agent.radius / 2.0, 0.05),
             _ => 0.0,
@@ -72,74 +109,84 @@ impl Crowd {
     }
 
     /// If an agent has got as far as it will: whether that is its goal.
-    fn arrival(&self, index: usize) -> Option<bool> {
+    fn arrival(&self, index: usize, order: &Order) -> Option<bool> {
         let (agent, body, walk) = (&self.agents.specs[index], &self.agents.bodies[index], &self.agents.walks[index]);
-        let (mind, is_at_end) = (&self.agents.minds[index], self.is_at_end(index));
-        let order = mind.order.as_ref()?;
-        let is_near = |point: Vec3| point.distance(order.spot) <= order.reach;
+        let (request, is_at_end) = (&order.request, self.is_at_end(index));
+        let margin = if request.has_range() && request.keep_following && !is_at_end { FOLLOWING_MARGIN } else { 0.0 };
+        let is_near = |point: Vec3| point.distance(order.centre()) <= order.reach * (1.0 - margin);
         if is_near(body.position) && order.was_on_mesh {
-            let skid = body.velocity * (body.velocity.length() / (2.0 * agent.grip()));
-            let would_stay = !body.brakes || agent.driver != Driver::Crowd || is_near(body.position + skid);
-            let is_clear = || walk.ending == Ending::Nearest || self.agents.space(index).sees(body.place, order.spot);
-            if is_at_end || (would_stay && is_clear()) {
+            let rest = if body.brakes && agent.driver == Driver::Crowd {
+                body.position + body.skid(agent)
+            } else {
+                body.position
+            };
+            let is_there = match self.view(order) {
+                Some(_) if is_at_end => self.is_clear(index, order, body.position),
+                // A line of sight is dear to test, and the agent must still have it when it has braked.
+                Some(_) => {
+                    self.agents.is_turn_of(index)
+                        && [rest, body.position].iter().all(|&at| is_near(at) && self.is_clear(index, order, at))
+                }
+                None => {
+                    is_at_end
+                        || (is_near(rest) && (walk.ending == Ending::Nearest || self.is_clear(index, order, rest)))
+                }
+            };
+            if is_there {
                 return Some(true);
             }
         }
         match walk.ending {
-            _ if !is_at_end || mind.is_pending() => None,
+            _ if !is_at_end || self.agents.minds[index].is_pending() => None,
             Ending::Nearest => Some(false),
             Ending::Goal => self.arrival_at_end(index, order),
             Ending::Frontier | Ending::Outdated => None,
         }
     }
 
+    /// Whether nothing that counts lies between an agent and its goal: for a range, what cuts its line of sight from the
+    /// point `at`, and otherwise what it would have to go round.
+    pub(super) fn is_clear(&self, index: usize, order: &Order, at: Vec3) -> bool {
+        let (space, body, walk) = (self.agents.space(index), &self.agents.bodies[index], &self.agents.walks[index]);
+        if order.request.has_range() {
+            return self.view(order).is_none_or(|view| match &space {
+                Space::Ground(ground) => view.is_clear(ground, at),
+                Space::Sky(sky) => sky.is_line_clear(at, view.target),
+                Space::Void => false,
+            });
+        }
+        // An agent that is followed may stand where this one cannot.
+        let sees_projection = || {
+            let is_current = walk.ending == Ending::Goal && walk.asked.distance(order.goal) <= slack(plan(order.goal));
+            let projected = if is_current {
+                Some(walk.projected)
+            } else {
+                space.nearest(order.spot, order.reach).map(|it| it.position)
+            };
+            projected.is_some_and(|projected| space.sees(body.place, projected))
+        };
+        body.has_place()
+            && (space.sees(body.place, order.spot)
+                || (matches!(order.request.target, Target::Agent(_)) && sees_projection()))
+    }
+
     /// As `arrival`, at the end of a complete path that has not brought the agent within reach.
     fn arrival_at_end(&self, index: usize, order: &Order) -> Option<bool> {
         let (walk, near) = (&self.agents.walks[index], slack(plan(order.goal)));
-        let is_current = walk.asked.distance(order.goal) <= near;
+        let (is_current, stopping_distance) =
+            (walk.asked.distance(order.goal) <= near, self.agents.specs[index].stopping_distance);
         match order.request.target {
+            _ if order.request.has_range() && order.reaim_within > 0.0 => None,
+            _ if order.request.has_range() => is_current.then_some(false),
             // It may stand where this agent cannot, or be on its way there over a link.
             Target::Agent(_) if is_current && order.spot == order.goal => {
-                Some(walk.projected.distance(order.spot) <= order.reach + 2.0 * near)
+                Some(walk.projected.distance(order.spot) <= greater(order.reach, stopping_distance) + 2.0 * near)
             }
             Target::Agent(_) => {
                 let gap = self.agents.bodies[index].position.distance(order.spot);
-                (gap <= self.agents.specs[index].stopping_distance + near).then_some(true)
+                (gap <= stopping_distance + near).then_some(true)
             }
             _ => is_current.then_some(true),
         }
-    }
-
-    fn arrive(&mut self, index: usize, reached: bool, cause: Cause) -> Option<(MoveResult, Cause)> {
-        let order = self.agents.minds[index].order.as_mut()?;
-        let patrol = match &order.request.target {
-            _ if !reached && !order.request.allow_partial => return Some((MoveResult::Unreachable, Cause::NoWay)),
-            Target::Patrol(patrol) => patrol,
-            _ if reached => return Some((MoveResult::Success, cause)),
-            _ => return Some((MoveResult::Partial, Cause::NoWay)),
-        };
-        let waypoint = patrol.waypoint(order.leg);
-        let (request, wait) = (order.id, patrol.waypoints[waypoint].1);
-        self.emit(index, EventKind::WaypointPassed { request, waypoint, reached });
-        self.leave_link(index, false);
-        if wait > 0.0 {
-            self.searches.cancel(index, &mut self.agents.minds[index]);
-            self.agents.walks[index].clear();
-        }
-        self.linger(index, wait)
-    }
-
-    /// Lets a patrol wait this much longer at its waypoint, or go on.
-    pub(in crate::crowd) fn linger(&mut self, index: usize, seconds: f32) -> Option<(MoveResult, Cause)> {
-        let order = self.agents.minds[index].order.as_mut()?;
-        order.wait = Some(seconds);
-        if let Target::Patrol(patrol) = &order.request.target
-            && seconds <= 1e-5
-        {
-            order.leg += 1;
-            order.goal = patrol.waypoints[patrol.waypoint(order.leg)].0;
-            self.set_off(index);
-        }
-        None
     }
 }

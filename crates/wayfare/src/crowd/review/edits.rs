@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
 
-use super::eviction::step_out_seconds;
+use super::eviction::{step_out_reach, step_out_seconds};
 use crate::crowd::handle::Crowd;
 use crate::crowd::state::{Body, Ending, Space, distance, slack};
 use crate::crowd::terms::{AgentState, Driver, EventKind, Publishing};
@@ -53,7 +53,8 @@ impl Crowd {
         let old = std::mem::replace(&mut self.agents.meshes, published().cloned().collect());
         let old_volume = std::mem::replace(&mut self.agents.volume, self.world.volume().cloned());
         self.flows.carry_over(&self.agents.meshes, journal.as_ref());
-        self.scratch.frontiers = vec![None; self.agents.meshes.len()];
+        self.scratch.forget_meshes(self.agents.meshes.len());
+        self.nearby.forget();
         self.scratch.query.set_mesh(self.world.mesh());
         for slot in &mut self.searches.slots {
             match (slot.job, &journal) {
@@ -87,10 +88,13 @@ impl Crowd {
                 Space::Void => false,
             };
         if !stands {
-            self.relocate(index, &Space::new(&self.agents.specs[index], old, volume));
+            let reach = step_out_reach(changes, body.position);
+            self.relocate_within(index, &Space::new(&self.agents.specs[index], old, volume), reach);
         }
         let (body, mind) = (&self.agents.bodies[index], &mut self.agents.minds[index]);
-        mind.dead_end.keep_if(!changes.may_have_opened);
+        if changes.may_have_opened {
+            mind.forget_dead_end();
+        }
         if self.agents.walks[index].is_outdated_by(changes, body.cursor, body.place.position) {
             if mind.is_searching {
                 // The search goes on, and its result is checked against the edits.
@@ -133,11 +137,16 @@ impl Crowd {
 
     /// Finds an agent's place anew. It had its old one on `old`.
     pub(in crate::crowd) fn relocate(&mut self, index: usize, old: &Space) {
+        self.relocate_within(index, old, f32::INFINITY);
+    }
+
+    /// The same, if any way out of what covers the agent is within `reach`.
+    fn relocate_within(&mut self, index: usize, old: &Space, reach: f32) {
         let body = self.agents.bodies[index];
         match body.state {
             AgentState::Disabled => {}
             AgentState::OnLink => self.relocate_landing(index),
-            _ => match self.refuge(index, old) {
+            _ => match self.refuge(index, old, lesser(reach, self.settings.step_out_distance)) {
                 Ok(place) => self.step_out(index, place),
                 Err(state) if state == body.state => {}
                 Err(state) => {
@@ -149,7 +158,7 @@ impl Crowd {
     }
 
     /// The ground under an agent, or the nearest that it can get to without passing through a wall.
-    fn refuge(&self, index: usize, old: &Space) -> Result<Place, AgentState> {
+    fn refuge(&self, index: usize, old: &Space, furthest: f32) -> Result<Place, AgentState> {
         let (space, body) = (self.agents.space(index), &self.agents.bodies[index]);
         if !body.has_place() {
             let is_buried = self.agents.minds[index].is_buried;
@@ -166,7 +175,7 @@ impl Crowd {
             return Err(AgentState::Unloaded);
         }
         let is_in_sight = |place: Place| old.sees(body.place, place.position);
-        space.nearest_where(body.position, self.settings.step_out_distance, is_in_sight).ok_or(AgentState::OffMesh)
+        space.nearest_where(body.position, furthest, is_in_sight).ok_or(AgentState::OffMesh)
     }
 
     fn step_out(&mut self, index: usize, place: Place) {

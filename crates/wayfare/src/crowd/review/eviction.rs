@@ -1,12 +1,13 @@
 //! Gives the agents that an edit has covered places apart from each other to step out to.
 
 use glam::Vec3;
-use rustc_hash::FxHashMap;
 
 use crate::crowd::handle::Crowd;
+use crate::crowd::state::Taken;
 use crate::crowd::terms::AgentState;
-use crate::geometry::{floor, greater, plan};
+use crate::geometry::{greater, plan};
 use crate::mesh::Place;
+use crate::world::Changes;
 
 /// An agent steps out at its own speed, or faster if that would take more than this many seconds.
 const STEP_OUT_SECONDS: f32 = 1.8;
@@ -19,6 +20,15 @@ pub fn step_out_seconds(distance: f32, speed: f32) -> f32 {
     (distance / speed).min(STEP_OUT_SECONDS)
 }
 
+/// How far from a point the ground can have been taken, in metres. That bounds the search of an agent with no way out.
+pub fn step_out_reach(changes: &Changes, at: Vec3) -> f32 {
+    /// For holes on uneven ground, which are wider than their boxes.
+    const MARGIN: f32 = 8.0;
+    let furthest = |&(min, max): &(Vec3, Vec3)| (min - at).abs().max((max - at).abs()).length();
+    let boxes = changes.bounds.iter().chain(&changes.air);
+    if changes.costs_changed { f32::INFINITY } else { MARGIN + boxes.map(furthest).fold(0.0, greater) }
+}
+
 impl Crowd {
     /// Those who are deepest take the nearest places, and those before them go on further, so that none overtakes.
     pub(super) fn spread_evicted(&mut self, mut evicted: Vec<usize>) {
@@ -26,7 +36,7 @@ impl Crowd {
         evicted.retain(|&index| bodies[index].state == AgentState::SteppingOut && !specs[index].fly);
         evicted.sort_by_key(|&index| !bodies[index].position.distance(bodies[index].place.position).to_bits());
         let cell = evicted.iter().fold(0.01, |cell, &index| greater(cell, 2.0 * specs[index].radius));
-        let mut taken = Taken { cell, cells: FxHashMap::default() };
+        let mut taken = Taken::new(cell);
         for index in evicted {
             let (agent, ground, body) =
                 (&self.agents.specs[index], self.agents.ground(index), &self.agents.bodies[index]);
@@ -42,27 +52,5 @@ impl Crowd {
                 body.transit = step_out_seconds(body.position.distance(place.position), agent.speed);
             }
         }
-    }
-}
-
-/// Balls in a grid whose cells are as wide as the largest.
-struct Taken {
-    cell: f32,
-    cells: FxHashMap<[i32; 2], Vec<(Vec3, f32)>>,
-}
-
-impl Taken {
-    fn cell_of(&self, at: Vec3) -> [i32; 2] {
-        (plan(at) / self.cell).to_array().map(floor)
-    }
-
-    fn add(&mut self, at: Vec3, radius: f32) {
-        self.cells.entry(self.cell_of(at)).or_default().push((at, radius));
-    }
-
-    fn is_free(&self, at: Vec3, radius: f32) -> bool {
-        let [x, z] = self.cell_of(at);
-        let mut near = (0..9).filter_map(|k| self.cells.get(&[x + k % 3 - 1, z + k / 3 - 1])).flatten();
-        near.all(|&(other, theirs)| other.distance(at) >= radius + theirs)
     }
 }

@@ -48,8 +48,12 @@ impl Watch {
         let is_waiting = is_waiting || is_braking || body.claims.is_waiting || body.precedence.giving_way.is_some();
         let speed = agent.speed.min(body.pace.unwrap_or(agent.speed));
         let feasible = speed.min(agent.acceleration * policy.seconds / 2.0) * policy.seconds / 4.0;
-        let jostle = &mut body.jostle;
-        if is_waiting || self.gained >= policy.progress.min(feasible).max(1e-4) {
+        let (jostle, progress) = (&mut body.jostle, policy.progress.min(feasible).max(1e-4));
+        // Going to and fro before those who fill the way is no progress, however often the route is renewed.
+        self.nearest = is_plugged.then(|| self.nearest.unwrap_or(body.remaining));
+        let is_further = self.nearest.is_none_or(|nearest| body.remaining <= nearest - progress);
+        if is_waiting || (self.gained >= progress && is_further) {
+            self.nearest = self.nearest.map(|nearest| nearest.min(body.remaining));
             (self.gained, self.seconds, self.has_report, jostle.stall) = (0.0, 0.0, false, 0.0);
             self.attempts = if body.remaining < self.stuck_at - CLEAR { 0 } else { self.attempts };
             return;
@@ -83,8 +87,12 @@ impl Crowd {
         let is_at_end = self.is_at_end(index);
         let (agent, body, dt) = (&self.agents.specs[index], &mut self.agents.bodies[index], self.agents.dt);
         let mind = &mut self.agents.minds[index];
-        let is_waiting =
-            is_at_end || body.is_stopped || body.is_parked || body.hold.is_some() || body.state != AgentState::OnMesh;
+        let is_waiting = is_at_end
+            || body.is_stopped
+            || body.is_parked
+            || body.hold.is_some()
+            || body.door_stop.is_some()
+            || body.state != AgentState::OnMesh;
         let (is_outdated, is_pending) = (self.agents.walks[index].ending == Ending::Outdated, mind.is_pending());
         let order = mind.order.as_mut()?;
         let (policy, watch) = (order.request.stuck, &mut order.watch);
@@ -121,7 +129,10 @@ impl Crowd {
         if order.is_errand() {
             return Some((MoveResult::Blocked, cause));
         }
-        self.emit(index, EventKind::Stuck { request, attempt, cause });
+        if !order.is_cut_off() {
+            let blocker = self.blocker(index, (MoveResult::Blocked, cause));
+            self.emit(index, EventKind::Stuck { request, attempt, cause, blocker });
+        }
         let goes_on = attempt <= policy.retries || (may_teleport && self.teleport(index).is_some());
         (!goes_on).then_some((MoveResult::Blocked, cause))
     }

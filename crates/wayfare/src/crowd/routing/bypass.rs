@@ -6,10 +6,11 @@ use std::sync::Arc;
 
 use glam::{Quat, Vec3};
 
+use super::approach::{Approach, Zone};
 use crate::carve::{Body as Solid, Clearance, Shape};
 use crate::crowd::handle::Crowd;
-use crate::crowd::state::{Job, Need};
-use crate::crowd::terms::{AgentState, Target};
+use crate::crowd::state::{Ground, Job, Need};
+use crate::crowd::terms::Target;
 use crate::geometry::{closest_on_segment, greater, plan};
 use crate::mesh::{NavMesh, Place};
 use crate::query::{Location, PathStatus};
@@ -25,6 +26,12 @@ const LOOKAHEAD: f32 = 40.0;
 
 /// Until it has been stuck, it takes only a way that is at most this many seconds longer. Most things soon move on.
 const SHORT_BYPASS: f32 = 6.0;
+
+/// A goal is occupied if one who does not budge is within this share of the summed radii from it.
+const OCCUPIED: f32 = 1.5;
+
+/// An agent that cannot get within this many radii of an occupied goal is blocked, and not beside those who stand there.
+const HUDDLE: f32 = 16.0;
 
 /// An agent on a bypass looks this often, in seconds, whether it still needs it.
 pub const RECHECK: f64 = 3.0;
@@ -104,18 +111,15 @@ impl Crowd {
     fn list_blockers(&mut self, index: usize) {
         let (agents, Bypasses { firm, listed_at, blockers, .. }) = (&self.agents, &mut self.scratch.bypasses);
         if listed_at.replace(agents.tick) != Some(agents.tick) {
-            let is_firm = |&other: &u32| {
-                let (body, agent) = (&agents.bodies[other as usize], &agents.specs[other as usize]);
-                let is_standing = body.state == AgentState::OnMesh && body.velocity.length_squared() < 0.01;
-                is_standing && !agent.fly && (body.is_stopped || agent.never_yields())
-            };
+            let is_firm = |&other: &u32| agents.is_firm(other as usize) && !agents.specs[other as usize].fly;
             firm.clear();
             firm.extend((0..agents.len() as u32).filter(is_firm));
         }
-        let target = agents.minds[index].order.as_ref().map(|order| &order.request.target);
+        let quarry = agents.bodies[index].jostle.quarry;
         let is_heeded = |&other: &usize| {
-            let is_quarry = matches!(target, Some(Target::Agent(id)) if id.index() == other);
-            other != index && !is_quarry && agents.specs[index].avoids & agents.specs[other].layers != 0
+            other != index
+                && quarry != Some(other as u32)
+                && agents.specs[index].avoids & agents.specs[other].layers != 0
         };
         let standing = firm.iter().map(|&other| other as usize).filter(is_heeded).map(|other| {
             let (radius, height) = (agents.specs[other].radius.max(0.01), agents.specs[other].height.max(0.1));
@@ -179,20 +183,50 @@ impl Crowd {
     /// search to `cost`.
     fn search_bypass(&mut self, index: usize, aim: Place, cost: &mut u64) -> Option<f32> {
         let mesh = self.mesh_without_blockers(index)?;
-        let (agent, start, scratch) = (&self.agents.specs[index], self.agents.bodies[index].place, &mut self.scratch);
-        let (rules, reach) = (mesh.0.rules(&agent.filter), self.agents.minds[index].order.as_ref()?.reach);
-        let locate = |point: Vec3, reach: f32| Some(Location::new(&mesh.0, mesh.0.snap_under(&rules, point, reach)?));
-        let (from, to) = (locate(start.position, agent.radius + 0.1)?, locate(aim.position, greater(reach, 0.05))?);
+        let filter = self.agents.specs[index].filter.clone();
+        let (ground, start) = (Ground::new(&mesh, &filter), self.agents.bodies[index].place);
+        let from = ground.nearest(start.position, self.agents.specs[index].radius + 0.1)?;
+        let [from, to] =
+            [from, self.bypass_end(index, &ground, from, aim, cost)?].map(|end| Location::new(&mesh.0, end));
+        let (agent, scratch) = (&self.agents.specs[index], &mut self.scratch);
         scratch.query.set_mesh(&mesh);
         scratch.query.path_into(from, to, &agent.filter, &mut scratch.path).ok()?;
         *cost += scratch.query.expansions();
         if scratch.path.status() != PathStatus::Complete {
             return None;
         }
-        scratch.walk.trace(&mesh.0, &rules, &scratch.path);
+        scratch.walk.trace(&mesh.0, ground.rules(), &scratch.path);
         scratch.walk.corners[0].position = start.position;
         scratch.walk.corners.iter_mut().for_each(|corner| corner.is_bypass = true);
         scratch.walk.measure();
         Some(scratch.walk.corners[0].rest)
+    }
+
+    /// Where a bypass leads, on ground that the blockers are cut out of: near enough to the aim, or else beside the
+    /// agents who stand on that.
+    fn bypass_end(&mut self, index: usize, ground: &Ground, start: Place, aim: Place, cost: &mut u64) -> Option<Place> {
+        let (order, radius) = (self.agents.minds[index].order.as_ref()?, self.agents.specs[index].radius);
+        let (goal, zone) = if order.request.has_range() {
+            (order.goal, self.zone(index, ground, order, aim)?)
+        } else {
+            let is_joined = |place: &Place| ground.mesh.island(place.key) == ground.mesh.island(start.key);
+            let slack = greater(order.reach - order.centre().distance(aim.position), 0.05);
+            let near = ground.nearest(aim.position, slack);
+            let is_on_aim = |&other: &u32| {
+                let gap = self.agents.bodies[other as usize].position.distance(aim.position);
+                other as usize != index && gap < OCCUPIED * (radius + self.agents.specs[other as usize].radius)
+            };
+            let is_occupied =
+                !matches!(order.request.target, Target::Agent(_)) && self.scratch.bypasses.firm.iter().any(is_on_aim);
+            if near.as_ref().is_some_and(is_joined) || !is_occupied {
+                return near;
+            }
+            (aim.position, Zone::Wall { limit: HUDDLE * radius, rise: 2.0 * radius, keeps_side: false })
+        };
+        let chosen = Approach { ground, start, goal, zone, is_thorough: false }.choose(&mut self.scratch.approach);
+        *cost += chosen.cost;
+        let is_beside =
+            |place: &Place| order.request.has_range() || self.agents.ground(index).sees(aim, place.position);
+        chosen.place.filter(is_beside)
     }
 }

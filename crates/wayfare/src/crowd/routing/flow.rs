@@ -16,7 +16,7 @@ impl Crowd {
         let (index, start) = (job.agent, self.agents.bodies[job.agent].place);
         let order = self.agents.minds[index].order.as_ref().filter(|_| !self.agents.specs[index].fly)?;
         let has_choices = matches!(order.request.target, Target::Nearest(_));
-        let is_shared = self.agents.specs[index].flow && !matches!(order.request.target, Target::Slot(_));
+        let is_shared = self.agents.specs[index].flow && !order.is_member();
         let mesh = self.agents.mesh(index).clone();
         let is_possible =
             job.need == Need::Route && job.ending == Ending::Goal && mesh.0.island(start.key) == mesh.0.island(aim.key);

@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::frontier::Frontier;
 use crate::avoidance::off_line;
 use crate::crowd::handle::Crowd;
-use crate::crowd::state::{DeadEnd, Ending, Job, Need, Space, slack};
+use crate::crowd::state::{DeadEnd, Ending, Job, Need, Space, Walk, slack};
 use crate::crowd::terms::{AgentState, Cause, MoveResult, Target};
 use crate::geometry::{lift, plan};
 use crate::mesh::Place;
@@ -18,7 +18,8 @@ impl Crowd {
     pub(in crate::crowd) fn plan(&mut self, index: usize, need: Need) -> Option<(Job, Place)> {
         let order = self.agents.minds[index].order.as_ref()?;
         let (asked, straight) = (order.goal, order.request.straight);
-        let goal = self.project(index, asked, order.request.projection);
+        let goal = self.project_goal(index, asked, (&order.request).into());
+        let goal = goal.map(|projected| self.choose_aim(index, need, projected));
         let projected = goal.map_or(asked, |place| place.position);
         let order = self.agents.minds[index].order.as_mut()?;
         (order.was_on_mesh, order.is_in_doubt) = (order.was_on_mesh || goal.is_ok(), false);
@@ -26,9 +27,11 @@ impl Crowd {
         if !matches!(order.request.target, Target::Agent(_)) {
             order.spot = projected;
         }
-        if goal == Err(AgentState::OffMesh) && !order.was_on_mesh {
+        let is_invalid = !order.was_on_mesh || matches!(order.request.target, Target::Patrol(_));
+        self.brief(index);
+        if goal == Err(AgentState::OffMesh) && is_invalid {
             let distance = self.agents.space(index).gap(asked);
-            self.finish(index, MoveResult::Invalid, Cause::GoalOffMesh { distance });
+            self.end_walk(index, (MoveResult::Invalid, Cause::GoalOffMesh { distance }));
             return None;
         }
         let job = |ending| Job { agent: index, need, asked, projected, ending };
@@ -92,7 +95,7 @@ impl Crowd {
             false if order.settles_for(nearest) => return true,
             false => (MoveResult::Unreachable, Cause::NoWay),
         };
-        self.finish(index, result, cause);
+        self.end_walk(index, (result, cause));
         false
     }
 
@@ -100,6 +103,11 @@ impl Crowd {
     pub(in crate::crowd) fn adopt(&mut self, index: usize) {
         let (found, mind) = (&self.scratch.walk, &mut self.agents.minds[index]);
         if let Some(nearest) = found.end().filter(|_| found.ending == Ending::Nearest) {
+            if let Some(order) = mind.order.as_mut().filter(|order| order.reaim_within > 0.0) {
+                // Only the guess is unreachable so far.
+                order.reaim_within = 0.0;
+                return self.searches.ask(index, mind, Need::WholeRoute);
+            }
             if mind.order.as_ref().is_some_and(|order| !order.request.straight) {
                 mind.dead_end.set(DeadEnd { goal: found.projected, nearest });
             }
@@ -107,6 +115,7 @@ impl Crowd {
                 return;
             }
         }
+        self.scratch.walk.short = self.stopping_short(index, &self.scratch.walk);
         self.agents.walks[index].copy(&self.scratch.walk);
         let cursor = self.join(index);
         let (body, walk) = (&mut self.agents.bodies[index], &self.agents.walks[index]);
@@ -116,8 +125,20 @@ impl Crowd {
         if let Some(order) = &mut self.agents.minds[index].order {
             (order.was_reachable, order.is_displaced) = (walk.ending == Ending::Goal, false);
             (order.discards, order.awaited, order.watch.last) = (0, None, body.remaining);
+            order.door_look = f32::INFINITY;
         }
         self.renew_claims(index);
+    }
+
+    /// How far before the end of a route an agent is at its stopping distance from the goal as that was given.
+    fn stopping_short(&self, index: usize, walk: &Walk) -> f32 {
+        let distance = self.agents.specs[index].stopping_distance;
+        let order = self.agents.minds[index].request().filter(|order| !order.is_member() && !order.request.has_range());
+        match order.filter(|_| distance > 0.0 && walk.ending == Ending::Goal) {
+            Some(order) if matches!(order.request.target, Target::Agent(_)) => walk.tail_within(walk.asked, distance),
+            Some(order) => walk.tail_within(order.centre(), distance),
+            None => 0.0,
+        }
     }
 
     /// The corner to head for, for an agent that may have walked on since its search began.

@@ -29,7 +29,8 @@ pub fn lead(agent: &Agent, mesh: &NavMesh) -> f32 {
 impl Crowd {
     pub(in crate::crowd) fn search(&mut self) {
         let budget = u64::from(self.settings.search_budget);
-        let mut spent = self.searches.debt;
+        let owed = std::mem::take(&mut self.searches.debt);
+        let mut spent = owed;
         while spent < budget && self.searches.len() > 0 {
             let slot = self.searches.turn;
             self.searches.turn = (slot + 1) % self.searches.slots.len();
@@ -38,8 +39,10 @@ impl Crowd {
                 Some(job) => self.work(slot, job, SLICE.min(budget - spent)),
                 None => self.take_next(slot),
             };
+            // Choosing an aim is charged as a debt.
+            spent += std::mem::take(&mut self.searches.debt);
         }
-        self.stats.expansions = spent - self.searches.debt;
+        self.stats.expansions = spent - owed;
         self.stats.waiting = self.searches.len() as u32;
         self.searches.debt = spent.saturating_sub(budget);
     }

@@ -1,7 +1,7 @@
 //! Checks every index in a snapshot that was read, and every value that a call would have refused.
 
 use super::Snapshot;
-use crate::crowd::state::{Agents, Walk};
+use crate::crowd::state::{Agents, Order, Walk};
 use crate::crowd::terms::{Target, check_point};
 use crate::error::Error;
 use crate::file::{check_count, damaged, require};
@@ -50,10 +50,14 @@ fn check_agent(agents: &Agents, index: usize) -> Result<(), Error> {
     let others = [body.jostle.quarry, body.claims.rival, body.precedence.follower, leader];
     let near = agents.near.iter().flat_map(|near| near.of(index)).chain(agents.touches[index].others());
     require(others.into_iter().flatten().chain(near.copied()).all(exists), "an agent is missing")?;
-    let Some(order) = &mind.order else { return Ok(()) };
+    require(body.steering.is_none_or(is_near), "a velocity is out of range")?;
+    mind.order.iter().chain(mind.set_aside.as_deref()).try_for_each(|order| check_order(agents, index, order))
+}
+
+fn check_order(agents: &Agents, index: usize, order: &Order) -> Result<(), Error> {
     order.request.validate().map_err(damaged)?;
-    let has_target = !matches!(order.request.target, Target::Agent(id) if !exists(id.index));
-    require(has_target && order.id.agent == agents.id(index) && mind.is_alive, "an agent is missing")?;
+    let has_target = !matches!(order.request.target, Target::Agent(id) if id.index() >= agents.len());
+    require(has_target && order.id.agent == agents.id(index) && agents.minds[index].is_alive, "an agent is missing")?;
     let is_in_range = is_near(order.goal) && is_near(order.spot) && order.watch.attempts.max(order.discards) < 1 << 30;
     require(is_in_range, "a move is out of range").and(check_count(order.leg))
 }

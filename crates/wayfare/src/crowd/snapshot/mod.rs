@@ -87,7 +87,8 @@ impl Crowd {
         self.log.clone_from(&snapshot.log);
         (self.flows, self.society) = (snapshot.flows.clone(), snapshot.society.clone());
         (self.counters, self.stats) = (snapshot.counters.clone(), Default::default());
-        self.scratch.frontiers = vec![None; self.agents.meshes.len()];
+        self.scratch.forget_meshes(self.agents.meshes.len());
+        self.nearby.forget();
     }
 
     /// A new crowd, [restored](Self::restore) to a snapshot.

@@ -7,7 +7,7 @@ use super::sky::Sky;
 use super::space::Space;
 use super::walk::Walk;
 use crate::avoidance::{NearLists, Touches};
-use crate::crowd::terms::{Agent, AgentId};
+use crate::crowd::terms::{Agent, AgentId, AgentState};
 use crate::error::Error;
 use crate::geometry::greater;
 use crate::mesh::NavMesh;
@@ -137,6 +137,13 @@ impl<'a> Cast<'a> {
         }
     }
 
+    /// The ground that an agent's steps keep to. To one that waits at doors, a shut door is a wall however others push.
+    #[inline(always)]
+    pub fn firm_ground(&self, index: usize, body: &Body) -> Ground<'a> {
+        let ground = self.ground(index, body);
+        if self.specs[index].wait_at_doors { ground.without_keys(body.place.key) } else { ground }
+    }
+
     #[inline(always)]
     pub fn whole_ground(&self, index: usize, body: &Body) -> Ground<'a> {
         Ground::new(&self.meshes[body.kind.index()], &self.specs[index].filter)
@@ -204,6 +211,19 @@ impl Agents {
         self.free.clone_from(free);
         self.walks.resize(walks.len(), Walk::default());
         self.walks.iter_mut().zip(walks).for_each(|(walk, other)| walk.copy(other));
+    }
+
+    /// As [`Cast::is_turn_of`].
+    pub fn is_turn_of(&self, index: usize) -> bool {
+        let period = u64::from(choice_ticks(self.dt));
+        index as u64 / 8 % period == self.tick % period
+    }
+
+    /// Whether an agent stands, and makes way for nobody.
+    pub fn is_firm(&self, index: usize) -> bool {
+        let body = &self.bodies[index];
+        let is_standing = body.state == AgentState::OnMesh && body.velocity.length_squared() < 0.01;
+        is_standing && (body.is_stopped || self.specs[index].never_yields())
     }
 
     pub fn len(&self) -> usize {

@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::bottleneck::Bottleneck;
 use super::lanes::{Claims, Precedence};
-use crate::crowd::terms::{Agent, AgentState};
+use crate::crowd::terms::{Agent, AgentState, Driver};
 use crate::mesh::Place;
 use crate::world::AgentType;
 
@@ -15,6 +15,7 @@ pub enum Gaze {
     Fixed,
     Ahead,
     At(Vec3),
+    Along(Vec3),
 }
 
 /// How much of the simulation an agent gets. Each level also saves what the ones before it do.
@@ -34,7 +35,7 @@ pub struct Jostle {
     pub goal: u64,
     /// The agent that it follows.
     pub quarry: Option<u32>,
-    /// It keeps a slot in a formation, so it ranks after those with a goal of their own.
+    /// It keeps a slot in a formation or keeps following, so it ranks after those with a goal of their own.
     pub is_member: bool,
     /// Rises to 1 while it is held up, and falls to 0 while it is not. It queues from the one until the other.
     pub pressure: f32,
@@ -80,7 +81,7 @@ pub struct Body {
     /// The velocity that its route asks for, and what avoidance makes of that.
     pub preferred: Vec3,
     pub desired: Vec3,
-    /// The speed that its formation allows.
+    /// The speed that keeps it with its formation, or with the agent that it escorts.
     pub pace: Option<f32>,
     /// The longest step that does not pass a point which it must touch at speed.
     pub stride: f32,
@@ -94,6 +95,10 @@ pub struct Body {
     pub remaining: f32,
     /// How far before the next link it must wait, if it may not enter.
     pub hold: Option<f32>,
+    /// The metres that are left of the route where it must wait for a door to open.
+    pub door_stop: Option<f32>,
+    /// The velocity that the game steers it by, in place of a move.
+    pub steering: Option<Vec3>,
     /// Whether it slows down for the goal.
     pub brakes: bool,
     /// The game has stopped it, so it gives way to nobody.
@@ -136,6 +141,17 @@ impl Body {
         self.position.distance(self.home) > LEAST.max(agent.radius / 2.0)
     }
 
+    /// Whether the crowd moves it over the ground, and not the game.
+    #[inline]
+    pub fn is_carried(&self, agent: &Agent) -> bool {
+        agent.driver == Driver::Crowd || (agent.driver == Driver::Player && self.steering.is_some())
+    }
+
+    /// How far it goes on if it brakes as hard as it can.
+    pub fn skid(&self, agent: &Agent) -> Vec3 {
+        self.velocity * (self.velocity.length() / (2.0 * agent.grip()))
+    }
+
     pub fn is_held(&self) -> bool {
         self.is_stopped || self.is_resting || self.is_parked
     }
@@ -151,7 +167,7 @@ impl Body {
     /// Goes over to a route that has this many metres left.
     pub fn reroute(&mut self, remaining: f32) {
         let shift = remaining - self.remaining;
-        self.bottleneck = None;
+        (self.bottleneck, self.door_stop) = (None, self.door_stop.map(|stop| stop + shift));
         (self.precedence.best, self.precedence.until) = (self.precedence.best + shift, self.precedence.until + shift);
         self.remaining = remaining;
     }

@@ -6,7 +6,7 @@ use glam::{Vec2, Vec3};
 use wide::f32x4;
 
 use crate::crowd::terms::AgentState;
-use crate::filter::{Filter, Rules};
+use crate::filter::{Filter, Rules, UNLOCKED};
 use crate::geometry::{after, closest_on_segment, greater, lesser, plan, ring};
 use crate::mesh::{Edge, FaceKey, NavMesh, Place, Side, TileCoord, Version, closest_in};
 use crate::query::{MAX_DISTANCE, slide};
@@ -44,6 +44,13 @@ impl<'a> Ground<'a> {
         let dearest = greater(dearest, mesh.0.rate(own, &rules));
         rules.rates = rules.rates.map(|rate| if rate > dearest { f32::INFINITY } else { rate });
         Self { mesh: &mesh.0, rules: Cow::Owned(rules) }
+    }
+
+    /// The same for one who holds no key but to the polygon `own`.
+    #[cold]
+    pub fn without_keys(mut self, own: FaceKey) -> Self {
+        self.rules.to_mut().keys = 1 << UNLOCKED | 1 << self.mesh.face(own).0.lock;
+        self
     }
 
     pub fn allows(&self, key: FaceKey) -> bool {

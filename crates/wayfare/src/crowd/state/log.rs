@@ -13,12 +13,12 @@ pub struct Log {
 impl Log {
     pub fn push(&mut self, tick: u64, agent: AgentId, kind: EventKind) {
         let time = self.time;
-        if let EventKind::MoveFinished { request, result, cause, started, search_wait } = kind {
+        if let EventKind::MoveFinished { request, result, cause, started, search_wait, blocker } = kind {
             macro_rules! report {
                 ($level:ident) => {
                     tracing::$level!(
                         target: "wayfare::crowd", time, agent = agent.index, request = request.number,
-                        result = result.name(), %cause, seconds = time - started, search_wait, "move_finished"
+                        result = result.name(), %cause, ?blocker, seconds = time - started, search_wait, "move_finished"
                     )
                 };
             }

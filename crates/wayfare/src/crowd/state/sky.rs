@@ -66,6 +66,12 @@ impl<'a> Sky<'a> {
         self.tree().is_clear(frame.to_cells(from), frame.to_cells(to), self.body())
     }
 
+    /// Whether a line of no width is clear.
+    pub fn is_line_clear(&self, from: Vec3, to: Vec3) -> bool {
+        let frame = &self.tree().frame;
+        self.tree().is_clear(frame.to_cells(from), frame.to_cells(to), 0.0)
+    }
+
     /// How much of a straight step can be flown, and the way out of what stops it.
     #[inline]
     fn cast(&self, from: Vec3, step: Vec3) -> (Vec3, Option<Vec3>) {

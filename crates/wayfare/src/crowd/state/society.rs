@@ -36,13 +36,24 @@ pub struct Holdup {
 #[derive(Clone, Debug)]
 pub struct Squad {
     pub formation: Formation,
-    pub leader: AgentId,
+    /// A group order has none. Its slots are its members' goals.
+    pub leader: Option<AgentId>,
     pub members: Vec<Member>,
     /// Where the leader stood and faced when the slots were laid out, and whether it was under way.
     pub anchor: Vec3,
     pub heading: Vec2,
     pub is_marching: bool,
     pub is_stale: bool,
+    /// It has been reported as formed up, and has not marched since.
+    pub is_formed: bool,
+}
+
+impl Squad {
+    /// Its slots are laid out in the next step.
+    pub fn new(formation: Formation, leader: Option<AgentId>) -> Self {
+        let (members, anchor, heading) = (Vec::new(), Vec3::ZERO, Vec2::ZERO);
+        Self { formation, leader, members, anchor, heading, is_marching: false, is_stale: true, is_formed: false }
+    }
 }
 
 #[derive(Clone, Copy, Debug)]

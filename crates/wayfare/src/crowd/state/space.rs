@@ -99,6 +99,18 @@ impl<'a> Space<'a> {
         }
     }
 
+    /// The place that lies so many metres to the right of another and ahead of it, as far as can be walked. What walls
+    /// take from its width is added behind, so that those who go abreast file through a door.
+    pub fn beside(&self, centre: Place, heading: Vec2, offset: Vec2) -> Place {
+        let reach = |ahead: f32| {
+            let foot = self.walk(centre, heading * ahead);
+            let place = self.walk(foot, heading.perp() * offset.x);
+            (place, offset.x.abs() - foot.at().distance(place.at()))
+        };
+        let (place, lost) = reach(offset.y);
+        if lost > 0.01 { reach(offset.y - lost).0 } else { place }
+    }
+
     /// The end of a straight, level way of this length and direction.
     pub fn walk(&self, from: Place, by: Vec2) -> Place {
         self.towards(from, from.position + lift(by, 0.0))

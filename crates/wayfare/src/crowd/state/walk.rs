@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3};
 
 use crate::filter::Rules;
-use crate::geometry::{Rect, greater, height_range, plan};
+use crate::geometry::{Rect, greater, height_range, lesser, plan};
 use crate::mesh::{LinkId, Version};
 use crate::query::Path;
 use crate::search::Toll;
@@ -59,6 +59,8 @@ pub struct Walk {
     pub outline: Vec<Vec3>,
     /// Metres from the last corner to the route's end.
     pub beyond: f32,
+    /// How many metres before the route's end the agent stops, to keep its stopping distance.
+    pub short: f32,
     pub ending: Ending,
     /// It is flown, so heights count in its distances.
     pub is_aloft: bool,
@@ -127,6 +129,21 @@ impl Walk {
         self.beyond = self.outline_legs().map(|[a, b]| a.distance(b)).sum();
         let rect = Rect::around(self.corners.iter().map(Corner::at).chain(self.outline.iter().map(|&at| plan(at))));
         self.bounds = [rect.min, rect.max];
+    }
+
+    /// How far before its end it comes within `radius` of a point for good: on its last leg, or by the way that is left.
+    pub fn tail_within(&self, centre: Vec3, radius: f32) -> f32 {
+        let (Some(end), [.., before, _]) = (self.end(), &self.corners[..]) else { return 0.0 };
+        let by_way = radius - end.distance(centre);
+        if by_way <= 0.0 || !self.outline.is_empty() || before.link.is_some() {
+            return greater(by_way, 0.0);
+        }
+        let (back, length) = (before.position - end).normalize_and_length();
+        let along = (centre - end).dot(back);
+        let inside = along + greater(along * along + radius * radius - end.distance_squared(centre), 0.0).sqrt();
+        let share = if length > 0.0 { lesser(inside / length, 1.0) } else { 1.0 };
+        let on_leg = share * distance(before.position, end, self.is_aloft);
+        if share < 1.0 { on_leg } else { greater(on_leg, by_way) }
     }
 
     fn outline_legs(&self) -> impl Iterator<Item = [Vec2; 2]> {

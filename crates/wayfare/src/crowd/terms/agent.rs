@@ -16,7 +16,8 @@ pub enum Driver {
     /// The game, by physics or root motion. It reads the desired velocity and
     /// [reports the real position](crate::Crowd::report_position).
     Game,
-    /// A player. The game reports its position, and it takes no moves: it is there to be followed, faced and avoided.
+    /// A player. The game reports its position or [steers](crate::Crowd::steer) it. It takes no moves and avoids
+    /// nobody: it is there to be followed, faced and avoided.
     Player,
 }
 
@@ -100,7 +101,7 @@ pub struct Agent {
     /// How fast its facing turns, in degrees a second. This never bends a walker's course; a flier slows down
     /// so that its course turns no faster. Default: 360.
     pub turn_rate: f32,
-    /// How far short of a goal it stops, in metres. A move succeeds there. Default: 0.
+    /// How far from a goal, as that was given, it stops, in metres. A move succeeds there. Default: 0.
     pub stopping_distance: f32,
     /// Whether it slows down ahead of a goal. If not, it arrives at speed and brakes afterwards. Default: it does.
     pub auto_brake: bool,
@@ -129,6 +130,9 @@ pub struct Agent {
     pub allow_off_mesh: bool,
     /// Whether, after making way, it goes back to where it arrived or was put. That raises no event. Default: no.
     pub keep_place: bool,
+    /// Whether it waits before a shut door to which it has the key, until the game opens that.
+    /// Default: it walks through.
+    pub wait_at_doors: bool,
 }
 
 impl Agent {
@@ -155,6 +159,7 @@ impl Agent {
             driver: Driver::Crowd,
             allow_off_mesh: false,
             keep_place: false,
+            wait_at_doors: false,
         }
     }
 
@@ -256,6 +261,11 @@ impl Agent {
     /// Sets [`keep_place`](#structfield.keep_place).
     pub fn keep_place(self, keep_place: bool) -> Self {
         Self { keep_place, ..self }
+    }
+
+    /// Sets [`wait_at_doors`](#structfield.wait_at_doors).
+    pub fn wait_at_doors(self, wait_at_doors: bool) -> Self {
+        Self { wait_at_doors, ..self }
     }
 
     pub(crate) fn validate(&self) -> Result<(), Error> {

@@ -3,9 +3,9 @@
 use glam::Vec3;
 
 use super::agent::AgentState;
-use super::ids::{AgentId, CrossingId, RequestId};
-use super::outcome::{Cause, MoveResult};
-use crate::mesh::LinkId;
+use super::ids::{AgentId, CrossingId, FormationId, RequestId};
+use super::outcome::{Blocker, Cause, MoveResult};
+use crate::mesh::{DoorId, LinkId};
 
 /// Something that happened to an agent.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -38,6 +38,8 @@ pub enum EventKind {
         started: f64,
         /// For how many seconds of it a search was waiting or under way.
         search_wait: f32,
+        /// What was in the way, if the move failed because of an item, an area or an agent.
+        blocker: Option<Blocker>,
     },
     /// The agent has made no progress for a while.
     #[non_exhaustive]
@@ -48,6 +50,8 @@ pub enum EventKind {
         attempt: u32,
         /// What seems to be wrong.
         cause: Cause,
+        /// The agent or the obstacle that it is up against.
+        blocker: Option<Blocker>,
     },
     /// The stuck policy put the agent at the end of its route. A game that drives the agent must put it there too.
     #[non_exhaustive]
@@ -57,7 +61,7 @@ pub enum EventKind {
         /// Where it now stands.
         to: Vec3,
     },
-    /// A patrol got to a waypoint, and begins its wait.
+    /// A patrol got to a waypoint, or gave it up, and begins its wait.
     #[non_exhaustive]
     WaypointPassed {
         /// The patrol.
@@ -66,6 +70,8 @@ pub enum EventKind {
         waypoint: usize,
         /// False if the agent only got as near as it could.
         reached: bool,
+        /// What was in the way then.
+        blocker: Option<Blocker>,
     },
     /// The agent entered a link.
     #[non_exhaustive]
@@ -98,6 +104,34 @@ pub enum EventKind {
         /// Its new state.
         state: AgentState,
     },
+    /// A move that [keeps following](crate::Move#structfield.keep_following) has caught up, or has fallen behind.
+    #[non_exhaustive]
+    RangeChanged {
+        /// The move.
+        request: RequestId,
+        /// Whether the agent is now as near as the move asks.
+        in_range: bool,
+    },
+    /// The agent's route passes through a door, which is about a second ahead.
+    #[non_exhaustive]
+    DoorAhead {
+        /// The door.
+        door: DoorId,
+        /// Whether it is open.
+        open: bool,
+    },
+    /// The agent is through a door, or no longer makes for it. Every `DoorAhead` gets exactly one of these.
+    #[non_exhaustive]
+    DoorLeft {
+        /// The door.
+        door: DoorId,
+    },
+    /// All members of a formation stand at their slots, or as near as they can get. The event's agent is one of them.
+    #[non_exhaustive]
+    FormedUp {
+        /// The formation.
+        formation: FormationId,
+    },
 }
 
 impl EventKind {
@@ -111,6 +145,10 @@ impl EventKind {
             Self::CrossingStarted { .. } => "crossing_started",
             Self::CrossingFinished { .. } => "crossing_finished",
             Self::StateChanged { .. } => "state_changed",
+            Self::RangeChanged { .. } => "range_changed",
+            Self::DoorAhead { .. } => "door_ahead",
+            Self::DoorLeft { .. } => "door_left",
+            Self::FormedUp { .. } => "formed_up",
         }
     }
 }

@@ -11,10 +11,10 @@ mod settings;
 
 pub use agent::{Agent, AgentState, Avoidance, Driver};
 pub use event::{Event, EventKind};
-pub use formation::Formation;
 pub(crate) use formation::Pattern;
+pub use formation::{Formation, GroupOrder};
 pub use ids::{AgentId, CrossingId, FormationId, RequestId};
-pub use outcome::{AbortReason, Cause, MoveResult};
+pub use outcome::{AbortReason, Blocker, Cause, MoveResult};
 pub use patrol::Patrol;
 pub(crate) use request::Target;
 pub use request::{Facing, Move, Projection, StuckPolicy};

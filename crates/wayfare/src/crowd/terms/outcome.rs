@@ -2,13 +2,16 @@
 
 use std::fmt;
 
-use super::ids::RequestId;
+use super::ids::{AgentId, RequestId};
+use crate::area::Area;
+use crate::mesh::DoorId;
+use crate::world::ObstacleId;
 
 /// How a move ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum MoveResult {
-    /// The agent is within the acceptance radius, or has joined the group that has gathered at its goal.
+    /// The agent is within the acceptance radius, or is beside those who stand or have gathered at its goal.
     Success,
     /// The goal is unreachable, and the agent walked as near as it could.
     Partial,
@@ -70,6 +73,20 @@ pub enum AbortReason {
     User(u32),
 }
 
+/// What is in the way of a move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Blocker {
+    /// A shut door.
+    Door(DoorId),
+    /// An obstacle, whether it carves or not.
+    Obstacle(ObstacleId),
+    /// An area that the agent's filter excludes.
+    Area(Area),
+    /// Another agent.
+    Agent(AgentId),
+}
+
 /// Why a move ended, or why an agent is stuck.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -122,6 +139,10 @@ pub enum Cause {
     TargetGone,
     /// The time limit passed.
     TimeLimit,
+    /// The agent stopped beside one that stands on its goal and does not make way.
+    GoalOccupied,
+    /// The game did not open a door within the crowd's limit.
+    DoorNotOpened,
 }
 
 impl Cause {
@@ -148,6 +169,8 @@ impl Cause {
             Self::Despawned => "despawned",
             Self::TargetGone => "target_gone",
             Self::TimeLimit => "time_limit",
+            Self::GoalOccupied => "goal_occupied",
+            Self::DoorNotOpened => "door_not_opened",
         }
     }
 }
@@ -182,6 +205,8 @@ impl fmt::Display for Cause {
             Self::Despawned => "the agent was despawned",
             Self::TargetGone => "the target was despawned or disabled",
             Self::TimeLimit => "the time limit passed",
+            Self::GoalOccupied => "the agent stopped beside one that stands on its goal",
+            Self::DoorNotOpened => "the game did not open a door in time",
         })
     }
 }

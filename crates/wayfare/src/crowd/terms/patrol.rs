@@ -12,23 +12,30 @@ pub struct Patrol {
     /// Each with the seconds to wait there.
     pub(crate) waypoints: Vec<(Vec3, f32)>,
     pub(crate) turns_back: bool,
+    pub(crate) resumes_at_nearest: bool,
 }
 
 impl Patrol {
     /// After the last waypoint comes the first.
     pub fn looping() -> Self {
-        Self { waypoints: Vec::new(), turns_back: false }
+        Self { waypoints: Vec::new(), turns_back: false, resumes_at_nearest: false }
     }
 
     /// At either end the agent turns back.
     pub fn back_and_forth() -> Self {
-        Self { waypoints: Vec::new(), turns_back: true }
+        Self { turns_back: true, ..Self::looping() }
     }
 
     /// Adds a waypoint, with the seconds to wait there. With no wait the agent does not brake for it.
     pub fn through(mut self, point: impl Into<Vec3>, wait: f32) -> Self {
         self.waypoints.push((point.into(), wait));
         self
+    }
+
+    /// Sets whether, after an [interruption](crate::Crowd::interrupt), it goes on from the waypoint that is the
+    /// cheapest to reach. Default: from the one that was next.
+    pub fn resume_at_nearest(self, resumes_at_nearest: bool) -> Self {
+        Self { resumes_at_nearest, ..self }
     }
 
     pub(crate) fn validate(&self) -> Result<(), Error> {
@@ -40,10 +47,22 @@ impl Patrol {
         })
     }
 
+    /// After how many legs it is back where it was.
+    pub(crate) fn lap(&self) -> usize {
+        if self.turns_back { 2 * self.waypoints.len() - 2 } else { self.waypoints.len() }
+    }
+
+    /// The first leg from `leg` on that leads to a waypoint. It keeps the patrol's direction where it can.
+    pub(crate) fn leg_to(&self, waypoint: usize, leg: u64) -> u64 {
+        let is_forward = |leg: u64| !self.turns_back || self.waypoint(leg + 1) > self.waypoint(leg);
+        let legs = (leg..leg + 2 * self.waypoints.len() as u64).filter(|&later| self.waypoint(later) == waypoint);
+        legs.min_by_key(|&later| is_forward(later) != is_forward(leg)).unwrap_or(leg)
+    }
+
     /// The waypoint that a leg leads to, counting legs from 0.
     pub(crate) fn waypoint(&self, leg: u64) -> usize {
         let count = self.waypoints.len() as u64;
-        let lap = if self.turns_back { 2 * count - 2 } else { count };
+        let lap = self.lap() as u64;
         (if leg % lap < count { leg % lap } else { lap - leg % lap }) as usize
     }
 }

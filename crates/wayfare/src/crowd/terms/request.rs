@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-use super::check_point;
 use super::ids::{AgentId, FormationId};
 use super::patrol::Patrol;
+use super::{check_direction, check_point};
 use crate::error::{Error, check_range};
 use crate::query::MAX_DISTANCE;
 
@@ -34,7 +34,7 @@ pub enum Projection {
     InBox(Vec3),
 }
 
-/// Where an agent turns during a move.
+/// Where an agent turns during a move. One that has arrived ends its move once it faces that way.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub enum Facing {
@@ -47,6 +47,8 @@ pub enum Facing {
     Agent(AgentId),
     /// Nowhere: the game [sets its facing](crate::Crowd::set_facing).
     Game,
+    /// The way that it is going, and on arrival along this direction.
+    OnArrival(Vec3),
 }
 
 /// When an agent counts as stuck, and what it does then.
@@ -78,7 +80,8 @@ impl Default for StuckPolicy {
 #[must_use]
 pub struct Move {
     pub(crate) target: Target,
-    /// It succeeds within this many metres of the goal, unless it would first have to go round something. Default: 0.5.
+    /// It succeeds within this many metres of the goal as that was given, unless it would first have to go round
+    /// something. Where the mesh does not come so near, it succeeds as near as the mesh allows. Default: 0.5.
     pub accept: f32,
     /// Whether the agent's radius is added to `accept`. Default: no.
     pub add_agent_radius: bool,
@@ -104,6 +107,18 @@ pub struct Move {
     pub repath_interval: f32,
     /// It is renewed sooner if the goal has moved about this many metres, or less when it is near. Default: 1.
     pub repath_distance: f32,
+    /// If this is over 0, it takes the place of `accept`: the move succeeds within this many metres of the goal in a
+    /// straight line, whatever lies between. The goal need not be on the mesh. Default: 0.
+    pub range: f32,
+    /// If this is over 0, being in `range` needs a clear line from this high above a walker's feet to as high above
+    /// the goal. Fliers see, and are seen, at their centres. Default: 0.
+    pub eye_height: f32,
+    /// Whether a move to an agent or to a place goes on after arriving. The agent then keeps within `accept` or
+    /// `range` of its goal, and waits while that is out of reach. Default: no.
+    pub keep_following: bool,
+    /// The metres to the right of an agent that is followed, above it and ahead of it, at which the goal lies. A wall
+    /// shortens that. Default: zero.
+    pub offset: Vec3,
 }
 
 impl Move {
@@ -127,7 +142,14 @@ impl Move {
         Self::new(Target::Agent(target))
     }
 
-    /// From waypoint to waypoint, until it is aborted, times out or fails.
+    /// Along with another agent, at an [`offset`](#structfield.offset) from it, until the move is aborted or that
+    /// agent is gone.
+    pub fn escort(target: AgentId, offset: impl Into<Vec3>) -> Self {
+        Self::follow(target).keep_following(true).offset(offset)
+    }
+
+    /// From waypoint to waypoint, until it is aborted or times out. It passes over those that it cannot reach, and
+    /// waits while it can reach none.
     pub fn patrol(patrol: Patrol) -> Self {
         Self::new(Target::Patrol(Arc::new(patrol)))
     }
@@ -148,6 +170,10 @@ impl Move {
             priority: 50,
             repath_interval: 0.5,
             repath_distance: 1.0,
+            range: 0.0,
+            eye_height: 0.0,
+            keep_following: false,
+            offset: Vec3::ZERO,
         }
     }
 
@@ -216,7 +242,54 @@ impl Move {
         Self { repath_distance, ..self }
     }
 
+    /// Sets [`range`](#structfield.range).
+    pub fn within_range(self, range: f32) -> Self {
+        Self { range, ..self }
+    }
+
+    /// Sets [`eye_height`](#structfield.eye_height).
+    pub fn in_sight(self, eye_height: f32) -> Self {
+        Self { eye_height, ..self }
+    }
+
+    /// Sets [`keep_following`](#structfield.keep_following).
+    pub fn keep_following(self, keep_following: bool) -> Self {
+        Self { keep_following, ..self }
+    }
+
+    /// Sets [`offset`](#structfield.offset).
+    pub fn offset(self, offset: impl Into<Vec3>) -> Self {
+        Self { offset: offset.into(), ..self }
+    }
+
+    pub(crate) fn has_range(&self) -> bool {
+        self.range > 0.0
+    }
+
+    /// Refuses a setting that this kind of move has no use for.
+    fn check_fit(&self) -> Result<(), Error> {
+        let (is_follow, is_place) = (matches!(self.target, Target::Agent(_)), matches!(self.target, Target::Point(_)));
+        let misfits = [
+            ("range", self.has_range() && !(is_follow || is_place), "needs a move to one place or to an agent"),
+            (
+                "keep_following",
+                self.keep_following && !(is_follow || is_place),
+                "needs a move to one place or to an agent",
+            ),
+            ("offset", self.offset != Vec3::ZERO && !is_follow, "needs a move to an agent"),
+            ("eye_height", self.eye_height > 0.0 && !self.has_range(), "needs a range"),
+        ];
+        misfits.into_iter().find(|misfit| misfit.1).map_or(Ok(()), |(name, _, cause)| Err(Error::value(name, cause)))
+    }
+
     pub(crate) fn validate(&self) -> Result<(), Error> {
+        check_range("range", self.range, 0.0, 1000.0)?;
+        check_range("eye_height", self.eye_height, 0.0, 1000.0)?;
+        self.offset
+            .to_array()
+            .into_iter()
+            .try_for_each(|part| check_range("offset", part, -1000.0, 1000.0).map(drop))?;
+        self.check_fit()?;
         match &self.target {
             Target::Point(goal) => check_point("goal", *goal).map(drop)?,
             Target::Agent(_) | Target::Slot(_) => {}
@@ -232,8 +305,10 @@ impl Move {
         for reach in reaches.to_array() {
             check_range("projection", reach, 0.0, MAX_DISTANCE)?;
         }
-        if let Facing::Point(focus) = self.facing {
-            check_point("facing", focus)?;
+        match self.facing {
+            Facing::Point(focus) => check_point("facing", focus).map(drop)?,
+            Facing::OnArrival(direction) => check_direction(direction, true).map(drop)?,
+            _ => {}
         }
         check_range("accept", self.accept, 0.0, 1e6)?;
         check_range("timeout", self.timeout.unwrap_or(0.0), 0.0, 1e9)?;

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use crate::error::{Error, check_range, check_threads};
+use crate::query::MAX_DISTANCE;
 
 /// How a crowd's step publishes the edits to its world.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -34,9 +35,10 @@ pub struct CrowdSettings {
     pub publishing: Publishing,
     /// After how many steps a background publish takes effect, also one that the game began. Default: 6.
     pub background_ticks: u32,
-    /// How far an agent that an obstacle covers looks for free ground, in metres. Default: 8.
+    /// How far an agent that an obstacle covers looks for free ground, in metres. Default: 65,536, which is anywhere.
     pub step_out_distance: f32,
-    /// How many seconds the game may take over a manual link before the agent turns back. Default: 60.
+    /// How many seconds the game may take over a manual link, or to open a door that an agent waits at, before the
+    /// move fails. Default: 60.
     pub crossing_limit: f32,
     /// How much the wait at a narrow place or a link adds to the cost of a route, so that a crowd spreads over several.
     /// 0 ignores it. Default: 1, in full.
@@ -66,7 +68,7 @@ impl Default for CrowdSettings {
             search_budget: 4000,
             publishing: Publishing::InStep,
             background_ticks: 6,
-            step_out_distance: 8.0,
+            step_out_distance: MAX_DISTANCE,
             crossing_limit: 60.0,
             congestion: 1.0,
             flow_distance: 2.0,
@@ -86,7 +88,7 @@ impl CrowdSettings {
         check_range("snap", self.snap, 0.01, 1000.0)?;
         check_range("search_budget", self.search_budget as f32, 1.0, u32::MAX as f32)?;
         check_range("background_ticks", self.background_ticks as f32, 1.0, 1e6)?;
-        check_range("step_out_distance", self.step_out_distance, 0.0, 1000.0)?;
+        check_range("step_out_distance", self.step_out_distance, 0.0, MAX_DISTANCE)?;
         check_range("congestion", self.congestion, 0.0, 100.0)?;
         check_range("flow_distance", self.flow_distance, 0.0, 1000.0)?;
         check_range("fewer_repaths_beyond", self.fewer_repaths_beyond, 0.0, 1e9)?;

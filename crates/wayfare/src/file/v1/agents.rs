@@ -11,9 +11,10 @@ pub const PLACE: Layout = Bytes(20);
 
 const SETTINGS: Layout = Record(&[Bytes(65), FILTER, U8, U8]);
 const TARGET: Layout = Variants(&[VEC3, U64, Record(&[List(&Bytes(16)), U8]), List(&VEC3), U64]);
+const PATROL: u8 = 2;
 const PROJECTION: Layout = Variants(&[NOTHING, F32, F32, VEC3]);
 const FACING: Layout = Variants(&[NOTHING, VEC3, U64, NOTHING]);
-const MOVE: Layout = Record(&[TARGET, F32, Bytes(5), PROJECTION, FACING, Optional(&F32), Bytes(17), U8, F32, F32]);
+const MANNER: Layout = Record(&[F32, Bytes(5), PROJECTION, FACING, Optional(&F32), Bytes(17), U8, F32, F32]);
 
 /// The values of an agent's state in which it has a place on the mesh, or is on its way to one.
 const ON_MESH: u8 = 0;
@@ -55,14 +56,16 @@ pub fn convert_agents(input: &mut Reader, out: &mut Writer) -> Result<(), Error>
         out.u32(activity.generation);
         out.option(Some(body).filter(|_| activity.is_alive), |out, body| {
             out.bytes(settings[index]);
-            // No agent kept its place.
-            out.put(&false);
+            // No agent kept its place or waited at doors.
+            out.put(&[false; 2]);
             write_body(out, body, activity.is_covered);
             out.bytes(body.destination);
             out.put(&movers.get(&body.goal).copied().filter(|_| !activity.has_move));
             let passed = body.next_corner.min(routes[index].len() as u64) as usize;
             out.list(&routes[index][passed..], |out, corner| corner.iter().for_each(|bytes| out.bytes(bytes)));
             out.bytes(&activity.bytes.0);
+            // No move was set aside, no agent was steered, and no door was announced.
+            out.put(&(false, false, 0u32));
         });
     }
     Ok(())
@@ -113,13 +116,27 @@ fn read_activity(input: &mut Reader) -> Result<Activity, Error> {
 
 fn convert_move(input: &mut Reader, out: &mut Writer) -> Result<(), Error> {
     copy_number(input, out)?;
-    // The request, its three clocks, whether it is paused and admitted, and its goal.
-    Record(&[MOVE, Bytes(20), U8, U8, VEC3]).copy(input, out)?;
+    convert_request(input, out)?;
+    // Its three clocks, whether it is paused and admitted, and its goal.
+    Record(&[Bytes(20), U8, U8, VEC3]).copy(input, out)?;
     Record(&[VEC3, F32, Bytes(3), U32, Optional(&U64)]).skip(input)?;
     // A patrol's legs so far, and its wait.
     Record(&[U64, Optional(&F32)]).copy(input, out)?;
+    // No move kept following, so none was in range.
+    out.put(&false);
     // When the path is renewed, and what noticed that the agent was stuck.
     Record(&[Bytes(20), Bytes(42)]).skip(input)
+}
+
+fn convert_request(input: &mut Reader, out: &mut Writer) -> Result<(), Error> {
+    let target = TARGET.take(input)?;
+    out.bytes(target);
+    if target[0] == PATROL {
+        // It does not resume at its nearest waypoint.
+        out.put(&false);
+    }
+    // It has no range and no eye height, does not keep following, and has no offset.
+    MANNER.copy(input, out).map(|()| out.put(&([0.0f32; 2], false, [0.0f32; 3])))
 }
 
 fn convert_crossing(input: &mut Reader, out: &mut Writer) -> Result<(), Error> {

@@ -25,6 +25,27 @@ const SURROUNDINGS: Layout = Record(&[
 /// A pattern, a spacing and a refresh distance.
 const FORMATION: Layout = Record(&[Variants(&[NOTHING, NOTHING, NOTHING, NOTHING, List(&VEC2)]), F32, F32]);
 
+const CAUSE: Layout = {
+    const ABORT_REASON: Layout = Variants(&[NOTHING, NOTHING, NOTHING, NOTHING, U32]);
+    const CAUSES: [Layout; 20] = {
+        let mut causes = [NOTHING; 20];
+        (causes[3], causes[4], causes[13], causes[14], causes[15]) = (F32, F32, ABORT_REASON, REQUEST_ID, REQUEST_ID);
+        causes
+    };
+    Variants(&CAUSES)
+};
+const EVENT_KIND: Layout = Variants(&[
+    Record(&[REQUEST_ID, U8, CAUSE, U64, F32]),
+    Record(&[REQUEST_ID, U32, CAUSE]),
+    Record(&[REQUEST_ID, VEC3]),
+    Record(&[REQUEST_ID, U64, U8]),
+    Record(&[REQUEST_ID, U64, VEC3, VEC3, U8]),
+    Record(&[REQUEST_ID, U64, U8]),
+    U8,
+]);
+/// A finished move, a stuck agent and a passed waypoint. Version 1 did not say what was in their way.
+const KINDS_WITH_BLOCKER: [u8; 3] = [0, 1, 3];
+
 pub fn convert(input: &mut Reader, out: &mut Writer) -> Result<(), Error> {
     // The numbers of the meshes and of the volume that the agents were on.
     Record(&[List(&U32), Optional(&U32)]).skip(input)?;
@@ -40,8 +61,19 @@ pub fn convert(input: &mut Reader, out: &mut Writer) -> Result<(), Error> {
     // The counts of requests, crossings, tickets and formations.
     let [requests, crossings, _, formations] = input.get::<[u64; 4]>()?;
     out.put(&[requests, crossings, formations]);
-    // The time and the events have not changed.
-    out.bytes(input.0);
+    // The time, the events, and how many of those are shown.
+    U64.copy(input, out)?;
+    convert_list(input, out, convert_event)?;
+    U64.copy(input, out)
+}
+
+fn convert_event(input: &mut Reader, out: &mut Writer) -> Result<(), Error> {
+    Record(&[U64, U64, AGENT_ID]).copy(input, out)?;
+    let kind = EVENT_KIND.take(input)?;
+    out.bytes(kind);
+    if KINDS_WITH_BLOCKER.contains(&kind[0]) {
+        out.put(&false);
+    }
     Ok(())
 }
 
@@ -70,11 +102,16 @@ fn convert_groups(input: &mut Reader, out: &mut Writer) -> Result<(), Error> {
 }
 
 fn convert_formation(input: &mut Reader, out: &mut Writer) -> Result<(), Error> {
-    Record(&[U64, FORMATION, AGENT_ID]).copy(input, out)?;
+    Record(&[U64, FORMATION]).copy(input, out)?;
+    // Every formation had a leader.
+    out.put(&true);
+    AGENT_ID.copy(input, out)?;
     convert_list(input, out, |input, out| {
         REQUEST_ID.copy(input, out)?;
         input.option(Reader::u64).map(|slot| out.put(&slot.and_then(|slot| u32::try_from(slot).ok())))
     })?;
+    // None had been reported as formed up.
+    out.put(&false);
     // Where the slots were last laid out.
     Record(&[VEC3, VEC2, U8, U8]).skip(input)
 }

@@ -21,8 +21,8 @@ pub fn convert(group: &[Section], out: &mut Writer) -> Result<Option<f32>, Error
     for &(tag, mut input) in group.iter().filter(|section| &section.0 == b"TILE") {
         tiles.section(tag, |out| {
             spacing = spacing.or(convert_tile(&mut input, out)?);
-            // Version 1 kept no prisms.
-            LOCKS_AND_LINK_ENDS.copy(&mut input, out).map(|()| out.u32(0))
+            // Version 1 kept the outlines of no obstacle and no door.
+            LOCKS_AND_LINK_ENDS.copy(&mut input, out).map(|()| out.put(&[0u32; 2]))
         })?;
         graphs.push(input.0);
     }

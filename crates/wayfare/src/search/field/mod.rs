@@ -52,15 +52,20 @@ impl Field {
     pub fn start(&mut self, mesh: &Version, rules: Rules, goals: impl Iterator<Item = Option<Place>>) {
         (self.rules, self.expansions) = (rules, 0);
         self.goals.clear();
-        self.goals.extend(goals);
         self.labels.clear();
         self.queue.clear();
         self.faces.clear(mesh.sectors.slot_count());
         self.samples.clear(mesh.sectors.slot_count());
-        for goal in 0..self.goals.len() as u32 {
-            let Some(place) = self.goals[goal as usize] else { continue };
-            let sight = Sight::from(place.at(), 0.0);
-            self.offer(mesh, 0.0, Label { sight, key: place.key, onward: NONE, link: NONE, sibling: NONE, goal });
+        goals.for_each(|goal| self.add_goal(mesh, goal, 0.0));
+    }
+
+    /// Adds a goal that costs something to arrive at. The field must not have grown yet.
+    pub fn add_goal(&mut self, mesh: &Version, place: Option<Place>, cost: f32) {
+        let goal = self.goals.len() as u32;
+        self.goals.push(place);
+        if let Some(place) = place {
+            let sight = Sight::from(place.at(), cost);
+            self.offer(mesh, cost, Label { sight, key: place.key, onward: NONE, link: NONE, sibling: NONE, goal });
         }
     }
 

@@ -6,4 +6,4 @@ mod shaped;
 
 pub use agent_type::{AgentType, AgentTypes};
 pub use link::{Link, LinkKind};
-pub use shaped::{AreaVolume, AreaVolumeId, Door, DoorId, Obstacle, ObstacleId};
+pub use shaped::{AreaVolume, AreaVolumeId, Door, Obstacle, ObstacleId};

@@ -13,10 +13,6 @@ pub struct ObstacleId(pub(crate) u64);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct AreaVolumeId(pub(crate) u64);
 
-/// A door of a world. Ids are never reused, so a stale one is refused.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct DoorId(pub(crate) u64);
-
 /// Something in the way that comes, goes or moves. It carves the ground that it stands on or hangs low over, and
 /// agents keep their radius from it.
 #[derive(Clone, Debug, PartialEq)]

@@ -12,7 +12,7 @@ use crate::carve::{Cutter, Effect, Gate, Part, cut};
 use crate::error::Error;
 use crate::filter::{BOLTED, UNLOCKED};
 use crate::geometry::Rect;
-use crate::mesh::{Content, Prism, Tile, TileCoord};
+use crate::mesh::{Content, DoorId, DoorPart, Prism, Tile, TileCoord};
 use crate::volume::Volume;
 use crate::work::{Progress, Workers};
 use crate::world::changes::Changes;
@@ -122,6 +122,7 @@ impl Job {
                 (Arc::ptr_eq(&old.tile.footing, &new.tile.footing) || old.tile.footing == new.tile.footing)
                     && old.locks == new.locks
                     && old.prisms == new.prisms
+                    && old.doors == new.doors
                     && old.tile.polygons == new.tile.polygons
             };
             if old.zip(content.as_ref()).map_or(old.is_some() || content.is_some(), |(old, new)| !is_same(old, new)) {
@@ -161,7 +162,20 @@ fn cut_tile(
     let locks =
         gates.iter().map(|gate| gate.doors.iter().map(|&door| work.lock_of(door)).fold(gate.lock, both)).collect();
     let prisms = prisms_in(kind, &base.tile, &work.cutters, |door| work.lock_of(door)).into();
-    Ok(Some((Content { tile, ends: Vec::new(), locks, prisms }, gates)))
+    let doors = doors_in(kind, coord, work).into();
+    Ok(Some((Content { tile, ends: Vec::new(), locks, prisms, doors }, gates)))
+}
+
+/// The parts of the doors that may have ground in a tile.
+pub fn doors_in(kind: &Kind, coord: TileCoord, work: &TileWork) -> Vec<DoorPart> {
+    let (rect, mut doors) = (coord.rect(kind.mesh.tile_size()).grown(kind.clearance().radius), Vec::new());
+    for cutter in &work.cutters {
+        let Effect::Door(id) = cutter.effect else { continue };
+        let parts = cutter.body.parts.iter().filter(|part| Rect::around(part.shadow.iter().copied()).overlaps(rect));
+        let prism = |part: &Part| Prism { outline: part.shadow.clone(), heights: part.heights, lock: work.lock_of(id) };
+        doors.extend(parts.map(|part| DoorPart { id: DoorId(id), prism: prism(part) }));
+    }
+    doors
 }
 
 /// The parts of a tile's obstacles and shut doors that are at the height of its agents.

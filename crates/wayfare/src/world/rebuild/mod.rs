@@ -8,5 +8,5 @@ mod kind;
 
 pub use air::AirWork;
 pub use attach::{Relinking, attach_point, blocks_leap, links_of};
-pub use job::{Built, Job, TileWork, prisms_in};
+pub use job::{Built, Job, TileWork, doors_in, prisms_in};
 pub use kind::{Base, Kind, TileData};

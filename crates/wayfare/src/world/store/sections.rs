@@ -12,9 +12,9 @@ use crate::file::{read_coord, read_header, read_mesh, read_polygons, read_tile};
 use crate::file::{write_coord, write_header, write_mesh, write_polygons, write_tile};
 use crate::filter::BOLTED;
 use crate::limits::MAX_AGENT_TYPES;
-use crate::mesh::{LinkId, Tile};
+use crate::mesh::{Content, LinkId, Tile};
 use crate::volume::{VOLUME, read_volume as read_volume_tree, write_volume as write_volume_tree};
-use crate::world::rebuild::{Base, Kind, TileData};
+use crate::world::rebuild::{Base, Kind, TileData, doors_in};
 use crate::world::state::{Pending, Tracked, World};
 
 const WORLD: Tag = *b"wrld";
@@ -87,7 +87,22 @@ impl World {
             .map_err(|error| if matches!(error, Error::InvalidFile(_)) { error } else { damaged(error) })?;
         self.outdated = input.list(|input| read_coord(input, self.mesh().tile_size()))?.into_iter().collect();
         self.pending = Pending::default();
+        self.name_doors();
         Ok(())
+    }
+
+    /// Tells the tiles that have the ground of doors, but not their ids, which doors those are.
+    fn name_doors(&mut self) {
+        for index in 0..self.kinds.len() {
+            let kind = &self.kinds[index];
+            let lacks_doors = |content: &Content| content.doors.is_empty() && !content.locks.is_empty();
+            let tiles = kind.mesh.0.sectors.iter().filter(|(_, sector)| lacks_doors(&sector.content));
+            let doors = |coord| doors_in(kind, coord, &self.work_for(coord, &self.pending));
+            let found: Vec<_> = tiles.map(|(slot, sector)| (slot, doors(sector.tile().coord))).collect();
+            for (slot, doors) in found.into_iter().filter(|(_, doors)| !doors.is_empty()) {
+                Arc::make_mut(&mut self.kinds[index].mesh.0).update(slot, |sector| sector.content.doors = doors.into());
+            }
+        }
     }
 
     fn place_items(&mut self, input: &mut Reader) -> Result<(), Error> {

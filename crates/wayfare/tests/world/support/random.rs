@@ -36,6 +36,12 @@ impl Random {
         Vec3::from([0, 1, 2].map(|axis| self.between(min[axis], max[axis])))
     }
 
+    /// A level unit vector.
+    #[allow(dead_code)]
+    pub fn heading(&mut self) -> Vec3 {
+        Quat::from_rotation_y(self.between(0.0, 6.3)) * Vec3::Z
+    }
+
     /// None, a turn about Y, or any.
     pub fn rotation(&mut self) -> Quat {
         let (turn, tilt) = (self.between(0.0, 6.3), self.between(0.0, 3.2));

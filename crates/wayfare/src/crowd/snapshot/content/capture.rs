@@ -53,6 +53,9 @@ fn save_agent(agents: &Agents, index: usize, movers: &BTreeMap<u64, u32>) -> Sav
             .filter(|_| mind.request().is_some() || mind.crossing.get().is_some())
             .map(|Ticket { link, number, is_forward, .. }| SavedTicket { link, number, is_forward }),
         crossing: mind.crossing.get().map(save_crossing),
+        set_aside: mind.set_aside.as_deref().map(save_move),
+        steering: body.steering,
+        doors: mind.doorways.get().iter().flat_map(|near| near.doors).flatten().collect(),
     }
 }
 
@@ -64,9 +67,10 @@ fn save_body(body: &Body, is_covered: bool) -> SavedBody {
 }
 
 fn save_move(order: &Order) -> SavedMove {
-    let Order { id, started, elapsed, search_wait, is_paused, is_admitted, goal, leg: legs, wait, .. } = *order;
+    let Order { id, started, elapsed, search_wait, is_paused, is_admitted, goal, leg: legs, wait, is_in_range, .. } =
+        *order;
     let (number, request) = (id.number, order.request.clone());
-    SavedMove { number, request, started, elapsed, search_wait, is_paused, is_admitted, goal, legs, wait }
+    SavedMove { number, request, started, elapsed, search_wait, is_paused, is_admitted, goal, legs, wait, is_in_range }
 }
 
 fn save_crossing(crossing: Crossing) -> SavedCrossing {
@@ -78,5 +82,5 @@ fn save_crossing(crossing: Crossing) -> SavedCrossing {
 fn save_formation(id: FormationId, squad: &Squad) -> SavedFormation {
     let member = |member: &Member| (member.request, member.slot.map(|slot| slot as u32));
     let members = squad.members.iter().map(member).collect();
-    SavedFormation { id, formation: squad.formation.clone(), leader: squad.leader, members }
+    SavedFormation { id, formation: squad.formation.clone(), leader: squad.leader, members, is_formed: squad.is_formed }
 }

@@ -22,11 +22,12 @@ impl SavedCrowd {
         require(world.mesh_for(body.agent_type).is_ok(), "an agent has no mesh")?;
         let ends = crossing.iter().flat_map(|crossing| [crossing.start, crossing.far_end]);
         let own = [body.position, body.velocity, body.facing, body.destination, body.home];
-        let mut points = route.iter().map(|corner| corner.0).chain(ends).chain(own);
+        let mut points = route.iter().map(|corner| corner.0).chain(ends).chain(own).chain(agent.steering);
         require(points.all(is_near) && body.seconds_left >= 0.0, "an agent is out of range")?;
         require((body.state == AgentState::OnLink) == crossing.is_some(), "a crossing is not whole")?;
         require(agent.shares_goal_with.is_none_or(|other| self.has_index(other)), "an agent is missing")?;
-        agent.request.iter().try_for_each(|request| self.check_move(request))
+        require(agent.set_aside.is_none() || agent.request.is_some(), "a move is missing")?;
+        agent.request.iter().chain(&agent.set_aside).try_for_each(|request| self.check_move(request))
     }
 
     fn check_move(&self, saved: &SavedMove) -> Result<(), Error> {

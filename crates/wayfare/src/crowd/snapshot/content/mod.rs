@@ -11,7 +11,7 @@ use glam::Vec3;
 
 use crate::crowd::terms::{Agent, AgentId, AgentState, CrowdSettings, Event, Formation, FormationId, Move, RequestId};
 use crate::file::stored;
-use crate::mesh::LinkId;
+use crate::mesh::{DoorId, LinkId};
 use crate::world::AgentType;
 
 pub struct SavedCrowd {
@@ -41,6 +41,12 @@ struct SavedAgent {
     request: Option<SavedMove>,
     ticket: Option<SavedTicket>,
     crossing: Option<SavedCrossing>,
+    /// The move that is taken up again when `request` ends.
+    set_aside: Option<SavedMove>,
+    /// The velocity that the game steers it by.
+    steering: Option<Vec3>,
+    /// The doors that it has announced and has not yet left.
+    doors: Vec<DoorId>,
 }
 
 struct SavedBody {
@@ -72,9 +78,12 @@ struct SavedMove {
     is_admitted: bool,
     /// Where it leads just now, before projection.
     goal: Vec3,
-    /// A patrol's legs so far, and the seconds left at its waypoint. They are infinite at a formation's slot.
+    /// A patrol's legs so far, and the seconds left at its waypoint. Any other move that stands finds anew that it
+    /// has arrived.
     legs: u64,
     wait: Option<f32>,
+    /// Whether it keeps following, and has been reported as near enough.
+    is_in_range: bool,
 }
 
 /// A place on a link of limited capacity, or in its queue.
@@ -104,9 +113,12 @@ struct SavedCrossing {
 struct SavedFormation {
     id: FormationId,
     formation: Formation,
-    leader: AgentId,
+    /// A group order has none.
+    leader: Option<AgentId>,
     /// Each member's move, and its slot if it has one yet.
     members: Vec<(RequestId, Option<u32>)>,
+    /// Whether it has been reported as formed up.
+    is_formed: bool,
 }
 
 stored! {
@@ -114,10 +126,10 @@ stored! {
         tick, agents, settings, observers, formations, next_request, next_crossing, next_formation, time, events,
         shown_events,
     };
-    SavedAgent { settings, body, shares_goal_with, route, request, ticket, crossing };
+    SavedAgent { settings, body, shares_goal_with, route, request, ticket, crossing, set_aside, steering, doors };
     SavedBody { agent_type, state, position, velocity, facing, destination, seconds_left, is_stopped, is_covered, home };
-    SavedMove { number, request, started, elapsed, search_wait, is_paused, is_admitted, goal, legs, wait };
+    SavedMove { number, request, started, elapsed, search_wait, is_paused, is_admitted, goal, legs, wait, is_in_range };
     SavedTicket { link, number, is_forward };
     SavedCrossing { number, link, request, start, is_forward, far_end, seconds, is_manual, is_returning };
-    SavedFormation { id, formation, leader, members };
+    SavedFormation { id, formation, leader, members, is_formed };
 }

@@ -1,14 +1,16 @@
 //! Builds a crowd's private state from its content. Each agent finds its ground again, and follows its stored route
 //! until a search has given it a new one.
 
-use glam::{Vec2, Vec3};
+use glam::Vec3;
 
 use super::{SavedAgent, SavedBody, SavedCrossing, SavedCrowd, SavedFormation, SavedMove, SavedTicket};
 use crate::crowd::handle::{Counters, Crowd};
 use crate::crowd::snapshot::Snapshot;
 use crate::crowd::snapshot::check::check_agents;
-use crate::crowd::state::{Body, Corner, Crossing, Log, Member, Mind, Order, Space, Squad, Ticket, Walk};
-use crate::crowd::terms::{Agent, AgentId, AgentState, CrossingId, CrowdSettings, RequestId};
+use crate::crowd::state::{
+    Body, Corner, Crossing, Doorways, Gaze, Log, Member, Mind, Order, Space, Squad, Ticket, Walk,
+};
+use crate::crowd::terms::{Agent, AgentId, AgentState, CrossingId, CrowdSettings, RequestId, Target};
 use crate::error::Error;
 use crate::world::World;
 
@@ -63,6 +65,9 @@ impl Crowd {
         body.remaining = walk.remaining(body.cursor, body.place.position);
         let link = saved.crossing.as_ref().and_then(|crossing| self.world.link(crossing.link).ok());
         body.is_leaping = link.is_some_and(|link| link.is_airborne());
+        if saved.steering.is_some() {
+            (body.steering, body.gaze) = (saved.steering, Gaze::Ahead);
+        }
         if let Some(order) = &mut self.agents.minds[index].order {
             order.watch.origin = saved.body.position;
             self.aim(index);
@@ -106,9 +111,12 @@ impl SavedAgent {
     fn mind(&self, agent: AgentId, seed: u64) -> Mind {
         let is_granted = self.crossing.is_some();
         let ticket = |&SavedTicket { link, number, is_forward }| Ticket { link, number, is_forward, is_granted };
+        let doors = std::array::from_fn(|k| self.doors.get(k).copied());
         Mind {
             is_alive: true,
             order: self.request.as_ref().map(|saved| saved.order(agent, seed)),
+            set_aside: self.set_aside.as_ref().map(|saved| Box::new(saved.order(agent, seed))),
+            doorways: (!self.doors.is_empty()).then_some(Doorways { doors, awaited: None }).into(),
             ticket: self.ticket.as_ref().map(ticket).into(),
             crossing: self.crossing.as_ref().map(|saved| saved.crossing(agent)).into(),
             is_buried: self.body.is_covered,
@@ -143,10 +151,34 @@ impl SavedBody {
 
 impl SavedMove {
     fn order(&self, agent: AgentId, seed: u64) -> Order {
-        let Self { number, started, elapsed, search_wait, is_paused, is_admitted, goal, legs: leg, wait, .. } = *self;
+        let Self {
+            number,
+            started,
+            elapsed,
+            search_wait,
+            is_paused,
+            is_admitted,
+            goal,
+            legs: leg,
+            wait,
+            is_in_range,
+            ..
+        } = *self;
+        let wait = wait.filter(|_| matches!(self.request.target, Target::Patrol(_)));
         let fresh = Order::new(RequestId { number, agent }, self.request.clone(), goal, started, seed);
         // A move whose goal is off the mesh at its start ends at once, so this one's goal has left the mesh at worst.
-        Order { elapsed, search_wait, is_paused, is_admitted, leg, wait, planned: elapsed, was_on_mesh: true, ..fresh }
+        Order {
+            elapsed,
+            search_wait,
+            is_paused,
+            is_admitted,
+            leg,
+            wait,
+            is_in_range,
+            planned: elapsed,
+            was_on_mesh: true,
+            ..fresh
+        }
     }
 }
 
@@ -162,14 +194,7 @@ impl SavedFormation {
     /// Its slots are laid out anew in the next step.
     fn squad(&self) -> Squad {
         let member = |&(request, slot): &(_, Option<u32>)| Member { request, slot: slot.map(|slot| slot as usize) };
-        Squad {
-            formation: self.formation.clone(),
-            leader: self.leader,
-            members: self.members.iter().map(member).collect(),
-            anchor: Vec3::ZERO,
-            heading: Vec2::ZERO,
-            is_marching: false,
-            is_stale: true,
-        }
+        let members = self.members.iter().map(member).collect();
+        Squad { members, is_formed: self.is_formed, ..Squad::new(self.formation.clone(), self.leader) }
     }
 }

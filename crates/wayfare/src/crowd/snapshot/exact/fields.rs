@@ -5,13 +5,14 @@
 use crate::avoidance::{NearLists, Touches};
 use crate::crowd::handle::Counters;
 use crate::crowd::state::*;
-use crate::file::{damaged, stored, stored_as, stored_variants};
+use crate::error::Error;
+use crate::file::{Reader, Stored, Writer, damaged, stored, stored_as, stored_variants};
 use crate::search::Toll;
 
 stored! {
     Body {
         kind, state, place, position, before, velocity, preferred, desired, pace, stride, facing, gaze, transit, cursor,
-        remaining, hold, brakes, is_stopped, is_resting, is_lost, has_met_wall, is_parked, detail, jostle, bottleneck, claims,
+        remaining, hold, door_stop, steering, brakes, is_stopped, is_resting, is_lost, has_met_wall, is_parked, detail, jostle, bottleneck, claims,
         precedence, dearest, is_leaping, home,
     };
     Jostle {
@@ -24,18 +25,20 @@ stored! {
     GivingWay { leader, rank, ahead, velocity, weight };
     Census { widest, lowest_priority, has_walkers, has_fliers };
     Bottleneck { ends, height, left };
-    Walk { corners, outline, beyond, ending, is_aloft, asked, projected, bounds };
+    Walk { corners, outline, beyond, short, ending, is_aloft, asked, projected, bounds };
     Corner { position, rest, heights, link, gate, rate, is_bypass };
     Mind {
-        generation, is_alive, order, need, is_queued, is_postponed, is_searching, dead_end, ticket, crossing, is_buried,
+        generation, is_alive, order, set_aside, halt, doorways, need, is_queued, is_postponed, is_searching, dead_end, ticket, crossing, is_buried,
         anchor,
     };
     Order {
-        id, request, started, elapsed, search_wait, is_paused, is_admitted, goal, spot, reach, was_on_mesh,
+        id, request, started, elapsed, search_wait, is_paused, is_admitted, goal, spot, reach, reaim_within, door_look, misses, is_in_range, was_on_mesh,
         was_reachable, is_displaced, is_bypassing, is_plugged, is_in_doubt, discards, awaited, leg, wait, planned,
         jitter, random, watch,
     };
-    Watch { origin, last, gained, seconds, has_report, attempts, stuck_at, backoff, adrift, has_teleported, next_look };
+    Watch { origin, last, gained, seconds, nearest, has_report, attempts, stuck_at, backoff, adrift, has_teleported, next_look };
+    Halt { result, cause, goal };
+    Doorways { doors, awaited };
     DeadEnd { goal, nearest };
     Ticket { link, number, is_forward, is_granted };
     Crossing { id, link, request, start, is_forward, far_end, seconds, is_manual, is_returning };
@@ -49,7 +52,7 @@ stored! {
     Conflict { lanes, ends, length };
     Society { observers, hazards, holdups, next_count, counts, squads, active, hopefuls };
     Holdup { toll, depth };
-    Squad { formation, leader, members, anchor, heading, is_marching, is_stale };
+    Squad { formation, leader, members, anchor, heading, is_marching, is_stale, is_formed };
     Member { request, slot };
     Counters { requests, crossings, tickets, formations };
     Log { time, events, shown };
@@ -70,9 +73,7 @@ stored_as! {
         };
     [NearLists]: |near, out| out.list(&near.places, |out, &place| out.list(near.at(place), |out, &other| out.u32(other))),
         |input| NearLists::from_lists(&input.get::<Vec<Vec<u32>>>()?).ok_or_else(|| damaged("a count is out of range"));
-    [Sparse<DeadEnd>]: |dead_end, out| out.put(&dead_end.get()), |input| Ok(input.get::<Option<DeadEnd>>()?.into());
-    [Sparse<Ticket>]: |ticket, out| out.put(&ticket.get()), |input| Ok(input.get::<Option<Ticket>>()?.into());
-    [Sparse<Crossing>]: |crossing, out| out.put(&crossing.get()), |input| Ok(input.get::<Option<Crossing>>()?.into());
+    for<T> [Box<T>]: |value, out| out.put(&**value), |input| input.get().map(Box::new);
     [Hazard]: |hazard, out| out.put(&((hazard.id, hazard.shape.clone()), (hazard.position, hazard.rotation), hazard.velocity)),
         |input| {
             let ((id, shape), (position, rotation), velocity) = input.get()?;
@@ -81,8 +82,18 @@ stored_as! {
         };
 }
 
+impl<T: Stored + Copy> Stored for Sparse<T> {
+    fn put(&self, out: &mut Writer) {
+        out.put(&Sparse::get(self));
+    }
+
+    fn get(input: &mut Reader) -> Result<Self, Error> {
+        input.get::<Option<T>>().map(Self::from)
+    }
+}
+
 stored_variants! {
-    Gaze { 0 Fixed, 1 Ahead, 2 At(focus) }
+    Gaze { 0 Fixed, 1 Ahead, 2 At(focus), 3 Along(direction) }
     Detail { 0 Full, 1 FewerRepaths, 2 NoAvoidance, 3 PlainFollowing }
     Ending { 0 Outdated, 1 Goal, 2 Nearest, 3 Frontier }
     Need { 0 Stage, 1 Route, 2 WholeRoute, 3 Detour }

@@ -17,7 +17,7 @@ use crate::world::{Moment, Shelf};
 
 /// Raise the version with any change to the layout or the meaning of what this module, `world/store/exact.rs` or
 /// [`Shelf::write_exact`] stores. A snapshot of another version then goes on from its content alone.
-pub const EXACT: Cache = Cache { tag: *b"exct", version: 2 };
+pub const EXACT: Cache = Cache { tag: *b"exct", version: 3 };
 
 pub fn write(out: &mut Writer, snapshot: &Snapshot, shelf: &mut Shelf) {
     let Snapshot { world: _, settings, agents, searches, tickets, lanes, flows, society, counters, log } = snapshot;

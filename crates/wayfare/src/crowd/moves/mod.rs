@@ -1,15 +1,19 @@
 //! Starting, changing and ending moves.
 
+mod interrupts;
+mod steering;
+
 use glam::Vec3;
 
 use super::handle::Crowd;
-use super::state::{Ending, Gaze, Jostle, Member, Need, Order, Space, Watch};
+use super::review::Outcome;
+use super::routing::GoalManner;
+use super::state::{Ending, Gaze, Jostle, Member, Need, Order, Watch};
 use super::terms::{
-    AbortReason, AgentId, AgentState, Cause, Driver, EventKind, Move, MoveResult, Projection, RequestId, Target,
-    check_point,
+    AbortReason, AgentId, AgentState, Blocker, Cause, Driver, EventKind, Move, MoveResult, Projection, RequestId,
+    Target, check_point,
 };
 use crate::error::Error;
-use crate::mesh::Place;
 
 impl Crowd {
     /// Asks an agent to move, in place of the move that it has. The request ends in exactly one
@@ -17,36 +21,43 @@ impl Crowd {
     ///
     /// The only errors are a stale id, a value out of range, and an agent that is a player.
     pub fn start_move(&mut self, agent: AgentId, request: Move) -> Result<RequestId, Error> {
-        request.validate()?;
-        let index = self.find(agent)?;
-        if self.agents.specs[index].driver == Driver::Player {
-            return Err(Error::value("agent", "is a player, and takes no moves"));
-        }
-        let mut order = self.new_order(index, request)?;
-        let id = order.id;
+        let (index, order) = self.new_order(agent, request)?;
+        Ok(self.begin_move(index, order, false))
+    }
+
+    /// Gives an agent an order. One that `interrupts` sets the old one aside.
+    pub(super) fn begin_move(&mut self, index: usize, mut order: Order, interrupts: bool) -> RequestId {
+        let (id, replaced) = (order.id, (MoveResult::Aborted, Cause::Replaced(order.id)));
         if self.agents.minds[index].request().is_none() {
-            self.finish(index, MoveResult::Aborted, Cause::Replaced(id));
+            self.finish(index, replaced.0, replaced.1);
         }
         if let Some(old) = &self.agents.minds[index].order
             && old.request.priority < order.request.priority
         {
-            self.report(&order, MoveResult::Aborted, Cause::Outranked(old.id));
-            return Ok(id);
+            self.report(&order, (MoveResult::Aborted, Cause::Outranked(old.id)), None);
+            return id;
         }
         let objection = self.objection(index, &order);
         order.is_admitted =
             self.agents.minds[index].order.as_ref().is_some_and(|old| old.is_admitted) || self.admit(id);
         if let Target::Slot(formation) = order.request.target {
-            self.squad_mut(formation)?.members.push(Member { request: id, slot: None });
+            self.squad_mut(formation)
+                .into_iter()
+                .for_each(|squad| squad.members.push(Member { request: id, slot: None }));
         }
-        if let Some(old) = self.agents.minds[index].order.replace(order) {
-            self.report(&old, MoveResult::Aborted, Cause::Replaced(id));
+        let old = self.agents.minds[index].order.replace(order);
+        if let Some(old) = old.and_then(|old| if interrupts { self.set_aside(index, old) } else { Some(old) }) {
+            self.report(&old, replaced, None);
         }
+        if !interrupts {
+            self.abort_set_aside(index, replaced.1);
+        }
+        self.agents.bodies[index].steering = None;
         match objection {
             Some(cause) => self.finish(index, MoveResult::Invalid, cause),
             None => self.set_off(index),
         }
-        Ok(id)
+        id
     }
 
     /// Whether the cap on moves has room for one more. If not, it waits its turn.
@@ -69,7 +80,7 @@ impl Crowd {
         while self.has_room_for_move()
             && let Some(request) = self.society.hopefuls.pop_front()
         {
-            if let Ok(order) = self.order_mut(request) {
+            if let Some(order) = self.order_mut(request).ok().filter(|order| !order.is_admitted) {
                 order.is_admitted = true;
                 self.society.active += 1;
                 self.set_off(request.agent.index());
@@ -81,24 +92,31 @@ impl Crowd {
         }
     }
 
-    fn new_order(&mut self, index: usize, request: Move) -> Result<Order, Error> {
+    /// Returns the agent's index too.
+    pub(super) fn new_order(&mut self, agent: AgentId, request: Move) -> Result<(usize, Order), Error> {
+        let index = request.validate().and(self.find(agent))?;
+        if self.agents.specs[index].driver == Driver::Player {
+            return Err(Error::value("agent", "is a player, and takes no moves"));
+        }
         let goal = match &request.target {
             Target::Point(goal) => *goal,
             Target::Patrol(patrol) => patrol.waypoints[0].0,
             Target::Nearest(goals) => self.first_choice(index, goals, request.projection),
-            &Target::Slot(formation) if self.squad_mut(formation)?.leader.index() == index => {
+            &Target::Slot(formation) if self.squad_mut(formation)?.leader == Some(agent) => {
                 return Err(Error::value("agent", "leads the formation"));
             }
+            &Target::Slot(formation) if self.squad_mut(formation)?.leader.is_none() => {
+                return Err(Error::value("formation", "is that of a group order, which has no leader to follow"));
+            }
             Target::Slot(_) => self.agents.bodies[index].destination(),
-            Target::Agent(target) if *target == self.agents.id(index) => {
+            Target::Agent(target) if *target == agent => {
                 return Err(Error::value("target", "is the agent itself"));
             }
             Target::Agent(target) => self.agents.bodies[self.agents.index(*target)?].destination(),
         };
         let number = self.counters.requests;
         self.counters.requests += 1;
-        let id = RequestId { number, agent: self.agents.id(index) };
-        Ok(Order::new(id, request, goal, self.log.time, self.settings.seed))
+        Ok((index, Order::new(RequestId { number, agent }, request, goal, self.log.time, self.settings.seed)))
     }
 
     /// The goal to make for until a flow field says which is cheapest: the nearest in a straight line that is on the
@@ -121,9 +139,10 @@ impl Crowd {
             AgentState::OffMesh => return Some(self.agent_off_mesh(index)),
             _ => {}
         }
-        let mut check = |goal| self.goal_off_mesh(index, goal, order.request.projection);
+        let mut check = |goal| self.goal_off_mesh(index, goal, (&order.request).into());
         match &order.request.target {
-            Target::Patrol(patrol) => patrol.waypoints.iter().find_map(|&(point, _)| check(point)),
+            _ if order.request.keep_following => None,
+            Target::Patrol(patrol) if patrol.waypoints[1..].iter().any(|&(point, _)| check(point).is_none()) => None,
             _ => check(order.goal),
         }
     }
@@ -132,38 +151,9 @@ impl Crowd {
         Cause::AgentOffMesh { distance: self.agents.space(index).gap(self.agents.bodies[index].position) }
     }
 
-    fn goal_off_mesh(&mut self, index: usize, goal: Vec3, projection: Projection) -> Option<Cause> {
-        let is_off = self.project(index, goal, projection) == Err(AgentState::OffMesh);
+    fn goal_off_mesh(&mut self, index: usize, goal: Vec3, manner: GoalManner) -> Option<Cause> {
+        let is_off = self.project_goal(index, goal, manner) == Err(AgentState::OffMesh);
         is_off.then(|| Cause::GoalOffMesh { distance: self.agents.space(index).gap(goal) })
-    }
-
-    /// Brings a goal onto an agent's ground, or says why that cannot be done.
-    pub(super) fn project(&mut self, index: usize, goal: Vec3, projection: Projection) -> Result<Place, AgentState> {
-        let (space, snap) = (self.agents.space(index), self.settings.snap);
-        let Space::Ground(ground) = &space else {
-            return match projection {
-                Projection::Nearest | Projection::Below(_) => space.footing(goal, snap),
-                Projection::Within(reach) => space.footing(goal, reach),
-                Projection::InBox(half_size) => {
-                    let found = space.nearest(goal, half_size.length());
-                    found
-                        .filter(|place| (place.position - goal).abs().cmple(half_size).all())
-                        .ok_or(AgentState::OffMesh)
-                }
-            };
-        };
-        let found = match projection {
-            _ if ground.is_unloaded(goal) => return ground.footing(goal, snap),
-            Projection::Nearest => ground.nearest(goal, snap),
-            Projection::Within(reach) => ground.nearest(goal, reach),
-            Projection::Below(depth) => ground.below(goal, depth, snap),
-            Projection::InBox(half_size) => {
-                self.scratch.query.set_mesh(self.agents.mesh(index));
-                let found = self.scratch.query.snap_in_box(goal, half_size, &self.agents.specs[index].filter);
-                found.map(|found| Place { key: found.polygon.key, position: found.position })
-            }
-        };
-        found.ok_or(AgentState::OffMesh)
     }
 
     /// Sends an agent to its order's goal. It walks its old path until the new one is found.
@@ -172,17 +162,20 @@ impl Crowd {
         let Some(order) = &mut self.agents.minds[index].order else { return };
         (order.awaited, self.agents.bodies[index].jostle.stall, self.agents.bodies[index].pace) = (None, 0.0, None);
         order.watch = Watch { origin: self.agents.bodies[index].position, ..Watch::default() };
-        (order.was_reachable, order.is_displaced, order.wait) = (false, false, None);
+        (order.was_reachable, order.is_displaced, order.wait, order.reaim_within) = (false, false, None, 0.0);
         self.replan(index);
         self.brief(index);
     }
 
     /// Projects the order's goal, to know when the agent is there.
     pub(super) fn aim(&mut self, index: usize) {
+        self.follow_target(index);
         let Some(order) = &self.agents.minds[index].order else { return };
-        let projected = self.project(index, order.goal, order.request.projection);
+        let projected = self.project_goal(index, order.goal, (&order.request).into());
         let Some(order) = &mut self.agents.minds[index].order else { return };
-        order.spot = projected.map_or(order.goal, |place| place.position);
+        if !matches!(order.request.target, Target::Agent(_)) {
+            order.spot = projected.map_or(order.goal, |place| place.position);
+        }
         order.was_on_mesh |= projected.is_ok();
     }
 
@@ -199,8 +192,19 @@ impl Crowd {
         }
     }
 
-    /// Ends an agent's move, if it has one. The agent brakes, or first finishes crossing its link.
+    /// Aborts an agent's move and the one that it has set aside, and stops steering it.
+    pub(super) fn abort_all(&mut self, index: usize, cause: Cause) {
+        self.abort_set_aside(index, cause);
+        self.finish(index, MoveResult::Aborted, cause);
+        let body = &mut self.agents.bodies[index];
+        body.steering = body.steering.map(|_| Vec3::ZERO);
+    }
+
+    /// Ends an agent's move, if it has one. The agent takes up the move that it has set aside. With none it brakes, or
+    /// first finishes crossing its link.
     pub(super) fn finish(&mut self, index: usize, result: MoveResult, cause: Cause) {
+        let blocker = self.blocker(index, (result, cause));
+        self.leave_doors(index);
         let (mind, body) = (&mut self.agents.minds[index], &mut self.agents.bodies[index]);
         let Some(order) = mind.order.take() else { return };
         self.searches.cancel(index, mind);
@@ -217,7 +221,7 @@ impl Crowd {
         (body.bottleneck, body.claims, body.precedence.rank) = Default::default();
         body.halt();
         if !was_retreating {
-            let skid = body.velocity * (body.velocity.length() / (2.0 * self.agents.specs[index].grip()));
+            let skid = body.skid(&self.agents.specs[index]);
             body.home =
                 if order.is_errand() && result == MoveResult::Success { order.spot } else { body.destination() + skid };
         }
@@ -225,41 +229,65 @@ impl Crowd {
             return;
         }
         self.society.active = self.society.active.saturating_sub(order.is_admitted.into());
-        self.report(&order, result, cause);
+        self.report(&order, (result, cause), blocker);
+        self.take_up(index);
     }
 
-    fn report(&mut self, order: &Order, result: MoveResult, cause: Cause) {
+    fn report(&mut self, order: &Order, (result, cause): Outcome, blocker: Option<Blocker>) {
         let Order { id: request, started, search_wait, .. } = *order;
-        self.emit(request.agent.index(), EventKind::MoveFinished { request, result, cause, started, search_wait });
+        self.emit(
+            request.agent.index(),
+            EventKind::MoveFinished { request, result, cause, started, search_wait, blocker },
+        );
     }
 
+    /// A move that is under way.
     pub(super) fn order_mut(&mut self, request: RequestId) -> Result<&mut Order, Error> {
         let index = self.find(request.agent)?;
         self.agents.minds[index].order.as_mut().filter(|order| order.id == request).ok_or(Error::StaleId)
     }
 
-    /// Ends a move as aborted. One that has already ended is [`Error::StaleId`].
-    pub fn abort_move(&mut self, request: RequestId, reason: AbortReason) -> Result<(), Error> {
-        self.order_mut(request)?;
-        self.finish(request.agent.index(), MoveResult::Aborted, Cause::Abort(reason));
+    /// A move that is under way or is set aside.
+    pub(super) fn any_order_mut(&mut self, request: RequestId) -> Result<&mut Order, Error> {
+        let index = self.find(request.agent)?;
+        let mind = &mut self.agents.minds[index];
+        mind.order
+            .iter_mut()
+            .chain(mind.set_aside.as_deref_mut())
+            .find(|order| order.id == request)
+            .ok_or(Error::StaleId)
+    }
+
+    /// Aborts such a move.
+    pub(super) fn abort(&mut self, request: RequestId, cause: Cause) -> Result<(), Error> {
+        self.any_order_mut(request)?;
+        match self.order_mut(request) {
+            Ok(_) => self.finish(request.agent.index(), MoveResult::Aborted, cause),
+            Err(_) => self.abort_set_aside(request.agent.index(), cause),
+        }
         Ok(())
     }
 
-    /// Drops an agent's path, and aborts its move if it has one, whatever the priority.
+    /// Ends a move as aborted. One that has already ended is [`Error::StaleId`].
+    pub fn abort_move(&mut self, request: RequestId, reason: AbortReason) -> Result<(), Error> {
+        self.abort(request, Cause::Abort(reason))
+    }
+
+    /// Drops an agent's path, aborts its moves whatever their priority, and stops [steering](Self::steer) it.
     pub fn reset_path(&mut self, agent: AgentId) -> Result<(), Error> {
-        self.find(agent).map(|index| self.finish(index, MoveResult::Aborted, Cause::PathReset))
+        self.find(agent).map(|index| self.abort_all(index, Cause::PathReset))
     }
 
     /// Makes the agent brake and stand, and halts the move's clocks. An agent on a link first finishes crossing.
     pub fn pause_move(&mut self, request: RequestId) -> Result<(), Error> {
-        self.order_mut(request)?.is_paused = true;
+        self.any_order_mut(request)?.is_paused = true;
         self.brief(request.agent.index());
         Ok(())
     }
 
     /// Lets a paused move go on.
     pub fn resume_move(&mut self, request: RequestId) -> Result<(), Error> {
-        self.order_mut(request)?.is_paused = false;
+        self.any_order_mut(request)?.is_paused = false;
         self.brief(request.agent.index());
         Ok(())
     }
@@ -267,10 +295,12 @@ impl Crowd {
     /// Moves the goal of a [`Move::to`], for chasing what is not an agent. Call it as often as that moves: the path is
     /// renewed by the move's interval and distance. While the goal is off the mesh, it counts as unreachable.
     pub fn move_goal(&mut self, request: RequestId, goal: impl Into<Vec3>) -> Result<(), Error> {
-        let (goal, order) = (check_point("goal", goal.into())?, self.order_mut(request)?);
+        let (goal, order) = (check_point("goal", goal.into())?, self.any_order_mut(request)?);
         if !matches!(order.request.target, Target::Point(_)) {
             return Err(Error::value("request", "is not to a single place, so it has no goal to move"));
         }
+        // One that is turning at the old goal has not arrived after all.
+        order.wait = order.wait.filter(|_| order.request.keep_following || goal == order.goal);
         order.shift_goal(goal);
         self.aim(request.agent.index());
         self.brief(request.agent.index());

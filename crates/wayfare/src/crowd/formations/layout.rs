@@ -1,0 +1,89 @@
+//! Fits a shape onto the ground round a goal.
+//!
+//! A slot stays where the shape has it if a straight walk leads there from the goal or from a slot beside it. Those that
+//! walls take are made up for with ranks behind a line, or else with the nearest free ground, so a block fills
+//! a corridor.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::f32::consts::TAU;
+
+use glam::{Vec2, Vec3};
+
+use crate::crowd::state::{Space, Taken, slack};
+use crate::mesh::Place;
+
+/// A slot is reached from those within this many spacings.
+const NEIGHBOURHOOD: f32 = 1.6;
+
+/// A slot that is made up for keeps this share of a spacing from all others.
+const CLEARANCE: f32 = 0.95;
+
+/// In how many directions free ground is sought round a slot.
+const DIRECTIONS: usize = 12;
+
+/// A place for each of some offsets from the centre. If the ground has no room for them all, the rest get the centre.
+/// `behind` leads from one rank to the next, if the shape can have more.
+pub fn lay_out(space: &Space, centre: Place, offsets: &[Vec2], spacing: f32, behind: Option<Vec2>) -> Vec<Vec3> {
+    let mut order = Vec::from_iter(0..offsets.len());
+    order.sort_by_key(|&slot| offsets[slot].length_squared().to_bits());
+    let (mut slots, mut placed) = (vec![None; offsets.len()], Vec::new());
+    for &slot in &order {
+        let wanted = centre.at() + offsets[slot];
+        let near =
+            placed.iter().rev().copied().filter(|from: &Place| from.at().distance(wanted) <= NEIGHBOURHOOD * spacing);
+        slots[slot] = std::iter::once(centre).chain(near).find_map(|from| walk_to(space, from, wanted));
+        placed.extend(slots[slot]);
+    }
+    let (kept, mut front) = (placed.len(), 0);
+    while let Some((step, &ahead)) = behind.zip(placed.get(front)).filter(|_| placed.len() < offsets.len()) {
+        placed.extend(walk_to(space, ahead, ahead.at() + step));
+        front += 1;
+    }
+    placed.extend(spare_places(space, centre, &placed, spacing, offsets.len() - placed.len()));
+    let mut spare = placed.drain(kept..);
+    slots.into_iter().map(|slot| slot.or_else(|| spare.next()).unwrap_or(centre).position).collect()
+}
+
+fn walk_to(space: &Space, from: Place, to: Vec2) -> Option<Place> {
+    Some(space.walk(from, to - from.at())).filter(|end| end.at().distance(to) <= slack(to))
+}
+
+/// Up to `count` free places, grown outwards from those that are taken, and as near to the centre as can be.
+fn spare_places(space: &Space, centre: Place, placed: &[Place], spacing: f32, count: usize) -> Vec<Place> {
+    let (mut taken, radius) = (Taken::new(spacing), CLEARANCE * spacing / 2.0);
+    placed.iter().for_each(|place| taken.add(place.position, radius));
+    let (mut offers, mut queue, mut spare) = (Vec::new(), BinaryHeap::new(), Vec::new());
+    let mut seeds: Vec<(Place, f32)> =
+        placed.iter().chain([&centre]).map(|&place| (place, place.at().distance(centre.at()))).collect();
+    while spare.len() < count {
+        for (seed, way) in seeds.drain(..) {
+            for end in steps_from(space, seed, spacing).filter(|end| taken.is_free(end.position, radius)) {
+                queue.push(Reverse((
+                    (way + spacing).to_bits(),
+                    end.at().distance(centre.at()).to_bits(),
+                    offers.len(),
+                )));
+                offers.push(end);
+            }
+        }
+        let Some(Reverse((way, _, offer))) = queue.pop() else { break };
+        if taken.is_free(offers[offer].position, radius) {
+            taken.add(offers[offer].position, radius);
+            spare.push(offers[offer]);
+            seeds.push((offers[offer], f32::from_bits(way)));
+        }
+    }
+    spare
+}
+
+/// Where steps of one spacing end. On the ground they slide along walls, and so follow a narrow corridor.
+fn steps_from<'a>(space: &'a Space, from: Place, spacing: f32) -> impl Iterator<Item = Place> + 'a {
+    (0..DIRECTIONS).map(move |k| {
+        let step = Vec2::from(libm::sincosf(TAU * k as f32 / DIRECTIONS as f32)) * spacing;
+        match space {
+            Space::Ground(ground) => ground.slide(from, from.at() + step),
+            _ => space.walk(from, step),
+        }
+    })
+}

@@ -1,0 +1,248 @@
+//! Chooses where a walker goes when many places would do: the wall of a building that holds its goal, or a place within
+//! range of its goal.
+//!
+//! Rays from the goal give candidates on the mesh. The best in a straight line is taken if the agent can walk straight
+//! there. Otherwise a small flow field from all of them says which is the cheapest. From afar the agent makes a first
+//! guess, and chooses again when it is nearer.
+
+use std::f32::consts::TAU;
+
+use glam::{Vec2, Vec2Swizzles, Vec3};
+
+use crate::crowd::state::Ground;
+use crate::geometry::{Rect, greater, lesser, narrow, plan, ring, turn};
+use crate::mesh::{FaceKey, Place, Side};
+use crate::search::Field;
+
+/// How many rays are cast round the goal. The first points at the agent.
+const RAYS: usize = 32;
+
+/// An agent that is more than this many metres from all candidates only guesses.
+const NEAR: f32 = 16.0;
+
+/// The most expansions of the field, unless a guess has turned out to be unreachable.
+const FIELD_BUDGET: u64 = 1024;
+
+/// The most candidates that the field starts from. Each has its line of sight tested, if that counts.
+const MAX_CANDIDATES: usize = 96;
+
+/// What testing a candidate is charged, in expansions; and how many crossings of a ray and a polygon make one.
+const TEST_COST: u64 = 4;
+const CROSSINGS_PER_EXPANSION: u64 = 16;
+
+/// A line of sight must also be clear from this many metres to either side, since no agent stops on a point.
+const SIGHT_MARGIN: f32 = 0.15;
+
+/// The places that would do.
+#[derive(Clone, Copy)]
+pub enum Zone {
+    /// The first ground in any direction from the goal, up to this many metres from it and `rise` above or below it.
+    /// With `keeps_side`, a goal in the open keeps to its own side of walls.
+    Wall { limit: f32, rise: f32, keeps_side: bool },
+    /// The ground within this many metres of the goal, from which any `view` is clear.
+    Range { limit: f32, view: Option<View> },
+}
+
+/// A line of sight to a goal.
+#[derive(Clone, Copy)]
+pub struct View {
+    pub eye_height: f32,
+    /// The point that is looked at.
+    pub target: Vec3,
+    /// Whether that may be inside a solid, whose wall is then what must be seen.
+    pub may_be_buried: bool,
+}
+
+/// One agent's way to a zone.
+pub struct Approach<'a> {
+    pub ground: &'a Ground<'a>,
+    pub start: Place,
+    pub goal: Vec3,
+    pub zone: Zone,
+    /// Whether the field may grow without limit.
+    pub is_thorough: bool,
+}
+
+/// Where to go.
+pub struct Aim {
+    pub place: Option<Place>,
+    /// If it is a guess: within how many metres of the goal to choose again. Otherwise it is 0.
+    pub reaim_within: f32,
+    /// In expansions.
+    pub cost: u64,
+}
+
+/// Memory that is kept only so that it need not be made again.
+#[derive(Default)]
+pub struct ApproachScratch {
+    candidates: Vec<Place>,
+    field: Option<Field>,
+}
+
+impl Approach<'_> {
+    pub fn choose(&self, scratch: &mut ApproachScratch) -> Aim {
+        let (Zone::Wall { limit, .. } | Zone::Range { limit, .. }) = self.zone;
+        let distance = self.start.position.distance(self.goal);
+        let mut cost = self.gather(1, &mut scratch.candidates);
+        let is_far = distance > limit + NEAR && !self.is_thorough;
+        if is_far {
+            return Aim { place: scratch.candidates.first().copied(), reaim_within: limit + NEAR, cost };
+        }
+        if let Some(&first) = scratch.candidates.first().filter(|&&first| self.is_in_reach(first) && self.suits(first))
+        {
+            return Aim { place: Some(first), reaim_within: 0.0, cost: cost + TEST_COST };
+        }
+        cost += self.gather(RAYS, &mut scratch.candidates);
+        let (stride, mut count) = (scratch.candidates.len().div_ceil(MAX_CANDIDATES / 2), 0usize);
+        // The best are all kept, and the others are thinned out evenly.
+        scratch.candidates.retain(|&place| {
+            count += 1;
+            let is_tested = count <= MAX_CANDIDATES / 2 || count.is_multiple_of(stride);
+            cost += TEST_COST * u64::from(is_tested);
+            is_tested && self.suits(place)
+        });
+        match scratch.candidates.first() {
+            Some(&first) if !self.is_in_reach(first) => self.search(scratch, cost),
+            first => Aim { place: first.copied(), reaim_within: 0.0, cost },
+        }
+    }
+
+    fn is_in_reach(&self, place: Place) -> bool {
+        self.ground.sees(self.start, place.position)
+    }
+
+    /// What stopping at a place costs. An agent goes for the goal itself, and not for the nearest bit of its wall.
+    fn remainder(&self, place: Place) -> f32 {
+        if matches!(self.zone, Zone::Wall { .. }) { place.position.distance(self.goal) } else { 0.0 }
+    }
+
+    fn search(&self, ApproachScratch { candidates, field }: &mut ApproachScratch, cost: u64) -> Aim {
+        let (mesh, rules) = (self.ground.mesh, self.ground.rules());
+        let field = field.get_or_insert_with(|| Field::new(rules.clone()));
+        field.start(mesh, rules.clone(), std::iter::empty());
+        candidates.iter().for_each(|&place| field.add_goal(mesh, Some(place), self.remainder(place) * rules.cheapest));
+        let best = |field: &Field| field.lead(mesh, self.start).map_or(f32::INFINITY, |lead| lead.cost);
+        while best(field) > field.reach() && (self.is_thorough || field.expansions < FIELD_BUDGET) {
+            field.grow(mesh, best(field), FIELD_BUDGET / 16);
+        }
+        let (found, is_final) = (field.lead(mesh, self.start).map(|lead| lead.goal), best(field) <= field.reach());
+        let reaim_within = if is_final { 0.0 } else { self.start.position.distance(self.goal) / 2.0 };
+        Aim { place: Some(candidates[found.unwrap_or(0)]), reaim_within, cost: cost + field.expansions }
+    }
+
+    /// Lists the candidates on so many rays, the best in a straight line first. Returns the cost.
+    fn gather(&self, rays: usize, candidates: &mut Vec<Place>) -> u64 {
+        let (Zone::Wall { limit, .. } | Zone::Range { limit, .. }) = self.zone;
+        let (centre, island) = (plan(self.goal), self.ground.mesh.island(self.start.key));
+        let first = (self.start.at() - centre).normalize_or(Vec2::X);
+        let way = |ray: usize| first.rotate(Vec2::from(libm::sincosf(TAU * ray as f32 / RAYS as f32)).yx());
+        let ways: [Vec2; RAYS] = std::array::from_fn(|ray| if ray < rays { way(ray) } else { first });
+        let (mut walls, mut crossings) = ([None::<Place>; RAYS], 0);
+        candidates.clear();
+        visit_polygons(self.ground, self.goal, limit, |key| {
+            if self.ground.mesh.island(key) != island || !self.ground.allows(key) {
+                return;
+            }
+            crossings += rays as u64;
+            for (&way, wall) in ways[..rays].iter().zip(&mut walls) {
+                let Some(span) = cross(self.ground, key, centre, way * limit) else { continue };
+                match self.zone {
+                    Zone::Wall { rise, .. } => {
+                        self.offer_wall(self.ground.place(key, centre + way * span[0]), [limit, rise], wall)
+                    }
+                    Zone::Range { .. } => self.offer_in_range(key, way, span, limit, candidates),
+                }
+            }
+        });
+        candidates.extend(walls.into_iter().flatten());
+        let length = |place: &Place| place.position.distance(self.start.position) + self.remainder(*place);
+        // The order of tiles depends on their history, which must not show.
+        candidates.sort_unstable_by_key(|place| (length(place).to_bits(), place.position.to_array().map(f32::to_bits)));
+        candidates.dedup_by_key(|place| place.position);
+        crossings / CROSSINGS_PER_EXPANSION
+    }
+
+    /// Keeps the nearest place of a ray that is on the goal's storey.
+    fn offer_wall(&self, place: Place, [limit, rise]: [f32; 2], wall: &mut Option<Place>) {
+        /// The ground may rise or fall by this much for each metre from the goal.
+        const SLOPE: f32 = 0.3;
+        let offset = place.position - self.goal;
+        let bar = wall.map_or(limit, |wall| wall.position.distance(self.goal));
+        if offset.length() <= bar && offset.y.abs() <= rise + SLOPE * plan(offset).length() {
+            *wall = Some(place);
+        }
+    }
+
+    /// Offers the points of a ray in a polygon that are furthest from the goal, and nearest to the agent.
+    fn offer_in_range(&self, key: FaceKey, way: Vec2, [near, far]: [f32; 2], limit: f32, candidates: &mut Vec<Place>) {
+        let place = |metres: f32| self.ground.place(key, plan(self.goal) + way * metres);
+        let rise = place(far).position.y - self.goal.y;
+        let far = lesser(far, greater(limit * limit - rise * rise, 0.0).sqrt());
+        let beside = lesser(greater((self.start.at() - plan(self.goal)).dot(way), near), far);
+        let places = [far, beside].into_iter().filter(|&metres| metres >= near).map(place);
+        candidates.extend(places.filter(|place| place.position.distance(self.goal) <= 1.02 * limit));
+    }
+
+    /// The dearer tests of a candidate.
+    fn suits(&self, place: Place) -> bool {
+        match self.zone {
+            Zone::Wall { keeps_side: false, .. } => true,
+            Zone::Wall { .. } => {
+                let is_shut = |lock| !self.ground.rules().opens(lock);
+                Side::new(self.ground.mesh, self.goal, &is_shut)
+                    .find(|side| side.sees(place.position).then_some(place))
+                    .is_some()
+            }
+            Zone::Range { view, .. } => view.is_none_or(|view| {
+                let aside = (place.position - self.goal).cross(Vec3::Y).normalize_or_zero() * SIGHT_MARGIN;
+                [Vec3::ZERO, aside, -aside].into_iter().all(|shift| view.is_clear(self.ground, place.position + shift))
+            }),
+        }
+    }
+}
+
+impl View {
+    /// Whether a walker whose feet are at a point sees the target.
+    pub fn is_clear(&self, ground: &Ground, feet: Vec3) -> bool {
+        let eye = feet + Vec3::Y * self.eye_height;
+        let length = plan(eye).distance(plan(self.target));
+        let buried = if self.may_be_buried { self.depth(ground, plan(eye) - plan(self.target)) } else { 0.0 };
+        ground.mesh.is_line_clear(eye, self.target + (eye - self.target) * (buried / greater(length, 1e-6)))
+    }
+
+    /// How many metres of a line from the target lie before the first ground, if the target is in a solid.
+    fn depth(&self, ground: &Ground, line: Vec2) -> f32 {
+        let feet = self.target - Vec3::Y * self.eye_height;
+        if ground.nearest(feet, self.eye_height).is_some_and(|place| ground.mesh.is_beside(feet, place)) {
+            return 0.0;
+        }
+        let mut depth = f32::INFINITY;
+        visit_polygons(ground, feet, line.length(), |key| {
+            if ground.mesh.sector(key.slot).tile().polygons.polys[key.index as usize].heights[0] <= self.target.y {
+                depth = cross(ground, key, plan(feet), line).map_or(depth, |span| lesser(depth, span[0]));
+            }
+        });
+        if depth.is_finite() { depth } else { 0.0 }
+    }
+}
+
+/// Visits the polygons whose boxes come within `reach` of a point.
+fn visit_polygons(ground: &Ground, centre: Vec3, reach: f32, mut visit: impl FnMut(FaceKey)) {
+    let around = Rect::around([plan(centre)]).grown(reach);
+    for (slot, sector) in ground.mesh.sectors.within(around, ground.mesh.header.tile_size) {
+        sector.tile().boxes.visit(centre, centre, reach * reach, |index, _| {
+            visit(FaceKey { slot, index: index as u32 });
+            reach * reach
+        });
+    }
+}
+
+/// From how many metres along a line to how many it lies in a polygon.
+fn cross(ground: &Ground, key: FaceKey, from: Vec2, line: Vec2) -> Option<[f32; 2]> {
+    let mut span = [0.0, 1.0];
+    let is_met = ring(ground.mesh.edges(key)).all(|(a, b)| {
+        narrow(&mut span, turn(a.at, b.at, from), turn(a.at, b.at, from + line));
+        span[0] <= span[1]
+    });
+    is_met.then(|| span.map(|share| share * line.length()))
+}

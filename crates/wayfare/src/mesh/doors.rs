@@ -1,0 +1,74 @@
+//! Which doors a walk passes through.
+
+use glam::Vec2;
+
+use super::ids::{DoorId, FaceKey};
+use super::navmesh::Version;
+use super::occluders::Prism;
+use crate::filter::Rules;
+use crate::geometry::{closest_on_segment, narrow, ring, turn};
+
+/// A walk passes through a door if it comes this near to the door's shape, in radii. One that only goes by keeps most
+/// of a radius from it, even where the door juts out of its wall.
+const MARGIN: f32 = 0.5;
+
+/// A door's ground reaches this many radii from its shape.
+const GROWN: f32 = 1.1;
+
+/// A convex part of a door, open or shut.
+#[derive(Clone, Debug, PartialEq)]
+pub struct DoorPart {
+    pub id: DoorId,
+    pub prism: Prism,
+}
+
+impl Version {
+    /// The doors whose ground a polygon is. Most polygons have none.
+    #[inline]
+    pub fn doors_at(&self, key: FaceKey) -> impl Iterator<Item = &DoorPart> {
+        let content = &self.sector(key.slot).content;
+        let headroom = self.header.settings.as_ref().map_or(self.header.storey_gap, |agent| agent.height);
+        content.doors.iter().filter(move |door| {
+            let (polygons, [low, high]) = (&content.tile.polygons, door.prism.heights);
+            let poly = &polygons.polys[key.index as usize];
+            let middle = || polygons.points_of(key.index as usize).sum::<Vec2>() / poly.count as f32;
+            let is_level = high > poly.heights[0] && low < poly.heights[1] + headroom;
+            poly.ground.door != 0 && is_level && self.enters(door, [middle(); 2], GROWN).is_some()
+        })
+    }
+
+    /// The share of a line that lies before it comes within so many radii of a door, if it does.
+    fn enters(&self, door: &DoorPart, [from, to]: [Vec2; 2], radii: f32) -> Option<f32> {
+        let margin = radii * self.header.settings.as_ref().map_or(0.0, |agent| agent.radius);
+        let mut span = [0.0, 1.0];
+        for (a, b) in ring(&door.prism.outline) {
+            let grown = margin * a.distance(b);
+            narrow(&mut span, turn(a, b, from) + grown, turn(a, b, to) + grown);
+        }
+        (span[0] <= span[1]).then_some(span[0])
+    }
+
+    /// The doors of a polygon that a line over it passes through, each with the share of the line that lies before it.
+    #[inline]
+    pub fn doors_crossed(&self, key: FaceKey, line: [Vec2; 2]) -> impl Iterator<Item = (&DoorPart, f32)> {
+        self.doors_at(key).filter_map(move |door| Some((door, self.enters(door, line, MARGIN)?)))
+    }
+
+    /// Adds the doors of a polygon that a line over it passes through to a list, unless they are in it.
+    #[inline]
+    pub fn list_doors(&self, key: FaceKey, line: [Vec2; 2], doors: &mut Vec<DoorId>) {
+        for (door, _) in self.doors_crossed(key, line) {
+            doors.extend((!doors.contains(&door.id)).then_some(door.id));
+        }
+    }
+
+    /// The door nearest to a point, of those that shut a polygon under some rules.
+    pub fn door_shutting(&self, key: FaceKey, at: Vec2, rules: &Rules) -> Option<DoorId> {
+        let gap = |door: &&DoorPart| {
+            ring(&door.prism.outline).map(|(a, b)| closest_on_segment(at, a, b).distance(at).to_bits()).min()
+        };
+        let is_shut = !key.is_none() && !rules.opens(self.face(key).0.lock);
+        let shut = is_shut.then(|| self.doors_at(key))?.filter(|door| !rules.opens(door.prism.lock));
+        shut.min_by_key(gap).map(|door| door.id)
+    }
+}

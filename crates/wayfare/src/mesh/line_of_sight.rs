@@ -1,0 +1,56 @@
+//! Whether a straight line through the air is clear, as far as a mesh knows the level.
+//!
+//! A mesh knows its ground, the level's large faces, and its obstacles and shut doors. Of a finely cut wall it knows
+//! only the foot, so such a wall counts as being as tall as the agent.
+
+use glam::Vec3;
+
+use super::navmesh::Version;
+use super::tile::Barrier;
+use crate::geometry::{lift, plan, turn};
+
+/// The line is compared with the ground at points this many metres apart.
+const STEP: f32 = 0.5;
+
+/// A point this many metres under the ground is inside it. No step passes through that much of a walkable slope.
+const GROUND_DEPTH: f32 = 0.75;
+
+impl Version {
+    /// Whether nothing lies between two points.
+    pub fn is_line_clear(&self, from: Vec3, to: Vec3) -> bool {
+        let meets_item =
+            self.sectors_along(from, to).any(|sector| sector.content.prisms.iter().any(|prism| prism.meets(from, to)));
+        !(meets_item || self.meets_occluder(from, to) || self.meets_fine_wall(from, to) || self.meets_ground(from, to))
+    }
+
+    fn meets_occluder(&self, from: Vec3, to: Vec3) -> bool {
+        let mut faces = self.sectors_along(from, to).flat_map(|sector| &sector.tile().footing.occluders);
+        faces.any(|face| face.crossing(from, to).is_some())
+    }
+
+    /// Whether the line passes low over the foot of a wall that no occluder stands for.
+    fn meets_fine_wall(&self, from: Vec3, to: Vec3) -> bool {
+        let Some(agent) = &self.header.settings else { return false };
+        let across = lift(plan(to - from).normalize_or_zero() * agent.radius, 0.0);
+        let is_met = |barrier: &Barrier| {
+            let [a, b] = barrier.ends;
+            let [left, right] = [a, b].map(|corner| turn(plan(from), plan(to), plan(corner)));
+            let [before, after] = [from, to].map(|end| turn(plan(a), plan(b), plan(end)));
+            if (left < 0.0) == (right < 0.0) || (before < 0.0) == (after < 0.0) {
+                return false;
+            }
+            let foot = a + (b - a) * (left / (left - right));
+            let rise = from.y + (to.y - from.y) * (before / (before - after)) - foot.y;
+            let knee = foot + Vec3::Y * agent.climb;
+            (0.0..agent.height).contains(&rise) && !self.meets_occluder(knee - across, knee + across)
+        };
+        let barriers = self.sectors_along(from, to).flat_map(|sector| &sector.tile().footing.barriers);
+        barriers.filter(|barrier| barrier.solid).any(is_met)
+    }
+
+    fn meets_ground(&self, from: Vec3, to: Vec3) -> bool {
+        let count = (from.distance(to) / STEP) as u32 + 1;
+        let mut points = (1..count).map(|k| from + (to - from) * (k as f32 / count as f32));
+        points.any(|point| self.storeys_round(point, 0.0)[1] - point.y < GROUND_DEPTH)
+    }
+}
