@@ -124,6 +124,15 @@ fn rooms_that_catch_agents_are_got_through() {
     });
 }
 
+/// In these, agents are pushed past a corner, wedged in a bend, left standing before a leader, and caught at a vertex.
+#[test]
+fn rooms_that_lock_agents_are_got_through() {
+    [5004, 5487, 5488, 6145, 6788, 8143, 8692].into_par_iter().for_each(|seed| {
+        let are_through = rooms(seed, 100).unwrap().iter().all(|trial| trial.play().unwrap().all_arrived().is_some());
+        assert!(are_through, "seed {seed}");
+    });
+}
+
 #[test]
 fn a_packed_room_keeps_moving() -> Result<(), Error> {
     let mut level = wayfare::Level::new();

@@ -208,8 +208,8 @@ impl Manner {
 }
 
 fn read_formation(table: &Table<'_>) -> Result<Option<Formation>, Fault> {
-    let shapes: [(&str, fn() -> Formation); 5] = [
-        ("block", Formation::block),
+    let shapes = [
+        ("block", Formation::block as fn() -> Formation),
         ("line", Formation::line),
         ("triangle", Formation::triangle),
         ("wedge", Formation::wedge),

@@ -82,7 +82,9 @@ impl<'a> Game<'a> {
         }
         for (index, person) in self.trial.people.iter().enumerate() {
             let Goal::Escort(other, _) = person.goal else { continue };
-            let is_done = self.progress[index] == 1 && crowd.agent(self.ids[other])?.request().is_none();
+            // One that has gathered behind other followers is as near as it can get.
+            let is_near = self.progress[index] == 1 || crowd.agent(self.ids[index])?.wait() == Some(Wait::Post);
+            let is_done = is_near && crowd.agent(self.ids[other])?.request().is_none();
             if let Some(request) = crowd.agent(self.ids[index])?.request().filter(|_| is_done) {
                 crowd.abort_move(request, DONE)?;
             }

@@ -87,7 +87,9 @@ pub fn judge_mirrored(trials: &[Trial; 2]) -> Result<Vec<Fault>, Error> {
 /// How near its goal a move must end. Those who share one may stand in a file.
 fn reach(trial: &Trial, trip: &Trip) -> f32 {
     let own = &trial.people[trip.person];
-    let sharing = trial.people.iter().filter(|other| other.goal == own.goal);
+    let shares =
+        |goal: Goal| goal == own.goal || matches!(goal, Goal::Patrol([first, _]) if Goal::Point(first) == own.goal);
+    let sharing = trial.people.iter().filter(|other| shares(other.goal));
     let widest = trial.people.iter().fold(0.0, |widest, other| other.agent.radius.max(widest));
     match own.goal {
         // A few wanderers may happen to have picked one place.

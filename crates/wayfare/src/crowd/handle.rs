@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use super::motion::Motion;
 use super::nearby::Nearby;
 use super::review::BlockerScratch;
-use super::routing::{ApproachScratch, Bypasses, Frontier};
+use super::routing::{ApproachScratch, Bypasses, Frontier, Fronts};
 use super::state::{Agents, Flows, Lanes, Log, Searches, Society, Ticket, Walk};
 use super::terms::{AgentId, CrowdSettings, Event, EventKind, StepStats, check_point};
 use super::traffic::TrafficScratch;
@@ -81,6 +81,7 @@ pub(super) struct Scratch {
     pub frontiers: Vec<Option<Frontier>>,
     pub bypasses: Bypasses,
     pub approach: ApproachScratch,
+    pub fronts: Fronts,
     pub blockers: BlockerScratch,
     pub traffic: TrafficScratch,
 }
@@ -132,6 +133,7 @@ impl Crowd {
                 frontiers: Vec::new(),
                 bypasses: Bypasses::default(),
                 approach: ApproachScratch::default(),
+                fronts: Fronts::default(),
                 blockers: BlockerScratch::default(),
                 traffic: TrafficScratch::default(),
             },

@@ -9,7 +9,7 @@ use crate::area::Area;
 use crate::error::{Error, check_finite};
 use crate::filter::{Filter, Rules};
 use crate::geometry::{closest_on_segment, lift, plan, ring};
-use crate::mesh::{DoorId, FaceKey, Place, PolygonId, Version};
+use crate::mesh::{DoorId, Edge, FaceKey, Place, PolygonId, Version, closest_in};
 use crate::search::{Trace, tolerance, trace};
 
 /// A slide follows at most this many walls.
@@ -157,7 +157,7 @@ type End = (FaceKey, Vec2);
 #[inline]
 pub(crate) fn slide(mesh: &Version, rules: &Rules, start: Place, to: Vec2) -> End {
     slide_along(mesh, rules, (start.key, start.at()), to)
-        .unwrap_or_else(|(key, at)| pass_notch(mesh, rules, key, at, to))
+        .unwrap_or_else(|caught| pass_notch(mesh, rules, caught, [start.at(), to]))
 }
 
 /// The error is where the move is caught in a corner.
@@ -184,16 +184,25 @@ fn slide_along(mesh: &Version, rules: &Rules, (mut key, mut at): End, to: Vec2) 
 }
 
 /// Gets a slide that is caught in a corner past it, if that corner is only a notch in a wall. Two tiles may end one
-/// wall a millimetre apart. The move is shifted aside to clear the notch's other vertex.
-fn pass_notch(mesh: &Version, rules: &Rules, key: FaceKey, at: Vec2, to: Vec2) -> End {
+/// wall a millimetre apart. The move is shifted aside to clear the notch's other vertex. Where the wall runs nearly along
+/// their border the notch is a spike, and the move goes on in the polygon beside it.
+fn pass_notch(mesh: &Version, rules: &Rules, (key, at): End, [from, to]: [Vec2; 2]) -> End {
     /// In metres.
     const DEEPEST: f32 = 0.005;
     let shifts = mesh.edges(key).iter().map(|edge| 1.5 * (edge.at - at));
-    let mut ends = shifts.filter(|shift| (1e-8..DEEPEST * DEEPEST).contains(&shift.length_squared())).map(|shift| {
+    let ends = shifts.filter(|shift| (1e-8..DEEPEST * DEEPEST).contains(&shift.length_squared())).map(|shift| {
         let clear = trace(mesh, rules, key, at, at + shift, |_| {});
         slide_along(mesh, rules, (clear.key, clear.at), to + shift).unwrap_or_else(|caught| caught)
     });
-    ends.find(|end| (end.1 - at).dot(to - at) > at.distance_squared(to) / 4.0).unwrap_or((key, at))
+    let is_beside = |(a, b): &(Edge, Edge)| {
+        mesh.rate(a.to, rules).is_finite() && closest_on_segment(at, a.at, b.at).distance(at) < 10.0 * DEEPEST
+    };
+    let beside = ring(mesh.edges(key)).filter(is_beside).map(|(edge, _)| {
+        (edge.to, closest_in(mesh.sector(edge.to.slot).tile().polygons.corners_of(edge.to.index as usize), to))
+    });
+    let gains =
+        |end: &End| (end.1 - at).dot(to - at) > at.distance_squared(to) / 4.0 && (end.1 - at).dot(to - from) > 0.0;
+    ends.chain(beside).find(gains).unwrap_or((key, at))
 }
 
 /// A target far outside the mesh is brought nearer, since the rounding that a line allows grows with its length.

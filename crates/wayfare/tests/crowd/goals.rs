@@ -238,11 +238,11 @@ fn a_range_that_cannot_be_got_into_is_a_partial_move() {
 }
 
 #[test]
-fn fifty_shooters_all_get_in_range() {
-    let mut play = Play::new(yard(60.0, 60.0));
-    for at in ranks(&mut Random::new(1), 50, 7, v(30.0, 0.0, 14.0), -Vec3::Z) {
-        play.send(Agent::at(at), Move::to([30.0, 0.0, 45.0]).within_range(8.0));
+fn two_hundred_shooters_all_get_in_range() {
+    let mut play = Play::new(yard(60.0, 80.0));
+    for at in ranks(&mut Random::new(1), 200, 14, v(30.0, 0.0, 22.0), -Vec3::Z) {
+        play.send(Agent::at(at), Move::to([30.0, 0.0, 60.0]).within_range(20.0));
     }
-    play.succeed(25.0);
+    play.succeed(22.0);
     assert!(play.endings().all(|ending| ending.2 == Cause::Arrived));
 }

@@ -175,6 +175,20 @@ fn a_slide_is_not_caught_where_a_turned_wall_crosses_a_tile_border() {
 }
 
 #[test]
+fn a_slide_is_not_caught_by_a_wall_that_runs_nearly_along_a_tile_border() {
+    cases(60, |rng| {
+        let turn = placed(v(0.0, 0.0, rng.range(1.0, 2.0)), rng.range(-0.1, 0.1));
+        let mut query = bake_tiled(&[moved(&sheet([-30.0, -3.0], [30.0, 3.0], 0.0), turn)], 4.0).query();
+        for way in [1.0, -1.0] {
+            let (step, mut at) =
+                (turn.transform_vector3(v(0.02 * way, 0.0, 0.004)), turn.transform_point3(v(-25.0 * way, 0.0, 2.5)));
+            (0..2500).for_each(|_| at = query.slide(at, at + step, &any()).unwrap().position);
+            assert_near(turn.inverse().transform_point3(at).x * way, 25.0, 1.0);
+        }
+    });
+}
+
+#[test]
 fn sliding_never_leaves_the_mesh() {
     // Fed its own result for thousands of frames, a slide stays in its polygon, on its island, and loses no ground.
     cases(6, |rng| {

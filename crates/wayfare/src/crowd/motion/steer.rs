@@ -7,7 +7,7 @@ use super::medium::Medium;
 use crate::avoidance::Vector;
 use crate::crowd::state::{Body, Cast, Corner, Detail, Ending, Gaze, Walk, slack};
 use crate::crowd::terms::{Agent, AgentState, Avoidance, CrowdSettings, Driver};
-use crate::crowd::traffic::scan_ahead;
+use crate::crowd::traffic::{backs_off, scan_ahead};
 use crate::geometry::{greater, lesser, lift};
 
 /// How far a turn may carry an agent wide, in radii. More is faster round corners, and hits more walls.
@@ -27,6 +27,9 @@ const GLANCE_ROUNDS: u32 = 2;
 
 /// A walker that has got nowhere for this many seconds may be overshooting its corner.
 const OVERSHOOT_SECONDS: f32 = 0.5;
+
+/// One that is wedged backs off at this share of its speed.
+const BACK_OFF: f32 = 0.3;
 
 /// Ground that costs this many times as much as an agent's route is a wall to its steering, until it has got nowhere
 /// for this many seconds.
@@ -111,6 +114,9 @@ fn follow_route<V: Medium>(cast: Cast, index: usize, body: &mut Body) {
         };
         let speed = lesser(lesser(speed, body.pace.unwrap_or(speed)), speed_for_stops(agent, body, walk, cast.dt));
         (body.preferred, body.desired) = ((heading * speed).to_world(), (heading * speed).to_world());
+        if backs_off(cast, index, body) {
+            body.desired *= -BACK_OFF;
+        }
         let is_last = body.cursor + 1 == walk.corners.len();
         // One that overshoots a corner to and fro cannot see the next from either side, so it must touch this one.
         let is_close =

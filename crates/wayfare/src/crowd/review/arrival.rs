@@ -4,8 +4,8 @@ use glam::Vec3;
 
 use super::halts::Outcome;
 use crate::crowd::handle::Crowd;
-use crate::crowd::routing::FOLLOWING_MARGIN;
-use crate::crowd::state::{Ending, Order, Space, slack};
+use crate::crowd::routing::{FOLLOWING_MARGIN, RANGE_STEPS};
+use crate::crowd::state::{Ending, Need, Order, Space, slack};
 use crate::crowd::terms::{Cause, Driver, MoveResult, Target};
 use crate::geometry::{greater, plan};
 
@@ -18,6 +18,9 @@ const SETTLE_SECONDS: f32 = 1.0;
 
 /// An agent is beside another whose gap from it is under this share of their summed radii.
 const BESIDE: f32 = 0.3;
+
+/// An agent is close behind another within this many summed radii.
+const BEHIND: f32 = 3.0;
 
 /// One that stands leaves no room at a goal if it leaves less than this share of the summed radii within reach of it.
 const LEAST_ROOM: f32 = 0.15;
@@ -32,6 +35,7 @@ impl Crowd {
         let missed = (if order.takes_partial() { MoveResult::Partial } else { MoveResult::Unreachable }, Cause::NoWay);
         let is_short = order.is_bypassing && self.agents.bodies[index].position.distance(order.centre()) > order.reach;
         match self.arrival(index, order) {
+            Some(true) if self.must_make_room(index, order) => return self.go_further_in(index),
             Some(true) if is_short && self.agents.walks[index].short == 0.0 => {
                 return Some((MoveResult::Success, Cause::GoalOccupied));
             }
@@ -46,6 +50,37 @@ impl Crowd {
             return None;
         }
         has_joined.then_some(if ending == Ending::Goal { (MoveResult::Success, Cause::Gathered) } else { missed })
+    }
+
+    /// Whether an agent that is in range has one close behind it that makes for the same goal. Those who stopped at once
+    /// would be a wall to the rest.
+    fn must_make_room(&self, index: usize, order: &Order) -> bool {
+        let (agent, body) = (&self.agents.specs[index], &self.agents.bodies[index]);
+        let is_behind = |&other: &u32| {
+            let (theirs, offset) =
+                (&self.agents.minds[other as usize].order, body.position - self.agents.bodies[other as usize].position);
+            let is_fellow =
+                theirs.as_ref().is_some_and(|it| it.request.has_range() && it.wait.is_none() && it.goal == order.goal);
+            let ahead = offset.dot((order.goal - body.position).normalize_or_zero());
+            is_fellow
+                && ahead > 0.7 * offset.length()
+                && ahead < BEHIND * (agent.radius + self.agents.specs[other as usize].radius)
+        };
+        let may_go_on = order.leg < RANGE_STEPS || !self.is_at_end(index);
+        order.request.has_range()
+            && !(order.request.keep_following || agent.fly)
+            && may_go_on
+            && body.jostle.stall < SETTLE_SECONDS
+            && self.agents.near[0].of(index).iter().any(is_behind)
+    }
+
+    fn go_further_in(&mut self, index: usize) -> Option<Outcome> {
+        let (agent, mind) = (&self.agents.specs[index], &mut self.agents.minds[index]);
+        let is_due =
+            self.agents.bodies[index].remaining < 2.0 * agent.braking_distance() + agent.radius && !mind.is_pending();
+        mind.order.as_mut().filter(|order| is_due && order.leg < RANGE_STEPS)?.leg += 1;
+        self.searches.ask(index, mind, Need::Route);
+        None
     }
 
     /// Whether an agent has come up to one that stands on its goal and does not budge.

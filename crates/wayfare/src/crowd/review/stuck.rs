@@ -21,6 +21,9 @@ const CROWDED_PATIENCE: f32 = 30.0;
 const FIRST_LOOK: f32 = 0.4;
 const NEXT_LOOK: f32 = 2.0;
 
+/// A corner is close by within this many radii.
+const CLOSE_CORNER: f32 = 3.0;
+
 /// A sidestep is at least this many metres long.
 const LEAST_SIDESTEP: f32 = 0.5;
 
@@ -43,6 +46,7 @@ impl Watch {
         self.next_look = (self.next_look - dt).max(0.0);
         // Braking from a course that is no longer its own is the way to the new one.
         let is_braking = agent.driver == Driver::Crowd
+            && body.velocity.dot(body.desired) < 0.0
             && body.velocity.dot(body.preferred) < -0.5 * body.velocity.length() * body.preferred.length()
             && body.velocity.length() > 2.0 * agent.grip() * dt;
         let is_waiting = is_waiting || is_braking || body.claims.is_waiting || body.precedence.giving_way.is_some();
@@ -112,8 +116,22 @@ impl Crowd {
         if watch.wants_look(body) && !is_pending {
             watch.next_look = NEXT_LOOK;
             self.look_for_blockers(index);
+            self.doubt_corner(index);
         }
         None
+    }
+
+    /// Renews the route of an agent that gets no nearer to a corner close by. It may have been pushed past that, and be
+    /// pressing back against those who follow it.
+    fn doubt_corner(&mut self, index: usize) {
+        let (body, mind) = (&self.agents.bodies[index], &mut self.agents.minds[index]);
+        let ahead = self.agents.walks[index].corners.get(body.cursor..).filter(|ahead| ahead.len() > 1);
+        let reach = CLOSE_CORNER * self.agents.specs[index].radius;
+        let is_close =
+            ahead.is_some_and(|ahead| ahead[0].link.is_none() && ahead[0].position.distance(body.position) < reach);
+        if is_close && body.precedence.delay > NEXT_LOOK && !mind.is_pending() {
+            self.searches.ask(index, mind, Need::Route);
+        }
     }
 
     fn get_stuck(&mut self, index: usize) -> Option<(MoveResult, Cause)> {

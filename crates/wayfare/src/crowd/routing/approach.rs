@@ -10,7 +10,7 @@ use std::f32::consts::TAU;
 use glam::{Vec2, Vec2Swizzles, Vec3};
 
 use crate::crowd::state::Ground;
-use crate::geometry::{Rect, greater, lesser, narrow, plan, ring, turn};
+use crate::geometry::{Rect, greater, lesser, lift, narrow, plan, ring, turn};
 use crate::mesh::{FaceKey, Place, Side};
 use crate::search::Field;
 
@@ -39,8 +39,9 @@ pub enum Zone {
     /// The first ground in any direction from the goal, up to this many metres from it and `rise` above or below it.
     /// With `keeps_side`, a goal in the open keeps to its own side of walls.
     Wall { limit: f32, rise: f32, keeps_side: bool },
-    /// The ground within this many metres of the goal, from which any `view` is clear.
-    Range { limit: f32, view: Option<View> },
+    /// The ground within this many metres of the goal, from which any `view` is clear. Ground in the direction
+    /// `bearing` from the goal is preferred, unless that is zero.
+    Range { limit: f32, view: Option<View>, bearing: Vec2 },
 }
 
 /// A line of sight to a goal.
@@ -107,6 +108,17 @@ impl Approach<'_> {
         }
     }
 
+    /// The point to which candidates are to be near.
+    fn viewpoint(&self) -> Vec3 {
+        let own = self.start.position;
+        match self.zone {
+            Zone::Range { bearing, .. } if bearing != Vec2::ZERO => {
+                lift(plan(self.goal) + bearing * plan(own - self.goal).length(), own.y)
+            }
+            _ => own,
+        }
+    }
+
     fn is_in_reach(&self, place: Place) -> bool {
         self.ground.sees(self.start, place.position)
     }
@@ -134,7 +146,7 @@ impl Approach<'_> {
     fn gather(&self, rays: usize, candidates: &mut Vec<Place>) -> u64 {
         let (Zone::Wall { limit, .. } | Zone::Range { limit, .. }) = self.zone;
         let (centre, island) = (plan(self.goal), self.ground.mesh.island(self.start.key));
-        let first = (self.start.at() - centre).normalize_or(Vec2::X);
+        let first = (plan(self.viewpoint()) - centre).normalize_or(Vec2::X);
         let way = |ray: usize| first.rotate(Vec2::from(libm::sincosf(TAU * ray as f32 / RAYS as f32)).yx());
         let ways: [Vec2; RAYS] = std::array::from_fn(|ray| if ray < rays { way(ray) } else { first });
         let (mut walls, mut crossings) = ([None::<Place>; RAYS], 0);
@@ -155,7 +167,7 @@ impl Approach<'_> {
             }
         });
         candidates.extend(walls.into_iter().flatten());
-        let length = |place: &Place| place.position.distance(self.start.position) + self.remainder(*place);
+        let length = |place: &Place| place.position.distance(self.viewpoint()) + self.remainder(*place);
         // The order of tiles depends on their history, which must not show.
         candidates.sort_unstable_by_key(|place| (length(place).to_bits(), place.position.to_array().map(f32::to_bits)));
         candidates.dedup_by_key(|place| place.position);
@@ -178,7 +190,7 @@ impl Approach<'_> {
         let place = |metres: f32| self.ground.place(key, plan(self.goal) + way * metres);
         let rise = place(far).position.y - self.goal.y;
         let far = lesser(far, greater(limit * limit - rise * rise, 0.0).sqrt());
-        let beside = lesser(greater((self.start.at() - plan(self.goal)).dot(way), near), far);
+        let beside = lesser(greater(plan(self.viewpoint() - self.goal).dot(way), near), far);
         let places = [far, beside].into_iter().filter(|&metres| metres >= near).map(place);
         candidates.extend(places.filter(|place| place.position.distance(self.goal) <= 1.02 * limit));
     }

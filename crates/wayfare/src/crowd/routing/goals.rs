@@ -16,6 +16,10 @@ const MAX_RANGE_MARGIN: f32 = 0.25;
 /// One that keeps following goes this share of its range inside it, so that it need not set off again at once.
 pub const FOLLOWING_MARGIN: f32 = 0.1;
 
+/// One that makes room for those behind it goes this share of its range further in at a time, and this many times.
+const RANGE_STEP: f32 = 0.1;
+pub const RANGE_STEPS: u64 = 5;
+
 /// Ground that is this many metres above a goal is its roof, and a goal's own storey is this near to it in height.
 const STOREY: f32 = 1.0;
 
@@ -77,6 +81,11 @@ impl Crowd {
 
     /// Where an agent's route is to end, given the projection of its goal.
     pub(super) fn choose_aim(&mut self, index: usize, need: Need, projected: Place) -> Place {
+        let order = self.agents.minds[index].order.as_ref();
+        if let Some(order) = order.filter(|order| order.request.has_range() && !order.was_reachable) {
+            let bearing = self.fan_out(index, order.goal, order.request.range);
+            self.agents.minds[index].order.iter_mut().for_each(|order| order.bearing = bearing);
+        }
         let (Space::Ground(ground), Some(order)) = (self.agents.space(index), &self.agents.minds[index].order) else {
             return projected;
         };
@@ -100,7 +109,8 @@ impl Crowd {
         if request.has_range() {
             let margin = lesser(RANGE_MARGIN * request.range, MAX_RANGE_MARGIN);
             let limit = request.range * if request.keep_following { 1.0 - FOLLOWING_MARGIN } else { 1.0 } - margin;
-            return Some(Zone::Range { limit, view: self.view(order) });
+            let limit = limit - order.leg as f32 * RANGE_STEP * request.range;
+            return Some(Zone::Range { limit, view: self.view(order), bearing: order.bearing });
         }
         let is_joined = ground.mesh.island(projected.key) == ground.mesh.island(self.agents.bodies[index].place.key);
         let radius = ground.mesh.header.settings.as_ref().map_or(0.0, |baked| baked.radius);

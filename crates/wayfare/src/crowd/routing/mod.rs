@@ -3,6 +3,7 @@
 mod approach;
 mod bypass;
 mod congestion;
+mod fan_out;
 mod flow;
 mod frontier;
 mod goals;
@@ -11,6 +12,7 @@ mod search;
 
 pub use approach::ApproachScratch;
 pub use bypass::{Bypasses, RECHECK};
+pub use fan_out::Fronts;
 pub use frontier::Frontier;
-pub use goals::{FOLLOWING_MARGIN, GoalManner};
+pub use goals::{FOLLOWING_MARGIN, GoalManner, RANGE_STEPS};
 pub use search::lead;

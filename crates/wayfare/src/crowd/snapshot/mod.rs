@@ -83,6 +83,7 @@ impl Crowd {
         self.tickets.clone_from(&snapshot.tickets);
         self.lanes.clone_from(&snapshot.lanes);
         self.scratch.bypasses.forget_agents();
+        self.scratch.fronts.forget();
         self.motion.is_current = false;
         self.log.clone_from(&snapshot.log);
         (self.flows, self.society) = (snapshot.flows.clone(), snapshot.society.clone());

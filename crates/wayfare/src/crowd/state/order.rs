@@ -1,6 +1,6 @@
 //! A move under way.
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 
 use crate::crowd::terms::{Move, Projection, RequestId, Target};
 use crate::random::Random;
@@ -23,6 +23,8 @@ pub struct Order {
     pub spot: Vec3,
     /// How near the agent must come to [`centre`](Self::centre), in metres.
     pub reach: f32,
+    /// The direction from its goal in which it gets in range, to leave room for others. It is zero if any will do.
+    pub bearing: Vec2,
     /// The route leads to a first guess at the goal's near side. Within this many metres of the goal, the agent
     /// chooses again. It is 0 if the choice is final.
     pub reaim_within: f32,
@@ -46,7 +48,8 @@ pub struct Order {
     pub discards: u32,
     /// The flow field that it waits for.
     pub awaited: Option<u64>,
-    /// A patrol's legs so far. A member of a formation counts its returns to its slot.
+    /// A patrol's legs so far. A member of a formation counts its returns to its slot, and a move with a range its
+    /// steps further in.
     pub leg: u64,
     /// If it stands at a waypoint or has halted: the seconds until it goes on.
     pub wait: Option<f32>,
@@ -79,6 +82,7 @@ impl Order {
             goal,
             spot: goal,
             reach: 0.0,
+            bearing: Vec2::ZERO,
             reaim_within: 0.0,
             door_look: f32::INFINITY,
             misses: 0,

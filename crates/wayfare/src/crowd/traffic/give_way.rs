@@ -78,7 +78,7 @@ impl<V: Vector> Surroundings<'_, V> {
         if wish.dot(nearest.direction) > SAME_WAY * wish.length() {
             return None;
         }
-        let gap = self.gap_behind(number, nearest.ahead) / radii;
+        let gap = self.gap_behind(number, nearest) / radii;
         let warning = WARNING_RADII * radii + WARNING_SECONDS * leader.pace;
         let is_rival = self.body.claims.rival == Some(number);
         let urgency = if is_rival { 1.0 } else { greater((warning - nearest.ahead) / radii, 1.5 - gap) };
@@ -123,10 +123,13 @@ impl<V: Vector> Surroundings<'_, V> {
         best.filter(|best| best.ahead > 0.0)
     }
 
-    /// The gap to the leader, or to the nearest that gives way to it and is between the two, in metres.
-    fn gap_behind(&self, leader: u32, ahead: f32) -> f32 {
+    /// The gap to the leader, or to the nearest between the two that gives way to it or goes before it, in metres.
+    fn gap_behind(&self, leader: u32, Nearest { ahead, direction, .. }: Nearest) -> f32 {
         let (me, others) = (&self.discs[self.index], self.near.iter().map(|&other| &self.discs[other as usize]));
-        let mut behind = others.filter(|other| other.leader == leader && other.ahead < ahead);
+        let is_pressing = |other: &Disc<V>| {
+            other.shares_lane(&self.discs[leader as usize]) && plan((me.at - other.at).to_world()).dot(direction) > 0.0
+        };
+        let mut behind = others.filter(|other| (other.leader == leader && other.ahead < ahead) || is_pressing(other));
         behind.next().map_or(f32::INFINITY, |other| (other.at - me.at).length() - me.radius - other.radius)
     }
 

@@ -14,7 +14,7 @@ mod signals;
 
 pub use bottlenecks::find_bottleneck;
 pub use give_way::give_way;
-pub use rank::{is_locked, update_rank};
+pub use rank::{backs_off, is_locked, update_rank};
 pub use scan::scan_ahead;
 pub use signals::Tally;
 

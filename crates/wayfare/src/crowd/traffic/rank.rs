@@ -5,6 +5,7 @@
 
 use crate::crowd::state::{Body, Cast};
 use crate::geometry::{greater, lesser};
+use crate::random::Random;
 
 /// An agent keeps its rank for this many radii past a lane or a jam, which takes it through those who wait there.
 const TRAIL: f32 = 14.0;
@@ -14,6 +15,11 @@ const LOCKED_SECONDS: f32 = 3.0;
 
 /// One with a rank that others cannot clear the way for in this many seconds backs down.
 const PATIENCE: f32 = 4.0;
+
+/// An agent that has got nowhere for this many seconds, rank or no rank, is wedged. It then backs off or presses on for
+/// this many of its choices at a time.
+const WEDGED_SECONDS: f32 = 6.0;
+const BACK_OFF_ROUNDS: u32 = 8;
 
 /// Getting this many radii further is progress.
 const PROGRESS: f32 = 0.5;
@@ -41,6 +47,17 @@ pub fn update_rank(cast: Cast, index: usize, body: &mut Body) {
         own.rank = own.rank.filter(|_| remaining > own.until);
     } else if body.jostle.is_crowded && lesser(body.jostle.stall, own.delay) > LOCKED_SECONDS {
         body.take_rank(cast, index);
+    }
+}
+
+/// Whether an agent steps back just now. Those who go one way give none to each other, so two that are wedged in a bend
+/// would press on for ever. By chance one of them backs off while the other does not.
+#[inline]
+pub fn backs_off(cast: Cast, index: usize, body: &Body) -> bool {
+    let is_wedged = body.precedence.delay > WEDGED_SECONDS && body.jostle.stall > LOCKED_SECONDS;
+    is_wedged && body.jostle.has_mover_near && body.precedence.giving_way.is_none() && {
+        let turn = u64::from(cast.round / BACK_OFF_ROUNDS);
+        Random(turn << 32 | index as u64).next().is_multiple_of(2)
     }
 }
 

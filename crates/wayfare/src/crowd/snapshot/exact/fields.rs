@@ -32,7 +32,7 @@ stored! {
         anchor,
     };
     Order {
-        id, request, started, elapsed, search_wait, is_paused, is_admitted, goal, spot, reach, reaim_within, door_look, misses, is_in_range, was_on_mesh,
+        id, request, started, elapsed, search_wait, is_paused, is_admitted, goal, spot, reach, bearing, reaim_within, door_look, misses, is_in_range, was_on_mesh,
         was_reachable, is_displaced, is_bypassing, is_plugged, is_in_doubt, discards, awaited, leg, wait, planned,
         jitter, random, watch,
     };
