@@ -3,6 +3,7 @@
 //! [`generate`] builds a [`Scene`] from a seed. An [`Oracle`] works out from the definition alone where a body can walk
 //! in it, and shares no code with the bake. [`judge`] compares the two, and [`shrink`] reduces a scene that fails.
 
+pub mod flight;
 mod generate;
 mod judge;
 mod oracle;

@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 use wayfare::{Error, MoveResult, Vec3};
-use wayfare_testkit::traffic::{FaultKind, Goal, Trial, judge, judge_mirrored, rooms, scenes};
+use wayfare_testkit::traffic::{FaultKind, Goal, Trial, judge, judge_mirrored, rooms, rooms_with_fliers, scenes};
 
 const SEEDS: std::ops::Range<u64> = 0..3;
 
@@ -61,6 +61,14 @@ fn a_sample_of_rooms_has_no_failed_or_slow_move() {
     });
     let faults: Vec<_> = faults.collect();
     assert!(faults.is_empty(), "{faults:?}");
+}
+
+#[test]
+fn generated_traffic_with_fliers_gets_through() {
+    (0..12).into_par_iter().for_each(|seed| {
+        let faults = judge_mirrored(&rooms_with_fliers(seed, 30).unwrap()).unwrap();
+        assert!(faults.iter().all(|fault| fault.kind > FaultKind::FalseSuccess), "seed {seed}: {faults:?}");
+    });
 }
 
 #[test]

@@ -52,6 +52,9 @@ pub const MAX_VOLUME_CELLS: usize = 1 << 16;
 /// About the most cells that the surfaces in a volume may cover. That many take about 1 GB.
 pub const MAX_SURFACE_CELLS: usize = 1 << 28;
 
+/// The most radii that a volume refines openings for, besides the largest.
+pub const MAX_RADII: usize = 16;
+
 /// The most regions of a volume.
 pub const MAX_REGIONS: usize = 256;
 

@@ -9,6 +9,11 @@ impl Sets {
         Self((0..count as u32).collect())
     }
 
+    /// Adds items, each alone, until there are this many.
+    pub fn grow(&mut self, count: usize) {
+        self.0.extend(self.0.len() as u32..count as u32);
+    }
+
     pub fn find(&mut self, mut item: u32) -> u32 {
         while self.0[item as usize] != item {
             let grandparent = self.0[self.0[item as usize] as usize];

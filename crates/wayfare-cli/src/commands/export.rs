@@ -155,8 +155,8 @@ impl PathFlags {
         let View { world, mesh, .. } = view.ok_or("a path needs a .nav file among the inputs")?;
         let [from, to] = [ends.0, ends.1].map(|end| to_local(mesh.origin(), end));
         let (status, points) = if let Some((volume, radius)) = self.flier.resolve(world)? {
-            let mut query = volume.query();
-            let path = query.set_snap(self.snap.metres).and_then(|()| query.path(from, to, radius))?;
+            let filter = self.filter.filter(mesh, who)?;
+            let path = self.flier.query(volume, &filter, self.snap.metres)?.path(from, to, radius)?;
             (path.status(), path.points().to_vec())
         } else {
             let mut query = self.snap.query(mesh)?;

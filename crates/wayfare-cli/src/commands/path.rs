@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 use std::path::PathBuf;
 
 use serde::Serialize;
-use wayfare::{BatchSettings, Path, PathStatus, Vec3, World};
+use wayfare::{BatchSettings, FlightPath, Path, PathStatus, Vec3, World};
 use wayfare_formats::link_kind_name;
 
 use super::check::Found;
@@ -61,8 +61,8 @@ pub fn run(args: &Args, output: &mut Output) -> Result {
     let flier = args.flier.resolve(world)?;
     for batch in ends.chunks(BATCH) {
         let answers: Vec<Answer> = if let Some((volume, radius)) = flier {
-            let paths = volume.paths(batch, radius, &settings)?;
-            paths.iter().map(|path| Answer::of_line(world, path.status(), path.points(), path.length())).collect()
+            let paths = args.flier.query(volume, &filter, settings.snap)?.paths(batch, radius, settings.threads)?;
+            paths.iter().map(|path| Answer::of_flight(world, path)).collect()
         } else {
             mesh.paths(batch, &filter, &settings)?.iter().map(|path| Answer::new(world, path)).collect::<Result<_>>()?
         };
@@ -112,6 +112,11 @@ impl<'a> Answer<'a> {
         };
         let points = points.iter().map(|&point| Point::new(world.mesh().origin(), point)).collect();
         Self { status, reason, why: None, length, cost: length, points, links: Vec::new(), doors: Vec::new() }
+    }
+
+    fn of_flight(world: &'a World, path: &FlightPath) -> Self {
+        let doors = path.doors().iter().map(|&id| world.door(id).map_or("", |door| &door.name)).collect();
+        Self { cost: path.cost(), doors, ..Self::of_line(world, path.status(), path.points(), path.length()) }
     }
 
     fn new(world: &'a World, path: &Path) -> Result<Self> {

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use wayfare::{Area, DVec3, Filter, NavMesh, Query, Vec3, Volume, World};
+use wayfare::{Area, DVec3, Filter, FlightQuery, NavMesh, Query, Vec3, Volume, World};
 use wayfare_formats::{parse_point, read_queries, to_local};
 
 use crate::output::Result;
@@ -53,14 +53,26 @@ impl Snap {
 #[derive(clap::Args)]
 pub struct Flier {
     /// Go through the volume, as a sphere
-    #[arg(long, conflicts_with_all = ["costs", "excluded", "agent_type", "keys"])]
+    #[arg(long, conflicts_with = "agent_type")]
     pub fly: bool,
     /// The flier's radius [default: 0.5, or the largest that the volume was baked for if that is less]
     #[arg(long, value_name = "METRES", requires = "fly", allow_negative_numbers = true)]
     radius: Option<f32>,
+    /// Keep between these two heights above whatever is below, where there is room
+    #[arg(long, value_name = "LOW,HIGH", requires = "fly", value_parser = band)]
+    altitude: Option<[f32; 2]>,
 }
 
 impl Flier {
+    /// A query object with its band of height.
+    pub fn query(&self, volume: &Volume, filter: &Filter, snap: f32) -> Result<FlightQuery> {
+        let mut query = volume.query();
+        query.set_filter(filter);
+        query.set_snap(snap)?;
+        query.set_altitude(self.altitude)?;
+        Ok(query)
+    }
+
     /// The volume and the radius, if it flies.
     pub fn resolve<'a>(&self, world: &'a World) -> Result<Option<(&'a Volume, f32)>> {
         if !self.fly {
@@ -70,6 +82,12 @@ impl Flier {
         let radius = self.radius.unwrap_or(volume.settings().max_radius.min(0.5));
         Ok(volume.check_radius(radius).map(|()| Some((volume, radius)))?)
     }
+}
+
+fn band(text: &str) -> std::result::Result<[f32; 2], String> {
+    let (low, high) = text.split_once(',').ok_or("give two heights, as in 2,5")?;
+    let number = |word: &str| word.trim().parse().map_err(|_| format!("{word:?} is not a number"));
+    Ok([number(low)?, number(high)?])
 }
 
 /// Who asks.

@@ -122,7 +122,7 @@ impl Builder<'_> {
     ) -> Result<(World, Option<BakeReport>), Fault> {
         let bake_ground = || World::bake_with(level, agents, progress).map(|(world, report)| (world, Some(report)));
         let Some(spec) = &self.scene.volume else { return Ok(bake_ground()?) };
-        let volume = spec.bake(level, agents[0].threads, progress)?;
+        let volume = spec.bake(level, &self.scene.script, agents[0].threads, progress)?;
         match (spec.has_ground && level.triangle_count() > 0).then(bake_ground) {
             Some(Ok((mut world, report))) => return Ok(world.set_volume(volume).map(|()| (world, report))?),
             Some(Err(error @ Error::NothingWalkable(_))) => {

@@ -40,6 +40,7 @@ const BODY_KEYS: &[&str] = &[
     "include",
     "keys",
     "fly",
+    "altitude",
 ];
 const AGENT_KEYS: &[&[&str]] = &[BODY_KEYS, TARGET_KEYS, MANNER_KEYS];
 const GROUP_KEYS: &[&[&str]] = &[BODY_KEYS, TARGET_KEYS, MANNER_KEYS, &["count", "columns", "spacing", "keep_places"]];
@@ -146,6 +147,11 @@ impl Group {
         self.agent.fly
     }
 
+    /// That of its members, unless their world is for smaller ones.
+    pub(crate) fn radius(&self) -> f32 {
+        self.size[0].unwrap_or(self.agent.radius)
+    }
+
     /// What its members are, but for their positions. `types` names the world's agent types.
     pub(crate) fn agent(&self, world: &World, types: &[String]) -> Result<Agent, Fault> {
         let mut agent = self.agent.clone();
@@ -209,6 +215,7 @@ fn read_agent(table: &Table<'_>) -> Result<Agent, Fault> {
     table.set("wait_at_doors", &mut agent.wait_at_doors)?;
     table.set("flow", &mut agent.flow)?;
     table.set("fly", &mut agent.fly)?;
+    agent.altitude = table.get::<[f64; 2]>("altitude")?.map(|band| band.map(|height| height as f32));
     let levels =
         [("off", Avoidance::Off), ("low", Avoidance::Low), ("medium", Avoidance::Medium), ("high", Avoidance::High)];
     agent.avoidance = table.choice("avoidance", &levels)?.unwrap_or_default();

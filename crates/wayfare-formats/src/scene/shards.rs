@@ -49,7 +49,7 @@ impl Scene {
             let recipe = Recipe { scene, drop_height, jump_distance, jump_height, link_spacing };
             shard.attach(RECIPE, serde_json::to_vec(&recipe).map_err(|error| error.to_string())?);
             if let Some(spec) = self.volume.as_ref().filter(|_| index == 0) {
-                shard.attach(VOLUME, spec.bake(&level, agents[0].threads, progress)?.to_bytes());
+                shard.attach(VOLUME, spec.bake(&level, &self.script, agents[0].threads, progress)?.to_bytes());
             }
             if index == 0 && [drop_height, jump_distance].into_iter().flatten().any(|reach| reach > 0.0) {
                 shard.attach(LEVEL, level.to_bytes());

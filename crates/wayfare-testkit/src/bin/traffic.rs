@@ -8,7 +8,7 @@ use std::process::ExitCode;
 use clap::Parser;
 use rayon::prelude::*;
 use wayfare_formats::{ReadOptions, read_level};
-use wayfare_testkit::traffic::{Fault, FaultKind, judge, judge_mirrored, on_level, rooms};
+use wayfare_testkit::traffic::{Fault, FaultKind, judge, judge_mirrored, on_level, rooms, rooms_with_fliers};
 
 /// Plays generated traffic, and lists what goes wrong. Exits with 1 if a move fails, or succeeds far from its goal.
 #[derive(Parser)]
@@ -22,6 +22,9 @@ struct Flags {
     /// The most people in a case
     #[arg(long, default_value_t = 200, value_parser = clap::value_parser!(u16).range(2..))]
     people: u16,
+    /// Put a roof on the rooms, and let half of the people fly, or all
+    #[arg(long, conflicts_with = "level")]
+    fliers: bool,
     /// Let that many make trip after trip on this level for five minutes, in place of generated rooms
     #[arg(long, value_name = "FILE")]
     level: Option<PathBuf>,
@@ -35,6 +38,7 @@ fn main() -> Result<ExitCode, Box<dyn Error>> {
     options.scale = flags.scale;
     let level = flags.level.as_ref().map(|path| read_level(&[path], &options)).transpose()?;
     let play = |seed: u64| match &level {
+        None if flags.fliers => judge_mirrored(&rooms_with_fliers(seed, flags.people.into())?),
         None => judge_mirrored(&rooms(seed, flags.people.into())?),
         Some(level) => on_level(level, flags.people.into(), 300.0, seed).and_then(|it| Ok(judge(&it, &it.play()?))),
     };

@@ -42,6 +42,8 @@ pub fn judge(trial: &Trial, record: &Record) -> Vec<Fault> {
         // These take as long as another does, or have more legs than their trip knows of.
         let is_open_ended =
             matches!(trial.people[person].goal, Goal::Chase(_) | Goal::Escort(..) | Goal::Muster(_) | Goal::Patrol(_));
+        // A flier cannot get down to a goal on the floor, or a walker up to one in the air.
+        let rise = if trial.world.volume().is_some() { 2.0 } else { 0.0 };
         let checks = [
             (
                 FaultKind::Failed,
@@ -50,7 +52,7 @@ pub fn judge(trial: &Trial, record: &Record) -> Vec<Fault> {
             ),
             (
                 FaultKind::FalseSuccess,
-                result == Some(MoveResult::Success) && miss > reach(trial, trip),
+                result == Some(MoveResult::Success) && miss > reach(trial, trip) + rise,
                 format!("{miss} m"),
             ),
             (

@@ -4,6 +4,7 @@
 //! positions and events alone. [`rooms`] and [`on_level`] make trials from a seed, and [`judge`] lists what is wrong.
 
 mod game;
+mod indoors;
 mod judge;
 mod person;
 mod record;
@@ -14,5 +15,5 @@ mod trial;
 pub use judge::{Fault, FaultKind, judge, judge_mirrored};
 pub use person::{Goal, Person};
 pub use record::{Record, Trip};
-pub use rooms::{on_level, rooms};
+pub use rooms::{on_level, rooms, rooms_with_fliers};
 pub use trial::{Plan, Trial};

@@ -68,15 +68,18 @@ impl Record {
 
     pub(super) fn start(&mut self, crowd: &Crowd, id: AgentId, goal: Vec3) -> Result<(), Error> {
         let agent = crowd.agent(id)?;
-        let way =
-            crowd.world().mesh_for(agent.agent_type())?.query().path(agent.position(), goal, &Filter::default())?;
+        let (world, from) = (crowd.world(), agent.position());
+        let length = match world.volume().filter(|_| agent.settings().fly) {
+            Some(volume) => volume.query().path(from, goal, agent.settings().radius)?.length(),
+            None => world.mesh_for(agent.agent_type())?.query().path(from, goal, &Filter::default())?.length(),
+        };
         self.people[id.index()].0 = Some(self.trips.len());
         self.trips.push(Trip {
             person: id.index(),
             goal,
             started: self.time,
             seconds: 0.0,
-            lone_seconds: way.length() / agent.settings().speed,
+            lone_seconds: length / agent.settings().speed,
             result: None,
             end: agent.position(),
             miss: 0.0,
@@ -132,13 +135,20 @@ impl Record {
 }
 
 fn overlap(crowd: &Crowd) -> f32 {
-    let mut bodies: Vec<_> = crowd.agents().map(|agent| (agent.position(), agent.settings().radius)).collect();
+    let mut bodies: Vec<_> = crowd.agents().map(|agent| (agent.position(), agent.settings())).collect();
     bodies.sort_by(|a, b| a.0.x.total_cmp(&b.0.x));
-    let (widest, mut deepest) = (bodies.iter().fold(0.0, |widest, body| body.1.max(widest)), 0.0_f32);
-    for (k, &(at, radius)) in bodies.iter().enumerate() {
-        for other in bodies[k + 1..].iter().take_while(|other| other.0.x < at.x + radius + widest) {
-            deepest = deepest.max(radius + other.1 - at.distance(other.0));
+    let (widest, mut deepest) = (bodies.iter().fold(0.0, |widest, body| body.1.radius.max(widest)), 0.0_f32);
+    for (k, &own @ (at, agent)) in bodies.iter().enumerate() {
+        for &other in bodies[k + 1..].iter().take_while(|other| other.0.x < at.x + agent.radius + widest) {
+            let ([low, high], [bottom, top]) = (axis(own), axis(other));
+            let apart = (other.0 - at).with_y((bottom - high).max(low - top).max(0.0));
+            deepest = deepest.max(agent.radius + other.1.radius - apart.length());
         }
     }
     deepest
+}
+
+/// The heights between which the centre of a body's ball runs. A walker is a capsule.
+fn axis((at, agent): (Vec3, &Agent)) -> [f32; 2] {
+    if agent.fly { [at.y; 2] } else { [at.y + agent.radius, at.y + agent.height - agent.radius] }
 }

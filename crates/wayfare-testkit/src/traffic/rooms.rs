@@ -2,6 +2,7 @@
 
 use wayfare::*;
 
+use super::indoors;
 use super::person::{Goal, Person};
 use super::trial::{Plan, Trial};
 use crate::random::Random;
@@ -14,12 +15,33 @@ const ROOM: f64 = 6.0;
 
 /// Up to `most` people in rooms, and the mirror image of that.
 pub fn rooms(seed: u64, most: usize) -> Result<[Trial; 2], Error> {
+    rooms_for(Random::new(seed), most, 0.0)
+}
+
+/// The same under a roof, where half of the people fly, or all. With no walkers, the corridors may be low tunnels.
+pub fn rooms_with_fliers(seed: u64, most: usize) -> Result<[Trial; 2], Error> {
     let mut random = Random::new(seed);
+    let share = random.pick(&[0.5, 1.0, 1.0]);
+    rooms_for(random, most, share)
+}
+
+/// `fliers` is the share of the people that fly.
+fn rooms_for(mut random: Random, most: usize, fliers: f32) -> Result<[Trial; 2], Error> {
     let count = libm::powf(most as f32 / 2.0, random.range(0.0, 1.0)) * 2.0;
     let radii = &RADII[..random.count(1, 2)];
-    let plan = floor_plan(&mut random, count, 2.0 * radii[radii.len() - 1]);
+    // Cells take something from each side of a corridor.
+    let body = 2.0 * radii[radii.len() - 1] + if fliers > 0.0 { 0.25 } else { 0.0 };
+    let plan = floor_plan(&mut random, count, body);
     let (turn, mirror) = (Affine3A::from_rotation_y(random.range(0.0, 6.3)), Vec3::new(-1.0, 1.0, 1.0));
     let mut trial = populate(plan.bake(turn, radii)?, count as usize, &mut random)?;
+    let mut world = plan.bake(Affine3A::from_scale(mirror) * turn, radii)?;
+    if fliers > 0.0 {
+        let height = if fliers < 1.0 { random.pick(&[2.4, 3.5]) } else { body * random.pick(&[1.3, 1.6, 2.5]) };
+        let volume = indoors::volume(&plan, height, turn, radii)?;
+        indoors::take_off(&mut trial.people, fliers, &volume, &mut random)?;
+        trial.world.set_volume(volume)?;
+        world.set_volume(indoors::volume(&plan, height, Affine3A::from_scale(mirror) * turn, radii)?)?;
+    }
     if random.chance(0.4) {
         give_orders(&mut trial.people, &mut random);
     }
@@ -27,8 +49,7 @@ pub fn rooms(seed: u64, most: usize) -> Result<[Trial; 2], Error> {
         agent: person.agent.clone().moved_to(person.agent.position * mirror),
         goal: person.goal.mirrored(),
     };
-    let (world, people) =
-        (plan.bake(Affine3A::from_scale(mirror) * turn, radii)?, trial.people.iter().map(flip).collect());
+    let people = trial.people.iter().map(flip).collect();
     let mirrored = Trial { world, people, places: Vec::new(), ..trial };
     Ok([trial, mirrored])
 }
@@ -100,7 +121,9 @@ fn give_orders(people: &mut [Person], random: &mut Random) {
     for index in (0..people.len()).filter(|&index| index != 1) {
         let Goal::Point(goal) = people[index].goal else { continue };
         let (start, offset) = (people[index].agent.position, Vec3::new(random.signed(2.0), 0.0, -1.5));
-        let is_escorted = |other: usize| matches!(people[other].goal, Goal::Point(_));
+        let is_escorted = |other: usize| {
+            matches!(people[other].goal, Goal::Point(_)) && people[other].agent.fly <= people[index].agent.fly
+        };
         people[index].goal = match random.count(0, 7) {
             0 => Goal::Shoot(goal, random.range(3.0, 15.0)),
             1 | 2 => Goal::Muster(rally),

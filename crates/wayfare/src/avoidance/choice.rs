@@ -118,7 +118,7 @@ impl<V: Vector> Survey<V> {
             if disc.stance == Stance::Absent || (disc.stance == Stance::Landing && me.stance == Stance::Moving) {
                 continue;
             }
-            let (radii, (toward, distance)) = (me.radius + disc.radius, (disc.at - me.at).split());
+            let (radii, (toward, distance)) = (me.radius + disc.radius, me.offset_to(disc).split());
             let toward = if distance > 1e-5 { toward } else { V::between(own.index, number) };
             let other = Other { disc, offset: toward * greater(distance, 1e-3), toward, gap: distance - radii, radii };
             let way = me.way(disc, toward, own.index.cmp(&number));
@@ -270,7 +270,7 @@ fn relevant<V: Vector>(
     let least = greater(me.speed * (own.headway + own.interval), own.separation);
     for &number in near {
         let disc = &discs[number as usize];
-        let (offset, radii, closing) = (disc.at - me.at, me.radius + disc.radius, intent - disc.intent());
+        let (offset, radii, closing) = (me.offset_to(disc), me.radius + disc.radius, intent - disc.intent());
         let reach = radii + greater(greater(least, (me.speed + disc.speed) * own.interval), REPULSION_RANGE * radii);
         let (squared, along, berth) = (offset.squared(), offset.dot(closing), PASSING_BERTH * radii);
         let is_on_course = (along > 0.0) & (along * along > (squared - berth * berth) * closing.squared());

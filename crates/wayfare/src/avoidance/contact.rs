@@ -23,6 +23,8 @@ pub struct Puck<V> {
     pub at: V,
     pub step: V,
     pub radius: f32,
+    /// As a disc's.
+    pub half_axis: f32,
 }
 
 /// Those that one agent may touch before its next choice.
@@ -71,7 +73,7 @@ impl<V: Vector> Touching<V> {
         let (me, mut touching) = (&discs[index], Self { near: 0, depth: 0.0, barrier });
         for (k, &number) in touches.others().iter().enumerate() {
             let other = &discs[number as usize];
-            let (squared, radii) = ((other.at - me.at).squared(), me.radius + other.radius);
+            let (squared, radii) = (me.offset_to(other).squared(), me.radius + other.radius);
             let reach = radii + (me.speed + other.speed) * dt;
             touching.near |= u16::from((squared < reach * reach) & (other.stance != Stance::Absent)) << k;
             if squared < radii * radii {
@@ -100,7 +102,8 @@ impl<V: Vector> Touching<V> {
         let (me, mut shift) = (&pucks[index as usize], V::default());
         for (number, tenths) in self.others(touches) {
             let other = &pucks[number as usize];
-            let (offset, radii) = ((other.at - me.at) + (other.step - me.step), me.radius + other.radius);
+            let (offset, radii) =
+                (((other.at - me.at) + (other.step - me.step)).to_axis(other.half_axis), me.radius + other.radius);
             let enough = radii * (1.0 - SLACK);
             if offset.squared() < enough * enough {
                 let (toward, distance) = offset.split();
@@ -121,8 +124,8 @@ impl<V: Vector> Touching<V> {
         let (me, allowed) = (&pucks[index as usize], 1.0 - greater(DEEPEST, self.depth));
         self.others(touches).any(|(number, _)| {
             let other = &pucks[number as usize];
-            let (before, least) = (other.at - me.at, allowed * (me.radius + other.radius));
-            let after = before + (other.step - me.step);
+            let (before, least) = ((other.at - me.at).to_axis(other.half_axis), allowed * (me.radius + other.radius));
+            let after = ((other.at - me.at) + (other.step - me.step)).to_axis(other.half_axis);
             after.squared() < least * least && me.step.dot(before) > 0.0
         })
     }

@@ -27,6 +27,8 @@ pub enum Stance {
 pub struct Disc<V> {
     pub at: V,
     pub radius: f32,
+    /// Among fliers a walker is a capsule, whose axis reaches this far up and down from `at`. Otherwise it is 0.
+    pub half_axis: f32,
     /// The heights of its feet and its head.
     pub heights: [f32; 2],
     pub layers: u32,
@@ -97,6 +99,12 @@ const IN_FILE: f32 = 0.85;
 const SLOWER: f32 = 0.85;
 
 impl<V: Vector> Disc<V> {
+    /// The way to another's centre, or to the nearest point of its axis.
+    #[inline]
+    pub fn offset_to(&self, other: &Self) -> V {
+        (other.at - self.at).to_axis(other.half_axis)
+    }
+
     #[inline]
     pub fn shares_goal(&self, other: &Self) -> bool {
         (self.goal == other.goal) & (self.goal != 0)

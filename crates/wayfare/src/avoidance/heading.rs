@@ -54,7 +54,10 @@ impl<V: Vector> Bodies<V> {
     /// second.
     pub fn best_heading(&self, heading: V, pace: f32, last: V, walls: &Limits<V>) -> V {
         let (aside, mut best) = (heading.aside().split().0, (f32::NEG_INFINITY, heading));
-        for (side, first) in [(aside, 0), (aside, 4), (-aside, 0), (-aside, 4)] {
+        // A flier may also go over or under.
+        let up = V::from_world(aside.to_world().cross(heading.to_world()));
+        let sides = [aside, -aside, up, -up].into_iter().take(2 * (V::AXES - 1));
+        for (side, first) in sides.flat_map(|side| [(side, 0), (side, 4)]) {
             let [cosine, sine] = [COSINES, SINES].map(|all| f32x4::from_array(std::array::from_fn(|k| all[first + k])));
             let along = |vector: V| cosine * heading.dot(vector) + sine * side.dot(vector);
             let mut free = f32x4::splat(FREE_TIME);

@@ -4,7 +4,7 @@ use std::ops::{Add, AddAssign, Index, Mul, Neg, Sub};
 
 use glam::{Vec2, Vec3};
 
-use crate::geometry::{lift, plan};
+use crate::geometry::{greater, lesser, lift, plan};
 use crate::random::Random;
 
 pub trait Vector:
@@ -29,6 +29,9 @@ pub trait Vector:
 
     /// A vector at right angles, level if it can be. That of the opposite vector is opposite.
     fn aside(self) -> Self;
+
+    /// The way to the nearest point of an upright line, from the way to its middle and half of its length.
+    fn to_axis(self, half_axis: f32) -> Self;
 
     #[inline]
     fn squared(self) -> f32 {
@@ -92,6 +95,11 @@ impl Vector for Vec2 {
     fn aside(self) -> Self {
         self.perp()
     }
+
+    #[inline]
+    fn to_axis(self, _: f32) -> Self {
+        self
+    }
 }
 
 impl Vector for Vec3 {
@@ -121,6 +129,11 @@ impl Vector for Vec3 {
     fn aside(self) -> Self {
         let is_upright = 100.0 * plan(self).length_squared() < self.y * self.y;
         if is_upright { Self::new(self.y, -self.x, 0.0) } else { Self::new(-self.z, 0.0, self.x) }
+    }
+
+    #[inline]
+    fn to_axis(self, half_axis: f32) -> Self {
+        self.with_y(self.y - lesser(greater(self.y, -half_axis), half_axis))
     }
 }
 

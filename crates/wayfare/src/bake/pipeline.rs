@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use super::diagnose::likely_cause;
+use super::instance::{Instance, instances_of};
 use super::metrics::Metrics;
 use super::report::{BakeReport, Stage, Stopwatch};
-use super::source::{Instance, Parcel, Source, instances_of};
+use super::source::{Parcel, Source};
 use super::specks::drop_specks;
 use super::tile::Baker;
 use crate::error::Error;

@@ -2,82 +2,19 @@
 
 use std::sync::Arc;
 
-use glam::{Vec3, Vec3A};
+use glam::Vec3;
 use rustc_hash::FxHashMap;
 
 use super::bins::{Zone, tiles_under};
 use super::heightfield::is_floor;
+use super::instance::{Instance, sky_changes};
 use super::metrics::Metrics;
-use super::solids::{Bounds, NO_BOUNDS, Solid, Solids, union};
+use super::solids::{Bounds, Solid, Solids};
 use crate::area::Area;
 use crate::error::Error;
-use crate::level::{Level, TriMesh};
+use crate::level::TriMesh;
 use crate::limits::{MAX_TILES, MAX_TRIANGLES};
 use crate::mesh::TileCoord;
-use crate::work::Workers;
-
-/// A mesh in its place, with the solids that its triangles bound.
-#[derive(Clone)]
-pub struct Instance {
-    mesh: Arc<TriMesh>,
-    solids: Solids,
-    pub bounds: Bounds,
-}
-
-impl Instance {
-    pub fn new(mesh: Arc<TriMesh>) -> Self {
-        let solids = Solids::find(&mesh);
-        Self::with_solids(mesh, solids)
-    }
-
-    /// A part of a mesh, whose solids were found in the whole.
-    pub fn with_solids(mesh: Arc<TriMesh>, solids: Solids) -> Self {
-        let corners = mesh.triangles().as_flattened().iter().map(|&index| Vec3A::from(mesh.vertices()[index as usize]));
-        let (min, max) =
-            corners.fold((Vec3A::MAX, Vec3A::MIN), |(min, max), corner| (min.min(corner), max.max(corner)));
-        Self { mesh, solids, bounds: ((min + 0.0).into(), (max + 0.0).into()) }
-    }
-
-    pub fn mesh(&self) -> &TriMesh {
-        &self.mesh
-    }
-
-    pub fn solid(&self, triangle: usize) -> Solid {
-        self.solids.get(triangle)
-    }
-
-    /// Each triangle, with whether it bounds a closed solid.
-    pub fn faces(&self) -> impl Iterator<Item = ([Vec3; 3], bool)> {
-        (0..self.mesh.triangles().len()).map(|k| (self.mesh.corners(k), self.solid(k) == Solid::Closed))
-    }
-}
-
-/// A level's instances, with their solids and its sky.
-pub fn instances_of(level: &Level, workers: Workers) -> Vec<Arc<Instance>> {
-    let mut instances = workers.map(&level.instances, |mesh| Arc::new(Instance::new(mesh.clone())));
-    for (number, instance) in sky_changes(instances.iter().enumerate()) {
-        instances[number] = instance;
-    }
-    instances
-}
-
-/// New instances for those that have a sky and should not, or the other way round. Only the highest can have one.
-fn sky_changes<'a>(all: impl Iterator<Item = (usize, &'a Arc<Instance>)> + Clone) -> Vec<(usize, Arc<Instance>)> {
-    let highest = all.clone().max_by(|a, b| a.1.bounds.1.y.total_cmp(&b.1.bounds.1.y));
-    let sky = highest.filter(|&(number, instance)| {
-        let others = all.clone().filter(|other| other.0 != number).map(|other| other.1.bounds);
-        instance.solids.finds_sky(&instance.mesh, others.fold(NO_BOUNDS, union))
-    });
-    let is_wrong = |&(number, instance): &(usize, &Arc<Instance>)| {
-        instance.solids.has_sky != sky.is_some_and(|sky| sky.0 == number)
-    };
-    let toggled = |(number, instance): (usize, &Arc<Instance>)| {
-        let mut instance = Instance::clone(instance);
-        instance.solids.has_sky ^= true;
-        (number, Arc::new(instance))
-    };
-    all.filter(is_wrong).map(toggled).collect()
-}
 
 #[derive(Clone)]
 pub struct Source {

@@ -49,6 +49,24 @@ impl Shape {
         Self(Form::Prism { outline: outline.into_iter().map(Into::into).collect(), height })
     }
 
+    /// The lowest and highest corner of a box round it.
+    pub(crate) fn bounds(&self) -> (Vec3, Vec3) {
+        let around = |points: &mut dyn Iterator<Item = Vec3>| {
+            points.fold((Vec3::MAX, Vec3::MIN), |(min, max), point| (min.min(point), max.max(point)))
+        };
+        let centred = |size: Vec3| (size / -2.0, size / 2.0);
+        match &self.0 {
+            &Form::Cuboid(size) => centred(size),
+            &Form::Cylinder { radius, height } | &Form::Capsule { radius, height } => {
+                centred(Vec3::splat(2.0 * radius).with_y(height))
+            }
+            Form::Convex(points) => around(&mut points.iter().copied()),
+            Form::Prism { outline, height } => {
+                around(&mut outline.iter().flat_map(|at| [-0.5, 0.5].map(|side| Vec3::new(at.x, side * height, at.y))))
+            }
+        }
+    }
+
     pub(crate) fn validate(&self) -> Result<(), Error> {
         let length = |name, value| check_range(name, value, 0.001, 2.0 * MAX_COORDINATE).map(drop);
         let count = |name, count: usize, least: usize, most: usize| match (least..=most).contains(&count) {

@@ -42,7 +42,7 @@ impl World {
             }
         }
         if let Some(volume) = self.volume().filter(|_| agent.fly) {
-            return explain_flight(volume, agent.radius, [start, goal], snap);
+            return explain_flight(volume, agent, [start, goal], snap);
         }
         let trip = Trip { world: self, kind: self.agent_type_for(agent.radius, agent.height)?, agent, goal, snap };
         let path = trip.path(self, &agent.filter)?;
@@ -74,6 +74,7 @@ pub fn off_mesh(
     let origin = world.mesh().origin();
     let (space, nearest) = if agent.fly {
         let mut query = world.volume().ok_or_else(|| Error::value("fly", "needs a world that has a volume"))?.query();
+        query.set_filter(&agent.filter);
         ("free space", query.set_snap(MAX_DISTANCE).and_then(|()| query.nearest(point, agent.radius))?)
     } else {
         let mesh = world.mesh_for(world.agent_type_for(agent.radius, agent.height)?)?;
@@ -96,8 +97,14 @@ pub fn off_mesh(
     Ok(nearest.is_none_or(|near| near.distance(point) > snap).then(|| Finding::new(kind, origin, point, say)))
 }
 
-fn explain_flight(volume: &Volume, radius: f32, [start, goal]: [Vec3; 2], snap: f32) -> Result<Option<Finding>, Error> {
-    let mut query = volume.query();
+fn explain_flight(
+    volume: &Volume,
+    agent: &Agent,
+    [start, goal]: [Vec3; 2],
+    snap: f32,
+) -> Result<Option<Finding>, Error> {
+    let (mut query, radius) = (volume.query(), agent.radius);
+    query.set_filter(&agent.filter);
     let own = query.set_snap(snap).and_then(|()| query.path(start, goal, radius))?;
     let end = own.points().last().copied().unwrap_or(start);
     if own.status() == PathStatus::Complete {

@@ -111,7 +111,7 @@ impl Crowd {
             self.agents.minds[index].forget_dead_end();
             self.nearby.note_moved(index);
             self.replan(index);
-        } else if new.stopping_distance != old.stopping_distance {
+        } else if (new.stopping_distance, new.altitude) != (old.stopping_distance, old.altitude) {
             self.replan(index);
         }
         self.brief(index);

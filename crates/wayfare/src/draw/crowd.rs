@@ -120,7 +120,8 @@ impl Drawing {
 /// A line along a lane with a head at its exit, a little to the right so that an opposed lane does not hide it.
 fn arrow(lane: &Lane) -> impl Iterator<Item = [Vec3; 2]> {
     let at = |point: &LanePoint, ahead: f32, aside: f32| {
-        point.position + lift((point.heading * ahead + point.heading.perp() * (aside + 0.3)) * lane.radius, 0.1)
+        let right = crate::avoidance::Vector::aside(point.heading).normalize_or_zero();
+        point.position + (point.heading * ahead + right * (aside + 0.3)) * lane.radius + Vec3::Y * 0.1
     };
     let head = lane.points.last().into_iter().flat_map(move |end| {
         [[0.0, 0.0], [0.5, 0.5], [0.5, -0.5]].map(|[ahead, aside]| [at(end, 1.5, 0.0), at(end, ahead, aside)])

@@ -35,7 +35,8 @@ impl Drawing {
     pub fn add_faces(&mut self, level: &Level, settings: &BakeSettings) -> &mut Self {
         let (upright, mut kinds) = (libm::cosf(settings.slope.to_radians()) - 1e-5, <[Vec<_>; 6]>::default());
         for instance in instances_of(level, Workers::One) {
-            for (corners, is_solid) in instance.faces() {
+            for triangle in 0..instance.mesh().triangles().len() {
+                let (corners, is_solid) = (instance.mesh().corners(triangle), instance.is_closed(triangle));
                 let rise = normal(corners).normalize_or_zero().y;
                 kinds[2 * (usize::from(rise < upright) + usize::from(rise < 0.02)) + usize::from(is_solid)]
                     .push(corners);

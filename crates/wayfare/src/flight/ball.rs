@@ -11,6 +11,8 @@ pub struct Ball {
     pub swept: f32,
     /// For testing the curve.
     pub flown: f32,
+    /// The highest level of a cube that it does not fit in. A search takes such a cube whole, whatever is in it.
+    pub floor: u32,
 }
 
 impl Ball {
@@ -18,6 +20,6 @@ impl Ball {
     pub fn new(tree: &Octree, radius: f32) -> Self {
         let [flown, swept, placed] =
             [1.0, 2.0, 3.5].map(|margins| radius / tree.frame.unit + margins * tree.frame.margin);
-        Self { placed, swept, flown }
+        Self { placed, swept, flown, floor: ((2.0 * radius / tree.frame.unit) as u32).max(1).ilog2() }
     }
 }

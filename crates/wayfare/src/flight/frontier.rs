@@ -1,36 +1,65 @@
-//! A* over free leaves, from one end of a flight towards the other.
+//! A* over free cubes, from one end of a flight towards the other.
 //!
-//! A stop is a point in a leaf. Where the flier fits inside two neighbouring leaves, the way between them is clear
-//! without a test. Any other way is swept, but only once its stop comes to the front of the queue.
+//! A stop is a point in a cube: a free leaf of the octree, a node that is too small to hold the flier, or a part of either.
+//! Where the flier fits inside two
+//! neighbouring cubes, the way between them is clear without a test. Any other way is swept, but only once its stop comes
+//! to the front of the queue.
+//!
+//! If that way is blocked, the face between the two cubes is searched for room. With none, no way leads through it. If there
+//! is room that the stop before does not get to, its cube is split, and the parts are searched like any others. So the
+//! search finds every way, and is fine only where it must be.
 
 use glam::Vec3;
 use rustc_hash::FxHashMap;
 
-use super::ball::Ball;
+use super::air::Air;
 use crate::geometry::greater;
 use crate::queue::Queue;
-use crate::volume::{Cube, Face, Octree};
+use crate::volume::{Cube, Face};
 
 /// The estimate counts this many times. More is faster, and more often takes the longer way round something.
 const GREED: f32 = 1.25;
 
-/// A straight shot is tried on coming out into a leaf of at least this level, and after this many expansions.
+/// A straight shot is tried on coming out into a cube of at least this many levels above a cell, and after this many
+/// expansions.
 const ROOMY: u32 = 2;
 const SHOT_INTERVAL: u32 = 32;
 
-const NONE: u32 = u32::MAX;
+/// A stop whose way is blocked is taken up again as if it cost this many sides of its cube more.
+const DELAY: f32 = 4.0;
+
+const NO_STOP: u32 = u32::MAX;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Stop {
     pub at: Vec3,
     /// The way from its parent bends here.
     via: Vec3,
-    pub leaf: Cube,
+    pub cube: Cube,
     parent: u32,
     pub cost: f32,
-    /// The flier is wholly inside the leaf.
+    /// The flier is wholly inside the cube.
     pub is_inside: bool,
-    is_tested: bool,
+    way: Way,
+}
+
+/// What is known of the way from a stop's parent.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Way {
+    Untested,
+    Clear,
+    Blocked,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum State {
+    /// With the least cost of a way to it that is known to be clear.
+    Open(f32),
+    /// By this stop.
+    Expanded(u32),
+    Split,
+    /// The flier has no room in it.
+    Cramped,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -38,8 +67,7 @@ pub struct Frontier {
     goal: Vec3,
     pub stops: Vec<Stop>,
     queue: Queue,
-    /// By leaf: the least cost of a way that is known to be clear, and the stop by which it was expanded.
-    leaves: FxHashMap<u64, (f32, u32)>,
+    cubes: FxHashMap<u64, State>,
     /// How many stops are queued, and how many have been expanded since the last shot.
     pub open: usize,
     since_shot: u32,
@@ -49,118 +77,244 @@ pub struct Frontier {
 
 impl Frontier {
     /// The flier has room at `from`.
-    pub fn start(&mut self, tree: &Octree, ball: Ball, from: Vec3, goal: Vec3) {
+    pub fn start(&mut self, air: Air, from: Vec3, goal: Vec3) {
         self.stops.clear();
         self.queue.clear();
-        self.leaves.clear();
-        (self.goal, self.open, self.since_shot, self.nearest) = (goal, 0, SHOT_INTERVAL, 0);
-        let leaf = tree.leaf_at(from).unwrap_or_default();
-        let is_inside = tree.fit(from, leaf, ball.placed) == (from, true);
-        self.offer(Stop { at: from, via: from, leaf, parent: NONE, cost: 0.0, is_inside, is_tested: true });
-    }
-
-    /// The stop by which a leaf was expanded.
-    #[inline]
-    pub fn expanded(&self, leaf: Cube) -> Option<u32> {
-        self.leaves.get(&leaf.key()).map(|known| known.1).filter(|&stop| stop != NONE)
-    }
-
-    #[inline]
-    fn offer(&mut self, stop: Stop) {
-        let known = self.leaves.entry(stop.leaf.key()).or_insert((f32::INFINITY, NONE));
-        if known.1 == NONE && stop.cost < known.0 {
-            known.0 = if stop.is_tested { stop.cost } else { known.0 };
-            self.queue.push(stop.cost + GREED * stop.at.distance(self.goal), self.stops.len() as u32);
-            self.stops.push(stop);
-            self.open += 1;
+        // Clearing takes as long as the table is large, so one long search would slow all later ones.
+        if self.cubes.capacity() > 64 * self.cubes.len().max(256) {
+            self.cubes = FxHashMap::default();
         }
+        self.cubes.clear();
+        (self.goal, self.open, self.since_shot, self.nearest) = (goal, 0, SHOT_INTERVAL, 0);
+        self.offer_at(air, from, NO_STOP, 0.0);
+    }
+
+    /// The stop by which a cube was expanded.
+    #[inline]
+    pub fn expanded(&self, cube: Cube) -> Option<u32> {
+        if let Some(&State::Expanded(stop)) = self.cubes.get(&cube.key()) { Some(stop) } else { None }
+    }
+
+    /// Each cube that has been expanded, once.
+    pub fn expanded_cubes(&self) -> impl Iterator<Item = Cube> + Clone {
+        (0..)
+            .zip(&self.stops)
+            .filter(|(index, stop)| self.expanded(stop.cube) == Some(*index))
+            .map(|(_, stop)| stop.cube)
+    }
+
+    /// No way that it has yet to find is estimated at less.
+    pub fn least(&self) -> f32 {
+        self.queue.least()
+    }
+
+    /// The cube that holds a point, if that is free.
+    pub fn cube_at(&mut self, air: Air, point: Vec3) -> Option<Cube> {
+        let (mut cube, cell) = (air.tree.cube_at(point, air.ball.floor)?, air.tree.cell_at(point));
+        while *Self::state(&mut self.cubes, air, cube) == State::Split {
+            cube = cube.child(Cube::child_at(cell, cube.level));
+        }
+        Some(cube)
+    }
+
+    #[inline]
+    fn state<'a>(cubes: &'a mut FxHashMap<u64, State>, air: Air, cube: Cube) -> &'a mut State {
+        let first = || if air.costs.splits(air.tree, cube) { State::Split } else { State::Open(f32::INFINITY) };
+        cubes.entry(cube.key()).or_insert_with(first)
+    }
+
+    /// Offers a stop to which the straight way from its parent is clear.
+    fn offer_at(&mut self, air: Air, at: Vec3, parent: u32, cost: f32) {
+        if let Some(cube) = self.cube_at(air, at) {
+            self.offer_in(air, cube, at, parent, cost);
+        }
+    }
+
+    fn offer_in(&mut self, air: Air, cube: Cube, at: Vec3, parent: u32, cost: f32) {
+        let state = Self::state(&mut self.cubes, air, cube);
+        if matches!(*state, State::Open(least) if cost < least) {
+            let is_inside = air.tree.fit(at, cube, air.ball.placed) == (at, true);
+            *state = State::Open(cost);
+            self.enqueue(air, Stop { at, via: at, cube, parent, cost, is_inside, way: Way::Clear });
+        }
+    }
+
+    /// Offers a stop in a cube beyond a face of an expanded one, or in those of its parts that are at that face.
+    #[inline]
+    fn offer_beyond(&mut self, air: Air, from: (u32, &Stop), cube: Cube, face: Face) {
+        let state = Self::state(&mut self.cubes, air, cube);
+        match *state {
+            State::Open(least) => {
+                let stop = successor(air, from, cube, face, self.goal);
+                if stop.cost < least {
+                    *state = State::Open(if stop.way == Way::Clear { stop.cost } else { least });
+                    self.enqueue(air, stop);
+                }
+            }
+            State::Split => self.offer_parts(air, from, cube, face),
+            State::Expanded(_) | State::Cramped => {}
+        }
+    }
+
+    #[inline(never)]
+    fn offer_parts(&mut self, air: Air, from: (u32, &Stop), cube: Cube, face: Face) {
+        let beyond = face.beyond(from.1.cube);
+        for part in (0..8).map(|k| cube.child(k)) {
+            if part.span().overlaps(beyond) && part.span().overlaps(air.tree.frame.bounds) {
+                self.offer_beyond(air, from, part, face);
+            }
+        }
+    }
+
+    #[inline]
+    fn enqueue(&mut self, air: Air, stop: Stop) {
+        self.queue.push(stop.cost + GREED * air.estimate(stop.at, self.goal), self.stops.len() as u32);
+        self.stops.push(stop);
+        self.open += 1;
     }
 
     /// Takes the most promising stop; `None` if it turns out to be of no use.
-    pub fn take(&mut self, tree: &Octree, ball: Ball) -> Option<u32> {
+    pub fn take(&mut self, air: Air) -> Option<u32> {
         let (index, stop) = loop {
             let index = self.queue.pop()?.1;
             self.open -= 1;
-            if self.expanded(self.stops[index as usize].leaf).is_none() {
+            if let Some(State::Open(_)) = self.cubes.get(&self.stops[index as usize].cube.key()) {
                 break (index, self.stops[index as usize]);
             }
         };
-        if !stop.is_tested {
-            self.stops[index as usize] = self.test(tree, ball, stop)?;
+        match stop.way {
+            Way::Clear => {}
+            Way::Untested => self.stops[index as usize] = self.test(air, index)?,
+            Way::Blocked => self.stops[index as usize] = self.cross_face(air, stop)?,
         }
-        self.leaves.insert(stop.leaf.key(), (stop.cost, index));
+        self.cubes.insert(stop.cube.key(), State::Expanded(index));
         let gap = |index: u32| self.stops[index as usize].at.distance_squared(self.goal);
         self.nearest = if gap(index) < gap(self.nearest) { index } else { self.nearest };
         Some(index)
     }
 
     /// Makes room for the flier at a stop, and sweeps the way there.
-    fn test(&self, tree: &Octree, ball: Ball, stop: Stop) -> Option<Stop> {
-        let within = stop.leaf.span().grown(-tree.frame.margin);
-        let at = if stop.is_inside { stop.at } else { tree.push_out(stop.at, ball.placed, within)? };
-        let parent = &self.stops[stop.parent as usize];
-        let (via, is_inside) = tree.fit(at, parent.leaf, ball.placed);
+    fn test(&mut self, air: Air, index: u32) -> Option<Stop> {
+        let stop = self.stops[index as usize];
+        let (tree, parent) = (air.tree, self.stops[stop.parent as usize]);
+        let Some(at) = (if stop.is_inside { Some(stop.at) } else { air.roomy_in(stop.cube, stop.at) }) else {
+            self.cubes.insert(stop.cube.key(), State::Cramped);
+            return None;
+        };
+        let (via, is_inside) = tree.fit(at, parent.cube, air.ball.placed);
         let via = if is_inside && parent.is_inside { via } else { parent.at };
-        tree.is_clear(via, at, ball.swept).then_some(Stop { at, via, ..stop })
+        if air.leads_to_room(via, at) {
+            return Some(Stop { at, via, ..stop });
+        }
+        // Searching the face is dear, and most often needless once the cube has been tried from its other sides.
+        let delay = DELAY * stop.cube.side().min(parent.cube.side()) as f32;
+        self.queue.push(stop.cost + delay + GREED * air.estimate(stop.at, self.goal), index);
+        (self.stops[index as usize].way, self.open) = (Way::Blocked, self.open + 1);
+        None
     }
 
-    /// Offers a stop's successors. Says whether the straight way from it to the goal is clear.
-    pub fn expand(&mut self, tree: &Octree, ball: Ball, index: u32) -> bool {
-        let stop = self.stops[index as usize];
-        let has_more_room =
-            self.stops.get(stop.parent as usize).is_some_and(|parent| stop.leaf.level > parent.leaf.level);
-        self.since_shot += 1;
-        if (has_more_room && stop.leaf.level >= ROOMY) || self.since_shot > SHOT_INTERVAL {
-            self.since_shot = 0;
-            let Some(touch) = tree.sweep(stop.at, self.goal, ball.placed - tree.frame.margin / 2.0) else {
-                return true;
-            };
-            self.land(tree, ball, index, touch.share);
+    /// Moves a stop to where the flier has room on the face that it enters its cube by.
+    fn cross_face(&mut self, air: Air, stop: Stop) -> Option<Stop> {
+        let parent = self.stops[stop.parent as usize];
+        // If the cube has been split since, its parts offer their own stops.
+        self.expanded(parent.cube)?;
+        let at = air.room_on(parent.cube.span().clipped(stop.cube.span()).clipped(air.tree.frame.bounds), parent.at)?;
+        let Some(via) = air.bend(parent.cube, parent.at, at) else {
+            self.split(air, stop.parent);
+            return None;
+        };
+        Some(Stop {
+            at,
+            via,
+            cost: parent.cost + air.cost(parent.at, via) + air.cost(via, at),
+            is_inside: false,
+            ..stop
+        })
+    }
+
+    /// Puts its parts in the place of an expanded stop's cube. They are reached anew, from the stop and from all sides.
+    fn split(&mut self, air: Air, index: u32) {
+        let Stop { at, cube, cost, .. } = self.stops[index as usize];
+        if cube.level == 0 {
+            return;
         }
-        let index = self.step_inside(tree, ball, index);
+        self.cubes.insert(cube.key(), State::Split);
+        let (mut own, cell) = (cube, air.tree.cell_at(at).clamp(cube.min, cube.min + cube.side() - 1));
+        while *Self::state(&mut self.cubes, air, own) == State::Split {
+            own = own.child(Cube::child_at(cell, own.level));
+        }
+        self.offer_in(air, own, at, index, cost);
+        air.tree.neighbours(cube, air.ball.floor, |other, face| self.offer_back(air, cube, other, face));
+    }
+
+    /// Has what is expanded of `other`, beyond a face of a cube, offer stops in that cube.
+    fn offer_back(&mut self, air: Air, cube: Cube, other: Cube, face: Face) {
+        match self.cubes.get(&other.key()) {
+            _ if !other.span().overlaps(face.beyond(cube)) => {}
+            Some(&State::Expanded(index)) => {
+                let stop = self.stops[index as usize];
+                self.offer_parts(air, (index, &stop), cube, Face { is_upper: !face.is_upper, ..face });
+            }
+            Some(State::Split) => (0..8).for_each(|k| self.offer_back(air, cube, other.child(k), face)),
+            _ => {}
+        }
+    }
+
+    /// Offers a stop's successors. Returns a stop from which the straight way to the goal is clear, if it finds one.
+    pub fn expand(&mut self, air: Air, index: u32) -> Option<u32> {
         let stop = self.stops[index as usize];
-        tree.neighbours(stop.leaf, |leaf, face| self.offer(self.successor(tree, ball, (index, &stop), leaf, face)));
+        let mut last = self.shoot(air, index).then_some(index);
+        if last.is_none() && stop.cube.span().holds(self.goal) {
+            last = air.bend(stop.cube, stop.at, self.goal).map(|via| self.go_on(air, index, via, false));
+            if last.is_none() && stop.cube.level > 0 {
+                self.split(air, index);
+                return None;
+            }
+        }
+        if last.is_none() || !air.costs.is_uniform {
+            let index = self.step_inside(air, index);
+            let stop = self.stops[index as usize];
+            air.tree
+                .neighbours(stop.cube, air.ball.floor, |cube, face| self.offer_beyond(air, (index, &stop), cube, face));
+        }
+        last
+    }
+
+    /// Now and then, sweeps the straight way to the goal. Says whether it is clear, and offers a stop a little before its
+    /// end if it is not.
+    fn shoot(&mut self, air: Air, index: u32) -> bool {
+        let (stop, frame) = (self.stops[index as usize], &air.tree.frame);
+        let has_more_room =
+            self.stops.get(stop.parent as usize).is_some_and(|parent| stop.cube.level > parent.cube.level);
+        self.since_shot += 1;
+        if !(has_more_room && stop.cube.level >= frame.coarse + ROOMY) && self.since_shot <= SHOT_INTERVAL {
+            return false;
+        }
+        self.since_shot = 0;
+        let Some(touch) = air.tree.sweep(stop.at, self.goal, air.ball.placed - frame.margin / 2.0) else { return true };
+        let (heading, distance) = (self.goal - stop.at).normalize_and_length();
+        let at = stop.at + heading * greater(distance * touch.share - (1 << frame.coarse) as f32 / 2.0, 0.0);
+        self.offer_at(air, at, index, stop.cost + air.cost(stop.at, at));
         false
     }
 
-    /// Offers a stop a little before the end of a shot.
-    fn land(&mut self, tree: &Octree, ball: Ball, parent: u32, share: f32) {
+    /// Goes on from a stop to where the flier is wholly inside its cube, if there is such a place.
+    fn step_inside(&mut self, air: Air, parent: u32) -> u32 {
         let stop = self.stops[parent as usize];
-        let (heading, distance) = (self.goal - stop.at).normalize_and_length();
-        let length = greater(distance * share - 0.5, 0.0);
-        let at = stop.at + heading * length;
-        if let Some(leaf) = tree.leaf_at(at) {
-            let is_inside = tree.fit(at, leaf, ball.placed) == (at, true);
-            self.offer(Stop { at, via: at, leaf, parent, cost: stop.cost + length, is_inside, is_tested: true });
-        }
-    }
-
-    /// Goes on from a stop to where the flier is wholly inside its leaf, if there is such a place.
-    fn step_inside(&mut self, tree: &Octree, ball: Ball, parent: u32) -> u32 {
-        let stop = self.stops[parent as usize];
-        let (at, is_inside) = tree.fit(stop.at, stop.leaf, ball.placed);
-        if stop.is_inside || !is_inside || !tree.is_clear(stop.at, at, ball.swept) {
+        let (at, is_inside) = air.tree.fit(stop.at, stop.cube, air.ball.placed);
+        if stop.is_inside || !is_inside || !air.is_clear(stop.at, at) {
             return parent;
         }
-        self.stops.push(Stop { at, via: at, parent, cost: stop.cost + stop.at.distance(at), is_inside, ..stop });
-        self.leaves.insert(stop.leaf.key(), (stop.cost, self.stops.len() as u32 - 1));
-        self.stops.len() as u32 - 1
+        let index = self.go_on(air, parent, at, true);
+        self.cubes.insert(stop.cube.key(), State::Expanded(index));
+        index
     }
 
-    /// The stop in a neighbour, about where the shortest way to the goal through their shared face would enter it.
-    #[inline]
-    fn successor(&self, tree: &Octree, ball: Ball, (parent, stop): (u32, &Stop), leaf: Cube, face: Face) -> Stop {
-        let plane = (if face.is_upper { leaf } else { stop.leaf }).min[face.axis] as f32;
-        let [before, after] = [stop.at, self.goal].map(|point| (point[face.axis] - plane).abs());
-        let mut aim = stop.at + (self.goal - stop.at) * (before / (before + after + 1e-6));
-        aim[face.axis] = plane;
-        let (smaller, larger) = if leaf.level < stop.leaf.level { (leaf, stop.leaf) } else { (stop.leaf, leaf) };
-        let (first, fits_smaller) = tree.fit(aim, smaller, ball.placed);
-        let (second, fits_larger) = tree.fit(first, larger, ball.placed);
-        let (via, at, is_inside) =
-            if smaller == leaf { (second, first, fits_smaller) } else { (first, second, fits_larger) };
-        let is_tested = stop.is_inside & fits_smaller & fits_larger;
-        Stop { at, via, leaf, parent, cost: stop.cost + stop.at.distance(at), is_inside, is_tested }
+    /// Adds a stop in the same cube as another, without queueing it.
+    fn go_on(&mut self, air: Air, parent: u32, at: Vec3, is_inside: bool) -> u32 {
+        let stop = self.stops[parent as usize];
+        self.stops.push(Stop { at, via: at, parent, cost: stop.cost + air.cost(stop.at, at), is_inside, ..stop });
+        self.stops.len() as u32 - 1
     }
 
     /// The points from a stop back to the start.
@@ -168,4 +322,20 @@ impl Frontier {
         let stops = std::iter::successors(self.stops.get(index as usize), |stop| self.stops.get(stop.parent as usize));
         stops.flat_map(|stop| [stop.at, stop.via])
     }
+}
+
+/// The stop in a neighbour, about where the shortest way to the goal through their shared face would enter it.
+#[inline]
+fn successor(air: Air, (parent, stop): (u32, &Stop), cube: Cube, face: Face, goal: Vec3) -> Stop {
+    let plane = (if face.is_upper { cube } else { stop.cube }).min[face.axis] as f32;
+    let [before, after] = [stop.at, goal].map(|point| (point[face.axis] - plane).abs());
+    let mut aim = stop.at + (goal - stop.at) * (before / (before + after + 1e-6));
+    aim[face.axis] = plane;
+    let (smaller, larger) = if cube.level < stop.cube.level { (cube, stop.cube) } else { (stop.cube, cube) };
+    let (first, fits_smaller) = air.tree.fit(aim, smaller, air.ball.placed);
+    let (second, fits_larger) = air.tree.fit(first, larger, air.ball.placed);
+    let (via, at, is_inside) =
+        if smaller == cube { (second, first, fits_smaller) } else { (first, second, fits_larger) };
+    let way = if stop.is_inside & fits_smaller & fits_larger { Way::Clear } else { Way::Untested };
+    Stop { at, via, cube, parent, cost: stop.cost + air.cost(stop.at, at), is_inside, way }
 }

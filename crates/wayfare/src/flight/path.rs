@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 
+use crate::mesh::DoorId;
 use crate::query::PathStatus;
 
 /// A way through a [`Volume`](crate::Volume). The flier touches nothing along either of its two lines.
@@ -10,6 +11,8 @@ pub struct FlightPath {
     pub(super) status: PathStatus,
     pub(super) corners: Vec<Vec3>,
     pub(super) points: Vec<Vec3>,
+    pub(super) cost: f32,
+    pub(super) doors: Vec<DoorId>,
 }
 
 impl FlightPath {
@@ -31,6 +34,16 @@ impl FlightPath {
     /// The sum of the distances between its [`points`](Self::points), in metres.
     pub fn length(&self) -> f32 {
         super::shorten::length(&self.points)
+    }
+
+    /// Its length, with each metre in an area volume counted at that area's cost.
+    pub fn cost(&self) -> f32 {
+        self.cost
+    }
+
+    /// The doors that it passes through, open or shut, in order.
+    pub fn doors(&self) -> &[DoorId] {
+        &self.doors
     }
 
     /// As [`Path::point_at`](crate::Path::point_at), along the curve.

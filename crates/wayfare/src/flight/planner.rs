@@ -3,27 +3,29 @@
 //! The end with the smaller frontier goes first. So a search gets out of a hangar before it floods the sky round one,
 //! and a goal that is shut in costs only the room that it is shut in.
 
-use glam::Vec3;
-use rustc_hash::FxHashSet;
+use std::sync::Arc;
 
-use super::ball::Ball;
+use glam::Vec3;
+
+use super::air::Air;
+use super::enclosure::Enclosure;
 use super::frontier::Frontier;
-use crate::volume::Octree;
 
 /// After this many goals in a row have turned out to be shut in, the search floods all that the start can reach.
 const MAX_RETRIES: u32 = 6;
 
 #[derive(Clone, Debug, Default)]
 pub struct Planner {
-    pub ball: Ball,
     start: Vec3,
     /// The goal that was asked for.
     wanted: Vec3,
     /// From the start, and from the goal.
     frontiers: [Frontier; 2],
-    /// The leaves that goals have been shut in.
-    sealed: FxHashSet<u64>,
+    /// Those that it was told of before it started, and then those that it has found.
+    pub enclosures: Vec<Arc<Enclosure>>,
     retries: u32,
+    /// The cheapest way so far: its cost, and the stop of each frontier that it leads through.
+    best: Option<(f32, [u32; 2])>,
     pub is_partial: bool,
     pub expansions: u64,
     /// From the start; empty until the search is finished.
@@ -32,77 +34,104 @@ pub struct Planner {
 
 impl Planner {
     /// The flier has room at both ends.
-    pub fn start(&mut self, tree: &Octree, ball: Ball, start: Vec3, goal: Vec3) {
-        (self.ball, self.start, self.wanted, self.retries, self.expansions) = (ball, start, goal, 0, 1);
-        self.is_partial = false;
-        self.sealed.clear();
+    pub fn start(&mut self, air: Air, start: Vec3, goal: Vec3) {
+        (self.start, self.wanted, self.retries, self.expansions, self.is_partial) = (start, goal, 0, 1, false);
         self.way.clear();
-        if tree.pocket(start) == tree.pocket(goal) { self.begin(tree, goal) } else { self.settle(tree) }
+        if self.may_reach(air, goal) { self.begin(air, goal) } else { self.settle(air) }
     }
 
-    fn begin(&mut self, tree: &Octree, goal: Vec3) {
-        if tree.is_clear(self.start, goal, self.ball.swept) {
+    /// Whether nothing that is known lies between the start and a point.
+    fn may_reach(&self, air: Air, point: Vec3) -> bool {
+        let is_on_one_side = |known: &Arc<Enclosure>| known.holds(air.tree, self.start) == known.holds(air.tree, point);
+        air.tree.pocket(self.start) == air.tree.pocket(point) && self.enclosures.iter().all(is_on_one_side)
+    }
+
+    fn begin(&mut self, air: Air, goal: Vec3) {
+        let is_cheapest = || air.costs.is_uniform || air.cost(self.start, goal) <= air.estimate(self.start, goal);
+        if is_cheapest() && air.is_clear(self.start, goal) {
             return self.way.extend([self.start, goal]);
         }
-        self.frontiers[0].start(tree, self.ball, self.start, goal);
-        self.frontiers[1].start(tree, self.ball, goal, self.start);
+        self.best = None;
+        self.frontiers[0].start(air, self.start, goal);
+        self.frontiers[1].start(air, goal, self.start);
     }
 
     /// Makes for the nearest point to the goal that is not known to be out of reach.
-    fn settle(&mut self, tree: &Octree) {
-        let (pocket, reach) = (tree.pocket(self.start), self.start.distance(self.wanted));
-        let may_reach = |leaf: crate::volume::Cube| {
-            !self.sealed.contains(&leaf.key()) && tree.pocket(leaf.span().middle()) == pocket
-        };
-        let nearest = tree.nearest_room(self.wanted, self.ball.placed, reach, tree.pocket_span(self.start), may_reach);
+    fn settle(&mut self, air: Air) {
+        let around = self.enclosures.iter().filter(|known| known.holds(air.tree, self.start));
+        let within = around.fold(air.tree.pocket_span(self.start), |within, known| within.clipped(known.span));
+        let reach = self.start.distance(self.wanted);
+        let nearest = air.tree.nearest_room(self.wanted, air.ball.placed, reach, within, |at| self.may_reach(air, at));
         (self.is_partial, self.retries) = (true, self.retries + 1);
-        self.begin(tree, nearest.unwrap_or(self.start));
+        self.begin(air, nearest.unwrap_or(self.start));
     }
 
     /// Searches on for at most `budget` expansions. Says whether the search is finished.
-    pub fn run(&mut self, tree: &Octree, budget: u64) -> bool {
+    pub fn run(&mut self, air: Air, budget: u64) -> bool {
         let end = self.expansions.saturating_add(budget);
         while self.way.is_empty() && self.expansions < end {
             self.expansions += 1;
             match self.frontiers.each_ref().map(|frontier| frontier.open) {
-                [0, _] => self.give_up(tree),
+                [0, _] => self.give_up(air),
                 [_, 0] if self.retries < MAX_RETRIES => {
-                    let shut = &self.frontiers[1];
-                    let leaves = shut.stops.iter().map(|stop| stop.leaf).filter(|&leaf| shut.expanded(leaf).is_some());
-                    self.sealed.extend(leaves.map(|leaf| leaf.key()));
-                    self.settle(tree);
+                    self.enclose(1);
+                    self.settle(air);
                 }
-                [forward, backward] => self.advance(tree, usize::from((1..forward).contains(&backward))),
+                [forward, backward] => self.advance(air, usize::from((1..forward).contains(&backward))),
             }
         }
         !self.way.is_empty()
     }
 
-    fn advance(&mut self, tree: &Octree, side: usize) {
-        let Some(index) = self.frontiers[side].take(tree, self.ball) else { return };
-        let (stop, other) = (self.frontiers[side].stops[index as usize], &self.frontiers[1 - side]);
-        let meets = |&theirs: &u32| {
-            let theirs = &other.stops[theirs as usize];
-            (stop.is_inside && theirs.is_inside) || tree.is_clear(stop.at, theirs.at, self.ball.swept)
-        };
-        let met = other.expanded(stop.leaf).filter(meets);
-        if let Some(theirs) = met.or_else(|| self.frontiers[side].expand(tree, self.ball, index).then_some(0)) {
-            let [forward, backward] = if side == 0 { [index, theirs] } else { [theirs, index] };
+    fn advance(&mut self, air: Air, side: usize) {
+        if let Some(index) = self.frontiers[side].take(air) {
+            let (stop, other) = (self.frontiers[side].stops[index as usize], &self.frontiers[1 - side]);
+            let meets = |&theirs: &u32| {
+                let theirs = &other.stops[theirs as usize];
+                (stop.is_inside && theirs.is_inside) || air.is_clear(stop.at, theirs.at)
+            };
+            if let Some(theirs) = other.expanded(stop.cube).filter(meets) {
+                self.join(air, side, [index, theirs]);
+            }
+            if (self.best.is_none() || !air.costs.is_uniform)
+                && let Some(last) = self.frontiers[side].expand(air, index)
+            {
+                self.join(air, side, [last, 0]);
+            }
+        }
+        // Where all air costs the same, the first way is about the shortest.
+        let is_final =
+            |cost: f32| air.costs.is_uniform || self.frontiers.iter().any(|frontier| cost <= frontier.least());
+        if let Some((_, [forward, backward])) = self.best.filter(|best| is_final(best.0)) {
             self.trace(forward);
             self.way.extend(self.frontiers[1].way_back(backward));
         }
     }
 
+    /// Notes the way through a stop of one side and a stop of the other, which see each other.
+    fn join(&mut self, air: Air, side: usize, mut stops: [u32; 2]) {
+        stops.rotate_left(side);
+        let [a, b] = [0, 1].map(|side| &self.frontiers[side].stops[stops[side] as usize]);
+        let cost = a.cost + air.cost(a.at, b.at) + b.cost;
+        self.best = self.best.filter(|best| best.0 <= cost).or(Some((cost, stops)));
+    }
+
+    fn enclose(&mut self, side: usize) {
+        self.enclosures.push(Arc::new(Enclosure::new(self.frontiers[side].expanded_cubes())));
+    }
+
     /// Ends at the nearest of all that the start can reach.
-    fn give_up(&mut self, tree: &Octree) {
-        let (frontier, goal) = (&self.frontiers[0], tree.frame.bounds.nearest(self.wanted));
-        let reached = |leaf| frontier.expanded(leaf).is_some();
+    fn give_up(&mut self, air: Air) {
+        self.enclose(0);
+        let (tree, frontier, reached) = (air.tree, &mut self.frontiers[0], &self.enclosures[self.enclosures.len() - 1]);
+        let goal = tree.frame.bounds.nearest(self.wanted);
         let reach = frontier.stops[frontier.nearest as usize].at.distance(goal);
-        let nearest = tree.nearest_room(goal, self.ball.placed, reach, tree.frame.bounds, reached);
-        let stop = nearest.and_then(|at| frontier.expanded(tree.leaf_at(at)?)).unwrap_or(frontier.nearest);
+        let nearest = tree.nearest_room(goal, air.ball.placed, reach, reached.span, |at| reached.holds(tree, at));
+        let cube = nearest.and_then(|at| frontier.cube_at(air, at));
+        let stop = cube.and_then(|cube| frontier.expanded(cube)).unwrap_or(frontier.nearest);
         let (from, to) = (frontier.stops[stop as usize].at, nearest.unwrap_or(goal));
         self.trace(stop);
-        self.way.push(from + (to - from) * tree.sweep(from, to, self.ball.swept).map_or(1.0, |touch| touch.share));
+        self.way.push(from + (to - from) * tree.sweep(from, to, air.ball.swept).map_or(1.0, |touch| touch.share));
         self.is_partial = true;
     }
 

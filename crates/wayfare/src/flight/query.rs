@@ -1,12 +1,19 @@
 //! The query object for a volume.
 
+use std::sync::Arc;
+
 use glam::Vec3;
 
+use super::air::Air;
+use super::altitude::keep_to_band;
 use super::ball::Ball;
+use super::costs::Costs;
+use super::enclosure::Enclosure;
 use super::path::FlightPath;
 use super::planner::Planner;
 use super::{curve, shorten};
 use crate::error::{Error, check_finite, check_range, check_threads};
+use crate::filter::Filter;
 use crate::query::{BatchSettings, DEFAULT_SNAP, InvalidReason, MAX_DISTANCE, PathStatus};
 use crate::random::Random;
 use crate::volume::Volume;
@@ -32,8 +39,14 @@ const DRAWS: usize = 1000;
 /// ```
 #[derive(Clone, Debug)]
 pub struct FlightQuery {
+    /// The volume that it was given, and that as the filter has it.
+    whole: Volume,
     pub(super) volume: Volume,
+    filter: Filter,
+    costs: Costs,
     snap: f32,
+    altitude: Option<[f32; 2]>,
+    ball: Ball,
     pub(super) planner: Planner,
     spare: Vec<Vec3>,
     /// The ends that were asked for, in metres.
@@ -55,8 +68,9 @@ pub struct SphereHit {
 impl Volume {
     /// A new query object for this volume.
     pub fn query(&self) -> FlightQuery {
-        let (planner, spare, ends) = Default::default();
-        FlightQuery { volume: self.clone(), snap: DEFAULT_SNAP, planner, spare, ends }
+        let (filter, altitude, ball, planner, spare, ends) = Default::default();
+        let (whole, volume, costs) = (self.clone(), self.filtered(&filter).clone(), Costs::new(&self.0, &filter));
+        FlightQuery { whole, volume, filter, costs, snap: DEFAULT_SNAP, altitude, ball, planner, spare, ends }
     }
 
     /// A path for each pair of start and goal, in their order, found on all cores. Of the settings, only the snap
@@ -67,18 +81,17 @@ impl Volume {
         radius: f32,
         settings: &BatchSettings,
     ) -> Result<Vec<FlightPath>, Error> {
-        check_threads(settings.threads).and(self.check_radius(radius))?;
-        let mut blank = self.query();
-        blank.set_snap(settings.snap)?;
-        let solve = |query: &mut FlightQuery, &(from, to): &(Vec3, Vec3)| query.path(from, to, radius);
-        Workers::run(settings.threads, |workers| workers.map_with(ends, || blank.clone(), solve)).into_iter().collect()
+        let mut query = self.query();
+        query.set_snap(settings.snap)?;
+        query.paths(ends, radius, settings.threads)
     }
 
-    /// The nearest point within `reach` metres at which a ball has room, in cells.
+    /// The nearest point within `reach` metres at which a ball has room, on the point's own side of every surface, in
+    /// cells.
     pub(crate) fn room_near(&self, point: Vec3, radius: f32, reach: f32) -> Option<Vec3> {
         let frame = &self.0.frame;
         let (placed, reach) = (Ball::new(&self.0, radius).placed, reach / frame.unit + 4.0 * frame.margin);
-        self.0.nearest_room(frame.to_cells(point), placed, reach, frame.bounds, |_| true)
+        self.0.snap(frame.to_cells(point), placed, reach)
     }
 
     /// In metres. It is `asked` itself where that comes to the same.
@@ -90,12 +103,26 @@ impl Volume {
 impl FlightQuery {
     /// The volume that it asks.
     pub fn volume(&self) -> &Volume {
-        &self.volume
+        &self.whole
     }
 
     /// Turns to another volume, or another version of one, keeping its memory.
     pub fn set_volume(&mut self, volume: &Volume) {
-        self.volume = volume.clone();
+        (self.whole, self.volume) = (volume.clone(), volume.filtered(&self.filter).clone());
+        self.costs = Costs::new(&volume.0, &self.filter);
+    }
+
+    /// Sets the keys that it holds, and what the volume's areas cost. An excluded area is a solid to it. The first query with
+    /// keys or exclusions that a volume has not met takes time for each door and area that they bear on.
+    pub fn set_filter(&mut self, filter: &Filter) {
+        self.filter = filter.clone();
+        self.set_volume(&self.whole.clone());
+    }
+
+    /// Has paths keep between two heights above whatever is below them, in metres, where there is room. They take the same
+    /// course as without. The default is `None`.
+    pub fn set_altitude(&mut self, band: Option<[f32; 2]>) -> Result<(), Error> {
+        check_altitude(band).map(|()| self.altitude = band)
     }
 
     /// Sets how far a point may lie from free space and still be snapped to it, in metres. The default is 2.
@@ -103,7 +130,7 @@ impl FlightQuery {
         check_range("snap", distance, 0.0, MAX_DISTANCE).map(|snap| self.snap = snap)
     }
 
-    /// How many leaves the last search looked at.
+    /// How many cubes the last search looked at.
     pub fn expansions(&self) -> u64 {
         self.planner.expansions
     }
@@ -114,7 +141,8 @@ impl FlightQuery {
         self.volume.check_radius(radius).map(|()| tree.has_room(tree.frame.to_cells(point), radius / tree.frame.unit))
     }
 
-    /// The nearest point within the snap distance at which a ball is free, to about a cell. It is never inside a solid.
+    /// The nearest point within the snap distance at which a ball is free, to about a cell. It is never inside a solid, or
+    /// beyond a surface; a point on a face counts as before it.
     pub fn nearest(&self, point: impl Into<Vec3>, radius: f32) -> Result<Option<Vec3>, Error> {
         let point = check_finite("point", point.into())?;
         self.volume.check_radius(radius)?;
@@ -153,8 +181,8 @@ impl FlightQuery {
 
     /// Whether a ball can fly from one point to another. Both are snapped.
     pub fn is_reachable(&mut self, from: impl Into<Vec3>, to: impl Into<Vec3>, radius: f32) -> Result<bool, Error> {
-        let is_valid = self.begin(from.into(), to.into(), radius)?.is_none();
-        while is_valid && !self.planner.is_partial && !self.planner.run(&self.volume.0, 64) {}
+        let is_valid = self.begin([from.into(), to.into()], radius, &[])?.is_none();
+        while is_valid && !self.planner.is_partial && !self.run(64) {}
         Ok(is_valid && !self.planner.is_partial)
     }
 
@@ -172,43 +200,80 @@ impl FlightQuery {
         radius: f32,
         path: &mut FlightPath,
     ) -> Result<(), Error> {
-        let invalid = self.begin(from.into(), to.into(), radius)?;
+        let invalid = self.begin([from.into(), to.into()], radius, &[])?;
         if invalid.is_none() {
-            self.planner.run(&self.volume.0, u64::MAX);
+            self.run(u64::MAX);
         }
         self.write_path(invalid, path);
         Ok(())
     }
 
-    pub(super) fn begin(&mut self, from: Vec3, to: Vec3, radius: f32) -> Result<Option<InvalidReason>, Error> {
+    /// A path for each pair of start and goal, in their order, found on this many threads; 0 means all cores.
+    pub fn paths(&self, ends: &[(Vec3, Vec3)], radius: f32, threads: usize) -> Result<Vec<FlightPath>, Error> {
+        check_threads(threads).and(self.volume.check_radius(radius))?;
+        let solve = |query: &mut Self, &(from, to): &(Vec3, Vec3)| query.path(from, to, radius);
+        Workers::run(threads, |workers| workers.map_with(ends, || self.clone(), solve)).into_iter().collect()
+    }
+
+    /// `known` are enclosures of this volume, for this radius and filter.
+    pub(super) fn begin(
+        &mut self,
+        [from, to]: [Vec3; 2],
+        radius: f32,
+        known: &[Arc<Enclosure>],
+    ) -> Result<Option<InvalidReason>, Error> {
         self.ends = [check_finite("from", from)?, check_finite("to", to)?];
         self.volume.check_radius(radius)?;
-        self.planner.expansions = 0;
+        (self.planner.expansions, self.ball) = (0, Ball::new(&self.volume.0, radius));
+        known.clone_into(&mut self.planner.enclosures);
         let Some(start) = self.volume.room_near(from, radius, self.snap) else {
             return Ok(Some(InvalidReason::StartNotFree));
         };
         let Some(goal) = self.volume.room_near(to, radius, self.snap) else {
             return Ok(Some(InvalidReason::GoalNotFree));
         };
-        self.planner.start(&self.volume.0, Ball::new(&self.volume.0, radius), start, goal);
+        self.planner.start(Air { tree: &self.volume.0, ball: self.ball, costs: &self.costs }, start, goal);
         Ok(None)
+    }
+
+    /// Searches on for at most `budget` expansions. Says whether the search is finished.
+    pub(super) fn run(&mut self, budget: u64) -> bool {
+        self.planner.run(Air { tree: &self.volume.0, ball: self.ball, costs: &self.costs }, budget)
     }
 
     pub(super) fn write_path(&mut self, invalid: Option<InvalidReason>, path: &mut FlightPath) {
         path.corners.clear();
         path.points.clear();
+        path.doors.clear();
+        path.cost = 0.0;
         if let Some(reason) = invalid {
             return path.status = PathStatus::Invalid(reason);
         }
-        let (tree, ball) = (&self.volume.0, self.planner.ball);
+        let air @ Air { tree, ball, .. } = Air { tree: &self.volume.0, ball: self.ball, costs: &self.costs };
         path.status = if self.planner.is_partial { PathStatus::Partial } else { PathStatus::Complete };
         path.corners.extend(&self.planner.way);
-        shorten::shorten(tree, ball.swept, &mut path.corners, &mut self.spare);
+        shorten::shorten(air, &mut path.corners, &mut self.spare);
+        if let Some(band) = self.altitude {
+            keep_to_band(air, band.map(|height| height / tree.frame.unit), &mut path.corners, &mut self.spare);
+        }
         curve::round(tree, ball.flown, &path.corners, &mut path.points);
+        path.cost = self.costs.of_line(tree, &path.points) * tree.frame.unit;
+        for leg in path.points.windows(2).filter(|_| tree.items.has_doors) {
+            let mut crossed = Vec::new();
+            tree.items.doors_along([leg[0], leg[1]], |id, share, _| crossed.push((share.to_bits(), id)));
+            crossed.sort_unstable();
+            path.doors.extend(crossed.into_iter().map(|door| door.1));
+        }
+        path.doors.dedup();
         for line in [&mut path.corners, &mut path.points] {
             for (k, point) in line.iter_mut().enumerate() {
                 *point = self.volume.point_of(*point, self.ends[k.min(1)]);
             }
         }
     }
+}
+
+pub fn check_altitude(band: Option<[f32; 2]>) -> Result<(), Error> {
+    let Some([low, high]) = band else { return Ok(()) };
+    check_range("altitude", low, 0.0, MAX_DISTANCE).and(check_range("altitude", high, low, MAX_DISTANCE)).map(drop)
 }

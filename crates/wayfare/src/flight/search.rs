@@ -1,7 +1,10 @@
 //! A flight search that is spread over several frames.
 
+use std::sync::Arc;
+
 use glam::Vec3;
 
+use super::enclosure::Enclosure;
 use super::path::FlightPath;
 use super::query::FlightQuery;
 use crate::error::Error;
@@ -16,20 +19,35 @@ pub struct FlightSearch {
 }
 
 impl FlightSearch {
-    /// An idle search, with the volume, the snap distance and the memory of `query`.
+    /// An idle search, with the volume, the settings and the memory of `query`.
     pub fn new(query: FlightQuery) -> Self {
         Self { query, state: Slices::IDLE }
     }
 
     /// Starts anew, dropping any search under way. A clear line or an end that is not free finishes it at once.
     pub fn start(&mut self, from: impl Into<Vec3>, to: impl Into<Vec3>, radius: f32) -> Result<SearchStatus, Error> {
-        self.state.start(self.query.begin(from.into(), to.into(), radius))?;
+        self.start_knowing([from.into(), to.into()], radius, &[])
+    }
+
+    /// As [`start`](Self::start), with enclosures that earlier searches for this radius and filter have found.
+    pub(crate) fn start_knowing(
+        &mut self,
+        ends: [Vec3; 2],
+        radius: f32,
+        known: &[Arc<Enclosure>],
+    ) -> Result<SearchStatus, Error> {
+        self.state.start(self.query.begin(ends, radius, known))?;
         Ok(self.step(0))
+    }
+
+    /// Those that it was told of, and then those that it has found.
+    pub(crate) fn enclosures(&self) -> &[Arc<Enclosure>] {
+        &self.query.planner.enclosures
     }
 
     /// Searches on for at most `budget` expansions.
     pub fn step(&mut self, budget: u64) -> SearchStatus {
-        self.state.step(|| self.query.planner.run(&self.query.volume.0, budget))
+        self.state.step(|| self.query.run(budget))
     }
 
     /// How far it has got.
@@ -55,6 +73,6 @@ impl FlightSearch {
     }
 
     pub(crate) fn volume(&self) -> &Volume {
-        &self.query.volume
+        self.query.volume()
     }
 }

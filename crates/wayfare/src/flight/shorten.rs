@@ -2,12 +2,12 @@
 
 use glam::Vec3;
 
-use crate::volume::Octree;
+use super::air::Air;
 
 /// How often corners are cut and the line is pulled again.
 const ROUNDS: usize = 3;
 
-/// A round that gains less than this share of the length is the last.
+/// A round that gains less than this share of the cost is the last.
 const LEAST_GAIN: f32 = 0.004;
 
 pub fn length(points: &[Vec3]) -> f32 {
@@ -15,15 +15,15 @@ pub fn length(points: &[Vec3]) -> f32 {
 }
 
 /// `spare` is memory to work in.
-pub fn shorten(tree: &Octree, radius: f32, points: &mut Vec<Vec3>, spare: &mut Vec<Vec3>) {
-    let is_clear = |from: Vec3, to: Vec3| tree.is_clear(from, to, radius);
+pub fn shorten(air: Air, points: &mut Vec<Vec3>, spare: &mut Vec<Vec3>) {
+    let is_clear = |line: &[Vec3]| is_shortcut(air, line);
     points.dedup();
     skip(points, is_clear);
     for _ in 0..ROUNDS {
-        let before = length(points);
+        let before = air.costs.of_line(air.tree, points);
         cut_corners(points, spare, is_clear);
         skip(points, is_clear);
-        if length(points) > before * (1.0 - LEAST_GAIN) {
+        if air.costs.of_line(air.tree, points) > before * (1.0 - LEAST_GAIN) {
             break;
         }
     }
@@ -32,14 +32,22 @@ pub fn shorten(tree: &Octree, radius: f32, points: &mut Vec<Vec3>, spare: &mut V
     }
 }
 
-/// From each point that is kept, goes straight to one far on that is in sight, found by doubling and halving.
-fn skip(points: &mut Vec<Vec3>, is_clear: impl Fn(Vec3, Vec3) -> bool) {
+/// Whether the straight way between a line's ends is clear, and no dearer.
+#[inline]
+pub fn is_shortcut(air: Air, line: &[Vec3]) -> bool {
+    let (from, to) = (line[0], line[line.len() - 1]);
+    (air.costs.is_uniform || air.cost(from, to) <= 1.0001 * air.costs.of_line(air.tree, line)) && air.is_clear(from, to)
+}
+
+/// From each point that is kept, goes straight to one far on, found by doubling and halving. `is_clear` says whether a part
+/// of the line may be replaced so.
+pub fn skip(points: &mut Vec<Vec3>, is_clear: impl Fn(&[Vec3]) -> bool) {
     let (mut kept, mut from, last) = (0, 0, points.len() - 1);
     while from < last {
         let (mut seen, mut hidden, mut stride) = (from + 1, last + 1, 1);
         while seen + 1 < hidden {
             let next = if hidden > last { (seen + stride).min(last) } else { seen.midpoint(hidden) };
-            *(if is_clear(points[from], points[next]) { &mut seen } else { &mut hidden }) = next;
+            *(if is_clear(&points[from..=next]) { &mut seen } else { &mut hidden }) = next;
             stride *= 2;
         }
         (kept, from) = (kept + 1, seen);
@@ -49,13 +57,13 @@ fn skip(points: &mut Vec<Vec3>, is_clear: impl Fn(Vec3, Vec3) -> bool) {
 }
 
 /// Cuts each corner off, as deeply as is clear.
-fn cut_corners(points: &mut Vec<Vec3>, cut: &mut Vec<Vec3>, is_clear: impl Fn(Vec3, Vec3) -> bool) {
+fn cut_corners(points: &mut Vec<Vec3>, cut: &mut Vec<Vec3>, is_clear: impl Fn(&[Vec3]) -> bool) {
     cut.clear();
     cut.push(points[0]);
     for pair in points[1..].windows(2) {
         let (before, corner, after) = (cut[cut.len() - 1], pair[0], pair[1]);
         let ends = |share: f32| [corner + (before - corner) * share, corner + (after - corner) * share];
-        match [0.5, 0.25, 0.08].map(ends).into_iter().find(|&[a, b]| is_clear(a, b)) {
+        match [0.5, 0.25, 0.08].map(ends).into_iter().find(|&[a, b]| is_clear(&[a, corner, b])) {
             Some(ends) => cut.extend(ends),
             None => cut.push(corner),
         }

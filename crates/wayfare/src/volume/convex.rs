@@ -1,17 +1,15 @@
-//! Obstacles as a filler.
+//! The shapes of items, as convex parts.
 
 use glam::{DVec3, Quat, Vec2, Vec3};
 
 use super::frame::Frame;
-use super::grow::Filler;
 use super::span::Span;
 use super::tree::Cube;
-use super::triangles::GRAZE;
 use crate::carve::{Form, Shape, circle, convex_pieces};
 use crate::geometry::{Rect, lift, plan, ring, signed_area};
 
 /// A shape in its place.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Block {
     pub shape: Shape,
     pub position: Vec3,
@@ -40,7 +38,7 @@ impl Block {
             let faces = sides.chain([-0.5, 0.5].map(|side| (Vec3::Y * side, Vec3::Y * side * height)));
             let faces = faces.map(|(normal, at)| (turn * normal.as_dvec3().normalize_or_zero(), place(at)));
             let corners = outline.iter().flat_map(|&at| [-0.5, 0.5].map(|side| place(lift(at, side * height))));
-            Convex::new(faces, corners.collect())
+            Convex::new(faces, corners.collect(), frame.graze)
         };
         match &self.shape.0 {
             &Form::Cuboid(size) => {
@@ -50,7 +48,7 @@ impl Block {
             Form::Prism { outline, height } => {
                 convex_pieces(outline).iter().map(|piece| prism(piece, *height)).collect()
             }
-            Form::Convex(points) => vec![Convex::hull(&self.shape, points, place)],
+            Form::Convex(points) => vec![Convex::hull(&self.shape, points, place, frame.graze)],
             &Form::Capsule { radius, height } => {
                 let (ends, radius) =
                     ([-1.0, 1.0].map(|side| place(Vec3::Y * side * (height / 2.0 - radius))), radius / frame.unit);
@@ -62,19 +60,18 @@ impl Block {
 }
 
 impl Convex {
-    fn new(faces: impl Iterator<Item = (DVec3, DVec3)>, corners: Vec<DVec3>) -> Self {
+    fn new(faces: impl Iterator<Item = (DVec3, DVec3)>, corners: Vec<DVec3>, graze: f64) -> Self {
         let faces: Vec<_> =
             faces.filter(|face| face.0 != DVec3::ZERO).map(|(normal, at)| (normal, normal.dot(at))).collect();
         let middle = corners.iter().sum::<DVec3>() / corners.len() as f64;
         // One that is too thin to spare what grazes is grown instead, or it could slip between two layers of cells.
-        let is_thick = faces.iter().all(|face| face.1 - face.0.dot(middle) > 0.02);
-        let graze = if is_thick { GRAZE } else { -GRAZE };
-        let span =
-            Span::around(corners.iter().map(|corner| corner.as_vec3())).grown(if is_thick { 0.0 } else { 0.005 });
+        let is_thick = faces.iter().all(|face| face.1 - face.0.dot(middle) > 40.0 * graze);
+        let (growth, graze) = if is_thick { (0.0, graze) } else { (10.0 * graze as f32, -graze) };
+        let span = Span::around(corners.iter().map(|corner| corner.as_vec3())).grown(growth);
         Self { span, form: Bound::Faces(faces.into_iter().map(|(normal, at)| (normal, at - graze)).collect()) }
     }
 
-    fn hull(shape: &Shape, points: &[Vec3], place: impl Fn(Vec3) -> DVec3) -> Self {
+    fn hull(shape: &Shape, points: &[Vec3], place: impl Fn(Vec3) -> DVec3, graze: f64) -> Self {
         let (mesh, corners) =
             (shape.to_mesh().unwrap_or_default(), points.iter().map(|&point| place(point)).collect::<Vec<_>>());
         let furthest = |measure: &dyn Fn(DVec3) -> f64| {
@@ -84,8 +81,8 @@ impl Convex {
             let end = furthest(&|corner| corner.distance(corners[0]));
             let ends = [end, furthest(&|corner| corner.distance(end))];
             return Self {
-                span: Span::around(ends.map(|end| end.as_vec3())).grown(0.005),
-                form: Bound::Capsule(ends, GRAZE),
+                span: Span::around(ends.map(|end| end.as_vec3())).grown(10.0 * graze as f32),
+                form: Bound::Capsule(ends, graze),
             };
         }
         // Each plane is moved out to the furthest point, so that rounding can only make the hull larger.
@@ -94,11 +91,31 @@ impl Convex {
             let normal = (b - a).cross(c - a).normalize_or_zero();
             (normal, furthest(&|corner| normal.dot(corner)))
         });
-        Self::new(faces, corners.clone())
+        Self::new(faces, corners.clone(), graze)
+    }
+
+    /// The shares of a segment between which it is inside.
+    pub fn clip(&self, ends: [Vec3; 2]) -> Option<[f32; 2]> {
+        let [from, to] = ends.map(|end| end.as_dvec3());
+        let shares = match &self.form {
+            Bound::Faces(faces) => faces.iter().try_fold([0.0, 1.0], |shares, &(normal, at)| {
+                behind(shares, normal.dot(from) - at, normal.dot(to) - at)
+            }),
+            &Bound::Capsule([a, b], radius) => {
+                let (axis, length) = (b - a).normalize_and_length();
+                let [start, end] = [from, to].map(|point| (point - a).dot(axis));
+                let shaft = within(from - a - axis * start, to - from - axis * (end - start), radius)
+                    .and_then(|shares| behind(behind(shares, -start, -end)?, start - length, end - length));
+                let pieces = [within(from - a, to - from, radius), within(from - b, to - from, radius), shaft];
+                let on_segment = pieces.into_iter().flatten().filter(|shares| shares[0] <= 1.0 && shares[1] >= 0.0);
+                on_segment.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])
+            }
+        };
+        shares.map(|shares| shares.map(|share| share.clamp(0.0, 1.0) as f32 + 0.0))
     }
 
     /// Whether a cube is inside it, if it is wholly inside or plainly outside.
-    fn verdict(&self, cube: Cube) -> Option<bool> {
+    pub fn verdict(&self, cube: Cube) -> Option<bool> {
         let half = f64::from(cube.side()) / 2.0;
         let middle = cube.min.as_dvec3() + half;
         let (nearest, furthest) = match &self.form {
@@ -117,27 +134,23 @@ impl Convex {
     }
 }
 
-pub struct Convexes(pub Vec<Convex>);
-
-/// Those that cross a cube; `None` if one holds all of it.
-pub type Crossing = Option<Vec<u32>>;
-
-impl Convexes {
-    pub fn near(&self, cube: Cube, among: impl Iterator<Item = u32>) -> Crossing {
-        let verdicts = among.map(|index| (index, self.0[index as usize].verdict(cube)));
-        let touching = verdicts.filter(|found| found.1 != Some(false));
-        touching.map(|(index, verdict)| verdict.is_none().then_some(index)).collect()
+/// The shares of a segment between which it is within `radius` of zero. `start` and `way` give its points.
+fn within(start: DVec3, way: DVec3, radius: f64) -> Option<[f64; 2]> {
+    let (along, squared, excess) = (start.dot(way), way.length_squared(), start.length_squared() - radius * radius);
+    if squared < 1e-18 {
+        return (excess <= 0.0).then_some([0.0, 1.0]);
     }
+    let root = Some(along * along - squared * excess).filter(|&square| square >= 0.0)?.sqrt();
+    Some([(-along - root) / squared, (-along + root) / squared])
 }
 
-impl Filler for Convexes {
-    type Part = Crossing;
-
-    fn verdict(&self, _: Cube, crossing: &Crossing) -> Option<bool> {
-        crossing.as_ref().map_or(Some(true), |crossing| crossing.is_empty().then_some(false))
-    }
-
-    fn split(&self, cube: Cube, crossing: &Crossing) -> [Crossing; 8] {
-        std::array::from_fn(|k| self.near(cube.child(k), crossing.as_ref()?.iter().copied()))
-    }
+/// Narrows shares to where a value that runs linearly from `start` at 0 to `end` at 1 is not positive.
+fn behind([first, last]: [f64; 2], start: f64, end: f64) -> Option<[f64; 2]> {
+    let shares = match (start > 0.0, end > 0.0) {
+        (true, true) => return None,
+        (true, false) => [first.max(start / (start - end)), last],
+        (false, true) => [first, last.min(start / (start - end))],
+        (false, false) => [first, last],
+    };
+    (shares[0] <= shares[1]).then_some(shares)
 }

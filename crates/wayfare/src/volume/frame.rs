@@ -16,24 +16,33 @@ pub struct Frame {
     /// The octree's lowest corner, and the finest cell, in metres.
     corner: Vec3,
     pub unit: f32,
+    per_metre: f64,
     pub root: Cube,
     /// Where fliers' centres stay, and that with the room round it in which geometry counts.
     pub bounds: Span,
     pub domain: Span,
-    /// The level of a cell outside any region; each region, with the level of its cells.
+    /// How often a cell may be halved at an opening.
+    pub refinement: u32,
+    /// The level of a cell outside any region or opening; each region, with the level of its cells.
     pub coarse: u32,
     regions: Vec<(Span, u32)>,
     /// More than any rounding of a position.
     pub margin: f32,
+    /// What reaches no further than this into a cell does not fill it. So a box that is laid on the grid fills just its
+    /// own cells.
+    pub graze: f64,
 }
 
 impl Frame {
-    /// Files hold only the settings, so the corner, the unit and the root that follow from them are part of the format.
-    pub fn new(settings: &VolumeSettings, origin: DVec3) -> Result<Self, Error> {
+    /// Files hold only these arguments, so the corner, the unit and the root that follow from them are part of the format.
+    pub fn new(settings: &VolumeSettings, origin: DVec3, refinement: u32) -> Result<Self, Error> {
         settings.validate()?;
         let halvings =
             |cell: f32| (0..).find(|&count| settings.cell <= 1.001 * cell * (1 << count) as f32).unwrap_or(0);
-        let coarse = settings.regions.iter().map(|region| halvings(region.cell)).max().unwrap_or(0);
+        let asked = settings.regions.iter().map(|region| halvings(region.cell)).max().unwrap_or(0);
+        let coarse = asked.max(refinement);
+        // Tolerances follow the finest cell that was asked for, so that refining changes nothing away from openings.
+        let scale = (1 << (coarse - asked)) as f32;
         let unit = settings.cell / (1 << coarse) as f32;
         let room = settings.cell * (settings.max_radius / settings.cell + 1.0).floor();
         let (corner, cells) = (settings.center - settings.size / 2.0 - room, (settings.size + 2.0 * room) / unit);
@@ -53,10 +62,13 @@ impl Frame {
             bounds: Span { min: Vec3::splat(room / unit), max: cells - room / unit },
             domain: Span { min: Vec3::ZERO, max: cells },
             regions: settings.regions.iter().map(region).collect(),
-            margin: greater(0.002, 2.0 * f32::EPSILON * furthest),
+            margin: greater(0.002 * scale, 2.0 * f32::EPSILON * furthest),
+            graze: 5e-4 * f64::from(scale),
+            refinement,
             origin,
             corner,
             unit,
+            per_metre: 1.0 / f64::from(unit),
             coarse,
         })
     }
@@ -66,8 +78,13 @@ impl Frame {
         (point - self.corner) / self.unit
     }
 
+    #[inline]
     pub fn to_exact_cells(&self, point: DVec3) -> DVec3 {
-        (point - self.corner.as_dvec3()) / f64::from(self.unit)
+        (point - self.corner.as_dvec3()) * self.per_metre
+    }
+
+    pub fn to_exact_metres(&self, point: DVec3) -> DVec3 {
+        point * f64::from(self.unit) + self.corner.as_dvec3()
     }
 
     #[inline]
@@ -79,7 +96,11 @@ impl Frame {
         Span { min: self.to_cells(min), max: self.to_cells(max) }
     }
 
-    /// Whether a cube that is split is fine enough with two more levels.
+    pub fn span_to_metres(&self, span: Span) -> (Vec3, Vec3) {
+        (self.to_metres(span.min), self.to_metres(span.max))
+    }
+
+    /// Whether a cube that is split is fine enough with two more levels, away from openings.
     pub fn is_brick(&self, cube: Cube) -> bool {
         let is_finer = |&(span, level): &(Span, u32)| cube.level > level + 2 && span.overlaps(cube.span());
         cube.level <= self.coarse + 2 && !self.regions.iter().any(is_finer)
@@ -87,7 +108,7 @@ impl Frame {
 
     /// A box round every brick that something within a span can change.
     pub fn bricks_round(&self, span: Span) -> Span {
-        let (span, side) = (span.grown(0.01), (4 << self.coarse) as f32);
+        let (span, side) = (span.grown(20.0 * self.graze as f32), (4 << self.coarse) as f32);
         Span { min: (span.min / side).floor() * side, max: (span.max / side).ceil() * side }
     }
 

@@ -5,9 +5,13 @@ use std::sync::Arc;
 use glam::{DVec3, Vec3};
 
 use super::frame::Frame;
+use super::geometry::Geometry;
+use super::items::{Access, Items};
 use super::sealed::Pockets;
 use super::settings::VolumeSettings;
 use super::tree::{Node, View};
+use super::variants::Variants;
+use crate::area::Areas;
 use crate::error::{Error, check_finite};
 
 /// The space that fliers move in, as a sparse octree.
@@ -20,10 +24,18 @@ pub struct Volume(pub(crate) Arc<Octree>);
 #[derive(Clone)]
 pub struct Octree {
     pub frame: Arc<Frame>,
-    /// What the level fills, and that with the obstacles.
+    /// What the level fills, and that with the items.
     pub(super) base: Node,
     pub(super) root: Node,
     pub(super) pockets: Arc<Pockets>,
+    /// The triangles that a point could be snapped through.
+    pub(super) surfaces: Arc<Geometry>,
+    pub items: Arc<Items>,
+    /// The default costs and exclusions.
+    pub areas: Arc<Areas>,
+    /// Which items are solid in `root`.
+    pub access: Access,
+    pub(super) variants: Variants,
 }
 
 /// A leaf of a volume's octree: a cube that is all free or all solid.
@@ -81,7 +93,7 @@ impl Volume {
 
     /// About how many bytes it takes.
     pub fn memory(&self) -> usize {
-        self.0.root.memory() + self.0.pockets.memory()
+        self.0.root.memory() + self.0.pockets.memory() + self.0.surfaces.memory()
     }
 
     /// Refuses a flier that is larger than the volume was baked for.
@@ -93,6 +105,12 @@ impl Volume {
 }
 
 impl Octree {
+    /// With nothing but its cells.
+    pub(super) fn new(frame: Frame, root: Node) -> Self {
+        let (pockets, surfaces, items, areas, access, variants) = Default::default();
+        Self { frame: Arc::new(frame), base: root.clone(), root, pockets, surfaces, items, areas, access, variants }
+    }
+
     /// As `View::walk`, from the root.
     #[inline]
     pub(super) fn walk(&self, near: Vec3, mut visit: impl FnMut(super::Cube, View) -> bool) {

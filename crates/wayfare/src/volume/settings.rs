@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use crate::error::{Error, check_range, check_threads};
 use crate::level::{Level, check_point};
-use crate::limits::{MAX_COORDINATE, MAX_REGIONS};
+use crate::limits::{MAX_COORDINATE, MAX_RADII, MAX_REGIONS};
 
 /// The box that fliers stay in, and how finely to bake it. Lengths are metres.
 #[derive(Clone, Debug, PartialEq)]
@@ -14,12 +14,17 @@ pub struct VolumeSettings {
     pub center: Vec3,
     /// Its sides. They bound a flier's centre, and are not walls.
     pub size: Vec3,
-    /// The finest cell outside any region, from 0.01 to 1000. A wall grows by up to one cell on each side, and halving
+    /// The finest cell outside any region or opening, from 0.01 to 1000. A wall grows by up to one cell on each side, and halving
     /// this makes a bake four times slower and larger. Default: 0.5.
     pub cell: f32,
     /// The largest flier, up to 1000. Geometry this near the box counts too. Default: 0.5.
     pub max_radius: f32,
-    /// Boxes with a finer cell.
+    /// Whether the cell is halved, up to three times, at the openings that a flier of `max_radius` or of one of `radii`
+    /// could just pass. Default: on.
+    pub refine: bool,
+    /// Up to 16 smaller fliers to refine openings for. Default: none.
+    pub radii: Vec<f32>,
+    /// Boxes with a finer cell, whatever is in them.
     pub regions: Vec<VolumeRegion>,
     /// How many threads to bake on, up to 1024; 0 means all cores. It never changes the result, and is not saved.
     pub threads: usize,
@@ -56,7 +61,8 @@ impl VolumeRegion {
 impl VolumeSettings {
     /// A box with the default cell and radius.
     pub fn new(center: impl Into<Vec3>, size: impl Into<Vec3>) -> Self {
-        Self { center: center.into(), size: size.into(), cell: 0.5, max_radius: 0.5, regions: Vec::new(), threads: 0 }
+        let (center, size, radii, regions) = (center.into(), size.into(), Vec::new(), Vec::new());
+        Self { center, size, cell: 0.5, max_radius: 0.5, refine: true, radii, regions, threads: 0 }
     }
 
     /// The same for the box round a level's triangles, with `headroom` metres more above them.
@@ -70,6 +76,8 @@ impl VolumeSettings {
     pub fn validate(&self) -> Result<(), Error> {
         VolumeRegion::new(self.center, self.size, self.cell).validate()?;
         check_range("max_radius", self.max_radius, 0.0, 1000.0)?;
+        check_range("radii", self.radii.len() as f32, 0.0, MAX_RADII as f32)?;
+        self.radii.iter().try_for_each(|&radius| check_range("radii", radius, 0.0, self.max_radius).map(drop))?;
         check_threads(self.threads)?;
         check_range("regions", self.regions.len() as f32, 0.0, MAX_REGIONS as f32)?;
         self.regions.iter().try_for_each(VolumeRegion::validate)

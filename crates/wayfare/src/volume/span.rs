@@ -41,6 +41,12 @@ impl Span {
         (point.cmpge(self.min) & point.cmple(self.max)).all()
     }
 
+    /// What it shares with a box that it touches.
+    #[inline]
+    pub fn clipped(self, other: Self) -> Self {
+        Self { min: self.min.max(other.min), max: self.max.min(other.max) }
+    }
+
     /// The sides of what they share.
     pub fn shared(self, other: Self) -> Vec3 {
         (self.max.min(other.max) - self.min.max(other.min)).max(Vec3::ZERO)

@@ -6,7 +6,7 @@ use wide::f32x4;
 use super::octree::Octree;
 use super::span::Span;
 use super::tree::View;
-use crate::geometry::greater;
+use crate::geometry::{greater, lesser};
 
 /// Newton's method has found a touch or a miss long before this many steps.
 const STEPS: usize = 24;
@@ -25,6 +25,8 @@ struct Sweep {
     /// One over the way along each axis, and the child that the ball gets to first.
     inverse: Vec3,
     first: usize,
+    /// One over the square of its length.
+    per_square: f32,
     radius: f32,
     tolerance: f32,
     /// Nothing past this share of the way matters. It is negative once the answer is known.
@@ -48,17 +50,10 @@ impl Octree {
         let (way, tolerance) = (to - from, self.frame.margin / 4.0);
         let inverse = Vec3::select(way.abs().cmplt(Vec3::splat(1e-12)), Vec3::splat(1e12), way.recip());
         let first = inverse.cmplt(Vec3::ZERO).bitmask() as usize;
-        let mut sweep = Sweep { from, way, inverse, first, radius, tolerance, limit: 1.0, wants_first, touch: None };
-        let (mut view, mut cube, around) =
-            (self.root.view(), self.frame.root, Span::around([from, to]).grown(radius + tolerance));
-        // Most sweeps are short, and lie within one child for many levels.
-        if cube.span().holds(around.min) && around.max.cmplt(cube.span().max).all() {
-            let (low, high) = (around.min.as_ivec3(), around.max.as_ivec3());
-            while !view.is_leaf() && ((low ^ high).max_element() >> (cube.level - 1)) == 0 {
-                let child = super::Cube::child_at(low, cube.level);
-                (view, cube) = (view.child(child), cube.child(child));
-            }
-        }
+        let per_square = 1.0 / (way.length_squared() + 1e-20);
+        let mut sweep =
+            Sweep { from, way, inverse, first, per_square, radius, tolerance, limit: 1.0, wants_first, touch: None };
+        let (view, cube) = self.lowest_round(Span::around([from, to]).grown(radius + tolerance));
         match view {
             View::Free => {}
             View::Solid => sweep.meet(cube.span(), 0.0),
@@ -95,12 +90,21 @@ impl Sweep {
                 if !child.is_free() && enters <= self.limit {
                     let min = min + Vec3::new((k & 1) as f32, (k >> 1 & 1) as f32, (k >> 2) as f32) * half;
                     match child {
+                        _ if half < self.radius && self.passes_by(min + half / 2.0, half) => {}
                         View::Solid => self.meet(Span { min, max: min + half }, enters),
                         _ => self.descend(child, min, half / 2.0),
                     }
                 }
             }
         }
+    }
+
+    /// Whether the ball keeps clear of a ball round a cube. Its box meets many small cubes that it does not.
+    #[inline]
+    fn passes_by(&self, middle: Vec3, side: f32) -> bool {
+        let (offset, reach) = (middle - self.from, self.radius + self.tolerance + 0.87 * side);
+        let share = lesser(greater(offset.dot(self.way) * self.per_square, 0.0), self.limit);
+        (offset - self.way * share).length_squared() > reach * reach
     }
 
     /// The distance to a cube is convex along the way, so Newton's method never steps past the touch.

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::{IVec3, Vec3};
 
+use super::brick;
 use super::span::Span;
 
 /// A node is never split into parts that are all free or all solid, so one space has one tree.
@@ -15,6 +16,8 @@ pub enum Node {
     Brick(u64),
     /// Bits 0, 1 and 2 of a child's number say whether it is the upper half along X, Y and Z.
     Branch(Arc<[Node; 8]>),
+    /// A branch with no branches among its children, in half of the memory. Most are such.
+    Bricks(Arc<[u64; 8]>),
 }
 
 /// A node, or a part of a brick.
@@ -25,6 +28,7 @@ pub enum View<'a> {
     Octant(u8),
     Brick(u64),
     Branch(&'a [Node; 8]),
+    Bricks(&'a [u64; 8]),
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -46,28 +50,48 @@ impl Node {
     pub fn branch(children: [Self; 8]) -> Self {
         let is_uniform =
             matches!(children[0], Self::Free | Self::Solid) && children.iter().all(|child| *child == children[0]);
-        if is_uniform { children[0].clone() } else { Self::Branch(Arc::new(children)) }
+        let bits = |child: &Self| match *child {
+            Self::Free => Some(0),
+            Self::Solid => Some(u64::MAX),
+            Self::Brick(bits) => Some(bits),
+            _ => None,
+        };
+        if is_uniform {
+            children[0].clone()
+        } else if children.iter().all(|child| bits(child).is_some()) {
+            Self::Bricks(Arc::new(children.each_ref().map(|child| bits(child).unwrap_or(0))))
+        } else {
+            Self::Branch(Arc::new(children))
+        }
     }
 
-    /// Of a node that is not a brick.
-    pub fn child(&self, number: usize) -> &Self {
-        if let Self::Branch(children) = self { &children[number] } else { self }
+    /// That of a brick is a brick with cells of half the size.
+    pub fn child(&self, number: usize) -> Self {
+        match self {
+            Self::Branch(children) => children[number].clone(),
+            Self::Bricks(children) => Self::brick(children[number]),
+            Self::Brick(bits) => Self::brick(brick::enlarged(*bits, number)),
+            Self::Free | Self::Solid => self.clone(),
+        }
     }
 
-    /// Solid wherever either is. Both have their bricks in the same places.
+    /// Solid wherever either is.
     pub fn union(&self, other: &Self) -> Self {
         match (self, other) {
             (Self::Free, node) | (node, Self::Free) => node.clone(),
+            (Self::Solid, _) | (_, Self::Solid) => Self::Solid,
             (Self::Brick(a), Self::Brick(b)) => Self::brick(a | b),
-            (Self::Branch(a), Self::Branch(b)) => Self::branch(std::array::from_fn(|k| a[k].union(&b[k]))),
-            _ => Self::Solid,
+            _ => Self::branch(std::array::from_fn(|k| self.child(k).union(&other.child(k)))),
         }
     }
 
     /// The bytes of its branches.
     pub fn memory(&self) -> usize {
-        let Self::Branch(children) = self else { return 0 };
-        16 + size_of::<[Self; 8]>() + children.iter().map(Self::memory).sum::<usize>()
+        match self {
+            Self::Branch(children) => 16 + size_of::<[Self; 8]>() + children.iter().map(Self::memory).sum::<usize>(),
+            Self::Bricks(_) => 16 + size_of::<[u64; 8]>(),
+            _ => 0,
+        }
     }
 
     #[inline]
@@ -77,6 +101,7 @@ impl Node {
             Self::Solid => View::Solid,
             Self::Brick(bits) => View::Brick(*bits),
             Self::Branch(children) => View::Branch(children),
+            Self::Bricks(children) => View::Bricks(children),
         }
     }
 }
@@ -96,6 +121,11 @@ impl View<'_> {
     pub fn child(self, number: usize) -> Self {
         match self {
             Self::Branch(children) => children[number % 8].view(),
+            Self::Bricks(children) => match children[number % 8] {
+                0 => Self::Free,
+                u64::MAX => Self::Solid,
+                bits => Self::Brick(bits),
+            },
             Self::Brick(bits) => match (bits >> (8 * number)) as u8 {
                 0 => Self::Free,
                 u8::MAX => Self::Solid,
@@ -140,10 +170,10 @@ impl Cube {
         Span { min: self.min.as_vec3(), max: (self.min + self.side()).as_vec3() }
     }
 
-    /// Tells it from every other leaf.
+    /// Tells it from every other cube.
     #[inline]
     pub fn key(self) -> u64 {
-        (self.min.x as u64) << 40 | (self.min.y as u64) << 20 | self.min.z as u64
+        u64::from(self.level) << 54 | (self.min.x as u64) << 36 | (self.min.y as u64) << 18 | self.min.z as u64
     }
 }
 

@@ -13,7 +13,7 @@ use crate::error::Error;
 use crate::filter::Filter;
 use crate::geometry::{Rect, plan};
 use crate::mesh::{Header, NavMesh, Version};
-use crate::volume::{Block, Span, Volume};
+use crate::volume::{Block, Items, Placed, Role, Span, Volume};
 use crate::work::{Progress, Workers};
 
 /// In a world with no ground, tiles only sort its obstacles. They are this many cells wide.
@@ -34,6 +34,7 @@ impl World {
         let mut mesh = Version::assemble(header, Vec::new(), Workers::One);
         mesh.add_layer(Filter::default(), Workers::One);
         Arc::make_mut(&mut volume.0).harden();
+        Arc::make_mut(&mut volume.0).set_areas(&Areas::default());
         let world = Self { volume: Some(volume), ..Self::new(NavMesh(Arc::new(mesh))) };
         world.show_readers();
         world
@@ -44,8 +45,8 @@ impl World {
         self.volume.as_ref()
     }
 
-    /// Gives the world a volume, which takes effect at once. From then on it follows the obstacles, the shut doors and
-    /// the geometry. Whatever another world has filled in it stays for good.
+    /// Gives the world a volume, which takes effect at once. From then on it follows the obstacles, the doors, the
+    /// area volumes and the geometry. Whatever another world has filled in it stays for good.
     ///
     /// With edits that are not yet published this is [`Error::Unfinished`].
     pub fn set_volume(&mut self, mut volume: Volume) -> Result<(), Error> {
@@ -56,10 +57,10 @@ impl World {
             let cause = format!("has its origin at {}, and the world at {}", volume.origin(), self.mesh().origin());
             return Err(Error::value("volume", cause));
         }
-        let (boxes, blocks): (Vec<_>, Vec<_>) = self.cutters.keys().filter_map(|&id| self.block(id)).unzip();
-        let tree = Arc::make_mut(&mut volume.0);
+        let ((boxes, items), tree) = (self.all_placed(), Arc::make_mut(&mut volume.0));
         tree.harden();
-        Workers::run(self.threads, |workers| tree.refill(&boxes, &blocks, workers, &Progress::new()))?;
+        tree.set_areas(self.mesh().areas());
+        Workers::run(self.threads, |workers| tree.refill(&boxes, &items, workers, &Progress::new()))?;
         let everywhere =
             Changes { air: vec![(Vec3::splat(-1e6), Vec3::splat(1e6))], may_have_opened: true, ..Changes::default() };
         self.journal.iter_mut().for_each(|journal| journal.absorb(&everywhere));
@@ -68,37 +69,62 @@ impl World {
         Ok(())
     }
 
-    /// What an item fills, with a box round that.
-    fn block(&self, id: u64) -> Option<((Vec3, Vec3), Block)> {
-        let obstacle = self.obstacles.get(&id).map(|tracked| (&tracked.obstacle.shape, tracked.anchor));
+    /// An item as the volume takes it, with a box round it.
+    fn placed(&self, id: u64) -> Option<((Vec3, Vec3), Placed)> {
+        let obstacle = self.obstacles.get(&id).map(|tracked| (Role::Obstacle, &tracked.obstacle.shape, tracked.anchor));
         let door =
-            || self.doors.get(&id).filter(|door| !door.open).map(|door| (&door.shape, (door.position, door.rotation)));
-        let (shape, (position, rotation)) = obstacle.or_else(door)?;
-        Some((self.cutters.get(&id)?.body.bounds, Block { shape: shape.clone(), position, rotation }))
+            || self.doors.get(&id).map(|door| (Role::Door(door.lock()), &door.shape, (door.position, door.rotation)));
+        let area = || self.volumes.get(&id).map(|own| (Role::Area(own.area), &own.shape, (own.position, own.rotation)));
+        let (role, shape, (position, rotation)) = obstacle.or_else(door).or_else(area)?;
+        Some((
+            self.cutters.get(&id)?.body.bounds,
+            Placed { id, role, block: Block { shape: shape.clone(), position, rotation } },
+        ))
+    }
+
+    fn all_placed(&self) -> (Vec<(Vec3, Vec3)>, Vec<Placed>) {
+        self.cutters.keys().filter_map(|&id| self.placed(id)).unzip()
+    }
+
+    /// Tells a volume from a file of format version 1 its items, of which that has only the cells.
+    pub(super) fn list_items_in_volume(&mut self) {
+        let is_bare = |volume: &Volume| volume.0.items.all.is_empty() && !volume.settings().refine;
+        if let Some(mut volume) = self.volume.clone().filter(|volume| is_bare(volume) && !self.cutters.is_empty()) {
+            let tree = Arc::make_mut(&mut volume.0);
+            tree.items = Arc::new(Items::new(tree.items_of(&self.all_placed().1)));
+            tree.set_areas(self.mesh().areas());
+            self.volume = Some(volume);
+        }
     }
 
     pub(super) fn air_work(&self, batch: &Pending) -> Option<AirWork> {
         let volume = self.volume.clone()?;
-        let is_inside = |bounds: &(Vec3, Vec3)| volume.0.reach_of(*bounds).is_some();
-        let rebaked: Vec<_> = batch.rebaked.iter().copied().filter(is_inside).collect();
-        let refilled: Vec<_> = batch.refilled.iter().chain(&rebaked).copied().filter(is_inside).collect();
+        let tree = &volume.0;
+        let rebaked = Vec::from_iter(
+            batch.rebaked.iter().copied().filter(|&own| tree.reach_of(tree.influence_of(own)).is_some()),
+        );
+        let influenced = rebaked.iter().map(|&bounds| tree.influence_of(bounds));
+        let refilled = Vec::from_iter(
+            batch.refilled.iter().copied().chain(influenced.clone()).filter(|&own| tree.reach_of(own).is_some()),
+        );
         let (mut ids, mut level) = (BTreeSet::new(), Vec::new());
-        for rect in refilled.iter().filter_map(|&bounds| volume.0.reach_of(bounds)).map(from_above) {
+        for rect in refilled.iter().filter_map(|&bounds| tree.reach_of(bounds)).map(from_above) {
             match self.cutter_index.is_vast(rect) {
                 true => ids.extend(self.cutters.keys()),
                 false => ids.extend(self.cutter_index.tiles(rect).flat_map(|coord| self.cutter_index.at(coord))),
             }
         }
-        let columns: Vec<Rect> =
-            rebaked.iter().filter_map(|&bounds| volume.0.reach_of(bounds)).map(from_above).collect();
+        let around =
+            influenced.filter_map(|bounds| tree.reach_of(bounds)).map(|bounds| from_above(tree.influence_of(bounds)));
+        let columns = Vec::from_iter(around.map(|column| column.grown(volume.settings().cell)));
         if let Some(source) = self.source.as_ref().filter(|_| !columns.is_empty()) {
             let instances = (0..source.len()).filter_map(|number| source.instance(number));
-            let is_near =
-                |bounds| columns.iter().any(|column| column.grown(volume.settings().cell).overlaps(from_above(bounds)));
-            level.extend(instances.filter(|instance| is_near(instance.bounds)).cloned());
+            level.extend(
+                instances.filter(|own| columns.iter().any(|column| column.overlaps(from_above(own.bounds)))).cloned(),
+            );
         }
-        let blocks = ids.into_iter().filter_map(|id| Some(self.block(id)?.1)).collect();
-        Some(AirWork { volume, rebaked, level, refilled, blocks })
+        let items = ids.into_iter().filter_map(|id| Some(self.placed(id)?.1)).collect();
+        Some(AirWork { volume, rebaked, level, refilled, items })
     }
 }
 

@@ -10,7 +10,6 @@ use super::rebuild::{Built, Job, Kind, Relinking, TileWork};
 use super::state::{Pending, Running, World};
 use crate::carve::Effect;
 use crate::error::{Error, check_threads};
-use crate::filter::{BOLTED, UNLOCKED};
 use crate::geometry::{Rect, lift, plan};
 use crate::limits::MAX_COORDINATE;
 use crate::mesh::{LinkId, TileCoord};
@@ -169,9 +168,7 @@ impl World {
         cutters.sort_by_key(|&(id, cutter)| (cutter.effect != Effect::Remove, id));
         let doors = cutters.iter().filter_map(|&(id, _)| Some((id, self.doors.get(&id)?)));
         TileWork {
-            locks: doors
-                .map(|(id, door)| (id, if door.open { UNLOCKED } else { door.key.unwrap_or(BOLTED) }))
-                .collect(),
+            locks: doors.map(|(id, door)| (id, door.lock())).collect(),
             cutters: cutters.into_iter().map(|(_, cutter)| cutter.clone()).collect(),
             needs_cutting: batch.cut.contains(&coord),
             needs_locking: batch.locked.contains(&coord),

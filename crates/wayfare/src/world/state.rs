@@ -270,7 +270,7 @@ impl World {
             Effect::Paint(_) => (0.01, 0.1),
             _ => (self.cutter_index.margin, self.all_kinds().map(|kind| kind.clearance().height).fold(0.0, f32::max)),
         };
-        if self.volume.is_some() && !matches!(cutter.effect, Effect::Paint(_)) {
+        if self.volume.is_some() {
             self.pending.refilled.push(cutter.body.bounds);
         }
         self.pending.bounds.push((lift(rect.min - margin, low.y - below), lift(rect.max + margin, high.y + 0.1)));

@@ -11,6 +11,7 @@ mod formations;
 mod goals;
 mod groups;
 mod hostile;
+mod indoor_fliers;
 mod links;
 mod moves;
 mod open;

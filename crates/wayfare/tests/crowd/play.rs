@@ -50,12 +50,15 @@ impl Play {
         self.events.extend(self.crowd.events());
         let (world, tick) = (self.crowd.world(), self.crowd.tick());
         let present: Vec<_> = self.crowd.agents().filter(AgentView::is_on_mesh).collect();
-        let (mut query, flight) = (world.mesh().query(), world.volume().map(Volume::query));
+        let (mut query, mut flight) = (world.mesh().query(), world.volume().map(Volume::query));
         for (k, agent) in present.iter().enumerate() {
             let (at, &Agent { radius, fly, ref filter, .. }) = (agent.position(), agent.settings());
             query.set_mesh(world.mesh_for(agent.agent_type()).unwrap());
-            let is_placed = match &flight {
-                Some(flight) if fly => flight.is_free(at, radius - 0.003).unwrap(),
+            let is_placed = match &mut flight {
+                Some(flight) if fly => {
+                    flight.set_filter(filter);
+                    flight.is_free(at, radius - 0.003).unwrap()
+                }
                 _ => query.nearest_in_box(at, [0.003, 0.3, 0.003], filter).unwrap().is_some(),
             };
             assert!(is_placed, "{agent:?} is off the mesh at tick {tick}");

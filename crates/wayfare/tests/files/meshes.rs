@@ -57,7 +57,9 @@ fn a_level_has_every_triangle() -> Outcome {
 }
 
 pub fn assert_volume(volume: &Volume) -> Outcome {
-    assert_eq!((volume.origin(), volume.settings()), (depot::ORIGIN, &depot::volume_settings()));
+    // Version 1 did not refine openings.
+    let settings = with(volume.settings().clone(), |settings| settings.refine = true);
+    assert_eq!((volume.origin(), settings), (depot::ORIGIN, depot::volume_settings()));
     let mut query = volume.query();
     let points = [v(19.25, 1.5, 6.5), v(28.0, 5.0, 8.0), v(19.25, 1.5, 10.0), v(12.0, 2.9, 4.0), v(8.0, 1.0, 3.0)];
     assert_eq!(points.map(|point| query.is_free(point, 0.3).unwrap()), [true, true, false, false, false]);

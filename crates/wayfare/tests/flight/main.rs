@@ -1,8 +1,11 @@
 //! Volumes and flights, through the public API. `WAYFARE_SEED` gives the random tests other input.
 
 mod edits;
+mod filters;
+mod openings;
 mod oracles;
 mod paths;
+mod snapping;
 #[allow(dead_code, unused_imports)]
 #[path = "../world/support/mod.rs"]
 mod support;

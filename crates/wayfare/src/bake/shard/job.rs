@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use super::baked::Shard;
 use super::label::Label;
+use crate::bake::instance::Instance;
 use crate::bake::metrics::Metrics;
 use crate::bake::pipeline::{bake_tiles, bin};
 use crate::bake::report::Stopwatch;
 use crate::bake::solids::{Solid, Solids};
-use crate::bake::source::Instance;
 use crate::error::{Error, check_threads};
 use crate::file::{
     File, FileWriter, Reader, Tag, Writer, read_coord, read_geometry, read_plane, require, write_geometry, write_plane,

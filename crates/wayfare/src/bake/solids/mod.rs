@@ -6,6 +6,8 @@ mod rewind;
 mod sky;
 mod topology;
 
+use glam::Vec3;
+
 use self::closed::find_closed;
 use self::open::find_open;
 use self::sky::Outer;
@@ -105,6 +107,21 @@ impl Solids {
         }
         self.rims.len() as u32 + 1
     }
+}
+
+/// The edges that no other triangle leads on from, each with the third corner of its triangle. The back of a two-sided
+/// sheet does not lead on from its front.
+pub fn open_edges(mesh: &TriMesh) -> Vec<([Vec3; 2], Vec3)> {
+    let (welded, mut thirds) = (topology::weld(mesh.vertices()), Vec::new());
+    for triangle in mesh.triangles() {
+        let [a, b, c] = triangle.map(|index| welded[index as usize]);
+        thirds.extend([(a, b, c), (b, c, a), (c, a, b)].map(|(from, to, third)| ([from.min(to), from.max(to)], third)));
+    }
+    thirds.sort_unstable();
+    thirds.dedup();
+    let at = |index: u32| mesh.vertices()[index as usize];
+    let edges = thirds.chunk_by(|a, b| a.0 == b.0).filter(|uses| uses.len() == 1);
+    edges.map(|uses| (uses[0].0.map(at), at(uses[0].1))).collect()
 }
 
 fn highest_triangle(mesh: &TriMesh) -> Option<usize> {

@@ -68,7 +68,7 @@ fn sides_by_vertex(mesh: &TriMesh) -> Buckets<u64> {
 }
 
 /// For each vertex: the first that is at the same place.
-fn weld(vertices: &[Vec3]) -> Vec<u32> {
+pub fn weld(vertices: &[Vec3]) -> Vec<u32> {
     // Slots hold only an index, so that the table of a large mesh stays in the cache.
     let mut slots = vec![u32::MAX; (vertices.len() * 3 / 2 + 1).next_power_of_two()];
     let mask = slots.len() - 1;

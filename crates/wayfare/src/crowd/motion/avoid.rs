@@ -65,9 +65,7 @@ impl<V: Medium> Surroundings<'_, V> {
         let hazards = found.as_ref().map_or(&[][..], Nearest::items);
         let mut barrier = None;
         if cast.is_turn_of(index) || is_surprised || !hazards.is_empty() || body.jostle.elapsed.is_infinite() {
-            if !V::IS_ALOFT {
-                give_way(cast, self.discs, near, index, body);
-            }
+            give_way(cast, self.discs, near, index, body);
             let scenery = Nearby { around: self, index, body, hazards };
             barrier = scenery.barrier().filter(|_| !me.is_pinned);
             let choice = self.choose(&scenery, (near, touches), survey);

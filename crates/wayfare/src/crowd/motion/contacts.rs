@@ -25,7 +25,10 @@ pub struct Step<V> {
 impl<V: Medium> Step<V> {
     #[inline]
     pub fn standing(disc: &Disc<V>) -> Self {
-        Self { puck: Puck { at: disc.at, step: V::default(), radius: disc.radius }, ..Self::default() }
+        Self {
+            puck: Puck { at: disc.at, step: V::default(), radius: disc.radius, half_axis: disc.half_axis },
+            ..Self::default()
+        }
     }
 }
 

@@ -1,5 +1,7 @@
 //! Shows agents to avoidance.
 
+use glam::Vec3;
+
 use super::landing::LANDING_SECONDS;
 use super::medium::Medium;
 use crate::avoidance::{Disc, NOBODY, Seeker, Stance};
@@ -25,7 +27,6 @@ pub fn describe<V: Medium>(cast: Cast, index: usize, body: &Body) -> Disc<V> {
         _ if body.detail >= Detail::NoAvoidance => return Disc::default(),
         AgentState::OnLink if body.transit <= LANDING_SECONDS => Stance::Landing,
         AgentState::Disabled | AgentState::OnLink => return Disc::default(),
-        AgentState::SteppingOut if V::IS_ALOFT => return Disc::default(),
         AgentState::OnMesh if giving_way.is_some() && pace > 0.0 => Stance::Moving,
         AgentState::OnMesh if !is_fixed && (body.hold.is_some() || body.claims.is_waiting) => Stance::Waiting,
         AgentState::OnMesh if !is_fixed && pace > 0.0 => Stance::Moving,
@@ -45,8 +46,10 @@ pub fn describe<V: Medium>(cast: Cast, index: usize, body: &Body) -> Disc<V> {
         (None, Some(rank)) => (index as u32, rank, 0.0),
         (None, None) => (NOBODY, u64::MAX, 0.0),
     };
+    let is_capsule = V::IS_ALOFT && !agent.fly;
     Disc {
-        at: V::from_world(position),
+        at: V::from_world(if is_capsule { position + Vec3::Y * (agent.height / 2.0) } else { position }),
+        half_axis: if is_capsule { greater(agent.height / 2.0 - agent.radius, 0.0) } else { 0.0 },
         leader,
         rank,
         ahead,
@@ -55,7 +58,11 @@ pub fn describe<V: Medium>(cast: Cast, index: usize, body: &Body) -> Disc<V> {
         way_left: body.claims.way_left(body.remaining).unwrap_or(body.remaining),
         lane: body.claims.current.map_or(NOBODY, |claim| claim.lane),
         radius: agent.radius,
-        heights: if V::IS_ALOFT { [f32::MIN, f32::MAX] } else { [position.y, position.y + agent.height] },
+        // A flier that only skims a walker's head is left to keep clear by itself.
+        heights: match V::IS_ALOFT {
+            true => [f32::MIN, f32::MAX],
+            false => [position.y, position.y + if agent.fly { agent.radius } else { agent.height }],
+        },
         layers: agent.layers,
         avoids: agent.avoids,
         velocity: if stance == Stance::Landing { V::default() } else { V::from_world(body.velocity) },
@@ -84,7 +91,7 @@ pub fn seeker<V: Medium>(agent: &Agent, me: &Disc<V>, seconds: f32, is_asleep: b
     let least = me.radius + greater(greater(way, me.radius), agent.separation);
     Seeker {
         at: me.at,
-        radius: if me.stance == Stance::Absent { -1.0 } else { me.radius },
+        radius: if me.stance == Stance::Absent { -1.0 } else { me.radius + me.half_axis },
         reach: [least, greater(sight(agent), least)],
         wanted: if is_asleep || me.stance == Stance::Fixed { 0 } else { agent.avoidance.effort().0 },
         layers: me.layers,

@@ -10,6 +10,9 @@ use crate::crowd::terms::{Agent, Driver};
 /// A flier's curve has many corners, so it skips or goes back up to this many at once.
 const FLIGHT_CORNERS: usize = 16;
 
+/// A flier whose curve heeds more than its length cuts only to corners within this many radii.
+const SHORT_CUT: f32 = 8.0;
+
 /// An agent goes back only to a corner within this many radii.
 const BACK_RADII: f32 = 2.0;
 
@@ -48,7 +51,14 @@ fn glance_corners(agent: &Agent) -> usize {
 fn cut_corners(cast: Cast, index: usize, body: &mut Body) -> bool {
     let (space, ahead) = (cast.space(index, body), &cast.walks[index].corners[body.cursor..]);
     let is_shortcut = |next: &Corner| {
-        let Space::Ground(ground) = &space else { return true };
+        let agent = &cast.specs[index];
+        let ground = match &space {
+            Space::Ground(ground) => ground,
+            Space::Sky(sky) if agent.altitude.is_some() || sky.has_areas() => {
+                return next.position.distance(body.position) < SHORT_CUT * agent.radius;
+            }
+            _ => return true,
+        };
         if ground.rules().dearest == ground.rules().cheapest {
             return true;
         }

@@ -80,7 +80,7 @@ impl Medium for Vec3 {
 
     #[inline]
     fn confine(cast: Cast, index: usize, body: &Body, step: Self) -> Self {
-        cast.sky(index).map_or(Self::ZERO, |sky| sky.confine(body.position, step))
+        cast.firm_sky(index, body).map_or(Self::ZERO, |sky| sky.confine(body.position, step))
     }
 
     #[inline]

@@ -63,6 +63,7 @@ impl Crowd {
         let seeks = has_news || self.agents.split().0.phase == 0;
         let refreshes = !std::mem::replace(is_current, true) || has_news || (seeks && !society.observers.is_empty());
         if self.agents.census.has_walkers {
+            fliers.note_woken(&self.agents.is_asleep);
             let (cast, parts) = self.agents.split();
             walkers.run(team, Tick { cast, society, settings, seeks, refreshes }, parts, notes);
         }

@@ -1,4 +1,5 @@
-//! The steps of all walkers, or of all fliers. The two do not see each other.
+//! The steps of all walkers, or of all fliers. Each medium shows the agents of the other as bodies that stand for
+//! the length of its step: a low flier is a disc to walkers, and a walker a capsule to fliers.
 
 use super::Note;
 use super::advance::{accelerate, advance, planned_step};
@@ -27,7 +28,7 @@ pub struct Tick<'a> {
     pub refreshes: bool,
 }
 
-/// Memory by agent. Those of the other medium are absent.
+/// Memory by agent.
 #[derive(Default)]
 pub struct Phases<V> {
     discs: Vec<Disc<V>>,
@@ -63,6 +64,11 @@ impl<V: Medium> Phases<V> {
         self.advance(team, tick, parts, notes);
     }
 
+    /// Notes who has been woken. One that the other medium puts to sleep again at once may have changed all the same.
+    pub fn note_woken(&mut self, is_asleep: &[bool]) {
+        self.is_settled.iter_mut().zip(is_asleep).for_each(|(is_settled, is_asleep)| *is_settled &= is_asleep);
+    }
+
     /// Finds the velocity that each agent wants, and shows it to the others.
     fn steer(&mut self, team: &mut Team, tick: Tick, parts: &mut Parts) {
         let (cast, minds) = (tick.cast, &*parts.minds);
@@ -74,10 +80,11 @@ impl<V: Medium> Phases<V> {
                 let (index, body, agent) = (first + k, &mut bodies[k], &cast.specs[first + k]);
                 *is_settled &= *is_asleep;
                 if *is_settled {
-                    let is_shown = || agent.fly != V::IS_ALOFT || discs[k] == describe(cast, index, body);
+                    let is_shown = || discs[k] == describe(cast, index, body);
                     debug_assert!(is_shown() && is_at_rest(cast, index, body, &minds[index]), "a sleeper has changed");
                 } else if agent.fly != V::IS_ALOFT {
-                    (discs[k], seekers[k]) = (Disc::default(), Seeker { radius: -1.0, ..Seeker::default() });
+                    discs[k] = describe(cast, index, body);
+                    seekers[k] = Seeker { wanted: 0, ..seeker(agent, &discs[k], cast.interval(), *is_asleep) };
                 } else {
                     if tick.seeks || !*is_asleep {
                         body.detail = choose_detail(&tick.society.observers, tick.settings, body.position);
@@ -107,7 +114,7 @@ impl<V: Medium> Phases<V> {
             for ((index, is_asleep), own) in (first..).zip(is_asleep).zip(seekers) {
                 let has_hazard = || !around.hazards.is_empty() && !around.hazards_near(index).items().is_empty();
                 let is_disturbed = || self.wakers.disturb(cast, discs, index, (own.at, own.reach[0])) || has_hazard();
-                if *is_asleep && own.radius >= 0.0 && is_disturbed() {
+                if *is_asleep && own.radius >= 0.0 && cast.specs[index].fly == V::IS_ALOFT && is_disturbed() {
                     (*is_asleep, *own) = (false, seeker(&cast.specs[index], &discs[index], cast.interval(), false));
                 }
             }
@@ -125,10 +132,13 @@ impl<V: Medium> Phases<V> {
             let mut survey = Survey::default();
             for (k, is_settled) in is_settled.iter_mut().enumerate() {
                 let (index, me) = (first + k, &around.discs[first + k]);
-                if std::mem::replace(is_settled, is_asleep[index]) && is_asleep[index] {
+                if *is_settled && is_asleep[index] {
                     continue;
                 }
-                if is_asleep[index] || cast.specs[index].fly != V::IS_ALOFT {
+                // One of the other medium may yet get another level of detail in this tick.
+                let is_foreign = cast.specs[index].fly != V::IS_ALOFT;
+                *is_settled = is_asleep[index] && !(is_foreign && tick.refreshes);
+                if is_asleep[index] || is_foreign {
                     steps.set(k, Step::standing(me));
                     continue;
                 }
@@ -150,7 +160,7 @@ impl<V: Medium> Phases<V> {
                     continue;
                 }
                 advance(cast, index, body, self.contacts.step(index));
-                if !V::IS_ALOFT && body.steering.is_none() {
+                if body.steering.is_none() {
                     update_rank(cast, index, body);
                 }
                 let is_due = !review_routinely(cast, index, body, mind);
@@ -181,5 +191,5 @@ fn choose_step<V: Medium>(
             (confined, agent.avoidance.effort().1)
         }
     };
-    Step { puck: Puck { at: me.at, step, radius: me.radius }, touching, passes }
+    Step { puck: Puck { at: me.at, step, radius: me.radius, half_axis: 0.0 }, touching, passes }
 }

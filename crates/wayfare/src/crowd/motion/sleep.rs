@@ -38,7 +38,7 @@ impl<V: Medium> Wakers<V> {
         self.circles.clear();
         self.circles.extend(awake.filter(|(_, disc)| disc.stance != Stance::Absent).map(|(number, disc)| {
             let (way, margin) = course(cast, disc, cast.census.lowest_priority);
-            (number, disc.at + way * 0.5, way.length() / 2.0 + BERTH * disc.radius + margin)
+            (number, disc.at + way * 0.5, way.length() / 2.0 + BERTH * disc.radius + disc.half_axis + margin)
         }));
         self.grid.fill(self.circles.iter().copied(), 2.0 * reach);
     }
@@ -49,7 +49,7 @@ impl<V: Medium> Wakers<V> {
     pub fn disturb(&self, cast: Cast, discs: &[Disc<V>], index: usize, (at, reach): (V, f32)) -> bool {
         self.grid.any(at, reach, |number| {
             let (me, other) = (&discs[index], &discs[number as usize]);
-            let ((way, margin), offset) = (course(cast, other, me.priority), other.at - at);
+            let ((way, margin), offset) = (course(cast, other, me.priority), (other.at - at).to_axis(other.half_axis));
             let radii = (me.radius + other.radius) * if margin > 0.0 { BERTH } else { 1.0 - SLACK };
             let is_level = (me.heights[0] < other.heights[1]) & (other.heights[0] < me.heights[1]);
             is_level && off_line(offset, offset + way) < radii + margin + cast.specs[index].separation

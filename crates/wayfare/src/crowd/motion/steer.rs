@@ -8,7 +8,7 @@ use crate::avoidance::Vector;
 use crate::crowd::state::{Body, Cast, Corner, Detail, Ending, Gaze, Walk, slack};
 use crate::crowd::terms::{Agent, AgentState, Avoidance, CrowdSettings, Driver};
 use crate::crowd::traffic::{backs_off, scan_ahead};
-use crate::geometry::{greater, lesser, lift};
+use crate::geometry::{greater, lesser};
 
 /// How far a turn may carry an agent wide, in radii. More is faster round corners, and hits more walls.
 const DRIFT: f32 = 0.6;
@@ -25,7 +25,7 @@ const LOOKAHEAD: usize = 16;
 /// An agent that is off its line checks that it still sees its corner at one choice in this many.
 const GLANCE_ROUNDS: u32 = 2;
 
-/// A walker that has got nowhere for this many seconds may be overshooting its corner.
+/// An agent that has got nowhere for this many seconds may be overshooting its corner.
 const OVERSHOOT_SECONDS: f32 = 0.5;
 
 /// One that is wedged backs off at this share of its speed.
@@ -65,7 +65,7 @@ pub fn steer<V: Medium>(cast: Cast, index: usize, body: &mut Body) {
         }
     }
     if let Some(way) = body.precedence.giving_way {
-        body.desired = body.preferred.lerp(lift(way.velocity, 0.0), way.weight);
+        body.desired = body.preferred.lerp(way.velocity, way.weight);
     }
 }
 
@@ -102,7 +102,7 @@ fn follow_route<V: Medium>(cast: Cast, index: usize, body: &mut Body) {
     let (at, corner) = (body.place.at(), &walk.corners[body.cursor]);
     let (heading, distance) = V::from_world(corner.position - body.place.position).split();
     body.remaining = distance + corner.rest + walk.beyond;
-    if body.detail < Detail::NoAvoidance && !agent.fly && agent.avoidance != Avoidance::Off {
+    if body.detail < Detail::NoAvoidance && agent.avoidance != Avoidance::Off {
         scan_ahead(cast, index, body);
     }
     if !body.is_held() && distance > slack(at) / 4.0 {

@@ -186,7 +186,7 @@ impl Crowd {
         if order.request.has_range() {
             return self.view(order).is_none_or(|view| match &space {
                 Space::Ground(ground) => view.is_clear(ground, at),
-                Space::Sky(sky) => sky.is_line_clear(at, view.target),
+                Space::Sky(sky) => sky.is_in_view(at, [order.centre(), view.target]),
                 Space::Void => false,
             });
         }

@@ -5,10 +5,11 @@
 
 use glam::{Vec2, Vec3};
 
+use super::air_blockers::item_near;
 use super::halts::Outcome;
 use crate::crowd::handle::Crowd;
 use crate::crowd::motion::hazard_gap;
-use crate::crowd::state::{Ground, slack};
+use crate::crowd::state::{Ground, Space, slack};
 use crate::crowd::terms::{AgentState, Blocker, Cause};
 use crate::filter::Filter;
 use crate::geometry::{greater, lift, plan};
@@ -39,6 +40,8 @@ pub struct BlockerScratch {
 #[derive(PartialEq)]
 struct Question {
     kind: AgentType,
+    /// A flier's.
+    radius: Option<f32>,
     filter: Filter,
     ends: [Vec3; 2],
 }
@@ -60,7 +63,6 @@ impl Crowd {
             Cause::DoorNotOpened => awaited_door,
             Cause::Plugged | Cause::NoProgress | Cause::WayBlocked => self.up_against(index),
             Cause::TimeLimit => awaited_door.or_else(|| (body.jostle.stall > 1.0).then(|| self.up_against(index))?),
-            _ if self.agents.specs[index].fly => None,
             Cause::GoalOffMesh { .. } => self.item_at(index, order.goal),
             Cause::AgentOffMesh { .. } => self.item_at(index, body.position),
             Cause::NoWay | Cause::Displaced if !body.has_place() => None,
@@ -96,7 +98,11 @@ impl Crowd {
 
     /// The door, the area or the obstacle that keeps an agent off a point.
     fn item_at(&self, index: usize, point: Vec3) -> Option<Blocker> {
-        let (ground, at) = (self.agents.ground(index), plan(point));
+        let (ground, at) = match self.agents.space(index) {
+            Space::Ground(ground) => (ground, plan(point)),
+            Space::Sky(sky) => return item_near(&sky, point),
+            Space::Void => return None,
+        };
         let under = ground.mesh.locate(point, self.settings.snap, |_, _, _| true);
         match under.filter(|place| place.at().distance(at) <= slack(at)) {
             Some(place) => {
@@ -116,9 +122,11 @@ impl Crowd {
 
     fn item_between(&mut self, index: usize, ends: [Vec3; 2]) -> Option<Blocker> {
         let (kind, filter) = (self.agents.bodies[index].kind, self.agents.specs[index].filter.clone());
-        let (question, mut own) = (Question { kind, filter, ends }, std::mem::take(&mut self.scratch.blockers));
+        let radius = Some(&self.agents.specs[index]).filter(|agent| agent.fly).map(|agent| agent.radius);
+        let (question, mut own) = (Question { kind, radius, filter, ends }, std::mem::take(&mut self.scratch.blockers));
         let answer = match &own.last {
             Some((last, answer)) if *last == question => *answer,
+            _ if radius.is_some() => self.item_between_in_air(index, ends),
             _ => self.search_bare(index, ends, &mut own).and_then(|bare| self.blame(index, &bare, &mut own)),
         };
         self.scratch.blockers = BlockerScratch { last: Some((question, answer)), ..own };

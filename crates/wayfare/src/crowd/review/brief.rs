@@ -62,13 +62,33 @@ impl Crowd {
     pub(in crate::crowd) fn acceptance(&self, index: usize, request: &Move) -> f32 {
         let agent = &self.agents.specs[index];
         let target = if let Target::Agent(id) = request.target { Some(&self.agents.specs[id.index()]) } else { None };
+        let touch = if let Target::Agent(id) = request.target { Some(self.contact(index, id.index())) } else { None };
         let own = if request.add_agent_radius { agent.radius } else { 0.0 };
         let theirs = target.filter(|_| request.add_target_radius).map_or(0.0, |target| target.radius);
         match target.filter(|_| request.offset == Vec3::ZERO) {
-            _ if request.has_range() => greater(request.range, target.map_or(0.0, |target| contact(agent, target))),
-            Some(target) => greater(request.accept + own + theirs, contact(agent, target)),
+            _ if request.has_range() => {
+                greater(request.range, touch.filter(|_| request.offset == Vec3::ZERO).unwrap_or(0.0))
+            }
+            Some(_) => greater(request.accept + own + theirs, touch.unwrap_or(0.0)),
             None => request.accept + own + theirs,
         }
+    }
+
+    /// The distance between the positions of two agents when they touch; 0 if they pass through each other.
+    fn contact(&self, index: usize, other: usize) -> f32 {
+        let [a, b] = [index, other].map(|index| &self.agents.specs[index]);
+        let avoids = |a: &Agent, b: &Agent| {
+            a.avoidance != Avoidance::Off && a.driver != Driver::Player && a.avoids & b.layers != 0
+        };
+        let aside = if avoids(a, b) || avoids(b, a) { TOUCH * (a.radius + b.radius) } else { return 0.0 };
+        if a.fly == b.fly {
+            return aside;
+        }
+        // A flier may touch a walker anywhere from its feet to the top of its head.
+        let [flier, walker] = if a.fly { [index, other] } else { [other, index] };
+        let rise = self.agents.bodies[flier].position.y - self.agents.bodies[walker].position.y;
+        let rise = rise.clamp(0.0, self.agents.specs[walker].height + self.agents.specs[flier].radius);
+        (aside * aside + rise * rise).sqrt()
     }
 
     /// The same, widened where the agent cannot come so near.
@@ -79,7 +99,7 @@ impl Crowd {
             // Walls may have pressed an escort's place into the one that it escorts.
             Target::Agent(id) if order.request.offset != Vec3::ZERO => {
                 let gap = order.spot.distance(self.agents.bodies[id.index()].position);
-                asked + greater(contact(agent, &self.agents.specs[id.index()]) - gap, 0.0)
+                asked + greater(self.contact(index, id.index()) - gap, 0.0)
             }
             Target::Agent(_) => asked,
             _ => {
@@ -93,11 +113,4 @@ impl Crowd {
             }
         }
     }
-}
-
-/// The distance at which two agents touch; 0 if they pass through each other.
-fn contact(a: &Agent, b: &Agent) -> f32 {
-    let avoids =
-        |a: &Agent, b: &Agent| a.avoidance != Avoidance::Off && a.driver != Driver::Player && a.avoids & b.layers != 0;
-    if a.fly == b.fly && (avoids(a, b) || avoids(b, a)) { TOUCH * (a.radius + b.radius) } else { 0.0 }
 }

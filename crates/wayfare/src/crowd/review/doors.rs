@@ -2,10 +2,10 @@
 
 use super::halts::Outcome;
 use crate::crowd::handle::Crowd;
-use crate::crowd::state::Doorways;
+use crate::crowd::state::{Doorways, Sky, Space, aloft};
 use crate::crowd::terms::{Cause, EventKind, MoveResult};
 use crate::filter::UNLOCKED;
-use crate::geometry::{greater, lesser};
+use crate::geometry::{greater, lesser, plan};
 use crate::mesh::DoorId;
 
 /// A door is announced this many seconds before the agent would have to brake for it.
@@ -30,7 +30,7 @@ impl Crowd {
     pub(super) fn watch_doors(&mut self, index: usize) -> Option<Outcome> {
         let (agent, remaining) = (&self.agents.specs[index], self.agents.bodies[index].remaining);
         let order = self.agents.minds[index].order.as_ref()?;
-        if agent.fly || order.is_errand() || remaining > order.door_look {
+        if order.is_errand() || remaining > order.door_look {
             return None;
         }
         let notice = 2.0 * agent.radius + agent.braking_distance() + (NOTICE_SECONDS + self.agents.dt) * agent.speed;
@@ -48,18 +48,34 @@ impl Crowd {
 
     /// The first doors within so many metres along an agent's route, up to its next link.
     fn doors_ahead(&self, index: usize, metres: f32) -> [Option<DoorAhead>; 4] {
-        let (ground, body) = (self.agents.ground(index), &self.agents.bodies[index]);
+        let (space, body) = (self.agents.space(index), &self.agents.bodies[index]);
         let (mut found, mut place, mut walked) = ([None::<DoorAhead>; 4], body.place, 0.0);
         for corner in self.agents.walks[index].corners.iter().skip(body.cursor) {
-            let leg = (corner.at() - place.at()).clamp_length_max(metres - walked);
-            let end = ground.trace(place, place.at() + leg, |key| {
-                for (door, share) in ground.mesh.doors_crossed(key, [place.at(), place.at() + leg]) {
-                    let (distance, is_open) = (walked + share * leg.length(), door.prism.lock == UNLOCKED);
-                    let slot = found.iter_mut().find(|slot| slot.is_none_or(|known| known.id == door.id));
-                    slot.map(|slot| slot.get_or_insert(DoorAhead { id: door.id, distance, is_open }));
+            let mut note = |id: DoorId, distance: f32, lock: u8| {
+                let slot = found.iter_mut().find(|slot| slot.is_none_or(|known| known.id == id));
+                slot.map(|slot| {
+                    slot.get_or_insert(DoorAhead { id, distance: walked + distance, is_open: lock == UNLOCKED })
+                });
+            };
+            let leg = corner.position - place.position;
+            let leg =
+                if self.agents.specs[index].fly { leg } else { leg.with_y(0.0) }.clamp_length_max(metres - walked);
+            place = match &space {
+                Space::Ground(ground) => {
+                    let ends = [place.at(), place.at() + plan(leg)];
+                    let end = ground.trace(place, ends[1], |key| {
+                        let crossed = ground.mesh.doors_crossed(key, ends);
+                        crossed.for_each(|(door, share)| note(door.id, share * leg.length(), door.prism.lock));
+                    });
+                    ground.place(end.key, end.at)
                 }
-            });
-            (place, walked) = (ground.place(end.key, end.at), walked + leg.length());
+                Space::Sky(sky) => {
+                    sky.doors_along([place.position, place.position + leg], note);
+                    aloft(place.position + leg)
+                }
+                Space::Void => break,
+            };
+            walked += leg.length();
             if walked >= 0.999 * metres || corner.link.is_some() {
                 break;
             }
@@ -88,16 +104,27 @@ impl Crowd {
         known
     }
 
-    /// Whether shutting a door would take an agent's ground.
+    /// Whether shutting a door would take an agent's place.
     fn is_in_door(&self, index: usize, id: DoorId) -> bool {
-        self.agents.mesh(index).0.doors_at(self.agents.bodies[index].place.key).any(|door| door.id == id)
+        let place = self.agents.bodies[index].place;
+        match self.agents.space(index) {
+            Space::Ground(ground) => ground.mesh.doors_at(place.key).any(|door| door.id == id),
+            Space::Sky(sky) => sky.is_in_door(place.position, id),
+            Space::Void => false,
+        }
     }
 
     fn wait_at_door(&mut self, index: usize, known: Doorways, shut: Option<&DoorAhead>) -> Option<Outcome> {
-        let agent = &self.agents.specs[index];
+        let (agent, place) = (&self.agents.specs[index], self.agents.bodies[index].place);
         // One that a door has shut on walks out of it.
-        let is_inside = self.agents.mesh(index).0.face(self.agents.bodies[index].place.key).0.lock != UNLOCKED;
-        let shut = shut.filter(|_| agent.wait_at_doors && !is_inside);
+        let is_inside = || match self.agents.space(index) {
+            Space::Ground(ground) => ground.mesh.face(place.key).0.lock != UNLOCKED,
+            Space::Sky(sky) => {
+                self.agents.volume.as_ref().is_some_and(|volume| Sky { volume, ..sky }.at(place.position).is_none())
+            }
+            Space::Void => false,
+        };
+        let shut = shut.filter(|_| agent.wait_at_doors && !is_inside());
         let before = known.awaited.map_or(0.0, |(_, seconds)| seconds);
         let awaited = shut.map(|door| (door.id, before + self.agents.dt));
         let (body, doorways) = (&mut self.agents.bodies[index], &mut self.agents.minds[index].doorways);

@@ -55,6 +55,10 @@ impl Crowd {
         self.flows.carry_over(&self.agents.meshes, journal.as_ref());
         self.scratch.forget_meshes(self.agents.meshes.len());
         self.nearby.forget();
+        self.searches
+            .enclosures
+            .0
+            .retain(|known| journal.as_ref().is_some_and(|changes| !known.is_breached_by(changes)));
         self.scratch.query.set_mesh(self.world.mesh());
         for slot in &mut self.searches.slots {
             match (slot.job, &journal) {
@@ -110,7 +114,12 @@ impl Crowd {
     /// Whether a straight way through something that has changed would be clearly shorter than an agent's route.
     fn may_be_shortened(&self, index: usize, changes: &Changes) -> bool {
         let (body, walk) = (&self.agents.bodies[index], &self.agents.walks[index]);
-        let Some(end) = walk.end().filter(|_| !walk.is_aloft) else { return false };
+        let Some(end) = walk.end() else { return false };
+        if walk.is_aloft {
+            let gap = |point: Vec3, &(min, max): &(Vec3, Vec3)| point.distance(point.clamp(min, max));
+            let through = |bounds| greater(gap(body.position, bounds) + gap(end, bounds), body.position.distance(end));
+            return changes.air.iter().any(|bounds| through(bounds) < CLEARLY_SHORTER * body.remaining);
+        }
         let (at, end) = (body.place.at(), plan(end));
         let through_box = |&(min, max): &(Vec3, Vec3)| {
             let gap = |point: Vec2| point.distance(point.clamp(plan(min), plan(max)));

@@ -24,6 +24,7 @@ pub fn wants_home(agent: &Agent, body: &Body) -> bool {
     agent.keep_place
         && body.state == AgentState::OnMesh
         && plan(body.velocity) == glam::Vec2::ZERO
+        && (!agent.fly || body.velocity.y == 0.0)
         && !(body.is_stopped || body.jostle.has_mover_near || body.precedence.giving_way.is_some())
         && body.has_strayed(agent)
 }
@@ -55,18 +56,23 @@ impl Crowd {
         (own.rank, own.delay) = (None, 0.0);
         let Some(follower) = own.follower.take().map(|other| other as usize) else { return };
         if self.agents.minds[follower].order.is_none() && self.agents.bodies[follower].state == AgentState::OnMesh {
-            self.retreat(follower);
+            self.retreat(follower, index);
         }
         let (cast, Parts { bodies, .. }) = self.agents.split();
         bodies[follower].take_rank(cast, follower);
     }
 
-    fn retreat(&mut self, index: usize) -> Option<()> {
+    fn retreat(&mut self, index: usize, leader: usize) -> Option<()> {
         let (agent, at) = (&self.agents.specs[index], self.agents.bodies[index].position);
-        let (query, seed) = (&mut self.scratch.query, Random(self.settings.seed ^ self.agents.tick).next());
-        query.set_mesh(self.agents.mesh(index));
-        let goal = query.random_point_near(at, RETREAT * agent.radius, &agent.filter, seed).ok()?;
-        self.start_errand(index, goal.position);
+        let (query, mut random) = (&mut self.scratch.query, Random(self.settings.seed ^ self.agents.tick));
+        let goal = if agent.fly {
+            // Whoever it is in the way of has come from where there is more room.
+            self.agents.walks[leader].corners.first()?.position
+        } else {
+            query.set_mesh(self.agents.mesh(index));
+            query.random_point_near(at, RETREAT * agent.radius, &agent.filter, random.next()).ok()?.position
+        };
+        self.start_errand(index, goal);
         self.agents.bodies[index].jostle.is_retreating = true;
         Some(())
     }

@@ -5,7 +5,7 @@ use glam::Vec3;
 use crate::crowd::handle::Crowd;
 use crate::crowd::state::Taken;
 use crate::crowd::terms::AgentState;
-use crate::geometry::{greater, plan};
+use crate::geometry::greater;
 use crate::mesh::Place;
 use crate::world::Changes;
 
@@ -33,19 +33,20 @@ impl Crowd {
     /// Those who are deepest take the nearest places, and those before them go on further, so that none overtakes.
     pub(super) fn spread_evicted(&mut self, mut evicted: Vec<usize>) {
         let (bodies, specs) = (&self.agents.bodies, &self.agents.specs);
-        evicted.retain(|&index| bodies[index].state == AgentState::SteppingOut && !specs[index].fly);
+        evicted.retain(|&index| bodies[index].state == AgentState::SteppingOut);
         evicted.sort_by_key(|&index| !bodies[index].position.distance(bodies[index].place.position).to_bits());
         let cell = evicted.iter().fold(0.01, |cell, &index| greater(cell, 2.0 * specs[index].radius));
         let mut taken = Taken::new(cell);
         for index in evicted {
-            let (agent, ground, body) =
-                (&self.agents.specs[index], self.agents.ground(index), &self.agents.bodies[index]);
-            let step = plan(body.place.position - body.position).normalize_or_zero() * agent.radius / 2.0;
-            let onward = std::iter::successors(Some(body.place), |&place| Some(ground.slide(place, place.at() + step)));
+            let (agent, space, body) =
+                (&self.agents.specs[index], self.agents.space(index), &self.agents.bodies[index]);
+            let way = body.place.position - body.position;
+            let step = if agent.fly { way } else { way.with_y(0.0) }.normalize_or_zero() * agent.radius / 2.0;
+            let onward = std::iter::successors(Some(body.place), |&place| Some(space.slide(place, step)));
             let is_free = |place: &Place| taken.is_free(place.position, agent.radius);
             let place = onward.take(TRIES as usize).find(is_free).unwrap_or(body.place);
             taken.add(place.position, agent.radius);
-            let is_in_sight = ground.sees(body.place, place.position);
+            let is_in_sight = space.sees(body.place, place.position);
             let body = &mut self.agents.bodies[index];
             if is_in_sight {
                 (body.place, body.home) = (place, place.position);

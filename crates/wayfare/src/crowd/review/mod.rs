@@ -1,5 +1,6 @@
 //! Looks at each move after the agents have moved: has it ended, and does it need a new path?
 
+mod air_blockers;
 mod arrival;
 mod blockers;
 mod brief;

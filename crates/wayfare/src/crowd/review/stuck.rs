@@ -4,9 +4,9 @@ use glam::{Vec2, Vec3};
 
 use crate::carve::Body as Solid;
 use crate::crowd::handle::Crowd;
-use crate::crowd::state::{Body, Corner, Ending, Need, Watch};
+use crate::crowd::state::{Body, Corner, Ending, Need, Watch, distance};
 use crate::crowd::terms::{Agent, AgentState, Cause, Driver, EventKind, MoveResult, StuckPolicy};
-use crate::geometry::plan;
+use crate::geometry::{lift, plan};
 use crate::mesh::Place;
 
 /// An agent that is this many metres past where it was stuck gets all of its retries back.
@@ -62,11 +62,7 @@ impl Watch {
             self.attempts = if body.remaining < self.stuck_at - CLEAR { 0 } else { self.attempts };
             return;
         }
-        let patience = if (jostle.is_crowded || jostle.has_mover_near) && !is_plugged && !agent.fly {
-            CROWDED_PATIENCE
-        } else {
-            1.0
-        };
+        let patience = if (jostle.is_crowded || jostle.has_mover_near) && !is_plugged { CROWDED_PATIENCE } else { 1.0 };
         (self.seconds, jostle.stall) = (self.seconds + dt / patience, jostle.stall + dt);
         jostle.excuse = jostle.excuse.map(|excuse| excuse + RELAY * dt);
         if let Some(excuse) = jostle.excuse.filter(|&excuse| excuse < jostle.stall) {
@@ -197,10 +193,15 @@ impl Crowd {
         let skipped = corners[cursor..].iter().position(|corner| !corner.is_bypass)?;
         let corner = corners[cursor + skipped].position;
         let length = (2.0 * self.agents.specs[index].radius).max(LEAST_SIDESTEP) * attempts as f32;
-        let aside = (plan(corner) - start.at()).normalize_or(Vec2::X).perp() * length;
-        let sides = if attempts.is_multiple_of(2) { [aside, -aside] } else { [-aside, aside] };
-        let is_useful = |place: &Place| place.at().distance(start.at()) > length / 4.0 && space.sees(*place, corner);
-        let side = sides.into_iter().map(|side| space.walk(start, side)).find(is_useful)?;
+        let (ahead, is_aloft) = (corner - start.position, self.agents.specs[index].fly);
+        let aside = lift(plan(ahead).normalize_or(Vec2::X).perp(), 0.0)
+            * if attempts.is_multiple_of(2) { length } else { -length };
+        let up = aside.cross(ahead.normalize_or_zero());
+        let sides = [aside, -aside, up, -up].into_iter().take(if is_aloft { 4 } else { 2 });
+        let is_useful = |place: &Place| {
+            distance(place.position, start.position, is_aloft) > length / 4.0 && space.sees(*place, corner)
+        };
+        let side = sides.map(|side| space.towards(start, start.position + side)).find(is_useful)?;
         let (walk, body) = (&mut self.agents.walks[index], &mut self.agents.bodies[index]);
         let detour = [start, side].map(|place| Corner { is_bypass: true, ..Corner::new(place.position) });
         walk.corners.splice(..cursor + skipped, detour);

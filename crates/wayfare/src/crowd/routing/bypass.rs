@@ -6,12 +6,14 @@ use std::sync::Arc;
 
 use glam::{Quat, Vec3};
 
+use super::air_bypass::Filled;
 use super::approach::{Approach, Zone};
+use crate::avoidance::off_line;
 use crate::carve::{Body as Solid, Clearance, Shape};
 use crate::crowd::handle::Crowd;
 use crate::crowd::state::{Ground, Job, Need};
 use crate::crowd::terms::Target;
-use crate::geometry::{closest_on_segment, greater, plan};
+use crate::geometry::greater;
 use crate::mesh::{NavMesh, Place};
 use crate::query::{Location, PathStatus};
 
@@ -31,19 +33,20 @@ const SHORT_BYPASS: f32 = 6.0;
 const OCCUPIED: f32 = 1.5;
 
 /// An agent that cannot get within this many radii of an occupied goal is blocked, and not beside those who stand there.
-const HUDDLE: f32 = 16.0;
+pub(super) const HUDDLE: f32 = 16.0;
 
 /// An agent on a bypass looks this often, in seconds, whether it still needs it.
 pub const RECHECK: f64 = 3.0;
 
 /// Something that stands in the way.
 #[derive(Clone, PartialEq)]
-struct Blocker {
-    shape: Shape,
-    position: Vec3,
-    rotation: Quat,
-    /// The radius of a circle round it.
+pub(super) struct Blocker {
+    pub shape: Shape,
+    pub position: Vec3,
+    pub rotation: Quat,
+    /// The radius of a circle round it, and of a ball.
     radius: f32,
+    pub reach: f32,
 }
 
 /// The last mesh that was cut, which a group that meets one line shares.
@@ -52,8 +55,9 @@ pub struct Bypasses {
     /// The agents that do not budge, if that has been needed in this tick.
     firm: Vec<u32>,
     listed_at: Option<u64>,
-    blockers: Vec<Blocker>,
+    pub(super) blockers: Vec<Blocker>,
     last: Option<Cut>,
+    pub(super) filled: Option<Filled>,
 }
 
 struct Cut {
@@ -72,7 +76,7 @@ impl Bypasses {
 impl Crowd {
     /// Asks for a bypass if something that does not budge is on the route of an agent that is held up.
     pub(in crate::crowd) fn look_for_blockers(&mut self, index: usize) {
-        let is_blocked = !self.agents.specs[index].fly && self.meets_blocker(index);
+        let is_blocked = self.meets_blocker(index);
         let mind = &mut self.agents.minds[index];
         let Some(order) = mind.order.as_mut() else { return };
         order.is_plugged &= is_blocked;
@@ -89,18 +93,20 @@ impl Crowd {
 
     /// Whether any listed blocker touches the next metres of an agent's route.
     fn is_route_blocked(&self, index: usize, mut metres: f32) -> bool {
-        let (body, radius) = (&self.agents.bodies[index], self.agents.specs[index].radius);
-        let (mut from, corners) = (body.place.at(), self.agents.walks[index].corners.iter().skip(body.cursor));
-        for corner in corners {
-            let to = from + (corner.at() - from).clamp_length_max(metres);
+        let (body, agent) = (&self.agents.bodies[index], &self.agents.specs[index]);
+        let seen = |point: Vec3| if agent.fly { point } else { point.with_y(0.0) };
+        let (mut from, corners) =
+            (seen(body.place.position), self.agents.walks[index].corners.iter().skip(body.cursor));
+        for corner in corners.map(|corner| seen(corner.position)) {
+            let to = from + (corner - from).clamp_length_max(metres);
             let is_met = |blocker: &Blocker| {
-                let at = plan(blocker.position);
-                closest_on_segment(at, from, to).distance(at) < blocker.radius + radius
+                let (at, radius) = (seen(blocker.position), if agent.fly { blocker.reach } else { blocker.radius });
+                off_line(from - at, to - at) < radius + agent.radius
             };
             if self.scratch.bypasses.blockers.iter().any(is_met) {
                 return true;
             }
-            (metres, from) = (greater(metres - from.distance(corner.at()), 0.0), corner.at());
+            (metres, from) = (greater(metres - from.distance(corner), 0.0), corner);
             if metres == 0.0 {
                 break;
             }
@@ -111,26 +117,37 @@ impl Crowd {
     fn list_blockers(&mut self, index: usize) {
         let (agents, Bypasses { firm, listed_at, blockers, .. }) = (&self.agents, &mut self.scratch.bypasses);
         if listed_at.replace(agents.tick) != Some(agents.tick) {
-            let is_firm = |&other: &u32| agents.is_firm(other as usize) && !agents.specs[other as usize].fly;
+            let is_firm = |&other: &u32| agents.is_firm(other as usize);
             firm.clear();
             firm.extend((0..agents.len() as u32).filter(is_firm));
         }
         let quarry = agents.bodies[index].jostle.quarry;
         let is_heeded = |&other: &usize| {
+            let (own, rise) = (&agents.specs[index], agents.bodies[other].position.y - agents.bodies[index].position.y);
+            let is_overhead = agents.specs[other].fly && !own.fly && rise > own.height;
             other != index
+                && !is_overhead
                 && quarry != Some(other as u32)
                 && agents.specs[index].avoids & agents.specs[other].layers != 0
         };
         let standing = firm.iter().map(|&other| other as usize).filter(is_heeded).map(|other| {
-            let (radius, height) = (agents.specs[other].radius.max(0.01), agents.specs[other].height.max(0.1));
-            let position = agents.bodies[other].position + Vec3::Y * height / 2.0;
-            Blocker { shape: Shape::cylinder(radius, height), position, rotation: Quat::IDENTITY, radius }
+            let (spec, position) = (&agents.specs[other], agents.bodies[other].position);
+            let (radius, height) = (spec.radius.max(0.01), spec.height.max(0.1));
+            let (shape, position, reach) = match spec.fly {
+                true => (Shape::capsule(radius, 2.0 * radius), position, radius),
+                false => (Shape::cylinder(radius, height), position + Vec3::Y * height / 2.0, radius + height / 2.0),
+            };
+            Blocker { shape, position, rotation: Quat::IDENTITY, radius, reach }
         });
-        let loose = self.society.hazards.iter().map(|hazard| Blocker {
-            shape: hazard.shape.clone(),
-            position: hazard.position,
-            rotation: hazard.rotation,
-            radius: hazard.ball().1 + hazard.ball().0.distance(hazard.position),
+        let loose = self.society.hazards.iter().map(|hazard| {
+            let reach = hazard.ball().1 + hazard.ball().0.distance(hazard.position);
+            Blocker {
+                shape: hazard.shape.clone(),
+                position: hazard.position,
+                rotation: hazard.rotation,
+                radius: reach,
+                reach,
+            }
         });
         blockers.clear();
         blockers.extend(standing.chain(loose));
@@ -165,7 +182,8 @@ impl Crowd {
         }
         self.list_blockers(index);
         let mut cost = CUT_COST * self.scratch.bypasses.blockers.len() as u64;
-        let length = self.search_bypass(index, aim, &mut cost);
+        let search = if self.agents.specs[index].fly { Self::search_air_bypass } else { Self::search_bypass };
+        let length = search(self, index, aim, &mut cost);
         let (agent, body) = (&self.agents.specs[index], &self.agents.bodies[index]);
         let Some(order) = self.agents.minds[index].order.as_mut() else { return (cost, false) };
         let is_worth = |length: f32| order.watch.attempts > 0 || length < body.remaining + SHORT_BYPASS * agent.speed;
@@ -202,6 +220,20 @@ impl Crowd {
         Some(scratch.walk.corners[0].rest)
     }
 
+    /// Whether one who does not budge stands on the point that an agent makes for.
+    pub(super) fn is_occupied(&self, index: usize, aim: Place) -> bool {
+        let is_on_aim = |&other: &u32| {
+            let radii = self.agents.specs[index].radius + self.agents.specs[other as usize].radius;
+            other as usize != index
+                && self.agents.bodies[other as usize].position.distance(aim.position) < OCCUPIED * radii
+        };
+        let is_chase = self.agents.minds[index]
+            .order
+            .as_ref()
+            .is_some_and(|order| matches!(order.request.target, Target::Agent(_)));
+        !is_chase && self.scratch.bypasses.firm.iter().any(is_on_aim)
+    }
+
     /// Where a bypass leads, on ground that the blockers are cut out of: near enough to the aim, or else beside the
     /// agents who stand on that.
     fn bypass_end(&mut self, index: usize, ground: &Ground, start: Place, aim: Place, cost: &mut u64) -> Option<Place> {
@@ -212,13 +244,7 @@ impl Crowd {
             let is_joined = |place: &Place| ground.mesh.island(place.key) == ground.mesh.island(start.key);
             let slack = greater(order.reach - order.centre().distance(aim.position), 0.05);
             let near = ground.nearest(aim.position, slack);
-            let is_on_aim = |&other: &u32| {
-                let gap = self.agents.bodies[other as usize].position.distance(aim.position);
-                other as usize != index && gap < OCCUPIED * (radius + self.agents.specs[other as usize].radius)
-            };
-            let is_occupied =
-                !matches!(order.request.target, Target::Agent(_)) && self.scratch.bypasses.firm.iter().any(is_on_aim);
-            if near.as_ref().is_some_and(is_joined) || !is_occupied {
+            if near.as_ref().is_some_and(is_joined) || !self.is_occupied(index, aim) {
                 return near;
             }
             (aim.position, Zone::Wall { limit: HUDDLE * radius, rise: 2.0 * radius, keeps_side: false })

@@ -1,5 +1,6 @@
 //! Finds agents' routes, within one budget that all share.
 
+mod air_bypass;
 mod approach;
 mod bypass;
 mod congestion;

@@ -1,7 +1,7 @@
 //! Shares a tick's budget among the searches, and turns their results into walks.
 
 use crate::crowd::handle::Crowd;
-use crate::crowd::state::{Ending, Job, Need, Slot, Space};
+use crate::crowd::state::{Ending, Job, KnownEnclosure, Need, Sky, Slot, Space};
 use crate::crowd::terms::Agent;
 use crate::mesh::{NavMesh, Place};
 use crate::query::{PathStatus, SearchStatus};
@@ -91,10 +91,15 @@ impl Crowd {
             super::congestion::list_tolls(&self.society, start.at(), &mut own.recipe.tolls);
         }
         own.recipe.radius = Some(&self.agents.specs[index]).filter(|agent| agent.fly).map(|agent| agent.radius);
-        match self.agents.space(index) {
-            Space::Ground(_) => own.start(self.agents.mesh(index)),
-            Space::Sky(sky) => own.start_flight(sky.volume),
-            Space::Void => return OVERHEAD,
+        own.recipe.altitude = self.agents.specs[index].altitude;
+        own.recipe.known.clear();
+        match (self.agents.space(index), &self.agents.volume) {
+            (Space::Ground(_), _) => own.start(self.agents.mesh(index)),
+            (Space::Sky(sky), Some(volume)) => {
+                own.recipe.known.extend(self.searches.enclosures.of(&sky).cloned());
+                own.start_flight(volume);
+            }
+            _ => return OVERHEAD,
         }
         let cost = OVERHEAD + own.expansions();
         self.searches.slots[slot].job = Some(job);
@@ -137,12 +142,19 @@ impl Crowd {
     /// Uses a finished search. Returns the cost of going on to its first stage, if it has stages.
     fn conclude(&mut self, slot: usize, mut job: Job) -> u64 {
         let (index, stage_length) = (job.agent, self.stage_length(job.agent));
-        let Slot { search, flight, job: current, outline, recipe, .. } = &mut self.searches.slots[slot];
+        let Slot { search, flight, job: current, outline, recipe, missed } = &mut self.searches.slots[slot];
         (*current, self.agents.minds[index].is_searching) = (None, false);
         let stay = [self.agents.bodies[index].place.position; 2];
         if let Some(flight) = flight.as_mut().filter(|_| recipe.radius.is_some()) {
             let path = &mut self.scratch.flight;
             flight.finish(path).expect("the search is finished");
+            if let Some(sky) = Sky::new(Some(flight.volume()), &self.agents.specs[index]) {
+                let found =
+                    flight.enclosures()[recipe.known.len()..].iter().map(|found| KnownEnclosure::new(found, &sky));
+                found
+                    .filter(|found| !found.is_breached_by(missed))
+                    .for_each(|found| self.searches.enclosures.add(found));
+            }
             self.scratch.walk.lay(if path.points().is_empty() { &stay } else { path.points() }, true);
             job.ending = if path.status() == PathStatus::Complete { job.ending } else { Ending::Nearest };
             let cost = path.points().len() as u64 + SMOOTHING * path.corners().len() as u64;

@@ -9,6 +9,7 @@ use super::walk::Walk;
 use crate::avoidance::{NearLists, Touches};
 use crate::crowd::terms::{Agent, AgentId, AgentState};
 use crate::error::Error;
+use crate::filter::Filter;
 use crate::geometry::greater;
 use crate::mesh::NavMesh;
 use crate::volume::Volume;
@@ -42,8 +43,8 @@ pub struct Agents {
 /// What there is among all agents.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Census {
-    /// The largest radius of a walker.
-    pub widest: f32,
+    /// The largest radius of a walker, and of a flier.
+    pub widest: [f32; 2],
     /// The highest number.
     pub lowest_priority: u8,
     pub has_walkers: bool,
@@ -53,7 +54,8 @@ pub struct Census {
 impl Census {
     pub fn of(agents: &[Agent]) -> Self {
         agents.iter().fold(Self::default(), |all, agent| Self {
-            widest: greater(all.widest, if agent.fly { 0.0 } else { agent.radius }),
+            widest: [0, 1]
+                .map(|k| greater(all.widest[k], if k == usize::from(agent.fly) { agent.radius } else { 0.0 })),
             lowest_priority: all.lowest_priority.max(agent.priority),
             has_walkers: all.has_walkers || !agent.fly,
             has_fliers: all.has_fliers || agent.fly,
@@ -124,7 +126,18 @@ impl<'a> Cast<'a> {
 
     #[inline]
     pub fn sky(&self, index: usize) -> Option<Sky<'a>> {
-        Sky::new(self.volume, self.specs[index].radius)
+        Sky::new(self.volume, &self.specs[index])
+    }
+
+    /// As [`firm_ground`](Self::firm_ground), for a flier.
+    #[inline]
+    pub fn firm_sky(&self, index: usize, body: &Body) -> Option<Sky<'a>> {
+        let (sky, agent) = (self.sky(index)?, &self.specs[index]);
+        if !agent.wait_at_doors || sky.tree().access.keys == 0 {
+            return Some(sky);
+        }
+        let keyless = Sky { volume: self.volume?.filtered(&Filter { keys: 0, ..agent.filter.clone() }), ..sky };
+        Some(if keyless.at(body.position).is_some() { keyless } else { sky })
     }
 
     /// The ground that an agent steers on, which leaves out what is much dearer than its route.

@@ -16,12 +16,14 @@ pub struct Hazard {
     pub velocity: Vec3,
     /// The turned shape, about zero.
     pub body: Arc<Body>,
+    /// A box round the shape before it is turned.
+    pub unturned: (Vec3, Vec3),
 }
 
 impl Hazard {
     pub fn new(id: ObstacleId, shape: Shape, position: Vec3, rotation: Quat) -> Option<Self> {
         let body = Arc::new(Body::new(&shape, Vec3::ZERO, rotation).ok()?);
-        Some(Self { id, shape, rotation, position, velocity: Vec3::ZERO, body })
+        Some(Self { id, unturned: shape.bounds(), shape, rotation, position, velocity: Vec3::ZERO, body })
     }
 
     /// An obstacle as it is now, `dt` seconds after it was `last`.
@@ -32,12 +34,18 @@ impl Hazard {
         Some(Self { position, velocity, ..same.or_else(|| Self::new(id, shape.clone(), position, rotation))? })
     }
 
-    /// The ball of it that is nearest to a point, among balls that together cover it.
+    /// A ball inside the box round it, which touches that where it is nearest to a point. A capsule needs no box.
     pub fn ball_near(&self, point: Vec3) -> (Vec3, f32) {
-        let (min, max) = (self.position + self.body.bounds.0, self.position + self.body.bounds.1);
-        let half = (max - min).min_element() / 2.0;
-        let is_ball = matches!(self.shape.0, Form::Capsule { radius, height } if height == 2.0 * radius);
-        (point.max(min + half).min(max - half), if is_ball { half } else { half * 3f32.sqrt() })
+        // In `f64`, the turns are the same with and without SIMD.
+        let ((min, max), turn) = (self.unturned, self.rotation.as_dquat().normalize());
+        let (half, local) = ((max - min).min_element() / 2.0, turn.inverse() * (point - self.position).as_dvec3());
+        let (local, is_capsule) = (local.as_vec3(), matches!(self.shape.0, Form::Capsule { .. }));
+        let nearest = local.max(min).min(max);
+        let centre = match (local - nearest).try_normalize() {
+            Some(outward) if !is_capsule => nearest - outward * half,
+            _ => local.max(min + half).min(max - half),
+        };
+        (self.position + (turn * centre.as_dvec3()).as_vec3(), half)
     }
 
     /// The centre and radius of a ball round it.

@@ -1,6 +1,6 @@
 //! The stretches of routes that are too narrow to pass in, and agents' claims on them.
 
-use glam::{Vec2, Vec3};
+use glam::Vec3;
 
 /// The lanes that agents have claims on.
 #[derive(Clone, Debug, Default)]
@@ -30,7 +30,7 @@ pub struct Lane {
 #[derive(Clone, Copy, Debug)]
 pub struct LanePoint {
     pub position: Vec3,
-    pub heading: Vec2,
+    pub heading: Vec3,
     /// Metres along the lane.
     pub to_exit: f32,
 }
@@ -116,7 +116,7 @@ pub struct GivingWay {
     pub rank: u64,
     /// Metres along the leader's route.
     pub ahead: f32,
-    pub velocity: Vec2,
+    pub velocity: Vec3,
     /// How far that takes the place of the velocity that it wants, from 0 to 1.
     pub weight: f32,
 }

@@ -1,13 +1,15 @@
 //! The searches under way, and the agents that wait for one.
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 
 use glam::Vec3;
 
+use super::enclosures::Enclosures;
 use super::mind::{Mind, Need};
 use super::walk::Ending;
 use crate::filter::Filter;
-use crate::flight::FlightSearch;
+use crate::flight::{Enclosure, FlightSearch};
 use crate::mesh::{NavMesh, Place};
 use crate::query::{Location, Search, SearchStatus};
 use crate::search::Toll;
@@ -28,6 +30,7 @@ pub struct Searches {
     pub turn: usize,
     /// Expansions that earlier ticks spent over their budget.
     pub debt: u64,
+    pub enclosures: Enclosures,
 }
 
 #[derive(Clone, Debug)]
@@ -48,8 +51,10 @@ pub struct Slot {
 pub struct Recipe {
     pub ends: [Place; 2],
     pub filter: Filter,
-    /// A flier's.
+    /// A flier's, as are the next two.
     pub radius: Option<f32>,
+    pub altitude: Option<[f32; 2]>,
+    pub known: Vec<Arc<Enclosure>>,
     pub tolls: Vec<Toll>,
     /// Of its steps so far.
     pub budgets: Vec<u64>,
@@ -61,9 +66,14 @@ impl Slot {
         let ([from, to], search) =
             (self.recipe.ends, self.flight.get_or_insert_with(|| FlightSearch::new(volume.query())));
         self.recipe.budgets.clear();
-        search.cancel().set_volume(volume);
-        let radius = self.recipe.radius.unwrap_or(0.0);
-        search.start(from.position, to.position, radius).expect("places are finite, and the flier fits the volume");
+        let Recipe { filter, radius, altitude, known, .. } = &self.recipe;
+        let query = search.cancel();
+        query.set_volume(volume);
+        query.set_filter(filter);
+        query
+            .set_altitude(*altitude)
+            .and_then(|()| search.start_knowing([from.position, to.position], radius.unwrap_or(0.0), known))
+            .expect("places are finite, and the flier is sound and fits the volume");
     }
 
     /// The flight under way, if that is what it searches.
@@ -108,12 +118,14 @@ impl Searches {
     pub fn new(mesh: &NavMesh) -> Self {
         let (flight, job, outline, missed, recipe) = Default::default();
         let slot = Slot { search: Search::new(mesh.query()), flight, job, outline, missed, recipe };
-        Self { queue: VecDeque::new(), long_queue: VecDeque::new(), slots: vec![slot; SLOTS], turn: 0, debt: 0 }
+        let (queue, long_queue, enclosures) = Default::default();
+        Self { queue, long_queue, slots: vec![slot; SLOTS], turn: 0, debt: 0, enclosures }
     }
 
     /// As `clone_from`, without the memory of idle slots.
     pub fn copy(&mut self, other: &Self) {
         (self.turn, self.debt) = (other.turn, other.debt);
+        self.enclosures.0.clone_from(&other.enclosures.0);
         self.queue.clone_from(&other.queue);
         self.long_queue.clone_from(&other.long_queue);
         for (slot, other) in self.slots.iter_mut().zip(&other.slots) {

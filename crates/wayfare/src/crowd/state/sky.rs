@@ -2,17 +2,21 @@
 
 use glam::Vec3;
 
+use crate::avoidance::Vector;
+use crate::crowd::terms::Agent;
 use crate::flight::Ball;
-use crate::mesh::{FaceKey, Place};
-use crate::volume::{Octree, Span, Volume};
+use crate::mesh::{DoorId, FaceKey, Place};
+use crate::query::DEFAULT_SNAP;
+use crate::volume::{Octree, Role, Span, Volume};
 
 /// How many surfaces a flier slides along in one step, and how many it steers by.
 const SURFACES: usize = 3;
 
 #[derive(Clone, Copy)]
 pub struct Sky<'a> {
+    /// As the flier's filter has it.
     pub volume: &'a Volume,
-    radius: f32,
+    pub radius: f32,
 }
 
 /// A flier's place is on no polygon.
@@ -23,12 +27,17 @@ pub fn aloft(position: Vec3) -> Place {
 impl<'a> Sky<'a> {
     /// `None` if there is no volume for such a flier.
     #[inline]
-    pub fn new(volume: Option<&'a Volume>, radius: f32) -> Option<Self> {
-        volume.filter(|volume| radius <= volume.settings().max_radius + 1e-4).map(|volume| Self { volume, radius })
+    pub fn new(volume: Option<&'a Volume>, agent: &Agent) -> Option<Self> {
+        let volume = volume.filter(|volume| agent.radius <= volume.settings().max_radius + 1e-4)?;
+        Some(Self { volume: volume.filtered(&agent.filter), radius: agent.radius })
+    }
+
+    pub fn has_areas(&self) -> bool {
+        self.tree().items.in_use.excluded != 0
     }
 
     #[inline]
-    fn tree(&self) -> &'a Octree {
+    pub fn tree(&self) -> &'a Octree {
         &self.volume.0
     }
 
@@ -42,10 +51,10 @@ impl<'a> Sky<'a> {
         self.volume.room_near(point, self.radius, reach).map(|cells| aloft(self.volume.point_of(cells, point)))
     }
 
-    /// The nearest room in a leaf that `accept` allows, given a point of it.
+    /// The nearest room that `accept` allows.
     pub fn nearest_where(&self, point: Vec3, reach: f32, accept: impl Fn(Vec3) -> bool) -> Option<Place> {
         let (tree, frame, placed) = (self.tree(), &self.tree().frame, Ball::new(self.tree(), self.radius).placed);
-        let is_allowed = |leaf| accept(frame.to_metres(tree.fit(frame.to_cells(point), leaf, placed).0));
+        let is_allowed = |at| accept(frame.to_metres(at));
         let found = tree.nearest_room(frame.to_cells(point), placed, reach / frame.unit, frame.bounds, is_allowed);
         found.map(|cells| aloft(frame.to_metres(cells)))
     }
@@ -66,10 +75,44 @@ impl<'a> Sky<'a> {
         self.tree().is_clear(frame.to_cells(from), frame.to_cells(to), self.body())
     }
 
-    /// Whether a line of no width is clear.
-    pub fn is_line_clear(&self, from: Vec3, to: Vec3) -> bool {
-        let frame = &self.tree().frame;
-        self.tree().is_clear(frame.to_cells(from), frame.to_cells(to), 0.0)
+    /// Whether a line of no width leads to the top of a target that stands at `foot`. Cells reach beyond surfaces, so that
+    /// is taken from the free space nearest to the foot, and no higher than the ceiling.
+    pub fn is_in_view(&self, from: Vec3, [foot, top]: [Vec3; 2]) -> bool {
+        let point = Self { radius: 0.0, ..*self };
+        let Some(foot) = point.nearest(foot, DEFAULT_SNAP).map(|place| place.position) else {
+            return point.sees(from, top);
+        };
+        point.sees(from, point.fly(foot, Vec3::Y * (top.y - foot.y).max(0.0)))
+    }
+
+    /// The middle of the way across a heading, if no chord of that leaves the flier's centre `width` metres of room.
+    pub fn narrow_middle(&self, mut point: Vec3, heading: Vec3, width: f32) -> Option<Vec3> {
+        let aside = heading.aside().try_normalize()?;
+        let up = aside.cross(heading);
+        let slanted = [aside + up, aside - up].map(|way| way * std::f32::consts::FRAC_1_SQRT_2);
+        for way in [aside, up, slanted[0], slanted[1], aside, up] {
+            let first = Some(self.cast(point, way * width).0).filter(|step| step.length() < 0.99 * width)?;
+            let second = Some(self.cast(point, way * -width).0).filter(|step| step.distance(first) < 0.99 * width)?;
+            point += first.midpoint(second);
+        }
+        Some(point)
+    }
+
+    /// Visits the doors on a straight way, each with the metres until the flier could touch its cells, and its lock.
+    pub fn doors_along(&self, ends: [Vec3; 2], mut visit: impl FnMut(DoorId, f32, u8)) {
+        let (frame, length) = (&self.tree().frame, ends[0].distance(ends[1]));
+        let visit = |id, share: f32, lock| visit(id, share * length - self.radius - frame.settings.cell, lock);
+        self.tree().items.doors_along(ends.map(|end| frame.to_cells(end)), visit);
+    }
+
+    /// Whether a door's box is near enough for its cells to touch the flier.
+    pub fn is_in_door(&self, point: Vec3, door: DoorId) -> bool {
+        let (frame, mut is_in) = (&self.tree().frame, false);
+        let around = frame.span_to_cells((point, point)).grown((self.radius + frame.settings.cell) / frame.unit);
+        self.tree()
+            .items
+            .in_box(around, |item| is_in |= matches!(item.placed.role, Role::Door(_)) && item.placed.id == door.0);
+        is_in
     }
 
     /// How much of a straight step can be flown, and the way out of what stops it.
@@ -120,6 +163,7 @@ impl<'a> Sky<'a> {
             };
             let counts = |span: Span| found[..count].iter().all(|surface| is_before(span, surface));
             let Some(solid) = self.tree().nearest_solid(at, self.body() + reach / frame.unit, counts) else { return };
+            let solid = solid.nearest(at);
             let (normal, distance) = (at - solid).normalize_and_length();
             found[count] = (solid, normal);
             visit(normal, (distance - self.body()).max(0.0) * frame.unit);

@@ -21,7 +21,7 @@ impl<'a> Space<'a> {
     #[inline]
     pub fn new(agent: &Agent, mesh: &'a NavMesh, volume: Option<&'a Volume>) -> Self {
         match agent.fly {
-            true => Sky::new(volume, agent.radius).map_or(Self::Void, Self::Sky),
+            true => Sky::new(volume, agent).map_or(Self::Void, Self::Sky),
             false => Self::Ground(Ground::new(mesh, &agent.filter)),
         }
     }
@@ -64,7 +64,9 @@ impl<'a> Space<'a> {
     pub fn gap(&self, point: Vec3) -> f32 {
         match self {
             Self::Ground(ground) => ground.gap(point),
-            _ => self.nearest(point, MAX_DISTANCE).map_or(f32::INFINITY, |place| place.position.distance(point)),
+            _ => self
+                .nearest_where(point, MAX_DISTANCE, |_| true)
+                .map_or(f32::INFINITY, |place| place.position.distance(point)),
         }
     }
 
@@ -95,6 +97,15 @@ impl<'a> Space<'a> {
                 ground.place(end.key, end.at)
             }
             Self::Sky(sky) => aloft(sky.fly(from.position, to - from.position)),
+            Self::Void => from,
+        }
+    }
+
+    /// The end of a step that slides along walls. On the ground, its height does not count.
+    pub fn slide(&self, from: Place, step: Vec3) -> Place {
+        match self {
+            Self::Ground(ground) => ground.slide(from, from.at() + plan(step)),
+            Self::Sky(sky) => aloft(from.position + sky.confine(from.position, step)),
             Self::Void => from,
         }
     }

@@ -119,7 +119,7 @@ pub struct Agent {
     /// its own. Nothing else about it changes. Default: no.
     pub flow: bool,
     /// Whether it flies through the world's [volume](crate::World::volume), as a ball whose centre is its position.
-    /// Its height, its filter and flow fields then play no part, and it avoids only other fliers. Default: no.
+    /// Its height and flow fields then play no part. Default: no.
     pub fly: bool,
     /// Where it may go, at what cost, and with which keys.
     pub filter: Filter,
@@ -133,6 +133,9 @@ pub struct Agent {
     /// Whether it waits before a shut door to which it has the key, until the game opens that.
     /// Default: it walks through.
     pub wait_at_doors: bool,
+    /// The least and the most height above whatever is below it that a flier keeps to on its way, where there is room, in
+    /// metres. Default: any.
+    pub altitude: Option<[f32; 2]>,
 }
 
 impl Agent {
@@ -160,6 +163,7 @@ impl Agent {
             allow_off_mesh: false,
             keep_place: false,
             wait_at_doors: false,
+            altitude: None,
         }
     }
 
@@ -268,7 +272,13 @@ impl Agent {
         Self { wait_at_doors, ..self }
     }
 
+    /// Sets [`altitude`](#structfield.altitude).
+    pub fn altitude(self, low: f32, high: f32) -> Self {
+        Self { altitude: Some([low, high]), ..self }
+    }
+
     pub(crate) fn validate(&self) -> Result<(), Error> {
+        crate::flight::check_altitude(self.altitude)?;
         check_point("position", self.position)?;
         check_direction(self.facing, self.fly)?;
         check_range("radius", self.radius, 0.0, 1000.0)?;

@@ -1,10 +1,12 @@
 //! Gets an agent off the route of one that outranks it. Where there is no room beside that route, the agent goes
 //! along it, and passes the rank on to those who are then in the way (priority inheritance, as in Okumura et al. 2019).
 
-use glam::Vec2;
+use std::f32::consts::FRAC_1_SQRT_2;
+
+use glam::Vec3;
 
 use crate::avoidance::{Disc, NOBODY, Stance, Vector};
-use crate::crowd::state::{Body, Cast, GivingWay};
+use crate::crowd::state::{Body, Cast, GivingWay, Space};
 use crate::geometry::{greater, lesser, plan};
 
 /// An agent is in the way within this share of the summed radii from a route, and clear of it beyond the second.
@@ -24,14 +26,17 @@ const SAME_WAY: f32 = 0.3;
 /// A route passes on an agent's storey if its ground is within this many metres of the agent's feet.
 const SAME_STOREY: f32 = 1.0;
 
+/// The cosines and sines of 45, 90 and 135 degrees.
+const ROUND: [[f32; 2]; 3] = [[FRAC_1_SQRT_2; 2], [0.0, 1.0], [-FRAC_1_SQRT_2, FRAC_1_SQRT_2]];
+
 /// The point of a route that is nearest to an agent.
 #[derive(Clone, Copy)]
-struct Nearest {
+struct Nearest<V> {
     /// Metres along the route.
     ahead: f32,
-    direction: Vec2,
+    direction: V,
     /// From there to the agent.
-    offset: Vec2,
+    offset: V,
 }
 
 /// One agent, among its neighbours.
@@ -43,7 +48,7 @@ struct Surroundings<'a, V> {
     body: &'a Body,
 }
 
-/// Decides how a walker gives way in the next tick.
+/// Decides how an agent gives way in the next tick.
 #[inline]
 pub fn give_way<V: Vector>(cast: Cast, discs: &[Disc<V>], near: &[u32], index: usize, body: &mut Body) {
     let leaders = near.iter().map(|&other| discs[other as usize].leader).filter(|&leader| leader != NOBODY);
@@ -68,9 +73,9 @@ impl<V: Vector> Surroundings<'_, V> {
     #[inline(never)]
     fn give_way_to(&self, number: u32) -> Option<GivingWay> {
         let (me, leader) = (&self.discs[self.index], &self.discs[number as usize]);
-        let (wish, radii) = (plan(self.body.preferred), me.radius + leader.radius);
+        let (wish, radii) = (V::from_world(self.body.preferred), me.radius + leader.radius);
         let is_peer = (me.shares_lane(leader) || me.shares_goal(leader)) && !self.body.claims.is_waiting;
-        let is_above = me.priority < leader.priority && (me.priority == 0 || wish != Vec2::ZERO);
+        let is_above = me.priority < leader.priority && (me.priority == 0 || wish != V::default());
         if is_peer || is_above || me.avoids & leader.layers == 0 || leader.stance != Stance::Moving {
             return None;
         }
@@ -90,32 +95,40 @@ impl<V: Vector> Surroundings<'_, V> {
             // It makes room in front too, in case others keep it from stepping aside.
             Some(aside) => aside * SIDESTEP + nearest.direction * (SIDESTEP * (1.0 - 2.0 * gap).clamp(0.0, 1.0)),
             // It makes for the route itself, which leads past whatever juts out.
-            None => (nearest.direction * (radii / 2.0) - nearest.offset).normalize_or_zero() * urgency,
+            None => (nearest.direction * (radii / 2.0) - nearest.offset).split().0 * urgency,
         };
         let weight = lesser((CLEAR - distance / radii) / (CLEAR - IN_THE_WAY), 1.0);
-        let velocity = velocity.clamp_length_max(1.0) * me.speed;
+        let velocity = (velocity.at_most(1.0) * me.speed).to_world();
         Some(GivingWay { leader: number, rank: leader.rank, ahead: nearest.ahead, velocity, weight })
     }
 
     /// Where the route ahead of a leader passes within `reach` of the agent.
-    fn nearest_on_route(&self, number: u32, reach: f32) -> Option<Nearest> {
-        let (leader, at, y) = (&self.discs[number as usize], self.body.place.at(), self.body.position.y);
+    fn nearest_on_route(&self, number: u32, reach: f32) -> Option<Nearest<V>> {
+        let (leader, spec) = (&self.discs[number as usize], &self.cast.specs[number as usize]);
+        let (at, y, height) =
+            (V::from_world(self.body.place.position), self.body.position.y, self.cast.specs[self.index].height);
         let corners = self.cast.walks[number as usize].corners.get(leader.corner as usize..)?;
-        let (mut from, mut ahead, mut best) = (plan(leader.at.to_world()), 0.0, None::<Nearest>);
+        let (mut from, mut ahead, mut best) = (leader.at, 0.0, None::<Nearest<V>>);
+        let (middle, mut last_y) = (Vec3::Y * if spec.fly { 0.0 } else { spec.height / 2.0 }, leader.heights[0]);
         for corner in corners {
-            let (direction, length) = (corner.at() - from).split();
+            let to = V::from_world(corner.position + middle);
+            let (direction, length) = (to - from).split();
             let along = (at - from).dot(direction);
             let on_leg = along.clamp(0.0, greater(lesser(length, leader.way_left - ahead), 0.0));
-            let offset = at - (from + direction * on_leg);
-            let is_level = (corner.heights[0] - SAME_STOREY..=corner.heights[1] + SAME_STOREY).contains(&y);
+            let offset = (at - (from + direction * on_leg)).to_axis(leader.half_axis);
+            let is_level = match spec.fly {
+                _ if V::AXES == 3 => true,
+                true => (y..y + height).contains(&(last_y + (corner.position.y - last_y) * (on_leg / length))),
+                false => (corner.heights[0] - SAME_STOREY..=corner.heights[1] + SAME_STOREY).contains(&y),
+            };
             // Outside a corner, both legs are as near, and the later one leads on.
             let bar = best.map_or(reach, |best| best.offset.length() + 1e-3);
-            if offset.length_squared() < bar * bar && is_level && length > 0.0 {
+            if offset.squared() < bar * bar && is_level && length > 0.0 {
                 best = Some(Nearest { ahead: ahead + on_leg, direction, offset });
             } else if best.is_some() {
                 break;
             }
-            (from, ahead) = (corner.at(), ahead + length);
+            (from, ahead, last_y) = (to, ahead + length, corner.position.y);
             if ahead >= leader.way_left || corner.link.is_some() {
                 break;
             }
@@ -124,24 +137,37 @@ impl<V: Vector> Surroundings<'_, V> {
     }
 
     /// The gap to the leader, or to the nearest between the two that gives way to it or goes before it, in metres.
-    fn gap_behind(&self, leader: u32, Nearest { ahead, direction, .. }: Nearest) -> f32 {
+    fn gap_behind(&self, leader: u32, Nearest { ahead, direction, .. }: Nearest<V>) -> f32 {
         let (me, others) = (&self.discs[self.index], self.near.iter().map(|&other| &self.discs[other as usize]));
         let is_pressing = |other: &Disc<V>| {
-            other.shares_lane(&self.discs[leader as usize]) && plan((me.at - other.at).to_world()).dot(direction) > 0.0
+            other.shares_lane(&self.discs[leader as usize]) && (me.at - other.at).dot(direction) > 0.0
         };
         let mut behind = others.filter(|other| (other.leader == leader && other.ahead < ahead) || is_pressing(other));
-        behind.next().map_or(f32::INFINITY, |other| (other.at - me.at).length() - me.radius - other.radius)
+        behind.next().map_or(f32::INFINITY, |other| me.offset_to(other).length() - me.radius - other.radius)
     }
 
     /// The direction in which the agent can step clear of the route, if the walls leave room for that.
-    fn way_aside(&self, nearest: Nearest, radii: f32) -> Option<Vec2> {
-        let (ground, place) = (self.cast.ground(self.index, self.body), self.body.place);
-        let (side, aside) = (nearest.direction.perp(), nearest.direction.perp_dot(nearest.offset));
-        let own = if aside < 0.0 { -side } else { side };
-        let is_free = |way: Vec2, length: f32| ground.trace(place, place.at() + way * length, |_| {}).hit.is_none();
-        if is_free(own, greater(IN_THE_WAY * radii - aside.abs(), 0.0)) {
-            return Some(own);
-        }
-        is_free(-own, IN_THE_WAY * radii + aside.abs()).then_some(-own)
+    fn way_aside(&self, nearest: Nearest<V>, radii: f32) -> Option<V> {
+        let (space, place, clear) = (self.cast.space(self.index, self.body), self.body.place, IN_THE_WAY * radii);
+        let (own, aside) = (nearest.offset - nearest.direction * nearest.offset.dot(nearest.direction)).split();
+        let own = if aside > 1e-4 { own } else { nearest.direction.aside().split().0 };
+        let is_free = |&(way, length): &(V, f32)| match &space {
+            Space::Ground(ground) => {
+                ground.trace(place, place.at() + plan(way.to_world()) * length, |_| {}).hit.is_none()
+            }
+            _ => {
+                let to = place.position + way.to_world() * length;
+                space.towards(place, to).position == to
+            }
+        };
+        // A flier may also go round the route, which takes it into the corners of a tunnel.
+        let round = V::from_world(own.to_world().cross(nearest.direction.to_world()));
+        let spots = ROUND
+            .into_iter()
+            .filter(|_| V::AXES == 3)
+            .flat_map(|[cos, sin]| [sin, -sin].map(|sin| own * cos + round * sin));
+        let others = spots.map(|spot| (spot * clear - own * aside).split());
+        let ways = [(own, greater(clear - aside, 0.0))].into_iter().chain(others).chain([(-own, clear + aside)]);
+        ways.into_iter().find(is_free).map(|way| way.0)
     }
 }

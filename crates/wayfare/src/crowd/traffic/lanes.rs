@@ -5,7 +5,7 @@ use glam::{Vec2, Vec3};
 use super::TrafficScratch;
 use super::scan::{Scan, scan_ahead};
 use crate::crowd::handle::Crowd;
-use crate::crowd::state::{Claim, Claims, Conflict, Ground, Lane, LanePoint, Lanes, Need, Parts};
+use crate::crowd::state::{Claim, Claims, Conflict, Lane, LanePoint, Lanes, Need, Parts, Space};
 use crate::crowd::terms::Agent;
 use crate::geometry::{greater, lesser, plan};
 use crate::mesh::Place;
@@ -95,7 +95,7 @@ impl TrafficScratch {
                 continue;
             };
             if let Some(first) = self.points.first() {
-                let room = waiting_room(&scan.ground, &self.gap, radius);
+                let room = waiting_room(&scan.space, &self.gap, radius);
                 if room >= LEAST_ROOM || first.to_exit - sample.left > LONGEST * radius {
                     return Some((sample.left, greater(room, LEAST_ROOM)));
                 }
@@ -108,15 +108,20 @@ impl TrafficScratch {
 }
 
 /// How many agents can wait in a wide stretch: on the ground that is in sight of its middle, or in a file along it.
-fn waiting_room(ground: &Ground, gap: &[(Place, Vec2)], radius: f32) -> f32 {
+fn waiting_room(space: &Space, gap: &[(Place, Vec3)], radius: f32) -> f32 {
     const RAYS: usize = 12;
     const TURN: Vec2 = Vec2::new(0.866_025_4, 0.5);
     if (gap.len() as f32) < CLEARANCE + 1.0 {
         return 0.0;
     }
     let (middle, heading) = gap[gap.len() / 2];
-    let rays = std::iter::successors(Some(heading * PLACE_REACH * radius), |ray| Some(TURN.rotate(*ray)));
-    let lengths = rays.take(RAYS + 1).map(|ray| ground.trace(middle, middle.at() + ray, |_| {}).distance);
+    let rays = std::iter::successors(Some(plan(heading).normalize_or(Vec2::X) * PLACE_REACH * radius), |ray| {
+        Some(TURN.rotate(*ray))
+    });
+    let lengths = rays.take(RAYS + 1).map(|ray| match space {
+        Space::Ground(ground) => ground.trace(middle, middle.at() + ray, |_| {}).distance,
+        _ => space.walk(middle, ray).at().distance(middle.at()),
+    });
     let (area, _) = lengths.fold((0.0, 0.0), |(area, last), length| (area + TURN.y * last * length / 2.0, length));
     greater(area / (WAITING_AREA * radius * radius), (gap.len() as f32 - CLEARANCE - STOP_LINE) / 5.0)
 }

@@ -18,7 +18,7 @@ pub use rank::{backs_off, is_locked, update_rank};
 pub use scan::scan_ahead;
 pub use signals::Tally;
 
-use glam::Vec2;
+use glam::Vec3;
 
 use super::state::LanePoint;
 use crate::mesh::Place;
@@ -32,5 +32,5 @@ pub struct TrafficScratch {
     claimants: Vec<u32>,
     /// The lane that is being scanned, and the wide stretch after it.
     points: Vec<LanePoint>,
-    gap: Vec<(Place, Vec2)>,
+    gap: Vec<(Place, Vec3)>,
 }

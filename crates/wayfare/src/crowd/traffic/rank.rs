@@ -24,7 +24,7 @@ const BACK_OFF_ROUNDS: u32 = 8;
 /// Getting this many radii further is progress.
 const PROGRESS: f32 = 0.5;
 
-/// Lets a tick pass for a walker that has moved.
+/// Lets a tick pass for an agent that has moved.
 #[inline]
 pub fn update_rank(cast: Cast, index: usize, body: &mut Body) {
     let (radius, remaining) = (greater(cast.specs[index].radius, 0.05), body.remaining);

@@ -1,9 +1,9 @@
 //! Finds the narrow places on an agent's route, by measuring its width at short intervals.
 
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 
-use crate::crowd::state::{Body, Cast, Ground, LanePoint, Walk};
-use crate::geometry::{greater, lesser, lift};
+use crate::crowd::state::{Body, Cast, LanePoint, Space, Walk, aloft};
+use crate::geometry::{greater, lesser, lift, plan};
 use crate::mesh::Place;
 
 /// Two agents can pass where their centres have this many times their summed radii of room. With less, one would have
@@ -29,16 +29,16 @@ const MISS: f32 = 0.05;
 /// A point of a route.
 #[derive(Clone, Copy)]
 pub struct Sample {
-    /// Its height is not filled in.
+    /// On the ground, its height is not filled in.
     pub place: Place,
-    pub heading: Vec2,
+    pub heading: Vec3,
     /// The metres that are left of the route.
     pub left: f32,
 }
 
 /// Evenly spaced points of the route ahead of an agent.
 pub struct Scan<'a> {
-    pub ground: Ground<'a>,
+    pub space: Space<'a>,
     walk: &'a Walk,
     /// The corner that it heads for, from the last point. Its `left` is that of the next point.
     corner: usize,
@@ -53,13 +53,14 @@ impl<'a> Scan<'a> {
     /// Points a radius apart, from where the agent's scan has got to.
     pub fn resume(cast: Cast<'a>, index: usize, body: &Body) -> Self {
         let (radius, left) = (cast.specs[index].radius, body.claims.unscanned.unwrap_or(body.remaining));
+        let is_aloft = cast.specs[index].fly;
         // The other's mesh is further from the walls, which leaves the two less room between them.
-        let other = lesser(greater(cast.census.widest, radius), WIDEST_MET * radius);
+        let other = lesser(greater(cast.census.widest[usize::from(is_aloft)], radius), WIDEST_MET * radius);
         Self {
-            ground: cast.whole_ground(index, body),
+            space: if is_aloft { cast.space(index, body) } else { Space::Ground(cast.whole_ground(index, body)) },
             walk: &cast.walks[index],
             corner: body.cursor,
-            at: Sample { place: body.place, heading: Vec2::X, left: lesser(left, body.remaining) },
+            at: Sample { place: body.place, heading: Vec3::X, left: lesser(left, body.remaining) },
             step: greater(radius, LEAST_RADIUS),
             width: PASSING_WIDTH * (radius + other) + (other - radius),
             is_on_first_leg: true,
@@ -78,31 +79,48 @@ impl<'a> Scan<'a> {
 
     /// The middle of the way at a point, if that is too narrow to pass in. Its `to_exit` is the point's `left`.
     pub fn narrow_at(&self, sample: Sample) -> Option<LanePoint> {
-        let [a, b] = self.ground.facing_walls(sample.place, self.width)?;
-        let axis = (b - a).perp().normalize();
-        let cosine = Some(axis.dot(sample.heading)).filter(|cosine| cosine.abs() > THROUGH)?;
-        let height = self.ground.place(sample.place.key, sample.place.at()).position.y;
-        Some(LanePoint { position: lift(a.midpoint(b), height), heading: axis * cosine.signum(), to_exit: sample.left })
+        let (position, heading) = match &self.space {
+            Space::Ground(ground) => {
+                let [a, b] = ground.facing_walls(sample.place, self.width)?;
+                let axis = (b - a).perp().normalize();
+                let cosine = Some(axis.dot(plan(sample.heading))).filter(|cosine| cosine.abs() > THROUGH)?;
+                let height = ground.place(sample.place.key, sample.place.at()).position.y;
+                (lift(a.midpoint(b), height), lift(axis * cosine.signum(), 0.0))
+            }
+            Space::Sky(sky) => (sky.narrow_middle(sample.place.position, sample.heading, self.width)?, sample.heading),
+            Space::Void => return None,
+        };
+        Some(LanePoint { position, heading, to_exit: sample.left })
     }
 
     /// Skips the points ahead that are too far inside the last one's polygon to be narrow.
     fn skip_open_ground(&mut self) {
-        self.at.left -= greater(self.ground.inset(self.at.place) - self.width / 2.0 - self.step, 0.0);
+        if let Space::Ground(ground) = &self.space {
+            self.at.left -= greater(ground.inset(self.at.place) - self.width / 2.0 - self.step, 0.0);
+        }
     }
 
-    fn walk_to(&mut self, to: Vec2) -> bool {
-        let end = self.ground.trace(self.at.place, to, |_| {});
-        self.at.place = Place { key: end.key, position: lift(end.at, 0.0) };
+    /// Goes to the point that lies so many metres before a corner. Says whether it gets there.
+    fn go_towards(&mut self, corner: Vec3, short: f32) -> bool {
+        let Space::Ground(ground) = &self.space else {
+            self.at.heading = (corner - self.at.place.position).normalize_or(self.at.heading);
+            self.at.place = aloft(corner - self.at.heading * short);
+            return true;
+        };
+        let heading: Vec2 = (plan(corner) - self.at.place.at()).normalize_or(plan(self.at.heading));
+        let to = plan(corner) - heading * short;
+        let end = ground.trace(self.at.place, to, |_| {});
+        (self.at.place, self.at.heading) = (Place { key: end.key, position: lift(end.at, 0.0) }, lift(heading, 0.0));
         end.at.distance_squared(to) < MISS * MISS
     }
 
-    /// Goes on to the start of the next leg on foot.
+    /// Goes on to the start of the next leg that is no link.
     fn turn_corner(&mut self) -> Option<()> {
         let corner = &self.walk.corners[self.corner];
         self.corner += if corner.link.is_some() { 2 } else { 1 };
-        if !self.is_at_end() && (corner.link.is_some() || !self.walk_to(corner.at())) {
+        if !self.is_at_end() && (corner.link.is_some() || !self.go_towards(corner.position, 0.0)) {
             let start = &self.walk.corners[self.corner - 1];
-            self.at.place = self.ground.under(start.position)?;
+            self.at.place = self.space.under(start.position)?;
             self.at.left = lesser(self.at.left, start.rest + self.walk.beyond);
         }
         self.is_on_first_leg = false;
@@ -122,8 +140,7 @@ impl Iterator for Scan<'_> {
                 self.turn_corner()?;
                 continue;
             }
-            self.at.heading = (corner.at() - self.at.place.at()).normalize_or(self.at.heading);
-            if !self.walk_to(corner.at() - self.at.heading * before_corner) && self.is_on_first_leg {
+            if !self.go_towards(corner.position, before_corner) && self.is_on_first_leg {
                 return None;
             }
             let sample = self.at;

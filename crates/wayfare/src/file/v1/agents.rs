@@ -56,8 +56,8 @@ pub fn convert_agents(input: &mut Reader, out: &mut Writer) -> Result<(), Error>
         out.u32(activity.generation);
         out.option(Some(body).filter(|_| activity.is_alive), |out, body| {
             out.bytes(settings[index]);
-            // No agent kept its place or waited at doors.
-            out.put(&[false; 2]);
+            // No agent kept its place, waited at doors or had an altitude.
+            out.put(&[false; 3]);
             write_body(out, body, activity.is_covered);
             out.bytes(body.destination);
             out.put(&movers.get(&body.goal).copied().filter(|_| !activity.has_move));

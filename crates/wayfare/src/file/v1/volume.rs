@@ -16,12 +16,12 @@ const REGION: Layout = Bytes(28);
 const SETTINGS: Layout = Record(&[Bytes(24), REGION, F32, List(&REGION)]);
 
 pub fn convert(mut input: Reader, out: &mut Writer) -> Result<(), Error> {
-    let cells = span(&mut input, |input| {
-        SETTINGS.skip(input)?;
-        skip_tree(input)?;
-        input.option(skip_tree).map(drop)
-    })?;
-    out.section(*b"volm", |out| out.bytes(cells));
+    let settings = span(&mut input, |input| SETTINGS.skip(input))?;
+    let cells = span(&mut input, |input| skip_tree(input).and_then(|()| input.option(skip_tree)).map(drop))?;
+    out.section(*b"volm", |out| {
+        // It is not refined, for no radii. It has no triangles, no items and no areas.
+        [settings, &[0; 1 + 4 + 4], cells, &[0; 4 + 4 + 1]].into_iter().for_each(|bytes| out.bytes(bytes));
+    });
     out.section(*b"pckt", |out| {
         out.u32(POCKETS_VERSION);
         out.bytes(input.0);

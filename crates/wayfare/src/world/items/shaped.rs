@@ -4,6 +4,7 @@ use glam::{Quat, Vec3};
 
 use crate::area::Area;
 use crate::carve::Shape;
+use crate::filter::{BOLTED, UNLOCKED};
 
 /// An obstacle of a world. Ids are never reused, so a stale one is refused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -58,7 +59,7 @@ impl Obstacle {
     }
 }
 
-/// Gives the ground within a shape an area. It is not grown by the agent's radius. Where volumes overlap, the one
+/// Gives the ground and the air within a shape an area. It is not grown by a walker's radius. Where volumes overlap, the one
 /// added last counts.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -100,6 +101,10 @@ pub struct Door {
 }
 
 impl Door {
+    pub(crate) fn lock(&self) -> u8 {
+        if self.open { UNLOCKED } else { self.key.unwrap_or(BOLTED) }
+    }
+
     /// An open door without a key.
     pub fn new(shape: Shape, position: impl Into<Vec3>) -> Self {
         Self { name: String::new(), shape, position: position.into(), rotation: Quat::IDENTITY, open: true, key: None }

@@ -4,25 +4,41 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
+use crate::area::Areas;
 use crate::bake::Instance;
 use crate::error::Error;
-use crate::volume::{Block, Volume};
+use crate::geometry::greater;
+use crate::volume::{AREA_CUBES, Placed, Role, Volume};
 use crate::work::{Progress, Workers};
 use crate::world::changes::Changes;
 
 pub struct AirWork {
     pub volume: Volume,
-    /// Boxes in which the geometry has changed, and the geometry within and above them.
+    /// The boxes of the instances that have come or gone, and the instances near them.
     pub rebaked: Vec<(Vec3, Vec3)>,
     pub level: Vec<Arc<Instance>>,
-    /// Those and the boxes in which obstacles have changed, and the obstacles near them.
+    /// The boxes in which those or items may have changed cells, and the items near them.
     pub refilled: Vec<(Vec3, Vec3)>,
-    pub blocks: Vec<Block>,
+    pub items: Vec<Placed>,
 }
 
 impl AirWork {
-    pub fn run(&self, changes: &mut Changes, workers: Workers, progress: &Progress) -> Result<Volume, Error> {
+    pub fn run(
+        &self,
+        areas: &Areas,
+        changes: &mut Changes,
+        workers: Workers,
+        progress: &Progress,
+    ) -> Result<Volume, Error> {
         let mut volume = self.volume.clone();
+        if *volume.0.areas != *areas {
+            Arc::make_mut(&mut volume.0).set_areas(areas);
+        }
+        if changes.costs_changed {
+            let (tree, areas) =
+                (&volume.0, volume.0.items.all.iter().filter(|item| matches!(item.placed.role, Role::Area(_))));
+            changes.air.extend(areas.map(|item| self.with_margin(tree.frame.span_to_metres(item.span))));
+        }
         if self.refilled.is_empty() {
             return Ok(volume);
         }
@@ -30,12 +46,17 @@ impl AirWork {
         if !self.rebaked.is_empty() {
             tree.rebake(&self.rebaked, &self.level, workers, progress)?;
         }
-        tree.refill(&self.refilled, &self.blocks, workers, progress)?;
+        tree.refill(&self.refilled, &self.items, workers, progress)?;
         if !tree.is_like(&self.volume.0) {
-            // A cell that an edit fills reaches beyond it, and a flier beyond its path.
-            let reach = 1.02 * volume.settings().cell + volume.settings().max_radius;
-            changes.air.extend(self.refilled.iter().map(|&(min, max)| (min - reach, max + reach)));
+            changes.air.extend(self.refilled.iter().map(|&bounds| self.with_margin(bounds)));
         }
         Ok(volume)
+    }
+
+    /// A cell that an edit fills reaches beyond it, and a flier beyond its path. An area's cubes grow with its size.
+    fn with_margin(&self, (min, max): (Vec3, Vec3)) -> (Vec3, Vec3) {
+        let settings = self.volume.settings();
+        let reach = greater(1.02 * settings.cell, (max - min).max_element() / AREA_CUBES) + settings.max_radius;
+        (min - reach, max + reach)
     }
 }

@@ -92,7 +92,8 @@ impl Job {
                 }
                 progress.advance();
             }
-            let volume = self.air.as_ref().map(|air| air.run(&mut changes, workers, progress)).transpose()?;
+            let volume =
+                self.air.as_ref().map(|air| air.run(&self.areas, &mut changes, workers, progress)).transpose()?;
             Ok(Built { kinds, volume, changes })
         })
     }

@@ -1,57 +1,12 @@
 //! A world's items as bytes. They are checked when they are put back in the world.
 
-use glam::{Quat, Vec3};
-
-use crate::carve::{Form, Shape};
 use crate::error::Error;
-use crate::file::{Reader, Writer, damaged, read_area};
+use crate::file::{Reader, Writer, damaged, read_area, read_pose, read_shape, write_pose, write_shape};
 use crate::world::items::{AgentTypes, AreaVolume, Door, Link, LinkKind, Obstacle};
 
 /// A kind is stored as its index here, so new ones go at the end.
 const LINK_KINDS: [LinkKind; 6] =
     [LinkKind::Other, LinkKind::Jump, LinkKind::Drop, LinkKind::Ladder, LinkKind::Lift, LinkKind::Teleporter];
-
-pub fn write_shape(out: &mut Writer, shape: &Shape) {
-    match &shape.0 {
-        Form::Cuboid(size) => {
-            out.u8(0);
-            out.points(&[*size]);
-        }
-        &Form::Cylinder { radius, height } | &Form::Capsule { radius, height } => {
-            out.u8(if matches!(shape.0, Form::Cylinder { .. }) { 1 } else { 2 });
-            out.floats(&[radius, height]);
-        }
-        Form::Convex(points) => {
-            out.u8(3);
-            out.list(points, |out, point| out.points(&[*point]));
-        }
-        Form::Prism { outline, height } => {
-            out.u8(4);
-            out.list(outline, |out, point| out.floats(&point.to_array()));
-            out.floats(&[*height]);
-        }
-    }
-}
-
-pub fn read_shape(input: &mut Reader) -> Result<Shape, Error> {
-    Ok(match input.u8()? {
-        0 => Shape::cuboid(input.point()?),
-        1 => Shape::cylinder(input.f32()?, input.f32()?),
-        2 => Shape::capsule(input.f32()?, input.f32()?),
-        3 => Shape::convex(input.list(Reader::point)?),
-        4 => Shape::prism(input.list(Reader::vec2)?, input.f32()?),
-        _ => return Err(damaged("a shape is of no known kind")),
-    })
-}
-
-pub fn write_pose(out: &mut Writer, (position, rotation): (Vec3, Quat)) {
-    out.points(&[position]);
-    out.floats(&rotation.to_array());
-}
-
-pub fn read_pose(input: &mut Reader) -> Result<(Vec3, Quat), Error> {
-    Ok((input.point()?, Quat::from_xyzw(input.f32()?, input.f32()?, input.f32()?, input.f32()?)))
-}
 
 pub fn write_obstacle(out: &mut Writer, obstacle: &Obstacle) {
     write_pose(out, (obstacle.position, obstacle.rotation));

@@ -119,7 +119,7 @@ impl Moment {
         world.read_level_record(sections)?;
         match exact {
             Some(exact) => world.read_exact(exact, shelf)?,
-            None => world.read_edits(input)?,
+            None => world.read_edits(input).map(|()| world.list_items_in_volume())?,
         }
         Ok(Self { world, was_cancelled: false })
     }
@@ -152,5 +152,5 @@ stored! {
 
 stored_as! {
     [TileData]: |tile, out| out.blob(&tile.to_bytes()), |input| Self::from_bytes(input.blob()?);
-    [crate::carve::Shape]: |shape, out| super::items::write_shape(out, shape), |input| super::items::read_shape(input);
+    [crate::carve::Shape]: |shape, out| crate::file::write_shape(out, shape), |input| crate::file::read_shape(input);
 }

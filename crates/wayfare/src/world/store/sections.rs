@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::items::{read_door, read_link, read_obstacle, read_pose, read_volume};
-use super::items::{write_door, write_link, write_obstacle, write_pose, write_volume};
+use super::items::{read_door, read_link, read_obstacle, read_volume};
+use super::items::{write_door, write_link, write_obstacle, write_volume};
 use crate::carve::Body;
 use crate::error::Error;
 use crate::file::{File, FileWriter, MESH, Reader, Section, TILE, Tag, Writer, damaged, find_section, groups, require};
 use crate::file::{read_coord, read_header, read_mesh, read_polygons, read_tile};
+use crate::file::{read_pose, write_pose};
 use crate::file::{write_coord, write_header, write_mesh, write_polygons, write_tile};
 use crate::filter::BOLTED;
 use crate::limits::MAX_AGENT_TYPES;
@@ -46,10 +47,11 @@ impl World {
         let file = File::open(bytes)?;
         let sections = file.sections(&[MESH, TILE])?;
         let volume = groups(&sections, VOLUME).next().map(read_volume_tree);
-        let world = match (volume.transpose()?, find_section(&sections, MESH)) {
+        let mut world = match (volume.transpose()?, find_section(&sections, MESH)) {
             (Some(volume), None) => Self::from_volume(volume),
             (volume, _) => Self { volume, ..Self::from_sections(&sections)? },
         };
+        world.list_items_in_volume();
         world.show_readers();
         Ok(world)
     }

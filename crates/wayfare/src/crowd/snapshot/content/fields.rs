@@ -11,6 +11,7 @@ stored! {
     Agent {
         position, facing, radius, height, speed, acceleration, turn_rate, stopping_distance, auto_brake, priority,
         avoidance, layers, avoids, separation, flow, fly, filter, driver, allow_off_mesh, keep_place, wait_at_doors,
+        altitude,
     };
     Move {
         target, accept, add_agent_radius, add_target_radius, straight, allow_partial, gather, projection, facing,

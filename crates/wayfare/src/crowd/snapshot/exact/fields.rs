@@ -7,6 +7,7 @@ use crate::crowd::handle::Counters;
 use crate::crowd::state::*;
 use crate::error::Error;
 use crate::file::{Reader, Stored, Writer, damaged, stored, stored_as, stored_variants};
+use crate::flight::Enclosure;
 use crate::search::Toll;
 
 stored! {
@@ -44,7 +45,10 @@ stored! {
     Crossing { id, link, request, start, is_forward, far_end, seconds, is_manual, is_returning };
 
     Job { agent, need, asked, projected, ending };
-    Recipe { ends, filter, radius, tolls, budgets };
+    Recipe { ends, filter, radius, altitude, known, tolls, budgets };
+    Enclosures(all);
+    KnownEnclosure { enclosure, radius, access, bounds };
+    Enclosure { ranks, span };
     Toll { ends, height, cost, link };
     Lanes { lanes, conflicts };
     Lane { points, bounds, radius, layers, is_open, changed };

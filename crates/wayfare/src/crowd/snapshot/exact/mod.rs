@@ -17,7 +17,7 @@ use crate::world::{Moment, Shelf};
 
 /// Raise the version with any change to the layout or the meaning of what this module, `world/store/exact.rs` or
 /// [`Shelf::write_exact`] stores. A snapshot of another version then goes on from its content alone.
-pub const EXACT: Cache = Cache { tag: *b"exct", version: 3 };
+pub const EXACT: Cache = Cache { tag: *b"exct", version: 4 };
 
 pub fn write(out: &mut Writer, snapshot: &Snapshot, shelf: &mut Shelf) {
     let Snapshot { world: _, settings, agents, searches, tickets, lanes, flows, society, counters, log } = snapshot;
@@ -104,10 +104,11 @@ fn read_agents(input: &mut Reader, shelf: &Shelf) -> Result<Agents, Error> {
 }
 
 pub fn write_searches(out: &mut Writer, searches: &Searches, mut write_space: impl FnMut(&mut Writer, &Slot)) {
-    let Searches { queue, long_queue, slots, turn, debt } = searches;
+    let Searches { queue, long_queue, slots, turn, debt, enclosures } = searches;
     out.put(queue);
     out.put(long_queue);
     out.put(&(*turn, *debt));
+    out.put(enclosures);
     for slot @ Slot { search: _, flight: _, job, outline, missed, recipe } in slots {
         out.option(job.as_ref(), |out, job| {
             out.put(job);
@@ -122,7 +123,7 @@ pub fn write_searches(out: &mut Writer, searches: &Searches, mut write_space: im
 fn read_searches(input: &mut Reader, shelf: &Shelf, agents: &Agents) -> Result<Searches, Error> {
     let mut searches = Searches::new(&agents.meshes[0]);
     (searches.queue, searches.long_queue) = input.get()?;
-    (searches.turn, searches.debt) = input.get()?;
+    (searches.turn, searches.debt, searches.enclosures) = input.get()?;
     for slot in &mut searches.slots {
         input.option(|input| {
             (slot.job, slot.outline, slot.missed, slot.recipe) =
@@ -144,7 +145,10 @@ fn restart(slot: &mut Slot, input: &mut Reader, shelf: &Shelf) -> Result<(), Err
     };
     let volume = shelf.get_volume(input)?.ok_or_else(|| damaged("a volume is missing"))?;
     require(slot.recipe.ends.iter().all(|end| is_near(end.position)), "a flight is out of range")?;
-    volume.check_radius(radius).map_err(damaged).map(|()| slot.start_flight(&volume))
+    crate::flight::check_altitude(slot.recipe.altitude)
+        .and(volume.check_radius(radius))
+        .map_err(damaged)
+        .map(|()| slot.start_flight(&volume))
 }
 
 pub fn write_flows(out: &mut Writer, flows: &Flows) {

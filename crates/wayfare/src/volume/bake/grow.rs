@@ -1,8 +1,8 @@
 //! Makes trees from the top down, splitting only the cubes that something crosses.
 
-use super::frame::Frame;
-use super::span::Span;
-use super::tree::{Cube, Node, rank};
+use crate::volume::frame::Frame;
+use crate::volume::span::Span;
+use crate::volume::tree::{Cube, Node, rank};
 use crate::work::{Progress, Workers};
 
 /// Cubes of more than two to this power of cells across are shared among threads.
@@ -13,9 +13,34 @@ pub trait Filler: Sync {
     /// What of it bears on one cube.
     type Part: Sync;
 
-    /// Whether a cube is solid, if all of it is alike.
-    fn verdict(&self, cube: Cube, part: &Self::Part) -> Option<bool>;
+    /// Whether some of a cube may be solid, and some free.
+    fn is_split(&self, cube: Cube, part: &Self::Part) -> bool;
+
+    /// Of a cube that is not split.
+    fn is_solid(&self, cube: Cube, part: &Self::Part) -> bool;
+
     fn split(&self, cube: Cube, part: &Self::Part) -> [Self::Part; 8];
+
+    /// Whether a cube needs smaller cells than a brick of its size has.
+    fn wants_finer(&self, _: Cube, _: &Self::Part) -> bool {
+        false
+    }
+
+    /// The solid cells of a cube that is a brick.
+    fn brick(&self, cube: Cube, part: &Self::Part) -> u64 {
+        self.bits(cube, part, 64)
+    }
+
+    /// A bit for each of a cube's `count` cells that is not wholly free.
+    fn bits(&self, cube: Cube, part: &Self::Part, count: u32) -> u64 {
+        match self.is_split(cube, part) {
+            true if count > 1 => (0..8)
+                .zip(self.split(cube, part))
+                .fold(0, |bits, (k, part)| bits | self.bits(cube.child(k), &part, count / 8) << (k as u32 * count / 8)),
+            false if !self.is_solid(cube, part) => 0,
+            _ => u64::MAX >> (64 - count),
+        }
+    }
 }
 
 pub struct Grower<'a, F> {
@@ -30,14 +55,15 @@ impl<F: Filler> Grower<'_, F> {
     /// It advances the progress by `steps` in all.
     pub fn node(&self, cube: Cube, part: &F::Part, steps: usize) -> Node {
         let is_wanted = cube.span().overlaps(self.frame.domain) && self.progress.check().is_ok();
-        let node = match if is_wanted { self.filler.verdict(cube, part) } else { Some(false) } {
-            Some(is_solid) => Node::uniform(is_solid),
-            None if self.frame.is_brick(cube) => Node::brick(self.bits(cube, part, 64)),
-            None if cube.level > self.frame.coarse + WORTH_SHARING => return self.shared_branch(cube, part, steps),
-            None => {
-                let parts = self.filler.split(cube, part);
-                Node::branch(std::array::from_fn(|k| self.node(cube.child(k), &parts[k], 0)))
-            }
+        let node = if !is_wanted || !self.filler.is_split(cube, part) {
+            Node::uniform(is_wanted && self.filler.is_solid(cube, part))
+        } else if self.frame.is_brick(cube) && !self.filler.wants_finer(cube, part) {
+            Node::brick(self.filler.brick(cube, part))
+        } else if cube.level > self.frame.coarse + WORTH_SHARING {
+            return self.shared_branch(cube, part, steps);
+        } else {
+            let parts = self.filler.split(cube, part);
+            Node::branch(std::array::from_fn(|k| self.node(cube.child(k), &parts[k], 0)))
         };
         self.progress.advance_by(steps);
         node
@@ -45,27 +71,13 @@ impl<F: Filler> Grower<'_, F> {
 
     fn shared_branch(&self, cube: Cube, part: &F::Part, steps: usize) -> Node {
         let parts = self.filler.split(cube, part);
-        let is_split: [bool; 8] = std::array::from_fn(|k| self.filler.verdict(cube.child(k), &parts[k]).is_none());
+        let is_split: [bool; 8] = std::array::from_fn(|k| self.filler.is_split(cube.child(k), &parts[k]));
         let count = is_split.iter().filter(|&&is_split| is_split).count();
         let each = steps.checked_div(count).unwrap_or(0);
         self.progress.advance_by(steps - each * count);
         let grow = |&k: &usize| self.node(cube.child(k), &parts[k], each * usize::from(is_split[k]));
         let children = self.workers.map(&[0, 1, 2, 3, 4, 5, 6, 7], grow);
         Node::branch(children.try_into().expect("each of the eight gives one node"))
-    }
-
-    /// A bit for each of a cube's `count` cells.
-    fn bits(&self, cube: Cube, part: &F::Part, count: u32) -> u64 {
-        match self.filler.verdict(cube, part) {
-            Some(false) => 0,
-            None if count > 1 => {
-                let parts = (0..8).zip(self.filler.split(cube, part));
-                parts.fold(0, |bits, (k, part)| {
-                    bits | self.bits(cube.child(k), &part, count / 8) << (k as u32 * count / 8)
-                })
-            }
-            _ => u64::MAX >> (64 - count),
-        }
     }
 
     /// `old`, but within the `dirty` boxes what is solid in `under` or in the filler. The boxes hold whole bricks.
@@ -80,7 +92,7 @@ impl<F: Filler> Grower<'_, F> {
         }
         let parts = self.filler.split(cube, part);
         Node::branch(std::array::from_fn(|k| {
-            self.patch(cube.child(k), &parts[k], [old.child(k), under.child(k)], &dirty)
+            self.patch(cube.child(k), &parts[k], [&old.child(k), &under.child(k)], &dirty)
         }))
     }
 }
@@ -91,8 +103,12 @@ pub struct Voxels(pub Vec<u64>);
 impl Filler for Voxels {
     type Part = std::ops::Range<usize>;
 
-    fn verdict(&self, cube: Cube, part: &Self::Part) -> Option<bool> {
-        (part.is_empty() || part.len() as u64 == 1 << (3 * cube.level)).then_some(!part.is_empty())
+    fn is_split(&self, cube: Cube, part: &Self::Part) -> bool {
+        !part.is_empty() && (part.len() as u64) < 1 << (3 * cube.level)
+    }
+
+    fn is_solid(&self, _: Cube, part: &Self::Part) -> bool {
+        !part.is_empty()
     }
 
     fn split(&self, cube: Cube, part: &Self::Part) -> [Self::Part; 8] {

@@ -1,0 +1,158 @@
+//! What must hold of the paths through any volume.
+
+use glam::Vec3;
+use wayfare::{Error, FlightPath, FlightQuery, PathStatus, Volume};
+
+use super::clearance::{Grid, distance, pierces};
+use super::interior::Case;
+use crate::random::Random;
+use crate::shape::Triangle;
+
+/// Paths are asked for between each two of this many points, both ways.
+const POINTS: usize = 7;
+
+/// So many points near surfaces are snapped.
+const SNAPS: usize = 60;
+
+/// A way is always found if it leaves this many cells on each side of the flier, and in a refined volume the second.
+const SPARE: f32 = 2.0;
+const REFINED_SPARE: f32 = 0.5;
+
+/// The grid has this many points for each cell along an axis, as far as this many points in all allow.
+const FINENESS: f32 = 3.0;
+const MAX_GRID: f32 = 2e7;
+
+/// The ways in which a volume can fail.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum FaultKind {
+    /// A path comes nearer to a triangle than the flier's radius.
+    Touching,
+    /// A point was snapped through a surface.
+    WrongSide,
+    /// A way with two cells to spare was not found.
+    Missed,
+    /// Two points reach each other one way only, or both reach a third but not each other.
+    Intransitive,
+    /// A refined volume has closed a way with half a cell to spare.
+    Unrefined,
+}
+
+/// One of them, in words.
+#[derive(Clone, Debug)]
+pub struct Fault {
+    /// Which one.
+    pub kind: FaultKind,
+    /// Where.
+    pub detail: String,
+}
+
+/// What the judge has found, and how much it has tried.
+#[derive(Clone, Debug, Default)]
+pub struct Verdict {
+    /// All that is wrong.
+    pub faults: Vec<Fault>,
+    /// How many paths went round something, and how many were cut off.
+    pub bent: usize,
+    /// See `bent`.
+    pub partial: usize,
+}
+
+impl Verdict {
+    fn require(&mut self, holds: bool, kind: FaultKind, detail: impl FnOnce() -> String) {
+        self.faults.extend((!holds).then(|| Fault { kind, detail: detail() }));
+    }
+}
+
+/// Bakes a case, and tries paths and snaps at points from a seed.
+pub fn judge(case: &Case, seed: u64) -> Result<Verdict, Error> {
+    judge_volume(case, &Volume::bake(&case.level, &case.settings)?, seed)
+}
+
+/// The same for a volume that is to stand for the case.
+pub fn judge_volume(case: &Case, volume: &Volume, seed: u64) -> Result<Verdict, Error> {
+    let (mut random, mut verdict) = (Random::new(seed), Verdict::default());
+    let (triangles, cell) = (Vec::from_iter(case.level.triangles().map(|triangle| triangle.0)), case.settings.cell);
+    let spacing = (cell / FINENESS).max(libm::cbrtf(case.settings.size.element_product() / MAX_GRID));
+    let grid = Grid::new(&triangles, volume.bounds(), spacing, case.radius + SPARE * cell + 2.0 * spacing);
+    let mut query = volume.query();
+    let points = pick_points(&grid, &query, (case.radius, cell), &mut random);
+    let spares = [(SPARE, FaultKind::Missed), (REFINED_SPARE, FaultKind::Unrefined)];
+    let spares = spares.into_iter().take(1 + usize::from(case.settings.refine));
+    let parts = Vec::from_iter(spares.map(|(spare, kind)| (grid.parts(case.radius + spare * cell), kind)));
+    let mut reached = Vec::new();
+    for (&from, &to) in points.iter().flat_map(|from| points.iter().map(move |to| (from, to))) {
+        let ends = [from, to].map(|index| grid.point(index));
+        let path = query.path(ends[0], ends[1], case.radius)?;
+        let is_complete = path.status() == PathStatus::Complete;
+        if let Some((_, kind)) = parts.iter().find(|(parts, _)| parts[from].is_some() && parts[from] == parts[to]) {
+            verdict.require(is_complete, *kind, || format!("{ends:?}"));
+        }
+        let touch = touch(&path, &triangles, case.radius);
+        verdict.require(touch.is_none(), FaultKind::Touching, || format!("{touch:?} between {ends:?}"));
+        verdict.bent += usize::from(is_complete && path.corners().len() > 2);
+        verdict.partial += usize::from(!is_complete);
+        reached.push(is_complete);
+    }
+    // In an equivalence, two that reach each other reach the same.
+    let rows = Vec::from_iter(reached.chunks(points.len().max(1)));
+    for (a, b) in (0..rows.len()).flat_map(|a| (0..rows.len()).map(move |b| (a, b))) {
+        let ends = || format!("{:?}", [a, b].map(|k| grid.point(points[k])));
+        verdict.require(!rows[a][b] || rows[a] == rows[b], FaultKind::Intransitive, ends);
+    }
+    try_snaps(&triangles, &query, case.radius, &mut random, &mut verdict).map(|()| verdict)
+}
+
+/// Points of the grid at which the flier has room. They are near surfaces, where most goals are, if any such are found.
+fn pick_points(grid: &Grid, query: &FlightQuery, (radius, cell): (f32, f32), random: &mut Random) -> Vec<usize> {
+    let draws = (0..20_000).map(|k| (k, random.count(0, grid.len() - 1)));
+    let near = draws.filter(|&(k, index)| k % 8 == 0 || grid.clearance(index) < radius + (SPARE + 0.6) * cell);
+    let free = near.filter(|&(_, index)| query.is_free(grid.point(index), radius) == Ok(true));
+    free.map(|draw| draw.1).take(POINTS).collect()
+}
+
+/// A point of a path at which the flier is more than a millimetre deep in a triangle.
+fn touch(path: &FlightPath, triangles: &[Triangle], radius: f32) -> Option<Vec3> {
+    let mut along = 0.0;
+    while let Some(point) = path.point_at(along).filter(|_| along <= path.length()) {
+        let spare = triangles.iter().map(|&triangle| distance(point, triangle)).fold(f32::MAX, f32::min) - radius;
+        if spare < -1e-3 {
+            return Some(point);
+        }
+        along += spare.max(radius / 4.0).max(0.02);
+    }
+    None
+}
+
+/// Snaps points on triangles and just before them.
+fn try_snaps(
+    triangles: &[Triangle],
+    query: &FlightQuery,
+    radius: f32,
+    random: &mut Random,
+    verdict: &mut Verdict,
+) -> Result<(), Error> {
+    let (min, max) = query.volume().bounds();
+    for _ in (0..SNAPS).filter(|_| !triangles.is_empty()) {
+        let [a, b, c] = random.pick(triangles);
+        let normal = (b - a).cross(c - a).normalize_or_zero();
+        let mut points =
+            (0..200).map(|_| a.lerp(b.lerp(c, random.range(0.05, 0.95)), random.range(0.0025, 0.9).sqrt()));
+        let Some(on) = points.find(|point| point.clamp(min, max) == *point) else { continue };
+        let (height, eye) = (random.pick(&[0.0, 0.05, 0.2]), |height: f32| on + normal * height);
+        // Where surfaces lie on each other, or just above a point, it is not plain which side it is on.
+        let is_plain = triangles.iter().all(|&other| {
+            let is_own = other.iter().all(|&corner| (corner - a).dot(normal).abs() < 1e-3);
+            let is_alike = is_own && (other[1] - other[0]).cross(other[2] - other[0]).dot(normal) > 0.0;
+            let is_top = || pierces([eye(height) + Vec3::Y * 0.12, eye(height)], other);
+            is_alike || (distance(eye(height), other) > 0.02 && !is_top())
+        });
+        if let Some(snapped) = query.nearest(eye(height), radius)?.filter(|_| is_plain) {
+            // A point that leaves more than it enters was inside another solid.
+            let count = |ends: [Vec3; 2]| triangles.iter().filter(|&&other| pierces(ends, other)).count();
+            let [entered, left] = [[eye(height.max(0.01)), snapped], [snapped, eye(height.max(0.01))]].map(count);
+            let is_through = entered > 0 && entered >= left;
+            verdict.require(!is_through, FaultKind::WrongSide, || format!("{} to {snapped}", eye(height)));
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,112 @@
+//! The meshes of a level, each with the solids that it bounds.
+
+use std::sync::{Arc, OnceLock};
+
+use glam::{Vec3, Vec3A};
+use rustc_hash::FxHashMap;
+
+use super::solids::{Bounds, NO_BOUNDS, Solid, Solids, open_edges, union};
+use crate::level::{Bvh, Level, TriMesh};
+use crate::work::Workers;
+
+/// A mesh in its place, with the solids that its triangles bound.
+#[derive(Clone)]
+pub struct Instance {
+    pub(super) mesh: Arc<TriMesh>,
+    solids: Solids,
+    pub bounds: Bounds,
+    /// Of its triangles. Only volumes need it.
+    bvh: OnceLock<Bvh>,
+}
+
+impl Instance {
+    pub fn new(mesh: Arc<TriMesh>) -> Self {
+        let solids = Solids::find(&mesh);
+        Self::with_solids(mesh, solids)
+    }
+
+    /// A part of a mesh, whose solids were found in the whole.
+    pub fn with_solids(mesh: Arc<TriMesh>, solids: Solids) -> Self {
+        let corners = mesh.triangles().as_flattened().iter().map(|&index| Vec3A::from(mesh.vertices()[index as usize]));
+        let (min, max) =
+            corners.fold((Vec3A::MAX, Vec3A::MIN), |(min, max), corner| (min.min(corner), max.max(corner)));
+        Self { mesh, solids, bvh: OnceLock::new(), bounds: ((min + 0.0).into(), (max + 0.0).into()) }
+    }
+
+    pub fn mesh(&self) -> &TriMesh {
+        &self.mesh
+    }
+
+    pub fn solid(&self, triangle: usize) -> Solid {
+        self.solids.get(triangle)
+    }
+
+    #[inline]
+    pub fn is_closed(&self, triangle: usize) -> bool {
+        self.solid(triangle) == Solid::Closed
+    }
+
+    #[inline]
+    pub fn bvh(&self) -> &Bvh {
+        self.bvh.get_or_init(|| {
+            let corners = (0..self.mesh.triangles().len()).map(|triangle| self.mesh.corners(triangle));
+            Bvh::new(&Vec::from_iter(corners.map(|[a, b, c]| (a.min(b).min(c), a.max(b).max(c)))))
+        })
+    }
+
+    /// The edges at which its sheets end, each with the third corner of its triangle.
+    pub fn open_edges(&self) -> Vec<([Vec3; 2], Vec3)> {
+        let has_sheets = (0..self.mesh.triangles().len()).any(|triangle| !self.is_closed(triangle));
+        if has_sheets { open_edges(&self.mesh) } else { Vec::new() }
+    }
+
+    /// Some of its triangles, with the solids that they have in the whole, and with the bounds of the whole.
+    pub fn part(&self, triangles: &[usize]) -> Self {
+        let (mut vertices, mut numbers, mut solids) = (Vec::new(), FxHashMap::default(), Solids::default());
+        let mut number = |index: u32| {
+            *numbers.entry(index).or_insert_with(|| {
+                vertices.push(self.mesh.vertices()[index as usize]);
+                vertices.len() as u32 - 1
+            })
+        };
+        let corners: Vec<_> =
+            triangles.iter().map(|&triangle| self.mesh.triangles()[triangle].map(&mut number)).collect();
+        triangles.iter().for_each(|&triangle| solids.push(self.solid(triangle)));
+        let mesh = TriMesh::new(vertices, corners).expect("a part of a sound mesh is sound");
+        Self { mesh: Arc::new(mesh), solids, bounds: self.bounds, bvh: OnceLock::new() }
+    }
+
+    /// About how many bytes it takes, once it has been searched.
+    pub fn memory(&self) -> usize {
+        size_of::<Self>() + size_of_val(self.mesh.vertices()) + 17 * self.mesh.triangles().len() + self.bvh().memory()
+    }
+}
+
+/// A level's instances, with their solids and its sky.
+pub fn instances_of(level: &Level, workers: Workers) -> Vec<Arc<Instance>> {
+    let mut instances = workers.map(&level.instances, |mesh| Arc::new(Instance::new(mesh.clone())));
+    for (number, instance) in sky_changes(instances.iter().enumerate()) {
+        instances[number] = instance;
+    }
+    instances
+}
+
+/// New instances for those that have a sky and should not, or the other way round. Only the highest can have one.
+pub(super) fn sky_changes<'a>(
+    all: impl Iterator<Item = (usize, &'a Arc<Instance>)> + Clone,
+) -> Vec<(usize, Arc<Instance>)> {
+    let highest = all.clone().max_by(|a, b| a.1.bounds.1.y.total_cmp(&b.1.bounds.1.y));
+    let sky = highest.filter(|&(number, instance)| {
+        let others = all.clone().filter(|other| other.0 != number).map(|other| other.1.bounds);
+        instance.solids.finds_sky(&instance.mesh, others.fold(NO_BOUNDS, union))
+    });
+    let is_wrong = |&(number, instance): &(usize, &Arc<Instance>)| {
+        instance.solids.has_sky != sky.is_some_and(|sky| sky.0 == number)
+    };
+    let toggled = |(number, instance): (usize, &Arc<Instance>)| {
+        let mut instance = Instance::clone(instance);
+        instance.solids.has_sky ^= true;
+        (number, Arc::new(instance))
+    };
+    all.filter(is_wrong).map(toggled).collect()
+}

@@ -1,0 +1,120 @@
+//! Baking a volume, and changing parts of one.
+//!
+//! A bake finds the `openings` that need finer cells, `grow`s the tree round the `triangles`, and finds the pockets. The
+//! `items` of a world are grown into a second tree, which shares what they leave untouched.
+
+mod edits;
+mod grow;
+mod items;
+mod openings;
+mod raster;
+mod triangles;
+
+use std::sync::Arc;
+
+use glam::{DVec3, UVec3};
+pub use openings::MAX_HALVINGS;
+
+use self::grow::{Grower, Voxels};
+use self::openings::{Opening, Probe};
+use self::triangles::Triangles;
+use super::frame::Frame;
+use super::geometry::Geometry;
+use super::octree::{Octree, Volume};
+use super::sealed::Pockets;
+use super::settings::VolumeSettings;
+use super::span::Span;
+use super::surfaces::thin_parts;
+use super::tree::{Node, rank};
+use crate::bake::{BakeReport, Stage, Stopwatch, instances_of};
+use crate::error::Error;
+use crate::level::Level;
+use crate::limits::MAX_SURFACE_CELLS;
+use crate::work::{Progress, Workers};
+
+/// The steps of progress for the tree, and for the rest.
+const STEPS: usize = 1 << 28;
+
+/// The largest flier in a volume of voxels, in voxels.
+const VOXEL_RADIUS: f32 = 15.0;
+
+/// Refining stops short of making more than about this many cells.
+const MAX_REFINED_CELLS: f64 = MAX_SURFACE_CELLS as f64 / 8.0;
+
+impl Volume {
+    /// Bakes the space round a level's triangles. Faces block from both sides, and closed solids are filled.
+    pub fn bake(level: &Level, settings: &VolumeSettings) -> Result<Self, Error> {
+        Ok(Self::bake_with(level, settings, &Progress::new())?.0)
+    }
+
+    /// As [`bake`](Self::bake), with progress, cancellation and the time of each stage.
+    pub fn bake_with(
+        level: &Level,
+        settings: &VolumeSettings,
+        progress: &Progress,
+    ) -> Result<(Self, BakeReport), Error> {
+        let plain = Frame::new(settings, level.origin(), 0)?;
+        Workers::run(settings.threads, |workers| {
+            let mut watch = Stopwatch::start();
+            progress.begin(2 * STEPS);
+            let geometry = Geometry::new(instances_of(level, workers));
+            plain.check_surfaces(geometry.surfaces(&plain))?;
+            watch.charge(Stage::Solids);
+            workers.map(&geometry.instances, |instance| _ = instance.bvh());
+            let domain = Span { min: plain.to_metres(plain.domain.min), max: plain.to_metres(plain.domain.max) };
+            let surfaces = thin_parts(&geometry.instances, &plain, workers);
+            watch.charge(Stage::Binning);
+            let probe = Probe::new(settings);
+            let openings =
+                if settings.refine { probe.find(&geometry, &[domain], workers, progress) } else { Vec::new() };
+            let frame = refined(plain, &openings, probe.spacing);
+            watch.charge(Stage::Barriers);
+            let (filler, near) =
+                Triangles::new(&frame, &geometry, &openings, &[frame.bricks_round(frame.domain)], workers);
+            let root = Grower { frame: &frame, filler: &filler, workers, progress }.node(frame.root, &near, STEPS);
+            watch.charge(Stage::Sampling);
+            progress.check()?;
+            let tree = Octree { surfaces: Arc::new(Geometry::new(surfaces)), ..Octree::with_pockets(frame, root) };
+            watch.charge(Stage::Linking);
+            progress.advance_by(STEPS);
+            progress.check().map(|()| (Self(Arc::new(tree)), watch.report()))
+        })
+    }
+
+    /// A grid of cubes with this side in metres, from zero upwards along each axis, of which these are filled.
+    /// It serves fliers of up to 15 cubes in radius.
+    pub fn from_voxels(size: [u32; 3], cell: f32, filled: impl IntoIterator<Item = [u32; 3]>) -> Result<Self, Error> {
+        let (sides, max_radius) = (UVec3::from(size).as_vec3() * cell, VOXEL_RADIUS * cell);
+        let settings = VolumeSettings { cell, max_radius, refine: false, ..VolumeSettings::new(sides / 2.0, sides) };
+        let frame = Frame::new(&settings, DVec3::ZERO, 0)?;
+        let place = |voxel: [u32; 3]| match UVec3::from(voxel) {
+            voxel if voxel.cmplt(size.into()).all() => Ok(rank(voxel.as_ivec3() + frame.bounds.min.round().as_ivec3())),
+            voxel => Err(Error::InvalidGeometry(format!("the voxel {voxel} is outside the grid of {size:?}"))),
+        };
+        let mut ranks = filled.into_iter().map(place).collect::<Result<Vec<_>, _>>()?;
+        ranks.sort_unstable();
+        ranks.dedup();
+        let (all, workers) = (0..ranks.len(), Workers::Pool);
+        let root = Grower { frame: &frame, filler: &Voxels(ranks), workers, progress: &Progress::new() }
+            .node(frame.root, &all, 0);
+        Ok(Self(Arc::new(Octree::with_pockets(frame, root))))
+    }
+}
+
+impl Octree {
+    fn with_pockets(frame: Frame, root: Node) -> Self {
+        let tree = Self::new(frame, root);
+        Self { pockets: Arc::new(Pockets::new(&tree)), ..tree }
+    }
+}
+
+/// The frame that allows the most refining within the limits. Each opening stands for two squares of `spacing` metres.
+fn refined(plain: Frame, openings: &[Opening], spacing: f32) -> Frame {
+    let (settings, across) = (&plain.settings, f64::from(spacing / plain.settings.cell));
+    let cells = |most: u32| {
+        let shares = openings.iter().map(|opening| 1u64 << (2 * opening.halvings.min(most)));
+        2.0 * across * across * shares.sum::<u64>() as f64
+    };
+    let affordable = (1..=MAX_HALVINGS).rev().filter(|&most| settings.refine && cells(most) <= MAX_REFINED_CELLS);
+    affordable.filter_map(|most| Frame::new(settings, plain.origin, most).ok()).next().unwrap_or(plain)
+}

@@ -1,0 +1,63 @@
+//! Which cells a triangle crosses, by the separating axes of a triangle and a box.
+
+use glam::{DVec2, DVec3, IVec3, Vec3Swizzles};
+use wide::f32x4;
+
+/// The places of four cells in a row, in cells.
+const ROW: f32x4 = f32x4::from_array([0.0, 1.0, 2.0, 3.0]);
+
+/// The cells that a triangle crosses among 4 by 4 by 4, as bits `x + 4y + 16z`. Its corners are in cells, measured from
+/// the middle of the first. It is known to keep within the cells from `low` to `high`. Each cell counts as reaching
+/// `half` from its middle.
+#[inline]
+pub fn crossed(corners @ [a, b, c]: [DVec3; 3], [low, high]: [IVec3; 2], half: f64) -> u64 {
+    let run =
+        |axis: usize, stride: i32| u64::MAX << (low[axis] * stride) & u64::MAX >> (64 - (high[axis] + 1) * stride);
+    let mut cells = (run(0, 1) * 0x1111_1111_1111_1111) & (run(1, 4) * 0x0001_0001_0001_0001) & run(2, 16);
+    if cells.is_power_of_two() && corners.iter().all(|corner| (corner - low.as_dvec3()).abs().max_element() < half) {
+        return cells;
+    }
+    let normal = (b - a).cross(c - b);
+    cells &= near_plane(normal, -normal.dot(a), half, low.z..high.z + 1);
+    if cells != 0 {
+        cells &= shadow(corners.map(DVec3::xy), normal.z, half) * 0x0001_0001_0001_0001;
+        cells &= spread(shadow(corners.map(DVec3::xz), -normal.y, half)) * 0x1111;
+        let rows = spread(shadow(corners.map(DVec3::yz), normal.x, half));
+        cells &= (rows & 0x0001_0001_0001_0001) * 0xf
+            | (rows & 0x0002_0002_0002_0002) * (0xf0 >> 1)
+            | (rows & 0x0004_0004_0004_0004) * (0xf00 >> 2)
+            | (rows & 0x0008_0008_0008_0008) * (0xf000 >> 3);
+    }
+    cells
+}
+
+/// The cells of these layers that a plane crosses.
+#[inline]
+fn near_plane(normal: DVec3, offset: f64, half: f64, layers: std::ops::Range<i32>) -> u64 {
+    let (reach, normal) = (f32x4::splat((normal.abs().element_sum() * half) as f32), normal.as_vec3());
+    let first = ROW * normal.x + offset as f32;
+    let rows = [0.0, 1.0, 2.0, 3.0].map(|y| first + y * normal.y);
+    layers.fold(0, |cells, z| {
+        let row = |y: usize| (rows[y] + z as f32 * normal.z).abs().simd_le(reach).to_bitmask() << (4 * y);
+        cells | u64::from(row(0) | row(1) | row(2) | row(3)) << (16 * z)
+    })
+}
+
+/// The 4 by 4 squares that no side of a flat triangle leaves wholly outside. `area` has the sign of its winding.
+#[inline]
+fn shadow([a, b, c]: [DVec2; 3], area: f64, half: f64) -> u64 {
+    let mut least = [f32x4::ZERO; 4];
+    for (from, to) in [(a, b), (b, c), (c, a)] {
+        let inward = (to - from).perp() * 1f64.copysign(area);
+        let first = ROW * inward.x as f32 + (inward.abs().element_sum() * half - inward.dot(from)) as f32;
+        (0..4).for_each(|row| least[row] = least[row].fast_min(first + row as f32 * inward.y as f32));
+    }
+    (0..4).fold(0, |squares, row| squares | u64::from(least[row].simd_ge(f32x4::ZERO).to_bitmask()) << (4 * row))
+}
+
+/// Moves four groups of four bits to 16 bits apart.
+#[inline]
+fn spread(squares: u64) -> u64 {
+    let halves = (squares | squares << 24) & 0x0000_00ff_0000_00ff;
+    (halves | halves << 12) & 0x000f_000f_000f_000f
+}
