@@ -125,5 +125,6 @@ pub fn against_dodgy(count: usize, axes: u32, sides: Sides) -> Result<Report> {
     report.show("gained_m", ours[0], peer.map(|peer| peer[0]));
     report.require(peer.is_none_or(|peer| ours[0] > 0.8 * peer[0]), "our movers get less far");
     report.show("overlap_m", ours[1], peer.map(|peer| peer[1]));
+    report.require(peer.is_none_or(|peer| ours[1] <= peer[1]), "our movers overlap more");
     Ok(report)
 }

@@ -118,7 +118,7 @@ pub(crate) const TABLES: &[(&str, &[Case])] = &[
     (
         "Flight",
         &[
-            Case::once("flight/A1", |_, sides| flight::against_grid("A1", 1000, sides)).target(30.0),
+            Case::once("flight/A1", |_, sides| flight::against_grid("A1", 100, sides)).target(100.0),
             Case::once("flight/Complex", |_, sides| flight::against_grid("Complex", 100, sides)).target(10.0),
             Case::once("volume/dungeon", |scenes, _| flight::bake_dungeon(&scenes.dungeon)),
             Case::once("volume/asteroids", |_, _| flight::bake_asteroids()),

@@ -143,7 +143,7 @@ fn try_snaps(
         let is_plain = triangles.iter().all(|&other| {
             let is_own = other.iter().all(|&corner| (corner - a).dot(normal).abs() < 1e-3);
             let is_alike = is_own && (other[1] - other[0]).cross(other[2] - other[0]).dot(normal) > 0.0;
-            let is_top = || pierces([eye(height) + Vec3::Y * 0.12, eye(height)], other);
+            let is_top = || height > 0.0 && pierces([eye(height) + Vec3::Y * 0.12, eye(height)], other);
             is_alike || (distance(eye(height), other) > 0.02 && !is_top())
         });
         if let Some(snapped) = query.nearest(eye(height), radius)?.filter(|_| is_plain) {

@@ -3,13 +3,16 @@
 //! Agents swerve past other streams, and follow a right of way within their own. What overlap is left is pushed apart.
 //! `orca` is another method, for bodies outside a crowd. Nothing here knows of meshes or moves.
 
+mod batch;
 mod choice;
 mod contact;
 mod contest;
 mod disc;
+mod flock;
 mod grid;
 mod hazard;
 mod heading;
+mod mover;
 mod nearest;
 mod neighbours;
 mod orca;
@@ -25,9 +28,10 @@ pub use contact::{Puck, SLACK, Touches, Touching};
 pub use disc::{Disc, NOBODY, Stance};
 pub use grid::Grid;
 pub use hazard::{keep_off, steer_round, steer_round_ball};
+pub use mover::{Mover, OrcaSettings};
 pub use nearest::Nearest;
 pub use neighbours::{NearLists, Neighbours, Seeker};
-pub use orca::{Mover, Orca, OrcaSettings};
+pub use orca::Orca;
 pub use program::{Limit, Limits};
 pub use situation::{Scenery, Situation};
 pub use vector::{Vector, off_line};

@@ -12,12 +12,12 @@ use super::program::{Lanes, Limits};
 use super::vector::Vector;
 
 /// Overlapping bodies are asked to part within this many seconds.
-const PARTING: f32 = 0.25;
+const PARTING: f32 = 0.1;
 
 /// Breaks the tie of an exactly head-on pair, as a share of their distance for each second.
 const BIAS: f32 = 1e-3;
 
-/// An agent with four neighbours.
+/// Four pairs of an agent and a neighbour.
 #[derive(Clone, Copy, Default)]
 pub struct FourPairs {
     /// The way to the neighbour, which is not zero.
@@ -34,9 +34,16 @@ impl FourPairs {
     /// Adds the limits that keep an agent at this velocity clear of the first `count` for `horizon` seconds.
     #[inline(always)]
     pub fn limit<V: Vector>(&self, velocity: V, horizon: f32, count: usize, limits: &mut Limits<V>) {
+        let velocities = std::array::from_fn(|axis| f32x4::splat(velocity[axis.min(V::AXES - 1)]));
+        let (normals, leasts) = self.limits::<V>(velocities, horizon);
+        limits.push_four(normals, leasts, count);
+    }
+
+    /// The same limits, as normals and leasts, where each lane has its own agent.
+    #[inline(always)]
+    pub fn limits<V: Vector>(&self, velocities: Lanes, horizon: f32) -> (Lanes, f32x4) {
         let (normal, change) = escape::<V>(self.offsets, self.closings, aside::<V>(self.offsets), self.radii, horizon);
-        let least = (0..V::AXES).fold(change * self.shares, |sum, axis| sum + normal[axis] * velocity[axis]);
-        limits.push_four(normal, least, count);
+        (normal, (0..V::AXES).fold(change * self.shares, |sum, axis| sum + normal[axis] * velocities[axis]))
     }
 }
 
@@ -91,17 +98,12 @@ fn escape<V: Vector>(offset: Lanes, closing: Lanes, aside: Lanes, radii: f32x4, 
     // The side of the cone of collisions that the closing velocity is nearest to.
     let sine = is_apart.select(radii * inverse, one);
     let cosine_squared = (one - sine * sine).fast_max(f32x4::ZERO);
-    let side = if V::AXES == 2 {
-        mix(
-            offset,
-            -sine * inverse,
-            aside,
-            (cosine_squared.sqrt() * inverse).flipsign(dot(closing, aside) - squared * BIAS),
-        )
+    let (across, across_squared) = if V::AXES == 2 {
+        (aside.map(|axis| axis.flipsign(dot(closing, aside) - squared * BIAS)), squared)
     } else {
         let across =
             mix(mix(closing, one, offset, -dot(closing, offset) * inverse * inverse), one, aside, (-BIAS).into());
-        mix(offset, -sine * inverse, across, (cosine_squared / (dot(across, across) + tiny)).sqrt())
+        (across, dot(across, across) + tiny)
     };
 
     // Its blunt tip, where collisions come only after the horizon.
@@ -111,8 +113,12 @@ fn escape<V: Vector>(offset: Lanes, closing: Lanes, aside: Lanes, radii: f32x4, 
         & depth.simd_lt(f32x4::ZERO)
         & (depth * depth).simd_gt(radii * radii * tip_squared)
         & tip_squared.simd_gt(radii * radii * rate * rate);
-    let scale = one / tip_squared.sqrt();
-    let normal: Lanes = std::array::from_fn(|k| is_before_tip.select(from_tip[k] * scale, side[k]));
+
+    // One root serves either case.
+    let scale =
+        (is_before_tip.bitselect(one, cosine_squared) / is_before_tip.bitselect(tip_squared, across_squared)).sqrt();
+    let outward = std::array::from_fn(|k| is_before_tip.bitselect(from_tip[k], across[k]));
+    let normal = mix(offset, !is_before_tip & (-sine * inverse), outward, scale);
 
     let edge = (dot(normal, offset) + radii) * is_apart.select(rate, f32x4::splat(1.0 / PARTING));
     (normal, edge - dot(normal, closing))

@@ -11,13 +11,13 @@ use crate::geometry::{greater, lesser};
 const GROUPS: usize = (MAX_NEAR + 12) / 4;
 
 /// A velocity may break a limit by this many metres a second.
-const ROUNDING: f32 = 1e-4;
+pub const ROUNDING: f32 = 1e-4;
 
 /// How often the easing of impossible limits is halved.
 const REFINEMENTS: usize = 5;
 
 /// The `least` of a lane that holds no limit.
-const UNUSED: f32 = -1e30;
+pub const UNUSED: f32 = -1e30;
 
 /// Four vectors, axis by axis.
 pub type Lanes = [f32x4; 3];
@@ -132,7 +132,8 @@ impl<V: Vector> Limits<V> {
         best
     }
 
-    fn solve_exactly(&mut self, wanted: V, speed: f32) -> Option<V> {
+    /// `None` if no velocity is allowed.
+    pub fn solve_exactly(&mut self, wanted: V, speed: f32) -> Option<V> {
         let (mut best, mut untaken) = (wanted.at_most(speed), self.leasts);
         for count in 0..4 * GROUPS {
             let Some(index) = self.worst_broken(&untaken, best) else { break };

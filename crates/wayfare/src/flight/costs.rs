@@ -70,12 +70,15 @@ impl Costs {
     /// Whether a cube is too large for the boundary of an area that crosses it.
     #[inline]
     pub fn splits(&self, tree: &Octree, cube: Cube) -> bool {
-        let mut splits = false;
-        if !self.is_uniform && cube.level > tree.frame.coarse {
-            tree.items.in_box(cube.span(), |item| splits = splits || is_split_by(item, cube));
-        }
-        splits
+        !self.is_uniform && cube.level > tree.frame.coarse && is_split(tree, cube)
     }
+}
+
+#[inline(never)]
+fn is_split(tree: &Octree, cube: Cube) -> bool {
+    let mut is_split = false;
+    tree.items.in_box(cube.span(), |item| is_split = is_split || is_split_by(item, cube));
+    is_split
 }
 
 fn is_split_by(item: &Item, cube: Cube) -> bool {

@@ -13,43 +13,26 @@ use glam::Vec3;
 use rustc_hash::FxHashMap;
 
 use super::air::Air;
+use super::stop::{Origin, Stop, Way};
 use crate::geometry::greater;
 use crate::queue::Queue;
-use crate::volume::{Cube, Face};
+use crate::volume::{Cube, Face, Faces};
 
 /// The estimate counts this many times. More is faster, and more often takes the longer way round something.
-const GREED: f32 = 1.25;
+const GREED: f32 = 1.2;
 
 /// A straight shot is tried on coming out into a cube of at least this many levels above a cell, and after this many
 /// expansions.
-const ROOMY: u32 = 2;
+const ROOMY: u32 = 1;
 const SHOT_INTERVAL: u32 = 32;
 
 /// A stop whose way is blocked is taken up again as if it cost this many sides of its cube more.
 const DELAY: f32 = 4.0;
 
+/// The faces of a cube that look away from the goal are expanded as if its stop cost this many cells more. Most never are.
+const TURNING_BACK: f32 = 7.0;
+
 const NO_STOP: u32 = u32::MAX;
-
-#[derive(Clone, Copy, Debug)]
-pub struct Stop {
-    pub at: Vec3,
-    /// The way from its parent bends here.
-    via: Vec3,
-    pub cube: Cube,
-    parent: u32,
-    pub cost: f32,
-    /// The flier is wholly inside the cube.
-    pub is_inside: bool,
-    way: Way,
-}
-
-/// What is known of the way from a stop's parent.
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Way {
-    Untested,
-    Clear,
-    Blocked,
-}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum State {
@@ -68,6 +51,8 @@ pub struct Frontier {
     pub stops: Vec<Stop>,
     queue: Queue,
     cubes: FxHashMap<u64, State>,
+    /// Those of the cube in hand.
+    neighbours: Vec<(Cube, Face)>,
     /// How many stops are queued, and how many have been expanded since the last shot.
     pub open: usize,
     since_shot: u32,
@@ -81,7 +66,7 @@ impl Frontier {
         self.stops.clear();
         self.queue.clear();
         // Clearing takes as long as the table is large, so one long search would slow all later ones.
-        if self.cubes.capacity() > 64 * self.cubes.len().max(256) {
+        if self.cubes.capacity() > 64 * self.cubes.len().max(4096) {
             self.cubes = FxHashMap::default();
         }
         self.cubes.clear();
@@ -117,7 +102,7 @@ impl Frontier {
         Some(cube)
     }
 
-    #[inline]
+    #[inline(always)]
     fn state<'a>(cubes: &'a mut FxHashMap<u64, State>, air: Air, cube: Cube) -> &'a mut State {
         let first = || if air.costs.splits(air.tree, cube) { State::Split } else { State::Open(f32::INFINITY) };
         cubes.entry(cube.key()).or_insert_with(first)
@@ -140,27 +125,26 @@ impl Frontier {
     }
 
     /// Offers a stop in a cube beyond a face of an expanded one, or in those of its parts that are at that face.
-    #[inline]
-    fn offer_beyond(&mut self, air: Air, from: (u32, &Stop), cube: Cube, face: Face) {
+    #[inline(always)]
+    fn offer_beyond(&mut self, air: Air, from: &Origin, cube: Cube, face: Face) {
+        let Some(corners) = from.corners_of(cube) else { return };
         let state = Self::state(&mut self.cubes, air, cube);
-        match *state {
-            State::Open(least) => {
-                let stop = successor(air, from, cube, face, self.goal);
-                if stop.cost < least {
-                    *state = State::Open(if stop.way == Way::Clear { stop.cost } else { least });
-                    self.enqueue(air, stop);
-                }
+        if let State::Open(least) = *state {
+            let stop = from.successor(air, cube, corners, face);
+            if stop.cost < least {
+                *state = State::Open(if stop.way == Way::Clear { stop.cost } else { least });
+                self.enqueue(air, stop);
             }
-            State::Split => self.offer_parts(air, from, cube, face),
-            State::Expanded(_) | State::Cramped => {}
+        } else if matches!(state, State::Split) {
+            self.offer_parts(air, from, cube, face);
         }
     }
 
     #[inline(never)]
-    fn offer_parts(&mut self, air: Air, from: (u32, &Stop), cube: Cube, face: Face) {
-        let beyond = face.beyond(from.1.cube);
+    fn offer_parts(&mut self, air: Air, from: &Origin, cube: Cube, face: Face) {
+        let beyond = face.beyond(from.stop.cube);
         for part in (0..8).map(|k| cube.child(k)) {
-            if part.span().overlaps(beyond) && part.span().overlaps(air.tree.frame.bounds) {
+            if part.span().overlaps(beyond) {
                 self.offer_beyond(air, from, part, face);
             }
         }
@@ -175,19 +159,28 @@ impl Frontier {
 
     /// Takes the most promising stop; `None` if it turns out to be of no use.
     pub fn take(&mut self, air: Air) -> Option<u32> {
-        let (index, stop) = loop {
+        let index = loop {
             let index = self.queue.pop()?.1;
             self.open -= 1;
-            if let Some(State::Open(_)) = self.cubes.get(&self.stops[index as usize].cube.key()) {
-                break (index, self.stops[index as usize]);
-            }
+            let Stop { cube, way, .. } = self.stops[index as usize];
+            let state = self.cubes.get_mut(&cube.key()).expect("a queued stop's cube has a state");
+            let stop = match (*state, way) {
+                (State::Open(_), Way::Clear) => {
+                    *state = State::Expanded(index);
+                    break index;
+                }
+                (State::Open(_), Way::Untested) => self.test(air, index)?,
+                (State::Open(_), Way::Blocked) => self.cross_face(air, self.stops[index as usize])?,
+                (State::Expanded(_), Way::Taken) => {
+                    self.offer_neighbours(air, index, Face::away_from(self.goal, cube));
+                    return None;
+                }
+                _ => continue,
+            };
+            self.stops[index as usize] = stop;
+            self.cubes.insert(cube.key(), State::Expanded(index));
+            break index;
         };
-        match stop.way {
-            Way::Clear => {}
-            Way::Untested => self.stops[index as usize] = self.test(air, index)?,
-            Way::Blocked => self.stops[index as usize] = self.cross_face(air, stop)?,
-        }
-        self.cubes.insert(stop.cube.key(), State::Expanded(index));
         let gap = |index: u32| self.stops[index as usize].at.distance_squared(self.goal);
         self.nearest = if gap(index) < gap(self.nearest) { index } else { self.nearest };
         Some(index)
@@ -207,10 +200,16 @@ impl Frontier {
             return Some(Stop { at, via, ..stop });
         }
         // Searching the face is dear, and most often needless once the cube has been tried from its other sides.
-        let delay = DELAY * stop.cube.side().min(parent.cube.side()) as f32;
-        self.queue.push(stop.cost + delay + GREED * air.estimate(stop.at, self.goal), index);
-        (self.stops[index as usize].way, self.open) = (Way::Blocked, self.open + 1);
+        self.requeue(air, index, Way::Blocked, DELAY * stop.cube.side().min(parent.cube.side()) as f32);
         None
+    }
+
+    /// Queues a stop again, as if it cost `delay` more.
+    #[inline]
+    fn requeue(&mut self, air: Air, index: u32, way: Way, delay: f32) {
+        let stop = &mut self.stops[index as usize];
+        (stop.way, self.open) = (way, self.open + 1);
+        self.queue.push(stop.cost + delay + GREED * air.estimate(stop.at, self.goal), index);
     }
 
     /// Moves a stop to where the flier has room on the face that it enters its cube by.
@@ -244,7 +243,11 @@ impl Frontier {
             own = own.child(Cube::child_at(cell, own.level));
         }
         self.offer_in(air, own, at, index, cost);
-        air.tree.neighbours(cube, air.ball.floor, |other, face| self.offer_back(air, cube, other, face));
+        air.tree.neighbours(cube, Face::ALL, air.ball.floor, &mut self.neighbours);
+        for k in 0..self.neighbours.len() {
+            let (other, face) = self.neighbours[k];
+            self.offer_back(air, cube, other, face);
+        }
     }
 
     /// Has what is expanded of `other`, beyond a face of a cube, offer stops in that cube.
@@ -252,8 +255,8 @@ impl Frontier {
         match self.cubes.get(&other.key()) {
             _ if !other.span().overlaps(face.beyond(cube)) => {}
             Some(&State::Expanded(index)) => {
-                let stop = self.stops[index as usize];
-                self.offer_parts(air, (index, &stop), cube, Face { is_upper: !face.is_upper, ..face });
+                let from = Origin::new(air, index, self.stops[index as usize], self.goal);
+                self.offer_parts(air, &from, cube, Face { is_upper: !face.is_upper, ..face });
             }
             Some(State::Split) => (0..8).for_each(|k| self.offer_back(air, cube, other.child(k), face)),
             _ => {}
@@ -272,12 +275,25 @@ impl Frontier {
             }
         }
         if last.is_none() || !air.costs.is_uniform {
-            let index = self.step_inside(air, index);
-            let stop = self.stops[index as usize];
-            air.tree
-                .neighbours(stop.cube, air.ball.floor, |cube, face| self.offer_beyond(air, (index, &stop), cube, face));
+            let (index, back) = (self.step_inside(air, index), Face::away_from(self.goal, stop.cube));
+            self.offer_neighbours(air, index, Face::ALL & !back);
+            self.requeue(
+                air,
+                index,
+                Way::Taken,
+                TURNING_BACK * (1 << air.tree.frame.coarse) as f32 * air.costs.cheapest,
+            );
         }
         last
+    }
+
+    fn offer_neighbours(&mut self, air: Air, index: u32, faces: Faces) {
+        let from = Origin::new(air, index, self.stops[index as usize], self.goal);
+        air.tree.neighbours(from.stop.cube, faces, air.ball.floor, &mut self.neighbours);
+        for k in 0..self.neighbours.len() {
+            let (cube, face) = self.neighbours[k];
+            self.offer_beyond(air, &from, cube, face);
+        }
     }
 
     /// Now and then, sweeps the straight way to the goal. Says whether it is clear, and offers a stop a little before its
@@ -322,20 +338,4 @@ impl Frontier {
         let stops = std::iter::successors(self.stops.get(index as usize), |stop| self.stops.get(stop.parent as usize));
         stops.flat_map(|stop| [stop.at, stop.via])
     }
-}
-
-/// The stop in a neighbour, about where the shortest way to the goal through their shared face would enter it.
-#[inline]
-fn successor(air: Air, (parent, stop): (u32, &Stop), cube: Cube, face: Face, goal: Vec3) -> Stop {
-    let plane = (if face.is_upper { cube } else { stop.cube }).min[face.axis] as f32;
-    let [before, after] = [stop.at, goal].map(|point| (point[face.axis] - plane).abs());
-    let mut aim = stop.at + (goal - stop.at) * (before / (before + after + 1e-6));
-    aim[face.axis] = plane;
-    let (smaller, larger) = if cube.level < stop.cube.level { (cube, stop.cube) } else { (stop.cube, cube) };
-    let (first, fits_smaller) = air.tree.fit(aim, smaller, air.ball.placed);
-    let (second, fits_larger) = air.tree.fit(first, larger, air.ball.placed);
-    let (via, at, is_inside) =
-        if smaller == cube { (second, first, fits_smaller) } else { (first, second, fits_larger) };
-    let way = if stop.is_inside & fits_smaller & fits_larger { Way::Clear } else { Way::Untested };
-    Stop { at, via, cube, parent, cost: stop.cost + air.cost(stop.at, at), is_inside, way }
 }

@@ -12,6 +12,7 @@ mod planner;
 mod query;
 mod search;
 mod shorten;
+mod stop;
 
 pub(crate) use ball::Ball;
 pub(crate) use enclosure::Enclosure;

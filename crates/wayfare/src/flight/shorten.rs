@@ -8,7 +8,7 @@ use super::air::Air;
 const ROUNDS: usize = 3;
 
 /// A round that gains less than this share of the cost is the last.
-const LEAST_GAIN: f32 = 0.004;
+const LEAST_GAIN: f32 = 0.002;
 
 pub fn length(points: &[Vec3]) -> f32 {
     points.windows(2).map(|leg| leg[0].distance(leg[1])).sum()

@@ -4,25 +4,36 @@ use glam::{IVec3, Vec3};
 
 use super::octree::Octree;
 use super::span::Span;
-use super::tree::{Cube, View};
+use super::tree::{Cube, View, rank};
 use crate::random::Random;
 
-/// More than the levels of the largest volume.
-const MAX_LEVELS: usize = 20;
+/// As many as the levels of the largest volume.
+const MAX_LEVELS: usize = 17;
 
 /// The face through which one leaf leads to another.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Face {
-    pub axis: usize,
+    pub axis: u8,
     pub is_upper: bool,
 }
 
+/// A bit for each lower face of a cube by its axis, and then for each upper one.
+pub type Faces = u32;
+
 impl Face {
+    pub const ALL: Faces = 0b11_1111;
+
+    /// The faces of a cube that look away from a point.
+    #[inline]
+    pub fn away_from(point: Vec3, cube: Cube) -> Faces {
+        point.cmpgt(cube.span().max).bitmask() | point.cmplt(cube.span().min).bitmask() << 3
+    }
+
     /// A thin box just beyond this face of a cube.
     pub fn beyond(self, cube: Cube) -> Span {
-        let mut span = cube.span();
-        let start = if self.is_upper { span.max[self.axis] } else { span.min[self.axis] - 1.0 };
-        (span.min[self.axis], span.max[self.axis]) = (start, start + 1.0);
+        let (mut span, axis) = (cube.span(), usize::from(self.axis));
+        let start = if self.is_upper { span.max[axis] } else { span.min[axis] - 1.0 };
+        (span.min[axis], span.max[axis]) = (start, start + 1.0);
         span
     }
 }
@@ -47,42 +58,50 @@ impl Octree {
         (!matches!(view, View::Solid)).then_some(Cube { min: cell >> level << level, level })
     }
 
-    /// Visits those of such leaves that share a face with one. For a part of a leaf, it also visits the larger parts that
-    /// hold both sides of a face.
-    #[inline]
-    pub fn neighbours(&self, leaf: Cube, floor: u32, mut visit: impl FnMut(Cube, Face)) {
+    /// Lists those of such leaves that are beyond some faces of one. For a part of a leaf, it also lists the larger parts that hold
+    /// both sides of a face. Some may lie outside the volume's box.
+    pub fn neighbours(&self, leaf: Cube, faces: Faces, floor: u32, found: &mut Vec<(Cube, Face)>) {
         let (mut above, top) = ([View::Free; MAX_LEVELS], self.frame.root.level);
-        above[top as usize] = self.root.view();
-        for level in (leaf.level + 2..=top).rev() {
-            above[level as usize - 1] = above[level as usize].child(Cube::child_at(leaf.min, level));
+        let (mut view, rank) = (self.root.view(), rank(leaf.min));
+        for level in (leaf.level + 1..=top).rev() {
+            above[level as usize] = view;
+            view = view.child((rank >> (3 * level - 3)) as usize % 8);
         }
-        for face in (0..6).map(|k| Face { axis: k / 2, is_upper: k % 2 == 1 }) {
-            let cell = leaf.min + IVec3::AXES[face.axis] * if face.is_upper { leaf.side() } else { -leaf.side() };
+        found.clear();
+        self.beyond::<0>(leaf, faces, &above, floor, found);
+        self.beyond::<1>(leaf, faces, &above, floor, found);
+        self.beyond::<2>(leaf, faces, &above, floor, found);
+    }
+
+    /// The same along one axis. `above` has the leaf's ancestors by level.
+    #[inline(always)]
+    fn beyond<const AXIS: usize>(
+        &self,
+        leaf: Cube,
+        faces: Faces,
+        above: &[View; MAX_LEVELS],
+        floor: u32,
+        found: &mut Vec<(Cube, Face)>,
+    ) {
+        for is_upper in
+            [false, true].into_iter().filter(|&is_upper| faces >> (AXIS + 3 * usize::from(is_upper)) & 1 != 0)
+        {
+            let cell = leaf.min + IVec3::AXES[AXIS] * if is_upper { leaf.side() } else { -leaf.side() };
             // The highest bit that differs gives the lowest cube that holds both.
-            let mut level = u32::BITS - (cell[face.axis] ^ leaf.min[face.axis]).leading_zeros();
-            if level > top {
+            let mut level = u32::BITS - (cell[AXIS] ^ leaf.min[AXIS]).leading_zeros();
+            if level > self.frame.root.level {
                 continue;
             }
             let mut view = above[level as usize];
             while level > leaf.level.max(floor) && !view.is_leaf() {
                 (view, level) = (view.child(Cube::child_at(cell, level)), level - 1);
             }
-            self.facing(view, Cube { min: cell >> level << level, level }, (face, floor), &mut visit);
-        }
-    }
-
-    /// Visits the leaves on that side of a cube by which `face` enters it.
-    fn facing(&self, view: View, cube: Cube, (face, floor): (Face, u32), visit: &mut impl FnMut(Cube, Face)) {
-        match view {
-            View::Solid => {}
-            _ if !view.is_free() && cube.level > floor => {
-                for k in [[0, 2, 4, 6], [0, 1, 4, 5], [0, 1, 2, 3]][face.axis] {
-                    let k = k | usize::from(!face.is_upper) << face.axis;
-                    self.facing(view.child(k), cube.child(k), (face, floor), visit);
-                }
+            let (cube, face) = (Cube { min: cell >> level << level, level }, Face { axis: AXIS as u8, is_upper });
+            match view {
+                View::Solid => {}
+                _ if view.is_free() || level <= floor => found.push((cube, face)),
+                _ => facing::<AXIS>(view, cube, (face, floor), found),
             }
-            _ if cube.span().overlaps(self.frame.bounds) => visit(cube, face),
-            _ => {}
         }
     }
 
@@ -90,5 +109,27 @@ impl Octree {
     pub fn any_point(&self, random: &mut Random) -> Vec3 {
         let bounds = self.frame.bounds;
         bounds.min + (bounds.max - bounds.min) * Vec3::from([(); 3].map(|()| random.unit() as f32))
+    }
+}
+
+/// Lists the leaves on that side of a split cube by which `face` enters it.
+fn facing<const AXIS: usize>(view: View, cube: Cube, (face, floor): (Face, u32), found: &mut Vec<(Cube, Face)>) {
+    let (side, first) = (usize::from(!face.is_upper) << AXIS, found.len());
+    let children = [[0, 2, 4, 6], [0, 1, 4, 5], [0, 1, 2, 3]][AXIS].map(|k| k | side);
+    if let View::Octant(solid) = view {
+        // All four are written and the free ones kept, which takes no branch.
+        found.extend([(cube, face); 4]);
+        let end = children.into_iter().fold(first, |end, k| {
+            found[end].0 = cube.child(k);
+            end + usize::from(solid >> k & 1 == 0)
+        });
+        return found.truncate(end);
+    }
+    for k in children {
+        match view.child(k) {
+            View::Solid => {}
+            child if child.is_free() || cube.level <= floor + 1 => found.push((cube.child(k), face)),
+            child => facing::<AXIS>(child, cube.child(k), (face, floor), found),
+        }
     }
 }

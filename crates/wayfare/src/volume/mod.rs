@@ -23,7 +23,7 @@ mod variants;
 
 pub(crate) use convex::Block;
 pub(crate) use items::{AREA_CUBES, Access, Item, Items, Placed, Role};
-pub(crate) use leaves::Face;
+pub(crate) use leaves::{Face, Faces};
 pub(crate) use octree::Octree;
 pub use octree::{Volume, VolumeCell};
 pub use settings::{VolumeRegion, VolumeSettings};

@@ -32,13 +32,13 @@ impl<F: Fn(Span) -> bool> Nearest<F> {
         let layer = f32x4::from([near.x, far.x, near.x, far.x]) + f32x4::from([near.y, near.y, far.y, far.y]);
         let squares = [layer + near.z, layer + far.z];
         let [low, high] = squares.map(|squares| squares.simd_lt(f32x4::splat(self.least)).to_bitmask());
-        let mut lanes = low | high << 4;
+        let mut lanes = (low | high << 4) & view.occupied(first);
         while lanes != 0 {
             let lane = lanes.trailing_zeros() as usize;
             lanes &= lanes - 1;
             let (k, squared) = (lane ^ first, squares[lane / 4 % 2].as_array()[lane % 4]);
             let child = view.child(k);
-            if !child.is_free() && squared < self.least {
+            if squared < self.least {
                 let min = min + Vec3::new((k & 1) as f32, (k >> 1 & 1) as f32, (k >> 2) as f32) * half;
                 match child {
                     _ if !(self.counts)(Span { min, max: min + half }) => {}

@@ -71,7 +71,7 @@ impl Octree {
             return Some(point);
         }
         let near = greater(REACH / self.frame.unit, REACH_CELLS * (1 << self.frame.coarse) as f32);
-        let (eye, bounds) = (self.before_face(self.frame.to_metres(point)), self.frame.bounds);
+        let (eye, bounds) = (self.eye_of(self.frame.to_metres(point)), self.frame.bounds);
         // From behind a sheet with no room behind it, the way out is through it, as it is from inside a solid.
         let in_sight = |may_leave: bool| {
             self.nearest_room(point, radius, reach.min(near), bounds, |at| self.is_in_sight(eye, at, may_leave))
@@ -80,15 +80,24 @@ impl Octree {
         in_sight(false).or_else(|| in_sight(true)).or_else(further)
     }
 
-    /// A point in metres, moved just before the face that it lies on. Of several, that which looks most upwards counts.
-    fn before_face(&self, point: Vec3) -> Vec3 {
-        let on_face = greater(ON_FACE, 4.0 * f32::EPSILON * point.abs().max_element());
-        let mut top = None::<(f32, bool)>;
+    /// Where a point in metres looks out from: before the face that it lies on or has sunk into, or else from itself.
+    fn eye_of(&self, point: Vec3) -> Vec3 {
+        self.before_face(point).or_else(|| self.before_face(self.top_above(point)?)).unwrap_or(point)
+    }
+
+    /// The top of the solid that a point is in, if that is just above it.
+    fn top_above(&self, point: Vec3) -> Option<Vec3> {
+        let mut first = None::<(f32, bool)>;
         self.surfaces.each_crossing([point, point + Vec3::Y * SUNK], |crossing, is_solid| {
             let own = (crossing.share, !is_solid || crossing.is_from_front);
-            top = top.filter(|top| *top < own).or(Some(own));
+            first = first.filter(|first| *first < own).or(Some(own));
         });
-        let point = top.filter(|top| !top.1).map_or(point, |(share, _)| point + Vec3::Y * share * SUNK);
+        first.filter(|first| !first.1).map(|(share, _)| point + Vec3::Y * share * SUNK)
+    }
+
+    /// A point, moved just before the face that it lies on. Of several, that which looks most upwards counts.
+    fn before_face(&self, point: Vec3) -> Option<Vec3> {
+        let on_face = greater(ON_FACE, 4.0 * f32::EPSILON * point.abs().max_element());
         let mut best = None::<[f32; 6]>;
         self.surfaces.each_near(point, &mut (on_face * on_face), |corners @ [a, b, c], _| {
             let (way, normal) = (nearest_to_zero(corners), (b - a).cross(c - a).normalize_or_zero());
@@ -96,7 +105,7 @@ impl Octree {
             let own = [normal.y, normal.x, normal.z, shift.x, shift.y, shift.z];
             best = if way.length() <= on_face && best.is_none_or(|best| best < own) { Some(own) } else { best };
         });
-        best.map_or(point, |best| point + Vec3::from_slice(&best[3..]))
+        best.map(|best| point + Vec3::from_slice(&best[3..]))
     }
 
     /// Whether no surface is between an eye, in metres, and a point. A solid may be left, but not entered.

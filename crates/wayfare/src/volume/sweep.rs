@@ -78,23 +78,19 @@ impl Sweep {
         };
         let (enter, leave) = (lanes(middle - outer, middle - inner), lanes(middle + inner, middle + outer));
         let (enter_both, leave_both) = (enter[0].fast_max(enter[1]).fast_max(f32x4::ZERO), leave[0].fast_min(leave[1]));
-        for z in 0..2 {
-            let enters = enter_both.fast_max(enter[2 + z]);
-            let mut passed =
-                enters.simd_le(leave_both.fast_min(leave[2 + z]).fast_min(f32x4::splat(self.limit))).to_bitmask();
-            while passed != 0 {
-                let lane = passed.trailing_zeros() as usize;
-                passed &= passed - 1;
-                let (k, enters) = ((lane | z << 2) ^ self.first, enters.as_array()[lane % 4]);
-                let child = view.child(k);
-                if !child.is_free() && enters <= self.limit {
-                    let min = min + Vec3::new((k & 1) as f32, (k >> 1 & 1) as f32, (k >> 2) as f32) * half;
-                    match child {
-                        _ if half < self.radius && self.passes_by(min + half / 2.0, half) => {}
-                        View::Solid => self.meet(Span { min, max: min + half }, enters),
-                        _ => self.descend(child, min, half / 2.0),
-                    }
-                }
+        let enters = [enter_both.fast_max(enter[2]), enter_both.fast_max(enter[3])];
+        let leave_both = leave_both.fast_min(f32x4::splat(self.limit));
+        let layer = |z: usize| enters[z].simd_le(leave_both.fast_min(leave[2 + z])).to_bitmask();
+        let mut passed = (layer(0) | layer(1) << 4) & view.occupied(self.first);
+        while passed != 0 {
+            let lane = passed.trailing_zeros() as usize;
+            passed &= passed - 1;
+            let (k, enters) = (lane ^ self.first, enters[lane / 4 % 2].as_array()[lane % 4]);
+            let min = min + Vec3::new((k & 1) as f32, (k >> 1 & 1) as f32, (k >> 2) as f32) * half;
+            match view.child(k) {
+                _ if enters > self.limit || (half < self.radius && self.passes_by(min + half / 2.0, half)) => {}
+                View::Solid => self.meet(Span { min, max: min + half }, enters),
+                child => self.descend(child, min, half / 2.0),
             }
         }
     }

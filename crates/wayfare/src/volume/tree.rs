@@ -7,6 +7,17 @@ use glam::{IVec3, Vec3};
 use super::brick;
 use super::span::Span;
 
+/// For each `first`, each set of children with bit `k` moved to `k ^ first`.
+static MIRRORED: [[u8; 256]; 8] = {
+    let (mut table, mut entry) = ([[0; 256]; 8], 0);
+    while entry < 8 * 256 * 8 {
+        let (first, set, k) = (entry >> 11, entry >> 3 & 255, entry & 7);
+        table[first][set] |= ((set >> k & 1) << (k ^ first)) as u8;
+        entry += 1;
+    }
+    table
+};
+
 /// A node is never split into parts that are all free or all solid, so one space has one tree.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Node {
@@ -135,6 +146,25 @@ impl View<'_> {
             Self::Octant(_) => Self::Solid,
             leaf => leaf,
         }
+    }
+
+    /// A bit for each child that is not wholly free. Bit `k` is that of child `k ^ first`.
+    #[inline(always)]
+    pub fn occupied(self, first: usize) -> u32 {
+        let bits = |is_set: [bool; 8]| (0..8).fold(0, |bits, k| bits | u8::from(is_set[k]) << k);
+        let occupied = match self {
+            Self::Branch(children) => bits(children.each_ref().map(|child| !matches!(child, Node::Free))),
+            Self::Bricks(children) => bits(children.map(|child| child != 0)),
+            Self::Brick(cells) => {
+                // The top bit of each byte that is not zero, gathered by a multiplication.
+                let tops = (((cells & 0x7f7f_7f7f_7f7f_7f7f) + 0x7f7f_7f7f_7f7f_7f7f) | cells) & 0x8080_8080_8080_8080;
+                (tops.wrapping_mul(0x0002_0408_1020_4081) >> 56) as u8
+            }
+            Self::Octant(cells) => cells,
+            Self::Free => 0,
+            Self::Solid => u8::MAX,
+        };
+        MIRRORED[first % 8][usize::from(occupied)].into()
     }
 
     /// Visits it and, while `visit` says true, what it is split into. Children on the side of `near` come first.

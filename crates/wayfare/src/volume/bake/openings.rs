@@ -81,7 +81,10 @@ impl Probe {
     pub fn find(&self, geometry: &Geometry, wanted: &[Span], workers: Workers, progress: &Progress) -> Vec<Opening> {
         let wanted: Vec<Span> = wanted.iter().map(|span| span.grown(self.reach() + 3.0 * self.spacing)).collect();
         let of_instance = |instance: &std::sync::Arc<Instance>| {
-            let points = self.points(instance, &wanted);
+            // An edit beside a large terrain is to cost only what it touches.
+            let is_whole = wanted.iter().any(|span| span.holds(instance.bounds.0) && span.holds(instance.bounds.1));
+            let part = (!is_whole).then(|| instance.part(&triangles_in(instance, &wanted)));
+            let points = self.points(part.as_ref().unwrap_or(instance), &wanted);
             let batches: Vec<_> = points.chunks(BATCH).collect();
             let measure = |batch: &&[[Vec3; 2]]| {
                 let points = batch.iter().filter(|_| progress.check().is_ok());
@@ -252,6 +255,15 @@ impl Ball {
     fn cosine(&self) -> f32 {
         self.normals[0].dot(self.normals[1])
     }
+}
+
+/// At least the triangles that touch some boxes, in order.
+fn triangles_in(instance: &Instance, boxes: &[Span]) -> Vec<usize> {
+    let mut triangles = Vec::new();
+    boxes.iter().for_each(|span| instance.bvh().in_box((span.min, span.max), |triangle| triangles.push(triangle)));
+    triangles.sort_unstable();
+    triangles.dedup();
+    triangles
 }
 
 #[inline]

@@ -1,0 +1,174 @@
+//! One round of ORCA for all movers, four at a time.
+
+use glam::Vec3;
+use wide::f32x4;
+
+use super::batch::{Batch, Found, FourLimits, dot};
+use super::mover::{Mover, OrcaSettings};
+use super::neighbours::{NearLists, Neighbours, Seeker};
+use super::planes::FourPairs;
+use super::program::{Lanes, Limits, UNUSED};
+use super::vector::Vector;
+use crate::geometry::lesser;
+use crate::team::{CHUNK, Team};
+
+/// A mover that no velocity keeps clear of all the others looks less far ahead, by this factor each time and at most this
+/// often. So it gives up on the collisions that are furthest off, and keeps clear of those that it touches.
+const SHORTENING: f32 = 0.35;
+const SHORTENINGS: usize = 3;
+
+/// Memory that is filled anew in each call.
+#[derive(Default)]
+pub struct Flock<V> {
+    seekers: Vec<Seeker<V>>,
+    neighbours: Neighbours<V>,
+    near: NearLists,
+    /// Each mover's position with its radius, and its velocity with its priority.
+    states: Vec<[f32x4; 2]>,
+}
+
+impl<V: Vector> Flock<V> {
+    /// `walls` adds a mover's limits from walls, if there are any walls.
+    pub fn solve(
+        &mut self,
+        settings: &OrcaSettings,
+        team: &mut Team,
+        movers: &mut [Mover],
+        walls: Option<impl Fn(&Mover, &mut Limits<V>) + Sync>,
+    ) {
+        self.seekers.clear();
+        self.seekers.extend(movers.iter().map(|mover| seeker(mover, settings)));
+        self.neighbours.find(team, &self.seekers, settings.reach, &mut self.near);
+        self.states.clear();
+        self.states
+            .extend(movers.iter().map(|m| [pack::<V>(m.position, m.radius), pack::<V>(m.velocity, m.priority.into())]));
+        team.each(movers.chunks_mut(CHUNK), |first, movers| {
+            let (mut batch, mut limits) = (Batch::default(), Limits::default());
+            let (mut open, mut count): ([usize; CHUNK], _) = (std::array::from_fn(|k| k), movers.len());
+            for (round, horizon) in
+                (0..=SHORTENINGS).zip(std::iter::successors(Some(settings.horizon), |it| Some(it * SHORTENING)))
+            {
+                let (total, is_last) = (std::mem::take(&mut count), round == SHORTENINGS);
+                for start in (0..total).step_by(4) {
+                    let four: [usize; 4] = std::array::from_fn(|lane| open[(start + lane).min(total - 1)]);
+                    self.limit(four.map(|k| first + k), horizon, &mut batch);
+                    let [x, y, z, speeds] =
+                        f32x4::transpose(four.map(|k| pack::<V>(movers[k].preferred, movers[k].speed)));
+                    let found = batch.solve::<V>([x, y, z], speeds);
+                    for (lane, &k) in four.iter().enumerate().take(total - start) {
+                        limits.clear();
+                        walls.iter().for_each(|walls| walls(&movers[k], &mut limits));
+                        match settle((&batch, lane), &found, &movers[k], &limits, is_last) {
+                            Some(velocity) => movers[k].velocity = velocity.to_world(),
+                            None => (open[count], count) = (k, count + 1),
+                        }
+                    }
+                }
+            }
+        });
+    }
+
+    /// Fills a batch with the limits that these four movers get from their neighbours.
+    #[inline(always)]
+    fn limit(&self, movers: [usize; 4], horizon: f32, batch: &mut Batch) {
+        let lists = movers.map(|mover| self.near.of(mover));
+        let counts = f32x4::from(lists.map(|list| list.len() as i32 as f32));
+        batch.count = lists.iter().fold(0, |most, list| most.max(list.len()));
+        let own = self.gather(movers);
+        for (k, limit) in batch.limits[..batch.count].iter_mut().enumerate() {
+            // A mover whose list has ended stands in for its own neighbour, and that limit is dropped.
+            let others = std::array::from_fn(|lane| lists[lane].get(k).map_or(movers[lane], |&other| other as usize));
+            let is_used = counts.simd_gt(f32x4::splat(k as i32 as f32));
+            let FourLimits { normals, leasts } = self.limits_from((movers, &own), others, is_used, horizon);
+            *limit = FourLimits { normals, leasts: is_used.bitselect(leasts, UNUSED.into()) };
+        }
+    }
+
+    /// The states of four movers, a lane for each.
+    #[inline(always)]
+    fn gather(&self, movers: [usize; 4]) -> [[f32x4; 4]; 2] {
+        let [a, b, c, d] =
+            [&self.states[movers[0]], &self.states[movers[1]], &self.states[movers[2]], &self.states[movers[3]]];
+        [f32x4::transpose([a[0], b[0], c[0], d[0]]), f32x4::transpose([a[1], b[1], c[1], d[1]])]
+    }
+
+    /// The limit that each of four movers gets from another.
+    #[inline(always)]
+    fn limits_from(
+        &self,
+        (movers, own): ([usize; 4], &[[f32x4; 4]; 2]),
+        others: [usize; 4],
+        is_used: f32x4,
+        horizon: f32,
+    ) -> FourLimits {
+        let [places, motions] = self.gather(others);
+        let mut offsets: Lanes = std::array::from_fn(|k| places[k] - own[0][k]);
+        let coincide = (dot::<V>(offsets, offsets).simd_le(f32x4::splat(1e-10)) & is_used).to_bitmask();
+        if coincide != 0 {
+            for lane in (0..4).filter(|lane| coincide >> lane & 1 == 1) {
+                let offset = V::between(movers[lane] as u32, others[lane] as u32) * 1e-3;
+                (0..V::AXES).for_each(|k| offsets[k].as_mut_array()[lane] = offset[k]);
+            }
+        }
+        let shares = motions[3].simd_eq(own[1][3]).select(f32x4::HALF, f32x4::ONE);
+        let closings = std::array::from_fn(|k| own[1][k] - motions[k]);
+        let pairs = FourPairs { offsets, closings, radii: places[3] + own[0][3], shares };
+        let (normals, leasts) = pairs.limits::<V>([own[1][0], own[1][1], own[1][2]], horizon);
+        FourLimits { normals, leasts }
+    }
+}
+
+/// The velocity that a lane has found, or the one that heeds the walls too. If there is none, the last round takes the
+/// least bad.
+#[inline(always)]
+fn settle<V: Vector>(
+    (batch, lane): (&Batch, usize),
+    (best, is_found): &Found,
+    mover: &Mover,
+    walls: &Limits<V>,
+    is_last: bool,
+) -> Option<V> {
+    let (velocity, is_found) =
+        (V::from_axes(|axis| best[axis].as_array()[lane]), is_found.to_bitmask() >> lane & 1 == 1);
+    if is_found && (walls.len() == 0 || walls.allow(velocity)) {
+        return Some(velocity);
+    }
+    (is_found || is_last).then(|| solve_alone(&batch.limits[..batch.count], lane, mover, walls, is_last))?
+}
+
+#[inline(never)]
+fn solve_alone<V: Vector>(
+    batch: &[FourLimits],
+    lane: usize,
+    mover: &Mover,
+    walls: &Limits<V>,
+    is_last: bool,
+) -> Option<V> {
+    let (mut limits, wanted) = (Limits::default(), V::from_world(mover.preferred));
+    batch.iter().map(|four| four.lane(lane)).filter(|limit| limit.least > UNUSED).for_each(|limit| limits.push(limit));
+    let soft = limits.len();
+    walls.iter().for_each(|wall| limits.push(wall));
+    if is_last { Some(limits.solve(soft, wanted, mover.speed)) } else { limits.solve_exactly(wanted, mover.speed) }
+}
+
+/// A vector's axes, and `last` in the fourth lane.
+#[inline(always)]
+fn pack<V: Vector>(vector: Vec3, last: f32) -> f32x4 {
+    let vector = V::from_world(vector);
+    f32x4::from([vector[0], vector[1], if V::AXES == 3 { vector[V::AXES - 1] } else { 0.0 }, last])
+}
+
+/// It avoids those of its own priority and of lower numbers.
+fn seeker<V: Vector>(mover: &Mover, settings: &OrcaSettings) -> Seeker<V> {
+    let (reach, rank) = (mover.radius + settings.reach, f32::from(mover.priority));
+    Seeker {
+        at: V::from_world(mover.position),
+        radius: mover.radius,
+        reach: [lesser(reach, 2.0 * mover.radius + 0.25 * mover.speed), reach],
+        wanted: settings.neighbours as u32,
+        layers: 1,
+        avoids: 1,
+        extent: [rank; 2],
+        view: [-1.0, rank + 0.5],
+    }
+}
