@@ -117,7 +117,7 @@ fn populate(world: World, count: usize, random: &mut Random) -> Result<Trial, Er
 
 /// Turns some of the plain trips into the other orders that games give. The person who is chased keeps its own.
 fn give_orders(people: &mut [Person], random: &mut Random) {
-    let rally = people[0].agent.position;
+    let rally = people.iter().find(|person| !person.agent.fly).unwrap_or(&people[0]).agent.position;
     for index in (0..people.len()).filter(|&index| index != 1) {
         let Goal::Point(goal) = people[index].goal else { continue };
         let (start, offset) = (people[index].agent.position, Vec3::new(random.signed(2.0), 0.0, -1.5));

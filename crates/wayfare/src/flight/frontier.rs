@@ -21,6 +21,9 @@ use crate::volume::{Cube, Face, Faces};
 /// The estimate counts this many times. More is faster, and more often takes the longer way round something.
 const GREED: f32 = 1.2;
 
+/// The same where areas have costs. Shortening cannot make up for having gone through one.
+const WEIGHTED_GREED: f32 = 1.06;
+
 /// A straight shot is tried on coming out into a cube of at least this many levels above a cell, and after this many
 /// expansions.
 const ROOMY: u32 = 1;
@@ -30,7 +33,7 @@ const SHOT_INTERVAL: u32 = 32;
 const DELAY: f32 = 4.0;
 
 /// The faces of a cube that look away from the goal are expanded as if its stop cost this many cells more. Most never are.
-const TURNING_BACK: f32 = 7.0;
+const TURNING_BACK: f32 = 6.0;
 
 const NO_STOP: u32 = u32::MAX;
 
@@ -48,6 +51,8 @@ enum State {
 #[derive(Clone, Debug, Default)]
 pub struct Frontier {
     goal: Vec3,
+    /// What a metre to the goal is estimated at.
+    rate: f32,
     pub stops: Vec<Stop>,
     queue: Queue,
     cubes: FxHashMap<u64, State>,
@@ -71,6 +76,7 @@ impl Frontier {
         }
         self.cubes.clear();
         (self.goal, self.open, self.since_shot, self.nearest) = (goal, 0, SHOT_INTERVAL, 0);
+        self.rate = if air.costs.is_uniform { GREED } else { WEIGHTED_GREED * air.costs.cheapest };
         self.offer_at(air, from, NO_STOP, 0.0);
     }
 
@@ -120,7 +126,7 @@ impl Frontier {
         if matches!(*state, State::Open(least) if cost < least) {
             let is_inside = air.tree.fit(at, cube, air.ball.placed) == (at, true);
             *state = State::Open(cost);
-            self.enqueue(air, Stop { at, via: at, cube, parent, cost, is_inside, way: Way::Clear });
+            self.enqueue(Stop { at, via: at, cube, parent, cost, is_inside, way: Way::Clear });
         }
     }
 
@@ -133,7 +139,7 @@ impl Frontier {
             let stop = from.successor(air, cube, corners, face);
             if stop.cost < least {
                 *state = State::Open(if stop.way == Way::Clear { stop.cost } else { least });
-                self.enqueue(air, stop);
+                self.enqueue(stop);
             }
         } else if matches!(state, State::Split) {
             self.offer_parts(air, from, cube, face);
@@ -151,8 +157,8 @@ impl Frontier {
     }
 
     #[inline]
-    fn enqueue(&mut self, air: Air, stop: Stop) {
-        self.queue.push(stop.cost + GREED * air.estimate(stop.at, self.goal), self.stops.len() as u32);
+    fn enqueue(&mut self, stop: Stop) {
+        self.queue.push(stop.cost + self.rate * stop.at.distance(self.goal), self.stops.len() as u32);
         self.stops.push(stop);
         self.open += 1;
     }
@@ -200,16 +206,16 @@ impl Frontier {
             return Some(Stop { at, via, ..stop });
         }
         // Searching the face is dear, and most often needless once the cube has been tried from its other sides.
-        self.requeue(air, index, Way::Blocked, DELAY * stop.cube.side().min(parent.cube.side()) as f32);
+        self.requeue(index, Way::Blocked, DELAY * stop.cube.side().min(parent.cube.side()) as f32);
         None
     }
 
     /// Queues a stop again, as if it cost `delay` more.
     #[inline]
-    fn requeue(&mut self, air: Air, index: u32, way: Way, delay: f32) {
+    fn requeue(&mut self, index: u32, way: Way, delay: f32) {
         let stop = &mut self.stops[index as usize];
         (stop.way, self.open) = (way, self.open + 1);
-        self.queue.push(stop.cost + delay + GREED * air.estimate(stop.at, self.goal), index);
+        self.queue.push(stop.cost + delay + self.rate * stop.at.distance(self.goal), index);
     }
 
     /// Moves a stop to where the flier has room on the face that it enters its cube by.
@@ -277,12 +283,7 @@ impl Frontier {
         if last.is_none() || !air.costs.is_uniform {
             let (index, back) = (self.step_inside(air, index), Face::away_from(self.goal, stop.cube));
             self.offer_neighbours(air, index, Face::ALL & !back);
-            self.requeue(
-                air,
-                index,
-                Way::Taken,
-                TURNING_BACK * (1 << air.tree.frame.coarse) as f32 * air.costs.cheapest,
-            );
+            self.requeue(index, Way::Taken, TURNING_BACK * (1 << air.tree.frame.coarse) as f32 * air.costs.cheapest);
         }
         last
     }

@@ -21,7 +21,9 @@ pub fn describe<V: Medium>(cast: Cast, index: usize, body: &Body) -> Disc<V> {
     let is_fixed =
         body.is_stopped || agent.driver == Driver::Player || agent.avoidance == Avoidance::Off || agent.speed == 0.0;
     let is_unsteered = agent.driver == Driver::Player || body.state == AgentState::SteppingOut;
-    let (heading, pace) = V::from_world(if is_unsteered { body.velocity } else { body.desired }).split();
+    // The desired velocity of one in the other medium has been through avoidance already.
+    let wish = if agent.fly == V::IS_ALOFT { body.desired } else { body.wish() };
+    let (heading, pace) = V::from_world(if is_unsteered { body.velocity } else { wish }).split();
     let giving_way = body.precedence.giving_way.filter(|_| body.state == AgentState::OnMesh && !is_fixed);
     let stance = match body.state {
         _ if body.detail >= Detail::NoAvoidance => return Disc::default(),

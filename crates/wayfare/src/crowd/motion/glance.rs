@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::medium::Medium;
 use crate::avoidance::off_line;
-use crate::crowd::state::{Body, Cast, Corner, Space, slack};
+use crate::crowd::state::{Body, Cast, Corner, Sky, Space, slack};
 use crate::crowd::terms::{Agent, Driver};
 
 /// A flier's curve has many corners, so it skips or goes back up to this many at once.
@@ -12,6 +12,9 @@ const FLIGHT_CORNERS: usize = 16;
 
 /// A flier whose curve heeds more than its length cuts only to corners within this many radii.
 const SHORT_CUT: f32 = 8.0;
+
+/// A flier slides past what leaves a way for this share of its radius, and so keeps to its corner.
+const SLIDING: f32 = 0.7;
 
 /// An agent goes back only to a corner within this many radii.
 const BACK_RADII: f32 = 2.0;
@@ -35,7 +38,11 @@ pub fn glance<V: Medium>(cast: Cast, index: usize, body: &mut Body) {
         return;
     }
     let may_be_hidden = V::IS_ALOFT || has_met_wall || agent.driver != Driver::Crowd || aside > 4.0 * agent.radius;
-    if may_be_hidden && !cast.space(index, body).sees(body.place, corner.position) {
+    let space = match cast.space(index, body) {
+        Space::Sky(sky) => Space::Sky(Sky { radius: SLIDING * sky.radius, ..sky }),
+        space => space,
+    };
+    if may_be_hidden && !space.sees(body.place, corner.position) {
         go_back(cast, index, body);
     } else {
         body.is_lost = !V::IS_ALOFT && is_slack && aside > 2.0 * agent.radius;

@@ -64,8 +64,8 @@ pub fn steer<V: Medium>(cast: Cast, index: usize, body: &mut Body) {
             follow_route::<V>(cast, index, body);
         }
     }
-    if let Some(way) = body.precedence.giving_way {
-        body.desired = body.preferred.lerp(way.velocity, way.weight);
+    if body.precedence.giving_way.is_some() {
+        body.desired = body.wish();
     }
 }
 

@@ -152,6 +152,11 @@ impl Body {
         self.velocity * (self.velocity.length() / (2.0 * agent.grip()))
     }
 
+    /// The velocity that its route asks for, or that with which it gives way.
+    pub fn wish(&self) -> Vec3 {
+        self.precedence.giving_way.map_or(self.preferred, |way| self.preferred.lerp(way.velocity, way.weight))
+    }
+
     pub fn is_held(&self) -> bool {
         self.is_stopped || self.is_resting || self.is_parked
     }

@@ -12,6 +12,9 @@ use crate::volume::{Octree, Role, Span, Volume};
 /// How many surfaces a flier slides along in one step, and how many it steers by.
 const SURFACES: usize = 3;
 
+/// A step along a crease leads out of it by this share of its length.
+const BEARING_OFF: f32 = 0.05;
+
 #[derive(Clone, Copy)]
 pub struct Sky<'a> {
     /// As the flier's filter has it.
@@ -134,12 +137,18 @@ impl<'a> Sky<'a> {
     /// What is left of a step that slides along what is in its way.
     #[inline]
     pub fn confine(&self, from: Vec3, mut step: Vec3) -> Vec3 {
+        let mut last = Vec3::ZERO;
         for _ in 0..SURFACES {
             let (flown, normal) = self.cast(from, step);
             let Some(normal) = normal else { return flown };
             // It bears a little away, or rounding would stop it again.
-            let turned = step - normal * (1.001 * (step - flown).dot(normal));
-            step = turned.clamp_length_max(step.length());
+            let mut turned = step - normal * (1.001 * (step - flown).dot(normal));
+            if let Some(crease) = normal.cross(last).try_normalize().filter(|_| turned.dot(last) < 0.0) {
+                // Two surfaces would turn it into each other for ever, so it goes along where they meet.
+                turned =
+                    crease * step.dot(crease) + (normal + last).normalize_or_zero() * (BEARING_OFF * step.length());
+            }
+            (step, last) = (turned.clamp_length_max(step.length()), normal);
         }
         self.cast(from, step).0
     }

@@ -94,8 +94,11 @@ impl<V: Vector> Surroundings<'_, V> {
         let velocity = match self.way_aside(nearest, radii) {
             // It makes room in front too, in case others keep it from stepping aside.
             Some(aside) => aside * SIDESTEP + nearest.direction * (SIDESTEP * (1.0 - 2.0 * gap).clamp(0.0, 1.0)),
-            // It makes for the route itself, which leads past whatever juts out.
-            None => (nearest.direction * (radii / 2.0) - nearest.offset).split().0 * urgency,
+            // It makes for the route itself, which leads past whatever juts out, but never into the leader.
+            None => {
+                let inward = lesser(nearest.ahead * radii / (2.0 * distance * distance + 1e-9), 1.0);
+                (nearest.direction * (radii / 2.0) - nearest.offset * inward).split().0 * urgency
+            }
         };
         let weight = lesser((CLEAR - distance / radii) / (CLEAR - IN_THE_WAY), 1.0);
         let velocity = (velocity.at_most(1.0) * me.speed).to_world();
