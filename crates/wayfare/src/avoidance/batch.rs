@@ -171,11 +171,10 @@ mod tests {
             }
             let wanted = [0; 4].map(|_| vector() * 3.0);
             let (best, is_found) = batch.solve::<V>(lanes(wanted), f32x4::splat(2.0));
-            for lane in 0..4 {
+            for (lane, wanted) in wanted.into_iter().enumerate() {
                 let mut plain = Limits::default();
                 batch.limits[..count].iter().for_each(|limit| plain.push(limit.lane(lane)));
-                let (expected, found) =
-                    (plain.solve_exactly(wanted[lane], 2.0), V::from_axes(|k| best[k].as_array()[lane]));
+                let (expected, found) = (plain.solve_exactly(wanted, 2.0), V::from_axes(|k| best[k].as_array()[lane]));
                 assert_eq!(expected.is_some(), is_found.to_bitmask() >> lane & 1 == 1);
                 assert!(expected.is_none_or(|expected| (expected - found).length() < 0.01));
                 counts[usize::from(expected.is_some())] += 1;

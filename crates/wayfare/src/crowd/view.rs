@@ -86,8 +86,9 @@ impl Crowd {
         let (own, gap) =
             (me.settings(), |other: &AgentView| other.position().distance(me.position()) - other.settings().radius);
         let is_heeded = |other: &AgentView| {
-            let top = if other.settings().fly { other.settings().radius } else { other.settings().height };
-            let is_level = own.fly || (-top..own.height).contains(&(other.position().y - me.position().y));
+            let &Agent { fly, radius, height, .. } = other.settings();
+            let level = if fly { -radius..own.height + radius } else { -height..own.height };
+            let is_level = own.fly || level.contains(&(other.position().y - me.position().y));
             let is_seen = own.avoids & other.settings().layers != 0;
             other.id() != id && other.is_on_mesh() && is_seen && is_level && gap(other) <= super::motion::sight(own)
         };

@@ -281,7 +281,8 @@ impl Frontier {
             }
         }
         if last.is_none() || !air.costs.is_uniform {
-            let (index, back) = (self.step_inside(air, index), Face::away_from(self.goal, stop.cube));
+            let index = if stop.is_inside { index } else { self.step_inside(air, index) };
+            let back = Face::away_from(self.goal, stop.cube);
             self.offer_neighbours(air, index, Face::ALL & !back);
             self.requeue(index, Way::Taken, TURNING_BACK * (1 << air.tree.frame.coarse) as f32 * air.costs.cheapest);
         }
@@ -299,6 +300,7 @@ impl Frontier {
 
     /// Now and then, sweeps the straight way to the goal. Says whether it is clear, and offers a stop a little before its
     /// end if it is not.
+    #[inline]
     fn shoot(&mut self, air: Air, index: u32) -> bool {
         let (stop, frame) = (self.stops[index as usize], &air.tree.frame);
         let has_more_room =
@@ -319,7 +321,7 @@ impl Frontier {
     fn step_inside(&mut self, air: Air, parent: u32) -> u32 {
         let stop = self.stops[parent as usize];
         let (at, is_inside) = air.tree.fit(stop.at, stop.cube, air.ball.placed);
-        if stop.is_inside || !is_inside || !air.is_clear(stop.at, at) {
+        if !is_inside || !air.is_clear(stop.at, at) {
             return parent;
         }
         let index = self.go_on(air, parent, at, true);

@@ -40,8 +40,8 @@ const DRAWS: usize = 1000;
 #[derive(Clone, Debug)]
 pub struct FlightQuery {
     /// The volume that it was given, and that as the filter has it.
-    whole: Volume,
-    pub(super) volume: Volume,
+    volume: Volume,
+    filtered: Volume,
     filter: Filter,
     costs: Costs,
     snap: f32,
@@ -69,8 +69,8 @@ impl Volume {
     /// A new query object for this volume.
     pub fn query(&self) -> FlightQuery {
         let (filter, altitude, ball, planner, spare, ends) = Default::default();
-        let (whole, volume, costs) = (self.clone(), self.filtered(&filter).clone(), Costs::new(&self.0, &filter));
-        FlightQuery { whole, volume, filter, costs, snap: DEFAULT_SNAP, altitude, ball, planner, spare, ends }
+        let (volume, filtered, costs) = (self.clone(), self.filtered(&filter).clone(), Costs::new(&self.0, &filter));
+        FlightQuery { volume, filtered, filter, costs, snap: DEFAULT_SNAP, altitude, ball, planner, spare, ends }
     }
 
     /// A path for each pair of start and goal, in their order, found on all cores. Of the settings, only the snap
@@ -103,12 +103,12 @@ impl Volume {
 impl FlightQuery {
     /// The volume that it asks.
     pub fn volume(&self) -> &Volume {
-        &self.whole
+        &self.volume
     }
 
     /// Turns to another volume, or another version of one, keeping its memory.
     pub fn set_volume(&mut self, volume: &Volume) {
-        (self.whole, self.volume) = (volume.clone(), volume.filtered(&self.filter).clone());
+        (self.volume, self.filtered) = (volume.clone(), volume.filtered(&self.filter).clone());
         self.costs = Costs::new(&volume.0, &self.filter);
     }
 
@@ -116,7 +116,7 @@ impl FlightQuery {
     /// keys or exclusions that a volume has not met takes time for each door and area that they bear on.
     pub fn set_filter(&mut self, filter: &Filter) {
         self.filter = filter.clone();
-        self.set_volume(&self.whole.clone());
+        self.set_volume(&self.volume.clone());
     }
 
     /// Has paths keep between two heights above whatever is below them, in metres, where there is room. They take the same
@@ -137,16 +137,16 @@ impl FlightQuery {
 
     /// Whether a ball has its centre in the volume's box, and overlaps no solid cell.
     pub fn is_free(&self, point: impl Into<Vec3>, radius: f32) -> Result<bool, Error> {
-        let (tree, point) = (&self.volume.0, check_finite("point", point.into())?);
-        self.volume.check_radius(radius).map(|()| tree.has_room(tree.frame.to_cells(point), radius / tree.frame.unit))
+        let (tree, point) = (&self.filtered.0, check_finite("point", point.into())?);
+        self.filtered.check_radius(radius).map(|()| tree.has_room(tree.frame.to_cells(point), radius / tree.frame.unit))
     }
 
     /// The nearest point within the snap distance at which a ball is free, to about a cell. It is never inside a solid, or
     /// beyond a surface; a point on a face counts as before it.
     pub fn nearest(&self, point: impl Into<Vec3>, radius: f32) -> Result<Option<Vec3>, Error> {
         let point = check_finite("point", point.into())?;
-        self.volume.check_radius(radius)?;
-        Ok(self.volume.room_near(point, radius, self.snap).map(|cells| self.volume.point_of(cells, point)))
+        self.filtered.check_radius(radius)?;
+        Ok(self.filtered.room_near(point, radius, self.snap).map(|cells| self.filtered.point_of(cells, point)))
     }
 
     /// Where a ball that moves straight is first stopped by a solid cell; `None` if it never is. One that starts in
@@ -158,8 +158,8 @@ impl FlightQuery {
         radius: f32,
     ) -> Result<Option<SphereHit>, Error> {
         let (tree, from, to) =
-            (&self.volume.0, crate::level::checked("from", from.into())?, crate::level::checked("to", to.into())?);
-        self.volume.check_radius(radius)?;
+            (&self.filtered.0, crate::level::checked("from", from.into())?, crate::level::checked("to", to.into())?);
+        self.filtered.check_radius(radius)?;
         let touch = tree.sweep(tree.frame.to_cells(from), tree.frame.to_cells(to), radius / tree.frame.unit);
         Ok(touch.map(|touch| SphereHit {
             position: from + (to - from) * touch.share,
@@ -171,8 +171,8 @@ impl FlightQuery {
     /// A point at which a ball is free, each about as likely as any other; `None` if there is none. The same seed
     /// gives the same point.
     pub fn random_point(&self, radius: f32, seed: u64) -> Result<Option<Vec3>, Error> {
-        self.volume.check_radius(radius)?;
-        let (tree, mut random) = (&self.volume.0, Random(seed));
+        self.filtered.check_radius(radius)?;
+        let (tree, mut random) = (&self.filtered.0, Random(seed));
         let placed = Ball::new(tree, radius).placed;
         let drawn = (0..DRAWS).map(|_| tree.any_point(&mut random)).find(|&point| tree.has_room(point, placed));
         let nearest = || tree.nearest_room(tree.any_point(&mut random), placed, f32::MAX, tree.frame.bounds, |_| true);
@@ -210,7 +210,7 @@ impl FlightQuery {
 
     /// A path for each pair of start and goal, in their order, found on this many threads; 0 means all cores.
     pub fn paths(&self, ends: &[(Vec3, Vec3)], radius: f32, threads: usize) -> Result<Vec<FlightPath>, Error> {
-        check_threads(threads).and(self.volume.check_radius(radius))?;
+        check_threads(threads).and(self.filtered.check_radius(radius))?;
         let solve = |query: &mut Self, &(from, to): &(Vec3, Vec3)| query.path(from, to, radius);
         Workers::run(threads, |workers| workers.map_with(ends, || self.clone(), solve)).into_iter().collect()
     }
@@ -223,22 +223,22 @@ impl FlightQuery {
         known: &[Arc<Enclosure>],
     ) -> Result<Option<InvalidReason>, Error> {
         self.ends = [check_finite("from", from)?, check_finite("to", to)?];
-        self.volume.check_radius(radius)?;
-        (self.planner.expansions, self.ball) = (0, Ball::new(&self.volume.0, radius));
+        self.filtered.check_radius(radius)?;
+        (self.planner.expansions, self.ball) = (0, Ball::new(&self.filtered.0, radius));
         known.clone_into(&mut self.planner.enclosures);
-        let Some(start) = self.volume.room_near(from, radius, self.snap) else {
+        let Some(start) = self.filtered.room_near(from, radius, self.snap) else {
             return Ok(Some(InvalidReason::StartNotFree));
         };
-        let Some(goal) = self.volume.room_near(to, radius, self.snap) else {
+        let Some(goal) = self.filtered.room_near(to, radius, self.snap) else {
             return Ok(Some(InvalidReason::GoalNotFree));
         };
-        self.planner.start(Air { tree: &self.volume.0, ball: self.ball, costs: &self.costs }, start, goal);
+        self.planner.start(Air { tree: &self.filtered.0, ball: self.ball, costs: &self.costs }, start, goal);
         Ok(None)
     }
 
     /// Searches on for at most `budget` expansions. Says whether the search is finished.
     pub(super) fn run(&mut self, budget: u64) -> bool {
-        self.planner.run(Air { tree: &self.volume.0, ball: self.ball, costs: &self.costs }, budget)
+        self.planner.run(Air { tree: &self.filtered.0, ball: self.ball, costs: &self.costs }, budget)
     }
 
     pub(super) fn write_path(&mut self, invalid: Option<InvalidReason>, path: &mut FlightPath) {
@@ -249,7 +249,7 @@ impl FlightQuery {
         if let Some(reason) = invalid {
             return path.status = PathStatus::Invalid(reason);
         }
-        let air @ Air { tree, ball, .. } = Air { tree: &self.volume.0, ball: self.ball, costs: &self.costs };
+        let air @ Air { tree, ball, .. } = Air { tree: &self.filtered.0, ball: self.ball, costs: &self.costs };
         path.status = if self.planner.is_partial { PathStatus::Partial } else { PathStatus::Complete };
         path.corners.extend(&self.planner.way);
         shorten::shorten(air, &mut path.corners, &mut self.spare);
@@ -267,7 +267,7 @@ impl FlightQuery {
         path.doors.dedup();
         for line in [&mut path.corners, &mut path.points] {
             for (k, point) in line.iter_mut().enumerate() {
-                *point = self.volume.point_of(*point, self.ends[k.min(1)]);
+                *point = self.filtered.point_of(*point, self.ends[k.min(1)]);
             }
         }
     }

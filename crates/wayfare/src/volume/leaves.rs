@@ -63,7 +63,7 @@ impl Octree {
     pub fn neighbours(&self, leaf: Cube, faces: Faces, floor: u32, found: &mut Vec<(Cube, Face)>) {
         let (mut above, top) = ([View::Free; MAX_LEVELS], self.frame.root.level);
         let (mut view, rank) = (self.root.view(), rank(leaf.min));
-        for level in (leaf.level + 1..=top).rev() {
+        for level in (leaf.level + 1..top + 1).rev() {
             above[level as usize] = view;
             view = view.child((rank >> (3 * level - 3)) as usize % 8);
         }

@@ -208,6 +208,7 @@ impl Cube {
 }
 
 /// A cell's place in the order in which a walk from the lowest corner visits cells.
+#[inline]
 pub fn rank(cell: IVec3) -> u64 {
     let spread = |coordinate: i32| {
         let steps = [(16, 0x0000_ff00_00ff), (8, 0x00f0_0f00_f00f), (4, 0x0c30_c30c_30c3), (2, 0x2492_4924_9249)];

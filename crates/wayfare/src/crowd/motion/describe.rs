@@ -60,10 +60,10 @@ pub fn describe<V: Medium>(cast: Cast, index: usize, body: &Body) -> Disc<V> {
         way_left: body.claims.way_left(body.remaining).unwrap_or(body.remaining),
         lane: body.claims.current.map_or(NOBODY, |claim| claim.lane),
         radius: agent.radius,
-        // A flier that only skims a walker's head is left to keep clear by itself.
         heights: match V::IS_ALOFT {
             true => [f32::MIN, f32::MAX],
-            false => [position.y, position.y + if agent.fly { agent.radius } else { agent.height }],
+            false if agent.fly => [position.y - agent.radius, position.y + agent.radius],
+            false => [position.y, position.y + agent.height],
         },
         layers: agent.layers,
         avoids: agent.avoids,

@@ -13,7 +13,7 @@ const FLIGHT_CORNERS: usize = 16;
 /// A flier whose curve heeds more than its length cuts only to corners within this many radii.
 const SHORT_CUT: f32 = 8.0;
 
-/// A flier slides past what leaves a way for this share of its radius, and so keeps to its corner.
+/// A flier that nobody is in the way of slides past what leaves a way for this share of its radius, and so keeps to its corner.
 const SLIDING: f32 = 0.7;
 
 /// An agent goes back only to a corner within this many radii.
@@ -39,7 +39,7 @@ pub fn glance<V: Medium>(cast: Cast, index: usize, body: &mut Body) {
     }
     let may_be_hidden = V::IS_ALOFT || has_met_wall || agent.driver != Driver::Crowd || aside > 4.0 * agent.radius;
     let space = match cast.space(index, body) {
-        Space::Sky(sky) => Space::Sky(Sky { radius: SLIDING * sky.radius, ..sky }),
+        Space::Sky(sky) if !body.jostle.is_crowded => Space::Sky(Sky { radius: SLIDING * sky.radius, ..sky }),
         space => space,
     };
     if may_be_hidden && !space.sees(body.place, corner.position) {

@@ -124,7 +124,7 @@ impl Crowd {
         let quarry = agents.bodies[index].jostle.quarry;
         let is_heeded = |&other: &usize| {
             let (own, rise) = (&agents.specs[index], agents.bodies[other].position.y - agents.bodies[index].position.y);
-            let is_overhead = agents.specs[other].fly && !own.fly && rise > own.height;
+            let is_overhead = agents.specs[other].fly && !own.fly && rise > own.height + agents.specs[other].radius;
             other != index
                 && !is_overhead
                 && quarry != Some(other as u32)

@@ -150,7 +150,18 @@ impl<'a> Sky<'a> {
             }
             (step, last) = (turned.clamp_length_max(step.length()), normal);
         }
-        self.cast(from, step).0
+        match self.cast(from, step).0 {
+            Vec3::ZERO => self.way_out(from).clamp_length_max(step.length()),
+            flown => flown,
+        }
+    }
+
+    /// A flier can slide into a notch from which every way touches something. This step leads to where paths start from.
+    #[cold]
+    fn way_out(&self, from: Vec3) -> Vec3 {
+        let (tree, at) = (self.tree(), self.tree().frame.to_cells(from));
+        let out = tree.push_out(at, Ball::new(tree, self.radius).placed, Span { min: at, max: at }.grown(self.body()));
+        out.map_or(Vec3::ZERO, |out| self.cast(from, (out - at) * tree.frame.unit).0)
     }
 
     #[inline]

@@ -112,7 +112,8 @@ impl<V: Vector> Surroundings<'_, V> {
             (V::from_world(self.body.place.position), self.body.position.y, self.cast.specs[self.index].height);
         let corners = self.cast.walks[number as usize].corners.get(leader.corner as usize..)?;
         let (mut from, mut ahead, mut best) = (leader.at, 0.0, None::<Nearest<V>>);
-        let (middle, mut last_y) = (Vec3::Y * if spec.fly { 0.0 } else { spec.height / 2.0 }, leader.heights[0]);
+        let (middle, mut last_y) =
+            (Vec3::Y * if spec.fly { 0.0 } else { spec.height / 2.0 }, leader.heights[0] + leader.radius);
         for corner in corners {
             let to = V::from_world(corner.position + middle);
             let (direction, length) = (to - from).split();
@@ -121,7 +122,8 @@ impl<V: Vector> Surroundings<'_, V> {
             let offset = (at - (from + direction * on_leg)).to_axis(leader.half_axis);
             let is_level = match spec.fly {
                 _ if V::AXES == 3 => true,
-                true => (y..y + height).contains(&(last_y + (corner.position.y - last_y) * (on_leg / length))),
+                true => (y..y + height + leader.radius)
+                    .contains(&(last_y + (corner.position.y - last_y) * (on_leg / length))),
                 false => (corner.heights[0] - SAME_STOREY..=corner.heights[1] + SAME_STOREY).contains(&y),
             };
             // Outside a corner, both legs are as near, and the later one leads on.

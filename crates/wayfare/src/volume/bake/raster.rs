@@ -23,10 +23,7 @@ pub fn crossed(corners @ [a, b, c]: [DVec3; 3], [low, high]: [IVec3; 2], half: f
         cells &= shadow(corners.map(DVec3::xy), normal.z, half) * 0x0001_0001_0001_0001;
         cells &= spread(shadow(corners.map(DVec3::xz), -normal.y, half)) * 0x1111;
         let rows = spread(shadow(corners.map(DVec3::yz), normal.x, half));
-        cells &= (rows & 0x0001_0001_0001_0001) * 0xf
-            | (rows & 0x0002_0002_0002_0002) * (0xf0 >> 1)
-            | (rows & 0x0004_0004_0004_0004) * (0xf00 >> 2)
-            | (rows & 0x0008_0008_0008_0008) * (0xf000 >> 3);
+        cells &= (0..4).fold(0, |all, y| all | ((rows >> y & 0x0001_0001_0001_0001) * (0xf << (4 * y))));
     }
     cells
 }
