@@ -258,7 +258,31 @@ static void a_loaded_world_has_the_coordinates_of_its_level(void) {
     for (size_t i = 0; i < sizeof handles / sizeof handles[0]; i++) OK(wf_destroy(handles[i]));
 }
 
+// A job system that puts every job off until the call that submitted it has returned.
+typedef struct {
+    uint64_t jobs[256];
+    size_t count;
+} Backlog;
+
+static void put_off(void *user, uint64_t job) {
+    Backlog *backlog = user;
+    REQUIRE(backlog->count < 256);
+    backlog->jobs[backlog->count++] = job;
+}
+
+static void a_game_runs_the_jobs(void) {
+    Backlog backlog = {{0}, 0};
+    FAILS(wf_set_job_system(put_off, &backlog, 0), INVALID_VALUE);
+    OK(wf_set_job_system(put_off, &backlog, 3));
+    OK(wf_destroy(yard()));
+    OK(wf_set_job_system(NULL, NULL, 0));
+    REQUIRE(backlog.count > 0);
+    for (size_t i = 0; i < backlog.count; i++) OK(wf_run_job(backlog.jobs[i]));
+    FAILS(wf_run_job(backlog.jobs[0]), STALE);
+}
+
 int main(void) {
+    a_game_runs_the_jobs();
     a_loaded_world_has_the_coordinates_of_its_level();
     void (*const tests[])(WfWorld *, WfQuery *) = {
         bad_input_is_an_error,        older_and_shorter_structs_work, a_small_buffer_gets_the_first_items,

@@ -1,3 +1,4 @@
+import multiprocessing
 import os
 import sys
 import threading
@@ -21,6 +22,21 @@ def world():
 
 def wait_for(world, kind):
     return next(event for _ in range(1000) for event in world.step(0.05) if event.kind == kind)
+
+
+def bake_a_field():
+    level = Level()
+    level.add_shape(Shape.cuboid((100, 2, 100)), (0, -1, 0))
+    return World.bake(level).to_bytes()
+
+
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="this system cannot fork")
+def test_a_forked_process_bakes():
+    # The parent has started threads by now, which the child does not inherit.
+    expected = bake_a_field()
+    with multiprocessing.get_context("fork").Pool(2) as pool:
+        assert pool.apply_async(bake_a_field).get(timeout=60) == expected
 
 
 def test_arrays_of_any_type_and_layout_go_in():

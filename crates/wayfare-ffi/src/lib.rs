@@ -7,7 +7,8 @@
 //! the duration of the call: for one value, for the count given beside it, or for the `struct_size` at its start.
 //! Text ends in a zero byte. A handle is never dereferenced, so any value of one is safe.
 //!
-//! All unsafe operations are in `pointers`. The exported functions only pass their callers' pointers on to it.
+//! All unsafe operations are in `pointers`, but for the call to a game's job system in `jobs`. The exported functions
+//! only pass their callers' pointers on.
 
 #![allow(unsafe_op_in_unsafe_fn, clippy::missing_safety_doc)]
 // `Ok(put(out, value))` is the whole of many functions.
@@ -23,6 +24,7 @@ mod filter;
 mod flight;
 mod formations;
 mod handles;
+mod jobs;
 mod level;
 mod links;
 mod math;

@@ -56,7 +56,7 @@ pub(crate) fn check_range(name: &'static str, value: f32, low: f32, high: f32) -
 
 /// 0 stands for all cores.
 pub(crate) fn check_threads(threads: usize) -> Result<(), Error> {
-    check_range("threads", threads as f32, 0.0, 1024.0).map(drop)
+    check_range("threads", threads as f32, 0.0, crate::limits::MAX_THREADS as f32).map(drop)
 }
 
 /// Refuses a point that is not finite, or whose square would not be, by name.

@@ -35,9 +35,8 @@ mod random;
 mod search;
 mod sets;
 mod settings;
-mod team;
+mod tasks;
 mod volume;
-mod work;
 mod world;
 
 pub use area::{Area, Areas};
@@ -66,8 +65,8 @@ pub use query::{
     PathStatus, Query, Ray, Route, Search, SearchStatus, Wall,
 };
 pub use settings::BakeSettings;
+pub use tasks::{Job, JobSystem, Progress, set_job_system};
 pub use volume::{Volume, VolumeCell, VolumeRegion, VolumeSettings};
-pub use work::Progress;
 pub use world::{
     AgentType, AgentTypes, AreaVolume, AreaVolumeId, Changes, DanglingEnd, Door, Link, LinkKind, Obstacle, ObstacleId,
     Placement, RouteIndex, TileData, World, WorldReader,

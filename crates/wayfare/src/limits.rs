@@ -58,5 +58,8 @@ pub const MAX_RADII: usize = 16;
 /// The most regions of a volume.
 pub const MAX_REGIONS: usize = 256;
 
+/// The most threads that a setting or a job system can ask for.
+pub const MAX_THREADS: usize = 1024;
+
 /// The most parts into which one bake is divided.
 pub const MAX_SHARDS: usize = 1 << 16;

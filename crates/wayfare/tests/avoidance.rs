@@ -1,6 +1,9 @@
 //! Private parts of avoidance against brute force. They are built from their source.
 
 #[allow(dead_code)]
+#[path = "../src/error.rs"]
+mod error;
+#[allow(dead_code)]
 #[path = "../src/geometry.rs"]
 mod geometry;
 #[allow(dead_code)]
@@ -20,8 +23,9 @@ mod program;
 mod random;
 #[path = "../src/avoidance/shortlist.rs"]
 mod shortlist;
-#[path = "../src/team.rs"]
-mod team;
+#[allow(dead_code, unused_imports)]
+#[path = "../src/tasks/mod.rs"]
+mod tasks;
 #[allow(dead_code)]
 #[path = "../src/avoidance/vector.rs"]
 mod vector;
@@ -30,8 +34,9 @@ use glam::{Vec2, Vec3};
 use neighbours::{NearLists, Neighbours, Seeker};
 use program::{Limit, Limits};
 use random::Random;
-use team::Team;
+use tasks::Team;
 use vector::Vector;
+use wayfare::limits;
 
 fn range(random: &mut Random, low: f32, high: f32) -> f32 {
     low + (high - low) * random.unit() as f32

@@ -10,7 +10,7 @@ use super::planes::FourPairs;
 use super::program::{Lanes, Limits, UNUSED};
 use super::vector::Vector;
 use crate::geometry::lesser;
-use crate::team::{CHUNK, Team};
+use crate::tasks::{CHUNK, Team};
 
 /// A mover that no velocity keeps clear of all the others looks less far ahead, by this factor each time and at most this
 /// often. So it gives up on the collisions that are furthest off, and keeps clear of those that it touches.

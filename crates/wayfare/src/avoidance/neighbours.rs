@@ -7,7 +7,7 @@ use super::nearest::MAX_NEAR;
 use super::shortlist::{MAX_OFFER, Shortlist};
 use super::vector::Vector;
 use crate::geometry::{greater, lesser};
-use crate::team::{CHUNK, Team};
+use crate::tasks::{CHUNK, Team};
 
 /// In a crowd, a search reaches only so far that it expects this many times what it is asked for.
 const SURPLUS: f32 = 1.5;

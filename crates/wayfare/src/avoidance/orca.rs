@@ -11,7 +11,7 @@ use super::vector::Vector;
 use crate::error::{Error, check_range, check_threads};
 use crate::geometry::{along, closest_on_segment, greater, plan};
 use crate::level::check_point;
-use crate::team::Team;
+use crate::tasks::Team;
 
 /// Walls are looked up in pieces, at most this many of each.
 const MAX_PIECES: f32 = 256.0;

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::solids::{Bounds, NO_BOUNDS, Solid, Solids, open_edges, union};
 use crate::level::{Bvh, Level, TriMesh};
-use crate::work::Workers;
+use crate::tasks::Workers;
 
 /// A mesh in its place, with the solids that its triangles bound.
 #[derive(Clone)]

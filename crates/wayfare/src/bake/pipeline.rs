@@ -14,7 +14,7 @@ use crate::filter::Filter;
 use crate::level::Level;
 use crate::mesh::{Content, Header, NavMesh, Tile, TileCoord, Version};
 use crate::settings::{BakeSettings, resolve_agents};
-use crate::work::{Progress, Workers};
+use crate::tasks::{Progress, Workers};
 
 impl NavMesh {
     /// Bakes the ground that an agent can walk on.
@@ -54,24 +54,23 @@ type Stack = Vec<Option<Arc<Tile>>>;
 
 pub fn bake_level(level: &Level, agents: &[BakeSettings], progress: &Progress) -> Result<Baked, Error> {
     let agents = &resolve_agents(agents)?;
-    Workers::run(agents[0].threads, |workers| {
-        let (mut watch, metrics) = (Stopwatch::start(), agents.iter().map(Metrics::new).collect::<Vec<_>>());
-        let instances = instances_of(level, workers);
-        watch.charge(Stage::Solids);
-        let source = bin(instances, metrics)?;
-        let coords = source.tiles();
-        watch.charge(Stage::Binning);
-        progress.begin(coords.len() + agents.len());
-        let tiles = bake_tiles(&source, &coords, progress, workers, &mut watch)?;
-        let mut meshes = Vec::new();
-        for (tiles, settings) in tiles.into_iter().zip(agents) {
-            progress.check()?;
-            let mesh = assemble(header(level, settings), tiles, workers, &mut watch)?;
-            meshes.push(mesh.ok_or_else(|| Error::NothingWalkable(likely_cause(level, settings)))?);
-            progress.advance();
-        }
-        Ok(Baked { meshes, source, report: watch.report() })
-    })
+    let workers = Workers::new(agents[0].threads);
+    let (mut watch, metrics) = (Stopwatch::start(), agents.iter().map(Metrics::new).collect::<Vec<_>>());
+    let instances = instances_of(level, workers);
+    watch.charge(Stage::Solids);
+    let source = bin(instances, metrics)?;
+    let coords = source.tiles();
+    watch.charge(Stage::Binning);
+    progress.begin(coords.len() + agents.len());
+    let tiles = bake_tiles(&source, &coords, progress, workers, &mut watch)?;
+    let mut meshes = Vec::new();
+    for (tiles, settings) in tiles.into_iter().zip(agents) {
+        progress.check()?;
+        let mesh = assemble(header(level, settings), tiles, workers, &mut watch)?;
+        meshes.push(mesh.ok_or_else(|| Error::NothingWalkable(likely_cause(level, settings)))?);
+        progress.advance();
+    }
+    Ok(Baked { meshes, source, report: watch.report() })
 }
 
 /// For each agent, those of these tiles that have ground for it. They still have their specks.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::metrics::Metrics;
 use crate::error::Error;
 use crate::mesh::{Tile, TileCoord, match_seams};
-use crate::work::Workers;
+use crate::tasks::Workers;
 
 /// `tiles` are in order, and so is the result.
 pub fn drop_specks(

@@ -10,7 +10,7 @@ use crate::geometry::{lift, ring};
 use crate::level::Level;
 use crate::mesh::{NavMesh, Sector, Surface};
 use crate::settings::BakeSettings;
-use crate::work::Workers;
+use crate::tasks::Workers;
 
 /// The most samples that are drawn. A larger mesh shows only every so many rows.
 const MOST_SAMPLES: f64 = 400_000.0;
@@ -34,7 +34,7 @@ impl Drawing {
     /// too steep is amber. The faces of closed solids are darker than loose ones.
     pub fn add_faces(&mut self, level: &Level, settings: &BakeSettings) -> &mut Self {
         let (upright, mut kinds) = (libm::cosf(settings.slope.to_radians()) - 1e-5, <[Vec<_>; 6]>::default());
-        for instance in instances_of(level, Workers::One) {
+        for instance in instances_of(level, Workers::ONE) {
             for triangle in 0..instance.mesh().triangles().len() {
                 let (corners, is_solid) = (instance.mesh().corners(triangle), instance.is_closed(triangle));
                 let rise = normal(corners).normalize_or_zero().y;

@@ -3,7 +3,7 @@
 use super::bytes::Writer;
 use super::level::write_geometry;
 use crate::level::{Level, TriMesh};
-use crate::work::Workers;
+use crate::tasks::Workers;
 
 /// The hash of each of a level's instances.
 pub struct LevelHash(Vec<u64>);

@@ -11,7 +11,7 @@ use crate::error::Error;
 use crate::filter::{BOLTED, Filter};
 use crate::limits::{MAX_FILTERS, MAX_TILES};
 use crate::mesh::{Content, DoorId, DoorPart, LinkEnd, LinkId, NavMesh, Prism, Sector, Table, TileCoord, Version};
-use crate::work::Workers;
+use crate::tasks::Workers;
 
 pub const MESH: Tag = *b"MESH";
 pub const TILE: Tag = *b"TILE";
@@ -66,7 +66,7 @@ pub fn read_mesh_into(
     let contents = contents.collect::<Result<Vec<_>, _>>()?;
     let coords: Vec<_> = contents.iter().map(|content| content.tile.coord).collect();
     require(coords.len() <= MAX_TILES && coords.is_sorted_by(|a, b| a < b), "its tiles are out of order")?;
-    let mut mesh = Version::assemble_in(slots, header, contents, Workers::One);
+    let mut mesh = Version::assemble_in(slots, header, contents, Workers::ONE);
     mesh.unloaded = unloaded_slots;
     mesh.unloaded.reserve(unloaded.iter().copied());
     unloaded.into_iter().for_each(|coord| mesh.unloaded.put(coord, Some(coord)));
@@ -75,7 +75,7 @@ pub fn read_mesh_into(
             mesh.filters = Arc::new(filters.into_iter().map(|filter| (filter.clone(), mesh.rules(&filter))).collect());
             read_graphs(&mut input, &mut mesh, &coords)?;
         }
-        None => filters.into_iter().for_each(|filter| mesh.add_layer(filter, Workers::One)),
+        None => filters.into_iter().for_each(|filter| mesh.add_layer(filter, Workers::ONE)),
     }
     Ok(mesh)
 }

@@ -16,8 +16,8 @@ use crate::error::{Error, check_finite, check_range, check_threads};
 use crate::filter::Filter;
 use crate::query::{BatchSettings, DEFAULT_SNAP, InvalidReason, MAX_DISTANCE, PathStatus};
 use crate::random::Random;
+use crate::tasks::Workers;
 use crate::volume::Volume;
-use crate::work::Workers;
 
 /// How many points are drawn before a random one is taken from the nearest room instead.
 const DRAWS: usize = 1000;
@@ -212,7 +212,7 @@ impl FlightQuery {
     pub fn paths(&self, ends: &[(Vec3, Vec3)], radius: f32, threads: usize) -> Result<Vec<FlightPath>, Error> {
         check_threads(threads).and(self.filtered.check_radius(radius))?;
         let solve = |query: &mut Self, &(from, to): &(Vec3, Vec3)| query.path(from, to, radius);
-        Workers::run(threads, |workers| workers.map_with(ends, || self.clone(), solve)).into_iter().collect()
+        Workers::new(threads).map_with(ends, || self.clone(), solve).into_iter().collect()
     }
 
     /// `known` are enclosures of this volume, for this radius and filter.

@@ -16,7 +16,7 @@ use crate::mesh::{
     Content, Corner, Facet, Ground, Header, NavMesh, OPEN, Polygons, Surface, Version, WALL, level_with,
 };
 use crate::settings::BakeSettings;
-use crate::work::Workers;
+use crate::tasks::Workers;
 
 /// Edges that meet in plan are joined if their heights differ by no more than this, in metres.
 const STOREY_GAP: f32 = 1.0;
@@ -203,8 +203,8 @@ impl NavMesh {
             areas: source.areas.clone(),
         };
         let mut mesh =
-            Version::assemble(header, tiles.into_iter().map(Arc::new).map(Content::bare).collect(), Workers::Pool);
-        mesh.add_layer(Filter::default(), Workers::Pool);
+            Version::assemble(header, tiles.into_iter().map(Arc::new).map(Content::bare).collect(), Workers::ALL);
+        mesh.add_layer(Filter::default(), Workers::ALL);
         Ok(Self(Arc::new(mesh)))
     }
 }

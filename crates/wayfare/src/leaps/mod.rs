@@ -10,7 +10,7 @@ mod walk;
 use crate::error::Error;
 use crate::level::Level;
 use crate::mesh::{LinkId, NavMesh};
-use crate::work::Workers;
+use crate::tasks::Workers;
 use crate::world::{Link, World};
 use probe::Prober;
 pub use settings::LeapSettings;
@@ -46,9 +46,11 @@ impl NavMesh {
         }
         let (solids, reach) = (Solids::new(level, agent), settings.reach(agent));
         let polygons: Vec<_> = self.polygons().collect();
-        let leaps = Workers::run(settings.threads, |workers| {
-            workers.map_with(&polygons, || Prober::new(self, &solids, reach), Prober::leaps_from)
-        });
+        let leaps = Workers::new(settings.threads).map_with(
+            &polygons,
+            || Prober::new(self, &solids, reach),
+            Prober::leaps_from,
+        );
         Ok(thin::thin(self, leaps.concat(), reach.spacing))
     }
 }

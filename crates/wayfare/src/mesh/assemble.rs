@@ -13,7 +13,7 @@ use crate::area::{Area, Areas};
 use crate::error::Error;
 use crate::filter::{Filter, Rules, UNLOCKED};
 use crate::limits::MAX_FILTERS;
-use crate::work::Workers;
+use crate::tasks::Workers;
 
 /// With fewer sectors than this, waking other threads costs more than it saves.
 const WORTH_SHARING: usize = 16;
@@ -62,7 +62,7 @@ impl Version {
 
     /// Adds, replaces and removes tiles, at a cost that depends on them and their neighbours alone.
     pub fn replace(&mut self, changes: Vec<(TileCoord, Option<Content>)>, workers: Workers) {
-        let workers = if changes.len() < WORTH_SHARING { Workers::One } else { workers };
+        let workers = if changes.len() < WORTH_SHARING { Workers::ONE } else { workers };
         self.sectors.reserve(changes.iter().filter(|change| change.1.is_some()).map(|change| change.0));
         let (before, areas_before) = (self.sectors.clone(), self.areas_in_use);
         let coords: Vec<TileCoord> = changes.iter().map(|change| change.0).collect();
@@ -235,7 +235,7 @@ impl NavMesh {
         if self.0.filters.len() > MAX_FILTERS {
             return Err(Error::TooLarge(format!("a mesh can have at most {MAX_FILTERS} registered filters")));
         }
-        Arc::make_mut(&mut self.0).add_layer(filter.clone(), Workers::Pool);
+        Arc::make_mut(&mut self.0).add_layer(filter.clone(), Workers::ALL);
         Ok(())
     }
 }

@@ -15,7 +15,7 @@ use super::table::Table;
 use crate::filter::Rules;
 use crate::geometry::{Rect, along, lesser};
 use crate::queue::Queue;
-use crate::work::Workers;
+use crate::tasks::Workers;
 
 /// The cost from a landmark that has no way here. It is finite, so that two of them differ by zero.
 pub const UNKNOWN: f32 = 1e30;

@@ -6,7 +6,7 @@ use super::path::Path;
 use crate::error::{Error, check_threads};
 use crate::filter::Filter;
 use crate::mesh::NavMesh;
-use crate::work::Workers;
+use crate::tasks::Workers;
 
 /// How [`NavMesh::paths`] answers.
 #[derive(Clone, Debug, PartialEq)]
@@ -34,20 +34,18 @@ impl NavMesh {
         check_threads(settings.threads)?;
         let mut blank = self.query();
         blank.set_snap(settings.snap)?;
-        let paths = Workers::run(settings.threads, |workers| {
-            workers.map_with(
-                ends,
-                || blank.clone(),
-                |query, &(from, to)| {
-                    let mut path = Path::default();
-                    query.solve(from.into(), to.into(), filter, settings.exact, &mut path)?;
-                    if settings.follow_ground {
-                        query.follow_ground(&mut path)?;
-                    }
-                    Ok(path)
-                },
-            )
-        });
+        let paths = Workers::new(settings.threads).map_with(
+            ends,
+            || blank.clone(),
+            |query, &(from, to)| {
+                let mut path = Path::default();
+                query.solve(from.into(), to.into(), filter, settings.exact, &mut path)?;
+                if settings.follow_ground {
+                    query.follow_ground(&mut path)?;
+                }
+                Ok(path)
+            },
+        );
         paths.into_iter().collect()
     }
 }

@@ -15,7 +15,7 @@ use crate::bake::Instance;
 use crate::geometry::greater;
 use crate::level::nearest_to_zero;
 use crate::query::DEFAULT_SNAP;
-use crate::work::Workers;
+use crate::tasks::Workers;
 
 /// A triangle is kept in any case if it is longer than this many cells, since its middle cannot speak for all of it. So is
 /// an instance of no more than this many triangles, which take little memory.

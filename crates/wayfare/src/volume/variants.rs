@@ -8,7 +8,7 @@ use std::sync::{Arc, OnceLock};
 use super::items::Access;
 use super::octree::{Octree, Volume};
 use crate::filter::Filter;
-use crate::work::{Progress, Workers};
+use crate::tasks::{Progress, Workers};
 
 /// An edit patches this many variants, and drops the others.
 const CARRIED: usize = 8;
@@ -53,7 +53,7 @@ impl Octree {
         let differing = self.items.all.iter().filter(|item| differs(item.placed.role));
         let dirty: Vec<_> = differing.map(|item| self.frame.bricks_round(item.reach())).collect();
         let mut tree = Self { access, variants: Variants::default(), ..self.clone() };
-        tree.fill(&dirty, Workers::One, &Progress::new());
+        tree.fill(&dirty, Workers::ONE, &Progress::new());
         Volume(Arc::new(tree))
     }
 

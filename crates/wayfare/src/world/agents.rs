@@ -10,7 +10,7 @@ use crate::filter::Filter;
 use crate::limits::MAX_AGENT_TYPES;
 use crate::mesh::{Header, NavMesh, Version};
 use crate::settings::BakeSettings;
-use crate::work::Workers;
+use crate::tasks::Workers;
 
 impl NavMesh {
     /// Refuses an agent that is wider or taller than the one that the mesh was baked for: its paths would take it
@@ -74,9 +74,9 @@ impl World {
         let mut mesh = Version::assemble(
             Header { settings: Some(settings), ..Header::clone(&model.header) },
             Vec::new(),
-            Workers::One,
+            Workers::ONE,
         );
-        model.filters.iter().for_each(|(filter, _)| mesh.add_layer(filter.clone(), Workers::One));
+        model.filters.iter().for_each(|(filter, _)| mesh.add_layer(filter.clone(), Workers::ONE));
         self.pending.kinds.push(Kind { parent: Some(parent), ..Kind::new(NavMesh(Arc::new(mesh))) });
         self.reindex(radius);
         Ok(AgentType(count as u8))

@@ -13,8 +13,8 @@ use crate::error::Error;
 use crate::filter::Filter;
 use crate::geometry::{Rect, plan};
 use crate::mesh::{Header, NavMesh, Version};
+use crate::tasks::{Progress, Workers};
 use crate::volume::{Block, Items, Placed, Role, Span, Volume};
-use crate::work::{Progress, Workers};
 
 /// In a world with no ground, tiles only sort its obstacles. They are this many cells wide.
 const CELLS_A_TILE: f32 = 128.0;
@@ -31,8 +31,8 @@ impl World {
             baked_radius: 0.0,
             areas: Areas::default(),
         };
-        let mut mesh = Version::assemble(header, Vec::new(), Workers::One);
-        mesh.add_layer(Filter::default(), Workers::One);
+        let mut mesh = Version::assemble(header, Vec::new(), Workers::ONE);
+        mesh.add_layer(Filter::default(), Workers::ONE);
         Arc::make_mut(&mut volume.0).harden();
         Arc::make_mut(&mut volume.0).set_areas(&Areas::default());
         let world = Self { volume: Some(volume), ..Self::new(NavMesh(Arc::new(mesh))) };
@@ -60,7 +60,7 @@ impl World {
         let ((boxes, items), tree) = (self.all_placed(), Arc::make_mut(&mut volume.0));
         tree.harden();
         tree.set_areas(self.mesh().areas());
-        Workers::run(self.threads, |workers| tree.refill(&boxes, &items, workers, &Progress::new()))?;
+        tree.refill(&boxes, &items, Workers::new(self.threads), &Progress::new())?;
         let everywhere =
             Changes { air: vec![(Vec3::splat(-1e6), Vec3::splat(1e6))], may_have_opened: true, ..Changes::default() };
         self.journal.iter_mut().for_each(|journal| journal.absorb(&everywhere));

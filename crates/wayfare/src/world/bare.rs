@@ -11,7 +11,7 @@ use super::state::{Pending, World};
 use crate::carve::{Cutter, Effect};
 use crate::geometry::plan;
 use crate::mesh::{Content, NavMesh, Version};
-use crate::work::Workers;
+use crate::tasks::Workers;
 
 impl World {
     /// A type's published mesh with no obstacle, door or area volume. It has no coarse graph, so it is quick to make
@@ -32,7 +32,7 @@ impl World {
         relinking.bodies.clear();
         relinking.attach(&kind.mesh.0, agent, kind.clearance(), &mut contents, &mut Changes::default());
         let mut bare = Version { filters: Arc::default(), ..Version::clone(&kind.mesh.0) };
-        bare.replace(contents.into_iter().collect(), Workers::One);
+        bare.replace(contents.into_iter().collect(), Workers::ONE);
         NavMesh(Arc::new(bare))
     }
 

@@ -12,8 +12,8 @@ use crate::error::{Error, check_threads};
 use crate::file::LevelHash;
 use crate::level::{GeometryId, Level, TriMesh};
 use crate::settings::BakeSettings;
+use crate::tasks::{Progress, Workers};
 use crate::volume::{Volume, VolumeSettings};
-use crate::work::{Progress, Workers};
 
 impl World {
     /// Bakes a level for each of these agents, in one pass over its geometry, which the world keeps for later edits.
@@ -27,7 +27,7 @@ impl World {
         let baked = bake_level(level, agents, progress)?;
         let mut world = Self::of_meshes(baked.meshes);
         (world.source, world.threads) = (Some(Arc::new(baked.source)), agents[0].threads);
-        let hash = Workers::run(world.threads, |workers| LevelHash::new(level, workers));
+        let hash = LevelHash::new(level, Workers::new(world.threads));
         world.level = Some(LevelRecord::new(hash.ordered()));
         Ok((world, baked.report))
     }
@@ -57,7 +57,7 @@ impl World {
     /// The world is that of a single bake, without its level. A missing, doubled or mismatched shard is an error.
     pub fn merge(shards: &[Shard], threads: usize) -> Result<Self, Error> {
         check_threads(threads)?;
-        let mut world = Self::of_meshes(Workers::run(threads, |workers| merge_shards(shards, workers))?);
+        let mut world = Self::of_meshes(merge_shards(shards, Workers::new(threads))?);
         (world.level, world.threads) = (shards.first().map(|shard| LevelRecord::new(shard.level_hash())), threads);
         Ok(world)
     }

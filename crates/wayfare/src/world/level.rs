@@ -8,7 +8,7 @@ use crate::bake::{Instance, Source, read_level};
 use crate::error::Error;
 use crate::file::{LevelHash, require};
 use crate::level::{Level, TriMesh};
-use crate::work::Workers;
+use crate::tasks::Workers;
 
 /// What a world knows of its geometry without holding the level.
 #[derive(Clone, Default)]
@@ -52,11 +52,10 @@ impl World {
     /// a file of format version 1.
     pub fn set_level(&mut self, level: &Level) -> Result<(), Error> {
         let (level, agents) = (level.relative_to(self.mesh().origin())?, self.baked_agents()?);
-        let (record, source) = Workers::run(self.threads, |workers| {
-            let record = self.record_for(&LevelHash::new(&level, workers))?;
-            let mut source = read_level(&level, agents, workers)?;
-            record.apply(&mut source).map(|()| (record, source))
-        })?;
+        let workers = Workers::new(self.threads);
+        let record = self.record_for(&LevelHash::new(&level, workers))?;
+        let mut source = read_level(&level, agents, workers)?;
+        record.apply(&mut source)?;
         (self.level, self.source) = (Some(record), Some(Arc::new(source)));
         Ok(())
     }

@@ -4,7 +4,6 @@
 
 mod agents;
 mod air;
-mod background;
 mod bare;
 mod changes;
 mod edits;

@@ -13,7 +13,7 @@ use crate::carve::{Body, Clearance, Cutter, Effect, cut, stands_on};
 use crate::error::Error;
 use crate::filter::{Filter, UNLOCKED};
 use crate::mesh::{Content, NavMesh, Version};
-use crate::work::Workers;
+use crate::tasks::Workers;
 
 /// What placing an obstacle would mean.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -89,7 +89,7 @@ impl World {
         let relinking = self.relinking(contents.keys().copied(), &Pending::default());
         relinking.attach(mesh, agent, kind.clearance(), &mut contents, &mut Changes::default());
         let mut after = Version::clone(mesh);
-        after.replace(contents.into_iter().collect(), Workers::One);
+        after.replace(contents.into_iter().collect(), Workers::ONE);
         Ok(NavMesh(Arc::new(after)))
     }
 }

@@ -4,7 +4,6 @@ use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use super::background::Background;
 use super::changes::Changes;
 use super::rebuild::{Built, Job, Kind, Relinking, TileWork};
 use super::state::{Pending, Running, World};
@@ -13,7 +12,7 @@ use crate::error::{Error, check_threads};
 use crate::geometry::{Rect, lift, plan};
 use crate::limits::MAX_COORDINATE;
 use crate::mesh::{LinkId, TileCoord};
-use crate::work::Progress;
+use crate::tasks::{Background, Progress};
 
 impl World {
     /// Applies all edits so far in one step, and says what changed. If it fails, nothing changes and the edits stay.
@@ -34,8 +33,9 @@ impl World {
     pub fn publish_in_background(&mut self) -> Result<Progress, Error> {
         self.check_ready()?;
         let batch = std::mem::take(&mut self.pending);
-        let work = Arc::new(Background::start(Arc::new(self.plan(&batch))));
-        let progress = work.progress.clone();
+        let job = self.plan(&batch);
+        let work = Arc::new(Background::start(move |progress| job.run(progress)));
+        let progress = work.progress().clone();
         self.running = Some(Running { batch, age: 0, work });
         Ok(progress)
     }

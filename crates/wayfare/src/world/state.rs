@@ -5,18 +5,19 @@ use std::sync::Arc;
 
 use glam::{Quat, Vec3};
 
-use super::background::Background;
 use super::changes::Changes;
 use super::index::TileIndex;
 use super::items::{AreaVolume, Door, Link, Obstacle};
 use super::level::LevelRecord;
 use super::reader::WorldReader;
+use super::rebuild::Built;
 use super::rebuild::{Kind, TileData, links_of};
 use crate::area::{Area, Areas};
 use crate::bake::Source;
 use crate::carve::{Body, Cutter, Effect};
 use crate::geometry::{Rect, lift};
 use crate::mesh::{LinkId, NavMesh, TileCoord};
+use crate::tasks::Background;
 use crate::volume::Volume;
 
 /// Meshes for one or more sizes of agent and a volume for fliers, with the obstacles, areas, doors, links and tiles that come and go.
@@ -132,7 +133,7 @@ pub struct Running {
     pub batch: Pending,
     /// How many ticks of a crowd have begun since it was started.
     pub age: u32,
-    pub work: Arc<Background>,
+    pub work: Arc<Background<Built>>,
 }
 
 impl std::fmt::Debug for World {

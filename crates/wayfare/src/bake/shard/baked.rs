@@ -10,7 +10,7 @@ use crate::error::Error;
 use crate::file::{File, FileWriter, Tag, read_tile, require, write_tile};
 use crate::limits::MAX_TILES;
 use crate::mesh::Tile;
-use crate::work::Workers;
+use crate::tasks::Workers;
 
 const SHARD: Tag = *b"SHRD";
 

@@ -15,7 +15,7 @@ use crate::file::{
 };
 use crate::limits::MAX_TILES;
 use crate::mesh::TileCoord;
-use crate::work::{Progress, Workers};
+use crate::tasks::{Progress, Workers};
 
 const JOB: Tag = *b"SJOB";
 
@@ -44,9 +44,7 @@ impl ShardJob {
         check_threads(threads)?;
         let source = bin(vec![self.geometry.clone()], self.label.agents().iter().map(Metrics::new).collect())?;
         progress.begin(self.tiles.len());
-        let tiles = Workers::run(threads, |workers| {
-            bake_tiles(&source, &self.tiles, progress, workers, &mut Stopwatch::start())
-        })?;
+        let tiles = bake_tiles(&source, &self.tiles, progress, Workers::new(threads), &mut Stopwatch::start())?;
         Ok(Shard { label: self.label.clone(), tiles, attachments: Default::default() })
     }
 

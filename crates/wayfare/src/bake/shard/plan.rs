@@ -11,7 +11,7 @@ use crate::level::Level;
 use crate::limits::MAX_SHARDS;
 use crate::mesh::TileCoord;
 use crate::settings::{BakeSettings, resolve_agents};
-use crate::work::Workers;
+use crate::tasks::Workers;
 
 /// A tile takes about as long to bake as this many more triangles in it would.
 const TILE_WEIGHT: u64 = 100;
@@ -53,11 +53,10 @@ impl ShardPlan {
     pub fn new(level: &Level, agents: &[BakeSettings], count: usize) -> Result<Self, Error> {
         let agents = &resolve_agents(agents)?;
         check_range("shards", count as f32, 1.0, MAX_SHARDS as f32)?;
-        let (source, geometry) = Workers::run(agents[0].threads, |workers| {
-            let geometry = LevelHash::new(level, workers).ordered();
-            (read_level(level, agents.iter().map(Metrics::new).collect(), workers), geometry)
-        });
-        let (source, headers) = (source?, agents.iter().map(|agent| header(level, agent)).collect());
+        let workers = Workers::new(agents[0].threads);
+        let geometry = LevelHash::new(level, workers).ordered();
+        let source = read_level(level, agents.iter().map(Metrics::new).collect(), workers)?;
+        let headers = agents.iter().map(|agent| header(level, agent)).collect();
         Ok(Self { label: Label { index: 0, count, geometry, headers }, tiles: divide(&source, count), source })
     }
 

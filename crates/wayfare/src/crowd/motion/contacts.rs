@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use super::medium::Medium;
 use crate::avoidance::{Disc, Puck, Touches, Touching};
 use crate::crowd::state::{Body, Cast};
-use crate::team::{CHUNK, Team};
+use crate::tasks::{CHUNK, Team};
 
 /// A step that goes too deep into another is halved this often, and then dropped.
 const HALVINGS: usize = 3;

@@ -19,7 +19,7 @@ use phases::{Phases, Tick};
 
 use crate::crowd::handle::Crowd;
 use crate::crowd::state::{Census, Hazard};
-use crate::team::Team;
+use crate::tasks::Team;
 
 /// The threads, and memory that can be filled anew from the agents.
 pub struct Motion {

@@ -14,7 +14,7 @@ use crate::crowd::review::review_routinely;
 use crate::crowd::state::{Body, Cast, Parts, Society};
 use crate::crowd::terms::CrowdSettings;
 use crate::crowd::traffic::update_rank;
-use crate::team::{CHUNK, Team};
+use crate::tasks::{CHUNK, Team};
 
 /// What holds for all agents in one tick.
 #[derive(Clone, Copy)]

@@ -9,8 +9,8 @@ use crate::flight::FlightSearch;
 use crate::geometry::greater;
 use crate::mesh::Place;
 use crate::query::{PathStatus, SearchStatus};
+use crate::tasks::{Progress, Workers};
 use crate::volume::{Block, Placed, Role, Volume};
-use crate::work::{Progress, Workers};
 
 /// A way that takes more expansions than this to find counts as none. The search runs within one tick.
 const MAX_EXPANSIONS: u64 = 4096;
@@ -68,7 +68,7 @@ impl Crowd {
             let mut volume = sky.volume.clone();
             let tree = Arc::make_mut(&mut volume.0);
             tree.harden();
-            tree.refill(&Vec::from_iter(boxes), &Vec::from_iter(placed), Workers::One, &Progress::new()).ok()?;
+            tree.refill(&Vec::from_iter(boxes), &Vec::from_iter(placed), Workers::ONE, &Progress::new()).ok()?;
             own.filled = Some(Filled { whole: sky.volume.clone(), blockers: own.blockers.clone(), volume });
         }
         own.filled.as_ref().map(|last| last.volume.clone())

@@ -11,6 +11,7 @@ use super::triangles::Triangles;
 use crate::bake::Instance;
 use crate::error::Error;
 use crate::level::Bvh;
+use crate::tasks::{Progress, Workers};
 use crate::volume::geometry::Geometry;
 use crate::volume::items::{Item, Items, Placed, Role};
 use crate::volume::octree::Octree;
@@ -18,7 +19,6 @@ use crate::volume::sealed::Pockets;
 use crate::volume::span::Span;
 use crate::volume::surfaces::thin_parts;
 use crate::volume::tree::Node;
-use crate::work::{Progress, Workers};
 
 /// The lowest and highest corner of a box, in metres.
 type Bounds = (Vec3, Vec3);

@@ -1,17 +1,20 @@
 //! Makes trees from the top down, splitting only the cubes that something crosses.
 
+use crate::tasks::{Progress, Workers};
 use crate::volume::frame::Frame;
 use crate::volume::span::Span;
 use crate::volume::tree::{Cube, Node, rank};
-use crate::work::{Progress, Workers};
 
 /// Cubes of more than two to this power of cells across are shared among threads.
 const WORTH_SHARING: u32 = 5;
 
+/// This many cubes keep all threads busy to the end, though they differ widely in cost.
+const ENOUGH_CUBES: usize = 128;
+
 /// Something that fills space.
 pub trait Filler: Sync {
     /// What of it bears on one cube.
-    type Part: Sync;
+    type Part: Send + Sync;
 
     /// Whether some of a cube may be solid, and some free.
     fn is_split(&self, cube: Cube, part: &Self::Part) -> bool;
@@ -54,30 +57,51 @@ pub struct Grower<'a, F> {
 impl<F: Filler> Grower<'_, F> {
     /// It advances the progress by `steps` in all.
     pub fn node(&self, cube: Cube, part: &F::Part, steps: usize) -> Node {
-        let is_wanted = cube.span().overlaps(self.frame.domain) && self.progress.check().is_ok();
-        let node = if !is_wanted || !self.filler.is_split(cube, part) {
+        self.nodes(&[(cube, part)], steps).swap_remove(0)
+    }
+
+    /// Splits cubes of one size, a level at a time, until there are enough to share among threads.
+    fn nodes(&self, cubes: &[(Cube, &F::Part)], steps: usize) -> Vec<Node> {
+        let branches: Vec<_> = cubes.iter().copied().filter(|&(cube, part)| self.is_branch(cube, part)).collect();
+        let is_large = branches.first().is_some_and(|(cube, _)| cube.level > self.frame.coarse + WORTH_SHARING);
+        if !is_large || branches.len() >= ENOUGH_CUBES {
+            let each = steps / cubes.len();
+            self.progress.advance_by(steps - each * cubes.len());
+            return self.workers.map(cubes, |&(cube, part)| {
+                self.progress.advance_by(each);
+                self.grow(cube, part)
+            });
+        }
+        let parts = self.workers.map(&branches, |&(cube, part)| self.filler.split(cube, part));
+        let children =
+            branches.iter().zip(&parts).flat_map(|(&(cube, _), parts)| (0..8).map(move |k| (cube.child(k), &parts[k])));
+        let mut grown = self.nodes(&Vec::from_iter(children), steps).into_iter();
+        let mut branches = branches.iter().peekable();
+        let assemble = |&(cube, part): &(Cube, &F::Part)| match branches.next_if(|branch| branch.0.min == cube.min) {
+            Some(_) => Node::branch(std::array::from_fn(|_| grown.next().expect("each branch has eight children"))),
+            None => self.grow(cube, part),
+        };
+        cubes.iter().map(assemble).collect()
+    }
+
+    fn is_wanted(&self, cube: Cube) -> bool {
+        cube.span().overlaps(self.frame.domain) && self.progress.check().is_ok()
+    }
+
+    fn is_branch(&self, cube: Cube, part: &F::Part) -> bool {
+        self.is_wanted(cube) && self.filler.is_split(cube, part) && !self.frame.is_brick(cube)
+    }
+
+    fn grow(&self, cube: Cube, part: &F::Part) -> Node {
+        let is_wanted = self.is_wanted(cube);
+        if !is_wanted || !self.filler.is_split(cube, part) {
             Node::uniform(is_wanted && self.filler.is_solid(cube, part))
         } else if self.frame.is_brick(cube) && !self.filler.wants_finer(cube, part) {
             Node::brick(self.filler.brick(cube, part))
-        } else if cube.level > self.frame.coarse + WORTH_SHARING {
-            return self.shared_branch(cube, part, steps);
         } else {
             let parts = self.filler.split(cube, part);
-            Node::branch(std::array::from_fn(|k| self.node(cube.child(k), &parts[k], 0)))
-        };
-        self.progress.advance_by(steps);
-        node
-    }
-
-    fn shared_branch(&self, cube: Cube, part: &F::Part, steps: usize) -> Node {
-        let parts = self.filler.split(cube, part);
-        let is_split: [bool; 8] = std::array::from_fn(|k| self.filler.is_split(cube.child(k), &parts[k]));
-        let count = is_split.iter().filter(|&&is_split| is_split).count();
-        let each = steps.checked_div(count).unwrap_or(0);
-        self.progress.advance_by(steps - each * count);
-        let grow = |&k: &usize| self.node(cube.child(k), &parts[k], each * usize::from(is_split[k]));
-        let children = self.workers.map(&[0, 1, 2, 3, 4, 5, 6, 7], grow);
-        Node::branch(children.try_into().expect("each of the eight gives one node"))
+            Node::branch(std::array::from_fn(|k| self.grow(cube.child(k), &parts[k])))
+        }
     }
 
     /// `old`, but within the `dirty` boxes what is solid in `under` or in the filler. The boxes hold whole bricks.

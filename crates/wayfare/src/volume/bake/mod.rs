@@ -30,7 +30,7 @@ use crate::bake::{BakeReport, Stage, Stopwatch, instances_of};
 use crate::error::Error;
 use crate::level::Level;
 use crate::limits::MAX_SURFACE_CELLS;
-use crate::work::{Progress, Workers};
+use crate::tasks::{Progress, Workers};
 
 /// The steps of progress for the tree, and for the rest.
 const STEPS: usize = 1 << 28;
@@ -54,31 +54,28 @@ impl Volume {
         progress: &Progress,
     ) -> Result<(Self, BakeReport), Error> {
         let plain = Frame::new(settings, level.origin(), 0)?;
-        Workers::run(settings.threads, |workers| {
-            let mut watch = Stopwatch::start();
-            progress.begin(2 * STEPS);
-            let geometry = Geometry::new(instances_of(level, workers));
-            plain.check_surfaces(geometry.surfaces(&plain))?;
-            watch.charge(Stage::Solids);
-            workers.map(&geometry.instances, |instance| _ = instance.bvh());
-            let domain = Span { min: plain.to_metres(plain.domain.min), max: plain.to_metres(plain.domain.max) };
-            let surfaces = thin_parts(&geometry.instances, &plain, workers);
-            watch.charge(Stage::Binning);
-            let probe = Probe::new(settings);
-            let openings =
-                if settings.refine { probe.find(&geometry, &[domain], workers, progress) } else { Vec::new() };
-            let frame = refined(plain, &openings, probe.spacing);
-            watch.charge(Stage::Barriers);
-            let (filler, near) =
-                Triangles::new(&frame, &geometry, &openings, &[frame.bricks_round(frame.domain)], workers);
-            let root = Grower { frame: &frame, filler: &filler, workers, progress }.node(frame.root, &near, STEPS);
-            watch.charge(Stage::Sampling);
-            progress.check()?;
-            let tree = Octree { surfaces: Arc::new(Geometry::new(surfaces)), ..Octree::with_pockets(frame, root) };
-            watch.charge(Stage::Linking);
-            progress.advance_by(STEPS);
-            progress.check().map(|()| (Self(Arc::new(tree)), watch.report()))
-        })
+        let workers = Workers::new(settings.threads);
+        let mut watch = Stopwatch::start();
+        progress.begin(2 * STEPS);
+        let geometry = Geometry::new(instances_of(level, workers));
+        plain.check_surfaces(geometry.surfaces(&plain))?;
+        watch.charge(Stage::Solids);
+        workers.map(&geometry.instances, |instance| _ = instance.bvh());
+        let domain = Span { min: plain.to_metres(plain.domain.min), max: plain.to_metres(plain.domain.max) };
+        let surfaces = thin_parts(&geometry.instances, &plain, workers);
+        watch.charge(Stage::Binning);
+        let probe = Probe::new(settings);
+        let openings = if settings.refine { probe.find(&geometry, &[domain], workers, progress) } else { Vec::new() };
+        let frame = refined(plain, &openings, probe.spacing);
+        watch.charge(Stage::Barriers);
+        let (filler, near) = Triangles::new(&frame, &geometry, &openings, &[frame.bricks_round(frame.domain)], workers);
+        let root = Grower { frame: &frame, filler: &filler, workers, progress }.node(frame.root, &near, STEPS);
+        watch.charge(Stage::Sampling);
+        progress.check()?;
+        let tree = Octree { surfaces: Arc::new(Geometry::new(surfaces)), ..Octree::with_pockets(frame, root) };
+        watch.charge(Stage::Linking);
+        progress.advance_by(STEPS);
+        progress.check().map(|()| (Self(Arc::new(tree)), watch.report()))
     }
 
     /// A grid of cubes with this side in metres, from zero upwards along each axis, of which these are filled.
@@ -94,7 +91,7 @@ impl Volume {
         let mut ranks = filled.into_iter().map(place).collect::<Result<Vec<_>, _>>()?;
         ranks.sort_unstable();
         ranks.dedup();
-        let (all, workers) = (0..ranks.len(), Workers::Pool);
+        let (all, workers) = (0..ranks.len(), Workers::ALL);
         let root = Grower { frame: &frame, filler: &Voxels(ranks), workers, progress: &Progress::new() }
             .node(frame.root, &all, 0);
         Ok(Self(Arc::new(Octree::with_pockets(frame, root))))

@@ -9,10 +9,10 @@ use rustc_hash::FxHashSet;
 
 use crate::bake::Instance;
 use crate::geometry::greater;
+use crate::tasks::{Progress, Workers};
 use crate::volume::VolumeSettings;
 use crate::volume::geometry::Geometry;
 use crate::volume::span::Span;
-use crate::work::{Progress, Workers};
 
 /// The most times that a cell is halved at an opening.
 pub const MAX_HALVINGS: u32 = 3;

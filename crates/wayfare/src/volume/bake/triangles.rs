@@ -5,12 +5,12 @@ use glam::{DVec3, IVec3, U16Vec3, Vec3};
 use super::grow::Filler;
 use super::openings::Opening;
 use super::raster;
+use crate::tasks::Workers;
 use crate::volume::brick;
 use crate::volume::frame::Frame;
 use crate::volume::geometry::Geometry;
 use crate::volume::span::Span;
 use crate::volume::tree::Cube;
-use crate::work::Workers;
 
 /// Where in a cube it is asked whether that is inside a solid: off any line that an edge is likely to follow.
 const SAMPLE: DVec3 = DVec3::new(0.513_701_7, 0.5, 0.470_913_1);

@@ -8,8 +8,8 @@ use crate::area::Areas;
 use crate::bake::Instance;
 use crate::error::Error;
 use crate::geometry::greater;
+use crate::tasks::{Progress, Workers};
 use crate::volume::{AREA_CUBES, Placed, Role, Volume};
-use crate::work::{Progress, Workers};
 use crate::world::changes::Changes;
 
 pub struct AirWork {

@@ -8,7 +8,7 @@ use super::kind::{Base, Kind};
 use crate::bake::{Metrics, bake_parcels, resize_tiles, without_specks};
 use crate::error::Error;
 use crate::mesh::{Table, Tile, TileCoord};
-use crate::work::{Progress, Workers};
+use crate::tasks::{Progress, Workers};
 
 impl Job {
     /// Updates every type's bases, and returns for each the tiles whose base changed.

@@ -13,8 +13,8 @@ use crate::error::Error;
 use crate::filter::{BOLTED, UNLOCKED};
 use crate::geometry::Rect;
 use crate::mesh::{Content, DoorId, DoorPart, Prism, Tile, TileCoord};
+use crate::tasks::{Progress, Workers};
 use crate::volume::Volume;
-use crate::work::{Progress, Workers};
 use crate::world::changes::Changes;
 use crate::world::items::AgentType;
 
@@ -68,34 +68,32 @@ impl Job {
             && self.air.as_ref().is_none_or(|air| air.rebaked.is_empty())
             && self.kinds.len() == self.known_kinds
             && self.areas == *self.kinds[0].mesh.areas();
-        Workers::run(if is_small { 1 } else { self.threads }, |workers| {
-            progress.begin(self.parcels.len() + self.kinds.len() * (self.tiles.len() + 1));
-            let (mut kinds, mut changes) = (self.kinds.clone(), Changes::default());
-            let mut unloaded = kinds[0].mesh.0.unloaded.clone();
-            unloaded.reserve(self.streamed.iter().filter(|(_, data)| data.is_none()).map(|(&coord, _)| coord));
-            self.streamed.iter().for_each(|(&coord, data)| unloaded.put(coord, data.is_none().then_some(coord)));
-            let rebased = self.update_bases(&mut kinds, &unloaded, progress, workers)?;
-            for (index, kind) in kinds.iter_mut().enumerate() {
-                let mut contents = self.cut_tiles(kind, &rebased[index], progress, workers)?;
-                let (body, mesh) = (kind.clearance(), Arc::make_mut(&mut kind.mesh.0));
-                mesh.unloaded = unloaded.clone();
-                self.relinking.attach(mesh, AgentType(index as u8), body, &mut contents, &mut changes);
-                progress.check()?;
-                changes.tiles.extend(contents.keys());
-                if !contents.is_empty() {
-                    mesh.replace(contents.into_iter().collect(), workers);
-                }
-                if mesh.header.areas != self.areas {
-                    changes.costs_changed |= (mesh.header.areas.costs, mesh.header.areas.excluded)
-                        != (self.areas.costs, self.areas.excluded);
-                    mesh.set_areas(self.areas.clone(), workers);
-                }
-                progress.advance();
+        let workers = Workers::new(if is_small { 1 } else { self.threads });
+        progress.begin(self.parcels.len() + self.kinds.len() * (self.tiles.len() + 1));
+        let (mut kinds, mut changes) = (self.kinds.clone(), Changes::default());
+        let mut unloaded = kinds[0].mesh.0.unloaded.clone();
+        unloaded.reserve(self.streamed.iter().filter(|(_, data)| data.is_none()).map(|(&coord, _)| coord));
+        self.streamed.iter().for_each(|(&coord, data)| unloaded.put(coord, data.is_none().then_some(coord)));
+        let rebased = self.update_bases(&mut kinds, &unloaded, progress, workers)?;
+        for (index, kind) in kinds.iter_mut().enumerate() {
+            let mut contents = self.cut_tiles(kind, &rebased[index], progress, workers)?;
+            let (body, mesh) = (kind.clearance(), Arc::make_mut(&mut kind.mesh.0));
+            mesh.unloaded = unloaded.clone();
+            self.relinking.attach(mesh, AgentType(index as u8), body, &mut contents, &mut changes);
+            progress.check()?;
+            changes.tiles.extend(contents.keys());
+            if !contents.is_empty() {
+                mesh.replace(contents.into_iter().collect(), workers);
             }
-            let volume =
-                self.air.as_ref().map(|air| air.run(&self.areas, &mut changes, workers, progress)).transpose()?;
-            Ok(Built { kinds, volume, changes })
-        })
+            if mesh.header.areas != self.areas {
+                changes.costs_changed |=
+                    (mesh.header.areas.costs, mesh.header.areas.excluded) != (self.areas.costs, self.areas.excluded);
+                mesh.set_areas(self.areas.clone(), workers);
+            }
+            progress.advance();
+        }
+        let volume = self.air.as_ref().map(|air| air.run(&self.areas, &mut changes, workers, progress)).transpose()?;
+        Ok(Built { kinds, volume, changes })
     }
 
     /// The new content of each tile that changes, still without links.

@@ -9,7 +9,7 @@ use super::sections::check_kinds;
 use super::shelf::Shelf;
 use crate::error::Error;
 use crate::file::{Reader, Writer, read_area, require, stored};
-use crate::world::background::Background;
+use crate::tasks::Background;
 use crate::world::changes::Changes;
 use crate::world::rebuild::Built;
 use crate::world::state::{Pending, Running, World};

@@ -21,7 +21,7 @@ pub struct Moment {
 
 impl World {
     pub(crate) fn moment(&self) -> Moment {
-        let was_cancelled = self.running.as_ref().is_some_and(|running| running.work.progress.check().is_err());
+        let was_cancelled = self.running.as_ref().is_some_and(|running| running.work.progress().check().is_err());
         Moment { world: self.copy(), was_cancelled }
     }
 

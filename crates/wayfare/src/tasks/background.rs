@@ -1,0 +1,98 @@
+//! Work that goes on while its owner does something else.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
+
+use super::job::{Job, Work, submit};
+use super::process_id;
+use super::progress::Progress;
+use crate::error::Error;
+
+type Function<T> = Arc<dyn Fn(&Progress) -> Result<T, Error> + Send + Sync>;
+
+/// A result that another thread is working on. The work is cancelled when this is dropped.
+pub struct Background<T>(Arc<Task<T>>);
+
+struct Task<T> {
+    /// It always gives the same result, unless it is cancelled.
+    function: Function<T>,
+    progress: Progress,
+    process: u32,
+    is_begun: AtomicBool,
+    /// It is set to `None` if the work panics.
+    result: OnceLock<Option<Result<T, Error>>>,
+}
+
+impl<T: Send + Sync> Work for Task<T> {
+    fn run(&self) {
+        if !self.is_begun.swap(true, Ordering::AcqRel) {
+            _ = self.result.set(catch_unwind(AssertUnwindSafe(|| (self.function)(&self.progress))).ok());
+        }
+    }
+}
+
+impl<T: Clone + Send + Sync + 'static> Background<T> {
+    /// Where no thread can be had, the work is done at once.
+    pub fn start(function: impl Fn(&Progress) -> Result<T, Error> + Send + Sync + 'static) -> Self {
+        Self::new(Arc::new(function)).submitted()
+    }
+
+    pub fn finished(result: Result<T, Error>) -> Self {
+        let done = Self::new(Arc::new(move |_| result.clone()));
+        done.0.run();
+        done
+    }
+
+    fn new(function: Function<T>) -> Self {
+        let (progress, is_begun, result) = Default::default();
+        Self(Arc::new(Task { function, progress, process: process_id(), is_begun, result }))
+    }
+
+    fn submitted(self) -> Self {
+        // It gets a thread of its own if need be, so that it does not wait behind a long bake.
+        if !submit(Job(self.0.clone()), usize::MAX) {
+            self.0.run();
+        }
+        self
+    }
+
+    pub fn progress(&self) -> &Progress {
+        &self.0.progress
+    }
+
+    /// The same work begun anew, if it has been cancelled.
+    pub fn revived(self: &Arc<Self>) -> Arc<Self> {
+        if self.progress().check().is_ok() {
+            return self.clone();
+        }
+        Arc::new(Self::new(self.0.function.clone()).submitted())
+    }
+
+    /// Whether another thread has yet to finish it.
+    pub fn is_busy(&self) -> bool {
+        self.0.result.get().is_none() && !self.is_orphaned()
+    }
+
+    /// Whether it was unfinished when this process was forked, so that nobody here is working on it.
+    fn is_orphaned(&self) -> bool {
+        self.0.result.get().is_none() && self.0.process != process_id()
+    }
+
+    /// Does the work itself, if no other thread has begun it.
+    pub fn wait(&self) -> Result<T, Error> {
+        let result = if self.is_orphaned() {
+            (self.0.function)(self.progress())
+        } else {
+            self.0.run();
+            self.0.result.wait().clone().expect("background work does not panic")
+        };
+        self.progress().check().and(result)
+    }
+}
+
+impl<T> Drop for Background<T> {
+    fn drop(&mut self) {
+        self.0.progress.cancel();
+    }
+}

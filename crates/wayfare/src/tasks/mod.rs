@@ -1,0 +1,23 @@
+//! The one way in which the library runs parallel and background work.
+//!
+//! All of it is offered as [`Job`]s to a job system: the game's if it has set one, and otherwise the library's own
+//! `pool`. The thread that wants a result also works on it, and never waits for a job that has not started. So results
+//! are the same where jobs run late, never, or in a process that has been forked and has lost its threads.
+
+mod background;
+mod job;
+mod pool;
+mod progress;
+mod team;
+mod workers;
+
+pub use background::Background;
+pub use job::{Job, JobSystem, set_job_system};
+pub use progress::Progress;
+pub use team::{CHUNK, Team};
+pub use workers::Workers;
+
+/// Tells a forked process from its parent, whose threads and whose held locks it must not wait for.
+fn process_id() -> u32 {
+    if cfg!(unix) { std::process::id() } else { 0 }
+}

@@ -1,0 +1,75 @@
+//! Results do not depend on who runs the jobs, or on whether anybody does. The hook belongs to the whole process, so
+//! this is a binary of its own, with one test.
+
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
+
+use wayfare::*;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Habit {
+    ThreadEach,
+    AtOnce,
+    Late,
+}
+
+struct Host {
+    habit: Habit,
+    submitted: AtomicUsize,
+    backlog: Mutex<Vec<Job>>,
+}
+
+impl JobSystem for Host {
+    fn threads(&self) -> usize {
+        3
+    }
+
+    fn submit(&self, job: Job) {
+        self.submitted.fetch_add(1, Relaxed);
+        match self.habit {
+            Habit::ThreadEach => drop(std::thread::spawn(|| job.run())),
+            Habit::AtOnce => job.run(),
+            Habit::Late => self.backlog.lock().unwrap().push(job),
+        }
+    }
+}
+
+/// Bakes, publishes in the background, finds a batch of paths and steps a crowd. It calls `stage` after each.
+fn play(mut stage: impl FnMut()) -> Result<(Vec<u8>, Vec<f32>, Vec<Vec3>), Error> {
+    let mut level = Level::new();
+    level.add(&TriMesh::cuboid([70.0, 2.0, 70.0])?, Affine3A::from_translation(-Vec3::Y))?;
+    let mut world = World::new(NavMesh::bake(&level, &BakeSettings::default())?);
+    stage();
+    world.add_obstacle(Obstacle::new(Shape::cuboid([1.0, 2.0, 50.0]), Vec3::Y))?;
+    world.publish_in_background()?;
+    world.finish_publish()?;
+    stage();
+    let spots = (0..600).map(|k| Vec3::new(3.0 + (k % 20) as f32 * 1.5, 0.0, (k / 20) as f32 * 1.5 - 22.0));
+    let trips: Vec<(Vec3, Vec3)> = spots.map(|spot| (spot, -spot)).collect();
+    let paths = world.mesh().paths(&trips, &Filter::default(), &BatchSettings::default())?;
+    stage();
+    let (bytes, mut crowd, mut agents) = (world.mesh().to_bytes(), Crowd::new(world), Vec::new());
+    for (from, to) in trips {
+        agents.push(crowd.spawn(Agent::at(from))?);
+        crowd.start_move(agents[agents.len() - 1], Move::to(to))?;
+    }
+    (0..10).try_for_each(|_| crowd.step(0.05).map(drop))?;
+    stage();
+    let positions = agents.iter().map(|&id| crowd.agent(id).map(|agent| agent.position()));
+    Ok((bytes, paths.iter().map(Path::length).collect(), positions.collect::<Result<_, _>>()?))
+}
+
+#[test]
+fn every_job_system_gives_the_same_results() -> Result<(), Error> {
+    let expected = play(|| {})?;
+    for habit in [Habit::ThreadEach, Habit::AtOnce, Habit::Late] {
+        let host = Arc::new(Host { habit, submitted: AtomicUsize::new(0), backlog: Mutex::default() });
+        set_job_system(Some(host.clone()));
+        let found = play(|| assert!(host.submitted.swap(0, Relaxed) > 0, "a stage did not use the hook"))?;
+        assert!(found == expected, "{habit:?}");
+        std::mem::take(&mut *host.backlog.lock().unwrap()).into_iter().for_each(Job::run);
+    }
+    set_job_system(None);
+    assert!(play(|| {})? == expected);
+    Ok(())
+}
