@@ -25,6 +25,4 @@ mod geometry;
 #[allow(dead_code)]
 #[path = "../../crates/wayfare/src/random.rs"]
 mod random;
-#[allow(dead_code)]
-#[path = "../../crates/wayfare/src/team.rs"]
-mod team;
+mod tasks;

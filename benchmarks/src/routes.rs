@@ -98,6 +98,8 @@ pub fn keep(router: &mut impl Router, pairs: usize) -> Result<Vec<Route>> {
 pub struct Ours {
     query: Query,
     pub filter: Filter,
+    /// Whether each path gets a new query object.
+    pub is_fresh: bool,
     ends: Vec<Location>,
     path: Path,
 }
@@ -105,13 +107,15 @@ pub struct Ours {
 impl Ours {
     pub fn new(mesh: &NavMesh, pairs: &[[Vec3; 2]]) -> Result<Self> {
         let ends = points::locate_ours(mesh, pairs.as_flattened())?;
-        Ok(Self { query: mesh.query(), filter: Filter::default(), ends, path: Path::default() })
+        Ok(Self { query: mesh.query(), filter: Filter::default(), is_fresh: false, ends, path: Path::default() })
     }
 }
 
 impl Router for Ours {
     fn route(&mut self, pair: usize) -> Result<(bool, &[Vec3])> {
-        self.query.path_into(self.ends[2 * pair], self.ends[2 * pair + 1], &self.filter, &mut self.path)?;
+        let mut fresh = self.is_fresh.then(|| self.query.mesh().query());
+        let query = fresh.as_mut().unwrap_or(&mut self.query);
+        query.path_into(self.ends[2 * pair], self.ends[2 * pair + 1], &self.filter, &mut self.path)?;
         Ok((matches!(self.path.status(), PathStatus::Complete), self.path.points()))
     }
 }

@@ -7,7 +7,7 @@ use wayfare::{Mover, Orca, OrcaSettings, Vec2, Vec3};
 
 use crate::avoidance::{NearLists, Neighbours, Seeker, Vector};
 use crate::report::Report;
-use crate::team::Team;
+use crate::tasks::Team;
 use crate::throng::{self, DT, overlap, progress};
 use crate::timing::{Clock, Sides, race};
 
@@ -39,7 +39,7 @@ struct Search<V> {
 
 impl<V: Vector> Search<V> {
     fn new() -> Self {
-        Self { team: Team::new(1), seekers: Vec::new(), neighbours: Neighbours::default(), near: NearLists::default() }
+        Self { team: Team, seekers: Vec::new(), neighbours: Neighbours::default(), near: NearLists::default() }
     }
 
     /// Asks `velocity` for each mover, given the same neighbours that Wayfare takes.

@@ -1,12 +1,12 @@
 //! Obstacles that carve a mesh, against DetourTileCache.
 
 use anyhow::{Result, ensure};
-use wayfare::{BakeSettings, Filter, NavMesh, Obstacle, Quat, Shape, Vec3, World};
+use wayfare::{BakeSettings, Door, Filter, NavMesh, Obstacle, Path, Quat, Shape, Vec3, World};
 
 use super::path::{self, TOWN_PAIRS};
 use crate::detour::{self, Grid, TileCache};
 use crate::points::{self, Place};
-use crate::report::Report;
+use crate::report::{Report, agree};
 use crate::scenes::Scene;
 use crate::shared_floor::SharedFloor;
 use crate::timing::{Clock, Sides, race_checked};
@@ -18,6 +18,8 @@ const HEIGHT: f32 = 2.0;
 /// A real level has an obstacle for this many square metres, and they are this far apart, so that each makes a new hole.
 const AREA_EACH: f64 = 20.0;
 const SPACING: f32 = 2.0;
+/// About how long the path after a carve is, in metres.
+const TRIP: f32 = 50.0;
 const BARRELS: usize = 12;
 const TICKS: usize = 150;
 /// How far a barrel rolls in a tick, in metres: past the move threshold.
@@ -76,7 +78,80 @@ pub fn paths(scene: &Scene, sides: Sides) -> Result<Report> {
     let (mesh, _) = carve_ours(scene.ours()?, &feet)?;
     let carved = |mut cache: TileCache| carve_peer(&mut cache, &feet).map(|_| cache.mesh);
     let meshes = tile_caches(scene, &PATH_TILES)?.into_iter().map(carved).collect::<Result<Vec<_>>>()?;
-    path::across_main_island(scene.level()?, &mesh, &meshes, TOWN_PAIRS, sides)
+    path::across_main_island(scene.level()?, (&mesh, Filter::default()), &meshes, TOWN_PAIRS, sides)
+}
+
+/// Paths among shut doors, for a filter that is not registered and has the key to half of them. The peer is spared
+/// those, and has obstacles in place of the rest.
+pub fn paths_with_key(scene: &Scene, sides: Sides) -> Result<Report> {
+    let (feet, mut world, mut filter) = (obstacles(scene)?, World::new(scene.ours()?.clone()), Filter::default());
+    for (&foot, key) in feet.iter().zip([0, 1].into_iter().cycle()) {
+        let mut door = Door::new(Shape::cylinder(RADIUS, HEIGHT), barrel(foot).position);
+        (door.open, door.key) = (false, Some(key));
+        world.add_door(door)?;
+    }
+    world.publish()?;
+    filter.set_key(1, true)?;
+    let shut: Vec<Vec3> = feet.into_iter().step_by(2).collect();
+    let carved = |mut cache: TileCache| carve_peer(&mut cache, &shut).map(|_| cache.mesh);
+    let meshes = tile_caches(scene, &PATH_TILES)?.into_iter().map(carved).collect::<Result<Vec<_>>>()?;
+    path::across_main_island(scene.level()?, (world.mesh(), filter), &meshes, TOWN_PAIRS, sides)
+}
+
+/// As [`add_one`], with a path after each obstacle that starts beside it. That path needs the whole coarse graph of the
+/// obstacle's tile, so it pays for all that the carve has put off.
+pub fn add_one_then_path(scene: &Scene, sides: Sides) -> Result<Report> {
+    let (feet, bare) = (obstacles(scene)?, scene.ours()?);
+    let mut caches = tile_caches(scene, &CARVE_TILES)?;
+    // Each goal is the spot of an obstacle that is still to come, or of the first.
+    let goal = |k: usize| {
+        let off = |goal: &&Vec3| (goal.distance(feet[k]) - TRIP).abs().to_bits();
+        *feet[k + 1..].iter().min_by_key(off).unwrap_or(&feet[0])
+    };
+    let trips: Vec<[Vec3; 2]> = (0..feet.len()).map(|k| [feet[k], goal(k)]).collect();
+    let classes = vec![0; caches.len()];
+    let peer = |setting: usize| carve_and_walk_peer(&mut caches[setting], &trips);
+    let race =
+        race_checked(sides, || carve_and_walk(bare, &trips), &classes, peer, |&ours, &peer| agree(ours, peer, 0.15))?;
+    let mut report = Report::new(&race, feet.len(), "detour", |setting| caches[setting].mesh.setting.clone());
+    report.compare("mean_length_m", race.ours.output, race.peer.map(|best| best.output), 0.15);
+    Ok(report)
+}
+
+/// The mean length of the paths, and the seconds that it all took.
+fn carve_and_walk(bare: &NavMesh, trips: &[[Vec3; 2]]) -> Result<(f64, f64)> {
+    let (mut world, mut query, mut path) = (World::new(bare.clone()), bare.query(), Path::default());
+    world.set_threads(1)?;
+    Clock::Cpu.time(|| {
+        let mut length = 0.0;
+        for &[foot, goal] in trips {
+            world.add_obstacle(barrel(foot))?;
+            world.publish()?;
+            query.set_mesh(world.mesh());
+            query.path_into(foot, goal, &Filter::default(), &mut path)?;
+            length += f64::from(path.length());
+        }
+        Ok(length / trips.len() as f64)
+    })
+}
+
+/// As [`carve_and_walk`]. Making the query and warming it up are not timed.
+fn carve_and_walk_peer(cache: &mut TileCache, trips: &[[Vec3; 2]]) -> Result<(f64, f64)> {
+    let (mut ids, mut length, mut seconds) = (Vec::new(), 0.0, 0.0);
+    for &[foot, goal] in trips {
+        let (id, carving) = Clock::Cpu.time(|| cache.add(foot, RADIUS, HEIGHT))?;
+        let mut query = detour::Query::new(&cache.mesh)?;
+        let mut walk = || {
+            let Some((from, to)) = query.nearest(foot).zip(query.nearest(goal)) else { return Ok(0.0) };
+            Ok(query.path(&from, &to)?.1.windows(2).map(|leg| f64::from(leg[0].distance(leg[1]))).sum::<f64>())
+        };
+        walk()?;
+        let (walked, searching) = Clock::Cpu.time(walk)?;
+        (length, seconds) = (length + walked, seconds + carving + searching);
+        ids.push(id);
+    }
+    ids.into_iter().try_for_each(|id| cache.remove(id))?;
+    Ok((length / trips.len() as f64, seconds))
 }
 
 /// Where the obstacles stand: seeded points in the streets, other than those that paths start from.

@@ -4,7 +4,7 @@ use std::fs;
 
 use anyhow::{Context, Result, bail};
 use polyanya::PolyanyaFile;
-use wayfare::{Area, Filter, NavMesh, Path, PathStatus, PolygonMesh, Query, Vec3};
+use wayfare::{Area, Filter, NavMesh, Path, PathStatus, PolygonMesh, Vec3};
 
 use crate::report::Report;
 use crate::routes::{self, Router, Routes, race_routers};
@@ -34,17 +34,18 @@ struct Trip {
     published: f64,
 }
 
-/// Our time is with a new query object for each path, since polyanya keeps nothing from one search to the next.
+/// Our time is with a new query object for each path, which takes over the memory of the last. `first_query_us` is
+/// with nothing to take over, as for a thread's first path on a mesh.
 pub fn against_polyanya(map: &Map, sides: Sides) -> Result<Report> {
     let file = PolyanyaFile::from_bytes(&fs::read(public_file(map.mesh)?)?);
     let trips = &read_trips(map)?;
     let mesh = our_mesh(&file)?;
-    let (mut ours, mut kept) = (Ours::new(&mesh, trips, true), Ours::new(&mesh, trips, false));
+    let (mut ours, mut first) = (Ours::new(&mesh, trips, false)?, Ours::new(&mesh, trips, true)?);
     let mut peers = Polyanya::each(file.try_into()?, trips);
     let (mut report, routes) = race_routers(sides, trips.len(), &mut ours, ("polyanya", &mut peers), LENGTH_TOLERANCE)?;
-    let kept_seconds = routes::time_alone(&mut kept, trips.len())?;
-    report.show("kept_query_us", 1e6 * kept_seconds, None);
-    report.show_ratio("speedup_kept", report.peer.as_ref().map(|peer| peer.seconds / kept_seconds));
+    let first_seconds = routes::time_alone(&mut first, trips.len())?;
+    report.show("first_query_us", 1e6 * first_seconds, None);
+    report.show_ratio("speedup_first", report.peer.as_ref().map(|peer| peer.seconds / first_seconds));
     check(&mut report, &routes, map, trips);
     Ok(report)
 }
@@ -88,27 +89,30 @@ fn our_mesh(file: &PolyanyaFile) -> Result<NavMesh> {
 
 struct Ours<'a> {
     mesh: &'a NavMesh,
-    /// Whether each path gets a new query object.
-    is_fresh: bool,
-    query: Query,
+    /// Whether each path is found as if it were the first on the mesh.
+    is_first: bool,
+    other: NavMesh,
     filter: Filter,
     trips: &'a [Trip],
     path: Path,
 }
 
 impl<'a> Ours<'a> {
-    fn new(mesh: &'a NavMesh, trips: &'a [Trip], is_fresh: bool) -> Self {
-        Self { mesh, is_fresh, query: mesh.query(), filter: Filter::default(), trips, path: Path::default() }
+    fn new(mesh: &'a NavMesh, trips: &'a [Trip], is_first: bool) -> Result<Self> {
+        let other = NavMesh::from_grid(1, &[Some(Area::GROUND)], 1.0, &Default::default())?;
+        Ok(Self { mesh, is_first, other, filter: Filter::default(), trips, path: Path::default() })
     }
 }
 
 impl Router for Ours<'_> {
     fn route(&mut self, pair: usize) -> Result<(bool, &[Vec3])> {
         let Trip { from, to, .. } = self.trips[pair];
-        if self.is_fresh {
-            self.query = self.mesh.query();
+        let mut query = self.mesh.query();
+        query.exact_path_into(from, to, &self.filter, &mut self.path)?;
+        if self.is_first {
+            // The next query object then gets memory that knows nothing of this mesh.
+            query.set_mesh(&self.other);
         }
-        self.query.exact_path_into(from, to, &self.filter, &mut self.path)?;
         Ok((matches!(self.path.status(), PathStatus::Complete), self.path.points()))
     }
 }

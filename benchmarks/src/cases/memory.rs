@@ -5,6 +5,8 @@ use std::process::Command;
 use anyhow::{Context, Result, ensure};
 
 use crate::report::Report;
+use crate::scenes::Scene;
+use crate::town;
 
 /// The figures that it prints, in megabytes.
 pub fn count(what: &str, size: u32) -> Result<Vec<f64>> {
@@ -13,6 +15,16 @@ pub fn count(what: &str, size: u32) -> Result<Vec<f64>> {
     let output = output.with_context(|| format!("cannot run {}", program.display()))?;
     ensure!(output.status.success(), "{}: {}", output.status, String::from_utf8_lossy(&output.stderr));
     String::from_utf8(output.stdout)?.split_whitespace().map(|bytes| Ok(bytes.parse::<f64>()? / 1e6)).collect()
+}
+
+/// The town's mesh, against the smallest of Detour's.
+pub fn against_detour(scene: &Scene) -> Result<Report> {
+    let ours = count("town", town::LOTS)?[1];
+    let peer = scene.peers()?.iter().map(|mesh| mesh.bytes() as f64 / 1e6).fold(f64::INFINITY, f64::min);
+    let mut report = Report::default();
+    report.show("mesh_mb", ours, Some(peer));
+    report.show_ratio("times_as_large", Some(ours / peer));
+    Ok(report)
 }
 
 pub fn town(lots: u32) -> Result<Report> {

@@ -75,6 +75,7 @@ pub(crate) const TABLES: &[(&str, &[Case])] = &[
             Case::once("load/dungeon", |scenes, sides| bake::load(&scenes.dungeon, sides)),
             Case::once("load/town", |scenes, sides| bake::load(&scenes.town, sides)),
             Case::once("memory/town", |_, _| memory::town(town::LOTS)),
+            Case::once("memory/mesh", |scenes, _| memory::against_detour(&scenes.town)),
         ],
     ),
     (
@@ -84,8 +85,9 @@ pub(crate) const TABLES: &[(&str, &[Case])] = &[
             Case::once("raycast/town", |scenes, sides| surface::raycast(&scenes.town, sides)).target(1.0),
             Case::once("path/dungeon", |scenes, sides| path::reachable(&scenes.dungeon, 2000, sides)).target(1.5),
             Case::once("path/town", |scenes, sides| path::reachable(&scenes.town, path::TOWN_PAIRS, sides))
-                .target(10.0),
-            Case::once("path/town-filtered", |scenes, sides| path::filtered(&scenes.muddy_town, sides)).target(1.5),
+                .target(15.0),
+            Case::once("path/town-filtered", |scenes, sides| path::filtered(&scenes.muddy_town, sides)).target(6.0),
+            Case::once("path/town-keys", |scenes, sides| carve::paths_with_key(&scenes.town, sides)).target(6.0),
             Case::once("path/unreachable", |scenes, sides| path::unreachable(&scenes.town, sides)).target(20.0),
             Case::once("exact/iron-harvest", |_, sides| exact::against_polyanya(&exact::IRON_HARVEST, sides))
                 .target(3.0),
@@ -95,7 +97,8 @@ pub(crate) const TABLES: &[(&str, &[Case])] = &[
     (
         "Edits",
         &[
-            Case::once("carve/town", |scenes, sides| carve::add_one(&scenes.town, 16.0, sides)).target(1.5),
+            Case::once("carve/town", |scenes, sides| carve::add_one(&scenes.town, 16.0, sides)).target(1.0),
+            Case::once("carve/then-path", |scenes, sides| carve::add_one_then_path(&scenes.town, sides)),
             Case::once("carve/small-tiles", |scenes, sides| carve::add_one(&scenes.town, 4.0, sides)),
             Case::once("carve/barrels", |scenes, _| carve::barrels(&scenes.town)),
             Case::once("path/town-carved", |scenes, sides| carve::paths(&scenes.town, sides)).target(8.0),

@@ -1,7 +1,7 @@
 //! Paths and their corners, against Detour.
 
 use anyhow::{Context, Result};
-use wayfare::{Level, NavMesh, Vec3};
+use wayfare::{Filter, Level, NavMesh, Vec3};
 
 use crate::points::{self, Place};
 use crate::report::Report;
@@ -22,7 +22,7 @@ const MUD_COST: f32 = 3.0;
 const MUD_STEP: f32 = 0.25;
 
 pub fn reachable(scene: &Scene, count: usize, sides: Sides) -> Result<Report> {
-    across_main_island(scene.level()?, scene.ours()?, scene.peers()?, count, sides)
+    across_main_island(scene.level()?, (scene.ours()?, Filter::default()), scene.peers()?, count, sides)
 }
 
 pub fn real(scene: &Scene, sides: Sides) -> Result<Report> {
@@ -31,17 +31,20 @@ pub fn real(scene: &Scene, sides: Sides) -> Result<Report> {
     let pairs: Vec<[Vec3; 2]> = floor.points.as_chunks().0.iter().copied().take(REAL_PAIRS).collect();
     let (mut ours, mut peers) = (Ours::new(mesh, &pairs)?, Detour::each(meshes, &pairs)?);
     let (mut report, _) = race_pairs(&mut ours, &mut peers, pairs.len(), pairs.len(), sides)?;
+    ours.is_fresh = true;
+    let fresh = routes::time_alone(&mut ours, pairs.len())?;
+    report.show_ratio("speedup_fresh", report.peer.as_ref().map(|peer| peer.seconds / fresh));
     report.show("floor_m2", floor.area, None);
     Ok(report)
 }
 
 pub fn alone(scene: &Scene, sides: Sides) -> Result<Report> {
-    across_main_island(scene.level()?, scene.ours()?, &[], TOWN_PAIRS, sides)
+    across_main_island(scene.level()?, (scene.ours()?, Filter::default()), &[], TOWN_PAIRS, sides)
 }
 
 pub fn across_main_island(
     level: &Level,
-    mesh: &NavMesh,
+    (mesh, filter): (&NavMesh, Filter),
     meshes: &[detour::Mesh],
     count: usize,
     sides: Sides,
@@ -49,6 +52,7 @@ pub fn across_main_island(
     let points = points::draw(level, mesh, meshes, Place::OnMain, 2 * count)?;
     let (pairs, _) = points.as_chunks();
     let (mut ours, mut peers) = (Ours::new(mesh, pairs)?, Detour::each(meshes, pairs)?);
+    ours.filter = filter;
     Ok(race_pairs(&mut ours, &mut peers, count, count, sides)?.0)
 }
 

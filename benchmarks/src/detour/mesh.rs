@@ -66,10 +66,18 @@ impl Mesh {
         islands
     }
 
-    fn polygons(&self) -> Vec<Polygon> {
+    /// The heap bytes of its tiles and their table.
+    pub fn bytes(&self) -> usize {
+        self.tiles().iter().map(|tile| size_of::<dtMeshTile>() + tile.dataSize as usize).sum()
+    }
+
+    fn tiles(&self) -> &[dtMeshTile] {
         // SAFETY: `init` allocated and zeroed this many tiles.
-        let tiles = unsafe { slice::from_raw_parts(self.raw.m_tiles, self.raw.m_maxTiles as usize) };
-        tiles.iter().filter(|tile| !tile.header.is_null()).flat_map(|tile| self.polygons_of(tile)).collect()
+        unsafe { slice::from_raw_parts(self.raw.m_tiles, self.raw.m_maxTiles as usize) }
+    }
+
+    fn polygons(&self) -> Vec<Polygon> {
+        self.tiles().iter().filter(|tile| !tile.header.is_null()).flat_map(|tile| self.polygons_of(tile)).collect()
     }
 
     fn polygons_of(&self, tile: &dtMeshTile) -> Vec<Polygon> {

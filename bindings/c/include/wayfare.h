@@ -932,6 +932,16 @@ WfStatus wf_remove_formation(struct WfWorld *world, uint64_t id);
 // Frees the object of any handle, once the calls that are using it have returned. Null is allowed.
 WfStatus wf_destroy(void *handle);
 
+// Sends all later parallel and background work of this process to the game, so that the library starts no thread.
+// `submit` is called from any thread with `user` and a job, and has `wf_run_job` called with that job soon, on any
+// thread. Both must stay valid until they are replaced and the work under way has ended. `threads` is how many
+// threads work together where a setting says 0, the calling one included. A null `submit` turns back to the
+// library's own threads.
+WfStatus wf_set_job_system(void (*submit)(void *user, uint64_t job), void *user, uint32_t threads);
+
+// Runs a job, once. No call waits for a job that has not begun, and one that comes too late returns at once.
+WfStatus wf_run_job(uint64_t job);
+
 // A mesh with no triangles. `size` is the struct's.
 WfStatus wf_default_mesh(struct WfMesh *out, size_t size);
 

@@ -42,6 +42,9 @@ namespace Wayfare
         /// </summary>
         public const uint WF_PATH_FOLLOW_GROUND = 2;
 
+        [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
+        public delegate void wf_set_job_system_submit_delegate(void* user, ulong job);
+
         /// <summary>
         ///  A walking person. `size` is the struct's.
         /// </summary>
@@ -258,6 +261,22 @@ namespace Wayfare
         /// </summary>
         [DllImport(__DllName, EntryPoint = "wf_destroy", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status wf_destroy(void* handle);
+
+        /// <summary>
+        ///  Sends all later parallel and background work of this process to the game, so that the library starts no thread.
+        ///  `submit` is called from any thread with `user` and a job, and has `wf_run_job` called with that job soon, on any
+        ///  thread. Both must stay valid until they are replaced and the work under way has ended. `threads` is how many
+        ///  threads work together where a setting says 0, the calling one included. A null `submit` turns back to the
+        ///  library's own threads.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "wf_set_job_system", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_set_job_system(wf_set_job_system_submit_delegate submit, void* user, uint threads);
+
+        /// <summary>
+        ///  Runs a job, once. No call waits for a job that has not begun, and one that comes too late returns at once.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "wf_run_job", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_run_job(ulong job);
 
         /// <summary>
         ///  A mesh with no triangles. `size` is the struct's.

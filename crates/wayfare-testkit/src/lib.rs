@@ -7,6 +7,7 @@ pub mod flight;
 mod generate;
 mod judge;
 mod oracle;
+pub mod paths;
 mod picture;
 mod random;
 mod scene;

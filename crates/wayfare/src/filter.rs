@@ -54,6 +54,16 @@ pub(crate) fn check_key(key: u8) -> Result<u8, Error> {
     Err(Error::value("key", format!("must be from 0 to {}, not {key}", MAX_KEYS - 1)))
 }
 
+/// The numbers of the bits that are set, such as those of some areas.
+#[inline]
+pub(crate) fn set_bits(mut bits: u32) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let number = (bits != 0).then(|| bits.trailing_zeros() as usize);
+        bits &= bits.wrapping_sub(1);
+        number
+    })
+}
+
 /// A filter laid over a mesh's defaults.
 #[derive(Clone, Debug)]
 pub(crate) struct Rules {
@@ -111,6 +121,11 @@ impl Rules {
     #[inline]
     pub fn opens(&self, lock: u8) -> bool {
         self.keys >> (lock % 64) & 1 != 0
+    }
+
+    /// The same costs, with every door open.
+    pub fn with_all_keys(&self) -> Self {
+        Self { keys: u64::MAX, ..*self }
     }
 
     /// The same ground, all at one cost.

@@ -34,8 +34,11 @@ impl JobSystem for Host {
     }
 }
 
+/// The mesh as bytes, the lengths of the paths, and where the agents stand.
+type Results = (Vec<u8>, Vec<f32>, Vec<Vec3>);
+
 /// Bakes, publishes in the background, finds a batch of paths and steps a crowd. It calls `stage` after each.
-fn play(mut stage: impl FnMut()) -> Result<(Vec<u8>, Vec<f32>, Vec<Vec3>), Error> {
+fn play(mut stage: impl FnMut()) -> Result<Results, Error> {
     let mut level = Level::new();
     level.add(&TriMesh::cuboid([70.0, 2.0, 70.0])?, Affine3A::from_translation(-Vec3::Y))?;
     let mut world = World::new(NavMesh::bake(&level, &BakeSettings::default())?);

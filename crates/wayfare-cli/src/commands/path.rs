@@ -10,7 +10,7 @@ use wayfare_formats::link_kind_name;
 use super::check::Found;
 use crate::flags::{Ends, FilterFlags, Flier, Snap, Who};
 use crate::input::View;
-use crate::output::{Output, Point, Result};
+use crate::output::{Output, Point, Result, tell};
 
 /// How many paths are found before they are printed. It bounds the memory.
 const BATCH: usize = 4096;
@@ -64,7 +64,17 @@ pub fn run(args: &Args, output: &mut Output) -> Result {
             let paths = args.flier.query(volume, &filter, settings.snap)?.paths(batch, radius, settings.threads)?;
             paths.iter().map(|path| Answer::of_flight(world, path)).collect()
         } else {
-            mesh.paths(batch, &filter, &settings)?.iter().map(|path| Answer::new(world, path)).collect::<Result<_>>()?
+            let paths = mesh.paths(batch, &filter, &settings)?;
+            for path in paths.iter().filter(|path| args.exact && !path.is_exact() && !path.points().is_empty()) {
+                let start = Point::new(mesh.origin(), path.points()[0]);
+                tell(
+                    "warning",
+                    format!(
+                        "the exact search from {start} met a degenerate polygon, so this path may be a little too long"
+                    ),
+                );
+            }
+            paths.iter().map(|path| Answer::new(world, path)).collect::<Result<_>>()?
         };
         for (mut answer, &(from, to)) in answers.into_iter().zip(batch) {
             if args.explain && answer.status != "complete" {

@@ -113,7 +113,8 @@ impl Baker {
         let rect = coord.rect(metrics.tile_size);
         debug_assert!(polygons.corners.iter().all(|corner| rect.contains(corner.at)), "polygons lie within their tile");
         polygons.join_seams(&surfaces, metrics.storey_gap);
-        let footing = Footing { surfaces, markings: moved(&self.mesher.markings, origin), ..footing };
+        let mut footing = Footing { surfaces, markings: moved(&self.mesher.markings, origin), ..footing };
+        footing.shrink_to_fit();
         let tile = Tile::new(coord, metrics.tile_size, polygons, Arc::new(footing));
         watch.charge(Stage::Polygons);
         tile

@@ -5,8 +5,9 @@ use std::sync::Arc;
 use glam::Vec2;
 
 use super::body::{Body, Part};
+use super::relief::Relief;
 use super::splitter::{Line, Splitter};
-use super::stroke::{Stroke, ground_under};
+use super::stroke::Stroke;
 use crate::area::Area;
 use crate::error::Error;
 use crate::geometry::{Rect, clip_convex, ring, signed_area};
@@ -34,6 +35,22 @@ pub struct Cutter {
     pub effect: Effect,
 }
 
+impl Cutter {
+    /// Where it comes among a tile's cutters, given its id. Areas are first and the newest of them leads, so that each
+    /// is cut only into ground that no later one has claimed. Obstacles are last, so that a new one goes on from the rest.
+    pub fn rank(&self, id: u64) -> (u8, u64) {
+        match self.effect {
+            Effect::Paint(_) => (0, !id),
+            Effect::Door(_) => (1, id),
+            Effect::Remove => (2, id),
+        }
+    }
+
+    pub fn is_same(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.body, &other.body) && self.effect == other.effect
+    }
+}
+
 /// The doors that one stretch of ground is part of: grown by the radius, neighbouring doors overlap.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Gate {
@@ -42,8 +59,10 @@ pub struct Gate {
     pub doors: Vec<u64>,
 }
 
-/// The tile with the cutters applied in order; `None` if none touches it. `gates` has an entry for each door number
-/// of the tile, and gains those that the cut adds.
+/// The tile with the cutters applied in the order of their [rank](Cutter::rank); `None` if none touches it. `gates` has
+/// an entry for each door number of the tile, and gains those that the cut adds.
+///
+/// Cutting doors and obstacles into the result gives the same polygons as cutting them along with the rest.
 pub fn cut(
     tile: &Tile,
     cutters: &[Cutter],
@@ -56,13 +75,18 @@ pub fn cut(
     let mut knife = Knife {
         tile,
         agent,
-        splitter: Splitter::new(&tile.polygons, near),
+        splitter: Splitter::new(tile, near),
         gates,
         overlap: Vec::with_capacity(32),
         has_cut: false,
     };
-    for cutter in cutters {
-        cutter.body.parts.iter().for_each(|part| knife.apply(part, cutter.effect, rect));
+    let is_paint = |cutter: &Cutter| matches!(cutter.effect, Effect::Paint(_));
+    for stage in cutters.chunk_by(|a, b| is_paint(a) == is_paint(b)) {
+        knife.splitter.pieces.iter_mut().for_each(|piece| piece.is_done = false);
+        for cutter in stage {
+            cutter.body.parts.iter().for_each(|part| knife.apply(part, cutter.effect, rect));
+            knife.splitter.tidy();
+        }
     }
     let Knife { splitter, has_cut, .. } = knife;
     has_cut.then(|| Tile::new(tile.coord, tile_size, splitter.finish(), tile.footing.clone())).transpose()
@@ -88,9 +112,8 @@ impl Knife<'_> {
         };
         let polygons = &self.splitter.polygons;
         let is_near = |&poly: &usize| {
-            !self.splitter.removed[poly]
-                && stroke.meets(polygons.polys[poly].heights)
-                && Rect::around(polygons.points_of(poly)).overlaps(bounds)
+            let piece = &self.splitter.pieces[poly];
+            piece.bounds.overlaps(bounds) && !piece.is_done && stroke.meets(polygons.polys[poly].heights)
         };
         let (mut waiting, mut lines) = (Vec::from_iter((0..polygons.polys.len()).rev().filter(is_near)), Vec::new());
         while let Some(poly) = waiting.pop() {
@@ -100,11 +123,11 @@ impl Knife<'_> {
             let (Poly { ground, heights, .. }, tile) = (self.splitter.polygons.polys[poly], self.tile);
             let surface = &tile.footing.surfaces[ground.surface as usize];
             let is_plain = heights[0] == heights[1] || (part.is_upright() && stroke.spans(heights));
-            let ground = if is_plain { heights } else { ground_under(surface, &self.overlap) };
-            if !stroke.meets(ground) {
+            let ground = if is_plain { Relief::level(heights) } else { Relief::under(surface, &self.overlap) };
+            if !stroke.comes_near(&ground) {
                 continue;
             }
-            let halving = stroke.halving(&self.overlap, ground, surface.plane.is_some());
+            let halving = stroke.halving(&self.overlap, &ground);
             if let Some(line) = halving {
                 if !self.trim(poly, &stroke.shadow) {
                     continue;
@@ -115,7 +138,7 @@ impl Knife<'_> {
                     continue;
                 }
             }
-            stroke.lines_on(surface, &self.overlap, ground, &mut lines);
+            stroke.lines_on(&self.overlap, &ground, &mut lines);
             let is_known = halving.is_none() && lines == stroke.shadow;
             if (is_known || self.find_overlap(poly, &lines)) && self.trim(poly, &lines) {
                 self.mark(poly, effect);
@@ -153,8 +176,8 @@ impl Knife<'_> {
         self.has_cut = true;
         let ground = &mut self.splitter.polygons.polys[poly].ground;
         match effect {
-            Effect::Paint(area) => ground.area = area,
-            Effect::Remove => self.splitter.removed[poly] = true,
+            Effect::Paint(area) => (ground.area, self.splitter.pieces[poly].is_done) = (area, true),
+            Effect::Remove => self.splitter.remove(poly),
             Effect::Door(id) => {
                 let open = Gate { lock: crate::filter::UNLOCKED, doors: Vec::new() };
                 let mut gate = self.gates.get(usize::from(ground.door).wrapping_sub(1)).cloned().unwrap_or(open);
@@ -193,7 +216,7 @@ pub fn stands_on<'a>(body: &Body, tiles: impl Iterator<Item = &'a Tile> + Clone,
             ring(tile.polygons.corners_of(poly))
                 .for_each(|(a, b)| clip_convex(&mut overlap, |at| Line::through(a.at, b.at).depth(at)));
             let area = signed_area(overlap.iter().copied());
-            if area > 0.0 && is_level(ground_under(tile.surface_of(poly), &overlap)) { area } else { 0.0 }
+            if area > 0.0 && is_level(Relief::under(tile.surface_of(poly), &overlap).heights) { area } else { 0.0 }
         });
         held.sum::<f64>() >= 0.9995 * needed - 1e-5
     })

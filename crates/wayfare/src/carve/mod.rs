@@ -2,6 +2,7 @@
 
 mod body;
 mod cut;
+mod relief;
 mod scale;
 mod shape;
 mod splitter;

@@ -2,8 +2,8 @@
 
 use glam::Vec2;
 
-use crate::geometry::{after, along, before, ring};
-use crate::mesh::{Corner, OPEN, Poly, Polygons};
+use crate::geometry::{Rect, after, along, before, ring};
+use crate::mesh::{Corner, OPEN, Poly, Polygons, Tile, WALL};
 
 /// A line that keeps what is on its left.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -35,29 +35,47 @@ impl Line {
     }
 }
 
-/// Polygons under the knife. A changed polygon gets new corners at the end of the list.
+/// What is noted of a polygon while it is being cut.
+#[derive(Clone, Copy, Debug)]
+pub struct Piece {
+    pub bounds: Rect,
+    /// Nothing else is cut from it: it is to be removed, or has got its area.
+    pub is_done: bool,
+}
+
+/// Polygons that are being cut. A changed polygon gets new corners at the end of the list.
 pub struct Splitter {
     pub polygons: Polygons,
-    pub removed: Vec<bool>,
+    /// By polygon.
+    pub pieces: Vec<Piece>,
     /// A vertex this near a line is on it, so that no sliver is cut off.
     pub near: f32,
-    /// How many corners there were at first.
-    uncut: usize,
+    /// The polygons that were divided, and those that are to go, since the last [`tidy`](Self::tidy).
+    divided: Vec<usize>,
+    removed: Vec<usize>,
     outline: Vec<Corner>,
 }
 
 impl Splitter {
-    pub fn new(source: &Polygons, near: f32) -> Self {
+    pub fn new(tile: &Tile, near: f32) -> Self {
         /// Enough for a small obstacle, so that nothing is moved.
-        const SPARE: usize = 32;
+        const SPARE: usize = 48;
+        let (source, room) = (&tile.polygons, tile.len() + SPARE);
         let mut polygons = Polygons {
-            polys: Vec::with_capacity(source.polys.len() + SPARE),
+            polys: Vec::with_capacity(room),
             corners: Vec::with_capacity(source.corners.len() + 16 * SPARE),
         };
         polygons.polys.extend(&source.polys);
         polygons.corners.extend(&source.corners);
-        let (removed, uncut) = (vec![false; source.polys.len()], source.corners.len());
-        Self { removed, polygons, near, uncut, outline: Vec::with_capacity(SPARE) }
+        let mut pieces = Vec::with_capacity(room);
+        pieces.extend((0..tile.len()).map(|poly| Piece { bounds: tile.boxes.rect(poly), is_done: false }));
+        let (divided, outline) = (Vec::with_capacity(2 * SPARE), Vec::with_capacity(SPARE));
+        Self { polygons, pieces, near, divided, removed: Vec::new(), outline }
+    }
+
+    pub fn remove(&mut self, poly: usize) {
+        self.pieces[poly].is_done = true;
+        self.removed.push(poly);
     }
 
     /// Moves the part of a polygon that is outside a line into a new polygon. Says whether any is left inside.
@@ -99,11 +117,14 @@ impl Splitter {
         }
         let closing = Corner { at: self.outline[leaves].at, across: poly as u32 };
         self.polygons.push(self.outline[..leaves].iter().copied().chain([closing]), ground, heights);
-        self.removed.push(false);
         let first = self.polygons.corners.len();
         self.polygons.corners.extend(&self.outline[leaves..]);
         self.polygons.corners.push(Corner { at: self.outline[0].at, across: new });
         self.repoint(poly, first);
+        let piece = |poly: usize| Piece { bounds: Rect::around(self.polygons.points_of(poly)), is_done: false };
+        self.pieces[poly] = piece(poly);
+        self.pieces.push(piece(new as usize));
+        self.divided.extend([poly, new as usize]);
     }
 
     fn repoint(&mut self, poly: usize, first: usize) {
@@ -127,30 +148,66 @@ impl Splitter {
         self.repoint(poly, first);
     }
 
-    /// The polygons that are left. Vertices that only split a stretch of the tile's border are dropped.
-    pub fn finish(mut self) -> Polygons {
-        for poly in 0..self.polygons.polys.len() {
-            let corners = self.polygons.corners_of(poly);
-            if (self.polygons.polys[poly].first as usize) < self.uncut
-                || corners.iter().all(|corner| corner.across != OPEN)
-            {
-                continue;
-            }
-            let is_needless = |k: usize| {
-                let (a, b, c) = (corners[before(k, corners.len())], corners[k], corners[after(k, corners.len())]);
-                a.across == OPEN && b.across == OPEN && (a.at.x == c.at.x || a.at.y == c.at.y)
-            };
-            self.outline.clear();
-            self.outline.extend((0..corners.len()).filter(|&k| !is_needless(k)).map(|k| corners[k]));
-            if (3..corners.len()).contains(&self.outline.len()) {
-                let first = self.polygons.corners.len();
-                self.polygons.corners.extend(&self.outline);
-                self.repoint(poly, first);
-            }
+    /// Ends the cut of one shape, at a cost that depends only on what it touched. The polygons are then just as they
+    /// would be in a finished tile, so cutting that tile further gives the same as going on here.
+    pub fn tidy(&mut self) {
+        while let Some(poly) = self.divided.pop() {
+            self.straighten_border(poly);
         }
         // The last polygons fill the gaps, so that the rest keep their numbers and most neighbours their joins.
-        let mut order: Vec<usize> = (0..self.removed.len()).collect();
-        (0..order.len()).rev().filter(|&poly| self.removed[poly]).for_each(|poly| _ = order.swap_remove(poly));
-        self.polygons.selected(&order)
+        self.removed.sort_unstable();
+        while let Some(poly) = self.removed.pop() {
+            self.rename(poly, WALL);
+            let last = self.pieces.len() - 1;
+            if last != poly {
+                self.rename(last, poly as u32);
+            }
+            self.polygons.polys.swap_remove(poly);
+            self.pieces.swap_remove(poly);
+        }
+    }
+
+    /// Changes what a polygon's neighbours call it.
+    fn rename(&mut self, poly: usize, name: u32) {
+        let (Polygons { polys, corners }, range) =
+            (&mut self.polygons, |poly: &Poly| poly.first as usize..(poly.first + poly.count) as usize);
+        for corner in range(&polys[poly]) {
+            let Some(neighbour) = polys.get(corners[corner].across as usize) else { continue };
+            corners[range(neighbour)]
+                .iter_mut()
+                .filter(|back| back.across == poly as u32)
+                .for_each(|back| back.across = name);
+        }
+    }
+
+    /// Drops the vertices that only split a stretch of the tile's border.
+    fn straighten_border(&mut self, poly: usize) {
+        let corners = self.polygons.corners_of(poly);
+        let is_needless = |k: usize| {
+            let (a, b, c) = (corners[before(k, corners.len())], corners[k], corners[after(k, corners.len())]);
+            b.across == OPEN && a.across == OPEN && (a.at.x == c.at.x || a.at.y == c.at.y)
+        };
+        if corners.iter().all(|corner| corner.across != OPEN) {
+            return;
+        }
+        self.outline.clear();
+        self.outline.extend((0..corners.len()).filter(|&k| !is_needless(k)).map(|k| corners[k]));
+        if (3..corners.len()).contains(&self.outline.len()) {
+            let first = self.polygons.corners.len();
+            self.polygons.corners.extend(&self.outline);
+            self.repoint(poly, first);
+        }
+    }
+
+    /// The polygons, without the corners that they no longer use.
+    pub fn finish(self) -> Polygons {
+        debug_assert!(self.divided.is_empty() && self.removed.is_empty());
+        let Polygons { mut polys, corners: old } = self.polygons;
+        let mut corners = Vec::with_capacity(polys.iter().map(|poly| poly.count as usize).sum());
+        for poly in &mut polys {
+            let first = std::mem::replace(&mut poly.first, corners.len() as u32);
+            corners.extend_from_slice(&old[first as usize..][..poly.count as usize]);
+        }
+        Polygons { polys, corners }
     }
 }

@@ -3,21 +3,23 @@
 use glam::Vec2;
 
 use super::body::Part;
+use super::relief::Relief;
 use super::splitter::Line;
-use crate::geometry::{Plane, Rect, along, ceil, height_range, ring};
-use crate::mesh::Surface;
+use crate::geometry::{Plane, Rect, lesser, ring, signed_area};
 use crate::offset::Offset;
 
 /// A shape must reach this far above the ground to count as on it, and this near to count as touching, in metres.
 const TOUCH: f32 = 0.05;
 
-/// How far apart the heights of uneven ground are read, in metres.
-const SPACING: f32 = 0.5;
+/// Ground that a shape only partly meets is halved until it is this near to a plane, in metres of height. That is the
+/// mesh's own error there.
+const FLATNESS: f32 = 0.1;
 
-/// Uneven ground that a shape only partly meets is judged in pieces no longer than this, in metres. An obstacle
-/// takes every piece that it meets at all, so its pieces can be large, and a small one is never divided.
-const AREA_GRAIN: f32 = 1.0;
-const OBSTACLE_GRAIN: f32 = 3.0;
+/// It is also halved until the outline of a shape that tapers is on average this near to the right one, in metres.
+const FIT: f32 = 0.1;
+
+/// No piece is halved that is shorter than this, in metres. That bounds the number of polygons.
+const GRAIN: f32 = 0.75;
 
 pub struct Stroke<'a> {
     part: &'a Part,
@@ -53,46 +55,66 @@ impl<'a> Stroke<'a> {
         ground.into_iter().all(|y| self.meets([y; 2]))
     }
 
-    /// A line that halves a stretch of ground, if that is too large and uneven for one outline to fit it.
-    pub fn halving(&self, outline: &[Vec2], ground: [f32; 2], is_plane: bool) -> Option<Line> {
-        let grain = if self.is_paint { AREA_GRAIN } else { OBSTACLE_GRAIN + 2.0 * self.radius };
-        let tapers = !self.part.is_upright() && ground[1] - ground[0] > grain / 4.0;
+    /// Whether it meets the ground, or the ground within a radius downhill of it.
+    pub fn comes_near(&self, ground: &Relief) -> bool {
+        let fall = ground.plane.map_or(0.0, |plane| plane.slope.length()) * self.radius;
+        self.meets([ground.heights[0] - fall, ground.heights[1]])
+    }
+
+    /// A line that halves a stretch of ground, if that is too uneven for one outline to fit it.
+    pub fn halving(&self, outline: &[Vec2], ground: &Relief) -> Option<Line> {
         let rect = Rect::around(outline.iter().copied());
         let size = rect.max - rect.min;
         let inward = if size.x > size.y { Vec2::X } else { Vec2::Y };
-        let is_needed = size.max_element() > grain && (tapers || !(is_plane || self.spans(ground)));
+        let is_bumpy = ground.deviation[1] - ground.deviation[0] > FLATNESS && !self.spans(ground.heights);
+        let is_needed = size.max_element() > GRAIN && (is_bumpy || self.tapers(ground.heights));
         is_needed.then(|| Line { point: rect.min.midpoint(rect.max), inward })
     }
 
+    /// Whether the outline for ground between these heights is too wide for that at one of them.
+    fn tapers(&self, ground: [f32; 2]) -> bool {
+        if self.part.is_upright() || ground[1] - ground[0] <= FLATNESS {
+            return false;
+        }
+        let whole = self.part.section(self.band(ground)).unwrap_or_else(|| self.part.shadow.clone());
+        let perimeter = ring(&whole).map(|(a, b)| a.distance(b)).sum::<f32>();
+        let area = |outline: &[Vec2]| signed_area(outline.iter().copied()) as f32;
+        let loss = |y: f32| self.part.section(self.band([y; 2])).map_or(0.0, |section| area(&whole) - area(&section));
+        ground.into_iter().any(|y| loss(y) > FIT * perimeter)
+    }
+
+    /// The heights in which the part matters to ground between these.
+    fn band(&self, [low, high]: [f32; 2]) -> [f32; 2] {
+        [low + self.reach[0], high + self.reach[1]]
+    }
+
     /// Fills `lines` with those round what it cuts from a stretch of ground.
-    pub fn lines_on(&mut self, surface: &Surface, outline: &[Vec2], mut ground: [f32; 2], lines: &mut Vec<Line>) {
+    pub fn lines_on(&mut self, outline: &[Vec2], ground: &Relief, lines: &mut Vec<Line>) {
         lines.clear();
-        if self.is_paint && surface.plane.is_none() && !self.spans(ground) {
-            // The edge of an area runs through this piece, which goes to the side that its middle is on.
-            let y = surface.height(middle(outline));
-            let is_thinner = ground[0] < self.part.heights[0] && self.part.heights[1] < ground[1];
-            ground = if is_thinner { ground } else { [y; 2] };
-        }
-        if !self.meets(ground) {
-            return;
-        }
-        if self.section.as_ref().is_none_or(|section| section.0 != ground) {
-            let section = self.part.section([ground[0] + self.reach[0], ground[1] + self.reach[1]]);
-            self.section = section.map(|outline| (ground, lines_round(&outline, self.radius)));
+        // Ground just over the part is cut as that at its top is.
+        let top = self.part.heights[1] - self.reach[0];
+        let heights = [lesser(ground.heights[0], top), ground.heights[1]];
+        if self.section.as_ref().is_none_or(|section| section.0 != heights) {
+            self.section =
+                self.part.section(self.band(heights)).map(|outline| (heights, lines_round(&outline, self.radius)));
         }
         lines.extend(self.section.as_ref().map_or(&self.shadow, |section| &section.1));
-        if let Some(plane) = surface.plane.filter(|plane| plane.slope.length_squared() > 1e-6) {
-            lines.extend(self.contours(plane, outline[0]));
+        if let Some(plane) =
+            ground.plane.filter(|plane| plane.slope.length_squared() > 1e-6 && !self.spans(ground.heights))
+        {
+            // An obstacle takes all ground that it may meet. The edge of an area may err either way.
+            let deviation = if self.is_paint { [0.0; 2] } else { ground.deviation };
+            lines.extend(self.contours(plane, deviation, outline[0]));
         }
     }
 
     /// Where a slope passes out of reach below the part, and a radius beyond where it does so above.
-    fn contours(&self, plane: Plane, near: Vec2) -> [Line; 2] {
+    fn contours(&self, plane: Plane, [under, over]: [f32; 2], near: Vec2) -> [Line; 2] {
         let (uphill, rise) = plane.slope.normalize_and_length();
         let point = |y: f32| near + uphill * ((y - plane.height(near)) / rise);
         [
-            Line { point: point(self.part.heights[0] - self.reach[1]), inward: uphill },
-            Line { point: point(self.part.heights[1] - self.reach[0]) + uphill * self.radius, inward: -uphill },
+            Line { point: point(self.part.heights[0] - self.reach[1] - over), inward: uphill },
+            Line { point: point(self.part.heights[1] - self.reach[0] - under) + uphill * self.radius, inward: -uphill },
         ]
     }
 }
@@ -107,24 +129,4 @@ fn lines_round(outline: &[Vec2], radius: f32) -> Vec<Line> {
         _ => Offset::new(radius).walk(outline, |at| grown.push(at)),
     }
     ring(&grown).filter(|(a, b)| a != b).map(|(a, b)| Line::through(a, b)).collect()
-}
-
-fn middle(outline: &[Vec2]) -> Vec2 {
-    outline[0] + outline.iter().map(|&at| at - outline[0]).sum::<Vec2>() / outline.len() as f32
-}
-
-/// The lowest and highest ground in a convex stretch of it.
-pub fn ground_under(surface: &Surface, outline: &[Vec2]) -> [f32; 2] {
-    if surface.plane.is_some() {
-        return height_range(outline.iter().map(|&at| surface.height(at)));
-    }
-    let middle = middle(outline);
-    let shares = |a: Vec2, b: Vec2| {
-        let count = ceil(a.distance(b) / SPACING).max(1);
-        (0..count).map(move |k| k as f32 / count as f32)
-    };
-    let rungs =
-        ring(outline).flat_map(|(a, b)| shares(a, middle).map(move |t| [a, b].map(|end| along(end, middle, t))));
-    let points = rungs.flat_map(|[a, b]| shares(a, b).map(move |t| along(a, b, t)));
-    height_range(points.chain([middle]).map(|at| surface.height(at)))
 }

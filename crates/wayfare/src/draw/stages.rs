@@ -6,9 +6,10 @@ use super::drawing::Drawing;
 use super::layer::{Finish, Pen, normal};
 use super::palette;
 use crate::bake::instances_of;
+use crate::filter::Rules;
 use crate::geometry::{lift, ring};
 use crate::level::Level;
-use crate::mesh::{NavMesh, Sector, Surface};
+use crate::mesh::{NavMesh, RowFinder, Sector, Surface};
 use crate::settings::BakeSettings;
 use crate::tasks::Workers;
 
@@ -84,7 +85,11 @@ impl Drawing {
                 }
             }
             Insight::Graph => {
-                self.stroke(origin, ("graph", palette::DROP, Pen::Faint), sectors.clone().flat_map(ways));
+                self.stroke(
+                    origin,
+                    ("graph", palette::DROP, Pen::Faint),
+                    sectors.clone().flat_map(|sector| ways(sector, &mesh.0.rules(&Default::default()))),
+                );
                 let nodes = sectors.flat_map(|sector| (0..sector.nodes.len()).map(|index| node(sector, index)));
                 self.stroke(
                     origin,
@@ -102,11 +107,13 @@ fn node(sector: &Sector, index: usize) -> Vec3 {
     lift(node.at, sector.tile().height(node.poly as usize, node.at))
 }
 
-fn ways(sector: &Sector) -> impl Iterator<Item = [Vec3; 2]> {
-    let count = sector.nodes.len();
-    let costs = sector.layers.first().into_iter().flat_map(|layer| layer.graph.costs.iter().enumerate());
-    let joined = costs.filter(move |(k, cost)| k / count < k % count && cost.is_finite());
-    joined.map(move |(k, _)| [k / count, k % count].map(|index| node(sector, index) + Vec3::Y * 0.5))
+fn ways(sector: &Sector, rules: &Rules) -> Vec<[Vec3; 2]> {
+    let (graph, mut finder, mut ways) = (sector.graph(rules), RowFinder::default(), Vec::new());
+    for from in (0..sector.nodes.len()).filter(|_| !sector.is_crowded()) {
+        let joined = graph.row(from, &mut finder).costs().enumerate().take(from).filter(|(_, cost)| cost.is_finite());
+        ways.extend(joined.map(|(to, _)| [to, from].map(|index| node(sector, index) + Vec3::Y * 0.5)));
+    }
+    ways
 }
 
 /// Where the mesh lies on a tile's border, in pieces of about a metre.

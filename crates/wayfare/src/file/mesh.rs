@@ -43,7 +43,7 @@ pub fn write_mesh(file: &mut FileWriter, mesh: &Version) {
     let mut sectors: Vec<&Sector> = mesh.sectors.iter().map(|(_, sector)| sector).collect();
     sectors.sort_unstable_by_key(|sector| sector.tile().coord);
     sectors.iter().for_each(|sector| file.section(TILE, |out| write_content(out, &sector.content)));
-    file.cache(GRAPHS, |out| write_graphs(out, &sectors));
+    file.cache(GRAPHS, |out| write_graphs(out, mesh, &sectors));
 }
 
 /// Takes a `MESH` and the sections that follow it.

@@ -44,8 +44,10 @@ fn preferred(source: &Polygons) -> f32 {
     let middle = areas.len() / 2;
     let typical = (total / areas.len() as f64).min(16.0 * *areas.select_nth_unstable_by(middle, f64::total_cmp).1);
     let side = (POLYGONS_PER_TILE * typical).max(total / (4.0 * areas.len() as f64)).sqrt();
-    // Wider tiles would speed up exact searches, but make default paths longer.
-    (side as u32).clamp(4, 32).next_power_of_two() as f32
+    // Wide tiles speed up exact searches, but a way by the coarse graph may be too long by a share of a tile. A large
+    // mesh can afford that, and a small one is mostly searched by polygons.
+    let widest = if (64.0..256.0).contains(&total.sqrt()) { 16 } else { 32 };
+    (side as u32).clamp(4, widest).next_power_of_two() as f32
 }
 
 /// Sums over all polygons, from which the number of pieces follows without cutting any.

@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::islands::{self, Region, UNLABELLED};
-use super::landmarks::{self, UNKNOWN};
+use super::hierarchy::islands::{self, Region, UNLABELLED};
+use super::hierarchy::landmarks::{self, LANDMARKS, UNKNOWN};
 use super::navmesh::{Header, NavMesh, Shortcut, Version};
-use super::sector::{Content, LANDMARKS, Layer, Sector};
+use super::sector::{Content, Sector};
 use super::table::Table;
 use super::tile::TileCoord;
 use crate::area::{Area, Areas};
@@ -19,7 +19,7 @@ use crate::tasks::Workers;
 const WORTH_SHARING: usize = 16;
 
 impl Version {
-    /// Joins tiles and labels their islands. The result has no coarse graph yet.
+    /// Joins tiles and labels their islands. The result has no landmarks yet.
     pub fn assemble(header: Header, contents: Vec<Content>, workers: Workers) -> Self {
         Self::assemble_in(Table::default(), header, contents, workers)
     }
@@ -32,6 +32,7 @@ impl Version {
             filters: Arc::default(),
             areas_in_use: Area::GROUND.bit(),
             blockers: 0,
+            door_parts: 0,
             shortcuts: Arc::default(),
             next_island: 0,
             unloaded: Table::default(),
@@ -45,23 +46,24 @@ impl Version {
         version
     }
 
-    /// Builds the coarse graph and its landmarks for one more filter.
+    /// Finds landmarks for one more filter.
     pub fn add_layer(&mut self, filter: Filter, workers: Workers) {
         let (layer, rules) = (self.filters.len(), self.rules(&filter));
         Arc::make_mut(&mut self.filters).push((filter, rules));
         let slots: Vec<u32> = self.sectors.iter().map(|(slot, _)| slot).collect();
-        self.build_graphs(&slots, layer, workers);
+        self.forget_bearings(&slots, layer);
         self.survey(layer, workers);
     }
 
     fn survey(&mut self, layer: usize, workers: Workers) {
-        for (slot, bearings) in landmarks::survey(&self.sectors, layer, &self.filters[layer].1, workers) {
-            self.update(slot, |sector| sector.layers[layer].bearings = bearings);
+        for (slot, bearings) in landmarks::survey(&self.sectors, &self.filters[layer].1, workers) {
+            self.update(slot, |sector| sector.bearings[layer] = bearings);
         }
     }
 
     /// Adds, replaces and removes tiles, at a cost that depends on them and their neighbours alone.
-    pub fn replace(&mut self, changes: Vec<(TileCoord, Option<Content>)>, workers: Workers) {
+    /// `only_blocks` promises that no way within a tile gets cheaper where its polygons change.
+    pub fn replace(&mut self, changes: Vec<(TileCoord, Option<Content>)>, only_blocks: bool, workers: Workers) {
         let workers = if changes.len() < WORTH_SHARING { Workers::ONE } else { workers };
         self.sectors.reserve(changes.iter().filter(|change| change.1.is_some()).map(|change| change.0));
         let (before, areas_before) = (self.sectors.clone(), self.areas_in_use);
@@ -91,6 +93,9 @@ impl Version {
             touched
                 .extend(sides.map(|side| coord.beside(side)).chain(far).filter_map(|coord| self.sectors.slot(coord)));
         }
+        // A batch that changes much of the mesh is worth new landmark costs, which may then be higher.
+        let mut repriced = changed.clone();
+        repriced.retain(|&slot| self.is_much(changed.len()) || !self.take_over(slot, &before, only_blocks));
         drop(before);
         touched.extend(&changed);
         touched.sort_unstable();
@@ -108,12 +113,31 @@ impl Version {
         if is_outgrown {
             self.surveyed = [self.sectors.iter().count(), 0];
         }
-        (0..self.filters.len()).for_each(|layer| self.reprice(&changed, layer, is_outgrown, workers));
+        (0..self.filters.len()).for_each(|layer| self.reprice(&repriced, layer, is_outgrown, workers));
+    }
+
+    fn is_much(&self, tiles: usize) -> bool {
+        tiles >= WORTH_SHARING && 8 * tiles > self.surveyed[0]
+    }
+
+    /// Gives a new sector what still holds of the one that it replaces. Says whether that includes its bearings.
+    fn take_over(&mut self, slot: u32, before: &Table<Sector>, only_blocks: bool) -> bool {
+        let Some((old, new)) = before.get(slot).zip(self.sectors.get_mut(slot)) else { return false };
+        // Tiles are compared by value, since a world that was loaded shares other ones and must go on alike.
+        if !old.tile().has_same_footing(new.tile()) {
+            return false;
+        }
+        let is_same_tile = old.stamp == new.stamp && old.tile().polygons == new.tile().polygons;
+        if is_same_tile && old.content.ends == new.content.ends {
+            new.graphs = old.graphs.clone();
+        }
+        let bearings = (is_same_tile || only_blocks).then(|| landmarks::inherit(old, new)).flatten();
+        bearings.map(|bearings| new.bearings = bearings).is_some()
     }
 
     fn reprice(&mut self, slots: &[u32], layer: usize, needs_survey: bool, workers: Workers) {
-        self.build_graphs(slots, layer, workers);
-        if needs_survey || (slots.len() >= WORTH_SHARING && 8 * slots.len() > self.surveyed[0]) {
+        self.forget_bearings(slots, layer);
+        if needs_survey || self.is_much(slots.len()) {
             self.survey(layer, workers);
         } else {
             landmarks::settle(&mut self.sectors, slots, layer, &self.filters[layer].1, self.header.tile_size);
@@ -129,7 +153,7 @@ impl Version {
         preview
     }
 
-    /// Changes the default costs and include bits. Polygons stay; the graphs of the tiles concerned are priced again.
+    /// Changes the default costs and include bits. Polygons stay; the landmark costs of the tiles concerned are found again.
     pub fn set_areas(&mut self, areas: Areas, workers: Workers) {
         Arc::make_mut(&mut self.header).areas = areas;
         let before = self.filters.clone();
@@ -163,13 +187,14 @@ impl Version {
                 + content.ends.iter().filter(|end| !end.departs).count()
         };
         self.blockers -= self.sectors.get(slot).map_or(0, |old| blockers(&old.content));
+        self.door_parts -= self.sectors.get(slot).map_or(0, |old| old.content.doors.len());
         let sector = content.map(|content| {
             self.blockers += blockers(&content);
+            self.door_parts += content.doors.len();
             self.areas_in_use |= content.areas();
-            Sector {
-                islands: vec![UNLABELLED; content.tile.region_areas.len()],
-                ..Sector::new(content, self.header.tile_size)
-            }
+            let mut sector = Sector::new(content, self.header.tile_size);
+            sector.islands = vec![UNLABELLED; sector.tile().region_areas.len()];
+            sector
         });
         self.sectors.set(slot, sector);
         Some(slot)
@@ -205,28 +230,22 @@ impl Version {
         })
     }
 
-    /// The sectors' bearings are unknown afterwards.
-    fn build_graphs(&mut self, slots: &[u32], layer: usize, workers: Workers) {
-        let rules = &self.filters[layer].1;
-        let graphs = workers.map_with(slots, Default::default, |scratch, &slot| {
-            Some(self.sectors.get(slot)?.build_graph(rules, scratch))
-        });
-        for (&slot, graph) in slots.iter().zip(graphs).filter_map(|(slot, graph)| Some((slot, graph?))) {
+    /// Gives these sectors the bearings of an unknown way.
+    fn forget_bearings(&mut self, slots: &[u32], layer: usize) {
+        for &slot in slots {
             self.update(slot, |sector| {
-                let built = Layer { graph, bearings: sector.nodes.iter().map(|_| [UNKNOWN; LANDMARKS]).collect() };
-                match sector.layers.get_mut(layer) {
-                    Some(old) => *old = built,
-                    None => sector.layers.push(built),
-                }
+                sector.bearings.resize(sector.bearings.len().max(layer + 1), Arc::default());
+                sector.bearings[layer] = sector.nodes.iter().map(|_| [UNKNOWN; LANDMARKS]).collect();
             });
         }
     }
 }
 
 impl NavMesh {
-    /// Makes long paths with this filter as fast as with the default one, by building a coarse graph for it.
+    /// Finds landmarks for a filter. They speed up its long paths where it costs or excludes much of the ground unlike
+    /// the default filter. Keys make no difference to them.
     ///
-    /// Any filter gives right answers without this. The graph is saved with the mesh and follows its edits, so each
+    /// Any filter is right and fast without this. The landmarks are saved with the mesh and follow its edits, so each
     /// registered filter adds to the cost of those. Clones made earlier are not changed.
     pub fn register_filter(&mut self, filter: &Filter) -> Result<(), Error> {
         if self.0.filters.iter().any(|(known, _)| known == filter) {

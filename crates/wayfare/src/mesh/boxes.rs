@@ -1,6 +1,6 @@
 //! The boxes round a tile's polygons, laid out so that eight are measured at once.
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 use wide::f32x8;
 
 use super::polygons::Polygons;
@@ -78,6 +78,13 @@ impl Boxes {
         }));
         let groups = Block::pack(polygons.iter().map(Block::bounds));
         Self { bounds: union(groups.iter().map(Block::bounds)), polygons, groups }
+    }
+
+    /// A polygon's box, seen from above.
+    pub fn rect(&self, poly: usize) -> Rect {
+        let (block, lane) = (&self.polygons[poly / LANES], poly % LANES);
+        let corner = |of: &[[f32; LANES]; 3]| Vec2::new(of[0][lane], of[2][lane]);
+        Rect { min: corner(&block.min), max: corner(&block.max) }
     }
 
     /// Visits the polygons whose box is within `limit`, a squared distance, of the box from `min` to `max`.

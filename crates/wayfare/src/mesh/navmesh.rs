@@ -69,12 +69,14 @@ pub struct Shortcut {
 pub struct Version {
     pub header: Arc<Header>,
     pub sectors: Table<Sector>,
-    /// The filters that have a coarse graph; the first is the default one.
+    /// The filters that have landmarks; the first is the default one.
     pub filters: Arc<Vec<(Filter, Rules)>>,
     /// A bit for each area that a polygon or a link has had.
     pub areas_in_use: u32,
     /// How many shut doors and one-way link ends there are: what can block a way within an island.
     pub blockers: usize,
+    /// How many parts of doors its tiles have, open or shut.
+    pub door_parts: usize,
     pub shortcuts: Arc<Vec<Shortcut>>,
     pub next_island: u32,
     /// The tiles that exist but are not loaded.

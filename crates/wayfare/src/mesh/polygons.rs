@@ -183,7 +183,9 @@ impl Polygons {
                 seams.push(Seam { side, line, low, high, poly: index as u32, corner: poly.first + k as u32 });
             }
         }
-        seams.sort_by(|a, b| a.side.cmp(&b.side).then(a.line.total_cmp(&b.line)).then(a.low.total_cmp(&b.low)));
+        seams.sort_by(|a, b| {
+            a.side.cmp(&b.side).then_with(|| a.line.total_cmp(&b.line)).then_with(|| a.low.total_cmp(&b.low))
+        });
         seams
     }
 
@@ -196,7 +198,7 @@ impl Polygons {
         out: &mut Vec<E>,
         mut done: impl FnMut(usize, u32, u32),
     ) {
-        openings.sort_by(|a, b| a.corner.cmp(&b.corner).then(a.low.total_cmp(&b.low)));
+        openings.sort_by(|a, b| a.corner.cmp(&b.corner).then_with(|| a.low.total_cmp(&b.low)));
         let mut rest = &*openings;
         out.reserve(self.corners.len() + openings.len());
         for (index, poly) in self.polys.iter().enumerate() {

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use glam::{Vec2, Vec3};
 
 use super::doors::DoorPart;
-use super::flood::Flood;
-use super::graph::{AT_LINK, Graph, Node, border_nodes};
+use super::hierarchy::nodes::{AT_LINK, Node, border_nodes};
+use super::hierarchy::{Bearings, Graphs};
 use super::ids::{FaceKey, LinkId};
 use super::occluders::Prism;
 use super::polygons::{OPEN, Opening, Poly, match_seams};
@@ -16,12 +16,6 @@ use crate::area::Area;
 use crate::filter::{Rules, UNLOCKED};
 use crate::geometry::{after, before, plan, position_in};
 use crate::sets::Buckets;
-
-/// How many landmarks guide a long search.
-pub const LANDMARKS: usize = 16;
-
-/// The cost from each landmark to one node.
-pub type Bearings = [f32; LANDMARKS];
 
 /// A polygon as searches see it.
 #[derive(Clone, Copy, Debug)]
@@ -70,13 +64,6 @@ pub struct Mate {
     pub distance: f32,
 }
 
-/// The coarse graph for one filter.
-#[derive(Clone, Debug)]
-pub struct Layer {
-    pub graph: Arc<Graph>,
-    pub bearings: Arc<[Bearings]>,
-}
-
 /// All that defines a sector; the rest follows from it and from its neighbours.
 #[derive(Clone, Debug)]
 pub struct Content {
@@ -117,14 +104,21 @@ pub struct Joins {
 pub struct Sector {
     /// That of its tile.
     pub stamp: u32,
+    /// A bit for each area of its polygons.
+    pub areas: u32,
     pub joins: Joins,
-    pub content: Content,
     /// Those on the border, then one for each link end.
     pub nodes: Arc<[Node]>,
+    /// A bit for each lock of its doors.
+    pub locks: u64,
+    pub graphs: Arc<Graphs>,
+    /// The landmark costs of each node: for the default filter, then for each registered one.
+    pub bearings: Vec<Arc<[Bearings]>>,
+    pub content: Content,
     /// For each of the tile's regions.
     pub islands: Vec<u32>,
-    /// For the default filter, then for each registered one.
-    pub layers: Vec<Layer>,
+    /// The indices of its link ends, ordered by link and end.
+    ends_by_link: Vec<u32>,
 }
 
 impl Sector {
@@ -138,13 +132,20 @@ impl Sector {
             low: 0.0,
             high: 0.0,
         }));
+        let mut ends_by_link = Vec::from_iter(0..content.ends.len() as u32);
+        ends_by_link
+            .sort_unstable_by_key(|&index| (content.ends[index as usize].link, content.ends[index as usize].end));
         Self {
             stamp: content.tile.stamp,
+            areas: content.tile.areas,
+            locks: content.locks.iter().fold(0, |bits, lock| bits | 1 << lock),
+            graphs: Arc::default(),
+            bearings: Vec::new(),
+            ends_by_link,
             content,
             nodes: nodes.into(),
             joins: Joins::default(),
             islands: Vec::new(),
-            layers: Vec::new(),
         }
     }
 
@@ -180,12 +181,6 @@ impl Sector {
         self.joins.mates.get(node)
     }
 
-    /// For each polygon, the next one on the way to a node.
-    #[inline]
-    pub fn ways_to(&self, layer: usize, node: usize) -> &[u16] {
-        &self.layers[layer].graph.ways[node * self.tile().len()..][..self.tile().len()]
-    }
-
     /// Whether the neighbour on a side would be joined to `other` just as it is to this sector.
     pub fn has_same_border(&self, other: &Self, side: u8) -> bool {
         let signature = |sector: &Self, (index, node): (u32, &Node)| {
@@ -203,6 +198,14 @@ impl Sector {
         self.content.ends.get(node.checked_sub(self.nodes.len() - self.content.ends.len())?)
     }
 
+    /// The node that stands for one end of a link.
+    pub fn node_of(&self, link: LinkId, end: u16) -> Option<usize> {
+        let ends = &self.content.ends;
+        let key = |&index: &u32| (ends[index as usize].link, ends[index as usize].end);
+        let place = self.ends_by_link.binary_search_by_key(&(link, end), key).ok()?;
+        Some(self.nodes.len() - ends.len() + self.ends_by_link[place] as usize)
+    }
+
     /// The link ends in a polygon, each with its node.
     pub fn ends_in(&self, poly: u32) -> impl Iterator<Item = (usize, &LinkEnd)> {
         let ends = &self.content.ends;
@@ -217,15 +220,6 @@ impl Sector {
             None => (mate.distance, rules.rate_of(self.face(self.nodes[node].poly))),
         };
         if rate.is_finite() { length * rate } else { rate }
-    }
-
-    pub fn load_flood(&self, rules: &Rules, flood: &mut Flood) {
-        flood.load(&self.tile().polygons, self.joins.faces.iter().map(|&face| rules.rate_of(face)));
-    }
-
-    pub fn build_graph(&self, rules: &Rules, flood: &mut Flood) -> Arc<Graph> {
-        self.load_flood(rules, flood);
-        Arc::new(Graph::new(self.tile(), &self.nodes, flood))
     }
 
     /// Joins this sector, which is in `slot`, to the others of the table.
@@ -268,7 +262,7 @@ impl Sector {
         Joins { faces: faces.into(), edges: edges.into(), mates: Arc::new(Buckets::new(self.nodes.len(), &mates)) }
     }
 
-    fn nodes_on(&self, side: u8) -> impl Iterator<Item = (u32, &Node)> + Clone {
+    pub fn nodes_on(&self, side: u8) -> impl Iterator<Item = (u32, &Node)> + Clone {
         let [first, end] = [side, side + 1].map(|side| self.nodes.partition_point(|node| node.side < side));
         (first as u32..).zip(&self.nodes[first..end])
     }
@@ -301,9 +295,8 @@ impl Sector {
 
 fn far_end(end: &LinkEnd, table: &Table<Sector>) -> Option<Mate> {
     let (slot, far) = table.at(end.far)?;
-    let ends = &far.content.ends;
-    let index = ends.iter().position(|other| (other.link, other.end) == (end.link, end.end ^ 1))?;
-    Some(Mate { slot, node: (far.nodes.len() - ends.len() + index) as u32, distance: end.at.distance(ends[index].at) })
+    let node = far.node_of(end.link, end.end ^ 1)?;
+    Some(Mate { slot, node: node as u32, distance: end.at.distance(far.end_of(node)?.at) })
 }
 
 impl Rules {

@@ -4,6 +4,9 @@ use glam::Vec2;
 
 use crate::geometry::turn;
 
+/// A point is in view if it is off the line to a bound by less than this share of the bound's distance.
+const GRAZE: f32 = 1e-3;
+
 /// The last corner of a walk, and what can be seen from there through the portals since.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Sight {
@@ -27,10 +30,10 @@ impl Sight {
     #[inline(always)]
     pub fn through(&self, right: Vec2, left: Vec2, rate: f32) -> Self {
         let mut next = Self { left, right, last_left: left, last_right: right, ..*self };
-        if turn(self.root, self.left, right) > 0.0 {
+        if self.passes(self.left, turn(self.root, self.left, right)) {
             (next.root, next.spent) =
                 self.round(self.left, self.last_left, turn(self.left, self.last_left, right) > 0.0, rate);
-        } else if turn(self.root, self.right, left) < 0.0 {
+        } else if self.passes(self.right, -turn(self.root, self.right, left)) {
             (next.root, next.spent) =
                 self.round(self.right, self.last_right, turn(self.right, self.last_right, left) < 0.0, rate);
         } else {
@@ -42,6 +45,13 @@ impl Sight {
             }
         }
         next
+    }
+
+    /// Whether a point that turns this far beyond a bound is hidden by it. Where the root is on the line of a portal,
+    /// rounding would otherwise send the way to a point of that portal round its far end.
+    #[inline(always)]
+    fn passes(&self, bound: Vec2, turn: f32) -> bool {
+        turn > 0.0 && turn > GRAZE * self.root.distance_squared(bound)
     }
 
     #[inline(always)]

@@ -77,6 +77,23 @@ pub struct Footing {
     pub occluders: Vec<Occluder>,
 }
 
+impl Footing {
+    /// Gives back the room that its lists grew by, since a mesh keeps them for good.
+    pub fn shrink_to_fit(&mut self) {
+        self.barriers.shrink_to_fit();
+        self.occluders.shrink_to_fit();
+        self.surfaces.shrink_to_fit();
+        for surface in &mut self.surfaces {
+            surface.facets.shrink_to_fit();
+            if let Some(samples) = &mut surface.samples {
+                samples.rows.shrink_to_fit();
+                samples.runs.shrink_to_fit();
+                samples.near_steps.shrink_to_fit();
+            }
+        }
+    }
+}
+
 #[derive(Debug)]
 pub struct Tile {
     pub coord: TileCoord,
@@ -104,6 +121,8 @@ impl Tile {
             let limit = format!("the limit is {MAX_TILE_POLYGONS}, so use smaller tiles");
             return Err(Error::TooLarge(format!("the tile at x {x}, z {z} has {count} polygons; {limit}")));
         }
+        polygons.polys.shrink_to_fit();
+        polygons.corners.shrink_to_fit();
         let mut sets = Sets::new(count);
         let (mut stamp, mut areas) = (u64::from(coord.x as u32) << 32 | u64::from(coord.z as u32), 0);
         for (index, poly) in polygons.polys.iter().enumerate() {
@@ -132,6 +151,10 @@ impl Tile {
 
     pub fn len(&self) -> usize {
         self.polygons.polys.len()
+    }
+
+    pub fn has_same_footing(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.footing, &other.footing) || self.footing == other.footing
     }
 
     pub fn surface_of(&self, poly: usize) -> &Surface {

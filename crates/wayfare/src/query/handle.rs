@@ -5,6 +5,7 @@ use glam::Vec3;
 use super::heights::Heights;
 use super::location::{Endpoint, Location};
 use super::path::Path;
+use super::spare::{Part, Spare};
 use crate::error::{Error, check_finite, check_range};
 use crate::filter::{Filter, Rules};
 use crate::geometry::{Rect, lift, plan};
@@ -43,9 +44,9 @@ pub struct Query {
     /// The last filter given, and its rules.
     filter: Filter,
     pub(super) rules: Rules,
-    pub(super) planner: Planner,
+    pub(super) planner: Part<Planner>,
     pub(super) steps: Vec<Step>,
-    pub(super) taut: Taut,
+    pub(super) taut: Part<Taut>,
     pub(super) heights: Heights,
     pub(super) spare_path: Path,
     pub(super) visited: Marks<bool>,
@@ -54,18 +55,21 @@ pub struct Query {
 }
 
 impl NavMesh {
-    /// A new query object for this mesh.
+    /// A new query object for this mesh. It takes over the memory of the last one that this thread dropped, so one that
+    /// is made for a single question is nearly as fast as one that is kept.
     pub fn query(&self) -> Query {
-        let rules = self.0.rules(&Filter::default());
+        let filter = Filter::default();
+        let rules = self.0.filters.first().map_or_else(|| self.0.rules(&filter), |(_, rules)| rules.clone());
+        let Spare { planner, steps, taut, heights, .. } = Spare::take(self, &rules);
         Query {
             mesh: self.clone(),
             snap: DEFAULT_SNAP,
-            filter: Filter::default(),
-            planner: Planner::new(rules.clone()),
+            filter,
             rules,
-            steps: Vec::new(),
-            taut: Taut::default(),
-            heights: Heights::default(),
+            planner,
+            steps,
+            taut,
+            heights,
             spare_path: Path::default(),
             visited: Marks::default(),
             nearby: Vec::new(),

@@ -11,6 +11,7 @@ mod paths;
 mod ray;
 mod route;
 mod search;
+mod spare;
 mod surroundings;
 
 pub use batch::BatchSettings;

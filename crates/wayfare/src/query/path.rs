@@ -85,6 +85,7 @@ pub struct Path {
     pub(crate) links: Vec<PathLink>,
     pub(crate) doors: Vec<DoorId>,
     pub(crate) cost: f32,
+    pub(crate) is_exact: bool,
 }
 
 impl Path {
@@ -128,8 +129,14 @@ impl Path {
         self.cost
     }
 
+    /// Whether an exact search found it. Where rounding on a degenerate polygon hides the way from
+    /// [`exact_path`](crate::Query::exact_path), that gives the default search's path, and this is false.
+    pub fn is_exact(&self) -> bool {
+        self.is_exact
+    }
+
     pub(crate) fn list_doors(&mut self, mesh: &Version) {
-        if self.polygons.iter().all(|id| mesh.sector(id.key.slot).content.doors.is_empty()) {
+        if mesh.door_parts == 0 || self.polygons.iter().all(|id| mesh.sector(id.key.slot).content.doors.is_empty()) {
             return;
         }
         for (k, (ends, anchors)) in self.points.windows(2).zip(self.anchors.windows(2)).enumerate() {
@@ -146,6 +153,6 @@ impl Path {
         self.polygons.clear();
         self.links.clear();
         self.doors.clear();
-        (self.status, self.cost) = (status, 0.0);
+        (self.status, self.cost, self.is_exact) = (status, 0.0, false);
     }
 }

@@ -12,8 +12,8 @@ use crate::mesh::{Place, TileState};
 use crate::search::{step_to, tolerance};
 
 impl Query {
-    /// The way from one point to another: nearly the cheapest. On ground of one cost it is on average within 1% of
-    /// the shortest; where costs differ widely, within a few percent.
+    /// The way from one point to another: nearly the cheapest. It is on average within 1% of that, and seldom
+    /// more than 10% over.
     ///
     /// "No way" is an answer, in the path's [`status`](Path::status). The only errors are a point that is not finite
     /// and a stale [`Location`](crate::Location).
@@ -69,9 +69,8 @@ impl Query {
         Ok((self.mesh.0.blockers == 0 && self.rules.allows_all) || self.reaches(start, goal))
     }
 
-    /// About what a complete path would cost, which on plain ground is its length seen from above; `None` if there
-    /// is none. This is the search's own figure, without the work of making the path. It is usually a few
-    /// percent too high, and seldom more than 15%.
+    /// What a complete [`path`](Self::path) would cost, seen from above; `None` if there is none. On plain ground that
+    /// is its length.
     pub fn path_cost(
         &mut self,
         from: impl Into<Endpoint>,
@@ -79,7 +78,17 @@ impl Query {
         filter: &Filter,
     ) -> Result<Option<f32>, Error> {
         let ends = self.on_one_island(from.into(), to.into(), filter)?;
-        Ok(ends.is_some_and(|(start, goal)| self.reaches(start, goal)).then(|| self.planner.cost()))
+        Ok(ends.is_some_and(|(start, goal)| self.reaches(start, goal)).then(|| self.taut_cost()))
+    }
+
+    /// The cost of a finished search's path. The search's own figure is a few percent too high.
+    fn taut_cost(&mut self) -> f32 {
+        self.planner.corridor(&self.mesh.0, &mut self.steps);
+        let mut path = std::mem::take(&mut self.spare_path);
+        path.reset(self.status());
+        let searched = if self.steps.is_empty() { f32::INFINITY } else { self.write_corridor(&mut path) };
+        self.spare_path = path;
+        self.planner.line().map_or(searched, |(_, cost)| lesser(cost, searched))
     }
 
     /// Finds the goal that is cheapest to reach, and puts the way there in `path`. Returns the goal's index.
@@ -228,6 +237,7 @@ impl Query {
             let cost = if self.planner.is_repriced { self.line_cost(start, goal.position) } else { cost };
             path.cost = stretched(cost, start.position, goal.position);
         }
+        path.is_exact = self.planner.is_exact;
         path.list_doors(&self.mesh.0);
     }
 
@@ -241,8 +251,10 @@ impl Query {
         loop {
             let end = (next + 1..self.steps.len()).find(|&k| self.steps[k].link.is_some()).unwrap_or(self.steps.len());
             self.taut.faces.clear();
-            self.steps[next..end].iter().for_each(|step| step_to(&mut self.taut.faces, step.key));
             let mesh = &self.mesh.0;
+            self.steps[next..end]
+                .iter()
+                .for_each(|step| step_to(mesh, &self.planner.rules, &mut self.taut.faces, step.key));
             let link = self.steps.get(end).and_then(|step| {
                 let (sector, node) = (mesh.sector(self.steps[end - 1].key.slot), step.link? as usize);
                 let mate = sector.mates(node).first()?;

@@ -26,6 +26,7 @@ impl Side {
 #[derive(Clone, Copy)]
 pub struct Blade {
     pub key: FaceKey,
+    pub rate: f32,
     /// The vertex's index among its sector's edges.
     pub vertex: u32,
     /// The other end of that edge, and what lies across it.
@@ -46,13 +47,13 @@ pub fn fan<'a>(
     std::iter::from_fn(move || {
         let sector = mesh.sectors.get(key.slot)?;
         let face = sector.face(key.index);
-        let edges = sector.edges(face);
-        let k = edges.iter().position(|edge| edge.at == vertex).filter(|_| rules.rate_of(face).is_finite())?;
+        let (edges, rate) = (sector.edges(face), rules.rate_of(face));
+        let k = edges.iter().position(|edge| edge.at == vertex).filter(|_| rate.is_finite())?;
         let (tip, next) = match side {
             Side::Left => (edges[before(k, edges.len())].at, edges[before(k, edges.len())].to),
             Side::Right => (edges[after(k, edges.len())].at, edges[k].to),
         };
-        let blade = Blade { key, vertex: face.first + k as u32, tip, next };
+        let blade = Blade { key, rate, vertex: face.first + k as u32, tip, next };
         key = if next == first { FaceKey::NONE } else { next };
         Some(blade)
     })

@@ -1,4 +1,4 @@
-//! A* from polygon to polygon, for short paths and for filters that have no coarse graph.
+//! A* from polygon to polygon, for short paths and for those that pay tolls.
 //!
 //! Each portal is priced where the taut line to the goal would cross it, so the estimate stays close to the truth.
 
@@ -6,15 +6,23 @@ use glam::Vec2;
 
 use super::marks::Marks;
 use super::refraction::{crossing, refracted};
+use super::surround::Surround;
 use super::task::{Estimate, Outcome, Step, Task};
 use super::toll::{Toll, charge, charge_link};
-use crate::geometry::{after, greater, lesser};
+use crate::geometry::{after, along, closest_on_segment, greater, lesser};
 use crate::mesh::{FaceKey, Sight};
 use crate::queue::Queue;
 
 /// The estimate is raised by this factor. It spares most of the search on long paths, and costs far less length
 /// than it allows.
 const HASTE: f32 = 1.02;
+
+/// Where costs differ, a face's further labels must be cheaper by this share, and there are at most this many.
+const MARGIN: f32 = 0.005;
+const MAX_LABELS: usize = 32;
+
+/// Points of one portal at which a way may bend count as one within this many metres.
+const APART: f32 = 0.3;
 
 const NONE: u32 = u32::MAX;
 
@@ -27,8 +35,10 @@ struct Label {
     cost: f32,
     step: Step,
     parent: u32,
-    /// Its place in `portals`, or `NONE` at the start and at the goal.
+    /// Its place in `portals`, or `NONE` if it need not be the only one through its portal.
     portal: u32,
+    /// The label that was expanded in its face before it.
+    sibling: u32,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -41,6 +51,9 @@ pub struct Fine {
     faces: Marks<u32>,
     queue: Queue,
     estimate: Estimate,
+    surround: Surround,
+    /// Whether costs differ, and no tolls are paid.
+    is_weighted: bool,
     /// The best complete way so far: its cost, and its last label.
     best: (f32, u32),
 }
@@ -52,9 +65,19 @@ impl Fine {
         self.faces.clear(task.mesh.sectors.slot_count());
         self.queue.clear();
         self.estimate.aim(task);
+        self.surround.measure(task);
+        self.is_weighted = task.rules.dearest > task.rules.cheapest && self.tolls.is_empty();
         self.best = (f32::INFINITY, NONE);
         let (entry, step) = (task.start.at(), Step::on_foot(task.start.key));
-        self.labels.push(Label { sight: Sight::from(entry, 0.0), entry, cost: 0.0, step, parent: NONE, portal: NONE });
+        self.labels.push(Label {
+            sight: Sight::from(entry, 0.0),
+            entry,
+            cost: 0.0,
+            step,
+            parent: NONE,
+            portal: NONE,
+            sibling: NONE,
+        });
         self.queue.push(0.0, 0);
     }
 
@@ -64,7 +87,7 @@ impl Fine {
                 return if self.best.1 == NONE { Outcome::Exhausted } else { Outcome::Found };
             };
             let is_current = match self.portals.values.get_mut(self.labels[index as usize].portal as usize) {
-                Some(best) => std::mem::replace(best, -1.0) == priority,
+                Some(best) => *best == priority && std::mem::replace(best, -1.0) == priority,
                 None => true,
             };
             if is_current {
@@ -75,89 +98,143 @@ impl Fine {
         Outcome::Unfinished
     }
 
-    /// Whether an expanded label of the face gets to this point as cheaply.
+    /// Files a label under its face, unless one that was expanded there gets to its entry as cheaply.
+    ///
+    /// On even ground the first label of a face stands for all. Where costs differ, the best way into a large face
+    /// depends on which part of it is wanted, so a face keeps several.
     #[inline]
-    fn is_beaten(&self, first: u32, entry: Vec2, cost: f32, rate: f32) -> bool {
-        self.labels.get(first as usize).is_some_and(|other| other.sight.cost_to(entry, rate) <= cost + 1e-3)
+    fn admit(&mut self, face: usize, index: u32, rate: f32) -> bool {
+        let Label { entry, cost, .. } = self.labels[index as usize];
+        let first = self.faces.values[face];
+        if first == NONE {
+            self.faces.values[face] = index;
+            return true;
+        }
+        let (mut other, mut count) = (first, 0);
+        while self.tolls.is_empty()
+            && let Some(label) = self.labels.get(other as usize)
+        {
+            let margin = if self.is_weighted { MARGIN * cost } else { 0.0 };
+            if label.sight.cost_to(entry, rate) <= cost + margin + 1e-3 || count == MAX_LABELS {
+                return false;
+            }
+            (other, count) = (label.sibling, count + 1);
+        }
+        if self.is_weighted {
+            self.labels[index as usize].sibling = std::mem::replace(&mut self.faces.values[face], index);
+        }
+        true
     }
 
     fn expand(&mut self, task: &Task, index: u32) {
-        let Label { sight, step: Step { key, link }, parent, entry, cost, .. } = self.labels[index as usize];
+        let Label { sight, step: Step { key, link }, parent, .. } = self.labels[index as usize];
         let sector = task.mesh.sector(key.slot);
         let face = sector.face(key.index);
         let (rate, edges, goal) = (task.rules.rate_of(face), sector.edges(face), task.goal.at());
-        let first = self.faces.first(key.slot, sector.tile().len(), NONE) + key.index as usize;
-        match self.faces.values[first] {
-            NONE => self.faces.values[first] = index,
-            other if self.tolls.is_empty() && self.is_beaten(other, entry, cost, rate) => return,
-            _ => {}
+        let first = self.faces.first(key.slot, sector.joins.faces.len(), NONE);
+        if !self.admit(first + key.index as usize, index, rate) {
+            return;
         }
-        let toll = |tolls: &[Toll], to: Vec2| match tolls {
-            [] => 0.0,
-            _ => charge(tolls, [entry, to], sector.tile().polygons.polys[key.index as usize].heights),
-        };
-        if key == task.goal.key && sight.cost_to(goal, rate) + toll(&self.tolls, goal) < self.best.0 {
-            self.best = (sight.cost_to(goal, rate) + toll(&self.tolls, goal), index);
+        if key == task.goal.key {
+            let cost = sight.cost_to(goal, rate) + self.toll(task, index, goal);
+            self.best = if cost < self.best.0 { (cost, index) } else { self.best };
         }
         let came_from =
             self.labels.get(parent as usize).filter(|_| link.is_none()).map_or(FaceKey::NONE, |label| label.step.key);
         let portals = self.portals.first(key.slot, sector.joins.edges.len() + sector.nodes.len(), f32::INFINITY);
         for (k, edge) in edges.iter().enumerate() {
             let portal = portals + face.first as usize + k;
-            if edge.to.is_none() || edge.to == came_from || self.portals.values[portal] < 0.0 {
+            if edge.to.is_none() || (edge.to == came_from && !self.is_weighted) || self.portals.values[portal] < 0.0 {
                 continue;
             }
             let beyond =
                 if edge.to.slot == key.slot { sector } else { task.mesh.sector(edge.to.slot) }.face(edge.to.index);
             let next_rate = task.rules.rate_of(beyond);
-            if next_rate.is_infinite() || (beyond.is_dead_end && edge.to != task.goal.key) {
+            // A way may step out onto cheaper ground and come back, but gains nothing by any other return.
+            let is_return = (edge.to == came_from && next_rate <= rate)
+                || (beyond.is_dead_end && edge.to != task.goal.key && next_rate >= rate);
+            if next_rate.is_infinite() || is_return {
                 continue;
             }
             let (right, left) = (edge.at, edges[after(k, edges.len())].at);
-            let mut next = sight.through(right, left, rate);
-            let entry = if next_rate == rate {
-                crossing(next.root, goal, right, left)
+            let (portal, step) = (if self.is_weighted { NONE } else { portal as u32 }, Step::on_foot(edge.to));
+            let mut sight = sight.through(right, left, rate);
+            if next_rate == rate {
+                let mut entry = crossing(sight.root, goal, right, left);
+                if self.is_weighted {
+                    // The ground ahead may be the cheapest, and then the way crosses sooner.
+                    let nearest = closest_on_segment(sight.root, right, left);
+                    entry = along(nearest, entry, task.rules.cheapest / rate);
+                }
+                sight.spent += self.toll(task, index, entry);
+                let cost = sight.cost_to(entry, rate);
+                self.offer(Label { sight, entry, cost, step, parent: index, portal, sibling: NONE });
             } else {
-                // Dear ground may be a thin strip, unless the goal is on such ground too.
-                let ahead = lesser(next_rate, greater(rate, task.mesh.rate(task.goal.key, task.rules)));
-                refracted(next.root, goal, right, left, [rate, ahead])
-            };
-            next.spent += toll(&self.tolls, entry);
-            let cost = next.cost_to(entry, rate);
-            if next_rate != rate {
-                next = Sight::from(entry, cost);
+                let label = Label { sight, entry: right, cost: 0.0, step, parent: index, portal, sibling: NONE };
+                self.refract(task, label, [right, left], [rate, next_rate]);
             }
-            self.offer(Label {
-                sight: next,
-                entry,
-                cost,
-                step: Step::on_foot(edge.to),
-                parent: index,
-                portal: portal as u32,
-            });
         }
         if face.has_links {
-            for way in task.departures(sector, key.index) {
-                let wait = sector.end_of(way.node as usize).map_or(0.0, |end| charge_link(&self.tolls, end.link));
-                let (entry, cost) =
-                    (way.to.at(), sight.cost_to(way.from, rate) + toll(&self.tolls, way.from) + way.cost + wait);
-                let (step, portal) = (
-                    Step { key: way.to.key, link: Some(way.node) },
-                    (portals + sector.joins.edges.len()) as u32 + way.node,
-                );
-                self.offer(Label { sight: Sight::from(entry, cost), entry, cost, step, parent: index, portal });
-            }
+            self.take_links(task, index, portals + sector.joins.edges.len());
+        }
+    }
+
+    /// What is paid between a label's entry and a point of its face.
+    #[inline]
+    fn toll(&self, task: &Task, index: u32, to: Vec2) -> f32 {
+        if self.tolls.is_empty() {
+            return 0.0;
+        }
+        let Label { entry, step: Step { key, .. }, .. } = self.labels[index as usize];
+        charge(&self.tolls, [entry, to], task.mesh.sector(key.slot).tile().polygons.polys[key.index as usize].heights)
+    }
+
+    /// Offers a label that passes onto ground of another cost, at each point of its portal where the way may bend.
+    #[cold]
+    fn refract(&mut self, task: &Task, label: Label, [right, left]: [Vec2; 2], [rate, next_rate]: [f32; 2]) {
+        // Dear ground may be a thin strip, unless the goal is on such ground too.
+        let ahead = lesser(next_rate, greater(rate, task.mesh.rate(task.goal.key, task.rules)));
+        let onward = |root: Vec2| refracted(root, task.goal.at(), right, left, [rate, ahead]);
+        let nearest = |root: Vec2| closest_on_segment(root, right, left);
+        // A point that a corner hides is chosen again from that corner.
+        let choose = |from: &dyn Fn(Vec2) -> Vec2| {
+            let entry = from(label.sight.root);
+            let corner = label.sight.through(entry, entry, rate).root;
+            if corner == label.sight.root { entry } else { from(corner) }
+        };
+        // The way may also lead elsewhere than straight on, as along a road.
+        let (onward, nearest) = (choose(&onward), choose(&nearest));
+        for entry in
+            std::iter::once(onward).chain((self.is_weighted && nearest.distance(onward) > APART).then_some(nearest))
+        {
+            let cost = label.sight.cost_to(entry, rate) + self.toll(task, label.parent, entry);
+            self.offer(Label { sight: Sight::from(entry, cost), entry, cost, ..label });
+        }
+    }
+
+    /// `nodes` is where those of the label's tile start in `portals`.
+    fn take_links(&mut self, task: &Task, parent: u32, nodes: usize) {
+        let Label { sight, step: Step { key, .. }, .. } = self.labels[parent as usize];
+        let (sector, rate) = (task.mesh.sector(key.slot), task.mesh.rate(key, task.rules));
+        for way in task.departures(sector, key.index) {
+            let wait = sector.end_of(way.node as usize).map_or(0.0, |end| charge_link(&self.tolls, end.link));
+            let cost = sight.cost_to(way.from, rate) + self.toll(task, parent, way.from) + way.cost + wait;
+            let (entry, step) = (way.to.at(), Step { key: way.to.key, link: Some(way.node) });
+            let portal = nodes as u32 + way.node;
+            self.offer(Label { sight: Sight::from(entry, cost), entry, cost, step, parent, portal, sibling: NONE });
         }
     }
 
     #[inline(always)]
     fn offer(&mut self, label: Label) {
-        let priority = label.cost + HASTE * self.estimate.from(label.entry);
-        if priority < self.portals.values[label.portal as usize] {
-            self.portals.values[label.portal as usize] = priority;
-            self.queue.push(priority, self.labels.len() as u32);
-            self.labels.push(label);
+        let priority = label.cost + HASTE * (self.estimate.from(label.entry) + self.surround.surcharge(label.entry));
+        match self.portals.values.get_mut(label.portal as usize) {
+            Some(best) if priority >= *best => return,
+            Some(best) => *best = priority,
+            None => {}
         }
+        self.queue.push(priority, self.labels.len() as u32);
+        self.labels.push(label);
     }
 
     pub fn cost(&self) -> f32 {

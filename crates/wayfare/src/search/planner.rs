@@ -8,8 +8,8 @@ use super::fine::Fine;
 use super::task::{Outcome, Step, Task};
 use super::toll::{Toll, charge};
 use super::trace::trace;
-use crate::filter::Rules;
-use crate::geometry::height_range;
+use crate::filter::{Rules, set_bits};
+use crate::geometry::{greater, height_range, lesser};
 use crate::mesh::{FaceKey, Place, Version};
 
 /// Ends nearer than this many tiles are searched polygon by polygon first.
@@ -17,6 +17,10 @@ const NEAR: f32 = 1.5;
 
 /// A search by polygons that takes more expansions than this has a long way round, and turns to the coarse graph.
 const PATIENCE: u64 = 400;
+
+/// The same two where the costs of the ground differ, since the coarse graph is less accurate there.
+const WEIGHTED_NEAR: f32 = 4.0;
+const WEIGHTED_PATIENCE: u64 = 4000;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 enum Method {
@@ -26,6 +30,13 @@ enum Method {
     Fine,
     Coarse,
     Exact,
+}
+
+/// The searches that have been started towards the present goal.
+#[derive(Clone, Copy, Debug, Default)]
+struct Tried {
+    fine: bool,
+    coarse: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -42,10 +53,10 @@ pub struct Planner {
     pub expansions: u64,
     /// The point that was asked for.
     wanted: Vec3,
-    is_exact: bool,
+    /// It is cleared if an exact search has to give way to another.
+    pub is_exact: bool,
     method: Method,
-    /// The coarse graph that fits the rules, if any does.
-    layer: Option<usize>,
+    has_tried: Tried,
     patience: u64,
     /// The faces under the straight line, and its cost; infinite if it is blocked.
     line: (Vec<FaceKey>, f32),
@@ -67,7 +78,7 @@ impl Planner {
             wanted: Vec3::ZERO,
             is_exact: false,
             method: Method::Line,
-            layer: None,
+            has_tried: Tried::default(),
             patience: 0,
             line: (Vec::new(), 0.0),
             fine: Fine::default(),
@@ -77,13 +88,12 @@ impl Planner {
     }
 
     pub fn start(&mut self, mesh: &Version, rules: &Rules, start: Place, goal: Place, is_exact: bool) {
-        self.layer = mesh.filters.iter().position(|(_, known)| known == rules).filter(|_| self.fine.tolls.is_empty());
         self.rules = if is_exact { rules.uniform() } else { rules.clone() };
         self.is_repriced = is_exact && self.rules != *rules;
         (self.start, self.goal, self.wanted, self.is_exact) = (start, goal, goal.position, is_exact);
         (self.is_partial, self.is_finished, self.expansions) = (false, false, 0);
-        let island = mesh.island(start.key);
-        if mesh.island(goal.key) != island {
+        if start.key != goal.key && mesh.island(goal.key) != mesh.island(start.key) {
+            let island = mesh.island(start.key);
             self.goal = self.nearest(mesh, |key| mesh.island(key) == island && mesh.rate(key, rules).is_finite());
             self.is_partial = true;
         }
@@ -93,13 +103,20 @@ impl Planner {
     /// Takes the ends of a way that was found elsewhere, and tries only the straight line.
     pub fn assume(&mut self, mesh: &Version, rules: &Rules, start: Place, goal: Place) {
         (self.start, self.goal, self.rules, self.method) = (start, goal, rules.clone(), Method::Line);
-        (self.is_partial, self.is_repriced, self.is_finished, self.expansions) = (false, false, true, 0);
+        (self.is_partial, self.is_repriced, self.is_exact) = (false, false, false);
+        (self.is_finished, self.expansions) = (true, 0);
         self.try_line(mesh);
     }
 
     /// What later searches pay. With any, they go polygon by polygon.
     pub fn tolls(&mut self) -> &mut Vec<Toll> {
         &mut self.fine.tolls
+    }
+
+    /// Leaves nothing of earlier searches but their memory.
+    pub fn reset(&mut self) {
+        (self.is_finished, self.expansions) = (true, 0);
+        self.fine.tolls.clear();
     }
 
     /// Must be called when the mesh is another than last time.
@@ -118,6 +135,11 @@ impl Planner {
     fn try_line(&mut self, mesh: &Version) -> bool {
         let (start, goal) = (self.start, self.goal);
         self.line.0.clear();
+        if start.key == goal.key && self.fine.tolls.is_empty() {
+            self.line.0.push(start.key);
+            self.line.1 = start.at().distance(goal.at()) * mesh.rate(start.key, &self.rules);
+            return true;
+        }
         let line = trace(mesh, &self.rules, start.key, start.at(), goal.at(), |key| self.line.0.push(key));
         let arrives = line.hit.is_none()
             && (line.key == goal.key || (mesh.on_ground(line.key, line.at).y - goal.position.y).abs() < 0.01);
@@ -128,23 +150,56 @@ impl Planner {
 
     fn begin(&mut self, mesh: &Version) {
         let arrives = self.try_line(mesh);
-        let task = Task { mesh, rules: &self.rules, start: self.start, goal: self.goal };
         let distance = self.start.at().distance(self.goal.at());
         let could_be_shorter = mesh.shortcuts.iter().any(|way| way.cost + way.to.distance(self.goal.at()) < distance);
         // The exact search cannot say what it has reached, so another goes first where the goal may be cut off.
         let is_reachable = arrives || (mesh.blockers == 0 && self.rules.allows_all);
+        self.has_tried = Tried::default();
         if self.line.1 <= distance * self.rules.cheapest * 1.0001 && !could_be_shorter {
             (self.method, self.is_finished) = (Method::Line, true);
         } else if self.is_exact && is_reachable {
-            self.method = Method::Exact;
-            self.exact.start(&task);
-        } else if let Some(layer) = self.layer.filter(|_| distance > NEAR * mesh.header.tile_size) {
-            self.method = Method::Coarse;
-            self.expansions += self.coarse.start(&task, layer);
+            self.turn_to(mesh, Method::Exact);
+        } else if self.fine.tolls.is_empty() && distance > NEAR * mesh.header.tile_size {
+            self.turn_to(mesh, Method::Coarse);
         } else {
-            (self.method, self.patience) = (Method::Fine, if self.layer.is_some() { PATIENCE } else { u64::MAX });
-            self.fine.start(&task);
+            self.turn_to(mesh, Method::Fine);
         }
+    }
+
+    fn turn_to(&mut self, mesh: &Version, method: Method) {
+        let task = Task { mesh, rules: &self.rules, start: self.start, goal: self.goal };
+        self.method = method;
+        match method {
+            Method::Line => {}
+            Method::Fine => {
+                let patience = if self.rules.dearest > self.rules.cheapest { WEIGHTED_PATIENCE } else { PATIENCE };
+                (self.patience, self.has_tried.fine) =
+                    (if self.fine.tolls.is_empty() { patience } else { u64::MAX }, true);
+                self.fine.start(&task);
+            }
+            Method::Coarse => {
+                self.has_tried.coarse = true;
+                self.expansions += self.coarse.start(&task);
+            }
+            Method::Exact => self.exact.start(&task),
+        }
+    }
+
+    /// Whether the way that the coarse graph gave is worth seeking again, polygon by polygon. A way must pass through
+    /// nodes, and where costs differ, the detours to them may make it choose the wrong side of something.
+    fn is_doubtful(&self, mesh: &Version) -> bool {
+        if self.has_tried.fine || self.rules.dearest == self.rules.cheapest {
+            return false;
+        }
+        let rates =
+            set_bits(self.coarse.areas_met()).map(|area| self.rules.rates[area]).filter(|rate| rate.is_finite());
+        let (least, most) =
+            rates.fold((f32::MAX, 0.0), |(least, most), rate| (lesser(least, rate), greater(most, rate)));
+        let distance = self.start.at().distance(self.goal.at());
+        let dearer_end = greater(mesh.rate(self.start.key, &self.rules), mesh.rate(self.goal.key, &self.rules));
+        // The detours grow with the cost at the ends, and matter less the more the whole way costs.
+        let size = mesh.header.tile_size;
+        least < most && (distance < WEIGHTED_NEAR * size || self.coarse.cost() < NEAR * size * dearer_end)
     }
 
     /// Searches on for at most `budget` expansions. Says whether the search is finished.
@@ -170,18 +225,17 @@ impl Planner {
     fn react(&mut self, mesh: &Version, outcome: Outcome) {
         let task = Task { mesh, rules: &self.rules, start: self.start, goal: self.goal };
         match (outcome, self.method) {
-            (Outcome::Unfinished, Method::Fine) if self.patience == 0 => {
-                self.method = Method::Coarse;
-                self.expansions += self.coarse.start(&task, self.layer.unwrap_or(0));
+            (Outcome::Unfinished, Method::Fine) if self.patience == 0 && self.has_tried.coarse => {
+                (self.method, self.is_finished) = (Method::Coarse, true);
             }
+            (Outcome::Unfinished, Method::Fine) if self.patience == 0 => self.turn_to(mesh, Method::Coarse),
             (Outcome::Unfinished, _) => {}
-            (Outcome::Found, Method::Fine | Method::Coarse) if self.is_exact => {
-                self.method = Method::Exact;
-                self.exact.start(&task);
-            }
+            (Outcome::Found, Method::Fine | Method::Coarse) if self.is_exact => self.turn_to(mesh, Method::Exact),
+            (Outcome::Found, Method::Coarse) if self.is_doubtful(mesh) => self.turn_to(mesh, Method::Fine),
             (Outcome::Found, _) => self.is_finished = true,
             (Outcome::Exhausted, Method::Exact) => {
                 // The islands promised a way, so only rounding on a degenerate polygon can have hidden it.
+                tracing::warn!(start = %self.start.position, goal = %self.goal.position, "an exact search lost its way");
                 self.is_exact = false;
                 self.begin(mesh);
             }
@@ -190,7 +244,7 @@ impl Planner {
                     if method == Method::Fine {
                         self.fine.has_reached(&task, key)
                     } else {
-                        self.coarse.has_reached(&task, key)
+                        self.coarse.has_reached(key)
                     }
                 };
                 let nearest = self.nearest(mesh, reached);

@@ -1,6 +1,7 @@
 //! What every kind of search is given, and what it gives back.
 
 use glam::Vec2;
+use wide::f32x4;
 
 use crate::filter::{Rules, UNLOCKED};
 use crate::geometry::{closest_on_segment, lesser, ring};
@@ -63,6 +64,17 @@ impl Estimate {
     #[inline]
     pub fn from(&self, point: Vec2) -> f32 {
         self.rate * self.shortened(point.distance(self.goal), point, 0.0)
+    }
+
+    #[inline]
+    pub fn at_four(&self, points: [Vec2; 4]) -> f32x4 {
+        if self.after_shortcut < f32::INFINITY {
+            return f32x4::from_array(points.map(|point| self.from(point)));
+        }
+        let [a, b, c, d] = points;
+        let x = f32x4::from_array([a.x, b.x, c.x, d.x]) - self.goal.x;
+        let y = f32x4::from_array([a.y, b.y, c.y, d.y]) - self.goal.y;
+        (x * x + y * y).sqrt() * self.rate
     }
 
     /// The lesser of `distance` and the way from `point` by shortcuts, of which `least` metres are known to be walked.

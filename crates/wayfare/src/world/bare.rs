@@ -14,8 +14,7 @@ use crate::mesh::{Content, NavMesh, Version};
 use crate::tasks::Workers;
 
 impl World {
-    /// A type's published mesh with no obstacle, door or area volume. It has no coarse graph, so it is quick to make
-    /// and is searched polygon by polygon.
+    /// A type's published mesh with no obstacle, door or area volume. It has no landmarks, so it is quick to make.
     pub(crate) fn bare_mesh(&self, agent: AgentType) -> NavMesh {
         let (kind, mut contents) = (&self.kinds[agent.index()], BTreeMap::new());
         for (_, sector) in kind.mesh.0.sectors.iter() {
@@ -32,7 +31,7 @@ impl World {
         relinking.bodies.clear();
         relinking.attach(&kind.mesh.0, agent, kind.clearance(), &mut contents, &mut Changes::default());
         let mut bare = Version { filters: Arc::default(), ..Version::clone(&kind.mesh.0) };
-        bare.replace(contents.into_iter().collect(), Workers::ONE);
+        bare.replace(contents.into_iter().collect(), false, Workers::ONE);
         NavMesh(Arc::new(bare))
     }
 

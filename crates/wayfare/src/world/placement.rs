@@ -89,7 +89,7 @@ impl World {
         let relinking = self.relinking(contents.keys().copied(), &Pending::default());
         relinking.attach(mesh, agent, kind.clearance(), &mut contents, &mut Changes::default());
         let mut after = Version::clone(mesh);
-        after.replace(contents.into_iter().collect(), Workers::ONE);
+        after.replace(contents.into_iter().collect(), true, Workers::ONE);
         Ok(NavMesh(Arc::new(after)))
     }
 }

@@ -7,7 +7,6 @@ use std::sync::Arc;
 use super::changes::Changes;
 use super::rebuild::{Built, Job, Kind, Relinking, TileWork};
 use super::state::{Pending, Running, World};
-use crate::carve::Effect;
 use crate::error::{Error, check_threads};
 use crate::geometry::{Rect, lift, plan};
 use crate::limits::MAX_COORDINATE;
@@ -130,6 +129,7 @@ impl World {
             agents: self.source.as_ref().map(|source| source.agents.clone()).unwrap_or_default(),
             streamed: batch.streamed.clone(),
             air: self.air_work(batch),
+            only_blocks: !batch.may_open,
             threads: self.threads,
         }
     }
@@ -164,14 +164,12 @@ impl World {
     pub(super) fn work_for(&self, coord: TileCoord, batch: &Pending) -> TileWork {
         let mut cutters: Vec<_> =
             self.cutter_index.at(coord).filter_map(|id| Some((id, self.cutters.get(&id)?))).collect();
-        // Removing comes first, so that nothing is cut into ground that then goes.
-        cutters.sort_by_key(|&(id, cutter)| (cutter.effect != Effect::Remove, id));
+        cutters.sort_by_key(|&(id, cutter)| cutter.rank(id));
         let doors = cutters.iter().filter_map(|&(id, _)| Some((id, self.doors.get(&id)?)));
         TileWork {
             locks: doors.map(|(id, door)| (id, door.lock())).collect(),
             cutters: cutters.into_iter().map(|(_, cutter)| cutter.clone()).collect(),
-            needs_cutting: batch.cut.contains(&coord),
-            needs_locking: batch.locked.contains(&coord),
+            is_edited: batch.cut.contains(&coord) || batch.locked.contains(&coord),
         }
     }
 

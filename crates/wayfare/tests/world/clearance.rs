@@ -70,11 +70,11 @@ fn level_ground() -> Outcome {
     (0..4).try_for_each(|stream| check(yard(24.0, 24.0), stream, 20, 0.1))
 }
 
-/// On slopes, hills and stairs the hole may be larger, but never smaller.
+/// On slopes, hills and stairs the hole may be a little larger, but never smaller.
 #[test]
 fn uneven_ground() -> Outcome {
     let levels = [terrain(|x, z| 0.5 * x + 0.2 * z), terrain(rolling), level_of(&storeys())];
-    (0..9).try_for_each(|stream| check(bake(&levels[stream % 3]), stream as u64, 20, 1.5))
+    (0..9).try_for_each(|stream| check(bake(&levels[stream % 3]), stream as u64, 20, 0.4))
 }
 
 /// A mesh made from polygons has no agent, so its holes are the shapes themselves.

@@ -213,3 +213,27 @@ fn a_mesh_keeps_its_links() -> Outcome {
     assert_eq!(world.mesh().island_count(), 2);
     Ok(())
 }
+
+/// A tile with too many link ends for a whole coarse graph is still searched well, and its file grows with the links.
+#[test]
+fn hundreds_of_links_in_one_tile() -> Outcome {
+    let (mut world, mut random, mut sizes) = (yard(80.0, 16.0), Random::new(0), Vec::new());
+    world.add_obstacle(crate_at(40.0, 8.0, 1.0, 20.0))?;
+    for count in [150, 450] {
+        for _ in 0..count {
+            let ends = [[33.0, 38.0], [42.0, 47.0]].map(|[low, high]| random.point([low, 0.0, 1.0], [high, 0.0, 15.0]));
+            world.add_link(Link::new(ends[0], ends[1]))?;
+        }
+        world.publish()?;
+        sizes.push(world.mesh().to_bytes().len());
+        let mut query = world.mesh().query();
+        for _ in 0..10 {
+            let [from, to] = [1.0, 60.0].map(|x| random.point([x, 0.0, 1.0], [x + 18.0, 0.0, 15.0]));
+            let (path, exact) =
+                (query.path(from, to, &Filter::default())?, query.exact_path(from, to, &Filter::default())?);
+            assert!(path.status() == PathStatus::Complete && path.length() < 1.05 * exact.length(), "{path:?}");
+        }
+    }
+    assert!(sizes[1] < 4 * sizes[0], "{sizes:?}");
+    Ok(())
+}

@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3};
 
 use crate::carve::Body as Solid;
 use crate::crowd::handle::Crowd;
-use crate::crowd::state::{Body, Corner, Ending, Need, Watch, distance};
+use crate::crowd::state::{Body, Corner, Ending, GivingWay, Need, Watch, distance};
 use crate::crowd::terms::{Agent, AgentState, Cause, Driver, EventKind, MoveResult, StuckPolicy};
 use crate::geometry::{lift, plan};
 use crate::mesh::Place;
@@ -23,6 +23,9 @@ const NEXT_LOOK: f32 = 2.0;
 
 /// A corner is close by within this many radii.
 const CLOSE_CORNER: f32 = 3.0;
+
+/// A flier is wedged if it gives way at less than this share of the speed that it wants to.
+const WEDGED: f32 = 0.02;
 
 /// A sidestep is at least this many metres long.
 const LEAST_SIDESTEP: f32 = 0.5;
@@ -49,7 +52,10 @@ impl Watch {
             && body.velocity.dot(body.desired) < 0.0
             && body.velocity.dot(body.preferred) < -0.5 * body.velocity.length() * body.preferred.length()
             && body.velocity.length() > 2.0 * agent.grip() * dt;
-        let is_waiting = is_waiting || is_braking || body.claims.is_waiting || body.precedence.giving_way.is_some();
+        // Two fliers that are wedged in a tunnel may give way to each other in turn for ever, and neither budge.
+        let is_wedged = |way: GivingWay| agent.fly && body.velocity.length() < WEDGED * way.velocity.length();
+        let gives_way = body.precedence.giving_way.is_some_and(|way| !is_wedged(way));
+        let is_waiting = is_waiting || is_braking || body.claims.is_waiting || gives_way;
         let speed = agent.speed.min(body.pace.unwrap_or(agent.speed));
         let feasible = speed.min(agent.acceleration * policy.seconds / 2.0) * policy.seconds / 4.0;
         let (jostle, progress) = (&mut body.jostle, policy.progress.min(feasible).max(1e-4));

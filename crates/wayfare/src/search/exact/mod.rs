@@ -19,7 +19,7 @@ use crate::mesh::{FaceKey, Place};
 use crate::queue::Queue;
 use cone::{Cone, Window};
 use rooms::{NONE, Portal, Rooms};
-use vertices::Walls;
+use vertices::{Walls, is_straight};
 
 /// A cone is dropped only if it is longer than another way by this many metres, which is more than any rounding.
 const MARGIN: f64 = 1e-6;
@@ -266,30 +266,26 @@ impl Exact {
         // A line that cannot bend here still proves that longer ways here are of no use.
         let is_shorter = self.rooms.vertices.lower(number, cost);
         let Walls { ends, jut_out } = self.rooms.vertices.all[number as usize].walls;
-        let turns = [exact_turn(root.at, at, ends[0]), exact_turn(root.at, at, ends[1])];
-        if is_shorter & jut_out & ((turns[0] * turns[1] >= 0.0) | (root.corner == NONE)) {
-            self.round(root, Root { at, cost, corner: number }, turns, trail);
+        if is_shorter & jut_out {
+            self.round(root, Root { at, cost, corner: number }, ends, trail);
         }
     }
 
-    /// Queues the ways round a corner whose walls lie at these turns from the line to it.
+    /// Queues the ways round a corner whose walls lead to these ends, on each side that a taut line can pass it.
     #[inline(never)]
-    fn round(&mut self, root: Root, corner: Root, [mut left, mut right]: [f64; 2], trail: u32) {
-        let (at, walls) = (corner.at, self.rooms.vertices.all[corner.corner as usize].walls.ends);
-        let heading = at.as_dvec2() - root.at.as_dvec2();
-        if root.corner == NONE && left * right < 0.0 {
-            // Rounding may put the start a little behind the line of a wall that it runs along.
-            let is_along = |turn: f64, wall: Vec2| turn.abs() <= f64::from(tolerance(root.at, at) * wall.distance(at));
-            [left, right] =
-                [(left, walls[0]), (right, walls[1])].map(|(turn, wall)| if is_along(turn, wall) { 0.0 } else { turn });
-        }
-        let ahead = |wall: Vec2| heading.dot(wall.as_dvec2() - at.as_dvec2()) > 0.0;
-        let sides = [
-            (Side::Left, right >= 0.0 && (left > 0.0 || (left == 0.0 && (right > 0.0 || !ahead(walls[0]))))),
-            (Side::Right, left <= 0.0 && (right < 0.0 || (right == 0.0 && (left < 0.0 || !ahead(walls[1]))))),
-        ];
-        for (side, _) in sides.into_iter().filter(|&(_, is_tangent)| is_tangent) {
-            self.push(Node { root: corner, reach: Reach::Bend(side, heading), trail }, self.estimate.from(at));
+    fn round(&mut self, root: Root, corner: Root, walls: [Vec2; 2], trail: u32) {
+        let (at, heading) = (corner.at, corner.at.as_dvec2() - root.at.as_dvec2());
+        let [left, right] = walls.map(|wall| exact_turn(root.at, at, wall));
+        // Where the line runs along one of the walls, rounding decides on which side of the line that wall is.
+        let are_straight = walls.map(|wall| is_straight(root.at, at, wall));
+        let is_behind = |k: usize| heading.dot(walls[k].as_dvec2() - at.as_dvec2()) <= 0.0;
+        let is_grazing = (are_straight[0] && is_behind(0)) || (are_straight[1] && is_behind(1));
+        for (side, sign) in [(Side::Left, 1.0), (Side::Right, -1.0)] {
+            let turns = [sign * left, sign * right];
+            let is_aside = |k: usize| turns[k] >= 0.0 || (is_grazing && are_straight[k]);
+            if is_aside(0) && is_aside(1) {
+                self.push(Node { root: corner, reach: Reach::Bend(side, heading), trail }, self.estimate.from(at));
+            }
         }
     }
 

@@ -2,7 +2,12 @@
 
 use glam::Vec2;
 
-use crate::geometry::exact_turn;
+use crate::geometry::{exact_turn, greater};
+use crate::search::trace::tolerance;
+
+/// Carving leaves the vertices along a straight wall up to this many metres off its line. Those that end no portal are
+/// never roots, so a line along such a wall must be allowed to graze them.
+const CROOKEDNESS: f32 = 0.002;
 
 /// The far ends of the two walls that meet at a vertex.
 #[derive(Clone, Copy, Debug, Default)]
@@ -15,8 +20,20 @@ pub struct Walls {
 impl Walls {
     pub fn new(at: Vec2, [left, right]: [Vec2; 2]) -> Self {
         let bend = exact_turn(left, at, right);
-        Self { ends: [left, right], jut_out: bend < 0.0 || (bend == 0.0 && (left - at).dot(right - at) > 0.0) }
+        let is_crooked = bend != 0.0 && is_straight(left, at, right);
+        Self {
+            ends: [left, right],
+            jut_out: bend < 0.0 || is_crooked || (bend == 0.0 && (left - at).dot(right - at) > 0.0),
+        }
     }
+}
+
+/// Whether three points lie on one line, as nearly as those of a carved wall do.
+#[inline(always)]
+pub fn is_straight(from: Vec2, at: Vec2, end: Vec2) -> bool {
+    let (turn, longer) = (exact_turn(from, at, end), greater(from.distance_squared(at), end.distance_squared(at)));
+    let crookedness = CROOKEDNESS + tolerance(at, at);
+    turn * turn <= f64::from(crookedness * crookedness * longer)
 }
 
 #[derive(Clone, Copy, Debug)]

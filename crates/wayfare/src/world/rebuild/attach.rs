@@ -117,9 +117,11 @@ impl Relinking {
             }
             ends.sort_by_key(|end| (end.poly, end.link, end.end));
             for (these, those) in [(&ends[..], old_ends), (old_ends, &ends[..])] {
-                for end in
-                    these.iter().filter(|end| !those.iter().any(|other| LinkEnd { poly: end.poly, ..*other } == **end))
-                {
+                let those: BTreeMap<_, _> = those.iter().map(|end| ((end.link, end.end), end)).collect();
+                let is_kept = |end: &LinkEnd| {
+                    those.get(&(end.link, end.end)).is_some_and(|&&other| LinkEnd { poly: end.poly, ..other } == *end)
+                };
+                for end in these.iter().filter(|end| !is_kept(end)) {
                     changes.links.push(end.link);
                     changes.link_ends.push(Rect::around([plan(end.at)]));
                 }

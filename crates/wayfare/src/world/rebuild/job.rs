@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use super::air::AirWork;
 use super::attach::{Contents, Relinking};
-use super::kind::{Kind, TileData};
+use super::kind::{Cut, Kind, TileData};
 use crate::area::Areas;
 use crate::bake::{Metrics, Parcel};
-use crate::carve::{Cutter, Effect, Gate, Part, cut};
+use crate::carve::{Cutter, Effect, Part, cut};
 use crate::error::Error;
 use crate::filter::{BOLTED, UNLOCKED};
 use crate::geometry::Rect;
@@ -27,8 +27,8 @@ pub struct TileWork {
     pub cutters: Vec<Cutter>,
     /// The lock of each door among them.
     pub locks: Vec<(u64, u8)>,
-    pub needs_cutting: bool,
-    pub needs_locking: bool,
+    /// Whether an item in it has changed.
+    pub is_edited: bool,
 }
 
 impl TileWork {
@@ -52,6 +52,8 @@ pub struct Job {
     /// The loaded tiles round which specks are decided again.
     pub sifted: BTreeSet<TileCoord>,
     pub air: Option<AirWork>,
+    /// Whether no edit opens ground or makes it cheaper.
+    pub only_blocks: bool,
     pub threads: usize,
 }
 
@@ -83,7 +85,7 @@ impl Job {
             progress.check()?;
             changes.tiles.extend(contents.keys());
             if !contents.is_empty() {
-                mesh.replace(contents.into_iter().collect(), workers);
+                mesh.replace(contents.into_iter().collect(), self.only_blocks, workers);
             }
             if mesh.header.areas != self.areas {
                 changes.costs_changed |=
@@ -108,17 +110,16 @@ impl Job {
         let results = workers.map(&tiles, |&(&coord, work)| {
             progress.check()?;
             progress.advance();
-            let needs_cutting = work.needs_cutting || rebased.contains(&coord);
-            (needs_cutting || work.needs_locking).then(|| cut_tile(kind, coord, work, needs_cutting)).transpose()
+            (work.is_edited || rebased.contains(&coord)).then(|| cut_tile(kind, coord, work)).transpose()
         });
         let mut contents = Contents::new();
         for (&coord, result) in self.tiles.keys().zip(results) {
             let Some(made) = result? else { continue };
-            let (content, gates) = made.unzip();
-            kind.gates.put(coord, gates.filter(|gates| !gates.is_empty()));
+            let (content, last) = made.unzip();
+            kind.cuts.put(coord, last.filter(|last| !last.cutters.is_empty()));
             let old = kind.mesh.0.sectors.at(coord).map(|(_, sector)| &sector.content);
             let is_same = |old: &Content, new: &Content| {
-                (Arc::ptr_eq(&old.tile.footing, &new.tile.footing) || old.tile.footing == new.tile.footing)
+                old.tile.has_same_footing(&new.tile)
                     && old.locks == new.locks
                     && old.prisms == new.prisms
                     && old.doors == new.doors
@@ -132,22 +133,18 @@ impl Job {
     }
 }
 
-/// A tile's content and gates; `None` if there is no such tile.
-fn cut_tile(
-    kind: &Kind,
-    coord: TileCoord,
-    work: &TileWork,
-    needs_cutting: bool,
-) -> Result<Option<(Content, Vec<Gate>)>, Error> {
+/// A tile's content, and the cut that made it; `None` if there is no such tile.
+fn cut_tile(kind: &Kind, coord: TileCoord, work: &TileWork) -> Result<Option<(Content, Cut)>, Error> {
     let Some(base) = kind.base(coord) else { return Ok(None) };
-    let (tile, gates) = match kind.mesh.0.sectors.at(coord).zip(kind.gates.at(coord)).filter(|_| !needs_cutting) {
-        Some(((_, sector), (_, gates))) => (sector.content.tile.clone(), gates.clone()),
-        None => {
-            let mut gates = base.locks.iter().map(|&lock| Gate { lock, doors: Vec::new() }).collect();
-            let tile = cut(&base.tile, &work.cutters, kind.clearance(), kind.mesh.tile_size(), &mut gates)?;
-            (tile.map_or_else(|| base.tile.clone(), Arc::new), gates)
-        }
-    };
+    let last = kind.cuts.at(coord).map(|(_, last)| last).filter(|last| last.leads_to(base, &work.cutters));
+    let mut made = last.map_or_else(|| Cut::new(base), Cut::clone);
+    let new = &work.cutters[made.cutters.len()..];
+    if !new.is_empty()
+        && let Some(tile) = cut(&made.tile, new, kind.clearance(), kind.mesh.tile_size(), &mut made.gates)?
+    {
+        made.tile = Arc::new(tile);
+    }
+    made.cutters.extend_from_slice(new);
     // Ground behind two shut doors with different keys stays shut to all.
     let both = |a: u8, b: u8| {
         if a == UNLOCKED || a == b {
@@ -159,10 +156,10 @@ fn cut_tile(
         }
     };
     let locks =
-        gates.iter().map(|gate| gate.doors.iter().map(|&door| work.lock_of(door)).fold(gate.lock, both)).collect();
+        made.gates.iter().map(|gate| gate.doors.iter().map(|&door| work.lock_of(door)).fold(gate.lock, both)).collect();
     let prisms = prisms_in(kind, &base.tile, &work.cutters, |door| work.lock_of(door)).into();
     let doors = doors_in(kind, coord, work).into();
-    Ok(Some((Content { tile, ends: Vec::new(), locks, prisms, doors }, gates)))
+    Ok(Some((Content { tile: made.tile.clone(), ends: Vec::new(), locks, prisms, doors }, made)))
 }
 
 /// The parts of the doors that may have ground in a tile.

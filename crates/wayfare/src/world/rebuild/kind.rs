@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::carve::{Clearance, Gate};
+use crate::carve::{Clearance, Cutter, Effect, Gate};
 use crate::mesh::{Header, NavMesh, Table, Tile, TileCoord};
 
 /// A tile as it was baked, before anything was cut into it.
@@ -21,12 +21,38 @@ impl Base {
     }
 }
 
+/// A tile as it was last cut.
+#[derive(Clone, Debug)]
+pub struct Cut {
+    pub base: Arc<Tile>,
+    pub cutters: Vec<Cutter>,
+    pub tile: Arc<Tile>,
+    /// The doors behind each of the tile's door numbers.
+    pub gates: Vec<Gate>,
+}
+
+impl Cut {
+    /// A tile that nothing has been cut into.
+    pub fn new(base: &Base) -> Self {
+        let gates = base.locks.iter().map(|&lock| Gate { lock, doors: Vec::new() }).collect();
+        Self { base: base.tile.clone(), cutters: Vec::new(), tile: base.tile.clone(), gates }
+    }
+
+    /// Whether cutting this base with these cutters can go on from here.
+    pub fn leads_to(&self, base: &Base, cutters: &[Cutter]) -> bool {
+        let Some((done, new)) = cutters.split_at_checked(self.cutters.len()) else { return false };
+        Arc::ptr_eq(&self.base, &base.tile)
+            && done.iter().zip(&self.cutters).all(|(a, b)| a.is_same(b))
+            && new.iter().all(|cutter| !matches!(cutter.effect, Effect::Paint(_)))
+    }
+}
+
 #[derive(Clone)]
 pub struct Kind {
     pub mesh: NavMesh,
     pub bases: Table<Base>,
-    /// For each cut tile: the doors behind each of its door numbers. Where it is missing, the tile is cut again.
-    pub gates: Table<Vec<Gate>>,
+    /// It only saves work: where it is missing, the tile is cut again from its base, with the same result.
+    pub cuts: Table<Cut>,
     /// The type whose tiles this one's are made from, if it was not baked from the level itself.
     pub parent: Option<usize>,
 }
@@ -39,7 +65,7 @@ impl Kind {
         bases.reserve(contents().map(|content| content.tile.coord));
         contents()
             .for_each(|c| bases.put(c.tile.coord, Some(Base { locks: c.locks.clone(), ..Base::new(c.tile.clone()) })));
-        Self { mesh, bases, gates: Table::default(), parent: None }
+        Self { mesh, bases, cuts: Table::default(), parent: None }
     }
 
     pub fn base(&self, coord: TileCoord) -> Option<&Base> {

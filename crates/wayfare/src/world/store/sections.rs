@@ -102,7 +102,9 @@ impl World {
             let doors = |coord| doors_in(kind, coord, &self.work_for(coord, &self.pending));
             let found: Vec<_> = tiles.map(|(slot, sector)| (slot, doors(sector.tile().coord))).collect();
             for (slot, doors) in found.into_iter().filter(|(_, doors)| !doors.is_empty()) {
-                Arc::make_mut(&mut self.kinds[index].mesh.0).update(slot, |sector| sector.content.doors = doors.into());
+                let mesh = Arc::make_mut(&mut self.kinds[index].mesh.0);
+                mesh.door_parts += doors.len();
+                mesh.update(slot, |sector| sector.content.doors = doors.into());
             }
         }
     }

@@ -4,8 +4,7 @@ use std::collections::VecDeque;
 
 use rustc_hash::FxHashMap;
 
-use super::sector::Sector;
-use super::table::Table;
+use crate::mesh::{Sector, Table};
 use crate::sets::Sets;
 
 /// The label of a region that is new.

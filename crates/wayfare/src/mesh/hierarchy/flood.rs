@@ -4,9 +4,8 @@ use std::ops::Range;
 
 use glam::Vec2;
 
-use super::polygons::Polygons;
-use super::sight::Sight;
 use crate::geometry::{closest_on_segment, ring};
+use crate::mesh::{Polygons, Sight};
 
 /// The parent of a polygon that cannot be reached.
 pub const UNREACHED: u16 = u16::MAX;
@@ -63,8 +62,7 @@ impl Flood {
         self.sights.resize(self.grounds.len(), Sight::default());
     }
 
-    /// Returns how many polygons were settled.
-    pub fn run(&mut self, first: usize, from: Vec2) -> u32 {
+    pub fn run(&mut self, first: usize, from: Vec2) {
         self.parents.clear();
         self.parents.resize(self.grounds.len(), UNREACHED);
         self.costs.clear();
@@ -73,14 +71,11 @@ impl Flood {
             (self.parents[first], self.sights[first]) = (first as u16, Sight::from(from, 0.0));
             self.front.push(first as u64);
         }
-        let mut settled = 0;
         while let Some(poly) = self.front.pop().map(|key| key as u32 as usize) {
             if std::mem::replace(&mut self.costs[poly], -1.0) >= 0.0 {
                 self.expand(poly);
-                settled += 1;
             }
         }
-        settled
     }
 
     #[inline(always)]

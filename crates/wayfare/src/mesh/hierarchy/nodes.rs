@@ -1,12 +1,9 @@
-//! A tile's part of the coarse graph: nodes on its border and at its links, and the ways between them.
-//!
-//! It depends on the tile alone, so an edit rebuilds one tile's graph and leaves its neighbours' as they are.
+//! The nodes of the coarse graph, which lie on a tile's border and at its links.
 
 use glam::Vec2;
 
-use super::flood::Flood;
-use super::tile::Tile;
 use crate::geometry::{floor, greater, lesser};
+use crate::mesh::Tile;
 
 /// How many nodes an open border has. More give shorter paths, and cost their square in every tile.
 const NODES_PER_SIDE: f32 = 3.0;
@@ -38,28 +35,4 @@ pub fn border_nodes(tile: &Tile, tile_size: f32) -> Vec<Node> {
         }
     }
     nodes
-}
-
-#[derive(Debug, Default, PartialEq)]
-pub struct Graph {
-    /// A row for each node: the cost to each other node, infinite if there is no way within the tile.
-    pub costs: Vec<f32>,
-    /// A row for each node: for each polygon, the next polygon on the way to that node.
-    pub ways: Vec<u16>,
-}
-
-impl Graph {
-    /// `flood` is loaded with the tile.
-    pub fn new(tile: &Tile, nodes: &[Node], flood: &mut Flood) -> Self {
-        let count = nodes.len();
-        let mut graph = Self { costs: vec![0.0; count * count], ways: Vec::with_capacity(count * tile.len()) };
-        for (to, target) in nodes.iter().enumerate() {
-            flood.run(target.poly as usize, target.at);
-            graph.ways.extend_from_slice(&flood.parents);
-            for (from, node) in nodes.iter().enumerate() {
-                graph.costs[from * count + to] = flood.cost_to(node.poly as usize, node.at);
-            }
-        }
-        graph
-    }
 }

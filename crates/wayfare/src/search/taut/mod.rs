@@ -1,19 +1,23 @@
 //! Pulls a line taut through a corridor of faces.
 
+mod chain;
+mod corners;
+
 use glam::Vec2;
 
-use super::fan::{Side, fan};
-use super::refraction::refracted;
+use super::fan::Side;
+use super::refraction::crossing;
 use super::trace::tolerance;
 use crate::filter::Rules;
 use crate::geometry::{closest_on_segment, turn};
 use crate::mesh::{FaceKey, Version, portal};
+use chain::Chain;
 
 /// The corridor is moved off needless corners at most this often. Each round shortens the line, and a few suffice.
 const MAX_ROUNDS: usize = 64;
 
 /// The points at which the cost changes are moved at most this often.
-const MAX_REFRACTIONS: usize = 12;
+const MAX_REFRACTIONS: usize = 6;
 
 /// A point of the line.
 #[derive(Clone, Copy, Debug)]
@@ -36,45 +40,47 @@ pub struct Taut {
     portals: Vec<[Vec2; 2]>,
     /// Where the line crosses each portal at which the cost changes.
     pins: Vec<Bend>,
+    old_pins: Vec<Bend>,
+    chain: Chain,
     /// The next corridor, with each face's place in this one if it has any.
     moved: Vec<(FaceKey, usize)>,
     /// The portals and rates of the last corridor.
     spare: (Vec<[Vec2; 2]>, Vec<f32>),
-    detour: Vec<FaceKey>,
+    /// The faces round a vertex, each with its rate and the far end of the edge by which it is left.
+    detour: Vec<(FaceKey, f32, Vec2)>,
 }
 
-/// Appends a face, unless that only undoes the last step.
-pub fn step_to(faces: &mut Vec<FaceKey>, key: FaceKey) {
-    step_by(faces, key, |key| key);
+/// Appends a face, unless that only undoes the last step. A step out onto cheaper ground and back may pay, and stays.
+#[inline]
+pub fn step_to(mesh: &Version, rules: &Rules, faces: &mut Vec<FaceKey>, key: FaceKey) {
+    step_by(mesh, rules, faces, key, |key| key);
 }
 
 #[inline]
-fn step_by<T: Copy>(faces: &mut Vec<T>, face: T, key: impl Fn(T) -> FaceKey) {
+fn step_by<T: Copy>(mesh: &Version, rules: &Rules, faces: &mut Vec<T>, face: T, key: impl Fn(T) -> FaceKey) {
+    let rate = |face: T| mesh.rate(key(face), rules);
     match faces[..] {
         [.., last] if key(last) == key(face) => {}
-        [.., before, _] if key(before) == key(face) => drop(faces.pop()),
+        [.., before, last] if key(before) == key(face) && rate(last) >= rate(face) => drop(faces.pop()),
         _ => faces.push(face),
     }
-}
-
-fn keep(moved: &mut Vec<(FaceKey, usize)>, faces: &[FaceKey], places: std::ops::Range<usize>) {
-    places.for_each(|place| step_by(moved, (faces[place], place), |face| face.0));
 }
 
 impl Taut {
     /// Fills `bends` from `faces`, which it changes where a corner of the line is not a corner of the walls.
     pub fn pull(&mut self, mesh: &Version, rules: &Rules, from: Vec2, to: Vec2) {
         self.measure(mesh, rules);
+        self.pins.clear();
+        let mut least = f32::INFINITY;
         for round in 1.. {
             self.pin(from, to);
             self.thread(from, to);
-            for _ in 0..MAX_REFRACTIONS {
-                if !self.refract() {
-                    break;
-                }
-                self.thread(from, to);
-            }
-            if round == MAX_ROUNDS || !self.cut_corners(mesh, rules) {
+            // Where costs differ, a move that seemed to gain may not have, and the next would undo it.
+            let is_settled = !self.pins.is_empty() && {
+                let cost = self.refract(from, to);
+                cost >= std::mem::replace(&mut least, cost) * (1.0 - 1e-6)
+            };
+            if is_settled || round == MAX_ROUNDS || !self.cut_corners(mesh, rules) {
                 break;
             }
             self.adopt_moved(mesh, rules);
@@ -116,14 +122,21 @@ impl Taut {
         }));
     }
 
+    /// Puts a pin on each portal at which the cost changes: where it was in the last corridor, if that had it.
     fn pin(&mut self, from: Vec2, to: Vec2) {
+        std::mem::swap(&mut self.pins, &mut self.old_pins);
         self.pins.clear();
         if self.rates.iter().fold(true, |is_even, &rate| is_even & (rate == self.rates[0])) {
             return;
         }
+        let mut old = &self.old_pins[..];
         for face in (1..self.faces.len()).filter(|&face| self.rates[face] != self.rates[face - 1]) {
             let [a, b] = self.portals[face - 1];
-            self.pins.push(Bend { at: super::refraction::crossing(from, to, a, b), face, side: None });
+            let same = old.iter().take(8).position(|pin| self.spare.0[pin.face - 1] == [a, b]);
+            let at =
+                same.map_or_else(|| crossing(self.pins.last().map_or(from, |pin| pin.at), to, a, b), |k| old[k].at);
+            old = &old[same.map_or(0, |k| k + 1)..];
+            self.pins.push(Bend { at, face, side: None });
         }
     }
 
@@ -174,48 +187,35 @@ impl Taut {
         }
     }
 
-    /// Moves each pin to where light would cross its portal. Says whether any moved by more than a centimetre.
-    fn refract(&mut self) -> bool {
-        let (mut pins, mut moved) = (self.pins.iter_mut(), false);
-        for k in 1..self.bends.len() - 1 {
-            let Some(pin) = self.bends[k].side.is_none().then(|| pins.next()).flatten() else { continue };
-            let ([a, b], rates) = (self.portals[pin.face - 1], [self.rates[pin.face - 1], self.rates[pin.face]]);
-            let at = refracted(self.bends[k - 1].at, self.bends[k + 1].at, a, b, rates);
-            moved |= at.distance_squared(pin.at) > 1e-4;
-            (pin.at, self.bends[k].at) = (at, at);
+    /// Moves the pins to where light would cross their portals, and returns the cost of the line. A pin that moves may
+    /// change the corners beside it, and then it is moved again.
+    fn refract(&mut self, from: Vec2, to: Vec2) -> f32 {
+        let corners = |bends: &[Bend]| {
+            bends.iter().fold(0u32, |hash, bend| hash.wrapping_mul(31).wrapping_add(bend.face as u32 + 1))
+        };
+        for _ in 0..MAX_REFRACTIONS {
+            let (last, before) = (self.bends.len() - 1, corners(&self.bends));
+            let is_pin = |k: usize| self.bends[k].side.is_none() && k != 0 && k != last;
+            self.chain.clear();
+            for (k, bend) in self.bends.iter().enumerate() {
+                let ends = if is_pin(k) { self.portals[bend.face - 1] } else { [bend.at; 2] };
+                self.chain.push(ends, bend.at, self.rates[bend.face]);
+            }
+            self.chain.solve();
+            self.pins
+                .iter_mut()
+                .zip((0..last).filter(|&k| is_pin(k)))
+                .for_each(|(pin, k)| pin.at = self.chain.position(k));
+            self.thread(from, to);
+            if corners(&self.bends) == before {
+                break;
+            }
         }
-        moved
+        self.cost()
     }
 
-    /// Fills `moved` with the corridor taken round the other side of each corner that has like ground all round it, as where four
-    /// tiles meet. Says whether there was any.
-    fn cut_corners(&mut self, mesh: &Version, rules: &Rules) -> bool {
-        self.moved.clear();
-        let mut copied = 0;
-        for bend in &self.bends {
-            let Some(side) = bend.side else { continue };
-            let touches = |face: &usize| self.portals[*face][usize::from(side == Side::Left)] == bend.at;
-            let first = (0..bend.face).rev().take_while(touches).last().unwrap_or(bend.face);
-            let last = (bend.face..self.portals.len()).take_while(touches).last().map_or(bend.face, |face| face + 1);
-            if first < copied || self.rates[first..=last].iter().any(|&rate| rate != self.rates[first]) {
-                continue;
-            }
-            self.detour.clear();
-            let mut blades = fan(mesh, rules, self.faces[first], bend.at, side.other()).map(|blade| blade.key);
-            let arrives = blades.find(|&key| {
-                self.detour.push(key);
-                key == self.faces[last] || mesh.rate(key, rules) != self.rates[first]
-            });
-            if arrives == Some(self.faces[last]) {
-                keep(&mut self.moved, &self.faces, copied..first);
-                self.detour.iter().for_each(|&key| step_by(&mut self.moved, (key, usize::MAX), |face| face.0));
-                copied = last;
-            }
-        }
-        if self.moved.is_empty() {
-            return false;
-        }
-        keep(&mut self.moved, &self.faces, copied..self.faces.len());
-        true
+    /// The cost of the line, seen from above.
+    pub fn cost(&self) -> f32 {
+        self.bends.windows(2).map(|leg| self.rates[leg[0].face] * leg[0].at.distance(leg[1].at)).sum()
     }
 }

@@ -1,0 +1,74 @@
+//! Whatever the filter and the history of edits, default paths are near the cheapest, and `path_cost` agrees.
+
+use wayfare::{Error, PathStatus};
+use wayfare_testkit::paths::{Answer, Pricing, field, judge};
+
+fn first_seed() -> u64 {
+    std::env::var("WAYFARE_SEED").map_or(0, |seed| seed.parse().expect("WAYFARE_SEED is a number"))
+}
+
+fn answers(pricing: Pricing) -> Result<Vec<Answer>, Error> {
+    let each = (first_seed()..).take(12).map(|seed| judge(&field(seed, pricing)?, seed, 80));
+    Ok(each.collect::<Result<Vec<_>, _>>()?.concat())
+}
+
+fn mean_ratio(answers: &[Answer]) -> f32 {
+    answers.iter().map(Answer::ratio).sum::<f32>() / answers.len() as f32
+}
+
+#[test]
+fn paths_over_even_ground_are_near_the_shortest() -> Result<(), Error> {
+    let answers = answers(Pricing::Even)?;
+    assert!(answers.len() > 900 && mean_ratio(&answers) < 1.003, "{}", mean_ratio(&answers));
+    answers.iter().for_each(|answer| assert!(answer.ratio() < 1.3, "{answer:?}"));
+    Ok(())
+}
+
+#[test]
+fn weighted_paths_are_near_the_cheapest() -> Result<(), Error> {
+    let answers = answers(Pricing::Weighted)?;
+    assert!(answers.len() > 900 && mean_ratio(&answers) < 1.01, "{}", mean_ratio(&answers));
+    let dear: Vec<_> = answers.iter().filter(|answer| answer.ratio() > 1.1).collect();
+    assert!(dear.len() <= 3 && dear.iter().all(|answer| answer.ratio() < 1.35), "{dear:?}");
+    Ok(())
+}
+
+#[test]
+fn paths_are_near_the_exact_ones() -> Result<(), Error> {
+    // The first few have long carved walls, whose slightly crooked vertices once hid ways from the exact search.
+    for seed in [62, 329, 364, 741, 1165, 1285].into_iter().chain((first_seed()..).take(20)) {
+        let field = field(seed, Pricing::Even)?;
+        let (mut query, filter) = (field.world.mesh().query(), &field.filter);
+        for k in 0..50 {
+            let [from, to] = [0, 1].map(|end| query.random_point(filter, 2 * k + end).expect("a field has ground"));
+            let (path, exact) = (query.path(from, to, filter)?, query.exact_path(from, to, filter)?);
+            assert!(exact.is_exact() && !path.is_exact());
+            assert_eq!(path.status(), exact.status());
+            let bounds = exact.length() - 0.01..1.3 * exact.length() + 0.01;
+            assert!(path.status() == PathStatus::Partial || bounds.contains(&path.length()), "{seed}: {path:?}");
+        }
+    }
+    Ok(())
+}
+
+/// A tile keeps graphs for only so many filters, and none at first after an edit.
+#[test]
+fn no_answer_depends_on_the_searches_before_it() -> Result<(), Error> {
+    for seed in (first_seed()..).take(4) {
+        let [fresh, used] = [field(seed, Pricing::Weighted)?, field(seed, Pricing::Weighted)?];
+        let (mut fresh, mut query, filter) = (fresh.world.mesh().query(), used.world.mesh().query(), &used.filter);
+        let ends: Vec<_> = (0..40).filter_map(|k| query.random_point(filter, k)).collect();
+        for cost in 0..12 {
+            let mut other = filter.clone();
+            for (area, k) in query.mesh().areas().iter().zip(0..) {
+                other.set_cost(area, 1.1 + (cost * k) as f32)?;
+            }
+            ends.windows(2).try_for_each(|pair| query.path(pair[0], pair[1], &other).map(drop))?;
+        }
+        for pair in ends.windows(2) {
+            assert_eq!(query.path(pair[0], pair[1], filter)?, fresh.path(pair[0], pair[1], filter)?);
+            assert_eq!(query.expansions(), fresh.expansions());
+        }
+    }
+    Ok(())
+}

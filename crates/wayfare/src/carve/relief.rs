@@ -1,0 +1,65 @@
+//! The shape of the ground in a convex stretch of a polygon.
+
+use glam::{Vec2, Vec3};
+
+use crate::geometry::{Plane, along, ceil, height_range, lift, plan, ring};
+use crate::mesh::Surface;
+
+/// How far apart the heights of uneven ground are read, in metres.
+const SPACING: f32 = 0.5;
+
+pub struct Relief {
+    /// The lowest and the highest ground.
+    pub heights: [f32; 2],
+    /// The plane that fits it best, if that was asked for.
+    pub plane: Option<Plane>,
+    /// The least and the most by which the ground is above that plane.
+    pub deviation: [f32; 2],
+}
+
+impl Relief {
+    /// For ground whose shape between these heights does not matter.
+    pub fn level(heights: [f32; 2]) -> Self {
+        Self { heights, plane: None, deviation: [0.0; 2] }
+    }
+
+    pub fn under(surface: &Surface, outline: &[Vec2]) -> Self {
+        if let Some(plane) = surface.plane {
+            let heights = height_range(outline.iter().map(|&at| surface.height(at)));
+            return Self { heights, plane: Some(plane), deviation: [0.0; 2] };
+        }
+        let points: Vec<Vec3> = samples(outline).map(|at| lift(at, surface.height(at))).collect();
+        let plane = fit(&points);
+        let deviation = height_range(points.iter().map(|&point| point.y - plane.height(plan(point))));
+        Self { heights: height_range(points.iter().map(|point| point.y)), plane: Some(plane), deviation }
+    }
+}
+
+/// Points all over a convex outline, on copies of it that shrink towards its middle.
+fn samples(outline: &[Vec2]) -> impl Iterator<Item = Vec2> {
+    let middle = outline[0] + outline.iter().map(|&at| at - outline[0]).sum::<Vec2>() / outline.len() as f32;
+    let shares = |a: Vec2, b: Vec2| {
+        let count = ceil(a.distance(b) / SPACING).max(1);
+        (0..count).map(move |k| k as f32 / count as f32)
+    };
+    let rungs =
+        ring(outline).flat_map(move |(a, b)| shares(a, middle).map(move |t| [a, b].map(|end| along(end, middle, t))));
+    rungs.flat_map(move |[a, b]| shares(a, b).map(move |t| along(a, b, t))).chain([middle])
+}
+
+/// The plane of least squares. Across points that lie in a line, it is level.
+fn fit(points: &[Vec3]) -> Plane {
+    /// It keeps the equations solvable, in square metres for each point.
+    const DAMPING: f32 = 1e-5;
+    let count = points.len() as f32;
+    let centre = points[0] + points.iter().map(|&point| point - points[0]).sum::<Vec3>() / count;
+    let (mut squares, mut product, mut rise) = (Vec2::splat(DAMPING * count), 0.0, Vec2::ZERO);
+    for offset in points.iter().map(|&point| point - centre) {
+        squares += plan(offset) * plan(offset);
+        product += offset.x * offset.z;
+        rise += plan(offset) * offset.y;
+    }
+    let slope = Vec2::new(rise.x * squares.y - rise.y * product, rise.y * squares.x - rise.x * product);
+    let slope = slope / (squares.x * squares.y - product * product);
+    Plane { point: centre, slope: if slope.is_finite() { slope } else { Vec2::ZERO } }
+}

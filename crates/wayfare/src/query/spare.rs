@@ -1,0 +1,81 @@
+//! Hands the memory of a dropped query object on to the next one that its thread makes.
+//!
+//! That memory includes what has been worked out of a mesh, which is kept if the mesh is the same. No answer depends on it.
+
+use std::cell::Cell;
+use std::ops::{Deref, DerefMut};
+use std::sync::{Arc, Weak};
+
+use super::handle::Query;
+use super::heights::Heights;
+use crate::filter::Rules;
+use crate::mesh::{NavMesh, Version};
+use crate::search::{Planner, Step, Taut};
+
+/// A large part of a query object, which is handed on without being copied. It is absent only while that is dropped.
+#[derive(Clone)]
+pub struct Part<T>(Option<Box<T>>);
+
+impl<T> Deref for Part<T> {
+    type Target = T;
+
+    #[inline]
+    fn deref(&self) -> &T {
+        self.0.as_ref().expect("a query object has its parts")
+    }
+}
+
+impl<T> DerefMut for Part<T> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut T {
+        self.0.as_mut().expect("a query object has its parts")
+    }
+}
+
+pub struct Spare {
+    /// It keeps the mesh's address from being used again, but not the mesh alive.
+    mesh: Weak<Version>,
+    pub planner: Part<Planner>,
+    pub steps: Vec<Step>,
+    pub taut: Part<Taut>,
+    pub heights: Heights,
+}
+
+thread_local! {
+    static SPARE: Cell<Option<Spare>> = const { Cell::new(None) };
+}
+
+impl Spare {
+    /// The thread's spare memory, or else new memory, made ready for a mesh.
+    #[inline]
+    pub fn take(mesh: &NavMesh, rules: &Rules) -> Self {
+        let Some(mut spare) = SPARE.try_with(Cell::take).ok().flatten() else {
+            let (planner, taut) = (Part(Some(Box::new(Planner::new(rules.clone())))), Part(Some(Box::default())));
+            return Self { mesh: Weak::new(), planner, steps: Vec::new(), taut, heights: Heights::default() };
+        };
+        spare.planner.reset();
+        if spare.mesh.as_ptr() != Arc::as_ptr(&mesh.0) {
+            spare.planner.forget_mesh();
+            spare.heights.forget_mesh();
+        }
+        spare
+    }
+}
+
+impl Drop for Query {
+    fn drop(&mut self) {
+        // A search that panicked may have left the memory in any state.
+        if std::thread::panicking() {
+            return;
+        }
+        let spare = Spare {
+            mesh: Arc::downgrade(&self.mesh.0),
+            planner: Part(self.planner.0.take()),
+            steps: std::mem::take(&mut self.steps),
+            taut: Part(self.taut.0.take()),
+            heights: std::mem::take(&mut self.heights),
+        };
+        // A thread that is ending has nobody to hand it to.
+        _ = SPARE.try_with(|place| place.set(Some(spare)));
+    }
+}

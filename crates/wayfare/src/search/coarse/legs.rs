@@ -1,0 +1,59 @@
+//! Connects an end of a path to the nodes of its tile.
+
+use glam::Vec2;
+
+use crate::geometry::{after, position_in};
+use crate::mesh::{Flood, Place, Poly, RowFinder, Sight, TileGraph, UNREACHED, Ways};
+
+#[derive(Clone, Debug, Default)]
+pub struct Legs {
+    /// The cost between the end and each node.
+    pub costs: Vec<f32>,
+    /// Whether the ways are those of `flood`, which spreads from the end. Otherwise they are those of the tile's rows.
+    pub is_flooded: bool,
+    pub flood: Flood,
+    /// The polygons of the last way, each with the view into it. The way to the next node mostly starts alike.
+    walked: Vec<(usize, Sight)>,
+}
+
+impl Legs {
+    /// Following the rows is quicker than a flood, but only on even ground is their way the best from any point.
+    pub fn measure(&mut self, graph: TileGraph, end: Place, must_flood: bool, finder: &mut RowFinder) {
+        let (nodes, first) = (&graph.sector.nodes, end.key.index as usize);
+        self.costs.clear();
+        self.is_flooded = must_flood || !graph.is_plain || graph.sector.is_crowded();
+        if self.is_flooded {
+            graph.load(&mut self.flood);
+            self.flood.run(first, end.at());
+            self.costs.extend(nodes.iter().map(|node| graph.scale * self.flood.cost_to(node.poly as usize, node.at)));
+            return;
+        }
+        self.walked.clear();
+        self.walked.push((first, Sight::from(end.at(), 0.0)));
+        for (index, node) in nodes.iter().enumerate() {
+            let ways = graph.row(index, finder).ways;
+            let length = if ways.next(first) == UNREACHED { f32::INFINITY } else { self.walk(graph, ways, node.at) };
+            self.costs.push(graph.scale * length);
+        }
+    }
+
+    /// The length of the way to a node.
+    #[inline]
+    fn walk(&mut self, graph: TileGraph, ways: Ways, to: Vec2) -> f32 {
+        let shared = self.walked.windows(2).take_while(|pair| usize::from(ways.next(pair[0].0)) == pair[1].0).count();
+        self.walked.truncate(shared + 1);
+        let ((mut poly, mut sight), polygons) = (self.walked[shared], &graph.sector.tile().polygons);
+        for _ in shared..polygons.polys.len() {
+            let next = usize::from(ways.next(poly));
+            if next == poly {
+                return sight.cost_to(to, 1.0);
+            }
+            let Poly { first, count, .. } = polygons.polys[poly];
+            let (corners, count) = (&polygons.corners[first as usize..], count as usize);
+            let Some(k) = position_in(corners, count, |corner| corner.across == next as u32) else { break };
+            (poly, sight) = (next, sight.through(corners[k].at, corners[after(k, count)].at, 1.0));
+            self.walked.push((poly, sight));
+        }
+        f32::INFINITY
+    }
+}

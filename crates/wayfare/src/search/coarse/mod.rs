@@ -1,0 +1,206 @@
+//! A* over the coarse graph, guided by landmarks, for long paths under any rules.
+
+mod frontier;
+mod guide;
+mod legs;
+
+use wide::f32x4;
+
+use super::marks::Marks;
+use super::task::{Outcome, Step, Task};
+use crate::mesh::{FaceKey, Place, RowFinder, UNREACHED};
+use frontier::Frontier;
+use legs::Legs;
+
+/// One way into a tile. The first of a search is its start, which has no node, parent or exit.
+#[derive(Clone, Copy, Debug, Default)]
+struct Entry {
+    slot: u32,
+    node: u32,
+    /// The way into the tile before, and the node by which that was left.
+    parent: u32,
+    exit: u32,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Coarse {
+    entries: Vec<Entry>,
+    frontier: Frontier,
+    finder: RowFinder,
+    first_legs: Legs,
+    last_legs: Legs,
+    /// The best complete way so far: its cost and its last entry.
+    best: (f32, u32),
+    /// After an exhausted search: whether each face of the tiles that it entered can be reached.
+    reached: Marks<bool>,
+    pending: Vec<FaceKey>,
+    chain: Vec<Entry>,
+}
+
+impl Coarse {
+    /// Returns how many expansions it took to connect the two ends to the graph.
+    pub fn start(&mut self, task: &Task) -> u64 {
+        let Task { mesh, rules, start, goal } = *task;
+        let (first, last) = (mesh.sector(start.key.slot).graph(rules), mesh.sector(goal.key.slot).graph(rules));
+        let is_one_tile = start.key.slot == goal.key.slot;
+        self.first_legs.measure(first, start, is_one_tile, &mut self.finder);
+        self.last_legs.measure(last, goal, false, &mut self.finder);
+        let direct =
+            is_one_tile.then(|| first.scale * self.first_legs.flood.cost_to(goal.key.index as usize, goal.at()));
+        self.best = (direct.unwrap_or(f32::INFINITY), 0);
+        self.entries.clear();
+        self.entries.push(Entry { slot: start.key.slot, ..Entry::default() });
+        self.frontier.clear(mesh.sectors.slot_count());
+        self.frontier.guide.aim(task, &self.last_legs.costs);
+        let (visit, legs) = (self.frontier.visit(start.key.slot, first.sector), &self.first_legs.costs);
+        let block = |four: &[f32]| f32x4::from_array(std::array::from_fn(|k| *four.get(k).unwrap_or(&f32::INFINITY)));
+        self.frontier.lower(visit, legs.chunks(4).map(block), 0);
+        (legs.len() + self.last_legs.costs.len()) as u64
+    }
+
+    pub fn run(&mut self, task: &Task, budget: &mut u64) -> Outcome {
+        while *budget > 0 {
+            let Some(exit) = self.frontier.pop(self.best.0) else {
+                if self.best.0.is_finite() {
+                    return Outcome::Found;
+                }
+                self.mark_reached(task);
+                return Outcome::Exhausted;
+            };
+            *budget -= 1;
+            let sector = task.mesh.sector(exit.slot);
+            if sector.end_of(exit.node).is_none_or(|end| end.departs) {
+                for mate in sector.mates(exit.node) {
+                    let entry = Entry { slot: mate.slot, node: mate.node, parent: exit.entry, exit: exit.node as u32 };
+                    self.enter(task, entry, exit.cost + sector.crossing_cost(exit.node, mate, task.rules));
+                }
+            }
+        }
+        Outcome::Unfinished
+    }
+
+    #[inline]
+    fn enter(&mut self, task: &Task, entry: Entry, cost: f32) {
+        let (sector, node, number) = (task.mesh.sector(entry.slot), entry.node as usize, self.entries.len() as u32);
+        let visit = self.frontier.visit(entry.slot, sector);
+        // An earlier entry that gets to this node as cheaply gets to all the rest as cheaply too.
+        if cost >= self.frontier.cost(visit, node) {
+            return;
+        }
+        if sector.mates(node).len() == 1 {
+            // There is no use in turning straight back.
+            self.frontier.close(visit, node);
+        }
+        self.entries.push(entry);
+        if entry.slot == task.goal.key.slot && cost + self.last_legs.costs[node] < self.best.0 {
+            self.best = (cost + self.last_legs.costs[node], number);
+        }
+        let graph = sector.graph(task.rules);
+        let costs = graph.row(node, &mut self.finder).blocks().map(|legs| legs * graph.scale + cost);
+        self.frontier.lower(visit, costs, number);
+    }
+
+    /// A bit for each area of the tiles that the search has entered.
+    pub fn areas_met(&self) -> u32 {
+        self.frontier.areas
+    }
+
+    pub fn cost(&self) -> f32 {
+        self.best.0
+    }
+
+    /// Spreads within each tile from where the search entered it.
+    fn mark_reached(&mut self, task: &Task) {
+        self.reached.clear(task.mesh.sectors.slot_count());
+        self.pending.push(task.start.key);
+        self.pending.extend(self.entries[1..].iter().map(|entry| face_of(task, entry.slot, entry.node)));
+        while let Some(key) = self.pending.pop() {
+            let sector = task.mesh.sector(key.slot);
+            let (face, first) = (sector.face(key.index), self.reached.first(key.slot, sector.joins.faces.len(), false));
+            let is_reached = &mut self.reached.values[first + key.index as usize];
+            if task.rules.rate_of(face).is_finite() && !std::mem::replace(is_reached, true) {
+                self.pending.extend(sector.edges(face).iter().map(|edge| edge.to).filter(|to| to.slot == key.slot));
+            }
+        }
+    }
+
+    /// After an exhausted search: whether a face can be reached.
+    pub fn has_reached(&self, key: FaceKey) -> bool {
+        self.reached.of(key.slot).is_some_and(|faces| faces[key.index as usize])
+    }
+
+    /// Fills `chain` with the entries of the way found, but for the start.
+    fn trace_back(&mut self) {
+        let numbers = std::iter::successors(Some(self.best.1), |&number| Some(self.entries[number as usize].parent));
+        self.chain.clear();
+        self.chain.extend(numbers.take_while(|&number| number != 0).map(|number| self.entries[number as usize]));
+        self.chain.reverse();
+    }
+
+    /// Visits the places at which the way found enters each tile.
+    pub fn portals(&mut self, task: &Task, mut visit: impl FnMut(Place)) {
+        self.trace_back();
+        for entry in &self.chain {
+            let (key, at) =
+                (face_of(task, entry.slot, entry.node), task.mesh.sector(entry.slot).nodes[entry.node as usize].at);
+            visit(Place { key, position: task.mesh.on_ground(key, at) });
+        }
+    }
+
+    pub fn corridor(&mut self, task: &Task, steps: &mut Vec<Step>) {
+        self.trace_back();
+        let Self { chain, finder, first_legs, last_legs, .. } = self;
+        let graph = |slot: u32| task.mesh.sector(slot).graph(task.rules);
+        match chain.first() {
+            Some(next) if !first_legs.is_flooded => {
+                let ways = graph(task.start.key.slot).row(next.exit as usize, finder).ways;
+                follow(task, task.start.key, |polygon| ways.next(polygon), steps);
+            }
+            next => {
+                let last = next.map_or(task.goal.key, |next| face_of(task, task.start.key.slot, next.exit));
+                follow_back(task, last, |polygon| first_legs.flood.parents[polygon], steps);
+            }
+        }
+        let mut before = task.start.key.slot;
+        for (k, entry) in chain.iter().enumerate() {
+            let (first, next) = (steps.len(), chain.get(k + 1));
+            if next.is_none() && last_legs.is_flooded {
+                follow(task, face_of(task, entry.slot, entry.node), |polygon| last_legs.flood.parents[polygon], steps);
+            } else {
+                let ways = graph(entry.slot).row(entry.node as usize, finder).ways;
+                let last = next.map_or(task.goal.key, |next| face_of(task, entry.slot, next.exit));
+                follow_back(task, last, |polygon| ways.next(polygon), steps);
+            }
+            steps[first].link = task.mesh.sector(before).end_of(entry.exit as usize).map(|_| entry.exit);
+            before = entry.slot;
+        }
+    }
+}
+
+#[inline]
+fn face_of(task: &Task, slot: u32, node: u32) -> FaceKey {
+    FaceKey { slot, index: task.mesh.sector(slot).nodes[node as usize].poly }
+}
+
+/// Appends `from`, and the faces after it on the way that a table of next polygons leads.
+#[inline]
+fn follow(task: &Task, from: FaceKey, next: impl Fn(usize) -> u16, steps: &mut Vec<Step>) {
+    let mut key = from;
+    // A table from a damaged file may go in a circle.
+    for _ in 0..task.mesh.sector(from.slot).joins.faces.len() {
+        steps.push(Step::on_foot(key));
+        let index = next(key.index as usize);
+        if u32::from(index) == key.index || index == UNREACHED {
+            break;
+        }
+        key.index = index.into();
+    }
+}
+
+/// As [`follow`], in the opposite order.
+#[inline]
+fn follow_back(task: &Task, to: FaceKey, next: impl Fn(usize) -> u16, steps: &mut Vec<Step>) {
+    let first = steps.len();
+    follow(task, to, next, steps);
+    steps[first..].reverse();
+}

@@ -1,0 +1,66 @@
+//! The dear ground round a goal, which every way there must cross.
+//!
+//! An estimate takes all ground to be the cheapest. With a goal deep in a marsh, a search would then try everything
+//! far and wide before it believed that the last metres must be paid for.
+
+use glam::Vec2;
+
+use super::marks::Marks;
+use super::task::Task;
+use crate::geometry::{closest_on_segment, lesser, ring};
+use crate::mesh::FaceKey;
+
+/// No more faces than this are looked at.
+const MAX_FACES: usize = 256;
+
+#[derive(Clone, Debug, Default)]
+pub struct Surround {
+    goal: Vec2,
+    /// Within this many metres of the goal, no ground that leads to it is cheaper than its own.
+    radius: f32,
+    /// How much more a metre costs there than the cheapest.
+    excess: f32,
+    is_seen: Marks<bool>,
+    queue: crate::queue::Queue,
+    faces: Vec<FaceKey>,
+}
+
+impl Surround {
+    /// Spreads from the goal, nearest edge first, until it comes to cheaper ground or a link.
+    pub fn measure(&mut self, task: &Task) {
+        let Task { mesh, rules, start, goal } = *task;
+        let rate = mesh.rate(goal.key, rules);
+        (self.goal, self.radius, self.excess) = (goal.at(), 0.0, rate - rules.cheapest);
+        if self.excess == 0.0 {
+            return;
+        }
+        self.is_seen.clear(mesh.sectors.slot_count());
+        self.queue.clear();
+        self.faces.clear();
+        self.faces.push(goal.key);
+        self.queue.push(0.0, 0);
+        let limit = start.at().distance(self.goal);
+        while let Some((distance, number)) = self.queue.pop() {
+            let (key, sector) = (self.faces[number as usize], mesh.sector(self.faces[number as usize].slot));
+            let face = sector.face(key.index);
+            self.radius = lesser(self.radius.max(distance), limit);
+            if distance >= limit || rules.rate_of(face) < rate || face.has_links || self.faces.len() > MAX_FACES {
+                return;
+            }
+            let first = self.is_seen.first(key.slot, sector.joins.faces.len(), false);
+            if std::mem::replace(&mut self.is_seen.values[first + key.index as usize], true) {
+                continue;
+            }
+            for (a, b) in ring(sector.edges(face)).filter(|(a, _)| mesh.rate(a.to, rules).is_finite()) {
+                self.queue.push(closest_on_segment(self.goal, a.at, b.at).distance(self.goal), self.faces.len() as u32);
+                self.faces.push(a.to);
+            }
+        }
+    }
+
+    /// What the way from a point costs at least, on top of an estimate at the cheapest rate.
+    #[inline]
+    pub fn surcharge(&self, from: Vec2) -> f32 {
+        if self.radius == 0.0 { 0.0 } else { self.excess * lesser(self.radius, from.distance(self.goal)) }
+    }
+}

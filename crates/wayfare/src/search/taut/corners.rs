@@ -1,0 +1,101 @@
+//! Moves a corridor off the vertices that hold its line back, and are not corners of the walls.
+
+use glam::Vec2;
+
+use super::{Bend, Taut, step_by};
+use crate::filter::Rules;
+use crate::geometry::{along, lesser};
+use crate::mesh::Version;
+use crate::search::fan::{Side, fan};
+
+/// Where the cost changes round a vertex, its other side must be cheaper by this share of the two legs.
+const LEAST_GAIN: f32 = 1e-4;
+
+impl Taut {
+    /// Fills `moved` with the corridor taken round the other side of each vertex where that is cheaper, as where four
+    /// tiles meet. Says whether there was any.
+    pub(super) fn cut_corners(&mut self, mesh: &Version, rules: &Rules) -> bool {
+        self.moved.clear();
+        let mut copied = 0;
+        for index in 1..self.bends.len() - 1 {
+            let bend = self.bends[index];
+            let Some(side) = bend.side.or_else(|| self.side_of_pin(bend)) else { continue };
+            let Some([before, after]) = self.bends_beside(index) else { continue };
+            // A pin lies on the portal before its face, so the leg to it ends in the face before that.
+            let end = after.face - usize::from(self.is_pin(after));
+            let touches = |face: &usize| self.portals[*face][usize::from(side == Side::Left)] == bend.at;
+            let first = (before.face..bend.face).rev().take_while(touches).last().unwrap_or(bend.face);
+            let last = (bend.face..end).take_while(touches).last().map_or(bend.face, |face| face + 1);
+            if first < copied || first == last || !self.find_detour(mesh, rules, [first, last], bend.at, side) {
+                continue;
+            }
+            let is_even = self.detour.iter().all(|step| step.1 == self.rates[first]);
+            if is_even || self.detour_gains([before.at, bend.at, after.at], [first, last]) {
+                self.keep(mesh, rules, copied..first);
+                for step in &self.detour {
+                    step_by(mesh, rules, &mut self.moved, (step.0, usize::MAX), |face| face.0);
+                }
+                copied = last;
+            }
+        }
+        if self.moved.is_empty() {
+            return false;
+        }
+        self.keep(mesh, rules, copied..self.faces.len());
+        true
+    }
+
+    fn keep(&mut self, mesh: &Version, rules: &Rules, places: std::ops::Range<usize>) {
+        places.for_each(|place| step_by(mesh, rules, &mut self.moved, (self.faces[place], place), |face| face.0));
+    }
+
+    /// The nearest bends before and after one that are not at the same point.
+    #[inline]
+    fn bends_beside(&self, index: usize) -> Option<[Bend; 2]> {
+        let is_apart = |bend: &&Bend| bend.at != self.bends[index].at;
+        Some([*self.bends[..index].iter().rfind(is_apart)?, *self.bends[index..].iter().find(is_apart)?])
+    }
+
+    #[inline]
+    fn is_pin(&self, bend: Bend) -> bool {
+        bend.side.is_none()
+            && self.pins.binary_search_by_key(&bend.face, |pin| pin.face).is_ok_and(|k| self.pins[k].at == bend.at)
+    }
+
+    /// The side of the vertex that a pin has slid to, if it has.
+    fn side_of_pin(&self, pin: Bend) -> Option<Side> {
+        let [right, left] = self.portals[pin.face - 1];
+        (pin.at == right).then_some(Side::Right).or((pin.at == left).then_some(Side::Left))
+    }
+
+    /// Fills `detour` with the faces between two of the corridor, round the other side of a vertex. Says whether no wall is there.
+    #[inline]
+    fn find_detour(
+        &mut self,
+        mesh: &Version,
+        rules: &Rules,
+        [first, last]: [usize; 2],
+        vertex: Vec2,
+        side: Side,
+    ) -> bool {
+        self.detour.clear();
+        fan(mesh, rules, self.faces[first], vertex, side.other()).any(|blade| {
+            self.detour.push((blade.key, blade.rate, blade.tip));
+            blade.key == self.faces[last]
+        })
+    }
+
+    /// Whether the line between the bends beside a vertex would be cheaper by way of the detour.
+    #[cold]
+    fn detour_gains(&mut self, [before, vertex, after]: [Vec2; 3], [first, last]: [usize; 2]) -> bool {
+        let legs = [before.distance(vertex), after.distance(vertex)];
+        self.chain.clear();
+        self.chain.push([before; 2], before, self.rates[first]);
+        for pair in self.detour.windows(2).filter(|pair| pair[0].1 != pair[1].1) {
+            let share = 0.25 * lesser(legs[0], legs[1]) / vertex.distance(pair[0].2);
+            self.chain.push([vertex, pair[0].2], along(vertex, pair[0].2, share), pair[1].1);
+        }
+        self.chain.push([after; 2], after, 0.0);
+        self.chain.solve() < (1.0 - LEAST_GAIN) * (legs[0] * self.rates[first] + legs[1] * self.rates[last])
+    }
+}
