@@ -56,7 +56,7 @@ pub(crate) fn check_key(key: u8) -> Result<u8, Error> {
 
 /// The numbers of the bits that are set, such as those of some areas.
 #[inline]
-pub(crate) fn set_bits(mut bits: u32) -> impl Iterator<Item = usize> {
+pub(crate) fn set_bits(mut bits: u32) -> impl Iterator<Item = usize> + Clone {
     std::iter::from_fn(move || {
         let number = (bits != 0).then(|| bits.trailing_zeros() as usize);
         bits &= bits.wrapping_sub(1);

@@ -32,6 +32,17 @@ fn threads_never_change_a_bake() {
 }
 
 #[test]
+fn a_bake_needs_no_thread_to_start() {
+    let desk = Desk::with_yard(0.0);
+    desk.json("bake yard.obj -o one.nav --threads 1 --tile-size 8");
+    // No system can give a thread a stack of this size.
+    let mut command = desk.command("bake yard.obj -o none.nav --threads 3 --tile-size 8");
+    let output = command.env("RUST_MIN_STACK", (usize::MAX / 4).to_string()).output().unwrap();
+    assert!(output.status.success(), "{output:?}");
+    assert_eq!(desk.read("one.nav"), desk.read("none.nav"));
+}
+
+#[test]
 fn an_exported_mesh_covers_the_walkable_area() {
     let desk = Desk::with_yard(1_000_000.0);
     let area = desk.json("info yard.nav")["area"].as_f64().unwrap();

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::hierarchy::islands::{self, Region, UNLABELLED};
-use super::hierarchy::landmarks::{self, LANDMARKS, UNKNOWN};
+use super::hierarchy::landmarks::{self, UNKNOWN};
+use super::hierarchy::nodes::LANDMARKS;
 use super::navmesh::{Header, NavMesh, Shortcut, Version};
 use super::sector::{Content, Sector};
 use super::table::Table;

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use glam::{Vec2, Vec3};
 
 use super::doors::DoorPart;
-use super::hierarchy::nodes::{AT_LINK, Node, border_nodes};
-use super::hierarchy::{Bearings, Graphs};
+use super::hierarchy::nodes::{AT_LINK, Bearings, Node, border_nodes};
+use super::hierarchy::rows::Graphs;
 use super::ids::{FaceKey, LinkId};
 use super::occluders::Prism;
 use super::polygons::{OPEN, Opening, Poly, match_seams};

@@ -32,20 +32,20 @@ impl NavMesh {
     /// A path for each pair of start and goal, in their order, found on all cores.
     pub fn paths(&self, ends: &[(Vec3, Vec3)], filter: &Filter, settings: &BatchSettings) -> Result<Vec<Path>, Error> {
         check_threads(settings.threads)?;
-        let mut blank = self.query();
-        blank.set_snap(settings.snap)?;
-        let paths = Workers::new(settings.threads).map_with(
-            ends,
-            || blank.clone(),
-            |query, &(from, to)| {
-                let mut path = Path::default();
-                query.solve(from.into(), to.into(), filter, settings.exact, &mut path)?;
-                if settings.follow_ground {
-                    query.follow_ground(&mut path)?;
-                }
-                Ok(path)
-            },
-        );
+        self.query().set_snap(settings.snap)?;
+        let new_query = || {
+            let mut query = self.query();
+            query.snap = settings.snap;
+            query
+        };
+        let paths = Workers::new(settings.threads).map_with(ends, new_query, |query, &(from, to)| {
+            let mut path = Path::default();
+            query.solve(from.into(), to.into(), filter, settings.exact, &mut path)?;
+            if settings.follow_ground {
+                query.follow_ground(&mut path)?;
+            }
+            Ok(path)
+        });
         paths.into_iter().collect()
     }
 }

@@ -78,6 +78,16 @@ impl NavMesh {
     }
 }
 
+impl Drop for Query {
+    fn drop(&mut self) {
+        // A search that panicked may have left the memory in any state.
+        if !std::thread::panicking() {
+            let (steps, heights) = (std::mem::take(&mut self.steps), std::mem::take(&mut self.heights));
+            Spare::leave(&self.mesh, &mut self.planner, &mut self.taut, steps, heights);
+        }
+    }
+}
+
 impl std::fmt::Debug for Query {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("Query").field("mesh", &self.mesh).field("snap", &self.snap).finish_non_exhaustive()

@@ -6,7 +6,6 @@ use std::cell::Cell;
 use std::ops::{Deref, DerefMut};
 use std::sync::{Arc, Weak};
 
-use super::handle::Query;
 use super::heights::Heights;
 use crate::filter::Rules;
 use crate::mesh::{NavMesh, Version};
@@ -60,22 +59,18 @@ impl Spare {
         }
         spare
     }
-}
 
-impl Drop for Query {
-    fn drop(&mut self) {
-        // A search that panicked may have left the memory in any state.
-        if std::thread::panicking() {
-            return;
-        }
-        let spare = Spare {
-            mesh: Arc::downgrade(&self.mesh.0),
-            planner: Part(self.planner.0.take()),
-            steps: std::mem::take(&mut self.steps),
-            taut: Part(self.taut.0.take()),
-            heights: std::mem::take(&mut self.heights),
-        };
-        // A thread that is ending has nobody to hand it to.
-        _ = SPARE.try_with(|place| place.set(Some(spare)));
+    /// Leaves the parts of a query object of this mesh for the thread's next one.
+    pub fn leave(
+        mesh: &NavMesh,
+        planner: &mut Part<Planner>,
+        taut: &mut Part<Taut>,
+        steps: Vec<Step>,
+        heights: Heights,
+    ) {
+        let (planner, taut) = (Part(planner.0.take()), Part(taut.0.take()));
+        // A thread that is ending has nobody to leave them to.
+        _ = SPARE
+            .try_with(|place| place.set(Some(Self { mesh: Arc::downgrade(&mesh.0), planner, steps, taut, heights })));
     }
 }

@@ -4,9 +4,10 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 
-use super::job::{Job, Work, submit};
-use super::process_id;
+use super::job::{Job, Work};
+use super::process::process_id;
 use super::progress::Progress;
+use super::system::submit;
 use crate::error::Error;
 
 type Function<T> = Arc<dyn Fn(&Progress) -> Result<T, Error> + Send + Sync>;

@@ -7,17 +7,15 @@
 mod background;
 mod job;
 mod pool;
+mod process;
 mod progress;
+mod system;
 mod team;
 mod workers;
 
 pub use background::Background;
-pub use job::{Job, JobSystem, set_job_system};
+pub use job::Job;
 pub use progress::Progress;
+pub use system::{JobSystem, set_job_system};
 pub use team::{CHUNK, Team};
 pub use workers::Workers;
-
-/// Tells a forked process from its parent, whose threads and whose held locks it must not wait for.
-fn process_id() -> u32 {
-    if cfg!(unix) { std::process::id() } else { 0 }
-}

@@ -8,7 +8,7 @@ use std::time::Duration;
 use arc_swap::ArcSwapOption;
 
 use super::job::Job;
-use super::process_id;
+use super::process::process_id;
 
 /// A thread ends after this long without a job. That is far longer than a frame, so a running game keeps its threads.
 const KEEP_ALIVE: Duration = Duration::from_secs(5);

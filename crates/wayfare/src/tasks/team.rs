@@ -8,8 +8,9 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, PoisonError, RwLock, TryLockError};
 
-use super::job::{Job, Work, submit, thread_count};
-use super::process_id;
+use super::job::{Job, Work};
+use super::process::process_id;
+use super::system::{submit, thread_count};
 
 /// How many items a thread takes at a time.
 pub const CHUNK: usize = 128;

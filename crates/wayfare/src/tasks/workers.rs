@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 
-use super::job::thread_count;
+use super::system::thread_count;
 use super::team::Team;
 
 /// How many threads some work may use, the caller's included; 0 means all.

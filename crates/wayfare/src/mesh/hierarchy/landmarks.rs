@@ -12,18 +12,12 @@ use glam::Vec2;
 use wide::f32x16;
 
 use super::graph::RowFinder;
-use super::nodes::Node;
+use super::nodes::{Bearings, LANDMARKS, Node};
 use crate::filter::Rules;
 use crate::geometry::{Rect, along, lesser};
 use crate::mesh::{LinkEnd, Sector, Table};
 use crate::queue::Queue;
 use crate::tasks::Workers;
-
-/// How many landmarks guide a long search.
-pub const LANDMARKS: usize = 16;
-
-/// The cost from each landmark to one node.
-pub type Bearings = [f32; LANDMARKS];
 
 /// The cost from a landmark that has no way here. It is finite, so that two of them differ by zero.
 pub const UNKNOWN: f32 = 1e30;

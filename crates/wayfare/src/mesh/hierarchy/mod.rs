@@ -5,7 +5,10 @@ mod graph;
 pub(super) mod islands;
 pub(super) mod landmarks;
 pub(super) mod nodes;
+pub(super) mod rows;
 
 pub use flood::{Flood, UNREACHED};
-pub use graph::{Graphs, RowFinder, TileGraph, Ways};
-pub use landmarks::{Bearings, LANDMARKS, UNKNOWN};
+pub use graph::{RowFinder, TileGraph};
+pub use landmarks::UNKNOWN;
+pub use nodes::{Bearings, LANDMARKS};
+pub use rows::Ways;

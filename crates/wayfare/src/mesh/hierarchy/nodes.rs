@@ -8,6 +8,12 @@ use crate::mesh::Tile;
 /// How many nodes an open border has. More give shorter paths, and cost their square in every tile.
 const NODES_PER_SIDE: f32 = 3.0;
 
+/// How many landmarks guide a long search.
+pub const LANDMARKS: usize = 16;
+
+/// The cost from each landmark to one node.
+pub type Bearings = [f32; LANDMARKS];
+
 /// The `side` of a node that is the end of a link.
 pub const AT_LINK: u8 = 4;
 
