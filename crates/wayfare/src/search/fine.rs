@@ -33,12 +33,30 @@ struct Label {
     /// Where it enters, and at what cost.
     entry: Vec2,
     cost: f32,
+    /// Where it would enter if all ground ahead cost the same.
+    onward: Vec2,
     step: Step,
     parent: u32,
     /// Its place in `portals`, or `NONE` if it need not be the only one through its portal.
     portal: u32,
     /// The label that was expanded in its face before it.
     sibling: u32,
+}
+
+impl Label {
+    /// One that spreads from a point in all directions.
+    fn at(entry: Vec2, cost: f32, step: Step) -> Self {
+        Self {
+            sight: Sight::from(entry, cost),
+            entry,
+            cost,
+            onward: entry,
+            step,
+            parent: NONE,
+            portal: NONE,
+            sibling: NONE,
+        }
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -68,16 +86,7 @@ impl Fine {
         self.surround.measure(task);
         self.is_weighted = task.rules.dearest > task.rules.cheapest && self.tolls.is_empty();
         self.best = (f32::INFINITY, NONE);
-        let (entry, step) = (task.start.at(), Step::on_foot(task.start.key));
-        self.labels.push(Label {
-            sight: Sight::from(entry, 0.0),
-            entry,
-            cost: 0.0,
-            step,
-            parent: NONE,
-            portal: NONE,
-            sibling: NONE,
-        });
+        self.labels.push(Label::at(task.start.at(), 0.0, Step::on_foot(task.start.key)));
         self.queue.push(0.0, 0);
     }
 
@@ -98,29 +107,27 @@ impl Fine {
         Outcome::Unfinished
     }
 
-    /// Files a label under its face, unless one that was expanded there gets to its entry as cheaply.
+    /// Files a label under its face, unless one that was expanded there gets to where it enters as cheaply.
     ///
     /// On even ground the first label of a face stands for all. Where costs differ, the best way into a large face
     /// depends on which part of it is wanted, so a face keeps several.
     #[inline]
     fn admit(&mut self, face: usize, index: u32, rate: f32) -> bool {
-        let Label { entry, cost, .. } = self.labels[index as usize];
-        let first = self.faces.values[face];
-        if first == NONE {
-            self.faces.values[face] = index;
-            return true;
-        }
-        let (mut other, mut count) = (first, 0);
-        while self.tolls.is_empty()
-            && let Some(label) = self.labels.get(other as usize)
-        {
-            let margin = if self.is_weighted { MARGIN * cost } else { 0.0 };
-            if label.sight.cost_to(entry, rate) <= cost + margin + 1e-3 || count == MAX_LABELS {
+        let (Label { sight, entry, cost, onward, .. }, first) = (self.labels[index as usize], self.faces.values[face]);
+        if first != NONE && self.tolls.is_empty() {
+            let others = || {
+                std::iter::successors(self.labels.get(first as usize), |label| self.labels.get(label.sibling as usize))
+            };
+            let margin = if self.is_weighted { 1.0 + MARGIN } else { 1.0 };
+            let is_beaten =
+                |at: Vec2, cost: f32| others().any(|other| other.sight.cost_to(at, rate) <= cost * margin + 1e-3);
+            if (is_beaten(entry, cost) && (onward == entry || is_beaten(onward, sight.cost_to(onward, rate))))
+                || others().count() == MAX_LABELS
+            {
                 return false;
             }
-            (other, count) = (label.sibling, count + 1);
         }
-        if self.is_weighted {
+        if first == NONE || self.is_weighted {
             self.labels[index as usize].sibling = std::mem::replace(&mut self.faces.values[face], index);
         }
         true
@@ -160,17 +167,16 @@ impl Fine {
             let (portal, step) = (if self.is_weighted { NONE } else { portal as u32 }, Step::on_foot(edge.to));
             let mut sight = sight.through(right, left, rate);
             if next_rate == rate {
-                let mut entry = crossing(sight.root, goal, right, left);
-                if self.is_weighted {
-                    // The ground ahead may be the cheapest, and then the way crosses sooner.
-                    let nearest = closest_on_segment(sight.root, right, left);
-                    entry = along(nearest, entry, task.rules.cheapest / rate);
-                }
+                let onward = crossing(sight.root, goal, right, left);
+                // The ground ahead may be the cheapest, and then the way crosses sooner.
+                let sooner = || along(closest_on_segment(sight.root, right, left), onward, task.rules.cheapest / rate);
+                let entry = if self.is_weighted { sooner() } else { onward };
                 sight.spent += self.toll(task, index, entry);
                 let cost = sight.cost_to(entry, rate);
-                self.offer(Label { sight, entry, cost, step, parent: index, portal, sibling: NONE });
+                self.offer(Label { sight, entry, onward, cost, step, parent: index, portal, sibling: NONE });
             } else {
-                let label = Label { sight, entry: right, cost: 0.0, step, parent: index, portal, sibling: NONE };
+                let label =
+                    Label { sight, entry: right, onward: right, cost: 0.0, step, parent: index, portal, sibling: NONE };
                 self.refract(task, label, [right, left], [rate, next_rate]);
             }
         }
@@ -208,7 +214,7 @@ impl Fine {
             std::iter::once(onward).chain((self.is_weighted && nearest.distance(onward) > APART).then_some(nearest))
         {
             let cost = label.sight.cost_to(entry, rate) + self.toll(task, label.parent, entry);
-            self.offer(Label { sight: Sight::from(entry, cost), entry, cost, ..label });
+            self.offer(Label { sight: Sight::from(entry, cost), entry, onward: entry, cost, ..label });
         }
     }
 
@@ -219,9 +225,8 @@ impl Fine {
         for way in task.departures(sector, key.index) {
             let wait = sector.end_of(way.node as usize).map_or(0.0, |end| charge_link(&self.tolls, end.link));
             let cost = sight.cost_to(way.from, rate) + self.toll(task, parent, way.from) + way.cost + wait;
-            let (entry, step) = (way.to.at(), Step { key: way.to.key, link: Some(way.node) });
-            let portal = nodes as u32 + way.node;
-            self.offer(Label { sight: Sight::from(entry, cost), entry, cost, step, parent, portal, sibling: NONE });
+            let step = Step { key: way.to.key, link: Some(way.node) };
+            self.offer(Label { parent, portal: nodes as u32 + way.node, ..Label::at(way.to.at(), cost, step) });
         }
     }
 

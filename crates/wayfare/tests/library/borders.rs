@@ -1,6 +1,6 @@
 //! Tile borders never show in the result.
 
-use wayfare::{BakeSettings, NavMesh, TriMesh};
+use wayfare::{Affine3A, BakeSettings, Level, NavMesh, TriMesh, Vec3};
 
 use crate::support::*;
 
@@ -131,4 +131,27 @@ fn a_round_corner_beside_a_border_stays_in_its_tile() {
         let bytes = bake(&[floor(9.0), post]).to_bytes();
         assert_eq!(NavMesh::from_bytes(&bytes).unwrap().to_bytes(), bytes);
     });
+}
+
+#[test]
+fn a_corner_about_a_radius_from_a_border_keeps_its_clearance() {
+    // The mesh's corners round it then lie just beyond the tile.
+    for k in 0..120 {
+        let (corner, mut level) =
+            (Vec3::new(8.0 + 0.013 * k as f32, 0.0, 15.47 + 0.005 * (k % 7) as f32), Level::new());
+        level
+            .add(&TriMesh::cuboid([14.0, 2.0, 14.0]).unwrap(), Affine3A::from_translation(Vec3::new(8.0, -1.0, 16.0)))
+            .unwrap();
+        let turned = Affine3A::from_translation(corner) * Affine3A::from_rotation_y(-0.05 - 0.012 * k as f32);
+        let wall = turned * Affine3A::from_translation(Vec3::new(-1.5, 2.0, -0.45));
+        level.add(&TriMesh::cuboid([3.0, 4.0, 0.9]).unwrap(), wall).unwrap();
+        let mesh = NavMesh::bake(&level, &BakeSettings::default()).unwrap();
+        for polygon in mesh.polygons() {
+            let points: Vec<Vec3> = polygon.vertices().collect();
+            for (&a, &b) in points.iter().zip(points.iter().cycle().skip(1)) {
+                let nearest = a + (b - a) * ((corner - a).dot(b - a) / a.distance_squared(b)).clamp(0.0, 1.0);
+                assert!(nearest.distance(corner) > 0.485, "case {k}: an edge passes {nearest}, beside {corner}");
+            }
+        }
+    }
 }

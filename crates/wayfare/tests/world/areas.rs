@@ -75,3 +75,30 @@ fn costs_change_without_a_rebuild() -> Outcome {
     assert_same(world.mesh(), &plain);
     Ok(())
 }
+
+/// A path into a marsh costs what Snell's law says, however the marsh lies among the tiles and however deep the goal.
+#[test]
+fn a_path_into_a_marsh_refracts() -> Outcome {
+    const COST: f32 = 20.0;
+    let (mut random, centre) = (Random::new(0), v(40.0, 0.0, 40.0));
+    for _ in 0..8 {
+        let (mut world, turn) = (yard(80.0, 80.0), Quat::from_rotation_y(random.between(0.0, 6.3)));
+        let marsh = world.areas_mut().define("marsh")?;
+        world.areas_mut().set_cost(marsh, COST)?;
+        world.add_area_volume(with(AreaVolume::new(Shape::cuboid([200.0, 2.0, 6.0]), centre, marsh), |it| {
+            it.rotation = turn
+        }))?;
+        world.publish()?;
+        for _ in 0..250 {
+            let (from, to) = (
+                random.point([-25.0, 0.0, -13.0], [25.0, 0.0, -4.0]),
+                random.point([-25.0, 0.0, -2.0], [25.0, 0.0, 2.9]),
+            );
+            let by = |x: f32| from.distance(v(x, 0.0, -3.0)) + COST * to.distance(v(x, 0.0, -3.0));
+            let least = (-50..=50).map(|k| by(to.x + 0.01 * k as f32)).fold(f32::INFINITY, f32::min);
+            let found = path(world.mesh(), centre + turn * from, centre + turn * to);
+            assert!((0.999 * least..1.05 * least).contains(&found.cost()), "{:?} is not {least}", found.points());
+        }
+    }
+    Ok(())
+}

@@ -16,12 +16,12 @@ use self::contour::Tracer;
 use self::nearby::Nearby;
 use self::raster::Raster;
 use self::simplify::Simplifier;
-use self::tangents::Curve;
+use self::tangents::{Corner, Curve};
 use super::heightfield::Node;
 use super::layers::Layer;
-use super::metrics::Metrics;
+use super::metrics::{Metrics, SLACK};
 use crate::clip::{Clipper, Shape, to_lattice};
-use crate::geometry::signed_area;
+use crate::geometry::{clip_convex, signed_area};
 use crate::partition::is_convex;
 
 /// The least area of an island, in cells. At half the baked radius, the tip of a square can reach past its barrier.
@@ -39,6 +39,19 @@ pub struct Eroder {
     clipper: Clipper,
 }
 
+/// The part of a loop within bounds. Tangents that meet beside the layer's border may do so just beyond it, and to move
+/// such a corner back would swing its edges into the radius.
+fn clipped(corners: &[Corner], [min, max]: [Vec2; 2]) -> impl Iterator<Item = Vec2> {
+    let mut points: Vec<Vec2> = corners.iter().map(|corner| corner.at).collect();
+    if points.iter().any(|&at| (at.cmplt(min - SLACK) | at.cmpgt(max + SLACK)).any()) {
+        for axis in 0..2 {
+            clip_convex(&mut points, |at| at[axis] - min[axis] + SLACK);
+            clip_convex(&mut points, |at| max[axis] - at[axis] + SLACK);
+        }
+    }
+    points.into_iter().map(move |at| at.clamp(min, max))
+}
+
 impl Eroder {
     /// What is left of the layer's own squares, in the tile's coordinates.
     pub fn erode(&mut self, layer: &Layer, nodes: &[Node], metrics: &Metrics) -> Vec<Shape> {
@@ -51,7 +64,6 @@ impl Eroder {
         self.raster.reset(bounds, metrics);
         self.barriers.iter().zip(0..).for_each(|(&barrier, number)| self.raster.block(barrier, number, metrics.radius));
         self.nearby.reset();
-        // Tangents that meet beside the layer's border may do so just beyond it.
         let [min, max] = [IVec2::ZERO, self.raster.size - 1].map(|vertex| self.raster.position(vertex, Vec2::ZERO));
         let mut loops = Vec::new();
         self.tracer.trace(&self.raster, layer, nodes, |samples, is_continued| {
@@ -59,7 +71,7 @@ impl Eroder {
             let corners = self.simplifier.run(&self.curve, metrics.radius);
             let least = if is_continued { 0.0 } else { LEAST_AREA * metrics.cell * metrics.cell };
             if signed_area(corners.iter().map(|corner| corner.at)).abs() > f64::from(least) {
-                loops.push(corners.iter().map(|corner| to_lattice(corner.at.clamp(min, max))).collect::<Vec<_>>());
+                loops.push(clipped(corners, [min, max]).map(to_lattice).collect::<Vec<_>>());
             }
         });
         match &loops[..] {
