@@ -6,67 +6,55 @@
 //! Lengths are metres and angles degrees. Y is up, and a triangle that is counter-clockwise seen from above faces up.
 //! The same input gives the same bits on any number of threads.
 
-mod area;
 mod avoidance;
 mod bake;
-mod bits;
 mod carve;
-mod check;
-mod clip;
-mod clock;
 mod coordinates;
 mod crowd;
-mod draw;
+mod debug;
 mod error;
 mod file;
-mod filter;
 mod flight;
-mod geometry;
+mod id_bits;
 mod import;
-mod leaps;
 mod level;
 pub mod limits;
+mod links;
+mod math;
 mod mesh;
-mod offset;
-mod partition;
 mod query;
-mod queue;
-mod random;
 mod search;
-mod sets;
-mod settings;
 mod tasks;
-mod volume;
 mod world;
 
-pub use area::{Area, Areas};
 pub use avoidance::{Mover, Orca, OrcaSettings};
 pub use bake::{BakeReport, Shard, ShardJob, ShardPlan};
 pub use carve::Shape;
-pub use check::{CheckSettings, Connection, Finding, FindingKind, Severity};
 pub use coordinates::Coordinates;
 pub use crowd::{
     AbortReason, Agent, AgentId, AgentState, AgentView, Avoidance, Blocker, Cause, CrossingId, Crowd, CrowdSettings,
     Driver, Event, EventKind, Facing, Formation, FormationId, GroupOrder, Move, MoveResult, Patrol, Projection,
     Publishing, RequestId, Snapshot, StepStats, StuckPolicy, Wait,
 };
-pub use draw::{Coloring, Drawing, Finish, Insight, Lines, Pen, Surface};
+pub use debug::check::{CheckSettings, Connection, Finding, FindingKind, Severity};
+pub use debug::draw::{Coloring, Drawing, Finish, Insight, Lines, Pen, Surface};
 pub use error::Error;
-pub use filter::Filter;
-pub use flight::{FlightPath, FlightQuery, FlightSearch, SphereHit};
+pub use flight::search::{FlightPath, FlightQuery, FlightSearch, SphereHit};
+pub use flight::volume::{Volume, VolumeCell, VolumeRegion, VolumeSettings};
 #[doc(no_inline)]
 pub use glam::{Affine3A, DVec3, Quat, Vec2, Vec3};
 pub use import::PolygonMesh;
-pub use leaps::LeapSettings;
+pub use level::area::{Area, Areas};
 pub use level::{GeometryId, Level, TriMesh};
+pub use links::LeapSettings;
+pub use mesh::bake_settings::BakeSettings;
+pub use mesh::filter::Filter;
 pub use mesh::{DoorId, IslandId, LinkId, NavMesh, Polygon, PolygonId, TileCoord, TileState};
 pub use query::{
     BatchSettings, CrossedPolygons, Endpoint, FlowField, FlowSample, InvalidReason, Location, Path, PathLink,
     PathStatus, Query, Ray, Route, Search, SearchStatus, Wall,
 };
-pub use settings::BakeSettings;
 pub use tasks::{Job, JobSystem, Progress, set_job_system};
-pub use volume::{Volume, VolumeCell, VolumeRegion, VolumeSettings};
 pub use world::{
     AgentType, AgentTypes, AreaVolume, AreaVolumeId, Changes, DanglingEnd, Door, Link, LinkKind, Obstacle, ObstacleId,
     Placement, RouteIndex, TileData, World, WorldReader,

@@ -154,7 +154,7 @@ mod tests {
 
     use super::super::program::Limits;
     use super::*;
-    use crate::random::Random;
+    use crate::math::random::Random;
 
     fn agrees_with_the_plain_method<V: Vector>() {
         let (mut random, mut counts) = (Random(1), [0; 2]);

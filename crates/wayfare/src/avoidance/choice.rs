@@ -12,7 +12,7 @@ use super::passing::{PASSING_BERTH, Passing, REPULSION_RANGE, off_left_wall};
 use super::program::{Limit, Limits};
 use super::situation::{Other, Scenery, Situation};
 use super::vector::Vector;
-use crate::geometry::{greater, lesser};
+use crate::math::geometry::{greater, lesser};
 
 /// How many seconds a velocity may take to reach a wall.
 const WALL_HORIZON: f32 = 0.3;

@@ -3,7 +3,7 @@
 use super::disc::{Disc, Stance};
 use super::program::Limit;
 use super::vector::Vector;
-use crate::geometry::greater;
+use crate::math::geometry::greater;
 
 /// The most bodies that one may touch in a tick.
 const MAX_TOUCHES: usize = 8;

@@ -3,7 +3,7 @@
 use super::disc::Disc;
 use super::situation::Other;
 use super::vector::Vector;
-use crate::geometry::greater;
+use crate::math::geometry::greater;
 
 /// A contest is forgotten in this many seconds.
 const MEMORY: f32 = 4.0;

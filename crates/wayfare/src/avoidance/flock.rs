@@ -9,8 +9,8 @@ use super::neighbours::{NearLists, Neighbours, Seeker};
 use super::planes::FourPairs;
 use super::program::{Lanes, Limits, UNUSED};
 use super::vector::Vector;
-use crate::geometry::lesser;
-use crate::tasks::{CHUNK, Team};
+use crate::math::geometry::lesser;
+use crate::tasks::{CHUNK, ForkJoin};
 
 /// A mover that no velocity keeps clear of all the others looks less far ahead, by this factor each time and at most this
 /// often. So it gives up on the collisions that are furthest off, and keeps clear of those that it touches.
@@ -32,17 +32,17 @@ impl<V: Vector> Flock<V> {
     pub fn solve(
         &mut self,
         settings: &OrcaSettings,
-        team: &mut Team,
+        fork_join: &mut ForkJoin,
         movers: &mut [Mover],
         walls: Option<impl Fn(&Mover, &mut Limits<V>) + Sync>,
     ) {
         self.seekers.clear();
         self.seekers.extend(movers.iter().map(|mover| seeker(mover, settings)));
-        self.neighbours.find(team, &self.seekers, settings.reach, &mut self.near);
+        self.neighbours.find(fork_join, &self.seekers, settings.reach, &mut self.near);
         self.states.clear();
         self.states
             .extend(movers.iter().map(|m| [pack::<V>(m.position, m.radius), pack::<V>(m.velocity, m.priority.into())]));
-        team.each(movers.chunks_mut(CHUNK), |first, movers| {
+        fork_join.each(movers.chunks_mut(CHUNK), |first, movers| {
             let (mut batch, mut limits) = (Batch::default(), Limits::default());
             let (mut open, mut count): ([usize; CHUNK], _) = (std::array::from_fn(|k| k), movers.len());
             for (round, horizon) in

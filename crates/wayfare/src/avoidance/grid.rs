@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::nearest::Nearest;
 use super::vector::Vector;
-use crate::geometry::{floor, greater, lesser};
+use crate::math::geometry::{floor, greater, lesser};
 
 /// A search stops once all that it keeps overlap it by this share of their radius. In such a pile, looking on would take
 /// quadratic time.

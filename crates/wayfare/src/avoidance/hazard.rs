@@ -5,7 +5,7 @@ use glam::{Vec2, Vec3};
 use super::planes::Pairs;
 use super::program::{Limit, Limits};
 use super::vector::Vector;
-use crate::geometry::{closest_on_segment, greater, ring};
+use crate::math::geometry::{closest_on_segment, greater, ring};
 
 /// For how many seconds a velocity must stay clear of an obstacle.
 const HORIZON: f32 = 1.0;

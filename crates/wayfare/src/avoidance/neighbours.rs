@@ -6,8 +6,8 @@ use super::grid::{Grid, PILE, Tier};
 use super::nearest::MAX_NEAR;
 use super::shortlist::{MAX_OFFER, Shortlist};
 use super::vector::Vector;
-use crate::geometry::{greater, lesser};
-use crate::tasks::{CHUNK, Team};
+use crate::math::geometry::{greater, lesser};
+use crate::tasks::{CHUNK, ForkJoin};
 
 /// In a crowd, a search reaches only so far that it expects this many times what it is asked for.
 const SURPLUS: f32 = 1.5;
@@ -99,7 +99,7 @@ pub struct Neighbours<V> {
 
 impl<V: Vector> Neighbours<V> {
     /// `reach` is how far a usual search goes.
-    pub fn find(&mut self, team: &mut Team, seekers: &[Seeker<V>], reach: f32, found: &mut NearLists) {
+    pub fn find(&mut self, fork_join: &mut ForkJoin, seekers: &[Seeker<V>], reach: f32, found: &mut NearLists) {
         let present = (0..).zip(seekers).filter(|(_, seeker)| seeker.radius >= 0.0);
         self.grid.fill(present.map(|(number, seeker)| (number, seeker.at, seeker.radius)), reach);
         self.arrange(seekers);
@@ -109,7 +109,7 @@ impl<V: Vector> Neighbours<V> {
         let stride = 1 + self.seekers.iter().map(|seeker| seeker.wanted as usize).max().unwrap_or(0);
         found.stride = stride;
         found.lists.resize(self.seekers.len() * stride, 0);
-        team.each(found.lists.chunks_mut(CHUNK * stride), |first, lists| self.search_chunk(first, lists, stride));
+        fork_join.each(found.lists.chunks_mut(CHUNK * stride), |first, lists| self.search_chunk(first, lists, stride));
     }
 
     fn arrange(&mut self, seekers: &[Seeker<V>]) {

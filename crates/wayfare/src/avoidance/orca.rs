@@ -9,9 +9,9 @@ use super::nearest::{MAX_NEAR, Nearest};
 use super::program::{Limit, Limits};
 use super::vector::Vector;
 use crate::error::{Error, check_range, check_threads};
-use crate::geometry::{along, closest_on_segment, greater, plan};
 use crate::level::check_point;
-use crate::tasks::Team;
+use crate::math::geometry::{along, closest_on_segment, greater, plan};
+use crate::tasks::ForkJoin;
 
 /// Walls are looked up in pieces, at most this many of each.
 const MAX_PIECES: f32 = 256.0;
@@ -36,7 +36,7 @@ const MAX_PIECES: f32 = 256.0;
 /// ```
 pub struct Orca {
     settings: OrcaSettings,
-    team: Team,
+    fork_join: ForkJoin,
     discs: Flock<Vec2>,
     balls: Flock<Vec3>,
     wall_grid: Grid<Vec2>,
@@ -58,7 +58,7 @@ impl Orca {
         check_range("neighbours", settings.neighbours as f32, 1.0, MAX_NEAR as f32)?;
         check_threads(settings.threads)?;
         let (discs, balls, wall_grid, pieces) = Default::default();
-        Ok(Self { team: Team::new(settings.threads), settings, discs, balls, wall_grid, pieces })
+        Ok(Self { fork_join: ForkJoin::new(settings.threads), settings, discs, balls, wall_grid, pieces })
     }
 
     /// Replaces each mover's velocity with a level one. Heights are ignored. A wall is a segment, solid from both sides.
@@ -75,14 +75,14 @@ impl Orca {
                 limits.push(Limit { normal, least: -greater(distance - mover.radius, 0.0) / horizon });
             }
         };
-        self.discs.solve(&self.settings, &mut self.team, movers, (!pieces.is_empty()).then_some(add_walls));
+        self.discs.solve(&self.settings, &mut self.fork_join, movers, (!pieces.is_empty()).then_some(add_walls));
         Ok(())
     }
 
     /// Replaces each mover's velocity, in three dimensions.
     pub fn in_air(&mut self, movers: &mut [Mover]) -> Result<(), Error> {
         check(movers)?;
-        self.balls.solve(&self.settings, &mut self.team, movers, None::<fn(&Mover, &mut Limits<Vec3>)>);
+        self.balls.solve(&self.settings, &mut self.fork_join, movers, None::<fn(&Mover, &mut Limits<Vec3>)>);
         Ok(())
     }
 

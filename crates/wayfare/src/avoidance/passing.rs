@@ -6,7 +6,7 @@
 use super::disc::{Disc, Way};
 use super::situation::{Other, Scenery, Situation};
 use super::vector::Vector;
-use crate::geometry::{greater, lesser};
+use crate::math::geometry::{greater, lesser};
 
 /// An agent swerves from a collision that is at most this many seconds away, to pass at this many summed radii.
 const HORIZON: f32 = 1.5;

@@ -5,7 +5,7 @@ use wide::f32x4;
 
 use super::nearest::MAX_NEAR;
 use super::vector::Vector;
-use crate::geometry::{greater, lesser};
+use crate::math::geometry::{greater, lesser};
 
 /// Room for the neighbours, and for 12 limits from walls and obstacles, in fours.
 const GROUPS: usize = (MAX_NEAR + 12) / 4;

@@ -4,8 +4,8 @@ use std::ops::{Add, AddAssign, Index, Mul, Neg, Sub};
 
 use glam::{Vec2, Vec3};
 
-use crate::geometry::{greater, lesser, lift, plan};
-use crate::random::Random;
+use crate::math::geometry::{greater, lesser, lift, plan};
+use crate::math::random::Random;
 
 pub trait Vector:
     Copy

@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3};
 use wide::f32x4;
 
 use super::metrics::Metrics;
-use crate::geometry::{Rect, floor, height_range, plan, ring};
+use crate::math::geometry::{Rect, floor, height_range, plan, ring};
 use crate::mesh::TileCoord;
 
 /// The tiles whose bake a triangle can affect.

@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use crate::level::Level;
-use crate::settings::BakeSettings;
+use crate::mesh::bake_settings::BakeSettings;
 
 /// A level smaller than this many agents' radii is probably in the wrong unit.
 const SMALL: f32 = 8.0;

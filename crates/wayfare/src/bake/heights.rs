@@ -6,7 +6,7 @@ use wide::f32x4;
 use super::heightfield::{DIRECTIONS, Entry, Face, Facing, Heightfield, Marks, Node, extent, select};
 use super::layers::{Bounds, Layer, column_of};
 use super::metrics::Metrics;
-use crate::geometry::{Plane, Rect, height_range, lift, plan};
+use crate::math::geometry::{Plane, Rect, height_range, lift, plan};
 use crate::mesh::{Facet, Near, PATCH, Run, Samples, Surface};
 
 const NONE: u32 = u32::MAX;

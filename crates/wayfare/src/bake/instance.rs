@@ -6,7 +6,8 @@ use glam::{Vec3, Vec3A};
 use rustc_hash::FxHashMap;
 
 use super::solids::{Bounds, NO_BOUNDS, Solid, Solids, open_edges, union};
-use crate::level::{Bvh, Level, TriMesh};
+use crate::level::{Level, TriMesh};
+use crate::math::bvh::Bvh;
 use crate::tasks::Workers;
 
 /// A mesh in its place, with the solids that its triangles bound.

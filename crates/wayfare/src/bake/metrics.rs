@@ -2,8 +2,8 @@
 
 use glam::Vec2;
 
-use crate::geometry::{Rect, ceil};
-use crate::settings::BakeSettings;
+use crate::math::geometry::{Rect, ceil};
+use crate::mesh::bake_settings::BakeSettings;
 
 /// Forgives rounding in levels that are built to exactly the agent's climb, height or gap.
 pub const SLACK: f32 = 0.001;

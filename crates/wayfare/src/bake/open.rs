@@ -4,8 +4,8 @@ use glam::Vec2;
 
 use super::heightfield::{Face, Soup, edges_in};
 use super::metrics::Metrics;
-use crate::area::Area;
-use crate::geometry::{Plane, Rect, lift, plan};
+use crate::level::area::Area;
+use crate::math::geometry::{Plane, Rect, lift, plan};
 use crate::mesh::{Corner, Facet, Ground, OPEN, Polygons, Run, Samples, Surface};
 
 /// The one polygon and surface of such a tile, moved by `origin` into the world.

@@ -10,10 +10,10 @@ use super::source::{Parcel, Source};
 use super::specks::drop_specks;
 use super::tile::Baker;
 use crate::error::Error;
-use crate::filter::Filter;
 use crate::level::Level;
-use crate::mesh::{Content, Header, NavMesh, Tile, TileCoord, Version};
-use crate::settings::{BakeSettings, resolve_agents};
+use crate::mesh::bake_settings::{BakeSettings, resolve_agents};
+use crate::mesh::filter::Filter;
+use crate::mesh::{Header, MeshData, NavMesh, Tile, TileContent, TileCoord};
 use crate::tasks::{Progress, Workers};
 
 impl NavMesh {
@@ -118,7 +118,7 @@ fn bake_stack(
 }
 
 fn with_ground(tile: Option<Tile>) -> Option<Arc<Tile>> {
-    tile.filter(|tile| !tile.footing.surfaces.is_empty()).map(Arc::new)
+    tile.filter(|tile| !tile.geometry.surfaces.is_empty()).map(Arc::new)
 }
 
 pub(super) fn header(level: &Level, settings: &BakeSettings) -> Header {
@@ -141,7 +141,7 @@ pub(super) fn assemble(
     }
     let with_specks =
         whole.into_iter().zip(&tiles).filter(|(whole, tile)| !Arc::ptr_eq(whole, tile)).map(|pair| pair.0).collect();
-    let mut mesh = Version::assemble(header, tiles.into_iter().map(Content::bare).collect(), workers);
+    let mut mesh = MeshData::assemble(header, tiles.into_iter().map(TileContent::bare).collect(), workers);
     watch.charge(Stage::Linking);
     mesh.add_layer(Filter::default(), workers);
     watch.charge(Stage::Hierarchy);

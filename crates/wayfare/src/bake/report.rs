@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::clock::Clock;
+use crate::tasks::Clock;
 
 /// How long a bake took. On targets without a clock every time is zero.
 #[derive(Clone, Debug, Default)]

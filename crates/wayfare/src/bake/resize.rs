@@ -6,12 +6,12 @@ use super::heightfield::{Heightfield, Link, Node};
 use super::layers::Regions;
 use super::metrics::Metrics;
 use super::outlines::{Outlines, Vertex};
-use crate::geometry::{ceil, floor, lift, plan};
+use crate::math::geometry::{ceil, floor, lift, plan};
 use crate::mesh::{Barrier, PATCH, Samples, Surface, Tile};
 
 /// Fills the heightfield of the tile whose corner is `origin` from the surfaces of the tiles round it.
 pub fn recover_nodes(field: &mut Heightfield, tiles: &[&Tile], barriers: &[Barrier], origin: Vec2, metrics: &Metrics) {
-    let surfaces = || tiles.iter().flat_map(|tile| &tile.footing.surfaces);
+    let surfaces = || tiles.iter().flat_map(|tile| &tile.geometry.surfaces);
     let facets = surfaces().flat_map(|surface| &surface.facets);
     field.soup.fill_with_facets(facets, origin, metrics);
     let (mut nodes, mut first) = (Vec::new(), 0);
@@ -59,7 +59,7 @@ fn visit_samples(samples: &Samples, origin: Vec2, metrics: &Metrics, mut visit: 
 
 /// The barriers of these tiles, in the coordinates of the one whose corner is `origin`.
 pub fn recover_barriers(tiles: &[&Tile], origin: Vec2) -> Vec<Barrier> {
-    let barriers = tiles.iter().flat_map(|tile| &tile.footing.barriers);
+    let barriers = tiles.iter().flat_map(|tile| &tile.geometry.barriers);
     barriers.map(|barrier| Barrier { ends: barrier.ends.map(|end| end - lift(origin, 0.0)), ..*barrier }).collect()
 }
 

@@ -10,9 +10,9 @@ use super::heightfield::is_floor;
 use super::instance::{Instance, sky_changes};
 use super::metrics::Metrics;
 use super::solids::{Bounds, Solid, Solids};
-use crate::area::Area;
 use crate::error::Error;
 use crate::level::TriMesh;
+use crate::level::area::Area;
 use crate::limits::{MAX_TILES, MAX_TRIANGLES};
 use crate::mesh::TileCoord;
 

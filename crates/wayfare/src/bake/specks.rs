@@ -34,7 +34,7 @@ pub fn without_specks<'a>(
     }
     let polygons =
         tile.polygons.selected(&Vec::from_iter((0..tile.len()).filter(|&poly| !specks[tile.regions[poly] as usize])));
-    Tile::new(tile.coord, metrics.tile_size, polygons, tile.footing.clone()).map(Arc::new)
+    Tile::new(tile.coord, metrics.tile_size, polygons, tile.geometry.clone()).map(Arc::new)
 }
 
 /// A speck has less than the `least` area, lies within two tiles by two, and leads into no unloaded tile.

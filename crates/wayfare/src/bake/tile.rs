@@ -15,11 +15,11 @@ use super::polygons::Mesher;
 use super::report::{Stage, Stopwatch};
 use super::resize::{recover_barriers, recover_nodes, recover_outlines};
 use super::solids::Solid;
-use crate::area::Area;
 use crate::error::Error;
-use crate::geometry::{Rect, lift, plan};
-use crate::mesh::{Barrier, Footing, Marking, Tile, TileCoord};
-use crate::sets::Buckets;
+use crate::level::area::Area;
+use crate::math::geometry::{Rect, lift, plan};
+use crate::math::sets::Buckets;
+use crate::mesh::{Barrier, Marking, Tile, TileCoord, TileGeometry};
 
 /// The memory that one thread reuses from tile to tile.
 #[derive(Default)]
@@ -47,8 +47,8 @@ impl Baker {
         self.field.soup.fill(triangles, origin, metrics);
         let occluders = self.field.soup.occluders(origin, metrics);
         if let Some((polygons, surface)) = open_ground(&self.field.soup, origin, metrics) {
-            let footing = Footing { surfaces: vec![surface], occluders, ..Footing::default() };
-            return Tile::new(coord, metrics.tile_size, polygons, Arc::new(footing));
+            let geometry = TileGeometry { surfaces: vec![surface], occluders, ..TileGeometry::default() };
+            return Tile::new(coord, metrics.tile_size, polygons, Arc::new(geometry));
         }
         self.find_outlines(metrics, watch);
         if !self.outlines.pits.is_empty() {
@@ -64,7 +64,7 @@ impl Baker {
         self.mesher.markings.sort_by_key(|marking| marking.area);
         let barriers = self.barriers_in_tile(origin, metrics);
         watch.charge(Stage::Barriers);
-        self.finish(coord, Footing { barriers, occluders, ..Footing::default() }, metrics, watch)
+        self.finish(coord, TileGeometry { barriers, occluders, ..TileGeometry::default() }, metrics, watch)
     }
 
     fn find_outlines(&mut self, metrics: &Metrics, watch: &mut Stopwatch) {
@@ -80,22 +80,27 @@ impl Baker {
     pub fn resize(&mut self, tile: &Tile, around: &[&Tile], metrics: &Metrics) -> Result<Tile, Error> {
         let origin = tile.coord.rect(metrics.tile_size).min;
         // Its columns stay where they are, whichever release has baked it.
-        let spacing = tile.footing.surfaces.iter().find_map(|surface| Some(surface.samples.as_ref()?.spacing));
+        let spacing = tile.geometry.surfaces.iter().find_map(|surface| Some(surface.samples.as_ref()?.spacing));
         let metrics = &metrics.with_cell(spacing.unwrap_or(metrics.cell));
         let barriers = recover_barriers(around, origin);
         recover_nodes(&mut self.field, around, &barriers, origin, metrics);
         self.regions.fill(&self.field.nodes, metrics);
         recover_outlines(&mut self.outlines, (&self.field, &self.regions), &barriers, metrics);
-        self.mesher.markings = moved(&tile.footing.markings, -origin);
-        let (barriers, occluders) = (tile.footing.barriers.clone(), tile.footing.occluders.clone());
-        self.finish(tile.coord, Footing { barriers, occluders, ..Footing::default() }, metrics, &mut Stopwatch::start())
+        self.mesher.markings = moved(&tile.geometry.markings, -origin);
+        let (barriers, occluders) = (tile.geometry.barriers.clone(), tile.geometry.occluders.clone());
+        self.finish(
+            tile.coord,
+            TileGeometry { barriers, occluders, ..TileGeometry::default() },
+            metrics,
+            &mut Stopwatch::start(),
+        )
     }
 
-    /// The stages that depend on the radius. They add the surfaces and the markings to `footing`.
+    /// The stages that depend on the radius. They add the surfaces and the markings to `geometry`.
     fn finish(
         &mut self,
         coord: TileCoord,
-        footing: Footing,
+        geometry: TileGeometry,
         metrics: &Metrics,
         watch: &mut Stopwatch,
     ) -> Result<Tile, Error> {
@@ -113,9 +118,9 @@ impl Baker {
         let rect = coord.rect(metrics.tile_size);
         debug_assert!(polygons.corners.iter().all(|corner| rect.contains(corner.at)), "polygons lie within their tile");
         polygons.join_seams(&surfaces, metrics.storey_gap);
-        let mut footing = Footing { surfaces, markings: moved(&self.mesher.markings, origin), ..footing };
-        footing.shrink_to_fit();
-        let tile = Tile::new(coord, metrics.tile_size, polygons, Arc::new(footing));
+        let mut geometry = TileGeometry { surfaces, markings: moved(&self.mesher.markings, origin), ..geometry };
+        geometry.shrink_to_fit();
+        let tile = Tile::new(coord, metrics.tile_size, polygons, Arc::new(geometry));
         watch.charge(Stage::Polygons);
         tile
     }

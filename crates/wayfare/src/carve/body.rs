@@ -5,11 +5,11 @@ use std::f32::consts::{FRAC_PI_2, PI, TAU};
 use glam::{Quat, Vec2, Vec3};
 
 use super::shape::{Form, Shape};
-use crate::clip::{Clipper, from_lattice, to_lattice};
 use crate::error::Error;
-use crate::geometry::{Rect, closest_on_segment, exact_turn, height_range, lift, plan, ring, signed_area, turn};
 use crate::level::check_point;
-use crate::partition::Partition;
+use crate::math::clip::{Clipper, from_lattice, to_lattice};
+use crate::math::geometry::{Rect, closest_on_segment, exact_turn, height_range, lift, plan, ring, signed_area, turn};
+use crate::math::partition::Partition;
 
 /// How far the facets of a round shape stand outside it, in metres, up to a radius of 16 m.
 const FACET_BULGE: f32 = 0.02;
@@ -125,10 +125,10 @@ impl Part {
         let mut points = Vec::new();
         for &[a, b] in &self.edges {
             let mut span = [0.0, 1.0];
-            crate::geometry::narrow(&mut span, a.y - low, b.y - low);
-            crate::geometry::narrow(&mut span, high - a.y, high - b.y);
+            crate::math::geometry::narrow(&mut span, a.y - low, b.y - low);
+            crate::math::geometry::narrow(&mut span, high - a.y, high - b.y);
             if span[0] <= span[1] {
-                points.extend(span.map(|t| crate::geometry::along(plan(a), plan(b), t)));
+                points.extend(span.map(|t| crate::math::geometry::along(plan(a), plan(b), t)));
             }
         }
         Some(hull(points))

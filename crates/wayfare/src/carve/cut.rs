@@ -8,11 +8,11 @@ use super::body::{Body, Part};
 use super::relief::Relief;
 use super::splitter::{Line, Splitter};
 use super::stroke::Stroke;
-use crate::area::Area;
 use crate::error::Error;
-use crate::geometry::{Rect, clip_convex, ring, signed_area};
+use crate::level::area::Area;
+use crate::math::geometry::{Rect, clip_convex, ring, signed_area};
+use crate::math::offset::Offset;
 use crate::mesh::{Poly, Tile, closest_in};
-use crate::offset::Offset;
 
 /// The room that an agent needs, in metres.
 #[derive(Clone, Copy, Debug)]
@@ -89,7 +89,7 @@ pub fn cut(
         }
     }
     let Knife { splitter, has_cut, .. } = knife;
-    has_cut.then(|| Tile::new(tile.coord, tile_size, splitter.finish(), tile.footing.clone())).transpose()
+    has_cut.then(|| Tile::new(tile.coord, tile_size, splitter.finish(), tile.geometry.clone())).transpose()
 }
 
 struct Knife<'a> {
@@ -121,7 +121,7 @@ impl Knife<'_> {
                 continue;
             }
             let (Poly { ground, heights, .. }, tile) = (self.splitter.polygons.polys[poly], self.tile);
-            let surface = &tile.footing.surfaces[ground.surface as usize];
+            let surface = &tile.geometry.surfaces[ground.surface as usize];
             let is_plain = heights[0] == heights[1] || (part.is_upright() && stroke.spans(heights));
             let ground = if is_plain { Relief::level(heights) } else { Relief::under(surface, &self.overlap) };
             if !stroke.comes_near(&ground) {
@@ -179,7 +179,7 @@ impl Knife<'_> {
             Effect::Paint(area) => (ground.area, self.splitter.pieces[poly].is_done) = (area, true),
             Effect::Remove => self.splitter.remove(poly),
             Effect::Door(id) => {
-                let open = Gate { lock: crate::filter::UNLOCKED, doors: Vec::new() };
+                let open = Gate { lock: crate::mesh::filter::UNLOCKED, doors: Vec::new() };
                 let mut gate = self.gates.get(usize::from(ground.door).wrapping_sub(1)).cloned().unwrap_or(open);
                 gate.doors.push(id);
                 let known = self.gates.iter().position(|other| *other == gate).unwrap_or_else(|| {

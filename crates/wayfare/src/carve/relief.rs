@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3};
 
-use crate::geometry::{Plane, along, ceil, height_range, lift, plan, ring};
+use crate::math::geometry::{Plane, along, ceil, height_range, lift, plan, ring};
 use crate::mesh::Surface;
 
 /// How far apart the heights of uneven ground are read, in metres.

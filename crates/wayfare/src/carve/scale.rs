@@ -5,8 +5,8 @@ use glam::{DVec3, Quat, Vec2, Vec3};
 use super::body::circle;
 use super::shape::{Form, Shape};
 use crate::error::Error;
-use crate::geometry::{Rect, lift, plan};
 use crate::limits::MAX_HULL_POINTS;
+use crate::math::geometry::{Rect, lift, plan};
 
 /// Lengths that differ by less than this share of them count as equal, since rotations are rounded.
 const TOLERANCE: f32 = 1e-4;

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use glam::{Vec2, Vec3};
 
 use crate::error::{Error, check_range};
-use crate::geometry::{lift, signed_area};
 use crate::level::check_point;
 use crate::limits::{MAX_COORDINATE, MAX_HULL_POINTS, MAX_OUTLINE_POINTS};
+use crate::math::geometry::{lift, signed_area};
 
 /// A solid shape about its own zero point. It is checked when it is added to a [`World`](crate::World).
 #[derive(Clone, Debug, PartialEq)]

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use crate::geometry::{Rect, after, along, before, ring};
+use crate::math::geometry::{Rect, after, along, before, ring};
 use crate::mesh::{Corner, OPEN, Poly, Polygons, Tile, WALL};
 
 /// A line that keeps what is on its left.

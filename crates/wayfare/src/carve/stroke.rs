@@ -5,8 +5,8 @@ use glam::Vec2;
 use super::body::Part;
 use super::relief::Relief;
 use super::splitter::Line;
-use crate::geometry::{Plane, Rect, lesser, ring, signed_area};
-use crate::offset::Offset;
+use crate::math::geometry::{Plane, Rect, lesser, ring, signed_area};
+use crate::math::offset::Offset;
 
 /// A shape must reach this far above the ground to count as on it, and this near to count as touching, in metres.
 const TOUCH: f32 = 0.05;

@@ -7,8 +7,8 @@ use glam::{DVec3, Vec2, Vec3};
 use super::body::convex_pieces;
 use super::shape::{Form, Shape};
 use crate::error::Error;
-use crate::geometry::{lift, ring, signed_area};
 use crate::level::TriMesh;
+use crate::math::geometry::{lift, ring, signed_area};
 
 /// A point this near to a face of a hull is on it, in metres.
 const ON_FACE: f64 = 1e-6;

@@ -2,11 +2,11 @@
 
 use glam::Vec3;
 
+use super::api::{AgentState, Cause, CrossingId, EventKind, MoveResult, check_point};
 use super::handle::Crowd;
 use super::state::Crossing;
-use super::terms::{AgentState, Cause, CrossingId, EventKind, MoveResult, check_point};
 use crate::error::Error;
-use crate::geometry::{lift, plan};
+use crate::math::geometry::{lift, plan};
 
 /// However slow an agent is, it comes back from a link at this many metres a second.
 const LEAST_RETURN_SPEED: f32 = 0.5;
@@ -97,8 +97,8 @@ impl Crowd {
     /// Sends an agent back to where it entered. If no ground is left there, it is set down there all the same.
     fn turn_back(&mut self, index: usize) {
         let Some(crossing) = self.agents.minds[index].crossing.get() else { return };
-        let footing = self.agents.ground(index).footing(crossing.start, self.settings.snap);
-        let Ok(place) = footing else { return self.displace(index, footing, crossing.start) };
+        let snap_place = self.agents.ground(index).snap_place(crossing.start, self.settings.snap);
+        let Ok(place) = snap_place else { return self.displace(index, snap_place, crossing.start) };
         let (body, speed) = (&mut self.agents.bodies[index], self.agents.specs[index].speed.max(LEAST_RETURN_SPEED));
         body.place = place;
         if !crossing.is_returning {
@@ -119,7 +119,7 @@ impl Crowd {
         let link = self.world.link(crossing.link).ok().filter(|_| !crossing.is_returning);
         let far_end = link.map_or(crossing.far_end, |link| if crossing.is_forward { link.to } else { link.from });
         let (ground, wanted) = (self.agents.ground(index), old + (far_end - crossing.far_end));
-        let found = ground.under(wanted).or_else(|| ground.footing(wanted, self.settings.snap).ok());
+        let found = ground.under(wanted).or_else(|| ground.snap_place(wanted, self.settings.snap).ok());
         // Over a narrow gap, the nearest ground that is left may be the side that the agent came from.
         let is_across = |at: Vec3| crossing.is_returning || at.distance(wanted) <= at.distance(crossing.start);
         let Some(place) = found.filter(|place| is_across(place.position)) else { return self.turn_back(index) };

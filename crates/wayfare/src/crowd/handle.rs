@@ -3,18 +3,18 @@
 use glam::Vec3;
 use rustc_hash::FxHashMap;
 
+use super::api::{AgentId, CrowdSettings, Event, EventKind, StepStats, check_point};
 use super::motion::Motion;
 use super::nearby::Nearby;
 use super::review::BlockerScratch;
 use super::routing::{ApproachScratch, Bypasses, Frontier, Fronts};
 use super::state::{Agents, Flows, Lanes, Log, Searches, Society, Ticket, Walk};
-use super::terms::{AgentId, CrowdSettings, Event, EventKind, StepStats, check_point};
 use super::traffic::TrafficScratch;
-use crate::clock::Clock;
 use crate::error::{Error, check_range};
-use crate::flight::FlightPath;
+use crate::flight::search::FlightPath;
 use crate::mesh::LinkId;
 use crate::query::{Path, Query, Route};
+use crate::tasks::Clock;
 use crate::world::World;
 
 /// Agents that walk and fly through a [`World`].

@@ -4,6 +4,7 @@
 //! `motion`, `review` and `traffic` in turn. Only `motion` is parallel. The rest is the crowd itself, with the calls
 //! that change it between steps.
 
+mod api;
 mod crossings;
 mod formations;
 mod handle;
@@ -15,17 +16,16 @@ mod review;
 mod routing;
 mod snapshot;
 mod state;
-mod terms;
 mod traffic;
 mod view;
 
-pub use handle::Crowd;
-pub use snapshot::Snapshot;
-pub(crate) use state::{Lane, LanePoint};
-pub(crate) use terms::Target;
-pub use terms::{
+pub(crate) use api::Target;
+pub use api::{
     AbortReason, Agent, AgentId, AgentState, Avoidance, Blocker, Cause, CrossingId, CrowdSettings, Driver, Event,
     EventKind, Facing, Formation, FormationId, GroupOrder, Move, MoveResult, Patrol, Projection, Publishing, RequestId,
     StepStats, StuckPolicy,
 };
+pub use handle::Crowd;
+pub use snapshot::Snapshot;
+pub(crate) use state::{Lane, LanePoint};
 pub use view::{AgentView, Wait};

@@ -7,11 +7,11 @@ use std::sync::{PoisonError, RwLock};
 
 use glam::Vec3;
 
+use super::api::{AgentId, AgentState, check_point};
 use super::handle::Crowd;
 use super::state::Body;
-use super::terms::{AgentId, AgentState, check_point};
 use crate::error::{Error, check_finite, check_range};
-use crate::geometry::{Rect, plan};
+use crate::math::geometry::{Rect, plan};
 
 /// Once more agents than this have been moved, sorting again is cheaper than looking at each.
 const MAX_MOVED: usize = 256;

@@ -2,13 +2,13 @@
 
 use glam::Vec3;
 
+use super::api::{AbortReason, Agent, AgentId, AgentState, Cause, Driver, Target, check_direction, check_point};
 use super::handle::Crowd;
 use super::state::{Body, Mind, Space, Walk};
-use super::terms::{AbortReason, Agent, AgentId, AgentState, Cause, Driver, Target, check_direction, check_point};
 use crate::error::Error;
-use crate::geometry::plan;
 use crate::limits::MAX_AGENTS;
-use crate::mesh::Place;
+use crate::math::geometry::plan;
+use crate::mesh::MeshPoint;
 use crate::world::AgentType;
 
 /// How much further than its radius a reported position may lie beyond the mesh's edge, in metres.
@@ -22,9 +22,9 @@ impl Crowd {
         agent.validate()?;
         self.catch_up();
         let kind = self.kind_for(&agent)?;
-        let footing = self.footing(&agent, kind, agent.position)?;
+        let snap_place = self.snap_place(&agent, kind, agent.position)?;
         let mut body = Body { kind, facing: check_direction(agent.facing, agent.fly)?, ..Body::default() };
-        stand(&mut body, footing, agent.position);
+        stand(&mut body, snap_place, agent.position);
         let index = match self.agents.free.pop() {
             Some(index) => index as usize,
             None => self.grow(&agent)?,
@@ -58,11 +58,11 @@ impl Crowd {
     }
 
     /// Where an agent that is put at a point stands, or the state in which it waits there.
-    fn footing(&self, agent: &Agent, kind: AgentType, point: Vec3) -> Result<Result<Place, AgentState>, Error> {
+    fn snap_place(&self, agent: &Agent, kind: AgentType, point: Vec3) -> Result<Result<MeshPoint, AgentState>, Error> {
         let space = Space::new(agent, &self.agents.meshes[kind.index()], self.agents.volume.as_ref());
-        match space.footing(point, self.settings.snap) {
+        match space.snap_place(point, self.settings.snap) {
             Err(AgentState::OffMesh) if !agent.allow_off_mesh => Err(Error::TooFar { distance: space.gap(point) }),
-            footing => Ok(footing),
+            snap_place => Ok(snap_place),
         }
     }
 
@@ -104,7 +104,7 @@ impl Crowd {
             // A walker's position is at its feet, and a flier's at its centre.
             let point = body.position + Vec3::Y * if new.fly { new.radius } else { -old.radius };
             body.facing = check_direction(body.facing, new.fly).unwrap_or(Vec3::Z);
-            self.displace(index, self.agents.space(index).footing(point, self.settings.snap), point);
+            self.displace(index, self.agents.space(index).snap_place(point, self.settings.snap), point);
         } else if kind != old_kind || old.filter != new.filter || (new.fly && new.radius != old.radius) {
             let (old_mesh, volume) = (self.agents.meshes[old_kind.index()].clone(), self.agents.volume.clone());
             self.relocate(index, &Space::new(&old, &old_mesh, volume.as_ref()));
@@ -151,20 +151,20 @@ impl Crowd {
     /// Puts an agent at rest at a point, which snaps as in [`spawn`](Self::spawn). Its move goes on from there.
     pub fn warp(&mut self, id: AgentId, point: impl Into<Vec3>) -> Result<(), Error> {
         let (index, point) = (self.find(id)?, check_point("point", point.into())?);
-        let footing = self.footing(&self.agents.specs[index], self.agents.bodies[index].kind, point)?;
+        let snap_place = self.snap_place(&self.agents.specs[index], self.agents.bodies[index].kind, point)?;
         if self.agents.bodies[index].state == AgentState::Disabled {
-            self.agents.bodies[index].put(footing.map_or(point, |place| place.position));
+            self.agents.bodies[index].put(snap_place.map_or(point, |place| place.position));
         } else {
-            self.displace(index, footing, point);
+            self.displace(index, snap_place, point);
         }
         Ok(())
     }
 
     /// Takes an agent off its link and its route, and puts it down.
-    pub(super) fn displace(&mut self, index: usize, footing: Result<Place, AgentState>, point: Vec3) {
+    pub(super) fn displace(&mut self, index: usize, snap_place: Result<MeshPoint, AgentState>, point: Vec3) {
         self.leave_link(index, false);
-        self.set_state(index, footing.err().unwrap_or(AgentState::OnMesh));
-        stand(&mut self.agents.bodies[index], footing, point);
+        self.set_state(index, snap_place.err().unwrap_or(AgentState::OnMesh));
+        stand(&mut self.agents.bodies[index], snap_place, point);
         self.agents.disturb();
         self.nearby.note_moved(index);
         self.leave_doors(index);
@@ -200,8 +200,8 @@ impl Crowd {
         let index = self.find(id)?;
         let Body { state, kind, position, .. } = self.agents.bodies[index];
         if state == AgentState::Disabled {
-            let footing = self.footing(&self.agents.specs[index], kind, position)?;
-            stand(&mut self.agents.bodies[index], footing, position);
+            let snap_place = self.snap_place(&self.agents.specs[index], kind, position)?;
+            stand(&mut self.agents.bodies[index], snap_place, position);
             self.agents.bodies[index].is_stopped = false;
             self.agents.disturb();
             self.nearby.note_moved(index);
@@ -230,32 +230,32 @@ impl Crowd {
                     let body = &mut self.agents.bodies[index];
                     (body.place, body.position) = (place, place.position);
                 }
-                Err(footing) => self.displace(index, footing, point),
+                Err(snap_place) => self.displace(index, snap_place, point),
             },
         }
         Ok(())
     }
 
     /// The place under a reported point if the agent walked there; if not, where it now stands.
-    fn track(&self, index: usize, point: Vec3) -> Result<Place, Result<Place, AgentState>> {
+    fn track(&self, index: usize, point: Vec3) -> Result<MeshPoint, Result<MeshPoint, AgentState>> {
         let (space, agent, body) = (self.agents.space(index), &self.agents.specs[index], &self.agents.bodies[index]);
         let (snap, overhang) = (self.settings.snap, agent.radius + OVERHANG);
         let Space::Ground(ground) = &space else {
-            let found = space.footing(point, snap);
+            let found = space.snap_place(point, snap);
             return found.ok().filter(|place| body.has_place() && space.sees(body.place, place.position)).ok_or(found);
         };
         let walked = body.has_place().then(|| ground.slide(body.place, plan(point)));
         let beneath = walked.filter(|place| place.at().distance(plan(point)) <= overhang);
-        let height = |place: &Place| point.y - place.position.y;
+        let height = |place: &MeshPoint| point.y - place.position.y;
         if let Some(place) = beneath.filter(|place| (-agent.height / 2.0..=agent.height).contains(&height(place))) {
             return Ok(place);
         }
         let found = match ground.below(point, snap.max(agent.height), overhang) {
             Some(place) => Ok(place),
             // High in the air, it is still over its floor.
-            None => beneath.filter(|place| height(place) > 0.0).map_or_else(|| ground.footing(point, snap), Ok),
+            None => beneath.filter(|place| height(place) > 0.0).map_or_else(|| ground.snap_place(point, snap), Ok),
         };
-        let is_walked = |place: &Place| walked.is_some_and(|end| end.position.distance(place.position) <= OVERHANG);
+        let is_walked = |place: &MeshPoint| walked.is_some_and(|end| end.position.distance(place.position) <= OVERHANG);
         found.ok().filter(is_walked).ok_or(found)
     }
 
@@ -267,8 +267,8 @@ impl Crowd {
     }
 }
 
-fn stand(body: &mut Body, footing: Result<Place, AgentState>, point: Vec3) {
-    body.state = footing.err().unwrap_or(AgentState::OnMesh);
-    body.place = footing.unwrap_or(body.place);
-    body.put(footing.map_or(point, |place| place.position));
+fn stand(body: &mut Body, snap_place: Result<MeshPoint, AgentState>, point: Vec3) {
+    body.state = snap_place.err().unwrap_or(AgentState::OnMesh);
+    body.place = snap_place.unwrap_or(body.place);
+    body.put(snap_place.map_or(point, |place| place.position));
 }

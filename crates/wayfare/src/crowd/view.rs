@@ -2,9 +2,9 @@
 
 use glam::Vec3;
 
+use super::api::{Agent, AgentId, AgentState, RequestId};
 use super::handle::Crowd;
 use super::state::{Agents, Body, Corner, Ending, Lane};
-use super::terms::{Agent, AgentId, AgentState, RequestId};
 use crate::error::Error;
 use crate::mesh::{LinkId, PolygonId};
 use crate::query::{FlowField, PathStatus};

@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3};
 
 use crate::error::Error;
 use crate::limits::MAX_COORDINATE;
-use crate::random::Random;
+use crate::math::random::Random;
 
 #[derive(Default)]
 pub struct Writer(pub Vec<u8>);

@@ -5,26 +5,26 @@
 use glam::Vec3;
 
 use super::bytes::{Reader, Writer, in_range, require, u16_at, u32_at, vec3_at};
-use crate::area::Area;
 use crate::error::Error;
-use crate::geometry::Plane;
+use crate::level::area::Area;
 use crate::limits::MAX_AREAS;
-use crate::mesh::{Barrier, Facet, Footing, Marking, Near, Occluder, Run, Samples, Surface};
+use crate::math::geometry::Plane;
+use crate::mesh::{Barrier, Facet, Marking, Near, Occluder, Run, Samples, Surface, TileGeometry};
 
-pub fn write_ground(out: &mut Writer, footing: &Footing) {
-    out.list(&footing.surfaces, write_surface);
-    out.list(&footing.barriers, |out, barrier| {
+pub fn write_ground(out: &mut Writer, geometry: &TileGeometry) {
+    out.list(&geometry.surfaces, write_surface);
+    out.list(&geometry.barriers, |out, barrier| {
         out.points(&barrier.ends);
         out.u8(barrier.solid.into());
     });
-    out.list(&footing.markings, |out, marking| write_triangle(out, &marking.corners, marking.area));
-    out.list(&footing.occluders, |out, occluder| out.points(&occluder.0));
+    out.list(&geometry.markings, |out, marking| write_triangle(out, &marking.corners, marking.area));
+    out.list(&geometry.occluders, |out, occluder| out.points(&occluder.0));
 }
 
-pub fn read_ground(input: &mut Reader) -> Result<Footing, Error> {
+pub fn read_ground(input: &mut Reader) -> Result<TileGeometry, Error> {
     let (surfaces, barriers) = (input.list(read_surface)?, read_barriers(input)?);
     let markings = read_triangles(input)?.into_iter().map(|Facet { corners, area }| Marking { corners, area });
-    Ok(Footing { surfaces, barriers, markings: markings.collect(), occluders: read_occluders(input)? })
+    Ok(TileGeometry { surfaces, barriers, markings: markings.collect(), occluders: read_occluders(input)? })
 }
 
 pub fn write_plane(out: &mut Writer, plane: &Plane) {

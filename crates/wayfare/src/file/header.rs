@@ -3,13 +3,13 @@
 use glam::DVec3;
 
 use super::bytes::{Reader, Writer, damaged, require};
-use crate::area::{Area, Areas};
 use crate::error::Error;
-use crate::filter::Filter;
+use crate::level::area::{Area, Areas};
 use crate::level::check_origin;
 use crate::limits::MAX_AREAS;
 use crate::mesh::Header;
-use crate::settings::BakeSettings;
+use crate::mesh::bake_settings::BakeSettings;
+use crate::mesh::filter::Filter;
 
 pub fn write_header(out: &mut Writer, header: &Header) {
     header.origin.to_array().into_iter().for_each(|value| out.u64(value.to_bits()));

@@ -5,8 +5,8 @@ use glam::{Affine3A, DVec3, Vec3};
 use super::bytes::{Reader, Writer, damaged};
 use super::container::{File, FileWriter, Tag};
 use super::header::{read_area, read_areas, write_areas};
-use crate::area::Area;
 use crate::error::Error;
+use crate::level::area::Area;
 use crate::level::{Level, TriMesh, check_point};
 
 const LEVEL: Tag = *b"LEVL";

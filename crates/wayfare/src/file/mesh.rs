@@ -8,9 +8,11 @@ use super::graphs::{GRAPHS, read_graphs, write_graphs};
 use super::header::{read_area, read_filter, read_header, write_filter, write_header};
 use super::tile::{read_coord, read_tile, write_coord, write_tile};
 use crate::error::Error;
-use crate::filter::{BOLTED, Filter};
 use crate::limits::{MAX_FILTERS, MAX_TILES};
-use crate::mesh::{Content, DoorId, DoorPart, LinkEnd, LinkId, NavMesh, Prism, Sector, Table, TileCoord, Version};
+use crate::mesh::filter::{BOLTED, Filter};
+use crate::mesh::{
+    DoorId, DoorPart, LinkEnd, LinkId, LinkedTile, MeshData, NavMesh, Prism, Table, TileContent, TileCoord,
+};
 use crate::tasks::Workers;
 
 pub const MESH: Tag = *b"MESH";
@@ -32,7 +34,7 @@ impl NavMesh {
     }
 }
 
-pub fn write_mesh(file: &mut FileWriter, mesh: &Version) {
+pub fn write_mesh(file: &mut FileWriter, mesh: &MeshData) {
     file.section(MESH, |out| {
         write_header(out, &mesh.header);
         out.list(&mesh.filters, |out, (filter, _)| write_filter(out, filter));
@@ -40,10 +42,10 @@ pub fn write_mesh(file: &mut FileWriter, mesh: &Version) {
         unloaded.sort_unstable();
         out.list(&unloaded, |out, &coord| write_coord(out, coord));
     });
-    let mut sectors: Vec<&Sector> = mesh.sectors.iter().map(|(_, sector)| sector).collect();
-    sectors.sort_unstable_by_key(|sector| sector.tile().coord);
-    sectors.iter().for_each(|sector| file.section(TILE, |out| write_content(out, &sector.content)));
-    file.cache(GRAPHS, |out| write_graphs(out, mesh, &sectors));
+    let mut linked_tiles: Vec<&LinkedTile> = mesh.linked_tiles.iter().map(|(_, linked_tile)| linked_tile).collect();
+    linked_tiles.sort_unstable_by_key(|linked_tile| linked_tile.tile().coord);
+    linked_tiles.iter().for_each(|linked_tile| file.section(TILE, |out| write_content(out, &linked_tile.content)));
+    file.cache(GRAPHS, |out| write_graphs(out, mesh, &linked_tiles));
 }
 
 /// Takes a `MESH` and the sections that follow it.
@@ -54,9 +56,9 @@ pub fn read_mesh(sections: &[Section]) -> Result<NavMesh, Error> {
 /// The tables are empty. Tiles that have a slot in them keep it.
 pub fn read_mesh_into(
     sections: &[Section],
-    slots: Table<Sector>,
+    slots: Table<LinkedTile>,
     unloaded_slots: Table<TileCoord>,
-) -> Result<Version, Error> {
+) -> Result<MeshData, Error> {
     let mut input = sections[0].1;
     let (header, filters) = (read_header(&mut input)?, input.list(read_filter)?);
     require(filters.first() == Some(&Filter::default()) && filters.len() <= MAX_FILTERS + 1, "its filters are wrong")?;
@@ -66,7 +68,7 @@ pub fn read_mesh_into(
     let contents = contents.collect::<Result<Vec<_>, _>>()?;
     let coords: Vec<_> = contents.iter().map(|content| content.tile.coord).collect();
     require(coords.len() <= MAX_TILES && coords.is_sorted_by(|a, b| a < b), "its tiles are out of order")?;
-    let mut mesh = Version::assemble_in(slots, header, contents, Workers::ONE);
+    let mut mesh = MeshData::assemble_in(slots, header, contents, Workers::ONE);
     mesh.unloaded = unloaded_slots;
     mesh.unloaded.reserve(unloaded.iter().copied());
     unloaded.into_iter().for_each(|coord| mesh.unloaded.put(coord, Some(coord)));
@@ -80,7 +82,7 @@ pub fn read_mesh_into(
     Ok(mesh)
 }
 
-fn write_content(out: &mut Writer, content: &Content) {
+fn write_content(out: &mut Writer, content: &TileContent) {
     write_tile(out, &content.tile);
     out.list(&content.locks, |out, &lock| out.u8(lock));
     out.list(&content.ends, |out, end| {
@@ -112,7 +114,7 @@ fn read_prism(input: &mut Reader) -> Result<Prism, Error> {
     require(prism.lock <= BOLTED, "a door is out of range").map(|()| prism)
 }
 
-fn read_content(input: &mut Reader, tile_size: f32) -> Result<Content, Error> {
+fn read_content(input: &mut Reader, tile_size: f32) -> Result<TileContent, Error> {
     let tile = Arc::new(read_tile(input, tile_size)?);
     let locks = input.records::<1>()?.as_flattened().to_vec();
     let ends = input.list(|input| {
@@ -133,5 +135,5 @@ fn read_content(input: &mut Reader, tile_size: f32) -> Result<Content, Error> {
     let prisms = input.list(read_prism)?.into();
     let doors = input.list(|input| Ok(DoorPart { id: DoorId(input.u64()?), prism: read_prism(input)? }))?.into();
     require(ends_fit && locks.iter().all(|&lock| lock <= BOLTED), "a link or a door is out of range")?;
-    Ok(Content { tile, ends, locks, prisms, doors })
+    Ok(TileContent { tile, ends, locks, prisms, doors })
 }

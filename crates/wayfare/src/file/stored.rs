@@ -6,12 +6,12 @@ use std::sync::Arc;
 use glam::{Quat, Vec2, Vec3};
 
 use super::bytes::{Reader, Writer, damaged, require};
-use crate::area::Area;
 use crate::error::Error;
-use crate::filter::Filter;
-use crate::geometry::Rect;
-use crate::mesh::{DoorId, FaceKey, LinkId, Place, TileCoord};
-use crate::random::Random;
+use crate::level::area::Area;
+use crate::math::geometry::Rect;
+use crate::math::random::Random;
+use crate::mesh::filter::Filter;
+use crate::mesh::{DoorId, LinkId, MeshPoint, PolyRef, TileCoord};
 
 pub trait Stored: Sized {
     fn put(&self, out: &mut Writer);
@@ -184,8 +184,8 @@ impl<K: Stored + Ord, T: Stored> Stored for BTreeMap<K, T> {
 
 stored! {
     Rect { min, max };
-    FaceKey { slot, index };
-    Place { key, position };
+    PolyRef { slot, index };
+    MeshPoint { key, position };
     LinkId(id);
     DoorId(id);
     Random(state);

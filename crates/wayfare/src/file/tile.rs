@@ -6,10 +6,10 @@ use glam::Vec2;
 
 use super::bytes::{Reader, Writer, f32_at, in_range, require, u16_at, u32_at};
 use super::ground::{read_ground, write_ground};
-use crate::area::Area;
 use crate::error::Error;
+use crate::level::area::Area;
 use crate::limits::MAX_AREAS;
-use crate::mesh::{Corner, Footing, Ground, OPEN, Poly, Polygons, Tile, TileCoord, WALL};
+use crate::mesh::{Corner, Ground, OPEN, Poly, Polygons, Tile, TileCoord, TileGeometry, WALL};
 
 pub fn write_coord(out: &mut Writer, coord: TileCoord) {
     out.u32(coord.x as u32);
@@ -24,14 +24,14 @@ pub fn read_coord(input: &mut Reader, tile_size: f32) -> Result<TileCoord, Error
 
 pub fn write_tile(out: &mut Writer, tile: &Tile) {
     write_coord(out, tile.coord);
-    write_ground(out, &tile.footing);
+    write_ground(out, &tile.geometry);
     write_polygons(out, &tile.polygons);
 }
 
 pub fn read_tile(input: &mut Reader, tile_size: f32) -> Result<Tile, Error> {
     let coord = read_coord(input, tile_size)?;
-    let footing = Arc::new(read_ground(input)?);
-    read_polygons(input, coord, tile_size, footing)
+    let geometry = Arc::new(read_ground(input)?);
+    read_polygons(input, coord, tile_size, geometry)
 }
 
 pub fn write_polygons(out: &mut Writer, polygons: &Polygons) {
@@ -53,7 +53,7 @@ pub fn read_polygons(
     input: &mut Reader,
     coord: TileCoord,
     tile_size: f32,
-    footing: Arc<Footing>,
+    geometry: Arc<TileGeometry>,
 ) -> Result<Tile, Error> {
     let (mut total, mut is_sound) = (0u64, true);
     let polys = input.records::<19>()?.iter().map(|bytes| {
@@ -66,7 +66,7 @@ pub fn read_polygons(
         };
         total += u64::from(poly.count);
         is_sound &= (poly.count >= 3)
-            & ((ground.surface as usize) < footing.surfaces.len())
+            & ((ground.surface as usize) < geometry.surfaces.len())
             & (usize::from(bytes[18]) < MAX_AREAS);
         is_sound &= (poly.heights[0] <= poly.heights[1]) & in_range(poly.heights[0]) & in_range(poly.heights[1]);
         poly
@@ -81,5 +81,5 @@ pub fn read_polygons(
     });
     let corners: Vec<Corner> = corners.collect();
     require(is_sound && total == corners.len() as u64, "a polygon is out of range")?;
-    Tile::new(coord, tile_size, Polygons { polys, corners }, footing)
+    Tile::new(coord, tile_size, Polygons { polys, corners }, geometry)
 }

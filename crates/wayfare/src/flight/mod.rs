@@ -1,22 +1,4 @@
-//! Paths through a volume: a search of its free leaves, shortened, then rounded into a curve.
+//! Navigation for fliers: `volume` is the octree of free space, and `search` finds paths through it.
 
-mod air;
-mod altitude;
-mod ball;
-mod costs;
-mod curve;
-mod enclosure;
-mod frontier;
-mod path;
-mod planner;
-mod query;
-mod search;
-mod shorten;
-mod stop;
-
-pub(crate) use ball::Ball;
-pub(crate) use enclosure::Enclosure;
-pub use path::FlightPath;
-pub(crate) use query::check_altitude;
-pub use query::{FlightQuery, SphereHit};
-pub use search::FlightSearch;
+pub mod search;
+pub mod volume;

@@ -3,8 +3,8 @@
 use glam::Vec3;
 
 use super::PolygonMesh;
-use crate::area::{Area, Areas};
 use crate::error::{Error, check_range};
+use crate::level::area::{Area, Areas};
 use crate::limits::MAX_COORDINATE;
 use crate::mesh::NavMesh;
 

@@ -1,8 +1,8 @@
 //! Merges neighbouring polygons where the result is convex: every search pays for each polygon that it meets.
 
-use crate::geometry::{after, before, exact_turn, ring};
+use crate::math::geometry::{after, before, exact_turn, ring};
+use crate::math::sets::Sets;
 use crate::mesh::{Corner, Polygons};
-use crate::sets::Sets;
 
 /// Merging stops here, as it does in a bake.
 const MAX_CORNERS: usize = 12;

@@ -7,15 +7,15 @@ use glam::{DVec3, Vec2, Vec3};
 use super::merge::merged;
 use super::tile_size::tile_size;
 use super::tiling::cut_into_tiles;
-use crate::area::{Area, Areas};
 use crate::error::Error;
-use crate::filter::Filter;
-use crate::geometry::{Plane, after, before, exact_turn, plan, ring, signed_area};
+use crate::level::area::{Area, Areas};
 use crate::level::{check_origin, check_point};
+use crate::math::geometry::{Plane, after, before, exact_turn, plan, ring, signed_area};
+use crate::mesh::bake_settings::BakeSettings;
+use crate::mesh::filter::Filter;
 use crate::mesh::{
-    Content, Corner, Facet, Ground, Header, NavMesh, OPEN, Polygons, Surface, Version, WALL, level_with,
+    Corner, Facet, Ground, Header, MeshData, NavMesh, OPEN, Polygons, Surface, TileContent, WALL, level_with,
 };
-use crate::settings::BakeSettings;
 use crate::tasks::Workers;
 
 /// Edges that meet in plan are joined if their heights differ by no more than this, in metres.
@@ -203,7 +203,7 @@ impl NavMesh {
             areas: source.areas.clone(),
         };
         let mut mesh =
-            Version::assemble(header, tiles.into_iter().map(Arc::new).map(Content::bare).collect(), Workers::ALL);
+            MeshData::assemble(header, tiles.into_iter().map(Arc::new).map(TileContent::bare).collect(), Workers::ALL);
         mesh.add_layer(Filter::default(), Workers::ALL);
         Ok(Self(Arc::new(mesh)))
     }

@@ -1,7 +1,7 @@
 //! Chooses the tiles' size for polygons, so that the mesh's memory is in proportion to theirs.
 
 use crate::error::Error;
-use crate::geometry::Rect;
+use crate::math::geometry::Rect;
 use crate::mesh::{Polygons, Surface};
 
 /// Tiles are sized to hold about this many polygons. More make searches faster and edits slower.

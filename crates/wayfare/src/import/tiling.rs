@@ -7,9 +7,9 @@ use glam::Vec2;
 use rustc_hash::FxHashMap;
 
 use crate::error::Error;
-use crate::geometry::{Rect, floor, ring, signed_area};
 use crate::limits::MAX_TILES;
-use crate::mesh::{Corner, Footing, Ground, OPEN, Polygons, Surface, Tile, TileCoord, WALL};
+use crate::math::geometry::{Rect, floor, ring, signed_area};
+use crate::mesh::{Corner, Ground, OPEN, Polygons, Surface, Tile, TileCoord, TileGeometry, WALL};
 
 /// The tiles, in order. In the pieces, `across` still names polygons of the source.
 pub fn cut_into_tiles(source: &Polygons, surfaces: &[Surface], size: f32) -> Result<Vec<Tile>, Error> {
@@ -89,5 +89,5 @@ fn tile(coord: TileCoord, size: f32, mut polygons: Polygons, origins: &[u32], al
             surfaces.len() as u32 - 1
         });
     }
-    Tile::new(coord, size, polygons, Arc::new(Footing { surfaces, ..Footing::default() }))
+    Tile::new(coord, size, polygons, Arc::new(TileGeometry { surfaces, ..TileGeometry::default() }))
 }

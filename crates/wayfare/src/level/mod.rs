@@ -1,20 +1,17 @@
 //! The triangles that a bake starts from.
 
-mod bvh;
+pub(crate) mod area;
 mod origin;
 mod primitives;
-mod triangle;
 mod trimesh;
 
 use std::sync::Arc;
 
 use glam::{Affine3A, DVec3, Vec3};
 
-use crate::area::{Area, Areas};
 use crate::error::Error;
+use crate::level::area::{Area, Areas};
 use crate::limits::{MAX_ORIGIN, MAX_TRIANGLES};
-pub(crate) use bvh::Bvh;
-pub(crate) use triangle::{Crossing, crossing, nearest_to_zero};
 pub use trimesh::TriMesh;
 pub(crate) use trimesh::check_point;
 

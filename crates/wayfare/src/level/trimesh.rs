@@ -2,8 +2,8 @@
 
 use glam::{Affine3A, Vec3};
 
-use crate::area::Area;
 use crate::error::Error;
+use crate::level::area::Area;
 use crate::limits::MAX_COORDINATE;
 
 /// Vertices and triangles, to be placed in a [`Level`](crate::Level) any number of times.

@@ -6,30 +6,35 @@ use std::sync::Arc;
 use super::hierarchy::islands::{self, Region, UNLABELLED};
 use super::hierarchy::landmarks::{self, UNKNOWN};
 use super::hierarchy::nodes::LANDMARKS;
-use super::navmesh::{Header, NavMesh, Shortcut, Version};
-use super::sector::{Content, Sector};
+use super::linked_tile::{LinkedTile, TileContent};
+use super::navmesh::{Header, MeshData, NavMesh, Shortcut};
 use super::table::Table;
 use super::tile::TileCoord;
-use crate::area::{Area, Areas};
 use crate::error::Error;
-use crate::filter::{Filter, Rules, UNLOCKED};
+use crate::level::area::{Area, Areas};
 use crate::limits::MAX_FILTERS;
+use crate::mesh::filter::{Filter, FilterRules, UNLOCKED};
 use crate::tasks::Workers;
 
-/// With fewer sectors than this, waking other threads costs more than it saves.
+/// With fewer linked tiles than this, waking other threads costs more than it saves.
 const WORTH_SHARING: usize = 16;
 
-impl Version {
+impl MeshData {
     /// Joins tiles and labels their islands. The result has no landmarks yet.
-    pub fn assemble(header: Header, contents: Vec<Content>, workers: Workers) -> Self {
+    pub fn assemble(header: Header, contents: Vec<TileContent>, workers: Workers) -> Self {
         Self::assemble_in(Table::default(), header, contents, workers)
     }
 
     /// The same in an empty table, which may have slots already.
-    pub fn assemble_in(sectors: Table<Sector>, header: Header, contents: Vec<Content>, workers: Workers) -> Self {
+    pub fn assemble_in(
+        linked_tiles: Table<LinkedTile>,
+        header: Header,
+        contents: Vec<TileContent>,
+        workers: Workers,
+    ) -> Self {
         let mut version = Self {
             header: Arc::new(header),
-            sectors,
+            linked_tiles,
             filters: Arc::default(),
             areas_in_use: Area::GROUND.bit(),
             blockers: 0,
@@ -39,11 +44,11 @@ impl Version {
             unloaded: Table::default(),
             surveyed: [contents.len(), 0],
         };
-        version.sectors.reserve(contents.iter().map(|content| content.tile.coord));
+        version.linked_tiles.reserve(contents.iter().map(|content| content.tile.coord));
         let slots: Vec<u32> =
             contents.into_iter().filter_map(|content| version.put(content.tile.coord, Some(content))).collect();
         version.join(&slots, workers);
-        version.next_island = islands::label_all(&mut version.sectors);
+        version.next_island = islands::label_all(&mut version.linked_tiles);
         version
     }
 
@@ -51,30 +56,30 @@ impl Version {
     pub fn add_layer(&mut self, filter: Filter, workers: Workers) {
         let (layer, rules) = (self.filters.len(), self.rules(&filter));
         Arc::make_mut(&mut self.filters).push((filter, rules));
-        let slots: Vec<u32> = self.sectors.iter().map(|(slot, _)| slot).collect();
-        self.forget_bearings(&slots, layer);
+        let slots: Vec<u32> = self.linked_tiles.iter().map(|(slot, _)| slot).collect();
+        self.forget_landmark_costs(&slots, layer);
         self.survey(layer, workers);
     }
 
     fn survey(&mut self, layer: usize, workers: Workers) {
-        for (slot, bearings) in landmarks::survey(&self.sectors, &self.filters[layer].1, workers) {
-            self.update(slot, |sector| sector.bearings[layer] = bearings);
+        for (slot, landmark_costs) in landmarks::survey(&self.linked_tiles, &self.filters[layer].1, workers) {
+            self.update(slot, |linked_tile| linked_tile.landmark_costs[layer] = landmark_costs);
         }
     }
 
     /// Adds, replaces and removes tiles, at a cost that depends on them and their neighbours alone.
     /// `only_blocks` promises that no way within a tile gets cheaper where its polygons change.
-    pub fn replace(&mut self, changes: Vec<(TileCoord, Option<Content>)>, only_blocks: bool, workers: Workers) {
+    pub fn replace(&mut self, changes: Vec<(TileCoord, Option<TileContent>)>, only_blocks: bool, workers: Workers) {
         let workers = if changes.len() < WORTH_SHARING { Workers::ONE } else { workers };
-        self.sectors.reserve(changes.iter().filter(|change| change.1.is_some()).map(|change| change.0));
-        let (before, areas_before) = (self.sectors.clone(), self.areas_in_use);
+        self.linked_tiles.reserve(changes.iter().filter(|change| change.1.is_some()).map(|change| change.0));
+        let (before, areas_before) = (self.linked_tiles.clone(), self.areas_in_use);
         let coords: Vec<TileCoord> = changes.iter().map(|change| change.0).collect();
         let mut changed: Vec<u32> =
             changes.into_iter().filter_map(|(coord, content)| self.put(coord, content)).collect();
         changed.sort_unstable();
         let (mut seeds, mut touched, mut added) = (Vec::<Region>::new(), Vec::new(), 0);
-        for (coord, slot) in coords.into_iter().filter_map(|coord| Some((coord, self.sectors.slot(coord)?))) {
-            let (old, new) = (before.get(slot), self.sectors.get(slot));
+        for (coord, slot) in coords.into_iter().filter_map(|coord| Some((coord, self.linked_tiles.slot(coord)?))) {
+            let (old, new) = (before.get(slot), self.linked_tiles.get(slot));
             added += usize::from(old.is_none() && new.is_some());
             if let Some(old) = old {
                 islands::contacts(
@@ -90,9 +95,10 @@ impl Version {
             }
             seeds.extend((0..new.map_or(0, |new| new.islands.len() as u32)).map(|region| (slot, region)));
             let sides = (0..4).filter(|&side| !old.zip(new).is_some_and(|(old, new)| old.has_same_border(new, side)));
-            let far = old.into_iter().chain(new).flat_map(|sector| &sector.content.ends).map(|end| end.far);
-            touched
-                .extend(sides.map(|side| coord.beside(side)).chain(far).filter_map(|coord| self.sectors.slot(coord)));
+            let far = old.into_iter().chain(new).flat_map(|linked_tile| &linked_tile.content.ends).map(|end| end.far);
+            touched.extend(
+                sides.map(|side| coord.beside(side)).chain(far).filter_map(|coord| self.linked_tiles.slot(coord)),
+            );
         }
         // A batch that changes much of the mesh is worth new landmark costs, which may then be higher.
         let mut repriced = changed.clone();
@@ -104,15 +110,15 @@ impl Version {
         seeds.sort_unstable();
         seeds.dedup();
         self.join(&touched, workers);
-        islands::relabel(&mut self.sectors, &seeds, &mut self.next_island);
+        islands::relabel(&mut self.linked_tiles, &seeds, &mut self.next_island);
         if self.areas_in_use != areas_before {
             self.refresh_rules();
         }
-        // New tiles take their bearings from their neighbours, which is no use once most of those are new too.
+        // New tiles take their landmark costs from their neighbours, which is no use once most of those are new too.
         self.surveyed[1] += added;
         let is_outgrown = self.surveyed[1] >= self.surveyed[0].max(WORTH_SHARING);
         if is_outgrown {
-            self.surveyed = [self.sectors.iter().count(), 0];
+            self.surveyed = [self.linked_tiles.iter().count(), 0];
         }
         (0..self.filters.len()).for_each(|layer| self.reprice(&repriced, layer, is_outgrown, workers));
     }
@@ -121,35 +127,37 @@ impl Version {
         tiles >= WORTH_SHARING && 8 * tiles > self.surveyed[0]
     }
 
-    /// Gives a new sector what still holds of the one that it replaces. Says whether that includes its bearings.
-    fn take_over(&mut self, slot: u32, before: &Table<Sector>, only_blocks: bool) -> bool {
-        let Some((old, new)) = before.get(slot).zip(self.sectors.get_mut(slot)) else { return false };
+    /// Gives a new linked tile what still holds of the one that it replaces. Says whether that includes its landmark costs.
+    fn take_over(&mut self, slot: u32, before: &Table<LinkedTile>, only_blocks: bool) -> bool {
+        let Some((old, new)) = before.get(slot).zip(self.linked_tiles.get_mut(slot)) else { return false };
         // Tiles are compared by value, since a world that was loaded shares other ones and must go on alike.
-        if !old.tile().has_same_footing(new.tile()) {
+        if !old.tile().has_same_geometry(new.tile()) {
             return false;
         }
         let is_same_tile = old.stamp == new.stamp && old.tile().polygons == new.tile().polygons;
         if is_same_tile && old.content.ends == new.content.ends {
             new.graphs = old.graphs.clone();
         }
-        let bearings = (is_same_tile || only_blocks).then(|| landmarks::inherit(old, new)).flatten();
-        bearings.map(|bearings| new.bearings = bearings).is_some()
+        let landmark_costs = (is_same_tile || only_blocks).then(|| landmarks::inherit(old, new)).flatten();
+        landmark_costs.map(|landmark_costs| new.landmark_costs = landmark_costs).is_some()
     }
 
     fn reprice(&mut self, slots: &[u32], layer: usize, needs_survey: bool, workers: Workers) {
-        self.forget_bearings(slots, layer);
+        self.forget_landmark_costs(slots, layer);
         if needs_survey || self.is_much(slots.len()) {
             self.survey(layer, workers);
         } else {
-            landmarks::settle(&mut self.sectors, slots, layer, &self.filters[layer].1, self.header.tile_size);
+            landmarks::settle(&mut self.linked_tiles, slots, layer, &self.filters[layer].1, self.header.tile_size);
         }
     }
 
     /// A copy with other tiles that is good for finding points, and for nothing else.
-    pub fn preview(&self, contents: &BTreeMap<TileCoord, Option<Content>>) -> Self {
+    pub fn preview(&self, contents: &BTreeMap<TileCoord, Option<TileContent>>) -> Self {
         let mut preview = self.clone();
         for (&coord, content) in contents {
-            preview.sectors.put(coord, content.clone().map(|content| Sector::new(content, self.header.tile_size)));
+            preview
+                .linked_tiles
+                .put(coord, content.clone().map(|content| LinkedTile::new(content, self.header.tile_size)));
         }
         preview
     }
@@ -165,48 +173,50 @@ impl Version {
                 .filter(|&area| old.rates[area] != new.rates[area])
                 .fold(0, |bits, area| bits | 1 << area);
             if changed != 0 {
-                let concerned = self.sectors.iter().filter(|(_, sector)| sector.content.areas() & changed != 0);
+                let concerned =
+                    self.linked_tiles.iter().filter(|(_, linked_tile)| linked_tile.content.areas() & changed != 0);
                 self.reprice(&concerned.map(|(slot, _)| slot).collect::<Vec<_>>(), layer, false, workers);
             }
         }
     }
 
     pub fn refresh_rules(&mut self) {
-        let fresh: Vec<(Filter, Rules)> =
+        let fresh: Vec<(Filter, FilterRules)> =
             self.filters.iter().map(|(filter, _)| (filter.clone(), self.rules(filter))).collect();
         self.filters = Arc::new(fresh);
     }
 
-    pub fn update(&mut self, slot: u32, change: impl FnOnce(&mut Sector)) {
-        self.sectors.get_mut(slot).map(change);
+    pub fn update(&mut self, slot: u32, change: impl FnOnce(&mut LinkedTile)) {
+        self.linked_tiles.get_mut(slot).map(change);
     }
 
-    fn put(&mut self, coord: TileCoord, content: Option<Content>) -> Option<u32> {
-        let slot = self.sectors.slot(coord)?;
-        let blockers = |content: &Content| {
+    fn put(&mut self, coord: TileCoord, content: Option<TileContent>) -> Option<u32> {
+        let slot = self.linked_tiles.slot(coord)?;
+        let blockers = |content: &TileContent| {
             content.locks.iter().filter(|&&lock| lock != UNLOCKED).count()
                 + content.ends.iter().filter(|end| !end.departs).count()
         };
-        self.blockers -= self.sectors.get(slot).map_or(0, |old| blockers(&old.content));
-        self.door_parts -= self.sectors.get(slot).map_or(0, |old| old.content.doors.len());
-        let sector = content.map(|content| {
+        self.blockers -= self.linked_tiles.get(slot).map_or(0, |old| blockers(&old.content));
+        self.door_parts -= self.linked_tiles.get(slot).map_or(0, |old| old.content.doors.len());
+        let linked_tile = content.map(|content| {
             self.blockers += blockers(&content);
             self.door_parts += content.doors.len();
             self.areas_in_use |= content.areas();
-            let mut sector = Sector::new(content, self.header.tile_size);
-            sector.islands = vec![UNLABELLED; sector.tile().region_areas.len()];
-            sector
+            let mut linked_tile = LinkedTile::new(content, self.header.tile_size);
+            linked_tile.islands = vec![UNLABELLED; linked_tile.tile().region_areas.len()];
+            linked_tile
         });
-        self.sectors.set(slot, sector);
+        self.linked_tiles.set(slot, linked_tile);
         Some(slot)
     }
 
-    /// `slots` may name sectors that are gone.
+    /// `slots` may name linked tiles that are gone.
     fn join(&mut self, slots: &[u32], workers: Workers) {
-        let joined =
-            workers.map(slots, |&slot| Some(self.sectors.get(slot)?.join(slot, &self.sectors, self.header.storey_gap)));
-        for (&slot, joins) in slots.iter().zip(joined).filter_map(|(slot, joins)| Some((slot, joins?))) {
-            self.update(slot, |sector| sector.joins = joins);
+        let joined = workers.map(slots, |&slot| {
+            Some(self.linked_tiles.get(slot)?.join(slot, &self.linked_tiles, self.header.storey_gap))
+        });
+        for (&slot, adjacency) in slots.iter().zip(joined).filter_map(|(slot, adjacency)| Some((slot, adjacency?))) {
+            self.update(slot, |linked_tile| linked_tile.adjacency = adjacency);
         }
         let found: Vec<Shortcut> = slots.iter().flat_map(|&slot| self.shortcuts_from(slot)).collect();
         if !found.is_empty() || !self.shortcuts.is_empty() {
@@ -217,26 +227,31 @@ impl Version {
     }
 
     fn shortcuts_from(&self, slot: u32) -> impl Iterator<Item = Shortcut> + '_ {
-        self.sectors.get(slot).into_iter().flat_map(move |sector| {
-            (sector.nodes.len() - sector.content.ends.len()..sector.nodes.len()).filter_map(move |node| {
-                let (end, mate) = (sector.end_of(node)?, sector.mates(node).first()?);
-                let (from, to) = (sector.nodes[node].at, self.sector(mate.slot).nodes[mate.node as usize].at);
-                (end.departs && end.cost < 0.99 * from.distance(to)).then_some(Shortcut {
-                    slot,
-                    from,
-                    to,
-                    cost: end.cost,
-                })
-            })
+        self.linked_tiles.get(slot).into_iter().flat_map(move |linked_tile| {
+            (linked_tile.nodes.len() - linked_tile.content.ends.len()..linked_tile.nodes.len()).filter_map(
+                move |node| {
+                    let (end, adjacent_node) = (linked_tile.end_of(node)?, linked_tile.adjacent_nodes(node).first()?);
+                    let (from, to) = (
+                        linked_tile.nodes[node].at,
+                        self.linked_tile(adjacent_node.slot).nodes[adjacent_node.node as usize].at,
+                    );
+                    (end.departs && end.cost < 0.99 * from.distance(to)).then_some(Shortcut {
+                        slot,
+                        from,
+                        to,
+                        cost: end.cost,
+                    })
+                },
+            )
         })
     }
 
-    /// Gives these sectors the bearings of an unknown way.
-    fn forget_bearings(&mut self, slots: &[u32], layer: usize) {
+    /// Gives these linked tiles the landmark costs of an unknown way.
+    fn forget_landmark_costs(&mut self, slots: &[u32], layer: usize) {
         for &slot in slots {
-            self.update(slot, |sector| {
-                sector.bearings.resize(sector.bearings.len().max(layer + 1), Arc::default());
-                sector.bearings[layer] = sector.nodes.iter().map(|_| [UNKNOWN; LANDMARKS]).collect();
+            self.update(slot, |linked_tile| {
+                linked_tile.landmark_costs.resize(linked_tile.landmark_costs.len().max(layer + 1), Arc::default());
+                linked_tile.landmark_costs[layer] = linked_tile.nodes.iter().map(|_| [UNKNOWN; LANDMARKS]).collect();
             });
         }
     }

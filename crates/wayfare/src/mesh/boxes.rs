@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3};
 use wide::f32x8;
 
 use super::polygons::Polygons;
-use crate::geometry::{Rect, lift};
+use crate::math::geometry::{Rect, lift};
 
 const LANES: usize = 8;
 

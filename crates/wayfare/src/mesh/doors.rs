@@ -2,11 +2,11 @@
 
 use glam::Vec2;
 
-use super::ids::{DoorId, FaceKey};
-use super::navmesh::Version;
+use super::ids::{DoorId, PolyRef};
+use super::navmesh::MeshData;
 use super::occluders::Prism;
-use crate::filter::Rules;
-use crate::geometry::{closest_on_segment, narrow, ring, turn};
+use crate::math::geometry::{closest_on_segment, narrow, ring, turn};
+use crate::mesh::filter::FilterRules;
 
 /// A walk passes through a door if it comes this near to the door's shape, in radii. One that only goes by keeps most
 /// of a radius from it, even where the door juts out of its wall.
@@ -22,11 +22,11 @@ pub struct DoorPart {
     pub prism: Prism,
 }
 
-impl Version {
+impl MeshData {
     /// The doors whose ground a polygon is. Most polygons have none.
     #[inline]
-    pub fn doors_at(&self, key: FaceKey) -> impl Iterator<Item = &DoorPart> {
-        let content = &self.sector(key.slot).content;
+    pub fn doors_at(&self, key: PolyRef) -> impl Iterator<Item = &DoorPart> {
+        let content = &self.linked_tile(key.slot).content;
         let headroom = self.header.settings.as_ref().map_or(self.header.storey_gap, |agent| agent.height);
         content.doors.iter().filter(move |door| {
             let (polygons, [low, high]) = (&content.tile.polygons, door.prism.heights);
@@ -50,20 +50,20 @@ impl Version {
 
     /// The doors of a polygon that a line over it passes through, each with the share of the line that lies before it.
     #[inline]
-    pub fn doors_crossed(&self, key: FaceKey, line: [Vec2; 2]) -> impl Iterator<Item = (&DoorPart, f32)> {
+    pub fn doors_crossed(&self, key: PolyRef, line: [Vec2; 2]) -> impl Iterator<Item = (&DoorPart, f32)> {
         self.doors_at(key).filter_map(move |door| Some((door, self.enters(door, line, MARGIN)?)))
     }
 
     /// Adds the doors of a polygon that a line over it passes through to a list, unless they are in it.
     #[inline]
-    pub fn list_doors(&self, key: FaceKey, line: [Vec2; 2], doors: &mut Vec<DoorId>) {
+    pub fn list_doors(&self, key: PolyRef, line: [Vec2; 2], doors: &mut Vec<DoorId>) {
         for (door, _) in self.doors_crossed(key, line) {
             doors.extend((!doors.contains(&door.id)).then_some(door.id));
         }
     }
 
     /// The door nearest to a point, of those that shut a polygon under some rules.
-    pub fn door_shutting(&self, key: FaceKey, at: Vec2, rules: &Rules) -> Option<DoorId> {
+    pub fn door_shutting(&self, key: PolyRef, at: Vec2, rules: &FilterRules) -> Option<DoorId> {
         let gap = |door: &&DoorPart| {
             ring(&door.prism.outline).map(|(a, b)| closest_on_segment(at, a, b).distance(at).to_bits()).min()
         };

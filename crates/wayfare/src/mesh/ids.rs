@@ -3,7 +3,7 @@
 /// A polygon of one version of a mesh. An edit to its tile makes the id stale, and a stale id is refused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct PolygonId {
-    pub(crate) key: FaceKey,
+    pub(crate) key: PolyRef,
     pub(crate) stamp: u32,
 }
 
@@ -22,12 +22,12 @@ pub struct DoorId(pub(crate) u64);
 
 /// A polygon: its tile's slot in the table, and its index there.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct FaceKey {
+pub struct PolyRef {
     pub slot: u32,
     pub index: u32,
 }
 
-impl FaceKey {
+impl PolyRef {
     /// What lies behind a wall.
     pub const NONE: Self = Self { slot: u32::MAX, index: u32::MAX };
 

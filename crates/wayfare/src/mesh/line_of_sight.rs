@@ -5,9 +5,9 @@
 
 use glam::Vec3;
 
-use super::navmesh::Version;
+use super::navmesh::MeshData;
 use super::tile::Barrier;
-use crate::geometry::{lift, plan, turn};
+use crate::math::geometry::{lift, plan, turn};
 
 /// The line is compared with the ground at points this many metres apart.
 const STEP: f32 = 0.5;
@@ -15,16 +15,18 @@ const STEP: f32 = 0.5;
 /// A point this many metres under the ground is inside it. No step passes through that much of a walkable slope.
 const GROUND_DEPTH: f32 = 0.75;
 
-impl Version {
+impl MeshData {
     /// Whether nothing lies between two points.
     pub fn is_line_clear(&self, from: Vec3, to: Vec3) -> bool {
-        let meets_item =
-            self.sectors_along(from, to).any(|sector| sector.content.prisms.iter().any(|prism| prism.meets(from, to)));
+        let meets_item = self
+            .linked_tiles_along(from, to)
+            .any(|linked_tile| linked_tile.content.prisms.iter().any(|prism| prism.meets(from, to)));
         !(meets_item || self.meets_occluder(from, to) || self.meets_fine_wall(from, to) || self.meets_ground(from, to))
     }
 
     fn meets_occluder(&self, from: Vec3, to: Vec3) -> bool {
-        let mut faces = self.sectors_along(from, to).flat_map(|sector| &sector.tile().footing.occluders);
+        let mut faces =
+            self.linked_tiles_along(from, to).flat_map(|linked_tile| &linked_tile.tile().geometry.occluders);
         faces.any(|face| face.crossing(from, to).is_some())
     }
 
@@ -44,7 +46,7 @@ impl Version {
             let knee = foot + Vec3::Y * agent.climb;
             (0.0..agent.height).contains(&rise) && !self.meets_occluder(knee - across, knee + across)
         };
-        let barriers = self.sectors_along(from, to).flat_map(|sector| &sector.tile().footing.barriers);
+        let barriers = self.linked_tiles_along(from, to).flat_map(|linked_tile| &linked_tile.tile().geometry.barriers);
         barriers.filter(|barrier| barrier.solid).any(is_met)
     }
 

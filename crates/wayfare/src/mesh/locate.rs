@@ -2,21 +2,21 @@
 
 use glam::{Vec2, Vec3};
 
-use super::ids::FaceKey;
-use super::navmesh::Version;
+use super::ids::PolyRef;
+use super::linked_tile::LinkedTile;
+use super::navmesh::MeshData;
 use super::polygons::Corner;
-use super::sector::Sector;
 use super::tile::TileCoord;
-use crate::geometry::{Rect, closest_on_segment, exact_turn, lift, plan, ring, turn};
+use crate::math::geometry::{Rect, closest_on_segment, exact_turn, lift, plan, ring, turn};
 
 /// A point on the mesh.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Place {
-    pub key: FaceKey,
+pub struct MeshPoint {
+    pub key: PolyRef,
     pub position: Vec3,
 }
 
-impl Place {
+impl MeshPoint {
     pub fn at(&self) -> Vec2 {
         plan(self.position)
     }
@@ -49,46 +49,50 @@ fn closest_in_any(corners: &[Corner], point: Vec2) -> Vec2 {
     nearest.filter(|_| edges().filter(passes_right).count() % 2 == 0).unwrap_or(point)
 }
 
-impl Version {
+impl MeshData {
     /// The nearest point within `reach` on a polygon that `accept` allows. Each polygon offers its point that is
     /// nearest seen from above; those are compared in three dimensions.
     #[inline]
-    pub fn locate(&self, point: Vec3, reach: f32, accept: impl Fn(u32, &Sector, u32) -> bool) -> Option<Place> {
+    pub fn locate(&self, point: Vec3, reach: f32, accept: impl Fn(u32, &LinkedTile, u32) -> bool) -> Option<MeshPoint> {
         let (mut best, mut limit, at) = (None, reach * reach, plan(point));
-        let mut search =
-            |slot: u32, sector: &Sector, limit: &mut f32, boxes: (Vec3, Vec3), within: f32, skip_holders: bool| {
-                let tile = sector.tile();
-                tile.boxes.visit(boxes.0, boxes.1, within, |poly, gap| {
-                    if !(skip_holders && gap == 0.0) && accept(slot, sector, poly as u32) {
-                        let closest = closest_in(tile.polygons.corners_of(poly), at);
-                        if closest.distance_squared(at) <= *limit {
-                            let position = lift(closest, tile.height(poly, closest));
-                            let distance = position.distance_squared(point);
-                            if distance < *limit || (distance == *limit && best.is_none()) {
-                                (best, *limit) =
-                                    (Some(Place { key: FaceKey { slot, index: poly as u32 }, position }), distance);
-                            }
+        let mut search = |slot: u32,
+                          linked_tile: &LinkedTile,
+                          limit: &mut f32,
+                          boxes: (Vec3, Vec3),
+                          within: f32,
+                          skip_holders: bool| {
+            let tile = linked_tile.tile();
+            tile.boxes.visit(boxes.0, boxes.1, within, |poly, gap| {
+                if !(skip_holders && gap == 0.0) && accept(slot, linked_tile, poly as u32) {
+                    let closest = closest_in(tile.polygons.corners_of(poly), at);
+                    if closest.distance_squared(at) <= *limit {
+                        let position = lift(closest, tile.height(poly, closest));
+                        let distance = position.distance_squared(point);
+                        if distance < *limit || (distance == *limit && best.is_none()) {
+                            (best, *limit) =
+                                (Some(MeshPoint { key: PolyRef { slot, index: poly as u32 }, position }), distance);
                         }
                     }
-                    *limit
-                });
-            };
+                }
+                *limit
+            });
+        };
         // The polygons right above and below come first: one of them usually leaves nothing else in reach.
-        let home = self.sectors.at(TileCoord::containing(at, self.header.tile_size));
-        if let Some((slot, sector)) = home {
-            search(slot, sector, &mut limit, (point - Vec3::Y * reach, point + Vec3::Y * reach), 0.0, false);
+        let home = self.linked_tiles.at(TileCoord::containing(at, self.header.tile_size));
+        if let Some((slot, linked_tile)) = home {
+            search(slot, linked_tile, &mut limit, (point - Vec3::Y * reach, point + Vec3::Y * reach), 0.0, false);
             if limit > 0.0 {
                 let within = limit;
-                search(slot, sector, &mut limit, (point, point), within, true);
+                search(slot, linked_tile, &mut limit, (point, point), within, true);
             }
         }
         if limit > 0.0 || reach == 0.0 {
             let near = Rect { min: at, max: at }.grown(limit.sqrt() + 0.002);
-            for (slot, sector) in self.sectors.within(near, self.header.tile_size) {
-                let (min, max) = sector.tile().boxes.bounds;
+            for (slot, linked_tile) in self.linked_tiles.within(near, self.header.tile_size) {
+                let (min, max) = linked_tile.tile().boxes.bounds;
                 let within = limit;
                 if home.is_none_or(|home| home.0 != slot) && point.max(min).min(max).distance_squared(point) <= within {
-                    search(slot, sector, &mut limit, (point, point), within, false);
+                    search(slot, linked_tile, &mut limit, (point, point), within, false);
                 }
             }
         }
@@ -96,7 +100,12 @@ impl Version {
     }
 
     /// As `locate`, looking ever further until it finds a point or passes `reach`.
-    pub fn locate_far(&self, point: Vec3, reach: f32, accept: impl Fn(u32, &Sector, u32) -> bool) -> Option<Place> {
+    pub fn locate_far(
+        &self,
+        point: Vec3,
+        reach: f32,
+        accept: impl Fn(u32, &LinkedTile, u32) -> bool,
+    ) -> Option<MeshPoint> {
         let mut radius = self.header.tile_size / 2.0;
         loop {
             let found = self.locate(point, radius.min(reach), &accept);

@@ -6,22 +6,22 @@ use std::sync::Arc;
 use glam::{DVec3, Vec2, Vec3};
 
 use super::boxes::union;
-use super::ids::{FaceKey, PolygonId};
-use super::sector::{Edge, Face, Sector};
+use super::ids::{PolyRef, PolygonId};
+use super::linked_tile::{Edge, LinkedPoly, LinkedTile};
 use super::table::Table;
 use super::tile::TileCoord;
-use crate::area::Areas;
 use crate::error::{Error, check_finite};
-use crate::filter::{Filter, Rules};
-use crate::geometry::{Rect, lift, plan};
-use crate::settings::BakeSettings;
+use crate::level::area::Areas;
+use crate::math::geometry::{Rect, lift, plan};
+use crate::mesh::bake_settings::BakeSettings;
+use crate::mesh::filter::{Filter, FilterRules};
 
 /// Walkable ground, as convex polygons in square tiles.
 ///
 /// A mesh is immutable and can be read from any number of threads. A clone shares all of its data.
 /// Ask it questions through [`query`](Self::query).
 #[derive(Clone)]
-pub struct NavMesh(pub(crate) Arc<Version>);
+pub struct NavMesh(pub(crate) Arc<MeshData>);
 
 /// What a mesh has at one place of its grid of tiles.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -66,11 +66,11 @@ pub struct Shortcut {
 }
 
 #[derive(Clone)]
-pub struct Version {
+pub struct MeshData {
     pub header: Arc<Header>,
-    pub sectors: Table<Sector>,
+    pub linked_tiles: Table<LinkedTile>,
     /// The filters that have landmarks; the first is the default one.
-    pub filters: Arc<Vec<(Filter, Rules)>>,
+    pub filters: Arc<Vec<(Filter, FilterRules)>>,
     /// A bit for each area that a polygon or a link has had.
     pub areas_in_use: u32,
     /// How many shut doors and one-way link ends there are: what can block a way within an island.
@@ -85,58 +85,61 @@ pub struct Version {
     pub surveyed: [usize; 2],
 }
 
-impl Version {
-    /// The sector in a slot that an edge, a mate or a checked id names.
+impl MeshData {
+    /// The linked tile in a slot that an edge, a adjacent node or a checked id names.
     #[inline]
-    pub fn sector(&self, slot: u32) -> &Sector {
-        self.sectors.get(slot).expect("sectors are joined only to sectors that exist")
+    pub fn linked_tile(&self, slot: u32) -> &LinkedTile {
+        self.linked_tiles.get(slot).expect("sectors are joined only to sectors that exist")
     }
 
     #[inline]
-    pub fn face(&self, key: FaceKey) -> (Face, &[Edge]) {
-        let sector = self.sector(key.slot);
-        let face = sector.face(key.index);
-        (face, sector.edges(face))
+    pub fn face(&self, key: PolyRef) -> (LinkedPoly, &[Edge]) {
+        let linked_tile = self.linked_tile(key.slot);
+        let face = linked_tile.face(key.index);
+        (face, linked_tile.edges(face))
     }
 
     #[inline]
-    pub fn edges(&self, key: FaceKey) -> &[Edge] {
+    pub fn edges(&self, key: PolyRef) -> &[Edge] {
         self.face(key).1
     }
 
     /// The cost of a metre in a face; infinite if it is forbidden, or behind a wall.
     #[inline]
-    pub fn rate(&self, key: FaceKey, rules: &Rules) -> f32 {
-        self.sectors.get(key.slot).map_or(f32::INFINITY, |sector| rules.rate_of(sector.face(key.index)))
+    pub fn rate(&self, key: PolyRef, rules: &FilterRules) -> f32 {
+        self.linked_tiles.get(key.slot).map_or(f32::INFINITY, |linked_tile| rules.rate_of(linked_tile.face(key.index)))
     }
 
-    pub fn on_ground(&self, key: FaceKey, at: Vec2) -> Vec3 {
-        let sector = self.sector(key.slot);
-        let level = sector.joins.faces.get(key.index as usize).map(|face| face.level).filter(|level| !level.is_nan());
-        lift(at, level.unwrap_or_else(|| sector.tile().height(key.index as usize, at)))
+    pub fn on_ground(&self, key: PolyRef, at: Vec2) -> Vec3 {
+        let linked_tile = self.linked_tile(key.slot);
+        let level =
+            linked_tile.adjacency.faces.get(key.index as usize).map(|face| face.level).filter(|level| !level.is_nan());
+        lift(at, level.unwrap_or_else(|| linked_tile.tile().height(key.index as usize, at)))
     }
 
-    pub fn island(&self, key: FaceKey) -> u32 {
-        self.sector(key.slot).island(key.index)
-    }
-
-    #[inline]
-    pub fn id(&self, key: FaceKey) -> PolygonId {
-        PolygonId { key, stamp: self.sector(key.slot).stamp }
+    pub fn island(&self, key: PolyRef) -> u32 {
+        self.linked_tile(key.slot).island(key.index)
     }
 
     #[inline]
-    pub fn key(&self, id: PolygonId) -> Result<FaceKey, Error> {
-        match self.sectors.get(id.key.slot) {
-            Some(sector) if sector.stamp == id.stamp && (id.key.index as usize) < sector.joins.faces.len() => {
+    pub fn id(&self, key: PolyRef) -> PolygonId {
+        PolygonId { key, stamp: self.linked_tile(key.slot).stamp }
+    }
+
+    #[inline]
+    pub fn key(&self, id: PolygonId) -> Result<PolyRef, Error> {
+        match self.linked_tiles.get(id.key.slot) {
+            Some(linked_tile)
+                if linked_tile.stamp == id.stamp && (id.key.index as usize) < linked_tile.adjacency.faces.len() =>
+            {
                 Ok(id.key)
             }
             _ => Err(Error::StaleId),
         }
     }
 
-    pub fn rules(&self, filter: &Filter) -> Rules {
-        Rules::new(filter, &self.header.areas, self.areas_in_use)
+    pub fn rules(&self, filter: &Filter) -> FilterRules {
+        FilterRules::new(filter, &self.header.areas, self.areas_in_use)
     }
 }
 
@@ -175,15 +178,20 @@ impl NavMesh {
     pub fn tiles_within(&self, min: impl Into<Vec3>, max: impl Into<Vec3>) -> Result<Vec<TileCoord>, Error> {
         let (min, max) = (check_finite("min", min.into())?, check_finite("max", max.into())?);
         let (rect, size) = (Rect { min: plan(min), max: plan(max) }, self.tile_size());
-        let loaded = self.0.sectors.within(rect, size).map(|(_, sector)| sector.tile()).filter(|tile| tile.len() > 0);
+        let loaded = self
+            .0
+            .linked_tiles
+            .within(rect, size)
+            .map(|(_, linked_tile)| linked_tile.tile())
+            .filter(|tile| tile.len() > 0);
         let unloaded = self.0.unloaded.within(rect, size).map(|(_, &coord)| coord);
         Ok(loaded.map(|tile| tile.coord).chain(unloaded).collect::<BTreeSet<_>>().into_iter().collect())
     }
 
     /// Whether a tile has polygons, has none, or is not loaded.
     pub fn tile_state(&self, coord: TileCoord) -> TileState {
-        match self.0.sectors.at(coord) {
-            Some((_, sector)) if sector.tile().len() > 0 => TileState::Loaded,
+        match self.0.linked_tiles.at(coord) {
+            Some((_, linked_tile)) if linked_tile.tile().len() > 0 => TileState::Loaded,
             _ if self.0.unloaded.at(coord).is_some() => TileState::Unloaded,
             _ => TileState::Empty,
         }
@@ -191,28 +199,33 @@ impl NavMesh {
 
     /// The lowest and highest corner of a box round the mesh; `None` if it is empty.
     pub fn bounds(&self) -> Option<(Vec3, Vec3)> {
-        let (min, max) = union(self.0.sectors.iter().map(|(_, sector)| sector.tile().boxes.bounds));
+        let (min, max) = union(self.0.linked_tiles.iter().map(|(_, linked_tile)| linked_tile.tile().boxes.bounds));
         (min.x <= max.x).then_some((min, max))
     }
 
     /// How many polygons there are.
     pub fn polygon_count(&self) -> usize {
-        self.0.sectors.iter().map(|(_, sector)| sector.tile().len()).sum()
+        self.0.linked_tiles.iter().map(|(_, linked_tile)| linked_tile.tile().len()).sum()
     }
 
     /// How many tiles hold polygons.
     pub fn tile_count(&self) -> usize {
-        self.0.sectors.iter().filter(|(_, sector)| sector.tile().len() > 0).count()
+        self.0.linked_tiles.iter().filter(|(_, linked_tile)| linked_tile.tile().len() > 0).count()
     }
 
     /// How many connected parts there are. Links connect, whichever way they run.
     pub fn island_count(&self) -> usize {
-        self.0.sectors.iter().flat_map(|(_, sector)| &sector.islands).collect::<BTreeSet<_>>().len()
+        self.0.linked_tiles.iter().flat_map(|(_, linked_tile)| &linked_tile.islands).collect::<BTreeSet<_>>().len()
     }
 
     /// The square metres of mesh, seen from above.
     pub fn walkable_area(&self) -> f64 {
-        self.0.sectors.iter().flat_map(|(_, sector)| &sector.tile().region_areas).map(|&area| f64::from(area)).sum()
+        self.0
+            .linked_tiles
+            .iter()
+            .flat_map(|(_, linked_tile)| &linked_tile.tile().region_areas)
+            .map(|&area| f64::from(area))
+            .sum()
     }
 }
 

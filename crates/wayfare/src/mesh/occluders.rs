@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3};
 
-use crate::geometry::{narrow, plan, ring, turn};
+use crate::math::geometry::{narrow, plan, ring, turn};
 
 /// A line that passes this near to an occluder's edge meets it, so that none slips between two. In metres.
 const GRAZE: f32 = 0.002;

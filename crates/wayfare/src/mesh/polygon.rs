@@ -2,24 +2,25 @@
 
 use glam::{Vec2, Vec3};
 
-use super::ids::{FaceKey, IslandId, PolygonId};
-use super::navmesh::{NavMesh, Version};
-use super::sector::portal;
-use crate::area::Area;
+use super::ids::{IslandId, PolyRef, PolygonId};
+use super::linked_tile::portal;
+use super::navmesh::{MeshData, NavMesh};
 use crate::error::Error;
+use crate::level::area::Area;
 
 /// A convex polygon of a mesh. It can be large, and the ground within it need not be flat.
 #[derive(Clone, Copy)]
 pub struct Polygon<'a> {
-    mesh: &'a Version,
-    key: FaceKey,
+    mesh: &'a MeshData,
+    key: PolyRef,
 }
 
 impl NavMesh {
     /// Every polygon, tile by tile.
     pub fn polygons(&self) -> impl Iterator<Item = Polygon<'_>> {
-        self.0.sectors.iter().flat_map(move |(slot, sector)| {
-            (0..sector.tile().len() as u32).map(move |index| Polygon { mesh: &self.0, key: FaceKey { slot, index } })
+        self.0.linked_tiles.iter().flat_map(move |(slot, linked_tile)| {
+            (0..linked_tile.tile().len() as u32)
+                .map(move |index| Polygon { mesh: &self.0, key: PolyRef { slot, index } })
         })
     }
 
@@ -55,7 +56,7 @@ impl<'a> Polygon<'a> {
     pub fn neighbours(&self) -> impl ExactSizeIterator<Item = Option<PolygonId>> + Clone + use<'a> {
         let (mesh, edges) = (self.mesh, self.mesh.edges(self.key));
         (0..edges.len()).rev().map(move |k| {
-            let to = edges[crate::geometry::before(k, edges.len())].to;
+            let to = edges[crate::math::geometry::before(k, edges.len())].to;
             (!to.is_none()).then(|| mesh.id(to))
         })
     }
@@ -67,7 +68,7 @@ impl<'a> Polygon<'a> {
 
     /// True if the ground within it is known to be one plane, so that its vertices describe it.
     pub fn is_flat(&self) -> bool {
-        let tile = self.mesh.sector(self.key.slot).tile();
+        let tile = self.mesh.linked_tile(self.key.slot).tile();
         let [low, high] = tile.polygons.polys[self.key.index as usize].heights;
         low == high || tile.surface_of(self.key.index as usize).plane.is_some()
     }

@@ -4,8 +4,8 @@ use glam::Vec2;
 use rustc_hash::FxHashMap;
 
 use super::surface::Surface;
-use crate::area::Area;
-use crate::geometry::{after, greater, lesser, ring, signed_area};
+use crate::level::area::Area;
+use crate::math::geometry::{after, greater, lesser, ring, signed_area};
 
 /// Nothing lies across this edge.
 pub const WALL: u32 = u32::MAX;

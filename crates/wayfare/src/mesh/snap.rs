@@ -6,14 +6,14 @@
 
 use glam::{Vec2, Vec3};
 
-use super::ids::FaceKey;
-use super::locate::{Place, closest_in};
-use super::navmesh::Version;
+use super::ids::PolyRef;
+use super::linked_tile::LinkedTile;
+use super::locate::{MeshPoint, closest_in};
+use super::navmesh::MeshData;
 use super::occluders::{Crossing, Prism};
-use super::sector::Sector;
 use super::tile::TileCoord;
-use crate::filter::Rules;
-use crate::geometry::{Rect, closest_on_segment, greater, lesser, lift, plan, ring, turn};
+use crate::math::geometry::{Rect, closest_on_segment, greater, lesser, lift, plan, ring, turn};
+use crate::mesh::filter::FilterRules;
 
 /// A point this far under the mesh is on it, in metres. The mesh's height can be wrong by as much.
 const SUNK: f32 = 0.1;
@@ -33,7 +33,7 @@ struct Body {
     height: f32,
 }
 
-impl Version {
+impl MeshData {
     /// The nearest point within `reach` that is on a polygon which `accept` allows, and on the point's own side.
     /// `is_shut` says whether a door with some lock is in the way.
     #[inline]
@@ -41,9 +41,9 @@ impl Version {
         &self,
         point: Vec3,
         reach: f32,
-        accept: impl Fn(u32, &Sector, u32) -> bool,
+        accept: impl Fn(u32, &LinkedTile, u32) -> bool,
         is_shut: impl Fn(u8) -> bool,
-    ) -> Option<Place> {
+    ) -> Option<MeshPoint> {
         let nearest = self.locate_far(point, reach, &accept)?;
         if self.is_beside(point, nearest) {
             return Some(nearest);
@@ -61,18 +61,18 @@ impl Version {
 
     /// Whether a point is within the body of an agent that stands at a place, so that nothing is between them.
     #[inline]
-    pub fn is_beside(&self, point: Vec3, place: Place) -> bool {
+    pub fn is_beside(&self, point: Vec3, place: MeshPoint) -> bool {
         let (offset, body) = (point - place.position, self.body());
         plan(offset).length_squared() <= body.radius * body.radius && (-SUNK..=body.height).contains(&offset.y)
     }
 
     /// As `snap`, to the ground that some rules allow.
     #[inline]
-    pub fn snap_under(&self, rules: &Rules, point: Vec3, reach: f32) -> Option<Place> {
+    pub fn snap_under(&self, rules: &FilterRules, point: Vec3, reach: f32) -> Option<MeshPoint> {
         self.snap(
             point,
             reach,
-            |_, sector, poly| rules.rate_of(sector.face(poly)).is_finite(),
+            |_, linked_tile, poly| rules.rate_of(linked_tile.face(poly)).is_finite(),
             |lock| !rules.opens(lock),
         )
     }
@@ -88,27 +88,31 @@ impl Version {
         Body { radius: body.radius + 0.001, climb: greater(body.climb, SUNK) + 0.005, ..body }
     }
 
-    /// The sectors that may know of something on a line.
-    pub(super) fn sectors_along(&self, from: Vec3, to: Vec3) -> impl Iterator<Item = &Sector> {
+    /// The linked tiles that may know of something on a line.
+    pub(super) fn linked_tiles_along(&self, from: Vec3, to: Vec3) -> impl Iterator<Item = &LinkedTile> {
         let (from, to, size) = (plan(from), plan(to), self.header.tile_size);
-        let is_met =
-            move |sector: &&Sector| sector.tile().coord.rect(size).grown(0.01).clip_segment(from, to).is_some();
-        self.sectors.within(Rect::around([from, to]).grown(0.01), size).map(|(_, sector)| sector).filter(is_met)
+        let is_met = move |linked_tile: &&LinkedTile| {
+            linked_tile.tile().coord.rect(size).grown(0.01).clip_segment(from, to).is_some()
+        };
+        self.linked_tiles
+            .within(Rect::around([from, to]).grown(0.01), size)
+            .map(|(_, linked_tile)| linked_tile)
+            .filter(is_met)
     }
 
     /// Visits where a line passes through occluders. Two tiles may both report one.
-    fn visit_crossings(&self, from: Vec3, to: Vec3, mut visit: impl FnMut(&Sector, Crossing)) {
-        for sector in self.sectors_along(from, to) {
-            let occluders = sector.tile().footing.occluders.iter();
-            occluders.filter_map(|face| face.crossing(from, to)).for_each(|crossing| visit(sector, crossing));
+    fn visit_crossings(&self, from: Vec3, to: Vec3, mut visit: impl FnMut(&LinkedTile, Crossing)) {
+        for linked_tile in self.linked_tiles_along(from, to) {
+            let occluders = linked_tile.tile().geometry.occluders.iter();
+            occluders.filter_map(|face| face.crossing(from, to)).for_each(|crossing| visit(linked_tile, crossing));
         }
     }
 
     /// The heights of the nearest mesh under and over a point, or within `aside` of there. Each may be infinite.
     pub(super) fn storeys_round(&self, point: Vec3, aside: f32) -> [f32; 2] {
         let (at, mut heights) = (plan(point), [f32::NEG_INFINITY, f32::INFINITY]);
-        for (_, sector) in self.sectors.within(Rect::around([at]).grown(aside), self.header.tile_size) {
-            let tile = sector.tile();
+        for (_, linked_tile) in self.linked_tiles.within(Rect::around([at]).grown(aside), self.header.tile_size) {
+            let tile = linked_tile.tile();
             tile.boxes.visit(lift(at, -1e9), lift(at, 1e9), aside * aside, |poly, _| {
                 let closest = closest_in(tile.polygons.corners_of(poly), at);
                 match (closest.distance(at) <= aside).then(|| tile.height(poly, closest)) {
@@ -126,7 +130,7 @@ impl Version {
 /// What can be got to from a point without passing through anything.
 #[derive(Clone, Copy)]
 pub struct Side<'a> {
-    mesh: &'a Version,
+    mesh: &'a MeshData,
     point: Vec3,
     body: Body,
     /// It is `None` for a point that is inside an obstacle or a door, which then are not in its way.
@@ -141,7 +145,7 @@ pub struct Side<'a> {
 
 impl<'a> Side<'a> {
     #[cold]
-    pub fn new(mesh: &'a Version, point: Vec3, is_shut: &'a dyn Fn(u8) -> bool) -> Self {
+    pub fn new(mesh: &'a MeshData, point: Vec3, is_shut: &'a dyn Fn(u8) -> bool) -> Self {
         let (body, at) = (mesh.body(), plan(point));
         let mut side = Self {
             mesh,
@@ -169,25 +173,27 @@ impl<'a> Side<'a> {
     }
 
     /// Runs a search, and perhaps a second one that is less strict.
-    pub fn find(&self, search: impl Fn(&Self) -> Option<Place>) -> Option<Place> {
+    pub fn find(&self, search: impl Fn(&Self) -> Option<MeshPoint>) -> Option<MeshPoint> {
         // What seems to be a ceiling over a point that is under the ground is the bottom of something that lies on it.
         let may_be_buried = !self.is_over_mesh && self.ceiling.is_finite();
         search(self).or_else(|| may_be_buried.then(|| search(&Self { ceiling: f32::INFINITY, ..*self }))?)
     }
 
     /// Each polygon offers its nearest point, and that of each of its edges.
-    fn nearest(&self, reach: f32, accept: &dyn Fn(u32, &Sector, u32) -> bool) -> Option<Place> {
+    fn nearest(&self, reach: f32, accept: &dyn Fn(u32, &LinkedTile, u32) -> bool) -> Option<MeshPoint> {
         let (at, mut best, mut limit) = (plan(self.point), None, reach * reach);
-        for (slot, sector) in self.mesh.sectors.within(Rect::around([at]).grown(reach), self.mesh.header.tile_size) {
-            let (tile, within) = (sector.tile(), limit);
+        for (slot, linked_tile) in
+            self.mesh.linked_tiles.within(Rect::around([at]).grown(reach), self.mesh.header.tile_size)
+        {
+            let (tile, within) = (linked_tile.tile(), limit);
             tile.boxes.visit(self.point, self.point, within, |poly, _| {
-                let (corners, key) = (tile.polygons.corners_of(poly), FaceKey { slot, index: poly as u32 });
+                let (corners, key) = (tile.polygons.corners_of(poly), PolyRef { slot, index: poly as u32 });
                 let on_edges = ring(corners).map(|(a, b)| closest_on_segment(at, a.at, b.at));
                 let offers = std::iter::once(closest_in(corners, at)).chain(on_edges);
-                for offer in offers.filter(|_| accept(slot, sector, key.index)) {
+                for offer in offers.filter(|_| accept(slot, linked_tile, key.index)) {
                     let position = lift(offer, tile.height(poly, offer));
                     if position.distance_squared(self.point) < limit && self.sees(position) {
-                        (best, limit) = (Some(Place { key, position }), position.distance_squared(self.point));
+                        (best, limit) = (Some(MeshPoint { key, position }), position.distance_squared(self.point));
                     }
                 }
                 limit
@@ -232,16 +238,16 @@ impl<'a> Side<'a> {
     fn meets_prism(&self, from: Vec3, to: Vec3) -> bool {
         let Some(is_shut) = self.is_shut else { return false };
         let is_met = |prism: &Prism| is_shut(prism.lock) && prism.meets(from, to);
-        self.mesh.sectors_along(from, to).any(|sector| sector.content.prisms.iter().any(is_met))
+        self.mesh.linked_tiles_along(from, to).any(|linked_tile| linked_tile.content.prisms.iter().any(is_met))
     }
 
     /// A line that leaves more solids than it enters has started inside one.
     fn passes_wall(&self, from: Vec3, to: Vec3) -> bool {
         let (mut entered, mut left) = (0, 0);
-        self.mesh.visit_crossings(from, to, |sector, crossing| {
+        self.mesh.visit_crossings(from, to, |linked_tile, crossing| {
             // A tile keeps the faces near it too, which count only where there is no other tile.
             let home = TileCoord::containing(plan(crossing.at), self.mesh.header.tile_size);
-            if home == sector.tile().coord || self.mesh.sectors.at(home).is_none() {
+            if home == linked_tile.tile().coord || self.mesh.linked_tiles.at(home).is_none() {
                 *(if crossing.is_front { &mut entered } else { &mut left }) += 1;
             }
         });
@@ -252,7 +258,8 @@ impl<'a> Side<'a> {
     fn passes_barriers(&self, from: Vec3, to: Vec3) -> bool {
         let (start, end) = (plan(from), plan(to));
         let (mut crossed, mut count) = ([(0.0, false); 8], 0);
-        let barriers = self.mesh.sectors_along(from, to).flat_map(|sector| &sector.tile().footing.barriers);
+        let barriers =
+            self.mesh.linked_tiles_along(from, to).flat_map(|linked_tile| &linked_tile.tile().geometry.barriers);
         for [a, b] in barriers.filter(|barrier| barrier.solid).map(|barrier| barrier.ends) {
             let [left, right] = [a, b].map(|corner| turn(start, end, plan(corner)));
             let [before, after] = [start, end].map(|at| turn(plan(a), plan(b), at));

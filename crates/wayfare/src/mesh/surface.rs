@@ -2,8 +2,8 @@
 
 use glam::{Vec2, Vec3};
 
-use crate::area::Area;
-use crate::geometry::{Plane, Rect, closest_on_segment, floor, greater, height_range, lesser, plan, turn};
+use crate::level::area::Area;
+use crate::math::geometry::{Plane, Rect, closest_on_segment, floor, greater, height_range, lesser, plan, turn};
 
 /// A marked area laid flat on plain ground is what one walks on, even if it lies this many metres lower.
 pub const MARKED_LIFT: f32 = 0.005;

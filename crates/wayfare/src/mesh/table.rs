@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::tile::TileCoord;
-use crate::geometry::Rect;
+use crate::math::geometry::Rect;
 
 /// A page is a square of tiles, this many bits of coordinate wide.
 const PAGE_BITS: i32 = 3;

@@ -8,11 +8,11 @@ use super::boxes::Boxes;
 use super::occluders::Occluder;
 use super::polygons::{OPEN, Polygons, Seam, SeamLine, WALL};
 use super::surface::Surface;
-use crate::area::Area;
 use crate::error::Error;
-use crate::geometry::{Rect, after, along, floor};
+use crate::level::area::Area;
 use crate::limits::MAX_TILE_POLYGONS;
-use crate::sets::Sets;
+use crate::math::geometry::{Rect, after, along, floor};
+use crate::math::sets::Sets;
 
 /// A tile's place in the grid: it covers X from `x` to `x + 1` times the tile size, and Z likewise.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -69,7 +69,7 @@ pub struct Marking {
 
 /// What a tile keeps of the level. It does not depend on the agent's radius, and carving shares it.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Footing {
+pub struct TileGeometry {
     pub surfaces: Vec<Surface>,
     pub barriers: Vec<Barrier>,
     pub markings: Vec<Marking>,
@@ -77,7 +77,7 @@ pub struct Footing {
     pub occluders: Vec<Occluder>,
 }
 
-impl Footing {
+impl TileGeometry {
     /// Gives back the room that its lists grew by, since a mesh keeps them for good.
     pub fn shrink_to_fit(&mut self) {
         self.barriers.shrink_to_fit();
@@ -98,7 +98,7 @@ impl Footing {
 pub struct Tile {
     pub coord: TileCoord,
     pub polygons: Polygons,
-    pub footing: Arc<Footing>,
+    pub geometry: Arc<TileGeometry>,
     /// The edges on the border, ordered by side.
     pub seams: Vec<Seam>,
     pub boxes: Boxes,
@@ -114,7 +114,12 @@ pub struct Tile {
 
 impl Tile {
     /// Open edges that are not on the tile's border become walls.
-    pub fn new(coord: TileCoord, size: f32, mut polygons: Polygons, footing: Arc<Footing>) -> Result<Self, Error> {
+    pub fn new(
+        coord: TileCoord,
+        size: f32,
+        mut polygons: Polygons,
+        geometry: Arc<TileGeometry>,
+    ) -> Result<Self, Error> {
         let (rect, count) = (coord.rect(size), polygons.polys.len());
         if count > MAX_TILE_POLYGONS {
             let (x, z) = (rect.min.x, rect.min.y);
@@ -146,19 +151,19 @@ impl Tile {
             region_areas[region as usize] += polygons.area_of(poly) as f32;
         }
         let (seams, boxes, stamp) = (polygons.seams(), Boxes::new(&polygons), (stamp >> 32) as u32);
-        Ok(Self { coord, polygons, footing, seams, boxes, regions, region_areas, areas, stamp })
+        Ok(Self { coord, polygons, geometry, seams, boxes, regions, region_areas, areas, stamp })
     }
 
     pub fn len(&self) -> usize {
         self.polygons.polys.len()
     }
 
-    pub fn has_same_footing(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.footing, &other.footing) || self.footing == other.footing
+    pub fn has_same_geometry(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.geometry, &other.geometry) || self.geometry == other.geometry
     }
 
     pub fn surface_of(&self, poly: usize) -> &Surface {
-        &self.footing.surfaces[self.polygons.polys[poly].ground.surface as usize]
+        &self.geometry.surfaces[self.polygons.polys[poly].ground.surface as usize]
     }
 
     pub fn height(&self, poly: usize, at: Vec2) -> f32 {
@@ -182,7 +187,7 @@ impl Tile {
 
     pub fn border(&self, side: u8) -> SeamLine<'_> {
         let seams = &self.seams[self.seams.partition_point(|seam| seam.side < side)..];
-        (&self.polygons, &self.footing.surfaces, &seams[..seams.partition_point(|seam| seam.side == side)])
+        (&self.polygons, &self.geometry.surfaces, &seams[..seams.partition_point(|seam| seam.side == side)])
     }
 }
 

@@ -4,8 +4,8 @@ use glam::Vec3;
 
 use super::path::Path;
 use crate::error::{Error, check_threads};
-use crate::filter::Filter;
 use crate::mesh::NavMesh;
+use crate::mesh::filter::Filter;
 use crate::tasks::Workers;
 
 /// How [`NavMesh::paths`] answers.

@@ -7,8 +7,8 @@ use super::location::Endpoint;
 use super::path::{InvalidReason, Path, PathStatus};
 use super::search::SearchStatus;
 use crate::error::{Error, check_finite};
-use crate::filter::Filter;
-use crate::mesh::{LinkId, Place};
+use crate::mesh::filter::Filter;
+use crate::mesh::{LinkId, MeshPoint};
 use crate::search::{Field, Lead, Step, trace};
 
 /// What a [`FlowField`] says at one point.
@@ -131,7 +131,7 @@ impl FlowField {
         &mut self.query
     }
 
-    fn lead(&self, from: Place) -> Result<Option<Lead>, Error> {
+    fn lead(&self, from: MeshPoint) -> Result<Option<Lead>, Error> {
         let lead = self.is_started.then(|| self.field.lead(&self.query.mesh.0, from)).ok_or(Error::Unfinished)?;
         let is_final = lead.map_or(f32::INFINITY, |lead| lead.cost) <= self.field.reach();
         if is_final { Ok(lead) } else { Err(Error::Unfinished) }
@@ -140,7 +140,7 @@ impl FlowField {
 
 impl Query {
     /// Makes the path of a field's lead, on to a goal that is in sight of the field's own.
-    pub(crate) fn follow(&mut self, field: &Field, lead: Lead, [start, goal]: [Place; 2], path: &mut Path) {
+    pub(crate) fn follow(&mut self, field: &Field, lead: Lead, [start, goal]: [MeshPoint; 2], path: &mut Path) {
         let mesh = &self.mesh.0;
         self.planner.assume(mesh, &field.rules, start, goal);
         field.corridor(lead, &mut self.steps);

@@ -5,8 +5,8 @@ use glam::Vec3;
 use super::handle::Query;
 use super::path::Path;
 use crate::error::Error;
-use crate::geometry::{along, ceil, greater, lesser, plan, turn};
-use crate::mesh::{Version, portal};
+use crate::math::geometry::{along, ceil, greater, lesser, plan, turn};
+use crate::mesh::{MeshData, portal};
 
 /// How far above or below the mesh the line may run, in metres.
 const SAG: f32 = 0.12;
@@ -75,7 +75,7 @@ impl Query {
 }
 
 /// Appends the points needed between point `k` and the next.
-fn follow_leg(mesh: &Version, path: &Path, k: usize, out: &mut Path) {
+fn follow_leg(mesh: &MeshData, path: &Path, k: usize, out: &mut Path) {
     let (from, to, first, last) = (path.points[k], path.points[k + 1], path.anchors[k], path.anchors[k + 1]);
     let (a, b, length) = (plan(from), plan(to), plan(from).distance(plan(to)));
     let mut thinner = Thinner { out, kept: (0.0, from), seen: (0.0, from, first), slopes: [f32::MIN, f32::MAX] };
@@ -91,7 +91,7 @@ fn follow_leg(mesh: &Version, path: &Path, k: usize, out: &mut Path) {
         };
         let left = lesser(greater(left, entered), length);
         if left > entered {
-            let is_plane = mesh.sector(key.slot).tile().surface_of(key.index as usize).plane.is_some();
+            let is_plane = mesh.linked_tile(key.slot).tile().surface_of(key.index as usize).plane.is_some();
             let steps = if is_plane { 1 } else { ceil((left - entered) / SPACING).max(1) };
             let ground = |distance: f32| mesh.on_ground(key, along(a, b, distance / length));
             for step in 0..=steps {

@@ -7,10 +7,10 @@ use super::location::{Endpoint, Location};
 use super::path::Path;
 use super::spare::{Part, Spare};
 use crate::error::{Error, check_finite, check_range};
-use crate::filter::{Filter, Rules};
-use crate::geometry::{Rect, lift, plan};
 use crate::limits::MAX_COORDINATE;
-use crate::mesh::{FaceKey, NavMesh, Place, Side, closest_in};
+use crate::math::geometry::{Rect, lift, plan};
+use crate::mesh::filter::{Filter, FilterRules};
+use crate::mesh::{MeshPoint, NavMesh, PolyRef, Side, closest_in};
 use crate::search::{Marks, Planner, Step, Taut};
 
 /// How far a snapped point may lie from the one asked for, in metres.
@@ -43,15 +43,15 @@ pub struct Query {
     pub(super) snap: f32,
     /// The last filter given, and its rules.
     filter: Filter,
-    pub(super) rules: Rules,
+    pub(super) rules: FilterRules,
     pub(super) planner: Part<Planner>,
     pub(super) steps: Vec<Step>,
     pub(super) taut: Part<Taut>,
     pub(super) heights: Heights,
     pub(super) spare_path: Path,
     pub(super) visited: Marks<bool>,
-    pub(super) nearby: Vec<FaceKey>,
-    pub(super) goals: Vec<(f32, usize, Place)>,
+    pub(super) nearby: Vec<PolyRef>,
+    pub(super) goals: Vec<(f32, usize, MeshPoint)>,
 }
 
 impl NavMesh {
@@ -124,16 +124,16 @@ impl Query {
         }
     }
 
-    pub(super) fn snapped(&self, point: Vec3) -> Option<Place> {
+    pub(super) fn snapped(&self, point: Vec3) -> Option<MeshPoint> {
         self.mesh.0.snap_under(&self.rules, point, self.snap)
     }
 
     /// The place that a position means under the rules in use; `None` if it is too far from the mesh.
     #[inline]
-    pub(super) fn place(&self, name: &'static str, position: Endpoint) -> Result<Option<Place>, Error> {
+    pub(super) fn place(&self, name: &'static str, position: Endpoint) -> Result<Option<MeshPoint>, Error> {
         let (mesh, point) = (&self.mesh.0, check_finite(name, position.point)?);
         match position.polygon.map(|id| mesh.key(id)).transpose()? {
-            Some(key) if mesh.rate(key, &self.rules).is_finite() => Ok(Some(Place { key, position: point })),
+            Some(key) if mesh.rate(key, &self.rules).is_finite() => Ok(Some(MeshPoint { key, position: point })),
             _ => Ok(self.snapped(point)),
         }
     }
@@ -188,31 +188,32 @@ impl Query {
         self.search_box(point, half_size.into(), |_| true).map(|place| Location::new(&self.mesh.0, place))
     }
 
-    fn search_box(&self, point: Vec3, half_size: Vec3, accept: impl Fn(Vec3) -> bool) -> Option<Place> {
+    fn search_box(&self, point: Vec3, half_size: Vec3, accept: impl Fn(Vec3) -> bool) -> Option<MeshPoint> {
         let mesh = &self.mesh.0;
         let (min, max, at) = (point - half_size, point + half_size, plan(point));
         let rect = Rect { min: plan(min), max: plan(max) };
         let mut best = (f32::INFINITY, None);
-        for (slot, sector) in mesh.sectors.within(rect.grown(0.002), mesh.header.tile_size) {
-            let tile = sector.tile();
+        for (slot, linked_tile) in mesh.linked_tiles.within(rect.grown(0.002), mesh.header.tile_size) {
+            let tile = linked_tile.tile();
             tile.boxes.visit(min, max, 0.0, |poly, _| {
                 let corners = tile.polygons.corners_of(poly);
                 let closest = Some(closest_in(corners, at)).filter(|&closest| rect.contains(closest)).or_else(|| {
-                    let sides = crate::geometry::ring(corners).filter_map(|(a, b)| {
-                        let [from, to] = rect.clip_segment(a.at, b.at)?.map(|t| crate::geometry::along(a.at, b.at, t));
-                        Some(crate::geometry::closest_on_segment(at, from, to))
+                    let sides = crate::math::geometry::ring(corners).filter_map(|(a, b)| {
+                        let [from, to] =
+                            rect.clip_segment(a.at, b.at)?.map(|t| crate::math::geometry::along(a.at, b.at, t));
+                        Some(crate::math::geometry::closest_on_segment(at, from, to))
                     });
                     sides.min_by_key(|point| point.distance_squared(at).to_bits())
                 });
                 if let Some(position) = closest.map(|closest| lift(closest, tile.height(poly, closest)))
                     && (min.y..=max.y).contains(&position.y)
                     && position.distance_squared(point) < best.0
-                    && self.rules.rate_of(sector.face(poly as u32)).is_finite()
+                    && self.rules.rate_of(linked_tile.face(poly as u32)).is_finite()
                     && accept(position)
                 {
                     best = (
                         position.distance_squared(point),
-                        Some(Place { key: FaceKey { slot, index: poly as u32 }, position }),
+                        Some(MeshPoint { key: PolyRef { slot, index: poly as u32 }, position }),
                     );
                 }
                 0.0

@@ -2,15 +2,15 @@
 
 use glam::{Vec2, Vec3};
 
-use crate::geometry::{lift, plan};
-use crate::mesh::{FaceKey, Version};
+use crate::math::geometry::{lift, plan};
+use crate::mesh::{MeshData, PolyRef};
 
 const BITS: u32 = 10;
 
 #[derive(Clone, Debug, Default)]
 pub struct Heights {
     /// By a hash of the point. It is empty until there is uneven ground.
-    known: Vec<(FaceKey, Vec3)>,
+    known: Vec<(PolyRef, Vec3)>,
 }
 
 impl Heights {
@@ -18,14 +18,14 @@ impl Heights {
         self.known.clear();
     }
 
-    /// As [`Version::on_ground`].
+    /// As [`MeshData::on_ground`].
     #[inline]
-    pub fn on_ground(&mut self, mesh: &Version, key: FaceKey, at: Vec2) -> Vec3 {
-        let level = mesh.sector(key.slot).face(key.index).level;
+    pub fn on_ground(&mut self, mesh: &MeshData, key: PolyRef, at: Vec2) -> Vec3 {
+        let level = mesh.linked_tile(key.slot).face(key.index).level;
         if !level.is_nan() {
             return lift(at, level);
         }
-        self.known.resize(1 << BITS, (FaceKey::NONE, Vec3::ZERO));
+        self.known.resize(1 << BITS, (PolyRef::NONE, Vec3::ZERO));
         let bits = |point: Vec2| u64::from(point.x.to_bits()) << 32 | u64::from(point.y.to_bits());
         let hash = (bits(at) ^ u64::from(key.index)).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - BITS);
         let entry = &mut self.known[hash as usize];

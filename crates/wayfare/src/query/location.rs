@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use crate::mesh::{Place, PolygonId, Version};
+use crate::mesh::{MeshData, MeshPoint, PolygonId};
 
 /// A point on the mesh, with its polygon. Giving one to a query saves it the search for the polygon.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -15,7 +15,7 @@ pub struct Location {
 }
 
 impl Location {
-    pub(crate) fn new(mesh: &Version, place: Place) -> Self {
+    pub(crate) fn new(mesh: &MeshData, place: MeshPoint) -> Self {
         Self { polygon: mesh.id(place.key), position: place.position }
     }
 }

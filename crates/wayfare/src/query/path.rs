@@ -4,8 +4,8 @@ use std::fmt;
 
 use glam::Vec3;
 
-use crate::geometry::plan;
-use crate::mesh::{DoorId, LinkId, PolygonId, Version};
+use crate::math::geometry::plan;
+use crate::mesh::{DoorId, LinkId, MeshData, PolygonId};
 
 /// How a search ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -121,7 +121,7 @@ impl Path {
 
     /// The point this many metres along it, or else its nearer end; `None` if it is invalid, or the distance is NaN.
     pub fn point_at(&self, distance: f32) -> Option<Vec3> {
-        crate::geometry::point_along(&self.points, distance)
+        crate::math::geometry::point_along(&self.points, distance)
     }
 
     /// The length between corners times the cost of the ground there, plus the cost of the links.
@@ -135,8 +135,9 @@ impl Path {
         self.is_exact
     }
 
-    pub(crate) fn list_doors(&mut self, mesh: &Version) {
-        if mesh.door_parts == 0 || self.polygons.iter().all(|id| mesh.sector(id.key.slot).content.doors.is_empty()) {
+    pub(crate) fn list_doors(&mut self, mesh: &MeshData) {
+        if mesh.door_parts == 0 || self.polygons.iter().all(|id| mesh.linked_tile(id.key.slot).content.doors.is_empty())
+        {
             return;
         }
         for (k, (ends, anchors)) in self.points.windows(2).zip(self.anchors.windows(2)).enumerate() {

@@ -6,9 +6,9 @@ use super::handle::Query;
 use super::location::Endpoint;
 use super::path::{InvalidReason, Path, PathLink, PathStatus};
 use crate::error::Error;
-use crate::filter::{Filter, UNLOCKED};
-use crate::geometry::{lesser, plan};
-use crate::mesh::{Place, TileState};
+use crate::math::geometry::{lesser, plan};
+use crate::mesh::filter::{Filter, UNLOCKED};
+use crate::mesh::{MeshPoint, TileState};
 use crate::search::{step_to, tolerance};
 
 impl Query {
@@ -135,7 +135,7 @@ impl Query {
     }
 
     /// Orders the goals that are on the mesh by the least that the way to them can cost.
-    fn rank_goals(&mut self, start: Place, goals: &[Vec3]) -> Result<(), Error> {
+    fn rank_goals(&mut self, start: MeshPoint, goals: &[Vec3]) -> Result<(), Error> {
         self.goals.clear();
         for (index, &goal) in goals.iter().enumerate() {
             if let Some(goal) = self.place("goals", goal.into())? {
@@ -158,14 +158,14 @@ impl Query {
         from: Endpoint,
         to: Endpoint,
         filter: &Filter,
-    ) -> Result<Option<(Place, Place)>, Error> {
+    ) -> Result<Option<(MeshPoint, MeshPoint)>, Error> {
         self.use_filter(filter);
         self.planner.expansions = 0;
         let ends = self.place("from", from)?.zip(self.place("to", to)?);
         Ok(ends.filter(|(start, goal)| self.mesh.0.island(start.key) == self.mesh.0.island(goal.key)))
     }
 
-    fn reaches(&mut self, start: Place, goal: Place) -> bool {
+    fn reaches(&mut self, start: MeshPoint, goal: MeshPoint) -> bool {
         self.planner.start(&self.mesh.0, &self.rules, start, goal, false);
         self.planner.run(&self.mesh.0, u64::MAX);
         !self.planner.is_partial
@@ -241,7 +241,7 @@ impl Query {
         path.list_doors(&self.mesh.0);
     }
 
-    fn line_cost(&self, from: Place, to: Vec3) -> f32 {
+    fn line_cost(&self, from: MeshPoint, to: Vec3) -> f32 {
         crate::search::trace(&self.mesh.0, &self.rules, from.key, from.at(), plan(to), |_| {}).cost
     }
 
@@ -256,9 +256,12 @@ impl Query {
                 .iter()
                 .for_each(|step| step_to(mesh, &self.planner.rules, &mut self.taut.faces, step.key));
             let link = self.steps.get(end).and_then(|step| {
-                let (sector, node) = (mesh.sector(self.steps[end - 1].key.slot), step.link? as usize);
-                let mate = sector.mates(node).first()?;
-                Some((*sector.end_of(node)?, mesh.sector(mate.slot).end_of(mate.node as usize)?.at))
+                let (linked_tile, node) = (mesh.linked_tile(self.steps[end - 1].key.slot), step.link? as usize);
+                let adjacent_node = linked_tile.adjacent_nodes(node).first()?;
+                Some((
+                    *linked_tile.end_of(node)?,
+                    mesh.linked_tile(adjacent_node.slot).end_of(adjacent_node.node as usize)?.at,
+                ))
             });
             planned += self.write_walk(from, link.map_or(self.planner.goal.position, |(near, _)| near.at), path);
             let Some((near, far)) = link else { return planned };
@@ -276,7 +279,7 @@ impl Query {
         path.polygons.extend(faces.iter().map(|&key| mesh.id(key)));
         path.points.push(from);
         path.anchors.push(first as u32);
-        let (mut last, mut planned) = (Place { key: faces[0], position: from }, 0.0);
+        let (mut last, mut planned) = (MeshPoint { key: faces[0], position: from }, 0.0);
         let is_repriced = self.planner.is_repriced;
         for (k, bend) in bends.iter().enumerate().skip(1) {
             let is_last = k + 1 == bends.len();
@@ -284,11 +287,11 @@ impl Query {
             let leg = self.taut.rates[bends[k - 1].face] * last.at().distance(bend.at);
             path.cost +=
                 stretched(if is_repriced { self.line_cost(last, position) } else { leg }, last.position, position);
-            (last, planned) = (Place { key: faces[bend.face], position }, planned + leg);
+            (last, planned) = (MeshPoint { key: faces[bend.face], position }, planned + leg);
             let (kept, ahead) =
                 (plan(path.points[path.points.len() - 1]), bends.get(k + 1).map_or(bend.at, |next| next.at));
             let is_straight = || {
-                crate::geometry::closest_on_segment(bend.at, kept, ahead).distance(bend.at)
+                crate::math::geometry::closest_on_segment(bend.at, kept, ahead).distance(bend.at)
                     < tolerance(kept, ahead) / 8.0
             };
             if is_last || !is_straight() {

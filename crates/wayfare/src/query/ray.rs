@@ -5,11 +5,11 @@ use glam::{Vec2, Vec3};
 use super::handle::{MAX_DISTANCE, Query};
 use super::location::{Endpoint, Location};
 use super::paths::stretched;
-use crate::area::Area;
 use crate::error::{Error, check_finite};
-use crate::filter::{Filter, Rules};
-use crate::geometry::{closest_on_segment, lift, plan, ring};
-use crate::mesh::{DoorId, Edge, FaceKey, Place, PolygonId, Version, closest_in};
+use crate::level::area::Area;
+use crate::math::geometry::{closest_on_segment, lift, plan, ring};
+use crate::mesh::filter::{Filter, FilterRules};
+use crate::mesh::{DoorId, Edge, MeshData, MeshPoint, PolyRef, PolygonId, closest_in};
 use crate::search::{Trace, tolerance, trace};
 
 /// A slide follows at most this many walls.
@@ -101,7 +101,7 @@ impl Query {
         from: Endpoint,
         to: Vec3,
         filter: &Filter,
-        mut visit: impl FnMut(&Version, FaceKey, [Vec2; 2]),
+        mut visit: impl FnMut(&MeshData, PolyRef, [Vec2; 2]),
     ) -> Result<Ray, Error> {
         self.use_filter(filter);
         let (start, to) = (self.place("from", from)?.ok_or(Error::OffMesh)?, check_finite("to", to)?);
@@ -109,7 +109,7 @@ impl Query {
         let line = [start.at(), within_reach(mesh, start.at(), plan(to))];
         let Trace { key, at, cost, hit, .. } =
             trace(mesh, &self.rules, start.key, line[0], line[1], |key| visit(mesh, key, line));
-        let end = Place { key, position: mesh.on_ground(key, at) };
+        let end = MeshPoint { key, position: mesh.on_ground(key, at) };
         Ok(Ray {
             blocked: hit.is_some() || self.is_other_storey(end.position, to),
             end: Location::new(mesh, end),
@@ -146,23 +146,23 @@ impl Query {
         let (start, to) = (self.place("from", from.into())?.ok_or(Error::OffMesh)?, check_finite("to", to.into())?);
         let (mesh, to) = (&self.mesh.0, within_reach(&self.mesh.0, start.at(), plan(to)));
         let (key, at) = slide(mesh, &self.rules, start, to);
-        Ok(Location::new(mesh, Place { key, position: mesh.on_ground(key, at) }))
+        Ok(Location::new(mesh, MeshPoint { key, position: mesh.on_ground(key, at) }))
     }
 }
 
 /// A point, and the polygon that it is in.
-type End = (FaceKey, Vec2);
+type End = (PolyRef, Vec2);
 
 /// Where a move towards `to` ends when it slides along the walls in its way.
 #[inline]
-pub(crate) fn slide(mesh: &Version, rules: &Rules, start: Place, to: Vec2) -> End {
+pub(crate) fn slide(mesh: &MeshData, rules: &FilterRules, start: MeshPoint, to: Vec2) -> End {
     slide_along(mesh, rules, (start.key, start.at()), to)
         .unwrap_or_else(|caught| pass_notch(mesh, rules, caught, [start.at(), to]))
 }
 
 /// The error is where the move is caught in a corner.
 #[inline]
-fn slide_along(mesh: &Version, rules: &Rules, (mut key, mut at): End, to: Vec2) -> Result<End, End> {
+fn slide_along(mesh: &MeshData, rules: &FilterRules, (mut key, mut at): End, to: Vec2) -> Result<End, End> {
     for _ in 0..MAX_SLIDES {
         let before = at.distance_squared(to);
         let ahead = trace(mesh, rules, key, at, to, |_| {});
@@ -186,7 +186,7 @@ fn slide_along(mesh: &Version, rules: &Rules, (mut key, mut at): End, to: Vec2) 
 /// Gets a slide that is caught in a corner past it, if that corner is only a notch in a wall. Two tiles may end one
 /// wall a millimetre apart. The move is shifted aside to clear the notch's other vertex. Where the wall runs nearly along
 /// their border the notch is a spike, and the move goes on in the polygon beside it.
-fn pass_notch(mesh: &Version, rules: &Rules, (key, at): End, [from, to]: [Vec2; 2]) -> End {
+fn pass_notch(mesh: &MeshData, rules: &FilterRules, (key, at): End, [from, to]: [Vec2; 2]) -> End {
     /// In metres.
     const DEEPEST: f32 = 0.005;
     let shifts = mesh.edges(key).iter().map(|edge| 1.5 * (edge.at - at));
@@ -198,7 +198,7 @@ fn pass_notch(mesh: &Version, rules: &Rules, (key, at): End, [from, to]: [Vec2; 
         mesh.rate(a.to, rules).is_finite() && closest_on_segment(at, a.at, b.at).distance(at) < 10.0 * DEEPEST
     };
     let beside = ring(mesh.edges(key)).filter(is_beside).map(|(edge, _)| {
-        (edge.to, closest_in(mesh.sector(edge.to.slot).tile().polygons.corners_of(edge.to.index as usize), to))
+        (edge.to, closest_in(mesh.linked_tile(edge.to.slot).tile().polygons.corners_of(edge.to.index as usize), to))
     });
     let gains =
         |end: &End| (end.1 - at).dot(to - at) > at.distance_squared(to) / 4.0 && (end.1 - at).dot(to - from) > 0.0;
@@ -207,8 +207,8 @@ fn pass_notch(mesh: &Version, rules: &Rules, (key, at): End, [from, to]: [Vec2; 
 
 /// A target far outside the mesh is brought nearer, since the rounding that a line allows grows with its length.
 #[inline]
-fn within_reach(mesh: &Version, from: Vec2, to: Vec2) -> Vec2 {
-    let extent = mesh.sectors.extent(mesh.header.tile_size);
+fn within_reach(mesh: &MeshData, from: Vec2, to: Vec2) -> Vec2 {
+    let extent = mesh.linked_tiles.extent(mesh.header.tile_size);
     let reach = (extent.max - extent.min).element_sum();
     if from.distance_squared(to) > reach * reach { from + (to - from).normalize() * reach } else { to }
 }

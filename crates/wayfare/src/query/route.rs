@@ -6,7 +6,7 @@ use super::handle::Query;
 use super::location::Endpoint;
 use super::path::{InvalidReason, Path, PathStatus};
 use crate::error::Error;
-use crate::filter::Filter;
+use crate::mesh::filter::Filter;
 
 /// The outline of a way: where it enters each tile. [`Query::refine`] turns it into paths, a stage at a time.
 ///

@@ -5,8 +5,8 @@ use super::location::Endpoint;
 use super::path::{InvalidReason, Path, PathStatus};
 use super::route::Route;
 use crate::error::Error;
-use crate::filter::Filter;
-use crate::search::Toll;
+use crate::mesh::filter::Filter;
+use crate::search::Penalty;
 
 /// How far a [`Search`] has got.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -125,8 +125,8 @@ impl Search {
         &self.query.mesh
     }
 
-    pub(crate) fn tolls(&mut self) -> &mut Vec<Toll> {
-        self.query.planner.tolls()
+    pub(crate) fn penalties(&mut self) -> &mut Vec<Penalty> {
+        self.query.planner.penalties()
     }
 
     /// Drops the search under way, and lends its query object, for instance to turn it to a newer mesh.

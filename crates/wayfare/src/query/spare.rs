@@ -7,8 +7,8 @@ use std::ops::{Deref, DerefMut};
 use std::sync::{Arc, Weak};
 
 use super::heights::Heights;
-use crate::filter::Rules;
-use crate::mesh::{NavMesh, Version};
+use crate::mesh::filter::FilterRules;
+use crate::mesh::{MeshData, NavMesh};
 use crate::search::{Planner, Step, Taut};
 
 /// A large part of a query object, which is handed on without being copied. It is absent only while that is dropped.
@@ -33,7 +33,7 @@ impl<T> DerefMut for Part<T> {
 
 pub struct Spare {
     /// It keeps the mesh's address from being used again, but not the mesh alive.
-    mesh: Weak<Version>,
+    mesh: Weak<MeshData>,
     pub planner: Part<Planner>,
     pub steps: Vec<Step>,
     pub taut: Part<Taut>,
@@ -47,7 +47,7 @@ thread_local! {
 impl Spare {
     /// The thread's spare memory, or else new memory, made ready for a mesh.
     #[inline]
-    pub fn take(mesh: &NavMesh, rules: &Rules) -> Self {
+    pub fn take(mesh: &NavMesh, rules: &FilterRules) -> Self {
         let Some(mut spare) = SPARE.try_with(Cell::take).ok().flatten() else {
             let (planner, taut) = (Part(Some(Box::new(Planner::new(rules.clone())))), Part(Some(Box::default())));
             return Self { mesh: Weak::new(), planner, steps: Vec::new(), taut, heights: Heights::default() };

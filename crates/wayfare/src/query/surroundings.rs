@@ -5,10 +5,10 @@ use glam::{Vec2, Vec3};
 use super::handle::{MAX_DISTANCE, Query};
 use super::location::{Endpoint, Location};
 use crate::error::{Error, check_range};
-use crate::filter::Filter;
-use crate::geometry::{Rect, closest_on_segment, exact_turn, lift, ring};
-use crate::mesh::{Edge, FaceKey, Place, Sector};
-use crate::random::Random;
+use crate::math::geometry::{Rect, closest_on_segment, exact_turn, lift, ring};
+use crate::math::random::Random;
+use crate::mesh::filter::Filter;
+use crate::mesh::{Edge, LinkedTile, MeshPoint, PolyRef};
 
 /// A random point within a radius is drawn at most this often before the centre stands in for it.
 const MAX_DRAWS: usize = 256;
@@ -51,24 +51,26 @@ impl Query {
     pub fn random_point(&mut self, filter: &Filter, seed: u64) -> Option<Location> {
         self.use_filter(filter);
         let (mesh, rules, mut random) = (&self.mesh.0, &self.rules, Random(seed));
-        let polygons = |sector: &'_ Sector, index: u32| {
-            if rules.rate_of(sector.face(index)).is_finite() {
-                sector.tile().polygons.area_of(index as usize)
+        let polygons = |linked_tile: &'_ LinkedTile, index: u32| {
+            if rules.rate_of(linked_tile.face(index)).is_finite() {
+                linked_tile.tile().polygons.area_of(index as usize)
             } else {
                 0.0
             }
         };
-        let size = |sector: &Sector| match rules.allows_all && sector.content.locks.is_empty() {
-            true => sector.tile().region_areas.iter().map(|&area| f64::from(area)).sum(),
-            false => (0..sector.tile().len() as u32).map(|index| polygons(sector, index)).sum(),
+        let size = |linked_tile: &LinkedTile| match rules.allows_all && linked_tile.content.locks.is_empty() {
+            true => linked_tile.tile().region_areas.iter().map(|&area| f64::from(area)).sum(),
+            false => (0..linked_tile.tile().len() as u32).map(|index| polygons(linked_tile, index)).sum(),
         };
-        let (slot, sector) = random.pick(mesh.sectors.iter().map(|(slot, sector)| ((slot, sector), size(sector))))?;
-        let key = FaceKey {
+        let (slot, linked_tile) = random
+            .pick(mesh.linked_tiles.iter().map(|(slot, linked_tile)| ((slot, linked_tile), size(linked_tile))))?;
+        let key = PolyRef {
             slot,
-            index: random.pick((0..sector.tile().len() as u32).map(|index| (index, polygons(sector, index))))?,
+            index: random
+                .pick((0..linked_tile.tile().len() as u32).map(|index| (index, polygons(linked_tile, index))))?,
         };
         let position = mesh.on_ground(key, point_in(mesh.edges(key), &mut random)?);
-        Some(Location::new(mesh, Place { key, position }))
+        Some(Location::new(mesh, MeshPoint { key, position }))
     }
 
     /// A point within `radius` of another, seen from above, that can be walked to by way of ground within that
@@ -94,12 +96,13 @@ impl Query {
             let (key, min, size) = random.pick(boxes.clone())?;
             let at = min + size * Vec2::new(random.unit() as f32, random.unit() as f32);
             let is_inside = ring(mesh.edges(key)).all(|(a, b)| exact_turn(a.at, b.at, at) >= 0.0);
-            (is_inside && at.distance(start.at()) <= radius).then(|| Place { key, position: mesh.on_ground(key, at) })
+            (is_inside && at.distance(start.at()) <= radius)
+                .then(|| MeshPoint { key, position: mesh.on_ground(key, at) })
         });
         Ok(Location::new(mesh, found.unwrap_or(start)))
     }
 
-    fn centre(&mut self, from: Endpoint, radius: f32, filter: &Filter) -> Result<Place, Error> {
+    fn centre(&mut self, from: Endpoint, radius: f32, filter: &Filter) -> Result<MeshPoint, Error> {
         check_range("radius", radius, 0.0, MAX_DISTANCE)?;
         self.use_filter(filter);
         self.place("from", from)?.ok_or(Error::OffMesh)
@@ -107,12 +110,13 @@ impl Query {
 
     /// Fills `nearby` with the faces reached through portals within `radius`. `wall` gets each wall within it, with
     /// its face and its nearest point, and returns the radius from then on.
-    fn explore(&mut self, start: Place, mut radius: f32, mut wall: impl FnMut(FaceKey, [Vec2; 2], Vec2) -> f32) {
+    fn explore(&mut self, start: MeshPoint, mut radius: f32, mut wall: impl FnMut(PolyRef, [Vec2; 2], Vec2) -> f32) {
         let mesh = &self.mesh.0;
-        self.visited.clear(mesh.sectors.slot_count());
+        self.visited.clear(mesh.linked_tiles.slot_count());
         self.nearby.clear();
-        let mut enter = |key: FaceKey, nearby: &mut Vec<FaceKey>| {
-            let index = self.visited.first(key.slot, mesh.sector(key.slot).tile().len(), false) + key.index as usize;
+        let mut enter = |key: PolyRef, nearby: &mut Vec<PolyRef>| {
+            let index =
+                self.visited.first(key.slot, mesh.linked_tile(key.slot).tile().len(), false) + key.index as usize;
             if !std::mem::replace(&mut self.visited.values[index], true) {
                 nearby.push(key);
             }

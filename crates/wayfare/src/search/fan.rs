@@ -2,9 +2,9 @@
 
 use glam::Vec2;
 
-use crate::filter::Rules;
-use crate::geometry::{after, before};
-use crate::mesh::{FaceKey, Version};
+use crate::math::geometry::{after, before};
+use crate::mesh::filter::FilterRules;
+use crate::mesh::{MeshData, PolyRef};
 
 /// More faces than this round one vertex means that the mesh is damaged.
 pub const MAX_FAN: usize = 1 << 16;
@@ -25,36 +25,36 @@ impl Side {
 /// One face of a fan, and the edge by which the walk leaves it.
 #[derive(Clone, Copy)]
 pub struct Blade {
-    pub key: FaceKey,
+    pub key: PolyRef,
     pub rate: f32,
-    /// The vertex's index among its sector's edges.
+    /// The vertex's index among its linked tile's edges.
     pub vertex: u32,
     /// The other end of that edge, and what lies across it.
     pub tip: Vec2,
-    pub next: FaceKey,
+    pub next: PolyRef,
 }
 
 /// The faces round `vertex`, from `first` until a wall, forbidden ground or `first` again.
 #[inline]
 pub fn fan<'a>(
-    mesh: &'a Version,
-    rules: &'a Rules,
-    first: FaceKey,
+    mesh: &'a MeshData,
+    rules: &'a FilterRules,
+    first: PolyRef,
     vertex: Vec2,
     side: Side,
 ) -> impl Iterator<Item = Blade> + 'a {
     let mut key = first;
     std::iter::from_fn(move || {
-        let sector = mesh.sectors.get(key.slot)?;
-        let face = sector.face(key.index);
-        let (edges, rate) = (sector.edges(face), rules.rate_of(face));
+        let linked_tile = mesh.linked_tiles.get(key.slot)?;
+        let face = linked_tile.face(key.index);
+        let (edges, rate) = (linked_tile.edges(face), rules.rate_of(face));
         let k = edges.iter().position(|edge| edge.at == vertex).filter(|_| rate.is_finite())?;
         let (tip, next) = match side {
             Side::Left => (edges[before(k, edges.len())].at, edges[before(k, edges.len())].to),
             Side::Right => (edges[after(k, edges.len())].at, edges[k].to),
         };
         let blade = Blade { key, rate, vertex: face.first + k as u32, tip, next };
-        key = if next == first { FaceKey::NONE } else { next };
+        key = if next == first { PolyRef::NONE } else { next };
         Some(blade)
     })
     .take(MAX_FAN)

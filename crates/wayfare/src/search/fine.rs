@@ -1,17 +1,17 @@
-//! A* from polygon to polygon, for short paths and for those that pay tolls.
+//! A* from polygon to polygon, for short paths and for those that pay penalties.
 //!
 //! Each portal is priced where the taut line to the goal would cross it, so the estimate stays close to the truth.
 
 use glam::Vec2;
 
 use super::marks::Marks;
+use super::penalty::{Penalty, charge, charge_link};
 use super::refraction::{crossing, refracted};
 use super::surround::Surround;
 use super::task::{Estimate, Outcome, Step, Task};
-use super::toll::{Toll, charge, charge_link};
-use crate::geometry::{after, along, closest_on_segment, greater, lesser};
-use crate::mesh::{FaceKey, Sight};
-use crate::queue::Queue;
+use crate::math::geometry::{after, along, closest_on_segment, greater, lesser};
+use crate::math::queue::Queue;
+use crate::mesh::{Funnel, PolyRef};
 
 /// The estimate is raised by this factor. It spares most of the search on long paths, and costs far less length
 /// than it allows.
@@ -29,7 +29,7 @@ const NONE: u32 = u32::MAX;
 /// One way into a face.
 #[derive(Clone, Copy, Debug)]
 struct Label {
-    sight: Sight,
+    funnel: Funnel,
     /// Where it enters, and at what cost.
     entry: Vec2,
     cost: f32,
@@ -47,7 +47,7 @@ impl Label {
     /// One that spreads from a point in all directions.
     fn at(entry: Vec2, cost: f32, step: Step) -> Self {
         Self {
-            sight: Sight::from(entry, cost),
+            funnel: Funnel::from(entry, cost),
             entry,
             cost,
             onward: entry,
@@ -61,7 +61,7 @@ impl Label {
 
 #[derive(Clone, Debug, Default)]
 pub struct Fine {
-    pub tolls: Vec<Toll>,
+    pub penalties: Vec<Penalty>,
     labels: Vec<Label>,
     /// For each edge, then each node: the best priority of a label that leaves by it; negative once expanded.
     portals: Marks<f32>,
@@ -70,7 +70,7 @@ pub struct Fine {
     queue: Queue,
     estimate: Estimate,
     surround: Surround,
-    /// Whether costs differ, and no tolls are paid.
+    /// Whether costs differ, and no penalties are paid.
     is_weighted: bool,
     /// The best complete way so far: its cost, and its last label.
     best: (f32, u32),
@@ -79,12 +79,12 @@ pub struct Fine {
 impl Fine {
     pub fn start(&mut self, task: &Task) {
         self.labels.clear();
-        self.portals.clear(task.mesh.sectors.slot_count());
-        self.faces.clear(task.mesh.sectors.slot_count());
+        self.portals.clear(task.mesh.linked_tiles.slot_count());
+        self.faces.clear(task.mesh.linked_tiles.slot_count());
         self.queue.clear();
         self.estimate.aim(task);
         self.surround.measure(task);
-        self.is_weighted = task.rules.dearest > task.rules.cheapest && self.tolls.is_empty();
+        self.is_weighted = task.rules.dearest > task.rules.cheapest && self.penalties.is_empty();
         self.best = (f32::INFINITY, NONE);
         self.labels.push(Label::at(task.start.at(), 0.0, Step::on_foot(task.start.key)));
         self.queue.push(0.0, 0);
@@ -113,15 +113,15 @@ impl Fine {
     /// depends on which part of it is wanted, so a face keeps several.
     #[inline]
     fn admit(&mut self, face: usize, index: u32, rate: f32) -> bool {
-        let (Label { sight, entry, cost, onward, .. }, first) = (self.labels[index as usize], self.faces.values[face]);
-        if first != NONE && self.tolls.is_empty() {
+        let (Label { funnel, entry, cost, onward, .. }, first) = (self.labels[index as usize], self.faces.values[face]);
+        if first != NONE && self.penalties.is_empty() {
             let others = || {
                 std::iter::successors(self.labels.get(first as usize), |label| self.labels.get(label.sibling as usize))
             };
             let margin = if self.is_weighted { 1.0 + MARGIN } else { 1.0 };
             let is_beaten =
-                |at: Vec2, cost: f32| others().any(|other| other.sight.cost_to(at, rate) <= cost * margin + 1e-3);
-            if (is_beaten(entry, cost) && (onward == entry || is_beaten(onward, sight.cost_to(onward, rate))))
+                |at: Vec2, cost: f32| others().any(|other| other.funnel.cost_to(at, rate) <= cost * margin + 1e-3);
+            if (is_beaten(entry, cost) && (onward == entry || is_beaten(onward, funnel.cost_to(onward, rate))))
                 || others().count() == MAX_LABELS
             {
                 return false;
@@ -134,28 +134,29 @@ impl Fine {
     }
 
     fn expand(&mut self, task: &Task, index: u32) {
-        let Label { sight, step: Step { key, link }, parent, .. } = self.labels[index as usize];
-        let sector = task.mesh.sector(key.slot);
-        let face = sector.face(key.index);
-        let (rate, edges, goal) = (task.rules.rate_of(face), sector.edges(face), task.goal.at());
-        let first = self.faces.first(key.slot, sector.joins.faces.len(), NONE);
+        let Label { funnel, step: Step { key, link }, parent, .. } = self.labels[index as usize];
+        let linked_tile = task.mesh.linked_tile(key.slot);
+        let face = linked_tile.face(key.index);
+        let (rate, edges, goal) = (task.rules.rate_of(face), linked_tile.edges(face), task.goal.at());
+        let first = self.faces.first(key.slot, linked_tile.adjacency.faces.len(), NONE);
         if !self.admit(first + key.index as usize, index, rate) {
             return;
         }
         if key == task.goal.key {
-            let cost = sight.cost_to(goal, rate) + self.toll(task, index, goal);
+            let cost = funnel.cost_to(goal, rate) + self.penalty(task, index, goal);
             self.best = if cost < self.best.0 { (cost, index) } else { self.best };
         }
         let came_from =
-            self.labels.get(parent as usize).filter(|_| link.is_none()).map_or(FaceKey::NONE, |label| label.step.key);
-        let portals = self.portals.first(key.slot, sector.joins.edges.len() + sector.nodes.len(), f32::INFINITY);
+            self.labels.get(parent as usize).filter(|_| link.is_none()).map_or(PolyRef::NONE, |label| label.step.key);
+        let portals =
+            self.portals.first(key.slot, linked_tile.adjacency.edges.len() + linked_tile.nodes.len(), f32::INFINITY);
         for (k, edge) in edges.iter().enumerate() {
             let portal = portals + face.first as usize + k;
             if edge.to.is_none() || (edge.to == came_from && !self.is_weighted) || self.portals.values[portal] < 0.0 {
                 continue;
             }
-            let beyond =
-                if edge.to.slot == key.slot { sector } else { task.mesh.sector(edge.to.slot) }.face(edge.to.index);
+            let beyond = if edge.to.slot == key.slot { linked_tile } else { task.mesh.linked_tile(edge.to.slot) }
+                .face(edge.to.index);
             let next_rate = task.rules.rate_of(beyond);
             // A way may step out onto cheaper ground and come back, but gains nothing by any other return.
             let is_return = (edge.to == came_from && next_rate <= rate)
@@ -165,34 +166,46 @@ impl Fine {
             }
             let (right, left) = (edge.at, edges[after(k, edges.len())].at);
             let (portal, step) = (if self.is_weighted { NONE } else { portal as u32 }, Step::on_foot(edge.to));
-            let mut sight = sight.through(right, left, rate);
+            let mut funnel = funnel.through(right, left, rate);
             if next_rate == rate {
-                let onward = crossing(sight.root, goal, right, left);
+                let onward = crossing(funnel.root, goal, right, left);
                 // The ground ahead may be the cheapest, and then the way crosses sooner.
-                let sooner = || along(closest_on_segment(sight.root, right, left), onward, task.rules.cheapest / rate);
+                let sooner = || along(closest_on_segment(funnel.root, right, left), onward, task.rules.cheapest / rate);
                 let entry = if self.is_weighted { sooner() } else { onward };
-                sight.spent += self.toll(task, index, entry);
-                let cost = sight.cost_to(entry, rate);
-                self.offer(Label { sight, entry, onward, cost, step, parent: index, portal, sibling: NONE });
+                funnel.spent += self.penalty(task, index, entry);
+                let cost = funnel.cost_to(entry, rate);
+                self.offer(Label { funnel, entry, onward, cost, step, parent: index, portal, sibling: NONE });
             } else {
-                let label =
-                    Label { sight, entry: right, onward: right, cost: 0.0, step, parent: index, portal, sibling: NONE };
+                let label = Label {
+                    funnel,
+                    entry: right,
+                    onward: right,
+                    cost: 0.0,
+                    step,
+                    parent: index,
+                    portal,
+                    sibling: NONE,
+                };
                 self.refract(task, label, [right, left], [rate, next_rate]);
             }
         }
         if face.has_links {
-            self.take_links(task, index, portals + sector.joins.edges.len());
+            self.take_links(task, index, portals + linked_tile.adjacency.edges.len());
         }
     }
 
     /// What is paid between a label's entry and a point of its face.
     #[inline]
-    fn toll(&self, task: &Task, index: u32, to: Vec2) -> f32 {
-        if self.tolls.is_empty() {
+    fn penalty(&self, task: &Task, index: u32, to: Vec2) -> f32 {
+        if self.penalties.is_empty() {
             return 0.0;
         }
         let Label { entry, step: Step { key, .. }, .. } = self.labels[index as usize];
-        charge(&self.tolls, [entry, to], task.mesh.sector(key.slot).tile().polygons.polys[key.index as usize].heights)
+        charge(
+            &self.penalties,
+            [entry, to],
+            task.mesh.linked_tile(key.slot).tile().polygons.polys[key.index as usize].heights,
+        )
     }
 
     /// Offers a label that passes onto ground of another cost, at each point of its portal where the way may bend.
@@ -204,27 +217,27 @@ impl Fine {
         let nearest = |root: Vec2| closest_on_segment(root, right, left);
         // A point that a corner hides is chosen again from that corner.
         let choose = |from: &dyn Fn(Vec2) -> Vec2| {
-            let entry = from(label.sight.root);
-            let corner = label.sight.through(entry, entry, rate).root;
-            if corner == label.sight.root { entry } else { from(corner) }
+            let entry = from(label.funnel.root);
+            let corner = label.funnel.through(entry, entry, rate).root;
+            if corner == label.funnel.root { entry } else { from(corner) }
         };
         // The way may also lead elsewhere than straight on, as along a road.
         let (onward, nearest) = (choose(&onward), choose(&nearest));
         for entry in
             std::iter::once(onward).chain((self.is_weighted && nearest.distance(onward) > APART).then_some(nearest))
         {
-            let cost = label.sight.cost_to(entry, rate) + self.toll(task, label.parent, entry);
-            self.offer(Label { sight: Sight::from(entry, cost), entry, onward: entry, cost, ..label });
+            let cost = label.funnel.cost_to(entry, rate) + self.penalty(task, label.parent, entry);
+            self.offer(Label { funnel: Funnel::from(entry, cost), entry, onward: entry, cost, ..label });
         }
     }
 
     /// `nodes` is where those of the label's tile start in `portals`.
     fn take_links(&mut self, task: &Task, parent: u32, nodes: usize) {
-        let Label { sight, step: Step { key, .. }, .. } = self.labels[parent as usize];
-        let (sector, rate) = (task.mesh.sector(key.slot), task.mesh.rate(key, task.rules));
-        for way in task.departures(sector, key.index) {
-            let wait = sector.end_of(way.node as usize).map_or(0.0, |end| charge_link(&self.tolls, end.link));
-            let cost = sight.cost_to(way.from, rate) + self.toll(task, parent, way.from) + way.cost + wait;
+        let Label { funnel, step: Step { key, .. }, .. } = self.labels[parent as usize];
+        let (linked_tile, rate) = (task.mesh.linked_tile(key.slot), task.mesh.rate(key, task.rules));
+        for way in task.departures(linked_tile, key.index) {
+            let wait = linked_tile.end_of(way.node as usize).map_or(0.0, |end| charge_link(&self.penalties, end.link));
+            let cost = funnel.cost_to(way.from, rate) + self.penalty(task, parent, way.from) + way.cost + wait;
             let step = Step { key: way.to.key, link: Some(way.node) };
             self.offer(Label { parent, portal: nodes as u32 + way.node, ..Label::at(way.to.at(), cost, step) });
         }
@@ -247,8 +260,8 @@ impl Fine {
     }
 
     /// After an exhausted search: whether a face can be reached.
-    pub fn has_reached(&self, task: &Task, key: FaceKey) -> bool {
-        let was_expanded = |key: FaceKey| {
+    pub fn has_reached(&self, task: &Task, key: PolyRef) -> bool {
+        let was_expanded = |key: PolyRef| {
             !key.is_none() && self.faces.of(key.slot).is_some_and(|faces| faces[key.index as usize] != NONE)
         };
         let (face, edges) = task.mesh.face(key);

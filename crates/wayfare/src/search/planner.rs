@@ -5,12 +5,12 @@ use glam::Vec3;
 use super::coarse::Coarse;
 use super::exact::Exact;
 use super::fine::Fine;
+use super::penalty::{Penalty, charge};
 use super::task::{Outcome, Step, Task};
-use super::toll::{Toll, charge};
 use super::trace::trace;
-use crate::filter::{Rules, set_bits};
-use crate::geometry::{greater, height_range, lesser};
-use crate::mesh::{FaceKey, Place, Version};
+use crate::math::geometry::{greater, height_range, lesser};
+use crate::mesh::filter::{FilterRules, set_bits};
+use crate::mesh::{MeshData, MeshPoint, PolyRef};
 
 /// Ends nearer than this many tiles are searched polygon by polygon first.
 const NEAR: f32 = 1.5;
@@ -42,12 +42,12 @@ struct Tried {
 #[derive(Clone, Debug)]
 pub struct Planner {
     /// With every cost at 1 for an exact search.
-    pub rules: Rules,
+    pub rules: FilterRules,
     /// Whether those differ from the rules that were given.
     pub is_repriced: bool,
-    pub start: Place,
+    pub start: MeshPoint,
     /// Where the path will end.
-    pub goal: Place,
+    pub goal: MeshPoint,
     pub is_partial: bool,
     pub is_finished: bool,
     pub expansions: u64,
@@ -59,19 +59,19 @@ pub struct Planner {
     has_tried: Tried,
     patience: u64,
     /// The faces under the straight line, and its cost; infinite if it is blocked.
-    line: (Vec<FaceKey>, f32),
+    line: (Vec<PolyRef>, f32),
     fine: Fine,
     coarse: Coarse,
     exact: Exact,
 }
 
 impl Planner {
-    pub fn new(rules: Rules) -> Self {
+    pub fn new(rules: FilterRules) -> Self {
         Self {
             rules,
             is_repriced: false,
-            start: Place::default(),
-            goal: Place::default(),
+            start: MeshPoint::default(),
+            goal: MeshPoint::default(),
             is_partial: false,
             is_finished: true,
             expansions: 0,
@@ -87,7 +87,7 @@ impl Planner {
         }
     }
 
-    pub fn start(&mut self, mesh: &Version, rules: &Rules, start: Place, goal: Place, is_exact: bool) {
+    pub fn start(&mut self, mesh: &MeshData, rules: &FilterRules, start: MeshPoint, goal: MeshPoint, is_exact: bool) {
         self.rules = if is_exact { rules.uniform() } else { rules.clone() };
         self.is_repriced = is_exact && self.rules != *rules;
         (self.start, self.goal, self.wanted, self.is_exact) = (start, goal, goal.position, is_exact);
@@ -101,7 +101,7 @@ impl Planner {
     }
 
     /// Takes the ends of a way that was found elsewhere, and tries only the straight line.
-    pub fn assume(&mut self, mesh: &Version, rules: &Rules, start: Place, goal: Place) {
+    pub fn assume(&mut self, mesh: &MeshData, rules: &FilterRules, start: MeshPoint, goal: MeshPoint) {
         (self.start, self.goal, self.rules, self.method) = (start, goal, rules.clone(), Method::Line);
         (self.is_partial, self.is_repriced, self.is_exact) = (false, false, false);
         (self.is_finished, self.expansions) = (true, 0);
@@ -109,14 +109,14 @@ impl Planner {
     }
 
     /// What later searches pay. With any, they go polygon by polygon.
-    pub fn tolls(&mut self) -> &mut Vec<Toll> {
-        &mut self.fine.tolls
+    pub fn penalties(&mut self) -> &mut Vec<Penalty> {
+        &mut self.fine.penalties
     }
 
     /// Leaves nothing of earlier searches but their memory.
     pub fn reset(&mut self) {
         (self.is_finished, self.expansions) = (true, 0);
-        self.fine.tolls.clear();
+        self.fine.penalties.clear();
     }
 
     /// Must be called when the mesh is another than last time.
@@ -125,17 +125,17 @@ impl Planner {
     }
 
     /// The accepted point nearest to the one that was asked for.
-    fn nearest(&self, mesh: &Version, accept: impl Fn(FaceKey) -> bool) -> Place {
+    fn nearest(&self, mesh: &MeshData, accept: impl Fn(PolyRef) -> bool) -> MeshPoint {
         let reach = self.start.position.distance(self.wanted);
-        mesh.locate_far(self.wanted, reach, |slot, _, index| accept(FaceKey { slot, index })).unwrap_or(self.start)
+        mesh.locate_far(self.wanted, reach, |slot, _, index| accept(PolyRef { slot, index })).unwrap_or(self.start)
     }
 
     /// Says whether the straight line arrives.
     #[inline]
-    fn try_line(&mut self, mesh: &Version) -> bool {
+    fn try_line(&mut self, mesh: &MeshData) -> bool {
         let (start, goal) = (self.start, self.goal);
         self.line.0.clear();
-        if start.key == goal.key && self.fine.tolls.is_empty() {
+        if start.key == goal.key && self.fine.penalties.is_empty() {
             self.line.0.push(start.key);
             self.line.1 = start.at().distance(goal.at()) * mesh.rate(start.key, &self.rules);
             return true;
@@ -143,12 +143,13 @@ impl Planner {
         let line = trace(mesh, &self.rules, start.key, start.at(), goal.at(), |key| self.line.0.push(key));
         let arrives = line.hit.is_none()
             && (line.key == goal.key || (mesh.on_ground(line.key, line.at).y - goal.position.y).abs() < 0.01);
-        let toll = charge(&self.fine.tolls, [start.at(), goal.at()], height_range([start.position.y, goal.position.y]));
-        self.line.1 = if arrives { line.cost + toll } else { f32::INFINITY };
+        let penalty =
+            charge(&self.fine.penalties, [start.at(), goal.at()], height_range([start.position.y, goal.position.y]));
+        self.line.1 = if arrives { line.cost + penalty } else { f32::INFINITY };
         arrives
     }
 
-    fn begin(&mut self, mesh: &Version) {
+    fn begin(&mut self, mesh: &MeshData) {
         let arrives = self.try_line(mesh);
         let distance = self.start.at().distance(self.goal.at());
         let could_be_shorter = mesh.shortcuts.iter().any(|way| way.cost + way.to.distance(self.goal.at()) < distance);
@@ -159,14 +160,14 @@ impl Planner {
             (self.method, self.is_finished) = (Method::Line, true);
         } else if self.is_exact && is_reachable {
             self.turn_to(mesh, Method::Exact);
-        } else if self.fine.tolls.is_empty() && distance > NEAR * mesh.header.tile_size {
+        } else if self.fine.penalties.is_empty() && distance > NEAR * mesh.header.tile_size {
             self.turn_to(mesh, Method::Coarse);
         } else {
             self.turn_to(mesh, Method::Fine);
         }
     }
 
-    fn turn_to(&mut self, mesh: &Version, method: Method) {
+    fn turn_to(&mut self, mesh: &MeshData, method: Method) {
         let task = Task { mesh, rules: &self.rules, start: self.start, goal: self.goal };
         self.method = method;
         match method {
@@ -174,7 +175,7 @@ impl Planner {
             Method::Fine => {
                 let patience = if self.rules.dearest > self.rules.cheapest { WEIGHTED_PATIENCE } else { PATIENCE };
                 (self.patience, self.has_tried.fine) =
-                    (if self.fine.tolls.is_empty() { patience } else { u64::MAX }, true);
+                    (if self.fine.penalties.is_empty() { patience } else { u64::MAX }, true);
                 self.fine.start(&task);
             }
             Method::Coarse => {
@@ -187,7 +188,7 @@ impl Planner {
 
     /// Whether the way that the coarse graph gave is worth seeking again, polygon by polygon. A way must pass through
     /// nodes, and where costs differ, the detours to them may make it choose the wrong side of something.
-    fn is_doubtful(&self, mesh: &Version) -> bool {
+    fn is_doubtful(&self, mesh: &MeshData) -> bool {
         if self.has_tried.fine || self.rules.dearest == self.rules.cheapest {
             return false;
         }
@@ -203,7 +204,7 @@ impl Planner {
     }
 
     /// Searches on for at most `budget` expansions. Says whether the search is finished.
-    pub fn run(&mut self, mesh: &Version, mut budget: u64) -> bool {
+    pub fn run(&mut self, mesh: &MeshData, mut budget: u64) -> bool {
         while !self.is_finished && budget > 0 {
             let task = Task { mesh, rules: &self.rules, start: self.start, goal: self.goal };
             let granted = if self.method == Method::Fine { budget.min(self.patience) } else { budget };
@@ -222,7 +223,7 @@ impl Planner {
         self.is_finished
     }
 
-    fn react(&mut self, mesh: &Version, outcome: Outcome) {
+    fn react(&mut self, mesh: &MeshData, outcome: Outcome) {
         let task = Task { mesh, rules: &self.rules, start: self.start, goal: self.goal };
         match (outcome, self.method) {
             (Outcome::Unfinished, Method::Fine) if self.patience == 0 && self.has_tried.coarse => {
@@ -267,12 +268,12 @@ impl Planner {
     }
 
     /// The faces under the straight line and its cost, if it is clear.
-    pub fn line(&self) -> Option<(&[FaceKey], f32)> {
+    pub fn line(&self) -> Option<(&[PolyRef], f32)> {
         self.line.1.is_finite().then_some((&self.line.0, self.line.1))
     }
 
     /// The corridor of a finished search; empty if it was settled by the straight line.
-    pub fn corridor(&mut self, mesh: &Version, steps: &mut Vec<Step>) {
+    pub fn corridor(&mut self, mesh: &MeshData, steps: &mut Vec<Step>) {
         steps.clear();
         match self.method {
             Method::Line => {}
@@ -285,7 +286,7 @@ impl Planner {
     }
 
     /// Visits the places at which a finished search of the coarse graph enters each tile.
-    pub fn portals(&mut self, mesh: &Version, visit: impl FnMut(Place)) {
+    pub fn portals(&mut self, mesh: &MeshData, visit: impl FnMut(MeshPoint)) {
         if self.method == Method::Coarse {
             self.coarse.portals(&Task { mesh, rules: &self.rules, start: self.start, goal: self.goal }, visit);
         }

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use crate::geometry::along;
+use crate::math::geometry::along;
 
 /// The point of the segment from `a` to `b` on the shortest way from `from` to `to` that touches it.
 #[inline(always)]

@@ -7,8 +7,8 @@ use glam::Vec2;
 
 use super::marks::Marks;
 use super::task::Task;
-use crate::geometry::{closest_on_segment, lesser, ring};
-use crate::mesh::FaceKey;
+use crate::math::geometry::{closest_on_segment, lesser, ring};
+use crate::mesh::PolyRef;
 
 /// No more faces than this are looked at.
 const MAX_FACES: usize = 256;
@@ -21,8 +21,8 @@ pub struct Surround {
     /// How much more a metre costs there than the cheapest.
     excess: f32,
     is_seen: Marks<bool>,
-    queue: crate::queue::Queue,
-    faces: Vec<FaceKey>,
+    queue: crate::math::queue::Queue,
+    faces: Vec<PolyRef>,
 }
 
 impl Surround {
@@ -34,24 +34,24 @@ impl Surround {
         if self.excess == 0.0 {
             return;
         }
-        self.is_seen.clear(mesh.sectors.slot_count());
+        self.is_seen.clear(mesh.linked_tiles.slot_count());
         self.queue.clear();
         self.faces.clear();
         self.faces.push(goal.key);
         self.queue.push(0.0, 0);
         let limit = start.at().distance(self.goal);
         while let Some((distance, number)) = self.queue.pop() {
-            let (key, sector) = (self.faces[number as usize], mesh.sector(self.faces[number as usize].slot));
-            let face = sector.face(key.index);
+            let (key, linked_tile) = (self.faces[number as usize], mesh.linked_tile(self.faces[number as usize].slot));
+            let face = linked_tile.face(key.index);
             self.radius = lesser(self.radius.max(distance), limit);
             if distance >= limit || rules.rate_of(face) < rate || face.has_links || self.faces.len() > MAX_FACES {
                 return;
             }
-            let first = self.is_seen.first(key.slot, sector.joins.faces.len(), false);
+            let first = self.is_seen.first(key.slot, linked_tile.adjacency.faces.len(), false);
             if std::mem::replace(&mut self.is_seen.values[first + key.index as usize], true) {
                 continue;
             }
-            for (a, b) in ring(sector.edges(face)).filter(|(a, _)| mesh.rate(a.to, rules).is_finite()) {
+            for (a, b) in ring(linked_tile.edges(face)).filter(|(a, _)| mesh.rate(a.to, rules).is_finite()) {
                 self.queue.push(closest_on_segment(self.goal, a.at, b.at).distance(self.goal), self.faces.len() as u32);
                 self.faces.push(a.to);
             }

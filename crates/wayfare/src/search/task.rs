@@ -3,19 +3,19 @@
 use glam::Vec2;
 use wide::f32x4;
 
-use crate::filter::{Rules, UNLOCKED};
-use crate::geometry::{closest_on_segment, lesser, ring};
-use crate::mesh::{FaceKey, Place, Sector, Version};
+use crate::math::geometry::{closest_on_segment, lesser, ring};
+use crate::mesh::filter::{FilterRules, UNLOCKED};
+use crate::mesh::{LinkedTile, MeshData, MeshPoint, PolyRef};
 
 /// With more shortcuts than this, an estimate does not measure the way to each.
 const MAX_ENTRANCES: usize = 8;
 
 #[derive(Clone, Copy)]
 pub struct Task<'a> {
-    pub mesh: &'a Version,
-    pub rules: &'a Rules,
-    pub start: Place,
-    pub goal: Place,
+    pub mesh: &'a MeshData,
+    pub rules: &'a FilterRules,
+    pub start: MeshPoint,
+    pub goal: MeshPoint,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,13 +29,13 @@ pub enum Outcome {
 /// One face of a corridor.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Step {
-    pub key: FaceKey,
-    /// If the face is entered by a link: the node, in the previous face's sector, at which the link starts.
+    pub key: PolyRef,
+    /// If the face is entered by a link: the node, in the previous face's linked tile, at which the link starts.
     pub link: Option<u32>,
 }
 
 impl Step {
-    pub fn on_foot(key: FaceKey) -> Self {
+    pub fn on_foot(key: PolyRef) -> Self {
         Self { key, link: None }
     }
 }
@@ -92,27 +92,27 @@ impl Estimate {
 pub struct Departure {
     pub node: u32,
     pub from: Vec2,
-    pub to: Place,
+    pub to: MeshPoint,
     /// The node at the far end.
     pub arrival: u32,
     pub cost: f32,
 }
 
 impl<'a> Task<'a> {
-    pub fn departures(&self, sector: &'a Sector, poly: u32) -> impl Iterator<Item = Departure> + use<'a> {
+    pub fn departures(&self, linked_tile: &'a LinkedTile, poly: u32) -> impl Iterator<Item = Departure> + use<'a> {
         let Self { mesh, rules, .. } = *self;
-        sector.ends_in(poly).filter(|(_, end)| end.departs).filter_map(move |(node, end)| {
-            let mate = sector.mates(node).first()?;
-            let far = mesh.sector(mate.slot).end_of(mate.node as usize)?;
+        linked_tile.ends_in(poly).filter(|(_, end)| end.departs).filter_map(move |(node, end)| {
+            let adjacent_node = linked_tile.adjacent_nodes(node).first()?;
+            let far = mesh.linked_tile(adjacent_node.slot).end_of(adjacent_node.node as usize)?;
             let (to, rate) = (
-                Place { key: FaceKey { slot: mate.slot, index: far.poly }, position: far.at },
+                MeshPoint { key: PolyRef { slot: adjacent_node.slot, index: far.poly }, position: far.at },
                 rules.rate(end.area, UNLOCKED),
             );
             let departure = Departure {
                 node: node as u32,
-                from: sector.nodes[node].at,
+                from: linked_tile.nodes[node].at,
                 to,
-                arrival: mate.node,
+                arrival: adjacent_node.node,
                 cost: end.cost * rate,
             };
             (rate.is_finite() && mesh.rate(to.key, rules).is_finite()).then_some(departure)
@@ -121,7 +121,7 @@ impl<'a> Task<'a> {
 
     /// Fills `faces` with every face that a place is in or on the edge of, each with the index of one that it
     /// is reached from.
-    pub fn faces_at(&self, place: Place, faces: &mut Vec<(FaceKey, usize)>) {
+    pub fn faces_at(&self, place: MeshPoint, faces: &mut Vec<(PolyRef, usize)>) {
         let (at, tolerance) = (place.at(), super::trace::tolerance(place.at(), place.at()));
         faces.clear();
         faces.push((place.key, 0));

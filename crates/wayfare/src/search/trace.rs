@@ -3,9 +3,9 @@
 use glam::Vec2;
 
 use super::fan::{Side, fan};
-use crate::filter::Rules;
-use crate::geometry::{after, closest_on_segment, greater, lesser, ring};
-use crate::mesh::{Edge, FaceKey, Version};
+use crate::math::geometry::{after, closest_on_segment, greater, lesser, ring};
+use crate::mesh::filter::FilterRules;
+use crate::mesh::{Edge, MeshData, PolyRef};
 
 /// How far a point may be off a line and count as on it, in metres: rounding, which grows with the coordinates.
 #[inline]
@@ -16,7 +16,7 @@ pub fn tolerance(a: Vec2, b: Vec2) -> f32 {
 /// Where a line ended.
 #[derive(Clone, Copy, Debug)]
 pub struct Trace {
-    pub key: FaceKey,
+    pub key: PolyRef,
     pub at: Vec2,
     /// Seen from above.
     pub distance: f32,
@@ -28,7 +28,7 @@ pub struct Trace {
 pub struct Hit {
     /// The edge that stopped the line, with the mesh on its left.
     pub wall: [Vec2; 2],
-    pub behind: FaceKey,
+    pub behind: PolyRef,
 }
 
 struct Line {
@@ -94,21 +94,21 @@ impl Line {
 /// neighbour of the one before.
 #[inline]
 pub fn trace(
-    mesh: &Version,
-    rules: &Rules,
-    mut key: FaceKey,
+    mesh: &MeshData,
+    rules: &FilterRules,
+    mut key: PolyRef,
     from: Vec2,
     to: Vec2,
-    mut visit: impl FnMut(FaceKey),
+    mut visit: impl FnMut(PolyRef),
 ) -> Trace {
     let (length, tolerance) = (from.distance(to), tolerance(from, to));
     let line = Line { from, to, direction: (to - from) / length, length, tolerance };
-    let mut sector = mesh.sector(key.slot);
-    let mut face = sector.face(key.index);
+    let mut linked_tile = mesh.linked_tile(key.slot);
+    let mut face = linked_tile.face(key.index);
     let (mut rate, mut distance, mut cost, mut stalls) = (rules.rate_of(face), 0.0, 0.0, 0);
     loop {
         visit(key);
-        let edges = sector.edges(face);
+        let edges = linked_tile.edges(face);
         let exit = if length > tolerance {
             line.exit(edges)
         } else {
@@ -128,10 +128,12 @@ pub fn trace(
         };
         let hit = match next {
             Ok(next) => {
-                if let Some(entered) = if next.slot == key.slot { Some(sector) } else { mesh.sectors.get(next.slot) } {
+                if let Some(entered) =
+                    if next.slot == key.slot { Some(linked_tile) } else { mesh.linked_tiles.get(next.slot) }
+                {
                     let next_face = entered.face(next.index);
                     if rules.rate_of(next_face).is_finite() && stalls < 1000 {
-                        (key, sector, face, rate) = (next, entered, next_face, rules.rate_of(next_face));
+                        (key, linked_tile, face, rate) = (next, entered, next_face, rules.rate_of(next_face));
                         continue;
                     }
                 }
@@ -147,13 +149,13 @@ pub fn trace(
 /// tolerance can hide the one that leads on.
 #[cold]
 fn pass_vertices(
-    mesh: &Version,
-    rules: &Rules,
+    mesh: &MeshData,
+    rules: &FilterRules,
     line: &Line,
-    key: FaceKey,
+    key: PolyRef,
     exit: Exit,
-    visit: &mut impl FnMut(FaceKey),
-) -> Result<FaceKey, Hit> {
+    visit: &mut impl FnMut(PolyRef),
+) -> Result<PolyRef, Hit> {
     let (edges, mut pass) = (mesh.edges(key), |at| pass_vertex(mesh, rules, line, key, at, exit.distance, visit));
     let vertex = edges[exit.index].at;
     pass(vertex).or_else(|hit| {
@@ -173,16 +175,16 @@ fn pass_vertices(
 /// The face round a vertex that carries the line furthest, after visiting those between; or the wall that stops it.
 #[cold]
 fn pass_vertex(
-    mesh: &Version,
-    rules: &Rules,
+    mesh: &MeshData,
+    rules: &FilterRules,
     line: &Line,
-    first: FaceKey,
+    first: PolyRef,
     vertex: Vec2,
     distance: f32,
-    visit: &mut impl FnMut(FaceKey),
-) -> Result<FaceKey, Hit> {
+    visit: &mut impl FnMut(PolyRef),
+) -> Result<PolyRef, Hit> {
     let mut best = (distance, f32::INFINITY, None);
-    let mut hit = (f32::NEG_INFINITY, Hit { wall: [vertex, vertex + line.direction.perp()], behind: FaceKey::NONE });
+    let mut hit = (f32::NEG_INFINITY, Hit { wall: [vertex, vertex + line.direction.perp()], behind: PolyRef::NONE });
     for side in [Side::Left, Side::Right] {
         for (steps, blade) in fan(mesh, rules, first, vertex, side).enumerate() {
             let (reach, rate) =

@@ -5,17 +5,19 @@
 //! are the same where jobs run late, never, or in a process that has been forked and has lost its threads.
 
 mod background;
+mod clock;
+mod fork_join;
 mod job;
 mod pool;
 mod process;
 mod progress;
 mod system;
-mod team;
 mod workers;
 
 pub use background::Background;
+pub use clock::Clock;
+pub use fork_join::{CHUNK, ForkJoin};
 pub use job::Job;
 pub use progress::Progress;
 pub use system::{JobSystem, set_job_system};
-pub use team::{CHUNK, Team};
 pub use workers::Workers;

@@ -3,8 +3,8 @@
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 
+use super::fork_join::ForkJoin;
 use super::system::thread_count;
-use super::team::Team;
 
 /// How many threads some work may use, the caller's included; 0 means all.
 #[derive(Clone, Copy, Debug)]
@@ -42,7 +42,7 @@ impl Workers {
             let share: Vec<_> = taken.map(|k| (k, f(memory.get_or_insert_with(&scratch), &items[k]))).collect();
             results.lock().unwrap_or_else(PoisonError::into_inner).extend(share);
         };
-        Team::new(self.0).share(items.len() - 1, &drain, &drain);
+        ForkJoin::new(self.0).share(items.len() - 1, &drain, &drain);
         let mut results = results.into_inner().unwrap_or_else(PoisonError::into_inner);
         results.sort_by_key(|&(k, _)| k);
         results.into_iter().map(|(_, result)| result).collect()

@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use super::items::AgentType;
-use super::rebuild::Kind;
+use super::rebuild::AgentMesh;
 use super::state::World;
 use crate::error::{Error, check_range};
-use crate::filter::Filter;
 use crate::limits::MAX_AGENT_TYPES;
-use crate::mesh::{Header, NavMesh, Version};
-use crate::settings::BakeSettings;
+use crate::mesh::bake_settings::BakeSettings;
+use crate::mesh::filter::Filter;
+use crate::mesh::{Header, MeshData, NavMesh};
 use crate::tasks::Workers;
 
 impl NavMesh {
@@ -71,13 +71,13 @@ impl World {
         if count == MAX_AGENT_TYPES {
             return Err(Error::TooLarge(format!("a world can have at most {MAX_AGENT_TYPES} agent types")));
         }
-        let mut mesh = Version::assemble(
+        let mut mesh = MeshData::assemble(
             Header { settings: Some(settings), ..Header::clone(&model.header) },
             Vec::new(),
             Workers::ONE,
         );
         model.filters.iter().for_each(|(filter, _)| mesh.add_layer(filter.clone(), Workers::ONE));
-        self.pending.kinds.push(Kind { parent: Some(parent), ..Kind::new(NavMesh(Arc::new(mesh))) });
+        self.pending.kinds.push(AgentMesh { parent: Some(parent), ..AgentMesh::new(NavMesh(Arc::new(mesh))) });
         self.reindex(radius);
         Ok(AgentType(count as u8))
     }

@@ -8,13 +8,13 @@ use glam::Vec3;
 use super::changes::Changes;
 use super::rebuild::AirWork;
 use super::state::{Pending, World};
-use crate::area::Areas;
 use crate::error::Error;
-use crate::filter::Filter;
-use crate::geometry::{Rect, plan};
-use crate::mesh::{Header, NavMesh, Version};
+use crate::flight::volume::{Block, Items, Placed, Role, Span, Volume};
+use crate::level::area::Areas;
+use crate::math::geometry::{Rect, plan};
+use crate::mesh::filter::Filter;
+use crate::mesh::{Header, MeshData, NavMesh};
 use crate::tasks::{Progress, Workers};
-use crate::volume::{Block, Items, Placed, Role, Span, Volume};
 
 /// In a world with no ground, tiles only sort its obstacles. They are this many cells wide.
 const CELLS_A_TILE: f32 = 128.0;
@@ -31,7 +31,7 @@ impl World {
             baked_radius: 0.0,
             areas: Areas::default(),
         };
-        let mut mesh = Version::assemble(header, Vec::new(), Workers::ONE);
+        let mut mesh = MeshData::assemble(header, Vec::new(), Workers::ONE);
         mesh.add_layer(Filter::default(), Workers::ONE);
         Arc::make_mut(&mut volume.0).harden();
         Arc::make_mut(&mut volume.0).set_areas(&Areas::default());

@@ -9,28 +9,30 @@ use super::changes::Changes;
 use super::items::{AgentType, ObstacleId};
 use super::state::{Pending, World};
 use crate::carve::{Cutter, Effect};
-use crate::geometry::plan;
-use crate::mesh::{Content, NavMesh, Version};
+use crate::math::geometry::plan;
+use crate::mesh::{MeshData, NavMesh, TileContent};
 use crate::tasks::Workers;
 
 impl World {
     /// A type's published mesh with no obstacle, door or area volume. It has no landmarks, so it is quick to make.
     pub(crate) fn bare_mesh(&self, agent: AgentType) -> NavMesh {
         let (kind, mut contents) = (&self.kinds[agent.index()], BTreeMap::new());
-        for (_, sector) in kind.mesh.0.sectors.iter() {
-            let Some(base) = kind.base(sector.tile().coord) else { continue };
-            if base.tile.stamp != sector.stamp || !sector.content.prisms.is_empty() || !sector.content.doors.is_empty()
+        for (_, linked_tile) in kind.mesh.0.linked_tiles.iter() {
+            let Some(base) = kind.base(linked_tile.tile().coord) else { continue };
+            if base.tile.stamp != linked_tile.stamp
+                || !linked_tile.content.prisms.is_empty()
+                || !linked_tile.content.doors.is_empty()
             {
                 contents.insert(
                     base.tile.coord,
-                    Some(Content { locks: base.locks.clone(), ..Content::bare(base.tile.clone()) }),
+                    Some(TileContent { locks: base.locks.clone(), ..TileContent::bare(base.tile.clone()) }),
                 );
             }
         }
         let mut relinking = self.relinking(contents.keys().copied(), &Pending::default());
         relinking.bodies.clear();
         relinking.attach(&kind.mesh.0, agent, kind.clearance(), &mut contents, &mut Changes::default());
-        let mut bare = Version { filters: Arc::default(), ..Version::clone(&kind.mesh.0) };
+        let mut bare = MeshData { filters: Arc::default(), ..MeshData::clone(&kind.mesh.0) };
         bare.replace(contents.into_iter().collect(), false, Workers::ONE);
         NavMesh(Arc::new(bare))
     }

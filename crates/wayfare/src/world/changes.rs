@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use crate::geometry::Rect;
+use crate::math::geometry::Rect;
 use crate::mesh::{LinkId, TileCoord};
 
 /// Past this many, the boxes of several publishes become one, so that a crowd that never steps does not hoard them.

@@ -2,11 +2,11 @@
 
 use super::items::{AreaVolume, AreaVolumeId, Door};
 use super::state::World;
-use crate::area::Area;
 use crate::carve::{Body, Effect};
 use crate::error::Error;
-use crate::filter::check_key;
+use crate::level::area::Area;
 use crate::mesh::DoorId;
+use crate::mesh::filter::check_key;
 
 impl World {
     /// Marks the ground within a shape with an area of this world.

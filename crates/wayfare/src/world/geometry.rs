@@ -5,15 +5,15 @@ use std::sync::Arc;
 use glam::Affine3A;
 
 use super::level::LevelRecord;
-use super::rebuild::{Base, Kind};
+use super::rebuild::{AgentMesh, Base};
 use super::state::World;
 use crate::bake::{Assembled, BakeReport, Instance, Metrics, Shard, Source, bake_level, merge_shards};
 use crate::error::{Error, check_threads};
 use crate::file::LevelHash;
+use crate::flight::volume::{Volume, VolumeSettings};
 use crate::level::{GeometryId, Level, TriMesh};
-use crate::settings::BakeSettings;
+use crate::mesh::bake_settings::BakeSettings;
 use crate::tasks::{Progress, Workers};
-use crate::volume::{Volume, VolumeSettings};
 
 impl World {
     /// Bakes a level for each of these agents, in one pass over its geometry, which the world keeps for later edits.
@@ -64,7 +64,7 @@ impl World {
 
     fn of_meshes(meshes: Vec<Assembled>) -> Self {
         let kinds = meshes.into_iter().map(|(mesh, with_specks)| {
-            let mut kind = Kind::new(mesh);
+            let mut kind = AgentMesh::new(mesh);
             for whole in with_specks {
                 kind.bases.put(whole.coord, kind.base(whole.coord).map(|base| Base { whole, ..base.clone() }));
             }

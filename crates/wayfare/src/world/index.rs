@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::geometry::Rect;
+use crate::math::geometry::Rect;
 use crate::mesh::TileCoord;
 
 /// An item over more tiles than this is kept in one list instead of in each tile's.

@@ -7,12 +7,12 @@ use glam::Vec3;
 
 use super::changes::Changes;
 use super::items::{AgentType, Obstacle};
-use super::rebuild::{Kind, prisms_in};
+use super::rebuild::{AgentMesh, prisms_in};
 use super::state::{Pending, World};
 use crate::carve::{Body, Clearance, Cutter, Effect, cut, stands_on};
 use crate::error::Error;
-use crate::filter::{Filter, UNLOCKED};
-use crate::mesh::{Content, NavMesh, Version};
+use crate::mesh::filter::{Filter, UNLOCKED};
+use crate::mesh::{MeshData, NavMesh, TileContent};
 use crate::tasks::Workers;
 
 /// What placing an obstacle would mean.
@@ -43,8 +43,11 @@ impl World {
         let kind = kinds.get(agent.index()).ok_or(Error::StaleId)?;
         let (mesh, clearance, size) = (&kind.mesh.0, kind.clearance(), kind.mesh.tile_size());
         let body = Arc::new(Body::new(&obstacle.shape, obstacle.position, obstacle.rotation)?);
-        let near: Vec<&Content> =
-            mesh.sectors.within(body.rect().grown(self.cutter_index.margin), size).map(|(_, s)| &s.content).collect();
+        let near: Vec<&TileContent> = mesh
+            .linked_tiles
+            .within(body.rect().grown(self.cutter_index.margin), size)
+            .map(|(_, s)| &s.content)
+            .collect();
         let fits = stands_on(&body, near.iter().map(|content| &*content.tile), clearance);
         if pairs.is_empty() {
             return Ok(Placement { fits, cuts_apart: false });
@@ -67,28 +70,34 @@ impl World {
         self.cut_out(self.kinds.get(agent.index()).ok_or(Error::StaleId)?, agent, bodies, size)
     }
 
-    fn cut_out(&self, kind: &Kind, agent: AgentType, bodies: &[Arc<Body>], size: Clearance) -> Result<NavMesh, Error> {
+    fn cut_out(
+        &self,
+        kind: &AgentMesh,
+        agent: AgentType,
+        bodies: &[Arc<Body>],
+        size: Clearance,
+    ) -> Result<NavMesh, Error> {
         let (mesh, tile_size, mut cutters) = (&kind.mesh.0, kind.mesh.tile_size(), BTreeMap::<_, Vec<_>>::new());
         for body in bodies {
-            for (slot, _) in mesh.sectors.within(body.rect().grown(1.1 * size.radius + 0.01), tile_size) {
+            for (slot, _) in mesh.linked_tiles.within(body.rect().grown(1.1 * size.radius + 0.01), tile_size) {
                 cutters.entry(slot).or_default().push(Cutter { body: body.clone(), effect: Effect::Remove });
             }
         }
         let mut contents = BTreeMap::new();
         for (slot, cutters) in cutters {
-            let content = &mesh.sector(slot).content;
+            let content = &mesh.linked_tile(slot).content;
             let Some(base) = kind.base(content.tile.coord) else { continue };
             let added = prisms_in(kind, &base.tile, &cutters, |_| UNLOCKED);
             let tile = cut(&content.tile, &cutters, size, tile_size, &mut Vec::new())?;
             if tile.is_some() || !added.is_empty() {
                 let tile = tile.map_or_else(|| content.tile.clone(), Arc::new);
                 let prisms = content.prisms.iter().cloned().chain(added).collect();
-                contents.insert(tile.coord, Some(Content { tile, ends: Vec::new(), prisms, ..content.clone() }));
+                contents.insert(tile.coord, Some(TileContent { tile, ends: Vec::new(), prisms, ..content.clone() }));
             }
         }
         let relinking = self.relinking(contents.keys().copied(), &Pending::default());
         relinking.attach(mesh, agent, kind.clearance(), &mut contents, &mut Changes::default());
-        let mut after = Version::clone(mesh);
+        let mut after = MeshData::clone(mesh);
         after.replace(contents.into_iter().collect(), true, Workers::ONE);
         Ok(NavMesh(Arc::new(after)))
     }

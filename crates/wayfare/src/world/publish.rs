@@ -5,11 +5,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::changes::Changes;
-use super::rebuild::{Built, Job, Kind, Relinking, TileWork};
+use super::rebuild::{AgentMesh, Built, Job, Relinking, TileWork};
 use super::state::{Pending, Running, World};
 use crate::error::{Error, check_threads};
-use crate::geometry::{Rect, lift, plan};
 use crate::limits::MAX_COORDINATE;
+use crate::math::geometry::{Rect, lift, plan};
 use crate::mesh::{LinkId, TileCoord};
 use crate::tasks::{Background, Progress};
 
@@ -91,7 +91,7 @@ impl World {
     }
 
     /// The agent types as they will be once every edit so far is published. This waits for a background publish.
-    pub(super) fn edited_kinds(&self) -> Result<Cow<'_, [Kind]>, Error> {
+    pub(super) fn edited_kinds(&self) -> Result<Cow<'_, [AgentMesh]>, Error> {
         if self.running.is_some() {
             let mut finished = self.clone();
             // If that publish was cancelled or has failed, its edits are pending in the copy.

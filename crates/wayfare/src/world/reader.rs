@@ -6,8 +6,8 @@ use arc_swap::ArcSwap;
 
 use super::items::AgentType;
 use crate::error::Error;
+use crate::flight::volume::Volume;
 use crate::mesh::NavMesh;
-use crate::volume::Volume;
 
 /// Gives any thread the newest published meshes and volume of a [`World`](crate::World), without a lock.
 #[derive(Clone, Debug)]

@@ -5,11 +5,11 @@ use rustc_hash::FxHashMap;
 
 use super::changes::Changes;
 use crate::error::Error;
-use crate::flight::FlightPath;
-use crate::geometry::{Rect, floor, height_range, plan};
+use crate::flight::search::FlightPath;
+use crate::flight::volume::Span;
+use crate::math::geometry::{Rect, floor, height_range, plan};
 use crate::mesh::{LinkId, NavMesh, TileCoord};
 use crate::query::Path;
-use crate::volume::Span;
 
 /// The side of a cell of the index, in metres.
 const CELL: f32 = 16.0;
@@ -48,7 +48,7 @@ impl RouteIndex {
             let ends = [plan(path.points[k - 1]), plan(path.points[k])];
             let heights = polygons
                 .iter()
-                .flat_map(|id| mesh.0.sector(id.key.slot).tile().heights_along(id.key.index as usize, ends));
+                .flat_map(|id| mesh.0.linked_tile(id.key.slot).tile().heights_along(id.key.index as usize, ends));
             if path.links.binary_search_by_key(&(k - 1), |link| link.point).is_err() {
                 entry.legs.push((ends, height_range(heights)));
                 entry.cells.extend(cells_along(ends));

@@ -11,14 +11,14 @@ use super::items::{AreaVolume, Door, Link, Obstacle};
 use super::level::LevelRecord;
 use super::reader::WorldReader;
 use super::rebuild::Built;
-use super::rebuild::{Kind, TileData, links_of};
-use crate::area::{Area, Areas};
+use super::rebuild::{AgentMesh, TileData, links_of};
 use crate::bake::Source;
 use crate::carve::{Body, Cutter, Effect};
-use crate::geometry::{Rect, lift};
+use crate::flight::volume::Volume;
+use crate::level::area::{Area, Areas};
+use crate::math::geometry::{Rect, lift};
 use crate::mesh::{LinkId, NavMesh, TileCoord};
 use crate::tasks::Background;
-use crate::volume::Volume;
 
 /// Meshes for one or more sizes of agent and a volume for fliers, with the obstacles, areas, doors, links and tiles that come and go.
 ///
@@ -45,7 +45,7 @@ use crate::volume::Volume;
 /// ```
 pub struct World {
     /// As published.
-    pub(super) kinds: Vec<Kind>,
+    pub(super) kinds: Vec<AgentMesh>,
     pub(super) volume: Option<Volume>,
     pub(super) version: u64,
     pub(super) reader: WorldReader,
@@ -101,7 +101,7 @@ pub struct Pending {
     /// Where edited links had their ends.
     pub link_rects: Vec<Rect>,
     /// Types that are yet to get their tiles.
-    pub kinds: Vec<Kind>,
+    pub kinds: Vec<AgentMesh>,
     pub bounds: Vec<(Vec3, Vec3)>,
     pub may_open: bool,
     /// Boxes in which the volume's obstacles, and its geometry, have changed.
@@ -147,7 +147,7 @@ impl World {
     /// into it stays for good.
     pub fn new(mesh: NavMesh) -> Self {
         let links = links_of(&mesh.0);
-        let mut world = Self::of_kinds(vec![Kind::new(mesh)]);
+        let mut world = Self::of_kinds(vec![AgentMesh::new(mesh)]);
         for (LinkId(id), link) in links {
             world.next_id = world.next_id.max(id.saturating_add(1));
             world.links.insert(id, Arc::new(link));
@@ -156,7 +156,7 @@ impl World {
         world
     }
 
-    pub(super) fn of_kinds(kinds: Vec<Kind>) -> Self {
+    pub(super) fn of_kinds(kinds: Vec<AgentMesh>) -> Self {
         let index = TileIndex::new(kinds[0].mesh.tile_size(), 0.0);
         let mut world = Self {
             volume: None,
@@ -226,7 +226,7 @@ impl World {
     }
 
     /// Every type, published or not.
-    pub(super) fn all_kinds(&self) -> impl Iterator<Item = &Kind> {
+    pub(super) fn all_kinds(&self) -> impl Iterator<Item = &AgentMesh> {
         let running = self.running.iter().flat_map(|running| &running.batch.kinds);
         self.kinds.iter().chain(running).chain(&self.pending.kinds)
     }

@@ -20,9 +20,9 @@ use self::tangents::{Corner, Curve};
 use super::heightfield::Node;
 use super::layers::Layer;
 use super::metrics::{Metrics, SLACK};
-use crate::clip::{Clipper, Shape, to_lattice};
-use crate::geometry::{clip_convex, signed_area};
-use crate::partition::is_convex;
+use crate::math::clip::{Clipper, Shape, to_lattice};
+use crate::math::geometry::{clip_convex, signed_area};
+use crate::math::partition::is_convex;
 
 /// The least area of an island, in cells. At half the baked radius, the tip of a square can reach past its barrier.
 const LEAST_AREA: f32 = 0.02;

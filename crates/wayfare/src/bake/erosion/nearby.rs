@@ -3,7 +3,7 @@
 use glam::Vec2;
 use wide::f32x4;
 
-use crate::geometry::{Rect, closest_on_segment};
+use crate::math::geometry::{Rect, closest_on_segment};
 
 /// Barriers follow each other along their outlines, so a run of this many has a small box.
 const RUN: usize = 8;

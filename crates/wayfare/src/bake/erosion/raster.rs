@@ -5,7 +5,7 @@ use wide::f32x4;
 
 use crate::bake::layers::Bounds;
 use crate::bake::metrics::Metrics;
-use crate::geometry::{ceil, floor, greater, lesser};
+use crate::math::geometry::{ceil, floor, greater, lesser};
 
 /// Barriers block this much less than the radius, in metres, so that an edge at a round number misses the grid's lines.
 const SHORTFALL: f32 = 0.0003;

@@ -6,7 +6,7 @@ use glam::Vec2;
 
 use super::simplify::Simplifier;
 use super::tangents::Corner;
-use crate::geometry::turn;
+use crate::math::geometry::turn;
 
 /// The most that two, three and four corners turn round an obstacle within the tolerance, as a cosine and a sine.
 const MAX_TURNS: [Vec2; 3] = [Vec2::new(-0.29, 0.96), Vec2::new(-0.94, 0.35), Vec2::new(-0.84, -0.55)];

@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::tangents::{Corner, Curve, Point};
-use crate::geometry::{before, closest_on_segment, greater, lesser};
+use crate::math::geometry::{before, closest_on_segment, greater, lesser};
 
 /// How far the mesh's edge may lie within the radius, as a share of it.
 const INTRUSION: f32 = 0.01;

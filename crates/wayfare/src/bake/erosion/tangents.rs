@@ -5,7 +5,7 @@ use glam::Vec2;
 use super::contour::Sample;
 use super::nearby::Nearby;
 use super::raster::Raster;
-use crate::geometry::{after, before, closest_on_segment, greater, lesser};
+use crate::math::geometry::{after, before, closest_on_segment, greater, lesser};
 
 /// How far the mesh's edge may lie beyond the radius, in metres, for a radius of 0.5 to 1.5 m. Outside that range it
 /// is in proportion.

@@ -7,8 +7,8 @@ use super::face::{Face, Facing, THIN};
 use super::scan::cells_under;
 use super::{Heightfield, Marks};
 use crate::bake::metrics::Metrics;
-use crate::geometry::Rect;
-use crate::sets::Buckets;
+use crate::math::geometry::Rect;
+use crate::math::sets::Buckets;
 
 /// A set of heights has this many bits for each height of the agent. Its 64 bits then repeat.
 const BITS_PER_HEIGHT: f32 = 8.0;

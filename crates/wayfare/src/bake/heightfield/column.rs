@@ -7,7 +7,7 @@ use super::face::{Face, Facing, Shell, THIN};
 use super::scan::columns_under;
 use super::soup::Soup;
 use crate::bake::metrics::Metrics;
-use crate::geometry::lesser;
+use crate::math::geometry::lesser;
 
 const NONE: u32 = u32::MAX;
 

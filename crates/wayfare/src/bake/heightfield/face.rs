@@ -3,9 +3,9 @@
 use glam::{Vec2, Vec3};
 use wide::f32x4;
 
-use crate::area::Area;
 use crate::bake::metrics::Metrics;
-use crate::geometry::{Rect, closest_on_segment, exact_turn, greater, lesser, plan, turn};
+use crate::level::area::Area;
+use crate::math::geometry::{Rect, closest_on_segment, exact_turn, greater, lesser, plan, turn};
 
 /// A steep face that is narrower than this, seen from above, is a line. Distances below it may be rounding.
 pub const THIN: f32 = 0.001;

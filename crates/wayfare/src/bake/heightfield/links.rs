@@ -9,7 +9,7 @@ use super::profile::Line;
 use super::walker::{Stop, Walker};
 use super::{Crossing, DIRECTIONS, Entry, Heightfield, Link, Marks, Node};
 use crate::bake::metrics::{Metrics, SLACK};
-use crate::geometry::{lift, plan};
+use crate::math::geometry::{lift, plan};
 
 /// Across a higher step than this, in metres, a surface lists its facets so that heights are exact.
 const NOTABLE_STEP: f32 = 0.04;

@@ -5,7 +5,7 @@ use wide::f32x4;
 
 use super::bins::{Entry, select};
 use super::face::{Face, Facing, following};
-use crate::geometry::{greater, lesser};
+use crate::math::geometry::{greater, lesser};
 
 /// A piece that is shorter than this, in metres, is vertical.
 pub const HAIR: f32 = 2e-5;

@@ -4,7 +4,7 @@ use glam::{IVec2, Vec2};
 
 use super::{DIRECTIONS, Heightfield, Link, Node};
 use crate::bake::metrics::Metrics;
-use crate::geometry::{ceil, floor, greater, lesser, plan};
+use crate::math::geometry::{ceil, floor, greater, lesser, plan};
 use crate::mesh::Barrier;
 
 impl Heightfield {

@@ -5,7 +5,7 @@ use wide::f32x4;
 
 use super::face::{Face, extent};
 use crate::bake::metrics::Metrics;
-use crate::geometry::{greater, lesser};
+use crate::math::geometry::{greater, lesser};
 
 /// Keeps coordinates positive, so that a conversion to an integer rounds down.
 const BIAS: f32 = 2.0;

@@ -5,10 +5,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::face::{Face, Shell, edges_in};
 use super::quads::quad_of;
-use crate::area::Area;
 use crate::bake::metrics::Metrics;
 use crate::bake::solids::Solid;
-use crate::geometry::{Plane, Rect, fingerprint, greater, lift};
+use crate::level::area::Area;
+use crate::math::geometry::{Plane, Rect, fingerprint, greater, lift};
 use crate::mesh::{Facet, Occluder};
 
 #[derive(Default)]

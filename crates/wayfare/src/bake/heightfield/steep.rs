@@ -7,7 +7,7 @@ use super::profile::{Line, Piece};
 use super::walker::Walker;
 use super::{Entry, Heightfield, Marks, Node};
 use crate::bake::metrics::Metrics;
-use crate::geometry::{Rect, floor, lesser, plan};
+use crate::math::geometry::{Rect, floor, lesser, plan};
 
 /// Ground that rises again by this much has passed the bottom of a groove, in metres.
 const GROOVE: f32 = 0.02;

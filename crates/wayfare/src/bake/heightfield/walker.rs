@@ -7,7 +7,7 @@
 use super::face::Facing;
 use super::profile::{HAIR, Piece};
 use crate::bake::metrics::Metrics;
-use crate::geometry::{greater, lesser, narrow};
+use crate::math::geometry::{greater, lesser, narrow};
 
 /// Ground must lie this much higher for the walker to change over to it, in metres.
 const LEAST_STEP: f32 = 0.004;

@@ -3,7 +3,7 @@
 use super::bounds::{Bounds, column_of};
 use crate::bake::heightfield::Node;
 use crate::bake::metrics::Metrics;
-use crate::sets::{Buckets, Sets};
+use crate::math::sets::{Buckets, Sets};
 
 /// A region with fewer nodes has no use even for an agent of half the radius.
 const LEAST_NODES: usize = 3;

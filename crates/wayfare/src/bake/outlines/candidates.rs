@@ -7,7 +7,7 @@ use super::free_side::FreeSide;
 use super::ledges::{Edge, Ledges};
 use crate::bake::heightfield::{Entry, Facing, edges_in, select};
 use crate::bake::metrics::Metrics;
-use crate::geometry::{greater, lesser, plan};
+use crate::math::geometry::{greater, lesser, plan};
 
 /// The most edges of floors that are examined in one cell. With more than this, links find the ledges well enough.
 const MAX_LEDGES: u32 = 48;

@@ -8,7 +8,7 @@ use wide::f32x4;
 use super::free_side::HalfPlane;
 use crate::bake::heightfield::{Crossing, Entry, Face, Facing, Heightfield, select};
 use crate::bake::metrics::{Metrics, SLACK};
-use crate::geometry::{Rect, floor, lesser, narrow, plan};
+use crate::math::geometry::{Rect, floor, lesser, narrow, plan};
 
 /// What stands out from an outline by less than this share of the radius is left out.
 const TOLERANCE: f32 = 0.01;

@@ -10,7 +10,7 @@ use super::cell::{Cell, Patch};
 use super::free_side::{FreeSide, HalfPlane};
 use crate::bake::heightfield::{Crossing, Heightfield};
 use crate::bake::metrics::Metrics;
-use crate::geometry::{closest_on_segment, greater, plan};
+use crate::math::geometry::{closest_on_segment, greater, plan};
 
 /// After this many checks in one cell, only candidates well above the ground are checked, and after twice as many, none.
 /// It bounds the work on scanned surfaces, which have thousands at the height of a step.

@@ -4,7 +4,7 @@ use glam::Vec2;
 use wide::f32x4;
 
 use crate::bake::heightfield::Face;
-use crate::geometry::{greater, lesser};
+use crate::math::geometry::{greater, lesser};
 
 /// The side of a line on which the ground is.
 #[derive(Clone, Copy)]

@@ -6,7 +6,7 @@ use super::cell::Cell;
 use super::free_side::FreeSide;
 use crate::bake::heightfield::{Facing, Line, Piece, select};
 use crate::bake::metrics::{Metrics, SLACK};
-use crate::geometry::{ceil, greater, height_range, lesser, narrow, plan};
+use crate::math::geometry::{ceil, greater, height_range, lesser, narrow, plan};
 
 /// How far apart the points are at which a walker tries the way down from an edge, in radii.
 const PROBE_SPACING: f32 = 0.1;

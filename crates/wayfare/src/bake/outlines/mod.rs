@@ -14,7 +14,7 @@ use glam::Vec3;
 use self::corners::Corners;
 use super::heightfield::Heightfield;
 use super::metrics::Metrics;
-use crate::geometry::{Rect, floor, greater, height_range, lesser, plan};
+use crate::math::geometry::{Rect, floor, greater, height_range, lesser, plan};
 use crate::mesh::Barrier;
 
 /// How far simplifying may move an outline, as a share of the radius.

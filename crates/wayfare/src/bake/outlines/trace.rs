@@ -4,7 +4,7 @@ use super::cell::Patch;
 use super::{Outlines, Vertex};
 use crate::bake::heightfield::{Crossing, Heightfield, Link, Marks, Node};
 use crate::bake::metrics::{Metrics, SLACK};
-use crate::geometry::{greater, lesser, lift};
+use crate::math::geometry::{greater, lesser, lift};
 
 /// From a node to the cell that lies between each direction and the next.
 const QUADRANTS: [[i32; 2]; 4] = [[0, 0], [-1, 0], [-1, -1], [0, -1]];

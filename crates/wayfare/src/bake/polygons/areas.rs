@@ -2,12 +2,12 @@
 
 use glam::{Vec2, Vec3};
 
-use crate::area::Area;
 use crate::bake::heightfield::{Face, Heightfield};
 use crate::bake::layers::Layer;
 use crate::bake::metrics::Metrics;
-use crate::clip::{Clipper, Shape, from_lattice, slice, to_lattice};
-use crate::geometry::{Plane, Rect, clip_convex, exact_turn, height_range, plan, ring, signed_area};
+use crate::level::area::Area;
+use crate::math::clip::{Clipper, Shape, from_lattice, slice, to_lattice};
+use crate::math::geometry::{Plane, Rect, clip_convex, exact_turn, height_range, plan, ring, signed_area};
 use crate::mesh::{MARKED_LIFT, Marking, Surface};
 
 /// Cuts shapes along the borders of the marked areas that may lie on a layer.

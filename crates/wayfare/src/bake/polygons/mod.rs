@@ -8,10 +8,10 @@ use self::areas::{area_at, cut_areas};
 use super::heightfield::Heightfield;
 use super::layers::Layer;
 use super::metrics::Metrics;
-use crate::clip::{Clipper, Shape, from_lattice};
-use crate::geometry::exact_turn;
+use crate::math::clip::{Clipper, Shape, from_lattice};
+use crate::math::geometry::exact_turn;
+use crate::math::partition::{BOUNDARY, Partition};
 use crate::mesh::{Corner, Ground, Marking, OPEN, Polygons, Surface};
-use crate::partition::{BOUNDARY, Partition};
 
 /// Gathers the polygons and surfaces of a tile.
 #[derive(Default)]

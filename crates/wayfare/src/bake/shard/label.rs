@@ -4,7 +4,7 @@ use crate::error::Error;
 use crate::file::{Reader, Writer, damaged, read_header, require, write_header};
 use crate::limits::MAX_SHARDS;
 use crate::mesh::Header;
-use crate::settings::{BakeSettings, resolve_agents};
+use crate::mesh::bake_settings::{BakeSettings, resolve_agents};
 
 #[derive(Clone, Debug)]
 pub struct Label {

@@ -10,7 +10,7 @@ use crate::file::LevelHash;
 use crate::level::Level;
 use crate::limits::MAX_SHARDS;
 use crate::mesh::TileCoord;
-use crate::settings::{BakeSettings, resolve_agents};
+use crate::mesh::bake_settings::{BakeSettings, resolve_agents};
 use crate::tasks::Workers;
 
 /// A tile takes about as long to bake as this many more triangles in it would.

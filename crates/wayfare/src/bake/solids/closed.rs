@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::topology::{Side, Topology};
 use crate::level::TriMesh;
-use crate::sets::{Buckets, Sets};
+use crate::math::sets::{Buckets, Sets};
 
 /// A shell that holds less than this many cubic metres is a double-sided sheet.
 const LEAST_VOLUME: f64 = 1e-6;

@@ -13,8 +13,8 @@ use self::open::find_open;
 use self::sky::Outer;
 pub use self::sky::{Bounds, NO_BOUNDS, union};
 use self::topology::Topology;
-use crate::geometry::Plane;
 use crate::level::TriMesh;
+use crate::math::geometry::Plane;
 
 /// What a triangle bounds.
 #[derive(Clone, Copy, Debug, PartialEq)]

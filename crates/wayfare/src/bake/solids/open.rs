@@ -3,9 +3,9 @@
 use glam::{DVec3, Vec2, Vec3};
 
 use super::topology::{Side, Topology};
-use crate::geometry::{Plane, greater, plan};
 use crate::level::TriMesh;
-use crate::sets::Sets;
+use crate::math::geometry::{Plane, greater, plan};
+use crate::math::sets::Sets;
 
 /// A shell must rise this far above its rim to hide any ground, in metres.
 const LEAST_HEIGHT: f32 = 0.1;

@@ -2,8 +2,8 @@
 
 use glam::{Vec3, Vec3A};
 
-use crate::geometry::{Plane, plan, turn};
 use crate::level::TriMesh;
+use crate::math::geometry::{Plane, plan, turn};
 
 /// All else keeps this far inside a sky's sides and top, in metres. A block that only covers its floor is no sky.
 const MARGIN: f32 = 0.1;

@@ -2,9 +2,9 @@
 
 use glam::Vec3;
 
-use crate::geometry::{after, fingerprint};
 use crate::level::TriMesh;
-use crate::sets::{Buckets, Sets};
+use crate::math::geometry::{after, fingerprint};
+use crate::math::sets::{Buckets, Sets};
 
 /// One triangle's use of an edge.
 #[derive(Clone, Copy, Debug, Default)]

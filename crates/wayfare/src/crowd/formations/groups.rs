@@ -7,14 +7,14 @@ use glam::{Vec2, Vec3};
 use super::layout::lay_out;
 use super::leaders::turned;
 use super::matching::{gain, least_gain, match_slots};
-use crate::crowd::handle::Crowd;
-use crate::crowd::state::{Ending, Member, Squad};
-use crate::crowd::terms::{
+use crate::crowd::api::{
     AgentId, Driver, Facing, Formation, FormationId, GroupOrder, Move, Pattern, RequestId, Target,
 };
+use crate::crowd::handle::Crowd;
+use crate::crowd::state::{Ending, Member, Squad};
 use crate::error::Error;
-use crate::geometry::{greater, lesser, lift, plan};
 use crate::limits::MAX_GROUP;
+use crate::math::geometry::{greater, lesser, lift, plan};
 
 /// A member is at its slot within this many metres.
 const ACCEPT: f32 = 0.1;

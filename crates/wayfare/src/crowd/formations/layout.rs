@@ -11,7 +11,7 @@ use std::f32::consts::TAU;
 use glam::{Vec2, Vec3};
 
 use crate::crowd::state::{Space, Taken, slack};
-use crate::mesh::Place;
+use crate::mesh::MeshPoint;
 
 /// A slot is reached from those within this many spacings.
 const NEIGHBOURHOOD: f32 = 1.6;
@@ -24,14 +24,17 @@ const DIRECTIONS: usize = 12;
 
 /// A place for each of some offsets from the centre. If the ground has no room for them all, the rest get the centre.
 /// `behind` leads from one rank to the next, if the shape can have more.
-pub fn lay_out(space: &Space, centre: Place, offsets: &[Vec2], spacing: f32, behind: Option<Vec2>) -> Vec<Vec3> {
+pub fn lay_out(space: &Space, centre: MeshPoint, offsets: &[Vec2], spacing: f32, behind: Option<Vec2>) -> Vec<Vec3> {
     let mut order = Vec::from_iter(0..offsets.len());
     order.sort_by_key(|&slot| offsets[slot].length_squared().to_bits());
     let (mut slots, mut placed) = (vec![None; offsets.len()], Vec::new());
     for &slot in &order {
         let wanted = centre.at() + offsets[slot];
-        let near =
-            placed.iter().rev().copied().filter(|from: &Place| from.at().distance(wanted) <= NEIGHBOURHOOD * spacing);
+        let near = placed
+            .iter()
+            .rev()
+            .copied()
+            .filter(|from: &MeshPoint| from.at().distance(wanted) <= NEIGHBOURHOOD * spacing);
         slots[slot] = std::iter::once(centre).chain(near).find_map(|from| walk_to(space, from, wanted));
         placed.extend(slots[slot]);
     }
@@ -45,16 +48,16 @@ pub fn lay_out(space: &Space, centre: Place, offsets: &[Vec2], spacing: f32, beh
     slots.into_iter().map(|slot| slot.or_else(|| spare.next()).unwrap_or(centre).position).collect()
 }
 
-fn walk_to(space: &Space, from: Place, to: Vec2) -> Option<Place> {
+fn walk_to(space: &Space, from: MeshPoint, to: Vec2) -> Option<MeshPoint> {
     Some(space.walk(from, to - from.at())).filter(|end| end.at().distance(to) <= slack(to))
 }
 
 /// Up to `count` free places, grown outwards from those that are taken, and as near to the centre as can be.
-fn spare_places(space: &Space, centre: Place, placed: &[Place], spacing: f32, count: usize) -> Vec<Place> {
+fn spare_places(space: &Space, centre: MeshPoint, placed: &[MeshPoint], spacing: f32, count: usize) -> Vec<MeshPoint> {
     let (mut taken, radius) = (Taken::new(spacing), CLEARANCE * spacing / 2.0);
     placed.iter().for_each(|place| taken.add(place.position, radius));
     let (mut offers, mut queue, mut spare) = (Vec::new(), BinaryHeap::new(), Vec::new());
-    let mut seeds: Vec<(Place, f32)> =
+    let mut seeds: Vec<(MeshPoint, f32)> =
         placed.iter().chain([&centre]).map(|&place| (place, place.at().distance(centre.at()))).collect();
     while spare.len() < count {
         for (seed, way) in seeds.drain(..) {
@@ -78,7 +81,7 @@ fn spare_places(space: &Space, centre: Place, placed: &[Place], spacing: f32, co
 }
 
 /// Where steps of one spacing end. On the ground they slide along walls, and so follow a narrow corridor.
-fn steps_from<'a>(space: &'a Space, from: Place, spacing: f32) -> impl Iterator<Item = Place> + 'a {
+fn steps_from<'a>(space: &'a Space, from: MeshPoint, spacing: f32) -> impl Iterator<Item = MeshPoint> + 'a {
     (0..DIRECTIONS).map(move |k| {
         let step = Vec2::from(libm::sincosf(TAU * k as f32 / DIRECTIONS as f32)) * spacing;
         match space {

@@ -3,10 +3,10 @@
 use glam::Vec2;
 
 use super::matching::{improve, match_slots};
+use crate::crowd::api::{AgentId, AgentState, FormationId};
 use crate::crowd::handle::Crowd;
 use crate::crowd::state::{Body, Member, Squad};
-use crate::crowd::terms::{AgentId, AgentState, FormationId};
-use crate::geometry::{greater, lesser, plan};
+use crate::math::geometry::{greater, lesser, plan};
 
 /// The slots are laid out anew once the cosine of the leader's turn is under this: 15 degrees.
 const TURN: f32 = 0.966;

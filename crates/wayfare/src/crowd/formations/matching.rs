@@ -6,7 +6,7 @@
 
 use glam::Vec2;
 
-use crate::geometry::Rect;
+use crate::math::geometry::Rect;
 
 /// Pairs swap only within blocks of this many, which keeps the time nearly linear.
 const BLOCK: usize = 256;

@@ -9,9 +9,9 @@ mod leaders;
 mod matching;
 mod rings;
 
+use super::api::{AgentId, Cause, EventKind, Facing, Formation, FormationId};
 use super::handle::Crowd;
 use super::state::{Member, Order, Squad};
-use super::terms::{AgentId, Cause, EventKind, Facing, Formation, FormationId};
 use crate::error::Error;
 
 /// How often a member that is pushed off its slot goes back, until that is laid out anew.

@@ -3,12 +3,12 @@
 use glam::{Vec2, Vec3};
 
 use super::matching::match_slots;
+use crate::crowd::api::{AgentId, Move, RequestId, Target};
 use crate::crowd::handle::Crowd;
 use crate::crowd::state::{Space, slack};
-use crate::crowd::terms::{AgentId, Move, RequestId, Target};
 use crate::error::{Error, check_range};
-use crate::geometry::plan;
-use crate::mesh::Place;
+use crate::math::geometry::plan;
+use crate::mesh::MeshPoint;
 
 impl Crowd {
     /// Gives each agent a [`Move::to`] like `request`, but to a place of its own in rings round the goal, `spacing`
@@ -39,13 +39,13 @@ impl Crowd {
 }
 
 /// Up to `count` places, from the centre outwards.
-fn rings(space: &Space, centre: Place, spacing: f32, count: usize) -> Vec<Vec3> {
+fn rings(space: &Space, centre: MeshPoint, spacing: f32, count: usize) -> Vec<Vec3> {
     let mut places = vec![centre.position];
     for ring in 1.. {
         let (before, around) = (places.len(), 6 * ring);
         let offsets = (0..around).map(|k| Vec2::from(libm::sincosf(std::f32::consts::TAU * k as f32 / around as f32)));
         let ends = offsets.map(|way| space.walk(centre, way * spacing * ring as f32));
-        let is_clear = |end: &Place| end.at().distance(centre.at()) >= spacing * ring as f32 - slack(end.at());
+        let is_clear = |end: &MeshPoint| end.at().distance(centre.at()) >= spacing * ring as f32 - slack(end.at());
         let clear = ends.filter(is_clear).map(|end| end.position);
         places.extend(clear.take(count - before));
         if places.len() == before {

@@ -4,9 +4,9 @@ use glam::Vec3;
 
 use super::medium::Medium;
 use crate::avoidance::Vector;
+use crate::crowd::api::{Agent, AgentState};
 use crate::crowd::state::{Body, Cast, Detail, Gaze};
-use crate::crowd::terms::{Agent, AgentState};
-use crate::geometry::greater;
+use crate::math::geometry::greater;
 
 /// A direction shorter than the root of this is mostly rounding, and nobody turns to it.
 const LEAST_LOOK_SQUARED: f32 = 1e-4;

@@ -6,7 +6,7 @@ use super::medium::{HAZARDS, Medium};
 use crate::avoidance::{Choice, Disc, Grid, Limit, Limits, Nearest, Scenery, Situation, Stance, Survey, Touches};
 use crate::crowd::state::{Body, Bottleneck, Cast, Hazard};
 use crate::crowd::traffic::{find_bottleneck, give_way};
-use crate::geometry::{greater, lesser};
+use crate::math::geometry::{greater, lesser};
 
 /// An agent is held up while it gets less than this share of the speed that it wants.
 const HELD: f32 = 0.5;

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use super::medium::Medium;
 use crate::avoidance::{Disc, Puck, Touches, Touching};
 use crate::crowd::state::{Body, Cast};
-use crate::tasks::{CHUNK, Team};
+use crate::tasks::{CHUNK, ForkJoin};
 
 /// A step that goes too deep into another is halved this often, and then dropped.
 const HALVINGS: usize = 3;
@@ -71,11 +71,11 @@ impl<V: Medium> Contacts<V> {
         self.pucks[index].step
     }
 
-    pub fn resolve(&mut self, team: &mut Team, cast: Cast, bodies: &[Body], touches: &[Touches]) {
+    pub fn resolve(&mut self, fork_join: &mut ForkJoin, cast: Cast, bodies: &[Body], touches: &[Touches]) {
         let touching = (0..).zip(&self.passes).filter(|(_, passes)| **passes > 0);
         self.revised.extend(touching.map(|(index, _)| (index, self.pucks[index as usize].step)));
         for pass in 0..self.passes.iter().copied().max().unwrap_or(0) {
-            let has_changed = self.revise(team, |own, index| {
+            let has_changed = self.revise(fork_join, |own, index| {
                 let k = index as usize;
                 let step =
                     (pass < own.passes[k]).then(|| own.touching[k].correct(&touches[k], &own.pucks, index))??;
@@ -93,16 +93,16 @@ impl<V: Medium> Contacts<V> {
                 let shorter = || V::confine(cast, k, &bodies[k], own.pucks[k].step * share);
                 own.touching[k].is_rash(&touches[k], &own.pucks, index).then(shorter)
             };
-            if !self.revise(team, shorten) {
+            if !self.revise(fork_join, shorten) {
                 return;
             }
         }
     }
 
     /// Gives all touching agents a new step at once. Says whether any got one.
-    fn revise(&mut self, team: &mut Team, new_step: impl Fn(&Self, u32) -> Option<V> + Sync) -> bool {
+    fn revise(&mut self, fork_join: &mut ForkJoin, new_step: impl Fn(&Self, u32) -> Option<V> + Sync) -> bool {
         let (mut revised, has_changed) = (std::mem::take(&mut self.revised), AtomicBool::new(false));
-        team.each(revised.chunks_mut(CHUNK), |_, chunk| {
+        fork_join.each(revised.chunks_mut(CHUNK), |_, chunk| {
             if chunk.iter_mut().filter_map(|(index, step)| new_step(self, *index).map(|new| *step = new)).count() > 0 {
                 has_changed.store(true, Ordering::Relaxed);
             }

@@ -5,9 +5,9 @@ use glam::Vec3;
 use super::landing::LANDING_SECONDS;
 use super::medium::Medium;
 use crate::avoidance::{Disc, NOBODY, Seeker, Stance};
+use crate::crowd::api::{Agent, AgentState, Avoidance, Driver};
 use crate::crowd::state::{Body, Cast, Detail};
-use crate::crowd::terms::{Agent, AgentState, Avoidance, Driver};
-use crate::geometry::greater;
+use crate::math::geometry::greater;
 
 /// How far from its centre an agent looks for the edges of others, in metres: a second's walk.
 #[inline]

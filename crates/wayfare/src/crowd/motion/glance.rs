@@ -4,8 +4,8 @@ use glam::Vec2;
 
 use super::medium::Medium;
 use crate::avoidance::off_line;
+use crate::crowd::api::{Agent, Driver};
 use crate::crowd::state::{Body, Cast, Corner, Sky, Space, slack};
-use crate::crowd::terms::{Agent, Driver};
 
 /// A flier's curve has many corners, so it skips or goes back up to this many at once.
 const FLIGHT_CORNERS: usize = 16;

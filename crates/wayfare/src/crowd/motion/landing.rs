@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use crate::avoidance::{Disc, Stance, Vector};
 use crate::crowd::state::{Body, Cast};
-use crate::geometry::plan;
+use crate::math::geometry::plan;
 
 /// An agent on a link looks at its landing for this many seconds before it gets there.
 pub const LANDING_SECONDS: f32 = 1.0;

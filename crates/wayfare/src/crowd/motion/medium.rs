@@ -3,10 +3,10 @@
 use glam::{Vec2, Vec3};
 
 use crate::avoidance::{Disc, Limit, Limits, Vector, keep_off, steer_round, steer_round_ball};
+use crate::crowd::api::Agent;
 use crate::crowd::state::{Body, Cast, Hazard, aloft};
-use crate::crowd::terms::Agent;
-use crate::geometry::{plan, ring};
-use crate::mesh::Place;
+use crate::math::geometry::{plan, ring};
+use crate::mesh::MeshPoint;
 
 /// How many obstacles an agent looks at.
 pub const HAZARDS: usize = 4;
@@ -18,7 +18,7 @@ pub trait Medium: Vector {
     fn confine(cast: Cast, index: usize, body: &Body, step: Self) -> Self;
 
     /// Where that step ends.
-    fn slide(cast: Cast, index: usize, body: &Body, step: Self) -> Place;
+    fn slide(cast: Cast, index: usize, body: &Body, step: Self) -> MeshPoint;
 
     /// Visits the walls within `reach`, each by the way out of it and its distance.
     fn walls(cast: Cast, index: usize, body: &Body, reach: f32, visit: impl FnMut(Self, f32));
@@ -51,7 +51,7 @@ impl Medium for Vec2 {
     }
 
     #[inline]
-    fn slide(cast: Cast, index: usize, body: &Body, step: Self) -> Place {
+    fn slide(cast: Cast, index: usize, body: &Body, step: Self) -> MeshPoint {
         cast.firm_ground(index, body).slide(body.place, body.place.at() + step)
     }
 
@@ -84,7 +84,7 @@ impl Medium for Vec3 {
     }
 
     #[inline]
-    fn slide(cast: Cast, index: usize, body: &Body, step: Self) -> Place {
+    fn slide(cast: Cast, index: usize, body: &Body, step: Self) -> MeshPoint {
         aloft(body.position + Self::confine(cast, index, body, step))
     }
 

@@ -19,11 +19,11 @@ use phases::{Phases, Tick};
 
 use crate::crowd::handle::Crowd;
 use crate::crowd::state::{Census, Hazard};
-use crate::tasks::Team;
+use crate::tasks::ForkJoin;
 
 /// The threads, and memory that can be filled anew from the agents.
 pub struct Motion {
-    team: Team,
+    fork_join: ForkJoin,
     walkers: Phases<Vec2>,
     fliers: Phases<Vec3>,
     hazards: Vec<Hazard>,
@@ -45,7 +45,7 @@ pub struct Note {
 impl Motion {
     pub fn new(threads: usize) -> Self {
         let (walkers, fliers, hazards, notes) = Default::default();
-        Self { team: Team::new(threads), walkers, fliers, hazards, notes, is_current: false }
+        Self { fork_join: ForkJoin::new(threads), walkers, fliers, hazards, notes, is_current: false }
     }
 }
 
@@ -56,7 +56,7 @@ impl Crowd {
         if has_news {
             self.agents.census = Census::of(&self.agents.specs);
         }
-        let Motion { team, walkers, fliers, notes, is_current, .. } = &mut self.motion;
+        let Motion { fork_join, walkers, fliers, notes, is_current, .. } = &mut self.motion;
         notes.clear();
         notes.resize(self.agents.len(), Note::default());
         let (society, settings) = (&self.society, &self.settings);
@@ -65,11 +65,11 @@ impl Crowd {
         if self.agents.census.has_walkers {
             fliers.note_woken(&self.agents.is_asleep);
             let (cast, parts) = self.agents.split();
-            walkers.run(team, Tick { cast, society, settings, seeks, refreshes }, parts, notes);
+            walkers.run(fork_join, Tick { cast, society, settings, seeks, refreshes }, parts, notes);
         }
         if self.agents.census.has_fliers {
             let (cast, parts) = self.agents.split();
-            fliers.run(team, Tick { cast, society, settings, seeks, refreshes }, parts, notes);
+            fliers.run(fork_join, Tick { cast, society, settings, seeks, refreshes }, parts, notes);
         }
     }
 

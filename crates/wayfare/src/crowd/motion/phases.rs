@@ -10,11 +10,11 @@ use super::medium::Medium;
 use super::sleep::{Wakers, is_at_rest};
 use super::steer::{choose_detail, steer};
 use crate::avoidance::{Disc, Grid, Neighbours, Puck, Seeker, Stance, Survey, Touches, Touching};
+use crate::crowd::api::CrowdSettings;
 use crate::crowd::review::review_routinely;
 use crate::crowd::state::{Body, Cast, Parts, Society};
-use crate::crowd::terms::CrowdSettings;
 use crate::crowd::traffic::update_rank;
-use crate::tasks::{CHUNK, Team};
+use crate::tasks::{CHUNK, ForkJoin};
 
 /// What holds for all agents in one tick.
 #[derive(Clone, Copy)]
@@ -42,7 +42,7 @@ pub struct Phases<V> {
 }
 
 impl<V: Medium> Phases<V> {
-    pub fn run(&mut self, team: &mut Team, tick: Tick, mut parts: Parts, notes: &mut [Note]) {
+    pub fn run(&mut self, fork_join: &mut ForkJoin, tick: Tick, mut parts: Parts, notes: &mut [Note]) {
         self.discs.resize(parts.bodies.len(), Disc::default());
         self.seekers.resize(parts.bodies.len(), Seeker::default());
         self.contacts.resize(parts.bodies.len());
@@ -50,18 +50,18 @@ impl<V: Medium> Phases<V> {
             self.is_settled.clear();
         }
         self.is_settled.resize(parts.bodies.len(), false);
-        self.steer(team, tick, &mut parts);
+        self.steer(fork_join, tick, &mut parts);
         let first = self.discs.iter().position(|disc| disc.stance != Stance::Absent);
         let usual = first.map_or(1.0, |index| sight(&tick.cast.specs[index]));
         let hazards = (0..).zip(&tick.society.hazards);
         self.hazard_grid.fill(hazards.map(|(k, hazard)| (k, V::from_world(hazard.ball().0), hazard.ball().1)), usual);
         if tick.seeks {
-            self.wake(team, tick, parts.is_asleep, usual);
-            self.neighbours.find(team, &self.seekers, usual, &mut parts.near[usize::from(V::IS_ALOFT)]);
+            self.wake(fork_join, tick, parts.is_asleep, usual);
+            self.neighbours.find(fork_join, &self.seekers, usual, &mut parts.near[usize::from(V::IS_ALOFT)]);
         }
-        self.choose_steps(team, tick, &mut parts);
-        self.contacts.resolve(team, tick.cast, parts.bodies, parts.touches);
-        self.advance(team, tick, parts, notes);
+        self.choose_steps(fork_join, tick, &mut parts);
+        self.contacts.resolve(fork_join, tick.cast, parts.bodies, parts.touches);
+        self.advance(fork_join, tick, parts, notes);
     }
 
     /// Notes who has been woken. One that the other medium puts to sleep again at once may have changed all the same.
@@ -70,12 +70,12 @@ impl<V: Medium> Phases<V> {
     }
 
     /// Finds the velocity that each agent wants, and shows it to the others.
-    fn steer(&mut self, team: &mut Team, tick: Tick, parts: &mut Parts) {
+    fn steer(&mut self, fork_join: &mut ForkJoin, tick: Tick, parts: &mut Parts) {
         let (cast, minds) = (tick.cast, &*parts.minds);
         let flags = parts.is_asleep.chunks_mut(CHUNK).zip(self.is_settled.chunks_mut(CHUNK));
         let outputs = self.discs.chunks_mut(CHUNK).zip(self.seekers.chunks_mut(CHUNK));
         let chunks = parts.bodies.chunks_mut(CHUNK).zip(flags).zip(outputs);
-        team.each(chunks, |first, ((bodies, (is_asleep, is_settled)), (discs, seekers))| {
+        fork_join.each(chunks, |first, ((bodies, (is_asleep, is_settled)), (discs, seekers))| {
             for (k, (is_asleep, is_settled)) in is_asleep.iter_mut().zip(is_settled).enumerate() {
                 let (index, body, agent) = (first + k, &mut bodies[k], &cast.specs[first + k]);
                 *is_settled &= *is_asleep;
@@ -103,32 +103,36 @@ impl<V: Medium> Phases<V> {
     }
 
     /// Wakes those who may have to make way before neighbours are next sought.
-    fn wake(&mut self, team: &mut Team, tick: Tick, is_asleep: &mut [bool], usual: f32) {
+    fn wake(&mut self, fork_join: &mut ForkJoin, tick: Tick, is_asleep: &mut [bool], usual: f32) {
         if !is_asleep.contains(&true) {
             return;
         }
         let (cast, discs) = (tick.cast, &self.discs[..]);
         self.wakers.fill(cast, discs, is_asleep, usual / 4.0);
         let around = Surroundings { cast, discs, hazards: &tick.society.hazards, hazard_grid: &self.hazard_grid };
-        team.each(is_asleep.chunks_mut(CHUNK).zip(self.seekers.chunks_mut(CHUNK)), |first, (is_asleep, seekers)| {
-            for ((index, is_asleep), own) in (first..).zip(is_asleep).zip(seekers) {
-                let has_hazard = || !around.hazards.is_empty() && !around.hazards_near(index).items().is_empty();
-                let is_disturbed = || self.wakers.disturb(cast, discs, index, (own.at, own.reach[0])) || has_hazard();
-                if *is_asleep && own.radius >= 0.0 && cast.specs[index].fly == V::IS_ALOFT && is_disturbed() {
-                    (*is_asleep, *own) = (false, seeker(&cast.specs[index], &discs[index], cast.interval(), false));
+        fork_join.each(
+            is_asleep.chunks_mut(CHUNK).zip(self.seekers.chunks_mut(CHUNK)),
+            |first, (is_asleep, seekers)| {
+                for ((index, is_asleep), own) in (first..).zip(is_asleep).zip(seekers) {
+                    let has_hazard = || !around.hazards.is_empty() && !around.hazards_near(index).items().is_empty();
+                    let is_disturbed =
+                        || self.wakers.disturb(cast, discs, index, (own.at, own.reach[0])) || has_hazard();
+                    if *is_asleep && own.radius >= 0.0 && cast.specs[index].fly == V::IS_ALOFT && is_disturbed() {
+                        (*is_asleep, *own) = (false, seeker(&cast.specs[index], &discs[index], cast.interval(), false));
+                    }
                 }
-            }
-        });
+            },
+        );
     }
 
     /// Gives each agent the step that it wants.
-    fn choose_steps(&mut self, team: &mut Team, tick: Tick, parts: &mut Parts) {
+    fn choose_steps(&mut self, fork_join: &mut ForkJoin, tick: Tick, parts: &mut Parts) {
         let (cast, near, is_asleep) = (tick.cast, &parts.near[usize::from(V::IS_ALOFT)], &*parts.is_asleep);
         let around =
             Surroundings { cast, discs: &self.discs, hazards: &tick.society.hazards, hazard_grid: &self.hazard_grid };
         let own = parts.bodies.chunks_mut(CHUNK).zip(parts.touches.chunks_mut(CHUNK));
         let outputs = self.is_settled.chunks_mut(CHUNK).zip(self.contacts.chunks());
-        team.each(own.zip(outputs), |first, ((bodies, touches), (is_settled, mut steps))| {
+        fork_join.each(own.zip(outputs), |first, ((bodies, touches), (is_settled, mut steps))| {
             let mut survey = Survey::default();
             for (k, is_settled) in is_settled.iter_mut().enumerate() {
                 let (index, me) = (first + k, &around.discs[first + k]);
@@ -151,10 +155,10 @@ impl<V: Medium> Phases<V> {
     }
 
     /// Takes the steps, and notes what the serial phases are to do.
-    fn advance(&self, team: &mut Team, tick: Tick, parts: Parts, notes: &mut [Note]) {
+    fn advance(&self, fork_join: &mut ForkJoin, tick: Tick, parts: Parts, notes: &mut [Note]) {
         let (cast, is_asleep) = (tick.cast, &*parts.is_asleep);
         let chunks = parts.bodies.chunks_mut(CHUNK).zip(parts.minds.chunks_mut(CHUNK)).zip(notes.chunks_mut(CHUNK));
-        team.each(chunks, |first, ((bodies, minds), notes)| {
+        fork_join.each(chunks, |first, ((bodies, minds), notes)| {
             for (((index, body), mind), note) in (first..).zip(bodies).zip(minds).zip(notes) {
                 if is_asleep[index] || cast.specs[index].fly != V::IS_ALOFT {
                     continue;

@@ -4,8 +4,8 @@ use glam::Vec3;
 
 use super::medium::Medium;
 use crate::avoidance::{BERTH, Disc, Grid, IDLE_WARNING, SLACK, Stance, WARNING, off_line};
+use crate::crowd::api::{AgentState, Driver};
 use crate::crowd::state::{Body, Cast, Mind};
-use crate::crowd::terms::{AgentState, Driver};
 
 /// Whether nothing of its own would make an agent move.
 #[inline]

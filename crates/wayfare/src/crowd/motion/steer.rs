@@ -5,10 +5,10 @@ use glam::Vec3;
 use super::glance::glance;
 use super::medium::Medium;
 use crate::avoidance::Vector;
+use crate::crowd::api::{Agent, AgentState, Avoidance, CrowdSettings, Driver};
 use crate::crowd::state::{Body, Cast, Corner, Detail, Ending, Gaze, Walk, slack};
-use crate::crowd::terms::{Agent, AgentState, Avoidance, CrowdSettings, Driver};
 use crate::crowd::traffic::{backs_off, scan_ahead};
-use crate::geometry::{greater, lesser};
+use crate::math::geometry::{greater, lesser};
 
 /// How far a turn may carry an agent wide, in radii. More is faster round corners, and hits more walls.
 const DRIFT: f32 = 0.6;

@@ -2,9 +2,9 @@
 
 use glam::Vec3;
 
+use crate::crowd::api::{AgentId, Cause, Move, MoveResult, Patrol, RequestId, Target};
 use crate::crowd::handle::Crowd;
 use crate::crowd::state::Order;
-use crate::crowd::terms::{AgentId, Cause, Move, MoveResult, Patrol, RequestId, Target};
 use crate::error::Error;
 
 impl Crowd {

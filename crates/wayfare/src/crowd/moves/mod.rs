@@ -5,14 +5,14 @@ mod steering;
 
 use glam::Vec3;
 
+use super::api::{
+    AbortReason, AgentId, AgentState, Blocker, Cause, Driver, EventKind, Move, MoveResult, Projection, RequestId,
+    Target, check_point,
+};
 use super::handle::Crowd;
 use super::review::Outcome;
 use super::routing::GoalManner;
 use super::state::{Ending, Gaze, Jostle, Member, Need, Order, Watch};
-use super::terms::{
-    AbortReason, AgentId, AgentState, Blocker, Cause, Driver, EventKind, Move, MoveResult, Projection, RequestId,
-    Target, check_point,
-};
 use crate::error::Error;
 
 impl Crowd {

@@ -2,9 +2,9 @@
 
 use glam::Vec3;
 
+use crate::crowd::api::{AbortReason, AgentId, AgentState, Cause};
 use crate::crowd::handle::Crowd;
 use crate::crowd::state::Gaze;
-use crate::crowd::terms::{AbortReason, AgentId, AgentState, Cause};
 use crate::error::{Error, check_range};
 
 impl Crowd {

@@ -7,13 +7,13 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
+use crate::crowd::api::Blocker;
 use crate::crowd::handle::Crowd;
 use crate::crowd::state::{Sky, Space};
-use crate::crowd::terms::Blocker;
-use crate::flight::{Enclosure, FlightPath, FlightSearch};
+use crate::flight::search::{Enclosure, FlightPath, FlightSearch};
+use crate::flight::volume::{Role, Span};
 use crate::mesh::DoorId;
 use crate::query::PathStatus;
-use crate::volume::{Role, Span};
 use crate::world::ObstacleId;
 
 /// A way that takes more expansions than this to find blames nothing. The search runs within one tick.

@@ -3,11 +3,11 @@
 use glam::Vec3;
 
 use super::halts::Outcome;
+use crate::crowd::api::{Cause, Driver, MoveResult, Target};
 use crate::crowd::handle::Crowd;
 use crate::crowd::routing::{FOLLOWING_MARGIN, RANGE_STEPS};
 use crate::crowd::state::{Ending, Need, Order, Space, slack};
-use crate::crowd::terms::{Cause, Driver, MoveResult, Target};
-use crate::geometry::{greater, plan};
+use crate::math::geometry::{greater, plan};
 
 /// A group may cover its ground this thinly. Any tighter, and the last to come would have to push in.
 const DENSITY: f32 = 0.4;

@@ -7,13 +7,13 @@ use glam::{Vec2, Vec3};
 
 use super::air_blockers::item_near;
 use super::halts::Outcome;
+use crate::crowd::api::{AgentState, Blocker, Cause};
 use crate::crowd::handle::Crowd;
 use crate::crowd::motion::hazard_gap;
 use crate::crowd::state::{Ground, Space, slack};
-use crate::crowd::terms::{AgentState, Blocker, Cause};
-use crate::filter::Filter;
-use crate::geometry::{greater, lift, plan};
-use crate::mesh::{NavMesh, Place};
+use crate::math::geometry::{greater, lift, plan};
+use crate::mesh::filter::Filter;
+use crate::mesh::{MeshPoint, NavMesh};
 use crate::query::{Location, Path, PathStatus};
 use crate::world::AgentType;
 
@@ -34,7 +34,7 @@ pub struct BlockerScratch {
     /// The last question and its answer, which all who fail at one goal share.
     last: Option<(Question, Option<Blocker>)>,
     path: Path,
-    suspects: Vec<(Place, Blocker)>,
+    suspects: Vec<(MeshPoint, Blocker)>,
 }
 
 #[derive(PartialEq)]
@@ -168,7 +168,7 @@ impl Crowd {
         let mut before = None;
         suspects.clear();
         for (k, leg) in path.points.windows(2).enumerate() {
-            let mut guide = Place { key: path.polygons[path.anchors[k] as usize].key, position: leg[0] };
+            let mut guide = MeshPoint { key: path.polygons[path.anchors[k] as usize].key, position: leg[0] };
             let is_link = path.links.iter().any(|link| link.point == k);
             loop {
                 let left = if is_link { Vec2::ZERO } else { plan(leg[1]) - guide.at() };

@@ -2,10 +2,10 @@
 
 use glam::Vec3;
 
+use crate::crowd::api::{Agent, Avoidance, Driver, Facing, Move, Target};
 use crate::crowd::handle::Crowd;
 use crate::crowd::state::{Gaze, Order, slack};
-use crate::crowd::terms::{Agent, Avoidance, Driver, Facing, Move, Target};
-use crate::geometry::{greater, lesser, plan};
+use crate::math::geometry::{greater, lesser, plan};
 
 /// Two agents touch within this share of their summed radii.
 const TOUCH: f32 = 1.1;

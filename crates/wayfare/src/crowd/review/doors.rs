@@ -1,12 +1,12 @@
 //! Announces the doors that an agent comes to, and has it wait at those that the game is to open.
 
 use super::halts::Outcome;
+use crate::crowd::api::{Cause, EventKind, MoveResult};
 use crate::crowd::handle::Crowd;
 use crate::crowd::state::{Doorways, Sky, Space, aloft};
-use crate::crowd::terms::{Cause, EventKind, MoveResult};
-use crate::filter::UNLOCKED;
-use crate::geometry::{greater, lesser, plan};
+use crate::math::geometry::{greater, lesser, plan};
 use crate::mesh::DoorId;
+use crate::mesh::filter::UNLOCKED;
 
 /// A door is announced this many seconds before the agent would have to brake for it.
 const NOTICE_SECONDS: f32 = 1.0;

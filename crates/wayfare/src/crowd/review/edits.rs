@@ -5,13 +5,13 @@ use std::sync::Arc;
 use glam::{Vec2, Vec3};
 
 use super::eviction::{step_out_reach, step_out_seconds};
+use crate::crowd::api::{AgentState, Driver, EventKind, Publishing};
 use crate::crowd::handle::Crowd;
 use crate::crowd::state::{Body, Ending, Space, distance, slack};
-use crate::crowd::terms::{AgentState, Driver, EventKind, Publishing};
 use crate::error::Error;
-use crate::geometry::{greater, lesser, plan};
-use crate::mesh::{NavMesh, Place};
-use crate::volume::Volume;
+use crate::flight::volume::Volume;
+use crate::math::geometry::{greater, lesser, plan};
+use crate::mesh::{MeshPoint, NavMesh};
 use crate::world::{Changes, Link};
 
 /// A way that has opened is worth a search if it may be under this share of the one that an agent has.
@@ -140,7 +140,7 @@ impl Crowd {
         let body = &self.agents.bodies[index];
         if body.state != AgentState::Disabled {
             let point = body.destination();
-            self.displace(index, self.agents.space(index).footing(point, self.settings.snap), point);
+            self.displace(index, self.agents.space(index).snap_place(point, self.settings.snap), point);
         }
     }
 
@@ -167,27 +167,27 @@ impl Crowd {
     }
 
     /// The ground under an agent, or the nearest that it can get to without passing through a wall.
-    fn refuge(&self, index: usize, old: &Space, furthest: f32) -> Result<Place, AgentState> {
+    fn refuge(&self, index: usize, old: &Space, furthest: f32) -> Result<MeshPoint, AgentState> {
         let (space, body) = (self.agents.space(index), &self.agents.bodies[index]);
         if !body.has_place() {
             let is_buried = self.agents.minds[index].is_buried;
             let reach = if is_buried { self.agents.specs[index].radius.max(0.1) } else { self.settings.snap };
-            return space.footing(body.position, reach);
+            return space.snap_place(body.position, reach);
         }
         if let Some(place) = space.under(body.position).or_else(|| space.under(body.place.position)) {
             return Ok(place);
         }
         // An agent on a tile's border is in the tile of its polygon, whichever one its position rounds to.
         if let (Space::Ground(old), Space::Ground(ground)) = (old, &space)
-            && ground.mesh.unloaded.at(old.mesh.sector(body.place.key.slot).tile().coord).is_some()
+            && ground.mesh.unloaded.at(old.mesh.linked_tile(body.place.key.slot).tile().coord).is_some()
         {
             return Err(AgentState::Unloaded);
         }
-        let is_in_sight = |place: Place| old.sees(body.place, place.position);
+        let is_in_sight = |place: MeshPoint| old.sees(body.place, place.position);
         space.nearest_where(body.position, furthest, is_in_sight).ok_or(AgentState::OffMesh)
     }
 
-    fn step_out(&mut self, index: usize, place: Place) {
+    fn step_out(&mut self, index: usize, place: MeshPoint) {
         let (agent, body) = (&self.agents.specs[index], &mut self.agents.bodies[index]);
         let Body { state: was, place: old, position, .. } = *body;
         let is_same = |point| distance(place.position, point, agent.fly) <= slack(place.at());

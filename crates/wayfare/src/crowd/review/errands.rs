@@ -3,11 +3,11 @@
 
 use glam::Vec3;
 
+use crate::crowd::api::{Agent, AgentState, Move, RequestId};
 use crate::crowd::handle::Crowd;
 use crate::crowd::state::{Body, Order, Parts};
-use crate::crowd::terms::{Agent, AgentState, Move, RequestId};
-use crate::geometry::{greater, plan};
-use crate::random::Random;
+use crate::math::geometry::{greater, plan};
+use crate::math::random::Random;
 
 /// An errand ends this many metres from its goal.
 const ACCEPT: f32 = 0.1;

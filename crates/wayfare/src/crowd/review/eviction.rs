@@ -2,11 +2,11 @@
 
 use glam::Vec3;
 
+use crate::crowd::api::AgentState;
 use crate::crowd::handle::Crowd;
 use crate::crowd::state::Taken;
-use crate::crowd::terms::AgentState;
-use crate::geometry::greater;
-use crate::mesh::Place;
+use crate::math::geometry::greater;
+use crate::mesh::MeshPoint;
 use crate::world::Changes;
 
 /// An agent steps out at its own speed, or faster if that would take more than this many seconds.
@@ -43,7 +43,7 @@ impl Crowd {
             let way = body.place.position - body.position;
             let step = if agent.fly { way } else { way.with_y(0.0) }.normalize_or_zero() * agent.radius / 2.0;
             let onward = std::iter::successors(Some(body.place), |&place| Some(space.slide(place, step)));
-            let is_free = |place: &Place| taken.is_free(place.position, agent.radius);
+            let is_free = |place: &MeshPoint| taken.is_free(place.position, agent.radius);
             let place = onward.take(TRIES as usize).find(is_free).unwrap_or(body.place);
             taken.add(place.position, agent.radius);
             let is_in_sight = space.sees(body.place, place.position);

@@ -2,11 +2,11 @@
 
 use glam::{Vec2, Vec3};
 
+use crate::crowd::api::{AgentId, AgentState, Cause, EventKind, Target};
 use crate::crowd::handle::Crowd;
 use crate::crowd::routing::FOLLOWING_MARGIN;
 use crate::crowd::state::{Body, Halt, Order};
-use crate::crowd::terms::{AgentId, AgentState, Cause, EventKind, Target};
-use crate::geometry::{greater, plan};
+use crate::math::geometry::{greater, plan};
 
 /// Those who have gathered round an agent are its group until it has moved this many of its radii.
 const ANCHOR_RADII: f32 = 6.0;

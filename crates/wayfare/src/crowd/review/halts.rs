@@ -1,10 +1,10 @@
 //! What comes of a walk that has ended. Most moves end with it. A patrol goes on to its next waypoint, and others halt:
 //! to turn to their facing, to keep their slot, or until what they follow has moved.
 
+use crate::crowd::api::{Cause, EventKind, Facing, MoveResult, Target};
 use crate::crowd::handle::Crowd;
 use crate::crowd::state::Halt;
-use crate::crowd::terms::{Cause, EventKind, Facing, MoveResult, Target};
-use crate::geometry::greater;
+use crate::math::geometry::greater;
 
 /// How a walk or a move has ended.
 pub type Outcome = (MoveResult, Cause);

@@ -18,12 +18,12 @@ pub use blockers::BlockerScratch;
 use errands::wants_home;
 pub use halts::Outcome;
 
+use crate::crowd::api::{AgentState, Cause, Facing, MoveResult, Target};
 use crate::crowd::handle::Crowd;
 use crate::crowd::routing::{RECHECK, lead};
 use crate::crowd::state::{Body, Cast, Detail, Ending, Mind, Need, slack};
-use crate::crowd::terms::{AgentState, Cause, Facing, MoveResult, Target};
 use crate::crowd::traffic::is_locked;
-use crate::geometry::{greater, lesser, plan};
+use crate::math::geometry::{greater, lesser, plan};
 
 /// Beyond the first level of detail, the limits for renewing a path are this many times wider.
 const LAZINESS: f32 = 4.0;

@@ -3,11 +3,11 @@
 use glam::{Vec2, Vec3};
 
 use crate::carve::Body as Solid;
+use crate::crowd::api::{Agent, AgentState, Cause, Driver, EventKind, MoveResult, StuckPolicy};
 use crate::crowd::handle::Crowd;
 use crate::crowd::state::{Body, Corner, Ending, GivingWay, Need, Watch, distance};
-use crate::crowd::terms::{Agent, AgentState, Cause, Driver, EventKind, MoveResult, StuckPolicy};
-use crate::geometry::{lift, plan};
-use crate::mesh::Place;
+use crate::math::geometry::{lift, plan};
+use crate::mesh::MeshPoint;
 
 /// An agent that is this many metres past where it was stuck gets all of its retries back.
 const CLEAR: f32 = 2.0;
@@ -204,7 +204,7 @@ impl Crowd {
             * if attempts.is_multiple_of(2) { length } else { -length };
         let up = aside.cross(ahead.normalize_or_zero());
         let sides = [aside, -aside, up, -up].into_iter().take(if is_aloft { 4 } else { 2 });
-        let is_useful = |place: &Place| {
+        let is_useful = |place: &MeshPoint| {
             distance(place.position, start.position, is_aloft) > length / 4.0 && space.sees(*place, corner)
         };
         let side = sides.map(|side| space.towards(start, start.position + side)).find(is_useful)?;
@@ -233,7 +233,7 @@ impl Crowd {
     }
 
     /// Whether an agent at a place would touch no other, and no obstacle that has not cut the mesh.
-    fn has_room(&self, index: usize, place: Place) -> bool {
+    fn has_room(&self, index: usize, place: MeshPoint) -> bool {
         let (agent, at) = (&self.agents.specs[index], place.position);
         let touches_agent = (0..self.agents.len()).filter(|&other| other != index).any(|other| {
             let (theirs, body) = (&self.agents.specs[other], &self.agents.bodies[other]);

@@ -5,12 +5,12 @@ use std::sync::Arc;
 use super::bypass::{Blocker, HUDDLE};
 use crate::crowd::handle::Crowd;
 use crate::crowd::state::{Sky, Space};
-use crate::flight::FlightSearch;
-use crate::geometry::greater;
-use crate::mesh::Place;
+use crate::flight::search::FlightSearch;
+use crate::flight::volume::{Block, Placed, Role, Volume};
+use crate::math::geometry::greater;
+use crate::mesh::MeshPoint;
 use crate::query::{PathStatus, SearchStatus};
 use crate::tasks::{Progress, Workers};
-use crate::volume::{Block, Placed, Role, Volume};
 
 /// A way that takes more expansions than this to find counts as none. The search runs within one tick.
 const MAX_EXPANSIONS: u64 = 4096;
@@ -27,7 +27,7 @@ pub(super) struct Filled {
 
 impl Crowd {
     /// As `search_bypass`, for a flier.
-    pub(super) fn search_air_bypass(&mut self, index: usize, aim: Place, cost: &mut u64) -> Option<f32> {
+    pub(super) fn search_air_bypass(&mut self, index: usize, aim: MeshPoint, cost: &mut u64) -> Option<f32> {
         let volume = self.volume_with_blockers(index)?;
         let (agent, start) = (&self.agents.specs[index], self.agents.bodies[index].position);
         let (sky, growth) = (Sky::new(Some(&volume), agent)?, GROWTH * volume.settings().cell);

@@ -10,8 +10,8 @@ use std::f32::consts::TAU;
 use glam::{Vec2, Vec2Swizzles, Vec3};
 
 use crate::crowd::state::Ground;
-use crate::geometry::{Rect, greater, lesser, lift, narrow, plan, ring, turn};
-use crate::mesh::{FaceKey, Place, Side};
+use crate::math::geometry::{Rect, greater, lesser, lift, narrow, plan, ring, turn};
+use crate::mesh::{MeshPoint, PolyRef, Side};
 use crate::search::Field;
 
 /// How many rays are cast round the goal. The first points at the agent.
@@ -57,7 +57,7 @@ pub struct View {
 /// One agent's way to a zone.
 pub struct Approach<'a> {
     pub ground: &'a Ground<'a>,
-    pub start: Place,
+    pub start: MeshPoint,
     pub goal: Vec3,
     pub zone: Zone,
     /// Whether the field may grow without limit.
@@ -66,7 +66,7 @@ pub struct Approach<'a> {
 
 /// Where to go.
 pub struct Aim {
-    pub place: Option<Place>,
+    pub place: Option<MeshPoint>,
     /// If it is a guess: within how many metres of the goal to choose again. Otherwise it is 0.
     pub reaim_within: f32,
     /// In expansions.
@@ -76,7 +76,7 @@ pub struct Aim {
 /// Memory that is kept only so that it need not be made again.
 #[derive(Default)]
 pub struct ApproachScratch {
-    candidates: Vec<Place>,
+    candidates: Vec<MeshPoint>,
     field: Option<Field>,
 }
 
@@ -119,12 +119,12 @@ impl Approach<'_> {
         }
     }
 
-    fn is_in_reach(&self, place: Place) -> bool {
+    fn is_in_reach(&self, place: MeshPoint) -> bool {
         self.ground.sees(self.start, place.position)
     }
 
     /// What stopping at a place costs. An agent goes for the goal itself, and not for the nearest bit of its wall.
-    fn remainder(&self, place: Place) -> f32 {
+    fn remainder(&self, place: MeshPoint) -> f32 {
         if matches!(self.zone, Zone::Wall { .. }) { place.position.distance(self.goal) } else { 0.0 }
     }
 
@@ -143,13 +143,13 @@ impl Approach<'_> {
     }
 
     /// Lists the candidates on so many rays, the best in a straight line first. Returns the cost.
-    fn gather(&self, rays: usize, candidates: &mut Vec<Place>) -> u64 {
+    fn gather(&self, rays: usize, candidates: &mut Vec<MeshPoint>) -> u64 {
         let (Zone::Wall { limit, .. } | Zone::Range { limit, .. }) = self.zone;
         let (centre, island) = (plan(self.goal), self.ground.mesh.island(self.start.key));
         let first = (plan(self.viewpoint()) - centre).normalize_or(Vec2::X);
         let way = |ray: usize| first.rotate(Vec2::from(libm::sincosf(TAU * ray as f32 / RAYS as f32)).yx());
         let ways: [Vec2; RAYS] = std::array::from_fn(|ray| if ray < rays { way(ray) } else { first });
-        let (mut walls, mut crossings) = ([None::<Place>; RAYS], 0);
+        let (mut walls, mut crossings) = ([None::<MeshPoint>; RAYS], 0);
         candidates.clear();
         visit_polygons(self.ground, self.goal, limit, |key| {
             if self.ground.mesh.island(key) != island || !self.ground.allows(key) {
@@ -167,7 +167,7 @@ impl Approach<'_> {
             }
         });
         candidates.extend(walls.into_iter().flatten());
-        let length = |place: &Place| place.position.distance(self.viewpoint()) + self.remainder(*place);
+        let length = |place: &MeshPoint| place.position.distance(self.viewpoint()) + self.remainder(*place);
         // The order of tiles depends on their history, which must not show.
         candidates.sort_unstable_by_key(|place| (length(place).to_bits(), place.position.to_array().map(f32::to_bits)));
         candidates.dedup_by_key(|place| place.position);
@@ -175,7 +175,7 @@ impl Approach<'_> {
     }
 
     /// Keeps the nearest place of a ray that is on the goal's storey.
-    fn offer_wall(&self, place: Place, [limit, rise]: [f32; 2], wall: &mut Option<Place>) {
+    fn offer_wall(&self, place: MeshPoint, [limit, rise]: [f32; 2], wall: &mut Option<MeshPoint>) {
         /// The ground may rise or fall by this much for each metre from the goal.
         const SLOPE: f32 = 0.3;
         let offset = place.position - self.goal;
@@ -186,7 +186,14 @@ impl Approach<'_> {
     }
 
     /// Offers the points of a ray in a polygon that are furthest from the goal, and nearest to the agent.
-    fn offer_in_range(&self, key: FaceKey, way: Vec2, [near, far]: [f32; 2], limit: f32, candidates: &mut Vec<Place>) {
+    fn offer_in_range(
+        &self,
+        key: PolyRef,
+        way: Vec2,
+        [near, far]: [f32; 2],
+        limit: f32,
+        candidates: &mut Vec<MeshPoint>,
+    ) {
         let place = |metres: f32| self.ground.place(key, plan(self.goal) + way * metres);
         let rise = place(far).position.y - self.goal.y;
         let far = lesser(far, greater(limit * limit - rise * rise, 0.0).sqrt());
@@ -196,7 +203,7 @@ impl Approach<'_> {
     }
 
     /// The dearer tests of a candidate.
-    fn suits(&self, place: Place) -> bool {
+    fn suits(&self, place: MeshPoint) -> bool {
         match self.zone {
             Zone::Wall { keeps_side: false, .. } => true,
             Zone::Wall { .. } => {
@@ -230,7 +237,7 @@ impl View {
         }
         let mut depth = f32::INFINITY;
         visit_polygons(ground, feet, line.length(), |key| {
-            if ground.mesh.sector(key.slot).tile().polygons.polys[key.index as usize].heights[0] <= self.target.y {
+            if ground.mesh.linked_tile(key.slot).tile().polygons.polys[key.index as usize].heights[0] <= self.target.y {
                 depth = cross(ground, key, plan(feet), line).map_or(depth, |span| lesser(depth, span[0]));
             }
         });
@@ -239,18 +246,18 @@ impl View {
 }
 
 /// Visits the polygons whose boxes come within `reach` of a point.
-fn visit_polygons(ground: &Ground, centre: Vec3, reach: f32, mut visit: impl FnMut(FaceKey)) {
+fn visit_polygons(ground: &Ground, centre: Vec3, reach: f32, mut visit: impl FnMut(PolyRef)) {
     let around = Rect::around([plan(centre)]).grown(reach);
-    for (slot, sector) in ground.mesh.sectors.within(around, ground.mesh.header.tile_size) {
-        sector.tile().boxes.visit(centre, centre, reach * reach, |index, _| {
-            visit(FaceKey { slot, index: index as u32 });
+    for (slot, linked_tile) in ground.mesh.linked_tiles.within(around, ground.mesh.header.tile_size) {
+        linked_tile.tile().boxes.visit(centre, centre, reach * reach, |index, _| {
+            visit(PolyRef { slot, index: index as u32 });
             reach * reach
         });
     }
 }
 
 /// From how many metres along a line to how many it lies in a polygon.
-fn cross(ground: &Ground, key: FaceKey, from: Vec2, line: Vec2) -> Option<[f32; 2]> {
+fn cross(ground: &Ground, key: PolyRef, from: Vec2, line: Vec2) -> Option<[f32; 2]> {
     let mut span = [0.0, 1.0];
     let is_met = ring(ground.mesh.edges(key)).all(|(a, b)| {
         narrow(&mut span, turn(a.at, b.at, from), turn(a.at, b.at, from + line));

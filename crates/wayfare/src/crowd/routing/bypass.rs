@@ -10,11 +10,11 @@ use super::air_bypass::Filled;
 use super::approach::{Approach, Zone};
 use crate::avoidance::off_line;
 use crate::carve::{Body as Solid, Clearance, Shape};
+use crate::crowd::api::Target;
 use crate::crowd::handle::Crowd;
 use crate::crowd::state::{Ground, Job, Need};
-use crate::crowd::terms::Target;
-use crate::geometry::greater;
-use crate::mesh::{NavMesh, Place};
+use crate::math::geometry::greater;
+use crate::mesh::{MeshPoint, NavMesh};
 use crate::query::{Location, PathStatus};
 
 /// The most things that are cut out for one search, the nearest.
@@ -175,7 +175,7 @@ impl Crowd {
     }
 
     /// Gives an agent that has met a blocker a route round it. Returns the cost, and whether it has done so.
-    pub(super) fn bypass(&mut self, job: Job, aim: Place) -> (u64, bool) {
+    pub(super) fn bypass(&mut self, job: Job, aim: MeshPoint) -> (u64, bool) {
         let index = job.agent;
         if !self.agents.minds[index].order.as_ref().is_some_and(|order| order.is_bypassing) {
             return (0, false);
@@ -199,7 +199,7 @@ impl Crowd {
 
     /// Leaves the way round the listed blockers in the scratch memory, and returns its length, if there is one. Adds the
     /// search to `cost`.
-    fn search_bypass(&mut self, index: usize, aim: Place, cost: &mut u64) -> Option<f32> {
+    fn search_bypass(&mut self, index: usize, aim: MeshPoint, cost: &mut u64) -> Option<f32> {
         let mesh = self.mesh_without_blockers(index)?;
         let filter = self.agents.specs[index].filter.clone();
         let (ground, start) = (Ground::new(&mesh, &filter), self.agents.bodies[index].place);
@@ -221,7 +221,7 @@ impl Crowd {
     }
 
     /// Whether one who does not budge stands on the point that an agent makes for.
-    pub(super) fn is_occupied(&self, index: usize, aim: Place) -> bool {
+    pub(super) fn is_occupied(&self, index: usize, aim: MeshPoint) -> bool {
         let is_on_aim = |&other: &u32| {
             let radii = self.agents.specs[index].radius + self.agents.specs[other as usize].radius;
             other as usize != index
@@ -236,12 +236,19 @@ impl Crowd {
 
     /// Where a bypass leads, on ground that the blockers are cut out of: near enough to the aim, or else beside the
     /// agents who stand on that.
-    fn bypass_end(&mut self, index: usize, ground: &Ground, start: Place, aim: Place, cost: &mut u64) -> Option<Place> {
+    fn bypass_end(
+        &mut self,
+        index: usize,
+        ground: &Ground,
+        start: MeshPoint,
+        aim: MeshPoint,
+        cost: &mut u64,
+    ) -> Option<MeshPoint> {
         let (order, radius) = (self.agents.minds[index].order.as_ref()?, self.agents.specs[index].radius);
         let (goal, zone) = if order.request.has_range() {
             (order.goal, self.zone(index, ground, order, aim)?)
         } else {
-            let is_joined = |place: &Place| ground.mesh.island(place.key) == ground.mesh.island(start.key);
+            let is_joined = |place: &MeshPoint| ground.mesh.island(place.key) == ground.mesh.island(start.key);
             let slack = greater(order.reach - order.centre().distance(aim.position), 0.05);
             let near = ground.nearest(aim.position, slack);
             if near.as_ref().is_some_and(is_joined) || !self.is_occupied(index, aim) {
@@ -252,7 +259,7 @@ impl Crowd {
         let chosen = Approach { ground, start, goal, zone, is_thorough: false }.choose(&mut self.scratch.approach);
         *cost += chosen.cost;
         let is_beside =
-            |place: &Place| order.request.has_range() || self.agents.ground(index).sees(aim, place.position);
+            |place: &MeshPoint| order.request.has_range() || self.agents.ground(index).sees(aim, place.position);
         chosen.place.filter(is_beside)
     }
 }

@@ -2,15 +2,15 @@
 
 use glam::{Vec2, Vec3};
 
+use crate::crowd::api::{Agent, AgentState};
 use crate::crowd::handle::Crowd;
 use crate::crowd::state::{Body, Holdup, Need, Society, Walk};
-use crate::crowd::terms::{Agent, AgentState};
-use crate::geometry::{floor, greater, lift};
-use crate::search::Toll;
+use crate::math::geometry::{floor, greater, lift};
+use crate::search::Penalty;
 use crate::world::World;
 
 /// A search reckons with this many queues, the nearest.
-const MAX_TOLLS: usize = 16;
+const MAX_PENALTIES: usize = 16;
 
 /// Queues are counted once in this many seconds, and an agent in one thinks again at one count in this many.
 const COUNT_SECONDS: f64 = 0.5;
@@ -37,24 +37,24 @@ const SQUARE: f32 = 4.0;
 const LINK_QUEUE: f32 = 40.0;
 
 /// What each queue costs an agent at `at`.
-pub fn list_tolls(society: &Society, at: Vec2, tolls: &mut Vec<Toll>) {
-    let distance = |toll: &Toll| toll.ends[0].midpoint(toll.ends[1]).distance(at);
-    tolls.extend(society.holdups.iter().map(|holdup| Toll { cost: holdup.cost_from(at), ..holdup.toll }));
-    tolls.sort_unstable_by_key(|toll| {
-        [distance(toll), toll.cost, toll.height, toll.ends[0].x, toll.ends[0].y].map(f32::to_bits)
+pub fn list_penalties(society: &Society, at: Vec2, penalties: &mut Vec<Penalty>) {
+    let distance = |penalty: &Penalty| penalty.ends[0].midpoint(penalty.ends[1]).distance(at);
+    penalties.extend(society.holdups.iter().map(|holdup| Penalty { cost: holdup.cost_from(at), ..holdup.penalty }));
+    penalties.sort_unstable_by_key(|penalty| {
+        [distance(penalty), penalty.cost, penalty.height, penalty.ends[0].x, penalty.ends[0].y].map(f32::to_bits)
     });
-    tolls.truncate(MAX_TOLLS);
+    penalties.truncate(MAX_PENALTIES);
 }
 
 impl Holdup {
     fn distance(&self, at: Vec2) -> f32 {
-        self.toll.ends[0].midpoint(self.toll.ends[1]).distance(at)
+        self.penalty.ends[0].midpoint(self.penalty.ends[1]).distance(at)
     }
 
     /// An agent that is far up a queue has few ahead of it.
     fn cost_from(&self, at: Vec2) -> f32 {
         let share = (self.distance(at) / self.depth).min(1.0);
-        self.toll.cost * share * share
+        self.penalty.cost * share * share
     }
 }
 
@@ -78,17 +78,17 @@ impl Crowd {
         places.clear();
         for ((body, agent), walk) in agents.bodies.iter().zip(&agents.specs).zip(&agents.walks) {
             let link = link_queue(&self.world, agent, body, walk);
-            let Some((toll, middle)) = link.or_else(|| gate_queue(agent, body)) else { continue };
-            let square = if toll.link.is_some() { [0; 3] } else { (middle / SQUARE).to_array().map(floor) };
-            let place = *places.entry((square, toll.link)).or_insert(holdups.len());
+            let Some((penalty, middle)) = link.or_else(|| gate_queue(agent, body)) else { continue };
+            let square = if penalty.link.is_some() { [0; 3] } else { (middle / SQUARE).to_array().map(floor) };
+            let place = *places.entry((square, penalty.link)).or_insert(holdups.len());
             if place == holdups.len() {
-                holdups.push(Holdup { toll: Toll { cost: 0.0, ..toll }, depth: 1.0 });
+                holdups.push(Holdup { penalty: Penalty { cost: 0.0, ..penalty }, depth: 1.0 });
             }
             let holdup = &mut holdups[place];
-            holdup.toll.cost += self.settings.congestion * toll.cost;
+            holdup.penalty.cost += self.settings.congestion * penalty.cost;
             holdup.depth = greater(holdup.depth, body.position.distance(middle));
         }
-        holdups.retain(|holdup| holdup.toll.cost >= LEAST_HOLDUP);
+        holdups.retain(|holdup| holdup.penalty.cost >= LEAST_HOLDUP);
     }
 
     /// Asks for a way round if an agent's route leads into a queue, and it is free to choose.
@@ -100,7 +100,7 @@ impl Crowd {
         let may_search = mind.order.as_ref().is_some_and(|order| !order.request.straight && !order.is_bypassing);
         let at = body.place.at();
         let matters = |holdup: &Holdup| holdup.cost_from(at) >= LEAST_HOLDUP + FADING * holdup.distance(at);
-        let is_crossed = |holdup: &Holdup| matters(holdup) && walk.crosses(&holdup.toll, body.cursor, at);
+        let is_crossed = |holdup: &Holdup| matters(holdup) && walk.crosses(&holdup.penalty, body.cursor, at);
         if is_free && may_search && !mind.is_pending() && self.society.holdups.iter().any(is_crossed) {
             self.searches.ask(index, mind, Need::Detour);
         }
@@ -108,22 +108,22 @@ impl Crowd {
 }
 
 /// What an agent adds to the wait at the narrow place ahead of it, and where that is.
-fn gate_queue(agent: &Agent, body: &Body) -> Option<(Toll, Vec3)> {
+fn gate_queue(agent: &Agent, body: &Body) -> Option<(Penalty, Vec3)> {
     let is_queueing = body.jostle.is_queueing || body.claims.is_waiting;
     let ahead = body.bottleneck.filter(|it| is_queueing && it.width() > 0.0 && body.remaining > it.left)?;
     let files = 1.0 + ahead.width() / greater(2.0 * agent.radius, 0.01);
     let is_contested = body.jostle.contest > 0.0 && !body.claims.is_waiting;
     let share = if is_contested { CONTESTED * (1.0 + body.precedence.delay.min(LONGEST_DELAY)) } else { 1.0 };
     let middle = lift(ahead.ends[0].midpoint(ahead.ends[1]), ahead.height);
-    Some((ahead.toll(agent.radius, share * LANE_LENGTH * agent.radius / files), middle))
+    Some((ahead.penalty(agent.radius, share * LANE_LENGTH * agent.radius / files), middle))
 }
 
 /// The same for a link of limited capacity.
-fn link_queue(world: &World, agent: &Agent, body: &Body, walk: &Walk) -> Option<(Toll, Vec3)> {
+fn link_queue(world: &World, agent: &Agent, body: &Body, walk: &Walk) -> Option<(Penalty, Vec3)> {
     let (gate, _) = walk.gate(body.cursor, body.place.at()).filter(|gate| gate.1 < LINK_QUEUE * agent.radius)?;
     let start = walk.corners[gate];
     let link = world.link(start.link?).ok()?;
     let metres = link.seconds.map_or(link.from.distance(link.to), |seconds| seconds * agent.speed);
     let cost = (metres + LANE_LENGTH * agent.radius) / link.capacity? as f32;
-    Some((Toll { ends: [start.at(); 2], height: start.position.y, cost, link: start.link }, start.position))
+    Some((Penalty { ends: [start.at(); 2], height: start.position.y, cost, link: start.link }, start.position))
 }

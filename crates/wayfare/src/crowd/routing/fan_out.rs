@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use crate::crowd::handle::Crowd;
 use crate::crowd::state::Order;
-use crate::geometry::{greater, lesser, plan};
+use crate::math::geometry::{greater, lesser, plan};
 
 /// Each takes this many squared radii of the ground, which leaves room to get through.
 const ROOM: f32 = 12.0;

@@ -4,15 +4,15 @@
 use std::sync::Arc;
 
 use super::search::{MAX_DISCARDS, SLICE};
+use crate::crowd::api::Target;
 use crate::crowd::handle::Crowd;
 use crate::crowd::state::{Ending, Flow, Job, Need};
-use crate::crowd::terms::Target;
-use crate::mesh::Place;
+use crate::mesh::MeshPoint;
 use crate::search::{Field, Lead};
 
 impl Crowd {
     /// Returns the cost; `None` if the agent needs a search of its own.
-    pub(in crate::crowd) fn follow_field(&mut self, job: Job, aim: Place) -> Option<u64> {
+    pub(in crate::crowd) fn follow_field(&mut self, job: Job, aim: MeshPoint) -> Option<u64> {
         let (index, start) = (job.agent, self.agents.bodies[job.agent].place);
         let order = self.agents.minds[index].order.as_ref().filter(|_| !self.agents.specs[index].fly)?;
         let has_choices = matches!(order.request.target, Target::Nearest(_));
@@ -44,12 +44,12 @@ impl Crowd {
     }
 
     /// Puts the field for an agent's goal last, making it if need be; `None` if edits keep taking it away.
-    fn choose_field(&mut self, index: usize, aim: Place) -> Option<()> {
+    fn choose_field(&mut self, index: usize, aim: MeshPoint) -> Option<()> {
         let (ground, kind, filter) =
             (self.agents.ground(index), self.agents.bodies[index].kind, &self.agents.specs[index].filter);
         let order = self.agents.minds[index].order.as_ref()?;
         let choices = if let Target::Nearest(goals) = &order.request.target { Some(goals.clone()) } else { None };
-        let is_near = |goal: Place| {
+        let is_near = |goal: MeshPoint| {
             goal.position.distance(aim.position) <= self.settings.flow_distance && ground.sees(goal, aim.position)
         };
         let fits = |flow: &Flow| {
@@ -79,7 +79,7 @@ impl Crowd {
     }
 
     /// Gives an agent the way that a field has for it. Returns the cost.
-    fn take_lead(&mut self, mut job: Job, mut aim: Place, field: &Field, lead: Lead) -> Option<u64> {
+    fn take_lead(&mut self, mut job: Job, mut aim: MeshPoint, field: &Field, lead: Lead) -> Option<u64> {
         let (index, own) = (job.agent, field.goals[lead.goal]?);
         let is_in_sight = self.agents.ground(index).sees(own, aim.position);
         let order = self.agents.minds[index].order.as_mut()?;

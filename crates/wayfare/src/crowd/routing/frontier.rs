@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use crate::crowd::state::Ground;
-use crate::mesh::{FaceKey, Place, Version};
+use crate::mesh::{MeshData, MeshPoint, PolyRef};
 use crate::world::{AgentType, World, attach_point};
 
 /// How much more a metre to the goal weighs than one to the frontier: the unknown way is likely to wind.
@@ -11,17 +11,18 @@ const UNKNOWN_WEIGHT: f32 = 2.0;
 
 /// Places from which unloaded ground may go on, each with its island, ordered by that.
 #[derive(Clone, Debug)]
-pub struct Frontier(Vec<(u32, Place)>);
+pub struct Frontier(Vec<(u32, MeshPoint)>);
 
 impl Frontier {
-    pub fn new(world: &World, kind: AgentType, mesh: &Version) -> Self {
+    pub fn new(world: &World, kind: AgentType, mesh: &MeshData) -> Self {
         let mut places = Vec::new();
         for (_, &coord) in mesh.unloaded.iter() {
-            for (slot, sector) in (0..4).filter_map(|side| mesh.sectors.at(coord.beside(side))) {
-                let on_border = (0..).zip(sector.nodes.iter()).filter(|&(node, _)| sector.end_of(node).is_none());
-                for (_, node) in on_border.filter(|(_, node)| sector.tile().coord.beside(node.side) == coord) {
-                    let key = FaceKey { slot, index: node.poly };
-                    places.push(Place { key, position: mesh.on_ground(key, node.at) });
+            for (slot, linked_tile) in (0..4).filter_map(|side| mesh.linked_tiles.at(coord.beside(side))) {
+                let on_border =
+                    (0..).zip(linked_tile.nodes.iter()).filter(|&(node, _)| linked_tile.end_of(node).is_none());
+                for (_, node) in on_border.filter(|(_, node)| linked_tile.tile().coord.beside(node.side) == coord) {
+                    let key = PolyRef { slot, index: node.poly };
+                    places.push(MeshPoint { key, position: mesh.on_ground(key, node.at) });
                 }
             }
         }
@@ -37,7 +38,7 @@ impl Frontier {
         Self(places)
     }
 
-    fn of(&self, island: u32) -> impl Iterator<Item = Place> {
+    fn of(&self, island: u32) -> impl Iterator<Item = MeshPoint> {
         let rest = &self.0[self.0.partition_point(|entry| entry.0 < island)..];
         rest.iter().take_while(move |entry| entry.0 == island).map(|entry| entry.1)
     }
@@ -47,7 +48,7 @@ impl Frontier {
     }
 
     /// The most promising place for getting from `start` to `goal`.
-    pub fn towards(&self, ground: &Ground, start: Place, goal: Vec3) -> Option<Place> {
+    pub fn towards(&self, ground: &Ground, start: MeshPoint, goal: Vec3) -> Option<MeshPoint> {
         let way = |at: Vec3| start.position.distance(at) + UNKNOWN_WEIGHT * at.distance(goal);
         let allowed = self.of(ground.mesh.island(start.key)).filter(|place| ground.allows(place.key));
         allowed.min_by_key(|place| way(place.position).to_bits())

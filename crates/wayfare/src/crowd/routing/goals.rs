@@ -3,11 +3,11 @@
 use glam::Vec3;
 
 use super::approach::{Approach, View, Zone};
+use crate::crowd::api::{AgentState, Move, Projection, Target};
 use crate::crowd::handle::Crowd;
 use crate::crowd::state::{Ground, Need, Order, Space, slack};
-use crate::crowd::terms::{AgentState, Move, Projection, Target};
-use crate::geometry::{greater, lesser, plan};
-use crate::mesh::Place;
+use crate::math::geometry::{greater, lesser, plan};
+use crate::mesh::MeshPoint;
 
 /// A route leads this share of a range inside it, but at most this many metres.
 const RANGE_MARGIN: f32 = 0.05;
@@ -30,12 +30,12 @@ impl Crowd {
         index: usize,
         goal: Vec3,
         projection: Projection,
-    ) -> Result<Place, AgentState> {
+    ) -> Result<MeshPoint, AgentState> {
         let (space, snap) = (self.agents.space(index), self.settings.snap);
         let Space::Ground(ground) = &space else {
             return match projection {
-                Projection::Nearest | Projection::Below(_) => space.footing(goal, snap),
-                Projection::Within(reach) => space.footing(goal, reach),
+                Projection::Nearest | Projection::Below(_) => space.snap_place(goal, snap),
+                Projection::Within(reach) => space.snap_place(goal, reach),
                 Projection::InBox(half_size) => {
                     let found = space.nearest(goal, half_size.length());
                     found
@@ -45,14 +45,14 @@ impl Crowd {
             };
         };
         let found = match projection {
-            _ if ground.is_unloaded(goal) => return ground.footing(goal, snap),
+            _ if ground.is_unloaded(goal) => return ground.snap_place(goal, snap),
             Projection::Nearest => ground.nearest(goal, snap),
             Projection::Within(reach) => ground.nearest(goal, reach),
             Projection::Below(depth) => ground.below(goal, depth, snap),
             Projection::InBox(half_size) => {
                 self.scratch.query.set_mesh(self.agents.mesh(index));
                 let found = self.scratch.query.snap_in_box(goal, half_size, &self.agents.specs[index].filter);
-                found.map(|found| Place { key: found.polygon.key, position: found.position })
+                found.map(|found| MeshPoint { key: found.polygon.key, position: found.position })
             }
         };
         found.ok_or(AgentState::OffMesh)
@@ -64,7 +64,7 @@ impl Crowd {
         index: usize,
         goal: Vec3,
         manner: GoalManner,
-    ) -> Result<Place, AgentState> {
+    ) -> Result<MeshPoint, AgentState> {
         let snap = self.settings.snap;
         let projection = match manner.projection {
             // An agent can stand as near to a wall as it likes, wherever the mesh of a larger one ends.
@@ -80,7 +80,7 @@ impl Crowd {
     }
 
     /// Where an agent's route is to end, given the projection of its goal.
-    pub(super) fn choose_aim(&mut self, index: usize, need: Need, projected: Place) -> Place {
+    pub(super) fn choose_aim(&mut self, index: usize, need: Need, projected: MeshPoint) -> MeshPoint {
         let order = self.agents.minds[index].order.as_ref();
         if let Some(order) = order.filter(|order| order.request.has_range() && !order.was_reachable) {
             let bearing = self.fan_out(index, order.goal, order.request.range);
@@ -104,7 +104,7 @@ impl Crowd {
     }
 
     /// The places that would do for a move, unless that is only its goal's projection.
-    pub(super) fn zone(&self, index: usize, ground: &Ground, order: &Order, projected: Place) -> Option<Zone> {
+    pub(super) fn zone(&self, index: usize, ground: &Ground, order: &Order, projected: MeshPoint) -> Option<Zone> {
         let (request, agent, offset) = (&order.request, &self.agents.specs[index], projected.position - order.goal);
         if request.has_range() {
             let margin = lesser(RANGE_MARGIN * request.range, MAX_RANGE_MARGIN);

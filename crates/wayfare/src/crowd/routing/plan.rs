@@ -4,18 +4,18 @@ use glam::Vec3;
 
 use super::frontier::Frontier;
 use crate::avoidance::off_line;
+use crate::crowd::api::{AgentState, Cause, MoveResult, Target};
 use crate::crowd::handle::Crowd;
 use crate::crowd::state::{DeadEnd, Ending, Job, Need, Space, Walk, slack};
-use crate::crowd::terms::{AgentState, Cause, MoveResult, Target};
-use crate::geometry::{lift, plan};
-use crate::mesh::Place;
+use crate::math::geometry::{lift, plan};
+use crate::mesh::MeshPoint;
 
 /// The limits for renewing a chaser's path vary by this share either way, so that chasers fall out of step.
 const JITTER: f32 = 0.25;
 
 impl Crowd {
     /// The search for an agent's route, and where it is to end; `None` if the matter is settled without one.
-    pub(in crate::crowd) fn plan(&mut self, index: usize, need: Need) -> Option<(Job, Place)> {
+    pub(in crate::crowd) fn plan(&mut self, index: usize, need: Need) -> Option<(Job, MeshPoint)> {
         let order = self.agents.minds[index].order.as_ref()?;
         let (asked, straight) = (order.goal, order.request.straight);
         let goal = self.project_goal(index, asked, (&order.request).into());
@@ -49,7 +49,7 @@ impl Crowd {
             (Some(nearest), _) => nearest,
             (None, Ok(goal)) => return Some((job(Ending::Goal), goal)),
             (None, Err(_)) => {
-                let is_joined = |place: Place| space.island(place) == space.island(start);
+                let is_joined = |place: MeshPoint| space.island(place) == space.island(start);
                 space.nearest_where(asked, start.position.distance(asked), is_joined).unwrap_or(start)
             }
         };
@@ -57,7 +57,12 @@ impl Crowd {
     }
 
     /// Where to wait, if the way to a goal can only lead through tiles that are not loaded.
-    fn frontier_towards(&mut self, index: usize, goal: Result<Place, AgentState>, asked: Vec3) -> Option<Place> {
+    fn frontier_towards(
+        &mut self,
+        index: usize,
+        goal: Result<MeshPoint, AgentState>,
+        asked: Vec3,
+    ) -> Option<MeshPoint> {
         let (Space::Ground(ground), body) = (self.agents.space(index), &self.agents.bodies[index]) else { return None };
         let island = match goal {
             Ok(goal) if ground.mesh.island(goal.key) != ground.mesh.island(body.place.key) => {

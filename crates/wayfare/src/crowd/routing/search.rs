@@ -1,9 +1,9 @@
 //! Shares a tick's budget among the searches, and turns their results into walks.
 
+use crate::crowd::api::Agent;
 use crate::crowd::handle::Crowd;
 use crate::crowd::state::{Ending, Job, KnownEnclosure, Need, Sky, Slot, Space};
-use crate::crowd::terms::Agent;
-use crate::mesh::{NavMesh, Place};
+use crate::mesh::{MeshPoint, NavMesh};
 use crate::query::{PathStatus, SearchStatus};
 
 /// How many expansions a search gets before it is the next one's turn.
@@ -82,13 +82,13 @@ impl Crowd {
         }
     }
 
-    fn begin(&mut self, slot: usize, job: Job, aim: Place) -> u64 {
+    fn begin(&mut self, slot: usize, job: Job, aim: MeshPoint) -> u64 {
         let (index, own) = (job.agent, &mut self.searches.slots[slot]);
         let start = self.agents.bodies[index].place;
         (own.recipe.ends, own.recipe.filter) = ([start, aim], self.agents.specs[index].filter.clone());
-        own.recipe.tolls.clear();
+        own.recipe.penalties.clear();
         if job.need == Need::Detour {
-            super::congestion::list_tolls(&self.society, start.at(), &mut own.recipe.tolls);
+            super::congestion::list_penalties(&self.society, start.at(), &mut own.recipe.penalties);
         }
         own.recipe.radius = Some(&self.agents.specs[index]).filter(|agent| agent.fly).map(|agent| agent.radius);
         own.recipe.altitude = self.agents.specs[index].altitude;

@@ -1,16 +1,19 @@
 //! Checks every index in a snapshot that was read, and every value that a call would have refused.
 
 use super::Snapshot;
+use crate::crowd::api::{Target, check_point};
 use crate::crowd::state::{Agents, Order, Walk};
-use crate::crowd::terms::{Target, check_point};
 use crate::error::Error;
 use crate::file::{check_count, damaged, require};
-use crate::mesh::{NavMesh, Place};
+use crate::mesh::{MeshPoint, NavMesh};
 use crate::world::World;
 
-pub fn has_place(mesh: &NavMesh, place: Place) -> bool {
-    let is_there =
-        mesh.0.sectors.get(place.key.slot).is_some_and(|sector| (place.key.index as usize) < sector.tile().len());
+pub fn has_place(mesh: &NavMesh, place: MeshPoint) -> bool {
+    let is_there = mesh
+        .0
+        .linked_tiles
+        .get(place.key.slot)
+        .is_some_and(|linked_tile| (place.key.index as usize) < linked_tile.tile().len());
     is_there && is_near(place.position)
 }
 

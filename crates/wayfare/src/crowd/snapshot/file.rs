@@ -5,7 +5,7 @@ use super::content::SavedCrowd;
 use super::exact::{self, EXACT};
 use crate::error::Error;
 use crate::file::{File, FileWriter, MESH, TILE, Tag, Writer, damaged, find_section};
-use crate::world::{Moment, Shelf};
+use crate::world::{VersionStore, WorldSnapshot};
 
 const SNAPSHOT: Tag = *b"SNAP";
 const CROWD: Tag = *b"CRWD";
@@ -14,18 +14,18 @@ impl Snapshot {
     /// The snapshot as a file, versioned and checksummed like a `.nav` file. It holds the meshes and the level too, so
     /// nothing else is needed to go on from it. If a background publish was under way, this waits for it.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let (mut file, mut shelf, mut state) = (FileWriter::new(), Shelf::default(), Writer::default());
-        file.section(SNAPSHOT, |out| self.world.write(out, &mut shelf));
+        let (mut file, mut version_store, mut state) = (FileWriter::new(), VersionStore::default(), Writer::default());
+        file.section(SNAPSHOT, |out| self.world.write(out, &mut version_store));
         file.section(CROWD, |out| out.put(&SavedCrowd::new(self)));
         self.world.world().write_level_record(&mut file);
-        // The exact state can add meshes to the shelf, and the reader needs the shelf first.
-        self.world.write_exact(&mut state, &mut shelf);
-        exact::write(&mut state, self, &mut shelf);
+        // The exact state can add meshes to the version store, and the reader needs the version store first.
+        self.world.write_exact(&mut state, &mut version_store);
+        exact::write(&mut state, self, &mut version_store);
         file.cache(EXACT, |out| {
-            shelf.write_exact(out);
+            version_store.write_exact(out);
             out.bytes(&state.0);
         });
-        shelf.write(&mut file);
+        version_store.write(&mut file);
         file.finish()
     }
 
@@ -39,10 +39,10 @@ impl Snapshot {
             .ok_or_else(|| Error::InvalidFile("the file holds a mesh, not a snapshot".into()))?;
         let mut crowd = find_section(&sections, CROWD).ok_or_else(|| damaged("it holds no crowd"))?;
         let mut state = EXACT.find(&sections)?;
-        let shelf = Shelf::read(&sections, state.as_mut())?;
-        let world = Moment::read(&mut input, state.as_mut(), &shelf, &sections)?;
+        let version_store = VersionStore::read(&sections, state.as_mut())?;
+        let world = WorldSnapshot::read(&mut input, state.as_mut(), &version_store, &sections)?;
         match state {
-            Some(mut state) => exact::read(&mut state, world, &shelf),
+            Some(mut state) => exact::read(&mut state, world, &version_store),
             None => crowd.get::<SavedCrowd>()?.resume(world.into_world()),
         }
     }

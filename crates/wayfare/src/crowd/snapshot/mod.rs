@@ -5,11 +5,11 @@ mod content;
 mod exact;
 mod file;
 
+use super::api::CrowdSettings;
 use super::handle::{Counters, Crowd};
 use super::state::{Agents, Flows, Lanes, Log, Searches, Society, Ticket};
-use super::terms::CrowdSettings;
 use crate::file::Writer;
-use crate::world::{Moment, World};
+use crate::world::{World, WorldSnapshot};
 
 /// A whole simulation at one moment: the world with its unpublished edits, the agents and their moves, searches under
 /// way, queues and events. It shares meshes with its crowd, so its cost depends on the agents and the world's items.
@@ -29,7 +29,7 @@ use crate::world::{Moment, World};
 /// # Ok::<(), Error>(())
 /// ```
 pub struct Snapshot {
-    world: Moment,
+    world: WorldSnapshot,
     settings: CrowdSettings,
     agents: Agents,
     searches: Searches,

@@ -7,12 +7,12 @@ use super::sky::Sky;
 use super::space::Space;
 use super::walk::Walk;
 use crate::avoidance::{NearLists, Touches};
-use crate::crowd::terms::{Agent, AgentId, AgentState};
+use crate::crowd::api::{Agent, AgentId, AgentState};
 use crate::error::Error;
-use crate::filter::Filter;
-use crate::geometry::greater;
+use crate::flight::volume::Volume;
+use crate::math::geometry::greater;
 use crate::mesh::NavMesh;
-use crate::volume::Volume;
+use crate::mesh::filter::Filter;
 
 #[derive(Clone, Debug, Default)]
 pub struct Agents {

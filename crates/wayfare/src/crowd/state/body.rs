@@ -4,8 +4,8 @@ use glam::Vec3;
 
 use super::bottleneck::Bottleneck;
 use super::lanes::{Claims, Precedence};
-use crate::crowd::terms::{Agent, AgentState, Driver};
-use crate::mesh::Place;
+use crate::crowd::api::{Agent, AgentState, Driver};
+use crate::mesh::MeshPoint;
 use crate::world::AgentType;
 
 /// Where an agent turns.
@@ -73,7 +73,7 @@ pub struct Body {
     pub kind: AgentType,
     pub state: AgentState,
     /// Where it stands; on a link or stepping out, where it will. Meaningless unless it `has_place`.
-    pub place: Place,
+    pub place: MeshPoint,
     pub position: Vec3,
     /// Its position at the end of the last step.
     pub before: Vec3,

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use crate::search::Toll;
+use crate::search::Penalty;
 
 /// It has no width if the way is clear.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -20,8 +20,8 @@ impl Bottleneck {
         self.ends[0].distance(self.ends[1])
     }
 
-    pub fn toll(&self, radius: f32, cost: f32) -> Toll {
+    pub fn penalty(&self, radius: f32, cost: f32) -> Penalty {
         let ([a, b], overhang) = (self.ends, (self.ends[1] - self.ends[0]).normalize_or_zero() * radius);
-        Toll { ends: [a - overhang, b + overhang], height: self.height, cost, link: None }
+        Penalty { ends: [a - overhang, b + overhang], height: self.height, cost, link: None }
     }
 }

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use super::sky::Sky;
-use crate::flight::Enclosure;
-use crate::volume::{Access, Span};
+use crate::flight::search::Enclosure;
+use crate::flight::volume::{Access, Span};
 use crate::world::Changes;
 
 /// So many are kept, the newest.

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-use crate::filter::Filter;
 use crate::mesh::NavMesh;
+use crate::mesh::filter::Filter;
 use crate::search::Field;
 use crate::world::{AgentType, Changes};
 

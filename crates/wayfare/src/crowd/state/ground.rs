@@ -5,10 +5,10 @@ use std::borrow::Cow;
 use glam::{Vec2, Vec3};
 use wide::f32x4;
 
-use crate::crowd::terms::AgentState;
-use crate::filter::{Filter, Rules, UNLOCKED};
-use crate::geometry::{after, closest_on_segment, greater, lesser, plan, ring};
-use crate::mesh::{Edge, FaceKey, NavMesh, Place, Side, TileCoord, Version, closest_in};
+use crate::crowd::api::AgentState;
+use crate::math::geometry::{after, closest_on_segment, greater, lesser, plan, ring};
+use crate::mesh::filter::{Filter, FilterRules, UNLOCKED};
+use crate::mesh::{Edge, MeshData, MeshPoint, NavMesh, PolyRef, Side, TileCoord, closest_in};
 use crate::query::{MAX_DISTANCE, slide};
 use crate::search::{Trace, tolerance, trace};
 
@@ -19,8 +19,8 @@ pub fn slack(at: Vec2) -> f32 {
 }
 
 pub struct Ground<'a> {
-    pub mesh: &'a Version,
-    rules: Cow<'a, Rules>,
+    pub mesh: &'a MeshData,
+    rules: Cow<'a, FilterRules>,
 }
 
 impl<'a> Ground<'a> {
@@ -39,7 +39,7 @@ impl<'a> Ground<'a> {
 
     /// The same without the areas that cost more than `dearest` and than the polygon `own`.
     #[cold]
-    pub fn up_to(mesh: &'a NavMesh, filter: &Filter, dearest: f32, own: FaceKey) -> Self {
+    pub fn up_to(mesh: &'a NavMesh, filter: &Filter, dearest: f32, own: PolyRef) -> Self {
         let mut rules = Self::new(mesh, filter).rules.into_owned();
         let dearest = greater(dearest, mesh.0.rate(own, &rules));
         rules.rates = rules.rates.map(|rate| if rate > dearest { f32::INFINITY } else { rate });
@@ -48,12 +48,12 @@ impl<'a> Ground<'a> {
 
     /// The same for one who holds no key but to the polygon `own`.
     #[cold]
-    pub fn without_keys(mut self, own: FaceKey) -> Self {
+    pub fn without_keys(mut self, own: PolyRef) -> Self {
         self.rules.to_mut().keys = 1 << UNLOCKED | 1 << self.mesh.face(own).0.lock;
         self
     }
 
-    pub fn allows(&self, key: FaceKey) -> bool {
+    pub fn allows(&self, key: PolyRef) -> bool {
         self.mesh.rate(key, &self.rules).is_finite()
     }
 
@@ -62,20 +62,20 @@ impl<'a> Ground<'a> {
     }
 
     /// The nearest place on the point's own side of walls and floors.
-    pub fn nearest(&self, point: Vec3, reach: f32) -> Option<Place> {
+    pub fn nearest(&self, point: Vec3, reach: f32) -> Option<MeshPoint> {
         self.mesh.snap_under(&self.rules, point, reach)
     }
 
     /// The nearest of the polygons' nearest points that `accept` allows.
-    pub fn nearest_where(&self, point: Vec3, reach: f32, accept: impl Fn(Place) -> bool) -> Option<Place> {
-        self.mesh.locate_far(point, reach, |slot, sector, index| {
-            let (key, corners) = (FaceKey { slot, index }, sector.tile().polygons.corners_of(index as usize));
+    pub fn nearest_where(&self, point: Vec3, reach: f32, accept: impl Fn(MeshPoint) -> bool) -> Option<MeshPoint> {
+        self.mesh.locate_far(point, reach, |slot, linked_tile, index| {
+            let (key, corners) = (PolyRef { slot, index }, linked_tile.tile().polygons.corners_of(index as usize));
             self.allows(key) && accept(self.place(key, closest_in(corners, plan(point))))
         })
     }
 
     /// The nearest ground that is at most `depth` lower and `aside` aside, and not overhead.
-    pub fn below(&self, point: Vec3, depth: f32, aside: f32) -> Option<Place> {
+    pub fn below(&self, point: Vec3, depth: f32, aside: f32) -> Option<MeshPoint> {
         /// Feet may sink this far into the ground, in metres.
         const SUNK: f32 = 0.25;
         let is_shut = |lock| !self.rules.opens(lock);
@@ -89,13 +89,13 @@ impl<'a> Ground<'a> {
     }
 
     /// The place that a point of this or an earlier version stands for, if it is still ground.
-    pub fn under(&self, point: Vec3) -> Option<Place> {
+    pub fn under(&self, point: Vec3) -> Option<MeshPoint> {
         let at = plan(point);
         self.nearest_where(point, 0.5, |place| place.at().distance(at) <= slack(at))
     }
 
     /// Where a point snaps to, or why it does not. One in an unloaded tile waits for it, whatever else is near.
-    pub fn footing(&self, point: Vec3, snap: f32) -> Result<Place, AgentState> {
+    pub fn snap_place(&self, point: Vec3, snap: f32) -> Result<MeshPoint, AgentState> {
         if self.is_unloaded(point) {
             return self.under(point).ok_or(AgentState::Unloaded);
         }
@@ -108,17 +108,17 @@ impl<'a> Ground<'a> {
     }
 
     #[inline]
-    pub fn place(&self, key: FaceKey, at: Vec2) -> Place {
-        Place { key, position: self.mesh.on_ground(key, at) }
+    pub fn place(&self, key: PolyRef, at: Vec2) -> MeshPoint {
+        MeshPoint { key, position: self.mesh.on_ground(key, at) }
     }
 
     #[inline]
-    pub fn trace(&self, from: Place, to: Vec2, visit: impl FnMut(FaceKey)) -> Trace {
+    pub fn trace(&self, from: MeshPoint, to: Vec2, visit: impl FnMut(PolyRef)) -> Trace {
         trace(self.mesh, &self.rules, from.key, from.at(), to, visit)
     }
 
     /// Whether a straight walk leads to a point of the ground, and not to one above or below it.
-    pub fn sees(&self, from: Place, to: Vec3) -> bool {
+    pub fn sees(&self, from: MeshPoint, to: Vec3) -> bool {
         let end = self.trace(from, plan(to), |_| {});
         end.at.distance(plan(to)) <= slack(end.at)
             && (self.mesh.on_ground(end.key, end.at).y - to.y).abs() <= self.mesh.header.storey_gap.max(0.5)
@@ -126,7 +126,7 @@ impl<'a> Ground<'a> {
 
     /// As `slide`, for a step that may not be taken: what is left of it.
     #[inline]
-    pub fn confine(&self, from: Place, step: Vec2) -> Vec2 {
+    pub fn confine(&self, from: MeshPoint, step: Vec2) -> Vec2 {
         if self.is_inside(from.key, from.at() + step) {
             return step;
         }
@@ -135,13 +135,13 @@ impl<'a> Ground<'a> {
     }
 
     /// The end of a straight walk of this length and direction.
-    pub fn walk(&self, from: Place, by: Vec2) -> Place {
+    pub fn walk(&self, from: MeshPoint, by: Vec2) -> MeshPoint {
         let end = self.trace(from, from.at() + by, |_| {});
         self.place(end.key, end.at)
     }
 
     /// Visits the walls within `reach` in the nearest few polygons, each by the way out of it and its distance.
-    pub fn walls(&self, from: Place, reach: f32, mut visit: impl FnMut(Vec2, f32)) {
+    pub fn walls(&self, from: MeshPoint, reach: f32, mut visit: impl FnMut(Vec2, f32)) {
         let (at, mut faces, mut count, mut next) = (from.at(), [from.key; 8], 1, 0);
         while next < count {
             let edges = self.mesh.edges(faces[next]);
@@ -163,7 +163,7 @@ impl<'a> Ground<'a> {
     }
 
     /// The nearest point of a wall and that of one opposite it, if they are less than `width` apart.
-    pub fn facing_walls(&self, from: Place, width: f32) -> Option<[Vec2; 2]> {
+    pub fn facing_walls(&self, from: MeshPoint, width: f32) -> Option<[Vec2; 2]> {
         /// Two walls are opposite if the cosine between their normals is under this.
         const OPPOSITE: f32 = -0.5;
         let (mut walls, mut count) = ([(Vec2::ZERO, 0.0); 16], 0);
@@ -176,7 +176,7 @@ impl<'a> Ground<'a> {
     }
 
     /// How far a place is from the nearest edge of its polygon.
-    pub fn inset(&self, place: Place) -> f32 {
+    pub fn inset(&self, place: MeshPoint) -> f32 {
         let squared = |(a, b): (Edge, Edge)| {
             let side = (b.at - a.at).perp_dot(place.at() - a.at);
             side * side / greater(a.at.distance_squared(b.at), 1e-12)
@@ -184,19 +184,19 @@ impl<'a> Ground<'a> {
         ring(self.mesh.edges(place.key)).map(squared).fold(f32::INFINITY, lesser).sqrt()
     }
 
-    pub fn rules(&self) -> &Rules {
+    pub fn rules(&self) -> &FilterRules {
         &self.rules
     }
 
     /// Where a step towards `to` ends, sliding along walls.
     #[inline]
-    pub fn slide(&self, from: Place, to: Vec2) -> Place {
+    pub fn slide(&self, from: MeshPoint, to: Vec2) -> MeshPoint {
         if self.is_inside(from.key, to) { self.place(from.key, to) } else { self.slide_out(from, to) }
     }
 
     /// Whether a point is in a polygon, as most steps stay.
     #[inline(always)]
-    fn is_inside(&self, key: FaceKey, at: Vec2) -> bool {
+    fn is_inside(&self, key: PolyRef, at: Vec2) -> bool {
         let edges = self.mesh.edges(key);
         let Some(mut last) = edges.last().map(|edge| edge.at - at) else { return false };
         let mut least = f32::INFINITY;
@@ -207,14 +207,14 @@ impl<'a> Ground<'a> {
     }
 
     /// A slide round a corner can end further away than its target, which would be faster than the agent may go.
-    fn slide_no_further(&self, from: Place, to: Vec2) -> (FaceKey, Vec2) {
+    fn slide_no_further(&self, from: MeshPoint, to: Vec2) -> (PolyRef, Vec2) {
         let (end, length) = (slide(self.mesh, &self.rules, from, to), from.at().distance(to));
         let is_too_far = end.1.distance(from.at()) > 1.01 * length + slack(to) / 2.0;
         if is_too_far { slide(self.mesh, &self.rules, from, from.at().midpoint(to)) } else { end }
     }
 
     #[inline(never)]
-    fn slide_out(&self, from: Place, to: Vec2) -> Place {
+    fn slide_out(&self, from: MeshPoint, to: Vec2) -> MeshPoint {
         let (key, at) = self.slide_no_further(from, to);
         let place = self.place(key, at);
         // A step within rounding is not checked against any edge, and many such would creep off the polygon.

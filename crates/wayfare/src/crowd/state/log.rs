@@ -1,6 +1,6 @@
 //! The events that users read, and the clock that dates them.
 
-use crate::crowd::terms::{AgentId, Event, EventKind, MoveResult};
+use crate::crowd::api::{AgentId, Event, EventKind, MoveResult};
 
 #[derive(Clone, Debug, Default)]
 pub struct Log {

@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::order::Order;
 use super::sparse::Sparse;
-use crate::crowd::terms::{Cause, CrossingId, MoveResult, RequestId};
+use crate::crowd::api::{Cause, CrossingId, MoveResult, RequestId};
 use crate::mesh::{DoorId, LinkId};
 
 #[derive(Clone, Debug, Default)]

@@ -2,8 +2,8 @@
 
 use glam::{Vec2, Vec3};
 
-use crate::crowd::terms::{Move, Projection, RequestId, Target};
-use crate::random::Random;
+use crate::crowd::api::{Move, Projection, RequestId, Target};
+use crate::math::random::Random;
 
 /// A move under way.
 #[derive(Clone, Debug)]

@@ -8,12 +8,12 @@ use glam::Vec3;
 use super::enclosures::Enclosures;
 use super::mind::{Mind, Need};
 use super::walk::Ending;
-use crate::filter::Filter;
-use crate::flight::{Enclosure, FlightSearch};
-use crate::mesh::{NavMesh, Place};
+use crate::flight::search::{Enclosure, FlightSearch};
+use crate::flight::volume::Volume;
+use crate::mesh::filter::Filter;
+use crate::mesh::{MeshPoint, NavMesh};
 use crate::query::{Location, Search, SearchStatus};
-use crate::search::Toll;
-use crate::volume::Volume;
+use crate::search::Penalty;
 use crate::world::Changes;
 
 /// How many searches run side by side. Each holds memory, and with several a long one does not hold up short ones.
@@ -49,13 +49,13 @@ pub struct Slot {
 /// All that was asked of a search, from which it can be made again.
 #[derive(Clone, Debug, Default)]
 pub struct Recipe {
-    pub ends: [Place; 2],
+    pub ends: [MeshPoint; 2],
     pub filter: Filter,
     /// A flier's, as are the next two.
     pub radius: Option<f32>,
     pub altitude: Option<[f32; 2]>,
     pub known: Vec<Arc<Enclosure>>,
-    pub tolls: Vec<Toll>,
+    pub penalties: Vec<Penalty>,
     /// Of its steps so far.
     pub budgets: Vec<u64>,
 }
@@ -88,7 +88,7 @@ impl Slot {
     /// Starts the search that its recipe asks for.
     pub fn start(&mut self, mesh: &NavMesh) {
         self.search.cancel().set_mesh(mesh);
-        self.search.tolls().clone_from(&self.recipe.tolls);
+        self.search.penalties().clone_from(&self.recipe.penalties);
         self.recipe.budgets.clear();
         let [from, to] = self.recipe.ends.map(|place| Location::new(&mesh.0, place));
         self.search.start(from, to, &self.recipe.filter).expect("places are finite, and of this version");

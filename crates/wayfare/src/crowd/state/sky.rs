@@ -3,11 +3,11 @@
 use glam::Vec3;
 
 use crate::avoidance::Vector;
-use crate::crowd::terms::Agent;
-use crate::flight::Ball;
-use crate::mesh::{DoorId, FaceKey, Place};
+use crate::crowd::api::Agent;
+use crate::flight::search::Ball;
+use crate::flight::volume::{Octree, Role, Span, Volume};
+use crate::mesh::{DoorId, MeshPoint, PolyRef};
 use crate::query::DEFAULT_SNAP;
-use crate::volume::{Octree, Role, Span, Volume};
 
 /// How many surfaces a flier slides along in one step, and how many it steers by.
 const SURFACES: usize = 3;
@@ -23,8 +23,8 @@ pub struct Sky<'a> {
 }
 
 /// A flier's place is on no polygon.
-pub fn aloft(position: Vec3) -> Place {
-    Place { key: FaceKey::NONE, position }
+pub fn aloft(position: Vec3) -> MeshPoint {
+    MeshPoint { key: PolyRef::NONE, position }
 }
 
 impl<'a> Sky<'a> {
@@ -50,12 +50,12 @@ impl<'a> Sky<'a> {
         self.radius / self.tree().frame.unit + self.tree().frame.margin / 2.0
     }
 
-    pub fn nearest(&self, point: Vec3, reach: f32) -> Option<Place> {
+    pub fn nearest(&self, point: Vec3, reach: f32) -> Option<MeshPoint> {
         self.volume.room_near(point, self.radius, reach).map(|cells| aloft(self.volume.point_of(cells, point)))
     }
 
     /// The nearest room that `accept` allows.
-    pub fn nearest_where(&self, point: Vec3, reach: f32, accept: impl Fn(Vec3) -> bool) -> Option<Place> {
+    pub fn nearest_where(&self, point: Vec3, reach: f32, accept: impl Fn(Vec3) -> bool) -> Option<MeshPoint> {
         let (tree, frame, placed) = (self.tree(), &self.tree().frame, Ball::new(self.tree(), self.radius).placed);
         let is_allowed = |at| accept(frame.to_metres(at));
         let found = tree.nearest_room(frame.to_cells(point), placed, reach / frame.unit, frame.bounds, is_allowed);
@@ -63,7 +63,7 @@ impl<'a> Sky<'a> {
     }
 
     /// The point itself, if the flier has room there.
-    pub fn at(&self, point: Vec3) -> Option<Place> {
+    pub fn at(&self, point: Vec3) -> Option<MeshPoint> {
         let frame = &self.tree().frame;
         self.tree().has_room(frame.to_cells(point), (self.body() - 2.0 * frame.margin).max(0.0)).then(|| aloft(point))
     }

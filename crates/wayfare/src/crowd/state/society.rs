@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, VecDeque};
 use glam::{Vec2, Vec3};
 
 use super::hazards::Hazard;
-use crate::crowd::terms::{AgentId, Formation, RequestId};
-use crate::search::Toll;
+use crate::crowd::api::{AgentId, Formation, RequestId};
+use crate::search::Penalty;
 
 #[derive(Clone, Debug, Default)]
 pub struct Society {
@@ -27,7 +27,7 @@ pub struct Society {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Holdup {
     /// At what it costs to join the back.
-    pub toll: Toll,
+    pub penalty: Penalty,
     /// How far from the passage the back is, in metres.
     pub depth: f32,
 }

@@ -4,11 +4,11 @@ use glam::{Vec2, Vec3};
 
 use super::ground::Ground;
 use super::sky::{Sky, aloft};
-use crate::crowd::terms::{Agent, AgentState};
-use crate::geometry::{lift, plan};
-use crate::mesh::{NavMesh, Place};
+use crate::crowd::api::{Agent, AgentState};
+use crate::flight::volume::Volume;
+use crate::math::geometry::{lift, plan};
+use crate::mesh::{MeshPoint, NavMesh};
 use crate::query::MAX_DISTANCE;
-use crate::volume::Volume;
 
 pub enum Space<'a> {
     Ground(Ground<'a>),
@@ -26,7 +26,7 @@ impl<'a> Space<'a> {
         }
     }
 
-    pub fn nearest(&self, point: Vec3, reach: f32) -> Option<Place> {
+    pub fn nearest(&self, point: Vec3, reach: f32) -> Option<MeshPoint> {
         match self {
             Self::Ground(ground) => ground.nearest(point, reach),
             Self::Sky(sky) => sky.nearest(point, reach),
@@ -35,7 +35,7 @@ impl<'a> Space<'a> {
     }
 
     /// The nearest place that `accept` allows, of one for each polygon or leaf.
-    pub fn nearest_where(&self, point: Vec3, reach: f32, accept: impl Fn(Place) -> bool) -> Option<Place> {
+    pub fn nearest_where(&self, point: Vec3, reach: f32, accept: impl Fn(MeshPoint) -> bool) -> Option<MeshPoint> {
         match self {
             Self::Ground(ground) => ground.nearest_where(point, reach, accept),
             Self::Sky(sky) => sky.nearest_where(point, reach, |at| accept(aloft(at))),
@@ -44,7 +44,7 @@ impl<'a> Space<'a> {
     }
 
     /// The place that a point of this or an earlier version stands for, if the agent can still be there.
-    pub fn under(&self, point: Vec3) -> Option<Place> {
+    pub fn under(&self, point: Vec3) -> Option<MeshPoint> {
         match self {
             Self::Ground(ground) => ground.under(point),
             Self::Sky(sky) => sky.at(point),
@@ -53,9 +53,9 @@ impl<'a> Space<'a> {
     }
 
     /// Where a point snaps to, or why it does not.
-    pub fn footing(&self, point: Vec3, snap: f32) -> Result<Place, AgentState> {
+    pub fn snap_place(&self, point: Vec3, snap: f32) -> Result<MeshPoint, AgentState> {
         match self {
-            Self::Ground(ground) => ground.footing(point, snap),
+            Self::Ground(ground) => ground.snap_place(point, snap),
             _ => self.nearest(point, snap).ok_or(AgentState::OffMesh),
         }
     }
@@ -71,7 +71,7 @@ impl<'a> Space<'a> {
     }
 
     /// No way leads between places that differ in this.
-    pub fn island(&self, place: Place) -> u32 {
+    pub fn island(&self, place: MeshPoint) -> u32 {
         match self {
             Self::Ground(ground) => ground.mesh.island(place.key),
             Self::Sky(sky) => sky.pocket(place.position),
@@ -81,7 +81,7 @@ impl<'a> Space<'a> {
 
     /// Whether a straight way leads to a point.
     #[inline]
-    pub fn sees(&self, from: Place, to: Vec3) -> bool {
+    pub fn sees(&self, from: MeshPoint, to: Vec3) -> bool {
         match self {
             Self::Ground(ground) => ground.sees(from, to),
             Self::Sky(sky) => sky.sees(from.position, to),
@@ -90,7 +90,7 @@ impl<'a> Space<'a> {
     }
 
     /// The end of a straight way towards a point. On the ground, the point's height does not count.
-    pub fn towards(&self, from: Place, to: Vec3) -> Place {
+    pub fn towards(&self, from: MeshPoint, to: Vec3) -> MeshPoint {
         match self {
             Self::Ground(ground) => {
                 let end = ground.trace(from, plan(to), |_| {});
@@ -102,7 +102,7 @@ impl<'a> Space<'a> {
     }
 
     /// The end of a step that slides along walls. On the ground, its height does not count.
-    pub fn slide(&self, from: Place, step: Vec3) -> Place {
+    pub fn slide(&self, from: MeshPoint, step: Vec3) -> MeshPoint {
         match self {
             Self::Ground(ground) => ground.slide(from, from.at() + plan(step)),
             Self::Sky(sky) => aloft(from.position + sky.confine(from.position, step)),
@@ -112,7 +112,7 @@ impl<'a> Space<'a> {
 
     /// The place that lies so many metres to the right of another and ahead of it, as far as can be walked. What walls
     /// take from its width is added behind, so that those who go abreast file through a door.
-    pub fn beside(&self, centre: Place, heading: Vec2, offset: Vec2) -> Place {
+    pub fn beside(&self, centre: MeshPoint, heading: Vec2, offset: Vec2) -> MeshPoint {
         let reach = |ahead: f32| {
             let foot = self.walk(centre, heading * ahead);
             let place = self.walk(foot, heading.perp() * offset.x);
@@ -123,7 +123,7 @@ impl<'a> Space<'a> {
     }
 
     /// The end of a straight, level way of this length and direction.
-    pub fn walk(&self, from: Place, by: Vec2) -> Place {
+    pub fn walk(&self, from: MeshPoint, by: Vec2) -> MeshPoint {
         self.towards(from, from.position + lift(by, 0.0))
     }
 }

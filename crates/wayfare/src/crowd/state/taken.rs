@@ -3,7 +3,7 @@
 use glam::Vec3;
 use rustc_hash::FxHashMap;
 
-use crate::geometry::{floor, plan};
+use crate::math::geometry::{floor, plan};
 
 /// Balls in a grid whose cells are as wide as the largest.
 pub struct Taken {

@@ -2,11 +2,11 @@
 
 use glam::{Vec2, Vec3};
 
-use crate::filter::Rules;
-use crate::geometry::{Rect, greater, height_range, lesser, plan};
-use crate::mesh::{LinkId, Version};
+use crate::math::geometry::{Rect, greater, height_range, lesser, plan};
+use crate::mesh::filter::FilterRules;
+use crate::mesh::{LinkId, MeshData};
 use crate::query::Path;
-use crate::search::Toll;
+use crate::search::Penalty;
 use crate::world::Changes;
 
 const ANY_HEIGHT: [f32; 2] = [f32::NEG_INFINITY, f32::INFINITY];
@@ -103,7 +103,7 @@ impl Walk {
     }
 
     /// Takes the corners of a path on `mesh`.
-    pub fn trace(&mut self, mesh: &Version, rules: &Rules, path: &Path) {
+    pub fn trace(&mut self, mesh: &MeshData, rules: &FilterRules, path: &Path) {
         self.clear();
         self.corners.extend(path.points.iter().map(|&point| Corner::new(point)));
         path.links.iter().for_each(|link| self.corners[link.point].link = Some(link.link));
@@ -111,7 +111,8 @@ impl Walk {
             let polygons = path.polygons[anchors[0] as usize..=anchors[1] as usize].iter();
             corner.rate = polygons.clone().map(|id| mesh.rate(id.key, rules)).fold(0.0, greater);
             corner.heights = height_range(
-                polygons.flat_map(|id| mesh.sector(id.key.slot).tile().polygons.polys[id.key.index as usize].heights),
+                polygons
+                    .flat_map(|id| mesh.linked_tile(id.key.slot).tile().polygons.polys[id.key.index as usize].heights),
             );
         }
     }
@@ -176,17 +177,17 @@ impl Walk {
         Some((gate, at.distance(corner.at()) + (corner.rest - self.corners[gate].rest)))
     }
 
-    /// Whether an agent at `at` that heads for the corner `cursor` is to cross a toll in this stage.
-    pub fn crosses(&self, toll: &Toll, cursor: usize, at: Vec2) -> bool {
+    /// Whether an agent at `at` that heads for the corner `cursor` is to cross a penalty in this stage.
+    pub fn crosses(&self, penalty: &Penalty, cursor: usize, at: Vec2) -> bool {
         let Some(ahead) = self.corners.get(cursor..).filter(|ahead| !ahead.is_empty() && !self.is_aloft) else {
             return false;
         };
-        if toll.link.is_some() {
-            return ahead.iter().any(|corner| corner.link == toll.link);
+        if penalty.link.is_some() {
+            return ahead.iter().any(|corner| corner.link == penalty.link);
         }
         let mut on_foot = ahead.windows(2).filter(|leg| leg[0].link.is_none());
-        toll.is_crossed([at, ahead[0].at()], ahead[0].heights)
-            || on_foot.any(|leg| toll.is_crossed([leg[0].at(), leg[1].at()], leg[1].heights))
+        penalty.is_crossed([at, ahead[0].at()], ahead[0].heights)
+            || on_foot.any(|leg| penalty.is_crossed([leg[0].at(), leg[1].at()], leg[1].heights))
     }
 
     /// Whether an edit calls for a new route, to an agent at `position` that heads for the corner `cursor`.

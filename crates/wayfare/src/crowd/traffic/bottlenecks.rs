@@ -4,8 +4,8 @@ use glam::Vec2;
 
 use crate::avoidance::Vector;
 use crate::crowd::state::{Body, Bottleneck, Cast, Ground};
-use crate::geometry::{greater, lift};
-use crate::mesh::{FaceKey, Place};
+use crate::math::geometry::{greater, lift};
+use crate::mesh::{MeshPoint, PolyRef};
 
 /// A way is a bottleneck if it has less room for centres than this many radii.
 const WIDTH: f32 = 10.0;
@@ -40,7 +40,7 @@ fn narrowest_ahead(cast: Cast, index: usize, body: &Body) -> Bottleneck {
         if rest <= search.end || reached.hit.is_some() || corner.link.is_some() {
             break;
         }
-        place = Place { key: reached.key, position: lift(reached.at, 0.0) };
+        place = MeshPoint { key: reached.key, position: lift(reached.at, 0.0) };
     }
     search.best.unwrap_or(Bottleneck { left: body.remaining - AHEAD * radius / 2.0, ..Bottleneck::default() })
 }
@@ -64,7 +64,7 @@ impl<'a> Search<'a> {
     }
 
     /// Measures the way at a vertex of the polygon `key`, which the route passes at `beside`.
-    fn measure(&mut self, key: FaceKey, vertex: Vec2, beside: Vec2, left: f32) {
+    fn measure(&mut self, key: PolyRef, vertex: Vec2, beside: Vec2, left: f32) {
         // Of two places that are about as narrow, the first counts.
         let margin = |best: &Bottleneck| if left > best.left { 1.05 } else { 0.95 };
         let limit = self.best.map_or(WIDTH * self.radius, |best| margin(&best) * best.width());
@@ -73,7 +73,7 @@ impl<'a> Search<'a> {
             return;
         }
         (self.recent[self.count % self.recent.len()], self.count) = (vertex, self.count + 1);
-        if let Some(ends) = self.ground.facing_walls(Place { key, position: lift(vertex, 0.0) }, limit) {
+        if let Some(ends) = self.ground.facing_walls(MeshPoint { key, position: lift(vertex, 0.0) }, limit) {
             self.best = Some(Bottleneck { ends, height: self.ground.place(key, vertex).position.y, left });
             self.end = greater(self.end, left - BEYOND * self.radius);
         }

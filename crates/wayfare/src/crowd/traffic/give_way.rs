@@ -7,7 +7,7 @@ use glam::Vec3;
 
 use crate::avoidance::{Disc, NOBODY, Stance, Vector};
 use crate::crowd::state::{Body, Cast, GivingWay, Space};
-use crate::geometry::{greater, lesser, plan};
+use crate::math::geometry::{greater, lesser, plan};
 
 /// An agent is in the way within this share of the summed radii from a route, and clear of it beyond the second.
 const IN_THE_WAY: f32 = 1.0;

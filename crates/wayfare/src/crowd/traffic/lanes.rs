@@ -4,11 +4,11 @@ use glam::{Vec2, Vec3};
 
 use super::TrafficScratch;
 use super::scan::{Scan, scan_ahead};
+use crate::crowd::api::Agent;
 use crate::crowd::handle::Crowd;
 use crate::crowd::state::{Claim, Claims, Conflict, Lane, LanePoint, Lanes, Need, Parts, Space};
-use crate::crowd::terms::Agent;
-use crate::geometry::{greater, lesser, plan};
-use crate::mesh::Place;
+use crate::math::geometry::{greater, lesser, plan};
+use crate::mesh::MeshPoint;
 
 /// Agents wait this many radii before a lane, which leaves its mouth free.
 const STOP_LINE: f32 = 5.0;
@@ -108,7 +108,7 @@ impl TrafficScratch {
 }
 
 /// How many agents can wait in a wide stretch: on the ground that is in sight of its middle, or in a file along it.
-fn waiting_room(space: &Space, gap: &[(Place, Vec3)], radius: f32) -> f32 {
+fn waiting_room(space: &Space, gap: &[(MeshPoint, Vec3)], radius: f32) -> f32 {
     const RAYS: usize = 12;
     const TURN: Vec2 = Vec2::new(0.866_025_4, 0.5);
     if (gap.len() as f32) < CLEARANCE + 1.0 {

@@ -1,9 +1,9 @@
 //! Agents that come to a link: their turn, and entering it.
 
+use crate::crowd::api::{Agent, AgentState, CrossingId, EventKind};
 use crate::crowd::handle::Crowd;
 use crate::crowd::state::{Crossing, Ending, Ticket};
-use crate::crowd::terms::{Agent, AgentState, CrossingId, EventKind};
-use crate::geometry::{greater, lesser, plan};
+use crate::math::geometry::{greater, lesser, plan};
 use crate::mesh::LinkId;
 
 /// However slow an agent is, it crosses a link at this many metres a second.

@@ -21,7 +21,7 @@ pub use signals::Tally;
 use glam::Vec3;
 
 use super::state::LanePoint;
-use crate::mesh::Place;
+use crate::mesh::MeshPoint;
 
 /// Memory that is kept only so that it need not be made again.
 #[derive(Default)]
@@ -32,5 +32,5 @@ pub struct TrafficScratch {
     claimants: Vec<u32>,
     /// The lane that is being scanned, and the wide stretch after it.
     points: Vec<LanePoint>,
-    gap: Vec<(Place, Vec3)>,
+    gap: Vec<(MeshPoint, Vec3)>,
 }

@@ -4,8 +4,8 @@
 //! index. So the first of all gives way to nobody, and gets on.
 
 use crate::crowd::state::{Body, Cast};
-use crate::geometry::{greater, lesser};
-use crate::random::Random;
+use crate::math::geometry::{greater, lesser};
+use crate::math::random::Random;
 
 /// An agent keeps its rank for this many radii past a lane or a jam, which takes it through those who wait there.
 const TRAIL: f32 = 14.0;

@@ -3,8 +3,8 @@
 use glam::{Vec2, Vec3};
 
 use crate::crowd::state::{Body, Cast, LanePoint, Space, Walk, aloft};
-use crate::geometry::{greater, lesser, lift, plan};
-use crate::mesh::Place;
+use crate::math::geometry::{greater, lesser, lift, plan};
+use crate::mesh::MeshPoint;
 
 /// Two agents can pass where their centres have this many times their summed radii of room. With less, one would have
 /// to press itself to the wall.
@@ -30,7 +30,7 @@ const MISS: f32 = 0.05;
 #[derive(Clone, Copy)]
 pub struct Sample {
     /// On the ground, its height is not filled in.
-    pub place: Place,
+    pub place: MeshPoint,
     pub heading: Vec3,
     /// The metres that are left of the route.
     pub left: f32,
@@ -110,7 +110,8 @@ impl<'a> Scan<'a> {
         let heading: Vec2 = (plan(corner) - self.at.place.at()).normalize_or(plan(self.at.heading));
         let to = plan(corner) - heading * short;
         let end = ground.trace(self.at.place, to, |_| {});
-        (self.at.place, self.at.heading) = (Place { key: end.key, position: lift(end.at, 0.0) }, lift(heading, 0.0));
+        (self.at.place, self.at.heading) =
+            (MeshPoint { key: end.key, position: lift(end.at, 0.0) }, lift(heading, 0.0));
         end.at.distance_squared(to) < MISS * MISS
     }
 

@@ -5,10 +5,10 @@
 //! Requests have one order, by priority, age and lane, so no ring of lanes can wait for each other.
 
 use super::lanes::CLEARANCE;
+use crate::crowd::api::{Agent, AgentState};
 use crate::crowd::handle::Crowd;
 use crate::crowd::state::{Body, Claim, Claims, Conflict, Detail, Lanes};
-use crate::crowd::terms::{Agent, AgentState};
-use crate::geometry::greater;
+use crate::math::geometry::greater;
 
 /// An agent asks for a lane this many radii before it must brake, or this share of the lane's length if that is more.
 /// Changing direction costs the time that it takes to get through, so a long lane is worth keeping for a straggler.

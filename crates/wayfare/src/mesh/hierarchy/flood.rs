@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use glam::Vec2;
 
-use crate::geometry::{closest_on_segment, ring};
-use crate::mesh::{Polygons, Sight};
+use crate::math::geometry::{closest_on_segment, ring};
+use crate::mesh::{Funnel, Polygons};
 
 /// The parent of a polygon that cannot be reached.
 pub const UNREACHED: u16 = u16::MAX;
@@ -19,7 +19,7 @@ pub struct Flood {
     portals: Vec<Portal>,
     /// For each polygon: the cost of reaching its centre; negative once it is settled.
     costs: Vec<f32>,
-    sights: Vec<Sight>,
+    funnels: Vec<Funnel>,
     /// The polygons that are reached but not settled, each under its cost. They are so few that a list in falling
     /// order beats a heap.
     front: Vec<u64>,
@@ -59,7 +59,7 @@ impl Flood {
             (ground.centre, ground.portals) =
                 (polygons.points_of(poly).sum::<Vec2>() / corners.len() as f32, first..self.portals.len());
         }
-        self.sights.resize(self.grounds.len(), Sight::default());
+        self.funnels.resize(self.grounds.len(), Funnel::default());
     }
 
     pub fn run(&mut self, first: usize, from: Vec2) {
@@ -68,7 +68,7 @@ impl Flood {
         self.costs.clear();
         self.costs.resize(self.grounds.len(), f32::INFINITY);
         if self.grounds[first].rate.is_finite() {
-            (self.parents[first], self.sights[first]) = (first as u16, Sight::from(from, 0.0));
+            (self.parents[first], self.funnels[first]) = (first as u16, Funnel::from(from, 0.0));
             self.front.push(first as u64);
         }
         while let Some(poly) = self.front.pop().map(|key| key as u32 as usize) {
@@ -80,21 +80,21 @@ impl Flood {
 
     #[inline(always)]
     fn expand(&mut self, poly: usize) {
-        let (sight, Ground { rate, portals, .. }) = (self.sights[poly], self.grounds[poly].clone());
+        let (funnel, Ground { rate, portals, .. }) = (self.funnels[poly], self.grounds[poly].clone());
         for &Portal { right, left, to } in &self.portals[portals] {
             if self.costs[to] < 0.0 {
                 continue;
             }
-            let (beyond, mut next) = (&self.grounds[to], sight.through(right, left, rate));
+            let (beyond, mut next) = (&self.grounds[to], funnel.through(right, left, rate));
             if beyond.rate != rate {
                 let entry = closest_on_segment(next.root, right, left);
-                next = Sight::from(entry, next.cost_to(entry, rate));
+                next = Funnel::from(entry, next.cost_to(entry, rate));
             }
             // There is no other way into a dead end, and none out of it.
             let is_dead_end = beyond.portals.len() == 1;
             let cost = if is_dead_end { -1.0 } else { next.cost_to(beyond.centre, beyond.rate) };
             if cost < self.costs[to] {
-                (self.costs[to], self.parents[to], self.sights[to]) = (cost, poly as u16, next);
+                (self.costs[to], self.parents[to], self.funnels[to]) = (cost, poly as u16, next);
                 if !is_dead_end {
                     insert(&mut self.front, u64::from(cost.to_bits()) << 32 | to as u64);
                 }
@@ -108,7 +108,7 @@ impl Flood {
         if self.parents[poly] == UNREACHED {
             f32::INFINITY
         } else {
-            self.sights[poly].cost_to(point, self.grounds[poly].rate)
+            self.funnels[poly].cost_to(point, self.grounds[poly].rate)
         }
     }
 }

@@ -8,9 +8,9 @@
 
 use super::flood::{Flood, UNREACHED};
 use super::rows::{Row, Rows, Size};
-use crate::filter::{Rules, set_bits};
-use crate::geometry::{greater, lesser};
-use crate::mesh::Sector;
+use crate::math::geometry::{greater, lesser};
+use crate::mesh::LinkedTile;
+use crate::mesh::filter::{FilterRules, set_bits};
 
 /// The rows of a tile with more nodes than this are not kept, since their memory grows with the square.
 const MAX_KEPT_NODES: usize = 1024;
@@ -35,17 +35,17 @@ impl Clone for RowFinder {
 /// A tile's graph under some rules.
 #[derive(Clone, Copy)]
 pub struct TileGraph<'a> {
-    pub sector: &'a Sector,
-    rules: &'a Rules,
+    pub linked_tile: &'a LinkedTile,
+    rules: &'a FilterRules,
     kept: Option<&'a Rows>,
     /// The least cost of a metre in the tile, which is the unit of the rows' costs.
     pub scale: f32,
     pub is_plain: bool,
 }
 
-impl Sector {
+impl LinkedTile {
     #[inline]
-    pub fn graph<'a>(&'a self, rules: &'a Rules) -> TileGraph<'a> {
+    pub fn graph<'a>(&'a self, rules: &'a FilterRules) -> TileGraph<'a> {
         let rates = set_bits(self.areas).map(|area| rules.rates[area]);
         let (least, most) =
             rates.fold((f32::MAX, 0.0), |(least, most), rate| (lesser(least, rate), greater(most, rate)));
@@ -58,12 +58,12 @@ impl Sector {
                 self.graphs.priced(self.size(), set_bits(self.areas).map(|area| rules.rates[area] / least), doors)
             }
         };
-        TileGraph { sector: self, rules, kept, scale: least, is_plain }
+        TileGraph { linked_tile: self, rules, kept, scale: least, is_plain }
     }
 
     #[inline]
     fn size(&self) -> Size {
-        Size { nodes: self.nodes.len(), polygons: self.joins.faces.len() }
+        Size { nodes: self.nodes.len(), polygons: self.adjacency.faces.len() }
     }
 
     /// Whether it has too many nodes to work out all of its rows.
@@ -92,7 +92,7 @@ impl<'a> TileGraph<'a> {
         let (rows, index) = match self.kept {
             Some(rows) => (rows, node),
             None => {
-                finder.spare.fit(self.sector.size(), 1);
+                finder.spare.fit(self.linked_tile.size(), 1);
                 (&finder.spare, 0)
             }
         };
@@ -104,7 +104,7 @@ impl<'a> TileGraph<'a> {
     /// Works out every row that is to be kept. That is quicker than asking for them one by one.
     pub fn complete(self, finder: &mut RowFinder) {
         let Some(rows) = self.kept else { return };
-        let mut missing = (0..self.sector.nodes.len()).filter(|&node| !rows.has(node)).peekable();
+        let mut missing = (0..self.linked_tile.nodes.len()).filter(|&node| !rows.has(node)).peekable();
         if missing.peek().is_some() {
             self.load(&mut finder.flood);
         }
@@ -113,12 +113,12 @@ impl<'a> TileGraph<'a> {
 
     /// Turns a flood to this tile. Its costs are in units of `scale`.
     pub fn load(self, flood: &mut Flood) {
-        let rates = self.sector.joins.faces.iter().map(|&face| self.rules.rate_of(face) / self.scale);
-        flood.load(&self.sector.tile().polygons, rates);
+        let rates = self.linked_tile.adjacency.faces.iter().map(|&face| self.rules.rate_of(face) / self.scale);
+        flood.load(&self.linked_tile.tile().polygons, rates);
     }
 
     fn flood_row(self, node: usize, flood: &mut Flood, rows: &Rows, index: usize) {
-        let nodes = &self.sector.nodes;
+        let nodes = &self.linked_tile.nodes;
         flood.run(nodes[node].poly as usize, nodes[node].at);
         let costs = nodes.iter().map(|other| flood.cost_to(other.poly as usize, other.at));
         rows.set(index, costs, flood.parents.iter().copied());
@@ -126,7 +126,7 @@ impl<'a> TileGraph<'a> {
 
     /// Takes a row that was stored. Says whether it fits the tile.
     pub fn restore(self, node: usize, costs: &[f32], ways: &[u16]) -> bool {
-        let (nodes, polygons) = (self.sector.nodes.len(), self.sector.joins.faces.len());
+        let (nodes, polygons) = (self.linked_tile.nodes.len(), self.linked_tile.adjacency.faces.len());
         let fits = (costs.len(), ways.len()) == (nodes, polygons)
             && costs.iter().fold(true, |all, &cost| all & (cost >= 0.0))
             && ways.iter().fold(true, |all, &way| all & ((way < polygons as u16) | (way == UNREACHED)));

@@ -4,8 +4,8 @@ use std::collections::VecDeque;
 
 use rustc_hash::FxHashMap;
 
-use crate::mesh::{Sector, Table};
-use crate::sets::Sets;
+use crate::math::sets::Sets;
+use crate::mesh::{LinkedTile, Table};
 
 /// The label of a region that is new.
 pub const UNLABELLED: u32 = u32::MAX;
@@ -13,40 +13,41 @@ pub const UNLABELLED: u32 = u32::MAX;
 /// A slot, and a region of its tile.
 pub type Region = (u32, u32);
 
-/// Visits each of a sector's regions that is `wanted` with a region that it touches, once for each crossing.
+/// Visits each of a linked tile's regions that is `wanted` with a region that it touches, once for each crossing.
 #[inline]
 pub fn contacts(
-    table: &Table<Sector>,
-    sector: &Sector,
+    table: &Table<LinkedTile>,
+    linked_tile: &LinkedTile,
     wanted: impl Fn(u32) -> bool,
     mut visit: impl FnMut(u32, Region),
 ) {
-    let region = |sector: &Sector, node: usize| sector.tile().regions[sector.nodes[node].poly as usize];
-    for node in (0..sector.nodes.len()).filter(|&node| wanted(region(sector, node))) {
-        for mate in sector.mates(node) {
-            if let Some(other) = table.get(mate.slot) {
-                visit(region(sector, node), (mate.slot, region(other, mate.node as usize)));
+    let region =
+        |linked_tile: &LinkedTile, node: usize| linked_tile.tile().regions[linked_tile.nodes[node].poly as usize];
+    for node in (0..linked_tile.nodes.len()).filter(|&node| wanted(region(linked_tile, node))) {
+        for adjacent_node in linked_tile.adjacent_nodes(node) {
+            if let Some(other) = table.get(adjacent_node.slot) {
+                visit(region(linked_tile, node), (adjacent_node.slot, region(other, adjacent_node.node as usize)));
             }
         }
     }
 }
 
 /// Labels every region afresh, and returns the first label not used.
-pub fn label_all(table: &mut Table<Sector>) -> u32 {
+pub fn label_all(table: &mut Table<LinkedTile>) -> u32 {
     let (mut ranges, mut count) = (vec![0..0; table.slot_count()], 0);
-    for (slot, sector) in table.iter() {
-        ranges[slot as usize] = count..count + sector.tile().region_areas.len();
+    for (slot, linked_tile) in table.iter() {
+        ranges[slot as usize] = count..count + linked_tile.tile().region_areas.len();
         count = ranges[slot as usize].end;
     }
     let mut sets = Sets::new(count);
     let number = |(slot, region): Region| ranges[slot as usize].start as u32 + region;
-    for (slot, sector) in table.iter() {
-        contacts(table, sector, |_| true, |region, other| sets.join(number((slot, region)), number(other)));
+    for (slot, linked_tile) in table.iter() {
+        contacts(table, linked_tile, |_| true, |region, other| sets.join(number((slot, region)), number(other)));
     }
     let (labels, count) = sets.labels();
     for (slot, range) in (0..).zip(ranges) {
-        if let Some(sector) = table.get_mut(slot) {
-            sector.islands = labels[range].to_vec();
+        if let Some(linked_tile) = table.get_mut(slot) {
+            linked_tile.islands = labels[range].to_vec();
         }
     }
     count as u32
@@ -64,8 +65,9 @@ struct Fronts {
 ///
 /// It stops as soon as every old island has at most one front left and no front has two islands, so its cost is
 /// that of the way round the edit, or of the smaller side if an island has been cut in two.
-pub fn relabel(table: &mut Table<Sector>, seeds: &[Region], next_label: &mut u32) {
-    let label = |(slot, region): Region| table.get(slot).map_or(UNLABELLED, |sector| sector.islands[region as usize]);
+pub fn relabel(table: &mut Table<LinkedTile>, seeds: &[Region], next_label: &mut u32) {
+    let label =
+        |(slot, region): Region| table.get(slot).map_or(UNLABELLED, |linked_tile| linked_tile.islands[region as usize]);
     let is_new = |region: &Region| label(*region) == UNLABELLED;
     let new = seeds.iter().copied().filter(is_new);
     let mut fronts = Fronts {
@@ -88,22 +90,22 @@ pub fn relabel(table: &mut Table<Sector>, seeds: &[Region], next_label: &mut u32
         let label = *kept
             .entry(front)
             .or_insert_with(|| std::mem::replace(next_label, next_label.wrapping_add(1) % UNLABELLED));
-        if table.get(region.0).is_some_and(|sector| sector.islands[region.1 as usize] != label)
-            && let Some(sector) = table.get_mut(region.0)
+        if table.get(region.0).is_some_and(|linked_tile| linked_tile.islands[region.1 as usize] != label)
+            && let Some(linked_tile) = table.get_mut(region.0)
         {
-            sector.islands[region.1 as usize] = label;
+            linked_tile.islands[region.1 as usize] = label;
         }
     }
 }
 
 impl Fronts {
-    fn advance(&mut self, table: &Table<Sector>) {
+    fn advance(&mut self, table: &Table<LinkedTile>) {
         let Some((slot, region)) = self.queue.pop_front() else { return };
         let owner = self.owners[&(slot, region)];
-        let Some(sector) = table.get(slot) else { return };
+        let Some(linked_tile) = table.get(slot) else { return };
         contacts(
             table,
-            sector,
+            linked_tile,
             |ours| ours == region,
             |_, other| {
                 if let Some(&theirs) = self.owners.get(&other) {

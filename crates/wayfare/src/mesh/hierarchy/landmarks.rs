@@ -12,11 +12,11 @@ use glam::Vec2;
 use wide::f32x16;
 
 use super::graph::RowFinder;
-use super::nodes::{Bearings, LANDMARKS, Node};
-use crate::filter::Rules;
-use crate::geometry::{Rect, along, lesser};
-use crate::mesh::{LinkEnd, Sector, Table};
-use crate::queue::Queue;
+use super::nodes::{LANDMARKS, LandmarkCosts, Node};
+use crate::math::geometry::{Rect, along, lesser};
+use crate::math::queue::Queue;
+use crate::mesh::filter::FilterRules;
+use crate::mesh::{LinkEnd, LinkedTile, Table};
 use crate::tasks::Workers;
 
 /// The cost from a landmark that has no way here. It is finite, so that two of them differ by zero.
@@ -25,27 +25,28 @@ pub const UNKNOWN: f32 = 1e30;
 /// An island with fewer nodes than this is searched quickly enough without landmarks.
 const LEAST_NODES: usize = 32;
 
-/// The nodes of all sectors, numbered in one row.
+/// The nodes of all linked tiles, numbered in one row.
 struct Nodes<'a> {
-    table: &'a Table<Sector>,
+    table: &'a Table<LinkedTile>,
     /// By slot.
     firsts: Vec<u32>,
     /// By node.
     slots: Vec<u32>,
 }
 
-/// Picks landmarks round the edge of each island, and returns every sector's bearings.
-pub fn survey(table: &Table<Sector>, rules: &Rules, workers: Workers) -> Vec<(u32, Arc<[Bearings]>)> {
+/// Picks landmarks round the edge of each island, and returns every linked tile's landmark costs.
+pub fn survey(table: &Table<LinkedTile>, rules: &FilterRules, workers: Workers) -> Vec<(u32, Arc<[LandmarkCosts]>)> {
     let rules = &rules.with_all_keys();
-    let whole: Vec<&Sector> = table.iter().map(|(_, sector)| sector).filter(|sector| !sector.is_crowded()).collect();
-    workers.map_with(&whole, RowFinder::default, |finder, sector| sector.graph(rules).complete(finder));
+    let whole: Vec<&LinkedTile> =
+        table.iter().map(|(_, linked_tile)| linked_tile).filter(|linked_tile| !linked_tile.is_crowded()).collect();
+    workers.map_with(&whole, RowFinder::default, |finder, linked_tile| linked_tile.graph(rules).complete(finder));
     let mut nodes = Nodes { table, firsts: vec![0; table.slot_count()], slots: Vec::new() };
     let mut islands: BTreeMap<u32, Vec<(u32, Vec2)>> = BTreeMap::new();
-    for (slot, sector) in table.iter() {
+    for (slot, linked_tile) in table.iter() {
         nodes.firsts[slot as usize] = nodes.slots.len() as u32;
-        for node in sector.nodes.iter() {
-            if rules.rate_of(sector.face(node.poly)).is_finite() {
-                islands.entry(sector.island(node.poly)).or_default().push((nodes.slots.len() as u32, node.at));
+        for node in linked_tile.nodes.iter() {
+            if rules.rate_of(linked_tile.face(node.poly)).is_finite() {
+                islands.entry(linked_tile.island(node.poly)).or_default().push((nodes.slots.len() as u32, node.at));
             }
             nodes.slots.push(slot);
         }
@@ -54,11 +55,11 @@ pub fn survey(table: &Table<Sector>, rules: &Rules, workers: Workers) -> Vec<(u3
     let landmarks: [usize; LANDMARKS] = std::array::from_fn(|k| k);
     let costs =
         workers.map(&landmarks, |&k| nodes.costs_from(islands.values().filter_map(|members| pick(members, k)), rules));
-    let bearings = |slot: u32, sector: &Sector| {
+    let landmark_costs = |slot: u32, linked_tile: &LinkedTile| {
         let first = nodes.firsts[slot as usize] as usize;
-        (first..first + sector.nodes.len()).map(|node| std::array::from_fn(|k| costs[k][node])).collect()
+        (first..first + linked_tile.nodes.len()).map(|node| std::array::from_fn(|k| costs[k][node])).collect()
     };
-    table.iter().map(|(slot, sector)| (slot, bearings(slot, sector))).collect()
+    table.iter().map(|(slot, linked_tile)| (slot, landmark_costs(slot, linked_tile))).collect()
 }
 
 /// The node nearest to the `k`th of evenly spaced points round the members' bounds.
@@ -71,7 +72,7 @@ fn pick(members: &[(u32, Vec2)], k: usize) -> Option<u32> {
 
 impl Nodes<'_> {
     /// Dijkstra's search. Costs within a tile are already the least, so only a node entered from outside is queued.
-    fn costs_from(&self, sources: impl Iterator<Item = u32>, rules: &Rules) -> Vec<f32> {
+    fn costs_from(&self, sources: impl Iterator<Item = u32>, rules: &FilterRules) -> Vec<f32> {
         let (mut costs, mut queue) = (vec![UNKNOWN; self.slots.len()], Queue::default());
         let (mut finder, mut row) = (RowFinder::default(), Vec::new());
         for source in sources {
@@ -80,18 +81,20 @@ impl Nodes<'_> {
         }
         while let Some((cost, entry)) = queue.pop() {
             let slot = self.slots[entry as usize];
-            let Some(sector) = self.table.get(slot).filter(|_| cost == costs[entry as usize]) else { continue };
+            let Some(linked_tile) = self.table.get(slot).filter(|_| cost == costs[entry as usize]) else { continue };
             let first = self.firsts[slot as usize] as usize;
-            least_costs(sector, entry as usize - first, rules, &mut finder, &mut row);
+            least_costs(linked_tile, entry as usize - first, rules, &mut finder, &mut row);
             for (exit, step) in row.iter().enumerate() {
                 let there = cost + step;
                 if there >= costs[first + exit] && first + exit != entry as usize {
                     continue;
                 }
                 costs[first + exit] = lesser(there, costs[first + exit]);
-                for mate in sector.mates(exit) {
-                    let (next, beyond) =
-                        (self.firsts[mate.slot as usize] + mate.node, there + sector.crossing_cost(exit, mate, rules));
+                for adjacent_node in linked_tile.adjacent_nodes(exit) {
+                    let (next, beyond) = (
+                        self.firsts[adjacent_node.slot as usize] + adjacent_node.node,
+                        there + linked_tile.crossing_cost(exit, adjacent_node, rules),
+                    );
                     if beyond < costs[next as usize] {
                         costs[next as usize] = beyond;
                         queue.push(beyond, next);
@@ -105,25 +108,31 @@ impl Nodes<'_> {
 
 /// Fills `costs` with no more than the cost from a node to each of its tile. A crowded tile is crossed for nothing.
 #[inline]
-fn least_costs(sector: &Sector, from: usize, rules: &Rules, finder: &mut RowFinder, costs: &mut Vec<f32>) {
+fn least_costs(
+    linked_tile: &LinkedTile,
+    from: usize,
+    rules: &FilterRules,
+    finder: &mut RowFinder,
+    costs: &mut Vec<f32>,
+) {
     costs.clear();
-    if sector.is_crowded() {
-        let free = |to: usize| if region(sector, to) == region(sector, from) { 0.0 } else { f32::INFINITY };
-        costs.extend((0..sector.nodes.len()).map(free));
+    if linked_tile.is_crowded() {
+        let free = |to: usize| if region(linked_tile, to) == region(linked_tile, from) { 0.0 } else { f32::INFINITY };
+        costs.extend((0..linked_tile.nodes.len()).map(free));
     } else {
-        let graph = sector.graph(rules);
-        costs.extend(graph.row(from, finder).costs().take(sector.nodes.len()).map(|cost| cost * graph.scale));
+        let graph = linked_tile.graph(rules);
+        costs.extend(graph.row(from, finder).costs().take(linked_tile.nodes.len()).map(|cost| cost * graph.scale));
     }
 }
 
-fn region(sector: &Sector, node: usize) -> usize {
-    sector.tile().regions[sector.nodes[node].poly as usize] as usize
+fn region(linked_tile: &LinkedTile, node: usize) -> usize {
+    linked_tile.tile().regions[linked_tile.nodes[node].poly as usize] as usize
 }
 
-/// The bearings of a sector with the footing of `old`, in which no way is cheaper than it was there: each node takes those of the old node that
+/// The landmark costs of a linked tile with the geometry of `old`, in which no way is cheaper than it was there: each node takes those of the old node that
 /// stood for its place. It is `None` if some node has no such forerunner.
-pub fn inherit(old: &Sector, new: &Sector) -> Option<Vec<Arc<[Bearings]>>> {
-    let surface = |sector: &Sector, poly: u32| sector.tile().polygons.polys[poly as usize].ground.surface;
+pub fn inherit(old: &LinkedTile, new: &LinkedTile) -> Option<Vec<Arc<[LandmarkCosts]>>> {
+    let surface = |linked_tile: &LinkedTile, poly: u32| linked_tile.tile().polygons.polys[poly as usize].ground.surface;
     let forerunner = |index: usize| {
         let node = &new.nodes[index];
         if let Some(end) = new.end_of(index) {
@@ -138,66 +147,76 @@ pub fn inherit(old: &Sector, new: &Sector) -> Option<Vec<Arc<[Bearings]>>> {
     };
     let sources: Vec<usize> = (0..new.nodes.len()).map(forerunner).collect::<Option<_>>()?;
     let is_same = sources.iter().copied().eq(0..old.nodes.len());
-    let carry = |bearings: &Arc<[Bearings]>| {
-        if is_same { bearings.clone() } else { sources.iter().map(|&node| bearings[node]).collect() }
+    let carry = |landmark_costs: &Arc<[LandmarkCosts]>| {
+        if is_same { landmark_costs.clone() } else { sources.iter().map(|&node| landmark_costs[node]).collect() }
     };
-    Some(old.bearings.iter().map(carry).collect())
+    Some(old.landmark_costs.iter().map(carry).collect())
 }
 
-/// Lowers the bearings of these sectors to what their neighbours allow, and passes on every drop worth a tenth of a
+/// Lowers the landmark costs of these linked tiles to what their neighbours allow, and passes on every drop worth a tenth of a
 /// tile or more. Smaller ones would cost more to spread than they cost in path length.
-pub fn settle(table: &mut Table<Sector>, changed: &[u32], layer: usize, rules: &Rules, tile_size: f32) {
+pub fn settle(table: &mut Table<LinkedTile>, changed: &[u32], layer: usize, rules: &FilterRules, tile_size: f32) {
     let (rules, mut finder) = (&rules.with_all_keys(), RowFinder::default());
     let slack = 0.1 * tile_size * rules.cheapest;
     let mut pending: VecDeque<u32> = changed.iter().copied().collect();
     let mut queued: rustc_hash::FxHashSet<u32> = changed.iter().copied().collect();
     while let Some(slot) = pending.pop_front() {
         queued.remove(&slot);
-        let Some(sector) = table.get(slot) else { continue };
-        let bearings = lowered(table, sector, layer, rules, &mut finder);
-        for (node, ours) in bearings.iter().enumerate() {
-            for mate in sector.mates(node) {
-                let cost = sector.crossing_cost(node, mate, rules) + slack;
-                let Some(theirs) = table.get(mate.slot).map(|other| &other.bearings[layer][mate.node as usize]) else {
+        let Some(linked_tile) = table.get(slot) else { continue };
+        let landmark_costs = lowered(table, linked_tile, layer, rules, &mut finder);
+        for (node, ours) in landmark_costs.iter().enumerate() {
+            for adjacent_node in linked_tile.adjacent_nodes(node) {
+                let cost = linked_tile.crossing_cost(node, adjacent_node, rules) + slack;
+                let Some(theirs) = table
+                    .get(adjacent_node.slot)
+                    .map(|other| &other.landmark_costs[layer][adjacent_node.node as usize])
+                else {
                     continue;
                 };
-                if (f32x16::from(*ours) + cost).simd_lt(f32x16::from(*theirs)).any() && queued.insert(mate.slot) {
-                    pending.push_back(mate.slot);
+                if (f32x16::from(*ours) + cost).simd_lt(f32x16::from(*theirs)).any()
+                    && queued.insert(adjacent_node.slot)
+                {
+                    pending.push_back(adjacent_node.slot);
                 }
             }
         }
-        if let Some(sector) = table.get_mut(slot) {
-            sector.bearings[layer] = bearings.into();
+        if let Some(linked_tile) = table.get_mut(slot) {
+            linked_tile.landmark_costs[layer] = landmark_costs.into();
         }
     }
 }
 
 fn lowered(
-    table: &Table<Sector>,
-    sector: &Sector,
+    table: &Table<LinkedTile>,
+    linked_tile: &LinkedTile,
     layer: usize,
-    rules: &Rules,
+    rules: &FilterRules,
     finder: &mut RowFinder,
-) -> Vec<Bearings> {
+) -> Vec<LandmarkCosts> {
     let lower = |ours: f32x16, theirs: f32x16, cost: f32| ours.fast_min(theirs + cost);
-    let mut entered: Vec<f32x16> = sector.bearings[layer].iter().map(|&bearings| bearings.into()).collect();
+    let mut entered: Vec<f32x16> =
+        linked_tile.landmark_costs[layer].iter().map(|&landmark_costs| landmark_costs.into()).collect();
     for (node, ours) in entered.iter_mut().enumerate() {
-        for (mate, other) in sector.mates(node).iter().filter_map(|mate| Some((mate, table.get(mate.slot)?))) {
-            let back = other.crossing_cost(mate.node as usize, mate, rules);
-            *ours = lower(*ours, other.bearings[layer][mate.node as usize].into(), back);
+        for (adjacent_node, other) in linked_tile
+            .adjacent_nodes(node)
+            .iter()
+            .filter_map(|adjacent_node| Some((adjacent_node, table.get(adjacent_node.slot)?)))
+        {
+            let back = other.crossing_cost(adjacent_node.node as usize, adjacent_node, rules);
+            *ours = lower(*ours, other.landmark_costs[layer][adjacent_node.node as usize].into(), back);
         }
     }
-    if sector.is_crowded() {
-        let mut least = vec![f32x16::splat(UNKNOWN); sector.islands.len()];
+    if linked_tile.is_crowded() {
+        let mut least = vec![f32x16::splat(UNKNOWN); linked_tile.islands.len()];
         for (node, &ours) in entered.iter().enumerate() {
-            least[region(sector, node)] = least[region(sector, node)].fast_min(ours);
+            least[region(linked_tile, node)] = least[region(linked_tile, node)].fast_min(ours);
         }
-        return (0..entered.len()).map(|node| least[region(sector, node)].to_array()).collect();
+        return (0..entered.len()).map(|node| least[region(linked_tile, node)].to_array()).collect();
     }
-    sector.graph(rules).complete(finder);
+    linked_tile.graph(rules).complete(finder);
     let (mut least, mut row) = (entered.clone(), Vec::new());
     for (node, &from) in entered.iter().enumerate() {
-        least_costs(sector, node, rules, finder, &mut row);
+        least_costs(linked_tile, node, rules, finder, &mut row);
         least.iter_mut().zip(&row).for_each(|(ours, &cost)| *ours = lower(*ours, from, cost));
     }
     least.into_iter().map(f32x16::to_array).collect()

@@ -10,5 +10,5 @@ pub(super) mod rows;
 pub use flood::{Flood, UNREACHED};
 pub use graph::{RowFinder, TileGraph};
 pub use landmarks::UNKNOWN;
-pub use nodes::{Bearings, LANDMARKS};
+pub use nodes::{LANDMARKS, LandmarkCosts};
 pub use rows::Ways;

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use crate::geometry::{floor, greater, lesser};
+use crate::math::geometry::{floor, greater, lesser};
 use crate::mesh::Tile;
 
 /// How many nodes an open border has. More give shorter paths, and cost their square in every tile.
@@ -12,7 +12,7 @@ const NODES_PER_SIDE: f32 = 3.0;
 pub const LANDMARKS: usize = 16;
 
 /// The cost from each landmark to one node.
-pub type Bearings = [f32; LANDMARKS];
+pub type LandmarkCosts = [f32; LANDMARKS];
 
 /// The `side` of a node that is the end of a link.
 pub const AT_LINK: u8 = 4;

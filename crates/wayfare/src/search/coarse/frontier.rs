@@ -6,9 +6,9 @@
 use wide::f32x4;
 
 use super::guide::Guide;
-use crate::geometry::lesser;
-use crate::mesh::Sector;
-use crate::queue::Queue;
+use crate::math::geometry::lesser;
+use crate::math::queue::Queue;
+use crate::mesh::LinkedTile;
 use crate::search::marks::Marks;
 
 /// The estimate is raised by this factor, so that the search does not try every one of many nearly equal ways.
@@ -70,14 +70,14 @@ impl Frontier {
 
     /// The number by which a tile is known in this search.
     #[inline]
-    pub fn visit(&mut self, slot: u32, sector: &Sector) -> usize {
+    pub fn visit(&mut self, slot: u32, linked_tile: &LinkedTile) -> usize {
         let visit = self.places.first(slot, 1, ());
         if visit == self.visits.len() {
             let first = self.blocks.len() as u32;
             let block =
-                |node| Block { cost: INFINITE, to_go: self.guide.from(sector, node) * HASTE, entry: f32x4::ZERO };
-            self.blocks.extend((0..sector.nodes.len()).step_by(4).map(block));
-            self.areas |= sector.areas;
+                |node| Block { cost: INFINITE, to_go: self.guide.from(linked_tile, node) * HASTE, entry: f32x4::ZERO };
+            self.blocks.extend((0..linked_tile.nodes.len()).step_by(4).map(block));
+            self.areas |= linked_tile.areas;
             self.visits.push(Visit { slot, first, end: self.blocks.len() as u32, priority: f32::INFINITY });
         }
         visit

@@ -2,9 +2,9 @@
 
 use wide::f32x4;
 
-use crate::filter::{Rules, set_bits};
-use crate::geometry::{greater, lesser};
-use crate::mesh::{Bearings, Sector, UNKNOWN, Version};
+use crate::math::geometry::{greater, lesser};
+use crate::mesh::filter::{FilterRules, set_bits};
+use crate::mesh::{LandmarkCosts, LinkedTile, MeshData, UNKNOWN};
 use crate::search::task::{Estimate, Task};
 
 #[derive(Clone, Debug, Default)]
@@ -22,22 +22,22 @@ impl Guide {
         self.landmarks = nearest_filter(task.mesh, task.rules);
         let Some((layer, factor)) = self.landmarks else { return };
         self.goal = [f32x4::splat(UNKNOWN); 4];
-        for (bearings, leg) in task.mesh.sector(task.goal.key.slot).bearings[layer].iter().zip(legs) {
-            let (ours, leg) = (lanes(bearings), f32x4::splat(leg / factor));
+        for (landmark_costs, leg) in task.mesh.linked_tile(task.goal.key.slot).landmark_costs[layer].iter().zip(legs) {
+            let (ours, leg) = (lanes(landmark_costs), f32x4::splat(leg / factor));
             self.goal = std::array::from_fn(|k| self.goal[k].fast_min(ours[k] + leg));
         }
     }
 
     /// The estimates for four nodes from `first` on. Past the last node, they are those of the last.
     #[inline]
-    pub fn from(&self, sector: &Sector, first: usize) -> f32x4 {
-        let last = sector.nodes.len() - 1;
+    pub fn from(&self, linked_tile: &LinkedTile, first: usize) -> f32x4 {
+        let last = linked_tile.nodes.len() - 1;
         let nodes = [first, last.min(first + 1), last.min(first + 2), last.min(first + 3)];
-        let at = |k: usize| sector.nodes[nodes[k]].at;
+        let at = |k: usize| linked_tile.nodes[nodes[k]].at;
         let straight = self.straight.at_four([at(0), at(1), at(2), at(3)]);
         let Some((layer, factor)) = self.landmarks else { return straight };
-        let bearings = &sector.bearings[layer];
-        let gaps = |node: usize| self.gaps(&bearings[node]);
+        let landmark_costs = &linked_tile.landmark_costs[layer];
+        let gaps = |node: usize| self.gaps(&landmark_costs[node]);
         let [a, b, c, d] = f32x4::transpose([gaps(nodes[0]), gaps(nodes[1]), gaps(nodes[2]), gaps(nodes[3])]);
         let widest = a.fast_max(b).fast_max(c.fast_max(d));
         // A landmark that reaches only one of the two says nothing of how far apart they are.
@@ -46,21 +46,21 @@ impl Guide {
 
     /// Four differences between a node's landmark costs and the goal's, the widest of all among them.
     #[inline(always)]
-    fn gaps(&self, bearings: &Bearings) -> f32x4 {
-        let ([a, b, c, d], [e, f, g, h]) = (lanes(bearings), self.goal);
+    fn gaps(&self, landmark_costs: &LandmarkCosts) -> f32x4 {
+        let ([a, b, c, d], [e, f, g, h]) = (lanes(landmark_costs), self.goal);
         (a - e).abs().fast_max((b - f).abs()).fast_max((c - g).abs().fast_max((d - h).abs()))
     }
 }
 
 #[inline(always)]
-fn lanes(bearings: &Bearings) -> [f32x4; 4] {
-    let (fours, _) = bearings.as_chunks();
+fn lanes(landmark_costs: &LandmarkCosts) -> [f32x4; 4] {
+    let (fours, _) = landmark_costs.as_chunks();
     [fours[0].into(), fours[1].into(), fours[2].into(), fours[3].into()]
 }
 
 /// Of the filters that have landmarks, the one whose costs are most nearly in proportion to those of `rules`. One that
 /// excludes what the rules allow is of no use. Keys do not matter, since landmarks take every door to be open.
-fn nearest_filter(mesh: &Version, rules: &Rules) -> Option<(usize, f32)> {
+fn nearest_filter(mesh: &MeshData, rules: &FilterRules) -> Option<(usize, f32)> {
     let mut best = (0.0, None);
     for (layer, (_, known)) in mesh.filters.iter().enumerate() {
         let areas = set_bits(mesh.areas_in_use)

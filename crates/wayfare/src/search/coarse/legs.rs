@@ -2,8 +2,8 @@
 
 use glam::Vec2;
 
-use crate::geometry::{after, position_in};
-use crate::mesh::{Flood, Place, Poly, RowFinder, Sight, TileGraph, UNREACHED, Ways};
+use crate::math::geometry::{after, position_in};
+use crate::mesh::{Flood, Funnel, MeshPoint, Poly, RowFinder, TileGraph, UNREACHED, Ways};
 
 #[derive(Clone, Debug, Default)]
 pub struct Legs {
@@ -13,15 +13,15 @@ pub struct Legs {
     pub is_flooded: bool,
     pub flood: Flood,
     /// The polygons of the last way, each with the view into it. The way to the next node mostly starts alike.
-    walked: Vec<(usize, Sight)>,
+    walked: Vec<(usize, Funnel)>,
 }
 
 impl Legs {
     /// Following the rows is quicker than a flood, but only on even ground is their way the best from any point.
-    pub fn measure(&mut self, graph: TileGraph, end: Place, must_flood: bool, finder: &mut RowFinder) {
-        let (nodes, first) = (&graph.sector.nodes, end.key.index as usize);
+    pub fn measure(&mut self, graph: TileGraph, end: MeshPoint, must_flood: bool, finder: &mut RowFinder) {
+        let (nodes, first) = (&graph.linked_tile.nodes, end.key.index as usize);
         self.costs.clear();
-        self.is_flooded = must_flood || !graph.is_plain || graph.sector.is_crowded();
+        self.is_flooded = must_flood || !graph.is_plain || graph.linked_tile.is_crowded();
         if self.is_flooded {
             graph.load(&mut self.flood);
             self.flood.run(first, end.at());
@@ -29,7 +29,7 @@ impl Legs {
             return;
         }
         self.walked.clear();
-        self.walked.push((first, Sight::from(end.at(), 0.0)));
+        self.walked.push((first, Funnel::from(end.at(), 0.0)));
         for (index, node) in nodes.iter().enumerate() {
             let ways = graph.row(index, finder).ways;
             let length = if ways.next(first) == UNREACHED { f32::INFINITY } else { self.walk(graph, ways, node.at) };
@@ -42,17 +42,17 @@ impl Legs {
     fn walk(&mut self, graph: TileGraph, ways: Ways, to: Vec2) -> f32 {
         let shared = self.walked.windows(2).take_while(|pair| usize::from(ways.next(pair[0].0)) == pair[1].0).count();
         self.walked.truncate(shared + 1);
-        let ((mut poly, mut sight), polygons) = (self.walked[shared], &graph.sector.tile().polygons);
+        let ((mut poly, mut funnel), polygons) = (self.walked[shared], &graph.linked_tile.tile().polygons);
         for _ in shared..polygons.polys.len() {
             let next = usize::from(ways.next(poly));
             if next == poly {
-                return sight.cost_to(to, 1.0);
+                return funnel.cost_to(to, 1.0);
             }
             let Poly { first, count, .. } = polygons.polys[poly];
             let (corners, count) = (&polygons.corners[first as usize..], count as usize);
             let Some(k) = position_in(corners, count, |corner| corner.across == next as u32) else { break };
-            (poly, sight) = (next, sight.through(corners[k].at, corners[after(k, count)].at, 1.0));
-            self.walked.push((poly, sight));
+            (poly, funnel) = (next, funnel.through(corners[k].at, corners[after(k, count)].at, 1.0));
+            self.walked.push((poly, funnel));
         }
         f32::INFINITY
     }

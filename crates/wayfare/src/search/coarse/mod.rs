@@ -8,7 +8,7 @@ use wide::f32x4;
 
 use super::marks::Marks;
 use super::task::{Outcome, Step, Task};
-use crate::mesh::{FaceKey, Place, RowFinder, UNREACHED};
+use crate::mesh::{MeshPoint, PolyRef, RowFinder, UNREACHED};
 use frontier::Frontier;
 use legs::Legs;
 
@@ -33,7 +33,7 @@ pub struct Coarse {
     best: (f32, u32),
     /// After an exhausted search: whether each face of the tiles that it entered can be reached.
     reached: Marks<bool>,
-    pending: Vec<FaceKey>,
+    pending: Vec<PolyRef>,
     chain: Vec<Entry>,
 }
 
@@ -41,7 +41,8 @@ impl Coarse {
     /// Returns how many expansions it took to connect the two ends to the graph.
     pub fn start(&mut self, task: &Task) -> u64 {
         let Task { mesh, rules, start, goal } = *task;
-        let (first, last) = (mesh.sector(start.key.slot).graph(rules), mesh.sector(goal.key.slot).graph(rules));
+        let (first, last) =
+            (mesh.linked_tile(start.key.slot).graph(rules), mesh.linked_tile(goal.key.slot).graph(rules));
         let is_one_tile = start.key.slot == goal.key.slot;
         self.first_legs.measure(first, start, is_one_tile, &mut self.finder);
         self.last_legs.measure(last, goal, false, &mut self.finder);
@@ -50,9 +51,9 @@ impl Coarse {
         self.best = (direct.unwrap_or(f32::INFINITY), 0);
         self.entries.clear();
         self.entries.push(Entry { slot: start.key.slot, ..Entry::default() });
-        self.frontier.clear(mesh.sectors.slot_count());
+        self.frontier.clear(mesh.linked_tiles.slot_count());
         self.frontier.guide.aim(task, &self.last_legs.costs);
-        let (visit, legs) = (self.frontier.visit(start.key.slot, first.sector), &self.first_legs.costs);
+        let (visit, legs) = (self.frontier.visit(start.key.slot, first.linked_tile), &self.first_legs.costs);
         let block = |four: &[f32]| f32x4::from_array(std::array::from_fn(|k| *four.get(k).unwrap_or(&f32::INFINITY)));
         self.frontier.lower(visit, legs.chunks(4).map(block), 0);
         (legs.len() + self.last_legs.costs.len()) as u64
@@ -68,11 +69,20 @@ impl Coarse {
                 return Outcome::Exhausted;
             };
             *budget -= 1;
-            let sector = task.mesh.sector(exit.slot);
-            if sector.end_of(exit.node).is_none_or(|end| end.departs) {
-                for mate in sector.mates(exit.node) {
-                    let entry = Entry { slot: mate.slot, node: mate.node, parent: exit.entry, exit: exit.node as u32 };
-                    self.enter(task, entry, exit.cost + sector.crossing_cost(exit.node, mate, task.rules));
+            let linked_tile = task.mesh.linked_tile(exit.slot);
+            if linked_tile.end_of(exit.node).is_none_or(|end| end.departs) {
+                for adjacent_node in linked_tile.adjacent_nodes(exit.node) {
+                    let entry = Entry {
+                        slot: adjacent_node.slot,
+                        node: adjacent_node.node,
+                        parent: exit.entry,
+                        exit: exit.node as u32,
+                    };
+                    self.enter(
+                        task,
+                        entry,
+                        exit.cost + linked_tile.crossing_cost(exit.node, adjacent_node, task.rules),
+                    );
                 }
             }
         }
@@ -81,13 +91,14 @@ impl Coarse {
 
     #[inline]
     fn enter(&mut self, task: &Task, entry: Entry, cost: f32) {
-        let (sector, node, number) = (task.mesh.sector(entry.slot), entry.node as usize, self.entries.len() as u32);
-        let visit = self.frontier.visit(entry.slot, sector);
+        let (linked_tile, node, number) =
+            (task.mesh.linked_tile(entry.slot), entry.node as usize, self.entries.len() as u32);
+        let visit = self.frontier.visit(entry.slot, linked_tile);
         // An earlier entry that gets to this node as cheaply gets to all the rest as cheaply too.
         if cost >= self.frontier.cost(visit, node) {
             return;
         }
-        if sector.mates(node).len() == 1 {
+        if linked_tile.adjacent_nodes(node).len() == 1 {
             // There is no use in turning straight back.
             self.frontier.close(visit, node);
         }
@@ -95,7 +106,7 @@ impl Coarse {
         if entry.slot == task.goal.key.slot && cost + self.last_legs.costs[node] < self.best.0 {
             self.best = (cost + self.last_legs.costs[node], number);
         }
-        let graph = sector.graph(task.rules);
+        let graph = linked_tile.graph(task.rules);
         let costs = graph.row(node, &mut self.finder).blocks().map(|legs| legs * graph.scale + cost);
         self.frontier.lower(visit, costs, number);
     }
@@ -111,21 +122,23 @@ impl Coarse {
 
     /// Spreads within each tile from where the search entered it.
     fn mark_reached(&mut self, task: &Task) {
-        self.reached.clear(task.mesh.sectors.slot_count());
+        self.reached.clear(task.mesh.linked_tiles.slot_count());
         self.pending.push(task.start.key);
         self.pending.extend(self.entries[1..].iter().map(|entry| face_of(task, entry.slot, entry.node)));
         while let Some(key) = self.pending.pop() {
-            let sector = task.mesh.sector(key.slot);
-            let (face, first) = (sector.face(key.index), self.reached.first(key.slot, sector.joins.faces.len(), false));
+            let linked_tile = task.mesh.linked_tile(key.slot);
+            let (face, first) =
+                (linked_tile.face(key.index), self.reached.first(key.slot, linked_tile.adjacency.faces.len(), false));
             let is_reached = &mut self.reached.values[first + key.index as usize];
             if task.rules.rate_of(face).is_finite() && !std::mem::replace(is_reached, true) {
-                self.pending.extend(sector.edges(face).iter().map(|edge| edge.to).filter(|to| to.slot == key.slot));
+                self.pending
+                    .extend(linked_tile.edges(face).iter().map(|edge| edge.to).filter(|to| to.slot == key.slot));
             }
         }
     }
 
     /// After an exhausted search: whether a face can be reached.
-    pub fn has_reached(&self, key: FaceKey) -> bool {
+    pub fn has_reached(&self, key: PolyRef) -> bool {
         self.reached.of(key.slot).is_some_and(|faces| faces[key.index as usize])
     }
 
@@ -138,19 +151,21 @@ impl Coarse {
     }
 
     /// Visits the places at which the way found enters each tile.
-    pub fn portals(&mut self, task: &Task, mut visit: impl FnMut(Place)) {
+    pub fn portals(&mut self, task: &Task, mut visit: impl FnMut(MeshPoint)) {
         self.trace_back();
         for entry in &self.chain {
-            let (key, at) =
-                (face_of(task, entry.slot, entry.node), task.mesh.sector(entry.slot).nodes[entry.node as usize].at);
-            visit(Place { key, position: task.mesh.on_ground(key, at) });
+            let (key, at) = (
+                face_of(task, entry.slot, entry.node),
+                task.mesh.linked_tile(entry.slot).nodes[entry.node as usize].at,
+            );
+            visit(MeshPoint { key, position: task.mesh.on_ground(key, at) });
         }
     }
 
     pub fn corridor(&mut self, task: &Task, steps: &mut Vec<Step>) {
         self.trace_back();
         let Self { chain, finder, first_legs, last_legs, .. } = self;
-        let graph = |slot: u32| task.mesh.sector(slot).graph(task.rules);
+        let graph = |slot: u32| task.mesh.linked_tile(slot).graph(task.rules);
         match chain.first() {
             Some(next) if !first_legs.is_flooded => {
                 let ways = graph(task.start.key.slot).row(next.exit as usize, finder).ways;
@@ -171,23 +186,23 @@ impl Coarse {
                 let last = next.map_or(task.goal.key, |next| face_of(task, entry.slot, next.exit));
                 follow_back(task, last, |polygon| ways.next(polygon), steps);
             }
-            steps[first].link = task.mesh.sector(before).end_of(entry.exit as usize).map(|_| entry.exit);
+            steps[first].link = task.mesh.linked_tile(before).end_of(entry.exit as usize).map(|_| entry.exit);
             before = entry.slot;
         }
     }
 }
 
 #[inline]
-fn face_of(task: &Task, slot: u32, node: u32) -> FaceKey {
-    FaceKey { slot, index: task.mesh.sector(slot).nodes[node as usize].poly }
+fn face_of(task: &Task, slot: u32, node: u32) -> PolyRef {
+    PolyRef { slot, index: task.mesh.linked_tile(slot).nodes[node as usize].poly }
 }
 
 /// Appends `from`, and the faces after it on the way that a table of next polygons leads.
 #[inline]
-fn follow(task: &Task, from: FaceKey, next: impl Fn(usize) -> u16, steps: &mut Vec<Step>) {
+fn follow(task: &Task, from: PolyRef, next: impl Fn(usize) -> u16, steps: &mut Vec<Step>) {
     let mut key = from;
     // A table from a damaged file may go in a circle.
-    for _ in 0..task.mesh.sector(from.slot).joins.faces.len() {
+    for _ in 0..task.mesh.linked_tile(from.slot).adjacency.faces.len() {
         steps.push(Step::on_foot(key));
         let index = next(key.index as usize);
         if u32::from(index) == key.index || index == UNREACHED {
@@ -199,7 +214,7 @@ fn follow(task: &Task, from: FaceKey, next: impl Fn(usize) -> u16, steps: &mut V
 
 /// As [`follow`], in the opposite order.
 #[inline]
-fn follow_back(task: &Task, to: FaceKey, next: impl Fn(usize) -> u16, steps: &mut Vec<Step>) {
+fn follow_back(task: &Task, to: PolyRef, next: impl Fn(usize) -> u16, steps: &mut Vec<Step>) {
     let first = steps.len();
     follow(task, to, next, steps);
     steps[first..].reverse();

@@ -4,7 +4,7 @@ use std::hint::select_unpredictable;
 
 use glam::{DVec2, Vec2};
 
-use crate::geometry::exact_turn;
+use crate::math::geometry::exact_turn;
 
 /// The directions from a root that are in view. A zero direction bounds nothing.
 #[derive(Clone, Copy, Debug, Default)]

@@ -13,10 +13,10 @@ use glam::{DVec2, Vec2};
 use super::fan::{MAX_FAN, Side};
 use super::task::{Estimate, Outcome, Step, Task};
 use super::trace::tolerance;
-use crate::filter::Rules;
-use crate::geometry::{closest_on_segment, exact_turn, ring};
-use crate::mesh::{FaceKey, Place};
-use crate::queue::Queue;
+use crate::math::geometry::{closest_on_segment, exact_turn, ring};
+use crate::math::queue::Queue;
+use crate::mesh::filter::FilterRules;
+use crate::mesh::{MeshPoint, PolyRef};
 use cone::{Cone, Window};
 use rooms::{NONE, Portal, Rooms};
 use vertices::{Walls, is_straight};
@@ -75,12 +75,12 @@ pub struct Exact {
     trails: Vec<Trail>,
     rooms: Rooms,
     /// The rules under which those were looked at; `None` after a change of mesh.
-    rules: Option<Rules>,
+    rules: Option<FilterRules>,
     queue: Queue,
     estimate: Estimate,
     goal: Vec2,
     /// The faces at an end or a root.
-    faces: Vec<(FaceKey, usize)>,
+    faces: Vec<(PolyRef, usize)>,
     /// The cones that came out of the face in hand.
     onward: Vec<Exit>,
     /// The best complete way so far: its length, and the last of its trail.
@@ -96,7 +96,7 @@ impl Exact {
         self.nodes.clear();
         self.trails.clear();
         if self.rules.as_ref() != Some(task.rules) {
-            self.rooms.clear(task.mesh.sectors.slot_count());
+            self.rooms.clear(task.mesh.linked_tiles.slot_count());
             self.rules = Some(task.rules.clone());
         }
         self.rooms.forget_search();
@@ -110,7 +110,7 @@ impl Exact {
     }
 
     /// Opens the pockets that an end is in, and returns its point.
-    fn open_end(&mut self, task: &Task, end: Place, is_goal: bool) -> Vec2 {
+    fn open_end(&mut self, task: &Task, end: MeshPoint, is_goal: bool) -> Vec2 {
         task.faces_at(end, &mut self.faces);
         self.faces.iter().for_each(|&(key, _)| self.rooms.open(task, key, is_goal));
         within_walls(task, end.at(), &self.faces)
@@ -154,7 +154,7 @@ impl Exact {
 
     fn open(&mut self, task: &Task, root: Root, trail: u32) {
         let key = self.rooms.get(self.trails[trail as usize].room).key;
-        task.faces_at(Place { key, position: crate::geometry::lift(root.at, 0.0) }, &mut self.faces);
+        task.faces_at(MeshPoint { key, position: crate::math::geometry::lift(root.at, 0.0) }, &mut self.faces);
         let first = self.trails.len() as u32;
         let trail_of = |k: usize| if k == 0 { trail } else { first + k as u32 - 1 };
         for &(key, from) in &self.faces[1..] {
@@ -291,10 +291,10 @@ impl Exact {
 
     fn take_links(&mut self, task: &Task, root: Root, cone: Cone, trail: u32) {
         let key = self.rooms.get(self.trails[trail as usize].room).key;
-        for way in task.departures(task.mesh.sector(key.slot), key.index) {
+        for way in task.departures(task.mesh.linked_tile(key.slot), key.index) {
             let approach = way.from.as_dvec2() - root.at.as_dvec2();
             let cost = root.cost + approach.length() + f64::from(way.cost);
-            let corner = self.rooms.of_node(way.to.key.slot, task.mesh.sector(way.to.key.slot), way.arrival);
+            let corner = self.rooms.of_node(way.to.key.slot, task.mesh.linked_tile(way.to.key.slot), way.arrival);
             if cone.holds(approach) && self.rooms.vertices.lower(corner, cost) {
                 let room = self.rooms.find(task, way.to.key);
                 let trail = self.extend(trail, room, way.node);
@@ -318,7 +318,7 @@ impl Exact {
 }
 
 /// Brings back an end that rounding has put behind a wall of its faces, from where that wall would hide part of the mesh.
-fn within_walls(task: &Task, mut at: Vec2, faces: &[(FaceKey, usize)]) -> Vec2 {
+fn within_walls(task: &Task, mut at: Vec2, faces: &[(PolyRef, usize)]) -> Vec2 {
     let near = tolerance(at, at);
     let sides = || faces.iter().flat_map(|face| ring(task.mesh.edges(face.0)));
     // The direction to a vertex this near is only noise.

@@ -9,8 +9,8 @@ use std::ops::Range;
 use glam::Vec2;
 
 use super::vertices::{Vertices, Walls};
-use crate::geometry::ring;
-use crate::mesh::{FaceKey, Sector};
+use crate::math::geometry::ring;
+use crate::mesh::{LinkedTile, PolyRef};
 use crate::search::fan::{Side, fan};
 use crate::search::marks::Marks;
 use crate::search::task::Task;
@@ -19,7 +19,7 @@ pub const NONE: u32 = u32::MAX;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Room {
-    pub key: FaceKey,
+    pub key: PolyRef,
     /// Where its portals start, or `NONE` until it has them. Those into pockets come last.
     first: u32,
     count: u32,
@@ -46,7 +46,7 @@ pub struct Rooms {
     pub vertices: Vertices,
     rooms: Marks<Room>,
     /// By room: the face by which a pocket is left.
-    mouths: Vec<FaceKey>,
+    mouths: Vec<PolyRef>,
     /// For each edge's first vertex, then for each node: its number.
     numbers: Marks<u32>,
     opened: Vec<u32>,
@@ -80,17 +80,17 @@ impl Rooms {
 
     /// A face's room.
     #[inline]
-    pub fn find(&mut self, task: &Task, key: FaceKey) -> u32 {
-        let sector = task.mesh.sector(key.slot);
-        let first = self.rooms.first(key.slot, sector.joins.faces.len(), Room::default());
+    pub fn find(&mut self, task: &Task, key: PolyRef) -> u32 {
+        let linked_tile = task.mesh.linked_tile(key.slot);
+        let first = self.rooms.first(key.slot, linked_tile.adjacency.faces.len(), Room::default());
         if self.mouths.len() < self.rooms.values.len() {
-            self.find_pockets(task, key.slot, sector);
+            self.find_pockets(task, key.slot, linked_tile);
         }
         first as u32 + key.index
     }
 
     /// Opens the pockets between a face, which holds an end of the search, and the rest.
-    pub fn open(&mut self, task: &Task, mut key: FaceKey, is_goal: bool) {
+    pub fn open(&mut self, task: &Task, mut key: PolyRef, is_goal: bool) {
         let first = self.find(task, key);
         self.rooms.values[first as usize].is_goal |= is_goal;
         while !key.is_none() {
@@ -125,36 +125,37 @@ impl Rooms {
     }
 
     /// The vertex that stands for a link's end.
-    pub fn of_node(&mut self, slot: u32, sector: &Sector, node: u32) -> u32 {
-        let index = self.first_number(slot, sector) + sector.joins.edges.len() + node as usize;
+    pub fn of_node(&mut self, slot: u32, linked_tile: &LinkedTile, node: u32) -> u32 {
+        let index = self.first_number(slot, linked_tile) + linked_tile.adjacency.edges.len() + node as usize;
         if self.numbers.values[index] == NONE {
             self.numbers.values[index] = self.vertices.add(Default::default());
         }
         self.numbers.values[index]
     }
 
-    fn first_number(&mut self, slot: u32, sector: &Sector) -> usize {
-        self.numbers.first(slot, sector.joins.edges.len() + sector.nodes.len(), NONE)
+    fn first_number(&mut self, slot: u32, linked_tile: &LinkedTile) -> usize {
+        self.numbers.first(slot, linked_tile.adjacency.edges.len() + linked_tile.nodes.len(), NONE)
     }
 
     /// Fills in the rooms of the tile that was added last. What lies in another tile counts as no pocket.
     #[cold]
-    fn find_pockets(&mut self, task: &Task, slot: u32, sector: &Sector) {
-        let (first, faces) = (self.mouths.len(), &sector.joins.faces);
+    fn find_pockets(&mut self, task: &Task, slot: u32, linked_tile: &LinkedTile) {
+        let (first, faces) = (self.mouths.len(), &linked_tile.adjacency.faces);
         let rooms = &mut self.rooms.values[first..];
-        let is_allowed = |key: FaceKey| task.mesh.rate(key, task.rules).is_finite();
-        let beside = |index: usize| sector.edges(faces[index]).iter().map(|edge| edge.to).filter(|&to| is_allowed(to));
-        self.mouths.resize(first + faces.len(), FaceKey::NONE);
+        let is_allowed = |key: PolyRef| task.mesh.rate(key, task.rules).is_finite();
+        let beside =
+            |index: usize| linked_tile.edges(faces[index]).iter().map(|edge| edge.to).filter(|&to| is_allowed(to));
+        self.mouths.resize(first + faces.len(), PolyRef::NONE);
         self.exits.clear();
         for (index, (room, face)) in (0..).zip(rooms.iter_mut().zip(faces.iter())) {
-            *room = Room { key: FaceKey { slot, index }, first: NONE, has_links: face.has_links, ..*room };
+            *room = Room { key: PolyRef { slot, index }, first: NONE, has_links: face.has_links, ..*room };
             let is_kept = face.has_links || !is_allowed(room.key);
             self.exits.push(if is_kept { NONE } else { beside(index as usize).count() as u32 });
         }
         for mut index in 0..faces.len() {
             while self.exits[index] <= 1 && !rooms[index].is_pocket {
-                let leads_on = |to: &FaceKey| to.slot != slot || !rooms[to.index as usize].is_pocket;
-                let mouth = beside(index).find(leads_on).unwrap_or(FaceKey::NONE);
+                let leads_on = |to: &PolyRef| to.slot != slot || !rooms[to.index as usize].is_pocket;
+                let mouth = beside(index).find(leads_on).unwrap_or(PolyRef::NONE);
                 (rooms[index].is_pocket, self.mouths[first + index]) = (true, mouth);
                 if mouth.slot == slot {
                     index = mouth.index as usize;
@@ -167,10 +168,10 @@ impl Rooms {
     #[cold]
     fn find_portals(&mut self, task: &Task, room: u32) {
         let (key, first) = (self.get(room).key, self.portals.len());
-        let sector = task.mesh.sector(key.slot);
-        let (face, mut through) = (sector.face(key.index), 0);
-        let numbers = self.first_number(key.slot, sector) + face.first as usize;
-        for (k, (right, left)) in ring(sector.edges(face)).enumerate() {
+        let linked_tile = task.mesh.linked_tile(key.slot);
+        let (face, mut through) = (linked_tile.face(key.index), 0);
+        let numbers = self.first_number(key.slot, linked_tile) + face.first as usize;
+        for (k, (right, left)) in ring(linked_tile.edges(face)).enumerate() {
             // In a damaged mesh, a cone that came in by no edge of its face could go round for ever.
             let leads_back = || ring(task.mesh.edges(right.to)).any(|(a, b)| a.at == left.at && b.at == right.at);
             if task.mesh.rate(right.to, task.rules).is_finite() && leads_back() {
@@ -190,7 +191,7 @@ impl Rooms {
 
     /// The vertex of a face whose number is kept at `index`. A vertex is known by its fan of faces, not by its
     /// position, so storeys and touching obstacles stay apart.
-    fn vertex(&mut self, task: &Task, index: usize, key: FaceKey, at: Vec2) -> u32 {
+    fn vertex(&mut self, task: &Task, index: usize, key: PolyRef, at: Vec2) -> u32 {
         if self.numbers.values[index] != NONE {
             return self.numbers.values[index];
         }
@@ -201,7 +202,8 @@ impl Rooms {
         };
         let (mut tip, mut outer) = (leftmost.tip, None);
         for blade in fan(task.mesh, task.rules, leftmost.key, at, Side::Right) {
-            let index = self.first_number(blade.key.slot, task.mesh.sector(blade.key.slot)) + blade.vertex as usize;
+            let index =
+                self.first_number(blade.key.slot, task.mesh.linked_tile(blade.key.slot)) + blade.vertex as usize;
             self.numbers.values[index] = number;
             let room = self.find(task, blade.key);
             if !self.get(room).is_pocket {

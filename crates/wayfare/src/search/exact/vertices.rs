@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use crate::geometry::{exact_turn, greater};
+use crate::math::geometry::{exact_turn, greater};
 use crate::search::trace::tolerance;
 
 /// Carving leaves the vertices along a straight wall up to this many metres off its line. Those that end no portal are

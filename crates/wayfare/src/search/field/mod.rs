@@ -7,9 +7,9 @@ mod grow;
 mod read;
 
 use super::marks::Marks;
-use crate::filter::Rules;
-use crate::mesh::{FaceKey, Place, Sight, TileCoord, Version};
-use crate::queue::Queue;
+use crate::math::queue::Queue;
+use crate::mesh::filter::FilterRules;
+use crate::mesh::{Funnel, MeshData, MeshPoint, PolyRef, TileCoord};
 
 pub use read::Lead;
 
@@ -17,11 +17,11 @@ const NONE: u32 = u32::MAX;
 
 #[derive(Clone, Copy, Debug)]
 struct Label {
-    sight: Sight,
-    key: FaceKey,
+    funnel: Funnel,
+    key: PolyRef,
     /// The label of the next face on the way.
     onward: u32,
-    /// The node of this face's sector at which the way takes a link, or `NONE`.
+    /// The node of this face's linked tile at which the way takes a link, or `NONE`.
     link: u32,
     /// The face's next label.
     sibling: u32,
@@ -30,9 +30,9 @@ struct Label {
 
 #[derive(Clone, Debug)]
 pub struct Field {
-    pub rules: Rules,
+    pub rules: FilterRules,
     /// `None` for one that is off the mesh.
-    pub goals: Vec<Option<Place>>,
+    pub goals: Vec<Option<MeshPoint>>,
     pub expansions: u64,
     labels: Vec<Label>,
     /// For each face: its last label. A tile has these once a label is queued for it.
@@ -44,28 +44,28 @@ pub struct Field {
 
 impl Field {
     /// A field with no goals.
-    pub fn new(rules: Rules) -> Self {
+    pub fn new(rules: FilterRules) -> Self {
         let (goals, labels, faces, samples, queue) = Default::default();
         Self { rules, goals, expansions: 0, labels, faces, samples, queue }
     }
 
-    pub fn start(&mut self, mesh: &Version, rules: Rules, goals: impl Iterator<Item = Option<Place>>) {
+    pub fn start(&mut self, mesh: &MeshData, rules: FilterRules, goals: impl Iterator<Item = Option<MeshPoint>>) {
         (self.rules, self.expansions) = (rules, 0);
         self.goals.clear();
         self.labels.clear();
         self.queue.clear();
-        self.faces.clear(mesh.sectors.slot_count());
-        self.samples.clear(mesh.sectors.slot_count());
+        self.faces.clear(mesh.linked_tiles.slot_count());
+        self.samples.clear(mesh.linked_tiles.slot_count());
         goals.for_each(|goal| self.add_goal(mesh, goal, 0.0));
     }
 
     /// Adds a goal that costs something to arrive at. The field must not have grown yet.
-    pub fn add_goal(&mut self, mesh: &Version, place: Option<Place>, cost: f32) {
+    pub fn add_goal(&mut self, mesh: &MeshData, place: Option<MeshPoint>, cost: f32) {
         let goal = self.goals.len() as u32;
         self.goals.push(place);
         if let Some(place) = place {
-            let sight = Sight::from(place.at(), cost);
-            self.offer(mesh, cost, Label { sight, key: place.key, onward: NONE, link: NONE, sibling: NONE, goal });
+            let funnel = Funnel::from(place.at(), cost);
+            self.offer(mesh, cost, Label { funnel, key: place.key, onward: NONE, link: NONE, sibling: NONE, goal });
         }
     }
 
@@ -80,8 +80,8 @@ impl Field {
     }
 
     /// Whether it would have come out the same on a later version, in which these tiles differ.
-    pub fn survives(&self, mesh: &Version, changed: &[TileCoord]) -> bool {
+    pub fn survives(&self, mesh: &MeshData, changed: &[TileCoord]) -> bool {
         let near = changed.iter().flat_map(|&coord| (0..4).map(move |side| coord.beside(side)).chain([coord]));
-        near.filter_map(|coord| mesh.sectors.slot(coord)).all(|slot| self.faces.of(slot).is_none())
+        near.filter_map(|coord| mesh.linked_tiles.slot(coord)).all(|slot| self.faces.of(slot).is_none())
     }
 }

@@ -3,8 +3,8 @@
 use glam::{Vec2, Vec3};
 
 use super::{Field, Label, NONE};
-use crate::geometry::turn;
-use crate::mesh::{LinkId, Place, Version, portal};
+use crate::math::geometry::turn;
+use crate::mesh::{LinkId, MeshData, MeshPoint, portal};
 use crate::search::task::Step;
 use crate::search::trace::tolerance;
 
@@ -20,11 +20,11 @@ pub struct Lead {
 type Bound<'a> = Option<(Vec2, &'a Label)>;
 
 impl Field {
-    pub fn lead(&self, mesh: &Version, from: Place) -> Option<Lead> {
+    pub fn lead(&self, mesh: &MeshData, from: MeshPoint) -> Option<Lead> {
         let (first, rate) = (self.faces.of(from.key.slot)?[from.key.index as usize], mesh.rate(from.key, &self.rules));
         let entry = |index: u32| Some((index, self.labels.get(index as usize)?));
         let leads = std::iter::successors(entry(first), |(_, label)| entry(label.sibling)).map(|(index, label)| Lead {
-            cost: label.sight.cost_to(from.at(), rate),
+            cost: label.funnel.cost_to(from.at(), rate),
             goal: label.goal as usize,
             label: index,
         });
@@ -45,12 +45,12 @@ impl Field {
     }
 
     /// The first corner of the way, and the link that starts there if any: a funnel that stops at its first bend.
-    pub fn next_corner(&self, mesh: &Version, from: Place, lead: Lead) -> (Vec3, Option<LinkId>) {
+    pub fn next_corner(&self, mesh: &MeshData, from: MeshPoint, lead: Lead) -> (Vec3, Option<LinkId>) {
         let (at, near) = (from.at(), 4.0 * tolerance(from.at(), from.at()));
         let (mut right, mut left): (Bound, Bound) = (None, None);
         for label in self.way(lead) {
             let onward = self.labels.get(label.onward as usize).filter(|_| label.link == NONE);
-            let (root, rate) = (label.sight.root, mesh.rate(label.key, &self.rules));
+            let (root, rate) = (label.funnel.root, mesh.rate(label.key, &self.rules));
             // The line ends at the goal, at a link, and where the cost changes unless it starts there.
             let goes_on = |next: &&Label| mesh.rate(next.key, &self.rules) == rate || root.distance(at) <= near;
             let gate = onward.filter(goes_on).and_then(|next| portal(mesh.edges(label.key), next.key));
@@ -61,11 +61,11 @@ impl Field {
                 return (mesh.on_ground(label.key, corner), None);
             }
             if gate.is_none() {
-                let link = mesh.sector(label.key.slot).end_of(label.link as usize).map(|end| end.link);
+                let link = mesh.linked_tile(label.key.slot).end_of(label.link as usize).map(|end| end.link);
                 return (mesh.on_ground(label.key, root), link);
             }
             // A portal that the place is on hides nothing.
-            if crate::geometry::closest_on_segment(at, new_right, new_left).distance(at) > near {
+            if crate::math::geometry::closest_on_segment(at, new_right, new_left).distance(at) > near {
                 right = right.filter(|bound| turn(at, bound.0, new_right) < 0.0).or(Some((new_right, label)));
                 left = left.filter(|bound| turn(at, bound.0, new_left) > 0.0).or(Some((new_left, label)));
             }

@@ -6,7 +6,7 @@
 
 use glam::Vec2;
 
-use crate::geometry::{greater, lesser};
+use crate::math::geometry::{greater, lesser};
 
 /// Every leg counts as this many metres high too, so that the cost is smooth where two points meet.
 const ROUNDING: f32 = 0.002;

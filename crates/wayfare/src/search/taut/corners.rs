@@ -3,9 +3,9 @@
 use glam::Vec2;
 
 use super::{Bend, Taut, step_by};
-use crate::filter::Rules;
-use crate::geometry::{along, lesser};
-use crate::mesh::Version;
+use crate::math::geometry::{along, lesser};
+use crate::mesh::MeshData;
+use crate::mesh::filter::FilterRules;
 use crate::search::fan::{Side, fan};
 
 /// Where the cost changes round a vertex, its other side must be cheaper by this share of the two legs.
@@ -14,7 +14,7 @@ const LEAST_GAIN: f32 = 1e-4;
 impl Taut {
     /// Fills `moved` with the corridor taken round the other side of each vertex where that is cheaper, as where four
     /// tiles meet. Says whether there was any.
-    pub(super) fn cut_corners(&mut self, mesh: &Version, rules: &Rules) -> bool {
+    pub(super) fn cut_corners(&mut self, mesh: &MeshData, rules: &FilterRules) -> bool {
         self.moved.clear();
         let mut copied = 0;
         for index in 1..self.bends.len() - 1 {
@@ -45,7 +45,7 @@ impl Taut {
         true
     }
 
-    fn keep(&mut self, mesh: &Version, rules: &Rules, places: std::ops::Range<usize>) {
+    fn keep(&mut self, mesh: &MeshData, rules: &FilterRules, places: std::ops::Range<usize>) {
         places.for_each(|place| step_by(mesh, rules, &mut self.moved, (self.faces[place], place), |face| face.0));
     }
 
@@ -72,8 +72,8 @@ impl Taut {
     #[inline]
     fn find_detour(
         &mut self,
-        mesh: &Version,
-        rules: &Rules,
+        mesh: &MeshData,
+        rules: &FilterRules,
         [first, last]: [usize; 2],
         vertex: Vec2,
         side: Side,

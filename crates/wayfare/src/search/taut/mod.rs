@@ -8,9 +8,9 @@ use glam::Vec2;
 use super::fan::Side;
 use super::refraction::crossing;
 use super::trace::tolerance;
-use crate::filter::Rules;
-use crate::geometry::{closest_on_segment, turn};
-use crate::mesh::{FaceKey, Version, portal};
+use crate::math::geometry::{closest_on_segment, turn};
+use crate::mesh::filter::FilterRules;
+use crate::mesh::{MeshData, PolyRef, portal};
 use chain::Chain;
 
 /// The corridor is moved off needless corners at most this often. Each round shortens the line, and a few suffice.
@@ -32,7 +32,7 @@ pub struct Bend {
 #[derive(Clone, Debug, Default)]
 pub struct Taut {
     /// The corridor: each face a neighbour of the one before.
-    pub faces: Vec<FaceKey>,
+    pub faces: Vec<PolyRef>,
     pub bends: Vec<Bend>,
     /// The cost of a metre in each face.
     pub rates: Vec<f32>,
@@ -43,21 +43,21 @@ pub struct Taut {
     old_pins: Vec<Bend>,
     chain: Chain,
     /// The next corridor, with each face's place in this one if it has any.
-    moved: Vec<(FaceKey, usize)>,
+    moved: Vec<(PolyRef, usize)>,
     /// The portals and rates of the last corridor.
     spare: (Vec<[Vec2; 2]>, Vec<f32>),
     /// The faces round a vertex, each with its rate and the far end of the edge by which it is left.
-    detour: Vec<(FaceKey, f32, Vec2)>,
+    detour: Vec<(PolyRef, f32, Vec2)>,
 }
 
 /// Appends a face, unless that only undoes the last step. A step out onto cheaper ground and back may pay, and stays.
 #[inline]
-pub fn step_to(mesh: &Version, rules: &Rules, faces: &mut Vec<FaceKey>, key: FaceKey) {
+pub fn step_to(mesh: &MeshData, rules: &FilterRules, faces: &mut Vec<PolyRef>, key: PolyRef) {
     step_by(mesh, rules, faces, key, |key| key);
 }
 
 #[inline]
-fn step_by<T: Copy>(mesh: &Version, rules: &Rules, faces: &mut Vec<T>, face: T, key: impl Fn(T) -> FaceKey) {
+fn step_by<T: Copy>(mesh: &MeshData, rules: &FilterRules, faces: &mut Vec<T>, face: T, key: impl Fn(T) -> PolyRef) {
     let rate = |face: T| mesh.rate(key(face), rules);
     match faces[..] {
         [.., last] if key(last) == key(face) => {}
@@ -68,7 +68,7 @@ fn step_by<T: Copy>(mesh: &Version, rules: &Rules, faces: &mut Vec<T>, face: T, 
 
 impl Taut {
     /// Fills `bends` from `faces`, which it changes where a corner of the line is not a corner of the walls.
-    pub fn pull(&mut self, mesh: &Version, rules: &Rules, from: Vec2, to: Vec2) {
+    pub fn pull(&mut self, mesh: &MeshData, rules: &FilterRules, from: Vec2, to: Vec2) {
         self.measure(mesh, rules);
         self.pins.clear();
         let mut least = f32::INFINITY;
@@ -87,25 +87,27 @@ impl Taut {
         }
     }
 
-    fn measure(&mut self, mesh: &Version, rules: &Rules) {
+    fn measure(&mut self, mesh: &MeshData, rules: &FilterRules) {
         self.rates.resize(self.faces.len(), 0.0);
         self.portals.resize(self.faces.len(), Default::default());
         let Some(&last) = self.faces.last() else { return };
-        let (mut slot, mut sector) = (last.slot, mesh.sector(last.slot));
+        let (mut slot, mut linked_tile) = (last.slot, mesh.linked_tile(last.slot));
         for ((pair, rate), ends) in self.faces.windows(2).zip(&mut self.rates).zip(&mut self.portals) {
             if pair[0].slot != slot {
-                (slot, sector) = (pair[0].slot, mesh.sector(pair[0].slot));
+                (slot, linked_tile) = (pair[0].slot, mesh.linked_tile(pair[0].slot));
             }
-            let face = sector.face(pair[0].index);
-            (*rate, *ends) =
-                (rules.rate_of(face), sector.portal(face, pair[1]).unwrap_or_else(|| [sector.edges(face)[0].at; 2]));
+            let face = linked_tile.face(pair[0].index);
+            (*rate, *ends) = (
+                rules.rate_of(face),
+                linked_tile.portal(face, pair[1]).unwrap_or_else(|| [linked_tile.edges(face)[0].at; 2]),
+            );
         }
         self.portals.pop();
         self.rates[self.portals.len()] = mesh.rate(last, rules);
     }
 
     /// Turns to the moved corridor, and measures only what is new in it.
-    fn adopt_moved(&mut self, mesh: &Version, rules: &Rules) {
+    fn adopt_moved(&mut self, mesh: &MeshData, rules: &FilterRules) {
         let (portals, rates) = &mut self.spare;
         std::mem::swap(portals, &mut self.portals);
         std::mem::swap(rates, &mut self.rates);

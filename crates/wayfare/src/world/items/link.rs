@@ -3,10 +3,10 @@
 use glam::{Vec2, Vec3};
 
 use super::agent_type::AgentTypes;
-use crate::area::Area;
 use crate::error::{Error, check_range};
-use crate::geometry::{Rect, lift, plan};
+use crate::level::area::Area;
 use crate::level::check_point;
+use crate::math::geometry::{Rect, lift, plan};
 
 /// A wide link has lanes about this far apart, in metres, and at most this many on each side of its middle.
 const LANE_SPACING: f32 = 1.0;
@@ -102,7 +102,7 @@ impl Link {
 
     /// The two ends of each lane, the middle one first.
     pub(crate) fn lanes(&self) -> impl Iterator<Item = [Vec3; 2]> + use<> {
-        let side_lanes = crate::geometry::ceil(self.width / 2.0 / LANE_SPACING).min(MAX_SIDE_LANES);
+        let side_lanes = crate::math::geometry::ceil(self.width / 2.0 / LANE_SPACING).min(MAX_SIDE_LANES);
         let across = plan(self.to - self.from).perp().try_normalize().unwrap_or(Vec2::X);
         let (step, ends) = (lift(across, 0.0) * (self.width / 2.0 / side_lanes.max(1) as f32), [self.from, self.to]);
         let offsets = std::iter::once(0).chain((1..=side_lanes).flat_map(|k| [k, -k]));

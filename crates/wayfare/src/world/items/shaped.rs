@@ -2,9 +2,9 @@
 
 use glam::{Quat, Vec3};
 
-use crate::area::Area;
 use crate::carve::Shape;
-use crate::filter::{BOLTED, UNLOCKED};
+use crate::level::area::Area;
+use crate::mesh::filter::{BOLTED, UNLOCKED};
 
 /// An obstacle of a world. Ids are never reused, so a stale one is refused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

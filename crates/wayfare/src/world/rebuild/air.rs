@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-use crate::area::Areas;
 use crate::bake::Instance;
 use crate::error::Error;
-use crate::geometry::greater;
+use crate::flight::volume::{AREA_CUBES, Placed, Role, Volume};
+use crate::level::area::Areas;
+use crate::math::geometry::greater;
 use crate::tasks::{Progress, Workers};
-use crate::volume::{AREA_CUBES, Placed, Role, Volume};
 use crate::world::changes::Changes;
 
 pub struct AirWork {

@@ -6,15 +6,15 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use crate::carve::{Body, Clearance};
-use crate::filter::BOLTED;
-use crate::geometry::{Rect, plan};
-use crate::mesh::{Content, LinkEnd, LinkId, Place, TileCoord, Version};
+use crate::math::geometry::{Rect, plan};
+use crate::mesh::filter::BOLTED;
+use crate::mesh::{LinkEnd, LinkId, MeshData, MeshPoint, TileContent, TileCoord};
 use crate::world::changes::Changes;
 use crate::world::items::{AgentType, Link};
 
 /// Where an end attaches. One that lies in an unloaded tile waits for it, whatever else is near. A door with a key
 /// is not in its way, since the ground that it then gets is the door's, and is locked with it.
-pub fn attach_point(mesh: &Version, end: Vec3, reach: f32) -> Option<Place> {
+pub fn attach_point(mesh: &MeshData, end: Vec3, reach: f32) -> Option<MeshPoint> {
     let is_unloaded = mesh.unloaded.at(TileCoord::containing(plan(end), mesh.header.tile_size)).is_some();
     if is_unloaded { None } else { mesh.snap(end, reach, |_, _, _| true, |lock| lock == BOLTED) }
 }
@@ -31,7 +31,7 @@ pub fn blocks_leap(body: &Body, [from, to]: [Vec3; 2], agent: Clearance) -> bool
 
 /// Both ends of each lane that has mesh at both and none of the `bodies` in its way, each with its tile.
 fn ends_of(
-    mesh: &Version,
+    mesh: &MeshData,
     id: LinkId,
     link: &Link,
     bodies: &[Arc<Body>],
@@ -45,7 +45,7 @@ fn ends_of(
         if bodies.iter().any(|body| blocks_leap(body, [from.position, to.position], agent)) {
             continue;
         }
-        let tile = |place: Place| mesh.sector(place.key.slot).tile().coord;
+        let tile = |place: MeshPoint| mesh.linked_tile(place.key.slot).tile().coord;
         let (cost, area, tag) = (link.cost.unwrap_or(from.position.distance(to.position)), link.area, link.tag);
         for (near, far, end, departs) in [(from, to, 2 * lane, true), (to, from, 2 * lane + 1, link.two_way)] {
             let (poly, at) = (near.key.index, near.position);
@@ -56,8 +56,9 @@ fn ends_of(
 }
 
 /// The links that a mesh has, as far as it knows them: one for each, spanning its lanes.
-pub fn links_of(mesh: &Version) -> Vec<(LinkId, Link)> {
-    let mut ends: Vec<&LinkEnd> = mesh.sectors.iter().flat_map(|(_, sector)| &sector.content.ends).collect();
+pub fn links_of(mesh: &MeshData) -> Vec<(LinkId, Link)> {
+    let mut ends: Vec<&LinkEnd> =
+        mesh.linked_tiles.iter().flat_map(|(_, linked_tile)| &linked_tile.content.ends).collect();
     ends.sort_by_key(|end| (end.link, end.end));
     let link = |ends: &[&LinkEnd]| {
         let &[from, to, ..] = ends else { return None };
@@ -72,7 +73,7 @@ pub fn links_of(mesh: &Version) -> Vec<(LinkId, Link)> {
 }
 
 /// The new content of each tile that changes; `None` if it goes.
-pub type Contents = BTreeMap<TileCoord, Option<Content>>;
+pub type Contents = BTreeMap<TileCoord, Option<TileContent>>;
 
 /// The links that an edit may move.
 pub struct Relinking {
@@ -88,7 +89,7 @@ impl Relinking {
     /// Gives the changed tiles their link ends, and adds the tiles in which only those change.
     pub fn attach(
         &self,
-        mesh: &Version,
+        mesh: &MeshData,
         agent: AgentType,
         clearance: Clearance,
         contents: &mut Contents,
@@ -109,7 +110,7 @@ impl Relinking {
             ends.into_iter().for_each(|(coord, end)| by_tile.entry(coord).or_default().push(end));
         }
         for (coord, mut ends) in by_tile {
-            let old = mesh.sectors.at(coord).map(|(_, sector)| &sector.content);
+            let old = mesh.linked_tiles.at(coord).map(|(_, linked_tile)| &linked_tile.content);
             let old_ends = old.map_or(&[][..], |old| &old.ends);
             // Every link near a changed tile is attached afresh.
             if !contents.contains_key(&coord) {
@@ -129,7 +130,7 @@ impl Relinking {
             match (contents.get_mut(&coord), old) {
                 (Some(Some(content)), _) => content.ends = ends,
                 (None, Some(old)) if old.ends != ends => {
-                    drop(contents.insert(coord, Some(Content { ends, ..old.clone() })))
+                    drop(contents.insert(coord, Some(TileContent { ends, ..old.clone() })))
                 }
                 _ => {}
             }

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use super::agent_mesh::{AgentMesh, Base};
 use super::job::Job;
-use super::kind::{Base, Kind};
 use crate::bake::{Metrics, bake_parcels, resize_tiles, without_specks};
 use crate::error::Error;
 use crate::mesh::{Table, Tile, TileCoord};
@@ -14,7 +14,7 @@ impl Job {
     /// Updates every type's bases, and returns for each the tiles whose base changed.
     pub(super) fn update_bases(
         &self,
-        kinds: &mut [Kind],
+        kinds: &mut [AgentMesh],
         unloaded: &Table<TileCoord>,
         progress: &Progress,
         workers: Workers,
@@ -63,7 +63,7 @@ impl Job {
 type Fresh = BTreeMap<TileCoord, Option<Arc<Tile>>>;
 
 fn resized(
-    parent: &Kind,
+    parent: &AgentMesh,
     radius: f32,
     coords: &[TileCoord],
     progress: &Progress,
@@ -76,11 +76,11 @@ fn resized(
 }
 
 /// Puts freshly baked tiles in place.
-fn install(kind: &mut Kind, fresh: Fresh, touched: &mut BTreeSet<TileCoord>) {
+fn install(kind: &mut AgentMesh, fresh: Fresh, touched: &mut BTreeSet<TileCoord>) {
     kind.bases.reserve(fresh.iter().filter(|(_, tile)| tile.is_some()).map(|(&coord, _)| coord));
     for (coord, tile) in fresh {
         let old = kind.base(coord).map(|base| &base.whole);
-        if old.map(|old| (&old.polygons, &old.footing)) != tile.as_ref().map(|new| (&new.polygons, &new.footing)) {
+        if old.map(|old| (&old.polygons, &old.geometry)) != tile.as_ref().map(|new| (&new.polygons, &new.geometry)) {
             kind.bases.put(coord, tile.map(Base::new));
             touched.insert(coord);
         }
@@ -89,7 +89,7 @@ fn install(kind: &mut Kind, fresh: Fresh, touched: &mut BTreeSet<TileCoord>) {
 
 /// Decides again which islands in these tiles are specks.
 fn sift(
-    kind: &mut Kind,
+    kind: &mut AgentMesh,
     near: BTreeSet<TileCoord>,
     unloaded: &Table<TileCoord>,
     touched: &mut BTreeSet<TileCoord>,

@@ -3,18 +3,18 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use super::agent_mesh::{AgentMesh, Cut, TileData};
 use super::air::AirWork;
 use super::attach::{Contents, Relinking};
-use super::kind::{Cut, Kind, TileData};
-use crate::area::Areas;
 use crate::bake::{Metrics, Parcel};
 use crate::carve::{Cutter, Effect, Part, cut};
 use crate::error::Error;
-use crate::filter::{BOLTED, UNLOCKED};
-use crate::geometry::Rect;
-use crate::mesh::{Content, DoorId, DoorPart, Prism, Tile, TileCoord};
+use crate::flight::volume::Volume;
+use crate::level::area::Areas;
+use crate::math::geometry::Rect;
+use crate::mesh::filter::{BOLTED, UNLOCKED};
+use crate::mesh::{DoorId, DoorPart, Prism, Tile, TileContent, TileCoord};
 use crate::tasks::{Progress, Workers};
-use crate::volume::Volume;
 use crate::world::changes::Changes;
 use crate::world::items::AgentType;
 
@@ -38,7 +38,7 @@ impl TileWork {
 }
 
 pub struct Job {
-    pub kinds: Vec<Kind>,
+    pub kinds: Vec<AgentMesh>,
     /// How many of them have been published before.
     pub known_kinds: usize,
     pub areas: Areas,
@@ -59,7 +59,7 @@ pub struct Job {
 
 #[derive(Clone)]
 pub struct Built {
-    pub kinds: Vec<Kind>,
+    pub kinds: Vec<AgentMesh>,
     pub volume: Option<Volume>,
     pub changes: Changes,
 }
@@ -101,7 +101,7 @@ impl Job {
     /// The new content of each tile that changes, still without links.
     fn cut_tiles(
         &self,
-        kind: &mut Kind,
+        kind: &mut AgentMesh,
         rebased: &BTreeSet<TileCoord>,
         progress: &Progress,
         workers: Workers,
@@ -117,9 +117,9 @@ impl Job {
             let Some(made) = result? else { continue };
             let (content, last) = made.unzip();
             kind.cuts.put(coord, last.filter(|last| !last.cutters.is_empty()));
-            let old = kind.mesh.0.sectors.at(coord).map(|(_, sector)| &sector.content);
-            let is_same = |old: &Content, new: &Content| {
-                old.tile.has_same_footing(&new.tile)
+            let old = kind.mesh.0.linked_tiles.at(coord).map(|(_, linked_tile)| &linked_tile.content);
+            let is_same = |old: &TileContent, new: &TileContent| {
+                old.tile.has_same_geometry(&new.tile)
                     && old.locks == new.locks
                     && old.prisms == new.prisms
                     && old.doors == new.doors
@@ -134,7 +134,7 @@ impl Job {
 }
 
 /// A tile's content, and the cut that made it; `None` if there is no such tile.
-fn cut_tile(kind: &Kind, coord: TileCoord, work: &TileWork) -> Result<Option<(Content, Cut)>, Error> {
+fn cut_tile(kind: &AgentMesh, coord: TileCoord, work: &TileWork) -> Result<Option<(TileContent, Cut)>, Error> {
     let Some(base) = kind.base(coord) else { return Ok(None) };
     let last = kind.cuts.at(coord).map(|(_, last)| last).filter(|last| last.leads_to(base, &work.cutters));
     let mut made = last.map_or_else(|| Cut::new(base), Cut::clone);
@@ -159,11 +159,11 @@ fn cut_tile(kind: &Kind, coord: TileCoord, work: &TileWork) -> Result<Option<(Co
         made.gates.iter().map(|gate| gate.doors.iter().map(|&door| work.lock_of(door)).fold(gate.lock, both)).collect();
     let prisms = prisms_in(kind, &base.tile, &work.cutters, |door| work.lock_of(door)).into();
     let doors = doors_in(kind, coord, work).into();
-    Ok(Some((Content { tile: made.tile.clone(), ends: Vec::new(), locks, prisms, doors }, made)))
+    Ok(Some((TileContent { tile: made.tile.clone(), ends: Vec::new(), locks, prisms, doors }, made)))
 }
 
 /// The parts of the doors that may have ground in a tile.
-pub fn doors_in(kind: &Kind, coord: TileCoord, work: &TileWork) -> Vec<DoorPart> {
+pub fn doors_in(kind: &AgentMesh, coord: TileCoord, work: &TileWork) -> Vec<DoorPart> {
     let (rect, mut doors) = (coord.rect(kind.mesh.tile_size()).grown(kind.clearance().radius), Vec::new());
     for cutter in &work.cutters {
         let Effect::Door(id) = cutter.effect else { continue };
@@ -175,7 +175,7 @@ pub fn doors_in(kind: &Kind, coord: TileCoord, work: &TileWork) -> Vec<DoorPart>
 }
 
 /// The parts of a tile's obstacles and shut doors that are at the height of its agents.
-pub fn prisms_in(kind: &Kind, tile: &Tile, cutters: &[Cutter], lock_of: impl Fn(u64) -> u8) -> Vec<Prism> {
+pub fn prisms_in(kind: &AgentMesh, tile: &Tile, cutters: &[Cutter], lock_of: impl Fn(u64) -> u8) -> Vec<Prism> {
     let (rect, headroom) = (tile.coord.rect(kind.mesh.tile_size()), kind.clearance().height);
     let ((low, high), mut prisms) = (tile.boxes.bounds, Vec::new());
     let is_near = |part: &Part| Rect::around(part.shadow.iter().copied()).overlaps(rect);

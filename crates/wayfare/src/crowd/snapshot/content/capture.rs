@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::{SavedAgent, SavedBody, SavedCrossing, SavedCrowd, SavedFormation, SavedMove, SavedTicket};
+use crate::crowd::api::{AgentState, FormationId};
 use crate::crowd::snapshot::Snapshot;
 use crate::crowd::state::{Agents, Body, Crossing, Member, Order, Squad, Ticket};
-use crate::crowd::terms::{AgentState, FormationId};
 
 impl SavedCrowd {
     pub fn new(snapshot: &Snapshot) -> Self {

@@ -1,8 +1,8 @@
 //! Checks the values that resuming a crowd computes with. The state that comes of it is checked again as a whole.
 
 use super::{SavedAgent, SavedCrowd, SavedMove};
+use crate::crowd::api::{AgentState, Target};
 use crate::crowd::snapshot::check::is_near;
-use crate::crowd::terms::{AgentState, Target};
 use crate::error::Error;
 use crate::file::{damaged, require};
 use crate::limits::MAX_AGENTS;

@@ -1,6 +1,6 @@
 //! The order in which a snapshot stores the public types. Any change here needs a new format version.
 
-use crate::crowd::terms::*;
+use crate::crowd::api::*;
 use crate::file::{stored, stored_variants};
 
 stored! {

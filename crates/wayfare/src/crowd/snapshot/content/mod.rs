@@ -9,7 +9,7 @@ mod resume;
 
 use glam::Vec3;
 
-use crate::crowd::terms::{Agent, AgentId, AgentState, CrowdSettings, Event, Formation, FormationId, Move, RequestId};
+use crate::crowd::api::{Agent, AgentId, AgentState, CrowdSettings, Event, Formation, FormationId, Move, RequestId};
 use crate::file::stored;
 use crate::mesh::{DoorId, LinkId};
 use crate::world::AgentType;

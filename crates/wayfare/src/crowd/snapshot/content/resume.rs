@@ -4,13 +4,13 @@
 use glam::Vec3;
 
 use super::{SavedAgent, SavedBody, SavedCrossing, SavedCrowd, SavedFormation, SavedMove, SavedTicket};
+use crate::crowd::api::{Agent, AgentId, AgentState, CrossingId, CrowdSettings, RequestId, Target};
 use crate::crowd::handle::{Counters, Crowd};
 use crate::crowd::snapshot::Snapshot;
 use crate::crowd::snapshot::check::check_agents;
 use crate::crowd::state::{
     Body, Corner, Crossing, Doorways, Gaze, Log, Member, Mind, Order, Space, Squad, Ticket, Walk,
 };
-use crate::crowd::terms::{Agent, AgentId, AgentState, CrossingId, CrowdSettings, RequestId, Target};
 use crate::error::Error;
 use crate::world::World;
 
@@ -90,7 +90,7 @@ impl Crowd {
                     (body.position, body.before) = (place.position, place.position);
                 }
             }
-            None => self.displace(index, space.footing(body.place.position, self.settings.snap), body.position),
+            None => self.displace(index, space.snap_place(body.place.position, self.settings.snap), body.position),
         }
     }
 

@@ -7,8 +7,8 @@ use crate::crowd::handle::Counters;
 use crate::crowd::state::*;
 use crate::error::Error;
 use crate::file::{Reader, Stored, Writer, damaged, stored, stored_as, stored_variants};
-use crate::flight::Enclosure;
-use crate::search::Toll;
+use crate::flight::search::Enclosure;
+use crate::search::Penalty;
 
 stored! {
     Body {
@@ -45,17 +45,17 @@ stored! {
     Crossing { id, link, request, start, is_forward, far_end, seconds, is_manual, is_returning };
 
     Job { agent, need, asked, projected, ending };
-    Recipe { ends, filter, radius, altitude, known, tolls, budgets };
+    Recipe { ends, filter, radius, altitude, known, penalties, budgets };
     Enclosures(all);
     KnownEnclosure { enclosure, radius, access, bounds };
     Enclosure { ranks, span };
-    Toll { ends, height, cost, link };
+    Penalty { ends, height, cost, link };
     Lanes { lanes, conflicts };
     Lane { points, bounds, radius, layers, is_open, changed };
     LanePoint { position, heading, to_exit };
     Conflict { lanes, ends, length };
     Society { observers, hazards, holdups, next_count, counts, squads, active, hopefuls };
-    Holdup { toll, depth };
+    Holdup { penalty, depth };
     Squad { formation, leader, members, anchor, heading, is_marching, is_stale, is_formed };
     Member { request, slot };
     Counters { requests, crossings, tickets, formations };

@@ -11,22 +11,22 @@ use super::check::{check_agents, has_place, is_near};
 use crate::crowd::state::{Agents, Flow, Flows, Searches, Slot};
 use crate::error::Error;
 use crate::file::{Cache, Reader, Writer, damaged, require};
-use crate::mesh::{NavMesh, Place};
+use crate::mesh::{MeshPoint, NavMesh};
 use crate::search::Field;
-use crate::world::{Moment, Shelf};
+use crate::world::{VersionStore, WorldSnapshot};
 
 /// Raise the version with any change to the layout or the meaning of what this module, `world/store/exact.rs` or
-/// [`Shelf::write_exact`] stores. A snapshot of another version then goes on from its content alone.
+/// [`VersionStore::write_exact`] stores. A snapshot of another version then goes on from its content alone.
 pub const EXACT: Cache = Cache { tag: *b"exct", version: 4 };
 
-pub fn write(out: &mut Writer, snapshot: &Snapshot, shelf: &mut Shelf) {
+pub fn write(out: &mut Writer, snapshot: &Snapshot, version_store: &mut VersionStore) {
     let Snapshot { world: _, settings, agents, searches, tickets, lanes, flows, society, counters, log } = snapshot;
-    out.list(&agents.meshes, |out, mesh| shelf.put(out, mesh));
-    shelf.put_volume(out, agents.volume.as_ref());
+    out.list(&agents.meshes, |out, mesh| version_store.put(out, mesh));
+    version_store.put_volume(out, agents.volume.as_ref());
     write_agents(out, agents);
     write_searches(out, searches, |out, slot| match slot.flying() {
-        Some(flight) => shelf.put_volume(out, Some(flight.volume())),
-        None => shelf.put(out, slot.search.mesh()),
+        Some(flight) => version_store.put_volume(out, Some(flight.volume())),
+        None => version_store.put(out, slot.search.mesh()),
     });
     write_flows(out, flows);
     out.put(settings);
@@ -37,11 +37,11 @@ pub fn write(out: &mut Writer, snapshot: &Snapshot, shelf: &mut Shelf) {
     out.put(log);
 }
 
-pub fn read(input: &mut Reader, world: Moment, shelf: &Shelf) -> Result<Snapshot, Error> {
-    let agents = read_agents(input, shelf)?;
+pub fn read(input: &mut Reader, world: WorldSnapshot, version_store: &VersionStore) -> Result<Snapshot, Error> {
+    let agents = read_agents(input, version_store)?;
     check_agents(&agents, world.world())?;
     let snapshot = Snapshot {
-        searches: read_searches(input, shelf, &agents)?,
+        searches: read_searches(input, version_store, &agents)?,
         flows: read_flows(input, &agents.meshes)?,
         settings: input.get()?,
         tickets: input.get()?,
@@ -84,10 +84,10 @@ pub fn write_agents(out: &mut Writer, agents: &Agents) {
     out.put(&(*has_news, *census));
 }
 
-fn read_agents(input: &mut Reader, shelf: &Shelf) -> Result<Agents, Error> {
+fn read_agents(input: &mut Reader, version_store: &VersionStore) -> Result<Agents, Error> {
     Ok(Agents {
-        meshes: input.list(|input| shelf.get(input))?,
-        volume: shelf.get_volume(input)?,
+        meshes: input.list(|input| version_store.get(input))?,
+        volume: version_store.get_volume(input)?,
         tick: input.get()?,
         dt: input.get()?,
         specs: input.get()?,
@@ -120,7 +120,7 @@ pub fn write_searches(out: &mut Writer, searches: &Searches, mut write_space: im
     }
 }
 
-fn read_searches(input: &mut Reader, shelf: &Shelf, agents: &Agents) -> Result<Searches, Error> {
+fn read_searches(input: &mut Reader, version_store: &VersionStore, agents: &Agents) -> Result<Searches, Error> {
     let mut searches = Searches::new(&agents.meshes[0]);
     (searches.queue, searches.long_queue) = input.get()?;
     (searches.turn, searches.debt, searches.enclosures) = input.get()?;
@@ -129,7 +129,7 @@ fn read_searches(input: &mut Reader, shelf: &Shelf, agents: &Agents) -> Result<S
             (slot.job, slot.outline, slot.missed, slot.recipe) =
                 (Some(input.get()?), input.get()?, input.get()?, input.get()?);
             let budgets = std::mem::take(&mut slot.recipe.budgets);
-            restart(slot, input, shelf)?;
+            restart(slot, input, version_store)?;
             budgets.into_iter().for_each(|budget| _ = slot.step(budget));
             Ok(())
         })?;
@@ -137,15 +137,15 @@ fn read_searches(input: &mut Reader, shelf: &Shelf, agents: &Agents) -> Result<S
     Ok(searches)
 }
 
-fn restart(slot: &mut Slot, input: &mut Reader, shelf: &Shelf) -> Result<(), Error> {
+fn restart(slot: &mut Slot, input: &mut Reader, version_store: &VersionStore) -> Result<(), Error> {
     let Some(radius) = slot.recipe.radius else {
-        let mesh = shelf.get(input)?;
+        let mesh = version_store.get(input)?;
         let is_on_mesh = slot.recipe.ends.iter().all(|&end| has_place(&mesh, end));
         return require(is_on_mesh, "a search is off the mesh").map(|()| slot.start(&mesh));
     };
-    let volume = shelf.get_volume(input)?.ok_or_else(|| damaged("a volume is missing"))?;
+    let volume = version_store.get_volume(input)?.ok_or_else(|| damaged("a volume is missing"))?;
     require(slot.recipe.ends.iter().all(|end| is_near(end.position)), "a flight is out of range")?;
-    crate::flight::check_altitude(slot.recipe.altitude)
+    crate::flight::search::check_altitude(slot.recipe.altitude)
         .and(volume.check_radius(radius))
         .map_err(damaged)
         .map(|()| slot.start_flight(&volume))
@@ -165,7 +165,7 @@ fn read_flows(input: &mut Reader, meshes: &[NavMesh]) -> Result<Flows, Error> {
     let made = input.u64()?;
     let fields = input.list(|input| {
         let (number, kind, expansions) = input.get::<(u64, crate::world::AgentType, u64)>()?;
-        let (filter, choices, goals): (_, Option<Arc<[_]>>, Vec<Option<Place>>) = input.get()?;
+        let (filter, choices, goals): (_, Option<Arc<[_]>>, Vec<Option<MeshPoint>>) = input.get()?;
         let mesh = meshes.get(kind.index()).ok_or_else(|| damaged("a flow field has no mesh"))?;
         let is_whole = goals.len() == choices.as_ref().map_or(1, |choices| choices.len());
         require(is_whole && goals.iter().flatten().all(|&goal| has_place(mesh, goal)), "a flow field's goal is wrong")?;

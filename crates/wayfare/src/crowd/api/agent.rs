@@ -1,0 +1,313 @@
+//! What an agent is.
+
+use glam::Vec3;
+
+use super::{check_direction, check_point};
+use crate::error::{Error, check_range};
+use crate::mesh::filter::Filter;
+
+/// Who moves an agent.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Driver {
+    /// The crowd. The game reads its position.
+    #[default]
+    Crowd,
+    /// The game, by physics or root motion. It reads the desired velocity and
+    /// [reports the real position](crate::Crowd::report_position).
+    Game,
+    /// A player. The game reports its position or [steers](crate::Crowd::steer) it. It takes no moves and avoids
+    /// nobody: it is there to be followed, faced and avoided.
+    Player,
+}
+
+/// How much care an agent takes to keep clear of others.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Avoidance {
+    /// It walks through others and through obstacles that do not carve. Others still avoid it.
+    Off,
+    /// It looks at its 6 nearest neighbours, and makes 3 passes to undo overlaps.
+    Low,
+    /// 8 neighbours and 8 passes.
+    #[default]
+    Medium,
+    /// 16 neighbours and 12 passes.
+    High,
+}
+
+impl Avoidance {
+    /// How many neighbours, and how many passes.
+    pub(crate) fn effort(self) -> (u32, u8) {
+        match self {
+            Self::Off => (0, 0),
+            Self::Low => (6, 3),
+            Self::Medium => (8, 8),
+            Self::High => (16, 12),
+        }
+    }
+}
+
+/// How an agent stands to the mesh.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum AgentState {
+    /// On ground that it may walk on; a flier, in free space.
+    OnMesh,
+    /// Crossing a link.
+    OnLink,
+    /// Its ground was taken, and it is on its way to free ground nearby.
+    SteppingOut,
+    /// In a tile that is not loaded. Its move waits for the tile.
+    Unloaded,
+    /// Too far from the mesh. It recovers when ground appears near it, or when it is put on some.
+    OffMesh,
+    /// Out of play until it is enabled.
+    #[default]
+    Disabled,
+}
+
+impl AgentState {
+    /// Its name for logs, such as `on_mesh`.
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::OnMesh => "on_mesh",
+            Self::OnLink => "on_link",
+            Self::SteppingOut => "stepping_out",
+            Self::Unloaded => "unloaded",
+            Self::OffMesh => "off_mesh",
+            Self::Disabled => "disabled",
+        }
+    }
+}
+
+/// An agent's size and abilities. A walker's speeds and distances are as seen from above.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+#[must_use]
+pub struct Agent {
+    /// Where it is spawned. Later changes do not move it.
+    pub position: Vec3,
+    /// The way that it faces when it is spawned. Default: along Z.
+    pub facing: Vec3,
+    /// In metres. With the height, it picks the smallest agent type that fits. Default: 0.5.
+    pub radius: f32,
+    /// In metres. Default: 2.
+    pub height: f32,
+    /// Its top speed, in metres a second. Default: 3.5.
+    pub speed: f32,
+    /// In metres a second squared. Braking and changing course may take up to three times this. Default: 8.
+    pub acceleration: f32,
+    /// How fast its facing turns, in degrees a second. This never bends a walker's course; a flier slows down
+    /// so that its course turns no faster. Default: 360.
+    pub turn_rate: f32,
+    /// How far from a goal, as that was given, it stops, in metres. A move succeeds there. Default: 0.
+    pub stopping_distance: f32,
+    /// Whether it slows down ahead of a goal. If not, it arrives at speed and brakes afterwards. Default: it does.
+    pub auto_brake: bool,
+    /// Its right of way in avoidance: 0 yields to nobody, and 99 to everybody. Default: 50.
+    pub priority: u8,
+    /// How much care it takes to keep clear of others. Default: medium.
+    pub avoidance: Avoidance,
+    /// A bit for each layer that it is in. Default: 1.
+    pub layers: u32,
+    /// A bit for each layer whose agents it avoids. Default: all.
+    pub avoids: u32,
+    /// The gap that it likes to keep from others where there is room, in metres. Default: 0.
+    pub separation: f32,
+    /// Whether it takes its way from a flow field that all such agents with its goal share, and not from a search of
+    /// its own. Nothing else about it changes. Default: no.
+    pub flow: bool,
+    /// Whether it flies through the world's [volume](crate::World::volume), as a ball whose centre is its position.
+    /// Its height and flow fields then play no part. Default: no.
+    pub fly: bool,
+    /// Where it may go, at what cost, and with which keys.
+    pub filter: Filter,
+    /// Who moves it. Default: the crowd.
+    pub driver: Driver,
+    /// Whether it may be put too far from the mesh, to wait there as [`AgentState::OffMesh`].
+    /// Default: that is an error.
+    pub allow_off_mesh: bool,
+    /// Whether, after making way, it goes back to where it arrived or was put. That raises no event. Default: no.
+    pub keep_place: bool,
+    /// Whether it waits before a shut door to which it has the key, until the game opens that.
+    /// Default: it walks through.
+    pub wait_at_doors: bool,
+    /// The least and the most height above whatever is below it that a flier keeps to on its way, where there is room, in
+    /// metres. Default: any.
+    pub altitude: Option<[f32; 2]>,
+}
+
+impl Agent {
+    /// An agent with the defaults, to be spawned at a point.
+    pub fn at(position: impl Into<Vec3>) -> Self {
+        Self {
+            position: position.into(),
+            facing: Vec3::Z,
+            radius: 0.5,
+            height: 2.0,
+            speed: 3.5,
+            acceleration: 8.0,
+            turn_rate: 360.0,
+            stopping_distance: 0.0,
+            auto_brake: true,
+            priority: 50,
+            avoidance: Avoidance::Medium,
+            layers: 1,
+            avoids: u32::MAX,
+            separation: 0.0,
+            flow: false,
+            fly: false,
+            filter: Filter::default(),
+            driver: Driver::Crowd,
+            allow_off_mesh: false,
+            keep_place: false,
+            wait_at_doors: false,
+            altitude: None,
+        }
+    }
+
+    /// The same agent, to be spawned at another point.
+    pub fn moved_to(self, position: impl Into<Vec3>) -> Self {
+        Self { position: position.into(), ..self }
+    }
+
+    /// Sets the direction that it faces when it is spawned. Default: +Z.
+    pub fn facing(self, direction: impl Into<Vec3>) -> Self {
+        Self { facing: direction.into(), ..self }
+    }
+
+    /// Sets [`radius`](#structfield.radius).
+    pub fn radius(self, radius: f32) -> Self {
+        Self { radius, ..self }
+    }
+
+    /// Sets [`height`](#structfield.height).
+    pub fn height(self, height: f32) -> Self {
+        Self { height, ..self }
+    }
+
+    /// Sets [`speed`](#structfield.speed).
+    pub fn speed(self, speed: f32) -> Self {
+        Self { speed, ..self }
+    }
+
+    /// Sets [`acceleration`](#structfield.acceleration).
+    pub fn acceleration(self, acceleration: f32) -> Self {
+        Self { acceleration, ..self }
+    }
+
+    /// Sets [`turn_rate`](#structfield.turn_rate).
+    pub fn turn_rate(self, turn_rate: f32) -> Self {
+        Self { turn_rate, ..self }
+    }
+
+    /// Sets [`stopping_distance`](#structfield.stopping_distance).
+    pub fn stopping_distance(self, stopping_distance: f32) -> Self {
+        Self { stopping_distance, ..self }
+    }
+
+    /// Sets [`auto_brake`](#structfield.auto_brake).
+    pub fn auto_brake(self, auto_brake: bool) -> Self {
+        Self { auto_brake, ..self }
+    }
+
+    /// Sets [`priority`](#structfield.priority).
+    pub fn priority(self, priority: u8) -> Self {
+        Self { priority, ..self }
+    }
+
+    /// Sets [`avoidance`](#structfield.avoidance).
+    pub fn avoidance(self, avoidance: Avoidance) -> Self {
+        Self { avoidance, ..self }
+    }
+
+    /// Sets [`layers`](#structfield.layers).
+    pub fn layers(self, layers: u32) -> Self {
+        Self { layers, ..self }
+    }
+
+    /// Sets [`avoids`](#structfield.avoids).
+    pub fn avoids(self, avoids: u32) -> Self {
+        Self { avoids, ..self }
+    }
+
+    /// Sets [`separation`](#structfield.separation).
+    pub fn separation(self, separation: f32) -> Self {
+        Self { separation, ..self }
+    }
+
+    /// Sets [`flow`](#structfield.flow).
+    pub fn flow(self, flow: bool) -> Self {
+        Self { flow, ..self }
+    }
+
+    /// Sets [`fly`](#structfield.fly).
+    pub fn fly(self, fly: bool) -> Self {
+        Self { fly, ..self }
+    }
+
+    /// Sets [`filter`](#structfield.filter).
+    pub fn filter(self, filter: Filter) -> Self {
+        Self { filter, ..self }
+    }
+
+    /// Sets [`driver`](#structfield.driver).
+    pub fn driver(self, driver: Driver) -> Self {
+        Self { driver, ..self }
+    }
+
+    /// Sets [`allow_off_mesh`](#structfield.allow_off_mesh).
+    pub fn allow_off_mesh(self, allow_off_mesh: bool) -> Self {
+        Self { allow_off_mesh, ..self }
+    }
+
+    /// Sets [`keep_place`](#structfield.keep_place).
+    pub fn keep_place(self, keep_place: bool) -> Self {
+        Self { keep_place, ..self }
+    }
+
+    /// Sets [`wait_at_doors`](#structfield.wait_at_doors).
+    pub fn wait_at_doors(self, wait_at_doors: bool) -> Self {
+        Self { wait_at_doors, ..self }
+    }
+
+    /// Sets [`altitude`](#structfield.altitude).
+    pub fn altitude(self, low: f32, high: f32) -> Self {
+        Self { altitude: Some([low, high]), ..self }
+    }
+
+    pub(crate) fn validate(&self) -> Result<(), Error> {
+        crate::flight::search::check_altitude(self.altitude)?;
+        check_point("position", self.position)?;
+        check_direction(self.facing, self.fly)?;
+        check_range("radius", self.radius, 0.0, 1000.0)?;
+        check_range("height", self.height, 0.0, 1000.0)?;
+        check_range("speed", self.speed, 0.0, 1000.0)?;
+        check_range("acceleration", self.acceleration, 0.001, 1e6)?;
+        check_range("turn_rate", self.turn_rate, 0.0, 1e6)?;
+        check_range("stopping_distance", self.stopping_distance, 0.0, 1e6)?;
+        check_range("separation", self.separation, 0.0, 1000.0)?;
+        check_range("priority", self.priority.into(), 0.0, 99.0).map(drop)
+    }
+
+    /// Whether it stands its ground even when it is idle.
+    pub(crate) fn never_yields(&self) -> bool {
+        self.driver == Driver::Player || self.avoidance == Avoidance::Off || self.speed == 0.0 || self.priority == 0
+    }
+
+    /// The most that its velocity changes in a second.
+    pub(crate) fn grip(&self) -> f32 {
+        3.0 * self.acceleration
+    }
+
+    /// The deceleration that it plans with, which leaves some grip for steering.
+    pub(crate) fn braking(&self) -> f32 {
+        2.0 * self.acceleration
+    }
+
+    /// The metres that it takes to stop from its top speed.
+    pub(crate) fn braking_distance(&self) -> f32 {
+        self.speed * self.speed / (2.0 * self.braking())
+    }
+}

@@ -1,0 +1,293 @@
+//! Why one path is not complete.
+
+use std::collections::{BTreeMap, VecDeque};
+
+use glam::Vec3;
+
+use super::finding::{Finding, FindingKind, called, place};
+use super::misses::misses;
+use super::settings::CheckSettings;
+use crate::crowd::Agent;
+use crate::error::{Error, check_range};
+use crate::flight::volume::{Span, Volume};
+use crate::level::{Level, checked};
+use crate::mesh::filter::Filter;
+use crate::mesh::{NavMesh, TileState};
+use crate::query::{Location, MAX_DISTANCE, Path, PathStatus};
+use crate::world::{AgentType, AgentTypes, Link, World};
+
+/// How often the range of a flier's radii is halved, and the nearest points of two islands are taken in turn.
+const REFINEMENTS: usize = 8;
+
+impl World {
+    /// Says why an agent has no complete path from its position to a goal, and where; `None` if it has one.
+    /// Both ends snap within `snap` metres.
+    ///
+    /// It names what shuts the way, such as a door, or the nearest miss, such as an opening that is too narrow. Steps and
+    /// ceilings are found only with the `level` that the world was baked from. This can take as long as a few bakes.
+    pub fn explain(
+        &self,
+        level: Option<&Level>,
+        agent: &Agent,
+        goal: impl Into<Vec3>,
+        snap: f32,
+    ) -> Result<Option<Finding>, Error> {
+        check_range("snap", snap, 0.0, MAX_DISTANCE)?;
+        let (start, goal) = (agent.validate().map(|()| agent.position)?, checked("goal", goal.into())?);
+        for (end, kind) in
+            [(("start", start), FindingKind::SpawnOffMesh(0)), (("goal", goal), FindingKind::GoalOffMesh(0))]
+        {
+            if let Some(finding) = off_mesh(self, agent, end, snap, kind)? {
+                return Ok(Some(finding));
+            }
+        }
+        if let Some(volume) = self.volume().filter(|_| agent.fly) {
+            return explain_flight(volume, agent, [start, goal], snap);
+        }
+        let trip = Trip { world: self, kind: self.agent_type_for(agent.radius, agent.height)?, agent, goal, snap };
+        let path = trip.path(self, &agent.filter)?;
+        if path.status() == PathStatus::Complete {
+            return Ok(None);
+        }
+        if let Some(finding) = trip.shut_by_item()? {
+            return Ok(Some(finding));
+        }
+        Ok(Some(trip.near_miss(level)?.unwrap_or_else(|| trip.gulf(&path))))
+    }
+}
+
+/// With unpublished edits this is an error, since a check would mix two states.
+pub fn with_doors_open(world: &World) -> Result<World, Error> {
+    let mut open = if world.has_edits() { Err(Error::Unfinished) } else { Ok(world.clone()) }?;
+    world.doors().try_for_each(|(id, _)| open.remove_door(id).map(drop))?;
+    open.publish().map(|_| open)
+}
+
+/// A finding of this kind, if an agent cannot be at a point.
+pub fn off_mesh(
+    world: &World,
+    agent: &Agent,
+    (noun, point): (&str, Vec3),
+    snap: f32,
+    kind: FindingKind,
+) -> Result<Option<Finding>, Error> {
+    let origin = world.mesh().origin();
+    let (space, nearest) = if agent.fly {
+        let mut query = world.volume().ok_or_else(|| Error::value("fly", "needs a world that has a volume"))?.query();
+        query.set_filter(&agent.filter);
+        ("free space", query.set_snap(MAX_DISTANCE).and_then(|()| query.nearest(point, agent.radius))?)
+    } else {
+        let mesh = world.mesh_for(world.agent_type_for(agent.radius, agent.height)?)?;
+        if mesh.tile_state(mesh.coord_at(point)) == TileState::Unloaded {
+            return Ok(Some(Finding::new(FindingKind::Unloaded, origin, point, |at| {
+                format!("the {noun} at {at} is in a tile that is not loaded")
+            })));
+        }
+        let mut query = mesh.query();
+        ("the mesh", query.set_snap(MAX_DISTANCE).map(|()| query.locate(point, &agent.filter).map(|at| at.position))?)
+    };
+    let say = |at: &str| match nearest {
+        Some(near) => format!(
+            "the {noun} at {at} is {:.2} m from {space}, whose nearest point is {}",
+            near.distance(point),
+            place(origin, near)
+        ),
+        None => format!("the {noun} at {at} has nowhere that this agent may be"),
+    };
+    Ok(nearest.is_none_or(|near| near.distance(point) > snap).then(|| Finding::new(kind, origin, point, say)))
+}
+
+fn explain_flight(
+    volume: &Volume,
+    agent: &Agent,
+    [start, goal]: [Vec3; 2],
+    snap: f32,
+) -> Result<Option<Finding>, Error> {
+    let (mut query, radius) = (volume.query(), agent.radius);
+    query.set_filter(&agent.filter);
+    let own = query.set_snap(snap).and_then(|()| query.path(start, goal, radius))?;
+    let end = own.points().last().copied().unwrap_or(start);
+    if own.status() == PathStatus::Complete {
+        return Ok(None);
+    }
+    if !query.is_reachable(start, goal, 0.0)? {
+        let say = |at: &str| {
+            format!(
+                "the goal is sealed off; the nearest that a flier gets is {at}, {:.2} m from it",
+                end.distance(goal)
+            )
+        };
+        return Ok(Some(Finding::new(FindingKind::NoWay, volume.origin(), end, say)));
+    }
+    let mut range = [0.0, radius];
+    for _ in 0..REFINEMENTS {
+        let middle = f32::midpoint(range[0], range[1]);
+        range[usize::from(!query.is_reachable(start, goal, middle)?)] = middle;
+    }
+    // The opening is where the flier would have to move furthest to find room.
+    let (path, width) = (query.path(start, goal, range[0])?, 2.0 * range[0]);
+    let points = path.points().windows(2).flat_map(|leg| (0..4).map(|k| leg[0].lerp(leg[1], k as f32 / 4.0)));
+    let squeeze =
+        |at: &Vec3| query.nearest(*at, radius).ok().flatten().map_or(f32::MAX, |room| room.distance(*at)).to_bits();
+    let say = |at: &str| {
+        format!("the opening at {at} is {width:.2} m wide between solid cells; this flier needs {:.2}", 2.0 * radius)
+    };
+    Ok(Some(Finding::new(
+        FindingKind::NarrowGap { width },
+        volume.origin(),
+        points.max_by_key(squeeze).unwrap_or(end),
+        say,
+    )))
+}
+
+struct Trip<'a> {
+    world: &'a World,
+    kind: AgentType,
+    agent: &'a Agent,
+    goal: Vec3,
+    snap: f32,
+}
+
+impl Trip<'_> {
+    fn mesh(&self) -> &NavMesh {
+        self.world.mesh_for(self.kind).unwrap_or(self.world.mesh())
+    }
+
+    fn path(&self, world: &World, filter: &Filter) -> Result<Path, Error> {
+        let mut query = world.mesh_for(self.kind)?.query();
+        query.set_snap(self.snap).and_then(|()| query.path(self.agent.position, self.goal, filter))
+    }
+
+    /// Opens one kind of thing after another until there is a path, and names the first of that kind on it.
+    fn shut_by_item(&self) -> Result<Option<Finding>, Error> {
+        let (mut open, mut filter) = (with_doors_open(self.world)?, self.agent.filter.clone());
+        for kind in [Item::Door, Item::Area, Item::Link, Item::Obstacle] {
+            match kind {
+                Item::Door => {}
+                Item::Area => self.world.areas().iter().for_each(|area| filter.set_included(area, true)),
+                Item::Link => self.world.links().try_for_each(|(id, link)| {
+                    open.set_link(
+                        id,
+                        Link { enabled: true, two_way: true, agent_types: AgentTypes::ALL, ..link.clone() },
+                    )
+                })?,
+                Item::Obstacle => self.world.obstacles().try_for_each(|(id, _)| open.remove_obstacle(id).map(drop))?,
+            }
+            let path = open.publish().and_then(|_| self.path(&open, &filter))?;
+            if path.status() == PathStatus::Complete {
+                return Ok(if kind == Item::Link { self.closed_link(&path) } else { self.first_blocker(&path, kind) });
+            }
+        }
+        Ok(None)
+    }
+
+    fn closed_link(&self, path: &Path) -> Option<Finding> {
+        path.links().iter().find_map(|taken| {
+            let (link, entry) = (self.world.link(taken.link).ok()?, path.points()[taken.point]);
+            let fault = match link {
+                Link { enabled: false, .. } => "is disabled",
+                _ if !link.agent_types.contains(self.kind) => "is not for this agent type",
+                _ if !link.two_way && entry.distance(link.to) < entry.distance(link.from) => "leads only the other way",
+                _ => return None,
+            };
+            let say = |at: &str| format!("{} at {at} {fault}", called("link", &link.name));
+            Some(Finding::new(FindingKind::ClosedLink(taken.link), self.mesh().origin(), entry, say))
+        })
+    }
+
+    fn first_blocker(&self, path: &Path, kind: Item) -> Option<Finding> {
+        let (mut query, origin) = (self.mesh().query(), self.mesh().origin());
+        let on_foot =
+            path.points().windows(2).enumerate().filter(|(k, _)| path.links().iter().all(|link| link.point != *k));
+        let mut rays = on_foot.filter_map(|(_, leg)| query.raycast(leg[0], leg[1], &self.agent.filter).ok());
+        let is_excluded =
+            |area| !self.mesh().0.rules(&self.agent.filter).rates[crate::level::area::Area::index(area)].is_finite();
+        let ray = rays.find(|ray| ray.blocked && (kind != Item::Area || ray.blocking_area.is_some_and(is_excluded)))?;
+        let at = ray.end.position;
+        let gap = |shape, position, rotation| {
+            let bounds =
+                crate::carve::Body::new(shape, position, rotation).map_or((position, position), |body| body.bounds);
+            Span { min: bounds.0, max: bounds.1 }.nearest(at).distance(at).to_bits()
+        };
+        let (kind, subject, fault) = match kind {
+            Item::Door => {
+                let shut = self.world.doors().filter(|(_, door)| !door.open);
+                let (id, door) = shut.min_by_key(|(_, door)| gap(&door.shape, door.position, door.rotation))?;
+                (FindingKind::ShutDoor(id), called("door", &door.name), "is shut")
+            }
+            Item::Area => {
+                let area = ray.blocking_area?;
+                (FindingKind::ExcludedArea(area), called("area", self.world.areas().name(area)?), "is excluded")
+            }
+            _ => {
+                let carving = self.world.obstacles().filter(|&(id, _)| self.world.is_carving(id) == Ok(true));
+                let (id, obstacle) = carving.min_by_key(|(_, own)| gap(&own.shape, own.position, own.rotation))?;
+                (FindingKind::Obstacle(id), called("obstacle", &obstacle.name), "is in the way")
+            }
+        };
+        Some(Finding::new(kind, origin, at, |at| format!("{subject} at {at} {fault}")))
+    }
+
+    /// The first of the fewest near misses that would lead from the start's island to the goal's.
+    fn near_miss(&self, level: Option<&Level>) -> Result<Option<Finding>, Error> {
+        let world = with_doors_open(self.world)?;
+        let (mesh, mut all) =
+            (world.mesh_for(self.kind)?, misses(&world, self.kind, level, CheckSettings::default().tolerance)?);
+        let detour = |at: Vec3| at.distance(self.agent.position) + at.distance(self.goal);
+        all.sort_by_key(|miss| ((miss.shortfall * 50.0) as i32, detour(miss.finding.position).to_bits()));
+        let (mut query, island) = (mesh.query(), |at: Location| mesh.0.island(at.polygon.key));
+        query.set_snap(self.snap)?;
+        let [Some(start), Some(goal)] =
+            [self.agent.position, self.goal].map(|end| query.locate(end, &self.agent.filter).map(island))
+        else {
+            return Ok(None);
+        };
+        let (mut firsts, mut open) = (BTreeMap::from([(start, None)]), VecDeque::from([start]));
+        while let Some(here) = open.pop_front() {
+            for miss in &all {
+                let [a, b] = miss.sides.map(island);
+                let there = if a == here { b } else { a };
+                if (a == here || b == here) && !firsts.contains_key(&there) {
+                    firsts.insert(there, firsts[&here].or(Some(&miss.finding)));
+                    open.push_back(there);
+                }
+            }
+        }
+        Ok(firsts.get(&goal).copied().flatten().cloned())
+    }
+
+    /// Where the ground that can be reached comes nearest to the goal's.
+    fn gulf(&self, path: &Path) -> Finding {
+        let (mesh, end) = (&self.mesh().0, path.points().last().copied().unwrap_or(self.agent.position));
+        let on = |point: Vec3, island: Option<u32>| {
+            mesh.locate_far(point, MAX_DISTANCE, |_, linked_tile, poly| {
+                island.is_none_or(|island| linked_tile.island(poly) == island)
+            })
+        };
+        let (islands, mut sides) =
+            ([end, self.goal].map(|point| on(point, None).map(|at| mesh.island(at.key))), [end, self.goal]);
+        for k in (1..=REFINEMENTS).filter(|_| islands[0] != islands[1]) {
+            sides[k % 2] = on(sides[1 - k % 2], islands[k % 2]).map_or(sides[k % 2], |at| at.position);
+        }
+        let (across, rise, far) = (
+            (sides[1] - sides[0]).with_y(0.0).length(),
+            sides[1].y - sides[0].y,
+            place(self.mesh().origin(), sides[1]),
+        );
+        let height = format!("{:.2} m {}", rise.abs(), if rise < 0.0 { "down" } else { "up" });
+        let say = |at: &str| {
+            format!(
+                "the goal is on other ground; from {at}, its nearest point {far} is {across:.2} m across and {height}"
+            )
+        };
+        Finding::new(FindingKind::NoWay, self.mesh().origin(), sides[0], say)
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Item {
+    Door,
+    Area,
+    Link,
+    Obstacle,
+}

@@ -1,0 +1,172 @@
+//! What a check reports.
+
+use std::fmt;
+
+use glam::{DVec3, Vec3};
+
+use crate::level::area::Area;
+use crate::mesh::{DoorId, LinkId};
+use crate::world::ObstacleId;
+
+/// How much a [`Finding`] matters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Severity {
+    /// It may well be meant.
+    Note,
+    /// It is probably not meant.
+    Warning,
+    /// Something that was asked for cannot work.
+    Error,
+}
+
+impl Severity {
+    /// Its name for logs, such as `warning`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Note => "note",
+            Self::Warning => "warning",
+            Self::Error => "error",
+        }
+    }
+}
+
+/// One thing that is wrong, or that stands in the way of a path. It prints as a sentence.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Finding {
+    /// What it is.
+    pub kind: FindingKind,
+    /// Where it is.
+    pub position: Vec3,
+    pub(super) message: String,
+}
+
+/// What a [`Finding`] is. Lengths are metres, and indices are into the lists of the [`CheckSettings`](crate::CheckSettings).
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum FindingKind {
+    /// An opening that is a little too narrow.
+    #[non_exhaustive]
+    NarrowGap {
+        /// From wall to wall.
+        width: f32,
+    },
+    /// A step that is a little too high.
+    #[non_exhaustive]
+    HighStep {
+        /// How high it is.
+        height: f32,
+    },
+    /// A ceiling that is a little too low.
+    #[non_exhaustive]
+    LowCeiling {
+        /// Above the ground.
+        height: f32,
+    },
+    /// A way that only one agent at a time fits through.
+    #[non_exhaustive]
+    Bottleneck {
+        /// From wall to wall.
+        width: f32,
+    },
+    /// Ground that no agent can reach from its spawn point.
+    #[non_exhaustive]
+    UnreachableIsland {
+        /// In square metres.
+        area: f32,
+    },
+    /// An end of this link touches no mesh.
+    DanglingLink(LinkId),
+    /// The agent with this index is too large for what was baked, or flies without a volume.
+    AgentMismatch(usize),
+    /// The agent with this index is too far from the mesh; in an explanation, the start is.
+    SpawnOffMesh(usize),
+    /// The goal with this index is too far from the mesh.
+    GoalOffMesh(usize),
+    /// The points of the connection with this index must connect, and do not.
+    Disconnected(usize),
+    /// The points of the connection with this index must not connect, and do.
+    Connected(usize),
+    /// This door is shut.
+    ShutDoor(DoorId),
+    /// This obstacle is in the way.
+    Obstacle(ObstacleId),
+    /// The filter excludes this area.
+    ExcludedArea(Area),
+    /// This link is off, runs the other way, or is not for this agent.
+    ClosedLink(LinkId),
+    /// A tile is not loaded.
+    Unloaded,
+    /// Nothing comes near to joining the two sides.
+    NoWay,
+}
+
+impl FindingKind {
+    /// Its name for logs, such as `narrow_gap`.
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::NarrowGap { .. } => "narrow_gap",
+            Self::HighStep { .. } => "high_step",
+            Self::LowCeiling { .. } => "low_ceiling",
+            Self::Bottleneck { .. } => "bottleneck",
+            Self::UnreachableIsland { .. } => "unreachable_island",
+            Self::DanglingLink(_) => "dangling_link",
+            Self::AgentMismatch(_) => "agent_mismatch",
+            Self::SpawnOffMesh(_) => "spawn_off_mesh",
+            Self::GoalOffMesh(_) => "goal_off_mesh",
+            Self::Disconnected(_) => "disconnected",
+            Self::Connected(_) => "connected",
+            Self::ShutDoor(_) => "shut_door",
+            Self::Obstacle(_) => "obstacle",
+            Self::ExcludedArea(_) => "excluded_area",
+            Self::ClosedLink(_) => "closed_link",
+            Self::Unloaded => "unloaded",
+            Self::NoWay => "no_way",
+        }
+    }
+
+    /// The width, height or area that was measured, if it has one.
+    pub fn measure(&self) -> Option<f32> {
+        match *self {
+            Self::NarrowGap { width } | Self::Bottleneck { width } => Some(width),
+            Self::HighStep { height } | Self::LowCeiling { height } => Some(height),
+            Self::UnreachableIsland { area } => Some(area),
+            _ => None,
+        }
+    }
+}
+
+impl Finding {
+    /// `say` gets the place in the game's own coordinates.
+    pub(super) fn new(kind: FindingKind, origin: DVec3, position: Vec3, say: impl FnOnce(&str) -> String) -> Self {
+        Self { kind, position, message: say(&place(origin, position)) }
+    }
+
+    /// How much it matters.
+    pub fn severity(&self) -> Severity {
+        match self.kind {
+            FindingKind::Bottleneck { .. } | FindingKind::UnreachableIsland { .. } => Severity::Note,
+            FindingKind::NarrowGap { .. } | FindingKind::HighStep { .. } | FindingKind::LowCeiling { .. } => {
+                Severity::Warning
+            }
+            _ => Severity::Error,
+        }
+    }
+}
+
+pub(super) fn place(origin: DVec3, position: Vec3) -> String {
+    let DVec3 { x, y, z } = ((origin + position.as_dvec3()) * 10.0).round() / 10.0 + 0.0;
+    format!("{x:.1}, {y:.1}, {z:.1}")
+}
+
+/// Such as `the door "gate"`, or `the door`.
+pub(super) fn called(noun: &str, name: &str) -> String {
+    if name.is_empty() { format!("the {noun}") } else { format!("the {noun} {name:?}") }
+}
+
+impl fmt::Display for Finding {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}

@@ -1,0 +1,155 @@
+//! Ways that an agent only just fails to fit.
+
+use glam::Vec3;
+
+use super::finding::{Finding, FindingKind};
+use super::pinches::{follow, pinches};
+use crate::error::Error;
+use crate::level::Level;
+use crate::links::Solids;
+use crate::math::geometry::{lift, plan, ring};
+use crate::mesh::bake_settings::BakeSettings;
+use crate::mesh::filter::Filter;
+use crate::mesh::{MeshPoint, NavMesh};
+use crate::query::{Location, Query};
+use crate::world::{AgentType, World};
+
+/// The longest corridor, stair or tunnel that is followed, in radii.
+pub const LONGEST: f32 = 60.0;
+
+/// Heights are measured this many metres apart.
+const PROBE: f32 = 0.02;
+
+/// A way between two points of the agent's own mesh.
+#[derive(Clone)]
+pub struct Miss {
+    pub finding: Finding,
+    pub sides: [Location; 2],
+    /// By what share it fails.
+    pub shortfall: f32,
+}
+
+/// Each may be found many times. Steps and ceilings need the level.
+pub fn misses(world: &World, kind: AgentType, level: Option<&Level>, tolerance: f32) -> Result<Vec<Miss>, Error> {
+    let mesh = world.mesh_for(kind)?;
+    let Some(agent) = mesh.settings() else { return Ok(Vec::new()) };
+    let mut found = Vec::new();
+    if let Some(slimmer) = slimmer_mesh(world, kind, agent.radius * (1.0 - tolerance)) {
+        found.extend(gaps(mesh, &slimmer, agent));
+    }
+    let Some(level) = level else { return Ok(found) };
+    let solids = Solids::new(level, agent);
+    let climb = (agent.climb * (1.0 + 2.0 * tolerance)).min(0.9 * agent.height);
+    let height = (agent.height * (1.0 - tolerance)).max(agent.climb / 0.89).max(0.1);
+    for (easier, is_step) in
+        [(BakeSettings { climb, ..agent.clone() }, true), (BakeSettings { height, ..agent.clone() }, false)]
+    {
+        let easier = match NavMesh::bake(level, &easier) {
+            Err(Error::NothingWalkable(_)) => continue,
+            baked => baked?,
+        };
+        let measure = |line: &[Vec3]| if is_step { step(line, &solids, mesh) } else { ceiling(line, &solids, mesh) };
+        for (sides, line) in crossings(mesh, &easier, agent.radius) {
+            found.extend(measure(&line).map(|(finding, shortfall)| Miss { finding, sides, shortfall }));
+        }
+    }
+    Ok(found)
+}
+
+fn slimmer_mesh(world: &World, kind: AgentType, radius: f32) -> Option<NavMesh> {
+    let mut world = world.clone();
+    let slimmer = world.add_agent_radius(kind, radius).ok()?;
+    world.publish().and_then(|_| world.mesh_for(slimmer).cloned()).ok()
+}
+
+fn gaps(mesh: &NavMesh, slimmer: &NavMesh, agent: &BakeSettings) -> Vec<Miss> {
+    let (mut own, mut theirs, filter, needed) = (mesh.query(), slimmer.query(), Filter::default(), 2.0 * agent.radius);
+    let spare = needed - slimmer.settings().map_or(0.0, |slim| 2.0 * slim.radius);
+    let miss = |pinch: &super::pinches::Pinch| {
+        let mut side = |sign: f32| {
+            follow(
+                (&mut theirs, &filter),
+                (pinch.middle, pinch.heading() * sign),
+                [agent.radius / 2.0, LONGEST * agent.radius],
+                |theirs, at, _| {
+                    let near =
+                        own.locate_in_box(at.position, [0.6 * spare, agent.climb + 0.1, 0.6 * spare], &filter)?;
+                    (!theirs.raycast(at, near.position, &filter).ok()?.blocked).then_some(near)
+                },
+            )
+        };
+        let (sides, width) = ([side(1.0)?, side(-1.0)?], pinch.width(slimmer));
+        let say = |at: &str| match width < needed - 0.005 {
+            true => format!("the opening at {at} is {width:.2} m wide; this agent needs {needed:.2}"),
+            false => {
+                format!("the opening at {at} is {width:.2} m wide; this agent needs a little more than {needed:.2}")
+            }
+        };
+        let finding = Finding::new(FindingKind::NarrowGap { width }, mesh.origin(), pinch.middle.position, say);
+        Some(Miss { finding, sides, shortfall: 1.0 - width / needed })
+    };
+    pinches(slimmer, spare + 0.06, &filter).iter().filter_map(miss).collect()
+}
+
+/// Straight ways out of a mesh's edge and back onto it over an easier mesh, each with points of the ground along it.
+fn crossings(mesh: &NavMesh, easier: &NavMesh, radius: f32) -> Vec<([Location; 2], Vec<Vec3>)> {
+    let (mut own, mut theirs, mut found) = (mesh.query(), easier.query(), Vec::new());
+    for key in mesh.polygons().map(|polygon| polygon.id().key) {
+        for (a, b) in ring(mesh.0.edges(key)).filter(|(a, _)| a.to.is_none()) {
+            let (count, outward) =
+                ((a.at.distance(b.at) / radius) as u32 + 1, (a.at - b.at).perp().normalize_or_zero());
+            for at in (0..count).map(|k| a.at.lerp(b.at, (k as f32 + 0.5) / count as f32)) {
+                let start = Location::new(&mesh.0, MeshPoint { key, position: mesh.0.on_ground(key, at) });
+                found.extend(cross((&mut own, &mut theirs), start, lift(outward, 0.0), radius));
+            }
+        }
+    }
+    found
+}
+
+fn cross(
+    (own, theirs): (&mut Query, &mut Query),
+    start: Location,
+    outward: Vec3,
+    radius: f32,
+) -> Option<([Location; 2], Vec<Vec3>)> {
+    let (filter, column, stride) = (Filter::default(), [0.01, 0.15, 0.01], radius / 2.0);
+    let from = theirs.locate_in_box(start.position, column, &filter)?;
+    let open = theirs.raycast(from, from.position + outward * LONGEST * radius, &filter).ok()?.end.position;
+    let strides = (plan(open - from.position).length() / stride) as u32;
+    let mut ground = |distance: f32| {
+        theirs.raycast(from, from.position + outward * distance, &filter).map(|ray| ray.end.position).ok()
+    };
+    let end = (2..=strides).find_map(|k| own.locate_in_box(ground(k as f32 * stride)?, column, &filter))?;
+    let probes = (plan(end.position - from.position).length() / PROBE) as u32;
+    Some(([start, end], (0..=probes.min(2000)).filter_map(|k| ground(k as f32 * PROBE)).collect()))
+}
+
+fn step(line: &[Vec3], solids: &Solids, mesh: &NavMesh) -> Option<(Finding, f32)> {
+    // A steep face counts with its whole rise, over however many probes.
+    let rises = line.windows(2).map(|pair| pair[1].y - pair[0].y).collect::<Vec<_>>();
+    let (mut first, mut best) = (0, (0.0, 0));
+    for run in rises.chunk_by(|a, b| a * b > 0.0 && a.abs().min(b.abs()) > 1.2 * solids.walkable * PROBE) {
+        let rise = run.iter().sum::<f32>().abs();
+        best = if rise > best.0 + 0.005 { (rise, first + run.len() / 2) } else { best };
+        first += run.len();
+    }
+    let ((height, index), climb) = (best, solids.agent.climb);
+    let say = |at: &str| format!("the step at {at} is {height:.2} m high; this agent climbs {climb:.2}");
+    let position = line.get(index)?.with_y(line[index].y.max(line.get(index + 1)?.y));
+    // Any nearer, and the message would give the same figure twice.
+    (height > climb + 0.005)
+        .then(|| (Finding::new(FindingKind::HighStep { height }, mesh.origin(), position, say), height / climb - 1.0))
+}
+
+fn ceiling(line: &[Vec3], solids: &Solids, mesh: &NavMesh) -> Option<(Finding, f32)> {
+    let needed = solids.agent.height;
+    let rooms: Vec<_> = line.iter().filter_map(|&at| Some((solids.headroom(at)?, at))).collect();
+    let height = rooms.iter().map(|room| room.0).reduce(f32::min)?;
+    let lowest: Vec<_> = rooms.iter().filter(|room| room.0 < height + 0.01).collect();
+    let say = |at: &str| format!("the ceiling at {at} is {height:.2} m above the ground; this agent needs {needed:.2}");
+    Some((
+        Finding::new(FindingKind::LowCeiling { height }, mesh.origin(), lowest[lowest.len() / 2].1, say),
+        1.0 - height / needed,
+    ))
+}

@@ -1,0 +1,117 @@
+//! The places where two edges of a mesh face each other closely.
+
+use glam::{Vec2, Vec3};
+
+use crate::math::geometry::{Rect, closest_on_segment, lift, plan, ring};
+use crate::mesh::filter::Filter;
+use crate::mesh::{MeshData, MeshPoint, NavMesh, PolyRef};
+use crate::query::{Location, Query};
+
+/// The most polygons that are looked at round one vertex.
+const MAX_FACES: usize = 64;
+
+/// The cosine and sine of each turn that a way is followed by, the gentlest first.
+const TURNS: [[f32; 2]; 7] =
+    [[1.0, 0.0], [0.866, 0.5], [0.866, -0.5], [0.5, 0.866], [0.5, -0.866], [0.0, 1.0], [0.0, -1.0]];
+
+#[derive(Clone, Copy)]
+pub struct Pinch {
+    pub ends: [Vec2; 2],
+    pub middle: Location,
+}
+
+impl Pinch {
+    /// For the centre of an agent.
+    pub fn room(&self) -> f32 {
+        self.ends[0].distance(self.ends[1])
+    }
+
+    /// The way through it.
+    pub fn heading(&self) -> Vec2 {
+        (self.ends[1] - self.ends[0]).perp().normalize_or(Vec2::X)
+    }
+
+    /// From wall to wall: by the level's own edges where those made it, which no rounded corner blurs.
+    pub fn width(&self, mesh: &NavMesh) -> f32 {
+        let (agent, y) = (mesh.settings().cloned().unwrap_or_default(), self.middle.position.y);
+        let radius = mesh.settings().map_or(0.0, |agent| agent.radius);
+        let linked_tiles = mesh.0.linked_tiles.within(Rect::around(self.ends).grown(2.0 * radius), mesh.tile_size());
+        let barriers: Vec<_> =
+            linked_tiles.flat_map(|(_, linked_tile)| &linked_tile.tile().geometry.barriers).collect();
+        let wall = |side: usize| {
+            let (end, outward) = (self.ends[side], (self.ends[side] - self.ends[1 - side]).normalize_or_zero());
+            let near =
+                barriers.iter().filter(|barrier| barrier.ends[0].y.min(barrier.ends[1].y) < y + agent.height / 2.0);
+            let near = near.filter(|barrier| barrier.ends[0].y.max(barrier.ends[1].y) > y - agent.height / 2.0);
+            let points = near.map(|barrier| {
+                closest_on_segment(plan(self.middle.position), plan(barrier.ends[0]), plan(barrier.ends[1]))
+            });
+            let own = points.filter(|at| at.distance(end + outward * radius) < 0.25 * radius);
+            own.min_by_key(|at| at.distance(end).to_bits()).unwrap_or(end + outward * radius)
+        };
+        wall(0).distance(wall(1))
+    }
+}
+
+/// Those with less than this much room, the narrowest first.
+pub fn pinches(mesh: &NavMesh, most: f32, filter: &Filter) -> Vec<Pinch> {
+    let (mut query, mut found) = (mesh.query(), Vec::new());
+    for key in mesh.polygons().map(|polygon| polygon.id().key) {
+        for (a, _) in ring(mesh.0.edges(key)).filter(|(a, _)| a.to.is_none()) {
+            let start = Location::new(&mesh.0, MeshPoint { key, position: mesh.0.on_ground(key, a.at) });
+            let mut others = walls_near(&mesh.0, key, a.at, most);
+            others.sort_by_key(|other| other.distance(a.at).to_bits());
+            found.extend(others.into_iter().find_map(|other| {
+                let middle = query.raycast(start, lift(a.at.midpoint(other), start.position.y), filter).ok()?.end;
+                // Two edges face each other if the circle between them touches nothing else.
+                let room = a.at.distance(other);
+                let is_open = query.nearest_wall(middle, 0.47 * room, filter).ok()?.is_none();
+                is_open.then_some(Pinch { ends: [a.at, other], middle })
+            }));
+        }
+    }
+    found.sort_by_key(|pinch| (pinch.room() * 200.0) as u32);
+    found
+}
+
+/// The nearest point of each wall within `reach` of a vertex, but for its own.
+fn walls_near(mesh: &MeshData, key: PolyRef, at: Vec2, reach: f32) -> Vec<Vec2> {
+    let (mut faces, mut next, mut points) = (vec![key], 0, Vec::new());
+    while let Some(&face) = faces.get(next) {
+        for (a, b) in ring(mesh.edges(face)) {
+            let point = closest_on_segment(at, a.at, b.at);
+            match point.distance(at) {
+                distance if distance >= reach => {}
+                distance if a.to.is_none() => points.extend((distance > 0.002).then_some(point)),
+                _ => faces.extend((faces.len() < MAX_FACES && !faces.contains(&a.to)).then_some(a.to)),
+            }
+        }
+        next += 1;
+    }
+    points
+}
+
+/// Follows a way in strides, round its bends, until `arrival` gives something or the way ends.
+pub fn follow<T>(
+    (query, filter): (&mut Query, &Filter),
+    (mut at, mut heading): (Location, Vec2),
+    [stride, most]: [f32; 2],
+    mut arrival: impl FnMut(&mut Query, Location, Vec2) -> Option<T>,
+) -> Option<T> {
+    for _ in 0..(most / stride) as u32 {
+        let gain = |end: Vec3| plan(end).distance(plan(at.position));
+        let mut tries = TURNS.into_iter().filter_map(|turn| {
+            let end =
+                query.slide(at, at.position + lift(Vec2::from(turn).rotate(heading) * stride, 0.0), filter).ok()?;
+            Some(end).filter(|end| {
+                gain(end.position) > 0.6 * stride && plan(end.position - at.position).dot(heading) > -0.1 * stride
+            })
+        });
+        let next = tries.next()?;
+        (at, heading) = (next, plan(next.position - at.position).normalize_or(heading));
+        if let Some(found) = arrival(query, at, heading) {
+            return Some(found);
+        }
+    }
+    None
+}

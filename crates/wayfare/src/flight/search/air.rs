@@ -1,0 +1,109 @@
+//! A volume as one search sees it.
+
+use glam::Vec3;
+
+use super::ball::Ball;
+use super::costs::Costs;
+use crate::flight::volume::{Cube, Octree, Span};
+use crate::math::geometry::greater;
+
+/// A face is searched for room down to squares with this side, in cells.
+const FINEST_SQUARE: f32 = 0.25;
+
+/// Stops keep this many radii from solids where they can. A way between two that just touch a surface is often blocked.
+const ROOMY: f32 = 1.4;
+
+#[derive(Clone, Copy)]
+pub struct Air<'a> {
+    pub tree: &'a Octree,
+    pub ball: Ball,
+    pub costs: &'a Costs,
+}
+
+impl Air<'_> {
+    #[inline]
+    pub fn is_clear(&self, from: Vec3, to: Vec3) -> bool {
+        self.tree.is_clear(from, to, self.ball.swept)
+    }
+
+    #[inline]
+    pub fn cost(&self, from: Vec3, to: Vec3) -> f32 {
+        self.costs.of(self.tree, from, to)
+    }
+
+    /// The least that a way between two points can cost.
+    #[inline]
+    pub fn estimate(&self, from: Vec3, to: Vec3) -> f32 {
+        from.distance(to) * self.costs.cheapest
+    }
+
+    /// A solid cube that the flier would be in at the middle of a box. For a small box it is the deepest, and else about so.
+    #[inline]
+    fn touched(&self, span: Span) -> Option<Span> {
+        let reach = self.ball.placed - self.tree.frame.margin / 2.0;
+        match (span.max - span.min).max_element() > reach / 2.0 {
+            true => self.tree.near_solid(span.middle(), reach),
+            false => self.tree.nearest_solid(span.middle(), reach, |_| true),
+        }
+    }
+
+    /// Whether the flier touches a solid cube, or the flat wall that it is a part of, wherever in a box it is.
+    #[inline]
+    fn covers(&self, solid: Span, span: Span) -> bool {
+        let (furthest, reach) = (
+            (solid.min - span.min).max(span.max - solid.max).max(Vec3::ZERO),
+            self.ball.placed - self.tree.frame.margin / 2.0,
+        );
+        let (axis, mut wall) = ((span.middle() - solid.nearest(span.middle())).abs().max_position(), span);
+        (wall.min[axis], wall.max[axis]) = (solid.min[axis], solid.max[axis]);
+        furthest.length() < reach || (furthest[axis] < reach && self.tree.is_solid(wall))
+    }
+
+    /// A point of a cube near `point` at which the flier is likely to have room to spare; `None` if one solid shows that it
+    /// has none anywhere in the cube.
+    pub fn roomy_in(&self, cube: Cube, point: Vec3) -> Option<Vec3> {
+        let roomy = ROOMY * self.ball.placed;
+        let Some(solid) = self.tree.near_solid(point, roomy) else { return Some(point) };
+        let from = solid.nearest(point);
+        let pushed = from + (point - from).normalize_or((point - solid.middle()).normalize_or_zero()) * roomy;
+        let within = cube.span().grown(-self.tree.frame.margin).clipped(self.tree.frame.bounds);
+        (!self.covers(solid, cube.span())).then(|| within.nearest(pushed))
+    }
+
+    /// Whether a straight way is clear, and the flier has room at its end.
+    pub fn leads_to_room(&self, from: Vec3, to: Vec3) -> bool {
+        self.tree.is_clear(from, to, self.ball.placed - self.tree.frame.margin / 2.0)
+    }
+
+    /// A point of a flat box at which the flier has room, if there is one. It prefers the side of `near`.
+    pub fn room_on(&self, face: Span, near: Vec3) -> Option<Vec3> {
+        let (middle, sides) = (face.middle(), face.max - face.min);
+        let Some(solid) = self.touched(face) else { return Some(middle) };
+        if self.covers(solid, face) {
+            return None;
+        }
+        if sides.max_element() <= FINEST_SQUARE {
+            let corner = Vec3::select(solid.middle().cmplt(middle), face.max, face.min);
+            return self.touched(Span { min: corner, max: corner }).is_none().then_some(corner);
+        }
+        let (axis, mut halves) = (sides.max_position(), [face; 2]);
+        (halves[0].max[axis], halves[1].min[axis]) = (middle[axis], middle[axis]);
+        halves.rotate_left(usize::from(near[axis] > middle[axis]));
+        halves.into_iter().filter(|&half| !self.covers(solid, half)).find_map(|half| self.room_on(half, near))
+    }
+
+    /// Where a clear way between two points of a cube bends, if one bend is enough.
+    pub fn bend(&self, cube: Cube, from: Vec3, to: Vec3) -> Option<Vec3> {
+        if self.is_clear(from, to) {
+            return Some(from);
+        }
+        // A chord cuts into the round that an edge keeps the flier from.
+        let wider =
+            self.ball.placed + from.distance_squared(to) / (16.0 * greater(self.ball.placed, from.distance(to) / 2.0));
+        let inside = std::iter::once(self.tree.fit(to, cube, self.ball.placed).0);
+        let mut bends = inside.chain(
+            std::iter::once_with(|| self.tree.push_out(from.midpoint(to), wider, self.tree.frame.bounds)).flatten(),
+        );
+        bends.find(|&via| self.is_clear(from, via) && self.is_clear(via, to))
+    }
+}

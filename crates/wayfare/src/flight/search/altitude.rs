@@ -1,0 +1,82 @@
+//! Moves a line up or down into a band of height above the ground.
+//!
+//! The line keeps its course. It is cut into short legs, and each of their ends goes as far towards the band as leaves both
+//! of its legs clear. The ends at which the line need not bend are then dropped again.
+
+use glam::Vec3;
+
+use super::air::Air;
+use crate::math::geometry::{greater, lesser, plan};
+
+/// A line is cut into no more legs than this, beyond those that it has.
+const MAX_LEGS: f32 = 2048.0;
+
+/// Legs are no shorter than this many cells, and than this many radii.
+const LEAST_LEG: f32 = 2.0;
+
+/// How many metres a flier climbs or sinks for each that it goes on, to get into its band.
+const SLOPE: f32 = 1.0;
+
+/// How often each point is moved. A neighbour that has moved may let it go further.
+const ROUNDS: usize = 4;
+
+/// A flier aims this share of the band's width inside it, and a straight leg may stray as far.
+const INSET: f32 = 0.25;
+
+/// `band` is in cells, and `spare` is memory to work in.
+pub fn keep_to_band(air: Air, band: [f32; 2], points: &mut Vec<Vec3>, spare: &mut Vec<Vec3>) {
+    let cell = (1 << air.tree.frame.coarse) as f32;
+    let inset = lesser(INSET * (band[1] - band[0]), greater(band[0], cell));
+    let leg = greater(LEAST_LEG * greater(cell, air.ball.placed), super::shorten::length(points) / MAX_LEGS);
+    spare.clear();
+    for ends in points.windows(2) {
+        let count = (ends[0].distance(ends[1]) / leg) as u32 + 1;
+        spare.extend((0..count).map(|k| ends[0] + (ends[1] - ends[0]) * (k as f32 / count as f32)));
+    }
+    spare.push(points[points.len() - 1]);
+    std::mem::swap(points, spare);
+    aim(air, [band[0] + inset, band[1] - inset], points, spare);
+    for _ in 0..ROUNDS {
+        (1..points.len() - 1).for_each(|k| approach(air, points, k, spare[k]));
+    }
+    let strays = |line: &[Vec3]| {
+        let (from, way) = (line[0], (line[line.len() - 1] - line[0]).normalize_or_zero());
+        line.iter().any(|&point| (point - from).cross(way).length() > greater(inset, cell / 4.0))
+    };
+    super::shorten::skip(points, |line| !strays(line) && super::shorten::is_shortcut(air, line));
+}
+
+/// Gives each point the place that it is to go to: in the band, as far as climbing from the start and to the goal allows.
+fn aim(air: Air, [low, high]: [f32; 2], points: &[Vec3], aims: &mut Vec<Vec3>) {
+    let (bounds, last) = (air.tree.frame.bounds, points.len() - 1);
+    aims.clear();
+    aims.extend(points.iter().map(|&point| {
+        // Where nothing is below, the floor of the volume counts as the ground.
+        let touch = air.tree.sweep(point, point.with_y(0.0), air.ball.swept);
+        let ground = touch.map_or(bounds.min.y, |touch| point.y * (1.0 - touch.share) - air.ball.swept);
+        bounds.nearest(point.with_y(point.y.clamp(ground + low, ground + greater(high, low))))
+    }));
+    let rise = |k: usize| SLOPE * plan(points[k]).distance(plan(points[k + 1])) + (points[k].y - points[k + 1].y).abs();
+    let pairs = || (0..last).map(|k| (k, k + 1, rise(k))).chain((0..last).rev().map(|k| (k + 1, k, rise(k))));
+    // It climbs before the ground does, and sinks after it.
+    pairs().for_each(|(from, to, rise)| aims[to].y = greater(aims[to].y, aims[from].y - rise));
+    (aims[0], aims[last]) = (points[0], points[last]);
+    for (from, to, rise) in pairs().filter(|pair| pair.1 != 0 && pair.1 != last) {
+        aims[to].y = aims[to].y.clamp(aims[from].y - rise, aims[from].y + rise);
+    }
+}
+
+/// Moves a point to its aim, or a part of the way.
+fn approach(air: Air, points: &mut [Vec3], k: usize, aim: Vec3) {
+    let [before, at, after] = [points[k - 1], points[k], points[k + 1]];
+    let rate =
+        |via: Vec3| (air.cost(before, via) + air.cost(via, after)) / (before.distance(via) + via.distance(after));
+    let is_allowed = |&via: &Vec3| {
+        [before, at, after].iter().all(|&end| air.is_clear(end, via))
+            && (air.costs.is_uniform || rate(via) <= 1.001 * rate(at))
+    };
+    if (aim.y - at.y).abs() > air.tree.frame.margin {
+        points[k] =
+            [1.0, 0.5, 0.25, 0.1].into_iter().map(|share| at + (aim - at) * share).find(is_allowed).unwrap_or(at);
+    }
+}

@@ -1,0 +1,89 @@
+//! What a flight costs where area volumes make the air dearer or cheaper. Open air costs 1.
+
+use glam::Vec3;
+
+use crate::flight::volume::{Cube, Item, Octree, Role};
+use crate::level::area::Area;
+use crate::limits::MAX_AREAS;
+use crate::math::geometry::{greater, lesser};
+use crate::mesh::filter::{Filter, FilterRules};
+
+/// Along an area's boundary, a search takes cubes of which this many span the area where it is thinnest, but of which no
+/// more than the second span it where it is longest.
+const CUBES_ACROSS: f32 = 3.0;
+const MOST_CUBES: f32 = 24.0;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Costs {
+    rates: [f32; MAX_AREAS],
+    pub cheapest: f32,
+    /// Every rate is 1.
+    pub is_uniform: bool,
+}
+
+impl Default for Costs {
+    fn default() -> Self {
+        Self { rates: [1.0; MAX_AREAS], cheapest: 1.0, is_uniform: true }
+    }
+}
+
+impl Costs {
+    pub fn new(tree: &Octree, filter: &Filter) -> Self {
+        if tree.items.in_use.excluded == 0 {
+            return Self::default();
+        }
+        // An area that is excluded is solid, so its rate never counts.
+        let rates = FilterRules::new(filter, &tree.areas, tree.items.in_use.excluded).rates;
+        let rates = rates.map(|rate| if rate.is_finite() { rate } else { 1.0 });
+        Self { rates, cheapest: rates.into_iter().fold(1.0, lesser), is_uniform: rates == [1.0; MAX_AREAS] }
+    }
+
+    #[inline]
+    pub fn of(&self, tree: &Octree, from: Vec3, to: Vec3) -> f32 {
+        from.distance(to) * if self.is_uniform { 1.0 } else { self.mean_rate(tree, [from, to]) }
+    }
+
+    pub fn of_line(&self, tree: &Octree, points: &[Vec3]) -> f32 {
+        points.windows(2).map(|leg| self.of(tree, leg[0], leg[1])).sum()
+    }
+
+    /// Goes along a segment from one boundary to the next. Of the areas between two, the last added counts.
+    fn mean_rate(&self, tree: &Octree, ends: [Vec3; 2]) -> f32 {
+        let (mut done, mut sum) = (0.0, 0.0);
+        while done < 1.0 {
+            let (mut top, mut next) = (None, 1.0);
+            tree.items.along(ends, 0.0, |item| {
+                let Role::Area(area) = item.placed.role else { return };
+                for [enters, leaves] in
+                    item.parts.iter().filter_map(|part| part.clip(ends)).filter(|shares| shares[1] > done)
+                {
+                    next = lesser(next, if enters > done { enters } else { leaves });
+                    top = top.max((enters <= done).then_some((item.placed.id, area)));
+                }
+            });
+            sum += (next - done) * self.rates[top.map_or(Area::GROUND, |top| top.1).index()];
+            done = next;
+        }
+        sum
+    }
+
+    /// Whether a cube is too large for the boundary of an area that crosses it.
+    #[inline]
+    pub fn splits(&self, tree: &Octree, cube: Cube) -> bool {
+        !self.is_uniform && cube.level > tree.frame.coarse && is_split(tree, cube)
+    }
+}
+
+#[inline(never)]
+fn is_split(tree: &Octree, cube: Cube) -> bool {
+    let mut is_split = false;
+    tree.items.in_box(cube.span(), |item| is_split = is_split || is_split_by(item, cube));
+    is_split
+}
+
+fn is_split_by(item: &Item, cube: Cube) -> bool {
+    let sides = item.span.max - item.span.min;
+    matches!(item.placed.role, Role::Area(_))
+        && cube.side() as f32 > greater(sides.min_element() / CUBES_ACROSS, sides.max_element() / MOST_CUBES)
+        && item.parts.iter().any(|part| part.verdict(cube).is_none())
+}

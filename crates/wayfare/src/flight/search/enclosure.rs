@@ -1,0 +1,35 @@
+//! The space that a search has been shut in.
+
+use glam::Vec3;
+
+use crate::flight::volume::{Cube, Octree, Span, rank};
+
+/// Cubes that a flier of some radius can neither leave nor enter. It holds until something near it is taken away.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Enclosure {
+    /// The ranks at which it begins and ends, in turn.
+    pub ranks: Vec<u64>,
+    pub span: Span,
+}
+
+impl Enclosure {
+    /// The cubes do not overlap.
+    pub fn new(cubes: impl Iterator<Item = Cube> + Clone) -> Self {
+        let mut runs: Vec<[u64; 2]> =
+            cubes.clone().map(|cube| [0, 1 << (3 * cube.level)].map(|end| rank(cube.min) + end)).collect();
+        runs.sort_unstable();
+        runs.dedup_by(|next, run| {
+            let is_joined = next[0] <= run[1];
+            run[1] = if is_joined { next[1] } else { run[1] };
+            is_joined
+        });
+        Self {
+            ranks: runs.into_flattened(),
+            span: Span::around(cubes.flat_map(|cube| [cube.span().min, cube.span().max])),
+        }
+    }
+
+    pub fn holds(&self, tree: &Octree, point: Vec3) -> bool {
+        self.span.holds(point) && self.ranks.partition_point(|&end| end <= rank(tree.cell_at(point))) % 2 == 1
+    }
+}

@@ -1,0 +1,279 @@
+//! The query object for a volume.
+
+use std::sync::Arc;
+
+use glam::Vec3;
+
+use super::air::Air;
+use super::altitude::keep_to_band;
+use super::ball::Ball;
+use super::costs::Costs;
+use super::enclosure::Enclosure;
+use super::path::FlightPath;
+use super::planner::Planner;
+use super::{curve, shorten};
+use crate::error::{Error, check_finite, check_range, check_threads};
+use crate::flight::volume::Volume;
+use crate::math::random::Random;
+use crate::mesh::filter::Filter;
+use crate::query::{BatchSettings, DEFAULT_SNAP, InvalidReason, MAX_DISTANCE, PathStatus};
+use crate::tasks::Workers;
+
+/// How many points are drawn before a random one is taken from the nearest room instead.
+const DRAWS: usize = 1000;
+
+/// Asks a volume for points, sweeps and paths, each for a ball of some radius in metres. Keep one for each thread: it
+/// holds the memory that searches work in. A radius past the volume's largest is an error.
+///
+/// ```
+/// # use wayfare::*;
+/// let mut level = Level::new();
+/// level.add(&TriMesh::cuboid([4.0, 4.0, 4.0])?, Affine3A::IDENTITY)?;
+/// let volume = Volume::bake(&level, &VolumeSettings::new([0.0; 3], [40.0; 3]))?;
+///
+/// let (from, to) = ([-10.0, 0.0, 0.0], [10.0, 0.0, 0.0]);
+/// let mut query = volume.query();
+/// assert!(query.sphere_cast(from, to, 0.5)?.is_some());
+/// assert_eq!(query.path(from, to, 0.5)?.status(), PathStatus::Complete);
+/// # Ok::<(), Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct FlightQuery {
+    /// The volume that it was given, and that as the filter has it.
+    volume: Volume,
+    filtered: Volume,
+    filter: Filter,
+    costs: Costs,
+    snap: f32,
+    altitude: Option<[f32; 2]>,
+    ball: Ball,
+    pub(super) planner: Planner,
+    spare: Vec<Vec3>,
+    /// The ends that were asked for, in metres.
+    ends: [Vec3; 2],
+}
+
+/// Where a moving ball is stopped.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct SphereHit {
+    /// Its centre.
+    pub position: Vec3,
+    /// How far it got, in metres.
+    pub distance: f32,
+    /// The unit vector away from what it touches.
+    pub normal: Vec3,
+}
+
+impl Volume {
+    /// A new query object for this volume.
+    pub fn query(&self) -> FlightQuery {
+        let (filter, altitude, ball, planner, spare, ends) = Default::default();
+        let (volume, filtered, costs) = (self.clone(), self.filtered(&filter).clone(), Costs::new(&self.0, &filter));
+        FlightQuery { volume, filtered, filter, costs, snap: DEFAULT_SNAP, altitude, ball, planner, spare, ends }
+    }
+
+    /// A path for each pair of start and goal, in their order, found on all cores. Of the settings, only the snap
+    /// distance and the threads apply.
+    pub fn paths(
+        &self,
+        ends: &[(Vec3, Vec3)],
+        radius: f32,
+        settings: &BatchSettings,
+    ) -> Result<Vec<FlightPath>, Error> {
+        let mut query = self.query();
+        query.set_snap(settings.snap)?;
+        query.paths(ends, radius, settings.threads)
+    }
+
+    /// The nearest point within `reach` metres at which a ball has room, on the point's own side of every surface, in
+    /// cells.
+    pub(crate) fn room_near(&self, point: Vec3, radius: f32, reach: f32) -> Option<Vec3> {
+        let frame = &self.0.frame;
+        let (placed, reach) = (Ball::new(&self.0, radius).placed, reach / frame.unit + 4.0 * frame.margin);
+        self.0.snap(frame.to_cells(point), placed, reach)
+    }
+
+    /// In metres. It is `asked` itself where that comes to the same.
+    pub(crate) fn point_of(&self, cells: Vec3, asked: Vec3) -> Vec3 {
+        if cells == self.0.frame.to_cells(asked) { asked } else { self.0.frame.to_metres(cells) }
+    }
+}
+
+impl FlightQuery {
+    /// The volume that it asks.
+    pub fn volume(&self) -> &Volume {
+        &self.volume
+    }
+
+    /// Turns to another volume, or another version of one, keeping its memory.
+    pub fn set_volume(&mut self, volume: &Volume) {
+        (self.volume, self.filtered) = (volume.clone(), volume.filtered(&self.filter).clone());
+        self.costs = Costs::new(&volume.0, &self.filter);
+    }
+
+    /// Sets the keys that it holds, and what the volume's areas cost. An excluded area is a solid to it. The first query with
+    /// keys or exclusions that a volume has not met takes time for each door and area that they bear on.
+    pub fn set_filter(&mut self, filter: &Filter) {
+        self.filter = filter.clone();
+        self.set_volume(&self.volume.clone());
+    }
+
+    /// Has paths keep between two heights above whatever is below them, in metres, where there is room. They take the same
+    /// course as without. The default is `None`.
+    pub fn set_altitude(&mut self, band: Option<[f32; 2]>) -> Result<(), Error> {
+        check_altitude(band).map(|()| self.altitude = band)
+    }
+
+    /// Sets how far a point may lie from free space and still be snapped to it, in metres. The default is 2.
+    pub fn set_snap(&mut self, distance: f32) -> Result<(), Error> {
+        check_range("snap", distance, 0.0, MAX_DISTANCE).map(|snap| self.snap = snap)
+    }
+
+    /// How many cubes the last search looked at.
+    pub fn expansions(&self) -> u64 {
+        self.planner.expansions
+    }
+
+    /// Whether a ball has its centre in the volume's box, and overlaps no solid cell.
+    pub fn is_free(&self, point: impl Into<Vec3>, radius: f32) -> Result<bool, Error> {
+        let (tree, point) = (&self.filtered.0, check_finite("point", point.into())?);
+        self.filtered.check_radius(radius).map(|()| tree.has_room(tree.frame.to_cells(point), radius / tree.frame.unit))
+    }
+
+    /// The nearest point within the snap distance at which a ball is free, to about a cell. It is never inside a solid, or
+    /// beyond a surface; a point on a face counts as before it.
+    pub fn nearest(&self, point: impl Into<Vec3>, radius: f32) -> Result<Option<Vec3>, Error> {
+        let point = check_finite("point", point.into())?;
+        self.filtered.check_radius(radius)?;
+        Ok(self.filtered.room_near(point, radius, self.snap).map(|cells| self.filtered.point_of(cells, point)))
+    }
+
+    /// Where a ball that moves straight is first stopped by a solid cell; `None` if it never is. One that starts in
+    /// touch with a cell may leave it. The volume's box stops nothing.
+    pub fn sphere_cast(
+        &self,
+        from: impl Into<Vec3>,
+        to: impl Into<Vec3>,
+        radius: f32,
+    ) -> Result<Option<SphereHit>, Error> {
+        let (tree, from, to) =
+            (&self.filtered.0, crate::level::checked("from", from.into())?, crate::level::checked("to", to.into())?);
+        self.filtered.check_radius(radius)?;
+        let touch = tree.sweep(tree.frame.to_cells(from), tree.frame.to_cells(to), radius / tree.frame.unit);
+        Ok(touch.map(|touch| SphereHit {
+            position: from + (to - from) * touch.share,
+            distance: from.distance(to) * touch.share,
+            normal: touch.normal,
+        }))
+    }
+
+    /// A point at which a ball is free, each about as likely as any other; `None` if there is none. The same seed
+    /// gives the same point.
+    pub fn random_point(&self, radius: f32, seed: u64) -> Result<Option<Vec3>, Error> {
+        self.filtered.check_radius(radius)?;
+        let (tree, mut random) = (&self.filtered.0, Random(seed));
+        let placed = Ball::new(tree, radius).placed;
+        let drawn = (0..DRAWS).map(|_| tree.any_point(&mut random)).find(|&point| tree.has_room(point, placed));
+        let nearest = || tree.nearest_room(tree.any_point(&mut random), placed, f32::MAX, tree.frame.bounds, |_| true);
+        Ok(drawn.or_else(nearest).map(|point| tree.frame.to_metres(point)))
+    }
+
+    /// Whether a ball can fly from one point to another. Both are snapped.
+    pub fn is_reachable(&mut self, from: impl Into<Vec3>, to: impl Into<Vec3>, radius: f32) -> Result<bool, Error> {
+        let is_valid = self.begin([from.into(), to.into()], radius, &[])?.is_none();
+        while is_valid && !self.planner.is_partial && !self.run(64) {}
+        Ok(is_valid && !self.planner.is_partial)
+    }
+
+    /// A path for a ball. Both ends are snapped.
+    pub fn path(&mut self, from: impl Into<Vec3>, to: impl Into<Vec3>, radius: f32) -> Result<FlightPath, Error> {
+        let mut path = FlightPath::default();
+        self.path_into(from, to, radius, &mut path).map(|()| path)
+    }
+
+    /// As [`path`](Self::path), into memory that is used again.
+    pub fn path_into(
+        &mut self,
+        from: impl Into<Vec3>,
+        to: impl Into<Vec3>,
+        radius: f32,
+        path: &mut FlightPath,
+    ) -> Result<(), Error> {
+        let invalid = self.begin([from.into(), to.into()], radius, &[])?;
+        if invalid.is_none() {
+            self.run(u64::MAX);
+        }
+        self.write_path(invalid, path);
+        Ok(())
+    }
+
+    /// A path for each pair of start and goal, in their order, found on this many threads; 0 means all cores.
+    pub fn paths(&self, ends: &[(Vec3, Vec3)], radius: f32, threads: usize) -> Result<Vec<FlightPath>, Error> {
+        check_threads(threads).and(self.filtered.check_radius(radius))?;
+        let solve = |query: &mut Self, &(from, to): &(Vec3, Vec3)| query.path(from, to, radius);
+        Workers::new(threads).map_with(ends, || self.clone(), solve).into_iter().collect()
+    }
+
+    /// `known` are enclosures of this volume, for this radius and filter.
+    pub(super) fn begin(
+        &mut self,
+        [from, to]: [Vec3; 2],
+        radius: f32,
+        known: &[Arc<Enclosure>],
+    ) -> Result<Option<InvalidReason>, Error> {
+        self.ends = [check_finite("from", from)?, check_finite("to", to)?];
+        self.filtered.check_radius(radius)?;
+        (self.planner.expansions, self.ball) = (0, Ball::new(&self.filtered.0, radius));
+        known.clone_into(&mut self.planner.enclosures);
+        let Some(start) = self.filtered.room_near(from, radius, self.snap) else {
+            return Ok(Some(InvalidReason::StartNotFree));
+        };
+        let Some(goal) = self.filtered.room_near(to, radius, self.snap) else {
+            return Ok(Some(InvalidReason::GoalNotFree));
+        };
+        self.planner.start(Air { tree: &self.filtered.0, ball: self.ball, costs: &self.costs }, start, goal);
+        Ok(None)
+    }
+
+    /// Searches on for at most `budget` expansions. Says whether the search is finished.
+    pub(super) fn run(&mut self, budget: u64) -> bool {
+        self.planner.run(Air { tree: &self.filtered.0, ball: self.ball, costs: &self.costs }, budget)
+    }
+
+    pub(super) fn write_path(&mut self, invalid: Option<InvalidReason>, path: &mut FlightPath) {
+        path.corners.clear();
+        path.points.clear();
+        path.doors.clear();
+        path.cost = 0.0;
+        if let Some(reason) = invalid {
+            return path.status = PathStatus::Invalid(reason);
+        }
+        let air @ Air { tree, ball, .. } = Air { tree: &self.filtered.0, ball: self.ball, costs: &self.costs };
+        path.status = if self.planner.is_partial { PathStatus::Partial } else { PathStatus::Complete };
+        path.corners.extend(&self.planner.way);
+        shorten::shorten(air, &mut path.corners, &mut self.spare);
+        if let Some(band) = self.altitude {
+            keep_to_band(air, band.map(|height| height / tree.frame.unit), &mut path.corners, &mut self.spare);
+        }
+        curve::round(tree, ball.flown, &path.corners, &mut path.points);
+        path.cost = self.costs.of_line(tree, &path.points) * tree.frame.unit;
+        for leg in path.points.windows(2).filter(|_| tree.items.has_doors) {
+            let mut crossed = Vec::new();
+            tree.items.doors_along([leg[0], leg[1]], |id, share, _| crossed.push((share.to_bits(), id)));
+            crossed.sort_unstable();
+            path.doors.extend(crossed.into_iter().map(|door| door.1));
+        }
+        path.doors.dedup();
+        for line in [&mut path.corners, &mut path.points] {
+            for (k, point) in line.iter_mut().enumerate() {
+                *point = self.filtered.point_of(*point, self.ends[k.min(1)]);
+            }
+        }
+    }
+}
+
+pub fn check_altitude(band: Option<[f32; 2]>) -> Result<(), Error> {
+    let Some([low, high]) = band else { return Ok(()) };
+    check_range("altitude", low, 0.0, MAX_DISTANCE).and(check_range("altitude", high, low, MAX_DISTANCE)).map(drop)
+}

@@ -1,0 +1,78 @@
+//! A flight search that is spread over several frames.
+
+use std::sync::Arc;
+
+use glam::Vec3;
+
+use super::enclosure::Enclosure;
+use super::path::FlightPath;
+use super::query::FlightQuery;
+use crate::error::Error;
+use crate::flight::volume::Volume;
+use crate::query::{SearchStatus, Slices};
+
+/// As [`Search`](crate::Search), through a volume. It gives the same path as [`FlightQuery::path`], whatever the budgets.
+#[derive(Clone, Debug)]
+pub struct FlightSearch {
+    query: FlightQuery,
+    state: Slices,
+}
+
+impl FlightSearch {
+    /// An idle search, with the volume, the settings and the memory of `query`.
+    pub fn new(query: FlightQuery) -> Self {
+        Self { query, state: Slices::IDLE }
+    }
+
+    /// Starts anew, dropping any search under way. A clear line or an end that is not free finishes it at once.
+    pub fn start(&mut self, from: impl Into<Vec3>, to: impl Into<Vec3>, radius: f32) -> Result<SearchStatus, Error> {
+        self.start_knowing([from.into(), to.into()], radius, &[])
+    }
+
+    /// As [`start`](Self::start), with enclosures that earlier searches for this radius and filter have found.
+    pub(crate) fn start_knowing(
+        &mut self,
+        ends: [Vec3; 2],
+        radius: f32,
+        known: &[Arc<Enclosure>],
+    ) -> Result<SearchStatus, Error> {
+        self.state.start(self.query.begin(ends, radius, known))?;
+        Ok(self.step(0))
+    }
+
+    /// Those that it was told of, and then those that it has found.
+    pub(crate) fn enclosures(&self) -> &[Arc<Enclosure>] {
+        &self.query.planner.enclosures
+    }
+
+    /// Searches on for at most `budget` expansions.
+    pub fn step(&mut self, budget: u64) -> SearchStatus {
+        self.state.step(|| self.query.run(budget))
+    }
+
+    /// How far it has got.
+    pub fn status(&self) -> SearchStatus {
+        self.state.status
+    }
+
+    /// How many expansions it has made since it was started.
+    pub fn expansions(&self) -> u64 {
+        self.query.expansions()
+    }
+
+    /// Shortens and rounds the way that was found, and writes it. Before the search is finished this is
+    /// [`Error::Unfinished`], and `path` stays as it was.
+    pub fn finish(&mut self, path: &mut FlightPath) -> Result<(), Error> {
+        self.state.verdict().map(|invalid| self.query.write_path(invalid, path))
+    }
+
+    /// Drops the search under way, and lends its query object, for instance to turn it to a newer volume.
+    pub fn cancel(&mut self) -> &mut FlightQuery {
+        self.state = Slices::IDLE;
+        &mut self.query
+    }
+
+    pub(crate) fn volume(&self) -> &Volume {
+        self.query.volume()
+    }
+}

@@ -1,0 +1,85 @@
+//! The points that a search goes by, and where it puts the next one.
+
+use glam::{BVec3A, Vec3, Vec3A};
+
+use super::air::Air;
+use crate::flight::volume::{Cube, Face};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Stop {
+    pub at: Vec3,
+    /// The way from its parent bends here.
+    pub via: Vec3,
+    pub cube: Cube,
+    pub parent: u32,
+    pub cost: f32,
+    /// The flier is wholly inside the cube.
+    pub is_inside: bool,
+    pub way: Way,
+}
+
+/// What is known of the way from a stop's parent, and so what is to be done when the stop leaves the queue.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Way {
+    Untested,
+    Clear,
+    Blocked,
+    /// It is clear, and the stop has been expanded but for the faces that look away from the goal.
+    Taken,
+}
+
+/// What the successors of one stop have in common.
+pub struct Origin {
+    pub index: u32,
+    pub stop: Stop,
+    at: Vec3A,
+    goal: Vec3A,
+    /// The corners of its cube, and of the volume's box.
+    corners: [Vec3A; 2],
+    bounds: [Vec3A; 2],
+}
+
+impl Origin {
+    pub fn new(air: Air, index: u32, stop: Stop, goal: Vec3) -> Self {
+        let [corners, bounds] =
+            [stop.cube.span(), air.tree.frame.bounds].map(|span| [span.min.into(), span.max.into()]);
+        Self { index, stop, at: stop.at.into(), goal: goal.into(), corners, bounds }
+    }
+
+    /// The corners of a cube, if it reaches into the volume's box.
+    #[inline]
+    pub fn corners_of(&self, cube: Cube) -> Option<[Vec3A; 2]> {
+        let min = cube.min.as_vec3a();
+        let max = min + cube.side() as f32;
+        (min.cmplt(self.bounds[1]) & max.cmpgt(self.bounds[0])).all().then_some([min, max])
+    }
+
+    /// The stop in a neighbour, about where the shortest way to the goal through their shared face would enter it.
+    #[inline(always)]
+    pub fn successor(&self, air: Air, cube: Cube, corners: [Vec3A; 2], face: Face) -> Stop {
+        const AXES: [BVec3A; 3] =
+            [BVec3A::new(true, false, false), BVec3A::new(false, true, false), BVec3A::new(false, false, true)];
+        let (axis, plane) = (usize::from(face.axis) % 3, self.corners[usize::from(face.is_upper)]);
+        let [before, after] = [self.at, self.goal].map(|point| (point - plane).abs());
+        let share = (before / (before + after + 1e-6)).to_array()[axis];
+        let aim = Vec3A::select(AXES[axis], plane, self.at + (self.goal - self.at) * share);
+        // Which of the two is smaller cannot be foreseen, so an index chooses and not a branch.
+        let (both, smaller) = ([self.corners, corners], usize::from(cube.level < self.stop.cube.level));
+        let (first, fits_smaller) = self.fit(aim, both[smaller], air.ball.placed);
+        let (second, fits_larger) = self.fit(first, both[1 - smaller], air.ball.placed);
+        let (via, at, is_inside) =
+            ([first, second][smaller], [second, first][smaller], [fits_larger, fits_smaller][smaller]);
+        let way = if self.stop.is_inside & fits_smaller & fits_larger { Way::Clear } else { Way::Untested };
+        let (at, via) = (at.into(), via.into());
+        Stop { at, via, cube, parent: self.index, cost: self.stop.cost + air.cost(self.stop.at, at), is_inside, way }
+    }
+
+    /// As [`Octree::fit`](crate::flight::volume::Octree::fit). Every value is over zero, so SIMD gives the same bits.
+    #[inline(always)]
+    fn fit(&self, point: Vec3A, [min, max]: [Vec3A; 2], radius: f32) -> (Vec3A, bool) {
+        let (half, radius) = ((max - min) * 0.5, Vec3A::splat(radius));
+        let fitted = point.max(min + half.min(radius)).min(max - half.min(radius));
+        let kept = fitted.max(self.bounds[0]).min(self.bounds[1]);
+        (kept, (radius.cmple(half) & kept.cmpeq(fitted)).all())
+    }
+}

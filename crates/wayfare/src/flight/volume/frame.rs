@@ -1,0 +1,132 @@
+//! Where an octree lies, and how fine it is in each place.
+
+use glam::{DVec3, IVec3, Vec3};
+
+use super::settings::VolumeSettings;
+use super::span::Span;
+use super::tree::Cube;
+use crate::error::Error;
+use crate::limits::{MAX_SURFACE_CELLS, MAX_VOLUME_CELLS};
+use crate::math::geometry::greater;
+
+#[derive(Debug)]
+pub struct Frame {
+    pub settings: VolumeSettings,
+    pub origin: DVec3,
+    /// The octree's lowest corner, and the finest cell, in metres.
+    corner: Vec3,
+    pub unit: f32,
+    per_metre: f64,
+    pub root: Cube,
+    /// Where fliers' centres stay, and that with the room round it in which geometry counts.
+    pub bounds: Span,
+    pub domain: Span,
+    /// How often a cell may be halved at an opening.
+    pub refinement: u32,
+    /// The level of a cell outside any region or opening; each region, with the level of its cells.
+    pub coarse: u32,
+    regions: Vec<(Span, u32)>,
+    /// More than any rounding of a position.
+    pub margin: f32,
+    /// What reaches no further than this into a cell does not fill it. So a box that is laid on the grid fills just its
+    /// own cells.
+    pub graze: f64,
+}
+
+impl Frame {
+    /// Files hold only these arguments, so the corner, the unit and the root that follow from them are part of the format.
+    pub fn new(settings: &VolumeSettings, origin: DVec3, refinement: u32) -> Result<Self, Error> {
+        settings.validate()?;
+        let halvings =
+            |cell: f32| (0..).find(|&count| settings.cell <= 1.001 * cell * (1 << count) as f32).unwrap_or(0);
+        let asked = settings.regions.iter().map(|region| halvings(region.cell)).max().unwrap_or(0);
+        let coarse = asked.max(refinement);
+        // Tolerances follow the finest cell that was asked for, so that refining changes nothing away from openings.
+        let scale = (1 << (coarse - asked)) as f32;
+        let unit = settings.cell / (1 << coarse) as f32;
+        let room = settings.cell * (settings.max_radius / settings.cell + 1.0).floor();
+        let (corner, cells) = (settings.center - settings.size / 2.0 - room, (settings.size + 2.0 * room) / unit);
+        if cells.max_element() > MAX_VOLUME_CELLS as f32 {
+            let found = format!("{:.0} cells of {unit} m", cells.max_element());
+            return Err(Error::TooLarge(format!("the volume is {found} across; the limit is {MAX_VOLUME_CELLS}")));
+        }
+        let level = (cells.max_element().ceil() as u32).next_power_of_two().ilog2().max(coarse + 2);
+        let region = |region: &super::VolumeRegion| {
+            let span = Span::around([-0.5, 0.5].map(|side| (region.center + side * region.size - corner) / unit));
+            (span, coarse - halvings(region.cell))
+        };
+        let furthest = greater((settings.center.abs() + settings.size).max_element() / unit, cells.max_element());
+        Ok(Self {
+            settings: VolumeSettings { threads: 0, ..settings.clone() },
+            root: Cube { min: IVec3::ZERO, level },
+            bounds: Span { min: Vec3::splat(room / unit), max: cells - room / unit },
+            domain: Span { min: Vec3::ZERO, max: cells },
+            regions: settings.regions.iter().map(region).collect(),
+            margin: greater(0.002 * scale, 2.0 * f32::EPSILON * furthest),
+            graze: 5e-4 * f64::from(scale),
+            refinement,
+            origin,
+            corner,
+            unit,
+            per_metre: 1.0 / f64::from(unit),
+            coarse,
+        })
+    }
+
+    #[inline]
+    pub fn to_cells(&self, point: Vec3) -> Vec3 {
+        (point - self.corner) / self.unit
+    }
+
+    #[inline]
+    pub fn to_exact_cells(&self, point: DVec3) -> DVec3 {
+        (point - self.corner.as_dvec3()) * self.per_metre
+    }
+
+    pub fn to_exact_metres(&self, point: DVec3) -> DVec3 {
+        point * f64::from(self.unit) + self.corner.as_dvec3()
+    }
+
+    #[inline]
+    pub fn to_metres(&self, point: Vec3) -> Vec3 {
+        point * self.unit + self.corner
+    }
+
+    pub fn span_to_cells(&self, (min, max): (Vec3, Vec3)) -> Span {
+        Span { min: self.to_cells(min), max: self.to_cells(max) }
+    }
+
+    pub fn span_to_metres(&self, span: Span) -> (Vec3, Vec3) {
+        (self.to_metres(span.min), self.to_metres(span.max))
+    }
+
+    /// Whether a cube that is split is fine enough with two more levels, away from openings.
+    pub fn is_brick(&self, cube: Cube) -> bool {
+        let is_finer = |&(span, level): &(Span, u32)| cube.level > level + 2 && span.overlaps(cube.span());
+        cube.level <= self.coarse + 2 && !self.regions.iter().any(is_finer)
+    }
+
+    /// A box round every brick that something within a span can change.
+    pub fn bricks_round(&self, span: Span) -> Span {
+        let (span, side) = (span.grown(20.0 * self.graze as f32), (4 << self.coarse) as f32);
+        Span { min: (span.min / side).floor() * side, max: (span.max / side).ceil() * side }
+    }
+
+    /// Refuses surfaces, each given by its box and its area, that would make too many cells.
+    pub fn check_surfaces(&self, surfaces: impl Iterator<Item = (Span, f32)>) -> Result<(), Error> {
+        let cells = |(span, area): (Span, f32)| {
+            let within = |&(region, level): &(Span, u32)| {
+                let Vec3 { x, y, z } = span.grown(0.01).shared(region);
+                let most = if x * y * z > 0.0 { 2.0 * (x * y + y * z + z * x) } else { 0.0 };
+                f64::from(area.min(most)) / (1u64 << (2 * level)) as f64
+            };
+            self.regions.iter().chain([&(self.domain, self.coarse)]).map(within).sum::<f64>()
+        };
+        match surfaces.map(cells).sum::<f64>() {
+            count if count > MAX_SURFACE_CELLS as f64 => Err(Error::TooLarge(format!(
+                "the surfaces in the volume cover about {count:.0} cells; the limit is {MAX_SURFACE_CELLS}, so use a larger cell"
+            ))),
+            _ => Ok(()),
+        }
+    }
+}

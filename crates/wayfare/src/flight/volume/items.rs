@@ -1,0 +1,141 @@
+//! The obstacles, doors and area volumes that are in a volume, with their exact shapes.
+
+use std::sync::{Arc, OnceLock};
+
+use glam::Vec3;
+
+use super::convex::{Block, Convex};
+use super::frame::Frame;
+use super::span::Span;
+use crate::level::area::Area;
+use crate::math::bvh::Bvh;
+use crate::math::geometry::{greater, lesser};
+use crate::mesh::DoorId;
+use crate::mesh::filter::UNLOCKED;
+
+/// An area is filled with cubes of which no more than twice this many span it.
+pub const AREA_CUBES: f32 = 256.0;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Role {
+    Obstacle,
+    /// With its lock.
+    Door(u8),
+    Area(Area),
+}
+
+/// An item as a world gives it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Placed {
+    pub id: u64,
+    pub role: Role,
+    pub block: Block,
+}
+
+pub struct Item {
+    pub placed: Placed,
+    pub parts: Vec<Convex>,
+    pub span: Span,
+}
+
+/// Which of the items a flier gets past.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Access {
+    pub keys: u32,
+    /// A bit for each area.
+    pub excluded: u32,
+}
+
+#[derive(Default)]
+pub struct Items {
+    /// In the order of their ids.
+    pub all: Vec<Arc<Item>>,
+    /// The keys that fit a shut door, and the areas that are in use.
+    pub in_use: Access,
+    pub has_doors: bool,
+    bvh: OnceLock<Bvh>,
+}
+
+impl Item {
+    pub fn new(placed: Placed, frame: &Frame) -> Self {
+        let parts = placed.block.parts(frame);
+        Self { span: Span::around(parts.iter().flat_map(|part| [part.span.min, part.span.max])), parts, placed }
+    }
+
+    /// The side of the cubes that it may be filled with. Those of an area grow with it, so that a vast one costs no more
+    /// than a small one.
+    pub fn coarseness(&self) -> f32 {
+        if matches!(self.placed.role, Role::Area(_)) {
+            (self.span.max - self.span.min).max_element() / AREA_CUBES
+        } else {
+            0.0
+        }
+    }
+
+    /// A box round all that it may fill.
+    pub fn reach(&self) -> Span {
+        self.span.grown(self.coarseness())
+    }
+
+    /// The shares of a segment at which it first enters the item and last leaves it.
+    pub fn clip(&self, ends: [Vec3; 2]) -> Option<[f32; 2]> {
+        self.parts.iter().filter_map(|part| part.clip(ends)).reduce(|a, b| [lesser(a[0], b[0]), greater(a[1], b[1])])
+    }
+}
+
+impl Access {
+    /// Whether an item is a solid to such a flier.
+    pub fn is_stopped_by(self, role: Role) -> bool {
+        match role {
+            Role::Obstacle => true,
+            Role::Door(lock) => lock != UNLOCKED && self.keys.checked_shr(lock.into()).unwrap_or(0) & 1 == 0,
+            Role::Area(area) => self.excluded & area.bit() != 0,
+        }
+    }
+}
+
+impl Items {
+    pub fn new(mut all: Vec<Arc<Item>>) -> Self {
+        all.sort_by_key(|item| item.placed.id);
+        let (mut in_use, mut has_doors) = (Access::default(), false);
+        for item in &all {
+            match item.placed.role {
+                Role::Door(lock) => {
+                    (in_use.keys, has_doors) = (in_use.keys | 1u32.checked_shl(lock.into()).unwrap_or(0), true)
+                }
+                Role::Area(area) if area != Area::GROUND => in_use.excluded |= area.bit(),
+                _ => {}
+            }
+        }
+        Self { all, in_use, has_doors, bvh: OnceLock::new() }
+    }
+
+    fn bvh(&self) -> &Bvh {
+        self.bvh.get_or_init(|| Bvh::new(&Vec::from_iter(self.all.iter().map(|item| (item.span.min, item.span.max)))))
+    }
+
+    /// Visits at least those that a segment touches.
+    pub fn along<'a>(&'a self, ends: [Vec3; 2], slack: f32, mut visit: impl FnMut(&'a Item)) {
+        self.bvh().along(ends, slack, |number| visit(&self.all[number]));
+    }
+
+    /// Visits the doors that a segment touches, each with the share before it and its lock.
+    pub fn doors_along(&self, ends: [Vec3; 2], mut visit: impl FnMut(DoorId, f32, u8)) {
+        self.along(ends, 0.0, |item| {
+            if let Role::Door(lock) = item.placed.role
+                && let Some([enters, _]) = item.clip(ends)
+            {
+                visit(DoorId(item.placed.id), enters, lock);
+            }
+        });
+    }
+
+    /// Visits those whose boxes overlap this one.
+    pub fn in_box<'a>(&'a self, span: Span, mut visit: impl FnMut(&'a Item)) {
+        self.bvh().in_box((span.min, span.max), |number| {
+            if self.all[number].span.overlaps(span) {
+                visit(&self.all[number]);
+            }
+        });
+    }
+}

@@ -1,0 +1,135 @@
+//! Finding free leaves, and their neighbours. Nothing is stored for that, so no edit can leave it outdated.
+
+use glam::{IVec3, Vec3};
+
+use super::octree::Octree;
+use super::span::Span;
+use super::tree::{Cube, View, rank};
+use crate::math::random::Random;
+
+/// As many as the levels of the largest volume.
+const MAX_LEVELS: usize = 17;
+
+/// The face through which one leaf leads to another.
+#[derive(Clone, Copy, Debug)]
+pub struct Face {
+    pub axis: u8,
+    pub is_upper: bool,
+}
+
+/// A bit for each lower face of a cube by its axis, and then for each upper one.
+pub type Faces = u32;
+
+impl Face {
+    pub const ALL: Faces = 0b11_1111;
+
+    /// The faces of a cube that look away from a point.
+    #[inline]
+    pub fn away_from(point: Vec3, cube: Cube) -> Faces {
+        point.cmpgt(cube.span().max).bitmask() | point.cmplt(cube.span().min).bitmask() << 3
+    }
+
+    /// A thin box just beyond this face of a cube.
+    pub fn beyond(self, cube: Cube) -> Span {
+        let (mut span, axis) = (cube.span(), usize::from(self.axis));
+        let start = if self.is_upper { span.max[axis] } else { span.min[axis] - 1.0 };
+        (span.min[axis], span.max[axis]) = (start, start + 1.0);
+        span
+    }
+}
+
+impl Octree {
+    /// The cell of the volume that holds a point, or is nearest to it.
+    pub fn cell_at(&self, point: Vec3) -> IVec3 {
+        self.frame.bounds.grown(-self.frame.margin).nearest(point).as_ivec3()
+    }
+
+    /// `None` if it is solid.
+    pub fn leaf_at(&self, point: Vec3) -> Option<Cube> {
+        self.cube_at(point, 0)
+    }
+
+    /// The same, where a cube of level `floor` counts as a free leaf unless all of it is solid.
+    pub fn cube_at(&self, point: Vec3, floor: u32) -> Option<Cube> {
+        let (cell, mut view, mut level) = (self.cell_at(point), self.root.view(), self.frame.root.level);
+        while !view.is_leaf() && level > floor {
+            (view, level) = (view.child(Cube::child_at(cell, level)), level - 1);
+        }
+        (!matches!(view, View::Solid)).then_some(Cube { min: cell >> level << level, level })
+    }
+
+    /// Lists those of such leaves that are beyond some faces of one. For a part of a leaf, it also lists the larger parts that hold
+    /// both sides of a face. Some may lie outside the volume's box.
+    pub fn neighbours(&self, leaf: Cube, faces: Faces, floor: u32, found: &mut Vec<(Cube, Face)>) {
+        let (mut above, top) = ([View::Free; MAX_LEVELS], self.frame.root.level);
+        let (mut view, rank) = (self.root.view(), rank(leaf.min));
+        for level in (leaf.level + 1..top + 1).rev() {
+            above[level as usize] = view;
+            view = view.child((rank >> (3 * level - 3)) as usize % 8);
+        }
+        found.clear();
+        self.beyond::<0>(leaf, faces, &above, floor, found);
+        self.beyond::<1>(leaf, faces, &above, floor, found);
+        self.beyond::<2>(leaf, faces, &above, floor, found);
+    }
+
+    /// The same along one axis. `above` has the leaf's ancestors by level.
+    #[inline(always)]
+    fn beyond<const AXIS: usize>(
+        &self,
+        leaf: Cube,
+        faces: Faces,
+        above: &[View; MAX_LEVELS],
+        floor: u32,
+        found: &mut Vec<(Cube, Face)>,
+    ) {
+        for is_upper in
+            [false, true].into_iter().filter(|&is_upper| faces >> (AXIS + 3 * usize::from(is_upper)) & 1 != 0)
+        {
+            let cell = leaf.min + IVec3::AXES[AXIS] * if is_upper { leaf.side() } else { -leaf.side() };
+            // The highest bit that differs gives the lowest cube that holds both.
+            let mut level = u32::BITS - (cell[AXIS] ^ leaf.min[AXIS]).leading_zeros();
+            if level > self.frame.root.level {
+                continue;
+            }
+            let mut view = above[level as usize];
+            while level > leaf.level.max(floor) && !view.is_leaf() {
+                (view, level) = (view.child(Cube::child_at(cell, level)), level - 1);
+            }
+            let (cube, face) = (Cube { min: cell >> level << level, level }, Face { axis: AXIS as u8, is_upper });
+            match view {
+                View::Solid => {}
+                _ if view.is_free() || level <= floor => found.push((cube, face)),
+                _ => facing::<AXIS>(view, cube, (face, floor), found),
+            }
+        }
+    }
+
+    /// A point of the volume, each as likely as any other.
+    pub fn any_point(&self, random: &mut Random) -> Vec3 {
+        let bounds = self.frame.bounds;
+        bounds.min + (bounds.max - bounds.min) * Vec3::from([(); 3].map(|()| random.unit() as f32))
+    }
+}
+
+/// Lists the leaves on that side of a split cube by which `face` enters it.
+fn facing<const AXIS: usize>(view: View, cube: Cube, (face, floor): (Face, u32), found: &mut Vec<(Cube, Face)>) {
+    let (side, first) = (usize::from(!face.is_upper) << AXIS, found.len());
+    let children = [[0, 2, 4, 6], [0, 1, 4, 5], [0, 1, 2, 3]][AXIS].map(|k| k | side);
+    if let View::Octant(solid) = view {
+        // All four are written and the free ones kept, which takes no branch.
+        found.extend([(cube, face); 4]);
+        let end = children.into_iter().fold(first, |end, k| {
+            found[end].0 = cube.child(k);
+            end + usize::from(solid >> k & 1 == 0)
+        });
+        return found.truncate(end);
+    }
+    for k in children {
+        match view.child(k) {
+            View::Solid => {}
+            child if child.is_free() || cube.level <= floor + 1 => found.push((cube.child(k), face)),
+            child => facing::<AXIS>(child, cube.child(k), (face, floor), found),
+        }
+    }
+}

@@ -1,0 +1,192 @@
+//! What is near a point: solid cubes, and room for a ball.
+
+use glam::Vec3;
+use wide::f32x4;
+
+use super::octree::Octree;
+use super::span::Span;
+use super::tree::{Cube, View};
+use crate::math::geometry::lesser;
+
+/// How often a ball is pushed out of what it touches. A corner takes three.
+const PUSHES: usize = 4;
+
+/// A search for the nearest solid cube.
+struct Nearest<F> {
+    point: Vec3,
+    /// The square of the distance to beat.
+    least: f32,
+    /// A cube that is found lowers that to this share of its own.
+    share: f32,
+    found: Option<Span>,
+    counts: F,
+}
+
+impl<F: Fn(Span) -> bool> Nearest<F> {
+    /// Visits the children that are near enough, the nearest first.
+    fn descend(&mut self, view: View, min: Vec3, half: f32) {
+        let offset = self.point - (min + half);
+        let (first, distance) = (offset.cmpge(Vec3::ZERO).bitmask() as usize, offset.abs());
+        let near = Vec3::select(distance.cmpgt(Vec3::splat(half)), distance - half, Vec3::ZERO);
+        let (near, far) = (near * near, distance * distance);
+        let layer = f32x4::from([near.x, far.x, near.x, far.x]) + f32x4::from([near.y, near.y, far.y, far.y]);
+        let squares = [layer + near.z, layer + far.z];
+        let [low, high] = squares.map(|squares| squares.simd_lt(f32x4::splat(self.least)).to_bitmask());
+        let mut lanes = (low | high << 4) & view.occupied(first);
+        while lanes != 0 {
+            let lane = lanes.trailing_zeros() as usize;
+            lanes &= lanes - 1;
+            let (k, squared) = (lane ^ first, squares[lane / 4 % 2].as_array()[lane % 4]);
+            let child = view.child(k);
+            if squared < self.least {
+                let min = min + Vec3::new((k & 1) as f32, (k >> 1 & 1) as f32, (k >> 2) as f32) * half;
+                match child {
+                    _ if !(self.counts)(Span { min, max: min + half }) => {}
+                    View::Solid => {
+                        (self.least, self.found) = (squared * self.share, Some(Span { min, max: min + half }))
+                    }
+                    _ => self.descend(child, min, half / 2.0),
+                }
+            }
+        }
+    }
+}
+
+impl Octree {
+    /// The nearest solid cube within `reach`, among the cubes that `counts` allows. That must allow any cube that
+    /// holds an allowed one.
+    #[inline]
+    pub fn nearest_solid(&self, point: Vec3, reach: f32, counts: impl Fn(Span) -> bool) -> Option<Span> {
+        self.find_solid(point, reach, 1.0, counts)
+    }
+
+    /// A solid cube within `reach` that is no more than a tenth further than the nearest. A slope has many that are about
+    /// as near, so this is much quicker.
+    pub fn near_solid(&self, point: Vec3, reach: f32) -> Option<Span> {
+        self.find_solid(point, reach, 0.82, |_| true)
+    }
+
+    #[inline]
+    fn find_solid(&self, point: Vec3, reach: f32, share: f32, counts: impl Fn(Span) -> bool) -> Option<Span> {
+        let (view, cube) = self.lowest_round(Span { min: point - reach, max: point + reach });
+        let mut search = Nearest { point, least: reach * reach, share, found: None, counts };
+        match view {
+            View::Free => {}
+            View::Solid => {
+                search.found = Some(cube.span())
+                    .filter(|&span| span.nearest(point).distance(point) < reach && (search.counts)(span))
+            }
+            _ => search.descend(view, cube.span().min, cube.side() as f32 / 2.0),
+        }
+        search.found
+    }
+
+    /// The lowest node that holds a box, or else the root.
+    #[inline]
+    pub(super) fn lowest_round(&self, around: Span) -> (View<'_>, Cube) {
+        let (mut view, mut level) = (self.root.view(), self.frame.root.level);
+        if !(around.min.cmpge(Vec3::ZERO) & around.max.cmplt(self.frame.root.span().max)).all() {
+            return (view, self.frame.root);
+        }
+        let (low, high) = (around.min.as_ivec3(), around.max.as_ivec3());
+        let least = i32::BITS - (low ^ high).max_element().leading_zeros();
+        while !view.is_leaf() && level > least {
+            (view, level) = (view.child(Cube::child_at(low, level)), level - 1);
+        }
+        (view, Cube { min: low >> level << level, level })
+    }
+
+    /// Whether all of a box is solid. Of a flat one on a face of the grid, the cells above it count.
+    pub fn is_solid(&self, span: Span) -> bool {
+        let span = Span { max: span.max.max(span.min + 0.01), ..span };
+        let ((view, cube), mut is_solid) = (self.lowest_round(Span { max: span.max - 0.005, ..span }), true);
+        view.walk(cube, span.min, &mut |cube, view| {
+            let is_inside = is_solid && cube.span().overlaps(span);
+            is_solid &= !(is_inside && view.is_free());
+            is_inside
+        });
+        is_solid
+    }
+
+    /// Whether a ball is in the volume, and at most touches what is solid.
+    pub fn has_room(&self, point: Vec3, radius: f32) -> bool {
+        let is_inside = self.frame.bounds.grown(self.frame.margin).holds(point);
+        is_inside && self.leaf_at(point).is_some() && self.find_solid(point, radius, 0.0, |_| true).is_none()
+    }
+
+    /// Pushes a ball out of what it touches, keeping its centre within a box.
+    pub fn push_out(&self, mut point: Vec3, radius: f32, within: Span) -> Option<Vec3> {
+        for _ in 0..=PUSHES {
+            point = self.frame.bounds.nearest(within.nearest(point));
+            let Some(solid) = self.nearest_solid(point, radius - self.frame.margin / 2.0, |_| true) else {
+                return Some(point);
+            };
+            let solid = solid.nearest(point);
+            point = solid + (point - solid).try_normalize()? * radius;
+        }
+        None
+    }
+
+    /// The point nearest to `point` at which a ball is inside a leaf, or as near to inside as it can be; and whether
+    /// it is inside.
+    #[inline]
+    pub fn fit(&self, point: Vec3, leaf: Cube, radius: f32) -> (Vec3, bool) {
+        let half = leaf.side() as f32 / 2.0;
+        let fitted = leaf.span().grown(-lesser(radius, half)).nearest(point);
+        let kept = self.frame.bounds.nearest(fitted);
+        (kept, radius <= half && kept == fitted)
+    }
+
+    /// About the nearest point within `reach` at which a ball has room, and which `accept` allows.
+    pub fn nearest_room(
+        &self,
+        point: Vec3,
+        radius: f32,
+        reach: f32,
+        within: Span,
+        accept: impl Fn(Vec3) -> bool,
+    ) -> Option<Vec3> {
+        let is_allowed = |at: &Vec3| at.distance(point) <= reach && self.leaf_at(*at).is_some() && accept(*at);
+        if let Some(at) = self.push_out(point, radius, self.frame.bounds).filter(is_allowed) {
+            return Some(at);
+        }
+        let (mut least, mut nearest) = (reach, None);
+        self.walk(point, |cube, view| {
+            let span = cube.span();
+            let is_nearer = span.overlaps(self.frame.bounds)
+                && span.overlaps(within)
+                && span.nearest(point).distance(point) < least;
+            if is_nearer && view.is_free() {
+                let (fitted, is_inside) = self.fit(point, cube, radius);
+                let found = if is_inside || !accept(fitted) {
+                    Some(fitted).filter(|_| is_inside)
+                } else {
+                    self.push_out(fitted, radius, span.grown(-self.frame.margin))
+                };
+                if let Some(at) = found.filter(|&at| at.distance(point) < least && accept(at)) {
+                    (least, nearest) = (at.distance(point), Some(at));
+                }
+            }
+            is_nearer
+        });
+        let found = nearest?;
+        Some(
+            Some(self.slide_towards(found, self.frame.bounds.nearest(point), radius))
+                .filter(is_allowed)
+                .unwrap_or(found),
+        )
+    }
+
+    /// Moves a ball towards a point, and then along what stops it, for as long as that brings it nearer.
+    fn slide_towards(&self, mut at: Vec3, goal: Vec3, radius: f32) -> Vec3 {
+        let mut way = goal - at;
+        for _ in 0..PUSHES {
+            let to = self.frame.bounds.nearest(at + way);
+            let Some(touch) = self.sweep(at, to, radius) else { return to };
+            at += (to - at) * touch.share;
+            // It bears a little away, or rounding would stop it again.
+            way = (goal - at).reject_from_normalized(touch.normal) + touch.normal * (self.frame.margin / 4.0);
+        }
+        at
+    }
+}

@@ -1,0 +1,181 @@
+//! The parts of a volume that the level seals off from its largest one.
+//!
+//! They only ever prove that a goal is out of reach. Obstacles cannot open a way, so they leave them as they are, and a
+//! pocket near which the level changes is forgotten.
+//!
+//! Each free leaf, and each set of free cells that hang together in a brick, is a piece. Pieces that share a face are
+//! joined by going down both sides of each face at once.
+
+use glam::Vec3;
+
+use super::brick;
+use super::octree::Octree;
+use super::sealed::Pockets;
+use super::span::Span;
+use super::tree::{Cube, View, rank};
+use crate::math::sets::Sets;
+
+/// The number of the largest part, and of whatever is in no known pocket.
+pub const OPEN: u32 = u32::MAX;
+
+/// The children on the lower side of a cube along each axis.
+const LOWER: [[usize; 4]; 3] = [[0, 2, 4, 6], [0, 1, 4, 5], [0, 1, 2, 3]];
+
+/// A node with its pieces.
+#[derive(Clone, Copy)]
+enum Part {
+    /// Nothing of it is free and in the volume.
+    Shut,
+    /// Its first piece, and how many it has.
+    Pieces(u32, u8),
+    /// The place of its children.
+    Branch(u32),
+}
+
+struct Pieces {
+    bounds: Span,
+    branches: Vec<[Part; 8]>,
+    /// For each piece: its cells, or all bits for a whole leaf.
+    cells: Vec<u64>,
+    sets: Sets,
+}
+
+/// A cube on one side of a face. In a brick, it is `count` cells from `first` on.
+#[derive(Clone, Copy)]
+struct Side {
+    part: Part,
+    first: u8,
+    count: u8,
+}
+
+impl Pockets {
+    pub fn new(tree: &Octree) -> Self {
+        let (branches, cells, sets) = Default::default();
+        let mut pieces = Pieces { bounds: tree.frame.bounds, branches, cells, sets };
+        let root = pieces.add(tree.root.view(), tree.frame.root);
+        let (labels, count) = std::mem::take(&mut pieces.sets).labels();
+        let (mut spans, mut sizes, mut runs) = (vec![None::<Span>; count], vec![0.0; count], Vec::<(u64, u32)>::new());
+        pieces.each_leaf(root, tree.frame.root, &mut |cube, own| {
+            let (span, labels, cells) = (cube.span(), &labels[own.clone()], &pieces.cells[own]);
+            for (&label, cells) in labels.iter().zip(cells) {
+                let all = spans[label as usize].get_or_insert(span);
+                *all = Span { min: all.min.min(span.min), max: all.max.max(span.max) };
+                sizes[label as usize] +=
+                    span.shared(pieces.bounds).as_dvec3().element_product() * f64::from(cells.count_ones());
+            }
+            let is_alike = labels.iter().all(|&label| label == labels[0]);
+            for bit in 0..if is_alike { 1 } else { 64 } {
+                let label = labels.iter().zip(cells).find(|own| is_alike || own.1 >> bit & 1 != 0).map(|own| *own.0);
+                if let Some(label) = label.filter(|&label| runs.last().is_none_or(|run| run.1 != label)) {
+                    runs.push((rank(cube.min) + (bit << (3 * cube.level.saturating_sub(2))), label));
+                }
+            }
+        });
+        (0..count).max_by(|&a, &b| sizes[a].total_cmp(&sizes[b])).into_iter().for_each(|largest| spans[largest] = None);
+        Self { runs: runs.into(), spans }
+    }
+}
+
+impl Pieces {
+    /// Numbers the pieces of a node, and joins those that meet within it.
+    fn add(&mut self, view: View, cube: Cube) -> Part {
+        let first = self.cells.len();
+        match view {
+            _ if !cube.span().overlaps(self.bounds) => {}
+            View::Free => self.cells.push(u64::MAX),
+            View::Brick(solid) => self.cells.extend(brick::components(!solid & cells_within(cube, self.bounds))),
+            View::Branch(_) | View::Bricks(_) => {
+                let parts: [Part; 8] = std::array::from_fn(|k| self.add(view.child(k), cube.child(k)));
+                for (axis, k) in (0..3).flat_map(|axis| LOWER[axis].map(|k| (axis, k))) {
+                    self.join([k, k | 1 << axis].map(|k| Side { part: parts[k], first: 0, count: 64 }), axis);
+                }
+                self.branches.push(parts);
+                return Part::Branch(self.branches.len() as u32 - 1);
+            }
+            _ => {}
+        }
+        self.sets.grow(self.cells.len());
+        if first == self.cells.len() {
+            Part::Shut
+        } else {
+            Part::Pieces(first as u32, (self.cells.len() - first) as u8)
+        }
+    }
+
+    /// Joins the pieces that meet at the face between a cube and the next along an axis.
+    fn join(&mut self, [low, high]: [Side; 2], axis: usize) {
+        match (low.part, high.part) {
+            (Part::Shut, _) | (_, Part::Shut) => {}
+            (Part::Pieces(a, some), Part::Pieces(b, more)) if low.count == 64 && high.count == 64 => {
+                for (a, b) in (a..a + u32::from(some)).flat_map(|a| (b..b + u32::from(more)).map(move |b| (a, b))) {
+                    if brick::meet(self.cells[a as usize], self.cells[b as usize], axis) {
+                        self.sets.join(a, b);
+                    }
+                }
+            }
+            _ if self.is_uniform(low) && self.is_uniform(high) => {
+                if let Some((a, b)) = self.piece_at(low).zip(self.piece_at(high)) {
+                    self.sets.join(a, b);
+                }
+            }
+            _ => LOWER[axis]
+                .into_iter()
+                .for_each(|k| self.join([self.child(low, k | 1 << axis), self.child(high, k)], axis)),
+        }
+    }
+
+    /// Whether it is one cell of a brick, or a free leaf.
+    fn is_uniform(&self, side: Side) -> bool {
+        matches!(side.part, Part::Pieces(first, _) if side.count == 1 || self.cells[first as usize] == u64::MAX)
+    }
+
+    fn piece_at(&self, side: Side) -> Option<u32> {
+        let Part::Pieces(first, count) = side.part else { return None };
+        (first..first + u32::from(count)).find(|&piece| self.cells[piece as usize] >> side.first & 1 != 0)
+    }
+
+    fn child(&self, side: Side, number: usize) -> Side {
+        match side.part {
+            Part::Branch(place) => Side { part: self.branches[place as usize][number], ..side },
+            Part::Pieces(..) if !self.is_uniform(side) => {
+                Side { first: side.first + number as u8 * (side.count / 8), count: side.count / 8, ..side }
+            }
+            _ => side,
+        }
+    }
+
+    /// Visits each leaf or brick that has pieces, in the order of their ranks.
+    fn each_leaf(&self, part: Part, cube: Cube, visit: &mut impl FnMut(Cube, std::ops::Range<usize>)) {
+        match part {
+            Part::Shut => {}
+            Part::Pieces(first, count) => visit(cube, first as usize..first as usize + usize::from(count)),
+            Part::Branch(place) => {
+                (0..8).for_each(|k| self.each_leaf(self.branches[place as usize][k], cube.child(k), visit));
+            }
+        }
+    }
+}
+
+/// The cells of a brick that reach into a box.
+fn cells_within(cube: Cube, bounds: Span) -> u64 {
+    if bounds.holds(cube.span().min) && bounds.holds(cube.span().max) {
+        return u64::MAX;
+    }
+    let cell = |bit: u32| Cube { min: cube.min + (brick::cell_of(bit) << (cube.level - 2)), level: cube.level - 2 };
+    (0..64).filter(|&bit| cell(bit).span().overlaps(bounds)).fold(0, |cells, bit| cells | 1 << bit)
+}
+
+impl Octree {
+    /// The pocket of a free point. No way leads between points that differ in this.
+    pub fn pocket(&self, point: Vec3) -> u32 {
+        let (cell, Pockets { runs, spans }) = (self.cell_at(point), &*self.pockets);
+        let run = runs[..runs.partition_point(|run| run.0 <= rank(cell))].last();
+        let is_in = |part: &u32| spans[*part as usize].is_some_and(|span| span.holds(cell.as_vec3() + 0.5));
+        run.map(|run| run.1).filter(is_in).unwrap_or(OPEN)
+    }
+
+    /// A box round the pocket of a free point.
+    pub fn pocket_span(&self, point: Vec3) -> Span {
+        self.pockets.spans.get(self.pocket(point) as usize).copied().flatten().unwrap_or(self.frame.bounds)
+    }
+}

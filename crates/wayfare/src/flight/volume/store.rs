@@ -1,0 +1,185 @@
+//! A volume as bytes.
+
+use std::sync::Arc;
+
+use glam::DVec3;
+
+use super::bake::MAX_HALVINGS;
+use super::convex::Block;
+use super::frame::Frame;
+use super::geometry::Geometry;
+use super::items::{Access, Item, Items, Placed, Role};
+use super::octree::{Octree, Volume};
+use super::sealed::Pockets;
+use super::settings::{VolumeRegion, VolumeSettings};
+use super::span::Span;
+use super::tree::{Cube, Node};
+use crate::bake::{Instance, Solid, Solids};
+use crate::carve::Body;
+use crate::error::Error;
+use crate::file::{Cache, File, FileWriter, MESH, Reader, Section, TILE, Tag, Writer, damaged, groups, require};
+use crate::file::{read_areas, read_pose, read_shape, stored, stored_variants, write_areas, write_pose, write_shape};
+use crate::level::area::Areas;
+use crate::level::{TriMesh, check_origin, check_point};
+
+pub const VOLUME: Tag = *b"volm";
+
+/// Raise the version with any change to the layout of [`Pockets`], or to how cells are ranked.
+const POCKETS: Cache = Cache { tag: *b"pckt", version: 1 };
+
+impl Volume {
+    /// The volume alone as a `.nav` file. A [`World`](crate::World)'s file has its volume too.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let mut file = FileWriter::new();
+        write_volume(&mut file, self);
+        file.finish()
+    }
+
+    /// Reads the volume of a `.nav` file. Any damaged byte is an error.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
+        let file = File::open(bytes)?;
+        let sections = file.sections(&[MESH, TILE])?;
+        let cause = "the file has no volume for fliers; bake it from a scene that has a [volume]";
+        read_volume(groups(&sections, VOLUME).next().ok_or_else(|| Error::InvalidFile(cause.into()))?)
+    }
+}
+
+pub fn write_volume(file: &mut FileWriter, volume: &Volume) {
+    let (Octree { frame, base, root, pockets, surfaces, items, areas, .. }, settings) = (&*volume.0, volume.settings());
+    debug_assert!(volume.0.access == Access::default(), "a variant is made again, and never stored");
+    file.section(VOLUME, |out| {
+        out.put(&frame.origin.to_array());
+        out.put(&(VolumeRegion::new(settings.center, settings.size, settings.cell), settings.max_radius));
+        out.put(&settings.regions);
+        out.put(&(settings.refine, frame.refinement));
+        out.put(&settings.radii);
+        write_tree(out, root);
+        out.option(Some(base).filter(|base| *base != root), write_tree);
+        out.list(&surfaces.instances, |out, instance| write_surface(out, instance));
+        out.list(&items.all, |out, item| write_item(out, &item.placed));
+        out.option(Some(&**areas).filter(|areas| **areas != Areas::default()), write_areas);
+    });
+    file.cache(POCKETS, |out| out.put(&**pockets));
+}
+
+/// Takes a `volm` and the sections that follow it.
+pub fn read_volume(sections: &[Section]) -> Result<Volume, Error> {
+    let input = &mut sections[0].1.clone();
+    let frame = read_frame(input)?;
+    let read_tree = |input: &mut Reader| input.u8().and_then(|kind| read_node(input, &frame, frame.root, kind.into()));
+    let (root, base) = (read_tree(input)?, input.option(read_tree)?);
+    let surfaces = Arc::new(Geometry::new(input.list(read_surface)?));
+    let items = Arc::new(Items::new(input.list(|input| Ok(Arc::new(Item::new(read_item(input)?, &frame))))?));
+    let areas = Arc::new(input.option(read_areas)?.unwrap_or_default());
+    // Pockets are what the level alone seals off, so they are found before the items are put in.
+    let bare = Octree::new(frame, base.unwrap_or_else(|| root.clone()));
+    let pockets = Arc::new(match POCKETS.find(sections)? {
+        Some(mut input) => read_pockets(&mut input)?,
+        None => Pockets::new(&bare),
+    });
+    Ok(Volume(Arc::new(Octree { root, pockets, surfaces, items, areas, ..bare })))
+}
+
+fn read_frame(input: &mut Reader) -> Result<Frame, Error> {
+    let origin = check_origin(DVec3::from(input.get::<[f64; 3]>()?)).map_err(damaged)?;
+    let (VolumeRegion { center, size, cell }, max_radius, regions) = input.get()?;
+    let (refine, refinement, radii) = input.get()?;
+    require(refinement <= MAX_HALVINGS, "its volume is refined too often")?;
+    let settings = VolumeSettings { center, size, cell, max_radius, refine, radii, regions, threads: 0 };
+    Frame::new(&settings, origin, refinement).map_err(damaged)
+}
+
+fn write_surface(out: &mut Writer, instance: &Instance) {
+    let mesh = instance.mesh();
+    out.put(&instance.bounds);
+    out.list(mesh.vertices(), |out, &vertex| out.put(&(check_point(vertex).unwrap_or_default() + 0.0)));
+    out.list(mesh.triangles(), |out, triangle| out.put(triangle));
+    (0..mesh.triangles().len()).for_each(|triangle| out.put(&(instance.solid(triangle) != Solid::None)));
+}
+
+fn read_surface(input: &mut Reader) -> Result<Arc<Instance>, Error> {
+    let (bounds, vertices) = (input.get()?, input.list(|input| check_point(input.get()?).map_err(damaged))?);
+    let (mesh, mut solids) =
+        (TriMesh::new(vertices, input.get::<Vec<[u32; 3]>>()?).map_err(damaged)?, Solids::default());
+    for _ in mesh.triangles() {
+        solids.push(if input.bool()? { Solid::Closed } else { Solid::None });
+    }
+    let mut instance = Instance::with_solids(Arc::new(mesh), solids);
+    instance.bounds = bounds;
+    Ok(Arc::new(instance))
+}
+
+fn write_item(out: &mut Writer, Placed { id, role, block }: &Placed) {
+    out.put(&(*id, *role));
+    write_pose(out, (block.position, block.rotation));
+    write_shape(out, &block.shape);
+}
+
+fn read_item(input: &mut Reader) -> Result<Placed, Error> {
+    let ((id, role), (position, rotation), shape) = (input.get()?, read_pose(input)?, read_shape(input)?);
+    Body::new(&shape, position, rotation).map_err(damaged)?;
+    Ok(Placed { id, role, block: Block { shape, position, rotation } })
+}
+
+fn read_pockets(input: &mut Reader) -> Result<Pockets, Error> {
+    let pockets: Pockets = input.get()?;
+    require(pockets.runs.iter().all(|run| (run.1 as usize) < pockets.spans.len()), "a pocket is missing")?;
+    Ok(pockets)
+}
+
+fn kind(node: &Node) -> u16 {
+    match node {
+        Node::Free => 0,
+        Node::Solid => 1,
+        Node::Brick(_) => 2,
+        Node::Branch(_) | Node::Bricks(_) => 3,
+    }
+}
+
+fn write_tree(out: &mut Writer, root: &Node) {
+    out.u8(kind(root) as u8);
+    write_node(out, root);
+}
+
+fn write_node(out: &mut Writer, node: &Node) {
+    match node {
+        Node::Free | Node::Solid => {}
+        Node::Brick(bits) => out.u64(*bits),
+        Node::Branch(_) | Node::Bricks(_) => {
+            let children: [Node; 8] = std::array::from_fn(|k| node.child(k));
+            out.u16(children.iter().rev().fold(0, |kinds, child| kinds << 2 | kind(child)));
+            children.iter().for_each(|child| write_node(out, child));
+        }
+    }
+}
+
+fn read_node(input: &mut Reader, frame: &Frame, cube: Cube, kind: u16) -> Result<Node, Error> {
+    if kind < 2 {
+        return Ok(Node::uniform(kind == 1));
+    }
+    let fits = if kind == 2 {
+        frame.is_brick(cube)
+    } else {
+        !frame.is_brick(cube) || cube.level + frame.refinement > frame.coarse + 2
+    };
+    require(fits, "a cell of its volume has the wrong size")?;
+    if kind == 2 {
+        return input.u64().map(Node::brick);
+    }
+    let (kinds, mut children) = (input.u16()?, [const { Node::Free }; 8]);
+    for (k, child) in children.iter_mut().enumerate() {
+        *child = read_node(input, frame, cube.child(k), kinds >> (2 * k) & 3)?;
+    }
+    Ok(Node::branch(children))
+}
+
+stored_variants! {
+    Role { 0 Obstacle, 1 Door(lock), 2 Area(area) }
+}
+
+stored! {
+    VolumeRegion { center, size, cell };
+    Span { min, max };
+    Access { keys, excluded };
+    Pockets { runs, spans };
+}

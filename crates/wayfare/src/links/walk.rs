@@ -1,0 +1,36 @@
+//! Whether two points are a short walk apart.
+
+use crate::mesh::NavMesh;
+use crate::mesh::filter::Filter;
+use crate::query::{Location, Path, PathStatus, Search, SearchStatus};
+
+/// A walk that takes more expansions than this to find is not short. It keeps the cost of a link from growing with the mesh.
+const BUDGET: u64 = 1000;
+
+pub struct Walker {
+    mesh: NavMesh,
+    search: Search,
+    /// All ground at one cost.
+    filter: Filter,
+    path: Path,
+}
+
+impl Walker {
+    pub fn new(mesh: &NavMesh) -> Self {
+        let mut filter = Filter::default();
+        for area in mesh.areas().iter().filter(|&area| mesh.areas().cost(area) != 1.0) {
+            filter.set_cost(area, 1.0).expect("1 is a cost");
+        }
+        Self { mesh: mesh.clone(), search: Search::new(mesh.query()), filter, path: Path::default() }
+    }
+
+    pub fn is_within(&mut self, from: Location, to: Location, metres: f32) -> bool {
+        let island = |end: Location| self.mesh.polygon(end.polygon).map(|polygon| polygon.island());
+        island(from) == island(to)
+            && self.search.start(from, to, &self.filter).is_ok()
+            && self.search.step(BUDGET) == SearchStatus::Finished
+            && self.search.finish(&mut self.path).is_ok()
+            && self.path.status() == PathStatus::Complete
+            && self.path.length() <= metres
+    }
+}

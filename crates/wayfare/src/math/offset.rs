@@ -1,0 +1,60 @@
+//! Grows lines and shapes by the agent's radius. Round corners are drawn outside the true arc.
+
+use glam::Vec2;
+
+use crate::math::geometry::{after, before, lesser};
+
+/// The most that a round corner stands out beyond the radius, in metres.
+const MAX_BULGE: f32 = 0.042;
+
+#[derive(Clone, Copy)]
+pub struct Offset {
+    pub radius: f32,
+    /// The cosine of the widest turn that one point of a corner may stand for.
+    widest: f32,
+}
+
+impl Offset {
+    pub fn new(radius: f32) -> Self {
+        // Just over 45 degrees at most, so that a right angle takes two points.
+        let half = radius / (radius + MAX_BULGE);
+        Self { radius, widest: (2.0 * half * half - 1.0).max(0.7) }
+    }
+
+    /// The furthest that an outline lies from what it surrounds, give or take the lattice.
+    pub fn reach(&self) -> f32 {
+        self.radius + lesser(MAX_BULGE, 0.09 * self.radius)
+    }
+
+    /// Emits the outline on the right of a closed walk. A walk there and back along a line gives the line's whole
+    /// outline. The outline may cross itself, but winds round every point within the radius on that side.
+    pub fn walk(&self, points: &[Vec2], mut emit: impl FnMut(Vec2)) {
+        let count = points.len();
+        let step = |k: usize| (points[after(k, count)] - points[k]).normalize_and_length();
+        let mut arriving = step(before(0, count));
+        for (k, &corner) in points.iter().enumerate() {
+            let ((before, before_length), (after, after_length)) = (arriving, step(k));
+            arriving = (after, after_length);
+            let (from, to, sin, cos) = (-before.perp(), -after.perp(), before.perp_dot(after), before.dot(after));
+            if sin > 0.0 || (sin == 0.0 && cos < 0.0) {
+                self.arc(corner, from, to, &mut emit);
+            } else if -2.0 * self.radius * sin <= (1.0 + cos) * lesser(before_length, after_length) && cos > -0.99 {
+                emit(corner + (from + to) * (self.radius / (1.0 + cos)));
+            } else {
+                // The sides are too short to meet, so the outline passes through the corner.
+                [corner + from * self.radius, corner, corner + to * self.radius].into_iter().for_each(&mut emit);
+            }
+        }
+    }
+
+    /// Emits the points where tangents meet, counter-clockwise from one normal to another.
+    fn arc(&self, centre: Vec2, from: Vec2, to: Vec2, emit: &mut impl FnMut(Vec2)) {
+        let cos = from.dot(to);
+        if cos >= self.widest {
+            return emit(centre + (from + to) * (self.radius / (1.0 + cos)));
+        }
+        let middle = (from - to).perp().normalize();
+        self.arc(centre, from, middle, emit);
+        self.arc(centre, middle, to, emit);
+    }
+}

@@ -1,0 +1,327 @@
+//! Cuts shapes on the lattice into few convex polygons.
+
+use i_triangle::advanced::delaunay::IntDelaunay;
+use i_triangle::int::triangulator::IntTriangulator;
+
+use crate::math::clip::{Point, Shape};
+use crate::math::geometry::{after, before};
+
+/// Merging stops here: every query pays for each corner of the polygons that it meets.
+const MAX_CORNERS: usize = 16;
+
+/// No polygon lies across this edge.
+pub const BOUNDARY: u32 = u32::MAX;
+
+fn turn(a: Point, b: Point, c: Point) -> i64 {
+    i64::from(b.x - a.x) * i64::from(c.y - a.y) - i64::from(b.y - a.y) * i64::from(c.x - a.x)
+}
+
+/// Whether a way through three points turns left or goes straight on.
+fn is_convex_at(from: Point, at: Point, to: Point) -> bool {
+    let onwards = i64::from(at.x - from.x) * i64::from(to.x - at.x) + i64::from(at.y - from.y) * i64::from(to.y - at.y);
+    let bend = turn(from, at, to);
+    bend > 0 || (bend == 0 && onwards > 0)
+}
+
+/// One side of an edge, linked round its polygon.
+#[derive(Clone, Copy)]
+struct HalfEdge {
+    from: Point,
+    next: u32,
+    previous: u32,
+    twin: u32,
+    /// The triangle that stands for the polygon; `BOUNDARY` once the edge is merged away.
+    owner: u32,
+}
+
+#[derive(Clone, Copy)]
+struct Diagonal {
+    /// Squared.
+    length: i64,
+    edge: u32,
+    /// How many reflex corners it has been chosen for.
+    corners: u8,
+}
+
+/// A vertex of the shape, with its neighbours on the outline.
+#[derive(Clone, Copy, Default)]
+struct Vertex {
+    before: Point,
+    after: Point,
+    /// How many other reflex vertices it could share a diagonal with.
+    partners: u32,
+    /// Whether a diagonal has been chosen for it.
+    is_settled: bool,
+}
+
+impl Vertex {
+    /// Whether it is reflex, and a diagonal from where it is to a point would leave both of its sides convex.
+    fn is_settled_by(&self, at: Point, far: Point) -> bool {
+        turn(self.before, at, self.after) < 0 && turn(self.before, at, far) >= 0 && turn(at, self.after, far) >= 0
+    }
+}
+
+/// A diagonal that a corner needs, and the edge of the same polygon that starts at that corner.
+#[derive(Clone, Copy)]
+struct Need {
+    diagonal: u32,
+    corner: u32,
+}
+
+/// Cuts shapes into convex polygons: a Delaunay triangulation, then merging across the edges of least use first.
+pub struct Partition {
+    triangulator: IntTriangulator<i32, u32>,
+    triangles: IntDelaunay<i32>,
+    edges: Vec<HalfEdge>,
+    diagonals: Vec<Diagonal>,
+    /// For each triangle that stands for a polygon: its number of corners, and later its index.
+    counts: Vec<u32>,
+    vertices: Vec<Vertex>,
+    /// The diagonals that would settle a reflex vertex, each with the two that it settles, or with the one twice.
+    offers: Vec<(usize, [usize; 2])>,
+    needs: Vec<Need>,
+    starts: Vec<u32>,
+    corners: Vec<(Point, u32)>,
+}
+
+impl Default for Partition {
+    fn default() -> Self {
+        Self {
+            triangulator: IntTriangulator::default(),
+            triangles: IntDelaunay { triangles: Vec::new(), points: Vec::new() },
+            edges: Vec::new(),
+            diagonals: Vec::new(),
+            counts: Vec::new(),
+            vertices: Vec::new(),
+            offers: Vec::new(),
+            needs: Vec::new(),
+            starts: Vec::new(),
+            corners: Vec::new(),
+        }
+    }
+}
+
+impl Partition {
+    /// Emits each polygon as its corners, each with the polygon across the edge that starts there, or `BOUNDARY`.
+    /// Polygons are numbered in the order emitted.
+    pub fn run(&mut self, shape: &Shape, mut emit: impl FnMut(&[(Point, u32)])) {
+        self.corners.clear();
+        if let [outline] = &shape[..]
+            && is_convex(outline)
+        {
+            self.corners.extend(outline.iter().map(|&point| (point, BOUNDARY)));
+            return emit(&self.corners);
+        }
+        self.triangulator.uncheck_delaunay_shape_into(shape, &mut self.triangles);
+        self.link_triangles();
+        self.rank_diagonals();
+        for k in 0..self.diagonals.len() {
+            self.merge_across(self.diagonals[k].edge);
+        }
+        self.share_diagonals();
+        self.number_polygons();
+        for &start in &self.starts {
+            self.corners.clear();
+            let mut edge = self.edges[start as usize];
+            loop {
+                let across = self.edges.get(edge.twin as usize).map(|twin| self.counts[twin.owner as usize]);
+                self.corners.push((edge.from, across.unwrap_or(BOUNDARY)));
+                if edge.next == start {
+                    break;
+                }
+                edge = self.edges[edge.next as usize];
+            }
+            emit(&self.corners);
+        }
+    }
+
+    fn link_triangles(&mut self) {
+        let triangles = &self.triangles.triangles;
+        self.counts.clear();
+        self.counts.resize(triangles.len(), 3);
+        self.edges.clear();
+        self.diagonals.clear();
+        for (index, triangle) in triangles.iter().enumerate() {
+            for k in 0..3 {
+                let (from, to) = (triangle.vertices[k].point, triangle.vertices[after(k, 3)].point);
+                // A triangle lists each neighbour under the vertex opposite their shared edge.
+                let other = triangle.neighbors[before(k, 3)];
+                let twin = triangles.get(other).and_then(|neighbour| {
+                    neighbour.neighbors.iter().position(|&back| back == index).map(|at| 3 * other + after(at, 3))
+                });
+                if twin.is_some() && other < index {
+                    let (x, y) = (i64::from(to.x - from.x), i64::from(to.y - from.y));
+                    self.diagonals.push(Diagonal { length: x * x + y * y, edge: self.edges.len() as u32, corners: 0 });
+                }
+                let [next, previous] = [after(k, 3), before(k, 3)].map(|k| (3 * index + k) as u32);
+                let (twin, owner) = (twin.map_or(BOUNDARY, |t| t as u32), index as u32);
+                self.edges.push(HalfEdge { from, next, previous, twin, owner });
+            }
+        }
+        self.diagonals.sort_unstable_by_key(|diagonal| (-diagonal.length, diagonal.edge));
+    }
+
+    /// Orders the diagonals for merging. Every reflex corner needs one and each makes a polygon, so those that settle
+    /// two corners are kept before those that settle one.
+    fn rank_diagonals(&mut self) {
+        self.vertices.clear();
+        self.vertices.resize(self.triangles.points.len(), Vertex::default());
+        let vertex = |edge: u32| self.triangles.triangles[edge as usize / 3].vertices[edge as usize % 3].index;
+        for (edge, index) in self.edges.iter().zip(0..).filter(|(edge, _)| edge.twin == BOUNDARY) {
+            self.vertices[vertex(index)].after = self.edges[edge.next as usize].from;
+            self.vertices[vertex(edge.next)].before = edge.from;
+        }
+        self.offers.clear();
+        for (number, diagonal) in self.diagonals.iter().enumerate().rev() {
+            let ends = [diagonal.edge, self.edges[diagonal.edge as usize].next];
+            let [a, b] = ends.map(|end| self.edges[end as usize].from);
+            let ends = ends.map(vertex);
+            let ends = match [self.vertices[ends[0]].is_settled_by(a, b), self.vertices[ends[1]].is_settled_by(b, a)] {
+                [false, false] => continue,
+                [true, false] => [ends[0]; 2],
+                [false, true] => [ends[1]; 2],
+                [true, true] => ends,
+            };
+            ends.iter().for_each(|&end| self.vertices[end].partners += u32::from(ends[0] != ends[1]));
+            self.offers.push((number, ends));
+        }
+        // Corners that have few partners choose first. Among equals the shortest diagonal still comes first.
+        let partners = |[a, b]: [usize; 2]| self.vertices[a].partners.saturating_mul(self.vertices[b].partners);
+        self.offers.sort_by_key(|&(_, ends)| if ends[0] == ends[1] { u32::MAX } else { partners(ends) });
+        for corners in [2, 1] {
+            for &(number, ends @ [a, b]) in &self.offers {
+                let is_open = |end: usize| u8::from(!self.vertices[end].is_settled);
+                if is_open(a) + is_open(b) * u8::from(a != b) == corners {
+                    ends.into_iter().for_each(|end| self.vertices[end].is_settled = true);
+                    self.diagonals[number].corners = corners;
+                }
+            }
+        }
+        self.diagonals.sort_by_key(|diagonal| diagonal.corners);
+    }
+
+    fn end_of(&self, edge: u32) -> Point {
+        self.edges[self.edges[edge as usize].next as usize].from
+    }
+
+    /// Whether the corner at which a diagonal starts is convex without it.
+    fn stays_convex(&self, edge: &HalfEdge, twin: &HalfEdge) -> bool {
+        is_convex_at(self.edges[edge.previous as usize].from, edge.from, self.end_of(twin.next))
+    }
+
+    /// Where two corners of a polygon each need a diagonal that is of no use at its other end, joins them instead.
+    fn share_diagonals(&mut self) {
+        let mut is_done = vec![false; self.counts.len()];
+        for first in 0..self.edges.len() as u32 {
+            let owner = self.edges[first as usize].owner as usize;
+            if is_done.get(owner) != Some(&false) {
+                continue;
+            }
+            self.find_needs(first);
+            let pairs = self.needs.iter().enumerate().flat_map(|(k, a)| self.needs[..k].iter().map(move |b| (*a, *b)));
+            match pairs.into_iter().find(|(a, b)| self.settles(a, b) && self.settles(b, a)) {
+                Some((a, b)) => {
+                    let shared = self.split(a.corner, b.corner);
+                    [a.diagonal, b.diagonal, shared].into_iter().for_each(|diagonal| self.merge_across(diagonal));
+                    is_done.push(false);
+                }
+                None => is_done[owner] = true,
+            }
+        }
+    }
+
+    /// Lists the diagonals round a polygon that only one of their ends needs.
+    fn find_needs(&mut self, first: u32) {
+        self.needs.clear();
+        let mut diagonal = first;
+        loop {
+            let edge = self.edges[diagonal as usize];
+            if let Some(twin) = self.edges.get(edge.twin as usize) {
+                match (self.stays_convex(&edge, twin), self.stays_convex(twin, &edge)) {
+                    (false, true) => self.needs.push(Need { diagonal, corner: diagonal }),
+                    (true, false) => self.needs.push(Need { diagonal, corner: edge.next }),
+                    _ => {}
+                }
+            }
+            diagonal = edge.next;
+            if diagonal == first {
+                return;
+            }
+        }
+    }
+
+    /// Whether a diagonal from one corner to another would do for the first what its own does.
+    fn settles(&self, need: &Need, other: &Need) -> bool {
+        let (own, far) = (self.edges[need.corner as usize], self.edges[other.corner as usize].from);
+        let twin = self.edges[self.edges[need.diagonal as usize].twin as usize];
+        // It must run through the polygon's inside, and not along a straight side.
+        let is_inside = turn(own.from, self.end_of(need.corner), far) > 0
+            && turn(self.edges[own.previous as usize].from, own.from, far) > 0;
+        is_inside
+            && match need.corner == need.diagonal {
+                true => is_convex_at(far, own.from, self.end_of(twin.next)),
+                false => is_convex_at(self.edges[twin.previous as usize].from, own.from, far),
+            }
+    }
+
+    /// Divides a polygon between the starts of two of its edges, and gives the new diagonal.
+    fn split(&mut self, a: u32, b: u32) -> u32 {
+        let (diagonal, old, new) = (self.edges.len() as u32, self.edges[a as usize].owner, self.counts.len() as u32);
+        let [before_a, before_b] = [a, b].map(|edge| self.edges[edge as usize].previous);
+        for (index, next, previous, from) in [(0, a, before_b, b), (1, b, before_a, a)] {
+            let from = self.edges[from as usize].from;
+            self.edges.push(HalfEdge { from, next, previous, twin: diagonal + 1 - index, owner: old });
+            self.edges[next as usize].previous = diagonal + index;
+            self.edges[previous as usize].next = diagonal + index;
+        }
+        let (mut edge, mut count) = (diagonal, 0);
+        while count == 0 || edge != diagonal {
+            self.edges[edge as usize].owner = new;
+            (edge, count) = (self.edges[edge as usize].next, count + 1);
+        }
+        self.counts.push(count);
+        self.counts[old as usize] = self.counts[old as usize] + 2 - count;
+        diagonal
+    }
+
+    fn merge_across(&mut self, diagonal: u32) {
+        let edge = |index: u32| self.edges[index as usize];
+        let (ours, theirs) = (edge(diagonal), edge(edge(diagonal).twin));
+        let count = self.counts[ours.owner as usize] + self.counts[theirs.owner as usize] - 2;
+        if count as usize > MAX_CORNERS || ours.owner == theirs.owner {
+            return;
+        }
+        if !self.stays_convex(&ours, &theirs) || !self.stays_convex(&theirs, &ours) {
+            return;
+        }
+        let mut moved = theirs.next;
+        while moved != ours.twin {
+            self.edges[moved as usize].owner = ours.owner;
+            moved = self.edges[moved as usize].next;
+        }
+        for (a, b) in [(ours, theirs), (theirs, ours)] {
+            self.edges[a.previous as usize].next = b.next;
+            self.edges[b.next as usize].previous = a.previous;
+            self.edges[a.twin as usize].owner = BOUNDARY;
+        }
+        self.counts[ours.owner as usize] = count;
+    }
+
+    fn number_polygons(&mut self) {
+        self.counts.fill(BOUNDARY);
+        self.starts.clear();
+        for (index, edge) in self.edges.iter().enumerate() {
+            if self.counts.get(edge.owner as usize) == Some(&BOUNDARY) {
+                self.counts[edge.owner as usize] = self.starts.len() as u32;
+                self.starts.push(index as u32);
+            }
+        }
+    }
+}
+
+/// Whether an outline is counter-clockwise, strictly convex, and small enough to be one polygon.
+pub fn is_convex(outline: &[Point]) -> bool {
+    let count = outline.len();
+    count <= MAX_CORNERS
+        && (0..count).all(|k| turn(outline[before(k, count)], outline[k], outline[after(k, count)]) > 0)
+}

@@ -1,0 +1,69 @@
+//! Prices a walk through portals as if it were pulled taut, at constant cost for each portal.
+
+use glam::Vec2;
+
+use crate::math::geometry::turn;
+
+/// A point is in view if it is off the line to a bound by less than this share of the bound's distance.
+const GRAZE: f32 = 1e-3;
+
+/// The last corner of a walk, and what can be seen from there through the portals since.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Funnel {
+    pub root: Vec2,
+    /// The cost of reaching the root.
+    pub spent: f32,
+    /// The vertices that bound the view. One that equals the root bounds nothing.
+    left: Vec2,
+    right: Vec2,
+    /// The ends of the last portal.
+    last_left: Vec2,
+    last_right: Vec2,
+}
+
+impl Funnel {
+    pub fn from(root: Vec2, spent: f32) -> Self {
+        Self { root, spent, left: root, right: root, last_left: root, last_right: root }
+    }
+
+    /// The view after the next portal. `rate` is the cost of a metre since the root.
+    #[inline(always)]
+    pub fn through(&self, right: Vec2, left: Vec2, rate: f32) -> Self {
+        let mut next = Self { left, right, last_left: left, last_right: right, ..*self };
+        if self.passes(self.left, turn(self.root, self.left, right)) {
+            (next.root, next.spent) =
+                self.round(self.left, self.last_left, turn(self.left, self.last_left, right) > 0.0, rate);
+        } else if self.passes(self.right, -turn(self.root, self.right, left)) {
+            (next.root, next.spent) =
+                self.round(self.right, self.last_right, turn(self.right, self.last_right, left) < 0.0, rate);
+        } else {
+            if turn(self.root, self.left, left) > 0.0 {
+                next.left = self.left;
+            }
+            if turn(self.root, self.right, right) < 0.0 {
+                next.right = self.right;
+            }
+        }
+        next
+    }
+
+    /// Whether a point that turns this far beyond a bound is hidden by it. Where the root is on the line of a portal,
+    /// rounding would otherwise send the way to a point of that portal round its far end.
+    #[inline(always)]
+    fn passes(&self, bound: Vec2, turn: f32) -> bool {
+        turn > 0.0 && turn > GRAZE * self.root.distance_squared(bound)
+    }
+
+    #[inline(always)]
+    fn round(&self, corner: Vec2, second: Vec2, needs_second: bool, rate: f32) -> (Vec2, f32) {
+        let spent = self.spent + rate * self.root.distance(corner);
+        if needs_second { (second, spent + rate * corner.distance(second)) } else { (corner, spent) }
+    }
+
+    /// The cost of reaching a point on the last portal or in the polygon behind it.
+    #[inline(always)]
+    pub fn cost_to(&self, point: Vec2, rate: f32) -> f32 {
+        let there = self.through(point, point, rate);
+        there.spent + rate * there.root.distance(point)
+    }
+}

@@ -1,0 +1,348 @@
+//! A tile in its place: joined to its neighbours, with its links, its doors and its part of the coarse graph.
+
+use std::sync::Arc;
+
+use glam::{Vec2, Vec3};
+
+use super::doors::DoorPart;
+use super::hierarchy::nodes::{AT_LINK, LandmarkCosts, Node, border_nodes};
+use super::hierarchy::rows::Graphs;
+use super::ids::{LinkId, PolyRef};
+use super::occluders::Prism;
+use super::polygons::{OPEN, Opening, Poly, match_seams};
+use super::table::Table;
+use super::tile::{Tile, TileCoord};
+use crate::level::area::Area;
+use crate::math::geometry::{after, before, plan, position_in};
+use crate::math::sets::Buckets;
+use crate::mesh::filter::{FilterRules, UNLOCKED};
+
+/// A polygon as searches see it.
+#[derive(Clone, Copy, Debug)]
+pub struct LinkedPoly {
+    pub first: u32,
+    pub count: u32,
+    /// Its height if it is level, and otherwise NaN.
+    pub level: f32,
+    pub area: Area,
+    pub lock: u8,
+    pub has_links: bool,
+    /// It has at most one neighbour and no link, so no way leads through it.
+    pub is_dead_end: bool,
+}
+
+/// An edge from `at` to the next edge's start. Two faces that meet share a whole edge.
+#[derive(Clone, Copy, Debug)]
+pub struct Edge {
+    pub at: Vec2,
+    pub to: PolyRef,
+}
+
+/// Where one lane of a link touches this tile.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct LinkEnd {
+    pub link: LinkId,
+    /// Twice the lane, plus 1 at the link's far end.
+    pub end: u16,
+    pub poly: u32,
+    pub at: Vec3,
+    /// The tile of the other end.
+    pub far: TileCoord,
+    /// In metres of its area.
+    pub cost: f32,
+    pub area: Area,
+    /// Whether the link may be entered here.
+    pub departs: bool,
+    pub tag: u64,
+}
+
+/// A node of another tile, or the other end of a link, that a node leads to.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct AdjacentNode {
+    pub slot: u32,
+    pub node: u32,
+    pub distance: f32,
+}
+
+/// All that defines a linked tile; the rest follows from it and from its neighbours.
+#[derive(Clone, Debug)]
+pub struct TileContent {
+    pub tile: Arc<Tile>,
+    /// Ordered by polygon.
+    pub ends: Vec<LinkEnd>,
+    /// The lock of each of the tile's doors.
+    pub locks: Vec<u8>,
+    /// The obstacles and shut doors in the tile.
+    pub prisms: Arc<[Prism]>,
+    /// The doors in and near the tile.
+    pub doors: Arc<[DoorPart]>,
+}
+
+impl TileContent {
+    /// A bit for each area of its polygons and links.
+    pub fn areas(&self) -> u32 {
+        self.ends.iter().fold(self.tile.areas, |bits, end| bits | end.area.bit())
+    }
+
+    pub fn bare(tile: Arc<Tile>) -> Self {
+        Self { tile, ends: Vec::new(), locks: Vec::new(), prisms: Arc::default(), doors: Arc::default() }
+    }
+}
+
+/// What depends on the neighbours.
+#[derive(Clone, Debug, Default)]
+pub struct Adjacency {
+    pub faces: Arc<[LinkedPoly]>,
+    pub edges: Arc<[Edge]>,
+    /// By node.
+    pub adjacent_nodes: Arc<Buckets<AdjacentNode>>,
+}
+
+/// What a walk over the mesh reads comes first, so that it shares a cache line.
+#[derive(Clone, Debug)]
+#[repr(C)]
+pub struct LinkedTile {
+    /// That of its tile.
+    pub stamp: u32,
+    /// A bit for each area of its polygons.
+    pub areas: u32,
+    pub adjacency: Adjacency,
+    /// Those on the border, then one for each link end.
+    pub nodes: Arc<[Node]>,
+    /// A bit for each lock of its doors.
+    pub locks: u64,
+    pub graphs: Arc<Graphs>,
+    /// The landmark costs of each node: for the default filter, then for each registered one.
+    pub landmark_costs: Vec<Arc<[LandmarkCosts]>>,
+    pub content: TileContent,
+    /// For each of the tile's regions.
+    pub islands: Vec<u32>,
+    /// The indices of its link ends, ordered by link and end.
+    ends_by_link: Vec<u32>,
+}
+
+impl LinkedTile {
+    /// Not yet joined to anything.
+    pub fn new(content: TileContent, tile_size: f32) -> Self {
+        let mut nodes = border_nodes(&content.tile, tile_size);
+        nodes.extend(content.ends.iter().map(|end| Node {
+            at: plan(end.at),
+            poly: end.poly,
+            side: AT_LINK,
+            low: 0.0,
+            high: 0.0,
+        }));
+        let mut ends_by_link = Vec::from_iter(0..content.ends.len() as u32);
+        ends_by_link
+            .sort_unstable_by_key(|&index| (content.ends[index as usize].link, content.ends[index as usize].end));
+        Self {
+            stamp: content.tile.stamp,
+            areas: content.tile.areas,
+            locks: content.locks.iter().fold(0, |bits, lock| bits | 1 << lock),
+            graphs: Arc::default(),
+            landmark_costs: Vec::new(),
+            ends_by_link,
+            content,
+            nodes: nodes.into(),
+            adjacency: Adjacency::default(),
+            islands: Vec::new(),
+        }
+    }
+
+    #[inline]
+    pub fn tile(&self) -> &Tile {
+        &self.content.tile
+    }
+
+    #[inline]
+    pub fn face(&self, index: u32) -> LinkedPoly {
+        self.adjacency.faces[index as usize]
+    }
+
+    #[inline]
+    pub fn edges(&self, face: LinkedPoly) -> &[Edge] {
+        &self.adjacency.edges[face.first as usize..][..face.count as usize]
+    }
+
+    /// As the function [`portal`], and faster for a long row of faces.
+    #[inline(always)]
+    pub fn portal(&self, face: LinkedPoly, to: PolyRef) -> Option<[Vec2; 2]> {
+        let edges = &self.adjacency.edges[face.first as usize..];
+        let first =
+            position_in(edges, face.count as usize, |edge| (edge.to.slot == to.slot) & (edge.to.index == to.index))?;
+        Some(portal_from(&edges[..face.count as usize], first))
+    }
+
+    pub fn island(&self, index: u32) -> u32 {
+        self.islands[self.tile().regions[index as usize] as usize]
+    }
+
+    pub fn adjacent_nodes(&self, node: usize) -> &[AdjacentNode] {
+        self.adjacency.adjacent_nodes.get(node)
+    }
+
+    /// Whether the neighbour on a side would be joined to `other` just as it is to this linked tile.
+    pub fn has_same_border(&self, other: &Self, side: u8) -> bool {
+        let signature = |linked_tile: &Self, (index, node): (u32, &Node)| {
+            (
+                index,
+                node.poly,
+                node.low,
+                node.high,
+                linked_tile.tile().polygons.polys[node.poly as usize].ground.surface,
+            )
+        };
+        Arc::ptr_eq(&self.tile().geometry, &other.tile().geometry)
+            && self
+                .nodes_on(side)
+                .map(|node| signature(self, node))
+                .eq(other.nodes_on(side).map(|node| signature(other, node)))
+    }
+
+    /// The link end that a node stands for, if it is not on the border.
+    pub fn end_of(&self, node: usize) -> Option<&LinkEnd> {
+        self.content.ends.get(node.checked_sub(self.nodes.len() - self.content.ends.len())?)
+    }
+
+    /// The node that stands for one end of a link.
+    pub fn node_of(&self, link: LinkId, end: u16) -> Option<usize> {
+        let ends = &self.content.ends;
+        let key = |&index: &u32| (ends[index as usize].link, ends[index as usize].end);
+        let place = self.ends_by_link.binary_search_by_key(&(link, end), key).ok()?;
+        Some(self.nodes.len() - ends.len() + self.ends_by_link[place] as usize)
+    }
+
+    /// The link ends in a polygon, each with its node.
+    pub fn ends_in(&self, poly: u32) -> impl Iterator<Item = (usize, &LinkEnd)> {
+        let ends = &self.content.ends;
+        let first = ends.partition_point(|end| end.poly < poly);
+        (self.nodes.len() - ends.len() + first..).zip(&ends[first..]).take_while(move |(_, end)| end.poly == poly)
+    }
+
+    /// The cost of going from a node to its adjacent node, whichever way a link runs; infinite if the rules forbid it.
+    pub fn crossing_cost(&self, node: usize, adjacent_node: &AdjacentNode, rules: &FilterRules) -> f32 {
+        let (length, rate) = match self.end_of(node) {
+            Some(end) => (end.cost, rules.rate(end.area, UNLOCKED)),
+            None => (adjacent_node.distance, rules.rate_of(self.face(self.nodes[node].poly))),
+        };
+        if rate.is_finite() { length * rate } else { rate }
+    }
+
+    /// Joins this linked tile, which is in `slot`, to the others of the table.
+    pub fn join(&self, slot: u32, table: &Table<LinkedTile>, storey_gap: f32) -> Adjacency {
+        let tile = self.tile();
+        let (mut openings, mut adjacent_nodes) =
+            (Vec::with_capacity(tile.seams.len() + 4), Vec::with_capacity(self.nodes.len() + 4));
+        for side in 0..4 {
+            let Some((their_slot, beside)) = table.at(tile.coord.beside(side)) else { continue };
+            let (our_nodes, their_nodes) = (self.nodes_on(side), beside.nodes_on((side + 2) % 4));
+            match_seams(
+                tile.border(side),
+                beside.tile().border((side + 2) % 4),
+                storey_gap,
+                |ours, theirs, low, high| {
+                    openings.push(Opening {
+                        corner: ours.corner,
+                        low,
+                        high,
+                        target: PolyRef { slot: their_slot, index: theirs.poly },
+                    });
+                    for (node, a) in
+                        our_nodes.clone().filter(|(_, a)| a.poly == ours.poly && a.low < high && low < a.high)
+                    {
+                        let facing = their_nodes
+                            .clone()
+                            .filter(|(_, b)| b.poly == theirs.poly && a.low < b.high && b.low < a.high);
+                        adjacent_nodes.extend(facing.map(|(adjacent_node, b)| {
+                            (
+                                node,
+                                AdjacentNode { slot: their_slot, node: adjacent_node, distance: a.at.distance(b.at) },
+                            )
+                        }));
+                    }
+                },
+            );
+        }
+        let first_end = self.nodes.len() - self.content.ends.len();
+        adjacent_nodes.extend(
+            (first_end as u32..).zip(&self.content.ends).filter_map(|(node, end)| Some((node, far_end(end, table)?))),
+        );
+        let (faces, edges) = self.faces_and_edges(slot, &mut openings);
+        Adjacency {
+            faces: faces.into(),
+            edges: edges.into(),
+            adjacent_nodes: Arc::new(Buckets::new(self.nodes.len(), &adjacent_nodes)),
+        }
+    }
+
+    pub fn nodes_on(&self, side: u8) -> impl Iterator<Item = (u32, &Node)> + Clone {
+        let [first, end] = [side, side + 1].map(|side| self.nodes.partition_point(|node| node.side < side));
+        (first as u32..).zip(&self.nodes[first..end])
+    }
+
+    fn faces_and_edges(&self, slot: u32, openings: &mut [Opening<PolyRef>]) -> (Vec<LinkedPoly>, Vec<Edge>) {
+        let polygons = &self.tile().polygons;
+        let (mut faces, mut edges) = (Vec::with_capacity(polygons.polys.len()), Vec::new());
+        let target = |index: u32| if index < OPEN { PolyRef { slot, index } } else { PolyRef::NONE };
+        polygons.split(
+            openings,
+            target,
+            |at, to| Edge { at, to },
+            &mut edges,
+            |poly, first, count| {
+                let Poly { ground, heights: [low, high], .. } = polygons.polys[poly];
+                let level = if low == high { low } else { f32::NAN };
+                let lock =
+                    self.content.locks.get(usize::from(ground.door).wrapping_sub(1)).copied().unwrap_or(UNLOCKED);
+                faces.push(LinkedPoly {
+                    first,
+                    count,
+                    level,
+                    area: ground.area,
+                    lock,
+                    has_links: false,
+                    is_dead_end: false,
+                });
+            },
+        );
+        self.content.ends.iter().for_each(|end| faces[end.poly as usize].has_links = true);
+        for face in faces.iter_mut().filter(|face| !face.has_links) {
+            let edges = &edges[face.first as usize..][..face.count as usize];
+            face.is_dead_end = edges.iter().filter(|edge| !edge.to.is_none()).count() <= 1;
+        }
+        (faces, edges)
+    }
+}
+
+fn far_end(end: &LinkEnd, table: &Table<LinkedTile>) -> Option<AdjacentNode> {
+    let (slot, far) = table.at(end.far)?;
+    let node = far.node_of(end.link, end.end ^ 1)?;
+    Some(AdjacentNode { slot, node: node as u32, distance: end.at.distance(far.end_of(node)?.at) })
+}
+
+impl FilterRules {
+    #[inline]
+    pub fn rate_of(&self, face: LinkedPoly) -> f32 {
+        self.rate(face.area, face.lock)
+    }
+}
+
+/// The right and left end, as one leaves, of the stretch of these edges that leads to `to`.
+#[inline]
+pub fn portal(edges: &[Edge], to: PolyRef) -> Option<[Vec2; 2]> {
+    Some(portal_from(edges, edges.iter().position(|edge| edge.to == to)?))
+}
+
+/// The same, given one edge of that stretch.
+#[inline(always)]
+fn portal_from(edges: &[Edge], mut first: usize) -> [Vec2; 2] {
+    let (count, to) = (edges.len(), edges[first].to);
+    let mut end = after(first, count);
+    while edges[end].to == to && end != first {
+        end = after(end, count);
+    }
+    while edges[before(first, count)].to == to && end != first {
+        first = before(first, count);
+    }
+    [edges[first].at, edges[end].at]
+}

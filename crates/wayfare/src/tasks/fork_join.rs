@@ -1,0 +1,151 @@
+//! Shares borrowed work between the calling thread and jobs that help it.
+//!
+//! A crowd's tick has some twenty phases, each shorter than it takes to wake a sleeping thread. So a helper stays
+//! for a moment after one phase, and takes part in the next. A fork join that is kept allocates nothing.
+
+use std::any::Any;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex, PoisonError, RwLock, TryLockError};
+
+use super::job::{Job, Work};
+use super::process::process_id;
+use super::system::{submit, thread_count};
+
+/// How many items a thread takes at a time.
+pub const CHUNK: usize = 128;
+
+/// With fewer chunks than this, other threads cost more than they save.
+const WORTH_SHARING: usize = 4;
+
+/// How often a thread looks for what it waits for before it gives up its core: about a tenth of a millisecond.
+const SPINS: usize = 4000;
+
+type Phase<'a> = &'a (dyn Fn() + Sync);
+
+pub struct ForkJoin {
+    /// The caller's included; 0 for all.
+    threads: usize,
+    /// It is made when there is first enough to share.
+    shared: Option<Arc<Shared>>,
+}
+
+#[derive(Default)]
+struct Shared {
+    process: u32,
+    /// Helpers run it only while they hold it for reading.
+    phase: RwLock<Option<Phase<'static>>>,
+    /// How many phases there have been.
+    round: AtomicUsize,
+    /// How many jobs have been submitted and have not ended.
+    helpers: AtomicUsize,
+    is_dismissed: AtomicBool,
+    panic: Mutex<Option<Box<dyn Any + Send>>>,
+}
+
+impl Shared {
+    /// Waits until no helper runs the old phase.
+    fn replace(&self, phase: Option<Phase<'static>>) {
+        for _ in 0..SPINS {
+            match self.phase.try_write() {
+                Ok(mut current) => return *current = phase,
+                Err(TryLockError::WouldBlock) => std::hint::spin_loop(),
+                Err(TryLockError::Poisoned(_)) => break,
+            }
+        }
+        *self.phase.write().unwrap_or_else(PoisonError::into_inner) = phase;
+    }
+
+    /// Submits jobs until there are this many. One that no thread can take still counts, so that it is not tried again.
+    fn call_helpers(self: &Arc<Self>, wanted: usize) {
+        for _ in self.helpers.load(Ordering::Acquire)..wanted {
+            self.helpers.fetch_add(1, Ordering::AcqRel);
+            if !submit(Job(self.clone()), wanted + 1) {
+                return;
+            }
+        }
+    }
+}
+
+impl Work for Shared {
+    fn run(&self) {
+        let (mut seen, mut idle) = (0, 0);
+        while idle < SPINS && !self.is_dismissed.load(Ordering::Acquire) {
+            let round = self.round.load(Ordering::Acquire);
+            if round == seen {
+                idle += 1;
+                std::hint::spin_loop();
+                continue;
+            }
+            (seen, idle) = (round, 0);
+            let phase = self.phase.read().unwrap_or_else(PoisonError::into_inner);
+            if let Some(Err(payload)) = phase.map(|phase| catch_unwind(AssertUnwindSafe(phase))) {
+                *self.panic.lock().unwrap_or_else(PoisonError::into_inner) = Some(payload);
+            }
+        }
+        self.helpers.fetch_sub(1, Ordering::AcqRel);
+    }
+}
+
+/// Takes the phase back when it is dropped.
+struct Loan<'a>(&'a Shared);
+
+impl Drop for Loan<'_> {
+    fn drop(&mut self) {
+        self.0.replace(None);
+    }
+}
+
+impl ForkJoin {
+    /// A fork join of this many threads, the caller's included; 0 means all.
+    pub fn new(threads: usize) -> Self {
+        Self { threads, shared: None }
+    }
+
+    /// Calls `work` once for each chunk, with the index of the chunk's first item.
+    #[inline]
+    pub fn each<T>(
+        &mut self,
+        chunks: impl ExactSizeIterator<Item = T> + DoubleEndedIterator + Send,
+        work: impl Fn(usize, T) + Sync,
+    ) {
+        let count = chunks.len();
+        if count < WORTH_SHARING || thread_count(self.threads) == 1 {
+            return chunks.enumerate().for_each(|(number, chunk)| work(number * CHUNK, chunk));
+        }
+        let chunks = Mutex::new(chunks.enumerate());
+        // The caller works from the front and the helpers from the back, so data tends to stay in one core's cache.
+        let drain = |from_back: bool| loop {
+            let mut rest = chunks.lock().unwrap_or_else(PoisonError::into_inner);
+            let Some((number, chunk)) = (if from_back { rest.next_back() } else { rest.next() }) else { return };
+            drop(rest);
+            work(number * CHUNK, chunk);
+        };
+        self.share(count / 2, &|| drain(true), &|| drain(false));
+    }
+
+    /// Runs `ours`, while up to `helpers` other threads run `theirs` any number of times. Returns once all have ended.
+    #[allow(unsafe_code)]
+    pub(super) fn share(&mut self, helpers: usize, theirs: Phase, ours: Phase) {
+        let process = process_id();
+        self.shared.take_if(|shared| shared.process != process);
+        let shared = self.shared.get_or_insert_with(|| Arc::new(Shared { process, ..Shared::default() }));
+        let loan = Loan(shared);
+        // SAFETY: only the lifetime changes. Helpers use the reference only under the read lock and keep no copy, and
+        // `loan` clears it under the write lock before this function returns or unwinds.
+        shared.replace(Some(unsafe { std::mem::transmute::<Phase, Phase<'static>>(theirs) }));
+        shared.round.fetch_add(1, Ordering::Release);
+        shared.call_helpers(helpers.min(thread_count(self.threads) - 1));
+        ours();
+        drop(loan);
+        if let Some(payload) = shared.panic.lock().unwrap_or_else(PoisonError::into_inner).take() {
+            resume_unwind(payload);
+        }
+    }
+}
+
+impl Drop for ForkJoin {
+    fn drop(&mut self) {
+        self.shared.iter().for_each(|shared| shared.is_dismissed.store(true, Ordering::Release));
+    }
+}
