@@ -1,4 +1,4 @@
-//! A shape in its place, as convex parts, and what those cover between two heights.
+//! A shape in its place in the world, divided into convex parts, and what those cover between two heights.
 
 use std::f32::consts::{FRAC_PI_2, PI, TAU};
 
@@ -25,7 +25,7 @@ pub struct Part {
     /// Everything that it covers, seen from above; counter-clockwise.
     pub shadow: Vec<Vec2>,
     pub heights: [f32; 2],
-    /// Its edges; none if it is an upright prism, whose every section is its shadow.
+    /// Its edges. An upright prism needs none, since its section is the same at every height.
     edges: Vec<[Vec3; 2]>,
 }
 
@@ -189,4 +189,21 @@ fn hull(mut points: Vec<Vec2>) -> Vec<Vec2> {
     // Rounding leaves points a hair apart, whose edge would have a direction of its own.
     let apart: Vec<Vec2> = ring(&hull).filter(|(a, b)| a.distance_squared(*b) > 1e-7).map(|(a, _)| a).collect();
     if apart.is_empty() { vec![hull[0]] } else { apart }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::math::random::Random;
+
+    #[test]
+    fn a_hull_is_convex_and_holds_every_point() {
+        let mut random = Random(3);
+        for count in 5..60 {
+            let points = Vec::from_iter((0..count).map(|_| Vec2::new(random.unit() as f32, random.unit() as f32)));
+            let outline = hull(points.clone());
+            assert!(outline.len() >= 3 && outline.iter().all(|corner| points.contains(corner)));
+            assert!(ring(&outline).all(|(a, b)| points.iter().all(|&point| exact_turn(a, b, point) >= 0.0)));
+        }
+    }
 }

@@ -1,4 +1,4 @@
-//! Applies shapes to a tile's polygons.
+//! Cuts a list of shapes into a tile's polygons, one convex part at a time.
 
 use std::sync::Arc;
 
@@ -23,9 +23,11 @@ pub struct Clearance {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Effect {
+    /// The ground gets this area.
     Paint(Area),
-    /// The door's id.
+    /// The ground becomes part of the door with this id.
     Door(u64),
+    /// The ground is removed, as under an obstacle.
     Remove,
 }
 
@@ -36,8 +38,9 @@ pub struct Cutter {
 }
 
 impl Cutter {
-    /// Where it comes among a tile's cutters, given its id. Areas are first and the newest of them leads, so that each
-    /// is cut only into ground that no later one has claimed. Obstacles are last, so that a new one goes on from the rest.
+    /// Returns its place in the order of a tile's cutters. Areas come first, from the newest to the oldest, so that
+    /// each is cut only into ground that no later one has claimed. Obstacles come last, so that a new one can be cut
+    /// into the finished tile.
     pub fn rank(&self, id: u64) -> (u8, u64) {
         match self.effect {
             Effect::Paint(_) => (0, !id),
@@ -51,7 +54,8 @@ impl Cutter {
     }
 }
 
-/// The doors that one stretch of ground is part of: grown by the radius, neighbouring doors overlap.
+/// The doors that one stretch of ground belongs to. There can be several, since doors overlap once they are grown by
+/// the radius.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Gate {
     /// The lock that the ground had before it was cut.
@@ -70,6 +74,7 @@ pub fn cut(
     tile_size: f32,
     gates: &mut Vec<Gate>,
 ) -> Result<Option<Tile>, Error> {
+    debug_assert!(cutters.is_sorted_by_key(|cutter| cutter.rank(0)), "areas, doors and obstacles come in turn");
     let rect = tile.coord.rect(tile_size);
     let near = 0.001 + 2e-7 * rect.min.abs().max_element();
     let mut knife = Knife {

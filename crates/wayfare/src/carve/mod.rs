@@ -1,4 +1,7 @@
 //! Cuts obstacles, areas and doors into a baked tile.
+//!
+//! A shape is divided into convex parts. Each part's footprint on the ground is a convex outline, and the tile's
+//! polygons are split along its sides. The pieces inside are then removed or marked.
 
 mod body;
 mod cut;

@@ -1,11 +1,11 @@
-//! The shape of the ground in a convex stretch of a polygon.
+//! Describes the ground under a convex outline by its range of heights and the plane that fits it best.
 
 use glam::{Vec2, Vec3};
 
 use crate::math::geometry::{Plane, along, ceil, height_range, lift, plan, ring};
 use crate::mesh::Surface;
 
-/// How far apart the heights of uneven ground are read, in metres.
+/// The heights of uneven ground are read this many metres apart, which is finer than the smallest piece that is cut.
 const SPACING: f32 = 0.5;
 
 pub struct Relief {
@@ -49,7 +49,7 @@ fn samples(outline: &[Vec2]) -> impl Iterator<Item = Vec2> {
 
 /// The plane of least squares. Across points that lie in a line, it is level.
 fn fit(points: &[Vec3]) -> Plane {
-    /// It keeps the equations solvable, in square metres for each point.
+    /// This many square metres are added for each point, which keeps the equations solvable.
     const DAMPING: f32 = 1e-5;
     let count = points.len() as f32;
     let centre = points[0] + points.iter().map(|&point| point - points[0]).sum::<Vec3>() / count;
@@ -62,4 +62,16 @@ fn fit(points: &[Vec3]) -> Plane {
     let slope = Vec2::new(rise.x * squares.y - rise.y * product, rise.y * squares.x - rise.x * product);
     let slope = slope / (squares.x * squares.y - product * product);
     Plane { point: centre, slope: if slope.is_finite() { slope } else { Vec2::ZERO } }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_fitted_plane_is_the_one_that_the_points_lie_in() {
+        let outline = [Vec2::new(100.0, 7.0), Vec2::new(103.0, 7.0), Vec2::new(101.0, 9.0)];
+        let points: Vec<Vec3> = samples(&outline).map(|at| lift(at, 0.5 * at.x - 0.25 * at.y)).collect();
+        assert!(fit(&points).slope.abs_diff_eq(Vec2::new(0.5, -0.25), 1e-3));
+    }
 }

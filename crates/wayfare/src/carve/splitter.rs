@@ -35,7 +35,7 @@ impl Line {
     }
 }
 
-/// What is noted of a polygon while it is being cut.
+/// The state of a polygon while it is being cut.
 #[derive(Clone, Copy, Debug)]
 pub struct Piece {
     pub bounds: Rect,
@@ -58,7 +58,7 @@ pub struct Splitter {
 
 impl Splitter {
     pub fn new(tile: &Tile, near: f32) -> Self {
-        /// Enough for a small obstacle, so that nothing is moved.
+        /// Room for this many more polygons is enough for a small obstacle, so that the lists need not grow.
         const SPARE: usize = 48;
         let (source, room) = (&tile.polygons, tile.len() + SPARE);
         let mut polygons = Polygons {
@@ -100,6 +100,7 @@ impl Splitter {
         // The outline is turned to start where the line enters; what is outside then ends where it leaves.
         let count = self.outline.len();
         let enters = (0..count).find(|&k| side(&self.outline[k]) >= 0 && side(&self.outline[after(k, count)]) < 0);
+        debug_assert!(enters.is_some(), "an outline with corners on both sides of a line crosses it");
         self.outline.rotate_left(enters.unwrap_or(0));
         let leaves = (2..count).find(|&k| side(&self.outline[k]) >= 0).unwrap_or(count - 1);
         self.divide(poly, leaves);
@@ -132,10 +133,12 @@ impl Splitter {
         (poly.first, poly.count) = (first as u32, (self.polygons.corners.len() - first) as u32);
     }
 
-    /// The index in `corners` of a polygon's edge; `None` also if there is no such polygon.
+    /// Returns the index in `corners` of a polygon's edge, or `None` if `poly` is `WALL` or `OPEN`.
     fn find_edge(&self, poly: usize, [from, to]: [Vec2; 2]) -> Option<usize> {
         let first = self.polygons.polys.get(poly)?.first as usize;
-        ring(self.polygons.corners_of(poly)).position(|(a, b)| a.at == from && b.at == to).map(|k| first + k)
+        let found = ring(self.polygons.corners_of(poly)).position(|(a, b)| a.at == from && b.at == to);
+        debug_assert!(found.is_some(), "two polygons that are joined share a whole edge");
+        found.map(|k| first + k)
     }
 
     fn insert_vertex(&mut self, poly: usize, edge: [Vec2; 2], at: Vec2) {

@@ -1,4 +1,4 @@
-//! What one convex part of a shape does to ground of a given height.
+//! The footprint of one convex part of a shape: the outline that it cuts from ground of a given height and slope.
 
 use glam::Vec2;
 
@@ -27,7 +27,7 @@ pub struct Stroke<'a> {
     /// The stretch above the ground that the part must meet.
     reach: [f32; 2],
     is_paint: bool,
-    /// Round all that it can cut.
+    /// The lines round everything that it can cut.
     pub shadow: Vec<Line>,
     /// The last section and the ground that it was for: level polygons all ask for the same.
     section: Option<([f32; 2], Vec<Line>)>,

@@ -1,4 +1,4 @@
-//! A shape's surface as triangles.
+//! Triangulates a shape's surface, for drawing it and for adding it to a level.
 
 use std::collections::BTreeSet;
 
@@ -43,7 +43,7 @@ fn prism(outline: &[Vec2], half: f32) -> Vec<[Vec3; 3]> {
     triangles
 }
 
-/// Starts from a triangle with two sides, and adds one point at a time.
+/// Builds a convex hull incrementally: it starts from a two-sided triangle, and adds one point at a time.
 fn hull(mut points: Vec<DVec3>) -> Vec<[Vec3; 3]> {
     let furthest = |measure: &dyn Fn(DVec3) -> f64| {
         (0..points.len()).max_by(|&p, &q| measure(points[p]).total_cmp(&measure(points[q]))).unwrap_or(0)

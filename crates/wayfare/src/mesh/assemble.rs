@@ -1,4 +1,7 @@
-//! Puts tiles together into a version, and replaces some of them to make the next.
+//! Builds a `MeshData` from tiles, and replaces some of them to make the next version.
+//!
+//! A replacement links the changed tiles and their neighbours again, mends the island labels round them, and updates
+//! their landmark costs.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -16,7 +19,8 @@ use crate::limits::MAX_FILTERS;
 use crate::mesh::filter::{Filter, FilterRules, UNLOCKED};
 use crate::tasks::Workers;
 
-/// With fewer linked tiles than this, waking other threads costs more than it saves.
+/// The least number of tiles that are linked on several threads. For fewer, waking the threads costs more than it
+/// saves.
 const WORTH_SHARING: usize = 16;
 
 impl MeshData {
@@ -25,7 +29,7 @@ impl MeshData {
         Self::assemble_in(Table::default(), header, contents, workers)
     }
 
-    /// The same in an empty table, which may have slots already.
+    /// Does the same as [`assemble`](Self::assemble) in an empty table that may have slots already.
     pub fn assemble_in(
         linked_tiles: Table<LinkedTile>,
         header: Header,
@@ -123,11 +127,13 @@ impl MeshData {
         (0..self.filters.len()).for_each(|layer| self.reprice(&repriced, layer, is_outgrown, workers));
     }
 
+    /// Returns whether so many tiles are a large share of the mesh.
     fn is_much(&self, tiles: usize) -> bool {
         tiles >= WORTH_SHARING && 8 * tiles > self.surveyed[0]
     }
 
-    /// Gives a new linked tile what still holds of the one that it replaces. Says whether that includes its landmark costs.
+    /// Copies the graphs and landmark costs that still hold from the tile that was in a slot before. Returns whether
+    /// the landmark costs were copied.
     fn take_over(&mut self, slot: u32, before: &Table<LinkedTile>, only_blocks: bool) -> bool {
         let Some((old, new)) = before.get(slot).zip(self.linked_tiles.get_mut(slot)) else { return false };
         // Tiles are compared by value, since a world that was loaded shares other ones and must go on alike.
@@ -151,7 +157,7 @@ impl MeshData {
         }
     }
 
-    /// A copy with other tiles that is good for finding points, and for nothing else.
+    /// Returns a copy with some tiles replaced but not linked. It serves only for finding points.
     pub fn preview(&self, contents: &BTreeMap<TileCoord, Option<TileContent>>) -> Self {
         let mut preview = self.clone();
         for (&coord, content) in contents {
@@ -187,6 +193,7 @@ impl MeshData {
     }
 
     pub fn update(&mut self, slot: u32, change: impl FnOnce(&mut LinkedTile)) {
+        debug_assert!((slot as usize) < self.linked_tiles.slot_count());
         self.linked_tiles.get_mut(slot).map(change);
     }
 
@@ -210,7 +217,7 @@ impl MeshData {
         Some(slot)
     }
 
-    /// `slots` may name linked tiles that are gone.
+    /// Links these tiles to their neighbours, and updates the list of shortcuts. Empty slots are skipped.
     fn join(&mut self, slots: &[u32], workers: Workers) {
         let joined = workers.map(slots, |&slot| {
             Some(self.linked_tiles.get(slot)?.join(slot, &self.linked_tiles, self.header.storey_gap))
@@ -246,7 +253,7 @@ impl MeshData {
         })
     }
 
-    /// Gives these linked tiles the landmark costs of an unknown way.
+    /// Sets the landmark costs of these tiles to `UNKNOWN`.
     fn forget_landmark_costs(&mut self, slots: &[u32], layer: usize) {
         for &slot in slots {
             self.update(slot, |linked_tile| {
@@ -258,11 +265,11 @@ impl MeshData {
 }
 
 impl NavMesh {
-    /// Finds landmarks for a filter. They speed up its long paths where it costs or excludes much of the ground unlike
-    /// the default filter. Keys make no difference to them.
+    /// Prepares the mesh for a filter that is used often. This speeds up the filter's long paths if it changes the cost
+    /// of much of the ground, or excludes much of it. Keys make no difference.
     ///
-    /// Any filter is right and fast without this. The landmarks are saved with the mesh and follow its edits, so each
-    /// registered filter adds to the cost of those. Clones made earlier are not changed.
+    /// Every filter works without this. The prepared data is saved with the mesh and follows its edits, so each
+    /// registered filter makes edits a little slower. Clones made earlier are not changed.
     pub fn register_filter(&mut self, filter: &Filter) -> Result<(), Error> {
         if self.0.filters.iter().any(|(known, _)| known == filter) {
             return Ok(());

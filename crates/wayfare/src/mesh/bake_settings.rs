@@ -1,4 +1,5 @@
-//! What a bake is asked for.
+//! The settings of a bake, and how those of several agents get one tile size. A mesh keeps the settings that it was
+//! baked with.
 
 use crate::error::{Error, check_range, check_threads};
 use crate::limits::MAX_AGENT_TYPES;

@@ -1,4 +1,4 @@
-//! The boxes round a tile's polygons, laid out so that eight are measured at once.
+//! The bounding boxes of a tile's polygons: a tree of two levels, laid out so that SIMD tests eight boxes at once.
 
 use glam::{Vec2, Vec3};
 use wide::f32x8;
@@ -6,15 +6,16 @@ use wide::f32x8;
 use super::polygons::Polygons;
 use crate::math::geometry::{Rect, lift};
 
+/// The number of boxes in a block, which is the width of an `f32x8`.
 const LANES: usize = 8;
 
 #[derive(Debug)]
 pub struct Boxes {
-    /// A lane for each polygon.
+    /// The box of each polygon.
     polygons: Vec<Block>,
-    /// A lane for each block of polygons.
+    /// The box round each block of `polygons`.
     groups: Vec<Block>,
-    /// Round all of them.
+    /// The box round all polygons.
     pub bounds: (Vec3, Vec3),
 }
 

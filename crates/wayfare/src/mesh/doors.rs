@@ -1,4 +1,4 @@
-//! Which doors a walk passes through.
+//! Finds the doors that a line over the mesh passes through, by testing it against the doors' shapes.
 
 use glam::Vec2;
 
@@ -12,7 +12,7 @@ use crate::mesh::filter::FilterRules;
 /// of a radius from it, even where the door juts out of its wall.
 const MARGIN: f32 = 0.5;
 
-/// A door's ground reaches this many radii from its shape.
+/// The polygons of a door reach this many radii from its shape: one radius, and a tenth for rounded corners.
 const GROWN: f32 = 1.1;
 
 /// A convex part of a door, open or shut.
@@ -23,7 +23,7 @@ pub struct DoorPart {
 }
 
 impl MeshData {
-    /// The doors whose ground a polygon is. Most polygons have none.
+    /// Returns the doors that a polygon belongs to. Most polygons have none.
     #[inline]
     pub fn doors_at(&self, key: PolyRef) -> impl Iterator<Item = &DoorPart> {
         let content = &self.linked_tile(key.slot).content;

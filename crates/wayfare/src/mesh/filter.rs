@@ -1,4 +1,7 @@
-//! Where a query may go, and at what cost.
+//! Filters, which say where a query may go and at what cost.
+//!
+//! A `Filter` holds only the user's changes. `FilterRules` combine those with a mesh's defaults into the table that
+//! searches read.
 
 use std::sync::Arc;
 
@@ -15,8 +18,8 @@ pub(crate) const BOLTED: u8 = UNLOCKED + 1;
 /// The default filter changes nothing and holds no key.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Filter {
-    /// Zero where the mesh's default stands, and `None` if it does everywhere. Every agent holds a filter, so this is
-    /// kept small.
+    /// The cost of each area, or 0 where the mesh's default holds. It is `None` if no cost is set, which keeps the
+    /// filter of every agent small.
     pub(crate) costs: Option<Arc<[f32; MAX_AREAS]>>,
     pub(crate) included: u32,
     pub(crate) excluded: u32,
@@ -24,7 +27,8 @@ pub struct Filter {
 }
 
 impl Filter {
-    /// Sets what a metre of this area costs, from 0.001 to 1000. No cost forbids an area.
+    /// Sets what a metre of this area costs, from 0.001 to 1000. A high cost only discourages an area. To forbid one,
+    /// [exclude](Self::set_included) it.
     pub fn set_cost(&mut self, area: Area, cost: f32) -> Result<(), Error> {
         let cost = check_cost(cost)?;
         Arc::make_mut(self.costs.get_or_insert_default())[area.index()] = cost;
@@ -64,14 +68,14 @@ pub(crate) fn set_bits(mut bits: u32) -> impl Iterator<Item = usize> + Clone {
     })
 }
 
-/// A filter laid over a mesh's defaults.
+/// A filter combined with a mesh's default costs and include bits.
 #[derive(Clone, Debug)]
 pub(crate) struct FilterRules {
-    /// The cost of a metre; infinite where the area is excluded.
+    /// The cost of a metre in each area. It is infinite where the area is excluded.
     pub rates: [f32; MAX_AREAS],
     /// A bit for each lock that is passed.
     pub keys: u64,
-    /// The lowest rate of any area in use, by which distances become estimates.
+    /// The lowest rate of any area in use. Heuristics multiply distances by it.
     pub cheapest: f32,
     /// The highest rate of any area in use that is not excluded.
     pub dearest: f32,
@@ -80,7 +84,7 @@ pub(crate) struct FilterRules {
 }
 
 impl PartialEq for FilterRules {
-    /// Without a branch for each area: every search asks this.
+    /// Every search compares its rules, so this takes no branch for each area.
     #[inline]
     fn eq(&self, other: &Self) -> bool {
         self.keys == other.keys && have_same_bits(&self.rates, &other.rates)
@@ -140,7 +144,7 @@ impl FilterRules {
 }
 
 impl Filter {
-    /// As `==`, without a branch for each area: every query asks this.
+    /// Does the same as `==`. Every query compares its filter, so this takes no branch for each area.
     #[inline]
     pub(crate) fn is_same(&self, other: &Self) -> bool {
         (self.included, self.excluded, self.keys) == (other.included, other.excluded, other.keys)

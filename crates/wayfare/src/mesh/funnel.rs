@@ -1,4 +1,7 @@
-//! Prices a walk through portals as if it were pulled taut, at constant cost for each portal.
+//! Estimates the cost of the shortest line through a row of portals, in constant time for each portal.
+//!
+//! This is the funnel algorithm, but it remembers only two vertices on each side. Searches use it to compare ways
+//! without string-pulling each of them.
 
 use glam::Vec2;
 
@@ -7,7 +10,7 @@ use crate::math::geometry::turn;
 /// A point is in view if it is off the line to a bound by less than this share of the bound's distance.
 const GRAZE: f32 = 1e-3;
 
-/// The last corner of a walk, and what can be seen from there through the portals since.
+/// The last corner of a line, which is the funnel's root, and the view from there through the portals since.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Funnel {
     pub root: Vec2,
@@ -54,6 +57,8 @@ impl Funnel {
         turn > 0.0 && turn > GRAZE * self.root.distance_squared(bound)
     }
 
+    /// Moves the root to a corner, and on to `second` if that hides the next portal too. Returns the new root and its
+    /// cost.
     #[inline(always)]
     fn round(&self, corner: Vec2, second: Vec2, needs_second: bool, rate: f32) -> (Vec2, f32) {
         let spent = self.spent + rate * self.root.distance(corner);
@@ -65,5 +70,19 @@ impl Funnel {
     pub fn cost_to(&self, point: Vec2, rate: f32) -> f32 {
         let there = self.through(point, point, rate);
         there.spent + rate * there.root.distance(point)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_point_behind_a_corner_costs_the_way_round_it() {
+        let funnel = Funnel::from(Vec2::ZERO, 1.0).through(Vec2::new(4.0, -3.0), Vec2::new(4.0, 3.0), 2.0);
+        assert_eq!(funnel.cost_to(Vec2::new(8.0, 0.0), 2.0), 1.0 + 2.0 * 8.0);
+        for side in [-1.0, 1.0] {
+            assert_eq!(funnel.cost_to(Vec2::new(7.0, 7.0 * side), 2.0), 1.0 + 2.0 * (5.0 + 5.0));
+        }
     }
 }

@@ -1,4 +1,4 @@
-//! Names for the parts of a mesh.
+//! The ids of polygons, islands, links and doors.
 
 /// A polygon of one version of a mesh. An edit to its tile makes the id stale, and a stale id is refused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -20,7 +20,8 @@ pub struct LinkId(pub(crate) u64);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct DoorId(pub(crate) u64);
 
-/// A polygon: its tile's slot in the table, and its index there.
+/// The address of a polygon: its tile's slot in the table, and its index in that tile. Unlike a [`PolygonId`], it
+/// cannot tell whether it is stale.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct PolyRef {
     pub slot: u32,
@@ -28,7 +29,7 @@ pub struct PolyRef {
 }
 
 impl PolyRef {
-    /// What lies behind a wall.
+    /// The reference that stands for the far side of a wall.
     pub const NONE: Self = Self { slot: u32::MAX, index: u32::MAX };
 
     pub fn is_none(self) -> bool {

@@ -9,7 +9,8 @@ use super::navmesh::MeshData;
 use super::tile::Barrier;
 use crate::math::geometry::{lift, plan, turn};
 
-/// The line is compared with the ground at points this many metres apart.
+/// The line is compared with the ground at points this many metres apart. Closer points would cost more lookups, and
+/// hills are wider.
 const STEP: f32 = 0.5;
 
 /// A point this many metres under the ground is inside it. No step passes through that much of a walkable slope.

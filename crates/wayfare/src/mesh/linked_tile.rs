@@ -1,4 +1,7 @@
-//! A tile in its place: joined to its neighbours, with its links, its doors and its part of the coarse graph.
+//! A tile in its place in a mesh: joined to its neighbours, with its links, its doors and its part of the coarse graph.
+//!
+//! Border edges are split wherever the neighbour's polygons change, so that two polygons that meet always share a whole
+//! edge.
 
 use std::sync::Arc;
 
@@ -17,38 +20,40 @@ use crate::math::geometry::{after, before, plan, position_in};
 use crate::math::sets::Buckets;
 use crate::mesh::filter::{FilterRules, UNLOCKED};
 
-/// A polygon as searches see it.
+/// A polygon of a linked tile, with all that a search reads of it.
 #[derive(Clone, Copy, Debug)]
 pub struct LinkedPoly {
+    /// The index of its first edge in the tile's list.
     pub first: u32,
     pub count: u32,
     /// Its height if it is level, and otherwise NaN.
     pub level: f32,
     pub area: Area,
+    /// The key that opens the shut door here, or `UNLOCKED` or `BOLTED`.
     pub lock: u8,
     pub has_links: bool,
     /// It has at most one neighbour and no link, so no way leads through it.
     pub is_dead_end: bool,
 }
 
-/// An edge from `at` to the next edge's start. Two faces that meet share a whole edge.
+/// An edge from `at` to the start of the polygon's next edge. `to` is the polygon across it.
 #[derive(Clone, Copy, Debug)]
 pub struct Edge {
     pub at: Vec2,
     pub to: PolyRef,
 }
 
-/// Where one lane of a link touches this tile.
+/// The point at which a link touches this tile. A wide link has several parallel lanes, each with two ends.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct LinkEnd {
     pub link: LinkId,
-    /// Twice the lane, plus 1 at the link's far end.
+    /// The end's number: twice its lane, plus 1 at the link's far end.
     pub end: u16,
     pub poly: u32,
     pub at: Vec3,
     /// The tile of the other end.
     pub far: TileCoord,
-    /// In metres of its area.
+    /// The cost of crossing, in metres of the link's area.
     pub cost: f32,
     pub area: Area,
     /// Whether the link may be entered here.
@@ -64,11 +69,11 @@ pub struct AdjacentNode {
     pub distance: f32,
 }
 
-/// All that defines a linked tile; the rest follows from it and from its neighbours.
+/// Everything that defines a linked tile. The rest is derived from this and from the neighbours.
 #[derive(Clone, Debug)]
 pub struct TileContent {
     pub tile: Arc<Tile>,
-    /// Ordered by polygon.
+    /// The ends of links, ordered by polygon.
     pub ends: Vec<LinkEnd>,
     /// The lock of each of the tile's doors.
     pub locks: Vec<u8>,
@@ -89,25 +94,25 @@ impl TileContent {
     }
 }
 
-/// What depends on the neighbours.
+/// The part of a linked tile that depends on its neighbours.
 #[derive(Clone, Debug, Default)]
 pub struct Adjacency {
     pub faces: Arc<[LinkedPoly]>,
     pub edges: Arc<[Edge]>,
-    /// By node.
+    /// For each node, the nodes of other tiles that it leads to.
     pub adjacent_nodes: Arc<Buckets<AdjacentNode>>,
 }
 
-/// What a walk over the mesh reads comes first, so that it shares a cache line.
+/// A tile with its connections. The fields that every search reads come first, so that they share a cache line.
 #[derive(Clone, Debug)]
 #[repr(C)]
 pub struct LinkedTile {
-    /// That of its tile.
+    /// A copy of the tile's stamp.
     pub stamp: u32,
     /// A bit for each area of its polygons.
     pub areas: u32,
     pub adjacency: Adjacency,
-    /// Those on the border, then one for each link end.
+    /// The nodes of the coarse graph: those on the border, then one for each link end.
     pub nodes: Arc<[Node]>,
     /// A bit for each lock of its doors.
     pub locks: u64,
@@ -115,15 +120,16 @@ pub struct LinkedTile {
     /// The landmark costs of each node: for the default filter, then for each registered one.
     pub landmark_costs: Vec<Arc<[LandmarkCosts]>>,
     pub content: TileContent,
-    /// For each of the tile's regions.
+    /// The island of each of the tile's regions.
     pub islands: Vec<u32>,
     /// The indices of its link ends, ordered by link and end.
     ends_by_link: Vec<u32>,
 }
 
 impl LinkedTile {
-    /// Not yet joined to anything.
+    /// Makes a linked tile that is not yet [joined](Self::join) to its neighbours.
     pub fn new(content: TileContent, tile_size: f32) -> Self {
+        debug_assert!(content.ends.is_sorted_by_key(|end| end.poly), "link ends are ordered by polygon");
         let mut nodes = border_nodes(&content.tile, tile_size);
         nodes.extend(content.ends.iter().map(|end| Node {
             at: plan(end.at),
@@ -164,7 +170,7 @@ impl LinkedTile {
         &self.adjacency.edges[face.first as usize..][..face.count as usize]
     }
 
-    /// As the function [`portal`], and faster for a long row of faces.
+    /// Does the same as the function [`portal`], without a branch for each edge. That is faster along a long corridor.
     #[inline(always)]
     pub fn portal(&self, face: LinkedPoly, to: PolyRef) -> Option<[Vec2; 2]> {
         let edges = &self.adjacency.edges[face.first as usize..];
@@ -327,13 +333,13 @@ impl FilterRules {
     }
 }
 
-/// The right and left end, as one leaves, of the stretch of these edges that leads to `to`.
+/// Returns the stretch of a polygon's edges that leads to `to`: its right and left end, as seen on leaving the polygon.
 #[inline]
 pub fn portal(edges: &[Edge], to: PolyRef) -> Option<[Vec2; 2]> {
     Some(portal_from(edges, edges.iter().position(|edge| edge.to == to)?))
 }
 
-/// The same, given one edge of that stretch.
+/// Returns the portal that the edge `first` is part of.
 #[inline(always)]
 fn portal_from(edges: &[Edge], mut first: usize) -> [Vec2; 2] {
     let (count, to) = (edges.len(), edges[first].to);

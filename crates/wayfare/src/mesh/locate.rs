@@ -1,4 +1,5 @@
-//! Finds the point of the mesh nearest to any point.
+//! Finds the point of the mesh that is nearest to a given point, whatever lies between them. `snap` adds the test for
+//! walls.
 
 use glam::{Vec2, Vec3};
 
@@ -99,7 +100,8 @@ impl MeshData {
         best
     }
 
-    /// As `locate`, looking ever further until it finds a point or passes `reach`.
+    /// Does the same as [`locate`](Self::locate) with a growing radius, so that a large `reach` costs little when the
+    /// mesh is near.
     pub fn locate_far(
         &self,
         point: Vec3,

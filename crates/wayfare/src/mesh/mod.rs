@@ -1,4 +1,7 @@
-//! The mesh itself: tiles, how they are joined, and what is worked out ahead for searches.
+//! The navmesh: tiles of convex polygons, how they are linked, and what is computed ahead to speed up searches.
+//!
+//! A `Tile` is plain geometry. A `LinkedTile` adds its connections to its neighbours, and `MeshData` is one immutable
+//! version of all linked tiles. `hierarchy` holds the coarse graph, the landmarks and the islands.
 
 mod assemble;
 pub(crate) mod bake_settings;
@@ -19,6 +22,7 @@ mod snap;
 mod surface;
 mod table;
 mod tile;
+mod validate;
 
 pub(crate) use doors::DoorPart;
 pub(crate) use funnel::Funnel;

@@ -1,4 +1,4 @@
-//! One immutable version of a mesh.
+//! One immutable version of a navmesh: the public `NavMesh`, and the `MeshData` that its clones share.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -35,7 +35,7 @@ pub enum TileState {
     Unloaded,
 }
 
-/// What holds for all tiles.
+/// The settings that all tiles of a mesh share.
 #[derive(Clone, Debug)]
 pub struct Header {
     pub origin: DVec3,
@@ -65,6 +65,7 @@ pub struct Shortcut {
     pub cost: f32,
 }
 
+/// The data of one version of a mesh. A clone is cheap, because it shares the tiles.
 #[derive(Clone)]
 pub struct MeshData {
     pub header: Arc<Header>,
@@ -73,11 +74,12 @@ pub struct MeshData {
     pub filters: Arc<Vec<(Filter, FilterRules)>>,
     /// A bit for each area that a polygon or a link has had.
     pub areas_in_use: u32,
-    /// How many shut doors and one-way link ends there are: what can block a way within an island.
+    /// The number of shut doors and one-way link ends. Only these and filters can block a way within an island.
     pub blockers: usize,
-    /// How many parts of doors its tiles have, open or shut.
+    /// The number of convex door parts in all tiles, open or shut.
     pub door_parts: usize,
     pub shortcuts: Arc<Vec<Shortcut>>,
+    /// The label that the next new island gets.
     pub next_island: u32,
     /// The tiles that exist but are not loaded.
     pub unloaded: Table<TileCoord>,
@@ -86,7 +88,7 @@ pub struct MeshData {
 }
 
 impl MeshData {
-    /// The linked tile in a slot that an edge, a adjacent node or a checked id names.
+    /// Returns the tile in a slot. The slot must come from an edge, an adjacent node or a checked id.
     #[inline]
     pub fn linked_tile(&self, slot: u32) -> &LinkedTile {
         self.linked_tiles.get(slot).expect("sectors are joined only to sectors that exist")
@@ -104,12 +106,14 @@ impl MeshData {
         self.face(key).1
     }
 
-    /// The cost of a metre in a face; infinite if it is forbidden, or behind a wall.
+    /// Returns the cost of a metre in a polygon. It is infinite if the rules forbid the polygon, or for
+    /// [`PolyRef::NONE`].
     #[inline]
     pub fn rate(&self, key: PolyRef, rules: &FilterRules) -> f32 {
         self.linked_tiles.get(key.slot).map_or(f32::INFINITY, |linked_tile| rules.rate_of(linked_tile.face(key.index)))
     }
 
+    /// Returns the point of a polygon's ground that lies over or under `at`.
     pub fn on_ground(&self, key: PolyRef, at: Vec2) -> Vec3 {
         let linked_tile = self.linked_tile(key.slot);
         let level =
@@ -126,6 +130,7 @@ impl MeshData {
         PolygonId { key, stamp: self.linked_tile(key.slot).stamp }
     }
 
+    /// Returns the polygon that an id names, or [`Error::StaleId`] if its tile has changed.
     #[inline]
     pub fn key(&self, id: PolygonId) -> Result<PolyRef, Error> {
         match self.linked_tiles.get(id.key.slot) {

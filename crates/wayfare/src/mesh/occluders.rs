@@ -1,4 +1,4 @@
-//! What a point may not be snapped through: the level's walls and ceilings, obstacles and shut doors.
+//! The shapes that a point may not be snapped through: the level's large walls and ceilings, obstacles and shut doors.
 
 use glam::{Vec2, Vec3};
 
@@ -42,10 +42,10 @@ impl Occluder {
 /// A convex part of an obstacle or of a shut door, as an upright prism.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Prism {
-    /// It runs counter-clockwise.
+    /// The outline seen from above, counter-clockwise.
     pub outline: Vec<Vec2>,
     pub heights: [f32; 2],
-    /// The door's lock. An obstacle is bolted.
+    /// The door's lock. For an obstacle it is `BOLTED`.
     pub lock: u8,
 }
 

@@ -1,4 +1,4 @@
-//! One polygon, as users see it.
+//! The public view of one polygon.
 
 use glam::{Vec2, Vec3};
 

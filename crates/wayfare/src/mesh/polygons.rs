@@ -1,4 +1,6 @@
-//! Convex polygons and who their neighbours are: the form that tiles are built in and stored in.
+//! A list of convex polygons with their adjacency, which is the form that tiles are built and stored in.
+//!
+//! It also joins polygons: along equal edges, and along *seams*, which are open edges that are parallel to an axis.
 
 use glam::Vec2;
 use rustc_hash::FxHashMap;
@@ -7,9 +9,9 @@ use super::surface::Surface;
 use crate::level::area::Area;
 use crate::math::geometry::{after, greater, lesser, ring, signed_area};
 
-/// Nothing lies across this edge.
+/// The value of `across` for an edge with nothing behind it.
 pub const WALL: u32 = u32::MAX;
-/// What lies across this edge is not known yet; in a finished tile, it is on the tile's border.
+/// The value of `across` for an edge that is not joined yet. In a finished tile, such edges are on the border.
 pub const OPEN: u32 = u32::MAX - 1;
 
 /// A vertex, and the edge from it to the next.
@@ -20,7 +22,7 @@ pub struct Corner {
     pub across: u32,
 }
 
-/// What a polygon is, apart from its outline.
+/// The attributes of a polygon: where its heights come from, its area and its door.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Ground {
     pub surface: u32,
@@ -34,7 +36,7 @@ pub struct Poly {
     pub first: u32,
     pub count: u32,
     pub ground: Ground,
-    /// Bounds on its height.
+    /// The lowest and the highest ground in it.
     pub heights: [f32; 2],
 }
 
@@ -94,7 +96,7 @@ impl Polygons {
         self.polys.push(Poly { first, count: self.corners.len() as u32 - first, ground, heights });
     }
 
-    /// These polygons, in this order. The edges that led to any other become walls.
+    /// Returns the polygons that `order` lists, in that order. Edges that led to any other polygon become walls.
     pub fn selected(&self, order: &[usize]) -> Self {
         let mut renamed = vec![WALL; self.polys.len()];
         order.iter().zip(0..).for_each(|(&old, new)| renamed[old] = new);
@@ -264,8 +266,8 @@ pub fn match_seams(ours: SeamLine, theirs: SeamLine, gap: f32, mut found: impl F
     }
 }
 
-/// Whether seam `index` of a line is nearer in height to `partner` than any other that overlaps the same stretch.
-/// Those before `first` do not.
+/// Returns whether seam `index` of a line is nearer in height to `partner` than any other seam that overlaps the same
+/// stretch. The seams before `first` are known not to overlap it.
 #[inline]
 fn is_nearest(
     line: SeamLine,

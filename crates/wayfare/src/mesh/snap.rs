@@ -1,8 +1,9 @@
 //! Snaps a point to the nearest mesh on its own side of walls, floors, obstacles and shut doors.
 //!
-//! A place is on a point's side if the way there is clear: level, at the height of the point or of a step above the
-//! place, and then straight down. Large faces are known as occluders. Of finely cut ones only the barriers and the mesh
-//! tell. A point inside a solid has no side, and takes the nearest way out.
+//! A point of the mesh is on the right side if a level line and then a vertical one lead there without meeting
+//! anything. The level line runs at the height of the given point, or a step above the mesh if that is higher. Large
+//! faces of the level are tested as occluders. Finely cut walls are known only by their barriers, and finely cut floors
+//! by their mesh. A point inside a solid has no side, and takes the nearest way out.
 
 use glam::{Vec2, Vec3};
 
@@ -59,14 +60,15 @@ impl MeshData {
         })
     }
 
-    /// Whether a point is within the body of an agent that stands at a place, so that nothing is between them.
+    /// Returns whether a point is inside the body of an agent that stands at `place`. Nothing can then lie between the
+    /// two.
     #[inline]
     pub fn is_beside(&self, point: Vec3, place: MeshPoint) -> bool {
         let (offset, body) = (point - place.position, self.body());
         plan(offset).length_squared() <= body.radius * body.radius && (-SUNK..=body.height).contains(&offset.y)
     }
 
-    /// As `snap`, to the ground that some rules allow.
+    /// Does the same as [`snap`](Self::snap), for the ground and the doors that some rules allow.
     #[inline]
     pub fn snap_under(&self, rules: &FilterRules, point: Vec3, reach: f32) -> Option<MeshPoint> {
         self.snap(
@@ -88,7 +90,7 @@ impl MeshData {
         Body { radius: body.radius + 0.001, climb: greater(body.climb, SUNK) + 0.005, ..body }
     }
 
-    /// The linked tiles that may know of something on a line.
+    /// Returns the tiles that a line passes over.
     pub(super) fn linked_tiles_along(&self, from: Vec3, to: Vec3) -> impl Iterator<Item = &LinkedTile> {
         let (from, to, size) = (plan(from), plan(to), self.header.tile_size);
         let is_met = move |linked_tile: &&LinkedTile| {
@@ -108,7 +110,8 @@ impl MeshData {
         }
     }
 
-    /// The heights of the nearest mesh under and over a point, or within `aside` of there. Each may be infinite.
+    /// Returns the heights of the nearest mesh under and over a point, looking up to `aside` metres sideways. A height
+    /// is infinite where there is no mesh.
     pub(super) fn storeys_round(&self, point: Vec3, aside: f32) -> [f32; 2] {
         let (at, mut heights) = (plan(point), [f32::NEG_INFINITY, f32::INFINITY]);
         for (_, linked_tile) in self.linked_tiles.within(Rect::around([at]).grown(aside), self.header.tile_size) {
@@ -127,19 +130,20 @@ impl MeshData {
     }
 }
 
-/// What can be got to from a point without passing through anything.
+/// A point that is being snapped, with what is needed to test which points of the mesh are on its side.
 #[derive(Clone, Copy)]
 pub struct Side<'a> {
     mesh: &'a MeshData,
     point: Vec3,
     body: Body,
-    /// It is `None` for a point that is inside an obstacle or a door, which then are not in its way.
+    /// Tells whether a door with some lock is in the way. It is `None` for a point inside an obstacle or a door, which
+    /// may leave through those.
     is_shut: Option<&'a dyn Fn(u8) -> bool>,
-    /// The height of what is over the point.
+    /// The height of the first ceiling or floor over the point.
     ceiling: f32,
     /// Whether the point is in the open over mesh. Otherwise it may be under the ground.
     is_over_mesh: bool,
-    /// If there is one, the level way goes in this direction first, and then at a right angle to it.
+    /// If this is set, the level line goes in this direction first, and then turns by a right angle.
     along: Option<Vec2>,
 }
 
@@ -172,14 +176,16 @@ impl<'a> Side<'a> {
         side
     }
 
-    /// Runs a search, and perhaps a second one that is less strict.
+    /// Runs a search. If that fails and the point may be under the ground, it runs the search again without the
+    /// ceiling.
     pub fn find(&self, search: impl Fn(&Self) -> Option<MeshPoint>) -> Option<MeshPoint> {
         // What seems to be a ceiling over a point that is under the ground is the bottom of something that lies on it.
         let may_be_buried = !self.is_over_mesh && self.ceiling.is_finite();
         search(self).or_else(|| may_be_buried.then(|| search(&Self { ceiling: f32::INFINITY, ..*self }))?)
     }
 
-    /// Each polygon offers its nearest point, and that of each of its edges.
+    /// Returns the nearest point on this side. The candidates are the nearest point of each polygon and of each of its
+    /// edges.
     fn nearest(&self, reach: f32, accept: &dyn Fn(u32, &LinkedTile, u32) -> bool) -> Option<MeshPoint> {
         let (at, mut best, mut limit) = (plan(self.point), None, reach * reach);
         for (slot, linked_tile) in
@@ -221,7 +227,7 @@ impl<'a> Side<'a> {
             && (y <= place.y + body.height || is_clear_down())
     }
 
-    /// For a level line.
+    /// Returns whether nothing blocks a level line.
     fn is_clear(&self, from: Vec3, to: Vec3) -> bool {
         !(self.meets_prism(from, to) || self.passes_wall(from, to) || self.passes_barriers(from, to))
     }
@@ -241,7 +247,8 @@ impl<'a> Side<'a> {
         self.mesh.linked_tiles_along(from, to).any(|linked_tile| linked_tile.content.prisms.iter().any(is_met))
     }
 
-    /// A line that leaves more solids than it enters has started inside one.
+    /// Returns whether a line passes through a large wall. A line that leaves more solids than it enters has started
+    /// inside one, and is not blocked.
     fn passes_wall(&self, from: Vec3, to: Vec3) -> bool {
         let (mut entered, mut left) = (0, 0);
         self.mesh.visit_crossings(from, to, |linked_tile, crossing| {

@@ -1,4 +1,7 @@
-//! The height of the ground under polygons, kept apart from them.
+//! The height of the ground under polygons.
+//!
+//! Heights are kept apart from the polygons, so that one polygon can span a hill or a stair. A surface is a plane, or
+//! else a list of the level's own triangles with a grid that finds the triangle under a point.
 
 use glam::{Vec2, Vec3};
 
@@ -11,10 +14,10 @@ pub const MARKED_LIFT: f32 = 0.005;
 /// A stretch of ground that does not overlap itself.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Surface {
-    /// Present if all of the ground lies in it.
+    /// The plane that all of the ground lies in, if there is one.
     pub plane: Option<Plane>,
     pub facets: Vec<Facet>,
-    /// Finds facets by place. An imported polygon has so few that it goes without.
+    /// The grid that finds facets by position. An imported polygon has so few facets that it needs none.
     pub samples: Option<Samples>,
 }
 
@@ -34,11 +37,12 @@ pub struct Samples {
     /// Where each row's runs start, and where the last row's end.
     pub rows: Vec<u32>,
     pub runs: Vec<Run>,
-    /// For the patches near a step: every facet in them, in order of patch.
+    /// Every facet of each patch that is near a step, in order of patch. Samples alone would miss the step's exact
+    /// edge.
     pub near_steps: Vec<Near>,
 }
 
-/// The side of a patch, in samples.
+/// The side of a patch, in samples. Larger patches would list more facets for each lookup.
 pub const PATCH: i32 = 2;
 
 /// A facet that reaches into a patch, which is given by row and column.
@@ -48,6 +52,7 @@ pub struct Near {
     pub facet: u32,
 }
 
+/// The columns from `first` to `last` of one row, which all lie over the same facet.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Run {
     pub first: u16,
@@ -86,7 +91,7 @@ impl Samples {
             .filter(move |near| (left..=right).contains(&near.patch[1]))
     }
 
-    /// The places that have a sample of this run next to them.
+    /// Returns the rectangle of the points that have a sample of this run next to them.
     fn reach(&self, run: &Run, row: i32) -> Rect {
         let place = |column: u16| self.origin + Vec2::new(column.into(), row as f32) * self.spacing;
         Rect { min: place(run.first), max: place(run.last) }.grown(1.01 * self.spacing)
@@ -101,7 +106,8 @@ impl Facet {
         nearer(nearer(closest_on_segment(at, a, b), closest_on_segment(at, b, c)), closest_on_segment(at, c, a))
     }
 
-    /// Between the samples of finely cut ground, a facet stands in for its neighbours, so its plane goes on a little.
+    /// Returns the height of its plane at a point. On finely cut ground a facet stands in for its unsampled neighbours,
+    /// so the plane goes on a little past it.
     fn height(&self, at: Vec2) -> f32 {
         let [low, high] = self.reach();
         lesser(greater(Plane::through(self.corners).height(at), low), high)
@@ -109,6 +115,8 @@ impl Facet {
 
     #[inline]
     fn reach(&self) -> [f32; 2] {
+        /// How far a small facet's plane may rise or fall past its corners, in metres. More would turn a steep sliver
+        /// into a spike.
         const OVERSHOOT: f32 = 0.15;
         let [low, high] = self.heights();
         if low < high && high - low < 2.0 * OVERSHOOT { [low - OVERSHOOT, high + OVERSHOOT] } else { [low, high] }
@@ -144,7 +152,7 @@ impl Surface {
         self.ground_at(at).map(|(facet, _)| facet)
     }
 
-    /// That facet, and its height there.
+    /// Returns the facet of [`facet_at`](Self::facet_at) with its height at the point.
     fn ground_at(&self, at: Vec2) -> Option<(&Facet, f32)> {
         let top = |(facet, y): (&Facet, f32)| y + if facet.area == Area::GROUND { 0.0 } else { MARKED_LIFT };
         let (mut highest, mut ceiling) = (None, f32::NEG_INFINITY);
@@ -172,8 +180,8 @@ impl Surface {
         })
     }
 
-    /// The side of a bridged slot that a point lies in, so that the floor far below does not count. Both sides are
-    /// above a height, and within `reach`.
+    /// If a point lies in a bridged slot, returns the facet at the slot's nearer side, so that the floor far below does
+    /// not count. A slot has facets on two opposite sides that are higher than `above` and within `reach`.
     #[cold]
     fn slot_side(&self, at: Vec2, above: f32, reach: f32) -> Option<(&Facet, f32)> {
         let nearest = |is_wanted: &dyn Fn(Vec2) -> bool| {
@@ -217,6 +225,7 @@ impl Surface {
         if let Some(plane) = &self.plane {
             return height_range(corners.map(|corner| plane.height(corner)));
         }
+        /// The bounds are widened by this many metres to cover rounding.
         const ROUNDING: f32 = 0.001;
         let mut range = height_range([]);
         if let Some(samples) = &self.samples {

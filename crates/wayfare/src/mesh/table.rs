@@ -1,21 +1,22 @@
-//! Values by tile, in shared pages: a copy is cheap, and changing it copies one page.
+//! A table with a value for each tile, stored in shared pages. A clone is cheap, and changing it copies only one page.
 
 use std::sync::Arc;
 
 use super::tile::TileCoord;
 use crate::math::geometry::Rect;
 
-/// A page is a square of tiles, this many bits of coordinate wide.
+/// A page is a square of 8 by 8 tiles. Larger pages would cost more to copy, and smaller ones would make the list of
+/// pages longer.
 const PAGE_BITS: i32 = 3;
 const PAGE_MASK: i32 = (1 << PAGE_BITS) - 1;
 const PAGE_SLOTS: usize = 1 << (2 * PAGE_BITS);
 
 type Page<T> = [Option<Arc<T>>; PAGE_SLOTS];
 
-/// A tile keeps its slot in every later copy.
+/// Values by tile. Each tile has a numbered slot, which it keeps in every later copy of the table.
 #[derive(Debug)]
 pub struct Table<T> {
-    /// Shared too, since a publish copies every table several times and changes few.
+    /// The list of pages is shared too, since a publish copies every table several times and changes few.
     pages: Arc<[Arc<Page<T>>]>,
     directory: Arc<Directory>,
 }
@@ -129,7 +130,7 @@ impl<T> Table<T> {
         *self.entry(slot) = value.map(Arc::new);
     }
 
-    /// As `set`, by tile.
+    /// Sets a tile's value, and gives the tile a slot if it needs one.
     pub fn put(&mut self, coord: TileCoord, value: Option<T>) {
         if value.is_some() || self.at(coord).is_some() {
             self.reserve(std::iter::once(coord));
@@ -170,5 +171,29 @@ impl<T> Table<T> {
         };
         range(1, low.z, high.z)
             .flat_map(move |z| range(0, low.x, high.x).filter_map(move |x| self.at(TileCoord { x, z })))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::math::random::Random;
+    use std::collections::BTreeMap;
+
+    #[test]
+    fn a_table_agrees_with_a_map_and_leaves_its_earlier_copies_alone() {
+        let (mut random, mut table, mut map) = (Random(1), Table::default(), BTreeMap::new());
+        let mut copies = Vec::new();
+        for value in 0..400 {
+            let [x, z] = [(); 2].map(|()| (random.next() % 40) as i32 - 20);
+            let value = (value % 4 != 0).then_some(value);
+            table.put(TileCoord { x, z }, value);
+            map.insert(TileCoord { x, z }, value);
+            copies.push((table.clone(), map.clone()));
+        }
+        for (table, map) in copies {
+            assert!(map.iter().all(|(&coord, &value)| table.at(coord).map(|entry| *entry.1) == value));
+            assert_eq!(table.iter().count(), map.values().flatten().count());
+        }
     }
 }

@@ -1,4 +1,5 @@
-//! One square of the mesh. A tile is immutable and knows nothing of its neighbours.
+//! One square of the mesh, with its polygons and what it keeps of the level. A tile is immutable and knows nothing of
+//! its neighbours.
 
 use std::sync::Arc;
 
@@ -56,7 +57,7 @@ impl TileCoord {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Barrier {
     pub ends: [Vec3; 2],
-    /// Whether something stands there; otherwise the ground falls away.
+    /// Whether a wall or a ceiling stops the agent there. Otherwise the line is a ledge.
     pub solid: bool,
 }
 
@@ -73,12 +74,12 @@ pub struct TileGeometry {
     pub surfaces: Vec<Surface>,
     pub barriers: Vec<Barrier>,
     pub markings: Vec<Marking>,
-    /// Those in and near the tile. A tile of format version 1 has none.
+    /// The large walls and ceilings in and near the tile. A tile of format version 1 has none.
     pub occluders: Vec<Occluder>,
 }
 
 impl TileGeometry {
-    /// Gives back the room that its lists grew by, since a mesh keeps them for good.
+    /// Frees the spare capacity of its lists, since a mesh keeps them for a long time.
     pub fn shrink_to_fit(&mut self) {
         self.barriers.shrink_to_fit();
         self.occluders.shrink_to_fit();
@@ -104,7 +105,7 @@ pub struct Tile {
     pub boxes: Boxes,
     /// Each polygon's region: the part of the tile that it is connected to within the tile.
     pub regions: Vec<u32>,
-    /// Square metres in each region.
+    /// The area of each region, in square metres.
     pub region_areas: Vec<f32>,
     /// A bit for each area in use.
     pub areas: u32,
@@ -113,7 +114,7 @@ pub struct Tile {
 }
 
 impl Tile {
-    /// Open edges that are not on the tile's border become walls.
+    /// Makes a tile of finished polygons. Open edges that are not on the tile's border become walls.
     pub fn new(
         coord: TileCoord,
         size: f32,
@@ -171,7 +172,8 @@ impl Tile {
         if low == high { low } else { self.surface_of(poly).height(at) }
     }
 
-    /// Bounds on a polygon's height along a line. One polygon may hold a stair and the whole floor above it.
+    /// Returns the lowest and highest ground of a polygon along a line. This can be much tighter than the polygon's own
+    /// bounds, since one polygon may hold a stair and the whole floor above it.
     pub fn heights_along(&self, poly: usize, [a, b]: [Vec2; 2]) -> [f32; 2] {
         let [low, high] = self.polygons.polys[poly].heights;
         if high - low < 0.5 {

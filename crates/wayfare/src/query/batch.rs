@@ -1,4 +1,4 @@
-//! Many paths at once.
+//! Finds many paths at once, on several threads.
 
 use glam::Vec3;
 

@@ -1,4 +1,4 @@
-//! Flow fields: the way to a goal from everywhere.
+//! Flow fields, which give the way to the nearest goal from every point of a mesh.
 
 use glam::Vec3;
 

@@ -1,4 +1,5 @@
-//! Adds points to a path so that it follows the ground.
+//! Adds points to a path so that it follows the ground. Each leg is sampled, and only the samples that are needed to
+//! stay near the ground are kept.
 
 use glam::Vec3;
 
@@ -8,13 +9,14 @@ use crate::error::Error;
 use crate::math::geometry::{along, ceil, greater, lesser, plan, turn};
 use crate::mesh::{MeshData, portal};
 
-/// How far above or below the mesh the line may run, in metres.
+/// How far above or below the mesh the line may run, in metres. With the mesh's own error of 0.1 m, that keeps the
+/// promised 0.25 m.
 const SAG: f32 = 0.12;
 
-/// Uneven ground is looked at this often, in metres.
+/// Uneven ground is sampled at points this many metres apart, which is less than the tread of a stair.
 const SPACING: f32 = 0.125;
 
-/// How closely the edge of a step is found, in metres.
+/// The edge of a step is found to within this many metres, so that the line hardly cuts it.
 const STEP_EDGE: f32 = 0.004;
 
 /// Picks as few samples of one leg as keep the line within `SAG` of all of them.

@@ -1,15 +1,17 @@
-//! Remembers the height of uneven ground at corners, since path after path goes round the same ones.
+//! A cache of the ground's height at path corners. Looking a height up on uneven ground is slow, and path after path
+//! goes round the same corners.
 
 use glam::{Vec2, Vec3};
 
 use crate::math::geometry::{lift, plan};
 use crate::mesh::{MeshData, PolyRef};
 
+/// The cache has 1,024 entries, which keeps it within a processor's first-level cache.
 const BITS: u32 = 10;
 
 #[derive(Clone, Debug, Default)]
 pub struct Heights {
-    /// By a hash of the point. It is empty until there is uneven ground.
+    /// The entries, indexed by a hash of the point. The list is empty until uneven ground is met.
     known: Vec<(PolyRef, Vec3)>,
 }
 

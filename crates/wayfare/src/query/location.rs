@@ -1,4 +1,4 @@
-//! Points that queries take and give.
+//! The types of the points that queries take and return.
 
 use glam::Vec3;
 

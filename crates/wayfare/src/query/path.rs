@@ -1,4 +1,4 @@
-//! The answer to a path query.
+//! The result of a path query.
 
 use std::fmt;
 
@@ -124,13 +124,13 @@ impl Path {
         crate::math::geometry::point_along(&self.points, distance)
     }
 
-    /// The length between corners times the cost of the ground there, plus the cost of the links.
+    /// The cost of the path: the length of each leg times the cost of its ground, plus the cost of the links.
     pub fn cost(&self) -> f32 {
         self.cost
     }
 
-    /// Whether an exact search found it. Where rounding on a degenerate polygon hides the way from
-    /// [`exact_path`](crate::Query::exact_path), that gives the default search's path, and this is false.
+    /// Whether the path is the true shortest one. If rounding on a degenerate polygon hides the way from
+    /// [`exact_path`](crate::Query::exact_path), that returns the default search's path, and this is false.
     pub fn is_exact(&self) -> bool {
         self.is_exact
     }

@@ -1,22 +1,21 @@
-//! Path queries.
+//! The path queries: they snap the two ends, run the planner, and have its result written out.
 
 use glam::Vec3;
 
 use super::handle::Query;
 use super::location::Endpoint;
-use super::path::{InvalidReason, Path, PathLink, PathStatus};
+use super::path::{InvalidReason, Path, PathStatus};
 use crate::error::Error;
-use crate::math::geometry::{lesser, plan};
-use crate::mesh::filter::{Filter, UNLOCKED};
+use crate::math::geometry::lesser;
+use crate::mesh::filter::Filter;
 use crate::mesh::{MeshPoint, TileState};
-use crate::search::{step_to, tolerance};
 
 impl Query {
-    /// The way from one point to another: nearly the cheapest. It is on average within 1% of that, and seldom
-    /// more than 10% over.
+    /// Finds a path from one point to another. Its cost is on average within 1% of the least possible, and seldom more
+    /// than 10% over.
     ///
-    /// "No way" is an answer, in the path's [`status`](Path::status). The only errors are a point that is not finite
-    /// and a stale [`Location`](crate::Location).
+    /// A goal that cannot be reached is not an error: check the path's [`status`](Path::status). The only errors are a
+    /// point that is not finite and a stale [`Location`](crate::Location).
     pub fn path(&mut self, from: impl Into<Endpoint>, to: impl Into<Endpoint>, filter: &Filter) -> Result<Path, Error> {
         let mut path = Path::default();
         self.path_into(from, to, filter, &mut path).map(|()| path)
@@ -33,7 +32,7 @@ impl Query {
         self.solve(from.into(), to.into(), filter, false, path)
     }
 
-    /// The true shortest way, seen from above. It takes many times longer to find than [`path`](Self::path).
+    /// Finds the true shortest path, seen from above. This takes many times longer than [`path`](Self::path).
     ///
     /// It keeps to the ground that the filter allows, but treats all of that as costing 1: where costs differ, the
     /// result is the shortest way and not the cheapest. A link counts as long as its own cost.
@@ -215,96 +214,4 @@ impl Query {
     pub(super) fn status(&self) -> PathStatus {
         if self.planner.is_partial { PathStatus::Partial } else { PathStatus::Complete }
     }
-
-    /// Makes the path of a finished search.
-    pub(super) fn write_path(&mut self, path: &mut Path) {
-        self.planner.corridor(&self.mesh.0, &mut self.steps);
-        self.write_steps(path);
-    }
-
-    /// Makes the path through `steps`, or along the planner's straight line if that is no dearer.
-    pub(super) fn write_steps(&mut self, path: &mut Path) {
-        path.reset(self.status());
-        let (start, goal) = (self.planner.start, self.planner.goal);
-        let searched = if self.steps.is_empty() { f32::INFINITY } else { self.write_corridor(path) };
-        if let Some((faces, cost)) = self.planner.line().filter(|&(_, cost)| cost <= searched * 1.0001) {
-            let mesh = &self.mesh.0;
-            path.reset(self.status());
-            path.points.extend([start.position, goal.position]);
-            path.anchors.extend([0, faces.len() as u32 - 1]);
-            path.polygons.extend(faces.iter().map(|&key| mesh.id(key)));
-            // An exact search prices all ground alike, so the line is priced again by the user's rules.
-            let cost = if self.planner.is_repriced { self.line_cost(start, goal.position) } else { cost };
-            path.cost = stretched(cost, start.position, goal.position);
-        }
-        path.is_exact = self.planner.is_exact;
-        path.list_doors(&self.mesh.0);
-    }
-
-    fn line_cost(&self, from: MeshPoint, to: Vec3) -> f32 {
-        crate::search::trace(&self.mesh.0, &self.rules, from.key, from.at(), plan(to), |_| {}).cost
-    }
-
-    /// Writes the walks between links, and the links. Returns the cost as the planner sees it.
-    fn write_corridor(&mut self, path: &mut Path) -> f32 {
-        let (mut from, mut next, mut planned) = (self.planner.start.position, 0, 0.0);
-        loop {
-            let end = (next + 1..self.steps.len()).find(|&k| self.steps[k].link.is_some()).unwrap_or(self.steps.len());
-            self.taut.faces.clear();
-            let mesh = &self.mesh.0;
-            self.steps[next..end]
-                .iter()
-                .for_each(|step| step_to(mesh, &self.planner.rules, &mut self.taut.faces, step.key));
-            let link = self.steps.get(end).and_then(|step| {
-                let (linked_tile, node) = (mesh.linked_tile(self.steps[end - 1].key.slot), step.link? as usize);
-                let adjacent_node = linked_tile.adjacent_nodes(node).first()?;
-                Some((
-                    *linked_tile.end_of(node)?,
-                    mesh.linked_tile(adjacent_node.slot).end_of(adjacent_node.node as usize)?.at,
-                ))
-            });
-            planned += self.write_walk(from, link.map_or(self.planner.goal.position, |(near, _)| near.at), path);
-            let Some((near, far)) = link else { return planned };
-            path.links.push(PathLink { point: path.points.len() - 1, link: near.link, tag: near.tag });
-            path.cost += near.cost * self.rules.rate(near.area, UNLOCKED);
-            planned += near.cost * self.planner.rules.rate(near.area, UNLOCKED);
-            (from, next) = (far, end);
-        }
-    }
-
-    fn write_walk(&mut self, from: Vec3, to: Vec3, path: &mut Path) -> f32 {
-        let mesh = &self.mesh.0;
-        self.taut.pull(mesh, &self.planner.rules, plan(from), plan(to));
-        let (faces, bends, first) = (&self.taut.faces, &self.taut.bends, path.polygons.len());
-        path.polygons.extend(faces.iter().map(|&key| mesh.id(key)));
-        path.points.push(from);
-        path.anchors.push(first as u32);
-        let (mut last, mut planned) = (MeshPoint { key: faces[0], position: from }, 0.0);
-        let is_repriced = self.planner.is_repriced;
-        for (k, bend) in bends.iter().enumerate().skip(1) {
-            let is_last = k + 1 == bends.len();
-            let position = if is_last { to } else { self.heights.on_ground(mesh, faces[bend.face], bend.at) };
-            let leg = self.taut.rates[bends[k - 1].face] * last.at().distance(bend.at);
-            path.cost +=
-                stretched(if is_repriced { self.line_cost(last, position) } else { leg }, last.position, position);
-            (last, planned) = (MeshPoint { key: faces[bend.face], position }, planned + leg);
-            let (kept, ahead) =
-                (plan(path.points[path.points.len() - 1]), bends.get(k + 1).map_or(bend.at, |next| next.at));
-            let is_straight = || {
-                crate::math::geometry::closest_on_segment(bend.at, kept, ahead).distance(bend.at)
-                    < tolerance(kept, ahead) / 8.0
-            };
-            if is_last || !is_straight() {
-                path.points.push(position);
-                path.anchors.push((first + bend.face) as u32);
-            }
-        }
-        planned
-    }
-}
-
-/// Turns the cost of a line seen from above into that of the line itself.
-pub(super) fn stretched(cost: f32, from: Vec3, to: Vec3) -> f32 {
-    let flat = plan(from).distance(plan(to));
-    if from.y == to.y || flat == 0.0 { cost } else { cost * from.distance(to) / flat }
 }

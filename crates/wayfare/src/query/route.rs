@@ -1,4 +1,4 @@
-//! A long way, planned coarsely and walked in stages.
+//! Routes: long paths that are planned on the coarse graph and refined a stage at a time.
 
 use glam::Vec3;
 

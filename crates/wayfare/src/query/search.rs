@@ -51,7 +51,7 @@ pub(crate) struct Slices {
 impl Slices {
     pub const IDLE: Self = Self { status: SearchStatus::Idle, invalid: None };
 
-    /// Takes the answer to beginning a search. After an error it is idle.
+    /// Records the result of beginning a search. After an error the search is idle.
     pub fn start(&mut self, begun: Result<Option<InvalidReason>, Error>) -> Result<(), Error> {
         *self = Self::IDLE;
         self.invalid = begun?;
@@ -59,7 +59,7 @@ impl Slices {
         Ok(())
     }
 
-    /// `run` says whether the search is now finished.
+    /// Calls `run` if the search is unfinished. That returns whether it has now finished.
     pub fn step(&mut self, run: impl FnOnce() -> bool) -> SearchStatus {
         if self.status == SearchStatus::Unfinished && run() {
             self.status = SearchStatus::Finished;

@@ -11,7 +11,8 @@ use crate::mesh::filter::FilterRules;
 use crate::mesh::{MeshData, NavMesh};
 use crate::search::{Planner, Step, Taut};
 
-/// A large part of a query object, which is handed on without being copied. It is absent only while that is dropped.
+/// A large field of a query object, boxed so that it is handed on without being copied. It is `None` only while the
+/// query object is being dropped.
 #[derive(Clone)]
 pub struct Part<T>(Option<Box<T>>);
 
@@ -32,7 +33,8 @@ impl<T> DerefMut for Part<T> {
 }
 
 pub struct Spare {
-    /// It keeps the mesh's address from being used again, but not the mesh alive.
+    /// The mesh that the caches are for. A weak reference keeps its address from being reused, without keeping it
+    /// alive.
     mesh: Weak<MeshData>,
     pub planner: Part<Planner>,
     pub steps: Vec<Step>,

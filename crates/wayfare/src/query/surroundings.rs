@@ -1,4 +1,4 @@
-//! What is round a point: the nearest wall, and random places.
+//! Queries about the ground round a point: the nearest wall, and random points.
 
 use glam::{Vec2, Vec3};
 

@@ -1,4 +1,4 @@
-//! Walks round a vertex.
+//! Iterates over the fan of polygons round a vertex.
 
 use glam::Vec2;
 

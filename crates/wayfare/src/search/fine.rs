@@ -1,6 +1,7 @@
 //! A* from polygon to polygon, for short paths and for those that pay penalties.
 //!
-//! Each portal is priced where the taut line to the goal would cross it, so the estimate stays close to the truth.
+//! Each portal is priced at the point where the shortest line to the goal would cross it, so the search's costs stay
+//! close to those of the final path.
 
 use glam::Vec2;
 
@@ -17,11 +18,13 @@ use crate::mesh::{Funnel, PolyRef};
 /// than it allows.
 const HASTE: f32 = 1.02;
 
-/// Where costs differ, a face's further labels must be cheaper by this share, and there are at most this many.
+/// Where costs differ, a further label of a polygon must be cheaper by this share. Smaller gains are not worth the
+/// expansions.
 const MARGIN: f32 = 0.005;
+/// A polygon keeps at most this many labels, which bounds the work in a very large one.
 const MAX_LABELS: usize = 32;
 
-/// Points of one portal at which a way may bend count as one within this many metres.
+/// Two points of a portal count as one within this many metres, since a second label so near gains next to nothing.
 const APART: f32 = 0.3;
 
 const NONE: u32 = u32::MAX;
@@ -44,7 +47,7 @@ struct Label {
 }
 
 impl Label {
-    /// One that spreads from a point in all directions.
+    /// Makes a label that spreads from a point in all directions.
     fn at(entry: Vec2, cost: f32, step: Step) -> Self {
         Self {
             funnel: Funnel::from(entry, cost),
@@ -231,7 +234,8 @@ impl Fine {
         }
     }
 
-    /// `nodes` is where those of the label's tile start in `portals`.
+    /// Offers a label for each link that starts in a label's polygon. `nodes` is the index in `portals` of the first
+    /// node of its tile.
     fn take_links(&mut self, task: &Task, parent: u32, nodes: usize) {
         let Label { funnel, step: Step { key, .. }, .. } = self.labels[parent as usize];
         let (linked_tile, rate) = (task.mesh.linked_tile(key.slot), task.mesh.rate(key, task.rules));
@@ -259,7 +263,7 @@ impl Fine {
         self.best.0
     }
 
-    /// After an exhausted search: whether a face can be reached.
+    /// Returns whether a polygon can be reached. The search must be exhausted.
     pub fn has_reached(&self, task: &Task, key: PolyRef) -> bool {
         let was_expanded = |key: PolyRef| {
             !key.is_none() && self.faces.of(key.slot).is_some_and(|faces| faces[key.index as usize] != NONE)

@@ -1,8 +1,9 @@
-//! A search's notes on the tiles that it has touched. Clearing them costs nothing for the rest of the mesh.
+//! Scratch values for the polygons, edges or nodes of the tiles that a search has touched. Clearing them costs nothing
+//! for the rest of the mesh.
 
 #[derive(Clone, Debug, Default)]
 pub struct Marks<T> {
-    /// By slot: where its values start, or `u32::MAX`.
+    /// For each slot, the index at which its values start, or `u32::MAX` if it has none.
     firsts: Vec<u32>,
     touched: Vec<u32>,
     pub values: Vec<T>,
@@ -34,5 +35,23 @@ impl<T: Copy> Marks<T> {
     /// Makes room for the slots of a later version, keeping the values.
     pub fn fit(&mut self, slots: usize) {
         self.firsts.resize(slots.max(self.firsts.len()), u32::MAX);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn values_are_blank_again_after_clearing() {
+        let mut marks = Marks::default();
+        marks.clear(8);
+        let (first, second) = (marks.first(5, 3, 0), marks.first(2, 1, 0));
+        marks.values[first + 2] = 7;
+        assert_eq!((first, second, marks.first(5, 3, 0), marks.of(5).unwrap()[2]), (0, 3, 0, 7));
+        marks.clear(8);
+        assert_eq!(marks.of(5), None);
+        marks.first(5, 3, 0);
+        assert_eq!(marks.values, [0; 3]);
     }
 }

@@ -1,4 +1,8 @@
-//! The methods behind queries: lines, searches, and pulling their results taut.
+//! The algorithms behind queries.
+//!
+//! `planner` chooses between a straight `trace` and three searches: A* over polygons, A* over the coarse graph, and the
+//! exact search. Each search gives a corridor of polygons, and string pulling turns that into a line. A cost field
+//! searches back from goals for many starts at once.
 
 mod coarse;
 mod exact;

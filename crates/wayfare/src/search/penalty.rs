@@ -1,20 +1,20 @@
-//! Lines across a way that cost something to cross: how a search learns of a crowd.
+//! Penalties: lines across a passage that cost something to cross. A crowd uses them to tell a search about queues.
 
 use glam::Vec2;
 
 use crate::math::geometry::turn;
 use crate::mesh::LinkId;
 
-/// A penalty applies to ground within this many metres above or below it.
+/// A penalty applies to ground within this many metres above or below it, so that other storeys do not pay.
 const HEADROOM: f32 = 1.0;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Penalty {
-    /// They reach a little into the walls, so that no path slips past.
+    /// The ends of the line. They reach a little into the walls, so that no path slips past.
     pub ends: [Vec2; 2],
     pub height: f32,
     pub cost: f32,
-    /// If there is one, it is paid for taking that link, and both ends are at the link's start.
+    /// If this is set, the penalty is paid for taking that link, and both ends are at the link's start.
     pub link: Option<LinkId>,
 }
 
@@ -28,12 +28,12 @@ impl Penalty {
     }
 }
 
-/// What a line pays.
+/// Returns the sum of the penalties that a line crosses.
 pub fn charge(penalties: &[Penalty], line: [Vec2; 2], heights: [f32; 2]) -> f32 {
     penalties.iter().filter(|penalty| penalty.is_crossed(line, heights)).fold(0.0, |sum, penalty| sum + penalty.cost)
 }
 
-/// What taking a link pays.
+/// Returns the sum of the penalties on a link.
 pub fn charge_link(penalties: &[Penalty], link: LinkId) -> f32 {
     penalties.iter().filter(|penalty| penalty.link == Some(link)).fold(0.0, |sum, penalty| sum + penalty.cost)
 }

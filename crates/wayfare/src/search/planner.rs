@@ -1,4 +1,7 @@
-//! Chooses how to search, and turns to the nearest reachable point when the goal is out of reach.
+//! Chooses how to search for a path, and switches methods as it learns more.
+//!
+//! A clear straight line needs no search. Near ends are searched polygon by polygon, and far ones on the coarse graph.
+//! When the goal proves to be out of reach, the planner starts again towards the nearest point that it did reach.
 
 use glam::Vec3;
 
@@ -12,14 +15,17 @@ use crate::math::geometry::{greater, height_range, lesser};
 use crate::mesh::filter::{FilterRules, set_bits};
 use crate::mesh::{MeshData, MeshPoint, PolyRef};
 
-/// Ends nearer than this many tiles are searched polygon by polygon first.
+/// Ends nearer than this many tiles are searched polygon by polygon first. The coarse graph is faster even there, but
+/// gives longer paths.
 const NEAR: f32 = 1.5;
 
 /// A search by polygons that takes more expansions than this has a long way round, and turns to the coarse graph.
 const PATIENCE: u64 = 400;
 
-/// The same two where the costs of the ground differ, since the coarse graph is less accurate there.
+/// Where the costs of the ground differ, the coarse graph is less accurate, so the polygon search serves up to this
+/// many tiles.
 const WEIGHTED_NEAR: f32 = 4.0;
+/// The polygon search also gets this many expansions there.
 const WEIGHTED_PATIENCE: u64 = 4000;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -41,9 +47,9 @@ struct Tried {
 
 #[derive(Clone, Debug)]
 pub struct Planner {
-    /// With every cost at 1 for an exact search.
+    /// The rules of the search. An exact search sets every cost to 1.
     pub rules: FilterRules,
-    /// Whether those differ from the rules that were given.
+    /// Whether `rules` differ from the rules that were given.
     pub is_repriced: bool,
     pub start: MeshPoint,
     /// Where the path will end.
@@ -53,12 +59,13 @@ pub struct Planner {
     pub expansions: u64,
     /// The point that was asked for.
     wanted: Vec3,
-    /// It is cleared if an exact search has to give way to another.
+    /// Whether the search is exact. This is cleared if an exact search has to fall back on another.
     pub is_exact: bool,
     method: Method,
     has_tried: Tried,
+    /// The expansions that the polygon search has left before the coarse graph takes over.
     patience: u64,
-    /// The faces under the straight line, and its cost; infinite if it is blocked.
+    /// The polygons under the straight line, and its cost. The cost is infinite if the line is blocked.
     line: (Vec<PolyRef>, f32),
     fine: Fine,
     coarse: Coarse,
@@ -108,18 +115,18 @@ impl Planner {
         self.try_line(mesh);
     }
 
-    /// What later searches pay. With any, they go polygon by polygon.
+    /// The penalties that later searches pay. If there are any, searches go polygon by polygon.
     pub fn penalties(&mut self) -> &mut Vec<Penalty> {
         &mut self.fine.penalties
     }
 
-    /// Leaves nothing of earlier searches but their memory.
+    /// Forgets earlier searches, but keeps their memory.
     pub fn reset(&mut self) {
         (self.is_finished, self.expansions) = (true, 0);
         self.fine.penalties.clear();
     }
 
-    /// Must be called when the mesh is another than last time.
+    /// Drops what is cached about the mesh. This must be called before searching another mesh.
     pub fn forget_mesh(&mut self) {
         self.exact.forget_mesh();
     }
@@ -186,8 +193,8 @@ impl Planner {
         }
     }
 
-    /// Whether the way that the coarse graph gave is worth seeking again, polygon by polygon. A way must pass through
-    /// nodes, and where costs differ, the detours to them may make it choose the wrong side of something.
+    /// Returns whether the coarse graph's result should be searched again polygon by polygon. A coarse path must pass
+    /// through nodes, and where costs differ, the detours to them may make it choose the wrong side of something.
     fn is_doubtful(&self, mesh: &MeshData) -> bool {
         if self.has_tried.fine || self.rules.dearest == self.rules.cheapest {
             return false;
@@ -223,6 +230,7 @@ impl Planner {
         self.is_finished
     }
 
+    /// Decides what follows from a search's outcome: the end, another method, or a nearer goal.
     fn react(&mut self, mesh: &MeshData, outcome: Outcome) {
         let task = Task { mesh, rules: &self.rules, start: self.start, goal: self.goal };
         match (outcome, self.method) {
@@ -249,7 +257,9 @@ impl Planner {
                     }
                 };
                 let nearest = self.nearest(mesh, reached);
-                // Two searches of a sound mesh agree on what they reach; this ends the search on a damaged one.
+                // A search that fails to reach the point that the last one reached has been misled by the stored graph
+                // of a damaged file, which cannot be checked on loading. The path then ends at the start, so that this
+                // does not repeat for ever.
                 self.goal = if nearest == self.goal { self.start } else { nearest };
                 self.is_partial = true;
                 self.begin(mesh);
@@ -257,7 +267,7 @@ impl Planner {
         }
     }
 
-    /// The search's own figure for the way found; an exact search gives none.
+    /// Returns the search's estimate of the cost of its path. An exact search gives none.
     pub fn cost(&self) -> f32 {
         let found = match self.method {
             Method::Fine => self.fine.cost(),
@@ -274,6 +284,7 @@ impl Planner {
 
     /// The corridor of a finished search; empty if it was settled by the straight line.
     pub fn corridor(&mut self, mesh: &MeshData, steps: &mut Vec<Step>) {
+        debug_assert!(self.is_finished, "only a finished search has a corridor");
         steps.clear();
         match self.method {
             Method::Line => {}

@@ -1,4 +1,5 @@
-//! Where the cheapest way between two points crosses a segment.
+//! Finds where the cheapest way between two points crosses a segment. If the cost changes there, the way bends as light
+//! does.
 
 use glam::Vec2;
 
@@ -30,4 +31,24 @@ pub fn refracted(from: Vec2, to: Vec2, a: Vec2, b: Vec2, [before, after]: [f32; 
         *(if falls(middle) { &mut low } else { &mut high }) = middle;
     }
     along(a, b, if low == 0.0 { 0.0 } else { high })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::math::random::Random;
+
+    #[test]
+    fn no_point_of_the_segment_gives_a_cheaper_way() {
+        let mut random = Random(2);
+        let mut between = |low: f32, high: f32| low + (high - low) * random.unit() as f32;
+        for case in 0..200 {
+            let (a, b) = (Vec2::new(between(-5.0, 0.0), 0.0), Vec2::new(between(1.0, 5.0), 0.0));
+            let [from, to] = [-1.0, 1.0].map(|side| Vec2::new(between(-8.0, 8.0), side * between(0.5, 5.0)));
+            let rates = [1.0, if case % 2 == 0 { 1.0 } else { between(0.2, 10.0) }];
+            let cost = |at: Vec2| rates[0] * from.distance(at) + rates[1] * at.distance(to);
+            let least = (0..=1000).map(|k| cost(along(a, b, k as f32 / 1000.0))).reduce(f32::min).unwrap();
+            assert!(cost(refracted(from, to, a, b, rates)) < least * 1.001, "case {case}");
+        }
+    }
 }

@@ -1,7 +1,7 @@
-//! The dear ground round a goal, which every way there must cross.
+//! Raises the heuristic by the cost of the expensive ground round a goal, which every way there must cross.
 //!
-//! An estimate takes all ground to be the cheapest. With a goal deep in a marsh, a search would then try everything
-//! far and wide before it believed that the last metres must be paid for.
+//! The plain heuristic takes all ground to be the cheapest. With a goal deep in a marsh, a search would then try
+//! everything far and wide before it paid for the last metres.
 
 use glam::Vec2;
 
@@ -10,7 +10,7 @@ use super::task::Task;
 use crate::math::geometry::{closest_on_segment, lesser, ring};
 use crate::mesh::PolyRef;
 
-/// No more faces than this are looked at.
+/// At most this many polygons are examined, which keeps the preparation short beside the search.
 const MAX_FACES: usize = 256;
 
 #[derive(Clone, Debug, Default)]

@@ -1,4 +1,5 @@
-//! What every kind of search is given, and what it gives back.
+//! What all kinds of search share: their input, their outcome, the steps of a corridor, and the straight-line
+//! heuristic.
 
 use glam::Vec2;
 use wide::f32x4;
@@ -7,7 +8,7 @@ use crate::math::geometry::{closest_on_segment, lesser, ring};
 use crate::mesh::filter::{FilterRules, UNLOCKED};
 use crate::mesh::{LinkedTile, MeshData, MeshPoint, PolyRef};
 
-/// With more shortcuts than this, an estimate does not measure the way to each.
+/// With more shortcuts than this, the heuristic does not measure the way to each, which would cost more than it saves.
 const MAX_ENTRANCES: usize = 8;
 
 #[derive(Clone, Copy)]
@@ -45,7 +46,7 @@ impl Step {
 pub struct Estimate {
     goal: Vec2,
     rate: f32,
-    /// The least from entering the last shortcut to reaching the goal, in metres.
+    /// The least cost from entering any shortcut to reaching the goal, in metres.
     after_shortcut: f32,
     entrances: Vec<Vec2>,
 }
@@ -77,7 +78,8 @@ impl Estimate {
         (x * x + y * y).sqrt() * self.rate
     }
 
-    /// The lesser of `distance` and the way from `point` by shortcuts, of which `least` metres are known to be walked.
+    /// Returns the lesser of `distance` and a lower bound on the way from `point` through shortcuts. At least `least`
+    /// metres are known to be walked before any shortcut.
     #[inline]
     pub fn shortened(&self, distance: f32, point: Vec2, least: f32) -> f32 {
         if distance <= self.after_shortcut {

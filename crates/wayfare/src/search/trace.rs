@@ -1,4 +1,7 @@
-//! Follows a straight line over the mesh. A line that only grazes a wall or a corner passes.
+//! Follows a straight line over the mesh from polygon to polygon, which is what a raycast does.
+//!
+//! A line that only grazes a wall or a corner passes. Where it runs through a vertex, the polygons round that vertex
+//! are tried in turn.
 
 use glam::Vec2;
 
@@ -18,7 +21,7 @@ pub fn tolerance(a: Vec2, b: Vec2) -> f32 {
 pub struct Trace {
     pub key: PolyRef,
     pub at: Vec2,
-    /// Seen from above.
+    /// How far the line got, seen from above.
     pub distance: f32,
     pub cost: f32,
     pub hit: Option<Hit>,

@@ -1,4 +1,4 @@
-//! The cheapest ways from one point to every polygon of its tile.
+//! Dijkstra's search within one tile, which finds the cheapest way from one point to every polygon of the tile.
 
 use std::ops::Range;
 
@@ -42,7 +42,7 @@ struct Portal {
 }
 
 impl Flood {
-    /// Turns to a tile's polygons, given the cost of a metre in each.
+    /// Prepares for searches in a tile's polygons, given the cost of a metre in each.
     pub fn load(&mut self, polygons: &Polygons, rates: impl Iterator<Item = f32>) {
         self.grounds.clear();
         self.grounds.extend(rates.map(|rate| Ground { rate, centre: Vec2::ZERO, portals: 0..0 }));
@@ -62,7 +62,9 @@ impl Flood {
         self.funnels.resize(self.grounds.len(), Funnel::default());
     }
 
+    /// Searches from the point `from`, which lies in the polygon `first`.
     pub fn run(&mut self, first: usize, from: Vec2) {
+        debug_assert!(self.grounds.len() <= usize::from(UNREACHED) && self.front.is_empty());
         self.parents.clear();
         self.parents.resize(self.grounds.len(), UNREACHED);
         self.costs.clear();
@@ -102,7 +104,7 @@ impl Flood {
         }
     }
 
-    /// Infinite if the point cannot be reached.
+    /// Returns the cost from the start to a point of a polygon. It is infinite if the point cannot be reached.
     #[inline]
     pub fn cost_to(&self, poly: usize, point: Vec2) -> f32 {
         if self.parents[poly] == UNREACHED {

@@ -22,7 +22,7 @@ const MAX_WHOLE_NODES: usize = 256;
 #[derive(Debug, Default)]
 pub struct RowFinder {
     flood: Flood,
-    /// The last row that no graph keeps.
+    /// Holds the last row that was computed for a graph that keeps none.
     spare: Rows,
 }
 
@@ -37,6 +37,7 @@ impl Clone for RowFinder {
 pub struct TileGraph<'a> {
     pub linked_tile: &'a LinkedTile,
     rules: &'a FilterRules,
+    /// The stored rows, unless the tile is too large or has run out of room for graphs.
     kept: Option<&'a Rows>,
     /// The least cost of a metre in the tile, which is the unit of the rows' costs.
     pub scale: f32,
@@ -111,7 +112,7 @@ impl<'a> TileGraph<'a> {
         missing.for_each(|node| self.flood_row(node, &mut finder.flood, rows, node));
     }
 
-    /// Turns a flood to this tile. Its costs are in units of `scale`.
+    /// Prepares a flood for this tile. Its costs are in units of `scale`.
     pub fn load(self, flood: &mut Flood) {
         let rates = self.linked_tile.adjacency.faces.iter().map(|&face| self.rules.rate_of(face) / self.scale);
         flood.load(&self.linked_tile.tile().polygons, rates);

@@ -1,4 +1,7 @@
-//! Labels the connected parts of a mesh. The parts of tiles, their regions, are what is joined.
+//! Labels the islands, which are the connected parts of a mesh.
+//!
+//! A *region* is a connected part of one tile, and an island is a set of regions that touch. After an edit the labels
+//! are mended by searching round it.
 
 use std::collections::VecDeque;
 
@@ -119,8 +122,8 @@ impl Fronts {
         );
     }
 
-    /// The label that each unfinished front keeps, once that is clear: what lies beyond a front has the labels of
-    /// its queued regions.
+    /// Returns the label that each unfinished front keeps, or `None` while that is not decided. The regions beyond a
+    /// front have the labels of its queued regions, so it is decided once fronts and labels match one to one.
     fn verdict(&mut self, label: impl Fn(Region) -> u32) -> Option<FxHashMap<u32, u32>> {
         let (mut by_front, mut by_label) = (FxHashMap::default(), FxHashMap::default());
         for &region in &self.queue {

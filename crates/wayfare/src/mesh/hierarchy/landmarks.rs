@@ -1,9 +1,9 @@
-//! Costs from a few landmarks to every node. The difference between two nodes' costs bounds the way between them
-//! from below, far more tightly than a straight line does.
+//! Costs from a few landmarks to every node, for the ALT heuristic (Goldberg and Harrelson, 2005). The difference
+//! between two nodes' costs is a lower bound on the way between them, and a far tighter one than a straight line.
 //!
 //! That bound holds as long as no edge of the graph is cheaper than the difference across it. So landmarks take every
-//! door to be open, and serve any keys. Edits that make ways dearer keep the bound, and their tiles [`inherit`] their
-//! costs; for the rest, [`settle`] lowers costs until it is true again.
+//! door to be open, and serve any keys. An edit that only raises costs keeps the bound, and its tiles [`inherit`] their
+//! landmark costs. After any other edit, [`settle`] lowers them until the bound holds again.
 
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
@@ -106,7 +106,8 @@ impl Nodes<'_> {
     }
 }
 
-/// Fills `costs` with no more than the cost from a node to each of its tile. A crowded tile is crossed for nothing.
+/// Fills `costs` with a lower bound on the cost from a node to each node of its tile. In a crowded tile the bound is 0,
+/// which keeps the work linear.
 #[inline]
 fn least_costs(
     linked_tile: &LinkedTile,
@@ -129,8 +130,8 @@ fn region(linked_tile: &LinkedTile, node: usize) -> usize {
     linked_tile.tile().regions[linked_tile.nodes[node].poly as usize] as usize
 }
 
-/// The landmark costs of a linked tile with the geometry of `old`, in which no way is cheaper than it was there: each node takes those of the old node that
-/// stood for its place. It is `None` if some node has no such forerunner.
+/// Returns landmark costs for a tile that has the geometry of `old` and no cheaper ways. Each node takes those of the
+/// old node at its place. The result is `None` if some node has no such predecessor.
 pub fn inherit(old: &LinkedTile, new: &LinkedTile) -> Option<Vec<Arc<[LandmarkCosts]>>> {
     let surface = |linked_tile: &LinkedTile, poly: u32| linked_tile.tile().polygons.polys[poly as usize].ground.surface;
     let forerunner = |index: usize| {
@@ -153,8 +154,8 @@ pub fn inherit(old: &LinkedTile, new: &LinkedTile) -> Option<Vec<Arc<[LandmarkCo
     Some(old.landmark_costs.iter().map(carry).collect())
 }
 
-/// Lowers the landmark costs of these linked tiles to what their neighbours allow, and passes on every drop worth a tenth of a
-/// tile or more. Smaller ones would cost more to spread than they cost in path length.
+/// Lowers the landmark costs of these tiles to what their neighbours allow, and passes on every drop of a tenth of a
+/// tile or more. Smaller drops would cost more time to spread than they cost in path length.
 pub fn settle(table: &mut Table<LinkedTile>, changed: &[u32], layer: usize, rules: &FilterRules, tile_size: f32) {
     let (rules, mut finder) = (&rules.with_all_keys(), RowFinder::default());
     let slack = 0.1 * tile_size * rules.cheapest;
@@ -186,6 +187,7 @@ pub fn settle(table: &mut Table<LinkedTile>, changed: &[u32], layer: usize, rule
     }
 }
 
+/// Returns a tile's landmark costs, lowered by the ways in from its neighbours.
 fn lowered(
     table: &Table<LinkedTile>,
     linked_tile: &LinkedTile,

@@ -1,4 +1,5 @@
-//! What lets a search pass over whole tiles: nodes on their borders, the ways between those, landmarks and islands.
+//! The coarse graph, which lets a search cross a whole tile in one step, with landmarks to guide it and islands to rule
+//! out hopeless searches.
 
 mod flood;
 mod graph;

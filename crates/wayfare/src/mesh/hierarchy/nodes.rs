@@ -8,7 +8,7 @@ use crate::mesh::Tile;
 /// How many nodes an open border has. More give shorter paths, and cost their square in every tile.
 const NODES_PER_SIDE: f32 = 3.0;
 
-/// How many landmarks guide a long search.
+/// How many landmarks guide a long search. Sixteen costs fill one cache line.
 pub const LANDMARKS: usize = 16;
 
 /// The cost from each landmark to one node.
@@ -22,7 +22,7 @@ pub struct Node {
     pub at: Vec2,
     pub poly: u32,
     pub side: u8,
-    /// The stretch of border that it stands for.
+    /// The stretch of the border that the node stands for, as coordinates along that side.
     pub low: f32,
     pub high: f32,
 }

@@ -1,4 +1,4 @@
-//! Where the rows of a tile's graphs are kept. Any thread may add one, and none is ever changed.
+//! The storage for the rows of a tile's graphs. Any thread may add a row without a lock, and no row is ever changed.
 
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, AtomicU16, AtomicU32, Ordering};
@@ -23,7 +23,7 @@ pub struct Graphs {
     priced: OnceLock<Box<Priced>>,
 }
 
-/// One of a list of graphs that are not plain.
+/// A graph for one set of costs and open doors. It is an element of a linked list.
 #[derive(Debug)]
 struct Priced {
     rates: Box<[f32]>,
@@ -60,7 +60,7 @@ impl Graphs {
     }
 }
 
-/// Threads that work out the same row at once write the same values, so they need no lock.
+/// The rows of one graph. Threads that compute the same row at once write the same values, so they need no lock.
 #[derive(Debug, Default)]
 pub struct Rows {
     size: Size,
@@ -96,6 +96,7 @@ impl Rows {
     }
 
     pub fn set(&self, index: usize, costs: impl Iterator<Item = f32>, ways: impl Iterator<Item = u16>) {
+        debug_assert!(index < self.is_known.len());
         let (row, padded) = (self.get(index), costs.chain(std::iter::repeat(f32::INFINITY)));
         row.costs.as_flattened().iter().zip(padded).for_each(|(to, cost)| to.store(cost.to_bits(), Ordering::Relaxed));
         row.ways.0.iter().zip(ways).for_each(|(to, way)| to.store(way, Ordering::Relaxed));
@@ -103,7 +104,7 @@ impl Rows {
     }
 }
 
-/// The ways from one node.
+/// The costs and the ways from one node to the rest of its tile.
 #[derive(Clone, Copy)]
 pub struct Row<'a> {
     costs: &'a [[AtomicU32; 4]],
@@ -119,7 +120,7 @@ impl<'a> Row<'a> {
         self.costs.iter().map(move |[a, b, c, d]| f32x4::from_array([load(a), load(b), load(c), load(d)]))
     }
 
-    /// The same, one at a time.
+    /// Returns the same costs as [`blocks`](Self::blocks), one at a time.
     pub fn costs(self) -> impl Iterator<Item = f32> + 'a {
         self.costs.as_flattened().iter().map(|cost| f32::from_bits(cost.load(Ordering::Relaxed)))
     }
@@ -130,7 +131,7 @@ impl<'a> Row<'a> {
 pub struct Ways<'a>(&'a [AtomicU16]);
 
 impl Ways<'_> {
-    /// It is `UNREACHED` where there is no way.
+    /// Returns the polygon after this one, or `UNREACHED` if there is no way.
     #[inline]
     pub fn next(self, polygon: usize) -> u16 {
         self.0[polygon].load(Ordering::Relaxed)

@@ -1,4 +1,4 @@
-//! Estimates the cost from nodes to the goal, by landmarks and by the straight line.
+//! The heuristic of the coarse search: the greater of the straight line and the bound from the landmarks.
 
 use wide::f32x4;
 
@@ -10,13 +10,13 @@ use crate::search::task::{Estimate, Task};
 #[derive(Clone, Debug, Default)]
 pub struct Guide {
     straight: Estimate,
-    /// The filter whose landmarks are used, and the factor by which no cost of the search is below its costs.
+    /// The index of the filter whose landmarks are used, and the least ratio of the search's costs to that filter's.
     landmarks: Option<(usize, f32)>,
     goal: [f32x4; 4],
 }
 
 impl Guide {
-    /// `legs` has the cost from each node of the goal's tile to the goal.
+    /// Prepares for a goal. `legs` has the cost from each node of the goal's tile to the goal.
     pub fn aim(&mut self, task: &Task, legs: &[f32]) {
         self.straight.aim(task);
         self.landmarks = nearest_filter(task.mesh, task.rules);

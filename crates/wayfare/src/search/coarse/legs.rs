@@ -1,4 +1,4 @@
-//! Connects an end of a path to the nodes of its tile.
+//! Connects the start or the goal of a path to the nodes of its tile.
 
 use glam::Vec2;
 
@@ -17,7 +17,8 @@ pub struct Legs {
 }
 
 impl Legs {
-    /// Following the rows is quicker than a flood, but only on even ground is their way the best from any point.
+    /// Finds the cost from an end to each node. Following the rows is quicker than a flood, but only on ground of one
+    /// cost is their way the best from any point.
     pub fn measure(&mut self, graph: TileGraph, end: MeshPoint, must_flood: bool, finder: &mut RowFinder) {
         let (nodes, first) = (&graph.linked_tile.nodes, end.key.index as usize);
         self.costs.clear();

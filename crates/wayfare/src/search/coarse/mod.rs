@@ -1,4 +1,7 @@
 //! A* over the coarse graph, guided by landmarks, for long paths under any rules.
+//!
+//! The two ends are first connected to the nodes of their tiles. Entering a tile by a node then lowers the costs of all
+//! its other nodes from one row of its graph, and the corridor is read from the same rows.
 
 mod frontier;
 mod guide;
@@ -12,7 +15,7 @@ use crate::mesh::{MeshPoint, PolyRef, RowFinder, UNREACHED};
 use frontier::Frontier;
 use legs::Legs;
 
-/// One way into a tile. The first of a search is its start, which has no node, parent or exit.
+/// One way into a tile. The first entry of a search is its start, and has no node, parent or exit.
 #[derive(Clone, Copy, Debug, Default)]
 struct Entry {
     slot: u32,
@@ -31,7 +34,7 @@ pub struct Coarse {
     last_legs: Legs,
     /// The best complete way so far: its cost and its last entry.
     best: (f32, u32),
-    /// After an exhausted search: whether each face of the tiles that it entered can be reached.
+    /// After an exhausted search, this says which polygons of the tiles that it entered can be reached.
     reached: Marks<bool>,
     pending: Vec<PolyRef>,
     chain: Vec<Entry>,
@@ -102,6 +105,7 @@ impl Coarse {
             // There is no use in turning straight back.
             self.frontier.close(visit, node);
         }
+        debug_assert!(number < 1 << 24, "the frontier keeps the numbers of entries in an `f32`");
         self.entries.push(entry);
         if entry.slot == task.goal.key.slot && cost + self.last_legs.costs[node] < self.best.0 {
             self.best = (cost + self.last_legs.costs[node], number);
@@ -137,7 +141,7 @@ impl Coarse {
         }
     }
 
-    /// After an exhausted search: whether a face can be reached.
+    /// Returns whether a polygon can be reached. The search must be exhausted.
     pub fn has_reached(&self, key: PolyRef) -> bool {
         self.reached.of(key.slot).is_some_and(|faces| faces[key.index as usize])
     }
@@ -201,7 +205,7 @@ fn face_of(task: &Task, slot: u32, node: u32) -> PolyRef {
 #[inline]
 fn follow(task: &Task, from: PolyRef, next: impl Fn(usize) -> u16, steps: &mut Vec<Step>) {
     let mut key = from;
-    // A table from a damaged file may go in a circle.
+    // The rows of a damaged file may go in a circle, and cannot be checked for that on loading.
     for _ in 0..task.mesh.linked_tile(from.slot).adjacency.faces.len() {
         steps.push(Step::on_foot(key));
         let index = next(key.index as usize);

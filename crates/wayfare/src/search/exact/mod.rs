@@ -44,11 +44,11 @@ struct Exit {
 
 #[derive(Clone, Copy, Debug)]
 enum Reach {
-    /// Through a portal, with the leads of its window.
+    /// The node looks through a portal. The numbers are the [leads](Window::leads) of its window.
     Cone(Exit, [f64; 2]),
-    /// Round the root, which was come to in this direction.
+    /// The node looks round its root, which was reached in this direction.
     Bend(Side, DVec2),
-    /// In all directions from the root.
+    /// The node looks in all directions from its root.
     Open,
 }
 
@@ -64,7 +64,7 @@ struct Node {
 #[derive(Clone, Copy, Debug)]
 struct Trail {
     room: u32,
-    /// As a step's, or `NONE`.
+    /// The node at which a link into the polygon starts, or `NONE`.
     link: u32,
     before: u32,
 }
@@ -74,14 +74,14 @@ pub struct Exact {
     nodes: Vec<Node>,
     trails: Vec<Trail>,
     rooms: Rooms,
-    /// The rules under which those were looked at; `None` after a change of mesh.
+    /// The rules for which the cached polygons were prepared. It is `None` after a change of mesh.
     rules: Option<FilterRules>,
     queue: Queue,
     estimate: Estimate,
     goal: Vec2,
     /// The faces at an end or a root.
     faces: Vec<(PolyRef, usize)>,
-    /// The cones that came out of the face in hand.
+    /// The cones that leave the polygon that is being expanded.
     onward: Vec<Exit>,
     /// The best complete way so far: its length, and the last of its trail.
     best: (f64, u32),

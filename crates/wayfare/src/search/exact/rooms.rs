@@ -1,8 +1,8 @@
-//! The mesh as an exact search reads it: each face is a room with a few portals. It is worked out as searches come to it,
-//! and kept, but depends only on the mesh and the rules.
+//! The mesh as the exact search reads it: each polygon with only the portals that the rules allow. It is prepared as
+//! searches come to it and is then cached, but it depends only on the mesh and the rules.
 //!
-//! A *pocket* is a face from which only one edge leads on, other pockets aside. No shortest path enters one unless it
-//! starts or ends there, so the rest are shut. A ragged wall then has few corners left.
+//! A *pocket* is a polygon from which only one edge leads on, other pockets aside. No shortest path enters one unless
+//! it starts or ends there, so all other pockets are shut. A ragged wall then has few corners left.
 
 use std::ops::Range;
 
@@ -26,7 +26,8 @@ pub struct Room {
     /// How many do not lead into a pocket.
     through: u32,
     is_pocket: bool,
-    /// It lies between an end of this search and the faces that are no pockets, or is the first of those.
+    /// Whether it lies on the way from an end of this search to the first polygon that is not a pocket, that one
+    /// included.
     is_opened: bool,
     pub is_goal: bool,
     pub has_links: bool,
@@ -45,7 +46,7 @@ pub struct Rooms {
     pub portals: Vec<Portal>,
     pub vertices: Vertices,
     rooms: Marks<Room>,
-    /// By room: the face by which a pocket is left.
+    /// For each pocket, the polygon by which it is left.
     mouths: Vec<PolyRef>,
     /// For each edge's first vertex, then for each node: its number.
     numbers: Marks<u32>,
@@ -78,7 +79,7 @@ impl Rooms {
         &self.rooms.values[room as usize]
     }
 
-    /// A face's room.
+    /// Returns the index of a polygon in the cache, and prepares its tile if that is new.
     #[inline]
     pub fn find(&mut self, task: &Task, key: PolyRef) -> u32 {
         let linked_tile = task.mesh.linked_tile(key.slot);
@@ -108,7 +109,7 @@ impl Rooms {
         }
     }
 
-    /// Some of them may be [shut](Self::is_shut).
+    /// Returns the indices of a polygon's portals. Some of them may be [shut](Self::is_shut).
     #[inline(always)]
     pub fn portals_of(&mut self, task: &Task, room: u32) -> Range<usize> {
         if self.get(room).first == NONE {

@@ -1,4 +1,4 @@
-//! The vertices that an exact search meets. What a vertex is like is kept from search to search; its cost is not.
+//! The vertices that the exact search meets. Their walls are cached from search to search, and their costs are reset.
 
 use glam::Vec2;
 
@@ -13,7 +13,7 @@ const CROOKEDNESS: f32 = 0.002;
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Walls {
     pub ends: [Vec2; 2],
-    /// A taut line can bend round them.
+    /// Whether the walls form a corner that a shortest path can bend round.
     pub jut_out: bool,
 }
 

@@ -1,4 +1,4 @@
-//! Dijkstra's search, back from the goals.
+//! Grows a cost field by Dijkstra's search, back from the goals.
 
 use glam::Vec2;
 
@@ -10,11 +10,12 @@ use crate::mesh::{Funnel, LinkedTile, MeshData, PolyRef};
 /// A label must cost less than this share of the best at a sample to be kept. Nearer 1 keeps many more.
 const MARGIN: f32 = 0.998;
 
-/// An edge longer than this many metres is sampled in its middle too.
+/// An edge longer than this many metres is sampled in its middle too, since a way may be the best only there.
 const LONG_EDGE: f32 = 3.0;
 
-/// Where the cost changes, the way may bend at points this many metres apart, and at most this many on one edge.
+/// Where the cost changes, the way may bend at points this many metres apart. Each such point costs a label.
 const BEND_SPACING: f32 = 2.0;
+/// One edge has at most this many such points.
 const MAX_BENDS: usize = 8;
 
 impl Field {
@@ -36,6 +37,7 @@ impl Field {
         self.labels.push(label);
     }
 
+    /// Records a cost at a sample if it beats the best so far, and returns whether it does.
     #[inline]
     fn wins(&mut self, sample: usize, cost: f32) -> bool {
         let best = &mut self.samples.values[sample];

@@ -1,7 +1,8 @@
-//! A flow field: one search back from the goals, which can then be read from anywhere that it has reached.
+//! A cost field: one search back from the goals, which can then be read from anywhere that it has reached. Flow fields
+//! are built on it.
 //!
-//! A *label* is one way out of a face, priced as a taut line. A face keeps each label that is the cheapest at one of
-//! its samples: its corners, the middles of its long edges, and the ends of its links.
+//! A *label* is one way from a polygon to a goal, priced by a funnel. A polygon keeps each label that is the cheapest
+//! at one of its samples: its corners, the middles of its long edges, and the ends of its links.
 
 mod grow;
 mod read;
@@ -31,7 +32,7 @@ struct Label {
 #[derive(Clone, Debug)]
 pub struct Field {
     pub rules: FilterRules,
-    /// `None` for one that is off the mesh.
+    /// The goals. One that is off the mesh is `None`.
     pub goals: Vec<Option<MeshPoint>>,
     pub expansions: u64,
     labels: Vec<Label>,
@@ -61,6 +62,7 @@ impl Field {
 
     /// Adds a goal that costs something to arrive at. The field must not have grown yet.
     pub fn add_goal(&mut self, mesh: &MeshData, place: Option<MeshPoint>, cost: f32) {
+        debug_assert_eq!(self.expansions, 0, "goals are added before a field grows");
         let goal = self.goals.len() as u32;
         self.goals.push(place);
         if let Some(place) = place {
@@ -74,7 +76,7 @@ impl Field {
         self.queue.least()
     }
 
-    /// In bytes. It counts what is in use, so that it is the same on every machine.
+    /// Returns its size in bytes. This counts only what is in use, so that it is the same on every machine.
     pub fn memory(&self) -> usize {
         (size_of::<Label>() + 8) * self.labels.len() + 4 * (self.faces.values.len() + self.samples.values.len())
     }

@@ -1,4 +1,4 @@
-//! The way from a place, by a field.
+//! Reads the cost, the corridor and the next corner from a cost field, for any point that it has reached.
 
 use glam::{Vec2, Vec3};
 

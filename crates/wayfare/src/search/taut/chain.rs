@@ -11,9 +11,11 @@ use crate::math::geometry::{greater, lesser};
 /// Every leg counts as this many metres high too, so that the cost is smooth where two points meet.
 const ROUNDING: f32 = 0.002;
 
-/// A step that promises less than this share of the cost is not taken.
+/// A step that would gain less than this share of the cost is not taken, since that is near the precision of an `f32`
+/// sum.
 const SETTLED: f32 = 1e-5;
 
+/// The most steps of one solve. It only bounds the work, since Newton's method usually needs a few.
 const MAX_STEPS: usize = 40;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -38,7 +40,7 @@ struct Point {
 }
 
 impl Point {
-    /// No step, if it presses against an end.
+    /// Returns a step of 0 if the point presses against an end of its segment.
     fn fixed_step(&self) -> Option<f32> {
         ((self.place <= 0.0 && self.slope >= 0.0) || (self.place >= self.length && self.slope <= 0.0)).then_some(0.0)
     }
@@ -157,7 +159,7 @@ impl Chain {
         }
     }
 
-    /// By Thomas's method.
+    /// Solves the tridiagonal system for the steps, by the Thomas algorithm.
     fn solve_steps(&mut self) {
         let (mut coupling, mut ratio, mut step) = (0.0, 0.0, 0.0);
         for point in &mut self.points {
@@ -172,5 +174,24 @@ impl Chain {
             point.step -= point.ratio * step;
             step = point.step;
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_line_through_a_dear_strip_obeys_snells_law() {
+        let mut chain = Chain::default();
+        let border = |y: f32| [Vec2::new(-20.0, y), Vec2::new(20.0, y)];
+        let (from, to) = (Vec2::new(-6.0, -4.0), Vec2::new(6.0, 5.0));
+        chain.push([from; 2], from, 1.0);
+        chain.push(border(0.0), Vec2::new(-15.0, 0.0), 3.0);
+        chain.push(border(1.0), Vec2::new(15.0, 1.0), 1.0);
+        chain.push([to; 2], to, 0.0);
+        chain.solve();
+        let sine = |leg: usize| (chain.position(leg + 1) - chain.position(leg)).normalize().x;
+        assert!((sine(0) - 3.0 * sine(1)).abs() < 0.02 && (sine(0) - sine(2)).abs() < 0.02);
     }
 }

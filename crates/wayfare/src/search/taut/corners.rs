@@ -1,4 +1,4 @@
-//! Moves a corridor off the vertices that hold its line back, and are not corners of the walls.
+//! Moves a corridor to the other side of each vertex that bends its line but is not a corner of the walls.
 
 use glam::Vec2;
 
@@ -8,7 +8,8 @@ use crate::mesh::MeshData;
 use crate::mesh::filter::FilterRules;
 use crate::search::fan::{Side, fan};
 
-/// Where the cost changes round a vertex, its other side must be cheaper by this share of the two legs.
+/// Where the cost changes round a vertex, its other side must be cheaper by this share of the two legs, so that
+/// rounding cannot move the corridor back and forth.
 const LEAST_GAIN: f32 = 1e-4;
 
 impl Taut {

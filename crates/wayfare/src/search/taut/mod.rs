@@ -1,4 +1,8 @@
-//! Pulls a line taut through a corridor of faces.
+//! String pulling: finds the cheapest line through a corridor of polygons.
+//!
+//! The funnel algorithm gives the corners. Each portal at which the cost changes gets a *pin*, a point that the line
+//! must pass through, and `chain` slides the pins to their best places. `corners` then moves the corridor off any
+//! vertex that bends the line without being a corner of the walls, and all this repeats.
 
 mod chain;
 mod corners;
@@ -16,7 +20,8 @@ use chain::Chain;
 /// The corridor is moved off needless corners at most this often. Each round shortens the line, and a few suffice.
 const MAX_ROUNDS: usize = 64;
 
-/// The points at which the cost changes are moved at most this often.
+/// The pins are moved at most this often in a round. They move again only when the corners beside them change, which is
+/// rare.
 const MAX_REFRACTIONS: usize = 6;
 
 /// A point of the line.
@@ -69,6 +74,7 @@ fn step_by<T: Copy>(mesh: &MeshData, rules: &FilterRules, faces: &mut Vec<T>, fa
 impl Taut {
     /// Fills `bends` from `faces`, which it changes where a corner of the line is not a corner of the walls.
     pub fn pull(&mut self, mesh: &MeshData, rules: &FilterRules, from: Vec2, to: Vec2) {
+        debug_assert!(!self.faces.is_empty(), "a corridor has at least the polygon of its start");
         self.measure(mesh, rules);
         self.pins.clear();
         let mut least = f32::INFINITY;
@@ -87,6 +93,7 @@ impl Taut {
         }
     }
 
+    /// Looks up the portals and the rates of the corridor.
     fn measure(&mut self, mesh: &MeshData, rules: &FilterRules) {
         self.rates.resize(self.faces.len(), 0.0);
         self.portals.resize(self.faces.len(), Default::default());
@@ -142,6 +149,7 @@ impl Taut {
         }
     }
 
+    /// Fills `bends` with the ends, the pins, and the corners between them.
     fn thread(&mut self, from: Vec2, to: Vec2) {
         self.bends.clear();
         self.bends.push(Bend { at: from, face: 0, side: None });
