@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use glam::Vec2;
 
-use super::body::{Body, Part};
-use super::relief::Relief;
-use super::splitter::{Line, Splitter};
-use super::stroke::Stroke;
+use super::placed_shape::{Body, Part};
+use super::ground_profile::GroundProfile;
+use super::splitter::{CutLine, Splitter};
+use super::footprint::Footprint;
 use crate::error::Error;
 use crate::level::area::Area;
 use crate::math::geometry::{Rect, clip_convex, ring, signed_area};
@@ -77,7 +77,7 @@ pub fn cut(
     debug_assert!(cutters.is_sorted_by_key(|cutter| cutter.rank(0)), "areas, doors and obstacles come in turn");
     let rect = tile.coord.rect(tile_size);
     let near = 0.001 + 2e-7 * rect.min.abs().max_element();
-    let mut knife = Knife {
+    let mut tile_cutter = TileCutter {
         tile,
         agent,
         splitter: Splitter::new(tile, near),
@@ -87,17 +87,17 @@ pub fn cut(
     };
     let is_paint = |cutter: &Cutter| matches!(cutter.effect, Effect::Paint(_));
     for stage in cutters.chunk_by(|a, b| is_paint(a) == is_paint(b)) {
-        knife.splitter.pieces.iter_mut().for_each(|piece| piece.is_done = false);
+        tile_cutter.splitter.pieces.iter_mut().for_each(|piece| piece.is_done = false);
         for cutter in stage {
-            cutter.body.parts.iter().for_each(|part| knife.apply(part, cutter.effect, rect));
-            knife.splitter.tidy();
+            cutter.body.parts.iter().for_each(|part| tile_cutter.apply(part, cutter.effect, rect));
+            tile_cutter.splitter.finish_shape();
         }
     }
-    let Knife { splitter, has_cut, .. } = knife;
+    let TileCutter { splitter, has_cut, .. } = tile_cutter;
     has_cut.then(|| Tile::new(tile.coord, tile_size, splitter.finish(), tile.geometry.clone())).transpose()
 }
 
-struct Knife<'a> {
+struct TileCutter<'a> {
     tile: &'a Tile,
     agent: Clearance,
     splitter: Splitter,
@@ -106,35 +106,35 @@ struct Knife<'a> {
     has_cut: bool,
 }
 
-impl Knife<'_> {
+impl TileCutter<'_> {
     fn apply(&mut self, part: &Part, effect: Effect, tile_rect: Rect) {
         let Clearance { radius, height } = self.agent;
         let bounds = Rect::around(part.shadow.iter().copied()).grown(1.1 * radius + 0.01);
-        let mut stroke = match effect {
+        let mut footprint = match effect {
             _ if !bounds.overlaps(tile_rect) => return,
-            Effect::Paint(_) => Stroke::painting(part),
-            _ => Stroke::blocking(part, radius, height),
+            Effect::Paint(_) => Footprint::painting(part),
+            _ => Footprint::blocking(part, radius, height),
         };
         let polygons = &self.splitter.polygons;
         let is_near = |&poly: &usize| {
             let piece = &self.splitter.pieces[poly];
-            piece.bounds.overlaps(bounds) && !piece.is_done && stroke.meets(polygons.polys[poly].heights)
+            piece.bounds.overlaps(bounds) && !piece.is_done && footprint.meets(polygons.polys[poly].heights)
         };
         let (mut waiting, mut lines) = (Vec::from_iter((0..polygons.polys.len()).rev().filter(is_near)), Vec::new());
         while let Some(poly) = waiting.pop() {
-            if !self.find_overlap(poly, &stroke.shadow) {
+            if !self.find_overlap(poly, &footprint.shadow) {
                 continue;
             }
             let (Poly { ground, heights, .. }, tile) = (self.splitter.polygons.polys[poly], self.tile);
             let surface = &tile.geometry.surfaces[ground.surface as usize];
-            let is_plain = heights[0] == heights[1] || (part.is_upright() && stroke.spans(heights));
-            let ground = if is_plain { Relief::level(heights) } else { Relief::under(surface, &self.overlap) };
-            if !stroke.comes_near(&ground) {
+            let is_plain = heights[0] == heights[1] || (part.is_upright() && footprint.spans(heights));
+            let ground = if is_plain { GroundProfile::level(heights) } else { GroundProfile::under(surface, &self.overlap) };
+            if !footprint.comes_near(&ground) {
                 continue;
             }
-            let halving = stroke.halving(&self.overlap, &ground);
+            let halving = footprint.halving(&self.overlap, &ground);
             if let Some(line) = halving {
-                if !self.trim(poly, &stroke.shadow) {
+                if !self.trim(poly, &footprint.shadow) {
                     continue;
                 }
                 let other = self.splitter.polygons.polys.len();
@@ -143,8 +143,8 @@ impl Knife<'_> {
                     continue;
                 }
             }
-            stroke.lines_on(&self.overlap, &ground, &mut lines);
-            let is_known = halving.is_none() && lines == stroke.shadow;
+            footprint.lines_on(&self.overlap, &ground, &mut lines);
+            let is_known = halving.is_none() && lines == footprint.shadow;
             if (is_known || self.find_overlap(poly, &lines)) && self.trim(poly, &lines) {
                 self.mark(poly, effect);
             }
@@ -152,10 +152,10 @@ impl Knife<'_> {
     }
 
     /// Fills `overlap` with the part of a polygon inside the lines. Says whether that is more than a sliver.
-    fn find_overlap(&mut self, poly: usize, lines: &[Line]) -> bool {
+    fn find_overlap(&mut self, poly: usize, lines: &[CutLine]) -> bool {
         self.overlap.clear();
         self.overlap.extend(self.splitter.polygons.points_of(poly));
-        let is_beyond = |line: &Line| self.overlap.iter().all(|&at| line.depth(at) <= self.splitter.near / 8.0);
+        let is_beyond = |line: &CutLine| self.overlap.iter().all(|&at| line.depth(at) <= self.splitter.near / 8.0);
         if lines.len() < 3 || lines.iter().any(is_beyond) {
             return false;
         }
@@ -165,7 +165,7 @@ impl Knife<'_> {
 
     /// Cuts a polygon down to `overlap`, along those lines that bound it. Says whether that worked: a polygon that
     /// only grazes the shape stays as it is, and one too thin to cut counts as inside.
-    fn trim(&mut self, poly: usize, lines: &[Line]) -> bool {
+    fn trim(&mut self, poly: usize, lines: &[CutLine]) -> bool {
         let near = self.splitter.near;
         for line in lines.iter().filter(|line| self.overlap.iter().any(|&at| line.depth(at) < near)) {
             let reaches_out = self.splitter.polygons.points_of(poly).any(|at| line.depth(at) < -near);
@@ -203,7 +203,7 @@ pub fn stands_on<'a>(body: &Body, tiles: impl Iterator<Item = &'a Tile> + Clone,
     let shrink = if agent.radius > 0.0 { Offset::new(agent.radius).reach() + 0.01 } else { 0.002 };
     body.parts.iter().all(|part| {
         let mut core = part.shadow.clone();
-        ring(&part.shadow).for_each(|(a, b)| clip_convex(&mut core, |at| Line::through(a, b).depth(at) - shrink));
+        ring(&part.shadow).for_each(|(a, b)| clip_convex(&mut core, |at| CutLine::through(a, b).depth(at) - shrink));
         let (needed, middle) =
             (signed_area(core.iter().copied()), part.shadow.iter().sum::<Vec2>() / part.shadow.len() as f32);
         let is_level = |[low, high]: [f32; 2]| low < part.heights[1] && high + agent.height / 2.0 > part.heights[0];
@@ -219,9 +219,9 @@ pub fn stands_on<'a>(body: &Body, tiles: impl Iterator<Item = &'a Tile> + Clone,
         let held = polygons.map(|(tile, poly)| {
             overlap.clone_from(&core);
             ring(tile.polygons.corners_of(poly))
-                .for_each(|(a, b)| clip_convex(&mut overlap, |at| Line::through(a.at, b.at).depth(at)));
+                .for_each(|(a, b)| clip_convex(&mut overlap, |at| CutLine::through(a.at, b.at).depth(at)));
             let area = signed_area(overlap.iter().copied());
-            if area > 0.0 && is_level(Relief::under(tile.surface_of(poly), &overlap).heights) { area } else { 0.0 }
+            if area > 0.0 && is_level(GroundProfile::under(tile.surface_of(poly), &overlap).heights) { area } else { 0.0 }
         });
         held.sum::<f64>() >= 0.9995 * needed - 1e-5
     })

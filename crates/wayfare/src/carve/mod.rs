@@ -3,17 +3,17 @@
 //! A shape is divided into convex parts. Each part's footprint on the ground is a convex outline, and the tile's
 //! polygons are split along its sides. The pieces inside are then removed or marked.
 
-mod body;
+mod placed_shape;
 mod cut;
-mod relief;
+mod ground_profile;
 mod scale;
 mod shape;
 mod splitter;
-mod stroke;
-mod surface;
+mod footprint;
+mod triangulate;
 
-pub use body::Body;
-pub(crate) use body::{Part, circle, convex_pieces};
+pub use placed_shape::Body;
+pub(crate) use placed_shape::{Part, circle, convex_pieces};
 pub use cut::{Clearance, Cutter, Effect, Gate, cut, stands_on};
 pub(crate) use shape::Form;
 pub use shape::Shape;

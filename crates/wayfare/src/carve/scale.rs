@@ -2,7 +2,7 @@
 
 use glam::{DVec3, Quat, Vec2, Vec3};
 
-use super::body::circle;
+use super::placed_shape::circle;
 use super::shape::{Form, Shape};
 use crate::error::Error;
 use crate::limits::MAX_HULL_POINTS;

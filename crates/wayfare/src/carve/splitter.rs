@@ -7,13 +7,13 @@ use crate::mesh::{Corner, OPEN, Poly, Polygons, Tile, WALL};
 
 /// A line that keeps what is on its left.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Line {
+pub struct CutLine {
     pub point: Vec2,
     /// A unit vector to the left.
     pub inward: Vec2,
 }
 
-impl Line {
+impl CutLine {
     pub fn through(a: Vec2, b: Vec2) -> Self {
         Self { point: a, inward: (b - a).perp().normalize_or_zero() }
     }
@@ -37,7 +37,7 @@ impl Line {
 
 /// The state of a polygon while it is being cut.
 #[derive(Clone, Copy, Debug)]
-pub struct Piece {
+pub struct PieceState {
     pub bounds: Rect,
     /// Nothing else is cut from it: it is to be removed, or has got its area.
     pub is_done: bool,
@@ -47,10 +47,10 @@ pub struct Piece {
 pub struct Splitter {
     pub polygons: Polygons,
     /// By polygon.
-    pub pieces: Vec<Piece>,
+    pub pieces: Vec<PieceState>,
     /// A vertex this near a line is on it, so that no sliver is cut off.
     pub near: f32,
-    /// The polygons that were divided, and those that are to go, since the last [`tidy`](Self::tidy).
+    /// The polygons that were divided, and those that are to go, since the last [`finish_shape`](Self::tidy).
     divided: Vec<usize>,
     removed: Vec<usize>,
     outline: Vec<Corner>,
@@ -68,7 +68,7 @@ impl Splitter {
         polygons.polys.extend(&source.polys);
         polygons.corners.extend(&source.corners);
         let mut pieces = Vec::with_capacity(room);
-        pieces.extend((0..tile.len()).map(|poly| Piece { bounds: tile.boxes.rect(poly), is_done: false }));
+        pieces.extend((0..tile.len()).map(|poly| PieceState { bounds: tile.boxes.rect(poly), is_done: false }));
         let (divided, outline) = (Vec::with_capacity(2 * SPARE), Vec::with_capacity(SPARE));
         Self { polygons, pieces, near, divided, removed: Vec::new(), outline }
     }
@@ -79,7 +79,7 @@ impl Splitter {
     }
 
     /// Moves the part of a polygon that is outside a line into a new polygon. Says whether any is left inside.
-    pub fn trim(&mut self, poly: usize, line: Line) -> bool {
+    pub fn trim(&mut self, poly: usize, line: CutLine) -> bool {
         let near = self.near;
         let side = |corner: &Corner| i8::from(line.depth(corner.at) > near) - i8::from(line.depth(corner.at) < -near);
         let has = |wanted: i8| self.polygons.corners_of(poly).iter().any(|corner| side(corner) == wanted);
@@ -122,7 +122,7 @@ impl Splitter {
         self.polygons.corners.extend(&self.outline[leaves..]);
         self.polygons.corners.push(Corner { at: self.outline[0].at, across: new });
         self.repoint(poly, first);
-        let piece = |poly: usize| Piece { bounds: Rect::around(self.polygons.points_of(poly)), is_done: false };
+        let piece = |poly: usize| PieceState { bounds: Rect::around(self.polygons.points_of(poly)), is_done: false };
         self.pieces[poly] = piece(poly);
         self.pieces.push(piece(new as usize));
         self.divided.extend([poly, new as usize]);
@@ -153,7 +153,7 @@ impl Splitter {
 
     /// Ends the cut of one shape, at a cost that depends only on what it touched. The polygons are then just as they
     /// would be in a finished tile, so cutting that tile further gives the same as going on here.
-    pub fn tidy(&mut self) {
+    pub fn finish_shape(&mut self) {
         while let Some(poly) = self.divided.pop() {
             self.straighten_border(poly);
         }

@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::hierarchy::islands::{self, Region, UNLABELLED};
+use super::hierarchy::islands::{self, RegionRef, UNLABELLED};
 use super::hierarchy::landmarks::{self, UNKNOWN};
 use super::hierarchy::nodes::LANDMARKS;
 use super::linked_tile::{LinkedTile, TileContent};
@@ -21,7 +21,7 @@ use crate::tasks::Workers;
 
 /// The least number of tiles that are linked on several threads. For fewer, waking the threads costs more than it
 /// saves.
-const WORTH_SHARING: usize = 16;
+const MIN_PARALLEL_TILES: usize = 16;
 
 impl MeshData {
     /// Joins tiles and labels their islands. The result has no landmarks yet.
@@ -58,30 +58,30 @@ impl MeshData {
 
     /// Finds landmarks for one more filter.
     pub fn add_layer(&mut self, filter: Filter, workers: Workers) {
-        let (layer, rules) = (self.filters.len(), self.rules(&filter));
+        let (filter_index, rules) = (self.filters.len(), self.rules(&filter));
         Arc::make_mut(&mut self.filters).push((filter, rules));
         let slots: Vec<u32> = self.linked_tiles.iter().map(|(slot, _)| slot).collect();
-        self.forget_landmark_costs(&slots, layer);
-        self.survey(layer, workers);
+        self.forget_landmark_costs(&slots, filter_index);
+        self.select_landmarks(filter_index, workers);
     }
 
-    fn survey(&mut self, layer: usize, workers: Workers) {
-        for (slot, landmark_costs) in landmarks::survey(&self.linked_tiles, &self.filters[layer].1, workers) {
-            self.update(slot, |linked_tile| linked_tile.landmark_costs[layer] = landmark_costs);
+    fn select_landmarks(&mut self, filter_index: usize, workers: Workers) {
+        for (slot, landmark_costs) in landmarks::select_landmarks(&self.linked_tiles, &self.filters[filter_index].1, workers) {
+            self.update(slot, |linked_tile| linked_tile.landmark_costs[filter_index] = landmark_costs);
         }
     }
 
     /// Adds, replaces and removes tiles, at a cost that depends on them and their neighbours alone.
     /// `only_blocks` promises that no way within a tile gets cheaper where its polygons change.
     pub fn replace(&mut self, changes: Vec<(TileCoord, Option<TileContent>)>, only_blocks: bool, workers: Workers) {
-        let workers = if changes.len() < WORTH_SHARING { Workers::ONE } else { workers };
+        let workers = if changes.len() < MIN_PARALLEL_TILES { Workers::ONE } else { workers };
         self.linked_tiles.reserve(changes.iter().filter(|change| change.1.is_some()).map(|change| change.0));
         let (before, areas_before) = (self.linked_tiles.clone(), self.areas_in_use);
         let coords: Vec<TileCoord> = changes.iter().map(|change| change.0).collect();
         let mut changed: Vec<u32> =
             changes.into_iter().filter_map(|(coord, content)| self.put(coord, content)).collect();
         changed.sort_unstable();
-        let (mut seeds, mut touched, mut added) = (Vec::<Region>::new(), Vec::new(), 0);
+        let (mut seeds, mut touched, mut added) = (Vec::<RegionRef>::new(), Vec::new(), 0);
         for (coord, slot) in coords.into_iter().filter_map(|coord| Some((coord, self.linked_tiles.slot(coord)?))) {
             let (old, new) = (before.get(slot), self.linked_tiles.get(slot));
             added += usize::from(old.is_none() && new.is_some());
@@ -106,7 +106,7 @@ impl MeshData {
         }
         // A batch that changes much of the mesh is worth new landmark costs, which may then be higher.
         let mut repriced = changed.clone();
-        repriced.retain(|&slot| self.is_much(changed.len()) || !self.take_over(slot, &before, only_blocks));
+        repriced.retain(|&slot| self.is_large_share(changed.len()) || !self.inherit_caches(slot, &before, only_blocks));
         drop(before);
         touched.extend(&changed);
         touched.sort_unstable();
@@ -120,21 +120,21 @@ impl MeshData {
         }
         // New tiles take their landmark costs from their neighbours, which is no use once most of those are new too.
         self.surveyed[1] += added;
-        let is_outgrown = self.surveyed[1] >= self.surveyed[0].max(WORTH_SHARING);
+        let is_outgrown = self.surveyed[1] >= self.surveyed[0].max(MIN_PARALLEL_TILES);
         if is_outgrown {
             self.surveyed = [self.linked_tiles.iter().count(), 0];
         }
-        (0..self.filters.len()).for_each(|layer| self.reprice(&repriced, layer, is_outgrown, workers));
+        (0..self.filters.len()).for_each(|filter_index| self.update_landmarks(&repriced, filter_index, is_outgrown, workers));
     }
 
     /// Returns whether so many tiles are a large share of the mesh.
-    fn is_much(&self, tiles: usize) -> bool {
-        tiles >= WORTH_SHARING && 8 * tiles > self.surveyed[0]
+    fn is_large_share(&self, tiles: usize) -> bool {
+        tiles >= MIN_PARALLEL_TILES && 8 * tiles > self.surveyed[0]
     }
 
     /// Copies the graphs and landmark costs that still hold from the tile that was in a slot before. Returns whether
     /// the landmark costs were copied.
-    fn take_over(&mut self, slot: u32, before: &Table<LinkedTile>, only_blocks: bool) -> bool {
+    fn inherit_caches(&mut self, slot: u32, before: &Table<LinkedTile>, only_blocks: bool) -> bool {
         let Some((old, new)) = before.get(slot).zip(self.linked_tiles.get_mut(slot)) else { return false };
         // Tiles are compared by value, since a world that was loaded shares other ones and must go on alike.
         if !old.tile().has_same_geometry(new.tile()) {
@@ -148,12 +148,12 @@ impl MeshData {
         landmark_costs.map(|landmark_costs| new.landmark_costs = landmark_costs).is_some()
     }
 
-    fn reprice(&mut self, slots: &[u32], layer: usize, needs_survey: bool, workers: Workers) {
-        self.forget_landmark_costs(slots, layer);
-        if needs_survey || self.is_much(slots.len()) {
-            self.survey(layer, workers);
+    fn update_landmarks(&mut self, slots: &[u32], filter_index: usize, needs_landmarks: bool, workers: Workers) {
+        self.forget_landmark_costs(slots, filter_index);
+        if needs_landmarks || self.is_large_share(slots.len()) {
+            self.select_landmarks(filter_index, workers);
         } else {
-            landmarks::settle(&mut self.linked_tiles, slots, layer, &self.filters[layer].1, self.header.tile_size);
+            landmarks::lower_costs(&mut self.linked_tiles, slots, filter_index, &self.filters[filter_index].1, self.header.tile_size);
         }
     }
 
@@ -173,15 +173,15 @@ impl MeshData {
         Arc::make_mut(&mut self.header).areas = areas;
         let before = self.filters.clone();
         self.refresh_rules();
-        for (layer, (_, old)) in before.iter().enumerate() {
-            let new = &self.filters[layer].1;
+        for (filter_index, (_, old)) in before.iter().enumerate() {
+            let new = &self.filters[filter_index].1;
             let changed = (0..old.rates.len())
                 .filter(|&area| old.rates[area] != new.rates[area])
                 .fold(0, |bits, area| bits | 1 << area);
             if changed != 0 {
                 let concerned =
                     self.linked_tiles.iter().filter(|(_, linked_tile)| linked_tile.content.areas() & changed != 0);
-                self.reprice(&concerned.map(|(slot, _)| slot).collect::<Vec<_>>(), layer, false, workers);
+                self.update_landmarks(&concerned.map(|(slot, _)| slot).collect::<Vec<_>>(), filter_index, false, workers);
             }
         }
     }
@@ -254,11 +254,11 @@ impl MeshData {
     }
 
     /// Sets the landmark costs of these tiles to `UNKNOWN`.
-    fn forget_landmark_costs(&mut self, slots: &[u32], layer: usize) {
+    fn forget_landmark_costs(&mut self, slots: &[u32], filter_index: usize) {
         for &slot in slots {
             self.update(slot, |linked_tile| {
-                linked_tile.landmark_costs.resize(linked_tile.landmark_costs.len().max(layer + 1), Arc::default());
-                linked_tile.landmark_costs[layer] = linked_tile.nodes.iter().map(|_| [UNKNOWN; LANDMARKS]).collect();
+                linked_tile.landmark_costs.resize(linked_tile.landmark_costs.len().max(filter_index + 1), Arc::default());
+                linked_tile.landmark_costs[filter_index] = linked_tile.nodes.iter().map(|_| [UNKNOWN; LANDMARKS]).collect();
             });
         }
     }

@@ -12,20 +12,20 @@ const LANES: usize = 8;
 #[derive(Debug)]
 pub struct Boxes {
     /// The box of each polygon.
-    polygons: Vec<Block>,
+    polygons: Vec<BoxBlock>,
     /// The box round each block of `polygons`.
-    groups: Vec<Block>,
+    groups: Vec<BoxBlock>,
     /// The box round all polygons.
     pub bounds: (Vec3, Vec3),
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Block {
+struct BoxBlock {
     min: [[f32; LANES]; 3],
     max: [[f32; LANES]; 3],
 }
 
-impl Block {
+impl BoxBlock {
     /// Unused lanes are infinitely far from everything.
     const EMPTY: Self = Self { min: [[f32::INFINITY; LANES]; 3], max: [[f32::NEG_INFINITY; LANES]; 3] };
 
@@ -73,12 +73,12 @@ fn lanes_within(distances: f32x8, limit: f32) -> impl Iterator<Item = usize> {
 
 impl Boxes {
     pub fn new(of: &Polygons) -> Self {
-        let polygons = Block::pack(of.polys.iter().enumerate().map(|(index, poly)| {
+        let polygons = BoxBlock::pack(of.polys.iter().enumerate().map(|(index, poly)| {
             let rect = Rect::around(of.points_of(index));
             (lift(rect.min, poly.heights[0]), lift(rect.max, poly.heights[1]))
         }));
-        let groups = Block::pack(polygons.iter().map(Block::bounds));
-        Self { bounds: union(groups.iter().map(Block::bounds)), polygons, groups }
+        let groups = BoxBlock::pack(polygons.iter().map(BoxBlock::bounds));
+        Self { bounds: union(groups.iter().map(BoxBlock::bounds)), polygons, groups }
     }
 
     /// A polygon's box, seen from above.

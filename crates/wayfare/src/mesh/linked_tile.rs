@@ -8,7 +8,7 @@ use std::sync::Arc;
 use glam::{Vec2, Vec3};
 
 use super::doors::DoorPart;
-use super::hierarchy::nodes::{AT_LINK, LandmarkCosts, Node, border_nodes};
+use super::hierarchy::nodes::{AT_LINK, LandmarkCosts, GraphNode, border_nodes};
 use super::hierarchy::rows::Graphs;
 use super::ids::{LinkId, PolyRef};
 use super::occluders::Prism;
@@ -113,7 +113,7 @@ pub struct LinkedTile {
     pub areas: u32,
     pub adjacency: Adjacency,
     /// The nodes of the coarse graph: those on the border, then one for each link end.
-    pub nodes: Arc<[Node]>,
+    pub nodes: Arc<[GraphNode]>,
     /// A bit for each lock of its doors.
     pub locks: u64,
     pub graphs: Arc<Graphs>,
@@ -131,7 +131,7 @@ impl LinkedTile {
     pub fn new(content: TileContent, tile_size: f32) -> Self {
         debug_assert!(content.ends.is_sorted_by_key(|end| end.poly), "link ends are ordered by polygon");
         let mut nodes = border_nodes(&content.tile, tile_size);
-        nodes.extend(content.ends.iter().map(|end| Node {
+        nodes.extend(content.ends.iter().map(|end| GraphNode {
             at: plan(end.at),
             poly: end.poly,
             side: AT_LINK,
@@ -189,7 +189,7 @@ impl LinkedTile {
 
     /// Whether the neighbour on a side would be joined to `other` just as it is to this linked tile.
     pub fn has_same_border(&self, other: &Self, side: u8) -> bool {
-        let signature = |linked_tile: &Self, (index, node): (u32, &Node)| {
+        let signature = |linked_tile: &Self, (index, node): (u32, &GraphNode)| {
             (
                 index,
                 node.poly,
@@ -281,7 +281,7 @@ impl LinkedTile {
         }
     }
 
-    pub fn nodes_on(&self, side: u8) -> impl Iterator<Item = (u32, &Node)> + Clone {
+    pub fn nodes_on(&self, side: u8) -> impl Iterator<Item = (u32, &GraphNode)> + Clone {
         let [first, end] = [side, side + 1].map(|side| self.nodes.partition_point(|node| node.side < side));
         (first as u32..).zip(&self.nodes[first..end])
     }

@@ -26,7 +26,7 @@ mod validate;
 
 pub(crate) use doors::DoorPart;
 pub(crate) use funnel::Funnel;
-pub(crate) use hierarchy::{Flood, LANDMARKS, LandmarkCosts, RowFinder, TileGraph, UNKNOWN, UNREACHED, Ways};
+pub(crate) use hierarchy::{Flood, LANDMARKS, LandmarkCosts, RowFinder, TileGraph, UNKNOWN, UNREACHED, NextPolygons};
 pub(crate) use ids::PolyRef;
 pub use ids::{DoorId, IslandId, LinkId, PolygonId};
 pub(crate) use linked_tile::{Edge, LinkEnd, LinkedTile, TileContent, portal};

@@ -13,7 +13,7 @@ pub struct Occluder(pub [Vec3; 4]);
 
 /// Where a line passes through an occluder.
 #[derive(Clone, Copy, Debug)]
-pub struct Crossing {
+pub struct OccluderHit {
     pub at: Vec3,
     /// Whether the line comes from the side that the occluder faces.
     pub is_front: bool,
@@ -22,7 +22,7 @@ pub struct Crossing {
 impl Occluder {
     /// A line that starts on the occluder counts as starting in front of it.
     #[inline]
-    pub fn crossing(&self, from: Vec3, to: Vec3) -> Option<Crossing> {
+    pub fn crossing(&self, from: Vec3, to: Vec3) -> Option<OccluderHit> {
         let [a, b, c, d] = self.0;
         let (min, max) = (a.min(b).min(c.min(d)) - GRAZE, a.max(b).max(c.max(d)) + GRAZE);
         if (from.max(to).cmplt(min) | from.min(to).cmpgt(max)).any() {
@@ -35,7 +35,7 @@ impl Occluder {
         }
         let at = from + (to - from) * (start / (start - end));
         let is_within = |(p, q): (Vec3, Vec3)| (q - p).cross(at - p).dot(normal) >= -GRAZE * p.distance(q);
-        ring(&self.0).all(is_within).then_some(Crossing { at, is_front: start >= 0.0 })
+        ring(&self.0).all(is_within).then_some(OccluderHit { at, is_front: start >= 0.0 })
     }
 }
 

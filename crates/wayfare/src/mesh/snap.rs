@@ -11,24 +11,24 @@ use super::ids::PolyRef;
 use super::linked_tile::LinkedTile;
 use super::locate::{MeshPoint, closest_in};
 use super::navmesh::MeshData;
-use super::occluders::{Crossing, Prism};
+use super::occluders::{OccluderHit, Prism};
 use super::tile::TileCoord;
 use crate::math::geometry::{Rect, closest_on_segment, greater, lesser, lift, plan, ring, turn};
 use crate::mesh::filter::FilterRules;
 
 /// A point this far under the mesh is on it, in metres. The mesh's height can be wrong by as much.
-const SUNK: f32 = 0.1;
+const HEIGHT_ERROR: f32 = 0.1;
 
 /// Mesh on a point's own side is sought this much further than the nearest mesh, in metres. That bounds the work for a
 /// point that is shut in.
-const DETOUR: f32 = 16.0;
+const EXTRA_REACH: f32 = 16.0;
 
 /// Barriers that a line crosses within this many metres of each other, in one direction, are copies from two tiles.
 const SAME_BARRIER: f32 = 0.03;
 
 /// The size of a mesh's agent. Nothing is within `radius` of a point of the mesh, from `climb` up to `height`.
 #[derive(Clone, Copy)]
-struct Body {
+struct AgentSize {
     radius: f32,
     climb: f32,
     height: f32,
@@ -49,7 +49,7 @@ impl MeshData {
         if self.is_beside(point, nearest) {
             return Some(nearest);
         }
-        let reach = lesser(reach, point.distance(nearest.position) + DETOUR);
+        let reach = lesser(reach, point.distance(nearest.position) + EXTRA_REACH);
         // The mesh's edge runs along what is in the way, so that is the way out of a gap between a wall and a crate.
         let along = plan(nearest.position - point).perp().try_normalize();
         Side::new(self, point, &is_shut).find(|side| match side.sees(nearest.position) {
@@ -65,7 +65,7 @@ impl MeshData {
     #[inline]
     pub fn is_beside(&self, point: Vec3, place: MeshPoint) -> bool {
         let (offset, body) = (point - place.position, self.body());
-        plan(offset).length_squared() <= body.radius * body.radius && (-SUNK..=body.height).contains(&offset.y)
+        plan(offset).length_squared() <= body.radius * body.radius && (-HEIGHT_ERROR..=body.height).contains(&offset.y)
     }
 
     /// Does the same as [`snap`](Self::snap), for the ground and the doors that some rules allow.
@@ -80,14 +80,14 @@ impl MeshData {
     }
 
     #[inline]
-    fn body(&self) -> Body {
-        let unknown = Body { radius: 0.0, climb: self.header.storey_gap / 2.0, height: self.header.storey_gap };
-        let body = (self.header.settings.as_ref()).map_or(unknown, |agent| Body {
+    fn body(&self) -> AgentSize {
+        let unknown = AgentSize { radius: 0.0, climb: self.header.storey_gap / 2.0, height: self.header.storey_gap };
+        let body = (self.header.settings.as_ref()).map_or(unknown, |agent| AgentSize {
             radius: agent.radius,
             climb: agent.climb,
             height: agent.height,
         });
-        Body { radius: body.radius + 0.001, climb: greater(body.climb, SUNK) + 0.005, ..body }
+        AgentSize { radius: body.radius + 0.001, climb: greater(body.climb, HEIGHT_ERROR) + 0.005, ..body }
     }
 
     /// Returns the tiles that a line passes over.
@@ -103,7 +103,7 @@ impl MeshData {
     }
 
     /// Visits where a line passes through occluders. Two tiles may both report one.
-    fn visit_crossings(&self, from: Vec3, to: Vec3, mut visit: impl FnMut(&LinkedTile, Crossing)) {
+    fn visit_crossings(&self, from: Vec3, to: Vec3, mut visit: impl FnMut(&LinkedTile, OccluderHit)) {
         for linked_tile in self.linked_tiles_along(from, to) {
             let occluders = linked_tile.tile().geometry.occluders.iter();
             occluders.filter_map(|face| face.crossing(from, to)).for_each(|crossing| visit(linked_tile, crossing));
@@ -135,7 +135,7 @@ impl MeshData {
 pub struct Side<'a> {
     mesh: &'a MeshData,
     point: Vec3,
-    body: Body,
+    body: AgentSize,
     /// Tells whether a door with some lock is in the way. It is `None` for a point inside an obstacle or a door, which
     /// may leave through those.
     is_shut: Option<&'a dyn Fn(u8) -> bool>,
@@ -160,7 +160,7 @@ impl<'a> Side<'a> {
             is_over_mesh: false,
             along: None,
         };
-        if side.meets_prism(point + Vec3::Y * SUNK, point + Vec3::Y * SUNK) {
+        if side.meets_prism(point + Vec3::Y * HEIGHT_ERROR, point + Vec3::Y * HEIGHT_ERROR) {
             side.is_shut = None;
         }
         let [under, over] = mesh.storeys_round(point, 1.1 * body.radius);
@@ -171,7 +171,7 @@ impl<'a> Side<'a> {
             side.ceiling = if crossing.is_front { lesser(side.ceiling, crossing.at.y) } else { side.ceiling };
         });
         if side.is_over_mesh && over > point.y + body.climb {
-            side.ceiling = lesser(side.ceiling, over - SUNK);
+            side.ceiling = lesser(side.ceiling, over - HEIGHT_ERROR);
         }
         side
     }
@@ -211,7 +211,7 @@ impl<'a> Side<'a> {
     /// Whether a point of the mesh is on this side.
     pub fn sees(&self, place: Vec3) -> bool {
         let Self { point, body, ceiling, .. } = *self;
-        let y = lesser(greater(point.y + SUNK, place.y + body.climb), ceiling - 0.005);
+        let y = lesser(greater(point.y + HEIGHT_ERROR, place.y + body.climb), ceiling - 0.005);
         let (from, to) = (lift(plan(point), y), lift(plan(place), y));
         let is_clear_down = || {
             !self.is_roofed(plan(place), place.y, y)
@@ -219,7 +219,7 @@ impl<'a> Side<'a> {
                 && !self.meets_prism(to, place + Vec3::Y * body.climb)
         };
         place.y < ceiling
-            && !self.meets_prism(point + Vec3::Y * SUNK, from)
+            && !self.meets_prism(point + Vec3::Y * HEIGHT_ERROR, from)
             && match self.along.map(|along| from + lift(along * along.dot(plan(to - from)), 0.0)) {
                 Some(bend) => self.is_clear(from, bend) && self.is_clear(bend, to),
                 None => self.is_clear(from, to),

@@ -24,7 +24,7 @@ pub struct BatchSettings {
 
 impl Default for BatchSettings {
     fn default() -> Self {
-        Self { snap: super::handle::DEFAULT_SNAP, exact: false, follow_ground: false, threads: 0 }
+        Self { snap: super::object::DEFAULT_SNAP, exact: false, follow_ground: false, threads: 0 }
     }
 }
 

@@ -2,14 +2,14 @@
 
 use glam::Vec3;
 
-use super::handle::Query;
+use super::object::Query;
 use super::location::Endpoint;
 use super::path::{InvalidReason, Path, PathStatus};
-use super::search::SearchStatus;
+use super::sliced::SearchStatus;
 use crate::error::{Error, check_finite};
 use crate::mesh::filter::Filter;
 use crate::mesh::{LinkId, MeshPoint};
-use crate::search::{Field, Lead, Step, trace};
+use crate::search::{Field, Lead, CorridorStep, trace};
 
 /// What a [`FlowField`] says at one point.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -146,7 +146,7 @@ impl Query {
         field.corridor(lead, &mut self.steps);
         if let Some(own) = field.goals[lead.goal].filter(|&own| own != goal) {
             let end =
-                trace(mesh, &field.rules, own.key, own.at(), goal.at(), |key| self.steps.push(Step::on_foot(key)));
+                trace(mesh, &field.rules, own.key, own.at(), goal.at(), |key| self.steps.push(CorridorStep::on_foot(key)));
             self.planner.goal.key = end.key;
         }
         self.write_steps(path);

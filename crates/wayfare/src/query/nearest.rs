@@ -1,6 +1,6 @@
 //! The queries that find a point of the mesh: the nearest one, the nearest in a box, and the height of the ground.
 
-use super::handle::Query;
+use super::object::Query;
 use super::location::Location;
 use crate::error::{Error, check_finite, check_range};
 use crate::math::geometry::{Rect, lift, plan};

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::handle::Query;
+use super::object::Query;
 use super::location::Endpoint;
 use super::path::{InvalidReason, Path, PathStatus};
 use crate::error::Error;
@@ -77,11 +77,11 @@ impl Query {
         filter: &Filter,
     ) -> Result<Option<f32>, Error> {
         let ends = self.on_one_island(from.into(), to.into(), filter)?;
-        Ok(ends.is_some_and(|(start, goal)| self.reaches(start, goal)).then(|| self.taut_cost()))
+        Ok(ends.is_some_and(|(start, goal)| self.reaches(start, goal)).then(|| self.pulled_cost()))
     }
 
     /// The cost of a finished search's path. The search's own figure is a few percent too high.
-    fn taut_cost(&mut self) -> f32 {
+    fn pulled_cost(&mut self) -> f32 {
         self.planner.corridor(&self.mesh.0, &mut self.steps);
         let mut path = std::mem::take(&mut self.spare_path);
         path.reset(self.status());

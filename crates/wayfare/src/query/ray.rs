@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3};
 
-use super::handle::{MAX_DISTANCE, Query};
+use super::object::{MAX_DISTANCE, Query};
 use super::location::{Endpoint, Location};
 use super::write_path::stretched;
 use crate::error::{Error, check_finite};
@@ -69,7 +69,7 @@ impl Query {
     ///
     /// A start too far from the mesh is [`Error::OffMesh`].
     pub fn raycast(&mut self, from: impl Into<Endpoint>, to: impl Into<Vec3>, filter: &Filter) -> Result<Ray, Error> {
-        self.cast(from.into(), to.into(), filter, |_, _, _| {})
+        self.trace_ray(from.into(), to.into(), filter, |_, _, _| {})
     }
 
     /// As [`raycast`](Self::raycast), and lists the polygons and doors crossed.
@@ -83,7 +83,7 @@ impl Query {
         crossed.polygons.clear();
         crossed.doors.clear();
         crossed.total = 0;
-        self.cast(from.into(), to.into(), filter, |mesh, key, line| {
+        self.trace_ray(from.into(), to.into(), filter, |mesh, key, line| {
             mesh.list_doors(key, line, &mut crossed.doors);
             crossed.total += 1;
             if !crossed.overflowed() {
@@ -93,7 +93,7 @@ impl Query {
     }
 
     #[inline]
-    fn cast(
+    fn trace_ray(
         &mut self,
         from: Endpoint,
         to: Vec3,

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::handle::Query;
+use super::object::Query;
 use super::location::Endpoint;
 use super::path::{InvalidReason, Path, PathStatus};
 use crate::error::Error;

@@ -1,6 +1,6 @@
 //! Moves a point over the mesh, sliding along the walls in its way, by tracing towards the target and along walls in turn.
 
-use super::handle::Query;
+use super::object::Query;
 use super::location::{Endpoint, Location};
 use super::ray::within_reach;
 use crate::error::{Error, check_finite};

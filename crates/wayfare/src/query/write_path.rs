@@ -1,6 +1,6 @@
 //! Turns the corridor of a finished search into a `Path`: it pulls the line between links, and adds heights and costs.
 
-use super::handle::Query;
+use super::object::Query;
 use super::path::{Path, PathLink};
 use crate::math::geometry::plan;
 use crate::mesh::MeshPoint;
@@ -15,7 +15,7 @@ impl Query {
         self.write_steps(path);
     }
 
-    /// Makes the path through `steps`, or along the planner's straight line if that is no dearer.
+    /// Makes the path through `steps`, or along the planner's straight line if that is no more expensive.
     pub(super) fn write_steps(&mut self, path: &mut Path) {
         path.reset(self.status());
         let (start, goal) = (self.planner.start, self.planner.goal);
@@ -43,11 +43,11 @@ impl Query {
         let (mut from, mut next, mut planned) = (self.planner.start.position, 0, 0.0);
         loop {
             let end = (next + 1..self.steps.len()).find(|&k| self.steps[k].link.is_some()).unwrap_or(self.steps.len());
-            self.taut.faces.clear();
+            self.puller.faces.clear();
             let mesh = &self.mesh.0;
             self.steps[next..end]
                 .iter()
-                .for_each(|step| step_to(mesh, &self.planner.rules, &mut self.taut.faces, step.key));
+                .for_each(|step| step_to(mesh, &self.planner.rules, &mut self.puller.faces, step.key));
             let link = self.steps.get(end).and_then(|step| {
                 let (linked_tile, node) = (mesh.linked_tile(self.steps[end - 1].key.slot), step.link? as usize);
                 let adjacent_node = linked_tile.adjacent_nodes(node).first()?;
@@ -67,8 +67,8 @@ impl Query {
 
     fn write_walk(&mut self, from: Vec3, to: Vec3, path: &mut Path) -> f32 {
         let mesh = &self.mesh.0;
-        self.taut.pull(mesh, &self.planner.rules, plan(from), plan(to));
-        let (faces, bends, first) = (&self.taut.faces, &self.taut.bends, path.polygons.len());
+        self.puller.pull(mesh, &self.planner.rules, plan(from), plan(to));
+        let (faces, bends, first) = (&self.puller.faces, &self.puller.bends, path.polygons.len());
         path.polygons.extend(faces.iter().map(|&key| mesh.id(key)));
         path.points.push(from);
         path.anchors.push(first as u32);
@@ -77,7 +77,7 @@ impl Query {
         for (k, bend) in bends.iter().enumerate().skip(1) {
             let is_last = k + 1 == bends.len();
             let position = if is_last { to } else { self.heights.on_ground(mesh, faces[bend.face], bend.at) };
-            let leg = self.taut.rates[bends[k - 1].face] * last.at().distance(bend.at);
+            let leg = self.puller.rates[bends[k - 1].face] * last.at().distance(bend.at);
             path.cost +=
                 stretched(if is_repriced { self.line_cost(last, position) } else { leg }, last.position, position);
             (last, planned) = (MeshPoint { key: faces[bend.face], position }, planned + leg);

@@ -5,11 +5,11 @@
 
 use glam::Vec3;
 
-use super::coarse::Coarse;
-use super::exact::Exact;
-use super::fine::Fine;
+use super::coarse::CoarseSearch;
+use super::exact::ExactSearch;
+use super::polygon_search::PolygonSearch;
 use super::penalty::{Penalty, charge};
-use super::task::{Outcome, Step, Task};
+use super::input::{SearchOutcome, CorridorStep, SearchInput};
 use super::trace::trace;
 use crate::math::geometry::{greater, height_range, lesser};
 use crate::mesh::filter::{FilterRules, set_bits};
@@ -17,23 +17,23 @@ use crate::mesh::{MeshData, MeshPoint, PolyRef};
 
 /// Ends nearer than this many tiles are searched polygon by polygon first. The coarse graph is faster even there, but
 /// gives longer paths.
-const NEAR: f32 = 1.5;
+const NEAR_TILES: f32 = 1.5;
 
 /// A search by polygons that takes more expansions than this has a long way round, and turns to the coarse graph.
-const PATIENCE: u64 = 400;
+const POLYGON_BUDGET: u64 = 400;
 
 /// Where the costs of the ground differ, the coarse graph is less accurate, so the polygon search serves up to this
 /// many tiles.
-const WEIGHTED_NEAR: f32 = 4.0;
+const WEIGHTED_NEAR_TILES: f32 = 4.0;
 /// The polygon search also gets this many expansions there.
-const WEIGHTED_PATIENCE: u64 = 4000;
+const WEIGHTED_POLYGON_BUDGET: u64 = 4000;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 enum Method {
     /// The straight line, already in `line`.
     #[default]
     Line,
-    Fine,
+    Polygons,
     Coarse,
     Exact,
 }
@@ -41,7 +41,7 @@ enum Method {
 /// The searches that have been started towards the present goal.
 #[derive(Clone, Copy, Debug, Default)]
 struct Tried {
-    fine: bool,
+    polygon_search: bool,
     coarse: bool,
 }
 
@@ -64,12 +64,12 @@ pub struct Planner {
     method: Method,
     has_tried: Tried,
     /// The expansions that the polygon search has left before the coarse graph takes over.
-    patience: u64,
+    polygon_budget: u64,
     /// The polygons under the straight line, and its cost. The cost is infinite if the line is blocked.
     line: (Vec<PolyRef>, f32),
-    fine: Fine,
-    coarse: Coarse,
-    exact: Exact,
+    polygon_search: PolygonSearch,
+    coarse: CoarseSearch,
+    exact: ExactSearch,
 }
 
 impl Planner {
@@ -86,11 +86,11 @@ impl Planner {
             is_exact: false,
             method: Method::Line,
             has_tried: Tried::default(),
-            patience: 0,
+            polygon_budget: 0,
             line: (Vec::new(), 0.0),
-            fine: Fine::default(),
-            coarse: Coarse::default(),
-            exact: Exact::default(),
+            polygon_search: PolygonSearch::default(),
+            coarse: CoarseSearch::default(),
+            exact: ExactSearch::default(),
         }
     }
 
@@ -117,13 +117,13 @@ impl Planner {
 
     /// The penalties that later searches pay. If there are any, searches go polygon by polygon.
     pub fn penalties(&mut self) -> &mut Vec<Penalty> {
-        &mut self.fine.penalties
+        &mut self.polygon_search.penalties
     }
 
     /// Forgets earlier searches, but keeps their memory.
     pub fn reset(&mut self) {
         (self.is_finished, self.expansions) = (true, 0);
-        self.fine.penalties.clear();
+        self.polygon_search.penalties.clear();
     }
 
     /// Drops what is cached about the mesh. This must be called before searching another mesh.
@@ -142,7 +142,7 @@ impl Planner {
     fn try_line(&mut self, mesh: &MeshData) -> bool {
         let (start, goal) = (self.start, self.goal);
         self.line.0.clear();
-        if start.key == goal.key && self.fine.penalties.is_empty() {
+        if start.key == goal.key && self.polygon_search.penalties.is_empty() {
             self.line.0.push(start.key);
             self.line.1 = start.at().distance(goal.at()) * mesh.rate(start.key, &self.rules);
             return true;
@@ -151,7 +151,7 @@ impl Planner {
         let arrives = line.hit.is_none()
             && (line.key == goal.key || (mesh.on_ground(line.key, line.at).y - goal.position.y).abs() < 0.01);
         let penalty =
-            charge(&self.fine.penalties, [start.at(), goal.at()], height_range([start.position.y, goal.position.y]));
+            charge(&self.polygon_search.penalties, [start.at(), goal.at()], height_range([start.position.y, goal.position.y]));
         self.line.1 = if arrives { line.cost + penalty } else { f32::INFINITY };
         arrives
     }
@@ -166,37 +166,37 @@ impl Planner {
         if self.line.1 <= distance * self.rules.cheapest * 1.0001 && !could_be_shorter {
             (self.method, self.is_finished) = (Method::Line, true);
         } else if self.is_exact && is_reachable {
-            self.turn_to(mesh, Method::Exact);
-        } else if self.fine.penalties.is_empty() && distance > NEAR * mesh.header.tile_size {
-            self.turn_to(mesh, Method::Coarse);
+            self.switch_to(mesh, Method::Exact);
+        } else if self.polygon_search.penalties.is_empty() && distance > NEAR_TILES * mesh.header.tile_size {
+            self.switch_to(mesh, Method::Coarse);
         } else {
-            self.turn_to(mesh, Method::Fine);
+            self.switch_to(mesh, Method::Polygons);
         }
     }
 
-    fn turn_to(&mut self, mesh: &MeshData, method: Method) {
-        let task = Task { mesh, rules: &self.rules, start: self.start, goal: self.goal };
+    fn switch_to(&mut self, mesh: &MeshData, method: Method) {
+        let input = SearchInput { mesh, rules: &self.rules, start: self.start, goal: self.goal };
         self.method = method;
         match method {
             Method::Line => {}
-            Method::Fine => {
-                let patience = if self.rules.dearest > self.rules.cheapest { WEIGHTED_PATIENCE } else { PATIENCE };
-                (self.patience, self.has_tried.fine) =
-                    (if self.fine.penalties.is_empty() { patience } else { u64::MAX }, true);
-                self.fine.start(&task);
+            Method::Polygons => {
+                let polygon_budget = if self.rules.dearest > self.rules.cheapest { WEIGHTED_POLYGON_BUDGET } else { POLYGON_BUDGET };
+                (self.polygon_budget, self.has_tried.polygon_search) =
+                    (if self.polygon_search.penalties.is_empty() { polygon_budget } else { u64::MAX }, true);
+                self.polygon_search.start(&input);
             }
             Method::Coarse => {
                 self.has_tried.coarse = true;
-                self.expansions += self.coarse.start(&task);
+                self.expansions += self.coarse.start(&input);
             }
-            Method::Exact => self.exact.start(&task),
+            Method::Exact => self.exact.start(&input),
         }
     }
 
     /// Returns whether the coarse graph's result should be searched again polygon by polygon. A coarse path must pass
     /// through nodes, and where costs differ, the detours to them may make it choose the wrong side of something.
-    fn is_doubtful(&self, mesh: &MeshData) -> bool {
-        if self.has_tried.fine || self.rules.dearest == self.rules.cheapest {
+    fn needs_refining(&self, mesh: &MeshData) -> bool {
+        if self.has_tried.polygon_search || self.rules.dearest == self.rules.cheapest {
             return false;
         }
         let rates =
@@ -207,51 +207,51 @@ impl Planner {
         let dearer_end = greater(mesh.rate(self.start.key, &self.rules), mesh.rate(self.goal.key, &self.rules));
         // The detours grow with the cost at the ends, and matter less the more the whole way costs.
         let size = mesh.header.tile_size;
-        least < most && (distance < WEIGHTED_NEAR * size || self.coarse.cost() < NEAR * size * dearer_end)
+        least < most && (distance < WEIGHTED_NEAR_TILES * size || self.coarse.cost() < NEAR_TILES * size * dearer_end)
     }
 
     /// Searches on for at most `budget` expansions. Says whether the search is finished.
     pub fn run(&mut self, mesh: &MeshData, mut budget: u64) -> bool {
         while !self.is_finished && budget > 0 {
-            let task = Task { mesh, rules: &self.rules, start: self.start, goal: self.goal };
-            let granted = if self.method == Method::Fine { budget.min(self.patience) } else { budget };
+            let input = SearchInput { mesh, rules: &self.rules, start: self.start, goal: self.goal };
+            let granted = if self.method == Method::Polygons { budget.min(self.polygon_budget) } else { budget };
             let mut left = granted;
             let outcome = match self.method {
-                Method::Line => Outcome::Found,
-                Method::Fine => self.fine.run(&task, &mut left),
-                Method::Coarse => self.coarse.run(&task, &mut left),
-                Method::Exact => self.exact.run(&task, &mut left),
+                Method::Line => SearchOutcome::Found,
+                Method::Polygons => self.polygon_search.run(&input, &mut left),
+                Method::Coarse => self.coarse.run(&input, &mut left),
+                Method::Exact => self.exact.run(&input, &mut left),
             };
             budget -= granted - left;
             self.expansions += granted - left;
-            self.patience = self.patience.saturating_sub(granted - left);
+            self.polygon_budget = self.polygon_budget.saturating_sub(granted - left);
             self.react(mesh, outcome);
         }
         self.is_finished
     }
 
     /// Decides what follows from a search's outcome: the end, another method, or a nearer goal.
-    fn react(&mut self, mesh: &MeshData, outcome: Outcome) {
-        let task = Task { mesh, rules: &self.rules, start: self.start, goal: self.goal };
+    fn react(&mut self, mesh: &MeshData, outcome: SearchOutcome) {
+        let input = SearchInput { mesh, rules: &self.rules, start: self.start, goal: self.goal };
         match (outcome, self.method) {
-            (Outcome::Unfinished, Method::Fine) if self.patience == 0 && self.has_tried.coarse => {
+            (SearchOutcome::Unfinished, Method::Polygons) if self.polygon_budget == 0 && self.has_tried.coarse => {
                 (self.method, self.is_finished) = (Method::Coarse, true);
             }
-            (Outcome::Unfinished, Method::Fine) if self.patience == 0 => self.turn_to(mesh, Method::Coarse),
-            (Outcome::Unfinished, _) => {}
-            (Outcome::Found, Method::Fine | Method::Coarse) if self.is_exact => self.turn_to(mesh, Method::Exact),
-            (Outcome::Found, Method::Coarse) if self.is_doubtful(mesh) => self.turn_to(mesh, Method::Fine),
-            (Outcome::Found, _) => self.is_finished = true,
-            (Outcome::Exhausted, Method::Exact) => {
+            (SearchOutcome::Unfinished, Method::Polygons) if self.polygon_budget == 0 => self.switch_to(mesh, Method::Coarse),
+            (SearchOutcome::Unfinished, _) => {}
+            (SearchOutcome::Found, Method::Polygons | Method::Coarse) if self.is_exact => self.switch_to(mesh, Method::Exact),
+            (SearchOutcome::Found, Method::Coarse) if self.needs_refining(mesh) => self.switch_to(mesh, Method::Polygons),
+            (SearchOutcome::Found, _) => self.is_finished = true,
+            (SearchOutcome::Exhausted, Method::Exact) => {
                 // The islands promised a way, so only rounding on a degenerate polygon can have hidden it.
                 tracing::warn!(start = %self.start.position, goal = %self.goal.position, "an exact search lost its way");
                 self.is_exact = false;
                 self.begin(mesh);
             }
-            (Outcome::Exhausted, method) => {
+            (SearchOutcome::Exhausted, method) => {
                 let reached = |key| {
-                    if method == Method::Fine {
-                        self.fine.has_reached(&task, key)
+                    if method == Method::Polygons {
+                        self.polygon_search.has_reached(&input, key)
                     } else {
                         self.coarse.has_reached(key)
                     }
@@ -270,27 +270,27 @@ impl Planner {
     /// Returns the search's estimate of the cost of its path. An exact search gives none.
     pub fn cost(&self) -> f32 {
         let found = match self.method {
-            Method::Fine => self.fine.cost(),
+            Method::Polygons => self.polygon_search.cost(),
             Method::Coarse => self.coarse.cost(),
             Method::Line | Method::Exact => f32::INFINITY,
         };
         found.min(self.line.1)
     }
 
-    /// The faces under the straight line and its cost, if it is clear.
+    /// The polygons under the straight line and its cost, if it is clear.
     pub fn line(&self) -> Option<(&[PolyRef], f32)> {
         self.line.1.is_finite().then_some((&self.line.0, self.line.1))
     }
 
     /// The corridor of a finished search; empty if it was settled by the straight line.
-    pub fn corridor(&mut self, mesh: &MeshData, steps: &mut Vec<Step>) {
+    pub fn corridor(&mut self, mesh: &MeshData, steps: &mut Vec<CorridorStep>) {
         debug_assert!(self.is_finished, "only a finished search has a corridor");
         steps.clear();
         match self.method {
             Method::Line => {}
-            Method::Fine => self.fine.corridor(steps),
+            Method::Polygons => self.polygon_search.corridor(steps),
             Method::Coarse => {
-                self.coarse.corridor(&Task { mesh, rules: &self.rules, start: self.start, goal: self.goal }, steps)
+                self.coarse.corridor(&SearchInput { mesh, rules: &self.rules, start: self.start, goal: self.goal }, steps)
             }
             Method::Exact => self.exact.corridor(steps),
         }
@@ -299,7 +299,7 @@ impl Planner {
     /// Visits the places at which a finished search of the coarse graph enters each tile.
     pub fn portals(&mut self, mesh: &MeshData, visit: impl FnMut(MeshPoint)) {
         if self.method == Method::Coarse {
-            self.coarse.portals(&Task { mesh, rules: &self.rules, start: self.start, goal: self.goal }, visit);
+            self.coarse.portals(&SearchInput { mesh, rules: &self.rules, start: self.start, goal: self.goal }, visit);
         }
     }
 }

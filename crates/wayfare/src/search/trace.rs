@@ -5,7 +5,7 @@
 
 use glam::Vec2;
 
-use super::fan::{Side, fan};
+use super::fan::{TurnSide, fan};
 use crate::math::geometry::{after, closest_on_segment, greater, lesser, ring};
 use crate::mesh::filter::FilterRules;
 use crate::mesh::{Edge, MeshData, PolyRef};
@@ -24,17 +24,17 @@ pub struct Trace {
     /// How far the line got, seen from above.
     pub distance: f32,
     pub cost: f32,
-    pub hit: Option<Hit>,
+    pub hit: Option<WallHit>,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Hit {
+pub struct WallHit {
     /// The edge that stopped the line, with the mesh on its left.
     pub wall: [Vec2; 2],
     pub behind: PolyRef,
 }
 
-struct Line {
+struct TracedLine {
     from: Vec2,
     to: Vec2,
     direction: Vec2,
@@ -42,23 +42,23 @@ struct Line {
     tolerance: f32,
 }
 
-/// How the line leaves a face: how far along, and through which edge or at which vertex.
+/// How the line leaves a polygon: how far along, and through which edge or at which vertex.
 #[derive(Clone, Copy)]
-struct Exit {
+struct LineExit {
     distance: f32,
     index: usize,
     at_vertex: bool,
 }
 
-impl Line {
+impl TracedLine {
     #[inline(always)]
-    fn exit(&self, edges: &[Edge]) -> Option<Exit> {
+    fn exit(&self, edges: &[Edge]) -> Option<LineExit> {
         let left = |edge: &Edge| self.direction.perp_dot(edge.at - self.from);
         let mut previous = (edges.len() - 1, left(edges.last()?));
         for (k, edge) in edges.iter().enumerate() {
             let (a, b) = (previous.1, left(edge));
             if (a < -self.tolerance) & (b > self.tolerance) {
-                return Some(Exit {
+                return Some(LineExit {
                     distance: self.crossing(edges[previous.0].at, edge.at, a / (a - b)),
                     index: previous.0,
                     at_vertex: false,
@@ -71,10 +71,10 @@ impl Line {
             closest_on_segment(self.to, a, b).distance_squared(self.to) <= self.tolerance * self.tolerance
         };
         if ring(edges).any(|(a, b)| ends_on(a.at, b.at)) {
-            return Some(Exit { distance: self.length, index: 0, at_vertex: false });
+            return Some(LineExit { distance: self.length, index: 0, at_vertex: false });
         }
         let on_line = edges.iter().enumerate().filter(|(_, edge)| left(edge).abs() <= self.tolerance);
-        let exits = on_line.map(|(index, edge)| Exit {
+        let exits = on_line.map(|(index, edge)| LineExit {
             distance: self.direction.dot(edge.at - self.from),
             index,
             at_vertex: true,
@@ -93,7 +93,7 @@ impl Line {
     }
 }
 
-/// Follows the line from `from`, which is in the face `key`, to `to`. `visit` gets the faces in order, each a
+/// Follows the line from `from`, which is in the polygon `key`, to `to`. `visit` gets the polygons in order, each a
 /// neighbour of the one before.
 #[inline]
 pub fn trace(
@@ -105,7 +105,7 @@ pub fn trace(
     mut visit: impl FnMut(PolyRef),
 ) -> Trace {
     let (length, tolerance) = (from.distance(to), tolerance(from, to));
-    let line = Line { from, to, direction: (to - from) / length, length, tolerance };
+    let line = TracedLine { from, to, direction: (to - from) / length, length, tolerance };
     let mut linked_tile = mesh.linked_tile(key.slot);
     let mut face = linked_tile.face(key.index);
     let (mut rate, mut distance, mut cost, mut stalls) = (rules.rate_of(face), 0.0, 0.0, 0);
@@ -115,9 +115,9 @@ pub fn trace(
         let exit = if length > tolerance {
             line.exit(edges)
         } else {
-            Some(Exit { distance: length, index: 0, at_vertex: false })
+            Some(LineExit { distance: length, index: 0, at_vertex: false })
         };
-        let exit = exit.unwrap_or(Exit { distance, index: 0, at_vertex: true });
+        let exit = exit.unwrap_or(LineExit { distance, index: 0, at_vertex: true });
         if exit.distance >= length - tolerance {
             return Trace { key, at: to, distance: length, cost: cost + rate * (length - distance), hit: None };
         }
@@ -140,7 +140,7 @@ pub fn trace(
                         continue;
                     }
                 }
-                Hit { wall: [edges[exit.index].at, edges[after(exit.index, edges.len())].at], behind: next }
+                WallHit { wall: [edges[exit.index].at, edges[after(exit.index, edges.len())].at], behind: next }
             }
             Err(hit) => hit,
         };
@@ -154,11 +154,11 @@ pub fn trace(
 fn pass_vertices(
     mesh: &MeshData,
     rules: &FilterRules,
-    line: &Line,
+    line: &TracedLine,
     key: PolyRef,
-    exit: Exit,
+    exit: LineExit,
     visit: &mut impl FnMut(PolyRef),
-) -> Result<PolyRef, Hit> {
+) -> Result<PolyRef, WallHit> {
     let (edges, mut pass) = (mesh.edges(key), |at| pass_vertex(mesh, rules, line, key, at, exit.distance, visit));
     let vertex = edges[exit.index].at;
     pass(vertex).or_else(|hit| {
@@ -175,35 +175,35 @@ fn pass_vertices(
     })
 }
 
-/// The face round a vertex that carries the line furthest, after visiting those between; or the wall that stops it.
+/// The polygon round a vertex that carries the line furthest, after visiting those between; or the wall that stops it.
 #[cold]
 fn pass_vertex(
     mesh: &MeshData,
     rules: &FilterRules,
-    line: &Line,
+    line: &TracedLine,
     first: PolyRef,
     vertex: Vec2,
     distance: f32,
     visit: &mut impl FnMut(PolyRef),
-) -> Result<PolyRef, Hit> {
+) -> Result<PolyRef, WallHit> {
     let mut best = (distance, f32::INFINITY, None);
-    let mut hit = (f32::NEG_INFINITY, Hit { wall: [vertex, vertex + line.direction.perp()], behind: PolyRef::NONE });
-    for side in [Side::Left, Side::Right] {
-        for (steps, blade) in fan(mesh, rules, first, vertex, side).enumerate() {
+    let mut hit = (f32::NEG_INFINITY, WallHit { wall: [vertex, vertex + line.direction.perp()], behind: PolyRef::NONE });
+    for side in [TurnSide::Left, TurnSide::Right] {
+        for (steps, around) in fan(mesh, rules, first, vertex, side).enumerate() {
             let (reach, rate) =
-                (line.exit(mesh.edges(blade.key)).map_or(distance, |exit| exit.distance), mesh.rate(blade.key, rules));
+                (line.exit(mesh.edges(around.key)).map_or(distance, |exit| exit.distance), mesh.rate(around.key, rules));
             // Along the border of two areas, the cheaper one counts.
             if reach > distance && (rate < best.1 || (rate == best.1 && reach > best.0)) {
-                best = (reach, rate, Some((side, steps, blade.key)));
+                best = (reach, rate, Some((side, steps, around.key)));
             }
-            let wall = if side == Side::Left { [blade.tip, vertex] } else { [vertex, blade.tip] };
+            let wall = if side == TurnSide::Left { [around.tip, vertex] } else { [vertex, around.tip] };
             let head_on = line.direction.perp_dot((wall[1] - wall[0]).normalize_or_zero());
-            if mesh.rate(blade.next, rules).is_infinite() && head_on > hit.0 {
-                hit = (head_on, Hit { wall, behind: blade.next });
+            if mesh.rate(around.next, rules).is_infinite() && head_on > hit.0 {
+                hit = (head_on, WallHit { wall, behind: around.next });
             }
         }
     }
     let (side, steps, key) = best.2.ok_or(hit.1)?;
-    fan(mesh, rules, first, vertex, side).take(steps).skip(1).for_each(|blade| visit(blade.key));
+    fan(mesh, rules, first, vertex, side).take(steps).skip(1).for_each(|around| visit(around.key));
     Ok(key)
 }

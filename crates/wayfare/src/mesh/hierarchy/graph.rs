@@ -7,7 +7,7 @@
 //! Most tiles are *plain* under most rules: all of their ground is open and costs the same. All such rules share a graph.
 
 use super::flood::{Flood, UNREACHED};
-use super::rows::{Row, Rows, Size};
+use super::rows::{Row, Rows, GraphSize};
 use crate::math::geometry::{greater, lesser};
 use crate::mesh::LinkedTile;
 use crate::mesh::filter::{FilterRules, set_bits};
@@ -63,8 +63,8 @@ impl LinkedTile {
     }
 
     #[inline]
-    fn size(&self) -> Size {
-        Size { nodes: self.nodes.len(), polygons: self.adjacency.faces.len() }
+    fn size(&self) -> GraphSize {
+        GraphSize { nodes: self.nodes.len(), polygons: self.adjacency.faces.len() }
     }
 
     /// Whether it has too many nodes to work out all of its rows.

@@ -14,15 +14,15 @@ use crate::mesh::{LinkedTile, Table};
 pub const UNLABELLED: u32 = u32::MAX;
 
 /// A slot, and a region of its tile.
-pub type Region = (u32, u32);
+pub type RegionRef = (u32, u32);
 
-/// Visits each of a linked tile's regions that is `wanted` with a region that it touches, once for each crossing.
+/// Visits each of a tile's regions that is `wanted` with a region that it touches, once for each crossing.
 #[inline]
 pub fn contacts(
     table: &Table<LinkedTile>,
     linked_tile: &LinkedTile,
     wanted: impl Fn(u32) -> bool,
-    mut visit: impl FnMut(u32, Region),
+    mut visit: impl FnMut(u32, RegionRef),
 ) {
     let region =
         |linked_tile: &LinkedTile, node: usize| linked_tile.tile().regions[linked_tile.nodes[node].poly as usize];
@@ -43,7 +43,7 @@ pub fn label_all(table: &mut Table<LinkedTile>) -> u32 {
         count = ranges[slot as usize].end;
     }
     let mut sets = Sets::new(count);
-    let number = |(slot, region): Region| ranges[slot as usize].start as u32 + region;
+    let number = |(slot, region): RegionRef| ranges[slot as usize].start as u32 + region;
     for (slot, linked_tile) in table.iter() {
         contacts(table, linked_tile, |_| true, |region, other| sets.join(number((slot, region)), number(other)));
     }
@@ -59,19 +59,19 @@ pub fn label_all(table: &mut Table<LinkedTile>) -> u32 {
 /// Searches that spread in step from the regions round an edit, and merge where they meet.
 struct Fronts {
     sets: Sets,
-    owners: FxHashMap<Region, u32>,
-    visited: Vec<Region>,
-    queue: VecDeque<Region>,
+    owners: FxHashMap<RegionRef, u32>,
+    visited: Vec<RegionRef>,
+    queue: VecDeque<RegionRef>,
 }
 
 /// Mends the labels after an edit. `seeds` are the new regions, and all that touched a region that is gone.
 ///
 /// It stops as soon as every old island has at most one front left and no front has two islands, so its cost is
 /// that of the way round the edit, or of the smaller side if an island has been cut in two.
-pub fn relabel(table: &mut Table<LinkedTile>, seeds: &[Region], next_label: &mut u32) {
+pub fn relabel(table: &mut Table<LinkedTile>, seeds: &[RegionRef], next_label: &mut u32) {
     let label =
-        |(slot, region): Region| table.get(slot).map_or(UNLABELLED, |linked_tile| linked_tile.islands[region as usize]);
-    let is_new = |region: &Region| label(*region) == UNLABELLED;
+        |(slot, region): RegionRef| table.get(slot).map_or(UNLABELLED, |linked_tile| linked_tile.islands[region as usize]);
+    let is_new = |region: &RegionRef| label(*region) == UNLABELLED;
     let new = seeds.iter().copied().filter(is_new);
     let mut fronts = Fronts {
         sets: Sets::new(seeds.len()),
@@ -124,7 +124,7 @@ impl Fronts {
 
     /// Returns the label that each unfinished front keeps, or `None` while that is not decided. The regions beyond a
     /// front have the labels of its queued regions, so it is decided once fronts and labels match one to one.
-    fn verdict(&mut self, label: impl Fn(Region) -> u32) -> Option<FxHashMap<u32, u32>> {
+    fn verdict(&mut self, label: impl Fn(RegionRef) -> u32) -> Option<FxHashMap<u32, u32>> {
         let (mut by_front, mut by_label) = (FxHashMap::default(), FxHashMap::default());
         for &region in &self.queue {
             let (front, label) = (self.sets.find(self.owners[&region]), label(region));

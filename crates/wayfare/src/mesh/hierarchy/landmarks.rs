@@ -3,7 +3,7 @@
 //!
 //! That bound holds as long as no edge of the graph is cheaper than the difference across it. So landmarks take every
 //! door to be open, and serve any keys. An edit that only raises costs keeps the bound, and its tiles [`inherit`] their
-//! landmark costs. After any other edit, [`settle`] lowers them until the bound holds again.
+//! landmark costs. After any other edit, [`lower_costs`] lowers them until the bound holds again.
 
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
@@ -12,7 +12,7 @@ use glam::Vec2;
 use wide::f32x16;
 
 use super::graph::RowFinder;
-use super::nodes::{LANDMARKS, LandmarkCosts, Node};
+use super::nodes::{LANDMARKS, LandmarkCosts, GraphNode};
 use crate::math::geometry::{Rect, along, lesser};
 use crate::math::queue::Queue;
 use crate::mesh::filter::FilterRules;
@@ -25,8 +25,8 @@ pub const UNKNOWN: f32 = 1e30;
 /// An island with fewer nodes than this is searched quickly enough without landmarks.
 const LEAST_NODES: usize = 32;
 
-/// The nodes of all linked tiles, numbered in one row.
-struct Nodes<'a> {
+/// The nodes of all tiles, numbered in one row.
+struct NumberedNodes<'a> {
     table: &'a Table<LinkedTile>,
     /// By slot.
     firsts: Vec<u32>,
@@ -34,13 +34,13 @@ struct Nodes<'a> {
     slots: Vec<u32>,
 }
 
-/// Picks landmarks round the edge of each island, and returns every linked tile's landmark costs.
-pub fn survey(table: &Table<LinkedTile>, rules: &FilterRules, workers: Workers) -> Vec<(u32, Arc<[LandmarkCosts]>)> {
+/// Picks landmarks round the edge of each island, and returns every tile's landmark costs.
+pub fn select_landmarks(table: &Table<LinkedTile>, rules: &FilterRules, workers: Workers) -> Vec<(u32, Arc<[LandmarkCosts]>)> {
     let rules = &rules.with_all_keys();
     let whole: Vec<&LinkedTile> =
         table.iter().map(|(_, linked_tile)| linked_tile).filter(|linked_tile| !linked_tile.is_crowded()).collect();
     workers.map_with(&whole, RowFinder::default, |finder, linked_tile| linked_tile.graph(rules).complete(finder));
-    let mut nodes = Nodes { table, firsts: vec![0; table.slot_count()], slots: Vec::new() };
+    let mut nodes = NumberedNodes { table, firsts: vec![0; table.slot_count()], slots: Vec::new() };
     let mut islands: BTreeMap<u32, Vec<(u32, Vec2)>> = BTreeMap::new();
     for (slot, linked_tile) in table.iter() {
         nodes.firsts[slot as usize] = nodes.slots.len() as u32;
@@ -70,7 +70,7 @@ fn pick(members: &[(u32, Vec2)], k: usize) -> Option<u32> {
     members.iter().min_by_key(|member| member.1.distance_squared(spot).to_bits()).map(|member| member.0)
 }
 
-impl Nodes<'_> {
+impl NumberedNodes<'_> {
     /// Dijkstra's search. Costs within a tile are already the least, so only a node entered from outside is queued.
     fn costs_from(&self, sources: impl Iterator<Item = u32>, rules: &FilterRules) -> Vec<f32> {
         let (mut costs, mut queue) = (vec![UNKNOWN; self.slots.len()], Queue::default());
@@ -134,19 +134,19 @@ fn region(linked_tile: &LinkedTile, node: usize) -> usize {
 /// old node at its place. The result is `None` if some node has no such predecessor.
 pub fn inherit(old: &LinkedTile, new: &LinkedTile) -> Option<Vec<Arc<[LandmarkCosts]>>> {
     let surface = |linked_tile: &LinkedTile, poly: u32| linked_tile.tile().polygons.polys[poly as usize].ground.surface;
-    let forerunner = |index: usize| {
+    let predecessor = |index: usize| {
         let node = &new.nodes[index];
         if let Some(end) = new.end_of(index) {
             let same = old.node_of(end.link, end.end)?;
             return old.end_of(same).filter(|old| LinkEnd { poly: end.poly, ..**old } == *end).map(|_| same);
         }
         let middle = node.low.midpoint(node.high);
-        let holds = |other: &Node| {
+        let holds = |other: &GraphNode| {
             (other.low..=other.high).contains(&middle) && surface(old, other.poly) == surface(new, node.poly)
         };
         old.nodes_on(node.side).find(|(_, other)| holds(other)).map(|(index, _)| index as usize)
     };
-    let sources: Vec<usize> = (0..new.nodes.len()).map(forerunner).collect::<Option<_>>()?;
+    let sources: Vec<usize> = (0..new.nodes.len()).map(predecessor).collect::<Option<_>>()?;
     let is_same = sources.iter().copied().eq(0..old.nodes.len());
     let carry = |landmark_costs: &Arc<[LandmarkCosts]>| {
         if is_same { landmark_costs.clone() } else { sources.iter().map(|&node| landmark_costs[node]).collect() }
@@ -156,7 +156,7 @@ pub fn inherit(old: &LinkedTile, new: &LinkedTile) -> Option<Vec<Arc<[LandmarkCo
 
 /// Lowers the landmark costs of these tiles to what their neighbours allow, and passes on every drop of a tenth of a
 /// tile or more. Smaller drops would cost more time to spread than they cost in path length.
-pub fn settle(table: &mut Table<LinkedTile>, changed: &[u32], layer: usize, rules: &FilterRules, tile_size: f32) {
+pub fn lower_costs(table: &mut Table<LinkedTile>, changed: &[u32], filter_index: usize, rules: &FilterRules, tile_size: f32) {
     let (rules, mut finder) = (&rules.with_all_keys(), RowFinder::default());
     let slack = 0.1 * tile_size * rules.cheapest;
     let mut pending: VecDeque<u32> = changed.iter().copied().collect();
@@ -164,13 +164,13 @@ pub fn settle(table: &mut Table<LinkedTile>, changed: &[u32], layer: usize, rule
     while let Some(slot) = pending.pop_front() {
         queued.remove(&slot);
         let Some(linked_tile) = table.get(slot) else { continue };
-        let landmark_costs = lowered(table, linked_tile, layer, rules, &mut finder);
+        let landmark_costs = lowered(table, linked_tile, filter_index, rules, &mut finder);
         for (node, ours) in landmark_costs.iter().enumerate() {
             for adjacent_node in linked_tile.adjacent_nodes(node) {
                 let cost = linked_tile.crossing_cost(node, adjacent_node, rules) + slack;
                 let Some(theirs) = table
                     .get(adjacent_node.slot)
-                    .map(|other| &other.landmark_costs[layer][adjacent_node.node as usize])
+                    .map(|other| &other.landmark_costs[filter_index][adjacent_node.node as usize])
                 else {
                     continue;
                 };
@@ -182,7 +182,7 @@ pub fn settle(table: &mut Table<LinkedTile>, changed: &[u32], layer: usize, rule
             }
         }
         if let Some(linked_tile) = table.get_mut(slot) {
-            linked_tile.landmark_costs[layer] = landmark_costs.into();
+            linked_tile.landmark_costs[filter_index] = landmark_costs.into();
         }
     }
 }
@@ -191,13 +191,13 @@ pub fn settle(table: &mut Table<LinkedTile>, changed: &[u32], layer: usize, rule
 fn lowered(
     table: &Table<LinkedTile>,
     linked_tile: &LinkedTile,
-    layer: usize,
+    filter_index: usize,
     rules: &FilterRules,
     finder: &mut RowFinder,
 ) -> Vec<LandmarkCosts> {
     let lower = |ours: f32x16, theirs: f32x16, cost: f32| ours.fast_min(theirs + cost);
     let mut entered: Vec<f32x16> =
-        linked_tile.landmark_costs[layer].iter().map(|&landmark_costs| landmark_costs.into()).collect();
+        linked_tile.landmark_costs[filter_index].iter().map(|&landmark_costs| landmark_costs.into()).collect();
     for (node, ours) in entered.iter_mut().enumerate() {
         for (adjacent_node, other) in linked_tile
             .adjacent_nodes(node)
@@ -205,7 +205,7 @@ fn lowered(
             .filter_map(|adjacent_node| Some((adjacent_node, table.get(adjacent_node.slot)?)))
         {
             let back = other.crossing_cost(adjacent_node.node as usize, adjacent_node, rules);
-            *ours = lower(*ours, other.landmark_costs[layer][adjacent_node.node as usize].into(), back);
+            *ours = lower(*ours, other.landmark_costs[filter_index][adjacent_node.node as usize].into(), back);
         }
     }
     if linked_tile.is_crowded() {

@@ -12,4 +12,4 @@ pub use flood::{Flood, UNREACHED};
 pub use graph::{RowFinder, TileGraph};
 pub use landmarks::UNKNOWN;
 pub use nodes::{LANDMARKS, LandmarkCosts};
-pub use rows::Ways;
+pub use rows::NextPolygons;

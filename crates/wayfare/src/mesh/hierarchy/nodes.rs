@@ -18,7 +18,7 @@ pub type LandmarkCosts = [f32; LANDMARKS];
 pub const AT_LINK: u8 = 4;
 
 #[derive(Clone, Copy, Debug)]
-pub struct Node {
+pub struct GraphNode {
     pub at: Vec2,
     pub poly: u32,
     pub side: u8,
@@ -28,7 +28,7 @@ pub struct Node {
 }
 
 /// The nodes on a tile's border, ordered by side. Long edges are cut at fixed places, so that neighbours agree.
-pub fn border_nodes(tile: &Tile, tile_size: f32) -> Vec<Node> {
+pub fn border_nodes(tile: &Tile, tile_size: f32) -> Vec<GraphNode> {
     let spacing = tile_size / NODES_PER_SIDE;
     let mut nodes = Vec::with_capacity(tile.seams.len() + 8);
     for seam in &tile.seams {
@@ -37,7 +37,7 @@ pub fn border_nodes(tile: &Tile, tile_size: f32) -> Vec<Node> {
         for piece in first..last.max(first + 1) {
             let low = if piece == first { seam.low } else { greater(piece as f32 * spacing, seam.low) };
             let high = if piece + 1 >= last { seam.high } else { lesser((piece + 1) as f32 * spacing, seam.high) };
-            nodes.push(Node { at: seam.point(low.midpoint(high)), poly: seam.poly, side: seam.side, low, high });
+            nodes.push(GraphNode { at: seam.point(low.midpoint(high)), poly: seam.poly, side: seam.side, low, high });
         }
     }
     nodes

@@ -11,7 +11,7 @@ const MAX_PRICINGS: usize = 8;
 
 /// How many nodes and polygons a tile has.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Size {
+pub struct GraphSize {
     pub nodes: usize,
     pub polygons: usize,
 }
@@ -20,28 +20,28 @@ pub struct Size {
 #[derive(Debug, Default)]
 pub struct Graphs {
     plain: OnceLock<Rows>,
-    priced: OnceLock<Box<Priced>>,
+    priced: OnceLock<Box<PricedGraph>>,
 }
 
 /// A graph for one set of costs and open doors. It is an element of a linked list.
 #[derive(Debug)]
-struct Priced {
+struct PricedGraph {
     rates: Box<[f32]>,
     doors: Box<[bool]>,
     rows: Rows,
-    next: OnceLock<Box<Priced>>,
+    next: OnceLock<Box<PricedGraph>>,
 }
 
 impl Graphs {
     #[inline]
-    pub fn plain(&self, size: Size) -> &Rows {
+    pub fn plain(&self, size: GraphSize) -> &Rows {
         self.plain.get_or_init(|| Rows::new(size))
     }
 
     /// The rows for the rate of each of the tile's areas, and for whether each of its doors is passed; `None` if there is no room.
     pub fn priced(
         &self,
-        size: Size,
+        size: GraphSize,
         rates: impl Iterator<Item = f32> + Clone,
         doors: impl Iterator<Item = bool> + Clone,
     ) -> Option<&Rows> {
@@ -49,7 +49,7 @@ impl Graphs {
         for _ in 0..MAX_PRICINGS {
             let priced = place.get_or_init(|| {
                 let (rates, doors) = (rates.clone().collect(), doors.clone().collect());
-                Box::new(Priced { rates, doors, rows: Rows::new(size), next: OnceLock::new() })
+                Box::new(PricedGraph { rates, doors, rows: Rows::new(size), next: OnceLock::new() })
             });
             if doors.clone().eq(priced.doors.iter().copied()) && rates.clone().eq(priced.rates.iter().copied()) {
                 return Some(&priced.rows);
@@ -63,21 +63,21 @@ impl Graphs {
 /// The rows of one graph. Threads that compute the same row at once write the same values, so they need no lock.
 #[derive(Debug, Default)]
 pub struct Rows {
-    size: Size,
+    size: GraphSize,
     is_known: Vec<AtomicBool>,
     costs: Vec<[AtomicU32; 4]>,
     ways: Vec<AtomicU16>,
 }
 
 impl Rows {
-    fn new(size: Size) -> Self {
+    fn new(size: GraphSize) -> Self {
         let mut rows = Self::default();
         rows.fit(size, size.nodes);
         rows
     }
 
     /// Makes room for this many rows.
-    pub fn fit(&mut self, size: Size, count: usize) {
+    pub fn fit(&mut self, size: GraphSize, count: usize) {
         self.size = size;
         self.is_known.resize_with(count, Default::default);
         self.costs.resize_with(count * size.nodes.div_ceil(4), Default::default);
@@ -92,7 +92,7 @@ impl Rows {
     #[inline]
     pub fn get(&self, index: usize) -> Row<'_> {
         let (blocks, polygons) = (self.size.nodes.div_ceil(4), self.size.polygons);
-        Row { costs: &self.costs[index * blocks..][..blocks], ways: Ways(&self.ways[index * polygons..][..polygons]) }
+        Row { costs: &self.costs[index * blocks..][..blocks], ways: NextPolygons(&self.ways[index * polygons..][..polygons]) }
     }
 
     pub fn set(&self, index: usize, costs: impl Iterator<Item = f32>, ways: impl Iterator<Item = u16>) {
@@ -108,7 +108,7 @@ impl Rows {
 #[derive(Clone, Copy)]
 pub struct Row<'a> {
     costs: &'a [[AtomicU32; 4]],
-    pub ways: Ways<'a>,
+    pub ways: NextPolygons<'a>,
 }
 
 impl<'a> Row<'a> {
@@ -128,9 +128,9 @@ impl<'a> Row<'a> {
 
 /// For each polygon, the next one on the way to a node. The node's own polygon leads to itself.
 #[derive(Clone, Copy)]
-pub struct Ways<'a>(&'a [AtomicU16]);
+pub struct NextPolygons<'a>(&'a [AtomicU16]);
 
-impl Ways<'_> {
+impl NextPolygons<'_> {
     /// Returns the polygon after this one, or `UNREACHED` if there is no way.
     #[inline]
     pub fn next(self, polygon: usize) -> u16 {

@@ -5,20 +5,20 @@
 
 use wide::f32x4;
 
-use super::guide::Guide;
+use super::heuristic::LandmarkHeuristic;
 use crate::math::geometry::lesser;
 use crate::math::queue::Queue;
 use crate::mesh::LinkedTile;
-use crate::search::marks::Marks;
+use crate::search::tile_values::TileValues;
 
 /// The estimate is raised by this factor, so that the search does not try every one of many nearly equal ways.
-const HASTE: f32 = 1.01;
+const HEURISTIC_WEIGHT: f32 = 1.01;
 
 const INFINITE: f32x4 = f32x4::from_array([f32::INFINITY; 4]);
 
 /// The search's notes on four nodes.
 #[derive(Clone, Copy, Debug)]
-struct Block {
+struct NodeBlock {
     /// The least cost of getting there so far.
     cost: f32x4,
     /// The estimate from there; infinite once the node is closed.
@@ -29,7 +29,7 @@ struct Block {
 
 /// A tile that the search has entered.
 #[derive(Clone, Copy, Debug)]
-struct Visit {
+struct TileVisit {
     slot: u32,
     /// Its stretch of the blocks.
     first: u32,
@@ -40,7 +40,7 @@ struct Visit {
 
 /// A node by which the search leaves a tile.
 #[derive(Clone, Copy, Debug)]
-pub struct Exit {
+pub struct TileExit {
     pub slot: u32,
     pub node: usize,
     pub cost: f32,
@@ -48,18 +48,18 @@ pub struct Exit {
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Frontier {
-    pub guide: Guide,
+pub struct OpenNodes {
+    pub heuristic: LandmarkHeuristic,
     /// A bit for each area of the tiles that have been visited.
     pub areas: u32,
     /// By slot: its place in `visits`.
-    places: Marks<()>,
-    visits: Vec<Visit>,
-    blocks: Vec<Block>,
+    places: TileValues<()>,
+    visits: Vec<TileVisit>,
+    blocks: Vec<NodeBlock>,
     queue: Queue,
 }
 
-impl Frontier {
+impl OpenNodes {
     pub fn clear(&mut self, slots: usize) {
         self.places.clear(slots);
         self.areas = 0;
@@ -75,10 +75,10 @@ impl Frontier {
         if visit == self.visits.len() {
             let first = self.blocks.len() as u32;
             let block =
-                |node| Block { cost: INFINITE, to_go: self.guide.from(linked_tile, node) * HASTE, entry: f32x4::ZERO };
+                |node| NodeBlock { cost: INFINITE, to_go: self.heuristic.from(linked_tile, node) * HEURISTIC_WEIGHT, entry: f32x4::ZERO };
             self.blocks.extend((0..linked_tile.nodes.len()).step_by(4).map(block));
             self.areas |= linked_tile.areas;
-            self.visits.push(Visit { slot, first, end: self.blocks.len() as u32, priority: f32::INFINITY });
+            self.visits.push(TileVisit { slot, first, end: self.blocks.len() as u32, priority: f32::INFINITY });
         }
         visit
     }
@@ -99,7 +99,7 @@ impl Frontier {
     /// Lowers the costs of a tile's nodes to those by way of an entry.
     #[inline]
     pub fn lower(&mut self, visit: usize, costs: impl Iterator<Item = f32x4>, entry: u32) {
-        let (Visit { first, end, .. }, entry, mut least) = (self.visits[visit], f32x4::splat(entry as f32), INFINITE);
+        let (TileVisit { first, end, .. }, entry, mut least) = (self.visits[visit], f32x4::splat(entry as f32), INFINITE);
         for (block, cost) in self.blocks[first as usize..end as usize].iter_mut().zip(costs) {
             block.entry = cost.simd_lt(block.cost).select(entry, block.entry);
             block.cost = block.cost.fast_min(cost);
@@ -119,15 +119,15 @@ impl Frontier {
 
     /// Closes and returns the best open node, if its priority is under `limit`.
     #[inline]
-    pub fn pop(&mut self, limit: f32) -> Option<Exit> {
+    pub fn pop(&mut self, limit: f32) -> Option<TileExit> {
         loop {
             let (priority, visit) = self.queue.pop().filter(|&(priority, _)| priority < limit)?;
-            let Visit { slot, first, end, priority: current } = self.visits[visit as usize];
+            let TileVisit { slot, first, end, priority: current } = self.visits[visit as usize];
             if priority != current {
                 continue;
             }
             let blocks = &self.blocks[first as usize..end as usize];
-            let matches = |block: &Block| (block.cost + block.to_go).simd_eq(f32x4::splat(priority)).to_bitmask();
+            let matches = |block: &NodeBlock| (block.cost + block.to_go).simd_eq(f32x4::splat(priority)).to_bitmask();
             let (index, lanes) = blocks.iter().map(matches).enumerate().find(|&(_, lanes)| lanes != 0)?;
             let lane = lanes.trailing_zeros() as usize % 4;
             let (cost, entry) = (blocks[index].cost.as_array()[lane], blocks[index].entry.as_array()[lane] as u32);
@@ -136,7 +136,7 @@ impl Frontier {
             let least = rest.fold(INFINITE, f32x4::fast_min);
             self.visits[visit as usize].priority = f32::INFINITY;
             self.requeue(visit as usize, least);
-            return Some(Exit { slot, node: 4 * index + lane, cost, entry });
+            return Some(TileExit { slot, node: 4 * index + lane, cost, entry });
         }
     }
 }

@@ -4,20 +4,20 @@
 //! its other nodes from one row of its graph, and the corridor is read from the same rows.
 
 mod frontier;
-mod guide;
-mod legs;
+mod heuristic;
+mod connection;
 
 use wide::f32x4;
 
-use super::marks::Marks;
-use super::task::{Outcome, Step, Task};
+use super::tile_values::TileValues;
+use super::input::{SearchOutcome, CorridorStep, SearchInput};
 use crate::mesh::{MeshPoint, PolyRef, RowFinder, UNREACHED};
-use frontier::Frontier;
-use legs::Legs;
+use frontier::OpenNodes;
+use connection::EndConnection;
 
 /// One way into a tile. The first entry of a search is its start, and has no node, parent or exit.
 #[derive(Clone, Copy, Debug, Default)]
-struct Entry {
+struct TileEntry {
     slot: u32,
     node: u32,
     /// The way into the tile before, and the node by which that was left.
@@ -26,76 +26,76 @@ struct Entry {
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Coarse {
-    entries: Vec<Entry>,
-    frontier: Frontier,
+pub struct CoarseSearch {
+    entries: Vec<TileEntry>,
+    frontier: OpenNodes,
     finder: RowFinder,
-    first_legs: Legs,
-    last_legs: Legs,
+    start_connection: EndConnection,
+    goal_connection: EndConnection,
     /// The best complete way so far: its cost and its last entry.
     best: (f32, u32),
     /// After an exhausted search, this says which polygons of the tiles that it entered can be reached.
-    reached: Marks<bool>,
+    reached: TileValues<bool>,
     pending: Vec<PolyRef>,
-    chain: Vec<Entry>,
+    chain: Vec<TileEntry>,
 }
 
-impl Coarse {
+impl CoarseSearch {
     /// Returns how many expansions it took to connect the two ends to the graph.
-    pub fn start(&mut self, task: &Task) -> u64 {
-        let Task { mesh, rules, start, goal } = *task;
+    pub fn start(&mut self, input: &SearchInput) -> u64 {
+        let SearchInput { mesh, rules, start, goal } = *input;
         let (first, last) =
             (mesh.linked_tile(start.key.slot).graph(rules), mesh.linked_tile(goal.key.slot).graph(rules));
         let is_one_tile = start.key.slot == goal.key.slot;
-        self.first_legs.measure(first, start, is_one_tile, &mut self.finder);
-        self.last_legs.measure(last, goal, false, &mut self.finder);
+        self.start_connection.measure(first, start, is_one_tile, &mut self.finder);
+        self.goal_connection.measure(last, goal, false, &mut self.finder);
         let direct =
-            is_one_tile.then(|| first.scale * self.first_legs.flood.cost_to(goal.key.index as usize, goal.at()));
+            is_one_tile.then(|| first.scale * self.start_connection.flood.cost_to(goal.key.index as usize, goal.at()));
         self.best = (direct.unwrap_or(f32::INFINITY), 0);
         self.entries.clear();
-        self.entries.push(Entry { slot: start.key.slot, ..Entry::default() });
+        self.entries.push(TileEntry { slot: start.key.slot, ..TileEntry::default() });
         self.frontier.clear(mesh.linked_tiles.slot_count());
-        self.frontier.guide.aim(task, &self.last_legs.costs);
-        let (visit, legs) = (self.frontier.visit(start.key.slot, first.linked_tile), &self.first_legs.costs);
+        self.frontier.heuristic.aim(input, &self.goal_connection.costs);
+        let (visit, legs) = (self.frontier.visit(start.key.slot, first.linked_tile), &self.start_connection.costs);
         let block = |four: &[f32]| f32x4::from_array(std::array::from_fn(|k| *four.get(k).unwrap_or(&f32::INFINITY)));
         self.frontier.lower(visit, legs.chunks(4).map(block), 0);
-        (legs.len() + self.last_legs.costs.len()) as u64
+        (legs.len() + self.goal_connection.costs.len()) as u64
     }
 
-    pub fn run(&mut self, task: &Task, budget: &mut u64) -> Outcome {
+    pub fn run(&mut self, input: &SearchInput, budget: &mut u64) -> SearchOutcome {
         while *budget > 0 {
             let Some(exit) = self.frontier.pop(self.best.0) else {
                 if self.best.0.is_finite() {
-                    return Outcome::Found;
+                    return SearchOutcome::Found;
                 }
-                self.mark_reached(task);
-                return Outcome::Exhausted;
+                self.mark_reached(input);
+                return SearchOutcome::Exhausted;
             };
             *budget -= 1;
-            let linked_tile = task.mesh.linked_tile(exit.slot);
+            let linked_tile = input.mesh.linked_tile(exit.slot);
             if linked_tile.end_of(exit.node).is_none_or(|end| end.departs) {
                 for adjacent_node in linked_tile.adjacent_nodes(exit.node) {
-                    let entry = Entry {
+                    let entry = TileEntry {
                         slot: adjacent_node.slot,
                         node: adjacent_node.node,
                         parent: exit.entry,
                         exit: exit.node as u32,
                     };
                     self.enter(
-                        task,
+                        input,
                         entry,
-                        exit.cost + linked_tile.crossing_cost(exit.node, adjacent_node, task.rules),
+                        exit.cost + linked_tile.crossing_cost(exit.node, adjacent_node, input.rules),
                     );
                 }
             }
         }
-        Outcome::Unfinished
+        SearchOutcome::Unfinished
     }
 
     #[inline]
-    fn enter(&mut self, task: &Task, entry: Entry, cost: f32) {
+    fn enter(&mut self, input: &SearchInput, entry: TileEntry, cost: f32) {
         let (linked_tile, node, number) =
-            (task.mesh.linked_tile(entry.slot), entry.node as usize, self.entries.len() as u32);
+            (input.mesh.linked_tile(entry.slot), entry.node as usize, self.entries.len() as u32);
         let visit = self.frontier.visit(entry.slot, linked_tile);
         // An earlier entry that gets to this node as cheaply gets to all the rest as cheaply too.
         if cost >= self.frontier.cost(visit, node) {
@@ -107,10 +107,10 @@ impl Coarse {
         }
         debug_assert!(number < 1 << 24, "the frontier keeps the numbers of entries in an `f32`");
         self.entries.push(entry);
-        if entry.slot == task.goal.key.slot && cost + self.last_legs.costs[node] < self.best.0 {
-            self.best = (cost + self.last_legs.costs[node], number);
+        if entry.slot == input.goal.key.slot && cost + self.goal_connection.costs[node] < self.best.0 {
+            self.best = (cost + self.goal_connection.costs[node], number);
         }
-        let graph = linked_tile.graph(task.rules);
+        let graph = linked_tile.graph(input.rules);
         let costs = graph.row(node, &mut self.finder).blocks().map(|legs| legs * graph.scale + cost);
         self.frontier.lower(visit, costs, number);
     }
@@ -125,16 +125,16 @@ impl Coarse {
     }
 
     /// Spreads within each tile from where the search entered it.
-    fn mark_reached(&mut self, task: &Task) {
-        self.reached.clear(task.mesh.linked_tiles.slot_count());
-        self.pending.push(task.start.key);
-        self.pending.extend(self.entries[1..].iter().map(|entry| face_of(task, entry.slot, entry.node)));
+    fn mark_reached(&mut self, input: &SearchInput) {
+        self.reached.clear(input.mesh.linked_tiles.slot_count());
+        self.pending.push(input.start.key);
+        self.pending.extend(self.entries[1..].iter().map(|entry| face_of(input, entry.slot, entry.node)));
         while let Some(key) = self.pending.pop() {
-            let linked_tile = task.mesh.linked_tile(key.slot);
+            let linked_tile = input.mesh.linked_tile(key.slot);
             let (face, first) =
                 (linked_tile.face(key.index), self.reached.first(key.slot, linked_tile.adjacency.faces.len(), false));
             let is_reached = &mut self.reached.values[first + key.index as usize];
-            if task.rules.rate_of(face).is_finite() && !std::mem::replace(is_reached, true) {
+            if input.rules.rate_of(face).is_finite() && !std::mem::replace(is_reached, true) {
                 self.pending
                     .extend(linked_tile.edges(face).iter().map(|edge| edge.to).filter(|to| to.slot == key.slot));
             }
@@ -155,59 +155,59 @@ impl Coarse {
     }
 
     /// Visits the places at which the way found enters each tile.
-    pub fn portals(&mut self, task: &Task, mut visit: impl FnMut(MeshPoint)) {
+    pub fn portals(&mut self, input: &SearchInput, mut visit: impl FnMut(MeshPoint)) {
         self.trace_back();
         for entry in &self.chain {
             let (key, at) = (
-                face_of(task, entry.slot, entry.node),
-                task.mesh.linked_tile(entry.slot).nodes[entry.node as usize].at,
+                face_of(input, entry.slot, entry.node),
+                input.mesh.linked_tile(entry.slot).nodes[entry.node as usize].at,
             );
-            visit(MeshPoint { key, position: task.mesh.on_ground(key, at) });
+            visit(MeshPoint { key, position: input.mesh.on_ground(key, at) });
         }
     }
 
-    pub fn corridor(&mut self, task: &Task, steps: &mut Vec<Step>) {
+    pub fn corridor(&mut self, input: &SearchInput, steps: &mut Vec<CorridorStep>) {
         self.trace_back();
-        let Self { chain, finder, first_legs, last_legs, .. } = self;
-        let graph = |slot: u32| task.mesh.linked_tile(slot).graph(task.rules);
+        let Self { chain, finder, start_connection, goal_connection, .. } = self;
+        let graph = |slot: u32| input.mesh.linked_tile(slot).graph(input.rules);
         match chain.first() {
-            Some(next) if !first_legs.is_flooded => {
-                let ways = graph(task.start.key.slot).row(next.exit as usize, finder).ways;
-                follow(task, task.start.key, |polygon| ways.next(polygon), steps);
+            Some(next) if !start_connection.is_flooded => {
+                let ways = graph(input.start.key.slot).row(next.exit as usize, finder).ways;
+                follow(input, input.start.key, |polygon| ways.next(polygon), steps);
             }
             next => {
-                let last = next.map_or(task.goal.key, |next| face_of(task, task.start.key.slot, next.exit));
-                follow_back(task, last, |polygon| first_legs.flood.parents[polygon], steps);
+                let last = next.map_or(input.goal.key, |next| face_of(input, input.start.key.slot, next.exit));
+                follow_back(input, last, |polygon| start_connection.flood.parents[polygon], steps);
             }
         }
-        let mut before = task.start.key.slot;
+        let mut before = input.start.key.slot;
         for (k, entry) in chain.iter().enumerate() {
             let (first, next) = (steps.len(), chain.get(k + 1));
-            if next.is_none() && last_legs.is_flooded {
-                follow(task, face_of(task, entry.slot, entry.node), |polygon| last_legs.flood.parents[polygon], steps);
+            if next.is_none() && goal_connection.is_flooded {
+                follow(input, face_of(input, entry.slot, entry.node), |polygon| goal_connection.flood.parents[polygon], steps);
             } else {
                 let ways = graph(entry.slot).row(entry.node as usize, finder).ways;
-                let last = next.map_or(task.goal.key, |next| face_of(task, entry.slot, next.exit));
-                follow_back(task, last, |polygon| ways.next(polygon), steps);
+                let last = next.map_or(input.goal.key, |next| face_of(input, entry.slot, next.exit));
+                follow_back(input, last, |polygon| ways.next(polygon), steps);
             }
-            steps[first].link = task.mesh.linked_tile(before).end_of(entry.exit as usize).map(|_| entry.exit);
+            steps[first].link = input.mesh.linked_tile(before).end_of(entry.exit as usize).map(|_| entry.exit);
             before = entry.slot;
         }
     }
 }
 
 #[inline]
-fn face_of(task: &Task, slot: u32, node: u32) -> PolyRef {
-    PolyRef { slot, index: task.mesh.linked_tile(slot).nodes[node as usize].poly }
+fn face_of(input: &SearchInput, slot: u32, node: u32) -> PolyRef {
+    PolyRef { slot, index: input.mesh.linked_tile(slot).nodes[node as usize].poly }
 }
 
-/// Appends `from`, and the faces after it on the way that a table of next polygons leads.
+/// Appends `from`, and the polygons after it on the way that a table of next polygons leads.
 #[inline]
-fn follow(task: &Task, from: PolyRef, next: impl Fn(usize) -> u16, steps: &mut Vec<Step>) {
+fn follow(input: &SearchInput, from: PolyRef, next: impl Fn(usize) -> u16, steps: &mut Vec<CorridorStep>) {
     let mut key = from;
     // The rows of a damaged file may go in a circle, and cannot be checked for that on loading.
-    for _ in 0..task.mesh.linked_tile(from.slot).adjacency.faces.len() {
-        steps.push(Step::on_foot(key));
+    for _ in 0..input.mesh.linked_tile(from.slot).adjacency.faces.len() {
+        steps.push(CorridorStep::on_foot(key));
         let index = next(key.index as usize);
         if u32::from(index) == key.index || index == UNREACHED {
             break;
@@ -218,8 +218,8 @@ fn follow(task: &Task, from: PolyRef, next: impl Fn(usize) -> u16, steps: &mut V
 
 /// As [`follow`], in the opposite order.
 #[inline]
-fn follow_back(task: &Task, to: PolyRef, next: impl Fn(usize) -> u16, steps: &mut Vec<Step>) {
+fn follow_back(input: &SearchInput, to: PolyRef, next: impl Fn(usize) -> u16, steps: &mut Vec<CorridorStep>) {
     let first = steps.len();
-    follow(task, to, next, steps);
+    follow(input, to, next, steps);
     steps[first..].reverse();
 }

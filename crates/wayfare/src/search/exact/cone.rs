@@ -68,7 +68,7 @@ impl Window {
     /// Walking along the edge from a vertex gains on a straight line nowhere, so the window's far end decides.
     /// This is the filter of Xin and Wang (2009).
     #[inline(always)]
-    pub fn leads(&self) -> [f64; 2] {
+    pub fn margins(&self) -> [f64; 2] {
         let by = |near: usize, far: usize| self.edge[near].distance(self.ends[far]) - self.distances[far];
         [by(0, 1), by(1, 0)]
     }

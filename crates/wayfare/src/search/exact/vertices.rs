@@ -14,7 +14,7 @@ const CROOKEDNESS: f32 = 0.002;
 pub struct Walls {
     pub ends: [Vec2; 2],
     /// Whether the walls form a corner that a shortest path can bend round.
-    pub jut_out: bool,
+    pub is_corner: bool,
 }
 
 impl Walls {
@@ -23,7 +23,7 @@ impl Walls {
         let is_crooked = bend != 0.0 && is_straight(left, at, right);
         Self {
             ends: [left, right],
-            jut_out: bend < 0.0 || is_crooked || (bend == 0.0 && (left - at).dot(right - at) > 0.0),
+            is_corner: bend < 0.0 || is_crooked || (bend == 0.0 && (left - at).dot(right - at) > 0.0),
         }
     }
 }
@@ -40,17 +40,17 @@ pub fn is_straight(from: Vec2, at: Vec2, end: Vec2) -> bool {
 pub struct Vertex {
     /// The length of the shortest way here so far.
     pub cost: f64,
-    /// The mouths of pockets count as walls, unless one of them is open.
+    /// The mouths of dead ends count as walls, unless one of them is open.
     pub walls: Walls,
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct Vertices {
     pub all: Vec<Vertex>,
-    /// For each: its walls with pockets shut, and with them open.
+    /// For each: its walls with dead ends shut, and with them open.
     walls: Vec<[Walls; 2]>,
     reached: Vec<u32>,
-    bared: Vec<u32>,
+    opened: Vec<u32>,
 }
 
 impl Vertices {
@@ -62,7 +62,7 @@ impl Vertices {
 
     pub fn forget_search(&mut self) {
         self.reached.drain(..).for_each(|number| self.all[number as usize].cost = f64::INFINITY);
-        self.bared.drain(..).for_each(|number| self.all[number as usize].walls = self.walls[number as usize][0]);
+        self.opened.drain(..).for_each(|number| self.all[number as usize].walls = self.walls[number as usize][0]);
     }
 
     pub fn add(&mut self, walls: [Walls; 2]) -> u32 {
@@ -71,10 +71,10 @@ impl Vertices {
         self.all.len() as u32 - 1
     }
 
-    /// Opens the pockets at a vertex, for this search.
-    pub fn bare(&mut self, number: u32) {
+    /// Opens the dead ends at a vertex, for this search.
+    pub fn open_dead_ends(&mut self, number: u32) {
         self.all[number as usize].walls = self.walls[number as usize][1];
-        self.bared.push(number);
+        self.opened.push(number);
     }
 
     /// Lowers a vertex's cost, and says whether `cost` was lower by more than rounding. No predictor can learn that,

@@ -112,7 +112,7 @@ impl Field {
         }
     }
 
-    /// Goes back along the links that end in a label's face. Says whether the label is the best for any.
+    /// Goes back along the links that end in a label's polygon. Says whether the label is the best for any.
     fn take_links(&mut self, mesh: &MeshData, linked_tile: &LinkedTile, samples: usize, onward: u32) -> bool {
         let (Label { funnel, key, goal, .. }, mut is_best) = (self.labels[onward as usize], false);
         for (node, _) in linked_tile.ends_in(key.index) {

@@ -7,7 +7,7 @@
 mod grow;
 mod read;
 
-use super::marks::Marks;
+use super::tile_values::TileValues;
 use crate::math::queue::Queue;
 use crate::mesh::filter::FilterRules;
 use crate::mesh::{Funnel, MeshData, MeshPoint, PolyRef, TileCoord};
@@ -20,11 +20,11 @@ const NONE: u32 = u32::MAX;
 struct Label {
     funnel: Funnel,
     key: PolyRef,
-    /// The label of the next face on the way.
+    /// The label of the next polygon on the way.
     onward: u32,
-    /// The node of this face's linked tile at which the way takes a link, or `NONE`.
+    /// The node of this polygon's tile at which the way takes a link, or `NONE`.
     link: u32,
-    /// The face's next label.
+    /// The polygon's next label.
     sibling: u32,
     goal: u32,
 }
@@ -36,10 +36,10 @@ pub struct Field {
     pub goals: Vec<Option<MeshPoint>>,
     pub expansions: u64,
     labels: Vec<Label>,
-    /// For each face: its last label. A tile has these once a label is queued for it.
-    faces: Marks<u32>,
+    /// For each polygon: its last label. A tile has these once a label is queued for it.
+    faces: TileValues<u32>,
     /// For each edge its start and its middle, then each node: the least cost so far.
-    samples: Marks<f32>,
+    samples: TileValues<f32>,
     queue: Queue,
 }
 

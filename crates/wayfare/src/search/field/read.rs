@@ -5,7 +5,7 @@ use glam::{Vec2, Vec3};
 use super::{Field, Label, NONE};
 use crate::math::geometry::turn;
 use crate::mesh::{LinkId, MeshData, MeshPoint, portal};
-use crate::search::task::Step;
+use crate::search::input::CorridorStep;
 use crate::search::trace::tolerance;
 
 /// The cheapest way from a place that the field knows so far. It is final once the field reaches its cost.
@@ -16,7 +16,7 @@ pub struct Lead {
     label: u32,
 }
 
-/// One side of a funnel: its vertex, and the label of a face that has it.
+/// One side of a funnel: its vertex, and the label of a polygon that has it.
 type Bound<'a> = Option<(Vec2, &'a Label)>;
 
 impl Field {
@@ -35,10 +35,10 @@ impl Field {
         std::iter::successors(self.labels.get(lead.label as usize), |label| self.labels.get(label.onward as usize))
     }
 
-    pub fn corridor(&self, lead: Lead, steps: &mut Vec<Step>) {
+    pub fn corridor(&self, lead: Lead, steps: &mut Vec<CorridorStep>) {
         let mut link = None;
         steps.clear();
-        steps.extend(self.way(lead).map(|label| Step {
+        steps.extend(self.way(lead).map(|label| CorridorStep {
             key: label.key,
             link: std::mem::replace(&mut link, Some(label.link).filter(|&node| node != NONE)),
         }));

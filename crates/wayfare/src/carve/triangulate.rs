@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use glam::{DVec3, Vec2, Vec3};
 
-use super::body::convex_pieces;
+use super::placed_shape::convex_pieces;
 use super::shape::{Form, Shape};
 use crate::error::Error;
 use crate::level::TriMesh;

@@ -19,7 +19,7 @@ const SETTLED: f32 = 1e-5;
 const MAX_STEPS: usize = 40;
 
 #[derive(Clone, Copy, Debug, Default)]
-struct Point {
+struct SlidingPoint {
     /// The segment that it slides on, which has no length if it is fixed.
     ends: [Vec2; 2],
     direction: Vec2,
@@ -39,7 +39,7 @@ struct Point {
     ratio: f32,
 }
 
-impl Point {
+impl SlidingPoint {
     /// Returns a step of 0 if the point presses against an end of its segment.
     fn fixed_step(&self) -> Option<f32> {
         ((self.place <= 0.0 && self.slope >= 0.0) || (self.place >= self.length && self.slope <= 0.0)).then_some(0.0)
@@ -60,7 +60,7 @@ impl Point {
 
 #[derive(Clone, Debug, Default)]
 pub struct Chain {
-    points: Vec<Point>,
+    points: Vec<SlidingPoint>,
 }
 
 impl Chain {
@@ -72,7 +72,7 @@ impl Chain {
     pub fn push(&mut self, ends: [Vec2; 2], at: Vec2, rate: f32) {
         let (direction, length) = ((ends[1] - ends[0]).normalize_or_zero(), ends[0].distance(ends[1]));
         let place = if at == ends[1] { length } else { lesser(greater(direction.dot(at - ends[0]), 0.0), length) };
-        self.points.push(Point { ends, direction, length, place, rate, ..Point::default() });
+        self.points.push(SlidingPoint { ends, direction, length, place, rate, ..SlidingPoint::default() });
     }
 
     /// A point that only the rounding keeps from an end of its segment is exactly that end.
@@ -117,7 +117,7 @@ impl Chain {
 
     /// The cost after this share of each point's step.
     fn cost(&self, share: f32) -> f32 {
-        let leg = |pair: &[Point]| pair[1].at(pair[1].moved(share)) - pair[0].at(pair[0].moved(share));
+        let leg = |pair: &[SlidingPoint]| pair[1].at(pair[1].moved(share)) - pair[0].at(pair[0].moved(share));
         self.points
             .windows(2)
             .map(|pair| pair[0].rate * (leg(pair).length_squared() + ROUNDING * ROUNDING).sqrt())

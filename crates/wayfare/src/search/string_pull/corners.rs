@@ -2,17 +2,17 @@
 
 use glam::Vec2;
 
-use super::{Bend, Taut, step_by};
+use super::{Bend, StringPuller, step_by};
 use crate::math::geometry::{along, lesser};
 use crate::mesh::MeshData;
 use crate::mesh::filter::FilterRules;
-use crate::search::fan::{Side, fan};
+use crate::search::fan::{TurnSide, fan};
 
 /// Where the cost changes round a vertex, its other side must be cheaper by this share of the two legs, so that
 /// rounding cannot move the corridor back and forth.
 const LEAST_GAIN: f32 = 1e-4;
 
-impl Taut {
+impl StringPuller {
     /// Fills `moved` with the corridor taken round the other side of each vertex where that is cheaper, as where four
     /// tiles meet. Says whether there was any.
     pub(super) fn cut_corners(&mut self, mesh: &MeshData, rules: &FilterRules) -> bool {
@@ -22,9 +22,9 @@ impl Taut {
             let bend = self.bends[index];
             let Some(side) = bend.side.or_else(|| self.side_of_pin(bend)) else { continue };
             let Some([before, after]) = self.bends_beside(index) else { continue };
-            // A pin lies on the portal before its face, so the leg to it ends in the face before that.
+            // A pin lies on the portal before its polygon, so the leg to it ends in the polygon before that.
             let end = after.face - usize::from(self.is_pin(after));
-            let touches = |face: &usize| self.portals[*face][usize::from(side == Side::Left)] == bend.at;
+            let touches = |face: &usize| self.portals[*face][usize::from(side == TurnSide::Left)] == bend.at;
             let first = (before.face..bend.face).rev().take_while(touches).last().unwrap_or(bend.face);
             let last = (bend.face..end).take_while(touches).last().map_or(bend.face, |face| face + 1);
             if first < copied || first == last || !self.find_detour(mesh, rules, [first, last], bend.at, side) {
@@ -64,12 +64,12 @@ impl Taut {
     }
 
     /// The side of the vertex that a pin has slid to, if it has.
-    fn side_of_pin(&self, pin: Bend) -> Option<Side> {
+    fn side_of_pin(&self, pin: Bend) -> Option<TurnSide> {
         let [right, left] = self.portals[pin.face - 1];
-        (pin.at == right).then_some(Side::Right).or((pin.at == left).then_some(Side::Left))
+        (pin.at == right).then_some(TurnSide::Right).or((pin.at == left).then_some(TurnSide::Left))
     }
 
-    /// Fills `detour` with the faces between two of the corridor, round the other side of a vertex. Says whether no wall is there.
+    /// Fills `detour` with the polygons between two of the corridor, round the other side of a vertex. Says whether no wall is there.
     #[inline]
     fn find_detour(
         &mut self,
@@ -77,12 +77,12 @@ impl Taut {
         rules: &FilterRules,
         [first, last]: [usize; 2],
         vertex: Vec2,
-        side: Side,
+        side: TurnSide,
     ) -> bool {
         self.detour.clear();
-        fan(mesh, rules, self.faces[first], vertex, side.other()).any(|blade| {
-            self.detour.push((blade.key, blade.rate, blade.tip));
-            blade.key == self.faces[last]
+        fan(mesh, rules, self.faces[first], vertex, side.other()).any(|around| {
+            self.detour.push((around.key, around.rate, around.tip));
+            around.key == self.faces[last]
         })
     }
 

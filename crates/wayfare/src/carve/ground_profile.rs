@@ -8,7 +8,7 @@ use crate::mesh::Surface;
 /// The heights of uneven ground are read this many metres apart, which is finer than the smallest piece that is cut.
 const SPACING: f32 = 0.5;
 
-pub struct Relief {
+pub struct GroundProfile {
     /// The lowest and the highest ground.
     pub heights: [f32; 2],
     /// The plane that fits it best, if that was asked for.
@@ -17,7 +17,7 @@ pub struct Relief {
     pub deviation: [f32; 2],
 }
 
-impl Relief {
+impl GroundProfile {
     /// For ground whose shape between these heights does not matter.
     pub fn level(heights: [f32; 2]) -> Self {
         Self { heights, plane: None, deviation: [0.0; 2] }

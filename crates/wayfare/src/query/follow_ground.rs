@@ -3,7 +3,7 @@
 
 use glam::Vec3;
 
-use super::handle::Query;
+use super::object::Query;
 use super::path::Path;
 use crate::error::Error;
 use crate::math::geometry::{along, ceil, greater, lesser, plan, turn};
@@ -20,7 +20,7 @@ const SPACING: f32 = 0.125;
 const STEP_EDGE: f32 = 0.004;
 
 /// Picks as few samples of one leg as keep the line within `SAG` of all of them.
-struct Thinner<'a> {
+struct LegSampler<'a> {
     out: &'a mut Path,
     /// The last point kept, and the last seen: how far along, where, and in which polygon.
     kept: (f32, Vec3),
@@ -29,7 +29,7 @@ struct Thinner<'a> {
     slopes: [f32; 2],
 }
 
-impl Thinner<'_> {
+impl LegSampler<'_> {
     fn add(&mut self, distance: f32, point: Vec3, anchor: u32) {
         let slope = |kept: (f32, Vec3), lift: f32| (point.y + lift - kept.1.y) / greater(distance - kept.0, 1e-6);
         if !(self.slopes[0]..=self.slopes[1]).contains(&slope(self.kept, 0.0)) {
@@ -80,7 +80,7 @@ impl Query {
 fn follow_leg(mesh: &MeshData, path: &Path, k: usize, out: &mut Path) {
     let (from, to, first, last) = (path.points[k], path.points[k + 1], path.anchors[k], path.anchors[k + 1]);
     let (a, b, length) = (plan(from), plan(to), plan(from).distance(plan(to)));
-    let mut thinner = Thinner { out, kept: (0.0, from), seen: (0.0, from, first), slopes: [f32::MIN, f32::MAX] };
+    let mut sampler = LegSampler { out, kept: (0.0, from), seen: (0.0, from, first), slopes: [f32::MIN, f32::MAX] };
     let mut entered = 0.0;
     for anchor in first..=last {
         let key = path.polygons[anchor as usize].key;
@@ -97,10 +97,10 @@ fn follow_leg(mesh: &MeshData, path: &Path, k: usize, out: &mut Path) {
             let steps = if is_plane { 1 } else { ceil((left - entered) / SPACING).max(1) };
             let ground = |distance: f32| mesh.on_ground(key, along(a, b, distance / length));
             for step in 0..=steps {
-                thinner.approach(entered + (left - entered) * step as f32 / steps as f32, &ground, anchor);
+                sampler.approach(entered + (left - entered) * step as f32 / steps as f32, &ground, anchor);
             }
         }
         entered = left;
     }
-    thinner.add(length, to, last);
+    sampler.add(length, to, last);
 }

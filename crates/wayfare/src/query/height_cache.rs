@@ -10,12 +10,12 @@ use crate::mesh::{MeshData, PolyRef};
 const BITS: u32 = 10;
 
 #[derive(Clone, Debug, Default)]
-pub struct Heights {
+pub struct HeightCache {
     /// The entries, indexed by a hash of the point. The list is empty until uneven ground is met.
     known: Vec<(PolyRef, Vec3)>,
 }
 
-impl Heights {
+impl HeightCache {
     pub fn forget_mesh(&mut self) {
         self.known.clear();
     }

@@ -2,15 +2,15 @@
 
 use glam::Vec3;
 
-use super::heights::Heights;
+use super::height_cache::HeightCache;
 use super::location::Endpoint;
 use super::path::Path;
-use super::spare::{Part, Spare};
+use super::memory::{Recycled, QueryMemory};
 use crate::error::{Error, check_finite, check_range};
 use crate::limits::MAX_COORDINATE;
 use crate::mesh::filter::{Filter, FilterRules};
 use crate::mesh::{MeshPoint, NavMesh, PolyRef};
-use crate::search::{Marks, Planner, Step, Taut};
+use crate::search::{TileValues, Planner, CorridorStep, StringPuller};
 
 /// How far a snapped point may lie from the one asked for, in metres.
 /// Larger values forgive sloppy input, but hide a goal that is in the wrong place.
@@ -43,12 +43,12 @@ pub struct Query {
     /// The last filter given, and its rules.
     filter: Filter,
     pub(super) rules: FilterRules,
-    pub(super) planner: Part<Planner>,
-    pub(super) steps: Vec<Step>,
-    pub(super) taut: Part<Taut>,
-    pub(super) heights: Heights,
+    pub(super) planner: Recycled<Planner>,
+    pub(super) steps: Vec<CorridorStep>,
+    pub(super) puller: Recycled<StringPuller>,
+    pub(super) heights: HeightCache,
     pub(super) spare_path: Path,
-    pub(super) visited: Marks<bool>,
+    pub(super) visited: TileValues<bool>,
     pub(super) nearby: Vec<PolyRef>,
     pub(super) goals: Vec<(f32, usize, MeshPoint)>,
 }
@@ -59,7 +59,7 @@ impl NavMesh {
     pub fn query(&self) -> Query {
         let filter = Filter::default();
         let rules = self.0.filters.first().map_or_else(|| self.0.rules(&filter), |(_, rules)| rules.clone());
-        let Spare { planner, steps, taut, heights, .. } = Spare::take(self, &rules);
+        let QueryMemory { planner, steps, puller, heights, .. } = QueryMemory::take(self, &rules);
         Query {
             mesh: self.clone(),
             snap: DEFAULT_SNAP,
@@ -67,10 +67,10 @@ impl NavMesh {
             rules,
             planner,
             steps,
-            taut,
+            puller,
             heights,
             spare_path: Path::default(),
-            visited: Marks::default(),
+            visited: TileValues::default(),
             nearby: Vec::new(),
             goals: Vec::new(),
         }
@@ -82,7 +82,7 @@ impl Drop for Query {
         // A search that panicked may have left the memory in any state.
         if !std::thread::panicking() {
             let (steps, heights) = (std::mem::take(&mut self.steps), std::mem::take(&mut self.heights));
-            Spare::leave(&self.mesh, &mut self.planner, &mut self.taut, steps, heights);
+            QueryMemory::leave(&self.mesh, &mut self.planner, &mut self.puller, steps, heights);
         }
     }
 }

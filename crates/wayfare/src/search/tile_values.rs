@@ -2,14 +2,14 @@
 //! for the rest of the mesh.
 
 #[derive(Clone, Debug, Default)]
-pub struct Marks<T> {
+pub struct TileValues<T> {
     /// For each slot, the index at which its values start, or `u32::MAX` if it has none.
     firsts: Vec<u32>,
     touched: Vec<u32>,
     pub values: Vec<T>,
 }
 
-impl<T: Copy> Marks<T> {
+impl<T: Copy> TileValues<T> {
     pub fn clear(&mut self, slots: usize) {
         self.touched.drain(..).for_each(|slot| self.firsts[slot as usize] = u32::MAX);
         self.firsts.resize(slots, u32::MAX);
@@ -32,7 +32,7 @@ impl<T: Copy> Marks<T> {
         self.values.get(*self.firsts.get(slot as usize)? as usize..)
     }
 
-    /// Makes room for the slots of a later version, keeping the values.
+    /// Makes polygon for the slots of a later version, keeping the values.
     pub fn fit(&mut self, slots: usize) {
         self.firsts.resize(slots.max(self.firsts.len()), u32::MAX);
     }
@@ -44,7 +44,7 @@ mod tests {
 
     #[test]
     fn values_are_blank_again_after_clearing() {
-        let mut marks = Marks::default();
+        let mut marks = TileValues::default();
         marks.clear(8);
         let (first, second) = (marks.first(5, 3, 0), marks.first(2, 1, 0));
         marks.values[first + 2] = 7;

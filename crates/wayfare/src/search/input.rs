@@ -12,7 +12,7 @@ use crate::mesh::{LinkedTile, MeshData, MeshPoint, PolyRef};
 const MAX_ENTRANCES: usize = 8;
 
 #[derive(Clone, Copy)]
-pub struct Task<'a> {
+pub struct SearchInput<'a> {
     pub mesh: &'a MeshData,
     pub rules: &'a FilterRules,
     pub start: MeshPoint,
@@ -20,22 +20,22 @@ pub struct Task<'a> {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Outcome {
+pub enum SearchOutcome {
     Unfinished,
     Found,
     /// Everything that can be reached has been.
     Exhausted,
 }
 
-/// One face of a corridor.
+/// One polygon of a corridor.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Step {
+pub struct CorridorStep {
     pub key: PolyRef,
-    /// If the face is entered by a link: the node, in the previous face's linked tile, at which the link starts.
+    /// If the polygon is entered by a link: the node, in the previous polygon's tile, at which the link starts.
     pub link: Option<u32>,
 }
 
-impl Step {
+impl CorridorStep {
     pub fn on_foot(key: PolyRef) -> Self {
         Self { key, link: None }
     }
@@ -43,7 +43,7 @@ impl Step {
 
 /// A lower bound on the cost to the goal, which allows for links that beat a straight line.
 #[derive(Clone, Debug, Default)]
-pub struct Estimate {
+pub struct Heuristic {
     goal: Vec2,
     rate: f32,
     /// The least cost from entering any shortcut to reaching the goal, in metres.
@@ -51,10 +51,10 @@ pub struct Estimate {
     entrances: Vec<Vec2>,
 }
 
-impl Estimate {
-    pub fn aim(&mut self, task: &Task) {
-        let shortcuts = &task.mesh.shortcuts;
-        (self.goal, self.rate) = (task.goal.at(), task.rules.cheapest);
+impl Heuristic {
+    pub fn aim(&mut self, input: &SearchInput) {
+        let shortcuts = &input.mesh.shortcuts;
+        (self.goal, self.rate) = (input.goal.at(), input.rules.cheapest);
         self.after_shortcut = shortcuts.iter().map(|s| s.cost + s.to.distance(self.goal)).fold(f32::INFINITY, lesser);
         self.entrances.clear();
         if shortcuts.len() <= MAX_ENTRANCES {
@@ -90,8 +90,8 @@ impl Estimate {
     }
 }
 
-/// A link that may be taken from a face.
-pub struct Departure {
+/// A link that may be taken from a polygon.
+pub struct LinkDeparture {
     pub node: u32,
     pub from: Vec2,
     pub to: MeshPoint,
@@ -100,8 +100,8 @@ pub struct Departure {
     pub cost: f32,
 }
 
-impl<'a> Task<'a> {
-    pub fn departures(&self, linked_tile: &'a LinkedTile, poly: u32) -> impl Iterator<Item = Departure> + use<'a> {
+impl<'a> SearchInput<'a> {
+    pub fn departures(&self, linked_tile: &'a LinkedTile, poly: u32) -> impl Iterator<Item = LinkDeparture> + use<'a> {
         let Self { mesh, rules, .. } = *self;
         linked_tile.ends_in(poly).filter(|(_, end)| end.departs).filter_map(move |(node, end)| {
             let adjacent_node = linked_tile.adjacent_nodes(node).first()?;
@@ -110,7 +110,7 @@ impl<'a> Task<'a> {
                 MeshPoint { key: PolyRef { slot: adjacent_node.slot, index: far.poly }, position: far.at },
                 rules.rate(end.area, UNLOCKED),
             );
-            let departure = Departure {
+            let departure = LinkDeparture {
                 node: node as u32,
                 from: linked_tile.nodes[node].at,
                 to,
@@ -121,7 +121,7 @@ impl<'a> Task<'a> {
         })
     }
 
-    /// Fills `faces` with every face that a place is in or on the edge of, each with the index of one that it
+    /// Fills `polygons` with every polygon that a place is in or on the edge of, each with the index of one that it
     /// is reached from.
     pub fn faces_at(&self, place: MeshPoint, faces: &mut Vec<(PolyRef, usize)>) {
         let (at, tolerance) = (place.at(), super::trace::tolerance(place.at(), place.at()));

@@ -2,9 +2,9 @@
 
 use glam::Vec2;
 
-use super::body::Part;
-use super::relief::Relief;
-use super::splitter::Line;
+use super::placed_shape::Part;
+use super::ground_profile::GroundProfile;
+use super::splitter::CutLine;
 use crate::math::geometry::{Plane, Rect, lesser, ring, signed_area};
 use crate::math::offset::Offset;
 
@@ -19,21 +19,21 @@ const FLATNESS: f32 = 0.1;
 const FIT: f32 = 0.1;
 
 /// No piece is halved that is shorter than this, in metres. That bounds the number of polygons.
-const GRAIN: f32 = 0.75;
+const MIN_PIECE: f32 = 0.75;
 
-pub struct Stroke<'a> {
+pub struct Footprint<'a> {
     part: &'a Part,
     radius: f32,
     /// The stretch above the ground that the part must meet.
     reach: [f32; 2],
     is_paint: bool,
     /// The lines round everything that it can cut.
-    pub shadow: Vec<Line>,
+    pub shadow: Vec<CutLine>,
     /// The last section and the ground that it was for: level polygons all ask for the same.
-    section: Option<([f32; 2], Vec<Line>)>,
+    section: Option<([f32; 2], Vec<CutLine>)>,
 }
 
-impl<'a> Stroke<'a> {
+impl<'a> Footprint<'a> {
     /// Marks the ground that the part holds.
     pub fn painting(part: &'a Part) -> Self {
         Self { reach: [-TOUCH, TOUCH], is_paint: true, ..Self::blocking(part, 0.0, 0.0) }
@@ -56,19 +56,19 @@ impl<'a> Stroke<'a> {
     }
 
     /// Whether it meets the ground, or the ground within a radius downhill of it.
-    pub fn comes_near(&self, ground: &Relief) -> bool {
+    pub fn comes_near(&self, ground: &GroundProfile) -> bool {
         let fall = ground.plane.map_or(0.0, |plane| plane.slope.length()) * self.radius;
         self.meets([ground.heights[0] - fall, ground.heights[1]])
     }
 
     /// A line that halves a stretch of ground, if that is too uneven for one outline to fit it.
-    pub fn halving(&self, outline: &[Vec2], ground: &Relief) -> Option<Line> {
+    pub fn halving(&self, outline: &[Vec2], ground: &GroundProfile) -> Option<CutLine> {
         let rect = Rect::around(outline.iter().copied());
         let size = rect.max - rect.min;
         let inward = if size.x > size.y { Vec2::X } else { Vec2::Y };
         let is_bumpy = ground.deviation[1] - ground.deviation[0] > FLATNESS && !self.spans(ground.heights);
-        let is_needed = size.max_element() > GRAIN && (is_bumpy || self.tapers(ground.heights));
-        is_needed.then(|| Line { point: rect.min.midpoint(rect.max), inward })
+        let is_needed = size.max_element() > MIN_PIECE && (is_bumpy || self.tapers(ground.heights));
+        is_needed.then(|| CutLine { point: rect.min.midpoint(rect.max), inward })
     }
 
     /// Whether the outline for ground between these heights is too wide for that at one of them.
@@ -89,7 +89,7 @@ impl<'a> Stroke<'a> {
     }
 
     /// Fills `lines` with those round what it cuts from a stretch of ground.
-    pub fn lines_on(&mut self, outline: &[Vec2], ground: &Relief, lines: &mut Vec<Line>) {
+    pub fn lines_on(&mut self, outline: &[Vec2], ground: &GroundProfile, lines: &mut Vec<CutLine>) {
         lines.clear();
         // Ground just over the part is cut as that at its top is.
         let top = self.part.heights[1] - self.reach[0];
@@ -109,18 +109,18 @@ impl<'a> Stroke<'a> {
     }
 
     /// Where a slope passes out of reach below the part, and a radius beyond where it does so above.
-    fn contours(&self, plane: Plane, [under, over]: [f32; 2], near: Vec2) -> [Line; 2] {
+    fn contours(&self, plane: Plane, [under, over]: [f32; 2], near: Vec2) -> [CutLine; 2] {
         let (uphill, rise) = plane.slope.normalize_and_length();
         let point = |y: f32| near + uphill * ((y - plane.height(near)) / rise);
         [
-            Line { point: point(self.part.heights[0] - self.reach[1] - over), inward: uphill },
-            Line { point: point(self.part.heights[1] - self.reach[0] - under) + uphill * self.radius, inward: -uphill },
+            CutLine { point: point(self.part.heights[0] - self.reach[1] - over), inward: uphill },
+            CutLine { point: point(self.part.heights[1] - self.reach[0] - under) + uphill * self.radius, inward: -uphill },
         ]
     }
 }
 
 /// The lines round a convex outline that is grown by `radius`.
-fn lines_round(outline: &[Vec2], radius: f32) -> Vec<Line> {
+fn lines_round(outline: &[Vec2], radius: f32) -> Vec<CutLine> {
     let mut grown = Vec::with_capacity(outline.len() + 8);
     match outline {
         [] => {}
@@ -128,5 +128,5 @@ fn lines_round(outline: &[Vec2], radius: f32) -> Vec<Line> {
         &[point] => Offset::new(radius).walk(&[point, point + Vec2::X * 0.004], |at| grown.push(at)),
         _ => Offset::new(radius).walk(outline, |at| grown.push(at)),
     }
-    ring(&grown).filter(|(a, b)| a != b).map(|(a, b)| Line::through(a, b)).collect()
+    ring(&grown).filter(|(a, b)| a != b).map(|(a, b)| CutLine::through(a, b)).collect()
 }

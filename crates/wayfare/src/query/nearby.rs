@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3};
 
-use super::handle::{MAX_DISTANCE, Query};
+use super::object::{MAX_DISTANCE, Query};
 use super::location::{Endpoint, Location};
 use crate::error::{Error, check_range};
 use crate::math::geometry::{Rect, closest_on_segment, exact_turn, lift, ring};
@@ -86,7 +86,7 @@ impl Query {
         self.explore(start, radius, |_, _, _| radius);
         let (mesh, mut random) = (&self.mesh.0, Random(seed));
         let square = Rect { min: start.at(), max: start.at() }.grown(radius);
-        // Points are drawn from each face's box within the square, which keeps them even and rarely misses.
+        // Points are drawn from each polygon's box within the square, which keeps them even and rarely misses.
         let boxes = self.nearby.iter().map(|&key| {
             let bounds = Rect::around(mesh.edges(key).iter().map(|edge| edge.at));
             let (min, max) = (bounds.min.max(square.min), bounds.max.min(square.max));
@@ -108,8 +108,8 @@ impl Query {
         self.place("from", from)?.ok_or(Error::OffMesh)
     }
 
-    /// Fills `nearby` with the faces reached through portals within `radius`. `wall` gets each wall within it, with
-    /// its face and its nearest point, and returns the radius from then on.
+    /// Fills `nearby` with the polygons reached through portals within `radius`. `wall` gets each wall within it, with
+    /// its polygon and its nearest point, and returns the radius from then on.
     fn explore(&mut self, start: MeshPoint, mut radius: f32, mut wall: impl FnMut(PolyRef, [Vec2; 2], Vec2) -> f32) {
         let mesh = &self.mesh.0;
         self.visited.clear(mesh.linked_tiles.slot_count());

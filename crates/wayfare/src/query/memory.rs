@@ -6,17 +6,17 @@ use std::cell::Cell;
 use std::ops::{Deref, DerefMut};
 use std::sync::{Arc, Weak};
 
-use super::heights::Heights;
+use super::height_cache::HeightCache;
 use crate::mesh::filter::FilterRules;
 use crate::mesh::{MeshData, NavMesh};
-use crate::search::{Planner, Step, Taut};
+use crate::search::{Planner, CorridorStep, StringPuller};
 
 /// A large field of a query object, boxed so that it is handed on without being copied. It is `None` only while the
 /// query object is being dropped.
 #[derive(Clone)]
-pub struct Part<T>(Option<Box<T>>);
+pub struct Recycled<T>(Option<Box<T>>);
 
-impl<T> Deref for Part<T> {
+impl<T> Deref for Recycled<T> {
     type Target = T;
 
     #[inline]
@@ -25,34 +25,34 @@ impl<T> Deref for Part<T> {
     }
 }
 
-impl<T> DerefMut for Part<T> {
+impl<T> DerefMut for Recycled<T> {
     #[inline]
     fn deref_mut(&mut self) -> &mut T {
         self.0.as_mut().expect("a query object has its parts")
     }
 }
 
-pub struct Spare {
+pub struct QueryMemory {
     /// The mesh that the caches are for. A weak reference keeps its address from being reused, without keeping it
     /// alive.
     mesh: Weak<MeshData>,
-    pub planner: Part<Planner>,
-    pub steps: Vec<Step>,
-    pub taut: Part<Taut>,
-    pub heights: Heights,
+    pub planner: Recycled<Planner>,
+    pub steps: Vec<CorridorStep>,
+    pub puller: Recycled<StringPuller>,
+    pub heights: HeightCache,
 }
 
 thread_local! {
-    static SPARE: Cell<Option<Spare>> = const { Cell::new(None) };
+    static SPARE: Cell<Option<QueryMemory>> = const { Cell::new(None) };
 }
 
-impl Spare {
+impl QueryMemory {
     /// The thread's spare memory, or else new memory, made ready for a mesh.
     #[inline]
     pub fn take(mesh: &NavMesh, rules: &FilterRules) -> Self {
         let Some(mut spare) = SPARE.try_with(Cell::take).ok().flatten() else {
-            let (planner, taut) = (Part(Some(Box::new(Planner::new(rules.clone())))), Part(Some(Box::default())));
-            return Self { mesh: Weak::new(), planner, steps: Vec::new(), taut, heights: Heights::default() };
+            let (planner, puller) = (Recycled(Some(Box::new(Planner::new(rules.clone())))), Recycled(Some(Box::default())));
+            return Self { mesh: Weak::new(), planner, steps: Vec::new(), puller, heights: HeightCache::default() };
         };
         spare.planner.reset();
         if spare.mesh.as_ptr() != Arc::as_ptr(&mesh.0) {
@@ -65,14 +65,14 @@ impl Spare {
     /// Leaves the parts of a query object of this mesh for the thread's next one.
     pub fn leave(
         mesh: &NavMesh,
-        planner: &mut Part<Planner>,
-        taut: &mut Part<Taut>,
-        steps: Vec<Step>,
-        heights: Heights,
+        planner: &mut Recycled<Planner>,
+        puller: &mut Recycled<StringPuller>,
+        steps: Vec<CorridorStep>,
+        heights: HeightCache,
     ) {
-        let (planner, taut) = (Part(planner.0.take()), Part(taut.0.take()));
+        let (planner, puller) = (Recycled(planner.0.take()), Recycled(puller.0.take()));
         // A thread that is ending has nobody to leave them to.
         _ = SPARE
-            .try_with(|place| place.set(Some(Self { mesh: Arc::downgrade(&mesh.0), planner, steps, taut, heights })));
+            .try_with(|place| place.set(Some(Self { mesh: Arc::downgrade(&mesh.0), planner, steps, puller, heights })));
     }
 }

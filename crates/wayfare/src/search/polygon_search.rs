@@ -5,18 +5,18 @@
 
 use glam::Vec2;
 
-use super::marks::Marks;
+use super::tile_values::TileValues;
 use super::penalty::{Penalty, charge, charge_link};
 use super::refraction::{crossing, refracted};
-use super::surround::Surround;
-use super::task::{Estimate, Outcome, Step, Task};
+use super::goal_surcharge::GoalSurcharge;
+use super::input::{Heuristic, SearchOutcome, CorridorStep, SearchInput};
 use crate::math::geometry::{after, along, closest_on_segment, greater, lesser};
 use crate::math::queue::Queue;
 use crate::mesh::{Funnel, PolyRef};
 
 /// The estimate is raised by this factor. It spares most of the search on long paths, and costs far less length
 /// than it allows.
-const HASTE: f32 = 1.02;
+const HEURISTIC_WEIGHT: f32 = 1.02;
 
 /// Where costs differ, a further label of a polygon must be cheaper by this share. Smaller gains are not worth the
 /// expansions.
@@ -25,11 +25,11 @@ const MARGIN: f32 = 0.005;
 const MAX_LABELS: usize = 32;
 
 /// Two points of a portal count as one within this many metres, since a second label so near gains next to nothing.
-const APART: f32 = 0.3;
+const SAME_BEND: f32 = 0.3;
 
 const NONE: u32 = u32::MAX;
 
-/// One way into a face.
+/// One way into a polygon.
 #[derive(Clone, Copy, Debug)]
 struct Label {
     funnel: Funnel,
@@ -38,17 +38,17 @@ struct Label {
     cost: f32,
     /// Where it would enter if all ground ahead cost the same.
     onward: Vec2,
-    step: Step,
+    step: CorridorStep,
     parent: u32,
     /// Its place in `portals`, or `NONE` if it need not be the only one through its portal.
     portal: u32,
-    /// The label that was expanded in its face before it.
+    /// The label that was expanded in its polygon before it.
     sibling: u32,
 }
 
 impl Label {
     /// Makes a label that spreads from a point in all directions.
-    fn at(entry: Vec2, cost: f32, step: Step) -> Self {
+    fn at(entry: Vec2, cost: f32, step: CorridorStep) -> Self {
         Self {
             funnel: Funnel::from(entry, cost),
             entry,
@@ -63,40 +63,40 @@ impl Label {
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Fine {
+pub struct PolygonSearch {
     pub penalties: Vec<Penalty>,
     labels: Vec<Label>,
     /// For each edge, then each node: the best priority of a label that leaves by it; negative once expanded.
-    portals: Marks<f32>,
-    /// For each face: the first label to be expanded in it.
-    faces: Marks<u32>,
+    portals: TileValues<f32>,
+    /// For each polygon: the first label to be expanded in it.
+    faces: TileValues<u32>,
     queue: Queue,
-    estimate: Estimate,
-    surround: Surround,
+    estimate: Heuristic,
+    surcharge: GoalSurcharge,
     /// Whether costs differ, and no penalties are paid.
     is_weighted: bool,
     /// The best complete way so far: its cost, and its last label.
     best: (f32, u32),
 }
 
-impl Fine {
-    pub fn start(&mut self, task: &Task) {
+impl PolygonSearch {
+    pub fn start(&mut self, input: &SearchInput) {
         self.labels.clear();
-        self.portals.clear(task.mesh.linked_tiles.slot_count());
-        self.faces.clear(task.mesh.linked_tiles.slot_count());
+        self.portals.clear(input.mesh.linked_tiles.slot_count());
+        self.faces.clear(input.mesh.linked_tiles.slot_count());
         self.queue.clear();
-        self.estimate.aim(task);
-        self.surround.measure(task);
-        self.is_weighted = task.rules.dearest > task.rules.cheapest && self.penalties.is_empty();
+        self.estimate.aim(input);
+        self.surcharge.measure(input);
+        self.is_weighted = input.rules.dearest > input.rules.cheapest && self.penalties.is_empty();
         self.best = (f32::INFINITY, NONE);
-        self.labels.push(Label::at(task.start.at(), 0.0, Step::on_foot(task.start.key)));
+        self.labels.push(Label::at(input.start.at(), 0.0, CorridorStep::on_foot(input.start.key)));
         self.queue.push(0.0, 0);
     }
 
-    pub fn run(&mut self, task: &Task, budget: &mut u64) -> Outcome {
+    pub fn run(&mut self, input: &SearchInput, budget: &mut u64) -> SearchOutcome {
         while *budget > 0 {
             let Some((priority, index)) = self.queue.pop().filter(|&(priority, _)| priority < self.best.0) else {
-                return if self.best.1 == NONE { Outcome::Exhausted } else { Outcome::Found };
+                return if self.best.1 == NONE { SearchOutcome::Exhausted } else { SearchOutcome::Found };
             };
             let is_current = match self.portals.values.get_mut(self.labels[index as usize].portal as usize) {
                 Some(best) => *best == priority && std::mem::replace(best, -1.0) == priority,
@@ -104,16 +104,16 @@ impl Fine {
             };
             if is_current {
                 *budget -= 1;
-                self.expand(task, index);
+                self.expand(input, index);
             }
         }
-        Outcome::Unfinished
+        SearchOutcome::Unfinished
     }
 
-    /// Files a label under its face, unless one that was expanded there gets to where it enters as cheaply.
+    /// Files a label under its polygon, unless one that was expanded there gets to where it enters as cheaply.
     ///
-    /// On even ground the first label of a face stands for all. Where costs differ, the best way into a large face
-    /// depends on which part of it is wanted, so a face keeps several.
+    /// On even ground the first label of a polygon stands for all. Where costs differ, the best way into a large polygon
+    /// depends on which part of it is wanted, so a polygon keeps several.
     #[inline]
     fn admit(&mut self, face: usize, index: u32, rate: f32) -> bool {
         let (Label { funnel, entry, cost, onward, .. }, first) = (self.labels[index as usize], self.faces.values[face]);
@@ -136,17 +136,17 @@ impl Fine {
         true
     }
 
-    fn expand(&mut self, task: &Task, index: u32) {
-        let Label { funnel, step: Step { key, link }, parent, .. } = self.labels[index as usize];
-        let linked_tile = task.mesh.linked_tile(key.slot);
+    fn expand(&mut self, input: &SearchInput, index: u32) {
+        let Label { funnel, step: CorridorStep { key, link }, parent, .. } = self.labels[index as usize];
+        let linked_tile = input.mesh.linked_tile(key.slot);
         let face = linked_tile.face(key.index);
-        let (rate, edges, goal) = (task.rules.rate_of(face), linked_tile.edges(face), task.goal.at());
+        let (rate, edges, goal) = (input.rules.rate_of(face), linked_tile.edges(face), input.goal.at());
         let first = self.faces.first(key.slot, linked_tile.adjacency.faces.len(), NONE);
         if !self.admit(first + key.index as usize, index, rate) {
             return;
         }
-        if key == task.goal.key {
-            let cost = funnel.cost_to(goal, rate) + self.penalty(task, index, goal);
+        if key == input.goal.key {
+            let cost = funnel.cost_to(goal, rate) + self.penalty(input, index, goal);
             self.best = if cost < self.best.0 { (cost, index) } else { self.best };
         }
         let came_from =
@@ -158,24 +158,24 @@ impl Fine {
             if edge.to.is_none() || (edge.to == came_from && !self.is_weighted) || self.portals.values[portal] < 0.0 {
                 continue;
             }
-            let beyond = if edge.to.slot == key.slot { linked_tile } else { task.mesh.linked_tile(edge.to.slot) }
+            let beyond = if edge.to.slot == key.slot { linked_tile } else { input.mesh.linked_tile(edge.to.slot) }
                 .face(edge.to.index);
-            let next_rate = task.rules.rate_of(beyond);
+            let next_rate = input.rules.rate_of(beyond);
             // A way may step out onto cheaper ground and come back, but gains nothing by any other return.
             let is_return = (edge.to == came_from && next_rate <= rate)
-                || (beyond.is_dead_end && edge.to != task.goal.key && next_rate >= rate);
+                || (beyond.is_dead_end && edge.to != input.goal.key && next_rate >= rate);
             if next_rate.is_infinite() || is_return {
                 continue;
             }
             let (right, left) = (edge.at, edges[after(k, edges.len())].at);
-            let (portal, step) = (if self.is_weighted { NONE } else { portal as u32 }, Step::on_foot(edge.to));
+            let (portal, step) = (if self.is_weighted { NONE } else { portal as u32 }, CorridorStep::on_foot(edge.to));
             let mut funnel = funnel.through(right, left, rate);
             if next_rate == rate {
                 let onward = crossing(funnel.root, goal, right, left);
                 // The ground ahead may be the cheapest, and then the way crosses sooner.
-                let sooner = || along(closest_on_segment(funnel.root, right, left), onward, task.rules.cheapest / rate);
+                let sooner = || along(closest_on_segment(funnel.root, right, left), onward, input.rules.cheapest / rate);
                 let entry = if self.is_weighted { sooner() } else { onward };
-                funnel.spent += self.penalty(task, index, entry);
+                funnel.spent += self.penalty(input, index, entry);
                 let cost = funnel.cost_to(entry, rate);
                 self.offer(Label { funnel, entry, onward, cost, step, parent: index, portal, sibling: NONE });
             } else {
@@ -189,34 +189,34 @@ impl Fine {
                     portal,
                     sibling: NONE,
                 };
-                self.refract(task, label, [right, left], [rate, next_rate]);
+                self.refract(input, label, [right, left], [rate, next_rate]);
             }
         }
         if face.has_links {
-            self.take_links(task, index, portals + linked_tile.adjacency.edges.len());
+            self.take_links(input, index, portals + linked_tile.adjacency.edges.len());
         }
     }
 
-    /// What is paid between a label's entry and a point of its face.
+    /// What is paid between a label's entry and a point of its polygon.
     #[inline]
-    fn penalty(&self, task: &Task, index: u32, to: Vec2) -> f32 {
+    fn penalty(&self, input: &SearchInput, index: u32, to: Vec2) -> f32 {
         if self.penalties.is_empty() {
             return 0.0;
         }
-        let Label { entry, step: Step { key, .. }, .. } = self.labels[index as usize];
+        let Label { entry, step: CorridorStep { key, .. }, .. } = self.labels[index as usize];
         charge(
             &self.penalties,
             [entry, to],
-            task.mesh.linked_tile(key.slot).tile().polygons.polys[key.index as usize].heights,
+            input.mesh.linked_tile(key.slot).tile().polygons.polys[key.index as usize].heights,
         )
     }
 
     /// Offers a label that passes onto ground of another cost, at each point of its portal where the way may bend.
     #[cold]
-    fn refract(&mut self, task: &Task, label: Label, [right, left]: [Vec2; 2], [rate, next_rate]: [f32; 2]) {
-        // Dear ground may be a thin strip, unless the goal is on such ground too.
-        let ahead = lesser(next_rate, greater(rate, task.mesh.rate(task.goal.key, task.rules)));
-        let onward = |root: Vec2| refracted(root, task.goal.at(), right, left, [rate, ahead]);
+    fn refract(&mut self, input: &SearchInput, label: Label, [right, left]: [Vec2; 2], [rate, next_rate]: [f32; 2]) {
+        // Expensive ground may be a thin strip, unless the goal is on such ground too.
+        let ahead = lesser(next_rate, greater(rate, input.mesh.rate(input.goal.key, input.rules)));
+        let onward = |root: Vec2| refracted(root, input.goal.at(), right, left, [rate, ahead]);
         let nearest = |root: Vec2| closest_on_segment(root, right, left);
         // A point that a corner hides is chosen again from that corner.
         let choose = |from: &dyn Fn(Vec2) -> Vec2| {
@@ -227,29 +227,29 @@ impl Fine {
         // The way may also lead elsewhere than straight on, as along a road.
         let (onward, nearest) = (choose(&onward), choose(&nearest));
         for entry in
-            std::iter::once(onward).chain((self.is_weighted && nearest.distance(onward) > APART).then_some(nearest))
+            std::iter::once(onward).chain((self.is_weighted && nearest.distance(onward) > SAME_BEND).then_some(nearest))
         {
-            let cost = label.funnel.cost_to(entry, rate) + self.penalty(task, label.parent, entry);
+            let cost = label.funnel.cost_to(entry, rate) + self.penalty(input, label.parent, entry);
             self.offer(Label { funnel: Funnel::from(entry, cost), entry, onward: entry, cost, ..label });
         }
     }
 
     /// Offers a label for each link that starts in a label's polygon. `nodes` is the index in `portals` of the first
     /// node of its tile.
-    fn take_links(&mut self, task: &Task, parent: u32, nodes: usize) {
-        let Label { funnel, step: Step { key, .. }, .. } = self.labels[parent as usize];
-        let (linked_tile, rate) = (task.mesh.linked_tile(key.slot), task.mesh.rate(key, task.rules));
-        for way in task.departures(linked_tile, key.index) {
+    fn take_links(&mut self, input: &SearchInput, parent: u32, nodes: usize) {
+        let Label { funnel, step: CorridorStep { key, .. }, .. } = self.labels[parent as usize];
+        let (linked_tile, rate) = (input.mesh.linked_tile(key.slot), input.mesh.rate(key, input.rules));
+        for way in input.departures(linked_tile, key.index) {
             let wait = linked_tile.end_of(way.node as usize).map_or(0.0, |end| charge_link(&self.penalties, end.link));
-            let cost = funnel.cost_to(way.from, rate) + self.penalty(task, parent, way.from) + way.cost + wait;
-            let step = Step { key: way.to.key, link: Some(way.node) };
+            let cost = funnel.cost_to(way.from, rate) + self.penalty(input, parent, way.from) + way.cost + wait;
+            let step = CorridorStep { key: way.to.key, link: Some(way.node) };
             self.offer(Label { parent, portal: nodes as u32 + way.node, ..Label::at(way.to.at(), cost, step) });
         }
     }
 
     #[inline(always)]
     fn offer(&mut self, label: Label) {
-        let priority = label.cost + HASTE * (self.estimate.from(label.entry) + self.surround.surcharge(label.entry));
+        let priority = label.cost + HEURISTIC_WEIGHT * (self.estimate.from(label.entry) + self.surcharge.surcharge(label.entry));
         match self.portals.values.get_mut(label.portal as usize) {
             Some(best) if priority >= *best => return,
             Some(best) => *best = priority,
@@ -264,18 +264,18 @@ impl Fine {
     }
 
     /// Returns whether a polygon can be reached. The search must be exhausted.
-    pub fn has_reached(&self, task: &Task, key: PolyRef) -> bool {
+    pub fn has_reached(&self, input: &SearchInput, key: PolyRef) -> bool {
         let was_expanded = |key: PolyRef| {
             !key.is_none() && self.faces.of(key.slot).is_some_and(|faces| faces[key.index as usize] != NONE)
         };
-        let (face, edges) = task.mesh.face(key);
+        let (face, edges) = input.mesh.face(key);
         was_expanded(key)
             || (face.is_dead_end
-                && task.rules.rate_of(face).is_finite()
+                && input.rules.rate_of(face).is_finite()
                 && edges.iter().any(|edge| was_expanded(edge.to)))
     }
 
-    pub fn corridor(&self, steps: &mut Vec<Step>) {
+    pub fn corridor(&self, steps: &mut Vec<CorridorStep>) {
         let labels = std::iter::successors(self.labels.get(self.best.1 as usize), |label| {
             self.labels.get(label.parent as usize)
         });

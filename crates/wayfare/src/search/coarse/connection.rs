@@ -3,10 +3,10 @@
 use glam::Vec2;
 
 use crate::math::geometry::{after, position_in};
-use crate::mesh::{Flood, Funnel, MeshPoint, Poly, RowFinder, TileGraph, UNREACHED, Ways};
+use crate::mesh::{Flood, Funnel, MeshPoint, Poly, RowFinder, TileGraph, UNREACHED, NextPolygons};
 
 #[derive(Clone, Debug, Default)]
-pub struct Legs {
+pub struct EndConnection {
     /// The cost between the end and each node.
     pub costs: Vec<f32>,
     /// Whether the ways are those of `flood`, which spreads from the end. Otherwise they are those of the tile's rows.
@@ -16,7 +16,7 @@ pub struct Legs {
     walked: Vec<(usize, Funnel)>,
 }
 
-impl Legs {
+impl EndConnection {
     /// Finds the cost from an end to each node. Following the rows is quicker than a flood, but only on ground of one
     /// cost is their way the best from any point.
     pub fn measure(&mut self, graph: TileGraph, end: MeshPoint, must_flood: bool, finder: &mut RowFinder) {
@@ -40,7 +40,7 @@ impl Legs {
 
     /// The length of the way to a node.
     #[inline]
-    fn walk(&mut self, graph: TileGraph, ways: Ways, to: Vec2) -> f32 {
+    fn walk(&mut self, graph: TileGraph, ways: NextPolygons, to: Vec2) -> f32 {
         let shared = self.walked.windows(2).take_while(|pair| usize::from(ways.next(pair[0].0)) == pair[1].0).count();
         self.walked.truncate(shared + 1);
         let ((mut poly, mut funnel), polygons) = (self.walked[shared], &graph.linked_tile.tile().polygons);

@@ -1,6 +1,6 @@
 //! A path search that is spread over several frames.
 
-use super::handle::Query;
+use super::object::Query;
 use super::location::Endpoint;
 use super::path::{InvalidReason, Path, PathStatus};
 use super::route::Route;

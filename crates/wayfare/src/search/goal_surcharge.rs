@@ -5,8 +5,8 @@
 
 use glam::Vec2;
 
-use super::marks::Marks;
-use super::task::Task;
+use super::tile_values::TileValues;
+use super::input::SearchInput;
 use crate::math::geometry::{closest_on_segment, lesser, ring};
 use crate::mesh::PolyRef;
 
@@ -14,21 +14,21 @@ use crate::mesh::PolyRef;
 const MAX_FACES: usize = 256;
 
 #[derive(Clone, Debug, Default)]
-pub struct Surround {
+pub struct GoalSurcharge {
     goal: Vec2,
     /// Within this many metres of the goal, no ground that leads to it is cheaper than its own.
     radius: f32,
     /// How much more a metre costs there than the cheapest.
     excess: f32,
-    is_seen: Marks<bool>,
+    is_seen: TileValues<bool>,
     queue: crate::math::queue::Queue,
     faces: Vec<PolyRef>,
 }
 
-impl Surround {
+impl GoalSurcharge {
     /// Spreads from the goal, nearest edge first, until it comes to cheaper ground or a link.
-    pub fn measure(&mut self, task: &Task) {
-        let Task { mesh, rules, start, goal } = *task;
+    pub fn measure(&mut self, input: &SearchInput) {
+        let SearchInput { mesh, rules, start, goal } = *input;
         let rate = mesh.rate(goal.key, rules);
         (self.goal, self.radius, self.excess) = (goal.at(), 0.0, rate - rules.cheapest);
         if self.excess == 0.0 {

@@ -9,7 +9,7 @@ mod corners;
 
 use glam::Vec2;
 
-use super::fan::Side;
+use super::fan::TurnSide;
 use super::refraction::crossing;
 use super::trace::tolerance;
 use crate::math::geometry::{closest_on_segment, turn};
@@ -28,34 +28,34 @@ const MAX_REFRACTIONS: usize = 6;
 #[derive(Clone, Copy, Debug)]
 pub struct Bend {
     pub at: Vec2,
-    /// The face in which the line goes on from here.
+    /// The polygon in which the line goes on from here.
     pub face: usize,
     /// The side on which the line passes this vertex; `None` at an end, and where the cost changes.
-    side: Option<Side>,
+    side: Option<TurnSide>,
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Taut {
-    /// The corridor: each face a neighbour of the one before.
+pub struct StringPuller {
+    /// The corridor: each polygon a neighbour of the one before.
     pub faces: Vec<PolyRef>,
     pub bends: Vec<Bend>,
-    /// The cost of a metre in each face.
+    /// The cost of a metre in each polygon.
     pub rates: Vec<f32>,
-    /// The right and left end of the portal after each face.
+    /// The right and left end of the portal after each polygon.
     portals: Vec<[Vec2; 2]>,
     /// Where the line crosses each portal at which the cost changes.
     pins: Vec<Bend>,
     old_pins: Vec<Bend>,
     chain: Chain,
-    /// The next corridor, with each face's place in this one if it has any.
+    /// The next corridor, with each polygon's place in this one if it has any.
     moved: Vec<(PolyRef, usize)>,
     /// The portals and rates of the last corridor.
     spare: (Vec<[Vec2; 2]>, Vec<f32>),
-    /// The faces round a vertex, each with its rate and the far end of the edge by which it is left.
+    /// The polygons round a vertex, each with its rate and the far end of the edge by which it is left.
     detour: Vec<(PolyRef, f32, Vec2)>,
 }
 
-/// Appends a face, unless that only undoes the last step. A step out onto cheaper ground and back may pay, and stays.
+/// Appends a polygon, unless that only undoes the last step. A step out onto cheaper ground and back may pay, and stays.
 #[inline]
 pub fn step_to(mesh: &MeshData, rules: &FilterRules, faces: &mut Vec<PolyRef>, key: PolyRef) {
     step_by(mesh, rules, faces, key, |key| key);
@@ -71,8 +71,8 @@ fn step_by<T: Copy>(mesh: &MeshData, rules: &FilterRules, faces: &mut Vec<T>, fa
     }
 }
 
-impl Taut {
-    /// Fills `bends` from `faces`, which it changes where a corner of the line is not a corner of the walls.
+impl StringPuller {
+    /// Fills `bends` from `polygons`, which it changes where a corner of the line is not a corner of the walls.
     pub fn pull(&mut self, mesh: &MeshData, rules: &FilterRules, from: Vec2, to: Vec2) {
         debug_assert!(!self.faces.is_empty(), "a corridor has at least the polygon of its start");
         self.measure(mesh, rules);
@@ -80,7 +80,7 @@ impl Taut {
         let mut least = f32::INFINITY;
         for round in 1.. {
             self.pin(from, to);
-            self.thread(from, to);
+            self.find_bends(from, to);
             // Where costs differ, a move that seemed to gain may not have, and the next would undo it.
             let is_settled = !self.pins.is_empty() && {
                 let cost = self.refract(from, to);
@@ -150,7 +150,7 @@ impl Taut {
     }
 
     /// Fills `bends` with the ends, the pins, and the corners between them.
-    fn thread(&mut self, from: Vec2, to: Vec2) {
+    fn find_bends(&mut self, from: Vec2, to: Vec2) {
         self.bends.clear();
         self.bends.push(Bend { at: from, face: 0, side: None });
         for k in 0..self.pins.len() {
@@ -161,7 +161,7 @@ impl Taut {
         self.bends.push(Bend { at: to, face: self.portals.len(), side: None });
     }
 
-    /// Appends the corners between the last bend and `to`, which lies in the face `last`.
+    /// Appends the corners between the last bend and `to`, which lies in the polygon `last`.
     fn funnel(&mut self, to: Vec2, mut last: usize) {
         let Some(&Bend { at: mut apex, face: mut next, .. }) = self.bends.last() else { return };
         // Rounding may put an end on the wrong side of a portal that it lies on. This allows less than a ray
@@ -180,9 +180,9 @@ impl Taut {
             let [r, l] = if next < last { self.portals[next] } else { [to; 2] };
             next += 1;
             let (corner, side) = if turn(apex, left.0, r) > 0.0 && turn(apex, right.0, r) >= 0.0 {
-                (left, Side::Left)
+                (left, TurnSide::Left)
             } else if turn(apex, right.0, l) < 0.0 && turn(apex, left.0, l) <= 0.0 {
-                (right, Side::Right)
+                (right, TurnSide::Right)
             } else {
                 if turn(apex, right.0, r) >= 0.0 {
                     right = (r, next);
@@ -216,7 +216,7 @@ impl Taut {
                 .iter_mut()
                 .zip((0..last).filter(|&k| is_pin(k)))
                 .for_each(|(pin, k)| pin.at = self.chain.position(k));
-            self.thread(from, to);
+            self.find_bends(from, to);
             if corners(&self.bends) == before {
                 break;
             }
