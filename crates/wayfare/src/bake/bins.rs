@@ -1,4 +1,4 @@
-//! Which tiles a triangle touches.
+//! Finds the tiles that a triangle touches, counting the margin that each tile's bake looks beyond its border.
 
 use glam::{Vec2, Vec3};
 use wide::f32x4;
@@ -23,22 +23,24 @@ pub fn tiles_under([a, b, c]: [Vec3; 3], metrics: &Metrics) -> impl Iterator<Ite
     })
 }
 
-/// The triangles whose boxes have each side in the same tile as another's, and which so have the same tiles.
+/// A quick test for triangles that touch the same tiles as a given one, because each side of their bounding box lies in
+/// the same tile as that side of its box.
 pub struct Zone {
-    /// Bounds on the least X and Z of a box, and on the greatest.
+    /// `low` and `high` bound a box's sides, in the order least X, least Z, greatest X, greatest Z.
     low: f32x4,
     high: f32x4,
 }
 
 impl Zone {
-    /// It is empty if the triangle is so large that its shape matters too.
+    /// The zone of one triangle. The zone is empty if the triangle spans more than two tiles along X, since its shape
+    /// then matters as well as its box.
     pub fn of(corners: [Vec3; 3], metrics: &Metrics) -> Self {
         let (size, reach) = (metrics.tile_size, metrics.reach());
         let bounds = Rect::around(corners.map(plan)).grown(reach);
         let (low, high) = (TileCoord::containing(bounds.min, size), TileCoord::containing(bounds.max, size));
         let (first, last) = (low.rect(size).min + reach, high.rect(size).min - reach);
         let start = f32x4::from_array([first.x, first.y, last.x, last.y]);
-        // The hem leaves to `tiles_under` whatever rounding could put in another tile.
+        // The zone is shrunk a little, so that `tiles_under` decides wherever rounding could give another tile.
         let hem = f32x4::splat(0.001 + 1e-6 * first.abs().max_element());
         let length = if high.x - low.x > 1 { 0.0 } else { size };
         Self { low: start + hem, high: start + f32x4::splat(length) - hem }
@@ -52,7 +54,7 @@ impl Zone {
     }
 }
 
-/// How far along X an outline reaches between two lines of Z.
+/// The least and greatest X of an outline between two values of Z.
 fn extent_in_band(outline: &[Vec2], low: f32, high: f32) -> [f32; 2] {
     let band = Rect { min: Vec2::new(f32::MIN, low), max: Vec2::new(f32::MAX, high) };
     let inside = ring(outline).filter_map(|(a, b)| Some(band.clip_segment(a, b)?.map(|t| a.x + (b.x - a.x) * t)));

@@ -1,4 +1,4 @@
-//! Guesses why a level has nothing to walk on.
+//! Guesses why a level has nothing to walk on, from its size and from the way its faces point.
 
 use glam::Vec3;
 
@@ -8,6 +8,7 @@ use crate::mesh::bake_settings::BakeSettings;
 /// A level smaller than this many agents' radii is probably in the wrong unit.
 const SMALL: f32 = 8.0;
 
+/// The cause that an [`Error::NothingWalkable`](crate::Error::NothingWalkable) reports.
 pub fn likely_cause(level: &Level, settings: &BakeSettings) -> String {
     let Some((min, max)) = level.bounds() else { return "the level has no triangles".to_owned() };
     let upright = libm::cosf(settings.slope.to_radians());

@@ -1,4 +1,7 @@
-//! Records which of the level's triangles a layer's ground is made of.
+//! Builds a layer's surface, which is the height detail under its polygons, like Recast's detail mesh.
+//!
+//! The surface keeps the level's own triangles as facets, and each row of columns as runs that share a facet. A step
+//! may lie anywhere between two columns, so a patch of columns that has one lists all facets that reach into it.
 
 use glam::{IVec2, Vec2, Vec3};
 use wide::f32x4;
@@ -13,16 +16,17 @@ const NONE: u32 = u32::MAX;
 
 const CORNERS: [IVec2; 4] = [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE];
 
-/// Ground this close to one plane is that plane, in metres.
+/// A surface is stored with a single plane if all of its facets are this close to that plane, in metres.
 const FLAT: f32 = 0.002;
 
-/// A face no larger than a cell gives way to its neighbour if their heights differ by less than this, in metres.
+/// Height detail below this is dropped, in metres: a face no larger than a cell then uses its neighbour's facet.
 const DETAIL: f32 = 0.02;
 
 #[derive(Default)]
 pub struct Heights {
-    /// For each face: its first facet in the surface in hand, and the last patch that listed it.
+    /// For each face: its first facet in the current surface, and the last patch that listed it.
     facet_of: Vec<[u32; 2]>,
+    /// The faces that have an entry in `facet_of`.
     used: Vec<u32>,
     facets: Vec<Facet>,
     runs: Vec<Run>,
@@ -62,6 +66,7 @@ impl Heights {
         Surface { plane: common_plane(facets.iter().map(|facet| facet.corners)), facets, samples: Some(samples) }
     }
 
+    /// The index of a face's first facet. The face's triangles are added if they are new.
     #[inline]
     fn facet(&mut self, face: u32, field: &Heightfield) -> u32 {
         if self.facet_of[face as usize][0] == NONE {
@@ -73,7 +78,7 @@ impl Heights {
         self.facet_of[face as usize][0]
     }
 
-    /// A small level facet at a node.
+    /// Adds a small horizontal facet at a node, and returns its index.
     fn level_facet(&mut self, node: &Node, field: &Heightfield, metrics: &Metrics) -> u32 {
         let at = metrics.column(node.x.into(), node.z.into());
         let corners = [Vec2::NEG_ONE, Vec2::Y, Vec2::X].map(|way| lift(at + way * (metrics.cell / 4.0), node.y));
@@ -175,6 +180,7 @@ impl Heights {
         }
     }
 
+    /// Lists a face's facets for a patch, unless that has been done.
     fn list(&mut self, face: u32, patch: usize, field: &Heightfield) {
         if std::mem::replace(&mut self.facet_of[face as usize][1], patch as u32) != patch as u32 {
             let (first, count) = (self.facet(face, field), field.soup.faces[face as usize].triangles().count() as u32);
@@ -216,8 +222,8 @@ fn stands_in(facet: &Facet, node: &Node, field: &Heightfield, metrics: &Metrics)
         && (Plane::through(facet.corners).height(at) - node.y).abs() < DETAIL
 }
 
-/// Whether a node is on a small face whose slope is not that of the ground round it, as on a cobble. Between
-/// samples a facet's plane goes on, so such a face would mislead.
+/// Whether a node is on a small face that slopes differently from the ground round it, as a cobble does. A facet's
+/// plane is extended between samples, so such a face would give wrong heights.
 #[inline]
 fn is_bump(node: &Node, field: &Heightfield, metrics: &Metrics) -> bool {
     let own = &field.soup.faces[node.face as usize];

@@ -16,7 +16,7 @@ pub struct Instance {
     pub(super) mesh: Arc<TriMesh>,
     solids: Solids,
     pub bounds: Bounds,
-    /// Of its triangles. Only volumes need it.
+    /// The hierarchy over the triangles, built on first use. Only flight volumes need it.
     bvh: OnceLock<Bvh>,
 }
 
@@ -55,13 +55,13 @@ impl Instance {
         })
     }
 
-    /// The edges at which its sheets end, each with the third corner of its triangle.
+    /// The edges at which the mesh's open surfaces end, each with the third corner of its triangle.
     pub fn open_edges(&self) -> Vec<([Vec3; 2], Vec3)> {
         let has_sheets = (0..self.mesh.triangles().len()).any(|triangle| !self.is_closed(triangle));
         if has_sheets { open_edges(&self.mesh) } else { Vec::new() }
     }
 
-    /// Some of its triangles, with the solids that they have in the whole, and with the bounds of the whole.
+    /// An instance of some of the triangles. It keeps the solids and the bounds of the whole mesh.
     pub fn part(&self, triangles: &[usize]) -> Self {
         let (mut vertices, mut numbers, mut solids) = (Vec::new(), FxHashMap::default(), Solids::default());
         let mut number = |index: u32| {
@@ -77,13 +77,13 @@ impl Instance {
         Self { mesh: Arc::new(mesh), solids, bounds: self.bounds, bvh: OnceLock::new() }
     }
 
-    /// About how many bytes it takes, once it has been searched.
+    /// About how many bytes the instance takes. This builds the hierarchy, which it counts.
     pub fn memory(&self) -> usize {
         size_of::<Self>() + size_of_val(self.mesh.vertices()) + 17 * self.mesh.triangles().len() + self.bvh().memory()
     }
 }
 
-/// A level's instances, with their solids and its sky.
+/// A level's instances, with their solids and the level's skybox found.
 pub fn instances_of(level: &Level, workers: Workers) -> Vec<Arc<Instance>> {
     let mut instances = workers.map(&level.instances, |mesh| Arc::new(Instance::new(mesh.clone())));
     for (number, instance) in sky_changes(instances.iter().enumerate()) {
@@ -92,7 +92,8 @@ pub fn instances_of(level: &Level, workers: Workers) -> Vec<Arc<Instance>> {
     instances
 }
 
-/// New instances for those that have a sky and should not, or the other way round. Only the highest can have one.
+/// Replacements for the instances whose `has_skybox` is wrong. Only the instance that reaches highest can have a
+/// skybox.
 pub(super) fn sky_changes<'a>(
     all: impl Iterator<Item = (usize, &'a Arc<Instance>)> + Clone,
 ) -> Vec<(usize, Arc<Instance>)> {

@@ -5,14 +5,14 @@ use glam::Vec2;
 use crate::math::geometry::{Rect, ceil};
 use crate::mesh::bake_settings::BakeSettings;
 
-/// Forgives rounding in levels that are built to exactly the agent's climb, height or gap.
+/// Forgives rounding in levels that are built to exactly the agent's climb, height or gap, in metres.
 pub const SLACK: f32 = 0.001;
 
-/// The widest spacing of columns, in radii. At this, a passage that an agent of half the radius fits with a fifth to
-/// spare holds linked nodes at any angle, so a tile keeps enough to be baked again for that agent.
+/// The widest spacing of columns, in radii. At this spacing, a passage that is a fifth wider than an agent of half the
+/// radius holds linked nodes at any angle. A tile so keeps enough to be baked again for that agent.
 const CELL: f32 = 0.848;
 
-/// The most columns along a tile's side.
+/// The most columns along a tile's side. The limit bounds the memory of a tile's bake.
 const MAX_CELLS: i32 = 2048;
 
 /// How far each column lies from the middle of its square, in cells. It keeps columns off the round numbers at which
@@ -22,9 +22,9 @@ const SKEW: Vec2 = Vec2::new(0.0041, 0.0023);
 #[derive(Clone, Copy, Debug)]
 pub struct Metrics {
     pub radius: f32,
-    /// The room that the agent needs, less the slack.
+    /// The headroom that the agent needs, less the slack.
     pub height: f32,
-    /// The highest step, with the slack.
+    /// The highest step, plus the slack.
     pub climb: f32,
     /// The least upward part of a floor's unit normal.
     pub upright: f32,
@@ -32,9 +32,9 @@ pub struct Metrics {
     pub gradient: f32,
     /// Floors reach this far beyond their edges, which closes the slots between them.
     pub padding: f32,
-    /// A hole that is no wider than this in any direction is spanned by a foot.
+    /// A hole that is no wider than this in any direction is spanned by a foot, and is closed.
     pub pit: f32,
-    /// A shorter stretch of floor gives a foot no hold, so the steps on both sides of it count as one.
+    /// The shortest stretch of floor that is a foothold. The steps on both sides of a shorter one count as one step.
     pub foothold: f32,
     pub tile_size: f32,
     /// The spacing of columns.
@@ -76,7 +76,7 @@ impl Metrics {
         metrics.for_radius(radius)
     }
 
-    /// Other columns, about this far apart.
+    /// The same metrics with columns about `cell` apart.
     pub fn with_cell(self, cell: f32) -> Self {
         let cells = ((self.tile_size / cell + 0.5) as i32).clamp(1, MAX_CELLS);
         let (cell, per_metre) = (self.tile_size / cells as f32, cells as f32 / self.tile_size);
@@ -88,13 +88,13 @@ impl Metrics {
         Self { radius, margin: ceil(radius * self.per_metre + 0.49).max(2), ..self }
     }
 
-    /// Columns along the side of a tile with its margins.
+    /// The number of columns along a side of the window.
     #[inline]
     pub fn width(&self) -> i32 {
         self.cells + 2 * self.margin
     }
 
-    /// The tile with its margins, in the tile's own coordinates.
+    /// The *window*, which is the tile with its margins, in the tile's own coordinates.
     pub fn window(&self) -> Rect {
         Rect { min: Vec2::ZERO, max: Vec2::splat(self.tile_size) }.grown(self.margin as f32 * self.cell)
     }
@@ -109,13 +109,14 @@ impl Metrics {
         (self.climb + (1.5 * self.cell * self.gradient).max(self.climb)).min(self.storey_gap)
     }
 
-    /// Where a column stands.
+    /// Where a column stands, in the tile's coordinates.
     #[inline]
     pub fn column(&self, x: i32, z: i32) -> Vec2 {
         (Vec2::new((x - self.margin) as f32, (z - self.margin) as f32) + (SKEW + 0.5)) * self.cell
     }
 
-    /// A point in cells. Cell `x`, `z` is the square between column `x`, `z` and column `x + 1`, `z + 1`.
+    /// Converts a point to units of cells. Cell `x`, `z` is the square between column `x`, `z` and column `x + 1`, `z +
+    /// 1`.
     #[inline]
     pub fn in_cells(&self, at: Vec2) -> Vec2 {
         at * self.per_metre + (self.margin as f32 - 0.5 - SKEW)

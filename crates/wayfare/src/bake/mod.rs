@@ -1,4 +1,11 @@
-//! From a level's triangles to tiles.
+//! Bakes a level's triangles into the tiles of a navmesh.
+//!
+//! `pipeline` runs the whole bake. It finds the level's `solids`, sorts the triangles into tiles (`tiled_level`), bakes
+//! the tiles in parallel, drops `small_islands` and joins the rest.
+//!
+//! `tile` bakes one tile, in the stages `heightfield`, `outlines`, `layers`, `erosion`, `detail_surface` and
+//! `polygons`. `resize` bakes a tile again for another radius without the level, and `shard` divides a bake among
+//! machines.
 
 mod bins;
 mod diagnose;

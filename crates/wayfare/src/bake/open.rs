@@ -1,4 +1,4 @@
-//! The short cut for a tile that is nothing but level, plain ground.
+//! The fast path for a tile that is all flat, plain ground. Such a tile is one square polygon, and skips every stage.
 
 use glam::Vec2;
 
@@ -8,7 +8,7 @@ use crate::level::area::Area;
 use crate::math::geometry::{Plane, Rect, lift, plan};
 use crate::mesh::{Corner, Facet, Ground, OPEN, Polygons, Run, Samples, Surface};
 
-/// The one polygon and surface of such a tile, moved by `origin` into the world.
+/// The one polygon and surface of a flat tile, moved by `origin` into the world; `None` for any other tile.
 pub fn open_ground(soup: &Soup, origin: Vec2, metrics: &Metrics) -> Option<(Polygons, Surface)> {
     let first = soup.faces.first()?;
     let heights = [first.heights[0]; 2];

@@ -39,19 +39,20 @@ impl NavMesh {
     }
 }
 
-/// A mesh, and the tiles that lost specks as they were before.
+/// A mesh, and the original form of each tile from which small islands were dropped.
 pub type Assembled = (NavMesh, Vec<Arc<Tile>>);
 
 pub struct Baked {
-    /// For each agent.
+    /// The mesh of each agent.
     pub meshes: Vec<Assembled>,
     pub source: Source,
     pub report: BakeReport,
 }
 
-/// A tile for each agent; `None` where that agent has no ground.
+/// Baked tiles, each `None` where there is no ground.
 type Stack = Vec<Option<Arc<Tile>>>;
 
+/// Bakes a mesh for each agent. Solids and binning are done once for all of them.
 pub fn bake_level(level: &Level, agents: &[BakeSettings], progress: &Progress) -> Result<Baked, Error> {
     let agents = &resolve_agents(agents)?;
     let workers = Workers::new(agents[0].threads);
@@ -73,7 +74,7 @@ pub fn bake_level(level: &Level, agents: &[BakeSettings], progress: &Progress) -
     Ok(Baked { meshes, source, report: watch.report() })
 }
 
-/// For each agent, those of these tiles that have ground for it. They still have their specks.
+/// Bakes these tiles, and returns for each agent those that have ground. Small islands are not yet dropped.
 pub(super) fn bake_tiles(
     source: &Source,
     coords: &[TileCoord],
@@ -100,6 +101,7 @@ pub fn read_level(level: &Level, agents: Vec<Metrics>, workers: Workers) -> Resu
     bin(instances_of(level, workers), agents)
 }
 
+/// Bakes one tile once for each agent.
 fn bake_stack(
     baker: &mut Baker,
     parcel: &Parcel,
@@ -127,7 +129,7 @@ pub(super) fn header(level: &Level, settings: &BakeSettings) -> Header {
     Header { origin: level.origin(), tile_size, storey_gap, settings, baked_radius, areas: level.areas().clone() }
 }
 
-/// Joins tiles, which are in order; `None` if nothing is walkable.
+/// Drops small islands from sorted tiles, and joins the tiles into a mesh; `None` if nothing is walkable.
 pub(super) fn assemble(
     header: Header,
     whole: Vec<Arc<Tile>>,
@@ -148,7 +150,7 @@ pub(super) fn assemble(
     Ok(Some((NavMesh(Arc::new(mesh)), with_specks)))
 }
 
-/// For each agent, a tile for each parcel. They still have their specks.
+/// For each agent, a tile for each input. Small islands are not yet dropped.
 pub fn bake_parcels(
     parcels: &[Parcel],
     agents: &[Metrics],
@@ -160,7 +162,7 @@ pub fn bake_parcels(
     Ok((0..agents.len()).map(|agent| stacks.iter().map(|(stack, _)| stack[agent].clone()).collect()).collect())
 }
 
-/// Bakes tiles again for another radius, from what they and their neighbours keep. They still have their specks.
+/// Bakes tiles again for another radius, from what they and their neighbours keep. Small islands are not yet dropped.
 pub fn resize_tiles<'a>(
     coords: &[TileCoord],
     find: impl Fn(TileCoord) -> Option<&'a Tile> + Sync,

@@ -1,4 +1,4 @@
-//! Where a bake's time went.
+//! Times the stages of a bake.
 
 use std::time::Duration;
 
@@ -26,11 +26,13 @@ pub enum Stage {
     Hierarchy,
 }
 
+/// The name of each stage in a report, in the order of the enum.
 const NAMES: [&str; 8] = ["solids", "binning", "sampling", "barriers", "erosion", "polygons", "linking", "hierarchy"];
 
-/// Charges the time since it was last read to a stage.
+/// Sums the time of each stage. Each call charges the time since the last call.
 pub struct Stopwatch {
     clock: Clock,
+    /// The total time up to the last call.
     read: Duration,
     stages: [Duration; NAMES.len()],
 }
@@ -51,7 +53,7 @@ impl Stopwatch {
         self.stages[stage as usize] += lap;
     }
 
-    /// Takes in the stages of work that was timed apart since the last reading.
+    /// Adds the stages of another stopwatch, which has timed the work since the last call.
     pub fn absorb(&mut self, other: &Self) {
         self.lap();
         self.stages.iter_mut().zip(other.stages).for_each(|(sum, time)| *sum += time);

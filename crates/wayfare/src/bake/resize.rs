@@ -27,7 +27,7 @@ pub fn recover_nodes(field: &mut Heightfield, tiles: &[&Tile], barriers: &[Barri
         first += facets.len() as u32;
     }
     nodes.sort_by(|(a, _), (b, _)| (a.z, a.x).cmp(&(b.z, b.x)).then(b.y.total_cmp(&a.y)));
-    // Surfaces keep a ring of their neighbours' samples.
+    // Each surface has a ring of its neighbours' samples, so some nodes come twice.
     nodes.dedup_by(|(lower, is_stepped), upper| {
         let is_same = (lower.x, lower.z) == (upper.0.x, upper.0.z) && upper.0.y - lower.y < metrics.height / 2.0;
         upper.1 |= is_same && *is_stepped;
@@ -63,7 +63,8 @@ pub fn recover_barriers(tiles: &[&Tile], origin: Vec2) -> Vec<Barrier> {
     barriers.map(|barrier| Barrier { ends: barrier.ends.map(|end| end - lift(origin, 0.0)), ..*barrier }).collect()
 }
 
-/// Gives each barrier to the ground beside it, a cell's length at a time.
+/// Makes outlines of stored barriers. Each barrier is sampled once per cell, and given to every region that has nodes
+/// beside it.
 pub fn recover_outlines(
     outlines: &mut Outlines,
     (field, regions): (&Heightfield, &Regions),
@@ -87,7 +88,7 @@ pub fn recover_outlines(
         let region = |vertex: &Vertex| regions.of_node[vertex.node as usize];
         vertices.sort_by_key(region);
         for of_region in vertices.chunk_by(|p, q| region(p) == region(q)) {
-            // A vertex may have found no node near it, but the barrier is whole.
+            // The barrier's very end may have no node near it, so the outline is extended to that end.
             let [first, last] = [(from, 0), (to, of_region.len() - 1)].map(|(share, k)| {
                 let end = a.lerp(b, share);
                 let is_near = plan(end - of_region[k].at).length() < 1.5 * metrics.cell;

@@ -1,4 +1,4 @@
-//! A level's meshes, sorted into the tiles that they touch. Meshes can come and go.
+//! A level's meshes, sorted into the tiles that they touch. Meshes can be added and removed, for rebakes at run time.
 
 use std::sync::Arc;
 
@@ -21,24 +21,25 @@ pub struct Source {
     pub agents: Vec<Metrics>,
     /// The agent that looks furthest beyond a tile; `None` in a world that has only fliers, and so no tiles.
     widest: Option<Metrics>,
+    /// The instances by number; `None` where one was removed.
     instances: Vec<Option<Arc<Instance>>>,
-    /// For each tile: an instance's number and one of its triangles, in order.
+    /// For each tile: the triangles near it, each as an instance's number and a triangle's index.
     bins: FxHashMap<TileCoord, Vec<(u32, u32)>>,
     triangle_count: usize,
 }
 
-/// The triangles near one tile. It holds on to them, whatever becomes of their source.
+/// The triangles near one tile. It shares their meshes, so it stays valid when the level is edited.
 pub struct Parcel {
     pub coord: TileCoord,
-    /// Each instance, with where its triangles end.
+    /// Each instance, with where its part of `triangles` ends.
     instances: Vec<(Arc<Instance>, usize)>,
     triangles: Vec<u32>,
-    /// How far beyond the tile they were gathered.
+    /// How far beyond the tile the triangles were gathered, in metres.
     reach: f32,
 }
 
 impl Source {
-    /// The agents have one tile size.
+    /// An empty level for these agents, which must have the same tile size.
     pub fn new(agents: Vec<Metrics>) -> Self {
         let widest = agents.iter().copied().reduce(|a, b| if b.reach() > a.reach() { b } else { a });
         Self { agents, widest, instances: Vec::new(), bins: FxHashMap::default(), triangle_count: 0 }
@@ -49,7 +50,7 @@ impl Source {
         self.instances.len()
     }
 
-    /// By instance number.
+    /// The meshes by instance number.
     pub fn meshes(&self) -> impl Iterator<Item = Option<&TriMesh>> {
         self.instances.iter().map(|instance| Some(&*instance.as_ref()?.mesh))
     }
@@ -62,8 +63,8 @@ impl Source {
         self.instances.get(number).is_some_and(Option::is_some)
     }
 
-    /// Adds, replaces or removes an instance, and tells `touched` of every tile that this affects.
-    /// After an error all is as it was.
+    /// Adds, replaces or removes an instance, and calls `touched` for every tile that this affects. After an error the
+    /// level is as it was.
     pub fn set(
         &mut self,
         number: usize,
@@ -86,7 +87,7 @@ impl Source {
         Err(error)
     }
 
-    /// Finds the sky again after edits. Returns the bounds of each instance that this affects.
+    /// Finds the skybox again after edits. Returns the bounds of each instance that this affects.
     pub fn update_sky(&mut self, mut touched: impl FnMut(TileCoord)) -> Result<Vec<Bounds>, Error> {
         let present = self.instances.iter().enumerate().filter_map(|(number, own)| Some((number, own.as_ref()?)));
         let changes = sky_changes(present);
@@ -103,7 +104,7 @@ impl Source {
         let Some(widest) = self.widest else { return Ok(()) };
         let mut next = 0;
         while next < instance.mesh.triangles().len() {
-            // Triangles come in runs that have the same tiles.
+            // Consecutive triangles tend to touch the same tiles, so they are added in runs.
             let (first, zone) = (next, Zone::of(instance.mesh.corners(next), &widest));
             next += 1;
             while next < instance.mesh.triangles().len() && zone.holds(instance.mesh.corners(next)) {
@@ -172,7 +173,7 @@ impl Source {
     }
 
     pub fn parcel(&self, coord: TileCoord) -> Parcel {
-        // A replaced instance is binned last, but must be baked in its turn.
+        // A replaced instance is last in its bins, but the bake must see instances in the order of their numbers.
         let mut bin = self.bins.get(&coord).cloned().unwrap_or_default();
         bin.sort_by_key(|entry| entry.0);
         let mut parcel = Parcel {

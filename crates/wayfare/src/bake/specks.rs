@@ -1,4 +1,4 @@
-//! Drops islands too small to be of use.
+//! Drops the islands that are too small to be of use, such as the tops of props. An island may span several tiles.
 
 use std::sync::Arc;
 
@@ -7,7 +7,7 @@ use crate::error::Error;
 use crate::mesh::{Tile, TileCoord, match_seams};
 use crate::tasks::Workers;
 
-/// `tiles` are in order, and so is the result.
+/// Drops the islands with less than the `least` area, in square metres. `tiles` are sorted, and so is the result.
 pub fn drop_specks(
     tiles: Vec<Arc<Tile>>,
     least: f32,
@@ -18,7 +18,7 @@ pub fn drop_specks(
     workers.map(&tiles, |tile| without_specks(tile, find, |_| false, least, metrics)).into_iter().collect()
 }
 
-/// A tile without the specks that it holds all or part of. It looks no further than the tiles next to it.
+/// A tile without the small islands that it holds all or part of. Only the tiles next to it are looked at.
 pub fn without_specks<'a>(
     tile: &'a Arc<Tile>,
     find: impl Fn(TileCoord) -> Option<&'a Tile> + Copy,
@@ -37,7 +37,8 @@ pub fn without_specks<'a>(
     Tile::new(tile.coord, metrics.tile_size, polygons, tile.geometry.clone()).map(Arc::new)
 }
 
-/// A speck has less than the `least` area, lies within two tiles by two, and leads into no unloaded tile.
+/// Whether a region's island has less than the `least` area, lies within two tiles by two, and leads into no unloaded
+/// tile.
 fn is_speck<'a>(
     tile: &'a Tile,
     region: u32,

@@ -1,4 +1,4 @@
-//! Bakes one tile from the triangles near it.
+//! Bakes one tile from the triangles near it, by running the stages in order.
 
 use std::sync::Arc;
 
@@ -144,7 +144,7 @@ impl Baker {
         });
     }
 
-    /// The parts of the outlines that are within the tile, moved into the world.
+    /// The segments of the outlines that are within the tile, moved into the world.
     fn barriers_in_tile(&self, origin: Vec2, metrics: &Metrics) -> Vec<Barrier> {
         // The tile in which a barrier's ground lies keeps it, although the barrier may be in the next.
         let rect = Rect { min: Vec2::ZERO, max: Vec2::splat(metrics.tile_size) }

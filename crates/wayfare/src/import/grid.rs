@@ -1,4 +1,4 @@
-//! A mesh from a grid of cells.
+//! Makes a mesh from a grid of cells, by covering the free cells with rectangles and importing those as polygons.
 
 use glam::Vec3;
 
@@ -9,8 +9,11 @@ use crate::limits::MAX_COORDINATE;
 use crate::mesh::NavMesh;
 
 impl NavMesh {
-    /// A flat mesh from rows of `columns` cells, each blocked (`None`) or of an area. Cell `i` of row `j` covers X
-    /// from `i` to `i + 1` times `cell_size`, and Z likewise. No path passes between cells that touch only at a corner.
+    /// A flat mesh from a grid, given row by row with `columns` cells in each. A cell is blocked (`None`) or has an
+    /// area.
+    ///
+    /// Cell `i` of row `j` covers X from `i` to `i + 1` times `cell_size`, and Z likewise. No path passes between cells
+    /// that touch only at a corner.
     pub fn from_grid(columns: usize, cells: &[Option<Area>], cell_size: f32, areas: &Areas) -> Result<Self, Error> {
         if columns == 0 || !cells.len().is_multiple_of(columns) {
             return Err(Error::value(
@@ -43,7 +46,7 @@ impl NavMesh {
 fn rectangles(columns: usize, cells: &[Option<Area>]) -> Vec<([usize; 4], Area)> {
     let (mut free, mut found, rows) = (cells.to_vec(), Vec::new(), cells.len() / columns);
     for side in [32, 16, 8, 4, 2, 1] {
-        // For each cell: the side, up to `side`, of the largest like square that starts there.
+        // For each cell: the side, up to `side`, of the largest square of one area that starts there.
         let mut squares = vec![0u8; free.len()];
         for k in (0..free.len()).rev().filter(|&k| free[k].is_some()) {
             let like = |other: usize| if free.get(other) == Some(&free[k]) { squares[other] } else { 0 };

@@ -4,7 +4,7 @@ use crate::math::geometry::{after, before, exact_turn, ring};
 use crate::math::sets::Sets;
 use crate::mesh::{Corner, Polygons};
 
-/// Merging stops here, as it does in a bake.
+/// The most corners of a merged polygon. Every query pays for each corner of the polygons that it meets.
 const MAX_CORNERS: usize = 12;
 
 /// Merges across the longest edges first, and only polygons that share their surface and their area.

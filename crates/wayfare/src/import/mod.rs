@@ -1,4 +1,7 @@
-//! Meshes from the user's own polygons or grid, taken as they are.
+//! Makes meshes from the user's own polygons or grid, with no bake and no erosion.
+//!
+//! `polygon_mesh` checks the polygons and joins their edges, `merge` makes them fewer, `tile_size` chooses a size for
+//! the tiles, and `tiling` cuts the polygons along the tiles' borders.
 
 mod grid;
 mod merge;

@@ -18,10 +18,10 @@ use crate::mesh::{
 };
 use crate::tasks::Workers;
 
-/// Edges that meet in plan are joined if their heights differ by no more than this, in metres.
+/// Edges that coincide, seen from above, are joined if their heights differ by no more than this, in metres.
 const STOREY_GAP: f32 = 1.0;
 
-/// A vertex may lie this far inside its polygon's convex hull, in metres, as rounding leaves it.
+/// How far a vertex may lie inside its polygon's convex hull, in metres. This forgives rounding.
 const DENT: f64 = 0.002;
 
 /// The most vertices of one polygon.
@@ -29,8 +29,9 @@ const MAX_VERTICES: usize = 4096;
 
 /// Convex polygons from which [`NavMesh::from_polygons`] makes a mesh, with no erosion.
 ///
-/// Two polygons are joined where they have an edge with the same two ends, seen from above, and where edges overlap
-/// along a line parallel to X or Z, as at another tool's tile borders. Edges more than 1 m apart in height are not.
+/// Two polygons are joined where they have an edge with the same two ends, seen from above. They are also joined where
+/// edges overlap along a line parallel to X or Z, as at another tool's tile borders. Edges more than 1 m apart in
+/// height are never joined.
 #[derive(Clone, Debug, Default)]
 pub struct PolygonMesh {
     origin: DVec3,
@@ -43,7 +44,7 @@ pub struct PolygonMesh {
 }
 
 impl PolygonMesh {
-    /// Vertices, and no polygons yet.
+    /// A mesh with these vertices, and no polygons yet.
     pub fn new(vertices: impl IntoIterator<Item = impl Into<Vec3>>) -> Self {
         Self { vertices: vertices.into_iter().map(Into::into).collect(), ..Self::default() }
     }
@@ -68,13 +69,15 @@ impl PolygonMesh {
         &mut self.areas
     }
 
-    /// Adds a convex polygon of either winding, and returns its index. One with no area is left out of the mesh.
+    /// Adds a convex polygon of either winding, and returns its index. A polygon of zero size is left out of the
+    /// navmesh.
     pub fn add_polygon(&mut self, vertices: &[u32], area: Area) -> usize {
         self.polygons.push((vertices.to_vec(), area));
         self.polygons.len() - 1
     }
 
-    /// Keeps the edge from a polygon's vertex `edge` to its next shut, although another polygon shares it.
+    /// Makes a wall of the edge from a polygon's vertex `edge` to its next vertex, even if another polygon shares that
+    /// edge.
     pub fn set_wall(&mut self, polygon: usize, edge: usize) {
         self.walls.push((polygon, edge));
     }
@@ -165,6 +168,7 @@ fn check_convex(points: &[Vec2]) -> Result<(), String> {
     if ring(&rightwards).filter(|(a, b)| a != b).count() > 2 { Err("crosses itself".to_owned()) } else { Ok(()) }
 }
 
+/// The surface of some triangles: a plane if they are all at one height, and otherwise upward facets.
 fn surface(triangles: &[[Vec3; 3]], area: Area) -> Surface {
     let y = triangles[0][0].y;
     if triangles.as_flattened().iter().all(|corner| corner.y == y) {
@@ -182,8 +186,8 @@ fn surface(triangles: &[[Vec3; 3]], area: Area) -> Surface {
 }
 
 impl NavMesh {
-    /// A mesh of exactly this ground; its polygons are merged where they can be, and cut into tiles.
-    /// An error names the first polygon that cannot be used.
+    /// Makes a mesh that covers exactly these polygons. They are merged where possible and cut into tiles, so they do
+    /// not keep their indices. An error names the first polygon that cannot be used.
     pub fn from_polygons(source: &PolygonMesh) -> Result<Self, Error> {
         let (mut polygons, surfaces) = source.checked()?;
         if polygons.polys.is_empty() {

@@ -1,4 +1,4 @@
-//! Chooses the tiles' size for polygons, so that the mesh's memory is in proportion to theirs.
+//! Chooses the tile size for imported polygons, so that the mesh's memory stays in proportion to theirs.
 
 use crate::error::Error;
 use crate::math::geometry::Rect;
@@ -10,7 +10,7 @@ const POLYGONS_PER_TILE: f64 = 128.0;
 /// The widest tile that a file can hold, in metres.
 const WIDEST: f32 = 1024.0;
 
-/// Cutting may add this many pieces to any mesh. Where each is a tile, they take about 130 MB.
+/// Cutting into tiles may add this many pieces to any mesh. If each is a tile of its own, they take about 130 MB.
 const FREE_PIECES: f64 = 16_384.0;
 
 /// Cutting may add this many more for each polygon. Ordinary meshes need fewer than two.
@@ -22,7 +22,8 @@ const FACETS_PER_PIECE: f64 = 128.0;
 /// Tiles are widened until the ground's area is that of at most this many.
 const MOST_FULL_TILES: f64 = 65_536.0;
 
-/// A power of two, which suits the agent's `radius` if there is one. It is an error if every size gives too many pieces.
+/// The tile size in metres. It is a power of two, and suits the agent's `radius` if there is one. It is an error if
+/// every size gives too many pieces.
 pub fn tile_size(source: &Polygons, surfaces: &[Surface], radius: Option<f32>) -> Result<f32, Error> {
     // These are the bounds that `BakeSettings::validate` sets.
     let (least, most) = radius.map_or((0.0, WIDEST), |radius| (4.0 * radius, (1024.0 * radius).min(WIDEST)));
@@ -37,7 +38,8 @@ pub fn tile_size(source: &Polygons, surfaces: &[Surface], radius: Option<f32>) -
     })
 }
 
-/// The median polygon sets it, so that a few huge ones do not crowd the rest into one tile.
+/// The size that suits searches best. The median polygon limits it, so that a few huge ones do not crowd the rest into
+/// one tile.
 fn preferred(source: &Polygons) -> f32 {
     let mut areas: Vec<f64> = (0..source.polys.len()).map(|poly| source.area_of(poly)).collect();
     let total: f64 = areas.iter().sum();
@@ -73,7 +75,8 @@ impl Load {
         load
     }
 
-    /// On average a convex polygon touches `area / size² + (width + depth) / size + 1` tiles.
+    /// Whether tiles of this size give few enough pieces. On average a convex polygon touches `area / size² + (width +
+    /// depth) / size + 1` tiles.
     fn fits(&self, size: f64) -> bool {
         let [count, area, sides] = self.weighted;
         area / (size * size) + sides / size <= FREE_PIECES + PIECES_PER_POLYGON * count

@@ -11,7 +11,8 @@ use crate::limits::MAX_TILES;
 use crate::math::geometry::{Rect, floor, ring, signed_area};
 use crate::mesh::{Corner, Ground, OPEN, Polygons, Surface, Tile, TileCoord, TileGeometry, WALL};
 
-/// The tiles, in order. In the pieces, `across` still names polygons of the source.
+/// Cuts polygons into sorted tiles. Until `build_tile` renumbers them, the pieces' `across` names polygons of the
+/// source.
 pub fn cut_into_tiles(source: &Polygons, surfaces: &[Surface], size: f32) -> Result<Vec<Tile>, Error> {
     let mut pieces: BTreeMap<TileCoord, (Polygons, Vec<u32>)> = BTreeMap::new();
     for (index, poly) in source.polys.iter().enumerate() {
@@ -68,7 +69,7 @@ fn side(outline: &[Corner], axis: usize, line: f32, sign: f32) -> Vec<Corner> {
     ring(&part).filter(|(a, b)| a.at != b.at).map(|(a, _)| a).collect()
 }
 
-/// Both polygons of an edge get the same point, whichever way they run along it.
+/// Where an edge crosses a line. Both polygons of the edge get the same point, whichever way they run along it.
 fn crossing(a: Vec2, b: Vec2, axis: usize, line: f32) -> Vec2 {
     let (low, high) = if a[axis] < b[axis] { (a.as_dvec2(), b.as_dvec2()) } else { (b.as_dvec2(), a.as_dvec2()) };
     let mut point = (low + (high - low) * ((f64::from(line) - low[axis]) / (high[axis] - low[axis]))).as_vec2();

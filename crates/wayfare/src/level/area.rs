@@ -6,7 +6,7 @@ use crate::limits::{MAX_AREAS, MAX_COST, MIN_COST};
 /// The longest name of an area, in bytes.
 const MAX_NAME: usize = 255;
 
-/// A kind of ground, such as mud or road. [`Areas`] gives them out.
+/// A kind of ground, such as mud or road. Create one with [`Areas::define`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Area(pub(crate) u8);
 
@@ -29,11 +29,13 @@ impl Area {
     }
 }
 
-/// Up to 32 named areas, each with the cost and the include bit that queries use unless their filter says otherwise.
+/// A table of up to 32 named areas. Each has a cost and is included or excluded. Queries use these defaults unless
+/// their filter overrides them.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Areas {
     names: Vec<String>,
     pub(crate) costs: [f32; MAX_AREAS],
+    /// A bit for each excluded area.
     pub(crate) excluded: u32,
 }
 
@@ -44,7 +46,7 @@ impl Default for Areas {
 }
 
 impl Areas {
-    /// The area of this name, which is added with cost 1 if it is new.
+    /// Returns the area of this name. A new name is added with cost 1.
     pub fn define(&mut self, name: &str) -> Result<Area, Error> {
         if let Some(area) = self.find(name) {
             return Ok(area);
@@ -59,7 +61,7 @@ impl Areas {
         Ok(Area(self.names.len() as u8 - 1))
     }
 
-    /// The area of this name, which is added if it is new, and gets this [cost](Self::set_cost).
+    /// Returns the area of this name, adding it if it is new, and sets its [cost](Self::set_cost).
     pub fn define_with_cost(&mut self, name: &str, cost: f32) -> Result<Area, Error> {
         let (cost, area) = (check_cost(cost)?, self.define(name)?);
         self.costs[area.index()] = cost;
@@ -86,7 +88,8 @@ impl Areas {
         self.costs[area.index()]
     }
 
-    /// Sets what a metre of this area costs, from 0.001 to 1000. No cost forbids an area.
+    /// Sets what a metre of this area costs, from 0.001 to 1000. A high cost only discourages an area. To forbid one,
+    /// exclude it with [`set_included`](Self::set_included).
     pub fn set_cost(&mut self, area: Area, cost: f32) -> Result<(), Error> {
         self.costs[area.index()] = check_cost(cost)?;
         Ok(())

@@ -1,4 +1,4 @@
-//! The triangles that a bake starts from.
+//! The input of a bake: triangle meshes, their places in a level, and the areas that mark their ground.
 
 pub(crate) mod area;
 mod origin;
@@ -27,7 +27,7 @@ pub struct GeometryId(pub(crate) u32);
 pub struct Level {
     origin: DVec3,
     areas: Areas,
-    /// Each already moved to its place.
+    /// The meshes, each already moved to its place.
     pub(crate) instances: Vec<Arc<TriMesh>>,
     triangle_count: usize,
 }
@@ -58,7 +58,7 @@ impl Level {
         &mut self.areas
     }
 
-    /// Adds an instance of `mesh`. A mirroring transform keeps its faces looking the way they did.
+    /// Adds an instance of `mesh`. A mirroring transform does not turn the mesh inside out.
     ///
     /// A solid is recognised within one instance: its faces, and those of any room inside it, must be added together.
     pub fn add(&mut self, mesh: &TriMesh, transform: Affine3A) -> Result<GeometryId, Error> {
@@ -88,7 +88,7 @@ impl Level {
     }
 }
 
-/// Refuses a point that is not finite or is past the limit, by name.
+/// Refuses a point that is not finite or is past the limit. The error calls the point `name`.
 pub(crate) fn checked(name: &'static str, point: Vec3) -> Result<Vec3, Error> {
     check_point(point).map_err(|cause| Error::value(name, cause))
 }

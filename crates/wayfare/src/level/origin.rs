@@ -1,4 +1,4 @@
-//! Fitting a level to a mesh that has another origin.
+//! Moves a level to the origin of a navmesh, so that the two can be compared.
 
 use std::borrow::Cow;
 
@@ -8,7 +8,7 @@ use super::Level;
 use crate::error::Error;
 
 impl Level {
-    /// The level with a mesh's origin. It is moved only along axes on which it is in the game's own coordinates.
+    /// The level relative to another origin. Along each axis its own origin must be either that one or zero.
     pub(crate) fn relative_to(&self, origin: DVec3) -> Result<Cow<'_, Self>, Error> {
         let own = self.origin;
         if own == origin {

@@ -51,8 +51,8 @@ impl TriMesh {
         lathe(&[Vec2::new(radius, -top), Vec2::new(radius, top)], top, facets(radius))
     }
 
-    /// Terrain from rows of `columns` heights. Sample `i` of row `j` lies at x = `i * spacing`, z = `j * spacing`.
-    /// A NaN height makes a hole.
+    /// Terrain from a grid of heights, given row by row with `columns` in each. Sample `i` of row `j` lies at x = `i *
+    /// spacing`, z = `j * spacing`. A NaN height makes a hole.
     pub fn heightmap(heights: &[f32], columns: usize, spacing: f32) -> Result<Self, Error> {
         check_length("spacing", spacing)?;
         if columns < 2 || !heights.len().is_multiple_of(columns) || heights.len() / columns < 2 {
@@ -82,7 +82,8 @@ fn split_quad([a, b, c, d]: [u32; 4]) -> [[u32; 3]; 2] {
     [[a, b, c], [a, c, d]]
 }
 
-/// A multiple of four, so that a shape reaches its full radius along both axes.
+/// How many facets go round a shape. It is a multiple of four, so that the shape reaches its full radius along both
+/// axes.
 fn facets(radius: f32) -> u32 {
     let wanted = PI / (2.0 * FACET_ERROR / radius).sqrt();
     (wanted.ceil() as u32).clamp(8, MAX_FACETS).next_multiple_of(4)

@@ -11,12 +11,12 @@ use crate::limits::MAX_COORDINATE;
 pub struct TriMesh {
     vertices: Vec<Vec3>,
     triangles: Vec<[u32; 3]>,
-    /// One for each triangle.
+    /// The area of each triangle.
     areas: Vec<Area>,
 }
 
 impl TriMesh {
-    /// A mesh of plain ground. Fails on a vertex that is not finite and on an index out of range.
+    /// A mesh whose triangles are all plain ground. A vertex that is not finite or an index out of range is an error.
     pub fn new(
         vertices: impl IntoIterator<Item = impl Into<Vec3>>,
         triangles: impl IntoIterator<Item = [u32; 3]>,
@@ -40,7 +40,7 @@ impl TriMesh {
         self
     }
 
-    /// Gives each triangle its own area.
+    /// Gives each triangle its own area. It is an error if there is not exactly one area for each.
     pub fn with_triangle_areas(mut self, areas: impl IntoIterator<Item = Area>) -> Result<Self, Error> {
         self.areas = areas.into_iter().collect();
         let (given, wanted) = (self.areas.len(), self.triangles.len());
@@ -84,7 +84,8 @@ impl TriMesh {
         Ok(placed)
     }
 
-    /// In `f64`, so that the result is rounded once and is the same with and without SIMD.
+    /// The transformed mesh. The arithmetic is in `f64`, so the result is rounded once and is the same with and without
+    /// SIMD.
     fn transformed(&self, transform: Affine3A) -> Self {
         let transform = transform.as_daffine3();
         let mirrors = transform.matrix3.determinant() < 0.0;
@@ -96,7 +97,7 @@ impl TriMesh {
     }
 }
 
-/// The rest of a sentence about a point that is not finite or is past the limit.
+/// Refuses a point that is not finite or is past the limit. The error is a sentence without its subject.
 pub(crate) fn check_point(point: Vec3) -> Result<Vec3, String> {
     if point.abs().cmple(Vec3::splat(MAX_COORDINATE)).all() {
         return Ok(point);

@@ -11,18 +11,19 @@ type Bounds = (Vec3, Vec3);
 
 #[derive(Clone, Debug, Default)]
 pub struct Bvh {
-    /// From the leaves up. The last has one node.
+    /// The levels of nodes, from the leaves up. The last level has one node.
     levels: Vec<Vec<FourBoxes>>,
     items: Vec<u32>,
 }
 
-/// The boxes of a node's children, axis by axis. One that is missing is inside out.
+/// The boxes of a node's children, axis by axis. A missing child has the box `EMPTY`.
 #[derive(Clone, Copy, Debug)]
 struct FourBoxes {
     min: [f32x4; 3],
     max: [f32x4; 3],
 }
 
+/// A box that is inside out, so that nothing touches it. Its coordinates are small enough to be squared.
 const EMPTY: Bounds = (Vec3::splat(1e18), Vec3::splat(-1e18));
 
 impl Bvh {
@@ -72,6 +73,7 @@ impl Bvh {
         self.levels.len().checked_sub(1).into_iter().for_each(|top| self.descend((top, 0), &touched, &mut visit));
     }
 
+    /// Visits the items under a node, entering the children for which `touched` sets a bit.
     fn descend(
         &self,
         (level, node): (usize, usize),
@@ -98,6 +100,7 @@ impl Bvh {
         }
     }
 
+    /// Visits the items under a node, entering the nearer children first.
     fn approach(
         &self,
         (level, node): (usize, usize),

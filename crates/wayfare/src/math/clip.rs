@@ -1,4 +1,4 @@
-//! Clipping on the lattice.
+//! Exact operations on polygons with holes, by the `i_overlay` crate. Points are rounded to the integer lattice first.
 
 use glam::Vec2;
 use i_overlay::core::fill_rule::FillRule;
@@ -10,10 +10,12 @@ use i_overlay::string::rule::StringRule;
 
 use crate::math::geometry::{LATTICE, floor};
 
+/// A point in units of the lattice.
 pub type Point = IntPoint<i32>;
 /// A counter-clockwise outline, then its holes.
 pub type Shape = Vec<Vec<Point>>;
 
+/// The lattice point nearest to a position in metres.
 pub fn to_lattice(point: Vec2) -> Point {
     Point::new(floor(point.x * LATTICE + 0.5), floor(point.y * LATTICE + 0.5))
 }

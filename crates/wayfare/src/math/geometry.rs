@@ -1,22 +1,24 @@
 //! Plane geometry. A `Vec2` is a point seen from above: its `y` is the world's Z.
 //!
-//! "Left" and "counter-clockwise" refer to the sign of `perp_dot` in that plane. Since Z points at the viewer of a
-//! map, they are mirrored on one; the public API turns polygons round.
+//! "Left" and "counter-clockwise" refer to the sign of `perp_dot` in that plane. Seen from above, Z points down the
+//! map, so both appear mirrored there. The public API reverses polygons to make up for it.
 
 use glam::{Vec2, Vec3};
 
 /// Lattice points in a metre. Baked vertices lie on the lattice, where clipping is exact.
 pub const LATTICE: f32 = 1024.0;
 
+/// A point seen from above: its X and Z.
 pub fn plan(point: Vec3) -> Vec2 {
     Vec2::new(point.x, point.z)
 }
 
+/// The point at height `y` over a point seen from above.
 pub fn lift(point: Vec2, y: f32) -> Vec3 {
     Vec3::new(point.x, y, point.y)
 }
 
-/// Twice the area of the triangle; positive if `c` is left of the line from `a` to `b`.
+/// Twice the signed area of a triangle: positive if `c` is left of the line from `a` to `b`.
 pub fn turn(a: Vec2, b: Vec2, c: Vec2) -> f32 {
     (b - a).perp_dot(c - a)
 }
@@ -42,11 +44,12 @@ pub fn floor(x: f32) -> i32 {
     whole.saturating_sub(i32::from(whole as f32 > x))
 }
 
+/// Rounds up; see [`floor`].
 pub fn ceil(x: f32) -> i32 {
     floor(-x).saturating_neg()
 }
 
-/// The point `t` of the way from `a` to `b`; the ends are returned exactly.
+/// The point `t` of the way from `a` to `b`, with `t` clamped. The ends are returned exactly, and a NaN gives `a`.
 pub fn along(a: Vec2, b: Vec2, t: f32) -> Vec2 {
     if t >= 1.0 {
         b
@@ -57,11 +60,12 @@ pub fn along(a: Vec2, b: Vec2, t: f32) -> Vec2 {
     }
 }
 
+/// The point of a segment that is nearest to `point`. The segment may have no length.
 pub fn closest_on_segment(point: Vec2, a: Vec2, b: Vec2) -> Vec2 {
     along(a, b, (point - a).dot(b - a) / (b - a).length_squared())
 }
 
-/// A hash of a position, wide enough to stand for it.
+/// A hash of a position, wide enough to be compared in its place. Both signs of zero hash alike.
 #[inline]
 pub fn fingerprint(point: Vec3) -> u64 {
     let [x, y, z] = (point + 0.0).to_array().map(|at| u64::from(at.to_bits()));
@@ -70,17 +74,17 @@ pub fn fingerprint(point: Vec3) -> u64 {
     mixed ^ mixed >> 31
 }
 
-/// Each item with the one after it, the last with the first.
+/// Each item paired with the next, and the last with the first: the edges of a polygon.
 pub fn ring<T: Copy>(items: &[T]) -> impl Iterator<Item = (T, T)> + '_ {
     (0..items.len()).map(|k| (items[k], items[after(k, items.len())]))
 }
 
-/// The index after `k` in a ring of `count`.
+/// The index after `k` in a cycle of `count`.
 pub fn after(k: usize, count: usize) -> usize {
     if k + 1 == count { 0 } else { k + 1 }
 }
 
-/// The index before `k` in a ring of `count`.
+/// The index before `k` in a cycle of `count`.
 pub fn before(k: usize, count: usize) -> usize {
     if k == 0 { count - 1 } else { k - 1 }
 }
@@ -110,8 +114,8 @@ pub fn clip_convex(polygon: &mut Vec<Vec2>, depth: impl Fn(Vec2) -> f32) {
     polygon.drain(..count);
 }
 
-/// The first of the first `count` items that is wanted. `items` may go on beyond them, and then a few are searched with
-/// no branch that depends on them.
+/// The position of the first wanted item among the first `count`. If `count` is at most 8 and the slice has 8 items,
+/// all 8 are tested without a branch, which is faster than an early exit.
 #[inline(always)]
 pub fn position_in<T>(items: &[T], count: usize, is_wanted: impl Fn(&T) -> bool) -> Option<usize> {
     match items.first_chunk::<8>().filter(|_| count <= 8) {
@@ -123,7 +127,8 @@ pub fn position_in<T>(items: &[T], count: usize, is_wanted: impl Fn(&T) -> bool)
     }
 }
 
-/// Narrows `span` to where a value that runs linearly from `start` at 0 to `end` at 1 is not negative.
+/// Narrows `span` to where a value that runs linearly from `start` at 0 to `end` at 1 is not negative. An empty result
+/// has its ends out of order.
 pub fn narrow(span: &mut [f32; 2], start: f32, end: f32) {
     match (start < 0.0, end < 0.0) {
         (true, true) => *span = [1.0, 0.0],
@@ -162,7 +167,7 @@ impl Rect {
         self.overlaps(Self { min: point, max: point })
     }
 
-    /// Counter-clockwise.
+    /// The corners, counter-clockwise from `min`.
     pub fn corners(self) -> [Vec2; 4] {
         [self.min, Vec2::new(self.max.x, self.min.y), self.max, Vec2::new(self.min.x, self.max.y)]
     }
@@ -187,7 +192,7 @@ pub struct Plane {
 }
 
 impl Plane {
-    /// A triangle with no area in plan gives a level plane.
+    /// The plane of a triangle. A triangle with no area, seen from above, gives a level plane.
     pub fn through([a, b, c]: [Vec3; 3]) -> Self {
         let normal = (b - a).cross(c - a);
         let slope = plan(normal) / -normal.y;
@@ -204,7 +209,7 @@ pub fn height_range(heights: impl IntoIterator<Item = f32>) -> [f32; 2] {
     heights.into_iter().fold([f32::INFINITY, f32::NEG_INFINITY], |[low, high], y| [lesser(low, y), greater(high, y)])
 }
 
-/// The point at a distance along a line, or else its nearer end.
+/// The point at a distance along a polyline, clamped to its ends; `None` if there are no points or the distance is NaN.
 pub fn point_along(points: &[Vec3], distance: f32) -> Option<Vec3> {
     let (last, mut left) = (*points.last().filter(|_| !distance.is_nan())?, greater(distance, 0.0));
     for leg in points.windows(2) {

@@ -7,26 +7,27 @@ use crate::math::geometry::{after, before, lesser};
 /// The most that a round corner stands out beyond the radius, in metres.
 const MAX_BULGE: f32 = 0.042;
 
+/// Offsets outlines by a fixed radius.
 #[derive(Clone, Copy)]
 pub struct Offset {
     pub radius: f32,
-    /// The cosine of the widest turn that one point of a corner may stand for.
+    /// The cosine of the widest arc that a single point of a round corner may replace.
     widest: f32,
 }
 
 impl Offset {
     pub fn new(radius: f32) -> Self {
-        // Just over 45 degrees at most, so that a right angle takes two points.
+        // One point covers just over 45 degrees at most, so that a right angle takes two points.
         let half = radius / (radius + MAX_BULGE);
         Self { radius, widest: (2.0 * half * half - 1.0).max(0.7) }
     }
 
-    /// The furthest that an outline lies from what it surrounds, give or take the lattice.
+    /// The furthest that an offset outline lies from what it surrounds, apart from rounding to the lattice.
     pub fn reach(&self) -> f32 {
         self.radius + lesser(MAX_BULGE, 0.09 * self.radius)
     }
 
-    /// Emits the outline on the right of a closed walk. A walk there and back along a line gives the line's whole
+    /// Emits the outline on the right of a closed polyline. A polyline that runs there and back gives a line's whole
     /// outline. The outline may cross itself, but winds round every point within the radius on that side.
     pub fn walk(&self, points: &[Vec2], mut emit: impl FnMut(Vec2)) {
         let count = points.len();

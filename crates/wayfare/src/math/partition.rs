@@ -1,4 +1,8 @@
 //! Cuts shapes on the lattice into few convex polygons.
+//!
+//! A shape is triangulated, and diagonals are then removed wherever the result stays convex, as in the Hertel-Mehlhorn
+//! method. A diagonal *resolves* a reflex vertex if it leaves both angles there convex. The diagonals that resolve most
+//! are tried last, so they tend to stay.
 
 use i_triangle::advanced::delaunay::IntDelaunay;
 use i_triangle::int::triangulator::IntTriangulator;
@@ -6,12 +10,13 @@ use i_triangle::int::triangulator::IntTriangulator;
 use crate::math::clip::{Point, Shape};
 use crate::math::geometry::{after, before};
 
-/// Merging stops here: every query pays for each corner of the polygons that it meets.
+/// The most corners of a merged polygon. Every query pays for each corner of the polygons that it meets.
 const MAX_CORNERS: usize = 16;
 
 /// No polygon lies across this edge.
 pub const BOUNDARY: u32 = u32::MAX;
 
+/// Twice the signed area of a triangle, exactly: positive if `c` is left of the line from `a` to `b`.
 fn turn(a: Point, b: Point, c: Point) -> i64 {
     i64::from(b.x - a.x) * i64::from(c.y - a.y) - i64::from(b.y - a.y) * i64::from(c.x - a.x)
 }
@@ -30,16 +35,17 @@ struct HalfEdge {
     next: u32,
     previous: u32,
     twin: u32,
-    /// The triangle that stands for the polygon; `BOUNDARY` once the edge is merged away.
+    /// The polygon, named by one of its triangles; `BOUNDARY` once the edge is merged away.
     owner: u32,
 }
 
+/// An edge between two triangles.
 #[derive(Clone, Copy)]
 struct Diagonal {
-    /// Squared.
+    /// The squared length.
     length: i64,
     edge: u32,
-    /// How many reflex corners it has been chosen for.
+    /// How many reflex vertices the diagonal has been chosen to resolve.
     corners: u8,
 }
 
@@ -48,14 +54,14 @@ struct Diagonal {
 struct Vertex {
     before: Point,
     after: Point,
-    /// How many other reflex vertices it could share a diagonal with.
+    /// How many other reflex vertices could share a diagonal with this one.
     partners: u32,
-    /// Whether a diagonal has been chosen for it.
+    /// Whether a diagonal has been chosen to resolve this vertex.
     is_settled: bool,
 }
 
 impl Vertex {
-    /// Whether it is reflex, and a diagonal from where it is to a point would leave both of its sides convex.
+    /// Whether the vertex, which lies at `at`, is reflex and would be resolved by a diagonal to `far`.
     fn is_settled_by(&self, at: Point, far: Point) -> bool {
         turn(self.before, at, self.after) < 0 && turn(self.before, at, far) >= 0 && turn(at, self.after, far) >= 0
     }
@@ -74,12 +80,14 @@ pub struct Partition {
     triangles: IntDelaunay<i32>,
     edges: Vec<HalfEdge>,
     diagonals: Vec<Diagonal>,
-    /// For each triangle that stands for a polygon: its number of corners, and later its index.
+    /// For each polygon: its number of corners, and after `number_polygons` its index.
     counts: Vec<u32>,
     vertices: Vec<Vertex>,
-    /// The diagonals that would settle a reflex vertex, each with the two that it settles, or with the one twice.
+    /// The diagonals that would resolve a reflex vertex, each with the two vertices that it resolves, or with one
+    /// vertex twice.
     offers: Vec<(usize, [usize; 2])>,
     needs: Vec<Need>,
+    /// An edge of each finished polygon.
     starts: Vec<u32>,
     corners: Vec<(Point, u32)>,
 }
@@ -135,6 +143,7 @@ impl Partition {
         }
     }
 
+    /// Makes the half-edges of the triangles, and lists the diagonals with the longest first.
     fn link_triangles(&mut self) {
         let triangles = &self.triangles.triangles;
         self.counts.clear();
@@ -161,8 +170,8 @@ impl Partition {
         self.diagonals.sort_unstable_by_key(|diagonal| (-diagonal.length, diagonal.edge));
     }
 
-    /// Orders the diagonals for merging. Every reflex corner needs one and each makes a polygon, so those that settle
-    /// two corners are kept before those that settle one.
+    /// Orders the diagonals for merging. Every reflex vertex needs a diagonal and each diagonal costs a polygon, so
+    /// those that resolve two vertices are kept in preference to those that resolve one.
     fn rank_diagonals(&mut self) {
         self.vertices.clear();
         self.vertices.resize(self.triangles.points.len(), Vertex::default());
@@ -209,7 +218,8 @@ impl Partition {
         is_convex_at(self.edges[edge.previous as usize].from, edge.from, self.end_of(twin.next))
     }
 
-    /// Where two corners of a polygon each need a diagonal that is of no use at its other end, joins them instead.
+    /// Where two corners of a polygon each need a diagonal that is of no use at its other end, replaces both diagonals
+    /// with one between the corners.
     fn share_diagonals(&mut self) {
         let mut is_done = vec![false; self.counts.len()];
         for first in 0..self.edges.len() as u32 {
@@ -250,7 +260,7 @@ impl Partition {
         }
     }
 
-    /// Whether a diagonal from one corner to another would do for the first what its own does.
+    /// Whether a diagonal between two corners would resolve the first, as its own diagonal does.
     fn settles(&self, need: &Need, other: &Need) -> bool {
         let (own, far) = (self.edges[need.corner as usize], self.edges[other.corner as usize].from);
         let twin = self.edges[self.edges[need.diagonal as usize].twin as usize];
@@ -284,6 +294,7 @@ impl Partition {
         diagonal
     }
 
+    /// Removes a diagonal, if the merged polygon is convex and has at most `MAX_CORNERS`.
     fn merge_across(&mut self, diagonal: u32) {
         let edge = |index: u32| self.edges[index as usize];
         let (ours, theirs) = (edge(diagonal), edge(edge(diagonal).twin));

@@ -1,9 +1,9 @@
-//! A priority queue for searches.
+//! A priority queue for searches. Each entry packs its priority and its item into one integer, which compares quickly.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-/// Gives back the lowest priority first, and of equal ones the highest item, which a search added last.
+/// A min-heap. Among equal priorities the highest item comes first, which in a search is the one added last.
 #[derive(Clone, Debug, Default)]
 pub struct Queue(BinaryHeap<Reverse<u64>>);
 
@@ -12,13 +12,13 @@ impl Queue {
         self.0.clear();
     }
 
-    /// `priority` is not negative, so its bits order as it does.
+    /// Adds an item. `priority` must not be negative, since the bits of a negative float sort in the wrong order.
     #[inline]
     pub fn push(&mut self, priority: f32, item: u32) {
         self.0.push(Reverse(u64::from(priority.to_bits()) << 32 | u64::from(!item)));
     }
 
-    /// The lowest priority; infinite if it is empty.
+    /// The lowest priority; infinite if the queue is empty.
     pub fn least(&self) -> f32 {
         self.0.peek().map_or(f32::INFINITY, |Reverse(entry)| f32::from_bits((entry >> 32) as u32))
     }

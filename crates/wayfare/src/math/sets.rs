@@ -1,6 +1,6 @@
-//! Disjoint sets of small numbers.
+//! Disjoint sets of small numbers: union-find with path halving.
 
-/// Each set is named by its least member, so names do not depend on the order of joining.
+/// The parent of each item. A set's root is its least member, so roots do not depend on the order of joining.
 #[derive(Default)]
 pub struct Sets(Vec<u32>);
 
@@ -14,6 +14,7 @@ impl Sets {
         self.0.extend(self.0.len() as u32..count as u32);
     }
 
+    /// The least member of an item's set.
     pub fn find(&mut self, mut item: u32) -> u32 {
         while self.0[item as usize] != item {
             let grandparent = self.0[self.0[item as usize] as usize];
@@ -28,7 +29,7 @@ impl Sets {
         self.0[a.max(b) as usize] = a.min(b);
     }
 
-    /// Joins an item that is still alone to a lesser one.
+    /// Joins an item that is still alone to a lesser one, without the cost of finding either root.
     pub fn attach(&mut self, item: u32, lesser: u32) {
         debug_assert!(self.0[item as usize] == item && lesser < item);
         self.0[item as usize] = self.0[lesser as usize];
@@ -47,15 +48,16 @@ impl Sets {
     }
 }
 
-/// Lists of values by small key, in two flat arrays.
+/// A list of values for each key from 0 up to a count, stored in two flat arrays.
 #[derive(Clone, Debug, Default)]
 pub struct Buckets<T> {
+    /// Where each key's values start.
     starts: Vec<u32>,
     values: Vec<T>,
 }
 
 impl Buckets<u32> {
-    /// Replaces the contents with the positions at which each key stands.
+    /// Replaces the contents, so that each of `count` keys lists the positions at which it occurs in `keys`.
     pub fn fill_by(&mut self, count: usize, keys: &[u32]) {
         self.sort(count, keys.iter().zip(0..keys.len() as u32).map(|(&key, position)| (key, position)));
     }
@@ -73,6 +75,8 @@ impl<T: Copy + Default> Buckets<T> {
         self.sort(keys, entries.iter().copied());
     }
 
+    /// A counting sort. The counts are offset by two, so that placing the values leaves each key's start at its own
+    /// index.
     fn sort(&mut self, keys: usize, entries: impl ExactSizeIterator<Item = (u32, T)> + Clone) {
         self.starts.clear();
         self.starts.resize(keys + 2, 0);
@@ -100,7 +104,7 @@ impl<T: Copy + Default> Buckets<T> {
         &self.values[self.positions(first, last)]
     }
 
-    /// Where those values are among all of them.
+    /// Where the values of the keys from `first` to `last` are among all values.
     pub fn positions(&self, first: usize, last: usize) -> std::ops::Range<usize> {
         self.starts[first] as usize..self.starts[last + 1] as usize
     }

@@ -1,8 +1,8 @@
-//! Points and segments against one triangle in space.
+//! Tests points and segments against one triangle in space.
 
 use glam::Vec3;
 
-/// The triangle's point that is nearest to zero.
+/// The point of a triangle that is nearest to the origin.
 #[inline]
 pub fn nearest_to_zero([a, b, c]: [Vec3; 3]) -> Vec3 {
     let normal = (b - a).cross(c - a);
@@ -20,13 +20,14 @@ pub fn nearest_to_zero([a, b, c]: [Vec3; 3]) -> Vec3 {
 /// Where a segment crosses a triangle.
 #[derive(Clone, Copy, Debug)]
 pub struct Crossing {
-    /// The share of the segment before it.
+    /// The fraction of the segment that lies before the hit.
     pub share: f32,
-    /// It comes from the side that the triangle faces.
+    /// Whether the segment comes from the side that the triangle faces.
     pub is_from_front: bool,
 }
 
-/// A segment through an edge crosses the triangles on both sides of it, so none slips between two.
+/// Where a segment crosses a triangle, if it does. A segment through an edge hits the triangles on both sides of it, so
+/// none slips between two.
 #[inline]
 pub fn crossing(corners: [Vec3; 3], [from, to]: [Vec3; 2]) -> Option<Crossing> {
     let ([a, b, c], way) = (corners.map(|corner| corner.as_dvec3() - from.as_dvec3()), to.as_dvec3() - from.as_dvec3());

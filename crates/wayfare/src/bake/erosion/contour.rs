@@ -1,4 +1,4 @@
-//! Traces the borders of free ground through the squares of a raster.
+//! Traces the contours of free ground through the squares of the erosion raster, in the manner of marching squares.
 
 use glam::{IVec2, Vec2};
 
@@ -6,7 +6,7 @@ use super::raster::{Cover, Opening, Raster};
 use crate::bake::heightfield::Node;
 use crate::bake::layers::{Bounds, Layer, column_of};
 
-/// The way that each side of a square runs, counter-clockwise, and the corner that it starts at.
+/// The direction of each side of a square, counter-clockwise. `CORNERS` has the corner at which each side starts.
 const HEADINGS: [IVec2; 4] = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y];
 const CORNERS: [IVec2; 4] = [IVec2::ZERO, IVec2::X, IVec2::ONE, IVec2::Y];
 
@@ -14,12 +14,13 @@ const CORNERS: [IVec2; 4] = [IVec2::ZERO, IVec2::X, IVec2::ONE, IVec2::Y];
 #[derive(Clone, Copy, Debug)]
 pub struct Sample {
     pub at: Vec2,
-    /// The barrier that it is a radius from; none at a corner of the layer's border.
+    /// The barrier that the point is one radius from. A corner of the layer's border has none.
     pub barrier: Option<usize>,
     /// Whether the contour goes on from here along the layer's border.
     pub starts_border: bool,
 }
 
+/// One side of a square of the raster. `index` selects from `HEADINGS`.
 #[derive(Clone, Copy, PartialEq)]
 struct Side {
     square: IVec2,
@@ -52,17 +53,20 @@ impl Side {
 
 #[derive(Default)]
 pub struct Tracer {
-    /// For each square, with a ring round them: a bit for each side that has been left, and `OWNED`.
+    /// For each square, and for a ring of padding round them: a bit for each side that has been traced, and `OWNED`.
     squares: Vec<u8>,
     width: i32,
+    /// The sides at which a contour may start: first those inside the layer, then those on its border.
     starts: Vec<Side>,
     samples: Vec<Sample>,
 }
 
+/// Marks a square that belongs to one of the layer's own columns.
 const OWNED: u8 = 1 << 4;
 
 impl Tracer {
-    /// Emits each contour, and whether other ground goes on from it. Outlines are counter-clockwise and holes clockwise.
+    /// Emits each contour, and whether it was found on the layer's border, where other ground continues it. Outer
+    /// contours run counter-clockwise and holes clockwise.
     pub fn trace(&mut self, raster: &Raster, layer: &Layer, nodes: &[Node], mut emit: impl FnMut(&[Sample], bool)) {
         self.starts.extend(raster.ends.iter().map(|&end| Side { square: end - IVec2::Y, index: 2 }));
         let inner_starts = self.starts.len();
@@ -124,7 +128,7 @@ impl Tracer {
         self.squares[self.position(square)] & OWNED != 0
     }
 
-    /// Follows a contour from the end of a side's opening until it is back there.
+    /// Follows a contour from the end of a side's free span until it returns there.
     fn follow(&mut self, raster: &Raster, mut side: Side, mut opening: Opening) {
         self.samples.clear();
         let mut end = opening.end;
@@ -140,7 +144,7 @@ impl Tracer {
                 continue;
             };
             self.add(raster, side.opposite(), cover, false);
-            // The free ground in a square is taken to be convex, so the contour runs to the next opening round it.
+            // The free ground in a square is taken to be convex, so the contour runs to the square's next free span.
             let next = (1..4).find_map(|turns| Some((side.turned(turns), side.turned(turns).opening(raster)?)));
             (side, opening) = next.unwrap_or_else(|| (side, side.opening(raster).unwrap_or(opening)));
             debug_assert!(opening.start.is_some(), "the vertices between two openings are blocked");
@@ -153,14 +157,14 @@ impl Tracer {
         }
     }
 
-    /// Adds the point at which a cover from the start of a side ends.
+    /// Adds a sample where the blocked span at the start of a side ends.
     #[inline]
     fn add(&mut self, raster: &Raster, side: Side, cover: Cover, starts_border: bool) {
         let at = raster.position(side.ends()[0], HEADINGS[side.index].as_vec2() * cover.share());
         self.samples.push(Sample { at, barrier: Some(cover.barrier()), starts_border });
     }
 
-    /// The next side of the layer's border.
+    /// Steps to the next side of the layer's border, and adds a sample if the border turns there.
     #[inline]
     fn along_border(&mut self, raster: &Raster, side: Side) -> Side {
         let ahead = Side { square: side.square + HEADINGS[side.index], ..side };

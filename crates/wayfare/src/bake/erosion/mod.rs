@@ -1,4 +1,4 @@
-//! Takes from a layer all that is within a radius of its barriers.
+//! Erodes a layer: removes all ground that is within the agent's radius of a barrier.
 //!
 //! Each barrier blocks an exact stretch of each line of a grid. The contours are traced from line to line, so they
 //! close whatever the rounding, and their corners are then put back from the barriers' own tangents.
@@ -24,9 +24,11 @@ use crate::math::clip::{Clipper, Shape, to_lattice};
 use crate::math::geometry::{clip_convex, signed_area};
 use crate::math::partition::is_convex;
 
-/// The least area of an island, in cells. At half the baked radius, the tip of a square can reach past its barrier.
+/// The least area of an island, in cells. Smaller ones are artefacts: at half the baked radius, the tip of a square can
+/// reach past its barrier.
 const LEAST_AREA: f32 = 0.02;
 
+/// Erodes one layer after another, reusing its memory.
 #[derive(Default)]
 pub struct Eroder {
     /// The layer's barriers, seen from above.
@@ -39,8 +41,8 @@ pub struct Eroder {
     clipper: Clipper,
 }
 
-/// The part of a loop within bounds. Tangents that meet beside the layer's border may do so just beyond it, and to move
-/// such a corner back would swing its edges into the radius.
+/// The part of a contour that is within bounds. Two tangents may meet just beyond the layer's border. Such a corner is
+/// clipped off, because clamping it would swing its edges closer than a radius to the barrier.
 fn clipped(corners: &[Corner], [min, max]: [Vec2; 2]) -> impl Iterator<Item = Vec2> {
     let mut points: Vec<Vec2> = corners.iter().map(|corner| corner.at).collect();
     if points.iter().any(|&at| (at.cmplt(min - SLACK) | at.cmpgt(max + SLACK)).any()) {
@@ -53,9 +55,9 @@ fn clipped(corners: &[Corner], [min, max]: [Vec2; 2]) -> impl Iterator<Item = Ve
 }
 
 impl Eroder {
-    /// What is left of the layer's own squares, in the tile's coordinates.
+    /// The free ground in the layer's own squares, in the tile's coordinates.
     pub fn erode(&mut self, layer: &Layer, nodes: &[Node], metrics: &Metrics) -> Vec<Shape> {
-        // Wherever a body fits, it covers nodes that are linked along both axes.
+        // Wherever the agent fits, it covers a node that is linked along both axes, unless it is small against a cell.
         let is_linked =
             |node: u32, axis: usize| [axis, axis + 2].iter().any(|&k| nodes[node as usize].links[k].node().is_some());
         let is_wide = metrics.radius < 1.12 * metrics.cell

@@ -1,16 +1,16 @@
-//! Finds the barrier nearest to a point.
+//! Finds the barrier nearest to a point, using a bounding box round each run of consecutive barriers.
 
 use glam::Vec2;
 use wide::f32x4;
 
 use crate::math::geometry::{Rect, closest_on_segment};
 
-/// Barriers follow each other along their outlines, so a run of this many has a small box.
+/// The number of barriers in one box. Barriers follow each other along their outlines, so such a box is small.
 const RUN: usize = 8;
 
 #[derive(Default)]
 pub struct Nearby {
-    /// The box of each run, as its least X and Z and its greatest negated. They are made when first needed.
+    /// Each run's box as least X, least Z, and the negated greatest X and Z. The first query builds them.
     boxes: Vec<f32x4>,
 }
 

@@ -1,4 +1,4 @@
-//! A grid of lines, and the stretches of them that barriers block.
+//! The erosion raster: a grid of lines, each with the exact spans that are within a radius of a barrier.
 
 use glam::{IVec2, Vec2};
 use wide::f32x4;
@@ -10,12 +10,16 @@ use crate::math::geometry::{ceil, floor, greater, lesser};
 /// Barriers block this much less than the radius, in metres, so that an edge at a round number misses the grid's lines.
 const SHORTFALL: f32 = 0.0003;
 
-/// How far a barrier blocks the grid's edge from a vertex on, and which barrier that is. The furthest is the greatest.
+/// How far a barrier blocks an edge of the grid from one of its vertices, and which barrier that is.
+///
+/// The length is in the high bits, so the longer span compares greater. Zero means that the vertex is free.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Cover(u32);
 
 impl Cover {
+    /// The low bits, which hold the barrier's number.
     const BARRIER_BITS: u32 = 22;
+    /// The length code of a span that covers its whole edge.
     const WHOLE: u32 = u32::MAX >> Self::BARRIER_BITS;
 
     #[inline]
@@ -27,6 +31,7 @@ impl Cover {
         )
     }
 
+    /// The blocked fraction of the edge.
     #[inline]
     pub fn share(self) -> f32 {
         ((self.0 >> Self::BARRIER_BITS).max(1) - 1) as f32 * (1.0 / (Self::WHOLE - 1) as f32)
@@ -38,7 +43,7 @@ impl Cover {
     }
 }
 
-/// The part of one edge of the grid that is free. An end has a cover if it stops short of its vertex.
+/// The free part of one edge of the grid. Each end has the blocked span that keeps it from its vertex, if there is one.
 #[derive(Clone, Copy, Debug)]
 pub struct Opening {
     pub start: Option<Cover>,
@@ -47,7 +52,7 @@ pub struct Opening {
 
 #[derive(Default)]
 pub struct Raster {
-    /// For the lines along X and those along Z, for each vertex: the cover forwards and backwards.
+    /// For the lines along X and those along Z, and for each vertex: the blocked spans forwards and backwards.
     covers: [Vec<[Cover; 2]>; 2],
     /// Vertices along X and along Z.
     pub size: IVec2,
@@ -55,10 +60,11 @@ pub struct Raster {
     first: IVec2,
     /// The column whose square starts at that vertex.
     pub first_column: IVec2,
-    /// Steps along the side of a column's square.
+    /// How many steps make the side of a column's square.
     pub division: i32,
+    /// The spacing of the lines, in metres.
     pub step: f32,
-    /// The vertices at which a stretch along X was blocked to its end, when it was.
+    /// The last vertex of each blocked stretch along X, as of when it was blocked. Contours are looked for there.
     pub ends: Vec<IVec2>,
 }
 
@@ -89,7 +95,7 @@ impl Raster {
         self.is_blocked(vertex.clamp(IVec2::ZERO, self.size - 1))
     }
 
-    /// The lines along X decide this, so that the four edges at a vertex agree.
+    /// Whether a vertex is blocked. Only the lines along X are asked, so that the four edges at a vertex agree.
     #[inline]
     pub fn is_blocked(&self, vertex: IVec2) -> bool {
         self.covers[0][(vertex.y * self.size.x + vertex.x) as usize][0].0 != 0
@@ -109,7 +115,7 @@ impl Raster {
         };
         let (start, end) = (cover(from, direction >> 1), cover(to, 1 - (direction >> 1)));
         if let (Some(start), Some(end)) = (start, end) {
-            // What one barrier blocks is convex, so it leaves no opening between two of its vertices.
+            // What one barrier blocks is convex, so nothing is free between two vertices that it blocks.
             let [first, second] = [start, end].map(|cover| cover.0 >> Cover::BARRIER_BITS);
             if first + second > Cover::WHOLE - 16 || start.barrier() == end.barrier() {
                 return None;
@@ -155,7 +161,7 @@ impl Raster {
         }
     }
 
-    /// A stretch that holds no vertex only grazes its line, and is left out.
+    /// Blocks one line from `low` to `high`. A stretch that holds no vertex only grazes the line, and is left out.
     #[inline(always)]
     fn block_stretch<const AXIS: usize>(&mut self, line: i32, [low, high]: [f32; 2], number: u32) {
         let length = self.size[AXIS];

@@ -1,4 +1,6 @@
-//! The ways in which the last few corners that a simplifier has passed can give way to fewer.
+//! The simplifier's rules. Each tries to replace the last few corners in `done` with fewer, and says whether it did.
+//!
+//! A corner is *reflex* if the contour turns round an obstacle there. A *notch* is a corner that turns the other way.
 
 use std::f32::consts::PI;
 
@@ -8,20 +10,21 @@ use super::simplify::Simplifier;
 use super::tangents::Corner;
 use crate::math::geometry::turn;
 
-/// The most that two, three and four corners turn round an obstacle within the tolerance, as a cosine and a sine.
+/// The widest turn round an obstacle that two, three and four corners can make within the tolerance, each as a cosine
+/// and a sine.
 const MAX_TURNS: [Vec2; 3] = [Vec2::new(-0.29, 0.96), Vec2::new(-0.94, 0.35), Vec2::new(-0.84, -0.55)];
 
 /// The most corners of a bump that is flattened at once.
 const MAX_BUMP: usize = 3;
 
 impl Simplifier {
-    /// Takes out a corner where that costs next to none of the tolerance, or rounds an obstacle with fewer.
+    /// Removes a corner if that uses almost none of the tolerance, or goes round an obstacle with fewer corners.
     #[inline]
     pub(super) fn reduce_gently(&mut self) -> bool {
         self.drop_corner(0.05) || self.drop_edge() || self.respace::<3>()
     }
 
-    /// Takes out a corner by any means. Reflex ones matter most, since each of them splits a polygon.
+    /// Removes a corner by any rule. Reflex corners matter most, since each of them splits a polygon.
     #[inline]
     pub(super) fn reduce(&mut self) -> bool {
         self.drop_corner(1.0)
@@ -33,7 +36,7 @@ impl Simplifier {
             || (1..=MAX_BUMP).any(|count| self.flatten_bump(count))
     }
 
-    /// Joins the last corner straight to the one two before it.
+    /// Removes the second last corner, if the edge that replaces it is within `fraction` of the tolerance.
     #[inline]
     fn drop_corner(&mut self, share: f32) -> bool {
         let [.., from, middle, to] = self.done[..] else { return false };
@@ -156,7 +159,7 @@ impl Simplifier {
     }
 }
 
-/// Whether a corner may move, and turns round an obstacle.
+/// Whether a corner is free to move and turns round an obstacle.
 #[inline]
 fn is_reflex(previous: &Corner, corner: &Corner, next: &Corner) -> bool {
     !corner.is_fixed && turn(previous.at, corner.at, next.at) < 0.0
@@ -168,14 +171,15 @@ fn turns_round(three: &[Corner]) -> bool {
     is_reflex(&three[0], &three[1], &three[2])
 }
 
-/// A corner on the edge that leads into a nook. The edge after it stands for the nook's own point.
+/// A corner at `at`, if that is on the edge that leads into a notch. The notch's border point passes to the next edge.
 #[inline]
 fn before_nook(from: &Corner, nook: &Corner, at: Vec2) -> Option<Corner> {
     let is_on_edge = from.point < nook.point && (from.at - at).dot(nook.at - at) < 0.0;
     is_on_edge.then(|| Corner { at, point: nook.point - 1, is_fixed: false })
 }
 
-/// A corner on the edge that leads out of a nook. The edge before it stands for the nook's own point.
+/// A corner at `at`, if that is on the edge that leads out of a notch. The notch's border point passes to the edge
+/// before.
 #[inline]
 fn after_nook(nook: &Corner, to: &Corner, at: Vec2) -> Option<Corner> {
     let is_on_edge = nook.point < to.point && (to.at - at).dot(nook.at - at) < 0.0;

@@ -1,26 +1,30 @@
-//! Gives a contour as few corners as its tolerance allows. It may take free ground, but adds next to none.
+//! Simplifies a contour to as few corners as its tolerance allows. It may give up free ground, but adds almost none.
+//!
+//! Corners are pushed on a stack one by one, and the rules in `reductions` shorten the top of the stack.
 
 use glam::Vec2;
 
 use super::tangents::{Corner, Curve, Point};
 use crate::math::geometry::{before, closest_on_segment, greater, lesser};
 
-/// How far the mesh's edge may lie within the radius, as a share of it.
+/// How far the mesh's edge may lie closer to a barrier than the radius, as a fraction of the radius.
 const INTRUSION: f32 = 0.01;
 
-/// The most points of the true border that one edge stands for. It keeps the time linear.
+/// The most points of the true border that one edge may replace. The limit keeps the running time linear.
 const MAX_SPAN: usize = 128;
 
 #[derive(Default)]
 pub struct Simplifier {
     pub(super) points: Vec<Point>,
     corners: Vec<Corner>,
-    /// The corners that have been passed, of which the last few may still change.
+    /// The stack of corners that this pass has seen. The last few may still change.
     pub(super) done: Vec<Corner>,
+    /// `INTRUSION` in metres.
     pub(super) intrusion: f32,
 }
 
 impl Simplifier {
+    /// The simplified corners of a closed contour; none if it has fewer than three.
     pub fn run(&mut self, curve: &Curve, radius: f32) -> &[Corner] {
         self.done.clear();
         if curve.corners.len() < 3 {
@@ -52,8 +56,8 @@ impl Simplifier {
         std::mem::swap(&mut self.corners, &mut self.done);
     }
 
-    /// Lays the loop out as a line that starts and ends where little can be gained: on the border, or else in the
-    /// middle of the longest edge. Says whether that took an extra corner.
+    /// Cuts the loop open into a polyline. Its ends cannot move, so they are put where little is lost: on the layer's
+    /// border, or else in the middle of the longest edge. Returns whether that added a corner.
     fn open(&mut self, curve: &Curve) -> bool {
         let (corners, count) = (&curve.corners, curve.corners.len());
         let length = |&k: &usize| corners[k].at.distance_squared(corners[before(k, count)].at).to_bits();
@@ -76,7 +80,7 @@ impl Simplifier {
         fixed.is_none()
     }
 
-    /// Whether an edge keeps to the points that it stands for, within a share of their tolerances.
+    /// Whether an edge stays close to the border points that it replaces, within a fraction of their tolerances.
     #[inline]
     pub(super) fn fits(&self, from: &Corner, to: &Corner, share: f32) -> bool {
         let along = to.at - from.at;
@@ -97,7 +101,7 @@ impl Simplifier {
         (last - first <= MAX_SPAN).then(|| (first..=last).max_by(|&p, &q| reach(p).total_cmp(&reach(q))))?
     }
 
-    /// A corner at a place, if that is within the tolerance of the border between two of its points.
+    /// A corner at `at`, if that is within the tolerance of the border between points `first` and `last`.
     #[inline]
     pub(super) fn corner_at(&self, at: Vec2, [first, last]: [usize; 2]) -> Option<Corner> {
         let point = (first..=last).min_by_key(|&k| self.points[k].at.distance_squared(at).to_bits())?;

@@ -1,4 +1,7 @@
-//! Turns a contour's samples into a polygon whose edges touch the true border of free ground.
+//! Fits a polygon to a contour's samples.
+//!
+//! The *true border* is the curve that is exactly one radius from the barriers. Each sample gives a tangent to it, and
+//! the polygon has a corner where two consecutive tangents meet.
 
 use glam::Vec2;
 
@@ -11,29 +14,30 @@ use crate::math::geometry::{after, before, closest_on_segment, greater, lesser};
 /// is in proportion.
 const TOLERANCE: f32 = 0.045;
 
-/// Free ground is narrow below this many tolerances.
+/// Free ground that is less than this many tolerances wide counts as narrow.
 const NARROW: f32 = 3.0;
 
-/// The share of the tolerance that is left there.
+/// The fraction of the tolerance that applies on narrow ground, so that simplifying does not close it.
 const NARROW_SHARE: f32 = 0.1;
 
-/// Two tangents whose normals differ by less than this are parallel.
+/// Two tangents are parallel if the sine of the angle between them is below this.
 const PARALLEL: f32 = 0.002;
 
 /// A point of the true border.
 #[derive(Clone, Copy, Debug)]
 pub struct Point {
     pub at: Vec2,
-    /// How far the mesh's edge may lie from it, on the free side.
+    /// How far the mesh's edge may lie from the point on the free side, in metres.
     pub tolerance: f32,
 }
 
+/// A corner of the fitted polygon.
 #[derive(Clone, Copy, Debug)]
 pub struct Corner {
     pub at: Vec2,
-    /// The point of the true border that is next to it.
+    /// The index of the border point next to the corner.
     pub point: usize,
-    /// It lies on the layer's border, and may not move.
+    /// Whether the corner lies on the layer's border, and so may not move.
     pub is_fixed: bool,
 }
 
@@ -41,13 +45,13 @@ pub struct Corner {
 #[derive(Clone, Copy)]
 struct Tangent {
     at: Vec2,
-    /// Towards the free ground; zero at a corner of the layer's border.
+    /// The unit normal towards the free ground; zero at a corner of the layer's border.
     normal: Vec2,
     is_fixed: bool,
     starts_border: bool,
 }
 
-/// A closed contour.
+/// A closed contour, as points of the true border and the corners of a polygon that follows them.
 #[derive(Default)]
 pub struct Curve {
     pub points: Vec<Point>,
@@ -55,7 +59,7 @@ pub struct Curve {
     tangents: Vec<Tangent>,
 }
 
-/// What a curve is fitted to.
+/// The barriers that a contour is fitted to, and the distances that apply.
 struct Setting<'a> {
     barriers: &'a [[Vec2; 2]],
     nearby: &'a mut Nearby,
@@ -108,7 +112,7 @@ impl Curve {
                 (last, count) if last == key => (key, count + 1),
                 _ => (key, 1),
             };
-            // Of the samples along one straight side, the first and the last say all.
+            // Of the samples along one straight side, only the first and the last are needed.
             if let (3.., Some(last)) = (straight.1, self.tangents.last_mut()) {
                 last.at = a + along * (share / length) + last.normal * radius;
                 continue;
@@ -136,7 +140,7 @@ impl Curve {
         self.corners.push(Corner { at, point: self.points.len() - 1, is_fixed });
     }
 
-    /// Adds the corners between two tangents.
+    /// Adds the corners between two tangents. `depth` limits how often a further tangent may be put between them.
     fn join(&mut self, from: Tangent, to: Tangent, setting: &mut Setting, depth: u32) {
         let (sine, step) = (from.normal.perp_dot(to.normal), to.at - from.at);
         if sine.abs() < PARALLEL

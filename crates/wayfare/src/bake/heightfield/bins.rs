@@ -1,4 +1,7 @@
-//! Sorts into cells the faces that a walker there may meet, and marks the nodes that need one.
+//! Sorts the faces into the cells where a walker may meet them, and flags the nodes whose links need a walk.
+//!
+//! Each cell has a 64-bit set of the heights of its nodes, so one test skips a face that is far above or below them
+//! all.
 
 use glam::Vec2;
 use wide::f32x4;
@@ -10,30 +13,33 @@ use crate::bake::metrics::Metrics;
 use crate::math::geometry::Rect;
 use crate::math::sets::Buckets;
 
-/// A set of heights has this many bits for each height of the agent. Its 64 bits then repeat.
+/// How many bits of a height set span the agent's height. The set wraps round after 64 bits, which only lets extra
+/// faces in.
 const BITS_PER_HEIGHT: f32 = 8.0;
 
-/// A face in a cell, with what a reader needs to pass it by.
+/// A face in a cell, with enough about it to be skipped without reading the face itself.
 #[derive(Clone, Copy, Default)]
 pub struct Entry {
     pub face: u32,
-    /// Bounds on its height in the cell.
+    /// Bounds on the face's height in the cell.
     pub heights: [f32; 2],
-    /// A bit for each of the cell's low sides, along X and along Z, that it may cross.
+    /// A bit for each of the cell's two low sides, along X and along Z, that the face may cross.
     pub sides: u8,
-    /// A bit for each edge at which it may end in the cell. Floor does not end where more floor is joined to it.
+    /// A bit for each edge at which the face may end in the cell. A floor does not end where another floor is joined to
+    /// it.
     pub edges: u8,
     pub facing: Facing,
 }
 
 impl Entry {
+    /// Whether the face may lie between two heights.
     #[inline]
     pub fn reaches(&self, [low, high]: [f32; 2]) -> bool {
         (self.heights[1] >= low) & (self.heights[0] <= high)
     }
 }
 
-/// The entries that are wanted. Which those are is hard to predict, so they are tested without a branch.
+/// The entries that are wanted. The test is hard to predict, so it runs on batches of 64 without a branch.
 #[inline(always)]
 pub fn select(entries: &[Entry], is_wanted: impl Fn(&Entry) -> bool) -> impl Iterator<Item = &Entry> {
     let (mut rest, mut batch, mut bits) = (entries, &entries[..0], 0u64);
@@ -51,12 +57,13 @@ pub fn select(entries: &[Entry], is_wanted: impl Fn(&Entry) -> bool) -> impl Ite
     })
 }
 
-/// Cells of a row that a floor touches, but with no open edge.
+/// A run of cells in one row that a floor touches without ending in any of them.
 struct InnerRun {
     face: u32,
     z: i32,
     first: i32,
     last: i32,
+    /// The set of the heights of nodes that may meet the floor.
     near: u64,
 }
 
@@ -64,7 +71,7 @@ struct InnerRun {
 pub struct Bins {
     /// For each cell, row by row: the faces that touch it near the height of one of its nodes.
     cells: Buckets<Entry>,
-    /// For each cell: the heights of the nodes at its corners.
+    /// For each cell: the set of the heights of the nodes at its corners.
     heights: Vec<u64>,
     /// For each cell, after a row and a cell of padding: whether anything but unbroken floor is in it.
     is_walked: Vec<bool>,
@@ -75,7 +82,8 @@ pub struct Bins {
 }
 
 impl Bins {
-    /// Enters unbroken floors in the cells that have anything else, and in those round them, which probes reach into.
+    /// Adds unbroken floors to the cells that hold anything else, and to the cells round those, which probes reach
+    /// into.
     fn add_inner_runs(&mut self, faces: &[Face], metrics: &Metrics) {
         let width = self.width as usize;
         for step in [1, width] {
@@ -118,15 +126,16 @@ fn height_set(low: f32, high: f32, scale: f32) -> u64 {
     (u64::MAX >> (63 - last.wrapping_sub(first).min(63))).rotate_left(first)
 }
 
-/// What binning one face needs to know of it.
+/// A face that is being sorted into cells.
 struct Binned<'a> {
     face: &'a Face,
     index: u32,
-    /// The heights of the nodes that may meet it.
+    /// The set of the heights of nodes that may meet the face.
     near: u64,
 }
 
 impl Heightfield {
+    /// Fills the bins from the soup, and sets the nodes' `OBSTRUCTED` flags.
     pub(super) fn bin(&mut self, metrics: &Metrics) {
         let scale = BITS_PER_HEIGHT / metrics.height;
         self.note_heights(scale, metrics);
@@ -148,7 +157,8 @@ impl Heightfield {
         self.bins.cells.fill((self.width * self.width) as usize, &self.bins.entries);
     }
 
-    /// Enters a face in the cells where it may stop a walker. The cells in which a floor just goes on are put off.
+    /// Adds a face to the cells where it may stop a walker. Cells in which a floor does not end are left to
+    /// `add_interior_runs`.
     #[inline(always)]
     fn add_face(&mut self, binned: &Binned, metrics: &Metrics) {
         let Binned { face, index, near } = *binned;
@@ -169,7 +179,8 @@ impl Heightfield {
         });
     }
 
-    /// Enters a face in a cell and marks the nodes that it disturbs, unless it is a floor that does not end there.
+    /// Adds a face to a cell, and flags the nodes that it may obstruct. Returns false, and adds nothing, for a floor
+    /// that does not end in the cell.
     #[inline(always)]
     fn add_to_cell(&mut self, &Binned { face, index, near }: &Binned, x: i32, z: i32, metrics: &Metrics) -> bool {
         let cell = (z * self.width + x) as usize;
@@ -182,7 +193,8 @@ impl Heightfield {
         }
         self.bins.entries.push((cell as u32, entry));
         self.bins.is_walked[cell + self.width as usize + 1] = true;
-        // Floor that ends under other floor disturbs nobody, and nor does anything else that is within a step.
+        // A floor that ends below a node does not obstruct it, and neither does another face that is at most a step
+        // above it.
         let below = if face.is_floor() { 0.01 } else { -metrics.climb };
         let (low, high) = (entry.heights[0] - metrics.height, entry.heights[1] + below);
         let dip = 1.42 * metrics.cell * metrics.gradient;
@@ -193,6 +205,7 @@ impl Heightfield {
         true
     }
 
+    /// Fills each cell's set of heights from the nodes at its corners.
     fn note_heights(&mut self, scale: f32, metrics: &Metrics) {
         let (width, heights) = (metrics.width() as usize, &mut self.bins.heights);
         self.bins.width = metrics.width();
@@ -220,7 +233,8 @@ impl Heightfield {
     }
 }
 
-/// A face's entry in the cell that starts at a column, and a bit for each side and the cell that it makes busy.
+/// A face's entry for the cell whose low corner is `at`, and what the face may obstruct: bit 0 for the side along X,
+/// bit 1 for the side along Z, and bit 2 for the cell's inside.
 #[inline(always)]
 fn enter(face: &Face, index: u32, at: Vec2, cell: f32) -> (Entry, u16) {
     let Face { facing, padding, rect, open_edges, .. } = *face;

@@ -1,4 +1,7 @@
-//! Finds the places to stand on each vertical line of the grid.
+//! Finds the places to stand on each column, which is a vertical line of the grid.
+//!
+//! Each face adds a hit to the columns that pass through it. A column's hits are then read from the top down, with a
+//! winding count that tells when the column is inside a solid.
 
 use glam::Vec2;
 use wide::f32x4;
@@ -11,17 +14,17 @@ use crate::math::geometry::lesser;
 
 const NONE: u32 = u32::MAX;
 
-/// A rim that is this near the ground rests on it, in metres.
+/// The rim of an open shell rests on the ground if it is at most this far above it, in metres.
 const CONTACT: f32 = 0.05;
 
 /// Where a column meets a face.
 #[derive(Clone, Copy)]
 struct Hit {
     y: f32,
-    /// Hits are ordered by this. It puts a floor's padding below the real floor that it overlaps.
+    /// The height by which hits are sorted. It puts a floor's padding below the real floor that the padding overlaps.
     rank: f32,
     face: u32,
-    /// The next lower hit of the column.
+    /// The column's next hit in `all_hits`, which is the one added before this.
     next: u32,
     shell: Shell,
     facing: Facing,
@@ -29,7 +32,7 @@ struct Hit {
     winding: i8,
 }
 
-/// The top of some ground.
+/// A place to stand on a column.
 pub struct Ground {
     pub y: f32,
     pub face: u32,
@@ -41,19 +44,20 @@ pub struct Ground {
 /// What the columns of a tile have shown of a shell that is open below.
 #[derive(Clone, Copy, Default)]
 struct OpenShell {
-    /// Somewhere its rim is above the ground, so it is a roof and no solid.
+    /// Whether the rim is above the ground somewhere, which makes the shell a roof and not a solid.
     hovers: bool,
+    /// Whether some ground was left out because it is inside the shell.
     has_hidden_ground: bool,
 }
 
 #[derive(Default)]
 pub struct Columns {
-    /// For each column: its latest hit.
+    /// For each column: the head of its linked list in `all_hits`.
     heads: Vec<u32>,
     all_hits: Vec<Hit>,
     /// The X of each column in a row.
     across: Vec<f32>,
-    /// The hits of the column in hand, from the top.
+    /// The hits of the current column, from the top down.
     hits: Vec<Hit>,
     shells: Vec<OpenShell>,
     /// The open shells that the column has entered, each with its winding so far.
@@ -100,12 +104,13 @@ impl Columns {
         });
     }
 
-    /// Whether ground was hidden in a shell that has since proved to be no solid.
+    /// Whether ground was left out inside a shell that has since proved to be a roof, so the columns must be read
+    /// again.
     pub fn must_repeat(&self) -> bool {
         self.shells.iter().any(|shell| shell.hovers && shell.has_hidden_ground)
     }
 
-    /// Visits, from the top, the ground of a column that has room above it and is in no solid.
+    /// Visits, from the top down, the ground of a column that has headroom and is not inside a solid.
     #[inline(always)]
     pub fn visit_ground(&mut self, soup: &Soup, [x, z]: [i32; 2], metrics: &Metrics, mut visit: impl FnMut(Ground)) {
         let column = (z * metrics.width() + x) as usize;
@@ -194,6 +199,7 @@ impl Columns {
     }
 }
 
+/// Where the column at `at` meets a face or its padding, if it does.
 #[inline(always)]
 fn meet(face: &Face, index: u32, at: Vec2, next: u32) -> Option<Hit> {
     let (distances, Face { facing, shell, .. }) = (face.distances(at), *face);

@@ -1,4 +1,6 @@
-//! A triangle of the level, or two that make a flat and convex quad, made ready for tests from above.
+//! A face of the level, prepared for tests from above. It is one triangle, or two that make a flat and convex quad.
+//!
+//! The four edges are kept in SIMD lanes, so a point is tested against all of them at once.
 
 use glam::{Vec2, Vec3};
 use wide::f32x4;
@@ -7,14 +9,15 @@ use crate::bake::metrics::Metrics;
 use crate::level::area::Area;
 use crate::math::geometry::{Rect, closest_on_segment, exact_turn, greater, lesser, plan, turn};
 
-/// A steep face that is narrower than this, seen from above, is a line. Distances below it may be rounding.
+/// Distances below this may be rounding, in metres. A steep face that is narrower, seen from above, counts as vertical.
 pub const THIN: f32 = 0.001;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Facing {
+    /// The face points up, within the slope limit.
     #[default]
     Floor,
-    /// Up, but beyond the slope limit.
+    /// The face points up, but is beyond the slope limit.
     Steep,
     Vertical,
     Down,
@@ -27,7 +30,7 @@ impl Facing {
     }
 }
 
-/// What a face is a face of: nothing, a closed solid, or an open shell.
+/// The shell that a face belongs to: none, a closed solid, or one of the shells that are open below.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Shell(u32);
 
@@ -50,24 +53,29 @@ impl Shell {
 pub struct Face {
     /// The X and Z parts of each edge's outward unit normal, seen from above. An edge with no length excludes no point.
     pub normals: [f32x4; 2],
+    /// Each edge's distance from zero along its normal.
     pub offsets: f32x4,
     /// The X, Y and Z of its corners. A triangle has its last corner twice.
     pub corners: [f32x4; 3],
+    /// The bounding box, seen from above.
     pub rect: Rect,
+    /// The lowest and highest Y.
     pub heights: [f32; 2],
     /// Rise for each metre along X and along Z; zero for a vertical face.
     pub slope: Vec2,
-    /// The most that it rises from the middle of a square that reaches a metre to each side.
+    /// The most that the face rises from the middle of a square that reaches a metre to each side.
     pub steepness: f32,
-    /// How far it reaches beyond its edges. Only a floor with an open edge does so by more than rounding.
+    /// How far the face reaches beyond its edges, in metres. Only a floor with an open edge does so by more than
+    /// rounding.
     pub padding: f32,
     pub facing: Facing,
-    /// A bit for each edge at which it ends. A floor does not end at an edge that another floor shares.
+    /// A bit for each edge at which the face ends. A floor does not end at an edge that another floor shares.
     pub open_edges: u8,
     pub area: Area,
     pub shell: Shell,
 }
 
+/// Whether a triangle points up, within the slope limit.
 #[inline]
 pub fn is_floor([a, b, c]: [Vec3; 3], upright: f32) -> bool {
     is_level((b - a).cross(c - a), upright)
@@ -88,7 +96,7 @@ pub fn edges_in(mut bits: u8) -> impl Iterator<Item = usize> {
     })
 }
 
-/// Each lane's successor.
+/// Rotates the lanes, so that each corner's lane holds the next corner.
 #[inline(always)]
 pub fn following(lanes: f32x4) -> f32x4 {
     let [a, b, c, d] = lanes.to_array();
@@ -148,7 +156,7 @@ impl Face {
         [[a, b, c], [a, c, d]].into_iter().take(if c == d { 1 } else { 2 })
     }
 
-    /// Which triangle of an upward face is nearer to a point.
+    /// Which triangle of an upward face is nearer to a point: 0 or 1.
     #[inline]
     pub fn half_at(&self, at: Vec2) -> u32 {
         u32::from(self.corner(2) != self.corner(3) && turn(plan(self.corner(0)), plan(self.corner(2)), at) < 0.0)
@@ -184,7 +192,7 @@ impl Face {
         [greater(middle - rise, self.heights[0]), lesser(middle + rise, self.heights[1])]
     }
 
-    /// How far it rises across its longest edge, which for the side of a kerb on a hill is the kerb's own height.
+    /// How far the face rises across its longest edge. For the side of a kerb on a hill, that is the kerb's own height.
     pub fn narrowest_rise(&self) -> f32 {
         let [a, b, c] = [0, 1, 2].map(|corner| self.corner(corner));
         let longest = greater(greater(a.distance_squared(b), b.distance_squared(c)), c.distance_squared(a));
@@ -196,8 +204,8 @@ impl Face {
         [self.corner(index), self.corner(index + 1)]
     }
 
-    /// 1 if a vertical line through the point meets its front from above, -1 for its back, and 0 for a miss. Of the
-    /// faces that share an edge through the point, just one on each side counts it.
+    /// Returns 1 if a vertical line through the point meets the face's front from above, -1 for its back, and 0 for a
+    /// miss. A point on a shared edge counts for exactly one of the faces on either side.
     #[cold]
     pub fn winding(&self, at: Vec2) -> i8 {
         let is_right = |a: Vec2, b: Vec2| {
@@ -219,7 +227,8 @@ impl Face {
         exact_turn(a, b, c) != 0.0 || exact_turn(a, c, d) != 0.0
     }
 
-    /// Where a walker who is stopped at a point meets it, and the direction in which that border runs.
+    /// For a walker that this face has stopped at a point: the exact point of the face's border, and the border's
+    /// direction.
     #[inline]
     pub fn border_at(&self, at: Vec2) -> (Vec2, Vec2) {
         let direction = |edge: usize| Vec2::new(self.normals[1].to_array()[edge], -self.normals[0].to_array()[edge]);

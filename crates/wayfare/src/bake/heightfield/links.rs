@@ -1,4 +1,6 @@
-//! Links each node to those that a walker reaches from it, and finds where the walker is stopped otherwise.
+//! Links each node to the neighbours that a walker reaches from it, and records a crossing where the walker is stopped.
+//!
+//! Nodes on one unobstructed floor are linked directly. Only the others pay for a profile and a walk.
 
 use std::ops::Range;
 
@@ -11,10 +13,11 @@ use super::{Crossing, DIRECTIONS, Entry, Heightfield, Link, Marks, Node};
 use crate::bake::metrics::{Metrics, SLACK};
 use crate::math::geometry::{lift, plan};
 
-/// Across a higher step than this, in metres, a surface lists its facets so that heights are exact.
+/// A step higher than this, in metres, flags its nodes as `STEPPED`, so that the surface keeps exact heights on both
+/// sides.
 const NOTABLE_STEP: f32 = 0.04;
 
-/// Two storeys that pass each other by less than this, in metres, only meet.
+/// Two storeys overlap only if one reaches further than this over the other, in metres.
 const OVERLAP: f32 = 0.005;
 
 impl Heightfield {
@@ -34,7 +37,8 @@ impl Heightfield {
             if z < last && !self.link_plainly(index, 1, column + self.width as usize, metrics) {
                 self.link_by_walking::<1>(index, metrics);
             }
-            // The nodes before this one have made their links to it, so the links backwards that are missing are blocked.
+            // Earlier nodes have already linked forwards to this one, so a missing backward link is blocked. The walk
+            // finds where.
             if links[2] == Link::NONE && x > 0 {
                 self.link_by_walking::<2>(index, metrics);
             }
@@ -68,12 +72,14 @@ impl Heightfield {
         column.find(|&k| self.nodes[k].y <= y + reach).filter(|&k| self.nodes[k].y >= y - reach)
     }
 
+    /// Links two nodes in both directions.
     #[inline]
     pub(super) fn join(&mut self, from: usize, direction: usize, to: usize) {
         self.nodes[from].links[direction] = Link::to(to);
         self.nodes[to].links[direction ^ 2] = Link::to(from);
     }
 
+    /// Walks from a node to the next column, and records either a link or the crossing at which the walk ended.
     #[inline(never)]
     fn link_by_walking<const DIRECTION: usize>(&mut self, index: usize, metrics: &Metrics) {
         let (node, [east, south]) = (self.nodes[index], DIRECTIONS[DIRECTION]);
@@ -121,12 +127,13 @@ impl Heightfield {
         }
     }
 
+    /// Flags two nodes in neighbouring columns whose ground passes one over the other.
     pub(super) fn mark_overlap(&mut self, from: usize, direction: usize, to: usize) {
         self.marks[from].0 |= Marks::OVERLAPS << direction;
         self.marks[to].0 |= Marks::OVERLAPS << (direction ^ 2);
     }
 
-    /// Walks the profile in hand to the next column. Gives the node there, and the largest step on the way.
+    /// Walks the current profile to the next column. Returns the node there, and the largest step on the way.
     #[inline(never)]
     fn walk(&self, index: usize, column: Range<usize>, metrics: &Metrics) -> Result<(usize, f32), Stop> {
         let (from, facing) =

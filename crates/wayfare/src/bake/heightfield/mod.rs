@@ -1,4 +1,11 @@
-//! Where an agent can stand on a grid of vertical lines, and where exactly it is stopped between them.
+//! The heightfield: where an agent can stand on a grid of columns, and exactly where it is stopped between them.
+//!
+//! 1. `soup` prepares the faces near the tile.
+//! 2. `column` finds the *nodes*, which are the places to stand on each column.
+//! 3. `bins` sorts the faces into *cells*, which are the squares between four columns.
+//! 4. `steep` rules out the nodes on cliffs.
+//! 5. `links` joins neighbouring nodes. Where something may be in the way, it cuts a `profile` through the level and
+//!    sends a `walker` along it.
 
 mod bins;
 mod column;
@@ -32,9 +39,11 @@ pub const DIRECTIONS: [[i32; 2]; 4] = [[1, 0], [0, 1], [-1, 0], [0, -1]];
 #[derive(Clone, Copy, Debug)]
 pub struct Node {
     pub y: f32,
+    /// The index in the soup of the face that the node stands on.
     pub face: u32,
+    /// What lies in each of the `DIRECTIONS`.
     pub links: [Link; 4],
-    /// How far a steep face has raised it above the face's foot; 0 on a floor, and infinite on a cliff.
+    /// How far the node is above the foot of its steep face, in metres. It is 0 on a floor, and infinite on a cliff.
     pub climbed: f32,
     pub x: u16,
     pub z: u16,
@@ -47,13 +56,14 @@ impl Node {
     }
 }
 
-/// What lies in one direction from a node.
+/// What lies in one direction from a node: another node, a crossing, or nothing that is known.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Link(u32);
 
 impl Link {
-    /// Nothing is known: the window ends here.
+    /// Nothing is known, as at the edge of the window.
     pub const NONE: Self = Self(u32::MAX);
+    /// If this bit is set, the other bits are the index of a crossing.
     const BLOCKED: u32 = 1 << 31;
 
     pub fn to(node: usize) -> Self {
@@ -66,15 +76,16 @@ impl Link {
     }
 }
 
-/// Where the way from a node towards the next column ends.
+/// The point at which a barrier stops the walk from a node to the next column.
 #[derive(Clone, Copy, Debug)]
 pub struct Crossing {
-    /// On the ground.
+    /// The point, at the height of the ground.
     pub at: Vec3,
     /// A unit vector along the barrier, in either sense; zero if it is not known.
     pub tangent: Vec2,
-    /// The face whose border it is.
+    /// The face whose border is the barrier.
     pub face: u32,
+    /// Whether the barrier is a wall, and not a ledge.
     pub is_wall: bool,
 }
 
@@ -83,17 +94,19 @@ pub struct Crossing {
 pub struct Marks(pub u16);
 
 impl Marks {
-    /// Level ground at its height may meet a wall, a ceiling or the edge of a floor on the way along X. The next bit
+    /// Level ground at the node's height may meet a wall, a ceiling or a floor's edge on the way along X. The next bit
     /// says the same of the way along Z, and the one after that of the cell between them.
     pub const BUSY: u16 = 1;
-    /// As `BUSY`, for ground that slopes from it.
+    /// The same three bits as `OBSTRUCTED`, for ground that slopes up or down from the node.
     pub const NEARLY_BUSY: u16 = 1 << 3;
-    /// The shift from the first of those bits to that of the cell.
+    /// The shift from the first of three such bits to the bit for the cell.
     pub const CELL: u16 = 2;
+    /// The node stands on a face beyond the slope limit.
     pub const STEEP: u16 = 1 << 6;
-    /// There is a step between it and a neighbour.
+    /// There is a step between the node and a neighbour.
     pub const STEPPED: u16 = 1 << 7;
-    /// Its ground passes over or under that of the next column in the first direction. The other three follow.
+    /// The node's ground passes over or under that of the next column along +X. The next three bits are for the other
+    /// directions. These are the highest flags, so one comparison tests all four.
     pub const OVERLAPS: u16 = 1 << 8;
 
     #[inline]
@@ -101,7 +114,7 @@ impl Marks {
         self.0 & marks != 0
     }
 
-    /// The directions in which it overlaps other ground.
+    /// The directions in which the node overlaps other ground.
     #[inline]
     fn overlaps(self) -> impl Iterator<Item = [i32; 2]> {
         (0..4).filter(move |&direction| self.has(Self::OVERLAPS << direction)).map(|direction| DIRECTIONS[direction])
@@ -112,14 +125,16 @@ impl Marks {
 pub struct Heightfield {
     pub soup: Soup,
     pub bins: Bins,
-    /// In the order of rows, then columns, then falling height.
+    /// The nodes, sorted by row, then by column, then from the top down.
     pub nodes: Vec<Node>,
+    /// The flags of each node.
     pub marks: Vec<Marks>,
     crossings: Vec<Crossing>,
     /// Where each column's nodes start.
     starts: Vec<u32>,
     width: i32,
     columns: Columns,
+    /// The current profile.
     pieces: Vec<Piece>,
 }
 
@@ -163,7 +178,8 @@ impl Heightfield {
         starts.push(nodes.len() as u32);
     }
 
-    /// Takes nodes that were found before, in order, and links those that no barrier parts.
+    /// Takes nodes from an earlier bake, sorted as `nodes` is, each with whether it is near a step. Links those that no
+    /// barrier separates.
     pub fn adopt(&mut self, nodes: impl Iterator<Item = (Node, bool)>, barriers: &[Barrier], metrics: &Metrics) {
         self.reset(metrics);
         for (node, is_stepped) in nodes {

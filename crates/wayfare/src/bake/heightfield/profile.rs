@@ -1,4 +1,4 @@
-//! A vertical section through the level, along a short line.
+//! Cuts a profile, which is a vertical section through the level along a short line. Each face gives one segment.
 
 use glam::Vec2;
 use wide::f32x4;
@@ -7,16 +7,16 @@ use super::bins::{Entry, select};
 use super::face::{Face, Facing, following};
 use crate::math::geometry::{greater, lesser};
 
-/// A piece that is shorter than this, in metres, is vertical.
+/// A segment that is shorter than this along the line, in metres, counts as vertical.
 pub const HAIR: f32 = 2e-5;
 
 /// Where the section cuts one face. A floor's piece includes its padding.
 #[derive(Clone, Copy, Debug)]
 pub struct Piece {
-    /// Its two ends, in metres along the line.
+    /// The segment's two ends, in metres along the line.
     pub span: [f32; 2],
     pub heights: [f32; 2],
-    /// Rise for each metre; 0 if it is vertical.
+    /// The rise for each metre; 0 for a vertical segment.
     pub gradient: f32,
     pub face: u32,
     pub facing: Facing,
@@ -29,6 +29,7 @@ impl Piece {
     }
 }
 
+/// The line that a profile is cut along, seen from above.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Line {
     pub start: Vec2,
@@ -43,7 +44,7 @@ impl Line {
         self.start + self.direction * at
     }
 
-    /// The piece of a floor that is grown by its padding.
+    /// The segment of a floor, including the floor's padding.
     #[inline(always)]
     pub fn cut_floor(&self, floor: &Face, index: u32) -> Option<Piece> {
         let (end, padding) = (self.point(self.length), f32x4::splat(floor.padding));
@@ -77,7 +78,7 @@ impl Line {
         })
     }
 
-    /// The piece of any other face.
+    /// The segment of a face that is not a floor.
     #[inline(always)]
     pub fn cut_face(&self, face: &Face, index: u32) -> Option<Piece> {
         let (east, south) = (f32x4::splat(self.direction.x), f32x4::splat(self.direction.y));

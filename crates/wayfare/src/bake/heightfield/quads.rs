@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-/// How far a quad's last corner may lie from the plane of the others, in metres.
+/// How far a quad's last corner may lie from the plane of the others, in metres. Only rounding is forgiven.
 const FLAT: f32 = 1e-4;
 
 /// The quad of two triangles that share an edge, if it is flat and convex.

@@ -8,7 +8,8 @@ use crate::math::geometry::{ceil, floor, greater, lesser, plan};
 use crate::mesh::Barrier;
 
 impl Heightfield {
-    /// A link that is wrong in spite of this crosses a barrier, which erodes both of its ends.
+    /// Links nodes of about the same height, then removes the links that barriers cross. A wrong link that survives is
+    /// harmless, because it crosses a barrier that erodes both of its ends.
     pub(super) fn relink(&mut self, barriers: &[Barrier], metrics: &Metrics) {
         self.for_each_way(|field, index, direction, column| {
             let other = field.nearest(column, field.nodes[index].y, metrics.stride());

@@ -1,4 +1,4 @@
-//! The columns and cells that a face covers, row by row.
+//! Scan conversion: finds the columns or cells that a face covers, row by row.
 
 use glam::{IVec2, Vec2};
 use wide::f32x4;

@@ -1,4 +1,4 @@
-//! The faces near a tile.
+//! The faces near one tile, in the tile's coordinates, with the edges at which floors end.
 
 use glam::{Vec2, Vec3};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -16,6 +16,7 @@ pub struct Soup {
     pub faces: Vec<Face>,
     /// The plane of each open shell's rim.
     pub rims: Vec<Plane>,
+    /// The indices of the faces that are floors.
     floors: Vec<u32>,
     /// The ends of each floor's edges, as hashes.
     floor_ends: Vec<[u64; 4]>,
@@ -24,8 +25,8 @@ pub struct Soup {
 }
 
 impl Soup {
-    /// Takes triangles into the coordinates of the tile whose corner is `origin`. Those that follow each other may be
-    /// joined into quads.
+    /// Replaces the faces with these triangles, moved into the coordinates of the tile whose corner is `origin`.
+    /// Consecutive triangles may be joined into quads.
     pub fn fill(&mut self, triangles: impl Iterator<Item = ([Vec3; 3], Area, Solid)>, origin: Vec2, metrics: &Metrics) {
         self.clear();
         let mut waiting: Option<([Vec3; 3], Area, Solid)> = None;
@@ -100,6 +101,7 @@ impl Soup {
         })
     }
 
+    /// Clears the open bit of each edge that two floors share, and pads the floors that still have an open edge.
     fn find_open_edges(&mut self, metrics: &Metrics) {
         let key = |from: u64, to: u64| from.wrapping_add(to.rotate_left(29));
         self.floor_edges.clear();

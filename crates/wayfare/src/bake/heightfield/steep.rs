@@ -1,4 +1,4 @@
-//! Tells the side of a step from the side of a cliff.
+//! Tells the side of a step from the side of a cliff, by sending a walker down each steep face to see how far it falls.
 
 use glam::{Vec2, Vec3};
 
@@ -9,10 +9,11 @@ use super::{Entry, Heightfield, Marks, Node};
 use crate::bake::metrics::Metrics;
 use crate::math::geometry::{Rect, floor, lesser, plan};
 
-/// Ground that rises again by this much has passed the bottom of a groove, in metres.
+/// A descent has passed the bottom of a groove once the ground has risen again by this much, in metres.
 const GROOVE: f32 = 0.02;
 
-/// The way down a steep face from a node, so long that any face beyond the slope limit falls by more than a step.
+/// The line straight down a steep face from a node. It is long enough for a face beyond the slope limit to fall by more
+/// than a step, but about two step heights long at most.
 pub fn fall_line(face: &Face, node: &Node, metrics: &Metrics) -> Line {
     descent(metrics.column(node.x.into(), node.z.into()), -face.slope.normalize_or(Vec2::X), metrics)
 }

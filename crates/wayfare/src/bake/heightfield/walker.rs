@@ -10,6 +10,7 @@ use crate::bake::metrics::Metrics;
 use crate::math::geometry::{greater, lesser, narrow};
 
 /// Ground must lie this much higher for the walker to change over to it, in metres.
+/// Other ground must be this much higher for the walker to step onto it, in metres. Coplanar faces are then no steps.
 const LEAST_STEP: f32 = 0.004;
 
 /// A step lower than this does not interrupt a foothold, in metres.
@@ -18,6 +19,7 @@ const SEAM: f32 = 0.01;
 /// Where a walk ends, and why.
 #[derive(Clone, Copy, Debug)]
 pub struct Stop {
+    /// The distance along the line, in metres.
     pub at: f32,
     /// The height of the ground there.
     pub y: f32,
@@ -30,7 +32,9 @@ pub struct Walker<'a> {
     pieces: &'a [Piece],
     metrics: &'a Metrics,
     length: f32,
+    /// The segment that the walker stands on.
     pub ground: Piece,
+    /// The distance walked, in metres.
     pub at: f32,
     pub y: f32,
     /// What steps and steep faces have added to the height since the last foothold.
@@ -39,11 +43,11 @@ pub struct Walker<'a> {
     pub largest_step: f32,
     /// How far the walker has come on floor since the last step or steep face.
     on_floor: f32,
-    /// Where it left the last foothold. A descent that proves too deep has its ledge there.
+    /// Where the walker left the last foothold. A descent that proves too deep has its ledge there.
     brink: Option<Stop>,
 }
 
-/// What ends a stretch of one piece of ground.
+/// What the walker meets next on its present segment: the segment's end, higher ground, or the face of a wall.
 #[derive(Clone, Copy)]
 enum Event {
     End,
@@ -67,13 +71,14 @@ impl<'a> Walker<'a> {
         self.at >= self.length - HAIR
     }
 
-    /// Whether the floor that it has just walked gives a foot a hold.
+    /// Whether the walker has come far enough on floor for that to be a foothold.
     #[inline]
     pub fn has_foothold(&self) -> bool {
         self.on_floor >= self.metrics.foothold
     }
 
-    /// The ledge that the walker has come over, if it is below its last foothold; otherwise a wall where it stands.
+    /// Where a walk that cannot go on is said to end: at the ledge that the walker came over if it is below its last
+    /// foothold, and otherwise where it stands.
     pub fn refusal(&self) -> Stop {
         let here = self.stop(self.ground.face, self.climbed > 0.0);
         self.brink.filter(|_| self.climbed < 0.0).unwrap_or(here)
@@ -104,6 +109,7 @@ impl<'a> Walker<'a> {
         Ok(is_foothold)
     }
 
+    /// The next event, and its distance along the line.
     #[inline(always)]
     fn next_event(&self) -> (f32, Event) {
         let end = greater(lesser(self.ground.span[1], self.length), self.at);
@@ -148,6 +154,7 @@ impl<'a> Walker<'a> {
             .then(|| (from + (to - from) * span[0], if span[0] > 0.0 && above[0] < least { least } else { rise }))
     }
 
+    /// Moves along the present segment as far as `until`. Returns whether the walker then has a foothold.
     #[inline]
     fn follow_ground(&mut self, until: f32) -> Result<bool, Stop> {
         let (y, run) = (self.ground.height(until), until - self.at);

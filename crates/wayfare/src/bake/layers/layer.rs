@@ -1,4 +1,4 @@
-//! Connected ground that has at most one node in a column.
+//! A layer: connected ground that has at most one node in each column, so it can be treated as flat.
 
 use glam::IVec2;
 
@@ -11,25 +11,26 @@ const NONE: u32 = u32::MAX;
 /// What a node is to a layer.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Role {
-    /// Only its barriers matter.
+    /// The node is borrowed, and only its barriers matter.
     Far,
-    /// It may be next to one of the layer's own, so its height matters too.
+    /// The node may be next to one of the layer's own, so its height matters too.
     Near,
+    /// The layer makes the mesh for this node.
     Own,
 }
 
 /// A layer owns some of the tile's nodes, and borrows those round them whose barriers may reach its own.
 #[derive(Default)]
 pub struct Layer {
-    /// All of its nodes, in order.
+    /// All of the layer's nodes, sorted by index.
     pub members: Vec<u32>,
-    /// Those that it did not own when it took them.
+    /// The nodes that the layer did not own when it took them.
     pub borrowed: Vec<u32>,
-    /// For each column: its node, and the role of that.
+    /// For each column: the layer's node there, and that node's role.
     columns: Vec<(u32, Role)>,
     width: i32,
     storey_gap: f32,
-    /// Round the nodes that it owns.
+    /// The bounds of the nodes that the layer owns.
     pub bounds: Option<Bounds>,
 }
 
@@ -45,7 +46,7 @@ impl Layer {
         (at.y * self.width + at.x) as usize
     }
 
-    /// Its node in a column of the window.
+    /// The layer's node in a column of the window.
     #[inline]
     fn node_at(&self, at: IVec2) -> Option<u32> {
         Some(self.columns[self.index(at)].0).filter(|&node| node != NONE)
@@ -56,14 +57,14 @@ impl Layer {
         self.columns[self.index(at)].1 == Role::Own
     }
 
-    /// Its node in a column, if the height of that matters.
+    /// The layer's node in a column, if that node's height matters.
     #[inline]
     pub fn sample_at(&self, at: IVec2) -> Option<u32> {
         let (node, role) = self.columns[self.index(at)];
         (role != Role::Far).then_some(node)
     }
 
-    /// Whether it owns each column from one onwards.
+    /// Whether the layer owns each column, from `first` onwards.
     #[inline]
     pub fn owned_in_row(&self, first: IVec2) -> impl Iterator<Item = bool> {
         self.columns[self.index(first)..].iter().map(|column| column.1 == Role::Own)
@@ -101,7 +102,8 @@ impl Layer {
                 || !field.overlapping(node as usize, self.storey_gap).any(is_in_layer))
     }
 
-    /// Takes a whole region, if that nowhere overlaps itself.
+    /// Takes a whole region, and returns true. If the region overlaps itself, this returns false and the layer must be
+    /// cleared.
     pub(super) fn take_all(&mut self, field: &Heightfield, region: &[u32], tile: Bounds) -> bool {
         let (mut bounds, mut taken) = (Bounds::EMPTY, 0);
         for &node in region.iter() {

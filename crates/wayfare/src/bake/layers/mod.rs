@@ -1,4 +1,7 @@
-//! Divides the nodes into layers, so that each can be eroded as seen from above.
+//! Divides each region of linked nodes into layers, so that each layer can be eroded as seen from above.
+//!
+//! Most regions do not overlap themselves, and are one layer. Otherwise layers are grown from the lowest ground, one
+//! *patch* at a time. A patch is the linked nodes within one square block of columns.
 
 mod bounds;
 mod layer;
@@ -28,12 +31,13 @@ pub struct Layers {
     layer: Layer,
     /// For each node: `OWNED` once a layer owns it, and until then the last layer that refused it.
     claims: Vec<u32>,
-    /// For each node: the last patch that reached it.
+    /// For each node: the stamp of the last patch that reached it.
     visits: Vec<u32>,
-    /// Numbers both layers and patches.
+    /// A counter that gives each layer and each patch a number of its own.
     stamp: u32,
     /// The nodes of one block that are linked within it, and then those round them.
     patch: Vec<u32>,
+    /// The nodes at which the layer may grow, lowest first.
     waiting: BinaryHeap<Reverse<(i32, u32)>>,
 }
 
@@ -89,7 +93,8 @@ impl Layers {
         }
     }
 
-    /// The largest patch round a node that does not overlap itself, unless the layer has no room for it.
+    /// Finds the largest patch round a node that does not overlap itself, and returns what `find_patch` does. If the
+    /// layer has no room for the patch, its nodes are marked as refused instead.
     fn fitting_patch(&mut self, field: &Heightfield, start: u32, layer: u32, metrics: &Metrics) -> Option<[usize; 3]> {
         let mut ends = [0; 3];
         for side in BLOCKS {
@@ -112,7 +117,8 @@ impl Layers {
         None
     }
 
-    /// Fills `patch`. Gives where the nodes that it would own end, and those within one link and two of them.
+    /// Fills `patch`. Returns three ends in it: of the nodes that the layer would own, of those within one link of
+    /// them, and of those within two links.
     fn find_patch(&mut self, nodes: &[Node], start: u32, side: i32, metrics: &Metrics) -> [usize; 3] {
         self.stamp += 1;
         let (tile, first) = (Bounds::of_tile(metrics), column_of(&nodes[start as usize]));
@@ -133,7 +139,7 @@ impl Layers {
         while done < self.patch.len() {
             done = spread(nodes, &mut self.patch, done, (&mut self.visits, self.stamp), &mut is_own);
         }
-        // This many links lead to both ends of every piece of an outline that can lie within a radius.
+        // Both ends of any outline segment within a radius can be reached by this many links.
         let steps = (1.42 * metrics.radius / metrics.cell) as usize + 3;
         let (mut ends, mut done) = ([done; 3], 0);
         for step in 1..=steps {
@@ -144,7 +150,8 @@ impl Layers {
     }
 }
 
-/// Appends the unvisited neighbours of the listed nodes from `first` on. Gives where they start.
+/// One breadth-first step: appends the unvisited neighbours of the listed nodes from `first` on. Returns where the new
+/// nodes start.
 #[inline]
 fn spread(
     nodes: &[Node],
@@ -165,7 +172,7 @@ fn spread(
     end
 }
 
-/// By height, to the decimetre.
+/// A key that sorts nodes by height, to the decimetre, and then by index.
 fn order(nodes: &[Node], node: u32) -> (i32, u32) {
     ((nodes[node as usize].y * 10.0) as i32, node)
 }

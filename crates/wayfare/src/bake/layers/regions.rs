@@ -1,4 +1,4 @@
-//! Finds the connected stretches of ground.
+//! Finds the regions, which are the connected components of the linked nodes.
 
 use super::bounds::{Bounds, column_of};
 use crate::bake::heightfield::Node;
@@ -11,6 +11,7 @@ const LEAST_NODES: usize = 3;
 /// The sets of nodes that are linked to each other.
 #[derive(Default)]
 pub struct Regions {
+    /// The region of each node.
     pub of_node: Vec<u32>,
     /// Each region's nodes, in order.
     members: Buckets<u32>,
@@ -24,7 +25,7 @@ impl Regions {
         for (node, index) in nodes.iter().zip(0..) {
             let (west, north) = (node.links[2].node(), node.links[3].node());
             west.into_iter().for_each(|west| sets.attach(index, west as u32));
-            // Round a closed cell the two are joined already.
+            // If all four sides of the cell are linked, the two neighbours are in one set already.
             let is_joined = |north: usize| {
                 let corner = nodes[north].links[2];
                 corner.node().is_some() && west.is_some_and(|west| nodes[west].links[3] == corner)

@@ -9,13 +9,13 @@ use crate::bake::heightfield::{Entry, Facing, edges_in, select};
 use crate::bake::metrics::Metrics;
 use crate::math::geometry::{greater, lesser, plan};
 
-/// The most edges of floors that are examined in one cell. With more than this, links find the ledges well enough.
+/// The most floor edges that are examined in one cell. Where there are more, the links find the ledges well enough.
 const MAX_LEDGES: u32 = 48;
 
 #[derive(Clone, Copy)]
 pub struct Candidate {
     pub at: Vec2,
-    /// For one that is still to be checked: the edge that it lies on, from its own end.
+    /// If the point is still to be checked against the ground: the edge that it lies on, starting at the point's end.
     pub edge: Option<[Vec3; 2]>,
 }
 
@@ -26,7 +26,7 @@ pub struct Candidates {
 }
 
 impl Candidates {
-    /// Gathers the candidates on the free side.
+    /// Gathers the candidates on the free side. `is_closed` says that all four sides of the cell are linked.
     #[inline]
     pub fn gather(&mut self, cell: &Cell, free: &FreeSide, is_closed: bool) {
         self.list.clear();
@@ -54,7 +54,8 @@ impl Candidates {
     #[inline]
     fn add_ends_in_band(&mut self, cell: &Cell, [a, b]: [Vec3; 2], band: [f32; 2], free: &FreeSide, is_closed: bool) {
         let Some(span) = in_band([a, b], band) else { return };
-        // Each cell has its own idea of the ground, so a corner on their border could be left to the other by both.
+        // Each cell has its own ground height, so both cells could miss a corner on their border. They overlap a
+        // little.
         let Some(inside) = cell.rect.grown(cell.metrics.cell / 16.0).clip_segment(plan(a), plan(b)) else { return };
         let shares = [greater(span[0], inside[0]), lesser(span[1], inside[1])];
         for end in (0..2).filter(|&end| shares[0] <= shares[1] && (!is_closed || shares[end] == span[end])) {
@@ -74,8 +75,8 @@ impl Candidates {
     }
 }
 
-/// An edge that passes through a closed cell is no ledge at the cell's sides. It can be one between them only if it is
-/// the top of a steep side.
+/// Whether a floor's edge is worth testing for a ledge. An edge that passes right through a closed cell is no ledge at
+/// the cell's sides, so between them it can only be one as the top of a steep face.
 #[inline]
 fn may_be_ledge(cell: &Cell, [a, b]: [Vec3; 2], is_closed: bool) -> bool {
     let Metrics { climb, padding, .. } = *cell.metrics;

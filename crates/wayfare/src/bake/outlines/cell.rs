@@ -1,4 +1,4 @@
-//! One stretch of ground in one cell, and what the faces there say of a point.
+//! The cell that is being outlined, with queries against its faces: where barriers meet, and what blocks a walker.
 
 use std::cell::OnceCell;
 
@@ -10,23 +10,25 @@ use crate::bake::heightfield::{Crossing, Entry, Face, Facing, Heightfield, selec
 use crate::bake::metrics::{Metrics, SLACK};
 use crate::math::geometry::{Rect, floor, lesser, narrow, plan};
 
-/// What stands out from an outline by less than this share of the radius is left out.
+/// An obstacle that stands out from an outline by less than this fraction of the radius is left out.
 const TOLERANCE: f32 = 0.01;
 
-/// The linked nodes of one stretch of ground at the corners of a cell.
+/// The ground in one cell: those nodes at the cell's corners that are linked to each other.
 pub struct Patch {
     pub cell: [i32; 2],
-    /// The lowest and highest of them.
+    /// The lowest and highest ground at the nodes.
     pub heights: [f32; 2],
+    /// How many nodes there are.
     pub nodes: u32,
 }
 
-/// The cell in hand.
+/// A cell, as seen from one piece of ground in it.
 pub struct Cell<'a> {
     pub field: &'a Heightfield,
     pub metrics: &'a Metrics,
     pub entries: &'a [Entry],
     pub rect: Rect,
+    /// The lowest and highest ground.
     pub ground: [f32; 2],
     pub tolerance: f32,
     lowest_brink: OnceCell<f32>,
@@ -41,7 +43,8 @@ impl<'a> Cell<'a> {
         Self { field, metrics, entries, rect, ground: patch.heights, tolerance, lowest_brink: OnceCell::new() }
     }
 
-    /// Where the barriers at two crossings meet, if that is in the cell and behind the chord between them.
+    /// The inside corner where the barriers at two crossings meet, if that is in the cell and behind the chord between
+    /// them.
     #[inline]
     pub fn nook(&self, patch: &Patch, [from, to]: [&Crossing; 2], chord: &HalfPlane) -> Option<Vec2> {
         let sine = from.tangent.perp_dot(to.tangent);
@@ -51,8 +54,8 @@ impl<'a> Cell<'a> {
         let at = plan(from.at) + from.tangent * (plan(to.at - from.at).perp_dot(to.tangent) / sine);
         let (padding, along) = (self.metrics.padding, plan(to.at - from.at));
         let is_between = (at - plan(from.at)).dot(along) > 0.0 && (at - plan(to.at)).dot(along) < 0.0;
-        // Barriers that end before they meet leave a mouth, and the point may then lie on open ground beyond it.
-        // The edge of a slope can stop being a barrier anywhere along it.
+        // Barriers that end before they meet leave a gap, and the point may then lie on open ground beyond it. Only
+        // level and vertical faces are trusted, since the edge of a slope can stop being a barrier anywhere.
         let reaches = |end: &Crossing| {
             let face = &self.field.soup.faces[end.face as usize];
             face.slope == Vec2::ZERO && face.rect.grown(padding).contains(at)
@@ -61,7 +64,7 @@ impl<'a> Cell<'a> {
         (is_nook && ((reaches(from) && reaches(to)) || self.is_alone(patch))).then_some(at)
     }
 
-    /// Whether the cell has no other ground on the storey of a patch.
+    /// Whether the cell has no other nodes on the same storey.
     fn is_alone(&self, patch: &Patch) -> bool {
         let ([x, z], [low, high], gap) = (patch.cell, patch.heights, self.metrics.storey_gap);
         let nodes = (0..4).flat_map(|k| self.field.in_column(x + k % 2, z + k / 2));
@@ -70,7 +73,7 @@ impl<'a> Cell<'a> {
     }
 
     /// The height above which a steep face may have risen by more than a step; infinite if the cell has no such face.
-    /// Its foot may be in a hollow between the nodes.
+    /// The face's foot may be in a hollow between the nodes.
     #[inline]
     pub fn lowest_brink(&self) -> f32 {
         *self.lowest_brink.get_or_init(|| self.find_lowest_brink())

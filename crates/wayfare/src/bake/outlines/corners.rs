@@ -1,7 +1,7 @@
 //! Finds the corners of an outline inside a cell, where no link passes.
 //!
-//! Of all the candidates, only their convex hull is checked against the ground and kept. So a cell's outline is short
-//! however much clutter the cell holds.
+//! Only the convex hull of the candidates is checked against the ground and kept, by quickhull. So a cell's outline is
+//! short however much clutter the cell holds.
 
 use glam::{Vec2, Vec3};
 
@@ -52,7 +52,7 @@ impl Corners {
         &self.found
     }
 
-    /// A closed outline round what a cell with four open sides holds, and whether any of that is a wall.
+    /// A closed outline round the obstacles in a cell whose four sides are linked, and whether any of them is a wall.
     pub fn within(&mut self, field: &Heightfield, patch: &Patch, metrics: &Metrics) -> (&[Vec2], bool) {
         let cell = Cell::new(field, patch, metrics);
         self.found.clear();
@@ -87,7 +87,7 @@ impl Corners {
         }
     }
 
-    /// Takes out the real corner with the greatest depth, if that is beyond the tolerance.
+    /// Removes and returns the deepest candidate that proves to be a corner, if its depth is beyond the tolerance.
     #[inline]
     fn furthest(&mut self, cell: &Cell, depth: impl Fn(Vec2) -> f32) -> Option<Vec2> {
         while !self.candidates.list.is_empty() {
@@ -107,7 +107,7 @@ impl Corners {
                 self.candidates.list.retain(|candidate| candidate.edge.is_none_or(is_high));
             }
             if let Some(start) = cell.blocking_point(edge, at) {
-                // The ground may be another where the point has moved to.
+                // A point that has moved is checked again, since the ground may have another height there.
                 let is_settled = plan(start).distance(at) <= 2.0 * cell.tolerance;
                 self.has_wall |= is_settled;
                 self.candidates

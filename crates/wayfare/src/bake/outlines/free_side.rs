@@ -20,13 +20,15 @@ impl HalfPlane {
         Self { normal, offset: normal.dot(from) }
     }
 
+    /// How far inside the half-plane a point is; negative outside.
     #[inline]
     pub fn depth(&self, at: Vec2) -> f32 {
         self.normal.dot(at) - self.offset
     }
 }
 
-/// The ground that an outline leaves free before any corner is known: all before a chord, and perhaps a nook behind it.
+/// The ground that is taken to be free before any corner is known: all in front of the chord between two crossings, and
+/// perhaps a triangular notch behind it.
 pub struct FreeSide {
     pub chord: HalfPlane,
     pub nook: Option<[HalfPlane; 2]>,
@@ -41,7 +43,7 @@ impl FreeSide {
         self.nook.map_or(depth, |[first, second]| greater(depth, lesser(first.depth(at), second.depth(at))))
     }
 
-    /// A bit for each edge of a face that may lie deeper in it than a tolerance.
+    /// A bit for each edge of a face that may reach further into the free side than a tolerance.
     #[inline(always)]
     pub fn may_meet(&self, face: &Face, tolerance: f32) -> u8 {
         let [x, _, z] = face.corners;

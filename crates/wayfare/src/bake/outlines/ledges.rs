@@ -14,8 +14,9 @@ const PROBE_SPACING: f32 = 0.1;
 /// The part of a floor's edge that is in a cell.
 pub struct Edge {
     floor: u32,
-    /// It runs beside the edge, just beyond the floor's padding.
+    /// A line beside the edge, just beyond the floor's padding.
     line: Line,
+    /// The offset from the edge to that line.
     aside: Vec2,
     heights: [f32; 2],
 }
@@ -49,10 +50,12 @@ impl Edge {
 pub struct Ledges {
     /// The points of the ledges that have been found.
     pub points: Vec<Vec2>,
-    /// Whether any is the top of a steep side, which is a wall to the ground below it.
+    /// Whether any ledge is the top of a steep face, which is a wall to the ground below it.
     pub has_brink: bool,
+    /// The stretches of the current edge that have ground beyond them.
     covered: Vec<[f32; 2]>,
-    /// The way down a steep face beside the edge in hand: one that is lower than a step, and one that is not.
+    /// The way down a steep face beside the current edge: `bevel` if the face is at most a step high, otherwise
+    /// `cliff`.
     bevel: Option<Vec2>,
     cliff: Option<Vec2>,
     pieces: Vec<Piece>,
@@ -70,7 +73,8 @@ impl Ledges {
         }
     }
 
-    /// Says whether the walker confirms all that lie above a cliff.
+    /// Adds the ends of the stretches between those in `covered`. Returns false if a walker finds a way down at any of
+    /// them.
     fn add_bare_stretches(&mut self, cell: &Cell, edge: &Edge, free: &FreeSide) -> bool {
         let (padding, length) = (cell.metrics.padding, edge.line.length);
         self.covered.sort_unstable_by(|a, b| a[0].total_cmp(&b[0]));

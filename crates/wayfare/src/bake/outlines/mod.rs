@@ -1,4 +1,7 @@
-//! The lines at which ground ends, before it is eroded.
+//! Traces the outlines, which are the lines at which ground ends before it is eroded.
+//!
+//! `trace` joins the heightfield's crossings from cell to cell, and `corners` adds the corners inside each cell. Each
+//! outline is then simplified by the Douglas-Peucker method. Its remaining segments are the *barriers*.
 
 mod candidates;
 mod cell;
@@ -20,22 +23,22 @@ use crate::mesh::Barrier;
 /// How far simplifying may move an outline, as a share of the radius.
 const TOLERANCE: f32 = 0.006;
 
-/// How far it may move it up or down, as a share of the agent's height.
+/// How far simplifying may move an outline up or down, as a fraction of the agent's height.
 const HEIGHT_TOLERANCE: f32 = 0.1;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Vertex {
-    /// On the ground.
+    /// The position, at the height of the ground.
     pub at: Vec3,
     /// A node of the ground that ends here.
     pub node: u32,
     /// Whether something stands here, and the ground does not just fall away.
     pub is_wall: bool,
-    /// Whether the simplified outline has it.
+    /// Whether the vertex survives simplifying.
     pub is_kept: bool,
 }
 
-/// Open lines with the ground on their left. One that is closed ends where it starts.
+/// Polylines that have the ground on their left. A closed one repeats its first vertex at the end.
 #[derive(Default)]
 pub struct Outlines {
     vertices: Vec<Vertex>,
@@ -100,7 +103,8 @@ impl Outlines {
         }
     }
 
-    /// Whether the vertices from `first` on go round a hole that a foot spans, as where four bevelled blocks meet.
+    /// Whether the vertices from `first` on go round a hole that a foot spans, as where four bevelled blocks meet. Such
+    /// a hole is added to `pits` if a column may fall through it.
     fn is_pit(&mut self, first: usize, metrics: &Metrics) -> bool {
         let vertices = &self.vertices[first..];
         let is_near = |a: &Vertex, b: &Vertex| plan(a.at - b.at).length_squared() <= metrics.pit * metrics.pit;

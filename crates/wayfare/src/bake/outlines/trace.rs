@@ -1,4 +1,4 @@
-//! Follows the crossings round a stretch of ground, from cell to cell.
+//! Traces an outline round a piece of ground, by following the crossings from cell to cell.
 
 use super::cell::Patch;
 use super::{Outlines, Vertex};
@@ -26,7 +26,7 @@ impl Outlines {
         }
     }
 
-    /// Traces the loop through one crossing. Where the window's border interrupts it, it makes several outlines.
+    /// Traces the loop through one crossing. A loop that the window's border interrupts becomes several outlines.
     fn trace(&mut self, field: &Heightfield, mut node: usize, mut direction: usize, metrics: &Metrics) {
         let vertex = |crossing: &Crossing, node: usize| Vertex {
             at: crossing.at,

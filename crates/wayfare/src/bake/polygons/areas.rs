@@ -1,4 +1,4 @@
-//! The borders of marked areas, and the area of a piece of ground.
+//! Cuts free ground along the borders of marked areas, and finds which area each piece belongs to.
 
 use glam::{Vec2, Vec3};
 
@@ -56,8 +56,8 @@ fn covers(floor: &Face, marking: &Marking, metrics: &Metrics) -> bool {
     signed_area(shared.iter().copied()).abs() > 1e-4 && most > MARKED_LIFT && least <= metrics.stride()
 }
 
-/// The area of the ground at a point of the world. The markings are asked, and not the surface, because its samples
-/// miss a marking that is narrow or lies level with plain ground.
+/// The area of the ground at a point of the world. It is read from the markings, because the surface's samples miss a
+/// marking that is narrow or lies level with plain ground.
 pub fn area_at(at: Vec2, surface: &Surface, markings: &[Marking], origin: Vec2, metrics: &Metrics) -> Area {
     let holds = |corners: [Vec3; 3], at: Vec2| ring(&corners.map(plan)).all(|(a, b)| exact_turn(a, b, at) <= 0.0);
     let is_under_plain = surface.facet_at(at).is_some_and(|f| f.area == Area::GROUND && holds(f.corners, at));

@@ -14,14 +14,14 @@ use crate::tasks::Workers;
 
 const SHARD: Tag = *b"SHRD";
 
-/// How many missing shards an error lists.
+/// How many missing shards an error names, so that the message stays short.
 const LISTED: usize = 8;
 
 /// The baked tiles of one [`ShardJob`](crate::ShardJob), for [`World::merge`](crate::World::merge).
 #[derive(Clone)]
 pub struct Shard {
     pub(super) label: Label,
-    /// For each agent.
+    /// The tiles of each agent.
     pub(super) tiles: Vec<Vec<Arc<Tile>>>,
     pub(super) attachments: BTreeMap<String, Vec<u8>>,
 }
@@ -33,17 +33,17 @@ impl std::fmt::Debug for Shard {
 }
 
 impl Shard {
-    /// Its number, from 0. Messages count from 1.
+    /// The shard's number, counted from 0. Error messages count from 1.
     pub fn index(&self) -> usize {
         self.label.index
     }
 
-    /// The hash of the level that it was baked from.
+    /// The hash of the level that the shard was baked from.
     pub(crate) fn level_hash(&self) -> u64 {
         self.label.geometry
     }
 
-    /// How many shards its bake has.
+    /// How many shards the whole bake has.
     pub fn count(&self) -> usize {
         self.label.count
     }
@@ -53,7 +53,7 @@ impl Shard {
         self.tiles[0].len()
     }
 
-    /// Adds or replaces data of the tool's own, which is saved with the shard.
+    /// Stores your own data under a name, replacing any that has that name. The data is saved with the shard.
     pub fn attach(&mut self, name: &str, bytes: Vec<u8>) {
         self.attachments.insert(name.to_owned(), bytes);
     }
@@ -63,8 +63,8 @@ impl Shard {
         self.attachments.get(name).map(Vec::as_slice)
     }
 
-    /// Refuses to be merged with a shard of another level, other settings or another count, and says which it is.
-    /// A merge does this itself.
+    /// Checks that two shards belong to one bake. The error says whether the level, the settings, the areas or the
+    /// number of shards differ. [`World::merge`](crate::World::merge) makes this check itself.
     pub fn check_matches(&self, other: &Self) -> Result<(), Error> {
         let refuse = |how| Err(Error::InvalidFile(format!("{} {how} than {}", self.label.name(), other.label.name())));
         self.label.mismatch(&other.label).map_or(Ok(()), refuse)
@@ -84,7 +84,7 @@ impl Shard {
         file.finish()
     }
 
-    /// Reads such a file. Any damaged byte is an error.
+    /// Reads a file from [`to_bytes`](Self::to_bytes). A damaged file is an error.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
         let file = File::open(bytes)?;
         let mut input = file.only_section(SHARD, "a shard")?;
@@ -97,7 +97,7 @@ impl Shard {
     }
 }
 
-/// A mesh for each agent.
+/// Joins all shards of a bake into a mesh for each agent.
 pub fn merge_shards(shards: &[Shard], workers: Workers) -> Result<Vec<Assembled>, Error> {
     let shards = in_order(shards)?;
     let merge = |(agent, header): (usize, _)| {
@@ -112,6 +112,7 @@ pub fn merge_shards(shards: &[Shard], workers: Workers) -> Result<Vec<Assembled>
     shards[0].label.headers.iter().cloned().enumerate().map(merge).collect()
 }
 
+/// The shards sorted by index. It is an error if any is missing, repeated or from another bake.
 fn in_order(shards: &[Shard]) -> Result<Vec<&Shard>, Error> {
     let first = shards.first().ok_or_else(|| Error::value("shards", "must not be empty"))?;
     let mut places = vec![None; first.count()];

@@ -34,12 +34,12 @@ impl std::fmt::Debug for ShardJob {
 }
 
 impl ShardJob {
-    /// How many of the level's triangles it holds.
+    /// How many of the level's triangles the job holds.
     pub fn triangle_count(&self) -> usize {
         self.geometry.mesh().triangles().len()
     }
 
-    /// Bakes its tiles on this many threads; 0 means all cores.
+    /// Bakes the job's tiles on this many threads; 0 means all cores.
     pub fn bake(&self, threads: usize, progress: &Progress) -> Result<Shard, Error> {
         check_threads(threads)?;
         let source = bin(vec![self.geometry.clone()], self.label.agents().iter().map(Metrics::new).collect())?;
@@ -61,7 +61,7 @@ impl ShardJob {
         file.finish()
     }
 
-    /// Reads such a file. Any damaged byte is an error.
+    /// Reads a file from [`to_bytes`](Self::to_bytes). A damaged file is an error.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
         let file = File::open(bytes)?;
         let mut input = file.only_section(JOB, "the job of baking a shard")?;

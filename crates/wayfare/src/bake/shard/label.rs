@@ -1,4 +1,4 @@
-//! What tells the shards of one bake from each other, and from those of any other.
+//! The label that a shard and its job carry: which part it is, and of which bake.
 
 use crate::error::Error;
 use crate::file::{Reader, Writer, damaged, read_header, require, write_header};
@@ -12,7 +12,7 @@ pub struct Label {
     pub count: usize,
     /// A hash of the whole level's triangles.
     pub geometry: u64,
-    /// One for each agent.
+    /// The mesh header of each agent.
     pub headers: Vec<Header>,
 }
 
@@ -21,12 +21,12 @@ impl Label {
         self.headers.iter().filter_map(|header| header.settings.clone()).collect()
     }
 
-    /// As people count.
+    /// The shard's name in messages, which count from 1.
     pub fn name(&self) -> String {
         format!("shard {}/{}", self.index + 1, self.count)
     }
 
-    /// How it differs from the label of another shard, if they are not of one bake.
+    /// How this label differs from another shard's, if the two are not of one bake.
     pub fn mismatch(&self, other: &Self) -> Option<&'static str> {
         let (ours, theirs) = (&self.headers[0], &other.headers[0]);
         let differences = [

@@ -1,4 +1,4 @@
-//! One bake in parts, for several machines.
+//! Divides one bake among several machines. A `plan` makes a `job` for each machine, and the `baked` shards are merged.
 
 mod baked;
 mod job;

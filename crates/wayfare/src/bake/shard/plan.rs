@@ -37,7 +37,7 @@ const TILE_WEIGHT: u64 = 100;
 pub struct ShardPlan {
     label: Label,
     source: Source,
-    /// For each shard.
+    /// The tiles of each shard.
     tiles: Vec<Vec<TileCoord>>,
 }
 
@@ -49,7 +49,8 @@ impl std::fmt::Debug for ShardPlan {
 
 impl ShardPlan {
     /// Divides the bake of a level for these agents into `count` parts of about equal work, up to 65,536.
-    /// It finds the level's solids, which takes all of its triangles. Every machine makes the same plan.
+    ///
+    /// Planning reads all of the level's triangles, to find its solids. Every machine makes the same plan.
     pub fn new(level: &Level, agents: &[BakeSettings], count: usize) -> Result<Self, Error> {
         let agents = &resolve_agents(agents)?;
         check_range("shards", count as f32, 1.0, MAX_SHARDS as f32)?;
@@ -65,7 +66,7 @@ impl ShardPlan {
         self.label.count
     }
 
-    /// The job of baking one shard, from 0. It holds only the triangles near that shard's tiles.
+    /// The job for the shard with this index, counted from 0. It holds only the triangles near that shard's tiles.
     pub fn job(&self, index: usize) -> Result<ShardJob, Error> {
         check_range("shard", index as f32, 0.0, (self.count() - 1) as f32)?;
         let tiles = self.tiles[index].clone();
@@ -77,7 +78,7 @@ impl ShardPlan {
     }
 }
 
-/// Runs of tiles in their order, which makes strips, so that few triangles belong to two shards.
+/// Divides the sorted tiles into runs of about equal work. Runs are strips, so few triangles belong to two shards.
 fn divide(source: &Source, count: usize) -> Vec<Vec<TileCoord>> {
     let (tiles, weight) = (source.tiles(), |coord| TILE_WEIGHT + source.load(coord) as u64);
     let total: u64 = tiles.iter().map(|&coord| weight(coord)).sum();

@@ -1,4 +1,6 @@
 //! Finds the closed shells in a mesh that also has open faces, some of them welded to the shells.
+//!
+//! Patches with an unmatched edge are peeled off until none is left. The rest are joined into shells.
 
 use glam::Vec3;
 
@@ -12,13 +14,13 @@ const LEAST_VOLUME: f64 = 1e-6;
 #[derive(Debug)]
 pub struct Shell {
     pub triangles: Vec<u32>,
-    /// Negative if its faces look inward.
+    /// The volume in cubic metres; negative if the faces point inward.
     pub volume: f64,
     pub bounds: (Vec3, Vec3),
 }
 
 impl Shell {
-    /// Whether it lies within one of these solids, given by volume and bounds with the largest first.
+    /// Whether the shell lies within one of these solids, which are given by volume and bounds with the largest first.
     pub fn is_cavity(&self, solids: &[(f64, (Vec3, Vec3))]) -> bool {
         let mut larger = solids.iter().take_while(|(volume, _)| *volume > -self.volume);
         larger.any(|(_, (min, max))| min.cmple(self.bounds.0).all() && max.cmpge(self.bounds.1).all())
@@ -42,6 +44,7 @@ pub fn find_closed(mesh: &TriMesh, topology: &Topology) -> (Vec<Shell>, Vec<bool
     (shells, shell_of.iter().map(|&shell| closed[shell as usize]).collect())
 }
 
+/// A shell of these triangles, unless they enclose no volume.
 fn measure(mesh: &TriMesh, triangles: &[u32]) -> Option<Shell> {
     let apex = mesh.corners(*triangles.first()? as usize)[0];
     let (mut volume, mut bounds) = (0.0, (apex, apex));
@@ -56,12 +59,13 @@ fn measure(mesh: &TriMesh, triangles: &[u32]) -> Option<Shell> {
 
 /// Patches, and the edges at which they meet or end.
 struct Patches {
-    /// For each patch: its rim's edges, each with its direction.
+    /// For each patch: the edges of its rim, each with whether the patch uses it forwards.
     rims: Buckets<(u32, bool)>,
-    /// For each edge: its patches.
+    /// For each edge: the patches that use it.
     users: Buckets<u32>,
-    /// For each edge: how often living patches use it backwards and forwards.
+    /// For each edge: how often the remaining patches use it backwards and forwards.
     uses: Vec<[i32; 2]>,
+    /// For each patch: whether it remains.
     alive: Vec<bool>,
 }
 
@@ -83,7 +87,8 @@ impl Patches {
         }
     }
 
-    /// Removes the patches that have an edge with nothing on its other side, and those that this lays bare.
+    /// Removes the patches that have an edge with nothing on its other side, and then those that this leaves with such
+    /// an edge.
     fn peel(&mut self, mut suspects: Vec<u32>) {
         while let Some(patch) = suspects.pop() {
             let is_bare = |&(edge, forward): &(u32, bool)| self.uses[edge as usize][usize::from(!forward)] == 0;
@@ -104,7 +109,8 @@ impl Patches {
         }
     }
 
-    /// Removes, smallest first, patches whose going balances the edges: a floor under a box that shares its vertices.
+    /// Removes, smallest first, the patches whose removal balances the edges. An example is a floor under a box that
+    /// shares the box's vertices.
     fn shed_surplus(&mut self, mesh: &TriMesh, patch_of: &[u32]) {
         if self.uses.iter().all(|uses| uses[0] == uses[1]) {
             return;

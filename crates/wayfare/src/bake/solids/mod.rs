@@ -1,4 +1,7 @@
-//! Finds which triangles of a mesh bound a solid.
+//! Finds which triangles of a mesh bound a solid, so that no ground is baked inside rocks and walls.
+//!
+//! `closed` finds watertight shells, and `open` those that lack only a bottom. `skybox` rules out a shell round the
+//! whole level.
 
 mod closed;
 mod open;
@@ -25,7 +28,7 @@ pub enum Solid {
     Open(Plane),
 }
 
-/// These bits mark the codes of the outer solid, and of the cavities that only it holds.
+/// `OUTER` marks the codes of the solid that reaches highest, and `IN_OUTER` those of the cavities that only it holds.
 const OUTER: u32 = 1 << 31;
 const IN_OUTER: u32 = 1 << 30;
 
@@ -36,7 +39,7 @@ pub struct Solids {
     codes: Vec<u32>,
     rims: Vec<Plane>,
     outer: Option<Outer>,
-    /// Whether the outer solid is a sky, and so none after all.
+    /// Whether the outer solid is a skybox. It and its cavities then count as no solids.
     pub has_sky: bool,
 }
 
@@ -74,7 +77,7 @@ impl Solids {
         self.outer = Some(Outer::new(mesh, |triangle| self.codes[triangle] >= OUTER, is_open));
     }
 
-    /// Whether the outer solid is a sky, in a level whose other meshes have these bounds.
+    /// Whether the outer solid is a skybox, in a level whose other meshes have these bounds.
     pub fn finds_sky(&self, mesh: &TriMesh, others: Bounds) -> bool {
         let triangles = (0..self.codes.len()).filter(|&k| self.codes[k] >= OUTER).map(|k| mesh.corners(k));
         self.outer.is_some_and(|outer| outer.is_sky(triangles, others))
@@ -91,7 +94,7 @@ impl Solids {
         }
     }
 
-    /// Adds the next triangle.
+    /// Appends the solid of the next triangle.
     pub fn push(&mut self, solid: Solid) {
         let code = match solid {
             Solid::None => 0,
@@ -101,6 +104,7 @@ impl Solids {
         self.codes.push(code);
     }
 
+    /// Returns the code for an open shell with this rim.
     fn add_rim(&mut self, rim: Plane) -> u32 {
         if self.rims.last() != Some(&rim) {
             self.rims.push(rim);
@@ -109,8 +113,8 @@ impl Solids {
     }
 }
 
-/// The edges that no other triangle leads on from, each with the third corner of its triangle. The back of a two-sided
-/// sheet does not lead on from its front.
+/// The edges at which the mesh ends, each with the third corner of its triangle. The front and back of a two-sided
+/// sheet count as one triangle.
 pub fn open_edges(mesh: &TriMesh) -> Vec<([Vec3; 2], Vec3)> {
     let (welded, mut thirds) = (topology::weld(mesh.vertices()), Vec::new());
     for triangle in mesh.triangles() {

@@ -1,4 +1,4 @@
-//! Finds the shells that are open only below, as props are whose hidden faces have been deleted.
+//! Finds the shells that are open only below, such as props whose hidden bottom faces have been deleted.
 
 use glam::{DVec3, Vec2, Vec3};
 
@@ -10,7 +10,8 @@ use crate::math::sets::Sets;
 /// A shell must rise this far above its rim to hide any ground, in metres.
 const LEAST_HEIGHT: f32 = 0.1;
 
-/// Gives each patch's shell, and each shell's rim if it rises above that. The rim is a plane that no open edge is over.
+/// Returns each patch's shell, and each shell's rim if the shell rises above it. A rim is a plane that lies on or above
+/// all of the shell's open edges.
 pub fn find_open(mesh: &TriMesh, topology: &Topology, is_closed: &[bool]) -> (Vec<u32>, Vec<Option<Plane>>) {
     let patch = |side: &Side| topology.patch_of[side.triangle as usize];
     let (mut sets, mut open_sides) = (Sets::new(topology.patch_count), Vec::new());
@@ -48,7 +49,8 @@ pub fn find_open(mesh: &TriMesh, topology: &Topology, is_closed: &[bool]) -> (Ve
     (shell_of, rims)
 }
 
-/// A shell whose faces look outward and which is open below has a rim that runs as an upward face's edges do.
+/// The plane of a rim, if it faces up and slopes by at most 45 degrees. An outward shell that is open below has a rim
+/// that runs the same way as the edges of an upward face.
 fn plane_facing_up((point, normal): (Vec3, DVec3)) -> Option<Plane> {
     let slope = Vec2::new((normal.x / -normal.y) as f32, (normal.z / -normal.y) as f32);
     (normal.y > 0.0 && slope.length_squared() <= 1.0).then_some(Plane { point, slope })

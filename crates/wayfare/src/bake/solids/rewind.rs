@@ -1,4 +1,4 @@
-//! Winds triangles whose winding is not trusted, so that they are baked as an engine draws them.
+//! Repairs the winding of two-sided triangles, so that they are baked as an engine draws them.
 
 use super::closed::{Shell, find_closed};
 use super::topology::Topology;
@@ -10,9 +10,11 @@ use crate::level::TriMesh;
 const ROOM_HEIGHT: f32 = 2.0;
 
 impl TriMesh {
-    /// Winds anew the triangles that are drawn from both sides; `two_sided` has an entry for each triangle. A face is
-    /// then ground from above either way, and a closed shell that is inside out becomes a solid, unless it is a room
-    /// that holds most of the mesh.
+    /// Repairs the winding of the triangles that your engine draws from both sides. `two_sided` has an entry for each
+    /// triangle.
+    ///
+    /// Such a triangle then counts as ground whichever way it was wound. A closed shell that is inside out becomes a
+    /// solid, unless it is a room that holds most of the mesh.
     pub fn rewound(mut self, two_sided: &[bool]) -> Result<Self, Error> {
         let (given, wanted) = (two_sided.len(), self.triangles().len());
         if given != wanted {

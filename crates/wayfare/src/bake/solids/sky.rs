@@ -1,11 +1,12 @@
-//! Tells a sky, which is a shell round the whole level, from a solid.
+//! Tells a skybox, which is a shell round the whole level, from a solid. As a solid it would hide all ground.
 
 use glam::{Vec3, Vec3A};
 
 use crate::level::TriMesh;
 use crate::math::geometry::{Plane, plan, turn};
 
-/// All else keeps this far inside a sky's sides and top, in metres. A block that only covers its floor is no sky.
+/// Everything else must be this far inside a skybox's sides and top, in metres. A block that just covers its floor is
+/// then no skybox.
 const MARGIN: f32 = 0.1;
 
 /// The lowest and the highest corner of a box.
@@ -17,11 +18,11 @@ pub fn union(a: Bounds, b: Bounds) -> Bounds {
     (a.0.min(b.0), a.1.max(b.1))
 }
 
-/// The solid that reaches highest in its mesh. It is the only one that can be a sky.
+/// The solid that reaches highest in its mesh. It is the only one that can be a skybox.
 #[derive(Clone, Copy, Debug)]
 pub struct Outer {
     bounds: Bounds,
-    /// Round the rest of the mesh.
+    /// The bounds of the rest of the mesh.
     rest: Bounds,
     is_open: bool,
 }
@@ -38,7 +39,7 @@ impl Outer {
         Self { bounds, rest, is_open }
     }
 
-    /// Whether it stands round the rest of its mesh and round `others`. `triangles` are its own.
+    /// Whether the shell encloses the rest of its mesh and `others`. `triangles` are the shell's own.
     pub fn is_sky(&self, triangles: impl Iterator<Item = [Vec3; 3]>, others: Bounds) -> bool {
         let ((min, max), bottom) = (union(self.rest, others), if self.is_open { f32::MIN } else { self.bounds.0.y });
         let fits = min.cmpge((self.bounds.0 + MARGIN).with_y(bottom)).all() && max.cmple(self.bounds.1 - MARGIN).all();

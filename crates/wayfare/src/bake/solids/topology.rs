@@ -19,7 +19,7 @@ pub struct Side {
 pub struct Topology {
     pub patch_of: Vec<u32>,
     pub patch_count: usize,
-    /// The sides of all other edges, with those of one edge together.
+    /// The uses of all other edges, with those of one edge together.
     rim: Vec<Side>,
 }
 
@@ -45,13 +45,14 @@ impl Topology {
         Self { patch_of, patch_count, rim }
     }
 
-    /// The sides of each edge at which patches meet or end.
+    /// The uses of each edge at which patches meet or end.
     pub fn rim(&self) -> impl Iterator<Item = &[Side]> {
         self.rim.chunk_by(|a, b| a.ends == b.ends)
     }
 }
 
-/// For each vertex, the sides whose lesser end it is: the other end, the triangle and the direction, in one number.
+/// For each vertex, the uses of the edges whose lesser end it is. Each use packs the other end into the high 32 bits,
+/// then the triangle, and the direction into the lowest bit.
 fn sides_by_vertex(mesh: &TriMesh) -> Buckets<u64> {
     let welded = weld(mesh.vertices());
     let mut entries = Vec::with_capacity(3 * mesh.triangles().len());
@@ -67,7 +68,7 @@ fn sides_by_vertex(mesh: &TriMesh) -> Buckets<u64> {
     Buckets::new(welded.len(), &entries)
 }
 
-/// For each vertex: the first that is at the same place.
+/// For each vertex: the index of the first vertex at the same position.
 pub fn weld(vertices: &[Vec3]) -> Vec<u32> {
     // Slots hold only an index, so that the table of a large mesh stays in the cache.
     let mut slots = vec![u32::MAX; (vertices.len() * 3 / 2 + 1).next_power_of_two()];
