@@ -11,10 +11,13 @@ const SMALL: f32 = 8.0;
 /// The cause that an [`Error::NothingWalkable`](crate::Error::NothingWalkable) reports.
 pub fn likely_cause(level: &Level, settings: &BakeSettings) -> String {
     let Some((min, max)) = level.bounds() else { return "the level has no triangles".to_owned() };
-    let upright = libm::cosf(settings.slope.to_radians());
+    let min_normal_y = libm::cosf(settings.slope.to_radians());
     let area_facing = |up: Vec3| -> f32 {
         let normals = level.triangles().map(|([a, b, c], _)| (b - a).cross(c - a));
-        normals.filter(|normal| normal.dot(up) >= upright * normal.length()).map(|normal| normal.length() / 2.0).sum()
+        normals
+            .filter(|normal| normal.dot(up) >= min_normal_y * normal.length())
+            .map(|normal| normal.length() / 2.0)
+            .sum()
     };
     let [up, down, forward] = [Vec3::Y, Vec3::NEG_Y, Vec3::Z].map(area_facing);
     let (size, radius) = (max - min, settings.radius);

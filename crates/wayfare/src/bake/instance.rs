@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use glam::{Vec3, Vec3A};
 use rustc_hash::FxHashMap;
 
-use super::solids::{Bounds, NO_BOUNDS, Solid, Solids, open_edges, union};
+use super::solids::{Aabb, EMPTY_AABB, Solid, Solids, open_edges, union};
 use crate::level::{Level, TriMesh};
 use crate::math::bvh::Bvh;
 use crate::tasks::Workers;
@@ -15,7 +15,7 @@ use crate::tasks::Workers;
 pub struct Instance {
     pub(super) mesh: Arc<TriMesh>,
     solids: Solids,
-    pub bounds: Bounds,
+    pub bounds: Aabb,
     /// The hierarchy over the triangles, built on first use. Only flight volumes need it.
     bvh: OnceLock<Bvh>,
 }
@@ -86,7 +86,7 @@ impl Instance {
 /// A level's instances, with their solids and the level's skybox found.
 pub fn instances_of(level: &Level, workers: Workers) -> Vec<Arc<Instance>> {
     let mut instances = workers.map(&level.instances, |mesh| Arc::new(Instance::new(mesh.clone())));
-    for (number, instance) in sky_changes(instances.iter().enumerate()) {
+    for (number, instance) in skybox_changes(instances.iter().enumerate()) {
         instances[number] = instance;
     }
     instances
@@ -94,20 +94,20 @@ pub fn instances_of(level: &Level, workers: Workers) -> Vec<Arc<Instance>> {
 
 /// Replacements for the instances whose `has_skybox` is wrong. Only the instance that reaches highest can have a
 /// skybox.
-pub(super) fn sky_changes<'a>(
+pub(super) fn skybox_changes<'a>(
     all: impl Iterator<Item = (usize, &'a Arc<Instance>)> + Clone,
 ) -> Vec<(usize, Arc<Instance>)> {
     let highest = all.clone().max_by(|a, b| a.1.bounds.1.y.total_cmp(&b.1.bounds.1.y));
-    let sky = highest.filter(|&(number, instance)| {
+    let skybox = highest.filter(|&(number, instance)| {
         let others = all.clone().filter(|other| other.0 != number).map(|other| other.1.bounds);
-        instance.solids.finds_sky(&instance.mesh, others.fold(NO_BOUNDS, union))
+        instance.solids.finds_skybox(&instance.mesh, others.fold(EMPTY_AABB, union))
     });
     let is_wrong = |&(number, instance): &(usize, &Arc<Instance>)| {
-        instance.solids.has_sky != sky.is_some_and(|sky| sky.0 == number)
+        instance.solids.has_skybox != skybox.is_some_and(|skybox| skybox.0 == number)
     };
     let toggled = |(number, instance): (usize, &Arc<Instance>)| {
         let mut instance = Instance::clone(instance);
-        instance.solids.has_sky ^= true;
+        instance.solids.has_skybox ^= true;
         (number, Arc::new(instance))
     };
     all.filter(is_wrong).map(toggled).collect()

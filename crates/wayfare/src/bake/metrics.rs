@@ -27,20 +27,20 @@ pub struct Metrics {
     /// The highest step, plus the slack.
     pub climb: f32,
     /// The least upward part of a floor's unit normal.
-    pub upright: f32,
+    pub min_normal_y: f32,
     /// The most that a floor rises in a metre.
     pub gradient: f32,
     /// Floors reach this far beyond their edges, which closes the slots between them.
     pub padding: f32,
     /// A hole that is no wider than this in any direction is spanned by a foot, and is closed.
-    pub pit: f32,
+    pub pit_width: f32,
     /// The shortest stretch of floor that is a foothold. The steps on both sides of a shorter one count as one step.
     pub foothold: f32,
     pub tile_size: f32,
     /// The spacing of columns.
     pub cell: f32,
     /// Cells in a metre.
-    pub per_metre: f32,
+    pub cells_per_metre: f32,
     /// Columns along a tile's side.
     pub cells: i32,
     /// Columns beyond each side, so that a tile sees every barrier within a radius of it.
@@ -61,14 +61,14 @@ impl Metrics {
             radius,
             height: height - SLACK,
             climb: climb + SLACK,
-            upright: cos - 1e-5,
+            min_normal_y: cos - 1e-5,
             gradient: sin / cos + 0.005,
             padding: (settings.gap + SLACK) / 2.0,
-            pit: (4.0 * settings.gap).min(radius / 2.0),
+            pit_width: (4.0 * settings.gap).min(radius / 2.0),
             foothold: (radius / 2.0).min(0.1),
             tile_size,
             cell: tile_size / cells as f32,
-            per_metre: cells as f32 / tile_size,
+            cells_per_metre: cells as f32 / tile_size,
             cells,
             margin: 0,
             storey_gap,
@@ -79,13 +79,13 @@ impl Metrics {
     /// The same metrics with columns about `cell` apart.
     pub fn with_cell(self, cell: f32) -> Self {
         let cells = ((self.tile_size / cell + 0.5) as i32).clamp(1, MAX_CELLS);
-        let (cell, per_metre) = (self.tile_size / cells as f32, cells as f32 / self.tile_size);
-        Self { cell, per_metre, cells, ..self }.for_radius(self.radius)
+        let (cell, cells_per_metre) = (self.tile_size / cells as f32, cells as f32 / self.tile_size);
+        Self { cell, cells_per_metre, cells, ..self }.for_radius(self.radius)
     }
 
     /// The same columns, for an agent of another radius.
     pub fn for_radius(self, radius: f32) -> Self {
-        Self { radius, margin: ceil(radius * self.per_metre + 0.49).max(2), ..self }
+        Self { radius, margin: ceil(radius * self.cells_per_metre + 0.49).max(2), ..self }
     }
 
     /// The number of columns along a side of the window.
@@ -105,7 +105,7 @@ impl Metrics {
     }
 
     /// The most that ground can rise from one column to the next, by a slope and a step.
-    pub fn stride(&self) -> f32 {
+    pub fn max_rise(&self) -> f32 {
         (self.climb + (1.5 * self.cell * self.gradient).max(self.climb)).min(self.storey_gap)
     }
 
@@ -119,6 +119,6 @@ impl Metrics {
     /// 1`.
     #[inline]
     pub fn in_cells(&self, at: Vec2) -> Vec2 {
-        at * self.per_metre + (self.margin as f32 - 0.5 - SKEW)
+        at * self.cells_per_metre + (self.margin as f32 - 0.5 - SKEW)
     }
 }

@@ -7,25 +7,25 @@
 //! `polygons`. `resize` bakes a tile again for another radius without the level, and `shard` divides a bake among
 //! machines.
 
-mod bins;
+mod detail_surface;
 mod diagnose;
 mod erosion;
+mod flat_tile;
 mod heightfield;
-mod heights;
 mod instance;
 mod layers;
 mod metrics;
-mod open;
 mod outlines;
 mod pipeline;
 mod polygons;
 mod report;
 mod resize;
 mod shard;
+mod small_islands;
 mod solids;
-mod source;
-mod specks;
 mod tile;
+mod tile_overlap;
+mod tiled_level;
 
 pub(crate) use instance::{Instance, instances_of};
 pub(crate) use metrics::Metrics;
@@ -34,6 +34,6 @@ pub use report::BakeReport;
 pub(crate) use report::{Stage, Stopwatch};
 pub(crate) use shard::merge_shards;
 pub use shard::{Shard, ShardJob, ShardPlan};
+pub(crate) use small_islands::without_specks;
 pub(crate) use solids::{Solid, Solids};
-pub(crate) use source::{Parcel, Source};
-pub(crate) use specks::without_specks;
+pub(crate) use tiled_level::{Parcel, Source};

@@ -6,9 +6,9 @@ use super::diagnose::likely_cause;
 use super::instance::{Instance, instances_of};
 use super::metrics::Metrics;
 use super::report::{BakeReport, Stage, Stopwatch};
-use super::source::{Parcel, Source};
-use super::specks::drop_specks;
-use super::tile::Baker;
+use super::small_islands::drop_small_islands;
+use super::tile::TileBaker;
+use super::tiled_level::{Parcel, Source};
 use crate::error::Error;
 use crate::level::Level;
 use crate::mesh::bake_settings::{BakeSettings, resolve_agents};
@@ -42,7 +42,7 @@ impl NavMesh {
 /// A mesh, and the original form of each tile from which small islands were dropped.
 pub type Assembled = (NavMesh, Vec<Arc<Tile>>);
 
-pub struct Baked {
+pub struct BakedLevel {
     /// The mesh of each agent.
     pub meshes: Vec<Assembled>,
     pub source: Source,
@@ -50,16 +50,16 @@ pub struct Baked {
 }
 
 /// Baked tiles, each `None` where there is no ground.
-type Stack = Vec<Option<Arc<Tile>>>;
+type OptionalTiles = Vec<Option<Arc<Tile>>>;
 
 /// Bakes a mesh for each agent. Solids and binning are done once for all of them.
-pub fn bake_level(level: &Level, agents: &[BakeSettings], progress: &Progress) -> Result<Baked, Error> {
+pub fn bake_level(level: &Level, agents: &[BakeSettings], progress: &Progress) -> Result<BakedLevel, Error> {
     let agents = &resolve_agents(agents)?;
     let workers = Workers::new(agents[0].threads);
     let (mut watch, metrics) = (Stopwatch::start(), agents.iter().map(Metrics::new).collect::<Vec<_>>());
     let instances = instances_of(level, workers);
     watch.charge(Stage::Solids);
-    let source = bin(instances, metrics)?;
+    let source = bin_instances(instances, metrics)?;
     let coords = source.tiles();
     watch.charge(Stage::Binning);
     progress.begin(coords.len() + agents.len());
@@ -67,11 +67,11 @@ pub fn bake_level(level: &Level, agents: &[BakeSettings], progress: &Progress) -
     let mut meshes = Vec::new();
     for (tiles, settings) in tiles.into_iter().zip(agents) {
         progress.check()?;
-        let mesh = assemble(header(level, settings), tiles, workers, &mut watch)?;
+        let mesh = assemble(mesh_header(level, settings), tiles, workers, &mut watch)?;
         meshes.push(mesh.ok_or_else(|| Error::NothingWalkable(likely_cause(level, settings)))?);
         progress.advance();
     }
-    Ok(Baked { meshes, source, report: watch.report() })
+    Ok(BakedLevel { meshes, source, report: watch.report() })
 }
 
 /// Bakes these tiles, and returns for each agent those that have ground. Small islands are not yet dropped.
@@ -82,15 +82,16 @@ pub(super) fn bake_tiles(
     workers: Workers,
     watch: &mut Stopwatch,
 ) -> Result<Vec<Vec<Arc<Tile>>>, Error> {
-    let bake =
-        |baker: &mut Baker, &coord: &TileCoord| bake_stack(baker, &source.parcel(coord), &source.agents, progress);
-    let stacks = workers.map_with(coords, Baker::default, bake).into_iter().collect::<Result<Vec<_>, _>>()?;
-    stacks.iter().for_each(|(_, timed)| watch.absorb(timed));
-    let of_agent = |agent: usize| stacks.iter().filter_map(|(stack, _)| stack[agent].clone()).collect();
+    let bake = |baker: &mut TileBaker, &coord: &TileCoord| {
+        bake_for_agents(baker, &source.parcel(coord), &source.agents, progress)
+    };
+    let results = workers.map_with(coords, TileBaker::default, bake).into_iter().collect::<Result<Vec<_>, _>>()?;
+    results.iter().for_each(|(_, timed)| watch.absorb(timed));
+    let of_agent = |agent: usize| results.iter().filter_map(|(tiles, _)| tiles[agent].clone()).collect();
     Ok((0..source.agents.len()).map(of_agent).collect())
 }
 
-pub(super) fn bin(instances: Vec<Arc<Instance>>, agents: Vec<Metrics>) -> Result<Source, Error> {
+pub(super) fn bin_instances(instances: Vec<Arc<Instance>>, agents: Vec<Metrics>) -> Result<Source, Error> {
     let mut source = Source::new(agents);
     instances.into_iter().enumerate().try_for_each(|(number, instance)| source.set(number, Some(instance), |_| {}))?;
     Ok(source)
@@ -98,32 +99,32 @@ pub(super) fn bin(instances: Vec<Arc<Instance>>, agents: Vec<Metrics>) -> Result
 
 /// Makes a level ready for baking, and bakes nothing.
 pub fn read_level(level: &Level, agents: Vec<Metrics>, workers: Workers) -> Result<Source, Error> {
-    bin(instances_of(level, workers), agents)
+    bin_instances(instances_of(level, workers), agents)
 }
 
 /// Bakes one tile once for each agent.
-fn bake_stack(
-    baker: &mut Baker,
-    parcel: &Parcel,
+fn bake_for_agents(
+    baker: &mut TileBaker,
+    input: &Parcel,
     agents: &[Metrics],
     progress: &Progress,
-) -> Result<(Stack, Stopwatch), Error> {
+) -> Result<(OptionalTiles, Stopwatch), Error> {
     progress.check()?;
-    let (mut watch, mut stack) = (Stopwatch::start(), Vec::with_capacity(agents.len()));
+    let (mut watch, mut tiles) = (Stopwatch::start(), Vec::with_capacity(agents.len()));
     for metrics in agents {
         let tile =
-            parcel.has_floor(metrics).then(|| baker.bake(parcel.coord, parcel.triangles(metrics), metrics, &mut watch));
-        stack.push(with_ground(tile.transpose()?));
+            input.has_floor(metrics).then(|| baker.bake(input.coord, input.triangles(metrics), metrics, &mut watch));
+        tiles.push(with_ground(tile.transpose()?));
     }
     progress.advance();
-    Ok((stack, watch))
+    Ok((tiles, watch))
 }
 
 fn with_ground(tile: Option<Tile>) -> Option<Arc<Tile>> {
     tile.filter(|tile| !tile.geometry.surfaces.is_empty()).map(Arc::new)
 }
 
-pub(super) fn header(level: &Level, settings: &BakeSettings) -> Header {
+pub(super) fn mesh_header(level: &Level, settings: &BakeSettings) -> Header {
     let Metrics { tile_size, storey_gap, .. } = Metrics::new(settings);
     let (baked_radius, settings) = (settings.radius, Some(BakeSettings { threads: 0, ..settings.clone() }));
     Header { origin: level.origin(), tile_size, storey_gap, settings, baked_radius, areas: level.areas().clone() }
@@ -137,29 +138,30 @@ pub(super) fn assemble(
     watch: &mut Stopwatch,
 ) -> Result<Option<Assembled>, Error> {
     let Some(settings) = &header.settings else { return Ok(None) };
-    let tiles = drop_specks(whole.clone(), settings.min_island_area, &Metrics::new(settings), workers)?;
+    let tiles = drop_small_islands(whole.clone(), settings.min_island_area, &Metrics::new(settings), workers)?;
     if tiles.iter().all(|tile| tile.len() == 0) {
         return Ok(None);
     }
-    let with_specks =
+    let originals =
         whole.into_iter().zip(&tiles).filter(|(whole, tile)| !Arc::ptr_eq(whole, tile)).map(|pair| pair.0).collect();
     let mut mesh = MeshData::assemble(header, tiles.into_iter().map(TileContent::bare).collect(), workers);
     watch.charge(Stage::Linking);
     mesh.add_layer(Filter::default(), workers);
     watch.charge(Stage::Hierarchy);
-    Ok(Some((NavMesh(Arc::new(mesh)), with_specks)))
+    Ok(Some((NavMesh(Arc::new(mesh)), originals)))
 }
 
 /// For each agent, a tile for each input. Small islands are not yet dropped.
 pub fn bake_parcels(
-    parcels: &[Parcel],
+    inputs: &[Parcel],
     agents: &[Metrics],
     progress: &Progress,
     workers: Workers,
-) -> Result<Vec<Stack>, Error> {
-    let stacks = workers.map_with(parcels, Baker::default, |baker, parcel| bake_stack(baker, parcel, agents, progress));
-    let stacks = stacks.into_iter().collect::<Result<Vec<_>, _>>()?;
-    Ok((0..agents.len()).map(|agent| stacks.iter().map(|(stack, _)| stack[agent].clone()).collect()).collect())
+) -> Result<Vec<OptionalTiles>, Error> {
+    let results =
+        workers.map_with(inputs, TileBaker::default, |baker, input| bake_for_agents(baker, input, agents, progress));
+    let results = results.into_iter().collect::<Result<Vec<_>, _>>()?;
+    Ok((0..agents.len()).map(|agent| results.iter().map(|(tiles, _)| tiles[agent].clone()).collect()).collect())
 }
 
 /// Bakes tiles again for another radius, from what they and their neighbours keep. Small islands are not yet dropped.
@@ -169,8 +171,8 @@ pub fn resize_tiles<'a>(
     metrics: &Metrics,
     progress: &Progress,
     workers: Workers,
-) -> Result<Stack, Error> {
-    let tiles = workers.map_with(coords, Baker::default, |baker, &coord| {
+) -> Result<OptionalTiles, Error> {
+    let tiles = workers.map_with(coords, TileBaker::default, |baker, &coord| {
         progress.check()?;
         let around: Vec<&Tile> = coord.around().filter_map(&find).collect();
         find(coord).map(|tile| baker.resize(tile, &around, metrics)).transpose().map(with_ground)

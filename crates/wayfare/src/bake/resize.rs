@@ -2,10 +2,10 @@
 
 use glam::{IVec2, Vec2, Vec3};
 
-use super::heightfield::{Heightfield, Link, Node};
-use super::layers::Regions;
+use super::heightfield::{GroundNode, Heightfield, NodeLink};
+use super::layers::GroundRegions;
 use super::metrics::Metrics;
-use super::outlines::{Outlines, Vertex};
+use super::outlines::{OutlineVertex, Outlines};
 use crate::math::geometry::{ceil, floor, lift, plan};
 use crate::mesh::{Barrier, PATCH, Samples, Surface, Tile};
 
@@ -21,7 +21,7 @@ pub fn recover_nodes(field: &mut Heightfield, tiles: &[&Tile], barriers: &[Barri
                 let face = first + facet;
                 let y = field.soup.faces[face as usize].clamped_height(metrics.column(at.x, at.y));
                 let (x, z) = (at.x as u16, at.y as u16);
-                nodes.push((Node { y, face, links: [Link::NONE; 4], climbed: 0.0, x, z }, is_stepped));
+                nodes.push((GroundNode { y, face, links: [NodeLink::NONE; 4], climbed: 0.0, x, z }, is_stepped));
             });
         });
         first += facets.len() as u32;
@@ -38,7 +38,7 @@ pub fn recover_nodes(field: &mut Heightfield, tiles: &[&Tile], barriers: &[Barri
 
 /// Visits the columns of the window that lie in a sample's square, each with its facet and whether it is near a step.
 fn visit_samples(samples: &Samples, origin: Vec2, metrics: &Metrics, mut visit: impl FnMut(IVec2, u32, bool)) {
-    let (start, scale) = (metrics.in_cells(samples.origin - origin), samples.spacing * metrics.per_metre);
+    let (start, scale) = (metrics.in_cells(samples.origin - origin), samples.spacing * metrics.cells_per_metre);
     let columns = |axis: usize, [first, last]: [i32; 2]| {
         let border = |sample: i32| ceil(start[axis] + (sample as f32 - 0.5) * scale).clamp(0, metrics.width());
         border(first)..border(last + 1)
@@ -67,7 +67,8 @@ pub fn recover_barriers(tiles: &[&Tile], origin: Vec2) -> Vec<Barrier> {
 /// beside it.
 pub fn recover_outlines(
     outlines: &mut Outlines,
-    (field, regions): (&Heightfield, &Regions),
+    field: &Heightfield,
+    regions: &GroundRegions,
     barriers: &[Barrier],
     metrics: &Metrics,
 ) {
@@ -78,21 +79,21 @@ pub fn recover_outlines(
         let count = ceil(plan(b - a).length() * (to - from) / metrics.cell).max(1);
         vertices.clear();
         for at in (0..=count).map(|k| a.lerp(b, from + (to - from) * k as f32 / count as f32)) {
-            vertices.extend(nodes_beside(field, at, metrics).map(|node| Vertex {
+            vertices.extend(nodes_beside(field, at, metrics).map(|node| OutlineVertex {
                 at,
                 node,
                 is_wall: solid,
                 is_kept: false,
             }));
         }
-        let region = |vertex: &Vertex| regions.of_node[vertex.node as usize];
+        let region = |vertex: &OutlineVertex| regions.of_node[vertex.node as usize];
         vertices.sort_by_key(region);
         for of_region in vertices.chunk_by(|p, q| region(p) == region(q)) {
             // The barrier's very end may have no node near it, so the outline is extended to that end.
-            let [first, last] = [(from, 0), (to, of_region.len() - 1)].map(|(share, k)| {
-                let end = a.lerp(b, share);
+            let [first, last] = [(from, 0), (to, of_region.len() - 1)].map(|(fraction, k)| {
+                let end = a.lerp(b, fraction);
                 let is_near = plan(end - of_region[k].at).length() < 1.5 * metrics.cell;
-                Vertex { at: if is_near { end } else { of_region[k].at }, ..of_region[k] }
+                OutlineVertex { at: if is_near { end } else { of_region[k].at }, ..of_region[k] }
             });
             outlines.add_straight([first].into_iter().chain(of_region.iter().copied()).chain([last]));
         }
@@ -103,5 +104,5 @@ pub fn recover_outlines(
 fn nodes_beside<'a>(field: &'a Heightfield, at: Vec3, metrics: &'a Metrics) -> impl Iterator<Item = u32> + 'a {
     let [x, z] = metrics.in_cells(plan(at)).to_array().map(floor);
     let nodes = (0..4).flat_map(move |k| field.in_column(x + k % 2, z + k / 2));
-    nodes.filter(move |&node| (field.nodes[node].y - at.y).abs() <= metrics.stride()).map(|node| node as u32)
+    nodes.filter(move |&node| (field.nodes[node].y - at.y).abs() <= metrics.max_rise()).map(|node| node as u32)
 }

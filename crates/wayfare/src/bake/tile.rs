@@ -2,51 +2,50 @@
 
 use std::sync::Arc;
 
-use glam::{Vec2, Vec3};
+use glam::Vec2;
 
+use super::detail_surface::SurfaceBuilder;
 use super::erosion::Eroder;
-use super::heightfield::Heightfield;
-use super::heights::Heights;
-use super::layers::{Layers, Regions};
+use super::flat_tile::flat_tile;
+use super::heightfield::{Heightfield, InputTriangle};
+use super::layers::{GroundRegions, LayerBuilder};
 use super::metrics::{Metrics, SLACK};
-use super::open::open_ground;
 use super::outlines::Outlines;
-use super::polygons::Mesher;
+use super::polygons::{LayerGround, PolygonBuilder};
 use super::report::{Stage, Stopwatch};
 use super::resize::{recover_barriers, recover_nodes, recover_outlines};
-use super::solids::Solid;
 use crate::error::Error;
 use crate::level::area::Area;
+use crate::math::buckets::Buckets;
 use crate::math::geometry::{Rect, lift, plan};
-use crate::math::sets::Buckets;
 use crate::mesh::{Barrier, Marking, Tile, TileCoord, TileGeometry};
 
 /// The memory that one thread reuses from tile to tile.
 #[derive(Default)]
-pub struct Baker {
+pub struct TileBaker {
     field: Heightfield,
-    regions: Regions,
+    regions: GroundRegions,
     outlines: Outlines,
     /// The outlines of each region.
     by_region: Buckets<u32>,
-    layers: Layers,
+    layers: LayerBuilder,
     eroder: Eroder,
-    heights: Heights,
-    mesher: Mesher,
+    heights: SurfaceBuilder,
+    polygon_builder: PolygonBuilder,
 }
 
-impl Baker {
+impl TileBaker {
     pub fn bake(
         &mut self,
         coord: TileCoord,
-        triangles: impl Iterator<Item = ([Vec3; 3], Area, Solid)>,
+        triangles: impl Iterator<Item = InputTriangle>,
         metrics: &Metrics,
         watch: &mut Stopwatch,
     ) -> Result<Tile, Error> {
         let origin = coord.rect(metrics.tile_size).min;
         self.field.soup.fill(triangles, origin, metrics);
         let occluders = self.field.soup.occluders(origin, metrics);
-        if let Some((polygons, surface)) = open_ground(&self.field.soup, origin, metrics) {
+        if let Some((polygons, surface)) = flat_tile(&self.field.soup, origin, metrics) {
             let geometry = TileGeometry { surfaces: vec![surface], occluders, ..TileGeometry::default() };
             return Tile::new(coord, metrics.tile_size, polygons, Arc::new(geometry));
         }
@@ -56,12 +55,12 @@ impl Baker {
             self.outlines.pits.iter().for_each(|&(rect, y)| self.field.soup.add_floor(rect, y, metrics));
             self.find_outlines(metrics, watch);
         }
-        let marked = self.field.soup.faces.iter().filter(|t| t.is_floor() && t.area != Area::GROUND);
-        self.mesher.markings.clear();
-        self.mesher
+        let marked = self.field.soup.faces.iter().filter(|face| face.is_floor() && face.area != Area::GROUND);
+        self.polygon_builder.markings.clear();
+        self.polygon_builder
             .markings
-            .extend(marked.flat_map(|t| t.triangles().map(|corners| Marking { corners, area: t.area })));
-        self.mesher.markings.sort_by_key(|marking| marking.area);
+            .extend(marked.flat_map(|face| face.triangles().map(|corners| Marking { corners, area: face.area })));
+        self.polygon_builder.markings.sort_by_key(|marking| marking.area);
         let barriers = self.barriers_in_tile(origin, metrics);
         watch.charge(Stage::Barriers);
         self.finish(coord, TileGeometry { barriers, occluders, ..TileGeometry::default() }, metrics, watch)
@@ -71,7 +70,7 @@ impl Baker {
         self.field.sample(metrics);
         self.regions.fill(&self.field.nodes, metrics);
         watch.charge(Stage::Sampling);
-        let Regions { of_node, is_wanted, .. } = &self.regions;
+        let GroundRegions { of_node, is_wanted, .. } = &self.regions;
         self.outlines.fill(&self.field, |node| is_wanted[of_node[node] as usize], metrics);
         watch.charge(Stage::Barriers);
     }
@@ -85,8 +84,8 @@ impl Baker {
         let barriers = recover_barriers(around, origin);
         recover_nodes(&mut self.field, around, &barriers, origin, metrics);
         self.regions.fill(&self.field.nodes, metrics);
-        recover_outlines(&mut self.outlines, (&self.field, &self.regions), &barriers, metrics);
-        self.mesher.markings = moved(&tile.geometry.markings, -origin);
+        recover_outlines(&mut self.outlines, &self.field, &self.regions, &barriers, metrics);
+        self.polygon_builder.markings = moved(&tile.geometry.markings, -origin);
         let (barriers, occluders) = (tile.geometry.barriers.clone(), tile.geometry.occluders.clone());
         self.finish(
             tile.coord,
@@ -114,11 +113,12 @@ impl Baker {
             }
         }
         let (mut polygons, surfaces) =
-            (std::mem::take(&mut self.mesher.polygons), std::mem::take(&mut self.mesher.surfaces));
+            (std::mem::take(&mut self.polygon_builder.polygons), std::mem::take(&mut self.polygon_builder.surfaces));
         let rect = coord.rect(metrics.tile_size);
         debug_assert!(polygons.corners.iter().all(|corner| rect.contains(corner.at)), "polygons lie within their tile");
         polygons.join_seams(&surfaces, metrics.storey_gap);
-        let mut geometry = TileGeometry { surfaces, markings: moved(&self.mesher.markings, origin), ..geometry };
+        let mut geometry =
+            TileGeometry { surfaces, markings: moved(&self.polygon_builder.markings, origin), ..geometry };
         geometry.shrink_to_fit();
         let tile = Tile::new(coord, metrics.tile_size, polygons, Arc::new(geometry));
         watch.charge(Stage::Polygons);
@@ -126,7 +126,7 @@ impl Baker {
     }
 
     fn add_region(&mut self, region: usize, origin: Vec2, metrics: &Metrics, watch: &mut Stopwatch) {
-        let Self { field, regions, outlines, by_region, layers, eroder, heights, mesher } = self;
+        let Self { field, regions, outlines, by_region, layers, eroder, heights, polygon_builder } = self;
         let members = regions.members(region);
         layers.visit(field, members, metrics, |layer| {
             let Some(bounds) = layer.bounds else { return };
@@ -139,7 +139,7 @@ impl Baker {
             let shapes = eroder.erode(layer, &field.nodes, metrics);
             watch.charge(Stage::Erosion);
             let surface = heights.surface(layer, bounds, field, origin, metrics);
-            mesher.add(shapes, surface, (layer, field), origin, metrics);
+            polygon_builder.add(shapes, surface, LayerGround { layer, field }, origin, metrics);
             watch.charge(Stage::Polygons);
         });
     }
@@ -155,7 +155,8 @@ impl Baker {
                 outline,
                 |_| true,
                 |Barrier { ends: [a, b], solid }| {
-                    let place = |share: f32| if share == 1.0 { b } else { a + (b - a) * share } + lift(origin, 0.0);
+                    let place =
+                        |fraction: f32| if fraction == 1.0 { b } else { a + (b - a) * fraction } + lift(origin, 0.0);
                     barriers.extend(
                         rect.clip_segment(plan(a), plan(b)).map(|span| Barrier { ends: span.map(place), solid }),
                     );
@@ -167,5 +168,8 @@ impl Baker {
 }
 
 fn moved(markings: &[Marking], by: Vec2) -> Vec<Marking> {
-    markings.iter().map(|m| Marking { corners: m.corners.map(|corner| corner + lift(by, 0.0)), ..*m }).collect()
+    markings
+        .iter()
+        .map(|marking| Marking { corners: marking.corners.map(|corner| corner + lift(by, 0.0)), ..*marking })
+        .collect()
 }

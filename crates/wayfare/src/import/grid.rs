@@ -75,3 +75,27 @@ fn rectangles(columns: usize, cells: &[Option<Area>]) -> Vec<([usize; 4], Area)>
     }
     found
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::math::random::Random;
+
+    #[test]
+    fn rectangles_cover_each_free_cell_once() {
+        let mut random = Random(1);
+        let cell = |_| match random.next() % 16 {
+            0 => None,
+            kind => Some(Area(u8::from(kind == 1))),
+        };
+        let cells = Vec::from_iter((0..23 * 17).map(cell));
+        let mut covered = vec![None; cells.len()];
+        for ([x0, z0, x1, z1], area) in rectangles(23, &cells) {
+            for k in (z0..z1).flat_map(|z| z * 23 + x0..z * 23 + x1) {
+                assert_eq!(covered[k].replace(area), None);
+            }
+        }
+        assert_eq!(covered, cells);
+        assert_eq!(rectangles(5, &[Some(Area::GROUND); 15]), [([0, 0, 5, 3], Area::GROUND)]);
+    }
+}

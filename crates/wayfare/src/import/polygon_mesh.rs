@@ -22,7 +22,7 @@ use crate::tasks::Workers;
 const STOREY_GAP: f32 = 1.0;
 
 /// How far a vertex may lie inside its polygon's convex hull, in metres. This forgives rounding.
-const DENT: f64 = 0.002;
+const MAX_DENT: f64 = 0.002;
 
 /// The most vertices of one polygon.
 const MAX_VERTICES: usize = 4096;
@@ -93,7 +93,7 @@ impl PolygonMesh {
         walls.sort_unstable();
         let has_edge = |&(polygon, edge): &(usize, usize)| self.polygons.get(polygon).is_some_and(|p| edge < p.0.len());
         if let Some(&(polygon, edge)) = walls.iter().find(|wall| !has_edge(wall)) {
-            return Err(fault(polygon, format!("has no edge {edge} to make a wall of")));
+            return Err(polygon_error(polygon, format!("has no edge {edge} to make a wall of")));
         }
         let mut grounds: Vec<Option<&[[Vec3; 3]]>> = vec![None; self.polygons.len()];
         for (polygon, triangles) in &self.grounds {
@@ -101,13 +101,14 @@ impl PolygonMesh {
                 .as_flattened()
                 .iter()
                 .try_for_each(|&p| check_point(p).map(drop))
-                .map_err(|cause| fault(*polygon, format!("has ground that {cause}")))?;
-            *grounds.get_mut(*polygon).ok_or_else(|| fault(*polygon, "does not exist, but was given ground"))? =
-                Some(triangles);
+                .map_err(|cause| polygon_error(*polygon, format!("has ground that {cause}")))?;
+            *grounds
+                .get_mut(*polygon)
+                .ok_or_else(|| polygon_error(*polygon, "does not exist, but was given ground"))? = Some(triangles);
         }
         let (mut polygons, mut surfaces) = (Polygons::default(), Vec::new());
         for (index, &(_, area)) in self.polygons.iter().enumerate() {
-            let outline = self.outline(index, &walls).map_err(|cause| fault(index, cause))?;
+            let outline = self.outline(index, &walls).map_err(|cause| polygon_error(index, cause))?;
             if outline.is_empty() {
                 continue;
             }
@@ -150,7 +151,7 @@ impl PolygonMesh {
     }
 }
 
-fn fault(polygon: usize, cause: impl std::fmt::Display) -> Error {
+fn polygon_error(polygon: usize, cause: impl std::fmt::Display) -> Error {
     Error::InvalidGeometry(format!("polygon {polygon} {cause}"))
 }
 
@@ -158,13 +159,13 @@ fn check_convex(points: &[Vec2]) -> Result<(), String> {
     let count = points.len();
     for (k, &at) in points.iter().enumerate() {
         let (from, to) = (points[before(k, count)], points[after(k, count)]);
-        if exact_turn(from, at, to) < -DENT * f64::from(from.distance(to)) {
+        if exact_turn(from, at, to) < -MAX_DENT * f64::from(from.distance(to)) {
             return Err(format!("is not convex at x {}, z {}", at.x, at.y));
         }
     }
     // A star turns left everywhere, but changes between left and right more than twice.
     let rightwards: Vec<bool> =
-        ring(points).filter(|(a, b)| f64::from((a.x - b.x).abs()) > DENT).map(|(a, b)| a.x < b.x).collect();
+        ring(points).filter(|(a, b)| f64::from((a.x - b.x).abs()) > MAX_DENT).map(|(a, b)| a.x < b.x).collect();
     if ring(&rightwards).filter(|(a, b)| a != b).count() > 2 { Err("crosses itself".to_owned()) } else { Ok(()) }
 }
 

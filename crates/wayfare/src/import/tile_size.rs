@@ -8,7 +8,7 @@ use crate::mesh::{Polygons, Surface};
 const POLYGONS_PER_TILE: f64 = 128.0;
 
 /// The widest tile that a file can hold, in metres.
-const WIDEST: f32 = 1024.0;
+const MAX_TILE_SIZE: f32 = 1024.0;
 
 /// Cutting into tiles may add this many pieces to any mesh. If each is a tile of its own, they take about 130 MB.
 const FREE_PIECES: f64 = 16_384.0;
@@ -26,11 +26,12 @@ const MOST_FULL_TILES: f64 = 65_536.0;
 /// every size gives too many pieces.
 pub fn tile_size(source: &Polygons, surfaces: &[Surface], radius: Option<f32>) -> Result<f32, Error> {
     // These are the bounds that `BakeSettings::validate` sets.
-    let (least, most) = radius.map_or((0.0, WIDEST), |radius| (4.0 * radius, (1024.0 * radius).min(WIDEST)));
-    let load = Load::new(source, surfaces);
-    let sizes = std::iter::successors(Some(preferred(source)), |size| Some(2.0 * size));
-    sizes.take_while(|&size| size <= most).find(|&size| size >= least && load.fits(size.into())).ok_or_else(|| {
-        let (count, area) = (source.polys.len(), load.area / 1e6);
+    let (least, most) =
+        radius.map_or((0.0, MAX_TILE_SIZE), |radius| (4.0 * radius, (1024.0 * radius).min(MAX_TILE_SIZE)));
+    let estimate = PieceEstimate::new(source, surfaces);
+    let sizes = std::iter::successors(Some(preferred_size(source)), |size| Some(2.0 * size));
+    sizes.take_while(|&size| size <= most).find(|&size| size >= least && estimate.fits(size.into())).ok_or_else(|| {
+        let (count, area) = (source.polys.len(), estimate.area / 1e6);
         Error::TooLarge(format!(
             "the {count} polygons cover {area:.1} km², and tiles of up to {most:.0} m would cut them into too many \
              pieces; are they in centimetres?"
@@ -40,7 +41,7 @@ pub fn tile_size(source: &Polygons, surfaces: &[Surface], radius: Option<f32>) -
 
 /// The size that suits searches best. The median polygon limits it, so that a few huge ones do not crowd the rest into
 /// one tile.
-fn preferred(source: &Polygons) -> f32 {
+fn preferred_size(source: &Polygons) -> f32 {
     let mut areas: Vec<f64> = (0..source.polys.len()).map(|poly| source.area_of(poly)).collect();
     let total: f64 = areas.iter().sum();
     let middle = areas.len() / 2;
@@ -54,25 +55,25 @@ fn preferred(source: &Polygons) -> f32 {
 
 /// Sums over all polygons, from which the number of pieces follows without cutting any.
 #[derive(Default)]
-struct Load {
+struct PieceEstimate {
     area: f64,
     /// The polygons' count, areas, and widths plus depths. Each polygon is weighted by the size of its surface.
     weighted: [f64; 3],
 }
 
-impl Load {
+impl PieceEstimate {
     fn new(source: &Polygons, surfaces: &[Surface]) -> Self {
-        let mut load = Self::default();
+        let mut estimate = Self::default();
         for (index, poly) in source.polys.iter().enumerate() {
             let weight = 1.0 + surfaces[poly.ground.surface as usize].facets.len() as f64 / FACETS_PER_PIECE;
             let bounds = Rect::around(source.corners_of(index).iter().map(|corner| corner.at));
             let (area, sides) = (source.area_of(index), (bounds.max - bounds.min).as_dvec2());
-            load.area += area;
-            for (sum, term) in load.weighted.iter_mut().zip([1.0, area, sides.x + sides.y]) {
+            estimate.area += area;
+            for (sum, term) in estimate.weighted.iter_mut().zip([1.0, area, sides.x + sides.y]) {
                 *sum += weight * term;
             }
         }
-        load
+        estimate
     }
 
     /// Whether tiles of this size give few enough pieces. On average a convex polygon touches `area / size² + (width +

@@ -31,7 +31,8 @@ pub fn cut_into_tiles(source: &Polygons, surfaces: &[Surface], size: f32) -> Res
             }
         }
     }
-    let tiles = pieces.into_iter().map(|(coord, (polygons, origins))| tile(coord, size, polygons, &origins, surfaces));
+    let tiles =
+        pieces.into_iter().map(|(coord, (polygons, origins))| build_tile(coord, size, polygons, &origins, surfaces));
     tiles.collect()
 }
 
@@ -45,15 +46,15 @@ fn strips(mut rest: Vec<Corner>, axis: usize, size: f32) -> Vec<(i32, Vec<Corner
             parts.push((strip, rest));
             break;
         }
-        parts.push((strip, side(&rest, axis, line, -1.0)));
-        rest = side(&rest, axis, line, 1.0);
+        parts.push((strip, clip_to_side(&rest, axis, line, -1.0)));
+        rest = clip_to_side(&rest, axis, line, 1.0);
     }
     parts.retain(|(_, part)| signed_area(part.iter().map(|corner| corner.at)) > 0.0);
     parts
 }
 
 /// The part of a convex outline on one side of a line, with an open edge along that line.
-fn side(outline: &[Corner], axis: usize, line: f32, sign: f32) -> Vec<Corner> {
+fn clip_to_side(outline: &[Corner], axis: usize, line: f32, sign: f32) -> Vec<Corner> {
     let mut part = Vec::with_capacity(outline.len() + 1);
     for (a, b) in ring(outline) {
         let (from, to) = ((a.at[axis] - line) * sign, (b.at[axis] - line) * sign);
@@ -78,7 +79,14 @@ fn crossing(a: Vec2, b: Vec2, axis: usize, line: f32) -> Vec2 {
 }
 
 /// Renumbers neighbours and surfaces for one tile. `origins` has each piece's polygon in the source, in order.
-fn tile(coord: TileCoord, size: f32, mut polygons: Polygons, origins: &[u32], all: &[Surface]) -> Result<Tile, Error> {
+fn build_tile(
+    coord: TileCoord,
+    size: f32,
+    mut polygons: Polygons,
+    origins: &[u32],
+    all: &[Surface],
+) -> Result<Tile, Error> {
+    debug_assert!(origins.is_sorted(), "pieces are found by binary search");
     for corner in polygons.corners.iter_mut().filter(|corner| corner.across < OPEN) {
         corner.across = origins.binary_search(&corner.across).map_or(OPEN, |piece| piece as u32);
     }

@@ -1,13 +1,13 @@
 //! A bounding volume hierarchy over boxes, with four children to a node.
 //!
-//! It is split at medians and is complete, so it stores no pointers: the children of node `k` are nodes `4k` to `4k + 3`
-//! of the next level. Each leaf has four items.
+//! It is split at medians and is complete, so it stores no pointers: the children of node `k` are nodes `4k` to
+//! `4k + 3` of the next level. Each leaf has four items.
 
 use glam::Vec3;
 use wide::f32x4;
 
 /// The lowest and highest corner of a box.
-type Bounds = (Vec3, Vec3);
+type Aabb = (Vec3, Vec3);
 
 #[derive(Clone, Debug, Default)]
 pub struct Bvh {
@@ -24,15 +24,15 @@ struct FourBoxes {
 }
 
 /// A box that is inside out, so that nothing touches it. Its coordinates are small enough to be squared.
-const EMPTY: Bounds = (Vec3::splat(1e18), Vec3::splat(-1e18));
+const EMPTY: Aabb = (Vec3::splat(1e18), Vec3::splat(-1e18));
 
 impl Bvh {
-    pub fn new(boxes: &[Bounds]) -> Self {
+    pub fn new(boxes: &[Aabb]) -> Self {
         let mut centres: Vec<(Vec3, u32)> = boxes.iter().map(|(min, max)| min + max).zip(0..).collect();
         let whole = enclose(centres.iter().map(|centre| (centre.0, centre.0)));
         partition(&mut centres, whole);
         let items: Vec<u32> = centres.into_iter().map(|centre| centre.1).collect();
-        let mut below: Vec<Bounds> =
+        let mut below: Vec<Aabb> =
             items.chunks(4).map(|leaf| enclose(leaf.iter().map(|&item| boxes[item as usize]))).collect();
         let mut levels = Vec::new();
         while below.len() > 1 || (levels.is_empty() && !below.is_empty()) {
@@ -48,13 +48,13 @@ impl Bvh {
 
     /// Visits at least the items whose boxes touch this one.
     #[inline]
-    pub fn in_box(&self, (min, max): Bounds, mut visit: impl FnMut(usize)) {
+    pub fn in_box(&self, (min, max): Aabb, mut visit: impl FnMut(usize)) {
         let touched = |node: &FourBoxes| {
             let along =
                 |k: usize| node.min[k].simd_le(f32x4::splat(max[k])) & node.max[k].simd_ge(f32x4::splat(min[k]));
             (along(0) & along(1) & along(2)).to_bitmask()
         };
-        self.levels.len().checked_sub(1).into_iter().for_each(|top| self.descend((top, 0), &touched, &mut visit));
+        self.levels.len().checked_sub(1).into_iter().for_each(|top| self.descend(top, 0, &touched, &mut visit));
     }
 
     /// Visits at least the items whose boxes are within `slack` of a segment.
@@ -70,23 +70,18 @@ impl Bvh {
             });
             enters.simd_le(leaves).to_bitmask()
         };
-        self.levels.len().checked_sub(1).into_iter().for_each(|top| self.descend((top, 0), &touched, &mut visit));
+        self.levels.len().checked_sub(1).into_iter().for_each(|top| self.descend(top, 0, &touched, &mut visit));
     }
 
     /// Visits the items under a node, entering the children for which `touched` sets a bit.
-    fn descend(
-        &self,
-        (level, node): (usize, usize),
-        touched: &impl Fn(&FourBoxes) -> u32,
-        visit: &mut impl FnMut(usize),
-    ) {
+    fn descend(&self, level: usize, node: usize, touched: &impl Fn(&FourBoxes) -> u32, visit: &mut impl FnMut(usize)) {
         let mut lanes = touched(&self.levels[level][node]);
         while lanes != 0 {
             let child = 4 * node + lanes.trailing_zeros() as usize;
             lanes &= lanes - 1;
             match level {
                 0 => self.leaf(child).for_each(&mut *visit),
-                _ => self.descend((level - 1, child), touched, visit),
+                _ => self.descend(level - 1, child, touched, visit),
             }
         }
     }
@@ -96,14 +91,15 @@ impl Bvh {
     #[inline]
     pub fn near(&self, point: Vec3, squared: &mut f32, mut visit: impl FnMut(usize, &mut f32)) {
         if let Some(top) = self.levels.len().checked_sub(1) {
-            self.approach((top, 0), point, squared, &mut visit);
+            self.descend_nearest(top, 0, point, squared, &mut visit);
         }
     }
 
     /// Visits the items under a node, entering the nearer children first.
-    fn approach(
+    fn descend_nearest(
         &self,
-        (level, node): (usize, usize),
+        level: usize,
+        node: usize,
         point: Vec3,
         most: &mut f32,
         visit: &mut impl FnMut(usize, &mut f32),
@@ -124,7 +120,7 @@ impl Bvh {
             match level {
                 _ if f32::from_bits(key & !3) > *most => return,
                 0 => self.leaf(child).for_each(|item| visit(item, most)),
-                _ => self.approach((level - 1, child), point, most, visit),
+                _ => self.descend_nearest(level - 1, child, point, most, visit),
             }
         }
     }
@@ -136,21 +132,21 @@ impl Bvh {
 }
 
 impl FourBoxes {
-    fn new(children: &[Bounds]) -> Self {
-        let lanes = |value: &dyn Fn(Bounds) -> f32| {
+    fn new(children: &[Aabb]) -> Self {
+        let lanes = |value: &dyn Fn(Aabb) -> f32| {
             f32x4::from(std::array::from_fn(|lane| value(children.get(lane).copied().unwrap_or(EMPTY))))
         };
         Self { min: [0, 1, 2].map(|k| lanes(&|child| child.0[k])), max: [0, 1, 2].map(|k| lanes(&|child| child.1[k])) }
     }
 }
 
-fn enclose(boxes: impl Iterator<Item = Bounds>) -> Bounds {
+fn enclose(boxes: impl Iterator<Item = Aabb>) -> Aabb {
     boxes.fold(EMPTY, |all, one| (all.0.min(one.0), all.1.max(one.1)))
 }
 
-/// Orders centres so that each aligned run of a power of two lies together. The order is total, so it does not depend on
-/// how the standard library selects.
-fn partition(centres: &mut [(Vec3, u32)], (min, max): Bounds) {
+/// Orders centres so that each aligned run of a power of two lies together. The order is total, so it does not depend
+/// on how the standard library selects.
+fn partition(centres: &mut [(Vec3, u32)], (min, max): Aabb) {
     if centres.len() <= 4 {
         return centres.sort_unstable_by_key(|centre| centre.1);
     }
@@ -173,7 +169,7 @@ mod tests {
         let mut random = Random(1);
         let mut point = |scale: f32| Vec3::from([0; 3].map(|_| random.unit() as f32)) * scale;
         for count in [0, 1, 4, 5, 17, 64, 333] {
-            let boxes: Vec<Bounds> = (0..count).map(|_| (point(10.0), point(2.0))).map(|b| (b.0, b.0 + b.1)).collect();
+            let boxes: Vec<Aabb> = (0..count).map(|_| (point(10.0), point(2.0))).map(|b| (b.0, b.0 + b.1)).collect();
             let (bvh, from, to) = (Bvh::new(&boxes), point(10.0), point(10.0));
             let gap = |item: usize, at: Vec3| at.clamp(boxes[item].0, boxes[item].1).distance_squared(at);
             let (mut crossed, mut inside, mut least) = (Vec::new(), Vec::new(), 1e9);

@@ -11,16 +11,16 @@ use i_overlay::string::rule::StringRule;
 use crate::math::geometry::{LATTICE, floor};
 
 /// A point in units of the lattice.
-pub type Point = IntPoint<i32>;
+pub type LatticePoint = IntPoint<i32>;
 /// A counter-clockwise outline, then its holes.
-pub type Shape = Vec<Vec<Point>>;
+pub type LatticeShape = Vec<Vec<LatticePoint>>;
 
 /// The lattice point nearest to a position in metres.
-pub fn to_lattice(point: Vec2) -> Point {
-    Point::new(floor(point.x * LATTICE + 0.5), floor(point.y * LATTICE + 0.5))
+pub fn to_lattice(point: Vec2) -> LatticePoint {
+    LatticePoint::new(floor(point.x * LATTICE + 0.5), floor(point.y * LATTICE + 0.5))
 }
 
-pub fn from_lattice(point: Point) -> Vec2 {
+pub fn from_lattice(point: LatticePoint) -> Vec2 {
     Vec2::new(point.x as f32, point.y as f32) / LATTICE
 }
 
@@ -34,12 +34,12 @@ impl Default for Clipper {
 }
 
 impl Clipper {
-    pub fn add(&mut self, outline: &[Point]) {
+    pub fn add(&mut self, outline: &[LatticePoint]) {
         self.0.add_contour(outline, ShapeType::Subject);
     }
 
     /// What is inside the added outlines. Clockwise outlines are holes.
-    pub fn finish(&mut self) -> Vec<Shape> {
+    pub fn finish(&mut self) -> Vec<LatticeShape> {
         let shapes = self.0.overlay(OverlayRule::Subject, FillRule::Positive);
         self.0.clear();
         shapes
@@ -47,7 +47,7 @@ impl Clipper {
 }
 
 /// Cuts shapes along closed outlines. Pieces that touch share whole edges.
-pub fn slice(shapes: Vec<Shape>, cuts: &[Vec<Point>]) -> Vec<Shape> {
+pub fn slice(shapes: Vec<LatticeShape>, cuts: &[Vec<LatticePoint>]) -> Vec<LatticeShape> {
     if cuts.is_empty() || shapes.is_empty() {
         return shapes;
     }
@@ -58,4 +58,43 @@ pub fn slice(shapes: Vec<Shape>, cuts: &[Vec<Point>]) -> Vec<Shape> {
     graph.map_or(Vec::new(), |graph| {
         graph.extract_shapes_custom(StringRule::Slice, IntOverlayOptions::keep_all_points())
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::math::geometry::{Rect, signed_area};
+
+    fn square(min: f32, max: f32) -> Vec<LatticePoint> {
+        Rect { min: Vec2::splat(min), max: Vec2::splat(max) }.corners().map(to_lattice).to_vec()
+    }
+
+    fn areas(shapes: &[LatticeShape]) -> Vec<f64> {
+        let area = |outline: &Vec<LatticePoint>| signed_area(outline.iter().copied().map(from_lattice));
+        let mut areas: Vec<f64> = shapes.iter().map(|shape| shape.iter().map(area).sum()).collect();
+        areas.sort_by(f64::total_cmp);
+        areas
+    }
+
+    #[test]
+    fn points_round_to_the_nearest_lattice_point() {
+        assert_eq!(to_lattice(Vec2::new(2.6, -2.6) / LATTICE), LatticePoint::new(3, -3));
+        assert_eq!(to_lattice(Vec2::new(2.4, -2.4) / LATTICE), LatticePoint::new(2, -2));
+    }
+
+    #[test]
+    fn outlines_unite_and_clockwise_ones_are_holes() {
+        let mut clipper = Clipper::default();
+        clipper.add(&square(0.0, 2.0));
+        clipper.add(&square(1.0, 3.0));
+        assert_eq!(areas(&clipper.finish()), [7.0]);
+        clipper.add(&square(10.0, 14.0));
+        clipper.add(&Vec::from_iter(square(11.0, 12.0).into_iter().rev()));
+        assert_eq!(areas(&clipper.finish()), [15.0]);
+    }
+
+    #[test]
+    fn slicing_keeps_both_sides_of_a_cut() {
+        assert_eq!(areas(&slice(vec![vec![square(0.0, 2.0)]], &[square(1.0, 3.0)])), [1.0, 3.0]);
+    }
 }

@@ -221,3 +221,95 @@ pub fn point_along(points: &[Vec3], distance: f32) -> Option<Vec3> {
     }
     Some(last)
 }
+
+#[cfg(test)]
+mod tests {
+    use glam::{vec2, vec3};
+
+    use super::*;
+    use crate::math::random::Random;
+
+    const SQUARE: Rect = Rect { min: Vec2::ZERO, max: Vec2::splat(2.0) };
+
+    #[test]
+    fn rounding_matches_the_standard_library() {
+        for x in [-1e20, -2.5, -2.0, -0.25, -0.0, 0.0, 0.25, 3.0, 3.75, 1e20f32] {
+            assert_eq!(floor(x), x.floor() as i32, "{x}");
+        }
+        for x in [-2.5, -2.0, -0.25, 0.0, 0.25, 3.0, 1e20f32] {
+            assert_eq!(ceil(x), x.ceil() as i32, "{x}");
+        }
+    }
+
+    #[test]
+    fn exact_orientation_sees_the_smallest_lattice_triangle_on_a_long_edge() {
+        let [a, b, c] = [Vec2::ZERO, vec2(100_000.0, 99_999.0), vec2(100_001.0, 100_000.0)].map(|at| at / LATTICE);
+        assert_eq!(exact_turn(a, b, c), 1.0 / f64::from(LATTICE * LATTICE));
+        assert_eq!(turn(Vec2::ZERO, Vec2::X, Vec2::Y), 1.0);
+    }
+
+    #[test]
+    fn the_closest_point_stays_on_its_segment() {
+        let (a, b) = (Vec2::ZERO, vec2(4.0, 0.0));
+        assert_eq!(closest_on_segment(vec2(1.0, 3.0), a, b), vec2(1.0, 0.0));
+        assert_eq!(closest_on_segment(vec2(-1.0, 3.0), a, b), a);
+        assert_eq!(closest_on_segment(vec2(9.0, 3.0), a, b), b);
+        assert_eq!(closest_on_segment(Vec2::ONE, b, b), b);
+    }
+
+    #[test]
+    fn clipping_a_square_leaves_the_known_area() {
+        let area_within = |limit: f32| {
+            let mut polygon = SQUARE.corners().to_vec();
+            clip_convex(&mut polygon, |at| limit - at.x - at.y);
+            signed_area(polygon.into_iter())
+        };
+        assert_eq!([-1.0, 1.0, 2.0, 3.0, 5.0].map(area_within), [0.0, 0.5, 2.0, 3.5, 4.0]);
+        assert_eq!(signed_area(SQUARE.corners().into_iter().rev()), -4.0);
+    }
+
+    #[test]
+    fn a_clipped_segment_has_exactly_the_points_in_the_rectangle() {
+        let mut random = Random(1);
+        for _ in 0..200 {
+            let [a, b] = [0; 2].map(|_| Vec2::from([0; 2].map(|_| 6.0 * random.unit() as f32 - 2.0)));
+            let span = SQUARE.clip_segment(a, b);
+            for t in (0..20).map(|k| (k as f32 + 0.5) / 20.0) {
+                let is_in_span = span.is_some_and(|[from, to]| (from..=to).contains(&t));
+                assert_eq!(is_in_span, SQUARE.contains(a.lerp(b, t)), "{a} to {b} at {t}");
+            }
+        }
+    }
+
+    #[test]
+    fn the_branchless_search_matches_a_plain_one() {
+        let items = [5, 3, 8, 3, 1, 9, 2, 7, 4, 6];
+        for (length, count) in (0..=items.len()).flat_map(|length| (0..=length).map(move |count| (length, count))) {
+            for wanted in 0..10 {
+                let is_wanted = |&item: &i32| item == wanted;
+                assert_eq!(position_in(&items[..length], count, is_wanted), items[..count].iter().position(is_wanted));
+            }
+        }
+    }
+
+    #[test]
+    fn a_plane_passes_through_its_triangle() {
+        let plane = Plane::through([vec3(0.0, 1.0, 0.0), vec3(0.0, 3.0, 4.0), vec3(2.0, -1.0, 0.0)]);
+        assert_eq!([vec2(0.0, 4.0), vec2(2.0, 0.0)].map(|at| plane.height(at)), [3.0, -1.0]);
+        assert_eq!(Plane::through([Vec3::ZERO, Vec3::X, Vec3::Y]).slope, Vec2::ZERO);
+    }
+
+    #[test]
+    fn a_distance_along_a_polyline_is_clamped() {
+        let points = [Vec3::ZERO, vec3(2.0, 0.0, 0.0), vec3(2.0, 4.0, 0.0)];
+        let found = [-1.0, 3.0, 9.0, f32::NAN].map(|distance| point_along(&points, distance));
+        assert_eq!(found, [Some(points[0]), Some(vec3(2.0, 1.0, 0.0)), Some(points[2]), None]);
+    }
+
+    #[test]
+    fn position_hashes_tell_axes_apart_but_not_zeros() {
+        assert_eq!(fingerprint(vec3(-0.0, -0.0, 1.0)), fingerprint(Vec3::Z));
+        let [x, y, z] = Vec3::AXES.map(fingerprint);
+        assert!(x != y && y != z && z != x);
+    }
+}

@@ -1,5 +1,6 @@
 //! Geometry and small containers that know nothing of navigation.
 
+pub mod buckets;
 pub mod bvh;
 pub mod clip;
 pub mod geometry;

@@ -12,14 +12,14 @@ const MAX_BULGE: f32 = 0.042;
 pub struct Offset {
     pub radius: f32,
     /// The cosine of the widest arc that a single point of a round corner may replace.
-    widest: f32,
+    widest_cos: f32,
 }
 
 impl Offset {
     pub fn new(radius: f32) -> Self {
         // One point covers just over 45 degrees at most, so that a right angle takes two points.
         let half = radius / (radius + MAX_BULGE);
-        Self { radius, widest: (2.0 * half * half - 1.0).max(0.7) }
+        Self { radius, widest_cos: (2.0 * half * half - 1.0).max(0.7) }
     }
 
     /// The furthest that an offset outline lies from what it surrounds, apart from rounding to the lattice.
@@ -51,11 +51,48 @@ impl Offset {
     /// Emits the points where tangents meet, counter-clockwise from one normal to another.
     fn arc(&self, centre: Vec2, from: Vec2, to: Vec2, emit: &mut impl FnMut(Vec2)) {
         let cos = from.dot(to);
-        if cos >= self.widest {
+        if cos >= self.widest_cos {
             return emit(centre + (from + to) * (self.radius / (1.0 + cos)));
         }
         let middle = (from - to).perp().normalize();
         self.arc(centre, from, middle, emit);
         self.arc(centre, middle, to, emit);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::vec2;
+
+    use super::*;
+    use crate::math::geometry::{closest_on_segment, ring};
+
+    fn outline(offset: Offset, points: &[Vec2]) -> Vec<Vec2> {
+        let mut outline = Vec::new();
+        offset.walk(points, |at| outline.push(at));
+        outline
+    }
+
+    fn distance(at: Vec2, polygon: &[Vec2]) -> f32 {
+        ring(polygon).map(|(a, b)| closest_on_segment(at, a, b).distance(at)).fold(f32::INFINITY, lesser)
+    }
+
+    #[test]
+    fn an_outline_lies_between_the_radius_and_the_reach() {
+        let triangle = [Vec2::ZERO, vec2(5.0, 1.0), vec2(1.0, 2.0)];
+        for offset in [0.1, 0.5, 3.0].map(Offset::new) {
+            for points in [&triangle[..], &triangle[..2]] {
+                let outline = outline(offset, points);
+                assert!(outline.iter().all(|&at| distance(at, points) <= offset.reach() + 1e-4));
+                assert!(points.iter().all(|&at| (distance(at, &outline) - offset.radius).abs() < 1e-4));
+            }
+        }
+    }
+
+    #[test]
+    fn inside_corners_are_mitred() {
+        let clockwise = [Vec2::ZERO, vec2(0.0, 4.0), vec2(4.0, 4.0), vec2(4.0, 0.0)];
+        let inside = [Vec2::ONE, vec2(1.0, 3.0), vec2(3.0, 3.0), vec2(3.0, 1.0)];
+        assert_eq!(outline(Offset::new(1.0), &clockwise), inside);
     }
 }

@@ -7,7 +7,7 @@
 use i_triangle::advanced::delaunay::IntDelaunay;
 use i_triangle::int::triangulator::IntTriangulator;
 
-use crate::math::clip::{Point, Shape};
+use crate::math::clip::{LatticePoint, LatticeShape};
 use crate::math::geometry::{after, before};
 
 /// The most corners of a merged polygon. Every query pays for each corner of the polygons that it meets.
@@ -17,21 +17,21 @@ const MAX_CORNERS: usize = 16;
 pub const BOUNDARY: u32 = u32::MAX;
 
 /// Twice the signed area of a triangle, exactly: positive if `c` is left of the line from `a` to `b`.
-fn turn(a: Point, b: Point, c: Point) -> i64 {
+fn lattice_orientation(a: LatticePoint, b: LatticePoint, c: LatticePoint) -> i64 {
     i64::from(b.x - a.x) * i64::from(c.y - a.y) - i64::from(b.y - a.y) * i64::from(c.x - a.x)
 }
 
 /// Whether a way through three points turns left or goes straight on.
-fn is_convex_at(from: Point, at: Point, to: Point) -> bool {
+fn is_convex_at(from: LatticePoint, at: LatticePoint, to: LatticePoint) -> bool {
     let onwards = i64::from(at.x - from.x) * i64::from(to.x - at.x) + i64::from(at.y - from.y) * i64::from(to.y - at.y);
-    let bend = turn(from, at, to);
+    let bend = lattice_orientation(from, at, to);
     bend > 0 || (bend == 0 && onwards > 0)
 }
 
 /// One side of an edge, linked round its polygon.
 #[derive(Clone, Copy)]
 struct HalfEdge {
-    from: Point,
+    from: LatticePoint,
     next: u32,
     previous: u32,
     twin: u32,
@@ -51,25 +51,27 @@ struct Diagonal {
 
 /// A vertex of the shape, with its neighbours on the outline.
 #[derive(Clone, Copy, Default)]
-struct Vertex {
-    before: Point,
-    after: Point,
+struct ShapeVertex {
+    before: LatticePoint,
+    after: LatticePoint,
     /// How many other reflex vertices could share a diagonal with this one.
     partners: u32,
     /// Whether a diagonal has been chosen to resolve this vertex.
-    is_settled: bool,
+    is_resolved: bool,
 }
 
-impl Vertex {
+impl ShapeVertex {
     /// Whether the vertex, which lies at `at`, is reflex and would be resolved by a diagonal to `far`.
-    fn is_settled_by(&self, at: Point, far: Point) -> bool {
-        turn(self.before, at, self.after) < 0 && turn(self.before, at, far) >= 0 && turn(at, self.after, far) >= 0
+    fn is_resolved_by(&self, at: LatticePoint, far: LatticePoint) -> bool {
+        lattice_orientation(self.before, at, self.after) < 0
+            && lattice_orientation(self.before, at, far) >= 0
+            && lattice_orientation(at, self.after, far) >= 0
     }
 }
 
 /// A diagonal that a corner needs, and the edge of the same polygon that starts at that corner.
 #[derive(Clone, Copy)]
-struct Need {
+struct NeededDiagonal {
     diagonal: u32,
     corner: u32,
 }
@@ -82,14 +84,14 @@ pub struct Partition {
     diagonals: Vec<Diagonal>,
     /// For each polygon: its number of corners, and after `number_polygons` its index.
     counts: Vec<u32>,
-    vertices: Vec<Vertex>,
+    vertices: Vec<ShapeVertex>,
     /// The diagonals that would resolve a reflex vertex, each with the two vertices that it resolves, or with one
     /// vertex twice.
-    offers: Vec<(usize, [usize; 2])>,
-    needs: Vec<Need>,
+    resolving: Vec<(usize, [usize; 2])>,
+    needs: Vec<NeededDiagonal>,
     /// An edge of each finished polygon.
     starts: Vec<u32>,
-    corners: Vec<(Point, u32)>,
+    corners: Vec<(LatticePoint, u32)>,
 }
 
 impl Default for Partition {
@@ -101,7 +103,7 @@ impl Default for Partition {
             diagonals: Vec::new(),
             counts: Vec::new(),
             vertices: Vec::new(),
-            offers: Vec::new(),
+            resolving: Vec::new(),
             needs: Vec::new(),
             starts: Vec::new(),
             corners: Vec::new(),
@@ -112,7 +114,7 @@ impl Default for Partition {
 impl Partition {
     /// Emits each polygon as its corners, each with the polygon across the edge that starts there, or `BOUNDARY`.
     /// Polygons are numbered in the order emitted.
-    pub fn run(&mut self, shape: &Shape, mut emit: impl FnMut(&[(Point, u32)])) {
+    pub fn run(&mut self, shape: &LatticeShape, mut emit: impl FnMut(&[(LatticePoint, u32)])) {
         self.corners.clear();
         if let [outline] = &shape[..]
             && is_convex(outline)
@@ -174,34 +176,35 @@ impl Partition {
     /// those that resolve two vertices are kept in preference to those that resolve one.
     fn rank_diagonals(&mut self) {
         self.vertices.clear();
-        self.vertices.resize(self.triangles.points.len(), Vertex::default());
+        self.vertices.resize(self.triangles.points.len(), ShapeVertex::default());
         let vertex = |edge: u32| self.triangles.triangles[edge as usize / 3].vertices[edge as usize % 3].index;
         for (edge, index) in self.edges.iter().zip(0..).filter(|(edge, _)| edge.twin == BOUNDARY) {
             self.vertices[vertex(index)].after = self.edges[edge.next as usize].from;
             self.vertices[vertex(edge.next)].before = edge.from;
         }
-        self.offers.clear();
+        self.resolving.clear();
         for (number, diagonal) in self.diagonals.iter().enumerate().rev() {
             let ends = [diagonal.edge, self.edges[diagonal.edge as usize].next];
             let [a, b] = ends.map(|end| self.edges[end as usize].from);
             let ends = ends.map(vertex);
-            let ends = match [self.vertices[ends[0]].is_settled_by(a, b), self.vertices[ends[1]].is_settled_by(b, a)] {
+            let ends = match [self.vertices[ends[0]].is_resolved_by(a, b), self.vertices[ends[1]].is_resolved_by(b, a)]
+            {
                 [false, false] => continue,
                 [true, false] => [ends[0]; 2],
                 [false, true] => [ends[1]; 2],
                 [true, true] => ends,
             };
             ends.iter().for_each(|&end| self.vertices[end].partners += u32::from(ends[0] != ends[1]));
-            self.offers.push((number, ends));
+            self.resolving.push((number, ends));
         }
         // Corners that have few partners choose first. Among equals the shortest diagonal still comes first.
         let partners = |[a, b]: [usize; 2]| self.vertices[a].partners.saturating_mul(self.vertices[b].partners);
-        self.offers.sort_by_key(|&(_, ends)| if ends[0] == ends[1] { u32::MAX } else { partners(ends) });
+        self.resolving.sort_by_key(|&(_, ends)| if ends[0] == ends[1] { u32::MAX } else { partners(ends) });
         for corners in [2, 1] {
-            for &(number, ends @ [a, b]) in &self.offers {
-                let is_open = |end: usize| u8::from(!self.vertices[end].is_settled);
+            for &(number, ends @ [a, b]) in &self.resolving {
+                let is_open = |end: usize| u8::from(!self.vertices[end].is_resolved);
                 if is_open(a) + is_open(b) * u8::from(a != b) == corners {
-                    ends.into_iter().for_each(|end| self.vertices[end].is_settled = true);
+                    ends.into_iter().for_each(|end| self.vertices[end].is_resolved = true);
                     self.diagonals[number].corners = corners;
                 }
             }
@@ -209,7 +212,7 @@ impl Partition {
         self.diagonals.sort_by_key(|diagonal| diagonal.corners);
     }
 
-    fn end_of(&self, edge: u32) -> Point {
+    fn end_of(&self, edge: u32) -> LatticePoint {
         self.edges[self.edges[edge as usize].next as usize].from
     }
 
@@ -229,7 +232,7 @@ impl Partition {
             }
             self.find_needs(first);
             let pairs = self.needs.iter().enumerate().flat_map(|(k, a)| self.needs[..k].iter().map(move |b| (*a, *b)));
-            match pairs.into_iter().find(|(a, b)| self.settles(a, b) && self.settles(b, a)) {
+            match pairs.into_iter().find(|(a, b)| self.resolves(a, b) && self.resolves(b, a)) {
                 Some((a, b)) => {
                     let shared = self.split(a.corner, b.corner);
                     [a.diagonal, b.diagonal, shared].into_iter().for_each(|diagonal| self.merge_across(diagonal));
@@ -248,8 +251,8 @@ impl Partition {
             let edge = self.edges[diagonal as usize];
             if let Some(twin) = self.edges.get(edge.twin as usize) {
                 match (self.stays_convex(&edge, twin), self.stays_convex(twin, &edge)) {
-                    (false, true) => self.needs.push(Need { diagonal, corner: diagonal }),
-                    (true, false) => self.needs.push(Need { diagonal, corner: edge.next }),
+                    (false, true) => self.needs.push(NeededDiagonal { diagonal, corner: diagonal }),
+                    (true, false) => self.needs.push(NeededDiagonal { diagonal, corner: edge.next }),
                     _ => {}
                 }
             }
@@ -261,12 +264,12 @@ impl Partition {
     }
 
     /// Whether a diagonal between two corners would resolve the first, as its own diagonal does.
-    fn settles(&self, need: &Need, other: &Need) -> bool {
+    fn resolves(&self, need: &NeededDiagonal, other: &NeededDiagonal) -> bool {
         let (own, far) = (self.edges[need.corner as usize], self.edges[other.corner as usize].from);
         let twin = self.edges[self.edges[need.diagonal as usize].twin as usize];
         // It must run through the polygon's inside, and not along a straight side.
-        let is_inside = turn(own.from, self.end_of(need.corner), far) > 0
-            && turn(self.edges[own.previous as usize].from, own.from, far) > 0;
+        let is_inside = lattice_orientation(own.from, self.end_of(need.corner), far) > 0
+            && lattice_orientation(self.edges[own.previous as usize].from, own.from, far) > 0;
         is_inside
             && match need.corner == need.diagonal {
                 true => is_convex_at(far, own.from, self.end_of(twin.next)),
@@ -331,8 +334,67 @@ impl Partition {
 }
 
 /// Whether an outline is counter-clockwise, strictly convex, and small enough to be one polygon.
-pub fn is_convex(outline: &[Point]) -> bool {
+pub fn is_convex(outline: &[LatticePoint]) -> bool {
     let count = outline.len();
     count <= MAX_CORNERS
-        && (0..count).all(|k| turn(outline[before(k, count)], outline[k], outline[after(k, count)]) > 0)
+        && (0..count).all(|k| lattice_orientation(outline[before(k, count)], outline[k], outline[after(k, count)]) > 0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::math::geometry::ring;
+    use crate::math::random::Random;
+
+    fn outline(points: &[[i32; 2]]) -> Vec<LatticePoint> {
+        points.iter().map(|&[x, y]| LatticePoint::new(x, y)).collect()
+    }
+
+    fn double_area(outline: &[LatticePoint]) -> i64 {
+        ring(outline).map(|(a, b)| lattice_orientation(LatticePoint::new(0, 0), a, b)).sum()
+    }
+
+    /// Checks that the polygons are convex, cover the shape and name each other as neighbours. Returns their number.
+    fn check(partition: &mut Partition, shape: &LatticeShape) -> usize {
+        let (mut polygons, mut area, mut boundary) = (Vec::new(), 0, 0);
+        partition.run(shape, |corners| polygons.push(corners.to_vec()));
+        for (corners, index) in polygons.iter().zip(0..) {
+            let (points, count) = (Vec::from_iter(corners.iter().map(|corner| corner.0)), corners.len());
+            assert!(count <= MAX_CORNERS);
+            assert!((0..count).all(|k| is_convex_at(points[before(k, count)], points[k], points[after(k, count)])));
+            area += double_area(&points);
+            for ((from, across), (to, _)) in ring(corners) {
+                match across {
+                    BOUNDARY => boundary += 1,
+                    _ => assert!(ring(&polygons[across as usize]).any(|(a, b)| a == (to, index) && b.0 == from)),
+                }
+            }
+        }
+        assert_eq!(area, shape.iter().map(|outline| double_area(outline)).sum::<i64>());
+        assert_eq!(boundary, shape.iter().map(Vec::len).sum::<usize>());
+        polygons.len()
+    }
+
+    #[test]
+    fn simple_shapes_get_the_fewest_polygons() {
+        let room = outline(&[[0, 0], [90, 0], [90, 90], [0, 90]]);
+        let pillar = outline(&[[30, 30], [30, 60], [60, 60], [60, 30]]);
+        let hourglass = outline(&[[0, 0], [90, 0], [60, 50], [90, 100], [0, 100], [30, 50]]);
+        let shapes = [vec![room.clone()], vec![hourglass], vec![room, pillar]];
+        assert_eq!(shapes.map(|shape| check(&mut Partition::default(), &shape)), [1, 2, 4]);
+    }
+
+    #[test]
+    fn random_stars_are_covered_by_convex_polygons() {
+        let (mut random, mut partition) = (Random(1), Partition::default());
+        for count in 5..60 {
+            let point = |k: i32| {
+                let (sin, cos) = libm::sincos(std::f64::consts::TAU * f64::from(k) / f64::from(count));
+                // Every fourth shape is round, which only the limit on corners divides.
+                let radius = if count % 4 == 0 { 9000.0 } else { 2000.0 + 7000.0 * random.unit() };
+                LatticePoint::new((radius * cos) as i32, (radius * sin) as i32)
+            };
+            check(&mut partition, &vec![(0..count).map(point).collect()]);
+        }
+    }
 }

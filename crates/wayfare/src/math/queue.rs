@@ -28,3 +28,21 @@ impl Queue {
         self.0.pop().map(|Reverse(entry)| (f32::from_bits((entry >> 32) as u32), !(entry as u32)))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::math::random::Random;
+
+    #[test]
+    fn items_come_by_priority_and_then_newest_first() {
+        let (mut random, mut queue) = (Random(1), Queue::default());
+        let mut entries = Vec::from_iter((0..100).map(|item| ((random.next() % 20) as f32 / 3.0, item)));
+        entries.iter().for_each(|&(priority, item)| queue.push(priority, item));
+        entries.sort_by(|a, b| a.0.total_cmp(&b.0).then(b.1.cmp(&a.1)));
+        for entry in entries {
+            assert_eq!((queue.least(), queue.pop()), (entry.0, Some(entry)));
+        }
+        assert_eq!((queue.least(), queue.pop()), (f32::INFINITY, None));
+    }
+}

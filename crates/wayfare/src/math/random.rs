@@ -32,3 +32,22 @@ impl Random {
         picked
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_sequence_is_splitmix64() {
+        let mut random = Random(0);
+        assert_eq!([random.next(), random.next()], [0xe220_a839_7b1d_cdaf, 0x6e78_9e6a_a1b9_65f4]);
+    }
+
+    #[test]
+    fn picks_follow_their_weights() {
+        let (mut random, mut counts) = (Random(1), [0i32; 3]);
+        (0..4000).for_each(|_| counts[random.pick([1.0, 0.0, 3.0].into_iter().enumerate()).unwrap()] += 1);
+        assert!((counts[0] - 1000).abs() < 100 && counts[1] == 0, "{counts:?}");
+        assert_eq!(random.pick([0.0; 2].into_iter().enumerate()), None);
+    }
+}

@@ -1,5 +1,7 @@
 //! Disjoint sets of small numbers: union-find with path halving.
 
+pub use super::buckets::Buckets;
+
 /// The parent of each item. A set's root is its least member, so roots do not depend on the order of joining.
 #[derive(Default)]
 pub struct Sets(Vec<u32>);
@@ -48,68 +50,33 @@ impl Sets {
     }
 }
 
-/// A list of values for each key from 0 up to a count, stored in two flat arrays.
-#[derive(Clone, Debug, Default)]
-pub struct Buckets<T> {
-    /// Where each key's values start.
-    starts: Vec<u32>,
-    values: Vec<T>,
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::math::random::Random;
 
-impl Buckets<u32> {
-    /// Replaces the contents, so that each of `count` keys lists the positions at which it occurs in `keys`.
-    pub fn fill_by(&mut self, count: usize, keys: &[u32]) {
-        self.sort(count, keys.iter().zip(0..keys.len() as u32).map(|(&key, position)| (key, position)));
-    }
-}
-
-impl<T: Copy + Default> Buckets<T> {
-    pub fn new(keys: usize, entries: &[(u32, T)]) -> Self {
-        let mut buckets = Self::default();
-        buckets.fill(keys, entries);
-        buckets
-    }
-
-    /// Replaces the contents. Values of one key keep their order.
-    pub fn fill(&mut self, keys: usize, entries: &[(u32, T)]) {
-        self.sort(keys, entries.iter().copied());
-    }
-
-    /// A counting sort. The counts are offset by two, so that placing the values leaves each key's start at its own
-    /// index.
-    fn sort(&mut self, keys: usize, entries: impl ExactSizeIterator<Item = (u32, T)> + Clone) {
-        self.starts.clear();
-        self.starts.resize(keys + 2, 0);
-        for (key, _) in entries.clone() {
-            self.starts[key as usize + 2] += 1;
+    #[test]
+    fn roots_and_labels_match_relabelling_by_brute_force() {
+        let (mut random, mut sets) = (Random(1), Sets::new(20));
+        sets.grow(60);
+        let mut roots = Vec::from_iter(0..60);
+        for _ in 0..40 {
+            let [a, b] = [0; 2].map(|_| (random.next() % 60) as u32);
+            sets.join(a, b);
+            let (a, b) = (roots[a as usize], roots[b as usize]);
+            roots.iter_mut().filter(|root| **root == u32::max(a, b)).for_each(|root| *root = u32::min(a, b));
         }
-        for key in 2..keys + 2 {
-            self.starts[key] += self.starts[key - 1];
-        }
-        self.values.clear();
-        self.values.resize(entries.len(), T::default());
-        for (key, value) in entries {
-            let next = &mut self.starts[key as usize + 1];
-            self.values[*next as usize] = value;
-            *next += 1;
-        }
+        assert_eq!(Vec::from_iter((0..60).map(|item| sets.find(item))), roots);
+        let distinct = Vec::from_iter((0..60).filter(|&item| roots[item as usize] == item));
+        let labels = roots.iter().map(|root| distinct.binary_search(root).unwrap() as u32).collect();
+        assert_eq!(sets.labels(), (labels, distinct.len()));
     }
 
-    pub fn get(&self, key: usize) -> &[T] {
-        self.range(key, key)
-    }
-
-    /// The values of the keys from `first` to `last`.
-    pub fn range(&self, first: usize, last: usize) -> &[T] {
-        &self.values[self.positions(first, last)]
-    }
-
-    /// Where the values of the keys from `first` to `last` are among all values.
-    pub fn positions(&self, first: usize, last: usize) -> std::ops::Range<usize> {
-        self.starts[first] as usize..self.starts[last + 1] as usize
-    }
-
-    pub fn get_mut(&mut self, key: usize) -> &mut [T] {
-        &mut self.values[self.starts[key] as usize..self.starts[key + 1] as usize]
+    #[test]
+    fn attaching_joins_like_a_union() {
+        let mut sets = Sets::new(5);
+        sets.attach(2, 1);
+        sets.attach(4, 2);
+        assert_eq!(sets.labels(), (vec![0, 1, 1, 2, 1], 3));
     }
 }

@@ -39,3 +39,36 @@ pub fn crossing(corners: [Vec3; 3], [from, to]: [Vec3; 2]) -> Option<Crossing> {
     let share = a.dot(b.cross(c)) / closing;
     (0.0..=1.0).contains(&share).then_some(Crossing { share: share as f32, is_from_front: closing < 0.0 })
 }
+
+#[cfg(test)]
+mod tests {
+    use glam::vec3;
+
+    use super::*;
+    use crate::math::random::Random;
+
+    #[test]
+    fn the_closest_point_matches_dense_sampling() {
+        let mut random = Random(1);
+        for _ in 0..50 {
+            let corners @ [a, b, c] = [0; 3].map(|_| Vec3::from([0; 3].map(|_| 2.0 * random.unit() as f32 - 1.0)));
+            let weights = (0..=60).flat_map(|i| (0..=60 - i).map(move |j| (i as f32 / 60.0, j as f32 / 60.0)));
+            let sampled = weights.map(|(u, v)| (a + (b - a) * u + (c - a) * v).length()).fold(f32::MAX, f32::min);
+            let found = nearest_to_zero(corners).length();
+            assert!((sampled - 0.03..=sampled + 1e-5).contains(&found), "{found} against {sampled}");
+        }
+    }
+
+    #[test]
+    fn segments_hit_from_either_side_and_on_edges() {
+        let floor = [Vec3::ZERO, Vec3::Z, Vec3::X];
+        let hit = |x: f32, heights: [f32; 2]| {
+            crossing(floor, heights.map(|y| vec3(x, y, 0.25))).map(|hit| (hit.share, hit.is_from_front))
+        };
+        assert_eq!(hit(0.25, [1.0, -3.0]), Some((0.25, true)));
+        assert_eq!(hit(0.25, [-3.0, 1.0]), Some((0.75, false)));
+        assert_eq!(hit(0.75, [1.0, -1.0]), Some((0.5, true)));
+        assert_eq!(hit(0.8, [1.0, -1.0]), None);
+        assert_eq!(hit(0.25, [3.0, 1.0]), None);
+    }
+}

@@ -3,8 +3,8 @@
 //! Each barrier blocks an exact stretch of each line of a grid. The contours are traced from line to line, so they
 //! close whatever the rounding, and their corners are then put back from the barriers' own tangents.
 
+mod barrier_index;
 mod contour;
-mod nearby;
 mod raster;
 mod reductions;
 mod simplify;
@@ -12,15 +12,15 @@ mod tangents;
 
 use glam::{IVec2, Vec2};
 
-use self::contour::Tracer;
-use self::nearby::Nearby;
-use self::raster::Raster;
-use self::simplify::Simplifier;
-use self::tangents::{Corner, Curve};
-use super::heightfield::Node;
-use super::layers::Layer;
+use self::barrier_index::BarrierIndex;
+use self::contour::ContourTracer;
+use self::raster::ErosionRaster;
+use self::simplify::ContourSimplifier;
+use self::tangents::{ContourCorner, FitContext, FittedContour};
+use super::heightfield::GroundNode;
+use super::layers::GroundLayer;
 use super::metrics::{Metrics, SLACK};
-use crate::math::clip::{Clipper, Shape, to_lattice};
+use crate::math::clip::{Clipper, LatticeShape, to_lattice};
 use crate::math::geometry::{clip_convex, signed_area};
 use crate::math::partition::is_convex;
 
@@ -33,17 +33,17 @@ const LEAST_AREA: f32 = 0.02;
 pub struct Eroder {
     /// The layer's barriers, seen from above.
     pub barriers: Vec<[Vec2; 2]>,
-    raster: Raster,
-    tracer: Tracer,
-    nearby: Nearby,
-    curve: Curve,
-    simplifier: Simplifier,
+    raster: ErosionRaster,
+    tracer: ContourTracer,
+    barrier_index: BarrierIndex,
+    contour: FittedContour,
+    simplifier: ContourSimplifier,
     clipper: Clipper,
 }
 
 /// The part of a contour that is within bounds. Two tangents may meet just beyond the layer's border. Such a corner is
 /// clipped off, because clamping it would swing its edges closer than a radius to the barrier.
-fn clipped(corners: &[Corner], [min, max]: [Vec2; 2]) -> impl Iterator<Item = Vec2> {
+fn clipped(corners: &[ContourCorner], [min, max]: [Vec2; 2]) -> impl Iterator<Item = Vec2> {
     let mut points: Vec<Vec2> = corners.iter().map(|corner| corner.at).collect();
     if points.iter().any(|&at| (at.cmplt(min - SLACK) | at.cmpgt(max + SLACK)).any()) {
         for axis in 0..2 {
@@ -56,7 +56,7 @@ fn clipped(corners: &[Corner], [min, max]: [Vec2; 2]) -> impl Iterator<Item = Ve
 
 impl Eroder {
     /// The free ground in the layer's own squares, in the tile's coordinates.
-    pub fn erode(&mut self, layer: &Layer, nodes: &[Node], metrics: &Metrics) -> Vec<Shape> {
+    pub fn erode(&mut self, layer: &GroundLayer, nodes: &[GroundNode], metrics: &Metrics) -> Vec<LatticeShape> {
         // Wherever the agent fits, it covers a node that is linked along both axes, unless it is small against a cell.
         let is_linked =
             |node: u32, axis: usize| [axis, axis + 2].iter().any(|&k| nodes[node as usize].links[k].node().is_some());
@@ -65,12 +65,13 @@ impl Eroder {
         let Some(bounds) = layer.bounds.filter(|_| is_wide) else { return Vec::new() };
         self.raster.reset(bounds, metrics);
         self.barriers.iter().zip(0..).for_each(|(&barrier, number)| self.raster.block(barrier, number, metrics.radius));
-        self.nearby.reset();
+        self.barrier_index.reset();
         let [min, max] = [IVec2::ZERO, self.raster.size - 1].map(|vertex| self.raster.position(vertex, Vec2::ZERO));
         let mut loops = Vec::new();
         self.tracer.trace(&self.raster, layer, nodes, |samples, is_continued| {
-            self.curve.fit(samples, &self.barriers, &mut self.nearby, &self.raster, metrics.radius);
-            let corners = self.simplifier.run(&self.curve, metrics.radius);
+            self.contour
+                .fit(samples, FitContext::new(&self.barriers, &mut self.barrier_index, &self.raster, metrics.radius));
+            let corners = self.simplifier.run(&self.contour, metrics.radius);
             let least = if is_continued { 0.0 } else { LEAST_AREA * metrics.cell * metrics.cell };
             if signed_area(corners.iter().map(|corner| corner.at)).abs() > f64::from(least) {
                 loops.push(clipped(corners, [min, max]).map(to_lattice).collect::<Vec<_>>());

@@ -3,7 +3,7 @@
 use glam::{IVec2, Vec2};
 use wide::f32x4;
 
-use crate::bake::layers::Bounds;
+use crate::bake::layers::ColumnBounds;
 use crate::bake::metrics::Metrics;
 use crate::math::geometry::{ceil, floor, greater, lesser};
 
@@ -14,18 +14,18 @@ const SHORTFALL: f32 = 0.0003;
 ///
 /// The length is in the high bits, so the longer span compares greater. Zero means that the vertex is free.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Cover(u32);
+pub struct BlockedSpan(u32);
 
-impl Cover {
+impl BlockedSpan {
     /// The low bits, which hold the barrier's number.
     const BARRIER_BITS: u32 = 22;
     /// The length code of a span that covers its whole edge.
     const WHOLE: u32 = u32::MAX >> Self::BARRIER_BITS;
 
     #[inline]
-    fn new(share: f32, barrier: u32) -> Self {
+    fn new(fraction: f32, barrier: u32) -> Self {
         Self(
-            (((share * (Self::WHOLE - 1) as f32) as i32).clamp(0, Self::WHOLE as i32 - 1) as u32 + 1)
+            (((fraction * (Self::WHOLE - 1) as f32) as i32).clamp(0, Self::WHOLE as i32 - 1) as u32 + 1)
                 << Self::BARRIER_BITS
                 | barrier,
         )
@@ -33,7 +33,7 @@ impl Cover {
 
     /// The blocked fraction of the edge.
     #[inline]
-    pub fn share(self) -> f32 {
+    pub fn fraction(self) -> f32 {
         ((self.0 >> Self::BARRIER_BITS).max(1) - 1) as f32 * (1.0 / (Self::WHOLE - 1) as f32)
     }
 
@@ -45,15 +45,15 @@ impl Cover {
 
 /// The free part of one edge of the grid. Each end has the blocked span that keeps it from its vertex, if there is one.
 #[derive(Clone, Copy, Debug)]
-pub struct Opening {
-    pub start: Option<Cover>,
-    pub end: Option<Cover>,
+pub struct FreeSpan {
+    pub start: Option<BlockedSpan>,
+    pub end: Option<BlockedSpan>,
 }
 
 #[derive(Default)]
-pub struct Raster {
+pub struct ErosionRaster {
     /// For the lines along X and those along Z, and for each vertex: the blocked spans forwards and backwards.
-    covers: [Vec<[Cover; 2]>; 2],
+    blocked_spans: [Vec<[BlockedSpan; 2]>; 2],
     /// Vertices along X and along Z.
     pub size: IVec2,
     /// The first vertex, in steps from the tile's corner.
@@ -68,24 +68,24 @@ pub struct Raster {
     pub ends: Vec<IVec2>,
 }
 
-impl Raster {
-    pub fn reset(&mut self, bounds: Bounds, metrics: &Metrics) {
+impl ErosionRaster {
+    pub fn reset(&mut self, bounds: ColumnBounds, metrics: &Metrics) {
         // Within a square of half a radius, free ground is convex to within a few percent of the radius.
         self.division = ceil(2.0 * metrics.cell / metrics.radius - 0.01).max(1);
         self.step = metrics.cell / self.division as f32;
         (self.first_column, self.first) = (bounds.min, (bounds.min - metrics.margin) * self.division);
         self.size = (bounds.max - bounds.min + 1) * self.division + 1;
-        for covers in &mut self.covers {
-            covers.clear();
-            covers.resize((self.size.x * self.size.y) as usize, [Cover::default(); 2]);
+        for blocked_spans in &mut self.blocked_spans {
+            blocked_spans.clear();
+            blocked_spans.resize((self.size.x * self.size.y) as usize, [BlockedSpan::default(); 2]);
         }
         self.ends.clear();
     }
 
     /// A point of the grid, in the tile's coordinates.
     #[inline]
-    pub fn position(&self, vertex: IVec2, aside: Vec2) -> Vec2 {
-        ((vertex + self.first).as_vec2() + aside) * self.step
+    pub fn position(&self, vertex: IVec2, offset: Vec2) -> Vec2 {
+        ((vertex + self.first).as_vec2() + offset) * self.step
     }
 
     /// Whether the vertex nearest to a point is blocked.
@@ -98,35 +98,38 @@ impl Raster {
     /// Whether a vertex is blocked. Only the lines along X are asked, so that the four edges at a vertex agree.
     #[inline]
     pub fn is_blocked(&self, vertex: IVec2) -> bool {
-        self.covers[0][(vertex.y * self.size.x + vertex.x) as usize][0].0 != 0
+        self.blocked_spans[0][(vertex.y * self.size.x + vertex.x) as usize][0].0 != 0
     }
 
     /// The free part of the edge from a vertex to its neighbour in a direction, counted counter-clockwise from +X.
     #[inline]
-    pub fn opening(&self, from: IVec2, to: IVec2, direction: usize) -> Option<Opening> {
-        let row = |at: IVec2| self.covers[0][(at.y * self.size.x + at.x) as usize];
-        let cover = |at: IVec2, way: usize| {
-            let own = row(at)[way];
+    pub fn free_span(&self, from: IVec2, to: IVec2, direction: usize) -> Option<FreeSpan> {
+        let row = |at: IVec2| self.blocked_spans[0][(at.y * self.size.x + at.x) as usize];
+        let blocked = |at: IVec2, sense: usize| {
+            let own = row(at)[sense];
             if direction & 1 == 0 || own.0 == 0 {
                 return (own.0 != 0).then_some(own);
             }
             // If rounding has left the vertex out of the line along Z, the barrier only touches it.
-            Some(self.covers[1][(at.x * self.size.y + at.y) as usize][way].max(Cover::new(0.0, own.barrier() as u32)))
+            Some(
+                self.blocked_spans[1][(at.x * self.size.y + at.y) as usize][sense]
+                    .max(BlockedSpan::new(0.0, own.barrier() as u32)),
+            )
         };
-        let (start, end) = (cover(from, direction >> 1), cover(to, 1 - (direction >> 1)));
+        let (start, end) = (blocked(from, direction >> 1), blocked(to, 1 - (direction >> 1)));
         if let (Some(start), Some(end)) = (start, end) {
             // What one barrier blocks is convex, so nothing is free between two vertices that it blocks.
-            let [first, second] = [start, end].map(|cover| cover.0 >> Cover::BARRIER_BITS);
-            if first + second > Cover::WHOLE - 16 || start.barrier() == end.barrier() {
+            let [first, second] = [start, end].map(|blocked| blocked.0 >> BlockedSpan::BARRIER_BITS);
+            if first + second > BlockedSpan::WHOLE - 16 || start.barrier() == end.barrier() {
                 return None;
             }
         }
-        Some(Opening { start, end })
+        Some(FreeSpan { start, end })
     }
 
     /// Blocks all that is within a radius of a segment.
     pub fn block(&mut self, ends: [Vec2; 2], number: u32, radius: f32) {
-        debug_assert!(number >> Cover::BARRIER_BITS == 0, "a tile's cells bound its barriers");
+        debug_assert!(number >> BlockedSpan::BARRIER_BITS == 0, "a tile's cells bound its barriers");
         let [a, b] = ends.map(|end| end / self.step - self.first.as_vec2());
         let radius = (radius - SHORTFALL) / self.step;
         let direction = (b - a).try_normalize().unwrap_or(Vec2::ONE.normalize());
@@ -146,10 +149,10 @@ impl Raster {
             let lines = splat(start as f32 - a.y) + f32x4::from_array([0.0, 1.0, 2.0, 3.0]);
             // Each end of a stretch is a radius from one point of the segment.
             let contact = |lines_of_side: f32x4| {
-                let share = (lines_of_side * scale).fast_max(f32x4::ZERO).fast_min(f32x4::ONE);
-                let across = lines - share * splat(along.y);
+                let fraction = (lines_of_side * scale).fast_max(f32x4::ZERO).fast_min(f32x4::ONE);
+                let across = lines - fraction * splat(along.y);
                 (
-                    splat(a.x) + share * splat(along.x),
+                    splat(a.x) + fraction * splat(along.x),
                     (splat(radius * radius) - across * across).fast_max(f32x4::ZERO).sqrt(),
                 )
             };
@@ -170,11 +173,12 @@ impl Raster {
         if first > last {
             return;
         }
-        let covers = &mut self.covers[AXIS][(line * length + first) as usize..=(line * length + last) as usize];
-        let (before, after) = (covers[0][1], covers[covers.len() - 1][0]);
-        covers.fill([Cover(Cover::WHOLE << Cover::BARRIER_BITS | number); 2]);
-        covers[0][1] = before.max(Cover::new(first as f32 - low, number));
-        covers[covers.len() - 1][0] = after.max(Cover::new(high - last as f32, number));
+        let blocked_spans =
+            &mut self.blocked_spans[AXIS][(line * length + first) as usize..=(line * length + last) as usize];
+        let (before, after) = (blocked_spans[0][1], blocked_spans[blocked_spans.len() - 1][0]);
+        blocked_spans.fill([BlockedSpan(BlockedSpan::WHOLE << BlockedSpan::BARRIER_BITS | number); 2]);
+        blocked_spans[0][1] = before.max(BlockedSpan::new(first as f32 - low, number));
+        blocked_spans[blocked_spans.len() - 1][0] = after.max(BlockedSpan::new(high - last as f32, number));
         if AXIS == 0 && after.0 == 0 && last + 1 < length {
             self.ends.push(IVec2::new(last, line));
         }

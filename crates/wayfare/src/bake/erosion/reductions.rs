@@ -6,8 +6,8 @@ use std::f32::consts::PI;
 
 use glam::Vec2;
 
-use super::simplify::Simplifier;
-use super::tangents::Corner;
+use super::simplify::ContourSimplifier;
+use super::tangents::ContourCorner;
 use crate::math::geometry::turn;
 
 /// The widest turn round an obstacle that two, three and four corners can make within the tolerance, each as a cosine
@@ -17,7 +17,7 @@ const MAX_TURNS: [Vec2; 3] = [Vec2::new(-0.29, 0.96), Vec2::new(-0.94, 0.35), Ve
 /// The most corners of a bump that is flattened at once.
 const MAX_BUMP: usize = 3;
 
-impl Simplifier {
+impl ContourSimplifier {
     /// Removes a corner if that uses almost none of the tolerance, or goes round an obstacle with fewer corners.
     #[inline]
     pub(super) fn reduce_gently(&mut self) -> bool {
@@ -32,18 +32,18 @@ impl Simplifier {
             || self.respace::<3>()
             || self.respace::<4>()
             || self.respace::<5>()
-            || self.cut_nook()
+            || self.cut_notch()
             || (1..=MAX_BUMP).any(|count| self.flatten_bump(count))
     }
 
     /// Removes the second last corner, if the edge that replaces it is within `fraction` of the tolerance.
     #[inline]
-    fn drop_corner(&mut self, share: f32) -> bool {
+    fn drop_corner(&mut self, fraction: f32) -> bool {
         let [.., from, middle, to] = self.done[..] else { return false };
         // The corner itself is the likeliest to be too far off.
-        let (off, limit) = (turn(from.at, to.at, middle.at), 2.0 * share * self.points[middle.point].tolerance);
+        let (off, limit) = (turn(from.at, to.at, middle.at), 2.0 * fraction * self.points[middle.point].tolerance);
         let is_near = off * off <= limit * limit * from.at.distance_squared(to.at);
-        let is_dropped = !middle.is_fixed && is_near && self.fits(&from, &to, share);
+        let is_dropped = !middle.is_fixed && is_near && self.fits(&from, &to, fraction);
         if is_dropped {
             self.done.swap_remove(self.done.len() - 2);
         }
@@ -57,7 +57,8 @@ impl Simplifier {
         if !is_reflex(&a, &b, &c) || !is_reflex(&b, &c, &d) || (b.at - a.at).dot(d.at - c.at) <= 0.0 {
             return false;
         }
-        let Some(corner) = self.corner_at(meeting(b.at, b.at - a.at, c.at, d.at - c.at), [b.point, c.point]) else {
+        let Some(corner) = self.corner_at(line_intersection(b.at, b.at - a.at, c.at, d.at - c.at), [b.point, c.point])
+        else {
             return false;
         };
         let count = self.done.len();
@@ -71,7 +72,7 @@ impl Simplifier {
     fn respace<const COUNT: usize>(&mut self) -> bool {
         let Some(start) = self.done.len().checked_sub(COUNT + 2) else { return false };
         let [a, b, .., d, e] = self.done[start..] else { return false };
-        if !self.done[start..].windows(3).all(turns_round) {
+        if !self.done[start..].windows(3).all(is_middle_reflex) {
             return false;
         }
         let (arriving, leaving) = ((b.at - a.at).normalize_or_zero(), (e.at - d.at).normalize_or_zero());
@@ -89,7 +90,7 @@ impl Simplifier {
                 let Some(touch) = self.outermost(turned, [point, d.point]) else { return false };
                 (self.points[touch].at - turned.perp() * (0.9 * self.intrusion), turned, touch)
             };
-            let at = meeting(on, direction, next_on, next_direction);
+            let at = line_intersection(on, direction, next_on, next_direction);
             let Some(corner) = self.corner_at(at, [point, touch]) else { return false };
             if (at - corners[k - 1].at).dot(direction) <= 0.0 || (k > 1 && !self.fits(&corners[k - 1], &corner, 1.0)) {
                 return false;
@@ -104,18 +105,18 @@ impl Simplifier {
         true
     }
 
-    /// Extends the edge beyond a reflex corner across the shallow nook beside it.
+    /// Extends the edge beyond a reflex corner across the shallow notch beside it.
     #[inline]
-    fn cut_nook(&mut self) -> bool {
+    fn cut_notch(&mut self) -> bool {
         let [.., a, b, c, d] = self.done[..] else { return false };
-        let is_nook_first = is_reflex(&b, &c, &d);
-        if b.is_fixed || c.is_fixed || is_reflex(&a, &b, &c) == is_nook_first {
+        let is_notch_first = is_reflex(&b, &c, &d);
+        if b.is_fixed || c.is_fixed || is_reflex(&a, &b, &c) == is_notch_first {
             return false;
         }
-        let at = meeting(b.at, b.at - a.at, c.at, d.at - c.at);
-        let corner = match is_nook_first {
-            true => before_nook(&a, &b, at).filter(|corner| self.fits(corner, &d, 1.0)),
-            false => after_nook(&c, &d, at).filter(|corner| self.fits(&a, corner, 1.0)),
+        let at = line_intersection(b.at, b.at - a.at, c.at, d.at - c.at);
+        let corner = match is_notch_first {
+            true => before_notch(&a, &b, at).filter(|corner| self.fits(corner, &d, 1.0)),
+            false => after_notch(&c, &d, at).filter(|corner| self.fits(&a, corner, 1.0)),
         };
         let Some(corner) = corner else { return false };
         self.done.truncate(self.done.len() - 3);
@@ -130,24 +131,24 @@ impl Simplifier {
         let [a, b, ref between @ .., d, e] = self.done[start..] else { return false };
         let direction = d.at - b.at;
         let limit = 2.0 * self.points[between[0].point].tolerance * direction.length();
-        let is_near = |c: &Corner| turn(b.at, d.at, c.at).abs() <= limit;
+        let is_near = |c: &ContourCorner| turn(b.at, d.at, c.at).abs() <= limit;
         if b.is_fixed || d.is_fixed || !between.iter().all(|c| !c.is_fixed && is_near(c)) {
             return false;
         }
         let [turns_first, turns_last] = [is_reflex(&a, &b, &between[0]), is_reflex(&between[count - 1], &d, &e)];
-        if !self.done[start + 1..start + count + 3].windows(3).any(turns_round) {
+        if !self.done[start + 1..start + count + 3].windows(3).any(is_middle_reflex) {
             return false;
         }
         let Some(touch) = self.outermost(direction, [b.point, d.point]) else { return false };
         let [first, second] = [(b.at, b.at - a.at), (d.at, e.at - d.at)]
-            .map(|(at, way)| meeting(at, way, self.points[touch].at, direction));
+            .map(|(at, heading)| line_intersection(at, heading, self.points[touch].at, direction));
         let first = match turns_first {
             true => self.corner_at(first, [b.point, touch]).filter(|it| (it.at - a.at).dot(b.at - a.at) > 0.0),
-            false => before_nook(&a, &b, first),
+            false => before_notch(&a, &b, first),
         };
         let second = match turns_last {
             true => self.corner_at(second, [touch, d.point]).filter(|it| (it.at - e.at).dot(d.at - e.at) > 0.0),
-            false => after_nook(&d, &e, second),
+            false => after_notch(&d, &e, second),
         };
         let (Some(first), Some(second)) = (first, second) else { return false };
         if (second.at - first.at).dot(direction) <= 0.0 || !self.fits(&first, &second, 1.0) {
@@ -161,33 +162,33 @@ impl Simplifier {
 
 /// Whether a corner is free to move and turns round an obstacle.
 #[inline]
-fn is_reflex(previous: &Corner, corner: &Corner, next: &Corner) -> bool {
+fn is_reflex(previous: &ContourCorner, corner: &ContourCorner, next: &ContourCorner) -> bool {
     !corner.is_fixed && turn(previous.at, corner.at, next.at) < 0.0
 }
 
 /// Whether the middle one of three corners is reflex.
 #[inline]
-fn turns_round(three: &[Corner]) -> bool {
+fn is_middle_reflex(three: &[ContourCorner]) -> bool {
     is_reflex(&three[0], &three[1], &three[2])
 }
 
 /// A corner at `at`, if that is on the edge that leads into a notch. The notch's border point passes to the next edge.
 #[inline]
-fn before_nook(from: &Corner, nook: &Corner, at: Vec2) -> Option<Corner> {
-    let is_on_edge = from.point < nook.point && (from.at - at).dot(nook.at - at) < 0.0;
-    is_on_edge.then(|| Corner { at, point: nook.point - 1, is_fixed: false })
+fn before_notch(from: &ContourCorner, notch: &ContourCorner, at: Vec2) -> Option<ContourCorner> {
+    let is_on_edge = from.point < notch.point && (from.at - at).dot(notch.at - at) < 0.0;
+    is_on_edge.then(|| ContourCorner { at, point: notch.point - 1, is_fixed: false })
 }
 
 /// A corner at `at`, if that is on the edge that leads out of a notch. The notch's border point passes to the edge
 /// before.
 #[inline]
-fn after_nook(nook: &Corner, to: &Corner, at: Vec2) -> Option<Corner> {
-    let is_on_edge = nook.point < to.point && (to.at - at).dot(nook.at - at) < 0.0;
-    is_on_edge.then(|| Corner { at, point: nook.point + 1, is_fixed: false })
+fn after_notch(notch: &ContourCorner, to: &ContourCorner, at: Vec2) -> Option<ContourCorner> {
+    let is_on_edge = notch.point < to.point && (to.at - at).dot(notch.at - at) < 0.0;
+    is_on_edge.then(|| ContourCorner { at, point: notch.point + 1, is_fixed: false })
 }
 
 /// Where two lines cross, each given by a point and a direction.
 #[inline]
-fn meeting(a: Vec2, way: Vec2, b: Vec2, other: Vec2) -> Vec2 {
-    a + way * ((b - a).perp_dot(other) / way.perp_dot(other))
+fn line_intersection(a: Vec2, heading: Vec2, b: Vec2, other: Vec2) -> Vec2 {
+    a + heading * ((b - a).perp_dot(other) / heading.perp_dot(other))
 }

@@ -4,7 +4,7 @@
 
 use glam::Vec2;
 
-use super::tangents::{Corner, Curve, Point};
+use super::tangents::{BorderPoint, ContourCorner, FittedContour};
 use crate::math::geometry::{before, closest_on_segment, greater, lesser};
 
 /// How far the mesh's edge may lie closer to a barrier than the radius, as a fraction of the radius.
@@ -14,24 +14,24 @@ const INTRUSION: f32 = 0.01;
 const MAX_SPAN: usize = 128;
 
 #[derive(Default)]
-pub struct Simplifier {
-    pub(super) points: Vec<Point>,
-    corners: Vec<Corner>,
+pub struct ContourSimplifier {
+    pub(super) points: Vec<BorderPoint>,
+    corners: Vec<ContourCorner>,
     /// The stack of corners that this pass has seen. The last few may still change.
-    pub(super) done: Vec<Corner>,
+    pub(super) done: Vec<ContourCorner>,
     /// `INTRUSION` in metres.
     pub(super) intrusion: f32,
 }
 
-impl Simplifier {
+impl ContourSimplifier {
     /// The simplified corners of a closed contour; none if it has fewer than three.
-    pub fn run(&mut self, curve: &Curve, radius: f32) -> &[Corner] {
+    pub fn run(&mut self, contour: &FittedContour, radius: f32) -> &[ContourCorner] {
         self.done.clear();
-        if curve.corners.len() < 3 {
+        if contour.corners.len() < 3 {
             return &self.done;
         }
         self.intrusion = INTRUSION * radius;
-        let has_extra_corner = self.open(curve);
+        let has_extra_corner = self.cut_open(contour);
         // Round corners come first, so that the straight edges beside them stay where they are.
         self.pass(Self::reduce_gently);
         self.pass(Self::reduce);
@@ -58,38 +58,39 @@ impl Simplifier {
 
     /// Cuts the loop open into a polyline. Its ends cannot move, so they are put where little is lost: on the layer's
     /// border, or else in the middle of the longest edge. Returns whether that added a corner.
-    fn open(&mut self, curve: &Curve) -> bool {
-        let (corners, count) = (&curve.corners, curve.corners.len());
+    fn cut_open(&mut self, contour: &FittedContour) -> bool {
+        let (corners, count) = (&contour.corners, contour.corners.len());
         let length = |&k: &usize| corners[k].at.distance_squared(corners[before(k, count)].at).to_bits();
         let fixed = corners.iter().position(|corner| corner.is_fixed);
         let first = fixed.or_else(|| (0..count).max_by_key(length)).unwrap_or(0);
-        let (start, total) = (corners[first].point, curve.points.len());
+        let (start, total) = (corners[first].point, contour.points.len());
         self.points.clear();
         self.corners.clear();
         let mut last = corners[first];
         if fixed.is_none() {
             last.at = last.at.midpoint(corners[before(first, count)].at);
-            self.corners.push(Corner { point: 0, is_fixed: true, ..last });
+            self.corners.push(ContourCorner { point: 0, is_fixed: true, ..last });
         }
-        self.points.extend(curve.points[start..].iter().chain(&curve.points[..=start]));
-        let renumbered = |corner: &Corner, lap: usize| Corner { point: corner.point + lap - start, ..*corner };
+        self.points.extend(contour.points[start..].iter().chain(&contour.points[..=start]));
+        let renumbered =
+            |corner: &ContourCorner, lap: usize| ContourCorner { point: corner.point + lap - start, ..*corner };
         self.corners.extend(corners[first..].iter().map(|corner| renumbered(corner, 0)));
         self.corners.extend(corners[..first].iter().map(|corner| renumbered(corner, total)));
-        self.corners.push(Corner { point: total, is_fixed: true, ..last });
+        self.corners.push(ContourCorner { point: total, is_fixed: true, ..last });
         debug_assert!(self.corners.is_sorted_by_key(|corner| corner.point));
         fixed.is_none()
     }
 
     /// Whether an edge stays close to the border points that it replaces, within a fraction of their tolerances.
     #[inline]
-    pub(super) fn fits(&self, from: &Corner, to: &Corner, share: f32) -> bool {
+    pub(super) fn fits(&self, from: &ContourCorner, to: &ContourCorner, fraction: f32) -> bool {
         let along = to.at - from.at;
         let length = along.length();
         let points = self.points.get(from.point + 1..to.point).unwrap_or_default();
         points.len() <= MAX_SPAN
             && points.iter().all(|point| {
                 let (left, ahead) = (along.perp_dot(point.at - from.at), along.dot(point.at - from.at));
-                let (inner, outer) = (share * self.intrusion * length, share * point.tolerance * length);
+                let (inner, outer) = (fraction * self.intrusion * length, fraction * point.tolerance * length);
                 (left <= inner) & (left >= -outer) & (ahead >= -outer) & (ahead <= length * length + outer)
             })
     }
@@ -103,13 +104,13 @@ impl Simplifier {
 
     /// A corner at `at`, if that is within the tolerance of the border between points `first` and `last`.
     #[inline]
-    pub(super) fn corner_at(&self, at: Vec2, [first, last]: [usize; 2]) -> Option<Corner> {
+    pub(super) fn corner_at(&self, at: Vec2, [first, last]: [usize; 2]) -> Option<ContourCorner> {
         let point = (first..=last).min_by_key(|&k| self.points[k].at.distance_squared(at).to_bits())?;
         let [previous, own, next] =
             [point.saturating_sub(1), point, (point + 1).min(self.points.len() - 1)].map(|k| self.points[k]);
-        let distance = |other: &Point| closest_on_segment(at, own.at, other.at).distance_squared(at);
+        let distance = |other: &BorderPoint| closest_on_segment(at, own.at, other.at).distance_squared(at);
         let tolerance = lesser(own.tolerance, greater(previous.tolerance, next.tolerance));
-        (lesser(distance(&previous), distance(&next)) <= tolerance * tolerance).then_some(Corner {
+        (lesser(distance(&previous), distance(&next)) <= tolerance * tolerance).then_some(ContourCorner {
             at,
             point,
             is_fixed: false,

@@ -6,59 +6,21 @@
 use glam::Vec2;
 use wide::f32x4;
 
-use super::face::{Face, Facing, THIN};
+use super::cell_face::CellFace;
+use super::face::{EDGE_EPSILON, FaceKind, LevelFace};
 use super::scan::cells_under;
-use super::{Heightfield, Marks};
+use super::steep::fall_line;
+use super::{Heightfield, NodeFlags};
 use crate::bake::metrics::Metrics;
+use crate::math::buckets::Buckets;
 use crate::math::geometry::Rect;
-use crate::math::sets::Buckets;
 
 /// How many bits of a height set span the agent's height. The set wraps round after 64 bits, which only lets extra
 /// faces in.
 const BITS_PER_HEIGHT: f32 = 8.0;
 
-/// A face in a cell, with enough about it to be skipped without reading the face itself.
-#[derive(Clone, Copy, Default)]
-pub struct Entry {
-    pub face: u32,
-    /// Bounds on the face's height in the cell.
-    pub heights: [f32; 2],
-    /// A bit for each of the cell's two low sides, along X and along Z, that the face may cross.
-    pub sides: u8,
-    /// A bit for each edge at which the face may end in the cell. A floor does not end where another floor is joined to
-    /// it.
-    pub edges: u8,
-    pub facing: Facing,
-}
-
-impl Entry {
-    /// Whether the face may lie between two heights.
-    #[inline]
-    pub fn reaches(&self, [low, high]: [f32; 2]) -> bool {
-        (self.heights[1] >= low) & (self.heights[0] <= high)
-    }
-}
-
-/// The entries that are wanted. The test is hard to predict, so it runs on batches of 64 without a branch.
-#[inline(always)]
-pub fn select(entries: &[Entry], is_wanted: impl Fn(&Entry) -> bool) -> impl Iterator<Item = &Entry> {
-    let (mut rest, mut batch, mut bits) = (entries, &entries[..0], 0u64);
-    std::iter::from_fn(move || {
-        while bits == 0 {
-            if rest.is_empty() {
-                return None;
-            }
-            (batch, rest) = rest.split_at(rest.len().min(64));
-            bits = batch.iter().rev().fold(0, |bits, entry| bits << 1 | u64::from(is_wanted(entry)));
-        }
-        let entry = &batch[bits.trailing_zeros() as usize];
-        bits &= bits - 1;
-        Some(entry)
-    })
-}
-
 /// A run of cells in one row that a floor touches without ending in any of them.
-struct InnerRun {
+struct InteriorRun {
     face: u32,
     z: i32,
     first: i32,
@@ -68,37 +30,37 @@ struct InnerRun {
 }
 
 #[derive(Default)]
-pub struct Bins {
+pub struct FaceBins {
     /// For each cell, row by row: the faces that touch it near the height of one of its nodes.
-    cells: Buckets<Entry>,
+    cells: Buckets<CellFace>,
     /// For each cell: the set of the heights of the nodes at its corners.
     heights: Vec<u64>,
     /// For each cell, after a row and a cell of padding: whether anything but unbroken floor is in it.
     is_walked: Vec<bool>,
     spare: Vec<bool>,
-    inner_runs: Vec<InnerRun>,
-    entries: Vec<(u32, Entry)>,
+    interior_runs: Vec<InteriorRun>,
+    entries: Vec<(u32, CellFace)>,
     width: i32,
 }
 
-impl Bins {
+impl FaceBins {
     /// Adds unbroken floors to the cells that hold anything else, and to the cells round those, which probes reach
     /// into.
-    fn add_inner_runs(&mut self, faces: &[Face], metrics: &Metrics) {
+    fn add_interior_runs(&mut self, faces: &[LevelFace], metrics: &Metrics) {
         let width = self.width as usize;
         for step in [1, width] {
             self.spare.clone_from(&self.is_walked);
             let around = self.spare.iter().zip(&self.spare[step..]).zip(&self.spare[2 * step..]);
             self.is_walked.iter_mut().zip(around).for_each(|(is_near, ((a, b), c))| *is_near = a | b | c);
         }
-        for &InnerRun { face, z, first, last, near } in &self.inner_runs {
+        for &InteriorRun { face, z, first, last, near } in &self.interior_runs {
             let (floor, row) = (&faces[face as usize], z as usize * width);
             for cell in (row + first as usize..row + last as usize + 1).filter(|&cell| self.is_walked[cell]) {
                 if self.heights[cell] & near != 0 {
                     let heights =
                         floor.heights_near(metrics.column((cell - row) as i32, z) + metrics.cell / 2.0, metrics.cell);
                     self.entries
-                        .push((cell as u32, Entry { face, heights, sides: 0b11, edges: 0, facing: Facing::Floor }));
+                        .push((cell as u32, CellFace { face, heights, sides: 0b11, edges: 0, kind: FaceKind::Floor }));
                 }
             }
         }
@@ -106,7 +68,7 @@ impl Bins {
 
     /// The faces of a cell; none beyond the window.
     #[inline]
-    pub fn in_cell(&self, x: i32, z: i32) -> &[Entry] {
+    pub fn in_cell(&self, x: i32, z: i32) -> &[CellFace] {
         let is_inside = (x as u32) < self.width as u32 && (z as u32) < self.width as u32;
         if is_inside { self.cells.get((z * self.width + x) as usize) } else { &[] }
     }
@@ -127,8 +89,8 @@ fn height_set(low: f32, high: f32, scale: f32) -> u64 {
 }
 
 /// A face that is being sorted into cells.
-struct Binned<'a> {
-    face: &'a Face,
+struct BinnedFace<'a> {
+    face: &'a LevelFace,
     index: u32,
     /// The set of the heights of nodes that may meet the face.
     near: u64,
@@ -138,30 +100,30 @@ impl Heightfield {
     /// Fills the bins from the soup, and sets the nodes' `OBSTRUCTED` flags.
     pub(super) fn bin(&mut self, metrics: &Metrics) {
         let scale = BITS_PER_HEIGHT / metrics.height;
-        self.note_heights(scale, metrics);
+        self.fill_height_sets(scale, metrics);
         self.bins.entries.clear();
-        self.bins.inner_runs.clear();
+        self.bins.interior_runs.clear();
         let faces = std::mem::take(&mut self.soup.faces);
         for (face, index) in faces.iter().zip(0..) {
             // Between its nodes, the ground of a cell may be a step lower than they are.
-            let above = match face.facing {
-                Facing::Floor | Facing::Steep => 2.0 * metrics.climb,
-                Facing::Vertical => 0.0,
-                Facing::Down => -metrics.climb / 2.0,
+            let above = match face.kind {
+                FaceKind::Floor | FaceKind::Steep => 2.0 * metrics.climb,
+                FaceKind::Vertical => 0.0,
+                FaceKind::Down => -metrics.climb / 2.0,
             };
             let near = height_set(face.heights[0] - metrics.height - metrics.climb, face.heights[1] + above, scale);
-            self.add_face(&Binned { face, index, near }, metrics);
+            self.add_face(&BinnedFace { face, index, near }, metrics);
         }
         self.soup.faces = faces;
-        self.bins.add_inner_runs(&self.soup.faces, metrics);
+        self.bins.add_interior_runs(&self.soup.faces, metrics);
         self.bins.cells.fill((self.width * self.width) as usize, &self.bins.entries);
     }
 
     /// Adds a face to the cells where it may stop a walker. Cells in which a floor does not end are left to
     /// `add_interior_runs`.
     #[inline(always)]
-    fn add_face(&mut self, binned: &Binned, metrics: &Metrics) {
-        let Binned { face, index, near } = *binned;
+    fn add_face(&mut self, binned: &BinnedFace, metrics: &Metrics) {
+        let BinnedFace { face, index, near } = *binned;
         cells_under(face, metrics, |z, mut first, mut last| {
             if !face.is_floor() {
                 return (first..last + 1).for_each(|x| _ = self.add_to_cell(binned, x, z, metrics));
@@ -174,7 +136,7 @@ impl Heightfield {
                 last -= 1;
             }
             if first <= last {
-                self.bins.inner_runs.push(InnerRun { face: index, z, first, last, near });
+                self.bins.interior_runs.push(InteriorRun { face: index, z, first, last, near });
             }
         });
     }
@@ -182,13 +144,19 @@ impl Heightfield {
     /// Adds a face to a cell, and flags the nodes that it may obstruct. Returns false, and adds nothing, for a floor
     /// that does not end in the cell.
     #[inline(always)]
-    fn add_to_cell(&mut self, &Binned { face, index, near }: &Binned, x: i32, z: i32, metrics: &Metrics) -> bool {
+    fn add_to_cell(
+        &mut self,
+        &BinnedFace { face, index, near }: &BinnedFace,
+        x: i32,
+        z: i32,
+        metrics: &Metrics,
+    ) -> bool {
         let cell = (z * self.width + x) as usize;
         if self.bins.heights[cell] & near == 0 {
             return true;
         }
-        let (entry, busy) = enter(face, index, metrics.column(x, z), metrics.cell);
-        if busy == 0 {
+        let (entry, obstructed) = cell_entry(face, index, metrics.column(x, z), metrics.cell);
+        if obstructed == 0 {
             return false;
         }
         self.bins.entries.push((cell as u32, entry));
@@ -200,25 +168,26 @@ impl Heightfield {
         let dip = 1.42 * metrics.cell * metrics.gradient;
         for node in self.starts[cell] as usize..self.starts[cell + 1] as usize {
             let is_within = |by: f32| u16::from((low - by <= self.nodes[node].y) & (self.nodes[node].y <= high + by));
-            self.marks[node].0 |= busy * (is_within(0.0) * Marks::BUSY + is_within(dip) * Marks::NEARLY_BUSY);
+            self.flags[node].0 |=
+                obstructed * (is_within(0.0) * NodeFlags::OBSTRUCTED + is_within(dip) * NodeFlags::OBSTRUCTED_ON_SLOPE);
         }
         true
     }
 
     /// Fills each cell's set of heights from the nodes at its corners.
-    fn note_heights(&mut self, scale: f32, metrics: &Metrics) {
+    fn fill_height_sets(&mut self, scale: f32, metrics: &Metrics) {
         let (width, heights) = (metrics.width() as usize, &mut self.bins.heights);
         self.bins.width = metrics.width();
         self.bins.is_walked.clear();
         self.bins.is_walked.resize(width * (width + 2) + 2, false);
         heights.clear();
         heights.resize(width * (width + 1) + 1, 0);
-        for (node, marks) in self.nodes.iter().zip(&self.marks) {
+        for (node, flags) in self.nodes.iter().zip(&self.flags) {
             let bit = 1u64.rotate_left(height_bit(node.y, scale));
             heights[usize::from(node.z) * width + usize::from(node.x)] |= bit;
-            if marks.has(Marks::STEEP) {
+            if flags.has(NodeFlags::STEEP) {
                 // The way down from a steep node may pass cells that have no node.
-                let line = super::steep::fall_line(&self.soup.faces[node.face as usize], node, metrics);
+                let line = fall_line(&self.soup.faces[node.face as usize], node, metrics);
                 let bounds = Rect::around([line.start, line.point(line.length)].map(|end| metrics.in_cells(end)));
                 let (first, last) = (bounds.min.as_usizevec2(), bounds.max.as_usizevec2().min([width - 1; 2].into()));
                 for cell in (first.y..=last.y).flat_map(|z| z * width + first.x..=z * width + last.x) {
@@ -236,8 +205,8 @@ impl Heightfield {
 /// A face's entry for the cell whose low corner is `at`, and what the face may obstruct: bit 0 for the side along X,
 /// bit 1 for the side along Z, and bit 2 for the cell's inside.
 #[inline(always)]
-fn enter(face: &Face, index: u32, at: Vec2, cell: f32) -> (Entry, u16) {
-    let Face { facing, padding, rect, open_edges, .. } = *face;
+fn cell_entry(face: &LevelFace, index: u32, at: Vec2, cell: f32) -> (CellFace, u16) {
+    let LevelFace { kind, padding, rect, open_edges, .. } = *face;
     let heights = face.heights_near(at + cell / 2.0, cell / 2.0 + padding);
     let (first, limit) = (face.distances(at), f32x4::splat(padding));
     let ends = face.normals.map(|normal| first + normal * f32x4::splat(cell));
@@ -246,12 +215,18 @@ fn enter(face: &Face, index: u32, at: Vec2, cell: f32) -> (Entry, u16) {
         u8::from(straddles & !first.fast_min(ends[axis]).simd_gt(limit).any())
     };
     let sides = crosses(0) | crosses(1) << 1;
-    if facing != Facing::Floor {
-        return (Entry { face: index, heights, sides, edges: open_edges, facing }, u16::from(sides) | 1 << Marks::CELL);
+    if kind != FaceKind::Floor {
+        return (
+            CellFace { face: index, heights, sides, edges: open_edges, kind },
+            u16::from(sides) | 1 << NodeFlags::CELL,
+        );
     }
-    let open = |most: f32x4| most.simd_gt(f32x4::splat(-THIN)).to_bitmask() as u8 & open_edges;
+    let open = |most: f32x4| most.simd_gt(f32x4::splat(-EDGE_EPSILON)).to_bitmask() as u8 & open_edges;
     let along = ends.map(|end| first.fast_max(end));
     let edges = open(along[0] + along[1] - first + limit);
-    let busy = (u8::from(open(along[0]) != 0) | u8::from(open(along[1]) != 0) << 1) & sides;
-    (Entry { face: index, heights, sides, edges, facing }, u16::from(busy) | u16::from(edges != 0) << Marks::CELL)
+    let obstructed = (u8::from(open(along[0]) != 0) | u8::from(open(along[1]) != 0) << 1) & sides;
+    (
+        CellFace { face: index, heights, sides, edges, kind },
+        u16::from(obstructed) | u16::from(edges != 0) << NodeFlags::CELL,
+    )
 }

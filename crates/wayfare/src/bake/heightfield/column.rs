@@ -6,34 +6,34 @@
 use glam::Vec2;
 use wide::f32x4;
 
-use super::face::{Face, Facing, Shell, THIN};
+use super::face::{EDGE_EPSILON, FaceKind, LevelFace, ShellId};
 use super::scan::columns_under;
-use super::soup::Soup;
+use super::soup::FaceSoup;
 use crate::bake::metrics::Metrics;
 use crate::math::geometry::lesser;
 
 const NONE: u32 = u32::MAX;
 
 /// The rim of an open shell rests on the ground if it is at most this far above it, in metres.
-const CONTACT: f32 = 0.05;
+const RIM_CONTACT: f32 = 0.05;
 
 /// Where a column meets a face.
 #[derive(Clone, Copy)]
-struct Hit {
+struct ColumnHit {
     y: f32,
     /// The height by which hits are sorted. It puts a floor's padding below the real floor that the padding overlaps.
     rank: f32,
     face: u32,
     /// The column's next hit in `all_hits`, which is the one added before this.
     next: u32,
-    shell: Shell,
-    facing: Facing,
+    shell: ShellId,
+    kind: FaceKind,
     /// 1 where the column enters a shell on its way down, and -1 where it leaves.
     winding: i8,
 }
 
 /// A place to stand on a column.
-pub struct Ground {
+pub struct ColumnGround {
     pub y: f32,
     pub face: u32,
     pub is_floor: bool,
@@ -51,21 +51,21 @@ struct OpenShell {
 }
 
 #[derive(Default)]
-pub struct Columns {
+pub struct ColumnSampler {
     /// For each column: the head of its linked list in `all_hits`.
     heads: Vec<u32>,
-    all_hits: Vec<Hit>,
+    all_hits: Vec<ColumnHit>,
     /// The X of each column in a row.
     across: Vec<f32>,
     /// The hits of the current column, from the top down.
-    hits: Vec<Hit>,
+    hits: Vec<ColumnHit>,
     shells: Vec<OpenShell>,
     /// The open shells that the column has entered, each with its winding so far.
     entered: Vec<(u32, i32)>,
 }
 
-impl Columns {
-    pub fn fill(&mut self, soup: &Soup, metrics: &Metrics) {
+impl ColumnSampler {
+    pub fn fill(&mut self, soup: &FaceSoup, metrics: &Metrics) {
         let width = metrics.width();
         self.heads.clear();
         self.heads.resize((width * width) as usize, NONE);
@@ -74,14 +74,14 @@ impl Columns {
         self.shells.resize(soup.rims.len(), OpenShell::default());
         self.across.clear();
         self.across.extend((0..width).map(|x| metrics.column(x, 0).x));
-        let upward = soup.faces.iter().filter(|face| face.facing.is_up());
+        let upward = soup.faces.iter().filter(|face| face.kind.is_up());
         let lowest_knee = upward.map(|face| face.heights[0]).fold(f32::INFINITY, lesser) + metrics.climb;
         for (face, index) in soup.faces.iter().zip(0..) {
-            let counts = match face.facing {
+            let counts = match face.kind {
                 // A vertical face counts only towards the winding, and only if rounding has given it some area.
-                Facing::Vertical => face.shell != Shell::NONE && face.has_area(),
-                Facing::Down => face.heights[1] > lowest_knee || face.shell.rim().is_some(),
-                Facing::Floor | Facing::Steep => true,
+                FaceKind::Vertical => face.shell != ShellId::NONE && face.has_area(),
+                FaceKind::Down => face.heights[1] > lowest_knee || face.shell.rim().is_some(),
+                FaceKind::Floor | FaceKind::Steep => true,
             };
             if counts {
                 self.add_face(face, index, metrics);
@@ -90,13 +90,13 @@ impl Columns {
     }
 
     #[inline(always)]
-    fn add_face(&mut self, face: &Face, index: u32, metrics: &Metrics) {
+    fn add_face(&mut self, face: &LevelFace, index: u32, metrics: &Metrics) {
         let Self { heads, all_hits, across, .. } = self;
         columns_under(face, metrics, |z, first, last| {
             let (row, along) = (&mut heads[(z * metrics.width()) as usize..], metrics.column(0, z).y);
             let columns = first as usize..last as usize + 1;
             for (&x, head) in across[columns.clone()].iter().zip(&mut row[columns]) {
-                if let Some(hit) = meet(face, index, Vec2::new(x, along), *head) {
+                if let Some(hit) = column_hit(face, index, Vec2::new(x, along), *head) {
                     *head = all_hits.len() as u32;
                     all_hits.push(hit);
                 }
@@ -106,38 +106,44 @@ impl Columns {
 
     /// Whether ground was left out inside a shell that has since proved to be a roof, so the columns must be read
     /// again.
-    pub fn must_repeat(&self) -> bool {
+    pub fn needs_second_pass(&self) -> bool {
         self.shells.iter().any(|shell| shell.hovers && shell.has_hidden_ground)
     }
 
     /// Visits, from the top down, the ground of a column that has headroom and is not inside a solid.
     #[inline(always)]
-    pub fn visit_ground(&mut self, soup: &Soup, [x, z]: [i32; 2], metrics: &Metrics, mut visit: impl FnMut(Ground)) {
+    pub fn visit_ground(
+        &mut self,
+        soup: &FaceSoup,
+        [x, z]: [i32; 2],
+        metrics: &Metrics,
+        mut visit: impl FnMut(ColumnGround),
+    ) {
         let column = (z * metrics.width() + x) as usize;
         let Some(hit) = self.all_hits.get(self.heads[column] as usize) else { return };
-        if hit.next == NONE && hit.facing == Facing::Floor && hit.shell.rim().is_none() {
-            return visit(Ground { y: hit.y, face: hit.face, is_floor: true, is_supported: false });
+        if hit.next == NONE && hit.kind == FaceKind::Floor && hit.shell.rim().is_none() {
+            return visit(ColumnGround { y: hit.y, face: hit.face, is_floor: true, is_supported: false });
         }
         let at = metrics.column(x, z);
         self.sort_hits(column);
         self.entered.clear();
         let (mut passed, mut depth, mut ground_above, mut ceiling) = (0, 0, f32::INFINITY, f32::INFINITY);
         for index in 0..self.hits.len() {
-            let Hit { y, face, facing, .. } = self.hits[index];
-            if !facing.is_up() || std::mem::replace(&mut ground_above, y) < y + metrics.height {
+            let ColumnHit { y, face, kind, .. } = self.hits[index];
+            if !kind.is_up() || std::mem::replace(&mut ground_above, y) < y + metrics.height {
                 continue;
             }
             // What lies within a step of the ground is neither a ceiling nor the way out of a solid.
             while passed < index && self.hits[passed].y > y + metrics.climb {
                 let above = self.hits[passed];
                 depth += self.pass(&above);
-                ceiling = if above.facing == Facing::Vertical { ceiling } else { lesser(above.y, ceiling) };
+                ceiling = if above.kind == FaceKind::Vertical { ceiling } else { lesser(above.y, ceiling) };
                 passed += 1;
             }
             if ceiling >= y + metrics.height && depth <= 0 && !self.is_in_open_shell(soup, at, y) {
-                let is_floor = facing == Facing::Floor;
+                let is_floor = kind == FaceKind::Floor;
                 let mut below = self.hits[index + 1..].iter().take_while(|hit| hit.y >= y - metrics.climb);
-                visit(Ground { y, face, is_floor, is_supported: !is_floor && below.any(|hit| hit.facing.is_up()) });
+                visit(ColumnGround { y, face, is_floor, is_supported: !is_floor && below.any(|hit| hit.kind.is_up()) });
             }
         }
         if !self.shells.is_empty() {
@@ -163,7 +169,7 @@ impl Columns {
 
     /// Goes down through a hit. Returns the change in how many closed solids the column is in.
     #[inline(always)]
-    fn pass(&mut self, hit: &Hit) -> i32 {
+    fn pass(&mut self, hit: &ColumnHit) -> i32 {
         if let Some(shell) = hit.shell.rim().filter(|_| hit.winding != 0) {
             match self.entered.iter().position(|entry| entry.0 == shell) {
                 Some(at) if self.entered[at].1 == -i32::from(hit.winding) => _ = self.entered.swap_remove(at),
@@ -171,15 +177,15 @@ impl Columns {
                 None => self.entered.push((shell, hit.winding.into())),
             }
         }
-        i32::from(hit.shell == Shell::CLOSED) * i32::from(hit.winding)
+        i32::from(hit.shell == ShellId::CLOSED) * i32::from(hit.winding)
     }
 
     #[inline]
-    fn is_in_open_shell(&mut self, soup: &Soup, at: Vec2, y: f32) -> bool {
+    fn is_in_open_shell(&mut self, soup: &FaceSoup, at: Vec2, y: f32) -> bool {
         let mut is_inside = false;
         for &(shell, winding) in &self.entered {
             let (state, rim) = (&mut self.shells[shell as usize], &soup.rims[shell as usize]);
-            if winding > 0 && !state.hovers && y >= rim.height(at) - CONTACT {
+            if winding > 0 && !state.hovers && y >= rim.height(at) - RIM_CONTACT {
                 (state.has_hidden_ground, is_inside) = (true, true);
             }
         }
@@ -188,11 +194,11 @@ impl Columns {
 
     /// Notes the shells that the column leaves through their open side with no ground there.
     #[inline]
-    fn find_hovering_shells(&mut self, soup: &Soup, at: Vec2) {
+    fn find_hovering_shells(&mut self, soup: &FaceSoup, at: Vec2) {
         for &(shell, _) in self.entered.iter().filter(|entry| entry.1 > 0) {
-            let rim = soup.rims[shell as usize].height(at) - CONTACT;
+            let rim = soup.rims[shell as usize].height(at) - RIM_CONTACT;
             let mut high_enough = self.hits.iter().take_while(|hit| hit.y >= rim);
-            if !high_enough.any(|hit| hit.facing.is_up() && hit.shell.rim() != Some(shell)) {
+            if !high_enough.any(|hit| hit.kind.is_up() && hit.shell.rim() != Some(shell)) {
                 self.shells[shell as usize].hovers = true;
             }
         }
@@ -201,22 +207,22 @@ impl Columns {
 
 /// Where the column at `at` meets a face or its padding, if it does.
 #[inline(always)]
-fn meet(face: &Face, index: u32, at: Vec2, next: u32) -> Option<Hit> {
-    let (distances, Face { facing, shell, .. }) = (face.distances(at), *face);
-    if distances.simd_lt(f32x4::splat(-THIN)).all() && facing != Facing::Vertical {
-        let (y, winding) = (face.height(at), if facing == Facing::Down { -1 } else { 1 });
-        return Some(Hit { y, rank: y, face: index, next, shell, facing, winding });
+fn column_hit(face: &LevelFace, index: u32, at: Vec2, next: u32) -> Option<ColumnHit> {
+    let (distances, LevelFace { kind, shell, .. }) = (face.distances(at), *face);
+    if distances.simd_lt(f32x4::splat(-EDGE_EPSILON)).all() && kind != FaceKind::Vertical {
+        let (y, winding) = (face.height(at), if kind == FaceKind::Down { -1 } else { 1 });
+        return Some(ColumnHit { y, rank: y, face: index, next, shell, kind, winding });
     }
     if distances.simd_gt(f32x4::splat(face.padding)).any() {
         return None;
     }
-    let winding = if distances.simd_gt(f32x4::splat(THIN)).any() { 0 } else { face.winding(at) };
-    let y = match facing {
-        Facing::Floor => face.height(at),
+    let winding = if distances.simd_gt(f32x4::splat(EDGE_EPSILON)).any() { 0 } else { face.winding(at) };
+    let y = match kind {
+        FaceKind::Floor => face.height(at),
         _ if winding == 0 => return None,
-        Facing::Vertical => face.heights[0].midpoint(face.heights[1]),
+        FaceKind::Vertical => face.heights[0].midpoint(face.heights[1]),
         _ => face.clamped_height(at),
     };
-    let rank = if winding == 0 { y - face.steepness * face.padding - THIN } else { y };
-    Some(Hit { y, rank, face: index, next, shell, facing, winding })
+    let rank = if winding == 0 { y - face.steepness * face.padding - EDGE_EPSILON } else { y };
+    Some(ColumnHit { y, rank, face: index, next, shell, kind, winding })
 }

@@ -10,10 +10,10 @@ use crate::level::area::Area;
 use crate::math::geometry::{Rect, closest_on_segment, exact_turn, greater, lesser, plan, turn};
 
 /// Distances below this may be rounding, in metres. A steep face that is narrower, seen from above, counts as vertical.
-pub const THIN: f32 = 0.001;
+pub const EDGE_EPSILON: f32 = 0.001;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Facing {
+pub enum FaceKind {
     /// The face points up, within the slope limit.
     #[default]
     Floor,
@@ -23,7 +23,7 @@ pub enum Facing {
     Down,
 }
 
-impl Facing {
+impl FaceKind {
     #[inline]
     pub fn is_up(self) -> bool {
         matches!(self, Self::Floor | Self::Steep)
@@ -32,9 +32,9 @@ impl Facing {
 
 /// The shell that a face belongs to: none, a closed solid, or one of the shells that are open below.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Shell(u32);
+pub struct ShellId(u32);
 
-impl Shell {
+impl ShellId {
     pub const NONE: Self = Self(u32::MAX);
     pub const CLOSED: Self = Self(u32::MAX - 1);
 
@@ -50,7 +50,7 @@ impl Shell {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Face {
+pub struct LevelFace {
     /// The X and Z parts of each edge's outward unit normal, seen from above. An edge with no length excludes no point.
     pub normals: [f32x4; 2],
     /// Each edge's distance from zero along its normal.
@@ -68,22 +68,22 @@ pub struct Face {
     /// How far the face reaches beyond its edges, in metres. Only a floor with an open edge does so by more than
     /// rounding.
     pub padding: f32,
-    pub facing: Facing,
+    pub kind: FaceKind,
     /// A bit for each edge at which the face ends. A floor does not end at an edge that another floor shares.
     pub open_edges: u8,
     pub area: Area,
-    pub shell: Shell,
+    pub shell: ShellId,
 }
 
 /// Whether a triangle points up, within the slope limit.
 #[inline]
-pub fn is_floor([a, b, c]: [Vec3; 3], upright: f32) -> bool {
-    is_level((b - a).cross(c - a), upright)
+pub fn is_floor([a, b, c]: [Vec3; 3], min_normal_y: f32) -> bool {
+    is_level((b - a).cross(c - a), min_normal_y)
 }
 
 #[inline]
-fn is_level(normal: Vec3, upright: f32) -> bool {
-    normal.y > 0.0 && normal.y * normal.y >= upright * upright * normal.length_squared()
+fn is_level(normal: Vec3, min_normal_y: f32) -> bool {
+    normal.y > 0.0 && normal.y * normal.y >= min_normal_y * min_normal_y * normal.length_squared()
 }
 
 /// The edges that have a bit set.
@@ -98,7 +98,7 @@ pub fn edges_in(mut bits: u8) -> impl Iterator<Item = usize> {
 
 /// Rotates the lanes, so that each corner's lane holds the next corner.
 #[inline(always)]
-pub fn following(lanes: f32x4) -> f32x4 {
+pub fn next_lanes(lanes: f32x4) -> f32x4 {
     let [a, b, c, d] = lanes.to_array();
     f32x4::from_array([b, c, d, a])
 }
@@ -110,39 +110,39 @@ pub fn extent(lanes: f32x4) -> [f32; 2] {
     [lesser(lesser(a, c), lesser(b, d)), greater(greater(a, c), greater(b, d))]
 }
 
-impl Face {
+impl LevelFace {
     #[inline(always)]
-    pub fn new([a, b, c, d]: [Vec3; 4], area: Area, shell: Shell, metrics: &Metrics) -> Self {
+    pub fn new([a, b, c, d]: [Vec3; 4], area: Area, shell: ShellId, metrics: &Metrics) -> Self {
         let normal = (c - a).cross(d - b);
         let corners @ [x, y, z] = [0, 1, 2].map(|axis| f32x4::from_array([a[axis], b[axis], c[axis], d[axis]]));
-        let (along_x, along_z) = (following(x) - x, following(z) - z);
+        let (along_x, along_z) = (next_lanes(x) - x, next_lanes(z) - z);
         let lengths = (along_x * along_x + along_z * along_z).sqrt();
         let longest = extent(lengths)[1];
-        let facing = match normal.y {
-            _ if is_level(normal, metrics.upright) => Facing::Floor,
-            y if y.abs() <= THIN * longest && y * y <= plan(normal).length_squared() => Facing::Vertical,
-            y if y > 0.0 => Facing::Steep,
-            _ => Facing::Down,
+        let kind = match normal.y {
+            _ if is_level(normal, metrics.min_normal_y) => FaceKind::Floor,
+            y if y.abs() <= EDGE_EPSILON * longest && y * y <= plan(normal).length_squared() => FaceKind::Vertical,
+            y if y > 0.0 => FaceKind::Steep,
+            _ => FaceKind::Down,
         };
-        let scale = f32x4::splat(if facing == Facing::Down { -1.0 } else { 1.0 }) / (lengths + f32x4::splat(1e-20));
+        let scale = f32x4::splat(if kind == FaceKind::Down { -1.0 } else { 1.0 }) / (lengths + f32x4::splat(1e-20));
         let mut normals = [-along_z * scale, along_x * scale];
         let mut offsets = lengths.simd_gt(f32x4::ZERO).select(normals[0] * x + normals[1] * z, f32x4::splat(1e30));
         let (mut slope, mut steepness) = (Vec2::ZERO, 1e30);
-        if facing == Facing::Vertical {
+        if kind == FaceKind::Vertical {
             // Only its longest edge has a direction that can be trusted.
             let edge = lengths.simd_eq(f32x4::splat(longest)).to_bitmask().trailing_zeros() as usize % 4;
             let (east, south) = (normals[0].as_array()[edge], normals[1].as_array()[edge]);
             let offset = east * x.as_array()[edge] + south * z.as_array()[edge];
             normals = [f32x4::from_array([east, -east, 0.0, 0.0]), f32x4::from_array([south, -south, 0.0, 0.0])];
-            offsets = f32x4::from_array([offset + THIN, THIN - offset, 1e30, 1e30]);
+            offsets = f32x4::from_array([offset + EDGE_EPSILON, EDGE_EPSILON - offset, 1e30, 1e30]);
         } else {
             slope = plan(normal) * (-1.0 / normal.y);
             steepness = slope.abs().element_sum();
         }
         let ([west, east], [north, south], open_edges) = (extent(x), extent(z), if c == d { 0b1011 } else { 0b1111 });
         let rect = Rect { min: Vec2::new(west, north), max: Vec2::new(east, south) };
-        let (heights, padding) = (extent(y), THIN);
-        Self { normals, offsets, corners, rect, heights, slope, steepness, padding, facing, open_edges, area, shell }
+        let (heights, padding) = (extent(y), EDGE_EPSILON);
+        Self { normals, offsets, corners, rect, heights, slope, steepness, padding, kind, open_edges, area, shell }
     }
 
     #[inline]
@@ -164,7 +164,7 @@ impl Face {
 
     #[inline]
     pub fn is_floor(&self) -> bool {
-        self.facing == Facing::Floor
+        self.kind == FaceKind::Floor
     }
 
     /// How far a point lies outside each edge.
@@ -232,11 +232,11 @@ impl Face {
     #[inline]
     pub fn border_at(&self, at: Vec2) -> (Vec2, Vec2) {
         let direction = |edge: usize| Vec2::new(self.normals[1].to_array()[edge], -self.normals[0].to_array()[edge]);
-        if self.facing == Facing::Vertical {
+        if self.kind == FaceKind::Vertical {
             return (at, direction(0));
         }
         let distances = self.distances(at);
-        if distances.simd_lt(f32x4::splat(-THIN)).all() {
+        if distances.simd_lt(f32x4::splat(-EDGE_EPSILON)).all() {
             return (at, self.slope.perp().normalize_or_zero());
         }
         // A shared edge is no border, so an open one comes first.

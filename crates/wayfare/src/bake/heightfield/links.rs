@@ -6,43 +6,43 @@ use std::ops::Range;
 
 use glam::Vec2;
 
-use super::face::Facing;
-use super::profile::Line;
-use super::walker::{Stop, Walker};
-use super::{Crossing, DIRECTIONS, Entry, Heightfield, Link, Marks, Node};
+use super::face::FaceKind;
+use super::profile::ProfileLine;
+use super::walker::{ProfileWalker, WalkEnd, WalkStart};
+use super::{BarrierCrossing, CellFace, DIRECTIONS, GroundNode, Heightfield, NodeFlags, NodeLink};
 use crate::bake::metrics::{Metrics, SLACK};
 use crate::math::geometry::{lift, plan};
 
 /// A step higher than this, in metres, flags its nodes as `STEPPED`, so that the surface keeps exact heights on both
 /// sides.
-const NOTABLE_STEP: f32 = 0.04;
+const MIN_FLAGGED_STEP: f32 = 0.04;
 
 /// Two storeys overlap only if one reaches further than this over the other, in metres.
-const OVERLAP: f32 = 0.005;
+const MIN_OVERLAP: f32 = 0.005;
 
 impl Heightfield {
     #[inline(never)]
     pub(super) fn link_nodes(&mut self, metrics: &Metrics) {
         let last = self.width - 1;
         for index in 0..self.nodes.len() {
-            let Node { x, z, climbed, links, .. } = self.nodes[index];
+            let GroundNode { x, z, climbed, links, .. } = self.nodes[index];
             let (x, z) = (i32::from(x), i32::from(z));
             if climbed == f32::INFINITY {
                 continue;
             }
             let column = (z * self.width + x) as usize;
-            if x < last && !self.link_plainly(index, 0, column + 1, metrics) {
+            if x < last && !self.link_directly(index, 0, column + 1, metrics) {
                 self.link_by_walking::<0>(index, metrics);
             }
-            if z < last && !self.link_plainly(index, 1, column + self.width as usize, metrics) {
+            if z < last && !self.link_directly(index, 1, column + self.width as usize, metrics) {
                 self.link_by_walking::<1>(index, metrics);
             }
             // Earlier nodes have already linked forwards to this one, so a missing backward link is blocked. The walk
             // finds where.
-            if links[2] == Link::NONE && x > 0 {
+            if links[2] == NodeLink::NONE && x > 0 {
                 self.link_by_walking::<2>(index, metrics);
             }
-            if links[3] == Link::NONE && z > 0 {
+            if links[3] == NodeLink::NONE && z > 0 {
                 self.link_by_walking::<3>(index, metrics);
             }
         }
@@ -50,22 +50,26 @@ impl Heightfield {
 
     /// Links a node forwards if it and its neighbour lie on one unbroken floor with nothing in the way.
     #[inline(always)]
-    fn link_plainly(&mut self, index: usize, direction: usize, column: usize, metrics: &Metrics) -> bool {
-        let (y, marks) = (self.nodes[index].y, self.marks[index]);
-        if marks.has(Marks::BUSY << direction | Marks::STEEP) {
+    fn link_directly(&mut self, index: usize, direction: usize, column: usize, metrics: &Metrics) -> bool {
+        let (y, flags) = (self.nodes[index].y, self.flags[index]);
+        if flags.has(NodeFlags::OBSTRUCTED << direction | NodeFlags::STEEP) {
             return false;
         }
-        let reach = if marks.has(Marks::NEARLY_BUSY << direction) { SLACK } else { metrics.cell * metrics.gradient };
-        let other = self.nearest(self.starts[column] as usize..self.starts[column + 1] as usize, y, reach);
+        let reach = if flags.has(NodeFlags::OBSTRUCTED_ON_SLOPE << direction) {
+            SLACK
+        } else {
+            metrics.cell * metrics.gradient
+        };
+        let other = self.node_near_height(self.starts[column] as usize..self.starts[column + 1] as usize, y, reach);
         let is_free = |&other: &usize| {
-            !self.marks[other].has(Marks::STEEP) && self.nodes[other].links[direction + 2] == Link::NONE
+            !self.flags[other].has(NodeFlags::STEEP) && self.nodes[other].links[direction + 2] == NodeLink::NONE
         };
         other.filter(is_free).map(|other| self.join(index, direction, other)).is_some()
     }
 
     /// The first node of a column within `reach` of a height.
     #[inline(always)]
-    pub(super) fn nearest(&self, mut column: Range<usize>, y: f32, reach: f32) -> Option<usize> {
+    pub(super) fn node_near_height(&self, mut column: Range<usize>, y: f32, reach: f32) -> Option<usize> {
         if column.len() > 4 {
             column.start += self.nodes[column.clone()].partition_point(|node| node.y > y + reach);
         }
@@ -75,51 +79,59 @@ impl Heightfield {
     /// Links two nodes in both directions.
     #[inline]
     pub(super) fn join(&mut self, from: usize, direction: usize, to: usize) {
-        self.nodes[from].links[direction] = Link::to(to);
-        self.nodes[to].links[direction ^ 2] = Link::to(from);
+        debug_assert!(
+            self.nodes[from].links[direction] == NodeLink::NONE
+                && self.nodes[to].links[direction ^ 2] == NodeLink::NONE,
+            "a node has one link in each direction"
+        );
+        self.nodes[from].links[direction] = NodeLink::to(to);
+        self.nodes[to].links[direction ^ 2] = NodeLink::to(from);
     }
 
     /// Walks from a node to the next column, and records either a link or the crossing at which the walk ended.
     #[inline(never)]
     fn link_by_walking<const DIRECTION: usize>(&mut self, index: usize, metrics: &Metrics) {
-        let (node, [east, south]) = (self.nodes[index], DIRECTIONS[DIRECTION]);
+        let (node, [dx, dz]) = (self.nodes[index], DIRECTIONS[DIRECTION]);
         let (x, z) = (i32::from(node.x), i32::from(node.z));
-        let line =
-            Line { start: metrics.column(x, z), direction: Vec2::new(east as f32, south as f32), length: metrics.cell };
+        let line = ProfileLine {
+            start: metrics.column(x, z),
+            direction: Vec2::new(dx as f32, dz as f32),
+            length: metrics.cell,
+        };
         let reach = 2.0 * metrics.climb + metrics.cell * metrics.gradient;
         let heights = [node.y - reach, node.y + reach + metrics.height];
-        let crosses = |entry: &Entry| (entry.sides >> (DIRECTION % 2) & 1 != 0) & entry.reaches(heights);
-        self.pieces.clear();
-        line.cut(&self.soup.faces, self.bins.in_cell(x + east.min(0), z + south.min(0)), crosses, &mut self.pieces);
-        let column = self.in_column(x + east, z + south);
+        let crosses = |entry: &CellFace| (entry.sides >> (DIRECTION % 2) & 1 != 0) & entry.reaches(heights);
+        self.segments.clear();
+        line.cut(&self.soup.faces, self.bins.in_cell(x + dx.min(0), z + dz.min(0)), crosses, &mut self.segments);
+        let column = self.in_column(x + dx, z + dz);
         let crossing = match self.walk(index, column.clone(), metrics) {
             Ok((other, step)) => match self.nodes[other].links[DIRECTION ^ 2] {
-                Link::NONE if DIRECTION < 2 => {
-                    let mark = if step > NOTABLE_STEP { Marks::STEPPED } else { 0 };
-                    [index, other].into_iter().for_each(|node| self.marks[node].0 |= mark);
+                NodeLink::NONE if DIRECTION < 2 => {
+                    let mark = if step > MIN_FLAGGED_STEP { NodeFlags::STEPPED } else { 0 };
+                    [index, other].into_iter().for_each(|node| self.flags[node].0 |= mark);
                     return self.join(index, DIRECTION, other);
                 }
                 // A way is open only if it is so in both directions.
-                back => self.crossing(back).copied().unwrap_or(Crossing {
+                back => self.crossing(back).copied().unwrap_or(BarrierCrossing {
                     at: lift(line.point(line.length / 2.0), node.y),
                     tangent: Vec2::ZERO,
                     face: node.face,
                     is_wall: false,
                 }),
             },
-            Err(Stop { at, y, face, is_wall }) => {
+            Err(WalkEnd { at, y, face, is_wall }) => {
                 let (at, tangent) = self.soup.faces[face as usize].border_at(line.point(at));
-                Crossing { at: lift(at, y), tangent, face, is_wall }
+                BarrierCrossing { at: lift(at, y), tangent, face, is_wall }
             }
         };
-        self.nodes[index].links[DIRECTION] = Link(Link::BLOCKED | self.crossings.len() as u32);
+        self.nodes[index].links[DIRECTION] = NodeLink(NodeLink::BLOCKED | self.crossings.len() as u32);
         self.crossings.push(crossing);
         if DIRECTION >= 2 {
             for other in column {
                 let theirs =
                     self.crossing(self.nodes[other].links[DIRECTION ^ 2]).map(|theirs| crossing.at - theirs.at);
                 if theirs.is_some_and(|apart| {
-                    plan(apart).dot(line.direction) > OVERLAP && apart.y.abs() > metrics.storey_gap
+                    plan(apart).dot(line.direction) > MIN_OVERLAP && apart.y.abs() > metrics.storey_gap
                 }) {
                     self.mark_overlap(index, DIRECTION, other);
                 }
@@ -129,22 +141,25 @@ impl Heightfield {
 
     /// Flags two nodes in neighbouring columns whose ground passes one over the other.
     pub(super) fn mark_overlap(&mut self, from: usize, direction: usize, to: usize) {
-        self.marks[from].0 |= Marks::OVERLAPS << direction;
-        self.marks[to].0 |= Marks::OVERLAPS << (direction ^ 2);
+        self.flags[from].0 |= NodeFlags::OVERLAPS << direction;
+        self.flags[to].0 |= NodeFlags::OVERLAPS << (direction ^ 2);
     }
 
     /// Walks the current profile to the next column. Returns the node there, and the largest step on the way.
     #[inline(never)]
-    fn walk(&self, index: usize, column: Range<usize>, metrics: &Metrics) -> Result<(usize, f32), Stop> {
-        let (from, facing) =
-            (&self.nodes[index], if self.marks[index].has(Marks::STEEP) { Facing::Steep } else { Facing::Floor });
-        let mut walker = Walker::new(&self.pieces, metrics.cell, (from.face, facing, from.y), from.climbed, metrics);
+    fn walk(&self, index: usize, column: Range<usize>, metrics: &Metrics) -> Result<(usize, f32), WalkEnd> {
+        let (from, kind) = (
+            &self.nodes[index],
+            if self.flags[index].has(NodeFlags::STEEP) { FaceKind::Steep } else { FaceKind::Floor },
+        );
+        let start = WalkStart { face: from.face, kind, y: from.y };
+        let mut walker = ProfileWalker::new(&self.segments, metrics.cell, start, from.climbed, metrics);
         while !walker.has_arrived() {
             walker.advance()?;
         }
-        let found = self.nearest(column, walker.y, metrics.climb + metrics.padding * metrics.gradient);
+        let found = self.node_near_height(column, walker.y, metrics.climb + metrics.padding * metrics.gradient);
         // A node on a steep face lies above a foot, which must be within a step of the last foothold.
         let is_reached = |&other: &usize| walker.climbed - self.nodes[other].climbed >= -metrics.climb;
-        found.filter(is_reached).map(|other| (other, walker.largest_step)).ok_or_else(|| walker.refusal())
+        found.filter(is_reached).map(|other| (other, walker.largest_step)).ok_or_else(|| walker.dead_end())
     }
 }

@@ -8,6 +8,7 @@
 //!    sends a `walker` along it.
 
 mod bins;
+mod cell_face;
 mod column;
 mod face;
 mod links;
@@ -23,12 +24,12 @@ use std::ops::Range;
 
 use glam::{Vec2, Vec3};
 
-use self::bins::Bins;
-pub use self::bins::{Entry, select};
-use self::column::{Columns, Ground};
-pub use self::face::{Face, Facing, edges_in, extent, is_floor};
-pub use self::profile::{Line, Piece};
-pub use self::soup::Soup;
+use self::bins::FaceBins;
+pub use self::cell_face::{CellFace, select};
+use self::column::{ColumnGround, ColumnSampler};
+pub use self::face::{FaceKind, LevelFace, edges_in, extent, is_floor};
+pub use self::profile::{ProfileLine, ProfileSegment};
+pub use self::soup::{FaceSoup, InputTriangle};
 use super::metrics::Metrics;
 use crate::mesh::Barrier;
 
@@ -37,19 +38,19 @@ pub const DIRECTIONS: [[i32; 2]; 4] = [[1, 0], [0, 1], [-1, 0], [0, -1]];
 
 /// A place to stand in a column: ground with room above it, outside all solids.
 #[derive(Clone, Copy, Debug)]
-pub struct Node {
+pub struct GroundNode {
     pub y: f32,
     /// The index in the soup of the face that the node stands on.
     pub face: u32,
     /// What lies in each of the `DIRECTIONS`.
-    pub links: [Link; 4],
+    pub links: [NodeLink; 4],
     /// How far the node is above the foot of its steep face, in metres. It is 0 on a floor, and infinite on a cliff.
     pub climbed: f32,
     pub x: u16,
     pub z: u16,
 }
 
-impl Node {
+impl GroundNode {
     #[inline]
     pub fn has_missing_link(&self) -> bool {
         self.links.iter().fold(false, |any, link| any | link.node().is_none())
@@ -58,15 +59,16 @@ impl Node {
 
 /// What lies in one direction from a node: another node, a crossing, or nothing that is known.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Link(u32);
+pub struct NodeLink(u32);
 
-impl Link {
+impl NodeLink {
     /// Nothing is known, as at the edge of the window.
     pub const NONE: Self = Self(u32::MAX);
     /// If this bit is set, the other bits are the index of a crossing.
     const BLOCKED: u32 = 1 << 31;
 
     pub fn to(node: usize) -> Self {
+        debug_assert!(node < Self::BLOCKED as usize, "a node's index leaves the blocked bit free");
         Self(node as u32)
     }
 
@@ -78,7 +80,7 @@ impl Link {
 
 /// The point at which a barrier stops the walk from a node to the next column.
 #[derive(Clone, Copy, Debug)]
-pub struct Crossing {
+pub struct BarrierCrossing {
     /// The point, at the height of the ground.
     pub at: Vec3,
     /// A unit vector along the barrier, in either sense; zero if it is not known.
@@ -91,14 +93,14 @@ pub struct Crossing {
 
 /// What else is known of a node.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Marks(pub u16);
+pub struct NodeFlags(pub u16);
 
-impl Marks {
+impl NodeFlags {
     /// Level ground at the node's height may meet a wall, a ceiling or a floor's edge on the way along X. The next bit
     /// says the same of the way along Z, and the one after that of the cell between them.
-    pub const BUSY: u16 = 1;
+    pub const OBSTRUCTED: u16 = 1;
     /// The same three bits as `OBSTRUCTED`, for ground that slopes up or down from the node.
-    pub const NEARLY_BUSY: u16 = 1 << 3;
+    pub const OBSTRUCTED_ON_SLOPE: u16 = 1 << 3;
     /// The shift from the first of three such bits to the bit for the cell.
     pub const CELL: u16 = 2;
     /// The node stands on a face beyond the slope limit.
@@ -110,8 +112,8 @@ impl Marks {
     pub const OVERLAPS: u16 = 1 << 8;
 
     #[inline]
-    pub fn has(self, marks: u16) -> bool {
-        self.0 & marks != 0
+    pub fn has(self, flags: u16) -> bool {
+        self.0 & flags != 0
     }
 
     /// The directions in which the node overlaps other ground.
@@ -123,19 +125,19 @@ impl Marks {
 
 #[derive(Default)]
 pub struct Heightfield {
-    pub soup: Soup,
-    pub bins: Bins,
+    pub soup: FaceSoup,
+    pub bins: FaceBins,
     /// The nodes, sorted by row, then by column, then from the top down.
-    pub nodes: Vec<Node>,
+    pub nodes: Vec<GroundNode>,
     /// The flags of each node.
-    pub marks: Vec<Marks>,
-    crossings: Vec<Crossing>,
+    pub flags: Vec<NodeFlags>,
+    crossings: Vec<BarrierCrossing>,
     /// Where each column's nodes start.
     starts: Vec<u32>,
     width: i32,
-    columns: Columns,
+    columns: ColumnSampler,
     /// The current profile.
-    pieces: Vec<Piece>,
+    segments: Vec<ProfileSegment>,
 }
 
 impl Heightfield {
@@ -143,7 +145,7 @@ impl Heightfield {
     pub fn sample(&mut self, metrics: &Metrics) {
         self.columns.fill(&self.soup, metrics);
         self.find_nodes(metrics);
-        if self.columns.must_repeat() {
+        if self.columns.needs_second_pass() {
             self.find_nodes(metrics);
         }
         self.bin(metrics);
@@ -154,7 +156,7 @@ impl Heightfield {
     fn reset(&mut self, metrics: &Metrics) {
         self.width = metrics.width();
         self.nodes.clear();
-        self.marks.clear();
+        self.flags.clear();
         self.crossings.clear();
         self.starts.clear();
     }
@@ -162,15 +164,22 @@ impl Heightfield {
     #[inline(never)]
     fn find_nodes(&mut self, metrics: &Metrics) {
         self.reset(metrics);
-        let Self { soup, nodes, marks, starts, columns, width, .. } = self;
+        let Self { soup, nodes, flags, starts, columns, width, .. } = self;
         for z in 0..*width {
             for x in 0..*width {
                 starts.push(nodes.len() as u32);
-                columns.visit_ground(soup, [x, z], metrics, |Ground { y, face, is_floor, is_supported }| {
+                columns.visit_ground(soup, [x, z], metrics, |ColumnGround { y, face, is_floor, is_supported }| {
                     let is_cliff = || steep::falls_away(&soup.faces[face as usize], metrics.column(x, z), metrics);
                     if is_floor || is_supported || !is_cliff() {
-                        nodes.push(Node { y, face, links: [Link::NONE; 4], climbed: 0.0, x: x as u16, z: z as u16 });
-                        marks.push(Marks(if is_floor { 0 } else { Marks::STEEP }));
+                        nodes.push(GroundNode {
+                            y,
+                            face,
+                            links: [NodeLink::NONE; 4],
+                            climbed: 0.0,
+                            x: x as u16,
+                            z: z as u16,
+                        });
+                        flags.push(NodeFlags(if is_floor { 0 } else { NodeFlags::STEEP }));
                     }
                 });
             }
@@ -180,13 +189,14 @@ impl Heightfield {
 
     /// Takes nodes from an earlier bake, sorted as `nodes` is, each with whether it is near a step. Links those that no
     /// barrier separates.
-    pub fn adopt(&mut self, nodes: impl Iterator<Item = (Node, bool)>, barriers: &[Barrier], metrics: &Metrics) {
+    pub fn adopt(&mut self, nodes: impl Iterator<Item = (GroundNode, bool)>, barriers: &[Barrier], metrics: &Metrics) {
         self.reset(metrics);
         for (node, is_stepped) in nodes {
             let column = usize::from(node.z) * self.width as usize + usize::from(node.x);
+            debug_assert!(column + 1 >= self.starts.len(), "nodes come in the order of their columns");
             self.starts.resize(column + 1, self.nodes.len() as u32);
             self.nodes.push(node);
-            self.marks.push(Marks(if is_stepped { Marks::STEPPED } else { 0 }));
+            self.flags.push(NodeFlags(if is_stepped { NodeFlags::STEPPED } else { 0 }));
         }
         self.starts.resize((self.width * self.width + 1) as usize, self.nodes.len() as u32);
         self.bin(metrics);
@@ -207,15 +217,15 @@ impl Heightfield {
     #[inline]
     pub fn overlapping(&self, index: usize, storey_gap: f32) -> impl Iterator<Item = usize> {
         let node = &self.nodes[index];
-        let column = move |[east, south]: [i32; 2]| self.in_column(i32::from(node.x) + east, i32::from(node.z) + south);
-        self.marks[index]
+        let column = move |[dx, dz]: [i32; 2]| self.in_column(i32::from(node.x) + dx, i32::from(node.z) + dz);
+        self.flags[index]
             .overlaps()
             .flat_map(column)
             .filter(move |&other| (self.nodes[other].y - node.y).abs() > storey_gap)
     }
 
     #[inline]
-    pub fn crossing(&self, link: Link) -> Option<&Crossing> {
-        self.crossings.get((link.0 ^ Link::BLOCKED) as usize)
+    pub fn crossing(&self, link: NodeLink) -> Option<&BarrierCrossing> {
+        self.crossings.get((link.0 ^ NodeLink::BLOCKED) as usize)
     }
 }

@@ -21,3 +21,21 @@ pub fn quad_of(first: &[Vec3; 3], second: &[Vec3; 3]) -> Option<[Vec3; 4]> {
     (is_flat && turns_as_first(c - a, d - a) & turns_as_first(b - a, d - a) & turns_as_first(c - b, d - c))
         .then_some([a, b, c, d])
 }
+
+#[cfg(test)]
+mod tests {
+    use glam::vec3;
+
+    use super::*;
+
+    #[test]
+    fn only_flat_convex_pairs_with_one_winding_join() {
+        let [a, b, c, d] = [Vec3::ZERO, Vec3::Z, vec3(1.0, 0.0, 1.0), Vec3::X];
+        for second in [[a, c, d], [c, d, a], [d, a, c]] {
+            assert_eq!(quad_of(&[a, b, c], &second), Some([a, b, c, d]));
+        }
+        assert_eq!(quad_of(&[a, b, c], &[a, d, c]), None);
+        assert_eq!(quad_of(&[a, b, c], &[a, c, d.with_y(0.01)]), None);
+        assert_eq!(quad_of(&[a, b, c], &[a, c, vec3(3.0, 0.0, 2.0)]), None);
+    }
+}

@@ -3,7 +3,7 @@
 use glam::{IVec2, Vec2};
 use wide::f32x4;
 
-use super::face::{Face, extent};
+use super::face::{LevelFace, extent};
 use crate::bake::metrics::Metrics;
 use crate::math::geometry::{greater, lesser};
 
@@ -12,18 +12,18 @@ const BIAS: f32 = 2.0;
 
 /// Visits each row of columns in a padded face, with its first and last column. There may be a few too many.
 #[inline(always)]
-pub fn columns_under(face: &Face, metrics: &Metrics, visit: impl FnMut(i32, i32, i32)) {
+pub fn columns_under(face: &LevelFace, metrics: &Metrics, visit: impl FnMut(i32, i32, i32)) {
     scan::<false>(face, metrics, visit);
 }
 
 /// Visits each row of cells that a padded face touches, with its first and last cell. There may be a few too many.
 #[inline(always)]
-pub fn cells_under(face: &Face, metrics: &Metrics, visit: impl FnMut(i32, i32, i32)) {
+pub fn cells_under(face: &LevelFace, metrics: &Metrics, visit: impl FnMut(i32, i32, i32)) {
     scan::<true>(face, metrics, visit);
 }
 
 #[inline(always)]
-fn scan<const CELLS: bool>(face: &Face, metrics: &Metrics, mut visit: impl FnMut(i32, i32, i32)) {
+fn scan<const CELLS: bool>(face: &LevelFace, metrics: &Metrics, mut visit: impl FnMut(i32, i32, i32)) {
     let (rect, width) = (face.rect.grown(face.padding), metrics.width());
     let (low, high) = (metrics.in_cells(rect.min), metrics.in_cells(rect.max));
     let sides = f32x4::from_array([low.x, low.y, high.x, high.y]) + f32x4::splat(BIAS);
@@ -39,7 +39,7 @@ fn scan<const CELLS: bool>(face: &Face, metrics: &Metrics, mut visit: impl FnMut
     if size.min_element() == 0 || size.max_element() <= 2 - i32::from(CELLS) {
         return (first.y..last.y + 1).for_each(|z| visit(z, first.x, last.x));
     }
-    let rows = Rows::new::<CELLS>(face, metrics);
+    let rows = ScanEdges::new::<CELLS>(face, metrics);
     let limits = Vec2::new(first.x as f32 + BIAS, last.x as f32 + BIAS);
     for z in first.y..last.y + 1 {
         let [from, to] = rows.extent(z, limits);
@@ -50,17 +50,17 @@ fn scan<const CELLS: bool>(face: &Face, metrics: &Metrics, mut visit: impl FnMut
 }
 
 /// Where each edge of a face bounds it along X, as a linear function of the row.
-struct Rows {
+struct ScanEdges {
     step: f32x4,
     lower: f32x4,
     upper: f32x4,
 }
 
-impl Rows {
+impl ScanEdges {
     #[inline(always)]
-    fn new<const CELLS: bool>(face: &Face, metrics: &Metrics) -> Self {
+    fn new<const CELLS: bool>(face: &LevelFace, metrics: &Metrics) -> Self {
         let ([x, z], splat) = (face.normals, f32x4::splat);
-        let room = (splat(face.padding) - face.distances(metrics.column(0, 0))) * splat(metrics.per_metre);
+        let room = (splat(face.padding) - face.distances(metrics.column(0, 0))) * splat(metrics.cells_per_metre);
         let (is_upper, is_lower) = (x.simd_gt(splat(1e-4)), x.simd_lt(splat(-1e-4)));
         let scale = f32x4::ONE / (is_upper | is_lower).select(x, f32x4::ONE);
         // In a row of cells, each edge is furthest out on one of the row's two sides.

@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::face::{Face, Shell, edges_in};
+use super::face::{LevelFace, ShellId, edges_in};
 use super::quads::quad_of;
 use crate::bake::metrics::Metrics;
 use crate::bake::solids::Solid;
@@ -11,9 +11,17 @@ use crate::level::area::Area;
 use crate::math::geometry::{Plane, Rect, fingerprint, greater, lift};
 use crate::mesh::{Facet, Occluder};
 
+/// A triangle of the level, in the world's coordinates.
+#[derive(Clone, Copy)]
+pub struct InputTriangle {
+    pub corners: [Vec3; 3],
+    pub area: Area,
+    pub solid: Solid,
+}
+
 #[derive(Default)]
-pub struct Soup {
-    pub faces: Vec<Face>,
+pub struct FaceSoup {
+    pub faces: Vec<LevelFace>,
     /// The plane of each open shell's rim.
     pub rims: Vec<Plane>,
     /// The indices of the faces that are floors.
@@ -24,21 +32,23 @@ pub struct Soup {
     rim_numbers: FxHashMap<[u32; 5], u32>,
 }
 
-impl Soup {
+impl FaceSoup {
     /// Replaces the faces with these triangles, moved into the coordinates of the tile whose corner is `origin`.
     /// Consecutive triangles may be joined into quads.
-    pub fn fill(&mut self, triangles: impl Iterator<Item = ([Vec3; 3], Area, Solid)>, origin: Vec2, metrics: &Metrics) {
+    pub fn fill(&mut self, triangles: impl Iterator<Item = InputTriangle>, origin: Vec2, metrics: &Metrics) {
         self.clear();
-        let mut waiting: Option<([Vec3; 3], Area, Solid)> = None;
+        let mut waiting: Option<InputTriangle> = None;
         triangles.for_each(|next| {
-            let Some((first @ [a, b, c], area, solid)) = waiting.replace(next) else { return };
-            let quad = quad_of(&first, &next.0).filter(|_| area == next.1 && solid == next.2);
+            let Some(InputTriangle { corners: first @ [a, b, c], area, solid }) = waiting.replace(next) else { return };
+            let quad = quad_of(&first, &next.corners).filter(|_| area == next.area && solid == next.solid);
             if quad.is_some() {
                 waiting = None;
             }
             self.add(quad.unwrap_or([a, b, c, c]), area, &solid, origin, metrics);
         });
-        waiting.into_iter().for_each(|([a, b, c], area, solid)| self.add([a, b, c, c], area, &solid, origin, metrics));
+        if let Some(InputTriangle { corners: [a, b, c], area, solid }) = waiting {
+            self.add([a, b, c, c], area, &solid, origin, metrics);
+        }
         self.find_open_edges(metrics);
     }
 
@@ -54,13 +64,13 @@ impl Soup {
     /// Adds a level floor at a height.
     pub fn add_floor(&mut self, rect: Rect, y: f32, metrics: &Metrics) {
         let [a, b, c, d] = rect.corners().map(|corner| lift(corner, y));
-        self.faces.push(Face::new([d, c, b, a], Area::GROUND, Shell::NONE, metrics));
+        self.faces.push(LevelFace::new([d, c, b, a], Area::GROUND, ShellId::NONE, metrics));
     }
 
     /// The walls and ceilings that are large enough to be worth keeping, moved back into the world.
     pub fn occluders(&self, origin: Vec2, metrics: &Metrics) -> Vec<Occluder> {
         let least = metrics.radius * metrics.radius / 4.0;
-        let occluder = |face: &Face| {
+        let occluder = |face: &LevelFace| {
             let corners @ [a, b, c, d] = [0, 1, 2, 3].map(|corner| face.corner(corner));
             let is_large = (c - a).cross(d - b).length_squared() >= 4.0 * least * least;
             is_large.then(|| Occluder(corners.map(|corner| corner + lift(origin, 0.0))))
@@ -79,11 +89,11 @@ impl Soup {
     fn add(&mut self, [a, b, c, d]: [Vec3; 4], area: Area, solid: &Solid, origin: Vec2, metrics: &Metrics) {
         let shift = lift(origin, 0.0);
         let shell = match *solid {
-            Solid::None => Shell::NONE,
-            Solid::Closed => Shell::CLOSED,
-            Solid::Open(rim) => Shell::open(self.rim_number(Plane { point: rim.point - shift, ..rim })),
+            Solid::None => ShellId::NONE,
+            Solid::Closed => ShellId::CLOSED,
+            Solid::Open(rim) => ShellId::open(self.rim_number(Plane { point: rim.point - shift, ..rim })),
         };
-        let face = Face::new([a - shift, b - shift, c - shift, d - shift], area, shell, metrics);
+        let face = LevelFace::new([a - shift, b - shift, c - shift, d - shift], area, shell, metrics);
         if face.is_floor() {
             self.floors.push(self.faces.len() as u32);
         }

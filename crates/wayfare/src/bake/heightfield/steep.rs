@@ -2,76 +2,85 @@
 
 use glam::{Vec2, Vec3};
 
-use super::face::{Face, Facing};
-use super::profile::{Line, Piece};
-use super::walker::Walker;
-use super::{Entry, Heightfield, Marks, Node};
+use super::face::{FaceKind, LevelFace};
+use super::profile::{ProfileLine, ProfileSegment};
+use super::walker::{ProfileWalker, WalkStart};
+use super::{CellFace, GroundNode, Heightfield, NodeFlags};
 use crate::bake::metrics::Metrics;
 use crate::math::geometry::{Rect, floor, lesser, plan};
 
 /// A descent has passed the bottom of a groove once the ground has risen again by this much, in metres.
-const GROOVE: f32 = 0.02;
+const GROOVE_RISE: f32 = 0.02;
 
 /// The line straight down a steep face from a node. It is long enough for a face beyond the slope limit to fall by more
 /// than a step, but about two step heights long at most.
-pub fn fall_line(face: &Face, node: &Node, metrics: &Metrics) -> Line {
+pub fn fall_line(face: &LevelFace, node: &GroundNode, metrics: &Metrics) -> ProfileLine {
     descent(metrics.column(node.x.into(), node.z.into()), -face.slope.normalize_or(Vec2::X), metrics)
 }
 
-fn descent(start: Vec2, direction: Vec2, metrics: &Metrics) -> Line {
+fn descent(start: Vec2, direction: Vec2, metrics: &Metrics) -> ProfileLine {
     let length = lesser(1.02 * metrics.climb / metrics.gradient, 2.0 * metrics.climb) + metrics.padding;
-    Line { start, direction, length }
+    ProfileLine { start, direction, length }
 }
 
 /// Whether a face goes on for more than a step below a point of it.
 #[inline]
-pub fn falls_away(face: &Face, at: Vec2, metrics: &Metrics) -> bool {
+pub fn falls_away(face: &LevelFace, at: Vec2, metrics: &Metrics) -> bool {
     let foot = at - face.slope * (metrics.climb / face.slope.length_squared());
     face.distances(foot).simd_lt(wide::f32x4::ZERO).all()
 }
 
 impl Heightfield {
-    /// Finds how far each steep node lies above the foot of its face. One that is more than a step above it is on a cliff.
+    /// Finds how far each steep node lies above the foot of its face. More than a step means a cliff.
     pub(super) fn measure_steep_nodes(&mut self, metrics: &Metrics) {
-        let mut pieces = std::mem::take(&mut self.pieces);
+        let mut segments = std::mem::take(&mut self.segments);
         for index in 0..self.nodes.len() {
-            if self.marks[index].has(Marks::STEEP) {
+            if self.flags[index].has(NodeFlags::STEEP) {
                 let node = self.nodes[index];
                 let line = fall_line(&self.soup.faces[node.face as usize], &node, metrics);
-                let climbed = self.above_foot(&line, (node.face, Facing::Steep, node.y), &mut pieces, metrics);
+                let start = WalkStart { face: node.face, kind: FaceKind::Steep, y: node.y };
+                let climbed = self.height_above_foot(&line, start, &mut segments, metrics);
                 self.nodes[index].climbed = climbed.unwrap_or(f32::INFINITY);
             }
         }
-        self.pieces = pieces;
+        self.segments = segments;
     }
 
     /// Whether a walker who leaves a floor at a point of its edge goes down by more than a step.
-    pub fn is_brink(&self, floor: u32, at: Vec3, down: Vec2, pieces: &mut Vec<Piece>, metrics: &Metrics) -> bool {
-        self.above_foot(&descent(plan(at), down, metrics), (floor, Facing::Floor, at.y), pieces, metrics).is_none()
+    pub fn is_drop_off(
+        &self,
+        floor: u32,
+        at: Vec3,
+        down: Vec2,
+        segments: &mut Vec<ProfileSegment>,
+        metrics: &Metrics,
+    ) -> bool {
+        let start = WalkStart { face: floor, kind: FaceKind::Floor, y: at.y };
+        self.height_above_foot(&descent(plan(at), down, metrics), start, segments, metrics).is_none()
     }
 
     /// How far the ground falls along a line, from a height on a face to the next foothold, if that is within a step.
-    fn above_foot(
+    fn height_above_foot(
         &self,
-        line: &Line,
-        on @ (_, _, y): (u32, Facing, f32),
-        pieces: &mut Vec<Piece>,
+        line: &ProfileLine,
+        start: WalkStart,
+        segments: &mut Vec<ProfileSegment>,
         metrics: &Metrics,
     ) -> Option<f32> {
         let bounds = Rect::around([line.start, line.point(line.length)].map(|end| metrics.in_cells(end)));
-        let heights = [y - 2.0 * metrics.climb, y + metrics.climb];
-        pieces.clear();
+        let heights = [start.y - 2.0 * metrics.climb, start.y + metrics.climb];
+        segments.clear();
         for z in floor(bounds.min.y)..=floor(bounds.max.y) {
             for x in floor(bounds.min.x)..=floor(bounds.max.x) {
-                let is_ground = |entry: &Entry| entry.facing.is_up() & entry.reaches(heights);
-                line.cut(&self.soup.faces, self.bins.in_cell(x, z), is_ground, pieces);
+                let is_ground = |entry: &CellFace| entry.kind.is_up() & entry.reaches(heights);
+                line.cut(&self.soup.faces, self.bins.in_cell(x, z), is_ground, segments);
             }
         }
-        let mut walker = Walker::new(pieces, line.length, on, 0.0, metrics);
+        let mut walker = ProfileWalker::new(segments, line.length, start, 0.0, metrics);
         let mut lowest = 0.0;
         while !walker.has_arrived() {
             match walker.advance() {
-                Ok(is_foothold) if is_foothold || walker.climbed > lowest + GROOVE => return Some(-lowest),
+                Ok(is_foothold) if is_foothold || walker.climbed > lowest + GROOVE_RISE => return Some(-lowest),
                 Ok(_) => lowest = lesser(lowest, walker.climbed),
                 Err(stop) if stop.is_wall || walker.has_foothold() || !is_in_window(line.point(walker.at), metrics) => {
                     return Some(-lowest);
@@ -79,7 +88,7 @@ impl Heightfield {
                 Err(_) => return None,
             }
         }
-        let is_gentle = walker.ground.facing == Facing::Floor || y - walker.y <= line.length * metrics.gradient;
+        let is_gentle = walker.ground.kind == FaceKind::Floor || start.y - walker.y <= line.length * metrics.gradient;
         is_gentle.then_some(-lowest)
     }
 }

@@ -4,21 +4,28 @@
 //! above its feet stops it. So does a drop, and so do steps and steep faces that add up to more than `climb` with no
 //! foothold between them.
 
-use super::face::Facing;
-use super::profile::{HAIR, Piece};
+use super::face::FaceKind;
+use super::profile::{LENGTH_EPSILON, ProfileSegment};
 use crate::bake::metrics::Metrics;
 use crate::math::geometry::{greater, lesser, narrow};
 
-/// Ground must lie this much higher for the walker to change over to it, in metres.
 /// Other ground must be this much higher for the walker to step onto it, in metres. Coplanar faces are then no steps.
 const LEAST_STEP: f32 = 0.004;
 
 /// A step lower than this does not interrupt a foothold, in metres.
-const SEAM: f32 = 0.01;
+const SEAM_HEIGHT: f32 = 0.01;
+
+/// The ground on which a walk starts.
+#[derive(Clone, Copy)]
+pub struct WalkStart {
+    pub face: u32,
+    pub kind: FaceKind,
+    pub y: f32,
+}
 
 /// Where a walk ends, and why.
 #[derive(Clone, Copy, Debug)]
-pub struct Stop {
+pub struct WalkEnd {
     /// The distance along the line, in metres.
     pub at: f32,
     /// The height of the ground there.
@@ -28,12 +35,12 @@ pub struct Stop {
     pub is_wall: bool,
 }
 
-pub struct Walker<'a> {
-    pieces: &'a [Piece],
+pub struct ProfileWalker<'a> {
+    segments: &'a [ProfileSegment],
     metrics: &'a Metrics,
     length: f32,
     /// The segment that the walker stands on.
-    pub ground: Piece,
+    pub ground: ProfileSegment,
     /// The distance walked, in metres.
     pub at: f32,
     pub y: f32,
@@ -44,31 +51,49 @@ pub struct Walker<'a> {
     /// How far the walker has come on floor since the last step or steep face.
     on_floor: f32,
     /// Where the walker left the last foothold. A descent that proves too deep has its ledge there.
-    brink: Option<Stop>,
+    drop_off: Option<WalkEnd>,
 }
 
 /// What the walker meets next on its present segment: the segment's end, higher ground, or the face of a wall.
 #[derive(Clone, Copy)]
-enum Event {
+enum WalkEvent {
     End,
-    StepUp(Piece),
+    StepUp(ProfileSegment),
     Wall(u32),
 }
 
-impl<'a> Walker<'a> {
+impl<'a> ProfileWalker<'a> {
     /// A walker at the start of a profile, on a face, and `climbed` above its last foothold.
     #[inline]
-    pub fn new(pieces: &'a [Piece], length: f32, on: (u32, Facing, f32), climbed: f32, metrics: &'a Metrics) -> Self {
-        let (face, facing, y) = on;
-        let ground = Piece { span: [0.0; 2], heights: [y; 2], gradient: 0.0, face, facing };
-        let own = pieces.iter().find(|piece| piece.face == face && piece.facing == facing);
-        let ground = own.filter(|piece| piece.span[0] <= HAIR && piece.span[1] > 0.0).copied().unwrap_or(ground);
-        Self { pieces, metrics, length, ground, at: 0.0, y, climbed, largest_step: 0.0, on_floor: 0.0, brink: None }
+    pub fn new(
+        segments: &'a [ProfileSegment],
+        length: f32,
+        start: WalkStart,
+        climbed: f32,
+        metrics: &'a Metrics,
+    ) -> Self {
+        let WalkStart { face, kind, y } = start;
+        let ground = ProfileSegment { span: [0.0; 2], heights: [y; 2], gradient: 0.0, face, kind };
+        let own = segments.iter().find(|segment| segment.face == face && segment.kind == kind);
+        let ground =
+            own.filter(|segment| segment.span[0] <= LENGTH_EPSILON && segment.span[1] > 0.0).copied().unwrap_or(ground);
+        Self {
+            segments,
+            metrics,
+            length,
+            ground,
+            at: 0.0,
+            y,
+            climbed,
+            largest_step: 0.0,
+            on_floor: 0.0,
+            drop_off: None,
+        }
     }
 
     #[inline]
     pub fn has_arrived(&self) -> bool {
-        self.at >= self.length - HAIR
+        self.at >= self.length - LENGTH_EPSILON
     }
 
     /// Whether the walker has come far enough on floor for that to be a foothold.
@@ -79,31 +104,31 @@ impl<'a> Walker<'a> {
 
     /// Where a walk that cannot go on is said to end: at the ledge that the walker came over if it is below its last
     /// foothold, and otherwise where it stands.
-    pub fn refusal(&self) -> Stop {
+    pub fn dead_end(&self) -> WalkEnd {
         let here = self.stop(self.ground.face, self.climbed > 0.0);
-        self.brink.filter(|_| self.climbed < 0.0).unwrap_or(here)
+        self.drop_off.filter(|_| self.climbed < 0.0).unwrap_or(here)
     }
 
     #[inline]
-    fn stop(&self, face: u32, is_wall: bool) -> Stop {
-        Stop { at: self.at, y: self.y, face, is_wall }
+    fn stop(&self, face: u32, is_wall: bool) -> WalkEnd {
+        WalkEnd { at: self.at, y: self.y, face, is_wall }
     }
 
-    /// Walks to the end of the line, or onto the next piece of ground. Says whether it passed over a foothold.
+    /// Walks to the end of the line, or onto the next segment of ground. Says whether it passed over a foothold.
     ///
-    /// Each call either leaves a piece behind for good or steps up, so a walk ends.
+    /// Each call either leaves a segment behind for good or steps up, so a walk ends.
     #[inline(always)]
-    pub fn advance(&mut self) -> Result<bool, Stop> {
+    pub fn advance(&mut self) -> Result<bool, WalkEnd> {
         let (until, event) = self.next_event();
         let is_foothold = self.follow_ground(until)?;
         match event {
-            Event::Wall(face) => return Err(self.stop(face, true)),
-            Event::StepUp(piece) => self.step_onto(piece)?,
-            Event::End if self.has_arrived() => {}
-            Event::End => match self.ground_ahead() {
-                Some(piece) => self.step_onto(piece)?,
-                None if self.ground.facing == Facing::Floor => return Err(self.stop(self.ground.face, false)),
-                None => return Err(self.refusal()),
+            WalkEvent::Wall(face) => return Err(self.stop(face, true)),
+            WalkEvent::StepUp(segment) => self.step_onto(segment)?,
+            WalkEvent::End if self.has_arrived() => {}
+            WalkEvent::End => match self.ground_ahead() {
+                Some(segment) => self.step_onto(segment)?,
+                None if self.ground.kind == FaceKind::Floor => return Err(self.stop(self.ground.face, false)),
+                None => return Err(self.dead_end()),
             },
         }
         Ok(is_foothold)
@@ -111,41 +136,44 @@ impl<'a> Walker<'a> {
 
     /// The next event, and its distance along the line.
     #[inline(always)]
-    fn next_event(&self) -> (f32, Event) {
+    fn next_event(&self) -> (f32, WalkEvent) {
         let end = greater(lesser(self.ground.span[1], self.length), self.at);
-        let (mut first, mut event, mut highest) = (end + HAIR, Event::End, 0.0);
+        let (mut first, mut event, mut highest) = (end + LENGTH_EPSILON, WalkEvent::End, 0.0);
         let lowest = lesser(self.y, self.ground.height(end)) + lesser(LEAST_STEP, self.metrics.climb);
-        for piece in self.pieces {
-            if (greater(piece.heights[0], piece.heights[1]) < lowest)
-                | (piece.span[0] > first + HAIR)
-                | (piece.span[1] < self.at)
+        for segment in self.segments {
+            if (greater(segment.heights[0], segment.heights[1]) < lowest)
+                | (segment.span[0] > first + LENGTH_EPSILON)
+                | (segment.span[1] < self.at)
             {
                 continue;
             }
-            let Some((at, above)) = self.meeting(piece, end) else { continue };
+            let Some((at, above)) = self.first_contact(segment, end) else { continue };
             // At one place the highest step comes first, since it may take the walker over the rest.
-            if piece.facing.is_up() && above <= self.metrics.climb {
-                if at < first - HAIR || (at <= first + HAIR && above > highest) {
-                    (first, event, highest) = (at, Event::StepUp(*piece), above);
+            if segment.kind.is_up() && above <= self.metrics.climb {
+                if at < first - LENGTH_EPSILON || (at <= first + LENGTH_EPSILON && above > highest) {
+                    (first, event, highest) = (at, WalkEvent::StepUp(*segment), above);
                 }
-            } else if at < first - HAIR || (at < end && matches!(event, Event::End)) {
-                (first, event, highest) = (at, Event::Wall(piece.face), 0.0);
+            } else if at < first - LENGTH_EPSILON || (at < end && matches!(event, WalkEvent::End)) {
+                (first, event, highest) = (at, WalkEvent::Wall(segment.face), 0.0);
             }
         }
         (lesser(first, end), event)
     }
 
-    /// Where a piece first comes between the walker's feet and its head, and how far above the feet it is there.
+    /// Where a segment first comes between the walker's feet and its head, and how far above the feet it is there.
     #[inline(always)]
-    fn meeting(&self, piece: &Piece, end: f32) -> Option<(f32, f32)> {
-        let (from, to) = (greater(piece.span[0], self.at), lesser(piece.span[1], end));
-        let is_vertical = piece.span[1] - piece.span[0] <= HAIR;
-        if from > to || piece.face == self.ground.face || (!is_vertical && piece.span[1] <= self.at + HAIR) {
+    fn first_contact(&self, segment: &ProfileSegment, end: f32) -> Option<(f32, f32)> {
+        let (from, to) = (greater(segment.span[0], self.at), lesser(segment.span[1], end));
+        let is_vertical = segment.span[1] - segment.span[0] <= LENGTH_EPSILON;
+        if from > to
+            || segment.face == self.ground.face
+            || (!is_vertical && segment.span[1] <= self.at + LENGTH_EPSILON)
+        {
             return None;
         }
-        let heights = if is_vertical { piece.heights } else { [piece.height(from), piece.height(to)] };
+        let heights = if is_vertical { segment.heights } else { [segment.height(from), segment.height(to)] };
         let above = [heights[0] - self.ground.height(from), heights[1] - self.ground.height(to)];
-        let least = if piece.facing.is_up() { lesser(LEAST_STEP, self.metrics.climb) } else { self.metrics.climb };
+        let least = if segment.kind.is_up() { lesser(LEAST_STEP, self.metrics.climb) } else { self.metrics.climb };
         let mut span = [0.0, 1.0];
         narrow(&mut span, above[0] - least, above[1] - least);
         narrow(&mut span, self.metrics.height - above[0], self.metrics.height - above[1]);
@@ -156,13 +184,13 @@ impl<'a> Walker<'a> {
 
     /// Moves along the present segment as far as `until`. Returns whether the walker then has a foothold.
     #[inline]
-    fn follow_ground(&mut self, until: f32) -> Result<bool, Stop> {
+    fn follow_ground(&mut self, until: f32) -> Result<bool, WalkEnd> {
         let (y, run) = (self.ground.height(until), until - self.at);
-        if self.ground.facing == Facing::Floor {
+        if self.ground.kind == FaceKind::Floor {
             (self.at, self.y, self.on_floor) = (until, y, self.on_floor + run);
             let is_foothold = self.has_foothold();
             if is_foothold || self.climbed >= 0.0 {
-                self.brink = Some(self.stop(self.ground.face, false));
+                self.drop_off = Some(self.stop(self.ground.face, false));
             }
             if is_foothold {
                 self.climbed = 0.0;
@@ -171,48 +199,92 @@ impl<'a> Walker<'a> {
         }
         let (rise, room) = (y - self.y, self.metrics.climb - self.climbed);
         if rise > room && rise > 0.0 {
-            let share = greater(room / rise, 0.0);
-            (self.at, self.y) = (self.at + run * share, self.y + rise * share);
+            let fraction = greater(room / rise, 0.0);
+            (self.at, self.y) = (self.at + run * fraction, self.y + rise * fraction);
             return Err(self.stop(self.ground.face, true));
         }
         let start = self.stop(self.ground.face, false);
         (self.at, self.y, self.climbed, self.on_floor) = (until, y, self.climbed + rise, 0.0);
-        if self.climbed < -self.metrics.climb { Err(self.brink.unwrap_or(start)) } else { Ok(false) }
+        if self.climbed < -self.metrics.climb { Err(self.drop_off.unwrap_or(start)) } else { Ok(false) }
     }
 
-    /// The highest ground within a step of where the present piece ends.
+    /// The highest ground within a step of where the present segment ends.
     #[inline]
-    fn ground_ahead(&self) -> Option<Piece> {
-        let mut best: Option<(bool, f32, &Piece)> = None;
-        for piece in self.pieces.iter().filter(|piece| piece.facing.is_up() && piece.span[1] > self.at + HAIR) {
+    fn ground_ahead(&self) -> Option<ProfileSegment> {
+        let mut best: Option<(bool, f32, &ProfileSegment)> = None;
+        for segment in
+            self.segments.iter().filter(|segment| segment.kind.is_up() && segment.span[1] > self.at + LENGTH_EPSILON)
+        {
             // Steep faces have no padding, so the walker itself crosses the cracks beside them.
-            let is_padded = piece.facing == Facing::Floor && self.ground.facing == Facing::Floor;
-            let (crack, y) = (piece.span[0] - self.at, piece.height(self.at));
-            let is_here = crack <= HAIR;
+            let is_padded = segment.kind == FaceKind::Floor && self.ground.kind == FaceKind::Floor;
+            let (crack, y) = (segment.span[0] - self.at, segment.height(self.at));
+            let is_here = crack <= LENGTH_EPSILON;
             if (is_here || (!is_padded && crack <= self.metrics.padding))
                 && (y - self.y).abs() <= self.metrics.climb
                 && best.is_none_or(|best| (is_here, y) > (best.0, best.1))
             {
-                best = Some((is_here, y, piece));
+                best = Some((is_here, y, segment));
             }
         }
         best.map(|best| *best.2)
     }
 
     #[inline]
-    fn step_onto(&mut self, piece: Piece) -> Result<(), Stop> {
-        let step = piece.height(self.at) - self.y;
+    fn step_onto(&mut self, segment: ProfileSegment) -> Result<(), WalkEnd> {
+        let step = segment.height(self.at) - self.y;
         if self.climbed + step > self.metrics.climb {
-            return Err(self.stop(piece.face, true));
+            return Err(self.stop(segment.face, true));
         }
         if self.climbed + step < -self.metrics.climb {
-            return Err(self.brink.unwrap_or(self.stop(self.ground.face, false)));
+            return Err(self.drop_off.unwrap_or(self.stop(self.ground.face, false)));
         }
-        if step.abs() > SEAM {
+        if step.abs() > SEAM_HEIGHT {
             self.on_floor = 0.0;
         }
-        (self.ground, self.y, self.climbed) = (piece, self.y + step, self.climbed + step);
+        (self.ground, self.y, self.climbed) = (segment, self.y + step, self.climbed + step);
         self.largest_step = greater(self.largest_step, step.abs());
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::mesh::bake_settings::BakeSettings;
+
+    /// Walks 2 m from height 0 over level faces, each given as a span, a height and a kind. The agent climbs 0.4 m.
+    /// Returns the final height, or where the walk ended and whether at a wall.
+    fn walk(faces: &[([f32; 2], f32, FaceKind)]) -> Result<f32, (f32, bool)> {
+        let metrics = Metrics::new(&BakeSettings { climb: 0.4, ..BakeSettings::for_agent(0.5, 2.0) });
+        let segment = |(&(span, y, kind), face)| ProfileSegment { span, heights: [y; 2], gradient: 0.0, face, kind };
+        let segments = Vec::from_iter(faces.iter().zip(0..).map(segment));
+        let start = WalkStart { face: 0, kind: FaceKind::Floor, y: 0.0 };
+        let mut walker = ProfileWalker::new(&segments, 2.0, start, 0.0, &metrics);
+        while !walker.has_arrived() {
+            walker.advance().map_err(|end| (end.at, end.is_wall))?;
+        }
+        Ok(walker.y)
+    }
+
+    #[test]
+    fn a_change_of_height_is_a_step_a_wall_or_a_ledge() {
+        // The floors overlap a little, as their padding makes them do in a bake.
+        let onto = |y: f32| walk(&[([0.0, 1.125], 0.0, FaceKind::Floor), ([1.0, 2.0], y, FaceKind::Floor)]);
+        assert_eq!([0.25, -0.25, 0.5, -0.5].map(onto), [Ok(0.25), Ok(-0.25), Err((1.0, true)), Err((1.125, false))]);
+    }
+
+    #[test]
+    fn steps_add_up_unless_a_foothold_parts_them() {
+        let stairs = |tread_end: f32| {
+            let floors = [([0.0, 1.0], 0.0), ([1.0, tread_end], 0.25), ([tread_end, 2.0], 0.5)];
+            walk(&floors.map(|(span, y)| (span, y, FaceKind::Floor)))
+        };
+        assert_eq!([1.25, 1.0625].map(stairs), [Ok(0.5), Err((1.0625, true))]);
+    }
+
+    #[test]
+    fn a_ceiling_stops_the_walker_only_below_its_head() {
+        let under = |y: f32| walk(&[([0.0, 2.0], 0.0, FaceKind::Floor), ([1.0, 2.0], y, FaceKind::Down)]);
+        assert_eq!([2.0, 1.9].map(under), [Ok(0.0), Err((1.0, true))]);
     }
 }

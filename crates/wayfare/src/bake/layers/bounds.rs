@@ -2,17 +2,17 @@
 
 use glam::IVec2;
 
-use crate::bake::heightfield::Node;
+use crate::bake::heightfield::GroundNode;
 use crate::bake::metrics::Metrics;
 
 /// Columns from `min` to `max`, both included.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Bounds {
+pub struct ColumnBounds {
     pub min: IVec2,
     pub max: IVec2,
 }
 
-impl Bounds {
+impl ColumnBounds {
     pub(super) const EMPTY: Self = Self { min: IVec2::MAX, max: IVec2::MIN };
 
     /// The tile's own columns.
@@ -36,6 +36,6 @@ impl Bounds {
 }
 
 #[inline]
-pub fn column_of(node: &Node) -> IVec2 {
+pub fn column_of(node: &GroundNode) -> IVec2 {
     IVec2::new(node.x.into(), node.z.into())
 }

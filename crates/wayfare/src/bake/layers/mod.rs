@@ -12,11 +12,11 @@ use std::collections::BinaryHeap;
 
 use glam::IVec2;
 
-pub use self::bounds::{Bounds, column_of};
-pub use self::layer::Layer;
-use self::layer::Role;
-pub use self::regions::Regions;
-use super::heightfield::{Heightfield, Marks, Node};
+pub use self::bounds::{ColumnBounds, column_of};
+pub use self::layer::GroundLayer;
+use self::layer::NodeRole;
+pub use self::regions::GroundRegions;
+use super::heightfield::{GroundNode, Heightfield, NodeFlags};
 use super::metrics::Metrics;
 
 /// The claim on a node that a layer owns.
@@ -24,11 +24,11 @@ const OWNED: u32 = u32::MAX;
 
 /// Ground that overlaps itself is divided along the borders of squares with this many columns on a side. The
 /// smaller ones are for ground that does so within one square, such as a steep stair.
-const BLOCKS: [i32; 3] = [6, 3, 1];
+const BLOCK_SIDES: [i32; 3] = [6, 3, 1];
 
 #[derive(Default)]
-pub struct Layers {
-    layer: Layer,
+pub struct LayerBuilder {
+    layer: GroundLayer,
     /// For each node: `OWNED` once a layer owns it, and until then the last layer that refused it.
     claims: Vec<u32>,
     /// For each node: the stamp of the last patch that reached it.
@@ -41,19 +41,25 @@ pub struct Layers {
     waiting: BinaryHeap<Reverse<(i32, u32)>>,
 }
 
-impl Layers {
+impl LayerBuilder {
     pub fn start_tile(&mut self, field: &Heightfield, metrics: &Metrics) {
         self.layer.start_tile(metrics);
-        for marks in [&mut self.claims, &mut self.visits] {
-            marks.clear();
-            marks.resize(field.nodes.len(), 0);
+        for flags in [&mut self.claims, &mut self.visits] {
+            flags.clear();
+            flags.resize(field.nodes.len(), 0);
         }
         self.stamp = 0;
     }
 
     /// Visits the layers of a region. Each of its nodes in the tile is owned by one of them.
-    pub fn visit(&mut self, field: &Heightfield, region: &[u32], metrics: &Metrics, mut visit: impl FnMut(&Layer)) {
-        let (nodes, tile) = (&field.nodes[..], Bounds::of_tile(metrics));
+    pub fn visit(
+        &mut self,
+        field: &Heightfield,
+        region: &[u32],
+        metrics: &Metrics,
+        mut visit: impl FnMut(&GroundLayer),
+    ) {
+        let (nodes, tile) = (&field.nodes[..], ColumnBounds::of_tile(metrics));
         let column = |node: u32| column_of(&nodes[node as usize]);
         let is_whole = self.layer.take_all(field, region, tile);
         if is_whole {
@@ -64,8 +70,9 @@ impl Layers {
             return;
         }
         let mut left: Vec<u32> = region.iter().copied().filter(|&node| tile.contains(column(node))).collect();
-        while let Some(&lowest) = left.iter().min_by_key(|&&node| order(nodes, node)) {
+        while let Some(&lowest) = left.iter().min_by_key(|&&node| height_key(nodes, node)) {
             self.grow(field, lowest, metrics);
+            debug_assert_eq!(self.claims[lowest as usize], OWNED, "an empty layer has room for its seed");
             self.layer.members.sort_unstable();
             visit(&self.layer);
             self.layer.clear(nodes);
@@ -77,8 +84,8 @@ impl Layers {
     fn grow(&mut self, field: &Heightfield, seed: u32, metrics: &Metrics) {
         let nodes = &field.nodes[..];
         self.stamp += 1;
-        let (number, tile) = (self.stamp, Bounds::of_tile(metrics));
-        self.waiting.push(Reverse(order(nodes, seed)));
+        let (number, tile) = (self.stamp, ColumnBounds::of_tile(metrics));
+        self.waiting.push(Reverse(height_key(nodes, seed)));
         while let Some(Reverse((_, start))) = self.waiting.pop() {
             if [OWNED, number].contains(&self.claims[start as usize]) {
                 continue;
@@ -86,10 +93,13 @@ impl Layers {
             let Some([owned, adjacent, near]) = self.fitting_patch(field, start, number, metrics) else { continue };
             let column = |node: u32| column_of(&nodes[node as usize]);
             self.patch[..owned].iter().for_each(|&node| self.claims[node as usize] = OWNED);
-            let role = |k: usize| [Role::Far, Role::Near, Role::Own][usize::from(k < near) + usize::from(k < owned)];
+            let role = |k: usize| {
+                [NodeRole::Far, NodeRole::Near, NodeRole::Own][usize::from(k < near) + usize::from(k < owned)]
+            };
             self.patch.iter().enumerate().for_each(|(k, &node)| self.layer.add(node, column(node), role(k)));
             let next = self.patch[owned..adjacent].iter().filter(|&&node| self.claims[node as usize] != OWNED);
-            self.waiting.extend(next.filter(|&&node| tile.contains(column(node))).map(|&n| Reverse(order(nodes, n))));
+            self.waiting
+                .extend(next.filter(|&&node| tile.contains(column(node))).map(|&n| Reverse(height_key(nodes, n))));
         }
     }
 
@@ -97,13 +107,13 @@ impl Layers {
     /// layer has no room for the patch, its nodes are marked as refused instead.
     fn fitting_patch(&mut self, field: &Heightfield, start: u32, layer: u32, metrics: &Metrics) -> Option<[usize; 3]> {
         let mut ends = [0; 3];
-        for side in BLOCKS {
+        for side in BLOCK_SIDES {
             ends = self.find_patch(&field.nodes, start, side, metrics);
             let is_in_patch = |node: usize| self.visits[node] == self.stamp;
             let overlaps = |node: usize| {
                 let at = column_of(&field.nodes[node]);
                 (node + 1..field.in_column(at.x, at.y).end).any(is_in_patch)
-                    || (field.marks[node].0 >= Marks::OVERLAPS
+                    || (field.flags[node].0 >= NodeFlags::OVERLAPS
                         && field.overlapping(node, metrics.storey_gap).any(is_in_patch))
             };
             if !self.patch.iter().any(|&node| overlaps(node as usize)) {
@@ -119,11 +129,11 @@ impl Layers {
 
     /// Fills `patch`. Returns three ends in it: of the nodes that the layer would own, of those within one link of
     /// them, and of those within two links.
-    fn find_patch(&mut self, nodes: &[Node], start: u32, side: i32, metrics: &Metrics) -> [usize; 3] {
+    fn find_patch(&mut self, nodes: &[GroundNode], start: u32, side: i32, metrics: &Metrics) -> [usize; 3] {
         self.stamp += 1;
-        let (tile, first) = (Bounds::of_tile(metrics), column_of(&nodes[start as usize]));
+        let (tile, first) = (ColumnBounds::of_tile(metrics), column_of(&nodes[start as usize]));
         let min = tile.min + (first - tile.min) / side * side;
-        let block = Bounds { min, max: (min + side - 1).min(tile.max) };
+        let block = ColumnBounds { min, max: (min + side - 1).min(tile.max) };
         let bit = |at: IVec2| 1u64 << ((at.y - min.y) * side + at.x - min.x);
         let (claims, mut taken) = (&self.claims, bit(first));
         self.patch.clear();
@@ -137,13 +147,13 @@ impl Layers {
         };
         let mut done = 0;
         while done < self.patch.len() {
-            done = spread(nodes, &mut self.patch, done, (&mut self.visits, self.stamp), &mut is_own);
+            done = spread(nodes, &mut self.patch, done, &mut self.visits, self.stamp, &mut is_own);
         }
         // Both ends of any outline segment within a radius can be reached by this many links.
         let steps = (1.42 * metrics.radius / metrics.cell) as usize + 3;
         let (mut ends, mut done) = ([done; 3], 0);
         for step in 1..=steps {
-            done = spread(nodes, &mut self.patch, done, (&mut self.visits, self.stamp), &mut |_| true);
+            done = spread(nodes, &mut self.patch, done, &mut self.visits, self.stamp, &mut |_| true);
             ends.iter_mut().skip(step).for_each(|end| *end = self.patch.len());
         }
         ends
@@ -154,10 +164,11 @@ impl Layers {
 /// nodes start.
 #[inline]
 fn spread(
-    nodes: &[Node],
+    nodes: &[GroundNode],
     list: &mut Vec<u32>,
     first: usize,
-    (visits, stamp): (&mut [u32], u32),
+    visits: &mut [u32],
+    stamp: u32,
     accept: &mut impl FnMut(usize) -> bool,
 ) -> usize {
     let end = list.len();
@@ -173,6 +184,6 @@ fn spread(
 }
 
 /// A key that sorts nodes by height, to the decimetre, and then by index.
-fn order(nodes: &[Node], node: u32) -> (i32, u32) {
+fn height_key(nodes: &[GroundNode], node: u32) -> (i32, u32) {
     ((nodes[node as usize].y * 10.0) as i32, node)
 }

@@ -1,16 +1,17 @@
 //! Finds the regions, which are the connected components of the linked nodes.
 
-use super::bounds::{Bounds, column_of};
-use crate::bake::heightfield::Node;
+use super::bounds::{ColumnBounds, column_of};
+use crate::bake::heightfield::GroundNode;
 use crate::bake::metrics::Metrics;
-use crate::math::sets::{Buckets, Sets};
+use crate::math::buckets::Buckets;
+use crate::math::sets::Sets;
 
 /// A region with fewer nodes has no use even for an agent of half the radius.
 const LEAST_NODES: usize = 3;
 
 /// The sets of nodes that are linked to each other.
 #[derive(Default)]
-pub struct Regions {
+pub struct GroundRegions {
     /// The region of each node.
     pub of_node: Vec<u32>,
     /// Each region's nodes, in order.
@@ -19,8 +20,8 @@ pub struct Regions {
     pub is_wanted: Vec<bool>,
 }
 
-impl Regions {
-    pub fn fill(&mut self, nodes: &[Node], metrics: &Metrics) {
+impl GroundRegions {
+    pub fn fill(&mut self, nodes: &[GroundNode], metrics: &Metrics) {
         let mut sets = Sets::new(nodes.len());
         for (node, index) in nodes.iter().zip(0..) {
             let (west, north) = (node.links[2].node(), node.links[3].node());
@@ -35,7 +36,7 @@ impl Regions {
         let count;
         (self.of_node, count) = sets.labels();
         self.members.fill_by(count, &self.of_node);
-        let tile = Bounds::of_tile(metrics);
+        let tile = ColumnBounds::of_tile(metrics);
         let is_wanted = |members: &[u32]| {
             members.len() >= LEAST_NODES && members.iter().any(|&node| tile.contains(column_of(&nodes[node as usize])))
         };

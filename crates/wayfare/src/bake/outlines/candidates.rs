@@ -2,10 +2,10 @@
 
 use glam::{Vec2, Vec3};
 
-use super::cell::{Cell, in_band};
+use super::cell::{OutlineCell, in_band};
 use super::free_side::FreeSide;
-use super::ledges::{Edge, Ledges};
-use crate::bake::heightfield::{Entry, Facing, edges_in, select};
+use super::ledges::{FloorEdge, LedgeFinder};
+use crate::bake::heightfield::{CellFace, FaceKind, edges_in, select};
 use crate::bake::metrics::Metrics;
 use crate::math::geometry::{greater, lesser, plan};
 
@@ -13,32 +13,32 @@ use crate::math::geometry::{greater, lesser, plan};
 const MAX_LEDGES: u32 = 48;
 
 #[derive(Clone, Copy)]
-pub struct Candidate {
+pub struct CornerCandidate {
     pub at: Vec2,
     /// If the point is still to be checked against the ground: the edge that it lies on, starting at the point's end.
     pub edge: Option<[Vec3; 2]>,
 }
 
 #[derive(Default)]
-pub struct Candidates {
-    pub list: Vec<Candidate>,
-    pub ledges: Ledges,
+pub struct CornerCandidates {
+    pub list: Vec<CornerCandidate>,
+    pub ledges: LedgeFinder,
 }
 
-impl Candidates {
+impl CornerCandidates {
     /// Gathers the candidates on the free side. `is_closed` says that all four sides of the cell are linked.
     #[inline]
-    pub fn gather(&mut self, cell: &Cell, free: &FreeSide, is_closed: bool) {
+    pub fn gather(&mut self, cell: &OutlineCell, free: &FreeSide, is_closed: bool) {
         self.list.clear();
-        self.ledges.has_brink = false;
+        self.ledges.has_drop_off = false;
         let Metrics { climb, height, .. } = *cell.metrics;
         let band = [cell.ground[0] + climb, cell.ground[1] + height];
         let mut ledges = 0;
-        let may_end_here = |entry: &Entry| {
-            let lowest = if entry.facing == Facing::Floor { cell.ground[0] - climb } else { band[0] };
+        let may_end_here = |entry: &CellFace| {
+            let lowest = if entry.kind == FaceKind::Floor { cell.ground[0] - climb } else { band[0] };
             (entry.edges != 0) & entry.reaches([lowest, band[1]])
         };
-        for &Entry { face: index, edges, .. } in select(cell.entries, may_end_here) {
+        for &CellFace { face: index, edges, .. } in select(cell.entries, may_end_here) {
             let face = &cell.field.soup.faces[index as usize];
             for edge in edges_in(edges & free.may_meet(face, cell.tolerance)).map(|edge| face.edge(edge)) {
                 self.add_ends_in_band(cell, edge, band, free, is_closed);
@@ -52,25 +52,32 @@ impl Candidates {
 
     /// Adds the ends of the part of an edge in the cell that may be between the agent's knees and its head.
     #[inline]
-    fn add_ends_in_band(&mut self, cell: &Cell, [a, b]: [Vec3; 2], band: [f32; 2], free: &FreeSide, is_closed: bool) {
+    fn add_ends_in_band(
+        &mut self,
+        cell: &OutlineCell,
+        [a, b]: [Vec3; 2],
+        band: [f32; 2],
+        free: &FreeSide,
+        is_closed: bool,
+    ) {
         let Some(span) = in_band([a, b], band) else { return };
         // Each cell has its own ground height, so both cells could miss a corner on their border. They overlap a
         // little.
         let Some(inside) = cell.rect.grown(cell.metrics.cell / 16.0).clip_segment(plan(a), plan(b)) else { return };
-        let shares = [greater(span[0], inside[0]), lesser(span[1], inside[1])];
-        for end in (0..2).filter(|&end| shares[0] <= shares[1] && (!is_closed || shares[end] == span[end])) {
-            let at = plan(a).lerp(plan(b), shares[end]);
+        let fractions = [greater(span[0], inside[0]), lesser(span[1], inside[1])];
+        for end in (0..2).filter(|&end| fractions[0] <= fractions[1] && (!is_closed || fractions[end] == span[end])) {
+            let at = plan(a).lerp(plan(b), fractions[end]);
             if free.depth(at) > cell.tolerance {
                 let edge = [a.lerp(b, inside[end]), a.lerp(b, inside[1 - end])];
-                self.list.push(Candidate { at, edge: Some(edge) });
+                self.list.push(CornerCandidate { at, edge: Some(edge) });
             }
         }
     }
 
-    fn add_ledge(&mut self, cell: &Cell, floor: u32, edge: [Vec3; 2], free: &FreeSide) {
-        if let Some(edge) = Edge::within(cell, floor, edge) {
+    fn add_ledge(&mut self, cell: &OutlineCell, floor: u32, edge: [Vec3; 2], free: &FreeSide) {
+        if let Some(edge) = FloorEdge::within(cell, floor, edge) {
             self.ledges.add(cell, &edge, free);
-            self.list.extend(self.ledges.points.drain(..).map(|at| Candidate { at, edge: None }));
+            self.list.extend(self.ledges.points.drain(..).map(|at| CornerCandidate { at, edge: None }));
         }
     }
 }
@@ -78,10 +85,10 @@ impl Candidates {
 /// Whether a floor's edge is worth testing for a ledge. An edge that passes right through a closed cell is no ledge at
 /// the cell's sides, so between them it can only be one as the top of a steep face.
 #[inline]
-fn may_be_ledge(cell: &Cell, [a, b]: [Vec3; 2], is_closed: bool) -> bool {
+fn may_be_ledge(cell: &OutlineCell, [a, b]: [Vec3; 2], is_closed: bool) -> bool {
     let Metrics { climb, padding, .. } = *cell.metrics;
     let ends_here = || cell.rect.contains(plan(a)) || cell.rect.contains(plan(b));
     lesser(a.y, b.y) <= cell.ground[1] + climb
         && a.distance_squared(b) > 4.0 * padding * padding
-        && (!is_closed || ends_here() || greater(a.y, b.y) > cell.lowest_brink())
+        && (!is_closed || ends_here() || greater(a.y, b.y) > cell.lowest_drop_off())
 }

@@ -6,7 +6,7 @@ use glam::{Vec2, Vec3};
 use wide::f32x4;
 
 use super::free_side::HalfPlane;
-use crate::bake::heightfield::{Crossing, Entry, Face, Facing, Heightfield, select};
+use crate::bake::heightfield::{BarrierCrossing, CellFace, FaceKind, Heightfield, LevelFace, select};
 use crate::bake::metrics::{Metrics, SLACK};
 use crate::math::geometry::{Rect, floor, lesser, narrow, plan};
 
@@ -14,7 +14,7 @@ use crate::math::geometry::{Rect, floor, lesser, narrow, plan};
 const TOLERANCE: f32 = 0.01;
 
 /// The ground in one cell: those nodes at the cell's corners that are linked to each other.
-pub struct Patch {
+pub struct CellGround {
     pub cell: [i32; 2],
     /// The lowest and highest ground at the nodes.
     pub heights: [f32; 2],
@@ -23,30 +23,35 @@ pub struct Patch {
 }
 
 /// A cell, as seen from one piece of ground in it.
-pub struct Cell<'a> {
+pub struct OutlineCell<'a> {
     pub field: &'a Heightfield,
     pub metrics: &'a Metrics,
-    pub entries: &'a [Entry],
+    pub entries: &'a [CellFace],
     pub rect: Rect,
     /// The lowest and highest ground.
     pub ground: [f32; 2],
     pub tolerance: f32,
-    lowest_brink: OnceCell<f32>,
+    lowest_drop_off: OnceCell<f32>,
 }
 
-impl<'a> Cell<'a> {
+impl<'a> OutlineCell<'a> {
     #[inline]
-    pub fn new(field: &'a Heightfield, patch: &Patch, metrics: &'a Metrics) -> Self {
-        let [x, z] = patch.cell;
+    pub fn new(field: &'a Heightfield, cell_ground: &CellGround, metrics: &'a Metrics) -> Self {
+        let [x, z] = cell_ground.cell;
         let rect = Rect { min: metrics.column(x, z), max: metrics.column(x + 1, z + 1) };
         let (entries, tolerance) = (field.bins.in_cell(x, z), TOLERANCE * metrics.radius);
-        Self { field, metrics, entries, rect, ground: patch.heights, tolerance, lowest_brink: OnceCell::new() }
+        Self { field, metrics, entries, rect, ground: cell_ground.heights, tolerance, lowest_drop_off: OnceCell::new() }
     }
 
     /// The inside corner where the barriers at two crossings meet, if that is in the cell and behind the chord between
     /// them.
     #[inline]
-    pub fn nook(&self, patch: &Patch, [from, to]: [&Crossing; 2], chord: &HalfPlane) -> Option<Vec2> {
+    pub fn notch(
+        &self,
+        cell_ground: &CellGround,
+        [from, to]: [&BarrierCrossing; 2],
+        chord: &HalfPlane,
+    ) -> Option<Vec2> {
         let sine = from.tangent.perp_dot(to.tangent);
         if sine.abs() < 0.02 {
             return None;
@@ -56,44 +61,44 @@ impl<'a> Cell<'a> {
         let is_between = (at - plan(from.at)).dot(along) > 0.0 && (at - plan(to.at)).dot(along) < 0.0;
         // Barriers that end before they meet leave a gap, and the point may then lie on open ground beyond it. Only
         // level and vertical faces are trusted, since the edge of a slope can stop being a barrier anywhere.
-        let reaches = |end: &Crossing| {
+        let reaches = |end: &BarrierCrossing| {
             let face = &self.field.soup.faces[end.face as usize];
             face.slope == Vec2::ZERO && face.rect.grown(padding).contains(at)
         };
-        let is_nook = is_between && chord.depth(at) < -SLACK && self.rect.grown(1.5 * padding).contains(at);
-        (is_nook && ((reaches(from) && reaches(to)) || self.is_alone(patch))).then_some(at)
+        let is_notch = is_between && chord.depth(at) < -SLACK && self.rect.grown(1.5 * padding).contains(at);
+        (is_notch && ((reaches(from) && reaches(to)) || self.is_alone(cell_ground))).then_some(at)
     }
 
     /// Whether the cell has no other nodes on the same storey.
-    fn is_alone(&self, patch: &Patch) -> bool {
-        let ([x, z], [low, high], gap) = (patch.cell, patch.heights, self.metrics.storey_gap);
+    fn is_alone(&self, cell_ground: &CellGround) -> bool {
+        let ([x, z], [low, high], gap) = (cell_ground.cell, cell_ground.heights, self.metrics.storey_gap);
         let nodes = (0..4).flat_map(|k| self.field.in_column(x + k % 2, z + k / 2));
         nodes.filter(|&node| (low - gap..high + gap).contains(&self.field.nodes[node].y)).count()
-            == patch.nodes as usize
+            == cell_ground.nodes as usize
     }
 
     /// The height above which a steep face may have risen by more than a step; infinite if the cell has no such face.
     /// The face's foot may be in a hollow between the nodes.
     #[inline]
-    pub fn lowest_brink(&self) -> f32 {
-        *self.lowest_brink.get_or_init(|| self.find_lowest_brink())
+    pub fn lowest_drop_off(&self) -> f32 {
+        *self.lowest_drop_off.get_or_init(|| self.find_lowest_drop_off())
     }
 
-    fn find_lowest_brink(&self) -> f32 {
+    fn find_lowest_drop_off(&self) -> f32 {
         let climb = self.metrics.climb;
         let near = [self.ground[0] - climb, self.ground[1] + climb];
-        let facing = |facing| select(self.entries, move |entry| (entry.facing == facing) & entry.reaches(near));
-        if facing(Facing::Steep).next().is_none() {
+        let of_kind = |kind| select(self.entries, move |entry| (entry.kind == kind) & entry.reaches(near));
+        if of_kind(FaceKind::Steep).next().is_none() {
             return f32::INFINITY;
         }
-        facing(Facing::Floor).map(|floor| floor.heights[0]).fold(self.ground[0], lesser) + climb
+        of_kind(FaceKind::Floor).map(|floor| floor.heights[0]).fold(self.ground[0], lesser) + climb
     }
 
     /// The end of the part of an edge that stops a walker, judged from the real ground beside `near`.
     pub fn blocking_point(&self, edge: [Vec3; 2], near: Vec2) -> Option<Vec3> {
         let Metrics { climb, height, .. } = *self.metrics;
         let spans = self.ground_round(near).into_iter().filter_map(|y| in_band(edge, [y + climb, y + height]));
-        spans.map(|span| span[0]).reduce(lesser).map(|share| edge[0].lerp(edge[1], share))
+        spans.map(|span| span[0]).reduce(lesser).map(|fraction| edge[0].lerp(edge[1], fraction))
     }
 
     /// The highest floor at four points that lie just beyond the padding from a point. An obstacle that is under
@@ -108,7 +113,7 @@ impl<'a> Cell<'a> {
         let [first, last] = [at - away, at + away].map(|corner| self.metrics.in_cells(corner).to_array().map(floor));
         for cell in (first[1]..=last[1]).flat_map(|z| (first[0]..=last[0]).map(move |x| self.field.bins.in_cell(x, z)))
         {
-            for entry in select(cell, |entry| (entry.facing == Facing::Floor) & entry.reaches([low, high])) {
+            for entry in select(cell, |entry| (entry.kind == FaceKind::Floor) & entry.reaches([low, high])) {
                 let floor = &self.field.soup.faces[entry.face as usize];
                 if floor.rect.overlaps(near) {
                     let (y, holds) = floor_at(floor, [x, z]);
@@ -122,13 +127,13 @@ impl<'a> Cell<'a> {
 
 /// A floor's height at four points, and a mask of those that it holds with its padding.
 #[inline]
-fn floor_at(floor: &Face, [x, z]: [f32x4; 2]) -> (f32x4, f32x4) {
+fn floor_at(floor: &LevelFace, [x, z]: [f32x4; 2]) -> (f32x4, f32x4) {
     let (rect, splat) = (floor.rect.grown(floor.padding), f32x4::splat);
     let mut holds = x.simd_ge(splat(rect.min.x)) & x.simd_le(splat(rect.max.x));
     holds &= z.simd_ge(splat(rect.min.y)) & z.simd_le(splat(rect.max.y));
-    let [east, south, offsets] = [floor.normals[0], floor.normals[1], floor.offsets].map(f32x4::to_array);
+    let [normal_x, normal_z, offsets] = [floor.normals[0], floor.normals[1], floor.offsets].map(f32x4::to_array);
     for edge in 0..4 {
-        holds &= (x * splat(east[edge]) + z * splat(south[edge])).simd_le(splat(offsets[edge] + floor.padding));
+        holds &= (x * splat(normal_x[edge]) + z * splat(normal_z[edge])).simd_le(splat(offsets[edge] + floor.padding));
     }
     let corner = floor.corner(0);
     (
@@ -137,7 +142,7 @@ fn floor_at(floor: &Face, [x, z]: [f32x4; 2]) -> (f32x4, f32x4) {
     )
 }
 
-/// The part of an edge between two heights, as shares of its length.
+/// The part of an edge between two heights, as fractions of its length.
 #[inline]
 pub fn in_band([a, b]: [Vec3; 2], [low, high]: [f32; 2]) -> Option<[f32; 2]> {
     let mut span = [0.0, 1.0];

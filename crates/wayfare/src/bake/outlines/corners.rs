@@ -5,34 +5,40 @@
 
 use glam::{Vec2, Vec3};
 
-use super::candidates::{Candidate, Candidates};
-use super::cell::{Cell, Patch};
+use super::candidates::{CornerCandidate, CornerCandidates};
+use super::cell::{CellGround, OutlineCell};
 use super::free_side::{FreeSide, HalfPlane};
-use crate::bake::heightfield::{Crossing, Heightfield};
+use crate::bake::heightfield::{BarrierCrossing, Heightfield};
 use crate::bake::metrics::Metrics;
 use crate::math::geometry::{closest_on_segment, greater, plan};
 
-/// After this many checks in one cell, only candidates well above the ground are checked, and after twice as many, none.
-/// It bounds the work on scanned surfaces, which have thousands at the height of a step.
+/// After this many checks in one cell, only candidates well above the ground are checked. After twice as many, none
+/// is. This bounds the work on scanned surfaces, which have thousands at the height of a step.
 const MAX_CHECKS: u32 = 48;
 
 #[derive(Default)]
-pub struct Corners {
-    candidates: Candidates,
+pub struct CornerFinder {
+    candidates: CornerCandidates,
     found: Vec<Vec2>,
     checks: u32,
     has_wall: bool,
 }
 
-impl Corners {
+impl CornerFinder {
     /// The corners from one crossing to the next, which have the ground on their left.
     #[inline]
-    pub fn between(&mut self, field: &Heightfield, patch: &Patch, ends: [&Crossing; 2], metrics: &Metrics) -> &[Vec2] {
-        let (cell, from, to) = (Cell::new(field, patch, metrics), plan(ends[0].at), plan(ends[1].at));
+    pub fn between(
+        &mut self,
+        field: &Heightfield,
+        cell_ground: &CellGround,
+        ends: [&BarrierCrossing; 2],
+        metrics: &Metrics,
+    ) -> &[Vec2] {
+        let (cell, from, to) = (OutlineCell::new(field, cell_ground, metrics), plan(ends[0].at), plan(ends[1].at));
         self.found.clear();
         // A chord along one side of the cell says nothing of where the barrier ends, and a short one has no direction.
-        if patch.nodes >= 4 || from.distance(to) < 2.0 * metrics.padding + cell.tolerance {
-            if patch.nodes >= 3 {
+        if cell_ground.nodes >= 4 || from.distance(to) < 2.0 * metrics.padding + cell.tolerance {
+            if cell_ground.nodes >= 3 {
                 self.gather(&cell, &FreeSide::ALL, false);
                 if let Some(corner) = self.furthest(&cell, |at| closest_on_segment(at, from, to).distance(at)) {
                     self.add_hull_through(&cell, from, corner, to);
@@ -41,20 +47,22 @@ impl Corners {
             return &self.found;
         }
         let chord = HalfPlane::left_of(from, to);
-        let nook = cell.nook(patch, ends, &chord);
-        let free =
-            FreeSide { chord, nook: nook.map(|nook| [HalfPlane::left_of(from, nook), HalfPlane::left_of(nook, to)]) };
+        let notch = cell.notch(cell_ground, ends, &chord);
+        let free = FreeSide {
+            chord,
+            notch: notch.map(|notch| [HalfPlane::left_of(from, notch), HalfPlane::left_of(notch, to)]),
+        };
         self.gather(&cell, &free, false);
         match self.furthest(&cell, |at| free.depth(at)) {
-            None => self.found.extend(nook),
+            None => self.found.extend(notch),
             Some(corner) => self.add_hull_through(&cell, from, corner, to),
         }
         &self.found
     }
 
     /// A closed outline round the obstacles in a cell whose four sides are linked, and whether any of them is a wall.
-    pub fn within(&mut self, field: &Heightfield, patch: &Patch, metrics: &Metrics) -> (&[Vec2], bool) {
-        let cell = Cell::new(field, patch, metrics);
+    pub fn within(&mut self, field: &Heightfield, cell_ground: &CellGround, metrics: &Metrics) -> (&[Vec2], bool) {
+        let cell = OutlineCell::new(field, cell_ground, metrics);
         self.found.clear();
         self.gather(&cell, &FreeSide::ALL, true);
         if let Some(first) = self.furthest(&cell, |at| at.x - cell.rect.min.x + metrics.cell) {
@@ -68,19 +76,19 @@ impl Corners {
     }
 
     #[inline]
-    fn gather(&mut self, cell: &Cell, free: &FreeSide, is_closed: bool) {
+    fn gather(&mut self, cell: &OutlineCell, free: &FreeSide, is_closed: bool) {
         self.candidates.gather(cell, free, is_closed);
-        (self.checks, self.has_wall) = (0, self.candidates.ledges.has_brink);
+        (self.checks, self.has_wall) = (0, self.candidates.ledges.has_drop_off);
     }
 
-    fn add_hull_through(&mut self, cell: &Cell, from: Vec2, corner: Vec2, to: Vec2) {
+    fn add_hull_through(&mut self, cell: &OutlineCell, from: Vec2, corner: Vec2, to: Vec2) {
         self.add_hull(cell, from, corner);
         self.found.push(corner);
         self.add_hull(cell, corner, to);
     }
 
     /// Adds the corners of the hull that lie left of a chord, in order.
-    fn add_hull(&mut self, cell: &Cell, from: Vec2, to: Vec2) {
+    fn add_hull(&mut self, cell: &OutlineCell, from: Vec2, to: Vec2) {
         let chord = HalfPlane::left_of(from, to);
         if let Some(corner) = self.furthest(cell, |at| chord.depth(at)) {
             self.add_hull_through(cell, from, corner, to);
@@ -89,7 +97,7 @@ impl Corners {
 
     /// Removes and returns the deepest candidate that proves to be a corner, if its depth is beyond the tolerance.
     #[inline]
-    fn furthest(&mut self, cell: &Cell, depth: impl Fn(Vec2) -> f32) -> Option<Vec2> {
+    fn furthest(&mut self, cell: &OutlineCell, depth: impl Fn(Vec2) -> f32) -> Option<Vec2> {
         while !self.candidates.list.is_empty() {
             let (mut best, mut most) = (None, cell.tolerance);
             for (index, candidate) in self.candidates.list.iter().enumerate() {
@@ -97,7 +105,7 @@ impl Corners {
                     (best, most) = (Some(index), depth(candidate.at));
                 }
             }
-            let Candidate { at, edge } = self.candidates.list.swap_remove(best?);
+            let CornerCandidate { at, edge } = self.candidates.list.swap_remove(best?);
             let Some(edge) = edge else { return Some(at) };
             self.checks += 1;
             if self.checks.is_multiple_of(MAX_CHECKS) {
@@ -112,7 +120,7 @@ impl Corners {
                 self.has_wall |= is_settled;
                 self.candidates
                     .list
-                    .push(Candidate { at: plan(start), edge: (!is_settled).then_some([start, edge[1]]) });
+                    .push(CornerCandidate { at: plan(start), edge: (!is_settled).then_some([start, edge[1]]) });
             }
         }
         None

@@ -3,7 +3,7 @@
 use glam::Vec2;
 use wide::f32x4;
 
-use crate::bake::heightfield::Face;
+use crate::bake::heightfield::LevelFace;
 use crate::math::geometry::{greater, lesser};
 
 /// The side of a line on which the ground is.
@@ -31,27 +31,27 @@ impl HalfPlane {
 /// perhaps a triangular notch behind it.
 pub struct FreeSide {
     pub chord: HalfPlane,
-    pub nook: Option<[HalfPlane; 2]>,
+    pub notch: Option<[HalfPlane; 2]>,
 }
 
 impl FreeSide {
-    pub const ALL: Self = Self { chord: HalfPlane { normal: Vec2::ZERO, offset: -1.0 }, nook: None };
+    pub const ALL: Self = Self { chord: HalfPlane { normal: Vec2::ZERO, offset: -1.0 }, notch: None };
 
     #[inline]
     pub fn depth(&self, at: Vec2) -> f32 {
         let depth = self.chord.depth(at);
-        self.nook.map_or(depth, |[first, second]| greater(depth, lesser(first.depth(at), second.depth(at))))
+        self.notch.map_or(depth, |[first, second]| greater(depth, lesser(first.depth(at), second.depth(at))))
     }
 
     /// A bit for each edge of a face that may reach further into the free side than a tolerance.
     #[inline(always)]
-    pub fn may_meet(&self, face: &Face, tolerance: f32) -> u8 {
+    pub fn may_meet(&self, face: &LevelFace, tolerance: f32) -> u8 {
         let [x, _, z] = face.corners;
         let meets = |side: &HalfPlane| {
             let along = x * f32x4::splat(side.normal.x) + z * f32x4::splat(side.normal.y);
             along.simd_gt(f32x4::splat(side.offset + tolerance)).to_bitmask() as u8
         };
         let edges = |side: &HalfPlane| meets(side) | meets(side) >> 1 | meets(side) << 3;
-        edges(&self.chord) | self.nook.map_or(0, |[first, second]| edges(&first) & edges(&second))
+        edges(&self.chord) | self.notch.map_or(0, |[first, second]| edges(&first) & edges(&second))
     }
 }

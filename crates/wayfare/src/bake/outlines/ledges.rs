@@ -2,9 +2,9 @@
 
 use glam::{Vec2, Vec3};
 
-use super::cell::Cell;
+use super::cell::OutlineCell;
 use super::free_side::FreeSide;
-use crate::bake::heightfield::{Facing, Line, Piece, select};
+use crate::bake::heightfield::{FaceKind, ProfileLine, ProfileSegment, select};
 use crate::bake::metrics::{Metrics, SLACK};
 use crate::math::geometry::{ceil, greater, height_range, lesser, narrow, plan};
 
@@ -12,24 +12,24 @@ use crate::math::geometry::{ceil, greater, height_range, lesser, narrow, plan};
 const PROBE_SPACING: f32 = 0.1;
 
 /// The part of a floor's edge that is in a cell.
-pub struct Edge {
+pub struct FloorEdge {
     floor: u32,
     /// A line beside the edge, just beyond the floor's padding.
-    line: Line,
+    line: ProfileLine,
     /// The offset from the edge to that line.
     aside: Vec2,
     heights: [f32; 2],
 }
 
-impl Edge {
+impl FloorEdge {
     #[inline]
-    pub fn within(cell: &Cell, floor: u32, [a, b]: [Vec3; 2]) -> Option<Self> {
+    pub fn within(cell: &OutlineCell, floor: u32, [a, b]: [Vec3; 2]) -> Option<Self> {
         let Metrics { climb, padding, .. } = *cell.metrics;
         let (direction, length) = plan(b - a).normalize_and_length();
         let aside = direction.perp() * (padding + SLACK);
         let [first, last] = cell.rect.clip_segment(plan(a) + aside, plan(b) + aside)?;
         let ends = [a.lerp(b, first), a.lerp(b, last)];
-        let line = Line { start: plan(ends[0]) + aside, direction, length: length * (last - first) };
+        let line = ProfileLine { start: plan(ends[0]) + aside, direction, length: length * (last - first) };
         let (heights, [low, high]) = (ends.map(|end| end.y), height_range(ends.map(|end| end.y)));
         let is_near = high >= cell.ground[0] - climb && low <= cell.ground[1] + climb;
         (is_near && line.length >= SLACK).then_some(Self { floor, line, aside, heights })
@@ -47,35 +47,35 @@ impl Edge {
 }
 
 #[derive(Default)]
-pub struct Ledges {
+pub struct LedgeFinder {
     /// The points of the ledges that have been found.
     pub points: Vec<Vec2>,
     /// Whether any ledge is the top of a steep face, which is a wall to the ground below it.
-    pub has_brink: bool,
+    pub has_drop_off: bool,
     /// The stretches of the current edge that have ground beyond them.
     covered: Vec<[f32; 2]>,
     /// The way down a steep face beside the current edge: `bevel` if the face is at most a step high, otherwise
     /// `cliff`.
     bevel: Option<Vec2>,
     cliff: Option<Vec2>,
-    pieces: Vec<Piece>,
+    segments: Vec<ProfileSegment>,
 }
 
-impl Ledges {
+impl LedgeFinder {
     /// Adds the ends of the stretches that have no ground beyond them. How far a steep face leads down depends on the
     /// ground at its foot, which may change anywhere along the edge, so there a walker tries it.
-    pub fn add(&mut self, cell: &Cell, edge: &Edge, free: &FreeSide) {
+    pub fn add(&mut self, cell: &OutlineCell, edge: &FloorEdge, free: &FreeSide) {
         let is_covered = self.find_cover(cell, edge);
         if !is_covered && !self.add_bare_stretches(cell, edge, free) {
-            self.add_brinks(cell, edge, free, f32::NEG_INFINITY);
+            self.add_drop_offs(cell, edge, free, f32::NEG_INFINITY);
         } else if self.bevel.is_some() {
-            self.add_brinks(cell, edge, free, cell.lowest_brink());
+            self.add_drop_offs(cell, edge, free, cell.lowest_drop_off());
         }
     }
 
     /// Adds the ends of the stretches between those in `covered`. Returns false if a walker finds a way down at any of
     /// them.
-    fn add_bare_stretches(&mut self, cell: &Cell, edge: &Edge, free: &FreeSide) -> bool {
+    fn add_bare_stretches(&mut self, cell: &OutlineCell, edge: &FloorEdge, free: &FreeSide) -> bool {
         let (padding, length) = (cell.metrics.padding, edge.line.length);
         self.covered.sort_unstable_by(|a, b| a[0].total_cmp(&b[0]));
         self.covered.push([length; 2]);
@@ -87,7 +87,7 @@ impl Ledges {
                 let bare = [greater(from - padding, 0.0), lesser(start + padding, length)];
                 for (at, probe) in bare.into_iter().zip([from + padding / 2.0, lesser(start, length) - padding / 2.0]) {
                     let is_in_doubt = self.cliff.is_some() && free.depth(edge.point(at)) > cell.tolerance;
-                    match is_in_doubt && !self.is_brink(cell, edge, probe) {
+                    match is_in_doubt && !self.is_drop_off(cell, edge, probe) {
                         true => is_confirmed = false,
                         false => self.points.push(edge.point(at)),
                     }
@@ -99,42 +99,44 @@ impl Ledges {
     }
 
     /// Adds the points above a height from which steep faces lead down by more than a step.
-    fn add_brinks(&mut self, cell: &Cell, edge: &Edge, free: &FreeSide, lowest: f32) {
+    fn add_drop_offs(&mut self, cell: &OutlineCell, edge: &FloorEdge, free: &FreeSide, lowest: f32) {
         let count = ceil(edge.line.length / (PROBE_SPACING * cell.metrics.radius));
         for at in (0..count).map(|k| edge.line.length * (k as f32 + 0.5) / count as f32) {
-            if edge.height(at) > lowest && free.depth(edge.point(at)) > cell.tolerance && self.is_brink(cell, edge, at)
+            if edge.height(at) > lowest
+                && free.depth(edge.point(at)) > cell.tolerance
+                && self.is_drop_off(cell, edge, at)
             {
                 self.points.push(edge.point(at));
-                self.has_brink = true;
+                self.has_drop_off = true;
             }
         }
     }
 
-    fn is_brink(&mut self, cell: &Cell, edge: &Edge, at: f32) -> bool {
+    fn is_drop_off(&mut self, cell: &OutlineCell, edge: &FloorEdge, at: f32) -> bool {
         let (start, y) = (edge.point(at), edge.height(at));
         let down = self.cliff.or(self.bevel).unwrap_or(edge.aside).normalize_or_zero();
-        cell.field.is_brink(edge.floor, Vec3::new(start.x, y, start.y), down, &mut self.pieces, cell.metrics)
+        cell.field.is_drop_off(edge.floor, Vec3::new(start.x, y, start.y), down, &mut self.segments, cell.metrics)
     }
 
     /// Lists the stretches beside an edge that have ground within a step below the edge, or anywhere up to head height
     /// above it. Says whether one of them is the whole length.
-    fn find_cover(&mut self, cell: &Cell, edge: &Edge) -> bool {
+    fn find_cover(&mut self, cell: &OutlineCell, edge: &FloorEdge) -> bool {
         let (Metrics { climb, height, .. }, [low, high]) = (*cell.metrics, height_range(edge.heights));
         self.covered.clear();
         (self.bevel, self.cliff) = (None, None);
-        for entry in select(cell.entries, |entry| entry.facing.is_up() & entry.reaches([low - climb, high + height])) {
+        for entry in select(cell.entries, |entry| entry.kind.is_up() & entry.reaches([low - climb, high + height])) {
             let (other, line) = (&cell.field.soup.faces[entry.face as usize], &edge.line);
-            let piece =
+            let segment =
                 if other.is_floor() { line.cut_floor(other, entry.face) } else { line.cut_face(other, entry.face) };
-            let Some(piece) = piece else { continue };
-            let above = [0, 1].map(|end| piece.heights[end] - edge.height(piece.span[end]));
+            let Some(segment) = segment else { continue };
+            let above = [0, 1].map(|end| segment.heights[end] - edge.height(segment.span[end]));
             let mut span = [0.0, 1.0];
             narrow(&mut span, above[0] + climb, above[1] + climb);
             narrow(&mut span, height - above[0], height - above[1]);
             if span[0] >= span[1] {
                 continue;
             }
-            if other.facing == Facing::Steep && other.slope.dot(edge.aside) <= 0.0 {
+            if other.kind == FaceKind::Steep && other.slope.dot(edge.aside) <= 0.0 {
                 // The top of a cliff is a ledge too.
                 if other.narrowest_rise() > climb {
                     self.cliff = Some(-other.slope);
@@ -142,7 +144,7 @@ impl Ledges {
                 }
                 self.bevel = Some(-other.slope);
             }
-            let covered = span.map(|share| piece.span[0] + (piece.span[1] - piece.span[0]) * share);
+            let covered = span.map(|fraction| segment.span[0] + (segment.span[1] - segment.span[0]) * fraction);
             if covered[0] <= 0.0 && covered[1] >= line.length {
                 return true;
             }

@@ -14,20 +14,20 @@ use std::ops::Range;
 
 use glam::Vec3;
 
-use self::corners::Corners;
+use self::corners::CornerFinder;
 use super::heightfield::Heightfield;
 use super::metrics::Metrics;
 use crate::math::geometry::{Rect, floor, greater, height_range, lesser, plan};
 use crate::mesh::Barrier;
 
-/// How far simplifying may move an outline, as a share of the radius.
+/// How far simplifying may move an outline, as a fraction of the radius.
 const TOLERANCE: f32 = 0.006;
 
 /// How far simplifying may move an outline up or down, as a fraction of the agent's height.
 const HEIGHT_TOLERANCE: f32 = 0.1;
 
 #[derive(Clone, Copy, Debug)]
-pub struct Vertex {
+pub struct OutlineVertex {
     /// The position, at the height of the ground.
     pub at: Vec3,
     /// A node of the ground that ends here.
@@ -41,13 +41,13 @@ pub struct Vertex {
 /// Polylines that have the ground on their left. A closed one repeats its first vertex at the end.
 #[derive(Default)]
 pub struct Outlines {
-    vertices: Vec<Vertex>,
+    vertices: Vec<OutlineVertex>,
     ranges: Vec<Range<u32>>,
     /// For each node: a bit for each direction whose crossing has been traced.
     traced: Vec<u8>,
     /// The small holes that a column may fall through, each with the height of its rim.
     pub pits: Vec<(Rect, f32)>,
-    corners: Corners,
+    corners: CornerFinder,
     stack: Vec<[usize; 2]>,
 }
 
@@ -69,7 +69,7 @@ impl Outlines {
     }
 
     /// Adds a straight outline of which only the ends are kept.
-    pub fn add_straight(&mut self, vertices: impl Iterator<Item = Vertex>) {
+    pub fn add_straight(&mut self, vertices: impl Iterator<Item = OutlineVertex>) {
         let first = self.vertices.len();
         self.vertices.extend(vertices);
         if let [start, .., end] = &mut self.vertices[first..] {
@@ -82,7 +82,7 @@ impl Outlines {
         self.ranges.len()
     }
 
-    pub fn get(&self, outline: usize) -> &[Vertex] {
+    pub fn get(&self, outline: usize) -> &[OutlineVertex] {
         &self.vertices[self.ranges[outline].start as usize..self.ranges[outline].end as usize]
     }
 
@@ -95,7 +95,7 @@ impl Outlines {
         let mut is_in = is_near(0);
         for k in 0..vertices.len() - 1 {
             let (was_in, end) = (std::mem::replace(&mut is_in, is_near(k + 1)), &vertices[k + 1]);
-            let from: &Vertex = if was_in { start.get_or_insert(&vertices[k]) } else { continue };
+            let from: &OutlineVertex = if was_in { start.get_or_insert(&vertices[k]) } else { continue };
             if end.is_kept || !is_in {
                 visit(Barrier { ends: [from.at, end.at], solid: from.is_wall || end.is_wall });
                 start = None;
@@ -107,7 +107,9 @@ impl Outlines {
     /// a hole is added to `pits` if a column may fall through it.
     fn is_pit(&mut self, first: usize, metrics: &Metrics) -> bool {
         let vertices = &self.vertices[first..];
-        let is_near = |a: &Vertex, b: &Vertex| plan(a.at - b.at).length_squared() <= metrics.pit * metrics.pit;
+        let is_near = |a: &OutlineVertex, b: &OutlineVertex| {
+            plan(a.at - b.at).length_squared() <= metrics.pit_width * metrics.pit_width
+        };
         let is_closed = vertices[0].at == vertices[vertices.len() - 1].at;
         if !is_closed || !vertices.iter().all(|a| !a.is_wall && vertices.iter().all(|b| is_near(a, b))) {
             return false;
@@ -141,7 +143,7 @@ impl Outlines {
             }
         }
         while let Some([from, to]) = self.stack.pop() {
-            if let Some(split) = furthest_off(&vertices[from..=to], metrics) {
+            if let Some(split) = furthest_from_chord(&vertices[from..=to], metrics) {
                 vertices[from + split].is_kept = true;
                 self.stack.extend([[from, from + split], [from + split, to]]);
             }
@@ -150,7 +152,7 @@ impl Outlines {
 }
 
 /// The vertex that lies furthest from the segment between the first and the last, if it is beyond the tolerance.
-fn furthest_off(vertices: &[Vertex], metrics: &Metrics) -> Option<usize> {
+fn furthest_from_chord(vertices: &[OutlineVertex], metrics: &Metrics) -> Option<usize> {
     let [first, between @ .., last] = vertices else { return None };
     let along = last.at - first.at;
     let scale = 1.0 / (plan(along).length_squared() + 1e-12);
@@ -158,8 +160,8 @@ fn furthest_off(vertices: &[Vertex], metrics: &Metrics) -> Option<usize> {
     let (mut furthest, mut most) = (None, 1.0);
     for (k, vertex) in between.iter().enumerate() {
         let offset = vertex.at - first.at;
-        let share = lesser(greater(plan(offset).dot(plan(along)) * scale, 0.0), 1.0);
-        let error = ((offset - along * share) * Vec3::new(across, up, across)).length_squared();
+        let fraction = lesser(greater(plan(offset).dot(plan(along)) * scale, 0.0), 1.0);
+        let error = ((offset - along * fraction) * Vec3::new(across, up, across)).length_squared();
         if error > most {
             (furthest, most) = (Some(k + 1), error);
         }

@@ -1,8 +1,8 @@
 //! Traces an outline round a piece of ground, by following the crossings from cell to cell.
 
-use super::cell::Patch;
-use super::{Outlines, Vertex};
-use crate::bake::heightfield::{Crossing, Heightfield, Link, Marks, Node};
+use super::cell::CellGround;
+use super::{OutlineVertex, Outlines};
+use crate::bake::heightfield::{BarrierCrossing, GroundNode, Heightfield, NodeFlags, NodeLink};
 use crate::bake::metrics::{Metrics, SLACK};
 use crate::math::geometry::{greater, lesser, lift};
 
@@ -21,14 +21,14 @@ impl Outlines {
                 }
             }
         }
-        if field.marks[index].has(Marks::NEARLY_BUSY << Marks::CELL) {
+        if field.flags[index].has(NodeFlags::OBSTRUCTED_ON_SLOPE << NodeFlags::CELL) {
             self.trace_within_cell(field, index, metrics);
         }
     }
 
     /// Traces the loop through one crossing. A loop that the window's border interrupts becomes several outlines.
     fn trace(&mut self, field: &Heightfield, mut node: usize, mut direction: usize, metrics: &Metrics) {
-        let vertex = |crossing: &Crossing, node: usize| Vertex {
+        let vertex = |crossing: &BarrierCrossing, node: usize| OutlineVertex {
             at: crossing.at,
             node: node as u32,
             is_wall: crossing.is_wall,
@@ -38,18 +38,18 @@ impl Outlines {
         self.vertices.extend(from.map(|from| vertex(from, node)));
         while self.traced[node] >> direction & 1 == 0 {
             self.traced[node] |= 1 << direction;
-            let (start, mut patch) = (node, patch_at(field, node, direction));
+            let (start, mut cell_ground) = (node, cell_ground_at(field, node, direction));
             direction = (direction + 1) % 4;
             while let Some(next) = field.nodes[node].links[direction].node() {
                 (node, direction) = (next, (direction + 3) % 4);
-                patch.include(&field.nodes[node]);
+                cell_ground.include(&field.nodes[node]);
             }
             let to = field.crossing(field.nodes[node].links[direction]);
             match (from, to) {
                 (Some(from), Some(to)) => {
-                    let corners = self.corners.between(field, &patch, [from, to], metrics);
+                    let corners = self.corners.between(field, &cell_ground, [from, to], metrics);
                     let (y, is_wall) = (from.at.y.midpoint(to.at.y), from.is_wall || to.is_wall);
-                    let corner = |&at| Vertex { at: lift(at, y), node: start as u32, is_wall, is_kept: false };
+                    let corner = |&at| OutlineVertex { at: lift(at, y), node: start as u32, is_wall, is_kept: false };
                     self.vertices.extend(corners.iter().map(corner));
                 }
                 _ => {
@@ -65,37 +65,38 @@ impl Outlines {
 
     /// Outlines what stands in the cell beyond a node without touching its sides, such as a post.
     fn trace_within_cell(&mut self, field: &Heightfield, start: usize, metrics: &Metrics) {
-        let (mut node, mut patch) = (start, patch_at(field, start, 0));
+        let (mut node, mut cell_ground) = (start, cell_ground_at(field, start, 0));
         for direction in 0..3 {
             let Some(next) = field.nodes[node].links[direction].node() else { return };
             node = next;
-            patch.include(&field.nodes[node]);
+            cell_ground.include(&field.nodes[node]);
         }
-        let is_busy = field.marks[start].has(Marks::BUSY << Marks::CELL) || patch.heights[1] - patch.heights[0] > SLACK;
-        if !is_busy || field.nodes[node].links[3] != Link::to(start) {
+        let is_obstructed = field.flags[start].has(NodeFlags::OBSTRUCTED << NodeFlags::CELL)
+            || cell_ground.heights[1] - cell_ground.heights[0] > SLACK;
+        if !is_obstructed || field.nodes[node].links[3] != NodeLink::to(start) {
             return;
         }
         let (first, y) = (self.vertices.len(), field.nodes[start].y);
-        let (corners, is_wall) = self.corners.within(field, &patch, metrics);
-        let corner = |&at| Vertex { at: lift(at, y), node: start as u32, is_wall, is_kept: false };
+        let (corners, is_wall) = self.corners.within(field, &cell_ground, metrics);
+        let corner = |&at| OutlineVertex { at: lift(at, y), node: start as u32, is_wall, is_kept: false };
         self.vertices.extend(corners.iter().map(corner));
         self.finish(first, metrics);
     }
 }
 
 #[inline]
-fn patch_at(field: &Heightfield, node: usize, direction: usize) -> Patch {
-    let (node, [east, south]) = (&field.nodes[node], QUADRANTS[direction]);
-    Patch {
-        cell: [i32::from(node.x) + east, i32::from(node.z) + south],
+fn cell_ground_at(field: &Heightfield, node: usize, direction: usize) -> CellGround {
+    let (node, [dx, dz]) = (&field.nodes[node], QUADRANTS[direction]);
+    CellGround {
+        cell: [i32::from(node.x) + dx, i32::from(node.z) + dz],
         heights: [node.y - node.climbed, node.y],
         nodes: 1,
     }
 }
 
-impl Patch {
+impl CellGround {
     #[inline]
-    fn include(&mut self, node: &Node) {
+    fn include(&mut self, node: &GroundNode) {
         self.heights = [lesser(self.heights[0], node.y - node.climbed), greater(self.heights[1], node.y)];
         self.nodes += 1;
     }

@@ -4,18 +4,17 @@ mod areas;
 
 use glam::Vec2;
 
+pub use self::areas::LayerGround;
 use self::areas::{area_at, cut_areas};
-use super::heightfield::Heightfield;
-use super::layers::Layer;
 use super::metrics::Metrics;
-use crate::math::clip::{Clipper, Shape, from_lattice};
+use crate::math::clip::{Clipper, LatticeShape, from_lattice};
 use crate::math::geometry::exact_turn;
 use crate::math::partition::{BOUNDARY, Partition};
 use crate::mesh::{Corner, Ground, Marking, OPEN, Polygons, Surface};
 
 /// Gathers the polygons and surfaces of a tile.
 #[derive(Default)]
-pub struct Mesher {
+pub struct PolygonBuilder {
     /// The marked triangles near the tile, in order of area.
     pub markings: Vec<Marking>,
     pub polygons: Polygons,
@@ -24,17 +23,17 @@ pub struct Mesher {
     partition: Partition,
 }
 
-impl Mesher {
+impl PolygonBuilder {
     /// Adds a layer's surface and the polygons of its shapes, which `origin` moves into the world.
     pub fn add(
         &mut self,
-        shapes: Vec<Shape>,
+        shapes: Vec<LatticeShape>,
         surface: Surface,
-        on: (&Layer, &Heightfield),
+        layer: LayerGround,
         origin: Vec2,
         metrics: &Metrics,
     ) {
-        let shapes = cut_areas(shapes, on, &self.markings, &mut self.clipper, metrics);
+        let shapes = cut_areas(shapes, layer, &self.markings, &mut self.clipper, metrics);
         let (out, ground) = (&mut self.polygons, Ground { surface: self.surfaces.len() as u32, ..Ground::default() });
         let first_of_layer = out.polys.len();
         for shape in &shapes {

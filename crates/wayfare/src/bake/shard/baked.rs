@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::label::Label;
+use super::label::ShardLabel;
 use crate::bake::pipeline::{Assembled, assemble};
 use crate::bake::report::Stopwatch;
 use crate::error::Error;
@@ -20,7 +20,7 @@ const LISTED: usize = 8;
 /// The baked tiles of one [`ShardJob`](crate::ShardJob), for [`World::merge`](crate::World::merge).
 #[derive(Clone)]
 pub struct Shard {
-    pub(super) label: Label,
+    pub(super) label: ShardLabel,
     /// The tiles of each agent.
     pub(super) tiles: Vec<Vec<Arc<Tile>>>,
     pub(super) attachments: BTreeMap<String, Vec<u8>>,
@@ -88,7 +88,7 @@ impl Shard {
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
         let file = File::open(bytes)?;
         let mut input = file.only_section(SHARD, "a shard")?;
-        let label = Label::read(&mut input)?;
+        let label = ShardLabel::read(&mut input)?;
         let tiles =
             label.headers.iter().map(|header| input.list(|input| read_tile(input, header.tile_size).map(Arc::new)));
         let tiles = tiles.collect::<Result<_, _>>()?;

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use super::baked::Shard;
-use super::label::Label;
+use super::label::ShardLabel;
 use crate::bake::instance::Instance;
 use crate::bake::metrics::Metrics;
-use crate::bake::pipeline::{bake_tiles, bin};
+use crate::bake::pipeline::{bake_tiles, bin_instances};
 use crate::bake::report::Stopwatch;
 use crate::bake::solids::{Solid, Solids};
 use crate::error::{Error, check_threads};
@@ -22,7 +22,7 @@ const JOB: Tag = *b"SJOB";
 /// The settings and the triangles for one part of a [`ShardPlan`](crate::ShardPlan).
 #[derive(Clone)]
 pub struct ShardJob {
-    pub(super) label: Label,
+    pub(super) label: ShardLabel,
     pub(super) tiles: Vec<TileCoord>,
     pub(super) geometry: Arc<Instance>,
 }
@@ -42,7 +42,8 @@ impl ShardJob {
     /// Bakes the job's tiles on this many threads; 0 means all cores.
     pub fn bake(&self, threads: usize, progress: &Progress) -> Result<Shard, Error> {
         check_threads(threads)?;
-        let source = bin(vec![self.geometry.clone()], self.label.agents().iter().map(Metrics::new).collect())?;
+        let source =
+            bin_instances(vec![self.geometry.clone()], self.label.agents().iter().map(Metrics::new).collect())?;
         progress.begin(self.tiles.len());
         let tiles = bake_tiles(&source, &self.tiles, progress, Workers::new(threads), &mut Stopwatch::start())?;
         Ok(Shard { label: self.label.clone(), tiles, attachments: Default::default() })
@@ -65,7 +66,7 @@ impl ShardJob {
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
         let file = File::open(bytes)?;
         let mut input = file.only_section(JOB, "the job of baking a shard")?;
-        let label = Label::read(&mut input)?;
+        let label = ShardLabel::read(&mut input)?;
         let tiles = input.list(|input| read_coord(input, label.headers[0].tile_size))?;
         require(tiles.len() <= MAX_TILES && tiles.is_sorted_by(|a, b| a < b), "its tiles are out of order")?;
         let mesh = read_geometry(&mut input)?;

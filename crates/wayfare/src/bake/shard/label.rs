@@ -7,7 +7,7 @@ use crate::mesh::Header;
 use crate::mesh::bake_settings::{BakeSettings, resolve_agents};
 
 #[derive(Clone, Debug)]
-pub struct Label {
+pub struct ShardLabel {
     pub index: usize,
     pub count: usize,
     /// A hash of the whole level's triangles.
@@ -16,7 +16,7 @@ pub struct Label {
     pub headers: Vec<Header>,
 }
 
-impl Label {
+impl ShardLabel {
     pub fn agents(&self) -> Vec<BakeSettings> {
         self.headers.iter().filter_map(|header| header.settings.clone()).collect()
     }

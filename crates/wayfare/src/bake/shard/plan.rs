@@ -1,10 +1,10 @@
 //! Dividing a level's tiles among shards.
 
 use super::job::ShardJob;
-use super::label::Label;
+use super::label::ShardLabel;
 use crate::bake::metrics::Metrics;
-use crate::bake::pipeline::{header, read_level};
-use crate::bake::source::Source;
+use crate::bake::pipeline::{mesh_header, read_level};
+use crate::bake::tiled_level::Source;
 use crate::error::{Error, check_range};
 use crate::file::LevelHash;
 use crate::level::Level;
@@ -35,7 +35,7 @@ const TILE_WEIGHT: u64 = 100;
 /// # Ok::<(), Error>(())
 /// ```
 pub struct ShardPlan {
-    label: Label,
+    label: ShardLabel,
     source: Source,
     /// The tiles of each shard.
     tiles: Vec<Vec<TileCoord>>,
@@ -57,8 +57,8 @@ impl ShardPlan {
         let workers = Workers::new(agents[0].threads);
         let geometry = LevelHash::new(level, workers).ordered();
         let source = read_level(level, agents.iter().map(Metrics::new).collect(), workers)?;
-        let headers = agents.iter().map(|agent| header(level, agent)).collect();
-        Ok(Self { label: Label { index: 0, count, geometry, headers }, tiles: divide(&source, count), source })
+        let headers = agents.iter().map(|agent| mesh_header(level, agent)).collect();
+        Ok(Self { label: ShardLabel { index: 0, count, geometry, headers }, tiles: divide(&source, count), source })
     }
 
     /// How many shards there are.
@@ -71,7 +71,7 @@ impl ShardPlan {
         check_range("shard", index as f32, 0.0, (self.count() - 1) as f32)?;
         let tiles = self.tiles[index].clone();
         Ok(ShardJob {
-            label: Label { index, ..self.label.clone() },
+            label: ShardLabel { index, ..self.label.clone() },
             geometry: self.source.extract(&tiles)?.into(),
             tiles,
         })
@@ -80,12 +80,12 @@ impl ShardPlan {
 
 /// Divides the sorted tiles into runs of about equal work. Runs are strips, so few triangles belong to two shards.
 fn divide(source: &Source, count: usize) -> Vec<Vec<TileCoord>> {
-    let (tiles, weight) = (source.tiles(), |coord| TILE_WEIGHT + source.load(coord) as u64);
+    let (tiles, weight) = (source.tiles(), |coord| TILE_WEIGHT + source.triangles_near(coord) as u64);
     let total: u64 = tiles.iter().map(|&coord| weight(coord)).sum();
-    let (mut shares, mut before) = (vec![Vec::new(); count], 0);
+    let (mut runs, mut before) = (vec![Vec::new(); count], 0);
     for coord in tiles {
-        shares[(before * count as u64 / total) as usize].push(coord);
+        runs[(before * count as u64 / total) as usize].push(coord);
         before += weight(coord);
     }
-    shares
+    runs
 }

@@ -4,22 +4,23 @@
 
 use glam::Vec3;
 
-use super::topology::{Side, Topology};
+use super::topology::{EdgeUse, MeshTopology};
 use crate::level::TriMesh;
-use crate::math::sets::{Buckets, Sets};
+use crate::math::buckets::Buckets;
+use crate::math::sets::Sets;
 
 /// A shell that holds less than this many cubic metres is a double-sided sheet.
 const LEAST_VOLUME: f64 = 1e-6;
 
 #[derive(Debug)]
-pub struct Shell {
+pub struct ClosedShell {
     pub triangles: Vec<u32>,
     /// The volume in cubic metres; negative if the faces point inward.
     pub volume: f64,
     pub bounds: (Vec3, Vec3),
 }
 
-impl Shell {
+impl ClosedShell {
     /// Whether the shell lies within one of these solids, which are given by volume and bounds with the largest first.
     pub fn is_cavity(&self, solids: &[(f64, (Vec3, Vec3))]) -> bool {
         let mut larger = solids.iter().take_while(|(volume, _)| *volume > -self.volume);
@@ -29,11 +30,11 @@ impl Shell {
 
 /// A shell is closed if each of its edges is used as often in one direction as in the other.
 /// Gives the shells, and for each patch whether it is part of one.
-pub fn find_closed(mesh: &TriMesh, topology: &Topology) -> (Vec<Shell>, Vec<bool>) {
-    let Topology { patch_of, patch_count, .. } = topology;
-    let mut patches = Patches::new(&topology.rim().collect::<Vec<_>>(), patch_of, *patch_count);
+pub fn find_closed(mesh: &TriMesh, topology: &MeshTopology) -> (Vec<ClosedShell>, Vec<bool>) {
+    let MeshTopology { patch_of, patch_count, .. } = topology;
+    let mut patches = PatchGraph::new(&topology.rim().collect::<Vec<_>>(), patch_of, *patch_count);
     patches.peel((0..*patch_count as u32).collect());
-    patches.shed_surplus(mesh, patch_of);
+    patches.remove_surplus(mesh, patch_of);
     let (shell_of, closed) = patches.shells();
     let members: Vec<(u32, u32)> = (patch_of.iter().zip(0..))
         .map(|(&patch, t)| (shell_of[patch as usize], t))
@@ -45,7 +46,7 @@ pub fn find_closed(mesh: &TriMesh, topology: &Topology) -> (Vec<Shell>, Vec<bool
 }
 
 /// A shell of these triangles, unless they enclose no volume.
-fn measure(mesh: &TriMesh, triangles: &[u32]) -> Option<Shell> {
+fn measure(mesh: &TriMesh, triangles: &[u32]) -> Option<ClosedShell> {
     let apex = mesh.corners(*triangles.first()? as usize)[0];
     let (mut volume, mut bounds) = (0.0, (apex, apex));
     for &triangle in triangles {
@@ -54,11 +55,11 @@ fn measure(mesh: &TriMesh, triangles: &[u32]) -> Option<Shell> {
         volume += a.dot(b.cross(c)) / 6.0;
         bounds = corners.iter().fold(bounds, |(min, max), &corner| (min.min(corner), max.max(corner)));
     }
-    (volume.abs() > LEAST_VOLUME).then(|| Shell { triangles: triangles.to_vec(), volume, bounds })
+    (volume.abs() > LEAST_VOLUME).then(|| ClosedShell { triangles: triangles.to_vec(), volume, bounds })
 }
 
 /// Patches, and the edges at which they meet or end.
-struct Patches {
+struct PatchGraph {
     /// For each patch: the edges of its rim, each with whether the patch uses it forwards.
     rims: Buckets<(u32, bool)>,
     /// For each edge: the patches that use it.
@@ -66,24 +67,24 @@ struct Patches {
     /// For each edge: how often the remaining patches use it backwards and forwards.
     uses: Vec<[i32; 2]>,
     /// For each patch: whether it remains.
-    alive: Vec<bool>,
+    remains: Vec<bool>,
 }
 
-impl Patches {
-    fn new(rim: &[&[Side]], patch_of: &[u32], count: usize) -> Self {
+impl PatchGraph {
+    fn new(rim: &[&[EdgeUse]], patch_of: &[u32], count: usize) -> Self {
         let (mut rims, mut users, mut uses) = (Vec::new(), Vec::new(), vec![[0; 2]; rim.len()]);
-        for (sides, edge) in rim.iter().zip(0..) {
-            for side in *sides {
-                rims.push((patch_of[side.triangle as usize], (edge, side.is_forward)));
-                users.push((edge, patch_of[side.triangle as usize]));
-                uses[edge as usize][usize::from(side.is_forward)] += 1;
+        for (edge_uses, edge) in rim.iter().zip(0..) {
+            for edge_use in *edge_uses {
+                rims.push((patch_of[edge_use.triangle as usize], (edge, edge_use.is_forward)));
+                users.push((edge, patch_of[edge_use.triangle as usize]));
+                uses[edge as usize][usize::from(edge_use.is_forward)] += 1;
             }
         }
         Self {
             rims: Buckets::new(count, &rims),
             users: Buckets::new(rim.len(), &users),
             uses,
-            alive: vec![true; count],
+            remains: vec![true; count],
         }
     }
 
@@ -92,14 +93,14 @@ impl Patches {
     fn peel(&mut self, mut suspects: Vec<u32>) {
         while let Some(patch) = suspects.pop() {
             let is_bare = |&(edge, forward): &(u32, bool)| self.uses[edge as usize][usize::from(!forward)] == 0;
-            if self.alive[patch as usize] && self.rims.get(patch as usize).iter().any(is_bare) {
+            if self.remains[patch as usize] && self.rims.get(patch as usize).iter().any(is_bare) {
                 self.remove(patch, &mut suspects);
             }
         }
     }
 
     fn remove(&mut self, patch: u32, suspects: &mut Vec<u32>) {
-        self.alive[patch as usize] = false;
+        self.remains[patch as usize] = false;
         for &(edge, forward) in self.rims.get(patch as usize) {
             let uses = &mut self.uses[edge as usize][usize::from(forward)];
             *uses -= 1;
@@ -111,23 +112,23 @@ impl Patches {
 
     /// Removes, smallest first, the patches whose removal balances the edges. An example is a floor under a box that
     /// shares the box's vertices.
-    fn shed_surplus(&mut self, mesh: &TriMesh, patch_of: &[u32]) {
+    fn remove_surplus(&mut self, mesh: &TriMesh, patch_of: &[u32]) {
         if self.uses.iter().all(|uses| uses[0] == uses[1]) {
             return;
         }
-        let mut sizes = vec![0.0f32; self.alive.len()];
-        for (triangle, &patch) in patch_of.iter().enumerate().filter(|(_, patch)| self.alive[**patch as usize]) {
+        let mut sizes = vec![0.0f32; self.remains.len()];
+        for (triangle, &patch) in patch_of.iter().enumerate().filter(|(_, patch)| self.remains[**patch as usize]) {
             let [a, b, c] = mesh.corners(triangle);
             sizes[patch as usize] += (b - a).cross(c - a).length();
         }
-        let mut order: Vec<u32> = (0..sizes.len() as u32).filter(|&patch| self.alive[patch as usize]).collect();
+        let mut order: Vec<u32> = (0..sizes.len() as u32).filter(|&patch| self.remains[patch as usize]).collect();
         order.sort_by(|&a, &b| sizes[a as usize].total_cmp(&sizes[b as usize]));
         for patch in order {
             let gain = |&(edge, forward): &(u32, bool)| {
                 let uses = self.uses[edge as usize];
                 if uses[usize::from(forward)] > uses[usize::from(!forward)] { 1 } else { -1 }
             };
-            if self.alive[patch as usize] && self.rims.get(patch as usize).iter().map(gain).sum::<i32>() > 0 {
+            if self.remains[patch as usize] && self.rims.get(patch as usize).iter().map(gain).sum::<i32>() > 0 {
                 let mut suspects = Vec::new();
                 self.remove(patch, &mut suspects);
                 self.peel(suspects);
@@ -137,15 +138,17 @@ impl Patches {
 
     /// Each patch's shell, and whether each shell is closed.
     fn shells(&self) -> (Vec<u32>, Vec<bool>) {
-        let mut sets = Sets::new(self.alive.len());
-        let living = |edge: usize| self.users.get(edge).iter().copied().filter(|&patch| self.alive[patch as usize]);
+        let mut sets = Sets::new(self.remains.len());
+        let remaining =
+            |edge: usize| self.users.get(edge).iter().copied().filter(|&patch| self.remains[patch as usize]);
         for edge in 0..self.uses.len() {
-            living(edge).zip(living(edge).skip(1)).for_each(|(a, b)| sets.join(a, b));
+            remaining(edge).zip(remaining(edge).skip(1)).for_each(|(a, b)| sets.join(a, b));
         }
         let (shell_of, count) = sets.labels();
         let mut closed = vec![true; count];
-        let unbalanced = (0..self.uses.len()).filter(|&edge| self.uses[edge][0] != self.uses[edge][1]).flat_map(living);
-        for patch in unbalanced.chain((0..self.alive.len() as u32).filter(|&patch| !self.alive[patch as usize])) {
+        let unbalanced =
+            (0..self.uses.len()).filter(|&edge| self.uses[edge][0] != self.uses[edge][1]).flat_map(remaining);
+        for patch in unbalanced.chain((0..self.remains.len() as u32).filter(|&patch| !self.remains[patch as usize])) {
             closed[shell_of[patch as usize] as usize] = false;
         }
         (shell_of, closed)

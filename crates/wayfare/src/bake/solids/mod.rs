@@ -6,16 +6,16 @@
 mod closed;
 mod open;
 mod rewind;
-mod sky;
+mod skybox;
 mod topology;
 
 use glam::Vec3;
 
 use self::closed::find_closed;
 use self::open::find_open;
-use self::sky::Outer;
-pub use self::sky::{Bounds, NO_BOUNDS, union};
-use self::topology::Topology;
+use self::skybox::OuterShell;
+pub use self::skybox::{Aabb, EMPTY_AABB, union};
+use self::topology::MeshTopology;
 use crate::level::TriMesh;
 use crate::math::geometry::Plane;
 
@@ -38,14 +38,14 @@ pub struct Solids {
     /// For each triangle: 0 for none, 1 for a closed solid, or 2 more than the index of its rim.
     codes: Vec<u32>,
     rims: Vec<Plane>,
-    outer: Option<Outer>,
+    outer: Option<OuterShell>,
     /// Whether the outer solid is a skybox. It and its cavities then count as no solids.
-    pub has_sky: bool,
+    pub has_skybox: bool,
 }
 
 impl Solids {
     pub fn find(mesh: &TriMesh) -> Self {
-        let topology = Topology::new(mesh);
+        let topology = MeshTopology::new(mesh);
         let (closed, is_closed) = find_closed(mesh, &topology);
         let (shell_of, rims) = find_open(mesh, &topology, &is_closed);
         let mut solids = Self::default();
@@ -74,20 +74,20 @@ impl Solids {
 
     fn mark_outer(&mut self, mesh: &TriMesh, triangles: impl Iterator<Item = usize>, is_open: bool) {
         triangles.for_each(|triangle| self.codes[triangle] |= OUTER);
-        self.outer = Some(Outer::new(mesh, |triangle| self.codes[triangle] >= OUTER, is_open));
+        self.outer = Some(OuterShell::new(mesh, |triangle| self.codes[triangle] >= OUTER, is_open));
     }
 
     /// Whether the outer solid is a skybox, in a level whose other meshes have these bounds.
-    pub fn finds_sky(&self, mesh: &TriMesh, others: Bounds) -> bool {
+    pub fn finds_skybox(&self, mesh: &TriMesh, others: Aabb) -> bool {
         let triangles = (0..self.codes.len()).filter(|&k| self.codes[k] >= OUTER).map(|k| mesh.corners(k));
-        self.outer.is_some_and(|outer| outer.is_sky(triangles, others))
+        self.outer.is_some_and(|outer| outer.is_skybox(triangles, others))
     }
 
     #[inline]
     pub fn get(&self, triangle: usize) -> Solid {
         let code = self.codes[triangle];
         match code % IN_OUTER {
-            _ if self.has_sky && code >= IN_OUTER => Solid::None,
+            _ if self.has_skybox && code >= IN_OUTER => Solid::None,
             0 => Solid::None,
             1 => Solid::Closed,
             code => Solid::Open(self.rims[code as usize - 2]),

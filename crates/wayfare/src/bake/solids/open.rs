@@ -2,7 +2,7 @@
 
 use glam::{DVec3, Vec2, Vec3};
 
-use super::topology::{Side, Topology};
+use super::topology::{EdgeUse, MeshTopology};
 use crate::level::TriMesh;
 use crate::math::geometry::{Plane, greater, plan};
 use crate::math::sets::Sets;
@@ -12,30 +12,31 @@ const LEAST_HEIGHT: f32 = 0.1;
 
 /// Returns each patch's shell, and each shell's rim if the shell rises above it. A rim is a plane that lies on or above
 /// all of the shell's open edges.
-pub fn find_open(mesh: &TriMesh, topology: &Topology, is_closed: &[bool]) -> (Vec<u32>, Vec<Option<Plane>>) {
-    let patch = |side: &Side| topology.patch_of[side.triangle as usize];
-    let (mut sets, mut open_sides) = (Sets::new(topology.patch_count), Vec::new());
+pub fn find_open(mesh: &TriMesh, topology: &MeshTopology, is_closed: &[bool]) -> (Vec<u32>, Vec<Option<Plane>>) {
+    let patch = |edge_use: &EdgeUse| topology.patch_of[edge_use.triangle as usize];
+    let (mut sets, mut open_uses) = (Sets::new(topology.patch_count), Vec::new());
     for edge in topology.rim() {
-        let sides = edge.iter().filter(|side| !is_closed[patch(side) as usize]);
-        if sides.clone().map(|side| if side.is_forward { 1 } else { -1 }).sum::<i32>() == 0 {
-            sides.clone().zip(sides.skip(1)).for_each(|(a, b)| sets.join(patch(a), patch(b)));
+        let edge_uses = edge.iter().filter(|edge_use| !is_closed[patch(edge_use) as usize]);
+        if edge_uses.clone().map(|edge_use| if edge_use.is_forward { 1 } else { -1 }).sum::<i32>() == 0 {
+            edge_uses.clone().zip(edge_uses.skip(1)).for_each(|(a, b)| sets.join(patch(a), patch(b)));
         } else {
-            open_sides.extend(sides);
+            open_uses.extend(edge_uses);
         }
     }
     let (shell_of, count) = sets.labels();
-    let ends = |side: &Side| side.ends.map(|end| mesh.vertices()[end as usize]);
-    let shell = |side: &Side| shell_of[patch(side) as usize] as usize;
+    let ends = |edge_use: &EdgeUse| edge_use.ends.map(|end| mesh.vertices()[end as usize]);
+    let shell = |edge_use: &EdgeUse| shell_of[patch(edge_use) as usize] as usize;
     let mut sums: Vec<Option<(Vec3, DVec3)>> = vec![None; count];
-    for side in &open_sides {
-        let [a, b] = ends(side);
-        let (first, normal) = sums[shell(side)].get_or_insert((a, DVec3::ZERO));
-        *normal += (a - *first).as_dvec3().cross((b - *first).as_dvec3()) * if side.is_forward { 1.0 } else { -1.0 };
+    for edge_use in &open_uses {
+        let [a, b] = ends(edge_use);
+        let (first, normal) = sums[shell(edge_use)].get_or_insert((a, DVec3::ZERO));
+        *normal +=
+            (a - *first).as_dvec3().cross((b - *first).as_dvec3()) * if edge_use.is_forward { 1.0 } else { -1.0 };
     }
     let mut rims: Vec<Option<Plane>> = sums.into_iter().map(|sum| plane_facing_up(sum?)).collect();
-    for side in &open_sides {
-        if let Some(rim) = &mut rims[shell(side)] {
-            ends(side).iter().for_each(|&end| rim.point.y += greater(end.y - rim.height(plan(end)), 0.0));
+    for edge_use in &open_uses {
+        if let Some(rim) = &mut rims[shell(edge_use)] {
+            ends(edge_use).iter().for_each(|&end| rim.point.y += greater(end.y - rim.height(plan(end)), 0.0));
         }
     }
     let mut rises = vec![false; count];

@@ -1,7 +1,7 @@
 //! Repairs the winding of two-sided triangles, so that they are baked as an engine draws them.
 
-use super::closed::{Shell, find_closed};
-use super::topology::Topology;
+use super::closed::{ClosedShell, find_closed};
+use super::topology::MeshTopology;
 use super::{Solid, Solids};
 use crate::error::Error;
 use crate::level::TriMesh;
@@ -22,7 +22,7 @@ impl TriMesh {
         }
         let (solids, mut is_loose) = (Solids::find(&self), two_sided.to_vec());
         (0..wanted).for_each(|triangle| is_loose[triangle] &= solids.get(triangle) == Solid::None);
-        let mut inward = find_closed(&self, &Topology::new(&self)).0;
+        let mut inward = find_closed(&self, &MeshTopology::new(&self)).0;
         inward.retain(|shell| shell.triangles.iter().all(|&triangle| is_loose[triangle as usize]));
         inward.sort_by(|a, b| a.volume.total_cmp(&b.volume));
         for (rank, shell) in inward.iter().enumerate() {
@@ -42,7 +42,7 @@ impl TriMesh {
         Ok(self)
     }
 
-    fn is_room(&self, shell: &Shell) -> bool {
+    fn is_room(&self, shell: &ClosedShell) -> bool {
         let (min, max) = (shell.bounds.0 - 0.1, shell.bounds.1 + 0.1);
         let is_within = |&k: &usize| self.corners(k).iter().all(|at| at.cmpge(min).all() && at.cmple(max).all());
         let within = (0..self.triangles().len()).filter(is_within).count() - shell.triangles.len();

@@ -3,12 +3,13 @@
 use glam::Vec3;
 
 use crate::level::TriMesh;
+use crate::math::buckets::Buckets;
 use crate::math::geometry::{after, fingerprint};
-use crate::math::sets::{Buckets, Sets};
+use crate::math::sets::Sets;
 
 /// One triangle's use of an edge.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Side {
+pub struct EdgeUse {
     /// The edge's vertices, the lesser first.
     pub ends: [u32; 2],
     pub triangle: u32,
@@ -16,16 +17,16 @@ pub struct Side {
 }
 
 /// A patch is a set of triangles that are joined by edges which two of them use, once in each direction.
-pub struct Topology {
+pub struct MeshTopology {
     pub patch_of: Vec<u32>,
     pub patch_count: usize,
     /// The uses of all other edges, with those of one edge together.
-    rim: Vec<Side>,
+    rim: Vec<EdgeUse>,
 }
 
-impl Topology {
+impl MeshTopology {
     pub fn new(mesh: &TriMesh) -> Self {
-        let mut fans = sides_by_vertex(mesh);
+        let mut fans = edge_uses_by_vertex(mesh);
         let (mut sets, mut rim) = (Sets::new(mesh.triangles().len()), Vec::new());
         for vertex in 0..mesh.vertices().len() {
             let fan = fans.get_mut(vertex);
@@ -33,10 +34,10 @@ impl Topology {
             for edge in fan.chunk_by(|a, b| a >> 32 == b >> 32) {
                 match *edge {
                     [a, b] if (a ^ b) & 1 != 0 => sets.join(a as u32 >> 1, b as u32 >> 1),
-                    _ => rim.extend(edge.iter().map(|&side| Side {
-                        ends: [vertex as u32, (side >> 32) as u32],
-                        triangle: side as u32 >> 1,
-                        is_forward: side & 1 != 0,
+                    _ => rim.extend(edge.iter().map(|&edge_use| EdgeUse {
+                        ends: [vertex as u32, (edge_use >> 32) as u32],
+                        triangle: edge_use as u32 >> 1,
+                        is_forward: edge_use & 1 != 0,
                     })),
                 }
             }
@@ -46,14 +47,14 @@ impl Topology {
     }
 
     /// The uses of each edge at which patches meet or end.
-    pub fn rim(&self) -> impl Iterator<Item = &[Side]> {
+    pub fn rim(&self) -> impl Iterator<Item = &[EdgeUse]> {
         self.rim.chunk_by(|a, b| a.ends == b.ends)
     }
 }
 
 /// For each vertex, the uses of the edges whose lesser end it is. Each use packs the other end into the high 32 bits,
 /// then the triangle, and the direction into the lowest bit.
-fn sides_by_vertex(mesh: &TriMesh) -> Buckets<u64> {
+fn edge_uses_by_vertex(mesh: &TriMesh) -> Buckets<u64> {
     let welded = weld(mesh.vertices());
     let mut entries = Vec::with_capacity(3 * mesh.triangles().len());
     for (indices, triangle) in mesh.triangles().iter().zip(0u64..) {

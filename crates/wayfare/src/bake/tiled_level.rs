@@ -2,17 +2,15 @@
 
 use std::sync::Arc;
 
-use glam::Vec3;
 use rustc_hash::FxHashMap;
 
-use super::bins::{Zone, tiles_under};
-use super::heightfield::is_floor;
-use super::instance::{Instance, sky_changes};
+use super::heightfield::{InputTriangle, is_floor};
+use super::instance::{Instance, skybox_changes};
 use super::metrics::Metrics;
-use super::solids::{Bounds, Solid, Solids};
+use super::solids::{Aabb, Solids};
+use super::tile_overlap::{SameTilesZone, tiles_under};
 use crate::error::Error;
 use crate::level::TriMesh;
-use crate::level::area::Area;
 use crate::limits::{MAX_TILES, MAX_TRIANGLES};
 use crate::mesh::TileCoord;
 
@@ -88,9 +86,9 @@ impl Source {
     }
 
     /// Finds the skybox again after edits. Returns the bounds of each instance that this affects.
-    pub fn update_sky(&mut self, mut touched: impl FnMut(TileCoord)) -> Result<Vec<Bounds>, Error> {
+    pub fn update_sky(&mut self, mut touched: impl FnMut(TileCoord)) -> Result<Vec<Aabb>, Error> {
         let present = self.instances.iter().enumerate().filter_map(|(number, own)| Some((number, own.as_ref()?)));
-        let changes = sky_changes(present);
+        let changes = skybox_changes(present);
         let bounds = changes.iter().map(|change| change.1.bounds).collect();
         changes.into_iter().try_for_each(|(number, instance)| self.set(number, Some(instance), &mut touched))?;
         Ok(bounds)
@@ -105,9 +103,9 @@ impl Source {
         let mut next = 0;
         while next < instance.mesh.triangles().len() {
             // Consecutive triangles tend to touch the same tiles, so they are added in runs.
-            let (first, zone) = (next, Zone::of(instance.mesh.corners(next), &widest));
+            let (first, zone) = (next, SameTilesZone::of(instance.mesh.corners(next), &widest));
             next += 1;
-            while next < instance.mesh.triangles().len() && zone.holds(instance.mesh.corners(next)) {
+            while next < instance.mesh.triangles().len() && zone.contains(instance.mesh.corners(next)) {
                 next += 1;
             }
             for coord in tiles_under(instance.mesh.corners(first), &widest) {
@@ -146,7 +144,7 @@ impl Source {
     }
 
     /// How many triangles are near a tile.
-    pub fn load(&self, coord: TileCoord) -> usize {
+    pub fn triangles_near(&self, coord: TileCoord) -> usize {
         self.bins.get(&coord).map_or(0, Vec::len)
     }
 
@@ -159,6 +157,7 @@ impl Source {
         let (mut vertices, mut triangles, mut areas) = (Vec::new(), Vec::new(), Vec::new());
         let (mut numbers, mut solids) = (FxHashMap::default(), Solids::default());
         for (number, triangle) in entries {
+            debug_assert!(self.has(number as usize), "the bins list only present instances");
             let (Some(instance), triangle) = (self.instance(number as usize), triangle as usize) else { continue };
             triangles.push(instance.mesh.triangles()[triangle].map(|index| {
                 *numbers.entry((number, index)).or_insert_with(|| {
@@ -176,37 +175,42 @@ impl Source {
         // A replaced instance is last in its bins, but the bake must see instances in the order of their numbers.
         let mut bin = self.bins.get(&coord).cloned().unwrap_or_default();
         bin.sort_by_key(|entry| entry.0);
-        let mut parcel = Parcel {
+        let mut input = Parcel {
             coord,
             instances: Vec::new(),
             triangles: Vec::with_capacity(bin.len()),
             reach: self.widest.map_or(0.0, |widest| widest.reach()),
         };
         for entries in bin.chunk_by(|a, b| a.0 == b.0) {
-            parcel.triangles.extend(entries.iter().map(|entry| entry.1));
-            parcel.instances.extend(
-                self.instances[entries[0].0 as usize].clone().map(|instance| (instance, parcel.triangles.len())),
+            debug_assert!(self.has(entries[0].0 as usize), "the bins list only present instances");
+            input.triangles.extend(entries.iter().map(|entry| entry.1));
+            input.instances.extend(
+                self.instances[entries[0].0 as usize].clone().map(|instance| (instance, input.triangles.len())),
             );
         }
-        parcel
+        input
     }
 }
 
 impl Parcel {
     /// The triangles that one agent's bake needs: the same as if it were the only agent.
-    pub fn triangles<'a>(&'a self, metrics: &'a Metrics) -> impl Iterator<Item = ([Vec3; 3], Area, Solid)> + 'a {
+    pub fn triangles<'a>(&'a self, metrics: &'a Metrics) -> impl Iterator<Item = InputTriangle> + 'a {
         let starts = std::iter::once(0).chain(self.instances.iter().map(|instance| instance.1));
         let all = self.instances.iter().zip(starts).flat_map(move |((instance, end), start)| {
             self.triangles[start..*end].iter().map(move |&triangle| {
                 let triangle = triangle as usize;
-                (instance.mesh.corners(triangle), instance.mesh.area(triangle), instance.solid(triangle))
+                InputTriangle {
+                    corners: instance.mesh.corners(triangle),
+                    area: instance.mesh.area(triangle),
+                    solid: instance.solid(triangle),
+                }
             })
         });
         let is_widest = metrics.reach() == self.reach;
-        all.filter(move |triangle| is_widest || tiles_under(triangle.0, metrics).any(|coord| coord == self.coord))
+        all.filter(move |triangle| is_widest || tiles_under(triangle.corners, metrics).any(|coord| coord == self.coord))
     }
 
     pub fn has_floor(&self, metrics: &Metrics) -> bool {
-        self.triangles(metrics).any(|triangle| is_floor(triangle.0, metrics.upright))
+        self.triangles(metrics).any(|triangle| is_floor(triangle.corners, metrics.min_normal_y))
     }
 }

@@ -8,12 +8,13 @@ use crate::mesh::{Tile, TileCoord, match_seams};
 use crate::tasks::Workers;
 
 /// Drops the islands with less than the `least` area, in square metres. `tiles` are sorted, and so is the result.
-pub fn drop_specks(
+pub fn drop_small_islands(
     tiles: Vec<Arc<Tile>>,
     least: f32,
     metrics: &Metrics,
     workers: Workers,
 ) -> Result<Vec<Arc<Tile>>, Error> {
+    debug_assert!(tiles.is_sorted_by_key(|tile| tile.coord), "tiles are found by binary search");
     let find = |coord: TileCoord| tiles.binary_search_by_key(&coord, |tile| tile.coord).ok().map(|at| &*tiles[at]);
     workers.map(&tiles, |tile| without_specks(tile, find, |_| false, least, metrics)).into_iter().collect()
 }
@@ -27,19 +28,19 @@ pub fn without_specks<'a>(
     metrics: &Metrics,
 ) -> Result<Arc<Tile>, Error> {
     let regions = 0..tile.region_areas.len() as u32;
-    let specks: Vec<bool> =
-        regions.map(|region| is_speck(tile, region, find, is_unloaded, least, metrics.storey_gap)).collect();
-    if !specks.contains(&true) {
+    let is_small: Vec<bool> =
+        regions.map(|region| is_small_island(tile, region, find, is_unloaded, least, metrics.storey_gap)).collect();
+    if !is_small.contains(&true) {
         return Ok(tile.clone());
     }
     let polygons =
-        tile.polygons.selected(&Vec::from_iter((0..tile.len()).filter(|&poly| !specks[tile.regions[poly] as usize])));
+        tile.polygons.selected(&Vec::from_iter((0..tile.len()).filter(|&poly| !is_small[tile.regions[poly] as usize])));
     Tile::new(tile.coord, metrics.tile_size, polygons, tile.geometry.clone()).map(Arc::new)
 }
 
 /// Whether a region's island has less than the `least` area, lies within two tiles by two, and leads into no unloaded
 /// tile.
-fn is_speck<'a>(
+fn is_small_island<'a>(
     tile: &'a Tile,
     region: u32,
     find: impl Fn(TileCoord) -> Option<&'a Tile>,

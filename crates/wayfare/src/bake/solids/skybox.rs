@@ -10,24 +10,24 @@ use crate::math::geometry::{Plane, plan, turn};
 const MARGIN: f32 = 0.1;
 
 /// The lowest and the highest corner of a box.
-pub type Bounds = (Vec3, Vec3);
+pub type Aabb = (Vec3, Vec3);
 
-pub const NO_BOUNDS: Bounds = (Vec3::MAX, Vec3::MIN);
+pub const EMPTY_AABB: Aabb = (Vec3::MAX, Vec3::MIN);
 
-pub fn union(a: Bounds, b: Bounds) -> Bounds {
+pub fn union(a: Aabb, b: Aabb) -> Aabb {
     (a.0.min(b.0), a.1.max(b.1))
 }
 
 /// The solid that reaches highest in its mesh. It is the only one that can be a skybox.
 #[derive(Clone, Copy, Debug)]
-pub struct Outer {
-    bounds: Bounds,
+pub struct OuterShell {
+    bounds: Aabb,
     /// The bounds of the rest of the mesh.
-    rest: Bounds,
+    rest: Aabb,
     is_open: bool,
 }
 
-impl Outer {
+impl OuterShell {
     pub fn new(mesh: &TriMesh, is_outer: impl Fn(usize) -> bool, is_open: bool) -> Self {
         let mut bounds = [(Vec3A::MAX, Vec3A::MIN); 2];
         for triangle in 0..mesh.triangles().len() {
@@ -40,7 +40,7 @@ impl Outer {
     }
 
     /// Whether the shell encloses the rest of its mesh and `others`. `triangles` are the shell's own.
-    pub fn is_sky(&self, triangles: impl Iterator<Item = [Vec3; 3]>, others: Bounds) -> bool {
+    pub fn is_skybox(&self, triangles: impl Iterator<Item = [Vec3; 3]>, others: Aabb) -> bool {
         let ((min, max), bottom) = (union(self.rest, others), if self.is_open { f32::MIN } else { self.bounds.0.y });
         let fits = min.cmpge((self.bounds.0 + MARGIN).with_y(bottom)).all() && max.cmple(self.bounds.1 - MARGIN).all();
         // A ring of walls has such bounds too, but does not hold the middle. The offset avoids shared edges.

@@ -25,13 +25,13 @@ pub fn tiles_under([a, b, c]: [Vec3; 3], metrics: &Metrics) -> impl Iterator<Ite
 
 /// A quick test for triangles that touch the same tiles as a given one, because each side of their bounding box lies in
 /// the same tile as that side of its box.
-pub struct Zone {
+pub struct SameTilesZone {
     /// `low` and `high` bound a box's sides, in the order least X, least Z, greatest X, greatest Z.
     low: f32x4,
     high: f32x4,
 }
 
-impl Zone {
+impl SameTilesZone {
     /// The zone of one triangle. The zone is empty if the triangle spans more than two tiles along X, since its shape
     /// then matters as well as its box.
     pub fn of(corners: [Vec3; 3], metrics: &Metrics) -> Self {
@@ -41,13 +41,13 @@ impl Zone {
         let (first, last) = (low.rect(size).min + reach, high.rect(size).min - reach);
         let start = f32x4::from_array([first.x, first.y, last.x, last.y]);
         // The zone is shrunk a little, so that `tiles_under` decides wherever rounding could give another tile.
-        let hem = f32x4::splat(0.001 + 1e-6 * first.abs().max_element());
+        let inset = f32x4::splat(0.001 + 1e-6 * first.abs().max_element());
         let length = if high.x - low.x > 1 { 0.0 } else { size };
-        Self { low: start + hem, high: start + f32x4::splat(length) - hem }
+        Self { low: start + inset, high: start + f32x4::splat(length) - inset }
     }
 
     #[inline]
-    pub fn holds(&self, corners: [Vec3; 3]) -> bool {
+    pub fn contains(&self, corners: [Vec3; 3]) -> bool {
         let Rect { min, max } = Rect::around(corners.map(plan));
         let sides = f32x4::from_array([min.x, min.y, max.x, max.y]);
         (sides.simd_gt(self.low) & sides.simd_lt(self.high)).all()

@@ -6,8 +6,10 @@
 use glam::{IVec2, Vec2, Vec3};
 use wide::f32x4;
 
-use super::heightfield::{DIRECTIONS, Entry, Face, Facing, Heightfield, Marks, Node, extent, select};
-use super::layers::{Bounds, Layer, column_of};
+use super::heightfield::{
+    CellFace, DIRECTIONS, FaceKind, GroundNode, Heightfield, LevelFace, NodeFlags, extent, select,
+};
+use super::layers::{ColumnBounds, GroundLayer, column_of};
 use super::metrics::Metrics;
 use crate::math::geometry::{Plane, Rect, height_range, lift, plan};
 use crate::mesh::{Facet, Near, PATCH, Run, Samples, Surface};
@@ -23,7 +25,7 @@ const FLAT: f32 = 0.002;
 const DETAIL: f32 = 0.02;
 
 #[derive(Default)]
-pub struct Heights {
+pub struct SurfaceBuilder {
     /// For each face: its first facet in the current surface, and the last patch that listed it.
     facet_of: Vec<[u32; 2]>,
     /// The faces that have an entry in `facet_of`.
@@ -35,12 +37,12 @@ pub struct Heights {
     near_steps: Vec<Near>,
 }
 
-impl Heights {
+impl SurfaceBuilder {
     /// The surface of a layer's own nodes and of the ring round them, moved by `origin` into the world.
     pub fn surface(
         &mut self,
-        layer: &Layer,
-        own: Bounds,
+        layer: &GroundLayer,
+        own: ColumnBounds,
         field: &Heightfield,
         origin: Vec2,
         metrics: &Metrics,
@@ -79,7 +81,7 @@ impl Heights {
     }
 
     /// Adds a small horizontal facet at a node, and returns its index.
-    fn level_facet(&mut self, node: &Node, field: &Heightfield, metrics: &Metrics) -> u32 {
+    fn level_facet(&mut self, node: &GroundNode, field: &Heightfield, metrics: &Metrics) -> u32 {
         let at = metrics.column(node.x.into(), node.z.into());
         let corners = [Vec2::NEG_ONE, Vec2::Y, Vec2::X].map(|way| lift(at + way * (metrics.cell / 4.0), node.y));
         self.facets.push(Facet { corners, area: field.soup.faces[node.face as usize].area });
@@ -87,7 +89,13 @@ impl Heights {
     }
 
     /// Fills `runs` and `patches`, and gives where each row's runs start.
-    fn find_runs(&mut self, layer: &Layer, bounds: Bounds, field: &Heightfield, metrics: &Metrics) -> Vec<u32> {
+    fn find_runs(
+        &mut self,
+        layer: &GroundLayer,
+        bounds: ColumnBounds,
+        field: &Heightfield,
+        metrics: &Metrics,
+    ) -> Vec<u32> {
         let row_count = (bounds.max.y - bounds.min.y + 1) as usize;
         let (mut rows, mut current, mut next) = (Vec::with_capacity(row_count + 1), (NONE, 0), IVec2::MIN);
         self.runs.clear();
@@ -98,7 +106,7 @@ impl Heights {
                 continue;
             }
             let at = column_of(node) - bounds.min;
-            let is_stepped = field.marks[index as usize].has(Marks::STEPPED);
+            let is_stepped = field.flags[index as usize].has(NodeFlags::STEPPED);
             if is_stepped || node.has_missing_link() {
                 self.note_steps(node, is_stepped, layer, bounds, field);
             }
@@ -122,9 +130,16 @@ impl Heights {
         rows
     }
 
-    /// Notes the patches of the cells that have a step, or a ledge whose foot is in the layer too. The lower floor may go
-    /// on under the upper there.
-    fn note_steps(&mut self, node: &Node, is_stepped: bool, layer: &Layer, bounds: Bounds, field: &Heightfield) {
+    /// Notes the patches of the cells that have a step, or a ledge whose foot is in the layer too. The lower floor may
+    /// go on under the upper there.
+    fn note_steps(
+        &mut self,
+        node: &GroundNode,
+        is_stepped: bool,
+        layer: &GroundLayer,
+        bounds: ColumnBounds,
+        field: &Heightfield,
+    ) {
         let at = column_of(node);
         self.patches.extend(is_stepped.then(|| patch_of(at - bounds.min)));
         for (way, link) in DIRECTIONS.map(IVec2::from).into_iter().zip(node.links) {
@@ -138,7 +153,14 @@ impl Heights {
     }
 
     /// Lists the floors that reach into a patch, so that the height is right on both sides of its steps.
-    fn list_facets(&mut self, number: usize, layer: &Layer, bounds: Bounds, field: &Heightfield, metrics: &Metrics) {
+    fn list_facets(
+        &mut self,
+        number: usize,
+        layer: &GroundLayer,
+        bounds: ColumnBounds,
+        field: &Heightfield,
+        metrics: &Metrics,
+    ) {
         let patch = self.patches[number];
         let first = bounds.min + IVec2::new(patch[1].into(), patch[0].into()) * PATCH;
         let columns =
@@ -162,9 +184,9 @@ impl Heights {
         for cell in (0..(PATCH + 1).pow(2)).map(|k| first - 1 + IVec2::new(k % (PATCH + 1), k / (PATCH + 1))) {
             let ground = f32x4::from_array(CORNERS.map(|corner| height_at(cell + corner)));
             let (low, high) = (ground - f32x4::splat(metrics.climb), ground + f32x4::splat(metrics.climb));
-            let is_near = |entry: &Entry| {
+            let is_near = |entry: &CellFace| {
                 let [bottom, top] = entry.heights.map(f32x4::splat);
-                (entry.facing == Facing::Floor) & (top.simd_ge(low) & bottom.simd_le(high)).any()
+                (entry.kind == FaceKind::Floor) & (top.simd_ge(low) & bottom.simd_le(high)).any()
             };
             for entry in select(field.bins.in_cell(cell.x, cell.y), is_near) {
                 let floor = &field.soup.faces[entry.face as usize];
@@ -191,7 +213,7 @@ impl Heights {
 
 /// Whether a floor is a storey above the nearest corner of a cell. It may still be level with the ground at another
 /// corner, as the next flight of a stair is with the one beside it.
-fn is_overhead(floor: &Face, cell: IVec2, ground: f32x4, metrics: &Metrics) -> bool {
+fn is_overhead(floor: &LevelFace, cell: IVec2, ground: f32x4, metrics: &Metrics) -> bool {
     if floor.heights[1] <= extent(ground)[0] + metrics.storey_gap {
         return false;
     }
@@ -207,13 +229,13 @@ fn patch_of(sample: IVec2) -> [u16; 2] {
 }
 
 #[inline]
-fn is_small(face: &Face, metrics: &Metrics) -> bool {
+fn is_small(face: &LevelFace, metrics: &Metrics) -> bool {
     (face.rect.max - face.rect.min).max_element() <= metrics.cell
 }
 
 /// Whether a facet gives a node's height well enough to stand in for the node's own small one.
 #[inline]
-fn stands_in(facet: &Facet, node: &Node, field: &Heightfield, metrics: &Metrics) -> bool {
+fn stands_in(facet: &Facet, node: &GroundNode, field: &Heightfield, metrics: &Metrics) -> bool {
     let (own, at) = (&field.soup.faces[node.face as usize], metrics.column(node.x.into(), node.z.into()));
     let [low, high] = height_range(facet.corners.map(|corner| corner.y));
     is_small(own, metrics)
@@ -225,9 +247,9 @@ fn stands_in(facet: &Facet, node: &Node, field: &Heightfield, metrics: &Metrics)
 /// Whether a node is on a small face that slopes differently from the ground round it, as a cobble does. A facet's
 /// plane is extended between samples, so such a face would give wrong heights.
 #[inline]
-fn is_bump(node: &Node, field: &Heightfield, metrics: &Metrics) -> bool {
+fn is_bump(node: &GroundNode, field: &Heightfield, metrics: &Metrics) -> bool {
     let own = &field.soup.faces[node.face as usize];
-    let misses = |other: &Node| {
+    let misses = |other: &GroundNode| {
         let error = (own.height(metrics.column(other.x.into(), other.z.into())) - other.y).abs();
         error > (node.y - other.y).abs() + 3.0 * DETAIL
     };

@@ -2,25 +2,25 @@
 
 use glam::Vec2;
 
-use super::heightfield::{Face, Soup, edges_in};
+use super::heightfield::{FaceSoup, LevelFace, edges_in};
 use super::metrics::Metrics;
 use crate::level::area::Area;
 use crate::math::geometry::{Plane, Rect, lift, plan};
 use crate::mesh::{Corner, Facet, Ground, OPEN, Polygons, Run, Samples, Surface};
 
 /// The one polygon and surface of a flat tile, moved by `origin` into the world; `None` for any other tile.
-pub fn open_ground(soup: &Soup, origin: Vec2, metrics: &Metrics) -> Option<(Polygons, Surface)> {
+pub fn flat_tile(soup: &FaceSoup, origin: Vec2, metrics: &Metrics) -> Option<(Polygons, Surface)> {
     let first = soup.faces.first()?;
     let heights = [first.heights[0]; 2];
-    let is_plain = |t: &Face| t.is_floor() && t.area == Area::GROUND && t.heights == heights;
+    let is_plain = |face: &LevelFace| face.is_floor() && face.area == Area::GROUND && face.heights == heights;
     let window = metrics.window();
-    let ends_here = |t: &Face| {
-        let mut edges = edges_in(t.open_edges);
-        edges.any(|k| window.clip_segment(plan(t.edge(k)[0]), plan(t.edge(k)[1])).is_some())
+    let ends_here = |face: &LevelFace| {
+        let mut edges = edges_in(face.open_edges);
+        edges.any(|k| window.clip_segment(plan(face.edge(k)[0]), plan(face.edge(k)[1])).is_some())
     };
     // Floor that ends nowhere in the tile is either all over it or not in it at all.
-    let is_here = |t: &Face| t.winding(Vec2::ZERO) != 0;
-    if !soup.faces.iter().all(|t| is_plain(t) && !ends_here(t)) || !soup.faces.iter().any(is_here) {
+    let is_here = |face: &LevelFace| face.winding(Vec2::ZERO) != 0;
+    if !soup.faces.iter().all(|face| is_plain(face) && !ends_here(face)) || !soup.faces.iter().any(is_here) {
         return None;
     }
     let (mut polygons, rect) = (Polygons::default(), Rect { min: origin, max: origin + metrics.tile_size });
