@@ -18,19 +18,20 @@ use crate::mesh::{
 };
 use crate::tasks::Workers;
 
-/// Edges that meet in plan are joined if their heights differ by no more than this, in metres.
+/// Edges that coincide, seen from above, are joined if their heights differ by no more than this, in metres.
 const STOREY_GAP: f32 = 1.0;
 
-/// A vertex may lie this far inside its polygon's convex hull, in metres, as rounding leaves it.
-const DENT: f64 = 0.002;
+/// How far a vertex may lie inside its polygon's convex hull, in metres. This forgives rounding.
+const MAX_DENT: f64 = 0.002;
 
 /// The most vertices of one polygon.
 const MAX_VERTICES: usize = 4096;
 
 /// Convex polygons from which [`NavMesh::from_polygons`] makes a mesh, with no erosion.
 ///
-/// Two polygons are joined where they have an edge with the same two ends, seen from above, and where edges overlap
-/// along a line parallel to X or Z, as at another tool's tile borders. Edges more than 1 m apart in height are not.
+/// Two polygons are joined where they have an edge with the same two ends, seen from above. They are also joined where
+/// edges overlap along a line parallel to X or Z, as at another tool's tile borders. Edges more than 1 m apart in
+/// height are never joined.
 #[derive(Clone, Debug, Default)]
 pub struct PolygonMesh {
     origin: DVec3,
@@ -43,7 +44,7 @@ pub struct PolygonMesh {
 }
 
 impl PolygonMesh {
-    /// Vertices, and no polygons yet.
+    /// A mesh with these vertices, and no polygons yet.
     pub fn new(vertices: impl IntoIterator<Item = impl Into<Vec3>>) -> Self {
         Self { vertices: vertices.into_iter().map(Into::into).collect(), ..Self::default() }
     }
@@ -68,13 +69,15 @@ impl PolygonMesh {
         &mut self.areas
     }
 
-    /// Adds a convex polygon of either winding, and returns its index. One with no area is left out of the mesh.
+    /// Adds a convex polygon of either winding, and returns its index. A polygon of zero size is left out of the
+    /// navmesh.
     pub fn add_polygon(&mut self, vertices: &[u32], area: Area) -> usize {
         self.polygons.push((vertices.to_vec(), area));
         self.polygons.len() - 1
     }
 
-    /// Keeps the edge from a polygon's vertex `edge` to its next shut, although another polygon shares it.
+    /// Makes a wall of the edge from a polygon's vertex `edge` to its next vertex, even if another polygon shares that
+    /// edge.
     pub fn set_wall(&mut self, polygon: usize, edge: usize) {
         self.walls.push((polygon, edge));
     }
@@ -90,7 +93,7 @@ impl PolygonMesh {
         walls.sort_unstable();
         let has_edge = |&(polygon, edge): &(usize, usize)| self.polygons.get(polygon).is_some_and(|p| edge < p.0.len());
         if let Some(&(polygon, edge)) = walls.iter().find(|wall| !has_edge(wall)) {
-            return Err(fault(polygon, format!("has no edge {edge} to make a wall of")));
+            return Err(polygon_error(polygon, format!("has no edge {edge} to make a wall of")));
         }
         let mut grounds: Vec<Option<&[[Vec3; 3]]>> = vec![None; self.polygons.len()];
         for (polygon, triangles) in &self.grounds {
@@ -98,13 +101,14 @@ impl PolygonMesh {
                 .as_flattened()
                 .iter()
                 .try_for_each(|&p| check_point(p).map(drop))
-                .map_err(|cause| fault(*polygon, format!("has ground that {cause}")))?;
-            *grounds.get_mut(*polygon).ok_or_else(|| fault(*polygon, "does not exist, but was given ground"))? =
-                Some(triangles);
+                .map_err(|cause| polygon_error(*polygon, format!("has ground that {cause}")))?;
+            *grounds
+                .get_mut(*polygon)
+                .ok_or_else(|| polygon_error(*polygon, "does not exist, but was given ground"))? = Some(triangles);
         }
         let (mut polygons, mut surfaces) = (Polygons::default(), Vec::new());
         for (index, &(_, area)) in self.polygons.iter().enumerate() {
-            let outline = self.outline(index, &walls).map_err(|cause| fault(index, cause))?;
+            let outline = self.outline(index, &walls).map_err(|cause| polygon_error(index, cause))?;
             if outline.is_empty() {
                 continue;
             }
@@ -147,7 +151,7 @@ impl PolygonMesh {
     }
 }
 
-fn fault(polygon: usize, cause: impl std::fmt::Display) -> Error {
+fn polygon_error(polygon: usize, cause: impl std::fmt::Display) -> Error {
     Error::InvalidGeometry(format!("polygon {polygon} {cause}"))
 }
 
@@ -155,16 +159,17 @@ fn check_convex(points: &[Vec2]) -> Result<(), String> {
     let count = points.len();
     for (k, &at) in points.iter().enumerate() {
         let (from, to) = (points[before(k, count)], points[after(k, count)]);
-        if exact_turn(from, at, to) < -DENT * f64::from(from.distance(to)) {
+        if exact_turn(from, at, to) < -MAX_DENT * f64::from(from.distance(to)) {
             return Err(format!("is not convex at x {}, z {}", at.x, at.y));
         }
     }
     // A star turns left everywhere, but changes between left and right more than twice.
     let rightwards: Vec<bool> =
-        ring(points).filter(|(a, b)| f64::from((a.x - b.x).abs()) > DENT).map(|(a, b)| a.x < b.x).collect();
+        ring(points).filter(|(a, b)| f64::from((a.x - b.x).abs()) > MAX_DENT).map(|(a, b)| a.x < b.x).collect();
     if ring(&rightwards).filter(|(a, b)| a != b).count() > 2 { Err("crosses itself".to_owned()) } else { Ok(()) }
 }
 
+/// The surface of some triangles: a plane if they are all at one height, and otherwise upward facets.
 fn surface(triangles: &[[Vec3; 3]], area: Area) -> Surface {
     let y = triangles[0][0].y;
     if triangles.as_flattened().iter().all(|corner| corner.y == y) {
@@ -182,8 +187,8 @@ fn surface(triangles: &[[Vec3; 3]], area: Area) -> Surface {
 }
 
 impl NavMesh {
-    /// A mesh of exactly this ground; its polygons are merged where they can be, and cut into tiles.
-    /// An error names the first polygon that cannot be used.
+    /// Makes a mesh that covers exactly these polygons. They are merged where possible and cut into tiles, so they do
+    /// not keep their indices. An error names the first polygon that cannot be used.
     pub fn from_polygons(source: &PolygonMesh) -> Result<Self, Error> {
         let (mut polygons, surfaces) = source.checked()?;
         if polygons.polys.is_empty() {

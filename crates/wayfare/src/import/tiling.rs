@@ -11,7 +11,8 @@ use crate::limits::MAX_TILES;
 use crate::math::geometry::{Rect, floor, ring, signed_area};
 use crate::mesh::{Corner, Ground, OPEN, Polygons, Surface, Tile, TileCoord, TileGeometry, WALL};
 
-/// The tiles, in order. In the pieces, `across` still names polygons of the source.
+/// Cuts polygons into sorted tiles. Until `build_tile` renumbers them, the pieces' `across` names polygons of the
+/// source.
 pub fn cut_into_tiles(source: &Polygons, surfaces: &[Surface], size: f32) -> Result<Vec<Tile>, Error> {
     let mut pieces: BTreeMap<TileCoord, (Polygons, Vec<u32>)> = BTreeMap::new();
     for (index, poly) in source.polys.iter().enumerate() {
@@ -30,7 +31,8 @@ pub fn cut_into_tiles(source: &Polygons, surfaces: &[Surface], size: f32) -> Res
             }
         }
     }
-    let tiles = pieces.into_iter().map(|(coord, (polygons, origins))| tile(coord, size, polygons, &origins, surfaces));
+    let tiles =
+        pieces.into_iter().map(|(coord, (polygons, origins))| build_tile(coord, size, polygons, &origins, surfaces));
     tiles.collect()
 }
 
@@ -44,15 +46,15 @@ fn strips(mut rest: Vec<Corner>, axis: usize, size: f32) -> Vec<(i32, Vec<Corner
             parts.push((strip, rest));
             break;
         }
-        parts.push((strip, side(&rest, axis, line, -1.0)));
-        rest = side(&rest, axis, line, 1.0);
+        parts.push((strip, clip_to_side(&rest, axis, line, -1.0)));
+        rest = clip_to_side(&rest, axis, line, 1.0);
     }
     parts.retain(|(_, part)| signed_area(part.iter().map(|corner| corner.at)) > 0.0);
     parts
 }
 
 /// The part of a convex outline on one side of a line, with an open edge along that line.
-fn side(outline: &[Corner], axis: usize, line: f32, sign: f32) -> Vec<Corner> {
+fn clip_to_side(outline: &[Corner], axis: usize, line: f32, sign: f32) -> Vec<Corner> {
     let mut part = Vec::with_capacity(outline.len() + 1);
     for (a, b) in ring(outline) {
         let (from, to) = ((a.at[axis] - line) * sign, (b.at[axis] - line) * sign);
@@ -68,7 +70,7 @@ fn side(outline: &[Corner], axis: usize, line: f32, sign: f32) -> Vec<Corner> {
     ring(&part).filter(|(a, b)| a.at != b.at).map(|(a, _)| a).collect()
 }
 
-/// Both polygons of an edge get the same point, whichever way they run along it.
+/// Where an edge crosses a line. Both polygons of the edge get the same point, whichever way they run along it.
 fn crossing(a: Vec2, b: Vec2, axis: usize, line: f32) -> Vec2 {
     let (low, high) = if a[axis] < b[axis] { (a.as_dvec2(), b.as_dvec2()) } else { (b.as_dvec2(), a.as_dvec2()) };
     let mut point = (low + (high - low) * ((f64::from(line) - low[axis]) / (high[axis] - low[axis]))).as_vec2();
@@ -77,7 +79,14 @@ fn crossing(a: Vec2, b: Vec2, axis: usize, line: f32) -> Vec2 {
 }
 
 /// Renumbers neighbours and surfaces for one tile. `origins` has each piece's polygon in the source, in order.
-fn tile(coord: TileCoord, size: f32, mut polygons: Polygons, origins: &[u32], all: &[Surface]) -> Result<Tile, Error> {
+fn build_tile(
+    coord: TileCoord,
+    size: f32,
+    mut polygons: Polygons,
+    origins: &[u32],
+    all: &[Surface],
+) -> Result<Tile, Error> {
+    debug_assert!(origins.is_sorted(), "pieces are found by binary search");
     for corner in polygons.corners.iter_mut().filter(|corner| corner.across < OPEN) {
         corner.across = origins.binary_search(&corner.across).map_or(OPEN, |piece| piece as u32);
     }

@@ -1,18 +1,21 @@
-//! Finds which triangles of a mesh bound a solid.
+//! Finds which triangles of a mesh bound a solid, so that no ground is baked inside rocks and walls.
+//!
+//! `closed` finds watertight shells, and `open` those that lack only a bottom. `skybox` rules out a shell round the
+//! whole level.
 
 mod closed;
 mod open;
 mod rewind;
-mod sky;
+mod skybox;
 mod topology;
 
 use glam::Vec3;
 
 use self::closed::find_closed;
 use self::open::find_open;
-use self::sky::Outer;
-pub use self::sky::{Bounds, NO_BOUNDS, union};
-use self::topology::Topology;
+use self::skybox::OuterShell;
+pub use self::skybox::{Aabb, EMPTY_AABB, union};
+use self::topology::MeshTopology;
 use crate::level::TriMesh;
 use crate::math::geometry::Plane;
 
@@ -25,7 +28,7 @@ pub enum Solid {
     Open(Plane),
 }
 
-/// These bits mark the codes of the outer solid, and of the cavities that only it holds.
+/// `OUTER` marks the codes of the solid that reaches highest, and `IN_OUTER` those of the cavities that only it holds.
 const OUTER: u32 = 1 << 31;
 const IN_OUTER: u32 = 1 << 30;
 
@@ -35,14 +38,14 @@ pub struct Solids {
     /// For each triangle: 0 for none, 1 for a closed solid, or 2 more than the index of its rim.
     codes: Vec<u32>,
     rims: Vec<Plane>,
-    outer: Option<Outer>,
-    /// Whether the outer solid is a sky, and so none after all.
-    pub has_sky: bool,
+    outer: Option<OuterShell>,
+    /// Whether the outer solid is a skybox. It and its cavities then count as no solids.
+    pub has_skybox: bool,
 }
 
 impl Solids {
     pub fn find(mesh: &TriMesh) -> Self {
-        let topology = Topology::new(mesh);
+        let topology = MeshTopology::new(mesh);
         let (closed, is_closed) = find_closed(mesh, &topology);
         let (shell_of, rims) = find_open(mesh, &topology, &is_closed);
         let mut solids = Self::default();
@@ -71,27 +74,27 @@ impl Solids {
 
     fn mark_outer(&mut self, mesh: &TriMesh, triangles: impl Iterator<Item = usize>, is_open: bool) {
         triangles.for_each(|triangle| self.codes[triangle] |= OUTER);
-        self.outer = Some(Outer::new(mesh, |triangle| self.codes[triangle] >= OUTER, is_open));
+        self.outer = Some(OuterShell::new(mesh, |triangle| self.codes[triangle] >= OUTER, is_open));
     }
 
-    /// Whether the outer solid is a sky, in a level whose other meshes have these bounds.
-    pub fn finds_sky(&self, mesh: &TriMesh, others: Bounds) -> bool {
+    /// Whether the outer solid is a skybox, in a level whose other meshes have these bounds.
+    pub fn finds_skybox(&self, mesh: &TriMesh, others: Aabb) -> bool {
         let triangles = (0..self.codes.len()).filter(|&k| self.codes[k] >= OUTER).map(|k| mesh.corners(k));
-        self.outer.is_some_and(|outer| outer.is_sky(triangles, others))
+        self.outer.is_some_and(|outer| outer.is_skybox(triangles, others))
     }
 
     #[inline]
     pub fn get(&self, triangle: usize) -> Solid {
         let code = self.codes[triangle];
         match code % IN_OUTER {
-            _ if self.has_sky && code >= IN_OUTER => Solid::None,
+            _ if self.has_skybox && code >= IN_OUTER => Solid::None,
             0 => Solid::None,
             1 => Solid::Closed,
             code => Solid::Open(self.rims[code as usize - 2]),
         }
     }
 
-    /// Adds the next triangle.
+    /// Appends the solid of the next triangle.
     pub fn push(&mut self, solid: Solid) {
         let code = match solid {
             Solid::None => 0,
@@ -101,6 +104,7 @@ impl Solids {
         self.codes.push(code);
     }
 
+    /// Returns the code for an open shell with this rim.
     fn add_rim(&mut self, rim: Plane) -> u32 {
         if self.rims.last() != Some(&rim) {
             self.rims.push(rim);
@@ -109,8 +113,8 @@ impl Solids {
     }
 }
 
-/// The edges that no other triangle leads on from, each with the third corner of its triangle. The back of a two-sided
-/// sheet does not lead on from its front.
+/// The edges at which the mesh ends, each with the third corner of its triangle. The front and back of a two-sided
+/// sheet count as one triangle.
 pub fn open_edges(mesh: &TriMesh) -> Vec<([Vec3; 2], Vec3)> {
     let (welded, mut thirds) = (topology::weld(mesh.vertices()), Vec::new());
     for triangle in mesh.triangles() {

@@ -1,7 +1,7 @@
-//! Winds triangles whose winding is not trusted, so that they are baked as an engine draws them.
+//! Repairs the winding of two-sided triangles, so that they are baked as an engine draws them.
 
-use super::closed::{Shell, find_closed};
-use super::topology::Topology;
+use super::closed::{ClosedShell, find_closed};
+use super::topology::MeshTopology;
 use super::{Solid, Solids};
 use crate::error::Error;
 use crate::level::TriMesh;
@@ -10,9 +10,11 @@ use crate::level::TriMesh;
 const ROOM_HEIGHT: f32 = 2.0;
 
 impl TriMesh {
-    /// Winds anew the triangles that are drawn from both sides; `two_sided` has an entry for each triangle. A face is
-    /// then ground from above either way, and a closed shell that is inside out becomes a solid, unless it is a room
-    /// that holds most of the mesh.
+    /// Repairs the winding of the triangles that your engine draws from both sides. `two_sided` has an entry for each
+    /// triangle.
+    ///
+    /// Such a triangle then counts as ground whichever way it was wound. A closed shell that is inside out becomes a
+    /// solid, unless it is a room that holds most of the mesh.
     pub fn rewound(mut self, two_sided: &[bool]) -> Result<Self, Error> {
         let (given, wanted) = (two_sided.len(), self.triangles().len());
         if given != wanted {
@@ -20,7 +22,7 @@ impl TriMesh {
         }
         let (solids, mut is_loose) = (Solids::find(&self), two_sided.to_vec());
         (0..wanted).for_each(|triangle| is_loose[triangle] &= solids.get(triangle) == Solid::None);
-        let mut inward = find_closed(&self, &Topology::new(&self)).0;
+        let mut inward = find_closed(&self, &MeshTopology::new(&self)).0;
         inward.retain(|shell| shell.triangles.iter().all(|&triangle| is_loose[triangle as usize]));
         inward.sort_by(|a, b| a.volume.total_cmp(&b.volume));
         for (rank, shell) in inward.iter().enumerate() {
@@ -40,7 +42,7 @@ impl TriMesh {
         Ok(self)
     }
 
-    fn is_room(&self, shell: &Shell) -> bool {
+    fn is_room(&self, shell: &ClosedShell) -> bool {
         let (min, max) = (shell.bounds.0 - 0.1, shell.bounds.1 + 0.1);
         let is_within = |&k: &usize| self.corners(k).iter().all(|at| at.cmpge(min).all() && at.cmple(max).all());
         let within = (0..self.triangles().len()).filter(is_within).count() - shell.triangles.len();
