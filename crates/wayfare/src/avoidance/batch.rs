@@ -1,7 +1,7 @@
-//! The linear programs of four agents at once, with a lane for each.
+//! Solves the linear programs of four agents at once, with one SIMD lane for each.
 //!
-//! It is the method of [`program`](super::program), without its branches. A lane that is solved stands still while the
-//! others go on, so no result depends on who shares a batch.
+//! The method is that of [`linear_program`](crate::avoidance::linear_program), with masks in place of branches. A lane
+//! that is solved keeps its result while the others go on, so no result depends on which agents are solved together.
 
 use wide::f32x4;
 
@@ -9,22 +9,24 @@ use super::nearest::MAX_NEAR;
 use super::program::{Lanes, Limit, ROUNDING, UNUSED};
 use super::vector::Vector;
 
-/// One limit of each agent.
+/// One constraint for each of four agents.
 #[derive(Clone, Copy, Default)]
 pub struct FourLimits {
     pub normals: Lanes,
     pub leasts: f32x4,
 }
 
+/// The linear programs of four agents.
 #[derive(Default)]
 pub struct Batch {
     pub limits: [FourLimits; MAX_NEAR],
+    /// How many entries of `constraints` are in use.
     pub count: usize,
-    /// Those that the solving has taken so far.
+    /// The constraints that the solver has applied so far, in order.
     taken: [FourLimits; MAX_NEAR],
 }
 
-/// Velocities, and a mask of the lanes that have one.
+/// Four velocities, and a mask of the lanes whose program has a solution.
 pub type Found = (Lanes, f32x4);
 
 impl FourLimits {
@@ -39,7 +41,7 @@ impl FourLimits {
 }
 
 impl Batch {
-    /// The allowed velocities that are nearest to `wanted`.
+    /// Finds for each agent the allowed velocity that is nearest to `wanted`, and no faster than its lane of `speeds`.
     #[inline]
     pub fn solve<V: Vector>(&mut self, wanted: Lanes, speeds: f32x4) -> Found {
         let squares = speeds * speeds;
@@ -61,10 +63,10 @@ impl Batch {
         (best, is_found)
     }
 
-    /// The limit that each velocity breaks by most, and a mask of the lanes in which that is so.
+    /// Returns the constraint that each velocity violates most, and a mask of the lanes in which any is violated.
     #[inline(always)]
     fn worst_broken<V: Vector>(&self, velocity: Lanes) -> (FourLimits, f32x4) {
-        // Each breach carries its limit's index in its lowest bits.
+        // Each violation carries its constraint's index in its lowest bits, so one maximum finds both.
         let bits = |bits: u32| f32x4::splat(f32::from_bits(bits));
         let breaches =
             (0..).zip(&self.limits[..self.count]).map(|(k, limit)| limit.breach::<V>(velocity) & bits(!15) | bits(k));
@@ -81,6 +83,7 @@ impl Batch {
     }
 }
 
+/// Finds the best velocities on the boundary of `plane` that also satisfy `constraints`.
 #[inline(always)]
 fn on_plane<V: Vector>(limits: &[FourLimits], plane: &FourLimits, wanted: Lanes, squares: f32x4) -> Found {
     let (n, room) = (plane.normals, squares - plane.leasts * plane.leasts);
@@ -104,14 +107,15 @@ fn on_plane<V: Vector>(limits: &[FourLimits], plane: &FourLimits, wanted: Lanes,
     (best, exists)
 }
 
-/// `centre` is each line's point nearest to zero, and `along` its unit direction.
+/// Finds the best velocities on four lines that also satisfy `constraints`. `centre` is each line's point nearest to
+/// zero, and `along` is its unit direction.
 #[inline(always)]
 fn on_line<V: Vector>(limits: &[FourLimits], centre: Lanes, along: Lanes, wanted: Lanes, squares: f32x4) -> Found {
     let room = squares - dot::<V>(centre, centre);
     let half = room.fast_max(f32x4::ZERO).sqrt();
     let (mut low, mut high) = (-half, half);
     for limit in limits {
-        // A parallel limit gives a bound so far out that it allows the whole line or none of it.
+        // A parallel constraint gives a bound so far out that it allows the whole line or none of it.
         let slope = dot::<V>(limit.normals, along);
         let bound =
             (limit.breach::<V>(centre) - ROUNDING / 2.0) / slope.abs().fast_max(f32x4::splat(1e-9)).flipsign(slope);
@@ -142,7 +146,7 @@ fn select(mask: f32x4, yes: Lanes, no: Lanes) -> Lanes {
     [mask.bitselect(yes[0], no[0]), mask.bitselect(yes[1], no[1]), mask.bitselect(yes[2], no[2])]
 }
 
-/// Shortened to the roots of `squares`.
+/// Shortens each vector whose squared length is over its lane of `squares`.
 #[inline(always)]
 fn at_most<V: Vector>(vector: Lanes, squares: f32x4) -> Lanes {
     scaled(vector, (squares / (dot::<V>(vector, vector) + 1e-30)).fast_min(f32x4::ONE).sqrt())

@@ -1,6 +1,6 @@
-//! One agent's velocity among its neighbours.
+//! Chooses one agent's velocity among its neighbours.
 //!
-//! The agent goes round those who stand, swerves past those who cross or meet it, keeps off the wall on its left where
+//! The agent goes round standing agents, swerves past those that cross or meet it, keeps off the wall on its left where
 //! others come the other way, and slows down behind those in its own stream.
 
 use super::contact::Touches;
@@ -14,93 +14,101 @@ use super::situation::{Other, Scenery, Situation};
 use super::vector::Vector;
 use crate::math::geometry::{greater, lesser};
 
-/// How many seconds a velocity may take to reach a wall.
+/// While it avoids an obstacle, an agent picks no velocity that would reach a wall within this many seconds.
 const WALL_HORIZON: f32 = 0.3;
 
 /// How hard an agent with the right of way presses on in a queue, as a share of its top speed.
 const PRESS: f32 = 0.57;
 
-/// The same where two streams meet: with the right of way, against the other stream, and behind one of its own. There,
-/// all who kept behind each other would stand for ever.
+/// How hard an agent presses on where two streams meet, as shares of its top speed: with the right of way, against the
+/// other stream, and behind an agent of its own stream. If nobody pressed there, all would stand for ever.
 const PRESS_FIRST: f32 = 0.9;
 const PRESS_AGAINST: f32 = 0.7;
 const PRESS_BEHIND: f32 = 0.5;
 
-/// An agent counts on this share of the speed of the one ahead, which may brake.
+/// An agent counts on only this share of the speed of the agent ahead, since that one may brake.
 const TRUST: f32 = 0.5;
 
 /// How fast an agent steps aside, as a share of its top speed.
 const SIDESTEP: f32 = 0.7;
 
-/// How many seconds ahead of one with the right of way an agent steps aside. One that is idle waits until it is plain
-/// that the other will not go round.
+/// An agent steps aside this many seconds before an agent with the right of way would reach it.
 pub const WARNING: f32 = 2.0;
+/// An idle agent steps aside only this many seconds before, when it is plain that the other will not go round it.
 pub const IDLE_WARNING: f32 = 0.25;
 
-/// How far from that one's line it steps, in summed radii.
+/// How far an agent steps from the other's line of travel, in summed radii. Over 1, the two do not touch.
 pub const BERTH: f32 = 1.1;
 
-/// An agent that has got nowhere for this many seconds stops going round those who are idle.
+/// An agent that has made no progress for this many seconds stops going round idle agents, so that they make way.
 const ROUNDING_SECONDS: f32 = 2.5;
 
-/// An agent may brush past one that stands by this share of the summed radii, or it could never round one that it
-/// touches.
+/// A standing agent counts with only this share of the summed radii. Otherwise an agent that already touches it could
+/// never get round it.
 const BRUSH: f32 = 0.96;
 
 /// Bodies whose gap is under this share of the summed radii count as touching.
 const TOUCH: f32 = 0.12;
 
-/// One that must wait stops this share of the summed radii behind another, which leaves room to step aside.
+/// An agent that must wait stops this share of the summed radii behind another, which leaves room to step aside.
 const WAITING_GAP: f32 = 0.7;
 
-/// What comes of an agent's choice.
+/// The velocity that an agent has chosen, and what it noticed about its neighbours.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Choice<V> {
     pub velocity: V,
-    /// What it adds to the velocity that it wants, to pass others.
+    /// What the agent adds to its preferred velocity in order to pass others.
     pub deflection: V,
-    /// The way from the wall on its left, if it has needed that.
+    /// The push away from the wall on the agent's left, if this choice needed it.
     pub off_wall: Option<V>,
-    /// As a disc's.
+    /// The agent's new counterflow, from 0 to 1.
     pub contest: f32,
-    /// The least stall among those that it waits for.
+    /// The shortest time without progress among the agents that this one waits for, in seconds; infinite if there are
+    /// none.
     pub excuse: f32,
-    /// It touches one that has arrived at its goal.
+    /// Whether the agent touches one that has arrived at the same goal.
     pub touches_group: bool,
-    /// One that does not budge stands in its way.
+    /// Whether an agent that never makes way stands just ahead.
     pub is_plugged: bool,
-    /// It is up against one that could make way.
+    /// Whether an agent that could make way is just ahead.
     pub is_crowded: bool,
-    /// One that moves is within two bodies of it.
+    /// Whether a moving agent's centre is within three times the summed radii.
     pub has_mover_near: bool,
-    /// It has come up behind one that waits its turn.
+    /// Whether an agent that waits its turn is just ahead.
     pub is_behind_waiter: bool,
 }
 
-/// One that an agent must not walk into.
+/// A neighbour that the agent must not walk into.
 #[derive(Clone, Copy, Default)]
 struct Ahead<V> {
     offset: V,
     velocity: V,
+    /// The sum of both radii.
     radii: f32,
-    /// The speed with which it may press against it.
+    /// The speed with which the agent may press against this neighbour.
     press: f32,
 }
 
-/// How the neighbours bear on an agent. One serves agent after agent, which saves blanking it.
+/// Adds up how the neighbours affect an agent, and chooses its velocity. One value is reused for many agents, which
+/// saves zeroing its arrays.
 #[derive(Default)]
 pub struct Survey<V> {
     limits: Limits<V>,
     passing: Passing<V>,
+    /// The neighbours that the agent goes round.
     rounded: Bodies<V>,
+    /// The neighbours that the agent slows down for.
     followed: [Ahead<V>; MAX_NEAR],
     followed_count: usize,
+    /// The sum of the directions out of the way of agents that have the right of way.
     sidestep: V,
+    /// The sum of the pushes from neighbours that are nearer than the agent's separation.
     spread: V,
 }
 
 impl<V: Vector> Survey<V> {
-    /// Chooses an agent's velocity, and lists those that it may touch before its next choice.
+    /// Chooses an agent's velocity, and adds to `touches` the neighbours that it may touch before its next choice.
+    /// `near` holds its neighbours' indices into `discs`, nearest first.
     #[inline]
     pub fn choose(
         &mut self,
@@ -143,6 +151,7 @@ impl<V: Vector> Survey<V> {
         (self.passing, self.followed_count, self.sidestep, self.spread) = Default::default();
     }
 
+    /// Records whether the agent is to step aside for a neighbour, pass it, go round it or follow it.
     #[inline]
     fn heed(&mut self, me: &Disc<V>, other: &Other<V>, way: Way, pressure: f32) {
         let (disc, gives_way) = (other.disc, matches!(way, Way::Firm | Way::Theirs));
@@ -176,7 +185,7 @@ impl<V: Vector> Survey<V> {
         self.followed_count += 1;
     }
 
-    /// Gets out of the line of one that has the right of way.
+    /// Moves the agent out of the line of travel of a neighbour that has the right of way.
     #[inline]
     fn step_aside(&mut self, me: &Disc<V>, other: &Other<V>) {
         let disc = other.disc;
@@ -192,6 +201,7 @@ impl<V: Vector> Survey<V> {
         }
     }
 
+    /// Turns what has been recorded about the neighbours into a velocity.
     #[inline]
     fn decide(&mut self, me: &Disc<V>, scenery: &impl Scenery<V>, own: &Situation<V>, choice: &mut Choice<V>) {
         let mut wanted = self.round_those_who_stand(me, scenery);
@@ -203,7 +213,7 @@ impl<V: Vector> Survey<V> {
             choice.deflection = self.passing.deflection(me, wanted, own);
             wanted += choice.deflection;
         }
-        // Too weak a wish for room is dropped, so that those at rest stay so.
+        // A weak push for separation is dropped, so that agents at rest stay at rest.
         if self.spread.squared() > 0.01 {
             wanted += self.spread.at_most(1.0) * (me.speed / 2.0);
         }
@@ -212,6 +222,7 @@ impl<V: Vector> Survey<V> {
         choice.velocity = (followed + self.sidestep.at_most(1.0) * (SIDESTEP * me.speed)).at_most(me.speed);
     }
 
+    /// Returns the preferred velocity, turned if it would run into a neighbour that the agent goes round.
     #[inline]
     fn round_those_who_stand(&mut self, me: &Disc<V>, scenery: &impl Scenery<V>) -> V {
         let (wanted, walls) = (me.heading * me.pace, &mut self.limits);
@@ -223,6 +234,7 @@ impl<V: Vector> Survey<V> {
         self.rounded.best_heading(me.heading, me.pace, me.velocity.split().0, walls) * me.pace
     }
 
+    /// Returns the velocity nearest to `wanted` that avoids obstacles without swerving into a wall.
     #[inline]
     fn keep_off_obstacles(&mut self, me: &Disc<V>, scenery: &impl Scenery<V>, wanted: V) -> V {
         let limits = &mut self.limits;
@@ -238,7 +250,8 @@ impl<V: Vector> Survey<V> {
         limits.solve(soft, wanted, me.speed)
     }
 
-    /// Slows a velocity to keep behind those in its way. Before one that comes at it, it backs off.
+    /// Slows a velocity so that the agent stays `headway` seconds behind the neighbours in its way. The agent backs
+    /// away from a neighbour that comes at it.
     #[inline]
     fn follow(&self, velocity: V, headway: f32) -> V {
         let (heading, mut speed) = velocity.split();
@@ -257,7 +270,8 @@ impl<V: Vector> Survey<V> {
     }
 }
 
-/// The neighbours that can bear on a choice, and their count. This has no branch, which would be mispredicted.
+/// Returns the neighbours that can affect a choice, and their count. The loop has no branch, since one would often be
+/// mispredicted.
 #[inline]
 fn relevant<V: Vector>(
     me: &Disc<V>,
@@ -283,7 +297,7 @@ fn relevant<V: Vector>(
     (kept, count)
 }
 
-/// How many tenths of an overlap an agent undoes.
+/// How many tenths of an overlap an agent with this right of way undoes.
 fn tenths(way: Way) -> u8 {
     match way {
         Way::Firm => 10,
@@ -295,7 +309,8 @@ fn tenths(way: Way) -> u8 {
 }
 
 impl<V: Vector> Disc<V> {
-    /// One that stands on its goal has to make way, and so has one that it cannot get round.
+    /// Whether this agent goes round an idle one. If not, the idle one has to make way, as when it stands on this
+    /// agent's goal or cannot be got round.
     #[inline]
     fn goes_round_idler(&self, other: &Other<V>) -> bool {
         let is_on_the_way =
@@ -307,6 +322,7 @@ impl<V: Vector> Disc<V> {
 }
 
 impl<V: Vector> Choice<V> {
+    /// Records what a neighbour tells about the agent's situation.
     #[inline]
     fn note(&mut self, me: &Disc<V>, other: &Other<V>, way: Way) {
         let (disc, ahead) = (other.disc, me.heading.dot(other.toward));

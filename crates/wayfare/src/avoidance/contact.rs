@@ -1,20 +1,24 @@
-//! Keeps the steps that agents chose from ending inside each other.
+//! Keeps the steps that agents have chosen from ending inside each other.
+//!
+//! Overlaps are pushed apart in Jacobi passes: each agent corrects its own step from the others' steps of the last
+//! pass.
 
 use super::disc::{Disc, Stance};
 use super::program::Limit;
 use super::vector::Vector;
 use crate::math::geometry::greater;
 
-/// The most bodies that one may touch in a tick.
+/// The most contacts that an agent keeps. Six equal discs fit round one, so this is enough for an even crowd on the
+/// ground.
 const MAX_TOUCHES: usize = 8;
 
-/// The part of each overlap that one pass removes. All agents move at once, so the whole would overshoot.
+/// The share of each overlap that one pass removes. All agents move at once, so removing all of it would overshoot.
 const RELAXATION: f32 = 0.7;
 
 /// An overlap of less than this share of the summed radii is left, so that a crowd comes to rest.
 pub const SLACK: f32 = 0.006;
 
-/// No step may deepen an overlap beyond this share of the summed radii.
+/// No step may deepen an overlap beyond this share of the summed radii, which keeps a pressing crowd from compressing.
 const DEEPEST: f32 = 0.03;
 
 /// A body, and the step that it is about to take.
@@ -23,15 +27,15 @@ pub struct Puck<V> {
     pub at: V,
     pub step: V,
     pub radius: f32,
-    /// As a disc's.
+    /// Half the length of a capsule's upright axis, or 0 for a disc or a ball.
     pub half_axis: f32,
 }
 
-/// Those that one agent may touch before its next choice.
+/// The neighbours that one agent may touch before it next chooses a velocity.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Touches {
     pub others: [u32; MAX_TOUCHES],
-    /// How many tenths of each overlap are its to undo.
+    /// How many tenths of each overlap this agent undoes.
     pub shares: [u8; MAX_TOUCHES],
     pub count: u8,
 }
@@ -42,6 +46,10 @@ impl Touches {
         self.count = 0;
     }
 
+    /// Adds a neighbour, unless the list is full.
+    ///
+    /// A full list is a budget and no broken invariant: an agent can have 16 neighbours within reach. They are offered
+    /// nearest first, so the furthest are left out, and this agent does not resolve its overlaps with those.
     #[inline]
     pub fn push(&mut self, other: u32, tenths: u8) {
         if usize::from(self.count) < MAX_TOUCHES {
@@ -56,14 +64,14 @@ impl Touches {
     }
 }
 
-/// What one agent may touch in this tick.
+/// The contacts that one agent can have in this tick.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Touching<V> {
-    /// A bit for each of its touches that is near enough.
+    /// A bit for each of the agent's contact candidates that is near enough.
     near: u16,
-    /// The deepest that it already stands in another, as a share of the summed radii.
+    /// The agent's deepest overlap before the step, as a share of the summed radii.
     depth: f32,
-    /// On its step, from the nearest obstacle.
+    /// The constraint that the nearest obstacle puts on the step.
     barrier: Option<Limit<V>>,
 }
 
@@ -88,7 +96,7 @@ impl<V: Vector> Touching<V> {
         self.near == 0 && self.barrier.is_none()
     }
 
-    /// Each other agent that is near enough, with the tenths of their overlap that are this one's to undo.
+    /// Yields each neighbour that is near enough, with the tenths of their overlap that this agent undoes.
     #[inline]
     fn others(&self, touches: &Touches) -> impl Iterator<Item = (u32, u8)> {
         let bits = std::iter::successors(Some(self.near), |bits| Some(bits & bits.wrapping_sub(1)));
@@ -96,7 +104,8 @@ impl<V: Vector> Touching<V> {
         places.map(|k| (touches.others[k], touches.shares[k]))
     }
 
-    /// The agent's step after one pass, before its speed and the walls have their say; `None` if it stands.
+    /// Returns the agent's step after one pass, or `None` if it needs no change. The caller still has to apply the top
+    /// speed and the walls.
     #[inline]
     pub fn correct(&self, touches: &Touches, pucks: &[Puck<V>], index: u32) -> Option<V> {
         let (me, mut shift) = (&pucks[index as usize], V::default());
@@ -118,7 +127,7 @@ impl<V: Vector> Touching<V> {
         }
     }
 
-    /// Whether the agent's step takes it too deep into another.
+    /// Whether the agent's step takes it too deep into a neighbour.
     #[inline]
     pub fn is_rash(&self, touches: &Touches, pucks: &[Puck<V>], index: u32) -> bool {
         let (me, allowed) = (&pucks[index as usize], 1.0 - greater(DEEPEST, self.depth));

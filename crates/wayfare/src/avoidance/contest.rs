@@ -1,28 +1,32 @@
-//! Tells when an agent's stream is meeting another head on. That is its *contest*, from 0 to 1.
+//! Detects that an agent's stream is meeting another head on.
+//!
+//! An agent's *counterflow* is 1 where it meets an oncoming agent. The value is passed back through its stream, falling
+//! with each row and with time, so that those behind can keep right before they get there.
 
 use super::disc::Disc;
 use super::situation::Other;
 use super::vector::Vector;
 use crate::math::geometry::greater;
 
-/// A contest is forgotten in this many seconds.
+/// A counterflow of 1 fades to 0 in this many seconds.
 const MEMORY: f32 = 4.0;
 
-/// Word of a contest passes back through this many rows of a stream.
+/// Counterflow is passed back through this many rows of a stream.
 const ROWS: f32 = 16.0;
 
-/// Two agents meet head on if the cosine between their headings is under this, and the square of the distance by
-/// which each would miss the other is under this share of the squared sum of their radii.
+/// Two agents can meet head on only if the cosine between their headings is under this, that of about 135 degrees.
 const OPPOSED: f32 = -0.7;
+/// They do so if the squared distance by which each would miss the other is under this share of the squared sum of
+/// their radii.
 const IN_LINE: f32 = 0.9;
 
-/// An agent's contest after some seconds.
+/// Returns what is left of an agent's counterflow after some seconds.
 #[inline]
 pub fn fade<V: Vector>(me: &Disc<V>, seconds: f32) -> f32 {
     greater(me.contest - seconds / MEMORY, 0.0)
 }
 
-/// The contest that a neighbour causes, or passes back.
+/// Returns the counterflow that a neighbour causes or passes back.
 #[inline]
 pub fn from<V: Vector>(me: &Disc<V>, other: &Other<V>) -> f32 {
     let (disc, ahead) = (other.disc, me.heading.dot(other.toward));

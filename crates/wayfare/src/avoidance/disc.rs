@@ -1,105 +1,112 @@
-//! An agent as the others see it, and who gives way to whom.
+//! An agent as its neighbours see it, and the rules for who gives way to whom.
 
 use std::cmp::Ordering;
 
 use super::vector::Vector;
 
-/// The index of no agent or lane.
+/// Stands for no agent, or for no lane.
 pub const NOBODY: u32 = u32::MAX;
 
-/// What an agent is doing. The earlier have the right of way.
+/// What an agent is doing. An earlier variant has the right of way over a later one.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Stance {
-    /// It gives way to nobody.
+    /// The agent gives way to nobody.
     Fixed,
     Moving,
-    /// It waits its turn on a link or in a lane.
+    /// The agent waits its turn at a link or a lane.
     Waiting,
     Resting,
-    /// It is about to land here from a link. Only those who stand heed it.
+    /// The agent is about to land here from a link. Moving agents ignore it.
     Landing,
-    /// It takes no part.
+    /// The agent takes no part in avoidance.
     #[default]
     Absent,
 }
 
+/// All that avoidance knows of an agent: a disc on the ground, or a ball in the air.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Disc<V> {
     pub at: V,
     pub radius: f32,
-    /// Among fliers a walker is a capsule, whose axis reaches this far up and down from `at`. Otherwise it is 0.
+    /// Among fliers a walker is a capsule, whose axis reaches this far up and down from its centre. Otherwise this is
+    /// 0.
     pub half_axis: f32,
-    /// The heights of its feet and its head.
+    /// The heights of the agent's feet and head.
     pub heights: [f32; 2],
+    /// A bit for each layer that the agent is in.
     pub layers: u32,
-    /// The layers that it avoids.
+    /// A bit for each layer whose agents it avoids.
     pub avoids: u32,
     pub velocity: V,
-    /// The direction that its route asks for, or zero, and the speed.
+    /// The unit direction in which the agent wants to go, or zero.
     pub heading: V,
+    /// The speed at which the agent wants to go.
     pub pace: f32,
-    /// Its top speed.
+    /// The agent's top speed.
     pub speed: f32,
     pub stance: Stance,
+    /// A lower number has the right of way, and 0 never gives way to a higher number.
     pub priority: u8,
-    /// It has been held up lately.
+    /// Whether the agent has been held up lately.
     pub is_queueing: bool,
-    /// Its route soon narrows, so going round those ahead would gain it nothing.
+    /// Whether the route soon narrows, so that going round the agents ahead would gain nothing.
     pub is_before_bottleneck: bool,
-    /// From 1 where it meets another stream, it falls with each rank behind and with time.
+    /// The counterflow: 1 where the agent meets an oncoming stream, and less with each row behind and with time.
     pub contest: f32,
-    /// The game moves it, so it can steer but cannot be pushed.
+    /// Whether the game moves the agent, so that it can steer but cannot be pushed.
     pub is_pinned: bool,
-    /// Names the goal that it makes for or has gathered at; 0 for none.
+    /// Identifies the goal that the agent makes for or has gathered at; 0 for none.
     pub goal: u64,
-    /// Metres; 0 once it has arrived.
+    /// The metres left to the goal; 0 once the agent has arrived.
     pub to_go: f32,
-    /// It keeps a slot in a formation.
+    /// Whether the agent keeps a slot in a formation.
     pub is_member: bool,
-    /// The agent that it wants to reach, or its own index.
+    /// The agent that this one wants to reach, or else its own index. The two do not steer round each other.
     pub quarry: u32,
-    /// Seconds since it, or one that it waits for, got further.
+    /// The seconds since this agent, or one that it waits for, made progress.
     pub stall: f32,
-    /// The agent whose rank it has: itself, the one that it gives way to, or nobody.
+    /// The agent from which the rank comes: this one, the one that it gives way to, or [`NOBODY`].
     pub leader: u32,
-    /// The lower number has the right of way, and of two with one rank, the one fewer metres ahead of their leader.
+    /// A lower rank has the right of way.
     pub rank: u64,
+    /// How many metres the agent is ahead of its leader. Of two agents with one rank, the nearer has the right of way.
     pub ahead: f32,
     pub is_giving_way: bool,
-    /// The corner of its route that it heads for, and the metres that it is to walk from here.
+    /// The index of the route's corner that the agent heads for.
     pub corner: u32,
+    /// The metres that the agent may walk before it has to stop, at its goal or to wait for a lane.
     pub way_left: f32,
-    /// The lane that it is in or comes to.
+    /// The lane that the agent is in or is coming to, or [`NOBODY`].
     pub lane: u32,
 }
 
 /// Who has the right of way, as one agent of a pair sees it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Way {
-    /// The other does not budge.
+    /// The other agent does not give way at all.
     Firm,
     Theirs,
-    /// Both are at rest.
+    /// Neither has it: both are at rest, or they meet head on as equals.
     Even,
     Mine,
-    /// This one does not budge.
+    /// This agent does not give way at all.
     Sole,
 }
 
-/// Two agents go the same way if the cosine between their headings is over this.
+/// Two agents go the same way if the cosine between their headings is over this, that of 60 degrees.
 const SAME_WAY: f32 = 0.5;
 
-/// Neither has the right of way if that cosine is under this.
+/// Two equals meet head on, and neither has the right of way, if the cosine between their headings is under this.
 const HEAD_ON: f32 = -0.8;
 
-/// One is in file behind another if the cosine between its heading and the way to the other is over this.
+/// Two agents are in single file if both headings have a cosine over this with the line between them.
 const IN_FILE: f32 = 0.85;
 
-/// An agent overtakes those with less than this share of its top speed.
+/// An agent overtakes those whose top speed is under this share of its own.
 const SLOWER: f32 = 0.85;
 
 impl<V: Vector> Disc<V> {
-    /// The way to another's centre, or to the nearest point of its axis.
+    /// Returns the vector to another agent's centre, or to the nearest point of its axis.
     #[inline]
     pub fn offset_to(&self, other: &Self) -> V {
         (other.at - self.at).to_axis(other.half_axis)
@@ -115,7 +122,7 @@ impl<V: Vector> Disc<V> {
         (self.lane == other.lane) & (self.lane != NOBODY)
     }
 
-    /// Compares their ranks, which count for nothing within one stream.
+    /// Compares two agents' ranks. Different ranks count as equal between moving agents of one stream.
     #[inline]
     pub fn precedence(&self, other: &Self) -> Ordering {
         if self.rank == other.rank {
@@ -137,13 +144,15 @@ impl<V: Vector> Disc<V> {
         other.speed < SLOWER * self.speed
     }
 
+    /// Whether two agents go the same way, or share a goal or a lane while neither is giving way.
     #[inline]
     pub fn is_in_stream_with(&self, other: &Self) -> bool {
         self.goes_with(other)
             | ((self.shares_goal(other) | self.shares_lane(other)) & !(self.is_giving_way | other.is_giving_way))
     }
 
-    /// `toward` is the unit vector to the other, and `order` compares their indices.
+    /// Decides who has the right of way. `toward` is the unit vector to the other agent, and `order` compares their
+    /// indices, which breaks ties.
     #[inline]
     pub fn way(&self, other: &Self, toward: V, order: Ordering) -> Way {
         let is_heedless = matches!(other.stance, Stance::Fixed | Stance::Landing) | (other.avoids & self.layers == 0);
@@ -163,7 +172,8 @@ impl<V: Vector> Disc<V> {
         if rank.then_with(|| self.order_on_route(other, toward)).then(order).is_lt() { Way::Mine } else { Way::Theirs }
     }
 
-    /// Of two in a file the one in front is first, and of two that converge the one that is nearer to where they meet.
+    /// Orders two agents of equal rank. In single file the one in front goes first, and of two that converge, the one
+    /// nearer to where they meet.
     #[inline]
     fn order_on_route(&self, other: &Self, toward: V) -> Ordering {
         let (mine, theirs) = (self.heading.dot(toward), other.heading.dot(toward));
@@ -172,7 +182,7 @@ impl<V: Vector> Disc<V> {
         }
         match self.shares_goal(other) {
             true => self.to_go.total_cmp(&other.to_go),
-            // A formation gives way to those with a goal of their own, such as its leader.
+            // Members of a formation give way to agents with a goal of their own, such as their leader.
             false => self.is_member.cmp(&other.is_member).then((mine + theirs + 0.0).total_cmp(&0.0)),
         }
     }

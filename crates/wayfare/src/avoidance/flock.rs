@@ -1,4 +1,4 @@
-//! One round of ORCA for all movers, four at a time.
+//! Runs one step of ORCA for all movers: finds their neighbours, and solves their linear programs four at a time.
 
 use glam::Vec3;
 use wide::f32x4;
@@ -12,12 +12,13 @@ use super::vector::Vector;
 use crate::math::geometry::lesser;
 use crate::tasks::{CHUNK, ForkJoin};
 
-/// A mover that no velocity keeps clear of all the others looks less far ahead, by this factor each time and at most this
-/// often. So it gives up on the collisions that are furthest off, and keeps clear of those that it touches.
+/// If no velocity keeps a mover clear of all others, its time horizon is multiplied by this and it tries again. It thus
+/// gives up on the collisions that are furthest off, and keeps clear of the movers that it touches.
 const SHORTENING: f32 = 0.35;
+/// How often the horizon is shortened, which takes it down to 4%. After that the least bad velocity is taken.
 const SHORTENINGS: usize = 3;
 
-/// Memory that is filled anew in each call.
+/// The solver's memory, which is filled anew in each call and kept only to save allocation.
 #[derive(Default)]
 pub struct Flock<V> {
     seekers: Vec<Seeker<V>>,
@@ -28,7 +29,7 @@ pub struct Flock<V> {
 }
 
 impl<V: Vector> Flock<V> {
-    /// `walls` adds a mover's limits from walls, if there are any walls.
+    /// Replaces each mover's velocity. `walls` adds the constraints that walls put on a mover, if there are any walls.
     pub fn solve(
         &mut self,
         settings: &OrcaSettings,
@@ -44,6 +45,7 @@ impl<V: Vector> Flock<V> {
             .extend(movers.iter().map(|m| [pack::<V>(m.position, m.radius), pack::<V>(m.velocity, m.priority.into())]));
         fork_join.each(movers.chunks_mut(CHUNK), |first, movers| {
             let (mut batch, mut limits) = (Batch::default(), Limits::default());
+            // `open[..count]` lists the movers of this chunk that have no velocity yet.
             let (mut open, mut count): ([usize; CHUNK], _) = (std::array::from_fn(|k| k), movers.len());
             for (round, horizon) in
                 (0..=SHORTENINGS).zip(std::iter::successors(Some(settings.horizon), |it| Some(it * SHORTENING)))
@@ -68,7 +70,7 @@ impl<V: Vector> Flock<V> {
         });
     }
 
-    /// Fills a batch with the limits that these four movers get from their neighbours.
+    /// Fills a batch with the constraints that four movers get from their neighbours.
     #[inline(always)]
     fn limit(&self, movers: [usize; 4], horizon: f32, batch: &mut Batch) {
         let lists = movers.map(|mover| self.near.of(mover));
@@ -76,7 +78,7 @@ impl<V: Vector> Flock<V> {
         batch.count = lists.iter().fold(0, |most, list| most.max(list.len()));
         let own = self.gather(movers);
         for (k, limit) in batch.limits[..batch.count].iter_mut().enumerate() {
-            // A mover whose list has ended stands in for its own neighbour, and that limit is dropped.
+            // A mover whose list has ended stands in for its own neighbour, and that constraint is dropped.
             let others = std::array::from_fn(|lane| lists[lane].get(k).map_or(movers[lane], |&other| other as usize));
             let is_used = counts.simd_gt(f32x4::splat(k as i32 as f32));
             let FourLimits { normals, leasts } = self.limits_from((movers, &own), others, is_used, horizon);
@@ -84,7 +86,7 @@ impl<V: Vector> Flock<V> {
         }
     }
 
-    /// The states of four movers, a lane for each.
+    /// Returns the states of four movers, transposed so that each has a SIMD lane.
     #[inline(always)]
     fn gather(&self, movers: [usize; 4]) -> [[f32x4; 4]; 2] {
         let [a, b, c, d] =
@@ -92,7 +94,7 @@ impl<V: Vector> Flock<V> {
         [f32x4::transpose([a[0], b[0], c[0], d[0]]), f32x4::transpose([a[1], b[1], c[1], d[1]])]
     }
 
-    /// The limit that each of four movers gets from another.
+    /// Returns the constraint that each of four movers gets from one neighbour.
     #[inline(always)]
     fn limits_from(
         &self,
@@ -118,8 +120,8 @@ impl<V: Vector> Flock<V> {
     }
 }
 
-/// The velocity that a lane has found, or the one that heeds the walls too. If there is none, the last round takes the
-/// least bad.
+/// Returns the velocity that the batch found for one mover, solved again with the walls if they forbid it. If no
+/// velocity is allowed, the result is `None`, or in the last round the least bad velocity.
 #[inline(always)]
 fn settle<V: Vector>(
     (batch, lane): (&Batch, usize),
@@ -136,6 +138,7 @@ fn settle<V: Vector>(
     (is_found || is_last).then(|| solve_alone(&batch.limits[..batch.count], lane, mover, walls, is_last))?
 }
 
+/// Solves one mover's program with its walls. This is the rare case, so it is kept out of the hot loop.
 #[inline(never)]
 fn solve_alone<V: Vector>(
     batch: &[FourLimits],
@@ -151,14 +154,15 @@ fn solve_alone<V: Vector>(
     if is_last { Some(limits.solve(soft, wanted, mover.speed)) } else { limits.solve_exactly(wanted, mover.speed) }
 }
 
-/// A vector's axes, and `last` in the fourth lane.
+/// Packs a vector's axes into the first three lanes, and `last` into the fourth.
 #[inline(always)]
 fn pack<V: Vector>(vector: Vec3, last: f32) -> f32x4 {
     let vector = V::from_world(vector);
     f32x4::from([vector[0], vector[1], if V::AXES == 3 { vector[V::AXES - 1] } else { 0.0 }, last])
 }
 
-/// It avoids those of its own priority and of lower numbers.
+/// Makes the query for a mover's neighbours. Priority takes the place of height, so the mover finds only those with its
+/// own priority number or a lower one.
 fn seeker<V: Vector>(mover: &Mover, settings: &OrcaSettings) -> Seeker<V> {
     let (reach, rank) = (mover.radius + settings.reach, f32::from(mover.priority));
     Seeker {

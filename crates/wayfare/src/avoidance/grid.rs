@@ -1,4 +1,4 @@
-//! Finds the round things near a point.
+//! A uniform grid that finds the discs or balls near a point. It is rebuilt with a counting sort whenever they move.
 
 use std::ops::Range;
 
@@ -6,32 +6,38 @@ use super::nearest::Nearest;
 use super::vector::Vector;
 use crate::math::geometry::{floor, greater, lesser};
 
-/// A search stops once all that it keeps overlap it by this share of their radius. In such a pile, looking on would take
-/// quadratic time.
+/// A search stops once all that it has kept overlap the query point by this share of the largest radius. In such a
+/// pile, searching on would take quadratic time.
 pub const PILE: f32 = 0.2;
 
+/// A spatial index of numbered discs or balls.
 #[derive(Clone, Debug, Default)]
 pub struct Grid<V> {
-    /// Things of about the usual size, then much larger ones, which would make every search among the first wide.
+    /// The first tier holds items of up to twice the mean radius. The second holds the larger ones, which would
+    /// otherwise widen every search among the first.
     pub(super) tiers: [Tier<V>; 2],
 }
 
-/// A grid that wraps round, so that its memory depends on the count alone.
+/// A grid whose coordinates wrap round, so that its memory depends only on the number of items.
 #[derive(Clone, Debug, Default)]
 pub struct Tier<V> {
+    /// Cells for each metre.
     pub per_metre: f32,
+    /// The largest radius of any item.
     pub widest: f32,
-    /// Centres and numbers, cell by cell.
+    /// Each item's centre and number, sorted by cell.
     pub entries: Vec<(V, u32)>,
     /// How many bits of a cell's coordinate count, along each axis.
     bits: [u32; 3],
+    /// For each cell, the index of its first entry.
     starts: Vec<u32>,
     /// The entries before they are sorted, each with its cell.
     loose: Vec<(V, u32, u32)>,
 }
 
 impl<V: Vector> Grid<V> {
-    /// Takes each thing's number, centre and radius. `reach` is how far a usual search goes.
+    /// Replaces the contents with items given by number, centre and radius. `reach` is the radius of a typical search,
+    /// and sets the size of the cells.
     pub fn fill(&mut self, things: impl Iterator<Item = (u32, V, f32)> + Clone, reach: f32) {
         let (sum, count) =
             things.clone().fold((0.0, 0.0), |(sum, count), thing| (sum + f64::from(thing.2), count + 1.0));
@@ -49,8 +55,8 @@ impl<V: Vector> Grid<V> {
         self.tiers.iter_mut().for_each(|tier| tier.sort(reach));
     }
 
-    /// Finds the things whose edge may be within `reach` of a point. `gap` gets each with the distance to its centre,
-    /// and gives what to order it by, if it counts.
+    /// Offers to `nearest` the items whose edge may be within `reach` of a point. `gap` gets an item's number and the
+    /// distance to its centre, and returns the key to sort it by, or `None` to skip it.
     pub fn find(&self, at: V, reach: f32, gap: impl Fn(u32, f32) -> Option<f32>, nearest: &mut Nearest) {
         for tier in self.tiers.iter().filter(|tier| !tier.entries.is_empty()) {
             let reach = reach + tier.widest;
@@ -71,7 +77,7 @@ impl<V: Vector> Grid<V> {
         }
     }
 
-    /// Whether `test` holds for any thing whose edge may be within `reach` of a point.
+    /// Whether `test` holds for any item whose edge may be within `reach` of a point.
     #[inline]
     pub fn any(&self, at: V, reach: f32, test: impl Fn(u32) -> bool) -> bool {
         self.tiers.iter().filter(|tier| !tier.entries.is_empty()).any(|tier| {
@@ -88,6 +94,7 @@ impl<V: Vector> Grid<V> {
 }
 
 impl<V: Vector> Tier<V> {
+    /// Sizes the grid for the unsorted entries, and sorts them into its cells.
     fn sort(&mut self, reach: f32) {
         self.entries.clear();
         if self.loose.is_empty() {
@@ -140,14 +147,14 @@ impl<V: Vector> Tier<V> {
         (self.wrap(z, 2) << self.bits[1] | self.wrap(y, 1)) << self.bits[0]
     }
 
-    /// Visits the entries of the cells that a box touches, a run at a time, until `visit` says false.
+    /// Visits the entries of the cells that a box touches, as ranges of `entries`, until `visit` returns false.
     #[inline(always)]
     pub fn runs(&self, [min, max]: [V; 2], mut visit: impl FnMut(Range<usize>) -> bool) {
         let (low, high) = (self.cell(min), self.cell(max));
         let count = |k: usize| high[k].saturating_sub(low[k]).min((1 << self.bits[k]) - 1) + 1;
         let (first, width) = (self.wrap(low[0], 0), 1 << self.bits[0]);
         let mut columns = first..first + count(0) as usize;
-        // A second time for the columns that wrap round.
+        // The loop runs a second time for the columns that wrap round.
         loop {
             for z in 0..count(2) {
                 for y in 0..count(1) {
@@ -165,7 +172,7 @@ impl<V: Vector> Tier<V> {
         }
     }
 
-    /// The radius that holds about this many things, by how full the cells round a point are.
+    /// Estimates the radius that holds `count` items, from how full the cells round a point are.
     #[inline]
     pub fn reach_for(&self, at: V, count: f32) -> f32 {
         let (half, mut found) = (0.5 / self.per_metre, 0);
@@ -181,7 +188,7 @@ impl<V: Vector> Tier<V> {
     }
 }
 
-/// Within 6%: a third of the exponent, and of what the other bits add to it.
+/// Returns a cube root to within 6%, by dividing the float's bits by three.
 #[inline]
 fn rough_cube_root(value: f32) -> f32 {
     f32::from_bits(value.to_bits() / 3 + 1f32.to_bits() / 3 * 2)

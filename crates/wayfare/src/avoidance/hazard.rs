@@ -1,4 +1,4 @@
-//! Limits from obstacles that have not cut the mesh, each a convex outline or a ball.
+//! Velocity constraints from obstacles that are not carved into the mesh. Each obstacle is a convex outline or a ball.
 
 use glam::{Vec2, Vec3};
 
@@ -7,10 +7,11 @@ use super::program::{Limit, Limits};
 use super::vector::Vector;
 use crate::math::geometry::{closest_on_segment, greater, ring};
 
-/// For how many seconds a velocity must stay clear of an obstacle.
+/// For how many seconds a velocity must stay clear of an outline. A ball gets twice as long.
 const HORIZON: f32 = 1.0;
 
-/// The unit vector out of a counter-clockwise outline at its point nearest to zero, and how far zero is along that.
+/// Returns the outward unit normal of a counter-clockwise outline at its point nearest to zero, and the signed distance
+/// of zero from that point, which is negative inside.
 pub fn keep_off(outline: impl Iterator<Item = (Vec2, Vec2)>) -> (Vec2, f32) {
     let (mut nearest, mut is_inside) = ((Vec2::X, f32::INFINITY), true);
     for (a, b) in outline {
@@ -24,8 +25,8 @@ pub fn keep_off(outline: impl Iterator<Item = (Vec2, Vec2)>) -> (Vec2, f32) {
     if is_inside { (-nearest.0, -nearest.1) } else { nearest }
 }
 
-/// Keeps a disc at `at` clear of an outline that moves at `velocity`: it goes round by the side that is nearer to
-/// `wanted`, if that leads into the outline within `horizon` seconds.
+/// Returns the constraint that keeps a disc at `at` clear of an outline that moves at `velocity`. If `wanted` leads
+/// into the outline within `horizon` seconds, the disc goes round by the side that is nearer to `wanted`.
 pub fn steer_round(outline: &[Vec2], velocity: Vec2, at: Vec2, radius: f32, wanted: Vec2, horizon: f32) -> Limit<Vec2> {
     let (away, distance) = keep_off(ring(outline).map(|(a, b)| (a - at, b - at)));
     let limit = |normal: Vec2, least: f32| Limit { normal, least: least + normal.dot(velocity) };
@@ -33,7 +34,7 @@ pub fn steer_round(outline: &[Vec2], velocity: Vec2, at: Vec2, radius: f32, want
     if wait.breach(wanted) <= 0.0 {
         return wait;
     }
-    // The outward normal of the tangent on each side, past every corner grown by the radius.
+    // On each side, the constraint is the tangent that clears every corner by the radius.
     let [left, right] = [1.0, -1.0].map(|side: f32| {
         let tangents = outline.iter().map(|&corner| {
             let (toward, length) = (corner - at).split();
@@ -50,7 +51,8 @@ pub fn steer_round(outline: &[Vec2], velocity: Vec2, at: Vec2, radius: f32, want
     }
 }
 
-/// Keeps a ball at `velocity` clear of another at `offset` that moves at `theirs`. `radii` is the sum of their radii.
+/// Adds the constraint that keeps a ball with `velocity` clear of another at `offset`, whose velocity is `theirs`.
+/// `radii` is the sum of their radii.
 pub fn steer_round_ball(offset: Vec3, velocity: Vec3, theirs: Vec3, radii: f32, limits: &mut Limits<Vec3>) {
     let mut pairs = Pairs::default();
     pairs.push(if offset.squared() > 1e-10 { offset } else { Vec3::NEG_Y * 1e-3 }, velocity - theirs, radii, 1.0);

@@ -1,4 +1,4 @@
-//! Picks a heading round those that will not make way, by trying a fan of them at once.
+//! Picks a heading round agents that will not make way, by scoring a fan of headings, four at a time.
 
 use wide::f32x4;
 
@@ -9,19 +9,19 @@ use super::vector::Vector;
 /// A heading that is free for this many seconds is as good as a clear one.
 pub const FREE_TIME: f32 = 1.0;
 
-/// What keeping to the last heading is worth, beside 1 for a clear way straight on. It stops dithering.
+/// The bonus for keeping to the last heading, as a share of a heading's score. It stops dithering.
 const HABIT: f32 = 0.08;
 
-/// The cosines and sines of 0, 10, 22, 36, 52, 68 and 86 degrees to either side; 100 fills the last lanes.
+/// The cosines and sines of the turns that are tried to either side: 0, 10, 22, 36, 52, 68, 86 and 100 degrees.
 const COSINES: [f32; 8] =
     [1.0, 0.984_807_7, 0.927_183_9, 0.809_017, 0.615_661_5, 0.374_606_6, 0.069_756_47, -0.173_648_18];
 const SINES: [f32; 8] =
     [0.0, 0.173_648_18, 0.374_606_6, 0.587_785_24, 0.788_010_8, 0.927_183_9, 0.997_564, 0.984_807_7];
 
-/// Even a heading straight aside counts as this much progress, since it may open the way.
+/// This is added to the cosine of each turn, since even a step straight aside may open the way.
 const LEAST_PROGRESS: f32 = 0.2;
 
-/// Bodies to go round, each by its offset, its velocity and the sum of the radii.
+/// The agents to go round, each as its offset, its velocity and the sum of both radii.
 #[derive(Default)]
 pub struct Bodies<V> {
     items: [(V, V, f32); MAX_NEAR],
@@ -40,7 +40,7 @@ impl<V: Vector> Bodies<V> {
         self.count += 1;
     }
 
-    /// Whether this velocity meets any of them within `horizon` seconds.
+    /// Whether an agent with this velocity hits any of them within `horizon` seconds.
     #[inline]
     pub fn block(&self, velocity: V, horizon: f32) -> bool {
         self.items[..self.count].iter().any(|&(offset, theirs, radii)| {
@@ -50,8 +50,8 @@ impl<V: Vector> Bodies<V> {
         })
     }
 
-    /// The heading with the best product of progress and free time. A wall's limit is the speed that reaches it in a
-    /// second.
+    /// Returns the heading with the best product of progress and time to collision. `last` is the direction in which
+    /// the agent moves now. Each wall's threshold is its distance, negated.
     pub fn best_heading(&self, heading: V, pace: f32, last: V, walls: &Limits<V>) -> V {
         let (aside, mut best) = (heading.aside().split().0, (f32::NEG_INFINITY, heading));
         // A flier may also go over or under.
@@ -71,7 +71,7 @@ impl<V: Vector> Bodies<V> {
                 free = (meets & time.simd_lt(free)).select(time, free);
             }
             for wall in walls.iter() {
-                // A glancing touch only slides.
+                // An agent that meets a wall at a shallow angle only slides along it, so that does not count.
                 let approach = -along(wall.normal) * pace - 0.2 * pace;
                 let time = f32x4::splat(-wall.least) / approach;
                 free = (approach.simd_gt(f32x4::ZERO) & time.simd_lt(free)).select(time, free);

@@ -1,7 +1,8 @@
-//! Avoidance and queueing, on the ground and in the air: positions and velocities in, velocities out.
+//! Local avoidance, on the ground and in the air: positions and velocities go in, and velocities come out.
 //!
-//! Agents swerve past other streams, and follow a right of way within their own. What overlap is left is pushed apart.
-//! `orca` is another method, for bodies outside a crowd. Nothing here knows of meshes or moves.
+//! A crowd finds each agent's `neighbours`, chooses its velocity by `steering`, and pushes apart what overlap is left
+//! in `contact`. Agents swerve past other streams, and follow a right of way within their own. `orca` is a separate
+//! method, for bodies outside a crowd. Nothing here knows of meshes or moves. Lengths are metres, and times seconds.
 
 mod batch;
 mod choice;

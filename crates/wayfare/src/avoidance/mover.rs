@@ -1,4 +1,4 @@
-//! What ORCA on its own is given.
+//! The input of [`Orca`](crate::Orca): movers and settings.
 
 use glam::Vec3;
 
@@ -6,13 +6,13 @@ use glam::Vec3;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Mover {
-    /// Its centre.
+    /// The centre of the disc or ball.
     pub position: Vec3,
-    /// How it moves now, in metres a second. Default: at rest.
+    /// Its current velocity, in metres a second. `Orca` replaces this with the new one. Default: zero.
     pub velocity: Vec3,
-    /// How it would move if it were alone. Default: not at all.
+    /// The velocity that it would take if it were alone, usually towards its goal. Default: zero.
     pub preferred: Vec3,
-    /// In metres.
+    /// Its radius, in metres.
     pub radius: f32,
     /// Its top speed, in metres a second.
     pub speed: f32,
@@ -26,6 +26,7 @@ impl Mover {
         Self { position: position.into(), velocity: Vec3::ZERO, preferred: Vec3::ZERO, radius, speed, priority: 50 }
     }
 
+    /// Whether every value is finite and in range.
     pub(super) fn is_sound(&self) -> bool {
         let is_within = |vector: Vec3, most: f32| vector.abs().cmple(Vec3::splat(most)).all();
         is_within(self.position, crate::limits::MAX_COORDINATE)
@@ -40,13 +41,14 @@ impl Mover {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct OrcaSettings {
-    /// For how many seconds a velocity must stay clear of other movers. Default: 2.
+    /// For how many seconds a velocity must stay clear of other movers. With more, they swerve earlier. Default: 2.
     pub horizon: f32,
-    /// The same for walls. It must not be shorter than a step. Default: 0.5.
+    /// For how many seconds a velocity must stay clear of walls. It must not be shorter than your time step. Default:
+    /// 0.5.
     pub wall_horizon: f32,
-    /// How far a mover looks from its edge to those of others, in metres; in a crowd, less far. Default: 4.
+    /// How far a mover looks for others, from edge to edge, in metres. In a dense crowd it looks less far. Default: 4.
     pub reach: f32,
-    /// How many of the nearest it avoids, from 1 to 16. Default: 10.
+    /// How many of its nearest neighbours a mover avoids, from 1 to 16. Default: 10.
     pub neighbours: usize,
     /// How many threads share a large crowd, up to 1024. It never changes a result. Default: 0, for all cores.
     pub threads: usize,

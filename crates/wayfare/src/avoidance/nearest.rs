@@ -1,8 +1,9 @@
-//! Keeps the nearest of some things.
+//! Keeps the k nearest of the items that it is offered, by insertion sort.
 
-/// The most neighbours that anyone looks at.
+/// The most neighbours that an agent considers. The SIMD solver stores a neighbour's index in four bits.
 pub const MAX_NEAR: usize = 16;
 
+/// The items with the smallest gaps so far.
 #[derive(Clone, Copy, Debug)]
 pub struct Nearest {
     wanted: usize,
@@ -17,13 +18,13 @@ impl Nearest {
         Self { wanted: wanted.clamp(1, MAX_NEAR), count: 0, gaps: [f32::INFINITY; MAX_NEAR], items: [0; MAX_NEAR] }
     }
 
-    /// Nearest first.
+    /// Returns the items that are kept, nearest first.
     #[inline]
     pub fn items(&self) -> &[u32] {
         &self.items[..self.count]
     }
 
-    /// What a gap must be under to be kept.
+    /// Returns the gap that an item must be under to be kept.
     #[inline]
     pub fn bar(&self) -> f32 {
         self.gaps[self.wanted - 1]

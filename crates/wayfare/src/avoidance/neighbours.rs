@@ -1,4 +1,5 @@
-//! Finds everybody's nearest neighbours. Four that stand together share one search, with a lane for each.
+//! Finds every agent's nearest neighbours. Four agents that are close together share one search of the grid, with a
+//! SIMD lane for each.
 
 use wide::{f32x4, i32x4};
 
@@ -9,13 +10,13 @@ use super::vector::Vector;
 use crate::math::geometry::{greater, lesser};
 use crate::tasks::{CHUNK, ForkJoin};
 
-/// In a crowd, a search reaches only so far that it expects this many times what it is asked for.
+/// In a dense crowd a search reaches only so far that it expects this many times the neighbours that it wants.
 const SURPLUS: f32 = 1.5;
 
-/// Those that share a search are within this many cells of the first.
+/// Agents share a search only within this many cells of the first, since the search covers a box round them all.
 const PARTY: f32 = 2.0;
 
-/// For each mask of four lanes: those that are set, and how many they are.
+/// For each mask of four lanes, the indices of the lanes that are set.
 const SET_LANES: [[i32; 4]; 16] = {
     let (mut table, mut mask) = ([[0; 4]; 16], 1usize);
     while mask < 16 {
@@ -25,37 +26,40 @@ const SET_LANES: [[i32; 4]; 16] = {
     }
     table
 };
+/// For each mask of four lanes, how many are set.
 const SET_COUNT: [u8; 16] = [0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4];
 
 /// A body that looks for neighbours and can be found by others.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Seeker<V> {
     pub at: V,
-    /// Negative if it takes no part.
+    /// The body's radius. A negative value leaves it out of the search altogether.
     pub radius: f32,
-    /// It finds those whose edge is within the second distance of its centre, or within the first where there are plenty.
+    /// The least and the most distance to search, from this centre to the others' edges. The denser the crowd, the
+    /// nearer to the least the search stops.
     pub reach: [f32; 2],
-    /// How many; 0 if it is only sought.
+    /// How many neighbours to find, up to [`MAX_NEAR`]. With 0, the body can only be found.
     pub wanted: u32,
-    /// It finds only those whose `layers` share a bit with its `avoids`, and whose `extent` overlaps its `view`.
+    /// A body finds only those whose `layers` share a bit with its `avoids`.
     pub layers: u32,
     pub avoids: u32,
+    /// A body finds only those whose `extent` overlaps its `view`. In a crowd both are ranges of height.
     pub extent: [f32; 2],
     pub view: [f32; 2],
 }
 
-/// What the seekers have found.
+/// The neighbours that each query has found.
 #[derive(Clone, Debug, Default)]
 pub struct NearLists {
     /// Each list takes `stride` numbers, of which the first is its length.
     lists: Vec<u32>,
     stride: usize,
-    /// By seeker: the place of its list.
+    /// For each query, the index of its list; `u32::MAX` if it took no part.
     pub places: Vec<u32>,
 }
 
 impl NearLists {
-    /// `None` if a list is too long.
+    /// Packs one list for each query. Returns `None` if a list is longer than [`MAX_NEAR`].
     pub fn from_lists(found: &[Vec<u32>]) -> Option<Self> {
         let stride =
             Some(1 + found.iter().map(Vec::len).max().unwrap_or(0)).filter(|&stride| stride <= 1 + MAX_NEAR)?;
@@ -67,19 +71,20 @@ impl NearLists {
         Some(Self { lists, stride, places: (0..found.len() as u32).collect() })
     }
 
-    /// Those that a seeker has found, nearest first.
+    /// Returns the neighbours that a query has found, nearest first.
     #[inline]
     pub fn of(&self, number: usize) -> &[u32] {
         self.places.get(number).map_or(&[], |&place| self.at(place))
     }
 
+    /// Returns the list with this index. It is empty for a query that took no part.
     #[inline]
     pub fn at(&self, place: u32) -> &[u32] {
         let list = self.lists.get((place as usize).saturating_mul(self.stride)..).and_then(<[u32]>::split_first);
         list.map_or(&[], |(&length, items)| &items[..length as usize])
     }
 
-    /// As `clone_from`, keeping its memory.
+    /// Copies another's lists without giving up this one's memory.
     pub fn copy(&mut self, other: &Self) {
         self.lists.clone_from(&other.lists);
         self.places.clone_from(&other.places);
@@ -87,18 +92,21 @@ impl NearLists {
     }
 }
 
+/// The memory of the neighbour search.
 #[derive(Debug, Default)]
 pub struct Neighbours<V> {
     grid: Grid<V>,
-    /// In the order of the grid, so that a search reads memory in a row: seekers, their numbers, and their centres axis
-    /// by axis with three to spare.
+    /// The queries in the order of the grid, so that a search reads memory in sequence. A *place* is an index into
+    /// this.
     seekers: Vec<Seeker<V>>,
+    /// The caller's index for each of the queries.
     numbers: Vec<u32>,
+    /// The queries' centres, axis by axis. Each axis has three values of padding, so that four can always be loaded.
     axes: [Vec<f32>; 3],
 }
 
 impl<V: Vector> Neighbours<V> {
-    /// `reach` is how far a usual search goes.
+    /// Answers all queries into `found`. `reach` is the radius of a typical search.
     pub fn find(&mut self, fork_join: &mut ForkJoin, seekers: &[Seeker<V>], reach: f32, found: &mut NearLists) {
         let present = (0..).zip(seekers).filter(|(_, seeker)| seeker.radius >= 0.0);
         self.grid.fill(present.map(|(number, seeker)| (number, seeker.at, seeker.radius)), reach);
@@ -112,6 +120,7 @@ impl<V: Vector> Neighbours<V> {
         fork_join.each(found.lists.chunks_mut(CHUNK * stride), |first, lists| self.search_chunk(first, lists, stride));
     }
 
+    /// Copies the queries into the order of the grid.
     fn arrange(&mut self, seekers: &[Seeker<V>]) {
         self.numbers.clear();
         self.grid.tiers.iter().for_each(|tier| self.numbers.extend(tier.entries.iter().map(|entry| entry.1)));
@@ -125,6 +134,7 @@ impl<V: Vector> Neighbours<V> {
         }
     }
 
+    /// Fills the lists of the queries from the place `first` on.
     fn search_chunk(&self, first: usize, lists: &mut [u32], stride: usize) {
         let (mut shortlist, width) = (Shortlist::new(), PARTY / self.grid.tiers[0].per_metre);
         lists.iter_mut().step_by(stride).for_each(|length| *length = 0);
@@ -153,7 +163,7 @@ impl<V: Vector> Neighbours<V> {
         }
     }
 
-    /// Searches a tier whose entries start at the place `offset`.
+    /// Searches one tier of the grid, whose entries start at the place `offset`.
     #[inline]
     fn search(&self, party: &Party, tier: &Tier<V>, offset: usize, shortlist: &mut Shortlist) {
         let middle = V::from_axes(|k| party.at[k].as_array().iter().sum::<f32>() / 4.0);
@@ -188,7 +198,7 @@ impl<V: Vector> Neighbours<V> {
         self.judge(party, most, &found[..count], shortlist);
     }
 
-    /// Offers the seekers at these places to those of a party that count them.
+    /// Offers the bodies at these places to each of the four queries whose filters they pass.
     #[inline(never)]
     fn judge(&self, party: &Party, most: f32x4, places: &[i32], shortlist: &mut Shortlist) {
         shortlist.offer(places, |place| {
@@ -206,14 +216,14 @@ impl<V: Vector> Neighbours<V> {
     }
 }
 
-/// Four seekers, of which some may be the same.
+/// Four queries, with a SIMD lane for each. The first is repeated where fewer than four are close together.
 struct Party {
     places: i32x4,
     at: [f32x4; 3],
     reach: [f32x4; 2],
     avoids: i32x4,
     view: [f32x4; 2],
-    /// The most that any wants.
+    /// The most neighbours that any of the four wants.
     wanted: usize,
 }
 
@@ -233,7 +243,7 @@ impl Party {
         }
     }
 
-    /// A bit for each of four centres whose squared distance from any seeker is at most that seeker's lane of `most`.
+    /// Returns a bit for each of four centres that is in reach of any query. `most` holds the queries' squared reaches.
     #[inline(always)]
     fn reaches<V: Vector>(&self, centres: [f32x4; 3], most: f32x4) -> usize {
         let by = |lane: usize| {

@@ -1,4 +1,6 @@
-//! ORCA on its own, for bodies that no mesh or crowd knows of.
+//! Optimal reciprocal collision avoidance (ORCA), for bodies that belong to no mesh or crowd.
+//!
+//! This file checks the input and indexes the walls, and `solver` finds the velocities.
 
 use glam::{Vec2, Vec3};
 
@@ -13,12 +15,12 @@ use crate::level::check_point;
 use crate::math::geometry::{along, closest_on_segment, greater, plan};
 use crate::tasks::ForkJoin;
 
-/// Walls are looked up in pieces, at most this many of each.
+/// A wall is cut into pieces no longer than the reach, so that they suit the grid, but into no more than this many.
 const MAX_PIECES: f32 = 256.0;
 
 /// Optimal reciprocal collision avoidance, without a mesh. It gives each mover the velocity nearest to its preferred
-/// one that keeps it clear of the others, or the least bad one where none does. A [`Crowd`](crate::Crowd) does this
-/// and more for its agents.
+/// one that keeps it clear of the others, or the least bad velocity where none does. The agents of a
+/// [`Crowd`](crate::Crowd) already avoid each other, and do not need this.
 ///
 /// ```
 /// # use wayfare::*;
@@ -50,7 +52,7 @@ impl std::fmt::Debug for Orca {
 }
 
 impl Orca {
-    /// A setting out of range is refused by name.
+    /// Makes a solver. A setting that is out of range is an error, which names it.
     pub fn new(settings: OrcaSettings) -> Result<Self, Error> {
         check_range("horizon", settings.horizon, 0.001, 1000.0)?;
         check_range("wall_horizon", settings.wall_horizon, 0.001, 1000.0)?;
@@ -61,7 +63,8 @@ impl Orca {
         Ok(Self { fork_join: ForkJoin::new(settings.threads), settings, discs, balls, wall_grid, pieces })
     }
 
-    /// Replaces each mover's velocity with a level one. Heights are ignored. A wall is a segment, solid from both sides.
+    /// Replaces each mover's velocity with a horizontal one that avoids the others and the walls. Heights are ignored.
+    /// A wall is a segment that blocks from both sides.
     pub fn on_ground(&mut self, movers: &mut [Mover], walls: &[[Vec3; 2]]) -> Result<(), Error> {
         check(movers)?;
         self.cut_walls(walls)?;
@@ -79,7 +82,7 @@ impl Orca {
         Ok(())
     }
 
-    /// Replaces each mover's velocity, in three dimensions.
+    /// Replaces each mover's velocity with one that avoids the others in three dimensions.
     pub fn in_air(&mut self, movers: &mut [Mover]) -> Result<(), Error> {
         check(movers)?;
         self.balls.solve(&self.settings, &mut self.fork_join, movers, None::<fn(&Mover, &mut Limits<Vec3>)>);

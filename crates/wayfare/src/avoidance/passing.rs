@@ -1,62 +1,70 @@
-//! How an agent that is on its way gets past others that are.
+//! Steers a moving agent past other moving agents.
 //!
-//! It swerves from each collision that it foresees, and keeps a little room round it, so that a jam stays loose enough
-//! to move. Neither takes it backwards.
+//! The agent swerves from each collision that it foresees. It also keeps a little room round itself, so that a jam
+//! stays loose enough to move. Neither rule takes it backwards.
 
 use super::disc::{Disc, Way};
 use super::situation::{Other, Scenery, Situation};
 use super::vector::Vector;
 use crate::math::geometry::{greater, lesser};
 
-/// An agent swerves from a collision that is at most this many seconds away, to pass at this many summed radii.
+/// An agent swerves from a collision that is at most this many seconds away.
 const HORIZON: f32 = 1.5;
+/// An agent aims to pass another at this distance between their centres, in summed radii.
 pub const PASSING_BERTH: f32 = 1.5;
 
-/// It predicts others by this share of their velocities. The rest is the velocities that they want, which stay steady
+/// An agent's predicted velocity is this share of its real one. The rest is its preferred velocity, which stays steady
 /// in a jam.
 const INERTIA: f32 = 0.4;
 
-/// Two that meet head on both bear right unless they are further than this to the left, in summed radii. The second
-/// is added for those that are held up, so that files form in a jam.
+/// Two agents that meet head on both bear right, unless they are already further than this to the left, in summed
+/// radii.
 const RIGHT_HAND: f32 = 0.2;
+/// This many summed radii are added for an agent that is held up, so that files form in a jam.
 const RIGHT_HAND_IN_JAM: f32 = 0.5;
 
-/// Neighbours within this many summed radii push an agent off, by up to this share of its top speed.
+/// A neighbour pushes an agent away while the gap between them is under this many summed radii.
 pub const REPULSION_RANGE: f32 = 0.8;
+/// The strength of that push when the two touch, as a share of the agent's top speed.
 const REPULSION: f32 = 0.27;
 
-/// The push is this much stronger from one with the right of way, and this much from one straight ahead.
+/// The push is stronger by this share from a neighbour with the right of way, and weaker by it from one without.
 const FROM_SUPERIOR: f32 = 0.3;
+/// The push is stronger by this share from straight ahead, and weaker by it from behind.
 const FROM_AHEAD: f32 = 0.5;
 
-/// In a contest, an agent leaves this many of its radii free along the wall on its left, or this share of the way's
-/// width if that is less. It turns from the wall by up to this many times its pace.
+/// In a counterflow, an agent leaves this many of its radii free along the wall on its left, for oncoming agents.
 const LEFT_ROOM: f32 = 6.0;
+/// In a narrow way it leaves at most this share of the width free.
 const LEFT_SHARE: f32 = 0.6;
+/// It turns from that wall by up to this many times its preferred speed.
 const LEFT_URGE: f32 = 3.0;
 
-/// One that is held up in a contest drifts right by this share of its pace, wall or no wall.
+/// An agent that is held up in a counterflow drifts right by this share of its preferred speed, even with no wall near.
 const DRIFT: f32 = 0.1;
 
-/// The limits on all swerves together, on the speed that is left along the route, and on the whole deflection, as
-/// shares of the agent's pace.
+/// The limit on the sum of all swerves, in multiples of the preferred speed.
 const MOST_SWERVE: f32 = 2.0;
+/// Swerving and repulsion leave at least this share of the preferred speed along the route.
 const LEAST_ONWARD: f32 = 0.25;
+/// The limit on the whole deflection, in multiples of the preferred speed.
 const MOST_DEFLECTION: f32 = 1.5;
 
-/// The deflection follows its aim with a lag of this many seconds, or neighbours would set each other shaking.
+/// The deflection follows its target with a lag of this many seconds, or neighbours would set each other shaking.
 const LAG: f32 = 0.2;
 
-/// What an agent's moving neighbours add up to.
+/// The summed effect of an agent's moving neighbours.
 #[derive(Clone, Copy, Default)]
 pub struct Passing<V> {
-    /// The swerve turns its velocity, and the repulsion is added to it.
+    /// Turns the agent's velocity without changing its speed.
     swerve: V,
+    /// Is added to the agent's velocity.
     repulsion: V,
 }
 
 impl<V: Vector> Passing<V> {
-    /// `is_fellow` says whether the other is of the agent's own stream.
+    /// Adds the effect of one neighbour. `is_same_stream` says whether it is in the agent's own stream, and `pressure`
+    /// how much the agent has been held up, from 0 to 1.
     #[inline]
     pub fn add(&mut self, me: &Disc<V>, other: &Other<V>, way: Way, is_fellow: bool, pressure: f32) {
         let disc = other.disc;
@@ -83,14 +91,15 @@ impl<V: Vector> Passing<V> {
         }
     }
 
-    /// Leaves the wall on its left to those who come the other way. Routes hug corners, so both would take that side.
+    /// Leaves the wall on the agent's left to oncoming agents. Routes hug corners, so both streams would take that
+    /// side.
     #[inline]
     pub fn keep_right(&mut self, me: &Disc<V>, contest: f32, pressure: f32, off_wall: V) {
         self.swerve += off_wall * (lesser(3.0 * contest, 1.0) * LEFT_URGE * me.pace);
         self.swerve += me.heading.aside().split().0 * (DRIFT * contest * pressure * me.pace);
     }
 
-    /// What to add to the velocity `wanted`.
+    /// Returns what to add to the velocity `wanted`, smoothed over time.
     #[inline]
     pub fn deflection(&self, me: &Disc<V>, wanted: V, own: &Situation<V>) -> V {
         let mut aim = self.repulsion;
@@ -108,7 +117,8 @@ impl<V: Vector> Passing<V> {
     }
 }
 
-/// The way from the wall on an agent's left. It is zero where that wall is far enough, and about 1 long at the wall.
+/// Returns the push away from the wall on an agent's left. It is zero where that wall is far enough, and about 1 long
+/// at the wall.
 #[inline(never)]
 pub fn off_left_wall<V: Vector>(me: &Disc<V>, scenery: &impl Scenery<V>) -> V {
     let (right, reach) = (me.heading.aside().split().0, LEFT_ROOM * me.radius);
@@ -125,14 +135,14 @@ pub fn off_left_wall<V: Vector>(me: &Disc<V>, scenery: &impl Scenery<V>) -> V {
 }
 
 impl<V: Vector> Disc<V> {
-    /// The velocity that others expect of it.
+    /// Returns the velocity that others expect this agent to have.
     #[inline]
     pub fn intent(&self) -> V {
         self.velocity * INERTIA + self.heading * (self.pace * (1.0 - INERTIA))
     }
 }
 
-/// The change of velocity with which an agent does its half of passing another, on the side that has room.
+/// Returns the change of velocity with which an agent does its half of passing another, on the side that has room.
 #[inline]
 fn swerve<V: Vector>(me: &Disc<V>, other: &Other<V>, pressure: f32) -> V {
     let closing = me.intent() - other.disc.intent();

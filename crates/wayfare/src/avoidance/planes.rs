@@ -1,7 +1,7 @@
-//! ORCA's half-spaces (van den Berg, Guy, Lin and Manocha, 2011), four neighbours at a time.
+//! Turns velocity obstacles into ORCA's half-spaces (van den Berg, Guy, Lin and Manocha, 2011), four pairs at a time.
 //!
-//! It differs from the paper in one way: a pair on course to collide always swerves, where the paper's nearest way out
-//! may be to brake. Braking is what makes a symmetric meeting stall.
+//! This differs from the paper in one way: a pair on course to collide always swerves, where the paper's nearest way
+//! out may be to brake. Braking is what makes a symmetric meeting stall.
 
 use std::marker::PhantomData;
 
@@ -14,24 +14,26 @@ use super::vector::Vector;
 /// Overlapping bodies are asked to part within this many seconds.
 const PARTING: f32 = 0.1;
 
-/// Breaks the tie of an exactly head-on pair, as a share of their distance for each second.
+/// Picks a side for a pair that meets exactly head on. It is a sideways speed, as a share of their distance each
+/// second.
 const BIAS: f32 = 1e-3;
 
 /// Four pairs of an agent and a neighbour.
 #[derive(Clone, Copy, Default)]
 pub struct FourPairs {
-    /// The way to the neighbour, which is not zero.
+    /// The vector from the agent to the neighbour, which must not be zero.
     pub offsets: Lanes,
-    /// The agent's velocity less the neighbour's.
+    /// The agent's velocity minus the neighbour's.
     pub closings: Lanes,
-    /// The sum of both.
+    /// The sum of both radii.
     pub radii: f32x4,
-    /// How much of the avoiding the agent does.
+    /// The share of the avoiding that the agent does.
     pub shares: f32x4,
 }
 
 impl FourPairs {
-    /// Adds the limits that keep an agent at this velocity clear of the first `count` for `horizon` seconds.
+    /// Adds the constraints that keep an agent with this velocity clear of the first `count` neighbours for `horizon`
+    /// seconds.
     #[inline(always)]
     pub fn limit<V: Vector>(&self, velocity: V, horizon: f32, count: usize, limits: &mut Limits<V>) {
         let velocities = std::array::from_fn(|axis| f32x4::splat(velocity[axis.min(V::AXES - 1)]));
@@ -39,7 +41,7 @@ impl FourPairs {
         limits.push_four(normals, leasts, count);
     }
 
-    /// The same limits, as normals and leasts, where each lane has its own agent.
+    /// Returns the normals and thresholds of the four constraints, where each lane may have a different agent.
     #[inline(always)]
     pub fn limits<V: Vector>(&self, velocities: Lanes, horizon: f32) -> (Lanes, f32x4) {
         let (normal, change) = escape::<V>(self.offsets, self.closings, aside::<V>(self.offsets), self.radii, horizon);
@@ -47,7 +49,7 @@ impl FourPairs {
     }
 }
 
-/// The neighbours that one agent passes.
+/// One agent paired with each of its neighbours.
 #[derive(Default)]
 pub struct Pairs<V> {
     count: usize,
@@ -75,7 +77,7 @@ impl<V: Vector> Pairs<V> {
     }
 }
 
-/// As `Vector::aside`.
+/// Computes [`Vector::aside`] for four vectors.
 #[inline(always)]
 fn aside<V: Vector>([x, y, z]: Lanes) -> Lanes {
     if V::AXES == 2 {
@@ -85,7 +87,8 @@ fn aside<V: Vector>([x, y, z]: Lanes) -> Lanes {
     [is_upright.select(y, -z), is_upright & -x, is_upright.select(f32x4::ZERO, x)]
 }
 
-/// The way out of the closing velocities that collide, and how far along it the edge is.
+/// Returns the outward normal of the velocity obstacle near `closing`, and how far `closing` must move along that
+/// normal to reach the boundary. The distance is negative if `closing` is already outside.
 #[inline(always)]
 fn escape<V: Vector>(offset: Lanes, closing: Lanes, aside: Lanes, radii: f32x4, horizon: f32) -> (Lanes, f32x4) {
     let dot = |a: Lanes, b: Lanes| (1..V::AXES).fold(a[0] * b[0], |sum, k| sum + a[k] * b[k]);
@@ -95,7 +98,7 @@ fn escape<V: Vector>(offset: Lanes, closing: Lanes, aside: Lanes, radii: f32x4, 
     let inverse = one / squared.sqrt();
     let is_apart = squared.simd_gt(radii * radii);
 
-    // The side of the cone of collisions that the closing velocity is nearest to.
+    // Find the side of the cone that the closing velocity is nearest to.
     let sine = is_apart.select(radii * inverse, one);
     let cosine_squared = (one - sine * sine).fast_max(f32x4::ZERO);
     let (across, across_squared) = if V::AXES == 2 {
@@ -106,7 +109,7 @@ fn escape<V: Vector>(offset: Lanes, closing: Lanes, aside: Lanes, radii: f32x4, 
         (across, dot(across, across) + tiny)
     };
 
-    // Its blunt tip, where collisions come only after the horizon.
+    // The cone's tip is cut off, since collisions there come only after the horizon.
     let from_tip = mix(closing, one, offset, -rate);
     let (depth, tip_squared) = (dot(from_tip, offset), dot(from_tip, from_tip) + tiny);
     let is_before_tip = is_apart
@@ -114,7 +117,7 @@ fn escape<V: Vector>(offset: Lanes, closing: Lanes, aside: Lanes, radii: f32x4, 
         & (depth * depth).simd_gt(radii * radii * tip_squared)
         & tip_squared.simd_gt(radii * radii * rate * rate);
 
-    // One root serves either case.
+    // One square root serves both the side and the tip.
     let scale =
         (is_before_tip.bitselect(one, cosine_squared) / is_before_tip.bitselect(tip_squared, across_squared)).sqrt();
     let outward = std::array::from_fn(|k| is_before_tip.bitselect(from_tip[k], across[k]));

@@ -1,5 +1,7 @@
-//! The velocity nearest to a wanted one, within a top speed and some half-spaces. It is Seidel's incremental method,
-//! taking the worst broken limit next, so that few are ever taken.
+//! Finds the velocity nearest to a wanted one, within a top speed and a set of half-spaces.
+//!
+//! The method is Seidel's incremental linear programming, as in RVO2. It applies the most violated constraint next, so
+//! few constraints are ever applied.
 
 use wide::f32x4;
 
@@ -7,22 +9,22 @@ use super::nearest::MAX_NEAR;
 use super::vector::Vector;
 use crate::math::geometry::{greater, lesser};
 
-/// Room for the neighbours, and for 12 limits from walls and obstacles, in fours.
+/// How many groups of four constraints fit: one constraint for each neighbour, and 12 for walls and obstacles.
 const GROUPS: usize = (MAX_NEAR + 12) / 4;
 
-/// A velocity may break a limit by this many metres a second.
+/// A velocity may violate a constraint by this many metres a second, which allows for rounding.
 pub const ROUNDING: f32 = 1e-4;
 
-/// How often the easing of impossible limits is halved.
+/// How many steps of bisection look for the least relaxation of an infeasible program. Five find it to 1 part in 32.
 const REFINEMENTS: usize = 5;
 
-/// The `least` of a lane that holds no limit.
+/// The threshold of a SIMD lane that holds no constraint. No velocity violates it.
 pub const UNUSED: f32 = -1e30;
 
-/// Four vectors, axis by axis.
+/// Four vectors, stored axis by axis.
 pub type Lanes = [f32x4; 3];
 
-/// The velocities whose part along the unit `normal` is at least `least`.
+/// A half-space: the velocities whose component along the unit `normal` is at least the threshold.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Limit<V> {
     pub normal: V,
@@ -30,18 +32,20 @@ pub struct Limit<V> {
 }
 
 impl<V: Vector> Limit<V> {
+    /// Returns how far a velocity lies outside the half-space. It is negative inside.
     #[inline]
     pub fn breach(&self, velocity: V) -> f32 {
         self.least - self.normal.dot(velocity)
     }
 }
 
+/// A set of constraints, stored in groups of four, and the solver's memory.
 #[derive(Default)]
 pub struct Limits<V> {
     normals: [Lanes; GROUPS],
     leasts: [f32x4; GROUPS],
     count: usize,
-    /// Those that the solving has taken so far.
+    /// The constraints that the solver has applied so far, in order.
     taken: [Limit<V>; 4 * GROUPS],
 }
 
@@ -56,7 +60,8 @@ impl<V: Vector> Limits<V> {
         self.count
     }
 
-    /// Does nothing once it is full.
+    /// Adds a constraint, unless the set is full. That can happen, since an obstacle may have any number of convex
+    /// parts.
     #[inline]
     pub fn push(&mut self, limit: Limit<V>) {
         let (group, lane) = (self.count / 4, self.count % 4);
@@ -69,7 +74,7 @@ impl<V: Vector> Limits<V> {
         }
     }
 
-    /// Adds the first `count` of four.
+    /// Adds the first `count` of four constraints.
     #[inline(always)]
     pub fn push_four(&mut self, normals: Lanes, leasts: f32x4, count: usize) {
         if self.count.is_multiple_of(4) && self.count < 4 * GROUPS {
@@ -91,10 +96,11 @@ impl<V: Vector> Limits<V> {
         (0..self.count).map(|index| self.get(index))
     }
 
-    /// The limit that a velocity breaks by most, with these `leasts`.
+    /// Returns the index of the constraint that a velocity violates most, using these thresholds in place of the stored
+    /// ones.
     #[inline(always)]
     fn worst_broken(&self, leasts: &[f32x4; GROUPS], velocity: V) -> Option<usize> {
-        // Each breach carries its limit's index in its lowest bits.
+        // Each violation carries its constraint's index in its lowest bits, so one maximum finds both.
         let bits = |bits: u32| f32x4::splat(f32::from_bits(bits));
         let (mut worst, lanes) = (f32x4::ZERO, f32x4::from([0, 1, 2, 3].map(f32::from_bits)));
         for ((normals, &least), first) in self.normals.iter().zip(leasts).zip((0..self.count as u32).step_by(4)) {
@@ -111,8 +117,8 @@ impl<V: Vector> Limits<V> {
         self.worst_broken(&self.leasts, velocity).is_none()
     }
 
-    /// The allowed velocity that is nearest to `wanted`. If there is none, the first `soft` limits are all eased by
-    /// about the least that leaves one; the others must allow standing still.
+    /// Returns the allowed velocity that is nearest to `wanted`. If there is none, the first `soft` constraints are all
+    /// relaxed by about the least amount that allows one, and stay so. The others must allow standing still.
     #[inline]
     pub fn solve(&mut self, soft: usize, wanted: V, speed: f32) -> V {
         self.solve_exactly(wanted, speed).unwrap_or_else(|| self.solve_eased(soft, wanted, speed))
@@ -132,7 +138,7 @@ impl<V: Vector> Limits<V> {
         best
     }
 
-    /// `None` if no velocity is allowed.
+    /// Returns the allowed velocity that is nearest to `wanted`, or `None` if no velocity is allowed.
     pub fn solve_exactly(&mut self, wanted: V, speed: f32) -> Option<V> {
         let (mut best, mut untaken) = (wanted.at_most(speed), self.leasts);
         for count in 0..4 * GROUPS {
@@ -149,6 +155,7 @@ impl<V: Vector> Limits<V> {
     }
 }
 
+/// Finds the best velocity on the boundary of `plane` that also satisfies `constraints`.
 #[inline(always)]
 fn on_plane<V: Vector>(limits: &[Limit<V>], plane: &Limit<V>, wanted: V, speed: f32) -> Option<V> {
     let (centre, room) = (plane.normal * plane.least, speed * speed - plane.least * plane.least);
@@ -165,13 +172,14 @@ fn on_plane<V: Vector>(limits: &[Limit<V>], plane: &Limit<V>, wanted: V, speed: 
     Some(best)
 }
 
-/// `centre` is the line's point nearest to zero, and `along` its unit direction.
+/// Finds the best velocity on a line that also satisfies `constraints`. `centre` is the line's point nearest to zero,
+/// and `along` is its unit direction.
 #[inline(always)]
 fn on_line<V: Vector>(limits: &[Limit<V>], centre: V, along: V, wanted: V, speed: f32) -> Option<V> {
     let half = Some(speed * speed - centre.squared()).filter(|&room| room >= 0.0)?.sqrt();
     let (mut low, mut high) = (-half, half);
     for limit in limits {
-        // A parallel limit gives a bound so far out that it allows the whole line or none of it.
+        // A parallel constraint gives a bound so far out that it allows the whole line or none of it.
         let slope = limit.normal.dot(along);
         let slope = greater(slope.abs(), 1e-9).copysign(slope);
         let (bound, side) = ((limit.breach(centre) - ROUNDING / 2.0) / slope, f32::INFINITY.copysign(slope));
@@ -185,7 +193,7 @@ fn limit<V: Vector>(normals: &Lanes, leasts: f32x4, lane: usize) -> Limit<V> {
     Limit { normal: V::from_axes(|axis| normals[axis].as_array()[lane]), least: leasts.as_array()[lane] }
 }
 
-/// A mask of the lanes of a group that are among the first `count` limits.
+/// Returns a mask of the lanes of a group that are among the first `count` constraints.
 #[inline(always)]
 fn is_before(group: usize, count: usize) -> f32x4 {
     f32x4::from([0.0, 1.0, 2.0, 3.0]).simd_lt(f32x4::splat((count as i32 - 4 * group as i32) as f32))

@@ -1,24 +1,26 @@
-//! The nearest so far for four searches at once. It sorts by least and greatest alone, which takes no branch.
+//! Keeps the k nearest items for four searches at once. It sorts with minima and maxima alone, so it needs no branch.
 
 use wide::f32x4;
 
 use super::nearest::MAX_NEAR;
 
-/// How many candidates can be told apart.
+/// How many candidates can be told apart. A candidate's index takes the lowest 8 bits of its key.
 const ROOM: usize = 256;
 
+/// The most items in one offer. They must fit beside the 64 candidates that four searches can keep.
 pub const MAX_OFFER: usize = 64;
 
-/// The key of an empty place. A gap is never as great.
+/// The key of an empty slot. No gap is as large.
 const EMPTY: f32 = 1e30;
 
 pub struct Shortlist {
     wanted: usize,
-    /// For each rank: a gap, with its candidate's place in the lowest bits.
+    /// The kept gaps, smallest first. The lowest bits of each hold an index into `candidates`.
     keys: [f32x4; MAX_NEAR],
     candidates: [i32; ROOM],
-    /// The keys of one offer.
+    /// The keys of the current offer, with padding to a multiple of four.
     fresh: [f32x4; MAX_OFFER + 4],
+    /// How many entries of `candidates` are in use.
     count: usize,
 }
 
@@ -38,7 +40,8 @@ impl Shortlist {
         (self.wanted, self.keys, self.count) = (wanted.min(MAX_NEAR), [f32x4::splat(EMPTY); MAX_NEAR], 0);
     }
 
-    /// Takes at most `MAX_OFFER` items. `judge` gives an item's gaps, and a mask of the lanes in which it counts.
+    /// Offers at most [`MAX_OFFER`] items. `judge` returns an item's four gaps, and a mask of the searches for which it
+    /// counts.
     #[inline(always)]
     pub fn offer(&mut self, items: &[i32], judge: impl Fn(i32) -> (f32x4, f32x4)) {
         if self.count + items.len() > ROOM {
@@ -73,19 +76,19 @@ impl Shortlist {
         self.count = count;
     }
 
-    /// Whether every search has all that it wants, with gaps under this.
+    /// Whether every search has as many items as it wants, all with gaps under this one.
     pub fn is_all_under(&self, gap: f32) -> bool {
         self.keys[self.wanted - 1].simd_lt(f32x4::splat(gap)).all()
     }
 
-    /// How many items each search has.
+    /// Returns how many items each search has.
     #[inline(always)]
     pub fn counts(&self) -> [i32; 4] {
         let taken = self.keys[..self.wanted].iter().map(|keys| keys.simd_lt(f32x4::splat(EMPTY)) & f32x4::ONE);
         taken.fold(f32x4::ZERO, |sum, taken| sum + taken).fast_trunc_int().to_array()
     }
 
-    /// One search's items, nearest first. Those past its count mean nothing.
+    /// Yields one search's items, nearest first. Those past its count mean nothing.
     #[inline(always)]
     pub fn items(&self, lane: usize) -> impl Iterator<Item = i32> {
         self.keys[..self.wanted]
@@ -94,6 +97,7 @@ impl Shortlist {
     }
 }
 
+/// Replaces the lowest bits of each gap with a candidate's index.
 #[inline(always)]
 fn placed(gaps: f32x4, place: usize) -> f32x4 {
     gaps & f32x4::splat(f32::from_bits(!(ROOM as u32 - 1))) | f32x4::splat(f32::from_bits(place as u32))

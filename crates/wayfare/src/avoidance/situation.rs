@@ -1,40 +1,46 @@
-//! What an agent knows when it chooses a velocity.
+//! The input from which an agent chooses its velocity.
 
 use super::disc::Disc;
 use super::program::Limits;
 
-/// What else is near an agent.
+/// The walls and obstacles near an agent.
 pub trait Scenery<V> {
-    /// Adds the limits from obstacles.
+    /// Adds the constraints from obstacles, for an agent that wants this velocity.
     fn obstacles(&self, wanted: V, limits: &mut Limits<V>);
 
-    /// Visits the walls within `reach`, each by the unit vector away from it and its distance.
+    /// Visits the walls within `reach`, giving the unit vector away from each and its distance.
     fn walls(&self, reach: f32, visit: impl FnMut(V, f32));
 }
 
-/// What an agent brings to its choice.
+/// An agent's own settings and memory, which its neighbours do not see.
 #[derive(Clone, Copy, Debug)]
 pub struct Situation<V> {
     pub index: u32,
-    /// The seconds since its last choice, and the most until its next.
+    /// The seconds since the agent's last choice.
     pub elapsed: f32,
+    /// The most seconds until its next choice.
     pub interval: f32,
-    /// The seconds that it keeps behind the one ahead.
+    /// The seconds that the agent keeps behind the one ahead.
     pub headway: f32,
-    /// How much it has been held up lately, from 0 to 1.
+    /// How much the agent has been held up lately, from 0 to 1.
     pub pressure: f32,
-    /// The gap that it likes to keep from others.
+    /// The gap that the agent likes to keep from others, in metres.
     pub separation: f32,
-    /// Those of its last choice. The second is `None` if it is to be found anew.
+    /// The deflection of the last choice.
     pub deflection: V,
+    /// The last push away from the wall on the left, or `None` if it is to be found anew.
     pub off_wall: Option<V>,
 }
 
 /// A neighbour, as an agent sees it.
 pub struct Other<'a, V> {
     pub disc: &'a Disc<V>,
+    /// The vector to the neighbour, at least a millimetre long.
     pub offset: V,
+    /// The unit vector to the neighbour.
     pub toward: V,
+    /// The distance between their edges, which is negative if they overlap.
     pub gap: f32,
+    /// The sum of both radii.
     pub radii: f32,
 }

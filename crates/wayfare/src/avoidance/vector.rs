@@ -1,4 +1,4 @@
-//! What steering needs of a vector, so that one method serves the ground and the air.
+//! The vector operations that avoidance needs, so that the same code serves the ground (2D) and the air (3D).
 
 use std::ops::{Add, AddAssign, Index, Mul, Neg, Sub};
 
@@ -27,10 +27,11 @@ pub trait Vector:
     fn to_world(self) -> Vec3;
     fn dot(self, other: Self) -> f32;
 
-    /// A vector at right angles, level if it can be. That of the opposite vector is opposite.
+    /// Returns a perpendicular vector, horizontal where possible. Opposite vectors give opposite results.
     fn aside(self) -> Self;
 
-    /// The way to the nearest point of an upright line, from the way to its middle and half of its length.
+    /// Turns the vector to the middle of an upright segment into the vector to its nearest point. `half_axis` is half
+    /// of the segment's length.
     fn to_axis(self, half_axis: f32) -> Self;
 
     #[inline]
@@ -43,20 +44,21 @@ pub trait Vector:
         self.squared().sqrt()
     }
 
-    /// Its direction, or zero, and its length.
+    /// Returns the unit direction and the length. Both are zero for a vector that is too short to have a direction.
     #[inline]
     fn split(self) -> (Self, f32) {
         let length = self.length();
         if length > 1e-12 { (self * (1.0 / length), length) } else { (Self::default(), 0.0) }
     }
 
+    /// Shortens the vector if it is longer than `length`.
     #[inline]
     fn at_most(self, length: f32) -> Self {
         let squared = self.squared();
         if squared > length * length { self * (length / squared.sqrt()) } else { self }
     }
 
-    /// A direction from one agent to another on the same spot. They agree on it.
+    /// Makes up a direction from one agent to another on the same spot. Swapping the two gives the opposite direction.
     #[cold]
     fn between(from: u32, to: u32) -> Self {
         let point = |index: u32| {
@@ -137,7 +139,7 @@ impl Vector for Vec3 {
     }
 }
 
-/// How far zero is from a segment.
+/// Returns the distance from zero to a segment.
 #[inline]
 pub fn off_line<V: Vector>(a: V, b: V) -> f32 {
     let along = b - a;

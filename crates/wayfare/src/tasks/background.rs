@@ -12,16 +12,17 @@ use crate::error::Error;
 
 type Function<T> = Arc<dyn Fn(&Progress) -> Result<T, Error> + Send + Sync>;
 
-/// A result that another thread is working on. The work is cancelled when this is dropped.
+/// A result that another thread is working on. Dropping this cancels the work.
 pub struct Background<T>(Arc<Task<T>>);
 
 struct Task<T> {
-    /// It always gives the same result, unless it is cancelled.
+    /// Gives the same result each time it is called, unless it is cancelled.
     function: Function<T>,
     progress: Progress,
+    /// The process that started the work, to detect a fork.
     process: u32,
     is_begun: AtomicBool,
-    /// It is set to `None` if the work panics.
+    /// Holds `None` if the work has panicked.
     result: OnceLock<Option<Result<T, Error>>>,
 }
 
@@ -34,11 +35,12 @@ impl<T: Send + Sync> Work for Task<T> {
 }
 
 impl<T: Clone + Send + Sync + 'static> Background<T> {
-    /// Where no thread can be had, the work is done at once.
+    /// Starts the work on another thread. Where no thread can be had, the work is done at once.
     pub fn start(function: impl Fn(&Progress) -> Result<T, Error> + Send + Sync + 'static) -> Self {
         Self::new(Arc::new(function)).submitted()
     }
 
+    /// Wraps a result that is already known.
     pub fn finished(result: Result<T, Error>) -> Self {
         let done = Self::new(Arc::new(move |_| result.clone()));
         done.0.run();
@@ -51,7 +53,7 @@ impl<T: Clone + Send + Sync + 'static> Background<T> {
     }
 
     fn submitted(self) -> Self {
-        // It gets a thread of its own if need be, so that it does not wait behind a long bake.
+        // The job gets a thread of its own if need be, so that it does not wait behind a long bake.
         if !submit(Job(self.0.clone()), usize::MAX) {
             self.0.run();
         }
@@ -62,7 +64,7 @@ impl<T: Clone + Send + Sync + 'static> Background<T> {
         &self.0.progress
     }
 
-    /// The same work begun anew, if it has been cancelled.
+    /// Starts the same work anew if it has been cancelled, and otherwise returns this.
     pub fn revived(self: &Arc<Self>) -> Arc<Self> {
         if self.progress().check().is_ok() {
             return self.clone();
@@ -70,17 +72,17 @@ impl<T: Clone + Send + Sync + 'static> Background<T> {
         Arc::new(Self::new(self.0.function.clone()).submitted())
     }
 
-    /// Whether another thread has yet to finish it.
+    /// Whether another thread has yet to finish the work.
     pub fn is_busy(&self) -> bool {
         self.0.result.get().is_none() && !self.is_orphaned()
     }
 
-    /// Whether it was unfinished when this process was forked, so that nobody here is working on it.
+    /// Whether the work was unfinished when this process was forked, so that no thread here is doing it.
     fn is_orphaned(&self) -> bool {
         self.0.result.get().is_none() && self.0.process != process_id()
     }
 
-    /// Does the work itself, if no other thread has begun it.
+    /// Waits for the result. The caller does the work itself if no other thread has begun it.
     pub fn wait(&self) -> Result<T, Error> {
         let result = if self.is_orphaned() {
             (self.0.function)(self.progress())

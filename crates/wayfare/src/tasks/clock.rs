@@ -1,4 +1,4 @@
-//! Time for reports, where the target has a clock.
+//! Measures time for reports. On a target without a clock, every time is zero.
 
 use std::time::{Duration, Instant};
 

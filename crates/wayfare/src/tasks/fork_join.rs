@@ -1,7 +1,7 @@
-//! Shares borrowed work between the calling thread and jobs that help it.
+//! Shares borrowed work between the calling thread and helper jobs, and returns when all of it is done.
 //!
-//! A crowd's tick has some twenty phases, each shorter than it takes to wake a sleeping thread. So a helper stays
-//! for a moment after one phase, and takes part in the next. A fork join that is kept allocates nothing.
+//! A crowd's tick has some twenty phases, each shorter than it takes to wake a sleeping thread. So a helper spins for a
+//! moment after one phase, and takes part in the next. A [`ForkJoin`] that is reused allocates nothing.
 
 use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
@@ -12,39 +12,45 @@ use super::job::{Job, Work};
 use super::process::process_id;
 use super::system::{submit, thread_count};
 
-/// How many items a thread takes at a time.
+/// How many items a thread takes at a time. Each chunk costs one lock of a mutex.
 pub const CHUNK: usize = 128;
 
 /// With fewer chunks than this, other threads cost more than they save.
 const WORTH_SHARING: usize = 4;
 
-/// How often a thread looks for what it waits for before it gives up its core: about a tenth of a millisecond.
+/// How often a thread polls before it gives up its core, which takes about a tenth of a millisecond.
 const SPINS: usize = 4000;
 
+/// The work that helpers do in one parallel phase.
 type Phase<'a> = &'a (dyn Fn() + Sync);
 
+/// Runs parallel phases, one after another.
 pub struct ForkJoin {
-    /// The caller's included; 0 for all.
+    /// How many threads to use, including the caller's; 0 means all.
     threads: usize,
-    /// It is made when there is first enough to share.
+    /// Made when a phase is first large enough to share.
     shared: Option<Arc<Shared>>,
 }
 
+/// What the caller and its helpers share.
 #[derive(Default)]
 struct Shared {
+    /// The process that made this, to detect a fork.
     process: u32,
-    /// Helpers run it only while they hold it for reading.
+    /// The current phase. Helpers run it only while they hold the read lock.
     phase: RwLock<Option<Phase<'static>>>,
     /// How many phases there have been.
     round: AtomicUsize,
     /// How many jobs have been submitted and have not ended.
     helpers: AtomicUsize,
+    /// Tells the helpers to stop spinning, because the owner has been dropped.
     is_dismissed: AtomicBool,
+    /// A helper's panic, which is raised again on the caller's thread.
     panic: Mutex<Option<Box<dyn Any + Send>>>,
 }
 
 impl Shared {
-    /// Waits until no helper runs the old phase.
+    /// Sets the phase, after waiting until no helper runs the old one.
     fn replace(&self, phase: Option<Phase<'static>>) {
         for _ in 0..SPINS {
             match self.phase.try_write() {
@@ -56,7 +62,8 @@ impl Shared {
         *self.phase.write().unwrap_or_else(PoisonError::into_inner) = phase;
     }
 
-    /// Submits jobs until there are this many. One that no thread can take still counts, so that it is not tried again.
+    /// Submits jobs until there are `wanted` helpers. A job that no thread can take still counts, so that it is not
+    /// tried again.
     fn call_helpers(self: &Arc<Self>, wanted: usize) {
         for _ in self.helpers.load(Ordering::Acquire)..wanted {
             self.helpers.fetch_add(1, Ordering::AcqRel);
@@ -87,7 +94,7 @@ impl Work for Shared {
     }
 }
 
-/// Takes the phase back when it is dropped.
+/// Clears the phase when it is dropped, so that helpers cannot use it after its borrow has ended.
 struct Loan<'a>(&'a Shared);
 
 impl Drop for Loan<'_> {
@@ -97,12 +104,12 @@ impl Drop for Loan<'_> {
 }
 
 impl ForkJoin {
-    /// A fork join of this many threads, the caller's included; 0 means all.
+    /// Uses this many threads, including the caller's; 0 means all.
     pub fn new(threads: usize) -> Self {
         Self { threads, shared: None }
     }
 
-    /// Calls `work` once for each chunk, with the index of the chunk's first item.
+    /// Calls `work` once for each chunk of [`CHUNK`] items, with the index of the chunk's first item.
     #[inline]
     pub fn each<T>(
         &mut self,

@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 /// A share of a bake, a publish, a batch of paths or a crowd's step.
 ///
-/// Every job should be run in the end, but no call waits for one that has not begun: the thread that wants the result
-/// does that work itself. A job that comes too late returns at once.
+/// Run every job sooner or later. No call waits for a job that has not begun, since the thread that wants the result
+/// does that work itself. A job that is run too late returns at once.
 pub struct Job(pub(super) Arc<dyn Work>);
 
 pub(super) trait Work: Send + Sync {
-    /// It does not unwind.
+    /// Does the work. It must not unwind, since it may run on a thread of the game's.
     fn run(&self);
 }
 

@@ -28,7 +28,8 @@ struct State {
 }
 
 impl Pool {
-    /// The pool of this process. It takes no lock, since a forked process may have inherited one that is held.
+    /// Returns the pool of this process. This takes no lock, since a forked process may have inherited one that is
+    /// held.
     pub fn current() -> Arc<Self> {
         static CURRENT: ArcSwapOption<Pool> = ArcSwapOption::const_empty();
         let process = process_id();
@@ -48,8 +49,8 @@ impl Pool {
         CORES.load(Relaxed)
     }
 
-    /// Queues a job, and starts a thread for it if none is idle and there are fewer than `most` or than cores.
-    /// Where there is no thread and none can start, it drops the job and returns false.
+    /// Queues a job. If no thread is idle, another is started, up to `most` or the number of cores, whichever is more.
+    /// Where there is no thread and none can start, the job is dropped and the result is false.
     pub fn submit(self: Arc<Self>, job: Job, most: usize) -> bool {
         let mut state = self.lock();
         if state.idle <= state.jobs.len() && state.threads < most.max(Self::cores()) {
@@ -72,7 +73,7 @@ impl Pool {
         }
     }
 
-    /// After `None` the thread no longer counts as one of the pool's.
+    /// Waits for a job. After `None` the calling thread no longer counts as one of the pool's, and must end.
     fn next_job(&self) -> Option<Job> {
         let mut state = self.lock();
         state.idle += 1;

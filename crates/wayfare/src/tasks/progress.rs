@@ -17,7 +17,7 @@ struct State {
 }
 
 impl Progress {
-    /// Nothing done, and not cancelled.
+    /// Makes a progress with nothing done, which is not cancelled.
     pub fn new() -> Self {
         Self::default()
     }
@@ -27,11 +27,12 @@ impl Progress {
         (self.0.done.load(Relaxed) as f32 / self.0.total.load(Relaxed).max(1) as f32).min(1.0)
     }
 
-    /// Asks the work to stop. It returns [`Error::Cancelled`] once the tiles in hand are finished.
+    /// Asks the work to stop. The work returns [`Error::Cancelled`] once the tiles in hand are finished.
     pub fn cancel(&self) {
         self.0.cancelled.store(true, Relaxed);
     }
 
+    /// Starts the count anew, for work of this many steps.
     pub(crate) fn begin(&self, steps: usize) {
         self.0.done.store(0, Relaxed);
         self.0.total.store(steps, Relaxed);
@@ -47,6 +48,7 @@ impl Progress {
         }
     }
 
+    /// Fails if the work has been cancelled.
     pub(crate) fn check(&self) -> Result<(), Error> {
         if self.0.cancelled.load(Relaxed) { Err(Error::Cancelled) } else { Ok(()) }
     }

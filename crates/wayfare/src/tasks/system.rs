@@ -50,7 +50,8 @@ pub(super) fn thread_count(setting: usize) -> usize {
     }
 }
 
-/// Offers a job to other threads, of which the library's own pool may start up to `most`. Says whether any can run it.
+/// Offers a job to other threads, and returns whether any can run it. The library's own pool may grow to `most`
+/// threads, or to the number of cores if that is more.
 pub(super) fn submit(job: Job, most: usize) -> bool {
     let Some(host) = HOST.load_full() else { return Pool::current().submit(job, most) };
     host.submit(job);

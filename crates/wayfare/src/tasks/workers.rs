@@ -1,4 +1,4 @@
-//! Maps a list on several threads.
+//! Maps a list on several threads, for items that are each worth a job, such as tiles or paths.
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
@@ -6,7 +6,7 @@ use std::sync::{Mutex, PoisonError};
 use super::fork_join::ForkJoin;
 use super::system::thread_count;
 
-/// How many threads some work may use, the caller's included; 0 means all.
+/// How many threads some work may use, including the caller's; 0 means all.
 #[derive(Clone, Copy, Debug)]
 pub struct Workers(usize);
 

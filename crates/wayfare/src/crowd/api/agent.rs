@@ -1,4 +1,4 @@
-//! What an agent is.
+//! An agent's settings, and the states that it can be in.
 
 use glam::Vec3;
 
@@ -10,14 +10,14 @@ use crate::mesh::filter::Filter;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Driver {
-    /// The crowd. The game reads its position.
+    /// The crowd moves the agent, and the game reads its position.
     #[default]
     Crowd,
-    /// The game, by physics or root motion. It reads the desired velocity and
-    /// [reports the real position](crate::Crowd::report_position).
+    /// The game moves the agent, by physics or root motion. It reads the desired velocity and [reports the real
+    /// position](crate::Crowd::report_position).
     Game,
-    /// A player. The game reports its position or [steers](crate::Crowd::steer) it. It takes no moves and avoids
-    /// nobody: it is there to be followed, faced and avoided.
+    /// A player moves the agent, and the game reports its position or [steers](crate::Crowd::steer) it. Such an agent
+    /// takes no moves and avoids nobody, but others can follow, face and avoid it.
     Player,
 }
 
@@ -25,19 +25,19 @@ pub enum Driver {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Avoidance {
-    /// It walks through others and through obstacles that do not carve. Others still avoid it.
+    /// The agent walks through others, and through obstacles that do not carve. Others still avoid it.
     Off,
-    /// It looks at its 6 nearest neighbours, and makes 3 passes to undo overlaps.
+    /// The agent avoids its 6 nearest neighbours, and makes up to 3 passes in each step to undo overlaps.
     Low,
-    /// 8 neighbours and 8 passes.
+    /// The agent avoids 8 neighbours, and makes up to 8 passes.
     #[default]
     Medium,
-    /// 16 neighbours and 12 passes.
+    /// The agent avoids 16 neighbours, and makes up to 12 passes.
     High,
 }
 
 impl Avoidance {
-    /// How many neighbours, and how many passes.
+    /// Returns how many neighbours an agent avoids, and how many passes it makes to undo overlaps.
     pub(crate) fn effort(self) -> (u32, u8) {
         match self {
             Self::Off => (0, 0),
@@ -48,21 +48,21 @@ impl Avoidance {
     }
 }
 
-/// How an agent stands to the mesh.
+/// Where an agent is in relation to the mesh.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum AgentState {
-    /// On ground that it may walk on; a flier, in free space.
+    /// The agent is on ground that it may walk on or, if it flies, in free space.
     OnMesh,
-    /// Crossing a link.
+    /// The agent is crossing a link.
     OnLink,
-    /// Its ground was taken, and it is on its way to free ground nearby.
+    /// An edit took away the agent's ground, and it is on its way to free ground nearby.
     SteppingOut,
-    /// In a tile that is not loaded. Its move waits for the tile.
+    /// The agent is in a tile that is not loaded. Its move waits for the tile.
     Unloaded,
-    /// Too far from the mesh. It recovers when ground appears near it, or when it is put on some.
+    /// The agent is too far from the mesh. It recovers when ground appears near it, or when it is put on the mesh.
     OffMesh,
-    /// Out of play until it is enabled.
+    /// The agent is out of play until it is enabled.
     #[default]
     Disabled,
 }
@@ -86,55 +86,59 @@ impl AgentState {
 #[non_exhaustive]
 #[must_use]
 pub struct Agent {
-    /// Where it is spawned. Later changes do not move it.
+    /// Where the agent is spawned. Changing this later does not move it.
     pub position: Vec3,
-    /// The way that it faces when it is spawned. Default: along Z.
+    /// The direction that the agent faces when it is spawned. Default: +Z.
     pub facing: Vec3,
-    /// In metres. With the height, it picks the smallest agent type that fits. Default: 0.5.
+    /// The agent's radius, in metres. The agent uses the mesh of the smallest agent type that fits its radius and
+    /// height. Default: 0.5.
     pub radius: f32,
-    /// In metres. Default: 2.
+    /// The agent's height, in metres. Default: 2.
     pub height: f32,
     /// Its top speed, in metres a second. Default: 3.5.
     pub speed: f32,
-    /// In metres a second squared. Braking and changing course may take up to three times this. Default: 8.
+    /// How fast it gains speed, in metres a second squared. It may brake and change course up to three times as hard.
+    /// Default: 8.
     pub acceleration: f32,
-    /// How fast its facing turns, in degrees a second. This never bends a walker's course; a flier slows down
-    /// so that its course turns no faster. Default: 360.
+    /// How fast its facing turns, in degrees a second. This never bends a walker's course, but a flier slows down so
+    /// that its course turns no faster. Default: 360.
     pub turn_rate: f32,
-    /// How far from a goal, as that was given, it stops, in metres. A move succeeds there. Default: 0.
+    /// How many metres short of a goal the agent stops, and its move succeeds. This is measured to the goal as you gave
+    /// it, before any snapping. Default: 0.
     pub stopping_distance: f32,
-    /// Whether it slows down ahead of a goal. If not, it arrives at speed and brakes afterwards. Default: it does.
+    /// Whether it slows down ahead of a goal. If not, it arrives at speed and brakes afterwards. Default: true.
     pub auto_brake: bool,
-    /// Its right of way in avoidance: 0 yields to nobody, and 99 to everybody. Default: 50.
+    /// Its right of way in avoidance, from 0 to 99. An agent gives way to those with a lower number. Default: 50.
     pub priority: u8,
     /// How much care it takes to keep clear of others. Default: medium.
     pub avoidance: Avoidance,
-    /// A bit for each layer that it is in. Default: 1.
+    /// A bit for each avoidance layer that the agent is in. What the layers mean is up to you. Default: 1.
     pub layers: u32,
     /// A bit for each layer whose agents it avoids. Default: all.
     pub avoids: u32,
     /// The gap that it likes to keep from others where there is room, in metres. Default: 0.
     pub separation: f32,
-    /// Whether it takes its way from a flow field that all such agents with its goal share, and not from a search of
-    /// its own. Nothing else about it changes. Default: no.
+    /// Whether the agent takes its route from a flow field instead of a search of its own. All such agents with the
+    /// same goal share the field, which suits a horde. Nothing else about the agent changes. Default: false.
     pub flow: bool,
     /// Whether it flies through the world's [volume](crate::World::volume), as a ball whose centre is its position.
-    /// Its height and flow fields then play no part. Default: no.
+    /// `height` and `flow` are then ignored. Default: false.
     pub fly: bool,
     /// Where it may go, at what cost, and with which keys.
     pub filter: Filter,
     /// Who moves it. Default: the crowd.
     pub driver: Driver,
-    /// Whether it may be put too far from the mesh, to wait there as [`AgentState::OffMesh`].
-    /// Default: that is an error.
+    /// Whether the agent may be put too far from the mesh, to wait there as [`AgentState::OffMesh`]. If not, doing so
+    /// is an error. Default: false.
     pub allow_off_mesh: bool,
-    /// Whether, after making way, it goes back to where it arrived or was put. That raises no event. Default: no.
+    /// Whether an idle agent that has made way for another goes back to where it arrived or was put. Going back raises
+    /// no event. Default: false.
     pub keep_place: bool,
-    /// Whether it waits before a shut door to which it has the key, until the game opens that.
-    /// Default: it walks through.
+    /// Whether the agent waits at a shut door to which it has the key, until the game opens the door. If not, it walks
+    /// through. Default: false.
     pub wait_at_doors: bool,
-    /// The least and the most height above whatever is below it that a flier keeps to on its way, where there is room, in
-    /// metres. Default: any.
+    /// The lowest and highest that a flier travels above whatever is below it, in metres, where there is room. Default:
+    /// `None`, for any height.
     pub altitude: Option<[f32; 2]>,
 }
 
@@ -296,12 +300,12 @@ impl Agent {
         self.driver == Driver::Player || self.avoidance == Avoidance::Off || self.speed == 0.0 || self.priority == 0
     }
 
-    /// The most that its velocity changes in a second.
+    /// The most that the agent's velocity may change in a second.
     pub(crate) fn grip(&self) -> f32 {
         3.0 * self.acceleration
     }
 
-    /// The deceleration that it plans with, which leaves some grip for steering.
+    /// The deceleration that the agent plans with. It is under the limit, which leaves some for steering.
     pub(crate) fn braking(&self) -> f32 {
         2.0 * self.acceleration
     }

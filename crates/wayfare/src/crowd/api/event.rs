@@ -1,4 +1,4 @@
-//! What happened in a step.
+//! The events in which a crowd tells the game what happened in a step.
 
 use glam::Vec3;
 
@@ -13,15 +13,15 @@ use crate::mesh::{DoorId, LinkId};
 pub struct Event {
     /// The crowd's time in seconds: at the end of the step that caused it, or at the call that did.
     pub time: f64,
-    /// The same moment, in steps.
+    /// The same time, as a count of steps.
     pub tick: u64,
-    /// Whom it happened to. The agent may be gone by now.
+    /// The agent that it happened to, which may have been despawned since.
     pub agent: AgentId,
     /// What happened.
     pub kind: EventKind,
 }
 
-/// What an [`Event`] tells.
+/// What an [`Event`] reports.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum EventKind {
@@ -32,13 +32,13 @@ pub enum EventKind {
         request: RequestId,
         /// How it ended.
         result: MoveResult,
-        /// Why.
+        /// Why it ended.
         cause: Cause,
-        /// The crowd's time when it was asked for, in seconds.
+        /// The crowd's time when the move was requested, in seconds.
         started: f64,
-        /// For how many seconds of it a search was waiting or under way.
+        /// How many seconds of the move were spent with a path search waiting or under way.
         search_wait: f32,
-        /// What was in the way, if the move failed because of an item, an area or an agent.
+        /// What was in the way, if the move failed because of a door, an obstacle, an area or an agent.
         blocker: Option<Blocker>,
     },
     /// The agent has made no progress for a while.
@@ -61,7 +61,7 @@ pub enum EventKind {
         /// Where it now stands.
         to: Vec3,
     },
-    /// A patrol got to a waypoint, or gave it up, and begins its wait.
+    /// A patrolling agent reached a waypoint, or gave it up, and begins its wait there.
     #[non_exhaustive]
     WaypointPassed {
         /// The patrol.
@@ -70,13 +70,13 @@ pub enum EventKind {
         waypoint: usize,
         /// False if the agent only got as near as it could.
         reached: bool,
-        /// What was in the way then.
+        /// What was in the way, if the waypoint was not reached.
         blocker: Option<Blocker>,
     },
     /// The agent entered a link.
     #[non_exhaustive]
     CrossingStarted {
-        /// This passage.
+        /// Identifies this crossing of the link.
         crossing: CrossingId,
         /// The link.
         link: LinkId,
@@ -84,14 +84,14 @@ pub enum EventKind {
         from: Vec3,
         /// Where it is to land.
         to: Vec3,
-        /// Whether the game must [complete](crate::Crowd::complete_crossing) or
-        /// [cancel](crate::Crowd::cancel_crossing) it.
+        /// Whether the game must [complete](crate::Crowd::complete_crossing) or [cancel](crate::Crowd::cancel_crossing)
+        /// the crossing.
         manual: bool,
     },
-    /// A crossing ended. Every one gets exactly one of these.
+    /// A crossing ended. Every `CrossingStarted` is followed by exactly one of these.
     #[non_exhaustive]
     CrossingFinished {
-        /// This passage.
+        /// Identifies this crossing of the link.
         crossing: CrossingId,
         /// The link.
         link: LinkId,
@@ -120,7 +120,7 @@ pub enum EventKind {
         /// Whether it is open.
         open: bool,
     },
-    /// The agent is through a door, or no longer makes for it. Every `DoorAhead` gets exactly one of these.
+    /// The agent has passed a door, or no longer heads for it. Every `DoorAhead` is followed by exactly one of these.
     #[non_exhaustive]
     DoorLeft {
         /// The door.

@@ -7,6 +7,7 @@ use glam::Vec2;
 use super::ids::{FormationId, RequestId};
 use crate::error::{Error, check_range};
 
+/// How a formation's slots are arranged.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Pattern {
     Line,
@@ -30,22 +31,24 @@ pub struct GroupOrder {
     pub requests: Vec<RequestId>,
 }
 
-/// Slots round a leader, turned with it. [`Crowd::add_formation`](crate::Crowd::add_formation) gives it a leader, and
-/// [`Move::in_formation`](crate::Move::in_formation) members. Or
-/// [`Crowd::start_moves_in_formation`](crate::Crowd::start_moves_in_formation) lays it out at a goal, with no leader.
+/// An arrangement of slots round a leader, which turns with the leader.
+///
+/// Give it a leader with [`Crowd::add_formation`](crate::Crowd::add_formation), and add members with
+/// [`Move::in_formation`](crate::Move::in_formation). To have a group form up at a goal without a leader, use
+/// [`Crowd::start_moves_in_formation`](crate::Crowd::start_moves_in_formation).
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 #[must_use]
 pub struct Formation {
     pub(crate) pattern: Pattern,
-    /// Between neighbouring slots, in metres. Default: 0, for four radii of the widest member.
+    /// The distance between neighbouring slots, in metres. Default: 0, which means four radii of the widest member.
     pub spacing: f32,
     /// The slots are laid out anew once the leader has moved this many metres, has turned, or has stopped. Default: 1.
     pub refresh_distance: f32,
 }
 
 impl Formation {
-    /// Abreast, with the leader in the middle.
+    /// One row, side by side, with the leader in the middle.
     pub fn line() -> Self {
         Self::new(Pattern::Line)
     }
@@ -70,8 +73,8 @@ impl Formation {
         Self::new(Pattern::Block)
     }
 
-    /// Each offset is how many spacings a slot lies to the leader's right, and how many ahead. Further members file
-    /// in behind the hindmost.
+    /// Slots of your own. Each offset says how far a slot lies to the leader's right (`x`) and ahead of it (`y`), in
+    /// multiples of the spacing. Members beyond these form a single file behind the hindmost slot.
     pub fn custom(offsets: impl IntoIterator<Item = impl Into<Vec2>>) -> Self {
         Self::new(Pattern::Custom(offsets.into_iter().map(Into::into).collect()))
     }
@@ -113,9 +116,9 @@ impl Formation {
         }
     }
 
-    /// Spacings to the right of the leader and ahead of it, for one of `count` slots.
+    /// Returns how far one of `count` slots lies to the leader's right and ahead of it, in multiples of the spacing.
     pub(crate) fn offset(&self, slot: usize, count: usize) -> Vec2 {
-        // From the middle outwards, by turns to the right and to the left.
+        // A row fills from the middle outwards, alternately to the right and to the left.
         let abreast = |place: usize| place.div_ceil(2) as f32 * if place.is_multiple_of(2) { -1.0 } else { 1.0 };
         let aside = abreast(slot + 1);
         match &self.pattern {

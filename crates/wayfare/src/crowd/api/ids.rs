@@ -1,4 +1,4 @@
-//! Names for agents and for what they do.
+//! The ids of agents, moves, link crossings and formations.
 
 /// An agent of one crowd. Despawning makes the id stale, and a stale id is refused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -8,7 +8,8 @@ pub struct AgentId {
 }
 
 impl AgentId {
-    /// A small number for indexing the game's own arrays: from 0, and given to a later agent after a despawn.
+    /// A small number for indexing the game's own arrays. Indices start at 0, and one is reused after its agent is
+    /// despawned.
     pub fn index(self) -> usize {
         self.index as usize
     }
@@ -22,7 +23,7 @@ pub struct RequestId {
 }
 
 impl RequestId {
-    /// Its number in the crowd, from 0 in the order of asking.
+    /// The request's number. A crowd counts its requests from 0, in the order in which they are made.
     pub fn number(self) -> u64 {
         self.number
     }

@@ -1,4 +1,4 @@
-//! What users give a crowd, and what it tells them.
+//! The public types of a crowd: what users give it, and what it tells them.
 
 mod agent;
 mod event;
@@ -25,7 +25,7 @@ use glam::Vec3;
 use crate::error::Error;
 pub(crate) use crate::level::checked as check_point;
 
-/// The unit vector of a direction, which is level for a walker.
+/// Returns a direction as a unit vector, made horizontal for a walker. Fails if it is not finite or has no length left.
 pub(crate) fn check_direction(direction: Vec3, is_aloft: bool) -> Result<Vec3, Error> {
     let cause =
         || Error::value("facing", format!("must be finite and, for a walker, have a level part, not {direction}"));

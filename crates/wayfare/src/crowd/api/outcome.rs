@@ -19,11 +19,11 @@ pub enum MoveResult {
     Unreachable,
     /// The agent or the goal is too far from the mesh, or the agent is disabled.
     Invalid,
-    /// No progress after the retries, or a link was not crossed.
+    /// The agent made no progress after all its retries, or failed to cross a link.
     Blocked,
     /// The agent was taken off its route, with no way to recover.
     OffPath,
-    /// Cancelled, or replaced by a new move.
+    /// The move was cancelled, or replaced by a new one.
     Aborted,
     /// The move's own time limit passed.
     TimedOut,
@@ -69,7 +69,7 @@ pub enum AbortReason {
     Unload,
     /// Something else controls the agent now.
     ControllerChange,
-    /// One of the game's own.
+    /// A reason of the game's own, with any code that it likes.
     User(u32),
 }
 
@@ -100,13 +100,13 @@ pub enum Cause {
     /// The goal is too far from the mesh.
     #[non_exhaustive]
     GoalOffMesh {
-        /// To the nearest ground that the agent may stand on, in metres; infinite if there is none.
+        /// The distance to the nearest ground that the agent may stand on, in metres; infinite if there is none.
         distance: f32,
     },
-    /// The agent is too far from the mesh, or is covered with no way out.
+    /// The agent is too far from the mesh, or an obstacle covers it and it has no way out.
     #[non_exhaustive]
     AgentOffMesh {
-        /// To the nearest ground that it may stand on, in metres; infinite if there is none.
+        /// The distance to the nearest ground that the agent may stand on, in metres; infinite if there is none.
         distance: f32,
     },
     /// The agent is disabled.
@@ -121,7 +121,7 @@ pub enum Cause {
     WayBlocked,
     /// The game cancelled the crossing of a link.
     CrossingCancelled,
-    /// The game did not finish the crossing of a link within the crowd's limit.
+    /// The game did not finish the crossing of a link within [`crossing_limit`](crate::CrowdSettings::crossing_limit).
     CrossingExpired,
     /// The agent was put where no way leads to a goal that it could reach before.
     Displaced,
@@ -129,19 +129,19 @@ pub enum Cause {
     Abort(AbortReason),
     /// This newer move took its place.
     Replaced(RequestId),
-    /// This greater move was under way.
+    /// The move was refused, because this move with a higher priority was under way.
     Outranked(RequestId),
     /// The agent's path was reset.
     PathReset,
     /// The agent was despawned.
     Despawned,
-    /// The agent that it followed was despawned or disabled, or its formation was removed.
+    /// The agent that the move followed was despawned or disabled, or the move's formation was removed.
     TargetGone,
     /// The time limit passed.
     TimeLimit,
     /// The agent stopped beside one that stands on its goal and does not make way.
     GoalOccupied,
-    /// The game did not open a door within the crowd's limit.
+    /// The game did not open a door within [`crossing_limit`](crate::CrowdSettings::crossing_limit).
     DoorNotOpened,
 }
 

@@ -5,23 +5,24 @@ use glam::Vec3;
 use super::check_point;
 use crate::error::{Error, check_range};
 
-/// Waypoints for [`Move::patrol`](crate::Move::patrol). The agent goes to the first one first.
+/// Waypoints for [`Move::patrol`](crate::Move::patrol). A patrol needs at least two, and the agent starts by going to
+/// the first.
 #[derive(Clone, Debug, PartialEq)]
 #[must_use]
 pub struct Patrol {
-    /// Each with the seconds to wait there.
+    /// Each waypoint, with the seconds to wait there.
     pub(crate) waypoints: Vec<(Vec3, f32)>,
     pub(crate) turns_back: bool,
     pub(crate) resumes_at_nearest: bool,
 }
 
 impl Patrol {
-    /// After the last waypoint comes the first.
+    /// Starts a patrol that goes from its last waypoint back to its first.
     pub fn looping() -> Self {
         Self { waypoints: Vec::new(), turns_back: false, resumes_at_nearest: false }
     }
 
-    /// At either end the agent turns back.
+    /// Starts a patrol that turns back at either end.
     pub fn back_and_forth() -> Self {
         Self { turns_back: true, ..Self::looping() }
     }
@@ -32,8 +33,8 @@ impl Patrol {
         self
     }
 
-    /// Sets whether, after an [interruption](crate::Crowd::interrupt), it goes on from the waypoint that is the
-    /// cheapest to reach. Default: from the one that was next.
+    /// Sets whether, after an [interruption](crate::Crowd::interrupt), the patrol goes on from the waypoint that is
+    /// cheapest to reach. By default it goes on from the waypoint that was next.
     pub fn resume_at_nearest(self, resumes_at_nearest: bool) -> Self {
         Self { resumes_at_nearest, ..self }
     }
@@ -47,7 +48,7 @@ impl Patrol {
         })
     }
 
-    /// After how many legs it is back where it was.
+    /// The number of legs after which the patrol repeats.
     pub(crate) fn lap(&self) -> usize {
         if self.turns_back { 2 * self.waypoints.len() - 2 } else { self.waypoints.len() }
     }

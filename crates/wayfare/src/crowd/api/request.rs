@@ -10,6 +10,7 @@ use super::{check_direction, check_point};
 use crate::error::{Error, check_range};
 use crate::query::MAX_DISTANCE;
 
+/// What a move leads to.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Target {
     Point(Vec3),
@@ -19,7 +20,7 @@ pub(crate) enum Target {
     Slot(FormationId),
 }
 
-/// How a goal is brought onto the ground that the agent may walk on.
+/// How a goal is snapped to the ground that the agent may walk on.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub enum Projection {
@@ -28,26 +29,27 @@ pub enum Projection {
     Nearest,
     /// To the nearest point within this many metres.
     Within(f32),
-    /// To ground at most this many metres lower and the crowd's `snap` aside, never to a storey above.
+    /// To ground at most this many metres below the goal, and within the crowd's `snap` sideways. It never picks a
+    /// storey above.
     Below(f32),
     /// To the nearest point in a box that reaches this far from the goal along each axis.
     InBox(Vec3),
 }
 
-/// Where an agent turns during a move. One that has arrived ends its move once it faces that way.
+/// Which way an agent faces during a move. An agent that has arrived ends its move once it faces that way.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub enum Facing {
-    /// The way that it is going.
+    /// The agent faces the way that it is going.
     #[default]
     Ahead,
-    /// To a point, so that it strafes.
+    /// The agent faces a point, so that it strafes.
     Point(Vec3),
-    /// To another agent; ahead once that one is gone.
+    /// The agent faces another agent, or ahead once that one is gone.
     Agent(AgentId),
-    /// Nowhere: the game [sets its facing](crate::Crowd::set_facing).
+    /// The crowd does not turn the agent. The game [sets its facing](crate::Crowd::set_facing).
     Game,
-    /// The way that it is going, and on arrival along this direction.
+    /// The agent faces the way that it is going, and turns to this direction on arrival.
     OnArrival(Vec3),
 }
 
@@ -55,16 +57,16 @@ pub enum Facing {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct StuckPolicy {
-    /// How long it may go without progress, or be off the mesh. Waiting for a path, a link or a tile does not count.
-    /// Default: 2.
+    /// How many seconds the agent may go without progress, or be off the mesh, before it is stuck. Waiting for a path,
+    /// a link or a tile does not count. Default: 2.
     pub seconds: f32,
     /// How many metres along its route count as progress; less is asked of a very slow agent. Default: 0.25.
     pub progress: f32,
-    /// How often it tries again at one spot, up to 16. Default: 3.
+    /// How often the agent tries again at one spot, up to 16. Default: 3.
     pub retries: u32,
     /// How many seconds it rests before the first retry. Each later rest is twice as long. Default: 0.25.
     pub backoff: f32,
-    /// Whether, with its retries used up, it jumps to a free spot at the end of its route. Default: no.
+    /// Whether an agent that has used up its retries jumps to a free spot at the end of its route. Default: false.
     pub teleport: bool,
 }
 
@@ -80,76 +82,82 @@ impl Default for StuckPolicy {
 #[must_use]
 pub struct Move {
     pub(crate) target: Target,
-    /// It succeeds within this many metres of the goal as that was given, unless it would first have to go round
-    /// something. Where the mesh does not come so near, it succeeds as near as the mesh allows. Default: 0.5.
+    /// The acceptance radius, in metres. The move succeeds within this distance of the goal as you gave it, unless the
+    /// agent would still have to go round something to get there. Where the mesh does not come so near to the goal, the
+    /// move succeeds as near as the mesh allows. Default: 0.5.
     pub accept: f32,
-    /// Whether the agent's radius is added to `accept`. Default: no.
+    /// Whether the agent's radius is added to `accept`. Default: false.
     pub add_agent_radius: bool,
-    /// Whether the radius of an agent that is followed is added to `accept`. Default: no.
+    /// Whether the radius of the agent that is followed is added to `accept`. Default: false.
     pub add_target_radius: bool,
-    /// Whether it goes in a straight line, without a search. A wall on it makes the goal unreachable. Default: no.
+    /// Whether the agent goes in a straight line, without a search. A wall on that line makes the goal unreachable.
+    /// Default: false.
     pub straight: bool,
-    /// Whether the agent goes as near as it can to an unreachable goal, or stays. Default: it goes.
+    /// Whether the agent goes as near as it can to an unreachable goal. If not, it stays where it is. Default: true.
     pub allow_partial: bool,
-    /// Whether it also succeeds on joining those that have arrived at the same goal. Default: it does.
+    /// Whether the move also succeeds when the agent joins others that have arrived at the same goal. This lets many
+    /// agents share one goal. Default: true.
     pub gather: bool,
-    /// How the goal is brought onto the mesh.
+    /// How the goal is snapped to the mesh. Default: to the nearest point.
     pub projection: Projection,
-    /// Where the agent turns. Default: ahead.
+    /// Which way the agent faces. Default: ahead.
     pub facing: Facing,
-    /// The most seconds that it may take, pauses apart. Default: no limit.
+    /// The most seconds that the move may take, not counting pauses. Default: no limit.
     pub timeout: Option<f32>,
     /// What to do when stuck.
     pub stuck: StuckPolicy,
-    /// From 0, the greatest, to 99. A lesser move cannot replace a greater one. Default: 50.
+    /// The move's priority, from 0 (highest) to 99 (lowest). A move cannot replace one with a higher priority. Default:
+    /// 50.
     pub priority: u8,
     /// The path to a goal that has moved is renewed after about this many seconds. Default: 0.5.
     pub repath_interval: f32,
-    /// It is renewed sooner if the goal has moved about this many metres, or less when it is near. Default: 1.
+    /// The path is renewed sooner if the goal has moved about this many metres, or fewer when the goal is near.
+    /// Default: 1.
     pub repath_distance: f32,
     /// If this is over 0, it takes the place of `accept`: the move succeeds within this many metres of the goal in a
     /// straight line, whatever lies between. The goal need not be on the mesh. Default: 0.
     pub range: f32,
-    /// If this is over 0, being in `range` needs a clear line from this high above a walker's feet to as high above
-    /// the goal. Fliers see, and are seen, at their centres. Default: 0.
+    /// If this is over 0, being in `range` also needs a clear line of sight. The line runs from this many metres above
+    /// a walker's feet to the same height above the goal. Fliers see, and are seen, at their centres. Default: 0.
     pub eye_height: f32,
-    /// Whether a move to an agent or to a place goes on after arriving. The agent then keeps within `accept` or
-    /// `range` of its goal, and waits while that is out of reach. Default: no.
+    /// Whether a move to an agent or to a place goes on after arriving. The agent then keeps within `accept` or `range`
+    /// of its goal, and waits while the goal is out of reach. Default: false.
     pub keep_following: bool,
-    /// The metres to the right of an agent that is followed, above it and ahead of it, at which the goal lies. A wall
-    /// shortens that. Default: zero.
+    /// Where the goal lies relative to the agent that is followed, in metres: `x` to its right, `y` above it and `z`
+    /// ahead of it. A wall in between shortens the offset. Default: zero.
     pub offset: Vec3,
 }
 
 impl Move {
-    /// To a place. [`Crowd::move_goal`](crate::Crowd::move_goal) makes it a moving one.
+    /// Goes to a place. Call [`Crowd::move_goal`](crate::Crowd::move_goal) to move that place while the agent is on its
+    /// way.
     pub fn to(goal: impl Into<Vec3>) -> Self {
         Self::new(Target::Point(goal.into()))
     }
 
-    /// To whichever of these places is the cheapest to reach, by a flow field that moves with the same list share.
+    /// Goes to whichever of these places is cheapest to reach. Moves with the same list share one flow field.
     pub fn to_nearest(goals: impl IntoIterator<Item = impl Into<Vec3>>) -> Self {
         Self::new(Target::Nearest(goals.into_iter().map(Into::into).collect()))
     }
 
-    /// To a slot in a formation, and along with it, until the move is aborted or the formation is gone.
+    /// Goes to a slot in a formation and stays with it, until the move is aborted or the formation is gone.
     pub fn in_formation(formation: FormationId) -> Self {
         Self::new(Target::Slot(formation)).accept_within(0.1)
     }
 
-    /// To another agent, wherever that one goes. Touching it is always near enough.
+    /// Goes to another agent, wherever that one moves. Touching it always counts as arriving.
     pub fn follow(target: AgentId) -> Self {
         Self::new(Target::Agent(target))
     }
 
-    /// Along with another agent, at an [`offset`](#structfield.offset) from it, until the move is aborted or that
-    /// agent is gone.
+    /// Stays with another agent, at an [`offset`](#structfield.offset) from it, until the move is aborted or that agent
+    /// is gone.
     pub fn escort(target: AgentId, offset: impl Into<Vec3>) -> Self {
         Self::follow(target).keep_following(true).offset(offset)
     }
 
-    /// From waypoint to waypoint, until it is aborted or times out. It passes over those that it cannot reach, and
-    /// waits while it can reach none.
+    /// Goes from waypoint to waypoint, until the move is aborted or times out. The agent skips the waypoints that it
+    /// cannot reach, and waits while it can reach none.
     pub fn patrol(patrol: Patrol) -> Self {
         Self::new(Target::Patrol(Arc::new(patrol)))
     }

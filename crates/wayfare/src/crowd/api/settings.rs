@@ -1,4 +1,4 @@
-//! What holds for a whole crowd, and what a step cost.
+//! The settings of a whole crowd, and the statistics of a step.
 
 use std::time::Duration;
 
@@ -9,13 +9,14 @@ use crate::query::MAX_DISTANCE;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Publishing {
-    /// Within the step, before agents move.
+    /// Edits are published within the step, before agents move.
     #[default]
     InStep,
-    /// On another thread. They take effect [`background_ticks`](CrowdSettings::background_ticks) steps later, and
-    /// that step waits for them if it must.
+    /// Edits are published on another thread. They take effect [`background_ticks`](CrowdSettings::background_ticks)
+    /// steps later, and that step waits for them if it must.
     Background,
-    /// On another thread, taking effect once they are ready. No step waits, but runs no longer repeat exactly.
+    /// Edits are published on another thread, and take effect once they are ready. No step waits, but runs no longer
+    /// repeat exactly.
     WhenReady,
 }
 
@@ -23,37 +24,40 @@ pub enum Publishing {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct CrowdSettings {
-    /// The source of all chance. Default: 0.
+    /// The seed of all the crowd's random choices. Default: 0.
     pub seed: u64,
     /// How many threads step a large crowd, up to 1024. It never changes a result. Default: 0, for all cores.
     pub threads: usize,
     /// How far an agent or a goal may lie from the mesh and be snapped to it, in metres. Default: 2.
     pub snap: f32,
-    /// The [expansions](crate::Query::expansions) of search in one step. Default: 4000.
+    /// How many [expansions](crate::Query::expansions) all path searches together may make in one step. With more,
+    /// paths come sooner and a step can take longer. Default: 4000.
     pub search_budget: u32,
     /// How edits are published. Default: within the step.
     pub publishing: Publishing,
-    /// After how many steps a background publish takes effect, also one that the game began. Default: 6.
+    /// How many steps after its start a background publish takes effect. This also applies to one that the game began.
+    /// Default: 6.
     pub background_ticks: u32,
     /// How far an agent that an obstacle covers looks for free ground, in metres. Default: 65,536, which is anywhere.
     pub step_out_distance: f32,
     /// How many seconds the game may take over a manual link, or to open a door that an agent waits at, before the
     /// move fails. Default: 60.
     pub crossing_limit: f32,
-    /// How much the wait at a narrow place or a link adds to the cost of a route, so that a crowd spreads over several.
-    /// 0 ignores it. Default: 1, in full.
+    /// How much of the wait at a narrow place or a link is added to the cost of a route, so that a crowd spreads over
+    /// several routes. 0 ignores the wait, and 1 counts it in full. Default: 1.
     pub congestion: f32,
     /// How far a goal may move before its flow field is built anew, in metres. Default: 2.
     pub flow_distance: f32,
-    /// How many bytes the flow fields may take. Past that, the one unused for longest goes, and an agent that the last
-    /// one cannot reach gets a search of its own. Default: 64 MiB.
+    /// How many bytes the flow fields may take. Past that, the field that has been unused for longest is dropped. If
+    /// the one field that is left cannot grow to reach an agent, that agent gets a search of its own. Default: 64 MiB.
     pub flow_memory: usize,
     /// Further than this many metres from every [observer](crate::Crowd::set_observers), an agent renews the path to
     /// a moving goal a quarter as often. Default: 40.
     pub fewer_repaths_beyond: f32,
-    /// Further than this, it also neither avoids nor is avoided. Default: 80.
+    /// Further than this many metres from every observer, an agent also neither avoids nor is avoided. Default: 80.
     pub no_avoidance_beyond: f32,
-    /// Further than this, it also just follows its route, with no acceleration or turning. Default: 160.
+    /// Further than this many metres from every observer, an agent also just follows its route, with no acceleration or
+    /// turning. Default: 160.
     pub plain_following_beyond: f32,
     /// The most moves that are carried out at once. The others stand and wait their turn. Default: no limit.
     pub max_active_moves: Option<u32>,
@@ -82,7 +86,7 @@ impl Default for CrowdSettings {
 }
 
 impl CrowdSettings {
-    /// Refuses, by name, the first setting that is out of range. A crowd does this itself.
+    /// Fails with the name of the first setting that is out of range. A crowd checks this itself.
     pub fn validate(&self) -> Result<(), Error> {
         check_threads(self.threads)?;
         check_range("snap", self.snap, 0.01, 1000.0)?;
@@ -103,11 +107,11 @@ impl CrowdSettings {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct StepStats {
-    /// Publishing edits, and finding the agents that they touch.
+    /// The time spent publishing edits, and finding the agents that they touch.
     pub world_time: Duration,
-    /// Searching for paths.
+    /// The time spent searching for paths.
     pub search_time: Duration,
-    /// Steering and moving the agents, and following their moves.
+    /// The time spent steering and moving the agents, and checking their moves.
     pub agent_time: Duration,
     /// How much of the search budget was spent. What goes over it is taken from the next steps.
     pub expansions: u64,

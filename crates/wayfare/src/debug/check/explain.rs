@@ -1,4 +1,7 @@
-//! Why one path is not complete.
+//! Explains why one path is not complete.
+//!
+//! It first checks both ends. For a walker it then opens doors, areas, links and obstacles in turn until there is a
+//! path, and failing that looks for a near miss. For a flier it finds the largest radius that gets through.
 
 use std::collections::{BTreeMap, VecDeque};
 
@@ -16,15 +19,17 @@ use crate::mesh::{NavMesh, TileState};
 use crate::query::{Location, MAX_DISTANCE, Path, PathStatus};
 use crate::world::{AgentType, AgentTypes, Link, World};
 
-/// How often the range of a flier's radii is halved, and the nearest points of two islands are taken in turn.
+/// How many steps of bisection find the largest flier that gets through, and how many alternating projections find the
+/// nearest points of two islands.
 const REFINEMENTS: usize = 8;
 
 impl World {
     /// Says why an agent has no complete path from its position to a goal, and where; `None` if it has one.
     /// Both ends snap within `snap` metres.
     ///
-    /// It names what shuts the way, such as a door, or the nearest miss, such as an opening that is too narrow. Steps and
-    /// ceilings are found only with the `level` that the world was baked from. This can take as long as a few bakes.
+    /// The finding names what shuts the way, such as a door, or the nearest miss, such as an opening that is too
+    /// narrow. Steps and ceilings are found only if you pass the `level` that the world was baked from. This call can
+    /// take as long as a few bakes.
     pub fn explain(
         &self,
         level: Option<&Level>,
@@ -56,14 +61,14 @@ impl World {
     }
 }
 
-/// With unpublished edits this is an error, since a check would mix two states.
+/// Returns a copy of the world without its doors. Unpublished edits are an error, since a check would mix two states.
 pub fn with_doors_open(world: &World) -> Result<World, Error> {
     let mut open = if world.has_edits() { Err(Error::Unfinished) } else { Ok(world.clone()) }?;
     world.doors().try_for_each(|(id, _)| open.remove_door(id).map(drop))?;
     open.publish().map(|_| open)
 }
 
-/// A finding of this kind, if an agent cannot be at a point.
+/// Returns a finding if an agent cannot be within `snap` metres of a point.
 pub fn off_mesh(
     world: &World,
     agent: &Agent,
@@ -140,6 +145,7 @@ fn explain_flight(
     )))
 }
 
+/// A walker's request for a path, which is being explained.
 struct Trip<'a> {
     world: &'a World,
     kind: AgentType,
@@ -158,7 +164,8 @@ impl Trip<'_> {
         query.set_snap(self.snap).and_then(|()| query.path(self.agent.position, self.goal, filter))
     }
 
-    /// Opens one kind of thing after another until there is a path, and names the first of that kind on it.
+    /// Opens one kind of blocker after another until there is a path, and names the first blocker of that kind on the
+    /// path.
     fn shut_by_item(&self) -> Result<Option<Finding>, Error> {
         let (mut open, mut filter) = (with_doors_open(self.world)?, self.agent.filter.clone());
         for kind in [Item::Door, Item::Area, Item::Link, Item::Obstacle] {
@@ -181,6 +188,7 @@ impl Trip<'_> {
         Ok(None)
     }
 
+    /// Names the first link on a path that the agent may not take in the real world.
     fn closed_link(&self, path: &Path) -> Option<Finding> {
         path.links().iter().find_map(|taken| {
             let (link, entry) = (self.world.link(taken.link).ok()?, path.points()[taken.point]);
@@ -195,6 +203,7 @@ impl Trip<'_> {
         })
     }
 
+    /// Casts rays along a path in the real world, and names the blocker of this kind where the first is stopped.
     fn first_blocker(&self, path: &Path, kind: Item) -> Option<Finding> {
         let (mut query, origin) = (self.mesh().query(), self.mesh().origin());
         let on_foot =
@@ -228,7 +237,7 @@ impl Trip<'_> {
         Some(Finding::new(kind, origin, at, |at| format!("{subject} at {at} {fault}")))
     }
 
-    /// The first of the fewest near misses that would lead from the start's island to the goal's.
+    /// Finds the shortest chain of near misses from the start's island to the goal's, and returns its first.
     fn near_miss(&self, level: Option<&Level>) -> Result<Option<Finding>, Error> {
         let world = with_doors_open(self.world)?;
         let (mesh, mut all) =
@@ -256,7 +265,7 @@ impl Trip<'_> {
         Ok(firsts.get(&goal).copied().flatten().cloned())
     }
 
-    /// Where the ground that can be reached comes nearest to the goal's.
+    /// Describes where the ground that can be reached comes nearest to the goal's island.
     fn gulf(&self, path: &Path) -> Finding {
         let (mesh, end) = (&self.mesh().0, path.points().last().copied().unwrap_or(self.agent.position));
         let on = |point: Vec3, island: Option<u32>| {
@@ -284,6 +293,7 @@ impl Trip<'_> {
     }
 }
 
+/// The kinds of thing that can shut a way, in the order in which they are tried.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Item {
     Door,

@@ -12,9 +12,9 @@ use crate::world::ObstacleId;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum Severity {
-    /// It may well be meant.
+    /// It may well be intended.
     Note,
-    /// It is probably not meant.
+    /// It is probably not intended.
     Warning,
     /// Something that was asked for cannot work.
     Error,
@@ -35,9 +35,9 @@ impl Severity {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Finding {
-    /// What it is.
+    /// What was found.
     pub kind: FindingKind,
-    /// Where it is.
+    /// Where it is, relative to the mesh's origin.
     pub position: Vec3,
     pub(super) message: String,
 }
@@ -49,31 +49,31 @@ pub enum FindingKind {
     /// An opening that is a little too narrow.
     #[non_exhaustive]
     NarrowGap {
-        /// From wall to wall.
+        /// The width from wall to wall.
         width: f32,
     },
     /// A step that is a little too high.
     #[non_exhaustive]
     HighStep {
-        /// How high it is.
+        /// The height of the step.
         height: f32,
     },
     /// A ceiling that is a little too low.
     #[non_exhaustive]
     LowCeiling {
-        /// Above the ground.
+        /// The height of the ceiling above the ground.
         height: f32,
     },
     /// A way that only one agent at a time fits through.
     #[non_exhaustive]
     Bottleneck {
-        /// From wall to wall.
+        /// The width from wall to wall.
         width: f32,
     },
     /// Ground that no agent can reach from its spawn point.
     #[non_exhaustive]
     UnreachableIsland {
-        /// In square metres.
+        /// The size of the ground, in square metres.
         area: f32,
     },
     /// An end of this link touches no mesh.
@@ -98,7 +98,7 @@ pub enum FindingKind {
     ClosedLink(LinkId),
     /// A tile is not loaded.
     Unloaded,
-    /// Nothing comes near to joining the two sides.
+    /// The start and the goal are apart, and no item or near miss explains it.
     NoWay,
 }
 
@@ -138,7 +138,7 @@ impl FindingKind {
 }
 
 impl Finding {
-    /// `say` gets the place in the game's own coordinates.
+    /// Makes a finding. `say` writes its message, given the position as text in the game's own coordinates.
     pub(super) fn new(kind: FindingKind, origin: DVec3, position: Vec3, say: impl FnOnce(&str) -> String) -> Self {
         Self { kind, position, message: say(&place(origin, position)) }
     }
@@ -155,12 +155,13 @@ impl Finding {
     }
 }
 
+/// Formats a position in the game's own coordinates, to a tenth of a metre.
 pub(super) fn place(origin: DVec3, position: Vec3) -> String {
     let DVec3 { x, y, z } = ((origin + position.as_dvec3()) * 10.0).round() / 10.0 + 0.0;
     format!("{x:.1}, {y:.1}, {z:.1}")
 }
 
-/// Such as `the door "gate"`, or `the door`.
+/// Returns words such as `the door "gate"`, or `the door` for one without a name.
 pub(super) fn called(noun: &str, name: &str) -> String {
     if name.is_empty() { format!("the {noun}") } else { format!("the {noun} {name:?}") }
 }

@@ -1,4 +1,6 @@
-//! Ways that an agent only just fails to fit.
+//! Finds near misses: openings, steps and ceilings that an agent only just fails to pass.
+//!
+//! The agent's mesh is compared with those of a slimmer agent, one that climbs higher, and a shorter one.
 
 use glam::Vec3;
 
@@ -17,19 +19,20 @@ use crate::world::{AgentType, World};
 /// The longest corridor, stair or tunnel that is followed, in radii.
 pub const LONGEST: f32 = 60.0;
 
-/// Heights are measured this many metres apart.
+/// Heights along a way are measured this many metres apart, which is finer than any step.
 const PROBE: f32 = 0.02;
 
-/// A way between two points of the agent's own mesh.
+/// A way between two points of the agent's mesh that only a slightly easier agent can take.
 #[derive(Clone)]
 pub struct Miss {
     pub finding: Finding,
+    /// A point of the agent's mesh at each end of the way.
     pub sides: [Location; 2],
-    /// By what share it fails.
+    /// The share by which the width or height misses what the agent needs.
     pub shortfall: f32,
 }
 
-/// Each may be found many times. Steps and ceilings need the level.
+/// Finds all near misses, of which one place may give many. Steps and ceilings are found only with the level.
 pub fn misses(world: &World, kind: AgentType, level: Option<&Level>, tolerance: f32) -> Result<Vec<Miss>, Error> {
     let mesh = world.mesh_for(kind)?;
     let Some(agent) = mesh.settings() else { return Ok(Vec::new()) };
@@ -62,6 +65,7 @@ fn slimmer_mesh(world: &World, kind: AgentType, radius: f32) -> Option<NavMesh> 
     world.publish().and_then(|_| world.mesh_for(slimmer).cloned()).ok()
 }
 
+/// Finds the pinches of the slimmer mesh that lead to the agent's own mesh on both sides.
 fn gaps(mesh: &NavMesh, slimmer: &NavMesh, agent: &BakeSettings) -> Vec<Miss> {
     let (mut own, mut theirs, filter, needed) = (mesh.query(), slimmer.query(), Filter::default(), 2.0 * agent.radius);
     let spare = needed - slimmer.settings().map_or(0.0, |slim| 2.0 * slim.radius);
@@ -91,7 +95,8 @@ fn gaps(mesh: &NavMesh, slimmer: &NavMesh, agent: &BakeSettings) -> Vec<Miss> {
     pinches(slimmer, spare + 0.06, &filter).iter().filter_map(miss).collect()
 }
 
-/// Straight ways out of a mesh's edge and back onto it over an easier mesh, each with points of the ground along it.
+/// Finds straight ways that leave a mesh's edge and come back onto it over an easier mesh. Each comes with its ends,
+/// and with points of the ground along it.
 fn crossings(mesh: &NavMesh, easier: &NavMesh, radius: f32) -> Vec<([Location; 2], Vec<Vec3>)> {
     let (mut own, mut theirs, mut found) = (mesh.query(), easier.query(), Vec::new());
     for key in mesh.polygons().map(|polygon| polygon.id().key) {
@@ -107,6 +112,7 @@ fn crossings(mesh: &NavMesh, easier: &NavMesh, radius: f32) -> Vec<([Location; 2
     found
 }
 
+/// Follows one such way from `start`, on the edge of the agent's own mesh.
 fn cross(
     (own, theirs): (&mut Query, &mut Query),
     start: Location,
@@ -125,6 +131,7 @@ fn cross(
     Some(([start, end], (0..=probes.min(2000)).filter_map(|k| ground(k as f32 * PROBE)).collect()))
 }
 
+/// Returns the highest step along a line, with its shortfall, if the agent cannot climb it.
 fn step(line: &[Vec3], solids: &Solids, mesh: &NavMesh) -> Option<(Finding, f32)> {
     // A steep face counts with its whole rise, over however many probes.
     let rises = line.windows(2).map(|pair| pair[1].y - pair[0].y).collect::<Vec<_>>();
@@ -142,6 +149,7 @@ fn step(line: &[Vec3], solids: &Solids, mesh: &NavMesh) -> Option<(Finding, f32)
         .then(|| (Finding::new(FindingKind::HighStep { height }, mesh.origin(), position, say), height / climb - 1.0))
 }
 
+/// Returns the lowest ceiling along a line, with its shortfall.
 fn ceiling(line: &[Vec3], solids: &Solids, mesh: &NavMesh) -> Option<(Finding, f32)> {
     let needed = solids.agent.height;
     let rooms: Vec<_> = line.iter().filter_map(|&at| Some((solids.headroom(at)?, at))).collect();

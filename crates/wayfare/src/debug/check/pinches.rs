@@ -1,4 +1,4 @@
-//! The places where two edges of a mesh face each other closely.
+//! Finds pinch points, where two edges of a mesh face each other closely, and follows the ways through them.
 
 use glam::{Vec2, Vec3};
 
@@ -7,31 +7,33 @@ use crate::mesh::filter::Filter;
 use crate::mesh::{MeshData, MeshPoint, NavMesh, PolyRef};
 use crate::query::{Location, Query};
 
-/// The most polygons that are looked at round one vertex.
+/// The most polygons that are searched round one vertex, which bounds the work in a finely cut mesh.
 const MAX_FACES: usize = 64;
 
-/// The cosine and sine of each turn that a way is followed by, the gentlest first.
+/// The cosine and sine of each turn that is tried when following a way, the gentlest first.
 const TURNS: [[f32; 2]; 7] =
     [[1.0, 0.0], [0.866, 0.5], [0.866, -0.5], [0.5, 0.866], [0.5, -0.866], [0.0, 1.0], [0.0, -1.0]];
 
 #[derive(Clone, Copy)]
 pub struct Pinch {
+    /// The two facing points on the mesh's edge.
     pub ends: [Vec2; 2],
     pub middle: Location,
 }
 
 impl Pinch {
-    /// For the centre of an agent.
+    /// The width that is left for an agent's centre.
     pub fn room(&self) -> f32 {
         self.ends[0].distance(self.ends[1])
     }
 
-    /// The way through it.
+    /// The unit direction through the pinch.
     pub fn heading(&self) -> Vec2 {
         (self.ends[1] - self.ends[0]).perp().normalize_or(Vec2::X)
     }
 
-    /// From wall to wall: by the level's own edges where those made it, which no rounded corner blurs.
+    /// The width from wall to wall. It is measured between the level's own edges where those made the pinch, since the
+    /// mesh rounds their corners.
     pub fn width(&self, mesh: &NavMesh) -> f32 {
         let (agent, y) = (mesh.settings().cloned().unwrap_or_default(), self.middle.position.y);
         let radius = mesh.settings().map_or(0.0, |agent| agent.radius);
@@ -53,7 +55,7 @@ impl Pinch {
     }
 }
 
-/// Those with less than this much room, the narrowest first.
+/// Finds the pinches with less than `most` metres of room, narrowest first.
 pub fn pinches(mesh: &NavMesh, most: f32, filter: &Filter) -> Vec<Pinch> {
     let (mut query, mut found) = (mesh.query(), Vec::new());
     for key in mesh.polygons().map(|polygon| polygon.id().key) {
@@ -74,7 +76,7 @@ pub fn pinches(mesh: &NavMesh, most: f32, filter: &Filter) -> Vec<Pinch> {
     found
 }
 
-/// The nearest point of each wall within `reach` of a vertex, but for its own.
+/// Returns the nearest point of each wall within `reach` of a vertex, except the walls that end at that vertex.
 fn walls_near(mesh: &MeshData, key: PolyRef, at: Vec2, reach: f32) -> Vec<Vec2> {
     let (mut faces, mut next, mut points) = (vec![key], 0, Vec::new());
     while let Some(&face) = faces.get(next) {
@@ -91,7 +93,8 @@ fn walls_near(mesh: &MeshData, key: PolyRef, at: Vec2, reach: f32) -> Vec<Vec2> 
     points
 }
 
-/// Follows a way in strides, round its bends, until `arrival` gives something or the way ends.
+/// Follows a way round its bends, in strides of half of `radius`, until `arrival` returns something. It gives up where
+/// the way ends, or after [`LONGEST`] radii.
 pub fn follow<T>(
     (query, filter): (&mut Query, &Filter),
     (mut at, mut heading): (Location, Vec2),

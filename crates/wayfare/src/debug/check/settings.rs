@@ -7,24 +7,24 @@ use crate::error::{Error, check_range};
 use crate::level::checked;
 use crate::world::AgentType;
 
-/// What [`World::check`](crate::World::check) looks at, beside the mesh itself.
+/// What [`World::check`](crate::World::check) looks at, besides the mesh itself.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct CheckSettings {
-    /// Whose mesh is searched for near misses, bottlenecks and islands. Default: the first type.
+    /// The agent type whose mesh is searched for near misses, bottlenecks and islands. Default: the first type.
     pub agent_type: AgentType,
-    /// The agents that will be spawned. Ground that none of them can reach is reported, and misses there are not.
+    /// The agents that will be spawned. Ground that none of them can reach is reported, and near misses on it are not.
     pub agents: Vec<Agent>,
-    /// Goals, each with the index of its agent.
+    /// Goals to check, each with the index of its agent in `agents`.
     pub goals: Vec<(usize, Vec3)>,
     /// Pairs of points that must, or must not, connect.
     pub connections: Vec<Connection>,
-    /// By what share an opening or a ceiling may fall short and still count as a near miss, from 0.01 to 0.5. A step may
-    /// be too high by twice that. Default: 0.25.
+    /// The share by which an opening or a ceiling may be too small and still count as a near miss, from 0.01 to 0.5. A
+    /// step may be too high by twice that share. Default: 0.25.
     pub tolerance: f32,
     /// Ground smaller than this many square metres, such as the top of a table, is not worth reaching. Default: 10.
     pub min_area: f32,
-    /// A miss or a bottleneck with a way round it that is less than this many metres longer is not reported. Default: 20.
+    /// A near miss or a bottleneck is not reported if going round it adds less than this many metres. Default: 20.
     pub min_detour: f32,
     /// How far a point may lie from the mesh, in metres. Default: 2.
     pub snap: f32,
@@ -43,7 +43,7 @@ pub struct Connection {
 }
 
 impl Connection {
-    /// A way that there must be, or with `false` must not be.
+    /// Requires a way from one point to the other, or with `wanted` false, requires that there is none.
     pub fn new(from: impl Into<Vec3>, to: impl Into<Vec3>, wanted: bool) -> Self {
         Self { from: from.into(), to: to.into(), wanted }
     }

@@ -19,12 +19,13 @@ use crate::query::{Location, Path, PathStatus, Query, Search};
 use crate::search::Penalty;
 use crate::world::World;
 
-/// Findings of one kind whose ends are this many radii apart are one.
+/// Findings of one kind whose ends are within this many radii of each other are reported as one.
 const ALIKE: f32 = 5.0;
 
 impl World {
-    /// Looks for what will get agents stuck: openings, steps and ceilings that they only just miss, bottlenecks, ground
-    /// that they cannot reach, dangling links, and whatever of `settings` cannot work. The gravest come first.
+    /// Looks for what will get agents stuck: openings, steps and ceilings that they only just fail to pass,
+    /// bottlenecks, ground that they cannot reach, dangling links, and any agent, goal or connection of `settings` that
+    /// cannot work. The most severe findings come first.
     ///
     /// Steps and ceilings are found only with the `level` that the world was baked from, which is baked twice more.
     /// Doors count as open, except for connections. With edits that are not published this is [`Error::Unfinished`].
@@ -112,14 +113,15 @@ impl World {
     }
 }
 
+/// A mesh with its islands, for deciding which findings matter.
 struct Survey<'a> {
     mesh: &'a NavMesh,
     query: Query,
     settings: &'a CheckSettings,
     radius: f32,
-    /// Each island's square metres, and a point of its largest polygon.
+    /// Each island's area in square metres, and a point of its largest polygon.
     islands: BTreeMap<IslandId, (f32, Location)>,
-    /// Those that agents reach; without agents, all that are large enough.
+    /// The islands on which agents spawn. If there are none, all islands that are large enough.
     played: BTreeSet<IslandId>,
 }
 
@@ -151,6 +153,7 @@ impl<'a> Survey<'a> {
         IslandId(self.mesh.0.island(at.polygon.key))
     }
 
+    /// Whether a way between two points would open up ground worth reaching, or save a long detour.
     fn matters(&mut self, [a, b]: [Location; 2]) -> bool {
         let sides = [a, b].map(|side| self.island(side));
         if sides[0] != sides[1] {
@@ -167,7 +170,8 @@ impl<'a> Survey<'a> {
         self.played.contains(&sides[0]) && self.query.path(a, b, &Filter::default()).is_ok_and(is_long)
     }
 
-    /// One for each place: of those that miss by about the least there, the most central.
+    /// Returns one finding for each place with near misses that matter: the most central of those that decide the
+    /// place.
     fn misses(&mut self, mut all: Vec<Miss>) -> Vec<Finding> {
         all.retain(|miss| self.matters(miss.sides));
         let mut groups: Vec<Vec<Miss>> = Vec::new();
@@ -183,7 +187,7 @@ impl<'a> Survey<'a> {
         let mut chosen: Vec<Miss> = groups
             .into_iter()
             .filter_map(|mut group| {
-                // A way is as bad as its worst spot, but a ledge as good as its best.
+                // An opening is as bad as its narrowest spot, but a step or a ceiling is as good as its easiest.
                 let is_gap = matches!(group[0].finding.kind, FindingKind::NarrowGap { .. });
                 let shortfall =
                     group.iter().map(|miss| miss.shortfall).reduce(if is_gap { f32::max } else { f32::min })?;
@@ -214,6 +218,7 @@ impl<'a> Survey<'a> {
         (is_near(a[0], b[0]) && is_near(a[1], b[1])) || (is_near(a[0], b[1]) && is_near(a[1], b[0]))
     }
 
+    /// Finds the ways in which two agents cannot pass each other, and that have no short way round.
     fn bottlenecks(&mut self) -> Vec<Finding> {
         let (mut known, mut findings) = (Vec::<([Location; 2], Vec<Pinch>)>::new(), Vec::new());
         for pinch in pinches(self.mesh, 2.0 * self.radius - 0.02, &Filter::default()) {
@@ -237,7 +242,7 @@ impl<'a> Survey<'a> {
         findings
     }
 
-    /// Where a narrow way opens out, on each side.
+    /// Returns the point on each side of a pinch at which the way widens.
     fn mouths(&mut self, pinch: &Pinch) -> Option<[Location; 2]> {
         let (filter, radius) = (Filter::default(), self.radius);
         let is_wide = |query: &mut Query, at: Location, heading: Vec2| {
@@ -259,7 +264,7 @@ impl<'a> Survey<'a> {
         Some([side(1.0)?, side(-1.0)?])
     }
 
-    /// Whether a path still goes through a pinch when that costs as much as the least detour.
+    /// Whether a path still goes through a pinch when crossing it costs an extra `min_detour` metres.
     fn has_no_way_round(&self, [from, to]: [Location; 2], pinch: &Pinch) -> bool {
         let (mut search, mut path, overhang) =
             (Search::new(self.mesh.query()), Path::default(), pinch.heading().perp() * 0.5 * self.radius);
@@ -283,6 +288,7 @@ impl<'a> Survey<'a> {
         found.is_ok() && path.points().windows(2).any(crosses)
     }
 
+    /// Reports the islands that are large enough to matter and have no spawn point, largest first.
     fn unreachable(&self) -> Vec<Finding> {
         let mut lost: Vec<_> = self
             .islands

@@ -1,4 +1,4 @@
-//! Cutting convex polygons and segments by planes across an axis.
+//! Clips convex polygons and segments to axis-aligned slabs and boxes.
 
 use glam::Vec3;
 
@@ -20,7 +20,8 @@ fn half(polygon: &[Vec3], axis: usize, plane: f32, keeps: impl Fn(f32) -> bool) 
     kept
 }
 
-/// The same point whichever way the edge runs, so that neighbours meet exactly.
+/// Returns where an edge crosses a plane. It is the same point whichever way the edge runs, so that neighbours meet
+/// exactly.
 fn crossing(a: Vec3, b: Vec3, axis: usize, plane: f32) -> Vec3 {
     let (a, b) = if a[axis] < b[axis] { (a, b) } else { (b, a) };
     let mut point = a + (b - a) * ((plane - a[axis]) / (b[axis] - a[axis]));

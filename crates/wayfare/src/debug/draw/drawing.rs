@@ -40,22 +40,22 @@ impl Drawing {
         Self { origin, ..Self::default() }
     }
 
-    /// The point of the game's world that it calls zero.
+    /// The point of the game's world that is zero in this drawing.
     pub fn origin(&self) -> DVec3 {
         self.origin
     }
 
-    /// Its triangles.
+    /// The drawing's triangles, in sets of one colour.
     pub fn surfaces(&self) -> &[Surface] {
         &self.surfaces
     }
 
-    /// Its lines.
+    /// The drawing's lines, in sets of one colour.
     pub fn lines(&self) -> &[Lines] {
         &self.lines
     }
 
-    /// Every corner and every end.
+    /// Every corner of a triangle and every end of a line, for instance to fit a camera to them.
     pub fn points(&self) -> impl Iterator<Item = Vec3> {
         let corners = self.surfaces.iter().flat_map(|surface| surface.triangles.as_flattened());
         corners.chain(self.lines.iter().flat_map(|lines| lines.segments.as_flattened())).copied()

@@ -9,13 +9,13 @@ pub type Color = [u8; 3];
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Surface {
-    /// What they show, such as `mesh-mud`.
+    /// What the triangles show, such as `mesh-mud`.
     pub name: String,
-    /// In sRGB.
+    /// Red, green and blue in sRGB.
     pub color: [u8; 3],
     /// How to draw them.
     pub finish: Finish,
-    /// Counter-clockwise from the side that shows.
+    /// The corners of each triangle, counter-clockwise as seen from its visible side.
     pub triangles: Vec<[Vec3; 3]>,
 }
 
@@ -23,11 +23,11 @@ pub struct Surface {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Finish {
-    /// It hides what is behind it.
+    /// An opaque surface, such as the level itself.
     Solid,
     /// A solid that stands on the level, such as an obstacle or an agent.
     Prop,
-    /// It lies on solids as a tint, and may dip a little below them.
+    /// A translucent tint that lies on solid surfaces, and may dip a little below them.
     Overlay,
 }
 
@@ -42,17 +42,17 @@ impl Surface {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Lines {
-    /// What they show, such as `path`.
+    /// What the lines show, such as `path`.
     pub name: String,
-    /// In sRGB.
+    /// Red, green and blue in sRGB.
     pub color: [u8; 3],
     /// How to draw them.
     pub pen: Pen,
-    /// Each by its ends.
+    /// The two ends of each segment.
     pub segments: Vec<[Vec3; 2]>,
 }
 
-/// How bold [`Lines`] are meant to be. The later are drawn over the earlier.
+/// How bold [`Lines`] are meant to be. Draw a later variant over an earlier one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum Pen {
@@ -71,7 +71,7 @@ pub enum Pen {
 }
 
 impl Pen {
-    /// In pixels, on a picture 1,000 wide.
+    /// The suggested width of a line, in pixels of a picture that is 1,000 wide.
     pub fn width(self) -> f32 {
         match self {
             Self::Faint => 0.5,
@@ -83,7 +83,7 @@ impl Pen {
         }
     }
 
-    /// From 0 to 1.
+    /// The suggested opacity, from 0 to 1.
     pub fn opacity(self) -> f32 {
         match self {
             Self::Faint => 0.25,
@@ -93,7 +93,7 @@ impl Pen {
     }
 }
 
-/// Not of unit length.
+/// Returns a triangle's normal, whose length is twice its area.
 pub fn normal([a, b, c]: [Vec3; 3]) -> Vec3 {
     (b - a).cross(c - a)
 }

@@ -20,12 +20,12 @@ const MOST_CELLS: f32 = 100_000.0;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Coloring {
-    /// Nothing: it has one colour.
+    /// The whole mesh has one colour.
     Plain,
-    /// Each area has its own, and those that are excluded by default are dark grey.
+    /// Each area has its own colour, and those that are excluded by default are dark grey.
     #[default]
     Areas,
-    /// Each connected part has its own, the largest that of a plain mesh. Colours repeat after ten.
+    /// Each connected part has its own colour, and the largest has that of a plain mesh. Colours repeat after ten.
     Islands,
 }
 
@@ -65,7 +65,7 @@ fn draw(drawing: &mut Drawing, mesh: &NavMesh, coloring: Coloring) {
     }
 }
 
-/// Each colour, its name and its polygons.
+/// Sorts the polygons into groups, each with its colour and its name.
 fn groups(mesh: &NavMesh, coloring: Coloring) -> Vec<(Color, String, Vec<Polygon<'_>>)> {
     match coloring {
         Coloring::Plain => vec![(palette::series(0), "mesh".into(), mesh.polygons().collect())],
@@ -100,6 +100,7 @@ fn plan_area(polygon: &Polygon<'_>) -> f32 {
     clip::fan(polygon.vertices().collect()).map(|triangle| normal(triangle).y.abs() / 2.0).sum()
 }
 
+/// Moves a point up or down onto a polygon's ground.
 fn settle(polygon: &Polygon<'_>, point: Vec3) -> Vec3 {
     point.with_y(polygon.height_at(point.x, point.z))
 }
@@ -114,12 +115,14 @@ pub(super) fn ground(polygon: &Polygon<'_>, cell: f32) -> Vec<[Vec3; 3]> {
     cells.flat_map(|piece| clip::fan(piece.into_iter().map(|point| settle(polygon, point)).collect())).collect()
 }
 
+/// Cuts a convex polygon into strips along the grid lines of one axis.
 fn slices(corners: Vec<Vec3>, axis: usize, cell: f32) -> impl Iterator<Item = Vec<Vec3>> {
     let Span { min: low, max: high } = Span::around(corners.iter().copied());
     let numbers = (low[axis] / cell).floor() as i32..(high[axis] / cell).ceil() as i32;
     numbers.map(move |k| clip::slab(&corners, axis, k as f32 * cell, (k + 1) as f32 * cell))
 }
 
+/// Cuts an edge into pieces that follow the ground.
 fn edge(polygon: &Polygon<'_>, [a, b]: [Vec3; 2], cell: f32) -> impl Iterator<Item = [Vec3; 2]> {
     let pieces = if polygon.is_flat() { 1 } else { (a.distance(b) / cell) as u32 + 1 };
     let point = move |k: u32| settle(polygon, a.lerp(b, k as f32 / pieces as f32));

@@ -23,7 +23,8 @@ pub(super) const WAITING: Color = [255, 190, 30];
 pub(super) const IDLE: Color = [250, 250, 250];
 pub(super) const DESIRED: Color = [20, 150, 60];
 
-/// None is near the path's colour, and neighbours in the list differ in lightness as well as in hue.
+/// Colours for islands and areas. None is near the path's colour, and neighbours in the list differ in lightness as
+/// well as in hue.
 const SERIES: [Color; 10] = [
     [62, 182, 178],
     [244, 196, 72],
@@ -42,7 +43,7 @@ pub(super) fn series(number: usize) -> Color {
     SERIES[number % SERIES.len()]
 }
 
-/// From `a` at 0 to `b` at 1.
+/// Blends from `a` at a share of 0 to `b` at 1.
 pub(super) fn mix(a: Color, b: Color, share: f32) -> Color {
     std::array::from_fn(|k| (f32::from(a[k]) * (1.0 - share) + f32::from(b[k]) * share).round() as u8)
 }

@@ -16,7 +16,7 @@ use crate::tasks::Workers;
 /// The most samples that are drawn. A larger mesh shows only every so many rows.
 const MOST_SAMPLES: f64 = 400_000.0;
 
-/// What a mesh keeps of a stage of its bake.
+/// An intermediate result of a bake that a mesh keeps, for [`Drawing::add_insight`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Insight {
@@ -31,8 +31,8 @@ pub enum Insight {
 }
 
 impl Drawing {
-    /// Adds a level's triangles as a bake sorts them: floor that is level enough is green, and what faces up but is
-    /// too steep is amber. The faces of closed solids are darker than loose ones.
+    /// Adds a level's triangles as a bake classifies them. Floor that is level enough is green, and what faces up but
+    /// is too steep is amber. The faces of closed solids are darker than loose ones.
     pub fn add_faces(&mut self, level: &Level, settings: &BakeSettings) -> &mut Self {
         let (upright, mut kinds) = (libm::cosf(settings.slope.to_radians()) - 1e-5, <[Vec<_>; 6]>::default());
         for instance in instances_of(level, Workers::ONE) {
@@ -53,7 +53,7 @@ impl Drawing {
         self
     }
 
-    /// Adds what a mesh keeps of a stage of its bake.
+    /// Adds an intermediate result of a mesh's bake, which helps to see why the mesh came out as it did.
     pub fn add_insight(&mut self, mesh: &NavMesh, insight: Insight) -> &mut Self {
         let (origin, linked_tiles) = (mesh.origin(), mesh.0.linked_tiles.iter().map(|(_, linked_tile)| linked_tile));
         match insight {
@@ -109,6 +109,7 @@ fn node(linked_tile: &LinkedTile, index: usize) -> Vec3 {
     lift(node.at, linked_tile.tile().height(node.poly as usize, node.at))
 }
 
+/// Returns a segment between each two nodes of a tile's coarse graph that are connected within the tile.
 fn ways(linked_tile: &LinkedTile, rules: &FilterRules) -> Vec<[Vec3; 2]> {
     let (graph, mut finder, mut ways) = (linked_tile.graph(rules), RowFinder::default(), Vec::new());
     for from in (0..linked_tile.nodes.len()).filter(|_| !linked_tile.is_crowded()) {

@@ -25,7 +25,7 @@ impl Drawing {
         self
     }
 
-    /// Adds a volume's solid cells, and the outlines of the free leaves that a level plane at this height cuts.
+    /// Adds a volume's solid cells, and the outlines of the free leaves that a horizontal plane at this height cuts.
     pub fn add_cells(&mut self, volume: &Volume, height: f32) -> &mut Self {
         draw_cells(self, volume, height);
         self

@@ -10,25 +10,26 @@ use super::palette;
 use crate::carve::Shape;
 use crate::world::{AgentType, Link, LinkKind, ObstacleId, World};
 
-/// Straight pieces in the bow of a link.
+/// How many straight pieces make up the arc of a link.
 const PIECES: usize = 12;
 
 /// The length of an arrow's head, in metres.
 const BARB: f32 = 0.45;
 
 impl Drawing {
-    /// Adds a world's obstacles and doors, and the links that an agent type may use; not its mesh.
+    /// Adds a world's obstacles and doors, and the links that an agent type may use. It does not add the mesh.
     pub fn add_items(&mut self, world: &World, agent: AgentType) -> &mut Self {
         self.add_obstacles(world, |_| true).add_links(world, agent)
     }
 
-    /// Adds a world's doors, and those obstacles that `shows` picks. Disabled obstacles and open doors are frames.
+    /// Adds a world's doors, and the obstacles for which `shows` is true. Disabled obstacles and open doors are
+    /// wireframes.
     pub fn add_obstacles(&mut self, world: &World, shows: impl Fn(ObstacleId) -> bool) -> &mut Self {
         draw_obstacles(self, world, shows);
         self
     }
 
-    /// Adds the links that an agent type may use, with an arrow's head at each end that one leads to.
+    /// Adds the links that an agent type may use, with an arrowhead for each direction in which they can be taken.
     pub fn add_links(&mut self, world: &World, agent: AgentType) -> &mut Self {
         draw_links(self, world, agent);
         self
@@ -71,12 +72,12 @@ fn label(kind: &str, name: &str) -> String {
 }
 
 fn placed(shape: &Shape, position: Vec3, rotation: Quat) -> Vec<[Vec3; 3]> {
-    // A world holds no shape that is refused.
+    // A world has checked its shapes, so this does not fail.
     let Ok(mesh) = shape.to_mesh() else { return Vec::new() };
     mesh.triangles().iter().map(|corners| corners.map(|k| position + rotation * mesh.vertices()[k as usize])).collect()
 }
 
-/// What does not block is drawn as a frame.
+/// Adds a shape as a solid if it blocks, and otherwise as a wireframe.
 fn solid(drawing: &mut Drawing, name: String, color: Color, triangles: Vec<[Vec3; 3]>, blocks: bool) {
     if blocks {
         drawing.push_surface(Surface { name, color, finish: Finish::Prop, triangles });
@@ -101,7 +102,7 @@ fn creases(triangles: &[[Vec3; 3]]) -> Vec<[Vec3; 2]> {
     edges.into_values().filter(|edge| !matches!(edge.1[..], [a, b] if a.dot(b) > 0.999)).map(|edge| edge.0).collect()
 }
 
-/// A bow, with a head at each end that the link leads to.
+/// Returns an arc for a link, with an arrowhead at each end that the link leads to.
 fn arrow(link: &Link) -> Vec<[Vec3; 2]> {
     let (from, to) = (link.from, link.to);
     let across = (to - from).with_y(0.0);

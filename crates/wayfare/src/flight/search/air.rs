@@ -1,4 +1,4 @@
-//! A volume as one search sees it.
+//! The space that one search flies through: an octree, with the flier's size and the costs of its filter.
 
 use glam::Vec3;
 
@@ -7,10 +7,11 @@ use super::costs::Costs;
 use crate::flight::volume::{Cube, Octree, Span};
 use crate::math::geometry::greater;
 
-/// A face is searched for room down to squares with this side, in cells.
+/// The search for room on a face stops halving it at this side, in cells, which bounds the work.
 const FINEST_SQUARE: f32 = 0.25;
 
-/// Stops keep this many radii from solids where they can. A way between two that just touch a surface is often blocked.
+/// Search nodes keep this many radii from solids where they can, since the way between two points that just touch a
+/// surface is often blocked.
 const ROOMY: f32 = 1.4;
 
 #[derive(Clone, Copy)]
@@ -31,13 +32,14 @@ impl Air<'_> {
         self.costs.of(self.tree, from, to)
     }
 
-    /// The least that a way between two points can cost.
+    /// Returns the least that a way between two points can cost.
     #[inline]
     pub fn estimate(&self, from: Vec3, to: Vec3) -> f32 {
         from.distance(to) * self.costs.cheapest
     }
 
-    /// A solid cube that the flier would be in at the middle of a box. For a small box it is the deepest, and else about so.
+    /// Returns a solid cube that the flier would overlap at the middle of a box. For a small box it is the nearest such
+    /// cube, and otherwise about the nearest.
     #[inline]
     fn touched(&self, span: Span) -> Option<Span> {
         let reach = self.ball.placed - self.tree.frame.margin / 2.0;
@@ -47,7 +49,7 @@ impl Air<'_> {
         }
     }
 
-    /// Whether the flier touches a solid cube, or the flat wall that it is a part of, wherever in a box it is.
+    /// Whether the flier overlaps a solid cube, or the flat wall that the cube is part of, at every point of a box.
     #[inline]
     fn covers(&self, solid: Span, span: Span) -> bool {
         let (furthest, reach) = (
@@ -59,8 +61,8 @@ impl Air<'_> {
         furthest.length() < reach || (furthest[axis] < reach && self.tree.is_solid(wall))
     }
 
-    /// A point of a cube near `point` at which the flier is likely to have room to spare; `None` if one solid shows that it
-    /// has none anywhere in the cube.
+    /// Returns a point of a cube, near `point`, at which the flier is likely to have room to spare. Returns `None` if
+    /// one solid shows that the flier has no room anywhere in the cube.
     pub fn roomy_in(&self, cube: Cube, point: Vec3) -> Option<Vec3> {
         let roomy = ROOMY * self.ball.placed;
         let Some(solid) = self.tree.near_solid(point, roomy) else { return Some(point) };
@@ -75,7 +77,8 @@ impl Air<'_> {
         self.tree.is_clear(from, to, self.ball.placed - self.tree.frame.margin / 2.0)
     }
 
-    /// A point of a flat box at which the flier has room, if there is one. It prefers the side of `near`.
+    /// Finds a point of a flat box at which the flier has room, by halving the box. The half towards `near` is tried
+    /// first.
     pub fn room_on(&self, face: Span, near: Vec3) -> Option<Vec3> {
         let (middle, sides) = (face.middle(), face.max - face.min);
         let Some(solid) = self.touched(face) else { return Some(middle) };
@@ -92,12 +95,14 @@ impl Air<'_> {
         halves.into_iter().filter(|&half| !self.covers(solid, half)).find_map(|half| self.room_on(half, near))
     }
 
-    /// Where a clear way between two points of a cube bends, if one bend is enough.
+    /// Returns a point via which the way between two points of a cube is clear, if one bend is enough. That is `from`
+    /// itself if the straight way is clear.
     pub fn bend(&self, cube: Cube, from: Vec3, to: Vec3) -> Option<Vec3> {
         if self.is_clear(from, to) {
             return Some(from);
         }
-        // A chord cuts into the round that an edge keeps the flier from.
+        // The flier must keep outside a cylinder round each solid edge. Straight legs cut into that, so the bend is
+        // pushed further out.
         let wider =
             self.ball.placed + from.distance_squared(to) / (16.0 * greater(self.ball.placed, from.distance(to) / 2.0));
         let inside = std::iter::once(self.tree.fit(to, cube, self.ball.placed).0);

@@ -1,20 +1,20 @@
-//! Moves a line up or down into a band of height above the ground.
+//! Moves a path up or down into a band of height above the ground.
 //!
-//! The line keeps its course. It is cut into short legs, and each of their ends goes as far towards the band as leaves both
-//! of its legs clear. The ends at which the line need not bend are then dropped again.
+//! The path keeps its course as seen from above. It is cut into short legs, and each point between two legs goes as far
+//! towards the band as leaves both clear. The points at which the path need not bend are then dropped again.
 
 use glam::Vec3;
 
 use super::air::Air;
 use crate::math::geometry::{greater, lesser, plan};
 
-/// A line is cut into no more legs than this, beyond those that it has.
+/// A path is cut into at most this many more legs than it has, which bounds the work for a long flight.
 const MAX_LEGS: f32 = 2048.0;
 
-/// Legs are no shorter than this many cells, and than this many radii.
+/// The length of leg to aim for, in cells or in radii, whichever is longer.
 const LEAST_LEG: f32 = 2.0;
 
-/// How many metres a flier climbs or sinks for each that it goes on, to get into its band.
+/// How many metres a flier climbs or sinks for each metre forwards, to get into its band.
 const SLOPE: f32 = 1.0;
 
 /// How often each point is moved. A neighbour that has moved may let it go further.
@@ -23,7 +23,7 @@ const ROUNDS: usize = 4;
 /// A flier aims this share of the band's width inside it, and a straight leg may stray as far.
 const INSET: f32 = 0.25;
 
-/// `band` is in cells, and `spare` is memory to work in.
+/// Moves `points` into a band of heights, given in cells. `spare` is scratch memory.
 pub fn keep_to_band(air: Air, band: [f32; 2], points: &mut Vec<Vec3>, spare: &mut Vec<Vec3>) {
     let cell = (1 << air.tree.frame.coarse) as f32;
     let inset = lesser(INSET * (band[1] - band[0]), greater(band[0], cell));
@@ -46,7 +46,7 @@ pub fn keep_to_band(air: Air, band: [f32; 2], points: &mut Vec<Vec3>, spare: &mu
     super::shorten::skip(points, |line| !strays(line) && super::shorten::is_shortcut(air, line));
 }
 
-/// Gives each point the place that it is to go to: in the band, as far as climbing from the start and to the goal allows.
+/// Gives each point its target: in the band, as far as the climb from the start and the descent to the goal allow.
 fn aim(air: Air, [low, high]: [f32; 2], points: &[Vec3], aims: &mut Vec<Vec3>) {
     let (bounds, last) = (air.tree.frame.bounds, points.len() - 1);
     aims.clear();
@@ -58,7 +58,7 @@ fn aim(air: Air, [low, high]: [f32; 2], points: &[Vec3], aims: &mut Vec<Vec3>) {
     }));
     let rise = |k: usize| SLOPE * plan(points[k]).distance(plan(points[k + 1])) + (points[k].y - points[k + 1].y).abs();
     let pairs = || (0..last).map(|k| (k, k + 1, rise(k))).chain((0..last).rev().map(|k| (k + 1, k, rise(k))));
-    // It climbs before the ground does, and sinks after it.
+    // The flier climbs before the ground rises, and sinks after the ground has fallen.
     pairs().for_each(|(from, to, rise)| aims[to].y = greater(aims[to].y, aims[from].y - rise));
     (aims[0], aims[last]) = (points[0], points[last]);
     for (from, to, rise) in pairs().filter(|pair| pair.1 != 0 && pair.1 != last) {
@@ -66,7 +66,7 @@ fn aim(air: Air, [low, high]: [f32; 2], points: &[Vec3], aims: &mut Vec<Vec3>) {
     }
 }
 
-/// Moves a point to its aim, or a part of the way.
+/// Moves point `k` as far towards its target as keeps its legs clear and out of dearer air.
 fn approach(air: Air, points: &mut [Vec3], k: usize, aim: Vec3) {
     let [before, at, after] = [points[k - 1], points[k], points[k + 1]];
     let rate =

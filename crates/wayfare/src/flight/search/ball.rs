@@ -1,22 +1,24 @@
-//! A flier's size as each stage takes it. Each is a margin smaller than the last, so that what one stage places, the
-//! next finds clear whatever the rounding.
+//! A flier's radius as each stage of a search uses it, in cells.
+//!
+//! Each stage takes a slightly smaller radius than the one before, so it finds clear what that one has placed, whatever
+//! the rounding.
 
 use crate::flight::volume::Octree;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Ball {
-    /// For placing points.
+    /// The radius for placing points.
     pub placed: f32,
-    /// For testing the lines between them.
+    /// The radius for testing the straight lines between them.
     pub swept: f32,
-    /// For testing the curve.
+    /// The radius for testing the final curve.
     pub flown: f32,
-    /// The highest level of a cube that it does not fit in. A search takes such a cube whole, whatever is in it.
+    /// The highest level of cube that the flier does not fit in. A search takes such a cube whole, whatever is in it.
     pub floor: u32,
 }
 
 impl Ball {
-    /// `radius` is in metres.
+    /// Derives the radii from the flier's real one, in metres.
     pub fn new(tree: &Octree, radius: f32) -> Self {
         let [flown, swept, placed] =
             [1.0, 2.0, 3.5].map(|margins| radius / tree.frame.unit + margins * tree.frame.margin);

@@ -8,16 +8,19 @@ use crate::limits::MAX_AREAS;
 use crate::math::geometry::{greater, lesser};
 use crate::mesh::filter::{Filter, FilterRules};
 
-/// Along an area's boundary, a search takes cubes of which this many span the area where it is thinnest, but of which no
-/// more than the second span it where it is longest.
+/// Along an area's boundary a search splits cubes until this many span the area's thinnest side, so that it can find
+/// the way round.
 const CUBES_ACROSS: f32 = 3.0;
+/// The splitting stops once this many cubes span the area's longest side, which bounds the work for a flat area.
 const MOST_CUBES: f32 = 24.0;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Costs {
+    /// The cost of a unit of length in each area.
     rates: [f32; MAX_AREAS],
+    /// The least of the rates, and at most 1.
     pub cheapest: f32,
-    /// Every rate is 1.
+    /// Whether every rate is 1.
     pub is_uniform: bool,
 }
 
@@ -47,7 +50,8 @@ impl Costs {
         points.windows(2).map(|leg| self.of(tree, leg[0], leg[1])).sum()
     }
 
-    /// Goes along a segment from one boundary to the next. Of the areas between two, the last added counts.
+    /// Averages the rate along a segment, going from one boundary to the next. Where areas overlap, the last added
+    /// counts.
     fn mean_rate(&self, tree: &Octree, ends: [Vec3; 2]) -> f32 {
         let (mut done, mut sum) = (0.0, 0.0);
         while done < 1.0 {
@@ -67,7 +71,7 @@ impl Costs {
         sum
     }
 
-    /// Whether a cube is too large for the boundary of an area that crosses it.
+    /// Whether a search must split a cube, because it is too large for an area whose boundary crosses it.
     #[inline]
     pub fn splits(&self, tree: &Octree, cube: Cube) -> bool {
         !self.is_uniform && cube.level > tree.frame.coarse && is_split(tree, cube)

@@ -1,8 +1,8 @@
-//! Rounds a line's corners with a centripetal Catmull-Rom curve.
+//! Rounds a path's corners with a centripetal Catmull-Rom curve.
 //!
 //! Each corner gets an extra control point on both of its legs. The curve then keeps to the legs between corners, and
-//! near one it swings out, away from what the corner goes round. Where it touches anything, those points move closer,
-//! and the sharp corner is the last resort.
+//! swings out near a corner, away from what the corner goes round. If the curve touches anything, the extra points move
+//! closer to the corner. The last resort is to leave the corner sharp.
 
 use glam::Vec3;
 
@@ -15,21 +15,22 @@ const NEARLY_STRAIGHT: f32 = 0.992_55;
 /// A corner whose cosine is over this, that of 14 degrees, needs no rounding.
 const GENTLE: f32 = 0.970_3;
 
-/// The extra control points start this many metres from their corner, or at this share of the shorter leg.
+/// The extra control points start at most this many metres from their corner.
 const REACH: f32 = 6.0;
+/// They also start within this share of the shorter leg. It is under a half, so that two corners' curves never overlap.
 const SHARE: f32 = 0.45;
 
-/// How often they are moved closer, each time to a third.
+/// How many distances are tried for the extra control points, each a third of the last.
 const TRIES: usize = 5;
 
-/// How often a span is halved at most.
+/// The most times that a span of the curve is halved when it is sampled.
 const DEPTH: u32 = 7;
 
-/// One span, by its ends and its tangents there.
+/// One span of the curve, as the coefficients of a cubic polynomial, lowest power first.
 struct Hermite([Vec3; 4]);
 
 impl Hermite {
-    /// The span from the second control point to the third.
+    /// Makes the span from the second control point to the third.
     fn catmull_rom([a, b, c, d]: [Vec3; 4]) -> Self {
         let [p, q, r] = [b - a, c - b, d - c].map(|leg| leg.length().sqrt());
         let start = ((b - a) / p - (c - a) / (p + q) + (c - b) / q) * q;
@@ -37,7 +38,7 @@ impl Hermite {
         Self([b, start, 3.0 * (c - b) - 2.0 * start - end, 2.0 * (b - c) + start + end])
     }
 
-    /// The point and the direction.
+    /// Returns the point and the unit direction at `t`, from 0 to 1.
     fn at(&self, t: f32) -> (Vec3, Vec3) {
         let [a, b, c, d] = self.0;
         (a + (b + (c + d * t) * t) * t, (b + (2.0 * c + 3.0 * d * t) * t).normalize_or_zero())
@@ -55,6 +56,7 @@ impl Hermite {
     }
 }
 
+/// Replaces `points` with a curve through `corners` that is clear for a ball of `radius` cells.
 pub fn round(tree: &Octree, radius: f32, corners: &[Vec3], points: &mut Vec<Vec3>) {
     points.clear();
     points.push(corners[0]);

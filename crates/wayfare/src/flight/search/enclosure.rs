@@ -1,19 +1,21 @@
-//! The space that a search has been shut in.
+//! The space that a failed search turned out to be shut in. Later searches use it to know at once that a goal is out of
+//! reach.
 
 use glam::Vec3;
 
 use crate::flight::volume::{Cube, Octree, Span, rank};
 
-/// Cubes that a flier of some radius can neither leave nor enter. It holds until something near it is taken away.
+/// Cubes that a flier of some radius can neither leave nor enter. That stays true until a solid near them is removed.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Enclosure {
-    /// The ranks at which it begins and ends, in turn.
+    /// The Morton codes at which runs of enclosed cells begin and end, alternately and in order.
     pub ranks: Vec<u64>,
+    /// A box round all the cubes.
     pub span: Span,
 }
 
 impl Enclosure {
-    /// The cubes do not overlap.
+    /// Joins cubes, which must not overlap, into runs.
     pub fn new(cubes: impl Iterator<Item = Cube> + Clone) -> Self {
         let mut runs: Vec<[u64; 2]> =
             cubes.clone().map(|cube| [0, 1 << (3 * cube.level)].map(|end| rank(cube.min) + end)).collect();

@@ -1,13 +1,12 @@
 //! A* over free cubes, from one end of a flight towards the other.
 //!
-//! A stop is a point in a cube: a free leaf of the octree, a node that is too small to hold the flier, or a part of either.
-//! Where the flier fits inside two
-//! neighbouring cubes, the way between them is clear without a test. Any other way is swept, but only once its stop comes
-//! to the front of the queue.
+//! A search node is a point in a cube. The cube is a free leaf of the octree, a branch that is too small to hold the
+//! flier, or a part of either. Where the flier fits inside two neighbouring cubes, the way between them is clear
+//! without a test. Any other way is swept, but only once its node comes to the front of the queue.
 //!
-//! If that way is blocked, the face between the two cubes is searched for room. With none, no way leads through it. If there
-//! is room that the stop before does not get to, its cube is split, and the parts are searched like any others. So the
-//! search finds every way, and is fine only where it must be.
+//! If that way is blocked, the face between the two cubes is searched for room. If there is none, no way leads through
+//! the face. If there is room that the parent node cannot get to, the parent's cube is split, and its parts are
+//! searched like any other cubes. So the search finds every way, and is fine only where it must be.
 
 use glam::Vec3;
 use rustc_hash::FxHashMap;
@@ -18,55 +17,61 @@ use crate::flight::volume::{Cube, Face, Faces};
 use crate::math::geometry::greater;
 use crate::math::queue::Queue;
 
-/// The estimate counts this many times. More is faster, and more often takes the longer way round something.
+/// The weight of the heuristic. More is faster, but more often takes the longer way round something.
 const GREED: f32 = 1.2;
 
-/// The same where areas have costs. Shortening cannot make up for having gone through one.
+/// The weight where areas have costs. It is lower, since shortening cannot make up for having gone through a dear area.
 const WEIGHTED_GREED: f32 = 1.06;
 
-/// A straight shot is tried on coming out into a cube of at least this many levels above a cell, and after this many
-/// expansions.
+/// The straight way to the goal is tried on coming out into a larger cube that is at least this many levels above a
+/// cell.
 const ROOMY: u32 = 1;
+/// The straight way is also tried after this many expansions without a try. Each try costs a long sweep.
 const SHOT_INTERVAL: u32 = 32;
 
-/// A stop whose way is blocked is taken up again as if it cost this many sides of its cube more.
+/// A node whose way is blocked is queued again as if it cost more, by this many sides of the smaller of the two cubes.
 const DELAY: f32 = 4.0;
 
-/// The faces of a cube that look away from the goal are expanded as if its stop cost this many cells more. Most never are.
+/// The faces of a cube that look away from the goal are expanded later, as if its node cost this many cells more. Most
+/// never are.
 const TURNING_BACK: f32 = 6.0;
 
+/// The parent of the first node.
 const NO_STOP: u32 = u32::MAX;
 
+/// What the search knows of one cube.
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum State {
-    /// With the least cost of a way to it that is known to be clear.
+    /// The cube is not expanded yet. The value is the least cost of a way to it that is known to be clear.
     Open(f32),
-    /// By this stop.
+    /// The cube has been expanded from the node with this index.
     Expanded(u32),
+    /// The cube's eight parts are searched in its place.
     Split,
-    /// The flier has no room in it.
+    /// The flier has no room in the cube.
     Cramped,
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct Frontier {
     goal: Vec3,
-    /// What a metre to the goal is estimated at.
+    /// The heuristic's cost for each cell of distance to the goal.
     rate: f32,
     pub stops: Vec<Stop>,
     queue: Queue,
     cubes: FxHashMap<u64, State>,
-    /// Those of the cube in hand.
+    /// Scratch memory for the neighbours of the cube in hand.
     neighbours: Vec<(Cube, Face)>,
-    /// How many stops are queued, and how many have been expanded since the last shot.
+    /// How many nodes are queued.
     pub open: usize,
+    /// How many nodes have been expanded since the straight way to the goal was last tried.
     since_shot: u32,
-    /// The expanded stop that is nearest to the goal.
+    /// The expanded node that is nearest to the goal.
     pub nearest: u32,
 }
 
 impl Frontier {
-    /// The flier has room at `from`.
+    /// Starts a new search. The flier must have room at `from`.
     pub fn start(&mut self, air: Air, from: Vec3, goal: Vec3) {
         self.stops.clear();
         self.queue.clear();
@@ -80,13 +85,13 @@ impl Frontier {
         self.offer_at(air, from, NO_STOP, 0.0);
     }
 
-    /// The stop by which a cube was expanded.
+    /// Returns the node from which a cube was expanded.
     #[inline]
     pub fn expanded(&self, cube: Cube) -> Option<u32> {
         if let Some(&State::Expanded(stop)) = self.cubes.get(&cube.key()) { Some(stop) } else { None }
     }
 
-    /// Each cube that has been expanded, once.
+    /// Yields each cube that has been expanded, once.
     pub fn expanded_cubes(&self) -> impl Iterator<Item = Cube> + Clone {
         (0..)
             .zip(&self.stops)
@@ -94,12 +99,12 @@ impl Frontier {
             .map(|(_, stop)| stop.cube)
     }
 
-    /// No way that it has yet to find is estimated at less.
+    /// Returns the least estimate in the queue. No way that is yet to be found is estimated at less.
     pub fn least(&self) -> f32 {
         self.queue.least()
     }
 
-    /// The cube that holds a point, if that is free.
+    /// Returns the unsplit cube that holds a point, unless that is solid.
     pub fn cube_at(&mut self, air: Air, point: Vec3) -> Option<Cube> {
         let (mut cube, cell) = (air.tree.cube_at(point, air.ball.floor)?, air.tree.cell_at(point));
         while *Self::state(&mut self.cubes, air, cube) == State::Split {
@@ -114,7 +119,7 @@ impl Frontier {
         cubes.entry(cube.key()).or_insert_with(first)
     }
 
-    /// Offers a stop to which the straight way from its parent is clear.
+    /// Offers a node to which the straight way from its parent is clear.
     fn offer_at(&mut self, air: Air, at: Vec3, parent: u32, cost: f32) {
         if let Some(cube) = self.cube_at(air, at) {
             self.offer_in(air, cube, at, parent, cost);
@@ -130,7 +135,8 @@ impl Frontier {
         }
     }
 
-    /// Offers a stop in a cube beyond a face of an expanded one, or in those of its parts that are at that face.
+    /// Offers a node in a cube beyond a face of the expanded one. If that cube is split, its parts at the face get
+    /// nodes.
     #[inline(always)]
     fn offer_beyond(&mut self, air: Air, from: &Origin, cube: Cube, face: Face) {
         let Some(corners) = from.corners_of(cube) else { return };
@@ -163,7 +169,7 @@ impl Frontier {
         self.open += 1;
     }
 
-    /// Takes the most promising stop; `None` if it turns out to be of no use.
+    /// Takes the most promising node from the queue, and returns its index unless it turns out to need no expanding.
     pub fn take(&mut self, air: Air) -> Option<u32> {
         let index = loop {
             let index = self.queue.pop()?.1;
@@ -192,7 +198,7 @@ impl Frontier {
         Some(index)
     }
 
-    /// Makes room for the flier at a stop, and sweeps the way there.
+    /// Moves a node to where the flier has room, and sweeps the way there. A node whose way is blocked is queued again.
     fn test(&mut self, air: Air, index: u32) -> Option<Stop> {
         let stop = self.stops[index as usize];
         let (tree, parent) = (air.tree, self.stops[stop.parent as usize]);
@@ -210,7 +216,7 @@ impl Frontier {
         None
     }
 
-    /// Queues a stop again, as if it cost `delay` more.
+    /// Queues a node again, as if it cost `delay` more.
     #[inline]
     fn requeue(&mut self, index: u32, way: Way, delay: f32) {
         let stop = &mut self.stops[index as usize];
@@ -218,10 +224,11 @@ impl Frontier {
         self.queue.push(stop.cost + delay + self.rate * stop.at.distance(self.goal), index);
     }
 
-    /// Moves a stop to where the flier has room on the face that it enters its cube by.
+    /// Moves a node to where the flier has room on the face by which it enters its cube. If the parent cannot get
+    /// there, the parent's cube is split.
     fn cross_face(&mut self, air: Air, stop: Stop) -> Option<Stop> {
         let parent = self.stops[stop.parent as usize];
-        // If the cube has been split since, its parts offer their own stops.
+        // If the parent's cube has been split since, its parts offer their own nodes.
         self.expanded(parent.cube)?;
         let at = air.room_on(parent.cube.span().clipped(stop.cube.span()).clipped(air.tree.frame.bounds), parent.at)?;
         let Some(via) = air.bend(parent.cube, parent.at, at) else {
@@ -237,7 +244,7 @@ impl Frontier {
         })
     }
 
-    /// Puts its parts in the place of an expanded stop's cube. They are reached anew, from the stop and from all sides.
+    /// Replaces an expanded node's cube with its parts, which are reached anew from that node and from all sides.
     fn split(&mut self, air: Air, index: u32) {
         let Stop { at, cube, cost, .. } = self.stops[index as usize];
         if cube.level == 0 {
@@ -256,7 +263,7 @@ impl Frontier {
         }
     }
 
-    /// Has what is expanded of `other`, beyond a face of a cube, offer stops in that cube.
+    /// Offers nodes in the parts of `cube` from whatever is expanded of `other`, which lies beyond `face`.
     fn offer_back(&mut self, air: Air, cube: Cube, other: Cube, face: Face) {
         match self.cubes.get(&other.key()) {
             _ if !other.span().overlaps(face.beyond(cube)) => {}
@@ -269,7 +276,7 @@ impl Frontier {
         }
     }
 
-    /// Offers a stop's successors. Returns a stop from which the straight way to the goal is clear, if it finds one.
+    /// Offers a node's successors. Returns a node from which the straight way to the goal is clear, if it finds one.
     pub fn expand(&mut self, air: Air, index: u32) -> Option<u32> {
         let stop = self.stops[index as usize];
         let mut last = self.shoot(air, index).then_some(index);
@@ -298,8 +305,8 @@ impl Frontier {
         }
     }
 
-    /// Now and then, sweeps the straight way to the goal. Says whether it is clear, and offers a stop a little before its
-    /// end if it is not.
+    /// Now and then, sweeps the straight way to the goal, and returns whether it is clear. If it is blocked, a node is
+    /// offered a little before the hit.
     #[inline]
     fn shoot(&mut self, air: Air, index: u32) -> bool {
         let (stop, frame) = (self.stops[index as usize], &air.tree.frame);
@@ -317,7 +324,8 @@ impl Frontier {
         false
     }
 
-    /// Goes on from a stop to where the flier is wholly inside its cube, if there is such a place.
+    /// Adds a node at which the flier is wholly inside the parent's cube, and returns it. Returns the parent if there
+    /// is no such place in reach.
     fn step_inside(&mut self, air: Air, parent: u32) -> u32 {
         let stop = self.stops[parent as usize];
         let (at, is_inside) = air.tree.fit(stop.at, stop.cube, air.ball.placed);
@@ -329,14 +337,14 @@ impl Frontier {
         index
     }
 
-    /// Adds a stop in the same cube as another, without queueing it.
+    /// Adds a node in the same cube as its parent, without queueing it.
     fn go_on(&mut self, air: Air, parent: u32, at: Vec3, is_inside: bool) -> u32 {
         let stop = self.stops[parent as usize];
         self.stops.push(Stop { at, via: at, parent, cost: stop.cost + air.cost(stop.at, at), is_inside, ..stop });
         self.stops.len() as u32 - 1
     }
 
-    /// The points from a stop back to the start.
+    /// Yields the points from a node back to the start.
     pub fn way_back(&self, index: u32) -> impl Iterator<Item = Vec3> {
         let stops = std::iter::successors(self.stops.get(index as usize), |stop| self.stops.get(stop.parent as usize));
         stops.flat_map(|stop| [stop.at, stop.via])

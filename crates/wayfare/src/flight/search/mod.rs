@@ -1,4 +1,7 @@
-//! Paths through a volume: a search of its free leaves, shortened, then rounded into a curve.
+//! Finds paths through a volume.
+//!
+//! The `planner` runs an A* `frontier` over free cubes from each end. The line that it finds is pulled taut in
+//! `shorten`, moved to the flier's `altitude`, and rounded into a `curve`. `query` and `sliced` are what users call.
 
 mod air;
 mod altitude;

@@ -5,7 +5,8 @@ use glam::Vec3;
 use crate::mesh::DoorId;
 use crate::query::PathStatus;
 
-/// A way through a [`Volume`](crate::Volume). The flier touches nothing along either of its two lines.
+/// A path through a [`Volume`](crate::Volume). The flier touches nothing, whether it follows the smooth
+/// [`points`](Self::points) or the sharp [`corners`](Self::corners).
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct FlightPath {
     pub(super) status: PathStatus,
@@ -21,7 +22,8 @@ impl FlightPath {
         self.status
     }
 
-    /// The curve, as points at which it turns at most 15 degrees where there is room. Empty if the path is invalid.
+    /// The smooth curve to fly along. It turns at most 15 degrees at each point where there is room for that. It is
+    /// empty if the path is invalid.
     pub fn points(&self) -> &[Vec3] {
         &self.points
     }
@@ -36,12 +38,12 @@ impl FlightPath {
         super::shorten::length(&self.points)
     }
 
-    /// Its length, with each metre in an area volume counted at that area's cost.
+    /// The path's length, with each metre in an area volume counted at that area's cost.
     pub fn cost(&self) -> f32 {
         self.cost
     }
 
-    /// The doors that it passes through, open or shut, in order.
+    /// The doors that the path passes through, open or shut, in order.
     pub fn doors(&self) -> &[DoorId] {
         &self.doors
     }

@@ -1,7 +1,7 @@
 //! Searches from both ends at once, and turns to the nearest reachable point when the goal is out of reach.
 //!
-//! The end with the smaller frontier goes first. So a search gets out of a hangar before it floods the sky round one,
-//! and a goal that is shut in costs only the room that it is shut in.
+//! The end with the smaller frontier is expanded next. So a search gets out of a hangar before it floods the sky round
+//! it, and a goal that is shut in costs only a search of its room.
 
 use std::sync::Arc;
 
@@ -19,33 +19,35 @@ pub struct Planner {
     start: Vec3,
     /// The goal that was asked for.
     wanted: Vec3,
-    /// From the start, and from the goal.
+    /// The search from the start, and the search from the goal.
     frontiers: [Frontier; 2],
-    /// Those that it was told of before it started, and then those that it has found.
+    /// The enclosures that were known before this search, followed by those that it has found.
     pub enclosures: Vec<Arc<Enclosure>>,
+    /// How often the goal has been replaced by the nearest point that might be reachable.
     retries: u32,
-    /// The cheapest way so far: its cost, and the stop of each frontier that it leads through.
+    /// The cheapest way so far: its cost, and the node of each frontier that it leads through.
     best: Option<(f32, [u32; 2])>,
     pub is_partial: bool,
     pub expansions: u64,
-    /// From the start; empty until the search is finished.
+    /// The points found, from the start on. This is empty until the search is finished.
     pub way: Vec<Vec3>,
 }
 
 impl Planner {
-    /// The flier has room at both ends.
+    /// Starts a new search. The flier must have room at both ends.
     pub fn start(&mut self, air: Air, start: Vec3, goal: Vec3) {
         (self.start, self.wanted, self.retries, self.expansions, self.is_partial) = (start, goal, 0, 1, false);
         self.way.clear();
         if self.may_reach(air, goal) { self.begin(air, goal) } else { self.settle(air) }
     }
 
-    /// Whether nothing that is known lies between the start and a point.
+    /// Whether no known pocket or enclosure separates a point from the start.
     fn may_reach(&self, air: Air, point: Vec3) -> bool {
         let is_on_one_side = |known: &Arc<Enclosure>| known.holds(air.tree, self.start) == known.holds(air.tree, point);
         air.tree.pocket(self.start) == air.tree.pocket(point) && self.enclosures.iter().all(is_on_one_side)
     }
 
+    /// Starts both frontiers, unless the straight way to `goal` is clear and the cheapest.
     fn begin(&mut self, air: Air, goal: Vec3) {
         let is_cheapest = || air.costs.is_uniform || air.cost(self.start, goal) <= air.estimate(self.start, goal);
         if is_cheapest() && air.is_clear(self.start, goal) {
@@ -56,7 +58,7 @@ impl Planner {
         self.frontiers[1].start(air, goal, self.start);
     }
 
-    /// Makes for the nearest point to the goal that is not known to be out of reach.
+    /// Replaces the goal with the nearest point to it that is not known to be out of reach.
     fn settle(&mut self, air: Air) {
         let around = self.enclosures.iter().filter(|known| known.holds(air.tree, self.start));
         let within = around.fold(air.tree.pocket_span(self.start), |within, known| within.clipped(known.span));
@@ -66,7 +68,7 @@ impl Planner {
         self.begin(air, nearest.unwrap_or(self.start));
     }
 
-    /// Searches on for at most `budget` expansions. Says whether the search is finished.
+    /// Searches on for at most `budget` expansions, and returns whether the search is finished.
     pub fn run(&mut self, air: Air, budget: u64) -> bool {
         let end = self.expansions.saturating_add(budget);
         while self.way.is_empty() && self.expansions < end {
@@ -83,6 +85,7 @@ impl Planner {
         !self.way.is_empty()
     }
 
+    /// Expands one node of one frontier, and finishes the search if the best way so far is good enough.
     fn advance(&mut self, air: Air, side: usize) {
         if let Some(index) = self.frontiers[side].take(air) {
             let (stop, other) = (self.frontiers[side].stops[index as usize], &self.frontiers[1 - side]);
@@ -108,7 +111,7 @@ impl Planner {
         }
     }
 
-    /// Notes the way through a stop of one side and a stop of the other, which see each other.
+    /// Records the way through a node of frontier `side` and a node of the other, between which the line is clear.
     fn join(&mut self, air: Air, side: usize, mut stops: [u32; 2]) {
         stops.rotate_left(side);
         let [a, b] = [0, 1].map(|side| &self.frontiers[side].stops[stops[side] as usize]);
@@ -116,11 +119,12 @@ impl Planner {
         self.best = self.best.filter(|best| best.0 <= cost).or(Some((cost, stops)));
     }
 
+    /// Records all that an exhausted frontier has reached as an enclosure.
     fn enclose(&mut self, side: usize) {
         self.enclosures.push(Arc::new(Enclosure::new(self.frontiers[side].expanded_cubes())));
     }
 
-    /// Ends at the nearest of all that the start can reach.
+    /// Ends the path at the point nearest to the goal, of all that the start can reach.
     fn give_up(&mut self, air: Air) {
         self.enclose(0);
         let (tree, frontier, reached) = (air.tree, &mut self.frontiers[0], &self.enclosures[self.enclosures.len() - 1]);

@@ -1,4 +1,4 @@
-//! The query object for a volume.
+//! The query object for a volume. It converts between metres and cells, and runs the stages of a path.
 
 use std::sync::Arc;
 
@@ -19,11 +19,13 @@ use crate::mesh::filter::Filter;
 use crate::query::{BatchSettings, DEFAULT_SNAP, InvalidReason, MAX_DISTANCE, PathStatus};
 use crate::tasks::Workers;
 
-/// How many points are drawn before a random one is taken from the nearest room instead.
+/// After this many random points without room, the nearest room to one more is taken. It bounds the work in a nearly
+/// solid volume.
 const DRAWS: usize = 1000;
 
-/// Asks a volume for points, sweeps and paths, each for a ball of some radius in metres. Keep one for each thread: it
-/// holds the memory that searches work in. A radius past the volume's largest is an error.
+/// Finds free points, sphere casts and paths in a [`Volume`]. A flier is a ball, whose radius in metres each call
+/// takes. A radius over the volume's `max_radius` is an error. Keep one query for each thread, since it holds the
+/// memory that searches work in.
 ///
 /// ```
 /// # use wayfare::*;
@@ -39,8 +41,9 @@ const DRAWS: usize = 1000;
 /// ```
 #[derive(Clone, Debug)]
 pub struct FlightQuery {
-    /// The volume that it was given, and that as the filter has it.
+    /// The volume as it was given.
     volume: Volume,
+    /// The variant of the volume for `filter`.
     filtered: Volume,
     filter: Filter,
     costs: Costs,
@@ -57,11 +60,11 @@ pub struct FlightQuery {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct SphereHit {
-    /// Its centre.
+    /// The ball's centre when it stops.
     pub position: Vec3,
-    /// How far it got, in metres.
+    /// How far the ball got, in metres.
     pub distance: f32,
-    /// The unit vector away from what it touches.
+    /// The unit vector away from what the ball touches.
     pub normal: Vec3,
 }
 
@@ -73,8 +76,8 @@ impl Volume {
         FlightQuery { volume, filtered, filter, costs, snap: DEFAULT_SNAP, altitude, ball, planner, spare, ends }
     }
 
-    /// A path for each pair of start and goal, in their order, found on all cores. Of the settings, only the snap
-    /// distance and the threads apply.
+    /// Finds a path for each pair of start and goal, in parallel, and returns them in the same order. Of the settings,
+    /// only the snap distance and the threads apply.
     pub fn paths(
         &self,
         ends: &[(Vec3, Vec3)],
@@ -86,41 +89,42 @@ impl Volume {
         query.paths(ends, radius, settings.threads)
     }
 
-    /// The nearest point within `reach` metres at which a ball has room, on the point's own side of every surface, in
-    /// cells.
+    /// Returns the nearest point at which a ball has room, on the given point's side of every surface. The arguments
+    /// are in metres, and the result is in cells.
     pub(crate) fn room_near(&self, point: Vec3, radius: f32, reach: f32) -> Option<Vec3> {
         let frame = &self.0.frame;
         let (placed, reach) = (Ball::new(&self.0, radius).placed, reach / frame.unit + 4.0 * frame.margin);
         self.0.snap(frame.to_cells(point), placed, reach)
     }
 
-    /// In metres. It is `asked` itself where that comes to the same.
+    /// Converts a point from cells to metres. If it is the point that was `asked` for, that is returned without
+    /// rounding.
     pub(crate) fn point_of(&self, cells: Vec3, asked: Vec3) -> Vec3 {
         if cells == self.0.frame.to_cells(asked) { asked } else { self.0.frame.to_metres(cells) }
     }
 }
 
 impl FlightQuery {
-    /// The volume that it asks.
+    /// The volume that this query searches.
     pub fn volume(&self) -> &Volume {
         &self.volume
     }
 
-    /// Turns to another volume, or another version of one, keeping its memory.
+    /// Switches to another volume, or to a newer version of this one, and keeps the query's memory and settings.
     pub fn set_volume(&mut self, volume: &Volume) {
         (self.volume, self.filtered) = (volume.clone(), volume.filtered(&self.filter).clone());
         self.costs = Costs::new(&volume.0, &self.filter);
     }
 
-    /// Sets the keys that it holds, and what the volume's areas cost. An excluded area is a solid to it. The first query with
-    /// keys or exclusions that a volume has not met takes time for each door and area that they bear on.
+    /// Sets the flier's keys, and what the volume's areas cost. An excluded area counts as solid. The first use of a
+    /// set of keys and exclusions on a volume takes time for each door and area that they affect.
     pub fn set_filter(&mut self, filter: &Filter) {
         self.filter = filter.clone();
         self.set_volume(&self.volume.clone());
     }
 
-    /// Has paths keep between two heights above whatever is below them, in metres, where there is room. They take the same
-    /// course as without. The default is `None`.
+    /// Makes paths keep between two heights above whatever is below them, in metres, where there is room. Their course
+    /// as seen from above does not change. The default is `None`.
     pub fn set_altitude(&mut self, band: Option<[f32; 2]>) -> Result<(), Error> {
         check_altitude(band).map(|()| self.altitude = band)
     }
@@ -141,16 +145,16 @@ impl FlightQuery {
         self.filtered.check_radius(radius).map(|()| tree.has_room(tree.frame.to_cells(point), radius / tree.frame.unit))
     }
 
-    /// The nearest point within the snap distance at which a ball is free, to about a cell. It is never inside a solid, or
-    /// beyond a surface; a point on a face counts as before it.
+    /// Finds the nearest point within the snap distance at which a ball is free, to about a cell. The result is never
+    /// inside a solid, or on the other side of a surface. A point that lies on a face counts as being in front of it.
     pub fn nearest(&self, point: impl Into<Vec3>, radius: f32) -> Result<Option<Vec3>, Error> {
         let point = check_finite("point", point.into())?;
         self.filtered.check_radius(radius)?;
         Ok(self.filtered.room_near(point, radius, self.snap).map(|cells| self.filtered.point_of(cells, point)))
     }
 
-    /// Where a ball that moves straight is first stopped by a solid cell; `None` if it never is. One that starts in
-    /// touch with a cell may leave it. The volume's box stops nothing.
+    /// Moves a ball in a straight line, and returns where a solid cell first stops it, or `None` if none does. A ball
+    /// that starts in touch with a cell may leave it. The volume's box stops nothing.
     pub fn sphere_cast(
         &self,
         from: impl Into<Vec3>,
@@ -186,13 +190,13 @@ impl FlightQuery {
         Ok(is_valid && !self.planner.is_partial)
     }
 
-    /// A path for a ball. Both ends are snapped.
+    /// Finds a path for a ball. Both ends are snapped to free space.
     pub fn path(&mut self, from: impl Into<Vec3>, to: impl Into<Vec3>, radius: f32) -> Result<FlightPath, Error> {
         let mut path = FlightPath::default();
         self.path_into(from, to, radius, &mut path).map(|()| path)
     }
 
-    /// As [`path`](Self::path), into memory that is used again.
+    /// As [`path`](Self::path), but reuses the memory of `path`.
     pub fn path_into(
         &mut self,
         from: impl Into<Vec3>,
@@ -208,14 +212,15 @@ impl FlightQuery {
         Ok(())
     }
 
-    /// A path for each pair of start and goal, in their order, found on this many threads; 0 means all cores.
+    /// Finds a path for each pair of start and goal, and returns them in the same order. 0 threads means all cores.
     pub fn paths(&self, ends: &[(Vec3, Vec3)], radius: f32, threads: usize) -> Result<Vec<FlightPath>, Error> {
         check_threads(threads).and(self.filtered.check_radius(radius))?;
         let solve = |query: &mut Self, &(from, to): &(Vec3, Vec3)| query.path(from, to, radius);
         Workers::new(threads).map_with(ends, || self.clone(), solve).into_iter().collect()
     }
 
-    /// `known` are enclosures of this volume, for this radius and filter.
+    /// Snaps both ends and starts the search, or returns why the path is invalid. `known` holds enclosures of this
+    /// volume, for this radius and filter.
     pub(super) fn begin(
         &mut self,
         [from, to]: [Vec3; 2],
@@ -236,11 +241,12 @@ impl FlightQuery {
         Ok(None)
     }
 
-    /// Searches on for at most `budget` expansions. Says whether the search is finished.
+    /// Searches on for at most `budget` expansions, and returns whether the search is finished.
     pub(super) fn run(&mut self, budget: u64) -> bool {
         self.planner.run(Air { tree: &self.filtered.0, ball: self.ball, costs: &self.costs }, budget)
     }
 
+    /// Shortens and rounds the finished search's line, and writes it to `path` in metres.
     pub(super) fn write_path(&mut self, invalid: Option<InvalidReason>, path: &mut FlightPath) {
         path.corners.clear();
         path.points.clear();

@@ -1,10 +1,10 @@
-//! Pulls a clear line of points taut.
+//! Pulls a clear line of points taut, by skipping points and cutting corners in turn.
 
 use glam::Vec3;
 
 use super::air::Air;
 
-/// How often corners are cut and the line is pulled again.
+/// The most times that corners are cut and points skipped again.
 const ROUNDS: usize = 3;
 
 /// A round that gains less than this share of the cost is the last.
@@ -14,7 +14,7 @@ pub fn length(points: &[Vec3]) -> f32 {
     points.windows(2).map(|leg| leg[0].distance(leg[1])).sum()
 }
 
-/// `spare` is memory to work in.
+/// Shortens a line in place, leaving at least two points. `spare` is scratch memory.
 pub fn shorten(air: Air, points: &mut Vec<Vec3>, spare: &mut Vec<Vec3>) {
     let is_clear = |line: &[Vec3]| is_shortcut(air, line);
     points.dedup();
@@ -39,8 +39,8 @@ pub fn is_shortcut(air: Air, line: &[Vec3]) -> bool {
     (air.costs.is_uniform || air.cost(from, to) <= 1.0001 * air.costs.of_line(air.tree, line)) && air.is_clear(from, to)
 }
 
-/// From each point that is kept, goes straight to one far on, found by doubling and halving. `is_clear` says whether a part
-/// of the line may be replaced so.
+/// Drops points: from each point that is kept, the line goes straight to a far one, found by an exponential search.
+/// `is_clear` says whether a part of the line may be replaced by the segment between its ends.
 pub fn skip(points: &mut Vec<Vec3>, is_clear: impl Fn(&[Vec3]) -> bool) {
     let (mut kept, mut from, last) = (0, 0, points.len() - 1);
     while from < last {

@@ -19,12 +19,13 @@ pub struct FlightSearch {
 }
 
 impl FlightSearch {
-    /// An idle search, with the volume, the settings and the memory of `query`.
+    /// Makes an idle search, which takes over the volume, the settings and the memory of `query`.
     pub fn new(query: FlightQuery) -> Self {
         Self { query, state: Slices::IDLE }
     }
 
-    /// Starts anew, dropping any search under way. A clear line or an end that is not free finishes it at once.
+    /// Starts a search, and drops any that is under way. It finishes at once if the straight line is clear, or an end
+    /// is not free.
     pub fn start(&mut self, from: impl Into<Vec3>, to: impl Into<Vec3>, radius: f32) -> Result<SearchStatus, Error> {
         self.start_knowing([from.into(), to.into()], radius, &[])
     }
@@ -40,7 +41,7 @@ impl FlightSearch {
         Ok(self.step(0))
     }
 
-    /// Those that it was told of, and then those that it has found.
+    /// The enclosures that the search was started with, followed by those that it has found.
     pub(crate) fn enclosures(&self) -> &[Arc<Enclosure>] {
         &self.query.planner.enclosures
     }
@@ -50,12 +51,12 @@ impl FlightSearch {
         self.state.step(|| self.query.run(budget))
     }
 
-    /// How far it has got.
+    /// Whether the search is idle, under way or finished.
     pub fn status(&self) -> SearchStatus {
         self.state.status
     }
 
-    /// How many expansions it has made since it was started.
+    /// How many expansions the search has made since it was started.
     pub fn expansions(&self) -> u64 {
         self.query.expansions()
     }
@@ -66,7 +67,7 @@ impl FlightSearch {
         self.state.verdict().map(|invalid| self.query.write_path(invalid, path))
     }
 
-    /// Drops the search under way, and lends its query object, for instance to turn it to a newer volume.
+    /// Drops the search under way, and lends out the query object, for instance to switch it to a newer volume.
     pub fn cancel(&mut self) -> &mut FlightQuery {
         self.state = Slices::IDLE;
         &mut self.query

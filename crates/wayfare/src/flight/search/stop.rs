@@ -1,41 +1,44 @@
-//! The points that a search goes by, and where it puts the next one.
+//! The nodes of a flight search, and where a node's successors are placed.
 
 use glam::{BVec3A, Vec3, Vec3A};
 
 use super::air::Air;
 use crate::flight::volume::{Cube, Face};
 
+/// A point in a cube that the search has reached.
 #[derive(Clone, Copy, Debug)]
 pub struct Stop {
     pub at: Vec3,
-    /// The way from its parent bends here.
+    /// The point at which the way from the parent bends.
     pub via: Vec3,
     pub cube: Cube,
     pub parent: u32,
+    /// The cost from the start of the search.
     pub cost: f32,
-    /// The flier is wholly inside the cube.
+    /// Whether the flier is wholly inside the cube at this point.
     pub is_inside: bool,
     pub way: Way,
 }
 
-/// What is known of the way from a stop's parent, and so what is to be done when the stop leaves the queue.
+/// What is known of the way from a node's parent. It decides what is done when the node leaves the queue.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Way {
     Untested,
     Clear,
     Blocked,
-    /// It is clear, and the stop has been expanded but for the faces that look away from the goal.
+    /// The way is clear, and the node has been expanded except for the faces that look away from the goal.
     Taken,
 }
 
-/// What the successors of one stop have in common.
+/// A node that is being expanded, with what its successors have in common in SIMD form.
 pub struct Origin {
     pub index: u32,
     pub stop: Stop,
     at: Vec3A,
     goal: Vec3A,
-    /// The corners of its cube, and of the volume's box.
+    /// The lowest and highest corner of the node's cube.
     corners: [Vec3A; 2],
+    /// The lowest and highest corner of the volume's box.
     bounds: [Vec3A; 2],
 }
 
@@ -54,7 +57,8 @@ impl Origin {
         (min.cmplt(self.bounds[1]) & max.cmpgt(self.bounds[0])).all().then_some([min, max])
     }
 
-    /// The stop in a neighbour, about where the shortest way to the goal through their shared face would enter it.
+    /// Places a node in a neighbouring cube, about where the shortest way to the goal through the shared face enters
+    /// it.
     #[inline(always)]
     pub fn successor(&self, air: Air, cube: Cube, corners: [Vec3A; 2], face: Face) -> Stop {
         const AXES: [BVec3A; 3] =
@@ -63,7 +67,7 @@ impl Origin {
         let [before, after] = [self.at, self.goal].map(|point| (point - plane).abs());
         let share = (before / (before + after + 1e-6)).to_array()[axis];
         let aim = Vec3A::select(AXES[axis], plane, self.at + (self.goal - self.at) * share);
-        // Which of the two is smaller cannot be foreseen, so an index chooses and not a branch.
+        // Which cube is smaller cannot be predicted, so an index chooses instead of a branch.
         let (both, smaller) = ([self.corners, corners], usize::from(cube.level < self.stop.cube.level));
         let (first, fits_smaller) = self.fit(aim, both[smaller], air.ball.placed);
         let (second, fits_larger) = self.fit(first, both[1 - smaller], air.ball.placed);

@@ -1,9 +1,11 @@
-//! Sets of the 64 cells of a brick. A cell's bit is its rank: from the lowest, its index has the low bits of X, Y and Z,
-//! and then their high bits.
+//! Bit operations on bricks. A brick is a cube of 4 by 4 by 4 cells, and a set of its cells is a `u64`.
+//!
+//! A cell's bit is its Morton code: from the lowest, the index has the low bits of X, Y and Z, and then their high
+//! bits.
 
 use glam::IVec3;
 
-/// The cells whose index has each of its six bits set.
+/// For each of the six bits of an index, the cells whose index has that bit set.
 const INDEX_BIT: [u64; 6] = [
     0xaaaa_aaaa_aaaa_aaaa,
     0xcccc_cccc_cccc_cccc,
@@ -13,14 +15,14 @@ const INDEX_BIT: [u64; 6] = [
     0xffff_ffff_0000_0000,
 ];
 
-/// The place of a cell in its brick.
+/// Returns the coordinates of a cell within its brick.
 #[inline]
 pub fn cell_of(bit: u32) -> IVec3 {
     let bits = IVec3::splat(bit as i32) >> IVec3::new(0, 1, 2);
     bits & 1 | bits >> 2 & 2
 }
 
-/// From a set whose bit for a cell is `x + 4y + 16z`.
+/// Converts from a set in which a cell's bit is `x + 4y + 16z`.
 #[inline]
 pub fn from_rows(cells: u64) -> u64 {
     [(1, 2), (2, 4), (3, 4)].into_iter().fold(cells, |cells, (low, high)| {
@@ -30,7 +32,7 @@ pub fn from_rows(cells: u64) -> u64 {
     })
 }
 
-/// The cells, and those that share a face with them.
+/// Adds to a set the cells that share a face with it.
 #[inline]
 fn dilated(cells: u64) -> u64 {
     (0..3).fold(cells, |all, axis| {
@@ -40,7 +42,7 @@ fn dilated(cells: u64) -> u64 {
     })
 }
 
-/// The parts of a set that hang together by faces, in the order of their first cells.
+/// Yields the parts of a set that are connected by faces, in the order of their first cells.
 #[inline]
 pub fn components(mut cells: u64) -> impl Iterator<Item = u64> {
     std::iter::from_fn(move || {
@@ -59,7 +61,7 @@ pub fn meet(lower: u64, upper: u64, axis: usize) -> bool {
     (lower & INDEX_BIT[axis] & INDEX_BIT[axis + 3]) >> (9 << axis) & upper != 0
 }
 
-/// One eighth of a brick, as a brick of half the size.
+/// Returns one octant of a brick as a whole brick, whose cells have half the size.
 pub fn enlarged(cells: u64, eighth: usize) -> u64 {
     (0..8).filter(|k| cells >> (8 * eighth + k) & 1 != 0).fold(0, |all, k| all | 0xff << (8 * k))
 }

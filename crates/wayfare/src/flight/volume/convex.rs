@@ -1,4 +1,4 @@
-//! The shapes of items, as convex parts.
+//! Splits the shapes of items into convex parts, and tests those against segments and cubes.
 
 use glam::{DVec3, Quat, Vec2, Vec3};
 
@@ -8,7 +8,7 @@ use super::tree::Cube;
 use crate::carve::{Form, Shape, circle, convex_pieces};
 use crate::math::geometry::{Rect, lift, plan, ring, signed_area};
 
-/// A shape in its place.
+/// A shape with its position and rotation, in metres.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Block {
     pub shape: Shape,
@@ -16,19 +16,21 @@ pub struct Block {
     pub rotation: Quat,
 }
 
+/// A convex polyhedron or a capsule, in cells.
 pub struct Convex {
     pub span: Span,
     form: Bound,
 }
 
 enum Bound {
-    /// Each face's outward unit normal, and how far along that it lies.
+    /// Each face's outward unit normal, and the face's distance from zero along it.
     Faces(Vec<(DVec3, f64)>),
+    /// The ends of the axis, and the radius.
     Capsule([DVec3; 2], f64),
 }
 
 impl Block {
-    /// Its convex parts, in cells.
+    /// Returns the shape's convex parts, in cells.
     pub fn parts(&self, frame: &Frame) -> Vec<Convex> {
         let turn = self.rotation.as_dquat().normalize();
         let place = |point: Vec3| frame.to_exact_cells(turn * point.as_dvec3() + self.position.as_dvec3());
@@ -64,13 +66,15 @@ impl Convex {
         let faces: Vec<_> =
             faces.filter(|face| face.0 != DVec3::ZERO).map(|(normal, at)| (normal, normal.dot(at))).collect();
         let middle = corners.iter().sum::<DVec3>() / corners.len() as f64;
-        // One that is too thin to spare what grazes is grown instead, or it could slip between two layers of cells.
+        // A part is shrunk by `graze`, so that it does not fill cells that it only touches. A very thin part is grown
+        // instead, or it could slip between two layers of cells.
         let is_thick = faces.iter().all(|face| face.1 - face.0.dot(middle) > 40.0 * graze);
         let (growth, graze) = if is_thick { (0.0, graze) } else { (10.0 * graze as f32, -graze) };
         let span = Span::around(corners.iter().map(|corner| corner.as_vec3())).grown(growth);
         Self { span, form: Bound::Faces(faces.into_iter().map(|(normal, at)| (normal, at - graze)).collect()) }
     }
 
+    /// Makes the convex hull of some points. A hull without triangles becomes a thin capsule.
     fn hull(shape: &Shape, points: &[Vec3], place: impl Fn(Vec3) -> DVec3, graze: f64) -> Self {
         let (mesh, corners) =
             (shape.to_mesh().unwrap_or_default(), points.iter().map(|&point| place(point)).collect::<Vec<_>>());
@@ -94,7 +98,7 @@ impl Convex {
         Self::new(faces, corners.clone(), graze)
     }
 
-    /// The shares of a segment between which it is inside.
+    /// Returns the fractions of a segment at which it enters and leaves this part.
     pub fn clip(&self, ends: [Vec3; 2]) -> Option<[f32; 2]> {
         let [from, to] = ends.map(|end| end.as_dvec3());
         let shares = match &self.form {
@@ -114,7 +118,8 @@ impl Convex {
         shares.map(|shares| shares.map(|share| share.clamp(0.0, 1.0) as f32 + 0.0))
     }
 
-    /// Whether a cube is inside it, if it is wholly inside or plainly outside.
+    /// Returns `Some(true)` if a cube is wholly inside this part, `Some(false)` if it is plainly outside, and otherwise
+    /// `None`.
     pub fn verdict(&self, cube: Cube) -> Option<bool> {
         let half = f64::from(cube.side()) / 2.0;
         let middle = cube.min.as_dvec3() + half;
@@ -134,7 +139,7 @@ impl Convex {
     }
 }
 
-/// The shares of a segment between which it is within `radius` of zero. `start` and `way` give its points.
+/// Returns the range of `t` for which `start + t * way` is within `radius` of zero.
 fn within(start: DVec3, way: DVec3, radius: f64) -> Option<[f64; 2]> {
     let (along, squared, excess) = (start.dot(way), way.length_squared(), start.length_squared() - radius * radius);
     if squared < 1e-18 {
@@ -144,7 +149,7 @@ fn within(start: DVec3, way: DVec3, radius: f64) -> Option<[f64; 2]> {
     Some([(-along - root) / squared, (-along + root) / squared])
 }
 
-/// Narrows shares to where a value that runs linearly from `start` at 0 to `end` at 1 is not positive.
+/// Narrows a range of fractions to where a value that runs linearly from `start` at 0 to `end` at 1 is not positive.
 fn behind([first, last]: [f64; 2], start: f64, end: f64) -> Option<[f64; 2]> {
     let shares = match (start > 0.0, end > 0.0) {
         (true, true) => return None,

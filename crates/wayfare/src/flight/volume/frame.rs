@@ -1,4 +1,4 @@
-//! Where an octree lies, and how fine it is in each place.
+//! Where an octree lies and how fine it is in each place, and conversions between metres and cells.
 
 use glam::{DVec3, IVec3, Vec3};
 
@@ -13,23 +13,26 @@ use crate::math::geometry::greater;
 pub struct Frame {
     pub settings: VolumeSettings,
     pub origin: DVec3,
-    /// The octree's lowest corner, and the finest cell, in metres.
+    /// The octree's lowest corner, in metres.
     corner: Vec3,
+    /// The side of the finest cell, in metres.
     pub unit: f32,
     per_metre: f64,
     pub root: Cube,
-    /// Where fliers' centres stay, and that with the room round it in which geometry counts.
+    /// The box that fliers' centres stay in.
     pub bounds: Span,
+    /// The box in which geometry counts: `bounds`, with room for the largest flier round it.
     pub domain: Span,
     /// How often a cell may be halved at an opening.
     pub refinement: u32,
-    /// The level of a cell outside any region or opening; each region, with the level of its cells.
+    /// The level of a cell outside any region or opening. Level 0 is the finest cell.
     pub coarse: u32,
+    /// Each region's box, with the level of its cells.
     regions: Vec<(Span, u32)>,
-    /// More than any rounding of a position.
+    /// A length in cells that is more than any rounding error of a position.
     pub margin: f32,
-    /// What reaches no further than this into a cell does not fill it. So a box that is laid on the grid fills just its
-    /// own cells.
+    /// Geometry that reaches no more than this many cells into a cell does not fill it. So a box that is laid on the
+    /// grid fills only its own cells.
     pub graze: f64,
 }
 
@@ -100,19 +103,19 @@ impl Frame {
         (self.to_metres(span.min), self.to_metres(span.max))
     }
 
-    /// Whether a cube that is split is fine enough with two more levels, away from openings.
+    /// Whether a cube is small enough to be a brick, which has two more levels. Openings may still need it finer.
     pub fn is_brick(&self, cube: Cube) -> bool {
         let is_finer = |&(span, level): &(Span, u32)| cube.level > level + 2 && span.overlaps(cube.span());
         cube.level <= self.coarse + 2 && !self.regions.iter().any(is_finer)
     }
 
-    /// A box round every brick that something within a span can change.
+    /// Returns a box round every brick that something within a given box can change.
     pub fn bricks_round(&self, span: Span) -> Span {
         let (span, side) = (span.grown(20.0 * self.graze as f32), (4 << self.coarse) as f32);
         Span { min: (span.min / side).floor() * side, max: (span.max / side).ceil() * side }
     }
 
-    /// Refuses surfaces, each given by its box and its area, that would make too many cells.
+    /// Fails if some surfaces, each given by its box and its area, would make too many cells.
     pub fn check_surfaces(&self, surfaces: impl Iterator<Item = (Span, f32)>) -> Result<(), Error> {
         let cells = |(span, area): (Span, f32)| {
             let within = |&(region, level): &(Span, u32)| {

@@ -1,4 +1,5 @@
-//! A level's instances, indexed for questions about points and segments. Lengths are metres.
+//! A level's mesh instances in a bounding volume hierarchy, for questions about points and segments. Lengths are
+//! metres.
 
 use std::sync::Arc;
 
@@ -20,9 +21,10 @@ pub struct Geometry {
 }
 
 impl Geometry {
+    /// Indexes the instances that have any triangles.
     pub fn new(mut instances: Vec<Arc<Instance>>) -> Self {
         instances.retain(|instance| !instance.mesh().triangles().is_empty());
-        // One set of instances has one order, and so one file, whatever edits have led to it.
+        // Sorting gives one set of instances one order, and so one file, whatever edits have led to it.
         instances.sort_by_key(|instance| {
             <[Vec3; 2]>::from(instance.bounds).map(|corner| corner.to_array().map(f32::to_bits))
         });
@@ -33,7 +35,7 @@ impl Geometry {
         self.bvh.memory() + self.instances.iter().map(|instance| instance.memory()).sum::<usize>()
     }
 
-    /// Each triangle's box and area, in cells.
+    /// Yields each triangle's box and area, in cells.
     pub fn surfaces(&self, frame: &Frame) -> impl Iterator<Item = (Span, f32)> {
         let meshes = self.instances.iter().map(|instance| instance.mesh());
         meshes.flat_map(|mesh| (0..mesh.triangles().len()).map(|triangle| mesh.corners(triangle))).map(|corners| {
@@ -61,7 +63,8 @@ impl Geometry {
         winding > 0
     }
 
-    /// The way from a point to the nearest point of any triangle within `reach`. Ties go by the way alone.
+    /// Returns the vector from a point to the nearest point of any triangle within `reach`. Ties are broken by the
+    /// vector itself, so the order of triangles does not matter.
     pub fn nearest(&self, point: Vec3, reach: f32) -> Option<Vec3> {
         let mut best = None::<(f32, [f32; 3])>;
         self.each_near(point, &mut (reach * reach), |corners @ [a, b, c], most| {
@@ -71,7 +74,7 @@ impl Geometry {
             let way = nearest_to_zero(corners);
             let found = (way.length_squared(), way.to_array());
             if found.0 < reach * reach && best.is_none_or(|best| found < best) {
-                // What is a rounding further may still turn out as near.
+                // A triangle that seems further only by rounding may still turn out as near.
                 (best, *most) = (Some(found), found.0 * 1.001);
             }
         });
@@ -89,7 +92,8 @@ impl Geometry {
         most < 0.0
     }
 
-    /// Visits at least the triangles within a squared distance of a point, with their corners measured from it.
+    /// Visits at least the triangles within a squared distance of a point, with their corners relative to the point.
+    /// `visit` may lower that distance.
     #[inline]
     pub fn each_near(&self, point: Vec3, squared: &mut f32, mut visit: impl FnMut([Vec3; 3], &mut f32)) {
         self.bvh.near(point, squared, |number, squared| {
@@ -102,13 +106,13 @@ impl Geometry {
         });
     }
 
-    /// Visits where a segment crosses triangles, each with whether that bounds a solid.
+    /// Visits each crossing of a segment with a triangle, and says whether that triangle bounds a solid.
     pub fn each_crossing(&self, ends: [Vec3; 2], mut visit: impl FnMut(Crossing, bool)) {
         self.bvh.along(ends, slack(ends), |number| each_crossing_of(&self.instances[number], ends, &mut visit));
     }
 }
 
-/// Whether a segment leaves through the back of any triangle of an instance.
+/// Whether a segment hits any triangle of an instance from behind.
 pub fn meets_back(instance: &Instance, ends: [Vec3; 2]) -> bool {
     let mut meets = false;
     instance.bvh().along(ends, slack(ends), |triangle| {
@@ -130,7 +134,7 @@ fn slack([from, to]: [Vec3; 2]) -> f32 {
     from.abs().max(to.abs()).max_element() * ROUNDING
 }
 
-/// 1 if a ray upwards from zero leaves a solid through a triangle, and -1 if it enters one.
+/// Returns 1 if a ray upwards from zero leaves a solid through a triangle, -1 if it enters one, and 0 if it misses.
 #[inline]
 fn winding_of([a, b, c]: [glam::DVec3; 3]) -> i32 {
     let (u, v, w) = (c.xz().perp_dot(b.xz()), a.xz().perp_dot(c.xz()), b.xz().perp_dot(a.xz()));

@@ -13,18 +13,20 @@ use crate::math::geometry::{greater, lesser};
 use crate::mesh::DoorId;
 use crate::mesh::filter::UNLOCKED;
 
-/// An area is filled with cubes of which no more than twice this many span it.
+/// An area is filled with cubes of which at most twice this many span it, so a vast area costs no more than a small
+/// one.
 pub const AREA_CUBES: f32 = 256.0;
 
+/// What kind of item something is.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Role {
     Obstacle,
-    /// With its lock.
+    /// A door, with the number of the key that opens it, or [`UNLOCKED`].
     Door(u8),
     Area(Area),
 }
 
-/// An item as a world gives it.
+/// An obstacle, door or area volume as a world describes it, in metres.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Placed {
     pub id: u64,
@@ -32,25 +34,28 @@ pub struct Placed {
     pub block: Block,
 }
 
+/// An item with its convex parts and its box, in cells.
 pub struct Item {
     pub placed: Placed,
     pub parts: Vec<Convex>,
     pub span: Span,
 }
 
-/// Which of the items a flier gets past.
+/// What decides which items a flier gets past.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Access {
+    /// A bit for each key that the flier holds.
     pub keys: u32,
-    /// A bit for each area.
+    /// A bit for each area that the flier keeps out of.
     pub excluded: u32,
 }
 
+/// All items of a volume, with an index that is built on first use.
 #[derive(Default)]
 pub struct Items {
-    /// In the order of their ids.
+    /// The items in the order of their ids.
     pub all: Vec<Arc<Item>>,
-    /// The keys that fit a shut door, and the areas that are in use.
+    /// The keys that fit any shut door, and the areas that any item has. No other bit of a filter matters.
     pub in_use: Access,
     pub has_doors: bool,
     bvh: OnceLock<Bvh>,
@@ -62,8 +67,7 @@ impl Item {
         Self { span: Span::around(parts.iter().flat_map(|part| [part.span.min, part.span.max])), parts, placed }
     }
 
-    /// The side of the cubes that it may be filled with. Those of an area grow with it, so that a vast one costs no more
-    /// than a small one.
+    /// Returns the side of the cubes that the item may be filled with, in cells. It is 0 for all but areas.
     pub fn coarseness(&self) -> f32 {
         if matches!(self.placed.role, Role::Area(_)) {
             (self.span.max - self.span.min).max_element() / AREA_CUBES
@@ -72,19 +76,19 @@ impl Item {
         }
     }
 
-    /// A box round all that it may fill.
+    /// Returns a box round all that the item may fill.
     pub fn reach(&self) -> Span {
         self.span.grown(self.coarseness())
     }
 
-    /// The shares of a segment at which it first enters the item and last leaves it.
+    /// Returns the fractions of a segment at which it first enters the item and last leaves it.
     pub fn clip(&self, ends: [Vec3; 2]) -> Option<[f32; 2]> {
         self.parts.iter().filter_map(|part| part.clip(ends)).reduce(|a, b| [lesser(a[0], b[0]), greater(a[1], b[1])])
     }
 }
 
 impl Access {
-    /// Whether an item is a solid to such a flier.
+    /// Whether an item of this kind is solid to a flier with this access.
     pub fn is_stopped_by(self, role: Role) -> bool {
         match role {
             Role::Obstacle => true,
@@ -114,12 +118,12 @@ impl Items {
         self.bvh.get_or_init(|| Bvh::new(&Vec::from_iter(self.all.iter().map(|item| (item.span.min, item.span.max)))))
     }
 
-    /// Visits at least those that a segment touches.
+    /// Visits at least the items that a segment touches.
     pub fn along<'a>(&'a self, ends: [Vec3; 2], slack: f32, mut visit: impl FnMut(&'a Item)) {
         self.bvh().along(ends, slack, |number| visit(&self.all[number]));
     }
 
-    /// Visits the doors that a segment touches, each with the share before it and its lock.
+    /// Visits the doors that a segment touches, each with the fraction at which the segment enters it, and its lock.
     pub fn doors_along(&self, ends: [Vec3; 2], mut visit: impl FnMut(DoorId, f32, u8)) {
         self.along(ends, 0.0, |item| {
             if let Role::Door(lock) = item.placed.role
@@ -130,7 +134,7 @@ impl Items {
         });
     }
 
-    /// Visits those whose boxes overlap this one.
+    /// Visits the items whose boxes overlap this one.
     pub fn in_box<'a>(&'a self, span: Span, mut visit: impl FnMut(&'a Item)) {
         self.bvh().in_box((span.min, span.max), |number| {
             if self.all[number].span.overlaps(span) {

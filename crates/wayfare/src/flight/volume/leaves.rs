@@ -1,4 +1,5 @@
-//! Finding free leaves, and their neighbours. Nothing is stored for that, so no edit can leave it outdated.
+//! Finds free leaves and their neighbours by descending the tree. No links are stored, so no edit can leave any
+//! outdated.
 
 use glam::{IVec3, Vec3};
 
@@ -7,7 +8,7 @@ use super::span::Span;
 use super::tree::{Cube, View, rank};
 use crate::math::random::Random;
 
-/// As many as the levels of the largest volume.
+/// How many levels the largest volume has: 0 to 16, for 65,536 cells along a side.
 const MAX_LEVELS: usize = 17;
 
 /// The face through which one leaf leads to another.
@@ -17,7 +18,7 @@ pub struct Face {
     pub is_upper: bool,
 }
 
-/// A bit for each lower face of a cube by its axis, and then for each upper one.
+/// A set of a cube's faces. Bits 0 to 2 are the lower faces along X, Y and Z, and bits 3 to 5 the upper ones.
 pub type Faces = u32;
 
 impl Face {
@@ -44,12 +45,12 @@ impl Octree {
         self.frame.bounds.grown(-self.frame.margin).nearest(point).as_ivec3()
     }
 
-    /// `None` if it is solid.
+    /// Returns the leaf that holds a point, unless it is solid.
     pub fn leaf_at(&self, point: Vec3) -> Option<Cube> {
         self.cube_at(point, 0)
     }
 
-    /// The same, where a cube of level `floor` counts as a free leaf unless all of it is solid.
+    /// As [`leaf_at`](Self::leaf_at), but a cube of `min_level` counts as a free leaf unless all of it is solid.
     pub fn cube_at(&self, point: Vec3, floor: u32) -> Option<Cube> {
         let (cell, mut view, mut level) = (self.cell_at(point), self.root.view(), self.frame.root.level);
         while !view.is_leaf() && level > floor {
@@ -58,8 +59,9 @@ impl Octree {
         (!matches!(view, View::Solid)).then_some(Cube { min: cell >> level << level, level })
     }
 
-    /// Lists those of such leaves that are beyond some faces of one. For a part of a leaf, it also lists the larger parts that hold
-    /// both sides of a face. Some may lie outside the volume's box.
+    /// Replaces `found` with the free leaves beyond some faces of `leaf`, where `min_level` works as in
+    /// [`cube_at`](Self::cube_at). If `leaf` is only a part of a leaf, the list also has the larger parts that hold
+    /// both sides of a face. Some results may lie outside the volume's box.
     pub fn neighbours(&self, leaf: Cube, faces: Faces, floor: u32, found: &mut Vec<(Cube, Face)>) {
         let (mut above, top) = ([View::Free; MAX_LEVELS], self.frame.root.level);
         let (mut view, rank) = (self.root.view(), rank(leaf.min));
@@ -73,7 +75,7 @@ impl Octree {
         self.beyond::<2>(leaf, faces, &above, floor, found);
     }
 
-    /// The same along one axis. `above` has the leaf's ancestors by level.
+    /// Adds the neighbours along one axis. `above` holds the leaf's ancestors, by level.
     #[inline(always)]
     fn beyond<const AXIS: usize>(
         &self,
@@ -105,19 +107,19 @@ impl Octree {
         }
     }
 
-    /// A point of the volume, each as likely as any other.
+    /// Returns a uniformly random point of the volume's box.
     pub fn any_point(&self, random: &mut Random) -> Vec3 {
         let bounds = self.frame.bounds;
         bounds.min + (bounds.max - bounds.min) * Vec3::from([(); 3].map(|()| random.unit() as f32))
     }
 }
 
-/// Lists the leaves on that side of a split cube by which `face` enters it.
+/// Adds the free leaves on the side of a split cube that is entered through `face`.
 fn facing<const AXIS: usize>(view: View, cube: Cube, (face, floor): (Face, u32), found: &mut Vec<(Cube, Face)>) {
     let (side, first) = (usize::from(!face.is_upper) << AXIS, found.len());
     let children = [[0, 2, 4, 6], [0, 1, 4, 5], [0, 1, 2, 3]][AXIS].map(|k| k | side);
     if let View::Octant(solid) = view {
-        // All four are written and the free ones kept, which takes no branch.
+        // All four children are written and only the free ones kept, which needs no branch.
         found.extend([(cube, face); 4]);
         let end = children.into_iter().fold(first, |end, k| {
             found[end].0 = cube.child(k);

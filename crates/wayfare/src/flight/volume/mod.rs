@@ -1,6 +1,10 @@
 //! The space that fliers move in: a sparse octree of free and solid cubes.
 //!
-//! Inside this module and `flight`, lengths are in cells of the finest size, from the octree's lowest corner.
+//! An `octree` is made of shared `node`s, whose last two levels are a `brick`. `bake` builds and edits it, and
+//! `leaves`, `proximity`, `sweep` and `snap` answer questions about it.
+//!
+//! Throughout `flight`, lengths are in cells of the finest size and positions are measured from the octree's lowest
+//! corner, unless a comment says metres. A cube of level `n` has a side of `2^n` cells.
 
 mod bake;
 mod brick;

@@ -1,4 +1,4 @@
-//! What is near a point: solid cubes, and room for a ball.
+//! Finds the solid cubes near a point, and the nearest place where a ball has room.
 
 use glam::Vec3;
 use wide::f32x4;
@@ -14,11 +14,13 @@ const PUSHES: usize = 4;
 /// A search for the nearest solid cube.
 struct Nearest<F> {
     point: Vec3,
-    /// The square of the distance to beat.
+    /// The squared distance that a cube must beat.
     least: f32,
-    /// A cube that is found lowers that to this share of its own.
+    /// A cube that is found lowers `least` to this share of its own squared distance. Under 1, the search ends sooner
+    /// and is less exact.
     share: f32,
     found: Option<Span>,
+    /// Says which cubes to consider.
     counts: F,
 }
 
@@ -53,15 +55,15 @@ impl<F: Fn(Span) -> bool> Nearest<F> {
 }
 
 impl Octree {
-    /// The nearest solid cube within `reach`, among the cubes that `counts` allows. That must allow any cube that
-    /// holds an allowed one.
+    /// Returns the nearest solid cube within `reach`, among those that `counts` allows. `counts` must allow any cube
+    /// that holds an allowed one.
     #[inline]
     pub fn nearest_solid(&self, point: Vec3, reach: f32, counts: impl Fn(Span) -> bool) -> Option<Span> {
         self.find_solid(point, reach, 1.0, counts)
     }
 
-    /// A solid cube within `reach` that is no more than a tenth further than the nearest. A slope has many that are about
-    /// as near, so this is much quicker.
+    /// Returns a solid cube within `reach` that is at most about a tenth further than the nearest. A slope has many
+    /// cubes that are about equally near, so this is much quicker than finding the nearest.
     pub fn near_solid(&self, point: Vec3, reach: f32) -> Option<Span> {
         self.find_solid(point, reach, 0.82, |_| true)
     }
@@ -81,7 +83,7 @@ impl Octree {
         search.found
     }
 
-    /// The lowest node that holds a box, or else the root.
+    /// Returns the smallest node that holds a box, or else the root.
     #[inline]
     pub(super) fn lowest_round(&self, around: Span) -> (View<'_>, Cube) {
         let (mut view, mut level) = (self.root.view(), self.frame.root.level);
@@ -96,7 +98,7 @@ impl Octree {
         (view, Cube { min: low >> level << level, level })
     }
 
-    /// Whether all of a box is solid. Of a flat one on a face of the grid, the cells above it count.
+    /// Whether all of a box is solid. For a flat box on a plane of the grid, the cells on its upper side count.
     pub fn is_solid(&self, span: Span) -> bool {
         let span = Span { max: span.max.max(span.min + 0.01), ..span };
         let ((view, cube), mut is_solid) = (self.lowest_round(Span { max: span.max - 0.005, ..span }), true);
@@ -108,13 +110,14 @@ impl Octree {
         is_solid
     }
 
-    /// Whether a ball is in the volume, and at most touches what is solid.
+    /// Whether a ball has its centre in the volume, and overlaps nothing solid.
     pub fn has_room(&self, point: Vec3, radius: f32) -> bool {
         let is_inside = self.frame.bounds.grown(self.frame.margin).holds(point);
         is_inside && self.leaf_at(point).is_some() && self.find_solid(point, radius, 0.0, |_| true).is_none()
     }
 
-    /// Pushes a ball out of what it touches, keeping its centre within a box.
+    /// Pushes a ball out of what it overlaps, keeping its centre within a box. Returns `None` if a few pushes do not
+    /// free it.
     pub fn push_out(&self, mut point: Vec3, radius: f32, within: Span) -> Option<Vec3> {
         for _ in 0..=PUSHES {
             point = self.frame.bounds.nearest(within.nearest(point));
@@ -127,8 +130,8 @@ impl Octree {
         None
     }
 
-    /// The point nearest to `point` at which a ball is inside a leaf, or as near to inside as it can be; and whether
-    /// it is inside.
+    /// Returns the point nearest to `point` at which a ball is inside a leaf, or as nearly inside as it can be, and
+    /// whether the ball is wholly inside there.
     #[inline]
     pub fn fit(&self, point: Vec3, leaf: Cube, radius: f32) -> (Vec3, bool) {
         let half = leaf.side() as f32 / 2.0;
@@ -137,7 +140,8 @@ impl Octree {
         (kept, radius <= half && kept == fitted)
     }
 
-    /// About the nearest point within `reach` at which a ball has room, and which `accept` allows.
+    /// Finds about the nearest point within `reach` at which a ball has room, and which `accept` allows. If pushing the
+    /// ball out fails, only the leaves that overlap `within` are searched.
     pub fn nearest_room(
         &self,
         point: Vec3,
@@ -177,14 +181,14 @@ impl Octree {
         )
     }
 
-    /// Moves a ball towards a point, and then along what stops it, for as long as that brings it nearer.
+    /// Moves a ball towards a point, sliding along what stops it.
     fn slide_towards(&self, mut at: Vec3, goal: Vec3, radius: f32) -> Vec3 {
         let mut way = goal - at;
         for _ in 0..PUSHES {
             let to = self.frame.bounds.nearest(at + way);
             let Some(touch) = self.sweep(at, to, radius) else { return to };
             at += (to - at) * touch.share;
-            // It bears a little away, or rounding would stop it again.
+            // The ball bears a little away from the surface, or rounding would stop it again.
             way = (goal - at).reject_from_normalized(touch.normal) + touch.normal * (self.frame.margin / 4.0);
         }
         at

@@ -21,19 +21,21 @@ use crate::level::area::Areas;
 #[derive(Clone)]
 pub struct Volume(pub(crate) Arc<Octree>);
 
+/// The data behind a [`Volume`].
 #[derive(Clone)]
 pub struct Octree {
     pub frame: Arc<Frame>,
-    /// What the level fills, and that with the items.
+    /// The cells that the level alone fills.
     pub(super) base: Node,
+    /// The cells that the level and the items fill.
     pub(super) root: Node,
     pub(super) pockets: Arc<Pockets>,
     /// The triangles that a point could be snapped through.
     pub(super) surfaces: Arc<Geometry>,
     pub items: Arc<Items>,
-    /// The default costs and exclusions.
+    /// The areas' default costs and exclusions.
     pub areas: Arc<Areas>,
-    /// Which items are solid in `root`.
+    /// The access for which `root` was filled, which decides the items that are solid in it.
     pub access: Access,
     pub(super) variants: Variants,
 }
@@ -42,21 +44,21 @@ pub struct Octree {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct VolumeCell {
-    /// Its lowest corner.
+    /// The cube's lowest corner.
     pub min: Vec3,
-    /// Its side, in metres.
+    /// The cube's side, in metres.
     pub size: f32,
-    /// Whether geometry crosses it or holds it.
+    /// Whether geometry crosses the cube, or a solid contains it.
     pub solid: bool,
 }
 
 impl Volume {
-    /// The point of the game's world that this volume calls zero.
+    /// The point of the game's world that is zero in this volume's coordinates.
     pub fn origin(&self) -> DVec3 {
         self.0.frame.origin
     }
 
-    /// What it was baked with.
+    /// The settings that the volume was baked with.
     pub fn settings(&self) -> &VolumeSettings {
         &self.0.frame.settings
     }
@@ -67,7 +69,7 @@ impl Volume {
         (center - size / 2.0, center + size / 2.0)
     }
 
-    /// Visits every leaf that reaches into a box and into the volume.
+    /// Visits every leaf that reaches both into the given box and into the volume's own.
     pub fn visit_cells(
         &self,
         min: impl Into<Vec3>,
@@ -91,12 +93,12 @@ impl Volume {
         });
     }
 
-    /// About how many bytes it takes.
+    /// About how many bytes the volume takes.
     pub fn memory(&self) -> usize {
         self.0.root.memory() + self.0.pockets.memory() + self.0.surfaces.memory()
     }
 
-    /// Refuses a flier that is larger than the volume was baked for.
+    /// Fails if a flier of this radius is larger than the volume was baked for.
     pub fn check_radius(&self, radius: f32) -> Result<(), Error> {
         let most = self.settings().max_radius;
         let cause = || format!("is {radius} m, but the volume was baked for fliers of radius 0 to {most} m");
@@ -105,7 +107,7 @@ impl Volume {
 }
 
 impl Octree {
-    /// With nothing but its cells.
+    /// Makes an octree with these cells, and with no pockets, surfaces or items.
     pub(super) fn new(frame: Frame, root: Node) -> Self {
         let (pockets, surfaces, items, areas, access, variants) = Default::default();
         Self { frame: Arc::new(frame), base: root.clone(), root, pockets, surfaces, items, areas, access, variants }

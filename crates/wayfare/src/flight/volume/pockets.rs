@@ -1,10 +1,7 @@
-//! The parts of a volume that the level seals off from its largest one.
+//! Finds the connected components of a volume's free space, which give its [pockets](super::pockets).
 //!
-//! They only ever prove that a goal is out of reach. Obstacles cannot open a way, so they leave them as they are, and a
-//! pocket near which the level changes is forgotten.
-//!
-//! Each free leaf, and each set of free cells that hang together in a brick, is a piece. Pieces that share a face are
-//! joined by going down both sides of each face at once.
+//! Each free leaf is a *piece*, and so is each connected set of free cells in a brick. Pieces that share a face are
+//! joined in a union-find structure, by descending both sides of each face at once.
 
 use glam::Vec3;
 
@@ -15,23 +12,24 @@ use super::span::Span;
 use super::tree::{Cube, View, rank};
 use crate::math::sets::Sets;
 
-/// The number of the largest part, and of whatever is in no known pocket.
+/// The pocket number of the largest component, and of whatever is in no known pocket.
 pub const OPEN: u32 = u32::MAX;
 
 /// The children on the lower side of a cube along each axis.
 const LOWER: [[usize; 4]; 3] = [[0, 2, 4, 6], [0, 1, 4, 5], [0, 1, 2, 3]];
 
-/// A node with its pieces.
+/// A node of the octree, with its pieces.
 #[derive(Clone, Copy)]
 enum Part {
-    /// Nothing of it is free and in the volume.
+    /// No part of the node is both free and in the volume.
     Shut,
-    /// Its first piece, and how many it has.
+    /// A leaf or a brick, with the index of its first piece and the number of pieces.
     Pieces(u32, u8),
-    /// The place of its children.
+    /// A branch, with the index of its children in `branches`.
     Branch(u32),
 }
 
+/// The pieces found so far, and which of them are connected.
 struct Pieces {
     bounds: Span,
     branches: Vec<[Part; 8]>,
@@ -40,7 +38,7 @@ struct Pieces {
     sets: Sets,
 }
 
-/// A cube on one side of a face. In a brick, it is `count` cells from `first` on.
+/// A cube on one side of a face. Within a brick, it is the `count` cells from the bit `first` on.
 #[derive(Clone, Copy)]
 struct Side {
     part: Part,
@@ -49,6 +47,7 @@ struct Side {
 }
 
 impl Pockets {
+    /// Labels the free space of a tree.
     pub fn new(tree: &Octree) -> Self {
         let (branches, cells, sets) = Default::default();
         let mut pieces = Pieces { bounds: tree.frame.bounds, branches, cells, sets };
@@ -124,7 +123,7 @@ impl Pieces {
         }
     }
 
-    /// Whether it is one cell of a brick, or a free leaf.
+    /// Whether a side is one cell of a brick, or a free leaf, so that descending further would tell nothing.
     fn is_uniform(&self, side: Side) -> bool {
         matches!(side.part, Part::Pieces(first, _) if side.count == 1 || self.cells[first as usize] == u64::MAX)
     }
@@ -144,7 +143,7 @@ impl Pieces {
         }
     }
 
-    /// Visits each leaf or brick that has pieces, in the order of their ranks.
+    /// Visits each leaf or brick that has pieces, with the range of those, in Morton order.
     fn each_leaf(&self, part: Part, cube: Cube, visit: &mut impl FnMut(Cube, std::ops::Range<usize>)) {
         match part {
             Part::Shut => {}
@@ -166,7 +165,7 @@ fn cells_within(cube: Cube, bounds: Span) -> u64 {
 }
 
 impl Octree {
-    /// The pocket of a free point. No way leads between points that differ in this.
+    /// Returns the number of the pocket that holds a free point. No way leads between points with different numbers.
     pub fn pocket(&self, point: Vec3) -> u32 {
         let (cell, Pockets { runs, spans }) = (self.cell_at(point), &*self.pockets);
         let run = runs[..runs.partition_point(|run| run.0 <= rank(cell))].last();

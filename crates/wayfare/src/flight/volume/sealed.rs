@@ -1,4 +1,7 @@
-//! What an octree keeps of its [pockets](super::pockets).
+//! Pockets are the parts of a volume that the level seals off from its largest part.
+//!
+//! They serve only to prove that a goal is out of reach. An item cannot open a way through the level, so items leave
+//! the pockets as they are. A pocket near which the level changes is forgotten.
 
 use std::sync::Arc;
 
@@ -6,9 +9,9 @@ use super::span::Span;
 
 #[derive(Clone, Debug, Default)]
 pub struct Pockets {
-    /// From each of these ranks on, free cells are in this pocket.
+    /// Morton codes in order, each with the pocket that the free cells from there on are in.
     pub runs: Arc<[(u64, u32)]>,
-    /// A box round each pocket that is still sealed.
+    /// A box round each pocket; `None` for the largest part, and for a pocket that has been forgotten.
     pub spans: Vec<Option<Span>>,
 }
 

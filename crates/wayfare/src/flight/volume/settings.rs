@@ -1,4 +1,4 @@
-//! What a volume's bake is asked for.
+//! The settings of a volume's bake.
 
 use glam::Vec3;
 
@@ -12,17 +12,18 @@ use crate::limits::{MAX_COORDINATE, MAX_RADII, MAX_REGIONS};
 pub struct VolumeSettings {
     /// The middle of the box.
     pub center: Vec3,
-    /// Its sides. They bound a flier's centre, and are not walls.
+    /// The sides of the box. They bound a flier's centre, and are not walls.
     pub size: Vec3,
-    /// The finest cell outside any region or opening, from 0.01 to 1000. A wall grows by up to one cell on each side, and halving
-    /// this makes a bake four times slower and larger. Default: 0.5.
+    /// The side of the smallest cell outside any region or opening, from 0.01 to 1000. A wall grows by up to one cell
+    /// on each side. Halving this makes a bake four times slower and larger. Default: 0.5.
     pub cell: f32,
-    /// The largest flier, up to 1000. Geometry this near the box counts too. Default: 0.5.
+    /// The radius of the largest flier, up to 1000. Geometry within this distance of the box is baked too. Default:
+    /// 0.5.
     pub max_radius: f32,
-    /// Whether the cell is halved, up to three times, at the openings that a flier of `max_radius` or of one of `radii`
-    /// could just pass. Default: on.
+    /// Whether to use smaller cells at tight openings, which cells of the usual size might close. The cell is halved up
+    /// to three times wherever a flier of `max_radius`, or of one of `radii`, could only just pass. Default: on.
     pub refine: bool,
-    /// Up to 16 smaller fliers to refine openings for. Default: none.
+    /// The radii of up to 16 smaller fliers to refine openings for. Default: none.
     pub radii: Vec<f32>,
     /// Boxes with a finer cell, whatever is in them.
     pub regions: Vec<VolumeRegion>,
@@ -34,21 +35,21 @@ pub struct VolumeSettings {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct VolumeRegion {
-    /// Its middle.
+    /// The middle of the box.
     pub center: Vec3,
-    /// Its sides, in metres.
+    /// The sides of the box, in metres.
     pub size: Vec3,
     /// The volume's cell is halved until it is no larger than this, in metres.
     pub cell: f32,
 }
 
 impl VolumeRegion {
-    /// A box with this cell.
+    /// Makes a region whose cells are no larger than `cell`.
     pub fn new(center: impl Into<Vec3>, size: impl Into<Vec3>, cell: f32) -> Self {
         Self { center: center.into(), size: size.into(), cell }
     }
 
-    /// Refuses, by name, the first value that is out of range. A bake does this itself.
+    /// Fails with the name of the first value that is out of range. A bake checks this itself.
     pub fn validate(&self) -> Result<(), Error> {
         check_range("cell", self.cell, 0.01, 1000.0)?;
         check_point(self.center).map_err(|cause| Error::value("center", cause))?;
@@ -59,20 +60,20 @@ impl VolumeRegion {
 }
 
 impl VolumeSettings {
-    /// A box with the default cell and radius.
+    /// Makes settings for a box, with the default cell and radius.
     pub fn new(center: impl Into<Vec3>, size: impl Into<Vec3>) -> Self {
         let (center, size, radii, regions) = (center.into(), size.into(), Vec::new(), Vec::new());
         Self { center, size, cell: 0.5, max_radius: 0.5, refine: true, radii, regions, threads: 0 }
     }
 
-    /// The same for the box round a level's triangles, with `headroom` metres more above them.
+    /// Makes default settings for the box round a level's triangles, with `headroom` metres more above them.
     pub fn around(level: &Level, headroom: f32) -> Result<Self, Error> {
         let (min, max) = level.bounds().ok_or_else(|| Error::value("level", "has no triangles"))?;
         let max = max + Vec3::Y * check_range("headroom", headroom, 0.0, MAX_COORDINATE)?;
         Ok(Self::new(min.midpoint(max), max - min))
     }
 
-    /// Refuses, by name, the first setting that is out of range. A bake does this itself.
+    /// Fails with the name of the first setting that is out of range. A bake checks this itself.
     pub fn validate(&self) -> Result<(), Error> {
         VolumeRegion::new(self.center, self.size, self.cell).validate()?;
         check_range("max_radius", self.max_radius, 0.0, 1000.0)?;

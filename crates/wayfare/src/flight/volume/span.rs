@@ -1,8 +1,8 @@
-//! Upright boxes.
+//! Axis-aligned boxes.
 
 use glam::Vec3;
 
-/// An upright box.
+/// An axis-aligned box, given by its lowest and highest corner.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Span {
     pub min: Vec3,
@@ -25,7 +25,7 @@ impl Span {
         Self { min: self.min - by, max: self.max + by }
     }
 
-    /// Whether they share more than a face.
+    /// Whether two boxes share more than a face.
     #[inline]
     pub fn overlaps(self, other: Self) -> bool {
         (self.min.cmplt(other.max) & other.min.cmplt(self.max)).all()
@@ -41,18 +41,18 @@ impl Span {
         (point.cmpge(self.min) & point.cmple(self.max)).all()
     }
 
-    /// What it shares with a box that it touches.
+    /// Returns the intersection with a box that touches this one.
     #[inline]
     pub fn clipped(self, other: Self) -> Self {
         Self { min: self.min.max(other.min), max: self.max.min(other.max) }
     }
 
-    /// The sides of what they share.
+    /// Returns the sides of the intersection. A side is zero along an axis on which the boxes are apart.
     pub fn shared(self, other: Self) -> Vec3 {
         (self.max.min(other.max) - self.min.max(other.min)).max(Vec3::ZERO)
     }
 
-    /// Whether a segment touches it.
+    /// Whether a segment touches the box.
     pub fn is_crossed(self, [a, b]: [Vec3; 2]) -> bool {
         let mut part = [0.0, 1.0];
         for axis in 0..3 {

@@ -1,4 +1,4 @@
-//! A volume as bytes.
+//! Writes a volume to a file, and reads it back. Reading checks every node against the volume's settings.
 
 use std::sync::Arc;
 
@@ -24,11 +24,12 @@ use crate::level::{TriMesh, check_origin, check_point};
 
 pub const VOLUME: Tag = *b"volm";
 
-/// Raise the version with any change to the layout of [`Pockets`], or to how cells are ranked.
+/// The section that caches the pockets. Raise its version with any change to the layout of [`Pockets`], or to the
+/// cells' Morton codes.
 const POCKETS: Cache = Cache { tag: *b"pckt", version: 1 };
 
 impl Volume {
-    /// The volume alone as a `.nav` file. A [`World`](crate::World)'s file has its volume too.
+    /// Saves the volume alone as a `.nav` file. A [`World`](crate::World)'s file includes its volume too.
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut file = FileWriter::new();
         write_volume(&mut file, self);
@@ -62,7 +63,7 @@ pub fn write_volume(file: &mut FileWriter, volume: &Volume) {
     file.cache(POCKETS, |out| out.put(&**pockets));
 }
 
-/// Takes a `volm` and the sections that follow it.
+/// Reads a volume from a `volm` section and the sections that follow it.
 pub fn read_volume(sections: &[Section]) -> Result<Volume, Error> {
     let input = &mut sections[0].1.clone();
     let frame = read_frame(input)?;
@@ -127,6 +128,7 @@ fn read_pockets(input: &mut Reader) -> Result<Pockets, Error> {
     Ok(pockets)
 }
 
+/// Returns the two bits that a file stores for a node's kind.
 fn kind(node: &Node) -> u16 {
     match node {
         Node::Free => 0,

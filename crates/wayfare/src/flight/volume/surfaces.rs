@@ -1,7 +1,7 @@
 //! Keeps a point on its own side of the surfaces when it is snapped to free space.
 //!
-//! Cells cannot tell that: a thin floor lies within one, with points on both of its sides. So a volume keeps the level's
-//! triangles, but for those behind which a solid is too thick to snap through.
+//! Cells cannot tell the sides apart, since a thin floor lies within one cell with points on both of its sides. So a
+//! volume keeps the level's triangles, except those behind which a solid is too thick to snap through.
 
 use std::sync::Arc;
 
@@ -17,23 +17,25 @@ use crate::math::triangle::nearest_to_zero;
 use crate::query::DEFAULT_SNAP;
 use crate::tasks::Workers;
 
-/// A triangle is kept in any case if it is longer than this many cells, since its middle cannot speak for all of it. So is
-/// an instance of no more than this many triangles, which take little memory.
+/// A triangle that is longer than this many cells is always kept, since the thickness at its middle says little about
+/// the rest.
 const LONG: f32 = 4.0;
+/// An instance with no more than this many triangles is not thinned out, since it takes little memory.
 const FEW: usize = 64;
 
-/// A point within this many metres of a face is on it, and so before it.
+/// A point within this many metres of a face is on it, and counts as being in front of it.
 const ON_FACE: f32 = 0.01;
 
-/// A point in a solid is on its top if that is no more than this many metres above it, as a point of a navmesh may be.
+/// A point at most this many metres under the top of a solid counts as being on top. A point of a navmesh may be that
+/// low.
 const SUNK: f32 = 0.1;
 
-/// Sides are kept within this many metres, or this many cells if that is more. A search for room in sight that goes
-/// further could cover the whole volume.
+/// A snap keeps to the point's side only within this many metres, or [`REACH_CELLS`] cells if that is more. A search
+/// for room in sight that went further could cover the whole volume.
 const REACH: f32 = 4.0;
 const REACH_CELLS: f32 = 8.0;
 
-/// What a volume keeps of these instances.
+/// Returns the parts of these instances that a volume keeps for snapping.
 pub fn thin_parts(instances: &[Arc<Instance>], frame: &Frame, workers: Workers) -> Vec<Arc<Instance>> {
     let cell = frame.settings.cell;
     let (depth, domain) =
@@ -54,7 +56,7 @@ pub fn thin_parts(instances: &[Arc<Instance>], frame: &Frame, workers: Workers) 
     workers.map(instances, part)
 }
 
-/// Whether an instance is a solid with no thin part, because each face sees all of a ball of this radius in its middle.
+/// Whether an instance is a solid with no thin part, because a ball of this radius at its middle is behind every face.
 fn is_stout(instance: &Instance, radius: f32) -> bool {
     let middle = instance.bounds.0.midpoint(instance.bounds.1);
     (0..instance.mesh().triangles().len()).all(|triangle| {
@@ -65,14 +67,16 @@ fn is_stout(instance: &Instance, radius: f32) -> bool {
 }
 
 impl Octree {
-    /// About the nearest point within `reach` at which a ball has room, on the point's own side of every surface.
+    /// Finds about the nearest point within `reach` at which a ball has room, on the given point's side of every
+    /// surface.
     pub fn snap(&self, point: Vec3, radius: f32, reach: f32) -> Option<Vec3> {
         if self.frame.bounds.holds(point) && self.has_room(point, radius - self.frame.margin / 2.0) {
             return Some(point);
         }
         let near = greater(REACH / self.frame.unit, REACH_CELLS * (1 << self.frame.coarse) as f32);
         let (eye, bounds) = (self.eye_of(self.frame.to_metres(point)), self.frame.bounds);
-        // From behind a sheet with no room behind it, the way out is through it, as it is from inside a solid.
+        // If a point is behind a one-sided surface with no room there, the way out is through the surface, as it is
+        // from inside a solid.
         let in_sight = |may_leave: bool| {
             self.nearest_room(point, radius, reach.min(near), bounds, |at| self.is_in_sight(eye, at, may_leave))
         };
@@ -80,7 +84,8 @@ impl Octree {
         in_sight(false).or_else(|| in_sight(true)).or_else(further)
     }
 
-    /// Where a point in metres looks out from: before the face that it lies on or has sunk into, or else from itself.
+    /// Returns the point, in metres, from which lines of sight start: in front of the face that `point` lies on or has
+    /// sunk into, or else `point` itself.
     fn eye_of(&self, point: Vec3) -> Vec3 {
         self.before_face(point).or_else(|| self.before_face(self.top_above(point)?)).unwrap_or(point)
     }
@@ -95,7 +100,8 @@ impl Octree {
         first.filter(|first| !first.1).map(|(share, _)| point + Vec3::Y * share * SUNK)
     }
 
-    /// A point, moved just before the face that it lies on. Of several, that which looks most upwards counts.
+    /// Moves a point just in front of the face that it lies on, if any. Of several faces, the one that looks most
+    /// upwards counts.
     fn before_face(&self, point: Vec3) -> Option<Vec3> {
         let on_face = greater(ON_FACE, 4.0 * f32::EPSILON * point.abs().max_element());
         let mut best = None::<[f32; 6]>;

@@ -1,4 +1,5 @@
-//! Moves a ball along a segment until it touches a solid cube.
+//! Moves a ball along a segment until it touches a solid cube. The tree is descended front to back, eight children at a
+//! time.
 
 use glam::Vec3;
 use wide::f32x4;
@@ -11,6 +12,7 @@ use crate::math::geometry::{greater, lesser};
 /// Newton's method has found a touch or a miss long before this many steps.
 const STEPS: usize = 24;
 
+/// Where a swept ball is stopped.
 #[derive(Clone, Copy, Debug)]
 pub struct Touch {
     /// The share of the way that is clear.
@@ -19,24 +21,28 @@ pub struct Touch {
     pub normal: Vec3,
 }
 
+/// One sweep in progress.
 struct Sweep {
     from: Vec3,
+    /// The vector from the start to the end.
     way: Vec3,
-    /// One over the way along each axis, and the child that the ball gets to first.
+    /// The reciprocal of `way` along each axis.
     inverse: Vec3,
+    /// The number of the child of any cube that the ball gets to first.
     first: usize,
-    /// One over the square of its length.
+    /// The reciprocal of the squared length of `way`.
     per_square: f32,
     radius: f32,
     tolerance: f32,
     /// Nothing past this share of the way matters. It is negative once the answer is known.
     limit: f32,
+    /// Whether the first hit is wanted. Otherwise any hit ends the sweep.
     wants_first: bool,
     touch: Option<Touch>,
 }
 
 impl Octree {
-    /// What a ball touches first. One that starts in touch with a cube may leave it or slide along it.
+    /// Returns what a ball hits first. A ball that starts in touch with a cube may leave it or slide along it.
     pub fn sweep(&self, from: Vec3, to: Vec3, radius: f32) -> Option<Touch> {
         self.run_sweep(from, to, radius, true)
     }
@@ -95,7 +101,7 @@ impl Sweep {
         }
     }
 
-    /// Whether the ball keeps clear of a ball round a cube. Its box meets many small cubes that it does not.
+    /// Whether the ball misses a cube's bounding sphere. This rejects many small cubes that the ball's box meets.
     #[inline]
     fn passes_by(&self, middle: Vec3, side: f32) -> bool {
         let (offset, reach) = (middle - self.from, self.radius + self.tolerance + 0.87 * side);
@@ -103,7 +109,8 @@ impl Sweep {
         (offset - self.way * share).length_squared() > reach * reach
     }
 
-    /// The distance to a cube is convex along the way, so Newton's method never steps past the touch.
+    /// Looks for a hit on a solid cube from `share` of the way on. The distance to a cube is convex along the way, so
+    /// Newton's method never steps past the hit.
     fn meet(&mut self, cube: Span, share: f32) {
         let mut share = share + 0.0;
         for step in 1..=STEPS {
@@ -124,6 +131,7 @@ impl Sweep {
         }
     }
 
+    /// Returns the normal of the face through which the ball's centre enters a cube.
     fn face_entered(&self, cube: Span) -> Vec3 {
         let [a, b] = [cube.min, cube.max].map(|corner| (corner - self.from) * self.inverse);
         let axis = a.min(b).max_position();

@@ -7,7 +7,8 @@ use glam::{IVec3, Vec3};
 use super::brick;
 use super::span::Span;
 
-/// For each `first`, each set of children with bit `k` moved to `k ^ first`.
+/// `MIRRORED[first][set]` is a set of children with each bit `k` moved to `k ^ first`, which orders them from the child
+/// `first` on.
 static MIRRORED: [[u8; 256]; 8] = {
     let (mut table, mut entry) = ([[0; 256]; 8], 0);
     while entry < 8 * 256 * 8 {
@@ -18,7 +19,8 @@ static MIRRORED: [[u8; 256]; 8] = {
     table
 };
 
-/// A node is never split into parts that are all free or all solid, so one space has one tree.
+/// A node of the octree. A node that is all free or all solid is never split, so the same space always has the same
+/// tree.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Node {
     Free,
@@ -27,25 +29,27 @@ pub enum Node {
     Brick(u64),
     /// Bits 0, 1 and 2 of a child's number say whether it is the upper half along X, Y and Z.
     Branch(Arc<[Node; 8]>),
-    /// A branch with no branches among its children, in half of the memory. Most are such.
+    /// A branch with no branches among its children, which takes half the memory. Most branches are of this kind.
     Bricks(Arc<[u64; 8]>),
 }
 
-/// A node, or a part of a brick.
+/// A borrowed node, or a part of a brick, so that a descent can treat all levels alike.
 #[derive(Clone, Copy)]
 pub enum View<'a> {
     Free,
     Solid,
+    /// An eighth of a brick, with a bit for each solid cell.
     Octant(u8),
     Brick(u64),
     Branch(&'a [Node; 8]),
     Bricks(&'a [u64; 8]),
 }
 
+/// The place and size of a node.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Cube {
     pub min: IVec3,
-    /// Its side is two to this power.
+    /// The cube's side is two to this power, in cells.
     pub level: u32,
 }
 
@@ -76,7 +80,7 @@ impl Node {
         }
     }
 
-    /// That of a brick is a brick with cells of half the size.
+    /// Returns one of the eight children. The child of a brick is a brick whose cells have half the size.
     pub fn child(&self, number: usize) -> Self {
         match self {
             Self::Branch(children) => children[number].clone(),
@@ -86,7 +90,7 @@ impl Node {
         }
     }
 
-    /// Solid wherever either is.
+    /// Returns a node that is solid wherever either of the two is.
     pub fn union(&self, other: &Self) -> Self {
         match (self, other) {
             (Self::Free, node) | (node, Self::Free) => node.clone(),
@@ -96,7 +100,7 @@ impl Node {
         }
     }
 
-    /// The bytes of its branches.
+    /// Returns the bytes that the node's branches take.
     pub fn memory(&self) -> usize {
         match self {
             Self::Branch(children) => 16 + size_of::<[Self; 8]>() + children.iter().map(Self::memory).sum::<usize>(),
@@ -148,7 +152,7 @@ impl View<'_> {
         }
     }
 
-    /// A bit for each child that is not wholly free. Bit `k` is that of child `k ^ first`.
+    /// Returns a bit for each child that is not wholly free. Bit `k` is that of child `k ^ first`.
     #[inline(always)]
     pub fn occupied(self, first: usize) -> u32 {
         let bits = |is_set: [bool; 8]| (0..8).fold(0, |bits, k| bits | u8::from(is_set[k]) << k);
@@ -167,7 +171,8 @@ impl View<'_> {
         MIRRORED[first % 8][usize::from(occupied)].into()
     }
 
-    /// Visits it and, while `visit` says true, what it is split into. Children on the side of `near` come first.
+    /// Visits this node, and the children of each node for which `visit` returns true. Children on the side of `near`
+    /// come first.
     pub fn walk(self, cube: Cube, near: Vec3, visit: &mut impl FnMut(Cube, Self) -> bool) {
         if visit(cube, self) && !self.is_leaf() {
             let first = near.cmpge(cube.span().middle()).bitmask() as usize;
@@ -188,7 +193,7 @@ impl Cube {
         Self { min: self.min + (IVec3::new(number & 1, number >> 1 & 1, number >> 2) << level), level }
     }
 
-    /// The number of the child, of a cube of `level`, that holds a cell.
+    /// Returns the number of the child that holds a cell, within a cube of `level`.
     #[inline]
     pub fn child_at(cell: IVec3, level: u32) -> usize {
         let bits = cell >> (level - 1) & 1;
@@ -200,14 +205,14 @@ impl Cube {
         Span { min: self.min.as_vec3(), max: (self.min + self.side()).as_vec3() }
     }
 
-    /// Tells it from every other cube.
+    /// Returns a number that no other cube has.
     #[inline]
     pub fn key(self) -> u64 {
         u64::from(self.level) << 54 | (self.min.x as u64) << 36 | (self.min.y as u64) << 18 | self.min.z as u64
     }
 }
 
-/// A cell's place in the order in which a walk from the lowest corner visits cells.
+/// Returns a cell's Morton code, which is its place in a depth-first walk from the lowest corner.
 #[inline]
 pub fn rank(cell: IVec3) -> u64 {
     let spread = |coordinate: i32| {

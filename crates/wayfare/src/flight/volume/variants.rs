@@ -1,7 +1,7 @@
-//! A volume as it is to fliers that hold keys or keep out of areas.
+//! Variants of a volume, for fliers that hold keys or keep out of areas.
 //!
-//! Each such variant is made when it is first asked for, and shares all cells but those of the doors and areas in which
-//! it differs. It follows from the volume alone, so no answer depends on whether it was there before.
+//! A variant is made when it is first asked for, and shares all cells except those of the doors and areas in which it
+//! differs. It follows from the volume alone, so no answer depends on whether it was cached.
 
 use std::sync::{Arc, OnceLock};
 
@@ -10,10 +10,10 @@ use super::octree::{Octree, Volume};
 use crate::mesh::filter::Filter;
 use crate::tasks::{Progress, Workers};
 
-/// An edit patches this many variants, and drops the others.
+/// An edit patches at most this many variants, which bounds its cost. The others are dropped, and made again on demand.
 const CARRIED: usize = 8;
 
-/// A list that any thread may add to, and that can be read without a lock.
+/// A linked list that any thread may add to, and that can be read without a lock.
 #[derive(Clone, Default)]
 pub struct Variants(OnceLock<Box<(Volume, Variants)>>);
 
@@ -27,7 +27,7 @@ impl Volume {
         if access == tree.access { self } else { self.variant(access) }
     }
 
-    /// What the level alone fills; `None` if there are no items.
+    /// Returns the volume that the level alone makes, or `None` if this one has no items anyway.
     pub(crate) fn without_items(&self) -> Option<Self> {
         let (root, items, access, variants) =
             (self.0.base.clone(), Arc::default(), Access::default(), Variants::default());
@@ -57,7 +57,7 @@ impl Octree {
         Volume(Arc::new(tree))
     }
 
-    /// Has the variants follow an edit of the items. `patch` brings one's cells up to date.
+    /// Updates the variants after an edit of the items. `patch` brings the cells of one variant up to date.
     pub(super) fn carry_variants(&mut self, patch: impl Fn(&mut Self)) {
         let old = std::mem::take(&mut self.variants);
         let old = std::iter::successors(old.0.get(), |entry| entry.1.0.get()).take(CARRIED);
@@ -68,7 +68,7 @@ impl Octree {
         });
     }
 
-    /// Gives it other default costs and exclusions.
+    /// Replaces the areas' default costs and exclusions.
     pub fn set_areas(&mut self, areas: &crate::level::area::Areas) {
         (self.areas, self.variants) = (Arc::new(areas.clone()), Variants::default());
     }

@@ -1,4 +1,4 @@
-//! Changes parts of a volume, so that it has the cells of a fresh bake.
+//! Rebuilds the parts of a volume that an edit touches, so that it has the same cells as a fresh bake.
 
 use std::sync::Arc;
 
@@ -24,25 +24,27 @@ use crate::tasks::{Progress, Workers};
 type Bounds = (Vec3, Vec3);
 
 impl Octree {
-    /// The box in which an edit within `bounds` can change cells.
+    /// Returns the box in which an edit within `bounds` can change cells, or `None` if the edit is outside the volume.
     pub fn reach_of(&self, bounds: Bounds) -> Option<Bounds> {
         let span = self.frame.bricks_round(self.frame.span_to_cells(bounds));
         let (min, max) = (span.min.max(Vec3::ZERO), span.max.min(self.frame.root.span().max));
         span.overlaps(self.frame.domain).then(|| (self.frame.to_metres(min), self.frame.to_metres(max)))
     }
 
-    /// A box, grown by how far from a triangle the cells can depend on it.
+    /// Grows a box by the distance over which a triangle can affect cells, through the openings that it forms.
     pub fn influence_of(&self, (min, max): Bounds) -> Bounds {
         let reach = if self.frame.refinement > 0 { Probe::new(&self.frame.settings).influence() } else { 0.0 };
         (min - reach, max + reach)
     }
 
+    /// Converts boxes in metres to boxes of whole bricks, in cells.
     fn dirty(&self, boxes: impl Iterator<Item = Bounds>) -> Vec<Span> {
         boxes.map(|bounds| self.frame.bricks_round(self.frame.span_to_cells(bounds))).collect()
     }
 
-    /// Takes in that the instances with these bounds have come or gone. `level` has all that now bear on the boxes of their
-    /// influence, which must be filled again afterwards.
+    /// Updates `base` after instances with the bounds `edited` have been added or removed. `level` holds all instances
+    /// that now affect the [influence](Self::influence_of) of those bounds. The caller must then
+    /// [`refill`](Self::refill) the same boxes.
     pub fn rebake(
         &mut self,
         edited: &[Bounds],
@@ -73,7 +75,8 @@ impl Octree {
         progress.check()
     }
 
-    /// Takes in that items have changed within these boxes. `near` has all that now reach into them.
+    /// Updates the items and the cells after items have changed within `boxes`. `near` holds all items that now reach
+    /// into those boxes.
     pub fn refill(
         &mut self,
         boxes: &[Bounds],
@@ -109,13 +112,13 @@ impl Octree {
         progress.check()
     }
 
-    /// Those that reach into the volume.
+    /// Prepares those of the given items that reach into the volume.
     pub fn items_of(&self, placed: &[Placed]) -> Vec<Arc<Item>> {
         let items = placed.iter().map(|placed| Item::new(placed.clone(), &self.frame));
         items.filter(|item| item.span.overlaps(self.frame.domain)).map(Arc::new).collect()
     }
 
-    /// Makes the cells within boxes of whole bricks what the level and the items fill.
+    /// Rebuilds `root` from `base` and the items, within boxes of whole bricks.
     pub(in crate::flight::volume) fn fill(&mut self, dirty: &[Span], workers: Workers, progress: &Progress) {
         let is_dirty = overlap_test(dirty, self.frame.root.span());
         let near = self.items.all.iter().map(|item| &**item).filter(|item| is_dirty(item.reach()));
@@ -124,7 +127,7 @@ impl Octree {
         self.root = grower.patch(frame.root, &filler.all(frame.root), [&self.root, &self.base], dirty);
     }
 
-    /// Whether it has the cells and the items of another version.
+    /// Whether another version has the same cells, doors and areas.
     pub fn is_like(&self, other: &Self) -> bool {
         // An obstacle counts by its cells alone, so one that creeps changes nothing until it fills another.
         let [own, others] = [self, other]
@@ -132,14 +135,14 @@ impl Octree {
         self.root == other.root && own.eq(others)
     }
 
-    /// Makes what is filled stay for good, and forgets the items.
+    /// Makes the cells that items fill a permanent part of the level, and forgets the items.
     pub fn harden(&mut self) {
         self.base = self.root.clone();
         (self.items, self.access, self.variants) = Default::default();
     }
 }
 
-/// Says whether a box overlaps any of these within `root`.
+/// Returns a test of whether a box overlaps any of these boxes within `root`.
 fn overlap_test(spans: &[Span], root: Span) -> impl Fn(Span) -> bool + use<> {
     let spans = Vec::from_iter(spans.iter().filter(|span| span.overlaps(root)).map(|span| span.clipped(root)));
     let bvh = Bvh::new(&Vec::from_iter(spans.iter().map(|span| (span.min, span.max))));

@@ -1,27 +1,28 @@
-//! Makes trees from the top down, splitting only the cubes that something crosses.
+//! Builds octrees from the top down, splitting only the cubes that something crosses.
 
 use crate::flight::volume::frame::Frame;
 use crate::flight::volume::span::Span;
 use crate::flight::volume::tree::{Cube, Node, rank};
 use crate::tasks::{Progress, Workers};
 
-/// Cubes of more than two to this power of cells across are shared among threads.
+/// Cubes that are more than this many levels above a cell are split before they are shared among threads.
 const WORTH_SHARING: u32 = 5;
 
 /// This many cubes keep all threads busy to the end, though they differ widely in cost.
 const ENOUGH_CUBES: usize = 128;
 
-/// Something that fills space.
+/// Something that makes space solid, such as triangles, items or voxels.
 pub trait Filler: Sync {
-    /// What of it bears on one cube.
+    /// The part of the source that affects one cube.
     type Part: Send + Sync;
 
     /// Whether some of a cube may be solid, and some free.
     fn is_split(&self, cube: Cube, part: &Self::Part) -> bool;
 
-    /// Of a cube that is not split.
+    /// Whether a cube that is not split is solid.
     fn is_solid(&self, cube: Cube, part: &Self::Part) -> bool;
 
+    /// Divides a cube's subset among its eight children.
     fn split(&self, cube: Cube, part: &Self::Part) -> [Self::Part; 8];
 
     /// Whether a cube needs smaller cells than a brick of its size has.
@@ -46,21 +47,23 @@ pub trait Filler: Sync {
     }
 }
 
+/// Builds the nodes for one source.
 pub struct Grower<'a, F> {
     pub frame: &'a Frame,
     pub filler: &'a F,
     pub workers: Workers,
-    /// Once it is cancelled, the result is of no use.
+    /// Once this is cancelled, the builder stops early and its result must be thrown away.
     pub progress: &'a Progress,
 }
 
 impl<F: Filler> Grower<'_, F> {
-    /// It advances the progress by `steps` in all.
+    /// Builds the node for a cube, and advances the progress by `steps` in all.
     pub fn node(&self, cube: Cube, part: &F::Part, steps: usize) -> Node {
         self.nodes(&[(cube, part)], steps).swap_remove(0)
     }
 
-    /// Splits cubes of one size, a level at a time, until there are enough to share among threads.
+    /// Builds the nodes for cubes of one size. They are split a level at a time until there are enough to share among
+    /// threads.
     fn nodes(&self, cubes: &[(Cube, &F::Part)], steps: usize) -> Vec<Node> {
         let branches: Vec<_> = cubes.iter().copied().filter(|&(cube, part)| self.is_branch(cube, part)).collect();
         let is_large = branches.first().is_some_and(|(cube, _)| cube.level > self.frame.coarse + WORTH_SHARING);
@@ -92,6 +95,7 @@ impl<F: Filler> Grower<'_, F> {
         self.is_wanted(cube) && self.filler.is_split(cube, part) && !self.frame.is_brick(cube)
     }
 
+    /// Builds the node for a cube on this thread.
     fn grow(&self, cube: Cube, part: &F::Part) -> Node {
         let is_wanted = self.is_wanted(cube);
         if !is_wanted || !self.filler.is_split(cube, part) {
@@ -104,7 +108,8 @@ impl<F: Filler> Grower<'_, F> {
         }
     }
 
-    /// `old`, but within the `dirty` boxes what is solid in `under` or in the filler. The boxes hold whole bricks.
+    /// Returns `old`, with the `dirty` boxes replaced by what is solid in `under` or in the source. The boxes must hold
+    /// whole bricks.
     pub fn patch(&self, cube: Cube, part: &F::Part, [old, under]: [&Node; 2], dirty: &[Span]) -> Node {
         let span = cube.span();
         let dirty: Vec<Span> = dirty.iter().copied().filter(|dirty| dirty.overlaps(span)).collect();
@@ -121,7 +126,7 @@ impl<F: Filler> Grower<'_, F> {
     }
 }
 
-/// Filled cells by their ranks, in order and each once.
+/// The Morton codes of filled cells, sorted and without repeats.
 pub struct Voxels(pub Vec<u64>);
 
 impl Filler for Voxels {

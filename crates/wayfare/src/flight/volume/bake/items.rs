@@ -1,30 +1,32 @@
-//! Items as a filler.
+//! Turns obstacles, doors and areas into solid cells. Their convex parts are painted as layers, each over the earlier
+//! ones.
 
 use super::grow::Filler;
 use crate::flight::volume::convex::Convex;
 use crate::flight::volume::items::{Access, Item, Role};
 use crate::flight::volume::tree::Cube;
 
-/// A later layer covers the earlier ones.
+/// One convex part of an item, which makes its inside solid or free.
 struct Layer<'a> {
     convex: &'a Convex,
     is_solid: bool,
-    /// A cube of this level is not split for its sake.
+    /// Cubes of this level or lower are not split for this layer's sake.
     level: u32,
 }
 
 pub struct Layers<'a>(Vec<Layer<'a>>);
 
-/// What bears on one cube.
+/// The layers that affect one cube.
 #[derive(Default)]
 pub struct Crossing {
-    /// What the cube is, but for the layers that cross it.
+    /// Whether the cube is solid under the layers that cross it.
     is_solid: bool,
+    /// The indices of the layers whose boundary may cross the cube.
     layers: Vec<u32>,
 }
 
 impl<'a> Layers<'a> {
-    /// The items are in the order of their ids.
+    /// Makes the layers for a flier with this access. The items must be in the order of their ids.
     pub fn new(items: impl Iterator<Item = &'a Item> + Clone, access: Access) -> Self {
         let is_area = |item: &&Item| matches!(item.placed.role, Role::Area(_));
         // An area that is allowed clears the excluded ones before it.
@@ -37,10 +39,12 @@ impl<'a> Layers<'a> {
         Self(layers.collect())
     }
 
+    /// Returns the layers that affect the root.
     pub fn all(&self, root: Cube) -> Crossing {
         self.near(root, &Crossing { is_solid: false, layers: (0..self.0.len() as u32).collect() })
     }
 
+    /// Narrows the layers of an enclosing cube to those that affect `cube`.
     fn near(&self, cube: Cube, outer: &Crossing) -> Crossing {
         let mut near = Crossing { is_solid: outer.is_solid, layers: Vec::new() };
         for &number in &outer.layers {

@@ -1,7 +1,7 @@
-//! Baking a volume, and changing parts of one.
+//! Bakes a volume, and rebuilds parts of one after `edits`.
 //!
-//! A bake finds the `openings` that need finer cells, `grow`s the tree round the `triangles`, and finds the pockets. The
-//! `items` of a world are grown into a second tree, which shares what they leave untouched.
+//! A bake finds the `openings` that need finer cells, has the `builder` make a tree round the `triangles`, and finds
+//! the pockets. The `items` of a world go into a second tree, which shares the nodes that they leave untouched.
 
 mod edits;
 mod grow;
@@ -32,10 +32,11 @@ use crate::level::Level;
 use crate::limits::MAX_SURFACE_CELLS;
 use crate::tasks::{Progress, Workers};
 
-/// The steps of progress for the tree, and for the rest.
+/// The steps of progress for building the tree, and again for the rest. There are many, so that they divide finely
+/// among cubes.
 const STEPS: usize = 1 << 28;
 
-/// The largest flier in a volume of voxels, in voxels.
+/// The radius of the largest flier in a volume of voxels, in voxels.
 const VOXEL_RADIUS: f32 = 15.0;
 
 /// Refining stops short of making more than about this many cells.
@@ -78,8 +79,9 @@ impl Volume {
         progress.check().map(|()| (Self(Arc::new(tree)), watch.report()))
     }
 
-    /// A grid of cubes with this side in metres, from zero upwards along each axis, of which these are filled.
-    /// It serves fliers of up to 15 cubes in radius.
+    /// Makes a volume from a grid of `size` cubes, of which those in `filled` are solid. Each cube has a side of `cell`
+    /// metres, and the grid runs from zero upwards along each axis. The volume serves fliers of up to 15 cubes in
+    /// radius.
     pub fn from_voxels(size: [u32; 3], cell: f32, filled: impl IntoIterator<Item = [u32; 3]>) -> Result<Self, Error> {
         let (sides, max_radius) = (UVec3::from(size).as_vec3() * cell, VOXEL_RADIUS * cell);
         let settings = VolumeSettings { cell, max_radius, refine: false, ..VolumeSettings::new(sides / 2.0, sides) };
@@ -105,7 +107,8 @@ impl Octree {
     }
 }
 
-/// The frame that allows the most refining within the limits. Each opening stands for two squares of `spacing` metres.
+/// Returns the frame that allows the most refining within the limits. Each opening stands for two squares of surface,
+/// with a side of `spacing` metres.
 fn refined(plain: Frame, openings: &[Opening], spacing: f32) -> Frame {
     let (settings, across) = (&plain.settings, f64::from(spacing / plain.settings.cell));
     let cells = |most: u32| {

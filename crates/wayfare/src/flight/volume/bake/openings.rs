@@ -1,8 +1,8 @@
 //! Finds the openings that a flier could just pass, and that cells of the usual size might close. Lengths are metres.
 //!
-//! At points spread over the surfaces, a ball that touches the surface there is shrunk until it holds no other (Ma, Bae and
-//! Choi, 2012). It then touches a second surface, and its size is the width of the way. That is an opening unless a flier
-//! could as well keep to where it is wider: out of a wedge, or round a pinch.
+//! At points spread over the surfaces, a ball that touches the surface there is shrunk until no other surface is inside
+//! it (Ma, Bae and Choi, 2012). The ball then touches a second surface, and its diameter is the width of the way. A
+//! narrow way is an opening unless a flier could as well keep to where it is wider: out of a wedge, or round a pinch.
 
 use glam::{IVec3, Vec2, Vec3};
 use rustc_hash::FxHashSet;
@@ -17,19 +17,20 @@ use crate::tasks::{Progress, Workers};
 /// The most times that a cell is halved at an opening.
 pub const MAX_HALVINGS: u32 = 3;
 
-/// Limits on the cosine between the normals of two surfaces. Under the first, the way between them may narrow to an opening
-/// nearby. Under the second they are parallel.
+/// The way between two surfaces may narrow to an opening if the cosine between their normals is under this, so that
+/// they meet at about a right angle or less.
 const SQUARE: f32 = 0.1;
+/// Two surfaces face each other as parallel walls if the cosine between their normals is under this.
 const PARALLEL: f32 = -0.95;
 
-/// A third surface closes the way out from between two if the cosine between that way and the way to it is over this. The
-/// floor does not close the corner of a room.
+/// A third surface closes a wedge if the cosine between the direction out of the wedge and the direction to that
+/// surface is over this. A floor therefore does not close the corner of a room.
 const BEHIND: f32 = 0.3;
 
-/// How often a ball is moved to where the way is narrower.
+/// The most times that a ball is moved to where the way is narrower.
 const DESCENTS: usize = 4;
 
-/// Room all round a ball is looked for this many ample radii from it.
+/// The test for a pinch looks for room on a ring round the ball, whose radius is this many times `ample`.
 const RING: f32 = 3.0;
 
 /// The most cells by which a surface grows: a cell's diagonal.
@@ -43,19 +44,20 @@ const BATCH: usize = 1024;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Opening {
+    /// The lowest and highest corner of the box to refine.
     pub bounds: (Vec3, Vec3),
     /// How often the cell is to be halved there.
     pub halvings: u32,
 }
 
-/// What follows from the settings.
+/// Finds openings, with lengths that follow from the volume's settings.
 pub struct Probe {
     cell: f32,
-    /// Of the declared fliers, from the largest down.
+    /// The radii of the declared fliers, largest first.
     radii: Vec<f32>,
-    /// The radius of a ball in a way that is wide enough for all, whatever the cells take.
+    /// The radius of a ball that leaves room for every flier, however much the cells thicken the surfaces.
     ample: f32,
-    /// Between points.
+    /// The distance between the points that are measured on a surface.
     pub spacing: f32,
 }
 
@@ -77,11 +79,11 @@ impl Probe {
         self.reach() + (RING + 3.0) * self.ample + 3.0 * self.spacing
     }
 
-    /// All openings that reach into these boxes, and perhaps others.
+    /// Finds all openings that reach into the boxes `wanted`, and perhaps others.
     pub fn find(&self, geometry: &Geometry, wanted: &[Span], workers: Workers, progress: &Progress) -> Vec<Opening> {
         let wanted: Vec<Span> = wanted.iter().map(|span| span.grown(self.reach() + 3.0 * self.spacing)).collect();
         let of_instance = |instance: &std::sync::Arc<Instance>| {
-            // An edit beside a large terrain is to cost only what it touches.
+            // An edit beside a large terrain should cost only what it touches.
             let is_whole = wanted.iter().any(|span| span.holds(instance.bounds.0) && span.holds(instance.bounds.1));
             let part = (!is_whole).then(|| instance.part(&triangles_in(instance, &wanted)));
             let points = self.points(part.as_ref().unwrap_or(instance), &wanted);
@@ -95,7 +97,8 @@ impl Probe {
         workers.map(&geometry.instances, of_instance).concat()
     }
 
-    /// Points with their normals: one for each cube of a lattice and each of six directions that a surface has there.
+    /// Returns points on an instance, with their normals: one for each cube of a lattice, and for each of the six axis
+    /// directions that a surface faces there.
     fn points(&self, instance: &Instance, wanted: &[Span]) -> Vec<[Vec3; 2]> {
         let (mut points, mut taken) = (Vec::new(), FxHashSet::<(IVec3, usize)>::default());
         let mut offer = |at: Vec3, normal: Vec3| {
@@ -116,7 +119,7 @@ impl Probe {
                 }
             });
         }
-        // A hole in a sheet has no face that looks across it.
+        // A hole in a surface without thickness has no face that looks across it, so open edges get points too.
         for (ends @ [from, to], third) in instance.open_edges() {
             let Some(outward) = (from - third).cross(to - from).cross(from - to).try_normalize() else { continue };
             self.cover([ends[0], ends[1], from.midpoint(to)], wanted, &mut |at| offer(at, outward));
@@ -153,9 +156,10 @@ impl Probe {
         self.cover([middle, b, c], wanted, visit);
     }
 
-    /// The opening before a point of a surface, if there is one.
+    /// Finds the opening in front of a point of a surface, if there is one.
     fn measure(&self, geometry: &Geometry, at: Vec3, normal: Vec3) -> Option<Opening> {
-        // A second surface that counts is in this ball, which is quick to search because it keeps off the first.
+        // Any second surface that matters reaches into this ball, which is quick to search because it keeps off the
+        // first surface.
         let (height, least) = (1.4 * self.ample, greater(self.least(), 0.1 * self.cell));
         let lowest = Vec2::new(least, height - (1.0 - SQUARE) * least).length();
         if !geometry.is_near(at + normal * height, greater(1.12 * self.ample, lowest)) {
@@ -181,11 +185,13 @@ impl Probe {
         None
     }
 
+    /// The radius of the smallest flier.
     fn least(&self) -> f32 {
         self.radii[self.radii.len() - 1]
     }
 
-    /// The largest empty ball that touches a point of a surface; `None` if that is ample, or next to nothing.
+    /// Finds the largest empty ball that touches a point of a surface. Returns `None` if the ball is ample or tiny, or
+    /// if its two surfaces do not face each other.
     fn shrink(&self, geometry: &Geometry, at: Vec3, normal: Vec3) -> Option<Ball> {
         let (mut radius, mut other) = (self.ample, None);
         for _ in 0..STEPS {
@@ -204,7 +210,7 @@ impl Probe {
         0.55 * self.cell * (ball.normals[0].abs() + ball.normals[1].abs()).element_sum()
     }
 
-    /// How often the cell must be halved to leave room for each flier that has it.
+    /// How often the cell must be halved to leave room for each flier that fits the ball.
     fn halvings(&self, ball: &Ball) -> u32 {
         let spares = self.radii.iter().map(|flier| ball.radius - flier).filter(|&spare| spare > self.cell / 32.0);
         let needed = |spare: f32| (0..MAX_HALVINGS).find(|&k| self.growth(ball) <= spare * (1 << k) as f32);
@@ -233,7 +239,8 @@ impl Probe {
         (third.dot(outward.normalize()) > BEHIND).then_some(widest)
     }
 
-    /// Whether there is ample room all round a ball, as between two boulders.
+    /// Whether there is ample room all round a ball, as between two boulders, so that no flier needs to pass through
+    /// it.
     fn is_pinch(&self, geometry: &Geometry, ball: &Ball) -> bool {
         const TURN: Vec2 = Vec2::new(0.866_025_4, 0.5);
         let (u, v) = (ball.normals[0] - ball.normals[1]).normalize().any_orthonormal_pair();
@@ -247,7 +254,7 @@ impl Probe {
 struct Ball {
     centre: Vec3,
     radius: f32,
-    /// From each of the two points to its centre.
+    /// The unit vector from each of the two points of contact to the centre.
     normals: [Vec3; 2],
 }
 
@@ -257,7 +264,7 @@ impl Ball {
     }
 }
 
-/// At least the triangles that touch some boxes, in order.
+/// Returns at least the triangles that touch some boxes, in order.
 fn triangles_in(instance: &Instance, boxes: &[Span]) -> Vec<usize> {
     let mut triangles = Vec::new();
     boxes.iter().for_each(|span| instance.bvh().in_box((span.min, span.max), |triangle| triangles.push(triangle)));
@@ -268,7 +275,7 @@ fn triangles_in(instance: &Instance, boxes: &[Span]) -> Vec<usize> {
 
 #[inline]
 fn cube_of(point: Vec3, side: f32) -> IVec3 {
-    // Rounding down is a call on some targets.
+    // `floor` is a function call on some targets, so this truncates and corrects negative values.
     let scaled = point / side;
     scaled.as_ivec3() - IVec3::select(scaled.cmplt(Vec3::ZERO), IVec3::ONE, IVec3::ZERO)
 }

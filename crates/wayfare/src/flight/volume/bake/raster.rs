@@ -1,14 +1,14 @@
-//! Which cells a triangle crosses, by the separating axes of a triangle and a box.
+//! Finds the cells that a triangle crosses, 64 at a time, by the separating axis test for a triangle and a box.
 
 use glam::{DVec2, DVec3, IVec3, Vec3Swizzles};
 use wide::f32x4;
 
-/// The places of four cells in a row, in cells.
+/// The coordinates of the four cells in a row.
 const ROW: f32x4 = f32x4::from_array([0.0, 1.0, 2.0, 3.0]);
 
-/// The cells that a triangle crosses among 4 by 4 by 4, as bits `x + 4y + 16z`. Its corners are in cells, measured from
-/// the middle of the first. It is known to keep within the cells from `low` to `high`. Each cell counts as reaching
-/// `half` from its middle.
+/// Returns the cells that a triangle crosses among 4 by 4 by 4, as bits `x + 4y + 16z`. The corners are in cells,
+/// measured from the middle of the first cell. Only the cells from `low` to `high` are tested, and each counts as
+/// reaching `half` from its middle.
 #[inline]
 pub fn crossed(corners @ [a, b, c]: [DVec3; 3], [low, high]: [IVec3; 2], half: f64) -> u64 {
     let run =
@@ -40,7 +40,8 @@ fn near_plane(normal: DVec3, offset: f64, half: f64, layers: std::ops::Range<i32
     })
 }
 
-/// The 4 by 4 squares that no side of a flat triangle leaves wholly outside. `area` has the sign of its winding.
+/// Returns the squares among 4 by 4 that are not wholly outside any edge of a projected triangle. The sign of `area`
+/// gives the triangle's winding.
 #[inline]
 fn shadow([a, b, c]: [DVec2; 3], area: f64, half: f64) -> u64 {
     let mut least = [f32x4::ZERO; 4];

@@ -1,4 +1,4 @@
-//! A level's triangles as a filler: the cells that they cross, and the inside of closed solids.
+//! Turns a level's triangles into solid cells: those that a triangle crosses, and those inside a closed solid.
 
 use glam::{DVec3, IVec3, U16Vec3, Vec3};
 
@@ -12,7 +12,8 @@ use crate::flight::volume::span::Span;
 use crate::flight::volume::tree::Cube;
 use crate::tasks::Workers;
 
-/// Where in a cube it is asked whether that is inside a solid: off any line that an edge is likely to follow.
+/// The point of a cube, in shares of its side, that is tested for being inside a solid. It is off the middle, since an
+/// edge of the level is likely to pass through that.
 const SAMPLE: DVec3 = DVec3::new(0.513_701_7, 0.5, 0.470_913_1);
 
 /// A bit for each child in the lower half along each axis.
@@ -22,7 +23,7 @@ const LOWER: [u8; 3] = [0x55, 0x33, 0x0f];
 struct Triangle {
     instance: u32,
     number: u32,
-    /// The first and the last cell of its box.
+    /// The first and the last cell of the triangle's box.
     cells: [U16Vec3; 2],
 }
 
@@ -31,17 +32,18 @@ pub struct Triangles<'a> {
     geometry: &'a Geometry,
 }
 
-/// What bears on one cube.
+/// The triangles and openings that affect one cube.
 #[derive(Default)]
 pub struct Near {
-    /// All that cross it, and perhaps some that only come close.
+    /// All triangles that cross the cube, and perhaps some that only come close.
     triangles: Vec<Triangle>,
-    /// Boxes in which cells are to have this level.
+    /// The boxes of openings, each with the level that its cells are to have.
     finer: Vec<(Span, u32)>,
 }
 
 impl<'a> Triangles<'a> {
-    /// Takes the triangles that bear on the boxes `wanted`.
+    /// Returns the source, and the triangles and openings for the root. Only triangles that reach into `wanted` are
+    /// taken.
     pub fn new(
         frame: &'a Frame,
         geometry: &'a Geometry,
@@ -109,7 +111,8 @@ impl<'a> Triangles<'a> {
     }
 }
 
-/// A triangle's box in cells, without what grazes. One that lies on a face of the grid goes to the cell behind it.
+/// Returns a triangle's box in cells, without the cells that it only grazes. A triangle that lies in a plane of the
+/// grid goes to the cell behind it.
 #[inline]
 fn reach(frame: &Frame, corners: [Vec3; 3]) -> [DVec3; 2] {
     let ([a, b, c], graze) = (corners.map(|corner| frame.to_exact_cells(corner.as_dvec3())), frame.graze);
@@ -157,7 +160,7 @@ impl Filler for Triangles<'_> {
     fn brick(&self, cube: Cube, near: &Near) -> u64 {
         let crossed =
             brick::from_rows(near.triangles.iter().fold(0, |cells, triangle| cells | self.crossed(triangle, cube)));
-        // No surface runs between cells that hang together, so one of them answers for all.
+        // No surface runs between connected free cells, so one test serves for all of them.
         brick::components(!crossed).fold(crossed, |solid, cells| {
             let (place, level) = (brick::cell_of(cells.trailing_zeros()), cube.level - 2);
             solid | if self.is_in_solid(Cube { min: cube.min + (place << level), level }) { cells } else { 0 }
