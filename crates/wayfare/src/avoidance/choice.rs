@@ -117,6 +117,7 @@ impl<V: Vector> Survey<V> {
         own: &Situation<V>,
         touches: &mut Touches,
     ) -> Choice<V> {
+        debug_assert!(near.len() <= MAX_NEAR, "an agent has too many neighbours");
         let me = &discs[own.index as usize];
         let mut choice = Choice { excuse: f32::INFINITY, contest: contest::fade(me, own.elapsed), ..Choice::default() };
         self.clear();

@@ -139,3 +139,39 @@ impl<V: Vector> Touching<V> {
         })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use glam::Vec2;
+
+    use super::*;
+
+    #[test]
+    fn an_agent_undoes_its_share_of_an_overlap() {
+        let discs = [0.0, 1.0].map(|x| Disc {
+            at: Vec2::X * x,
+            radius: 0.5,
+            speed: 3.0,
+            stance: Stance::Moving,
+            ..Disc::default()
+        });
+        let mut pucks = discs.map(|disc| Puck { at: disc.at, radius: disc.radius, ..Puck::default() });
+        let mut touches = Touches::default();
+        touches.push(1, 5);
+        let touching = Touching::new(&touches, &discs, 0, 0.1, None);
+        assert_eq!(touching.correct(&touches, &pucks, 0), None);
+        assert!(!touching.is_rash(&touches, &pucks, 0));
+
+        pucks[0].step = Vec2::X * 0.2;
+        let step = touching.correct(&touches, &pucks, 0).unwrap();
+        assert!(step.abs_diff_eq(Vec2::X * (0.2 - 0.2 * 0.5 * RELAXATION), 1e-6), "{step}");
+        assert!(touching.is_rash(&touches, &pucks, 0));
+    }
+
+    #[test]
+    fn a_full_list_keeps_the_first_neighbours() {
+        let mut touches = Touches::default();
+        (0..16).for_each(|other| touches.push(other, 5));
+        assert_eq!(touches.others(), Vec::from_iter(0..MAX_TOUCHES as u32));
+    }
+}

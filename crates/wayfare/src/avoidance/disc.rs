@@ -74,7 +74,7 @@ pub struct Disc<V> {
     pub is_giving_way: bool,
     /// The index of the route's corner that the agent heads for.
     pub corner: u32,
-    /// The metres that the agent may walk before it has to stop, at its goal or to wait for a lane.
+    /// The metres that the agent may walk before it has to stop, at the end of its route or to wait for a lane.
     pub way_left: f32,
     /// The lane that the agent is in or is coming to, or [`NOBODY`].
     pub lane: u32,

@@ -28,6 +28,21 @@ pub struct Flock<V> {
     states: Vec<[f32x4; 2]>,
 }
 
+/// Four movers that are solved together.
+struct MoverX4 {
+    indices: [usize; 4],
+    /// Their entries of `states`, transposed so that each mover has a SIMD lane.
+    states: [[f32x4; 4]; 2],
+}
+
+/// One mover's share of a batch that has been solved.
+#[derive(Clone, Copy)]
+struct SolvedLane<'a> {
+    batch: &'a Batch,
+    solution: &'a Found,
+    lane: usize,
+}
+
 impl<V: Vector> Flock<V> {
     /// Replaces each mover's velocity. `walls` adds the constraints that walls put on a mover, if there are any walls.
     pub fn solve(
@@ -60,7 +75,8 @@ impl<V: Vector> Flock<V> {
                     for (lane, &k) in four.iter().enumerate().take(total - start) {
                         limits.clear();
                         walls.iter().for_each(|walls| walls(&movers[k], &mut limits));
-                        match settle((&batch, lane), &found, &movers[k], &limits, is_last) {
+                        let solved = SolvedLane { batch: &batch, solution: &found, lane };
+                        match settle(solved, &movers[k], &limits, is_last) {
                             Some(velocity) => movers[k].velocity = velocity.to_world(),
                             None => (open[count], count) = (k, count + 1),
                         }
@@ -76,12 +92,12 @@ impl<V: Vector> Flock<V> {
         let lists = movers.map(|mover| self.near.of(mover));
         let counts = f32x4::from(lists.map(|list| list.len() as i32 as f32));
         batch.count = lists.iter().fold(0, |most, list| most.max(list.len()));
-        let own = self.gather(movers);
+        let own = MoverX4 { indices: movers, states: self.gather(movers) };
         for (k, limit) in batch.limits[..batch.count].iter_mut().enumerate() {
             // A mover whose list has ended stands in for its own neighbour, and that constraint is dropped.
             let others = std::array::from_fn(|lane| lists[lane].get(k).map_or(movers[lane], |&other| other as usize));
             let is_used = counts.simd_gt(f32x4::splat(k as i32 as f32));
-            let FourLimits { normals, leasts } = self.limits_from((movers, &own), others, is_used, horizon);
+            let FourLimits { normals, leasts } = self.limits_from(&own, others, is_used, horizon);
             *limit = FourLimits { normals, leasts: is_used.bitselect(leasts, UNUSED.into()) };
         }
     }
@@ -96,19 +112,13 @@ impl<V: Vector> Flock<V> {
 
     /// Returns the constraint that each of four movers gets from one neighbour.
     #[inline(always)]
-    fn limits_from(
-        &self,
-        (movers, own): ([usize; 4], &[[f32x4; 4]; 2]),
-        others: [usize; 4],
-        is_used: f32x4,
-        horizon: f32,
-    ) -> FourLimits {
-        let [places, motions] = self.gather(others);
+    fn limits_from(&self, movers: &MoverX4, others: [usize; 4], is_used: f32x4, horizon: f32) -> FourLimits {
+        let (own, [places, motions]) = (&movers.states, self.gather(others));
         let mut offsets: Lanes = std::array::from_fn(|k| places[k] - own[0][k]);
         let coincide = (dot::<V>(offsets, offsets).simd_le(f32x4::splat(1e-10)) & is_used).to_bitmask();
         if coincide != 0 {
             for lane in (0..4).filter(|lane| coincide >> lane & 1 == 1) {
-                let offset = V::between(movers[lane] as u32, others[lane] as u32) * 1e-3;
+                let offset = V::between(movers.indices[lane] as u32, others[lane] as u32) * 1e-3;
                 (0..V::AXES).for_each(|k| offsets[k].as_mut_array()[lane] = offset[k]);
             }
         }
@@ -123,13 +133,8 @@ impl<V: Vector> Flock<V> {
 /// Returns the velocity that the batch found for one mover, solved again with the walls if they forbid it. If no
 /// velocity is allowed, the result is `None`, or in the last round the least bad velocity.
 #[inline(always)]
-fn settle<V: Vector>(
-    (batch, lane): (&Batch, usize),
-    (best, is_found): &Found,
-    mover: &Mover,
-    walls: &Limits<V>,
-    is_last: bool,
-) -> Option<V> {
+fn settle<V: Vector>(solved: SolvedLane, mover: &Mover, walls: &Limits<V>, is_last: bool) -> Option<V> {
+    let SolvedLane { batch, solution: (best, is_found), lane } = solved;
     let (velocity, is_found) =
         (V::from_axes(|axis| best[axis].as_array()[lane]), is_found.to_bitmask() >> lane & 1 == 1);
     if is_found && (walls.len() == 0 || walls.allow(velocity)) {

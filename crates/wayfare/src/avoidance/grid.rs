@@ -193,3 +193,48 @@ impl<V: Vector> Tier<V> {
 fn rough_cube_root(value: f32) -> f32 {
     f32::from_bits(value.to_bits() / 3 + 1f32.to_bits() / 3 * 2)
 }
+
+#[cfg(test)]
+mod tests {
+    use glam::{Vec2, Vec3};
+
+    use super::*;
+    use crate::avoidance::fixture::{point, range};
+    use crate::math::random::Random;
+
+    fn check_against_brute_force<V: Vector>(random: &mut Random, spread: f32) {
+        let radius = |k: u32| if k.is_multiple_of(40) { 3.0 } else { 0.2 };
+        let items: Vec<(u32, V, f32)> = (0..200).map(|k| (k, point(random, spread), radius(k))).collect();
+        let mut grid = Grid::default();
+        grid.fill(items.iter().copied(), 2.0);
+        for _ in 0..50 {
+            let (at, reach) = (point::<V>(random, spread), range(random, 0.5, 8.0));
+            let distance = |k: u32| (items[k as usize].1 - at).length();
+            let is_near = |k: u32| distance(k) - radius(k) < reach;
+            let mut expected: Vec<u32> = (0..200).filter(|&k| is_near(k)).collect();
+            expected.sort_by(|&a, &b| distance(a).total_cmp(&distance(b)));
+            expected.truncate(5);
+            let mut nearest = Nearest::new(5);
+            grid.find(at, reach, |k, distance| is_near(k).then_some(distance), &mut nearest);
+            assert_eq!(nearest.items(), expected);
+            assert_eq!(grid.any(at, reach, is_near), !expected.is_empty());
+        }
+    }
+
+    #[test]
+    fn the_grid_finds_what_brute_force_does() {
+        // The widest spread makes the grid wrap round.
+        let mut random = Random(1);
+        for spread in [5.0, 30.0, 150.0] {
+            check_against_brute_force::<Vec2>(&mut random, spread);
+            check_against_brute_force::<Vec3>(&mut random, spread / 2.0);
+        }
+    }
+
+    #[test]
+    fn the_rough_cube_root_is_within_six_per_cent() {
+        for root in (1..500).map(|k| k as f32 / 50.0) {
+            assert!((rough_cube_root(root * root * root) / root - 1.0).abs() < 0.06, "{root}");
+        }
+    }
+}

@@ -58,3 +58,28 @@ pub fn steer_round_ball(offset: Vec3, velocity: Vec3, theirs: Vec3, radii: f32, 
     pairs.push(if offset.squared() > 1e-10 { offset } else { Vec3::NEG_Y * 1e-3 }, velocity - theirs, radii, 1.0);
     pairs.limit(velocity, 2.0 * HORIZON, limits);
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const SQUARE: [Vec2; 4] = [Vec2::new(2.0, -1.0), Vec2::new(4.0, -1.0), Vec2::new(4.0, 1.0), Vec2::new(2.0, 1.0)];
+
+    #[test]
+    fn the_distance_to_an_outline_is_negative_inside() {
+        let from = |at: Vec2| keep_off(ring(&SQUARE).map(|(a, b)| (a - at, b - at)));
+        assert_eq!(from(Vec2::ZERO), (Vec2::NEG_X, 2.0));
+        assert_eq!(from(Vec2::new(3.0, 0.5)), (Vec2::Y, -0.5));
+    }
+
+    #[test]
+    fn a_disc_goes_round_by_the_nearer_side() {
+        for side in [1.0, -1.0] {
+            let wanted = Vec2::new(3.0, 0.3 * side);
+            let limit = steer_round(&SQUARE, Vec2::ZERO, Vec2::ZERO, 0.5, wanted, 1.0);
+            assert!(limit.breach(wanted) > 0.0);
+            // The boundary passes the near corner at the disc's radius.
+            assert!((limit.normal.dot(Vec2::new(2.0, side)) + 0.5).abs() < 1e-4);
+        }
+    }
+}

@@ -36,6 +36,7 @@ impl<V: Vector> Bodies<V> {
 
     #[inline]
     pub fn push(&mut self, offset: V, velocity: V, radii: f32) {
+        debug_assert!(self.count < MAX_NEAR, "each neighbour is added at most once");
         self.items[self.count % MAX_NEAR] = (offset, velocity, radii);
         self.count += 1;
     }

@@ -9,6 +9,8 @@ mod choice;
 mod contact;
 mod contest;
 mod disc;
+#[cfg(test)]
+mod fixture;
 mod flock;
 mod grid;
 mod hazard;

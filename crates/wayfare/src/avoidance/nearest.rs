@@ -15,6 +15,8 @@ pub struct Nearest {
 impl Nearest {
     #[inline]
     pub fn new(wanted: usize) -> Self {
+        debug_assert!((1..=MAX_NEAR).contains(&wanted), "cannot keep {wanted} items");
+        // The clamp spares later indexing its bounds checks.
         Self { wanted: wanted.clamp(1, MAX_NEAR), count: 0, gaps: [f32::INFINITY; MAX_NEAR], items: [0; MAX_NEAR] }
     }
 

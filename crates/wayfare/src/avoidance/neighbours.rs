@@ -258,3 +258,58 @@ impl Party {
 fn sum_of_squares<V: Vector>(axis: impl Fn(usize) -> f32x4) -> f32x4 {
     (1..V::AXES).fold(axis(0) * axis(0), |sum, k| sum + axis(k) * axis(k))
 }
+
+#[cfg(test)]
+mod tests {
+    use glam::{Vec2, Vec3};
+
+    use super::*;
+    use crate::avoidance::fixture::{point, range};
+    use crate::math::random::Random;
+
+    fn seekers<V: Vector>(random: &mut Random, count: usize, spread: f32) -> Vec<Seeker<V>> {
+        let mut seeker = |k: usize| {
+            let (floor, reach) = (range(random, 0.0, 3.0).floor() * 3.0, range(random, 1.0, 6.0));
+            Seeker {
+                at: point(random, spread),
+                radius: [-1.0, 4.0].get(k % 50).copied().unwrap_or(range(random, 0.1, 0.3)),
+                reach: [reach; 2],
+                wanted: k as u32 % 17,
+                layers: 1 + k as u32 % 3,
+                avoids: 1 + k as u32 % 5,
+                extent: [floor, floor + 2.0],
+                view: [floor, floor + 2.0],
+            }
+        };
+        (0..count).map(&mut seeker).collect()
+    }
+
+    fn check_neighbours<V: Vector>(seed: u64, count: usize, spread: f32) {
+        let (all, mut found) = (seekers::<V>(&mut Random(seed), count, spread), NearLists::default());
+        Neighbours::default().find(&mut ForkJoin::new(1 + seed as usize % 3), &all, 3.0, &mut found);
+        for (index, me) in all.iter().enumerate().filter(|(_, me)| me.radius >= 0.0) {
+            let gap = |other: &Seeker<V>| (other.at - me.at).length() - other.radius;
+            let counts = |&(k, other): &(usize, &Seeker<V>)| {
+                k != index && other.radius >= 0.0 && me.avoids & other.layers != 0 && other.extent == me.view
+            };
+            let mut gaps: Vec<f32> = all.iter().enumerate().filter(counts).map(|(_, other)| gap(other)).collect();
+            gaps.retain(|&gap| gap <= me.reach[1]);
+            gaps.sort_by(f32::total_cmp);
+            gaps.truncate(me.wanted as usize);
+            assert_eq!(found.of(index).len(), gaps.len(), "seed {seed}, seeker {index}");
+            for (&other, wanted) in found.of(index).iter().zip(gaps) {
+                let other = (other as usize, &all[other as usize]);
+                assert!(counts(&other) && (gap(other.1) - wanted).abs() < 1e-3, "seed {seed}, seeker {index}");
+            }
+        }
+    }
+
+    #[test]
+    fn neighbours_are_the_nearest_that_count() {
+        // From so sparse that the grid wraps round to so dense that a search meets hundreds.
+        for (seed, (count, spread)) in (0..).zip([(1, 1.0), (9, 3.0), (300, 200.0), (700, 25.0), (1500, 9.0)]) {
+            check_neighbours::<Vec2>(seed, count, spread);
+            check_neighbours::<Vec3>(seed, count, spread / 2.0);
+        }
+    }
+}

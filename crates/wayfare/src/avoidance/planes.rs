@@ -60,6 +60,7 @@ pub struct Pairs<V> {
 impl<V: Vector> Pairs<V> {
     #[inline]
     pub fn push(&mut self, offset: V, closing: V, radii: f32, share: f32) {
+        debug_assert!(self.count < MAX_NEAR, "an agent has too many neighbours");
         let (group, lane) = (&mut self.groups[self.count % MAX_NEAR / 4], self.count % 4);
         for axis in 0..V::AXES {
             group.offsets[axis].as_mut_array()[lane] = offset[axis];
@@ -125,4 +126,33 @@ fn escape<V: Vector>(offset: Lanes, closing: Lanes, aside: Lanes, radii: f32x4, 
 
     let edge = (dot(normal, offset) + radii) * is_apart.select(rate, f32x4::splat(1.0 / PARTING));
     (normal, edge - dot(normal, closing))
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::{Vec2, Vec3};
+
+    use super::*;
+    use crate::avoidance::fixture::{point, range};
+    use crate::math::random::Random;
+
+    fn check_pairs<V: Vector>(random: &mut Random) {
+        for _ in 0..300 {
+            let offset = point::<V>(random, 1.0).split().0 * range(random, 1.1, 5.0);
+            let (mine, theirs): (V, V) = (point(random, 3.0), point(random, 3.0));
+            let (mut pairs, mut limits) = (Pairs::default(), Limits::default());
+            pairs.push(offset, mine - theirs, 1.0, 1.0);
+            pairs.limit(mine, 2.0, &mut limits);
+            let limit = limits.iter().next().unwrap();
+            let velocity = mine + limit.normal * limit.breach(mine);
+            let least = crate::avoidance::off_line(offset, offset + (theirs - velocity) * 2.0);
+            assert!(least > 0.99, "they come within {least}");
+        }
+    }
+
+    #[test]
+    fn a_velocity_on_the_boundary_avoids_the_neighbour_until_the_horizon() {
+        check_pairs::<Vec2>(&mut Random(1));
+        check_pairs::<Vec3>(&mut Random(2));
+    }
 }

@@ -121,6 +121,7 @@ impl<V: Vector> Limits<V> {
     /// relaxed by about the least amount that allows one, and stay so. The others must allow standing still.
     #[inline]
     pub fn solve(&mut self, soft: usize, wanted: V, speed: f32) -> V {
+        debug_assert!(soft <= self.count, "the soft constraints are among those added");
         self.solve_exactly(wanted, speed).unwrap_or_else(|| self.solve_eased(soft, wanted, speed))
     }
 
@@ -197,4 +198,41 @@ fn limit<V: Vector>(normals: &Lanes, leasts: f32x4, lane: usize) -> Limit<V> {
 #[inline(always)]
 fn is_before(group: usize, count: usize) -> f32x4 {
     f32x4::from([0.0, 1.0, 2.0, 3.0]).simd_lt(f32x4::splat((count as i32 - 4 * group as i32) as f32))
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::{Vec2, Vec3};
+
+    use super::*;
+    use crate::avoidance::fixture::{point, range};
+    use crate::math::random::Random;
+
+    fn check_program<V: Vector>(random: &mut Random, limits: &mut Limits<V>) {
+        let mut limit = |_| Limit { normal: point::<V>(random, 1.0).split().0, least: range(random, -3.0, 0.6) };
+        let all: Vec<Limit<V>> = (0..14).map(&mut limit).collect();
+        limits.clear();
+        all.iter().for_each(|&limit| limits.push(limit));
+        let wanted: V = point(random, 4.0);
+        let found = limits.solve(all.len(), wanted, 3.0);
+        let breach = |velocity: V| all.iter().map(|limit| limit.breach(velocity)).fold(0.0, greater);
+        assert!(found.length() <= 3.001);
+        for other in (0..2000).map(|_| point::<V>(random, 3.0).at_most(3.0)) {
+            assert!(breach(found) <= breach(other) + 0.04);
+            assert!(
+                breach(other) > 0.0
+                    || (breach(found) < 1e-3 && (found - wanted).length() <= (other - wanted).length() + 1e-3)
+            );
+        }
+    }
+
+    #[test]
+    fn no_sampled_velocity_beats_the_chosen_one() {
+        // The chosen velocity is the nearest that is allowed or, where none is, about the least bad.
+        let (mut random, mut flat, mut solid) = (Random(1), Limits::<Vec2>::default(), Limits::<Vec3>::default());
+        for _ in 0..300 {
+            check_program(&mut random, &mut flat);
+            check_program(&mut random, &mut solid);
+        }
+    }
 }

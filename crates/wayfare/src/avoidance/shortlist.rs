@@ -37,6 +37,7 @@ impl Shortlist {
 
     #[inline]
     pub fn start(&mut self, wanted: usize) {
+        debug_assert!((1..=MAX_NEAR).contains(&wanted), "cannot keep {wanted} items");
         (self.wanted, self.keys, self.count) = (wanted.min(MAX_NEAR), [f32x4::splat(EMPTY); MAX_NEAR], 0);
     }
 
@@ -44,6 +45,7 @@ impl Shortlist {
     /// counts.
     #[inline(always)]
     pub fn offer(&mut self, items: &[i32], judge: impl Fn(i32) -> (f32x4, f32x4)) {
+        debug_assert!(items.len() <= MAX_OFFER, "too many items are offered at once");
         if self.count + items.len() > ROOM {
             self.make_room();
         }

@@ -156,3 +156,19 @@ impl Drop for ForkJoin {
         self.shared.iter().for_each(|shared| shared.is_dismissed.store(true, Ordering::Release));
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_chunk_is_visited_once_with_its_first_index() {
+        let (mut fork_join, mut items) = (ForkJoin::new(3), vec![0; 20 * CHUNK + 5]);
+        for round in 1..=10 {
+            fork_join.each(items.chunks_mut(CHUNK), |first, chunk| {
+                (first..).zip(chunk).for_each(|(index, item)| *item += index);
+            });
+            assert!(items.iter().enumerate().all(|(index, &item)| item == round * index));
+        }
+    }
+}

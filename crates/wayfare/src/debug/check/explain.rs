@@ -39,10 +39,11 @@ impl World {
     ) -> Result<Option<Finding>, Error> {
         check_range("snap", snap, 0.0, MAX_DISTANCE)?;
         let (start, goal) = (agent.validate().map(|()| agent.position)?, checked("goal", goal.into())?);
-        for (end, kind) in
-            [(("start", start), FindingKind::SpawnOffMesh(0)), (("goal", goal), FindingKind::GoalOffMesh(0))]
-        {
-            if let Some(finding) = off_mesh(self, agent, end, snap, kind)? {
+        for end in [
+            CheckedPoint { noun: "start", point: start, kind: FindingKind::SpawnOffMesh(0) },
+            CheckedPoint { noun: "goal", point: goal, kind: FindingKind::GoalOffMesh(0) },
+        ] {
+            if let Some(finding) = off_mesh(self, agent, end, snap)? {
                 return Ok(Some(finding));
             }
         }
@@ -68,14 +69,18 @@ pub fn with_doors_open(world: &World) -> Result<World, Error> {
     open.publish().map(|_| open)
 }
 
+/// A point at which an agent must be able to stand or hover.
+pub struct CheckedPoint {
+    /// What a message calls the point.
+    pub noun: &'static str,
+    pub point: Vec3,
+    /// The kind of finding to report if the agent cannot be there.
+    pub kind: FindingKind,
+}
+
 /// Returns a finding if an agent cannot be within `snap` metres of a point.
-pub fn off_mesh(
-    world: &World,
-    agent: &Agent,
-    (noun, point): (&str, Vec3),
-    snap: f32,
-    kind: FindingKind,
-) -> Result<Option<Finding>, Error> {
+pub fn off_mesh(world: &World, agent: &Agent, checked: CheckedPoint, snap: f32) -> Result<Option<Finding>, Error> {
+    let CheckedPoint { noun, point, kind } = checked;
     let origin = world.mesh().origin();
     let (space, nearest) = if agent.fly {
         let mut query = world.volume().ok_or_else(|| Error::value("fly", "needs a world that has a volume"))?.query();

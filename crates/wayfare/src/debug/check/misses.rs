@@ -5,7 +5,7 @@
 use glam::Vec3;
 
 use super::finding::{Finding, FindingKind};
-use super::pinches::{follow, pinches};
+use super::pinches::{LONGEST, Pinch, pinches};
 use crate::error::Error;
 use crate::level::Level;
 use crate::links::Solids;
@@ -15,9 +15,6 @@ use crate::mesh::filter::Filter;
 use crate::mesh::{MeshPoint, NavMesh};
 use crate::query::{Location, Query};
 use crate::world::{AgentType, World};
-
-/// The longest corridor, stair or tunnel that is followed, in radii.
-pub const LONGEST: f32 = 60.0;
 
 /// Heights along a way are measured this many metres apart, which is finer than any step.
 const PROBE: f32 = 0.02;
@@ -69,18 +66,12 @@ fn slimmer_mesh(world: &World, kind: AgentType, radius: f32) -> Option<NavMesh> 
 fn gaps(mesh: &NavMesh, slimmer: &NavMesh, agent: &BakeSettings) -> Vec<Miss> {
     let (mut own, mut theirs, filter, needed) = (mesh.query(), slimmer.query(), Filter::default(), 2.0 * agent.radius);
     let spare = needed - slimmer.settings().map_or(0.0, |slim| 2.0 * slim.radius);
-    let miss = |pinch: &super::pinches::Pinch| {
+    let miss = |pinch: &Pinch| {
         let mut side = |sign: f32| {
-            follow(
-                (&mut theirs, &filter),
-                (pinch.middle, pinch.heading() * sign),
-                [agent.radius / 2.0, LONGEST * agent.radius],
-                |theirs, at, _| {
-                    let near =
-                        own.locate_in_box(at.position, [0.6 * spare, agent.climb + 0.1, 0.6 * spare], &filter)?;
-                    (!theirs.raycast(at, near.position, &filter).ok()?.blocked).then_some(near)
-                },
-            )
+            pinch.follow(&mut theirs, sign, agent.radius, |theirs, at, _| {
+                let near = own.locate_in_box(at.position, [0.6 * spare, agent.climb + 0.1, 0.6 * spare], &filter)?;
+                (!theirs.raycast(at, near.position, &filter).ok()?.blocked).then_some(near)
+            })
         };
         let (sides, width) = ([side(1.0)?, side(-1.0)?], pinch.width(slimmer));
         let say = |at: &str| match width < needed - 0.005 {
@@ -105,7 +96,7 @@ fn crossings(mesh: &NavMesh, easier: &NavMesh, radius: f32) -> Vec<([Location; 2
                 ((a.at.distance(b.at) / radius) as u32 + 1, (a.at - b.at).perp().normalize_or_zero());
             for at in (0..count).map(|k| a.at.lerp(b.at, (k as f32 + 0.5) / count as f32)) {
                 let start = Location::new(&mesh.0, MeshPoint { key, position: mesh.0.on_ground(key, at) });
-                found.extend(cross((&mut own, &mut theirs), start, lift(outward, 0.0), radius));
+                found.extend(cross(&mut own, &mut theirs, start, lift(outward, 0.0), radius));
             }
         }
     }
@@ -114,7 +105,8 @@ fn crossings(mesh: &NavMesh, easier: &NavMesh, radius: f32) -> Vec<([Location; 2
 
 /// Follows one such way from `start`, on the edge of the agent's own mesh.
 fn cross(
-    (own, theirs): (&mut Query, &mut Query),
+    own: &mut Query,
+    theirs: &mut Query,
     start: Location,
     outward: Vec3,
     radius: f32,

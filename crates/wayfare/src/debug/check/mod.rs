@@ -8,6 +8,7 @@ mod misses;
 mod pinches;
 mod settings;
 mod survey;
+mod world;
 
 pub use finding::{Finding, FindingKind, Severity};
 pub use settings::{CheckSettings, Connection};

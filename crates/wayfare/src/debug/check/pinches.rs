@@ -7,8 +7,11 @@ use crate::mesh::filter::Filter;
 use crate::mesh::{MeshData, MeshPoint, NavMesh, PolyRef};
 use crate::query::{Location, Query};
 
+/// The longest corridor, stair or tunnel that is followed, in radii.
+pub const LONGEST: f32 = 60.0;
+
 /// The most polygons that are searched round one vertex, which bounds the work in a finely cut mesh.
-const MAX_FACES: usize = 64;
+const MAX_POLYGONS: usize = 64;
 
 /// The cosine and sine of each turn that is tried when following a way, the gentlest first.
 const TURNS: [[f32; 2]; 7] =
@@ -53,6 +56,35 @@ impl Pinch {
         };
         wall(0).distance(wall(1))
     }
+
+    /// Follows the way out of the pinch round its bends, until `arrival` returns something. `sign` is 1 or -1, and picks
+    /// the side. It gives up where the way ends, or after [`LONGEST`] times the agent's radius.
+    pub fn follow<T>(
+        &self,
+        query: &mut Query,
+        sign: f32,
+        radius: f32,
+        mut arrival: impl FnMut(&mut Query, Location, Vec2) -> Option<T>,
+    ) -> Option<T> {
+        let (filter, stride, most) = (&Filter::default(), radius / 2.0, LONGEST * radius);
+        let (mut at, mut heading) = (self.middle, self.heading() * sign);
+        for _ in 0..(most / stride) as u32 {
+            let gain = |end: Vec3| plan(end).distance(plan(at.position));
+            let mut tries = TURNS.into_iter().filter_map(|turn| {
+                let end =
+                    query.slide(at, at.position + lift(Vec2::from(turn).rotate(heading) * stride, 0.0), filter).ok()?;
+                Some(end).filter(|end| {
+                    gain(end.position) > 0.6 * stride && plan(end.position - at.position).dot(heading) > -0.1 * stride
+                })
+            });
+            let next = tries.next()?;
+            (at, heading) = (next, plan(next.position - at.position).normalize_or(heading));
+            if let Some(found) = arrival(query, at, heading) {
+                return Some(found);
+            }
+        }
+        None
+    }
 }
 
 /// Finds the pinches with less than `most` metres of room, narrowest first.
@@ -78,43 +110,17 @@ pub fn pinches(mesh: &NavMesh, most: f32, filter: &Filter) -> Vec<Pinch> {
 
 /// Returns the nearest point of each wall within `reach` of a vertex, except the walls that end at that vertex.
 fn walls_near(mesh: &MeshData, key: PolyRef, at: Vec2, reach: f32) -> Vec<Vec2> {
-    let (mut faces, mut next, mut points) = (vec![key], 0, Vec::new());
-    while let Some(&face) = faces.get(next) {
-        for (a, b) in ring(mesh.edges(face)) {
+    let (mut polys, mut next, mut points) = (vec![key], 0, Vec::new());
+    while let Some(&poly) = polys.get(next) {
+        for (a, b) in ring(mesh.edges(poly)) {
             let point = closest_on_segment(at, a.at, b.at);
             match point.distance(at) {
                 distance if distance >= reach => {}
                 distance if a.to.is_none() => points.extend((distance > 0.002).then_some(point)),
-                _ => faces.extend((faces.len() < MAX_FACES && !faces.contains(&a.to)).then_some(a.to)),
+                _ => polys.extend((polys.len() < MAX_POLYGONS && !polys.contains(&a.to)).then_some(a.to)),
             }
         }
         next += 1;
     }
     points
-}
-
-/// Follows a way round its bends, in strides of half of `radius`, until `arrival` returns something. It gives up where
-/// the way ends, or after [`LONGEST`] radii.
-pub fn follow<T>(
-    (query, filter): (&mut Query, &Filter),
-    (mut at, mut heading): (Location, Vec2),
-    [stride, most]: [f32; 2],
-    mut arrival: impl FnMut(&mut Query, Location, Vec2) -> Option<T>,
-) -> Option<T> {
-    for _ in 0..(most / stride) as u32 {
-        let gain = |end: Vec3| plan(end).distance(plan(at.position));
-        let mut tries = TURNS.into_iter().filter_map(|turn| {
-            let end =
-                query.slide(at, at.position + lift(Vec2::from(turn).rotate(heading) * stride, 0.0), filter).ok()?;
-            Some(end).filter(|end| {
-                gain(end.position) > 0.6 * stride && plan(end.position - at.position).dot(heading) > -0.1 * stride
-            })
-        });
-        let next = tries.next()?;
-        (at, heading) = (next, plan(next.position - at.position).normalize_or(heading));
-        if let Some(found) = arrival(query, at, heading) {
-            return Some(found);
-        }
-    }
-    None
 }

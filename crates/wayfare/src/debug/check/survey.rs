@@ -1,120 +1,26 @@
-//! The check of a whole world.
+//! Finds a mesh's bottlenecks and unreachable islands, and picks the near misses that are worth reporting.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use glam::{Vec2, Vec3};
 
-use super::explain::{off_mesh, with_doors_open};
-use super::finding::{Finding, FindingKind, called, place};
-use super::misses::{LONGEST, Miss, misses};
-use super::pinches::{Pinch, follow, pinches};
+use super::finding::{Finding, FindingKind};
+use super::misses::Miss;
+use super::pinches::{Pinch, pinches};
 use super::settings::CheckSettings;
-use crate::crowd::Agent;
 use crate::error::Error;
-use crate::level::Level;
-use crate::math::geometry::{lift, signed_area};
+use crate::flight::volume::Span;
+use crate::math::geometry::{height_range, lift, plan, signed_area};
 use crate::mesh::filter::Filter;
 use crate::mesh::{IslandId, MeshPoint, NavMesh};
 use crate::query::{Location, Path, PathStatus, Query, Search};
 use crate::search::Penalty;
-use crate::world::World;
 
 /// Findings of one kind whose ends are within this many radii of each other are reported as one.
 const ALIKE: f32 = 5.0;
 
-impl World {
-    /// Looks for what will get agents stuck: openings, steps and ceilings that they only just fail to pass,
-    /// bottlenecks, ground that they cannot reach, dangling links, and any agent, goal or connection of `settings` that
-    /// cannot work. The most severe findings come first.
-    ///
-    /// Steps and ceilings are found only with the `level` that the world was baked from, which is baked twice more.
-    /// Doors count as open, except for connections. With edits that are not published this is [`Error::Unfinished`].
-    pub fn check(&self, level: Option<&Level>, settings: &CheckSettings) -> Result<Vec<Finding>, Error> {
-        settings.validate()?;
-        let world = with_doors_open(self)?;
-        let mut findings = world.check_agents(settings)?;
-        findings.extend(self.dangling_ends().into_iter().map(|end| {
-            let say = |at: &str| format!("{} has an end off the mesh, at {at}", called("link", &end.name));
-            Finding::new(FindingKind::DanglingLink(end.link), self.mesh().origin(), end.position, say)
-        }));
-        findings.dedup();
-        findings.extend(self.check_connections(level, settings)?);
-        let mut survey = Survey::new(world.mesh_for(settings.agent_type)?, settings)?;
-        findings.extend(survey.misses(misses(&world, settings.agent_type, level, settings.tolerance)?));
-        findings.extend(survey.bottlenecks());
-        findings.extend(survey.unreachable());
-        Ok(findings)
-    }
-
-    fn check_agents(&self, settings: &CheckSettings) -> Result<Vec<Finding>, Error> {
-        let (origin, mut findings) = (self.mesh().origin(), Vec::new());
-        let fit = |agent: &Agent| match self.volume() {
-            _ if !agent.fly => self.agent_type_for(agent.radius, agent.height).map(drop),
-            Some(volume) => volume.check_radius(agent.radius),
-            None => Err(Error::value("fly", "needs a world that has a volume")),
-        };
-        for (index, agent) in settings.agents.iter().enumerate() {
-            findings.extend(match fit(agent) {
-                Ok(()) => off_mesh(
-                    self,
-                    agent,
-                    ("spawn point", agent.position),
-                    settings.snap,
-                    FindingKind::SpawnOffMesh(index),
-                )?,
-                Err(error) => {
-                    let say = |at: &str| format!("the agent at {at} does not match the bake: {error}");
-                    Some(Finding::new(FindingKind::AgentMismatch(index), origin, agent.position, say))
-                }
-            });
-        }
-        for (index, &(agent, goal)) in settings.goals.iter().enumerate() {
-            if fit(&settings.agents[agent]).is_ok() {
-                findings.extend(off_mesh(
-                    self,
-                    &settings.agents[agent],
-                    ("goal", goal),
-                    settings.snap,
-                    FindingKind::GoalOffMesh(index),
-                )?);
-            }
-        }
-        Ok(findings)
-    }
-
-    fn check_connections(&self, level: Option<&Level>, settings: &CheckSettings) -> Result<Vec<Finding>, Error> {
-        let (mesh, mut findings) = (self.mesh_for(settings.agent_type)?, Vec::new());
-        let (radius, height) = mesh.settings().map_or((0.0, 0.0), |agent| (agent.radius, agent.height));
-        let mut query = mesh.query();
-        query.set_snap(settings.snap)?;
-        for (index, pair) in settings.connections.iter().enumerate() {
-            let (path, goal) = (query.path(pair.from, pair.to, &Filter::default())?, place(mesh.origin(), pair.to));
-            let (is_joined, is_invalid) =
-                (path.status() == PathStatus::Complete, matches!(path.status(), PathStatus::Invalid(_)));
-            if is_joined && !pair.wanted {
-                let say =
-                    |at: &str| format!("a way of {:.1} m leads from {at} to {goal}, and none should", path.length());
-                findings.push(Finding::new(FindingKind::Connected(index), mesh.origin(), pair.from, say));
-            } else if is_invalid || (!is_joined && pair.wanted) {
-                // A point off the mesh would make a pair that must not connect pass for the wrong reason.
-                let why =
-                    self.explain(level, &Agent::at(pair.from).radius(radius).height(height), pair.to, settings.snap)?;
-                let say = |at: &str| {
-                    format!(
-                        "no way leads from {at} to {goal}{}",
-                        why.as_ref().map_or(String::new(), |why| format!(": {why}"))
-                    )
-                };
-                let finding = Finding::new(FindingKind::Disconnected(index), mesh.origin(), pair.from, say);
-                findings.push(Finding { position: why.map_or(pair.from, |why| why.position), ..finding });
-            }
-        }
-        Ok(findings)
-    }
-}
-
 /// A mesh with its islands, for deciding which findings matter.
-struct Survey<'a> {
+pub struct Survey<'a> {
     mesh: &'a NavMesh,
     query: Query,
     settings: &'a CheckSettings,
@@ -126,7 +32,7 @@ struct Survey<'a> {
 }
 
 impl<'a> Survey<'a> {
-    fn new(mesh: &'a NavMesh, settings: &'a CheckSettings) -> Result<Self, Error> {
+    pub fn new(mesh: &'a NavMesh, settings: &'a CheckSettings) -> Result<Self, Error> {
         let (mut query, mut sizes) = (mesh.query(), BTreeMap::new());
         for polygon in mesh.polygons() {
             let (key, corners) = (polygon.id().key, mesh.0.edges(polygon.id().key).iter().map(|edge| edge.at));
@@ -172,7 +78,7 @@ impl<'a> Survey<'a> {
 
     /// Returns one finding for each place with near misses that matter: the most central of those that decide the
     /// place.
-    fn misses(&mut self, mut all: Vec<Miss>) -> Vec<Finding> {
+    pub fn misses(&mut self, mut all: Vec<Miss>) -> Vec<Finding> {
         all.retain(|miss| self.matters(miss.sides));
         let mut groups: Vec<Vec<Miss>> = Vec::new();
         for miss in all {
@@ -192,8 +98,7 @@ impl<'a> Survey<'a> {
                 let shortfall =
                     group.iter().map(|miss| miss.shortfall).reduce(if is_gap { f32::max } else { f32::min })?;
                 group.retain(|miss| (miss.shortfall - shortfall).abs() < 0.01);
-                let middle =
-                    crate::flight::volume::Span::around(group.iter().map(|miss| miss.finding.position)).middle();
+                let middle = Span::around(group.iter().map(|miss| miss.finding.position)).middle();
                 group.into_iter().min_by_key(|miss| miss.finding.position.distance(middle).to_bits())
             })
             .collect();
@@ -219,7 +124,7 @@ impl<'a> Survey<'a> {
     }
 
     /// Finds the ways in which two agents cannot pass each other, and that have no short way round.
-    fn bottlenecks(&mut self) -> Vec<Finding> {
+    pub fn bottlenecks(&mut self) -> Vec<Finding> {
         let (mut known, mut findings) = (Vec::<([Location; 2], Vec<Pinch>)>::new(), Vec::new());
         for pinch in pinches(self.mesh, 2.0 * self.radius - 0.02, &Filter::default()) {
             let Some(sides) = self.mouths(&pinch).filter(|_| self.played.contains(&self.island(pinch.middle))) else {
@@ -233,7 +138,7 @@ impl<'a> Survey<'a> {
         for (sides, alike) in known.into_iter().filter(|(sides, alike)| self.has_no_way_round(*sides, &alike[0])) {
             let (width, narrowest) =
                 (alike[0].width(self.mesh), alike.iter().filter(|pinch| pinch.room() < alike[0].room() + 0.01));
-            let middle = crate::flight::volume::Span::around(narrowest.map(|pinch| pinch.middle.position)).middle();
+            let middle = Span::around(narrowest.map(|pinch| pinch.middle.position)).middle();
             let position =
                 self.mesh.query().locate(middle, &Filter::default()).map_or(sides[0].position, |at| at.position);
             let say = |at: &str| format!("the way at {at} is {width:.2} m wide, so agents pass it one at a time");
@@ -253,14 +158,7 @@ impl<'a> Survey<'a> {
             };
             (room(1.0) + room(-1.0) >= 3.99 * radius).then_some(at)
         };
-        let mut side = |sign: f32| {
-            follow(
-                (&mut self.query, &filter),
-                (pinch.middle, pinch.heading() * sign),
-                [radius / 2.0, LONGEST * radius],
-                is_wide,
-            )
-        };
+        let mut side = |sign: f32| pinch.follow(&mut self.query, sign, radius, is_wide);
         Some([side(1.0)?, side(-1.0)?])
     }
 
@@ -279,17 +177,12 @@ impl<'a> Survey<'a> {
             search.step(u64::MAX);
             search.finish(&mut path)
         });
-        let crosses = |leg: &[Vec3]| {
-            penalty.is_crossed(
-                [leg[0], leg[1]].map(crate::math::geometry::plan),
-                crate::math::geometry::height_range([leg[0].y, leg[1].y]),
-            )
-        };
+        let crosses = |leg: &[Vec3]| penalty.is_crossed([leg[0], leg[1]].map(plan), height_range([leg[0].y, leg[1].y]));
         found.is_ok() && path.points().windows(2).any(crosses)
     }
 
     /// Reports the islands that are large enough to matter and have no spawn point, largest first.
-    fn unreachable(&self) -> Vec<Finding> {
+    pub fn unreachable(&self) -> Vec<Finding> {
         let mut lost: Vec<_> = self
             .islands
             .iter()

@@ -46,3 +46,20 @@ pub(super) fn segment_in_box(segment: [Vec3; 2], low: Vec3, high: Vec3) -> Optio
         (a[axis].max(b[axis]) >= low[axis] && a[axis].min(b[axis]) <= high[axis]).then(|| [a, b].map(pull_in))
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn clipping_keeps_what_is_in_the_box() {
+        let triangle = [Vec3::ZERO, Vec3::X * 4.0, Vec3::Z * 4.0];
+        let pieces = triangle_in_box(triangle, Vec3::new(1.0, -1.0, 1.0), Vec3::splat(2.5));
+        let area: f32 = pieces.map(|[a, b, c]| (b - a).cross(c - a).length() / 2.0).sum();
+        assert!((area - 1.75).abs() < 1e-5, "{area}");
+
+        let segment = [Vec3::ZERO, Vec3::splat(4.0)];
+        assert_eq!(segment_in_box(segment, Vec3::ONE, Vec3::splat(2.0)), Some([Vec3::ONE, Vec3::splat(2.0)]));
+        assert_eq!(segment_in_box(segment, Vec3::X * 3.0, Vec3::new(4.0, 1.0, 1.0)), None);
+    }
+}

@@ -58,6 +58,7 @@ impl Hermite {
 
 /// Replaces `points` with a curve through `corners` that is clear for a ball of `radius` cells.
 pub fn round(tree: &Octree, radius: f32, corners: &[Vec3], points: &mut Vec<Vec3>) {
+    debug_assert!(corners.len() >= 2, "a path has a start and an end");
     points.clear();
     points.push(corners[0]);
     for bend in corners.windows(3) {
@@ -87,4 +88,20 @@ fn add_bend([a, b, c, d, e]: [Vec3; 5], points: &mut Vec<Vec3>) {
     [[a, b, c, d], [b, c, d, e]]
         .into_iter()
         .for_each(|span| Hermite::catmull_rom(span).sample([0.0, 1.0], DEPTH, points));
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_bend_passes_through_its_corner_and_turns_gently() {
+        let mut points = Vec::new();
+        add_bend([-2.0 * Vec3::X, -Vec3::X, Vec3::ZERO, Vec3::Z, 2.0 * Vec3::Z], &mut points);
+        assert!(points.iter().any(|point| point.length() < 1e-5));
+        assert!(points[0] == -Vec3::X && points[points.len() - 1].distance(Vec3::Z) < 1e-5);
+        for bend in points.windows(3) {
+            assert!((bend[1] - bend[0]).normalize().dot((bend[2] - bend[1]).normalize()) > GENTLE);
+        }
+    }
 }

@@ -35,3 +35,17 @@ impl Enclosure {
         self.span.holds(point) && self.ranks.partition_point(|&end| end <= rank(tree.cell_at(point))) % 2 == 1
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use glam::IVec3;
+
+    use super::*;
+
+    #[test]
+    fn cubes_that_follow_each_other_make_one_run() {
+        let cube = |x, y, level| Cube { min: IVec3::new(x, y, 0), level };
+        let enclosure = Enclosure::new([cube(2, 0, 0), cube(0, 2, 1), cube(0, 0, 1)].into_iter());
+        assert_eq!(enclosure.ranks, [0, 9, 16, 24]);
+    }
+}

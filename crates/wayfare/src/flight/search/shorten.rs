@@ -71,3 +71,18 @@ fn cut_corners(points: &mut Vec<Vec3>, cut: &mut Vec<Vec3>, is_clear: impl Fn(&[
     cut.push(points[points.len() - 1]);
     std::mem::swap(points, cut);
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn skipping_goes_as_far_as_is_clear() {
+        for most in 1..25 {
+            let mut points: Vec<Vec3> = (0..=20).map(|x| Vec3::X * x as f32).collect();
+            skip(&mut points, |line| line.len() <= most + 1);
+            let expected = (0..20).step_by(most).chain([20]);
+            assert_eq!(points, Vec::from_iter(expected.map(|x| Vec3::X * x as f32)));
+        }
+    }
+}

@@ -21,7 +21,7 @@ pub const AREA_CUBES: f32 = 256.0;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Role {
     Obstacle,
-    /// A door, with the number of the key that opens it, or [`UNLOCKED`].
+    /// A door, with its lock: [`UNLOCKED`] if it is open, and otherwise the number of its key, if it has one.
     Door(u8),
     Area(Area),
 }

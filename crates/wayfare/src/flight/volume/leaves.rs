@@ -64,10 +64,11 @@ impl Octree {
     /// both sides of a face. Some results may lie outside the volume's box.
     pub fn neighbours(&self, leaf: Cube, faces: Faces, floor: u32, found: &mut Vec<(Cube, Face)>) {
         let (mut above, top) = ([View::Free; MAX_LEVELS], self.frame.root.level);
-        let (mut view, rank) = (self.root.view(), rank(leaf.min));
+        debug_assert!(leaf.level <= top, "the cube is larger than the tree");
+        let (mut view, code) = (self.root.view(), rank(leaf.min));
         for level in (leaf.level + 1..top + 1).rev() {
             above[level as usize] = view;
-            view = view.child((rank >> (3 * level - 3)) as usize % 8);
+            view = view.child((code >> (3 * level - 3)) as usize % 8);
         }
         found.clear();
         self.beyond::<0>(leaf, faces, &above, floor, found);
@@ -102,7 +103,7 @@ impl Octree {
             match view {
                 View::Solid => {}
                 _ if view.is_free() || level <= floor => found.push((cube, face)),
-                _ => facing::<AXIS>(view, cube, (face, floor), found),
+                _ => facing::<AXIS>(view, cube, face, floor, found),
             }
         }
     }
@@ -115,7 +116,7 @@ impl Octree {
 }
 
 /// Adds the free leaves on the side of a split cube that is entered through `face`.
-fn facing<const AXIS: usize>(view: View, cube: Cube, (face, floor): (Face, u32), found: &mut Vec<(Cube, Face)>) {
+fn facing<const AXIS: usize>(view: View, cube: Cube, face: Face, floor: u32, found: &mut Vec<(Cube, Face)>) {
     let (side, first) = (usize::from(!face.is_upper) << AXIS, found.len());
     let children = [[0, 2, 4, 6], [0, 1, 4, 5], [0, 1, 2, 3]][AXIS].map(|k| k | side);
     if let View::Octant(solid) = view {
@@ -131,7 +132,37 @@ fn facing<const AXIS: usize>(view: View, cube: Cube, (face, floor): (Face, u32),
         match view.child(k) {
             View::Solid => {}
             child if child.is_free() || cube.level <= floor + 1 => found.push((cube.child(k), face)),
-            child => facing::<AXIS>(child, cube.child(k), (face, floor), found),
+            child => facing::<AXIS>(child, cube.child(k), face, floor, found),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::flight::volume::fixture::RandomVolume;
+    use crate::math::random::Random;
+
+    #[test]
+    fn neighbours_are_the_free_leaves_that_share_a_face() {
+        let scene = RandomVolume::new(&mut Random(1), 0.03);
+        let (tree, mut leaves, mut found) = (&scene.volume.0, Vec::new(), Vec::new());
+        tree.walk(Vec3::ZERO, |cube, view| {
+            leaves.extend(view.is_free().then_some(cube));
+            true
+        });
+        for &leaf in &leaves {
+            let shares_face = |other: &&Cube| {
+                let shared = leaf.span().clipped(other.span());
+                let sides = shared.max - shared.min;
+                sides.min_element() == 0.0 && sides.cmpgt(Vec3::ZERO).bitmask().count_ones() == 2
+            };
+            let mut expected: Vec<u64> = leaves.iter().filter(shares_face).map(|cube| cube.key()).collect();
+            tree.neighbours(leaf, Face::ALL, 0, &mut found);
+            let mut keys: Vec<u64> = found.iter().map(|(cube, _)| cube.key()).collect();
+            expected.sort_unstable();
+            keys.sort_unstable();
+            assert_eq!(keys, expected);
         }
     }
 }

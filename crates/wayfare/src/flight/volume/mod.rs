@@ -9,6 +9,8 @@
 mod bake;
 mod brick;
 mod convex;
+#[cfg(test)]
+mod fixture;
 mod frame;
 mod geometry;
 mod items;

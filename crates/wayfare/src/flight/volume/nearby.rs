@@ -194,3 +194,26 @@ impl Octree {
         at
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::flight::volume::fixture::RandomVolume;
+    use crate::math::random::Random;
+
+    #[test]
+    fn the_nearest_solid_is_that_of_brute_force() {
+        let mut random = Random(1);
+        let scene = RandomVolume::new(&mut random, 0.02);
+        let tree = &scene.volume.0;
+        for _ in 0..300 {
+            let (point, reach) = (tree.any_point(&mut random), 4.0 * random.unit() as f32);
+            let expected = Some(scene.clearance(point)).filter(|&distance| distance < reach);
+            let distance = |solid: Span| solid.nearest(point).distance(point);
+            assert_eq!(tree.nearest_solid(point, reach, |_| true).map(distance), expected);
+            let near = tree.near_solid(point, reach).map(distance);
+            assert_eq!(near.is_some(), expected.is_some());
+            assert!(near <= expected.map(|distance| 1.11 * distance));
+        }
+    }
+}

@@ -178,3 +178,32 @@ impl Octree {
         self.pockets.spans.get(self.pocket(point) as usize).copied().flatten().unwrap_or(self.frame.bounds)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use glam::IVec3;
+
+    use super::*;
+    use crate::flight::volume::fixture::{RandomVolume, SIDE};
+    use crate::math::random::Random;
+
+    #[test]
+    fn pockets_are_the_components_of_a_flood_fill() {
+        let scene = RandomVolume::new(&mut Random(1), 0.65);
+        let (tree, side) = (&scene.volume.0, SIDE as i32);
+        let first = tree.frame.bounds.min.as_ivec3();
+        let cells = (0..side.pow(3)).map(|k| first + IVec3::new(k % side, k / side % side, k / side / side));
+        let mut unvisited: Vec<IVec3> = cells.filter(|cell| !scene.solids.contains(cell)).collect();
+        let (mut seen, pocket) = (Vec::new(), |cell: IVec3| tree.pocket(cell.as_vec3() + 0.5));
+        while let Some(seed) = unvisited.pop() {
+            assert!(!seen.contains(&pocket(seed)), "two components share a pocket");
+            seen.push(pocket(seed));
+            let mut open = vec![seed];
+            while let Some(cell) = open.pop() {
+                assert_eq!(pocket(cell), pocket(seed));
+                open.extend(unvisited.extract_if(.., |other| (*other - cell).abs().element_sum() == 1));
+            }
+        }
+        assert!(seen.len() > 10 && seen.contains(&OPEN));
+    }
+}

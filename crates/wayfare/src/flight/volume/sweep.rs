@@ -138,3 +138,29 @@ impl Sweep {
         Vec3::AXES[axis] * -self.inverse[axis].signum()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::flight::volume::fixture::RandomVolume;
+    use crate::math::random::Random;
+
+    #[test]
+    fn a_ball_is_clear_until_its_hit_and_touches_there() {
+        let (mut random, mut counts) = (Random(1), [0; 2]);
+        let scene = RandomVolume::new(&mut random, 0.02);
+        let tree = &scene.volume.0;
+        for _ in 0..200 {
+            let (from, to, radius) = (tree.any_point(&mut random), tree.any_point(&mut random), random.unit() as f32);
+            if scene.clearance(from) < radius + 0.01 {
+                continue;
+            }
+            let touch = tree.sweep(from, to, radius);
+            let end = from.lerp(to, touch.map_or(1.0, |touch| touch.share));
+            assert!((0..=50).all(|k| scene.clearance(from.lerp(end, k as f32 / 50.0)) > radius - 1e-3));
+            assert!(touch.is_none() || scene.clearance(end) < radius + 0.01);
+            assert_eq!(tree.is_clear(from, to, radius), touch.is_none());
+            counts[usize::from(touch.is_some())] += 1;
+        }
+        assert!(counts.iter().all(|&count| count > 20), "{counts:?}");
+    }
+}

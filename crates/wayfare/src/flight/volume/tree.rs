@@ -221,3 +221,29 @@ pub fn rank(cell: IVec3) -> u64 {
     };
     spread(cell.x) | spread(cell.y) << 1 | spread(cell.z) << 2
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::math::random::Random;
+
+    #[test]
+    fn a_morton_code_interleaves_the_bits() {
+        let mut random = Random(1);
+        for _ in 0..100 {
+            let cell = [(); 3].map(|()| random.next() & 0xffff);
+            let expected: u64 = (0..48).map(|bit| (cell[bit % 3] >> (bit / 3) & 1) << bit).sum();
+            assert_eq!(rank(cell.map(|axis| axis as i32).into()), expected);
+        }
+    }
+
+    #[test]
+    fn the_occupied_children_of_a_brick_are_those_that_are_not_free() {
+        let mut random = Random(1);
+        for first in (0..8).cycle().take(200) {
+            let view = View::Brick(random.next() & random.next() & random.next());
+            let expected: u32 = (0..8).map(|k| u32::from(!view.child(k ^ first).is_free()) << k).sum();
+            assert_eq!(view.occupied(first), expected);
+        }
+    }
+}

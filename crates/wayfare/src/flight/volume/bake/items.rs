@@ -28,6 +28,7 @@ pub struct Crossing {
 impl<'a> Layers<'a> {
     /// Makes the layers for a flier with this access. The items must be in the order of their ids.
     pub fn new(items: impl Iterator<Item = &'a Item> + Clone, access: Access) -> Self {
+        debug_assert!(items.clone().is_sorted_by_key(|item| item.placed.id), "later items cover earlier ones");
         let is_area = |item: &&Item| matches!(item.placed.role, Role::Area(_));
         // An area that is allowed clears the excluded ones before it.
         let areas = items.clone().filter(is_area).skip_while(|item| !access.is_stopped_by(item.placed.role));

@@ -59,3 +59,39 @@ fn spread(squares: u64) -> u64 {
     let halves = (squares | squares << 24) & 0x0000_00ff_0000_00ff;
     (halves | halves << 12) & 0x000f_000f_000f_000f
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::math::random::Random;
+
+    /// Clips a triangle to a cube, and says whether anything is left.
+    fn crosses(corners: [DVec3; 3], middle: DVec3, half: f64) -> bool {
+        let mut polygon = corners.to_vec();
+        for normal in DVec3::AXES.into_iter().flat_map(|axis| [axis, -axis]) {
+            let mut kept = Vec::new();
+            for (k, &a) in polygon.iter().enumerate() {
+                let b = polygon[(k + 1) % polygon.len()];
+                let [from, to] = [a, b].map(|end| (end - middle).dot(normal) - half);
+                kept.extend((from <= 0.0).then_some(a));
+                kept.extend((from * to < 0.0).then(|| a.lerp(b, from / (from - to))));
+            }
+            polygon = kept;
+        }
+        !polygon.is_empty()
+    }
+
+    #[test]
+    fn the_cells_crossed_are_those_that_clipping_finds() {
+        let mut random = Random(1);
+        for _ in 0..200 {
+            let corners @ [a, b, c] = [(); 3].map(|()| DVec3::from([(); 3].map(|()| 3.98 * random.unit() - 0.49)));
+            let cells = crossed(corners, [a.min(b).min(c), a.max(b).max(c)].map(|at| at.round().as_ivec3()), 0.5);
+            for bit in 0..64 {
+                let middle = IVec3::new(bit % 4, bit / 4 % 4, bit / 16).as_dvec3();
+                let is_crossed = cells >> bit & 1 == 1;
+                assert_eq!(crosses(corners, middle, if is_crossed { 0.501 } else { 0.499 }), is_crossed);
+            }
+        }
+    }
+}
