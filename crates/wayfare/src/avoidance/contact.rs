@@ -4,13 +4,13 @@
 //! pass.
 
 use super::disc::{Disc, Stance};
-use super::program::Limit;
+use super::linear_program::Limit;
 use super::vector::Vector;
 use crate::math::geometry::greater;
 
 /// The most contacts that an agent keeps. Six equal discs fit round one, so this is enough for an even crowd on the
 /// ground.
-const MAX_TOUCHES: usize = 8;
+const MAX_CONTACTS: usize = 8;
 
 /// The share of each overlap that one pass removes. All agents move at once, so removing all of it would overshoot.
 const RELAXATION: f32 = 0.7;
@@ -19,7 +19,7 @@ const RELAXATION: f32 = 0.7;
 pub const SLACK: f32 = 0.006;
 
 /// No step may deepen an overlap beyond this share of the summed radii, which keeps a pressing crowd from compressing.
-const DEEPEST: f32 = 0.03;
+const MAX_OVERLAP: f32 = 0.03;
 
 /// A body, and the step that it is about to take.
 #[derive(Clone, Copy, Debug, Default)]
@@ -34,9 +34,9 @@ pub struct Puck<V> {
 /// The neighbours that one agent may touch before it next chooses a velocity.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Touches {
-    pub others: [u32; MAX_TOUCHES],
+    pub others: [u32; MAX_CONTACTS],
     /// How many tenths of each overlap this agent undoes.
-    pub shares: [u8; MAX_TOUCHES],
+    pub shares: [u8; MAX_CONTACTS],
     pub count: u8,
 }
 
@@ -52,7 +52,7 @@ impl Touches {
     /// nearest first, so the furthest are left out, and this agent does not resolve its overlaps with those.
     #[inline]
     pub fn push(&mut self, other: u32, tenths: u8) {
-        if usize::from(self.count) < MAX_TOUCHES {
+        if usize::from(self.count) < MAX_CONTACTS {
             (self.others[usize::from(self.count)], self.shares[usize::from(self.count)]) = (other, tenths);
             self.count += 1;
         }
@@ -100,17 +100,17 @@ impl<V: Vector> Touching<V> {
     #[inline]
     fn others(&self, touches: &Touches) -> impl Iterator<Item = (u32, u8)> {
         let bits = std::iter::successors(Some(self.near), |bits| Some(bits & bits.wrapping_sub(1)));
-        let places = bits.take_while(|&bits| bits != 0).map(|bits| bits.trailing_zeros() as usize % MAX_TOUCHES);
+        let places = bits.take_while(|&bits| bits != 0).map(|bits| bits.trailing_zeros() as usize % MAX_CONTACTS);
         places.map(|k| (touches.others[k], touches.shares[k]))
     }
 
     /// Returns the agent's step after one pass, or `None` if it needs no change. The caller still has to apply the top
     /// speed and the walls.
     #[inline]
-    pub fn correct(&self, touches: &Touches, pucks: &[Puck<V>], index: u32) -> Option<V> {
-        let (me, mut shift) = (&pucks[index as usize], V::default());
+    pub fn correct(&self, touches: &Touches, bodies: &[Puck<V>], index: u32) -> Option<V> {
+        let (me, mut shift) = (&bodies[index as usize], V::default());
         for (number, tenths) in self.others(touches) {
-            let other = &pucks[number as usize];
+            let other = &bodies[number as usize];
             let (offset, radii) =
                 (((other.at - me.at) + (other.step - me.step)).to_axis(other.half_axis), me.radius + other.radius);
             let enough = radii * (1.0 - SLACK);
@@ -129,10 +129,10 @@ impl<V: Vector> Touching<V> {
 
     /// Whether the agent's step takes it too deep into a neighbour.
     #[inline]
-    pub fn is_rash(&self, touches: &Touches, pucks: &[Puck<V>], index: u32) -> bool {
-        let (me, allowed) = (&pucks[index as usize], 1.0 - greater(DEEPEST, self.depth));
+    pub fn is_rash(&self, touches: &Touches, bodies: &[Puck<V>], index: u32) -> bool {
+        let (me, allowed) = (&bodies[index as usize], 1.0 - greater(MAX_OVERLAP, self.depth));
         self.others(touches).any(|(number, _)| {
-            let other = &pucks[number as usize];
+            let other = &bodies[number as usize];
             let (before, least) = ((other.at - me.at).to_axis(other.half_axis), allowed * (me.radius + other.radius));
             let after = ((other.at - me.at) + (other.step - me.step)).to_axis(other.half_axis);
             after.squared() < least * least && me.step.dot(before) > 0.0
@@ -155,23 +155,23 @@ mod tests {
             stance: Stance::Moving,
             ..Disc::default()
         });
-        let mut pucks = discs.map(|disc| Puck { at: disc.at, radius: disc.radius, ..Puck::default() });
+        let mut bodies = discs.map(|disc| Puck { at: disc.at, radius: disc.radius, ..Puck::default() });
         let mut touches = Touches::default();
         touches.push(1, 5);
         let touching = Touching::new(&touches, &discs, 0, 0.1, None);
-        assert_eq!(touching.correct(&touches, &pucks, 0), None);
-        assert!(!touching.is_rash(&touches, &pucks, 0));
+        assert_eq!(touching.correct(&touches, &bodies, 0), None);
+        assert!(!touching.is_rash(&touches, &bodies, 0));
 
-        pucks[0].step = Vec2::X * 0.2;
-        let step = touching.correct(&touches, &pucks, 0).unwrap();
+        bodies[0].step = Vec2::X * 0.2;
+        let step = touching.correct(&touches, &bodies, 0).unwrap();
         assert!(step.abs_diff_eq(Vec2::X * (0.2 - 0.2 * 0.5 * RELAXATION), 1e-6), "{step}");
-        assert!(touching.is_rash(&touches, &pucks, 0));
+        assert!(touching.is_rash(&touches, &bodies, 0));
     }
 
     #[test]
     fn a_full_list_keeps_the_first_neighbours() {
         let mut touches = Touches::default();
         (0..16).for_each(|other| touches.push(other, 5));
-        assert_eq!(touches.others(), Vec::from_iter(0..MAX_TOUCHES as u32));
+        assert_eq!(touches.others(), Vec::from_iter(0..MAX_CONTACTS as u32));
     }
 }

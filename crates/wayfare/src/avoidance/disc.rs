@@ -82,15 +82,15 @@ pub struct Disc<V> {
 
 /// Who has the right of way, as one agent of a pair sees it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Way {
+pub enum RightOfWay {
     /// The other agent does not give way at all.
-    Firm,
+    OtherNeverYields,
     Theirs,
     /// Neither has it: both are at rest, or they meet head on as equals.
-    Even,
+    Shared,
     Mine,
     /// This agent does not give way at all.
-    Sole,
+    SelfNeverYields,
 }
 
 /// Two agents go the same way if the cosine between their headings is over this, that of 60 degrees.
@@ -128,10 +128,10 @@ impl<V: Vector> Disc<V> {
         if self.rank == other.rank {
             return self.ahead.total_cmp(&other.ahead);
         }
-        let are_fellows =
+        let share_route =
             (self.shares_lane(other) | self.shares_goal(other)) & !(self.is_giving_way | other.is_giving_way);
         let are_moving = (self.stance == Stance::Moving) & (other.stance == Stance::Moving);
-        if are_moving & (are_fellows | self.goes_with(other)) { Ordering::Equal } else { self.rank.cmp(&other.rank) }
+        if are_moving & (share_route | self.goes_with(other)) { Ordering::Equal } else { self.rank.cmp(&other.rank) }
     }
 
     #[inline]
@@ -154,22 +154,26 @@ impl<V: Vector> Disc<V> {
     /// Decides who has the right of way. `toward` is the unit vector to the other agent, and `order` compares their
     /// indices, which breaks ties.
     #[inline]
-    pub fn way(&self, other: &Self, toward: V, order: Ordering) -> Way {
-        let is_heedless = matches!(other.stance, Stance::Fixed | Stance::Landing) | (other.avoids & self.layers == 0);
-        if is_heedless | ((other.priority == 0) & (self.priority > 0)) {
-            return Way::Firm;
+    pub fn right_of_way(&self, other: &Self, toward: V, order: Ordering) -> RightOfWay {
+        let never_yields = matches!(other.stance, Stance::Fixed | Stance::Landing) | (other.avoids & self.layers == 0);
+        if never_yields | ((other.priority == 0) & (self.priority > 0)) {
+            return RightOfWay::OtherNeverYields;
         }
         if (self.priority == 0) & (other.priority > 0) {
-            return Way::Sole;
+            return RightOfWay::SelfNeverYields;
         }
         if (self.stance == Stance::Resting) & (other.stance == Stance::Resting) {
-            return Way::Even;
+            return RightOfWay::Shared;
         }
         let rank = self.precedence(other).then((self.stance, self.priority).cmp(&(other.stance, other.priority)));
         if rank.is_eq() && self.heading.dot(other.heading) < HEAD_ON && !self.is_in_stream_with(other) {
-            return Way::Even;
+            return RightOfWay::Shared;
         }
-        if rank.then_with(|| self.order_on_route(other, toward)).then(order).is_lt() { Way::Mine } else { Way::Theirs }
+        if rank.then_with(|| self.order_on_route(other, toward)).then(order).is_lt() {
+            RightOfWay::Mine
+        } else {
+            RightOfWay::Theirs
+        }
     }
 
     /// Orders two agents of equal rank. In single file the one in front goes first, and of two that converge, the one

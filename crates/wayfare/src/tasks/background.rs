@@ -10,14 +10,14 @@ use super::progress::Progress;
 use super::system::submit;
 use crate::error::Error;
 
-type Function<T> = Arc<dyn Fn(&Progress) -> Result<T, Error> + Send + Sync>;
+type TaskFunction<T> = Arc<dyn Fn(&Progress) -> Result<T, Error> + Send + Sync>;
 
 /// A result that another thread is working on. Dropping this cancels the work.
-pub struct Background<T>(Arc<Task<T>>);
+pub struct Background<T>(Arc<BackgroundTask<T>>);
 
-struct Task<T> {
+struct BackgroundTask<T> {
     /// Gives the same result each time it is called, unless it is cancelled.
-    function: Function<T>,
+    function: TaskFunction<T>,
     progress: Progress,
     /// The process that started the work, to detect a fork.
     process: u32,
@@ -26,7 +26,7 @@ struct Task<T> {
     result: OnceLock<Option<Result<T, Error>>>,
 }
 
-impl<T: Send + Sync> Work for Task<T> {
+impl<T: Send + Sync> Work for BackgroundTask<T> {
     fn run(&self) {
         if !self.is_begun.swap(true, Ordering::AcqRel) {
             _ = self.result.set(catch_unwind(AssertUnwindSafe(|| (self.function)(&self.progress))).ok());
@@ -47,9 +47,9 @@ impl<T: Clone + Send + Sync + 'static> Background<T> {
         done
     }
 
-    fn new(function: Function<T>) -> Self {
+    fn new(function: TaskFunction<T>) -> Self {
         let (progress, is_begun, result) = Default::default();
-        Self(Arc::new(Task { function, progress, process: process_id(), is_begun, result }))
+        Self(Arc::new(BackgroundTask { function, progress, process: process_id(), is_begun, result }))
     }
 
     fn submitted(self) -> Self {

@@ -29,12 +29,12 @@ pub struct ForkJoin {
     /// How many threads to use, including the caller's; 0 means all.
     threads: usize,
     /// Made when a phase is first large enough to share.
-    shared: Option<Arc<Shared>>,
+    shared: Option<Arc<SharedPhase>>,
 }
 
 /// What the caller and its helpers share.
 #[derive(Default)]
-struct Shared {
+struct SharedPhase {
     /// The process that made this, to detect a fork.
     process: u32,
     /// The current phase. Helpers run it only while they hold the read lock.
@@ -44,12 +44,12 @@ struct Shared {
     /// How many jobs have been submitted and have not ended.
     helpers: AtomicUsize,
     /// Tells the helpers to stop spinning, because the owner has been dropped.
-    is_dismissed: AtomicBool,
+    should_stop: AtomicBool,
     /// A helper's panic, which is raised again on the caller's thread.
     panic: Mutex<Option<Box<dyn Any + Send>>>,
 }
 
-impl Shared {
+impl SharedPhase {
     /// Sets the phase, after waiting until no helper runs the old one.
     fn replace(&self, phase: Option<Phase<'static>>) {
         for _ in 0..SPINS {
@@ -74,10 +74,10 @@ impl Shared {
     }
 }
 
-impl Work for Shared {
+impl Work for SharedPhase {
     fn run(&self) {
         let (mut seen, mut idle) = (0, 0);
-        while idle < SPINS && !self.is_dismissed.load(Ordering::Acquire) {
+        while idle < SPINS && !self.should_stop.load(Ordering::Acquire) {
             let round = self.round.load(Ordering::Acquire);
             if round == seen {
                 idle += 1;
@@ -95,9 +95,9 @@ impl Work for Shared {
 }
 
 /// Clears the phase when it is dropped, so that helpers cannot use it after its borrow has ended.
-struct Loan<'a>(&'a Shared);
+struct PhaseGuard<'a>(&'a SharedPhase);
 
-impl Drop for Loan<'_> {
+impl Drop for PhaseGuard<'_> {
     fn drop(&mut self) {
         self.0.replace(None);
     }
@@ -136,15 +136,15 @@ impl ForkJoin {
     pub(super) fn share(&mut self, helpers: usize, theirs: Phase, ours: Phase) {
         let process = process_id();
         self.shared.take_if(|shared| shared.process != process);
-        let shared = self.shared.get_or_insert_with(|| Arc::new(Shared { process, ..Shared::default() }));
-        let loan = Loan(shared);
+        let shared = self.shared.get_or_insert_with(|| Arc::new(SharedPhase { process, ..SharedPhase::default() }));
+        let guard = PhaseGuard(shared);
         // SAFETY: only the lifetime changes. Helpers use the reference only under the read lock and keep no copy, and
-        // `loan` clears it under the write lock before this function returns or unwinds.
+        // `guard` clears it under the write lock before this function returns or unwinds.
         shared.replace(Some(unsafe { std::mem::transmute::<Phase, Phase<'static>>(theirs) }));
         shared.round.fetch_add(1, Ordering::Release);
         shared.call_helpers(helpers.min(thread_count(self.threads) - 1));
         ours();
-        drop(loan);
+        drop(guard);
         if let Some(payload) = shared.panic.lock().unwrap_or_else(PoisonError::into_inner).take() {
             resume_unwind(payload);
         }
@@ -153,7 +153,7 @@ impl ForkJoin {
 
 impl Drop for ForkJoin {
     fn drop(&mut self) {
-        self.shared.iter().for_each(|shared| shared.is_dismissed.store(true, Ordering::Release));
+        self.shared.iter().for_each(|shared| shared.should_stop.store(true, Ordering::Release));
     }
 }
 

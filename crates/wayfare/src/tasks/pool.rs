@@ -14,24 +14,24 @@ use super::process::process_id;
 const KEEP_ALIVE: Duration = Duration::from_secs(5);
 
 #[derive(Default)]
-pub struct Pool {
+pub struct ThreadPool {
     process: u32,
-    state: Mutex<State>,
+    state: Mutex<PoolState>,
     has_jobs: Condvar,
 }
 
 #[derive(Default)]
-struct State {
+struct PoolState {
     jobs: VecDeque<Job>,
     threads: usize,
     idle: usize,
 }
 
-impl Pool {
+impl ThreadPool {
     /// Returns the pool of this process. This takes no lock, since a forked process may have inherited one that is
     /// held.
     pub fn current() -> Arc<Self> {
-        static CURRENT: ArcSwapOption<Pool> = ArcSwapOption::const_empty();
+        static CURRENT: ArcSwapOption<ThreadPool> = ArcSwapOption::const_empty();
         let process = process_id();
         CURRENT.load_full().filter(|pool| pool.process == process).unwrap_or_else(|| {
             let pool = Arc::new(Self { process, ..Self::default() });
@@ -85,7 +85,7 @@ impl Pool {
         job
     }
 
-    fn lock(&self) -> MutexGuard<'_, State> {
+    fn lock(&self) -> MutexGuard<'_, PoolState> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

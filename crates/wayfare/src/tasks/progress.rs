@@ -7,10 +7,10 @@ use crate::error::Error;
 
 /// Watches or cancels long work from another thread. Clones share one state.
 #[derive(Clone, Debug, Default)]
-pub struct Progress(Arc<State>);
+pub struct Progress(Arc<ProgressState>);
 
 #[derive(Debug, Default)]
-struct State {
+struct ProgressState {
     done: AtomicUsize,
     total: AtomicUsize,
     cancelled: AtomicBool,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use arc_swap::ArcSwapOption;
 
 use super::job::Job;
-use super::pool::Pool;
+use super::pool::ThreadPool;
 
 /// A game's own way to run work on other threads. See [`set_job_system`].
 pub trait JobSystem: Send + Sync {
@@ -45,7 +45,10 @@ pub fn set_job_system(system: Option<Arc<dyn JobSystem>>) {
 /// How many threads a setting stands for, where 0 means all.
 pub(super) fn thread_count(setting: usize) -> usize {
     match setting {
-        0 => HOST.load().as_ref().map_or_else(Pool::cores, |host| host.threads().clamp(1, crate::limits::MAX_THREADS)),
+        0 => HOST
+            .load()
+            .as_ref()
+            .map_or_else(ThreadPool::cores, |host| host.threads().clamp(1, crate::limits::MAX_THREADS)),
         _ => setting,
     }
 }
@@ -53,7 +56,7 @@ pub(super) fn thread_count(setting: usize) -> usize {
 /// Offers a job to other threads, and returns whether any can run it. The library's own pool may grow to `most`
 /// threads, or to the number of cores if that is more.
 pub(super) fn submit(job: Job, most: usize) -> bool {
-    let Some(host) = HOST.load_full() else { return Pool::current().submit(job, most) };
+    let Some(host) = HOST.load_full() else { return ThreadPool::current().submit(job, most) };
     host.submit(job);
     true
 }

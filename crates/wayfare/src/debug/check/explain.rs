@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, VecDeque};
 
 use glam::Vec3;
 
-use super::finding::{Finding, FindingKind, called, place};
+use super::finding::{Finding, FindingKind, format_position, noun_with_name};
 use super::misses::misses;
 use super::settings::CheckSettings;
 use crate::crowd::Agent;
@@ -50,15 +50,21 @@ impl World {
         if let Some(volume) = self.volume().filter(|_| agent.fly) {
             return explain_flight(volume, agent, [start, goal], snap);
         }
-        let trip = Trip { world: self, kind: self.agent_type_for(agent.radius, agent.height)?, agent, goal, snap };
-        let path = trip.path(self, &agent.filter)?;
+        let request = PathRequest {
+            world: self,
+            agent_type: self.agent_type_for(agent.radius, agent.height)?,
+            agent,
+            goal,
+            snap,
+        };
+        let path = request.path(self, &agent.filter)?;
         if path.status() == PathStatus::Complete {
             return Ok(None);
         }
-        if let Some(finding) = trip.shut_by_item()? {
+        if let Some(finding) = request.shut_by_item()? {
             return Ok(Some(finding));
         }
-        Ok(Some(trip.near_miss(level)?.unwrap_or_else(|| trip.gulf(&path))))
+        Ok(Some(request.near_miss(level)?.unwrap_or_else(|| request.describe_gap(&path))))
     }
 }
 
@@ -96,15 +102,15 @@ pub fn off_mesh(world: &World, agent: &Agent, checked: CheckedPoint, snap: f32) 
         let mut query = mesh.query();
         ("the mesh", query.set_snap(MAX_DISTANCE).map(|()| query.locate(point, &agent.filter).map(|at| at.position))?)
     };
-    let say = |at: &str| match nearest {
+    let message = |at: &str| match nearest {
         Some(near) => format!(
             "the {noun} at {at} is {:.2} m from {space}, whose nearest point is {}",
             near.distance(point),
-            place(origin, near)
+            format_position(origin, near)
         ),
         None => format!("the {noun} at {at} has nowhere that this agent may be"),
     };
-    Ok(nearest.is_none_or(|near| near.distance(point) > snap).then(|| Finding::new(kind, origin, point, say)))
+    Ok(nearest.is_none_or(|near| near.distance(point) > snap).then(|| Finding::new(kind, origin, point, message)))
 }
 
 fn explain_flight(
@@ -121,13 +127,13 @@ fn explain_flight(
         return Ok(None);
     }
     if !query.is_reachable(start, goal, 0.0)? {
-        let say = |at: &str| {
+        let message = |at: &str| {
             format!(
                 "the goal is sealed off; the nearest that a flier gets is {at}, {:.2} m from it",
                 end.distance(goal)
             )
         };
-        return Ok(Some(Finding::new(FindingKind::NoWay, volume.origin(), end, say)));
+        return Ok(Some(Finding::new(FindingKind::NoWay, volume.origin(), end, message)));
     }
     let mut range = [0.0, radius];
     for _ in 0..REFINEMENTS {
@@ -139,33 +145,33 @@ fn explain_flight(
     let points = path.points().windows(2).flat_map(|leg| (0..4).map(|k| leg[0].lerp(leg[1], k as f32 / 4.0)));
     let squeeze =
         |at: &Vec3| query.nearest(*at, radius).ok().flatten().map_or(f32::MAX, |room| room.distance(*at)).to_bits();
-    let say = |at: &str| {
+    let message = |at: &str| {
         format!("the opening at {at} is {width:.2} m wide between solid cells; this flier needs {:.2}", 2.0 * radius)
     };
     Ok(Some(Finding::new(
         FindingKind::NarrowGap { width },
         volume.origin(),
         points.max_by_key(squeeze).unwrap_or(end),
-        say,
+        message,
     )))
 }
 
 /// A walker's request for a path, which is being explained.
-struct Trip<'a> {
+struct PathRequest<'a> {
     world: &'a World,
-    kind: AgentType,
+    agent_type: AgentType,
     agent: &'a Agent,
     goal: Vec3,
     snap: f32,
 }
 
-impl Trip<'_> {
+impl PathRequest<'_> {
     fn mesh(&self) -> &NavMesh {
-        self.world.mesh_for(self.kind).unwrap_or(self.world.mesh())
+        self.world.mesh_for(self.agent_type).unwrap_or(self.world.mesh())
     }
 
     fn path(&self, world: &World, filter: &Filter) -> Result<Path, Error> {
-        let mut query = world.mesh_for(self.kind)?.query();
+        let mut query = world.mesh_for(self.agent_type)?.query();
         query.set_snap(self.snap).and_then(|()| query.path(self.agent.position, self.goal, filter))
     }
 
@@ -173,21 +179,27 @@ impl Trip<'_> {
     /// path.
     fn shut_by_item(&self) -> Result<Option<Finding>, Error> {
         let (mut open, mut filter) = (with_doors_open(self.world)?, self.agent.filter.clone());
-        for kind in [Item::Door, Item::Area, Item::Link, Item::Obstacle] {
+        for kind in [BlockerKind::Door, BlockerKind::Area, BlockerKind::Link, BlockerKind::Obstacle] {
             match kind {
-                Item::Door => {}
-                Item::Area => self.world.areas().iter().for_each(|area| filter.set_included(area, true)),
-                Item::Link => self.world.links().try_for_each(|(id, link)| {
+                BlockerKind::Door => {}
+                BlockerKind::Area => self.world.areas().iter().for_each(|area| filter.set_included(area, true)),
+                BlockerKind::Link => self.world.links().try_for_each(|(id, link)| {
                     open.set_link(
                         id,
                         Link { enabled: true, two_way: true, agent_types: AgentTypes::ALL, ..link.clone() },
                     )
                 })?,
-                Item::Obstacle => self.world.obstacles().try_for_each(|(id, _)| open.remove_obstacle(id).map(drop))?,
+                BlockerKind::Obstacle => {
+                    self.world.obstacles().try_for_each(|(id, _)| open.remove_obstacle(id).map(drop))?
+                }
             }
             let path = open.publish().and_then(|_| self.path(&open, &filter))?;
             if path.status() == PathStatus::Complete {
-                return Ok(if kind == Item::Link { self.closed_link(&path) } else { self.first_blocker(&path, kind) });
+                return Ok(if kind == BlockerKind::Link {
+                    self.closed_link(&path)
+                } else {
+                    self.first_blocker(&path, kind)
+                });
             }
         }
         Ok(None)
@@ -199,24 +211,25 @@ impl Trip<'_> {
             let (link, entry) = (self.world.link(taken.link).ok()?, path.points()[taken.point]);
             let fault = match link {
                 Link { enabled: false, .. } => "is disabled",
-                _ if !link.agent_types.contains(self.kind) => "is not for this agent type",
+                _ if !link.agent_types.contains(self.agent_type) => "is not for this agent type",
                 _ if !link.two_way && entry.distance(link.to) < entry.distance(link.from) => "leads only the other way",
                 _ => return None,
             };
-            let say = |at: &str| format!("{} at {at} {fault}", called("link", &link.name));
-            Some(Finding::new(FindingKind::ClosedLink(taken.link), self.mesh().origin(), entry, say))
+            let message = |at: &str| format!("{} at {at} {fault}", noun_with_name("link", &link.name));
+            Some(Finding::new(FindingKind::ClosedLink(taken.link), self.mesh().origin(), entry, message))
         })
     }
 
     /// Casts rays along a path in the real world, and names the blocker of this kind where the first is stopped.
-    fn first_blocker(&self, path: &Path, kind: Item) -> Option<Finding> {
+    fn first_blocker(&self, path: &Path, kind: BlockerKind) -> Option<Finding> {
         let (mut query, origin) = (self.mesh().query(), self.mesh().origin());
         let on_foot =
             path.points().windows(2).enumerate().filter(|(k, _)| path.links().iter().all(|link| link.point != *k));
         let mut rays = on_foot.filter_map(|(_, leg)| query.raycast(leg[0], leg[1], &self.agent.filter).ok());
         let is_excluded =
             |area| !self.mesh().0.rules(&self.agent.filter).rates[crate::level::area::Area::index(area)].is_finite();
-        let ray = rays.find(|ray| ray.blocked && (kind != Item::Area || ray.blocking_area.is_some_and(is_excluded)))?;
+        let ray =
+            rays.find(|ray| ray.blocked && (kind != BlockerKind::Area || ray.blocking_area.is_some_and(is_excluded)))?;
         let at = ray.end.position;
         let gap = |shape, position, rotation| {
             let bounds =
@@ -224,19 +237,19 @@ impl Trip<'_> {
             Span { min: bounds.0, max: bounds.1 }.nearest(at).distance(at).to_bits()
         };
         let (kind, subject, fault) = match kind {
-            Item::Door => {
+            BlockerKind::Door => {
                 let shut = self.world.doors().filter(|(_, door)| !door.open);
                 let (id, door) = shut.min_by_key(|(_, door)| gap(&door.shape, door.position, door.rotation))?;
-                (FindingKind::ShutDoor(id), called("door", &door.name), "is shut")
+                (FindingKind::ShutDoor(id), noun_with_name("door", &door.name), "is shut")
             }
-            Item::Area => {
+            BlockerKind::Area => {
                 let area = ray.blocking_area?;
-                (FindingKind::ExcludedArea(area), called("area", self.world.areas().name(area)?), "is excluded")
+                (FindingKind::ExcludedArea(area), noun_with_name("area", self.world.areas().name(area)?), "is excluded")
             }
             _ => {
                 let carving = self.world.obstacles().filter(|&(id, _)| self.world.is_carving(id) == Ok(true));
                 let (id, obstacle) = carving.min_by_key(|(_, own)| gap(&own.shape, own.position, own.rotation))?;
-                (FindingKind::Obstacle(id), called("obstacle", &obstacle.name), "is in the way")
+                (FindingKind::Obstacle(id), noun_with_name("obstacle", &obstacle.name), "is in the way")
             }
         };
         Some(Finding::new(kind, origin, at, |at| format!("{subject} at {at} {fault}")))
@@ -245,8 +258,10 @@ impl Trip<'_> {
     /// Finds the shortest chain of near misses from the start's island to the goal's, and returns its first.
     fn near_miss(&self, level: Option<&Level>) -> Result<Option<Finding>, Error> {
         let world = with_doors_open(self.world)?;
-        let (mesh, mut all) =
-            (world.mesh_for(self.kind)?, misses(&world, self.kind, level, CheckSettings::default().tolerance)?);
+        let (mesh, mut all) = (
+            world.mesh_for(self.agent_type)?,
+            misses(&world, self.agent_type, level, CheckSettings::default().tolerance)?,
+        );
         let detour = |at: Vec3| at.distance(self.agent.position) + at.distance(self.goal);
         all.sort_by_key(|miss| ((miss.shortfall * 50.0) as i32, detour(miss.finding.position).to_bits()));
         let (mut query, island) = (mesh.query(), |at: Location| mesh.0.island(at.polygon.key));
@@ -271,7 +286,7 @@ impl Trip<'_> {
     }
 
     /// Describes where the ground that can be reached comes nearest to the goal's island.
-    fn gulf(&self, path: &Path) -> Finding {
+    fn describe_gap(&self, path: &Path) -> Finding {
         let (mesh, end) = (&self.mesh().0, path.points().last().copied().unwrap_or(self.agent.position));
         let on = |point: Vec3, island: Option<u32>| {
             mesh.locate_far(point, MAX_DISTANCE, |_, linked_tile, poly| {
@@ -286,21 +301,21 @@ impl Trip<'_> {
         let (across, rise, far) = (
             (sides[1] - sides[0]).with_y(0.0).length(),
             sides[1].y - sides[0].y,
-            place(self.mesh().origin(), sides[1]),
+            format_position(self.mesh().origin(), sides[1]),
         );
         let height = format!("{:.2} m {}", rise.abs(), if rise < 0.0 { "down" } else { "up" });
-        let say = |at: &str| {
+        let message = |at: &str| {
             format!(
                 "the goal is on other ground; from {at}, its nearest point {far} is {across:.2} m across and {height}"
             )
         };
-        Finding::new(FindingKind::NoWay, self.mesh().origin(), sides[0], say)
+        Finding::new(FindingKind::NoWay, self.mesh().origin(), sides[0], message)
     }
 }
 
 /// The kinds of thing that can shut a way, in the order in which they are tried.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Item {
+enum BlockerKind {
     Door,
     Area,
     Link,

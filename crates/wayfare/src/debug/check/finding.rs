@@ -42,7 +42,8 @@ pub struct Finding {
     pub(super) message: String,
 }
 
-/// What a [`Finding`] is. Lengths are metres, and indices are into the lists of the [`CheckSettings`](crate::CheckSettings).
+/// What a [`Finding`] is. Lengths are metres, and indices are into the lists of the
+/// [`CheckSettings`](crate::CheckSettings).
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum FindingKind {
@@ -138,9 +139,9 @@ impl FindingKind {
 }
 
 impl Finding {
-    /// Makes a finding. `say` writes its message, given the position as text in the game's own coordinates.
-    pub(super) fn new(kind: FindingKind, origin: DVec3, position: Vec3, say: impl FnOnce(&str) -> String) -> Self {
-        Self { kind, position, message: say(&place(origin, position)) }
+    /// Makes a finding. `message` writes its message, given the position as text in the game's own coordinates.
+    pub(super) fn new(kind: FindingKind, origin: DVec3, position: Vec3, message: impl FnOnce(&str) -> String) -> Self {
+        Self { kind, position, message: message(&format_position(origin, position)) }
     }
 
     /// How much it matters.
@@ -156,13 +157,13 @@ impl Finding {
 }
 
 /// Formats a position in the game's own coordinates, to a tenth of a metre.
-pub(super) fn place(origin: DVec3, position: Vec3) -> String {
+pub(super) fn format_position(origin: DVec3, position: Vec3) -> String {
     let DVec3 { x, y, z } = ((origin + position.as_dvec3()) * 10.0).round() / 10.0 + 0.0;
     format!("{x:.1}, {y:.1}, {z:.1}")
 }
 
 /// Returns words such as `the door "gate"`, or `the door` for one without a name.
-pub(super) fn called(noun: &str, name: &str) -> String {
+pub(super) fn noun_with_name(noun: &str, name: &str) -> String {
     if name.is_empty() { format!("the {noun}") } else { format!("the {noun} {name:?}") }
 }
 

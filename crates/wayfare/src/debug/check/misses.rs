@@ -5,7 +5,7 @@
 use glam::Vec3;
 
 use super::finding::{Finding, FindingKind};
-use super::pinches::{LONGEST, Pinch, pinches};
+use super::pinches::{MAX_WAY_RADII, Pinch, pinches};
 use crate::error::Error;
 use crate::level::Level;
 use crate::links::Solids;
@@ -17,11 +17,11 @@ use crate::query::{Location, Query};
 use crate::world::{AgentType, World};
 
 /// Heights along a way are measured this many metres apart, which is finer than any step.
-const PROBE: f32 = 0.02;
+const PROBE_SPACING: f32 = 0.02;
 
 /// A way between two points of the agent's mesh that only a slightly easier agent can take.
 #[derive(Clone)]
-pub struct Miss {
+pub struct NearMiss {
     pub finding: Finding,
     /// A point of the agent's mesh at each end of the way.
     pub sides: [Location; 2],
@@ -30,11 +30,16 @@ pub struct Miss {
 }
 
 /// Finds all near misses, of which one place may give many. Steps and ceilings are found only with the level.
-pub fn misses(world: &World, kind: AgentType, level: Option<&Level>, tolerance: f32) -> Result<Vec<Miss>, Error> {
-    let mesh = world.mesh_for(kind)?;
+pub fn misses(
+    world: &World,
+    agent_type: AgentType,
+    level: Option<&Level>,
+    tolerance: f32,
+) -> Result<Vec<NearMiss>, Error> {
+    let mesh = world.mesh_for(agent_type)?;
     let Some(agent) = mesh.settings() else { return Ok(Vec::new()) };
     let mut found = Vec::new();
-    if let Some(slimmer) = slimmer_mesh(world, kind, agent.radius * (1.0 - tolerance)) {
+    if let Some(slimmer) = slimmer_mesh(world, agent_type, agent.radius * (1.0 - tolerance)) {
         found.extend(gaps(mesh, &slimmer, agent));
     }
     let Some(level) = level else { return Ok(found) };
@@ -50,20 +55,20 @@ pub fn misses(world: &World, kind: AgentType, level: Option<&Level>, tolerance: 
         };
         let measure = |line: &[Vec3]| if is_step { step(line, &solids, mesh) } else { ceiling(line, &solids, mesh) };
         for (sides, line) in crossings(mesh, &easier, agent.radius) {
-            found.extend(measure(&line).map(|(finding, shortfall)| Miss { finding, sides, shortfall }));
+            found.extend(measure(&line).map(|(finding, shortfall)| NearMiss { finding, sides, shortfall }));
         }
     }
     Ok(found)
 }
 
-fn slimmer_mesh(world: &World, kind: AgentType, radius: f32) -> Option<NavMesh> {
+fn slimmer_mesh(world: &World, agent_type: AgentType, radius: f32) -> Option<NavMesh> {
     let mut world = world.clone();
-    let slimmer = world.add_agent_radius(kind, radius).ok()?;
+    let slimmer = world.add_agent_radius(agent_type, radius).ok()?;
     world.publish().and_then(|_| world.mesh_for(slimmer).cloned()).ok()
 }
 
 /// Finds the pinches of the slimmer mesh that lead to the agent's own mesh on both sides.
-fn gaps(mesh: &NavMesh, slimmer: &NavMesh, agent: &BakeSettings) -> Vec<Miss> {
+fn gaps(mesh: &NavMesh, slimmer: &NavMesh, agent: &BakeSettings) -> Vec<NearMiss> {
     let (mut own, mut theirs, filter, needed) = (mesh.query(), slimmer.query(), Filter::default(), 2.0 * agent.radius);
     let spare = needed - slimmer.settings().map_or(0.0, |slim| 2.0 * slim.radius);
     let miss = |pinch: &Pinch| {
@@ -74,14 +79,14 @@ fn gaps(mesh: &NavMesh, slimmer: &NavMesh, agent: &BakeSettings) -> Vec<Miss> {
             })
         };
         let (sides, width) = ([side(1.0)?, side(-1.0)?], pinch.width(slimmer));
-        let say = |at: &str| match width < needed - 0.005 {
+        let message = |at: &str| match width < needed - 0.005 {
             true => format!("the opening at {at} is {width:.2} m wide; this agent needs {needed:.2}"),
             false => {
                 format!("the opening at {at} is {width:.2} m wide; this agent needs a little more than {needed:.2}")
             }
         };
-        let finding = Finding::new(FindingKind::NarrowGap { width }, mesh.origin(), pinch.middle.position, say);
-        Some(Miss { finding, sides, shortfall: 1.0 - width / needed })
+        let finding = Finding::new(FindingKind::NarrowGap { width }, mesh.origin(), pinch.middle.position, message);
+        Some(NearMiss { finding, sides, shortfall: 1.0 - width / needed })
     };
     pinches(slimmer, spare + 0.06, &filter).iter().filter_map(miss).collect()
 }
@@ -113,14 +118,14 @@ fn cross(
 ) -> Option<([Location; 2], Vec<Vec3>)> {
     let (filter, column, stride) = (Filter::default(), [0.01, 0.15, 0.01], radius / 2.0);
     let from = theirs.locate_in_box(start.position, column, &filter)?;
-    let open = theirs.raycast(from, from.position + outward * LONGEST * radius, &filter).ok()?.end.position;
+    let open = theirs.raycast(from, from.position + outward * MAX_WAY_RADII * radius, &filter).ok()?.end.position;
     let strides = (plan(open - from.position).length() / stride) as u32;
     let mut ground = |distance: f32| {
         theirs.raycast(from, from.position + outward * distance, &filter).map(|ray| ray.end.position).ok()
     };
     let end = (2..=strides).find_map(|k| own.locate_in_box(ground(k as f32 * stride)?, column, &filter))?;
-    let probes = (plan(end.position - from.position).length() / PROBE) as u32;
-    Some(([start, end], (0..=probes.min(2000)).filter_map(|k| ground(k as f32 * PROBE)).collect()))
+    let probes = (plan(end.position - from.position).length() / PROBE_SPACING) as u32;
+    Some(([start, end], (0..=probes.min(2000)).filter_map(|k| ground(k as f32 * PROBE_SPACING)).collect()))
 }
 
 /// Returns the highest step along a line, with its shortfall, if the agent cannot climb it.
@@ -128,17 +133,18 @@ fn step(line: &[Vec3], solids: &Solids, mesh: &NavMesh) -> Option<(Finding, f32)
     // A steep face counts with its whole rise, over however many probes.
     let rises = line.windows(2).map(|pair| pair[1].y - pair[0].y).collect::<Vec<_>>();
     let (mut first, mut best) = (0, (0.0, 0));
-    for run in rises.chunk_by(|a, b| a * b > 0.0 && a.abs().min(b.abs()) > 1.2 * solids.walkable * PROBE) {
+    for run in rises.chunk_by(|a, b| a * b > 0.0 && a.abs().min(b.abs()) > 1.2 * solids.walkable * PROBE_SPACING) {
         let rise = run.iter().sum::<f32>().abs();
         best = if rise > best.0 + 0.005 { (rise, first + run.len() / 2) } else { best };
         first += run.len();
     }
     let ((height, index), climb) = (best, solids.agent.climb);
-    let say = |at: &str| format!("the step at {at} is {height:.2} m high; this agent climbs {climb:.2}");
+    let message = |at: &str| format!("the step at {at} is {height:.2} m high; this agent climbs {climb:.2}");
     let position = line.get(index)?.with_y(line[index].y.max(line.get(index + 1)?.y));
     // Any nearer, and the message would give the same figure twice.
-    (height > climb + 0.005)
-        .then(|| (Finding::new(FindingKind::HighStep { height }, mesh.origin(), position, say), height / climb - 1.0))
+    (height > climb + 0.005).then(|| {
+        (Finding::new(FindingKind::HighStep { height }, mesh.origin(), position, message), height / climb - 1.0)
+    })
 }
 
 /// Returns the lowest ceiling along a line, with its shortfall.
@@ -147,9 +153,10 @@ fn ceiling(line: &[Vec3], solids: &Solids, mesh: &NavMesh) -> Option<(Finding, f
     let rooms: Vec<_> = line.iter().filter_map(|&at| Some((solids.headroom(at)?, at))).collect();
     let height = rooms.iter().map(|room| room.0).reduce(f32::min)?;
     let lowest: Vec<_> = rooms.iter().filter(|room| room.0 < height + 0.01).collect();
-    let say = |at: &str| format!("the ceiling at {at} is {height:.2} m above the ground; this agent needs {needed:.2}");
+    let message =
+        |at: &str| format!("the ceiling at {at} is {height:.2} m above the ground; this agent needs {needed:.2}");
     Some((
-        Finding::new(FindingKind::LowCeiling { height }, mesh.origin(), lowest[lowest.len() / 2].1, say),
+        Finding::new(FindingKind::LowCeiling { height }, mesh.origin(), lowest[lowest.len() / 2].1, message),
         1.0 - height / needed,
     ))
 }

@@ -8,7 +8,7 @@ use crate::mesh::{MeshData, MeshPoint, NavMesh, PolyRef};
 use crate::query::{Location, Query};
 
 /// The longest corridor, stair or tunnel that is followed, in radii.
-pub const LONGEST: f32 = 60.0;
+pub const MAX_WAY_RADII: f32 = 60.0;
 
 /// The most polygons that are searched round one vertex, which bounds the work in a finely cut mesh.
 const MAX_POLYGONS: usize = 64;
@@ -57,8 +57,8 @@ impl Pinch {
         wall(0).distance(wall(1))
     }
 
-    /// Follows the way out of the pinch round its bends, until `arrival` returns something. `sign` is 1 or -1, and picks
-    /// the side. It gives up where the way ends, or after [`LONGEST`] times the agent's radius.
+    /// Follows the way out of the pinch round its bends, until `arrival` returns something. `sign` is 1 or -1, and
+    /// picks the side. It gives up where the way ends, or after [`MAX_WAY_RADII`] times the agent's radius.
     pub fn follow<T>(
         &self,
         query: &mut Query,
@@ -66,7 +66,7 @@ impl Pinch {
         radius: f32,
         mut arrival: impl FnMut(&mut Query, Location, Vec2) -> Option<T>,
     ) -> Option<T> {
-        let (filter, stride, most) = (&Filter::default(), radius / 2.0, LONGEST * radius);
+        let (filter, stride, most) = (&Filter::default(), radius / 2.0, MAX_WAY_RADII * radius);
         let (mut at, mut heading) = (self.middle, self.heading() * sign);
         for _ in 0..(most / stride) as u32 {
             let gain = |end: Vec3| plan(end).distance(plan(at.position));

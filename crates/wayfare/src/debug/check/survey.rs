@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use glam::{Vec2, Vec3};
 
 use super::finding::{Finding, FindingKind};
-use super::misses::Miss;
+use super::misses::NearMiss;
 use super::pinches::{Pinch, pinches};
 use super::settings::CheckSettings;
 use crate::error::Error;
@@ -17,10 +17,10 @@ use crate::query::{Location, Path, PathStatus, Query, Search};
 use crate::search::Penalty;
 
 /// Findings of one kind whose ends are within this many radii of each other are reported as one.
-const ALIKE: f32 = 5.0;
+const MERGE_RADII: f32 = 5.0;
 
 /// A mesh with its islands, for deciding which findings matter.
-pub struct Survey<'a> {
+pub struct MeshSurvey<'a> {
     mesh: &'a NavMesh,
     query: Query,
     settings: &'a CheckSettings,
@@ -28,10 +28,10 @@ pub struct Survey<'a> {
     /// Each island's area in square metres, and a point of its largest polygon.
     islands: BTreeMap<IslandId, (f32, Location)>,
     /// The islands on which agents spawn. If there are none, all islands that are large enough.
-    played: BTreeSet<IslandId>,
+    spawn_islands: BTreeSet<IslandId>,
 }
 
-impl<'a> Survey<'a> {
+impl<'a> MeshSurvey<'a> {
     pub fn new(mesh: &'a NavMesh, settings: &'a CheckSettings) -> Result<Self, Error> {
         let (mut query, mut sizes) = (mesh.query(), BTreeMap::new());
         for polygon in mesh.polygons() {
@@ -48,11 +48,19 @@ impl<'a> Survey<'a> {
         let walkers = settings.agents.iter().filter(|agent| !agent.fly);
         let spawns =
             walkers.filter_map(|agent| mesh.polygon(query.locate(agent.position, &Filter::default())?.polygon).ok());
-        let mut played: BTreeSet<_> = spawns.map(|polygon| polygon.island()).collect();
-        if played.is_empty() {
-            played.extend(islands.iter().filter(|island| island.1.0 >= settings.min_area).map(|island| *island.0));
+        let mut spawn_islands: BTreeSet<_> = spawns.map(|polygon| polygon.island()).collect();
+        if spawn_islands.is_empty() {
+            spawn_islands
+                .extend(islands.iter().filter(|island| island.1.0 >= settings.min_area).map(|island| *island.0));
         }
-        Ok(Self { mesh, query, settings, radius: mesh.settings().map_or(0.0, |agent| agent.radius), islands, played })
+        Ok(Self {
+            mesh,
+            query,
+            settings,
+            radius: mesh.settings().map_or(0.0, |agent| agent.radius),
+            islands,
+            spawn_islands,
+        })
     }
 
     fn island(&self, at: Location) -> IslandId {
@@ -64,33 +72,33 @@ impl<'a> Survey<'a> {
         let sides = [a, b].map(|side| self.island(side));
         if sides[0] != sides[1] {
             let is_worth = |from: usize| {
-                self.played.contains(&sides[from]) && self.islands[&sides[1 - from]].0 >= self.settings.min_area
+                self.spawn_islands.contains(&sides[from]) && self.islands[&sides[1 - from]].0 >= self.settings.min_area
             };
             return (is_worth(0) || is_worth(1))
                 && sides
                     .iter()
-                    .all(|side| self.played.contains(side) || self.islands[side].0 >= self.settings.min_area);
+                    .all(|side| self.spawn_islands.contains(side) || self.islands[side].0 >= self.settings.min_area);
         }
         let longest = a.position.distance(b.position) + self.settings.min_detour;
         let is_long = |path: Path| path.status() != PathStatus::Complete || path.length() > longest;
-        self.played.contains(&sides[0]) && self.query.path(a, b, &Filter::default()).is_ok_and(is_long)
+        self.spawn_islands.contains(&sides[0]) && self.query.path(a, b, &Filter::default()).is_ok_and(is_long)
     }
 
     /// Returns one finding for each place with near misses that matter: the most central of those that decide the
     /// place.
-    pub fn misses(&mut self, mut all: Vec<Miss>) -> Vec<Finding> {
+    pub fn misses(&mut self, mut all: Vec<NearMiss>) -> Vec<Finding> {
         all.retain(|miss| self.matters(miss.sides));
-        let mut groups: Vec<Vec<Miss>> = Vec::new();
+        let mut groups: Vec<Vec<NearMiss>> = Vec::new();
         for miss in all {
-            let is_alike = |other: &Miss| {
+            let is_alike = |other: &NearMiss| {
                 other.finding.kind.name() == miss.finding.kind.name() && self.are_alike(other.sides, miss.sides)
             };
-            let mut group: Vec<Miss> =
+            let mut group: Vec<NearMiss> =
                 groups.extract_if(.., |group| group.iter().rev().any(is_alike)).flatten().collect();
             group.push(miss);
             groups.push(group);
         }
-        let mut chosen: Vec<Miss> = groups
+        let mut chosen: Vec<NearMiss> = groups
             .into_iter()
             .filter_map(|mut group| {
                 // An opening is as bad as its narrowest spot, but a step or a ceiling is as good as its easiest.
@@ -105,7 +113,7 @@ impl<'a> Survey<'a> {
         chosen.sort_by(|a, b| a.shortfall.total_cmp(&b.shortfall));
         // One corner can lie between several pairs of islands.
         let mut findings: Vec<Finding> = Vec::new();
-        for Miss { finding, .. } in chosen {
+        for NearMiss { finding, .. } in chosen {
             let is_same = |other: &Finding| {
                 other.kind.name() == finding.kind.name() && other.position.distance(finding.position) < self.radius
             };
@@ -118,7 +126,7 @@ impl<'a> Survey<'a> {
 
     fn are_alike(&self, a: [Location; 2], b: [Location; 2]) -> bool {
         let is_near = |p: Location, q: Location| {
-            self.island(p) == self.island(q) && p.position.distance(q.position) < ALIKE * self.radius
+            self.island(p) == self.island(q) && p.position.distance(q.position) < MERGE_RADII * self.radius
         };
         (is_near(a[0], b[0]) && is_near(a[1], b[1])) || (is_near(a[0], b[1]) && is_near(a[1], b[0]))
     }
@@ -127,7 +135,8 @@ impl<'a> Survey<'a> {
     pub fn bottlenecks(&mut self) -> Vec<Finding> {
         let (mut known, mut findings) = (Vec::<([Location; 2], Vec<Pinch>)>::new(), Vec::new());
         for pinch in pinches(self.mesh, 2.0 * self.radius - 0.02, &Filter::default()) {
-            let Some(sides) = self.mouths(&pinch).filter(|_| self.played.contains(&self.island(pinch.middle))) else {
+            let Some(sides) = self.mouths(&pinch).filter(|_| self.spawn_islands.contains(&self.island(pinch.middle)))
+            else {
                 continue;
             };
             match known.iter().position(|other| self.are_alike(other.0, sides)) {
@@ -141,8 +150,8 @@ impl<'a> Survey<'a> {
             let middle = Span::around(narrowest.map(|pinch| pinch.middle.position)).middle();
             let position =
                 self.mesh.query().locate(middle, &Filter::default()).map_or(sides[0].position, |at| at.position);
-            let say = |at: &str| format!("the way at {at} is {width:.2} m wide, so agents pass it one at a time");
-            findings.push(Finding::new(FindingKind::Bottleneck { width }, self.mesh.origin(), position, say));
+            let message = |at: &str| format!("the way at {at} is {width:.2} m wide, so agents pass it one at a time");
+            findings.push(Finding::new(FindingKind::Bottleneck { width }, self.mesh.origin(), position, message));
         }
         findings
     }
@@ -186,12 +195,13 @@ impl<'a> Survey<'a> {
         let mut lost: Vec<_> = self
             .islands
             .iter()
-            .filter(|(id, island)| !self.played.contains(id) && island.0 >= self.settings.min_area)
+            .filter(|(id, island)| !self.spawn_islands.contains(id) && island.0 >= self.settings.min_area)
             .collect();
         lost.sort_by(|a, b| b.1.0.total_cmp(&a.1.0));
         let report = |(_, &(area, point)): (_, &(f32, Location))| {
-            let say = |at: &str| format!("{area:.0} m² of ground round {at} cannot be reached from any spawn point");
-            Finding::new(FindingKind::UnreachableIsland { area }, self.mesh.origin(), point.position, say)
+            let message =
+                |at: &str| format!("{area:.0} m² of ground round {at} cannot be reached from any spawn point");
+            Finding::new(FindingKind::UnreachableIsland { area }, self.mesh.origin(), point.position, message)
         };
         lost.into_iter().map(report).collect()
     }

@@ -1,10 +1,10 @@
 //! Checks a whole world: its agents, goals, links and connections here, and its mesh in `survey`.
 
 use super::explain::{CheckedPoint, off_mesh, with_doors_open};
-use super::finding::{Finding, FindingKind, called, place};
+use super::finding::{Finding, FindingKind, format_position, noun_with_name};
 use super::misses::misses;
 use super::settings::CheckSettings;
-use super::survey::Survey;
+use super::survey::MeshSurvey;
 use crate::crowd::Agent;
 use crate::error::Error;
 use crate::level::Level;
@@ -24,12 +24,12 @@ impl World {
         let world = with_doors_open(self)?;
         let mut findings = world.check_agents(settings)?;
         findings.extend(self.dangling_ends().into_iter().map(|end| {
-            let say = |at: &str| format!("{} has an end off the mesh, at {at}", called("link", &end.name));
-            Finding::new(FindingKind::DanglingLink(end.link), self.mesh().origin(), end.position, say)
+            let message = |at: &str| format!("{} has an end off the mesh, at {at}", noun_with_name("link", &end.name));
+            Finding::new(FindingKind::DanglingLink(end.link), self.mesh().origin(), end.position, message)
         }));
         findings.dedup();
         findings.extend(self.check_connections(level, settings)?);
-        let mut survey = Survey::new(world.mesh_for(settings.agent_type)?, settings)?;
+        let mut survey = MeshSurvey::new(world.mesh_for(settings.agent_type)?, settings)?;
         findings.extend(survey.misses(misses(&world, settings.agent_type, level, settings.tolerance)?));
         findings.extend(survey.bottlenecks());
         findings.extend(survey.unreachable());
@@ -55,8 +55,8 @@ impl World {
                     )?
                 }
                 Err(error) => {
-                    let say = |at: &str| format!("the agent at {at} does not match the bake: {error}");
-                    Some(Finding::new(FindingKind::AgentMismatch(index), origin, agent.position, say))
+                    let message = |at: &str| format!("the agent at {at} does not match the bake: {error}");
+                    Some(Finding::new(FindingKind::AgentMismatch(index), origin, agent.position, message))
                 }
             });
         }
@@ -75,24 +75,25 @@ impl World {
         let mut query = mesh.query();
         query.set_snap(settings.snap)?;
         for (index, pair) in settings.connections.iter().enumerate() {
-            let (path, goal) = (query.path(pair.from, pair.to, &Filter::default())?, place(mesh.origin(), pair.to));
+            let (path, goal) =
+                (query.path(pair.from, pair.to, &Filter::default())?, format_position(mesh.origin(), pair.to));
             let (is_joined, is_invalid) =
                 (path.status() == PathStatus::Complete, matches!(path.status(), PathStatus::Invalid(_)));
             if is_joined && !pair.wanted {
-                let say =
+                let message =
                     |at: &str| format!("a way of {:.1} m leads from {at} to {goal}, and none should", path.length());
-                findings.push(Finding::new(FindingKind::Connected(index), mesh.origin(), pair.from, say));
+                findings.push(Finding::new(FindingKind::Connected(index), mesh.origin(), pair.from, message));
             } else if is_invalid || (!is_joined && pair.wanted) {
                 // A point off the mesh would make a pair that must not connect pass for the wrong reason.
                 let why =
                     self.explain(level, &Agent::at(pair.from).radius(radius).height(height), pair.to, settings.snap)?;
-                let say = |at: &str| {
+                let message = |at: &str| {
                     format!(
                         "no way leads from {at} to {goal}{}",
                         why.as_ref().map_or(String::new(), |why| format!(": {why}"))
                     )
                 };
-                let finding = Finding::new(FindingKind::Disconnected(index), mesh.origin(), pair.from, say);
+                let finding = Finding::new(FindingKind::Disconnected(index), mesh.origin(), pair.from, message);
                 findings.push(Finding { position: why.map_or(pair.from, |why| why.position), ..finding });
             }
         }

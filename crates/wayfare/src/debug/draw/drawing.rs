@@ -35,7 +35,8 @@ pub struct Drawing {
 }
 
 impl Drawing {
-    /// An empty drawing whose positions are relative to `origin`. Levels and meshes with another origin are moved to fit.
+    /// Makes an empty drawing whose positions are relative to `origin`. Levels and meshes with another origin are moved
+    /// to fit.
     pub fn new(origin: DVec3) -> Self {
         Self { origin, ..Self::default() }
     }

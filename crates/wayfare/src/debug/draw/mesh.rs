@@ -14,7 +14,7 @@ use crate::mesh::{NavMesh, Polygon};
 pub(super) const FINEST_CELL: f32 = 0.25;
 
 /// Roughly the most cells in one mesh. A large mesh gets a coarser grid.
-const MOST_CELLS: f32 = 100_000.0;
+const MAX_CELLS: f32 = 100_000.0;
 
 /// What the colours of a drawn navmesh stand for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -40,7 +40,7 @@ impl Drawing {
 fn draw(drawing: &mut Drawing, mesh: &NavMesh, coloring: Coloring) {
     let shift = drawing.shift(mesh.origin());
     let uneven: f32 = mesh.polygons().filter(|polygon| !polygon.is_flat()).map(|polygon| plan_area(&polygon)).sum();
-    let cell = FINEST_CELL * ((uneven / MOST_CELLS).sqrt() / FINEST_CELL).ceil().max(1.0);
+    let cell = FINEST_CELL * ((uneven / MAX_CELLS).sqrt() / FINEST_CELL).ceil().max(1.0);
     for (color, name, polygons) in groups(mesh, coloring) {
         let triangles = polygons.iter().flat_map(|polygon| ground(polygon, cell));
         let triangles = triangles.map(|triangle| triangle.map(|corner| corner + shift)).collect();
@@ -101,7 +101,7 @@ fn plan_area(polygon: &Polygon<'_>) -> f32 {
 }
 
 /// Moves a point up or down onto a polygon's ground.
-fn settle(polygon: &Polygon<'_>, point: Vec3) -> Vec3 {
+fn onto_ground(polygon: &Polygon<'_>, point: Vec3) -> Vec3 {
     point.with_y(polygon.height_at(point.x, point.z))
 }
 
@@ -112,7 +112,7 @@ pub(super) fn ground(polygon: &Polygon<'_>, cell: f32) -> Vec<[Vec3; 3]> {
         return clip::fan(corners).collect();
     }
     let cells = slices(corners, 0, cell).flat_map(|strip| slices(strip, 2, cell));
-    cells.flat_map(|piece| clip::fan(piece.into_iter().map(|point| settle(polygon, point)).collect())).collect()
+    cells.flat_map(|piece| clip::fan(piece.into_iter().map(|point| onto_ground(polygon, point)).collect())).collect()
 }
 
 /// Cuts a convex polygon into strips along the grid lines of one axis.
@@ -125,6 +125,6 @@ fn slices(corners: Vec<Vec3>, axis: usize, cell: f32) -> impl Iterator<Item = Ve
 /// Cuts an edge into pieces that follow the ground.
 fn edge(polygon: &Polygon<'_>, [a, b]: [Vec3; 2], cell: f32) -> impl Iterator<Item = [Vec3; 2]> {
     let pieces = if polygon.is_flat() { 1 } else { (a.distance(b) / cell) as u32 + 1 };
-    let point = move |k: u32| settle(polygon, a.lerp(b, k as f32 / pieces as f32));
+    let point = move |k: u32| onto_ground(polygon, a.lerp(b, k as f32 / pieces as f32));
     (0..pieces).map(move |k| [point(k), point(k + 1)])
 }

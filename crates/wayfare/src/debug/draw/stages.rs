@@ -14,7 +14,7 @@ use crate::mesh::{LinkedTile, NavMesh, RowFinder, Surface};
 use crate::tasks::Workers;
 
 /// The most samples that are drawn. A larger mesh shows only every so many rows.
-const MOST_SAMPLES: f64 = 400_000.0;
+const MAX_SAMPLES: f64 = 400_000.0;
 
 /// An intermediate result of a bake that a mesh keeps, for [`Drawing::add_insight`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -132,7 +132,7 @@ fn borders(linked_tile: &LinkedTile) -> impl Iterator<Item = [Vec3; 2]> {
 /// A small square at each sample.
 fn samples(layer: &Surface, area: f64) -> impl Iterator<Item = [Vec3; 3]> {
     layer.samples.iter().flat_map(move |samples| {
-        let stride = (area / f64::from(samples.spacing * samples.spacing) / MOST_SAMPLES) as usize + 1;
+        let stride = (area / f64::from(samples.spacing * samples.spacing) / MAX_SAMPLES) as usize + 1;
         let runs = (0..samples.rows.len() - 1)
             .step_by(stride)
             .flat_map(move |row| samples.row(row).iter().map(move |run| (row, run)));

@@ -14,7 +14,7 @@ use crate::world::{AgentType, Link, LinkKind, ObstacleId, World};
 const PIECES: usize = 12;
 
 /// The length of an arrow's head, in metres.
-const BARB: f32 = 0.45;
+const ARROWHEAD: f32 = 0.45;
 
 impl Drawing {
     /// Adds a world's obstacles and doors, and the links that an agent type may use. It does not add the mesh.
@@ -116,8 +116,8 @@ fn arrow(link: &Link) -> Vec<[Vec3; 2]> {
     let mut segments: Vec<[Vec3; 2]> = points.windows(2).map(|pair| [pair[0], pair[1]]).collect();
     let side = across.cross(Vec3::Y).normalize_or(Vec3::X);
     for (tip, before) in [(to, points[PIECES - 3]), (from, points[3])].into_iter().take(1 + usize::from(link.two_way)) {
-        let back = tip + (before - tip).normalize_or(Vec3::Y) * BARB;
-        segments.extend([-0.5, 0.5].map(|share| [tip, back + side * share * BARB]));
+        let back = tip + (before - tip).normalize_or(Vec3::Y) * ARROWHEAD;
+        segments.extend([-0.5, 0.5].map(|share| [tip, back + side * share * ARROWHEAD]));
     }
     if link.width > 0.0 {
         segments.extend([from, to].map(|end| [-0.5, 0.5].map(|share| end + side * share * link.width)));

@@ -5,7 +5,7 @@
 
 use glam::Vec3;
 
-use super::air::Air;
+use super::space::SearchSpace;
 use crate::math::geometry::{greater, lesser, plan};
 
 /// A path is cut into at most this many more legs than it has, which bounds the work for a long flight.
@@ -23,37 +23,37 @@ const ROUNDS: usize = 4;
 /// A flier aims this share of the band's width inside it, and a straight leg may stray as far.
 const INSET: f32 = 0.25;
 
-/// Moves `points` into a band of heights, given in cells. `spare` is scratch memory.
-pub fn keep_to_band(air: Air, band: [f32; 2], points: &mut Vec<Vec3>, spare: &mut Vec<Vec3>) {
-    let cell = (1 << air.tree.frame.coarse) as f32;
+/// Moves `points` into a band of heights, given in cells. `scratch` is scratch memory.
+pub fn keep_to_band(space: SearchSpace, band: [f32; 2], points: &mut Vec<Vec3>, scratch: &mut Vec<Vec3>) {
+    let cell = (1 << space.tree.frame.coarse) as f32;
     let inset = lesser(INSET * (band[1] - band[0]), greater(band[0], cell));
-    let leg = greater(LEAST_LEG * greater(cell, air.ball.placed), super::shorten::length(points) / MAX_LEGS);
-    spare.clear();
+    let leg = greater(LEAST_LEG * greater(cell, space.radii.placed), super::shorten::length(points) / MAX_LEGS);
+    scratch.clear();
     for ends in points.windows(2) {
         let count = (ends[0].distance(ends[1]) / leg) as u32 + 1;
-        spare.extend((0..count).map(|k| ends[0] + (ends[1] - ends[0]) * (k as f32 / count as f32)));
+        scratch.extend((0..count).map(|k| ends[0] + (ends[1] - ends[0]) * (k as f32 / count as f32)));
     }
-    spare.push(points[points.len() - 1]);
-    std::mem::swap(points, spare);
-    aim(air, [band[0] + inset, band[1] - inset], points, spare);
+    scratch.push(points[points.len() - 1]);
+    std::mem::swap(points, scratch);
+    aim(space, [band[0] + inset, band[1] - inset], points, scratch);
     for _ in 0..ROUNDS {
-        (1..points.len() - 1).for_each(|k| approach(air, points, k, spare[k]));
+        (1..points.len() - 1).for_each(|k| approach(space, points, k, scratch[k]));
     }
     let strays = |line: &[Vec3]| {
         let (from, way) = (line[0], (line[line.len() - 1] - line[0]).normalize_or_zero());
         line.iter().any(|&point| (point - from).cross(way).length() > greater(inset, cell / 4.0))
     };
-    super::shorten::skip(points, |line| !strays(line) && super::shorten::is_shortcut(air, line));
+    super::shorten::skip(points, |line| !strays(line) && super::shorten::is_shortcut(space, line));
 }
 
 /// Gives each point its target: in the band, as far as the climb from the start and the descent to the goal allow.
-fn aim(air: Air, [low, high]: [f32; 2], points: &[Vec3], aims: &mut Vec<Vec3>) {
-    let (bounds, last) = (air.tree.frame.bounds, points.len() - 1);
+fn aim(space: SearchSpace, [low, high]: [f32; 2], points: &[Vec3], aims: &mut Vec<Vec3>) {
+    let (bounds, last) = (space.tree.frame.bounds, points.len() - 1);
     aims.clear();
     aims.extend(points.iter().map(|&point| {
         // Where nothing is below, the floor of the volume counts as the ground.
-        let touch = air.tree.sweep(point, point.with_y(0.0), air.ball.swept);
-        let ground = touch.map_or(bounds.min.y, |touch| point.y * (1.0 - touch.share) - air.ball.swept);
+        let hit = space.tree.sweep(point, point.with_y(0.0), space.radii.swept);
+        let ground = hit.map_or(bounds.min.y, |hit| point.y * (1.0 - hit.share) - space.radii.swept);
         bounds.nearest(point.with_y(point.y.clamp(ground + low, ground + greater(high, low))))
     }));
     let rise = |k: usize| SLOPE * plan(points[k]).distance(plan(points[k + 1])) + (points[k].y - points[k + 1].y).abs();
@@ -67,15 +67,15 @@ fn aim(air: Air, [low, high]: [f32; 2], points: &[Vec3], aims: &mut Vec<Vec3>) {
 }
 
 /// Moves point `k` as far towards its target as keeps its legs clear and out of dearer air.
-fn approach(air: Air, points: &mut [Vec3], k: usize, aim: Vec3) {
+fn approach(space: SearchSpace, points: &mut [Vec3], k: usize, aim: Vec3) {
     let [before, at, after] = [points[k - 1], points[k], points[k + 1]];
     let rate =
-        |via: Vec3| (air.cost(before, via) + air.cost(via, after)) / (before.distance(via) + via.distance(after));
+        |via: Vec3| (space.cost(before, via) + space.cost(via, after)) / (before.distance(via) + via.distance(after));
     let is_allowed = |&via: &Vec3| {
-        [before, at, after].iter().all(|&end| air.is_clear(end, via))
-            && (air.costs.is_uniform || rate(via) <= 1.001 * rate(at))
+        [before, at, after].iter().all(|&end| space.is_clear(end, via))
+            && (space.costs.is_uniform || rate(via) <= 1.001 * rate(at))
     };
-    if (aim.y - at.y).abs() > air.tree.frame.margin {
+    if (aim.y - at.y).abs() > space.tree.frame.margin {
         points[k] =
             [1.0, 0.5, 0.25, 0.1].into_iter().map(|share| at + (aim - at) * share).find(is_allowed).unwrap_or(at);
     }

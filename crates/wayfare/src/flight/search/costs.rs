@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use crate::flight::volume::{Cube, Item, Octree, Role};
+use crate::flight::volume::{Cube, Octree, Role, VolumeItem};
 use crate::level::area::Area;
 use crate::limits::MAX_AREAS;
 use crate::math::geometry::{greater, lesser};
@@ -15,7 +15,7 @@ const CUBES_ACROSS: f32 = 3.0;
 const MOST_CUBES: f32 = 24.0;
 
 #[derive(Clone, Copy, Debug)]
-pub struct Costs {
+pub struct FlightCosts {
     /// The cost of a unit of length in each area.
     rates: [f32; MAX_AREAS],
     /// The least of the rates, and at most 1.
@@ -24,13 +24,13 @@ pub struct Costs {
     pub is_uniform: bool,
 }
 
-impl Default for Costs {
+impl Default for FlightCosts {
     fn default() -> Self {
         Self { rates: [1.0; MAX_AREAS], cheapest: 1.0, is_uniform: true }
     }
 }
 
-impl Costs {
+impl FlightCosts {
     pub fn new(tree: &Octree, filter: &Filter) -> Self {
         if tree.items.in_use.excluded == 0 {
             return Self::default();
@@ -81,13 +81,13 @@ impl Costs {
 #[inline(never)]
 fn is_split(tree: &Octree, cube: Cube) -> bool {
     let mut is_split = false;
-    tree.items.in_box(cube.span(), |item| is_split = is_split || is_split_by(item, cube));
+    tree.items.in_box(cube.aabb(), |item| is_split = is_split || is_split_by(item, cube));
     is_split
 }
 
-fn is_split_by(item: &Item, cube: Cube) -> bool {
+fn is_split_by(item: &VolumeItem, cube: Cube) -> bool {
     let sides = item.span.max - item.span.min;
     matches!(item.placed.role, Role::Area(_))
         && cube.side() as f32 > greater(sides.min_element() / CUBES_ACROSS, sides.max_element() / MOST_CUBES)
-        && item.parts.iter().any(|part| part.verdict(cube).is_none())
+        && item.parts.iter().any(|part| part.contains_cube(cube).is_none())
 }

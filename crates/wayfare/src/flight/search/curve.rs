@@ -27,9 +27,9 @@ const TRIES: usize = 5;
 const DEPTH: u32 = 7;
 
 /// One span of the curve, as the coefficients of a cubic polynomial, lowest power first.
-struct Hermite([Vec3; 4]);
+struct CubicSpan([Vec3; 4]);
 
-impl Hermite {
+impl CubicSpan {
     /// Makes the span from the second control point to the third.
     fn catmull_rom([a, b, c, d]: [Vec3; 4]) -> Self {
         let [p, q, r] = [b - a, c - b, d - c].map(|leg| leg.length().sqrt());
@@ -87,7 +87,7 @@ fn add_bend([a, b, c, d, e]: [Vec3; 5], points: &mut Vec<Vec3>) {
     points.push(b);
     [[a, b, c, d], [b, c, d, e]]
         .into_iter()
-        .for_each(|span| Hermite::catmull_rom(span).sample([0.0, 1.0], DEPTH, points));
+        .for_each(|span| CubicSpan::catmull_rom(span).sample([0.0, 1.0], DEPTH, points));
 }
 
 #[cfg(test)]

@@ -3,7 +3,7 @@
 
 use glam::Vec3;
 
-use crate::flight::volume::{Cube, Octree, Span, rank};
+use crate::flight::volume::{Cube, Octree, Span, morton_code};
 
 /// Cubes that a flier of some radius can neither leave nor enter. That stays true until a solid near them is removed.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -18,7 +18,7 @@ impl Enclosure {
     /// Joins cubes, which must not overlap, into runs.
     pub fn new(cubes: impl Iterator<Item = Cube> + Clone) -> Self {
         let mut runs: Vec<[u64; 2]> =
-            cubes.clone().map(|cube| [0, 1 << (3 * cube.level)].map(|end| rank(cube.min) + end)).collect();
+            cubes.clone().map(|cube| [0, 1 << (3 * cube.level)].map(|end| morton_code(cube.min) + end)).collect();
         runs.sort_unstable();
         runs.dedup_by(|next, run| {
             let is_joined = next[0] <= run[1];
@@ -27,12 +27,12 @@ impl Enclosure {
         });
         Self {
             ranks: runs.into_flattened(),
-            span: Span::around(cubes.flat_map(|cube| [cube.span().min, cube.span().max])),
+            span: Span::around(cubes.flat_map(|cube| [cube.aabb().min, cube.aabb().max])),
         }
     }
 
     pub fn holds(&self, tree: &Octree, point: Vec3) -> bool {
-        self.span.holds(point) && self.ranks.partition_point(|&end| end <= rank(tree.cell_at(point))) % 2 == 1
+        self.span.holds(point) && self.ranks.partition_point(|&end| end <= morton_code(tree.cell_at(point))) % 2 == 1
     }
 }
 

@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-use super::air::Air;
 use super::altitude::keep_to_band;
-use super::ball::Ball;
-use super::costs::Costs;
+use super::costs::FlightCosts;
 use super::enclosure::Enclosure;
 use super::path::FlightPath;
-use super::planner::Planner;
+use super::planner::FlightPlanner;
+use super::radii::Ball;
+use super::space::SearchSpace;
 use super::{curve, shorten};
 use crate::error::{Error, check_finite, check_range, check_threads};
 use crate::flight::volume::Volume;
@@ -46,12 +46,12 @@ pub struct FlightQuery {
     /// The variant of the volume for `filter`.
     filtered: Volume,
     filter: Filter,
-    costs: Costs,
+    costs: FlightCosts,
     snap: f32,
     altitude: Option<[f32; 2]>,
-    ball: Ball,
-    pub(super) planner: Planner,
-    spare: Vec<Vec3>,
+    radii: Ball,
+    pub(super) planner: FlightPlanner,
+    scratch: Vec<Vec3>,
     /// The ends that were asked for, in metres.
     ends: [Vec3; 2],
 }
@@ -71,9 +71,10 @@ pub struct SphereHit {
 impl Volume {
     /// A new query object for this volume.
     pub fn query(&self) -> FlightQuery {
-        let (filter, altitude, ball, planner, spare, ends) = Default::default();
-        let (volume, filtered, costs) = (self.clone(), self.filtered(&filter).clone(), Costs::new(&self.0, &filter));
-        FlightQuery { volume, filtered, filter, costs, snap: DEFAULT_SNAP, altitude, ball, planner, spare, ends }
+        let (filter, altitude, radii, planner, scratch, ends) = Default::default();
+        let (volume, filtered, costs) =
+            (self.clone(), self.filtered(&filter).clone(), FlightCosts::new(&self.0, &filter));
+        FlightQuery { volume, filtered, filter, costs, snap: DEFAULT_SNAP, altitude, radii, planner, scratch, ends }
     }
 
     /// Finds a path for each pair of start and goal, in parallel, and returns them in the same order. Of the settings,
@@ -113,7 +114,7 @@ impl FlightQuery {
     /// Switches to another volume, or to a newer version of this one, and keeps the query's memory and settings.
     pub fn set_volume(&mut self, volume: &Volume) {
         (self.volume, self.filtered) = (volume.clone(), volume.filtered(&self.filter).clone());
-        self.costs = Costs::new(&volume.0, &self.filter);
+        self.costs = FlightCosts::new(&volume.0, &self.filter);
     }
 
     /// Sets the flier's keys, and what the volume's areas cost. An excluded area counts as solid. The first use of a
@@ -164,11 +165,11 @@ impl FlightQuery {
         let (tree, from, to) =
             (&self.filtered.0, crate::level::checked("from", from.into())?, crate::level::checked("to", to.into())?);
         self.filtered.check_radius(radius)?;
-        let touch = tree.sweep(tree.frame.to_cells(from), tree.frame.to_cells(to), radius / tree.frame.unit);
-        Ok(touch.map(|touch| SphereHit {
-            position: from + (to - from) * touch.share,
-            distance: from.distance(to) * touch.share,
-            normal: touch.normal,
+        let hit = tree.sweep(tree.frame.to_cells(from), tree.frame.to_cells(to), radius / tree.frame.unit);
+        Ok(hit.map(|hit| SphereHit {
+            position: from + (to - from) * hit.share,
+            distance: from.distance(to) * hit.share,
+            normal: hit.normal,
         }))
     }
 
@@ -229,7 +230,7 @@ impl FlightQuery {
     ) -> Result<Option<InvalidReason>, Error> {
         self.ends = [check_finite("from", from)?, check_finite("to", to)?];
         self.filtered.check_radius(radius)?;
-        (self.planner.expansions, self.ball) = (0, Ball::new(&self.filtered.0, radius));
+        (self.planner.expansions, self.radii) = (0, Ball::new(&self.filtered.0, radius));
         known.clone_into(&mut self.planner.enclosures);
         let Some(start) = self.filtered.room_near(from, radius, self.snap) else {
             return Ok(Some(InvalidReason::StartNotFree));
@@ -237,13 +238,13 @@ impl FlightQuery {
         let Some(goal) = self.filtered.room_near(to, radius, self.snap) else {
             return Ok(Some(InvalidReason::GoalNotFree));
         };
-        self.planner.start(Air { tree: &self.filtered.0, ball: self.ball, costs: &self.costs }, start, goal);
+        self.planner.start(SearchSpace { tree: &self.filtered.0, radii: self.radii, costs: &self.costs }, start, goal);
         Ok(None)
     }
 
     /// Searches on for at most `budget` expansions, and returns whether the search is finished.
     pub(super) fn run(&mut self, budget: u64) -> bool {
-        self.planner.run(Air { tree: &self.filtered.0, ball: self.ball, costs: &self.costs }, budget)
+        self.planner.run(SearchSpace { tree: &self.filtered.0, radii: self.radii, costs: &self.costs }, budget)
     }
 
     /// Shortens and rounds the finished search's line, and writes it to `path` in metres.
@@ -255,14 +256,15 @@ impl FlightQuery {
         if let Some(reason) = invalid {
             return path.status = PathStatus::Invalid(reason);
         }
-        let air @ Air { tree, ball, .. } = Air { tree: &self.filtered.0, ball: self.ball, costs: &self.costs };
+        let space @ SearchSpace { tree, radii, .. } =
+            SearchSpace { tree: &self.filtered.0, radii: self.radii, costs: &self.costs };
         path.status = if self.planner.is_partial { PathStatus::Partial } else { PathStatus::Complete };
         path.corners.extend(&self.planner.way);
-        shorten::shorten(air, &mut path.corners, &mut self.spare);
+        shorten::shorten(space, &mut path.corners, &mut self.scratch);
         if let Some(band) = self.altitude {
-            keep_to_band(air, band.map(|height| height / tree.frame.unit), &mut path.corners, &mut self.spare);
+            keep_to_band(space, band.map(|height| height / tree.frame.unit), &mut path.corners, &mut self.scratch);
         }
-        curve::round(tree, ball.flown, &path.corners, &mut path.points);
+        curve::round(tree, radii.flown, &path.corners, &mut path.points);
         path.cost = self.costs.of_line(tree, &path.points) * tree.frame.unit;
         for leg in path.points.windows(2).filter(|_| tree.items.has_doors) {
             let mut crossed = Vec::new();

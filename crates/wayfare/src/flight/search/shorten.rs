@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::air::Air;
+use super::space::SearchSpace;
 
 /// The most times that corners are cut and points skipped again.
 const ROUNDS: usize = 3;
@@ -14,16 +14,16 @@ pub fn length(points: &[Vec3]) -> f32 {
     points.windows(2).map(|leg| leg[0].distance(leg[1])).sum()
 }
 
-/// Shortens a line in place, leaving at least two points. `spare` is scratch memory.
-pub fn shorten(air: Air, points: &mut Vec<Vec3>, spare: &mut Vec<Vec3>) {
-    let is_clear = |line: &[Vec3]| is_shortcut(air, line);
+/// Shortens a line in place, leaving at least two points. `scratch` is scratch memory.
+pub fn shorten(space: SearchSpace, points: &mut Vec<Vec3>, scratch: &mut Vec<Vec3>) {
+    let is_clear = |line: &[Vec3]| is_shortcut(space, line);
     points.dedup();
     skip(points, is_clear);
     for _ in 0..ROUNDS {
-        let before = air.costs.of_line(air.tree, points);
-        cut_corners(points, spare, is_clear);
+        let before = space.costs.of_line(space.tree, points);
+        cut_corners(points, scratch, is_clear);
         skip(points, is_clear);
-        if air.costs.of_line(air.tree, points) > before * (1.0 - LEAST_GAIN) {
+        if space.costs.of_line(space.tree, points) > before * (1.0 - LEAST_GAIN) {
             break;
         }
     }
@@ -34,9 +34,10 @@ pub fn shorten(air: Air, points: &mut Vec<Vec3>, spare: &mut Vec<Vec3>) {
 
 /// Whether the straight way between a line's ends is clear, and no dearer.
 #[inline]
-pub fn is_shortcut(air: Air, line: &[Vec3]) -> bool {
+pub fn is_shortcut(space: SearchSpace, line: &[Vec3]) -> bool {
     let (from, to) = (line[0], line[line.len() - 1]);
-    (air.costs.is_uniform || air.cost(from, to) <= 1.0001 * air.costs.of_line(air.tree, line)) && air.is_clear(from, to)
+    (space.costs.is_uniform || space.cost(from, to) <= 1.0001 * space.costs.of_line(space.tree, line))
+        && space.is_clear(from, to)
 }
 
 /// Drops points: from each point that is kept, the line goes straight to a far one, found by an exponential search.

@@ -11,7 +11,8 @@ use crate::error::Error;
 use crate::flight::volume::Volume;
 use crate::query::{SearchStatus, Slices};
 
-/// As [`Search`](crate::Search), through a volume. It gives the same path as [`FlightQuery::path`], whatever the budgets.
+/// A [`Search`](crate::Search) through a volume, which runs for a budget at a time. It gives the same path as
+/// [`FlightQuery::path`], whatever the budgets.
 #[derive(Clone, Debug)]
 pub struct FlightSearch {
     query: FlightQuery,

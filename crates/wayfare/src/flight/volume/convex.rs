@@ -2,9 +2,9 @@
 
 use glam::{DVec3, Quat, Vec2, Vec3};
 
-use super::frame::Frame;
-use super::span::Span;
-use super::tree::Cube;
+use super::aabb::Span;
+use super::frame::VolumeFrame;
+use super::node::Cube;
 use crate::carve::{Form, Shape, circle, convex_pieces};
 use crate::math::geometry::{Rect, lift, plan, ring, signed_area};
 
@@ -17,12 +17,12 @@ pub struct Block {
 }
 
 /// A convex polyhedron or a capsule, in cells.
-pub struct Convex {
-    pub span: Span,
-    form: Bound,
+pub struct ItemPart {
+    pub aabb: Span,
+    form: PartForm,
 }
 
-enum Bound {
+enum PartForm {
     /// Each face's outward unit normal, and the face's distance from zero along it.
     Faces(Vec<(DVec3, f64)>),
     /// The ends of the axis, and the radius.
@@ -31,7 +31,7 @@ enum Bound {
 
 impl Block {
     /// Returns the shape's convex parts, in cells.
-    pub fn parts(&self, frame: &Frame) -> Vec<Convex> {
+    pub fn parts(&self, frame: &VolumeFrame) -> Vec<ItemPart> {
         let turn = self.rotation.as_dquat().normalize();
         let place = |point: Vec3| frame.to_exact_cells(turn * point.as_dvec3() + self.position.as_dvec3());
         let prism = |outline: &[Vec2], height: f32| {
@@ -40,7 +40,7 @@ impl Block {
             let faces = sides.chain([-0.5, 0.5].map(|side| (Vec3::Y * side, Vec3::Y * side * height)));
             let faces = faces.map(|(normal, at)| (turn * normal.as_dvec3().normalize_or_zero(), place(at)));
             let corners = outline.iter().flat_map(|&at| [-0.5, 0.5].map(|side| place(lift(at, side * height))));
-            Convex::new(faces, corners.collect(), frame.graze)
+            ItemPart::new(faces, corners.collect(), frame.graze)
         };
         match &self.shape.0 {
             &Form::Cuboid(size) => {
@@ -50,18 +50,18 @@ impl Block {
             Form::Prism { outline, height } => {
                 convex_pieces(outline).iter().map(|piece| prism(piece, *height)).collect()
             }
-            Form::Convex(points) => vec![Convex::hull(&self.shape, points, place, frame.graze)],
+            Form::Convex(points) => vec![ItemPart::hull(&self.shape, points, place, frame.graze)],
             &Form::Capsule { radius, height } => {
                 let (ends, radius) =
                     ([-1.0, 1.0].map(|side| place(Vec3::Y * side * (height / 2.0 - radius))), radius / frame.unit);
-                let span = Span::around(ends.map(|end| end.as_vec3())).grown(radius);
-                vec![Convex { span, form: Bound::Capsule(ends, radius.into()) }]
+                let aabb = Span::around(ends.map(|end| end.as_vec3())).grown(radius);
+                vec![ItemPart { aabb, form: PartForm::Capsule(ends, radius.into()) }]
             }
         }
     }
 }
 
-impl Convex {
+impl ItemPart {
     fn new(faces: impl Iterator<Item = (DVec3, DVec3)>, corners: Vec<DVec3>, graze: f64) -> Self {
         let faces: Vec<_> =
             faces.filter(|face| face.0 != DVec3::ZERO).map(|(normal, at)| (normal, normal.dot(at))).collect();
@@ -70,8 +70,8 @@ impl Convex {
         // instead, or it could slip between two layers of cells.
         let is_thick = faces.iter().all(|face| face.1 - face.0.dot(middle) > 40.0 * graze);
         let (growth, graze) = if is_thick { (0.0, graze) } else { (10.0 * graze as f32, -graze) };
-        let span = Span::around(corners.iter().map(|corner| corner.as_vec3())).grown(growth);
-        Self { span, form: Bound::Faces(faces.into_iter().map(|(normal, at)| (normal, at - graze)).collect()) }
+        let aabb = Span::around(corners.iter().map(|corner| corner.as_vec3())).grown(growth);
+        Self { aabb, form: PartForm::Faces(faces.into_iter().map(|(normal, at)| (normal, at - graze)).collect()) }
     }
 
     /// Makes the convex hull of some points. A hull without triangles becomes a thin capsule.
@@ -85,8 +85,8 @@ impl Convex {
             let end = furthest(&|corner| corner.distance(corners[0]));
             let ends = [end, furthest(&|corner| corner.distance(end))];
             return Self {
-                span: Span::around(ends.map(|end| end.as_vec3())).grown(10.0 * graze as f32),
-                form: Bound::Capsule(ends, graze),
+                aabb: Span::around(ends.map(|end| end.as_vec3())).grown(10.0 * graze as f32),
+                form: PartForm::Capsule(ends, graze),
             };
         }
         // Each plane is moved out to the furthest point, so that rounding can only make the hull larger.
@@ -102,10 +102,10 @@ impl Convex {
     pub fn clip(&self, ends: [Vec3; 2]) -> Option<[f32; 2]> {
         let [from, to] = ends.map(|end| end.as_dvec3());
         let shares = match &self.form {
-            Bound::Faces(faces) => faces.iter().try_fold([0.0, 1.0], |shares, &(normal, at)| {
+            PartForm::Faces(faces) => faces.iter().try_fold([0.0, 1.0], |shares, &(normal, at)| {
                 behind(shares, normal.dot(from) - at, normal.dot(to) - at)
             }),
-            &Bound::Capsule([a, b], radius) => {
+            &PartForm::Capsule([a, b], radius) => {
                 let (axis, length) = (b - a).normalize_and_length();
                 let [start, end] = [from, to].map(|point| (point - a).dot(axis));
                 let shaft = within(from - a - axis * start, to - from - axis * (end - start), radius)
@@ -120,16 +120,16 @@ impl Convex {
 
     /// Returns `Some(true)` if a cube is wholly inside this part, `Some(false)` if it is plainly outside, and otherwise
     /// `None`.
-    pub fn verdict(&self, cube: Cube) -> Option<bool> {
+    pub fn contains_cube(&self, cube: Cube) -> Option<bool> {
         let half = f64::from(cube.side()) / 2.0;
         let middle = cube.min.as_dvec3() + half;
         let (nearest, furthest) = match &self.form {
-            _ if !self.span.overlaps(cube.span()) => return Some(false),
-            Bound::Faces(faces) => faces.iter().fold((f64::MIN, f64::MIN), |(nearest, furthest), &(normal, at)| {
+            _ if !self.aabb.overlaps(cube.aabb()) => return Some(false),
+            PartForm::Faces(faces) => faces.iter().fold((f64::MIN, f64::MIN), |(nearest, furthest), &(normal, at)| {
                 let (height, reach) = (normal.dot(middle) - at, normal.abs().element_sum() * half);
                 (nearest.max(height - reach), furthest.max(height + reach))
             }),
-            &Bound::Capsule([a, b], radius) => {
+            &PartForm::Capsule([a, b], radius) => {
                 let along = ((middle - a).dot(b - a) / (b - a).length_squared().max(1e-12)).clamp(0.0, 1.0);
                 let (away, distance) = (middle - a - (b - a) * along).normalize_and_length();
                 (distance - radius - away.abs().element_sum() * half, distance - radius + 3f64.sqrt() * half)

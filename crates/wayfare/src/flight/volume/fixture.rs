@@ -2,8 +2,8 @@
 
 use glam::{IVec3, UVec3, Vec3};
 
+use super::aabb::Span;
 use super::octree::Volume;
-use super::span::Span;
 use crate::math::random::Random;
 
 /// How many cells a test volume has along each axis. It is no power of two, so its box cuts through bricks.

@@ -2,15 +2,15 @@
 
 use glam::{DVec3, IVec3, Vec3};
 
+use super::aabb::Span;
+use super::node::Cube;
 use super::settings::VolumeSettings;
-use super::span::Span;
-use super::tree::Cube;
 use crate::error::Error;
 use crate::limits::{MAX_SURFACE_CELLS, MAX_VOLUME_CELLS};
 use crate::math::geometry::greater;
 
 #[derive(Debug)]
-pub struct Frame {
+pub struct VolumeFrame {
     pub settings: VolumeSettings,
     pub origin: DVec3,
     /// The octree's lowest corner, in metres.
@@ -36,8 +36,9 @@ pub struct Frame {
     pub graze: f64,
 }
 
-impl Frame {
-    /// Files hold only these arguments, so the corner, the unit and the root that follow from them are part of the format.
+impl VolumeFrame {
+    /// Lays out the grid. Files hold only these arguments, so the way in which the corner, the unit and the root follow
+    /// from them is part of the file format.
     pub fn new(settings: &VolumeSettings, origin: DVec3, refinement: u32) -> Result<Self, Error> {
         settings.validate()?;
         let halvings =
@@ -55,8 +56,8 @@ impl Frame {
         }
         let level = (cells.max_element().ceil() as u32).next_power_of_two().ilog2().max(coarse + 2);
         let region = |region: &super::VolumeRegion| {
-            let span = Span::around([-0.5, 0.5].map(|side| (region.center + side * region.size - corner) / unit));
-            (span, coarse - halvings(region.cell))
+            let aabb = Span::around([-0.5, 0.5].map(|side| (region.center + side * region.size - corner) / unit));
+            (aabb, coarse - halvings(region.cell))
         };
         let furthest = greater((settings.center.abs() + settings.size).max_element() / unit, cells.max_element());
         Ok(Self {
@@ -99,27 +100,27 @@ impl Frame {
         Span { min: self.to_cells(min), max: self.to_cells(max) }
     }
 
-    pub fn span_to_metres(&self, span: Span) -> (Vec3, Vec3) {
-        (self.to_metres(span.min), self.to_metres(span.max))
+    pub fn span_to_metres(&self, aabb: Span) -> (Vec3, Vec3) {
+        (self.to_metres(aabb.min), self.to_metres(aabb.max))
     }
 
     /// Whether a cube is small enough to be a brick, which has two more levels. Openings may still need it finer.
     pub fn is_brick(&self, cube: Cube) -> bool {
-        let is_finer = |&(span, level): &(Span, u32)| cube.level > level + 2 && span.overlaps(cube.span());
+        let is_finer = |&(aabb, level): &(Span, u32)| cube.level > level + 2 && aabb.overlaps(cube.aabb());
         cube.level <= self.coarse + 2 && !self.regions.iter().any(is_finer)
     }
 
     /// Returns a box round every brick that something within a given box can change.
-    pub fn bricks_round(&self, span: Span) -> Span {
-        let (span, side) = (span.grown(20.0 * self.graze as f32), (4 << self.coarse) as f32);
-        Span { min: (span.min / side).floor() * side, max: (span.max / side).ceil() * side }
+    pub fn bricks_round(&self, aabb: Span) -> Span {
+        let (aabb, side) = (aabb.grown(20.0 * self.graze as f32), (4 << self.coarse) as f32);
+        Span { min: (aabb.min / side).floor() * side, max: (aabb.max / side).ceil() * side }
     }
 
     /// Fails if some surfaces, each given by its box and its area, would make too many cells.
     pub fn check_surfaces(&self, surfaces: impl Iterator<Item = (Span, f32)>) -> Result<(), Error> {
-        let cells = |(span, area): (Span, f32)| {
+        let cells = |(aabb, area): (Span, f32)| {
             let within = |&(region, level): &(Span, u32)| {
-                let Vec3 { x, y, z } = span.grown(0.01).shared(region);
+                let Vec3 { x, y, z } = aabb.grown(0.01).shared(region);
                 let most = if x * y * z > 0.0 { 2.0 * (x * y + y * z + z * x) } else { 0.0 };
                 f64::from(area.min(most)) / (1u64 << (2 * level)) as f64
             };
@@ -127,7 +128,8 @@ impl Frame {
         };
         match surfaces.map(cells).sum::<f64>() {
             count if count > MAX_SURFACE_CELLS as f64 => Err(Error::TooLarge(format!(
-                "the surfaces in the volume cover about {count:.0} cells; the limit is {MAX_SURFACE_CELLS}, so use a larger cell"
+                "the surfaces in the volume cover about {count:.0} cells; the limit is {MAX_SURFACE_CELLS}, \
+                 so use a larger cell"
             ))),
             _ => Ok(()),
         }

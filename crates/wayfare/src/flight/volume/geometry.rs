@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use glam::{Vec3, Vec3Swizzles};
 
-use super::frame::Frame;
-use super::span::Span;
+use super::aabb::Span;
+use super::frame::VolumeFrame;
 use crate::bake::{Instance, Solid};
 use crate::math::bvh::Bvh;
 use crate::math::triangle::{Crossing, crossing, nearest_to_zero};
@@ -15,12 +15,12 @@ use crate::math::triangle::{Crossing, crossing, nearest_to_zero};
 const ROUNDING: f32 = 4.0 * f32::EPSILON;
 
 #[derive(Clone, Default)]
-pub struct Geometry {
+pub struct IndexedGeometry {
     pub instances: Vec<Arc<Instance>>,
     bvh: Bvh,
 }
 
-impl Geometry {
+impl IndexedGeometry {
     /// Indexes the instances that have any triangles.
     pub fn new(mut instances: Vec<Arc<Instance>>) -> Self {
         instances.retain(|instance| !instance.mesh().triangles().is_empty());
@@ -36,7 +36,7 @@ impl Geometry {
     }
 
     /// Yields each triangle's box and area, in cells.
-    pub fn surfaces(&self, frame: &Frame) -> impl Iterator<Item = (Span, f32)> {
+    pub fn surfaces(&self, frame: &VolumeFrame) -> impl Iterator<Item = (Span, f32)> {
         let meshes = self.instances.iter().map(|instance| instance.mesh());
         meshes.flat_map(|mesh| (0..mesh.triangles().len()).map(|triangle| mesh.corners(triangle))).map(|corners| {
             let [a, b, c] = corners.map(|corner| frame.to_cells(corner));

@@ -4,9 +4,9 @@ use std::sync::{Arc, OnceLock};
 
 use glam::Vec3;
 
-use super::convex::{Block, Convex};
-use super::frame::Frame;
-use super::span::Span;
+use super::aabb::Span;
+use super::convex::{Block, ItemPart};
+use super::frame::VolumeFrame;
 use crate::level::area::Area;
 use crate::math::bvh::Bvh;
 use crate::math::geometry::{greater, lesser};
@@ -35,9 +35,9 @@ pub struct Placed {
 }
 
 /// An item with its convex parts and its box, in cells.
-pub struct Item {
+pub struct VolumeItem {
     pub placed: Placed,
-    pub parts: Vec<Convex>,
+    pub parts: Vec<ItemPart>,
     pub span: Span,
 }
 
@@ -54,17 +54,17 @@ pub struct Access {
 #[derive(Default)]
 pub struct Items {
     /// The items in the order of their ids.
-    pub all: Vec<Arc<Item>>,
+    pub all: Vec<Arc<VolumeItem>>,
     /// The keys that fit any shut door, and the areas that any item has. No other bit of a filter matters.
     pub in_use: Access,
     pub has_doors: bool,
     bvh: OnceLock<Bvh>,
 }
 
-impl Item {
-    pub fn new(placed: Placed, frame: &Frame) -> Self {
+impl VolumeItem {
+    pub fn new(placed: Placed, frame: &VolumeFrame) -> Self {
         let parts = placed.block.parts(frame);
-        Self { span: Span::around(parts.iter().flat_map(|part| [part.span.min, part.span.max])), parts, placed }
+        Self { span: Span::around(parts.iter().flat_map(|part| [part.aabb.min, part.aabb.max])), parts, placed }
     }
 
     /// Returns the side of the cubes that the item may be filled with, in cells. It is 0 for all but areas.
@@ -99,7 +99,7 @@ impl Access {
 }
 
 impl Items {
-    pub fn new(mut all: Vec<Arc<Item>>) -> Self {
+    pub fn new(mut all: Vec<Arc<VolumeItem>>) -> Self {
         all.sort_by_key(|item| item.placed.id);
         let (mut in_use, mut has_doors) = (Access::default(), false);
         for item in &all {
@@ -119,7 +119,7 @@ impl Items {
     }
 
     /// Visits at least the items that a segment touches.
-    pub fn along<'a>(&'a self, ends: [Vec3; 2], slack: f32, mut visit: impl FnMut(&'a Item)) {
+    pub fn along<'a>(&'a self, ends: [Vec3; 2], slack: f32, mut visit: impl FnMut(&'a VolumeItem)) {
         self.bvh().along(ends, slack, |number| visit(&self.all[number]));
     }
 
@@ -135,9 +135,9 @@ impl Items {
     }
 
     /// Visits the items whose boxes overlap this one.
-    pub fn in_box<'a>(&'a self, span: Span, mut visit: impl FnMut(&'a Item)) {
-        self.bvh().in_box((span.min, span.max), |number| {
-            if self.all[number].span.overlaps(span) {
+    pub fn in_box<'a>(&'a self, aabb: Span, mut visit: impl FnMut(&'a VolumeItem)) {
+        self.bvh().in_box((aabb.min, aabb.max), |number| {
+            if self.all[number].span.overlaps(aabb) {
                 visit(&self.all[number]);
             }
         });

@@ -3,9 +3,9 @@
 
 use glam::{IVec3, Vec3};
 
+use super::aabb::Span;
+use super::node::{Cube, NodeView, morton_code};
 use super::octree::Octree;
-use super::span::Span;
-use super::tree::{Cube, View, rank};
 use crate::math::random::Random;
 
 /// How many levels the largest volume has: 0 to 16, for 65,536 cells along a side.
@@ -13,29 +13,29 @@ const MAX_LEVELS: usize = 17;
 
 /// The face through which one leaf leads to another.
 #[derive(Clone, Copy, Debug)]
-pub struct Face {
+pub struct CubeFace {
     pub axis: u8,
     pub is_upper: bool,
 }
 
 /// A set of a cube's faces. Bits 0 to 2 are the lower faces along X, Y and Z, and bits 3 to 5 the upper ones.
-pub type Faces = u32;
+pub type FaceMask = u32;
 
-impl Face {
-    pub const ALL: Faces = 0b11_1111;
+impl CubeFace {
+    pub const ALL: FaceMask = 0b11_1111;
 
     /// The faces of a cube that look away from a point.
     #[inline]
-    pub fn away_from(point: Vec3, cube: Cube) -> Faces {
-        point.cmpgt(cube.span().max).bitmask() | point.cmplt(cube.span().min).bitmask() << 3
+    pub fn away_from(point: Vec3, cube: Cube) -> FaceMask {
+        point.cmpgt(cube.aabb().max).bitmask() | point.cmplt(cube.aabb().min).bitmask() << 3
     }
 
     /// A thin box just beyond this face of a cube.
     pub fn beyond(self, cube: Cube) -> Span {
-        let (mut span, axis) = (cube.span(), usize::from(self.axis));
-        let start = if self.is_upper { span.max[axis] } else { span.min[axis] - 1.0 };
-        (span.min[axis], span.max[axis]) = (start, start + 1.0);
-        span
+        let (mut aabb, axis) = (cube.aabb(), usize::from(self.axis));
+        let start = if self.is_upper { aabb.max[axis] } else { aabb.min[axis] - 1.0 };
+        (aabb.min[axis], aabb.max[axis]) = (start, start + 1.0);
+        aabb
     }
 }
 
@@ -51,29 +51,29 @@ impl Octree {
     }
 
     /// As [`leaf_at`](Self::leaf_at), but a cube of `min_level` counts as a free leaf unless all of it is solid.
-    pub fn cube_at(&self, point: Vec3, floor: u32) -> Option<Cube> {
+    pub fn cube_at(&self, point: Vec3, min_level: u32) -> Option<Cube> {
         let (cell, mut view, mut level) = (self.cell_at(point), self.root.view(), self.frame.root.level);
-        while !view.is_leaf() && level > floor {
+        while !view.is_leaf() && level > min_level {
             (view, level) = (view.child(Cube::child_at(cell, level)), level - 1);
         }
-        (!matches!(view, View::Solid)).then_some(Cube { min: cell >> level << level, level })
+        (!matches!(view, NodeView::Solid)).then_some(Cube { min: cell >> level << level, level })
     }
 
     /// Replaces `found` with the free leaves beyond some faces of `leaf`, where `min_level` works as in
     /// [`cube_at`](Self::cube_at). If `leaf` is only a part of a leaf, the list also has the larger parts that hold
     /// both sides of a face. Some results may lie outside the volume's box.
-    pub fn neighbours(&self, leaf: Cube, faces: Faces, floor: u32, found: &mut Vec<(Cube, Face)>) {
-        let (mut above, top) = ([View::Free; MAX_LEVELS], self.frame.root.level);
+    pub fn neighbours(&self, leaf: Cube, faces: FaceMask, min_level: u32, found: &mut Vec<(Cube, CubeFace)>) {
+        let (mut above, top) = ([NodeView::Free; MAX_LEVELS], self.frame.root.level);
         debug_assert!(leaf.level <= top, "the cube is larger than the tree");
-        let (mut view, code) = (self.root.view(), rank(leaf.min));
+        let (mut view, code) = (self.root.view(), morton_code(leaf.min));
         for level in (leaf.level + 1..top + 1).rev() {
             above[level as usize] = view;
             view = view.child((code >> (3 * level - 3)) as usize % 8);
         }
         found.clear();
-        self.beyond::<0>(leaf, faces, &above, floor, found);
-        self.beyond::<1>(leaf, faces, &above, floor, found);
-        self.beyond::<2>(leaf, faces, &above, floor, found);
+        self.beyond::<0>(leaf, faces, &above, min_level, found);
+        self.beyond::<1>(leaf, faces, &above, min_level, found);
+        self.beyond::<2>(leaf, faces, &above, min_level, found);
     }
 
     /// Adds the neighbours along one axis. `above` holds the leaf's ancestors, by level.
@@ -81,10 +81,10 @@ impl Octree {
     fn beyond<const AXIS: usize>(
         &self,
         leaf: Cube,
-        faces: Faces,
-        above: &[View; MAX_LEVELS],
-        floor: u32,
-        found: &mut Vec<(Cube, Face)>,
+        faces: FaceMask,
+        above: &[NodeView; MAX_LEVELS],
+        min_level: u32,
+        found: &mut Vec<(Cube, CubeFace)>,
     ) {
         for is_upper in
             [false, true].into_iter().filter(|&is_upper| faces >> (AXIS + 3 * usize::from(is_upper)) & 1 != 0)
@@ -96,14 +96,14 @@ impl Octree {
                 continue;
             }
             let mut view = above[level as usize];
-            while level > leaf.level.max(floor) && !view.is_leaf() {
+            while level > leaf.level.max(min_level) && !view.is_leaf() {
                 (view, level) = (view.child(Cube::child_at(cell, level)), level - 1);
             }
-            let (cube, face) = (Cube { min: cell >> level << level, level }, Face { axis: AXIS as u8, is_upper });
+            let (cube, face) = (Cube { min: cell >> level << level, level }, CubeFace { axis: AXIS as u8, is_upper });
             match view {
-                View::Solid => {}
-                _ if view.is_free() || level <= floor => found.push((cube, face)),
-                _ => facing::<AXIS>(view, cube, face, floor, found),
+                NodeView::Solid => {}
+                _ if view.is_free() || level <= min_level => found.push((cube, face)),
+                _ => facing::<AXIS>(view, cube, face, min_level, found),
             }
         }
     }
@@ -116,10 +116,16 @@ impl Octree {
 }
 
 /// Adds the free leaves on the side of a split cube that is entered through `face`.
-fn facing<const AXIS: usize>(view: View, cube: Cube, face: Face, floor: u32, found: &mut Vec<(Cube, Face)>) {
+fn facing<const AXIS: usize>(
+    view: NodeView,
+    cube: Cube,
+    face: CubeFace,
+    min_level: u32,
+    found: &mut Vec<(Cube, CubeFace)>,
+) {
     let (side, first) = (usize::from(!face.is_upper) << AXIS, found.len());
     let children = [[0, 2, 4, 6], [0, 1, 4, 5], [0, 1, 2, 3]][AXIS].map(|k| k | side);
-    if let View::Octant(solid) = view {
+    if let NodeView::Octant(solid) = view {
         // All four children are written and only the free ones kept, which needs no branch.
         found.extend([(cube, face); 4]);
         let end = children.into_iter().fold(first, |end, k| {
@@ -130,9 +136,9 @@ fn facing<const AXIS: usize>(view: View, cube: Cube, face: Face, floor: u32, fou
     }
     for k in children {
         match view.child(k) {
-            View::Solid => {}
-            child if child.is_free() || cube.level <= floor + 1 => found.push((cube.child(k), face)),
-            child => facing::<AXIS>(child, cube.child(k), face, floor, found),
+            NodeView::Solid => {}
+            child if child.is_free() || cube.level <= min_level + 1 => found.push((cube.child(k), face)),
+            child => facing::<AXIS>(child, cube.child(k), face, min_level, found),
         }
     }
 }
@@ -153,12 +159,12 @@ mod tests {
         });
         for &leaf in &leaves {
             let shares_face = |other: &&Cube| {
-                let shared = leaf.span().clipped(other.span());
+                let shared = leaf.aabb().clipped(other.aabb());
                 let sides = shared.max - shared.min;
                 sides.min_element() == 0.0 && sides.cmpgt(Vec3::ZERO).bitmask().count_ones() == 2
             };
             let mut expected: Vec<u64> = leaves.iter().filter(shares_face).map(|cube| cube.key()).collect();
-            tree.neighbours(leaf, Face::ALL, 0, &mut found);
+            tree.neighbours(leaf, CubeFace::ALL, 0, &mut found);
             let mut keys: Vec<u64> = found.iter().map(|(cube, _)| cube.key()).collect();
             expected.sort_unstable();
             keys.sort_unstable();

@@ -6,33 +6,33 @@
 //! Throughout `flight`, lengths are in cells of the finest size and positions are measured from the octree's lowest
 //! corner, unless a comment says metres. A cube of level `n` has a side of `2^n` cells.
 
+mod aabb;
 mod bake;
 mod brick;
+mod components;
 mod convex;
+mod file;
 #[cfg(test)]
 mod fixture;
 mod frame;
 mod geometry;
 mod items;
 mod leaves;
-mod nearby;
+mod node;
 mod octree;
 mod pockets;
-mod sealed;
+mod proximity;
 mod settings;
-mod span;
-mod store;
-mod surfaces;
+mod snap;
 mod sweep;
-mod tree;
 mod variants;
 
+pub(crate) use aabb::Span;
 pub(crate) use convex::Block;
-pub(crate) use items::{AREA_CUBES, Access, Item, Items, Placed, Role};
-pub(crate) use leaves::{Face, Faces};
+pub(crate) use file::{VOLUME, read_volume, write_volume};
+pub(crate) use items::{AREA_CUBES, Access, Items, Placed, Role, VolumeItem};
+pub(crate) use leaves::{CubeFace, FaceMask};
+pub(crate) use node::{Cube, morton_code};
 pub(crate) use octree::Octree;
 pub use octree::{Volume, VolumeCell};
 pub use settings::{VolumeRegion, VolumeSettings};
-pub(crate) use span::Span;
-pub(crate) use store::{VOLUME, read_volume, write_volume};
-pub(crate) use tree::{Cube, rank};

@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use glam::{DVec3, Vec3};
 
-use super::frame::Frame;
-use super::geometry::Geometry;
+use super::frame::VolumeFrame;
+use super::geometry::IndexedGeometry;
 use super::items::{Access, Items};
-use super::sealed::Pockets;
+use super::node::{NodeView, OctreeNode};
+use super::pockets::Pockets;
 use super::settings::VolumeSettings;
-use super::tree::{Node, View};
 use super::variants::Variants;
 use crate::error::{Error, check_finite};
 use crate::level::area::Areas;
@@ -24,14 +24,14 @@ pub struct Volume(pub(crate) Arc<Octree>);
 /// The data behind a [`Volume`].
 #[derive(Clone)]
 pub struct Octree {
-    pub frame: Arc<Frame>,
+    pub frame: Arc<VolumeFrame>,
     /// The cells that the level alone fills.
-    pub(super) base: Node,
+    pub(super) base: OctreeNode,
     /// The cells that the level and the items fill.
-    pub(super) root: Node,
+    pub(super) root: OctreeNode,
     pub(super) pockets: Arc<Pockets>,
     /// The triangles that a point could be snapped through.
-    pub(super) surfaces: Arc<Geometry>,
+    pub(super) surfaces: Arc<IndexedGeometry>,
     pub items: Arc<Items>,
     /// The areas' default costs and exclusions.
     pub areas: Arc<Areas>,
@@ -84,9 +84,9 @@ impl Volume {
         let frame = &self.0.frame;
         let wanted = frame.span_to_cells((min, max));
         self.0.walk(Vec3::NEG_ONE, |cube, view| {
-            let is_wanted = cube.span().overlaps(wanted) && cube.span().overlaps(frame.bounds);
+            let is_wanted = cube.aabb().overlaps(wanted) && cube.aabb().overlaps(frame.bounds);
             if is_wanted && view.is_leaf() {
-                let (min, size) = (frame.to_metres(cube.span().min), cube.side() as f32 * frame.unit);
+                let (min, size) = (frame.to_metres(cube.aabb().min), cube.side() as f32 * frame.unit);
                 visit(VolumeCell { min, size, solid: !view.is_free() });
             }
             is_wanted
@@ -108,14 +108,14 @@ impl Volume {
 
 impl Octree {
     /// Makes an octree with these cells, and with no pockets, surfaces or items.
-    pub(super) fn new(frame: Frame, root: Node) -> Self {
+    pub(super) fn new(frame: VolumeFrame, root: OctreeNode) -> Self {
         let (pockets, surfaces, items, areas, access, variants) = Default::default();
         Self { frame: Arc::new(frame), base: root.clone(), root, pockets, surfaces, items, areas, access, variants }
     }
 
-    /// As `View::walk`, from the root.
+    /// As `NodeView::walk`, from the root.
     #[inline]
-    pub(super) fn walk(&self, near: Vec3, mut visit: impl FnMut(super::Cube, View) -> bool) {
+    pub(super) fn walk(&self, near: Vec3, mut visit: impl FnMut(super::Cube, NodeView) -> bool) {
         self.root.view().walk(self.frame.root, near, &mut visit);
     }
 }

@@ -1,209 +1,30 @@
-//! Finds the connected components of a volume's free space, which give its [pockets](super::pockets).
+//! Pockets are the parts of a volume that the level seals off from its largest part.
 //!
-//! Each free leaf is a *piece*, and so is each connected set of free cells in a brick. Pieces that share a face are
-//! joined in a union-find structure, by descending both sides of each face at once.
+//! They serve only to prove that a goal is out of reach. An item cannot open a way through the level, so items leave
+//! the pockets as they are. A pocket near which the level changes is forgotten.
 
-use glam::Vec3;
+use std::sync::Arc;
 
-use super::brick;
-use super::octree::Octree;
-use super::sealed::Pockets;
-use super::span::Span;
-use super::tree::{Cube, View, rank};
-use crate::math::sets::Sets;
+use super::aabb::Span;
 
-/// The pocket number of the largest component, and of whatever is in no known pocket.
-pub const OPEN: u32 = u32::MAX;
-
-/// The children on the lower side of a cube along each axis.
-const LOWER: [[usize; 4]; 3] = [[0, 2, 4, 6], [0, 1, 4, 5], [0, 1, 2, 3]];
-
-/// A node of the octree, with its pieces.
-#[derive(Clone, Copy)]
-enum Part {
-    /// No part of the node is both free and in the volume.
-    Shut,
-    /// A leaf or a brick, with the index of its first piece and the number of pieces.
-    Pieces(u32, u8),
-    /// A branch, with the index of its children in `branches`.
-    Branch(u32),
-}
-
-/// The pieces found so far, and which of them are connected.
-struct Pieces {
-    bounds: Span,
-    branches: Vec<[Part; 8]>,
-    /// For each piece: its cells, or all bits for a whole leaf.
-    cells: Vec<u64>,
-    sets: Sets,
-}
-
-/// A cube on one side of a face. Within a brick, it is the `count` cells from the bit `first` on.
-#[derive(Clone, Copy)]
-struct Side {
-    part: Part,
-    first: u8,
-    count: u8,
+#[derive(Clone, Debug, Default)]
+pub struct Pockets {
+    /// Morton codes in order, each with the pocket that the free cells from there on are in.
+    pub runs: Arc<[(u64, u32)]>,
+    /// A box round each pocket; `None` for the largest part, and for a pocket that has been forgotten.
+    pub aabbs: Vec<Option<Span>>,
 }
 
 impl Pockets {
-    /// Labels the free space of a tree.
-    pub fn new(tree: &Octree) -> Self {
-        let (branches, cells, sets) = Default::default();
-        let mut pieces = Pieces { bounds: tree.frame.bounds, branches, cells, sets };
-        let root = pieces.add(tree.root.view(), tree.frame.root);
-        let (labels, count) = std::mem::take(&mut pieces.sets).labels();
-        let (mut spans, mut sizes, mut runs) = (vec![None::<Span>; count], vec![0.0; count], Vec::<(u64, u32)>::new());
-        pieces.each_leaf(root, tree.frame.root, &mut |cube, own| {
-            let (span, labels, cells) = (cube.span(), &labels[own.clone()], &pieces.cells[own]);
-            for (&label, cells) in labels.iter().zip(cells) {
-                let all = spans[label as usize].get_or_insert(span);
-                *all = Span { min: all.min.min(span.min), max: all.max.max(span.max) };
-                sizes[label as usize] +=
-                    span.shared(pieces.bounds).as_dvec3().element_product() * f64::from(cells.count_ones());
-            }
-            let is_alike = labels.iter().all(|&label| label == labels[0]);
-            for bit in 0..if is_alike { 1 } else { 64 } {
-                let label = labels.iter().zip(cells).find(|own| is_alike || own.1 >> bit & 1 != 0).map(|own| *own.0);
-                if let Some(label) = label.filter(|&label| runs.last().is_none_or(|run| run.1 != label)) {
-                    runs.push((rank(cube.min) + (bit << (3 * cube.level.saturating_sub(2))), label));
-                }
-            }
-        });
-        (0..count).max_by(|&a, &b| sizes[a].total_cmp(&sizes[b])).into_iter().for_each(|largest| spans[largest] = None);
-        Self { runs: runs.into(), spans }
-    }
-}
-
-impl Pieces {
-    /// Numbers the pieces of a node, and joins those that meet within it.
-    fn add(&mut self, view: View, cube: Cube) -> Part {
-        let first = self.cells.len();
-        match view {
-            _ if !cube.span().overlaps(self.bounds) => {}
-            View::Free => self.cells.push(u64::MAX),
-            View::Brick(solid) => self.cells.extend(brick::components(!solid & cells_within(cube, self.bounds))),
-            View::Branch(_) | View::Bricks(_) => {
-                let parts: [Part; 8] = std::array::from_fn(|k| self.add(view.child(k), cube.child(k)));
-                for (axis, k) in (0..3).flat_map(|axis| LOWER[axis].map(|k| (axis, k))) {
-                    self.join([k, k | 1 << axis].map(|k| Side { part: parts[k], first: 0, count: 64 }), axis);
-                }
-                self.branches.push(parts);
-                return Part::Branch(self.branches.len() as u32 - 1);
-            }
-            _ => {}
-        }
-        self.sets.grow(self.cells.len());
-        if first == self.cells.len() {
-            Part::Shut
-        } else {
-            Part::Pieces(first as u32, (self.cells.len() - first) as u8)
+    /// Forgets the pockets that a change within these boxes may have opened.
+    pub fn breach(this: &mut Arc<Self>, dirty: &[Span]) {
+        let is_touched = |aabb: &Span| dirty.iter().any(|dirty| dirty.overlaps(aabb.grown(0.5)));
+        if this.aabbs.iter().flatten().any(is_touched) {
+            Arc::make_mut(this).aabbs.iter_mut().for_each(|aabb| _ = aabb.take_if(|aabb| is_touched(aabb)));
         }
     }
 
-    /// Joins the pieces that meet at the face between a cube and the next along an axis.
-    fn join(&mut self, [low, high]: [Side; 2], axis: usize) {
-        match (low.part, high.part) {
-            (Part::Shut, _) | (_, Part::Shut) => {}
-            (Part::Pieces(a, some), Part::Pieces(b, more)) if low.count == 64 && high.count == 64 => {
-                for (a, b) in (a..a + u32::from(some)).flat_map(|a| (b..b + u32::from(more)).map(move |b| (a, b))) {
-                    if brick::meet(self.cells[a as usize], self.cells[b as usize], axis) {
-                        self.sets.join(a, b);
-                    }
-                }
-            }
-            _ if self.is_uniform(low) && self.is_uniform(high) => {
-                if let Some((a, b)) = self.piece_at(low).zip(self.piece_at(high)) {
-                    self.sets.join(a, b);
-                }
-            }
-            _ => LOWER[axis]
-                .into_iter()
-                .for_each(|k| self.join([self.child(low, k | 1 << axis), self.child(high, k)], axis)),
-        }
-    }
-
-    /// Whether a side is one cell of a brick, or a free leaf, so that descending further would tell nothing.
-    fn is_uniform(&self, side: Side) -> bool {
-        matches!(side.part, Part::Pieces(first, _) if side.count == 1 || self.cells[first as usize] == u64::MAX)
-    }
-
-    fn piece_at(&self, side: Side) -> Option<u32> {
-        let Part::Pieces(first, count) = side.part else { return None };
-        (first..first + u32::from(count)).find(|&piece| self.cells[piece as usize] >> side.first & 1 != 0)
-    }
-
-    fn child(&self, side: Side, number: usize) -> Side {
-        match side.part {
-            Part::Branch(place) => Side { part: self.branches[place as usize][number], ..side },
-            Part::Pieces(..) if !self.is_uniform(side) => {
-                Side { first: side.first + number as u8 * (side.count / 8), count: side.count / 8, ..side }
-            }
-            _ => side,
-        }
-    }
-
-    /// Visits each leaf or brick that has pieces, with the range of those, in Morton order.
-    fn each_leaf(&self, part: Part, cube: Cube, visit: &mut impl FnMut(Cube, std::ops::Range<usize>)) {
-        match part {
-            Part::Shut => {}
-            Part::Pieces(first, count) => visit(cube, first as usize..first as usize + usize::from(count)),
-            Part::Branch(place) => {
-                (0..8).for_each(|k| self.each_leaf(self.branches[place as usize][k], cube.child(k), visit));
-            }
-        }
-    }
-}
-
-/// The cells of a brick that reach into a box.
-fn cells_within(cube: Cube, bounds: Span) -> u64 {
-    if bounds.holds(cube.span().min) && bounds.holds(cube.span().max) {
-        return u64::MAX;
-    }
-    let cell = |bit: u32| Cube { min: cube.min + (brick::cell_of(bit) << (cube.level - 2)), level: cube.level - 2 };
-    (0..64).filter(|&bit| cell(bit).span().overlaps(bounds)).fold(0, |cells, bit| cells | 1 << bit)
-}
-
-impl Octree {
-    /// Returns the number of the pocket that holds a free point. No way leads between points with different numbers.
-    pub fn pocket(&self, point: Vec3) -> u32 {
-        let (cell, Pockets { runs, spans }) = (self.cell_at(point), &*self.pockets);
-        let run = runs[..runs.partition_point(|run| run.0 <= rank(cell))].last();
-        let is_in = |part: &u32| spans[*part as usize].is_some_and(|span| span.holds(cell.as_vec3() + 0.5));
-        run.map(|run| run.1).filter(is_in).unwrap_or(OPEN)
-    }
-
-    /// A box round the pocket of a free point.
-    pub fn pocket_span(&self, point: Vec3) -> Span {
-        self.pockets.spans.get(self.pocket(point) as usize).copied().flatten().unwrap_or(self.frame.bounds)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use glam::IVec3;
-
-    use super::*;
-    use crate::flight::volume::fixture::{RandomVolume, SIDE};
-    use crate::math::random::Random;
-
-    #[test]
-    fn pockets_are_the_components_of_a_flood_fill() {
-        let scene = RandomVolume::new(&mut Random(1), 0.65);
-        let (tree, side) = (&scene.volume.0, SIDE as i32);
-        let first = tree.frame.bounds.min.as_ivec3();
-        let cells = (0..side.pow(3)).map(|k| first + IVec3::new(k % side, k / side % side, k / side / side));
-        let mut unvisited: Vec<IVec3> = cells.filter(|cell| !scene.solids.contains(cell)).collect();
-        let (mut seen, pocket) = (Vec::new(), |cell: IVec3| tree.pocket(cell.as_vec3() + 0.5));
-        while let Some(seed) = unvisited.pop() {
-            assert!(!seen.contains(&pocket(seed)), "two components share a pocket");
-            seen.push(pocket(seed));
-            let mut open = vec![seed];
-            while let Some(cell) = open.pop() {
-                assert_eq!(pocket(cell), pocket(seed));
-                open.extend(unvisited.extract_if(.., |other| (*other - cell).abs().element_sum() == 1));
-            }
-        }
-        assert!(seen.len() > 10 && seen.contains(&OPEN));
+    pub fn memory(&self) -> usize {
+        size_of_val(&*self.runs) + size_of_val(&*self.aabbs)
     }
 }

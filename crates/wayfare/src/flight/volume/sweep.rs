@@ -4,9 +4,9 @@
 use glam::Vec3;
 use wide::f32x4;
 
+use super::aabb::Span;
+use super::node::NodeView;
 use super::octree::Octree;
-use super::span::Span;
-use super::tree::View;
 use crate::math::geometry::{greater, lesser};
 
 /// Newton's method has found a touch or a miss long before this many steps.
@@ -14,7 +14,7 @@ const STEPS: usize = 24;
 
 /// Where a swept ball is stopped.
 #[derive(Clone, Copy, Debug)]
-pub struct Touch {
+pub struct SweepHit {
     /// The share of the way that is clear.
     pub share: f32,
     /// The unit vector away from what is touched.
@@ -38,12 +38,12 @@ struct Sweep {
     limit: f32,
     /// Whether the first hit is wanted. Otherwise any hit ends the sweep.
     wants_first: bool,
-    touch: Option<Touch>,
+    hit: Option<SweepHit>,
 }
 
 impl Octree {
     /// Returns what a ball hits first. A ball that starts in touch with a cube may leave it or slide along it.
-    pub fn sweep(&self, from: Vec3, to: Vec3, radius: f32) -> Option<Touch> {
+    pub fn sweep(&self, from: Vec3, to: Vec3, radius: f32) -> Option<SweepHit> {
         self.run_sweep(from, to, radius, true)
     }
 
@@ -52,26 +52,26 @@ impl Octree {
     }
 
     #[inline]
-    fn run_sweep(&self, from: Vec3, to: Vec3, radius: f32, wants_first: bool) -> Option<Touch> {
+    fn run_sweep(&self, from: Vec3, to: Vec3, radius: f32, wants_first: bool) -> Option<SweepHit> {
         let (way, tolerance) = (to - from, self.frame.margin / 4.0);
         let inverse = Vec3::select(way.abs().cmplt(Vec3::splat(1e-12)), Vec3::splat(1e12), way.recip());
         let first = inverse.cmplt(Vec3::ZERO).bitmask() as usize;
         let per_square = 1.0 / (way.length_squared() + 1e-20);
         let mut sweep =
-            Sweep { from, way, inverse, first, per_square, radius, tolerance, limit: 1.0, wants_first, touch: None };
+            Sweep { from, way, inverse, first, per_square, radius, tolerance, limit: 1.0, wants_first, hit: None };
         let (view, cube) = self.lowest_round(Span::around([from, to]).grown(radius + tolerance));
         match view {
-            View::Free => {}
-            View::Solid => sweep.meet(cube.span(), 0.0),
-            _ => sweep.descend(view, cube.span().min, cube.side() as f32 / 2.0),
+            NodeView::Free => {}
+            NodeView::Solid => sweep.meet(cube.aabb(), 0.0),
+            _ => sweep.descend(view, cube.aabb().min, cube.side() as f32 / 2.0),
         }
-        sweep.touch
+        sweep.hit
     }
 }
 
 impl Sweep {
     /// Visits the children that the ball's box passes through, the nearer first.
-    fn descend(&mut self, view: View, min: Vec3, half: f32) {
+    fn descend(&mut self, view: NodeView, min: Vec3, half: f32) {
         let (middle, reach) = ((min + half - self.from) * self.inverse, self.inverse.abs());
         let (inner, outer) = (reach * (self.radius + self.tolerance), reach * (self.radius + self.tolerance + half));
         let lanes = |near: Vec3, far: Vec3| {
@@ -95,7 +95,7 @@ impl Sweep {
             let min = min + Vec3::new((k & 1) as f32, (k >> 1 & 1) as f32, (k >> 2) as f32) * half;
             match view.child(k) {
                 _ if enters > self.limit || (half < self.radius && self.passes_by(min + half / 2.0, half)) => {}
-                View::Solid => self.meet(Span { min, max: min + half }, enters),
+                NodeView::Solid => self.meet(Span { min, max: min + half }, enters),
                 child => self.descend(child, min, half / 2.0),
             }
         }
@@ -124,7 +124,7 @@ impl Sweep {
             if distance <= self.radius + self.tolerance || step == STEPS {
                 let normal = away.try_normalize().unwrap_or_else(|| self.face_entered(cube));
                 self.limit = if self.wants_first { share } else { -1.0 };
-                self.touch = Some(Touch { share, normal });
+                self.hit = Some(SweepHit { share, normal });
                 return;
             }
             share += greater(distance - self.radius - self.tolerance / 2.0, 0.0) / closing;
@@ -154,12 +154,12 @@ mod tests {
             if scene.clearance(from) < radius + 0.01 {
                 continue;
             }
-            let touch = tree.sweep(from, to, radius);
-            let end = from.lerp(to, touch.map_or(1.0, |touch| touch.share));
+            let hit = tree.sweep(from, to, radius);
+            let end = from.lerp(to, hit.map_or(1.0, |hit| hit.share));
             assert!((0..=50).all(|k| scene.clearance(from.lerp(end, k as f32 / 50.0)) > radius - 1e-3));
-            assert!(touch.is_none() || scene.clearance(end) < radius + 0.01);
-            assert_eq!(tree.is_clear(from, to, radius), touch.is_none());
-            counts[usize::from(touch.is_some())] += 1;
+            assert!(hit.is_none() || scene.clearance(end) < radius + 0.01);
+            assert_eq!(tree.is_clear(from, to, radius), hit.is_none());
+            counts[usize::from(hit.is_some())] += 1;
         }
         assert!(counts.iter().all(|&count| count > 20), "{counts:?}");
     }

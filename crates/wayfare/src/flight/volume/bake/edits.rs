@@ -4,19 +4,19 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-use super::grow::Grower;
-use super::items::Layers;
-use super::openings::Probe;
-use super::triangles::Triangles;
+use super::builder::TreeBuilder;
+use super::items::ItemSource;
+use super::openings::OpeningFinder;
+use super::triangles::TriangleSource;
 use crate::bake::Instance;
 use crate::error::Error;
-use crate::flight::volume::geometry::Geometry;
-use crate::flight::volume::items::{Item, Items, Placed, Role};
+use crate::flight::volume::aabb::Span;
+use crate::flight::volume::geometry::IndexedGeometry;
+use crate::flight::volume::items::{Items, Placed, Role, VolumeItem};
+use crate::flight::volume::node::OctreeNode;
 use crate::flight::volume::octree::Octree;
-use crate::flight::volume::sealed::Pockets;
-use crate::flight::volume::span::Span;
-use crate::flight::volume::surfaces::thin_parts;
-use crate::flight::volume::tree::Node;
+use crate::flight::volume::pockets::Pockets;
+use crate::flight::volume::snap::thin_parts;
 use crate::math::bvh::Bvh;
 use crate::tasks::{Progress, Workers};
 
@@ -26,14 +26,14 @@ type Bounds = (Vec3, Vec3);
 impl Octree {
     /// Returns the box in which an edit within `bounds` can change cells, or `None` if the edit is outside the volume.
     pub fn reach_of(&self, bounds: Bounds) -> Option<Bounds> {
-        let span = self.frame.bricks_round(self.frame.span_to_cells(bounds));
-        let (min, max) = (span.min.max(Vec3::ZERO), span.max.min(self.frame.root.span().max));
-        span.overlaps(self.frame.domain).then(|| (self.frame.to_metres(min), self.frame.to_metres(max)))
+        let aabb = self.frame.bricks_round(self.frame.span_to_cells(bounds));
+        let (min, max) = (aabb.min.max(Vec3::ZERO), aabb.max.min(self.frame.root.aabb().max));
+        aabb.overlaps(self.frame.domain).then(|| (self.frame.to_metres(min), self.frame.to_metres(max)))
     }
 
     /// Grows a box by the distance over which a triangle can affect cells, through the openings that it forms.
     pub fn influence_of(&self, (min, max): Bounds) -> Bounds {
-        let reach = if self.frame.refinement > 0 { Probe::new(&self.frame.settings).influence() } else { 0.0 };
+        let reach = if self.frame.refinement > 0 { OpeningFinder::new(&self.frame.settings).influence() } else { 0.0 };
         (min - reach, max + reach)
     }
 
@@ -52,25 +52,25 @@ impl Octree {
         workers: Workers,
         progress: &Progress,
     ) -> Result<(), Error> {
-        let (frame, geometry) = (&*self.frame, Geometry::new(level.to_vec()));
+        let (frame, geometry) = (&*self.frame, IndexedGeometry::new(level.to_vec()));
         let dirty = self.dirty(edited.iter().map(|&bounds| self.influence_of(bounds)));
         frame.check_surfaces(
-            geometry.surfaces(frame).filter(|own| dirty.iter().any(|span| span.overlaps(own.0.grown(1.0)))),
+            geometry.surfaces(frame).filter(|own| dirty.iter().any(|aabb| aabb.overlaps(own.0.grown(1.0)))),
         )?;
         let refined = dirty.iter().filter(|_| frame.refinement > 0);
         let refined =
-            Vec::from_iter(refined.map(|span| Span { min: frame.to_metres(span.min), max: frame.to_metres(span.max) }));
-        let openings = Probe::new(&frame.settings).find(&geometry, &refined, workers, progress);
-        let (filler, near) = Triangles::new(frame, &geometry, &openings, &dirty, workers);
-        let grower = Grower { frame, filler: &filler, workers, progress };
-        self.base = grower.patch(frame.root, &near, [&self.base, &Node::Free], &dirty);
+            Vec::from_iter(refined.map(|aabb| Span { min: frame.to_metres(aabb.min), max: frame.to_metres(aabb.max) }));
+        let openings = OpeningFinder::new(&frame.settings).find(&geometry, &refined, workers, progress);
+        let (source, near) = TriangleSource::new(frame, &geometry, &openings, &dirty, workers);
+        let builder = TreeBuilder { frame, source: &source, workers, progress };
+        self.base = builder.patch(frame.root, &near, [&self.base, &OctreeNode::Free], &dirty);
         Pockets::breach(&mut self.pockets, &dirty);
 
         let is_edited = |instance: &Arc<Instance>| edited.contains(&instance.bounds);
         let mut surfaces =
             thin_parts(&Vec::from_iter(level.iter().filter(|own| is_edited(own)).cloned()), frame, workers);
         surfaces.extend(self.surfaces.instances.iter().filter(|own| !is_edited(own)).cloned());
-        self.surfaces = Arc::new(Geometry::new(surfaces));
+        self.surfaces = Arc::new(IndexedGeometry::new(surfaces));
         self.variants = Default::default();
         progress.check()
     }
@@ -86,16 +86,16 @@ impl Octree {
     ) -> Result<(), Error> {
         debug_assert!(near.is_sorted_by_key(|placed| placed.id), "items are in the order of their ids");
         let edited = self.dirty(boxes.iter().copied());
-        let overlaps_edit = overlap_test(&edited, self.frame.root.span());
-        let is_given = |item: &Item| near.binary_search_by_key(&item.placed.id, |placed| placed.id).is_ok();
+        let overlaps_edit = overlap_test(&edited, self.frame.root.aabb());
+        let is_given = |item: &VolumeItem| near.binary_search_by_key(&item.placed.id, |placed| placed.id).is_ok();
         let (old, mut all): (Vec<_>, Vec<_>) =
             self.items.all.iter().cloned().partition(|item| is_given(item) || overlaps_edit(item.span));
         let given = self.items_of(near);
         let solids = given.iter().filter(|item| item.coarseness() == 0.0).flat_map(|item| &item.parts);
-        self.frame.check_surfaces(solids.map(|part| (part.span, f32::INFINITY)))?;
+        self.frame.check_surfaces(solids.map(|part| (part.aabb, f32::INFINITY)))?;
 
         // An area that has changed may fill cubes beyond its box.
-        let is_in = |item: &Item, list: &[Arc<Item>]| {
+        let is_in = |item: &VolumeItem, list: &[Arc<VolumeItem>]| {
             list.binary_search_by_key(&item.placed.id, |other| other.placed.id)
                 .is_ok_and(|at| list[at].placed == item.placed)
         };
@@ -113,18 +113,18 @@ impl Octree {
     }
 
     /// Prepares those of the given items that reach into the volume.
-    pub fn items_of(&self, placed: &[Placed]) -> Vec<Arc<Item>> {
-        let items = placed.iter().map(|placed| Item::new(placed.clone(), &self.frame));
+    pub fn items_of(&self, placed: &[Placed]) -> Vec<Arc<VolumeItem>> {
+        let items = placed.iter().map(|placed| VolumeItem::new(placed.clone(), &self.frame));
         items.filter(|item| item.span.overlaps(self.frame.domain)).map(Arc::new).collect()
     }
 
     /// Rebuilds `root` from `base` and the items, within boxes of whole bricks.
     pub(in crate::flight::volume) fn fill(&mut self, dirty: &[Span], workers: Workers, progress: &Progress) {
-        let is_dirty = overlap_test(dirty, self.frame.root.span());
+        let is_dirty = overlap_test(dirty, self.frame.root.aabb());
         let near = self.items.all.iter().map(|item| &**item).filter(|item| is_dirty(item.reach()));
-        let (frame, filler) = (&*self.frame, Layers::new(near, self.access));
-        let grower = Grower { frame, filler: &filler, workers, progress };
-        self.root = grower.patch(frame.root, &filler.all(frame.root), [&self.root, &self.base], dirty);
+        let (frame, source) = (&*self.frame, ItemSource::new(near, self.access));
+        let builder = TreeBuilder { frame, source: &source, workers, progress };
+        self.root = builder.patch(frame.root, &source.all(frame.root), [&self.root, &self.base], dirty);
     }
 
     /// Whether another version has the same cells, doors and areas.
@@ -143,12 +143,12 @@ impl Octree {
 }
 
 /// Returns a test of whether a box overlaps any of these boxes within `root`.
-fn overlap_test(spans: &[Span], root: Span) -> impl Fn(Span) -> bool + use<> {
-    let spans = Vec::from_iter(spans.iter().filter(|span| span.overlaps(root)).map(|span| span.clipped(root)));
-    let bvh = Bvh::new(&Vec::from_iter(spans.iter().map(|span| (span.min, span.max))));
-    move |span| {
+fn overlap_test(aabbs: &[Span], root: Span) -> impl Fn(Span) -> bool + use<> {
+    let aabbs = Vec::from_iter(aabbs.iter().filter(|aabb| aabb.overlaps(root)).map(|aabb| aabb.clipped(root)));
+    let bvh = Bvh::new(&Vec::from_iter(aabbs.iter().map(|aabb| (aabb.min, aabb.max))));
+    move |aabb| {
         let mut overlaps = false;
-        bvh.in_box((span.min, span.max), |number| overlaps |= spans[number].overlaps(span));
+        bvh.in_box((aabb.min, aabb.max), |number| overlaps |= aabbs[number].overlaps(aabb));
         overlaps
     }
 }

@@ -3,8 +3,8 @@
 //! A bake finds the `openings` that need finer cells, has the `builder` make a tree round the `triangles`, and finds
 //! the pockets. The `items` of a world go into a second tree, which shares the nodes that they leave untouched.
 
+mod builder;
 mod edits;
-mod grow;
 mod items;
 mod openings;
 mod raster;
@@ -15,17 +15,17 @@ use std::sync::Arc;
 use glam::{DVec3, UVec3};
 pub use openings::MAX_HALVINGS;
 
-use self::grow::{Grower, Voxels};
-use self::openings::{Opening, Probe};
-use self::triangles::Triangles;
-use super::frame::Frame;
-use super::geometry::Geometry;
+use self::builder::{TreeBuilder, VoxelSource};
+use self::openings::{Opening, OpeningFinder};
+use self::triangles::TriangleSource;
+use super::aabb::Span;
+use super::frame::VolumeFrame;
+use super::geometry::IndexedGeometry;
+use super::node::{OctreeNode, morton_code};
 use super::octree::{Octree, Volume};
-use super::sealed::Pockets;
+use super::pockets::Pockets;
 use super::settings::VolumeSettings;
-use super::span::Span;
-use super::surfaces::thin_parts;
-use super::tree::{Node, rank};
+use super::snap::thin_parts;
 use crate::bake::{BakeReport, Stage, Stopwatch, instances_of};
 use crate::error::Error;
 use crate::level::Level;
@@ -54,26 +54,27 @@ impl Volume {
         settings: &VolumeSettings,
         progress: &Progress,
     ) -> Result<(Self, BakeReport), Error> {
-        let plain = Frame::new(settings, level.origin(), 0)?;
+        let plain = VolumeFrame::new(settings, level.origin(), 0)?;
         let workers = Workers::new(settings.threads);
         let mut watch = Stopwatch::start();
         progress.begin(2 * STEPS);
-        let geometry = Geometry::new(instances_of(level, workers));
+        let geometry = IndexedGeometry::new(instances_of(level, workers));
         plain.check_surfaces(geometry.surfaces(&plain))?;
         watch.charge(Stage::Solids);
         workers.map(&geometry.instances, |instance| _ = instance.bvh());
         let domain = Span { min: plain.to_metres(plain.domain.min), max: plain.to_metres(plain.domain.max) };
         let surfaces = thin_parts(&geometry.instances, &plain, workers);
         watch.charge(Stage::Binning);
-        let probe = Probe::new(settings);
-        let openings = if settings.refine { probe.find(&geometry, &[domain], workers, progress) } else { Vec::new() };
-        let frame = refined(plain, &openings, probe.spacing);
+        let finder = OpeningFinder::new(settings);
+        let openings = if settings.refine { finder.find(&geometry, &[domain], workers, progress) } else { Vec::new() };
+        let frame = refined(plain, &openings, finder.spacing);
         watch.charge(Stage::Barriers);
-        let (filler, near) = Triangles::new(&frame, &geometry, &openings, &[frame.bricks_round(frame.domain)], workers);
-        let root = Grower { frame: &frame, filler: &filler, workers, progress }.node(frame.root, &near, STEPS);
+        let (source, near) =
+            TriangleSource::new(&frame, &geometry, &openings, &[frame.bricks_round(frame.domain)], workers);
+        let root = TreeBuilder { frame: &frame, source: &source, workers, progress }.node(frame.root, &near, STEPS);
         watch.charge(Stage::Sampling);
         progress.check()?;
-        let tree = Octree { surfaces: Arc::new(Geometry::new(surfaces)), ..Octree::with_pockets(frame, root) };
+        let tree = Octree { surfaces: Arc::new(IndexedGeometry::new(surfaces)), ..Octree::with_pockets(frame, root) };
         watch.charge(Stage::Linking);
         progress.advance_by(STEPS);
         progress.check().map(|()| (Self(Arc::new(tree)), watch.report()))
@@ -85,23 +86,25 @@ impl Volume {
     pub fn from_voxels(size: [u32; 3], cell: f32, filled: impl IntoIterator<Item = [u32; 3]>) -> Result<Self, Error> {
         let (sides, max_radius) = (UVec3::from(size).as_vec3() * cell, VOXEL_RADIUS * cell);
         let settings = VolumeSettings { cell, max_radius, refine: false, ..VolumeSettings::new(sides / 2.0, sides) };
-        let frame = Frame::new(&settings, DVec3::ZERO, 0)?;
+        let frame = VolumeFrame::new(&settings, DVec3::ZERO, 0)?;
         let place = |voxel: [u32; 3]| match UVec3::from(voxel) {
-            voxel if voxel.cmplt(size.into()).all() => Ok(rank(voxel.as_ivec3() + frame.bounds.min.round().as_ivec3())),
+            voxel if voxel.cmplt(size.into()).all() => {
+                Ok(morton_code(voxel.as_ivec3() + frame.bounds.min.round().as_ivec3()))
+            }
             voxel => Err(Error::InvalidGeometry(format!("the voxel {voxel} is outside the grid of {size:?}"))),
         };
-        let mut ranks = filled.into_iter().map(place).collect::<Result<Vec<_>, _>>()?;
-        ranks.sort_unstable();
-        ranks.dedup();
-        let (all, workers) = (0..ranks.len(), Workers::ALL);
-        let root = Grower { frame: &frame, filler: &Voxels(ranks), workers, progress: &Progress::new() }
+        let mut codes = filled.into_iter().map(place).collect::<Result<Vec<_>, _>>()?;
+        codes.sort_unstable();
+        codes.dedup();
+        let (all, workers) = (0..codes.len(), Workers::ALL);
+        let root = TreeBuilder { frame: &frame, source: &VoxelSource(codes), workers, progress: &Progress::new() }
             .node(frame.root, &all, 0);
         Ok(Self(Arc::new(Octree::with_pockets(frame, root))))
     }
 }
 
 impl Octree {
-    fn with_pockets(frame: Frame, root: Node) -> Self {
+    fn with_pockets(frame: VolumeFrame, root: OctreeNode) -> Self {
         let tree = Self::new(frame, root);
         Self { pockets: Arc::new(Pockets::new(&tree)), ..tree }
     }
@@ -109,12 +112,12 @@ impl Octree {
 
 /// Returns the frame that allows the most refining within the limits. Each opening stands for two squares of surface,
 /// with a side of `spacing` metres.
-fn refined(plain: Frame, openings: &[Opening], spacing: f32) -> Frame {
+fn refined(plain: VolumeFrame, openings: &[Opening], spacing: f32) -> VolumeFrame {
     let (settings, across) = (&plain.settings, f64::from(spacing / plain.settings.cell));
     let cells = |most: u32| {
         let shares = openings.iter().map(|opening| 1u64 << (2 * opening.halvings.min(most)));
         2.0 * across * across * shares.sum::<u64>() as f64
     };
     let affordable = (1..=MAX_HALVINGS).rev().filter(|&most| settings.refine && cells(most) <= MAX_REFINED_CELLS);
-    affordable.filter_map(|most| Frame::new(settings, plain.origin, most).ok()).next().unwrap_or(plain)
+    affordable.filter_map(|most| VolumeFrame::new(settings, plain.origin, most).ok()).next().unwrap_or(plain)
 }

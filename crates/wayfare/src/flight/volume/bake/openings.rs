@@ -9,8 +9,8 @@ use rustc_hash::FxHashSet;
 
 use crate::bake::Instance;
 use crate::flight::volume::VolumeSettings;
-use crate::flight::volume::geometry::Geometry;
-use crate::flight::volume::span::Span;
+use crate::flight::volume::aabb::Span;
+use crate::flight::volume::geometry::IndexedGeometry;
 use crate::math::geometry::greater;
 use crate::tasks::{Progress, Workers};
 
@@ -51,7 +51,7 @@ pub struct Opening {
 }
 
 /// Finds openings, with lengths that follow from the volume's settings.
-pub struct Probe {
+pub struct OpeningFinder {
     cell: f32,
     /// The radii of the declared fliers, largest first.
     radii: Vec<f32>,
@@ -61,7 +61,7 @@ pub struct Probe {
     pub spacing: f32,
 }
 
-impl Probe {
+impl OpeningFinder {
     pub fn new(settings: &VolumeSettings) -> Self {
         let mut radii = [&settings.radii[..], &[settings.max_radius]].concat();
         radii.sort_by(|a, b| b.total_cmp(a));
@@ -80,11 +80,17 @@ impl Probe {
     }
 
     /// Finds all openings that reach into the boxes `wanted`, and perhaps others.
-    pub fn find(&self, geometry: &Geometry, wanted: &[Span], workers: Workers, progress: &Progress) -> Vec<Opening> {
-        let wanted: Vec<Span> = wanted.iter().map(|span| span.grown(self.reach() + 3.0 * self.spacing)).collect();
+    pub fn find(
+        &self,
+        geometry: &IndexedGeometry,
+        wanted: &[Span],
+        workers: Workers,
+        progress: &Progress,
+    ) -> Vec<Opening> {
+        let wanted: Vec<Span> = wanted.iter().map(|aabb| aabb.grown(self.reach() + 3.0 * self.spacing)).collect();
         let of_instance = |instance: &std::sync::Arc<Instance>| {
             // An edit beside a large terrain should cost only what it touches.
-            let is_whole = wanted.iter().any(|span| span.holds(instance.bounds.0) && span.holds(instance.bounds.1));
+            let is_whole = wanted.iter().any(|aabb| aabb.holds(instance.bounds.0) && aabb.holds(instance.bounds.1));
             let part = (!is_whole).then(|| instance.part(&triangles_in(instance, &wanted)));
             let points = self.points(part.as_ref().unwrap_or(instance), &wanted);
             let batches: Vec<_> = points.chunks(BATCH).collect();
@@ -104,7 +110,7 @@ impl Probe {
         let mut offer = |at: Vec3, normal: Vec3| {
             let axis = normal.abs().max_position();
             let key = (cube_of(at, self.spacing), 2 * axis + usize::from(normal[axis] < 0.0));
-            if wanted.iter().any(|span| span.holds(at)) && taken.insert(key) {
+            if wanted.iter().any(|aabb| aabb.holds(at)) && taken.insert(key) {
                 points.push([at, normal]);
             }
         };
@@ -137,7 +143,7 @@ impl Probe {
         if lengths[longest] <= 4.0 * self.spacing * self.spacing || middle == a || middle == b {
             return visit((a + b + c) / 3.0);
         }
-        if !wanted.iter().any(|span| span.overlaps(Span::around(corners).grown(self.spacing))) {
+        if !wanted.iter().any(|aabb| aabb.overlaps(Span::around(corners).grown(self.spacing))) {
             return;
         }
         let is_sliver = (c - a).cross(b - a).length_squared() < lengths[longest] * 0.25 * self.spacing * self.spacing;
@@ -157,7 +163,7 @@ impl Probe {
     }
 
     /// Finds the opening in front of a point of a surface, if there is one.
-    fn measure(&self, geometry: &Geometry, at: Vec3, normal: Vec3) -> Option<Opening> {
+    fn measure(&self, geometry: &IndexedGeometry, at: Vec3, normal: Vec3) -> Option<Opening> {
         // Any second surface that matters reaches into this ball, which is quick to search because it keeps off the
         // first surface.
         let (height, least) = (1.4 * self.ample, greater(self.least(), 0.1 * self.cell));
@@ -192,7 +198,7 @@ impl Probe {
 
     /// Finds the largest empty ball that touches a point of a surface. Returns `None` if the ball is ample or tiny, or
     /// if its two surfaces do not face each other.
-    fn shrink(&self, geometry: &Geometry, at: Vec3, normal: Vec3) -> Option<Ball> {
+    fn shrink(&self, geometry: &IndexedGeometry, at: Vec3, normal: Vec3) -> Option<MedialBall> {
         let (mut radius, mut other) = (self.ample, None);
         for _ in 0..STEPS {
             let Some(way) = geometry.nearest(at + normal * radius, 0.995 * radius) else { break };
@@ -201,25 +207,25 @@ impl Probe {
                 Some(chord.length_squared() / (2.0 * chord.dot(normal))).filter(|&radius| radius > self.cell / 64.0)?;
             other = (normal * radius - chord).try_normalize();
         }
-        Some(Ball { centre: at + normal * radius, radius, normals: [normal, other?] })
+        Some(MedialBall { centre: at + normal * radius, radius, normals: [normal, other?] })
             .filter(|ball| ball.cosine() < SQUARE)
     }
 
     /// The most metres that cells can take from a ball's radius. A surface that is square to the grid grows least.
-    fn growth(&self, ball: &Ball) -> f32 {
+    fn growth(&self, ball: &MedialBall) -> f32 {
         0.55 * self.cell * (ball.normals[0].abs() + ball.normals[1].abs()).element_sum()
     }
 
     /// How often the cell must be halved to leave room for each flier that fits the ball.
-    fn halvings(&self, ball: &Ball) -> u32 {
+    fn halvings(&self, ball: &MedialBall) -> u32 {
         let spares = self.radii.iter().map(|flier| ball.radius - flier).filter(|&spare| spare > self.cell / 32.0);
         let needed = |spare: f32| (0..MAX_HALVINGS).find(|&k| self.growth(ball) <= spare * (1 << k) as f32);
         spares.map(|spare| needed(spare).unwrap_or(MAX_HALVINGS)).max().unwrap_or(0)
     }
 
-    /// Backs a ball out from between its two surfaces, growing it, until a third is in its way. `None` if it first gets to
-    /// where cells of the usual size leave room.
-    fn widen(&self, geometry: &Geometry, ball: Ball) -> Option<Ball> {
+    /// Backs a ball out from between its two surfaces, growing it, until a third is in its way. Returns `None` if the
+    /// ball first gets to where cells of the usual size leave room.
+    fn widen(&self, geometry: &IndexedGeometry, ball: MedialBall) -> Option<MedialBall> {
         let (outward, enough) = ((ball.normals[0] + ball.normals[1]) / 2.0, self.radii[0] + self.growth(&ball));
         let centre = |radius: f32| ball.centre + outward * ((radius - ball.radius) / outward.length_squared());
         let is_free = |radius: f32| !geometry.is_near(centre(radius), 0.97 * radius);
@@ -235,13 +241,13 @@ impl Probe {
             radii[usize::from(!is_free(middle))] = middle;
         }
         let third = geometry.nearest(centre(radii[1]), radii[1])?.normalize_or_zero();
-        let widest = Ball { centre: centre(radii[0]), radius: 0.985 * radii[0], ..ball };
+        let widest = MedialBall { centre: centre(radii[0]), radius: 0.985 * radii[0], ..ball };
         (third.dot(outward.normalize()) > BEHIND).then_some(widest)
     }
 
     /// Whether there is ample room all round a ball, as between two boulders, so that no flier needs to pass through
     /// it.
-    fn is_pinch(&self, geometry: &Geometry, ball: &Ball) -> bool {
+    fn is_pinch(&self, geometry: &IndexedGeometry, ball: &MedialBall) -> bool {
         const TURN: Vec2 = Vec2::new(0.866_025_4, 0.5);
         let (u, v) = (ball.normals[0] - ball.normals[1]).normalize().any_orthonormal_pair();
         let ring = std::iter::successors(Some(Vec2::X * RING * self.ample), |spoke| Some(TURN.rotate(*spoke)));
@@ -251,14 +257,14 @@ impl Probe {
 
 /// An empty ball that touches two surfaces.
 #[derive(Clone, Copy)]
-struct Ball {
+struct MedialBall {
     centre: Vec3,
     radius: f32,
     /// The unit vector from each of the two points of contact to the centre.
     normals: [Vec3; 2],
 }
 
-impl Ball {
+impl MedialBall {
     fn cosine(&self) -> f32 {
         self.normals[0].dot(self.normals[1])
     }
@@ -267,7 +273,7 @@ impl Ball {
 /// Returns at least the triangles that touch some boxes, in order.
 fn triangles_in(instance: &Instance, boxes: &[Span]) -> Vec<usize> {
     let mut triangles = Vec::new();
-    boxes.iter().for_each(|span| instance.bvh().in_box((span.min, span.max), |triangle| triangles.push(triangle)));
+    boxes.iter().for_each(|aabb| instance.bvh().in_box((aabb.min, aabb.max), |triangle| triangles.push(triangle)));
     triangles.sort_unstable();
     triangles.dedup();
     triangles

@@ -2,14 +2,14 @@
 
 use glam::{DVec3, IVec3, U16Vec3, Vec3};
 
-use super::grow::Filler;
+use super::builder::SolidSource;
 use super::openings::Opening;
 use super::raster;
+use crate::flight::volume::aabb::Span;
 use crate::flight::volume::brick;
-use crate::flight::volume::frame::Frame;
-use crate::flight::volume::geometry::Geometry;
-use crate::flight::volume::span::Span;
-use crate::flight::volume::tree::Cube;
+use crate::flight::volume::frame::VolumeFrame;
+use crate::flight::volume::geometry::IndexedGeometry;
+use crate::flight::volume::node::Cube;
 use crate::tasks::Workers;
 
 /// The point of a cube, in shares of its side, that is tested for being inside a solid. It is off the middle, since an
@@ -20,46 +20,46 @@ const SAMPLE: DVec3 = DVec3::new(0.513_701_7, 0.5, 0.470_913_1);
 const LOWER: [u8; 3] = [0x55, 0x33, 0x0f];
 
 #[derive(Clone, Copy)]
-struct Triangle {
+struct TriangleRef {
     instance: u32,
     number: u32,
     /// The first and the last cell of the triangle's box.
     cells: [U16Vec3; 2],
 }
 
-pub struct Triangles<'a> {
-    frame: &'a Frame,
-    geometry: &'a Geometry,
+pub struct TriangleSource<'a> {
+    frame: &'a VolumeFrame,
+    geometry: &'a IndexedGeometry,
 }
 
 /// The triangles and openings that affect one cube.
 #[derive(Default)]
-pub struct Near {
+pub struct CubeTriangles {
     /// All triangles that cross the cube, and perhaps some that only come close.
-    triangles: Vec<Triangle>,
+    triangles: Vec<TriangleRef>,
     /// The boxes of openings, each with the level that its cells are to have.
     finer: Vec<(Span, u32)>,
 }
 
-impl<'a> Triangles<'a> {
+impl<'a> TriangleSource<'a> {
     /// Returns the source, and the triangles and openings for the root. Only triangles that reach into `wanted` are
     /// taken.
     pub fn new(
-        frame: &'a Frame,
-        geometry: &'a Geometry,
+        frame: &'a VolumeFrame,
+        geometry: &'a IndexedGeometry,
         openings: &[Opening],
         wanted: &[Span],
         workers: Workers,
-    ) -> (Self, Near) {
+    ) -> (Self, CubeTriangles) {
         let numbers = Vec::from_iter(0..geometry.instances.len() as u32);
         let lists = workers.map(&numbers, |&instance| {
             let mesh = geometry.instances[instance as usize].mesh();
             let triangles = (0..mesh.triangles().len() as u32).filter_map(|number| {
                 let [low, high] = reach(frame, mesh.corners(number as usize));
-                let span = Span { min: low.as_vec3(), max: high.as_vec3() }.grown(20.0 * frame.graze as f32);
+                let aabb = Span { min: low.as_vec3(), max: high.as_vec3() }.grown(20.0 * frame.graze as f32);
                 let cells = [low, high].map(|corner| corner.as_u16vec3());
                 let is_in_tree = high.min_element() >= 0.0 && low.max_element() < f64::from(frame.root.side());
-                (is_in_tree && wanted.iter().any(|wanted| wanted.overlaps(span))).then_some(Triangle {
+                (is_in_tree && wanted.iter().any(|wanted| wanted.overlaps(aabb))).then_some(TriangleRef {
                     instance,
                     number,
                     cells,
@@ -70,17 +70,17 @@ impl<'a> Triangles<'a> {
         let finer = openings.iter().map(|opening| {
             (frame.span_to_cells(opening.bounds), frame.coarse - opening.halvings.min(frame.refinement))
         });
-        (Self { frame, geometry }, Near { triangles: lists.concat(), finer: finer.collect() })
+        (Self { frame, geometry }, CubeTriangles { triangles: lists.concat(), finer: finer.collect() })
     }
 
     #[inline]
-    fn corners(&self, triangle: &Triangle) -> [Vec3; 3] {
+    fn corners(&self, triangle: &TriangleRef) -> [Vec3; 3] {
         self.geometry.instances[triangle.instance as usize].mesh().corners(triangle.number as usize)
     }
 
     /// The cells that a triangle crosses, of the 4 by 4 by 4 that make up a cube, as bits `x + 4y + 16z`.
     #[inline]
-    fn crossed(&self, triangle: &Triangle, cube: Cube) -> u64 {
+    fn crossed(&self, triangle: &TriangleRef, cube: Cube) -> u64 {
         let (level, side) = (cube.level - 2, f64::from(cube.side() / 4));
         let within =
             triangle.cells.map(|cell| ((cell.as_ivec3() - cube.min) >> level).clamp(IVec3::ZERO, IVec3::splat(3)));
@@ -92,7 +92,7 @@ impl<'a> Triangles<'a> {
 
     /// A bit for each child of a cube that a triangle may cross.
     #[inline]
-    fn children(&self, triangle: &Triangle, cube: Cube) -> u8 {
+    fn children(&self, triangle: &TriangleRef, cube: Cube) -> u8 {
         let ([low, high], half) = (triangle.cells.map(|cell| cell.as_ivec3()), cube.side() / 2);
         let along = |axis: usize| {
             let middle = cube.min[axis] + half;
@@ -114,7 +114,7 @@ impl<'a> Triangles<'a> {
 /// Returns a triangle's box in cells, without the cells that it only grazes. A triangle that lies in a plane of the
 /// grid goes to the cell behind it.
 #[inline]
-fn reach(frame: &Frame, corners: [Vec3; 3]) -> [DVec3; 2] {
+fn reach(frame: &VolumeFrame, corners: [Vec3; 3]) -> [DVec3; 2] {
     let ([a, b, c], graze) = (corners.map(|corner| frame.to_exact_cells(corner.as_dvec3())), frame.graze);
     let (low, high) = (a.min(b).min(c), a.max(b).max(c));
     let is_flat = (high - low).cmplt(DVec3::splat(4.0 * graze));
@@ -125,28 +125,28 @@ fn reach(frame: &Frame, corners: [Vec3; 3]) -> [DVec3; 2] {
     [DVec3::select(is_flat, low + behind, low + graze), DVec3::select(is_flat, high + behind, high - graze)]
 }
 
-impl Filler for Triangles<'_> {
-    type Part = Near;
+impl SolidSource for TriangleSource<'_> {
+    type Subset = CubeTriangles;
 
-    fn is_split(&self, _: Cube, near: &Near) -> bool {
+    fn is_split(&self, _: Cube, near: &CubeTriangles) -> bool {
         !near.triangles.is_empty()
     }
 
-    fn is_solid(&self, cube: Cube, _: &Near) -> bool {
+    fn is_solid(&self, cube: Cube, _: &CubeTriangles) -> bool {
         self.is_in_solid(cube)
     }
 
-    fn wants_finer(&self, cube: Cube, near: &Near) -> bool {
+    fn wants_finer(&self, cube: Cube, near: &CubeTriangles) -> bool {
         near.finer.iter().any(|&(_, level)| cube.level > level + 2)
     }
 
-    fn split(&self, cube: Cube, near: &Near) -> [Near; 8] {
+    fn split(&self, cube: Cube, near: &CubeTriangles) -> [CubeTriangles; 8] {
         let masks: Vec<u8> = near.triangles.iter().map(|triangle| self.children(triangle, cube)).collect();
-        let mut parts: [Near; 8] = std::array::from_fn(|k| {
-            let (count, span) = (masks.iter().map(|mask| usize::from(mask >> k & 1)).sum(), cube.child(k).span());
+        let mut parts: [CubeTriangles; 8] = std::array::from_fn(|k| {
+            let (count, aabb) = (masks.iter().map(|mask| usize::from(mask >> k & 1)).sum(), cube.child(k).aabb());
             let finer =
-                near.finer.iter().filter(|finer| count > 0 && cube.level > finer.1 + 3 && finer.0.overlaps(span));
-            Near { triangles: Vec::with_capacity(count), finer: finer.copied().collect() }
+                near.finer.iter().filter(|finer| count > 0 && cube.level > finer.1 + 3 && finer.0.overlaps(aabb));
+            CubeTriangles { triangles: Vec::with_capacity(count), finer: finer.copied().collect() }
         });
         for (&triangle, mut mask) in near.triangles.iter().zip(masks) {
             while mask != 0 {
@@ -157,7 +157,7 @@ impl Filler for Triangles<'_> {
         parts
     }
 
-    fn brick(&self, cube: Cube, near: &Near) -> u64 {
+    fn brick(&self, cube: Cube, near: &CubeTriangles) -> u64 {
         let crossed =
             brick::from_rows(near.triangles.iter().fold(0, |cells, triangle| cells | self.crossed(triangle, cube)));
         // No surface runs between connected free cells, so one test serves for all of them.

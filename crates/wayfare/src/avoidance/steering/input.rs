@@ -1,12 +1,12 @@
 //! The input from which an agent chooses its velocity.
 
-use super::disc::Disc;
-use super::program::Limits;
+use crate::avoidance::disc::Disc;
+use crate::avoidance::linear_program::Limits;
 
 /// The walls and obstacles near an agent.
 pub trait Scenery<V> {
     /// Adds the constraints from obstacles, for an agent that wants this velocity.
-    fn obstacles(&self, wanted: V, limits: &mut Limits<V>);
+    fn obstacles(&self, wanted: V, constraints: &mut Limits<V>);
 
     /// Visits the walls within `reach`, giving the unit vector away from each and its distance.
     fn walls(&self, reach: f32, visit: impl FnMut(V, f32));
@@ -33,7 +33,7 @@ pub struct Situation<V> {
 }
 
 /// A neighbour, as an agent sees it.
-pub struct Other<'a, V> {
+pub struct Neighbour<'a, V> {
     pub disc: &'a Disc<V>,
     /// The vector to the neighbour, at least a millimetre long.
     pub offset: V,

@@ -14,7 +14,7 @@ pub struct Ball {
     /// The radius for testing the final curve.
     pub flown: f32,
     /// The highest level of cube that the flier does not fit in. A search takes such a cube whole, whatever is in it.
-    pub floor: u32,
+    pub min_level: u32,
 }
 
 impl Ball {
@@ -22,6 +22,6 @@ impl Ball {
     pub fn new(tree: &Octree, radius: f32) -> Self {
         let [flown, swept, placed] =
             [1.0, 2.0, 3.5].map(|margins| radius / tree.frame.unit + margins * tree.frame.margin);
-        Self { placed, swept, flown, floor: ((2.0 * radius / tree.frame.unit) as u32).max(1).ilog2() }
+        Self { placed, swept, flown, min_level: ((2.0 * radius / tree.frame.unit) as u32).max(1).ilog2() }
     }
 }

@@ -3,15 +3,15 @@
 //! The agent goes round standing agents, swerves past those that cross or meet it, keeps off the wall on its left where
 //! others come the other way, and slows down behind those in its own stream.
 
-use super::contact::Touches;
-use super::contest;
-use super::disc::{Disc, Stance, Way};
-use super::heading::{Bodies, FREE_TIME};
-use super::nearest::MAX_NEAR;
-use super::passing::{PASSING_BERTH, Passing, REPULSION_RANGE, off_left_wall};
-use super::program::{Limit, Limits};
-use super::situation::{Other, Scenery, Situation};
-use super::vector::Vector;
+use super::counterflow;
+use super::heading::{Blockers, FREE_TIME};
+use super::input::{Neighbour, Scenery, Situation};
+use super::passing::{PASSING_DISTANCE, Passing, REPULSION_RANGE, off_left_wall};
+use crate::avoidance::contact::Touches;
+use crate::avoidance::disc::{Disc, RightOfWay, Stance};
+use crate::avoidance::linear_program::{Limit, Limits};
+use crate::avoidance::neighbours::MAX_NEIGHBOURS;
+use crate::avoidance::vector::Vector;
 use crate::math::geometry::{greater, lesser};
 
 /// While it avoids an obstacle, an agent picks no velocity that would reach a wall within this many seconds.
@@ -27,7 +27,7 @@ const PRESS_AGAINST: f32 = 0.7;
 const PRESS_BEHIND: f32 = 0.5;
 
 /// An agent counts on only this share of the speed of the agent ahead, since that one may brake.
-const TRUST: f32 = 0.5;
+const LEAD_SPEED_SHARE: f32 = 0.5;
 
 /// How fast an agent steps aside, as a share of its top speed.
 const SIDESTEP: f32 = 0.7;
@@ -41,7 +41,7 @@ pub const IDLE_WARNING: f32 = 0.25;
 pub const BERTH: f32 = 1.1;
 
 /// An agent that has made no progress for this many seconds stops going round idle agents, so that they make way.
-const ROUNDING_SECONDS: f32 = 2.5;
+const GO_ROUND_SECONDS: f32 = 2.5;
 
 /// A standing agent counts with only this share of the summed radii. Otherwise an agent that already touches it could
 /// never get round it.
@@ -80,7 +80,7 @@ pub struct Choice<V> {
 
 /// A neighbour that the agent must not walk into.
 #[derive(Clone, Copy, Default)]
-struct Ahead<V> {
+struct Followed<V> {
     offset: V,
     velocity: V,
     /// The sum of both radii.
@@ -93,12 +93,12 @@ struct Ahead<V> {
 /// saves zeroing its arrays.
 #[derive(Default)]
 pub struct Survey<V> {
-    limits: Limits<V>,
+    constraints: Limits<V>,
     passing: Passing<V>,
     /// The neighbours that the agent goes round.
-    rounded: Bodies<V>,
+    blockers: Blockers<V>,
     /// The neighbours that the agent slows down for.
-    followed: [Ahead<V>; MAX_NEAR],
+    followed: [Followed<V>; MAX_NEIGHBOURS],
     followed_count: usize,
     /// The sum of the directions out of the way of agents that have the right of way.
     sidestep: V,
@@ -113,13 +113,14 @@ impl<V: Vector> Survey<V> {
     pub fn choose(
         &mut self,
         (discs, near): (&[Disc<V>], &[u32]),
-        scenery: &impl Scenery<V>,
+        environment: &impl Scenery<V>,
         own: &Situation<V>,
         touches: &mut Touches,
     ) -> Choice<V> {
-        debug_assert!(near.len() <= MAX_NEAR, "an agent has too many neighbours");
+        debug_assert!(near.len() <= MAX_NEIGHBOURS, "an agent has too many neighbours");
         let me = &discs[own.index as usize];
-        let mut choice = Choice { excuse: f32::INFINITY, contest: contest::fade(me, own.elapsed), ..Choice::default() };
+        let mut choice =
+            Choice { excuse: f32::INFINITY, contest: counterflow::fade(me, own.elapsed), ..Choice::default() };
         self.clear();
         let (relevant, count) = relevant(me, discs, near, own, &mut choice);
         for &number in &relevant[..count] {
@@ -129,9 +130,10 @@ impl<V: Vector> Survey<V> {
             }
             let (radii, (toward, distance)) = (me.radius + disc.radius, me.offset_to(disc).split());
             let toward = if distance > 1e-5 { toward } else { V::between(own.index, number) };
-            let other = Other { disc, offset: toward * greater(distance, 1e-3), toward, gap: distance - radii, radii };
-            let way = me.way(disc, toward, own.index.cmp(&number));
-            if other.gap < (me.speed + disc.speed) * own.interval && way != Way::Sole {
+            let other =
+                Neighbour { disc, offset: toward * greater(distance, 1e-3), toward, gap: distance - radii, radii };
+            let way = me.right_of_way(disc, toward, own.index.cmp(&number));
+            if other.gap < (me.speed + disc.speed) * own.interval && way != RightOfWay::SelfNeverYields {
                 touches.push(number, if disc.is_pinned { 10 } else { tenths(way) });
             }
             if other.gap < own.separation {
@@ -139,56 +141,56 @@ impl<V: Vector> Survey<V> {
             }
             if me.quarry != number && disc.quarry != own.index {
                 choice.note(me, &other, way);
-                self.heed(me, &other, way, own.pressure);
+                self.react_to(me, &other, way, own.pressure);
             }
         }
-        self.decide(me, scenery, own, &mut choice);
+        self.decide(me, environment, own, &mut choice);
         choice
     }
 
     #[inline]
     fn clear(&mut self) {
-        self.rounded.clear();
+        self.blockers.clear();
         (self.passing, self.followed_count, self.sidestep, self.spread) = Default::default();
     }
 
     /// Records whether the agent is to step aside for a neighbour, pass it, go round it or follow it.
     #[inline]
-    fn heed(&mut self, me: &Disc<V>, other: &Other<V>, way: Way, pressure: f32) {
-        let (disc, gives_way) = (other.disc, matches!(way, Way::Firm | Way::Theirs));
+    fn react_to(&mut self, me: &Disc<V>, other: &Neighbour<V>, way: RightOfWay, pressure: f32) {
+        let (disc, gives_way) = (other.disc, matches!(way, RightOfWay::OtherNeverYields | RightOfWay::Theirs));
         if me.stance != Stance::Moving && gives_way && disc.pace > 0.0 {
             self.step_aside(me, other);
         }
-        if me.pace == 0.0 || way == Way::Sole {
+        if me.pace == 0.0 || way == RightOfWay::SelfNeverYields {
             return;
         }
         let (radii, mut press) = (other.radii, if gives_way { 0.0 } else { PRESS });
         if disc.pace > 0.0 {
-            let is_above = way == Way::Firm || disc.priority < me.priority;
-            let is_fellow = me.is_in_stream_with(disc) && (!is_above || me.shares_goal(disc));
-            self.passing.add(me, other, way, is_fellow, pressure);
-            if is_fellow && gives_way && !me.is_before_bottleneck && me.contest == 0.0 {
-                self.rounded.push(other.offset, disc.velocity, radii);
+            let is_superior = way == RightOfWay::OtherNeverYields || disc.priority < me.priority;
+            let is_same_stream = me.is_in_stream_with(disc) && (!is_superior || me.shares_goal(disc));
+            self.passing.add(me, other, way, is_same_stream, pressure);
+            if is_same_stream && gives_way && !me.is_before_bottleneck && me.contest == 0.0 {
+                self.blockers.push(other.offset, disc.velocity, radii);
             }
-            if !is_above && (!is_fellow || me.contest > 0.0) {
+            if !is_superior && (!is_same_stream || me.contest > 0.0) {
                 press = match gives_way {
                     false => PRESS_FIRST,
-                    true if is_fellow => PRESS_BEHIND,
+                    true if is_same_stream => PRESS_BEHIND,
                     true => PRESS_AGAINST,
                 };
             }
-        } else if way == Way::Firm || me.goes_round_idler(other) {
-            self.rounded.push(other.offset, disc.velocity, BRUSH * radii);
+        } else if way == RightOfWay::OtherNeverYields || me.goes_round_idler(other) {
+            self.blockers.push(other.offset, disc.velocity, BRUSH * radii);
         }
         let radii = if disc.pace > 0.0 { radii } else { BRUSH * radii };
-        self.followed[self.followed_count % MAX_NEAR] =
-            Ahead { offset: other.offset, velocity: disc.velocity, radii, press: press * me.speed };
+        self.followed[self.followed_count % MAX_NEIGHBOURS] =
+            Followed { offset: other.offset, velocity: disc.velocity, radii, press: press * me.speed };
         self.followed_count += 1;
     }
 
     /// Moves the agent out of the line of travel of a neighbour that has the right of way.
     #[inline]
-    fn step_aside(&mut self, me: &Disc<V>, other: &Other<V>) {
+    fn step_aside(&mut self, me: &Disc<V>, other: &Neighbour<V>) {
         let disc = other.disc;
         if me.shares_goal(disc) && me.priority <= disc.priority {
             return;
@@ -204,11 +206,11 @@ impl<V: Vector> Survey<V> {
 
     /// Turns what has been recorded about the neighbours into a velocity.
     #[inline]
-    fn decide(&mut self, me: &Disc<V>, scenery: &impl Scenery<V>, own: &Situation<V>, choice: &mut Choice<V>) {
-        let mut wanted = self.round_those_who_stand(me, scenery);
+    fn decide(&mut self, me: &Disc<V>, environment: &impl Scenery<V>, own: &Situation<V>, choice: &mut Choice<V>) {
+        let mut wanted = self.round_standing_agents(me, environment);
         if me.pace > 0.0 {
             if choice.contest > 0.0 && !me.is_giving_way {
-                let off_wall = *choice.off_wall.insert(own.off_wall.unwrap_or_else(|| off_left_wall(me, scenery)));
+                let off_wall = *choice.off_wall.insert(own.off_wall.unwrap_or_else(|| off_left_wall(me, environment)));
                 self.passing.keep_right(me, choice.contest, own.pressure, off_wall);
             }
             choice.deflection = self.passing.deflection(me, wanted, own);
@@ -218,37 +220,37 @@ impl<V: Vector> Survey<V> {
         if self.spread.squared() > 0.01 {
             wanted += self.spread.at_most(1.0) * (me.speed / 2.0);
         }
-        wanted = self.keep_off_obstacles(me, scenery, wanted);
+        wanted = self.keep_off_obstacles(me, environment, wanted);
         let followed = if self.followed_count > 0 { self.follow(wanted, own.headway) } else { wanted };
         choice.velocity = (followed + self.sidestep.at_most(1.0) * (SIDESTEP * me.speed)).at_most(me.speed);
     }
 
     /// Returns the preferred velocity, turned if it would run into a neighbour that the agent goes round.
     #[inline]
-    fn round_those_who_stand(&mut self, me: &Disc<V>, scenery: &impl Scenery<V>) -> V {
-        let (wanted, walls) = (me.heading * me.pace, &mut self.limits);
-        if !self.rounded.block(wanted, lesser(FREE_TIME, me.to_go / greater(me.pace, 1e-6))) {
+    fn round_standing_agents(&mut self, me: &Disc<V>, environment: &impl Scenery<V>) -> V {
+        let (wanted, walls) = (me.heading * me.pace, &mut self.constraints);
+        if !self.blockers.is_hit_by(wanted, lesser(FREE_TIME, me.to_go / greater(me.pace, 1e-6))) {
             return wanted;
         }
         walls.clear();
-        scenery.walls(me.pace * FREE_TIME / 2.0, |normal, distance| walls.push(Limit { normal, least: -distance }));
-        self.rounded.best_heading(me.heading, me.pace, me.velocity.split().0, walls) * me.pace
+        environment.walls(me.pace * FREE_TIME / 2.0, |normal, distance| walls.push(Limit { normal, least: -distance }));
+        self.blockers.best_heading(me.heading, me.pace, me.velocity.split().0, walls) * me.pace
     }
 
     /// Returns the velocity nearest to `wanted` that avoids obstacles without swerving into a wall.
     #[inline]
-    fn keep_off_obstacles(&mut self, me: &Disc<V>, scenery: &impl Scenery<V>, wanted: V) -> V {
-        let limits = &mut self.limits;
-        limits.clear();
-        scenery.obstacles(wanted, limits);
-        let soft = limits.len();
-        if soft == 0 || limits.allow(wanted) {
+    fn keep_off_obstacles(&mut self, me: &Disc<V>, environment: &impl Scenery<V>, wanted: V) -> V {
+        let constraints = &mut self.constraints;
+        constraints.clear();
+        environment.obstacles(wanted, constraints);
+        let soft = constraints.len();
+        if soft == 0 || constraints.allow(wanted) {
             return wanted;
         }
-        scenery.walls(me.speed * WALL_HORIZON, |normal, distance| {
-            limits.push(Limit { normal, least: lesser(-distance / WALL_HORIZON, normal.dot(wanted)) });
+        environment.walls(me.speed * WALL_HORIZON, |normal, distance| {
+            constraints.push(Limit { normal, least: lesser(-distance / WALL_HORIZON, normal.dot(wanted)) });
         });
-        limits.solve(soft, wanted, me.speed)
+        constraints.solve(soft, wanted, me.speed)
     }
 
     /// Slows a velocity so that the agent stays `headway` seconds behind the neighbours in its way. The agent backs
@@ -262,7 +264,7 @@ impl<V: Vector> Survey<V> {
             let half_chord_squared = other.radii * other.radii - (other.offset.squared() - ahead * ahead);
             if ahead > 0.0 && half_chord_squared > 0.0 {
                 let room = greater(ahead - half_chord_squared.sqrt(), 0.0);
-                let theirs = TRUST * other.velocity.dot(heading);
+                let theirs = LEAD_SPEED_SHARE * other.velocity.dot(heading);
                 let allowance = if other.press > 0.0 { greater(theirs, 0.0) + other.press } else { theirs };
                 speed = lesser(speed, room / headway + allowance);
             }
@@ -280,32 +282,34 @@ fn relevant<V: Vector>(
     near: &[u32],
     own: &Situation<V>,
     choice: &mut Choice<V>,
-) -> ([u32; MAX_NEAR], usize) {
-    let (mut kept, mut count, intent) = ([0; MAX_NEAR], 0, me.intent());
+) -> ([u32; MAX_NEIGHBOURS], usize) {
+    let (mut kept, mut count, predicted_velocity) = ([0; MAX_NEIGHBOURS], 0, me.predicted_velocity());
     let least = greater(me.speed * (own.headway + own.interval), own.separation);
     for &number in near {
         let disc = &discs[number as usize];
-        let (offset, radii, closing) = (me.offset_to(disc), me.radius + disc.radius, intent - disc.intent());
+        let (offset, radii, closing) =
+            (me.offset_to(disc), me.radius + disc.radius, predicted_velocity - disc.predicted_velocity());
         let reach = radii + greater(greater(least, (me.speed + disc.speed) * own.interval), REPULSION_RANGE * radii);
-        let (squared, along, berth) = (offset.squared(), offset.dot(closing), PASSING_BERTH * radii);
-        let is_on_course = (along > 0.0) & (along * along > (squared - berth * berth) * closing.squared());
+        let (squared, along, clearance) = (offset.squared(), offset.dot(closing), PASSING_DISTANCE * radii);
+        let is_on_course = (along > 0.0) & (along * along > (squared - clearance * clearance) * closing.squared());
         let is_near = squared < 9.0 * radii * radii;
-        let has_news = (is_near & (disc.contest > me.contest)) | (disc.pace == 0.0);
+        let is_informative = (is_near & (disc.contest > me.contest)) | (disc.pace == 0.0);
         choice.has_mover_near |= is_near & (disc.pace > 0.0);
-        kept[count % MAX_NEAR] = number;
-        count += usize::from((squared < reach * reach) | is_on_course | (has_news & (offset.dot(me.heading) > 0.0)));
+        kept[count % MAX_NEIGHBOURS] = number;
+        count +=
+            usize::from((squared < reach * reach) | is_on_course | (is_informative & (offset.dot(me.heading) > 0.0)));
     }
     (kept, count)
 }
 
 /// How many tenths of an overlap an agent with this right of way undoes.
-fn tenths(way: Way) -> u8 {
+fn tenths(way: RightOfWay) -> u8 {
     match way {
-        Way::Firm => 10,
-        Way::Theirs => 9,
-        Way::Even => 5,
-        Way::Mine => 1,
-        Way::Sole => 0,
+        RightOfWay::OtherNeverYields => 10,
+        RightOfWay::Theirs => 9,
+        RightOfWay::Shared => 5,
+        RightOfWay::Mine => 1,
+        RightOfWay::SelfNeverYields => 0,
     }
 }
 
@@ -313,27 +317,27 @@ impl<V: Vector> Disc<V> {
     /// Whether this agent goes round an idle one. If not, the idle one has to make way, as when it stands on this
     /// agent's goal or cannot be got round.
     #[inline]
-    fn goes_round_idler(&self, other: &Other<V>) -> bool {
+    fn goes_round_idler(&self, other: &Neighbour<V>) -> bool {
         let is_on_the_way =
             other.gap + 2.0 * other.radii < self.to_go && !(self.is_queueing && self.is_before_bottleneck);
         other.disc.priority <= self.priority
             && (self.shares_goal(other.disc) || is_on_the_way)
-            && self.stall < ROUNDING_SECONDS
+            && self.stall < GO_ROUND_SECONDS
     }
 }
 
 impl<V: Vector> Choice<V> {
     /// Records what a neighbour tells about the agent's situation.
     #[inline]
-    fn note(&mut self, me: &Disc<V>, other: &Other<V>, way: Way) {
+    fn note(&mut self, me: &Disc<V>, other: &Neighbour<V>, way: RightOfWay) {
         let (disc, ahead) = (other.disc, me.heading.dot(other.toward));
-        self.contest = greater(self.contest, contest::from(me, other));
+        self.contest = greater(self.contest, counterflow::from_neighbour(me, other));
         if other.gap < WAITING_GAP * other.radii {
             self.is_behind_waiter |= (ahead > 0.5) & (disc.stance == Stance::Waiting);
             self.touches_group |= me.shares_goal(disc) & (disc.to_go == 0.0) & (other.gap < TOUCH * other.radii);
-            self.is_crowded |= (ahead > 0.0) & (way != Way::Firm);
-            self.is_plugged |= (ahead > 0.0) & (way == Way::Firm) & (disc.pace == 0.0);
-            if matches!(way, Way::Theirs | Way::Firm) && disc.pace > 0.0 {
+            self.is_crowded |= (ahead > 0.0) & (way != RightOfWay::OtherNeverYields);
+            self.is_plugged |= (ahead > 0.0) & (way == RightOfWay::OtherNeverYields) & (disc.pace == 0.0);
+            if matches!(way, RightOfWay::Theirs | RightOfWay::OtherNeverYields) && disc.pace > 0.0 {
                 self.excuse = lesser(self.excuse, disc.stall);
             }
         }

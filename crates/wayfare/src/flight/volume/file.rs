@@ -4,16 +4,16 @@ use std::sync::Arc;
 
 use glam::DVec3;
 
+use super::aabb::Span;
 use super::bake::MAX_HALVINGS;
 use super::convex::Block;
-use super::frame::Frame;
-use super::geometry::Geometry;
-use super::items::{Access, Item, Items, Placed, Role};
+use super::frame::VolumeFrame;
+use super::geometry::IndexedGeometry;
+use super::items::{Access, Items, Placed, Role, VolumeItem};
+use super::node::{Cube, OctreeNode};
 use super::octree::{Octree, Volume};
-use super::sealed::Pockets;
+use super::pockets::Pockets;
 use super::settings::{VolumeRegion, VolumeSettings};
-use super::span::Span;
-use super::tree::{Cube, Node};
 use crate::bake::{Instance, Solid, Solids};
 use crate::carve::Body;
 use crate::error::Error;
@@ -69,8 +69,8 @@ pub fn read_volume(sections: &[Section]) -> Result<Volume, Error> {
     let frame = read_frame(input)?;
     let read_tree = |input: &mut Reader| input.u8().and_then(|kind| read_node(input, &frame, frame.root, kind.into()));
     let (root, base) = (read_tree(input)?, input.option(read_tree)?);
-    let surfaces = Arc::new(Geometry::new(input.list(read_surface)?));
-    let items = Arc::new(Items::new(input.list(|input| Ok(Arc::new(Item::new(read_item(input)?, &frame))))?));
+    let surfaces = Arc::new(IndexedGeometry::new(input.list(read_surface)?));
+    let items = Arc::new(Items::new(input.list(|input| Ok(Arc::new(VolumeItem::new(read_item(input)?, &frame))))?));
     let areas = Arc::new(input.option(read_areas)?.unwrap_or_default());
     // Pockets are what the level alone seals off, so they are found before the items are put in.
     let bare = Octree::new(frame, base.unwrap_or_else(|| root.clone()));
@@ -81,13 +81,13 @@ pub fn read_volume(sections: &[Section]) -> Result<Volume, Error> {
     Ok(Volume(Arc::new(Octree { root, pockets, surfaces, items, areas, ..bare })))
 }
 
-fn read_frame(input: &mut Reader) -> Result<Frame, Error> {
+fn read_frame(input: &mut Reader) -> Result<VolumeFrame, Error> {
     let origin = check_origin(DVec3::from(input.get::<[f64; 3]>()?)).map_err(damaged)?;
     let (VolumeRegion { center, size, cell }, max_radius, regions) = input.get()?;
     let (refine, refinement, radii) = input.get()?;
     require(refinement <= MAX_HALVINGS, "its volume is refined too often")?;
     let settings = VolumeSettings { center, size, cell, max_radius, refine, radii, regions, threads: 0 };
-    Frame::new(&settings, origin, refinement).map_err(damaged)
+    VolumeFrame::new(&settings, origin, refinement).map_err(damaged)
 }
 
 fn write_surface(out: &mut Writer, instance: &Instance) {
@@ -124,40 +124,40 @@ fn read_item(input: &mut Reader) -> Result<Placed, Error> {
 
 fn read_pockets(input: &mut Reader) -> Result<Pockets, Error> {
     let pockets: Pockets = input.get()?;
-    require(pockets.runs.iter().all(|run| (run.1 as usize) < pockets.spans.len()), "a pocket is missing")?;
+    require(pockets.runs.iter().all(|run| (run.1 as usize) < pockets.aabbs.len()), "a pocket is missing")?;
     Ok(pockets)
 }
 
 /// Returns the two bits that a file stores for a node's kind.
-fn kind(node: &Node) -> u16 {
+fn kind(node: &OctreeNode) -> u16 {
     match node {
-        Node::Free => 0,
-        Node::Solid => 1,
-        Node::Brick(_) => 2,
-        Node::Branch(_) | Node::Bricks(_) => 3,
+        OctreeNode::Free => 0,
+        OctreeNode::Solid => 1,
+        OctreeNode::Brick(_) => 2,
+        OctreeNode::Branch(_) | OctreeNode::Bricks(_) => 3,
     }
 }
 
-fn write_tree(out: &mut Writer, root: &Node) {
+fn write_tree(out: &mut Writer, root: &OctreeNode) {
     out.u8(kind(root) as u8);
     write_node(out, root);
 }
 
-fn write_node(out: &mut Writer, node: &Node) {
+fn write_node(out: &mut Writer, node: &OctreeNode) {
     match node {
-        Node::Free | Node::Solid => {}
-        Node::Brick(bits) => out.u64(*bits),
-        Node::Branch(_) | Node::Bricks(_) => {
-            let children: [Node; 8] = std::array::from_fn(|k| node.child(k));
+        OctreeNode::Free | OctreeNode::Solid => {}
+        OctreeNode::Brick(bits) => out.u64(*bits),
+        OctreeNode::Branch(_) | OctreeNode::Bricks(_) => {
+            let children: [OctreeNode; 8] = std::array::from_fn(|k| node.child(k));
             out.u16(children.iter().rev().fold(0, |kinds, child| kinds << 2 | kind(child)));
             children.iter().for_each(|child| write_node(out, child));
         }
     }
 }
 
-fn read_node(input: &mut Reader, frame: &Frame, cube: Cube, kind: u16) -> Result<Node, Error> {
+fn read_node(input: &mut Reader, frame: &VolumeFrame, cube: Cube, kind: u16) -> Result<OctreeNode, Error> {
     if kind < 2 {
-        return Ok(Node::uniform(kind == 1));
+        return Ok(OctreeNode::uniform(kind == 1));
     }
     let fits = if kind == 2 {
         frame.is_brick(cube)
@@ -166,13 +166,13 @@ fn read_node(input: &mut Reader, frame: &Frame, cube: Cube, kind: u16) -> Result
     };
     require(fits, "a cell of its volume has the wrong size")?;
     if kind == 2 {
-        return input.u64().map(Node::brick);
+        return input.u64().map(OctreeNode::brick);
     }
-    let (kinds, mut children) = (input.u16()?, [const { Node::Free }; 8]);
+    let (kinds, mut children) = (input.u16()?, [const { OctreeNode::Free }; 8]);
     for (k, child) in children.iter_mut().enumerate() {
         *child = read_node(input, frame, cube.child(k), kinds >> (2 * k) & 3)?;
     }
-    Ok(Node::branch(children))
+    Ok(OctreeNode::branch(children))
 }
 
 stored_variants! {
@@ -183,5 +183,5 @@ stored! {
     VolumeRegion { center, size, cell };
     Span { min, max };
     Access { keys, excluded };
-    Pockets { runs, spans };
+    Pockets { runs, aabbs };
 }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-use super::frame::Frame;
+use super::frame::VolumeFrame;
 use super::geometry::meets_back;
 use super::items::Role;
 use super::octree::Octree;
@@ -36,7 +36,7 @@ const REACH: f32 = 4.0;
 const REACH_CELLS: f32 = 8.0;
 
 /// Returns the parts of these instances that a volume keeps for snapping.
-pub fn thin_parts(instances: &[Arc<Instance>], frame: &Frame, workers: Workers) -> Vec<Arc<Instance>> {
+pub fn thin_parts(instances: &[Arc<Instance>], frame: &VolumeFrame, workers: Workers) -> Vec<Arc<Instance>> {
     let cell = frame.settings.cell;
     let (depth, domain) =
         (greater(DEFAULT_SNAP, 2.0 * cell), [frame.domain.min, frame.domain.max].map(|at| frame.to_metres(at)));
@@ -49,15 +49,18 @@ pub fn thin_parts(instances: &[Arc<Instance>], frame: &Frame, workers: Workers) 
             let is_near = max.cmpge(domain[0] - depth).all() && min.cmple(domain[1] + depth).all();
             is_near && (count <= FEW || !instance.is_closed(triangle) || min.distance(max) > LONG * cell || is_thin())
         };
-        let kept =
-            if count > FEW && is_stout(instance, depth) { Vec::new() } else { (0..count).filter(is_kept).collect() };
+        let kept = if count > FEW && is_thick_solid(instance, depth) {
+            Vec::new()
+        } else {
+            (0..count).filter(is_kept).collect()
+        };
         if kept.len() == count { instance.clone() } else { Arc::new(instance.part(&kept)) }
     };
     workers.map(instances, part)
 }
 
 /// Whether an instance is a solid with no thin part, because a ball of this radius at its middle is behind every face.
-fn is_stout(instance: &Instance, radius: f32) -> bool {
+fn is_thick_solid(instance: &Instance, radius: f32) -> bool {
     let middle = instance.bounds.0.midpoint(instance.bounds.1);
     (0..instance.mesh().triangles().len()).all(|triangle| {
         let [a, b, c] = instance.mesh().corners(triangle);

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use glam::{IVec3, Vec3};
 
+use super::aabb::Span;
 use super::brick;
-use super::span::Span;
 
 /// `MIRRORED[first][set]` is a set of children with each bit `k` moved to `k ^ first`, which orders them from the child
 /// `first` on.
@@ -22,26 +22,26 @@ static MIRRORED: [[u8; 256]; 8] = {
 /// A node of the octree. A node that is all free or all solid is never split, so the same space always has the same
 /// tree.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Node {
+pub enum OctreeNode {
     Free,
     Solid,
     /// The last two levels: a byte for each child, with a bit set for each of its children that is solid.
     Brick(u64),
     /// Bits 0, 1 and 2 of a child's number say whether it is the upper half along X, Y and Z.
-    Branch(Arc<[Node; 8]>),
+    Branch(Arc<[OctreeNode; 8]>),
     /// A branch with no branches among its children, which takes half the memory. Most branches are of this kind.
     Bricks(Arc<[u64; 8]>),
 }
 
 /// A borrowed node, or a part of a brick, so that a descent can treat all levels alike.
 #[derive(Clone, Copy)]
-pub enum View<'a> {
+pub enum NodeView<'a> {
     Free,
     Solid,
     /// An eighth of a brick, with a bit for each solid cell.
     Octant(u8),
     Brick(u64),
-    Branch(&'a [Node; 8]),
+    Branch(&'a [OctreeNode; 8]),
     Bricks(&'a [u64; 8]),
 }
 
@@ -53,7 +53,7 @@ pub struct Cube {
     pub level: u32,
 }
 
-impl Node {
+impl OctreeNode {
     pub fn uniform(is_solid: bool) -> Self {
         if is_solid { Self::Solid } else { Self::Free }
     }
@@ -110,18 +110,18 @@ impl Node {
     }
 
     #[inline]
-    pub fn view(&self) -> View<'_> {
+    pub fn view(&self) -> NodeView<'_> {
         match self {
-            Self::Free => View::Free,
-            Self::Solid => View::Solid,
-            Self::Brick(bits) => View::Brick(*bits),
-            Self::Branch(children) => View::Branch(children),
-            Self::Bricks(children) => View::Bricks(children),
+            Self::Free => NodeView::Free,
+            Self::Solid => NodeView::Solid,
+            Self::Brick(bits) => NodeView::Brick(*bits),
+            Self::Branch(children) => NodeView::Branch(children),
+            Self::Bricks(children) => NodeView::Bricks(children),
         }
     }
 }
 
-impl View<'_> {
+impl NodeView<'_> {
     #[inline]
     pub fn is_leaf(self) -> bool {
         matches!(self, Self::Free | Self::Solid)
@@ -157,7 +157,7 @@ impl View<'_> {
     pub fn occupied(self, first: usize) -> u32 {
         let bits = |is_set: [bool; 8]| (0..8).fold(0, |bits, k| bits | u8::from(is_set[k]) << k);
         let occupied = match self {
-            Self::Branch(children) => bits(children.each_ref().map(|child| !matches!(child, Node::Free))),
+            Self::Branch(children) => bits(children.each_ref().map(|child| !matches!(child, OctreeNode::Free))),
             Self::Bricks(children) => bits(children.map(|child| child != 0)),
             Self::Brick(cells) => {
                 // The top bit of each byte that is not zero, gathered by a multiplication.
@@ -175,7 +175,7 @@ impl View<'_> {
     /// come first.
     pub fn walk(self, cube: Cube, near: Vec3, visit: &mut impl FnMut(Cube, Self) -> bool) {
         if visit(cube, self) && !self.is_leaf() {
-            let first = near.cmpge(cube.span().middle()).bitmask() as usize;
+            let first = near.cmpge(cube.aabb().middle()).bitmask() as usize;
             (0..8).for_each(|k| self.child(k ^ first).walk(cube.child(k ^ first), near, visit));
         }
     }
@@ -201,7 +201,7 @@ impl Cube {
     }
 
     #[inline]
-    pub fn span(self) -> Span {
+    pub fn aabb(self) -> Span {
         Span { min: self.min.as_vec3(), max: (self.min + self.side()).as_vec3() }
     }
 
@@ -214,7 +214,7 @@ impl Cube {
 
 /// Returns a cell's Morton code, which is its place in a depth-first walk from the lowest corner.
 #[inline]
-pub fn rank(cell: IVec3) -> u64 {
+pub fn morton_code(cell: IVec3) -> u64 {
     let spread = |coordinate: i32| {
         let steps = [(16, 0x0000_ff00_00ff), (8, 0x00f0_0f00_f00f), (4, 0x0c30_c30c_30c3), (2, 0x2492_4924_9249)];
         steps.into_iter().fold(coordinate as u64, |bits, (shift, mask)| (bits | bits << shift) & mask)
@@ -233,7 +233,7 @@ mod tests {
         for _ in 0..100 {
             let cell = [(); 3].map(|()| random.next() & 0xffff);
             let expected: u64 = (0..48).map(|bit| (cell[bit % 3] >> (bit / 3) & 1) << bit).sum();
-            assert_eq!(rank(cell.map(|axis| axis as i32).into()), expected);
+            assert_eq!(morton_code(cell.map(|axis| axis as i32).into()), expected);
         }
     }
 
@@ -241,7 +241,7 @@ mod tests {
     fn the_occupied_children_of_a_brick_are_those_that_are_not_free() {
         let mut random = Random(1);
         for first in (0..8).cycle().take(200) {
-            let view = View::Brick(random.next() & random.next() & random.next());
+            let view = NodeView::Brick(random.next() & random.next() & random.next());
             let expected: u32 = (0..8).map(|k| u32::from(!view.child(k ^ first).is_free()) << k).sum();
             assert_eq!(view.occupied(first), expected);
         }

@@ -5,12 +5,12 @@
 
 use wide::f32x4;
 
-use super::nearest::MAX_NEAR;
+use super::neighbours::MAX_NEIGHBOURS;
 use super::vector::Vector;
 use crate::math::geometry::{greater, lesser};
 
 /// How many groups of four constraints fit: one constraint for each neighbour, and 12 for walls and obstacles.
-const GROUPS: usize = (MAX_NEAR + 12) / 4;
+const GROUPS: usize = (MAX_NEIGHBOURS + 12) / 4;
 
 /// A velocity may violate a constraint by this many metres a second, which allows for rounding.
 pub const ROUNDING: f32 = 1e-4;
@@ -22,7 +22,7 @@ const REFINEMENTS: usize = 5;
 pub const UNUSED: f32 = -1e30;
 
 /// Four vectors, stored axis by axis.
-pub type Lanes = [f32x4; 3];
+pub type Vec3x4 = [f32x4; 3];
 
 /// A half-space: the velocities whose component along the unit `normal` is at least the threshold.
 #[derive(Clone, Copy, Debug, Default)]
@@ -42,8 +42,8 @@ impl<V: Vector> Limit<V> {
 /// A set of constraints, stored in groups of four, and the solver's memory.
 #[derive(Default)]
 pub struct Limits<V> {
-    normals: [Lanes; GROUPS],
-    leasts: [f32x4; GROUPS],
+    normals: [Vec3x4; GROUPS],
+    thresholds: [f32x4; GROUPS],
     count: usize,
     /// The constraints that the solver has applied so far, in order.
     taken: [Limit<V>; 4 * GROUPS],
@@ -63,33 +63,33 @@ impl<V: Vector> Limits<V> {
     /// Adds a constraint, unless the set is full. That can happen, since an obstacle may have any number of convex
     /// parts.
     #[inline]
-    pub fn push(&mut self, limit: Limit<V>) {
+    pub fn push(&mut self, constraint: Limit<V>) {
         let (group, lane) = (self.count / 4, self.count % 4);
         if group < GROUPS {
             if lane == 0 {
-                (self.normals[group], self.leasts[group]) = (Lanes::default(), UNUSED.into());
+                (self.normals[group], self.thresholds[group]) = (Vec3x4::default(), UNUSED.into());
             }
-            (0..V::AXES).for_each(|axis| self.normals[group][axis].as_mut_array()[lane] = limit.normal[axis]);
-            (self.leasts[group].as_mut_array()[lane], self.count) = (limit.least, self.count + 1);
+            (0..V::AXES).for_each(|axis| self.normals[group][axis].as_mut_array()[lane] = constraint.normal[axis]);
+            (self.thresholds[group].as_mut_array()[lane], self.count) = (constraint.least, self.count + 1);
         }
     }
 
     /// Adds the first `count` of four constraints.
     #[inline(always)]
-    pub fn push_four(&mut self, normals: Lanes, leasts: f32x4, count: usize) {
+    pub fn push_four(&mut self, normals: Vec3x4, thresholds: f32x4, count: usize) {
         if self.count.is_multiple_of(4) && self.count < 4 * GROUPS {
             let (group, is_used) = (self.count / 4, is_before(0, count));
             (0..V::AXES).for_each(|axis| self.normals[group][axis] = is_used & normals[axis]);
-            self.leasts[group] = is_used.bitselect(leasts, UNUSED.into());
+            self.thresholds[group] = is_used.bitselect(thresholds, UNUSED.into());
             self.count += count;
         } else {
-            (0..count).for_each(|lane| self.push(limit(&normals, leasts, lane)));
+            (0..count).for_each(|lane| self.push(constraint(&normals, thresholds, lane)));
         }
     }
 
     #[inline]
     fn get(&self, index: usize) -> Limit<V> {
-        limit(&self.normals[index / 4], self.leasts[index / 4], index % 4)
+        constraint(&self.normals[index / 4], self.thresholds[index / 4], index % 4)
     }
 
     pub fn iter(&self) -> impl Iterator<Item = Limit<V>> {
@@ -99,11 +99,11 @@ impl<V: Vector> Limits<V> {
     /// Returns the index of the constraint that a velocity violates most, using these thresholds in place of the stored
     /// ones.
     #[inline(always)]
-    fn worst_broken(&self, leasts: &[f32x4; GROUPS], velocity: V) -> Option<usize> {
+    fn most_violated(&self, thresholds: &[f32x4; GROUPS], velocity: V) -> Option<usize> {
         // Each violation carries its constraint's index in its lowest bits, so one maximum finds both.
         let bits = |bits: u32| f32x4::splat(f32::from_bits(bits));
         let (mut worst, lanes) = (f32x4::ZERO, f32x4::from([0, 1, 2, 3].map(f32::from_bits)));
-        for ((normals, &least), first) in self.normals.iter().zip(leasts).zip((0..self.count as u32).step_by(4)) {
+        for ((normals, &least), first) in self.normals.iter().zip(thresholds).zip((0..self.count as u32).step_by(4)) {
             let breach = (0..V::AXES).fold(least, |breach, axis| breach - normals[axis] * velocity[axis]);
             worst = (breach & bits(!31) | lanes | bits(first)).fast_max(worst);
         }
@@ -114,7 +114,7 @@ impl<V: Vector> Limits<V> {
 
     #[inline]
     pub fn allow(&self, velocity: V) -> bool {
-        self.worst_broken(&self.leasts, velocity).is_none()
+        self.most_violated(&self.thresholds, velocity).is_none()
     }
 
     /// Returns the allowed velocity that is nearest to `wanted`. If there is none, the first `soft` constraints are all
@@ -126,11 +126,11 @@ impl<V: Vector> Limits<V> {
     }
 
     fn solve_eased(&mut self, soft: usize, wanted: V, speed: f32) -> V {
-        let worst = self.iter().take(soft).fold(0.0, |worst, limit| greater(worst, limit.least));
+        let worst = self.iter().take(soft).fold(0.0, |worst, constraint| greater(worst, constraint.least));
         let (mut best, mut change) = (V::default(), worst / 2.0);
         for _ in 0..REFINEMENTS {
-            for (group, leasts) in self.leasts.iter_mut().enumerate().take(soft.div_ceil(4)) {
-                *leasts -= is_before(group, soft) & f32x4::splat(change);
+            for (group, thresholds) in self.thresholds.iter_mut().enumerate().take(soft.div_ceil(4)) {
+                *thresholds -= is_before(group, soft) & f32x4::splat(change);
             }
             let found = self.solve_exactly(wanted, speed);
             best = found.unwrap_or(best);
@@ -141,16 +141,16 @@ impl<V: Vector> Limits<V> {
 
     /// Returns the allowed velocity that is nearest to `wanted`, or `None` if no velocity is allowed.
     pub fn solve_exactly(&mut self, wanted: V, speed: f32) -> Option<V> {
-        let (mut best, mut untaken) = (wanted.at_most(speed), self.leasts);
+        let (mut best, mut untaken) = (wanted.at_most(speed), self.thresholds);
         for count in 0..4 * GROUPS {
-            let Some(index) = self.worst_broken(&untaken, best) else { break };
-            let (limit, taken) = (self.get(index), &self.taken[..count]);
+            let Some(index) = self.most_violated(&untaken, best) else { break };
+            let (constraint, taken) = (self.get(index), &self.taken[..count]);
             untaken[index / 4].as_mut_array()[index % 4] = UNUSED;
             best = match V::AXES {
-                2 => on_line(taken, limit.normal * limit.least, limit.normal.aside(), wanted, speed)?,
-                _ => on_plane(taken, &limit, wanted, speed)?,
+                2 => on_line(taken, constraint.normal * constraint.least, constraint.normal.aside(), wanted, speed)?,
+                _ => on_plane(taken, &constraint, wanted, speed)?,
             };
-            self.taken[count] = limit;
+            self.taken[count] = constraint;
         }
         Some(best)
     }
@@ -158,16 +158,22 @@ impl<V: Vector> Limits<V> {
 
 /// Finds the best velocity on the boundary of `plane` that also satisfies `constraints`.
 #[inline(always)]
-fn on_plane<V: Vector>(limits: &[Limit<V>], plane: &Limit<V>, wanted: V, speed: f32) -> Option<V> {
+fn on_plane<V: Vector>(constraints: &[Limit<V>], plane: &Limit<V>, wanted: V, speed: f32) -> Option<V> {
     let (centre, room) = (plane.normal * plane.least, speed * speed - plane.least * plane.least);
     let flatten = |vector: V| vector - plane.normal * plane.normal.dot(vector);
     let mut best = centre + flatten(wanted).at_most(Some(room).filter(|&room| room >= 0.0)?.sqrt());
-    for (index, limit) in limits.iter().enumerate() {
-        if limit.breach(best) > ROUNDING {
-            let (across, slope) = Some(flatten(limit.normal).split()).filter(|split| split.1 > 1e-4)?;
+    for (index, constraint) in constraints.iter().enumerate() {
+        if constraint.breach(best) > ROUNDING {
+            let (across, slope) = Some(flatten(constraint.normal).split()).filter(|split| split.1 > 1e-4)?;
             let (n, a) = (plane.normal, across);
             let along = V::from_axes(|k| n[(k + 1) % 3] * a[(k + 2) % 3] - n[(k + 2) % 3] * a[(k + 1) % 3]);
-            best = on_line(&limits[..index], centre + across * (limit.breach(centre) / slope), along, wanted, speed)?;
+            best = on_line(
+                &constraints[..index],
+                centre + across * (constraint.breach(centre) / slope),
+                along,
+                wanted,
+                speed,
+            )?;
         }
     }
     Some(best)
@@ -176,22 +182,22 @@ fn on_plane<V: Vector>(limits: &[Limit<V>], plane: &Limit<V>, wanted: V, speed: 
 /// Finds the best velocity on a line that also satisfies `constraints`. `centre` is the line's point nearest to zero,
 /// and `along` is its unit direction.
 #[inline(always)]
-fn on_line<V: Vector>(limits: &[Limit<V>], centre: V, along: V, wanted: V, speed: f32) -> Option<V> {
+fn on_line<V: Vector>(constraints: &[Limit<V>], centre: V, along: V, wanted: V, speed: f32) -> Option<V> {
     let half = Some(speed * speed - centre.squared()).filter(|&room| room >= 0.0)?.sqrt();
     let (mut low, mut high) = (-half, half);
-    for limit in limits {
+    for constraint in constraints {
         // A parallel constraint gives a bound so far out that it allows the whole line or none of it.
-        let slope = limit.normal.dot(along);
+        let slope = constraint.normal.dot(along);
         let slope = greater(slope.abs(), 1e-9).copysign(slope);
-        let (bound, side) = ((limit.breach(centre) - ROUNDING / 2.0) / slope, f32::INFINITY.copysign(slope));
+        let (bound, side) = ((constraint.breach(centre) - ROUNDING / 2.0) / slope, f32::INFINITY.copysign(slope));
         (low, high) = (greater(low, lesser(bound, side)), lesser(high, greater(bound, side)));
     }
     (low <= high).then(|| centre + along * lesser(greater(wanted.dot(along), low), high))
 }
 
 #[inline(always)]
-fn limit<V: Vector>(normals: &Lanes, leasts: f32x4, lane: usize) -> Limit<V> {
-    Limit { normal: V::from_axes(|axis| normals[axis].as_array()[lane]), least: leasts.as_array()[lane] }
+fn constraint<V: Vector>(normals: &Vec3x4, thresholds: f32x4, lane: usize) -> Limit<V> {
+    Limit { normal: V::from_axes(|axis| normals[axis].as_array()[lane]), least: thresholds.as_array()[lane] }
 }
 
 /// Returns a mask of the lanes of a group that are among the first `count` constraints.
@@ -208,14 +214,14 @@ mod tests {
     use crate::avoidance::fixture::{point, range};
     use crate::math::random::Random;
 
-    fn check_program<V: Vector>(random: &mut Random, limits: &mut Limits<V>) {
-        let mut limit = |_| Limit { normal: point::<V>(random, 1.0).split().0, least: range(random, -3.0, 0.6) };
-        let all: Vec<Limit<V>> = (0..14).map(&mut limit).collect();
-        limits.clear();
-        all.iter().for_each(|&limit| limits.push(limit));
+    fn check_program<V: Vector>(random: &mut Random, constraints: &mut Limits<V>) {
+        let mut constraint = |_| Limit { normal: point::<V>(random, 1.0).split().0, least: range(random, -3.0, 0.6) };
+        let all: Vec<Limit<V>> = (0..14).map(&mut constraint).collect();
+        constraints.clear();
+        all.iter().for_each(|&constraint| constraints.push(constraint));
         let wanted: V = point(random, 4.0);
-        let found = limits.solve(all.len(), wanted, 3.0);
-        let breach = |velocity: V| all.iter().map(|limit| limit.breach(velocity)).fold(0.0, greater);
+        let found = constraints.solve(all.len(), wanted, 3.0);
+        let breach = |velocity: V| all.iter().map(|constraint| constraint.breach(velocity)).fold(0.0, greater);
         assert!(found.length() <= 3.001);
         for other in (0..2000).map(|_| point::<V>(random, 3.0).at_most(3.0)) {
             assert!(breach(found) <= breach(other) + 0.04);

@@ -3,13 +3,13 @@
 //! An agent's *counterflow* is 1 where it meets an oncoming agent. The value is passed back through its stream, falling
 //! with each row and with time, so that those behind can keep right before they get there.
 
-use super::disc::Disc;
-use super::situation::Other;
-use super::vector::Vector;
+use super::input::Neighbour;
+use crate::avoidance::disc::Disc;
+use crate::avoidance::vector::Vector;
 use crate::math::geometry::greater;
 
 /// A counterflow of 1 fades to 0 in this many seconds.
-const MEMORY: f32 = 4.0;
+const FADE_SECONDS: f32 = 4.0;
 
 /// Counterflow is passed back through this many rows of a stream.
 const ROWS: f32 = 16.0;
@@ -23,12 +23,12 @@ const IN_LINE: f32 = 0.9;
 /// Returns what is left of an agent's counterflow after some seconds.
 #[inline]
 pub fn fade<V: Vector>(me: &Disc<V>, seconds: f32) -> f32 {
-    greater(me.contest - seconds / MEMORY, 0.0)
+    greater(me.contest - seconds / FADE_SECONDS, 0.0)
 }
 
 /// Returns the counterflow that a neighbour causes or passes back.
 #[inline]
-pub fn from<V: Vector>(me: &Disc<V>, other: &Other<V>) -> f32 {
+pub fn from_neighbour<V: Vector>(me: &Disc<V>, other: &Neighbour<V>) -> f32 {
     let (disc, ahead) = (other.disc, me.heading.dot(other.toward));
     let is_in_line = |heading: V| {
         let along = heading.dot(other.offset);

@@ -7,12 +7,12 @@ use std::marker::PhantomData;
 
 use wide::f32x4;
 
-use super::nearest::MAX_NEAR;
-use super::program::{Lanes, Limits};
+use super::linear_program::{Limits, Vec3x4};
+use super::neighbours::MAX_NEIGHBOURS;
 use super::vector::Vector;
 
 /// Overlapping bodies are asked to part within this many seconds.
-const PARTING: f32 = 0.1;
+const SEPARATION_SECONDS: f32 = 0.1;
 
 /// Picks a side for a pair that meets exactly head on. It is a sideways speed, as a share of their distance each
 /// second.
@@ -20,30 +20,30 @@ const BIAS: f32 = 1e-3;
 
 /// Four pairs of an agent and a neighbour.
 #[derive(Clone, Copy, Default)]
-pub struct FourPairs {
+pub struct PairX4 {
     /// The vector from the agent to the neighbour, which must not be zero.
-    pub offsets: Lanes,
+    pub offsets: Vec3x4,
     /// The agent's velocity minus the neighbour's.
-    pub closings: Lanes,
+    pub closings: Vec3x4,
     /// The sum of both radii.
     pub radii: f32x4,
     /// The share of the avoiding that the agent does.
     pub shares: f32x4,
 }
 
-impl FourPairs {
+impl PairX4 {
     /// Adds the constraints that keep an agent with this velocity clear of the first `count` neighbours for `horizon`
     /// seconds.
     #[inline(always)]
-    pub fn limit<V: Vector>(&self, velocity: V, horizon: f32, count: usize, limits: &mut Limits<V>) {
+    pub fn add_constraints<V: Vector>(&self, velocity: V, horizon: f32, count: usize, constraints: &mut Limits<V>) {
         let velocities = std::array::from_fn(|axis| f32x4::splat(velocity[axis.min(V::AXES - 1)]));
-        let (normals, leasts) = self.limits::<V>(velocities, horizon);
-        limits.push_four(normals, leasts, count);
+        let (normals, thresholds) = self.constraints::<V>(velocities, horizon);
+        constraints.push_four(normals, thresholds, count);
     }
 
     /// Returns the normals and thresholds of the four constraints, where each lane may have a different agent.
     #[inline(always)]
-    pub fn limits<V: Vector>(&self, velocities: Lanes, horizon: f32) -> (Lanes, f32x4) {
+    pub fn constraints<V: Vector>(&self, velocities: Vec3x4, horizon: f32) -> (Vec3x4, f32x4) {
         let (normal, change) = escape::<V>(self.offsets, self.closings, aside::<V>(self.offsets), self.radii, horizon);
         (normal, (0..V::AXES).fold(change * self.shares, |sum, axis| sum + normal[axis] * velocities[axis]))
     }
@@ -51,17 +51,17 @@ impl FourPairs {
 
 /// One agent paired with each of its neighbours.
 #[derive(Default)]
-pub struct Pairs<V> {
+pub struct AgentPairs<V> {
     count: usize,
-    groups: [FourPairs; MAX_NEAR / 4],
+    groups: [PairX4; MAX_NEIGHBOURS / 4],
     vector: PhantomData<V>,
 }
 
-impl<V: Vector> Pairs<V> {
+impl<V: Vector> AgentPairs<V> {
     #[inline]
     pub fn push(&mut self, offset: V, closing: V, radii: f32, share: f32) {
-        debug_assert!(self.count < MAX_NEAR, "an agent has too many neighbours");
-        let (group, lane) = (&mut self.groups[self.count % MAX_NEAR / 4], self.count % 4);
+        debug_assert!(self.count < MAX_NEIGHBOURS, "an agent has too many neighbours");
+        let (group, lane) = (&mut self.groups[self.count % MAX_NEIGHBOURS / 4], self.count % 4);
         for axis in 0..V::AXES {
             group.offsets[axis].as_mut_array()[lane] = offset[axis];
             group.closings[axis].as_mut_array()[lane] = closing[axis];
@@ -71,16 +71,16 @@ impl<V: Vector> Pairs<V> {
     }
 
     #[inline]
-    pub fn limit(&self, velocity: V, horizon: f32, limits: &mut Limits<V>) {
+    pub fn add_constraints(&self, velocity: V, horizon: f32, constraints: &mut Limits<V>) {
         for (group, first) in self.groups.iter().zip((0..self.count).step_by(4)) {
-            group.limit(velocity, horizon, (self.count - first).min(4), limits);
+            group.add_constraints(velocity, horizon, (self.count - first).min(4), constraints);
         }
     }
 }
 
 /// Computes [`Vector::aside`] for four vectors.
 #[inline(always)]
-fn aside<V: Vector>([x, y, z]: Lanes) -> Lanes {
+fn aside<V: Vector>([x, y, z]: Vec3x4) -> Vec3x4 {
     if V::AXES == 2 {
         return [-y, x, z];
     }
@@ -91,9 +91,9 @@ fn aside<V: Vector>([x, y, z]: Lanes) -> Lanes {
 /// Returns the outward normal of the velocity obstacle near `closing`, and how far `closing` must move along that
 /// normal to reach the boundary. The distance is negative if `closing` is already outside.
 #[inline(always)]
-fn escape<V: Vector>(offset: Lanes, closing: Lanes, aside: Lanes, radii: f32x4, horizon: f32) -> (Lanes, f32x4) {
-    let dot = |a: Lanes, b: Lanes| (1..V::AXES).fold(a[0] * b[0], |sum, k| sum + a[k] * b[k]);
-    let mix = |a: Lanes, p: f32x4, b: Lanes, q: f32x4| -> Lanes { std::array::from_fn(|k| a[k] * p + b[k] * q) };
+fn escape<V: Vector>(offset: Vec3x4, closing: Vec3x4, aside: Vec3x4, radii: f32x4, horizon: f32) -> (Vec3x4, f32x4) {
+    let dot = |a: Vec3x4, b: Vec3x4| (1..V::AXES).fold(a[0] * b[0], |sum, k| sum + a[k] * b[k]);
+    let mix = |a: Vec3x4, p: f32x4, b: Vec3x4, q: f32x4| -> Vec3x4 { std::array::from_fn(|k| a[k] * p + b[k] * q) };
     let (one, tiny, rate) = (f32x4::ONE, f32x4::splat(1e-20), f32x4::splat(1.0 / horizon));
     let squared = dot(offset, offset) + tiny;
     let inverse = one / squared.sqrt();
@@ -124,7 +124,7 @@ fn escape<V: Vector>(offset: Lanes, closing: Lanes, aside: Lanes, radii: f32x4, 
     let outward = std::array::from_fn(|k| is_before_tip.bitselect(from_tip[k], across[k]));
     let normal = mix(offset, !is_before_tip & (-sine * inverse), outward, scale);
 
-    let edge = (dot(normal, offset) + radii) * is_apart.select(rate, f32x4::splat(1.0 / PARTING));
+    let edge = (dot(normal, offset) + radii) * is_apart.select(rate, f32x4::splat(1.0 / SEPARATION_SECONDS));
     (normal, edge - dot(normal, closing))
 }
 
@@ -140,11 +140,11 @@ mod tests {
         for _ in 0..300 {
             let offset = point::<V>(random, 1.0).split().0 * range(random, 1.1, 5.0);
             let (mine, theirs): (V, V) = (point(random, 3.0), point(random, 3.0));
-            let (mut pairs, mut limits) = (Pairs::default(), Limits::default());
+            let (mut pairs, mut constraints) = (AgentPairs::default(), Limits::default());
             pairs.push(offset, mine - theirs, 1.0, 1.0);
-            pairs.limit(mine, 2.0, &mut limits);
-            let limit = limits.iter().next().unwrap();
-            let velocity = mine + limit.normal * limit.breach(mine);
+            pairs.add_constraints(mine, 2.0, &mut constraints);
+            let constraint = constraints.iter().next().unwrap();
+            let velocity = mine + constraint.normal * constraint.breach(mine);
             let least = crate::avoidance::off_line(offset, offset + (theirs - velocity) * 2.0);
             assert!(least > 0.99, "they come within {least}");
         }

@@ -3,15 +3,15 @@
 //! The agent swerves from each collision that it foresees. It also keeps a little room round itself, so that a jam
 //! stays loose enough to move. Neither rule takes it backwards.
 
-use super::disc::{Disc, Way};
-use super::situation::{Other, Scenery, Situation};
-use super::vector::Vector;
+use super::input::{Neighbour, Scenery, Situation};
+use crate::avoidance::disc::{Disc, RightOfWay};
+use crate::avoidance::vector::Vector;
 use crate::math::geometry::{greater, lesser};
 
 /// An agent swerves from a collision that is at most this many seconds away.
 const HORIZON: f32 = 1.5;
 /// An agent aims to pass another at this distance between their centres, in summed radii.
-pub const PASSING_BERTH: f32 = 1.5;
+pub const PASSING_DISTANCE: f32 = 1.5;
 
 /// An agent's predicted velocity is this share of its real one. The rest is its preferred velocity, which stays steady
 /// in a jam.
@@ -38,17 +38,17 @@ const LEFT_ROOM: f32 = 6.0;
 /// In a narrow way it leaves at most this share of the width free.
 const LEFT_SHARE: f32 = 0.6;
 /// It turns from that wall by up to this many times its preferred speed.
-const LEFT_URGE: f32 = 3.0;
+const LEFT_TURN: f32 = 3.0;
 
 /// An agent that is held up in a counterflow drifts right by this share of its preferred speed, even with no wall near.
 const DRIFT: f32 = 0.1;
 
 /// The limit on the sum of all swerves, in multiples of the preferred speed.
-const MOST_SWERVE: f32 = 2.0;
+const MAX_SWERVE: f32 = 2.0;
 /// Swerving and repulsion leave at least this share of the preferred speed along the route.
-const LEAST_ONWARD: f32 = 0.25;
+const MIN_ONWARD: f32 = 0.25;
 /// The limit on the whole deflection, in multiples of the preferred speed.
-const MOST_DEFLECTION: f32 = 1.5;
+const MAX_DEFLECTION: f32 = 1.5;
 
 /// The deflection follows its target with a lag of this many seconds, or neighbours would set each other shaking.
 const LAG: f32 = 0.2;
@@ -66,23 +66,23 @@ impl<V: Vector> Passing<V> {
     /// Adds the effect of one neighbour. `is_same_stream` says whether it is in the agent's own stream, and `pressure`
     /// how much the agent has been held up, from 0 to 1.
     #[inline]
-    pub fn add(&mut self, me: &Disc<V>, other: &Other<V>, way: Way, is_fellow: bool, pressure: f32) {
+    pub fn add(&mut self, me: &Disc<V>, other: &Neighbour<V>, way: RightOfWay, is_same_stream: bool, pressure: f32) {
         let disc = other.disc;
         let share = match way {
-            _ if is_fellow && me.outruns(disc) => 1.0 - pressure,
-            _ if is_fellow => f32::from(!me.is_before_bottleneck && !me.shares_goal(disc)),
-            _ if way == Way::Firm || disc.priority < me.priority => 2.0,
+            _ if is_same_stream && me.outruns(disc) => 1.0 - pressure,
+            _ if is_same_stream => f32::from(!me.is_before_bottleneck && !me.shares_goal(disc)),
+            _ if way == RightOfWay::OtherNeverYields || disc.priority < me.priority => 2.0,
             _ => f32::from(disc.priority == me.priority),
         };
         if share > 0.0 {
-            self.swerve += swerve(me, other, if is_fellow { 0.0 } else { pressure }) * share;
+            self.swerve += swerve(me, other, if is_same_stream { 0.0 } else { pressure }) * share;
         }
         // At a bottleneck there is no room to keep, and in the air there is no lack of it.
         if other.gap < REPULSION_RANGE * other.radii && V::AXES == 2 && !me.is_before_bottleneck {
             let strength = match way {
-                _ if is_fellow => f32::from(me.contest > 0.0),
-                Way::Theirs => 1.0 + FROM_SUPERIOR,
-                Way::Mine => (1.0 - FROM_SUPERIOR) * share,
+                _ if is_same_stream => f32::from(me.contest > 0.0),
+                RightOfWay::Theirs => 1.0 + FROM_SUPERIOR,
+                RightOfWay::Mine => (1.0 - FROM_SUPERIOR) * share,
                 _ => 1.0,
             };
             let nearness = 1.0 - other.gap / (REPULSION_RANGE * other.radii);
@@ -95,7 +95,7 @@ impl<V: Vector> Passing<V> {
     /// side.
     #[inline]
     pub fn keep_right(&mut self, me: &Disc<V>, contest: f32, pressure: f32, off_wall: V) {
-        self.swerve += off_wall * (lesser(3.0 * contest, 1.0) * LEFT_URGE * me.pace);
+        self.swerve += off_wall * (lesser(3.0 * contest, 1.0) * LEFT_TURN * me.pace);
         self.swerve += me.heading.aside().split().0 * (DRIFT * contest * pressure * me.pace);
     }
 
@@ -104,15 +104,15 @@ impl<V: Vector> Passing<V> {
     pub fn deflection(&self, me: &Disc<V>, wanted: V, own: &Situation<V>) -> V {
         let mut aim = self.repulsion;
         if self.swerve != V::default() {
-            let turned = wanted + self.swerve.at_most(MOST_SWERVE * me.pace);
-            let onward = greater(LEAST_ONWARD * me.pace - turned.dot(me.heading), 0.0);
+            let turned = wanted + self.swerve.at_most(MAX_SWERVE * me.pace);
+            let onward = greater(MIN_ONWARD * me.pace - turned.dot(me.heading), 0.0);
             aim += (turned + me.heading * onward).split().0 * me.pace - wanted;
         }
         if self.repulsion != V::default() {
-            aim += me.heading * greater(LEAST_ONWARD * me.pace - (wanted + aim).dot(me.heading), 0.0);
+            aim += me.heading * greater(MIN_ONWARD * me.pace - (wanted + aim).dot(me.heading), 0.0);
         }
         let share = own.elapsed / (own.elapsed + LAG);
-        let deflection = (own.deflection + (aim - own.deflection) * share).at_most(MOST_DEFLECTION * me.pace);
+        let deflection = (own.deflection + (aim - own.deflection) * share).at_most(MAX_DEFLECTION * me.pace);
         if deflection.squared() < 1e-6 { V::default() } else { deflection }
     }
 }
@@ -120,10 +120,10 @@ impl<V: Vector> Passing<V> {
 /// Returns the push away from the wall on an agent's left. It is zero where that wall is far enough, and about 1 long
 /// at the wall.
 #[inline(never)]
-pub fn off_left_wall<V: Vector>(me: &Disc<V>, scenery: &impl Scenery<V>) -> V {
+pub fn off_left_wall<V: Vector>(me: &Disc<V>, environment: &impl Scenery<V>) -> V {
     let (right, reach) = (me.heading.aside().split().0, LEFT_ROOM * me.radius);
     let ((mut away, mut left_gap), mut right_gap) = ((right, reach), 2.0 * reach);
-    scenery.walls(reach, |normal, distance| match normal.dot(right) {
+    environment.walls(reach, |normal, distance| match normal.dot(right) {
         side if side > -0.1 && distance < left_gap && normal.dot(me.heading) < 0.7 => {
             (away, left_gap) = (normal, distance)
         }
@@ -137,20 +137,20 @@ pub fn off_left_wall<V: Vector>(me: &Disc<V>, scenery: &impl Scenery<V>) -> V {
 impl<V: Vector> Disc<V> {
     /// Returns the velocity that others expect this agent to have.
     #[inline]
-    pub fn intent(&self) -> V {
+    pub fn predicted_velocity(&self) -> V {
         self.velocity * INERTIA + self.heading * (self.pace * (1.0 - INERTIA))
     }
 }
 
 /// Returns the change of velocity with which an agent does its half of passing another, on the side that has room.
 #[inline]
-fn swerve<V: Vector>(me: &Disc<V>, other: &Other<V>, pressure: f32) -> V {
-    let closing = me.intent() - other.disc.intent();
+fn swerve<V: Vector>(me: &Disc<V>, other: &Neighbour<V>, pressure: f32) -> V {
+    let closing = me.predicted_velocity() - other.disc.predicted_velocity();
     if other.offset.dot(closing) <= 0.0 {
         return V::default();
     }
     let (along, speed) = closing.split();
-    let (ahead, room) = (other.offset.dot(along), PASSING_BERTH * other.radii);
+    let (ahead, room) = (other.offset.dot(along), PASSING_DISTANCE * other.radii);
     let (miss, horizon) = (other.offset - along * ahead, lesser(HORIZON, me.to_go / me.pace));
     if miss.squared() > room * room || ahead > speed * horizon + other.radii {
         return V::default();

@@ -2,9 +2,9 @@
 
 use glam::{Vec2, Vec3};
 
-use super::planes::Pairs;
-use super::program::{Limit, Limits};
-use super::vector::Vector;
+use crate::avoidance::linear_program::{Limit, Limits};
+use crate::avoidance::vector::Vector;
+use crate::avoidance::velocity_obstacle::AgentPairs;
 use crate::math::geometry::{closest_on_segment, greater, ring};
 
 /// For how many seconds a velocity must stay clear of an outline. A ball gets twice as long.
@@ -29,8 +29,8 @@ pub fn keep_off(outline: impl Iterator<Item = (Vec2, Vec2)>) -> (Vec2, f32) {
 /// into the outline within `horizon` seconds, the disc goes round by the side that is nearer to `wanted`.
 pub fn steer_round(outline: &[Vec2], velocity: Vec2, at: Vec2, radius: f32, wanted: Vec2, horizon: f32) -> Limit<Vec2> {
     let (away, distance) = keep_off(ring(outline).map(|(a, b)| (a - at, b - at)));
-    let limit = |normal: Vec2, least: f32| Limit { normal, least: least + normal.dot(velocity) };
-    let wait = limit(away, (radius - distance) / horizon.clamp(0.01, HORIZON));
+    let constraint = |normal: Vec2, least: f32| Limit { normal, least: least + normal.dot(velocity) };
+    let wait = constraint(away, (radius - distance) / horizon.clamp(0.01, HORIZON));
     if wait.breach(wanted) <= 0.0 {
         return wait;
     }
@@ -42,7 +42,7 @@ pub fn steer_round(outline: &[Vec2], velocity: Vec2, at: Vec2, radius: f32, want
             toward.perp() * side * (1.0 - sine * sine).sqrt() - toward * sine
         });
         let widest = tangents.reduce(|a, b| if a.perp_dot(b) * side > 0.0 { b } else { a });
-        limit(widest.filter(|_| distance > radius).unwrap_or(away), 0.0)
+        constraint(widest.filter(|_| distance > radius).unwrap_or(away), 0.0)
     });
     match distance > radius {
         true if left.breach(wanted) <= right.breach(wanted) => left,
@@ -53,10 +53,10 @@ pub fn steer_round(outline: &[Vec2], velocity: Vec2, at: Vec2, radius: f32, want
 
 /// Adds the constraint that keeps a ball with `velocity` clear of another at `offset`, whose velocity is `theirs`.
 /// `radii` is the sum of their radii.
-pub fn steer_round_ball(offset: Vec3, velocity: Vec3, theirs: Vec3, radii: f32, limits: &mut Limits<Vec3>) {
-    let mut pairs = Pairs::default();
+pub fn steer_round_ball(offset: Vec3, velocity: Vec3, theirs: Vec3, radii: f32, constraints: &mut Limits<Vec3>) {
+    let mut pairs = AgentPairs::default();
     pairs.push(if offset.squared() > 1e-10 { offset } else { Vec3::NEG_Y * 1e-3 }, velocity - theirs, radii, 1.0);
-    pairs.limit(velocity, 2.0 * HORIZON, limits);
+    pairs.add_constraints(velocity, 2.0 * HORIZON, constraints);
 }
 
 #[cfg(test)]
@@ -76,10 +76,10 @@ mod tests {
     fn a_disc_goes_round_by_the_nearer_side() {
         for side in [1.0, -1.0] {
             let wanted = Vec2::new(3.0, 0.3 * side);
-            let limit = steer_round(&SQUARE, Vec2::ZERO, Vec2::ZERO, 0.5, wanted, 1.0);
-            assert!(limit.breach(wanted) > 0.0);
+            let constraint = steer_round(&SQUARE, Vec2::ZERO, Vec2::ZERO, 0.5, wanted, 1.0);
+            assert!(constraint.breach(wanted) > 0.0);
             // The boundary passes the near corner at the disc's radius.
-            assert!((limit.normal.dot(Vec2::new(2.0, side)) + 0.5).abs() < 1e-4);
+            assert!((constraint.normal.dot(Vec2::new(2.0, side)) + 0.5).abs() < 1e-4);
         }
     }
 }

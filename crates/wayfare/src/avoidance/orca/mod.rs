@@ -2,14 +2,17 @@
 //!
 //! This file checks the input and indexes the walls, and `solver` finds the velocities.
 
+mod linear_program_x4;
+mod mover;
+mod solver;
+
 use glam::{Vec2, Vec3};
 
-use super::flock::Flock;
-use super::grid::Grid;
-use super::mover::{Mover, OrcaSettings};
-use super::nearest::{MAX_NEAR, Nearest};
-use super::program::{Limit, Limits};
-use super::vector::Vector;
+pub use self::mover::{Mover, OrcaSettings};
+use self::solver::OrcaSolver;
+use crate::avoidance::linear_program::{Limit, Limits};
+use crate::avoidance::neighbours::{Grid, MAX_NEIGHBOURS, Nearest};
+use crate::avoidance::vector::Vector;
 use crate::error::{Error, check_range, check_threads};
 use crate::level::check_point;
 use crate::math::geometry::{along, closest_on_segment, greater, plan};
@@ -39,8 +42,8 @@ const MAX_PIECES: f32 = 256.0;
 pub struct Orca {
     settings: OrcaSettings,
     fork_join: ForkJoin,
-    discs: Flock<Vec2>,
-    balls: Flock<Vec3>,
+    discs: OrcaSolver<Vec2>,
+    balls: OrcaSolver<Vec3>,
     wall_grid: Grid<Vec2>,
     pieces: Vec<[Vec2; 2]>,
 }
@@ -57,7 +60,7 @@ impl Orca {
         check_range("horizon", settings.horizon, 0.001, 1000.0)?;
         check_range("wall_horizon", settings.wall_horizon, 0.001, 1000.0)?;
         check_range("reach", settings.reach, 0.01, 10_000.0)?;
-        check_range("neighbours", settings.neighbours as f32, 1.0, MAX_NEAR as f32)?;
+        check_range("neighbours", settings.neighbours as f32, 1.0, MAX_NEIGHBOURS as f32)?;
         check_threads(settings.threads)?;
         let (discs, balls, wall_grid, pieces) = Default::default();
         Ok(Self { fork_join: ForkJoin::new(settings.threads), settings, discs, balls, wall_grid, pieces })
@@ -69,13 +72,13 @@ impl Orca {
         check(movers)?;
         self.cut_walls(walls)?;
         let (pieces, grid, horizon) = (&self.pieces, &self.wall_grid, self.settings.wall_horizon);
-        let add_walls = |mover: &Mover, limits: &mut Limits<Vec2>| {
+        let add_walls = |mover: &Mover, constraints: &mut Limits<Vec2>| {
             let (at, reach, mut near) = (plan(mover.position), mover.radius + mover.speed * horizon, Nearest::new(12));
             let away = |piece: u32| at - closest_on_segment(at, pieces[piece as usize][0], pieces[piece as usize][1]);
             grid.find(at, reach, |piece, _| Some(away(piece).length()).filter(|&gap| gap < reach), &mut near);
             for (normal, distance) in near.items().iter().map(|&piece| away(piece).split()).filter(|away| away.1 > 0.0)
             {
-                limits.push(Limit { normal, least: -greater(distance - mover.radius, 0.0) / horizon });
+                constraints.push(Limit { normal, least: -greater(distance - mover.radius, 0.0) / horizon });
             }
         };
         self.discs.solve(&self.settings, &mut self.fork_join, movers, (!pieces.is_empty()).then_some(add_walls));
@@ -104,6 +107,6 @@ impl Orca {
 }
 
 fn check(movers: &[Mover]) -> Result<(), Error> {
-    let Some(number) = movers.iter().position(|mover| !mover.is_sound()) else { return Ok(()) };
+    let Some(number) = movers.iter().position(|mover| !mover.is_valid()) else { return Ok(()) };
     Err(Error::value("movers", format!("has a value in mover {number} that is not finite or is out of range")))
 }

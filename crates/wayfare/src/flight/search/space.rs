@@ -2,8 +2,8 @@
 
 use glam::Vec3;
 
-use super::ball::Ball;
-use super::costs::Costs;
+use super::costs::FlightCosts;
+use super::radii::Ball;
 use crate::flight::volume::{Cube, Octree, Span};
 use crate::math::geometry::greater;
 
@@ -12,19 +12,19 @@ const FINEST_SQUARE: f32 = 0.25;
 
 /// Search nodes keep this many radii from solids where they can, since the way between two points that just touch a
 /// surface is often blocked.
-const ROOMY: f32 = 1.4;
+const PREFERRED_CLEARANCE: f32 = 1.4;
 
 #[derive(Clone, Copy)]
-pub struct Air<'a> {
+pub struct SearchSpace<'a> {
     pub tree: &'a Octree,
-    pub ball: Ball,
-    pub costs: &'a Costs,
+    pub radii: Ball,
+    pub costs: &'a FlightCosts,
 }
 
-impl Air<'_> {
+impl SearchSpace<'_> {
     #[inline]
     pub fn is_clear(&self, from: Vec3, to: Vec3) -> bool {
-        self.tree.is_clear(from, to, self.ball.swept)
+        self.tree.is_clear(from, to, self.radii.swept)
     }
 
     #[inline]
@@ -41,40 +41,40 @@ impl Air<'_> {
     /// Returns a solid cube that the flier would overlap at the middle of a box. For a small box it is the nearest such
     /// cube, and otherwise about the nearest.
     #[inline]
-    fn touched(&self, span: Span) -> Option<Span> {
-        let reach = self.ball.placed - self.tree.frame.margin / 2.0;
-        match (span.max - span.min).max_element() > reach / 2.0 {
-            true => self.tree.near_solid(span.middle(), reach),
-            false => self.tree.nearest_solid(span.middle(), reach, |_| true),
+    fn touched(&self, aabb: Span) -> Option<Span> {
+        let reach = self.radii.placed - self.tree.frame.margin / 2.0;
+        match (aabb.max - aabb.min).max_element() > reach / 2.0 {
+            true => self.tree.near_solid(aabb.middle(), reach),
+            false => self.tree.nearest_solid(aabb.middle(), reach, |_| true),
         }
     }
 
     /// Whether the flier overlaps a solid cube, or the flat wall that the cube is part of, at every point of a box.
     #[inline]
-    fn covers(&self, solid: Span, span: Span) -> bool {
+    fn covers(&self, solid: Span, aabb: Span) -> bool {
         let (furthest, reach) = (
-            (solid.min - span.min).max(span.max - solid.max).max(Vec3::ZERO),
-            self.ball.placed - self.tree.frame.margin / 2.0,
+            (solid.min - aabb.min).max(aabb.max - solid.max).max(Vec3::ZERO),
+            self.radii.placed - self.tree.frame.margin / 2.0,
         );
-        let (axis, mut wall) = ((span.middle() - solid.nearest(span.middle())).abs().max_position(), span);
+        let (axis, mut wall) = ((aabb.middle() - solid.nearest(aabb.middle())).abs().max_position(), aabb);
         (wall.min[axis], wall.max[axis]) = (solid.min[axis], solid.max[axis]);
         furthest.length() < reach || (furthest[axis] < reach && self.tree.is_solid(wall))
     }
 
     /// Returns a point of a cube, near `point`, at which the flier is likely to have room to spare. Returns `None` if
     /// one solid shows that the flier has no room anywhere in the cube.
-    pub fn roomy_in(&self, cube: Cube, point: Vec3) -> Option<Vec3> {
-        let roomy = ROOMY * self.ball.placed;
+    pub fn roomy_point_in(&self, cube: Cube, point: Vec3) -> Option<Vec3> {
+        let roomy = PREFERRED_CLEARANCE * self.radii.placed;
         let Some(solid) = self.tree.near_solid(point, roomy) else { return Some(point) };
         let from = solid.nearest(point);
         let pushed = from + (point - from).normalize_or((point - solid.middle()).normalize_or_zero()) * roomy;
-        let within = cube.span().grown(-self.tree.frame.margin).clipped(self.tree.frame.bounds);
-        (!self.covers(solid, cube.span())).then(|| within.nearest(pushed))
+        let within = cube.aabb().grown(-self.tree.frame.margin).clipped(self.tree.frame.bounds);
+        (!self.covers(solid, cube.aabb())).then(|| within.nearest(pushed))
     }
 
     /// Whether a straight way is clear, and the flier has room at its end.
     pub fn leads_to_room(&self, from: Vec3, to: Vec3) -> bool {
-        self.tree.is_clear(from, to, self.ball.placed - self.tree.frame.margin / 2.0)
+        self.tree.is_clear(from, to, self.radii.placed - self.tree.frame.margin / 2.0)
     }
 
     /// Finds a point of a flat box at which the flier has room, by halving the box. The half towards `near` is tried
@@ -103,9 +103,9 @@ impl Air<'_> {
         }
         // The flier must keep outside a cylinder round each solid edge. Straight legs cut into that, so the bend is
         // pushed further out.
-        let wider =
-            self.ball.placed + from.distance_squared(to) / (16.0 * greater(self.ball.placed, from.distance(to) / 2.0));
-        let inside = std::iter::once(self.tree.fit(to, cube, self.ball.placed).0);
+        let wider = self.radii.placed
+            + from.distance_squared(to) / (16.0 * greater(self.radii.placed, from.distance(to) / 2.0));
+        let inside = std::iter::once(self.tree.fit(to, cube, self.radii.placed).0);
         let mut bends = inside.chain(
             std::iter::once_with(|| self.tree.push_out(from.midpoint(to), wider, self.tree.frame.bounds)).flatten(),
         );

@@ -27,7 +27,7 @@ impl Mover {
     }
 
     /// Whether every value is finite and in range.
-    pub(super) fn is_sound(&self) -> bool {
+    pub(super) fn is_valid(&self) -> bool {
         let is_within = |vector: Vec3, most: f32| vector.abs().cmple(Vec3::splat(most)).all();
         is_within(self.position, crate::limits::MAX_COORDINATE)
             & is_within(self.velocity, 1e6)

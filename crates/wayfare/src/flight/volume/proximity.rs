@@ -3,16 +3,16 @@
 use glam::Vec3;
 use wide::f32x4;
 
+use super::aabb::Span;
+use super::node::{Cube, NodeView};
 use super::octree::Octree;
-use super::span::Span;
-use super::tree::{Cube, View};
 use crate::math::geometry::lesser;
 
 /// How often a ball is pushed out of what it touches. A corner takes three.
 const PUSHES: usize = 4;
 
 /// A search for the nearest solid cube.
-struct Nearest<F> {
+struct NearestSolidSearch<F> {
     point: Vec3,
     /// The squared distance that a cube must beat.
     least: f32,
@@ -24,9 +24,9 @@ struct Nearest<F> {
     counts: F,
 }
 
-impl<F: Fn(Span) -> bool> Nearest<F> {
+impl<F: Fn(Span) -> bool> NearestSolidSearch<F> {
     /// Visits the children that are near enough, the nearest first.
-    fn descend(&mut self, view: View, min: Vec3, half: f32) {
+    fn descend(&mut self, view: NodeView, min: Vec3, half: f32) {
         let offset = self.point - (min + half);
         let (first, distance) = (offset.cmpge(Vec3::ZERO).bitmask() as usize, offset.abs());
         let near = Vec3::select(distance.cmpgt(Vec3::splat(half)), distance - half, Vec3::ZERO);
@@ -44,7 +44,7 @@ impl<F: Fn(Span) -> bool> Nearest<F> {
                 let min = min + Vec3::new((k & 1) as f32, (k >> 1 & 1) as f32, (k >> 2) as f32) * half;
                 match child {
                     _ if !(self.counts)(Span { min, max: min + half }) => {}
-                    View::Solid => {
+                    NodeView::Solid => {
                         (self.least, self.found) = (squared * self.share, Some(Span { min, max: min + half }))
                     }
                     _ => self.descend(child, min, half / 2.0),
@@ -71,23 +71,23 @@ impl Octree {
     #[inline]
     fn find_solid(&self, point: Vec3, reach: f32, share: f32, counts: impl Fn(Span) -> bool) -> Option<Span> {
         let (view, cube) = self.lowest_round(Span { min: point - reach, max: point + reach });
-        let mut search = Nearest { point, least: reach * reach, share, found: None, counts };
+        let mut search = NearestSolidSearch { point, least: reach * reach, share, found: None, counts };
         match view {
-            View::Free => {}
-            View::Solid => {
-                search.found = Some(cube.span())
-                    .filter(|&span| span.nearest(point).distance(point) < reach && (search.counts)(span))
+            NodeView::Free => {}
+            NodeView::Solid => {
+                search.found = Some(cube.aabb())
+                    .filter(|&aabb| aabb.nearest(point).distance(point) < reach && (search.counts)(aabb))
             }
-            _ => search.descend(view, cube.span().min, cube.side() as f32 / 2.0),
+            _ => search.descend(view, cube.aabb().min, cube.side() as f32 / 2.0),
         }
         search.found
     }
 
     /// Returns the smallest node that holds a box, or else the root.
     #[inline]
-    pub(super) fn lowest_round(&self, around: Span) -> (View<'_>, Cube) {
+    pub(super) fn lowest_round(&self, around: Span) -> (NodeView<'_>, Cube) {
         let (mut view, mut level) = (self.root.view(), self.frame.root.level);
-        if !(around.min.cmpge(Vec3::ZERO) & around.max.cmplt(self.frame.root.span().max)).all() {
+        if !(around.min.cmpge(Vec3::ZERO) & around.max.cmplt(self.frame.root.aabb().max)).all() {
             return (view, self.frame.root);
         }
         let (low, high) = (around.min.as_ivec3(), around.max.as_ivec3());
@@ -99,11 +99,11 @@ impl Octree {
     }
 
     /// Whether all of a box is solid. For a flat box on a plane of the grid, the cells on its upper side count.
-    pub fn is_solid(&self, span: Span) -> bool {
-        let span = Span { max: span.max.max(span.min + 0.01), ..span };
-        let ((view, cube), mut is_solid) = (self.lowest_round(Span { max: span.max - 0.005, ..span }), true);
-        view.walk(cube, span.min, &mut |cube, view| {
-            let is_inside = is_solid && cube.span().overlaps(span);
+    pub fn is_solid(&self, aabb: Span) -> bool {
+        let aabb = Span { max: aabb.max.max(aabb.min + 0.01), ..aabb };
+        let ((view, cube), mut is_solid) = (self.lowest_round(Span { max: aabb.max - 0.005, ..aabb }), true);
+        view.walk(cube, aabb.min, &mut |cube, view| {
+            let is_inside = is_solid && cube.aabb().overlaps(aabb);
             is_solid &= !(is_inside && view.is_free());
             is_inside
         });
@@ -135,7 +135,7 @@ impl Octree {
     #[inline]
     pub fn fit(&self, point: Vec3, leaf: Cube, radius: f32) -> (Vec3, bool) {
         let half = leaf.side() as f32 / 2.0;
-        let fitted = leaf.span().grown(-lesser(radius, half)).nearest(point);
+        let fitted = leaf.aabb().grown(-lesser(radius, half)).nearest(point);
         let kept = self.frame.bounds.nearest(fitted);
         (kept, radius <= half && kept == fitted)
     }
@@ -156,16 +156,16 @@ impl Octree {
         }
         let (mut least, mut nearest) = (reach, None);
         self.walk(point, |cube, view| {
-            let span = cube.span();
-            let is_nearer = span.overlaps(self.frame.bounds)
-                && span.overlaps(within)
-                && span.nearest(point).distance(point) < least;
+            let aabb = cube.aabb();
+            let is_nearer = aabb.overlaps(self.frame.bounds)
+                && aabb.overlaps(within)
+                && aabb.nearest(point).distance(point) < least;
             if is_nearer && view.is_free() {
                 let (fitted, is_inside) = self.fit(point, cube, radius);
                 let found = if is_inside || !accept(fitted) {
                     Some(fitted).filter(|_| is_inside)
                 } else {
-                    self.push_out(fitted, radius, span.grown(-self.frame.margin))
+                    self.push_out(fitted, radius, aabb.grown(-self.frame.margin))
                 };
                 if let Some(at) = found.filter(|&at| at.distance(point) < least && accept(at)) {
                     (least, nearest) = (at.distance(point), Some(at));
@@ -186,10 +186,10 @@ impl Octree {
         let mut way = goal - at;
         for _ in 0..PUSHES {
             let to = self.frame.bounds.nearest(at + way);
-            let Some(touch) = self.sweep(at, to, radius) else { return to };
-            at += (to - at) * touch.share;
+            let Some(hit) = self.sweep(at, to, radius) else { return to };
+            at += (to - at) * hit.share;
             // The ball bears a little away from the surface, or rounding would stop it again.
-            way = (goal - at).reject_from_normalized(touch.normal) + touch.normal * (self.frame.margin / 4.0);
+            way = (goal - at).reject_from_normalized(hit.normal) + hit.normal * (self.frame.margin / 4.0);
         }
         at
     }

@@ -2,15 +2,15 @@
 
 use wide::f32x4;
 
-use super::nearest::MAX_NEAR;
-use super::program::Limits;
-use super::vector::Vector;
+use crate::avoidance::linear_program::Limits;
+use crate::avoidance::neighbours::MAX_NEIGHBOURS;
+use crate::avoidance::vector::Vector;
 
 /// A heading that is free for this many seconds is as good as a clear one.
 pub const FREE_TIME: f32 = 1.0;
 
 /// The bonus for keeping to the last heading, as a share of a heading's score. It stops dithering.
-const HABIT: f32 = 0.08;
+const HYSTERESIS: f32 = 0.08;
 
 /// The cosines and sines of the turns that are tried to either side: 0, 10, 22, 36, 52, 68, 86 and 100 degrees.
 const COSINES: [f32; 8] =
@@ -19,16 +19,16 @@ const SINES: [f32; 8] =
     [0.0, 0.173_648_18, 0.374_606_6, 0.587_785_24, 0.788_010_8, 0.927_183_9, 0.997_564, 0.984_807_7];
 
 /// This is added to the cosine of each turn, since even a step straight aside may open the way.
-const LEAST_PROGRESS: f32 = 0.2;
+const MIN_PROGRESS: f32 = 0.2;
 
 /// The agents to go round, each as its offset, its velocity and the sum of both radii.
 #[derive(Default)]
-pub struct Bodies<V> {
-    items: [(V, V, f32); MAX_NEAR],
+pub struct Blockers<V> {
+    items: [(V, V, f32); MAX_NEIGHBOURS],
     count: usize,
 }
 
-impl<V: Vector> Bodies<V> {
+impl<V: Vector> Blockers<V> {
     #[inline]
     pub fn clear(&mut self) {
         self.count = 0;
@@ -36,14 +36,14 @@ impl<V: Vector> Bodies<V> {
 
     #[inline]
     pub fn push(&mut self, offset: V, velocity: V, radii: f32) {
-        debug_assert!(self.count < MAX_NEAR, "each neighbour is added at most once");
-        self.items[self.count % MAX_NEAR] = (offset, velocity, radii);
+        debug_assert!(self.count < MAX_NEIGHBOURS, "each neighbour is added at most once");
+        self.items[self.count % MAX_NEIGHBOURS] = (offset, velocity, radii);
         self.count += 1;
     }
 
     /// Whether an agent with this velocity hits any of them within `horizon` seconds.
     #[inline]
-    pub fn block(&self, velocity: V, horizon: f32) -> bool {
+    pub fn is_hit_by(&self, velocity: V, horizon: f32) -> bool {
         self.items[..self.count].iter().any(|&(offset, theirs, radii)| {
             let closing = velocity - theirs;
             let time = (offset.dot(closing) / closing.squared()).clamp(0.0, horizon);
@@ -77,7 +77,7 @@ impl<V: Vector> Bodies<V> {
                 let time = f32x4::splat(-wall.least) / approach;
                 free = (approach.simd_gt(f32x4::ZERO) & time.simd_lt(free)).select(time, free);
             }
-            let scores = (cosine + LEAST_PROGRESS) * free * (along(last) * HABIT + 1.0);
+            let scores = (cosine + MIN_PROGRESS) * free * (along(last) * HYSTERESIS + 1.0);
             for (k, score) in (first..).zip(scores.to_array()) {
                 if score > best.0 {
                     best = (score, heading * COSINES[k] + side * SINES[k]);

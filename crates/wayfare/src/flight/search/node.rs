@@ -2,12 +2,12 @@
 
 use glam::{BVec3A, Vec3, Vec3A};
 
-use super::air::Air;
-use crate::flight::volume::{Cube, Face};
+use super::space::SearchSpace;
+use crate::flight::volume::{Cube, CubeFace};
 
 /// A point in a cube that the search has reached.
 #[derive(Clone, Copy, Debug)]
-pub struct Stop {
+pub struct FlightNode {
     pub at: Vec3,
     /// The point at which the way from the parent bends.
     pub via: Vec3,
@@ -17,23 +17,23 @@ pub struct Stop {
     pub cost: f32,
     /// Whether the flier is wholly inside the cube at this point.
     pub is_inside: bool,
-    pub way: Way,
+    pub edge: EdgeState,
 }
 
 /// What is known of the way from a node's parent. It decides what is done when the node leaves the queue.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Way {
+pub enum EdgeState {
     Untested,
     Clear,
     Blocked,
     /// The way is clear, and the node has been expanded except for the faces that look away from the goal.
-    Taken,
+    PartlyExpanded,
 }
 
 /// A node that is being expanded, with what its successors have in common in SIMD form.
-pub struct Origin {
+pub struct Expansion {
     pub index: u32,
-    pub stop: Stop,
+    pub node: FlightNode,
     at: Vec3A,
     goal: Vec3A,
     /// The lowest and highest corner of the node's cube.
@@ -42,11 +42,11 @@ pub struct Origin {
     bounds: [Vec3A; 2],
 }
 
-impl Origin {
-    pub fn new(air: Air, index: u32, stop: Stop, goal: Vec3) -> Self {
+impl Expansion {
+    pub fn new(space: SearchSpace, index: u32, node: FlightNode, goal: Vec3) -> Self {
         let [corners, bounds] =
-            [stop.cube.span(), air.tree.frame.bounds].map(|span| [span.min.into(), span.max.into()]);
-        Self { index, stop, at: stop.at.into(), goal: goal.into(), corners, bounds }
+            [node.cube.aabb(), space.tree.frame.bounds].map(|aabb| [aabb.min.into(), aabb.max.into()]);
+        Self { index, node, at: node.at.into(), goal: goal.into(), corners, bounds }
     }
 
     /// The corners of a cube, if it reaches into the volume's box.
@@ -60,7 +60,7 @@ impl Origin {
     /// Places a node in a neighbouring cube, about where the shortest way to the goal through the shared face enters
     /// it.
     #[inline(always)]
-    pub fn successor(&self, air: Air, cube: Cube, corners: [Vec3A; 2], face: Face) -> Stop {
+    pub fn successor(&self, space: SearchSpace, cube: Cube, corners: [Vec3A; 2], face: CubeFace) -> FlightNode {
         const AXES: [BVec3A; 3] =
             [BVec3A::new(true, false, false), BVec3A::new(false, true, false), BVec3A::new(false, false, true)];
         let (axis, plane) = (usize::from(face.axis) % 3, self.corners[usize::from(face.is_upper)]);
@@ -68,14 +68,23 @@ impl Origin {
         let share = (before / (before + after + 1e-6)).to_array()[axis];
         let aim = Vec3A::select(AXES[axis], plane, self.at + (self.goal - self.at) * share);
         // Which cube is smaller cannot be predicted, so an index chooses instead of a branch.
-        let (both, smaller) = ([self.corners, corners], usize::from(cube.level < self.stop.cube.level));
-        let (first, fits_smaller) = self.fit(aim, both[smaller], air.ball.placed);
-        let (second, fits_larger) = self.fit(first, both[1 - smaller], air.ball.placed);
+        let (both, smaller) = ([self.corners, corners], usize::from(cube.level < self.node.cube.level));
+        let (first, fits_smaller) = self.fit(aim, both[smaller], space.radii.placed);
+        let (second, fits_larger) = self.fit(first, both[1 - smaller], space.radii.placed);
         let (via, at, is_inside) =
             ([first, second][smaller], [second, first][smaller], [fits_larger, fits_smaller][smaller]);
-        let way = if self.stop.is_inside & fits_smaller & fits_larger { Way::Clear } else { Way::Untested };
+        let edge =
+            if self.node.is_inside & fits_smaller & fits_larger { EdgeState::Clear } else { EdgeState::Untested };
         let (at, via) = (at.into(), via.into());
-        Stop { at, via, cube, parent: self.index, cost: self.stop.cost + air.cost(self.stop.at, at), is_inside, way }
+        FlightNode {
+            at,
+            via,
+            cube,
+            parent: self.index,
+            cost: self.node.cost + space.cost(self.node.at, at),
+            is_inside,
+            edge,
+        }
     }
 
     /// As [`Octree::fit`](crate::flight::volume::Octree::fit). Every value is over zero, so SIMD gives the same bits.

@@ -3,10 +3,10 @@
 
 use wide::{f32x4, i32x4};
 
-use super::grid::{Grid, PILE, Tier};
-use super::nearest::MAX_NEAR;
-use super::shortlist::{MAX_OFFER, Shortlist};
-use super::vector::Vector;
+use super::grid::{Grid, GridTier, PILE_OVERLAP};
+use super::k_nearest::MAX_NEIGHBOURS;
+use super::k_nearest_x4::{KNearestX4, MAX_OFFER};
+use crate::avoidance::vector::Vector;
 use crate::math::geometry::{greater, lesser};
 use crate::tasks::{CHUNK, ForkJoin};
 
@@ -14,7 +14,7 @@ use crate::tasks::{CHUNK, ForkJoin};
 const SURPLUS: f32 = 1.5;
 
 /// Agents share a search only within this many cells of the first, since the search covers a box round them all.
-const PARTY: f32 = 2.0;
+const SHARING_CELLS: f32 = 2.0;
 
 /// For each mask of four lanes, the indices of the lanes that are set.
 const SET_LANES: [[i32; 4]; 16] = {
@@ -38,7 +38,7 @@ pub struct Seeker<V> {
     /// The least and the most distance to search, from this centre to the others' edges. The denser the crowd, the
     /// nearer to the least the search stops.
     pub reach: [f32; 2],
-    /// How many neighbours to find, up to [`MAX_NEAR`]. With 0, the body can only be found.
+    /// How many neighbours to find, up to [`MAX_NEIGHBOURS`]. With 0, the body can only be found.
     pub wanted: u32,
     /// A body finds only those whose `layers` share a bit with its `avoids`.
     pub layers: u32,
@@ -59,10 +59,10 @@ pub struct NearLists {
 }
 
 impl NearLists {
-    /// Packs one list for each query. Returns `None` if a list is longer than [`MAX_NEAR`].
+    /// Packs one list for each query. Returns `None` if a list is longer than [`MAX_NEIGHBOURS`].
     pub fn from_lists(found: &[Vec<u32>]) -> Option<Self> {
         let stride =
-            Some(1 + found.iter().map(Vec::len).max().unwrap_or(0)).filter(|&stride| stride <= 1 + MAX_NEAR)?;
+            Some(1 + found.iter().map(Vec::len).max().unwrap_or(0)).filter(|&stride| stride <= 1 + MAX_NEIGHBOURS)?;
         let mut lists = vec![0; found.len() * stride];
         for (list, found) in lists.chunks_mut(stride).zip(found) {
             list[0] = found.len() as u32;
@@ -98,7 +98,7 @@ pub struct Neighbours<V> {
     grid: Grid<V>,
     /// The queries in the order of the grid, so that a search reads memory in sequence. A *place* is an index into
     /// this.
-    seekers: Vec<Seeker<V>>,
+    queries: Vec<Seeker<V>>,
     /// The caller's index for each of the queries.
     numbers: Vec<u32>,
     /// The queries' centres, axis by axis. Each axis has three values of padding, so that four can always be loaded.
@@ -107,25 +107,25 @@ pub struct Neighbours<V> {
 
 impl<V: Vector> Neighbours<V> {
     /// Answers all queries into `found`. `reach` is the radius of a typical search.
-    pub fn find(&mut self, fork_join: &mut ForkJoin, seekers: &[Seeker<V>], reach: f32, found: &mut NearLists) {
-        let present = (0..).zip(seekers).filter(|(_, seeker)| seeker.radius >= 0.0);
-        self.grid.fill(present.map(|(number, seeker)| (number, seeker.at, seeker.radius)), reach);
-        self.arrange(seekers);
+    pub fn find(&mut self, fork_join: &mut ForkJoin, queries: &[Seeker<V>], reach: f32, found: &mut NearLists) {
+        let present = (0..).zip(queries).filter(|(_, query)| query.radius >= 0.0);
+        self.grid.fill(present.map(|(number, query)| (number, query.at, query.radius)), reach);
+        self.arrange(queries);
         found.places.clear();
-        found.places.resize(seekers.len(), u32::MAX);
+        found.places.resize(queries.len(), u32::MAX);
         (0..).zip(&self.numbers).for_each(|(place, &number)| found.places[number as usize] = place);
-        let stride = 1 + self.seekers.iter().map(|seeker| seeker.wanted as usize).max().unwrap_or(0);
+        let stride = 1 + self.queries.iter().map(|query| query.wanted as usize).max().unwrap_or(0);
         found.stride = stride;
-        found.lists.resize(self.seekers.len() * stride, 0);
+        found.lists.resize(self.queries.len() * stride, 0);
         fork_join.each(found.lists.chunks_mut(CHUNK * stride), |first, lists| self.search_chunk(first, lists, stride));
     }
 
     /// Copies the queries into the order of the grid.
-    fn arrange(&mut self, seekers: &[Seeker<V>]) {
+    fn arrange(&mut self, queries: &[Seeker<V>]) {
         self.numbers.clear();
         self.grid.tiers.iter().for_each(|tier| self.numbers.extend(tier.entries.iter().map(|entry| entry.1)));
-        self.seekers.clear();
-        self.seekers.extend(self.numbers.iter().map(|&number| seekers[number as usize]));
+        self.queries.clear();
+        self.queries.extend(self.numbers.iter().map(|&number| queries[number as usize]));
         for (k, axis) in self.axes.iter_mut().enumerate().take(V::AXES) {
             axis.clear();
             axis.reserve(self.numbers.len() + 3);
@@ -136,28 +136,28 @@ impl<V: Vector> Neighbours<V> {
 
     /// Fills the lists of the queries from the place `first` on.
     fn search_chunk(&self, first: usize, lists: &mut [u32], stride: usize) {
-        let (mut shortlist, width) = (Shortlist::new(), PARTY / self.grid.tiers[0].per_metre);
+        let (mut best, width) = (KNearestX4::new(), SHARING_CELLS / self.grid.tiers[0].cells_per_metre);
         lists.iter_mut().step_by(stride).for_each(|length| *length = 0);
         let mut waiting =
-            (first..first + lists.len() / stride).filter(|&place| self.seekers[place].wanted > 0).peekable();
+            (first..first + lists.len() / stride).filter(|&place| self.queries[place].wanted > 0).peekable();
         while let Some(leader) = waiting.next() {
-            let (mut places, at) = ([leader; 4], self.seekers[leader].at);
+            let (mut places, at) = ([leader; 4], self.queries[leader].at);
             for place in &mut places[1..] {
                 *place =
-                    waiting.next_if(|&next| (self.seekers[next].at - at).squared() < width * width).unwrap_or(leader);
+                    waiting.next_if(|&next| (self.queries[next].at - at).squared() < width * width).unwrap_or(leader);
             }
-            let party = Party::new(places, &self.seekers);
-            shortlist.start(party.wanted);
+            let group = QueryX4::new(places, &self.queries);
+            best.start(group.wanted);
             let [usual, large] = &self.grid.tiers;
             for (tier, offset) in [(usual, 0), (large, usual.entries.len())] {
                 if !tier.entries.is_empty() {
-                    self.search(&party, tier, offset, &mut shortlist);
+                    self.search(&group, tier, offset, &mut best);
                 }
             }
-            for (lane, count) in shortlist.counts().into_iter().enumerate() {
+            for (lane, count) in best.counts().into_iter().enumerate() {
                 let list = &mut lists[(places[lane] - first) * stride..][..stride];
-                list[0] = self.seekers[places[lane]].wanted.min(count as u32);
-                let found = list[1..].iter_mut().zip(shortlist.items(lane));
+                list[0] = self.queries[places[lane]].wanted.min(count as u32);
+                let found = list[1..].iter_mut().zip(best.items(lane));
                 found.for_each(|(item, place)| *item = self.numbers[place as usize]);
             }
         }
@@ -165,51 +165,51 @@ impl<V: Vector> Neighbours<V> {
 
     /// Searches one tier of the grid, whose entries start at the place `offset`.
     #[inline]
-    fn search(&self, party: &Party, tier: &Tier<V>, offset: usize, shortlist: &mut Shortlist) {
-        let middle = V::from_axes(|k| party.at[k].as_array().iter().sum::<f32>() / 4.0);
-        let plenty = f32x4::splat(tier.reach_for(middle, SURPLUS * party.wanted as f32));
-        let reach = plenty.fast_max(party.reach[0] + tier.widest).fast_min(party.reach[1] + tier.widest);
+    fn search(&self, group: &QueryX4, tier: &GridTier<V>, offset: usize, best: &mut KNearestX4) {
+        let middle = V::from_axes(|k| group.at[k].as_array().iter().sum::<f32>() / 4.0);
+        let plenty = f32x4::splat(tier.reach_for(middle, SURPLUS * group.wanted as f32));
+        let reach = plenty.fast_max(group.reach[0] + tier.max_radius).fast_min(group.reach[1] + tier.max_radius);
         let fold = |lanes: f32x4, pick: fn(f32, f32) -> f32| {
             let [a, b, c, d] = lanes.to_array();
             pick(pick(a, b), pick(c, d))
         };
         let bounds =
-            [V::from_axes(|k| fold(party.at[k] - reach, lesser)), V::from_axes(|k| fold(party.at[k] + reach, greater))];
+            [V::from_axes(|k| fold(group.at[k] - reach, lesser)), V::from_axes(|k| fold(group.at[k] + reach, greater))];
         let (mut found, mut count, most) = ([0; MAX_OFFER], 0, reach * reach);
-        let axes: [&[f32]; 3] = std::array::from_fn(|k| &self.axes[k.min(V::AXES - 1)][..self.seekers.len() + 3]);
+        let axes: [&[f32]; 3] = std::array::from_fn(|k| &self.axes[k.min(V::AXES - 1)][..self.queries.len() + 3]);
         tier.runs(bounds, |run| {
             let (mut first, end) = (offset + run.start, offset + run.end);
             while first < end {
                 let centres = std::array::from_fn(|k| f32x4::from(&axes[k][first..first + 4]));
-                let mask = party.reaches::<V>(centres, most) & [0, 1, 3, 7, 15][(end - first).min(4)];
+                let mask = group.reaches::<V>(centres, most) & [0, 1, 3, 7, 15][(end - first).min(4)];
                 let places = i32x4::from(SET_LANES[mask & 15]) + i32x4::splat(first as i32);
                 first += 4;
                 found[count..][..4].copy_from_slice(places.as_array());
                 count += usize::from(SET_COUNT[mask & 15]);
                 if count > MAX_OFFER - 4 {
-                    self.judge(party, most, &found[..std::mem::take(&mut count)], shortlist);
-                    if shortlist.is_all_under(-PILE * tier.widest) {
+                    self.offer_candidates(group, most, &found[..std::mem::take(&mut count)], best);
+                    if best.is_all_under(-PILE_OVERLAP * tier.max_radius) {
                         return false;
                     }
                 }
             }
             true
         });
-        self.judge(party, most, &found[..count], shortlist);
+        self.offer_candidates(group, most, &found[..count], best);
     }
 
     /// Offers the bodies at these places to each of the four queries whose filters they pass.
     #[inline(never)]
-    fn judge(&self, party: &Party, most: f32x4, places: &[i32], shortlist: &mut Shortlist) {
-        shortlist.offer(places, |place| {
-            let other = &self.seekers[place as usize];
-            let squared = sum_of_squares::<V>(|k| party.at[k] - other.at[k]);
+    fn offer_candidates(&self, group: &QueryX4, most: f32x4, places: &[i32], best: &mut KNearestX4) {
+        best.offer(places, |place| {
+            let other = &self.queries[place as usize];
+            let squared = sum_of_squares::<V>(|k| group.at[k] - other.at[k]);
             let gap = squared.sqrt() - other.radius;
-            let is_near = squared.simd_le(most) & gap.simd_le(party.reach[1]);
-            let is_level = party.view[0].simd_lt(f32x4::splat(other.extent[1]))
-                & party.view[1].simd_gt(f32x4::splat(other.extent[0]));
-            let is_ignored = party.places.simd_eq(i32x4::splat(place))
-                | (party.avoids & i32x4::splat(other.layers as i32)).simd_eq(i32x4::ZERO);
+            let is_near = squared.simd_le(most) & gap.simd_le(group.reach[1]);
+            let is_level = group.view[0].simd_lt(f32x4::splat(other.extent[1]))
+                & group.view[1].simd_gt(f32x4::splat(other.extent[0]));
+            let is_ignored = group.places.simd_eq(i32x4::splat(place))
+                | (group.avoids & i32x4::splat(other.layers as i32)).simd_eq(i32x4::ZERO);
             let is_ignored = f32x4::from(is_ignored.to_array().map(|bits| f32::from_bits(bits as u32)));
             (gap, is_near & is_level & !is_ignored)
         });
@@ -217,7 +217,7 @@ impl<V: Vector> Neighbours<V> {
 }
 
 /// Four queries, with a SIMD lane for each. The first is repeated where fewer than four are close together.
-struct Party {
+struct QueryX4 {
     places: i32x4,
     at: [f32x4; 3],
     reach: [f32x4; 2],
@@ -227,10 +227,10 @@ struct Party {
     wanted: usize,
 }
 
-impl Party {
+impl QueryX4 {
     #[inline]
-    fn new<V: Vector>(places: [usize; 4], seekers: &[Seeker<V>]) -> Self {
-        let [a, b, c, d] = [&seekers[places[0]], &seekers[places[1]], &seekers[places[2]], &seekers[places[3]]];
+    fn new<V: Vector>(places: [usize; 4], queries: &[Seeker<V>]) -> Self {
+        let [a, b, c, d] = [&queries[places[0]], &queries[places[1]], &queries[places[2]], &queries[places[3]]];
         Self {
             places: places.map(|place| place as i32).into(),
             at: std::array::from_fn(|k| {
@@ -267,8 +267,8 @@ mod tests {
     use crate::avoidance::fixture::{point, range};
     use crate::math::random::Random;
 
-    fn seekers<V: Vector>(random: &mut Random, count: usize, spread: f32) -> Vec<Seeker<V>> {
-        let mut seeker = |k: usize| {
+    fn queries<V: Vector>(random: &mut Random, count: usize, spread: f32) -> Vec<Seeker<V>> {
+        let mut query = |k: usize| {
             let (floor, reach) = (range(random, 0.0, 3.0).floor() * 3.0, range(random, 1.0, 6.0));
             Seeker {
                 at: point(random, spread),
@@ -281,11 +281,11 @@ mod tests {
                 view: [floor, floor + 2.0],
             }
         };
-        (0..count).map(&mut seeker).collect()
+        (0..count).map(&mut query).collect()
     }
 
     fn check_neighbours<V: Vector>(seed: u64, count: usize, spread: f32) {
-        let (all, mut found) = (seekers::<V>(&mut Random(seed), count, spread), NearLists::default());
+        let (all, mut found) = (queries::<V>(&mut Random(seed), count, spread), NearLists::default());
         Neighbours::default().find(&mut ForkJoin::new(1 + seed as usize % 3), &all, 3.0, &mut found);
         for (index, me) in all.iter().enumerate().filter(|(_, me)| me.radius >= 0.0) {
             let gap = |other: &Seeker<V>| (other.at - me.at).length() - other.radius;
@@ -296,10 +296,10 @@ mod tests {
             gaps.retain(|&gap| gap <= me.reach[1]);
             gaps.sort_by(f32::total_cmp);
             gaps.truncate(me.wanted as usize);
-            assert_eq!(found.of(index).len(), gaps.len(), "seed {seed}, seeker {index}");
+            assert_eq!(found.of(index).len(), gaps.len(), "seed {seed}, query {index}");
             for (&other, wanted) in found.of(index).iter().zip(gaps) {
                 let other = (other as usize, &all[other as usize]);
-                assert!(counts(&other) && (gap(other.1) - wanted).abs() < 1e-3, "seed {seed}, seeker {index}");
+                assert!(counts(&other) && (gap(other.1) - wanted).abs() < 1e-3, "seed {seed}, query {index}");
             }
         }
     }

@@ -3,12 +3,12 @@
 use glam::Vec3;
 use wide::f32x4;
 
-use super::batch::{Batch, Found, FourLimits, dot};
+use super::linear_program_x4::{ConstraintX4, LinearProgramX4, SolutionX4, dot};
 use super::mover::{Mover, OrcaSettings};
-use super::neighbours::{NearLists, Neighbours, Seeker};
-use super::planes::FourPairs;
-use super::program::{Lanes, Limits, UNUSED};
-use super::vector::Vector;
+use crate::avoidance::linear_program::{Limits, UNUSED, Vec3x4};
+use crate::avoidance::neighbours::{NearLists, Neighbours, Seeker};
+use crate::avoidance::vector::Vector;
+use crate::avoidance::velocity_obstacle::PairX4;
 use crate::math::geometry::lesser;
 use crate::tasks::{CHUNK, ForkJoin};
 
@@ -20,8 +20,8 @@ const SHORTENINGS: usize = 3;
 
 /// The solver's memory, which is filled anew in each call and kept only to save allocation.
 #[derive(Default)]
-pub struct Flock<V> {
-    seekers: Vec<Seeker<V>>,
+pub struct OrcaSolver<V> {
+    queries: Vec<Seeker<V>>,
     neighbours: Neighbours<V>,
     near: NearLists,
     /// Each mover's position with its radius, and its velocity with its priority.
@@ -38,12 +38,12 @@ struct MoverX4 {
 /// One mover's share of a batch that has been solved.
 #[derive(Clone, Copy)]
 struct SolvedLane<'a> {
-    batch: &'a Batch,
-    solution: &'a Found,
+    batch: &'a LinearProgramX4,
+    solution: &'a SolutionX4,
     lane: usize,
 }
 
-impl<V: Vector> Flock<V> {
+impl<V: Vector> OrcaSolver<V> {
     /// Replaces each mover's velocity. `walls` adds the constraints that walls put on a mover, if there are any walls.
     pub fn solve(
         &mut self,
@@ -52,14 +52,14 @@ impl<V: Vector> Flock<V> {
         movers: &mut [Mover],
         walls: Option<impl Fn(&Mover, &mut Limits<V>) + Sync>,
     ) {
-        self.seekers.clear();
-        self.seekers.extend(movers.iter().map(|mover| seeker(mover, settings)));
-        self.neighbours.find(fork_join, &self.seekers, settings.reach, &mut self.near);
+        self.queries.clear();
+        self.queries.extend(movers.iter().map(|mover| query(mover, settings)));
+        self.neighbours.find(fork_join, &self.queries, settings.reach, &mut self.near);
         self.states.clear();
         self.states
             .extend(movers.iter().map(|m| [pack::<V>(m.position, m.radius), pack::<V>(m.velocity, m.priority.into())]));
         fork_join.each(movers.chunks_mut(CHUNK), |first, movers| {
-            let (mut batch, mut limits) = (Batch::default(), Limits::default());
+            let (mut batch, mut constraints) = (LinearProgramX4::default(), Limits::default());
             // `open[..count]` lists the movers of this chunk that have no velocity yet.
             let (mut open, mut count): ([usize; CHUNK], _) = (std::array::from_fn(|k| k), movers.len());
             for (round, horizon) in
@@ -68,15 +68,15 @@ impl<V: Vector> Flock<V> {
                 let (total, is_last) = (std::mem::take(&mut count), round == SHORTENINGS);
                 for start in (0..total).step_by(4) {
                     let four: [usize; 4] = std::array::from_fn(|lane| open[(start + lane).min(total - 1)]);
-                    self.limit(four.map(|k| first + k), horizon, &mut batch);
+                    self.fill_batch(four.map(|k| first + k), horizon, &mut batch);
                     let [x, y, z, speeds] =
                         f32x4::transpose(four.map(|k| pack::<V>(movers[k].preferred, movers[k].speed)));
                     let found = batch.solve::<V>([x, y, z], speeds);
                     for (lane, &k) in four.iter().enumerate().take(total - start) {
-                        limits.clear();
-                        walls.iter().for_each(|walls| walls(&movers[k], &mut limits));
+                        constraints.clear();
+                        walls.iter().for_each(|walls| walls(&movers[k], &mut constraints));
                         let solved = SolvedLane { batch: &batch, solution: &found, lane };
-                        match settle(solved, &movers[k], &limits, is_last) {
+                        match final_velocity(solved, &movers[k], &constraints, is_last) {
                             Some(velocity) => movers[k].velocity = velocity.to_world(),
                             None => (open[count], count) = (k, count + 1),
                         }
@@ -88,17 +88,17 @@ impl<V: Vector> Flock<V> {
 
     /// Fills a batch with the constraints that four movers get from their neighbours.
     #[inline(always)]
-    fn limit(&self, movers: [usize; 4], horizon: f32, batch: &mut Batch) {
+    fn fill_batch(&self, movers: [usize; 4], horizon: f32, batch: &mut LinearProgramX4) {
         let lists = movers.map(|mover| self.near.of(mover));
         let counts = f32x4::from(lists.map(|list| list.len() as i32 as f32));
         batch.count = lists.iter().fold(0, |most, list| most.max(list.len()));
         let own = MoverX4 { indices: movers, states: self.gather(movers) };
-        for (k, limit) in batch.limits[..batch.count].iter_mut().enumerate() {
+        for (k, constraint) in batch.constraints[..batch.count].iter_mut().enumerate() {
             // A mover whose list has ended stands in for its own neighbour, and that constraint is dropped.
             let others = std::array::from_fn(|lane| lists[lane].get(k).map_or(movers[lane], |&other| other as usize));
             let is_used = counts.simd_gt(f32x4::splat(k as i32 as f32));
-            let FourLimits { normals, leasts } = self.limits_from(&own, others, is_used, horizon);
-            *limit = FourLimits { normals, leasts: is_used.bitselect(leasts, UNUSED.into()) };
+            let ConstraintX4 { normals, thresholds } = self.constraints_from(&own, others, is_used, horizon);
+            *constraint = ConstraintX4 { normals, thresholds: is_used.bitselect(thresholds, UNUSED.into()) };
         }
     }
 
@@ -112,9 +112,9 @@ impl<V: Vector> Flock<V> {
 
     /// Returns the constraint that each of four movers gets from one neighbour.
     #[inline(always)]
-    fn limits_from(&self, movers: &MoverX4, others: [usize; 4], is_used: f32x4, horizon: f32) -> FourLimits {
+    fn constraints_from(&self, movers: &MoverX4, others: [usize; 4], is_used: f32x4, horizon: f32) -> ConstraintX4 {
         let (own, [places, motions]) = (&movers.states, self.gather(others));
-        let mut offsets: Lanes = std::array::from_fn(|k| places[k] - own[0][k]);
+        let mut offsets: Vec3x4 = std::array::from_fn(|k| places[k] - own[0][k]);
         let coincide = (dot::<V>(offsets, offsets).simd_le(f32x4::splat(1e-10)) & is_used).to_bitmask();
         if coincide != 0 {
             for lane in (0..4).filter(|lane| coincide >> lane & 1 == 1) {
@@ -124,39 +124,47 @@ impl<V: Vector> Flock<V> {
         }
         let shares = motions[3].simd_eq(own[1][3]).select(f32x4::HALF, f32x4::ONE);
         let closings = std::array::from_fn(|k| own[1][k] - motions[k]);
-        let pairs = FourPairs { offsets, closings, radii: places[3] + own[0][3], shares };
-        let (normals, leasts) = pairs.limits::<V>([own[1][0], own[1][1], own[1][2]], horizon);
-        FourLimits { normals, leasts }
+        let pairs = PairX4 { offsets, closings, radii: places[3] + own[0][3], shares };
+        let (normals, thresholds) = pairs.constraints::<V>([own[1][0], own[1][1], own[1][2]], horizon);
+        ConstraintX4 { normals, thresholds }
     }
 }
 
 /// Returns the velocity that the batch found for one mover, solved again with the walls if they forbid it. If no
 /// velocity is allowed, the result is `None`, or in the last round the least bad velocity.
 #[inline(always)]
-fn settle<V: Vector>(solved: SolvedLane, mover: &Mover, walls: &Limits<V>, is_last: bool) -> Option<V> {
+fn final_velocity<V: Vector>(solved: SolvedLane, mover: &Mover, walls: &Limits<V>, is_last: bool) -> Option<V> {
     let SolvedLane { batch, solution: (best, is_found), lane } = solved;
     let (velocity, is_found) =
         (V::from_axes(|axis| best[axis].as_array()[lane]), is_found.to_bitmask() >> lane & 1 == 1);
     if is_found && (walls.len() == 0 || walls.allow(velocity)) {
         return Some(velocity);
     }
-    (is_found || is_last).then(|| solve_alone(&batch.limits[..batch.count], lane, mover, walls, is_last))?
+    (is_found || is_last).then(|| solve_alone(&batch.constraints[..batch.count], lane, mover, walls, is_last))?
 }
 
 /// Solves one mover's program with its walls. This is the rare case, so it is kept out of the hot loop.
 #[inline(never)]
 fn solve_alone<V: Vector>(
-    batch: &[FourLimits],
+    batch: &[ConstraintX4],
     lane: usize,
     mover: &Mover,
     walls: &Limits<V>,
     is_last: bool,
 ) -> Option<V> {
-    let (mut limits, wanted) = (Limits::default(), V::from_world(mover.preferred));
-    batch.iter().map(|four| four.lane(lane)).filter(|limit| limit.least > UNUSED).for_each(|limit| limits.push(limit));
-    let soft = limits.len();
-    walls.iter().for_each(|wall| limits.push(wall));
-    if is_last { Some(limits.solve(soft, wanted, mover.speed)) } else { limits.solve_exactly(wanted, mover.speed) }
+    let (mut constraints, wanted) = (Limits::default(), V::from_world(mover.preferred));
+    batch
+        .iter()
+        .map(|four| four.lane(lane))
+        .filter(|constraint| constraint.least > UNUSED)
+        .for_each(|constraint| constraints.push(constraint));
+    let soft = constraints.len();
+    walls.iter().for_each(|wall| constraints.push(wall));
+    if is_last {
+        Some(constraints.solve(soft, wanted, mover.speed))
+    } else {
+        constraints.solve_exactly(wanted, mover.speed)
+    }
 }
 
 /// Packs a vector's axes into the first three lanes, and `last` into the fourth.
@@ -168,7 +176,7 @@ fn pack<V: Vector>(vector: Vec3, last: f32) -> f32x4 {
 
 /// Makes the query for a mover's neighbours. Priority takes the place of height, so the mover finds only those with its
 /// own priority number or a lower one.
-fn seeker<V: Vector>(mover: &Mover, settings: &OrcaSettings) -> Seeker<V> {
+fn query<V: Vector>(mover: &Mover, settings: &OrcaSettings) -> Seeker<V> {
     let (reach, rank) = (mover.radius + settings.reach, f32::from(mover.priority));
     Seeker {
         at: V::from_world(mover.position),

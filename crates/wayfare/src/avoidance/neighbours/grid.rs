@@ -2,29 +2,29 @@
 
 use std::ops::Range;
 
-use super::nearest::Nearest;
-use super::vector::Vector;
+use super::k_nearest::Nearest;
+use crate::avoidance::vector::Vector;
 use crate::math::geometry::{floor, greater, lesser};
 
 /// A search stops once all that it has kept overlap the query point by this share of the largest radius. In such a
 /// pile, searching on would take quadratic time.
-pub const PILE: f32 = 0.2;
+pub const PILE_OVERLAP: f32 = 0.2;
 
 /// A spatial index of numbered discs or balls.
 #[derive(Clone, Debug, Default)]
 pub struct Grid<V> {
     /// The first tier holds items of up to twice the mean radius. The second holds the larger ones, which would
     /// otherwise widen every search among the first.
-    pub(super) tiers: [Tier<V>; 2],
+    pub(super) tiers: [GridTier<V>; 2],
 }
 
 /// A grid whose coordinates wrap round, so that its memory depends only on the number of items.
 #[derive(Clone, Debug, Default)]
-pub struct Tier<V> {
+pub struct GridTier<V> {
     /// Cells for each metre.
-    pub per_metre: f32,
+    pub cells_per_metre: f32,
     /// The largest radius of any item.
-    pub widest: f32,
+    pub max_radius: f32,
     /// Each item's centre and number, sorted by cell.
     pub entries: Vec<(V, u32)>,
     /// How many bits of a cell's coordinate count, along each axis.
@@ -32,25 +32,24 @@ pub struct Tier<V> {
     /// For each cell, the index of its first entry.
     starts: Vec<u32>,
     /// The entries before they are sorted, each with its cell.
-    loose: Vec<(V, u32, u32)>,
+    unsorted: Vec<(V, u32, u32)>,
 }
 
 impl<V: Vector> Grid<V> {
     /// Replaces the contents with items given by number, centre and radius. `reach` is the radius of a typical search,
     /// and sets the size of the cells.
-    pub fn fill(&mut self, things: impl Iterator<Item = (u32, V, f32)> + Clone, reach: f32) {
-        let (sum, count) =
-            things.clone().fold((0.0, 0.0), |(sum, count), thing| (sum + f64::from(thing.2), count + 1.0));
+    pub fn fill(&mut self, items: impl Iterator<Item = (u32, V, f32)> + Clone, reach: f32) {
+        let (sum, count) = items.clone().fold((0.0, 0.0), |(sum, count), item| (sum + f64::from(item.2), count + 1.0));
         let usual = (2.0 * sum / count) as f32;
         for tier in &mut self.tiers {
-            tier.loose.clear();
-            tier.widest = 0.0;
+            tier.unsorted.clear();
+            tier.max_radius = 0.0;
         }
-        self.tiers[0].loose.reserve(count as usize);
-        for (item, at, radius) in things {
+        self.tiers[0].unsorted.reserve(count as usize);
+        for (item, at, radius) in items {
             let tier = &mut self.tiers[usize::from(radius > usual)];
-            tier.loose.push((at, item, 0));
-            tier.widest = greater(tier.widest, radius);
+            tier.unsorted.push((at, item, 0));
+            tier.max_radius = greater(tier.max_radius, radius);
         }
         self.tiers.iter_mut().for_each(|tier| tier.sort(reach));
     }
@@ -59,7 +58,7 @@ impl<V: Vector> Grid<V> {
     /// distance to its centre, and returns the key to sort it by, or `None` to skip it.
     pub fn find(&self, at: V, reach: f32, gap: impl Fn(u32, f32) -> Option<f32>, nearest: &mut Nearest) {
         for tier in self.tiers.iter().filter(|tier| !tier.entries.is_empty()) {
-            let reach = reach + tier.widest;
+            let reach = reach + tier.max_radius;
             tier.runs([-reach, reach].map(|shift| V::from_axes(|k| at[k] + shift)), |run| {
                 for &(other, item) in &tier.entries[run] {
                     let squared = (other - at).squared();
@@ -67,7 +66,7 @@ impl<V: Vector> Grid<V> {
                         && let Some(gap) = gap(item, squared.sqrt())
                     {
                         nearest.offer(item, gap);
-                        if nearest.bar() < -PILE * tier.widest {
+                        if nearest.gap_to_beat() < -PILE_OVERLAP * tier.max_radius {
                             return false;
                         }
                     }
@@ -81,7 +80,7 @@ impl<V: Vector> Grid<V> {
     #[inline]
     pub fn any(&self, at: V, reach: f32, test: impl Fn(u32) -> bool) -> bool {
         self.tiers.iter().filter(|tier| !tier.entries.is_empty()).any(|tier| {
-            let (reach, mut is_found) = (reach + tier.widest, false);
+            let (reach, mut is_found) = (reach + tier.max_radius, false);
             tier.runs([-reach, reach].map(|shift| V::from_axes(|k| at[k] + shift)), |run| {
                 is_found = tier.entries[run]
                     .iter()
@@ -93,39 +92,39 @@ impl<V: Vector> Grid<V> {
     }
 }
 
-impl<V: Vector> Tier<V> {
+impl<V: Vector> GridTier<V> {
     /// Sizes the grid for the unsorted entries, and sorts them into its cells.
     fn sort(&mut self, reach: f32) {
         self.entries.clear();
-        if self.loose.is_empty() {
+        if self.unsorted.is_empty() {
             return;
         }
-        self.per_metre = 1.5 / greater(reach + self.widest, 0.01);
+        self.cells_per_metre = 1.5 / greater(reach + self.max_radius, 0.01);
         let mut spans = [(f32::INFINITY, f32::NEG_INFINITY); 3];
-        for (at, ..) in &self.loose {
+        for (at, ..) in &self.unsorted {
             (0..V::AXES).for_each(|k| spans[k] = (lesser(spans[k].0, at[k]), greater(spans[k].1, at[k])));
         }
-        let cells = |(low, high): (f32, f32)| (((high - low) * self.per_metre) as u32).clamp(2, 1 << 20) + 2;
+        let cells = |(low, high): (f32, f32)| (((high - low) * self.cells_per_metre) as u32).clamp(2, 1 << 20) + 2;
         self.bits = std::array::from_fn(|k| if k < V::AXES { cells(spans[k]).next_power_of_two().ilog2() } else { 0 });
-        let most = (4 * self.loose.len()).max(64).ilog2();
+        let most = (4 * self.unsorted.len()).max(64).ilog2();
         while self.bits.iter().sum::<u32>() > most {
             self.bits.iter_mut().max().into_iter().for_each(|bits| *bits -= 1);
         }
         self.starts.clear();
         self.starts.reserve((1 << most) + 2);
         self.starts.resize((1 << self.bits.iter().sum::<u32>()) + 2, 0);
-        for k in 0..self.loose.len() {
-            let [x, y, z] = self.cell(self.loose[k].0);
+        for k in 0..self.unsorted.len() {
+            let [x, y, z] = self.cell(self.unsorted[k].0);
             let cell = self.row(y, z) + self.wrap(x, 0);
-            self.loose[k].2 = cell as u32;
+            self.unsorted[k].2 = cell as u32;
             self.starts[cell + 2] += 1;
         }
         self.starts.iter_mut().fold(0, |sum, start| {
             *start += sum;
             *start
         });
-        self.entries.resize(self.loose.len(), Default::default());
-        for &(at, item, cell) in &self.loose {
+        self.entries.resize(self.unsorted.len(), Default::default());
+        for &(at, item, cell) in &self.unsorted {
             let next = &mut self.starts[cell as usize + 1];
             self.entries[*next as usize] = (at, item);
             *next += 1;
@@ -134,7 +133,7 @@ impl<V: Vector> Tier<V> {
 
     #[inline(always)]
     fn cell(&self, at: V) -> [i32; 3] {
-        std::array::from_fn(|k| if k < V::AXES { floor(at[k] * self.per_metre) } else { 0 })
+        std::array::from_fn(|k| if k < V::AXES { floor(at[k] * self.cells_per_metre) } else { 0 })
     }
 
     #[inline]
@@ -175,7 +174,7 @@ impl<V: Vector> Tier<V> {
     /// Estimates the radius that holds `count` items, from how full the cells round a point are.
     #[inline]
     pub fn reach_for(&self, at: V, count: f32) -> f32 {
-        let (half, mut found) = (0.5 / self.per_metre, 0);
+        let (half, mut found) = (0.5 / self.cells_per_metre, 0);
         self.runs([-half, half].map(|shift| V::from_axes(|k| at[k] + shift)), |run| {
             found += run.len();
             true
@@ -184,7 +183,7 @@ impl<V: Vector> Tier<V> {
         let share = count / found as f32;
         let cells =
             if V::AXES == 2 { (share * (4.0 / std::f32::consts::PI)).sqrt() } else { rough_cube_root(share * 1.91) };
-        cells / self.per_metre
+        cells / self.cells_per_metre
     }
 }
 

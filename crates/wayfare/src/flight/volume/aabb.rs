@@ -12,7 +12,7 @@ pub struct Span {
 impl Span {
     pub fn around(points: impl IntoIterator<Item = Vec3>) -> Self {
         let empty = Self { min: Vec3::INFINITY, max: Vec3::NEG_INFINITY };
-        points.into_iter().fold(empty, |span, point| Self { min: span.min.min(point), max: span.max.max(point) })
+        points.into_iter().fold(empty, |aabb, point| Self { min: aabb.min.min(point), max: aabb.max.max(point) })
     }
 
     #[inline]

@@ -1,0 +1,10 @@
+//! Finds what is near an agent. `grid` answers one query at a time, and `search` finds the neighbours of all agents.
+
+mod grid;
+mod k_nearest;
+mod k_nearest_x4;
+mod search;
+
+pub use grid::Grid;
+pub use k_nearest::{MAX_NEIGHBOURS, Nearest};
+pub use search::{NearLists, Neighbours, Seeker};
