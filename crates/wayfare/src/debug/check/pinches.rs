@@ -1,4 +1,4 @@
-//! The places where two edges of a mesh face each other closely.
+//! Finds pinch points, where two edges of a mesh face each other closely, and follows the ways through them.
 
 use glam::{Vec2, Vec3};
 
@@ -7,31 +7,36 @@ use crate::mesh::filter::Filter;
 use crate::mesh::{MeshData, MeshPoint, NavMesh, PolyRef};
 use crate::query::{Location, Query};
 
-/// The most polygons that are looked at round one vertex.
-const MAX_FACES: usize = 64;
+/// The longest corridor, stair or tunnel that is followed, in radii.
+pub const MAX_WAY_RADII: f32 = 60.0;
 
-/// The cosine and sine of each turn that a way is followed by, the gentlest first.
+/// The most polygons that are searched round one vertex, which bounds the work in a finely cut mesh.
+const MAX_POLYGONS: usize = 64;
+
+/// The cosine and sine of each turn that is tried when following a way, the gentlest first.
 const TURNS: [[f32; 2]; 7] =
     [[1.0, 0.0], [0.866, 0.5], [0.866, -0.5], [0.5, 0.866], [0.5, -0.866], [0.0, 1.0], [0.0, -1.0]];
 
 #[derive(Clone, Copy)]
 pub struct Pinch {
+    /// The two facing points on the mesh's edge.
     pub ends: [Vec2; 2],
     pub middle: Location,
 }
 
 impl Pinch {
-    /// For the centre of an agent.
+    /// The width that is left for an agent's centre.
     pub fn room(&self) -> f32 {
         self.ends[0].distance(self.ends[1])
     }
 
-    /// The way through it.
+    /// The unit direction through the pinch.
     pub fn heading(&self) -> Vec2 {
         (self.ends[1] - self.ends[0]).perp().normalize_or(Vec2::X)
     }
 
-    /// From wall to wall: by the level's own edges where those made it, which no rounded corner blurs.
+    /// The width from wall to wall. It is measured between the level's own edges where those made the pinch, since the
+    /// mesh rounds their corners.
     pub fn width(&self, mesh: &NavMesh) -> f32 {
         let (agent, y) = (mesh.settings().cloned().unwrap_or_default(), self.middle.position.y);
         let radius = mesh.settings().map_or(0.0, |agent| agent.radius);
@@ -51,9 +56,38 @@ impl Pinch {
         };
         wall(0).distance(wall(1))
     }
+
+    /// Follows the way out of the pinch round its bends, until `arrival` returns something. `sign` is 1 or -1, and
+    /// picks the side. It gives up where the way ends, or after [`MAX_WAY_RADII`] times the agent's radius.
+    pub fn follow<T>(
+        &self,
+        query: &mut Query,
+        sign: f32,
+        radius: f32,
+        mut arrival: impl FnMut(&mut Query, Location, Vec2) -> Option<T>,
+    ) -> Option<T> {
+        let (filter, stride, most) = (&Filter::default(), radius / 2.0, MAX_WAY_RADII * radius);
+        let (mut at, mut heading) = (self.middle, self.heading() * sign);
+        for _ in 0..(most / stride) as u32 {
+            let gain = |end: Vec3| plan(end).distance(plan(at.position));
+            let mut tries = TURNS.into_iter().filter_map(|turn| {
+                let end =
+                    query.slide(at, at.position + lift(Vec2::from(turn).rotate(heading) * stride, 0.0), filter).ok()?;
+                Some(end).filter(|end| {
+                    gain(end.position) > 0.6 * stride && plan(end.position - at.position).dot(heading) > -0.1 * stride
+                })
+            });
+            let next = tries.next()?;
+            (at, heading) = (next, plan(next.position - at.position).normalize_or(heading));
+            if let Some(found) = arrival(query, at, heading) {
+                return Some(found);
+            }
+        }
+        None
+    }
 }
 
-/// Those with less than this much room, the narrowest first.
+/// Finds the pinches with less than `most` metres of room, narrowest first.
 pub fn pinches(mesh: &NavMesh, most: f32, filter: &Filter) -> Vec<Pinch> {
     let (mut query, mut found) = (mesh.query(), Vec::new());
     for key in mesh.polygons().map(|polygon| polygon.id().key) {
@@ -74,44 +108,19 @@ pub fn pinches(mesh: &NavMesh, most: f32, filter: &Filter) -> Vec<Pinch> {
     found
 }
 
-/// The nearest point of each wall within `reach` of a vertex, but for its own.
+/// Returns the nearest point of each wall within `reach` of a vertex, except the walls that end at that vertex.
 fn walls_near(mesh: &MeshData, key: PolyRef, at: Vec2, reach: f32) -> Vec<Vec2> {
-    let (mut faces, mut next, mut points) = (vec![key], 0, Vec::new());
-    while let Some(&face) = faces.get(next) {
-        for (a, b) in ring(mesh.edges(face)) {
+    let (mut polys, mut next, mut points) = (vec![key], 0, Vec::new());
+    while let Some(&poly) = polys.get(next) {
+        for (a, b) in ring(mesh.edges(poly)) {
             let point = closest_on_segment(at, a.at, b.at);
             match point.distance(at) {
                 distance if distance >= reach => {}
                 distance if a.to.is_none() => points.extend((distance > 0.002).then_some(point)),
-                _ => faces.extend((faces.len() < MAX_FACES && !faces.contains(&a.to)).then_some(a.to)),
+                _ => polys.extend((polys.len() < MAX_POLYGONS && !polys.contains(&a.to)).then_some(a.to)),
             }
         }
         next += 1;
     }
     points
-}
-
-/// Follows a way in strides, round its bends, until `arrival` gives something or the way ends.
-pub fn follow<T>(
-    (query, filter): (&mut Query, &Filter),
-    (mut at, mut heading): (Location, Vec2),
-    [stride, most]: [f32; 2],
-    mut arrival: impl FnMut(&mut Query, Location, Vec2) -> Option<T>,
-) -> Option<T> {
-    for _ in 0..(most / stride) as u32 {
-        let gain = |end: Vec3| plan(end).distance(plan(at.position));
-        let mut tries = TURNS.into_iter().filter_map(|turn| {
-            let end =
-                query.slide(at, at.position + lift(Vec2::from(turn).rotate(heading) * stride, 0.0), filter).ok()?;
-            Some(end).filter(|end| {
-                gain(end.position) > 0.6 * stride && plan(end.position - at.position).dot(heading) > -0.1 * stride
-            })
-        });
-        let next = tries.next()?;
-        (at, heading) = (next, plan(next.position - at.position).normalize_or(heading));
-        if let Some(found) = arrival(query, at, heading) {
-            return Some(found);
-        }
-    }
-    None
 }

@@ -2,32 +2,35 @@
 
 use glam::Vec3;
 
-use crate::flight::volume::{Cube, Item, Octree, Role};
+use crate::flight::volume::{Cube, Octree, Role, VolumeItem};
 use crate::level::area::Area;
 use crate::limits::MAX_AREAS;
 use crate::math::geometry::{greater, lesser};
 use crate::mesh::filter::{Filter, FilterRules};
 
-/// Along an area's boundary, a search takes cubes of which this many span the area where it is thinnest, but of which no
-/// more than the second span it where it is longest.
+/// Along an area's boundary a search splits cubes until this many span the area's thinnest side, so that it can find
+/// the way round.
 const CUBES_ACROSS: f32 = 3.0;
+/// The splitting stops once this many cubes span the area's longest side, which bounds the work for a flat area.
 const MOST_CUBES: f32 = 24.0;
 
 #[derive(Clone, Copy, Debug)]
-pub struct Costs {
+pub struct FlightCosts {
+    /// The cost of a unit of length in each area.
     rates: [f32; MAX_AREAS],
+    /// The least of the rates, and at most 1.
     pub cheapest: f32,
-    /// Every rate is 1.
+    /// Whether every rate is 1.
     pub is_uniform: bool,
 }
 
-impl Default for Costs {
+impl Default for FlightCosts {
     fn default() -> Self {
         Self { rates: [1.0; MAX_AREAS], cheapest: 1.0, is_uniform: true }
     }
 }
 
-impl Costs {
+impl FlightCosts {
     pub fn new(tree: &Octree, filter: &Filter) -> Self {
         if tree.items.in_use.excluded == 0 {
             return Self::default();
@@ -47,7 +50,8 @@ impl Costs {
         points.windows(2).map(|leg| self.of(tree, leg[0], leg[1])).sum()
     }
 
-    /// Goes along a segment from one boundary to the next. Of the areas between two, the last added counts.
+    /// Averages the rate along a segment, going from one boundary to the next. Where areas overlap, the last added
+    /// counts.
     fn mean_rate(&self, tree: &Octree, ends: [Vec3; 2]) -> f32 {
         let (mut done, mut sum) = (0.0, 0.0);
         while done < 1.0 {
@@ -67,7 +71,7 @@ impl Costs {
         sum
     }
 
-    /// Whether a cube is too large for the boundary of an area that crosses it.
+    /// Whether a search must split a cube, because it is too large for an area whose boundary crosses it.
     #[inline]
     pub fn splits(&self, tree: &Octree, cube: Cube) -> bool {
         !self.is_uniform && cube.level > tree.frame.coarse && is_split(tree, cube)
@@ -77,13 +81,13 @@ impl Costs {
 #[inline(never)]
 fn is_split(tree: &Octree, cube: Cube) -> bool {
     let mut is_split = false;
-    tree.items.in_box(cube.span(), |item| is_split = is_split || is_split_by(item, cube));
+    tree.items.in_box(cube.aabb(), |item| is_split = is_split || is_split_by(item, cube));
     is_split
 }
 
-fn is_split_by(item: &Item, cube: Cube) -> bool {
+fn is_split_by(item: &VolumeItem, cube: Cube) -> bool {
     let sides = item.span.max - item.span.min;
     matches!(item.placed.role, Role::Area(_))
         && cube.side() as f32 > greater(sides.min_element() / CUBES_ACROSS, sides.max_element() / MOST_CUBES)
-        && item.parts.iter().any(|part| part.verdict(cube).is_none())
+        && item.parts.iter().any(|part| part.contains_cube(cube).is_none())
 }

@@ -1,22 +1,24 @@
-//! The space that a search has been shut in.
+//! The space that a failed search turned out to be shut in. Later searches use it to know at once that a goal is out of
+//! reach.
 
 use glam::Vec3;
 
-use crate::flight::volume::{Cube, Octree, Span, rank};
+use crate::flight::volume::{Cube, Octree, Span, morton_code};
 
-/// Cubes that a flier of some radius can neither leave nor enter. It holds until something near it is taken away.
+/// Cubes that a flier of some radius can neither leave nor enter. That stays true until a solid near them is removed.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Enclosure {
-    /// The ranks at which it begins and ends, in turn.
+    /// The Morton codes at which runs of enclosed cells begin and end, alternately and in order.
     pub ranks: Vec<u64>,
+    /// A box round all the cubes.
     pub span: Span,
 }
 
 impl Enclosure {
-    /// The cubes do not overlap.
+    /// Joins cubes, which must not overlap, into runs.
     pub fn new(cubes: impl Iterator<Item = Cube> + Clone) -> Self {
         let mut runs: Vec<[u64; 2]> =
-            cubes.clone().map(|cube| [0, 1 << (3 * cube.level)].map(|end| rank(cube.min) + end)).collect();
+            cubes.clone().map(|cube| [0, 1 << (3 * cube.level)].map(|end| morton_code(cube.min) + end)).collect();
         runs.sort_unstable();
         runs.dedup_by(|next, run| {
             let is_joined = next[0] <= run[1];
@@ -25,11 +27,25 @@ impl Enclosure {
         });
         Self {
             ranks: runs.into_flattened(),
-            span: Span::around(cubes.flat_map(|cube| [cube.span().min, cube.span().max])),
+            span: Span::around(cubes.flat_map(|cube| [cube.aabb().min, cube.aabb().max])),
         }
     }
 
     pub fn holds(&self, tree: &Octree, point: Vec3) -> bool {
-        self.span.holds(point) && self.ranks.partition_point(|&end| end <= rank(tree.cell_at(point))) % 2 == 1
+        self.span.holds(point) && self.ranks.partition_point(|&end| end <= morton_code(tree.cell_at(point))) % 2 == 1
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::IVec3;
+
+    use super::*;
+
+    #[test]
+    fn cubes_that_follow_each_other_make_one_run() {
+        let cube = |x, y, level| Cube { min: IVec3::new(x, y, 0), level };
+        let enclosure = Enclosure::new([cube(2, 0, 0), cube(0, 2, 1), cube(0, 0, 1)].into_iter());
+        assert_eq!(enclosure.ranks, [0, 9, 16, 24]);
     }
 }

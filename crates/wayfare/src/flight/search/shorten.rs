@@ -1,10 +1,10 @@
-//! Pulls a clear line of points taut.
+//! Pulls a clear line of points taut, by skipping points and cutting corners in turn.
 
 use glam::Vec3;
 
-use super::air::Air;
+use super::space::SearchSpace;
 
-/// How often corners are cut and the line is pulled again.
+/// The most times that corners are cut and points skipped again.
 const ROUNDS: usize = 3;
 
 /// A round that gains less than this share of the cost is the last.
@@ -14,16 +14,16 @@ pub fn length(points: &[Vec3]) -> f32 {
     points.windows(2).map(|leg| leg[0].distance(leg[1])).sum()
 }
 
-/// `spare` is memory to work in.
-pub fn shorten(air: Air, points: &mut Vec<Vec3>, spare: &mut Vec<Vec3>) {
-    let is_clear = |line: &[Vec3]| is_shortcut(air, line);
+/// Shortens a line in place, leaving at least two points. `scratch` is scratch memory.
+pub fn shorten(space: SearchSpace, points: &mut Vec<Vec3>, scratch: &mut Vec<Vec3>) {
+    let is_clear = |line: &[Vec3]| is_shortcut(space, line);
     points.dedup();
     skip(points, is_clear);
     for _ in 0..ROUNDS {
-        let before = air.costs.of_line(air.tree, points);
-        cut_corners(points, spare, is_clear);
+        let before = space.costs.of_line(space.tree, points);
+        cut_corners(points, scratch, is_clear);
         skip(points, is_clear);
-        if air.costs.of_line(air.tree, points) > before * (1.0 - LEAST_GAIN) {
+        if space.costs.of_line(space.tree, points) > before * (1.0 - LEAST_GAIN) {
             break;
         }
     }
@@ -34,13 +34,14 @@ pub fn shorten(air: Air, points: &mut Vec<Vec3>, spare: &mut Vec<Vec3>) {
 
 /// Whether the straight way between a line's ends is clear, and no dearer.
 #[inline]
-pub fn is_shortcut(air: Air, line: &[Vec3]) -> bool {
+pub fn is_shortcut(space: SearchSpace, line: &[Vec3]) -> bool {
     let (from, to) = (line[0], line[line.len() - 1]);
-    (air.costs.is_uniform || air.cost(from, to) <= 1.0001 * air.costs.of_line(air.tree, line)) && air.is_clear(from, to)
+    (space.costs.is_uniform || space.cost(from, to) <= 1.0001 * space.costs.of_line(space.tree, line))
+        && space.is_clear(from, to)
 }
 
-/// From each point that is kept, goes straight to one far on, found by doubling and halving. `is_clear` says whether a part
-/// of the line may be replaced so.
+/// Drops points: from each point that is kept, the line goes straight to a far one, found by an exponential search.
+/// `is_clear` says whether a part of the line may be replaced by the segment between its ends.
 pub fn skip(points: &mut Vec<Vec3>, is_clear: impl Fn(&[Vec3]) -> bool) {
     let (mut kept, mut from, last) = (0, 0, points.len() - 1);
     while from < last {
@@ -70,4 +71,19 @@ fn cut_corners(points: &mut Vec<Vec3>, cut: &mut Vec<Vec3>, is_clear: impl Fn(&[
     }
     cut.push(points[points.len() - 1]);
     std::mem::swap(points, cut);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn skipping_goes_as_far_as_is_clear() {
+        for most in 1..25 {
+            let mut points: Vec<Vec3> = (0..=20).map(|x| Vec3::X * x as f32).collect();
+            skip(&mut points, |line| line.len() <= most + 1);
+            let expected = (0..20).step_by(most).chain([20]);
+            assert_eq!(points, Vec::from_iter(expected.map(|x| Vec3::X * x as f32)));
+        }
+    }
 }

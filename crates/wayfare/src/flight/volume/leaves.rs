@@ -1,40 +1,41 @@
-//! Finding free leaves, and their neighbours. Nothing is stored for that, so no edit can leave it outdated.
+//! Finds free leaves and their neighbours by descending the tree. No links are stored, so no edit can leave any
+//! outdated.
 
 use glam::{IVec3, Vec3};
 
+use super::aabb::Span;
+use super::node::{Cube, NodeView, morton_code};
 use super::octree::Octree;
-use super::span::Span;
-use super::tree::{Cube, View, rank};
 use crate::math::random::Random;
 
-/// As many as the levels of the largest volume.
+/// How many levels the largest volume has: 0 to 16, for 65,536 cells along a side.
 const MAX_LEVELS: usize = 17;
 
 /// The face through which one leaf leads to another.
 #[derive(Clone, Copy, Debug)]
-pub struct Face {
+pub struct CubeFace {
     pub axis: u8,
     pub is_upper: bool,
 }
 
-/// A bit for each lower face of a cube by its axis, and then for each upper one.
-pub type Faces = u32;
+/// A set of a cube's faces. Bits 0 to 2 are the lower faces along X, Y and Z, and bits 3 to 5 the upper ones.
+pub type FaceMask = u32;
 
-impl Face {
-    pub const ALL: Faces = 0b11_1111;
+impl CubeFace {
+    pub const ALL: FaceMask = 0b11_1111;
 
     /// The faces of a cube that look away from a point.
     #[inline]
-    pub fn away_from(point: Vec3, cube: Cube) -> Faces {
-        point.cmpgt(cube.span().max).bitmask() | point.cmplt(cube.span().min).bitmask() << 3
+    pub fn away_from(point: Vec3, cube: Cube) -> FaceMask {
+        point.cmpgt(cube.aabb().max).bitmask() | point.cmplt(cube.aabb().min).bitmask() << 3
     }
 
     /// A thin box just beyond this face of a cube.
     pub fn beyond(self, cube: Cube) -> Span {
-        let (mut span, axis) = (cube.span(), usize::from(self.axis));
-        let start = if self.is_upper { span.max[axis] } else { span.min[axis] - 1.0 };
-        (span.min[axis], span.max[axis]) = (start, start + 1.0);
-        span
+        let (mut aabb, axis) = (cube.aabb(), usize::from(self.axis));
+        let start = if self.is_upper { aabb.max[axis] } else { aabb.min[axis] - 1.0 };
+        (aabb.min[axis], aabb.max[axis]) = (start, start + 1.0);
+        aabb
     }
 }
 
@@ -44,44 +45,46 @@ impl Octree {
         self.frame.bounds.grown(-self.frame.margin).nearest(point).as_ivec3()
     }
 
-    /// `None` if it is solid.
+    /// Returns the leaf that holds a point, unless it is solid.
     pub fn leaf_at(&self, point: Vec3) -> Option<Cube> {
         self.cube_at(point, 0)
     }
 
-    /// The same, where a cube of level `floor` counts as a free leaf unless all of it is solid.
-    pub fn cube_at(&self, point: Vec3, floor: u32) -> Option<Cube> {
+    /// As [`leaf_at`](Self::leaf_at), but a cube of `min_level` counts as a free leaf unless all of it is solid.
+    pub fn cube_at(&self, point: Vec3, min_level: u32) -> Option<Cube> {
         let (cell, mut view, mut level) = (self.cell_at(point), self.root.view(), self.frame.root.level);
-        while !view.is_leaf() && level > floor {
+        while !view.is_leaf() && level > min_level {
             (view, level) = (view.child(Cube::child_at(cell, level)), level - 1);
         }
-        (!matches!(view, View::Solid)).then_some(Cube { min: cell >> level << level, level })
+        (!matches!(view, NodeView::Solid)).then_some(Cube { min: cell >> level << level, level })
     }
 
-    /// Lists those of such leaves that are beyond some faces of one. For a part of a leaf, it also lists the larger parts that hold
-    /// both sides of a face. Some may lie outside the volume's box.
-    pub fn neighbours(&self, leaf: Cube, faces: Faces, floor: u32, found: &mut Vec<(Cube, Face)>) {
-        let (mut above, top) = ([View::Free; MAX_LEVELS], self.frame.root.level);
-        let (mut view, rank) = (self.root.view(), rank(leaf.min));
+    /// Replaces `found` with the free leaves beyond some faces of `leaf`, where `min_level` works as in
+    /// [`cube_at`](Self::cube_at). If `leaf` is only a part of a leaf, the list also has the larger parts that hold
+    /// both sides of a face. Some results may lie outside the volume's box.
+    pub fn neighbours(&self, leaf: Cube, faces: FaceMask, min_level: u32, found: &mut Vec<(Cube, CubeFace)>) {
+        let (mut above, top) = ([NodeView::Free; MAX_LEVELS], self.frame.root.level);
+        debug_assert!(leaf.level <= top, "the cube is larger than the tree");
+        let (mut view, code) = (self.root.view(), morton_code(leaf.min));
         for level in (leaf.level + 1..top + 1).rev() {
             above[level as usize] = view;
-            view = view.child((rank >> (3 * level - 3)) as usize % 8);
+            view = view.child((code >> (3 * level - 3)) as usize % 8);
         }
         found.clear();
-        self.beyond::<0>(leaf, faces, &above, floor, found);
-        self.beyond::<1>(leaf, faces, &above, floor, found);
-        self.beyond::<2>(leaf, faces, &above, floor, found);
+        self.beyond::<0>(leaf, faces, &above, min_level, found);
+        self.beyond::<1>(leaf, faces, &above, min_level, found);
+        self.beyond::<2>(leaf, faces, &above, min_level, found);
     }
 
-    /// The same along one axis. `above` has the leaf's ancestors by level.
+    /// Adds the neighbours along one axis. `above` holds the leaf's ancestors, by level.
     #[inline(always)]
     fn beyond<const AXIS: usize>(
         &self,
         leaf: Cube,
-        faces: Faces,
-        above: &[View; MAX_LEVELS],
-        floor: u32,
-        found: &mut Vec<(Cube, Face)>,
+        faces: FaceMask,
+        above: &[NodeView; MAX_LEVELS],
+        min_level: u32,
+        found: &mut Vec<(Cube, CubeFace)>,
     ) {
         for is_upper in
             [false, true].into_iter().filter(|&is_upper| faces >> (AXIS + 3 * usize::from(is_upper)) & 1 != 0)
@@ -93,31 +96,37 @@ impl Octree {
                 continue;
             }
             let mut view = above[level as usize];
-            while level > leaf.level.max(floor) && !view.is_leaf() {
+            while level > leaf.level.max(min_level) && !view.is_leaf() {
                 (view, level) = (view.child(Cube::child_at(cell, level)), level - 1);
             }
-            let (cube, face) = (Cube { min: cell >> level << level, level }, Face { axis: AXIS as u8, is_upper });
+            let (cube, face) = (Cube { min: cell >> level << level, level }, CubeFace { axis: AXIS as u8, is_upper });
             match view {
-                View::Solid => {}
-                _ if view.is_free() || level <= floor => found.push((cube, face)),
-                _ => facing::<AXIS>(view, cube, (face, floor), found),
+                NodeView::Solid => {}
+                _ if view.is_free() || level <= min_level => found.push((cube, face)),
+                _ => facing::<AXIS>(view, cube, face, min_level, found),
             }
         }
     }
 
-    /// A point of the volume, each as likely as any other.
+    /// Returns a uniformly random point of the volume's box.
     pub fn any_point(&self, random: &mut Random) -> Vec3 {
         let bounds = self.frame.bounds;
         bounds.min + (bounds.max - bounds.min) * Vec3::from([(); 3].map(|()| random.unit() as f32))
     }
 }
 
-/// Lists the leaves on that side of a split cube by which `face` enters it.
-fn facing<const AXIS: usize>(view: View, cube: Cube, (face, floor): (Face, u32), found: &mut Vec<(Cube, Face)>) {
+/// Adds the free leaves on the side of a split cube that is entered through `face`.
+fn facing<const AXIS: usize>(
+    view: NodeView,
+    cube: Cube,
+    face: CubeFace,
+    min_level: u32,
+    found: &mut Vec<(Cube, CubeFace)>,
+) {
     let (side, first) = (usize::from(!face.is_upper) << AXIS, found.len());
     let children = [[0, 2, 4, 6], [0, 1, 4, 5], [0, 1, 2, 3]][AXIS].map(|k| k | side);
-    if let View::Octant(solid) = view {
-        // All four are written and the free ones kept, which takes no branch.
+    if let NodeView::Octant(solid) = view {
+        // All four children are written and only the free ones kept, which needs no branch.
         found.extend([(cube, face); 4]);
         let end = children.into_iter().fold(first, |end, k| {
             found[end].0 = cube.child(k);
@@ -127,9 +136,39 @@ fn facing<const AXIS: usize>(view: View, cube: Cube, (face, floor): (Face, u32),
     }
     for k in children {
         match view.child(k) {
-            View::Solid => {}
-            child if child.is_free() || cube.level <= floor + 1 => found.push((cube.child(k), face)),
-            child => facing::<AXIS>(child, cube.child(k), (face, floor), found),
+            NodeView::Solid => {}
+            child if child.is_free() || cube.level <= min_level + 1 => found.push((cube.child(k), face)),
+            child => facing::<AXIS>(child, cube.child(k), face, min_level, found),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::flight::volume::fixture::RandomVolume;
+    use crate::math::random::Random;
+
+    #[test]
+    fn neighbours_are_the_free_leaves_that_share_a_face() {
+        let scene = RandomVolume::new(&mut Random(1), 0.03);
+        let (tree, mut leaves, mut found) = (&scene.volume.0, Vec::new(), Vec::new());
+        tree.walk(Vec3::ZERO, |cube, view| {
+            leaves.extend(view.is_free().then_some(cube));
+            true
+        });
+        for &leaf in &leaves {
+            let shares_face = |other: &&Cube| {
+                let shared = leaf.aabb().clipped(other.aabb());
+                let sides = shared.max - shared.min;
+                sides.min_element() == 0.0 && sides.cmpgt(Vec3::ZERO).bitmask().count_ones() == 2
+            };
+            let mut expected: Vec<u64> = leaves.iter().filter(shares_face).map(|cube| cube.key()).collect();
+            tree.neighbours(leaf, CubeFace::ALL, 0, &mut found);
+            let mut keys: Vec<u64> = found.iter().map(|(cube, _)| cube.key()).collect();
+            expected.sort_unstable();
+            keys.sort_unstable();
+            assert_eq!(keys, expected);
         }
     }
 }

@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use glam::{DVec3, Vec3};
 
-use super::frame::Frame;
-use super::geometry::Geometry;
+use super::frame::VolumeFrame;
+use super::geometry::IndexedGeometry;
 use super::items::{Access, Items};
-use super::sealed::Pockets;
+use super::node::{NodeView, OctreeNode};
+use super::pockets::Pockets;
 use super::settings::VolumeSettings;
-use super::tree::{Node, View};
 use super::variants::Variants;
 use crate::error::{Error, check_finite};
 use crate::level::area::Areas;
@@ -21,19 +21,21 @@ use crate::level::area::Areas;
 #[derive(Clone)]
 pub struct Volume(pub(crate) Arc<Octree>);
 
+/// The data behind a [`Volume`].
 #[derive(Clone)]
 pub struct Octree {
-    pub frame: Arc<Frame>,
-    /// What the level fills, and that with the items.
-    pub(super) base: Node,
-    pub(super) root: Node,
+    pub frame: Arc<VolumeFrame>,
+    /// The cells that the level alone fills.
+    pub(super) base: OctreeNode,
+    /// The cells that the level and the items fill.
+    pub(super) root: OctreeNode,
     pub(super) pockets: Arc<Pockets>,
     /// The triangles that a point could be snapped through.
-    pub(super) surfaces: Arc<Geometry>,
+    pub(super) surfaces: Arc<IndexedGeometry>,
     pub items: Arc<Items>,
-    /// The default costs and exclusions.
+    /// The areas' default costs and exclusions.
     pub areas: Arc<Areas>,
-    /// Which items are solid in `root`.
+    /// The access for which `root` was filled, which decides the items that are solid in it.
     pub access: Access,
     pub(super) variants: Variants,
 }
@@ -42,21 +44,21 @@ pub struct Octree {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct VolumeCell {
-    /// Its lowest corner.
+    /// The cube's lowest corner.
     pub min: Vec3,
-    /// Its side, in metres.
+    /// The cube's side, in metres.
     pub size: f32,
-    /// Whether geometry crosses it or holds it.
+    /// Whether geometry crosses the cube, or a solid contains it.
     pub solid: bool,
 }
 
 impl Volume {
-    /// The point of the game's world that this volume calls zero.
+    /// The point of the game's world that is zero in this volume's coordinates.
     pub fn origin(&self) -> DVec3 {
         self.0.frame.origin
     }
 
-    /// What it was baked with.
+    /// The settings that the volume was baked with.
     pub fn settings(&self) -> &VolumeSettings {
         &self.0.frame.settings
     }
@@ -67,7 +69,7 @@ impl Volume {
         (center - size / 2.0, center + size / 2.0)
     }
 
-    /// Visits every leaf that reaches into a box and into the volume.
+    /// Visits every leaf that reaches both into the given box and into the volume's own.
     pub fn visit_cells(
         &self,
         min: impl Into<Vec3>,
@@ -82,21 +84,21 @@ impl Volume {
         let frame = &self.0.frame;
         let wanted = frame.span_to_cells((min, max));
         self.0.walk(Vec3::NEG_ONE, |cube, view| {
-            let is_wanted = cube.span().overlaps(wanted) && cube.span().overlaps(frame.bounds);
+            let is_wanted = cube.aabb().overlaps(wanted) && cube.aabb().overlaps(frame.bounds);
             if is_wanted && view.is_leaf() {
-                let (min, size) = (frame.to_metres(cube.span().min), cube.side() as f32 * frame.unit);
+                let (min, size) = (frame.to_metres(cube.aabb().min), cube.side() as f32 * frame.unit);
                 visit(VolumeCell { min, size, solid: !view.is_free() });
             }
             is_wanted
         });
     }
 
-    /// About how many bytes it takes.
+    /// About how many bytes the volume takes.
     pub fn memory(&self) -> usize {
         self.0.root.memory() + self.0.pockets.memory() + self.0.surfaces.memory()
     }
 
-    /// Refuses a flier that is larger than the volume was baked for.
+    /// Fails if a flier of this radius is larger than the volume was baked for.
     pub fn check_radius(&self, radius: f32) -> Result<(), Error> {
         let most = self.settings().max_radius;
         let cause = || format!("is {radius} m, but the volume was baked for fliers of radius 0 to {most} m");
@@ -105,15 +107,15 @@ impl Volume {
 }
 
 impl Octree {
-    /// With nothing but its cells.
-    pub(super) fn new(frame: Frame, root: Node) -> Self {
+    /// Makes an octree with these cells, and with no pockets, surfaces or items.
+    pub(super) fn new(frame: VolumeFrame, root: OctreeNode) -> Self {
         let (pockets, surfaces, items, areas, access, variants) = Default::default();
         Self { frame: Arc::new(frame), base: root.clone(), root, pockets, surfaces, items, areas, access, variants }
     }
 
-    /// As `View::walk`, from the root.
+    /// As `NodeView::walk`, from the root.
     #[inline]
-    pub(super) fn walk(&self, near: Vec3, mut visit: impl FnMut(super::Cube, View) -> bool) {
+    pub(super) fn walk(&self, near: Vec3, mut visit: impl FnMut(super::Cube, NodeView) -> bool) {
         self.root.view().walk(self.frame.root, near, &mut visit);
     }
 }

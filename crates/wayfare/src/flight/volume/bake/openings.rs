@@ -1,35 +1,36 @@
 //! Finds the openings that a flier could just pass, and that cells of the usual size might close. Lengths are metres.
 //!
-//! At points spread over the surfaces, a ball that touches the surface there is shrunk until it holds no other (Ma, Bae and
-//! Choi, 2012). It then touches a second surface, and its size is the width of the way. That is an opening unless a flier
-//! could as well keep to where it is wider: out of a wedge, or round a pinch.
+//! At points spread over the surfaces, a ball that touches the surface there is shrunk until no other surface is inside
+//! it (Ma, Bae and Choi, 2012). The ball then touches a second surface, and its diameter is the width of the way. A
+//! narrow way is an opening unless a flier could as well keep to where it is wider: out of a wedge, or round a pinch.
 
 use glam::{IVec3, Vec2, Vec3};
 use rustc_hash::FxHashSet;
 
 use crate::bake::Instance;
 use crate::flight::volume::VolumeSettings;
-use crate::flight::volume::geometry::Geometry;
-use crate::flight::volume::span::Span;
+use crate::flight::volume::aabb::Span;
+use crate::flight::volume::geometry::IndexedGeometry;
 use crate::math::geometry::greater;
 use crate::tasks::{Progress, Workers};
 
 /// The most times that a cell is halved at an opening.
 pub const MAX_HALVINGS: u32 = 3;
 
-/// Limits on the cosine between the normals of two surfaces. Under the first, the way between them may narrow to an opening
-/// nearby. Under the second they are parallel.
+/// The way between two surfaces may narrow to an opening if the cosine between their normals is under this, so that
+/// they meet at about a right angle or less.
 const SQUARE: f32 = 0.1;
+/// Two surfaces face each other as parallel walls if the cosine between their normals is under this.
 const PARALLEL: f32 = -0.95;
 
-/// A third surface closes the way out from between two if the cosine between that way and the way to it is over this. The
-/// floor does not close the corner of a room.
+/// A third surface closes a wedge if the cosine between the direction out of the wedge and the direction to that
+/// surface is over this. A floor therefore does not close the corner of a room.
 const BEHIND: f32 = 0.3;
 
-/// How often a ball is moved to where the way is narrower.
+/// The most times that a ball is moved to where the way is narrower.
 const DESCENTS: usize = 4;
 
-/// Room all round a ball is looked for this many ample radii from it.
+/// The test for a pinch looks for room on a ring round the ball, whose radius is this many times `ample`.
 const RING: f32 = 3.0;
 
 /// The most cells by which a surface grows: a cell's diagonal.
@@ -43,23 +44,24 @@ const BATCH: usize = 1024;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Opening {
+    /// The lowest and highest corner of the box to refine.
     pub bounds: (Vec3, Vec3),
     /// How often the cell is to be halved there.
     pub halvings: u32,
 }
 
-/// What follows from the settings.
-pub struct Probe {
+/// Finds openings, with lengths that follow from the volume's settings.
+pub struct OpeningFinder {
     cell: f32,
-    /// Of the declared fliers, from the largest down.
+    /// The radii of the declared fliers, largest first.
     radii: Vec<f32>,
-    /// The radius of a ball in a way that is wide enough for all, whatever the cells take.
+    /// The radius of a ball that leaves room for every flier, however much the cells thicken the surfaces.
     ample: f32,
-    /// Between points.
+    /// The distance between the points that are measured on a surface.
     pub spacing: f32,
 }
 
-impl Probe {
+impl OpeningFinder {
     pub fn new(settings: &VolumeSettings) -> Self {
         let mut radii = [&settings.radii[..], &[settings.max_radius]].concat();
         radii.sort_by(|a, b| b.total_cmp(a));
@@ -77,12 +79,18 @@ impl Probe {
         self.reach() + (RING + 3.0) * self.ample + 3.0 * self.spacing
     }
 
-    /// All openings that reach into these boxes, and perhaps others.
-    pub fn find(&self, geometry: &Geometry, wanted: &[Span], workers: Workers, progress: &Progress) -> Vec<Opening> {
-        let wanted: Vec<Span> = wanted.iter().map(|span| span.grown(self.reach() + 3.0 * self.spacing)).collect();
+    /// Finds all openings that reach into the boxes `wanted`, and perhaps others.
+    pub fn find(
+        &self,
+        geometry: &IndexedGeometry,
+        wanted: &[Span],
+        workers: Workers,
+        progress: &Progress,
+    ) -> Vec<Opening> {
+        let wanted: Vec<Span> = wanted.iter().map(|aabb| aabb.grown(self.reach() + 3.0 * self.spacing)).collect();
         let of_instance = |instance: &std::sync::Arc<Instance>| {
-            // An edit beside a large terrain is to cost only what it touches.
-            let is_whole = wanted.iter().any(|span| span.holds(instance.bounds.0) && span.holds(instance.bounds.1));
+            // An edit beside a large terrain should cost only what it touches.
+            let is_whole = wanted.iter().any(|aabb| aabb.holds(instance.bounds.0) && aabb.holds(instance.bounds.1));
             let part = (!is_whole).then(|| instance.part(&triangles_in(instance, &wanted)));
             let points = self.points(part.as_ref().unwrap_or(instance), &wanted);
             let batches: Vec<_> = points.chunks(BATCH).collect();
@@ -95,13 +103,14 @@ impl Probe {
         workers.map(&geometry.instances, of_instance).concat()
     }
 
-    /// Points with their normals: one for each cube of a lattice and each of six directions that a surface has there.
+    /// Returns points on an instance, with their normals: one for each cube of a lattice, and for each of the six axis
+    /// directions that a surface faces there.
     fn points(&self, instance: &Instance, wanted: &[Span]) -> Vec<[Vec3; 2]> {
         let (mut points, mut taken) = (Vec::new(), FxHashSet::<(IVec3, usize)>::default());
         let mut offer = |at: Vec3, normal: Vec3| {
             let axis = normal.abs().max_position();
             let key = (cube_of(at, self.spacing), 2 * axis + usize::from(normal[axis] < 0.0));
-            if wanted.iter().any(|span| span.holds(at)) && taken.insert(key) {
+            if wanted.iter().any(|aabb| aabb.holds(at)) && taken.insert(key) {
                 points.push([at, normal]);
             }
         };
@@ -116,7 +125,7 @@ impl Probe {
                 }
             });
         }
-        // A hole in a sheet has no face that looks across it.
+        // A hole in a surface without thickness has no face that looks across it, so open edges get points too.
         for (ends @ [from, to], third) in instance.open_edges() {
             let Some(outward) = (from - third).cross(to - from).cross(from - to).try_normalize() else { continue };
             self.cover([ends[0], ends[1], from.midpoint(to)], wanted, &mut |at| offer(at, outward));
@@ -134,7 +143,7 @@ impl Probe {
         if lengths[longest] <= 4.0 * self.spacing * self.spacing || middle == a || middle == b {
             return visit((a + b + c) / 3.0);
         }
-        if !wanted.iter().any(|span| span.overlaps(Span::around(corners).grown(self.spacing))) {
+        if !wanted.iter().any(|aabb| aabb.overlaps(Span::around(corners).grown(self.spacing))) {
             return;
         }
         let is_sliver = (c - a).cross(b - a).length_squared() < lengths[longest] * 0.25 * self.spacing * self.spacing;
@@ -153,9 +162,10 @@ impl Probe {
         self.cover([middle, b, c], wanted, visit);
     }
 
-    /// The opening before a point of a surface, if there is one.
-    fn measure(&self, geometry: &Geometry, at: Vec3, normal: Vec3) -> Option<Opening> {
-        // A second surface that counts is in this ball, which is quick to search because it keeps off the first.
+    /// Finds the opening in front of a point of a surface, if there is one.
+    fn measure(&self, geometry: &IndexedGeometry, at: Vec3, normal: Vec3) -> Option<Opening> {
+        // Any second surface that matters reaches into this ball, which is quick to search because it keeps off the
+        // first surface.
         let (height, least) = (1.4 * self.ample, greater(self.least(), 0.1 * self.cell));
         let lowest = Vec2::new(least, height - (1.0 - SQUARE) * least).length();
         if !geometry.is_near(at + normal * height, greater(1.12 * self.ample, lowest)) {
@@ -181,12 +191,14 @@ impl Probe {
         None
     }
 
+    /// The radius of the smallest flier.
     fn least(&self) -> f32 {
         self.radii[self.radii.len() - 1]
     }
 
-    /// The largest empty ball that touches a point of a surface; `None` if that is ample, or next to nothing.
-    fn shrink(&self, geometry: &Geometry, at: Vec3, normal: Vec3) -> Option<Ball> {
+    /// Finds the largest empty ball that touches a point of a surface. Returns `None` if the ball is ample or tiny, or
+    /// if its two surfaces do not face each other.
+    fn shrink(&self, geometry: &IndexedGeometry, at: Vec3, normal: Vec3) -> Option<MedialBall> {
         let (mut radius, mut other) = (self.ample, None);
         for _ in 0..STEPS {
             let Some(way) = geometry.nearest(at + normal * radius, 0.995 * radius) else { break };
@@ -195,25 +207,25 @@ impl Probe {
                 Some(chord.length_squared() / (2.0 * chord.dot(normal))).filter(|&radius| radius > self.cell / 64.0)?;
             other = (normal * radius - chord).try_normalize();
         }
-        Some(Ball { centre: at + normal * radius, radius, normals: [normal, other?] })
+        Some(MedialBall { centre: at + normal * radius, radius, normals: [normal, other?] })
             .filter(|ball| ball.cosine() < SQUARE)
     }
 
     /// The most metres that cells can take from a ball's radius. A surface that is square to the grid grows least.
-    fn growth(&self, ball: &Ball) -> f32 {
+    fn growth(&self, ball: &MedialBall) -> f32 {
         0.55 * self.cell * (ball.normals[0].abs() + ball.normals[1].abs()).element_sum()
     }
 
-    /// How often the cell must be halved to leave room for each flier that has it.
-    fn halvings(&self, ball: &Ball) -> u32 {
+    /// How often the cell must be halved to leave room for each flier that fits the ball.
+    fn halvings(&self, ball: &MedialBall) -> u32 {
         let spares = self.radii.iter().map(|flier| ball.radius - flier).filter(|&spare| spare > self.cell / 32.0);
         let needed = |spare: f32| (0..MAX_HALVINGS).find(|&k| self.growth(ball) <= spare * (1 << k) as f32);
         spares.map(|spare| needed(spare).unwrap_or(MAX_HALVINGS)).max().unwrap_or(0)
     }
 
-    /// Backs a ball out from between its two surfaces, growing it, until a third is in its way. `None` if it first gets to
-    /// where cells of the usual size leave room.
-    fn widen(&self, geometry: &Geometry, ball: Ball) -> Option<Ball> {
+    /// Backs a ball out from between its two surfaces, growing it, until a third is in its way. Returns `None` if the
+    /// ball first gets to where cells of the usual size leave room.
+    fn widen(&self, geometry: &IndexedGeometry, ball: MedialBall) -> Option<MedialBall> {
         let (outward, enough) = ((ball.normals[0] + ball.normals[1]) / 2.0, self.radii[0] + self.growth(&ball));
         let centre = |radius: f32| ball.centre + outward * ((radius - ball.radius) / outward.length_squared());
         let is_free = |radius: f32| !geometry.is_near(centre(radius), 0.97 * radius);
@@ -229,12 +241,13 @@ impl Probe {
             radii[usize::from(!is_free(middle))] = middle;
         }
         let third = geometry.nearest(centre(radii[1]), radii[1])?.normalize_or_zero();
-        let widest = Ball { centre: centre(radii[0]), radius: 0.985 * radii[0], ..ball };
+        let widest = MedialBall { centre: centre(radii[0]), radius: 0.985 * radii[0], ..ball };
         (third.dot(outward.normalize()) > BEHIND).then_some(widest)
     }
 
-    /// Whether there is ample room all round a ball, as between two boulders.
-    fn is_pinch(&self, geometry: &Geometry, ball: &Ball) -> bool {
+    /// Whether there is ample room all round a ball, as between two boulders, so that no flier needs to pass through
+    /// it.
+    fn is_pinch(&self, geometry: &IndexedGeometry, ball: &MedialBall) -> bool {
         const TURN: Vec2 = Vec2::new(0.866_025_4, 0.5);
         let (u, v) = (ball.normals[0] - ball.normals[1]).normalize().any_orthonormal_pair();
         let ring = std::iter::successors(Some(Vec2::X * RING * self.ample), |spoke| Some(TURN.rotate(*spoke)));
@@ -244,23 +257,23 @@ impl Probe {
 
 /// An empty ball that touches two surfaces.
 #[derive(Clone, Copy)]
-struct Ball {
+struct MedialBall {
     centre: Vec3,
     radius: f32,
-    /// From each of the two points to its centre.
+    /// The unit vector from each of the two points of contact to the centre.
     normals: [Vec3; 2],
 }
 
-impl Ball {
+impl MedialBall {
     fn cosine(&self) -> f32 {
         self.normals[0].dot(self.normals[1])
     }
 }
 
-/// At least the triangles that touch some boxes, in order.
+/// Returns at least the triangles that touch some boxes, in order.
 fn triangles_in(instance: &Instance, boxes: &[Span]) -> Vec<usize> {
     let mut triangles = Vec::new();
-    boxes.iter().for_each(|span| instance.bvh().in_box((span.min, span.max), |triangle| triangles.push(triangle)));
+    boxes.iter().for_each(|aabb| instance.bvh().in_box((aabb.min, aabb.max), |triangle| triangles.push(triangle)));
     triangles.sort_unstable();
     triangles.dedup();
     triangles
@@ -268,7 +281,7 @@ fn triangles_in(instance: &Instance, boxes: &[Span]) -> Vec<usize> {
 
 #[inline]
 fn cube_of(point: Vec3, side: f32) -> IVec3 {
-    // Rounding down is a call on some targets.
+    // `floor` is a function call on some targets, so this truncates and corrects negative values.
     let scaled = point / side;
     scaled.as_ivec3() - IVec3::select(scaled.cmplt(Vec3::ZERO), IVec3::ONE, IVec3::ZERO)
 }

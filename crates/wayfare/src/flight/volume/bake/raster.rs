@@ -1,14 +1,14 @@
-//! Which cells a triangle crosses, by the separating axes of a triangle and a box.
+//! Finds the cells that a triangle crosses, 64 at a time, by the separating axis test for a triangle and a box.
 
 use glam::{DVec2, DVec3, IVec3, Vec3Swizzles};
 use wide::f32x4;
 
-/// The places of four cells in a row, in cells.
+/// The coordinates of the four cells in a row.
 const ROW: f32x4 = f32x4::from_array([0.0, 1.0, 2.0, 3.0]);
 
-/// The cells that a triangle crosses among 4 by 4 by 4, as bits `x + 4y + 16z`. Its corners are in cells, measured from
-/// the middle of the first. It is known to keep within the cells from `low` to `high`. Each cell counts as reaching
-/// `half` from its middle.
+/// Returns the cells that a triangle crosses among 4 by 4 by 4, as bits `x + 4y + 16z`. The corners are in cells,
+/// measured from the middle of the first cell. Only the cells from `low` to `high` are tested, and each counts as
+/// reaching `half` from its middle.
 #[inline]
 pub fn crossed(corners @ [a, b, c]: [DVec3; 3], [low, high]: [IVec3; 2], half: f64) -> u64 {
     let run =
@@ -40,7 +40,8 @@ fn near_plane(normal: DVec3, offset: f64, half: f64, layers: std::ops::Range<i32
     })
 }
 
-/// The 4 by 4 squares that no side of a flat triangle leaves wholly outside. `area` has the sign of its winding.
+/// Returns the squares among 4 by 4 that are not wholly outside any edge of a projected triangle. The sign of `area`
+/// gives the triangle's winding.
 #[inline]
 fn shadow([a, b, c]: [DVec2; 3], area: f64, half: f64) -> u64 {
     let mut least = [f32x4::ZERO; 4];
@@ -57,4 +58,40 @@ fn shadow([a, b, c]: [DVec2; 3], area: f64, half: f64) -> u64 {
 fn spread(squares: u64) -> u64 {
     let halves = (squares | squares << 24) & 0x0000_00ff_0000_00ff;
     (halves | halves << 12) & 0x000f_000f_000f_000f
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::math::random::Random;
+
+    /// Clips a triangle to a cube, and says whether anything is left.
+    fn crosses(corners: [DVec3; 3], middle: DVec3, half: f64) -> bool {
+        let mut polygon = corners.to_vec();
+        for normal in DVec3::AXES.into_iter().flat_map(|axis| [axis, -axis]) {
+            let mut kept = Vec::new();
+            for (k, &a) in polygon.iter().enumerate() {
+                let b = polygon[(k + 1) % polygon.len()];
+                let [from, to] = [a, b].map(|end| (end - middle).dot(normal) - half);
+                kept.extend((from <= 0.0).then_some(a));
+                kept.extend((from * to < 0.0).then(|| a.lerp(b, from / (from - to))));
+            }
+            polygon = kept;
+        }
+        !polygon.is_empty()
+    }
+
+    #[test]
+    fn the_cells_crossed_are_those_that_clipping_finds() {
+        let mut random = Random(1);
+        for _ in 0..200 {
+            let corners @ [a, b, c] = [(); 3].map(|()| DVec3::from([(); 3].map(|()| 3.98 * random.unit() - 0.49)));
+            let cells = crossed(corners, [a.min(b).min(c), a.max(b).max(c)].map(|at| at.round().as_ivec3()), 0.5);
+            for bit in 0..64 {
+                let middle = IVec3::new(bit % 4, bit / 4 % 4, bit / 16).as_dvec3();
+                let is_crossed = cells >> bit & 1 == 1;
+                assert_eq!(crosses(corners, middle, if is_crossed { 0.501 } else { 0.499 }), is_crossed);
+            }
+        }
+    }
 }

@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use glam::{IVec3, Vec3};
 
+use super::aabb::Span;
 use super::brick;
-use super::span::Span;
 
-/// For each `first`, each set of children with bit `k` moved to `k ^ first`.
+/// `MIRRORED[first][set]` is a set of children with each bit `k` moved to `k ^ first`, which orders them from the child
+/// `first` on.
 static MIRRORED: [[u8; 256]; 8] = {
     let (mut table, mut entry) = ([[0; 256]; 8], 0);
     while entry < 8 * 256 * 8 {
@@ -18,38 +19,41 @@ static MIRRORED: [[u8; 256]; 8] = {
     table
 };
 
-/// A node is never split into parts that are all free or all solid, so one space has one tree.
+/// A node of the octree. A node that is all free or all solid is never split, so the same space always has the same
+/// tree.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Node {
+pub enum OctreeNode {
     Free,
     Solid,
     /// The last two levels: a byte for each child, with a bit set for each of its children that is solid.
     Brick(u64),
     /// Bits 0, 1 and 2 of a child's number say whether it is the upper half along X, Y and Z.
-    Branch(Arc<[Node; 8]>),
-    /// A branch with no branches among its children, in half of the memory. Most are such.
+    Branch(Arc<[OctreeNode; 8]>),
+    /// A branch with no branches among its children, which takes half the memory. Most branches are of this kind.
     Bricks(Arc<[u64; 8]>),
 }
 
-/// A node, or a part of a brick.
+/// A borrowed node, or a part of a brick, so that a descent can treat all levels alike.
 #[derive(Clone, Copy)]
-pub enum View<'a> {
+pub enum NodeView<'a> {
     Free,
     Solid,
+    /// An eighth of a brick, with a bit for each solid cell.
     Octant(u8),
     Brick(u64),
-    Branch(&'a [Node; 8]),
+    Branch(&'a [OctreeNode; 8]),
     Bricks(&'a [u64; 8]),
 }
 
+/// The place and size of a node.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Cube {
     pub min: IVec3,
-    /// Its side is two to this power.
+    /// The cube's side is two to this power, in cells.
     pub level: u32,
 }
 
-impl Node {
+impl OctreeNode {
     pub fn uniform(is_solid: bool) -> Self {
         if is_solid { Self::Solid } else { Self::Free }
     }
@@ -76,7 +80,7 @@ impl Node {
         }
     }
 
-    /// That of a brick is a brick with cells of half the size.
+    /// Returns one of the eight children. The child of a brick is a brick whose cells have half the size.
     pub fn child(&self, number: usize) -> Self {
         match self {
             Self::Branch(children) => children[number].clone(),
@@ -86,7 +90,7 @@ impl Node {
         }
     }
 
-    /// Solid wherever either is.
+    /// Returns a node that is solid wherever either of the two is.
     pub fn union(&self, other: &Self) -> Self {
         match (self, other) {
             (Self::Free, node) | (node, Self::Free) => node.clone(),
@@ -96,7 +100,7 @@ impl Node {
         }
     }
 
-    /// The bytes of its branches.
+    /// Returns the bytes that the node's branches take.
     pub fn memory(&self) -> usize {
         match self {
             Self::Branch(children) => 16 + size_of::<[Self; 8]>() + children.iter().map(Self::memory).sum::<usize>(),
@@ -106,18 +110,18 @@ impl Node {
     }
 
     #[inline]
-    pub fn view(&self) -> View<'_> {
+    pub fn view(&self) -> NodeView<'_> {
         match self {
-            Self::Free => View::Free,
-            Self::Solid => View::Solid,
-            Self::Brick(bits) => View::Brick(*bits),
-            Self::Branch(children) => View::Branch(children),
-            Self::Bricks(children) => View::Bricks(children),
+            Self::Free => NodeView::Free,
+            Self::Solid => NodeView::Solid,
+            Self::Brick(bits) => NodeView::Brick(*bits),
+            Self::Branch(children) => NodeView::Branch(children),
+            Self::Bricks(children) => NodeView::Bricks(children),
         }
     }
 }
 
-impl View<'_> {
+impl NodeView<'_> {
     #[inline]
     pub fn is_leaf(self) -> bool {
         matches!(self, Self::Free | Self::Solid)
@@ -148,12 +152,12 @@ impl View<'_> {
         }
     }
 
-    /// A bit for each child that is not wholly free. Bit `k` is that of child `k ^ first`.
+    /// Returns a bit for each child that is not wholly free. Bit `k` is that of child `k ^ first`.
     #[inline(always)]
     pub fn occupied(self, first: usize) -> u32 {
         let bits = |is_set: [bool; 8]| (0..8).fold(0, |bits, k| bits | u8::from(is_set[k]) << k);
         let occupied = match self {
-            Self::Branch(children) => bits(children.each_ref().map(|child| !matches!(child, Node::Free))),
+            Self::Branch(children) => bits(children.each_ref().map(|child| !matches!(child, OctreeNode::Free))),
             Self::Bricks(children) => bits(children.map(|child| child != 0)),
             Self::Brick(cells) => {
                 // The top bit of each byte that is not zero, gathered by a multiplication.
@@ -167,10 +171,11 @@ impl View<'_> {
         MIRRORED[first % 8][usize::from(occupied)].into()
     }
 
-    /// Visits it and, while `visit` says true, what it is split into. Children on the side of `near` come first.
+    /// Visits this node, and the children of each node for which `visit` returns true. Children on the side of `near`
+    /// come first.
     pub fn walk(self, cube: Cube, near: Vec3, visit: &mut impl FnMut(Cube, Self) -> bool) {
         if visit(cube, self) && !self.is_leaf() {
-            let first = near.cmpge(cube.span().middle()).bitmask() as usize;
+            let first = near.cmpge(cube.aabb().middle()).bitmask() as usize;
             (0..8).for_each(|k| self.child(k ^ first).walk(cube.child(k ^ first), near, visit));
         }
     }
@@ -188,7 +193,7 @@ impl Cube {
         Self { min: self.min + (IVec3::new(number & 1, number >> 1 & 1, number >> 2) << level), level }
     }
 
-    /// The number of the child, of a cube of `level`, that holds a cell.
+    /// Returns the number of the child that holds a cell, within a cube of `level`.
     #[inline]
     pub fn child_at(cell: IVec3, level: u32) -> usize {
         let bits = cell >> (level - 1) & 1;
@@ -196,23 +201,49 @@ impl Cube {
     }
 
     #[inline]
-    pub fn span(self) -> Span {
+    pub fn aabb(self) -> Span {
         Span { min: self.min.as_vec3(), max: (self.min + self.side()).as_vec3() }
     }
 
-    /// Tells it from every other cube.
+    /// Returns a number that no other cube has.
     #[inline]
     pub fn key(self) -> u64 {
         u64::from(self.level) << 54 | (self.min.x as u64) << 36 | (self.min.y as u64) << 18 | self.min.z as u64
     }
 }
 
-/// A cell's place in the order in which a walk from the lowest corner visits cells.
+/// Returns a cell's Morton code, which is its place in a depth-first walk from the lowest corner.
 #[inline]
-pub fn rank(cell: IVec3) -> u64 {
+pub fn morton_code(cell: IVec3) -> u64 {
     let spread = |coordinate: i32| {
         let steps = [(16, 0x0000_ff00_00ff), (8, 0x00f0_0f00_f00f), (4, 0x0c30_c30c_30c3), (2, 0x2492_4924_9249)];
         steps.into_iter().fold(coordinate as u64, |bits, (shift, mask)| (bits | bits << shift) & mask)
     };
     spread(cell.x) | spread(cell.y) << 1 | spread(cell.z) << 2
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::math::random::Random;
+
+    #[test]
+    fn a_morton_code_interleaves_the_bits() {
+        let mut random = Random(1);
+        for _ in 0..100 {
+            let cell = [(); 3].map(|()| random.next() & 0xffff);
+            let expected: u64 = (0..48).map(|bit| (cell[bit % 3] >> (bit / 3) & 1) << bit).sum();
+            assert_eq!(morton_code(cell.map(|axis| axis as i32).into()), expected);
+        }
+    }
+
+    #[test]
+    fn the_occupied_children_of_a_brick_are_those_that_are_not_free() {
+        let mut random = Random(1);
+        for first in (0..8).cycle().take(200) {
+            let view = NodeView::Brick(random.next() & random.next() & random.next());
+            let expected: u32 = (0..8).map(|k| u32::from(!view.child(k ^ first).is_free()) << k).sum();
+            assert_eq!(view.occupied(first), expected);
+        }
+    }
 }

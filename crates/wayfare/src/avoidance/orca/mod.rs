@@ -1,24 +1,29 @@
-//! ORCA on its own, for bodies that no mesh or crowd knows of.
+//! Optimal reciprocal collision avoidance (ORCA), for bodies that belong to no mesh or crowd.
+//!
+//! This file checks the input and indexes the walls, and `solver` finds the velocities.
+
+mod linear_program_x4;
+mod mover;
+mod solver;
 
 use glam::{Vec2, Vec3};
 
-use super::flock::Flock;
-use super::grid::Grid;
-use super::mover::{Mover, OrcaSettings};
-use super::nearest::{MAX_NEAR, Nearest};
-use super::program::{Limit, Limits};
-use super::vector::Vector;
+pub use self::mover::{Mover, OrcaSettings};
+use self::solver::OrcaSolver;
+use crate::avoidance::linear_program::{Limit, Limits};
+use crate::avoidance::neighbours::{Grid, MAX_NEIGHBOURS, Nearest};
+use crate::avoidance::vector::Vector;
 use crate::error::{Error, check_range, check_threads};
 use crate::level::check_point;
 use crate::math::geometry::{along, closest_on_segment, greater, plan};
 use crate::tasks::ForkJoin;
 
-/// Walls are looked up in pieces, at most this many of each.
+/// A wall is cut into pieces no longer than the reach, so that they suit the grid, but into no more than this many.
 const MAX_PIECES: f32 = 256.0;
 
 /// Optimal reciprocal collision avoidance, without a mesh. It gives each mover the velocity nearest to its preferred
-/// one that keeps it clear of the others, or the least bad one where none does. A [`Crowd`](crate::Crowd) does this
-/// and more for its agents.
+/// one that keeps it clear of the others, or the least bad velocity where none does. The agents of a
+/// [`Crowd`](crate::Crowd) already avoid each other, and do not need this.
 ///
 /// ```
 /// # use wayfare::*;
@@ -37,8 +42,8 @@ const MAX_PIECES: f32 = 256.0;
 pub struct Orca {
     settings: OrcaSettings,
     fork_join: ForkJoin,
-    discs: Flock<Vec2>,
-    balls: Flock<Vec3>,
+    discs: OrcaSolver<Vec2>,
+    balls: OrcaSolver<Vec3>,
     wall_grid: Grid<Vec2>,
     pieces: Vec<[Vec2; 2]>,
 }
@@ -50,36 +55,37 @@ impl std::fmt::Debug for Orca {
 }
 
 impl Orca {
-    /// A setting out of range is refused by name.
+    /// Makes a solver. A setting that is out of range is an error, which names it.
     pub fn new(settings: OrcaSettings) -> Result<Self, Error> {
         check_range("horizon", settings.horizon, 0.001, 1000.0)?;
         check_range("wall_horizon", settings.wall_horizon, 0.001, 1000.0)?;
         check_range("reach", settings.reach, 0.01, 10_000.0)?;
-        check_range("neighbours", settings.neighbours as f32, 1.0, MAX_NEAR as f32)?;
+        check_range("neighbours", settings.neighbours as f32, 1.0, MAX_NEIGHBOURS as f32)?;
         check_threads(settings.threads)?;
         let (discs, balls, wall_grid, pieces) = Default::default();
         Ok(Self { fork_join: ForkJoin::new(settings.threads), settings, discs, balls, wall_grid, pieces })
     }
 
-    /// Replaces each mover's velocity with a level one. Heights are ignored. A wall is a segment, solid from both sides.
+    /// Replaces each mover's velocity with a horizontal one that avoids the others and the walls. Heights are ignored.
+    /// A wall is a segment that blocks from both sides.
     pub fn on_ground(&mut self, movers: &mut [Mover], walls: &[[Vec3; 2]]) -> Result<(), Error> {
         check(movers)?;
         self.cut_walls(walls)?;
         let (pieces, grid, horizon) = (&self.pieces, &self.wall_grid, self.settings.wall_horizon);
-        let add_walls = |mover: &Mover, limits: &mut Limits<Vec2>| {
+        let add_walls = |mover: &Mover, constraints: &mut Limits<Vec2>| {
             let (at, reach, mut near) = (plan(mover.position), mover.radius + mover.speed * horizon, Nearest::new(12));
             let away = |piece: u32| at - closest_on_segment(at, pieces[piece as usize][0], pieces[piece as usize][1]);
             grid.find(at, reach, |piece, _| Some(away(piece).length()).filter(|&gap| gap < reach), &mut near);
             for (normal, distance) in near.items().iter().map(|&piece| away(piece).split()).filter(|away| away.1 > 0.0)
             {
-                limits.push(Limit { normal, least: -greater(distance - mover.radius, 0.0) / horizon });
+                constraints.push(Limit { normal, least: -greater(distance - mover.radius, 0.0) / horizon });
             }
         };
         self.discs.solve(&self.settings, &mut self.fork_join, movers, (!pieces.is_empty()).then_some(add_walls));
         Ok(())
     }
 
-    /// Replaces each mover's velocity, in three dimensions.
+    /// Replaces each mover's velocity with one that avoids the others in three dimensions.
     pub fn in_air(&mut self, movers: &mut [Mover]) -> Result<(), Error> {
         check(movers)?;
         self.balls.solve(&self.settings, &mut self.fork_join, movers, None::<fn(&Mover, &mut Limits<Vec3>)>);
@@ -101,6 +107,6 @@ impl Orca {
 }
 
 fn check(movers: &[Mover]) -> Result<(), Error> {
-    let Some(number) = movers.iter().position(|mover| !mover.is_sound()) else { return Ok(()) };
+    let Some(number) = movers.iter().position(|mover| !mover.is_valid()) else { return Ok(()) };
     Err(Error::value("movers", format!("has a value in mover {number} that is not finite or is out of range")))
 }
