@@ -84,3 +84,8 @@ impl Plugin for WayfarePlugin {
         app.add_systems(FixedPostUpdate, step.chain().in_set(NavSystems::Step));
     }
 }
+
+/// Has `cargo test` compile the Rust blocks of the manual's page on Bevy.
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/bevy.md")]
+struct Manual;
