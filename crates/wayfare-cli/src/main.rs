@@ -1,6 +1,8 @@
-//! The `wayfare` command.
+//! The `wayfare` command. This file parses the arguments, runs one of `commands`, and turns its result into an exit
+//! status.
 
 mod commands;
+mod finding;
 mod flags;
 mod input;
 mod output;
@@ -42,7 +44,7 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Bake the built-in castle, draw a path up its stairs, and film its siege
+    /// Bake the built-in castle, draw a path up its stairs, and animate a siege of it
     Demo(demo::Args),
     /// Describe a level, a navmesh or a scene
     Info(info::Args),
@@ -50,7 +52,7 @@ enum Command {
     Bake(bake::Args),
     /// Join the shards of a bake into one navmesh
     Merge(merge::Args),
-    /// Turn another tool's navmesh or grid into a navmesh, with no erosion
+    /// Convert another tool's navmesh or grid, without shrinking it by a radius
     Import(import::Args),
     /// Find the point of a navmesh that is nearest to a given one
     Nearest(nearest::Args),
@@ -77,7 +79,7 @@ fn main() -> ExitCode {
     let mut output = Output::new(cli.json);
     match run(cli.command, &mut output).and_then(|code| output.flush().map(|()| code)) {
         Ok(code) => code,
-        // Whoever reads the output, such as `head`, has all that they want.
+        // The reader of the output, such as `head`, has stopped because it has all that it wants.
         Err(error) if error.downcast_ref().is_some_and(is_closed_pipe) => ExitCode::SUCCESS,
         Err(error) => {
             output::tell("error", error);
@@ -86,7 +88,8 @@ fn main() -> ExitCode {
     }
 }
 
-/// The parser's message repeats the argument at fault, which may be a file's name that the shell filled in.
+/// Prints a usage error and exits. The parser's message repeats the argument at fault, which may be a file name with
+/// control characters, so the arguments are parsed again in escaped form.
 fn exit_with_usage(error: &clap::Error) -> ! {
     let escaped: Vec<String> = env::args_os().map(|word| escape_controls(&word.to_string_lossy()).into()).collect();
     Cli::try_parse_from(escaped).err().as_ref().unwrap_or(error).exit()
@@ -110,7 +113,7 @@ fn run(command: Command, output: &mut Output) -> Result<ExitCode> {
         Command::Sim(args) => sim::run(&args, output),
         Command::Export(args) => export::run(&args, output),
         Command::Completions { shell } => {
-            // Not straight to the output, since the generator panics if a write fails.
+            // The script goes to a buffer first, since the generator panics if a write fails.
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "wayfare", &mut script);
             output.write(&script)

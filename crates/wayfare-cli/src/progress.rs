@@ -1,4 +1,4 @@
-//! A progress bar.
+//! Shows a progress bar on standard error. A second thread draws it while the work runs on the calling one.
 
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
@@ -10,6 +10,7 @@ use wayfare::Progress;
 /// The time between drawings of the bar. Work that is quicker shows none.
 const REDRAW: Duration = Duration::from_millis(100);
 
+/// The number of positions that the bar has.
 const STEPS: u64 = 1000;
 
 /// Runs a bake, with a bar on standard error if that is a terminal.
@@ -18,7 +19,7 @@ pub fn bake<T>(work: impl FnOnce(&Progress) -> T) -> T {
     watch("baking", || progress.fraction(), || work(&progress))
 }
 
-/// Runs any work in that way. `fraction` says how much of it is done.
+/// Runs any work, with a bar on standard error if that is a terminal. `fraction` says how much is done, from 0 to 1.
 pub fn watch<T>(verb: &str, fraction: impl Fn() -> f32 + Send, work: impl FnOnce() -> T) -> T {
     let bar = ProgressBar::new(STEPS);
     if bar.is_hidden() {

@@ -1,4 +1,4 @@
-//! What `info`, `bake` and `import` say about a level or a mesh.
+//! The summaries of a level and of a mesh that `info`, `bake`, `merge` and `import` print, as text or as JSON.
 
 use std::fmt::{self, Display};
 
@@ -69,10 +69,10 @@ pub struct MeshSummary {
     max: Point,
     origin: Origin,
     areas: Vec<String>,
-    /// `None` for an imported mesh whose file names no agent.
-    agent: Option<Agent>,
-    /// The first is the one that the fields above describe.
-    agent_types: Vec<Agent>,
+    /// The default agent type. It is `None` for an imported mesh whose file names no agent.
+    agent: Option<AgentTypeSummary>,
+    /// All agent types. The fields above describe the mesh of the first.
+    agent_types: Vec<AgentTypeSummary>,
     links: usize,
     obstacles: usize,
     doors: usize,
@@ -101,8 +101,8 @@ impl VolumeSummary {
 }
 
 #[derive(Clone, Serialize)]
-struct Agent {
-    /// Only a scene has names.
+struct AgentTypeSummary {
+    /// The agent type's name, which only a scene has.
     #[serde(skip_serializing_if = "Option::is_none")]
     name: Option<String>,
     radius: f32,
@@ -113,7 +113,7 @@ struct Agent {
     polygons: usize,
 }
 
-impl Agent {
+impl AgentTypeSummary {
     fn new(mesh: &NavMesh, name: Option<&String>) -> Option<Self> {
         let &BakeSettings { radius, height, climb, slope, gap, .. } = mesh.settings()?;
         Some(Self { name: name.cloned(), radius, height, climb, slope, gap, polygons: mesh.polygon_count() })
@@ -124,8 +124,8 @@ impl MeshSummary {
     pub fn new(world: &World, type_names: &[String]) -> Self {
         let mesh = world.mesh();
         let meshes = world.agent_types().filter_map(|agent| world.mesh_for(agent).ok()).enumerate();
-        let agent_types: Vec<Agent> =
-            meshes.filter_map(|(number, mesh)| Agent::new(mesh, type_names.get(number))).collect();
+        let agent_types: Vec<AgentTypeSummary> =
+            meshes.filter_map(|(number, mesh)| AgentTypeSummary::new(mesh, type_names.get(number))).collect();
         let (min, max) = mesh.bounds().unwrap_or_default();
         Self {
             polygons: mesh.polygon_count(),
@@ -166,7 +166,9 @@ impl Display for MeshSummary {
                 "\nvolume     {min} to {max}, cell {cell} m, radius up to {max_radius} m, {free_leaves} free leaves"
             )?;
         }
-        for (number, Agent { name, radius, height, climb, slope, gap, .. }) in self.agent_types.iter().enumerate() {
+        for (number, AgentTypeSummary { name, radius, height, climb, slope, gap, .. }) in
+            self.agent_types.iter().enumerate()
+        {
             let is_alone = self.agent_types.len() == 1;
             let label = if is_alone { "agent".into() } else { format!("agent {number}") };
             write!(

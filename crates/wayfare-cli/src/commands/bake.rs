@@ -1,4 +1,4 @@
-//! `wayfare bake`.
+//! `wayfare bake` bakes a level or a scene into a `.nav` file, or bakes one shard of it.
 
 use std::fmt::{self, Display};
 use std::path::PathBuf;
@@ -31,7 +31,7 @@ pub struct Args {
     /// The navmesh to write
     #[arg(short, long, value_name = "FILE.nav")]
     output: PathBuf,
-    /// Bake only part I of N, from 1/N to N/N, for `wayfare merge`
+    /// Bake only shard I of N, from 1/N to N/N; `wayfare merge` joins the shards
     #[arg(long, value_name = "I/N", value_parser = parse_shard)]
     shard: Option<(usize, usize)>,
     #[command(flatten)]
@@ -40,7 +40,7 @@ pub struct Args {
     bake: BakeFlags,
 }
 
-/// Its number from 0, and the count.
+/// Parses `I/N` into the shard's index, counted from 0, and the number of shards.
 fn parse_shard(text: &str) -> std::result::Result<(usize, usize), String> {
     let numbers = text.split_once('/').and_then(|(number, count)| number.parse().ok().zip(count.parse().ok()));
     match numbers {
@@ -50,7 +50,7 @@ fn parse_shard(text: &str) -> std::result::Result<(usize, usize), String> {
 }
 
 pub fn run(args: &Args, output: &mut Output) -> Result {
-    // `bake -o *.obj` must not eat the first level.
+    // With `bake -o *.obj` the shell makes the first level the output, which must not be overwritten.
     if !args.overwrite.force && has_extension(&args.output, &["obj", "gltf", "glb", "stl", "toml"]) {
         let name = args.output.display();
         return Err(format!("{name}: this is the name of a level or a scene; name the output FILE.nav").into());

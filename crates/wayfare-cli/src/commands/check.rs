@@ -1,52 +1,51 @@
-//! `wayfare check`.
+//! `wayfare check` lists the places where agents will get stuck, and can draw them.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
-use std::fmt::{self, Display};
 use std::path::PathBuf;
 
-use serde::{Serialize, Serializer};
 use wayfare::{Agent, CheckSettings, Coloring, DVec3, Drawing, Finding, Severity};
-use wayfare_formats::{BakeFinding, Export, Picture, Scene, Stage, parse_point, to_local};
+use wayfare_formats::{Export, Picture, Scene, Stage, parse_point, to_local};
 
+use crate::finding::PrintedFinding;
 use crate::flags::{BakeFlags, Overwrite, PictureFlags};
 use crate::input::{self, View};
-use crate::output::{Output, Point, Result};
+use crate::output::{Output, Result};
 use crate::progress;
 
-/// People are shown this many findings of each kind, unless they ask for all.
-const SHOWN: usize = 10;
+/// The text output lists this many findings of each kind, unless `--all` is given.
+const MAX_LISTED: usize = 10;
 
 #[derive(clap::Args)]
 #[command(
     allow_negative_numbers = true,
     after_help = "\
-The exit status is 3 if there is a finding as grave as --fail-on.
+The exit status is 3 if a finding is at least as severe as --fail-on.
 
 Examples:
   wayfare check level.glb --spawn 0,0,5 -o findings.png
   wayfare check scene.toml --fail-on warning --json"
 )]
 pub struct Args {
-    /// The files of one level, a scene (.toml), or a .nav file, in which steps and ceilings cannot be measured
+    /// The files of one level, a scene (.toml), or a .nav file (in which steps and ceilings cannot be measured)
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
-    /// A point that agents start from, beside those of a scene; repeatable
+    /// A point that agents start from, in addition to those of a scene; repeatable
     #[arg(long = "spawn", value_name = "X,Y,Z", value_parser = parse_point, allow_hyphen_values = true)]
     spawns: Vec<DVec3>,
-    /// Whose mesh to check: a number from 0, or a name in the scene
+    /// The agent type whose mesh to check: a number from 0, or a name in the scene
     #[arg(long, value_name = "TYPE")]
     agent_type: Option<String>,
-    /// The least finding that makes the exit status 3
-    #[arg(long, value_enum, default_value_t = Gravity::Error, value_name = "SEVERITY")]
-    fail_on: Gravity,
-    /// By what share a way may fall short and still count as a near miss
+    /// The lowest severity that makes the exit status 3
+    #[arg(long, value_enum, default_value_t = FailOn::Error, value_name = "SEVERITY")]
+    fail_on: FailOn,
+    /// The fraction by which an opening or a ceiling may be too small and still be reported as a near miss
     #[arg(long, value_name = "SHARE", default_value_t = CheckSettings::default().tolerance)]
     tolerance: f32,
-    /// Ground that is smaller than this is not worth reaching
+    /// Do not report unreachable ground that is smaller than this
     #[arg(long, value_name = "M2", default_value_t = CheckSettings::default().min_area)]
     min_area: f32,
-    /// Leave out misses and bottlenecks that have a shorter way round than this
+    /// Do not report near misses and bottlenecks that have a detour shorter than this
     #[arg(long, value_name = "METRES", default_value_t = CheckSettings::default().min_detour)]
     min_detour: f32,
     /// List more than ten findings of a kind, as --json always does
@@ -64,13 +63,13 @@ pub struct Args {
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum Gravity {
+enum FailOn {
     Note,
     Warning,
     Error,
 }
 
-/// Says whether the level passes.
+/// Runs the check, and returns whether the level passes.
 pub fn run(args: &Args, output: &mut Output) -> Result<bool> {
     let scene = input::scene_of(&args.files)?.unwrap_or_else(|| Scene::from_level(&args.files));
     args.overwrite.check(&args.output, &[&args.files, scene.level_files()].concat())?;
@@ -80,16 +79,16 @@ pub fn run(args: &Args, output: &mut Output) -> Result<bool> {
     if let Some(file) = &args.output {
         draw(&stage, &view, &findings).save(file, &args.picture.picture(Picture::default().size))?;
     }
-    let placed = findings.iter().map(|(finding, line)| Found::new(view.mesh.origin(), finding, *line));
-    let mut found: Vec<Found> = stage.findings.iter().map(Found::of_bake).chain(placed).collect();
+    let placed = findings.iter().map(|(finding, line)| PrintedFinding::new(view.mesh.origin(), finding, *line));
+    let mut found: Vec<PrintedFinding> = stage.findings.iter().map(PrintedFinding::of_bake).chain(placed).collect();
     found.sort_by_key(|found| Reverse(found.severity));
-    list(&found, if args.all || output.is_json() { usize::MAX } else { SHOWN }, output)?;
+    list(&found, if args.all || output.is_json() { usize::MAX } else { MAX_LISTED }, output)?;
     let least = [Severity::Note, Severity::Warning, Severity::Error][args.fail_on as usize];
     Ok(found.iter().all(|found| found.severity < least))
 }
 
-/// Prints up to `shown` findings of each kind, and for people a tally.
-fn list(findings: &[Found], shown: usize, output: &mut Output) -> Result {
+/// Prints up to `shown` findings of each kind. The text output ends with a count of each kind.
+fn list(findings: &[PrintedFinding], shown: usize, output: &mut Output) -> Result {
     let mut counts = BTreeMap::new();
     for found in findings {
         if *counts.entry(found.kind).and_modify(|count| *count += 1).or_insert(1) <= shown {
@@ -124,50 +123,4 @@ fn draw(stage: &Stage, view: &View, findings: &[(Finding, Option<usize>)]) -> Dr
     drawing.add_mesh(&view.mesh, Coloring::Islands).add_items(&view.world, view.agent);
     drawing.add_findings(&findings.iter().map(|found| found.0.clone()).collect::<Vec<_>>());
     drawing
-}
-
-#[derive(Serialize)]
-pub struct Found {
-    #[serde(serialize_with = "by_name")]
-    severity: Severity,
-    kind: &'static str,
-    /// `None` for a finding of the bake.
-    position: Option<Point>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    measure: Option<f32>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    line: Option<usize>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    name: Option<String>,
-    pub message: String,
-}
-
-impl Found {
-    pub fn new(origin: DVec3, finding: &Finding, line: Option<usize>) -> Self {
-        Self {
-            severity: finding.severity(),
-            kind: finding.kind.name(),
-            position: Some(Point::new(origin, finding.position)),
-            measure: finding.kind.measure(),
-            line,
-            name: None,
-            message: finding.to_string(),
-        }
-    }
-
-    fn of_bake(finding: &BakeFinding) -> Self {
-        let BakeFinding { severity, kind, line, name, .. } = finding.clone();
-        Self { severity, kind, position: None, measure: None, line, name, message: finding.to_string() }
-    }
-}
-
-fn by_name<S: Serializer>(severity: &Severity, serializer: S) -> std::result::Result<S::Ok, S::Error> {
-    serializer.serialize_str(severity.name())
-}
-
-impl Display for Found {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let line = self.line.map_or(String::new(), |line| format!("line {line}: "));
-        write!(f, "{}: {line}{}", self.severity.name(), self.message)
-    }
 }

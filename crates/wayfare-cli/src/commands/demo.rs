@@ -1,4 +1,4 @@
-//! `wayfare demo`.
+//! `wayfare demo` bakes the built-in castle, draws a path through it, and records the scene in `siege.toml`.
 
 use std::fmt::{self, Display};
 use std::fs;
@@ -53,8 +53,8 @@ pub fn run(args: &Args, output: &mut Output) -> Result {
         write_nav(nav, &mesh)?;
     }
     drawing.add_mesh(&mesh, Coloring::Areas).add_path(path.points()).save(&args.output, &Picture::default())?;
-    let siege = besiege(args)?;
-    output.print(&Story {
+    let siege = run_siege(args)?;
+    output.print(&DemoReport {
         agents: siege.crowd().agents().count(),
         tick_seconds: (siege.summary().agent_time + siege.summary().search_time).as_secs_f64() / siege.ticks() as f64,
         gif: std::path::absolute(&args.gif)?.display().to_string(),
@@ -68,14 +68,14 @@ pub fn run(args: &Args, output: &mut Output) -> Result {
     })
 }
 
-fn besiege(args: &Args) -> Result<Simulation> {
+fn run_siege(args: &Args) -> Result<Simulation> {
     let (scene, mut recording) = (Scene::from_text(SIEGE, "siege.toml")?, Recording::default());
     recording.gif = Some(args.gif.clone());
     super::sim::play(&scene, &BakeOptions::default(), &recording)
 }
 
 #[derive(Serialize)]
-struct Story {
+struct DemoReport {
     triangles: usize,
     polygons: usize,
     seconds: f64,
@@ -88,7 +88,7 @@ struct Story {
     gif: String,
 }
 
-impl Display for Story {
+impl Display for DemoReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { triangles, polygons, seconds, from, to, length, picture, agents, tick_seconds, gif } = self;
         writeln!(

@@ -1,4 +1,4 @@
-//! `wayfare export`.
+//! `wayfare export` draws a level, a navmesh or a scene, with a path if one is asked for, and saves the drawing.
 
 use std::fmt::{self, Display};
 use std::path::PathBuf;
@@ -130,7 +130,7 @@ impl Args {
         Ok((level.transpose()?, navs.first().map(|nav| View::open(nav, self.who.agent_type())).transpose()?))
     }
 
-    /// Two opposite corners of the box to keep.
+    /// Returns two opposite corners of the box to keep, if `--storey` or `--region` is given.
     fn crop(&self) -> Option<[DVec3; 2]> {
         let all = f64::INFINITY;
         let ([y0, y1], [x0, z0, x1, z1]) =

@@ -1,4 +1,4 @@
-//! `wayfare import`.
+//! `wayfare import` converts another tool's navmesh or grid into a `.nav` file.
 
 use std::path::PathBuf;
 use std::slice;

@@ -1,4 +1,4 @@
-//! `wayfare info`.
+//! `wayfare info` prints a summary of a level, a navmesh or a scene.
 
 use std::path::PathBuf;
 

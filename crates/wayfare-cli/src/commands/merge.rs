@@ -1,4 +1,4 @@
-//! `wayfare merge`.
+//! `wayfare merge` joins the shards of a bake into one `.nav` file.
 
 use std::path::PathBuf;
 
@@ -31,7 +31,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, output: &mut Output) -> Result {
-    // `merge -o *.shard` must not eat the first shard.
+    // With `merge -o *.shard` the shell makes the first shard the output, which must not be overwritten.
     if !args.overwrite.force && has_extension(&args.output, &["shard"]) {
         return Err(format!("{}: this is the name of a shard; name the output FILE.nav", args.output.display()).into());
     }

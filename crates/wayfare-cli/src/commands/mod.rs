@@ -1,4 +1,4 @@
-//! Each command has its `Args` and its `run`.
+//! The subcommands. Each module has an `Args` struct, whose doc comments are its help text, and a `run` function.
 
 pub mod bake;
 pub mod check;

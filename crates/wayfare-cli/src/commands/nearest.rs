@@ -1,4 +1,4 @@
-//! `wayfare nearest`.
+//! `wayfare nearest` finds the nearest point on a navmesh, for one point or for a file of them.
 
 use std::fmt::{self, Display};
 use std::path::PathBuf;
@@ -16,11 +16,11 @@ pub struct Args {
     /// The navmesh, or a scene to bake first
     #[arg(value_name = "FILE.nav")]
     nav: PathBuf,
-    /// The point
+    /// The point to search from
     #[arg(long, value_name = "X,Y,Z", value_parser = parse_point, allow_hyphen_values = true)]
     #[arg(required_unless_present = "queries")]
     at: Option<DVec3>,
-    /// A file with three numbers on each line
+    /// A file of points, with three numbers on each line
     #[arg(long, value_name = "FILE", conflicts_with = "at")]
     queries: Option<PathBuf>,
     #[command(flatten)]
@@ -40,7 +40,7 @@ pub fn run(args: &Args, output: &mut Output) -> Result {
         let point = to_local(mesh.origin(), point);
         let nearest = query.nearest(point, &filter)?;
         let area = nearest.map(|location| mesh.polygon(location.polygon)).transpose()?.map(|polygon| polygon.area());
-        output.print(&Answer {
+        output.print(&NearestAnswer {
             found: nearest.is_some(),
             position: nearest.map(|location| Point::new(mesh.origin(), location.position)),
             distance: nearest.map(|location| location.position.distance(point)),
@@ -51,14 +51,14 @@ pub fn run(args: &Args, output: &mut Output) -> Result {
 }
 
 #[derive(Serialize)]
-struct Answer<'a> {
+struct NearestAnswer<'a> {
     found: bool,
     position: Option<Point>,
     distance: Option<f32>,
     area: Option<&'a str>,
 }
 
-impl Display for Answer<'_> {
+impl Display for NearestAnswer<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.position.zip(self.distance) {
             Some((at, distance)) => {

@@ -1,4 +1,4 @@
-//! `wayfare path`.
+//! `wayfare path` finds paths on the ground or through a volume, for one pair of points or for a file of them.
 
 use std::fmt::{self, Display};
 use std::path::PathBuf;
@@ -7,17 +7,17 @@ use serde::Serialize;
 use wayfare::{BatchSettings, FlightPath, Path, PathStatus, Vec3, World};
 use wayfare_formats::link_kind_name;
 
-use super::check::Found;
+use crate::finding::PrintedFinding;
 use crate::flags::{Ends, FilterFlags, Flier, Snap, Who};
 use crate::input::View;
 use crate::output::{Output, Point, Result, tell};
 
-/// How many paths are found before they are printed. It bounds the memory.
+/// How many paths are found before they are printed, which bounds the memory.
 const BATCH: usize = 4096;
 
 #[derive(clap::Args)]
 #[command(after_help = "\
-A path to a goal that cannot be reached is partial: it ends as near as it can.
+If the goal cannot be reached, the path is partial: it ends as near to the goal as it can.
 
 Examples:
   wayfare path level.nav --from -3,0,-7 --to 20,4,12
@@ -43,7 +43,7 @@ pub struct Args {
     /// Find the true shortest path, seen from above; it keeps out of excluded areas, but ignores costs
     #[arg(long, conflicts_with = "fly")]
     exact: bool,
-    /// Say why a path is partial or invalid, and where; only a scene has the level for measuring steps and ceilings
+    /// Say why and where a path is partial or invalid; measuring steps and ceilings needs a scene, not a .nav file
     #[arg(long)]
     explain: bool,
     /// How many threads to use for a file of queries; it never changes a result [default: all cores]
@@ -60,9 +60,9 @@ pub fn run(args: &Args, output: &mut Output) -> Result {
     settings.threads = args.threads.unwrap_or(settings.threads);
     let flier = args.flier.resolve(world)?;
     for batch in ends.chunks(BATCH) {
-        let answers: Vec<Answer> = if let Some((volume, radius)) = flier {
+        let answers: Vec<PathAnswer> = if let Some((volume, radius)) = flier {
             let paths = args.flier.query(volume, &filter, settings.snap)?.paths(batch, radius, settings.threads)?;
-            paths.iter().map(|path| Answer::of_flight(world, path)).collect()
+            paths.iter().map(|path| PathAnswer::of_flight(world, path)).collect()
         } else {
             let paths = mesh.paths(batch, &filter, &settings)?;
             for path in paths.iter().filter(|path| args.exact && !path.is_exact() && !path.points().is_empty()) {
@@ -74,14 +74,14 @@ pub fn run(args: &Args, output: &mut Output) -> Result {
                     ),
                 );
             }
-            paths.iter().map(|path| Answer::new(world, path)).collect::<Result<_>>()?
+            paths.iter().map(|path| PathAnswer::new(world, path)).collect::<Result<_>>()?
         };
         for (mut answer, &(from, to)) in answers.into_iter().zip(batch) {
             if args.explain && answer.status != "complete" {
                 let walker = view.walker(from).filter(filter.clone());
                 let agent = flier.map_or(walker.clone(), |(_, radius)| walker.fly(true).radius(radius));
                 let why = world.explain(level.as_ref(), &agent, to, settings.snap)?;
-                answer.why = why.map(|why| Found::new(mesh.origin(), &why, None));
+                answer.why = why.map(|why| PrintedFinding::new(mesh.origin(), &why, None));
             }
             output.print(&answer)?;
         }
@@ -90,22 +90,22 @@ pub fn run(args: &Args, output: &mut Output) -> Result {
 }
 
 #[derive(Serialize)]
-struct Answer<'a> {
+struct PathAnswer<'a> {
     status: &'static str,
     #[serde(skip_serializing_if = "Option::is_none")]
     reason: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    why: Option<Found>,
+    why: Option<PrintedFinding>,
     length: f32,
     cost: f32,
     points: Vec<Point>,
-    links: Vec<Taken<'a>>,
-    /// The names of those that it passes through.
+    links: Vec<PathLink<'a>>,
+    /// The names of the doors that the path passes through.
     doors: Vec<&'a str>,
 }
 
 #[derive(Serialize)]
-struct Taken<'a> {
+struct PathLink<'a> {
     /// The link runs from this point of the path to the next.
     point: usize,
     name: &'a str,
@@ -113,7 +113,7 @@ struct Taken<'a> {
     tag: u64,
 }
 
-impl<'a> Answer<'a> {
+impl<'a> PathAnswer<'a> {
     fn of_line(world: &World, status: PathStatus, points: &[Vec3], length: f32) -> Self {
         let (status, reason) = match status {
             PathStatus::Complete => ("complete", None),
@@ -132,7 +132,7 @@ impl<'a> Answer<'a> {
     fn new(world: &'a World, path: &Path) -> Result<Self> {
         let links = path.links().iter().map(|taken| {
             let link = world.link(taken.link)?;
-            Ok(Taken { point: taken.point, name: &link.name, kind: link_kind_name(link.kind), tag: taken.tag })
+            Ok(PathLink { point: taken.point, name: &link.name, kind: link_kind_name(link.kind), tag: taken.tag })
         });
         Ok(Self {
             cost: path.cost(),
@@ -143,7 +143,7 @@ impl<'a> Answer<'a> {
     }
 }
 
-impl Display for Answer<'_> {
+impl Display for PathAnswer<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.reason {
             Some(reason) => write!(f, "{}: {reason}", self.status),
@@ -155,8 +155,8 @@ impl Display for Answer<'_> {
         for (number, point) in self.points.iter().enumerate() {
             write!(f, "\n  {point}")?;
             match links.next_if(|link| link.point == number) {
-                Some(Taken { name: "", kind, .. }) => write!(f, "  then by a link ({kind})")?,
-                Some(Taken { name, .. }) => write!(f, "  then by the link {name:?}")?,
+                Some(PathLink { name: "", kind, .. }) => write!(f, "  then by a link ({kind})")?,
+                Some(PathLink { name, .. }) => write!(f, "  then by the link {name:?}")?,
                 None => {}
             }
         }

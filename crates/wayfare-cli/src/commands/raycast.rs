@@ -1,4 +1,4 @@
-//! `wayfare raycast`.
+//! `wayfare raycast` walks a straight line over the mesh, and reports where it ends and what stopped it.
 
 use std::fmt::{self, Display};
 use std::path::PathBuf;
@@ -32,15 +32,15 @@ pub fn run(args: &Args, output: &mut Output) -> Result {
     let (mut query, filter) = (args.snap.query(&mesh)?, args.filter.filter(&mesh, &args.who)?);
     for (from, to) in args.ends.read(&mesh)? {
         match query.raycast_into(from, to, &filter, &mut crossed) {
-            Err(Error::OffMesh) => output.print(&Answer { status: "invalid", ..Answer::default() })?,
-            ray => output.print(&Answer::new(&world, &ray?, crossed.doors()))?,
+            Err(Error::OffMesh) => output.print(&RayAnswer { status: "invalid", ..RayAnswer::default() })?,
+            ray => output.print(&RayAnswer::new(&world, &ray?, crossed.doors()))?,
         }
     }
     Ok(())
 }
 
 #[derive(Default, Serialize)]
-struct Answer<'a> {
+struct RayAnswer<'a> {
     status: &'static str,
     position: Option<Point>,
     distance: f32,
@@ -48,11 +48,11 @@ struct Answer<'a> {
     normal: Option<[f32; 3]>,
     blocking_area: Option<&'a str>,
     blocking_door: Option<&'a str>,
-    /// The names of those that it passes through.
+    /// The names of the doors that the ray passes through.
     doors: Vec<&'a str>,
 }
 
-impl<'a> Answer<'a> {
+impl<'a> RayAnswer<'a> {
     fn new(world: &'a World, ray: &Ray, doors: &[DoorId]) -> Self {
         let (mesh, name) = (world.mesh(), |id| world.door(id).map_or("", |door| &door.name));
         Self {
@@ -68,7 +68,7 @@ impl<'a> Answer<'a> {
     }
 }
 
-impl Display for Answer<'_> {
+impl Display for RayAnswer<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Some(position) = self.position else { return f.write_str("invalid: the start is too far from the mesh") };
         write!(f, "{}: reached {position} after {:.3} m, cost {:.3}", self.status, self.distance, self.cost)?;

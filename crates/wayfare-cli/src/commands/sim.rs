@@ -1,4 +1,4 @@
-//! `wayfare sim`.
+//! `wayfare sim` runs a scene to its end, records it, and prints the totals.
 
 use std::fmt::{self, Display};
 use std::path::PathBuf;
@@ -23,7 +23,7 @@ Examples:
   wayfare sim scene.toml --gif scene.gif --plan"
 )]
 pub struct Args {
-    /// The scene
+    /// The scene to run
     #[arg(value_name = "SCENE.toml")]
     scene: PathBuf,
     /// Write each agent's position at each tick

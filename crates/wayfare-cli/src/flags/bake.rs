@@ -1,10 +1,10 @@
-//! How to bake.
+//! The flags that say how to bake. Each overrides the value in a scene's `[bake]`.
 
 use wayfare_formats::BakeOptions;
 
 use super::level::LevelFlags;
 
-/// Each replaces the value of a scene's `[bake]`.
+/// Each flag replaces the value in a scene's `[bake]`.
 #[derive(clap::Args)]
 pub struct BakeFlags {
     /// How many threads to use; it never changes the result [default: all cores]
@@ -33,13 +33,13 @@ struct AgentFlags {
     /// The headroom that the agent needs [default: 2]
     #[arg(long, value_name = "METRES")]
     height: Option<f32>,
-    /// The highest step that it takes [default: 0.4, or half of the height if that is less]
+    /// The highest step that the agent climbs [default: 0.4, or half of the height if that is less]
     #[arg(long, value_name = "METRES")]
     climb: Option<f32>,
-    /// The steepest ground that it walks on [default: 45]
+    /// The steepest ground that the agent walks on [default: 45]
     #[arg(long, value_name = "DEGREES")]
     slope: Option<f32>,
-    /// The widest slot in the ground that it walks over [default: 0.06, or half of the radius if that is less]
+    /// The widest slot that the agent walks over [default: 0.06, or half of the radius if that is less]
     #[arg(long, value_name = "METRES")]
     gap: Option<f32>,
 }

@@ -1,4 +1,4 @@
-//! A drawing as binary glTF: a node, a mesh and a material for each layer.
+//! Writes a drawing as binary glTF, with a node, a mesh and a material for each layer.
 
 use std::io;
 
@@ -6,10 +6,12 @@ use serde_json::{Value, json};
 use wayfare::Drawing;
 use wayfare::Vec3;
 
-use super::layer::Color;
-use super::sketch::{bounds, model_lines, weld};
+use super::geometry::{bounds, weld};
+use super::lines::model_lines;
+use super::palette::Color;
 use crate::stamp;
 
+// These are glTF's codes for primitive modes, component types and buffer targets.
 const LINES: u32 = 1;
 const TRIANGLES: u32 = 4;
 const UNSIGNED_INT: u32 = 5125;
@@ -63,7 +65,7 @@ impl Writer {
         self.nodes.push(json!({ "name": name, "mesh": number, "translation": self.origin }));
     }
 
-    /// The view's number, which is that of its accessor too.
+    /// Appends a buffer view, and returns its index, which is that of its accessor too.
     fn view(&mut self, bytes: impl Iterator<Item = u8>, target: u32) -> usize {
         let offset = self.binary.len();
         self.binary.extend(bytes);
@@ -87,12 +89,13 @@ impl Writer {
     }
 }
 
-/// glTF's colours are linear; this is near enough to sRGB's curve.
+/// Converts an sRGB channel to the linear value that glTF wants, with a cubic that is close to the true curve.
 fn linear(part: u8) -> f64 {
     let part = f64::from(part) / 255.0;
     part * part * (0.75 + 0.25 * part)
 }
 
+/// Puts the JSON and the binary chunk in a GLB container.
 fn pack(mut json: Vec<u8>, binary: &[u8]) -> io::Result<Vec<u8>> {
     json.resize(json.len().next_multiple_of(4), b' ');
     let chunks = [(b"JSON", json.as_slice()), (b"BIN\0", binary)];

@@ -1,11 +1,11 @@
-//! The files that drawings are saved as.
+//! Saves drawings as models (OBJ, GLB) and pictures (SVG, PNG). Each format has its own module behind [`Export`].
 
+mod geometry;
 mod glb;
-mod layer;
+mod lines;
 mod obj;
 mod palette;
 mod picture;
-mod sketch;
 mod svg;
 
 use std::io;
@@ -17,7 +17,7 @@ use crate::error::WriteError;
 use crate::file::{self, Draft};
 use crate::stamp::Stamp;
 pub use picture::Picture;
-pub(crate) use picture::{Figure, Film};
+pub(crate) use picture::{GifWriter, Marker};
 
 /// Saves a [`Drawing`] as a model (OBJ, GLB) or a picture (SVG, PNG).
 ///
@@ -39,7 +39,7 @@ pub trait Export: sealed::Sealed {
     /// A binary glTF file in the world's coordinates. Fails past that format's limit of 4 GiB.
     fn to_glb(&self) -> io::Result<Vec<u8>>;
 
-    /// A plan as SVG, with +X to the right and +Z downwards. Of `picture` only the size counts.
+    /// A plan as SVG, with +X to the right and +Z downwards. Only the size of `picture` is used.
     fn to_svg(&self, picture: &Picture) -> io::Result<String>;
 
     /// A shaded picture as PNG. Fails on a setting that is out of range.
@@ -51,7 +51,7 @@ pub trait Export: sealed::Sealed {
 }
 
 mod sealed {
-    /// No other crate implements `Export`, so it can get more formats.
+    /// Keeps other crates from implementing `Export`, so that it can gain formats.
     pub trait Sealed {}
 
     impl Sealed for wayfare::Drawing {}

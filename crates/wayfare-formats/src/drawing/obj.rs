@@ -1,10 +1,11 @@
-//! A drawing as OBJ: an object for each layer.
+//! Writes a drawing as OBJ, with an object for each layer.
 
 use wayfare::Drawing;
 use wayfare::{DVec3, Vec3};
 
-use super::layer::Color;
-use super::sketch::{model_lines, weld};
+use super::geometry::weld;
+use super::lines::model_lines;
+use super::palette::Color;
 use crate::origin::to_world;
 
 pub(super) fn write(drawing: &Drawing) -> String {

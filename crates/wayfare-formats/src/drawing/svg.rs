@@ -1,15 +1,15 @@
-//! A drawing as an SVG plan: a titled group for each layer.
+//! Writes a drawing as an SVG plan, seen from above, with a titled group for each layer.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use wayfare::Vec3;
 use wayfare::{Drawing, Finish, Lines, Pen, Surface};
 
-use super::layer::{Color, normal, rim_width, wall_line};
-use super::palette;
-use super::sketch::{bounds, stacked_lines};
+use super::geometry::{bounds, normal, wall_line};
+use super::lines::{rim_width, stacked_lines};
+use super::palette::{self, Color};
 
-/// Coordinates are whole numbers, this many along the longer side.
+/// The number of SVG units along the longer side. It is large, so that coordinates can be whole numbers.
 const UNITS: f32 = 100_000.0;
 
 /// The space round the plan, in units.
@@ -38,6 +38,7 @@ pub(super) fn write(drawing: &Drawing, size: u32) -> String {
     svg + "</svg>\n"
 }
 
+/// The mapping from positions to SVG units.
 struct Plan {
     low: Vec3,
     high: Vec3,
@@ -55,7 +56,7 @@ impl Plan {
         [scaled.x.round() as i32, scaled.z.round() as i32]
     }
 
-    /// From the lowest up, each shade lighter than the last, with walls as lines.
+    /// Draws the level from the lowest surface up, each shade lighter than the last, with walls as lines.
     fn solids<'a>(&self, surfaces: impl Iterator<Item = &'a Surface>) -> String {
         let mut shades = BTreeMap::<(u32, Color), (Vec<_>, Vec<_>)>::new();
         for (color, &triangle) in surfaces.flat_map(|surface| surface.triangles.iter().map(|t| (surface.color, t))) {
@@ -93,7 +94,7 @@ impl Plan {
         group(&lines.name, &(rim + &path(&stroke(lines.color, lines.pen.width(), lines.pen.opacity()), &data)))
     }
 
-    /// Path data for segments. Those that follow each other are joined, and repeats are left out.
+    /// Returns path data for segments. Those that follow each other are joined, and repeats are left out.
     fn strokes(&self, segments: &[[Vec3; 2]]) -> String {
         let (mut data, mut seen, mut pen) = (String::new(), BTreeSet::new(), None);
         for [a, b] in segments.iter().map(|segment| segment.map(|end| self.point(end))) {
@@ -106,7 +107,8 @@ impl Plan {
         data
     }
 
-    /// Path data for the union of triangles that face up. Shared edges cancel, which keeps it short and free of seams.
+    /// Returns path data for the union of triangles that face up. Shared edges cancel, which keeps the path short and
+    /// free of seams.
     fn region(&self, triangles: &[[Vec3; 3]]) -> String {
         let mut edges = BTreeMap::<[Point; 2], u32>::new();
         for [a, b, c] in triangles.iter().map(|triangle| triangle.map(|corner| self.point(corner))) {
@@ -118,13 +120,15 @@ impl Plan {
         }
         // As many edges leave each point as reach it, so every walk ends where it began.
         let mut data = String::new();
-        while let Some(&[mut at, _]) = edges.keys().next() {
+        while let Some(&[start, _]) = edges.keys().next() {
+            let mut at = start;
             data += &format!("M{} {}l", at[0], at[1]);
             while let Some((&[_, to], _)) = edges.range([at, [i32::MIN; 2]]..=[at, [i32::MAX; 2]]).next() {
                 take(&mut edges, [at, to]);
                 data += &format!("{} {} ", to[0] - at[0], to[1] - at[1]);
                 at = to;
             }
+            debug_assert_eq!(at, start, "an outline must close");
             data.push('z');
         }
         data
@@ -157,7 +161,7 @@ fn hex([r, g, b]: Color) -> String {
     format!("#{r:02x}{g:02x}{b:02x}")
 }
 
-/// XML has no way to write most control characters.
+/// Escapes text for XML. Control characters become spaces, since XML has no way to write most of them.
 fn escape(text: &str) -> String {
     let text = text.replace(|c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'), " ");
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")

@@ -1,45 +1,22 @@
-//! From a scene to a world.
+//! Builds a scene's world. The level is baked, or loaded from a `.nav` file, and then the items are added to it.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use wayfare::{AgentType, BakeReport, BakeSettings, Error, Level, LinkId, ObstacleId, Progress, Vec3, World};
+use wayfare::{AgentType, BakeReport, BakeSettings, Error, Level, LinkId, Progress, World};
 
-use super::file::{Scene, Source};
+use super::file::{LevelSource, Scene};
 use super::findings::BakeFinding;
 use super::items::{AreaSpec, LinkSpec};
 use super::options::{BakeOptions, LEVEL_KEYS};
-use super::spot::Spot;
+use super::span::TableSpan;
+use super::stage::{MovingObstacle, Stage};
 use crate::castle::castle;
 use crate::error::{Fault, ReadError};
 use crate::level::{folder_of, read_and_match};
 use crate::nav::read_world;
 use crate::origin::to_world;
 use crate::text::quote;
-
-/// A scene's world, with all that it holds published.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Stage {
-    /// The world. Its positions are relative to its mesh's origin.
-    pub world: World,
-    /// The geometry; `None` if the scene's level is a `.nav` file.
-    pub level: Option<Level>,
-    /// The name of each of the world's agent types. The first is `default`; the others of a `.nav` file are their numbers.
-    pub agent_types: Vec<String>,
-    /// How long the bake took; `None` if the scene's level is a `.nav` file, or has no ground.
-    pub report: Option<BakeReport>,
-    /// What is probably a mistake, such as a link that misses the mesh, as sentences that name the file.
-    pub warnings: Vec<String>,
-    /// The warnings that [`Scene::check`] does not find again, each with its severity. Together the two hold them all.
-    pub findings: Vec<BakeFinding>,
-    /// Whether a mesh was baked from `level`.
-    has_ground: bool,
-    pub(crate) threads: usize,
-    pub(crate) link_lines: BTreeMap<LinkId, usize>,
-    /// The obstacles that a simulation moves, each with its velocity.
-    pub(crate) drifts: Vec<(ObstacleId, Vec3)>,
-}
 
 impl Scene {
     /// Reads the level, bakes it for each agent type, and adds the areas, obstacles, doors and links, generated ones
@@ -48,50 +25,56 @@ impl Scene {
         self.furnish(self.build_bare(overrides, progress)?, overrides)
     }
 
-    /// The slow half of [`build`](Self::build): the world without its items. An editor can keep it for as long as the
-    /// level, the settings and the names and costs of the areas stay as they are.
+    /// Does the slow half of [`build`](Self::build), and returns the world without its items. An editor can keep the
+    /// result for as long as the level, the settings and the names and costs of the areas stay as they are.
     pub fn build_bare(&self, overrides: &BakeOptions, progress: &Progress) -> Result<Stage, ReadError> {
         let builder = self.builder(overrides);
         match &self.source {
-            Source::Nav(file) => builder.resume(read_world(file).map_err(|error| builder.in_level(error))?),
+            LevelSource::Nav(file) => {
+                builder.load_baked(read_world(file).map_err(|error| builder.locate_level_error(error))?)
+            }
             _ => builder.bake(progress),
         }
     }
 
-    /// The other half: adds the items to a [bare](Self::build_bare) stage.
+    /// Does the quick half of [`build`](Self::build): it adds the items to a [bare](Self::build_bare) stage.
     pub fn furnish(&self, mut stage: Stage, overrides: &BakeOptions) -> Result<Stage, ReadError> {
         self.builder(overrides).furnish(&mut stage).map_err(|fault| fault.in_file(&self.path)).map(|()| stage)
     }
 
-    pub(super) fn builder<'a>(&'a self, overrides: &'a BakeOptions) -> Builder<'a> {
-        Builder { scene: self, overrides, options: overrides.or(&self.types[0].options) }
+    pub(super) fn builder<'a>(&'a self, overrides: &'a BakeOptions) -> StageBuilder<'a> {
+        StageBuilder { scene: self, overrides, options: overrides.or(&self.types[0].options) }
     }
 
-    pub(crate) fn warning(&self, spot: &Spot, key: &str, text: String) -> String {
-        spot.fault(key, text).in_file(&self.path).to_string()
+    /// Formats a warning with the scene's path and the line of `key`.
+    pub(crate) fn warning(&self, span: &TableSpan, key: &str, text: String) -> String {
+        span.fault(key, text).in_file(&self.path).to_string()
     }
 }
 
-pub(super) struct Builder<'a> {
+/// One build of a scene, with the caller's overrides.
+pub(super) struct StageBuilder<'a> {
     scene: &'a Scene,
     overrides: &'a BakeOptions,
-    /// The overrides over the scene's own.
+    /// The scene's `[bake]` with the overrides applied.
     pub(super) options: BakeOptions,
 }
 
-impl Builder<'_> {
+impl StageBuilder<'_> {
     fn bake(&self, progress: &Progress) -> Result<Stage, ReadError> {
         let (level, agents, mut findings) = self.prepare()?;
         let baked = self.bake_world(&level, &agents, progress, &mut findings);
         let (world, report) = baked.map_err(|fault| fault.in_file(&self.scene.path))?;
-        let has_ground = report.is_some();
-        Ok(self.scene.report(Stage { report, has_ground, ..self.stage(world, Some(level)) }, findings))
+        let mut stage = Stage { has_ground: report.is_some(), report, ..self.stage(world, Some(level)) };
+        stage.warnings.extend(findings.iter().map(|finding| self.scene.warning_of(finding)));
+        stage.findings = findings;
+        Ok(stage)
     }
 
-    /// What a bake starts from, and what is probably wrong with it.
+    /// Returns the level, the validated settings of each agent type, and the probable mistakes in the areas.
     pub(super) fn prepare(&self) -> Result<(Level, Vec<BakeSettings>, Vec<BakeFinding>), ReadError> {
-        let (scene, agents) = (self.scene, self.agents()?);
-        self.options.leaps().validate().map_err(|error| self.blame(error))?;
+        let (scene, agents) = (self.scene, self.agent_settings()?);
+        self.options.leap_settings().validate().map_err(|error| self.locate(error))?;
         let (mut level, findings) = self.level()?;
         AreaSpec::define_all(&scene.areas, level.areas_mut()).map_err(|fault| fault.in_file(&scene.path))?;
         Ok((level, agents, findings))
@@ -108,11 +91,12 @@ impl Builder<'_> {
             findings: Vec::new(),
             threads: self.options.threads.unwrap_or(0),
             link_lines: BTreeMap::new(),
-            drifts: Vec::new(),
+            moving_obstacles: Vec::new(),
         }
     }
 
-    /// With a volume, a level needs no ground.
+    /// Bakes the ground, the volume, or both. A scene that has a volume may lack walkable ground, and then gets no
+    /// report.
     fn bake_world(
         &self,
         level: &Level,
@@ -126,7 +110,7 @@ impl Builder<'_> {
         match (spec.has_ground && level.triangle_count() > 0).then(bake_ground) {
             Some(Ok((mut world, report))) => return Ok(world.set_volume(volume).map(|()| (world, report))?),
             Some(Err(error @ Error::NothingWalkable(_))) => {
-                findings.push(BakeFinding::no_ground(spec.spot(), &error));
+                findings.push(BakeFinding::no_ground(spec.span(), &error));
             }
             Some(Err(error)) => return Err(error.into()),
             None => {}
@@ -137,20 +121,21 @@ impl Builder<'_> {
         Ok((world, None))
     }
 
-    /// A further type takes what it does not say from `[bake]`.
-    fn agents(&self) -> Result<Vec<BakeSettings>, ReadError> {
-        let further = self.scene.types[1..].iter().map(|spec| spec.options.or(&self.options).agent());
-        let agents: Vec<_> = [self.options.agent()].into_iter().chain(further).collect();
+    /// Returns the validated settings of each agent type. An `[[agent_type]]` inherits what it omits from `[bake]`.
+    fn agent_settings(&self) -> Result<Vec<BakeSettings>, ReadError> {
+        let further = self.scene.types[1..].iter().map(|spec| spec.options.or(&self.options).bake_settings());
+        let agents: Vec<_> = [self.options.bake_settings()].into_iter().chain(further).collect();
         for (number, (agent, spec)) in agents.iter().zip(&self.scene.types).enumerate() {
-            let blame =
-                |error| if number == 0 { self.blame(error) } else { spec.spot.blame(error).in_file(&self.scene.path) };
-            agent.validate().map_err(blame)?;
+            let locate = |error| {
+                if number == 0 { self.locate(error) } else { spec.span.locate(error).in_file(&self.scene.path) }
+            };
+            agent.validate().map_err(locate)?;
         }
         Ok(agents)
     }
 
     fn level(&self) -> Result<(Level, Vec<BakeFinding>), ReadError> {
-        let Source::Files(files) = &self.scene.source else {
+        let LevelSource::Files(files) = &self.scene.source else {
             return self
                 .forbid(|key| LEVEL_KEYS.contains(&key), "the built-in castle")
                 .map(|()| (castle(), Vec::new()));
@@ -158,18 +143,19 @@ impl Builder<'_> {
         if let Some(spec) = self.scene.volume.as_ref().filter(|_| files.is_empty()) {
             return Ok((spec.empty_level().map_err(|fault| fault.in_file(&self.scene.path))?, Vec::new()));
         }
-        let mut reading = self.options.reading(self.buffer_folder()?);
-        reading.areas.extend(self.scene.areas.iter().flat_map(AreaSpec::rules));
-        let (level, unmatched) = read_and_match(files, &reading).map_err(|error| match error {
+        let mut read_options = self.options.read_options(self.buffer_folder()?);
+        read_options.areas.extend(self.scene.areas.iter().flat_map(AreaSpec::rules));
+        let (level, unmatched) = read_and_match(files, &read_options).map_err(|error| match error {
             ReadError::Options(cause) if cause.starts_with("scale") => self.refuse("scale", cause),
-            error => self.in_level(error),
+            error => self.locate_level_error(error),
         })?;
-        let unmatched: Vec<_> = unmatched.into_iter().map(|number| &reading.areas[number]).collect();
+        let unmatched: Vec<_> = unmatched.into_iter().map(|number| &read_options.areas[number]).collect();
         let findings = self.scene.area_findings(&level, &unmatched);
         Ok((level, findings))
     }
 
-    /// A scene may come from anyone, as its level may, so its own key reaches no further than the scene's folder.
+    /// Resolves the extra folder in which glTF buffers may lie. A scene is untrusted input, so its own key may only
+    /// name a folder within the scene's folder. The caller's override may name any.
     fn buffer_folder(&self) -> Result<Option<PathBuf>, ReadError> {
         let (None, Some(name)) = (&self.overrides.buffer_folder, &self.options.buffer_folder) else {
             return Ok(self.overrides.buffer_folder.clone());
@@ -184,8 +170,9 @@ impl Builder<'_> {
         })
     }
 
-    /// Goes on from a world that is baked already. It can get further types that differ only in their radius.
-    fn resume(&self, mut world: World) -> Result<Stage, ReadError> {
+    /// Makes a stage from a world that was loaded from a `.nav` file. Without the level nothing can be baked again, so
+    /// extra agent types may differ only in their radius.
+    fn load_baked(&self, mut world: World) -> Result<Stage, ReadError> {
         let (scene, what) = (self.scene, "a .nav file, which is baked already");
         let is_off = |key| {
             key == "drop_height" && self.options.drop_height == Some(0.0)
@@ -193,19 +180,19 @@ impl Builder<'_> {
         };
         self.forbid(|key| key != "threads" && !is_off(key), what)?;
         if let Some(spec) = &scene.volume {
-            return Err(spec.spot().fault("", format!("[volume] does not apply to {what}")).in_file(&scene.path));
+            return Err(spec.span().fault("", format!("[volume] does not apply to {what}")).in_file(&scene.path));
         }
         let threads = self.options.threads.unwrap_or(0);
-        world.set_threads(threads).map_err(|error| self.blame(error))?;
+        world.set_threads(threads).map_err(|error| self.locate(error))?;
         let numbers = world.agent_types().skip(1).map(|agent| agent.index().to_string());
         let mut agent_types: Vec<String> = [scene.types[0].name.clone()].into_iter().chain(numbers).collect();
         let mut extend = || {
             scene.check_names(item_names(&world))?;
             for spec in &scene.types[1..] {
                 let (Some(radius), 1) = (spec.options.radius, spec.options.given().count()) else {
-                    return Err(spec.spot.fault("", format!("an agent type has a radius and nothing else in {what}")));
+                    return Err(spec.span.fault("", format!("an agent type has a radius and nothing else in {what}")));
                 };
-                world.add_agent_radius(AgentType::default(), radius).map_err(|error| spec.spot.blame(error))?;
+                world.add_agent_radius(AgentType::default(), radius).map_err(|error| spec.span.locate(error))?;
                 agent_types.push(spec.name.clone());
             }
             AreaSpec::define_all(&scene.areas, world.areas_mut())?;
@@ -219,24 +206,26 @@ impl Builder<'_> {
         let (scene, world) = (self.scene, &mut stage.world);
         scene.areas.iter().try_for_each(|spec| spec.add_to(world))?;
         for spec in &scene.obstacles {
-            stage.drifts.extend(Some(spec.add_to(world)?).zip(spec.velocity));
+            let id = spec.add_to(world)?;
+            stage.moving_obstacles.extend(spec.velocity.map(|velocity| MovingObstacle { id, velocity }));
         }
         scene.doors.iter().try_for_each(|spec| spec.add_to(world))?;
         let add = |spec: &LinkSpec| spec.add_to(world, &stage.agent_types);
         let ids = scene.links.iter().map(add).collect::<Result<Vec<LinkId>, _>>()?;
-        // From the bare mesh, so that the links are there when an obstacle goes.
+        // The obstacles are not published yet, so links are generated on the uncarved mesh. They are then in place when
+        // an obstacle is removed.
         if let Some(level) = stage.level.as_ref().filter(|_| stage.has_ground) {
-            world.add_generated_links(level, &self.options.leaps())?;
+            world.add_generated_links(level, &self.options.leap_settings())?;
         }
         world.publish()?;
-        stage.link_lines = ids.iter().zip(&scene.links).filter_map(|(&id, spec)| Some((id, spec.spot.line?))).collect();
-        self.warn_of_dangling(stage, ids.into_iter().zip(&scene.links).map(|(id, spec)| (id, &spec.spot)).collect());
+        stage.link_lines = ids.iter().zip(&scene.links).filter_map(|(&id, spec)| Some((id, spec.span.line?))).collect();
+        self.warn_of_dangling(stage, ids.into_iter().zip(&scene.links).map(|(id, spec)| (id, &spec.span)).collect());
         Ok(())
     }
 
-    fn warn_of_dangling(&self, stage: &mut Stage, spots: BTreeMap<LinkId, &Spot>) {
+    fn warn_of_dangling(&self, stage: &mut Stage, spans: BTreeMap<LinkId, &TableSpan>) {
         for end in stage.world.dangling_ends() {
-            let Some(spot) = spots.get(&end.link) else { continue };
+            let Some(span) = spans.get(&end.link) else { continue };
             let name = if end.name.is_empty() { "this link".into() } else { format!("the link {:?}", end.name) };
             let whose = match stage.agent_types.len() {
                 1 => String::new(),
@@ -244,23 +233,25 @@ impl Builder<'_> {
             };
             let place = to_world(stage.world.mesh().origin(), end.position);
             stage.warnings.push(self.scene.warning(
-                spot,
+                span,
                 "",
                 format!("{name} has an end off the mesh{whose}, at {place}"),
             ));
         }
     }
 
-    /// Refuses the settings that cannot apply to this kind of level.
-    fn forbid(&self, is_idle: impl Fn(&'static str) -> bool, level: &str) -> Result<(), ReadError> {
+    /// Refuses `match` patterns, and each given setting that `is_unusable` accepts. `level` describes the kind of level
+    /// that they cannot apply to.
+    fn forbid(&self, is_unusable: impl Fn(&'static str) -> bool, level: &str) -> Result<(), ReadError> {
         if let Some(spec) = self.scene.areas.iter().find(|spec| spec.rules().next().is_some()) {
-            return Err(spec.spot.fault("match", format!("match does not apply to {level}")).in_file(&self.scene.path));
+            return Err(spec.span.fault("match", format!("match does not apply to {level}")).in_file(&self.scene.path));
         }
-        let idle = self.options.given().find(|&key| is_idle(key));
-        idle.map_or(Ok(()), |key| Err(self.refuse(key, format!("{key} does not apply to {level}"))))
+        let unusable = self.options.given().find(|&key| is_unusable(key));
+        unusable.map_or(Ok(()), |key| Err(self.refuse(key, format!("{key} does not apply to {level}"))))
     }
 
-    fn blame(&self, error: Error) -> ReadError {
+    /// Turns the library's refusal of a bake setting into an error at that setting's key.
+    fn locate(&self, error: Error) -> ReadError {
         match &error {
             Error::InvalidValue { name: "spacing", cause, .. } => {
                 self.refuse("link_spacing", format!("link_spacing {cause}"))
@@ -270,21 +261,21 @@ impl Builder<'_> {
         }
     }
 
-    /// At its line, unless the caller gave the value.
+    /// Makes an error about a `[bake]` key. It gives the key's line, unless the value came from the caller.
     fn refuse(&self, key: &str, cause: String) -> ReadError {
-        match &self.scene.types[0].spot {
-            spot if spot.line.is_none() || self.overrides.given().any(|given| given == key) => {
+        match &self.scene.types[0].span {
+            span if span.line.is_none() || self.overrides.given().any(|given| given == key) => {
                 ReadError::Options(cause)
             }
-            spot => spot.fault(key, cause).in_file(&self.scene.path),
+            span => span.fault(key, cause).in_file(&self.scene.path),
         }
     }
 
-    /// A level that is not there is the scene's mistake.
-    fn in_level(&self, error: ReadError) -> ReadError {
+    /// Reports a level file that cannot be opened, or a bad option for reading it, at the scene's `level` key.
+    fn locate_level_error(&self, error: ReadError) -> ReadError {
         match error {
-            ReadError::Io { .. } | ReadError::Options(_) if !self.scene.spot.keys.is_empty() => {
-                self.scene.spot.fault("level", error.to_string()).in_file(&self.scene.path)
+            ReadError::Io { .. } | ReadError::Options(_) if !self.scene.span.keys.is_empty() => {
+                self.scene.span.fault("level", error.to_string()).in_file(&self.scene.path)
             }
             error => error,
         }

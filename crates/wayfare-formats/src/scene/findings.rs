@@ -1,24 +1,23 @@
-//! The warnings of a bake, in a form that a check can judge.
+//! The warnings of a bake, each with a kind and a severity so that a check can pass or fail on them.
 
 use std::collections::BTreeSet;
 use std::fmt;
 
 use wayfare::{Level, Severity};
 
-use super::build::Stage;
 use super::file::Scene;
-use super::spot::Spot;
+use super::span::TableSpan;
 use crate::escape::escape_controls;
 use crate::level::{AreaRule, unused_areas};
 use crate::text::quote;
 
-/// A probable mistake that a bake found, and that has no place in the level. It prints as a sentence.
+/// A probable mistake that a bake found. It has no position in the level, and it prints as a sentence.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct BakeFinding {
-    /// Its name for logs: `unmatched_pattern`, `unused_area` or `no_ground`.
+    /// The kind's name, for logs: `unmatched_pattern`, `unused_area` or `no_ground`.
     pub kind: &'static str,
-    /// It is an error if agents can walk where the scene forbids it.
+    /// The severity is an error if agents can walk where the scene forbids it, and otherwise a warning.
     pub severity: Severity,
     /// The line of the scene that it is about, if there is one.
     pub line: Option<usize>,
@@ -34,10 +33,10 @@ impl fmt::Display for BakeFinding {
 }
 
 impl BakeFinding {
-    /// A level with a volume has nothing to walk on.
-    pub(super) fn no_ground(spot: &Spot, error: &wayfare::Error) -> Self {
+    /// Reports that a scene with a volume has nothing to walk on.
+    pub(super) fn no_ground(span: &TableSpan, error: &wayfare::Error) -> Self {
         let message = format!("{error}; for fliers alone, set ground = false");
-        Self { kind: "no_ground", severity: Severity::Warning, line: spot.line, name: None, message }
+        Self { kind: "no_ground", severity: Severity::Warning, line: span.line, name: None, message }
     }
 }
 
@@ -50,7 +49,7 @@ impl Scene {
             let message = format!("the pattern {pattern} of the area {area} matches nothing");
             BakeFinding {
                 kind: "unmatched_pattern",
-                line: spec.and_then(|spec| spec.spot.line_of("match")),
+                line: spec.and_then(|spec| spec.span.line_of("match")),
                 name: Some(rule.pattern.clone()),
                 ..self.area_finding(&rule.area, message)
             }
@@ -68,19 +67,12 @@ impl Scene {
             severity = Severity::Error;
             message += ", so ground that is meant to be impassable stays walkable";
         }
-        let line = specs().next().and_then(|spec| spec.spot.line);
+        let line = specs().next().and_then(|spec| spec.span.line);
         BakeFinding { kind: "unused_area", severity, line, name: Some(area.into()), message }
     }
 
-    /// A finding as a warning that names the file.
+    /// Formats a finding as a warning that names the file.
     pub(super) fn warning_of(&self, finding: &BakeFinding) -> String {
-        self.warning(&Spot { line: finding.line, keys: Vec::new() }, "", finding.message.clone())
-    }
-
-    /// Gives a stage the findings of its bake, each of which is a warning too.
-    pub(super) fn report(&self, mut stage: Stage, findings: Vec<BakeFinding>) -> Stage {
-        stage.warnings.extend(findings.iter().map(|finding| self.warning_of(finding)));
-        stage.findings = findings;
-        stage
+        self.warning(&TableSpan { line: finding.line, keys: Vec::new() }, "", finding.message.clone())
     }
 }

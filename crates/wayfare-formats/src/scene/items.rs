@@ -1,9 +1,10 @@
-//! A scene's areas, obstacles, doors and links.
+//! A scene's areas, obstacles, doors and links. Each spec is read from its table, and added to the world once the
+//! level's origin, areas and agent types are known.
 
 use wayfare::{Area, AreaVolume, Areas, DVec3, Door, Link, LinkId, LinkKind, Obstacle, ObstacleId, Vec3, World};
 
-use super::solid::{self, Solid};
-use super::spot::{At, Spot, unknown};
+use super::shape::{self, PlacedShape};
+use super::span::{TableSpan, WithLine, unknown};
 use super::table::Table;
 use crate::error::Fault;
 use crate::level::AreaRule;
@@ -20,7 +21,7 @@ const LINK_KINDS: [(&str, LinkKind); 6] = [
     ("teleporter", LinkKind::Teleporter),
 ];
 
-/// The word that scene files have for a kind of link, such as `ladder`.
+/// Returns the word that scene files use for a kind of link, such as `ladder`.
 pub fn link_kind_name(kind: LinkKind) -> &'static str {
     LINK_KINDS.iter().find(|known| known.1 == kind).map_or("other", |known| known.0)
 }
@@ -30,32 +31,32 @@ pub(super) fn find_area(areas: &Areas, name: &str, line: usize) -> Result<Area, 
     areas.find(name).ok_or_else(|| Fault::at(line, unknown("area", name, known)))
 }
 
-pub(super) fn find_type(names: &[String], name: &At<String>) -> Result<usize, Fault> {
+pub(super) fn find_type(names: &[String], name: &WithLine<String>) -> Result<usize, Fault> {
     let fault = || Fault::at(name.line, unknown("agent type", &name.value, names.iter().map(String::as_str)));
     names.iter().position(|known| *known == name.value).ok_or_else(fault)
 }
 
 #[derive(Clone, Debug)]
 pub(super) struct AreaSpec {
-    pub(super) spot: Spot,
+    pub(super) span: TableSpan,
     pub(super) name: String,
     cost: Option<f32>,
     pub(super) impassable: Option<bool>,
     patterns: Vec<String>,
-    solid: Option<Solid>,
+    placed: Option<PlacedShape>,
 }
 
 impl AreaSpec {
-    pub(super) const KEYS: &[&[&str]] = &[&["name", "cost", "impassable", "match"], solid::KEYS];
+    pub(super) const KEYS: &[&[&str]] = &[&["name", "cost", "impassable", "match"], shape::KEYS];
 
     pub(super) fn read(table: &Table<'_>) -> Result<Self, Fault> {
         Ok(Self {
-            spot: table.spot.clone(),
-            name: table.need("name")?,
+            span: table.span.clone(),
+            name: table.require("name")?,
             cost: table.get("cost")?,
             impassable: table.get("impassable")?,
             patterns: table.get("match")?.unwrap_or_default(),
-            solid: solid::KEYS.iter().any(|key| table.has(key)).then(|| Solid::read(table)).transpose()?,
+            placed: shape::KEYS.iter().any(|key| table.has(key)).then(|| PlacedShape::read(table)).transpose()?,
         })
     }
 
@@ -63,17 +64,17 @@ impl AreaSpec {
         self.patterns.iter().map(|pattern| AreaRule::new(pattern, &self.name))
     }
 
-    /// An area may have many patches, but only one cost.
+    /// Defines the areas with their costs. Several tables may name one area, but they must not contradict each other.
     pub(super) fn define_all(specs: &[Self], areas: &mut Areas) -> Result<(), Fault> {
-        let mut said = [(None, None); wayfare::limits::MAX_AREAS];
+        let mut given = [(None, None); wayfare::limits::MAX_AREAS];
         for spec in specs {
-            let area = areas.define(&spec.name).map_err(|error| spec.spot.blame(error))?;
-            let (cost, impassable) = &mut said[area.index()];
+            let area = areas.define(&spec.name).map_err(|error| spec.span.locate(error))?;
+            let (cost, impassable) = &mut given[area.index()];
             let differs = |key| {
-                spec.spot.fault(key, format!("the area {} was given another value of {key} before", quote(&spec.name)))
+                spec.span.fault(key, format!("the area {} was given another value of {key} before", quote(&spec.name)))
             };
             if let Some(new) = spec.cost {
-                areas.set_cost(area, new).map_err(|error| spec.spot.blame(error))?;
+                areas.set_cost(area, new).map_err(|error| spec.span.locate(error))?;
                 cost.replace(new).filter(|&old| old != new).map_or(Ok(()), |_| Err(differs("cost")))?;
             }
             if let Some(new) = spec.impassable {
@@ -85,33 +86,33 @@ impl AreaSpec {
     }
 
     pub(super) fn add_to(&self, world: &mut World) -> Result<(), Fault> {
-        let Some((solid, area)) = self.solid.as_ref().zip(world.areas().find(&self.name)) else { return Ok(()) };
-        let mut volume = AreaVolume::new(solid.shape.clone(), solid.position(world.mesh().origin()), area);
-        volume.rotation = solid.rotation;
-        world.add_area_volume(volume).map(drop).map_err(|error| self.spot.blame(error))
+        let Some((placed, area)) = self.placed.as_ref().zip(world.areas().find(&self.name)) else { return Ok(()) };
+        let mut volume = AreaVolume::new(placed.shape.clone(), placed.position(world.mesh().origin()), area);
+        volume.rotation = placed.rotation;
+        world.add_area_volume(volume).map(drop).map_err(|error| self.span.locate(error))
     }
 }
 
-/// An obstacle or a door that lacks its position, which depends on the level's origin.
+/// An obstacle or a door. Its position is set when it is added, since that depends on the level's origin.
 #[derive(Clone, Debug)]
-pub(super) struct Placed<T> {
-    pub(super) spot: Spot,
-    solid: Solid,
+pub(super) struct ItemSpec<T> {
+    pub(super) span: TableSpan,
+    placed: PlacedShape,
     pub(super) item: T,
-    /// Of an obstacle that drifts, in metres a second.
+    /// The velocity of a moving obstacle, in metres a second.
     pub(super) velocity: Option<Vec3>,
 }
 
-impl Placed<Obstacle> {
+impl ItemSpec<Obstacle> {
     pub(super) const KEYS: &[&[&str]] = &[
         &["name", "enabled", "carves", "avoided", "move_threshold", "carve_only_when_stationary", "time_to_stationary"],
         &["velocity"],
-        solid::KEYS,
+        shape::KEYS,
     ];
 
     pub(super) fn read(table: &Table<'_>) -> Result<Self, Fault> {
-        let solid = Solid::read(table)?;
-        let mut item = Obstacle::new(solid.shape.clone(), Vec3::ZERO);
+        let placed = PlacedShape::read(table)?;
+        let mut item = Obstacle::new(placed.shape.clone(), Vec3::ZERO);
         table.set("name", &mut item.name)?;
         table.set("enabled", &mut item.enabled)?;
         table.set("carves", &mut item.carves)?;
@@ -119,45 +120,45 @@ impl Placed<Obstacle> {
         table.set("move_threshold", &mut item.move_threshold)?;
         table.set("carve_only_when_stationary", &mut item.carve_only_when_stationary)?;
         table.set("time_to_stationary", &mut item.time_to_stationary)?;
-        Ok(Self { spot: table.spot.clone(), solid, item, velocity: table.get("velocity")? })
+        Ok(Self { span: table.span.clone(), placed, item, velocity: table.get("velocity")? })
     }
 
     pub(super) fn add_to(&self, world: &mut World) -> Result<ObstacleId, Fault> {
         let mut obstacle = self.item.clone();
-        (obstacle.position, obstacle.rotation) = (self.solid.position(world.mesh().origin()), self.solid.rotation);
-        // One that drifts is never stationary, so it should not carve for the first moments either.
+        (obstacle.position, obstacle.rotation) = (self.placed.position(world.mesh().origin()), self.placed.rotation);
+        // A moving obstacle is never stationary, so it should not carve at the start either.
         obstacle.carves &= self.velocity.is_none() || !obstacle.carve_only_when_stationary;
-        world.add_obstacle(obstacle).map_err(|error| self.spot.blame(error))
+        world.add_obstacle(obstacle).map_err(|error| self.span.locate(error))
     }
 }
 
-impl Placed<Door> {
-    pub(super) const KEYS: &[&[&str]] = &[&["name", "open", "key"], solid::KEYS];
+impl ItemSpec<Door> {
+    pub(super) const KEYS: &[&[&str]] = &[&["name", "open", "key"], shape::KEYS];
 
     pub(super) fn read(table: &Table<'_>) -> Result<Self, Fault> {
-        let solid = Solid::read(table)?;
-        let mut item = Door::new(solid.shape.clone(), Vec3::ZERO);
+        let placed = PlacedShape::read(table)?;
+        let mut item = Door::new(placed.shape.clone(), Vec3::ZERO);
         table.set("name", &mut item.name)?;
         table.set("open", &mut item.open)?;
         item.key = table.get("key")?;
-        Ok(Self { spot: table.spot.clone(), solid, item, velocity: None })
+        Ok(Self { span: table.span.clone(), placed, item, velocity: None })
     }
 
     pub(super) fn add_to(&self, world: &mut World) -> Result<(), Fault> {
         let mut door = self.item.clone();
-        (door.position, door.rotation) = (self.solid.position(world.mesh().origin()), self.solid.rotation);
-        world.add_door(door).map(drop).map_err(|error| self.spot.blame(error))
+        (door.position, door.rotation) = (self.placed.position(world.mesh().origin()), self.placed.rotation);
+        world.add_door(door).map(drop).map_err(|error| self.span.locate(error))
     }
 }
 
 #[derive(Clone, Debug)]
 pub(super) struct LinkSpec {
-    pub(super) spot: Spot,
-    /// Without what the fields below give.
+    pub(super) span: TableSpan,
+    /// The settings that do not depend on the world. [`Self::add_to`] adds the fields below.
     pub(super) item: Link,
     ends: [DVec3; 2],
-    area: Option<At<String>>,
-    agent_types: Option<Vec<At<String>>>,
+    area: Option<WithLine<String>>,
+    agent_types: Option<Vec<WithLine<String>>>,
 }
 
 impl LinkSpec {
@@ -177,9 +178,9 @@ impl LinkSpec {
         table.set("tag", &mut item.tag)?;
         item.kind = table.choice("kind", &LINK_KINDS)?.unwrap_or_default();
         (item.cost, item.seconds, item.capacity) = (table.get("cost")?, table.get("seconds")?, table.get("capacity")?);
-        let ends = [table.need("from")?, table.need("to")?];
+        let ends = [table.require("from")?, table.require("to")?];
         Ok(Self {
-            spot: table.spot.clone(),
+            span: table.span.clone(),
             item,
             ends,
             area: table.get("area")?,
@@ -187,7 +188,7 @@ impl LinkSpec {
         })
     }
 
-    /// `types` names each of the world's agent types, which are all published.
+    /// Adds the link. `types` names each of the world's agent types, which are all published.
     pub(super) fn add_to(&self, world: &mut World, types: &[String]) -> Result<LinkId, Fault> {
         let mut link = self.item.clone();
         [link.from, link.to] = self.ends.map(|end| to_local(world.mesh().origin(), end));
@@ -198,6 +199,6 @@ impl LinkSpec {
             let numbers = names.iter().map(|name| find_type(types, name)).collect::<Result<Vec<_>, _>>()?;
             link.agent_types = world.agent_types().filter(|agent| numbers.contains(&agent.index())).collect();
         }
-        world.add_link(link).map_err(|error| self.spot.blame(error))
+        world.add_link(link).map_err(|error| self.span.locate(error))
     }
 }

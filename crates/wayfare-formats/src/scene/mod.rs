@@ -1,28 +1,34 @@
-//! Scene files.
+//! Scene files: TOML that describes a level, its items, its agents and timed events.
+//!
+//! Reading and building are separate steps. `file` parses the text into a [`Scene`], which holds a spec for each table
+//! and remembers its lines for error messages. `build` then bakes the level and adds the specs to the world, which
+//! gives a [`Stage`]. The agents and events form the [`Script`], which `crate::sim` runs.
 
-mod audit;
+mod agents;
 mod build;
-mod cast;
+mod check;
 mod connection;
 mod file;
 mod findings;
 mod items;
+mod moves;
 mod options;
-mod orders;
 mod script;
+mod shape;
 mod shards;
-mod solid;
-mod spot;
+mod span;
+mod stage;
 mod table;
 mod volume;
 
-pub use build::Stage;
-pub(crate) use cast::Group;
+pub(crate) use agents::GroupSpec;
 pub use file::Scene;
 pub use findings::BakeFinding;
 pub use items::link_kind_name;
+pub(crate) use moves::{MoveOptions, TargetSpec};
 pub use options::BakeOptions;
-pub(crate) use orders::{Manner, Target};
-pub(crate) use script::{Action, Command, Cue, Script, Selection};
+pub(crate) use script::{Action, Command, Script, ScriptEvent, Selection};
 pub use shards::merge_shards;
-pub(crate) use spot::{Spot, unknown};
+pub(crate) use span::{TableSpan, unknown};
+pub(crate) use stage::MovingObstacle;
+pub use stage::Stage;

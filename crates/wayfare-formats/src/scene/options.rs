@@ -1,10 +1,10 @@
-//! How to bake: a scene's `[bake]` and `[[agent_type]]`, and what the caller lays over them.
+//! Bake settings, as a scene's `[bake]` and `[[agent_type]]` tables give them and as a caller overrides them.
 
 use std::path::PathBuf;
 
 use wayfare::{BakeSettings, LeapSettings};
 
-use super::spot::{At, Spot};
+use super::span::{TableSpan, WithLine};
 use super::table::Table;
 use crate::error::Fault;
 use crate::level::{AreaRule, ReadOptions, Up};
@@ -23,13 +23,13 @@ pub struct BakeOptions {
     pub radius: Option<f32>,
     /// The least room above the ground.
     pub height: Option<f32>,
-    /// The highest step. Where nobody gives it, it is 0.4, or half of the height if that is less.
+    /// The highest step. The default is 0.4, or half of the height if that is less.
     pub climb: Option<f32>,
     /// The steepest ground, in degrees.
     pub slope: Option<f32>,
-    /// The widest slot in the ground that is bridged. Where nobody gives it, it is 0.06, or half of the radius if less.
+    /// The widest slot in the ground that is bridged. The default is 0.06, or half of the radius if that is less.
     pub gap: Option<f32>,
-    /// Smaller islands are dropped, in square metres.
+    /// Islands smaller than this many square metres are dropped.
     pub min_island_area: Option<f32>,
     /// The side of a tile.
     pub tile_size: Option<f32>,
@@ -56,7 +56,7 @@ pub struct BakeOptions {
 
 impl BakeOptions {
     pub(super) fn read(table: &Table<'_>) -> Result<Self, Fault> {
-        let rule = |rule: At<String>| match rule.value.split_once('=') {
+        let rule = |rule: WithLine<String>| match rule.value.split_once('=') {
             Some((area, pattern)) => Ok(AreaRule::new(pattern, area)),
             None => Err(Fault::at(rule.line, "write area as \"AREA=PATTERN\" here, or use [[area]]")),
         };
@@ -80,6 +80,7 @@ impl BakeOptions {
         })
     }
 
+    /// Fills in what `self` omits from `other`. The area rules of both are kept, with those of `self` first.
     pub(super) fn or(&self, other: &Self) -> Self {
         Self {
             radius: self.radius.or(other.radius),
@@ -124,7 +125,7 @@ impl BakeOptions {
         keys.into_iter().filter_map(|(key, is_given)| is_given.then_some(key))
     }
 
-    pub(super) fn agent(&self) -> BakeSettings {
+    pub(super) fn bake_settings(&self) -> BakeSettings {
         let person = BakeSettings::default();
         let mut agent =
             BakeSettings::for_agent(self.radius.unwrap_or(person.radius), self.height.unwrap_or(person.height));
@@ -137,14 +138,14 @@ impl BakeOptions {
         agent
     }
 
-    pub(super) fn leaps(&self) -> LeapSettings {
-        let mut leaps = LeapSettings::new(self.drop_height.unwrap_or(0.0), self.jump_distance.unwrap_or(0.0));
-        (leaps.jump_height, leaps.spacing, leaps.threads) =
+    pub(super) fn leap_settings(&self) -> LeapSettings {
+        let mut leap_settings = LeapSettings::new(self.drop_height.unwrap_or(0.0), self.jump_distance.unwrap_or(0.0));
+        (leap_settings.jump_height, leap_settings.spacing, leap_settings.threads) =
             (self.jump_height, self.link_spacing, self.threads.unwrap_or(0));
-        leaps
+        leap_settings
     }
 
-    pub(super) fn reading(&self, buffer_folder: Option<PathBuf>) -> ReadOptions {
+    pub(super) fn read_options(&self, buffer_folder: Option<PathBuf>) -> ReadOptions {
         ReadOptions {
             scale: self.scale.unwrap_or(1.0),
             up: self.up.unwrap_or_default(),
@@ -154,20 +155,20 @@ impl BakeOptions {
     }
 }
 
-/// A size of agent: `[bake]` itself, or an `[[agent_type]]`.
+/// One agent type, from `[bake]` itself or from an `[[agent_type]]`.
 #[derive(Clone, Debug)]
-pub(super) struct TypeSpec {
-    pub(super) spot: Spot,
+pub(super) struct AgentTypeSpec {
+    pub(super) span: TableSpan,
     pub(super) name: String,
     pub(super) options: BakeOptions,
 }
 
-impl TypeSpec {
-    pub(super) fn first(spot: Spot, options: BakeOptions) -> Self {
-        Self { spot, name: "default".into(), options }
+impl AgentTypeSpec {
+    pub(super) fn first(span: TableSpan, options: BakeOptions) -> Self {
+        Self { span, name: "default".into(), options }
     }
 
     pub(super) fn read(table: &Table<'_>) -> Result<Self, Fault> {
-        Ok(Self { spot: table.spot.clone(), name: table.need("name")?, options: BakeOptions::read(table)? })
+        Ok(Self { span: table.span.clone(), name: table.require("name")?, options: BakeOptions::read(table)? })
     }
 }

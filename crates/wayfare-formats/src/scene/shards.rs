@@ -1,23 +1,24 @@
-//! A scene's bake in parts. The shards carry all that their merge needs, so it reads no other file.
+//! Bakes a scene in shards, and merges them. The shards carry all that the merge needs, so it reads no other file.
 
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 use wayfare::{Level, Progress, Shard, ShardPlan, Volume, World};
 
-use super::build::Stage;
-use super::file::{Scene, Source};
+use super::file::{LevelSource, Scene};
 use super::options::BakeOptions;
+use super::stage::Stage;
 use crate::error::{Fault, ReadError};
 use crate::file;
 
-/// Every shard has this attachment.
+/// The name of the attachment that holds the [`Recipe`]. Every shard has it.
 const RECIPE: &str = "wayfare.recipe";
-/// The first shard has these, where the scene needs them.
+/// The names of the attachments that hold the baked volume, and the level for generating links. Only the first shard
+/// has them, and only if the scene needs them.
 const VOLUME: &str = "wayfare.volume";
 const LEVEL: &str = "wayfare.level";
 
-/// What is added to the merged tiles.
+/// What the merge needs to add the items and generated links: the scene's text and the link settings.
 #[derive(Default, Serialize, Deserialize)]
 struct Recipe {
     scene: Option<String>,
@@ -28,15 +29,15 @@ struct Recipe {
 }
 
 impl Scene {
-    /// Bakes part `index`, from 0, of `count`, and gives it with warnings. [`merge_shards`] joins the parts' files into
-    /// the world that [`build`](Self::build) gives. The first part also bakes the volume, which is not divided.
+    /// Bakes shard `index` of `count`, counting from 0, and returns it with any warnings. [`merge_shards`] joins the
+    /// shards' files into the world that [`build`](Self::build) gives. The first shard also bakes the whole volume.
     pub fn build_shard(
         &self,
         (index, count): (usize, usize),
         overrides: &BakeOptions,
         progress: &Progress,
     ) -> Result<(Shard, Vec<String>), ReadError> {
-        if matches!(self.source, Source::Nav(_)) || self.volume.as_ref().is_some_and(|spec| !spec.has_ground) {
+        if matches!(self.source, LevelSource::Nav(_)) || self.volume.as_ref().is_some_and(|spec| !spec.has_ground) {
             return Err(Fault::from("it has no ground to bake, so it cannot be baked in shards").in_file(&self.path));
         }
         let builder = self.builder(overrides);

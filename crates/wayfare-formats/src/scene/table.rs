@@ -5,31 +5,32 @@ use toml::de::{DeTable, DeValue};
 use wayfare::limits::MAX_ORIGIN;
 use wayfare::{DVec3, Vec3};
 
-use super::spot::{At, Spot, unknown};
+use super::span::{TableSpan, WithLine, unknown};
 use crate::error::Fault;
 use crate::text::{self, quote};
 
-/// A file's text, with plain line ends.
+/// A file's text, with every line end changed to `\n`.
 pub(super) struct Document {
     text: String,
-    starts: Vec<usize>,
+    /// The byte offset at which each line starts.
+    line_starts: Vec<usize>,
 }
 
 impl Document {
     pub(super) fn new(bytes: &[u8]) -> Self {
-        let (mut text, mut starts) = (String::new(), Vec::new());
+        let (mut text, mut line_starts) = (String::new(), Vec::new());
         for (_, line) in text::lines(&text::decode(bytes)) {
-            starts.push(text.len());
+            line_starts.push(text.len());
             text.extend([line, "\n"]);
         }
-        Self { text, starts }
+        Self { text, line_starts }
     }
 
     pub(super) fn parse(&self) -> Result<Spanned<DeTable<'_>>, Fault> {
         DeTable::parse(&self.text).map_err(|error| {
             let Some(span) = error.span() else { return error.message().into() };
             let line = self.line(span.start);
-            let text = self.text[self.starts[line - 1]..].lines().next().unwrap_or_default();
+            let text = self.text[self.line_starts[line - 1]..].lines().next().unwrap_or_default();
             let hint = match text {
                 _ if text.contains('\\') => "; write a path with / in place of \\",
                 _ if text.contains(['“', '”', '‘', '’']) => "; use straight quotes",
@@ -45,15 +46,15 @@ impl Document {
     }
 
     fn line(&self, offset: usize) -> usize {
-        self.starts.partition_point(|&start| start <= offset).max(1)
+        self.line_starts.partition_point(|&start| start <= offset).max(1)
     }
 }
 
-/// A table that has only known keys.
+/// A table whose keys have been checked against the known ones.
 pub(super) struct Table<'a> {
     document: &'a Document,
     table: &'a DeTable<'a>,
-    pub(super) spot: Spot,
+    pub(super) span: TableSpan,
 }
 
 impl<'a> Table<'a> {
@@ -70,7 +71,11 @@ impl<'a> Table<'a> {
             Some(key) => Ok((key, document.line(offset))),
             None => Err(Fault::at(document.line(offset), unknown("key", key, known()))),
         };
-        Ok(Self { document, table, spot: Spot { line, keys: found.into_iter().map(check).collect::<Result<_, _>>()? } })
+        Ok(Self {
+            document,
+            table,
+            span: TableSpan { line, keys: found.into_iter().map(check).collect::<Result<_, _>>()? },
+        })
     }
 
     pub(super) fn has(&self, key: &str) -> bool {
@@ -85,34 +90,34 @@ impl<'a> Table<'a> {
         self.value(key).map(T::read).transpose()
     }
 
-    pub(super) fn need<T: FromValue>(&self, key: &'static str) -> Result<T, Fault> {
-        self.get(key)?.ok_or_else(|| self.spot.fault(key, format!("the key {key:?} is missing")))
+    pub(super) fn require<T: FromValue>(&self, key: &'static str) -> Result<T, Fault> {
+        self.get(key)?.ok_or_else(|| self.span.fault(key, format!("the key {key:?} is missing")))
     }
 
-    /// Leaves `field` as it is if the key is absent.
+    /// Stores the key's value in `field`, or leaves `field` as it is if the key is absent.
     pub(super) fn set<T: FromValue>(&self, key: &'static str, field: &mut T) -> Result<(), Fault> {
         self.get(key).map(|value| value.into_iter().for_each(|value| *field = value))
     }
 
-    /// A word out of a few.
+    /// Reads one of `words`, in any case, and returns the value that goes with it.
     pub(super) fn choice<T: Copy>(&self, key: &'static str, words: &[(&str, T)]) -> Result<Option<T>, Fault> {
         let Some(word) = self.get::<String>(key)? else { return Ok(None) };
         match words.iter().find(|(known, _)| known.eq_ignore_ascii_case(&word)) {
             Some(&(_, choice)) => Ok(Some(choice)),
-            None => Err(self.spot.fault(key, unknown(key, &word, words.iter().map(|word| word.0)))),
+            None => Err(self.span.fault(key, unknown(key, &word, words.iter().map(|word| word.0)))),
         }
     }
 
     /// Refuses each of these keys, which would have no effect.
     pub(super) fn forbid(&self, keys: &[&str], reason: &str) -> Result<(), Fault> {
-        keys.iter().find(|key| self.has(key)).map_or(Ok(()), |key| Err(self.spot.fault(key, format!("{key} {reason}"))))
+        keys.iter().find(|key| self.has(key)).map_or(Ok(()), |key| Err(self.span.fault(key, format!("{key} {reason}"))))
     }
 
-    /// The one of these keys that it has, if any.
+    /// Returns the one of these keys that the table has, if any. Two of them are an error.
     pub(super) fn one_of(&self, keys: &[&str]) -> Result<Option<&'static str>, Fault> {
-        let mut given = self.spot.keys.iter().map(|key| key.0).filter(|key| keys.contains(key));
+        let mut given = self.span.keys.iter().map(|key| key.0).filter(|key| keys.contains(key));
         match (given.next(), given.next()) {
-            (Some(first), Some(key)) => Err(self.spot.fault(key, format!("{key} does not go with {first}; give one"))),
+            (Some(first), Some(key)) => Err(self.span.fault(key, format!("{key} does not go with {first}; give one"))),
             (first, _) => Ok(first),
         }
     }
@@ -132,7 +137,7 @@ impl<'a> Table<'a> {
     }
 }
 
-/// The value of a key, or an item of it.
+/// The value of a key, or one item of a list.
 #[derive(Clone, Copy)]
 pub(super) struct Value<'a> {
     document: &'a Document,
@@ -154,7 +159,7 @@ impl<'a> Value<'a> {
         self.inner.get_ref().is_array()
     }
 
-    /// Anything but a list counts as a list of one.
+    /// Returns the items of a list. Any other value counts as a list of one.
     fn items(self) -> impl Iterator<Item = Self> {
         let items = self.inner.get_ref().as_array().map_or(std::slice::from_ref(self.inner), |items| items);
         items.iter().map(move |inner| Self { inner, ..self })
@@ -179,6 +184,7 @@ impl<'a> Value<'a> {
     }
 }
 
+/// A type that a TOML value can be read as.
 pub(super) trait FromValue: Sized {
     fn read(value: Value<'_>) -> Result<Self, Fault>;
 }
@@ -255,20 +261,20 @@ impl<T: FromValue> FromValue for Vec<T> {
     }
 }
 
-impl<T: FromValue> FromValue for At<T> {
+impl<T: FromValue> FromValue for WithLine<T> {
     fn read(value: Value<'_>) -> Result<Self, Fault> {
         Ok(Self { line: value.line(), value: T::read(value)? })
     }
 }
 
-/// A table whose keys are the user's own.
-pub(super) struct Named<T>(pub(super) Vec<(String, At<T>)>);
+/// A table whose keys the user chooses, such as the area names in `costs`.
+pub(super) struct NamedValues<T>(pub(super) Vec<(String, WithLine<T>)>);
 
-impl<T: FromValue> FromValue for Named<T> {
+impl<T: FromValue> FromValue for NamedValues<T> {
     fn read(value: Value<'_>) -> Result<Self, Fault> {
         let table = value.inner.get_ref().as_table().ok_or_else(|| value.must_be("a table, such as { mud = 2 }"))?;
         let entries =
-            table.iter().map(|(key, inner)| Ok((key.get_ref().to_string(), At::read(Value { inner, ..value })?)));
+            table.iter().map(|(key, inner)| Ok((key.get_ref().to_string(), WithLine::read(Value { inner, ..value })?)));
         entries.collect::<Result<_, _>>().map(Self)
     }
 }

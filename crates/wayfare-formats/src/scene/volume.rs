@@ -1,9 +1,9 @@
-//! A scene's `[volume]`.
+//! A scene's `[volume]`, which is the space that fliers move in, and its bake.
 
 use wayfare::{DVec3, Level, Progress, Vec3, Volume, VolumeRegion, VolumeSettings};
 
 use super::script::Script;
-use super::spot::Spot;
+use super::span::TableSpan;
 use super::table::Table;
 use crate::error::Fault;
 use crate::origin::{Extent, to_local};
@@ -12,31 +12,32 @@ const BOX_KEYS: &[&str] = &["center", "size", "cell"];
 
 #[derive(Clone, Debug)]
 pub(super) struct VolumeSpec {
-    whole: Part,
+    whole: RegionSpec,
     max_radius: Option<f32>,
     refine: bool,
     radii: Option<Vec<f32>>,
-    regions: Vec<Part>,
+    regions: Vec<RegionSpec>,
     /// Whether the level is baked for walkers too.
     pub(super) has_ground: bool,
 }
 
+/// A box with a cell size: the whole volume, or one `[[volume.region]]`.
 #[derive(Clone, Debug)]
-struct Part {
-    spot: Spot,
+struct RegionSpec {
+    span: TableSpan,
     center: DVec3,
     size: Vec3,
     cell: f32,
 }
 
-impl Part {
+impl RegionSpec {
     fn read(table: &Table<'_>, cell: f32) -> Result<Self, Fault> {
-        Ok(Self { spot: table.spot.clone(), center: table.need("center")?, size: table.need("size")?, cell })
+        Ok(Self { span: table.span.clone(), center: table.require("center")?, size: table.require("size")?, cell })
     }
 
     fn region(&self, origin: DVec3) -> Result<VolumeRegion, Fault> {
         let region = VolumeRegion::new(to_local(origin, self.center), self.size, self.cell);
-        region.validate().map(|()| region).map_err(|error| self.spot.blame(error))
+        region.validate().map(|()| region).map_err(|error| self.span.locate(error))
     }
 }
 
@@ -45,29 +46,32 @@ impl VolumeSpec {
         let Some(value) = root.value("volume") else { return Ok(None) };
         let table = value.table(&[BOX_KEYS, &["max_radius", "refine", "radii", "region", "ground"]])?;
         Ok(Some(Self {
-            whole: Part::read(&table, table.get("cell")?.unwrap_or(VolumeSettings::new(Vec3::ZERO, Vec3::ONE).cell))?,
+            whole: RegionSpec::read(
+                &table,
+                table.get("cell")?.unwrap_or(VolumeSettings::new(Vec3::ZERO, Vec3::ONE).cell),
+            )?,
             max_radius: table.get("max_radius")?,
             refine: table.get("refine")?.unwrap_or(true),
             radii: table.get("radii")?,
-            regions: table.each("region", &[BOX_KEYS], |region| Part::read(region, region.need("cell")?))?,
+            regions: table.each("region", &[BOX_KEYS], |region| RegionSpec::read(region, region.require("cell")?))?,
             has_ground: table.get("ground")?.unwrap_or(true),
         }))
     }
 
-    pub(super) fn spot(&self) -> &Spot {
-        &self.whole.spot
+    pub(super) fn span(&self) -> &TableSpan {
+        &self.whole.span
     }
 
-    /// With no triangles, round the volume.
+    /// Makes a level without triangles whose origin suits the volume, for a scene that names no level.
     pub(super) fn empty_level(&self) -> Result<Level, Fault> {
         let half = self.whole.size.as_dvec3().abs() / 2.0;
         let extent = Extent::EMPTY.with(self.whole.center - half).with(self.whole.center + half);
         // A box that is out of range is refused by name when it is baked.
         let origin = extent.origin().unwrap_or(self.whole.center);
-        Level::with_origin(origin).map_err(|error| self.spot().fault("center", error.to_string()))
+        Level::with_origin(origin).map_err(|error| self.span().fault("center", error.to_string()))
     }
 
-    /// Openings are refined for the script's fliers, unless the radii are given.
+    /// Bakes the volume. Unless the scene gives `radii`, openings are refined for the radii of the script's fliers.
     pub(super) fn bake(
         &self,
         level: &Level,
@@ -82,11 +86,11 @@ impl VolumeSpec {
         settings.refine = self.refine;
         settings.radii = self.radii.clone().unwrap_or_else(|| smaller_radii(script, settings.max_radius));
         settings.regions = self.regions.iter().map(|part| part.region(level.origin())).collect::<Result<_, _>>()?;
-        Volume::bake_with(level, &settings, progress).map(|baked| baked.0).map_err(|error| self.spot().blame(error))
+        Volume::bake_with(level, &settings, progress).map(|baked| baked.0).map_err(|error| self.span().locate(error))
     }
 }
 
-/// The radii under `most` that a script's fliers have, the largest of them if there are too many.
+/// Returns the distinct radii below `most` that the script's fliers have. If there are too many, it keeps the largest.
 fn smaller_radii(script: &Script, most: f32) -> Vec<f32> {
     let radii = script.groups.iter().filter(|group| group.flies()).map(|group| group.radius());
     let mut radii = Vec::from_iter(radii.filter(|radius| (0.0..most).contains(radius)));

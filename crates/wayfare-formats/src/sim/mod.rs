@@ -1,8 +1,8 @@
-//! Running a scene, and recording it.
+//! Runs a scene's script one tick at a time ([`Simulation`]), and writes what happens to files ([`Recorder`]).
 
+mod agents;
 mod events;
-mod players;
-mod props;
+mod items;
 mod recorder;
 mod simulation;
 mod summary;

@@ -1,27 +1,28 @@
-//! Writing a simulation's trace, events and animation.
+//! Writes a simulation's trace, events and animation as it runs, each to a draft that replaces its file at the end.
 
 use std::io::{self, Write};
 use std::path::PathBuf;
 
 use wayfare::{Agent, AgentType, Coloring, DVec3, Drawing};
 
-use super::events::Line;
+use super::events::EventLine;
 use super::simulation::Simulation;
-use crate::drawing::{Figure, Film, Picture};
+use crate::drawing::{GifWriter, Marker, Picture};
 use crate::error::WriteError;
 use crate::escape::escape_controls;
 use crate::file::Draft;
 use crate::origin::to_world;
+use crate::scene::MovingObstacle;
 use crate::stamp::Stamp;
 
 /// The least time from one frame to the next, in seconds.
 const FRAME_TIME: f64 = 0.1;
 
-/// A long scene gets fewer frames a second, so that it has about this many.
-const MOST_FRAMES: u64 = 1200;
+/// About the most frames that an animation has. A longer scene gets fewer frames a second, which bounds the file.
+const MAX_FRAMES: u64 = 1200;
 
-/// The team whose colour drifting obstacles have.
-const DRIFTING: usize = 2;
+/// The index of the marker colour that moving obstacles have, which is white.
+const OBSTACLE_COLOR: usize = 2;
 
 /// The files to write. The default has none.
 #[derive(Clone, Debug, PartialEq)]
@@ -44,7 +45,7 @@ impl Default for Recording {
     }
 }
 
-/// Writes the files of a [`Recording`] as a simulation runs. They replace older ones only when it is
+/// Writes the files of a [`Recording`] as a simulation runs. They replace older files only when the recorder is
 /// [finished](Self::finish); dropping it leaves nothing behind. Positions are in the level's own coordinates.
 #[derive(Debug)]
 pub struct Recorder {
@@ -55,7 +56,7 @@ pub struct Recorder {
 
 #[derive(Debug)]
 struct Animation {
-    film: Film,
+    writer: GifWriter,
     /// The world's version, and the number of edits, that the background shows.
     shown: (u64, usize),
     ticks_per_frame: u64,
@@ -94,14 +95,14 @@ impl Recorder {
         Ok(())
     }
 
-    /// Puts the files in their places.
+    /// Completes the files, and replaces any older ones with them.
     pub fn finish(self) -> Result<(), WriteError> {
         let mut drafts: Vec<Draft> = self.trace.into_iter().chain(self.events).collect();
         if let Some((mut gif, animation)) = self.gif {
-            gif.write(|out| animation.film.finish(out))?;
+            gif.write(|out| animation.writer.finish(out))?;
             drafts.push(gif);
         }
-        // A full disk shows before any file is replaced.
+        // All drafts are synced first, so that a full disk is noticed before any file is replaced.
         drafts.iter_mut().try_for_each(Draft::sync)?;
         drafts.into_iter().try_for_each(Draft::commit)
     }
@@ -117,9 +118,9 @@ fn write_rows(out: &mut impl Write, simulation: &Simulation) -> io::Result<()> {
 
 fn write_events(out: &mut impl Write, simulation: &Simulation) -> io::Result<()> {
     let crowd = simulation.crowd();
-    // Before the first step, nothing has happened that the step will not report.
+    // The first step reports the events from before it too, so writing them now would double them.
     for event in crowd.events().iter().filter(|_| crowd.tick() > 0) {
-        let line = serde_json::to_string(&Line::new(event, crowd.world(), simulation.script.tick_rate))?;
+        let line = serde_json::to_string(&EventLine::new(event, crowd.world(), simulation.script.tick_rate))?;
         writeln!(out, "{}", escape_controls(&line))?;
     }
     Ok(())
@@ -128,8 +129,12 @@ fn write_events(out: &mut impl Write, simulation: &Simulation) -> io::Result<()>
 impl Animation {
     fn new(simulation: &Simulation, picture: &Picture) -> io::Result<Self> {
         let least = (FRAME_TIME * simulation.script.tick_rate).round().max(1.0) as u64;
-        let ticks_per_frame = least.max(simulation.ticks().div_ceil(MOST_FRAMES));
-        Ok(Self { film: Film::new(&background(simulation), picture)?, shown: state(simulation), ticks_per_frame })
+        let ticks_per_frame = least.max(simulation.ticks().div_ceil(MAX_FRAMES));
+        Ok(Self {
+            writer: GifWriter::new(&background(simulation), picture)?,
+            shown: background_version(simulation),
+            ticks_per_frame,
+        })
     }
 
     fn record(&mut self, out: &mut impl Write, simulation: &Simulation) -> io::Result<()> {
@@ -137,28 +142,30 @@ impl Animation {
         if !crowd.tick().is_multiple_of(self.ticks_per_frame) && crowd.tick() != script.ticks {
             return Ok(());
         }
-        if std::mem::replace(&mut self.shown, state(simulation)) != self.shown {
-            self.film.set_background(&background(simulation));
+        if std::mem::replace(&mut self.shown, background_version(simulation)) != self.shown {
+            self.writer.set_background(&background(simulation));
         }
         let agents = crowd.agents().map(|agent| {
-            let (&Agent { radius, height, fly, .. }, team) = (agent.settings(), script.group_of(agent.id().index()));
+            let (&Agent { radius, height, fly, .. }, color_index) =
+                (agent.settings(), script.group_of(agent.id().index()));
             if fly {
-                Figure::ball(agent.position(), radius, team)
+                Marker::ball(agent.position(), radius, color_index)
             } else {
-                Figure { feet: agent.position(), radius, height, team }
+                Marker { feet: agent.position(), radius, height, color_index }
             }
         });
-        let rocks = simulation.drifts.iter().filter_map(|&(id, _)| {
+        let obstacles = simulation.moving_obstacles.iter().filter_map(|&MovingObstacle { id, .. }| {
             let obstacle = crowd.world().obstacle(id).ok().filter(|obstacle| obstacle.enabled)?;
             let radius = obstacle.shape.to_mesh().ok()?.vertices().iter().map(|at| at.length()).fold(0.0, f32::max);
-            Some(Figure::ball(obstacle.position, radius, DRIFTING))
+            Some(Marker::ball(obstacle.position, radius, OBSTACLE_COLOR))
         });
-        let figures = agents.chain(rocks);
-        self.film.add_frame(out, figures.collect(), self.ticks_per_frame as f64 / script.tick_rate)
+        let markers = agents.chain(obstacles);
+        self.writer.add_frame(out, markers.collect(), self.ticks_per_frame as f64 / script.tick_rate)
     }
 }
 
-fn state(simulation: &Simulation) -> (u64, usize) {
+/// Returns a value that changes whenever the background has to be drawn again.
+fn background_version(simulation: &Simulation) -> (u64, usize) {
     (simulation.crowd().world().version(), simulation.edits_done)
 }
 
@@ -168,7 +175,7 @@ fn background(simulation: &Simulation) -> Drawing {
     if let Some(level) = &simulation.level {
         drawing.add_level(level);
     }
-    let is_still = |id| simulation.drifts.iter().all(|drift| drift.0 != id);
+    let is_still = |id| simulation.moving_obstacles.iter().all(|moving| moving.id != id);
     drawing
         .add_mesh(world.mesh(), Coloring::Areas)
         .add_obstacles(world, is_still)

@@ -1,14 +1,15 @@
-//! A scene, one tick at a time.
+//! Runs a scene. Each step applies the events that are due, moves the obstacles that have a velocity, and steps the
+//! crowd.
 
 use std::path::PathBuf;
 
-use wayfare::{Crowd, Error, Level, ObstacleId, Snapshot, Vec3, World};
+use wayfare::{Crowd, Error, Level, Snapshot, World};
 
-use super::players::{Order, Players};
-use super::props::Props;
+use super::agents::{MoveOrder, SceneAgents};
+use super::items::SceneItems;
 use super::summary::Summary;
 use crate::error::{Fault, ReadError};
-use crate::scene::{Action, Cue, Scene, Script, Stage};
+use crate::scene::{Action, MovingObstacle, Scene, Script, ScriptEvent, Stage};
 
 /// A scene's agents in its world, with its events happening on time.
 ///
@@ -30,21 +31,22 @@ pub struct Simulation {
     pub(super) script: Script,
     pub(super) level: Option<Level>,
     /// How many events have happened.
-    cues_done: usize,
-    /// How many of those were for the world.
+    events_done: usize,
+    /// How many of those events edited the world.
     pub(super) edits_done: usize,
-    pub(super) drifts: Vec<(ObstacleId, Vec3)>,
-    players: Players,
-    props: Props,
+    pub(super) moving_obstacles: Vec<MovingObstacle>,
+    agents: SceneAgents,
+    items: SceneItems,
     warnings: Vec<String>,
 }
 
-/// A moment of a [`Simulation`], to go back to.
+/// The saved state of a [`Simulation`], which it can [return to](Simulation::return_to).
 #[derive(Debug)]
 pub struct Bookmark {
     snapshot: Snapshot,
-    done: [usize; 2],
-    props: Props,
+    events_done: usize,
+    edits_done: usize,
+    items: SceneItems,
     summary: Summary,
 }
 
@@ -56,78 +58,86 @@ impl Simulation {
     }
 
     fn start(scene: &Scene, mut stage: Stage) -> Result<Self, Fault> {
-        let (script, props) = (scene.script.clone(), Props::new(&stage.world));
-        script.cues.iter().try_for_each(|cue| props.check(cue))?;
+        let (script, items) = (scene.script.clone(), SceneItems::new(&stage.world));
+        script.events.iter().try_for_each(|event| items.check(event))?;
         automate_links(&mut stage.world)?;
         let mut settings = script.crowd.clone();
         settings.threads = stage.threads;
         let crowd = Crowd::with_settings(stage.world, settings)?;
-        let (mut players, mut warnings) = (Players { crowd, ids: Vec::new(), summary: Summary::new() }, doubts(scene));
+        let (mut agents, mut warnings) =
+            (SceneAgents { crowd, ids: Vec::new(), summary: Summary::new() }, late_event_warnings(scene));
         for group in &script.groups {
-            let astray = players.spawn(group, &stage.agent_types)?;
+            let off_mesh = agents.spawn(group, &stage.agent_types)?;
             let space = if group.flies() { "volume's free space" } else { "mesh" };
-            let text = match astray[..] {
+            let text = match off_mesh[..] {
                 [] => continue,
                 [number] => format!("agent {number} starts too far from the {space}"),
-                [first, ..] => format!("agent {first} and {} more start too far from the {space}", astray.len() - 1),
+                [first, ..] => format!("agent {first} and {} more start too far from the {space}", off_mesh.len() - 1),
             };
-            warnings.push(scene.warning(&group.spot, "at", text));
+            warnings.push(scene.warning(&group.span, "at", text));
         }
         for (group, target) in script.groups.iter().filter_map(|group| Some((group, group.target.as_ref()?))) {
-            let order = Order { target, manner: &group.manner, spot: &group.spot, interrupts: false };
-            players.start(&script, &Vec::from_iter(group.numbers.clone()), &order)?;
+            let order = MoveOrder { target, move_options: &group.move_options, span: &group.span, interrupts: false };
+            agents.start(&script, &Vec::from_iter(group.numbers.clone()), &order)?;
         }
         Ok(Self {
             path: scene.path.clone(),
             script,
             level: stage.level,
-            cues_done: 0,
+            events_done: 0,
             edits_done: 0,
-            drifts: stage.drifts,
-            players,
-            props,
+            moving_obstacles: stage.moving_obstacles,
+            agents,
+            items,
             warnings,
         })
     }
 
-    /// Lets the events that are due happen, and moves everything on by one tick. It can go on past the scene's end.
-    /// An event that the crowd refuses is an error that gives its line.
+    /// Applies the events that are due, and advances everything by one tick. It can go on past the scene's end. An
+    /// event that the crowd refuses is an error that gives its line.
     pub fn step(&mut self) -> Result<(), ReadError> {
         self.advance().map_err(|fault| fault.in_file(&self.path))
     }
 
     fn advance(&mut self) -> Result<(), Fault> {
-        let (script, players) = (&self.script, &mut self.players);
-        while let Some(cue) = script.cues.get(self.cues_done).filter(|cue| cue.tick <= players.crowd.tick()) {
-            self.cues_done += 1;
-            let Action::Command(selection, command) = &cue.action else {
-                self.props.edit(cue, players.crowd.world_mut())?;
+        let (script, agents) = (&self.script, &mut self.agents);
+        while let Some(event) = script.events.get(self.events_done).filter(|event| event.tick <= agents.crowd.tick()) {
+            self.events_done += 1;
+            let Action::Command(selection, command) = &event.action else {
+                self.items.edit(event, agents.crowd.world_mut())?;
                 self.edits_done += 1;
                 continue;
             };
-            players.command(script, selection, command, cue)?;
+            agents.command(script, selection, command, event)?;
         }
-        let (dt, world) = ((1.0 / script.tick_rate) as f32, players.crowd.world_mut());
-        for &(id, velocity) in &self.drifts {
+        let (dt, world) = ((1.0 / script.tick_rate) as f32, agents.crowd.world_mut());
+        for &MovingObstacle { id, velocity } in &self.moving_obstacles {
             let obstacle = world.obstacle(id)?;
             world.move_obstacle(id, obstacle.position + velocity * dt, obstacle.rotation)?;
         }
-        players.crowd.step(dt)?;
-        players.summary.add(&players.crowd);
+        agents.crowd.step(dt)?;
+        agents.summary.add(&agents.crowd);
         Ok(())
     }
 
-    /// This moment.
+    /// Saves the current state.
     pub fn bookmark(&self) -> Bookmark {
-        let (snapshot, done) = (self.crowd().snapshot(), [self.cues_done, self.edits_done]);
-        Bookmark { snapshot, done, props: self.props.clone(), summary: self.summary().clone() }
+        Bookmark {
+            snapshot: self.crowd().snapshot(),
+            events_done: self.events_done,
+            edits_done: self.edits_done,
+            items: self.items.clone(),
+            summary: self.summary().clone(),
+        }
     }
 
-    /// Goes back, or on, to a bookmark of this simulation.
+    /// Restores a bookmark of this simulation, which may be from an earlier or a later tick.
     pub fn return_to(&mut self, bookmark: &Bookmark) {
-        self.players.crowd.restore(&bookmark.snapshot);
-        ([self.cues_done, self.edits_done], self.props) = (bookmark.done, bookmark.props.clone());
-        self.players.summary = bookmark.summary.clone();
+        self.agents.crowd.restore(&bookmark.snapshot);
+        self.events_done = bookmark.events_done;
+        self.edits_done = bookmark.edits_done;
+        self.items = bookmark.items.clone();
+        self.agents.summary = bookmark.summary.clone();
     }
 
     /// How many steps make a second.
@@ -137,7 +147,7 @@ impl Simulation {
 
     /// The agents, their world, and the events of the last step.
     pub fn crowd(&self) -> &Crowd {
-        &self.players.crowd
+        &self.agents.crowd
     }
 
     /// How many steps the scene lasts.
@@ -145,7 +155,7 @@ impl Simulation {
         self.script.ticks
     }
 
-    /// Whether it has taken that many.
+    /// Whether the simulation has reached the scene's end.
     pub fn is_finished(&self) -> bool {
         self.crowd().tick() >= self.ticks()
     }
@@ -157,7 +167,7 @@ impl Simulation {
 
     /// The totals so far.
     pub fn summary(&self) -> &Summary {
-        &self.players.summary
+        &self.agents.summary
     }
 
     /// What is probably a mistake in the agents or the events, as sentences that name the file.
@@ -166,7 +176,7 @@ impl Simulation {
     }
 }
 
-/// There is no game to hand a crossing to.
+/// Makes every manual link automatic, since there is no game to carry out a crossing.
 fn automate_links(world: &mut World) -> Result<(), Error> {
     let manual: Vec<_> = world.links().filter(|(_, link)| link.manual).map(|(id, link)| (id, link.clone())).collect();
     for (id, mut link) in manual {
@@ -176,10 +186,11 @@ fn automate_links(world: &mut World) -> Result<(), Error> {
     world.publish().map(drop)
 }
 
-/// Warns of events that will not happen.
-fn doubts(scene: &Scene) -> Vec<String> {
-    let late = scene.script.cues.iter().find(|cue| cue.tick >= scene.script.ticks);
-    let warn =
-        |cue: &Cue| scene.warning(&cue.spot, "time", "the scene ends before this event and any later one".into());
+/// Returns a warning for the first event that comes after the scene's end, if there is one.
+fn late_event_warnings(scene: &Scene) -> Vec<String> {
+    let late = scene.script.events.iter().find(|event| event.tick >= scene.script.ticks);
+    let warn = |event: &ScriptEvent| {
+        scene.warning(&event.span, "time", "the scene ends before this event and any later one".into())
+    };
     late.map(warn).into_iter().collect()
 }

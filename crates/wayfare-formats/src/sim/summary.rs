@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use wayfare::{Crowd, EventKind, MoveResult};
 
-/// What a [`Simulation`](crate::Simulation) has done so far. Its times are the clock's, and leave out recording.
+/// What a [`Simulation`](crate::Simulation) has done so far. Its times are wall-clock times, without recording.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Summary {
@@ -22,7 +22,7 @@ pub struct Summary {
     pub search_time: Duration,
     /// The time spent on moving agents.
     pub agent_time: Duration,
-    /// The most that the three took together in one tick.
+    /// The longest that edits, searches and agents took together in one tick.
     pub worst_tick: Duration,
 }
 

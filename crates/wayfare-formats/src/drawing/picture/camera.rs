@@ -1,26 +1,27 @@
-//! A view with parallel rays, framed round a drawing.
+//! An orthographic camera, framed to fit a drawing.
 
 use glam::{Mat3, Vec2, Vec3};
 use wayfare::Drawing;
 
-use crate::drawing::sketch::bounds;
+use crate::drawing::geometry::bounds;
 
 /// The space round the drawing, as a share of the longer side.
 const MARGIN: f32 = 0.025;
 
 /// Maps positions to samples: x to the right, y down, and z as the depth in metres.
 pub(super) struct Camera {
-    /// Its columns are right, down and forward.
+    /// The camera's right, down and forward directions, as columns.
     axes: Mat3,
     /// The top left corner, along the axes.
     corner: Vec3,
     pub(super) samples_per_metre: f32,
-    /// In samples.
+    /// The width and height of the view, in samples.
     pub(super) size: [usize; 2],
 }
 
 impl Camera {
-    /// `yaw` and `pitch` say where it stands, in degrees. Its sides are multiples of `step`, the longer one `longer`.
+    /// Frames a drawing from the direction that `yaw` and `pitch` give in degrees. The view's longer side has `longer`
+    /// samples, and both sides are multiples of `step`.
     pub(super) fn new(drawing: &Drawing, yaw: f32, pitch: f32, longer: usize, step: usize) -> Self {
         let turn = Mat3::from_rotation_y(yaw.to_radians()) * Mat3::from_rotation_x(-pitch.to_radians());
         let axes = Mat3::from_cols(turn.x_axis, -turn.y_axis, -turn.z_axis);

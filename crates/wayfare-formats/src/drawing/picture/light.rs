@@ -1,11 +1,11 @@
-//! Sun, sky and shadows.
+//! Lights a picture with a sun and a sky. Shadows come from a depth map that is rendered from the sun.
 
 use glam::Vec3;
 use wayfare::Drawing;
 
 use super::camera::Camera;
 use super::raster::Band;
-use crate::drawing::layer::normal;
+use crate::drawing::geometry::normal;
 
 /// Where the sun stands, in degrees: to the viewer's left, and above the horizon.
 const SUN_YAW: f32 = -62.0;
@@ -14,17 +14,19 @@ const SUN_PITCH: f32 = 52.0;
 /// Samples along the shadow map's longer side.
 const MAP_SIZE: usize = 2048;
 
+/// The red, green and blue strength of direct sunlight, and below of the light from the sky.
 const SUN: Vec3 = Vec3::new(0.43, 0.40, 0.33);
 const SKY: Vec3 = Vec3::new(0.72, 0.74, 0.80);
 
 pub(super) struct Light {
     sun: Camera,
-    /// The depth of the first solid that the sun meets.
+    /// The shadow map: for each sample, the depth of the first solid that the sun meets.
     depths: Vec<f32>,
 }
 
 impl Light {
-    /// Faces that look away from the sun cast no shadow, so that it shines through ceilings just as the viewer looks through them.
+    /// Renders the shadow map. Faces that look away from the sun cast no shadow, so it shines through ceilings just as
+    /// the viewer looks through them.
     pub(super) fn new(drawing: &Drawing, viewer_yaw: f32, has_shadows: bool) -> Self {
         let sun = Camera::new(drawing, viewer_yaw + SUN_YAW, SUN_PITCH, MAP_SIZE, 1);
         let band = Band { width: sun.size[0], rows: 0..sun.size[1] };
@@ -40,15 +42,15 @@ impl Light {
         Self { sun, depths }
     }
 
-    /// What to multiply a surface's colour by.
+    /// Returns the factor by which to multiply the colour of a surface at this point.
     pub(super) fn at(&self, position: Vec3, normal: Vec3) -> Vec3 {
         let facing = -normal.dot(self.sun.forward());
-        let direct = if facing > 0.0 { facing * self.unshaded(position, normal) } else { 0.0 };
+        let direct = if facing > 0.0 { facing * self.sun_visibility(position, normal) } else { 0.0 };
         SKY * (0.86 + 0.14 * normal.y + 0.08 * facing.min(0.0)) + SUN * direct
     }
 
-    /// From 0 to 1, blended between the four nearest samples.
-    fn unshaded(&self, position: Vec3, normal: Vec3) -> f32 {
+    /// Returns how much sunlight reaches a point, from 0 to 1, blended between the four nearest samples.
+    fn sun_visibility(&self, position: Vec3, normal: Vec3) -> f32 {
         // Looking from a little above the surface keeps it from shading itself.
         let seen = self.sun.project(position + normal * (2.0 / self.sun.samples_per_metre));
         let (column, row) = (seen.x as usize, seen.y as usize);

@@ -1,27 +1,27 @@
-//! A drawing as a shaded PNG, rendered with a depth buffer.
+//! Renders a drawing in software, with a depth buffer and supersampling, and encodes it as PNG.
 
+mod animation;
 mod camera;
-mod film;
 mod light;
 mod paint;
+mod quantize;
 mod raster;
-mod swatches;
 
 use std::io;
 use std::ops::RangeInclusive;
 
 use wayfare::{Drawing, Vec3};
 
+pub(crate) use animation::{GifWriter, Marker};
 use camera::Camera;
-pub(crate) use film::{Figure, Film};
 use light::Light;
-use paint::{EDGE_REACH, Painter};
+use paint::{EDGE_WIDTH, Painter};
 use raster::Band;
 
-/// Samples along each side of a pixel, which smooth the edges.
+/// The number of samples along each side of a pixel. Averaging them smooths the edges.
 const SAMPLES: usize = 3;
 
-/// Rows of pixels that are painted at once. It bounds the memory.
+/// The number of pixel rows that are painted at once, which bounds the memory.
 const BAND_ROWS: usize = 64;
 
 /// The size of a picture and the direction that it is seen from. The view is parallel, and framed to fit.
@@ -75,17 +75,17 @@ pub(super) fn write(drawing: &Drawing, picture: &Picture) -> io::Result<Vec<u8>>
     encode(&pixels, width as u32, height as u32).map_err(io::Error::other)
 }
 
-/// Gives the colour and the depth of each pixel, row by row.
-fn render(drawing: &Drawing, camera: &Camera, yaw: f32, mut give: impl FnMut([u8; 3], f32)) {
+/// Renders a drawing, and calls `emit` with the colour and the depth of each pixel, row by row.
+fn render(drawing: &Drawing, camera: &Camera, yaw: f32, mut emit: impl FnMut([u8; 3], f32)) {
     // In a plan, a shadow would be taken for a wall.
     let painter = Painter { drawing, camera, light: Light::new(drawing, yaw, !camera.is_plan()) };
     let [width, height] = camera.size.map(|side| side / SAMPLES);
     for first in (0..height).step_by(BAND_ROWS) {
         let end = height.min(first + BAND_ROWS);
-        let band = Band { width: camera.size[0], rows: first * SAMPLES..end * SAMPLES + EDGE_REACH };
+        let band = Band { width: camera.size[0], rows: first * SAMPLES..end * SAMPLES + EDGE_WIDTH };
         let (samples, depths) = painter.paint(&band);
         for (column, row) in (first..end).flat_map(|row| (0..width).map(move |column| (column, row))) {
-            give(pixel(&band, &samples, column, row), depths[band.index(column * SAMPLES, row * SAMPLES)]);
+            emit(pixel(&band, &samples, column, row), depths[band.index(column * SAMPLES, row * SAMPLES)]);
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Colouring the samples of one band: surfaces first, then lines.
+//! Colours the samples of one band. Surfaces are shaded first, and lines are drawn over them.
 
 use glam::Vec3;
 use wayfare::{Drawing, Pen};
@@ -6,15 +6,15 @@ use wayfare::{Drawing, Pen};
 use super::camera::Camera;
 use super::light::Light;
 use super::raster::Band;
-use crate::drawing::layer::{Color, normal, rim_width, wall_line};
-use crate::drawing::palette;
-use crate::drawing::sketch::stacked_lines;
+use crate::drawing::geometry::{normal, wall_line};
+use crate::drawing::lines::{rim_width, stacked_lines};
+use crate::drawing::palette::{self, Color};
 
-/// How many samples apart two surfaces are compared to find an edge, which is the edge's width.
-pub(super) const EDGE_REACH: usize = 2;
+/// The width of a drawn edge, in samples. Samples this far apart are compared to find edges.
+pub(super) const EDGE_WIDTH: usize = 2;
 
 /// How far an overlay or a line may lie behind a solid and still be seen, in metres along the view.
-const SINK: f32 = 0.4;
+const DEPTH_BIAS: f32 = 0.4;
 
 const OVERLAY_OPACITY: f32 = 0.78;
 
@@ -40,7 +40,7 @@ pub(super) struct Painter<'a> {
 }
 
 impl Painter<'_> {
-    /// Each sample's colour, with parts from 0 to 255, and its depth.
+    /// Returns each sample's colour, with channels from 0 to 255, and its depth.
     pub(super) fn paint(&self, band: &Band) -> (Vec<Vec3>, Vec<f32>) {
         let (solids, overlays) = (self.hits(band, true), self.hits(band, false));
         let mut colors = Vec::with_capacity(band.len());
@@ -53,16 +53,17 @@ impl Painter<'_> {
             }
         }
         let depths: Vec<f32> = solids.iter().zip(&overlays).map(|(a, b)| a.depth.min(b.depth)).collect();
-        self.ink(band, &depths, &mut colors);
+        self.draw_lines(band, &depths, &mut colors);
         (colors, depths)
     }
 
-    fn sink(&self) -> f32 {
-        SINK + 4.0 / self.camera.samples_per_metre
+    fn depth_bias(&self) -> f32 {
+        DEPTH_BIAS + 4.0 / self.camera.samples_per_metre
     }
 
-    /// Faces that look away are left out, so that a room is seen through its ceiling and near walls.
-    /// They only tint the background, so that a level that is inside out still shows.
+    /// Finds the nearest solid, or the nearest overlay, at each sample. Solid faces that look away are left out, so
+    /// that a room is seen through its ceiling and near walls. They only tint the background, so that a level that is
+    /// inside out still shows.
     fn hits(&self, band: &Band, of_solids: bool) -> Vec<Hit> {
         let mut hits = vec![Hit::NONE; band.len()];
         for surface in self.drawing.surfaces().iter().filter(|surface| surface.is_solid() == of_solids) {
@@ -85,11 +86,12 @@ impl Painter<'_> {
         hits
     }
 
-    /// An overlay that lies on a solid takes the solid's light, so that steps stay crisp under it.
+    /// Returns the lit colour of a sample. An overlay that lies on a solid takes the solid's light, so that steps stay
+    /// crisp under it.
     fn shade(&self, column: usize, row: usize, solid: Hit, overlay: Hit) -> Vec3 {
-        let (lit, color) = if overlay.depth < solid.depth - self.sink() {
+        let (lit, color) = if overlay.depth < solid.depth - self.depth_bias() {
             (overlay, vector(palette::STONE).lerp(vector(overlay.color), OVERLAY_OPACITY))
-        } else if overlay.depth < solid.depth + self.sink() {
+        } else if overlay.depth < solid.depth + self.depth_bias() {
             (solid, vector(solid.color).lerp(vector(overlay.color), OVERLAY_OPACITY))
         } else if solid.depth.is_finite() {
             (solid, vector(solid.color))
@@ -102,22 +104,22 @@ impl Painter<'_> {
     /// Whether a solid ends, steps or folds just right of or below this sample.
     fn is_edge(&self, solids: &[Hit], at: usize, width: usize) -> bool {
         let here = solids[at];
-        let reach = EDGE_REACH as f32 / self.camera.samples_per_metre;
-        [at + EDGE_REACH, at + EDGE_REACH * width].into_iter().filter_map(|at| solids.get(at)).any(|there| {
+        let reach = EDGE_WIDTH as f32 / self.camera.samples_per_metre;
+        [at + EDGE_WIDTH, at + EDGE_WIDTH * width].into_iter().filter_map(|at| solids.get(at)).any(|there| {
             let facing = here.normal.dot(self.camera.forward()).max(there.normal.dot(self.camera.forward())).abs();
             (here.depth.is_finite() || there.depth.is_finite())
                 && (here.normal.dot(there.normal) < 0.8 || (here.depth - there.depth).abs() * facing > 2.0 * reach)
         })
     }
 
-    fn ink(&self, band: &Band, depths: &[f32], colors: &mut [Vec3]) {
+    fn draw_lines(&self, band: &Band, depths: &[f32], colors: &mut [Vec3]) {
         // The last line over a sample is the only one that counts, so that joints are no darker than the rest.
         let mut inks: Vec<(Color, f32)> = vec![([0; 3], 0.0); band.len()];
         let mut draw = |segment: [Vec3; 2], width: f32, color: Color, pen: Pen| {
             let radius = (width * self.camera.size[0].max(self.camera.size[1]) as f32 / 2000.0).max(0.75);
-            let sink = self.sink() + 2.0 * radius / self.camera.samples_per_metre;
+            let depth_bias = self.depth_bias() + 2.0 * radius / self.camera.samples_per_metre;
             band.segment(segment.map(|end| self.camera.project(end)), radius, |at, depth| {
-                if depth < depths[at] + sink {
+                if depth < depths[at] + depth_bias {
                     inks[at] = (color, pen.opacity());
                 } else if pen >= Pen::Link && inks[at].1 < 1.0 {
                     inks[at] = (color, HIDDEN_OPACITY);

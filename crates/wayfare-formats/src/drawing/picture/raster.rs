@@ -1,4 +1,5 @@
-//! Finding the samples that triangles and lines cover. Sample (x, y) lies at exactly those coordinates.
+//! A scanline rasterizer, which finds the samples that triangles and lines cover. Sample (x, y) lies at exactly those
+//! coordinates.
 
 use std::ops::Range;
 
@@ -55,11 +56,35 @@ impl Band {
     }
 }
 
-/// The whole numbers of `limits` from `low` up to, but not including, `high`.
+/// Returns the whole numbers in `limits` from `low` up to, but not including, `high`.
 fn within(low: f32, high: f32, limits: &Range<usize>) -> Range<usize> {
     (low.ceil() as usize).max(limits.start)..(high.ceil() as usize).min(limits.end)
 }
 
+/// Returns the point at which an edge crosses the row `y`.
 fn crossing(top: Vec3, bottom: Vec3, y: f32) -> Vec3 {
     top + (bottom - top) * ((y - top.y) / (bottom.y - top.y))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn two_triangles_cover_each_sample_of_their_rectangle_once() {
+        let band = Band { width: 10, rows: 2..9 };
+        // The depth equals x, so the depth of each sample is its column.
+        let [a, b, c, d] = [(1.5, 0.5), (7.5, 0.5), (7.5, 6.5), (1.5, 6.5)].map(|(x, y)| Vec3::new(x, y, x));
+        let mut visits = vec![0; band.len()];
+        for triangle in [[a, b, c], [a, c, d]] {
+            band.triangle(triangle, |at, depth| {
+                visits[at] += 1;
+                assert!((depth - (at % band.width) as f32).abs() < 1e-4);
+            });
+        }
+        for (column, row) in band.rows.clone().flat_map(|row| (0..band.width).map(move |column| (column, row))) {
+            let is_inside = (2..=7).contains(&column) && row <= 6;
+            assert_eq!(visits[band.index(column, row)], u32::from(is_inside), "column {column}, row {row}");
+        }
+    }
 }

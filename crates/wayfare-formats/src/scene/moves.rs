@@ -1,4 +1,5 @@
-//! The keys that give a move.
+//! The keys that describe a move: its target (a goal, an agent or a patrol) and its options. Agents, groups and events
+//! share them.
 
 use wayfare::{AgentId, DVec3, Facing, Formation, Move, Patrol, Projection, Vec3};
 
@@ -7,7 +8,7 @@ use crate::error::Fault;
 use crate::origin::to_local;
 
 pub(super) const TARGET_KEYS: &[&str] = &["goal", "follow", "patrol", "back_and_forth", "wait", "resume_at_nearest"];
-pub(super) const MANNER_KEYS: &[&str] = &[
+pub(super) const MOVE_OPTION_KEYS: &[&str] = &[
     "accept",
     "allow_partial",
     "timeout",
@@ -36,12 +37,12 @@ pub(super) const MANNER_KEYS: &[&str] = &[
 
 /// An agent by its number, or an agent or a group by its name.
 #[derive(Clone, Debug)]
-pub(super) enum Who {
+pub(super) enum NameOrNumber {
     Number(usize),
     Name(String),
 }
 
-impl FromValue for Who {
+impl FromValue for NameOrNumber {
     fn read(value: Value<'_>) -> Result<Self, Fault> {
         match value.is_text() {
             true => String::read(value).map(Self::Name),
@@ -50,12 +51,13 @@ impl FromValue for Who {
     }
 }
 
+/// Where a move goes. Points are in the level's own coordinates.
 #[derive(Clone, Debug)]
-pub(crate) enum Target {
+pub(crate) enum TargetSpec {
     Goal(DVec3),
-    /// The number of an agent.
+    /// Follows the agent with this number.
     Follow(usize),
-    /// Each waypoint with its wait.
+    /// Walks a route. Each waypoint comes with the seconds to wait there.
     Patrol {
         waypoints: Vec<(DVec3, f32)>,
         back_and_forth: bool,
@@ -63,28 +65,32 @@ pub(crate) enum Target {
     },
 }
 
-impl Target {
-    /// `find` gives the number of the agent to follow.
-    pub(super) fn read(table: &Table<'_>, find: impl Fn(&Who) -> Result<usize, String>) -> Result<Option<Self>, Fault> {
+impl TargetSpec {
+    /// Reads the target, if the table has one. `find` gives the number of the agent to follow.
+    pub(super) fn read(
+        table: &Table<'_>,
+        find: impl Fn(&NameOrNumber) -> Result<usize, String>,
+    ) -> Result<Option<Self>, Fault> {
         let given = table.one_of(&["goal", "follow", "patrol"])?;
         if given != Some("patrol") {
             table.forbid(&["back_and_forth", "wait", "resume_at_nearest"], "goes only with patrol")?;
         }
         Ok(Some(match given {
             None => return Ok(None),
-            Some("goal") => Self::Goal(table.need("goal")?),
+            Some("goal") => Self::Goal(table.require("goal")?),
             Some("follow") => {
-                Self::Follow(find(&table.need("follow")?).map_err(|cause| table.spot.fault("follow", cause))?)
+                Self::Follow(find(&table.require("follow")?).map_err(|cause| table.span.fault("follow", cause))?)
             }
             Some(_) => Self::read_patrol(table)?,
         }))
     }
 
     fn read_patrol(table: &Table<'_>) -> Result<Self, Fault> {
-        let (points, waits): (Vec<DVec3>, Vec<f32>) = (table.need("patrol")?, table.get("wait")?.unwrap_or(vec![0.0]));
+        let (points, waits): (Vec<DVec3>, Vec<f32>) =
+            (table.require("patrol")?, table.get("wait")?.unwrap_or(vec![0.0]));
         if waits.len() != 1 && waits.len() != points.len() {
             let cause = format!("wait must be one number, or one for each of the {} waypoints", points.len());
-            return Err(table.spot.fault("wait", cause));
+            return Err(table.span.fault("wait", cause));
         }
         let waypoints = points.into_iter().zip(waits.into_iter().cycle()).collect();
         let (back_and_forth, resume_at_nearest) = (table.get("back_and_forth")?, table.get("resume_at_nearest")?);
@@ -95,7 +101,7 @@ impl Target {
         })
     }
 
-    /// With its points taken from `origin`.
+    /// Makes a move whose points are relative to `origin`. `agents` holds the id of each agent number.
     pub(crate) fn to_move(&self, origin: DVec3, agents: &[AgentId]) -> Move {
         match self {
             Self::Goal(goal) => Move::to(to_local(origin, *goal)),
@@ -109,9 +115,9 @@ impl Target {
     }
 }
 
-/// How to move, as far as a table says.
+/// The options of a move that a table gives. Those that it omits keep the move's defaults.
 #[derive(Clone, Debug)]
-pub(crate) struct Manner {
+pub(crate) struct MoveOptions {
     accept: Option<f32>,
     allow_partial: Option<bool>,
     timeout: Option<f32>,
@@ -134,11 +140,11 @@ pub(crate) struct Manner {
     keep_following: Option<bool>,
     offset: Option<Vec3>,
     face: Option<Vec3>,
-    /// The shape in which those who are sent to a goal together form up there.
+    /// The formation that the agents of one order take up at their goal.
     pub(crate) formation: Option<Formation>,
 }
 
-impl Manner {
+impl MoveOptions {
     pub(super) fn read(table: &Table<'_>) -> Result<Self, Fault> {
         table.one_of(&["look_at", "face"])?;
         Ok(Self {
@@ -193,8 +199,9 @@ impl Manner {
         set(&mut order.facing, self.face.map(Facing::OnArrival));
     }
 
-    /// What an agent keeps of its manner for the moves that events give it. The rest belongs to one target.
-    pub(crate) fn lasting(&self) -> Self {
+    /// Returns the options that an agent keeps for the moves that events give it. The others only make sense for one
+    /// target.
+    pub(crate) fn for_later_moves(&self) -> Self {
         Self {
             range: None,
             eye_height: None,
@@ -221,7 +228,7 @@ fn read_formation(table: &Table<'_>) -> Result<Option<Formation>, Fault> {
     table.forbid(&["follow", "patrol"], "does not go with formation, which needs a goal")?;
     match table.get("formation_spacing")?.unwrap_or(0.0) {
         spacing @ 0.0..=1000.0 => Ok(Some(shape().spacing(spacing))),
-        _ => Err(table.spot.fault("formation_spacing", "formation_spacing must be from 0 to 1000")),
+        _ => Err(table.span.fault("formation_spacing", "formation_spacing must be from 0 to 1000")),
     }
 }
 

@@ -4,47 +4,47 @@ use std::ops::Range;
 
 use wayfare::{Affine3A, Error, Level, TriMesh, Vec2, Vec3};
 
-/// Sides of a round tower.
+/// The number of sides of a round tower.
 const FACETS: u32 = 24;
 
-/// The point `radius` from `centre`: 0 degrees is +Z, and 90 is +X.
+/// Returns the point at `radius` from `centre`, where 0 degrees is towards +Z and 90 is towards +X.
 pub(super) fn around(centre: Vec2, radius: f32, degrees: f32) -> Vec2 {
     let turn = Vec2::from_angle(degrees.to_radians());
     centre + radius * Vec2::new(turn.y, turn.x)
 }
 
 fn ring(centre: Vec2, radius: f32, y: f32, facets: u32) -> Vec<Vec3> {
-    (0..facets).map(|k| lift(around(centre, radius, 360.0 * k as f32 / facets as f32), y)).collect()
+    (0..facets).map(|k| at_height(around(centre, radius, 360.0 * k as f32 / facets as f32), y)).collect()
 }
 
-pub(super) fn lift(plan: Vec2, y: f32) -> Vec3 {
+pub(super) fn at_height(plan: Vec2, y: f32) -> Vec3 {
     Vec3::new(plan.x, y, plan.y)
 }
 
 /// Adds solids to a level.
-pub(super) struct Mason<'a> {
+pub(super) struct SolidBuilder<'a> {
     pub(super) level: &'a mut Level,
-    /// Applied to everything that is added.
+    /// The transform that is applied to every solid.
     pub(super) transform: Affine3A,
 }
 
-impl Mason<'_> {
+impl SolidBuilder<'_> {
     pub(super) fn block(&mut self, x: Range<f32>, y: Range<f32>, z: Range<f32>) -> Result<(), Error> {
         let plan = [(x.start, z.start), (x.start, z.end), (x.end, z.end), (x.end, z.start)];
         self.prism(&plan.map(Vec2::from), y)
     }
 
-    /// A round tower or, with radii that differ, a buttress or a roof.
-    pub(super) fn drum(&mut self, centre: Vec2, radii: [f32; 2], y: Range<f32>) -> Result<(), Error> {
+    /// Adds a round solid with a bottom and a top radius: a tower, a buttress or a roof.
+    pub(super) fn frustum(&mut self, centre: Vec2, radii: [f32; 2], y: Range<f32>) -> Result<(), Error> {
         self.loft(&ring(centre, radii[0], y.start, FACETS), &ring(centre, radii[1], y.end, FACETS))
     }
 
-    /// Like [`drum`](Self::drum), with few sides.
-    pub(super) fn rough_drum(&mut self, centre: Vec2, radii: [f32; 2], y: Range<f32>) -> Result<(), Error> {
+    /// Adds a [`frustum`](Self::drum) with only seven sides, for trees and boulders.
+    pub(super) fn rough_frustum(&mut self, centre: Vec2, radii: [f32; 2], y: Range<f32>) -> Result<(), Error> {
         self.loft(&ring(centre, radii[0], y.start, 7), &ring(centre, radii[1], y.end, 7))
     }
 
-    /// A straight piece of a ring.
+    /// Adds a segment of a ring, with straight sides.
     pub(super) fn wedge(
         &mut self,
         centre: Vec2,
@@ -61,18 +61,18 @@ impl Mason<'_> {
         self.prism(&plan.map(|(radius, degrees)| around(centre, radius, degrees)), y)
     }
 
-    /// A convex outline of (x, y), counter-clockwise seen from +Z, drawn out along Z.
+    /// Adds a convex outline of (x, y) points, extruded along Z. They run counter-clockwise when seen from +Z.
     pub(super) fn extrude(&mut self, outline: &[Vec2], z: Range<f32>) -> Result<(), Error> {
         let at = |z| outline.iter().map(|point| point.extend(z)).collect::<Vec<_>>();
         self.loft(&at(z.start), &at(z.end))
     }
 
     fn prism(&mut self, plan: &[Vec2], y: Range<f32>) -> Result<(), Error> {
-        let at = |y| plan.iter().map(|&point| lift(point, y)).collect::<Vec<_>>();
+        let at = |y| plan.iter().map(|&point| at_height(point, y)).collect::<Vec<_>>();
         self.loft(&at(y.start), &at(y.end))
     }
 
-    /// The solid between two convex rings, both counter-clockwise seen from beyond `top`.
+    /// Adds the solid between two convex rings, which both run counter-clockwise when seen from beyond `top`.
     fn loft(&mut self, bottom: &[Vec3], top: &[Vec3]) -> Result<(), Error> {
         let count = bottom.len() as u32;
         let sides =

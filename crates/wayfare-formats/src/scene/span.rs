@@ -1,4 +1,4 @@
-//! Where in a scene file something was said, and what was probably meant.
+//! The lines that a scene's tables and keys stand on, and the error messages that point at them.
 
 use std::collections::BTreeSet;
 
@@ -7,24 +7,27 @@ use wayfare::Error;
 use crate::error::Fault;
 use crate::text::quote;
 
-/// The most names that a message lists.
-const LISTED: usize = 8;
+/// The most known names that a message lists. A longer list would bury the message.
+const MAX_LISTED: usize = 8;
+
+/// Below this likeness, from 0 to 2, the nearest name is a poor guess, so a message lists the others too.
+const GOOD_LIKENESS: f64 = 1.3;
 
 /// A value and its line.
 #[derive(Clone, Debug)]
-pub(crate) struct At<T> {
+pub(crate) struct WithLine<T> {
     pub(crate) line: usize,
     pub(crate) value: T,
 }
 
-/// The line of a table and of each of its keys. The default is no place at all.
+/// The line of a table and of each of its keys. The default has no lines, and stands for a table that is absent.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Spot {
+pub(crate) struct TableSpan {
     pub(crate) line: Option<usize>,
     pub(crate) keys: Vec<(&'static str, usize)>,
 }
 
-impl Spot {
+impl TableSpan {
     fn has(&self, key: &str) -> bool {
         self.keys.iter().any(|(name, _)| *name == key)
     }
@@ -34,7 +37,7 @@ impl Spot {
         self.keys.iter().find(|(name, _)| *name == key).map(|&(_, line)| line).or(self.line)
     }
 
-    /// At the key, or at the table if it lacks the key.
+    /// Makes an error at the line of the key, or of the table if it lacks the key.
     pub(crate) fn fault(&self, key: &str, cause: impl Into<String>) -> Fault {
         match self.line_of(key) {
             Some(line) => Fault::at(line, cause),
@@ -42,8 +45,9 @@ impl Spot {
         }
     }
 
-    /// Puts a refusal of the library's at the key that caused it.
-    pub(crate) fn blame(&self, error: Error) -> Fault {
+    /// Turns an error of the library's into one at the key that caused it. The library names its own fields, so those
+    /// that a scene spells differently are translated.
+    pub(crate) fn locate(&self, error: Error) -> Fault {
         let Error::InvalidValue { name, cause, .. } = &error else { return self.fault("", error.to_string()) };
         let key = match *name {
             "position" => ["at", "to", "warp"].into_iter().find(|key| self.has(key)).unwrap_or("center"),
@@ -64,7 +68,7 @@ impl Spot {
     }
 }
 
-/// Says that a word is unknown, and gives the nearest known one. `what` is a noun such as "key".
+/// Returns a message that a word is unknown, which suggests the nearest known one. `what` is a noun such as "key".
 pub(crate) fn unknown<'a>(what: &str, word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     let known: Vec<&str> = known.into_iter().collect();
     let short = |text: &str| text.chars().take(64).collect::<String>().to_lowercase();
@@ -77,7 +81,7 @@ pub(crate) fn unknown<'a>(what: &str, word: &str, known: impl IntoIterator<Item 
         return format!("unknown {what} {}; the scene has none", quote(word));
     };
     let mut message = format!("unknown {what} {}; did you mean {}?", quote(word), quote(nearest));
-    if score < 1.3 && (2..=LISTED).contains(&known.len()) {
+    if score < GOOD_LIKENESS && (2..=MAX_LISTED).contains(&known.len()) {
         message += &format!(" There are {}", known.iter().map(|name| quote(name)).collect::<Vec<_>>().join(", "));
     }
     message
@@ -87,11 +91,11 @@ pub(crate) fn unknown<'a>(what: &str, word: &str, known: impl IntoIterator<Item 
 pub(super) fn check_unique<'a>(
     what: &str,
     taken: impl IntoIterator<Item = &'a str>,
-    names: impl IntoIterator<Item = (&'a str, &'a Spot)>,
+    names: impl IntoIterator<Item = (&'a str, &'a TableSpan)>,
 ) -> Result<(), Fault> {
     let mut seen = BTreeSet::from_iter(taken);
     match names.into_iter().find(|(name, _)| !name.is_empty() && !seen.insert(name)) {
-        Some((name, spot)) => Err(spot.fault("name", format!("another {what} already has the name {}", quote(name)))),
+        Some((name, span)) => Err(span.fault("name", format!("another {what} already has the name {}", quote(name)))),
         None => Ok(()),
     }
 }

@@ -1,4 +1,5 @@
-//! Figures that move over a picture, as an animated GIF.
+//! Writes an animated GIF of markers that move over a rendered background. The background is rendered only when it
+//! changes, and each frame stores only the pixels that differ from the frame before.
 
 use std::borrow::Cow;
 use std::io::{self, Write};
@@ -8,66 +9,68 @@ use glam::Vec3;
 use wayfare::Drawing;
 
 use super::camera::Camera;
+use super::quantize::QuantizedPalette;
 use super::raster::Band;
-use super::swatches::Swatches;
 use super::{Picture, SAMPLES, render};
-use crate::drawing::layer::Color;
-use crate::drawing::palette::{self, TEAMS};
+use crate::drawing::palette::{self, Color, MARKER_COLORS};
 
-/// The first colours of every frame: nothing, a figure's rim, each team's, and each team's where it is hidden.
+/// Every frame's palette starts with these entries: transparent, the markers' rim, each marker colour, and each marker
+/// colour paled for where the level hides it. The background's colours follow.
 const UNCHANGED: u8 = 0;
 const RIM: u8 = 1;
-const FIRST_TEAM: u8 = 2;
-const FIRST_HIDDEN: u8 = FIRST_TEAM + TEAMS.len() as u8;
+const FIRST_MARKER: u8 = 2;
+const FIRST_HIDDEN: u8 = FIRST_MARKER + MARKER_COLORS.len() as u8;
 
-/// The least radius of a figure, in pixels.
-const SMALLEST: f32 = 1.5;
+/// The least radius of a marker, in pixels, which keeps agents visible in a large level.
+const MIN_MARKER_RADIUS: f32 = 1.5;
 
-/// An upright capsule.
-pub(crate) struct Figure {
+/// An upright capsule that stands for an agent or a moving obstacle.
+pub(crate) struct Marker {
     pub(crate) feet: Vec3,
     pub(crate) radius: f32,
     pub(crate) height: f32,
-    /// It picks the colour. Colours repeat.
-    pub(crate) team: usize,
+    /// The index of the marker's colour. It wraps round past the last colour.
+    pub(crate) color_index: usize,
 }
 
-impl Figure {
-    pub(crate) fn ball(centre: Vec3, radius: f32, team: usize) -> Self {
-        Self { feet: centre - Vec3::Y * radius, radius, height: 2.0 * radius, team }
+impl Marker {
+    pub(crate) fn ball(centre: Vec3, radius: f32, color_index: usize) -> Self {
+        Self { feet: centre - Vec3::Y * radius, radius, height: 2.0 * radius, color_index }
     }
 }
 
-pub(crate) struct Film {
+pub(crate) struct GifWriter {
     camera: Camera,
     yaw: f32,
     band: Band,
     palette: Vec<Color>,
-    /// For each pixel: the background's colour and depth, and the colour that the last frame left.
+    /// The palette index of each pixel of the background.
     background: Vec<u8>,
+    /// The depth of each pixel of the background.
     depths: Vec<f32>,
+    /// The palette index that each pixel shows after the last frame.
     shown: Vec<u8>,
-    /// Its buffer is emptied after each frame.
+    /// The encoder's buffer is emptied into the file after each frame.
     encoder: gif::Encoder<Vec<u8>>,
-    /// Hundredths of a second that the frames so far fall short by.
-    owed: f64,
+    /// The rounding error of the delays so far, in hundredths of a second. The next frame makes up for it.
+    delay_error: f64,
 }
 
-impl std::fmt::Debug for Film {
+impl std::fmt::Debug for GifWriter {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("Film").finish_non_exhaustive()
     }
 }
 
-impl Film {
-    /// The view stays framed round this first background.
+impl GifWriter {
+    /// Starts an animation. The view stays framed round this first background.
     pub(crate) fn new(background: &Drawing, picture: &Picture) -> io::Result<Self> {
         picture.check()?;
         let camera = picture.camera(background);
         let [width, height] = camera.size.map(|side| side / SAMPLES);
         let mut encoder = gif::Encoder::new(Vec::new(), width as u16, height as u16, &[]).map_err(io::Error::other)?;
         encoder.set_repeat(gif::Repeat::Infinite).map_err(io::Error::other)?;
-        let mut film = Self {
+        let mut writer = Self {
             camera,
             yaw: picture.yaw,
             band: Band { width, rows: 0..height },
@@ -76,10 +79,10 @@ impl Film {
             depths: Vec::new(),
             shown: Vec::new(),
             encoder,
-            owed: 0.0,
+            delay_error: 0.0,
         };
-        film.set_background(background);
-        Ok(film)
+        writer.set_background(background);
+        Ok(writer)
     }
 
     pub(crate) fn set_background(&mut self, drawing: &Drawing) {
@@ -89,24 +92,24 @@ impl Film {
             colors.push(color);
             self.depths.push(depth);
         });
-        let hidden = TEAMS.map(|color| palette::mix(color, palette::STONE, 0.6));
-        self.palette = [&[palette::BACKGROUND, palette::FIGURE_RIM][..], &TEAMS, &hidden].concat();
-        let (first, swatches) = (self.palette.len() as u8, Swatches::new(&colors, 256 - self.palette.len()));
-        self.background = colors.iter().map(|&color| first + swatches.index(color)).collect();
-        self.palette.extend(swatches.colors);
-        // The numbers now stand for other colours.
+        let hidden = MARKER_COLORS.map(|color| palette::mix(color, palette::STONE, 0.6));
+        self.palette = [&[palette::BACKGROUND, palette::MARKER_RIM][..], &MARKER_COLORS, &hidden].concat();
+        let (first, quantized) = (self.palette.len() as u8, QuantizedPalette::new(&colors, 256 - self.palette.len()));
+        self.background = colors.iter().map(|&color| first + quantized.index(color)).collect();
+        self.palette.extend(quantized.colors);
+        // The palette has changed, so the next frame must store every pixel.
         self.shown = vec![UNCHANGED; self.band.len()];
     }
 
-    /// Only what differs from the last frame is stored.
-    pub(crate) fn add_frame(&mut self, out: &mut impl Write, figures: Vec<Figure>, seconds: f64) -> io::Result<()> {
-        let pixels = self.draw(figures);
+    /// Writes a frame that lasts `seconds`. Only the pixels that differ from the last frame are stored.
+    pub(crate) fn add_frame(&mut self, out: &mut impl Write, markers: Vec<Marker>, seconds: f64) -> io::Result<()> {
+        let pixels = self.draw(markers);
         let (columns, rows) = self.changed(&pixels);
         let places = rows.clone().flat_map(|row| columns.clone().map(move |column| (column, row)));
         let changes = places.map(|(column, row)| self.band.index(column, row));
         let buffer = changes.map(|at| if pixels[at] == self.shown[at] { UNCHANGED } else { pixels[at] }).collect();
-        let delay = (self.owed + 100.0 * seconds).round();
-        self.owed += 100.0 * seconds - delay;
+        let delay = (self.delay_error + 100.0 * seconds).round();
+        self.delay_error += 100.0 * seconds - delay;
         let frame = gif::Frame {
             delay: delay as u16,
             dispose: gif::DisposalMethod::Keep,
@@ -128,24 +131,27 @@ impl Film {
         out.write_all(&self.encoder.into_inner().map_err(io::Error::other)?)
     }
 
-    fn draw(&self, mut figures: Vec<Figure>) -> Vec<u8> {
+    fn draw(&self, mut markers: Vec<Marker>) -> Vec<u8> {
         let mut pixels = self.background.clone();
         let scale = Vec3::new(1.0 / SAMPLES as f32, 1.0 / SAMPLES as f32, 1.0);
-        figures.sort_by(|a, b| self.camera.project(b.feet).z.total_cmp(&self.camera.project(a.feet).z));
-        for Figure { feet, radius, height, team } in figures {
+        markers.sort_by(|a, b| self.camera.project(b.feet).z.total_cmp(&self.camera.project(a.feet).z));
+        for Marker { feet, radius, height, color_index } in markers {
             let ends = [radius, radius.max(height - radius)].map(|y| self.camera.project(feet + Vec3::Y * y) * scale);
-            let (size, team) =
-                ((radius * self.camera.samples_per_metre * scale.x).max(SMALLEST), (team % TEAMS.len()) as u8);
-            for (size, color) in [(size + 0.5, RIM), (size - 0.5, FIRST_TEAM + team)] {
+            let (size, color_index) = (
+                (radius * self.camera.samples_per_metre * scale.x).max(MIN_MARKER_RADIUS),
+                (color_index % MARKER_COLORS.len()) as u8,
+            );
+            for (size, color) in [(size + 0.5, RIM), (size - 0.5, FIRST_MARKER + color_index)] {
                 self.band.segment(ends, size, |at, depth| {
-                    pixels[at] = if depth < self.depths[at] + 2.0 * radius { color } else { FIRST_HIDDEN + team };
+                    pixels[at] =
+                        if depth < self.depths[at] + 2.0 * radius { color } else { FIRST_HIDDEN + color_index };
                 });
             }
         }
         pixels
     }
 
-    /// The columns and rows in which pixels differ from the last frame's; at least one of each.
+    /// Returns the columns and rows in which pixels differ from the last frame's, and at least one of each.
     fn changed(&self, pixels: &[u8]) -> (Range<usize>, Range<usize>) {
         let width = self.band.width;
         let places = (0..pixels.len()).filter(|&at| pixels[at] != self.shown[at]).map(|at| (at % width, at / width));

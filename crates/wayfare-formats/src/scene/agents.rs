@@ -1,4 +1,4 @@
-//! A scene's agents and groups.
+//! A scene's `[[agent]]` and `[[group]]` tables. Agents are numbered from 0, and a group stands in a grid.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -7,15 +7,16 @@ use glam::DQuat;
 use wayfare::{Agent, Avoidance, DVec3, NavMesh, Vec3, World};
 
 use super::items::{find_area, find_type};
-use super::orders::{MANNER_KEYS, Manner, TARGET_KEYS, Target, Who};
-use super::solid::read_rotation;
-use super::spot::{At, Spot, check_unique, unknown};
-use super::table::{Named, Table};
+use super::moves::{MOVE_OPTION_KEYS, MoveOptions, NameOrNumber, TARGET_KEYS, TargetSpec};
+use super::shape::read_rotation;
+use super::span::{TableSpan, WithLine, check_unique, unknown};
+use super::table::{NamedValues, Table};
 use crate::error::Fault;
 use crate::limits::MAX_SCENE_AGENTS;
 use crate::origin::to_local;
 
-const BODY_KEYS: &[&str] = &[
+/// The keys that describe the agent itself, as opposed to its move.
+const SETTING_KEYS: &[&str] = &[
     "name",
     "at",
     "yaw",
@@ -42,103 +43,106 @@ const BODY_KEYS: &[&str] = &[
     "fly",
     "altitude",
 ];
-const AGENT_KEYS: &[&[&str]] = &[BODY_KEYS, TARGET_KEYS, MANNER_KEYS];
-const GROUP_KEYS: &[&[&str]] = &[BODY_KEYS, TARGET_KEYS, MANNER_KEYS, &["count", "columns", "spacing", "keep_places"]];
+const AGENT_KEYS: &[&[&str]] = &[SETTING_KEYS, TARGET_KEYS, MOVE_OPTION_KEYS];
+const GROUP_KEYS: &[&[&str]] =
+    &[SETTING_KEYS, TARGET_KEYS, MOVE_OPTION_KEYS, &["count", "columns", "spacing", "keep_places"]];
 
-/// The default distance between neighbours in a group, in radii.
+/// The default distance between neighbours in a group, in radii. It leaves 0.8 of a radius between their bodies.
 const SPACING: f64 = 2.8;
 
-/// Which numbers each agent and group has.
-pub(super) struct Roll {
+/// The range of agent numbers that each named agent or group has.
+pub(super) struct AgentNumbers {
     count: usize,
     names: BTreeMap<String, Range<usize>>,
 }
 
-impl Roll {
-    pub(super) fn find(&self, who: &Who) -> Result<Range<usize>, String> {
+impl AgentNumbers {
+    pub(super) fn find(&self, who: &NameOrNumber) -> Result<Range<usize>, String> {
         match who {
-            &Who::Number(number) if number < self.count => Ok(number..number + 1),
-            Who::Number(number) => {
+            &NameOrNumber::Number(number) if number < self.count => Ok(number..number + 1),
+            NameOrNumber::Number(number) => {
                 Err(format!("there is no agent {number}; the scene has {}, numbered from 0", self.count))
             }
-            Who::Name(name) => {
+            NameOrNumber::Name(name) => {
                 let known = self.names.keys().map(String::as_str);
                 self.names.get(name).cloned().ok_or_else(|| unknown("agent or group", name, known))
             }
         }
     }
 
-    /// A group stands for its first member.
-    pub(super) fn first(&self, who: &Who) -> Result<usize, String> {
+    /// Returns the number of an agent, or that of a group's first member.
+    pub(super) fn first(&self, who: &NameOrNumber) -> Result<usize, String> {
         self.find(who).map(|numbers| numbers.start)
     }
 }
 
-/// Agents that are alike but for their places. An `[[agent]]` is a group of one.
+/// Agents that differ only in their positions. An `[[agent]]` is a group of one.
 #[derive(Clone, Debug)]
-pub(crate) struct Group {
-    pub(crate) spot: Spot,
+pub(crate) struct GroupSpec {
+    pub(crate) span: TableSpan,
     pub(crate) numbers: Range<usize>,
     pub(crate) at: DVec3,
-    pub(crate) target: Option<Target>,
-    pub(crate) manner: Manner,
-    /// Whether each member's goal is as far from the group's as its start is from `at`.
+    pub(crate) target: Option<TargetSpec>,
+    pub(crate) move_options: MoveOptions,
+    /// Whether each member's goal is offset from the group's goal as its start is from `at`.
     pub(crate) keep_places: bool,
     rotation: DQuat,
     columns: Option<usize>,
     spacing: Option<f64>,
-    /// Without what the fields below give, which depends on the world.
+    /// The settings that do not depend on the world. [`Self::agent`] adds the fields below.
     agent: Agent,
-    agent_type: Option<At<String>>,
-    size: [Option<f32>; 2],
-    costs: Vec<(String, At<f32>)>,
-    excluded: Vec<At<String>>,
-    included: Vec<At<String>>,
+    agent_type: Option<WithLine<String>>,
+    radius: Option<f32>,
+    height: Option<f32>,
+    costs: Vec<(String, WithLine<f32>)>,
+    excluded: Vec<WithLine<String>>,
+    included: Vec<WithLine<String>>,
 }
 
-/// The `[[agent]]` tables get the first numbers, wherever the groups stand in the file.
-pub(super) fn read(root: &Table<'_>) -> Result<(Vec<Group>, Roll), Fault> {
+/// Reads and numbers all agents. The `[[agent]]` tables get the first numbers, wherever the groups stand in the file.
+pub(super) fn read(root: &Table<'_>) -> Result<(Vec<GroupSpec>, AgentNumbers), Fault> {
     let mut tables = root.tables("agent", AGENT_KEYS)?;
     let singles = tables.len();
     tables.extend(root.tables("group", GROUP_KEYS)?);
-    let (mut roll, mut entries) = (Roll { count: 0, names: BTreeMap::new() }, Vec::new());
+    let (mut numbering, mut entries) = (AgentNumbers { count: 0, names: BTreeMap::new() }, Vec::new());
     for (number, table) in tables.iter().enumerate() {
-        let count: usize = if number < singles { 1 } else { table.need("count")? };
-        if count == 0 || count > MAX_SCENE_AGENTS - roll.count {
+        let count: usize = if number < singles { 1 } else { table.require("count")? };
+        if count == 0 || count > MAX_SCENE_AGENTS - numbering.count {
             let cause = format!("count must be at least 1, and a scene has at most {MAX_SCENE_AGENTS} agents");
-            return Err(table.spot.fault("count", cause));
+            return Err(table.span.fault("count", cause));
         }
-        entries.push((table.get::<String>("name")?.unwrap_or_default(), roll.count..roll.count + count));
-        roll.count += count;
+        entries.push((table.get::<String>("name")?.unwrap_or_default(), numbering.count..numbering.count + count));
+        numbering.count += count;
     }
-    check_unique("agent or group", [], entries.iter().zip(&tables).map(|(entry, table)| (&*entry.0, &table.spot)))?;
-    roll.names = entries.iter().filter(|entry| !entry.0.is_empty()).cloned().collect();
-    let groups = tables.iter().zip(entries).map(|(table, (_, numbers))| Group::read(table, numbers, &roll));
-    Ok((groups.collect::<Result<_, _>>()?, roll))
+    check_unique("agent or group", [], entries.iter().zip(&tables).map(|(entry, table)| (&*entry.0, &table.span)))?;
+    numbering.names = entries.iter().filter(|entry| !entry.0.is_empty()).cloned().collect();
+    let groups = tables.iter().zip(entries).map(|(table, (_, numbers))| GroupSpec::read(table, numbers, &numbering));
+    Ok((groups.collect::<Result<_, _>>()?, numbering))
 }
 
-impl Group {
-    fn read(table: &Table<'_>, numbers: Range<usize>, roll: &Roll) -> Result<Self, Fault> {
+impl GroupSpec {
+    fn read(table: &Table<'_>, numbers: Range<usize>, numbering: &AgentNumbers) -> Result<Self, Fault> {
         let group = Self {
-            spot: table.spot.clone(),
+            span: table.span.clone(),
             numbers,
-            at: table.need("at")?,
-            target: Target::read(table, |who| roll.first(who))?,
-            manner: Manner::read(table)?,
+            at: table.require("at")?,
+            target: TargetSpec::read(table, |who| numbering.first(who))?,
+            move_options: MoveOptions::read(table)?,
             keep_places: table.get("keep_places")?.unwrap_or(false),
             rotation: read_rotation(table)?,
             columns: table.get("columns")?,
             spacing: table.get("spacing")?,
             agent: read_agent(table)?,
             agent_type: table.get("agent_type")?,
-            size: [table.get("radius")?, table.get("height")?],
-            costs: table.get::<Named<f32>>("costs")?.map_or(Vec::new(), |named| named.0),
+            radius: table.get("radius")?,
+            height: table.get("height")?,
+            costs: table.get::<NamedValues<f32>>("costs")?.map_or(Vec::new(), |named| named.0),
             excluded: table.get("exclude")?.unwrap_or_default(),
             included: table.get("include")?.unwrap_or_default(),
         };
         match group {
-            Self { columns: Some(0), .. } => Err(table.spot.fault("columns", "columns must be at least 1")),
-            Self { spacing: Some(..0.0), .. } => Err(table.spot.fault("spacing", "spacing must not be negative")),
+            Self { columns: Some(0), .. } => Err(table.span.fault("columns", "columns must be at least 1")),
+            Self { spacing: Some(..0.0), .. } => Err(table.span.fault("spacing", "spacing must not be negative")),
             group => Ok(group),
         }
     }
@@ -147,12 +151,15 @@ impl Group {
         self.agent.fly
     }
 
-    /// That of its members, unless their world is for smaller ones.
+    /// The members' radius as the file gives it, or the default. [`Self::agent`] may fit a default to the world.
     pub(crate) fn radius(&self) -> f32 {
-        self.size[0].unwrap_or(self.agent.radius)
+        self.radius.unwrap_or(self.agent.radius)
     }
 
-    /// What its members are, but for their positions. `types` names the world's agent types.
+    /// Returns the settings that all members share. `types` names the world's agent types.
+    ///
+    /// A size that the file omits is that of the named agent type. If none is named it is the default, reduced to what
+    /// the mesh or the volume was baked for.
     pub(crate) fn agent(&self, world: &World, types: &[String]) -> Result<Agent, Fault> {
         let mut agent = self.agent.clone();
         let number = self.agent_type.as_ref().map(|name| find_type(types, name)).transpose()?;
@@ -160,7 +167,7 @@ impl Group {
         match mesh.and_then(NavMesh::settings) {
             _ if agent.fly => {
                 let volume =
-                    world.volume().ok_or_else(|| self.spot.fault("fly", "fly needs a scene that has a [volume]"))?;
+                    world.volume().ok_or_else(|| self.span.fault("fly", "fly needs a scene that has a [volume]"))?;
                 agent.radius = agent.radius.min(volume.settings().max_radius);
             }
             Some(baked) if number.is_some() => (agent.radius, agent.height) = (baked.radius, baked.height),
@@ -169,7 +176,7 @@ impl Group {
             }
             None => {}
         }
-        (agent.radius, agent.height) = (self.size[0].unwrap_or(agent.radius), self.size[1].unwrap_or(agent.height));
+        (agent.radius, agent.height) = (self.radius.unwrap_or(agent.radius), self.height.unwrap_or(agent.height));
         for (name, cost) in &self.costs {
             let area = find_area(world.areas(), name, cost.line)?;
             agent.filter.set_cost(area, cost.value).map_err(|error| Fault::at(cost.line, error.to_string()))?;
@@ -182,14 +189,14 @@ impl Group {
         Ok(agent)
     }
 
-    /// The member with this number, in its place. `model` is what [`agent`](Self::agent) gave.
+    /// Returns the member with this number at its position. `model` is the result of [`agent`](Self::agent).
     pub(crate) fn member(&self, model: &Agent, number: usize, origin: DVec3) -> Agent {
         let agent = model.clone().moved_to(to_local(origin, self.at + self.offset(number, model.radius)));
-        // Off the mesh it then exists, and its moves say what is wrong.
+        // A member that misses the mesh is still spawned, so that the results of its moves can say what is wrong.
         agent.facing((self.rotation * DVec3::Z).as_vec3()).allow_off_mesh(true)
     }
 
-    /// From `at` to the place of the agent with this number. The first row is in front.
+    /// Returns the offset from `at` to the member with this number. The grid is centred, with its first row in front.
     pub(crate) fn offset(&self, number: usize, radius: f32) -> DVec3 {
         let (place, count) = (number - self.numbers.start, self.numbers.len());
         let columns = self.columns.unwrap_or((count - 1).isqrt() + 1).min(count);
@@ -219,7 +226,7 @@ fn read_agent(table: &Table<'_>) -> Result<Agent, Fault> {
     let levels =
         [("off", Avoidance::Off), ("low", Avoidance::Low), ("medium", Avoidance::Medium), ("high", Avoidance::High)];
     agent.avoidance = table.choice("avoidance", &levels)?.unwrap_or_default();
-    for key in table.get::<Vec<At<u8>>>("keys")?.unwrap_or_default() {
+    for key in table.get::<Vec<WithLine<u8>>>("keys")?.unwrap_or_default() {
         agent.filter.set_key(key.value, true).map_err(|error| Fault::at(key.line, error.to_string()))?;
     }
     Ok(agent)

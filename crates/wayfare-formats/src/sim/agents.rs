@@ -1,64 +1,67 @@
-//! A scene's agents, and the orders that they get.
+//! Spawns a scene's agents, and carries out the moves and commands that the script gives them.
 
 use wayfare::{AbortReason, Agent, AgentId, Crowd, DVec3, Error, Move, limits::MAX_KEYS};
 
 use super::summary::Summary;
 use crate::error::Fault;
 use crate::origin::to_local;
-use crate::scene::{Command, Cue, Group, Manner, Script, Selection, Spot, Target};
+use crate::scene::{Command, GroupSpec, MoveOptions, Script, ScriptEvent, Selection, TableSpan, TargetSpec};
 
-/// The crowd, with its agents by the scene's numbers.
+/// The crowd that runs a scene.
 #[derive(Debug)]
-pub(super) struct Players {
+pub(super) struct SceneAgents {
     pub(super) crowd: Crowd,
+    /// The id of each agent, indexed by its number in the scene.
     pub(super) ids: Vec<AgentId>,
     pub(super) summary: Summary,
 }
 
-/// A move for some agents, and where the scene gives it.
-pub(super) struct Order<'a> {
-    pub(super) target: &'a Target,
-    pub(super) manner: &'a Manner,
-    pub(super) spot: &'a Spot,
+/// A move for some agents, with the lines of the scene that give it.
+pub(super) struct MoveOrder<'a> {
+    pub(super) target: &'a TargetSpec,
+    pub(super) move_options: &'a MoveOptions,
+    pub(super) span: &'a TableSpan,
     pub(super) interrupts: bool,
 }
 
-impl Players {
+impl SceneAgents {
     fn origin(&self) -> DVec3 {
         self.crowd.world().mesh().origin()
     }
 
-    /// Returns the numbers of those that are not on the mesh.
-    pub(super) fn spawn(&mut self, group: &Group, types: &[String]) -> Result<Vec<usize>, Fault> {
-        let (agent, mut astray) = (group.agent(self.crowd.world(), types)?, Vec::new());
+    /// Spawns a group's members, and returns the numbers of those that are not on the mesh.
+    pub(super) fn spawn(&mut self, group: &GroupSpec, types: &[String]) -> Result<Vec<usize>, Fault> {
+        let (agent, mut off_mesh) = (group.agent(self.crowd.world(), types)?, Vec::new());
         for number in group.numbers.clone() {
             let id = self
                 .crowd
                 .spawn(group.member(&agent, number, self.origin()))
-                .map_err(|error| group.spot.blame(error))?;
-            astray.extend((!self.crowd.agent(id)?.is_on_mesh()).then_some(number));
+                .map_err(|error| group.span.locate(error))?;
+            off_mesh.extend((!self.crowd.agent(id)?.is_on_mesh()).then_some(number));
+            debug_assert_eq!((id.index(), self.ids.len()), (number, number), "an agent's number is its id's index");
             self.ids.push(id);
         }
-        Ok(astray)
+        Ok(off_mesh)
     }
 
-    /// Gives agents a move, each in its own manner but for what the order says. A formation goes in its first member's.
-    pub(super) fn start(&mut self, script: &Script, numbers: &[usize], order: &Order) -> Result<(), Fault> {
-        let blame = |error| order.spot.blame(error);
-        if let (Some(formation), Some(&first)) = (&order.manner.formation, numbers.first()) {
+    /// Starts a move for each agent. The order's options override those of the agent's group. A formation uses the
+    /// options of its first member.
+    pub(super) fn start(&mut self, script: &Script, numbers: &[usize], order: &MoveOrder) -> Result<(), Fault> {
+        let locate = |error| order.span.locate(error);
+        if let (Some(formation), Some(&first)) = (&order.move_options.formation, numbers.first()) {
             let request = self.request(&script.groups[script.group_of(first)], order, DVec3::ZERO);
             let ids = Vec::from_iter(numbers.iter().map(|&number| self.ids[number]));
-            self.crowd.start_moves_in_formation(&ids, request, formation.clone()).map_err(blame)?;
+            self.crowd.start_moves_in_formation(&ids, request, formation.clone()).map_err(locate)?;
             self.summary.moves += ids.len() as u64;
             return Ok(());
         }
         for &number in numbers {
             let (id, group) = (self.ids[number], &script.groups[script.group_of(number)]);
             match *order.target {
-                // The others of a group or a selection follow this one.
-                Target::Follow(other) if other == number && numbers.len().max(group.numbers.len()) > 1 => continue,
-                Target::Follow(other) if other == number => {
-                    return Err(order.spot.fault("follow", format!("agent {number} cannot follow itself")));
+                // When a group or a selection follows one of its own members, that member gets no move.
+                TargetSpec::Follow(other) if other == number && numbers.len().max(group.numbers.len()) > 1 => continue,
+                TargetSpec::Follow(other) if other == number => {
+                    return Err(order.span.fault("follow", format!("agent {number} cannot follow itself")));
                 }
                 _ => {}
             }
@@ -66,16 +69,18 @@ impl Players {
             let request =
                 self.request(group, order, if group.keep_places { group.offset(number, radius) } else { DVec3::ZERO });
             let start = if order.interrupts { Crowd::interrupt } else { Crowd::start_move };
-            start(&mut self.crowd, id, request).map_err(blame)?;
+            start(&mut self.crowd, id, request).map_err(locate)?;
             self.summary.moves += 1;
         }
         Ok(())
     }
 
-    /// With its points shifted by `offset`.
-    fn request(&self, group: &Group, order: &Order, offset: DVec3) -> Move {
+    /// Makes the move for one member of `group`, with the target's points shifted by `offset`.
+    fn request(&self, group: &GroupSpec, order: &MoveOrder, offset: DVec3) -> Move {
         let mut request = order.target.to_move(self.origin() - offset, &self.ids);
-        [&group.manner.lasting(), order.manner].iter().for_each(|manner| manner.apply(&mut request, self.origin()));
+        [&group.move_options.for_later_moves(), order.move_options]
+            .iter()
+            .for_each(|move_options| move_options.apply(&mut request, self.origin()));
         request
     }
 
@@ -84,16 +89,16 @@ impl Players {
         script: &Script,
         selection: &Selection,
         command: &Command,
-        cue: &Cue,
+        event: &ScriptEvent,
     ) -> Result<(), Fault> {
-        let numbers = self.select(selection).map_err(|error| cue.spot.blame(error))?;
-        if let &Command::Start(ref target, ref manner, interrupts) = command {
-            return self.start(script, &numbers, &Order { target, manner, spot: &cue.spot, interrupts });
+        let numbers = self.select(selection).map_err(|error| event.span.locate(error))?;
+        if let &Command::Start { ref target, ref move_options, interrupts } = command {
+            return self.start(script, &numbers, &MoveOrder { target, move_options, span: &event.span, interrupts });
         }
         numbers
             .into_iter()
-            .try_for_each(|number| self.tell(self.ids[number], command))
-            .map_err(|error| cue.spot.blame(error))
+            .try_for_each(|number| self.command_agent(self.ids[number], command))
+            .map_err(|error| event.span.locate(error))
     }
 
     fn select(&self, selection: &Selection) -> Result<Vec<usize>, Error> {
@@ -106,7 +111,7 @@ impl Players {
         Ok(found.into_iter().map(AgentId::index).collect())
     }
 
-    fn tell(&mut self, id: AgentId, command: &Command) -> Result<(), Error> {
+    fn command_agent(&mut self, id: AgentId, command: &Command) -> Result<(), Error> {
         let origin = self.origin();
         let crowd = &mut self.crowd;
         match (command, crowd.agent(id)?.request()) {
@@ -120,13 +125,14 @@ impl Players {
             (Command::Abort, None) => crowd.reset_path(id),
             (Command::Pause(true), Some(request)) => crowd.pause_move(request),
             (Command::Pause(false), Some(request)) => crowd.resume_move(request),
-            // The move has ended already, and moves are not started one by one.
-            (Command::Pause(_), None) | (Command::Start(..), _) => Ok(()),
+            // There is nothing to pause if the move has ended already.
+            (Command::Pause(_), None) => Ok(()),
+            (Command::Start { .. }, _) => unreachable!("`command` starts the moves of a whole selection at once"),
         }
     }
 }
 
-/// An agent that holds these keys, and no others.
+/// Returns the agent holding these keys and no others. A key that is out of range is an error.
 fn with_keys(mut agent: Agent, keys: &[u8]) -> Result<Agent, Error> {
     (0..MAX_KEYS as u8)
         .chain(keys.iter().copied())
