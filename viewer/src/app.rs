@@ -1,4 +1,4 @@
-//! The viewer's state, and what the pointer does to it.
+//! The viewer's state. It turns clicks and drags into queries and edits, and works out which drawings are out of date.
 
 use std::sync::Arc;
 
@@ -9,34 +9,37 @@ use wayfare_formats::to_world;
 use crate::camera::Camera;
 use crate::document::Document;
 use crate::layers::Layers;
-use crate::loader::{Baked, Loaded};
-use crate::pick::Sight;
-use crate::probe::{Answer, Probe, Question};
+use crate::loader::{BakedLevel, LoadedScene};
+use crate::pick::PickRay;
+use crate::probe::{Probe, QueryKind, QueryResult};
 use crate::session::Session;
-use crate::tools::{Edit, Options, Tool};
+use crate::tools::{Edit, Tool, ToolOptions};
 
-/// The drawings on show, apart because they change at different rates.
+/// The drawings that make up the view. They are kept apart because they change at different rates.
 #[derive(Clone, Copy)]
-pub enum Slot {
+pub enum DrawingSlot {
     Level,
     World,
     Flow,
-    Cast,
-    Answer,
+    /// The agents, obstacles and findings, which may change at every tick.
+    Dynamic,
+    QueryResult,
 }
 
-/// An obstacle in the hand.
-struct Grip {
+/// An obstacle that is being dragged.
+struct ObstacleDrag {
     name: String,
-    /// The point that was taken hold of, and the obstacle's centre then.
+    /// The point on the obstacle at which the drag began.
     held: Vec3,
+    /// The obstacle's centre when the drag began.
     center: Vec3,
+    /// The time in the scene at which the move happens, in seconds.
     time: f64,
 }
 
-/// What the drawings were made from.
-struct Drawn {
-    baked: Arc<Baked>,
+/// The state that the current drawings were made from. A drawing is made again when its part of this changes.
+struct DrawnState {
+    baked: Arc<BakedLevel>,
     layers: Layers,
     world: u64,
     tick: u64,
@@ -47,18 +50,19 @@ pub struct App {
     pub session: Session,
     pub camera: Camera,
     pub layers: Layers,
-    pub options: Options,
-    pub answer: Answer,
+    pub options: ToolOptions,
+    pub answer: QueryResult,
     pub selected: Option<AgentId>,
-    /// What is typed into the file box, and what came of it.
+    /// The text in the file box.
     pub file: String,
+    /// The result of the last attempt to save or open.
     pub notice: String,
-    /// The name that saving has just refused to replace, and that the user is asked about.
+    /// The file that saving has just refused to replace. The user is asked whether to replace it.
     pub refused: Option<String>,
     tool: Tool,
     clicks: Vec<Vec3>,
-    grip: Option<Grip>,
-    drawn: Option<Drawn>,
+    drag: Option<ObstacleDrag>,
+    drawn: Option<DrawnState>,
     is_rebuilt: bool,
     is_answer_new: bool,
 }
@@ -71,14 +75,14 @@ impl App {
             session: Session::new(document),
             camera: Camera::framing(Default::default()),
             layers: Layers::new(),
-            options: Options::new(),
-            answer: Answer::default(),
+            options: ToolOptions::new(),
+            answer: QueryResult::default(),
             selected: None,
             notice: String::new(),
             refused: None,
-            tool: Tool::Ask(Question::Path),
+            tool: Tool::Query(QueryKind::Path),
             clicks: Vec::new(),
-            grip: None,
+            drag: None,
             drawn: None,
             is_rebuilt: false,
             is_answer_new: false,
@@ -94,31 +98,33 @@ impl App {
         }
     }
 
-    /// Those that have changed since the last call.
-    pub fn fresh_drawings(&mut self) -> Vec<(Slot, Drawing)> {
+    /// Returns the drawings that have changed since the last call.
+    pub fn fresh_drawings(&mut self) -> Vec<(DrawingSlot, Drawing)> {
         let Some(loaded) = &self.session.loaded else { return Vec::new() };
         let (crowd, is_rebuilt) = (loaded.playback.simulation.crowd(), std::mem::take(&mut self.is_rebuilt));
-        // The ceiling is applied in drawing.
+        // The renderer applies the ceiling, so a change to it needs no new drawing.
         let mut layers = self.layers.clone();
         layers.ceiling = 0.0;
         let (baked, world) = (loaded.baked.clone(), crowd.world().version());
-        let now = Drawn { baked, layers, world, tick: crowd.tick(), selected: self.selected };
+        let now = DrawnState { baked, layers, world, tick: crowd.tick(), selected: self.selected };
         let old = self.drawn.as_ref().filter(|old| Arc::ptr_eq(&old.baked, &now.baked) && old.layers == now.layers);
-        let mut fresh = Vec::from_iter(old.is_none().then(|| (Slot::Level, self.layers.level(&loaded.baked))));
+        let mut fresh = Vec::from_iter(old.is_none().then(|| (DrawingSlot::Level, self.layers.level(&loaded.baked))));
         let old = old.filter(|old| !is_rebuilt && old.world == now.world);
         let is_world_new = old.is_none();
-        fresh.extend(is_world_new.then(|| (Slot::World, self.layers.world(crowd.world()))));
+        fresh.extend(is_world_new.then(|| (DrawingSlot::World, self.layers.world(crowd.world()))));
         if old.is_none_or(|old| old.tick / 8 != now.tick / 8) {
-            fresh.push((Slot::Flow, self.layers.flow(crowd)));
+            fresh.push((DrawingSlot::Flow, self.layers.flow(crowd)));
         }
         if old.is_none_or(|old| (old.tick, old.selected) != (now.tick, now.selected)) {
-            fresh.push((Slot::Cast, self.layers.cast(loaded, self.selected)));
+            fresh.push((DrawingSlot::Dynamic, self.layers.dynamic(loaded, self.selected)));
         }
         self.drawn = Some(now);
         if is_world_new {
-            self.ask();
+            self.run_query();
         }
-        fresh.extend(std::mem::take(&mut self.is_answer_new).then(|| (Slot::Answer, self.answer.drawing.clone())));
+        fresh.extend(
+            std::mem::take(&mut self.is_answer_new).then(|| (DrawingSlot::QueryResult, self.answer.drawing.clone())),
+        );
         fresh
     }
 
@@ -129,11 +135,11 @@ impl App {
     pub fn set_tool(&mut self, tool: Tool) {
         self.tool = tool;
         self.clicks.clear();
-        self.ask();
+        self.run_query();
     }
 
-    /// Answers the clicks so far.
-    pub fn ask(&mut self) {
+    /// Runs the current tool's query on the clicks so far.
+    pub fn run_query(&mut self) {
         let Some(loaded) = &self.session.loaded else { return };
         let probe = Probe {
             world: loaded.playback.simulation.crowd().world(),
@@ -142,28 +148,29 @@ impl App {
             is_exact: self.options.is_exact,
             flier_radius: self.options.flier_radius,
         };
-        let question = if let Tool::Ask(question) = self.tool { question } else { Question::Measure };
-        let lift = Vec3::Y * if question == Question::Flight { self.options.altitude } else { 0.0 };
+        let kind = if let Tool::Query(kind) = self.tool { kind } else { QueryKind::Measure };
+        let lift = Vec3::Y * if kind == QueryKind::Flight { self.options.altitude } else { 0.0 };
         let clicks: Vec<_> = self.clicks.iter().map(|&click| click + lift).collect();
-        (self.answer, self.is_answer_new) = (probe.answer(question, &clicks), true);
+        (self.answer, self.is_answer_new) = (probe.answer(kind, &clicks), true);
     }
 
-    /// The ground under the pointer; where there is none, the plane at the level's middle.
-    pub fn ground(&self, sight: Sight) -> Option<Vec3> {
+    /// Returns the ground under the pointer. Where there is none, it uses a horizontal plane through the level's
+    /// middle.
+    pub fn ground(&self, ray: PickRay) -> Option<Vec3> {
         let baked = &self.session.loaded.as_ref()?.baked;
-        sight.hit(baked.ground.surfaces()).or_else(|| sight.at_height(baked.bounds.0.midpoint(baked.bounds.1).y))
+        ray.hit(baked.ground.surfaces()).or_else(|| ray.at_height(baked.bounds.0.midpoint(baked.bounds.1).y))
     }
 
-    pub fn click(&mut self, sight: Sight) {
-        let (Some(loaded), Some(ground)) = (&self.session.loaded, self.ground(sight)) else { return };
+    pub fn click(&mut self, ray: PickRay) {
+        let (Some(loaded), Some(ground)) = (&self.session.loaded, self.ground(ray)) else { return };
         let (crowd, selected) = (loaded.playback.simulation.crowd(), self.selected);
-        let (origin, door) = (crowd.world().mesh().origin(), door_at(loaded, sight));
+        let (origin, door) = (crowd.world().mesh().origin(), door_at(loaded, ray));
         if self.clicks.len() == 2 {
             self.clicks.clear();
         }
         let (first, at) = (self.clicks.first().map(|&click| to_world(origin, click)), to_world(origin, ground));
         match (self.tool, first, door) {
-            (Tool::Select, ..) => self.selected = agent_at(loaded, sight),
+            (Tool::Select, ..) => self.selected = agent_at(loaded, ray),
             (Tool::Obstacle, ..) => self.edit(|edit| edit.add_obstacle(at)),
             (Tool::Spawn, ..) => self.edit(|edit| edit.spawn(at)),
             (Tool::Send, ..) => {
@@ -176,57 +183,57 @@ impl App {
             (Tool::Area, Some(first), _) => self.edit(|edit| edit.add_area(first, at)),
             _ => self.clicks.push(ground),
         }
-        self.ask();
+        self.run_query();
         if self.clicks.len() == 2 {
             println!("{}", escape_controls(&self.answer.text.replace('\n', "; ")));
         }
     }
 
     fn edit(&mut self, change: impl FnOnce(&mut Edit)) {
-        let (time, options) = (self.moment(), &self.options);
+        let (time, options) = (self.edit_time(), &self.options);
         self.clicks.clear();
         self.session.edit(|document| change(&mut Edit { document, options, time }));
     }
 
-    /// The time for an edit. An event shows only after its tick, so this goes on by one.
-    fn moment(&mut self) -> f64 {
+    /// Returns the time for an edit, in seconds. An event shows only after its tick, so this also advances playback by
+    /// one tick, unless the scene is at its start.
+    fn edit_time(&mut self) -> f64 {
         let tick = self.session.position.floor();
         self.session.position += f64::from(tick > 0.0);
         self.session.loaded.as_ref().map_or(0.0, |loaded| tick / loaded.playback.simulation.tick_rate())
     }
 
-    /// Takes hold of the obstacle under the pointer, if the tool is for that.
-    pub fn grab(&mut self, sight: Sight) {
+    /// Starts to drag the obstacle under the pointer, if the obstacle tool is chosen.
+    pub fn start_drag(&mut self, ray: PickRay) {
         let Some(loaded) = self.session.loaded.as_ref().filter(|_| self.tool == Tool::Obstacle) else { return };
         let world = loaded.playback.simulation.crowd().world();
         let hits = world.obstacles().filter_map(|(id, obstacle)| {
             let mut own = Drawing::new(world.mesh().origin());
             own.add_obstacles(world, |other| other == id);
             let faces = own.surfaces().iter().filter(|surface| surface.name.starts_with("obstacle"));
-            Some((obstacle.name.clone(), sight.hit(faces)?, obstacle.position))
+            Some((obstacle.name.clone(), ray.hit(faces)?, obstacle.position))
         });
-        if let Some((name, held, center)) =
-            hits.min_by(|a, b| a.1.distance(sight.eye).total_cmp(&b.1.distance(sight.eye)))
+        if let Some((name, held, center)) = hits.min_by(|a, b| a.1.distance(ray.eye).total_cmp(&b.1.distance(ray.eye)))
         {
-            self.session.remember();
-            self.grip = Some(Grip { name, held, center, time: self.moment() });
+            self.session.push_undo();
+            self.drag = Some(ObstacleDrag { name, held, center, time: self.edit_time() });
         }
     }
 
-    /// Moves the obstacle in the hand. Returns whether there is one.
-    pub fn carry(&mut self, sight: Sight) -> bool {
-        let Some(grip) = &self.grip else { return false };
-        if let Some(to) = sight.at_height(grip.held.y) {
-            let to = to_world(self.origin(), grip.center + to - grip.held);
-            let mut edit = Edit { document: &mut self.session.document, options: &self.options, time: grip.time };
-            edit.move_obstacle(&grip.name, to);
+    /// Moves the obstacle that is being dragged, and returns whether there is one.
+    pub fn drag_to(&mut self, ray: PickRay) -> bool {
+        let Some(drag) = &self.drag else { return false };
+        if let Some(to) = ray.at_height(drag.held.y) {
+            let to = to_world(self.origin(), drag.center + to - drag.held);
+            let mut edit = Edit { document: &mut self.session.document, options: &self.options, time: drag.time };
+            edit.move_obstacle(&drag.name, to);
             self.session.rebuild();
         }
         true
     }
 
-    pub fn release(&mut self) {
-        self.grip = None;
+    pub fn end_drag(&mut self) {
+        self.drag = None;
     }
 
     pub fn origin(&self) -> DVec3 {
@@ -234,16 +241,16 @@ impl App {
     }
 }
 
-fn agent_at(loaded: &Loaded, sight: Sight) -> Option<AgentId> {
-    sight.first(loaded.playback.simulation.crowd().agents().map(|agent| {
+fn agent_at(loaded: &LoadedScene, ray: PickRay) -> Option<AgentId> {
+    ray.first(loaded.playback.simulation.crowd().agents().map(|agent| {
         let own = agent.settings();
         let waist = if own.fly { 0.0 } else { own.height / 2.0 };
         (agent.id(), agent.position() + Vec3::Y * waist, own.radius.max(0.8 * waist))
     }))
 }
 
-/// Its name, and whether it is open.
-fn door_at(loaded: &Loaded, sight: Sight) -> Option<(String, bool)> {
+/// Returns the name of the door under the pointer, and whether it is open.
+fn door_at(loaded: &LoadedScene, ray: PickRay) -> Option<(String, bool)> {
     let doors = loaded.playback.simulation.crowd().world().doors();
-    sight.first(doors.map(|(_, door)| ((door.name.clone(), door.open), door.position, 1.5)))
+    ray.first(doors.map(|(_, door)| ((door.name.clone(), door.open), door.position, 1.5)))
 }

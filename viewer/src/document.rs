@@ -1,4 +1,5 @@
-//! The scene as text. Every edit is made here, so what is saved is what was seen.
+//! The scene as a TOML document. Every edit changes this text and the view is built from it, so a saved scene matches
+//! what was seen.
 
 use std::path::{Path, PathBuf};
 
@@ -46,7 +47,8 @@ impl Document {
             std::fs::metadata(path).map_err(|error| format!("{}: cannot read it: {error}", path.display()))?;
             return Ok(Self::of_level(path.into(), &path.file_name().unwrap_or_default().to_string_lossy()));
         }
-        // Its errors give the line, and what it accepts has the shape that the edits expect.
+        // `Scene::read` gives errors with line numbers, and a file that it accepts has the structure that the edits
+        // expect.
         Scene::read(path)?;
         let mut document = Self { path: path.into(), buffer_folder: None, toml: read_text(path)?.parse()? };
         for (kind, needs_names) in LISTS {
@@ -71,14 +73,14 @@ impl Document {
         Ok(Scene::from_text(&self.toml.to_string(), &self.path)?)
     }
 
-    /// Equal for two documents that bake alike.
+    /// Returns a text that is equal for two documents that can share a bake.
     pub fn bake_key(&self) -> String {
         let mut baked = self.toml.clone();
         baked.retain(|key, _| ["level", "bake", "agent_type", "volume", "area"].contains(&key));
         format!("{}\n{baked}", self.path.display())
     }
 
-    /// Saved into another folder, it names its level by the full path.
+    /// Saves the scene. A scene that goes to another folder names its level by the full path.
     pub fn save(&self, path: &Path) -> Fallible {
         if !is_scene(path) {
             return Err(format!("{}: a scene's name ends in .toml", path.display()).into());
@@ -116,7 +118,7 @@ impl Document {
         self.toml.entry(kind).or_insert_with(toml_edit::array).as_array_of_tables_mut().expect("opening made it one")
     }
 
-    /// One that nothing in the scene has.
+    /// Returns a name that nothing in the scene has.
     pub fn fresh_name(&self, kind: &str) -> String {
         let is_taken = |name: &str| LISTS.iter().any(|list| self.list(list.0).any(|table| has(table, "name", name)));
         let first = self.list(kind).count() + 1;
@@ -155,7 +157,7 @@ fn has(table: &Table, key: &str, text: &str) -> bool {
     table.get(key).and_then(Item::as_str) == Some(text)
 }
 
-/// To the millimetre, so that the file is fit to read.
+/// Makes a TOML number that is rounded to the millimetre, so that the file stays readable.
 pub fn number(exact: impl Into<f64>) -> Value {
     ((exact.into() * 1000.0).round() / 1000.0).into()
 }

@@ -1,8 +1,8 @@
-//! What is shown, and the drawings that show it.
+//! The layers that the user can switch on and off, and the drawings that show them.
 
 use wayfare::{AgentId, AgentType, Coloring, Crowd, Drawing, Insight, Surface, World};
 
-use crate::loader::{Baked, Loaded};
+use crate::loader::{BakedLevel, LoadedScene};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Layer {
@@ -23,6 +23,7 @@ pub enum Layer {
     Barriers,
 }
 
+/// Each layer with its label, in the order of the enum, which indexes `Layers::shown`.
 pub const NAMES: [(Layer, &str); 15] = [
     (Layer::Level, "Level"),
     (Layer::Polygons, "Polygons"),
@@ -66,7 +67,7 @@ impl Layers {
         &mut self.shown[layer as usize]
     }
 
-    pub fn level(&self, baked: &Baked) -> Drawing {
+    pub fn level(&self, baked: &BakedLevel) -> Drawing {
         let mut drawing = Drawing::new(baked.ground.origin());
         let settings = baked.stage.world.mesh_for(self.agent_type).ok().and_then(|mesh| mesh.settings());
         match (&baked.stage.level, settings) {
@@ -113,8 +114,8 @@ impl Layers {
         drawing
     }
 
-    /// What may change at every tick.
-    pub fn cast(&self, loaded: &Loaded, selected: Option<AgentId>) -> Drawing {
+    /// Draws what may change at every tick: the obstacles, the agents and the findings.
+    pub fn dynamic(&self, loaded: &LoadedScene, selected: Option<AgentId>) -> Drawing {
         let crowd = loaded.playback.simulation.crowd();
         let mut drawing = Drawing::new(crowd.world().mesh().origin());
         if self.shows(Layer::Obstacles) {
@@ -124,7 +125,7 @@ impl Layers {
             drawing.add_agents(crowd);
         }
         if let Some(agent) = selected {
-            // An undo may have taken it away.
+            // An undo may have removed the selected agent.
             drawing.add_agent_details(crowd, agent).ok();
         }
         drawing.add_findings(&loaded.findings);

@@ -10,7 +10,7 @@ use wayfare_formats::{BakeOptions, Simulation, Stage};
 use crate::document::{Document, Fallible};
 use crate::playback::Playback;
 
-pub struct Job {
+pub struct LoadJob {
     pub document: Document,
     /// Equal for jobs that can share a bake.
     pub bake_key: String,
@@ -18,29 +18,29 @@ pub struct Job {
     pub wants_findings: bool,
 }
 
-/// A level, baked but without its items.
-pub struct Baked {
+/// A level that is baked, but has none of its items.
+pub struct BakedLevel {
     pub stage: Stage,
-    /// What clicks land on: the level, or else the mesh.
+    /// The surfaces that clicks land on: the level, or the mesh if there is no level.
     pub ground: Drawing,
     pub bounds: (Vec3, Vec3),
     key: String,
 }
 
-pub struct Loaded {
-    pub baked: Arc<Baked>,
+pub struct LoadedScene {
+    pub baked: Arc<BakedLevel>,
     pub playback: Playback,
     pub findings: Vec<Finding>,
     pub warnings: Vec<String>,
 }
 
 pub struct Loader {
-    jobs: Sender<(Job, Progress)>,
-    results: Receiver<Fallible<Loaded>>,
+    jobs: Sender<(LoadJob, Progress)>,
+    results: Receiver<Fallible<LoadedScene>>,
     /// The bake key and the progress of the job under way.
     running: Option<(String, Progress)>,
-    /// Only the newest job waits.
-    next: Option<Job>,
+    /// The job to run next. A newer request replaces it.
+    next: Option<LoadJob>,
 }
 
 impl Loader {
@@ -53,19 +53,19 @@ impl Loader {
         Self { jobs, results, running: None, next: None }
     }
 
-    pub fn request(&mut self, job: Job) {
+    pub fn request(&mut self, job: LoadJob) {
         if let Some((_, progress)) = self.running.as_ref().filter(|(key, _)| *key != job.bake_key) {
             progress.cancel();
         }
         self.next = Some(job);
     }
 
-    /// From 0 to 1, while it is busy.
+    /// Returns the progress from 0 to 1, or `None` if the loader is idle.
     pub fn progress(&self) -> Option<f32> {
         self.running.as_ref().map(|running| running.1.fraction()).or(self.next.as_ref().map(|_| 0.0))
     }
 
-    pub fn poll(&mut self) -> Option<Fallible<Loaded>> {
+    pub fn poll(&mut self) -> Option<Fallible<LoadedScene>> {
         let result = self.results.try_recv().ok().inspect(|_| self.running = None);
         let result = result.filter(|result| result.is_ok() || self.next.is_none());
         if let Some(job) = self.next.take_if(|_| self.running.is_none()) {
@@ -76,13 +76,13 @@ impl Loader {
     }
 }
 
-fn load(job: &Job, progress: &Progress, last: &mut Option<Arc<Baked>>) -> Fallible<Loaded> {
+fn load(job: &LoadJob, progress: &Progress, last: &mut Option<Arc<BakedLevel>>) -> Fallible<LoadedScene> {
     let (scene, mut options) = (job.document.scene()?, BakeOptions::default());
     options.buffer_folder =
         job.document.buffer_folder.clone().filter(|_| scene.level_files().iter().any(|file| is_gltf(file)));
     let baked = match last.as_ref().filter(|baked| baked.key == job.bake_key) {
         Some(baked) => baked.clone(),
-        None => last.insert(Arc::new(Baked::new(scene.build_bare(&options, progress)?, &job.bake_key))).clone(),
+        None => last.insert(Arc::new(BakedLevel::new(scene.build_bare(&options, progress)?, &job.bake_key))).clone(),
     };
     let stage = scene.furnish(baked.stage.clone(), &options)?;
     let findings = if job.wants_findings { scene.check(&stage, &CheckSettings::default())? } else { Vec::new() };
@@ -90,15 +90,15 @@ fn load(job: &Job, progress: &Progress, last: &mut Option<Arc<Baked>>) -> Fallib
     let mut playback = Playback::new(Simulation::new(&scene, stage)?);
     warnings.extend_from_slice(playback.simulation.warnings());
     playback.seek(job.tick, Duration::MAX)?;
-    Ok(Loaded { baked, playback, findings: findings.into_iter().map(|found| found.0).collect(), warnings })
+    Ok(LoadedScene { baked, playback, findings: findings.into_iter().map(|found| found.0).collect(), warnings })
 }
 
-/// A bake refuses a folder for buffers where the level is the castle or a `.nav` file.
+/// Whether a file is glTF. Only those get the buffer folder, since a build refuses one for a `.nav` file.
 fn is_gltf(file: &std::path::Path) -> bool {
     file.extension().is_some_and(|found| ["gltf", "glb"].iter().any(|wanted| found.eq_ignore_ascii_case(wanted)))
 }
 
-impl Baked {
+impl BakedLevel {
     fn new(stage: Stage, key: &str) -> Self {
         let (mesh, volume) = (stage.world.mesh(), stage.world.volume());
         let mut ground = Drawing::new(mesh.origin());

@@ -1,4 +1,7 @@
-//! A window on Wayfare's meshes, queries and crowds.
+//! A viewer for Wayfare's meshes, queries and crowds.
+//!
+//! Tools edit the scene's text (`document`). The `loader` builds that text into a simulation on another thread,
+//! `layers` turns the result into drawings, and `render` shows them.
 
 mod app;
 mod camera;

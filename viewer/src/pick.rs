@@ -1,31 +1,31 @@
-//! What lies under the pointer.
+//! Finds what lies under the pointer, by casting a ray from the eye.
 
 use glam::Vec3;
 use wayfare::Surface;
 
 #[derive(Clone, Copy)]
-pub struct Sight {
+pub struct PickRay {
     pub eye: Vec3,
-    /// Of unit length.
+    /// The ray's direction, of unit length.
     pub direction: Vec3,
-    /// What is higher than this is not seen.
+    /// The height above which everything is hidden, and so cannot be picked.
     pub ceiling: f32,
 }
 
-impl Sight {
-    /// The nearest point of some triangles.
+impl PickRay {
+    /// Returns the nearest point at which the ray hits one of the surfaces.
     pub fn hit<'a>(&self, surfaces: impl IntoIterator<Item = &'a Surface>) -> Option<Vec3> {
         let triangles = surfaces.into_iter().flat_map(|surface| &surface.triangles);
         let hits = triangles.filter_map(|&triangle| self.distance(triangle));
         hits.filter(|&distance| self.at(distance).y <= self.ceiling).min_by(f32::total_cmp).map(|far| self.at(far))
     }
 
-    /// Where it meets a level plane.
+    /// Returns the point at which the ray meets a horizontal plane.
     pub fn at_height(&self, height: f32) -> Option<Vec3> {
         Some((height - self.eye.y) / self.direction.y).filter(|far| (0.0..1e5).contains(far)).map(|far| self.at(far))
     }
 
-    /// Of those balls that it passes through, the nearest.
+    /// Returns the item of the nearest ball that the ray passes through. Each ball is an item, a centre and a radius.
     pub fn first<T>(&self, balls: impl Iterator<Item = (T, Vec3, f32)>) -> Option<T> {
         let met = balls.filter_map(|(item, center, radius)| {
             let along = (center - self.eye).dot(self.direction);

@@ -1,19 +1,20 @@
-//! A simulation that can be wound back.
+//! A simulation that can be wound back. It keeps bookmarks at regular ticks, and seeks by replaying from the one
+//! before.
 
 use std::time::{Duration, Instant};
 
 use wayfare::StepStats;
 use wayfare_formats::{Bookmark, ReadError, Simulation};
 
-/// The most bookmarks that are kept. Past that, every other one goes.
-const MOST_BOOKMARKS: usize = 128;
+/// The most bookmarks that are kept, which bounds the memory. Past that, every other one is dropped.
+const MAX_BOOKMARKS: usize = 128;
 
 pub struct Playback {
     pub simulation: Simulation,
-    /// Of each tick that has been run.
+    /// The statistics of each tick that has been run.
     pub stats: Vec<StepStats>,
     bookmarks: Vec<Bookmark>,
-    /// In ticks between bookmarks.
+    /// The number of ticks between bookmarks.
     interval: u64,
 }
 
@@ -26,13 +27,13 @@ impl Playback {
         self.simulation.crowd().tick()
     }
 
-    /// Goes towards a tick, and stops early once `patience` is used up.
-    pub fn seek(&mut self, tick: u64, patience: Duration) -> Result<(), ReadError> {
+    /// Seeks a tick, and stops early once `time_limit` is used up.
+    pub fn seek(&mut self, tick: u64, time_limit: Duration) -> Result<(), ReadError> {
         let (start, mark) = (Instant::now(), (tick / self.interval).min(self.bookmarks.len() as u64 - 1));
         if !(mark * self.interval..=tick).contains(&self.tick()) {
             self.simulation.return_to(&self.bookmarks[mark as usize]);
         }
-        while self.tick() < tick && start.elapsed() < patience {
+        while self.tick() < tick && start.elapsed() < time_limit {
             self.step()?;
         }
         Ok(())
@@ -46,7 +47,7 @@ impl Playback {
         if self.tick() == self.bookmarks.len() as u64 * self.interval {
             self.bookmarks.push(self.simulation.bookmark());
         }
-        if self.bookmarks.len() > MOST_BOOKMARKS {
+        if self.bookmarks.len() > MAX_BOOKMARKS {
             self.bookmarks = std::mem::take(&mut self.bookmarks).into_iter().step_by(2).collect();
             self.interval *= 2;
         }
@@ -61,7 +62,7 @@ mod tests {
 
     use super::*;
     use crate::document::{Document, Fallible};
-    use crate::tools::{Edit, Options};
+    use crate::tools::{Edit, ToolOptions};
 
     fn start(scene: &Scene) -> Fallible<Simulation> {
         Ok(Simulation::new(scene, scene.build(&BakeOptions::default(), &Progress::new())?)?)
@@ -69,7 +70,7 @@ mod tests {
 
     #[test]
     fn what_is_seen_after_edits_and_rewinds_is_what_the_saved_scene_replays() -> Fallible {
-        let (mut document, options) = (Document::castle(), Options::new());
+        let (mut document, options) = (Document::castle(), ToolOptions::new());
         let mut edit = Edit { document: &mut document, options: &options, time: 0.0 };
         edit.spawn([0.0, -1.0, 25.0].into());
         edit.send(None, [0.0; 3].into());

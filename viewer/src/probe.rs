@@ -1,4 +1,4 @@
-//! Questions about two points, with their answers in words and lines.
+//! Runs a query between two clicked points, and gives its result as text and as a drawing.
 
 use std::time::Instant;
 
@@ -9,7 +9,7 @@ use wayfare_formats::to_world;
 const SNAP: f32 = 2.0;
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Question {
+pub enum QueryKind {
     Path,
     Ray,
     Flight,
@@ -25,29 +25,29 @@ pub struct Probe<'a> {
 }
 
 #[derive(Default)]
-pub struct Answer {
+pub struct QueryResult {
     pub text: String,
     pub drawing: Drawing,
 }
 
 impl Probe<'_> {
-    pub fn answer(&self, question: Question, clicks: &[Vec3]) -> Answer {
+    pub fn answer(&self, kind: QueryKind, clicks: &[Vec3]) -> QueryResult {
         let origin = self.world.mesh().origin();
-        let found = match (question, clicks) {
-            (Question::Path, &[from, to]) => self.path(from, to),
-            (Question::Ray, &[from, to]) => self.ray(from, to),
-            (Question::Flight, &[from, to]) => self.flight(from, to),
-            (Question::Measure, &[from, to]) => Ok(self.measure(from, to)),
+        let found = match (kind, clicks) {
+            (QueryKind::Path, &[from, to]) => self.path(from, to),
+            (QueryKind::Ray, &[from, to]) => self.ray(from, to),
+            (QueryKind::Flight, &[from, to]) => self.flight(from, to),
+            (QueryKind::Measure, &[from, to]) => Ok(self.measure(from, to)),
             _ => Ok((String::new(), clicks.to_vec())),
         };
         let (mut text, points) = found.unwrap_or_else(|error| (error.to_string(), Vec::new()));
         for (word, &click) in ["from", "to"].iter().zip(clicks) {
-            text += &format!("\n{word} {}", place(origin, click));
+            text += &format!("\n{word} {}", format_position(origin, click));
         }
         let mut drawing = Drawing::new(origin);
         drawing.add_path(&points);
         clicks.iter().filter(|_| points.is_empty()).for_each(|&click| _ = drawing.add_path(&[click]));
-        Answer { text: text.trim_start().into(), drawing }
+        QueryResult { text: text.trim_start().into(), drawing }
     }
 
     fn mesh(&self) -> &NavMesh {
@@ -95,7 +95,7 @@ impl Probe<'_> {
     }
 }
 
-/// Runs it twice, because the first run of a new query also allocates its memory.
+/// Times a query. It runs twice, because the first run of a new query object also allocates its memory.
 fn timed<T>(mut work: impl FnMut() -> Result<T, Error>) -> Result<(T, String), Error> {
     let start = work().map(|_| Instant::now())?;
     work().map(|output| (output, format!("{:.1?}", start.elapsed())))
@@ -109,8 +109,8 @@ pub fn status(status: PathStatus) -> &'static str {
     }
 }
 
-/// In the level's own coordinates, as the command line takes a point.
-pub fn place(origin: DVec3, position: Vec3) -> String {
+/// Formats a position in the level's own coordinates, in the form that the command line takes.
+pub fn format_position(origin: DVec3, position: Vec3) -> String {
     let DVec3 { x, y, z } = to_world(origin, position);
     format!("{x:.2},{y:.2},{z:.2}")
 }

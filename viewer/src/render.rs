@@ -16,7 +16,7 @@ use crate::camera::Camera;
 const OVERLAY_LIFT: f32 = 0.2;
 const LINE_LIFT: f32 = 0.3;
 
-/// In the order in which they are drawn.
+/// The render passes, in the order in which they are drawn.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Pass {
     Solid,
@@ -26,6 +26,7 @@ enum Pass {
     Route,
 }
 
+/// The attributes that `shaders/vertex.glsl` takes and describes.
 #[repr(C)]
 struct Vertex {
     position: [f32; 3],
@@ -50,7 +51,7 @@ struct Batch {
 pub struct Renderer {
     tested: Pipeline,
     untested: Pipeline,
-    /// By pass and slot, each with its number of indices.
+    /// The buffers of each pass and slot, with their number of indices.
     buffers: BTreeMap<(Pass, usize), (Bindings, i32)>,
 }
 
@@ -83,7 +84,7 @@ impl Renderer {
         }
     }
 
-    /// `view` is in pixels. Nothing above `ceiling` shows.
+    /// Draws all slots into `view`, which is in pixels. Nothing above `ceiling` shows.
     pub fn draw(&self, gpu: &mut dyn RenderingBackend, camera: &Camera, view: egui::Rect, ceiling: f32) {
         gpu.begin_default_pass(PassAction::clear_color(0.84, 0.88, 0.92, 1.0));
         let (bottom, size) =
@@ -122,7 +123,7 @@ fn pipeline(gpu: &mut dyn RenderingBackend, has_depth: bool) -> Pipeline {
     let rest = BlendFactor::OneMinusValue(BlendValue::SourceAlpha);
     let params = PipelineParams {
         depth_test: Comparison::LessOrEqual,
-        // This switches the test too.
+        // In miniquad this flag also switches the depth test.
         depth_write: has_depth,
         color_blend: Some(BlendState::new(Equation::Add, BlendFactor::Value(BlendValue::SourceAlpha), rest)),
         alpha_blend: Some(BlendState::new(Equation::Add, BlendFactor::Zero, BlendFactor::One)),

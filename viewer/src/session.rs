@@ -8,25 +8,25 @@ use std::time::{Duration, Instant, SystemTime};
 use wayfare_formats::is_replaceable;
 
 use crate::document::{Document, Fallible, is_scene};
-use crate::loader::{Job, Loaded, Loader};
+use crate::loader::{LoadJob, LoadedScene, Loader};
 
-/// How often the files are looked at for a change.
-const WATCH: Duration = Duration::from_millis(400);
+/// How often the files are checked for a change.
+const WATCH_INTERVAL: Duration = Duration::from_millis(400);
 
 /// The most time that one frame gives to the simulation.
-const FRAME: Duration = Duration::from_millis(25);
+const FRAME_BUDGET: Duration = Duration::from_millis(25);
 
 pub struct Session {
     pub document: Document,
-    pub loaded: Option<Loaded>,
+    pub loaded: Option<LoadedScene>,
     pub error: Option<String>,
     pub is_playing: bool,
-    /// The tick to show, with the part of the next that has passed.
+    /// The tick to show. Its fraction is the time that has passed towards the next tick.
     pub position: f64,
     pub wants_findings: bool,
-    earlier: Vec<Document>,
+    undo_stack: Vec<Document>,
     loader: Loader,
-    /// The level's files, and the scene's own.
+    /// The scene's own file and then the level's, each with the time at which it was last modified.
     watched: Vec<(PathBuf, Option<SystemTime>)>,
     watched_at: Instant,
     /// What this session last read from, or wrote to, each scene file that it has opened or saved.
@@ -42,7 +42,7 @@ impl Session {
             is_playing: false,
             position: 0.0,
             wants_findings: false,
-            earlier: Vec::new(),
+            undo_stack: Vec::new(),
             loader: Loader::new(),
             watched: Vec::new(),
             watched_at: Instant::now(),
@@ -58,23 +58,23 @@ impl Session {
         self.loader.progress()
     }
 
-    /// Marks a state for `undo` to go back to.
-    pub fn remember(&mut self) {
-        self.earlier.push(self.document.clone());
+    /// Saves the document for `undo` to go back to.
+    pub fn push_undo(&mut self) {
+        self.undo_stack.push(self.document.clone());
     }
 
     pub fn edit(&mut self, change: impl FnOnce(&mut Document)) {
-        self.remember();
+        self.push_undo();
         change(&mut self.document);
         self.rebuild();
     }
 
     pub fn can_undo(&self) -> bool {
-        !self.earlier.is_empty()
+        !self.undo_stack.is_empty()
     }
 
     pub fn undo(&mut self) {
-        if let Some(document) = self.earlier.pop() {
+        if let Some(document) = self.undo_stack.pop() {
             self.document = document;
             self.rebuild();
         }
@@ -83,11 +83,11 @@ impl Session {
     pub fn rebuild(&mut self) {
         let (document, tick) = (self.document.clone(), self.position as u64);
         let bake_key = format!("{:?}\n{}", self.watched, document.bake_key());
-        self.loader.request(Job { document, bake_key, tick, wants_findings: self.wants_findings });
+        self.loader.request(LoadJob { document, bake_key, tick, wants_findings: self.wants_findings });
     }
 
-    /// Whether saving there loses no work. A saved scene is the user's work, so it has no stamp, and only the session
-    /// that opened or saved it replaces it without asking.
+    /// Whether saving to `path` would lose no work. A saved scene is the user's work and has no stamp, so only the
+    /// session that opened or saved it may replace it without asking.
     pub fn may_replace(&self, path: &Path) -> bool {
         let known = path.canonicalize().ok().and_then(|path| self.known.get(&path));
         known.is_some_and(|known| fs::read(path).is_ok_and(|now| now == *known))
@@ -100,7 +100,7 @@ impl Session {
         }
     }
 
-    /// The scene lasts at least as long as it has been played.
+    /// Saves the scene, first lengthening it if it has been played past its end.
     pub fn save(&mut self, path: &Path) -> Fallible {
         let simulation = self.loaded.as_ref().map(|loaded| &loaded.playback.simulation);
         if let Some(simulation) = simulation.filter(|simulation| simulation.is_finished()) {
@@ -112,9 +112,9 @@ impl Session {
         Ok(())
     }
 
-    /// Returns whether the scene was built anew.
+    /// Reloads changed files and advances playback. Returns whether a new build of the scene has arrived.
     pub fn update(&mut self, seconds: f32) -> bool {
-        if self.watched_at.elapsed() > WATCH {
+        if self.watched_at.elapsed() > WATCH_INTERVAL {
             self.reload_if_changed();
         }
         let is_new = match self.loader.poll() {
@@ -133,14 +133,15 @@ impl Session {
     }
 
     fn play(&mut self, seconds: f32) {
-        let Some(Loaded { playback, .. }) = self.loaded.as_mut().filter(|_| self.loader.progress().is_none()) else {
+        let Some(LoadedScene { playback, .. }) = self.loaded.as_mut().filter(|_| self.loader.progress().is_none())
+        else {
             return;
         };
         // A crowd that is too large for real time plays slowly.
         if self.is_playing && playback.tick() == self.position as u64 {
             self.position += f64::from(seconds.min(0.25)) * playback.simulation.tick_rate();
         }
-        if let Err(error) = playback.seek(self.position as u64, FRAME) {
+        if let Err(error) = playback.seek(self.position as u64, FRAME_BUDGET) {
             (self.error, self.is_playing, self.position) = (Some(error.to_string()), false, playback.tick() as f64);
         }
     }
@@ -158,7 +159,7 @@ impl Session {
             match self.document.open_next(&self.document.path) {
                 Ok(document) => {
                     self.note_content(&document.path);
-                    self.earlier.push(std::mem::replace(&mut self.document, document));
+                    self.undo_stack.push(std::mem::replace(&mut self.document, document));
                 }
                 Err(error) => {
                     self.error = Some(error.to_string());

@@ -4,11 +4,11 @@ use toml_edit::Value;
 use wayfare::{AgentId, DVec3, Vec3};
 
 use crate::document::{Document, number, point};
-use crate::probe::Question;
+use crate::probe::QueryKind;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Tool {
-    Ask(Question),
+    Query(QueryKind),
     Obstacle,
     Door,
     Link,
@@ -18,12 +18,12 @@ pub enum Tool {
     Select,
 }
 
-/// Each with its name and its hint.
+/// Each tool with its label and its hint.
 pub const TOOLS: [(Tool, &str, &str); 11] = [
-    (Tool::Ask(Question::Path), "Path", "Click the start, then the goal."),
-    (Tool::Ask(Question::Ray), "Ray", "Click the start, then the end."),
-    (Tool::Ask(Question::Flight), "Flight", "Click below the start, then below the goal."),
-    (Tool::Ask(Question::Measure), "Measure", "Click both sides of a gap or a step."),
+    (Tool::Query(QueryKind::Path), "Path", "Click the start, then the goal."),
+    (Tool::Query(QueryKind::Ray), "Ray", "Click the start, then the end."),
+    (Tool::Query(QueryKind::Flight), "Flight", "Click below the start, then below the goal."),
+    (Tool::Query(QueryKind::Measure), "Measure", "Click both sides of a gap or a step."),
     (Tool::Obstacle, "Obstacle", "Click to place a box. Drag one to move it."),
     (Tool::Door, "Door", "Click a door to open or shut it, or both sides of a gap to add one."),
     (Tool::Link, "Link", "Click both ends."),
@@ -37,7 +37,7 @@ pub const TOOLS: [(Tool, &str, &str); 11] = [
 const DOOR_HEIGHT: f64 = 3.0;
 const AREA_MARGIN: f64 = 1.0;
 
-pub struct Options {
+pub struct ToolOptions {
     pub is_exact: bool,
     pub altitude: f32,
     pub flier_radius: f32,
@@ -49,7 +49,7 @@ pub struct Options {
     pub flies: bool,
 }
 
-impl Options {
+impl ToolOptions {
     pub fn new() -> Self {
         Self {
             is_exact: false,
@@ -65,10 +65,10 @@ impl Options {
     }
 }
 
-/// Edits of a scene at one moment of it. Points are in the level's own coordinates.
+/// Makes edits at one time in a scene. Points are in the level's own coordinates.
 pub struct Edit<'a> {
     pub document: &'a mut Document,
-    pub options: &'a Options,
+    pub options: &'a ToolOptions,
     pub time: f64,
 }
 
@@ -117,7 +117,7 @@ impl Edit<'_> {
         self.set_door(&name, false);
     }
 
-    /// An area has one cost, so the first patch of a name gives it.
+    /// Adds an area between two corners. An area has only one cost, so only the first table with its name holds it.
     pub fn add_area(&mut self, a: DVec3, b: DVec3) {
         let (name, cost) = (self.options.area.as_str(), number(self.options.cost));
         let size = (b - a).abs().max(DVec3::splat(0.1)) + DVec3::Y * 2.0 * AREA_MARGIN;
@@ -127,7 +127,7 @@ impl Edit<'_> {
     }
 
     pub fn spawn(&mut self, ground: DVec3) {
-        let Options { count, flies, altitude, flier_radius, .. } = *self.options;
+        let ToolOptions { count, flies, altitude, flier_radius, .. } = *self.options;
         let at = point(ground + DVec3::Y * f64::from(if flies { altitude } else { 0.0 }));
         let keys = [("name", self.document.fresh_name("group").into()), ("count", i64::from(count).into()), ("at", at)];
         let aloft = [("fly", true.into()), ("radius", number(flier_radius))];

@@ -10,10 +10,10 @@ use crate::app::App;
 use crate::render::Renderer;
 use crate::ui;
 
-/// How long it rests between frames while nothing is happening.
-const DOZE: Duration = Duration::from_millis(60);
+/// How long the viewer sleeps between frames while nothing is happening, so that it leaves the processor idle.
+const IDLE_SLEEP: Duration = Duration::from_millis(60);
 
-enum Pointer {
+enum PointerEvent {
     Moved,
     Down(MouseButton),
     Up(MouseButton),
@@ -24,8 +24,8 @@ pub struct Window {
     egui: EguiMq,
     renderer: Renderer,
     app: App,
-    /// Each with its place. A frame takes one press or release, so that a slow machine loses none.
-    pointer: VecDeque<(Pointer, f32, f32)>,
+    /// Pointer events with their positions. A frame takes only one press or release, so that a slow machine loses none.
+    pointer: VecDeque<(PointerEvent, f32, f32)>,
 }
 
 impl Window {
@@ -46,13 +46,13 @@ impl EventHandler for Window {
             .egui_ctx()
             .input(|input| input.pointer.time_since_last_movement() < 2.0 || !input.keys_down.is_empty());
         if !is_touched && self.pointer.is_empty() && !session.is_playing && session.progress().is_none() {
-            std::thread::sleep(DOZE);
+            std::thread::sleep(IDLE_SLEEP);
         }
         while let Some((event, x, y)) = self.pointer.pop_front() {
             match event {
-                Pointer::Moved => self.egui.mouse_motion_event(x, y),
-                Pointer::Down(button) => return self.egui.mouse_button_down_event(button, x, y),
-                Pointer::Up(button) => return self.egui.mouse_button_up_event(button, x, y),
+                PointerEvent::Moved => self.egui.mouse_motion_event(x, y),
+                PointerEvent::Down(button) => return self.egui.mouse_button_down_event(button, x, y),
+                PointerEvent::Up(button) => return self.egui.mouse_button_up_event(button, x, y),
             }
         }
     }
@@ -72,7 +72,7 @@ impl EventHandler for Window {
     }
 
     fn mouse_motion_event(&mut self, x: f32, y: f32) {
-        self.pointer.push_back((Pointer::Moved, x, y));
+        self.pointer.push_back((PointerEvent::Moved, x, y));
     }
 
     fn mouse_wheel_event(&mut self, x: f32, y: f32) {
@@ -81,11 +81,11 @@ impl EventHandler for Window {
     }
 
     fn mouse_button_down_event(&mut self, button: MouseButton, x: f32, y: f32) {
-        self.pointer.push_back((Pointer::Down(button), x, y));
+        self.pointer.push_back((PointerEvent::Down(button), x, y));
     }
 
     fn mouse_button_up_event(&mut self, button: MouseButton, x: f32, y: f32) {
-        self.pointer.push_back((Pointer::Up(button), x, y));
+        self.pointer.push_back((PointerEvent::Up(button), x, y));
     }
 
     fn char_event(&mut self, character: char, _: KeyMods, _: bool) {

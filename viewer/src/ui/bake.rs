@@ -1,4 +1,4 @@
-//! The bake's settings.
+//! The panel with the bake's settings.
 
 use std::ops::RangeInclusive;
 
@@ -57,7 +57,7 @@ fn setting(ui: &mut Ui, session: &mut Session, (table, key): (&str, &str), defau
     let mut value = written.map_or(default, |value| value as f32);
     let response = ui.add(Slider::new(&mut value, range).clamping(egui::SliderClamping::Never).text(key));
     if response.drag_started() || (response.changed() && !response.dragged()) {
-        session.remember();
+        session.push_undo();
     }
     if response.changed() {
         session.document.set(table, key, number(value));

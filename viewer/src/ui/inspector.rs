@@ -1,13 +1,13 @@
-//! What is said over the view: progress, errors, the answer, the selected agent and the findings.
+//! The text over the view: progress, errors, the query's result, the selected agent and the findings.
 
 use egui::{Color32, Context, Rect, Ui};
 use wayfare::{AgentView, Crowd};
 
 use crate::app::App;
-use crate::probe::{place, status};
+use crate::probe::{format_position, status};
 
 /// The most warnings, and the most findings, that are listed.
-const MOST_LINES: usize = 8;
+const MAX_LINES: usize = 8;
 
 pub fn show(context: &Context, view: Rect, app: &App) {
     let (session, mut lines) = (&app.session, Vec::new());
@@ -37,18 +37,18 @@ pub fn show(context: &Context, view: Rect, app: &App) {
 }
 
 fn listed(items: &[impl ToString]) -> String {
-    let more = (items.len() > MOST_LINES).then(|| format!("and {} more", items.len() - MOST_LINES));
-    items.iter().take(MOST_LINES).map(ToString::to_string).chain(more).collect::<Vec<_>>().join("\n")
+    let more = (items.len() > MAX_LINES).then(|| format!("and {} more", items.len() - MAX_LINES));
+    items.iter().take(MAX_LINES).map(ToString::to_string).chain(more).collect::<Vec<_>>().join("\n")
 }
 
 fn describe(crowd: &Crowd, agent: &AgentView) -> String {
     let origin = crowd.world().mesh().origin();
     let speeds = [agent.preferred_velocity(), agent.desired_velocity(), agent.velocity()].map(|own| own.length());
     let mut lines = vec![
-        format!("agent {} at {}", agent.id().index(), place(origin, agent.position())),
+        format!("agent {} at {}", agent.id().index(), format_position(origin, agent.position())),
         format!("m/s: prefers {:.1} (grey), desires {:.1} (green), goes {:.1} (blue)", speeds[0], speeds[1], speeds[2]),
         format!("{} neighbours", crowd.neighbours(agent.id()).map_or(0, |others| others.len())),
-        agent.goal().map_or("it has no move".into(), |goal| format!("moving to {}", place(origin, goal))),
+        agent.goal().map_or("it has no move".into(), |goal| format!("moving to {}", format_position(origin, goal))),
     ];
     let way = agent.path_status().zip(agent.remaining_distance());
     lines.extend(way.map(|(path, rest)| format!("its path is {}, with {rest:.1} m to go", status(path))));

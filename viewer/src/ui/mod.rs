@@ -2,7 +2,7 @@
 
 mod bake;
 mod inspector;
-mod shown;
+mod layers;
 mod timeline;
 mod toolbox;
 mod view;
@@ -17,12 +17,12 @@ use crate::document::is_scene;
 
 type Section = (&'static str, fn(&mut Ui, &mut App));
 
-/// Returns where the view is.
+/// Shows all panels, and returns the rectangle that is left for the view.
 pub fn show(context: &Context, app: &mut App) -> egui::Rect {
     egui::SidePanel::left("side").exact_width(290.0).resizable(false).show(context, |ui| {
         egui::ScrollArea::vertical().show(ui, |ui| {
             let sections: [Section; 4] =
-                [("Tool", toolbox::show), ("Show", shown::show), ("Bake", bake::show), ("File", file)];
+                [("Tool", toolbox::show), ("Show", layers::show), ("Bake", bake::show), ("File", file)];
             for (title, section) in sections {
                 CollapsingHeader::new(title).default_open(true).show(ui, |ui| section(ui, app));
             }

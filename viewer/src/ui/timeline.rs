@@ -1,4 +1,4 @@
-//! The transport, and the plot of what each tick cost.
+//! The playback controls, and the plot of what each tick cost.
 
 use std::time::Duration;
 
@@ -10,7 +10,7 @@ use crate::session::Session;
 /// How many ticks the plot shows.
 const WINDOW: usize = 600;
 
-/// The room for the words beside it, in points.
+/// The width of the plot's legend, in points.
 const LEGEND: f32 = 110.0;
 
 type Series = (&'static str, Color32, fn(&StepStats) -> Duration);

@@ -1,10 +1,10 @@
-//! The tools and their options.
+//! The panel with the tools and their options.
 
 use egui::{DragValue, Slider, Ui};
 
 use crate::app::App;
-use crate::probe::Question;
-use crate::tools::{Options, TOOLS, Tool};
+use crate::probe::QueryKind;
+use crate::tools::{TOOLS, Tool, ToolOptions};
 
 pub fn show(ui: &mut Ui, app: &mut App) {
     egui::Grid::new("tools").show(ui, |ui| {
@@ -23,16 +23,16 @@ pub fn show(ui: &mut Ui, app: &mut App) {
         ui.separator();
         ui.label(TOOLS.iter().find(|tool| tool.0 == app.tool()).map_or("", |tool| tool.2));
         if options(ui, app.tool(), &mut app.options) {
-            app.ask();
+            app.run_query();
         }
     });
 }
 
 /// Returns whether the answer to the clicks may have changed.
-fn options(ui: &mut Ui, tool: Tool, options: &mut Options) -> bool {
+fn options(ui: &mut Ui, tool: Tool, options: &mut ToolOptions) -> bool {
     match tool {
-        Tool::Ask(Question::Path) => return ui.checkbox(&mut options.is_exact, "Exact").changed(),
-        Tool::Ask(Question::Flight) => return flier(ui, options),
+        Tool::Query(QueryKind::Path) => return ui.checkbox(&mut options.is_exact, "Exact").changed(),
+        Tool::Query(QueryKind::Flight) => return flier(ui, options),
         Tool::Obstacle => {
             ui.horizontal(|ui| {
                 ui.label("Size");
@@ -58,7 +58,7 @@ fn options(ui: &mut Ui, tool: Tool, options: &mut Options) -> bool {
     false
 }
 
-fn flier(ui: &mut Ui, options: &mut Options) -> bool {
+fn flier(ui: &mut Ui, options: &mut ToolOptions) -> bool {
     let altitude = ui.add(Slider::new(&mut options.altitude, 0.0..=30.0).text("Above the click"));
     (altitude | ui.add(Slider::new(&mut options.flier_radius, 0.0..=4.0).text("Radius"))).changed()
 }

@@ -1,4 +1,4 @@
-//! The layers, the heights at which they are cut, and the camera.
+//! The panel that chooses the layers, the heights at which they are cut, and the camera's mode.
 
 use std::ops::RangeInclusive;
 
@@ -48,7 +48,7 @@ pub fn show(ui: &mut Ui, app: &mut App) {
     }
 }
 
-/// It reads in the level's own coordinates, in which the height 0 is at `zero`.
+/// Makes a slider for a local height. It displays the level's own coordinates, by adding the origin's height `zero`.
 fn slider(height: &mut f32, range: RangeInclusive<f32>, zero: f64) -> Slider<'_> {
     let slider = Slider::new(height, range).custom_formatter(move |height, _| format!("{:.1}", height + zero));
     slider.custom_parser(move |text| text.parse().ok().map(|height: f64| height - zero))
