@@ -1,51 +1,32 @@
-//! Agents, formations and the step.
+//! Keeps the crowd's agents and formations in step with their entities, and steps the crowd.
 
 use std::collections::BTreeMap;
 
 use bevy_ecs::prelude::*;
 use bevy_time::Time;
 use bevy_transform::prelude::*;
-use wayfare::{Agent, Coordinates, Crowd, Driver, Error, Formation, FormationId, Vec3};
+use wayfare::{Agent, Coordinates, Crowd, Driver, Error, FormationId, Vec3};
 
-use crate::geometry::Geometry;
+use crate::components::{NavAgent, NavFormation};
+use crate::geometry::LevelGeometry;
 use crate::messages::{NavFailed, report};
-use crate::navigation::{Ids, Navigation, key};
+use crate::navigation::{EntityIds, Navigation, key};
 use crate::stale::Stale;
 
-/// An agent, which starts where its entity is and faces as that does. The entity must have no parent.
-/// With no ground there, it waits until there is some.
-///
-/// If the crowd drives it, each step writes its `Transform`: a walker's feet, or a flier's centre. If the game does,
-/// each step reads that.
-#[derive(Component, Clone, Debug)]
-#[require(Transform)]
-pub struct NavAgent(pub Agent);
-
-impl Default for NavAgent {
-    fn default() -> Self {
-        Self(Agent::at(Vec3::ZERO))
-    }
-}
-
-/// Makes an agent lead a formation, which others join by [`NavMove::InFormation`](crate::NavMove::InFormation).
-#[derive(Component, Clone, Debug)]
-#[require(NavAgent)]
-pub struct NavFormation(pub Formation);
-
-/// An agent that found no ground where it was put.
-pub struct Waiting {
+/// An agent that found no ground where it was put. It is tried again when the world changes or the entity moves.
+pub struct PendingAgent {
     /// The world's version and the entity's position at the last attempt.
     tried: (u64, Vec3),
-    /// This is held back while geometry is still coming, and reported once.
+    /// The error that has yet to be reported. It is held back while geometry is still coming, and reported once.
     error: Option<Error>,
 }
 
 pub fn sync(
     agents: Query<(Entity, &NavAgent, &Transform)>,
     (mut stale, mut formations): (ResMut<Stale<NavAgent>>, ResMut<Stale<NavFormation>>),
-    (mut navigation, geometry): (ResMut<Navigation>, Geometry),
+    (mut navigation, geometry): (ResMut<Navigation>, LevelGeometry),
     mut failed: MessageWriter<NavFailed>,
-    mut waiting: Local<BTreeMap<Entity, Waiting>>,
+    mut waiting: Local<BTreeMap<Entity, PendingAgent>>,
 ) {
     let coordinates = navigation.coordinates();
     let Navigation { crowd: Some(crowd), ids, generation, takes_geometry } = &mut *navigation else { return };
@@ -58,7 +39,7 @@ pub fn sync(
         let is_new = !ids.agents.contains_key(&entity);
         match (edit(crowd, ids, entity, agent), attempt(crowd, entity)) {
             (Err(error @ Error::TooFar { .. }), Some(tried)) => {
-                waiting.insert(entity, Waiting { tried, error: (!is_reported).then_some(error) });
+                waiting.insert(entity, PendingAgent { tried, error: (!is_reported).then_some(error) });
             }
             (Ok(()), _) if is_new => formations.mark(entity),
             (done, _) => _ = report(&mut failed, Some(entity), done),
@@ -74,19 +55,19 @@ pub fn sync(
 }
 
 fn placed(agent: &NavAgent, at: &Transform, coordinates: Coordinates) -> Agent {
-    // Adding zero turns -0 into 0, which a hash tells apart.
+    // Adding zero turns -0 into 0, since the state hash tells the two apart.
     agent.0.clone().moved_to(coordinates.to_local(at.translation)).facing(*at.forward() + 0.0)
 }
 
 /// Spawns, changes or despawns an entity's agent.
-fn edit(crowd: &mut Crowd, ids: &mut Ids, entity: Entity, agent: Option<Agent>) -> Result<(), Error> {
+fn edit(crowd: &mut Crowd, ids: &mut EntityIds, entity: Entity, agent: Option<Agent>) -> Result<(), Error> {
     match (ids.agents.get(&entity).copied(), agent) {
         (Some(id), Some(agent)) => crowd.set_agent(id, agent),
         (None, Some(agent)) => crowd.spawn(agent).map(|id| {
             ids.agents.insert(entity, id);
             ids.entities.insert(id, entity);
         }),
-        (_, None) => ids.agents.remove(&entity).map_or(Ok(()), |id| crowd.despawn(id).map(|()| ids.gone.push(id))),
+        (_, None) => ids.agents.remove(&entity).map_or(Ok(()), |id| crowd.despawn(id).map(|()| ids.despawned.push(id))),
     }
 }
 
@@ -106,7 +87,7 @@ pub fn sync_formations(
             }
             (id, None) => {
                 ids.items.remove(&key);
-                // It may have gone with its leader.
+                // The formation may have been removed with its leader.
                 id.into_iter().for_each(|id| _ = crowd.remove_formation(id));
                 Ok(())
             }

@@ -1,4 +1,4 @@
-//! `.nav` files as assets.
+//! Loads `.nav` files as Bevy assets.
 
 use bevy_asset::io::Reader;
 use bevy_asset::{Asset, AssetLoader, LoadContext};

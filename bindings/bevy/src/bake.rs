@@ -1,4 +1,5 @@
-//! Getting a world: by a bake on the task pool, or from a file.
+//! Makes the world, by a bake on the task pool or from a file. `start` begins the task when the settings change, and
+//! `finish` installs its result.
 
 use bevy_asset::{AssetEvent, Assets, Handle};
 use bevy_ecs::message::MessageCursor;
@@ -8,25 +9,27 @@ use bevy_tasks::{AsyncComputeTaskPool, Task};
 use wayfare::{Areas, BakeSettings, Crowd, CrowdSettings, Error, Level, Progress, VolumeSettings, World};
 
 use crate::asset::NavFile;
-use crate::geometry::{Geometry, NavGeometry};
+use crate::components::NavGeometry;
+use crate::geometry::LevelGeometry;
 use crate::messages::{NavFailed, NavReady, report};
-use crate::navigation::{Ids, Navigation, key};
+use crate::navigation::{EntityIds, Navigation, key};
 use crate::stale::Stale;
 
-/// Where the world comes from. Changing anything but `crowd` makes a new one; the old one serves until that is ready.
+/// Where the world comes from. Changing anything but `crowd` makes a new world. The old one stays in use until the new
+/// one is ready.
 #[derive(Resource, Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct NavSettings {
-    /// The sizes of agent to bake for. Default: a person. With a volume there need be none.
+    /// The sizes of agent to bake for. Default: a person. The list may be empty if there is a volume.
     pub agents: Vec<BakeSettings>,
     /// The space to bake for fliers. Default: none.
     pub volume: Option<VolumeSettings>,
     /// The areas that geometry, area volumes, links and filters use.
     pub areas: Areas,
-    /// A file to take the world from, and again when that is reloaded. The settings above and all
-    /// [`NavGeometry`] are then ignored.
+    /// A file to load the world from. The world is loaded again when the asset is. With a file, the settings above and
+    /// all [`NavGeometry`] are ignored.
     pub file: Option<Handle<NavFile>>,
-    /// What holds for all agents.
+    /// The settings that apply to all agents.
     pub crowd: CrowdSettings,
 }
 
@@ -38,21 +41,21 @@ impl Default for NavSettings {
 }
 
 #[derive(Resource, Default)]
-pub struct Baking {
-    /// Those of the last bake or load that was started.
+pub struct BakeState {
+    /// The settings of the last bake or load that was started.
     settings: Option<NavSettings>,
-    task: Option<(Task<Result<World, Error>>, Ids)>,
+    task: Option<(Task<Result<World, Error>>, EntityIds)>,
     progress: Progress,
 }
 
 #[derive(bevy_ecs::system::SystemParam)]
-pub struct Files<'w, 's> {
+pub struct NavFiles<'w, 's> {
     assets: Option<Res<'w, Assets<NavFile>>>,
     events: Option<Res<'w, Messages<AssetEvent<NavFile>>>>,
     cursor: Local<'s, MessageCursor<AssetEvent<NavFile>>>,
 }
 
-impl Files<'_, '_> {
+impl NavFiles<'_, '_> {
     fn was_reloaded(&mut self, file: Option<&Handle<NavFile>>) -> bool {
         let Some((events, file)) = self.events.as_ref().zip(file) else { return false };
         self.cursor.read(events).filter(|event| event.is_modified(file)).count() > 0
@@ -61,8 +64,8 @@ impl Files<'_, '_> {
 
 pub fn start(
     settings: Res<NavSettings>,
-    (geometry, mut files): (Geometry, Files),
-    (mut baking, mut stale): (ResMut<Baking>, ResMut<Stale<NavGeometry>>),
+    (geometry, mut files): (LevelGeometry, NavFiles),
+    (mut baking, mut stale): (ResMut<BakeState>, ResMut<Stale<NavGeometry>>),
     mut navigation: ResMut<Navigation>,
     mut failed: MessageWriter<NavFailed>,
 ) {
@@ -74,11 +77,11 @@ pub fn start(
     }
     let is_due = files.was_reloaded(settings.file.as_ref()) || baking.settings.as_ref() != Some(&settings);
     // A bake that failed, or had nothing to bake, is tried again with new geometry.
-    let may_mend = settings.file.is_none() && baking.task.is_none() && !navigation.takes_geometry && !stale.is_empty();
-    if !is_due && !may_mend {
+    let may_retry = settings.file.is_none() && baking.task.is_none() && !navigation.takes_geometry && !stale.is_empty();
+    if !is_due && !may_retry {
         return;
     }
-    let (pool, progress, mut ids) = (AsyncComputeTaskPool::get(), Progress::new(), Ids::default());
+    let (pool, progress, mut ids) = (AsyncComputeTaskPool::get(), Progress::new(), EntityIds::default());
     let task = if let Some(file) = &settings.file {
         let Some(world) = files.assets.as_ref().and_then(|assets| Some(assets.get(file)?.0.clone())) else { return };
         Some(pool.spawn(async { Ok(world) }))
@@ -90,21 +93,21 @@ pub fn start(
             .then(|| pool.spawn(async move { World::bake_with_volume(&level, &agents, air.as_ref(), &progress) }))
     };
     baking.progress.cancel();
-    *baking = Baking { settings: Some(settings.clone()), task: task.map(|task| (task, ids)), progress };
+    *baking = BakeState { settings: Some(settings.clone()), task: task.map(|task| (task, ids)), progress };
     navigation.takes_geometry = false;
 }
 
 fn gather(
-    geometry: &Geometry,
+    geometry: &LevelGeometry,
     entities: impl Iterator<Item = Entity>,
     areas: &Areas,
-    ids: &mut Ids,
+    ids: &mut EntityIds,
     failed: &mut MessageWriter<NavFailed>,
 ) -> Level {
     let mut level = Level::new();
     level.areas_mut().clone_from(areas);
-    for (entity, part) in entities.filter_map(|entity| Some((entity, geometry.part(entity)?))) {
-        let added = report(failed, Some(entity), part.and_then(|(mesh, place)| level.add(&mesh, place)));
+    for (entity, placed_mesh) in entities.filter_map(|entity| Some((entity, geometry.placed_mesh(entity)?))) {
+        let added = report(failed, Some(entity), placed_mesh.and_then(|(mesh, place)| level.add(&mesh, place)));
         ids.items.extend(added.map(|id| (key::<NavGeometry>(entity), id.to_bits())));
     }
     level
@@ -112,7 +115,7 @@ fn gather(
 
 pub fn finish(
     settings: Res<NavSettings>,
-    mut baking: ResMut<Baking>,
+    mut baking: ResMut<BakeState>,
     mut navigation: ResMut<Navigation>,
     (mut ready, mut failed): (MessageWriter<NavReady>, MessageWriter<NavFailed>),
 ) {

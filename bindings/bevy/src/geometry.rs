@@ -1,7 +1,6 @@
-//! The level's geometry, and following its changes.
+//! Reads the level's triangles from entities, and passes changes to them on to the world.
 
 use std::borrow::Cow;
-use std::sync::Arc;
 
 use bevy_asset::{AssetEvent, Assets};
 use bevy_ecs::message::MessageCursor;
@@ -9,56 +8,32 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
 use bevy_mesh::{Mesh, Mesh3d};
 use bevy_transform::prelude::*;
-use wayfare::{Affine3A, Area, Error, GeometryId, TriMesh};
+use wayfare::{Affine3A, Error, GeometryId, TriMesh};
 
+use crate::components::NavGeometry;
 use crate::messages::{NavFailed, report};
 use crate::navigation::{Navigation, key};
 use crate::scenes::SceneMeshes;
 use crate::stale::Stale;
 
-/// Part of the level. Adding, changing, moving or removing it bakes the tiles near it again, so give things that move
-/// often a [`NavObstacle`](crate::NavObstacle) instead.
-#[derive(Component, Clone, Debug)]
-#[require(Transform)]
-#[non_exhaustive]
-pub enum NavGeometry {
-    /// The entity's own `Mesh3d`, with this area. An entity that has none, such as the root of a glTF scene, stands for
-    /// the meshes of its descendants. Meshes must stay in the main world.
-    Mesh(Area),
-    /// These triangles, such as a collider's.
-    Triangles(Arc<TriMesh>),
-}
-
-impl Default for NavGeometry {
-    fn default() -> Self {
-        Self::Mesh(Area::GROUND)
-    }
-}
-
-impl From<TriMesh> for NavGeometry {
-    fn from(mesh: TriMesh) -> Self {
-        Self::Triangles(Arc::new(mesh))
-    }
-}
-
 #[derive(SystemParam)]
-pub struct Geometry<'w, 's> {
+pub struct LevelGeometry<'w, 's> {
     marked: Query<'w, 's, (Entity, &'static NavGeometry)>,
     placed: Query<'w, 's, (&'static GlobalTransform, Option<&'static Mesh3d>)>,
     scenes: Res<'w, SceneMeshes>,
     meshes: Option<Res<'w, Assets<Mesh>>>,
 }
 
-pub type Part<'a> = Result<(Cow<'a, TriMesh>, Affine3A), Error>;
+pub type PlacedMesh<'a> = Result<(Cow<'a, TriMesh>, Affine3A), Error>;
 
-impl Geometry<'_, '_> {
-    /// Every entity that may have a part, in no order.
+impl LevelGeometry<'_, '_> {
+    /// Returns every entity that may have triangles, in no order.
     pub fn entities(&self) -> impl Iterator<Item = Entity> {
         self.marked.iter().map(|marked| marked.0).chain(self.scenes.areas.keys().copied())
     }
 
-    /// `None` if the entity has none, or its mesh is not loaded.
-    pub fn part(&self, entity: Entity) -> Option<Part<'_>> {
+    /// Returns an entity's triangles and transform, or `None` if it has none or its mesh is not loaded.
+    pub fn placed_mesh(&self, entity: Entity) -> Option<PlacedMesh<'_>> {
         let (transform, mesh) = self.placed.get(entity).ok()?;
         let area = match self.marked.get(entity) {
             Ok((_, NavGeometry::Triangles(own))) => return Some(Ok((Cow::Borrowed(&**own), transform.affine()))),
@@ -89,7 +64,8 @@ fn convert(mesh: &Mesh) -> Result<TriMesh, Error> {
     soup(&triangles.flat_map(|triangle| triangle.vertices.map(Into::into)).collect::<Vec<_>>())
 }
 
-/// The bake matches vertices by position, so they need not be shared.
+/// Makes a mesh with a triangle for each three corners. The bake matches vertices by position, so they need not be
+/// shared.
 fn soup(corners: &[[f32; 3]]) -> Result<TriMesh, Error> {
     TriMesh::new(corners.iter().copied(), (0..corners.len() as u32 / 3).map(|t| [3 * t, 3 * t + 1, 3 * t + 2]))
 }
@@ -98,7 +74,7 @@ fn soup(corners: &[[f32; 3]]) -> Result<TriMesh, Error> {
 pub fn notice_meshes(
     events: Option<Res<Messages<AssetEvent<Mesh>>>>,
     mut cursor: Local<MessageCursor<AssetEvent<Mesh>>>,
-    (geometry, users): (Geometry, Query<Ref<Mesh3d>>),
+    (geometry, users): (LevelGeometry, Query<Ref<Mesh3d>>),
     mut removed: RemovedComponents<Mesh3d>,
     mut stale: ResMut<Stale<NavGeometry>>,
 ) {
@@ -114,7 +90,7 @@ pub fn notice_meshes(
 }
 
 pub fn sync(
-    geometry: Geometry,
+    geometry: LevelGeometry,
     mut stale: ResMut<Stale<NavGeometry>>,
     mut navigation: ResMut<Navigation>,
     mut failed: MessageWriter<NavFailed>,
@@ -125,8 +101,8 @@ pub fn sync(
     }
     let world = crowd.world_mut();
     for entity in stale.take() {
-        let (key, part) = (key::<NavGeometry>(entity), geometry.part(entity));
-        let edited = match (ids.items.get(&key).copied().map(GeometryId::from_bits), part) {
+        let (key, placed_mesh) = (key::<NavGeometry>(entity), geometry.placed_mesh(entity));
+        let edited = match (ids.items.get(&key).copied().map(GeometryId::from_bits), placed_mesh) {
             (_, Some(Err(error))) => Err(error),
             (Some(id), Some(Ok((mesh, place)))) => world.set_geometry(id, &mesh, place),
             (None, Some(Ok((mesh, place)))) => {
@@ -137,6 +113,6 @@ pub fn sync(
         };
         report(&mut failed, Some(entity), edited);
     }
-    // The crowd finishes it. If one is under way already, the crowd publishes these edits after that.
+    // The crowd's step finishes this publish. If one is under way already, the crowd publishes these edits after it.
     _ = world.publish_in_background();
 }

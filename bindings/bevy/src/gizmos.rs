@@ -1,4 +1,4 @@
-//! Debug drawing.
+//! Draws the mesh, the items and the agents with Bevy's gizmos.
 
 use bevy_app::prelude::*;
 use bevy_color::{Alpha, Color};
@@ -10,7 +10,7 @@ use wayfare::{AgentType, Coloring, Drawing, Vec3};
 
 use crate::navigation::Navigation;
 
-/// Keeps lines from flickering in the ground, in metres.
+/// How far lines are raised, in metres, so that they do not flicker in the ground.
 const LIFT: Vec3 = Vec3::new(0.0, 0.03, 0.0);
 
 /// Draws the mesh, the items and the agents. It needs Bevy's `GizmoPlugin`, which is among the default ones.
@@ -43,17 +43,17 @@ impl Plugin for WayfareGizmoPlugin {
     }
 }
 
-/// The mesh's drawing, with the world, version and agent type that it is of.
-type Kept = ((u64, u64, usize), Drawing);
+/// The mesh's drawing, with the generation, version and agent type that it was made for.
+type CachedDrawing = ((u64, u64, usize), Drawing);
 
-fn draw(navigation: Res<Navigation>, mut gizmos: Gizmos<NavGizmos>, mut kept: Local<Kept>) {
+fn draw(navigation: Res<Navigation>, mut gizmos: Gizmos<NavGizmos>, mut cache: Local<CachedDrawing>) {
     let (shown, Some(crowd)) = (gizmos.config_ext.clone(), navigation.crowd()) else { return };
     let (world, agent) = (crowd.world(), AgentType::from_index(shown.agent_type).unwrap_or_default());
     let (Ok(mesh), true) = (world.mesh_for(agent), gizmos.config.enabled) else { return };
     let (stamp, mut rest) = ((navigation.generation, world.version(), shown.agent_type), Drawing::default());
-    if shown.mesh && kept.0 != stamp {
-        *kept = (stamp, Drawing::default());
-        kept.1.add_mesh(mesh, Coloring::Areas);
+    if shown.mesh && cache.0 != stamp {
+        *cache = (stamp, Drawing::default());
+        cache.1.add_mesh(mesh, Coloring::Areas);
     }
     if shown.items {
         rest.add_items(world, agent);
@@ -62,7 +62,7 @@ fn draw(navigation: Res<Navigation>, mut gizmos: Gizmos<NavGizmos>, mut kept: Lo
     if shown.agents {
         rest.add_agents(crowd);
     }
-    let drawings = [Some(&kept.1).filter(|_| shown.mesh), Some(&rest)];
+    let drawings = [Some(&cache.1).filter(|_| shown.mesh), Some(&rest)];
     for lines in drawings.into_iter().flatten().flat_map(Drawing::lines) {
         let color = Color::srgb_u8(lines.color[0], lines.color[1], lines.color[2]).with_alpha(lines.pen.opacity());
         lines.segments.iter().for_each(|&[from, to]| gizmos.line(from + LIFT, to + LIFT, color));

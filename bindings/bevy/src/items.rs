@@ -1,45 +1,28 @@
-//! Obstacles, doors, areas and links. Their positions, shapes and widths are in their entities' own space.
+//! Keeps the world's obstacles, doors, areas and links in step with their entities. A component's positions, shapes and
+//! widths are in its entity's own space.
 
 use bevy_ecs::entity::EntityHashMap;
 use bevy_ecs::prelude::*;
 use bevy_transform::prelude::*;
-use wayfare::{Affine3A, Shape};
-use wayfare::{AreaVolume, AreaVolumeId, Door, DoorId, Error, Link, LinkId, Obstacle, ObstacleId, Quat, Vec3, World};
+use wayfare::{
+    Affine3A, AreaVolumeId, Door, DoorId, Error, Link, LinkId, Obstacle, ObstacleId, Quat, Shape, Vec3, World,
+};
 
+use crate::components::{NavArea, NavDoor, NavLink, NavObstacle};
 use crate::messages::{NavFailed, report};
 use crate::navigation::{Navigation, key};
 use crate::scale::decompose;
 use crate::stale::Stale;
 
-/// An obstacle that goes where its entity does. Like all items, it is scaled with that.
-#[derive(Component, Clone, Debug)]
-#[require(Transform)]
-pub struct NavObstacle(pub Obstacle);
-
-/// A door. Set `open` to open it.
-#[derive(Component, Clone, Debug)]
-#[require(Transform)]
-pub struct NavDoor(pub Door);
-
-/// Gives an area to the ground inside a shape.
-#[derive(Component, Clone, Debug)]
-#[require(Transform)]
-pub struct NavArea(pub AreaVolume);
-
-/// A link, whose ends are relative to its entity.
-#[derive(Component, Clone, Debug)]
-#[require(Transform)]
-pub struct NavLink(pub Link);
-
 /// Where an entity is in the library's world.
-pub struct Place {
+pub struct Placement {
     transform: Affine3A,
     rotation: Quat,
     scale: Vec3,
 }
 
-impl Place {
-    fn put(&self, shape: &mut Shape, position: &mut Vec3, rotation: &mut Quat) -> Result<(), Error> {
+impl Placement {
+    fn apply(&self, shape: &mut Shape, position: &mut Vec3, rotation: &mut Quat) -> Result<(), Error> {
         if self.scale != Vec3::ONE {
             *shape = shape.scaled(self.scale, *rotation)?;
         }
@@ -48,7 +31,7 @@ impl Place {
         Ok(())
     }
 
-    fn put_link(&self, link: &mut Link) -> Result<(), Error> {
+    fn apply_to_link(&self, link: &mut Link) -> Result<(), Error> {
         if self.scale != Vec3::ONE {
             let across = (link.to - link.from).cross(Vec3::Y).normalize_or(Vec3::X);
             link.width *= (across * self.scale).length();
@@ -58,26 +41,26 @@ impl Place {
     }
 }
 
-/// Ids are given as their bits.
-pub trait Item: Component {
-    fn add(&self, place: &Place, world: &mut World) -> Result<u64, Error>;
-    fn set(&self, place: &Place, world: &mut World, id: u64) -> Result<(), Error>;
+/// A component that stands for an item of the world. Ids are passed as their bits, since each kind has its own type.
+pub trait ItemComponent: Component {
+    fn add(&self, place: &Placement, world: &mut World) -> Result<u64, Error>;
+    fn set(&self, place: &Placement, world: &mut World, id: u64) -> Result<(), Error>;
     fn remove(world: &mut World, id: u64) -> Result<(), Error>;
 }
 
-/// Implements `Item` by a way to place it and the world's three methods.
+/// Implements `ItemComponent`, given the world's three methods and a way to move the item into the world's space.
 macro_rules! item {
-    ($name:ident, $id:ident, $add:ident, $set:expr, $remove:ident, |$own:ident, $place:ident| $put:expr) => {
-        impl Item for $name {
-            fn add(&self, $place: &Place, world: &mut World) -> Result<u64, Error> {
+    ($name:ident, $id:ident, $add:ident, $set:expr, $remove:ident, |$own:ident, $place:ident| $apply:expr) => {
+        impl ItemComponent for $name {
+            fn add(&self, $place: &Placement, world: &mut World) -> Result<u64, Error> {
                 let mut $own = self.0.clone();
-                $put?;
+                $apply?;
                 world.$add($own).map($id::to_bits)
             }
 
-            fn set(&self, $place: &Place, world: &mut World, id: u64) -> Result<(), Error> {
+            fn set(&self, $place: &Placement, world: &mut World, id: u64) -> Result<(), Error> {
                 let mut $own = self.0.clone();
-                $put?;
+                $apply?;
                 $set(world, $id::from_bits(id), $own)
             }
 
@@ -89,29 +72,29 @@ macro_rules! item {
 }
 
 item!(NavObstacle, ObstacleId, add_obstacle, set_obstacle, remove_obstacle, |own, place| {
-    place.put(&mut own.shape, &mut own.position, &mut own.rotation)
+    place.apply(&mut own.shape, &mut own.position, &mut own.rotation)
 });
 item!(NavDoor, DoorId, add_door, set_door, remove_door, |own, place| {
-    place.put(&mut own.shape, &mut own.position, &mut own.rotation)
+    place.apply(&mut own.shape, &mut own.position, &mut own.rotation)
 });
 item!(NavArea, AreaVolumeId, add_area_volume, World::set_area_volume, remove_area_volume, |own, place| {
-    place.put(&mut own.shape, &mut own.position, &mut own.rotation)
+    place.apply(&mut own.shape, &mut own.position, &mut own.rotation)
 });
-item!(NavLink, LinkId, add_link, World::set_link, remove_link, |own, place| place.put_link(&mut own));
+item!(NavLink, LinkId, add_link, World::set_link, remove_link, |own, place| place.apply_to_link(&mut own));
 
-/// One that has only moved keeps its rules for moving.
+/// Updates an obstacle. It is moved first, so that one that has only moved keeps its rules for moving.
 fn set_obstacle(world: &mut World, id: ObstacleId, new: Obstacle) -> Result<(), Error> {
     world.move_obstacle(id, new.position, new.rotation)?;
     world.set_obstacle(id, new)
 }
 
-/// One that has only opened or shut changes no polygon.
+/// Updates a door. One that has only opened or shut is not replaced, so no polygon changes.
 fn set_door(world: &mut World, id: DoorId, new: Door) -> Result<(), Error> {
     world.set_door_open(id, new.open)?;
     if *world.door(id)? == new { Ok(()) } else { world.set_door(id, new) }
 }
 
-pub fn sync<C: Item>(
+pub fn sync<C: ItemComponent>(
     items: Query<(Entity, &C, &GlobalTransform)>,
     mut stale: ResMut<Stale<C>>,
     mut navigation: ResMut<Navigation>,
@@ -125,7 +108,7 @@ pub fn sync<C: Item>(
         let placed = items.get(entity).ok().and_then(|(_, item, place)| {
             let (rotation, scale) = decompose(place, last_scale)?;
             scales.insert(entity, scale);
-            Some((item, Place { transform: coordinates.transform_to_local(place.affine()), rotation, scale }))
+            Some((item, Placement { transform: coordinates.transform_to_local(place.affine()), rotation, scale }))
         });
         let edited = match (ids.items.get(&key).copied(), placed) {
             (Some(id), Some((item, place))) => item.set(&place, world, id),

@@ -1,7 +1,8 @@
 //! [Wayfare](wayfare) as a Bevy plugin: mark the level's entities, spawn agents, and give them moves.
 //!
 //! Add [`WayfarePlugin`], and put [`NavGeometry`] on what is to be baked. An entity with [`NavAgent`] walks or flies
-//! wherever its [`NavMove`] says, and [`MoveFinished`] tells how that ended. [`Navigation`] has the rest of the library.
+//! wherever its [`NavMove`] says, and [`MoveFinished`] tells how that ended. [`Navigation`] has the rest of the
+//! library.
 //!
 //! The level is baked on the async compute pool, and the tiles near geometry that changes are baked again. Items are
 //! read in `PostUpdate`, after transforms have propagated, and agents are stepped in `FixedPostUpdate`.
@@ -9,6 +10,7 @@
 mod agents;
 mod asset;
 mod bake;
+mod components;
 mod geometry;
 #[cfg(feature = "gizmos")]
 mod gizmos;
@@ -27,13 +29,11 @@ use bevy_asset::{AssetApp, AssetServer};
 use bevy_ecs::prelude::*;
 use bevy_transform::TransformSystems;
 
-pub use agents::{NavAgent, NavFormation};
 pub use asset::NavFile;
 pub use bake::NavSettings;
-pub use geometry::NavGeometry;
+pub use components::{NavAgent, NavArea, NavDoor, NavFormation, NavGeometry, NavLink, NavObstacle};
 #[cfg(feature = "gizmos")]
 pub use gizmos::{NavGizmos, WayfareGizmoPlugin};
-pub use items::{NavArea, NavDoor, NavLink, NavObstacle};
 pub use messages::{MoveFinished, NavEvent, NavFailed, NavReady};
 pub use moves::NavMove;
 pub use navigation::{NavSnapshot, Navigation};
@@ -41,11 +41,12 @@ pub use query::NavQuery;
 pub use view::NavAgentView;
 pub use wayfare;
 
-/// Bakes, follows the entities and steps the agents. Add it after `AssetPlugin` to load `.nav` files.
+/// The plugin that bakes the level, follows the entities and steps the agents. Add it after `AssetPlugin` to load
+/// `.nav` files.
 #[derive(Debug, Default)]
 pub struct WayfarePlugin;
 
-/// For ordering the game's systems.
+/// The plugin's system sets, for ordering the game's own systems.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum NavSystems {
@@ -57,7 +58,7 @@ pub enum NavSystems {
 
 impl Plugin for WayfarePlugin {
     fn build(&self, app: &mut App) {
-        app.init_resource::<NavSettings>().init_resource::<Navigation>().init_resource::<bake::Baking>();
+        app.init_resource::<NavSettings>().init_resource::<Navigation>().init_resource::<bake::BakeState>();
         app.init_resource::<scenes::SceneMeshes>();
         app.add_message::<MoveFinished>()
             .add_message::<NavEvent>()
@@ -72,7 +73,7 @@ impl Plugin for WayfarePlugin {
             (stale::watch_placed::<NavArea>(app), stale::watch_placed::<NavLink>(app)),
             (stale::watch::<NavAgent>(app), stale::watch::<NavFormation>(app)),
         );
-        // In a fixed order, so that ids are the same on every machine.
+        // The systems run in a fixed order, so that ids are the same on every machine.
         let sync = (
             (notice, bake::start, bake::finish, geometry::sync).chain(),
             (items::sync::<NavArea>, items::sync::<NavObstacle>, items::sync::<NavDoor>, items::sync::<NavLink>)

@@ -1,4 +1,4 @@
-//! What the plugin tells the game.
+//! The messages that the plugin sends to the game.
 
 use bevy_ecs::prelude::*;
 use wayfare::{Cause, Error, Event, MoveResult};
@@ -7,11 +7,11 @@ use wayfare::{Cause, Error, Event, MoveResult};
 #[derive(Message, Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct MoveFinished {
-    /// The agent. It may be gone by now.
+    /// The agent's entity, which may have been despawned by now.
     pub entity: Entity,
-    /// How it ended.
+    /// How the move ended.
     pub result: MoveResult,
-    /// Why.
+    /// Why the move ended.
     pub cause: Cause,
 }
 
@@ -19,7 +19,7 @@ pub struct MoveFinished {
 #[derive(Message, Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct NavEvent {
-    /// The agent. It may be gone by now.
+    /// The agent's entity, which may have been despawned by now.
     pub entity: Entity,
     /// What happened.
     pub event: Event,
@@ -30,17 +30,17 @@ pub struct NavEvent {
 #[non_exhaustive]
 pub struct NavReady;
 
-/// The library refused something. It is also logged.
+/// The library refused something. The error is also logged.
 #[derive(Message, Clone, Debug)]
 #[non_exhaustive]
 pub struct NavFailed {
-    /// Whose component it was; `None` for a bake, the settings or a step.
+    /// The entity whose component was refused; `None` for a bake, the settings or a step.
     pub entity: Option<Entity>,
     /// The cause.
     pub error: Error,
 }
 
-/// The value, or else a message.
+/// Returns the value of a result. An error is logged and sent as [`NavFailed`] instead.
 pub(crate) fn report<T>(
     failed: &mut MessageWriter<NavFailed>,
     entity: Option<Entity>,

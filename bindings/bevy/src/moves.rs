@@ -1,35 +1,35 @@
-//! Moves, and their results.
+//! Starts and aborts moves as [`NavMove`] components come and go, and turns the crowd's events into messages.
 
 use bevy_ecs::prelude::*;
 use wayfare::{AbortReason, EventKind, FormationId, Move, Vec3};
 
-use crate::agents::{NavAgent, NavFormation};
+use crate::components::{NavAgent, NavFormation};
 use crate::messages::{self, MoveFinished, NavEvent, NavFailed};
-use crate::navigation::{Ids, Navigation, key};
+use crate::navigation::{EntityIds, Navigation, key};
 use crate::stale::Stale;
 
-/// What an agent is asked to do. Inserting or changing it starts a move, and removing it aborts that. It waits until
-/// there is a world, and is removed when the move ends.
+/// What an agent is asked to do. Inserting or changing this component starts a move, and removing it aborts the move.
+/// It waits until there is a world, and is removed when the move ends.
 #[derive(Component, Clone, Debug)]
 #[require(NavAgent)]
 #[non_exhaustive]
 pub enum NavMove {
     /// Any move of the library, with its settings.
     Start(Move),
-    /// To another agent, wherever that one goes.
+    /// Follows another agent, wherever that one goes.
     Follow(Entity),
-    /// To a slot in the [`NavFormation`] of this leader.
+    /// Takes a slot in the [`NavFormation`] of this leader.
     InFormation(Entity),
 }
 
 impl NavMove {
-    /// To a place, with the default settings.
+    /// Makes a move to a point, with the default settings.
     pub fn to(goal: Vec3) -> Self {
         Self::Start(Move::to(goal))
     }
 
-    /// `None` while the crowd has not heard of its target.
-    fn request(&self, ids: &Ids) -> Option<Move> {
+    /// Returns the library's move, or `None` while its target or formation is not in the crowd.
+    fn request(&self, ids: &EntityIds) -> Option<Move> {
         match self {
             Self::Start(request) => Some(request.clone()),
             Self::Follow(target) => ids.agents.get(target).copied().map(Move::follow),
@@ -52,7 +52,7 @@ pub fn sync(
     let Navigation { crowd: Some(crowd), ids, generation, .. } = &mut *navigation else { return };
     for entity in stale.take_for(*generation, moves.iter().map(|own| own.0)) {
         let Ok((_, wanted)) = moves.get(entity) else {
-            // It may have ended with its agent.
+            // The move may have ended already, with its agent.
             ids.requests.remove(&entity).into_iter().for_each(|id| _ = crowd.abort_move(id, AbortReason::User(0)));
             continue;
         };
@@ -95,5 +95,5 @@ pub fn report(
             }
         }
     }
-    ids.gone.drain(..).for_each(|agent| _ = ids.entities.remove(&agent));
+    ids.despawned.drain(..).for_each(|agent| _ = ids.entities.remove(&agent));
 }

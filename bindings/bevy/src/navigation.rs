@@ -9,33 +9,33 @@ use wayfare::{AgentId, AgentType, Coordinates, CrossingId, Crowd, DVec3, Error, 
 use crate::query::NavQuery;
 use crate::view::NavAgentView;
 
-/// The crowd and its world, once there is one, and which entity is what in them.
+/// The crowd and its world, once there is one, and the mapping between entities and their ids.
 #[derive(Resource, Debug, Default)]
 pub struct Navigation {
     pub(crate) crowd: Option<Crowd>,
-    pub(crate) ids: Ids,
+    pub(crate) ids: EntityIds,
     /// How many worlds there have been.
     pub(crate) generation: u64,
-    /// Not while the next world is baked, and not in a world from a file.
+    /// Whether changes of geometry go to this world. They do not while the next is baked, or if it came from a file.
     pub(crate) takes_geometry: bool,
 }
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Ids {
-    /// By component: the bits of an id.
+pub(crate) struct EntityIds {
+    /// The bits of each item's id, by its component type and entity.
     pub items: BTreeMap<(TypeId, Entity), u64>,
     pub agents: BTreeMap<Entity, AgentId>,
-    /// A despawned agent stays until its last events are out.
+    /// The entity of each agent. A despawned agent stays here until its last events have been sent.
     pub entities: BTreeMap<AgentId, Entity>,
-    pub gone: Vec<AgentId>,
+    pub despawned: Vec<AgentId>,
     pub requests: BTreeMap<Entity, RequestId>,
 }
 
-/// The simulation at one moment, with which entity was what.
+/// The simulation at one moment, with the mapping between entities and their ids.
 #[derive(Debug)]
 pub struct NavSnapshot {
     crowd: Snapshot,
-    ids: Ids,
+    ids: EntityIds,
 }
 
 impl Navigation {
@@ -47,7 +47,7 @@ impl Navigation {
         self.crowd.as_ref()
     }
 
-    /// The same, for all that has no component and no method here, such as streaming.
+    /// The library's crowd, for edits that have no component and no method here, such as streaming.
     pub fn crowd_mut(&mut self) -> Option<&mut Crowd> {
         self.crowd.as_mut()
     }
@@ -57,12 +57,12 @@ impl Navigation {
         self.crowd().map(|crowd| Coordinates::new(DVec3::ZERO, crowd.world().mesh().origin())).unwrap_or_default()
     }
 
-    /// Asks the world as it is published now, for the first agent type; `None` while there is no world.
+    /// Makes a query on the world as it is published now, for the first agent type; `None` while there is no world.
     pub fn query(&self) -> Option<NavQuery> {
         self.query_for(AgentType::default())
     }
 
-    /// The same for any agent type that the world has.
+    /// Makes a query for any agent type that the world has.
     pub fn query_for(&self, agent: AgentType) -> Option<NavQuery> {
         let world = self.crowd()?.world();
         Some(NavQuery::new(world.mesh_for(agent).ok()?, world.volume(), self.coordinates()))
@@ -98,13 +98,13 @@ impl Navigation {
         self.ids.entities.get(&agent).copied()
     }
 
-    /// The simulation as it is now.
+    /// Saves the simulation as it is now; `None` while there is no world.
     pub fn snapshot(&self) -> Option<NavSnapshot> {
         Some(NavSnapshot { crowd: self.crowd()?.snapshot(), ids: self.ids.clone() })
     }
 
-    /// Goes back, or on, to a snapshot. Agents' transforms follow at the next step. Spawning and despawning the
-    /// entities that differ is up to the game.
+    /// Restores a snapshot, from earlier or later. Agents' transforms follow at the next step. The game must spawn and
+    /// despawn the entities that differ.
     pub fn restore(&mut self, snapshot: &NavSnapshot) {
         match &mut self.crowd {
             Some(crowd) => crowd.restore(&snapshot.crowd),

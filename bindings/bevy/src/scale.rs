@@ -1,4 +1,4 @@
-//! An entity's rotation and scale, as its items take them.
+//! Takes an entity's transform apart into the rotation and scale that its items get.
 
 use bevy_transform::prelude::*;
 use wayfare::{Quat, Vec3};
@@ -6,7 +6,7 @@ use wayfare::{Quat, Vec3};
 /// A scale that is read back from a rotated matrix is off by less than this share of it.
 const ROUNDING: f32 = 1e-5;
 
-/// The rotation and the scale of an entity; `None` if it has been scaled to nothing.
+/// Returns the rotation and the scale of an entity, or `None` if it has been scaled to nothing.
 ///
 /// Rounding must not change the scale from the `last` one, or an obstacle would get a new shape whenever it turns.
 pub fn decompose(place: &GlobalTransform, last: Option<Vec3>) -> Option<(Quat, Vec3)> {

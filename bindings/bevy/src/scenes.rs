@@ -6,20 +6,18 @@ use bevy_mesh::Mesh3d;
 use bevy_transform::prelude::*;
 use wayfare::Area;
 
-use crate::agents::NavAgent;
-use crate::geometry::NavGeometry;
-use crate::items::{NavArea, NavDoor, NavObstacle};
+use crate::components::{NavAgent, NavArea, NavDoor, NavGeometry, NavObstacle};
 use crate::stale::Stale;
 
 #[derive(Resource, Default)]
 pub struct SceneMeshes {
-    /// Each has the area of its scene's root.
+    /// Each mesh entity, with the area of its scene's root.
     pub areas: EntityHashMap<Area>,
     /// Whether a root has no children yet.
     pub is_loading: bool,
 }
 
-/// These stand for their own meshes and for those below them.
+/// Leaves out agents, obstacles, doors and areas, whose meshes and descendants are not part of the level.
 type NotBaked = (Without<NavAgent>, Without<NavObstacle>, Without<NavDoor>, Without<NavArea>);
 type Nodes<'w, 's> = Query<'w, 's, (Option<&'static Children>, Has<Mesh3d>, Has<NavGeometry>), NotBaked>;
 

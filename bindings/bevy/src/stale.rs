@@ -1,4 +1,4 @@
-//! Which entities the library has yet to hear of. They wait here while there is no world to tell.
+//! Tracks the entities whose changes have not reached the library yet. They stay marked while there is no world.
 
 use std::collections::BTreeSet;
 use std::marker::PhantomData;
@@ -11,7 +11,7 @@ use bevy_transform::prelude::*;
 #[derive(Resource)]
 pub struct Stale<C: Component> {
     entities: BTreeSet<(u32, Entity)>,
-    /// The world that has heard of the others.
+    /// The generation of the world that is up to date with all other entities.
     generation: u64,
     component: PhantomData<C>,
 }
@@ -25,12 +25,12 @@ impl<C: Component> Stale<C> {
         self.entities.is_empty()
     }
 
-    /// In the order of their indices.
+    /// Removes the marked entities, and returns them in the order of their indices.
     pub fn take(&mut self) -> impl Iterator<Item = Entity> + use<C> {
         std::mem::take(&mut self.entities).into_iter().map(|entry| entry.1)
     }
 
-    /// The same; but a world that has replaced the last one hears of `all`.
+    /// Like [`take`](Self::take), but marks `all` first if the world has been replaced since the last call.
     pub fn take_for(&mut self, generation: u64, all: impl Iterator<Item = Entity>) -> Vec<Entity> {
         if std::mem::replace(&mut self.generation, generation) != generation {
             all.for_each(|entity| self.mark(entity));
@@ -39,20 +39,20 @@ impl<C: Component> Stale<C> {
     }
 }
 
-type Placed<C> = (With<C>, Or<(Changed<C>, Changed<GlobalTransform>)>);
-type Notice<C, F> = fn(Query<Entity, F>, ResMut<Stale<C>>);
+type ChangedOrMoved<C> = (With<C>, Or<(Changed<C>, Changed<GlobalTransform>)>);
+type ChangeSystem<C, F> = fn(Query<Entity, F>, ResMut<Stale<C>>);
 
-/// Watches for removals, and gives the system that notices changes.
-pub fn watch<C: Component>(app: &mut App) -> Notice<C, Changed<C>> {
+/// Watches for removals of `C`, and returns the system that notices changes to it.
+pub fn watch<C: Component>(app: &mut App) -> ChangeSystem<C, Changed<C>> {
     watch_for(app)
 }
 
-/// The same, with a move counting as a change.
-pub fn watch_placed<C: Component>(app: &mut App) -> Notice<C, Placed<C>> {
+/// Like [`watch`], but a change of the entity's transform counts too.
+pub fn watch_placed<C: Component>(app: &mut App) -> ChangeSystem<C, ChangedOrMoved<C>> {
     watch_for(app)
 }
 
-fn watch_for<C: Component, F: bevy_ecs::query::QueryFilter>(app: &mut App) -> Notice<C, F> {
+fn watch_for<C: Component, F: bevy_ecs::query::QueryFilter>(app: &mut App) -> ChangeSystem<C, F> {
     app.insert_resource(Stale::<C> { entities: BTreeSet::new(), generation: 0, component: PhantomData });
     app.add_observer(|removed: On<Remove, C>, mut stale: ResMut<Stale<C>>| stale.mark(removed.entity));
     |changed, mut stale| changed.iter().for_each(|entity| stale.mark(entity))

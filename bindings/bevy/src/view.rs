@@ -4,7 +4,7 @@ use std::ops::Deref;
 
 use wayfare::{AgentView, Coordinates, Vec3};
 
-/// An [`AgentView`] whose positions are the game's. It dereferences to that for everything else.
+/// An [`AgentView`] whose positions are in the game's coordinates. It dereferences to the view for everything else.
 #[derive(Clone, Copy, Debug)]
 pub struct NavAgentView<'a> {
     pub(crate) view: AgentView<'a>,
