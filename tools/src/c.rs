@@ -1,4 +1,4 @@
-//! The C header.
+//! Generates the C header from `wayfare-ffi` with cbindgen.
 
 use crate::Result;
 
@@ -10,6 +10,6 @@ pub fn header() -> Result<String> {
         .with_src("crates/wayfare-ffi/src/lib.rs")
         .generate()?
         .write(&mut header);
-    // The prefix that types need is also put before constants, which have their own.
+    // cbindgen puts the prefix for types before constants too, although they have their own.
     Ok(String::from_utf8(header)?.replace("WfWF_", "WF_"))
 }

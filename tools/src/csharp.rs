@@ -1,4 +1,4 @@
-//! The C# declarations: csbindgen's, with .NET's names and safe handles.
+//! Generates the C# declarations with csbindgen, and then rewrites them to use .NET's names and safe handles.
 
 use std::fs;
 
@@ -6,7 +6,7 @@ use regex::{Captures, Regex};
 
 use crate::Result;
 
-/// Structs that hold pointers, which the library wraps.
+/// The structs that hold pointers. They are made internal, since the C# library wraps them.
 const INTERNAL: &str = "Mesh|Shape";
 
 pub fn declarations() -> Result<String> {

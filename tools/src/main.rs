@@ -1,4 +1,5 @@
-//! Writes the files that are made from the source. With `--check` it writes nothing, and fails if one is out of date.
+//! Writes the generated files: the C header, the C# declarations and the API listings. With `--check` it writes
+//! nothing, and fails if one is out of date.
 
 mod api;
 mod c;

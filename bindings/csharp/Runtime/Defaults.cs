@@ -59,7 +59,7 @@ namespace Wayfare
     /// <remarks>Unlike settings, a new filter is the default one.</remarks>
     public unsafe partial struct Filter
     {
-        /// <summary>Sets what a metre of an area costs; 0 leaves that to the world.</summary>
+        /// <summary>Sets what a metre of an area costs. A 0 uses the world's cost.</summary>
         public void SetCost(int area, float cost) => Costs[Index(area)] = cost;
 
         public void SetIncluded(int area, bool included)

@@ -37,7 +37,9 @@ namespace Wayfare
         }
     }
 
-    /// <summary>Triangles. One that is counter-clockwise seen from above faces up. Its arrays are not copied.</summary>
+    /// <summary>
+    /// A triangle mesh, whose arrays are not copied. A triangle that is counter-clockwise seen from above faces up.
+    /// </summary>
     public readonly unsafe struct TriMesh
     {
         readonly ReadOnlyMemory<Vec3> vertices;

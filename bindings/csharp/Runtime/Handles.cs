@@ -43,7 +43,9 @@ namespace Wayfare
             }
         }
 
-        /// <summary>A span that is too short is no error: the count tells the caller.</summary>
+        /// <summary>
+        /// Checks a status and returns the count. A span that is too short is no error, since the count shows it.
+        /// </summary>
         internal static int Counted(this Status status, nuint* count)
         {
             Check(status == Status.BufferTooSmall ? Status.Ok : status);

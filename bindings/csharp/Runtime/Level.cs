@@ -7,7 +7,9 @@ namespace Wayfare
     {
         internal readonly LevelHandle Handle;
 
-        /// <summary>All positions in it, and in its world, are relative to the origin.</summary>
+        /// <summary>
+        /// Creates an empty level. All positions in it, and in its world, are relative to the origin.
+        /// </summary>
         public Level(Origin origin = default) => Native.wf_level_create(&origin, out Handle).Check();
 
         /// <summary>Defines an area, or changes its cost per metre, and gives its number. Area 0 is "ground".</summary>
@@ -41,7 +43,7 @@ namespace Wayfare
 
         public BakeProgress() => Native.wf_progress_create(out Handle).Check();
 
-        /// <summary>From 0 to 1.</summary>
+        /// <summary>How much of the bake is done, from 0 to 1.</summary>
         public float Fraction
         {
             get

@@ -2,12 +2,16 @@ using System;
 
 namespace Wayfare
 {
-    /// <summary>Asks a world's newest published version, and never waits for the world. Keep one for each thread.</summary>
+    /// <summary>
+    /// Queries a world's newest published version, and never waits for the world. Keep one for each thread.
+    /// </summary>
     public sealed unsafe class Query : IDisposable
     {
         readonly QueryHandle handle;
 
-        /// <summary>For one agent type's mesh, and for the volume. Points snap to them within this many metres.</summary>
+        /// <summary>
+        /// Creates a query for one agent type's mesh, and for the volume. Points snap to them within this many metres.
+        /// </summary>
         public Query(World world, int agentType = 0, float snap = 2) =>
             Native.wf_query_create(world.Handle, (uint)agentType, snap, out handle).Check();
 
@@ -19,7 +23,7 @@ namespace Wayfare
             return path;
         }
 
-        /// <summary>The same through the volume, for a ball.</summary>
+        /// <summary>Finds a path through the volume for a ball; <see cref="ReadPoints"/> gives it.</summary>
         public PathInfo FindFlight(Vec3 from, Vec3 to, float radius)
         {
             PathInfo path;
@@ -27,14 +31,16 @@ namespace Wayfare
             return path;
         }
 
-        /// <summary>The points of the last path or flight. It returns how many there are, which may be more than fit.</summary>
+        /// <summary>
+        /// Reads the points of the last path or flight. Returns their count, which may be more than fit.
+        /// </summary>
         public int ReadPoints(Span<Vec3> points)
         {
             nuint count;
             fixed (Vec3* first = points) return Native.wf_path_points(handle, first, (nuint)points.Length, &count).Counted(&count);
         }
 
-        /// <summary>The same for its links.</summary>
+        /// <summary>Reads the links of the last path. Returns their count, which may be more than fit.</summary>
         public int ReadLinks(Span<PathLink> links)
         {
             nuint count;
@@ -52,7 +58,9 @@ namespace Wayfare
             return hit;
         }
 
-        /// <summary>Walks straight along the surface. The position is the furthest that it gets, blocked or not.</summary>
+        /// <summary>
+        /// Walks straight along the surface. The position is the furthest that it gets, blocked or not.
+        /// </summary>
         public Hit Raycast(Vec3 from, Vec3 to, Filter filter = default)
         {
             Hit hit;
@@ -76,7 +84,7 @@ namespace Wayfare
             return hit;
         }
 
-        /// <summary>A seeded point anywhere on the mesh.</summary>
+        /// <summary>Picks a random point anywhere on the mesh. The same seed gives the same point.</summary>
         public Hit RandomPoint(ulong seed, Filter filter = default)
         {
             Hit hit;
@@ -84,7 +92,7 @@ namespace Wayfare
             return hit;
         }
 
-        /// <summary>A seeded point that can be reached within a radius.</summary>
+        /// <summary>Picks a random point that can be reached within a radius.</summary>
         public Hit RandomPointNear(Vec3 from, float radius, ulong seed, Filter filter = default)
         {
             Hit hit;
@@ -108,7 +116,7 @@ namespace Wayfare
             return hit;
         }
 
-        /// <summary>A seeded point at which a ball has room.</summary>
+        /// <summary>Picks a random point at which a ball has room.</summary>
         public Hit RandomPointInAir(float radius, ulong seed)
         {
             Hit hit;

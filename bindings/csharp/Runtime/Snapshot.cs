@@ -11,7 +11,10 @@ namespace Wayfare
 
         Snapshot(SnapshotHandle handle) => Handle = handle;
 
-        /// <summary>A world that is made from it has its positions as after <see cref="World.Load"/>.</summary>
+        /// <summary>
+        /// Reads a snapshot file. A world that is made from it has the same coordinates as after
+        /// <see cref="World.Load"/>.
+        /// </summary>
         public static Snapshot Load(ReadOnlySpan<byte> bytes, Origin? origin = null)
         {
             SnapshotHandle handle;
@@ -24,7 +27,7 @@ namespace Wayfare
             return new Snapshot(handle);
         }
 
-        /// <summary>A file that needs nothing else.</summary>
+        /// <summary>Returns the snapshot as a self-contained file.</summary>
         public byte[] Save() => Calls.Save((bytes, capacity, count) => Native.wf_snapshot_save(Handle, bytes, capacity, count));
 
         public void Dispose() => Handle.Dispose();

@@ -7,16 +7,20 @@ namespace Wayfare
     {
         public void SetCrowdSettings(CrowdSettings settings) => Native.wf_set_crowd_settings(Handle, &settings).Check();
 
-        /// <summary>Sets the points, such as cameras, by whose distance agents get less detail.</summary>
+        /// <summary>
+        /// Sets the observers, such as cameras. Agents far from all of them are simulated in less detail.
+        /// </summary>
         public void SetObservers(ReadOnlySpan<Vec3> points)
         {
             fixed (Vec3* first = points) Native.wf_set_observers(Handle, first, (nuint)points.Length).Check();
         }
 
-        /// <summary>Lets some seconds pass: publishes edits, searches within the budget, and moves the agents.</summary>
+        /// <summary>Advances time: publishes edits, searches within the budget, and moves the agents.</summary>
         public void Step(float seconds) => Native.wf_step(Handle, seconds).Check();
 
-        /// <summary>What happened in the last step and in the calls before it. They stay until the next step.</summary>
+        /// <summary>
+        /// Reads the events of the last step and of the calls before it. They stay until the next step.
+        /// </summary>
         public int ReadEvents(Span<AgentEvent> events)
         {
             nuint count;
@@ -34,7 +38,7 @@ namespace Wayfare
             return hash;
         }
 
-        /// <summary>Goes back, or on, to a snapshot. Ids mean what they did then.</summary>
+        /// <summary>Restores a snapshot, from earlier or later. Ids mean what they did then.</summary>
         public void Restore(Snapshot snapshot) => Native.wf_restore(Handle, snapshot.Handle).Check();
 
         public AgentId Spawn(Vec3 position, AgentSettings? settings = null, Filter filter = default)
@@ -52,14 +56,14 @@ namespace Wayfare
         /// <summary>A stopped agent stands and blocks others. It keeps its move.</summary>
         public void SetStopped(AgentId agent, bool stopped) => Native.wf_set_agent_stopped(Handle, (ulong)agent, stopped).Check();
 
-        /// <summary>Takes an agent out of play and back, for pools.</summary>
+        /// <summary>Takes an agent out of the simulation or puts it back, for games that pool their agents.</summary>
         public void SetEnabled(AgentId agent, bool enabled) => Native.wf_set_agent_enabled(Handle, (ulong)agent, enabled).Check();
 
         public void Warp(AgentId agent, Vec3 position) => Native.wf_warp(Handle, (ulong)agent, position).Check();
 
         public void SetFacing(AgentId agent, Vec3 direction) => Native.wf_set_facing(Handle, (ulong)agent, direction).Check();
 
-        /// <summary>Tells where the game has moved the agents that it drives.</summary>
+        /// <summary>Reports where the game has moved the agents that it drives.</summary>
         public void ReportPositions(ReadOnlySpan<AgentId> agents, ReadOnlySpan<Vec3> positions)
         {
             if (agents.Length != positions.Length) throw new ArgumentException("must have one for each agent", nameof(positions));

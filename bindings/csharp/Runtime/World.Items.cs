@@ -23,7 +23,9 @@ namespace Wayfare
         /// <summary>Makes long paths with this filter several times faster.</summary>
         public void RegisterFilter(Filter filter) => Native.wf_register_filter(Handle, Filter.Sized(&filter)).Check();
 
-        /// <summary>The id of the obstacle, door or link that a scene file gave this name. Cast it to its type.</summary>
+        /// <summary>
+        /// The id of the obstacle, door or link that a scene file gave this name. Cast it to its type.
+        /// </summary>
         public ulong FindItem(string name)
         {
             ulong id;
@@ -63,7 +65,10 @@ namespace Wayfare
 
         public void Remove(ObstacleId id) => Native.wf_remove_obstacle(Handle, (ulong)id).Check();
 
-        /// <summary>Changes nothing: would a shape stand on free ground, and would it cut two points apart?</summary>
+        /// <summary>
+        /// Tests whether a shape would stand on free ground, and whether it would cut two points apart. It changes
+        /// nothing.
+        /// </summary>
         public (bool Fits, bool CutsApart) TryObstacle(Shape shape, Vec3 position, Quat rotation, Vec3 from, Vec3 to, int agentType = 0)
         {
             fixed (Vec3* points = shape.Points)
@@ -74,7 +79,9 @@ namespace Wayfare
             }
         }
 
-        /// <summary>It blocks while it is shut, except for filters that hold its key, from 0 to 31.</summary>
+        /// <summary>
+        /// Adds a door. A shut door blocks the way, except for filters that hold its key, from 0 to 31.
+        /// </summary>
         public DoorId AddDoor(Shape shape, Vec3 position, Quat rotation, bool open = false, int? key = null)
         {
             fixed (Vec3* points = shape.Points)
@@ -102,7 +109,9 @@ namespace Wayfare
 
         public void Remove(LinkId id) => Native.wf_remove_link(Handle, (ulong)id).Check();
 
-        /// <summary>Adds drops down ledges and jumps over gaps up to these many metres, and gives their count.</summary>
+        /// <summary>
+        /// Adds drops down ledges and jumps over gaps up to these many metres, and gives their count.
+        /// </summary>
         public int GenerateLinks(Level level, float dropHeight, float jumpDistance)
         {
             nuint count;

@@ -5,7 +5,7 @@ namespace Wayfare
     // Moves and formations. A move replaces the one that its agent has, and ends in exactly one MoveFinished event.
     public sealed unsafe partial class World
     {
-        /// <summary>To a place.</summary>
+        /// <summary>Sends an agent to a point.</summary>
         public Request MoveTo(AgentId agent, Vec3 goal, MoveSettings? settings = null)
         {
             var (given, request) = (settings ?? MoveSettings.Default, default(Request));
@@ -13,7 +13,7 @@ namespace Wayfare
             return request;
         }
 
-        /// <summary>To whichever of these places is the cheapest to reach.</summary>
+        /// <summary>Sends an agent to whichever of these places is the cheapest to reach.</summary>
         public Request MoveToNearest(AgentId agent, ReadOnlySpan<Vec3> goals, MoveSettings? settings = null)
         {
             var (given, request) = (settings ?? MoveSettings.Default, default(Request));
@@ -24,7 +24,7 @@ namespace Wayfare
             return request;
         }
 
-        /// <summary>To another agent, wherever that one goes.</summary>
+        /// <summary>Sends an agent to another agent, wherever that one goes.</summary>
         public Request Follow(AgentId agent, AgentId target, MoveSettings? settings = null)
         {
             var (given, request) = (settings ?? MoveSettings.Default, default(Request));
@@ -32,7 +32,7 @@ namespace Wayfare
             return request;
         }
 
-        /// <summary>Round these waypoints, or else back and forth along them.</summary>
+        /// <summary>Sends an agent round these waypoints, or else back and forth along them.</summary>
         public Request Patrol(AgentId agent, ReadOnlySpan<Waypoint> stops, bool looping = true, MoveSettings? settings = null)
         {
             var (given, request) = (settings ?? MoveSettings.Default, default(Request));
@@ -43,7 +43,7 @@ namespace Wayfare
             return request;
         }
 
-        /// <summary>To a slot in a formation, and along with that.</summary>
+        /// <summary>Sends an agent to a slot in a formation, which it then keeps as the formation moves.</summary>
         public Request MoveInFormation(AgentId agent, FormationId formation, MoveSettings? settings = null)
         {
             var (given, request) = (settings ?? MoveSettings.Default, default(Request));
@@ -65,7 +65,7 @@ namespace Wayfare
 
         public void SetPaused(Request request, bool paused) => Native.wf_set_move_paused(Handle, request, paused).Check();
 
-        /// <summary>Its event gives the reason back as its number.</summary>
+        /// <summary>Ends a move as aborted. Its event gives the reason back as its number.</summary>
         public void Abort(Request request, uint reason = 0) => Native.wf_abort_move(Handle, request, reason).Check();
 
         /// <summary>Aborts whatever move an agent has.</summary>
@@ -76,7 +76,7 @@ namespace Wayfare
 
         public void CancelCrossing(Crossing crossing) => Native.wf_cancel_crossing(Handle, crossing).Check();
 
-        /// <summary>Only a custom shape has slots.</summary>
+        /// <summary>Adds a formation. Only a custom shape takes a list of slots.</summary>
         public FormationId AddFormation(AgentId leader, FormationSettings settings, ReadOnlySpan<Slot> slots = default)
         {
             ulong id;

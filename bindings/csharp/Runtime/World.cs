@@ -2,7 +2,7 @@ using System;
 
 namespace Wayfare
 {
-    /// <summary>Meshes, perhaps a volume, all that comes and goes in them, and the agents.</summary>
+    /// A world: its meshes, its volume if it has one, its obstacles, doors and links, and its agents.
     /// <remarks>
     /// Any thread may call it; calls take turns. A method that fills a span returns how many items there are, which may
     /// be more than fit. Nothing that is called every frame allocates.
@@ -17,7 +17,9 @@ namespace Wayfare
         public static World Bake(Level level, BakeSettings? agent = null, VolumeSettings? volume = null) =>
             Bake(level, new[] { agent ?? BakeSettings.Default }, volume);
 
-        /// <summary>The agents become the world's agent types, from 0. With a volume there need be none.</summary>
+        /// <summary>
+        /// Bakes for several sizes of agent, which become the agent types from 0. With a volume there need be none.
+        /// </summary>
         public static World Bake(Level level, ReadOnlySpan<BakeSettings> agents, VolumeSettings? volume = null,
             ReadOnlySpan<VolumeRegion> regions = default, BakeProgress progress = null)
         {
@@ -40,8 +42,12 @@ namespace Wayfare
         internal static Origin? LoadOrigin(Origin? asked) => asked;
 #endif
 
-        /// <summary>Reads the bytes of a .nav file. Positions are the level's own, or relative to the given origin.</summary>
-        /// <remarks>Outside Unity, a file whose origin is over 32,768 m from zero keeps that by default; see <see cref="Info"/>.</remarks>
+        /// <summary>
+        /// Reads the bytes of a .nav file. Positions are the level's own, or relative to the given origin.
+        /// </summary>
+        /// <remarks>
+        /// Outside Unity, a file whose origin is over 32,768 m from zero keeps that by default; see <see cref="Info"/>.
+        /// </remarks>
         public static World Load(ReadOnlySpan<byte> bytes, Origin? origin = null)
         {
             WorldHandle handle;
@@ -76,7 +82,9 @@ namespace Wayfare
         /// <summary>Applies all edits in one step. <see cref="Step"/> does this itself.</summary>
         public void Publish() => Native.wf_publish(Handle).Check();
 
-        /// <summary>Gives a loaded world the level that it was baked from, so that its geometry can be edited.</summary>
+        /// <summary>
+        /// Gives a loaded world the level that it was baked from, so that its geometry can be edited.
+        /// </summary>
         /// <remarks>It keeps its earlier edits and their ids. Another level is refused.</remarks>
         public void SetLevel(Level level) => Native.wf_set_level(Handle, level.Handle).Check();
 

@@ -10,29 +10,29 @@ pyo3::create_exception!(
     "A call was refused. The message names the place and the cause."
 );
 
-/// Lets `?` take the errors of both sides.
-pub struct Failure(pub PyErr);
+/// An error that both the library's errors and Python's convert to, so that `?` works on either.
+pub struct CallError(pub PyErr);
 
-pub type Outcome<T = ()> = Result<T, Failure>;
+pub type CallResult<T = ()> = Result<T, CallError>;
 
-impl From<wayfare::Error> for Failure {
+impl From<wayfare::Error> for CallError {
     fn from(error: wayfare::Error) -> Self {
         refuse(error.to_string())
     }
 }
 
-impl From<PyErr> for Failure {
+impl From<PyErr> for CallError {
     fn from(error: PyErr) -> Self {
         Self(error)
     }
 }
 
-impl From<Failure> for PyErr {
-    fn from(failure: Failure) -> Self {
+impl From<CallError> for PyErr {
+    fn from(failure: CallError) -> Self {
         failure.0
     }
 }
 
-pub fn refuse(message: impl Into<String>) -> Failure {
-    Failure(WayfareError::new_err(message.into()))
+pub fn refuse(message: impl Into<String>) -> CallError {
+    CallError(WayfareError::new_err(message.into()))
 }

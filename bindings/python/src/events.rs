@@ -1,4 +1,4 @@
-//! Events.
+//! The crowd's events as Python objects.
 
 use pyo3::prelude::*;
 use wayfare::EventKind;
@@ -7,15 +7,15 @@ use wayfare::EventKind;
 #[pyclass(module = "wayfare", frozen, get_all)]
 #[derive(Default)]
 pub struct Event {
-    /// Such as "move_finished".
+    /// The kind of event, such as "move_finished".
     kind: &'static str,
-    /// In seconds.
+    /// When the event happened, in seconds.
     time: f64,
     agent: u64,
     request: Option<u128>,
     /// How a move ended, such as "success".
     result: Option<&'static str>,
-    /// Why it did, or why the agent is stuck.
+    /// Why the move ended, or why the agent is stuck.
     cause: Option<&'static str>,
     /// The waypoint that a patrol passed.
     waypoint: Option<usize>,

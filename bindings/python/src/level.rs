@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use pyo3::prelude::*;
 use wayfare::{Area, TriMesh};
 
-use crate::arrays::{self, Like, points, rows};
-use crate::error::{Outcome, refuse};
+use crate::arrays::{self, ArrayLike, points, rows};
+use crate::error::{CallResult, refuse};
 
 /// The triangles that a bake starts from. All positions in it, and in its world, are relative to `origin`.
 #[pyclass(module = "wayfare")]
@@ -16,13 +16,13 @@ pub struct Level(pub wayfare::Level);
 impl Level {
     #[new]
     #[pyo3(signature = (origin = [0.0; 3]))]
-    fn new(origin: [f64; 3]) -> Outcome<Self> {
+    fn new(origin: [f64; 3]) -> CallResult<Self> {
         Ok(Self(wayfare::Level::with_origin(origin)?))
     }
 
     /// Defines an area, or changes its cost per metre, and gives its number. Area 0 is "ground".
     #[pyo3(signature = (name, cost = 1.0))]
-    fn define_area(&mut self, name: &str, cost: f32) -> Outcome<usize> {
+    fn define_area(&mut self, name: &str, cost: f32) -> CallResult<usize> {
         Ok(self.0.areas_mut().define_with_cost(name, cost)?.index())
     }
 
@@ -30,17 +30,17 @@ impl Level {
     #[pyo3(signature = (vertices, triangles, transform = None, area = None))]
     fn add(
         &mut self,
-        vertices: Like<f32>,
-        triangles: Like<i64>,
-        transform: Option<Like<f32>>,
-        area: Option<Like<i64>>,
-    ) -> Outcome<u64> {
+        vertices: ArrayLike<f32>,
+        triangles: ArrayLike<i64>,
+        transform: Option<ArrayLike<f32>>,
+        area: Option<ArrayLike<i64>>,
+    ) -> CallResult<u64> {
         Ok(self.0.add(&mesh(&vertices, &triangles, area)?, arrays::transform(transform)?)?.to_bits())
     }
 
     /// Adds a shape's faces, and gives their id.
     #[pyo3(signature = (shape, transform = None, area = 0))]
-    fn add_shape(&mut self, shape: &Shape, transform: Option<Like<f32>>, area: usize) -> Outcome<u64> {
+    fn add_shape(&mut self, shape: &Shape, transform: Option<ArrayLike<f32>>, area: usize) -> CallResult<u64> {
         Ok(self.0.add(&shape.0.to_mesh()?.with_area(Area::from_index(area)?), arrays::transform(transform)?)?.to_bits())
     }
 
@@ -55,7 +55,11 @@ impl Level {
     }
 }
 
-pub fn mesh(vertices: &Like<f32>, triangles: &Like<i64>, area: Option<Like<i64>>) -> Outcome<TriMesh> {
+pub fn mesh(
+    vertices: &ArrayLike<f32>,
+    triangles: &ArrayLike<i64>,
+    area: Option<ArrayLike<i64>>,
+) -> CallResult<TriMesh> {
     let triangles = rows("triangles", triangles)?;
     if let Some(at) = triangles.iter().position(|corners| corners.iter().any(|&index| u32::try_from(index).is_err())) {
         return Err(refuse(format!("triangle {at} has an index out of range: {:?}", triangles[at])));
@@ -67,7 +71,7 @@ pub fn mesh(vertices: &Like<f32>, triangles: &Like<i64>, area: Option<Like<i64>>
     let Some(given) = area.as_ref().map(|area| area.as_array()) else { return Ok(mesh) };
     let area =
         |&number: &i64| usize::try_from(number).map_or(Err(refuse("area is negative")), |at| Ok(Area::from_index(at)?));
-    let areas = given.iter().map(area).collect::<Outcome<Vec<_>>>()?;
+    let areas = given.iter().map(area).collect::<CallResult<Vec<_>>>()?;
     Ok(if given.ndim() == 0 { mesh.with_area(areas[0]) } else { mesh.with_triangle_areas(areas)? })
 }
 
@@ -94,13 +98,13 @@ impl Shape {
 
     /// The hull of some points.
     #[staticmethod]
-    fn convex(points: Like<f32>) -> Outcome<Self> {
+    fn convex(points: ArrayLike<f32>) -> CallResult<Self> {
         Ok(Self(wayfare::Shape::convex(self::points("points", &points)?)))
     }
 
-    /// An outline of X and Z, concave or not.
+    /// An outline of X and Z points, which may be concave, with a height.
     #[staticmethod]
-    fn prism(outline: Like<f32>, height: f32) -> Outcome<Self> {
+    fn prism(outline: ArrayLike<f32>, height: f32) -> CallResult<Self> {
         Ok(Self(wayfare::Shape::prism(rows::<_, 2>("outline", &outline)?, height)))
     }
 }
@@ -113,7 +117,7 @@ pub struct Filter(pub wayfare::Filter);
 impl Filter {
     #[new]
     #[pyo3(signature = (*, costs = BTreeMap::new(), exclude = vec![], include = vec![], keys = vec![]))]
-    fn new(costs: BTreeMap<usize, f32>, exclude: Vec<usize>, include: Vec<usize>, keys: Vec<u8>) -> Outcome<Self> {
+    fn new(costs: BTreeMap<usize, f32>, exclude: Vec<usize>, include: Vec<usize>, keys: Vec<u8>) -> CallResult<Self> {
         let mut filter = wayfare::Filter::default();
         costs.into_iter().try_for_each(|(area, cost)| filter.set_cost(Area::from_index(area)?, cost))?;
         for (areas, included) in [(include, true), (exclude, false)] {

@@ -1,22 +1,22 @@
-//! Keyword arguments, as the fields of the library's settings.
+//! Reads keyword arguments into the fields of the library's settings.
 
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use wayfare::{AgentId, AgentType, AgentTypes, Area, Avoidance, Driver, Facing, Publishing, Quat, Vec3, VolumeRegion};
 
-use crate::error::{Outcome, refuse};
+use crate::error::{CallResult, refuse};
 use crate::level::Filter;
 
-/// What a field can be set from.
+/// A field's type that can be read from a Python object.
 pub trait Value: Sized {
-    fn read(given: &Bound<PyAny>) -> Outcome<Self>;
+    fn read(given: &Bound<PyAny>) -> CallResult<Self>;
 }
 
 macro_rules! values {
     ($($($name:ty),+ => |$given:ident| $read:expr;)*) => {$($(
         impl Value for $name {
-            fn read($given: &Bound<PyAny>) -> Outcome<Self> {
+            fn read($given: &Bound<PyAny>) -> CallResult<Self> {
                 Ok($read)
             }
         }
@@ -51,19 +51,19 @@ values! {
 }
 
 impl<T: Value> Value for Option<T> {
-    fn read(given: &Bound<PyAny>) -> Outcome<Self> {
+    fn read(given: &Bound<PyAny>) -> CallResult<Self> {
         (!given.is_none()).then(|| T::read(given)).transpose()
     }
 }
 
-pub fn choose<T: Clone>(given: &Bound<PyAny>, choices: &[(&str, T)]) -> Outcome<T> {
+pub fn choose<T: Clone>(given: &Bound<PyAny>, choices: &[(&str, T)]) -> CallResult<T> {
     let (word, names) = (given.extract::<String>()?, Vec::from_iter(choices.iter().map(|choice| choice.0)));
     let found = choices.iter().find(|choice| choice.0 == word).map(|choice| choice.1.clone());
     found.ok_or_else(|| refuse(format!("{word:?} is none of {}", names.join(", "))))
 }
 
-/// Puts the option's name before what is wrong with it.
-pub fn read<T: Value>(name: &str, given: &Bound<PyAny>) -> Outcome<T> {
+/// Reads one option. An error starts with the option's name.
+pub fn read<T: Value>(name: &str, given: &Bound<PyAny>) -> CallResult<T> {
     let named =
         |error: PyErr| PyErr::from_type(error.get_type(given.py()), format!("{name}: {}", error.value(given.py())));
     Ok(T::read(given).map_err(|failure| named(failure.0))?)
@@ -86,10 +86,10 @@ macro_rules! apply {
 }
 pub(crate) use apply;
 
-pub fn bake_settings(agents: Option<Vec<Bound<PyDict>>>) -> Outcome<Vec<wayfare::BakeSettings>> {
+pub fn bake_settings(agents: Option<Vec<Bound<PyDict>>>) -> CallResult<Vec<wayfare::BakeSettings>> {
     let Some(agents) = agents else { return Ok(vec![Default::default()]) };
     let one = |options: &Bound<PyDict>| {
-        // The size first, since the other defaults depend on it.
+        // The size is read first, since the other defaults depend on it.
         let mut settings = wayfare::BakeSettings::default();
         for _ in 0..2 {
             settings = wayfare::BakeSettings::for_agent(settings.radius, settings.height);
@@ -100,7 +100,7 @@ pub fn bake_settings(agents: Option<Vec<Bound<PyDict>>>) -> Outcome<Vec<wayfare:
     agents.iter().map(one).collect()
 }
 
-pub fn volume_settings(options: &Bound<PyDict>) -> Outcome<wayfare::VolumeSettings> {
+pub fn volume_settings(options: &Bound<PyDict>) -> CallResult<wayfare::VolumeSettings> {
     let mut settings = wayfare::VolumeSettings::new(Vec3::ZERO, Vec3::ZERO);
     apply!(Some(options), settings: center size cell max_radius regions threads);
     Ok(settings)

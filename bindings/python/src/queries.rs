@@ -5,8 +5,8 @@ use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use wayfare::{AgentType, BatchSettings, Coordinates, Error, FlightPath, PathStatus, Query, Vec3, Volume};
 
-use crate::arrays::{Like, Points, pairs, points_out};
-use crate::error::{Outcome, refuse};
+use crate::arrays::{ArrayLike, Points, pairs, points_out};
+use crate::error::{CallResult, refuse};
 use crate::level::Filter;
 use crate::options::apply;
 use crate::world::World;
@@ -17,13 +17,13 @@ pub struct Path {
     /// "complete", "partial" if it ends as near as it can get, or "invalid".
     #[pyo3(get)]
     status: &'static str,
-    /// In metres.
+    /// The length in metres.
     #[pyo3(get)]
     length: f32,
-    /// In metres of plain ground.
+    /// The cost in metres of plain ground.
     #[pyo3(get)]
     cost: f32,
-    /// For each link that it takes: the point that this leads from, its id and its tag.
+    /// For each link that the path takes: the index of the point that it leads from, its id and its tag.
     #[pyo3(get)]
     links: Vec<(usize, u64, u64)>,
     points: Vec<Vec3>,
@@ -31,7 +31,7 @@ pub struct Path {
 
 #[pymethods]
 impl Path {
-    /// Of shape (n, 3).
+    /// The points, as an array of shape (n, 3).
     #[getter]
     fn points<'py>(&self, py: Python<'py>) -> Points<'py> {
         points_out(py, &self.points)
@@ -83,7 +83,7 @@ impl Path {
 }
 
 /// The options of all queries on the ground.
-struct Asking {
+struct QueryOptions {
     filter: Option<wayfare::Filter>,
     agent_type: usize,
     snap: f32,
@@ -92,14 +92,14 @@ struct Asking {
     threads: usize,
 }
 
-impl Default for Asking {
+impl Default for QueryOptions {
     fn default() -> Self {
         let BatchSettings { snap, exact, follow_ground, threads, .. } = BatchSettings::default();
         Self { filter: None, agent_type: 0, snap, exact, follow_ground, threads }
     }
 }
 
-impl Asking {
+impl QueryOptions {
     fn batch(&self) -> BatchSettings {
         let mut batch = BatchSettings::default();
         (batch.snap, batch.exact, batch.follow_ground, batch.threads) =
@@ -110,12 +110,12 @@ impl Asking {
 
 type Rays<'py> = (Bound<'py, PyArray1<bool>>, Points<'py>);
 
-/// Answers in order, without the interpreter lock. An error names its row.
+/// Runs a query for each row in order, without the interpreter lock. An error names its row.
 fn each<I: Send, T: Send>(
     py: Python,
     items: Vec<I>,
     mut answer: impl FnMut(I) -> Result<T, Error> + Send,
-) -> Outcome<Vec<T>> {
+) -> CallResult<Vec<T>> {
     let named = |(row, item)| answer(item).map_err(|error| format!("row {row}: {error}"));
     py.detach(|| items.into_iter().enumerate().map(named).collect::<Result<_, _>>()).map_err(refuse)
 }
@@ -126,7 +126,7 @@ impl World {
         (blocked.into_pyarray(py), self.game_points(py, ends))
     }
 
-    fn ends(&self, starts: &Like<f32>, goals: &Like<f32>) -> Outcome<Vec<(Vec3, Vec3)>> {
+    fn ends(&self, starts: &ArrayLike<f32>, goals: &ArrayLike<f32>) -> CallResult<Vec<(Vec3, Vec3)>> {
         pairs(self.local_points("starts", starts)?, self.local_points("goals", goals)?)
     }
 
@@ -135,32 +135,33 @@ impl World {
         paths.into_iter().map(|path| path.into().in_game(coordinates)).collect()
     }
 
-    fn query(&self, options: Option<&Bound<PyDict>>) -> Outcome<(Query, wayfare::Filter)> {
-        let mut asking = Asking::default();
-        apply!(options, asking: filter agent_type snap);
-        let mut query = self.reader.mesh_for(AgentType::from_index(asking.agent_type)?)?.query();
-        query.set_snap(asking.snap)?;
-        Ok((query, asking.filter.unwrap_or_default()))
+    fn query(&self, options: Option<&Bound<PyDict>>) -> CallResult<(Query, wayfare::Filter)> {
+        let mut query_options = QueryOptions::default();
+        apply!(options, query_options: filter agent_type snap);
+        let mut query = self.reader.mesh_for(AgentType::from_index(query_options.agent_type)?)?.query();
+        query.set_snap(query_options.snap)?;
+        Ok((query, query_options.filter.unwrap_or_default()))
     }
 
-    fn find_paths(&self, py: Python, ends: &[(Vec3, Vec3)], options: Option<&Bound<PyDict>>) -> Outcome<Vec<Path>> {
-        let mut asking = Asking::default();
-        apply!(options, asking: filter agent_type snap exact follow_ground threads);
-        let (mesh, batch) = (self.reader.mesh_for(AgentType::from_index(asking.agent_type)?)?, asking.batch());
-        let paths = py.detach(|| mesh.paths(ends, &asking.filter.unwrap_or_default(), &batch))?;
+    fn find_paths(&self, py: Python, ends: &[(Vec3, Vec3)], options: Option<&Bound<PyDict>>) -> CallResult<Vec<Path>> {
+        let mut query_options = QueryOptions::default();
+        apply!(options, query_options: filter agent_type snap exact follow_ground threads);
+        let (mesh, batch) =
+            (self.reader.mesh_for(AgentType::from_index(query_options.agent_type)?)?, query_options.batch());
+        let paths = py.detach(|| mesh.paths(ends, &query_options.filter.unwrap_or_default(), &batch))?;
         Ok(self.game_paths(paths))
     }
 
-    fn volume(&self) -> Outcome<Volume> {
+    fn volume(&self) -> CallResult<Volume> {
         self.reader.volume().ok_or_else(|| refuse("the world has no volume"))
     }
 }
 
 #[pymethods]
 impl World {
-    /// One path. Many are found sooner by `paths`.
+    /// Finds one path. For many, `paths` is faster.
     #[pyo3(signature = (start, goal, **options))]
-    fn path(&self, py: Python, start: [f32; 3], goal: [f32; 3], options: Option<&Bound<PyDict>>) -> Outcome<Path> {
+    fn path(&self, py: Python, start: [f32; 3], goal: [f32; 3], options: Option<&Bound<PyDict>>) -> CallResult<Path> {
         Ok(self.find_paths(py, &[(self.local(start), self.local(goal))], options)?.swap_remove(0))
     }
 
@@ -169,10 +170,10 @@ impl World {
     fn paths(
         &self,
         py: Python,
-        starts: Like<f32>,
-        goals: Like<f32>,
+        starts: ArrayLike<f32>,
+        goals: ArrayLike<f32>,
         options: Option<&Bound<PyDict>>,
-    ) -> Outcome<Vec<Path>> {
+    ) -> CallResult<Vec<Path>> {
         self.find_paths(py, &self.ends(&starts, &goals)?, options)
     }
 
@@ -181,9 +182,9 @@ impl World {
     fn nearest<'py>(
         &self,
         py: Python<'py>,
-        points: Like<f32>,
+        points: ArrayLike<f32>,
         options: Option<&Bound<PyDict>>,
-    ) -> Outcome<Points<'py>> {
+    ) -> CallResult<Points<'py>> {
         let (mut query, filter) = self.query(options)?;
         let nearest = |point| Ok(query.nearest(point, &filter)?.map_or(Vec3::NAN, |found| found.position));
         Ok(self.game_points(py, each(py, self.local_points("points", &points)?, nearest)?))
@@ -194,17 +195,17 @@ impl World {
     fn raycast<'py>(
         &self,
         py: Python<'py>,
-        starts: Like<f32>,
-        goals: Like<f32>,
+        starts: ArrayLike<f32>,
+        goals: ArrayLike<f32>,
         options: Option<&Bound<PyDict>>,
-    ) -> Outcome<Rays<'py>> {
+    ) -> CallResult<Rays<'py>> {
         let (mut query, filter) = self.query(options)?;
         let cast =
             |(from, to): (Vec3, Vec3)| query.raycast(from, to, &filter).map(|ray| (ray.blocked, ray.end.position));
         Ok(self.rays(py, each(py, self.ends(&starts, &goals)?, cast)?))
     }
 
-    /// Seeded points, spread evenly over the mesh that the filter allows.
+    /// Random points, spread evenly over the mesh that the filter allows. The same seed gives the same points.
     #[pyo3(signature = (count, seed = 0, **options))]
     fn random_points<'py>(
         &self,
@@ -212,7 +213,7 @@ impl World {
         count: u32,
         seed: u32,
         options: Option<&Bound<PyDict>>,
-    ) -> Outcome<Points<'py>> {
+    ) -> CallResult<Points<'py>> {
         let (mut query, filter) = self.query(options)?;
         let draw = |at| query.random_point(&filter, u64::from(seed) << 32 | u64::from(at)).map(|found| found.position);
         let points: Option<Vec<_>> = py.detach(|| (0..count).map(draw).collect());
@@ -220,7 +221,7 @@ impl World {
     }
 
     /// Makes long paths with this filter several times faster.
-    fn register_filter(&self, py: Python, filter: &Filter) -> Outcome {
+    fn register_filter(&self, py: Python, filter: &Filter) -> CallResult {
         self.edit(py, |world| world.register_filter(&filter.0))
     }
 
@@ -229,11 +230,11 @@ impl World {
     fn flight_paths(
         &self,
         py: Python,
-        starts: Like<f32>,
-        goals: Like<f32>,
+        starts: ArrayLike<f32>,
+        goals: ArrayLike<f32>,
         radius: f32,
         options: Option<&Bound<PyDict>>,
-    ) -> Outcome<Vec<Path>> {
+    ) -> CallResult<Vec<Path>> {
         let (volume, ends, mut batch) = (self.volume()?, self.ends(&starts, &goals)?, BatchSettings::default());
         apply!(options, batch: snap threads);
         Ok(self.game_paths(py.detach(|| volume.paths(&ends, radius, &batch))?))
@@ -244,10 +245,10 @@ impl World {
     fn sphere_cast<'py>(
         &self,
         py: Python<'py>,
-        starts: Like<f32>,
-        goals: Like<f32>,
+        starts: ArrayLike<f32>,
+        goals: ArrayLike<f32>,
         radius: f32,
-    ) -> Outcome<Rays<'py>> {
+    ) -> CallResult<Rays<'py>> {
         let query = self.volume()?.query();
         let cast =
             move |(from, to)| Ok(query.sphere_cast(from, to, radius)?.map_or((false, to), |hit| (true, hit.position)));

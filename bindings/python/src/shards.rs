@@ -1,11 +1,11 @@
-//! A bake in parts.
+//! Baking in shards, which can run in other processes or on other machines.
 
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use pyo3::types::PyDict;
 use wayfare::{Progress, Shard, ShardJob};
 
-use crate::error::Outcome;
+use crate::error::CallResult;
 use crate::level::Level;
 use crate::options::bake_settings;
 use crate::world::World;
@@ -17,7 +17,7 @@ pub struct ShardPlan(wayfare::ShardPlan);
 #[pymethods]
 impl ShardPlan {
     #[new]
-    fn new(py: Python, level: &Level, agents: Option<Vec<Bound<PyDict>>>, count: usize) -> Outcome<Self> {
+    fn new(py: Python, level: &Level, agents: Option<Vec<Bound<PyDict>>>, count: usize) -> CallResult<Self> {
         let agents = bake_settings(agents)?;
         Ok(Self(py.detach(|| wayfare::ShardPlan::new(&level.0, &agents, count))?))
     }
@@ -26,8 +26,9 @@ impl ShardPlan {
         self.0.count()
     }
 
-    /// What `bake_shard` needs for one part, from 0: the settings, and only the triangles near its tiles.
-    fn job(&self, py: Python, index: usize) -> Outcome<Vec<u8>> {
+    /// Returns what `bake_shard` needs for one shard, counted from 0: the settings, and only the triangles near its
+    /// tiles.
+    fn job(&self, py: Python, index: usize) -> CallResult<Vec<u8>> {
         Ok(py.detach(|| self.0.job(index).map(|job| job.to_bytes()))?)
     }
 }
@@ -35,7 +36,7 @@ impl ShardPlan {
 /// Bakes one job into a shard, for `World.merge` or `wayfare merge`. 0 threads means all cores.
 #[pyfunction]
 #[pyo3(signature = (job, threads = 0))]
-pub fn bake_shard(py: Python, job: &[u8], threads: usize) -> Outcome<Vec<u8>> {
+pub fn bake_shard(py: Python, job: &[u8], threads: usize) -> CallResult<Vec<u8>> {
     Ok(py.detach(|| ShardJob::from_bytes(job)?.bake(threads, &Progress::new()).map(|shard| shard.to_bytes()))?)
 }
 
@@ -45,7 +46,7 @@ impl World {
     /// Positions are as after `from_bytes`.
     #[staticmethod]
     #[pyo3(signature = (shards, threads = 0, *, origin = None))]
-    fn merge(py: Python, shards: Vec<PyBackedBytes>, threads: usize, origin: Option<[f64; 3]>) -> Outcome<Self> {
+    fn merge(py: Python, shards: Vec<PyBackedBytes>, threads: usize, origin: Option<[f64; 3]>) -> CallResult<Self> {
         let read = || shards.iter().map(|bytes| Shard::from_bytes(bytes)).collect::<Result<Vec<_>, _>>();
         Self::make(py, origin, || wayfare::World::merge(&read()?, threads))
     }

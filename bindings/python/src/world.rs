@@ -11,14 +11,15 @@ use wayfare::{
     Volume, WorldReader,
 };
 
-use crate::arrays::{self, Like, Points};
-use crate::error::{Outcome, refuse};
+use crate::arrays::{self, ArrayLike, Points};
+use crate::error::{CallResult, refuse};
 use crate::level::{Level, mesh};
 use crate::options::{bake_settings, volume_settings};
 
-/// Meshes, perhaps a volume, all that comes and goes in them, and the agents.
+/// A world: its meshes, its volume if it has one, its obstacles, doors and links, and its agents.
 ///
-/// Every call releases the interpreter lock. Queries ask the newest published version and never wait; other calls take turns.
+/// Every call releases the interpreter lock. Queries use the newest published version and never wait. Other calls take
+/// turns.
 #[pyclass(module = "wayfare", frozen)]
 pub struct World {
     crowd: Mutex<Crowd>,
@@ -36,7 +37,7 @@ pub struct Snapshot {
 }
 
 impl World {
-    /// With no origin, it has the one of a loaded world.
+    /// Wraps a crowd. If no origin is given, it is chosen as for a loaded world.
     fn new(crowd: Crowd, origin: Option<DVec3>) -> Result<Self, Error> {
         let origin = Coordinates::game_origin(origin, crowd.world().mesh().origin())?;
         Ok(Self { reader: crowd.world().reader(), crowd: Mutex::new(crowd), origin })
@@ -46,7 +47,7 @@ impl World {
         py: Python,
         origin: Option<[f64; 3]>,
         make: impl FnOnce() -> Result<wayfare::World, Error> + Send,
-    ) -> Outcome<Self> {
+    ) -> CallResult<Self> {
         Ok(py.detach(|| Self::new(Crowd::new(make()?), origin.map(Into::into)))?)
     }
 
@@ -54,23 +55,27 @@ impl World {
         Coordinates::new(self.origin, self.reader.mesh().origin())
     }
 
-    /// A position of the caller as the library takes it.
+    /// Converts a position from the caller's coordinates to the library's.
     pub fn local(&self, position: [f32; 3]) -> Vec3 {
         self.coordinates().to_local(position)
     }
 
-    pub fn local_points(&self, name: &str, array: &Like<f32>) -> Outcome<Vec<Vec3>> {
+    pub fn local_points(&self, name: &str, array: &ArrayLike<f32>) -> CallResult<Vec<Vec3>> {
         let coordinates = self.coordinates();
         Ok(arrays::points(name, array)?.into_iter().map(|point| coordinates.to_local(point)).collect())
     }
 
-    /// Positions of the library as the caller gets them.
+    /// Converts positions from the library's coordinates to an array in the caller's.
     pub fn game_points<'py>(&self, py: Python<'py>, points: Vec<Vec3>) -> Points<'py> {
         let coordinates = self.coordinates();
         arrays::points_out(py, &Vec::from_iter(points.into_iter().map(|point| coordinates.to_game(point))))
     }
 
-    pub fn crowd<T: Send>(&self, py: Python, call: impl FnOnce(&mut Crowd) -> Result<T, Error> + Send) -> Outcome<T> {
+    pub fn crowd<T: Send>(
+        &self,
+        py: Python,
+        call: impl FnOnce(&mut Crowd) -> Result<T, Error> + Send,
+    ) -> CallResult<T> {
         let result = py.detach(|| self.crowd.lock().ok().map(|mut crowd| call(&mut crowd)));
         Ok(result.ok_or_else(|| refuse("an earlier fault broke this world"))??)
     }
@@ -79,7 +84,7 @@ impl World {
         &self,
         py: Python,
         call: impl FnOnce(&mut wayfare::World) -> Result<T, Error> + Send,
-    ) -> Outcome<T> {
+    ) -> CallResult<T> {
         self.crowd(py, |crowd| call(crowd.world_mut()))
     }
 }
@@ -104,7 +109,7 @@ impl World {
         level: &Level,
         agents: Option<Vec<Bound<PyDict>>>,
         volume: Option<Bound<PyDict>>,
-    ) -> Outcome<Self> {
+    ) -> CallResult<Self> {
         let (agents, volume) = (bake_settings(agents)?, volume.as_ref().map(volume_settings).transpose()?);
         Self::make(py, Some(level.0.origin().into()), || {
             wayfare::World::bake_with_volume(&level.0, &agents, volume.as_ref(), &Progress::new())
@@ -112,7 +117,7 @@ impl World {
     }
 
     /// Adds or replaces the volume.
-    fn bake_volume(&self, py: Python, level: &Level, volume: Bound<PyDict>) -> Outcome {
+    fn bake_volume(&self, py: Python, level: &Level, volume: Bound<PyDict>) -> CallResult {
         let settings = volume_settings(&volume)?;
         self.edit(py, |world| world.set_volume(Volume::bake(&level.0, &settings)?))
     }
@@ -121,17 +126,17 @@ impl World {
     /// A file whose origin is over 32,768 m from zero, where a float32 is too coarse, keeps that by default.
     #[staticmethod]
     #[pyo3(signature = (data, *, origin = None))]
-    fn from_bytes(py: Python, data: &[u8], origin: Option<[f64; 3]>) -> Outcome<Self> {
+    fn from_bytes(py: Python, data: &[u8], origin: Option<[f64; 3]>) -> CallResult<Self> {
         Self::make(py, origin, || wayfare::World::from_bytes(data))
     }
 
     /// A .nav file, which keeps every id but has no agents. Edits must be published first.
-    fn to_bytes(&self, py: Python) -> Outcome<Vec<u8>> {
+    fn to_bytes(&self, py: Python) -> CallResult<Vec<u8>> {
         self.edit(py, |world| world.to_bytes())
     }
 
     /// Applies all edits in one step. `step` does this itself.
-    fn publish(&self, py: Python) -> Outcome {
+    fn publish(&self, py: Python) -> CallResult {
         self.edit(py, |world| world.publish().map(drop))
     }
 
@@ -141,18 +146,18 @@ impl World {
         self.origin.into()
     }
 
-    /// Of the first agent type's mesh.
+    /// The number of polygons in the first agent type's mesh.
     #[getter]
     fn polygon_count(&self) -> usize {
         self.reader.mesh().polygon_count()
     }
 
-    fn snapshot(&self, py: Python) -> Outcome<Snapshot> {
+    fn snapshot(&self, py: Python) -> CallResult<Snapshot> {
         self.crowd(py, |crowd| Ok(Snapshot { state: crowd.snapshot(), origin: Some(self.origin) }))
     }
 
-    /// Goes back, or on, to a snapshot. Ids mean what they did then.
-    fn restore(&self, py: Python, snapshot: &Snapshot) -> Outcome {
+    /// Restores a snapshot, from earlier or later. Ids mean what they did then.
+    fn restore(&self, py: Python, snapshot: &Snapshot) -> CallResult {
         self.crowd(py, |crowd| {
             crowd.restore(&snapshot.state);
             Ok(())
@@ -160,50 +165,50 @@ impl World {
     }
 
     #[staticmethod]
-    fn from_snapshot(py: Python, snapshot: &Snapshot) -> Outcome<Self> {
+    fn from_snapshot(py: Python, snapshot: &Snapshot) -> CallResult<Self> {
         Ok(py.detach(|| Self::new(Crowd::from_snapshot(&snapshot.state), snapshot.origin))?)
     }
 
     /// Gives a loaded or merged world the level that it was baked from, so that its geometry can be edited.
     /// It keeps its earlier edits and their ids. Another level is refused.
-    fn set_level(&self, py: Python, level: &Level) -> Outcome {
+    fn set_level(&self, py: Python, level: &Level) -> CallResult {
         self.edit(py, |world| world.set_level(&level.0))
     }
 
-    /// As `Level.add`. The next publish bakes the tiles near it.
+    /// Adds geometry, as `Level.add` does. The next publish bakes the tiles near it.
     #[pyo3(signature = (vertices, triangles, transform = None, area = None))]
     fn add_geometry(
         &self,
         py: Python,
-        vertices: Like<f32>,
-        triangles: Like<i64>,
-        transform: Option<Like<f32>>,
-        area: Option<Like<i64>>,
-    ) -> Outcome<u64> {
+        vertices: ArrayLike<f32>,
+        triangles: ArrayLike<i64>,
+        transform: Option<ArrayLike<f32>>,
+        area: Option<ArrayLike<i64>>,
+    ) -> CallResult<u64> {
         let (mesh, transform) = (mesh(&vertices, &triangles, area)?, arrays::transform(transform)?);
         let transform = self.coordinates().transform_to_local(transform);
         self.edit(py, |world| world.add_geometry(&mesh, transform).map(GeometryId::to_bits))
     }
 
-    fn remove_geometry(&self, py: Python, id: u64) -> Outcome {
+    fn remove_geometry(&self, py: Python, id: u64) -> CallResult {
         self.edit(py, |world| world.remove_geometry(GeometryId::from_bits(id)))
     }
 
     /// The X and Z of each loaded tile.
-    fn tiles(&self, py: Python) -> Outcome<Vec<(i32, i32)>> {
+    fn tiles(&self, py: Python) -> CallResult<Vec<(i32, i32)>> {
         self.edit(py, |world| Ok(world.tiles().iter().map(|coord| (coord.x, coord.z)).collect()))
     }
 
     /// One tile as a file, for `load_tile`; None if it is empty or is not loaded.
-    fn tile(&self, py: Python, x: i32, z: i32) -> Outcome<Option<Vec<u8>>> {
+    fn tile(&self, py: Python, x: i32, z: i32) -> CallResult<Option<Vec<u8>>> {
         self.edit(py, |world| Ok(world.tile(TileCoord { x, z }).map(|tile| tile.to_bytes())))
     }
 
-    fn load_tile(&self, py: Python, data: &[u8]) -> Outcome {
+    fn load_tile(&self, py: Python, data: &[u8]) -> CallResult {
         self.edit(py, |world| world.load_tile(TileData::from_bytes(data)?))
     }
 
-    fn unload_tile(&self, py: Python, x: i32, z: i32) -> Outcome {
+    fn unload_tile(&self, py: Python, x: i32, z: i32) -> CallResult {
         self.edit(py, |world| {
             world.unload_tile(TileCoord { x, z });
             Ok(())
@@ -219,7 +224,7 @@ impl World {
         items: bool,
         agents: bool,
         agent_type: usize,
-    ) -> Outcome<(Colored<'py>, Colored<'py>)> {
+    ) -> CallResult<(Colored<'py>, Colored<'py>)> {
         let (agent, mut drawing) = (AgentType::from_index(agent_type)?, Drawing::new(self.origin));
         self.crowd(py, |crowd| {
             let (world, own) = (crowd.world(), crowd.world().mesh_for(agent)?);
@@ -237,15 +242,15 @@ impl World {
 
 #[pymethods]
 impl Snapshot {
-    /// A file that needs nothing else.
+    /// Returns the snapshot as a self-contained file.
     fn to_bytes(&self, py: Python) -> Vec<u8> {
         py.detach(|| self.state.to_bytes())
     }
 
-    /// A world that is made from it has its positions as after `World.from_bytes`.
+    /// Reads a snapshot file. A world that is made from it has the same coordinates as after `World.from_bytes`.
     #[staticmethod]
     #[pyo3(signature = (data, *, origin = None))]
-    fn from_bytes(py: Python, data: &[u8], origin: Option<[f64; 3]>) -> Outcome<Self> {
+    fn from_bytes(py: Python, data: &[u8], origin: Option<[f64; 3]>) -> CallResult<Self> {
         Ok(Self { state: py.detach(|| wayfare::Snapshot::from_bytes(data))?, origin: origin.map(Into::into) })
     }
 }

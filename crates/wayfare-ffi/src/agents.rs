@@ -7,15 +7,15 @@ use crate::filter::{Filter, read_filter};
 use crate::handles::{id_in, id_out, with};
 use crate::math::Vec3;
 use crate::pointers::{growable, put, put_default, read, slice, struct_size};
-use crate::status::{Outcome, Status};
+use crate::status::{CallResult, Status};
 use crate::world::{WorldHandle, on_crowd, on_crowd_at};
 
-/// How many neighbours an agent heeds.
+/// How many neighbours an agent takes into account when it avoids others.
 #[repr(u8)]
 #[derive(Clone, Copy)]
 #[allow(dead_code, reason = "C makes them")]
 pub enum Avoidance {
-    /// It walks through others, who still avoid it.
+    /// The agent walks through others, who still avoid it.
     Off = 0,
     Low = 1,
     Medium = 2,
@@ -28,23 +28,23 @@ pub enum Avoidance {
 #[allow(dead_code, reason = "C makes them")]
 pub enum Driver {
     Crowd = 0,
-    /// Physics or root motion. The game reads the desired velocity and reports the position.
+    /// The game moves the agent, by physics or root motion. It reads the desired velocity and reports the position.
     Game = 1,
-    /// The game reports its position. It takes no moves, and is only followed and avoided.
+    /// The game reports the agent's position. The agent takes no moves, and is only followed and avoided.
     Player = 2,
 }
 
-/// An agent's size and abilities, in metres and seconds. Null is the default.
+/// An agent's size and abilities, in metres and seconds. A null pointer stands for the defaults.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct AgentSettings {
     pub struct_size: u32,
-    /// With the height, it picks the smallest agent type that fits.
+    /// The radius and the height together pick the smallest agent type that fits.
     pub radius: f32,
     pub height: f32,
     pub speed: f32,
     pub acceleration: f32,
-    /// In degrees a second.
+    /// How fast the agent turns, in degrees a second.
     pub turn_rate: f32,
     /// How far short of a goal it stops.
     pub stopping_distance: f32,
@@ -56,19 +56,19 @@ pub struct AgentSettings {
     pub avoids: u32,
     /// The way that it faces when it is spawned.
     pub facing: Vec3,
-    /// 0 yields to nobody, and 99 to everybody.
+    /// The right of way: 0 yields to nobody, and 99 to everybody.
     pub priority: u8,
     pub avoidance: Avoidance,
     pub driver: Driver,
     /// Whether it slows down ahead of a goal.
     pub auto_brake: bool,
-    /// Whether it takes its way from a flow field that all such agents with its goal share.
+    /// Whether the agent steers by a flow field, which it shares with all such agents that have its goal.
     pub flow: bool,
     /// Whether it flies through the volume.
     pub fly: bool,
-    /// Whether it may be put too far from the mesh, to wait there.
+    /// Whether the agent may be put too far from the mesh, in which case it waits there.
     pub allow_off_mesh: bool,
-    /// It has no effect. An older caller's struct ends in a byte of padding here.
+    /// This has no effect. It fills a byte that is padding in an older caller's struct.
     pub reserved: u8,
     /// Whether it goes back to where it arrived or was put, after making way.
     pub keep_place: bool,
@@ -104,7 +104,11 @@ impl Default for AgentSettings {
     }
 }
 
-unsafe fn read_agent(position: wayfare::Vec3, settings: *const AgentSettings, filter: *const Filter) -> Outcome<Agent> {
+unsafe fn read_agent(
+    position: wayfare::Vec3,
+    settings: *const AgentSettings,
+    filter: *const Filter,
+) -> CallResult<Agent> {
     let (given, mut own) = (read("settings", settings)?, Agent::at(position).filter(read_filter(filter)?));
     copy_fields!(own = given: radius, height, speed, acceleration, turn_rate, stopping_distance, separation, layers);
     copy_fields!(own = given: avoids, facing, priority, auto_brake, flow, fly, allow_off_mesh, keep_place);
@@ -126,7 +130,7 @@ pub fn agent_in(id: u64) -> AgentId {
     id_in(id, AgentId::from_bits)
 }
 
-/// A walking person. `size` is the struct's.
+/// Fills in the defaults, which are those of a walking person. `size` is the size of the struct.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wf_default_agent_settings(out: *mut AgentSettings, size: usize) -> Status {
     put_default(out, size)
@@ -172,7 +176,7 @@ pub extern "C" fn wf_set_agent_stopped(world: *mut WorldHandle, agent: u64, stop
     on_crowd(world, |crowd| if stopped { crowd.stop(agent_in(agent)) } else { crowd.resume(agent_in(agent)) })
 }
 
-/// Takes an agent out of play and back, for pools.
+/// Takes an agent out of the simulation or puts it back, for games that pool their agents.
 #[unsafe(no_mangle)]
 pub extern "C" fn wf_set_agent_enabled(world: *mut WorldHandle, agent: u64, enabled: bool) -> Status {
     on_crowd(world, |crowd| if enabled { crowd.enable(agent_in(agent)) } else { crowd.disable(agent_in(agent)) })
@@ -189,7 +193,7 @@ pub extern "C" fn wf_set_facing(world: *mut WorldHandle, agent: u64, direction: 
     on_crowd(world, |crowd| crowd.set_facing(agent_in(agent), direction))
 }
 
-/// Tells where the game has moved `count` agents. It stops at the first error.
+/// Reports where the game has moved `count` agents. It stops at the first error.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wf_report_positions(
     world: *mut WorldHandle,

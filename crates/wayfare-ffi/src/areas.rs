@@ -8,7 +8,7 @@ use crate::handles::{id_in, id_out, with};
 use crate::level;
 use crate::math::{Quat, Shape, Vec3, read_shape};
 use crate::pointers::{put, text};
-use crate::status::{Failure, Status};
+use crate::status::{CallError, Status};
 use crate::world::{WorldHandle, edit, edit_at};
 
 /// Defines an area, or changes its default cost per metre, and gives its number.
@@ -24,12 +24,12 @@ pub unsafe extern "C" fn wf_define_area(
     })
 }
 
-/// The number of an area.
+/// Gives the number of the area with this name.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wf_find_area(world: *mut WorldHandle, name: *const c_char, area: *mut u32) -> Status {
     with(world, |world| {
         let name = text("name", name)?;
-        let absent = || Failure(Status::NotFound, format!("no area is called {name:?}"));
+        let absent = || CallError(Status::NotFound, format!("no area is called {name:?}"));
         Ok(put(area, world.0.world().areas().find(name).ok_or_else(absent)?.index() as u32))
     })
 }

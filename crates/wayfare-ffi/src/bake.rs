@@ -9,7 +9,8 @@ use crate::pointers::{growable, put_default, read, read_each, slice, struct_size
 use crate::status::Status;
 use crate::world::WorldHandle;
 
-/// The agent that a mesh is for. Lengths are metres. A negative value, where that is the default, is derived from the size.
+/// The agent that a mesh is baked for. Lengths are metres. Where a field's default is negative, a negative value is
+/// derived from the agent's size.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct BakeSettings {
@@ -22,11 +23,11 @@ pub struct BakeSettings {
     pub climb: f32,
     /// The steepest ground, in degrees.
     pub slope: f32,
-    /// Smaller islands are dropped, in square metres.
+    /// Islands smaller than this many square metres are dropped.
     pub min_island_area: f32,
-    /// A whole number of metres, which all agents share. By default it is one that suits them all.
+    /// The side of a tile, in whole metres, which all agent types share. By default it is one that suits them all.
     pub tile_size: f32,
-    /// 0 for all cores. It never changes the result.
+    /// How many threads to use, or 0 for all cores. It never changes the result.
     pub threads: u32,
     /// The widest slot in the ground that is bridged.
     pub gap: f32,
@@ -55,7 +56,7 @@ impl From<BakeSettings> for wayfare::BakeSettings {
     }
 }
 
-/// A person. `size` is the struct's.
+/// Fills in the defaults, which are those of a person. `size` is the size of the struct.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wf_default_bake_settings(out: *mut BakeSettings, size: usize) -> Status {
     put_default(out, size)
@@ -70,9 +71,9 @@ pub struct VolumeSettings {
     pub size: Vec3,
     /// The finest cell outside any region.
     pub cell: f32,
-    /// The largest flier.
+    /// The radius of the largest flier.
     pub max_radius: f32,
-    /// 0 for all cores.
+    /// How many threads to use, or 0 for all cores.
     pub threads: u32,
 }
 
@@ -102,7 +103,7 @@ impl Default for VolumeSettings {
     }
 }
 
-/// The box is yet to be given. `size` is the struct's.
+/// Fills in the defaults. The caller must still give the box. `size` is the size of the struct.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wf_default_volume_settings(out: *mut VolumeSettings, size: usize) -> Status {
     put_default(out, size)
@@ -115,8 +116,8 @@ fn volume_settings(given: VolumeSettings, regions: &[VolumeRegion]) -> wayfare::
     settings
 }
 
-/// Bakes a mesh for each agent, which become the world's agent types from 0, and a volume unless that is null.
-/// With a volume there need be no agents. `progress` may be null.
+/// Bakes a mesh for each agent, and a volume unless that is null. The agents become the world's agent types, numbered
+/// from 0. With a volume there need be no agents. `progress` may be null.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wf_world_bake(
     level: *mut LevelHandle,

@@ -1,4 +1,4 @@
-//! The step, and what holds for all agents.
+//! Stepping the crowd, and the settings that apply to all agents.
 
 use crate::handles::with;
 use crate::math::Vec3;
@@ -11,28 +11,28 @@ use crate::world::{WorldHandle, on_crowd};
 #[derive(Clone, Copy)]
 #[allow(dead_code, reason = "C makes them")]
 pub enum Publishing {
-    /// Within the step.
+    /// Edits are published within the step.
     InStep = 0,
-    /// On another thread, taking effect `background_ticks` steps later.
+    /// Edits are published on another thread, and take effect `background_ticks` steps later.
     Background = 1,
-    /// On another thread, taking effect once they are ready. Runs no longer repeat exactly.
+    /// Edits are published on another thread, and take effect once they are ready. Runs no longer repeat exactly.
     WhenReady = 2,
 }
 
-/// What holds for all of a world's agents. Lengths are metres.
+/// The settings that apply to all of a world's agents. Lengths are metres.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct CrowdSettings {
     pub struct_size: u32,
-    /// 0 for all cores. It never changes a result.
+    /// How many threads to use, or 0 for all cores. It never changes a result.
     pub threads: u32,
-    /// The source of all chance.
+    /// The seed of all random choices.
     pub seed: u64,
     /// How many bytes the flow fields may take.
     pub flow_memory: u64,
     /// How far an agent or a goal may lie from the mesh.
     pub snap: f32,
-    /// The expansions of search in one step.
+    /// How many search expansions one step may make.
     pub search_budget: u32,
     pub background_ticks: u32,
     /// How far an agent that an obstacle covers looks for free ground.
@@ -43,13 +43,13 @@ pub struct CrowdSettings {
     pub congestion: f32,
     /// How far a goal may move before its flow field is built anew.
     pub flow_distance: f32,
-    /// This far from every observer, an agent renews its path less often.
+    /// An agent this far from every observer renews its path less often.
     pub fewer_repaths_beyond: f32,
-    /// This far, it neither avoids nor is avoided.
+    /// An agent this far from every observer neither avoids nor is avoided.
     pub no_avoidance_beyond: f32,
-    /// This far, it just follows its route.
+    /// An agent this far from every observer only follows its route.
     pub plain_following_beyond: f32,
-    /// The most moves that are carried out at once. 0: any number.
+    /// The most moves that are carried out at once, or 0 for no limit.
     pub max_active_moves: u32,
     pub publishing: Publishing,
 }
@@ -103,7 +103,7 @@ impl From<CrowdSettings> for wayfare::CrowdSettings {
     }
 }
 
-/// What a new world has. `size` is the struct's.
+/// Fills in the settings that a new world has. `size` is the size of the struct.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wf_default_crowd_settings(out: *mut CrowdSettings, size: usize) -> Status {
     put_default(out, size)
@@ -114,7 +114,8 @@ pub unsafe extern "C" fn wf_set_crowd_settings(world: *mut WorldHandle, settings
     with(world, |world| Ok(world.0.set_settings(read("settings", settings)?.into())?))
 }
 
-/// Sets the points, such as cameras, by whose distance agents get less detail. With none, all get all of it.
+/// Sets the observers, such as cameras. Agents far from all of them are simulated in less detail. With no observers,
+/// every agent gets full detail.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wf_set_observers(world: *mut WorldHandle, points: *const Vec3, count: usize) -> Status {
     with(world, |world| {
@@ -124,13 +125,13 @@ pub unsafe extern "C" fn wf_set_observers(world: *mut WorldHandle, points: *cons
     })
 }
 
-/// Lets `dt` seconds pass: publishes edits, searches within the budget, and moves the agents.
+/// Advances by `dt` seconds: publishes edits, searches within the budget, and moves the agents.
 #[unsafe(no_mangle)]
 pub extern "C" fn wf_step(world: *mut WorldHandle, dt: f32) -> Status {
     on_crowd(world, |crowd| crowd.step(dt))
 }
 
-/// A number that is the same on all machines whose simulations agree.
+/// Gives a hash that is the same on all machines whose simulations agree.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wf_state_hash(world: *mut WorldHandle, hash: *mut u64) -> Status {
     with(world, |world| Ok(put(hash, world.0.state_hash())))

@@ -5,19 +5,19 @@ use wayfare::{AgentType, Coloring, Drawing};
 use crate::handles::with;
 use crate::math::Vec3;
 use crate::pointers::Buffer;
-use crate::status::{Outcome, Status, invalid};
+use crate::status::{CallResult, Status, invalid};
 use crate::world::WorldHandle;
 
-/// For drawing: the mesh, coloured by area. It stays good until the world's version changes.
+/// Draws the mesh, coloured by area. The drawing stays valid until the world's version changes.
 pub const WF_DRAW_MESH: u32 = 1;
-/// For drawing: obstacles, area volumes, doors and links.
+/// Draws obstacles, area volumes, doors and links.
 pub const WF_DRAW_ITEMS: u32 = 2;
-/// For drawing: the agents.
+/// Draws the agents.
 pub const WF_DRAW_AGENTS: u32 = 4;
-/// For drawing: the box of the volume.
+/// Draws the box of the volume.
 pub const WF_DRAW_VOLUME: u32 = 8;
 
-/// In sRGB.
+/// A colour in sRGB.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct Color {
@@ -34,7 +34,7 @@ pub struct Line {
     pub color: Color,
 }
 
-/// A translucent one lies on the ground; draw it a little towards the camera.
+/// A triangle to draw. A translucent one lies on the ground, so draw it a little towards the camera.
 #[repr(C)]
 pub struct Triangle {
     pub a: Vec3,
@@ -43,7 +43,7 @@ pub struct Triangle {
     pub color: Color,
 }
 
-fn draw(WorldHandle(crowd, origin): &WorldHandle, what: u32, agent_type: u32) -> Outcome<Drawing> {
+fn draw(WorldHandle(crowd, origin): &WorldHandle, what: u32, agent_type: u32) -> CallResult<Drawing> {
     if what & !(WF_DRAW_MESH | WF_DRAW_ITEMS | WF_DRAW_AGENTS | WF_DRAW_VOLUME) != 0 {
         return Err(invalid(format!("what has unknown bits: {what:#x}")));
     }
@@ -68,7 +68,7 @@ fn color([r, g, b]: [u8; 3], opacity: f32) -> Color {
     Color { r, g, b, a: (255.0 * opacity) as u8 }
 }
 
-/// The lines that show `what`, which is WF_DRAW_ constants joined by `|`, as one agent type sees it.
+/// Gives the lines of a debug drawing for one agent type. `what` is WF_DRAW_ constants joined by `|`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wf_draw_lines(
     world: *mut WorldHandle,
@@ -86,7 +86,7 @@ pub unsafe extern "C" fn wf_draw_lines(
     })
 }
 
-/// The triangles that show the same.
+/// Gives the triangles of the drawing whose lines `wf_draw_lines` gives.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wf_draw_triangles(
     world: *mut WorldHandle,

@@ -10,7 +10,7 @@ use crate::status::Status;
 use crate::views::AgentState;
 use crate::world::{WorldHandle, on_crowd, on_crowd_at};
 
-/// What an event tells, and which of its fields apply. Later versions may add kinds.
+/// What an event reports. Each kind lists the fields that apply to it. Later versions may add kinds.
 #[repr(u8)]
 #[derive(Clone, Copy, Default)]
 pub enum EventKind {
@@ -32,7 +32,7 @@ pub enum EventKind {
     StateChanged = 7,
 }
 
-/// An enum with the variants of the library's enum of that name.
+/// Defines an enum with the variants of the library's enum of the same name.
 macro_rules! mirror {
     ($name:ident: $($variant:ident)+) => {
         impl From<wayfare::$name> for $name {
@@ -113,7 +113,7 @@ impl From<Crossing> for CrossingId {
 #[repr(C)]
 #[derive(Clone, Copy, Default)]
 pub struct Event {
-    /// In seconds.
+    /// When the event happened, in seconds.
     pub time: f64,
     pub tick: u64,
     pub agent: u64,
@@ -163,7 +163,8 @@ fn convert(event: &wayfare::Event, world: &World) -> Event {
     }
 }
 
-/// What happened in the last step and in the calls before it. They stay until the next step. `size` is that of one.
+/// Gives the events of the last step and of the calls before it. They stay until the next step. `size` is the size of
+/// one event.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wf_events(
     world: *mut WorldHandle,
@@ -185,7 +186,7 @@ pub extern "C" fn wf_complete_crossing(world: *mut WorldHandle, crossing: Crossi
     on_crowd_at(world, |crowd, coordinates| crowd.complete_crossing(crossing.into(), coordinates.to_local(landing)))
 }
 
-/// Gives it up. The agent turns back, and its move ends as blocked.
+/// Cancels the crossing of a manual link. The agent turns back, and its move ends as blocked.
 #[unsafe(no_mangle)]
 pub extern "C" fn wf_cancel_crossing(world: *mut WorldHandle, crossing: Crossing) -> Status {
     on_crowd(world, |crowd| crowd.cancel_crossing(crossing.into()))

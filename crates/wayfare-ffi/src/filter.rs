@@ -1,11 +1,11 @@
-//! Filters.
+//! Filters, which say where a query or an agent may go.
 
 use wayfare::limits::{MAX_AREAS, MAX_KEYS};
 
 use crate::handles::with;
 use crate::level::area;
 use crate::pointers::{growable, put_default, read, struct_size};
-use crate::status::{Outcome, Status};
+use crate::status::{CallResult, Status};
 use crate::world::WorldHandle;
 
 /// Where one query or agent may go, and at what cost. A null filter is the default.
@@ -17,9 +17,9 @@ pub struct Filter {
     pub included: u32,
     /// A bit for each area that it keeps out of.
     pub excluded: u32,
-    /// A bit for each key to doors that it holds.
+    /// A bit for each door key that it holds.
     pub keys: u32,
-    /// What a metre of each area costs; 0 leaves that to the world.
+    /// What a metre of each area costs. A 0 uses the world's cost.
     pub costs: [f32; 32],
 }
 
@@ -31,18 +31,18 @@ impl Default for Filter {
     }
 }
 
-/// A filter that changes nothing. `size` is the struct's.
+/// Fills in a filter that changes nothing. `size` is the size of the struct.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wf_default_filter(out: *mut Filter, size: usize) -> Status {
     put_default(out, size)
 }
 
-/// The bits that are set.
+/// Returns the indices of the bits that are set.
 pub fn bits(mask: u32) -> impl Iterator<Item = u32> {
     (0..u32::BITS - mask.leading_zeros()).filter(move |bit| mask >> bit & 1 != 0)
 }
 
-pub unsafe fn read_filter(given: *const Filter) -> Outcome<wayfare::Filter> {
+pub unsafe fn read_filter(given: *const Filter) -> CallResult<wayfare::Filter> {
     const { assert!(MAX_KEYS == 32) };
     let (given, mut filter) = (read("filter", given)?, wayfare::Filter::default());
     for (number, &cost) in (0..).zip(&given.costs).filter(|(_, cost)| **cost != 0.0) {

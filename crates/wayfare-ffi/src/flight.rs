@@ -7,7 +7,7 @@ use crate::pointers::put_sized;
 use crate::query::{Hit, QueryHandle};
 use crate::status::Status;
 
-/// Finds a curve through the volume for a ball; `wf_path_points` gives it. `size` is that of the result.
+/// Finds a curve through the volume for a ball. Read it with `wf_path_points`. `size` is the size of the result.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wf_flight_path(
     query: *mut QueryHandle,
@@ -27,7 +27,7 @@ pub unsafe extern "C" fn wf_flight_path(
     })
 }
 
-/// The nearest point within the snap distance at which a ball has room.
+/// Finds the nearest point within the snap distance at which a ball has room.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wf_flight_nearest(
     query: *mut QueryHandle,
@@ -42,7 +42,7 @@ pub unsafe extern "C" fn wf_flight_nearest(
     })
 }
 
-/// Where a moving ball is first stopped, if it is.
+/// Finds where a moving ball is first stopped, if it is.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wf_sphere_cast(
     query: *mut QueryHandle,
@@ -64,7 +64,7 @@ pub unsafe extern "C" fn wf_sphere_cast(
     })
 }
 
-/// A seeded point at which a ball has room.
+/// Picks a random point at which a ball has room. The same seed gives the same point.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wf_flight_random_point(
     query: *mut QueryHandle,

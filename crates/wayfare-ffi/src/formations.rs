@@ -5,7 +5,7 @@ use wayfare::{Formation, FormationId};
 use crate::agents::agent_in;
 use crate::handles::{id_in, id_out, with};
 use crate::pointers::{growable, put, put_default, read, slice, struct_size};
-use crate::status::{Outcome, Status};
+use crate::status::{CallResult, Status};
 use crate::world::{WorldHandle, on_crowd};
 
 #[repr(u8)]
@@ -16,7 +16,7 @@ pub enum FormationShape {
     Triangle = 1,
     Circle = 2,
     Wedge = 3,
-    /// Given by a list of slots.
+    /// The shape is given by a list of slots.
     Custom = 4,
 }
 
@@ -28,12 +28,12 @@ pub struct Slot {
     pub ahead: f32,
 }
 
-/// Slots round a leader. Null is the default.
+/// The layout of the slots round a leader. A null pointer stands for the defaults.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct FormationSettings {
     pub struct_size: u32,
-    /// Between neighbouring slots, in metres.
+    /// The distance between neighbouring slots, in metres.
     pub spacing: f32,
     /// Slots are laid out anew once the leader has moved this many metres.
     pub refresh_distance: f32,
@@ -49,13 +49,17 @@ impl Default for FormationSettings {
     }
 }
 
-/// A line. `size` is the struct's.
+/// Fills in the defaults, which form a line. `size` is the size of the struct.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wf_default_formation_settings(out: *mut FormationSettings, size: usize) -> Status {
     put_default(out, size)
 }
 
-unsafe fn read_formation(settings: *const FormationSettings, slots: *const Slot, count: usize) -> Outcome<Formation> {
+unsafe fn read_formation(
+    settings: *const FormationSettings,
+    slots: *const Slot,
+    count: usize,
+) -> CallResult<Formation> {
     let given = read("settings", settings)?;
     let formation = match given.shape {
         FormationShape::Line => Formation::line(),
@@ -69,7 +73,7 @@ unsafe fn read_formation(settings: *const FormationSettings, slots: *const Slot,
     Ok(formation.spacing(given.spacing).refresh_distance(given.refresh_distance))
 }
 
-/// Agents join it by `wf_move_in_formation`. Only a custom shape has slots.
+/// Adds a formation, which agents join by `wf_move_in_formation`. Only a custom shape takes a list of slots.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wf_add_formation(
     world: *mut WorldHandle,
@@ -84,7 +88,7 @@ pub unsafe extern "C" fn wf_add_formation(
     })
 }
 
-/// Changes its leader and its shape.
+/// Changes a formation's leader and shape.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wf_set_formation(
     world: *mut WorldHandle,

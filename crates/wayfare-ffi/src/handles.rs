@@ -1,4 +1,5 @@
-//! Handles are numbers dressed as pointers. None is given out twice, so a stale one is found out, never followed.
+//! The table of objects that C holds handles to. A handle has a pointer's type, but is only a number in this table. No
+//! number is used twice, so a stale handle is detected and never dereferenced.
 
 use std::any::Any;
 use std::collections::BTreeMap;
@@ -6,7 +7,7 @@ use std::ffi::c_void;
 use std::sync::{Arc, Mutex, PoisonError, RwLock};
 
 use crate::pointers::{put, require};
-use crate::status::{Failure, Outcome, Status, guard};
+use crate::status::{CallError, CallResult, Status, guard};
 
 struct Table {
     last: usize,
@@ -15,14 +16,14 @@ struct Table {
 
 static TABLE: RwLock<Table> = RwLock::new(Table { last: 0, objects: BTreeMap::new() });
 
-/// Makes an object, and writes its handle to `out`; null if that fails.
-pub unsafe fn create<T: Send + 'static>(out: *mut *mut T, make: impl FnOnce() -> Outcome<T>) -> Status {
+/// Makes an object, and writes its handle to `out`, or null if that fails.
+pub unsafe fn create<T: Send + 'static>(out: *mut *mut T, make: impl FnOnce() -> CallResult<T>) -> Status {
     guard(|| {
         require("the place for the new handle", out)?;
         put(out, std::ptr::null_mut());
         let object = Arc::new(Mutex::new(make()?));
         let mut table = TABLE.write().unwrap_or_else(PoisonError::into_inner);
-        let number = table.last.checked_add(1).ok_or(Failure(Status::TooLarge, "no handles are left".into()))?;
+        let number = table.last.checked_add(1).ok_or(CallError(Status::TooLarge, "no handles are left".into()))?;
         table.last = number;
         table.objects.insert(number, object);
         put(out, std::ptr::without_provenance_mut(number));
@@ -30,21 +31,21 @@ pub unsafe fn create<T: Send + 'static>(out: *mut *mut T, make: impl FnOnce() ->
     })
 }
 
-/// Lends a handle's object. Calls on one object wait for each other.
-pub fn lend<T: Send + 'static, R>(handle: *mut T, call: impl FnOnce(&mut T) -> Outcome<R>) -> Outcome<R> {
+/// Locks a handle's object for the duration of `call`. Calls on one object wait for each other.
+pub fn lock_object<T: Send + 'static, R>(handle: *mut T, call: impl FnOnce(&mut T) -> CallResult<R>) -> CallResult<R> {
     let name = std::any::type_name::<T>().rsplit("::").next().unwrap_or_default();
     require(name, handle)?;
     let object = TABLE.read().unwrap_or_else(PoisonError::into_inner).objects.get(&handle.addr()).cloned();
-    let stale = || Failure(Status::Stale, format!("the {name} was destroyed, or is a handle of another type"));
+    let stale = || CallError(Status::Stale, format!("the {name} was destroyed, or is a handle of another type"));
     let mutex = object.as_deref().and_then(|object| object.downcast_ref::<Mutex<T>>()).ok_or_else(stale)?;
     let mut object =
-        mutex.lock().map_err(|_| Failure(Status::Internal, format!("an earlier fault broke the {name}")))?;
+        mutex.lock().map_err(|_| CallError(Status::Internal, format!("an earlier fault broke the {name}")))?;
     call(&mut object)
 }
 
-/// A whole call on one object.
-pub fn with<T: Send + 'static>(handle: *mut T, call: impl FnOnce(&mut T) -> Outcome) -> Status {
-    guard(|| lend(handle, call))
+/// Runs a whole exported function on one object, and turns any error or panic into a status.
+pub fn with<T: Send + 'static>(handle: *mut T, call: impl FnOnce(&mut T) -> CallResult) -> Status {
+    guard(|| lock_object(handle, call))
 }
 
 /// Frees the object of any handle, once the calls that are using it have returned. Null is allowed.
@@ -53,13 +54,13 @@ pub extern "C" fn wf_destroy(handle: *mut c_void) -> Status {
     guard(|| {
         let object = TABLE.write().unwrap_or_else(PoisonError::into_inner).objects.remove(&handle.addr());
         match object {
-            None if !handle.is_null() => Err(Failure(Status::Stale, "the handle was destroyed already".into())),
+            None if !handle.is_null() => Err(CallError(Status::Stale, "the handle was destroyed already".into())),
             _ => Ok(()),
         }
     })
 }
 
-/// An id for C, where 0 is none.
+/// Converts an id's bits for C, where 0 means no id.
 pub fn id_out(bits: u64) -> u64 {
     bits.wrapping_add(1)
 }

@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use wayfare::limits::MAX_THREADS;
 use wayfare::{Job, JobSystem};
 
-use crate::status::{Failure, Status, guard, invalid};
+use crate::status::{CallError, Status, guard, invalid};
 
 /// The jobs that the game has been given and has not yet run, by id.
 static WAITING: Mutex<BTreeMap<u64, Job>> = Mutex::new(BTreeMap::new());
@@ -37,10 +37,11 @@ impl JobSystem for Hook {
 }
 
 /// Sends all later parallel and background work of this process to the game, so that the library starts no thread.
-/// `submit` is called from any thread with `user` and a job, and has `wf_run_job` called with that job soon, on any
-/// thread. Both must stay valid until they are replaced and the work under way has ended. `threads` is how many
-/// threads work together where a setting says 0, the calling one included. A null `submit` turns back to the
-/// library's own threads.
+///
+/// `submit` is called from any thread with `user` and a job. It must arrange for `wf_run_job` to be called with that
+/// job soon, on any thread. `submit` and `user` must stay valid until they are replaced and the work under way has
+/// ended. `threads` is how many threads work together where a setting says 0, the calling one included. A null `submit`
+/// switches back to the library's own threads.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wf_set_job_system(
     submit: Option<unsafe extern "C" fn(user: *mut c_void, job: u64)>,
@@ -62,6 +63,6 @@ pub unsafe extern "C" fn wf_set_job_system(
 pub extern "C" fn wf_run_job(job: u64) -> Status {
     guard(|| {
         let found = WAITING.lock().unwrap_or_else(PoisonError::into_inner).remove(&job);
-        found.map(Job::run).ok_or_else(|| Failure(Status::Stale, format!("job {job} is not waiting to be run")))
+        found.map(Job::run).ok_or_else(|| CallError(Status::Stale, format!("job {job} is not waiting to be run")))
     })
 }

@@ -1,4 +1,4 @@
-//! Links.
+//! Links, which join points that the mesh does not connect.
 
 use wayfare::{AgentType, LeapSettings, Link, LinkId};
 
@@ -7,26 +7,26 @@ use crate::handles::{id_in, id_out, with};
 use crate::level::{LevelHandle, area, copy_level};
 use crate::math::{Vec3, unless_negative};
 use crate::pointers::{growable, put, put_default, read, struct_size};
-use crate::status::{Outcome, Status};
+use crate::status::{CallResult, Status};
 use crate::world::{WorldHandle, edit, edit_at};
 
-/// How a link is used. Null is the default. Lengths are metres.
+/// How a link is used. Lengths are metres. A null pointer stands for the defaults.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct LinkSettings {
     pub struct_size: u32,
-    /// It multiplies the cost, and a filter that excludes it does not take the link.
+    /// The link's area, whose cost multiplies the link's. A filter that excludes the area does not take the link.
     pub area: u32,
-    /// The game's own; paths and events give it back.
+    /// A value for the game's own use. Paths and events give it back.
     pub tag: u64,
     pub width: f32,
-    /// In metres of plain ground. Negative: its length.
+    /// The cost in metres of plain ground. A negative value uses the link's length.
     pub cost: f32,
-    /// To cross it. Negative: at the agent's speed.
+    /// How long a crossing takes. With a negative value, the agent crosses at its own speed.
     pub seconds: f32,
     /// An end attaches to mesh this near, plus the agent's radius.
     pub snap: f32,
-    /// How many agents may be on it at once. 0: any number.
+    /// How many agents may be on the link at once, or 0 for no limit.
     pub capacity: u32,
     /// A bit for each agent type that may use it.
     pub agent_types: u32,
@@ -59,7 +59,7 @@ impl Default for LinkSettings {
 }
 
 impl LinkSettings {
-    fn link(self, from: wayfare::Vec3, to: wayfare::Vec3) -> Outcome<Link> {
+    fn link(self, from: wayfare::Vec3, to: wayfare::Vec3) -> CallResult<Link> {
         let mut link = Link::new(from, to);
         (link.area, link.tag, link.width, link.snap) = (area(self.area)?, self.tag, self.width, self.snap);
         (link.cost, link.seconds) = (unless_negative(self.cost), unless_negative(self.seconds));
@@ -71,13 +71,13 @@ impl LinkSettings {
     }
 }
 
-/// A two-way link for everybody. `size` is the struct's.
+/// Fills in the defaults, which give a two-way link for every agent type. `size` is the size of the struct.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wf_default_link_settings(out: *mut LinkSettings, size: usize) -> Status {
     put_default(out, size)
 }
 
-/// Joins any two points.
+/// Adds a link between any two points.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wf_add_link(
     world: *mut WorldHandle,
@@ -112,7 +112,7 @@ pub extern "C" fn wf_remove_link(world: *mut WorldHandle, id: u64) -> Status {
     edit(world, |world| world.remove_link(id_in(id, LinkId::from_bits)))
 }
 
-/// Adds, for every agent type, drops down ledges and jumps over gaps up to these many metres, and gives their count.
+/// Generates links for every agent type, down ledges and over gaps of up to these many metres, and gives their count.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wf_generate_links(
     world: *mut WorldHandle,

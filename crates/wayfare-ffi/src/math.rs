@@ -1,7 +1,7 @@
 //! Vectors, transforms and shapes.
 
-use crate::pointers::{growable, need, slice, struct_size};
-use crate::status::Outcome;
+use crate::pointers::{growable, read_required, slice, struct_size};
+use crate::status::CallResult;
 
 /// A point or a direction, in metres. Y is up, and the axes are right-handed.
 #[repr(C)]
@@ -31,7 +31,8 @@ pub struct Quat {
     pub w: f32,
 }
 
-/// Where a mesh's axes and its zero point go. One that mirrors keeps faces looking the way that they did.
+/// An affine transform, given by where a mesh's axes and its zero point go. A transform that mirrors does not turn
+/// faces inside out.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct Transform {
@@ -86,14 +87,14 @@ impl Default for Shape {
     }
 }
 
-/// A cube of one metre. `size` is the struct's.
+/// Fills in a cube of one metre. `size` is the size of the struct.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wf_default_shape(out: *mut Shape, size: usize) -> crate::status::Status {
     crate::pointers::put_default(out, size)
 }
 
-pub unsafe fn read_shape(shape: *const Shape) -> Outcome<wayfare::Shape> {
-    let shape = need("shape", shape)?;
+pub unsafe fn read_shape(shape: *const Shape) -> CallResult<wayfare::Shape> {
+    let shape = read_required("shape", shape)?;
     let points = || slice("shape.points", shape.points, shape.point_count);
     Ok(match shape.kind {
         ShapeKind::Cuboid => wayfare::Shape::cuboid(shape.size),
@@ -104,7 +105,7 @@ pub unsafe fn read_shape(shape: *const Shape) -> Outcome<wayfare::Shape> {
     })
 }
 
-/// Null is the identity.
+/// Reads a transform. A null one is the identity.
 pub unsafe fn read_transform(transform: *const Transform) -> wayfare::Affine3A {
     crate::pointers::optional(transform).map_or(wayfare::Affine3A::IDENTITY, |t| {
         wayfare::Affine3A::from_cols_array_2d(&[t.x_axis, t.y_axis, t.z_axis, t.translation].map(|v| [v.x, v.y, v.z]))

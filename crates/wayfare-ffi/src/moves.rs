@@ -1,4 +1,4 @@
-//! Moves.
+//! Starting, changing and ending moves.
 
 use wayfare::{AbortReason, FormationId, Move, Patrol, Projection, RequestId};
 
@@ -7,7 +7,7 @@ use crate::crowd::copy_fields;
 use crate::handles::{id_in, id_out, with};
 use crate::math::{Vec3, unless_negative};
 use crate::pointers::{growable, put, put_default, read, slice, struct_size};
-use crate::status::{Outcome, Status};
+use crate::status::{CallResult, Status};
 use crate::world::{WorldHandle, on_crowd, on_crowd_at};
 
 /// One request to move. It ends in exactly one `MoveFinished` event.
@@ -15,7 +15,7 @@ use crate::world::{WorldHandle, on_crowd, on_crowd_at};
 #[derive(Clone, Copy, Default)]
 pub struct Request {
     pub agent: u64,
-    /// From 0, in the order of asking.
+    /// The request's number, counted from 0 in the order of asking.
     pub number: u64,
 }
 
@@ -25,7 +25,7 @@ impl From<RequestId> for Request {
     }
 }
 
-/// Those of a request or a crossing.
+/// Packs the two halves of a request or a crossing into the bits of the library's id.
 pub fn pair_bits(agent: u64, number: u64) -> u128 {
     u128::from(agent_in(agent).to_bits()) << 64 | u128::from(number)
 }
@@ -42,49 +42,49 @@ impl From<Request> for RequestId {
 #[allow(dead_code, reason = "C makes them")]
 pub enum Facing {
     Ahead = 0,
-    /// To `facing_point`.
+    /// The agent faces `facing_point`.
     Point = 1,
-    /// To `facing_agent`.
+    /// The agent faces `facing_agent`.
     Agent = 2,
-    /// Where `wf_set_facing` says.
+    /// The agent faces the way that `wf_set_facing` gives.
     Game = 3,
 }
 
-/// How a move is carried out, in metres and seconds. Null is the default.
+/// How a move is carried out, in metres and seconds. A null pointer stands for the defaults.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct MoveSettings {
     pub struct_size: u32,
-    /// It succeeds this near to the goal. Negative: 0.5, or 0.1 in a formation.
+    /// The move succeeds this near to the goal. A negative value means 0.5, or 0.1 in a formation.
     pub accept: f32,
-    /// Negative: no limit.
+    /// The move's time limit. A negative value means no limit.
     pub timeout: f32,
-    /// How far the goal may lie from the mesh. Negative: the crowd's snap.
+    /// How far the goal may lie from the mesh. A negative value uses the crowd's snap distance.
     pub snap: f32,
     /// How often the path to a moving goal is renewed.
     pub repath_interval: f32,
-    /// It is renewed sooner if the goal has moved this far.
+    /// The path is renewed sooner if the goal has moved this far.
     pub repath_distance: f32,
     /// How long the agent may go without progress.
     pub stuck_seconds: f32,
-    /// How often it then tries again, before the move is blocked.
+    /// How many times a stuck agent tries again before the move ends as blocked.
     pub stuck_retries: u32,
     pub facing_agent: u64,
     pub facing_point: Vec3,
     pub facing: Facing,
-    /// From 0, the greatest, to 99. A lesser move cannot replace a greater one.
+    /// The priority, from 0 (highest) to 99. A move cannot replace one of higher priority.
     pub priority: u8,
     /// Whether it goes as near as it can to an unreachable goal.
     pub allow_partial: bool,
     /// Whether it goes in a straight line, without a search.
     pub straight: bool,
-    /// Whether it also succeeds on joining those that have arrived at the same goal.
+    /// Whether the move also succeeds when the agent joins others that have arrived at the same goal.
     pub gather: bool,
     /// Whether the agent's radius is added to `accept`.
     pub add_agent_radius: bool,
-    /// Whether that of an agent that it follows is.
+    /// Whether the radius of a followed agent is added to `accept`.
     pub add_target_radius: bool,
-    /// Whether, with its retries used up, it jumps to the end of its route.
+    /// Whether a stuck agent that has used up its retries jumps to the end of its route.
     pub stuck_teleport: bool,
 }
 
@@ -116,13 +116,13 @@ impl Default for MoveSettings {
     }
 }
 
-/// `size` is the struct's.
+/// Fills in the defaults. `size` is the size of the struct.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wf_default_move_settings(out: *mut MoveSettings, size: usize) -> Status {
     put_default(out, size)
 }
 
-unsafe fn read_move(mut own: Move, settings: *const MoveSettings) -> Outcome<Move> {
+unsafe fn read_move(mut own: Move, settings: *const MoveSettings) -> CallResult<Move> {
     let given = read("settings", settings)?;
     copy_fields!(own = given: repath_interval, repath_distance, priority, allow_partial, straight, gather);
     copy_fields!(own = given: add_agent_radius, add_target_radius);
@@ -144,7 +144,7 @@ unsafe fn start(
     agent: u64,
     settings: *const MoveSettings,
     out: *mut Request,
-    make: impl FnOnce() -> Outcome<Move>,
+    make: impl FnOnce() -> CallResult<Move>,
 ) -> Status {
     with(world, |world| {
         let request = world.coordinates().move_to_local(read_move(make()?, settings)?);
@@ -164,7 +164,7 @@ pub unsafe extern "C" fn wf_move_to(
     start(world, agent, settings, out, || Ok(Move::to(goal)))
 }
 
-/// Sends it to whichever of these places is the cheapest to reach.
+/// Sends an agent to whichever of these places is the cheapest to reach.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wf_move_to_nearest(
     world: *mut WorldHandle,
@@ -177,7 +177,7 @@ pub unsafe extern "C" fn wf_move_to_nearest(
     start(world, agent, settings, out, || Ok(Move::to_nearest(slice("goals", goals, count)?.iter().copied())))
 }
 
-/// Sends it to another agent, wherever that one goes.
+/// Sends an agent to another agent, wherever that one goes.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wf_follow(
     world: *mut WorldHandle,
@@ -198,7 +198,7 @@ pub struct Waypoint {
     pub wait: f32,
 }
 
-/// Sends it round these waypoints, or else back and forth along them.
+/// Sends an agent round these waypoints, or else back and forth along them.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wf_patrol(
     world: *mut WorldHandle,
@@ -219,7 +219,7 @@ pub unsafe extern "C" fn wf_patrol(
     })
 }
 
-/// Sends it to a slot in a formation, and along with that.
+/// Sends an agent to a slot in a formation, which it then keeps as the formation moves.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wf_move_in_formation(
     world: *mut WorldHandle,
@@ -231,7 +231,8 @@ pub unsafe extern "C" fn wf_move_in_formation(
     start(world, agent, settings, out, || Ok(Move::in_formation(id_in(formation, FormationId::from_bits))))
 }
 
-/// Gives each of `count` agents a place of its own round a goal, `spacing` metres apart. `out` is null, or holds `count`.
+/// Gives each of `count` agents a place of its own round a goal, `spacing` metres apart. `out` is null, or has room for
+/// `count` requests.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wf_move_in_rings(
     world: *mut WorldHandle,
@@ -251,7 +252,7 @@ pub unsafe extern "C" fn wf_move_in_rings(
     })
 }
 
-/// Moves the goal of a move to a place.
+/// Changes the goal of a move.
 #[unsafe(no_mangle)]
 pub extern "C" fn wf_move_goal(world: *mut WorldHandle, request: Request, goal: Vec3) -> Status {
     on_crowd_at(world, |crowd, coordinates| crowd.move_goal(request.into(), coordinates.to_local(goal)))

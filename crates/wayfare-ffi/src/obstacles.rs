@@ -7,15 +7,15 @@ use wayfare::{Door, DoorId, ObstacleId};
 use crate::handles::{id_in, id_out, with};
 use crate::math::{Quat, Shape, Vec3, read_shape};
 use crate::pointers::{growable, put, put_default, read, struct_size, text};
-use crate::status::{Failure, Status, invalid};
+use crate::status::{CallError, Status, invalid};
 use crate::world::{WorldHandle, edit, edit_at};
 
-/// How an obstacle behaves. Null is the default.
+/// How an obstacle behaves. A null pointer stands for the defaults.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct ObstacleSettings {
     pub struct_size: u32,
-    /// It has moved once any part of it is this many metres from where it was.
+    /// The obstacle counts as moved once any part of it is this many metres from where it was.
     pub move_threshold: f32,
     /// For how many seconds it must rest to carve again.
     pub time_to_stationary: f32,
@@ -64,13 +64,13 @@ impl ObstacleSettings {
     }
 }
 
-/// One that carves while it is at rest. `size` is the struct's.
+/// Fills in the defaults, with which an obstacle carves while it is at rest. `size` is the size of the struct.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wf_default_obstacle_settings(out: *mut ObstacleSettings, size: usize) -> Status {
     put_default(out, size)
 }
 
-/// Like every edit, it takes effect at the next `wf_step` or `wf_publish`.
+/// Adds an obstacle. Like every edit, this takes effect at the next `wf_step` or `wf_publish`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wf_add_obstacle(
     world: *mut WorldHandle,
@@ -109,8 +109,8 @@ pub extern "C" fn wf_remove_obstacle(world: *mut WorldHandle, id: u64) -> Status
     edit(world, |world| world.remove_obstacle(id_in(id, ObstacleId::from_bits)))
 }
 
-/// Changes nothing. Says whether a shape would stand on free ground, and whether it would cut `from` off from `to`.
-/// Edits that are not yet published count.
+/// Tests whether a shape would stand on free ground, and whether it would cut `from` off from `to`. It changes nothing.
+/// Edits that are not yet published are taken into account.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wf_try_obstacle(
     world: *mut WorldHandle,
@@ -133,7 +133,7 @@ pub unsafe extern "C" fn wf_try_obstacle(
     })
 }
 
-/// A door blocks while it is shut, except for filters that hold its `key`: from 0 to 31, or -1 for none.
+/// Adds a door. A shut door blocks the way, except for filters that hold its `key`: from 0 to 31, or -1 for none.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wf_add_door(
     world: *mut WorldHandle,
@@ -163,12 +163,12 @@ pub extern "C" fn wf_remove_door(world: *mut WorldHandle, id: u64) -> Status {
     edit(world, |world| world.remove_door(id_in(id, DoorId::from_bits)))
 }
 
-/// The id of the obstacle, door or link that a scene file gave this name.
+/// Gives the id of the obstacle, door or link that a scene file gave this name.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wf_find_item(world: *mut WorldHandle, name: *const c_char, id: *mut u64) -> Status {
     with(world, |world| {
         let name = text("name", name)?;
-        let absent = || Failure(Status::NotFound, format!("no item is called {name:?}"));
+        let absent = || CallError(Status::NotFound, format!("no item is called {name:?}"));
         Ok(put(id, id_out(world.0.world().find_item(name).ok_or_else(absent)?)))
     })
 }

@@ -7,9 +7,9 @@ use crate::pointers::{Buffer, put_sized};
 use crate::query::QueryHandle;
 use crate::status::{Status, invalid};
 
-/// For `wf_path`: the true shortest way seen from above, whatever the ground costs.
+/// Makes `wf_path` find the true shortest path seen from above, whatever the ground costs.
 pub const WF_PATH_EXACT: u32 = 1;
-/// For `wf_path`: add points, so that the line stays within 0.25 m of the ground.
+/// Makes `wf_path` add points, so that the line stays within 0.25 m of the ground.
 pub const WF_PATH_FOLLOW_GROUND: u32 = 2;
 
 #[repr(u8)]
@@ -36,9 +36,9 @@ impl From<wayfare::PathStatus> for PathStatus {
 /// A path that was found. The query object keeps its points until it finds another.
 #[repr(C)]
 pub struct PathInfo {
-    /// In metres.
+    /// The length in metres.
     pub length: f32,
-    /// In metres of plain ground.
+    /// The cost in metres of plain ground.
     pub cost: f32,
     pub point_count: u32,
     pub link_count: u32,
@@ -50,11 +50,11 @@ pub struct PathInfo {
 pub struct PathLink {
     pub link: u64,
     pub tag: u64,
-    /// It leads from this point to the next.
+    /// The link leads from this point of the path to the next.
     pub point: u32,
 }
 
-/// Finds a path. `flags` is 0, or WF_PATH_ constants joined by `|`. `size` is that of the result.
+/// Finds a path. `flags` is 0, or WF_PATH_ constants joined by `|`. `size` is the size of the result.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wf_path(
     query: *mut QueryHandle,
@@ -95,7 +95,7 @@ pub unsafe extern "C" fn wf_path(
     })
 }
 
-/// The points of the last path or flight.
+/// Gives the points of the last path or flight.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wf_path_points(
     query: *mut QueryHandle,
@@ -110,7 +110,7 @@ pub unsafe extern "C" fn wf_path_points(
     })
 }
 
-/// The links of the last path. `size` is that of one.
+/// Gives the links of the last path. `size` is the size of one link.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wf_path_links(
     query: *mut QueryHandle,

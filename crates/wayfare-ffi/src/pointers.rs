@@ -1,18 +1,18 @@
-//! Reading and writing through the caller's pointers, which are as the crate's contract says.
+//! Reads and writes through the caller's pointers, which must be valid as the crate's safety contract says.
 
 #![deny(unsafe_op_in_unsafe_fn)]
 
 use std::ffi::{CStr, c_char};
 use std::mem::MaybeUninit;
 
-use crate::status::{Failure, Outcome, Status, guard, invalid};
+use crate::status::{CallError, CallResult, Status, guard, invalid};
 
 /// A struct that C fills in, and that later versions may lengthen. Its first field is `struct_size`.
 /// A new field must begin past the old size, not in the padding at its end.
 ///
 /// # Safety
 ///
-/// `CHOICES` lists every field for which not all bytes are values, and each of those is one byte.
+/// `CHOICES` must list every field that has invalid bit patterns, and each of those must be one byte long.
 pub unsafe trait Growable: Copy + Default {
     /// The name, offset and highest value of each enum and bool.
     const CHOICES: &[(&str, usize, u8)];
@@ -33,11 +33,11 @@ pub fn struct_size<T>() -> u32 {
     size_of::<T>() as u32
 }
 
-pub fn require<T>(name: &str, pointer: *const T) -> Outcome {
-    if pointer.is_null() { Err(Failure(Status::Null, format!("{name} is null"))) } else { Ok(()) }
+pub fn require<T>(name: &str, pointer: *const T) -> CallResult {
+    if pointer.is_null() { Err(CallError(Status::Null, format!("{name} is null"))) } else { Ok(()) }
 }
 
-fn check_size<T>(name: &str, size: usize) -> Outcome {
+fn check_size<T>(name: &str, size: usize) -> CallResult {
     let (known, advice) =
         (size_of::<T>(), "fill it with its wf_default_ function, and use a library as new as the header");
     match size {
@@ -46,17 +46,18 @@ fn check_size<T>(name: &str, size: usize) -> Outcome {
     }
 }
 
-/// A growable struct. What an older caller's is too short for, and all of a null one, has its default.
-pub unsafe fn read<T: Growable>(name: &str, from: *const T) -> Outcome<T> {
+/// Reads a growable struct. Fields that an older caller's struct lacks get their defaults, and a null pointer gives the
+/// default struct.
+pub unsafe fn read<T: Growable>(name: &str, from: *const T) -> CallResult<T> {
     if from.is_null() {
         return Ok(T::default());
     }
-    // SAFETY: it is valid for at least its first field.
+    // SAFETY: `from` is valid for at least its first field.
     let size = unsafe { from.cast::<u32>().read_unaligned() } as usize;
     check_size::<T>(name, size)?;
     let mut value = MaybeUninit::new(T::default());
     let bytes = value.as_mut_ptr().cast::<u8>();
-    // SAFETY: it is valid for the size that it states, which is no more than that of `value`.
+    // SAFETY: `from` is valid for the size that it states, which is no more than that of `value`.
     unsafe { bytes.copy_from_nonoverlapping(from.cast(), size) };
     for &(field, offset, last) in T::CHOICES {
         // SAFETY: the offset is that of a field of one byte.
@@ -69,27 +70,27 @@ pub unsafe fn read<T: Growable>(name: &str, from: *const T) -> Outcome<T> {
     Ok(unsafe { value.assume_init() })
 }
 
-/// As `read`, of one that is needed.
-pub unsafe fn need<T: Growable>(name: &str, from: *const T) -> Outcome<T> {
+/// Like [`read`], but a null pointer is an error.
+pub unsafe fn read_required<T: Growable>(name: &str, from: *const T) -> CallResult<T> {
     // SAFETY: the caller's contract is that of `read`.
     require(name, from).and_then(|()| unsafe { read(name, from) })
 }
 
-/// An array of growable structs, which are as far apart as the first says that it is long.
-pub unsafe fn read_each<T: Growable>(name: &str, first: *const T, count: usize) -> Outcome<Vec<T>> {
+/// Reads an array of growable structs. The `struct_size` of the first is the stride.
+pub unsafe fn read_each<T: Growable>(name: &str, first: *const T, count: usize) -> CallResult<Vec<T>> {
     let (mut items, mut at) = (Vec::new(), first);
     for _ in 0..count {
-        // SAFETY: there are `count` of them, each as long as it says, which `need` has checked before it is used.
+        // SAFETY: there are `count` structs, each as long as it says. `read_required` checks a size before it is used.
         unsafe {
-            items.push(need(name, at)?);
+            items.push(read_required(name, at)?);
             at = at.byte_add(first.cast::<u32>().read_unaligned() as usize);
         }
     }
     Ok(items)
 }
 
-/// An array of plain numbers, or of structs of them. It may be null if it is empty.
-pub unsafe fn slice<'a, T>(name: &str, first: *const T, count: usize) -> Outcome<&'a [T]> {
+/// Borrows an array of plain numbers, or of structs of them. The pointer may be null if the array is empty.
+pub unsafe fn slice<'a, T>(name: &str, first: *const T, count: usize) -> CallResult<&'a [T]> {
     if count == 0 {
         return Ok(&[]);
     }
@@ -101,13 +102,13 @@ pub unsafe fn slice<'a, T>(name: &str, first: *const T, count: usize) -> Outcome
     Ok(unsafe { std::slice::from_raw_parts(first, count) })
 }
 
-/// One value of plain numbers, if there is one.
+/// Reads one value that is made of plain numbers, or returns `None` for a null pointer.
 pub unsafe fn optional<T: Copy>(from: *const T) -> Option<T> {
-    // SAFETY: it is valid unless it is null.
+    // SAFETY: `from` is valid unless it is null.
     (!from.is_null()).then(|| unsafe { from.read_unaligned() })
 }
 
-pub unsafe fn text<'a>(name: &str, text: *const c_char) -> Outcome<&'a str> {
+pub unsafe fn text<'a>(name: &str, text: *const c_char) -> CallResult<&'a str> {
     require(name, text)?;
     // SAFETY: it is not null, and ends in a zero byte.
     unsafe { CStr::from_ptr(text) }.to_str().map_err(|_| invalid(format!("{name} is not UTF-8")))
@@ -116,23 +117,23 @@ pub unsafe fn text<'a>(name: &str, text: *const c_char) -> Outcome<&'a str> {
 /// Writes a result, unless the caller passed null to say that it does not want it.
 pub unsafe fn put<T>(out: *mut T, value: T) {
     if !out.is_null() {
-        // SAFETY: it is valid for one value.
+        // SAFETY: `out` is valid for one value.
         unsafe { out.write_unaligned(value) };
     }
 }
 
 /// Writes as much of a struct as the caller knows of.
-pub unsafe fn put_sized<T>(out: *mut T, size: usize, value: T) -> Outcome {
+pub unsafe fn put_sized<T>(out: *mut T, size: usize, value: T) -> CallResult {
     require("the place for the result", out)?;
     check_size::<T>("the result", size)?;
-    // SAFETY: it is valid for `size` bytes, and `value` has at least as many.
+    // SAFETY: `out` is valid for `size` bytes, and `value` has at least as many.
     unsafe { out.cast::<u8>().copy_from_nonoverlapping((&raw const value).cast(), size) };
     Ok(())
 }
 
-/// The whole of a `wf_default_` function.
+/// Implements a `wf_default_` function: writes the defaults, with the caller's size as `struct_size`.
 pub unsafe fn put_default<T: Growable>(out: *mut T, size: usize) -> Status {
-    // SAFETY: it is valid for `size` bytes, which `put_sized` has found to cover the first field.
+    // SAFETY: `out` is valid for `size` bytes, which `put_sized` has found to cover the first field.
     guard(|| unsafe { put_sized(out, size, T::default()).map(|()| put(out.cast(), size as u32)) })
 }
 
@@ -149,13 +150,13 @@ impl<T> Buffer<T> {
         Self { first, size: size_of::<T>(), capacity, count }
     }
 
-    /// Of structs that are `size` bytes long for the caller.
-    pub unsafe fn sized(first: *mut T, size: usize, capacity: usize, count: *mut usize) -> Outcome<Self> {
+    /// Makes a buffer of structs that are `size` bytes long in the caller's version.
+    pub unsafe fn sized(first: *mut T, size: usize, capacity: usize, count: *mut usize) -> CallResult<Self> {
         check_size::<T>("an item of the buffer", size).map(|()| Self { first, size, capacity, count })
     }
 
-    /// A null buffer with no capacity only asks for the count.
-    pub fn fill(self, items: impl IntoIterator<Item = T>) -> Outcome {
+    /// Writes the items that fit, and the count of all. A null buffer with no capacity only asks for the count.
+    pub fn fill(self, items: impl IntoIterator<Item = T>) -> CallResult {
         require("count", self.count)?;
         if self.capacity > 0 {
             require("the buffer", self.first)?;
@@ -163,17 +164,17 @@ impl<T> Buffer<T> {
         let mut count = 0;
         for item in items {
             if count < self.capacity {
-                // SAFETY: it was made for `capacity` items of `size` bytes, and `item` has at least as many.
+                // SAFETY: the buffer was made for `capacity` items of `size` bytes, and `item` has at least as many.
                 unsafe {
                     self.first.cast::<u8>().add(count * self.size).copy_from((&raw const item).cast(), self.size)
                 };
             }
             count += 1;
         }
-        // SAFETY: it was made with a valid place for the count.
+        // SAFETY: the buffer was made with a valid place for the count.
         unsafe { put(self.count, count) };
         if count > self.capacity && !self.first.is_null() {
-            return Err(Failure(
+            return Err(CallError(
                 Status::BufferTooSmall,
                 format!("the buffer holds {} of {count} items", self.capacity),
             ));

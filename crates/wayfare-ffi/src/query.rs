@@ -3,13 +3,13 @@
 use wayfare::{AgentType, Coordinates, DVec3, FlightPath, FlightQuery, Path, Query, WorldReader};
 
 use crate::filter::{Filter, read_filter};
-use crate::handles::{create, lend, with};
+use crate::handles::{create, lock_object, with};
 use crate::math::Vec3;
 use crate::pointers::put_sized;
-use crate::status::{Outcome, Status, invalid};
+use crate::status::{CallResult, Status, invalid};
 use crate::world::WorldHandle;
 
-/// Asks a world's newest published version, and never waits for the world. Keep one for each thread.
+/// A query object. It uses a world's newest published version, and never waits for the world. Keep one for each thread.
 pub struct QueryHandle {
     reader: WorldReader,
     /// The caller's positions are relative to this.
@@ -29,12 +29,12 @@ impl QueryHandle {
         Coordinates::new(self.origin, self.reader.mesh().origin())
     }
 
-    pub fn ground(&mut self) -> Outcome<&mut Query> {
+    pub fn ground(&mut self) -> CallResult<&mut Query> {
         self.ground.set_mesh(&self.reader.mesh_for(self.agent)?);
         Ok(&mut self.ground)
     }
 
-    pub fn air(&mut self) -> Outcome<&mut FlightQuery> {
+    pub fn air(&mut self) -> CallResult<&mut FlightQuery> {
         let volume = self.reader.volume().ok_or_else(|| invalid("the world has no volume"))?;
         let query = self.air.get_or_insert_with(|| volume.query());
         query.set_volume(&volume);
@@ -42,8 +42,8 @@ impl QueryHandle {
     }
 }
 
-/// For one agent type's mesh, and for the volume. Points snap to them within `snap` metres; 2 is usual.
-/// It may outlive the world.
+/// Creates a query object for one agent type's mesh, and for the volume. Points snap to them within `snap` metres; 2 is
+/// usual. The object may outlive the world.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wf_query_create(
     world: *mut WorldHandle,
@@ -52,7 +52,7 @@ pub unsafe extern "C" fn wf_query_create(
     out: *mut *mut QueryHandle,
 ) -> Status {
     create(out, || {
-        let (reader, origin) = lend(world, |world| Ok((world.0.world().reader(), world.1)))?;
+        let (reader, origin) = lock_object(world, |world| Ok((world.0.world().reader(), world.1)))?;
         let agent = AgentType::from_index(agent_type as usize)?;
         let mut ground = reader.mesh_for(agent)?.query();
         ground.set_snap(snap)?;
@@ -70,23 +70,23 @@ pub unsafe extern "C" fn wf_query_create(
     })
 }
 
-/// The answer to a question about a point or a ray.
+/// The result of a query for a point or a ray.
 #[repr(C)]
 #[derive(Default)]
 pub struct Hit {
     pub position: Vec3,
-    /// Away from the wall or the surface; zero if there is none.
+    /// The direction away from the wall or the surface; zero if there is none.
     pub normal: Vec3,
-    /// From the point that was given, in metres.
+    /// The distance from the point that was given, in metres.
     pub distance: f32,
-    /// Of a ray: its length, weighted by area cost.
+    /// A ray's length, weighted by area cost.
     pub cost: f32,
     /// Whether a point was found, or a ray was blocked.
     pub found: bool,
 }
 
 impl Hit {
-    /// `found` is a local position, and `from` one of the caller.
+    /// Makes a hit. `found` is in the library's coordinates, and `from` is in the caller's.
     pub fn at(found: Option<wayfare::Vec3>, from: Vec3, coordinates: Coordinates) -> Self {
         let hit = |at: wayfare::Vec3| Self {
             position: coordinates.to_game(at).into(),
@@ -110,7 +110,7 @@ unsafe fn ask(
     })
 }
 
-/// The nearest point of the mesh within the snap distance. Here and below, `size` is that of the result.
+/// Finds the nearest point of the mesh within the snap distance. Here and below, `size` is the size of the result.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wf_nearest(
     query: *mut QueryHandle,
@@ -147,7 +147,7 @@ pub unsafe extern "C" fn wf_raycast(
     })
 }
 
-/// Where one frame's movement ends, sliding along walls.
+/// Finds where one frame's movement ends, sliding along walls.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wf_slide(
     query: *mut QueryHandle,
@@ -163,7 +163,7 @@ pub unsafe extern "C" fn wf_slide(
     })
 }
 
-/// The nearest edge of the mesh within `radius` metres.
+/// Finds the nearest edge of the mesh within `radius` metres.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wf_nearest_wall(
     query: *mut QueryHandle,
@@ -183,7 +183,7 @@ pub unsafe extern "C" fn wf_nearest_wall(
     })
 }
 
-/// A seeded point anywhere on the mesh.
+/// Picks a random point anywhere on the mesh. The same seed gives the same point.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wf_random_point(
     query: *mut QueryHandle,
@@ -197,7 +197,7 @@ pub unsafe extern "C" fn wf_random_point(
     })
 }
 
-/// A seeded point that can be reached within `radius` metres.
+/// Picks a random point that can be reached within `radius` metres. The same seed gives the same point.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wf_random_point_near(
     query: *mut QueryHandle,

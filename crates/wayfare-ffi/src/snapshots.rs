@@ -1,8 +1,8 @@
-//! Snapshots.
+//! Taking, restoring, saving and loading snapshots of a whole simulation.
 
 use wayfare::{Crowd, DVec3, Snapshot};
 
-use crate::handles::{create, lend, with};
+use crate::handles::{create, lock_object, with};
 use crate::math::Origin;
 use crate::pointers::{Buffer, optional, slice};
 use crate::status::Status;
@@ -17,22 +17,22 @@ pub struct SnapshotHandle(
 
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wf_snapshot_take(world: *mut WorldHandle, out: *mut *mut SnapshotHandle) -> Status {
-    create(out, || lend(world, |world| Ok(SnapshotHandle(world.0.snapshot(), Some(world.1)))))
+    create(out, || lock_object(world, |world| Ok(SnapshotHandle(world.0.snapshot(), Some(world.1)))))
 }
 
-/// Goes back, or on, to a snapshot. Ids mean what they did then, and query objects follow.
+/// Restores a snapshot, from earlier or later. Ids mean what they did then, and query objects follow.
 #[unsafe(no_mangle)]
 pub extern "C" fn wf_restore(world: *mut WorldHandle, snapshot: *mut SnapshotHandle) -> Status {
-    with(world, |world| lend(snapshot, |snapshot| Ok(world.0.restore(&snapshot.0))))
+    with(world, |world| lock_object(snapshot, |snapshot| Ok(world.0.restore(&snapshot.0))))
 }
 
-/// A new world, restored to a snapshot.
+/// Creates a new world from a snapshot.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wf_world_from_snapshot(snapshot: *mut SnapshotHandle, out: *mut *mut WorldHandle) -> Status {
-    create(out, || lend(snapshot, |snapshot| WorldHandle::loaded(Crowd::from_snapshot(&snapshot.0), snapshot.1)))
+    create(out, || lock_object(snapshot, |snapshot| WorldHandle::loaded(Crowd::from_snapshot(&snapshot.0), snapshot.1)))
 }
 
-/// Writes a file that needs nothing else.
+/// Writes a snapshot as a self-contained file.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wf_snapshot_save(
     snapshot: *mut SnapshotHandle,
@@ -43,13 +43,13 @@ pub unsafe extern "C" fn wf_snapshot_save(
     with(snapshot, |snapshot| Buffer::new(bytes, capacity, count).fill(snapshot.0.to_bytes()))
 }
 
-/// A world that is made from it has its positions as after `wf_world_load`.
+/// Reads a snapshot file. A world that is made from it has the same coordinates as after `wf_world_load`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wf_snapshot_load(bytes: *const u8, length: usize, out: *mut *mut SnapshotHandle) -> Status {
     wf_snapshot_load_at(bytes, length, std::ptr::null(), out)
 }
 
-/// The same, with the positions of such a world relative to `origin` unless that is null.
+/// Like `wf_snapshot_load`, but such a world's positions are relative to `origin`, unless that is null.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wf_snapshot_load_at(
     bytes: *const u8,

@@ -39,11 +39,11 @@ pub enum Status {
 }
 
 #[derive(Debug)]
-pub struct Failure(pub Status, pub String);
+pub struct CallError(pub Status, pub String);
 
-pub type Outcome<T = ()> = Result<T, Failure>;
+pub type CallResult<T = ()> = Result<T, CallError>;
 
-impl From<Error> for Failure {
+impl From<Error> for CallError {
     fn from(error: Error) -> Self {
         let status = match error {
             Error::InvalidGeometry(_) => Status::InvalidGeometry,
@@ -60,21 +60,21 @@ impl From<Error> for Failure {
     }
 }
 
-pub fn invalid(message: impl Into<String>) -> Failure {
-    Failure(Status::InvalidValue, message.into())
+pub fn invalid(message: impl Into<String>) -> CallError {
+    CallError(Status::InvalidValue, message.into())
 }
 
 thread_local! {
     static MESSAGE: RefCell<CString> = RefCell::default();
 }
 
-pub fn guard(call: impl FnOnce() -> Outcome) -> Status {
-    let Failure(status, message) = match catch_unwind(AssertUnwindSafe(call)) {
+pub fn guard(call: impl FnOnce() -> CallResult) -> Status {
+    let CallError(status, message) = match catch_unwind(AssertUnwindSafe(call)) {
         Ok(Ok(())) => return Status::Ok,
         Ok(Err(failure)) => failure,
         Err(panic) => {
             let text = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
-            Failure(Status::Internal, format!("a fault in Wayfare: {}", text.unwrap_or("it gave no message")))
+            CallError(Status::Internal, format!("a fault in Wayfare: {}", text.unwrap_or("it gave no message")))
         }
     };
     // A call from a thread's own destructors has nowhere to leave its message.
@@ -82,7 +82,7 @@ pub fn guard(call: impl FnOnce() -> Outcome) -> Status {
     status
 }
 
-/// Why this thread's last failed call failed, in UTF-8. The text is good until its next one fails.
+/// Returns why this thread's last failed call failed, in UTF-8. The text stays valid until another of its calls fails.
 #[unsafe(no_mangle)]
 pub extern "C" fn wf_last_error() -> *const c_char {
     MESSAGE.try_with(|last| last.borrow().as_ptr()).unwrap_or(c"".as_ptr())

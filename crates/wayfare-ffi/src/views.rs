@@ -11,11 +11,11 @@ use crate::pointers::{Buffer, put_sized};
 use crate::status::Status;
 use crate::world::WorldHandle;
 
-/// How an agent stands to the mesh.
+/// Where an agent is in relation to the mesh.
 #[repr(u8)]
 #[derive(Clone, Copy, Default)]
 pub enum AgentState {
-    /// For a flier: in free space.
+    /// The agent is on the mesh or, if it flies, in free space.
     #[default]
     OnMesh = 0,
     OnLink = 1,
@@ -44,18 +44,18 @@ impl From<wayfare::AgentState> for AgentState {
 #[repr(C)]
 pub struct AgentView {
     pub id: u64,
-    /// Its move. All zero if it has none.
+    /// The agent's move. It is all zero if the agent has none.
     pub request: Request,
     /// A small number for indexing the game's own arrays. A later agent gets it after a despawn.
     pub index: u32,
     pub position: Vec3,
     pub velocity: Vec3,
-    /// What a game that drives it should aim for.
+    /// The velocity that a game which drives the agent should aim for.
     pub desired_velocity: Vec3,
     pub facing: Vec3,
-    /// Its position, if it has no route.
+    /// The next corner of the route, or the agent's position if it has no route.
     pub next_corner: Vec3,
-    /// Along its route. Negative if that is not known.
+    /// The distance left along the route. It is negative if that is not known.
     pub remaining_distance: f32,
     pub state: AgentState,
     pub path_status: PathStatus,
@@ -83,13 +83,13 @@ impl AgentView {
     }
 }
 
-/// Reads one agent. `size` is that of the result.
+/// Reads one agent. `size` is the size of the result.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wf_agent(world: *mut WorldHandle, agent: u64, out: *mut AgentView, size: usize) -> Status {
     with(world, |world| put_sized(out, size, AgentView::new(world.0.agent(agent_in(agent))?, world.coordinates())))
 }
 
-/// Reads all agents, in the order of their indices. `size` is that of one.
+/// Reads all agents, in the order of their indices. `size` is the size of one view.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wf_agents(
     world: *mut WorldHandle,
@@ -105,7 +105,7 @@ pub unsafe extern "C" fn wf_agents(
     })
 }
 
-/// The corners that are ahead of an agent.
+/// Gives the corners that are ahead of an agent.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wf_agent_corners(
     world: *mut WorldHandle,

@@ -6,9 +6,9 @@ use crate::handles::{create, id_in, id_out, with};
 use crate::level::{LevelHandle, Mesh, copy_level, read_mesh};
 use crate::math::{Origin, Transform, read_transform};
 use crate::pointers::{Buffer, optional, put, put_sized, slice};
-use crate::status::{Outcome, Status};
+use crate::status::{CallResult, Status};
 
-/// Meshes, perhaps a volume, all that comes and goes in them, and the agents.
+/// A world: its meshes, its volume if it has one, its obstacles, doors and links, and its agents.
 pub struct WorldHandle(
     pub Crowd,
     /// The caller's positions are relative to this origin.
@@ -22,7 +22,7 @@ impl WorldHandle {
         Self(Crowd::new(world), origin)
     }
 
-    pub fn loaded(crowd: Crowd, origin: Option<DVec3>) -> Outcome<Self> {
+    pub fn loaded(crowd: Crowd, origin: Option<DVec3>) -> CallResult<Self> {
         let origin = Coordinates::game_origin(origin, crowd.world().mesh().origin())?;
         Ok(Self(crowd, origin))
     }
@@ -32,17 +32,17 @@ impl WorldHandle {
     }
 }
 
-/// A call on the agents whose result is not wanted.
+/// Runs a call on a world's crowd, and drops its value.
 pub fn on_crowd<T>(world: *mut WorldHandle, call: impl FnOnce(&mut Crowd) -> Result<T, Error>) -> Status {
     with(world, |world| Ok(call(&mut world.0).map(drop)?))
 }
 
-/// The same for an edit.
+/// Runs an edit of a world, and drops its value.
 pub fn edit<T>(world: *mut WorldHandle, call: impl FnOnce(&mut World) -> Result<T, Error>) -> Status {
     on_crowd(world, |crowd| call(crowd.world_mut()))
 }
 
-/// A call on the agents that takes positions.
+/// Like [`on_crowd`], for a call that has to convert the caller's positions.
 pub fn on_crowd_at<T>(
     world: *mut WorldHandle,
     call: impl FnOnce(&mut Crowd, Coordinates) -> Result<T, Error>,
@@ -53,7 +53,7 @@ pub fn on_crowd_at<T>(
     })
 }
 
-/// An edit that takes positions.
+/// Like [`edit`], for an edit that has to convert the caller's positions.
 pub fn edit_at<T>(world: *mut WorldHandle, call: impl FnOnce(&mut World, Coordinates) -> Result<T, Error>) -> Status {
     on_crowd_at(world, |crowd, coordinates| call(crowd.world_mut(), coordinates))
 }
@@ -69,7 +69,7 @@ pub struct WorldInfo {
     pub tick: u64,
     /// The seconds stepped so far.
     pub time: f64,
-    /// Of the first agent type's mesh.
+    /// The number of polygons in the first agent type's mesh.
     pub polygon_count: u64,
     /// The side of a tile, in metres. Tile 0, 0 reaches from `tile_origin` along X and Z.
     pub tile_size: f32,
@@ -81,7 +81,7 @@ pub struct WorldInfo {
     pub tile_origin: Origin,
 }
 
-/// `size` is the struct's.
+/// Describes a world. `size` is the size of the struct.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wf_world_info(world: *mut WorldHandle, out: *mut WorldInfo, size: usize) -> Status {
     with(world, |WorldHandle(crowd, origin)| {
@@ -103,13 +103,13 @@ pub unsafe extern "C" fn wf_world_info(world: *mut WorldHandle, out: *mut WorldI
 }
 
 /// Reads the bytes of a .nav file. Positions are the level's own, unless the file's origin is over 32,768 m from zero,
-/// where a float is too coarse. They are then relative to that, and `wf_world_info` gives it.
+/// where a float is too coarse. They are then relative to the file's origin, which `wf_world_info` gives.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wf_world_load(bytes: *const u8, length: usize, out: *mut *mut WorldHandle) -> Status {
     wf_world_load_at(bytes, length, std::ptr::null(), out)
 }
 
-/// The same, with all positions relative to `origin` unless that is null.
+/// Like `wf_world_load`, but all positions are relative to `origin`, unless that is null.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wf_world_load_at(
     bytes: *const u8,
