@@ -1,12 +1,14 @@
-//! What a publish changed.
+//! Describes what a publish changed, so that only the paths that it affects need to be found again.
 
 use glam::Vec3;
 
+use crate::flight::volume::Span;
 use crate::math::geometry::Rect;
 use crate::mesh::{LinkId, TileCoord};
 
-/// Past this many, the boxes of several publishes become one, so that a crowd that never steps does not hoard them.
-const MAX_BOXES: usize = 1 << 16;
+/// When merged changes have more boxes than this, one box replaces them. That bounds the memory of a crowd that is
+/// never stepped.
+const MAX_JOURNAL_BOXES: usize = 1 << 16;
 
 /// The difference between a version of a world and the one before.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -22,7 +24,8 @@ pub struct Changes {
     pub air: Vec<(Vec3, Vec3)>,
     /// The links that were edited, or whose ends moved, attached or came loose, in order.
     pub links: Vec<LinkId>,
-    /// Those of the links looked at that are on and have an end with no mesh in reach.
+    /// The enabled links that this publish tried to attach and could not, because an end has no mesh in reach or the
+    /// way is blocked. [`World::dangling_ends`](crate::World::dangling_ends) checks all links.
     pub dangling: Vec<LinkId>,
     /// Whether the default cost or include bit of any area changed.
     pub costs_changed: bool,
@@ -38,11 +41,16 @@ impl Changes {
         self.tiles.is_empty() && self.air.is_empty() && self.links.is_empty() && !self.costs_changed
     }
 
-    /// Adds what a later publish means for routes.
+    /// Whether a flight along a segment may have been blocked.
+    pub(crate) fn crosses_flight(&self, leg: [Vec3; 2]) -> bool {
+        self.air.iter().any(|&(min, max)| Span { min, max }.is_crossed(leg))
+    }
+
+    /// Merges in the changes of a later publish, apart from its version, its dangling links and its link ends.
     pub(crate) fn absorb(&mut self, later: &Self) {
         self.bounds.extend(&later.bounds);
         self.air.extend(&later.air);
-        for boxes in [&mut self.bounds, &mut self.air].into_iter().filter(|boxes| boxes.len() > MAX_BOXES) {
+        for boxes in [&mut self.bounds, &mut self.air].into_iter().filter(|boxes| boxes.len() > MAX_JOURNAL_BOXES) {
             *boxes = boxes.iter().copied().reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).into_iter().collect();
         }
         self.tiles.extend(&later.tiles);

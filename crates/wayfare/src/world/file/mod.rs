@@ -1,12 +1,8 @@
-//! Worlds and single tiles as bytes.
+//! Saves and loads a whole world, as a `.nav` file or within a snapshot. Each part of the world writes its own bytes,
+//! and this module puts them in order.
 
-mod edits;
-mod exact;
-mod items;
-mod level;
-mod sections;
-mod version_store;
-mod world_snapshot;
+mod nav_file;
+mod snapshot;
+mod unpublished_edits;
 
-pub use version_store::VersionStore;
-pub use world_snapshot::WorldSnapshot;
+pub use snapshot::WorldSnapshot;

@@ -1,15 +1,17 @@
-//! Ways that are not walked.
+//! Off-mesh links: jumps, ladders and other ways between two points that are not walked.
 
 use glam::{Vec2, Vec3};
 
-use super::agent_type::AgentTypes;
 use crate::error::{Error, check_range};
 use crate::level::area::Area;
 use crate::level::check_point;
 use crate::math::geometry::{Rect, lift, plan};
+use crate::world::agent_type::AgentTypes;
 
-/// A wide link has lanes about this far apart, in metres, and at most this many on each side of its middle.
+/// The most that the lanes of a wide link lie apart, in metres, unless that would take too many.
 const LANE_SPACING: f32 = 1.0;
+
+/// The most lanes on each side of a link's middle one. Each lane adds two link ends to the mesh.
 const MAX_SIDE_LANES: i32 = 4;
 
 /// What a link stands for. Searches treat all kinds alike; the game picks the animation.
@@ -49,7 +51,7 @@ pub struct Link {
     pub width: f32,
     /// Its cost is multiplied by this area's, and a filter that excludes the area does not take it.
     pub area: Area,
-    /// In metres of its area. Default: its length.
+    /// What crossing costs, as a distance in metres that its area's cost multiplies. Default: its length.
     pub cost: Option<f32>,
     /// How long crossing takes. Default: as long as walking its length would.
     pub seconds: Option<f32>,
@@ -59,7 +61,7 @@ pub struct Link {
     pub manual: bool,
     /// Who may use it. Default: all.
     pub agent_types: AgentTypes,
-    /// Default: on.
+    /// Whether paths may use it. Default: on.
     pub enabled: bool,
     /// An end attaches to mesh on its own side of walls, within this many metres plus the agent's radius. Default: 1.
     /// A drop or a jump with 0, as generated ones have, is blocked by an obstacle or a shut door in its way.
@@ -109,7 +111,7 @@ impl Link {
         offsets.map(move |k| ends.map(|end| end + step * k as f32))
     }
 
-    /// Whether it stands for a way through free air, which obstacles can block.
+    /// Whether it is a leap: a drop or a jump with exact ends, which obstacles and shut doors can block.
     pub(crate) fn is_leap(&self) -> bool {
         self.is_airborne() && self.snap == 0.0
     }

@@ -1,4 +1,4 @@
-//! Obstacles, area volumes and doors.
+//! The items that have a shape: obstacles, area volumes and doors.
 
 use glam::{Quat, Vec3};
 
@@ -27,7 +27,7 @@ pub struct Obstacle {
     pub position: Vec3,
     /// How the shape is turned.
     pub rotation: Quat,
-    /// Off, it has no effect at all. Default: on.
+    /// A disabled obstacle has no effect at all. Default: on.
     pub enabled: bool,
     /// Whether it cuts the mesh, so that paths go round it. Default: on.
     pub carves: bool,
@@ -35,7 +35,8 @@ pub struct Obstacle {
     pub avoided: bool,
     /// It counts as having moved once any part of it is this far from where it was, in metres. Default: 0.1.
     pub move_threshold: f32,
-    /// On, its hole closes while it moves. Off, the hole follows it, at the cost of an edit each time. Default: on.
+    /// If this is on, the obstacle's hole closes while it moves. If it is off, the hole follows the obstacle, at the
+    /// cost of an edit each time. Default: on.
     pub carve_only_when_stationary: bool,
     /// It is stationary after this many seconds without moving. Default: 0.5.
     pub time_to_stationary: f32,
@@ -59,8 +60,8 @@ impl Obstacle {
     }
 }
 
-/// Gives the ground and the air within a shape an area. It is not grown by a walker's radius. Where volumes overlap, the one
-/// added last counts.
+/// Gives the ground and the air within a shape an area. The shape is not grown by an agent's radius. Where volumes
+/// overlap, the one added last counts.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct AreaVolume {
@@ -94,13 +95,14 @@ pub struct Door {
     pub position: Vec3,
     /// How the shape is turned.
     pub rotation: Quat,
-    /// Default: open.
+    /// Whether it is open. Default: it is.
     pub open: bool,
-    /// A [`Filter`](crate::Filter) that holds this key, from 0 to 31, passes while it is shut. Default: none does.
+    /// A [`Filter`](crate::Filter) that holds this key, from 0 to 31, passes while it is shut. Default: no key.
     pub key: Option<u8>,
 }
 
 impl Door {
+    /// The door's state as a tile stores it: unlocked, the key that opens it, or bolted against all keys.
     pub(crate) fn lock(&self) -> u8 {
         if self.open { UNLOCKED } else { self.key.unwrap_or(BOLTED) }
     }

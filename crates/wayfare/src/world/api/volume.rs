@@ -1,0 +1,67 @@
+//! Gives a world a volume for fliers.
+
+use std::sync::Arc;
+
+use glam::Vec3;
+
+use crate::error::Error;
+use crate::flight::volume::Volume;
+use crate::level::area::Areas;
+use crate::mesh::filter::Filter;
+use crate::mesh::{Header, MeshData, NavMesh};
+use crate::tasks::{Progress, Workers};
+use crate::world::changes::Changes;
+use crate::world::state::World;
+
+/// The width of a tile in a world with no ground, in cells of its volume. Such tiles serve only to index the items.
+const CELLS_PER_TILE: f32 = 128.0;
+
+impl World {
+    /// A world for fliers alone. Its mesh is empty.
+    pub fn from_volume(mut volume: Volume) -> Self {
+        let tile_size = (CELLS_PER_TILE * volume.settings().cell).ceil().clamp(4.0, 1024.0);
+        let header = Header {
+            origin: volume.origin(),
+            tile_size,
+            storey_gap: 1.0,
+            settings: None,
+            baked_radius: 0.0,
+            areas: Areas::default(),
+        };
+        let mut mesh = MeshData::assemble(header, Vec::new(), Workers::ONE);
+        mesh.add_layer(Filter::default(), Workers::ONE);
+        Arc::make_mut(&mut volume.0).harden();
+        Arc::make_mut(&mut volume.0).set_areas(&Areas::default());
+        let mut world = Self::new(NavMesh(Arc::new(mesh)));
+        world.published.set_volume(Some(volume));
+        world
+    }
+
+    /// The published volume, if the world has one.
+    pub fn volume(&self) -> Option<&Volume> {
+        self.published.volume()
+    }
+
+    /// Gives the world a volume, which takes effect at once. From then on it follows the obstacles, the doors, the
+    /// area volumes and the geometry. If it comes from another world, the cells that that world's items filled stay
+    /// filled for good.
+    ///
+    /// With edits that are not yet published this is [`Error::Unfinished`].
+    pub fn set_volume(&mut self, mut volume: Volume) -> Result<(), Error> {
+        self.check_all_published()?;
+        let mesh = self.published.mesh();
+        if volume.origin() != mesh.origin() {
+            let cause = format!("has its origin at {}, and the world at {}", volume.origin(), mesh.origin());
+            return Err(Error::value("volume", cause));
+        }
+        let ((boxes, items), tree) = (self.items.flight_items(), Arc::make_mut(&mut volume.0));
+        tree.harden();
+        tree.set_areas(mesh.areas());
+        tree.refill(&boxes, &items, Workers::new(self.publisher.threads), &Progress::new())?;
+        let everywhere = vec![(Vec3::splat(-1e6), Vec3::splat(1e6))];
+        self.publisher.add_to_journal(&Changes { air: everywhere, may_have_opened: true, ..Changes::default() });
+        self.published.set_version(self.published.version() + 1);
+        self.published.set_volume(Some(volume));
+        Ok(())
+    }
+}

@@ -1,0 +1,98 @@
+//! The stage of a publish that updates the flight volume: it bakes changed geometry, and fills in the items again.
+
+use std::sync::Arc;
+
+use glam::Vec3;
+
+use crate::bake::Instance;
+use crate::error::Error;
+use crate::flight::volume::{AREA_CUBES, Placed, Role, Volume};
+use crate::level::area::Areas;
+use crate::math::geometry::{Rect, greater, plan};
+use crate::tasks::{Progress, Workers};
+use crate::world::changes::Changes;
+use crate::world::edits::EditBatch;
+use crate::world::items::ItemStore;
+use crate::world::streaming::LevelGeometry;
+
+pub struct VolumeJob {
+    volume: Volume,
+    /// The boxes of the level's instances that have come or gone.
+    rebake_bounds: Vec<(Vec3, Vec3)>,
+    /// The instances near `rebake_bounds`.
+    instances: Vec<Arc<Instance>>,
+    /// The boxes in which geometry or items may have changed cells.
+    refill_bounds: Vec<(Vec3, Vec3)>,
+    /// The items near `refill_bounds`.
+    items: Vec<Placed>,
+}
+
+impl VolumeJob {
+    /// Gathers what the batch's edits need, and leaves out the edits that do not reach the volume.
+    pub fn plan(volume: Volume, batch: &EditBatch, items: &ItemStore, geometry: &LevelGeometry) -> Self {
+        let tree = &volume.0;
+        let reaches_volume = |bounds: (Vec3, Vec3)| tree.reach_of(bounds).is_some();
+        let edited = batch.volume_geometry_bounds.iter().copied();
+        let rebake_bounds = Vec::from_iter(edited.filter(|&bounds| reaches_volume(tree.influence_of(bounds))));
+        let influenced = rebake_bounds.iter().map(|&bounds| tree.influence_of(bounds));
+        let edited = batch.volume_item_bounds.iter().copied().chain(influenced.clone());
+        let refill_bounds = Vec::from_iter(edited.filter(|&bounds| reaches_volume(bounds)));
+        let items =
+            items.flight_items_near(refill_bounds.iter().filter_map(|&bounds| tree.reach_of(bounds)).map(from_above));
+        let column = |bounds| from_above(tree.influence_of(bounds)).grown(volume.settings().cell);
+        let columns = Vec::from_iter(influenced.filter_map(|bounds| tree.reach_of(bounds)).map(column));
+        let mut instances = Vec::new();
+        if !columns.is_empty() {
+            let is_near = |bounds| columns.iter().any(|column| column.overlaps(from_above(bounds)));
+            instances.extend(geometry.instances().filter(|instance| is_near(instance.bounds)).cloned());
+        }
+        Self { volume, rebake_bounds, instances, refill_bounds, items }
+    }
+
+    pub fn bakes_geometry(&self) -> bool {
+        !self.rebake_bounds.is_empty()
+    }
+
+    /// Returns the next version of the volume, and adds the space that changed to `changes`.
+    pub fn run(
+        &self,
+        areas: &Areas,
+        changes: &mut Changes,
+        workers: Workers,
+        progress: &Progress,
+    ) -> Result<Volume, Error> {
+        let mut volume = self.volume.clone();
+        if *volume.0.areas != *areas {
+            Arc::make_mut(&mut volume.0).set_areas(areas);
+        }
+        if changes.costs_changed {
+            let tree = &volume.0;
+            let area_items = tree.items.all.iter().filter(|item| matches!(item.placed.role, Role::Area(_)));
+            changes.air.extend(area_items.map(|item| self.with_margin(tree.frame.span_to_metres(item.span))));
+        }
+        if self.refill_bounds.is_empty() {
+            return Ok(volume);
+        }
+        let tree = Arc::make_mut(&mut volume.0);
+        if self.bakes_geometry() {
+            tree.rebake(&self.rebake_bounds, &self.instances, workers, progress)?;
+        }
+        tree.refill(&self.refill_bounds, &self.items, workers, progress)?;
+        if !tree.is_like(&self.volume.0) {
+            changes.air.extend(self.refill_bounds.iter().map(|&bounds| self.with_margin(bounds)));
+        }
+        Ok(volume)
+    }
+
+    /// Grows an edit's box to hold every flight that it can affect: by one cell, or one of the cubes that an area of
+    /// that size is made of, and by the largest flier's radius.
+    fn with_margin(&self, (min, max): (Vec3, Vec3)) -> (Vec3, Vec3) {
+        let settings = self.volume.settings();
+        let reach = greater(1.02 * settings.cell, (max - min).max_element() / AREA_CUBES) + settings.max_radius;
+        (min - reach, max + reach)
+    }
+}
+
+fn from_above((min, max): (Vec3, Vec3)) -> Rect {
+    Rect { min: plan(min), max: plan(max) }
+}

@@ -1,0 +1,67 @@
+//! Stores a world's geometry as bytes: the record of its level, its outdated tiles, and in a snapshot its triangles.
+
+use std::sync::Arc;
+
+use super::level_geometry::LevelGeometry;
+use super::level_record::LevelRecord;
+use crate::bake::{Instance, Source};
+use crate::error::Error;
+use crate::file::{FileWriter, Reader, Section, Tag, Writer, damaged, find_section};
+use crate::file::{read_coord, read_geometry, write_geometry};
+use crate::world::meshes::PublishedMeshes;
+
+const LEVEL_RECORD: Tag = *b"geom";
+
+impl LevelGeometry {
+    /// Writes the record as a section of its own, if there is one.
+    pub fn write_record(&self, file: &mut FileWriter) {
+        let Some(record) = &self.record else { return };
+        file.section(LEVEL_RECORD, |out| {
+            out.put(&(record.original_hash, self.edited_hash()));
+            out.list(&Vec::from_iter(&record.edits), |out, &(&number, mesh)| {
+                out.u32(number);
+                out.option(mesh.as_deref(), write_geometry);
+            });
+        });
+    }
+
+    /// Reads the record. If the file has none, one is made from the source, so that must be read first.
+    pub fn read_record(&mut self, sections: &[Section]) -> Result<(), Error> {
+        let stored = find_section(sections, LEVEL_RECORD).map(read_record_section).transpose()?;
+        self.record = stored.or_else(|| self.source.as_deref().map(LevelRecord::of_source));
+        Ok(())
+    }
+
+    pub fn write_outdated_tiles(&self, out: &mut Writer) {
+        out.put(&self.outdated_tiles);
+    }
+
+    pub fn read_outdated_tiles(&mut self, input: &mut Reader, tile_size: f32) -> Result<(), Error> {
+        self.outdated_tiles = input.list(|input| read_coord(input, tile_size))?.into_iter().collect();
+        Ok(())
+    }
+
+    pub fn write_source(&self, out: &mut Writer) {
+        out.option(self.source.as_ref(), |out, source| {
+            out.list(&Vec::from_iter(source.meshes()), |out, &mesh| out.option(mesh, write_geometry));
+        });
+    }
+
+    pub fn read_source(&mut self, input: &mut Reader, published: &PublishedMeshes) -> Result<(), Error> {
+        self.source = input.option(|input| {
+            let mut source = Source::new(published.bake_metrics().map_err(damaged)?);
+            input.list(|input| {
+                let instance = input.option(read_geometry)?.map(|mesh| Arc::new(Instance::new(Arc::new(mesh))));
+                source.set(source.len(), instance, |_| {}).map_err(damaged)
+            })?;
+            source.update_sky(|_| {}).map(|_| Arc::new(source))
+        })?;
+        Ok(())
+    }
+}
+
+fn read_record_section(mut input: Reader) -> Result<Arc<LevelRecord>, Error> {
+    let (original_hash, edited_hash) = input.get()?;
+    let edits = input.list(|input| Ok((input.u32()?, input.option(read_geometry)?.map(Arc::new))))?;
+    Ok(Arc::new(LevelRecord { original_hash, edits: edits.into_iter().collect(), edited_hash }))
+}
