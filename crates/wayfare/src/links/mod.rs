@@ -1,28 +1,32 @@
-//! Finds the drops and jumps that a level offers.
+//! Generates links for the drops and jumps that a level offers. Together these are called leaps.
+//!
+//! `probe` samples the mesh's boundary, and looks outwards from each ledge for somewhere to land. `collider` checks
+//! each candidate against the level's triangles, and `walk_check` rejects it if walking is about as short. `prune` then
+//! keeps one of each group of similar leaps.
 
+mod collider;
 mod probe;
+mod prune;
 mod settings;
-mod solids;
-mod thin;
-mod tree;
-mod walk;
+mod triangle_bvh;
+mod walk_check;
 
 use crate::error::Error;
 use crate::level::Level;
 use crate::mesh::{LinkId, NavMesh};
 use crate::tasks::Workers;
 use crate::world::{Link, World};
-use probe::Prober;
+pub(crate) use collider::Solids;
+use probe::LedgeProber;
 pub use settings::LeapSettings;
-pub(crate) use solids::Solids;
 
 impl NavMesh {
     /// Links down the ledges and over the gaps of the level that this mesh was baked from, to add to a
     /// [`World`](crate::World). [Drops](crate::LinkKind::Drop) are one-way and [jumps](crate::LinkKind::Jump) two-way.
     ///
     /// The agent's whole body is clear of the level as it moves level from the higher end to above the lower, and then
-    /// straight down; only what is lower than a step may be in the way of its feet. An obstacle or a shut door in a link's
-    /// way blocks it for as long as it is there. There is no link where walking is about as short.
+    /// straight down; only what is lower than a step may be in the way of its feet. An obstacle or a shut door in a
+    /// link's way blocks it for as long as it is there. There is no link where walking is about as short.
     ///
     /// ```
     /// # use wayfare::*;
@@ -44,14 +48,14 @@ impl NavMesh {
         if settings.drop_height == 0.0 && settings.jump_distance == 0.0 {
             return Ok(Vec::new());
         }
-        let (solids, reach) = (Solids::new(level, agent), settings.reach(agent));
+        let (collider, limits) = (Solids::new(level, agent), settings.limits(agent));
         let polygons: Vec<_> = self.polygons().collect();
         let leaps = Workers::new(settings.threads).map_with(
             &polygons,
-            || Prober::new(self, &solids, reach),
-            Prober::leaps_from,
+            || LedgeProber::new(self, &collider, limits),
+            LedgeProber::leaps_from,
         );
-        Ok(thin::thin(self, leaps.concat(), reach.spacing))
+        Ok(prune::prune(self, leaps.concat(), limits.spacing))
     }
 }
 

@@ -22,7 +22,7 @@ pub struct LeapSettings {
 
 /// The settings with their defaults filled in.
 #[derive(Clone, Copy)]
-pub(super) struct Reach {
+pub(super) struct LeapLimits {
     pub drop_height: f32,
     pub jump_distance: f32,
     pub jump_height: f32,
@@ -44,8 +44,8 @@ impl LeapSettings {
         check_threads(self.threads).map(drop)
     }
 
-    pub(super) fn reach(&self, agent: &BakeSettings) -> Reach {
-        Reach {
+    pub(super) fn limits(&self, agent: &BakeSettings) -> LeapLimits {
+        LeapLimits {
             drop_height: self.drop_height,
             jump_distance: self.jump_distance,
             jump_height: self.jump_height.unwrap_or(agent.climb),

@@ -1,26 +1,28 @@
-//! Keeps one of each bunch of leaps that go the same way.
+//! Keeps one of each group of leaps that go the same way. It takes the best first, and skips any whose ends are both
+//! near those of one that it has kept.
 
 use glam::Vec3;
 use rustc_hash::FxHashMap;
 
 use super::probe::Leap;
-use super::walk::Walker;
+use super::walk_check::WalkCheck;
 use crate::math::geometry::floor;
 use crate::mesh::NavMesh;
 use crate::query::Location;
 use crate::world::{Link, LinkKind};
 
-pub fn thin(mesh: &NavMesh, mut leaps: Vec<Leap>, spacing: f32) -> Vec<Link> {
-    // Jumps first, as they make drops needless; then the shortest, and equals in their order along a ledge.
+/// Turns leaps into links that are at least `spacing` metres apart, or are not a short walk from each other.
+pub fn prune(mesh: &NavMesh, mut leaps: Vec<Leap>, spacing: f32) -> Vec<Link> {
+    // Jumps come first, since they make drops needless. Shorter leaps come next, and ties are ordered by position.
     leaps.sort_by_cached_key(|leap| {
         let [from, to] = leap.ends.map(|end| end.position);
         (!leap.is_jump, floor(from.distance(to) * 4.0), [from, to].map(|end| cell(end, 0.01)))
     });
-    let (mut walker, mut links) = (Walker::new(mesh), Vec::new());
+    let (mut walk_check, mut links) = (WalkCheck::new(mesh), Vec::new());
     let mut kept = FxHashMap::<[i32; 3], Vec<[Location; 2]>>::default();
     for Leap { ends: [from, to], is_jump } in leaps {
         let mut is_beside = |a: Location, b: Location| {
-            a.position.distance(b.position) < spacing && walker.is_within(a, b, 2.0 * spacing)
+            a.position.distance(b.position) < spacing && walk_check.is_within(a, b, 2.0 * spacing)
         };
         let [x, y, z] = cell(from.position, spacing);
         let mut near = (0..27).filter_map(|k| kept.get(&[x + k % 3 - 1, y + k / 3 % 3 - 1, z + k / 9 - 1])).flatten();
