@@ -25,36 +25,38 @@ pub struct Coordinates {
 }
 
 impl Coordinates {
-    /// For a game whose positions are relative to `game_origin`, which is usually zero.
+    /// Makes the conversion for a game whose positions are relative to `game_origin`, which is usually zero.
     pub fn new(game_origin: DVec3, world_origin: DVec3) -> Self {
         Self { offset: world_origin - game_origin }
     }
 
-    /// The origin that a game should measure from in a world that it has loaded: the one that it `asked` for, or else zero.
+    /// Chooses the origin that a game should measure from in a world that it has loaded: the one that it `asked` for,
+    /// or else zero.
     ///
-    /// A world whose origin is over 32,768 m from zero keeps that, since an `f32` is too coarse there. All of its own
-    /// coordinates are then past the limit, so none can be mistaken for a local position.
+    /// If none is asked for and the world's origin is over 32,768 m from zero, that origin is used instead, since an
+    /// `f32` is too coarse so far out. Every absolute position in such a world is past the coordinate limit, so none
+    /// can be mistaken for a local one.
     pub fn game_origin(asked: Option<DVec3>, world_origin: DVec3) -> Result<DVec3, Error> {
         let is_far = world_origin.abs().max_element() > 2.0 * f64::from(MAX_COORDINATE);
         check_origin(asked.unwrap_or(if is_far { world_origin } else { DVec3::ZERO }))
     }
 
-    /// A position of the game as a local one.
+    /// Converts a game position to a local one.
     pub fn to_local(self, position: impl Into<Vec3>) -> Vec3 {
         shifted(position.into(), -self.offset)
     }
 
-    /// A local position as one of the game.
+    /// Converts a local position to a game position.
     pub fn to_game(self, position: Vec3) -> Vec3 {
         shifted(position, self.offset)
     }
 
-    /// A transform of the game as one that places geometry in the world.
+    /// Converts a game transform to one that places geometry in the world.
     pub fn transform_to_local(self, transform: Affine3A) -> Affine3A {
         Affine3A { translation: self.to_local(transform.translation).into(), ..transform }
     }
 
-    /// A move with its goals, its waypoints and the point that it faces made local.
+    /// Converts a move's goals, its waypoints and the point that it faces to local positions.
     pub fn move_to_local(self, mut request: Move) -> Move {
         if self.offset == DVec3::ZERO {
             return request;
@@ -73,7 +75,7 @@ impl Coordinates {
         request
     }
 
-    /// An event with the game's positions.
+    /// Converts the positions in an event to game positions.
     pub fn event_to_game(self, mut event: Event) -> Event {
         match &mut event.kind {
             EventKind::Teleported { to, .. } => *to = self.to_game(*to),
@@ -83,14 +85,14 @@ impl Coordinates {
         event
     }
 
-    /// A path with the game's positions. It must not be given back to a [`Query`](crate::Query).
+    /// Converts a path's points to game positions. The result must not be given back to a [`Query`](crate::Query).
     pub fn path_to_game(self, mut path: Path) -> Path {
         path.points.iter_mut().for_each(|point| *point = self.to_game(*point));
         path
     }
 }
 
-/// With no offset every bit is kept, the sign of a zero included.
+/// Adds an offset in `f64`. With no offset every bit is kept, the sign of a zero included.
 fn shifted(position: Vec3, offset: DVec3) -> Vec3 {
     if offset == DVec3::ZERO { position } else { (position.as_dvec3() + offset).as_vec3() }
 }

@@ -8,7 +8,7 @@ use glam::Vec3;
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Error {
-    /// A setting or an argument is out of range.
+    /// A setting or an argument is out of range, or a validator found a broken invariant.
     #[non_exhaustive]
     InvalidValue {
         /// The name of the setting or argument.
@@ -31,7 +31,7 @@ pub enum Error {
     /// An agent was put too far from the mesh.
     #[non_exhaustive]
     TooFar {
-        /// To the nearest ground that it may stand on, in metres; infinite if there is none.
+        /// The distance to the nearest ground that it may stand on, in metres; infinite if there is none.
         distance: f32,
     },
     /// A search, a background publish or a batch of edits must be finished first.
@@ -46,7 +46,7 @@ impl Error {
     }
 }
 
-/// Refuses a `value` outside `low..=high`, NaN included, by name.
+/// Refuses a `value` that is outside `low..=high` or is NaN. The error calls it `name`.
 pub(crate) fn check_range(name: &'static str, value: f32, low: f32, high: f32) -> Result<f32, Error> {
     if (low..=high).contains(&value) {
         return Ok(value);
@@ -54,12 +54,12 @@ pub(crate) fn check_range(name: &'static str, value: f32, low: f32, high: f32) -
     Err(Error::value(name, format!("must be from {low} to {high}, not {value}")))
 }
 
-/// 0 stands for all cores.
+/// Refuses a thread count above the limit. 0 is allowed, and means all cores.
 pub(crate) fn check_threads(threads: usize) -> Result<(), Error> {
     check_range("threads", threads as f32, 0.0, crate::limits::MAX_THREADS as f32).map(drop)
 }
 
-/// Refuses a point that is not finite, or whose square would not be, by name.
+/// Refuses a point that is not finite, or so far out that products of it could overflow. The error calls it `name`.
 #[inline]
 pub(crate) fn check_finite(name: &'static str, point: Vec3) -> Result<Vec3, Error> {
     if point.abs().cmple(Vec3::splat(1e12)).all() {

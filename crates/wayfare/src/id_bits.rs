@@ -1,20 +1,21 @@
-//! Ids as plain numbers, for save games, messages and other languages.
+//! Converts ids to and from plain numbers, for saved games, network messages and other languages.
 
 use crate::crowd::{AgentId, CrossingId, FormationId, RequestId};
 use crate::level::GeometryId;
 use crate::mesh::{DoorId, LinkId};
 use crate::world::{AreaVolumeId, ObstacleId};
 
-macro_rules! bits {
+/// Gives id types `to_bits` and `from_bits`, from one expression for each direction.
+macro_rules! impl_id_bits {
     ($($($name:ident),+ as $bits:ty: |$id:ident| $to:expr, |$number:ident| $from:expr;)*) => {$($(
         impl $name {
-            /// The id as a number, which keeps its meaning wherever the id does: in a saved world or a snapshot too.
+            /// The id as a number. It stays valid for as long as the id does, even in a saved world or a snapshot.
             pub fn to_bits(self) -> $bits {
                 let $id = self;
                 $to
             }
 
-            /// The id of such a number. A number that was never given out makes an id that is refused as stale.
+            /// Makes an id from such a number. If that was never given out, the id is refused as stale.
             pub fn from_bits(bits: $bits) -> Self {
                 let $number = bits;
                 $from
@@ -23,7 +24,7 @@ macro_rules! bits {
     )+)*};
 }
 
-bits! {
+impl_id_bits! {
     ObstacleId, AreaVolumeId, DoorId, LinkId, FormationId as u64: |id| id.0, |bits| Self(bits);
     GeometryId as u64: |id| id.0.into(), |bits| Self(u32::try_from(bits).unwrap_or(u32::MAX));
     AgentId as u64:

@@ -46,7 +46,7 @@ pub const MAX_AGENTS: usize = 1 << 24;
 /// The most agents in one group order.
 pub const MAX_GROUP: usize = 10_000;
 
-/// The most of its finest cells along a side of a [`Volume`](crate::Volume).
+/// The longest side of a [`Volume`](crate::Volume), counted in its finest cells.
 pub const MAX_VOLUME_CELLS: usize = 1 << 16;
 
 /// About the most cells that the surfaces in a volume may cover. That many take about 1 GB.

@@ -1,5 +1,5 @@
-//! A mesh's landmark costs, and the coarse graph of its default filter, as bytes. They are stored because they take long
-//! to build.
+//! A mesh's landmark costs, and the coarse graph of its default filter, as bytes. They are stored because they take
+//! long to build.
 
 use super::bytes::{Reader, Writer, damaged, f32_at, require};
 use super::container::Cache;
@@ -36,7 +36,7 @@ fn write_rows(out: &mut Writer, linked_tile: &LinkedTile, rules: &FilterRules, f
     out.list(&ways, |out, &way| out.u16(way));
 }
 
-/// Gives each of these tiles landmark costs for each of the mesh's filters, and its rows.
+/// Reads, for each of these tiles, its landmark costs under every filter of the mesh, and the rows of its graph.
 pub fn read_graphs(input: &mut Reader, mesh: &mut MeshData, coords: &[TileCoord]) -> Result<(), Error> {
     let rules = mesh.rules(&Default::default());
     for &coord in coords {

@@ -23,7 +23,7 @@ impl Level {
         file.finish()
     }
 
-    /// Reads such a file. Any damaged byte is an error.
+    /// Reads what [`to_bytes`](Self::to_bytes) wrote. Any damaged byte is an error.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
         let file = File::open(bytes)?;
         let mut input = file.only_section(LEVEL, "a level")?;
@@ -34,7 +34,8 @@ impl Level {
     }
 }
 
-/// Shards and worlds name their level by a hash of these bytes, so a change here makes stored ones refuse their level.
+/// Writes a triangle mesh. Shards and worlds recognise their level by a hash of these bytes, so a change here makes
+/// saved ones refuse their level.
 pub fn write_geometry(out: &mut Writer, mesh: &TriMesh) {
     // Only a vertex that no triangle uses can be out of range. Adding zero turns -0 into 0, as reading does.
     out.list(mesh.vertices(), |out, &vertex| out.put(&(check_point(vertex).unwrap_or_default() + 0.0)));

@@ -1,4 +1,4 @@
-//! The hashes by which shards and saved worlds know their level.
+//! Hashes a level, so that shards and saved worlds can recognise the one that they were baked from.
 
 use super::bytes::Writer;
 use super::level::write_geometry;
@@ -13,22 +13,22 @@ impl LevelHash {
         Self(workers.map(&level.instances, |mesh| hash(mesh)))
     }
 
-    /// An instance that was removed counts as an empty mesh.
+    /// Hashes instances in the order of their ids. One that was removed counts as an empty mesh.
     pub fn of_instances<'a>(meshes: impl Iterator<Item = Option<&'a TriMesh>>) -> Self {
         Self(meshes.map(|mesh| hash(mesh.unwrap_or(&TriMesh::default()))).collect())
     }
 
-    /// This is the same for levels in which each id names the same mesh.
+    /// Returns a hash that is the same for levels in which each id names the same mesh.
     pub fn ordered(&self) -> u64 {
         let mut out = Writer::default();
         out.put(&self.0);
         out.digest()
     }
 
-    /// This is the same for levels that have the same meshes under any ids, apart from empty ones.
+    /// Returns a hash that is the same for levels that have the same meshes under any ids, apart from empty ones.
     pub fn unordered(&self) -> u64 {
         let empty = hash(&TriMesh::default());
-        self.0.iter().filter(|&&own| own != empty).fold(0, |sum, &own| sum.wrapping_add(own))
+        self.0.iter().filter(|&&hash| hash != empty).fold(0, |sum, &hash| sum.wrapping_add(hash))
     }
 }
 

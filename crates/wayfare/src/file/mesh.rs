@@ -48,12 +48,12 @@ pub fn write_mesh(file: &mut FileWriter, mesh: &MeshData) {
     file.cache(GRAPHS, |out| write_graphs(out, mesh, &linked_tiles));
 }
 
-/// Takes a `MESH` and the sections that follow it.
+/// Reads a mesh from a `MESH` section and the sections that follow it.
 pub fn read_mesh(sections: &[Section]) -> Result<NavMesh, Error> {
     read_mesh_into(sections, Table::default(), Table::default()).map(|mesh| NavMesh(Arc::new(mesh)))
 }
 
-/// The tables are empty. Tiles that have a slot in them keep it.
+/// Reads a mesh into two empty tables. A tile for which a table has reserved a slot gets that slot.
 pub fn read_mesh_into(
     sections: &[Section],
     slots: Table<LinkedTile>,

@@ -1,9 +1,12 @@
-//! The `.nav` file and its kin. `docs/file-format.md` describes them.
+//! Reads and writes Wayfare's files, which `docs/file-format.md` describes.
+//!
+//! `bytes` and `stored` encode values, and `container` frames them in tagged sections with a checksum. The other
+//! modules each encode one kind of content, and `v1` converts the first format when a file is opened. A reader trusts
+//! nothing: a damaged file is an error, never a panic.
 
 mod bytes;
 mod container;
 mod graphs;
-mod ground;
 mod header;
 mod level;
 mod level_hash;
@@ -11,11 +14,11 @@ mod mesh;
 mod shape;
 mod stored;
 mod tile;
+mod tile_geometry;
 mod v1;
 
 pub use bytes::{Reader, Writer, damaged, require};
 pub use container::{Cache, File, FileWriter, Section, Tag, find_section, groups};
-pub use ground::{read_plane, write_plane};
 pub use header::{read_area, read_areas, read_header, write_areas, write_header};
 pub use level::{read_geometry, write_geometry};
 pub use level_hash::LevelHash;
@@ -24,3 +27,4 @@ pub use shape::{read_pose, read_shape, write_pose, write_shape};
 pub use stored::{Stored, check_count};
 pub(crate) use stored::{stored, stored_as, stored_variants};
 pub use tile::{read_coord, read_polygons, read_tile, write_coord, write_polygons, write_tile};
+pub use tile_geometry::{read_plane, write_plane};

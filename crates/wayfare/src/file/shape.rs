@@ -1,4 +1,4 @@
-//! Shapes and their poses as bytes. Whoever reads one checks it.
+//! Shapes and their poses as bytes. Reading does not check that a shape is valid, so the caller must.
 
 use glam::{Quat, Vec3};
 

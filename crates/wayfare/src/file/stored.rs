@@ -13,6 +13,7 @@ use crate::math::random::Random;
 use crate::mesh::filter::Filter;
 use crate::mesh::{DoorId, LinkId, MeshPoint, PolyRef, TileCoord};
 
+/// A value that can be written to a file and read back.
 pub trait Stored: Sized {
     fn put(&self, out: &mut Writer);
     fn get(input: &mut Reader) -> Result<Self, Error>;
@@ -23,7 +24,7 @@ impl Writer {
         value.put(self);
     }
 
-    /// A length, then bytes that are read on their own.
+    /// Writes a length, then bytes that are read on their own.
     pub fn blob(&mut self, bytes: &[u8]) {
         self.u64(bytes.len() as u64);
         self.bytes(bytes);
@@ -88,7 +89,7 @@ macro_rules! stored_variants {
     )*};
 }
 
-/// Stores types by a way to write and a way to read.
+/// Stores types by two expressions each: one that writes the value, and one that reads it.
 macro_rules! stored_as {
     ($($(for<$($param:ident),*>)? [$name:ty]: |$value:ident, $out:ident| $put:expr, |$input:ident| $get:expr;)*) => {$(
         impl$(<$($param: $crate::file::Stored),*>)? $crate::file::Stored for $name {
@@ -106,12 +107,13 @@ macro_rules! stored_as {
 
 pub(crate) use {stored, stored_as, stored_variants};
 
-/// Counters stay so far below their end that counting on cannot overflow. Names and random states use every bit.
+/// Refuses a counter so large that counting on could overflow. Reading a `u64` does not check this, since hashes and
+/// random states use every bit.
 pub fn check_count(count: u64) -> Result<(), Error> {
     require(count < 1 << 62, "a count is out of range")
 }
 
-/// Infinity stands for "never", but nothing is NaN, or so large that its square would be infinite.
+/// Refuses NaN, and a finite number so large that arithmetic on it could overflow. Infinity stands for "never".
 fn check_number(value: f64) -> Result<f64, Error> {
     require(value.is_infinite() || value.abs() < 1e15, "a number is out of range").map(|()| value)
 }
@@ -122,7 +124,8 @@ stored_as! {
     [u32]: |value, out| out.u32(*value), |input| input.u32();
     [u64]: |value, out| out.u64(*value), |input| input.u64();
     [usize]: |value, out| out.u64(*value as u64), |input| Ok(usize::try_from(input.u64()?).unwrap_or(usize::MAX));
-    [f32]: |value, out| out.u32(value.to_bits()), |input| check_number(f32::from_bits(input.u32()?).into()).map(|v| v as f32);
+    [f32]: |value, out| out.u32(value.to_bits()),
+        |input| check_number(f32::from_bits(input.u32()?).into()).map(|v| v as f32);
     [f64]: |value, out| out.u64(value.to_bits()), |input| check_number(f64::from_bits(input.u64()?));
     [Vec2]: |value, out| out.floats(&value.to_array()), |input| input.get::<[f32; 2]>().map(Vec2::from);
     [Vec3]: |value, out| out.points(&[*value]), |input| {
@@ -133,7 +136,8 @@ stored_as! {
     [TileCoord]: |value, out| super::write_coord(out, *value), |input| super::read_coord(input, 1.0);
     [Area]: |value, out| out.u8(value.0), |input| super::header::read_area(input);
     [Filter]: |value, out| super::header::write_filter(out, value), |input| super::header::read_filter(input);
-    for<T> [Option<T>]: |value, out| out.option(value.as_ref(), |out, item| out.put(item)), |input| input.option(T::get);
+    for<T> [Option<T>]: |value, out| out.option(value.as_ref(), |out, item| out.put(item)),
+        |input| input.option(T::get);
     for<T> [Arc<T>]: |value, out| out.put(&**value), |input| input.get().map(Arc::new);
     for<T> [Vec<T>]: |value, out| out.each(value.iter()), |input| input.list(T::get);
     for<T> [Arc<[T]>]: |value, out| out.each(value.iter()), |input| input.list(T::get).map(Into::into);

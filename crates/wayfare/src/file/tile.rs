@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::Vec2;
 
 use super::bytes::{Reader, Writer, f32_at, in_range, require, u16_at, u32_at};
-use super::ground::{read_ground, write_ground};
+use super::tile_geometry::{read_tile_geometry, write_tile_geometry};
 use crate::error::Error;
 use crate::level::area::Area;
 use crate::limits::MAX_AREAS;
@@ -16,6 +16,7 @@ pub fn write_coord(out: &mut Writer, coord: TileCoord) {
     out.u32(coord.z as u32);
 }
 
+/// Reads a tile's coordinates, and checks that a tile of this size lies within the range of a mesh.
 pub fn read_coord(input: &mut Reader, tile_size: f32) -> Result<TileCoord, Error> {
     let coord = TileCoord { x: input.u32()? as i32, z: input.u32()? as i32 };
     require([coord.x, coord.z].into_iter().all(|k| in_range(k as f32 * tile_size)), "a tile is out of range")
@@ -24,13 +25,13 @@ pub fn read_coord(input: &mut Reader, tile_size: f32) -> Result<TileCoord, Error
 
 pub fn write_tile(out: &mut Writer, tile: &Tile) {
     write_coord(out, tile.coord);
-    write_ground(out, &tile.geometry);
+    write_tile_geometry(out, &tile.geometry);
     write_polygons(out, &tile.polygons);
 }
 
 pub fn read_tile(input: &mut Reader, tile_size: f32) -> Result<Tile, Error> {
     let coord = read_coord(input, tile_size)?;
-    let geometry = Arc::new(read_ground(input)?);
+    let geometry = Arc::new(read_tile_geometry(input)?);
     read_polygons(input, coord, tile_size, geometry)
 }
 
@@ -49,26 +50,28 @@ pub fn write_polygons(out: &mut Writer, polygons: &Polygons) {
     });
 }
 
+/// Reads the polygons of the tile at `coord`, and makes the tile from them and `geometry`.
 pub fn read_polygons(
     input: &mut Reader,
     coord: TileCoord,
     tile_size: f32,
     geometry: Arc<TileGeometry>,
 ) -> Result<Tile, Error> {
-    let (mut total, mut is_sound) = (0u64, true);
+    // The checks use `&` and are tested once at the end, so that the loops do not branch on them.
+    let (mut corner_count, mut is_valid) = (0u64, true);
     let polys = input.records::<19>()?.iter().map(|bytes| {
         let ground = Ground { surface: u32_at(bytes, 4), door: u16_at(bytes, 16), area: Area(bytes[18]) };
         let poly = Poly {
-            first: total as u32,
+            first: corner_count as u32,
             count: u32_at(bytes, 0),
             ground,
             heights: [f32_at(bytes, 8), f32_at(bytes, 12)],
         };
-        total += u64::from(poly.count);
-        is_sound &= (poly.count >= 3)
+        corner_count += u64::from(poly.count);
+        is_valid &= (poly.count >= 3)
             & ((ground.surface as usize) < geometry.surfaces.len())
             & (usize::from(bytes[18]) < MAX_AREAS);
-        is_sound &= (poly.heights[0] <= poly.heights[1]) & in_range(poly.heights[0]) & in_range(poly.heights[1]);
+        is_valid &= (poly.heights[0] <= poly.heights[1]) & in_range(poly.heights[0]) & in_range(poly.heights[1]);
         poly
     });
     let polys: Vec<Poly> = polys.collect();
@@ -76,10 +79,10 @@ pub fn read_polygons(
     let corners = input.records::<10>()?.iter().map(|bytes| {
         let (at, across) = (Vec2::new(f32_at(bytes, 0), f32_at(bytes, 4)), u16_at(bytes, 8));
         let across = if across >= OPEN as u16 { WALL << 16 | u32::from(across) } else { across.into() };
-        is_sound &= rect.contains(at) & ((across >= OPEN) | ((across as usize) < polys.len()));
+        is_valid &= rect.contains(at) & ((across >= OPEN) | ((across as usize) < polys.len()));
         Corner { at, across }
     });
     let corners: Vec<Corner> = corners.collect();
-    require(is_sound && total == corners.len() as u64, "a polygon is out of range")?;
+    require(is_valid && corner_count == corners.len() as u64, "a polygon is out of range")?;
     Tile::new(coord, tile_size, Polygons { polys, corners }, geometry)
 }

@@ -11,7 +11,7 @@ use crate::limits::MAX_AREAS;
 use crate::math::geometry::Plane;
 use crate::mesh::{Barrier, Facet, Marking, Near, Occluder, Run, Samples, Surface, TileGeometry};
 
-pub fn write_ground(out: &mut Writer, geometry: &TileGeometry) {
+pub fn write_tile_geometry(out: &mut Writer, geometry: &TileGeometry) {
     out.list(&geometry.surfaces, write_surface);
     out.list(&geometry.barriers, |out, barrier| {
         out.points(&barrier.ends);
@@ -21,7 +21,7 @@ pub fn write_ground(out: &mut Writer, geometry: &TileGeometry) {
     out.list(&geometry.occluders, |out, occluder| out.points(&occluder.0));
 }
 
-pub fn read_ground(input: &mut Reader) -> Result<TileGeometry, Error> {
+pub fn read_tile_geometry(input: &mut Reader) -> Result<TileGeometry, Error> {
     let (surfaces, barriers) = (input.list(read_surface)?, read_barriers(input)?);
     let markings = read_triangles(input)?.into_iter().map(|Facet { corners, area }| Marking { corners, area });
     Ok(TileGeometry { surfaces, barriers, markings: markings.collect(), occluders: read_occluders(input)? })
@@ -105,7 +105,7 @@ fn read_triangles(input: &mut Reader) -> Result<Vec<Facet>, Error> {
         area: Area(bytes[36]),
     };
     let facets: Vec<Facet> = input.records()?.iter().map(facet).collect();
-    let is_sound =
+    let is_valid =
         facets.iter().all(|facet| all_in_range(facet.corners.iter()) && usize::from(facet.area.0) < MAX_AREAS);
-    require(is_sound, "a triangle is out of range").map(|()| facets)
+    require(is_valid, "a triangle is out of range").map(|()| facets)
 }

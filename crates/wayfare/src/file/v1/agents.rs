@@ -1,4 +1,5 @@
-//! The agents of a snapshot. Version 1 had four lists: their settings, their bodies, their routes and their moves.
+//! Converts the agents of a snapshot. Version 1 had four parallel lists, of settings, bodies, routes and moves, which
+//! become one record for each agent.
 
 use std::collections::BTreeMap;
 
@@ -7,21 +8,22 @@ use crate::error::Error;
 use crate::file::{Reader, Writer, require};
 
 /// A polygon's number, and a point on it.
-pub const PLACE: Layout = Bytes(20);
+pub const MESH_POINT: Layout = Bytes(20);
 
 const SETTINGS: Layout = Record(&[Bytes(65), FILTER, U8, U8]);
 const TARGET: Layout = Variants(&[VEC3, U64, Record(&[List(&Bytes(16)), U8]), List(&VEC3), U64]);
+/// The variant of `TARGET` that is a patrol.
 const PATROL: u8 = 2;
 const PROJECTION: Layout = Variants(&[NOTHING, F32, F32, VEC3]);
 const FACING: Layout = Variants(&[NOTHING, VEC3, U64, NOTHING]);
-const MANNER: Layout = Record(&[F32, Bytes(5), PROJECTION, FACING, Optional(&F32), Bytes(17), U8, F32, F32]);
+const MOVE_OPTIONS: Layout = Record(&[F32, Bytes(5), PROJECTION, FACING, Optional(&F32), Bytes(17), U8, F32, F32]);
 
 /// The values of an agent's state in which it has a place on the mesh, or is on its way to one.
 const ON_MESH: u8 = 0;
 const ON_LINK: u8 = 1;
 const STEPPING_OUT: u8 = 2;
 
-struct Body<'a> {
+struct OldAgentBody<'a> {
     agent_type: u8,
     state: u8,
     position: &'a [u8],
@@ -31,12 +33,12 @@ struct Body<'a> {
     seconds_left: f32,
     next_corner: u64,
     is_stopped: bool,
-    /// The same for all that make for one goal or have gathered at it; 0 for none.
+    /// A key shared by all agents that head for one goal or have gathered at it; 0 for none.
     goal: u64,
 }
 
 /// An agent's move and its crossing, which are in the layout of version 2 already.
-struct Activity {
+struct ConvertedActivity {
     generation: u32,
     is_alive: bool,
     has_move: bool,
@@ -71,8 +73,8 @@ pub fn convert_agents(input: &mut Reader, out: &mut Writer) -> Result<(), Error>
     Ok(())
 }
 
-fn read_body<'a>(input: &mut Reader<'a>) -> Result<Body<'a>, Error> {
-    let (agent_type, state, _polygon, place) = (input.u8()?, input.u8()?, input.u64()?, VEC3.take(input)?);
+fn read_body<'a>(input: &mut Reader<'a>) -> Result<OldAgentBody<'a>, Error> {
+    let (agent_type, state, _polygon, mesh_position) = (input.u8()?, input.u8()?, input.u64()?, VEC3.take(input)?);
     let (position, _before, velocity) = (VEC3.take(input)?, VEC3.take(input)?, VEC3.take(input)?);
     Record(&[VEC3, VEC3, Optional(&F32), F32]).skip(input)?;
     let facing = VEC3.take(input)?;
@@ -83,12 +85,23 @@ fn read_body<'a>(input: &mut Reader<'a>) -> Result<Body<'a>, Error> {
     // The rest is what avoidance remembered, and the narrow passages ahead.
     Record(&[Optional(&U32), Bytes(14), Optional(&F32), Bytes(2), Optional(&U32)]).skip(input)?;
     Record(&[Optional(&F32), Optional(&Bytes(44)), Optional(&Bytes(44))]).skip(input)?;
-    let destination = if matches!(state, ON_MESH | ON_LINK | STEPPING_OUT) { place } else { position };
+    let destination = if matches!(state, ON_MESH | ON_LINK | STEPPING_OUT) { mesh_position } else { position };
     let seconds_left = if matches!(state, ON_LINK | STEPPING_OUT) { transit } else { 0.0 };
-    Ok(Body { agent_type, state, position, velocity, facing, destination, seconds_left, next_corner, is_stopped, goal })
+    Ok(OldAgentBody {
+        agent_type,
+        state,
+        position,
+        velocity,
+        facing,
+        destination,
+        seconds_left,
+        next_corner,
+        is_stopped,
+        goal,
+    })
 }
 
-fn write_body(out: &mut Writer, body: &Body, is_covered: bool) {
+fn write_body(out: &mut Writer, body: &OldAgentBody, is_covered: bool) {
     out.put(&[body.agent_type, body.state]);
     [body.position, body.velocity, body.facing, body.destination].into_iter().for_each(|bytes| out.bytes(bytes));
     out.put(&(body.seconds_left, body.is_stopped, is_covered));
@@ -103,7 +116,7 @@ fn read_route<'a>(input: &mut Reader<'a>) -> Result<Vec<[&'a [u8]; 2]>, Error> {
     Record(&[List(&VEC3), F32, U8, U8, VEC3, VEC3, VEC2, VEC2]).skip(input).map(|()| corners)
 }
 
-fn read_activity(input: &mut Reader) -> Result<Activity, Error> {
+fn read_activity(input: &mut Reader) -> Result<ConvertedActivity, Error> {
     let (generation, is_alive, mut bytes) = (input.u32()?, input.bool()?, Writer::default());
     let has_move = convert_option(input, &mut bytes, convert_move)?.is_some();
     // The search that it waited for, and a goal that was found unreachable.
@@ -111,11 +124,11 @@ fn read_activity(input: &mut Reader) -> Result<Activity, Error> {
     // A ticket keeps its link, its number and its direction. Whether it is granted follows from those.
     convert_option(input, &mut bytes, |input, out| Bytes(17).copy(input, out).and_then(|()| U8.skip(input)))?;
     convert_option(input, &mut bytes, convert_crossing)?;
-    Ok(Activity { generation, is_alive, has_move, is_covered: input.bool()?, bytes })
+    Ok(ConvertedActivity { generation, is_alive, has_move, is_covered: input.bool()?, bytes })
 }
 
 fn convert_move(input: &mut Reader, out: &mut Writer) -> Result<(), Error> {
-    copy_number(input, out)?;
+    copy_id_without_agent(input, out)?;
     convert_request(input, out)?;
     // Its three clocks, whether it is paused and admitted, and its goal.
     Record(&[Bytes(20), U8, U8, VEC3]).copy(input, out)?;
@@ -136,17 +149,17 @@ fn convert_request(input: &mut Reader, out: &mut Writer) -> Result<(), Error> {
         out.put(&false);
     }
     // It has no range and no eye height, does not keep following, and has no offset.
-    MANNER.copy(input, out).map(|()| out.put(&([0.0f32; 2], false, [0.0f32; 3])))
+    MOVE_OPTIONS.copy(input, out).map(|()| out.put(&([0.0f32; 2], false, [0.0f32; 3])))
 }
 
 fn convert_crossing(input: &mut Reader, out: &mut Writer) -> Result<(), Error> {
-    copy_number(input, out)?;
+    copy_id_without_agent(input, out)?;
     U64.copy(input, out)?;
-    copy_number(input, out)?;
+    copy_id_without_agent(input, out)?;
     Record(&[VEC3, U8, VEC3, F32, U8, U8]).copy(input, out)
 }
 
 /// The id of a move or a crossing loses its agent, since that is the one that it is stored with.
-fn copy_number(input: &mut Reader, out: &mut Writer) -> Result<(), Error> {
+fn copy_id_without_agent(input: &mut Reader, out: &mut Writer) -> Result<(), Error> {
     U64.copy(input, out).and_then(|()| U64.skip(input))
 }

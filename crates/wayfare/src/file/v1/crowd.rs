@@ -1,6 +1,6 @@
-//! The crowd of a snapshot. Its searches, its flow fields and what it had measured of its queues are dropped.
+//! Converts the crowd of a snapshot. Its searches, its flow fields and its measurements of queues are dropped.
 
-use super::agents::{PLACE, convert_agents};
+use super::agents::{MESH_POINT, convert_agents};
 use super::layout::*;
 use super::world::CHANGES;
 use crate::error::Error;
@@ -11,8 +11,8 @@ const REQUEST_ID: Layout = Bytes(16);
 const EDGE_COST: Layout = Bytes(24);
 
 /// What was asked of a search: its ends, its filter, a flier's radius, its edge costs and the budgets of its steps.
-const QUESTION: Layout = Record(&[PLACE, PLACE, FILTER, Optional(&F32), List(&EDGE_COST), List(&U64)]);
-const FLOW_FIELD: Layout = Record(&[U64, U8, U64, FILTER, Optional(&List(&VEC3)), List(&Optional(&PLACE))]);
+const SEARCH_REQUEST: Layout = Record(&[MESH_POINT, MESH_POINT, FILTER, Optional(&F32), List(&EDGE_COST), List(&U64)]);
+const FLOW_FIELD: Layout = Record(&[U64, U8, U64, FILTER, Optional(&List(&VEC3)), List(&Optional(&MESH_POINT))]);
 const SETTINGS: Layout = Record(&[Bytes(65), Optional(&U32)]);
 
 /// The moving obstacles, the plugged ways, the queues, and when those are counted.
@@ -43,7 +43,7 @@ const EVENT_KIND: Layout = Variants(&[
     Record(&[REQUEST_ID, U64, U8]),
     U8,
 ]);
-/// A finished move, a stuck agent and a passed waypoint. Version 1 did not say what was in their way.
+/// The events that gain a blocker in version 2: a finished move, a stuck agent and a passed waypoint.
 const KINDS_WITH_BLOCKER: [u8; 3] = [0, 1, 3];
 
 pub fn convert(input: &mut Reader, out: &mut Writer) -> Result<(), Error> {
@@ -85,11 +85,11 @@ fn skip_searches(input: &mut Reader) -> Result<(), Error> {
 
 fn skip_search(input: &mut Reader) -> Result<(), Error> {
     Record(&[U64, U8, VEC3, VEC3, U8, List(&VEC3), CHANGES]).skip(input)?;
-    let mut question = *input;
-    Record(&[PLACE, PLACE, FILTER]).skip(&mut question)?;
-    QUESTION.skip(input)?;
+    let mut request = *input;
+    Record(&[MESH_POINT, MESH_POINT, FILTER]).skip(&mut request)?;
+    SEARCH_REQUEST.skip(input)?;
     // A flight names its volume, and a walk its mesh.
-    if question.bool()? { Optional(&U32) } else { U32 }.skip(input)
+    if request.bool()? { Optional(&U32) } else { U32 }.skip(input)
 }
 
 /// The observers and the formations.

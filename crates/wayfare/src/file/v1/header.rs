@@ -1,4 +1,4 @@
-//! A mesh's header, which gains the gap and the radius that its ground was baked for.
+//! Converts a mesh's header, which gains the gap and the radius that its ground was baked for.
 
 use super::layout::{AREAS, Bytes};
 use crate::error::Error;
@@ -7,7 +7,7 @@ use crate::file::{Reader, Writer};
 /// The bake of version 1 bridged slots of this many metres.
 const GAP: f32 = 0.02;
 
-pub struct Header<'a> {
+pub struct OldHeader<'a> {
     origin: &'a [u8],
     tile_size: f32,
     storey_gap: f32,
@@ -16,7 +16,7 @@ pub struct Header<'a> {
     areas: &'a [u8],
 }
 
-impl<'a> Header<'a> {
+impl<'a> OldHeader<'a> {
     pub fn read(input: &mut Reader<'a>) -> Result<Self, Error> {
         let (origin, tile_size, storey_gap) = (Bytes(24).take(input)?, input.f32()?, input.f32()?);
         Ok(Self { origin, tile_size, storey_gap, agent: input.get()?, areas: AREAS.take(input)? })

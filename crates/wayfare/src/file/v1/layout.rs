@@ -39,7 +39,7 @@ pub const SHAPE: Layout = Variants(&[VEC3, Bytes(8), Bytes(8), List(&VEC3), Reco
 impl Layout {
     /// The bytes of the next value.
     pub fn take<'a>(self, input: &mut Reader<'a>) -> Result<&'a [u8], Error> {
-        span(input, |input| self.skip(input))
+        bytes_read_by(input, |input| self.skip(input))
     }
 
     pub fn copy(self, input: &mut Reader, out: &mut Writer) -> Result<(), Error> {
@@ -65,7 +65,7 @@ impl Layout {
 }
 
 /// The bytes that `read` passes over.
-pub fn span<'a>(
+pub fn bytes_read_by<'a>(
     input: &mut Reader<'a>,
     read: impl FnOnce(&mut Reader<'a>) -> Result<(), Error>,
 ) -> Result<&'a [u8], Error> {

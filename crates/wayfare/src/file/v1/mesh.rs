@@ -1,6 +1,6 @@
-//! A mesh. The coarse graphs at the ends of its tiles are dropped, and loading builds them again.
+//! Converts a mesh. The coarse graphs at the ends of its tiles are dropped, and loading builds them again.
 
-use super::header::Header;
+use super::header::OldHeader;
 use super::layout::*;
 use super::tile::convert_tile;
 use crate::error::Error;
@@ -12,7 +12,7 @@ pub fn convert_all(sections: &[Section], out: &mut Writer) -> Result<(), Error> 
     groups(sections, *b"MESH").try_for_each(|group| convert(group, out).map(drop))
 }
 
-/// Takes a `MESH` and the sections after it. Returns the radius of its agent, if it has one.
+/// Converts a `MESH` and the sections after it. Returns the radius of its agent, if it has one.
 pub fn convert(group: &[Section], out: &mut Writer) -> Result<Option<f32>, Error> {
     let (mut tiles, mut spacing) = (Writer::default(), None);
     for &(tag, mut input) in group.iter().filter(|section| &section.0 == b"TILE") {
@@ -23,7 +23,7 @@ pub fn convert(group: &[Section], out: &mut Writer) -> Result<Option<f32>, Error
         })?;
     }
     let mut input = group[0].1;
-    let header = Header::read(&mut input)?;
+    let header = OldHeader::read(&mut input)?;
     out.section(*b"MESH", |out| {
         header.write(out, spacing);
         out.bytes(input.0);

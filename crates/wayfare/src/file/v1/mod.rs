@@ -35,7 +35,7 @@ fn convert_other((tag, mut input): Section, out: &mut Writer) -> Result<(), Erro
     match &tag {
         b"SNAP" | b"VERS" | b"MESH" | b"TILE" => Ok(()),
         b"volm" => volume::convert(input, out),
-        b"PART" => out.section(tag, |out| tile::convert_part(&mut input, out)),
+        b"PART" => out.section(tag, |out| tile::convert_single_tile(&mut input, out)),
         b"SHRD" => out.section(tag, |out| shard::convert_shard(&mut input, out)),
         b"SJOB" => out.section(tag, |out| shard::convert_job(&mut input, out)),
         // `wrld` and `LEVL` have not changed. Any other required section is kept so that the reader refuses it.

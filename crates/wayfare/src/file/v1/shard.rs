@@ -1,13 +1,13 @@
-//! Shards and their jobs.
+//! Converts the shards of a bake, and the jobs that bake them.
 
-use super::header::Header;
+use super::header::OldHeader;
 use super::layout::*;
 use super::tile::convert_tile;
 use crate::error::Error;
 use crate::file::{Reader, Writer};
 
 pub fn convert_shard(input: &mut Reader, out: &mut Writer) -> Result<(), Error> {
-    for _ in 0..convert_label(input, out)? {
+    for _ in 0..convert_shard_header(input, out)? {
         convert_list(input, out, |input, out| convert_tile(input, out).map(drop))?;
     }
     List(&Record(&[TEXT, Blob])).copy(input, out)
@@ -16,7 +16,7 @@ pub fn convert_shard(input: &mut Reader, out: &mut Writer) -> Result<(), Error> 
 /// Version 1 had three bytes for each triangle and agent. The third says whether the triangle belongs to a solid, and
 /// is the same for all agents.
 pub fn convert_job(input: &mut Reader, out: &mut Writer) -> Result<(), Error> {
-    convert_label(input, out)?;
+    convert_shard_header(input, out)?;
     Record(&[List(&COORD), List(&VEC3)]).copy(input, out)?;
     let triangles = input.clone().u32()? as usize;
     List(&Bytes(12)).copy(input, out)?;
@@ -24,10 +24,11 @@ pub fn convert_job(input: &mut Reader, out: &mut Writer) -> Result<(), Error> {
     (0..triangles).try_for_each(|_| input.take(3).map(|traits| out.u8(traits[2])))
 }
 
-/// The shard's number, the count of shards, the level's hash and a header for each agent. Returns the count of agents.
-fn convert_label(input: &mut Reader, out: &mut Writer) -> Result<usize, Error> {
+/// Converts the shard's number, the count of shards, the level's hash and a header for each agent. Returns the count of
+/// agents.
+fn convert_shard_header(input: &mut Reader, out: &mut Writer) -> Result<usize, Error> {
     Record(&[U64, U64, U64]).copy(input, out)?;
-    let headers = input.list(Header::read)?;
+    let headers = input.list(OldHeader::read)?;
     out.list(&headers, |out, header| header.write(out, None));
     Ok(headers.len())
 }

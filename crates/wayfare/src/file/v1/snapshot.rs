@@ -1,4 +1,4 @@
-//! A snapshot, which keeps its world, its agents and their moves, and loses the state of the code that ran them.
+//! Converts a snapshot. It keeps its world, its agents and their moves, and loses what only a bit-exact replay needs.
 
 use super::layout::*;
 use super::{crowd, mesh, world};

@@ -1,6 +1,6 @@
-//! A tile.
+//! Converts a tile, which gains an empty list of occluders.
 
-use super::header::Header;
+use super::header::OldHeader;
 use super::layout::*;
 use crate::error::Error;
 use crate::file::{Reader, Writer};
@@ -28,7 +28,7 @@ pub fn convert_tile(input: &mut Reader, out: &mut Writer) -> Result<Option<f32>,
     POLYGONS.copy(input, out).map(|()| spacing)
 }
 
-/// Returns their spacing.
+/// Copies a surface's height samples, and returns their spacing.
 fn convert_samples(input: &mut Reader, out: &mut Writer) -> Result<f32, Error> {
     VEC2.copy(input, out)?;
     let spacing = input.f32()?;
@@ -36,11 +36,11 @@ fn convert_samples(input: &mut Reader, out: &mut Writer) -> Result<f32, Error> {
     Record(&[List(&U32), List(&Bytes(8)), List(&Bytes(8))]).copy(input, out).map(|()| spacing)
 }
 
-/// A tile for streaming, which has a header and perhaps a tile for each agent type.
-pub fn convert_part(input: &mut Reader, out: &mut Writer) -> Result<(), Error> {
+/// Converts a tile for streaming, which has a header and perhaps a tile for each agent type.
+pub fn convert_single_tile(input: &mut Reader, out: &mut Writer) -> Result<(), Error> {
     COORD.copy(input, out)?;
     convert_list(input, out, |input, out| {
-        let (header, mut base) = (Header::read(input)?, Writer::default());
+        let (header, mut base) = (OldHeader::read(input)?, Writer::default());
         let spacing = convert_option(input, &mut base, |input, out| {
             let spacing = convert_tile(input, out)?;
             REST_OF_BASE.copy(input, out).map(|()| spacing)

@@ -1,10 +1,10 @@
-//! A volume, whose pockets move to a section of their own.
+//! Converts a volume, whose pockets move to a section of their own.
 
 use super::layout::*;
 use crate::error::Error;
 use crate::file::{Reader, Writer, require};
 
-/// The version of the `pckt` section that the pockets of version 1 have the layout and the meaning of.
+/// The version of the `pckt` section whose layout and meaning match the pockets of format version 1.
 const POCKETS_VERSION: u32 = 1;
 
 /// No octree is this deep. The limit keeps a damaged one from overflowing the stack.
@@ -16,8 +16,8 @@ const REGION: Layout = Bytes(28);
 const SETTINGS: Layout = Record(&[Bytes(24), REGION, F32, List(&REGION)]);
 
 pub fn convert(mut input: Reader, out: &mut Writer) -> Result<(), Error> {
-    let settings = span(&mut input, |input| SETTINGS.skip(input))?;
-    let cells = span(&mut input, |input| skip_tree(input).and_then(|()| input.option(skip_tree)).map(drop))?;
+    let settings = bytes_read_by(&mut input, |input| SETTINGS.skip(input))?;
+    let cells = bytes_read_by(&mut input, |input| skip_tree(input).and_then(|()| input.option(skip_tree)).map(drop))?;
     out.section(*b"volm", |out| {
         // It is not refined, for no radii. It has no triangles, no items and no areas.
         [settings, &[0; 1 + 4 + 4], cells, &[0; 4 + 4 + 1]].into_iter().for_each(|bytes| out.bytes(bytes));

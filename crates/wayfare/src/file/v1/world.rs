@@ -1,4 +1,4 @@
-//! The world of a snapshot. A publish that was under way becomes a batch of edits that is yet to be published.
+//! Converts the world of a snapshot. A publish that was under way becomes a batch of unpublished edits.
 
 use super::layout::*;
 use super::tile::{POLYGONS, REST_OF_BASE};
@@ -47,7 +47,7 @@ pub fn convert(input: &mut Reader, out: &mut Writer, radii: &[Option<f32>]) -> R
         // The age of the publish, and its result.
         Record(&[U32, Optional(&Record(&[AGENT_TYPES, VOLUME_NUMBER, CHANGES]))]).skip(input).map(|()| batch)
     })?;
-    let level = span(input, |input| input.option(|input| input.list(skip_instance)).map(drop))?;
+    let level = bytes_read_by(input, |input| input.option(|input| input.list(skip_instance)).map(drop))?;
     out.bytes(level);
     out.list(&Vec::from_iter(running.into_iter().chain([pending])), |out, batch| out.bytes(&batch.0));
     Ok(())
