@@ -2,12 +2,11 @@
 
 use glam::Vec3;
 
+use super::agents::{AgentBody, Agents, RouteCorner, RouteEnd};
 use super::api::{Agent, AgentId, AgentState, RequestId};
-use super::handle::Crowd;
-use super::state::{Agents, Body, Corner, Ending, Lane};
-use crate::error::Error;
+
 use crate::mesh::{LinkId, PolygonId};
-use crate::query::{FlowField, PathStatus};
+use crate::query::PathStatus;
 use crate::world::AgentType;
 
 /// One agent, as it is now.
@@ -15,19 +14,6 @@ use crate::world::AgentType;
 pub struct AgentView<'a> {
     agents: &'a Agents,
     index: usize,
-}
-
-impl Crowd {
-    /// An agent.
-    pub fn agent(&self, id: AgentId) -> Result<AgentView<'_>, Error> {
-        self.agents.index(id).map(|index| AgentView { agents: &self.agents, index })
-    }
-
-    /// Every agent, disabled ones too, in the order of [`AgentId::index`].
-    pub fn agents(&self) -> impl Iterator<Item = AgentView<'_>> {
-        let alive = (0..self.agents.len()).filter(|&index| self.agents.minds[index].is_alive);
-        alive.map(|index| AgentView { agents: &self.agents, index })
-    }
 }
 
 /// Why an agent's move is not getting on.
@@ -79,41 +65,6 @@ impl std::fmt::Display for Wait {
     }
 }
 
-impl Crowd {
-    /// The others that an agent may heed in avoidance, nearest first. This looks at every agent, so it is for debugging.
-    pub fn neighbours(&self, id: AgentId) -> Result<Vec<AgentId>, Error> {
-        let me = self.agent(id)?;
-        let (own, gap) =
-            (me.settings(), |other: &AgentView| other.position().distance(me.position()) - other.settings().radius);
-        let is_heeded = |other: &AgentView| {
-            let &Agent { fly, radius, height, .. } = other.settings();
-            let level = if fly { -radius..own.height + radius } else { -height..own.height };
-            let is_level = own.fly || level.contains(&(other.position().y - me.position().y));
-            let is_seen = own.avoids & other.settings().layers != 0;
-            other.id() != id && other.is_on_mesh() && is_seen && is_level && gap(other) <= super::motion::sight(own)
-        };
-        let mut near: Vec<_> = self.agents().filter(is_heeded).collect();
-        near.sort_by(|a, b| gap(a).total_cmp(&gap(b)));
-        Ok(near.iter().take(own.avoidance.effort().0 as usize).map(AgentView::id).collect())
-    }
-
-    /// The lanes that agents claim, each with whether any holds it.
-    pub(crate) fn lanes(&self) -> impl Iterator<Item = (&Lane, bool)> {
-        let mut is_held = vec![false; self.lanes.lanes.len()];
-        let held = self.agents.bodies.iter().filter_map(|body| body.claims.held());
-        held.for_each(|claim| is_held[claim.lane as usize] = true);
-        self.lanes.lanes.iter().zip(is_held)
-    }
-
-    /// A copy of each flow field that agents share, as far as it has grown.
-    pub fn flow_fields(&self) -> impl Iterator<Item = FlowField> {
-        self.flows
-            .fields
-            .iter()
-            .map(|flow| FlowField::of(&self.agents.meshes[flow.kind.index()], &flow.filter, &flow.field))
-    }
-}
-
 impl std::fmt::Debug for AgentView<'_> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("AgentView")
@@ -127,12 +78,16 @@ impl std::fmt::Debug for AgentView<'_> {
 }
 
 impl<'a> AgentView<'a> {
-    fn body(&self) -> &'a Body {
+    pub fn new(agents: &'a Agents, index: usize) -> Self {
+        Self { agents, index }
+    }
+
+    fn body(&self) -> &'a AgentBody {
         &self.agents.bodies[self.index]
     }
 
-    fn ahead(&self) -> &'a [Corner] {
-        self.agents.walks[self.index].corners.get(self.body().cursor..).unwrap_or_default()
+    fn ahead(&self) -> &'a [RouteCorner] {
+        self.agents.routes[self.index].corners.get(self.body().cursor..).unwrap_or_default()
     }
 
     /// Its id.
@@ -142,12 +97,12 @@ impl<'a> AgentView<'a> {
 
     /// Its size and abilities.
     pub fn settings(&self) -> &'a Agent {
-        &self.agents.specs[self.index]
+        &self.agents.params[self.index]
     }
 
     /// The type whose mesh it walks.
     pub fn agent_type(&self) -> AgentType {
-        self.body().kind
+        self.body().agent_type
     }
 
     /// How it stands to the mesh.
@@ -162,7 +117,7 @@ impl<'a> AgentView<'a> {
 
     /// The link that it is on.
     pub fn link(&self) -> Option<LinkId> {
-        self.agents.minds[self.index].crossing.get().map(|crossing| crossing.link)
+        self.agents.move_states[self.index].crossing.get().map(|crossing| crossing.link)
     }
 
     /// Where its feet are, which is on the surface while it is on the mesh; a flier's centre.
@@ -223,38 +178,38 @@ impl<'a> AgentView<'a> {
 
     /// Metres to the end of its route, if it has one. The part of a long route that is not refined is an estimate.
     pub fn remaining_distance(&self) -> Option<f32> {
-        let (body, walk) = (self.body(), &self.agents.walks[self.index]);
-        let on_foot = walk.remaining(body.cursor, body.place.position);
-        (!walk.corners.is_empty()).then(|| body.position.distance(body.place.position) + on_foot)
+        let (body, route) = (self.body(), &self.agents.routes[self.index]);
+        let on_foot = route.remaining(body.cursor, body.place.position);
+        (!route.corners.is_empty()).then(|| body.position.distance(body.place.position) + on_foot)
     }
 
     /// Whether a search for it is waiting or under way. Meanwhile it walks the path that it has.
     pub fn is_path_pending(&self) -> bool {
-        self.agents.minds[self.index].is_pending()
+        self.agents.move_states[self.index].is_pending()
     }
 
     /// Whether its path reaches the goal; `None` without an up-to-date one. A path to unloaded tiles is partial.
     pub fn path_status(&self) -> Option<PathStatus> {
-        match self.agents.walks[self.index].ending {
-            Ending::Outdated => None,
-            Ending::Goal => Some(PathStatus::Complete),
-            Ending::Nearest | Ending::Frontier => Some(PathStatus::Partial),
+        match self.agents.routes[self.index].ending {
+            RouteEnd::Outdated => None,
+            RouteEnd::Goal => Some(PathStatus::Complete),
+            RouteEnd::Nearest | RouteEnd::Frontier => Some(PathStatus::Partial),
         }
     }
 
     /// Its move, if one is under way.
     pub fn request(&self) -> Option<RequestId> {
-        self.agents.minds[self.index].request().map(|order| order.id)
+        self.agents.move_states[self.index].request().map(|active| active.id)
     }
 
     /// The move that an [interruption](Crowd::interrupt) has set aside.
     pub fn interrupted(&self) -> Option<RequestId> {
-        self.agents.minds[self.index].set_aside.as_ref().map(|order| order.id)
+        self.agents.move_states[self.index].set_aside.as_ref().map(|active| active.id)
     }
 
     /// Where its move leads just now: the projected goal, the agent that it follows, its waypoint or its slot.
     pub fn goal(&self) -> Option<Vec3> {
-        self.agents.minds[self.index].request().map(|order| order.spot)
+        self.agents.move_states[self.index].request().map(|active| active.target_point)
     }
 
     /// Whether the game has [stopped](Crowd::stop) it.
@@ -269,20 +224,20 @@ impl<'a> AgentView<'a> {
 
     /// Why its move is not getting on, if it has one and it is not.
     pub fn wait(&self) -> Option<Wait> {
-        let (body, order) = (self.body(), self.agents.minds[self.index].request()?);
+        let (body, active) = (self.body(), self.agents.move_states[self.index].request()?);
         let reasons = [
             (body.is_stopped, Wait::Stopped),
-            (order.is_paused, Wait::Paused),
-            (!order.is_admitted, Wait::Cap),
-            (body.state == AgentState::Unloaded || body.is_parked, Wait::Tiles),
-            (order.is_cut_off() && (order.wait.is_some() || self.is_path_pending()), Wait::NoWay),
-            (order.wait.is_some(), Wait::Post),
+            (active.is_paused, Wait::Paused),
+            (!active.is_admitted, Wait::Cap),
+            (body.state == AgentState::Unloaded || body.is_at_frontier, Wait::Tiles),
+            (active.is_cut_off() && (active.wait.is_some() || self.is_path_pending()), Wait::NoWay),
+            (active.wait.is_some(), Wait::Post),
             (body.door_stop.is_some(), Wait::Door),
-            (order.watch.backoff > 0.0, Wait::Retry),
-            (body.hold.is_some() && self.is_on_mesh(), Wait::Link),
-            (body.claims.is_waiting || body.precedence.giving_way.is_some(), Wait::Lane),
+            (active.watch.backoff > 0.0, Wait::Retry),
+            (body.link_wait.is_some() && self.is_on_mesh(), Wait::Link),
+            (body.claims.is_waiting || body.right_of_way.giving_way.is_some(), Wait::Lane),
             (self.is_path_pending() && self.ahead().is_empty(), Wait::Path),
-            (body.jostle.is_queueing && body.jostle.has_company, Wait::Others),
+            (body.avoidance.is_queueing && body.avoidance.has_neighbours, Wait::Others),
         ];
         reasons.into_iter().find(|reason| reason.0).map(|reason| reason.1)
     }

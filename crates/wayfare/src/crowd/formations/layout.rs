@@ -10,21 +10,25 @@ use std::f32::consts::TAU;
 
 use glam::{Vec2, Vec3};
 
-use crate::crowd::state::{Space, Taken, slack};
+use crate::crowd::space::{AgentSpace, ReservedSpots, point_tolerance};
 use crate::mesh::MeshPoint;
 
 /// A slot is reached from those within this many spacings.
 const NEIGHBOURHOOD: f32 = 1.6;
-
 /// A slot that is made up for keeps this share of a spacing from all others.
 const CLEARANCE: f32 = 0.95;
-
 /// In how many directions free ground is sought round a slot.
 const DIRECTIONS: usize = 12;
 
 /// A place for each of some offsets from the centre. If the ground has no room for them all, the rest get the centre.
 /// `behind` leads from one rank to the next, if the shape can have more.
-pub fn lay_out(space: &Space, centre: MeshPoint, offsets: &[Vec2], spacing: f32, behind: Option<Vec2>) -> Vec<Vec3> {
+pub fn lay_out(
+    space: &AgentSpace,
+    centre: MeshPoint,
+    offsets: &[Vec2],
+    spacing: f32,
+    behind: Option<Vec2>,
+) -> Vec<Vec3> {
     let mut order = Vec::from_iter(0..offsets.len());
     order.sort_by_key(|&slot| offsets[slot].length_squared().to_bits());
     let (mut slots, mut placed) = (vec![None; offsets.len()], Vec::new());
@@ -48,13 +52,19 @@ pub fn lay_out(space: &Space, centre: MeshPoint, offsets: &[Vec2], spacing: f32,
     slots.into_iter().map(|slot| slot.or_else(|| spare.next()).unwrap_or(centre).position).collect()
 }
 
-fn walk_to(space: &Space, from: MeshPoint, to: Vec2) -> Option<MeshPoint> {
-    Some(space.walk(from, to - from.at())).filter(|end| end.at().distance(to) <= slack(to))
+fn walk_to(space: &AgentSpace, from: MeshPoint, to: Vec2) -> Option<MeshPoint> {
+    Some(space.walk(from, to - from.at())).filter(|end| end.at().distance(to) <= point_tolerance(to))
 }
 
 /// Up to `count` free places, grown outwards from those that are taken, and as near to the centre as can be.
-fn spare_places(space: &Space, centre: MeshPoint, placed: &[MeshPoint], spacing: f32, count: usize) -> Vec<MeshPoint> {
-    let (mut taken, radius) = (Taken::new(spacing), CLEARANCE * spacing / 2.0);
+fn spare_places(
+    space: &AgentSpace,
+    centre: MeshPoint,
+    placed: &[MeshPoint],
+    spacing: f32,
+    count: usize,
+) -> Vec<MeshPoint> {
+    let (mut taken, radius) = (ReservedSpots::new(spacing), CLEARANCE * spacing / 2.0);
     placed.iter().for_each(|place| taken.add(place.position, radius));
     let (mut offers, mut queue, mut spare) = (Vec::new(), BinaryHeap::new(), Vec::new());
     let mut seeds: Vec<(MeshPoint, f32)> =
@@ -81,11 +91,11 @@ fn spare_places(space: &Space, centre: MeshPoint, placed: &[MeshPoint], spacing:
 }
 
 /// Where steps of one spacing end. On the ground they slide along walls, and so follow a narrow corridor.
-fn steps_from<'a>(space: &'a Space, from: MeshPoint, spacing: f32) -> impl Iterator<Item = MeshPoint> + 'a {
+fn steps_from<'a>(space: &'a AgentSpace, from: MeshPoint, spacing: f32) -> impl Iterator<Item = MeshPoint> + 'a {
     (0..DIRECTIONS).map(move |k| {
         let step = Vec2::from(libm::sincosf(TAU * k as f32 / DIRECTIONS as f32)) * spacing;
         match space {
-            Space::Ground(ground) => ground.slide(from, from.at() + step),
+            AgentSpace::Ground(ground) => ground.slide(from, from.at() + step),
             _ => space.walk(from, step),
         }
     })

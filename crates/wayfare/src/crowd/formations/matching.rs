@@ -10,7 +10,6 @@ use crate::math::geometry::Rect;
 
 /// Pairs swap only within blocks of this many, which keeps the time nearly linear.
 const BLOCK: usize = 256;
-
 /// The most passes over the pairs of a block. They seldom need ten.
 const MAX_PASSES: usize = 32;
 

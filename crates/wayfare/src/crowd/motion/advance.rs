@@ -4,91 +4,95 @@ use glam::Vec3;
 
 use super::medium::Medium;
 use crate::avoidance::Vector;
+use crate::crowd::agents::{AgentBody, DetailLevel, LookTarget, TickInput};
 use crate::crowd::api::{Agent, AgentState};
-use crate::crowd::state::{Body, Cast, Detail, Gaze};
 use crate::math::geometry::greater;
 
 /// A direction shorter than the root of this is mostly rounding, and nobody turns to it.
 const LEAST_LOOK_SQUARED: f32 = 1e-4;
 
 #[inline]
-fn is_walked(agent: &Agent, body: &Body) -> bool {
+fn is_walked(agent: &Agent, body: &AgentBody) -> bool {
     body.state == AgentState::OnMesh && body.is_carried(agent)
 }
 
 /// Brings an agent's velocity as near to the desired one as it can get in this tick.
 #[inline]
-pub fn accelerate<V: Medium>(agent: &Agent, body: &mut Body, dt: f32) {
+pub fn accelerate<V: Medium>(agent: &Agent, body: &mut AgentBody, dt: f32) {
     if is_walked(agent, body) {
         let (old, desired, most) = (V::from_world(body.velocity), V::from_world(body.desired), agent.grip() * dt);
         let mut aim = desired;
-        if V::IS_ALOFT && old.length() > most {
+        if V::IS_FLYING && old.length() > most {
             // It goes only as fast as takes it the right way, so it brakes to turn and never circles.
             let course = turned(old.split().0, desired.split().0, agent.turn_rate.to_radians() * dt);
             aim = course * greater(desired.dot(course), 0.0);
         }
         let steered = if (aim - old).squared() <= most * most { aim } else { old + (aim - old).at_most(most) };
         let velocity = steered.at_most(old.length() + agent.acceleration * dt);
-        body.velocity = if body.detail == Detail::PlainFollowing { desired } else { velocity }.to_world();
+        body.velocity = if body.detail == DetailLevel::PlainFollowing { desired } else { velocity }.to_world();
     }
 }
 
 /// The step that its velocity makes, if nothing is in the way.
 #[inline]
-pub fn planned_step(body: &Body, dt: f32) -> Vec3 {
+pub fn planned_step(body: &AgentBody, dt: f32) -> Vec3 {
     let step = body.velocity * dt;
-    if body.stride.is_finite() && step.dot(body.preferred) > 0.0 { step.clamp_length_max(body.stride) } else { step }
+    if body.max_step.is_finite() && step.dot(body.preferred) > 0.0 {
+        step.clamp_length_max(body.max_step)
+    } else {
+        step
+    }
 }
 
 #[inline]
-pub fn advance<V: Medium>(cast: Cast, index: usize, body: &mut Body, step: V) {
-    let (agent, dt) = (&cast.specs[index], cast.dt);
+pub fn advance<V: Medium>(input: TickInput, index: usize, body: &mut AgentBody, step: V) {
+    let (agent, dt) = (&input.params[index], input.dt);
     match body.state {
         AgentState::Disabled => return,
-        _ if is_walked(agent, body) => walk(cast, index, body, step),
-        AgentState::OnLink | AgentState::SteppingOut if body.transit.is_finite() => glide(body, dt),
-        _ => body.velocity = (body.position - body.before) / dt,
+        _ if is_walked(agent, body) => walk(input, index, body, step),
+        AgentState::OnLink | AgentState::SteppingOut if body.transit_seconds.is_finite() => glide(body, dt),
+        _ => body.velocity = (body.position - body.previous_position) / dt,
     }
-    body.before = body.position;
+    body.previous_position = body.position;
     if body.steering.is_some() {
         body.home = body.position;
     }
-    body.remaining = cast.walks[index].remaining(body.cursor, body.place.position);
-    turn::<V>(body, if body.detail == Detail::PlainFollowing { 10.0 } else { agent.turn_rate.to_radians() * dt });
+    body.remaining = input.routes[index].remaining(body.cursor, body.place.position);
+    turn::<V>(body, if body.detail == DetailLevel::PlainFollowing { 10.0 } else { agent.turn_rate.to_radians() * dt });
 }
 
 #[inline]
-fn walk<V: Medium>(cast: Cast, index: usize, body: &mut Body, step: V) {
+fn walk<V: Medium>(input: TickInput, index: usize, body: &mut AgentBody, step: V) {
     if step == V::default() {
         body.velocity = Vec3::ZERO;
         return;
     }
-    let (from, is_as_planned) = (body.position, step == V::from_world(planned_step(body, cast.dt)));
-    body.place = V::slide(cast, index, body, step);
+    let (from, is_as_planned) = (body.position, step == V::from_world(planned_step(body, input.dt)));
+    body.place = V::slide(input, index, body, step);
     body.position = body.place.position;
-    let moved = (body.position - from) / cast.dt;
+    let moved = (body.position - from) / input.dt;
     // Far from the origin, positions are too coarse to take a small velocity from.
-    let own = if is_as_planned { body.velocity } else { step.to_world() / cast.dt };
+    let own = if is_as_planned { body.velocity } else { step.to_world() / input.dt };
     let is_free = V::from_world(body.position) == V::from_world(from) + step;
     body.has_met_wall |= !is_free;
     body.velocity = match is_free {
-        true if V::IS_ALOFT => own,
+        true if V::IS_FLYING => own,
         true => own.with_y(moved.y),
         false => moved,
     };
 }
 
 /// Goes steadily to its place, in the time that is left.
-fn glide(body: &mut Body, dt: f32) {
+fn glide(body: &mut AgentBody, dt: f32) {
     let from = body.position;
     // A sum of ticks falls a rounding short of the time that it stands for.
-    if body.transit <= dt * 1.001 {
-        (body.position, body.transit) = (body.place.position, 0.0);
+    if body.transit_seconds <= dt * 1.001 {
+        (body.position, body.transit_seconds) = (body.place.position, 0.0);
     } else {
-        let (offset, share) = (body.place.position - from, dt / body.transit);
+        let (offset, share) = (body.place.position - from, dt / body.transit_seconds);
         body.position +=
             if body.is_leaping && body.state == AgentState::OnLink { leap(offset, share) } else { offset * share };
-        body.transit -= dt;
+        body.transit_seconds -= dt;
     }
     body.velocity = (body.position - from) / dt;
 }
@@ -102,16 +106,16 @@ fn leap(offset: Vec3, share: f32) -> Vec3 {
 }
 
 #[inline]
-fn turn<V: Vector>(body: &mut Body, most_radians: f32) {
-    let look = V::from_world(match body.gaze {
-        Gaze::Ahead if body.precedence.giving_way.is_some() => body.preferred / 4.0 + body.velocity,
-        Gaze::Fixed => return,
+fn turn<V: Vector>(body: &mut AgentBody, most_radians: f32) {
+    let look = V::from_world(match body.look_target {
+        LookTarget::Ahead if body.right_of_way.giving_way.is_some() => body.preferred / 4.0 + body.velocity,
+        LookTarget::Fixed => return,
         // A game that drives the agent may not move it before it has turned. Its route keeps it from turning to and
         // fro in a queue.
-        Gaze::Ahead if body.preferred != Vec3::ZERO => body.preferred + body.desired / 2.0,
-        Gaze::Ahead => body.velocity,
-        Gaze::At(focus) => focus - body.position,
-        Gaze::Along(direction) => direction,
+        LookTarget::Ahead if body.preferred != Vec3::ZERO => body.preferred + body.desired / 2.0,
+        LookTarget::Ahead => body.velocity,
+        LookTarget::At(focus) => focus - body.position,
+        LookTarget::Along(direction) => direction,
     });
     if look.squared() >= LEAST_LOOK_SQUARED {
         body.facing = turned(V::from_world(body.facing), look.split().0, most_radians).to_world();

@@ -4,25 +4,24 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::medium::Medium;
 use crate::avoidance::{Disc, Puck, Touches, Touching};
-use crate::crowd::state::{Body, Cast};
+use crate::crowd::agents::{AgentBody, TickInput};
 use crate::tasks::{CHUNK, ForkJoin};
 
 /// A step that goes too deep into another is halved this often, and then dropped.
 const HALVINGS: usize = 3;
-
 /// The most rounds of that. Each can only stop more agents, and they seldom need ten.
-const MAX_GUARDS: usize = 32;
+const MAX_SHORTENINGS: usize = 32;
 
 /// The step that one agent wants.
 #[derive(Default)]
-pub struct Step<V> {
+pub struct PlannedStep<V> {
     pub puck: Puck<V>,
     pub touching: Touching<V>,
     /// How many passes it takes part in.
     pub passes: u8,
 }
 
-impl<V: Medium> Step<V> {
+impl<V: Medium> PlannedStep<V> {
     #[inline]
     pub fn standing(disc: &Disc<V>) -> Self {
         Self {
@@ -43,11 +42,11 @@ pub struct Contacts<V> {
 }
 
 /// Those of one chunk of agents.
-pub struct Steps<'a, V>(&'a mut [Puck<V>], &'a mut [Touching<V>], &'a mut [u8]);
+pub struct StepChunk<'a, V>(&'a mut [Puck<V>], &'a mut [Touching<V>], &'a mut [u8]);
 
-impl<V> Steps<'_, V> {
+impl<V> StepChunk<'_, V> {
     #[inline]
-    pub fn set(&mut self, k: usize, step: Step<V>) {
+    pub fn set(&mut self, k: usize, step: PlannedStep<V>) {
         (self.0[k], self.1[k], self.2[k]) = (step.puck, step.touching, step.passes);
     }
 }
@@ -60,10 +59,10 @@ impl<V: Medium> Contacts<V> {
         self.revised.clear();
     }
 
-    pub fn chunks(&mut self) -> impl ExactSizeIterator<Item = Steps<'_, V>> + DoubleEndedIterator + Send {
+    pub fn chunks(&mut self) -> impl ExactSizeIterator<Item = StepChunk<'_, V>> + DoubleEndedIterator + Send {
         let chunks =
             self.pucks.chunks_mut(CHUNK).zip(self.touching.chunks_mut(CHUNK)).zip(self.passes.chunks_mut(CHUNK));
-        chunks.map(|((pucks, touching), passes)| Steps(pucks, touching, passes))
+        chunks.map(|((pucks, touching), passes)| StepChunk(pucks, touching, passes))
     }
 
     #[inline]
@@ -71,7 +70,7 @@ impl<V: Medium> Contacts<V> {
         self.pucks[index].step
     }
 
-    pub fn resolve(&mut self, fork_join: &mut ForkJoin, cast: Cast, bodies: &[Body], touches: &[Touches]) {
+    pub fn resolve(&mut self, fork_join: &mut ForkJoin, input: TickInput, bodies: &[AgentBody], touches: &[Touches]) {
         let touching = (0..).zip(&self.passes).filter(|(_, passes)| **passes > 0);
         self.revised.extend(touching.map(|(index, _)| (index, self.pucks[index as usize].step)));
         for pass in 0..self.passes.iter().copied().max().unwrap_or(0) {
@@ -79,18 +78,18 @@ impl<V: Medium> Contacts<V> {
                 let k = index as usize;
                 let step =
                     (pass < own.passes[k]).then(|| own.touching[k].correct(&touches[k], &own.pucks, index))??;
-                Some(V::confine(cast, k, &bodies[k], step.at_most(cast.specs[k].speed * cast.dt)))
+                Some(V::confine(input, k, &bodies[k], step.at_most(input.params[k].speed * input.dt)))
             });
             if !has_changed {
                 return;
             }
         }
-        for round in 0..MAX_GUARDS {
+        for round in 0..MAX_SHORTENINGS {
             let share = if round < HALVINGS { 0.5 } else { 0.0 };
             let shorten = |own: &Self, index: u32| {
                 let k = index as usize;
                 // A part of a step that slid round a corner may lead through the wall.
-                let shorter = || V::confine(cast, k, &bodies[k], own.pucks[k].step * share);
+                let shorter = || V::confine(input, k, &bodies[k], own.pucks[k].step * share);
                 own.touching[k].is_rash(&touches[k], &own.pucks, index).then(shorter)
             };
             if !self.revise(fork_join, shorten) {

@@ -3,27 +3,31 @@
 use glam::Vec2;
 
 use crate::avoidance::{Disc, Stance, Vector};
-use crate::crowd::state::{Body, Cast};
+use crate::crowd::agents::{AgentBody, TickInput};
 use crate::math::geometry::plan;
 
 /// An agent on a link looks at its landing for this many seconds before it gets there.
 pub const LANDING_SECONDS: f32 = 1.0;
-
 /// It lands where it overlaps nobody by more than this share of the summed radii.
 const OVERLAP: f32 = 0.05;
-
 /// The places that it tries, aside and ahead, in its own radii. One beyond the other would be reached through it.
 const OFFSETS: [[f32; 2]; 9] =
     [[0.0, 0.0], [1.0, 0.0], [-1.0, 0.0], [2.1, 0.0], [-2.1, 0.0], [1.8, 1.5], [-1.8, 1.5], [3.5, 0.0], [-3.5, 0.0]];
 
 #[inline(never)]
-pub fn choose_landing<V: Vector>(cast: Cast, discs: &[Disc<V>], near: &[u32], index: usize, body: &mut Body) {
-    let (ground, radius) = (cast.ground(index, body), cast.specs[index].radius);
+pub fn choose_landing<V: Vector>(
+    input: TickInput,
+    discs: &[Disc<V>],
+    near: &[u32],
+    index: usize,
+    body: &mut AgentBody,
+) {
+    let (ground, radius) = (input.ground(index, body), input.params[index].radius);
     let ahead = plan(body.place.position - body.position).normalize_or(plan(body.facing).normalize_or(Vec2::X));
     let is_free = |at: Vec2| {
         let others = near.iter().map(|&other| &discs[other as usize]).filter(|other| other.stance != Stance::Landing);
         others.into_iter().all(|other| {
-            let then = plan((other.at + other.velocity * body.transit).to_world());
+            let then = plan((other.at + other.velocity * body.transit_seconds).to_world());
             then.distance(at) >= (1.0 - OVERLAP) * (radius + other.radius)
         })
     };

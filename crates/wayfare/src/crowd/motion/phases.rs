@@ -1,67 +1,77 @@
 //! The steps of all walkers, or of all fliers. Each medium shows the agents of the other as bodies that stand for
 //! the length of its step: a low flier is a disc to walkers, and a walker a capsule to fliers.
 
-use super::Note;
+use glam::Vec3;
+
 use super::advance::{accelerate, advance, planned_step};
-use super::avoid::Surroundings;
-use super::contacts::{Contacts, Step};
-use super::describe::{describe, seeker, sight};
+use super::avoid::AvoidanceContext;
+use super::contacts::{Contacts, PlannedStep};
+use super::discs::{disc_of, seeker, sensing_range};
 use super::medium::Medium;
-use super::sleep::{Wakers, is_at_rest};
+use super::sleep::{AwakeAgents, is_at_rest};
 use super::steer::{choose_detail, steer};
 use crate::avoidance::{Disc, Grid, Neighbours, Puck, Seeker, Stance, Survey, Touches, Touching};
+use crate::crowd::agents::{AgentArraysMut, AgentBody, PendingWork, TickInput};
 use crate::crowd::api::CrowdSettings;
-use crate::crowd::review::review_routinely;
-use crate::crowd::state::{Body, Cast, Parts, Society};
+use crate::crowd::obstacles::LooseObstacle;
+use crate::crowd::review::review_if_routine;
 use crate::crowd::traffic::update_rank;
 use crate::tasks::{CHUNK, ForkJoin};
 
 /// What holds for all agents in one tick.
 #[derive(Clone, Copy)]
-pub struct Tick<'a> {
-    pub cast: Cast<'a>,
-    pub society: &'a Society,
+pub struct MotionTick<'a> {
+    pub input: TickInput<'a>,
+    pub observers: &'a [Vec3],
+    pub obstacles: &'a [LooseObstacle],
     pub settings: &'a CrowdSettings,
     /// Neighbours are sought in this tick.
-    pub seeks: bool,
+    pub finds_neighbours: bool,
     /// Those who sleep may have changed, or their level of detail.
-    pub refreshes: bool,
+    pub refreshes_sleepers: bool,
 }
 
 /// Memory by agent.
 #[derive(Default)]
-pub struct Phases<V> {
+pub struct MotionPhases<V> {
     discs: Vec<Disc<V>>,
     seekers: Vec<Seeker<V>>,
     /// It sleeps, and its disc, seeker and step are as they should be.
     is_settled: Vec<bool>,
     neighbours: Neighbours<V>,
-    wakers: Wakers<V>,
-    hazard_grid: Grid<V>,
+    awake_agents: AwakeAgents<V>,
+    obstacle_grid: Grid<V>,
     contacts: Contacts<V>,
 }
 
-impl<V: Medium> Phases<V> {
-    pub fn run(&mut self, fork_join: &mut ForkJoin, tick: Tick, mut parts: Parts, notes: &mut [Note]) {
-        self.discs.resize(parts.bodies.len(), Disc::default());
-        self.seekers.resize(parts.bodies.len(), Seeker::default());
-        self.contacts.resize(parts.bodies.len());
-        if tick.refreshes {
+impl<V: Medium> MotionPhases<V> {
+    pub fn run(
+        &mut self,
+        fork_join: &mut ForkJoin,
+        tick: MotionTick,
+        mut arrays: AgentArraysMut,
+        pending_work: &mut [PendingWork],
+    ) {
+        self.discs.resize(arrays.bodies.len(), Disc::default());
+        self.seekers.resize(arrays.bodies.len(), Seeker::default());
+        self.contacts.resize(arrays.bodies.len());
+        if tick.refreshes_sleepers {
             self.is_settled.clear();
         }
-        self.is_settled.resize(parts.bodies.len(), false);
-        self.steer(fork_join, tick, &mut parts);
+        self.is_settled.resize(arrays.bodies.len(), false);
+        self.steer(fork_join, tick, &mut arrays);
         let first = self.discs.iter().position(|disc| disc.stance != Stance::Absent);
-        let usual = first.map_or(1.0, |index| sight(&tick.cast.specs[index]));
-        let hazards = (0..).zip(&tick.society.hazards);
-        self.hazard_grid.fill(hazards.map(|(k, hazard)| (k, V::from_world(hazard.ball().0), hazard.ball().1)), usual);
-        if tick.seeks {
-            self.wake(fork_join, tick, parts.is_asleep, usual);
-            self.neighbours.find(fork_join, &self.seekers, usual, &mut parts.near[usize::from(V::IS_ALOFT)]);
+        let usual = first.map_or(1.0, |index| sensing_range(&tick.input.params[index]));
+        let obstacles = (0..).zip(tick.obstacles);
+        self.obstacle_grid
+            .fill(obstacles.map(|(k, obstacle)| (k, V::from_world(obstacle.ball().0), obstacle.ball().1)), usual);
+        if tick.finds_neighbours {
+            self.wake(fork_join, tick, arrays.is_asleep, usual);
+            self.neighbours.find(fork_join, &self.seekers, usual, &mut arrays.near[usize::from(V::IS_FLYING)]);
         }
-        self.choose_steps(fork_join, tick, &mut parts);
-        self.contacts.resolve(fork_join, tick.cast, parts.bodies, parts.touches);
-        self.advance(fork_join, tick, parts, notes);
+        self.choose_steps(fork_join, tick, &mut arrays);
+        self.contacts.resolve(fork_join, tick.input, arrays.bodies, arrays.touches);
+        self.advance(fork_join, tick, arrays, pending_work);
     }
 
     /// Notes who has been woken. One that the other medium puts to sleep again at once may have changed all the same.
@@ -70,32 +80,35 @@ impl<V: Medium> Phases<V> {
     }
 
     /// Finds the velocity that each agent wants, and shows it to the others.
-    fn steer(&mut self, fork_join: &mut ForkJoin, tick: Tick, parts: &mut Parts) {
-        let (cast, minds) = (tick.cast, &*parts.minds);
-        let flags = parts.is_asleep.chunks_mut(CHUNK).zip(self.is_settled.chunks_mut(CHUNK));
+    fn steer(&mut self, fork_join: &mut ForkJoin, tick: MotionTick, arrays: &mut AgentArraysMut) {
+        let (input, move_states) = (tick.input, &*arrays.move_states);
+        let flags = arrays.is_asleep.chunks_mut(CHUNK).zip(self.is_settled.chunks_mut(CHUNK));
         let outputs = self.discs.chunks_mut(CHUNK).zip(self.seekers.chunks_mut(CHUNK));
-        let chunks = parts.bodies.chunks_mut(CHUNK).zip(flags).zip(outputs);
+        let chunks = arrays.bodies.chunks_mut(CHUNK).zip(flags).zip(outputs);
         fork_join.each(chunks, |first, ((bodies, (is_asleep, is_settled)), (discs, seekers))| {
             for (k, (is_asleep, is_settled)) in is_asleep.iter_mut().zip(is_settled).enumerate() {
-                let (index, body, agent) = (first + k, &mut bodies[k], &cast.specs[first + k]);
+                let (index, body, agent) = (first + k, &mut bodies[k], &input.params[first + k]);
                 *is_settled &= *is_asleep;
                 if *is_settled {
-                    let is_shown = || discs[k] == describe(cast, index, body);
-                    debug_assert!(is_shown() && is_at_rest(cast, index, body, &minds[index]), "a sleeper has changed");
-                } else if agent.fly != V::IS_ALOFT {
-                    discs[k] = describe(cast, index, body);
-                    seekers[k] = Seeker { wanted: 0, ..seeker(agent, &discs[k], cast.interval(), *is_asleep) };
+                    let is_shown = || discs[k] == disc_of(input, index, body);
+                    debug_assert!(
+                        is_shown() && is_at_rest(input, index, body, &move_states[index]),
+                        "a sleeper has changed"
+                    );
+                } else if agent.fly != V::IS_FLYING {
+                    discs[k] = disc_of(input, index, body);
+                    seekers[k] = Seeker { wanted: 0, ..seeker(agent, &discs[k], input.interval(), *is_asleep) };
                 } else {
-                    if tick.seeks || !*is_asleep {
-                        body.detail = choose_detail(&tick.society.observers, tick.settings, body.position);
+                    if tick.finds_neighbours || !*is_asleep {
+                        body.detail = choose_detail(tick.observers, tick.settings, body.position);
                     }
                     if !*is_asleep {
-                        steer::<V>(cast, index, body);
-                        *is_asleep = tick.seeks && is_at_rest(cast, index, body, &minds[index]);
+                        steer::<V>(input, index, body);
+                        *is_asleep = tick.finds_neighbours && is_at_rest(input, index, body, &move_states[index]);
                     }
-                    discs[k] = describe(cast, index, body);
-                    if tick.seeks || *is_asleep {
-                        seekers[k] = seeker(agent, &discs[k], cast.interval(), *is_asleep);
+                    discs[k] = disc_of(input, index, body);
+                    if tick.finds_neighbours || *is_asleep {
+                        seekers[k] = seeker(agent, &discs[k], input.interval(), *is_asleep);
                     }
                 }
             }
@@ -103,22 +116,24 @@ impl<V: Medium> Phases<V> {
     }
 
     /// Wakes those who may have to make way before neighbours are next sought.
-    fn wake(&mut self, fork_join: &mut ForkJoin, tick: Tick, is_asleep: &mut [bool], usual: f32) {
+    fn wake(&mut self, fork_join: &mut ForkJoin, tick: MotionTick, is_asleep: &mut [bool], usual: f32) {
         if !is_asleep.contains(&true) {
             return;
         }
-        let (cast, discs) = (tick.cast, &self.discs[..]);
-        self.wakers.fill(cast, discs, is_asleep, usual / 4.0);
-        let around = Surroundings { cast, discs, hazards: &tick.society.hazards, hazard_grid: &self.hazard_grid };
+        let (input, discs) = (tick.input, &self.discs[..]);
+        self.awake_agents.fill(input, discs, is_asleep, usual / 4.0);
+        let around = AvoidanceContext { input, discs, obstacles: tick.obstacles, obstacle_grid: &self.obstacle_grid };
         fork_join.each(
             is_asleep.chunks_mut(CHUNK).zip(self.seekers.chunks_mut(CHUNK)),
             |first, (is_asleep, seekers)| {
                 for ((index, is_asleep), own) in (first..).zip(is_asleep).zip(seekers) {
-                    let has_hazard = || !around.hazards.is_empty() && !around.hazards_near(index).items().is_empty();
+                    let has_obstacle =
+                        || !around.obstacles.is_empty() && !around.obstacles_near(index).items().is_empty();
                     let is_disturbed =
-                        || self.wakers.disturb(cast, discs, index, (own.at, own.reach[0])) || has_hazard();
-                    if *is_asleep && own.radius >= 0.0 && cast.specs[index].fly == V::IS_ALOFT && is_disturbed() {
-                        (*is_asleep, *own) = (false, seeker(&cast.specs[index], &discs[index], cast.interval(), false));
+                        || self.awake_agents.may_disturb(input, discs, index, (own.at, own.reach[0])) || has_obstacle();
+                    if *is_asleep && own.radius >= 0.0 && input.params[index].fly == V::IS_FLYING && is_disturbed() {
+                        (*is_asleep, *own) =
+                            (false, seeker(&input.params[index], &discs[index], input.interval(), false));
                     }
                 }
             },
@@ -126,11 +141,15 @@ impl<V: Medium> Phases<V> {
     }
 
     /// Gives each agent the step that it wants.
-    fn choose_steps(&mut self, fork_join: &mut ForkJoin, tick: Tick, parts: &mut Parts) {
-        let (cast, near, is_asleep) = (tick.cast, &parts.near[usize::from(V::IS_ALOFT)], &*parts.is_asleep);
-        let around =
-            Surroundings { cast, discs: &self.discs, hazards: &tick.society.hazards, hazard_grid: &self.hazard_grid };
-        let own = parts.bodies.chunks_mut(CHUNK).zip(parts.touches.chunks_mut(CHUNK));
+    fn choose_steps(&mut self, fork_join: &mut ForkJoin, tick: MotionTick, arrays: &mut AgentArraysMut) {
+        let (input, near, is_asleep) = (tick.input, &arrays.near[usize::from(V::IS_FLYING)], &*arrays.is_asleep);
+        let around = AvoidanceContext {
+            input,
+            discs: &self.discs,
+            obstacles: tick.obstacles,
+            obstacle_grid: &self.obstacle_grid,
+        };
+        let own = arrays.bodies.chunks_mut(CHUNK).zip(arrays.touches.chunks_mut(CHUNK));
         let outputs = self.is_settled.chunks_mut(CHUNK).zip(self.contacts.chunks());
         fork_join.each(own.zip(outputs), |first, ((bodies, touches), (is_settled, mut steps))| {
             let mut survey = Survey::default();
@@ -140,10 +159,10 @@ impl<V: Medium> Phases<V> {
                     continue;
                 }
                 // One of the other medium may yet get another level of detail in this tick.
-                let is_foreign = cast.specs[index].fly != V::IS_ALOFT;
-                *is_settled = is_asleep[index] && !(is_foreign && tick.refreshes);
+                let is_foreign = input.params[index].fly != V::IS_FLYING;
+                *is_settled = is_asleep[index] && !(is_foreign && tick.refreshes_sleepers);
                 if is_asleep[index] || is_foreign {
-                    steps.set(k, Step::standing(me));
+                    steps.set(k, PlannedStep::standing(me));
                     continue;
                 }
                 steps.set(
@@ -155,20 +174,30 @@ impl<V: Medium> Phases<V> {
     }
 
     /// Takes the steps, and notes what the serial phases are to do.
-    fn advance(&self, fork_join: &mut ForkJoin, tick: Tick, parts: Parts, notes: &mut [Note]) {
-        let (cast, is_asleep) = (tick.cast, &*parts.is_asleep);
-        let chunks = parts.bodies.chunks_mut(CHUNK).zip(parts.minds.chunks_mut(CHUNK)).zip(notes.chunks_mut(CHUNK));
-        fork_join.each(chunks, |first, ((bodies, minds), notes)| {
-            for (((index, body), mind), note) in (first..).zip(bodies).zip(minds).zip(notes) {
-                if is_asleep[index] || cast.specs[index].fly != V::IS_ALOFT {
+    fn advance(
+        &self,
+        fork_join: &mut ForkJoin,
+        tick: MotionTick,
+        arrays: AgentArraysMut,
+        pending_work: &mut [PendingWork],
+    ) {
+        let (input, is_asleep) = (tick.input, &*arrays.is_asleep);
+        let chunks = arrays
+            .bodies
+            .chunks_mut(CHUNK)
+            .zip(arrays.move_states.chunks_mut(CHUNK))
+            .zip(pending_work.chunks_mut(CHUNK));
+        fork_join.each(chunks, |first, ((bodies, move_states), pending_work)| {
+            for (((index, body), move_state), work) in (first..).zip(bodies).zip(move_states).zip(pending_work) {
+                if is_asleep[index] || input.params[index].fly != V::IS_FLYING {
                     continue;
                 }
-                advance(cast, index, body, self.contacts.step(index));
+                advance(input, index, body, self.contacts.step(index));
                 if body.steering.is_none() {
-                    update_rank(cast, index, body);
+                    update_rank(input, index, body);
                 }
-                let is_due = !review_routinely(cast, index, body, mind);
-                *note = Note { is_due, has_claims: body.claims.current.is_some() || body.claims.is_at_lane };
+                let is_due = !review_if_routine(input, index, body, move_state);
+                *work = PendingWork { is_due, has_claims: body.claims.current.is_some() || body.claims.is_at_lane };
             }
         });
     }
@@ -176,24 +205,24 @@ impl<V: Medium> Phases<V> {
 
 #[inline]
 fn choose_step<V: Medium>(
-    around: &Surroundings<V>,
+    around: &AvoidanceContext<V>,
     index: usize,
-    body: &mut Body,
+    body: &mut AgentBody,
     (near, touches): (&[u32], &mut Touches),
     survey: &mut Survey<V>,
-) -> Step<V> {
-    let (cast, me, agent) = (around.cast, &around.discs[index], &around.cast.specs[index]);
+) -> PlannedStep<V> {
+    let (input, me, agent) = (around.input, &around.discs[index], &around.input.params[index]);
     let barrier = around.avoid(index, body, (near, touches), survey);
-    accelerate::<V>(agent, body, cast.dt);
-    let touching = Touching::new(touches, around.discs, index, cast.dt, barrier);
-    let (step, passes) = match V::from_world(planned_step(body, cast.dt)) {
+    accelerate::<V>(agent, body, input.dt);
+    let touching = Touching::new(touches, around.discs, index, input.dt, barrier);
+    let (step, passes) = match V::from_world(planned_step(body, input.dt)) {
         _ if me.stance == Stance::Landing => (V::default(), 0),
         step if touching.is_empty() => (step, 0),
         step => {
-            let confined = V::confine(cast, index, body, step);
+            let confined = V::confine(input, index, body, step);
             body.has_met_wall |= confined != step;
             (confined, agent.avoidance.effort().1)
         }
     };
-    Step { puck: Puck { at: me.at, step, radius: me.radius, half_axis: 0.0 }, touching, passes }
+    PlannedStep { puck: Puck { at: me.at, step, radius: me.radius, half_axis: 0.0 }, touching, passes }
 }

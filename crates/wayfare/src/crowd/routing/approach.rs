@@ -9,44 +9,39 @@ use std::f32::consts::TAU;
 
 use glam::{Vec2, Vec2Swizzles, Vec3};
 
-use crate::crowd::state::Ground;
+use crate::crowd::space::GroundSpace;
 use crate::math::geometry::{Rect, greater, lesser, lift, narrow, plan, ring, turn};
 use crate::mesh::{MeshPoint, PolyRef, Side};
 use crate::search::Field;
 
 /// How many rays are cast round the goal. The first points at the agent.
 const RAYS: usize = 32;
-
 /// An agent that is more than this many metres from all candidates only guesses.
 const NEAR: f32 = 16.0;
-
 /// The most expansions of the field, unless a guess has turned out to be unreachable.
 const FIELD_BUDGET: u64 = 1024;
-
 /// The most candidates that the field starts from. Each has its line of sight tested, if that counts.
 const MAX_CANDIDATES: usize = 96;
-
 /// What testing a candidate is charged, in expansions; and how many crossings of a ray and a polygon make one.
 const TEST_COST: u64 = 4;
 const CROSSINGS_PER_EXPANSION: u64 = 16;
-
 /// A line of sight must also be clear from this many metres to either side, since no agent stops on a point.
 const SIGHT_MARGIN: f32 = 0.15;
 
 /// The places that would do.
 #[derive(Clone, Copy)]
-pub enum Zone {
+pub enum GoalZone {
     /// The first ground in any direction from the goal, up to this many metres from it and `rise` above or below it.
     /// With `keeps_side`, a goal in the open keeps to its own side of walls.
     Wall { limit: f32, rise: f32, keeps_side: bool },
     /// The ground within this many metres of the goal, from which any `view` is clear. Ground in the direction
     /// `bearing` from the goal is preferred, unless that is zero.
-    Range { limit: f32, view: Option<View>, bearing: Vec2 },
+    Range { limit: f32, view: Option<SightLine>, bearing: Vec2 },
 }
 
 /// A line of sight to a goal.
 #[derive(Clone, Copy)]
-pub struct View {
+pub struct SightLine {
     pub eye_height: f32,
     /// The point that is looked at.
     pub target: Vec3,
@@ -56,16 +51,16 @@ pub struct View {
 
 /// One agent's way to a zone.
 pub struct Approach<'a> {
-    pub ground: &'a Ground<'a>,
+    pub ground: &'a GroundSpace<'a>,
     pub start: MeshPoint,
     pub goal: Vec3,
-    pub zone: Zone,
+    pub zone: GoalZone,
     /// Whether the field may grow without limit.
     pub is_thorough: bool,
 }
 
 /// Where to go.
-pub struct Aim {
+pub struct ApproachTarget {
     pub place: Option<MeshPoint>,
     /// If it is a guess: within how many metres of the goal to choose again. Otherwise it is 0.
     pub reaim_within: f32,
@@ -81,17 +76,17 @@ pub struct ApproachScratch {
 }
 
 impl Approach<'_> {
-    pub fn choose(&self, scratch: &mut ApproachScratch) -> Aim {
-        let (Zone::Wall { limit, .. } | Zone::Range { limit, .. }) = self.zone;
+    pub fn choose(&self, scratch: &mut ApproachScratch) -> ApproachTarget {
+        let (GoalZone::Wall { limit, .. } | GoalZone::Range { limit, .. }) = self.zone;
         let distance = self.start.position.distance(self.goal);
         let mut cost = self.gather(1, &mut scratch.candidates);
         let is_far = distance > limit + NEAR && !self.is_thorough;
         if is_far {
-            return Aim { place: scratch.candidates.first().copied(), reaim_within: limit + NEAR, cost };
+            return ApproachTarget { place: scratch.candidates.first().copied(), reaim_within: limit + NEAR, cost };
         }
         if let Some(&first) = scratch.candidates.first().filter(|&&first| self.is_in_reach(first) && self.suits(first))
         {
-            return Aim { place: Some(first), reaim_within: 0.0, cost: cost + TEST_COST };
+            return ApproachTarget { place: Some(first), reaim_within: 0.0, cost: cost + TEST_COST };
         }
         cost += self.gather(RAYS, &mut scratch.candidates);
         let (stride, mut count) = (scratch.candidates.len().div_ceil(MAX_CANDIDATES / 2), 0usize);
@@ -104,7 +99,7 @@ impl Approach<'_> {
         });
         match scratch.candidates.first() {
             Some(&first) if !self.is_in_reach(first) => self.search(scratch, cost),
-            first => Aim { place: first.copied(), reaim_within: 0.0, cost },
+            first => ApproachTarget { place: first.copied(), reaim_within: 0.0, cost },
         }
     }
 
@@ -112,7 +107,7 @@ impl Approach<'_> {
     fn viewpoint(&self) -> Vec3 {
         let own = self.start.position;
         match self.zone {
-            Zone::Range { bearing, .. } if bearing != Vec2::ZERO => {
+            GoalZone::Range { bearing, .. } if bearing != Vec2::ZERO => {
                 lift(plan(self.goal) + bearing * plan(own - self.goal).length(), own.y)
             }
             _ => own,
@@ -125,10 +120,10 @@ impl Approach<'_> {
 
     /// What stopping at a place costs. An agent goes for the goal itself, and not for the nearest bit of its wall.
     fn remainder(&self, place: MeshPoint) -> f32 {
-        if matches!(self.zone, Zone::Wall { .. }) { place.position.distance(self.goal) } else { 0.0 }
+        if matches!(self.zone, GoalZone::Wall { .. }) { place.position.distance(self.goal) } else { 0.0 }
     }
 
-    fn search(&self, ApproachScratch { candidates, field }: &mut ApproachScratch, cost: u64) -> Aim {
+    fn search(&self, ApproachScratch { candidates, field }: &mut ApproachScratch, cost: u64) -> ApproachTarget {
         let (mesh, rules) = (self.ground.mesh, self.ground.rules());
         let field = field.get_or_insert_with(|| Field::new(rules.clone()));
         field.start(mesh, rules.clone(), std::iter::empty());
@@ -139,12 +134,12 @@ impl Approach<'_> {
         }
         let (found, is_final) = (field.lead(mesh, self.start).map(|lead| lead.goal), best(field) <= field.reach());
         let reaim_within = if is_final { 0.0 } else { self.start.position.distance(self.goal) / 2.0 };
-        Aim { place: Some(candidates[found.unwrap_or(0)]), reaim_within, cost: cost + field.expansions }
+        ApproachTarget { place: Some(candidates[found.unwrap_or(0)]), reaim_within, cost: cost + field.expansions }
     }
 
     /// Lists the candidates on so many rays, the best in a straight line first. Returns the cost.
     fn gather(&self, rays: usize, candidates: &mut Vec<MeshPoint>) -> u64 {
-        let (Zone::Wall { limit, .. } | Zone::Range { limit, .. }) = self.zone;
+        let (GoalZone::Wall { limit, .. } | GoalZone::Range { limit, .. }) = self.zone;
         let (centre, island) = (plan(self.goal), self.ground.mesh.island(self.start.key));
         let first = (plan(self.viewpoint()) - centre).normalize_or(Vec2::X);
         let way = |ray: usize| first.rotate(Vec2::from(libm::sincosf(TAU * ray as f32 / RAYS as f32)).yx());
@@ -159,10 +154,10 @@ impl Approach<'_> {
             for (&way, wall) in ways[..rays].iter().zip(&mut walls) {
                 let Some(span) = cross(self.ground, key, centre, way * limit) else { continue };
                 match self.zone {
-                    Zone::Wall { rise, .. } => {
+                    GoalZone::Wall { rise, .. } => {
                         self.offer_wall(self.ground.place(key, centre + way * span[0]), [limit, rise], wall)
                     }
-                    Zone::Range { .. } => self.offer_in_range(key, way, span, limit, candidates),
+                    GoalZone::Range { .. } => self.offer_in_range(key, way, span, limit, candidates),
                 }
             }
         });
@@ -205,14 +200,14 @@ impl Approach<'_> {
     /// The dearer tests of a candidate.
     fn suits(&self, place: MeshPoint) -> bool {
         match self.zone {
-            Zone::Wall { keeps_side: false, .. } => true,
-            Zone::Wall { .. } => {
+            GoalZone::Wall { keeps_side: false, .. } => true,
+            GoalZone::Wall { .. } => {
                 let is_shut = |lock| !self.ground.rules().opens(lock);
                 Side::new(self.ground.mesh, self.goal, &is_shut)
                     .find(|side| side.sees(place.position).then_some(place))
                     .is_some()
             }
-            Zone::Range { view, .. } => view.is_none_or(|view| {
+            GoalZone::Range { view, .. } => view.is_none_or(|view| {
                 let aside = (place.position - self.goal).cross(Vec3::Y).normalize_or_zero() * SIGHT_MARGIN;
                 [Vec3::ZERO, aside, -aside].into_iter().all(|shift| view.is_clear(self.ground, place.position + shift))
             }),
@@ -220,9 +215,9 @@ impl Approach<'_> {
     }
 }
 
-impl View {
+impl SightLine {
     /// Whether a walker whose feet are at a point sees the target.
-    pub fn is_clear(&self, ground: &Ground, feet: Vec3) -> bool {
+    pub fn is_clear(&self, ground: &GroundSpace, feet: Vec3) -> bool {
         let eye = feet + Vec3::Y * self.eye_height;
         let length = plan(eye).distance(plan(self.target));
         let buried = if self.may_be_buried { self.depth(ground, plan(eye) - plan(self.target)) } else { 0.0 };
@@ -230,7 +225,7 @@ impl View {
     }
 
     /// How many metres of a line from the target lie before the first ground, if the target is in a solid.
-    fn depth(&self, ground: &Ground, line: Vec2) -> f32 {
+    fn depth(&self, ground: &GroundSpace, line: Vec2) -> f32 {
         let feet = self.target - Vec3::Y * self.eye_height;
         if ground.nearest(feet, self.eye_height).is_some_and(|place| ground.mesh.is_beside(feet, place)) {
             return 0.0;
@@ -246,7 +241,7 @@ impl View {
 }
 
 /// Visits the polygons whose boxes come within `reach` of a point.
-fn visit_polygons(ground: &Ground, centre: Vec3, reach: f32, mut visit: impl FnMut(PolyRef)) {
+fn visit_polygons(ground: &GroundSpace, centre: Vec3, reach: f32, mut visit: impl FnMut(PolyRef)) {
     let around = Rect::around([plan(centre)]).grown(reach);
     for (slot, linked_tile) in ground.mesh.linked_tiles.within(around, ground.mesh.header.tile_size) {
         linked_tile.tile().boxes.visit(centre, centre, reach * reach, |index, _| {
@@ -257,7 +252,7 @@ fn visit_polygons(ground: &Ground, centre: Vec3, reach: f32, mut visit: impl FnM
 }
 
 /// From how many metres along a line to how many it lies in a polygon.
-fn cross(ground: &Ground, key: PolyRef, from: Vec2, line: Vec2) -> Option<[f32; 2]> {
+fn cross(ground: &GroundSpace, key: PolyRef, from: Vec2, line: Vec2) -> Option<[f32; 2]> {
     let mut span = [0.0, 1.0];
     let is_met = ring(ground.mesh.edges(key)).all(|(a, b)| {
         narrow(&mut span, turn(a.at, b.at, from), turn(a.at, b.at, from + line));

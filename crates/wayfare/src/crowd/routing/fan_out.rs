@@ -4,35 +4,32 @@
 use glam::{Vec2, Vec2Swizzles, Vec3};
 use rustc_hash::FxHashMap;
 
-use crate::crowd::handle::Crowd;
-use crate::crowd::state::Order;
+use crate::crowd::agents::{ActiveMove, Agents};
 use crate::math::geometry::{greater, lesser, plan};
 
 /// Each takes this many squared radii of the ground, which leaves room to get through.
 const ROOM: f32 = 12.0;
-
 /// They stand in the outer half of the range, which is this many squared ranges for each radian of it.
 const OUTER_HALF: f32 = 0.375;
-
 /// None goes further round than this many radians from the middle of their front.
 const WIDEST: f32 = 1.6;
 
 /// All who make for each range, by its goal, if that has been needed in this tick.
 #[derive(Default)]
-pub struct Fronts {
-    by_goal: FxHashMap<[u32; 3], Front>,
+pub struct RangeGroups {
+    by_goal: FxHashMap<[u32; 3], RangeGroup>,
     counted_at: Option<u64>,
 }
 
 #[derive(Clone, Copy, Default)]
-struct Front {
+struct RangeGroup {
     count: f32,
     /// The sums of their directions from the goal, and of their squared radii.
     directions: Vec2,
     squares: f32,
 }
 
-impl Fronts {
+impl RangeGroups {
     pub fn forget(&mut self) {
         self.counted_at = None;
     }
@@ -42,10 +39,11 @@ fn key(goal: Vec3) -> [u32; 3] {
     goal.to_array().map(f32::to_bits)
 }
 
-impl Crowd {
+impl RangeGroups {
     /// The direction from its goal in which an agent is to get in range; zero if its own will do.
-    pub(super) fn fan_out(&mut self, index: usize, goal: Vec3, range: f32) -> Vec2 {
-        let Front { count, directions, squares } = self.fronts().get(&key(goal)).copied().unwrap_or_default();
+    pub fn fan_out(&mut self, agents: &Agents, index: usize, goal: Vec3, range: f32) -> Vec2 {
+        let RangeGroup { count, directions, squares } =
+            self.groups_by_goal(agents).get(&key(goal)).copied().unwrap_or_default();
         let (middle, agreement) = (directions / greater(count, 1.0)).normalize_and_length();
         // Directions that are spread evenly over so many radians would agree as well as these do.
         let spread = (24.0 * greater(1.0 - agreement, 1e-4)).sqrt();
@@ -53,24 +51,25 @@ impl Crowd {
         if count < 2.0 || stretch <= 1.0 {
             return Vec2::ZERO;
         }
-        let own = plan(self.agents.bodies[index].position - goal);
+        let own = plan(agents.bodies[index].position - goal);
         let angle = stretch * libm::atan2f(middle.perp_dot(own), middle.dot(own));
         middle.rotate(Vec2::from(libm::sincosf(angle.clamp(-WIDEST, WIDEST))).yx())
     }
 
-    fn fronts(&mut self) -> &FxHashMap<[u32; 3], Front> {
-        let (agents, own) = (&self.agents, &mut self.scratch.fronts);
-        if own.counted_at.replace(agents.tick) != Some(agents.tick) {
-            own.by_goal.clear();
-            for ((mind, body), agent) in agents.minds.iter().zip(&agents.bodies).zip(&agents.specs) {
-                let Some(Order { goal, .. }) = mind.order.as_ref().filter(|order| order.request.has_range()) else {
+    fn groups_by_goal(&mut self, agents: &Agents) -> &FxHashMap<[u32; 3], RangeGroup> {
+        if self.counted_at.replace(agents.tick) != Some(agents.tick) {
+            self.by_goal.clear();
+            for ((move_state, body), agent) in agents.move_states.iter().zip(&agents.bodies).zip(&agents.params) {
+                let Some(ActiveMove { goal, .. }) =
+                    move_state.active.as_ref().filter(|active| active.request.has_range())
+                else {
                     continue;
                 };
-                let front = own.by_goal.entry(key(*goal)).or_default();
-                front.directions += plan(body.position - *goal).normalize_or_zero();
-                (front.count, front.squares) = (front.count + 1.0, front.squares + agent.radius * agent.radius);
+                let group = self.by_goal.entry(key(*goal)).or_default();
+                group.directions += plan(body.position - *goal).normalize_or_zero();
+                (group.count, group.squares) = (group.count + 1.0, group.squares + agent.radius * agent.radius);
             }
         }
-        &own.by_goal
+        &self.by_goal
     }
 }

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use crate::crowd::state::Ground;
+use crate::crowd::space::GroundSpace;
 use crate::mesh::{MeshData, MeshPoint, PolyRef};
 use crate::world::{AgentType, World, attach_point};
 
@@ -11,10 +11,10 @@ const UNKNOWN_WEIGHT: f32 = 2.0;
 
 /// Places from which unloaded ground may go on, each with its island, ordered by that.
 #[derive(Clone, Debug)]
-pub struct Frontier(Vec<(u32, MeshPoint)>);
+pub struct LoadFrontier(Vec<(u32, MeshPoint)>);
 
-impl Frontier {
-    pub fn new(world: &World, kind: AgentType, mesh: &MeshData) -> Self {
+impl LoadFrontier {
+    pub fn new(world: &World, agent_type: AgentType, mesh: &MeshData) -> Self {
         let mut places = Vec::new();
         for (_, &coord) in mesh.unloaded.iter() {
             for (slot, linked_tile) in (0..4).filter_map(|side| mesh.linked_tiles.at(coord.beside(side))) {
@@ -28,7 +28,7 @@ impl Frontier {
         }
         let radius = mesh.header.settings.as_ref().map_or(0.0, |agent| agent.radius);
         let is_unloaded = |end: Vec3| mesh.unloaded.at(world.mesh().coord_at(end)).is_some();
-        for (_, link) in world.links().filter(|(_, link)| link.enabled && link.agent_types.contains(kind)) {
+        for (_, link) in world.links().filter(|(_, link)| link.enabled && link.agent_types.contains(agent_type)) {
             for (near, _) in [(link.from, link.to), (link.to, link.from)].into_iter().filter(|way| is_unloaded(way.1)) {
                 places.extend(attach_point(mesh, near, link.snap + radius));
             }
@@ -48,7 +48,7 @@ impl Frontier {
     }
 
     /// The most promising place for getting from `start` to `goal`.
-    pub fn towards(&self, ground: &Ground, start: MeshPoint, goal: Vec3) -> Option<MeshPoint> {
+    pub fn towards(&self, ground: &GroundSpace, start: MeshPoint, goal: Vec3) -> Option<MeshPoint> {
         let way = |at: Vec3| start.position.distance(at) + UNKNOWN_WEIGHT * at.distance(goal);
         let allowed = self.of(ground.mesh.island(start.key)).filter(|place| ground.allows(place.key));
         allowed.min_by_key(|place| way(place.position).to_bits())

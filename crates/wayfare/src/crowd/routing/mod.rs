@@ -1,19 +1,25 @@
 //! Finds agents' routes, within one budget that all share.
 
+mod aim;
 mod air_bypass;
 mod approach;
 mod bypass;
+mod bypass_cache;
 mod congestion;
+mod context;
+mod detours;
 mod fan_out;
 mod flow;
+mod flow_cache;
 mod frontier;
-mod goals;
 mod plan;
 mod search;
+mod stages;
 
-pub use approach::ApproachScratch;
-pub use bypass::{Bypasses, RECHECK};
-pub use fan_out::Fronts;
-pub use frontier::Frontier;
-pub use goals::{FOLLOWING_MARGIN, GoalManner, RANGE_STEPS};
-pub use search::lead;
+pub use aim::{RANGE_STEPS, sight_line};
+pub use bypass::BYPASS_RECHECK_SECONDS;
+pub use bypass_cache::BypassCache;
+pub use congestion::{CongestedPassage, Congestion};
+pub use context::{RouteContext, Router};
+pub use flow_cache::{FlowCache, SharedField};
+pub use stages::stage_lookahead;

@@ -1,33 +1,23 @@
 //! Shares a tick's budget among the searches, and turns their results into walks.
 
-use crate::crowd::api::Agent;
-use crate::crowd::handle::Crowd;
-use crate::crowd::state::{Ending, Job, KnownEnclosure, Need, Sky, Slot, Space};
-use crate::mesh::{MeshPoint, NavMesh};
+use super::congestion::list_penalties;
+use super::context::{MAX_DISCARDS, RouteContext, SLICE_EXPANSIONS};
+use super::stages::stage_length;
+use crate::crowd::agents::{RouteEnd, SearchKind};
+use crate::crowd::searches::{KnownEnclosure, SearchJob, SearchSlot};
+use crate::crowd::space::{AgentSpace, AirSpace};
+use crate::mesh::MeshPoint;
 use crate::query::{PathStatus, SearchStatus};
 
-/// How many expansions a search gets before it is the next one's turn.
-pub const SLICE: u64 = 128;
-
 /// A search of more expansions than this is long.
-const SHORT: u64 = 512;
-
+const SHORT_SEARCH: u64 = 512;
 /// What snapping, the first ray and making the path are charged, in expansions.
 const OVERHEAD: u64 = 16;
-
 /// What shortening and rounding are charged for each corner of a flight.
 const SMOOTHING: u64 = 8;
 
-/// After this many results in a row were overtaken by edits, a search runs to its end within one tick.
-pub const MAX_DISCARDS: u32 = 2;
-
-/// How many metres before the end of a stage the next is asked for: a tile, or more for a fast agent.
-pub fn lead(agent: &Agent, mesh: &NavMesh) -> f32 {
-    mesh.tile_size().max(2.0 * agent.speed + agent.speed * agent.speed / agent.braking())
-}
-
-impl Crowd {
-    pub(in crate::crowd) fn search(&mut self) {
+impl RouteContext<'_> {
+    pub fn run_searches(&mut self) {
         let budget = u64::from(self.settings.search_budget);
         let owed = std::mem::take(&mut self.searches.debt);
         let mut spent = owed;
@@ -35,8 +25,10 @@ impl Crowd {
             let slot = self.searches.turn;
             self.searches.turn = (slot + 1) % self.searches.slots.len();
             spent += match self.searches.slots[slot].job {
-                Some(job) if slot == 0 && self.searches.slots[0].expansions() > SHORT => self.free_first_slot(job),
-                Some(job) => self.work(slot, job, SLICE.min(budget - spent)),
+                Some(job) if slot == 0 && self.searches.slots[0].expansions() > SHORT_SEARCH => {
+                    self.free_first_slot(job)
+                }
+                Some(job) => self.advance_search(slot, job, SLICE_EXPANSIONS.min(budget - spent)),
                 None => self.take_next(slot),
             };
             // Choosing an aim is charged as a debt.
@@ -48,11 +40,11 @@ impl Crowd {
     }
 
     /// Moves a long search out of the first slot, so that short ones never wait for it. Returns the cost.
-    fn free_first_slot(&mut self, job: Job) -> u64 {
+    fn free_first_slot(&mut self, job: SearchJob) -> u64 {
         match self.searches.slots.iter().position(|slot| slot.job.is_none()) {
             Some(idle) => self.searches.slots.swap(0, idle),
-            None if self.searches.queue.is_empty() => return self.work(0, job, SLICE),
-            None => self.searches.postpone(job, &mut self.agents.minds[job.agent]),
+            None if self.searches.queue.is_empty() => return self.advance_search(0, job, SLICE_EXPANSIONS),
+            None => self.searches.postpone(job, &mut self.agents.move_states[job.agent]),
         }
         0
     }
@@ -62,146 +54,153 @@ impl Crowd {
         let is_long = slot > 0 && !self.searches.long_queue.is_empty();
         let queue = if is_long { &mut self.searches.long_queue } else { &mut self.searches.queue };
         let Some(index) = queue.pop_front().map(|index| index as usize) else { return 0 };
-        let mind = &mut self.agents.minds[index];
-        *(if is_long { &mut mind.is_postponed } else { &mut mind.is_queued }) = false;
-        let Some(need) = mind.need.take() else { return 0 };
+        let move_state = &mut self.agents.move_states[index];
+        *(if is_long { &mut move_state.is_postponed } else { &mut move_state.is_queued }) = false;
+        let Some(search_kind) = move_state.search_kind.take() else { return 0 };
         self.searches.slots[slot].missed = Default::default();
-        if need == Need::Stage {
-            let walk = &self.agents.walks[index];
-            self.searches.slots[slot].outline.clone_from(&walk.outline);
-            let job = Job { agent: index, need, asked: walk.asked, projected: walk.projected, ending: walk.ending };
+        if search_kind == SearchKind::Stage {
+            let route = &self.agents.routes[index];
+            self.searches.slots[slot].portals.clone_from(&route.portals);
+            let job = SearchJob {
+                agent: index,
+                search_kind,
+                asked: route.asked,
+                projected: route.projected,
+                ending: route.ending,
+            };
             return self.begin_stage(slot, job);
         }
-        self.searches.slots[slot].outline.clear();
-        let Some((job, aim)) = self.plan(index, need) else { return OVERHEAD };
+        self.searches.slots[slot].portals.clear();
+        let Some((job, aim)) = self.plan(index, search_kind) else { return OVERHEAD };
         match self.bypass(job, aim) {
             (spent, true) => OVERHEAD + spent,
             (spent, false) => {
-                spent + self.follow_field(job, aim).map_or_else(|| self.begin(slot, job, aim), |cost| OVERHEAD + cost)
+                spent
+                    + self
+                        .follow_field(job, aim)
+                        .map_or_else(|| self.begin_search(slot, job, aim), |cost| OVERHEAD + cost)
             }
         }
     }
 
-    fn begin(&mut self, slot: usize, job: Job, aim: MeshPoint) -> u64 {
+    fn begin_search(&mut self, slot: usize, job: SearchJob, aim: MeshPoint) -> u64 {
         let (index, own) = (job.agent, &mut self.searches.slots[slot]);
         let start = self.agents.bodies[index].place;
-        (own.recipe.ends, own.recipe.filter) = ([start, aim], self.agents.specs[index].filter.clone());
-        own.recipe.penalties.clear();
-        if job.need == Need::Detour {
-            super::congestion::list_penalties(&self.society, start.at(), &mut own.recipe.penalties);
+        (own.inputs.ends, own.inputs.filter) = ([start, aim], self.agents.params[index].filter.clone());
+        own.inputs.penalties.clear();
+        if job.search_kind == SearchKind::Detour {
+            list_penalties(&self.router.congestion, start.at(), &mut own.inputs.penalties);
         }
-        own.recipe.radius = Some(&self.agents.specs[index]).filter(|agent| agent.fly).map(|agent| agent.radius);
-        own.recipe.altitude = self.agents.specs[index].altitude;
-        own.recipe.known.clear();
+        own.inputs.radius = Some(&self.agents.params[index]).filter(|agent| agent.fly).map(|agent| agent.radius);
+        own.inputs.altitude = self.agents.params[index].altitude;
+        own.inputs.known.clear();
         match (self.agents.space(index), &self.agents.volume) {
-            (Space::Ground(_), _) => own.start(self.agents.mesh(index)),
-            (Space::Sky(sky), Some(volume)) => {
-                own.recipe.known.extend(self.searches.enclosures.of(&sky).cloned());
+            (AgentSpace::Ground(_), _) => own.start(self.agents.mesh(index)),
+            (AgentSpace::Air(air), Some(volume)) => {
+                own.inputs.known.extend(self.searches.enclosures.of(&air).cloned());
                 own.start_flight(volume);
             }
             _ => return OVERHEAD,
         }
         let cost = OVERHEAD + own.expansions();
         self.searches.slots[slot].job = Some(job);
-        self.agents.minds[index].is_searching = true;
+        self.agents.move_states[index].is_searching = true;
         self.stats.searches += 1;
-        cost + self.work(slot, job, 0)
+        cost + self.advance_search(slot, job, 0)
     }
 
     /// Searches from the agent to the first portal of the slot's outline that is far enough on.
-    fn begin_stage(&mut self, slot: usize, job: Job) -> u64 {
+    fn begin_stage(&mut self, slot: usize, job: SearchJob) -> u64 {
         let index = job.agent;
-        let (mut at, mut left) = (self.agents.bodies[index].place.position, self.stage_length(index));
-        let outline = &mut self.searches.slots[slot].outline;
-        while left > 0.0 && !outline.is_empty() {
-            let portal = outline.remove(0);
+        let (mut at, mut left) = (self.agents.bodies[index].place.position, stage_length(self.agents, index));
+        let portals = &mut self.searches.slots[slot].portals;
+        while left > 0.0 && !portals.is_empty() {
+            let portal = portals.remove(0);
             (at, left) = (portal, left - at.distance(portal));
         }
         match self.agents.ground(index).under(at) {
-            Some(aim) => self.begin(slot, Job { need: Need::Stage, ..job }, aim),
+            Some(aim) => self.begin_search(slot, SearchJob { search_kind: SearchKind::Stage, ..job }, aim),
             None => {
-                self.searches.ask(index, &mut self.agents.minds[index], Need::WholeRoute);
+                self.searches.ask(index, &mut self.agents.move_states[index], SearchKind::WholeRoute);
                 OVERHEAD
             }
         }
     }
 
-    fn stage_length(&self, index: usize) -> f32 {
-        3.0 * lead(&self.agents.specs[index], self.agents.mesh(index))
-    }
-
-    fn work(&mut self, slot: usize, job: Job, budget: u64) -> u64 {
-        let is_overtaken = self.agents.minds[job.agent].order.as_ref().is_some_and(|o| o.discards >= MAX_DISCARDS);
+    fn advance_search(&mut self, slot: usize, job: SearchJob, budget: u64) -> u64 {
+        let is_overtaken =
+            self.agents.move_states[job.agent].active.as_ref().is_some_and(|o| o.discards >= MAX_DISCARDS);
         let own = &mut self.searches.slots[slot];
         let before = own.expansions();
         let status = own.step(if is_overtaken { u64::MAX } else { budget });
         let cost = own.expansions() - before;
-        if status == SearchStatus::Finished { cost + self.conclude(slot, job) } else { cost.max(budget.min(1)) }
+        if status == SearchStatus::Finished { cost + self.finish_search(slot, job) } else { cost.max(budget.min(1)) }
     }
 
     /// Uses a finished search. Returns the cost of going on to its first stage, if it has stages.
-    fn conclude(&mut self, slot: usize, mut job: Job) -> u64 {
-        let (index, stage_length) = (job.agent, self.stage_length(job.agent));
-        let Slot { search, flight, job: current, outline, recipe, missed } = &mut self.searches.slots[slot];
-        (*current, self.agents.minds[index].is_searching) = (None, false);
+    fn finish_search(&mut self, slot: usize, mut job: SearchJob) -> u64 {
+        let (index, stage_length) = (job.agent, stage_length(self.agents, job.agent));
+        let SearchSlot { search, flight, job: current, portals, inputs, missed } = &mut self.searches.slots[slot];
+        (*current, self.agents.move_states[index].is_searching) = (None, false);
         let stay = [self.agents.bodies[index].place.position; 2];
-        if let Some(flight) = flight.as_mut().filter(|_| recipe.radius.is_some()) {
-            let path = &mut self.scratch.flight;
+        if let Some(flight) = flight.as_mut().filter(|_| inputs.radius.is_some()) {
+            let path = &mut self.router.flight;
             flight.finish(path).expect("the search is finished");
-            if let Some(sky) = Sky::new(Some(flight.volume()), &self.agents.specs[index]) {
+            if let Some(air) = AirSpace::new(Some(flight.volume()), &self.agents.params[index]) {
                 let found =
-                    flight.enclosures()[recipe.known.len()..].iter().map(|found| KnownEnclosure::new(found, &sky));
+                    flight.enclosures()[inputs.known.len()..].iter().map(|found| KnownEnclosure::new(found, &air));
                 found
                     .filter(|found| !found.is_breached_by(missed))
                     .for_each(|found| self.searches.enclosures.add(found));
             }
-            self.scratch.walk.lay(if path.points().is_empty() { &stay } else { path.points() }, true);
-            job.ending = if path.status() == PathStatus::Complete { job.ending } else { Ending::Nearest };
+            self.router.route.set_points(if path.points().is_empty() { &stay } else { path.points() }, true);
+            job.ending = if path.status() == PathStatus::Complete { job.ending } else { RouteEnd::Nearest };
             let cost = path.points().len() as u64 + SMOOTHING * path.corners().len() as u64;
-            self.deliver(slot, job);
+            self.deliver_route(slot, job);
             return cost;
         }
-        let (route, path, walk) = (&mut self.scratch.route, &mut self.scratch.path, &mut self.scratch.walk);
-        search.finish_route(route).expect("the search is finished");
-        if route.status() != PathStatus::Complete {
-            if job.need == Need::Stage {
-                self.searches.ask(index, &mut self.agents.minds[index], Need::WholeRoute);
+        let (coarse_route, path, route) =
+            (&mut self.router.coarse_route, &mut self.router.path, &mut self.router.route);
+        search.finish_route(coarse_route).expect("the search is finished");
+        if coarse_route.status() != PathStatus::Complete {
+            if job.search_kind == SearchKind::Stage {
+                self.searches.ask(index, &mut self.agents.move_states[index], SearchKind::WholeRoute);
                 return 0;
             }
-            job.ending = Ending::Nearest;
+            job.ending = RouteEnd::Nearest;
         }
-        let length: f32 = route.portals().windows(2).map(|leg| leg[0].distance(leg[1])).sum();
-        if job.need == Need::Route && length > 2.0 * stage_length {
-            outline.extend(route.portals());
+        let length: f32 = coarse_route.portals().windows(2).map(|leg| leg[0].distance(leg[1])).sum();
+        if job.search_kind == SearchKind::Route && length > 2.0 * stage_length {
+            portals.extend(coarse_route.portals());
             return self.begin_stage(slot, job);
         }
         search.finish(path).expect("the search is finished");
         if path.points().is_empty() {
             // It stands on ground that its filter forbids.
-            walk.lay(&stay, false);
+            route.set_points(&stay, false);
         } else {
             let mesh = &search.cancel().mesh().0;
-            walk.trace(mesh, &mesh.rules(&recipe.filter), path);
+            route.trace(mesh, &mesh.rules(&inputs.filter), path);
         }
-        walk.outline.extend(&*outline);
-        self.deliver(slot, job);
+        route.portals.extend(&*portals);
+        self.deliver_route(slot, job);
         0
     }
 
     /// Gives an agent the walk that is in the scratch memory, unless edits have overtaken it.
-    fn deliver(&mut self, slot: usize, job: Job) {
-        let (index, walk, missed) = (job.agent, &mut self.scratch.walk, &self.searches.slots[slot].missed);
-        (walk.asked, walk.projected, walk.ending) = (job.asked, job.projected, job.ending);
-        walk.measure();
-        if walk.is_outdated_by(missed, 1, walk.corners[0].position) {
-            self.agents.minds[index].order.iter_mut().for_each(|order| order.discards += 1);
-            self.searches.ask(index, &mut self.agents.minds[index], Need::Route);
-        } else if job.need != Need::Detour
-            || !self.agents.walks[index].goes_like(self.agents.bodies[index].cursor, walk)
+    fn deliver_route(&mut self, slot: usize, job: SearchJob) {
+        let (index, route, missed) = (job.agent, &mut self.router.route, &self.searches.slots[slot].missed);
+        (route.asked, route.projected, route.ending) = (job.asked, job.projected, job.ending);
+        route.measure();
+        if route.is_outdated_by(missed, 1, route.corners[0].position) {
+            self.agents.move_states[index].active.iter_mut().for_each(|active| active.discards += 1);
+            self.searches.ask(index, &mut self.agents.move_states[index], SearchKind::Route);
+        } else if job.search_kind != SearchKind::Detour
+            || !self.agents.routes[index].continues_like(self.agents.bodies[index].cursor, route)
         {
-            self.adopt(index);
-            if job.need != Need::Detour {
-                self.check_queues(index);
+            self.adopt_route(index);
+            if job.search_kind != SearchKind::Detour {
+                self.consider_detour(index);
             }
         }
     }

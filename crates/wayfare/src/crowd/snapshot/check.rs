@@ -1,8 +1,8 @@
 //! Checks every index in a snapshot that was read, and every value that a call would have refused.
 
-use super::Snapshot;
+use super::state::Snapshot;
+use crate::crowd::agents::{ActiveMove, AgentRoute, Agents};
 use crate::crowd::api::{Target, check_point};
-use crate::crowd::state::{Agents, Order, Walk};
 use crate::error::Error;
 use crate::file::{check_count, damaged, require};
 use crate::mesh::{MeshPoint, NavMesh};
@@ -24,78 +24,95 @@ pub fn is_near(point: glam::Vec3) -> bool {
 
 pub fn check_agents(agents: &Agents, world: &World) -> Result<(), Error> {
     let count = agents.len();
-    let lengths =
-        [agents.specs.len(), agents.walks.len(), agents.minds.len(), agents.touches.len(), agents.is_asleep.len()];
+    let lengths = [
+        agents.params.len(),
+        agents.routes.len(),
+        agents.move_states.len(),
+        agents.touches.len(),
+        agents.is_asleep.len(),
+    ];
     require(lengths == [count; 5], "an agent is not whole")?;
     require((1..=world.agent_types().count()).contains(&agents.meshes.len()), "an agent type is missing")?;
-    let is_free = |&index: &u32| agents.minds.get(index as usize).is_some_and(|mind| !mind.is_alive);
+    let is_free = |&index: &u32| agents.move_states.get(index as usize).is_some_and(|move_state| !move_state.is_alive);
     require(agents.free.iter().all(is_free), "an agent is in two places")?;
     check_count(agents.tick)?;
     (0..count).try_for_each(|index| check_agent(agents, index))
 }
 
 fn check_agent(agents: &Agents, index: usize) -> Result<(), Error> {
-    let (body, mind, exists) =
-        (&agents.bodies[index], &agents.minds[index], |other: u32| (other as usize) < agents.len());
-    agents.specs[index].validate().map_err(damaged)?;
-    let mesh = agents.meshes.get(body.kind.index()).ok_or_else(|| damaged("an agent has no mesh"))?;
-    let is_placed = [body.position, body.before, body.place.position, body.velocity].into_iter().all(is_near);
+    let (body, move_state, exists) =
+        (&agents.bodies[index], &agents.move_states[index], |other: u32| (other as usize) < agents.len());
+    agents.params[index].validate().map_err(damaged)?;
+    let mesh = agents.meshes.get(body.agent_type.index()).ok_or_else(|| damaged("an agent has no mesh"))?;
+    let is_placed =
+        [body.position, body.previous_position, body.place.position, body.velocity].into_iter().all(is_near);
     require(
-        is_placed && (!body.has_place() || agents.specs[index].fly || has_place(mesh, body.place)),
+        is_placed && (!body.has_place() || agents.params[index].fly || has_place(mesh, body.place)),
         "an agent is off the mesh",
     )?;
-    let is_on_link = mind.crossing.get().is_some()
-        || agents.walks[index].corners.iter().any(|corner| corner.link.is_some() || corner.gate.is_some());
-    let is_walking = is_on_link || !(agents.walks[index].is_aloft || agents.walks[index].corners.is_empty());
-    require(!(agents.specs[index].fly && (is_walking || !agents.walks[index].outline.is_empty())), "a flier walks")?;
-    require(is_sound(&agents.walks[index], body.cursor), "a route is not whole")?;
-    let leader = body.precedence.giving_way.map(|way| way.leader);
-    let others = [body.jostle.quarry, body.claims.rival, body.precedence.follower, leader];
+    let is_on_link = move_state.crossing.get().is_some()
+        || agents.routes[index].corners.iter().any(|corner| corner.link.is_some() || corner.next_link.is_some());
+    let is_walking = is_on_link || !(agents.routes[index].is_flying || agents.routes[index].corners.is_empty());
+    require(!(agents.params[index].fly && (is_walking || !agents.routes[index].portals.is_empty())), "a flier walks")?;
+    require(is_sound(&agents.routes[index], body.cursor), "a route is not whole")?;
+    let leader = body.right_of_way.giving_way.map(|way| way.leader);
+    let others = [body.avoidance.chased, body.claims.rival, body.right_of_way.follower, leader];
     let near = agents.near.iter().flat_map(|near| near.of(index)).chain(agents.touches[index].others());
     require(others.into_iter().flatten().chain(near.copied()).all(exists), "an agent is missing")?;
     require(body.steering.is_none_or(is_near), "a velocity is out of range")?;
-    mind.order.iter().chain(mind.set_aside.as_deref()).try_for_each(|order| check_order(agents, index, order))
+    move_state
+        .active
+        .iter()
+        .chain(move_state.set_aside.as_deref())
+        .try_for_each(|active| check_order(agents, index, active))
 }
 
-fn check_order(agents: &Agents, index: usize, order: &Order) -> Result<(), Error> {
-    order.request.validate().map_err(damaged)?;
-    let has_target = !matches!(order.request.target, Target::Agent(id) if id.index() >= agents.len());
-    require(has_target && order.id.agent == agents.id(index) && agents.minds[index].is_alive, "an agent is missing")?;
-    let is_in_range = is_near(order.goal) && is_near(order.spot) && order.watch.attempts.max(order.discards) < 1 << 30;
-    require(is_in_range, "a move is out of range").and(check_count(order.leg))
+fn check_order(agents: &Agents, index: usize, active: &ActiveMove) -> Result<(), Error> {
+    active.request.validate().map_err(damaged)?;
+    let has_target = !matches!(active.request.target, Target::Agent(id) if id.index() >= agents.len());
+    require(
+        has_target && active.id.agent == agents.id(index) && agents.move_states[index].is_alive,
+        "an agent is missing",
+    )?;
+    let is_in_range =
+        is_near(active.goal) && is_near(active.target_point) && active.watch.attempts.max(active.discards) < 1 << 30;
+    require(is_in_range, "a move is out of range").and(check_count(active.leg))
 }
 
-fn is_sound(walk: &Walk, cursor: usize) -> bool {
-    let has_link = |gate: usize| gate + 1 < walk.corners.len() && walk.corners[gate].link.is_some();
-    (walk.corners.is_empty() || (cursor < walk.corners.len() && walk.corners.len() > 1))
-        && walk
-            .corners
-            .iter()
-            .all(|corner| is_near(corner.position) && corner.gate.is_none_or(|gate| has_link(gate as usize)))
-        && walk.outline.iter().all(|&portal| is_near(portal))
+fn is_sound(route: &AgentRoute, cursor: usize) -> bool {
+    let has_link = |next_link: usize| next_link + 1 < route.corners.len() && route.corners[next_link].link.is_some();
+    (route.corners.is_empty() || (cursor < route.corners.len() && route.corners.len() > 1))
+        && route.corners.iter().all(|corner| {
+            is_near(corner.position) && corner.next_link.is_none_or(|next_link| has_link(next_link as usize))
+        })
+        && route.portals.iter().all(|&portal| is_near(portal))
 }
 
 impl Snapshot {
     pub(super) fn check(&self) -> Result<(), Error> {
-        let (searches, society, counters) = (&self.searches, &self.society, &self.counters);
+        let Self { searches, formations, admission, links, .. } = self;
         self.settings.validate().map_err(damaged)?;
-        society.squads.values().try_for_each(|squad| squad.formation.validate().map_err(damaged))?;
-        let members = society.squads.values().flat_map(|squad| &squad.members).map(|member| &member.request);
+        formations.by_id.values().try_for_each(|formation| formation.shape.validate().map_err(damaged))?;
+        let members = formations.by_id.values().flat_map(|formation| &formation.members).map(|member| &member.request);
         let mut agents = (searches.queue.iter().chain(&searches.long_queue).map(|&index| index as usize))
             .chain(searches.slots.iter().filter_map(|slot| Some(slot.job?.agent)))
-            .chain(self.tickets.iter().map(|ticket| ticket.1 as usize))
-            .chain(society.hopefuls.iter().chain(members).map(|request| request.agent.index()));
+            .chain(links.tickets.iter().map(|ticket| ticket.1 as usize))
+            .chain(admission.waiting.iter().chain(members).map(|request| request.agent.index()));
         require(agents.all(|index| index < self.agents.len()), "an agent is missing")?;
         let claims = self.agents.bodies.iter().flat_map(|body| body.claims.current.into_iter().chain(body.claims.next));
         let mut lanes = claims.map(|claim| claim.lane).chain(self.lanes.conflicts.iter().flat_map(|it| it.lanes));
         require(lanes.all(|lane| (lane as usize) < self.lanes.lanes.len()), "a lane is missing")?;
         let is_placed = |index: usize| self.agents.bodies[index].has_place();
-        let are_placed = (0..self.agents.len()).all(|index| is_placed(index) || !self.agents.minds[index].is_pending());
+        let are_placed =
+            (0..self.agents.len()).all(|index| is_placed(index) || !self.agents.move_states[index].is_pending());
         let mut searching = searches.slots.iter().filter_map(|slot| Some(slot.job?.agent));
-        let are_known = searching.all(|index| self.agents.minds[index].is_searching);
+        let are_known = searching.all(|index| self.agents.move_states[index].is_searching);
         require(are_placed && are_known && searches.turn < searches.slots.len(), "a search has no agent")?;
-        require(self.log.shown <= self.log.events.len() && society.active < u32::MAX / 2, "a count is out of range")?;
-        let own = [counters.requests, counters.crossings, counters.tickets, counters.formations];
-        own.into_iter().chain([searches.debt, society.counts, self.flows.made]).try_for_each(check_count)
+        require(
+            self.log.shown <= self.log.events.len() && admission.running < u32::MAX / 2,
+            "a count is out of range",
+        )?;
+        let own = [self.next_request, links.next_crossing, links.ticket_count, formations.next_id];
+        own.into_iter().chain([searches.debt, self.congestion.counts, self.flows.made]).try_for_each(check_count)
     }
 }

@@ -3,34 +3,34 @@
 use glam::Vec2;
 
 use crate::avoidance::Vector;
-use crate::crowd::state::{Body, Bottleneck, Cast, Ground};
+use crate::crowd::agents::{AgentBody, Bottleneck, TickInput};
+use crate::crowd::space::GroundSpace;
 use crate::math::geometry::{greater, lift};
 use crate::mesh::{MeshPoint, PolyRef};
 
 /// A way is a bottleneck if it has less room for centres than this many radii.
 const WIDTH: f32 = 10.0;
-
 /// An agent looks this many radii ahead, and looks again after walking half of that if it has found nothing.
 const AHEAD: f32 = 48.0;
-
 /// Having found a bottleneck, it looks this many radii further for a narrower one.
 const BEYOND: f32 = 12.0;
 
 #[inline]
-pub fn find_bottleneck(cast: Cast, index: usize, body: &mut Body) {
+pub fn find_bottleneck(input: TickInput, index: usize, body: &mut AgentBody) {
     if body.bottleneck.is_none_or(|known| body.remaining <= known.left) {
-        body.bottleneck = Some(narrowest_ahead(cast, index, body));
+        body.bottleneck = Some(narrowest_ahead(input, index, body));
     }
 }
 
 /// Walls come nearest to each other at a vertex, so the way is measured only at the vertices beside the route.
 #[inline(never)]
-fn narrowest_ahead(cast: Cast, index: usize, body: &Body) -> Bottleneck {
-    let (radius, walk, ground) = (cast.specs[index].radius, &cast.walks[index], cast.whole_ground(index, body));
-    let mut search = Search::new(&ground, radius, body.remaining);
+fn narrowest_ahead(input: TickInput, index: usize, body: &AgentBody) -> Bottleneck {
+    let (radius, route, ground) =
+        (input.params[index].radius, &input.routes[index], input.unrestricted_ground(index, body));
+    let mut search = BottleneckSearch::new(&ground, radius, body.remaining);
     let mut place = body.place;
-    for corner in walk.corners.iter().skip(body.cursor) {
-        let ((heading, length), rest) = ((corner.at() - place.at()).split(), corner.rest + walk.beyond);
+    for corner in route.corners.iter().skip(body.cursor) {
+        let ((heading, length), rest) = ((corner.at() - place.at()).split(), corner.to_last_corner + route.beyond);
         let reached = ground.trace(place, corner.at() - heading * (search.end - rest).clamp(0.0, length), |key| {
             for edge in ground.mesh.edges(key) {
                 let before_corner = (corner.at() - edge.at).dot(heading).clamp(0.0, length);
@@ -45,8 +45,8 @@ fn narrowest_ahead(cast: Cast, index: usize, body: &Body) -> Bottleneck {
     search.best.unwrap_or(Bottleneck { left: body.remaining - AHEAD * radius / 2.0, ..Bottleneck::default() })
 }
 
-struct Search<'a> {
-    ground: &'a Ground<'a>,
+struct BottleneckSearch<'a> {
+    ground: &'a GroundSpace<'a>,
     radius: f32,
     /// The stretch that counts, by the metres that are left of the route at each end of it.
     start: f32,
@@ -57,8 +57,8 @@ struct Search<'a> {
     count: usize,
 }
 
-impl<'a> Search<'a> {
-    fn new(ground: &'a Ground<'a>, radius: f32, remaining: f32) -> Self {
+impl<'a> BottleneckSearch<'a> {
+    fn new(ground: &'a GroundSpace<'a>, radius: f32, remaining: f32) -> Self {
         let (start, end) = (remaining - radius / 4.0, remaining - AHEAD * radius);
         Self { ground, radius, start, end, best: None, recent: [Vec2::INFINITY; 8], count: 0 }
     }

@@ -6,32 +6,28 @@ use std::f32::consts::FRAC_1_SQRT_2;
 use glam::Vec3;
 
 use crate::avoidance::{Disc, NOBODY, Stance, Vector};
-use crate::crowd::state::{Body, Cast, GivingWay, Space};
+use crate::crowd::agents::{AgentBody, GivingWay, TickInput};
+use crate::crowd::space::AgentSpace;
 use crate::math::geometry::{greater, lesser, plan};
 
 /// An agent is in the way within this share of the summed radii from a route, and clear of it beyond the second.
 const IN_THE_WAY: f32 = 1.0;
 const CLEAR: f32 = 1.15;
-
 /// It gives way to one that is this many summed radii away, plus this many seconds of that one's walk.
 const WARNING_RADII: f32 = 2.0;
 const WARNING_SECONDS: f32 = 0.7;
-
 /// How fast it steps aside, as a share of its top speed.
 const SIDESTEP: f32 = 0.7;
-
 /// It goes the leader's way already if the cosine between its heading and the route is over this.
 const SAME_WAY: f32 = 0.3;
-
 /// A route passes on an agent's storey if its ground is within this many metres of the agent's feet.
 const SAME_STOREY: f32 = 1.0;
-
 /// The cosines and sines of 45, 90 and 135 degrees.
 const ROUND: [[f32; 2]; 3] = [[FRAC_1_SQRT_2; 2], [0.0, 1.0], [-FRAC_1_SQRT_2, FRAC_1_SQRT_2]];
 
 /// The point of a route that is nearest to an agent.
 #[derive(Clone, Copy)]
-struct Nearest<V> {
+struct RoutePoint<V> {
     /// Metres along the route.
     ahead: f32,
     direction: V,
@@ -40,47 +36,47 @@ struct Nearest<V> {
 }
 
 /// One agent, among its neighbours.
-struct Surroundings<'a, V> {
-    cast: Cast<'a>,
+struct GiveWayContext<'a, V> {
+    input: TickInput<'a>,
     discs: &'a [Disc<V>],
     near: &'a [u32],
     index: usize,
-    body: &'a Body,
+    body: &'a AgentBody,
 }
 
 /// Decides how an agent gives way in the next tick.
 #[inline]
-pub fn give_way<V: Vector>(cast: Cast, discs: &[Disc<V>], near: &[u32], index: usize, body: &mut Body) {
+pub fn give_way<V: Vector>(input: TickInput, discs: &[Disc<V>], near: &[u32], index: usize, body: &mut AgentBody) {
     let leaders = near.iter().map(|&other| discs[other as usize].leader).filter(|&leader| leader != NOBODY);
-    let leaders = leaders.chain(body.precedence.giving_way.map(|old| old.leader)).chain(body.claims.rival);
+    let leaders = leaders.chain(body.right_of_way.giving_way.map(|old| old.leader)).chain(body.claims.rival);
     let (mut best, mut tried) = (None::<GivingWay>, index as u32);
     for leader in leaders {
-        let to_beat = best.map(|best| best.rank).or(body.precedence.rank).unwrap_or(u64::MAX);
+        let to_beat = best.map(|best| best.rank).or(body.right_of_way.rank).unwrap_or(u64::MAX);
         let disc = &discs[leader as usize];
         if std::mem::replace(&mut tried, leader) != leader && disc.leader == leader && disc.rank < to_beat {
-            best = Surroundings { cast, discs, near, index, body }.give_way_to(leader).or(best);
+            best = GiveWayContext { input, discs, near, index, body }.give_way_to(leader).or(best);
         }
     }
     debug_assert!(
-        best.zip(body.precedence.rank).is_none_or(|(way, own)| way.rank < own),
+        best.zip(body.right_of_way.rank).is_none_or(|(way, own)| way.rank < own),
         "ranks fall along each chain of agents that give way, so it has no cycle"
     );
-    body.precedence.giving_way = best;
-    body.precedence.follower = near.iter().copied().find(|&other| discs[other as usize].leader == index as u32);
+    body.right_of_way.giving_way = best;
+    body.right_of_way.follower = near.iter().copied().find(|&other| discs[other as usize].leader == index as u32);
 }
 
-impl<V: Vector> Surroundings<'_, V> {
+impl<V: Vector> GiveWayContext<'_, V> {
     #[inline(never)]
     fn give_way_to(&self, number: u32) -> Option<GivingWay> {
         let (me, leader) = (&self.discs[self.index], &self.discs[number as usize]);
-        let (wish, radii) = (V::from_world(self.body.preferred), me.radius + leader.radius);
+        let (intended, radii) = (V::from_world(self.body.preferred), me.radius + leader.radius);
         let is_peer = (me.shares_lane(leader) || me.shares_goal(leader)) && !self.body.claims.is_waiting;
-        let is_above = me.priority < leader.priority && (me.priority == 0 || wish != V::default());
+        let is_above = me.priority < leader.priority && (me.priority == 0 || intended != V::default());
         if is_peer || is_above || me.avoids & leader.layers == 0 || leader.stance != Stance::Moving {
             return None;
         }
         let nearest = self.nearest_on_route(number, CLEAR * radii)?;
-        if wish.dot(nearest.direction) > SAME_WAY * wish.length() {
+        if intended.dot(nearest.direction) > SAME_WAY * intended.length() {
             return None;
         }
         let gap = self.gap_behind(number, nearest) / radii;
@@ -106,21 +102,21 @@ impl<V: Vector> Surroundings<'_, V> {
     }
 
     /// Where the route ahead of a leader passes within `reach` of the agent.
-    fn nearest_on_route(&self, number: u32, reach: f32) -> Option<Nearest<V>> {
-        let (leader, spec) = (&self.discs[number as usize], &self.cast.specs[number as usize]);
+    fn nearest_on_route(&self, number: u32, reach: f32) -> Option<RoutePoint<V>> {
+        let (leader, params) = (&self.discs[number as usize], &self.input.params[number as usize]);
         let (at, y, height) =
-            (V::from_world(self.body.place.position), self.body.position.y, self.cast.specs[self.index].height);
-        let corners = self.cast.walks[number as usize].corners.get(leader.corner as usize..)?;
-        let (mut from, mut ahead, mut best) = (leader.at, 0.0, None::<Nearest<V>>);
+            (V::from_world(self.body.place.position), self.body.position.y, self.input.params[self.index].height);
+        let corners = self.input.routes[number as usize].corners.get(leader.corner as usize..)?;
+        let (mut from, mut ahead, mut best) = (leader.at, 0.0, None::<RoutePoint<V>>);
         let (middle, mut last_y) =
-            (Vec3::Y * if spec.fly { 0.0 } else { spec.height / 2.0 }, leader.heights[0] + leader.radius);
+            (Vec3::Y * if params.fly { 0.0 } else { params.height / 2.0 }, leader.heights[0] + leader.radius);
         for corner in corners {
             let to = V::from_world(corner.position + middle);
             let (direction, length) = (to - from).split();
             let along = (at - from).dot(direction);
             let on_leg = along.clamp(0.0, greater(lesser(length, leader.way_left - ahead), 0.0));
             let offset = (at - (from + direction * on_leg)).to_axis(leader.half_axis);
-            let is_level = match spec.fly {
+            let is_level = match params.fly {
                 _ if V::AXES == 3 => true,
                 true => (y..y + height + leader.radius)
                     .contains(&(last_y + (corner.position.y - last_y) * (on_leg / length))),
@@ -129,7 +125,7 @@ impl<V: Vector> Surroundings<'_, V> {
             // Outside a corner, both legs are as near, and the later one leads on.
             let bar = best.map_or(reach, |best| best.offset.length() + 1e-3);
             if offset.squared() < bar * bar && is_level && length > 0.0 {
-                best = Some(Nearest { ahead: ahead + on_leg, direction, offset });
+                best = Some(RoutePoint { ahead: ahead + on_leg, direction, offset });
             } else if best.is_some() {
                 break;
             }
@@ -142,7 +138,7 @@ impl<V: Vector> Surroundings<'_, V> {
     }
 
     /// The gap to the leader, or to the nearest between the two that gives way to it or goes before it, in metres.
-    fn gap_behind(&self, leader: u32, Nearest { ahead, direction, .. }: Nearest<V>) -> f32 {
+    fn gap_behind(&self, leader: u32, RoutePoint { ahead, direction, .. }: RoutePoint<V>) -> f32 {
         let (me, others) = (&self.discs[self.index], self.near.iter().map(|&other| &self.discs[other as usize]));
         let is_pressing = |other: &Disc<V>| {
             other.shares_lane(&self.discs[leader as usize]) && (me.at - other.at).dot(direction) > 0.0
@@ -152,12 +148,12 @@ impl<V: Vector> Surroundings<'_, V> {
     }
 
     /// The direction in which the agent can step clear of the route, if the walls leave room for that.
-    fn way_aside(&self, nearest: Nearest<V>, radii: f32) -> Option<V> {
-        let (space, place, clear) = (self.cast.space(self.index, self.body), self.body.place, IN_THE_WAY * radii);
+    fn way_aside(&self, nearest: RoutePoint<V>, radii: f32) -> Option<V> {
+        let (space, place, clear) = (self.input.space(self.index, self.body), self.body.place, IN_THE_WAY * radii);
         let (own, aside) = (nearest.offset - nearest.direction * nearest.offset.dot(nearest.direction)).split();
         let own = if aside > 1e-4 { own } else { nearest.direction.aside().split().0 };
         let is_free = |&(way, length): &(V, f32)| match &space {
-            Space::Ground(ground) => {
+            AgentSpace::Ground(ground) => {
                 ground.trace(place, place.at() + plan(way.to_world()) * length, |_| {}).hit.is_none()
             }
             _ => {

@@ -1,138 +1,22 @@
 //! Makes a claim of the narrow place that an agent's scan has found, and keeps the lanes and their conflicts.
 
-use glam::{Vec2, Vec3};
+use glam::Vec3;
 
-use super::TrafficScratch;
-use super::scan::{Scan, scan_ahead};
 use crate::crowd::api::Agent;
-use crate::crowd::handle::Crowd;
-use crate::crowd::state::{Claim, Claims, Conflict, Lane, LanePoint, Lanes, Need, Parts, Space};
 use crate::math::geometry::{greater, lesser, plan};
-use crate::mesh::MeshPoint;
-
-/// Agents wait this many radii before a lane, which leaves its mouth free.
-const STOP_LINE: f32 = 5.0;
 
 /// An agent holds a lane until it is this many radii past its exit.
 pub const CLEARANCE: f32 = 3.0;
-
-/// A longer lane counts as several, in radii. That bounds the cost of comparing two.
-const LONGEST: f32 = 512.0;
-
-/// A wide stretch of this many radii has room for any queue.
-const AMPLE_GAP: usize = 40;
-
-/// A wide stretch with room for fewer agents to wait is no passing place, so the lanes on both sides are one.
-const LEAST_ROOM: f32 = 3.0;
-
-/// Each that waits takes this many squared radii of ground, with its share of the way past and of those who wait to go
-/// the other way.
-const WAITING_AREA: f32 = 24.0;
-
-/// A passing place is measured this many radii round its middle.
-const PLACE_REACH: f32 = 12.0;
-
 /// Points of two lanes are on the same ground if they are within this share of the summed radii.
 const SAME_GROUND: f32 = 0.75;
 
-impl Crowd {
-    /// Claims the lanes that an agent's scan has come to.
-    pub(super) fn claim_lanes(&mut self, index: usize) {
-        while self.agents.bodies[index].claims.is_at_lane && self.agents.bodies[index].claims.next.is_none() {
-            self.claim_lane(index);
-        }
-    }
-
-    fn claim_lane(&mut self, index: usize) {
-        let (cast, Parts { bodies, minds, .. }) = self.agents.split();
-        let (body, radius, scratch) = (&mut bodies[index], cast.specs[index].radius, &mut self.scratch.traffic);
-        let mut scan = Scan::resume(cast, index, body);
-        let next = scratch.measure_lane(&mut scan, radius);
-        body.claims.unscanned = Some(next.map_or(scan.left(), |next| next.0));
-        body.claims.is_at_lane = next.is_some();
-        let Some((first, last)) = scratch.points.first().zip(scratch.points.last()) else { return };
-        let (entry, exit, room) = (first.to_exit, last.to_exit, next.map_or(f32::INFINITY, |next| next.1));
-        scratch.points.iter_mut().for_each(|point| point.to_exit -= exit);
-        let free = body.claims.current.map_or(f32::INFINITY, |before| before.exit - CLEARANCE * radius);
-        let stop = lesser(entry + STOP_LINE * radius, greater(free, entry));
-        let lane = self.lanes.find_or_add(&scratch.points, &cast.specs[index]);
-        let claim = Some(Claim { lane, stop, entry, exit, room, is_granted: false, takes_room: false });
-        *(if body.claims.current.is_none() { &mut body.claims.current } else { &mut body.claims.next }) = claim;
-        if scan.is_at_end() && !cast.walks[index].outline.is_empty() && !minds[index].is_pending() {
-            // The lane may go on past the stage that is known.
-            self.searches.ask(index, &mut minds[index], Need::WholeRoute);
-        }
-    }
-
-    /// Claims the lanes of an agent's new route. It keeps its turn, and a lane that it holds unless it turns back.
-    pub(in crate::crowd) fn renew_claims(&mut self, index: usize) {
-        let (cast, Parts { bodies, .. }) = self.agents.split();
-        let old = std::mem::take(&mut bodies[index].claims);
-        let Some(before) = old.current else { return };
-        scan_ahead(cast, index, &mut bodies[index]);
-        self.claim_lanes(index);
-        let body = &mut self.agents.bodies[index];
-        let Some(claim) = &mut body.claims.current else { return };
-        if claim.lane == before.lane {
-            (claim.is_granted, claim.takes_room) = (before.is_granted, before.takes_room);
-            let Claims { since, is_denied, is_waiting, rival, .. } = old;
-            body.claims = Claims { since, is_denied, is_waiting, rival, ..body.claims };
-        } else if !self.lanes.are_opposed(before.lane, claim.lane) && body.remaining <= claim.stop {
-            (claim.is_granted, body.claims.since) = (before.is_granted, old.since);
-        }
-    }
-}
-
-impl TrafficScratch {
-    /// Fills `points` with a lane. If another follows it closely, returns where that starts and the room before it.
-    fn measure_lane(&mut self, scan: &mut Scan, radius: f32) -> Option<(f32, f32)> {
-        self.points.clear();
-        self.gap.clear();
-        while self.gap.len() < AMPLE_GAP {
-            let sample = scan.next()?;
-            let Some(point) = scan.narrow_at(sample) else {
-                self.gap.push((sample.place, sample.heading));
-                continue;
-            };
-            if let Some(first) = self.points.first() {
-                let room = waiting_room(&scan.space, &self.gap, radius);
-                if room >= LEAST_ROOM || first.to_exit - sample.left > LONGEST * radius {
-                    return Some((sample.left, greater(room, LEAST_ROOM)));
-                }
-            }
-            self.points.push(point);
-            self.gap.clear();
-        }
-        None
-    }
-}
-
-/// How many agents can wait in a wide stretch: on the ground that is in sight of its middle, or in a file along it.
-fn waiting_room(space: &Space, gap: &[(MeshPoint, Vec3)], radius: f32) -> f32 {
-    const RAYS: usize = 12;
-    const TURN: Vec2 = Vec2::new(0.866_025_4, 0.5);
-    if (gap.len() as f32) < CLEARANCE + 1.0 {
-        return 0.0;
-    }
-    let (middle, heading) = gap[gap.len() / 2];
-    let rays = std::iter::successors(Some(plan(heading).normalize_or(Vec2::X) * PLACE_REACH * radius), |ray| {
-        Some(TURN.rotate(*ray))
-    });
-    let lengths = rays.take(RAYS + 1).map(|ray| match space {
-        Space::Ground(ground) => ground.trace(middle, middle.at() + ray, |_| {}).distance,
-        _ => space.walk(middle, ray).at().distance(middle.at()),
-    });
-    let (area, _) = lengths.fold((0.0, 0.0), |(area, last), length| (area + TURN.y * last * length / 2.0, length));
-    greater(area / (WAITING_AREA * radius * radius), (gap.len() as f32 - CLEARANCE - STOP_LINE) / 5.0)
-}
-
-impl Lanes {
-    fn are_opposed(&self, a: u32, b: u32) -> bool {
+impl LaneSet {
+    pub fn are_opposed(&self, a: u32, b: u32) -> bool {
         self.conflicts.iter().any(|conflict| conflict.lanes == [a, b] || conflict.lanes == [b, a])
     }
 
     /// The lane that ends in these points.
-    fn find_or_add(&mut self, points: &[LanePoint], agent: &Agent) -> u32 {
+    pub fn find_or_add(&mut self, points: &[LanePoint], agent: &Agent) -> u32 {
         let is_same = |lane: &Lane| lane.ends_in(points, agent.radius) && lane.layers == [agent.layers, agent.avoids];
         self.lanes.iter().position(is_same).unwrap_or_else(|| self.add(points, agent)) as u32
     }
@@ -142,7 +26,7 @@ impl Lanes {
         if number == self.lanes.len() {
             self.lanes.push(Lane::default());
         }
-        let is_unused = |conflict: &Conflict| !conflict.lanes.contains(&(number as u32));
+        let is_unused = |conflict: &LaneConflict| !conflict.lanes.contains(&(number as u32));
         debug_assert!(self.conflicts.iter().all(is_unused), "a lane's conflicts go with it");
         let lane = &mut self.lanes[number];
         lane.points.extend(points);
@@ -153,7 +37,7 @@ impl Lanes {
         let others = self.lanes.iter().enumerate().filter(|(other, lane)| *other != number && !lane.points.is_empty());
         self.conflicts.extend(others.filter_map(|(other, lane)| {
             let (ends, length) = self.lanes[number].opposes(lane)?;
-            Some(Conflict { lanes: [number as u32, other as u32], ends, length })
+            Some(LaneConflict { lanes: [number as u32, other as u32], ends, length })
         }));
         number
     }
@@ -201,4 +85,47 @@ impl Lane {
         let ends = shared.fold(first, |ends, pair| [pair[0], lesser(ends[1], pair[1])]);
         Some(([ends[0], greater(ends[1] - reach, 0.0)], first[0] - ends[0]))
     }
+}
+
+/// The lanes that agents have claims on.
+#[derive(Clone, Debug, Default)]
+pub struct LaneSet {
+    /// One without points is unused, and is kept for its memory.
+    pub lanes: Vec<Lane>,
+    pub conflicts: Vec<LaneConflict>,
+}
+
+/// A narrow stretch in one direction, from one passing place to the next. All who go that way share it.
+#[derive(Clone, Debug, Default)]
+pub struct Lane {
+    /// Along its middle, from the entry to the exit.
+    pub points: Vec<LanePoint>,
+    /// The lowest and highest corner of a box round them.
+    pub bounds: [Vec3; 2],
+    /// The radius of the agent that found it, which is also the spacing of the points.
+    pub radius: f32,
+    /// The layers that its agents are in, and those that they avoid.
+    pub layers: [u32; 2],
+    /// Whether it is this direction's turn.
+    pub is_open: bool,
+    /// The crowd's time at which its turn began, or was cut short. No claim on it counts as older than a cut.
+    pub changed: f64,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct LanePoint {
+    pub position: Vec3,
+    pub heading: Vec3,
+    /// Metres along the lane.
+    pub to_exit: f32,
+}
+
+/// Two lanes that run against each other over the same ground.
+#[derive(Clone, Copy, Debug)]
+pub struct LaneConflict {
+    pub lanes: [u32; 2],
+    /// How far before its exit each leaves that ground, in metres.
+    pub ends: [f32; 2],
+    /// The length of that ground, in metres.
+    pub length: f32,
 }

@@ -2,33 +2,30 @@
 
 use glam::{Vec2, Vec3};
 
-use crate::crowd::state::{Body, Cast, LanePoint, Space, Walk, aloft};
+use super::lanes::LanePoint;
+use crate::crowd::agents::{AgentBody, AgentRoute, TickInput};
+use crate::crowd::space::{AgentSpace, air_point};
 use crate::math::geometry::{greater, lesser, lift, plan};
 use crate::mesh::MeshPoint;
 
 /// Two agents can pass where their centres have this many times their summed radii of room. With less, one would have
 /// to press itself to the wall.
 const PASSING_WIDTH: f32 = 1.35;
-
 /// An agent reckons with meeting the widest of the crowd, up to this many times its own radius.
 const WIDEST_MET: f32 = 2.0;
-
 /// A smaller agent takes no lanes, in metres.
 const LEAST_RADIUS: f32 = 0.05;
-
 /// An agent knows its route at least this many radii ahead, and scans this many more each time.
 const AHEAD: f32 = 30.0;
 const BATCH: f32 = 20.0;
-
 /// A route runs through a narrow place, and not past its mouth, if the cosine between the two is over this.
 const THROUGH: f32 = 0.35;
-
 /// A line that ends this many metres short of its target has met a wall.
 const MISS: f32 = 0.05;
 
 /// A point of a route.
 #[derive(Clone, Copy)]
-pub struct Sample {
+pub struct RouteSample {
     /// On the ground, its height is not filled in.
     pub place: MeshPoint,
     pub heading: Vec3,
@@ -37,30 +34,34 @@ pub struct Sample {
 }
 
 /// Evenly spaced points of the route ahead of an agent.
-pub struct Scan<'a> {
-    pub space: Space<'a>,
-    walk: &'a Walk,
+pub struct RouteScan<'a> {
+    pub space: AgentSpace<'a>,
+    route: &'a AgentRoute,
     /// The corner that it heads for, from the last point. Its `left` is that of the next point.
     corner: usize,
-    at: Sample,
+    at: RouteSample,
     step: f32,
     /// The least room for centres in which the agent passes others.
     width: f32,
     is_on_first_leg: bool,
 }
 
-impl<'a> Scan<'a> {
+impl<'a> RouteScan<'a> {
     /// Points a radius apart, from where the agent's scan has got to.
-    pub fn resume(cast: Cast<'a>, index: usize, body: &Body) -> Self {
-        let (radius, left) = (cast.specs[index].radius, body.claims.unscanned.unwrap_or(body.remaining));
-        let is_aloft = cast.specs[index].fly;
+    pub fn resume(input: TickInput<'a>, index: usize, body: &AgentBody) -> Self {
+        let (radius, left) = (input.params[index].radius, body.claims.unscanned.unwrap_or(body.remaining));
+        let is_flying = input.params[index].fly;
         // The other's mesh is further from the walls, which leaves the two less room between them.
-        let other = lesser(greater(cast.census.widest[usize::from(is_aloft)], radius), WIDEST_MET * radius);
+        let other = lesser(greater(input.summary.widest[usize::from(is_flying)], radius), WIDEST_MET * radius);
         Self {
-            space: if is_aloft { cast.space(index, body) } else { Space::Ground(cast.whole_ground(index, body)) },
-            walk: &cast.walks[index],
+            space: if is_flying {
+                input.space(index, body)
+            } else {
+                AgentSpace::Ground(input.unrestricted_ground(index, body))
+            },
+            route: &input.routes[index],
             corner: body.cursor,
-            at: Sample { place: body.place, heading: Vec3::X, left: lesser(left, body.remaining) },
+            at: RouteSample { place: body.place, heading: Vec3::X, left: lesser(left, body.remaining) },
             step: greater(radius, LEAST_RADIUS),
             width: PASSING_WIDTH * (radius + other) + (other - radius),
             is_on_first_leg: true,
@@ -74,37 +75,39 @@ impl<'a> Scan<'a> {
 
     /// Whether it has passed the last corner that is known.
     pub fn is_at_end(&self) -> bool {
-        self.corner >= self.walk.corners.len()
+        self.corner >= self.route.corners.len()
     }
 
     /// The middle of the way at a point, if that is too narrow to pass in. Its `to_exit` is the point's `left`.
-    pub fn narrow_at(&self, sample: Sample) -> Option<LanePoint> {
+    pub fn narrow_at(&self, sample: RouteSample) -> Option<LanePoint> {
         let (position, heading) = match &self.space {
-            Space::Ground(ground) => {
+            AgentSpace::Ground(ground) => {
                 let [a, b] = ground.facing_walls(sample.place, self.width)?;
                 let axis = (b - a).perp().normalize();
                 let cosine = Some(axis.dot(plan(sample.heading))).filter(|cosine| cosine.abs() > THROUGH)?;
                 let height = ground.place(sample.place.key, sample.place.at()).position.y;
                 (lift(a.midpoint(b), height), lift(axis * cosine.signum(), 0.0))
             }
-            Space::Sky(sky) => (sky.narrow_middle(sample.place.position, sample.heading, self.width)?, sample.heading),
-            Space::Void => return None,
+            AgentSpace::Air(air) => {
+                (air.narrow_middle(sample.place.position, sample.heading, self.width)?, sample.heading)
+            }
+            AgentSpace::Void => return None,
         };
         Some(LanePoint { position, heading, to_exit: sample.left })
     }
 
     /// Skips the points ahead that are too far inside the last one's polygon to be narrow.
     fn skip_open_ground(&mut self) {
-        if let Space::Ground(ground) = &self.space {
+        if let AgentSpace::Ground(ground) = &self.space {
             self.at.left -= greater(ground.inset(self.at.place) - self.width / 2.0 - self.step, 0.0);
         }
     }
 
     /// Goes to the point that lies so many metres before a corner. Says whether it gets there.
     fn go_towards(&mut self, corner: Vec3, short: f32) -> bool {
-        let Space::Ground(ground) = &self.space else {
+        let AgentSpace::Ground(ground) = &self.space else {
             self.at.heading = (corner - self.at.place.position).normalize_or(self.at.heading);
-            self.at.place = aloft(corner - self.at.heading * short);
+            self.at.place = air_point(corner - self.at.heading * short);
             return true;
         };
         let heading: Vec2 = (plan(corner) - self.at.place.at()).normalize_or(plan(self.at.heading));
@@ -117,26 +120,26 @@ impl<'a> Scan<'a> {
 
     /// Goes on to the start of the next leg that is no link.
     fn turn_corner(&mut self) -> Option<()> {
-        let corner = &self.walk.corners[self.corner];
+        let corner = &self.route.corners[self.corner];
         self.corner += if corner.link.is_some() { 2 } else { 1 };
         if !self.is_at_end() && (corner.link.is_some() || !self.go_towards(corner.position, 0.0)) {
-            let start = &self.walk.corners[self.corner - 1];
+            let start = &self.route.corners[self.corner - 1];
             self.at.place = self.space.under(start.position)?;
-            self.at.left = lesser(self.at.left, start.rest + self.walk.beyond);
+            self.at.left = lesser(self.at.left, start.to_last_corner + self.route.beyond);
         }
         self.is_on_first_leg = false;
         Some(())
     }
 }
 
-impl Iterator for Scan<'_> {
-    type Item = Sample;
+impl Iterator for RouteScan<'_> {
+    type Item = RouteSample;
 
     /// It ends early where an edit has cut the route, or the agent has lost sight of it.
-    fn next(&mut self) -> Option<Sample> {
+    fn next(&mut self) -> Option<RouteSample> {
         loop {
-            let corner = self.walk.corners.get(self.corner)?;
-            let before_corner = self.at.left - (corner.rest + self.walk.beyond);
+            let corner = self.route.corners.get(self.corner)?;
+            let before_corner = self.at.left - (corner.to_last_corner + self.route.beyond);
             if before_corner < 0.0 {
                 self.turn_corner()?;
                 continue;
@@ -154,18 +157,18 @@ impl Iterator for Scan<'_> {
 
 /// Scans on as far as the next narrow place, if the agent needs to know more of its route.
 #[inline]
-pub fn scan_ahead(cast: Cast, index: usize, body: &mut Body) {
-    let (claims, radius) = (&body.claims, cast.specs[index].radius);
-    let horizon = body.remaining - AHEAD * radius - cast.specs[index].braking_distance();
+pub fn scan_ahead(input: TickInput, index: usize, body: &mut AgentBody) {
+    let (claims, radius) = (&body.claims, input.params[index].radius);
+    let horizon = body.remaining - AHEAD * radius - input.params[index].braking_distance();
     let is_due = claims.unscanned.is_none_or(|left| left > horizon);
     if is_due && !claims.is_at_lane && claims.next.is_none() && radius >= LEAST_RADIUS {
-        scan_until(cast, index, body, horizon - BATCH * radius);
+        scan_until(input, index, body, horizon - BATCH * radius);
     }
 }
 
 #[inline(never)]
-fn scan_until(cast: Cast, index: usize, body: &mut Body, until: f32) {
-    let mut scan = Scan::resume(cast, index, body);
+fn scan_until(input: TickInput, index: usize, body: &mut AgentBody, until: f32) {
+    let mut scan = RouteScan::resume(input, index, body);
     while scan.left() > until
         && let Some(sample) = scan.next()
     {

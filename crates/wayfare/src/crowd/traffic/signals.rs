@@ -4,104 +4,75 @@
 //! request ranks higher. It closes when the requests stop, or when its turn has been long enough for one that waits.
 //! Requests have one order, by priority, age and lane, so no ring of lanes can wait for each other.
 
-use super::lanes::CLEARANCE;
+use super::context::TrafficContext;
+use super::lanes::{CLEARANCE, LaneConflict, LaneSet};
+use super::tally::{LaneRequest, LaneTally};
+use crate::crowd::agents::{AgentBody, DetailLevel, LaneClaim, LaneClaims, PendingWork};
 use crate::crowd::api::{Agent, AgentState};
-use crate::crowd::handle::Crowd;
-use crate::crowd::state::{Body, Claim, Claims, Conflict, Detail, Lanes};
 use crate::math::geometry::greater;
 
 /// An agent asks for a lane this many radii before it must brake, or this share of the lane's length if that is more.
 /// Changing direction costs the time that it takes to get through, so a long lane is worth keeping for a straggler.
 const APPROACH: f32 = 8.0;
 const APPROACH_SHARE: f32 = 0.3;
-
 /// A turn lasts at most this many seconds once another waits, plus this many times what it takes to get through.
 const LEAST_TURN: f32 = 6.0;
 const TURN_PASSAGES: f32 = 1.0;
-
 /// The request of an agent that is inside its lane counts as this many seconds older, since it would have to back out.
 const INSIDE_BONUS: f64 = 30.0;
-
 /// An agent enters though there is no room beyond if the next lane has had no turn for this many seconds, since full
 /// places may be waiting for each other.
 const ROOM_PATIENCE: f64 = 60.0;
-
 /// A lane whose holders have backed down stays closed for this many seconds, so that those in their way can ask.
 const BACK_DOWN_SECONDS: f64 = 1.5;
-
 /// An agent that is pushed back this many radii from where it was let in loses the lane.
-const LAPSE: f32 = 4.0;
+const LAPSE_RADII: f32 = 4.0;
 
-/// The first of the requests for a lane.
-#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
-struct Request {
-    priority: u8,
-    since: f64,
-    lane: u32,
-}
-
-/// What the claims on a lane add up to in one tick.
-#[derive(Clone, Copy, Default)]
-pub struct Tally {
-    is_claimed: bool,
-    is_contested: bool,
-    /// The holder that is furthest from the exit, those metres, and whether any holder yields to nobody.
-    last_holder: Option<(u32, f32)>,
-    has_firm_holder: bool,
-    /// How many were let into a lane before it, and have yet to be let into this one.
-    queue: u32,
-    request: Option<Request>,
-    /// The most metres to the exit, and seconds to get through, among those who ask.
-    asked_from: f32,
-    passage: f32,
-    is_blocked: bool,
-    rival: Option<u32>,
-}
-
-impl Crowd {
-    pub(in crate::crowd) fn serve_lanes(&mut self) {
-        self.scratch.traffic.claimants.clear();
+impl TrafficContext<'_> {
+    pub fn serve_lanes(&mut self, pending_work: &[PendingWork]) {
+        self.traffic.scratch.claimants.clear();
         for index in 0..self.agents.len() {
-            if self.motion.notes[index].has_claims {
+            if pending_work[index].has_claims {
                 self.update_claims(index);
             }
         }
         self.tally_claims();
         self.tally_requests();
-        self.lanes.close_lanes(&self.scratch.traffic.tallies, self.log.time);
-        self.lanes.open_lanes(&mut self.scratch.traffic.tallies, self.log.time);
-        for k in 0..self.scratch.traffic.claimants.len() {
-            self.answer(self.scratch.traffic.claimants[k] as usize);
+        self.traffic.lanes.close_lanes(&self.traffic.scratch.tallies, self.log.time);
+        self.traffic.lanes.open_lanes(&mut self.traffic.scratch.tallies, self.log.time);
+        for k in 0..self.traffic.scratch.claimants.len() {
+            self.answer_claim(self.traffic.scratch.claimants[k] as usize);
         }
     }
 
     /// Drops the claim that an agent has passed, and makes those that it has come to.
     fn update_claims(&mut self, index: usize) {
-        let (agent, body) = (&self.agents.specs[index], &mut self.agents.bodies[index]);
-        if !body.has_place() || self.agents.walks[index].corners.is_empty() || body.detail >= Detail::NoAvoidance {
-            body.claims = Claims::default();
+        let (agent, body) = (&self.agents.params[index], &mut self.agents.bodies[index]);
+        if !body.has_place() || self.agents.routes[index].corners.is_empty() || body.detail >= DetailLevel::NoAvoidance
+        {
+            body.claims = LaneClaims::default();
             return;
         }
         let (is_held, claims) = (body.is_held(), &mut body.claims);
         if claims.current.is_some_and(|claim| body.remaining < claim.exit - CLEARANCE * agent.radius) {
-            let Claims { unscanned, is_at_lane, next: current, .. } = *claims;
-            *claims = Claims { unscanned, is_at_lane, current, ..Claims::default() };
+            let LaneClaims { unscanned, is_at_lane, next: current, .. } = *claims;
+            *claims = LaneClaims { unscanned, is_at_lane, current, ..LaneClaims::default() };
         }
         if let Some(claim) = &mut claims.current {
-            claim.is_granted &= !is_held && body.remaining <= grant_line(agent, claim) + LAPSE * agent.radius;
+            claim.is_granted &= !is_held && body.remaining <= grant_line(agent, claim) + LAPSE_RADII * agent.radius;
         }
         self.claim_lanes(index);
         if self.agents.bodies[index].claims.current.is_some() {
-            self.scratch.traffic.claimants.push(index as u32);
+            self.traffic.scratch.claimants.push(index as u32);
         }
     }
 
     /// Counts the holders, and forgets the lanes that nobody claims.
     fn tally_claims(&mut self) {
-        let (scratch, Lanes { lanes, conflicts }) = (&mut self.scratch.traffic, &mut self.lanes);
+        let (scratch, LaneSet { lanes, conflicts }) = (&mut self.traffic.scratch, &mut self.traffic.lanes);
         let tallies = &mut scratch.tallies;
         tallies.clear();
-        tallies.resize(lanes.len(), Tally::default());
+        tallies.resize(lanes.len(), LaneTally::default());
         for &index in &scratch.claimants {
             let body = &self.agents.bodies[index as usize];
             for claim in body.claims.current.iter().chain(&body.claims.next) {
@@ -110,7 +81,7 @@ impl Crowd {
                 tally.queue += u32::from(claim.takes_room && !claim.is_granted);
                 if claim.is_granted {
                     tally.last_holder = tally.last_holder.filter(|last| last.1 >= to_exit).or(Some((index, to_exit)));
-                    tally.has_firm_holder |= self.agents.specs[index as usize].priority == 0;
+                    tally.has_unyielding_holder |= self.agents.params[index as usize].priority == 0;
                 }
             }
         }
@@ -124,9 +95,9 @@ impl Crowd {
     }
 
     fn tally_requests(&mut self) {
-        let (scratch, now) = (&mut self.scratch.traffic, self.log.time);
+        let (scratch, now) = (&mut self.traffic.scratch, self.log.time);
         for &index in &scratch.claimants {
-            let (agent, body) = (&self.agents.specs[index as usize], &mut self.agents.bodies[index as usize]);
+            let (agent, body) = (&self.agents.params[index as usize], &mut self.agents.bodies[index as usize]);
             let Some(claim) = body.claims.current.filter(|claim| !claim.is_granted && !body.is_held()) else {
                 continue;
             };
@@ -135,11 +106,12 @@ impl Crowd {
                 continue;
             }
             let since = *body.claims.since.get_or_insert(now);
-            if self.lanes.has_room(&body.claims, &scratch.tallies, now) {
-                let (lane, tally) = (&self.lanes.lanes[claim.lane as usize], &mut scratch.tallies[claim.lane as usize]);
+            if self.traffic.lanes.has_room(&body.claims, &scratch.tallies, now) {
+                let (lane, tally) =
+                    (&self.traffic.lanes.lanes[claim.lane as usize], &mut scratch.tallies[claim.lane as usize]);
                 let since = since - if body.remaining <= claim.entry { INSIDE_BONUS } else { 0.0 };
                 let since = if lane.is_open { since } else { since.max(lane.changed) };
-                let request = Request { priority: agent.priority, since, lane: claim.lane };
+                let request = LaneRequest { priority: agent.priority, since, lane: claim.lane };
                 tally.request = tally.request.filter(|first| *first < request).or(Some(request));
                 tally.asked_from = greater(tally.asked_from, body.remaining - claim.exit);
                 tally.passage = greater(tally.passage, (claim.stop - claim.exit) / greater(agent.speed, 0.1));
@@ -148,12 +120,12 @@ impl Crowd {
     }
 
     /// Lets an agent into its lane, or tells it to wait.
-    fn answer(&mut self, index: usize) {
-        let (agent, body) = (&self.agents.specs[index], &mut self.agents.bodies[index]);
-        let (Some(claim), tallies) = (body.claims.current, &mut self.scratch.traffic.tallies) else { return };
-        let (tally, is_open) = (tallies[claim.lane as usize], self.lanes.lanes[claim.lane as usize].is_open);
+    fn answer_claim(&mut self, index: usize) {
+        let (agent, body) = (&self.agents.params[index], &mut self.agents.bodies[index]);
+        let (Some(claim), tallies) = (body.claims.current, &mut self.traffic.scratch.tallies) else { return };
+        let (tally, is_open) = (tallies[claim.lane as usize], self.traffic.lanes.lanes[claim.lane as usize].is_open);
         let is_refused =
-            (tally.request.is_some() && !is_open) || !self.lanes.has_room(&body.claims, tallies, self.log.time);
+            (tally.request.is_some() && !is_open) || !self.traffic.lanes.has_room(&body.claims, tallies, self.log.time);
         let is_asking = !claim.is_granted && !body.is_held();
         let claims = &mut body.claims;
         claims.is_denied = is_asking && is_refused;
@@ -162,7 +134,7 @@ impl Crowd {
         claims.rival = tally.rival.filter(|_| claims.is_waiting);
         debug_assert!(claim.stop >= claim.entry && claim.entry >= claim.exit, "a claim's places are in order");
         if is_asking && is_open && !is_refused && body.remaining <= grant_line(agent, &claim) {
-            claims.current = Some(Claim { is_granted: true, ..claim });
+            claims.current = Some(LaneClaim { is_granted: true, ..claim });
             if let Some(next) = claims.next.as_mut().filter(|next| claim.room.is_finite() && !next.takes_room) {
                 next.takes_room = true;
                 tallies[next.lane as usize].queue += 1;
@@ -171,25 +143,25 @@ impl Crowd {
     }
 
     /// Takes a lane from an agent that cannot get on, and from those behind it.
-    pub(in crate::crowd) fn give_up_lane(&mut self, index: usize) {
-        let to_exit = |body: &Body| body.claims.held().map(|claim| (claim.lane, body.remaining - claim.exit));
+    pub fn give_up_lane(&mut self, index: usize) {
+        let to_exit = |body: &AgentBody| body.claims.held().map(|claim| (claim.lane, body.remaining - claim.exit));
         let Some((number, least)) = to_exit(&self.agents.bodies[index]) else { return };
-        let lane = &mut self.lanes.lanes[number as usize];
+        let lane = &mut self.traffic.lanes.lanes[number as usize];
         (lane.is_open, lane.changed) = (false, self.log.time + BACK_DOWN_SECONDS);
-        let is_behind = |body: &&mut Body| to_exit(body).is_some_and(|own| own.0 == number && own.1 >= least);
+        let is_behind = |body: &&mut AgentBody| to_exit(body).is_some_and(|own| own.0 == number && own.1 >= least);
         for body in self.agents.bodies.iter_mut().filter(is_behind).filter(|body| body.state == AgentState::OnMesh) {
             body.claims.current.iter_mut().for_each(|claim| claim.is_granted = false);
-            body.precedence.rank = None;
+            body.right_of_way.rank = None;
         }
     }
 }
 
 /// Where an agent is let in: just before it would have to brake for the stop line.
-fn grant_line(agent: &Agent, claim: &Claim) -> f32 {
+fn grant_line(agent: &Agent, claim: &LaneClaim) -> f32 {
     claim.stop + agent.braking_distance() + agent.radius
 }
 
-impl Conflict {
+impl LaneConflict {
     /// Itself, and the same seen from the other lane.
     fn both_ways(self) -> [Self; 2] {
         [self, Self { lanes: [self.lanes[1], self.lanes[0]], ends: [self.ends[1], self.ends[0]], ..self }]
@@ -202,9 +174,9 @@ impl Conflict {
     }
 }
 
-impl Lanes {
+impl LaneSet {
     /// Whether an agent that goes through its lane could wait beyond it, if it had to.
-    fn has_room(&self, claims: &Claims, tallies: &[Tally], now: f64) -> bool {
+    fn has_room(&self, claims: &LaneClaims, tallies: &[LaneTally], now: f64) -> bool {
         let (Some(current), Some(next)) = (claims.current, claims.next) else { return true };
         let (tally, last_turn) = (&tallies[next.lane as usize], self.lanes[next.lane as usize].changed);
         next.takes_room
@@ -213,7 +185,7 @@ impl Lanes {
             || claims.since.is_some_and(|since| now - since.max(last_turn) > ROOM_PATIENCE)
     }
 
-    fn close_lanes(&mut self, tallies: &[Tally], now: f64) {
+    fn close_lanes(&mut self, tallies: &[LaneTally], now: f64) {
         self.lanes.iter_mut().zip(tallies).for_each(|(lane, tally)| lane.is_open &= tally.request.is_some());
         for conflict in self.conflicts.iter().flat_map(|conflict| conflict.both_ways()) {
             let [own, other] = conflict.lanes.map(|lane| &tallies[lane as usize]);
@@ -229,7 +201,7 @@ impl Lanes {
         }
     }
 
-    fn open_lanes(&mut self, tallies: &mut [Tally], now: f64) {
+    fn open_lanes(&mut self, tallies: &mut [LaneTally], now: f64) {
         for conflict in self.conflicts.iter().flat_map(|conflict| conflict.both_ways()) {
             let (other, lane) = (tallies[conflict.lanes[1] as usize], &self.lanes[conflict.lanes[1] as usize]);
             let own = &mut tallies[conflict.lanes[0] as usize];
@@ -238,7 +210,7 @@ impl Lanes {
             let holder = other.last_holder.filter(|holder| faces(holder.1)).map(|holder| holder.0);
             let is_outranked =
                 other.request.is_some_and(|rival| lane.is_open || rival < first) && faces(other.asked_from);
-            let is_held = holder.is_some() && (first.priority > 0 || other.has_firm_holder);
+            let is_held = holder.is_some() && (first.priority > 0 || other.has_unyielding_holder);
             (own.is_blocked, own.rival) = (own.is_blocked || is_held || is_outranked, own.rival.or(holder));
         }
         for (lane, tally) in self.lanes.iter_mut().zip(&*tallies) {

@@ -4,13 +4,18 @@
 use glam::Vec3;
 
 use super::{SavedAgent, SavedBody, SavedCrossing, SavedCrowd, SavedFormation, SavedMove, SavedTicket};
-use crate::crowd::api::{Agent, AgentId, AgentState, CrossingId, CrowdSettings, RequestId, Target};
-use crate::crowd::handle::{Counters, Crowd};
-use crate::crowd::snapshot::Snapshot;
-use crate::crowd::snapshot::check::check_agents;
-use crate::crowd::state::{
-    Body, Corner, Crossing, Doorways, Gaze, Log, Member, Mind, Order, Space, Squad, Ticket, Walk,
+use crate::crowd::agents::{
+    ActiveMove, AgentBody, AgentRoute, AnnouncedDoors, LinkCrossing, LinkTicket, LookTarget, MoveState, RouteCorner,
 };
+use crate::crowd::api::{Agent, AgentId, AgentState, CrossingId, CrowdSettings, RequestId, Target};
+use crate::crowd::events::EventLog;
+use crate::crowd::formations::{ActiveFormation, FormationMember};
+use crate::crowd::moves::MoveContext;
+use crate::crowd::placement;
+use crate::crowd::simulation::Crowd;
+use crate::crowd::snapshot::check::check_agents;
+use crate::crowd::snapshot::state::Snapshot;
+use crate::crowd::space::AgentSpace;
 use crate::error::Error;
 use crate::world::World;
 
@@ -20,13 +25,15 @@ impl SavedCrowd {
         // This crowd never steps, so it needs no threads.
         let mut crowd = Crowd::with_settings(world, CrowdSettings { threads: 1, ..self.settings })?;
         self.resume_shared(&mut crowd);
-        self.agents.iter().for_each(|(generation, agent)| crowd.add_saved(*generation, agent.as_ref()));
+        self.agents
+            .iter()
+            .for_each(|(generation, agent)| add_saved(&mut crowd.move_context(), *generation, agent.as_ref()));
         // Moves refer to other agents, so all bodies come first.
-        self.living().for_each(|(index, agent)| crowd.resume_agent(index, agent));
+        self.living().for_each(|(index, agent)| resume_agent(&mut crowd.move_context(), index, agent));
         for (index, other) in self.living().filter_map(|(index, agent)| Some((index, agent.shares_goal_with?))) {
-            crowd.agents.bodies[index].jostle.goal = crowd.agents.bodies[other as usize].jostle.goal;
+            crowd.agents.bodies[index].avoidance.goal_key = crowd.agents.bodies[other as usize].avoidance.goal_key;
         }
-        crowd.resume_queues();
+        resume_queues(&mut crowd);
         let snapshot = Snapshot { settings: self.settings, ..crowd.snapshot() };
         check_agents(&snapshot.agents, snapshot.world.world())?;
         snapshot.check().map(|()| snapshot)
@@ -38,119 +45,118 @@ impl SavedCrowd {
 
     /// What belongs to no single agent.
     fn resume_shared(&self, crowd: &mut Crowd) {
-        let (requests, crossings, formations) = (self.next_request, self.next_crossing, self.next_formation);
         crowd.agents.tick = self.tick;
-        crowd.counters = Counters { requests, crossings, formations, tickets: 0 };
-        crowd.log = Log { time: self.time, events: self.events.clone(), shown: self.shown_events as usize };
-        crowd.society.observers.clone_from(&self.observers);
-        crowd.society.squads = self.formations.iter().map(|saved| (saved.id.0, saved.squad())).collect();
+        crowd.moves.next_request = self.next_request;
+        crowd.traffic.links.next_crossing = self.next_crossing;
+        crowd.formations.next_id = self.next_formation;
+        crowd.log = EventLog { time: self.time, events: self.events.clone(), shown: self.shown_events as usize };
+        crowd.observers.clone_from(&self.observers);
+        crowd.formations.by_id = self.formations.iter().map(|saved| (saved.id.0, saved.active_formation())).collect();
     }
 }
 
-impl Crowd {
-    /// Adds the next index, with its agent not yet on the mesh.
-    fn add_saved(&mut self, generation: u32, saved: Option<&SavedAgent>) {
-        let id = AgentId { index: self.agents.len() as u32, generation };
-        let vacant = Body { state: AgentState::Disabled, ..Body::default() };
-        let mind = saved.map_or_else(Mind::default, |saved| saved.mind(id, self.settings.seed));
-        let agent = saved.map_or_else(|| Agent::at(Vec3::ZERO), |saved| saved.settings.clone());
-        let (body, walk) = (saved.map_or(vacant, |saved| saved.body.body()), saved.map(SavedAgent::walk));
-        self.agents.push(agent, body, walk.unwrap_or_default(), Mind { generation, ..mind });
-        self.agents.free.extend(saved.is_none().then_some(id.index));
-    }
+/// Adds the next index, with its agent not yet on the mesh.
+fn add_saved(cx: &mut MoveContext, generation: u32, saved: Option<&SavedAgent>) {
+    let id = AgentId { index: cx.agents.len() as u32, generation };
+    let vacant = AgentBody { state: AgentState::Disabled, ..AgentBody::default() };
+    let move_state = saved.map_or_else(MoveState::default, |saved| saved.move_state(id, cx.settings.seed));
+    let agent = saved.map_or_else(|| Agent::at(Vec3::ZERO), |saved| saved.settings.clone());
+    let (body, route) = (saved.map_or(vacant, |saved| saved.body.body()), saved.map(SavedAgent::agent_route));
+    cx.agents.push(agent, body, route.unwrap_or_default(), MoveState { generation, ..move_state });
+    cx.agents.free.extend(saved.is_none().then_some(id.index));
+}
 
-    fn resume_agent(&mut self, index: usize, saved: &SavedAgent) {
-        self.find_ground(index);
-        let (body, walk) = (&mut self.agents.bodies[index], &self.agents.walks[index]);
-        body.remaining = walk.remaining(body.cursor, body.place.position);
-        let link = saved.crossing.as_ref().and_then(|crossing| self.world.link(crossing.link).ok());
-        body.is_leaping = link.is_some_and(|link| link.is_airborne());
-        if saved.steering.is_some() {
-            (body.steering, body.gaze) = (saved.steering, Gaze::Ahead);
-        }
-        if let Some(order) = &mut self.agents.minds[index].order {
-            order.watch.origin = saved.body.position;
-            self.aim(index);
-            self.replan(index);
-            self.brief(index);
-        }
+fn resume_agent(cx: &mut MoveContext, index: usize, saved: &SavedAgent) {
+    find_ground(cx, index);
+    let (body, route) = (&mut cx.agents.bodies[index], &cx.agents.routes[index]);
+    body.remaining = route.remaining(body.cursor, body.place.position);
+    let link = saved.crossing.as_ref().and_then(|crossing| cx.world.link(crossing.link).ok());
+    body.is_leaping = link.is_some_and(|link| link.is_airborne());
+    if saved.steering.is_some() {
+        (body.steering, body.look_target) = (saved.steering, LookTarget::Ahead);
     }
+    if let Some(active) = &mut cx.agents.move_states[index].active {
+        active.watch.origin = saved.body.position;
+        cx.update_target_point(index);
+        cx.searches.replan(cx.agents, index);
+        cx.sync_body(index);
+    }
+}
 
-    /// The world may have been published after the crowd last looked, so an agent's ground can be new or gone.
-    fn find_ground(&mut self, index: usize) {
-        let (body, space) = (self.agents.bodies[index], self.agents.space(index));
-        if !body.has_place() {
-            return self.relocate(index, &Space::Void);
-        }
-        match space.under(body.place.position) {
-            Some(place) => {
-                let body = &mut self.agents.bodies[index];
-                body.place = place;
-                if body.state == AgentState::OnMesh {
-                    (body.position, body.before) = (place.position, place.position);
-                }
+/// The world may have been published after the crowd last looked, so an agent's ground can be new or gone.
+fn find_ground(cx: &mut MoveContext, index: usize) {
+    let (body, space) = (cx.agents.bodies[index], cx.agents.space(index));
+    if !body.has_place() {
+        return placement::relocate(cx, index, &AgentSpace::Void);
+    }
+    match space.under(body.place.position) {
+        Some(place) => {
+            let body = &mut cx.agents.bodies[index];
+            body.place = place;
+            if body.state == AgentState::OnMesh {
+                (body.position, body.previous_position) = (place.position, place.position);
             }
-            None => self.displace(index, space.snap_place(body.place.position, self.settings.snap), body.position),
         }
-    }
-
-    /// The queues at links, and that for the cap on moves.
-    fn resume_queues(&mut self) {
-        let minds = &self.agents.minds;
-        self.tickets = minds.iter().zip(0..).filter_map(|(mind, index)| Some((mind.ticket.get()?, index))).collect();
-        self.counters.tickets = self.tickets.iter().map(|(ticket, _)| ticket.number).max().unwrap_or(0);
-        let orders = || minds.iter().filter_map(|mind| mind.order.as_ref());
-        self.society.active = orders().filter(|order| order.is_admitted).count() as u32;
-        self.society.hopefuls = orders().filter(|order| !order.is_admitted).map(|order| order.id).collect();
-        self.society.hopefuls.make_contiguous().sort_unstable();
-        self.serve_queues();
+        None => placement::displace(cx, index, space.snap_place(body.place.position, cx.settings.snap), body.position),
     }
 }
 
 impl SavedAgent {
-    fn mind(&self, agent: AgentId, seed: u64) -> Mind {
+    fn move_state(&self, agent: AgentId, seed: u64) -> MoveState {
         let is_granted = self.crossing.is_some();
-        let ticket = |&SavedTicket { link, number, is_forward }| Ticket { link, number, is_forward, is_granted };
+        let ticket = |&SavedTicket { link, number, is_forward }| LinkTicket { link, number, is_forward, is_granted };
         let doors = std::array::from_fn(|k| self.doors.get(k).copied());
-        Mind {
+        MoveState {
             is_alive: true,
-            order: self.request.as_ref().map(|saved| saved.order(agent, seed)),
-            set_aside: self.set_aside.as_ref().map(|saved| Box::new(saved.order(agent, seed))),
-            doorways: (!self.doors.is_empty()).then_some(Doorways { doors, awaited: None }).into(),
+            active: self.request.as_ref().map(|saved| saved.active(agent, seed)),
+            set_aside: self.set_aside.as_ref().map(|saved| Box::new(saved.active(agent, seed))),
+            announced_doors: (!self.doors.is_empty()).then_some(AnnouncedDoors { doors, awaited: None }).into(),
             ticket: self.ticket.as_ref().map(ticket).into(),
             crossing: self.crossing.as_ref().map(|saved| saved.crossing(agent)).into(),
             is_buried: self.body.is_covered,
-            ..Mind::default()
+            ..MoveState::default()
         }
     }
 
     /// It starts where the agent stands or lands, and counts as outdated.
-    fn walk(&self) -> Walk {
-        let mut walk = Walk::default();
+    fn agent_route(&self) -> AgentRoute {
+        let mut route = AgentRoute::default();
         if let Some((&(end, _), before)) = self.route.split_last() {
-            walk.corners.push(Corner::new(self.body.destination));
-            walk.corners.extend(before.iter().map(|&(position, link)| Corner { link, ..Corner::new(position) }));
-            walk.corners.push(Corner::new(end));
-            walk.is_aloft = self.settings.fly;
-            walk.measure();
+            route.corners.push(RouteCorner::new(self.body.destination));
+            route
+                .corners
+                .extend(before.iter().map(|&(position, link)| RouteCorner { link, ..RouteCorner::new(position) }));
+            route.corners.push(RouteCorner::new(end));
+            route.is_flying = self.settings.fly;
+            route.measure();
         }
-        walk
+        route
     }
 }
 
 impl SavedBody {
     /// Its place has no polygon yet. It heads for the first corner after the start of its walk.
-    fn body(&self) -> Body {
-        let Self { agent_type: kind, state, position, velocity, facing, seconds_left: transit, is_stopped, .. } = *self;
-        let mut body = Body { kind, state, position, velocity, facing, transit, is_stopped, ..Body::default() };
-        (body.before, body.place.position, body.cursor) = (position, self.destination, 1);
+    fn body(&self) -> AgentBody {
+        let Self { agent_type, state, position, velocity, facing, seconds_left: transit_seconds, is_stopped, .. } =
+            *self;
+        let mut body = AgentBody {
+            agent_type,
+            state,
+            position,
+            velocity,
+            facing,
+            transit_seconds,
+            is_stopped,
+            ..AgentBody::default()
+        };
+        (body.previous_position, body.place.position, body.cursor) = (position, self.destination, 1);
         body.home = self.home;
         body
     }
 }
 
 impl SavedMove {
-    fn order(&self, agent: AgentId, seed: u64) -> Order {
+    fn active(&self, agent: AgentId, seed: u64) -> ActiveMove {
         let Self {
             number,
             started,
@@ -165,9 +171,9 @@ impl SavedMove {
             ..
         } = *self;
         let wait = wait.filter(|_| matches!(self.request.target, Target::Patrol(_)));
-        let fresh = Order::new(RequestId { number, agent }, self.request.clone(), goal, started, seed);
+        let fresh = ActiveMove::new(RequestId { number, agent }, self.request.clone(), goal, started, seed);
         // A move whose goal is off the mesh at its start ends at once, so this one's goal has left the mesh at worst.
-        Order {
+        ActiveMove {
             elapsed,
             search_wait,
             is_paused,
@@ -183,18 +189,37 @@ impl SavedMove {
 }
 
 impl SavedCrossing {
-    fn crossing(&self, agent: AgentId) -> Crossing {
+    fn crossing(&self, agent: AgentId) -> LinkCrossing {
         let Self { number, link, request, start, is_forward, far_end, seconds, is_manual, is_returning } = *self;
         let (id, request) = (CrossingId { number, agent }, RequestId { number: request, agent });
-        Crossing { id, link, request, start, is_forward, far_end, seconds, is_manual, is_returning }
+        LinkCrossing { id, link, request, start, is_forward, far_end, seconds, is_manual, is_returning }
     }
 }
 
 impl SavedFormation {
     /// Its slots are laid out anew in the next step.
-    fn squad(&self) -> Squad {
-        let member = |&(request, slot): &(_, Option<u32>)| Member { request, slot: slot.map(|slot| slot as usize) };
+    fn active_formation(&self) -> ActiveFormation {
+        let member =
+            |&(request, slot): &(_, Option<u32>)| FormationMember { request, slot: slot.map(|slot| slot as usize) };
         let members = self.members.iter().map(member).collect();
-        Squad { members, is_formed: self.is_formed, ..Squad::new(self.formation.clone(), self.leader) }
+        ActiveFormation {
+            members,
+            is_formed: self.is_formed,
+            ..ActiveFormation::new(self.formation.clone(), self.leader)
+        }
     }
+}
+
+/// Rebuilds the queues at links, and the queue for the cap on moves, from the agents.
+fn resume_queues(crowd: &mut Crowd) {
+    let (move_states, links, admission) =
+        (&crowd.agents.move_states, &mut crowd.traffic.links, &mut crowd.moves.admission);
+    links.tickets =
+        move_states.iter().zip(0..).filter_map(|(move_state, index)| Some((move_state.ticket.get()?, index))).collect();
+    links.ticket_count = links.tickets.iter().map(|(ticket, _)| ticket.number).max().unwrap_or(0);
+    let moves = || move_states.iter().filter_map(|move_state| move_state.active.as_ref());
+    admission.running = moves().filter(|active| active.is_admitted).count() as u32;
+    admission.waiting = moves().filter(|active| !active.is_admitted).map(|active| active.id).collect();
+    admission.waiting.make_contiguous().sort_unstable();
+    links.serve(&crowd.world, &mut crowd.agents);
 }

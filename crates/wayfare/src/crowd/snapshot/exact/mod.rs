@@ -6,9 +6,17 @@ mod fields;
 
 use std::sync::Arc;
 
-use super::Snapshot;
-use super::check::{check_agents, has_place, is_near};
-use crate::crowd::state::{Agents, Flow, Flows, Searches, Slot};
+use glam::Vec3;
+
+use crate::crowd::agents::Agents;
+use crate::crowd::formations::Formations;
+use crate::crowd::moves::Admission;
+use crate::crowd::obstacles::LooseObstacle;
+use crate::crowd::routing::{Congestion, FlowCache, SharedField};
+use crate::crowd::searches::{SearchQueue, SearchSlot};
+use crate::crowd::snapshot::check::{check_agents, has_place, is_near};
+use crate::crowd::snapshot::state::Snapshot;
+use crate::crowd::traffic::{LaneSet, LinkQueues};
 use crate::error::Error;
 use crate::file::{Cache, Reader, Writer, damaged, require};
 use crate::mesh::{MeshPoint, NavMesh};
@@ -20,7 +28,22 @@ use crate::world::{VersionStore, WorldSnapshot};
 pub const EXACT: Cache = Cache { tag: *b"exct", version: 4 };
 
 pub fn write(out: &mut Writer, snapshot: &Snapshot, version_store: &mut VersionStore) {
-    let Snapshot { world: _, settings, agents, searches, tickets, lanes, flows, society, counters, log } = snapshot;
+    let Snapshot {
+        world: _,
+        settings,
+        agents,
+        searches,
+        links,
+        lanes,
+        flows,
+        observers,
+        obstacles,
+        congestion,
+        formations,
+        admission,
+        next_request,
+        log,
+    } = snapshot;
     out.list(&agents.meshes, |out, mesh| version_store.put(out, mesh));
     version_store.put_volume(out, agents.volume.as_ref());
     write_agents(out, agents);
@@ -30,27 +53,39 @@ pub fn write(out: &mut Writer, snapshot: &Snapshot, version_store: &mut VersionS
     });
     write_flows(out, flows);
     out.put(settings);
-    out.put(tickets);
-    out.put(lanes);
-    out.put(society);
-    out.put(counters);
+    SharedState { links, lanes, observers, obstacles, congestion, formations, admission, next_request: *next_request }
+        .write(out);
     out.put(log);
 }
 
 pub fn read(input: &mut Reader, world: WorldSnapshot, version_store: &VersionStore) -> Result<Snapshot, Error> {
     let agents = read_agents(input, version_store)?;
     check_agents(&agents, world.world())?;
+    let (searches, flows) = (read_searches(input, version_store, &agents)?, read_flows(input, &agents.meshes)?);
+    let settings = input.get()?;
+    // These are in the order of `SharedState::write`.
+    let (tickets, lanes) = input.get()?;
+    let (observers, obstacles, congestion) = input.get()?;
+    let (by_id, admission) = input.get()?;
+    let (next_request, next_crossing) = input.get()?;
+    let (ticket_count, next_id) = input.get()?;
+    let (links, formations) = (LinkQueues { tickets, ticket_count, next_crossing }, Formations { by_id, next_id });
+    let log = input.get()?;
     let snapshot = Snapshot {
-        searches: read_searches(input, version_store, &agents)?,
-        flows: read_flows(input, &agents.meshes)?,
-        settings: input.get()?,
-        tickets: input.get()?,
-        lanes: input.get()?,
-        society: input.get()?,
-        counters: input.get()?,
-        log: input.get()?,
         world,
+        settings,
         agents,
+        searches,
+        links,
+        lanes,
+        flows,
+        observers,
+        obstacles,
+        congestion,
+        formations,
+        admission,
+        next_request,
+        log,
     };
     snapshot.check().map(|()| snapshot)
 }
@@ -61,27 +96,28 @@ pub fn write_agents(out: &mut Writer, agents: &Agents) {
         volume: _,
         tick,
         dt,
-        specs,
+        params,
         bodies,
-        walks,
-        minds,
+        routes,
+        move_states,
         free,
         touches,
         near,
         is_asleep,
-        has_news,
-        census,
+        is_dirty,
+        summary,
+        positions: _,
     } = agents;
     out.put(&(*tick, *dt));
-    out.put(specs);
+    out.put(params);
     out.put(bodies);
-    out.put(walks);
-    out.put(minds);
+    out.put(routes);
+    out.put(move_states);
     out.put(free);
     out.put(touches);
     out.put(near);
     out.put(is_asleep);
-    out.put(&(*has_news, *census));
+    out.put(&(*is_dirty, *summary));
 }
 
 fn read_agents(input: &mut Reader, version_store: &VersionStore) -> Result<Agents, Error> {
@@ -90,45 +126,46 @@ fn read_agents(input: &mut Reader, version_store: &VersionStore) -> Result<Agent
         volume: version_store.get_volume(input)?,
         tick: input.get()?,
         dt: input.get()?,
-        specs: input.get()?,
+        params: input.get()?,
         bodies: input.get()?,
-        walks: input.get()?,
-        minds: input.get()?,
+        routes: input.get()?,
+        move_states: input.get()?,
         free: input.get()?,
         touches: input.get()?,
         near: input.get()?,
         is_asleep: input.get()?,
-        has_news: input.get()?,
-        census: input.get()?,
+        is_dirty: input.get()?,
+        summary: input.get()?,
+        positions: Default::default(),
     })
 }
 
-pub fn write_searches(out: &mut Writer, searches: &Searches, mut write_space: impl FnMut(&mut Writer, &Slot)) {
-    let Searches { queue, long_queue, slots, turn, debt, enclosures } = searches;
+pub fn write_searches(out: &mut Writer, searches: &SearchQueue, mut write_space: impl FnMut(&mut Writer, &SearchSlot)) {
+    let SearchQueue { queue, long_queue, slots, turn, debt, enclosures } = searches;
     out.put(queue);
     out.put(long_queue);
     out.put(&(*turn, *debt));
     out.put(enclosures);
-    for slot @ Slot { search: _, flight: _, job, outline, missed, recipe } in slots {
+    for slot @ SearchSlot { search: _, flight: _, job, portals, missed, inputs } in slots {
         out.option(job.as_ref(), |out, job| {
             out.put(job);
-            out.put(outline);
+            out.put(portals);
             out.put(missed);
-            out.put(recipe);
+            out.put(inputs);
             write_space(out, slot);
         });
     }
 }
 
-fn read_searches(input: &mut Reader, version_store: &VersionStore, agents: &Agents) -> Result<Searches, Error> {
-    let mut searches = Searches::new(&agents.meshes[0]);
+fn read_searches(input: &mut Reader, version_store: &VersionStore, agents: &Agents) -> Result<SearchQueue, Error> {
+    let mut searches = SearchQueue::new(&agents.meshes[0]);
     (searches.queue, searches.long_queue) = input.get()?;
     (searches.turn, searches.debt, searches.enclosures) = input.get()?;
     for slot in &mut searches.slots {
         input.option(|input| {
-            (slot.job, slot.outline, slot.missed, slot.recipe) =
+            (slot.job, slot.portals, slot.missed, slot.inputs) =
                 (Some(input.get()?), input.get()?, input.get()?, input.get()?);
-            let budgets = std::mem::take(&mut slot.recipe.budgets);
+            let budgets = std::mem::take(&mut slot.inputs.budgets);
             restart(slot, input, version_store)?;
             budgets.into_iter().for_each(|budget| _ = slot.step(budget));
             Ok(())
@@ -137,42 +174,70 @@ fn read_searches(input: &mut Reader, version_store: &VersionStore, agents: &Agen
     Ok(searches)
 }
 
-fn restart(slot: &mut Slot, input: &mut Reader, version_store: &VersionStore) -> Result<(), Error> {
-    let Some(radius) = slot.recipe.radius else {
+fn restart(slot: &mut SearchSlot, input: &mut Reader, version_store: &VersionStore) -> Result<(), Error> {
+    let Some(radius) = slot.inputs.radius else {
         let mesh = version_store.get(input)?;
-        let is_on_mesh = slot.recipe.ends.iter().all(|&end| has_place(&mesh, end));
+        let is_on_mesh = slot.inputs.ends.iter().all(|&end| has_place(&mesh, end));
         return require(is_on_mesh, "a search is off the mesh").map(|()| slot.start(&mesh));
     };
     let volume = version_store.get_volume(input)?.ok_or_else(|| damaged("a volume is missing"))?;
-    require(slot.recipe.ends.iter().all(|end| is_near(end.position)), "a flight is out of range")?;
-    crate::flight::search::check_altitude(slot.recipe.altitude)
+    require(slot.inputs.ends.iter().all(|end| is_near(end.position)), "a flight is out of range")?;
+    crate::flight::search::check_altitude(slot.inputs.altitude)
         .and(volume.check_radius(radius))
         .map_err(damaged)
         .map(|()| slot.start_flight(&volume))
 }
 
-pub fn write_flows(out: &mut Writer, flows: &Flows) {
+pub fn write_flows(out: &mut Writer, flows: &FlowCache) {
     out.u64(flows.made);
-    out.list(&flows.fields, |out, Flow { number, kind, filter, choices, field }| {
-        out.put(&(*number, *kind, field.expansions));
+    out.list(&flows.fields, |out, SharedField { number, agent_type, filter, choices, field }| {
+        out.put(&(*number, *agent_type, field.expansions));
         out.put(filter);
         out.put(choices);
         out.put(&field.goals);
     });
 }
 
-fn read_flows(input: &mut Reader, meshes: &[NavMesh]) -> Result<Flows, Error> {
+fn read_flows(input: &mut Reader, meshes: &[NavMesh]) -> Result<FlowCache, Error> {
     let made = input.u64()?;
     let fields = input.list(|input| {
-        let (number, kind, expansions) = input.get::<(u64, crate::world::AgentType, u64)>()?;
+        let (number, agent_type, expansions) = input.get::<(u64, crate::world::AgentType, u64)>()?;
         let (filter, choices, goals): (_, Option<Arc<[_]>>, Vec<Option<MeshPoint>>) = input.get()?;
-        let mesh = meshes.get(kind.index()).ok_or_else(|| damaged("a flow field has no mesh"))?;
+        let mesh = meshes.get(agent_type.index()).ok_or_else(|| damaged("a flow field has no mesh"))?;
         let is_whole = goals.len() == choices.as_ref().map_or(1, |choices| choices.len());
         require(is_whole && goals.iter().flatten().all(|&goal| has_place(mesh, goal)), "a flow field's goal is wrong")?;
         let mut field = Field::new(mesh.0.rules(&filter));
         field.start(&mesh.0, mesh.0.rules(&filter), goals.into_iter());
         field.grow(&mesh.0, f32::INFINITY, expansions);
-        Ok(Flow { number, kind, filter, choices, field: Arc::new(field) })
+        Ok(SharedField { number, agent_type, filter, choices, field: Arc::new(field) })
     })?;
-    Ok(Flows { fields, made })
+    Ok(FlowCache { fields, made })
+}
+
+/// The state that belongs to no single agent, borrowed from a snapshot or from a crowd that is being hashed.
+pub struct SharedState<'a> {
+    pub links: &'a LinkQueues,
+    pub lanes: &'a LaneSet,
+    pub observers: &'a Vec<Vec3>,
+    pub obstacles: &'a Vec<LooseObstacle>,
+    pub congestion: &'a Congestion,
+    pub formations: &'a Formations,
+    pub admission: &'a Admission,
+    pub next_request: u64,
+}
+
+impl SharedState<'_> {
+    pub fn write(&self, out: &mut Writer) {
+        let LinkQueues { tickets, ticket_count, next_crossing } = self.links;
+        let Formations { by_id, next_id } = self.formations;
+        out.put(tickets);
+        out.put(self.lanes);
+        out.put(self.observers);
+        out.put(self.obstacles);
+        out.put(self.congestion);
+        out.put(by_id);
+        out.put(self.admission);
+        out.put(&(self.next_request, *next_crossing));
+        out.put(&(*ticket_count, *next_id));
+    }
 }

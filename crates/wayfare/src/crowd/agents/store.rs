@@ -1,0 +1,257 @@
+//! The agents, as flat arrays with one index.
+
+use std::sync::Arc;
+
+use glam::Vec3;
+
+use super::active_move::ActiveMove;
+use super::body::AgentBody;
+use super::move_state::MoveState;
+use super::position_index::PositionIndex;
+use super::route::{AgentRoute, RouteEnd};
+use super::tick::{AgentArraysMut, CrowdSummary, TickInput, choice_ticks};
+use crate::avoidance::{NearLists, Touches};
+use crate::crowd::api::{Agent, AgentId, AgentState, Driver, RequestId};
+use crate::crowd::space::{AgentSpace, GroundSpace, point_tolerance};
+use crate::error::Error;
+use crate::flight::volume::Volume;
+use crate::math::geometry::greater;
+use crate::mesh::NavMesh;
+use crate::world::World;
+
+impl Agents {
+    pub fn list_in_box(&self, [min, max]: [Vec3; 2], found: &mut Vec<AgentId>) {
+        found.clear();
+        self.positions.visit(&self.bodies, [min, max], |index| {
+            let AgentBody { state, position, .. } = self.bodies[index as usize];
+            if state != AgentState::Disabled && (position.cmpge(min) & position.cmple(max)).all() {
+                found.push(self.id(index as usize));
+            }
+        });
+        found.sort_unstable();
+        found.dedup();
+    }
+
+    /// A move that is under way.
+    pub fn active_move_mut(&mut self, request: RequestId) -> Result<&mut ActiveMove, Error> {
+        let index = self.wake(request.agent)?;
+        self.move_states[index].active.as_mut().filter(|active| active.id == request).ok_or(Error::StaleId)
+    }
+
+    /// A move that is under way or is set aside.
+    pub fn any_move_mut(&mut self, request: RequestId) -> Result<&mut ActiveMove, Error> {
+        let index = self.wake(request.agent)?;
+        let move_state = &mut self.move_states[index];
+        move_state
+            .active
+            .iter_mut()
+            .chain(move_state.set_aside.as_deref_mut())
+            .find(|active| active.id == request)
+            .ok_or(Error::StaleId)
+    }
+
+    pub fn enabled_body(&self, id: AgentId) -> Option<&AgentBody> {
+        let body = self.index(id).ok().map(|index| &self.bodies[index]);
+        body.filter(|body| body.state != AgentState::Disabled)
+    }
+
+    /// Whether an agent has nothing left to walk.
+    pub fn is_at_route_end(&self, index: usize) -> bool {
+        let (agent, body, route) = (&self.params[index], &self.bodies[index], &self.routes[index]);
+        let short = match route.ending {
+            RouteEnd::Outdated => return false,
+            RouteEnd::Goal => route.short,
+            // A game cannot be asked to hit a point.
+            _ if agent.driver == Driver::Game => greater(agent.radius / 2.0, 0.05),
+            _ => 0.0,
+        };
+        // A teleporter's ends may be near each other, but the agent still has to take it.
+        body.remaining <= short + point_tolerance(body.place.at())
+            && (short > 0.0 || route.next_link(body.cursor, body.place.at()).is_none())
+    }
+
+    /// The index of an agent that is about to be changed, and so must not go on sleeping.
+    pub fn wake(&mut self, id: AgentId) -> Result<usize, Error> {
+        self.index(id).inspect(|&index| self.is_asleep[index] = false)
+    }
+
+    /// Whether the agents' places are on the meshes and the volume that the world has published last.
+    pub fn is_up_to_date(&self, world: &World) -> bool {
+        let address = |mesh: &NavMesh| Arc::as_ptr(&mesh.0);
+        let tree = |volume: Option<&Volume>| volume.map(|volume| Arc::as_ptr(&volume.0));
+        tree(world.volume()) == tree(self.volume.as_ref())
+            && published_meshes(world).map(address).eq(self.meshes.iter().map(address))
+    }
+
+    /// Takes the world's newest meshes and volume, and wakes all agents. Their places are still on the version that
+    /// this returns.
+    pub fn switch_version(&mut self, world: &World) -> OldVersion {
+        self.positions.forget();
+        self.is_asleep.fill(false);
+        OldVersion {
+            meshes: std::mem::replace(&mut self.meshes, published_meshes(world).cloned().collect()),
+            volume: std::mem::replace(&mut self.volume, world.volume().cloned()),
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Agents {
+    /// By agent type: the version that the agents' places are on.
+    pub meshes: Vec<NavMesh>,
+    pub volume: Option<Volume>,
+    /// How many steps have begun, and the seconds of the last.
+    pub tick: u64,
+    pub dt: f32,
+    pub params: Vec<Agent>,
+    pub bodies: Vec<AgentBody>,
+    pub routes: Vec<AgentRoute>,
+    pub move_states: Vec<MoveState>,
+    /// The indices of despawned agents.
+    pub free: Vec<u32>,
+    /// As of each agent's last choice of velocity.
+    pub touches: Vec<Touches>,
+    /// The neighbours of walkers, and of fliers, as of the last search for them.
+    pub near: [NearLists; 2],
+    /// By agent: it stands with nothing near that moves, so it costs nothing until neighbours are next sought.
+    pub is_asleep: Vec<bool>,
+    /// Somebody has been added, changed or put elsewhere since neighbours were last sought.
+    pub is_dirty: bool,
+    /// As of the last news.
+    pub summary: CrowdSummary,
+    /// A cache for spatial queries, which is no part of the simulation's state.
+    pub positions: PositionIndex,
+}
+
+impl Agents {
+    pub fn split(&mut self) -> (TickInput<'_>, AgentArraysMut<'_>) {
+        let Self {
+            meshes,
+            volume,
+            tick,
+            dt,
+            params,
+            routes,
+            bodies,
+            move_states,
+            touches,
+            near,
+            is_asleep,
+            summary,
+            ..
+        } = self;
+        let (volume, period) = (volume.as_ref(), choice_ticks(*dt));
+        let (round, phase) = ((*tick / u64::from(period)) as u32, (*tick % u64::from(period)) as u32);
+        let input = TickInput { meshes, volume, tick: *tick, dt: *dt, params, routes, summary, period, phase, round };
+        (input, AgentArraysMut { bodies, move_states, touches, near, is_asleep })
+    }
+
+    /// Has neighbours sought in the next tick, and those who sleep looked at again.
+    pub fn mark_dirty(&mut self) {
+        self.is_dirty = true;
+    }
+
+    /// Doubling would leave up to half of a large crowd's memory unused.
+    pub fn push(&mut self, agent: Agent, body: AgentBody, route: AgentRoute, move_state: MoveState) {
+        fn push<T>(items: &mut Vec<T>, item: T) {
+            if items.len() == items.capacity() {
+                items.reserve_exact(items.len() / 64 + 16);
+            }
+            items.push(item);
+        }
+        push(&mut self.params, agent);
+        push(&mut self.bodies, body);
+        push(&mut self.routes, route);
+        push(&mut self.move_states, move_state);
+        push(&mut self.touches, Touches::default());
+        push(&mut self.is_asleep, false);
+        self.mark_dirty();
+    }
+
+    /// As `clone_from`, keeping its memory.
+    pub fn copy(&mut self, other: &Self) {
+        let Self {
+            meshes,
+            volume,
+            tick,
+            dt,
+            params,
+            bodies,
+            routes,
+            move_states,
+            free,
+            touches,
+            near,
+            is_asleep,
+            is_dirty,
+            summary,
+            positions: _,
+        } = other;
+        self.positions.forget();
+        (self.is_dirty, self.summary) = (*is_dirty, *summary);
+        self.touches.clone_from(touches);
+        self.near.iter_mut().zip(near).for_each(|(own, other)| own.copy(other));
+        self.is_asleep.clone_from(is_asleep);
+        (self.volume, self.tick, self.dt) = (volume.clone(), *tick, *dt);
+        self.meshes.clone_from(meshes);
+        self.params.clone_from(params);
+        self.bodies.clone_from(bodies);
+        self.move_states.clone_from(move_states);
+        self.free.clone_from(free);
+        self.routes.resize(routes.len(), AgentRoute::default());
+        self.routes.iter_mut().zip(routes).for_each(|(route, other)| route.copy(other));
+    }
+
+    /// As [`TickInput::is_turn_of`].
+    pub fn is_turn_of(&self, index: usize) -> bool {
+        let period = u64::from(choice_ticks(self.dt));
+        index as u64 / 8 % period == self.tick % period
+    }
+
+    /// Whether an agent stands, and makes way for nobody.
+    pub fn is_immovable(&self, index: usize) -> bool {
+        let body = &self.bodies[index];
+        let is_standing = body.state == AgentState::OnMesh && body.velocity.length_squared() < 0.01;
+        is_standing && (body.is_stopped || self.params[index].never_yields())
+    }
+
+    pub fn len(&self) -> usize {
+        self.bodies.len()
+    }
+
+    pub fn id(&self, index: usize) -> AgentId {
+        AgentId { index: index as u32, generation: self.move_states[index].generation }
+    }
+
+    pub fn index(&self, id: AgentId) -> Result<usize, Error> {
+        let move_state = self
+            .move_states
+            .get(id.index())
+            .filter(|move_state| move_state.is_alive && move_state.generation == id.generation);
+        move_state.map(|_| id.index()).ok_or(Error::StaleId)
+    }
+
+    pub fn mesh(&self, index: usize) -> &NavMesh {
+        &self.meshes[self.bodies[index].agent_type.index()]
+    }
+
+    #[inline]
+    pub fn space(&self, index: usize) -> AgentSpace<'_> {
+        AgentSpace::new(&self.params[index], self.mesh(index), self.volume.as_ref())
+    }
+
+    #[inline]
+    pub fn ground(&self, index: usize) -> GroundSpace<'_> {
+        GroundSpace::new(self.mesh(index), &self.params[index].filter)
+    }
+}
+
+/// The meshes, by agent type, and the volume that the agents were on before an edit was published.
+pub struct OldVersion {
+    pub meshes: Vec<NavMesh>,
+    pub volume: Option<Volume>,
+}
+
+fn published_meshes(world: &World) -> impl Iterator<Item = &NavMesh> {
+    world.agent_types().filter_map(|agent_type| world.mesh_for(agent_type).ok())
+}

@@ -1,0 +1,7 @@
+//! TODO
+
+mod air;
+mod blockers;
+mod context;
+
+pub use context::{BlameCache, BlameContext};

@@ -1,0 +1,7 @@
+//! TODO
+
+mod agents;
+mod crossings;
+mod formations;
+mod inspect;
+mod moves;

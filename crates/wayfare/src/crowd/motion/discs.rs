@@ -1,0 +1,104 @@
+//! Shows agents to avoidance.
+
+use glam::Vec3;
+
+use super::landing::LANDING_SECONDS;
+use super::medium::Medium;
+use crate::avoidance::{Disc, NOBODY, Seeker, Stance};
+use crate::crowd::agents::{AgentBody, DetailLevel, TickInput};
+use crate::crowd::api::{Agent, AgentState, Avoidance, Driver};
+use crate::math::geometry::greater;
+
+/// How far from its centre an agent looks for the edges of others, in metres: a second's walk.
+#[inline]
+pub fn sensing_range(agent: &Agent) -> f32 {
+    agent.radius + greater(greater(agent.speed, 4.0 * agent.radius), agent.separation)
+}
+
+#[inline(always)]
+pub fn disc_of<V: Medium>(input: TickInput, index: usize, body: &AgentBody) -> Disc<V> {
+    let (agent, avoidance) = (&input.params[index], &body.avoidance);
+    let is_fixed =
+        body.is_stopped || agent.driver == Driver::Player || agent.avoidance == Avoidance::Off || agent.speed == 0.0;
+    let is_unsteered = agent.driver == Driver::Player || body.state == AgentState::SteppingOut;
+    // The desired velocity of one in the other medium has been through avoidance already.
+    let intended = if agent.fly == V::IS_FLYING { body.desired } else { body.intended_velocity() };
+    let (heading, pace) = V::from_world(if is_unsteered { body.velocity } else { intended }).split();
+    let giving_way = body.right_of_way.giving_way.filter(|_| body.state == AgentState::OnMesh && !is_fixed);
+    let stance = match body.state {
+        _ if body.detail >= DetailLevel::NoAvoidance => return Disc::default(),
+        AgentState::OnLink if body.transit_seconds <= LANDING_SECONDS => Stance::Landing,
+        AgentState::Disabled | AgentState::OnLink => return Disc::default(),
+        AgentState::OnMesh if giving_way.is_some() && pace > 0.0 => Stance::Moving,
+        AgentState::OnMesh if !is_fixed && (body.link_wait.is_some() || body.claims.is_waiting) => Stance::Waiting,
+        AgentState::OnMesh if !is_fixed && pace > 0.0 => Stance::Moving,
+        AgentState::OnMesh if !is_fixed => Stance::Resting,
+        _ => Stance::Fixed,
+    };
+    let to_go = match body.state {
+        _ if is_unsteered || body.steering.is_some() => f32::INFINITY,
+        _ if giving_way.is_some() => greater(body.remaining, agent.radius),
+        _ if body.is_at_frontier => 0.0,
+        _ => body.remaining,
+    };
+    let position = if stance == Stance::Landing { body.place.position } else { body.position };
+    let rank = body.right_of_way.rank.filter(|_| stance == Stance::Moving);
+    let (leader, rank, ahead) = match (giving_way, rank) {
+        (Some(way), _) => (way.leader, way.rank, way.ahead),
+        (None, Some(rank)) => (index as u32, rank, 0.0),
+        (None, None) => (NOBODY, u64::MAX, 0.0),
+    };
+    let is_capsule = V::IS_FLYING && !agent.fly;
+    Disc {
+        at: V::from_world(if is_capsule { position + Vec3::Y * (agent.height / 2.0) } else { position }),
+        half_axis: if is_capsule { greater(agent.height / 2.0 - agent.radius, 0.0) } else { 0.0 },
+        leader,
+        rank,
+        ahead,
+        is_giving_way: giving_way.is_some(),
+        corner: body.cursor as u32,
+        way_left: body.claims.way_left(body.remaining).unwrap_or(body.remaining),
+        lane: body.claims.current.map_or(NOBODY, |claim| claim.lane),
+        radius: agent.radius,
+        heights: match V::IS_FLYING {
+            true => [f32::MIN, f32::MAX],
+            false if agent.fly => [position.y - agent.radius, position.y + agent.radius],
+            false => [position.y, position.y + agent.height],
+        },
+        layers: agent.layers,
+        avoids: agent.avoids,
+        velocity: if stance == Stance::Landing { V::default() } else { V::from_world(body.velocity) },
+        heading,
+        pace,
+        speed: agent.speed,
+        stance,
+        priority: agent.priority,
+        is_queueing: avoidance.is_queueing,
+        is_before_bottleneck: body.bottleneck.is_some_and(|ahead| ahead.width() > 0.0 && body.remaining > ahead.left),
+        contest: avoidance.contest,
+        is_pinned: agent.driver != Driver::Crowd,
+        goal: avoidance.goal_key,
+        to_go,
+        is_member: avoidance.is_member,
+        quarry: avoidance.chased.unwrap_or(index as u32),
+        stall: avoidance.stall,
+    }
+}
+
+/// Whom an agent looks for, and who looks for it. What it finds must serve for some `seconds`.
+#[inline]
+pub fn seeker<V: Medium>(agent: &Agent, me: &Disc<V>, seconds: f32, is_asleep: bool) -> Seeker<V> {
+    // A sleeper's seeker is kept from tick to tick, so it must not depend on their length.
+    let way = if is_asleep { agent.separation + me.radius } else { 2.0 * me.speed * seconds };
+    let least = me.radius + greater(greater(way, me.radius), agent.separation);
+    Seeker {
+        at: me.at,
+        radius: if me.stance == Stance::Absent { -1.0 } else { me.radius + me.half_axis },
+        reach: [least, greater(sensing_range(agent), least)],
+        wanted: if is_asleep || me.stance == Stance::Fixed { 0 } else { agent.avoidance.effort().0 },
+        layers: me.layers,
+        avoids: me.avoids,
+        extent: me.heights,
+        view: me.heights,
+    }
+}

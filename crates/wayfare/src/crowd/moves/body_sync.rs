@@ -1,0 +1,121 @@
+//! Turns a move into what the parallel phases read: how near the agent must come, where it looks, and whether it stands.
+
+use glam::Vec3;
+
+use super::context::MoveContext;
+use super::following::{closing_pace, following_pace};
+use crate::crowd::agents::{ActiveMove, Agents, LookTarget};
+use crate::crowd::api::{Agent, Avoidance, Driver, Facing, Move, Target};
+use crate::crowd::space::point_tolerance;
+use crate::math::geometry::{greater, lesser, plan};
+
+/// Two agents touch within this share of their summed radii.
+const TOUCH: f32 = 1.1;
+/// An agent has come as near to a goal as the mesh allows when it is within this many metres of that.
+const NEAR_ENOUGH: f32 = 0.04;
+/// An agent is under a goal in the air if it is within this many metres of there, or its acceptance radius if less.
+const BENEATH: f32 = 0.5;
+
+impl MoveContext<'_> {
+    /// Tells the parallel phases what the order asks of the agent just now.
+    pub fn sync_body(&mut self, index: usize) {
+        let (agent, Some(active)) = (&self.agents.params[index], &self.agents.move_states[index].active) else {
+            return;
+        };
+        let request = &active.request;
+        let stops_there = match &request.target {
+            Target::Point(_) | Target::Nearest(_) | Target::Slot(_) => true,
+            Target::Patrol(patrol) => patrol.waypoints[patrol.waypoint(active.leg)].1 > 0.0,
+            Target::Agent(id) => request.has_range() || self.agents.bodies[id.index()].velocity == Vec3::ZERO,
+        };
+        let has_own_place =
+            active.is_member() || active.is_idle_move() || request.has_range() || request.offset != Vec3::ZERO;
+        let goal = if has_own_place { 0 } else { active.goal_key(|target| self.agents.move_states[target].anchor) };
+        // A chaser and its quarry do not avoid each other.
+        let quarry = match request.target {
+            Target::Agent(id) if !has_own_place && active.wait.is_none() => Some(id.index),
+            _ => None,
+        };
+        let (look_target, reach, pace) = (
+            look_target_of(self.agents, active),
+            arrival_radius(self.agents, index, active),
+            following_pace(self.agents, index, active).or_else(|| closing_pace(self.agents, index, active)),
+        );
+        let body = &mut self.agents.bodies[index];
+        (body.avoidance.goal_key, body.avoidance.chased) = (goal, quarry);
+        body.avoidance.is_member = active.is_member() || request.keep_following;
+        body.pace = if request.keep_following { pace } else { body.pace };
+        (body.look_target, body.brakes_at_goal) = (look_target, agent.auto_brake && stops_there);
+        body.is_resting =
+            active.is_paused || !active.is_admitted || active.wait.is_some() || active.watch.backoff > 0.0;
+        self.agents.move_states[index].active.iter_mut().for_each(|active| active.reach = reach);
+    }
+}
+
+fn look_target_of(agents: &Agents, active: &ActiveMove) -> LookTarget {
+    match active.request.facing {
+        Facing::OnArrival(direction) if active.wait.is_some() => LookTarget::Along(direction.normalize_or_zero()),
+        Facing::Ahead | Facing::OnArrival(_) => LookTarget::Ahead,
+        Facing::Point(focus) => LookTarget::At(focus),
+        Facing::Agent(id) => agents.enabled_body(id).map_or(LookTarget::Ahead, |body| LookTarget::At(body.position)),
+        Facing::Game => LookTarget::Fixed,
+    }
+}
+
+/// How near to its goal a move asks the agent to come.
+pub fn acceptance_radius(agents: &Agents, index: usize, request: &Move) -> f32 {
+    let agent = &agents.params[index];
+    let target = if let Target::Agent(id) = request.target { Some(&agents.params[id.index()]) } else { None };
+    let touch =
+        if let Target::Agent(id) = request.target { Some(contact_distance(agents, index, id.index())) } else { None };
+    let own = if request.add_agent_radius { agent.radius } else { 0.0 };
+    let theirs = target.filter(|_| request.add_target_radius).map_or(0.0, |target| target.radius);
+    match target.filter(|_| request.offset == Vec3::ZERO) {
+        _ if request.has_range() => {
+            greater(request.range, touch.filter(|_| request.offset == Vec3::ZERO).unwrap_or(0.0))
+        }
+        Some(_) => greater(request.accept + own + theirs, touch.unwrap_or(0.0)),
+        None => request.accept + own + theirs,
+    }
+}
+
+/// The distance between the positions of two agents when they touch; 0 if they pass through each other.
+fn contact_distance(agents: &Agents, index: usize, other: usize) -> f32 {
+    let [a, b] = [index, other].map(|index| &agents.params[index]);
+    let avoids =
+        |a: &Agent, b: &Agent| a.avoidance != Avoidance::Off && a.driver != Driver::Player && a.avoids & b.layers != 0;
+    let aside = if avoids(a, b) || avoids(b, a) { TOUCH * (a.radius + b.radius) } else { return 0.0 };
+    if a.fly == b.fly {
+        return aside;
+    }
+    // A flier may touch a walker anywhere from its feet to the top of its head.
+    let [flier, walker] = if a.fly { [index, other] } else { [other, index] };
+    let rise = agents.bodies[flier].position.y - agents.bodies[walker].position.y;
+    let rise = rise.clamp(0.0, agents.params[walker].height + agents.params[flier].radius);
+    (aside * aside + rise * rise).sqrt()
+}
+
+/// The same, widened where the agent cannot come so near.
+fn arrival_radius(agents: &Agents, index: usize, active: &ActiveMove) -> f32 {
+    let (agent, asked) = (&agents.params[index], acceptance_radius(agents, index, &active.request));
+    match active.request.target {
+        _ if active.request.has_range() => asked,
+        // Walls may have pressed an escort's place into the one that it escorts.
+        Target::Agent(id) if active.request.offset != Vec3::ZERO => {
+            let gap = active.target_point.distance(agents.bodies[id.index()].position);
+            asked + greater(contact_distance(agents, index, id.index()) - gap, 0.0)
+        }
+        Target::Agent(_) => asked,
+        _ => {
+            let gap = active.target_point - active.centre();
+            let (aside, rise) = if agent.fly { (gap.length(), 0.0) } else { (plan(gap).length(), gap.y) };
+            // A game cannot be asked to hit a point.
+            let margin = if agent.driver == Driver::Game { lesser(asked, agent.radius) } else { NEAR_ENOUGH };
+            let aside = greater(
+                if aside > point_tolerance(plan(active.target_point)) { aside + margin } else { 0.0 },
+                lesser(asked, BENEATH),
+            );
+            greater(asked, (aside * aside + rise * rise).sqrt())
+        }
+    }
+}

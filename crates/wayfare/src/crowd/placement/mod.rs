@@ -1,0 +1,12 @@
+//! TODO
+
+mod crossings;
+mod displace;
+mod eviction;
+mod population;
+mod relocation;
+
+pub use crossings::{abandon_crossing, complete_crossing, review_crossing};
+pub use displace::{displace, set_state};
+pub use population::{despawn, enable, report_position, retire, set_agent, spawn, warp};
+pub use relocation::{carry_over_agents, relocate};

@@ -1,0 +1,90 @@
+//! Walks that idle agents make unasked: back to their places, and out of a dead end that another must get into.
+//! An errand is a move that the game neither sees nor hears of.
+
+use glam::Vec3;
+
+use super::context::ReviewContext;
+use crate::crowd::agents::{ActiveMove, AgentArraysMut, AgentBody};
+use crate::crowd::api::{Agent, AgentState, Move, RequestId};
+use crate::math::geometry::{greater, plan};
+use crate::math::random::Random;
+
+/// An errand ends this many metres from its goal.
+const ACCEPT: f32 = 0.1;
+/// One that must get out of the way heads for any place within this many radii, and stops once it is in the open.
+const RETREAT: f32 = 100.0;
+/// It gives an errand up after this many seconds, plus what the walk would take three times over.
+const PATIENCE: f32 = 30.0;
+
+/// Whether an idle agent is to go back to its place now.
+#[inline]
+pub fn wants_home(agent: &Agent, body: &AgentBody) -> bool {
+    agent.keep_place
+        && body.state == AgentState::OnMesh
+        && plan(body.velocity) == glam::Vec2::ZERO
+        && (!agent.fly || body.velocity.y == 0.0)
+        && !(body.is_stopped || body.avoidance.has_mover_near || body.right_of_way.giving_way.is_some())
+        && body.has_strayed(agent)
+}
+
+impl ReviewContext<'_> {
+    pub fn go_home(&mut self, index: usize) {
+        let (home, radius) = (self.agents.bodies[index].home, self.agents.params[index].radius);
+        // Two that had one place would drive each other off it for ever.
+        let is_taken = self.agents.bodies.iter().zip(&self.agents.params).enumerate().any(|(other, (body, agent))| {
+            let is_there = |at: Vec3| at.distance(home) < 0.8 * (radius + agent.radius);
+            let stays = body.is_stopped || agent.never_yields() || (agent.keep_place && is_there(body.home));
+            other != index
+                && body.has_place()
+                && is_there(body.position)
+                && stays
+                && self.agents.move_states[other].active.is_none()
+        });
+        if is_taken {
+            self.agents.bodies[index].home = self.agents.bodies[index].position;
+        } else {
+            self.start_idle_move(index, home);
+        }
+    }
+
+    /// Swaps the roles of an agent and those who cannot clear its way: it now gives way to them.
+    pub fn back_down(&mut self, index: usize) {
+        self.traffic_context().give_up_lane(index);
+        let own = &mut self.agents.bodies[index].right_of_way;
+        (own.rank, own.delay) = (None, 0.0);
+        let Some(follower) = own.follower.take().map(|other| other as usize) else { return };
+        if self.agents.move_states[follower].active.is_none()
+            && self.agents.bodies[follower].state == AgentState::OnMesh
+        {
+            self.retreat(follower, index);
+        }
+        let (input, AgentArraysMut { bodies, .. }) = self.agents.split();
+        bodies[follower].take_rank(input, follower);
+    }
+
+    fn retreat(&mut self, index: usize, leader: usize) -> Option<()> {
+        let (agent, at) = (&self.agents.params[index], self.agents.bodies[index].position);
+        let (query, mut random) = (&mut *self.query, Random(self.settings.seed ^ self.agents.tick));
+        let goal = if agent.fly {
+            // Whoever it is in the way of has come from where there is more room.
+            self.agents.routes[leader].corners.first()?.position
+        } else {
+            query.set_mesh(self.agents.mesh(index));
+            query.random_point_near(at, RETREAT * agent.radius, &agent.filter, random.next()).ok()?.position
+        };
+        self.start_idle_move(index, goal);
+        self.agents.bodies[index].avoidance.is_retreating = true;
+        Some(())
+    }
+
+    fn start_idle_move(&mut self, index: usize, goal: Vec3) {
+        let (agent, at) = (&self.agents.params[index], self.agents.bodies[index].position);
+        let seconds = PATIENCE + 3.0 * at.distance(goal) / greater(agent.speed, 0.1);
+        let request = Move { gather: false, ..Move::to(goal).accept_within(ACCEPT).timeout(seconds) };
+        let id = RequestId { number: ActiveMove::IDLE_MOVE, agent: self.agents.id(index) };
+        let active = ActiveMove::new(id, request, goal, self.log.time, self.settings.seed);
+        self.agents.move_states[index].active = Some(ActiveMove { is_admitted: true, ..active });
+        self.agents.is_asleep[index] = false;
+        self.move_context().start_walking(index);
+    }
+}

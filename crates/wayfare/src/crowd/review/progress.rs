@@ -1,0 +1,72 @@
+//! TODO
+
+use crate::crowd::agents::{AgentBody, GivingWay, ProgressWatch};
+use crate::crowd::api::{Agent, Driver, StuckPolicy};
+
+/// An agent that is this many metres past where it was stuck gets all of its retries back.
+const CLEAR: f32 = 2.0;
+/// Among agents that could make way, the time to being stuck passes this many times more slowly. Ranks resolve such a
+/// jam, so this only bounds a move that they cannot.
+const CROWDED_PATIENCE: f32 = 30.0;
+/// An agent that has got nowhere for this many seconds looks for something that does not budge on its route, and
+/// again after this many.
+const FIRST_CHECK_SECONDS: f32 = 0.4;
+/// A flier is wedged if it gives way at less than this share of the speed that it wants to.
+const WEDGED: f32 = 0.02;
+/// Each agent in a queue adds this share of a tick to the stall of the one that it waits for. So a long queue is not
+/// stuck, but a ring of agents that wait for each other comes to be.
+const STALL_PER_QUEUER: f32 = 0.125;
+
+impl ProgressWatch {
+    /// Lets a tick pass for an agent that is on its way, or with `is_waiting` one that need not be.
+    #[inline]
+    pub fn observe(
+        &mut self,
+        policy: &StuckPolicy,
+        agent: &Agent,
+        body: &mut AgentBody,
+        is_waiting: bool,
+        is_plugged: bool,
+        dt: f32,
+    ) {
+        self.next_blocker_check = (self.next_blocker_check - dt).max(0.0);
+        // Braking from a course that is no longer its own is the way to the new one.
+        let is_braking = agent.driver == Driver::Crowd
+            && body.velocity.dot(body.desired) < 0.0
+            && body.velocity.dot(body.preferred) < -0.5 * body.velocity.length() * body.preferred.length()
+            && body.velocity.length() > 2.0 * agent.grip() * dt;
+        // Two fliers that are wedged in a tunnel may give way to each other in turn for ever, and neither budge.
+        let is_wedged = |way: GivingWay| agent.fly && body.velocity.length() < WEDGED * way.velocity.length();
+        let gives_way = body.right_of_way.giving_way.is_some_and(|way| !is_wedged(way));
+        let is_waiting = is_waiting || is_braking || body.claims.is_waiting || gives_way;
+        let speed = agent.speed.min(body.pace.unwrap_or(agent.speed));
+        let feasible = speed.min(agent.acceleration * policy.seconds / 2.0) * policy.seconds / 4.0;
+        let (avoidance, progress) = (&mut body.avoidance, policy.progress.min(feasible).max(1e-4));
+        // Going to and fro before those who fill the way is no progress, however often the route is renewed.
+        self.nearest = is_plugged.then(|| self.nearest.unwrap_or(body.remaining));
+        let is_further = self.nearest.is_none_or(|nearest| body.remaining <= nearest - progress);
+        if is_waiting || (self.gained >= progress && is_further) {
+            self.nearest = self.nearest.map(|nearest| nearest.min(body.remaining));
+            (self.gained, self.seconds, self.has_report, avoidance.stall) = (0.0, 0.0, false, 0.0);
+            self.attempts = if body.remaining < self.stuck_at - CLEAR { 0 } else { self.attempts };
+            return;
+        }
+        let patience =
+            if (avoidance.is_crowded || avoidance.has_mover_near) && !is_plugged { CROWDED_PATIENCE } else { 1.0 };
+        (self.seconds, avoidance.stall) = (self.seconds + dt / patience, avoidance.stall + dt);
+        avoidance.stall_ahead = avoidance.stall_ahead.map(|excuse| excuse + STALL_PER_QUEUER * dt);
+        if let Some(excuse) = avoidance.stall_ahead.filter(|&excuse| excuse < avoidance.stall) {
+            (avoidance.stall, self.seconds, self.gained) = (excuse, self.seconds.min(excuse), self.gained.max(0.0));
+        }
+    }
+
+    #[inline]
+    pub fn wants_blocker_check(&self, body: &AgentBody) -> bool {
+        body.right_of_way.delay > FIRST_CHECK_SECONDS && self.next_blocker_check == 0.0
+    }
+
+    #[inline]
+    pub fn gain(&mut self, remaining: f32) {
+        self.gained += std::mem::replace(&mut self.last, remaining) - remaining;
+    }
+}

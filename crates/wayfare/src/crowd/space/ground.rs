@@ -1,0 +1,247 @@
+//! The mesh as one agent may use it.
+
+use std::borrow::Cow;
+
+use glam::{Vec2, Vec3};
+use wide::f32x4;
+
+use crate::crowd::api::AgentState;
+use crate::math::geometry::{after, closest_on_segment, greater, lesser, plan, ring};
+use crate::mesh::filter::{Filter, FilterRules, UNLOCKED};
+use crate::mesh::{Edge, MeshData, MeshPoint, NavMesh, PolyRef, Side, TileCoord, closest_in};
+use crate::query::{MAX_DISTANCE, slide};
+use crate::search::{Trace, tolerance, trace};
+
+/// Two points this near count as one, in metres. It grows with the rounding of their coordinates.
+#[inline]
+pub fn point_tolerance(at: Vec2) -> f32 {
+    0.004 + 2.0 * tolerance(at, at)
+}
+
+pub struct GroundSpace<'a> {
+    pub mesh: &'a MeshData,
+    rules: Cow<'a, FilterRules>,
+}
+
+impl<'a> GroundSpace<'a> {
+    #[inline(always)]
+    pub fn new(mesh: &'a NavMesh, filter: &Filter) -> Self {
+        match mesh.0.filters.first().filter(|(known, _)| known.is_same(filter)) {
+            Some((_, rules)) => Self { mesh: &mesh.0, rules: Cow::Borrowed(rules) },
+            None => Self::with_own_rules(mesh, filter),
+        }
+    }
+
+    #[inline(never)]
+    fn with_own_rules(mesh: &'a NavMesh, filter: &Filter) -> Self {
+        Self { mesh: &mesh.0, rules: Cow::Owned(mesh.0.rules(filter)) }
+    }
+
+    /// The same without the areas that cost more than `dearest` and than the polygon `own`.
+    #[cold]
+    pub fn up_to(mesh: &'a NavMesh, filter: &Filter, dearest: f32, own: PolyRef) -> Self {
+        let mut rules = Self::new(mesh, filter).rules.into_owned();
+        let dearest = greater(dearest, mesh.0.rate(own, &rules));
+        rules.rates = rules.rates.map(|rate| if rate > dearest { f32::INFINITY } else { rate });
+        Self { mesh: &mesh.0, rules: Cow::Owned(rules) }
+    }
+
+    /// The same for one who holds no key but to the polygon `own`.
+    #[cold]
+    pub fn without_keys(mut self, own: PolyRef) -> Self {
+        self.rules.to_mut().keys = 1 << UNLOCKED | 1 << self.mesh.face(own).0.lock;
+        self
+    }
+
+    pub fn allows(&self, key: PolyRef) -> bool {
+        self.mesh.rate(key, &self.rules).is_finite()
+    }
+
+    pub fn is_unloaded(&self, point: Vec3) -> bool {
+        self.mesh.unloaded.at(TileCoord::containing(plan(point), self.mesh.header.tile_size)).is_some()
+    }
+
+    /// The nearest place on the point's own side of walls and floors.
+    pub fn nearest(&self, point: Vec3, reach: f32) -> Option<MeshPoint> {
+        self.mesh.snap_under(&self.rules, point, reach)
+    }
+
+    /// The nearest of the polygons' nearest points that `accept` allows.
+    pub fn nearest_where(&self, point: Vec3, reach: f32, accept: impl Fn(MeshPoint) -> bool) -> Option<MeshPoint> {
+        self.mesh.locate_far(point, reach, |slot, linked_tile, index| {
+            let (key, corners) = (PolyRef { slot, index }, linked_tile.tile().polygons.corners_of(index as usize));
+            self.allows(key) && accept(self.place(key, closest_in(corners, plan(point))))
+        })
+    }
+
+    /// The nearest ground that is at most `depth` lower and `aside` aside, and not overhead.
+    pub fn below(&self, point: Vec3, depth: f32, aside: f32) -> Option<MeshPoint> {
+        /// Feet may sink this far into the ground, in metres.
+        const SUNK: f32 = 0.25;
+        let is_shut = |lock| !self.rules.opens(lock);
+        Side::new(self.mesh, point, &is_shut).find(|side| {
+            self.nearest_where(point, depth + aside + SUNK, |place| {
+                (-SUNK..=depth).contains(&(point.y - place.position.y))
+                    && place.at().distance(plan(point)) <= aside
+                    && side.sees(place.position)
+            })
+        })
+    }
+
+    /// The place that a point of this or an earlier version stands for, if it is still ground.
+    pub fn under(&self, point: Vec3) -> Option<MeshPoint> {
+        let at = plan(point);
+        self.nearest_where(point, 0.5, |place| place.at().distance(at) <= point_tolerance(at))
+    }
+
+    /// Where a point snaps to, or why it does not. One in an unloaded tile waits for it, whatever else is near.
+    pub fn snap_place(&self, point: Vec3, snap: f32) -> Result<MeshPoint, AgentState> {
+        if self.is_unloaded(point) {
+            return self.under(point).ok_or(AgentState::Unloaded);
+        }
+        self.nearest(point, snap).ok_or(AgentState::OffMesh)
+    }
+
+    /// How far a point is from the mesh.
+    pub fn gap(&self, point: Vec3) -> f32 {
+        self.nearest_where(point, MAX_DISTANCE, |_| true).map_or(f32::INFINITY, |place| place.position.distance(point))
+    }
+
+    #[inline]
+    pub fn place(&self, key: PolyRef, at: Vec2) -> MeshPoint {
+        MeshPoint { key, position: self.mesh.on_ground(key, at) }
+    }
+
+    #[inline]
+    pub fn trace(&self, from: MeshPoint, to: Vec2, visit: impl FnMut(PolyRef)) -> Trace {
+        trace(self.mesh, &self.rules, from.key, from.at(), to, visit)
+    }
+
+    /// Whether a straight walk leads to a point of the ground, and not to one above or below it.
+    pub fn sees(&self, from: MeshPoint, to: Vec3) -> bool {
+        let end = self.trace(from, plan(to), |_| {});
+        end.at.distance(plan(to)) <= point_tolerance(end.at)
+            && (self.mesh.on_ground(end.key, end.at).y - to.y).abs() <= self.mesh.header.storey_gap.max(0.5)
+    }
+
+    /// As `slide`, for a step that may not be taken: what is left of it.
+    #[inline]
+    pub fn confine(&self, from: MeshPoint, step: Vec2) -> Vec2 {
+        if self.is_inside(from.key, from.at() + step) {
+            return step;
+        }
+        let (_, at) = self.slide_no_further(from, from.at() + step);
+        if at == from.at() + step { step } else { at - from.at() }
+    }
+
+    /// The end of a straight walk of this length and direction.
+    pub fn walk(&self, from: MeshPoint, by: Vec2) -> MeshPoint {
+        let end = self.trace(from, from.at() + by, |_| {});
+        self.place(end.key, end.at)
+    }
+
+    /// Visits the walls within `reach` in the nearest few polygons, each by the way out of it and its distance.
+    pub fn walls(&self, from: MeshPoint, reach: f32, mut visit: impl FnMut(Vec2, f32)) {
+        let (at, mut faces, mut count, mut next) = (from.at(), [from.key; 8], 1, 0);
+        while next < count {
+            let edges = self.mesh.edges(faces[next]);
+            for k in near_edges(edges, at, reach) {
+                let (a, b) = (edges[k], edges[after(k, edges.len())]);
+                if !self.allows(a.to) {
+                    let (inward, slack) = ((b.at - a.at).perp(), point_tolerance(at));
+                    let (away, distance) = (at - closest_on_segment(at, a.at, b.at)).normalize_and_length();
+                    let side = inward.dot(at - a.at);
+                    if side * side.abs() > -slack * slack * inward.length_squared() {
+                        visit(if distance > slack { away } else { inward.normalize_or(away) }, distance);
+                    }
+                } else if count < faces.len() && !faces.iter().fold(false, |is_in, &face| is_in | (face == a.to)) {
+                    (faces[count], count) = (a.to, count + 1);
+                }
+            }
+            next += 1;
+        }
+    }
+
+    /// The nearest point of a wall and that of one opposite it, if they are less than `width` apart.
+    pub fn facing_walls(&self, from: MeshPoint, width: f32) -> Option<[Vec2; 2]> {
+        /// Two walls are opposite if the cosine between their normals is under this.
+        const OPPOSITE: f32 = -0.5;
+        let (mut walls, mut count) = ([(Vec2::ZERO, 0.0); 16], 0);
+        self.walls(from, width, |away, distance| (walls[count % 16], count) = ((away, distance), count + 1));
+        let walls = || walls[..count.min(16)].iter();
+        let near = walls().min_by_key(|wall| wall.1.to_bits())?;
+        let far = walls().filter(|wall| wall.0.dot(near.0) < OPPOSITE).min_by_key(|wall| wall.1.to_bits())?;
+        let [a, b] = [near, far].map(|wall| from.at() - wall.0 * wall.1);
+        (2.0 * point_tolerance(a)..width).contains(&a.distance(b)).then_some([a, b])
+    }
+
+    /// How far a place is from the nearest edge of its polygon.
+    pub fn inset(&self, place: MeshPoint) -> f32 {
+        let squared = |(a, b): (Edge, Edge)| {
+            let side = (b.at - a.at).perp_dot(place.at() - a.at);
+            side * side / greater(a.at.distance_squared(b.at), 1e-12)
+        };
+        ring(self.mesh.edges(place.key)).map(squared).fold(f32::INFINITY, lesser).sqrt()
+    }
+
+    pub fn rules(&self) -> &FilterRules {
+        &self.rules
+    }
+
+    /// Where a step towards `to` ends, sliding along walls.
+    #[inline]
+    pub fn slide(&self, from: MeshPoint, to: Vec2) -> MeshPoint {
+        if self.is_inside(from.key, to) { self.place(from.key, to) } else { self.slide_out(from, to) }
+    }
+
+    /// Whether a point is in a polygon, as most steps stay.
+    #[inline(always)]
+    fn is_inside(&self, key: PolyRef, at: Vec2) -> bool {
+        let edges = self.mesh.edges(key);
+        let Some(mut last) = edges.last().map(|edge| edge.at - at) else { return false };
+        let mut least = f32::INFINITY;
+        for corner in edges.iter().map(|edge| edge.at - at) {
+            (least, last) = (lesser(least, last.perp_dot(corner)), corner);
+        }
+        least > 0.0
+    }
+
+    /// A slide round a corner can end further away than its target, which would be faster than the agent may go.
+    fn slide_no_further(&self, from: MeshPoint, to: Vec2) -> (PolyRef, Vec2) {
+        let (end, length) = (slide(self.mesh, &self.rules, from, to), from.at().distance(to));
+        let is_too_far = end.1.distance(from.at()) > 1.01 * length + point_tolerance(to) / 2.0;
+        if is_too_far { slide(self.mesh, &self.rules, from, from.at().midpoint(to)) } else { end }
+    }
+
+    #[inline(never)]
+    fn slide_out(&self, from: MeshPoint, to: Vec2) -> MeshPoint {
+        let (key, at) = self.slide_no_further(from, to);
+        let place = self.place(key, at);
+        // A step within rounding is not checked against any edge, and many such would creep off the polygon.
+        let is_tiny = from.at().distance_squared(to) <= 4.0 * tolerance(at, to) * tolerance(at, to);
+        if is_tiny { self.under(place.position).unwrap_or(from) } else { place }
+    }
+}
+
+/// The indices of a polygon's edges that come within `reach` of a point. It tests four at a time.
+#[inline(always)]
+fn near_edges(edges: &[Edge], at: Vec2, reach: f32) -> impl Iterator<Item = usize> {
+    let (mut first, mut mask) = (0, 0u32);
+    std::iter::from_fn(move || {
+        while mask == 0 {
+            let left = edges.len().checked_sub(first).filter(|&left| left > 0)?;
+            let corner = |k: usize| edges[if k < left { first + k } else { 0 }].at - at;
+            let [a, b, c, d, e] = [corner(0), corner(1), corner(2), corner(3), corner(4)];
+            let (x, z) = (f32x4::from([a.x, b.x, c.x, d.x]), f32x4::from([a.y, b.y, c.y, d.y]));
+            let (run, rise) = (f32x4::from([b.x, c.x, d.x, e.x]) - x, f32x4::from([b.y, c.y, d.y, e.y]) - z);
+            let share = -(x * run + z * rise) / (run * run + rise * rise + 1e-20);
+            let share = share.fast_max(f32x4::ZERO).fast_min(f32x4::ONE);
+            let (x, z) = (x + run * share, z + rise * share);
+            mask = (x * x + z * z).simd_le(f32x4::splat(reach * reach)).to_bitmask() & ((1 << left.min(4)) - 1);
+            first += 4;
+        }
+        let lane = mask.trailing_zeros() as usize;
+        mask &= mask - 1;
+        Some(first - 4 + lane)
+    })
+}

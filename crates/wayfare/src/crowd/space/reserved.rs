@@ -1,0 +1,32 @@
+//! Places that have been given out, so that the next keeps clear of them.
+
+use glam::Vec3;
+use rustc_hash::FxHashMap;
+
+use crate::math::geometry::{floor, plan};
+
+/// Balls in a grid whose cells are as wide as the largest.
+pub struct ReservedSpots {
+    cell: f32,
+    cells: FxHashMap<[i32; 2], Vec<(Vec3, f32)>>,
+}
+
+impl ReservedSpots {
+    pub fn new(cell: f32) -> Self {
+        Self { cell, cells: FxHashMap::default() }
+    }
+
+    fn cell_of(&self, at: Vec3) -> [i32; 2] {
+        (plan(at) / self.cell).to_array().map(floor)
+    }
+
+    pub fn add(&mut self, at: Vec3, radius: f32) {
+        self.cells.entry(self.cell_of(at)).or_default().push((at, radius));
+    }
+
+    pub fn is_free(&self, at: Vec3, radius: f32) -> bool {
+        let [x, z] = self.cell_of(at);
+        let mut near = (0..9).filter_map(|k| self.cells.get(&[x + k % 3 - 1, z + k / 3 - 1])).flatten();
+        near.all(|&(other, theirs)| other.distance(at) >= radius + theirs)
+    }
+}
