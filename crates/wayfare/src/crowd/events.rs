@@ -13,7 +13,8 @@ impl EventLog {
 #[derive(Clone, Debug, Default)]
 pub struct EventLog {
     pub time: f64,
-    /// Those that are shown, then those since the last step.
+    /// The first `shown` events are those that [`Crowd::events`](crate::Crowd::events) returns. The rest come from
+    /// calls since the last step.
     pub events: Vec<Event>,
     pub shown: usize,
 }

@@ -1,4 +1,4 @@
-//! The obstacles that agents steer round.
+//! Loose obstacles, which are those that do not carve the mesh. Agents steer round them.
 
 use std::sync::Arc;
 
@@ -17,7 +17,7 @@ pub struct LooseObstacle {
     pub rotation: Quat,
     pub position: Vec3,
     pub velocity: Vec3,
-    /// The turned shape, about zero.
+    /// The rotated shape, placed at the origin.
     pub body: Arc<Solid>,
     /// A box round the shape before it is turned.
     pub unturned: (Vec3, Vec3),
@@ -29,7 +29,7 @@ impl LooseObstacle {
         Some(Self { id, unturned: shape.bounds(), shape, rotation, position, velocity: Vec3::ZERO, body })
     }
 
-    /// An obstacle as it is now, `dt` seconds after it was `last`.
+    /// An obstacle as it is now, with the velocity that has brought it from `last` in `dt` seconds.
     pub fn follow(id: ObstacleId, obstacle: &Obstacle, last: Option<&Self>, dt: f32) -> Option<Self> {
         let Obstacle { ref shape, position, rotation, .. } = *obstacle;
         let same = last.filter(|last| last.rotation == rotation && last.shape == *shape).cloned();
@@ -37,9 +37,10 @@ impl LooseObstacle {
         Some(Self { position, velocity, ..same.or_else(|| Self::new(id, shape.clone(), position, rotation))? })
     }
 
-    /// A ball inside the box round it, which touches that where it is nearest to a point. A capsule needs no box.
+    /// The centre and radius of a ball that stands in for the obstacle near a point. The ball is inside the obstacle's
+    /// box, and touches the box where that is nearest to the point. In a capsule, the ball lies on the axis.
     pub fn ball_near(&self, point: Vec3) -> (Vec3, f32) {
-        // In `f64`, the turns are the same with and without SIMD.
+        // In `f64`, the rotations give the same bits with and without SIMD.
         let ((min, max), turn) = (self.unturned, self.rotation.as_dquat().normalize());
         let (half, local) = ((max - min).min_element() / 2.0, turn.inverse() * (point - self.position).as_dvec3());
         let (local, is_capsule) = (local.as_vec3(), matches!(self.shape.0, Form::Capsule { .. }));
@@ -51,7 +52,7 @@ impl LooseObstacle {
         (self.position + (turn * centre.as_dvec3()).as_vec3(), half)
     }
 
-    /// The centre and radius of a ball round it.
+    /// The centre and radius of a ball round the whole obstacle.
     pub fn ball(&self) -> (Vec3, f32) {
         let (min, max) = self.body.bounds;
         (self.position + min.midpoint(max), min.distance(max) / 2.0)

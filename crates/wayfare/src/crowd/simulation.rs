@@ -101,7 +101,7 @@ impl Crowd {
         crowd
     }
 
-    /// The settings.
+    /// The settings that the crowd runs with.
     pub fn settings(&self) -> &CrowdSettings {
         &self.settings
     }
@@ -116,8 +116,8 @@ impl Crowd {
         Ok(())
     }
 
-    /// Sets the points, such as cameras and players, by whose distance agents get less detail; see
-    /// [`CrowdSettings::fewer_repaths_beyond`]. With none, which is the default, every agent gets all of it.
+    /// Sets the points, such as cameras and players, whose distance decides each agent's level of detail; see
+    /// [`CrowdSettings::fewer_repaths_beyond`]. With no observers, which is the default, every agent gets full detail.
     pub fn set_observers(&mut self, observers: &[Vec3]) -> Result<(), Error> {
         observers.iter().try_for_each(|&point| check_point("observers", point).map(drop))?;
         self.agents.is_dirty |= observers.is_empty() && !self.observers.is_empty();
@@ -125,7 +125,7 @@ impl Crowd {
         Ok(())
     }
 
-    /// The world.
+    /// The world that the agents move through.
     pub fn world(&self) -> &World {
         &self.world
     }

@@ -1,4 +1,4 @@
-//! Reading agents.
+//! A read-only view of one agent, and the reasons for which it can be waiting.
 
 use glam::Vec3;
 
@@ -16,7 +16,7 @@ pub struct AgentView<'a> {
     index: usize,
 }
 
-/// Why an agent's move is not getting on.
+/// Why an agent's move is making no progress.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Wait {
@@ -24,25 +24,26 @@ pub enum Wait {
     Stopped,
     /// The game has paused the move.
     Paused,
-    /// For its turn under the cap on moves.
+    /// The move waits for its turn under [`max_active_moves`](crate::CrowdSettings#structfield.max_active_moves).
     Cap,
-    /// For its own tile to load, or those on its way.
+    /// The agent waits for its own tile to load, or for tiles on its way.
     Tiles,
-    /// It is where it should be: at a waypoint, at its slot, near what it follows, or at its goal and turning.
+    /// The agent is where it should be: at a waypoint, at its slot, near what it follows, or at its goal and turning.
     Post,
-    /// It was stuck, and rests before it tries again.
+    /// The agent was stuck, and rests before it tries again.
     Retry,
-    /// For its turn on a link.
+    /// The agent waits for its turn on a link.
     Link,
-    /// For a search, with no path to walk meanwhile.
+    /// The agent waits for a search, and has no path to walk meanwhile.
     Path,
-    /// Other agents hold it up.
+    /// Other agents hold this one up.
     Others,
-    /// For its turn in a way that is too narrow to pass in, or it is backing out of the way of one whose turn it is.
+    /// The agent waits for its turn in a way that is too narrow to pass in, or backs out of the way of an agent whose
+    /// turn it is.
     Lane,
-    /// For the game to open a door.
+    /// The agent waits for the game to open a door.
     Door,
-    /// For a way to open to its waypoints, or to what it follows.
+    /// The agent waits for a way to open to its waypoints, or to what it follows.
     NoWay,
 }
 
@@ -90,22 +91,22 @@ impl<'a> AgentView<'a> {
         self.agents.routes[self.index].corners.get(self.body().cursor..).unwrap_or_default()
     }
 
-    /// Its id.
+    /// The agent's id.
     pub fn id(&self) -> AgentId {
         self.agents.id(self.index)
     }
 
-    /// Its size and abilities.
+    /// The agent's size and abilities.
     pub fn settings(&self) -> &'a Agent {
         &self.agents.params[self.index]
     }
 
-    /// The type whose mesh it walks.
+    /// The agent type whose mesh the agent walks on.
     pub fn agent_type(&self) -> AgentType {
         self.body().agent_type
     }
 
-    /// How it stands to the mesh.
+    /// Whether the agent is on the mesh, on a link, off the mesh, and so on.
     pub fn state(&self) -> AgentState {
         self.body().state
     }
@@ -115,32 +116,33 @@ impl<'a> AgentView<'a> {
         self.state() == AgentState::OnMesh
     }
 
-    /// The link that it is on.
+    /// The link that the agent is crossing, if any.
     pub fn link(&self) -> Option<LinkId> {
         self.agents.move_states[self.index].crossing.get().map(|crossing| crossing.link)
     }
 
-    /// Where its feet are, which is on the surface while it is on the mesh; a flier's centre.
+    /// The position of a walker's feet, or of a flier's centre. A walker on the mesh is on its surface.
     pub fn position(&self) -> Vec3 {
         self.body().position
     }
 
-    /// How it moved in the last step, in metres a second.
+    /// How the agent moved in the last step, in metres a second.
     pub fn velocity(&self) -> Vec3 {
         self.body().velocity
     }
 
-    /// The velocity that its route asks for, as if it were alone, in metres a second.
+    /// The velocity that the route asks for, as if the agent were alone, in metres a second.
     pub fn preferred_velocity(&self) -> Vec3 {
         self.body().preferred
     }
 
-    /// What avoidance makes of that, before acceleration is limited. A game that drives the agent goes by this.
+    /// The preferred velocity after avoidance, but before acceleration is limited. A game that moves the agent itself
+    /// should follow this.
     pub fn desired_velocity(&self) -> Vec3 {
         self.body().desired
     }
 
-    /// The unit vector that it faces along. A walker's is level.
+    /// The unit vector that the agent faces along. A walker's is level.
     pub fn facing(&self) -> Vec3 {
         self.body().facing
     }
@@ -156,8 +158,8 @@ impl<'a> AgentView<'a> {
         landing.map(|body| body.place.position).into_iter().chain(self.ahead().iter().map(|corner| corner.position))
     }
 
-    /// Fills `polygons` with those under the line through its corners, in order. Their ids are of the version that
-    /// the agent is on, and the list stops where an edit has cut the line.
+    /// Fills `polygons` with the polygons under the line through the agent's corners, in order. Their ids belong to the
+    /// version of the mesh that the agent is on, and the list stops where an edit has cut the line.
     pub fn corridor(&self, polygons: &mut Vec<PolygonId>) {
         polygons.clear();
         let ground = self.agents.ground(self.index);
@@ -176,19 +178,21 @@ impl<'a> AgentView<'a> {
         polygons.dedup();
     }
 
-    /// Metres to the end of its route, if it has one. The part of a long route that is not refined is an estimate.
+    /// The metres to the end of the agent's route, if it has one. The part of a long route that is not refined yet is
+    /// an estimate.
     pub fn remaining_distance(&self) -> Option<f32> {
         let (body, route) = (self.body(), &self.agents.routes[self.index]);
         let on_foot = route.remaining(body.cursor, body.place.position);
         (!route.corners.is_empty()).then(|| body.position.distance(body.place.position) + on_foot)
     }
 
-    /// Whether a search for it is waiting or under way. Meanwhile it walks the path that it has.
+    /// Whether a search for the agent is waiting or under way. Meanwhile the agent walks the path that it has.
     pub fn is_path_pending(&self) -> bool {
         self.agents.move_states[self.index].is_pending()
     }
 
-    /// Whether its path reaches the goal; `None` without an up-to-date one. A path to unloaded tiles is partial.
+    /// Whether the agent's path reaches the goal, or `None` if it has no up-to-date path. A path to unloaded tiles is
+    /// partial.
     pub fn path_status(&self) -> Option<PathStatus> {
         match self.agents.routes[self.index].ending {
             RouteEnd::Outdated => None,
@@ -197,32 +201,32 @@ impl<'a> AgentView<'a> {
         }
     }
 
-    /// Its move, if one is under way.
+    /// The agent's move, if one is under way.
     pub fn request(&self) -> Option<RequestId> {
         self.agents.move_states[self.index].request().map(|active| active.id)
     }
 
-    /// The move that an [interruption](Crowd::interrupt) has set aside.
+    /// The move that an [interruption](crate::Crowd::interrupt) has set aside.
     pub fn interrupted(&self) -> Option<RequestId> {
         self.agents.move_states[self.index].set_aside.as_ref().map(|active| active.id)
     }
 
-    /// Where its move leads just now: the projected goal, the agent that it follows, its waypoint or its slot.
+    /// Where the agent's move leads just now: the projected goal, the agent that it follows, its waypoint or its slot.
     pub fn goal(&self) -> Option<Vec3> {
         self.agents.move_states[self.index].request().map(|active| active.target_point)
     }
 
-    /// Whether the game has [stopped](Crowd::stop) it.
+    /// Whether the game has [stopped](crate::Crowd::stop) the agent.
     pub fn is_stopped(&self) -> bool {
         self.body().is_stopped
     }
 
-    /// Whether it is its turn in a way that is too narrow to pass in.
+    /// Whether it is the agent's turn in a way that is too narrow to pass in.
     pub fn holds_lane(&self) -> bool {
         self.body().claims.held().is_some()
     }
 
-    /// Why its move is not getting on, if it has one and it is not.
+    /// Why the agent's move is making no progress. It is `None` if the agent is on its way, or has no move.
     pub fn wait(&self) -> Option<Wait> {
         let (body, active) = (self.body(), self.agents.move_states[self.index].request()?);
         let reasons = [

@@ -1,67 +1,73 @@
-//! A move under way.
+//! The state of one move from its start to its result: its goal, its clocks, and what routing has learnt about it.
 
 use glam::{Vec2, Vec3};
 
 use crate::crowd::api::{Move, Projection, RequestId, Target};
 use crate::math::random::Random;
 
-/// A move under way.
+/// A move that has started and has not ended.
 #[derive(Clone, Debug)]
 pub struct ActiveMove {
     pub id: RequestId,
     pub request: Move,
     pub started: f64,
-    /// Seconds so far, without pauses.
+    /// The seconds that the move has run, without pauses.
     pub elapsed: f64,
+    /// The seconds that it has spent waiting for searches.
     pub search_wait: f32,
     pub is_paused: bool,
-    /// Whether the cap on moves lets it be carried out.
+    /// Whether the cap on moves lets this move run.
     pub is_admitted: bool,
-    /// The goal as it was given. For a move that follows an agent, it is where to go to meet that.
+    /// The goal before projection. For a move that follows an agent, this is where to go to meet that agent.
     pub goal: Vec3,
-    /// The place that the route leads to, or the position of the agent that it follows.
+    /// The point that the route leads to, or the position of the followed agent.
     pub target_point: Vec3,
     /// How near the agent must come to [`centre`](Self::centre), in metres.
     pub reach: f32,
-    /// The direction from its goal in which it gets in range, to leave room for others. It is zero if any will do.
+    /// The direction from the goal in which the agent should get in range, so that it leaves room for others. It is
+    /// zero if any direction will do.
     pub bearing: Vec2,
-    /// The route leads to a first guess at the goal's near side. Within this many metres of the goal, the agent
-    /// chooses again. It is 0 if the choice is final.
+    /// If the route leads to a first guess at the goal's near side, the agent chooses again within this many metres of
+    /// the goal. It is 0 if the choice is final.
     pub reaim_within: f32,
-    /// The metres that are left of the route where the agent next looks for doors.
+    /// The agent next looks for doors when this many metres are left of its route.
     pub next_door_check: f32,
-    /// How many legs in a row got it nowhere.
+    /// How many legs in a row have failed to get the agent anywhere.
     pub misses: u32,
-    /// It keeps following, and has been reported as near enough.
+    /// Whether a move that keeps following was last reported as in range.
     pub is_in_range: bool,
-    /// Whether the goal has been on the mesh, or need not be. If it then is not, it is unreachable and not invalid.
+    /// Whether the goal has ever been on the mesh, or need not be. If so, a goal off the mesh makes the move
+    /// unreachable and not invalid.
     pub was_on_mesh: bool,
+    /// Whether the last route reached the goal.
     pub was_reachable: bool,
-    /// The game has put the agent somewhere else since its last path.
+    /// Whether the agent has been put somewhere else since it got its last route.
     pub is_displaced: bool,
-    /// Its routes go round agents that do not budge and obstacles that do not carve; and whether those leave no way.
+    /// Whether its routes go round immovable agents and loose obstacles.
     pub is_bypassing: bool,
+    /// Whether those leave no way that is worth taking.
     pub is_plugged: bool,
-    /// A shorter way may have opened.
+    /// Whether an edit may have opened a shorter way.
     pub may_have_shortcut: bool,
-    /// How many results in a row were overtaken by edits.
+    /// How many search results in a row were discarded because an edit had made them stale.
     pub discards: u32,
-    /// The flow field that it waits for.
+    /// The number of the flow field that the move waits for.
     pub awaited: Option<u64>,
-    /// A patrol's legs so far. A member of a formation counts its returns to its slot, and a move with a range its
-    /// steps further in.
+    /// A patrol counts its legs here, a member of a formation its returns to its slot, and a move with a range the
+    /// steps that it has taken further in.
     pub leg: u64,
-    /// If it stands at a waypoint or has halted: the seconds until it goes on.
+    /// The seconds until the agent goes on, if it stands at a waypoint or has halted.
     pub wait: Option<f32>,
-    /// When the last route was asked for, by `elapsed`; and the factor on the limits for the next.
+    /// The value of `elapsed` when the last route was planned.
     pub planned: f64,
+    /// A random factor on the interval and the distance after which the route is renewed.
     pub jitter: f32,
     pub random: Random,
     pub watch: ProgressWatch,
 }
 
 impl ActiveMove {
-    /// The number of a move that the game has not asked for.
+    /// The request number of every idle move, which is one that the crowd starts itself and hides from the game.
     pub const IDLE_MOVE: u64 = u64::MAX;
 
     pub fn is_idle_move(&self) -> bool {
@@ -104,13 +110,14 @@ impl ActiveMove {
     }
 
     pub fn shift_goal(&mut self, goal: Vec3) {
-        // The way grows by at most this much, which must not hide that the agent has got past where it was stuck.
+        // The route grows by at most this much. Without the correction, that could hide that the agent has got past
+        // where it was stuck.
         self.watch.stuck_at += self.goal.distance(goal);
         self.goal = goal;
     }
 
-    /// The same for all orders with one goal, and never 0. Those who have caught an agent stay behind when it runs
-    /// off, so they are then no longer the group at that goal.
+    /// A hash that is the same for all moves with one goal, and is never 0. For a chase it includes the chased agent's
+    /// anchor, so that chasers who are left behind no longer count as the group at that goal.
     pub fn goal_key(&self, anchor_of: impl Fn(usize) -> Vec3) -> u64 {
         let (first, point) = match self.request.target {
             Target::Agent(id) => (u64::from(id.index) + 1, anchor_of(id.index())),
@@ -125,13 +132,14 @@ impl ActiveMove {
         self.takes_partial() || nearest.distance(self.centre()) <= self.reach
     }
 
-    /// A patrol that has tried all of its waypoints in vain stays where it is.
+    /// Whether the move accepts a partial route. A patrol that has tried all of its waypoints in vain does not, and so
+    /// stays where it is.
     pub fn takes_partial(&self) -> bool {
         self.request.allow_partial && !(matches!(self.request.target, Target::Patrol(_)) && self.is_cut_off())
     }
 
-    /// Whether it is a patrol that can reach no waypoint, or a follower whose goal is out of reach. It goes on trying,
-    /// but raises no event for that.
+    /// Whether this is a patrol that can reach no waypoint, or a follower whose goal is out of reach. Such a move goes
+    /// on trying, but raises no more events for its failures.
     pub fn is_cut_off(&self) -> bool {
         match &self.request.target {
             Target::Patrol(patrol) => self.misses as usize >= patrol.lap(),
@@ -154,28 +162,30 @@ impl ActiveMove {
     }
 }
 
-/// Notices that an agent is stuck.
+/// The measurements by which the review notices that an agent is stuck.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct ProgressWatch {
-    /// Where the move began.
+    /// Where the agent stood when it set off.
     pub origin: Vec3,
-    /// The remaining distance at the last look.
+    /// The metres that were left of the route in the last tick.
     pub last: f32,
-    /// Metres gained, and seconds passed, since it last made progress.
+    /// The metres that the agent has gained since it last made progress.
     pub gained: f32,
+    /// The seconds that have passed since then.
     pub seconds: f32,
-    /// The least remaining distance since it found that no way leads round those who do not budge.
+    /// The fewest metres that have been left of the route since no bypass was found.
     pub nearest: Option<f32>,
-    /// Whether the game has reported a position in that time.
+    /// Whether the game has reported a position since the agent last made progress.
     pub has_report: bool,
-    /// How many attempts have failed, and the remaining distance at the first.
+    /// How many attempts have failed.
     pub attempts: u32,
+    /// The metres that were left of the route at the first failure.
     pub stuck_at: f32,
-    /// Seconds until the next attempt.
+    /// The seconds until the next attempt.
     pub backoff: f32,
-    /// Seconds off the mesh.
+    /// How long the agent has been off the mesh.
     pub off_mesh_seconds: f32,
     pub has_teleported: bool,
-    /// The seconds until it may look again for something that does not budge on its route.
+    /// The seconds until the agent may look again for something immovable on its route.
     pub next_blocker_check: f32,
 }

@@ -1,4 +1,4 @@
-//! What changes about an agent in every tick.
+//! The state of an agent that changes in every tick: where it is, how it moves, and what its move asks of steering.
 
 use glam::Vec3;
 
@@ -8,7 +8,7 @@ use crate::crowd::api::{Agent, AgentState, Driver};
 use crate::mesh::MeshPoint;
 use crate::world::AgentType;
 
-/// Where an agent turns.
+/// What an agent turns to face.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum LookTarget {
     #[default]
@@ -28,43 +28,47 @@ pub enum DetailLevel {
     PlainFollowing,
 }
 
-/// What passes between an agent's move and its avoidance.
+/// What avoidance needs to know of an agent's move, and what it remembers between choices of velocity.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct AvoidanceState {
-    /// Names the goal that it makes for or has gathered at; 0 for none.
+    /// The key of the goal that the agent makes for or has gathered at, or 0 if there is none.
     pub goal_key: u64,
-    /// The agent that it follows.
+    /// The index of the agent that this one chases. The two do not avoid each other.
     pub chased: Option<u32>,
-    /// It keeps a slot in a formation or keeps following, so it ranks after those with a goal of their own.
+    /// Whether the agent keeps a slot in a formation or keeps following, and so ranks after agents with a goal of their
+    /// own.
     pub is_member: bool,
-    /// Rises to 1 while it is held up, and falls to 0 while it is not. It queues from the one until the other.
+    /// This rises to 1 while the agent is held up, and falls to 0 while it is not.
     pub pressure: f32,
+    /// This becomes true when `pressure` reaches 1, and false when that is back at 0.
     pub is_queueing: bool,
-    /// Over 0 while its stream is meeting another.
+    /// This is over 0 while the agent's stream meets another.
     pub contest: f32,
-    /// What it adds to the velocity that it wants, to pass others.
+    /// What the agent adds to the velocity that it wants, in order to pass others.
     pub deflection: Vec3,
-    /// The way from the wall on its left, as it last found that in a contest; longer where the wall is near.
+    /// The direction away from the wall on the agent's left, as last found while two streams met. It is longer where
+    /// the wall is near.
     pub off_wall: Option<Vec3>,
-    /// Seconds since it, or one that it waits for, got further.
+    /// The seconds since the agent, or one that it waits for, made progress.
     pub stall: f32,
-    /// The least stall among those that it waits for.
+    /// The least `stall` among the agents that this one waits for.
     pub stall_ahead: Option<f32>,
     pub has_neighbours: bool,
-    /// It is up against one that could make way.
+    /// Whether the agent is up against another that could make way.
     pub is_crowded: bool,
     pub has_mover_near: bool,
-    /// It is on an errand out of a dead end, which lasts as long as its rank.
+    /// Whether the agent is on an idle move out of a dead end.
     pub is_retreating: bool,
     pub touches_group: bool,
-    /// An agent that does not budge stands in its way.
+    /// Whether an immovable agent stands in this one's way.
     pub is_plugged: bool,
-    /// It has taken part in avoidance since it was put here.
+    /// Whether the agent has taken part in avoidance since it was put here.
     pub has_chosen: bool,
-    /// The velocity that it wanted at its last choice, what avoidance added to that, and the seconds since. Those are
-    /// infinite if that choice no longer holds.
+    /// The velocity that the agent wanted at its last choice.
     pub intended: Vec3,
+    /// What avoidance added to that velocity.
     pub correction: Vec3,
+    /// The seconds since that choice. They are infinite if the choice no longer holds.
     pub elapsed: f32,
 }
 
@@ -72,55 +76,57 @@ pub struct AvoidanceState {
 pub struct AgentBody {
     pub agent_type: AgentType,
     pub state: AgentState,
-    /// Where it stands; on a link or stepping out, where it will. Meaningless unless it `has_place`.
+    /// Where the agent stands on the mesh, or where it will land if it is on a link or stepping out. This is valid only
+    /// if [`has_place`](Self::has_place) is true.
     pub place: MeshPoint,
     pub position: Vec3,
-    /// Its position at the end of the last step.
+    /// The position at the end of the last step.
     pub previous_position: Vec3,
     pub velocity: Vec3,
-    /// The velocity that its route asks for, and what avoidance makes of that.
+    /// The velocity that the route asks for.
     pub preferred: Vec3,
+    /// The preferred velocity after avoidance has changed it.
     pub desired: Vec3,
-    /// The speed that keeps it with its formation, or with the agent that it escorts.
+    /// The speed that keeps the agent with its formation, or with the agent that it follows.
     pub pace: Option<f32>,
-    /// The longest step that does not pass a point which it must touch at speed.
+    /// The longest step, in metres, that does not overshoot a corner which the agent must touch.
     pub max_step: f32,
     pub facing: Vec3,
     pub look_target: LookTarget,
-    /// Seconds until it reaches its place; infinite while the game takes it over a link.
+    /// The seconds until the agent reaches `place`. They are infinite while the game takes it over a manual link.
     pub transit_seconds: f32,
-    /// The corner of its walk that it heads for.
+    /// The index of the route's corner that the agent heads for.
     pub cursor: usize,
-    /// Metres from its place to the end of the route.
+    /// The metres from `place` to the end of the route.
     pub remaining: f32,
-    /// How far before the next link it must wait, if it may not enter.
+    /// How many metres before the next link the agent must wait, if it may not enter yet.
     pub link_wait: Option<f32>,
-    /// The metres that are left of the route where it must wait for a door to open.
+    /// The agent must wait for a door to open when this many metres are left of its route.
     pub door_stop: Option<f32>,
-    /// The velocity that the game steers it by, in place of a move.
+    /// The velocity that the game steers the agent by, in place of a move.
     pub steering: Option<Vec3>,
-    /// Whether it slows down for the goal.
+    /// Whether the agent slows down for its goal.
     pub brakes_at_goal: bool,
-    /// The game has stopped it, so it gives way to nobody.
+    /// Whether the game has stopped the agent. A stopped agent gives way to nobody.
     pub is_stopped: bool,
-    /// Its move is paused, or waits before a retry or at a waypoint.
+    /// Whether the move is paused, or waits for the cap on moves, for a retry, or at a halt.
     pub is_resting: bool,
-    /// A wall has come between it and its corner.
+    /// Whether the agent has been pushed so far off its route that it needs a new one.
     pub is_lost: bool,
-    /// It has walked into a wall since it last looked for its corner.
+    /// Whether the agent has walked into a wall since it last checked its corner.
     pub has_met_wall: bool,
-    /// It has got as near to unloaded tiles as those before it allow.
+    /// Whether the agent has got as near to unloaded tiles as the agents before it allow.
     pub is_at_frontier: bool,
     pub detail: DetailLevel,
     pub avoidance: AvoidanceState,
     pub bottleneck: Option<Bottleneck>,
     pub claims: LaneClaims,
     pub right_of_way: RightOfWay,
-    /// Ground that costs more than this for each metre is a wall to its steering.
+    /// Steering treats ground that costs more than this for each metre as a wall.
     pub max_ground_cost: Option<f32>,
-    /// It crosses its link level and upright, so that it clears the ledge.
+    /// Whether the agent crosses its link in one level and one upright stretch, so that it clears the ledge.
     pub is_leaping: bool,
-    /// Where it arrived or was put.
+    /// Where the agent last arrived or was put. One that keeps its place goes back there.
     pub home: Vec3,
 }
 
@@ -129,30 +135,30 @@ impl AgentBody {
         matches!(self.state, AgentState::OnMesh | AgentState::OnLink | AgentState::SteppingOut)
     }
 
-    /// Where to go to meet it.
+    /// Where the agent stands, or where it will land if it is on a link or stepping out.
     pub fn destination(&self) -> Vec3 {
         if self.has_place() { self.place.position } else { self.position }
     }
 
-    /// Whether it is too far from where it arrived or was put to count as being there.
+    /// Whether the agent is too far from `home` to count as being there.
     pub fn has_strayed(&self, agent: &Agent) -> bool {
-        /// In metres.
+        /// Even the smallest agent may be this many metres away.
         const LEAST: f32 = 0.2;
         self.position.distance(self.home) > LEAST.max(agent.radius / 2.0)
     }
 
-    /// Whether the crowd moves it over the ground, and not the game.
+    /// Whether the crowd moves the agent, and not the game.
     #[inline]
     pub fn is_carried(&self, agent: &Agent) -> bool {
         agent.driver == Driver::Crowd || (agent.driver == Driver::Player && self.steering.is_some())
     }
 
-    /// How far it goes on if it brakes as hard as it can.
+    /// The offset from the agent to where it would stop if it braked as hard as it can.
     pub fn braking_offset(&self, agent: &Agent) -> Vec3 {
         self.velocity * (self.velocity.length() / (2.0 * agent.grip()))
     }
 
-    /// The velocity that its route asks for, or that with which it gives way.
+    /// The preferred velocity, blended with the velocity by which the agent gives way.
     pub fn intended_velocity(&self) -> Vec3 {
         self.right_of_way.giving_way.map_or(self.preferred, |way| self.preferred.lerp(way.velocity, way.weight))
     }
@@ -161,7 +167,7 @@ impl AgentBody {
         self.is_stopped || self.is_resting || self.is_at_frontier
     }
 
-    /// Puts it at rest at a point.
+    /// Puts the agent at rest at a point, and forgets its dealings with other agents.
     pub fn reset_at(&mut self, position: Vec3) {
         (self.position, self.previous_position, self.velocity) = (position, position, Vec3::ZERO);
         (self.avoidance, self.bottleneck, self.claims, self.right_of_way) = Default::default();
@@ -169,7 +175,7 @@ impl AgentBody {
         self.halt();
     }
 
-    /// Goes over to a route that has this many metres left.
+    /// Switches to a route that has this many metres left, and shifts the marks that are measured from the route's end.
     pub fn reroute(&mut self, remaining: f32) {
         let shift = remaining - self.remaining;
         (self.bottleneck, self.door_stop) = (None, self.door_stop.map(|stop| stop + shift));
@@ -178,7 +184,7 @@ impl AgentBody {
         self.remaining = remaining;
     }
 
-    /// Takes away its wish to move.
+    /// Sets the preferred and the desired velocity to zero.
     pub fn halt(&mut self) {
         (self.preferred, self.desired) = (Vec3::ZERO, Vec3::ZERO);
     }

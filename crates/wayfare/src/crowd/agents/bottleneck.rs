@@ -1,21 +1,22 @@
-//! The narrow place that an agent queues for.
+//! The narrowest place on an agent's route ahead, which is what the agent queues for.
 
 use glam::Vec2;
 
 use crate::search::Penalty;
 
-/// It has no width if the way is clear.
+/// A narrow place on a route. One of no width records that the way ahead is clear.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Bottleneck {
-    /// The line across it from wall to wall, and the height of the ground.
+    /// The ends of the line across it from wall to wall.
     pub ends: [Vec2; 2],
+    /// The height of the ground there.
     pub height: f32,
     /// The metres that are left of the route there. Past that point, the agent looks again.
     pub left: f32,
 }
 
 impl Bottleneck {
-    /// The room for centres.
+    /// The room that it leaves for agents' centres, in metres.
     pub fn width(&self) -> f32 {
         self.ends[0].distance(self.ends[1])
     }

@@ -1,4 +1,8 @@
-//! All that a simulation remembers, as plain data that can be cloned.
+//! All state of each agent, as plain data in flat arrays that can be cloned.
+//!
+//! [`Agents`] holds the arrays. An agent has its parameters, an [`AgentBody`] that motion changes in every tick, an
+//! [`AgentRoute`], and a [`MoveState`] with its [`ActiveMove`]. The other parts of the crowd give these their
+//! behaviour.
 
 mod active_move;
 mod body;

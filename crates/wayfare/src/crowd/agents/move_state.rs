@@ -1,4 +1,4 @@
-//! What an agent is doing. Only the serial phases of a tick change it.
+//! What an agent is doing: its moves, the search that it waits for, and its state at doors and links.
 
 use glam::Vec3;
 
@@ -7,7 +7,7 @@ use super::sparse::Sparse;
 use crate::crowd::api::{Cause, CrossingId, MoveResult, RequestId};
 use crate::mesh::{DoorId, LinkId};
 
-/// How a walk or a move has ended.
+/// How a route or a move has ended.
 pub type MoveOutcome = (MoveResult, Cause);
 
 #[derive(Clone, Debug, Default)]
@@ -19,35 +19,37 @@ pub struct MoveState {
     pub set_aside: Option<Box<ActiveMove>>,
     pub halt: Sparse<Halt>,
     pub announced_doors: Sparse<AnnouncedDoors>,
-    /// The search that it waits for.
+    /// The kind of search that the agent is queued for.
     pub search_kind: Option<SearchKind>,
-    /// Whether its index is in the search queue. That outlasts a move, so a new one keeps the old one's turn.
+    /// Whether the agent's index is in the search queue. The entry outlasts a move, so a new move keeps the old one's
+    /// turn.
     pub is_queued: bool,
-    /// The same for the queue of long searches.
+    /// Whether the agent's index is in the queue of long searches.
     pub is_postponed: bool,
+    /// Whether a search slot is working for the agent.
     pub is_searching: bool,
     pub dead_end: Sparse<DeadEnd>,
     pub ticket: Sparse<LinkTicket>,
     pub crossing: Sparse<LinkCrossing>,
-    /// It is covered with no way out, so ground that is merely near may be behind a wall.
+    /// Whether an edit has covered the agent and left no way out. Ground that is merely near may then be behind a wall.
     pub is_buried: bool,
-    /// Where its chasers gather. That moves only when the agent has gone some way.
+    /// Where this agent's chasers gather. The point moves only when the agent has gone some way from it.
     pub anchor: Vec3,
 }
 
 impl MoveState {
-    /// Its move, if the game has asked for that.
+    /// The active move, unless that is an idle move, which the game does not see.
     pub fn request(&self) -> Option<&ActiveMove> {
         self.active.as_ref().filter(|active| !active.is_idle_move())
     }
 
-    /// Drops what held only where it stood.
+    /// Forgets what was true only where the agent stood.
     pub fn forget_place(&mut self) {
         self.is_buried = false;
         self.forget_dead_end();
     }
 
-    /// Has a goal that was out of reach tried again, at once if the move only waits for that.
+    /// Lets an unreachable goal be tried again. A move that only waits for a way to open tries at once.
     pub fn forget_dead_end(&mut self) {
         self.dead_end.take();
         if let Some(active) = self.active.as_mut().filter(|active| active.is_cut_off()) {
@@ -62,29 +64,30 @@ impl MoveState {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum SearchKind {
-    /// The next stage of its route.
+    /// The next stage of a long route.
     Stage,
+    /// A new route, which is refined in stages if it is long.
     Route,
-    /// A route in one piece, since its stages did not work out.
+    /// A route in one piece, for when stages have not worked out.
     WholeRoute,
-    /// A route in one piece that reckons with queues.
+    /// A route in one piece, with penalties for congested passages.
     Detour,
 }
 
-/// A goal that was found unreachable, with nothing opened since.
+/// A goal that was found unreachable, and the nearest point to it. It holds until an edit may have opened a way.
 #[derive(Clone, Copy, Debug)]
 pub struct DeadEnd {
     pub goal: Vec3,
     pub nearest: Vec3,
 }
 
-/// The end of a walk, at which an agent stands although its move goes on: it turns to its facing, keeps its slot, or
-/// waits for what it follows to move.
+/// The outcome of a route at whose end the agent stands while its move goes on. The agent is turning to its facing,
+/// keeping its slot, or waiting for what it follows to move.
 #[derive(Clone, Copy, Debug)]
 pub struct Halt {
     pub result: MoveResult,
     pub cause: Cause,
-    /// Where the move's goal was then.
+    /// Where the move's goal was when the agent halted.
     pub goal: Vec3,
 }
 
@@ -92,7 +95,7 @@ pub struct Halt {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct AnnouncedDoors {
     pub doors: [Option<DoorId>; 4],
-    /// The one that it waits at, and for how many seconds it has.
+    /// The door that the agent waits at, and for how many seconds it has waited.
     pub awaited: Option<(DoorId, f32)>,
 }
 
@@ -102,7 +105,7 @@ pub struct LinkTicket {
     pub link: LinkId,
     /// Lower numbers came first.
     pub number: u64,
-    /// Whether it waits at the link's `from`.
+    /// Whether the agent waits at the link's `from`.
     pub is_forward: bool,
     pub is_granted: bool,
 }
@@ -111,7 +114,7 @@ pub struct LinkTicket {
 pub struct LinkCrossing {
     pub id: CrossingId,
     pub link: LinkId,
-    /// The move that began it. The crossing goes on if that ends.
+    /// The move that began the crossing. The crossing goes on even if that move ends.
     pub request: RequestId,
     /// Where the agent left the ground.
     pub start: Vec3,
@@ -120,6 +123,6 @@ pub struct LinkCrossing {
     pub far_end: Vec3,
     pub seconds: f32,
     pub is_manual: bool,
-    /// It has been reported as finished, and the agent is on its way back.
+    /// Whether the crossing has been given up and reported as finished, and the agent is on its way back.
     pub is_returning: bool,
 }

@@ -1,7 +1,7 @@
-//! Finds the agents in a ball or a box.
+//! An index of the agents' positions, for finding those in a ball or a box.
 //!
-//! The first question after a step sorts the agents along one axis. Those that the game moves between questions are
-//! listed apart, so that asking and moving by turns stays cheap.
+//! The first query after a step sorts the agents along one axis. Agents that the game moves between queries are listed
+//! separately, so that querying and moving by turns stays cheap.
 
 use std::sync::{PoisonError, RwLock};
 
@@ -19,7 +19,7 @@ pub struct PositionIndex(RwLock<SortedPositions>);
 #[derive(Debug, Default)]
 struct SortedPositions {
     is_current: bool,
-    /// X or Z, whichever the agents are spread further along.
+    /// The axis that the agents are sorted along. It is X or Z, whichever they are spread further along.
     axis: usize,
     /// Each agent's position and index.
     sorted: Vec<(Vec3, u32)>,
@@ -34,7 +34,7 @@ impl Clone for PositionIndex {
 }
 
 impl PositionIndex {
-    /// Must be called when any number of agents may have moved.
+    /// Marks the index as stale. Call this when any number of agents may have moved.
     pub fn forget(&mut self) {
         self.0.get_mut().unwrap_or_else(PoisonError::into_inner).is_current = false;
     }
@@ -47,7 +47,7 @@ impl PositionIndex {
         }
     }
 
-    /// Visits all agents in a box, some of them twice, and some others.
+    /// Visits every agent in a box. It may visit an agent twice, and may visit some that are outside.
     pub fn visit(&self, bodies: &[AgentBody], [min, max]: [Vec3; 2], visit: impl FnMut(u32)) {
         if !self.0.read().unwrap_or_else(PoisonError::into_inner).is_current {
             self.0.write().unwrap_or_else(PoisonError::into_inner).sort(bodies);

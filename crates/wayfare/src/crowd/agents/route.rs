@@ -1,4 +1,7 @@
-//! A route as a line of points. It holds no polygons, so it outlives the version that it was found on.
+//! An agent's route, as a line of points. It holds no polygons, so it outlives the version of the mesh that it was
+//! found on.
+//!
+//! A long route is refined in *stages*. Only the current stage has corners, and the rest is a list of portals.
 
 use glam::{Vec2, Vec3};
 
@@ -9,12 +12,13 @@ use crate::query::Path;
 use crate::search::Penalty;
 use crate::world::Changes;
 
+/// The range of heights of a leg whose ground is not known.
 const ANY_HEIGHT: [f32; 2] = [f32::NEG_INFINITY, f32::INFINITY];
 
 /// What lies at the end of a route.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum RouteEnd {
-    /// Nothing any more: it is walked only until a new one is found.
+    /// The route is stale, and is walked only until a new one is found.
     #[default]
     Outdated,
     Goal,
@@ -29,15 +33,15 @@ pub struct RouteCorner {
     pub position: Vec3,
     /// Metres from here to the last corner.
     pub to_last_corner: f32,
-    /// Of the ground under the leg that ends here.
+    /// The lowest and highest ground under the leg that ends here.
     pub heights: [f32; 2],
     /// The link that leads from here to the next corner.
     pub link: Option<LinkId>,
-    /// The first corner from this one on that has a link.
+    /// The index of the first corner, from this one on, that has a link.
     pub next_link: Option<u32>,
-    /// The most that a metre of that leg costs; infinite if it is not known.
+    /// The most that a metre of the leg that ends here costs. It is infinite if that is not known.
     pub rate: f32,
-    /// It leads round something that the mesh does not show, so it is never cut.
+    /// Whether the corner leads round something that the mesh does not show. Such a corner is never cut.
     pub is_bypass: bool,
 }
 
@@ -61,25 +65,26 @@ impl RouteCorner {
 
 #[derive(Clone, Debug, Default)]
 pub struct AgentRoute {
-    /// The stage that is being walked, from its start; empty if there is no route.
+    /// The corners of the current stage, from its start. There are none if the agent has no route.
     pub corners: Vec<RouteCorner>,
-    /// The portals after it. The last is the route's end.
+    /// The portals after the current stage. The last is the route's end.
     pub portals: Vec<Vec3>,
-    /// Metres from the last corner to the route's end.
+    /// The metres from the last corner to the route's end.
     pub beyond: f32,
     /// How many metres before the route's end the agent stops, to keep its stopping distance.
     pub short: f32,
     pub ending: RouteEnd,
-    /// It is flown, so heights count in its distances.
+    /// Whether the route is flown, so that heights count in its distances.
     pub is_flying: bool,
-    /// The goal that it was planned for, before and after projection.
+    /// The goal that the route was planned for, before projection.
     pub asked: Vec3,
+    /// The same goal after projection.
     pub projected: Vec3,
-    /// The lowest and highest corner of a rectangle round it.
+    /// The lowest and highest corner of a rectangle round the route.
     pub bounds: [Vec2; 2],
 }
 
-/// Through the air, or as seen from above.
+/// The distance between two points, which for a walker is measured as seen from above.
 #[inline]
 pub fn route_distance(a: Vec3, b: Vec3, is_flying: bool) -> f32 {
     if is_flying { a.distance(b) } else { plan(a).distance(plan(b)) }
@@ -92,14 +97,14 @@ impl AgentRoute {
         (self.ending, self.is_flying) = (RouteEnd::Outdated, false);
     }
 
-    /// Takes a line of points with no link.
+    /// Replaces the route with a line of points that has no link.
     pub fn set_points(&mut self, points: &[Vec3], is_flying: bool) {
         self.clear();
         self.corners.extend(points.iter().map(|&point| RouteCorner::new(point)));
         self.is_flying = is_flying;
     }
 
-    /// As `clone_from`, keeping its memory.
+    /// As `clone_from`, but it reuses this route's memory.
     pub fn copy(&mut self, other: &Self) {
         self.clear();
         // Most routes in the open have two corners, and a vector would start with room for four.
@@ -110,7 +115,7 @@ impl AgentRoute {
             Self { corners: std::mem::take(&mut self.corners), portals: std::mem::take(&mut self.portals), ..*other };
     }
 
-    /// Takes the corners of a path on `mesh`.
+    /// Replaces the route with the corners of a path on `mesh`.
     pub fn trace(&mut self, mesh: &MeshData, rules: &FilterRules, path: &Path) {
         self.clear();
         self.corners.extend(path.points.iter().map(|&point| RouteCorner::new(point)));
@@ -125,7 +130,7 @@ impl AgentRoute {
         }
     }
 
-    /// Works out what follows from the corners and the outline.
+    /// Computes the distances, link indices and bounds that follow from the corners and the portals.
     pub fn measure(&mut self) {
         let mut next: Option<RouteCorner> = None;
         for (index, corner) in self.corners.iter_mut().enumerate().rev() {
@@ -142,7 +147,8 @@ impl AgentRoute {
         self.bounds = [rect.min, rect.max];
     }
 
-    /// How far before its end it comes within `radius` of a point for good: on its last leg, or by the way that is left.
+    /// How many metres before its end the route comes within `radius` of a point and stays there. This is exact on the
+    /// last leg, and otherwise an underestimate from the length that is left.
     pub fn tail_within(&self, centre: Vec3, radius: f32) -> f32 {
         let (Some(end), [.., before, _]) = (self.end(), &self.corners[..]) else { return 0.0 };
         let by_way = radius - end.distance(centre);
@@ -166,14 +172,14 @@ impl AgentRoute {
         self.portals.last().copied().or(self.corners.last().map(|corner| corner.position))
     }
 
-    /// Metres to the route's end from a point that heads for the corner `cursor`.
+    /// The metres to the route's end for an agent at `at` that heads for the corner `cursor`.
     pub fn remaining(&self, cursor: usize, at: Vec3) -> f32 {
         self.corners.get(cursor).map_or(0.0, |corner| {
             route_distance(at, corner.position, self.is_flying) + corner.to_last_corner + self.beyond
         })
     }
 
-    /// Whether what is left of it from the corner `cursor` on is the same as a new route.
+    /// Whether the rest of this route, from the corner `cursor` on, is the same as a new route.
     pub fn continues_like(&self, cursor: usize, new: &Self) -> bool {
         let [own, new_ones] = [(self, cursor), (new, 1)]
             .map(|(route, first)| route.corners.iter().skip(first).map(|corner| (corner.position, corner.link)));
@@ -187,7 +193,7 @@ impl AgentRoute {
         Some((next_link, at.distance(corner.at()) + (corner.to_last_corner - self.corners[next_link].to_last_corner)))
     }
 
-    /// Whether an agent at `at` that heads for the corner `cursor` is to cross a penalty in this stage.
+    /// Whether an agent at `at` that heads for the corner `cursor` will cross a penalty's line in this stage.
     pub fn crosses(&self, penalty: &Penalty, cursor: usize, at: Vec2) -> bool {
         let Some(ahead) = self.corners.get(cursor..).filter(|ahead| !ahead.is_empty() && !self.is_flying) else {
             return false;
@@ -200,7 +206,7 @@ impl AgentRoute {
             || on_foot.any(|leg| penalty.is_crossed([leg[0].at(), leg[1].at()], leg[1].heights))
     }
 
-    /// Whether an edit calls for a new route, to an agent at `position` that heads for the corner `cursor`.
+    /// Whether an edit calls for a new route for an agent at `position` that heads for the corner `cursor`.
     pub fn is_outdated_by(&self, changes: &Changes, cursor: usize, position: Vec3) -> bool {
         let Some(ahead) = self.corners.get(cursor..).filter(|ahead| !ahead.is_empty()) else { return false };
         let may_get_further = changes.may_have_opened && matches!(self.ending, RouteEnd::Nearest | RouteEnd::Frontier);

@@ -1,6 +1,6 @@
-//! A value that few agents ever have.
+//! Compact storage for a value that few agents ever have.
 
-/// An `Option` that takes a pointer's room. Its memory is made when it is first set, and is then kept.
+/// An `Option` that is the size of a pointer. It allocates when it is first set, and then keeps that memory.
 #[derive(Clone, Debug)]
 pub struct Sparse<T>(Option<Box<Option<T>>>);
 

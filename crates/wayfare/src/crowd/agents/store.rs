@@ -1,4 +1,4 @@
-//! The agents, as flat arrays with one index.
+//! The arrays that hold all agents. One index finds an agent in each of them.
 
 use std::sync::Arc;
 
@@ -32,13 +32,13 @@ impl Agents {
         found.dedup();
     }
 
-    /// A move that is under way.
+    /// Wakes a move's agent, and returns the move if it is the agent's active one.
     pub fn active_move_mut(&mut self, request: RequestId) -> Result<&mut ActiveMove, Error> {
         let index = self.wake(request.agent)?;
         self.move_states[index].active.as_mut().filter(|active| active.id == request).ok_or(Error::StaleId)
     }
 
-    /// A move that is under way or is set aside.
+    /// Wakes a move's agent, and returns the move if it is active or set aside.
     pub fn any_move_mut(&mut self, request: RequestId) -> Result<&mut ActiveMove, Error> {
         let index = self.wake(request.agent)?;
         let move_state = &mut self.move_states[index];
@@ -61,7 +61,7 @@ impl Agents {
         let short = match route.ending {
             RouteEnd::Outdated => return false,
             RouteEnd::Goal => route.short,
-            // A game cannot be asked to hit a point.
+            // A game that moves the agent itself cannot be asked to hit an exact point.
             _ if agent.driver == Driver::Game => greater(agent.radius / 2.0, 0.05),
             _ => 0.0,
         };
@@ -97,27 +97,29 @@ impl Agents {
 
 #[derive(Clone, Debug, Default)]
 pub struct Agents {
-    /// By agent type: the version that the agents' places are on.
+    /// For each agent type, the version of the mesh that the agents' places are on.
     pub meshes: Vec<NavMesh>,
     pub volume: Option<Volume>,
-    /// How many steps have begun, and the seconds of the last.
+    /// How many steps have begun.
     pub tick: u64,
+    /// The seconds of the last step.
     pub dt: f32,
+    /// What the game has set for each agent.
     pub params: Vec<Agent>,
     pub bodies: Vec<AgentBody>,
     pub routes: Vec<AgentRoute>,
     pub move_states: Vec<MoveState>,
     /// The indices of despawned agents.
     pub free: Vec<u32>,
-    /// As of each agent's last choice of velocity.
+    /// Whom each agent could touch, as of its last choice of velocity.
     pub touches: Vec<Touches>,
-    /// The neighbours of walkers, and of fliers, as of the last search for them.
+    /// The neighbour lists of walkers, and those of fliers, as of the last neighbour search.
     pub near: [NearLists; 2],
-    /// By agent: it stands with nothing near that moves, so it costs nothing until neighbours are next sought.
+    /// Whether each agent sleeps. A sleeper stands with no mover near, and costs nothing between neighbour searches.
     pub is_asleep: Vec<bool>,
-    /// Somebody has been added, changed or put elsewhere since neighbours were last sought.
+    /// Whether an agent has been added, changed or put elsewhere since the last neighbour search.
     pub is_dirty: bool,
-    /// As of the last news.
+    /// This is computed again in the first step after `is_dirty` is set.
     pub summary: CrowdSummary,
     /// A cache for spatial queries, which is no part of the simulation's state.
     pub positions: PositionIndex,
@@ -146,12 +148,13 @@ impl Agents {
         (input, AgentArraysMut { bodies, move_states, touches, near, is_asleep })
     }
 
-    /// Has neighbours sought in the next tick, and those who sleep looked at again.
+    /// Makes the next tick search for neighbours, and look at the sleeping agents again.
     pub fn mark_dirty(&mut self) {
         self.is_dirty = true;
     }
 
-    /// Doubling would leave up to half of a large crowd's memory unused.
+    /// Adds an index. The arrays grow in small steps, since doubling would leave up to half of a large crowd's memory
+    /// unused.
     pub fn push(&mut self, agent: Agent, body: AgentBody, route: AgentRoute, move_state: MoveState) {
         fn push<T>(items: &mut Vec<T>, item: T) {
             if items.len() == items.capacity() {
@@ -168,7 +171,7 @@ impl Agents {
         self.mark_dirty();
     }
 
-    /// As `clone_from`, keeping its memory.
+    /// As `clone_from`, but it reuses the memory of the arrays and the routes.
     pub fn copy(&mut self, other: &Self) {
         let Self {
             meshes,
@@ -208,7 +211,7 @@ impl Agents {
         index as u64 / 8 % period == self.tick % period
     }
 
-    /// Whether an agent stands, and makes way for nobody.
+    /// Whether an agent stands still, and makes way for nobody.
     pub fn is_immovable(&self, index: usize) -> bool {
         let body = &self.bodies[index];
         let is_standing = body.state == AgentState::OnMesh && body.velocity.length_squared() < 0.01;

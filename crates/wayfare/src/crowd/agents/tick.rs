@@ -1,4 +1,7 @@
-//! TODO
+//! The agents as the parallel phases of a tick see them: what all may read, and what each agent may write of itself.
+//!
+//! An agent does not choose its velocity in every tick. The ticks are grouped into periods, and each agent has its turn
+//! in one tick of each period.
 
 use super::body::AgentBody;
 use super::move_state::MoveState;
@@ -11,24 +14,25 @@ use crate::math::geometry::greater;
 use crate::mesh::NavMesh;
 use crate::mesh::filter::Filter;
 
-/// An agent seeks its neighbours, and chooses its velocity among them, at least once in this many seconds.
+/// An agent finds its neighbours and chooses its velocity at least once in this many seconds. It is a little over a
+/// tenth, so that rounding does not shorten a period of 3 ticks at 30 Hz.
 const CHOICE_SECONDS: f32 = 0.101;
 
-/// What the serial phases are to do for an agent.
+/// What the parallel phases leave for the serial phases to do for one agent.
 #[derive(Clone, Copy, Default)]
 pub struct PendingWork {
-    /// Its move needs more than the routine look.
+    /// Whether the agent needs a full review.
     pub is_due: bool,
-    /// It has a claim on a lane, or is to get one.
+    /// Whether the agent has a claim on a lane, or is to get one.
     pub has_claims: bool,
 }
 
-/// What there is among all agents.
+/// Facts about the whole crowd that each agent's steering needs.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct CrowdSummary {
     /// The largest radius of a walker, and of a flier.
     pub widest: [f32; 2],
-    /// The highest number.
+    /// The highest priority number, which is the least important.
     pub lowest_priority: u8,
     pub has_walkers: bool,
     pub has_fliers: bool,
@@ -46,12 +50,12 @@ impl CrowdSummary {
     }
 }
 
-/// How many ticks that is. Agents take turns over them.
+/// How many ticks a period has.
 pub fn choice_ticks(dt: f32) -> u32 {
     ((CHOICE_SECONDS / dt) as u32).max(1)
 }
 
-/// What no parallel phase of a tick changes.
+/// The state that no parallel phase of a tick changes.
 #[derive(Clone, Copy)]
 pub struct TickInput<'a> {
     pub meshes: &'a [NavMesh],
@@ -61,14 +65,15 @@ pub struct TickInput<'a> {
     pub params: &'a [Agent],
     pub routes: &'a [AgentRoute],
     pub summary: &'a CrowdSummary,
-    /// How many ticks pass between an agent's choices, and which of them this is.
+    /// How many ticks pass between an agent's choices of velocity.
     pub period: u32,
+    /// Which tick of the period this is.
     pub phase: u32,
     /// How many such periods have passed.
     pub round: u32,
 }
 
-/// What the parallel phases change, each only of its own agent.
+/// The arrays that the parallel phases change. Each agent writes only its own entries.
 pub struct AgentArraysMut<'a> {
     pub bodies: &'a mut [AgentBody],
     pub move_states: &'a mut [MoveState],
@@ -84,13 +89,14 @@ impl<'a> TickInput<'a> {
         self.period as f32 * self.dt
     }
 
-    /// Whether an agent chooses in this tick. Eight in a row do so together, which a processor predicts well.
+    /// Whether an agent chooses its velocity in this tick. Eight agents in a row share a turn, so that the processor
+    /// predicts the branch well.
     #[inline]
     pub fn is_turn_of(&self, index: usize) -> bool {
         index as u32 / 8 % self.period == self.phase
     }
 
-    /// Whether an agent does now what it does at one choice in `rounds`.
+    /// Whether this is the one period in `rounds` in which an agent does some rarer task.
     #[inline]
     pub fn is_round_of(&self, index: usize, rounds: u32) -> bool {
         self.round.wrapping_add(index as u32 / 32).is_multiple_of(rounds)
@@ -109,7 +115,7 @@ impl<'a> TickInput<'a> {
         AirSpace::new(self.volume, &self.params[index])
     }
 
-    /// As [`step_ground`](Self::firm_ground), for a flier.
+    /// As [`step_ground`](Self::step_ground), for a flier.
     #[inline]
     pub fn step_air(&self, index: usize, body: &AgentBody) -> Option<AirSpace<'a>> {
         let (air, agent) = (self.air(index)?, &self.params[index]);
@@ -120,7 +126,7 @@ impl<'a> TickInput<'a> {
         Some(if keyless.at(body.position).is_some() { keyless } else { air })
     }
 
-    /// The ground that an agent steers on, which leaves out what is much dearer than its route.
+    /// The ground that an agent steers on. It leaves out areas that cost much more than the agent's route.
     #[inline(always)]
     pub fn ground(&self, index: usize, body: &AgentBody) -> GroundSpace<'a> {
         let (mesh, filter) = (&self.meshes[body.agent_type.index()], &self.params[index].filter);
@@ -130,7 +136,8 @@ impl<'a> TickInput<'a> {
         }
     }
 
-    /// The ground that an agent's steps keep to. To one that waits at doors, a shut door is a wall however others push.
+    /// The ground that an agent's steps keep to. For an agent that waits at doors, a shut door is a wall, however
+    /// others push.
     #[inline(always)]
     pub fn step_ground(&self, index: usize, body: &AgentBody) -> GroundSpace<'a> {
         let ground = self.ground(index, body);

@@ -1,7 +1,7 @@
 //! Finds the item that keeps a flier from its goal.
 //!
-//! A way is searched through the volume without the world's items. Of what it runs into, the last thing that the flier is
-//! not known to be cut off from is to blame.
+//! It searches the volume without the world's items, and then follows that path through the real volume. It blames the
+//! last item on the path that the flier is not known to be cut off from.
 
 use std::sync::Arc;
 
@@ -16,7 +16,7 @@ use crate::mesh::DoorId;
 use crate::query::PathStatus;
 use crate::world::ObstacleId;
 
-/// A way that takes more expansions than this to find blames nothing. The search runs within one tick.
+/// If the path takes more expansions than this to find, nothing is blamed. The search must finish within one tick.
 const MAX_EXPANSIONS: u64 = 16_384;
 
 impl BlameContext<'_> {

@@ -1,7 +1,7 @@
-//! Finds what is in the way of a move that fails.
+//! Chooses what to blame for each cause of failure.
 //!
-//! If no way leads to the goal, one is searched on the mesh without the world's items. What blocks that way where it
-//! last leaves the ground that the agent can reach is to blame.
+//! If no way leads to the goal, it searches the *bare* mesh, which is the mesh without the world's items. It blames the
+//! item that blocks the bare path where that last leaves the ground which the agent can reach.
 
 use glam::{Vec2, Vec3};
 
@@ -15,15 +15,16 @@ use crate::mesh::filter::Filter;
 use crate::mesh::{MeshPoint, NavMesh};
 use crate::query::{Location, PathStatus};
 
-/// Past something that blocks it, the way is tried again at steps of this many metres.
+/// Past an item that blocks it, the bare path is probed at steps of this many metres.
 const STEP: f32 = 0.25;
-/// Only this many of the things on the way, the last ones, are asked whether the agent can get to them.
+/// Only the last this many items on the bare path are tested for whether the agent can get to them, since each test is
+/// a search.
 const MAX_CANDIDATES: usize = 8;
-/// An agent is up against what is within this share of the summed radii from its skin.
+/// An agent is up against another if the gap between them is under this share of their summed radii.
 const AGAINST: f32 = 1.0;
 
 impl BlameContext<'_> {
-    /// What is to blame for the outcome of an agent's walk.
+    /// What is to blame for the outcome of an agent's route, if anything is.
     pub fn blocker(&mut self, index: usize, (_, cause): MoveOutcome) -> Option<Blocker> {
         let (move_state, body) = (&self.agents.move_states[index], &self.agents.bodies[index]);
         let active = move_state.request()?;
@@ -50,7 +51,8 @@ impl BlameContext<'_> {
         }
     }
 
-    /// The nearest agent or loose obstacle. One that does not budge comes before one that could.
+    /// The nearest agent or loose obstacle that an agent is up against. Anything immovable comes before an agent that
+    /// could make way.
     fn nearest_obstruction(&self, index: usize) -> Option<Blocker> {
         let (agent, body) = (&self.agents.params[index], &self.agents.bodies[index]);
         let others = self.agents.near[usize::from(agent.fly)].of(index).iter().map(|&other| other as usize);
@@ -86,7 +88,7 @@ impl BlameContext<'_> {
         }
     }
 
-    /// The same for what has stopped a straight walk at a point.
+    /// As `item_at`, for what has stopped a straight walk at `end`.
     fn item_beyond(&self, index: usize, end: Vec3, way: Vec2) -> Option<Blocker> {
         let mut points = [0.1, 0.5].into_iter().map(|share| end + lift(way.normalize_or_zero() * share * STEP, 0.0));
         points.find_map(|point| self.item_at(index, point))
@@ -105,7 +107,7 @@ impl BlameContext<'_> {
         answer
     }
 
-    /// Finds the way that there would be without items and exclusions, and returns the mesh that it is on.
+    /// Finds the path that there would be without items and excluded areas, and returns the mesh that it is on.
     fn search_bare(&mut self, index: usize, [from, to]: [Vec3; 2], own: &mut BlameCache) -> Option<NavMesh> {
         let agent_type = self.agents.bodies[index].agent_type;
         own.bare.resize(self.agents.meshes.len(), None);
@@ -123,7 +125,7 @@ impl BlameContext<'_> {
         (own.path.status() == PathStatus::Complete).then_some(bare)
     }
 
-    /// The last thing on the bare path that the agent can get to, but not past.
+    /// The last item on the bare path that the agent can get to, but not past.
     fn blame(&mut self, index: usize, bare: &NavMesh, own: &mut BlameCache) -> Option<Blocker> {
         self.list_candidates(index, bare, own);
         let (mesh, filter, query) = (self.agents.mesh(index), &self.agents.params[index].filter, &mut *self.query);
@@ -133,7 +135,7 @@ impl BlameContext<'_> {
         Some(later.iter().rev().take(MAX_CANDIDATES).find(|candidate| is_reached(candidate.0)).unwrap_or(first).1)
     }
 
-    /// Lists what the bare path runs into on the agent's own ground, each with the last place before it.
+    /// Lists the items that the bare path runs into on the agent's own mesh, each with the last place before it.
     fn list_candidates(&self, index: usize, bare: &NavMesh, BlameCache { path, candidates, .. }: &mut BlameCache) {
         let anywhere = Filter { included: u32::MAX, ..Filter::default() };
         let (ground, bare) = (self.agents.ground(index), GroundSpace::new(bare, &anywhere));

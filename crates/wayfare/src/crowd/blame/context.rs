@@ -22,12 +22,12 @@ pub struct BlameContext<'a> {
     pub cache: &'a mut BlameCache,
 }
 
-/// What is worked out once for each version of the world.
+/// What is computed at most once for each version of the world, and scratch memory.
 #[derive(Default)]
 pub struct BlameCache {
-    /// By agent type.
+    /// The bare mesh of each agent type, once it has been needed.
     pub(super) bare: Vec<Option<NavMesh>>,
-    /// The last question and its answer, which all who fail at one goal share.
+    /// The last question and its answer, which all agents that fail at one goal share.
     pub(super) last: Option<(BlameKey, Option<Blocker>)>,
     pub(super) path: Path,
     pub(super) candidates: Vec<(MeshPoint, Blocker)>,
@@ -36,7 +36,7 @@ pub struct BlameCache {
 #[derive(PartialEq)]
 pub struct BlameKey {
     pub(super) agent_type: AgentType,
-    /// A flier's.
+    /// The radius, if the agent is a flier.
     pub(super) radius: Option<f32>,
     pub(super) filter: Filter,
     pub(super) ends: [Vec3; 2],

@@ -1,4 +1,4 @@
-//! TODO
+//! The public calls that add, change, place and remove agents.
 
 use glam::Vec3;
 

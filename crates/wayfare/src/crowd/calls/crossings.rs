@@ -1,4 +1,4 @@
-//! TODO
+//! The public calls with which the game ends the crossing of a manual link.
 
 use glam::Vec3;
 

@@ -1,4 +1,4 @@
-//! TODO
+//! The public calls for formations and for groups that share a goal.
 
 use crate::crowd::api::{AgentId, Driver, Formation, FormationId, GroupOrder, Move, RequestId};
 use crate::crowd::formations::{ActiveFormation, Selection, group_goal, start_moves_in_rings};

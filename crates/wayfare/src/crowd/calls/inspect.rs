@@ -1,4 +1,4 @@
-//! TODO
+//! The public calls that read agents and find them by position.
 
 use glam::Vec3;
 
@@ -30,7 +30,7 @@ impl Crowd {
         Ok(())
     }
 
-    /// An agent.
+    /// A view of one agent. A despawned agent is [`Error::StaleId`].
     pub fn agent(&self, id: AgentId) -> Result<AgentView<'_>, Error> {
         self.agents.index(id).map(|index| AgentView::new(&self.agents, index))
     }
@@ -41,7 +41,8 @@ impl Crowd {
         alive.map(|index| AgentView::new(&self.agents, index))
     }
 
-    /// The others that an agent may heed in avoidance, nearest first. This looks at every agent, so it is for debugging.
+    /// The other agents that an agent may avoid, nearest first. This call looks at every agent, so use it only for
+    /// debugging.
     pub fn neighbours(&self, id: AgentId) -> Result<Vec<AgentId>, Error> {
         let me = self.agent(id)?;
         let (own, gap) =
@@ -58,7 +59,7 @@ impl Crowd {
         Ok(near.iter().take(own.avoidance.effort().0 as usize).map(AgentView::id).collect())
     }
 
-    /// The lanes that agents claim, each with whether any holds it.
+    /// The lanes that agents claim, each with whether any agent holds it.
     pub(crate) fn lanes(&self) -> impl Iterator<Item = (&Lane, bool)> {
         let mut is_held = vec![false; self.traffic.lanes.lanes.len()];
         let held = self.agents.bodies.iter().filter_map(|body| body.claims.held());

@@ -1,4 +1,4 @@
-//! TODO
+//! The public calls that start, change and end moves.
 
 use glam::Vec3;
 
@@ -24,7 +24,8 @@ impl Crowd {
     }
 
     /// Asks an agent to move, in place of the move that it has. The request ends in exactly one
-    /// [`MoveFinished`](EventKind::MoveFinished), also if it is hopeless or outranked.
+    /// [`MoveFinished`](crate::EventKind::MoveFinished) event, even if it cannot succeed or its priority is too low to
+    /// start.
     ///
     /// The only errors are a stale id, a value out of range, and an agent that is a player.
     pub fn start_move(&mut self, agent: AgentId, request: Move) -> Result<RequestId, Error> {
@@ -54,8 +55,9 @@ impl Crowd {
         self.move_context().set_paused(request, false)
     }
 
-    /// Moves the goal of a [`Move::to`], for chasing what is not an agent. Call it as often as that moves: the path is
-    /// renewed by the move's interval and distance. While the goal is off the mesh, it counts as unreachable.
+    /// Moves the goal of a [`Move::to`], for chasing something that is not an agent. Call it whenever the goal moves:
+    /// the move's `repath_interval` and `repath_distance` limit how often the path is renewed. While the goal is off
+    /// the mesh, it counts as unreachable.
     pub fn move_goal(&mut self, request: RequestId, goal: impl Into<Vec3>) -> Result<(), Error> {
         let goal = check_point("goal", goal.into())?;
         self.catch_up();

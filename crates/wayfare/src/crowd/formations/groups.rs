@@ -19,12 +19,13 @@ use crate::math::geometry::{greater, lesser, lift, plan};
 
 /// A member is at its slot within this many metres.
 const ACCEPT: f32 = 0.1;
-/// A group that steps less far than this many spacings and its own width keeps the way that it faces.
+/// A group keeps the way that it faces if it moves less than this many spacings plus its own width.
 const SHORT_STEP: f32 = 2.0;
-/// Those who have less far to go slow down, but to no less than this share of the slowest member's speed.
+/// Members that have less far to go slow down, but to no less than this share of the slowest member's speed.
 const LEAST_PACE: f32 = 0.7;
-/// A member looks for a better slot once in this many seconds, among so many on either side of it in the list.
+/// A member looks for a better slot once in this many seconds.
 const SWAP_SECONDS: f32 = 0.5;
+/// A member considers this many others on either side of it in the list, which bounds the cost in a large group.
 const SWAP_WINDOW: usize = 128;
 
 impl Formations {
@@ -60,7 +61,7 @@ impl Formations {
         Ok(GroupOrder { formation: id, requests })
     }
 
-    /// Gives each agent a move to one of the slots, and returns those.
+    /// Gives each agent a move to one of the slots, and returns the moves in the agents' order.
     fn send_group(
         &mut self,
         cx: &mut MoveContext,
@@ -83,7 +84,7 @@ impl Formations {
             cx.begin_move(index, active, OldMove::Replace);
         }
         let (requests, formation) = (members.iter().map(|member| member.request).collect(), self.get_mut(id)?);
-        // Those who may swap slots are then near each other in the list.
+        // Sorting across the heading puts members that may swap slots near each other in the list.
         let across =
             |member: &FormationMember| member.slot.map_or(0.0, |slot| plan(slots[slot]).perp_dot(formation.heading));
         members.sort_by(|a, b| across(a).total_cmp(&across(b)));
@@ -114,7 +115,7 @@ fn group_heading(agents: &Agents, indices: &[usize], request: &Move, goal: Vec3,
     [asked, if is_step { facing } else { way }, facing].into_iter().find_map(Vec2::try_normalize).unwrap_or(Vec2::Y)
 }
 
-/// Lets a tick pass for a group order. Says false once it is over.
+/// Lets a tick pass for a group order. Returns false once the order is over.
 pub fn update_group(cx: &mut MoveContext, id: FormationId, formation: &mut ActiveFormation) -> bool {
     let (period, spacing) = ((SWAP_SECONDS / cx.agents.dt) as usize + 1, slot_spacing(cx.agents, formation));
     let first = (cx.agents.tick % period as u64) as usize;
@@ -127,7 +128,8 @@ pub fn update_group(cx: &mut MoveContext, id: FormationId, formation: &mut Activ
     !formation.members.is_empty()
 }
 
-/// Has all arrive at about the same time. Nobody holds back in a queue or a lane, where that would hold up the rest.
+/// Paces the members so that all arrive at about the same time. A member in a queue or a lane is not slowed, since it
+/// would hold up the rest.
 fn pace_group(agents: &mut Agents, formation: &ActiveFormation) {
     let (mut seconds, mut slowest) = (0.0, f32::INFINITY);
     for (index, _) in formation.members.iter().filter_map(|member| member_move(agents, member)) {
@@ -144,7 +146,7 @@ fn pace_group(agents: &mut Agents, formation: &ActiveFormation) {
     }
 }
 
-/// Lets a member that has its slot in sight change it with another, if their ways cross. So those who come first
+/// Lets a member swap slots with another if their ways cross and each sees its new slot. Members that come first thus
 /// move up, and nobody has to get through the ranks.
 fn swap_slot(cx: &mut MoveContext, formation: &mut ActiveFormation, k: usize, spacing: f32) -> Option<()> {
     let ends = |member: &FormationMember| {
@@ -174,7 +176,7 @@ fn swap_slot(cx: &mut MoveContext, formation: &mut ActiveFormation, k: usize, sp
     Some(())
 }
 
-/// Ends a member's move as its walk ended. One that is set aside becomes a plain move to the slot.
+/// Ends a member's move with the outcome of its route. A move that is set aside becomes a plain move to the slot.
 fn dismiss(cx: &mut MoveContext, member: FormationMember) {
     let index = member.request.agent.index();
     match member_move(cx.agents, &member).and(cx.agents.move_states[index].halt.get()) {
@@ -187,7 +189,7 @@ fn dismiss(cx: &mut MoveContext, member: FormationMember) {
     }
 }
 
-/// From the middle of a formation to each of its slots, as seen from above.
+/// The offsets from the middle of a formation to its slots, as seen from above.
 fn offsets(shape: &Formation, count: usize, spacing: f32, heading: Vec2) -> Vec<Vec2> {
     let offset = |slot: usize| turned(shape.offset_in_group(slot, count) * spacing, heading);
     let middle = (0..count).map(offset).sum::<Vec2>() / count as f32;

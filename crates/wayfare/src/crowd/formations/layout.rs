@@ -1,8 +1,8 @@
-//! Fits a shape onto the ground round a goal.
+//! Fits a formation's shape onto the ground round a goal.
 //!
-//! A slot stays where the shape has it if a straight walk leads there from the goal or from a slot beside it. Those that
-//! walls take are made up for with ranks behind a line, or else with the nearest free ground, so a block fills
-//! a corridor.
+//! A slot stays where the shape has it if a straight walk leads there from the goal or from a slot beside it. Slots
+//! that walls take are replaced by more ranks behind a line, or else by the nearest free ground, so a block fills a
+//! corridor.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -13,15 +13,15 @@ use glam::{Vec2, Vec3};
 use crate::crowd::space::{AgentSpace, ReservedSpots, point_tolerance};
 use crate::mesh::MeshPoint;
 
-/// A slot is reached from those within this many spacings.
+/// A slot may be reached from the slots within this many spacings, which includes its diagonal neighbours.
 const NEIGHBOURHOOD: f32 = 1.6;
-/// A slot that is made up for keeps this share of a spacing from all others.
+/// A replacement slot keeps this share of a spacing from all others.
 const CLEARANCE: f32 = 0.95;
-/// In how many directions free ground is sought round a slot.
+/// Free ground is sought in this many directions round a slot.
 const DIRECTIONS: usize = 12;
 
-/// A place for each of some offsets from the centre. If the ground has no room for them all, the rest get the centre.
-/// `behind` leads from one rank to the next, if the shape can have more.
+/// Finds a place for each offset from the centre. If the ground has no room for all, the rest get the centre. `behind`
+/// is the offset from one rank to the next, if the shape can have more ranks.
 pub fn lay_out(
     space: &AgentSpace,
     centre: MeshPoint,

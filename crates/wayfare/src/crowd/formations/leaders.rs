@@ -1,4 +1,5 @@
-//! Formations that follow a leader.
+//! Formations that follow a leader. The slots are laid out again whenever the leader has moved or turned enough, and
+//! the leader and the members adjust their speeds to each other.
 
 use glam::Vec2;
 
@@ -10,17 +11,17 @@ use crate::crowd::api::{AgentId, AgentState, FormationId};
 use crate::crowd::moves::MoveContext;
 use crate::math::geometry::{greater, lesser, plan};
 
-/// The slots are laid out anew once the cosine of the leader's turn is under this: 15 degrees.
+/// The slots are laid out again once the cosine of the leader's turn is under this, which is 15 degrees.
 const TURN: f32 = 0.966;
-/// On the march, slots lie this many refresh distances ahead of their places, and members keep as far behind them.
-/// So they never catch up with a slot and stop.
+/// While the leader moves, each slot lies this many refresh distances ahead of its true place, and its member keeps as
+/// far behind. The member thus never catches up with its slot and stops.
 const LEAD: f32 = 2.0;
-/// A leader goes at this share of its slowest member's speed, so that all can catch up. As they lag from one spacing to
-/// three, it slows down to the second share.
+/// A leader goes at this share of its slowest member's speed, so that all can catch up.
 const LEADER_SPEED: f32 = 0.9;
+/// As a member's lag grows from one spacing to three, the leader slows down to this share.
 const SLOWEST_LEADER_SPEED: f32 = 0.5;
 
-/// Lets a tick pass for a formation. Says false if its leader is gone.
+/// Lets a tick pass for a formation. Returns false if its leader is gone.
 pub fn follow_leader(cx: &mut MoveContext, id: FormationId, formation: &mut ActiveFormation, leader: AgentId) -> bool {
     let Ok(leader) = cx.agents.index(leader) else { return false };
     let body = cx.agents.bodies[leader];
@@ -55,8 +56,8 @@ fn refresh_slots(cx: &mut MoveContext, formation: &mut ActiveFormation, leader: 
     }
 }
 
-/// Members keep their slots. Those with none, or with one that is gone, share out those that are free. With `swaps`,
-/// two whose ways would cross change slots, so that the wings stay where they are when the leader turns about.
+/// Gives the free slots to the members that have none, or whose slot is gone. With `swaps`, two members whose ways
+/// would cross exchange slots, so that the wings stay where they are when the leader turns about.
 fn assign_slots(agents: &Agents, formation: &mut ActiveFormation, spacing: f32, swaps: bool) {
     let count = formation.members.len();
     formation.members.iter_mut().for_each(|member| member.slot = member.slot.filter(|&slot| slot < count));
@@ -123,7 +124,7 @@ fn keep_together(agents: &mut Agents, formation: &ActiveFormation, leader: usize
         Some(lesser(own.unwrap_or(f32::INFINITY), share * slowest)).filter(|pace| pace.is_finite());
 }
 
-/// An offset to the right and ahead, as seen from above.
+/// Turns an offset, given as metres to the right and ahead, into one along the world's axes.
 pub fn turned(offset: Vec2, heading: Vec2) -> Vec2 {
     heading.perp() * offset.x + heading * offset.y
 }

@@ -10,10 +10,10 @@ use crate::math::geometry::Rect;
 
 /// Pairs swap only within blocks of this many, which keeps the time nearly linear.
 const BLOCK: usize = 256;
-/// The most passes over the pairs of a block. They seldom need ten.
+/// The pairs of a block get at most this many passes. They seldom need ten.
 const MAX_PASSES: usize = 32;
 
-/// For each start, the index of its slot. There are as many of the one as of the other.
+/// Returns the index of each start's slot. There must be as many slots as starts.
 pub fn match_slots(starts: &[Vec2], slots: &[Vec2]) -> Vec<usize> {
     debug_assert_eq!(starts.len(), slots.len());
     let (mut agents, mut places) = (Vec::from_iter(0..starts.len()), Vec::from_iter(0..slots.len()));
@@ -24,7 +24,8 @@ pub fn match_slots(starts: &[Vec2], slots: &[Vec2]) -> Vec<usize> {
     pairs.into_iter().map(|pair| pair.1).collect()
 }
 
-/// Orders two lists of indices so that those at one place in each lie alike among their points.
+/// Sorts two lists of indices by recursive halving, so that entries with the same position in both lists lie in the
+/// same part of their sets of points.
 fn halve((agents, starts): (&mut [usize], &[Vec2]), (places, slots): (&mut [usize], &[Vec2])) {
     if agents.len() < 2 {
         return;
@@ -39,12 +40,13 @@ fn halve((agents, starts): (&mut [usize], &[Vec2]), (places, slots): (&mut [usiz
     halve((second, starts), (far, slots));
 }
 
-/// What swapping the slots of two agents takes from half the sum of squares. Each is given by its start and its slot.
+/// How much swapping the slots of two agents lowers half the sum of squared distances. Each agent is given as its start
+/// and its slot.
 pub fn gain([start, slot]: [Vec2; 2], [other_start, other_slot]: [Vec2; 2]) -> f32 {
     (start - other_start).dot(other_slot - slot)
 }
 
-/// A swap is worth the bother to agents on their way if it gains this much, where slots are `spacing` apart.
+/// The least gain for which agents on their way swap slots that are `spacing` metres apart.
 pub fn least_gain(spacing: f32) -> f32 {
     spacing * spacing / 4.0
 }

@@ -1,11 +1,11 @@
-//! TODO
+//! What both kinds of formation do for their members: find their moves, and keep them at their slots.
 
 use super::state::{ActiveFormation, FormationMember};
 use crate::crowd::agents::{ActiveMove, Agents};
 use crate::crowd::api::{Cause, EventKind, Facing, FormationId};
 use crate::crowd::moves::{MoveContext, has_turned};
 
-/// How often a member that is pushed off its slot goes back, until that is laid out anew.
+/// A member that is pushed off its slot goes back at most this often, until the slots are laid out again.
 const RETURNS: u64 = 5;
 
 /// A member's index and its move, unless that is set aside.
@@ -20,7 +20,7 @@ pub fn slot_spacing(agents: &Agents, formation: &ActiveFormation) -> f32 {
     formation.shape.spacing_for(ids.fold(0.0, |widest, id| agents.params[id.index()].radius.max(widest)))
 }
 
-/// Sends the members that have been pushed off their slots back, and reports once that all stand at theirs.
+/// Sends back the members that have been pushed off their slots, and reports once when all stand at theirs.
 pub fn watch_slots(cx: &mut MoveContext, id: FormationId, formation: &mut ActiveFormation) {
     let (mut is_formed, mut reporter) = (!formation.is_marching, None);
     for member in &formation.members {
@@ -33,7 +33,7 @@ pub fn watch_slots(cx: &mut MoveContext, id: FormationId, formation: &mut Active
         is_formed &=
             active.wait.is_some() && is_standing && !returns && (formation.is_formed || faces_front(cx.agents, index));
         reporter = Some(index);
-        // Going back while others still come by would only use up its returns.
+        // A member that went back while others still come by would only use up its returns.
         if active.wait.is_some() && returns && is_standing && !body.avoidance.has_mover_near {
             cx.agents.move_states[index].active.iter_mut().for_each(|active| active.leg += 1);
             cx.start_walking(index);

@@ -1,4 +1,4 @@
-//! Goals spread in rings round one point.
+//! Spreads a group's goals in rings round one point. The agents get plain moves, and form no formation.
 
 use glam::{Vec2, Vec3};
 

@@ -18,20 +18,23 @@ pub struct Formations {
 #[derive(Clone, Debug)]
 pub struct ActiveFormation {
     pub shape: Formation,
-    /// A group order has none. Its slots are its members' goals.
+    /// A group order has no leader. Its slots are its members' goals.
     pub leader: Option<AgentId>,
     pub members: Vec<FormationMember>,
-    /// Where the leader stood and faced when the slots were laid out, and whether it was under way.
+    /// Where the leader stood when the slots were laid out.
     pub anchor: Vec3,
+    /// Which way the leader faced then, or which way a group order faces.
     pub heading: Vec2,
+    /// Whether the leader was moving then.
     pub is_marching: bool,
+    /// Whether the slots must be laid out again in the next step.
     pub is_stale: bool,
-    /// It has been reported as formed up, and has not marched since.
+    /// Whether the formation has been reported as formed up, and has not marched since.
     pub is_formed: bool,
 }
 
 impl ActiveFormation {
-    /// Its slots are laid out in the next step.
+    /// A formation with no members. Its slots are laid out in the next step.
     pub fn new(shape: Formation, leader: Option<AgentId>) -> Self {
         let (members, anchor, heading) = (Vec::new(), Vec3::ZERO, Vec2::ZERO);
         Self { shape, leader, members, anchor, heading, is_marching: false, is_stale: true, is_formed: false }

@@ -1,4 +1,4 @@
-//! TODO
+//! Updates all formations in each step, and changes or removes one when the game asks.
 
 use super::groups::update_group;
 use super::leaders::follow_leader;

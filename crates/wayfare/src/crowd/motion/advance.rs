@@ -1,4 +1,5 @@
-//! From the velocity that an agent wants to its next position and facing.
+//! Turns an agent's desired velocity into its next velocity, position and facing, within its acceleration and turn
+//! rate.
 
 use glam::Vec3;
 
@@ -8,7 +9,7 @@ use crate::crowd::agents::{AgentBody, DetailLevel, LookTarget, TickInput};
 use crate::crowd::api::{Agent, AgentState};
 use crate::math::geometry::greater;
 
-/// A direction shorter than the root of this is mostly rounding, and nobody turns to it.
+/// A direction whose squared length is under this is mostly rounding, so no agent turns to it.
 const LEAST_LOOK_SQUARED: f32 = 1e-4;
 
 #[inline]
@@ -23,7 +24,8 @@ pub fn accelerate<V: Medium>(agent: &Agent, body: &mut AgentBody, dt: f32) {
         let (old, desired, most) = (V::from_world(body.velocity), V::from_world(body.desired), agent.grip() * dt);
         let mut aim = desired;
         if V::IS_FLYING && old.length() > most {
-            // It goes only as fast as takes it the right way, so it brakes to turn and never circles.
+            // A flier keeps only the part of its speed that takes it the right way, so it brakes to turn and never
+            // circles.
             let course = turned(old.split().0, desired.split().0, agent.turn_rate.to_radians() * dt);
             aim = course * greater(desired.dot(course), 0.0);
         }
@@ -33,7 +35,7 @@ pub fn accelerate<V: Medium>(agent: &Agent, body: &mut AgentBody, dt: f32) {
     }
 }
 
-/// The step that its velocity makes, if nothing is in the way.
+/// The step that an agent's velocity makes, if nothing is in the way.
 #[inline]
 pub fn planned_step(body: &AgentBody, dt: f32) -> Vec3 {
     let step = body.velocity * dt;
@@ -82,10 +84,10 @@ fn walk<V: Medium>(input: TickInput, index: usize, body: &mut AgentBody, step: V
     };
 }
 
-/// Goes steadily to its place, in the time that is left.
+/// Moves an agent that is on a link or stepping out steadily to its place, in the time that is left.
 fn glide(body: &mut AgentBody, dt: f32) {
     let from = body.position;
-    // A sum of ticks falls a rounding short of the time that it stands for.
+    // A sum of ticks can fall short of the time that it stands for by a rounding error.
     if body.transit_seconds <= dt * 1.001 {
         (body.position, body.transit_seconds) = (body.place.position, 0.0);
     } else {
@@ -97,7 +99,7 @@ fn glide(body: &mut AgentBody, dt: f32) {
     body.velocity = (body.position - from) / dt;
 }
 
-/// A share of a way that is level at its higher end and upright at its lower one.
+/// The first `share` of a way that is level at its higher end and upright at its lower end.
 fn leap(offset: Vec3, share: f32) -> Vec3 {
     let (level, upright) = (offset.with_y(0.0), Vec3::Y * offset.y);
     let ([first, second], length) =
@@ -110,8 +112,8 @@ fn turn<V: Vector>(body: &mut AgentBody, most_radians: f32) {
     let look = V::from_world(match body.look_target {
         LookTarget::Ahead if body.right_of_way.giving_way.is_some() => body.preferred / 4.0 + body.velocity,
         LookTarget::Fixed => return,
-        // A game that drives the agent may not move it before it has turned. Its route keeps it from turning to and
-        // fro in a queue.
+        // A game that drives the agent may not move it before it has turned, so the agent faces where it wants to go.
+        // The weight on the preferred velocity keeps it from turning to and fro in a queue.
         LookTarget::Ahead if body.preferred != Vec3::ZERO => body.preferred + body.desired / 2.0,
         LookTarget::Ahead => body.velocity,
         LookTarget::At(focus) => focus - body.position,

@@ -1,4 +1,4 @@
-//! Has an agent choose its velocity among its neighbours, a few times a second, and keeps to that choice in between.
+//! Lets an agent choose its velocity among its neighbours a few times a second, and keeps that choice in between.
 
 use super::discs::sensing_range;
 use super::landing::choose_landing;
@@ -11,14 +11,17 @@ use crate::math::geometry::{greater, lesser};
 
 /// An agent is held up while it gets less than this share of the speed that it wants.
 const HELD: f32 = 0.5;
-/// It queues after being held up for this many seconds, and stops after this many free ones.
+/// An agent starts to queue after it has been held up for this many seconds.
 const QUEUE_AFTER: f32 = 0.2;
+/// An agent stops queueing after it has been free for this many seconds.
 const RELEASE_AFTER: f32 = 1.0;
 /// An obstacle lower than this share of an agent's height is stepped over.
 const STEP: f32 = 0.1;
-/// An agent chooses out of turn when the velocity that it wants has changed by this share of its top speed.
+/// An agent chooses out of turn when the velocity that it wants has changed by this share of what it wanted at its last
+/// choice.
 const CHANGE_SHARE: f32 = 0.25;
-/// Within this many radii of a bottleneck, an agent in a crowd chooses in every tick. Each delay there is lost flow.
+/// Within this many radii of a bottleneck, an agent in a crowd chooses in every tick, since each delay there lowers the
+/// flow.
 const BOTTLENECK_RADII: f32 = 6.0;
 /// An agent that keeps right looks for the wall on its left at one choice in this many.
 const WALL_ROUNDS: u32 = 3;
@@ -111,7 +114,7 @@ impl<V: Medium> AvoidanceContext<'_, V> {
         choice
     }
 
-    /// The nearest obstacles in an agent's sight.
+    /// The nearest loose obstacles that an agent has to avoid.
     #[inline]
     pub fn obstacles_near(&self, index: usize) -> Nearest {
         let (me, mut near) = (&self.discs[index], Nearest::new(MAX_OBSTACLES));
@@ -126,12 +129,12 @@ impl<V: Medium> AvoidanceContext<'_, V> {
     }
 }
 
-/// Keeps what has come of a choice that was made `elapsed` seconds after the last.
+/// Stores the results of a choice that was made `elapsed` seconds after the last.
 #[inline]
 fn remember<V: Medium>(body: &mut AgentBody, me: &Disc<V>, choice: &Choice<V>, elapsed: f32) {
     body.claims.is_waiting |= body.claims.is_denied && choice.is_behind_waiter;
     let (avoidance, correction) = (&mut body.avoidance, choice.velocity - V::from_world(body.desired));
-    // What is only rounding must not bend a lone agent's way.
+    // A correction that is only rounding must not bend a lone agent's way.
     avoidance.correction = if correction.squared() > 1e-10 { correction.to_world() } else { glam::Vec3::ZERO };
     (avoidance.intended, avoidance.deflection, avoidance.elapsed) = (body.desired, choice.deflection.to_world(), 0.0);
     avoidance.off_wall = choice.off_wall.map(V::to_world);
@@ -145,7 +148,7 @@ fn remember<V: Medium>(body: &mut AgentBody, me: &Disc<V>, choice: &Choice<V>, e
     avoidance.is_queueing = avoidance.pressure == 1.0 || (avoidance.is_queueing && avoidance.pressure > 0.0);
 }
 
-/// The desired velocity, less what would take an agent into a surface faster than it can gently stop.
+/// The desired velocity, reduced so that a flier can stop gently before each surface.
 fn ease_off<V: Medium>(input: TickInput, index: usize, body: &AgentBody) -> V {
     let (mut desired, gentle) = (V::from_world(body.desired), input.params[index].acceleration);
     let (velocity, mut most) = (V::from_world(body.velocity), f32::INFINITY);
@@ -153,7 +156,7 @@ fn ease_off<V: Medium>(input: TickInput, index: usize, body: &AgentBody) -> V {
     V::walls(input, index, body, lesser(pace * pace / gentle, pace), |normal, distance| {
         let allowed = (gentle * distance).sqrt();
         desired += normal * greater(-normal.dot(desired) - allowed, 0.0);
-        // A turn takes time, so it also brakes for where it is really going.
+        // A turn takes time, so the flier also brakes for where it is really going.
         let (closing, allowed) = (-normal.dot(velocity), allowed + gentle * input.dt);
         if closing > allowed {
             most = lesser(most, velocity.length() * allowed / closing);

@@ -9,7 +9,7 @@ use crate::tasks::{CHUNK, ForkJoin};
 
 /// A step that goes too deep into another is halved this often, and then dropped.
 const HALVINGS: usize = 3;
-/// The most rounds of that. Each can only stop more agents, and they seldom need ten.
+/// Steps are shortened in at most this many rounds. Each round can only stop more agents, and they seldom need ten.
 const MAX_SHORTENINGS: usize = 32;
 
 /// The step that one agent wants.
@@ -17,7 +17,7 @@ const MAX_SHORTENINGS: usize = 32;
 pub struct PlannedStep<V> {
     pub puck: Puck<V>,
     pub touching: Touching<V>,
-    /// How many passes it takes part in.
+    /// How many passes of contact resolution the agent takes part in.
     pub passes: u8,
 }
 
@@ -31,17 +31,17 @@ impl<V: Medium> PlannedStep<V> {
     }
 }
 
-/// Those of all agents, field by field.
+/// The planned steps of all agents, with an array for each field.
 #[derive(Default)]
 pub struct Contacts<V> {
     pucks: Vec<Puck<V>>,
     touching: Vec<Touching<V>>,
     passes: Vec<u8>,
-    /// Those that take part in any pass, each with its step after it.
+    /// The agents that take part in any pass, each with its step after the pass.
     revised: Vec<(u32, V)>,
 }
 
-/// Those of one chunk of agents.
+/// The planned steps of one chunk of agents.
 pub struct StepChunk<'a, V>(&'a mut [Puck<V>], &'a mut [Touching<V>], &'a mut [u8]);
 
 impl<V> StepChunk<'_, V> {
@@ -98,7 +98,7 @@ impl<V: Medium> Contacts<V> {
         }
     }
 
-    /// Gives all touching agents a new step at once. Says whether any got one.
+    /// Gives all touching agents a new step at once, as in a Jacobi iteration. Returns whether any got one.
     fn revise(&mut self, fork_join: &mut ForkJoin, new_step: impl Fn(&Self, u32) -> Option<V> + Sync) -> bool {
         let (mut revised, has_changed) = (std::mem::take(&mut self.revised), AtomicBool::new(false));
         fork_join.each(revised.chunks_mut(CHUNK), |_, chunk| {

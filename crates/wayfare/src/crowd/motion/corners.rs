@@ -1,4 +1,4 @@
-//! Puts right which corner an agent heads for, after it has been pushed off its line.
+//! Corrects which corner an agent heads for, after it has been pushed off its route.
 
 use glam::Vec2;
 
@@ -10,9 +10,10 @@ use crate::crowd::space::{AgentSpace, AirSpace, point_tolerance};
 
 /// A flier's curve has many corners, so it skips or goes back up to this many at once.
 const FLIGHT_CORNERS: usize = 16;
-/// A flier whose curve heeds more than its length cuts only to corners within this many radii.
+/// A flier whose route takes account of altitude or areas cuts only to corners within this many radii.
 const SHORT_CUT: f32 = 8.0;
-/// A flier that nobody is in the way of slides past what leaves a way for this share of its radius, and so keeps to its corner.
+/// A flier that nobody crowds tests its line of sight with this share of its radius. It can slide past the rest, and so
+/// keeps its corner.
 const SLIDING: f32 = 0.7;
 /// An agent goes back only to a corner within this many radii.
 const BACK_RADII: f32 = 2.0;
@@ -49,12 +50,12 @@ pub fn check_corner<V: Medium>(input: TickInput, index: usize, body: &mut AgentB
     }
 }
 
-/// How many corners an agent skips, or goes back, at one glance.
+/// How many corners an agent may skip, or go back, in one check.
 fn corners_per_check(agent: &Agent) -> usize {
     if agent.fly { FLIGHT_CORNERS } else { 1 }
 }
 
-/// Heads for a later corner if that is in sight and no dearer. Says whether it does.
+/// Heads for a later corner if that is in sight and the way there costs no more. Returns whether it does.
 fn cut_corners(input: TickInput, index: usize, body: &mut AgentBody) -> bool {
     let (space, ahead) = (input.space(index, body), &input.routes[index].corners[body.cursor..]);
     let is_shortcut = |next: &RouteCorner| {
@@ -80,7 +81,7 @@ fn cut_corners(input: TickInput, index: usize, body: &mut AgentBody) -> bool {
     skipped > 0
 }
 
-/// Heads for an earlier corner that is in sight. With none, the agent is lost, and gets a new route.
+/// Heads for an earlier corner that is in sight. If there is none, the agent is lost, and will get a new route.
 fn go_back(input: TickInput, index: usize, body: &mut AgentBody) {
     let (agent, space, corners) = (&input.params[index], input.space(index, body), &input.routes[index].corners);
     let is_near = |corner: &RouteCorner| corner.position.distance(body.place.position) < BACK_RADII * agent.radius;
@@ -90,7 +91,8 @@ fn go_back(input: TickInput, index: usize, body: &mut AgentBody) {
     (body.is_lost, body.cursor) = (seen.is_none(), seen.unwrap_or(body.cursor));
 }
 
-/// Whether a way from a point turns the wrong way round the second of these corners, so that it need not pass that.
+/// Whether the way from a point bends the wrong way at the second of these corners, so that the agent need not pass
+/// that corner.
 fn is_slack(corners: &[RouteCorner], from: Vec2) -> bool {
     let [last, corner @ RouteCorner { link: None, is_bypass: false, .. }, next, ..] = corners else { return false };
     let (planned, real, onward) = (corner.at() - last.at(), corner.at() - from, next.at() - corner.at());

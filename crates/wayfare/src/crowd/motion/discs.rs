@@ -1,4 +1,4 @@
-//! Shows agents to avoidance.
+//! Describes each agent to the `avoidance` module, as a disc and as a seeker of neighbours.
 
 use glam::Vec3;
 
@@ -9,7 +9,7 @@ use crate::crowd::agents::{AgentBody, DetailLevel, TickInput};
 use crate::crowd::api::{Agent, AgentState, Avoidance, Driver};
 use crate::math::geometry::greater;
 
-/// How far from its centre an agent looks for the edges of others, in metres: a second's walk.
+/// How far from its centre an agent looks for the edges of others, in metres. It is at least a second's walk.
 #[inline]
 pub fn sensing_range(agent: &Agent) -> f32 {
     agent.radius + greater(greater(agent.speed, 4.0 * agent.radius), agent.separation)
@@ -21,7 +21,7 @@ pub fn disc_of<V: Medium>(input: TickInput, index: usize, body: &AgentBody) -> D
     let is_fixed =
         body.is_stopped || agent.driver == Driver::Player || agent.avoidance == Avoidance::Off || agent.speed == 0.0;
     let is_unsteered = agent.driver == Driver::Player || body.state == AgentState::SteppingOut;
-    // The desired velocity of one in the other medium has been through avoidance already.
+    // For an agent of the other medium, `desired` may already include avoidance, so its intended velocity is used.
     let intended = if agent.fly == V::IS_FLYING { body.desired } else { body.intended_velocity() };
     let (heading, pace) = V::from_world(if is_unsteered { body.velocity } else { intended }).split();
     let giving_way = body.right_of_way.giving_way.filter(|_| body.state == AgentState::OnMesh && !is_fixed);
@@ -85,10 +85,10 @@ pub fn disc_of<V: Medium>(input: TickInput, index: usize, body: &AgentBody) -> D
     }
 }
 
-/// Whom an agent looks for, and who looks for it. What it finds must serve for some `seconds`.
+/// Describes whom an agent looks for, and who looks for it. The neighbours that it finds must serve for `seconds`.
 #[inline]
 pub fn seeker<V: Medium>(agent: &Agent, me: &Disc<V>, seconds: f32, is_asleep: bool) -> Seeker<V> {
-    // A sleeper's seeker is kept from tick to tick, so it must not depend on their length.
+    // A sleeper's seeker is kept from tick to tick, so it must not depend on the length of a tick.
     let way = if is_asleep { agent.separation + me.radius } else { 2.0 * me.speed * seconds };
     let least = me.radius + greater(greater(way, me.radius), agent.separation);
     Seeker {

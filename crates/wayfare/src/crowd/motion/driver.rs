@@ -1,4 +1,4 @@
-//! TODO
+//! Runs the phases of motion for the walkers and then for the fliers.
 
 use glam::{Vec2, Vec3};
 
@@ -8,15 +8,15 @@ use crate::crowd::api::CrowdSettings;
 use crate::crowd::obstacles::LooseObstacle;
 use crate::tasks::ForkJoin;
 
-/// The threads, and memory that can be filled anew from the agents.
+/// The threads and the scratch memory of motion. All of it can be rebuilt from the agents, so snapshots leave it out.
 pub struct Motion {
     fork_join: ForkJoin,
     walkers: MotionPhases<Vec2>,
     fliers: MotionPhases<Vec3>,
 
-    /// By agent.
+    /// What the last step left for the serial phases to do, by agent.
     pub pending_work: Vec<PendingWork>,
-    /// Whether it still shows those who sleep as they are.
+    /// Whether the cached discs of sleeping agents are still valid. Restoring a snapshot clears this.
     pub is_current: bool,
 }
 

@@ -8,9 +8,10 @@ use crate::math::geometry::plan;
 
 /// An agent on a link looks at its landing for this many seconds before it gets there.
 pub const LANDING_SECONDS: f32 = 1.0;
-/// It lands where it overlaps nobody by more than this share of the summed radii.
+/// An agent lands where it overlaps nobody by more than this share of the summed radii.
 const OVERLAP: f32 = 0.05;
-/// The places that it tries, aside and ahead, in its own radii. One beyond the other would be reached through it.
+/// The landings that an agent tries, as radii aside and ahead. None is straight ahead, since the agent would have to
+/// pass through whoever stands in the way.
 const OFFSETS: [[f32; 2]; 9] =
     [[0.0, 0.0], [1.0, 0.0], [-1.0, 0.0], [2.1, 0.0], [-2.1, 0.0], [1.8, 1.5], [-1.8, 1.5], [3.5, 0.0], [-3.5, 0.0]];
 

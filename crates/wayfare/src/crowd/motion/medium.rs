@@ -9,25 +9,25 @@ use crate::crowd::space::air_point;
 use crate::math::geometry::plan;
 use crate::mesh::MeshPoint;
 
-/// How many obstacles an agent looks at.
+/// An agent avoids at most this many loose obstacles, the nearest.
 pub const MAX_OBSTACLES: usize = 4;
 
 pub trait Medium: Vector {
     const IS_FLYING: bool;
 
-    /// What is left of a step that slides along walls.
+    /// The part of a step that is left after it has slid along walls.
     fn confine(input: TickInput, index: usize, body: &AgentBody, step: Self) -> Self;
 
-    /// Where that step ends.
+    /// Where a step that slides along walls ends.
     fn slide(input: TickInput, index: usize, body: &AgentBody, step: Self) -> MeshPoint;
 
-    /// Visits the walls within `reach`, each by the way out of it and its distance.
+    /// Visits the walls within `reach`, each with the direction away from it and its distance.
     fn walls(input: TickInput, index: usize, body: &AgentBody, reach: f32, visit: impl FnMut(Self, f32));
 
     /// Adds the limits that take an agent round an obstacle that it would meet within `horizon` seconds.
     fn go_round(obstacle: &LooseObstacle, me: &Disc<Self>, wanted: Self, horizon: f32, limits: &mut Limits<Self>);
 
-    /// The way out of an obstacle, and how far an agent's centre is along that.
+    /// The direction out of an obstacle, and how far an agent's centre is from the obstacle along that.
     fn way_out(obstacle: &LooseObstacle, me: &Disc<Self>) -> (Self, f32);
 }
 

@@ -1,5 +1,8 @@
-//! The steps of all walkers, or of all fliers. Each medium shows the agents of the other as bodies that stand for
-//! the length of its step: a low flier is a disc to walkers, and a walker a capsule to fliers.
+//! The parallel phases of a tick for one medium, which is all walkers or all fliers: steer, find neighbours, choose
+//! steps, resolve contacts, and advance.
+//!
+//! Agents of the other medium stand still meanwhile. A low flier is a disc to walkers, and a walker is a capsule to
+//! fliers.
 
 use glam::Vec3;
 
@@ -25,18 +28,18 @@ pub struct MotionTick<'a> {
     pub observers: &'a [Vec3],
     pub obstacles: &'a [LooseObstacle],
     pub settings: &'a CrowdSettings,
-    /// Neighbours are sought in this tick.
+    /// Whether this tick has a neighbour search.
     pub finds_neighbours: bool,
-    /// Those who sleep may have changed, or their level of detail.
+    /// Whether sleeping agents, or their level of detail, may have changed.
     pub refreshes_sleepers: bool,
 }
 
-/// Memory by agent.
+/// The scratch memory of one medium. Each array has an entry for every agent.
 #[derive(Default)]
 pub struct MotionPhases<V> {
     discs: Vec<Disc<V>>,
     seekers: Vec<Seeker<V>>,
-    /// It sleeps, and its disc, seeker and step are as they should be.
+    /// Whether the agent sleeps, and its disc, seeker and step are up to date.
     is_settled: Vec<bool>,
     neighbours: Neighbours<V>,
     awake_agents: AwakeAgents<V>,
@@ -74,12 +77,13 @@ impl<V: Medium> MotionPhases<V> {
         self.advance(fork_join, tick, arrays, pending_work);
     }
 
-    /// Notes who has been woken. One that the other medium puts to sleep again at once may have changed all the same.
+    /// Notes which agents have been woken. One that the other medium puts to sleep again at once may still have
+    /// changed.
     pub fn note_woken(&mut self, is_asleep: &[bool]) {
         self.is_settled.iter_mut().zip(is_asleep).for_each(|(is_settled, is_asleep)| *is_settled &= is_asleep);
     }
 
-    /// Finds the velocity that each agent wants, and shows it to the others.
+    /// Finds the velocity that each agent wants, and updates the disc that the others see.
     fn steer(&mut self, fork_join: &mut ForkJoin, tick: MotionTick, arrays: &mut AgentArraysMut) {
         let (input, move_states) = (tick.input, &*arrays.move_states);
         let flags = arrays.is_asleep.chunks_mut(CHUNK).zip(self.is_settled.chunks_mut(CHUNK));
@@ -115,7 +119,7 @@ impl<V: Medium> MotionPhases<V> {
         });
     }
 
-    /// Wakes those who may have to make way before neighbours are next sought.
+    /// Wakes the agents that may have to make way before the next neighbour search.
     fn wake(&mut self, fork_join: &mut ForkJoin, tick: MotionTick, is_asleep: &mut [bool], usual: f32) {
         if !is_asleep.contains(&true) {
             return;
@@ -158,7 +162,7 @@ impl<V: Medium> MotionPhases<V> {
                 if *is_settled && is_asleep[index] {
                     continue;
                 }
-                // One of the other medium may yet get another level of detail in this tick.
+                // An agent of the other medium may still get another level of detail in this tick.
                 let is_foreign = input.params[index].fly != V::IS_FLYING;
                 *is_settled = is_asleep[index] && !(is_foreign && tick.refreshes_sleepers);
                 if is_asleep[index] || is_foreign {

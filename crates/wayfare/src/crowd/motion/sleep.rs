@@ -1,4 +1,5 @@
-//! Who may sleep. An agent that sleeps costs nothing but a look, ten times a second, for movers that come at it.
+//! Decides which agents sleep. A sleeping agent costs nothing but a check, ten times a second, for movers that come at
+//! it.
 
 use glam::Vec3;
 
@@ -7,7 +8,7 @@ use crate::avoidance::{BERTH, Disc, Grid, IDLE_WARNING, SLACK, Stance, WARNING, 
 use crate::crowd::agents::{AgentBody, MoveState, TickInput};
 use crate::crowd::api::{AgentState, Driver};
 
-/// Whether nothing of its own would make an agent move.
+/// Whether an agent has no reason of its own to move.
 #[inline]
 pub fn is_at_rest(input: TickInput, index: usize, body: &AgentBody, move_state: &MoveState) -> bool {
     let agent = &input.params[index];
@@ -24,7 +25,7 @@ pub fn is_at_rest(input: TickInput, index: usize, body: &AgentBody, move_state: 
         && move_state.active.is_none()
 }
 
-/// The agents that are awake, each by a circle round the ground that it may soon want.
+/// The agents that are awake, each as a circle round the ground that it may soon want.
 #[derive(Default)]
 pub struct AwakeAgents<V> {
     circles: Vec<(u32, V, f32)>,
@@ -32,7 +33,8 @@ pub struct AwakeAgents<V> {
 }
 
 impl<V: Medium> AwakeAgents<V> {
-    /// `reach` is how far a usual sleeper looks.
+    /// Collects the agents that are awake. `reach` is how far a usual sleeper looks, which sets the size of the grid's
+    /// cells.
     pub fn fill(&mut self, input: TickInput, discs: &[Disc<V>], is_asleep: &[bool], reach: f32) {
         let awake = (0..).zip(discs).zip(is_asleep).filter(|(_, is_asleep)| !**is_asleep).map(|(awake, _)| awake);
         self.circles.clear();
@@ -43,7 +45,7 @@ impl<V: Medium> AwakeAgents<V> {
         self.grid.fill(self.circles.iter().copied(), 2.0 * reach);
     }
 
-    /// Whether an agent at `at` may have to make way before the next look. `reach` is at least its radius and its
+    /// Whether the sleeper at `at` may have to make way before the next check. `reach` is at least its radius plus its
     /// separation.
     #[inline]
     pub fn may_disturb(&self, input: TickInput, discs: &[Disc<V>], index: usize, (at, reach): (V, f32)) -> bool {
@@ -57,12 +59,13 @@ impl<V: Medium> AwakeAgents<V> {
     }
 }
 
-/// The line from which one of this priority steps aside for an agent, and how far the agent may stray from that.
+/// The stretch ahead of a moving agent that a sleeper of this priority steps aside from, and how many metres the mover
+/// may stray from that.
 #[inline]
 fn course<V: Medium>(input: TickInput, disc: &Disc<V>, priority: u8) -> (V, f32) {
     let speed = if (disc.pace > 0.0) | (disc.velocity != V::default()) { disc.speed } else { 0.0 };
     if disc.rank != u64::MAX {
-        // Others clear its whole route, which may bend.
+        // The agent has a rank, so others clear its whole route, which may bend.
         return (V::default(), speed * WARNING);
     }
     let seconds = if disc.priority < priority { WARNING } else { IDLE_WARNING };

@@ -1,4 +1,4 @@
-//! From a route to the velocity that an agent wants.
+//! Computes the velocity that an agent wants. It heads for the next corner, as fast as the turns and stops ahead allow.
 
 use glam::Vec3;
 
@@ -13,21 +13,21 @@ use crate::math::geometry::{greater, lesser};
 
 /// How far a turn may carry an agent wide, in radii. More is faster round corners, and hits more walls.
 const DRIFT: f32 = 0.6;
-/// An agent counts as at least this wide when it rounds corners, in metres.
+/// An agent rounds corners as if its radius were at least this many metres.
 const LEAST_RADIUS: f32 = 0.1;
-/// A flier takes any bend at this many metres a second.
+/// A flier may take any bend at this many metres a second, so that it never comes to a stop.
 const MIN_FLIGHT_SPEED: f32 = 0.1;
-/// How many corners ahead it slows down for.
+/// An agent slows down for at most this many corners ahead.
 const LOOKAHEAD: usize = 16;
-/// An agent that is off its line checks that it still sees its corner at one choice in this many.
+/// An agent checks that it still sees its corner at one choice of velocity in this many.
 const CORNER_CHECK_ROUNDS: u32 = 2;
 /// An agent that has got nowhere for this many seconds may be overshooting its corner.
 const OVERSHOOT_SECONDS: f32 = 0.5;
-/// One that is wedged backs off at this share of its speed.
+/// An agent that is wedged backs off at this share of its speed.
 const BACK_OFF: f32 = 0.3;
-/// Ground that costs this many times as much as an agent's route is a wall to its steering, until it has got nowhere
-/// for this many seconds.
+/// Steering treats ground as a wall if it costs over this many times as much as the agent's route.
 const COSTLY_FACTOR: f32 = 4.0;
+/// Steering allows such ground again once the agent has made no progress for this many seconds.
 const COSTLY_PATIENCE: f32 = 2.0;
 
 #[inline]
@@ -63,7 +63,7 @@ pub fn steer<V: Medium>(input: TickInput, index: usize, body: &mut AgentBody) {
     }
 }
 
-/// An agent that is steered to a stop is idle again once it stands.
+/// Follows the velocity that the game steers by. An agent that is steered to a stop becomes idle again.
 fn obey_steering<V: Medium>(input: TickInput, index: usize, body: &mut AgentBody) {
     let agent = &input.params[index];
     let intended = V::from_world(body.steering.filter(|_| !body.is_stopped).unwrap_or_default()).at_most(agent.speed);
@@ -112,7 +112,7 @@ fn follow_route<V: Medium>(input: TickInput, index: usize, body: &mut AgentBody)
             body.desired *= -BACK_OFF;
         }
         let is_last = body.cursor + 1 == route.corners.len();
-        // One that overshoots a corner to and fro cannot see the next from either side, so it must touch this one.
+        // An agent that overshoots a corner to and fro cannot see the next from either side, so it must touch this one.
         let is_close =
             body.right_of_way.delay > OVERSHOOT_SECONDS && distance < V::from_world(body.velocity).length() * input.dt;
         if is_plain
@@ -146,7 +146,7 @@ fn pass_corners<V: Vector>(input: TickInput, index: usize, body: &mut AgentBody)
     }
 }
 
-/// The most speed from which it can slow down enough for each turn ahead.
+/// The highest speed from which an agent can slow down enough for each turn ahead.
 #[inline]
 fn speed_for_turns<V: Vector>(agent: &Agent, ahead: &[RouteCorner], heading: V, distance: f32) -> f32 {
     // A change of velocity by v takes v² / (2 grip) metres.
@@ -161,7 +161,7 @@ fn speed_for_turns<V: Vector>(agent: &Agent, ahead: &[RouteCorner], heading: V, 
         let direction = if length > 0.0 { direction } else { last };
         let mut turn_squared = greater((direction - heading).squared(), (direction - last).squared());
         if agent.fly {
-            // Its legs are the chords of a curve, which it takes at the speed that the bend's radius allows.
+            // A flier's legs are the chords of a curve, which it takes at the speed that the bend's radius allows.
             turn_squared = (direction - last).squared();
             let bend = greater(length, DRIFT * agent.radius) / greater(turn_squared.sqrt(), 1e-6);
             let turned = agent.turn_rate.to_radians() * bend;
@@ -176,7 +176,7 @@ fn speed_for_turns<V: Vector>(agent: &Agent, ahead: &[RouteCorner], heading: V, 
     limit_squared.sqrt()
 }
 
-/// The most speed from which it can stop where it must.
+/// The highest speed from which an agent can stop for its goal, a link, a door or a lane.
 #[inline]
 fn speed_for_stops(agent: &Agent, body: &AgentBody, route: &AgentRoute, dt: f32) -> f32 {
     let at = body.place.at();
@@ -199,7 +199,7 @@ fn speed_for_stops(agent: &Agent, body: &AgentBody, route: &AgentRoute, dt: f32)
     speed
 }
 
-/// The speed that, less by the same amount in each tick, covers this distance.
+/// The speed from which an agent that brakes evenly in each tick stops after this distance.
 #[inline]
 fn stopping_speed(agent: &Agent, distance: f32, dt: f32) -> f32 {
     let (distance, half_drop) = (greater(distance, 0.0), agent.braking() * dt / 2.0);

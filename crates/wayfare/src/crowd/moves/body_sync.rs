@@ -1,4 +1,5 @@
-//! Turns a move into what the parallel phases read: how near the agent must come, where it looks, and whether it stands.
+//! Copies what a move asks into the agent's body, where the parallel phases read it: whether the agent rests or brakes,
+//! where it looks, and how fast it follows. It also computes how near to its goal the agent must come.
 
 use glam::Vec3;
 
@@ -13,11 +14,11 @@ use crate::math::geometry::{greater, lesser, plan};
 const TOUCH: f32 = 1.1;
 /// An agent has come as near to a goal as the mesh allows when it is within this many metres of that.
 const NEAR_ENOUGH: f32 = 0.04;
-/// An agent is under a goal in the air if it is within this many metres of there, or its acceptance radius if less.
+/// An agent counts as under a goal in the air within this many metres, or within its acceptance radius if that is less.
 const BENEATH: f32 = 0.5;
 
 impl MoveContext<'_> {
-    /// Tells the parallel phases what the order asks of the agent just now.
+    /// Updates an agent's body and its arrival radius from its move. Call this after any change to the move.
     pub fn sync_body(&mut self, index: usize) {
         let (agent, Some(active)) = (&self.agents.params[index], &self.agents.move_states[index].active) else {
             return;
@@ -31,7 +32,7 @@ impl MoveContext<'_> {
         let has_own_place =
             active.is_member() || active.is_idle_move() || request.has_range() || request.offset != Vec3::ZERO;
         let goal = if has_own_place { 0 } else { active.goal_key(|target| self.agents.move_states[target].anchor) };
-        // A chaser and its quarry do not avoid each other.
+        // A chaser and the agent that it chases do not avoid each other.
         let quarry = match request.target {
             Target::Agent(id) if !has_own_place && active.wait.is_none() => Some(id.index),
             _ => None,
@@ -62,7 +63,7 @@ fn look_target_of(agents: &Agents, active: &ActiveMove) -> LookTarget {
     }
 }
 
-/// How near to its goal a move asks the agent to come.
+/// How near to its goal a move asks the agent to come, in metres.
 pub fn acceptance_radius(agents: &Agents, index: usize, request: &Move) -> f32 {
     let agent = &agents.params[index];
     let target = if let Target::Agent(id) = request.target { Some(&agents.params[id.index()]) } else { None };
@@ -79,7 +80,7 @@ pub fn acceptance_radius(agents: &Agents, index: usize, request: &Move) -> f32 {
     }
 }
 
-/// The distance between the positions of two agents when they touch; 0 if they pass through each other.
+/// The distance between the positions of two agents when they touch. It is 0 if they pass through each other.
 fn contact_distance(agents: &Agents, index: usize, other: usize) -> f32 {
     let [a, b] = [index, other].map(|index| &agents.params[index]);
     let avoids =
@@ -95,7 +96,7 @@ fn contact_distance(agents: &Agents, index: usize, other: usize) -> f32 {
     (aside * aside + rise * rise).sqrt()
 }
 
-/// The same, widened where the agent cannot come so near.
+/// The acceptance radius, widened where the mesh or another agent keeps the agent from coming so near.
 fn arrival_radius(agents: &Agents, index: usize, active: &ActiveMove) -> f32 {
     let (agent, asked) = (&agents.params[index], acceptance_radius(agents, index, &active.request));
     match active.request.target {
@@ -109,7 +110,7 @@ fn arrival_radius(agents: &Agents, index: usize, active: &ActiveMove) -> f32 {
         _ => {
             let gap = active.target_point - active.centre();
             let (aside, rise) = if agent.fly { (gap.length(), 0.0) } else { (plan(gap).length(), gap.y) };
-            // A game cannot be asked to hit a point.
+            // A game that moves the agent itself cannot be asked to hit an exact point.
             let margin = if agent.driver == Driver::Game { lesser(asked, agent.radius) } else { NEAR_ENOUGH };
             let aside = greater(
                 if aside > point_tolerance(plan(active.target_point)) { aside + margin } else { 0.0 },

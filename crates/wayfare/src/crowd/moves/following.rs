@@ -7,21 +7,22 @@ use crate::crowd::agents::{ActiveMove, AgentBody, Agents, Halt};
 use crate::crowd::api::{Cause, EventKind, Target};
 use crate::math::geometry::{greater, plan};
 
-/// Those who have gathered round an agent are its group until it has moved this many of its radii.
+/// The chasers that have gathered round an agent count as its group until it has moved this many of its radii.
 const ANCHOR_RADII: f32 = 6.0;
 /// An escort makes for where its place will be in this many seconds, so that it does not catch up with that and stop.
 const LEAD_SECONDS: f32 = 0.6;
 /// A follower keeps pace with an agent that goes away at over this many metres a second. A slower one counts as standing.
 const LEAST_PACE: f32 = 0.2;
-/// It goes this many metres a second faster than that agent for each metre that it lags.
+/// A follower goes this many metres a second faster than its target for each metre that it lags.
 const CATCH_UP: f32 = 1.5;
-/// It is in range up to this many metres beyond its acceptance radius, and has fallen behind past the second.
+/// A follower is in range up to this many metres beyond its acceptance radius.
 pub const SLACK: f32 = 0.25;
-/// One that keeps following goes this share of its range inside it, so that it need not set off again at once.
+/// A move that keeps following goes this share of its range inside the range, so that it need not set off again at
+/// once.
 pub const FOLLOWING_MARGIN: f32 = 0.1;
 
 impl MoveContext<'_> {
-    /// Notes where a followed agent is. Says false if it is gone.
+    /// Updates the goal of a move that follows an agent. Returns false if that agent is gone.
     pub fn follow_target(&mut self, index: usize) -> bool {
         let Some(request) = self.agents.move_states[index].active.as_ref().map(|active| &active.request) else {
             return true;

@@ -1,4 +1,4 @@
-//! TODO
+//! Projects a move's goal onto the mesh or into the volume, in the way that the move asks for.
 
 use glam::Vec3;
 
@@ -8,7 +8,8 @@ use crate::crowd::space::AgentSpace;
 use crate::mesh::MeshPoint;
 
 impl MoveContext<'_> {
-    /// Brings a point onto an agent's ground, or says why that cannot be done.
+    /// Projects a point into the space that an agent moves in. The error says whether the point is off the mesh or in
+    /// an unloaded tile.
     pub fn project(&mut self, index: usize, goal: Vec3, projection: Projection) -> Result<MeshPoint, AgentState> {
         let (space, snap) = (self.agents.space(index), self.settings.snap);
         let AgentSpace::Ground(ground) = &space else {
@@ -37,11 +38,11 @@ impl MoveContext<'_> {
         found.ok_or(AgentState::OffMesh)
     }
 
-    /// The same for the goal of a move.
+    /// As [`project`](Self::project), but it searches further for a goal that is an agent or has a range.
     pub fn project_goal(&mut self, index: usize, goal: Vec3, how: GoalProjection) -> Result<MeshPoint, AgentState> {
         let snap = self.settings.snap;
         let projection = match how.projection {
-            // An agent can stand as near to a wall as it likes, wherever the mesh of a larger one ends.
+            // A small agent can stand nearer to a wall than the mesh of a larger chaser reaches.
             Projection::Nearest if how.is_agent => Projection::Within(snap + self.agents.params[index].radius),
             projection => projection,
         };
@@ -54,7 +55,7 @@ impl MoveContext<'_> {
     }
 }
 
-/// What of a move bears on where its goal lands on the mesh.
+/// The settings of a move that decide where its goal lands on the mesh.
 #[derive(Clone, Copy)]
 pub struct GoalProjection {
     projection: Projection,

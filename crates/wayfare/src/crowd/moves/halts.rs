@@ -1,5 +1,7 @@
-//! What comes of a walk that has ended. Most moves end with it. A patrol goes on to its next waypoint, and others halt:
-//! to turn to their facing, to keep their slot, or until what they follow has moved.
+//! Decides what follows when an agent's route has ended.
+//!
+//! Most moves end with their route, and a patrol goes on to its next waypoint. Other moves *halt*: the agent stands
+//! while it turns to its facing, keeps its slot, or waits for what it follows to move.
 
 use super::context::MoveContext;
 use super::following::must_catch_up;
@@ -9,13 +11,14 @@ use crate::math::geometry::greater;
 
 /// A patrol or a follower that is cut off tries again after this many seconds, unless a way opens sooner.
 const RETRY_SECONDS: f32 = 5.0;
-/// An agent faces a direction if the cosine between the two is over this: 1 degree.
+/// An agent faces a direction if the cosine between the two is over this, which is about 1 degree.
 const FACES: f32 = 0.9998;
-/// It has this many seconds to come to rest, beside those of a whole turn. What it faces may keep moving.
+/// An agent that turns on arrival gets this many seconds more than a whole turn takes. The limit is needed because what
+/// it faces may keep moving.
 const SETTLE_SECONDS: f32 = 1.0;
 
 impl MoveContext<'_> {
-    /// Has an agent that no longer walks give up the doors that it has announced.
+    /// Raises `DoorLeft` for each door that an agent has announced, since it no longer walks there.
     pub fn leave_doors(&mut self, index: usize) {
         self.agents.bodies[index].door_stop = None;
         for door in
@@ -25,13 +28,13 @@ impl MoveContext<'_> {
         }
     }
 
-    /// Ends an agent's walk, and its move if nothing else is left of that.
+    /// Ends an agent's route, and its move too unless that halts or has another leg.
     pub fn end_route(&mut self, index: usize, outcome @ (result, cause): MoveOutcome) {
         let Some(active) = &self.agents.move_states[index].active else { return };
         let has_arrived = matches!(result, MoveResult::Success | MoveResult::Partial);
         match active.request.target {
             Target::Slot(_) => self.halt(index, outcome, f32::INFINITY),
-            // Trying again cannot mend a game that does not move its agent.
+            // Trying again cannot help when the game does not move its agent.
             _ if cause == Cause::NotMoved => self.finish(index, result, cause),
             Target::Patrol(_) => self.pass_waypoint(index, outcome),
             _ if active.request.keep_following => self.halt(index, outcome, RETRY_SECONDS),
@@ -123,7 +126,7 @@ impl MoveContext<'_> {
     }
 }
 
-/// Whether an agent faces as its move is to end.
+/// Whether an agent faces the way that its move asks for at the end.
 pub fn has_turned(agents: &Agents, index: usize) -> bool {
     let (agent, body) = (&agents.params[index], &agents.bodies[index]);
     let Some(active) = agents.move_states[index].active.as_ref().filter(|_| agent.turn_rate > 0.0) else {

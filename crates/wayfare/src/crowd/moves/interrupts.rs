@@ -1,4 +1,4 @@
-//! Setting a move aside for another, and taking it up again.
+//! Sets a move aside for an interruption, and resumes it afterwards.
 
 use glam::Vec3;
 
@@ -7,7 +7,7 @@ use crate::crowd::agents::ActiveMove;
 use crate::crowd::api::{Cause, MoveResult, Patrol, Target};
 
 impl MoveContext<'_> {
-    /// Takes an agent's move out of play, if none is set aside yet. Any other is given back.
+    /// Sets a move aside. If another is already set aside, this returns the move instead.
     pub fn set_aside(&mut self, index: usize, mut active: ActiveMove) -> Option<ActiveMove> {
         let move_state = &mut self.agents.move_states[index];
         if move_state.set_aside.is_some() {
@@ -42,7 +42,8 @@ impl MoveContext<'_> {
         self.start_walking(index);
     }
 
-    /// The cheapest to walk to. For a flier, and where none can be reached, it is the nearest in a straight line.
+    /// The index of the waypoint that is cheapest to walk to. For a flier, and where none can be reached, it is the
+    /// nearest in a straight line.
     fn nearest_waypoint(&mut self, index: usize, patrol: &Patrol) -> usize {
         let points: Vec<Vec3> = patrol.waypoints.iter().map(|waypoint| waypoint.0).collect();
         let (agent, at) = (&self.agents.params[index], self.agents.bodies[index].destination());

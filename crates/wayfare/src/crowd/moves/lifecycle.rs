@@ -28,7 +28,8 @@ impl MoveContext<'_> {
         }
     }
 
-    /// Gives an agent an order. One that `interrupts` sets the old one aside.
+    /// Gives an agent a move. Returns false if the agent's present move outranks it, in which case the new move has
+    /// already been reported as aborted.
     pub fn begin_move(&mut self, index: usize, mut active: ActiveMove, old_move: OldMove) -> bool {
         let interrupts = old_move == OldMove::SetAside;
         let (id, replaced) = (active.id, (MoveResult::Aborted, Cause::Replaced(active.id)));
@@ -76,7 +77,8 @@ impl MoveContext<'_> {
         }
     }
 
-    /// Returns the agent's index too.
+    /// Numbers a request and finds its first goal. The caller has validated the request, and checked any formation in
+    /// it.
     pub fn new_move(&mut self, index: usize, request: Move) -> Result<ActiveMove, Error> {
         let agent = self.agents.id(index);
         let goal = match &request.target {
@@ -107,7 +109,7 @@ impl MoveContext<'_> {
         goals.iter().copied().min_by_key(rank).unwrap_or(body.position)
     }
 
-    /// Why an order is invalid, if it is.
+    /// Why a move is invalid, if it is.
     fn why_invalid(&mut self, index: usize, active: &ActiveMove) -> Option<Cause> {
         match self.agents.bodies[index].state {
             AgentState::Disabled => return Some(Cause::AgentDisabled),
@@ -127,7 +129,7 @@ impl MoveContext<'_> {
         is_off.then(|| Cause::GoalOffMesh { distance: self.agents.space(index).gap(goal) })
     }
 
-    /// Sends an agent to its order's goal. It walks its old path until the new one is found.
+    /// Sends an agent to its move's goal. The agent walks its old route until the new one is found.
     pub fn start_walking(&mut self, index: usize) {
         self.update_target_point(index);
         let Some(active) = &mut self.agents.move_states[index].active else { return };
@@ -138,7 +140,7 @@ impl MoveContext<'_> {
         self.sync_body(index);
     }
 
-    /// Projects the order's goal, to know when the agent is there.
+    /// Projects the move's goal, so that the review knows when the agent is there.
     pub fn update_target_point(&mut self, index: usize) {
         self.follow_target(index);
         let Some(active) = &self.agents.move_states[index].active else { return };
@@ -158,8 +160,8 @@ impl MoveContext<'_> {
         body.steering = body.steering.map(|_| Vec3::ZERO);
     }
 
-    /// Ends an agent's move, if it has one. The agent takes up the move that it has set aside. With none it brakes, or
-    /// first finishes crossing its link.
+    /// Ends an agent's move, if it has one, and resumes the move that it has set aside. With none set aside the agent
+    /// brakes, or first finishes crossing its link.
     pub fn finish(&mut self, index: usize, result: MoveResult, cause: Cause) {
         let blocker = self.blame_context().blocker(index, (result, cause));
         self.leave_doors(index);
@@ -204,7 +206,7 @@ impl MoveContext<'_> {
         );
     }
 
-    /// Aborts such a move.
+    /// Aborts a move that is active or set aside.
     pub fn abort(&mut self, request: RequestId, cause: Cause) -> Result<(), Error> {
         self.agents.any_move_mut(request)?;
         match self.agents.active_move_mut(request) {
@@ -220,7 +222,7 @@ impl MoveContext<'_> {
         if !matches!(active.request.target, Target::Point(_)) {
             return Err(Error::value("request", "is not to a single place, so it has no goal to move"));
         }
-        // One that is turning at the old goal has not arrived after all.
+        // An agent that is turning at the old goal has not arrived after all.
         active.wait = active.wait.filter(|_| active.request.keep_following || goal == active.goal);
         active.shift_goal(goal);
         self.update_target_point(request.agent.index());

@@ -1,4 +1,8 @@
-//! Starting, changing and ending moves.
+//! The life of a move: it starts, may wait for the cap or be interrupted, halts or goes on at the end of a route, and
+//! ends in one result.
+//!
+//! This part asks for routes but does not find them, and does not decide when an agent has arrived. `routing` and
+//! `review` do that, and call back into it through [`MoveContext`].
 
 mod admission;
 mod body_sync;

@@ -1,4 +1,4 @@
-//! Agents on links: how a crossing ends, and what edits do to it.
+//! Ends the crossings of links, and adapts those under way to edits.
 
 use glam::Vec3;
 
@@ -9,7 +9,7 @@ use crate::crowd::moves::MoveContext;
 use crate::error::Error;
 use crate::math::geometry::{lift, plan};
 
-/// However slow an agent is, it comes back from a link at this many metres a second.
+/// However slow an agent is, it comes back from a link at no less than this many metres a second.
 const LEAST_RETURN_SPEED: f32 = 0.5;
 
 /// Carries out [`Crowd::complete_crossing`](crate::Crowd::complete_crossing).
@@ -65,7 +65,7 @@ fn turn_back(cx: &mut MoveContext, index: usize) {
     let (body, speed) = (&mut cx.agents.bodies[index], cx.agents.params[index].speed.max(LEAST_RETURN_SPEED));
     body.place = place;
     if !crossing.is_returning {
-        // It is never further than it came, so the way back takes no longer.
+        // The agent is never further from its start than it has come, so the way back takes no longer.
         body.transit_seconds = (body.position.distance(place.position) / speed).min(crossing.seconds);
     }
     cx.agents.move_states[index].crossing.set(LinkCrossing { is_returning: true, ..crossing });
@@ -74,8 +74,8 @@ fn turn_back(cx: &mut MoveContext, index: usize) {
     cx.searches.replan(cx.agents, index);
 }
 
-/// Finds an agent's landing on a new version. It follows an end that has moved, goes on over a link that is off
-/// or gone, and turns back if there is nowhere to land.
+/// Finds an agent's landing on a new version of the mesh. The agent follows a link's end that has moved, goes on over a
+/// link that is disabled or gone, and turns back if there is nowhere to land.
 pub fn relocate_landing(cx: &mut MoveContext, index: usize) {
     let Some(crossing) = cx.agents.move_states[index].crossing.get() else { return };
     let old = cx.agents.bodies[index].place.position;

@@ -1,4 +1,4 @@
-//! TODO
+//! The basic changes of an agent's place and state, which the rest of placement is built from.
 
 use glam::Vec3;
 
@@ -7,7 +7,8 @@ use crate::crowd::api::{AgentState, EventKind, Target};
 use crate::crowd::moves::MoveContext;
 use crate::mesh::MeshPoint;
 
-/// Takes an agent off its link and its route, and puts it down.
+/// Takes an agent off its link and its route, and puts it at rest at `snap_place`. If that is an error, the agent waits
+/// at `point` in that state.
 pub fn displace(cx: &mut MoveContext, index: usize, snap_place: Result<MeshPoint, AgentState>, point: Vec3) {
     leave_link(cx, index, false);
     set_state(cx, index, snap_place.err().unwrap_or(AgentState::OnMesh));
@@ -18,7 +19,7 @@ pub fn displace(cx: &mut MoveContext, index: usize, snap_place: Result<MeshPoint
     let move_state = &mut cx.agents.move_states[index];
     move_state.forget_place();
     if let Some(active) = &mut move_state.active {
-        // It is no longer where it had halted, but a patrol has passed its waypoint all the same.
+        // The agent is no longer where it had halted, but a patrol has passed its waypoint all the same.
         active.wait = active.wait.filter(|_| matches!(active.request.target, Target::Patrol(_)));
         active.is_displaced = true;
     }

@@ -1,4 +1,4 @@
-//! Gives the agents that an edit has covered places apart from each other to step out to.
+//! Spreads out the agents that an edit has covered, so that they do not all step out to one place.
 
 use glam::Vec3;
 
@@ -11,7 +11,7 @@ use crate::world::Changes;
 
 /// An agent steps out at its own speed, or faster if that would take more than this many seconds.
 const STEP_OUT_SECONDS: f32 = 1.8;
-/// How many places, half a radius apart, an agent tries along its way out.
+/// An agent tries this many places, half a radius apart, along its way out.
 const TRIES: u32 = 64;
 
 /// The seconds that stepping out takes.
@@ -19,16 +19,18 @@ pub fn step_out_seconds(distance: f32, speed: f32) -> f32 {
     (distance / speed).min(STEP_OUT_SECONDS)
 }
 
-/// How far from a point the ground can have been taken, in metres. That bounds the search of an agent with no way out.
+/// How far from a point an edit can have removed the ground, in metres. This bounds the search for an agent that has no
+/// way out.
 pub fn step_out_reach(changes: &Changes, at: Vec3) -> f32 {
-    /// For holes on uneven ground, which are wider than their boxes.
+    /// A hole in uneven ground can be wider than its box, so this many metres are added.
     const MARGIN: f32 = 8.0;
     let furthest = |&(min, max): &(Vec3, Vec3)| (min - at).abs().max((max - at).abs()).length();
     let boxes = changes.bounds.iter().chain(&changes.air);
     if changes.costs_changed { f32::INFINITY } else { MARGIN + boxes.map(furthest).fold(0.0, greater) }
 }
 
-/// Those who are deepest take the nearest places, and those before them go on further, so that none overtakes.
+/// Gives each agent that is stepping out a free place. The deepest take the nearest places, and those before them go on
+/// further, so that none overtakes another.
 pub fn spread_evicted(agents: &mut Agents, mut evicted: Vec<usize>) {
     let (bodies, params) = (&agents.bodies, &agents.params);
     evicted.retain(|&index| bodies[index].state == AgentState::SteppingOut);

@@ -1,4 +1,5 @@
-//! TODO
+//! Puts agents in their places whenever they do not walk there: when they spawn or warp, when the game reports a
+//! position, at the end of a link, and after an edit has changed the ground under them.
 
 mod crossings;
 mod displace;

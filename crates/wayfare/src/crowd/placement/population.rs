@@ -1,4 +1,4 @@
-//! Adding, changing and placing agents.
+//! Adds, changes, places and removes agents as the game asks.
 
 use glam::Vec3;
 
@@ -34,7 +34,8 @@ pub fn spawn(cx: &mut MoveContext, agent: Agent) -> Result<AgentId, Error> {
     Ok(cx.agents.id(index))
 }
 
-/// Makes room for one more agent, also in all that a tick or a pooled agent's life would otherwise enlarge.
+/// Adds an index for one more agent. It also reserves room in the search queue and the events, so that a tick need not
+/// allocate.
 fn grow(cx: &mut MoveContext, agent: &Agent) -> Result<usize, Error> {
     let index = cx.agents.len();
     if index == MAX_AGENTS {
@@ -79,7 +80,7 @@ pub fn set_agent(cx: &mut MoveContext, index: usize, agent: Agent) -> Result<(),
     if agent.driver == Driver::Player && cx.agents.params[index].driver != Driver::Player {
         cx.abort_all(index, Cause::Abort(AbortReason::ControllerChange));
     }
-    // Games set speeds in every tick, which must stay cheap.
+    // Games set speeds in every tick, so only a change that neighbours can see forces a neighbour search.
     let shape = |agent: &Agent| (agent.fly, agent.radius, agent.height, agent.priority, agent.layers, agent.avoids);
     if shape(&agent) != shape(&cx.agents.params[index]) || agent.separation != cx.agents.params[index].separation {
         cx.agents.bodies[index].avoidance.has_chosen = false;
@@ -161,7 +162,8 @@ pub fn report_position(cx: &mut MoveContext, index: usize, point: Vec3) {
     }
 }
 
-/// The place under a reported point if the agent walked there; if not, where it now stands.
+/// Returns the place under a reported point if the agent can have walked there. Otherwise the error holds where the
+/// point snaps to.
 fn track_reported(cx: &MoveContext, index: usize, point: Vec3) -> Result<MeshPoint, Result<MeshPoint, AgentState>> {
     let (space, agent, body) = (cx.agents.space(index), &cx.agents.params[index], &cx.agents.bodies[index]);
     let (snap, overhang) = (cx.settings.snap, agent.radius + OVERHANG);
@@ -177,7 +179,7 @@ fn track_reported(cx: &MoveContext, index: usize, point: Vec3) -> Result<MeshPoi
     }
     let found = match ground.below(point, snap.max(agent.height), overhang) {
         Some(place) => Ok(place),
-        // High in the air, it is still over its floor.
+        // An agent that is high in the air is still over its floor.
         None => beneath.filter(|place| height(place) > 0.0).map_or_else(|| ground.snap_place(point, snap), Ok),
     };
     let is_walked = |place: &MeshPoint| walked.is_some_and(|end| end.position.distance(place.position) <= OVERHANG);

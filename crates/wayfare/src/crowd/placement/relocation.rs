@@ -1,4 +1,5 @@
-//! Publishes the world's edits, and carries the agents over to the new version.
+//! Carries the agents over to a newly published version of the world. Each finds its place again, steps out of what now
+//! covers it, and gets a new route if the edit touches its old one.
 
 use glam::{Vec2, Vec3};
 
@@ -14,10 +15,10 @@ use crate::math::geometry::{greater, lesser, plan};
 use crate::mesh::MeshPoint;
 use crate::world::{AgentType, Changes, Link, World};
 
-/// A way that has opened is worth a search if it may be under this share of the one that an agent has.
+/// A way that has opened is worth a search if it may be under this share of the length of the agent's route.
 const CLEARLY_SHORTER: f32 = 0.9;
 
-/// The smallest type that fits a walker. A flier has the first, and must fit the volume.
+/// The smallest agent type that fits a walker. A flier gets the first type, and must fit the volume.
 pub fn agent_type_for(world: &World, agent: &Agent) -> Result<AgentType, Error> {
     match world.volume() {
         _ if !agent.fly => world.agent_type_for(agent.radius, agent.height),
@@ -90,12 +91,12 @@ fn enter_new_world(cx: &mut MoveContext, index: usize) {
     }
 }
 
-/// Finds an agent's place anew. It had its old one on `old`.
+/// Finds an agent's place again. Its present place is in the space `old`.
 pub fn relocate(cx: &mut MoveContext, index: usize, old: &AgentSpace) {
     relocate_within(cx, index, old, f32::INFINITY);
 }
 
-/// The same, if any way out of what covers the agent is within `reach`.
+/// As [`relocate`], when any way out of what covers the agent is known to be within `reach` metres.
 fn relocate_within(cx: &mut MoveContext, index: usize, old: &AgentSpace, reach: f32) {
     let body = cx.agents.bodies[index];
     match body.state {

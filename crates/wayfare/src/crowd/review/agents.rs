@@ -1,4 +1,4 @@
-//! TODO
+//! The full review of each agent that the parallel phases have marked, in the order of their indices.
 
 use glam::Vec3;
 
@@ -13,7 +13,7 @@ use crate::crowd::space::point_tolerance;
 use crate::crowd::traffic::is_deadlocked;
 use crate::math::geometry::{greater, lesser, plan};
 
-/// Beyond the first level of detail, the limits for renewing a path are this many times wider.
+/// For an agent far from all observers, the interval and the distance for renewing a route are this many times larger.
 const FAR_REPATH_FACTOR: f32 = 4.0;
 /// A way that may be shorter is searched for at most once in this many seconds.
 const SHORTCUT_SECONDS: f64 = 1.0;
@@ -48,7 +48,8 @@ impl ReviewContext<'_> {
         }
     }
 
-    /// Sees to a move's walk or its wait. Returns its result if something cuts it short.
+    /// Advances a move's clocks, and reviews its route or its halt. Returns an outcome if something cuts the move
+    /// short.
     fn review_move(&mut self, index: usize) -> Option<MoveOutcome> {
         if !self.move_context().follow_target(index) {
             return Some((MoveResult::Aborted, Cause::TargetGone));
@@ -80,7 +81,7 @@ impl ReviewContext<'_> {
         (is_late && goes_on).then_some((MoveResult::TimedOut, Cause::TimeLimit))
     }
 
-    /// How an agent's walk has ended, if it has.
+    /// Reviews an agent that is on its way. Returns the outcome of its route if that has ended.
     fn review_route(&mut self, index: usize) -> Option<MoveOutcome> {
         if let Some(outcome) = self.review_arrival(index).or_else(|| self.watch_doors(index)) {
             return Some(outcome);

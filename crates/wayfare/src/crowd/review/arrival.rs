@@ -1,4 +1,5 @@
-//! When an agent has got as far as it will, and what comes of that.
+//! Decides whether an agent has arrived: at its goal, in range of it, beside an agent that occupies it, or at the edge
+//! of the group that has gathered there.
 
 use glam::Vec3;
 
@@ -10,20 +11,22 @@ use crate::crowd::routing::{RANGE_STEPS, sight_line};
 use crate::crowd::space::{AgentSpace, point_tolerance};
 use crate::math::geometry::{greater, plan};
 
-/// A group may cover its ground this thinly. Any tighter, and the last to come would have to push in.
+/// A group's bodies need cover only this share of its ground. If it were any tighter, the last to come would have to
+/// push in.
 const DENSITY: f32 = 0.4;
-/// An agent that touches its group and has got no further for this many seconds has joined it, even if walls
-/// draw that out into a file.
+/// An agent that touches its group and has made no progress for this many seconds has joined it, even if walls draw the
+/// group out into a file.
 const SETTLE_SECONDS: f32 = 1.0;
 /// An agent is beside another whose gap from it is under this share of their summed radii.
 const BESIDE: f32 = 0.3;
 /// An agent is close behind another within this many summed radii.
 const BEHIND: f32 = 3.0;
-/// One that stands leaves no room at a goal if it leaves less than this share of the summed radii within reach of it.
+/// A standing agent occupies a goal if the room that it leaves within reach of the goal is under this share of the
+/// summed radii.
 const LEAST_ROOM: f32 = 0.15;
 
 impl ReviewContext<'_> {
-    /// How an agent's walk ends, if it has got as far as it will.
+    /// The outcome of an agent's route, if the agent has got as far as it will.
     pub fn review_arrival(&mut self, index: usize) -> Option<MoveOutcome> {
         let (ending, active) = (self.agents.routes[index].ending, self.agents.move_states[index].active.as_ref()?);
         if ending != RouteEnd::Nearest && following_pace(self.agents, index, active).is_some() {
@@ -83,14 +86,14 @@ impl ReviewContext<'_> {
             (*groups.get(&body.avoidance.goal_key)?, greater(active.reach, agent.stopping_distance));
         let (as_disc, as_file) = ((clear * clear + squares / DENSITY).sqrt(), clear + 2.0 * radii);
         let is_settled = body.avoidance.stall >= SETTLE_SECONDS;
-        // A chaser's route may lead to where its quarry was.
+        // A chaser's route may lead to where the chased agent was earlier.
         let left = body.remaining + route.asked.distance(active.goal);
         Some(left <= 2.0 * agent.radius + if is_settled { greater(as_disc, as_file) } else { as_disc })
     }
 }
 
-/// Whether an agent that is in range has one close behind it that makes for the same goal. Those who stopped at once
-/// would be a wall to the rest.
+/// Whether an agent that is in range has another close behind it that makes for the same goal. Agents that stopped at
+/// once would be a wall to the rest.
 fn must_make_room(agents: &Agents, index: usize, active: &ActiveMove) -> bool {
     let (agent, body) = (&agents.params[index], &agents.bodies[index]);
     let is_behind = |&other: &u32| {
@@ -111,7 +114,7 @@ fn must_make_room(agents: &Agents, index: usize, active: &ActiveMove) -> bool {
         && agents.near[0].of(index).iter().any(is_behind)
 }
 
-/// Whether an agent has come up to one that stands on its goal and does not budge.
+/// Whether an agent has come up to an immovable one that stands on its goal.
 fn is_beside_occupant(agents: &Agents, index: usize, active: &ActiveMove) -> bool {
     let (agent, body) = (&agents.params[index], &agents.bodies[index]);
     let is_occupant = |&other: &u32| {
@@ -130,7 +133,7 @@ fn is_beside_occupant(agents: &Agents, index: usize, active: &ActiveMove) -> boo
         && agents.space(index).sees(body.place, active.target_point)
 }
 
-/// If an agent has got as far as it will: whether that is its goal.
+/// Returns `None` while an agent can still get further, and then whether it has reached its goal.
 fn has_reached_goal(agents: &Agents, index: usize, active: &ActiveMove) -> Option<bool> {
     let (agent, body, route) = (&agents.params[index], &agents.bodies[index], &agents.routes[index]);
     let (request, is_at_end) = (&active.request, agents.is_at_route_end(index));
@@ -144,7 +147,7 @@ fn has_reached_goal(agents: &Agents, index: usize, active: &ActiveMove) -> Optio
         };
         let is_there = match sight_line(agents, active) {
             Some(_) if is_at_end => is_goal_in_view(agents, index, active, body.position),
-            // A line of sight is dear to test, and the agent must still have it when it has braked.
+            // A line of sight is costly to test, and the agent must still have it when it has braked.
             Some(_) => {
                 agents.is_turn_of(index)
                     && [rest, body.position].iter().all(|&at| is_near(at) && is_goal_in_view(agents, index, active, at))
@@ -167,8 +170,8 @@ fn has_reached_goal(agents: &Agents, index: usize, active: &ActiveMove) -> Optio
     }
 }
 
-/// Whether nothing that counts lies between an agent and its goal: for a range, what cuts its line of sight from the
-/// point `at`, and otherwise what it would have to go round.
+/// Whether nothing lies between an agent and its goal. For a move with a range, that is the line of sight from `at`, if
+/// the move needs one. For any other move it is a straight walk.
 pub fn is_goal_in_view(agents: &Agents, index: usize, active: &ActiveMove, at: Vec3) -> bool {
     let (space, body, route) = (agents.space(index), &agents.bodies[index], &agents.routes[index]);
     if active.request.has_range() {
@@ -194,7 +197,7 @@ pub fn is_goal_in_view(agents: &Agents, index: usize, active: &ActiveMove, at: V
             || (matches!(active.request.target, Target::Agent(_)) && sees_projection()))
 }
 
-/// As `arrival`, at the end of a complete path that has not brought the agent within reach.
+/// As [`has_reached_goal`], at the end of a complete route that has not brought the agent within reach.
 fn arrival_at_end(agents: &Agents, index: usize, active: &ActiveMove) -> Option<bool> {
     let (route, near) = (&agents.routes[index], point_tolerance(plan(active.goal)));
     let (is_current, stopping_distance) =
@@ -202,7 +205,7 @@ fn arrival_at_end(agents: &Agents, index: usize, active: &ActiveMove) -> Option<
     match active.request.target {
         _ if active.request.has_range() && active.reaim_within > 0.0 => None,
         _ if active.request.has_range() => is_current.then_some(false),
-        // It may stand where this agent cannot, or be on its way there over a link.
+        // The followed agent may stand where this one cannot, or be on its way there over a link.
         Target::Agent(_) if is_current && active.target_point == active.goal => {
             Some(route.projected.distance(active.target_point) <= greater(active.reach, stopping_distance) + 2.0 * near)
         }

@@ -10,9 +10,10 @@ use crate::mesh::filter::UNLOCKED;
 
 /// A door is announced this many seconds before the agent would have to brake for it.
 const NOTICE_SECONDS: f32 = 1.0;
-/// An agent looks this many times as far. It keeps a door that it has announced while that stays so near.
+/// An agent looks for doors this many times as far as it announces them. An announced door is not left while it stays
+/// so near.
 const LOOKAHEAD: f32 = 2.0;
-/// It waits this many radii before it would be in the doorway, which leaves a door some room to swing.
+/// An agent waits this many radii before it would be in the doorway, which leaves the door some room to swing.
 const WAITING_GAP: f32 = 1.5;
 
 #[derive(Clone, Copy)]
@@ -24,7 +25,7 @@ struct DoorAhead {
 }
 
 impl ReviewContext<'_> {
-    /// The move's result, if the agent has waited too long.
+    /// Announces the doors ahead of an agent, and stops it at a shut one. Returns an outcome if it has waited too long.
     pub fn watch_doors(&mut self, index: usize) -> Option<MoveOutcome> {
         let (agent, remaining) = (&self.agents.params[index], self.agents.bodies[index].remaining);
         let active = self.agents.move_states[index].active.as_ref()?;
@@ -44,7 +45,7 @@ impl ReviewContext<'_> {
         self.wait_at_door(index, known, ahead.iter().flatten().filter(is_known).find(|door| !door.is_open))
     }
 
-    /// Raises the events for the doors that have come near, and for those that are no longer.
+    /// Raises `DoorAhead` for the doors that have come near, and `DoorLeft` for those that no longer are.
     fn announce_doors(&mut self, index: usize, ahead: &[Option<DoorAhead>], notice: f32) -> AnnouncedDoors {
         let mut known = self.agents.move_states[index].announced_doors.get().unwrap_or_default();
         for slot in &mut known.doors {
@@ -68,7 +69,7 @@ impl ReviewContext<'_> {
 
     fn wait_at_door(&mut self, index: usize, known: AnnouncedDoors, shut: Option<&DoorAhead>) -> Option<MoveOutcome> {
         let (agent, place) = (&self.agents.params[index], self.agents.bodies[index].place);
-        // One that a door has shut on walks out of it.
+        // An agent that a door has shut on walks out of it.
         let is_inside = || match self.agents.space(index) {
             AgentSpace::Ground(ground) => ground.mesh.face(place.key).0.lock != UNLOCKED,
             AgentSpace::Air(air) => self

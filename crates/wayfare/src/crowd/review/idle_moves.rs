@@ -1,5 +1,5 @@
-//! Walks that idle agents make unasked: back to their places, and out of a dead end that another must get into.
-//! An errand is a move that the game neither sees nor hears of.
+//! Idle moves, which the crowd starts itself and the game neither sees nor hears of. They take an idle agent back to
+//! its place, or out of a dead end that another must get into.
 
 use glam::Vec3;
 
@@ -9,11 +9,12 @@ use crate::crowd::api::{Agent, AgentState, Move, RequestId};
 use crate::math::geometry::{greater, plan};
 use crate::math::random::Random;
 
-/// An errand ends this many metres from its goal.
+/// An idle move ends within this many metres of its goal.
 const ACCEPT: f32 = 0.1;
-/// One that must get out of the way heads for any place within this many radii, and stops once it is in the open.
+/// An agent that must get out of the way heads for a random place within this many radii, and stops once it is in the
+/// open.
 const RETREAT: f32 = 100.0;
-/// It gives an errand up after this many seconds, plus what the walk would take three times over.
+/// An idle move times out after this many seconds, plus three times what a straight walk would take.
 const PATIENCE: f32 = 30.0;
 
 /// Whether an idle agent is to go back to its place now.
@@ -30,7 +31,7 @@ pub fn wants_home(agent: &Agent, body: &AgentBody) -> bool {
 impl ReviewContext<'_> {
     pub fn go_home(&mut self, index: usize) {
         let (home, radius) = (self.agents.bodies[index].home, self.agents.params[index].radius);
-        // Two that had one place would drive each other off it for ever.
+        // Two agents with the same home would drive each other off it for ever.
         let is_taken = self.agents.bodies.iter().zip(&self.agents.params).enumerate().any(|(other, (body, agent))| {
             let is_there = |at: Vec3| at.distance(home) < 0.8 * (radius + agent.radius);
             let stays = body.is_stopped || agent.never_yields() || (agent.keep_place && is_there(body.home));
@@ -47,7 +48,7 @@ impl ReviewContext<'_> {
         }
     }
 
-    /// Swaps the roles of an agent and those who cannot clear its way: it now gives way to them.
+    /// Swaps the roles of an agent and those that cannot clear its way, so that it now gives way to them.
     pub fn back_down(&mut self, index: usize) {
         self.traffic_context().give_up_lane(index);
         let own = &mut self.agents.bodies[index].right_of_way;
@@ -66,7 +67,7 @@ impl ReviewContext<'_> {
         let (agent, at) = (&self.agents.params[index], self.agents.bodies[index].position);
         let (query, mut random) = (&mut *self.query, Random(self.settings.seed ^ self.agents.tick));
         let goal = if agent.fly {
-            // Whoever it is in the way of has come from where there is more room.
+            // The leader has come from where there is more room.
             self.agents.routes[leader].corners.first()?.position
         } else {
             query.set_mesh(self.agents.mesh(index));

@@ -1,4 +1,8 @@
-//! Looks at each move after the agents have moved: has it ended, and does it need a new path?
+//! Reviews each move after the agents have moved: whether it has arrived, comes to a door or a link, is stuck, or needs
+//! a new route.
+//!
+//! Most agents are simply on their way, which `routine` confirms during the parallel phases. Only the others get the
+//! full, serial review in `agents`.
 
 mod agents;
 mod arrival;

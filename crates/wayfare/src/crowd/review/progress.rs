@@ -1,24 +1,24 @@
-//! TODO
+//! Measures an agent's progress along its route, and counts the time for which it has made none.
 
 use crate::crowd::agents::{AgentBody, GivingWay, ProgressWatch};
 use crate::crowd::api::{Agent, Driver, StuckPolicy};
 
 /// An agent that is this many metres past where it was stuck gets all of its retries back.
 const CLEAR: f32 = 2.0;
-/// Among agents that could make way, the time to being stuck passes this many times more slowly. Ranks resolve such a
-/// jam, so this only bounds a move that they cannot.
+/// Among agents that could make way, the time until an agent is stuck passes this many times more slowly. Ranks resolve
+/// such a jam, so this only bounds a move that they cannot help.
 const CROWDED_PATIENCE: f32 = 30.0;
-/// An agent that has got nowhere for this many seconds looks for something that does not budge on its route, and
-/// again after this many.
+/// An agent that has made no progress for this many seconds looks for something immovable on its route.
 const FIRST_CHECK_SECONDS: f32 = 0.4;
 /// A flier is wedged if it gives way at less than this share of the speed that it wants to.
 const WEDGED: f32 = 0.02;
-/// Each agent in a queue adds this share of a tick to the stall of the one that it waits for. So a long queue is not
-/// stuck, but a ring of agents that wait for each other comes to be.
+/// An agent's stall is at most that of the agent it waits for, plus this share of a tick. A long queue that moves at
+/// its head is thus not stuck, but a ring of agents that wait for each other comes to be.
 const STALL_PER_QUEUER: f32 = 0.125;
 
 impl ProgressWatch {
-    /// Lets a tick pass for an agent that is on its way, or with `is_waiting` one that need not be.
+    /// Lets a tick pass for an agent that is on its way. With `is_waiting`, the agent has a reason to stand, and the
+    /// tick counts as progress.
     #[inline]
     pub fn observe(
         &mut self,
@@ -30,7 +30,7 @@ impl ProgressWatch {
         dt: f32,
     ) {
         self.next_blocker_check = (self.next_blocker_check - dt).max(0.0);
-        // Braking from a course that is no longer its own is the way to the new one.
+        // An agent that brakes out of its old course is on its way to the new one.
         let is_braking = agent.driver == Driver::Crowd
             && body.velocity.dot(body.desired) < 0.0
             && body.velocity.dot(body.preferred) < -0.5 * body.velocity.length() * body.preferred.length()
@@ -42,7 +42,7 @@ impl ProgressWatch {
         let speed = agent.speed.min(body.pace.unwrap_or(agent.speed));
         let feasible = speed.min(agent.acceleration * policy.seconds / 2.0) * policy.seconds / 4.0;
         let (avoidance, progress) = (&mut body.avoidance, policy.progress.min(feasible).max(1e-4));
-        // Going to and fro before those who fill the way is no progress, however often the route is renewed.
+        // Going to and fro before agents that block the way is no progress, however often the route is renewed.
         self.nearest = is_plugged.then(|| self.nearest.unwrap_or(body.remaining));
         let is_further = self.nearest.is_none_or(|nearest| body.remaining <= nearest - progress);
         if is_waiting || (self.gained >= progress && is_further) {

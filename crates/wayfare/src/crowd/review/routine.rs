@@ -1,4 +1,4 @@
-//! TODO
+//! The quick review that runs in the parallel phases, so that the serial review sees only the agents that need it.
 
 use super::idle_moves::wants_home;
 use crate::crowd::agents::{AgentBody, MoveState, RouteEnd, TickInput};
@@ -7,7 +7,8 @@ use crate::crowd::routing::stage_lookahead;
 use crate::crowd::traffic::is_deadlocked;
 use crate::math::geometry::greater;
 
-/// Does all that a review would, for an agent that is idle or simply on its way. Says whether it is such a one.
+/// If an agent is idle or simply on its way, this does all that the full review would, and returns true. Otherwise it
+/// changes nothing.
 #[inline]
 pub fn review_if_routine(input: TickInput, index: usize, body: &mut AgentBody, move_state: &mut MoveState) -> bool {
     let (agent, route, is_pending) = (&input.params[index], &input.routes[index], move_state.is_pending());

@@ -1,4 +1,5 @@
-//! Notices agents that get no further, and tries what their move allows.
+//! Handles agents that make no progress: it looks for a bypass, retries after a rest, sidesteps, teleports if the move
+//! allows that, and at last gives up.
 
 use glam::{Vec2, Vec3};
 
@@ -10,6 +11,7 @@ use crate::crowd::placement;
 use crate::math::geometry::{lift, plan};
 use crate::mesh::MeshPoint;
 
+/// An agent that is still held up looks for something immovable again after this many seconds.
 const NEXT_CHECK_SECONDS: f32 = 2.0;
 /// A corner is close by within this many radii.
 const CLOSE_CORNER: f32 = 3.0;
@@ -17,7 +19,7 @@ const CLOSE_CORNER: f32 = 3.0;
 const LEAST_SIDESTEP: f32 = 0.5;
 
 impl ReviewContext<'_> {
-    /// Asks for a bypass if something that does not budge is on the route of an agent that is held up.
+    /// Asks for a bypass if something immovable is on the route of an agent that is held up.
     pub fn look_for_blockers(&mut self, index: usize) {
         let is_blocked = self.bypasses.meets_blocker(self.agents, self.obstacles, index);
         let move_state = &mut self.agents.move_states[index];
@@ -29,7 +31,7 @@ impl ReviewContext<'_> {
         }
     }
 
-    /// The move's result, if the agent is stuck for good.
+    /// Measures an agent's progress, and acts if there is none. Returns an outcome if the agent is stuck for good.
     pub fn watch_progress(&mut self, index: usize) -> Option<(MoveResult, Cause)> {
         let is_at_end = self.agents.is_at_route_end(index);
         let (agent, body, dt) = (&self.agents.params[index], &mut self.agents.bodies[index], self.agents.dt);
@@ -65,8 +67,8 @@ impl ReviewContext<'_> {
         None
     }
 
-    /// Renews the route of an agent that gets no nearer to a corner close by. It may have been pushed past that, and be
-    /// pressing back against those who follow it.
+    /// Renews the route of an agent that gets no nearer to a corner close by. It may have been pushed past the corner,
+    /// and be pressing back against those who follow it.
     fn replan_near_corner(&mut self, index: usize) {
         let (body, move_state) = (&self.agents.bodies[index], &mut self.agents.move_states[index]);
         let ahead = self.agents.routes[index].corners.get(body.cursor..).filter(|ahead| ahead.len() > 1);
@@ -99,7 +101,8 @@ impl ReviewContext<'_> {
         (!goes_on).then_some((MoveResult::Blocked, cause))
     }
 
-    /// After the rest: a new path if the old one no longer holds; otherwise the same way, and then ways to its sides.
+    /// Tries again after the rest. The agent gets a new route if the old one no longer holds. Otherwise it first tries
+    /// the same way, and in later attempts sidesteps.
     fn retry(&mut self, index: usize) {
         let (move_state, route) = (&self.agents.move_states[index], &self.agents.routes[index]);
         let Some(active) = move_state.active.as_ref().filter(|_| !move_state.is_pending()) else { return };

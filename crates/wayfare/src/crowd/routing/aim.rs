@@ -1,4 +1,5 @@
-//! From a move's goal to the place that its route leads to.
+//! Chooses the *aim* of a route, which is the place where it is to end. That is the projected goal, unless the move has
+//! a range or its goal is inside a solid.
 
 use glam::Vec3;
 
@@ -11,11 +12,13 @@ use crate::crowd::space::{AgentSpace, GroundSpace, point_tolerance};
 use crate::math::geometry::{greater, lesser, plan};
 use crate::mesh::MeshPoint;
 
-/// A route leads this share of a range inside it, but at most this many metres.
+/// A route ends this share of a move's range inside that range, so that the agent is sure to get in.
 const RANGE_MARGIN: f32 = 0.05;
+/// That margin is at most this many metres.
 const MAX_RANGE_MARGIN: f32 = 0.25;
-/// One that makes room for those behind it goes this share of its range further in at a time, and this many times.
+/// An agent that makes room for others behind it goes this share of its range further in at a time.
 const RANGE_STEP: f32 = 0.1;
+/// An agent goes further in at most this many times.
 pub const RANGE_STEPS: u64 = 5;
 /// Ground that is this many metres above a goal is its roof, and a goal's own storey is this near to it in height.
 const STOREY: f32 = 1.0;
@@ -40,7 +43,7 @@ impl RouteContext<'_> {
             approach.choose(&mut self.router.approach)
         });
         let reaim_within = aim.as_ref().map_or(0.0, |aim| aim.reaim_within);
-        // Those who share a flow field need one goal for as long as they are far from it.
+        // Agents that share a flow field need the same goal for as long as they are far from it.
         let shares_goal = reaim_within > 0.0 && self.agents.params[index].flow;
         let is_joined = ground.mesh.island(projected.key) == ground.mesh.island(start.key);
         self.searches.debt += aim.as_ref().map_or(0, |aim| aim.cost);
@@ -48,7 +51,7 @@ impl RouteContext<'_> {
         aim.and_then(|aim| aim.place).filter(|_| !(shares_goal && is_joined)).unwrap_or(projected)
     }
 
-    /// The places that would do for a move, unless that is only its goal's projection.
+    /// The places at which a move could end, or `None` if only its projected goal will do.
     pub fn goal_zone(
         &self,
         index: usize,

@@ -1,4 +1,4 @@
-//! A flier's way round what its volume does not show. That is filled into a private copy, which is searched like any other.
+//! Finds a flier's bypass. The blockers are filled into a private copy of the volume, which is searched like any other.
 
 use super::bypass_cache::BESIDE_OCCUPANT_RADII;
 use super::context::RouteContext;
@@ -8,9 +8,9 @@ use crate::math::geometry::greater;
 use crate::mesh::MeshPoint;
 use crate::query::{PathStatus, SearchStatus};
 
-/// A way that takes more expansions than this to find counts as none. The search runs within one tick.
+/// A bypass that takes more expansions than this to find counts as none. The search must finish within one tick.
 const MAX_EXPANSIONS: u64 = 4096;
-/// What is filled reaches up to this many cells beyond its shape.
+/// A filled shape reaches up to this many cells beyond its true surface.
 const GROWTH: f32 = 2.0;
 
 impl RouteContext<'_> {

@@ -14,28 +14,29 @@ use crate::math::geometry::{Rect, greater, lesser, lift, narrow, plan, ring, tur
 use crate::mesh::{MeshPoint, PolyRef, Side};
 use crate::search::Field;
 
-/// How many rays are cast round the goal. The first points at the agent.
+/// This many rays are cast round the goal. The first points at the agent.
 const RAYS: usize = 32;
 /// An agent that is more than this many metres from all candidates only guesses.
 const NEAR: f32 = 16.0;
-/// The most expansions of the field, unless a guess has turned out to be unreachable.
+/// The field gets at most this many expansions, unless a guess has turned out to be unreachable.
 const FIELD_BUDGET: u64 = 1024;
 /// The most candidates that the field starts from. Each has its line of sight tested, if that counts.
 const MAX_CANDIDATES: usize = 96;
-/// What testing a candidate is charged, in expansions; and how many crossings of a ray and a polygon make one.
+/// Testing a candidate is charged as this many expansions.
 const TEST_COST: u64 = 4;
+/// This many crossings of a ray and a polygon are charged as one expansion.
 const CROSSINGS_PER_EXPANSION: u64 = 16;
 /// A line of sight must also be clear from this many metres to either side, since no agent stops on a point.
 const SIGHT_MARGIN: f32 = 0.15;
 
-/// The places that would do.
+/// The places at which a route may end.
 #[derive(Clone, Copy)]
 pub enum GoalZone {
-    /// The first ground in any direction from the goal, up to this many metres from it and `rise` above or below it.
-    /// With `keeps_side`, a goal in the open keeps to its own side of walls.
+    /// The first ground in any direction from the goal, up to `limit` metres from it and `rise` above or below it. With
+    /// `keeps_side`, a goal in the open keeps to its own side of walls.
     Wall { limit: f32, rise: f32, keeps_side: bool },
-    /// The ground within this many metres of the goal, from which any `view` is clear. Ground in the direction
-    /// `bearing` from the goal is preferred, unless that is zero.
+    /// The ground within `limit` metres of the goal, from which any `view` is clear. Ground in the direction `bearing`
+    /// from the goal is preferred, unless that is zero.
     Range { limit: f32, view: Option<SightLine>, bearing: Vec2 },
 }
 
@@ -45,11 +46,11 @@ pub struct SightLine {
     pub eye_height: f32,
     /// The point that is looked at.
     pub target: Vec3,
-    /// Whether that may be inside a solid, whose wall is then what must be seen.
+    /// Whether the target may be inside a solid, whose wall is then what must be seen.
     pub may_be_buried: bool,
 }
 
-/// One agent's way to a zone.
+/// The question of where in a zone one agent should go.
 pub struct Approach<'a> {
     pub ground: &'a GroundSpace<'a>,
     pub start: MeshPoint,
@@ -59,16 +60,16 @@ pub struct Approach<'a> {
     pub is_thorough: bool,
 }
 
-/// Where to go.
+/// The place that an [`Approach`] has chosen.
 pub struct ApproachTarget {
     pub place: Option<MeshPoint>,
-    /// If it is a guess: within how many metres of the goal to choose again. Otherwise it is 0.
+    /// If the place is a guess, the agent chooses again within this many metres of the goal. Otherwise this is 0.
     pub reaim_within: f32,
-    /// In expansions.
+    /// What the choice cost, in expansions.
     pub cost: u64,
 }
 
-/// Memory that is kept only so that it need not be made again.
+/// Memory that is kept so that each choice need not allocate.
 #[derive(Default)]
 pub struct ApproachScratch {
     candidates: Vec<MeshPoint>,
@@ -103,7 +104,7 @@ impl Approach<'_> {
         }
     }
 
-    /// The point to which candidates are to be near.
+    /// The point that candidates should be near: the agent's position, turned round the goal to any bearing.
     fn viewpoint(&self) -> Vec3 {
         let own = self.start.position;
         match self.zone {
@@ -118,7 +119,8 @@ impl Approach<'_> {
         self.ground.sees(self.start, place.position)
     }
 
-    /// What stopping at a place costs. An agent goes for the goal itself, and not for the nearest bit of its wall.
+    /// The extra cost of stopping at a place. It makes an agent go for the goal itself, and not for the nearest bit of
+    /// its wall.
     fn remainder(&self, place: MeshPoint) -> f32 {
         if matches!(self.zone, GoalZone::Wall { .. }) { place.position.distance(self.goal) } else { 0.0 }
     }
@@ -163,7 +165,7 @@ impl Approach<'_> {
         });
         candidates.extend(walls.into_iter().flatten());
         let length = |place: &MeshPoint| place.position.distance(self.viewpoint()) + self.remainder(*place);
-        // The order of tiles depends on their history, which must not show.
+        // The order of tiles depends on the history of edits, so ties are broken by position.
         candidates.sort_unstable_by_key(|place| (length(place).to_bits(), place.position.to_array().map(f32::to_bits)));
         candidates.dedup_by_key(|place| place.position);
         crossings / CROSSINGS_PER_EXPANSION
@@ -171,7 +173,7 @@ impl Approach<'_> {
 
     /// Keeps the nearest place of a ray that is on the goal's storey.
     fn offer_wall(&self, place: MeshPoint, [limit, rise]: [f32; 2], wall: &mut Option<MeshPoint>) {
-        /// The ground may rise or fall by this much for each metre from the goal.
+        /// The ground may rise or fall by this many metres for each metre from the goal.
         const SLOPE: f32 = 0.3;
         let offset = place.position - self.goal;
         let bar = wall.map_or(limit, |wall| wall.position.distance(self.goal));
@@ -197,7 +199,7 @@ impl Approach<'_> {
         candidates.extend(places.filter(|place| place.position.distance(self.goal) <= 1.02 * limit));
     }
 
-    /// The dearer tests of a candidate.
+    /// Whether a candidate passes the costly tests: the goal's side of walls, or the line of sight.
     fn suits(&self, place: MeshPoint) -> bool {
         match self.zone {
             GoalZone::Wall { keeps_side: false, .. } => true,
@@ -251,7 +253,7 @@ fn visit_polygons(ground: &GroundSpace, centre: Vec3, reach: f32, mut visit: imp
     }
 }
 
-/// From how many metres along a line to how many it lies in a polygon.
+/// The stretch of a line that lies in a polygon, as metres from the line's start.
 fn cross(ground: &GroundSpace, key: PolyRef, from: Vec2, line: Vec2) -> Option<[f32; 2]> {
     let mut span = [0.0, 1.0];
     let is_met = ring(ground.mesh.edges(key)).all(|(a, b)| {

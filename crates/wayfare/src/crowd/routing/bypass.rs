@@ -1,6 +1,6 @@
-//! Routes round what the mesh does not show: agents that do not budge, and obstacles that do not carve.
+//! Bypasses, which are routes round *blockers* that the mesh does not show: immovable agents and loose obstacles.
 //!
-//! They are cut out of a private copy of the mesh, which is then searched like any other.
+//! The blockers are cut out of a private copy of the mesh, which is then searched like any other.
 
 use super::approach::{Approach, GoalZone};
 use super::bypass_cache::BESIDE_OCCUPANT_RADII;
@@ -11,11 +11,12 @@ use crate::math::geometry::greater;
 use crate::mesh::MeshPoint;
 use crate::query::{Location, PathStatus};
 
-/// What cutting each of them out is charged, in expansions.
+/// Cutting out each blocker is charged as this many expansions.
 const CUT_COST: u64 = 32;
-/// Until it has been stuck, it takes only a way that is at most this many seconds longer. Most things soon move on.
+/// Until an agent has been stuck, it takes only a bypass that is at most this many seconds longer, since most blockers
+/// soon move on.
 const SHORT_BYPASS: f32 = 6.0;
-/// An agent on a bypass looks this often, in seconds, whether it still needs it.
+/// An agent on a bypass checks once in this many seconds whether it still needs it.
 pub const BYPASS_RECHECK_SECONDS: f64 = 3.0;
 
 impl RouteContext<'_> {
@@ -43,8 +44,8 @@ impl RouteContext<'_> {
         (cost, is_taken)
     }
 
-    /// Leaves the way round the listed blockers in the scratch memory, and returns its length, if there is one. Adds the
-    /// search to `cost`.
+    /// Searches for a way round the listed blockers, leaves it in the router's `route`, and returns its length. Adds
+    /// the search's expansions to `cost`.
     fn search_bypass(&mut self, index: usize, aim: MeshPoint, cost: &mut u64) -> Option<f32> {
         let mesh = self.router.bypasses.mesh_without_blockers(self.world, self.agents, index)?;
         let filter = self.agents.params[index].filter.clone();

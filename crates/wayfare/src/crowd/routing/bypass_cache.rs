@@ -1,4 +1,5 @@
-//! TODO
+//! Lists the blockers that an agent must go round, and makes the mesh or volume without them. The last of each is kept,
+//! so a group that meets the same blockers shares it.
 
 use std::sync::Arc;
 
@@ -16,16 +17,17 @@ use crate::mesh::{MeshPoint, NavMesh};
 use crate::tasks::{Progress, Workers};
 use crate::world::World;
 
-/// The most things that are cut out for one search, the nearest.
+/// At most this many blockers are cut out for one search, the nearest.
 const MAX_BLOCKERS: usize = 256;
-/// An agent looks for what holds it up this many radii along its route.
+/// An agent looks for blockers this many radii along its route.
 const LOOKAHEAD: f32 = 40.0;
-/// A goal is occupied if one who does not budge is within this share of the summed radii from it.
+/// A goal is occupied if an immovable agent is within this many times the summed radii from it.
 const OCCUPIED: f32 = 1.5;
-/// An agent that cannot get within this many radii of an occupied goal is blocked, and not beside those who stand there.
+/// An agent that cannot get within this many radii of an occupied goal is blocked, and does not count as beside the
+/// occupants.
 pub const BESIDE_OCCUPANT_RADII: f32 = 16.0;
 
-/// The last volume that was filled, which a flock that meets one thing shares.
+/// A copy of the volume `whole` with blockers filled in.
 pub struct FilledVolume {
     whole: Volume,
     blockers: Vec<BypassBlocker>,
@@ -145,7 +147,7 @@ impl BypassCache {
         self.last.as_ref().map(|cut| cut.mesh.clone())
     }
 
-    /// Whether one who does not budge stands on the point that an agent makes for.
+    /// Whether an immovable agent stands on the point that an agent makes for.
     pub fn is_occupied(&self, agents: &Agents, index: usize, aim: MeshPoint) -> bool {
         let is_on_aim = |&other: &u32| {
             let radii = agents.params[index].radius + agents.params[other as usize].radius;
@@ -159,21 +161,22 @@ impl BypassCache {
     }
 }
 
-/// Something that stands in the way.
+/// An immovable agent or a loose obstacle.
 #[derive(Clone, PartialEq)]
 pub struct BypassBlocker {
     pub shape: Shape,
     pub position: Vec3,
     pub rotation: Quat,
-    /// The radius of a circle round it, and of a ball.
+    /// The radius of a circle round it, as seen from above.
     radius: f32,
+    /// The radius of a ball round it.
     pub reach: f32,
 }
 
-/// The last mesh that was cut, which a group that meets one line shares.
+/// The blockers of the last agent that asked, and the last mesh and volume that were made without blockers.
 #[derive(Default)]
 pub struct BypassCache {
-    /// The agents that do not budge, if that has been needed in this tick.
+    /// The indices of all immovable agents, as of the tick `listed_at`.
     immovable: Vec<u32>,
     listed_at: Option<u64>,
     pub blockers: Vec<BypassBlocker>,

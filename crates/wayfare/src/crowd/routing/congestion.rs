@@ -8,15 +8,16 @@ use crate::math::geometry::{greater, lift};
 use crate::search::Penalty;
 use crate::world::World;
 
-/// A search reckons with this many queues, the nearest.
+/// A search gets penalties for at most this many queues, the nearest.
 const MAX_PENALTIES: usize = 16;
 /// A queue that costs less than this many metres is ignored.
 pub const MIN_QUEUE_COST: f32 = 3.0;
-/// Each agent ahead in a lane costs this many of its radii.
+/// Each agent ahead in a single file costs this many of its radii.
 const LANE_LENGTH: f32 = 2.4;
-/// It costs this many times more where two streams press against each other, and as much again for each second in
-/// which it has got nowhere, up to this many.
+/// An agent costs this many times more where two streams press against each other, and as much again for each second in
+/// which it has made no progress.
 const CONTESTED: f32 = 4.0;
+/// At most this many seconds without progress count towards that cost.
 const LONGEST_DELAY: f32 = 8.0;
 /// An agent is in the queue for a link from this many radii before it.
 const LINK_QUEUE: f32 = 40.0;
@@ -30,7 +31,7 @@ pub struct Congestion {
     pub counts: u64,
 }
 
-/// What each queue costs an agent at `at`.
+/// Lists what each queue costs an agent at `at`, nearest first.
 pub fn list_penalties(congestion: &Congestion, at: Vec2, penalties: &mut Vec<Penalty>) {
     let distance = |penalty: &Penalty| penalty.ends[0].midpoint(penalty.ends[1]).distance(at);
     penalties
@@ -46,7 +47,7 @@ impl CongestedPassage {
         self.penalty.ends[0].midpoint(self.penalty.ends[1]).distance(at)
     }
 
-    /// An agent that is far up a queue has few ahead of it.
+    /// What the queue costs an agent at `at`. An agent that is far up the queue has few ahead of it, and pays less.
     pub fn cost_from(&self, at: Vec2) -> f32 {
         let share = (self.distance(at) / self.depth).min(1.0);
         self.penalty.cost * share * share
@@ -64,7 +65,7 @@ pub fn bottleneck_queue(agent: &Agent, body: &AgentBody) -> Option<(Penalty, Vec
     Some((ahead.penalty(agent.radius, share * LANE_LENGTH * agent.radius / files), middle))
 }
 
-/// The same for a link of limited capacity.
+/// As [`bottleneck_queue`], for a link of limited capacity.
 pub fn link_queue(world: &World, agent: &Agent, body: &AgentBody, route: &AgentRoute) -> Option<(Penalty, Vec3)> {
     let (next_link, _) =
         route.next_link(body.cursor, body.place.at()).filter(|next_link| next_link.1 < LINK_QUEUE * agent.radius)?;
@@ -75,11 +76,11 @@ pub fn link_queue(world: &World, agent: &Agent, body: &AgentBody, route: &AgentR
     Some((Penalty { ends: [start.at(); 2], height: start.position.y, cost, link: start.link }, start.position))
 }
 
-/// The queue at a passage.
+/// The queue at a narrow place or a link.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct CongestedPassage {
-    /// At what it costs to join the back.
+    /// The line across the passage, with what it costs to join the back of the queue.
     pub penalty: Penalty,
-    /// How far from the passage the back is, in metres.
+    /// How far from the passage the back of the queue is, in metres.
     pub depth: f32,
 }

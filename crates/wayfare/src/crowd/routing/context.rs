@@ -20,9 +20,9 @@ use crate::mesh::{LinkId, NavMesh};
 use crate::query::{Path, Query, Route};
 use crate::world::{Changes, World};
 
-/// How many expansions a search gets before it is the next one's turn.
+/// A search gets this many expansions before it is the next one's turn.
 pub const SLICE_EXPANSIONS: u64 = 128;
-/// After this many results in a row were overtaken by edits, a search runs to its end within one tick.
+/// After edits have made this many results in a row stale, a search runs to its end within one tick.
 pub const MAX_DISCARDS: u32 = 2;
 
 /// What routing keeps between ticks. Only `flows` and `congestion` are part of the simulation's state.

@@ -1,4 +1,4 @@
-//! TODO
+//! Counts the queues twice a second, and asks for a detour for each agent whose route leads into a costly one.
 
 use super::congestion::{CongestedPassage, MIN_QUEUE_COST, bottleneck_queue, link_queue};
 use super::context::RouteContext;
@@ -7,16 +7,18 @@ use crate::crowd::api::AgentState;
 use crate::math::geometry::{floor, greater};
 use crate::search::Penalty;
 
-/// Queues are counted once in this many seconds, and an agent in one thinks again at one count in this many.
+/// The queues are counted once in this many seconds.
 const COUNT_SECONDS: f64 = 0.5;
+/// Each agent considers a detour at one count in this many, so that a whole queue does not leave at once.
 const DETOUR_COUNTS: u64 = 6;
-/// A short queue far ahead may be gone by then, so it is worth a search only if it costs this share of the way to it.
+/// A short queue far ahead may be gone when the agent gets there. It is worth a search only if it costs this share of
+/// the distance to it.
 const DISTANCE_DISCOUNT: f32 = 0.5;
 /// Agents whose bottlenecks have their middles in one square of this many metres are in one queue.
 const SQUARE: f32 = 4.0;
 
 impl RouteContext<'_> {
-    /// Counts the queues when that is due.
+    /// Counts the queues when that is due, and lets some of the agents consider a detour.
     pub fn watch_congestion(&mut self) {
         if self.settings.congestion == 0.0 {
             self.router.congestion.passages.clear();

@@ -1,5 +1,5 @@
-//! Spreads those who make for one range round its edge. Each would otherwise take the nearest place, and those who came
-//! first would be a wall to the rest.
+//! Spreads the agents that make for one range round its edge. Each would otherwise take the nearest place, and the
+//! first to come would be a wall to the rest.
 
 use glam::{Vec2, Vec2Swizzles, Vec3};
 use rustc_hash::FxHashMap;
@@ -7,14 +7,14 @@ use rustc_hash::FxHashMap;
 use crate::crowd::agents::{ActiveMove, Agents};
 use crate::math::geometry::{greater, lesser, plan};
 
-/// Each takes this many squared radii of the ground, which leaves room to get through.
+/// Each agent takes this many squared radii of the ground, which leaves room to get through.
 const ROOM: f32 = 12.0;
-/// They stand in the outer half of the range, which is this many squared ranges for each radian of it.
+/// The agents stand in the outer half of the range, whose area is this many squared ranges for each radian.
 const OUTER_HALF: f32 = 0.375;
-/// None goes further round than this many radians from the middle of their front.
+/// No agent goes further round than this many radians from its group's mean direction.
 const WIDEST: f32 = 1.6;
 
-/// All who make for each range, by its goal, if that has been needed in this tick.
+/// The groups of agents that make for each range, by its goal. They are counted when a tick first needs them.
 #[derive(Default)]
 pub struct RangeGroups {
     by_goal: FxHashMap<[u32; 3], RangeGroup>,
@@ -24,8 +24,9 @@ pub struct RangeGroups {
 #[derive(Clone, Copy, Default)]
 struct RangeGroup {
     count: f32,
-    /// The sums of their directions from the goal, and of their squared radii.
+    /// The sum of the agents' directions from the goal.
     directions: Vec2,
+    /// The sum of their squared radii.
     squares: f32,
 }
 
@@ -40,7 +41,8 @@ fn key(goal: Vec3) -> [u32; 3] {
 }
 
 impl RangeGroups {
-    /// The direction from its goal in which an agent is to get in range; zero if its own will do.
+    /// The direction from its goal in which an agent is to get in range. It is zero if the agent's own direction will
+    /// do.
     pub fn fan_out(&mut self, agents: &Agents, index: usize, goal: Vec3, range: f32) -> Vec2 {
         let RangeGroup { count, directions, squares } =
             self.groups_by_goal(agents).get(&key(goal)).copied().unwrap_or_default();

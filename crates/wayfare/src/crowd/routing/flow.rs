@@ -12,7 +12,8 @@ use crate::mesh::MeshPoint;
 use crate::search::{Field, Lead};
 
 impl RouteContext<'_> {
-    /// Returns the cost; `None` if the agent needs a search of its own.
+    /// Grows the field for an agent's goal, and takes the route from it once it reaches the agent. Returns the cost, or
+    /// `None` if the agent needs a search of its own.
     pub fn follow_field(&mut self, job: SearchJob, aim: MeshPoint) -> Option<u64> {
         let (index, start) = (job.agent, self.agents.bodies[job.agent].place);
         let active = self.agents.move_states[index].active.as_ref().filter(|_| !self.agents.params[index].fly)?;
@@ -45,7 +46,8 @@ impl RouteContext<'_> {
         Some(spent)
     }
 
-    /// Puts the field for an agent's goal last, making it if need be; `None` if edits keep taking it away.
+    /// Moves the field for an agent's goal to the end of the cache, and makes it if there is none. Returns `None` if
+    /// edits keep dropping it.
     fn choose_field(&mut self, index: usize, aim: MeshPoint) -> Option<()> {
         let (ground, agent_type, filter) =
             (self.agents.ground(index), self.agents.bodies[index].agent_type, &self.agents.params[index].filter);
@@ -56,7 +58,7 @@ impl RouteContext<'_> {
         };
         let fits = |flow: &SharedField| {
             (flow.agent_type == agent_type && flow.filter.is_same(filter) && flow.choices == choices)
-                // One that it waits for will do, or a goal that keeps moving would never get a field.
+                // The field that the agent waits for will do, or a goal that keeps moving would never get one.
                 && (choices.is_some() || active.awaited == Some(flow.number) || flow.field.goals[0].is_some_and(is_near))
         };
         if let Some(at) = self.router.flows.fields.iter().rposition(fits) {

@@ -1,4 +1,4 @@
-//! The flow fields that agents share.
+//! The cache of flow fields that agents with the same goal share. It drops the least recently used first.
 
 use std::sync::Arc;
 
@@ -9,13 +9,14 @@ use crate::mesh::filter::Filter;
 use crate::search::Field;
 use crate::world::{AgentType, Changes};
 
-/// The most fields that are kept, whatever their memory.
+/// At most this many fields are kept, however little memory they take.
 const MAX_FIELDS: usize = 64;
 
 #[derive(Clone, Debug, Default)]
 pub struct FlowCache {
-    /// The one unused for longest comes first.
+    /// The least recently used field comes first.
     pub fields: Vec<SharedField>,
+    /// How many fields have been made, which is also the number of the last.
     pub made: u64,
 }
 
@@ -24,9 +25,9 @@ pub struct SharedField {
     pub number: u64,
     pub agent_type: AgentType,
     pub filter: Filter,
-    /// The list that it was made for, if it is for the nearest of several goals.
+    /// The goals that the field was made for, if it leads to the nearest of several.
     pub choices: Option<Arc<[Vec3]>>,
-    /// Shared with snapshots until it grows.
+    /// Snapshots share the field until it grows.
     pub field: Arc<Field>,
 }
 
@@ -36,7 +37,7 @@ impl FlowCache {
         self.fields[at..].rotate_left(1);
     }
 
-    /// Drops fields, but never the last, until the rest fit. Says whether they do.
+    /// Drops fields, but never the last, until the rest fit in `limit` bytes. Returns whether they do.
     pub fn trim(&mut self, limit: usize) -> bool {
         let mut memory: usize = self.fields.iter().map(|flow| flow.field.memory()).sum();
         while self.fields.len() > MAX_FIELDS || (memory > limit && self.fields.len() > 1) {

@@ -1,4 +1,5 @@
-//! Where the loaded mesh meets tiles that are not loaded.
+//! The places where the loaded mesh meets tiles that are not loaded. An agent whose way can only lead through such
+//! tiles walks to one of these places, and waits.
 
 use glam::Vec3;
 
@@ -6,10 +7,11 @@ use crate::crowd::space::GroundSpace;
 use crate::mesh::{MeshData, MeshPoint, PolyRef};
 use crate::world::{AgentType, World, attach_point};
 
-/// How much more a metre to the goal weighs than one to the frontier: the unknown way is likely to wind.
+/// A metre from the frontier to the goal weighs this many times one to the frontier, since the unknown way is likely to
+/// wind.
 const UNKNOWN_WEIGHT: f32 = 2.0;
 
-/// Places from which unloaded ground may go on, each with its island, ordered by that.
+/// The places from which unloaded ground may go on, each with its island, sorted by island.
 #[derive(Clone, Debug)]
 pub struct LoadFrontier(Vec<(u32, MeshPoint)>);
 

@@ -1,4 +1,8 @@
-//! Finds agents' routes, within one budget that all share.
+//! Finds the agents' routes, within one budget of expansions that all share.
+//!
+//! `search` takes agents from the search queue, and `plan` and `aim` choose where each route is to end. The route then
+//! comes from a `bypass`, a shared `flow` field, or a search of its own. `congestion` and `detours` send agents round
+//! long queues.
 
 mod aim;
 mod air_bypass;

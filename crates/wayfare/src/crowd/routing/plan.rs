@@ -13,11 +13,13 @@ use crate::crowd::space::{AgentSpace, point_tolerance};
 use crate::math::geometry::{lift, plan};
 use crate::mesh::MeshPoint;
 
-/// The limits for renewing a chaser's path vary by this share either way, so that chasers fall out of step.
+/// The limits for renewing a chaser's route vary by this share either way, so that chasers do not all search in the
+/// same tick.
 const JITTER: f32 = 0.25;
 
 impl RouteContext<'_> {
-    /// The search for an agent's route, and where it is to end; `None` if the matter is settled without one.
+    /// Plans the search for an agent's route, and returns it with its aim. Returns `None` if no search is needed,
+    /// because the route is straight or has failed.
     pub fn plan(&mut self, index: usize, search_kind: SearchKind) -> Option<(SearchJob, MeshPoint)> {
         let active = self.agents.move_states[index].active.as_ref()?;
         let (asked, straight) = (active.goal, active.request.straight);
@@ -99,7 +101,7 @@ impl RouteContext<'_> {
         self.adopt_route(job.agent);
     }
 
-    /// Whether an agent goes to the nearest point to an unreachable goal. If not, its move has ended.
+    /// Whether an agent goes to the nearest point to an unreachable goal. If not, this ends its route.
     fn settle_for(&mut self, index: usize, nearest: Vec3) -> bool {
         let Some(active) = &self.agents.move_states[index].active else { return false };
         let (result, cause) = match active.is_displaced && active.was_reachable {
@@ -111,12 +113,12 @@ impl RouteContext<'_> {
         false
     }
 
-    /// Gives an agent the walk that is in the scratch memory.
+    /// Gives an agent the route that is in the router's `route`.
     pub fn adopt_route(&mut self, index: usize) {
         let (found, move_state) = (&self.router.route, &mut self.agents.move_states[index]);
         if let Some(nearest) = found.end().filter(|_| found.ending == RouteEnd::Nearest) {
             if let Some(active) = move_state.active.as_mut().filter(|active| active.reaim_within > 0.0) {
-                // Only the guess is unreachable so far.
+                // Only the guess is known to be unreachable, so a thorough choice may still find a way.
                 active.reaim_within = 0.0;
                 return self.searches.ask(index, move_state, SearchKind::WholeRoute);
             }

@@ -1,4 +1,5 @@
-//! Shares a tick's budget among the searches, and turns their results into walks.
+//! Shares a tick's budget among the search slots in turn, and makes routes of their results. Every cost here is in
+//! expansions.
 
 use super::congestion::list_penalties;
 use super::context::{MAX_DISCARDS, RouteContext, SLICE_EXPANSIONS};
@@ -9,11 +10,11 @@ use crate::crowd::space::{AgentSpace, AirSpace};
 use crate::mesh::MeshPoint;
 use crate::query::{PathStatus, SearchStatus};
 
-/// A search of more expansions than this is long.
+/// A search of more expansions than this must leave the first slot.
 const SHORT_SEARCH: u64 = 512;
-/// What snapping, the first ray and making the path are charged, in expansions.
+/// Snapping, the first ray and making the path are charged as this many expansions.
 const OVERHEAD: u64 = 16;
-/// What shortening and rounding are charged for each corner of a flight.
+/// Shortening and rounding a flight are charged as this many expansions for each corner.
 const SMOOTHING: u64 = 8;
 
 impl RouteContext<'_> {
@@ -109,7 +110,7 @@ impl RouteContext<'_> {
         cost + self.advance_search(slot, job, 0)
     }
 
-    /// Searches from the agent to the first portal of the slot's outline that is far enough on.
+    /// Searches from the agent to the first of the slot's portals that is a stage's length away.
     fn begin_stage(&mut self, slot: usize, job: SearchJob) -> u64 {
         let index = job.agent;
         let (mut at, mut left) = (self.agents.bodies[index].place.position, stage_length(self.agents, index));
@@ -137,7 +138,7 @@ impl RouteContext<'_> {
         if status == SearchStatus::Finished { cost + self.finish_search(slot, job) } else { cost.max(budget.min(1)) }
     }
 
-    /// Uses a finished search. Returns the cost of going on to its first stage, if it has stages.
+    /// Makes a route of a finished search, or starts on its first stage if it is long. Returns the cost.
     fn finish_search(&mut self, slot: usize, mut job: SearchJob) -> u64 {
         let (index, stage_length) = (job.agent, stage_length(self.agents, job.agent));
         let SearchSlot { search, flight, job: current, portals, inputs, missed } = &mut self.searches.slots[slot];
@@ -176,7 +177,7 @@ impl RouteContext<'_> {
         }
         search.finish(path).expect("the search is finished");
         if path.points().is_empty() {
-            // It stands on ground that its filter forbids.
+            // The agent stands on ground that its filter forbids.
             route.set_points(&stay, false);
         } else {
             let mesh = &search.cancel().mesh().0;
@@ -187,7 +188,7 @@ impl RouteContext<'_> {
         0
     }
 
-    /// Gives an agent the walk that is in the scratch memory, unless edits have overtaken it.
+    /// Gives an agent the route that is in the router's `route`, unless an edit during the search has made it stale.
     fn deliver_route(&mut self, slot: usize, job: SearchJob) {
         let (index, route, missed) = (job.agent, &mut self.router.route, &self.searches.slots[slot].missed);
         (route.asked, route.projected, route.ending) = (job.asked, job.projected, job.ending);

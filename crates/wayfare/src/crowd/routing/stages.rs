@@ -1,10 +1,10 @@
-//! TODO
+//! The lengths of the stages in which a long route is refined.
 
 use crate::crowd::agents::Agents;
 use crate::crowd::api::Agent;
 use crate::mesh::NavMesh;
 
-/// How many metres before the end of a stage the next is asked for: a tile, or more for a fast agent.
+/// How many metres before the end of a stage the next is asked for. It is a tile's width, or more for a fast agent.
 pub fn stage_lookahead(agent: &Agent, mesh: &NavMesh) -> f32 {
     mesh.tile_size().max(2.0 * agent.speed + agent.speed * agent.speed / agent.braking())
 }

@@ -1,4 +1,4 @@
-//! What flights have found to be shut in, so that the next flier need not find it out again.
+//! The closed spaces that flight searches have found, so that the next flier need not explore them again.
 
 use std::sync::Arc;
 
@@ -9,7 +9,7 @@ use crate::flight::search::Enclosure;
 use crate::flight::volume::{Access, Span};
 use crate::world::Changes;
 
-/// So many are kept, the newest.
+/// This many enclosures are kept, the newest.
 const MAX_KNOWN: usize = 32;
 
 #[derive(Clone, Debug, Default)]
@@ -18,10 +18,10 @@ pub struct Enclosures(pub Vec<KnownEnclosure>);
 #[derive(Clone, Debug)]
 pub struct KnownEnclosure {
     pub enclosure: Arc<Enclosure>,
-    /// It holds for fliers of this radius or more, with this access.
+    /// The enclosure holds for fliers of this radius or more that have the same `access`.
     pub radius: f32,
     pub access: Access,
-    /// In metres.
+    /// A box round the enclosure, in metres.
     pub bounds: (Vec3, Vec3),
 }
 
@@ -38,7 +38,7 @@ impl KnownEnclosure {
 }
 
 impl Enclosures {
-    /// Those that hold for a flier.
+    /// The enclosures that hold for a flier.
     pub fn of(&self, air: &AirSpace) -> impl Iterator<Item = &Arc<Enclosure>> {
         let (radius, access) = (air.radius, air.tree().access);
         self.0

@@ -1,4 +1,5 @@
-//! TODO
+//! The queue of agents that wait for a route, and the searches under way. Any part may ask for a search here, and
+//! `routing` runs them.
 
 mod enclosures;
 mod queue;

@@ -1,4 +1,4 @@
-//! The searches under way, and the agents that wait for one.
+//! Queues agents for a search, and keeps the flags in each agent's `MoveState` in step with the queues and slots.
 
 use std::collections::VecDeque;
 
@@ -42,14 +42,14 @@ impl SearchQueue {
 
 #[derive(Clone, Debug)]
 pub struct SearchQueue {
-    /// First come, first served.
+    /// The indices of the agents that wait, first come, first served. An entry whose search was cancelled is skipped.
     pub queue: VecDeque<u32>,
-    /// Those whose searches were too long for the first slot, which is kept for short ones.
+    /// The agents whose searches were too long for the first slot, which is kept for short ones.
     pub long_queue: VecDeque<u32>,
     pub slots: Vec<SearchSlot>,
     /// The slot that is next to get a share of the budget.
     pub turn: usize,
-    /// Expansions that earlier ticks spent over their budget.
+    /// The expansions that earlier ticks spent over their budget.
     pub debt: u64,
     pub enclosures: Enclosures,
 }
@@ -62,7 +62,7 @@ impl SearchQueue {
         Self { queue, long_queue, slots: vec![slot; SLOTS], turn: 0, debt: 0, enclosures }
     }
 
-    /// As `clone_from`, without the memory of idle slots.
+    /// As `clone_from`, but it does not copy the memory of idle slots.
     pub fn copy(&mut self, other: &Self) {
         (self.turn, self.debt) = (other.turn, other.debt);
         self.enclosures.0.clone_from(&other.enclosures.0);
@@ -82,7 +82,7 @@ impl SearchQueue {
         }
     }
 
-    /// Frees a slot, and has its agent wait for another than the first.
+    /// Frees a job's slot, and puts its agent in the queue of long searches.
     pub fn postpone(&mut self, job: SearchJob, move_state: &mut MoveState) {
         self.cancel(job.agent, move_state);
         move_state.search_kind = Some(job.search_kind);

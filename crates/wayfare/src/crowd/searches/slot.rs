@@ -1,4 +1,5 @@
-//! TODO
+//! A slot in which one search runs over several ticks. It records the search's inputs, so that a snapshot can repeat
+//! it.
 
 use std::sync::Arc;
 
@@ -16,7 +17,7 @@ use crate::world::Changes;
 #[derive(Clone, Debug)]
 pub struct SearchSlot {
     pub search: Search,
-    /// Made for the first flier.
+    /// This is made when the slot first searches for a flier.
     pub flight: Option<FlightSearch>,
     pub job: Option<SearchJob>,
     /// The portals beyond the stage that is being searched.
@@ -26,22 +27,22 @@ pub struct SearchSlot {
     pub inputs: SearchInputs,
 }
 
-/// All that was asked of a search, from which it can be made again.
+/// All inputs of a search, from which it can be repeated.
 #[derive(Clone, Debug, Default)]
 pub struct SearchInputs {
     pub ends: [MeshPoint; 2],
     pub filter: Filter,
-    /// A flier's, as are the next two.
+    /// The flier's radius, or `None` for a walker. `altitude` and `known` also apply only to fliers.
     pub radius: Option<f32>,
     pub altitude: Option<[f32; 2]>,
     pub known: Vec<Arc<Enclosure>>,
     pub penalties: Vec<Penalty>,
-    /// Of its steps so far.
+    /// The budget of each step that the search has made.
     pub budgets: Vec<u64>,
 }
 
 impl SearchSlot {
-    /// Starts the flight that its recipe asks for.
+    /// Starts the flight search that `inputs` describes.
     pub fn start_flight(&mut self, volume: &Volume) {
         let ([from, to], search) =
             (self.inputs.ends, self.flight.get_or_insert_with(|| FlightSearch::new(volume.query())));
@@ -56,7 +57,7 @@ impl SearchSlot {
             .expect("places are finite, and the flier is sound and fits the volume");
     }
 
-    /// The flight under way, if that is what it searches.
+    /// The flight search, if the slot is searching for a flier.
     pub fn flying(&self) -> Option<&FlightSearch> {
         self.flight.as_ref().filter(|_| self.inputs.radius.is_some())
     }
@@ -65,7 +66,7 @@ impl SearchSlot {
         self.flying().map_or_else(|| self.search.expansions(), FlightSearch::expansions)
     }
 
-    /// Starts the search that its recipe asks for.
+    /// Starts the ground search that `inputs` describes.
     pub fn start(&mut self, mesh: &NavMesh) {
         self.search.cancel().set_mesh(mesh);
         self.search.penalties().clone_from(&self.inputs.penalties);
@@ -87,8 +88,9 @@ impl SearchSlot {
 pub struct SearchJob {
     pub agent: usize,
     pub search_kind: SearchKind,
-    /// The order's goal when the route was asked for, and its projection.
+    /// The move's goal when the route was asked for.
     pub asked: Vec3,
+    /// That goal after projection.
     pub projected: Vec3,
     /// What the route's end is, if the search gets there.
     pub ending: RouteEnd,

@@ -17,7 +17,8 @@ pub fn has_place(mesh: &NavMesh, place: MeshPoint) -> bool {
     is_there && is_near(place.position)
 }
 
-/// Agents can be a little past the limit, where the mesh is.
+/// Whether a point is within twice the limit on coordinates. The mesh, and so an agent, can reach a little past the
+/// limit.
 pub fn is_near(point: glam::Vec3) -> bool {
     check_point("point", point / 2.0).is_ok()
 }

@@ -8,7 +8,9 @@ use crate::error::Error;
 use crate::file::{File, FileWriter, MESH, TILE, Tag, Writer, damaged, find_section};
 use crate::world::{VersionStore, WorldSnapshot};
 
+/// The section that holds the world.
 const SNAPSHOT: Tag = *b"SNAP";
+/// The section that holds the crowd's content.
 const CROWD: Tag = *b"CRWD";
 
 impl Snapshot {

@@ -1,4 +1,7 @@
-//! Saving and restoring a whole simulation.
+//! Saves and restores a whole simulation.
+//!
+//! A [`Snapshot`] is a copy of each part's state. Its file holds the crowd twice: `content` by meaning, for every later
+//! release, and `exact` field by field, so that this release goes on with the same bits.
 
 mod check;
 mod content;

@@ -1,4 +1,4 @@
-//! TODO
+//! The public calls that take a snapshot of a crowd, restore one, and hash the crowd's state.
 
 use super::exact;
 use super::state::Snapshot;
@@ -57,8 +57,8 @@ impl Crowd {
         crowd
     }
 
-    /// A number that is the same on all machines whose simulations agree, for noticing that they no longer do.
-    /// It covers the agents, their moves and searches, and the world's items, but not the level's geometry.
+    /// A hash that is the same on all machines whose simulations agree. Compare it between machines to notice when they
+    /// diverge. It covers the agents, their moves and searches, and the world's items, but not the level's geometry.
     pub fn state_hash(&self) -> u64 {
         let mut out = Writer(Vec::with_capacity(1024 * (self.agents.len() + 1)));
         self.world.write_digest(&mut out);

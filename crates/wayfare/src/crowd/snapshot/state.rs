@@ -1,4 +1,4 @@
-//! TODO
+//! The state that a snapshot copies from each part of the crowd. Scratch memory and caches are left out.
 
 use glam::Vec3;
 

@@ -1,4 +1,4 @@
-//! Where one agent moves, for all that walkers and fliers do alike.
+//! One interface to the ground and the air, for all that walkers and fliers do alike.
 
 use glam::{Vec2, Vec3};
 
@@ -13,7 +13,7 @@ use crate::query::MAX_DISTANCE;
 pub enum AgentSpace<'a> {
     Ground(GroundSpace<'a>),
     Air(AirSpace<'a>),
-    /// Of a flier in a world that has no volume for it.
+    /// The space of a flier in a world that has no volume for it. It holds no place at all.
     Void,
 }
 
@@ -34,7 +34,7 @@ impl<'a> AgentSpace<'a> {
         }
     }
 
-    /// The nearest place that `accept` allows, of one for each polygon or leaf.
+    /// The nearest place that `accept` allows. Each polygon or leaf offers only its own nearest point.
     pub fn nearest_where(&self, point: Vec3, reach: f32, accept: impl Fn(MeshPoint) -> bool) -> Option<MeshPoint> {
         match self {
             Self::Ground(ground) => ground.nearest_where(point, reach, accept),
@@ -70,7 +70,7 @@ impl<'a> AgentSpace<'a> {
         }
     }
 
-    /// No way leads between places that differ in this.
+    /// The connected component of a place. No way leads between places in different ones.
     pub fn island(&self, place: MeshPoint) -> u32 {
         match self {
             Self::Ground(ground) => ground.mesh.island(place.key),
@@ -110,8 +110,8 @@ impl<'a> AgentSpace<'a> {
         }
     }
 
-    /// The place that lies so many metres to the right of another and ahead of it, as far as can be walked. What walls
-    /// take from its width is added behind, so that those who go abreast file through a door.
+    /// The place that lies `offset` metres to the right of `centre` and ahead of it, as far as can be walked. The width
+    /// that walls take away is added behind, so that agents who go abreast file through a door.
     pub fn beside(&self, centre: MeshPoint, heading: Vec2, offset: Vec2) -> MeshPoint {
         let reach = |ahead: f32| {
             let foot = self.walk(centre, heading * ahead);

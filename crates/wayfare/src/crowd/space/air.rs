@@ -1,4 +1,5 @@
-//! The volume as one flier may use it, in metres.
+//! The volume as one flier may use it, with its radius and its filter. All arguments and results are in metres, not in
+//! cells.
 
 use glam::Vec3;
 
@@ -9,25 +10,25 @@ use crate::flight::volume::{Octree, Role, Span, Volume};
 use crate::mesh::{DoorId, MeshPoint, PolyRef};
 use crate::query::DEFAULT_SNAP;
 
-/// How many surfaces a flier slides along in one step, and how many it steers by.
+/// A flier slides along at most this many surfaces in one step, and steers by as many. Three make a corner.
 const SURFACES: usize = 3;
 /// A step along a crease leads out of it by this share of its length.
 const CREASE_ESCAPE: f32 = 0.05;
 
 #[derive(Clone, Copy)]
 pub struct AirSpace<'a> {
-    /// As the flier's filter has it.
+    /// The variant of the volume for the flier's filter.
     pub volume: &'a Volume,
     pub radius: f32,
 }
 
-/// A flier's place is on no polygon.
+/// A flier's place, which is on no polygon.
 pub fn air_point(position: Vec3) -> MeshPoint {
     MeshPoint { key: PolyRef::NONE, position }
 }
 
 impl<'a> AirSpace<'a> {
-    /// `None` if there is no volume for such a flier.
+    /// Returns `None` if there is no volume, or the flier is too large for it.
     #[inline]
     pub fn new(volume: Option<&'a Volume>, agent: &Agent) -> Option<Self> {
         let volume = volume.filter(|volume| agent.radius <= volume.settings().max_radius + 1e-4)?;
@@ -43,7 +44,8 @@ impl<'a> AirSpace<'a> {
         &self.volume.0
     }
 
-    /// In cells. It is less than any that a path is tested with, so a flier on its path touches nothing.
+    /// The flier's radius in cells. It is less than any that a path is tested with, so a flier on its path touches
+    /// nothing.
     #[inline]
     fn body(&self) -> f32 {
         self.radius / self.tree().frame.unit + self.tree().frame.margin / 2.0
@@ -79,8 +81,8 @@ impl<'a> AirSpace<'a> {
         self.tree().is_clear(frame.to_cells(from), frame.to_cells(to), self.body())
     }
 
-    /// Whether a line of no width leads to the top of a target that stands at `foot`. Cells reach beyond surfaces, so that
-    /// is taken from the free space nearest to the foot, and no higher than the ceiling.
+    /// Whether a line of no width leads to the top of a target that stands at `foot`. Solid cells reach beyond
+    /// surfaces, so the top is measured from the free space nearest to the foot, and is no higher than the ceiling.
     pub fn is_in_view(&self, from: Vec3, [foot, top]: [Vec3; 2]) -> bool {
         let point = Self { radius: 0.0, ..*self };
         let Some(foot) = point.nearest(foot, DEFAULT_SNAP).map(|place| place.position) else {
@@ -89,7 +91,8 @@ impl<'a> AirSpace<'a> {
         point.sees(from, point.fly(foot, Vec3::Y * (top.y - foot.y).max(0.0)))
     }
 
-    /// The middle of the way across a heading, if no chord of that leaves the flier's centre `width` metres of room.
+    /// The middle of the passage at a point, if it leaves the flier's centre less than `width` metres in each tested
+    /// direction across `heading`.
     pub fn narrow_middle(&self, mut point: Vec3, heading: Vec3, width: f32) -> Option<Vec3> {
         let aside = heading.aside().try_normalize()?;
         let up = aside.cross(heading);
@@ -119,7 +122,7 @@ impl<'a> AirSpace<'a> {
         is_in
     }
 
-    /// How much of a straight step can be flown, and the way out of what stops it.
+    /// The part of a straight step that can be flown, and the normal of any surface that stops it.
     #[inline]
     fn sweep(&self, from: Vec3, step: Vec3) -> (Vec3, Option<Vec3>) {
         let (frame, step) = (&self.tree().frame, self.keep_in_box(from, step));
@@ -135,17 +138,18 @@ impl<'a> AirSpace<'a> {
         from + self.sweep(from, by).0
     }
 
-    /// What is left of a step that slides along what is in its way.
+    /// The part of a step that is left after it has slid along the surfaces in its way.
     #[inline]
     pub fn confine(&self, from: Vec3, mut step: Vec3) -> Vec3 {
         let mut last = Vec3::ZERO;
         for _ in 0..SURFACES {
             let (flown, normal) = self.sweep(from, step);
             let Some(normal) = normal else { return flown };
-            // It bears a little away, or rounding would stop it again.
+            // The step bears a little away from the surface, or rounding would stop it again.
             let mut turned = step - normal * (1.001 * (step - flown).dot(normal));
             if let Some(crease) = normal.cross(last).try_normalize().filter(|_| turned.dot(last) < 0.0) {
-                // Two surfaces would turn it into each other for ever, so it goes along where they meet.
+                // Two surfaces would turn the step into each other for ever, so it goes along the crease where they
+                // meet.
                 turned =
                     crease * step.dot(crease) + (normal + last).normalize_or_zero() * (CREASE_ESCAPE * step.length());
             }
@@ -157,7 +161,8 @@ impl<'a> AirSpace<'a> {
         }
     }
 
-    /// A flier can slide into a notch from which every way touches something. This step leads to where paths start from.
+    /// A step out to where a path could start. A flier needs it after sliding into a notch from which every way touches
+    /// something.
     #[cold]
     fn way_out(&self, from: Vec3) -> Vec3 {
         let (tree, at) = (self.tree(), self.tree().frame.to_cells(from));
@@ -172,7 +177,7 @@ impl<'a> AirSpace<'a> {
         if end == from + step { step } else { end - from }
     }
 
-    /// Visits the nearest surfaces within `reach` of the flier's skin, each by the way out of it and its distance.
+    /// Visits the nearest surfaces within `reach` of the flier's skin, each with its normal and its distance.
     #[inline]
     pub fn walls(&self, point: Vec3, reach: f32, mut visit: impl FnMut(Vec3, f32)) {
         let (frame, mut found) = (&self.tree().frame, [(Vec3::ZERO, Vec3::ZERO); SURFACES]);

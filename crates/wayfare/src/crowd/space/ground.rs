@@ -1,4 +1,4 @@
-//! The mesh as one agent may use it.
+//! The mesh as one walker may use it, with its filter: snapping, straight walks, sliding, and the walls nearby.
 
 use std::borrow::Cow;
 
@@ -12,7 +12,7 @@ use crate::mesh::{Edge, MeshData, MeshPoint, NavMesh, PolyRef, Side, TileCoord, 
 use crate::query::{MAX_DISTANCE, slide};
 use crate::search::{Trace, tolerance, trace};
 
-/// Two points this near count as one, in metres. It grows with the rounding of their coordinates.
+/// Two points near `at` count as one within this many metres. It grows with the rounding of their coordinates.
 #[inline]
 pub fn point_tolerance(at: Vec2) -> f32 {
     0.004 + 2.0 * tolerance(at, at)
@@ -37,7 +37,7 @@ impl<'a> GroundSpace<'a> {
         Self { mesh: &mesh.0, rules: Cow::Owned(mesh.0.rules(filter)) }
     }
 
-    /// The same without the areas that cost more than `dearest` and than the polygon `own`.
+    /// The ground without the areas that cost more than both `dearest` and the polygon `own`.
     #[cold]
     pub fn up_to(mesh: &'a NavMesh, filter: &Filter, dearest: f32, own: PolyRef) -> Self {
         let mut rules = Self::new(mesh, filter).rules.into_owned();
@@ -46,7 +46,7 @@ impl<'a> GroundSpace<'a> {
         Self { mesh: &mesh.0, rules: Cow::Owned(rules) }
     }
 
-    /// The same for one who holds no key but to the polygon `own`.
+    /// This ground for an agent that holds no key except the one to the polygon `own`.
     #[cold]
     pub fn without_keys(mut self, own: PolyRef) -> Self {
         self.rules.to_mut().keys = 1 << UNLOCKED | 1 << self.mesh.face(own).0.lock;
@@ -66,7 +66,7 @@ impl<'a> GroundSpace<'a> {
         self.mesh.snap_under(&self.rules, point, reach)
     }
 
-    /// The nearest of the polygons' nearest points that `accept` allows.
+    /// The nearest place that `accept` allows. Each polygon offers only its own nearest point.
     pub fn nearest_where(&self, point: Vec3, reach: f32, accept: impl Fn(MeshPoint) -> bool) -> Option<MeshPoint> {
         self.mesh.locate_far(point, reach, |slot, linked_tile, index| {
             let (key, corners) = (PolyRef { slot, index }, linked_tile.tile().polygons.corners_of(index as usize));
@@ -94,7 +94,8 @@ impl<'a> GroundSpace<'a> {
         self.nearest_where(point, 0.5, |place| place.at().distance(at) <= point_tolerance(at))
     }
 
-    /// Where a point snaps to, or why it does not. One in an unloaded tile waits for it, whatever else is near.
+    /// Where a point snaps to, or why it does not. A point in an unloaded tile waits for that tile, whatever else is
+    /// near.
     pub fn snap_place(&self, point: Vec3, snap: f32) -> Result<MeshPoint, AgentState> {
         if self.is_unloaded(point) {
             return self.under(point).ok_or(AgentState::Unloaded);
@@ -124,7 +125,8 @@ impl<'a> GroundSpace<'a> {
             && (self.mesh.on_ground(end.key, end.at).y - to.y).abs() <= self.mesh.header.storey_gap.max(0.5)
     }
 
-    /// As `slide`, for a step that may not be taken: what is left of it.
+    /// The part of a step that is left after it has slid along walls. Unlike [`slide`](Self::slide), it looks up no
+    /// height.
     #[inline]
     pub fn confine(&self, from: MeshPoint, step: Vec2) -> Vec2 {
         if self.is_inside(from.key, from.at() + step) {
@@ -140,7 +142,8 @@ impl<'a> GroundSpace<'a> {
         self.place(end.key, end.at)
     }
 
-    /// Visits the walls within `reach` in the nearest few polygons, each by the way out of it and its distance.
+    /// Visits the walls within `reach` in the nearest few polygons, each with the direction away from it and its
+    /// distance.
     pub fn walls(&self, from: MeshPoint, reach: f32, mut visit: impl FnMut(Vec2, f32)) {
         let (at, mut faces, mut count, mut next) = (from.at(), [from.key; 8], 1, 0);
         while next < count {
@@ -194,7 +197,7 @@ impl<'a> GroundSpace<'a> {
         if self.is_inside(from.key, to) { self.place(from.key, to) } else { self.slide_out(from, to) }
     }
 
-    /// Whether a point is in a polygon, as most steps stay.
+    /// Whether a point is strictly inside a polygon. Most steps end in the polygon that they start in.
     #[inline(always)]
     fn is_inside(&self, key: PolyRef, at: Vec2) -> bool {
         let edges = self.mesh.edges(key);
@@ -206,7 +209,8 @@ impl<'a> GroundSpace<'a> {
         least > 0.0
     }
 
-    /// A slide round a corner can end further away than its target, which would be faster than the agent may go.
+    /// Slides towards `to`, or only half way if a slide round a corner would end further away than `to` is. That would
+    /// be faster than the agent may go.
     fn slide_no_further(&self, from: MeshPoint, to: Vec2) -> (PolyRef, Vec2) {
         let (end, length) = (slide(self.mesh, &self.rules, from, to), from.at().distance(to));
         let is_too_far = end.1.distance(from.at()) > 1.01 * length + point_tolerance(to) / 2.0;

@@ -1,4 +1,4 @@
-//! TODO
+//! Where one agent can be and go: the mesh under a walker's filter, or the volume for a flier's radius.
 
 mod agent_space;
 mod air;

@@ -1,4 +1,4 @@
-//! Places that have been given out, so that the next keeps clear of them.
+//! Records the places that have been given out, so that the next one keeps clear of them.
 
 use glam::Vec3;
 use rustc_hash::FxHashMap;

@@ -12,7 +12,7 @@ use crate::mesh::{MeshPoint, PolyRef};
 const WIDTH: f32 = 10.0;
 /// An agent looks this many radii ahead, and looks again after walking half of that if it has found nothing.
 const AHEAD: f32 = 48.0;
-/// Having found a bottleneck, it looks this many radii further for a narrower one.
+/// After finding a bottleneck, an agent looks this many radii further for a narrower one.
 const BEYOND: f32 = 12.0;
 
 #[inline]
@@ -48,7 +48,7 @@ fn narrowest_ahead(input: TickInput, index: usize, body: &AgentBody) -> Bottlene
 struct BottleneckSearch<'a> {
     ground: &'a GroundSpace<'a>,
     radius: f32,
-    /// The stretch that counts, by the metres that are left of the route at each end of it.
+    /// The stretch that is searched runs from where `start` metres are left of the route to where `end` are.
     start: f32,
     end: f32,
     best: Option<Bottleneck>,

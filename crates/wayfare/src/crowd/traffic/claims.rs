@@ -1,4 +1,5 @@
-//! TODO
+//! Makes claims of the narrow places that an agent's scan has found. It measures each lane, and the room to wait
+//! between one lane and the next.
 
 use glam::{Vec2, Vec3};
 
@@ -12,14 +13,14 @@ use crate::mesh::MeshPoint;
 
 /// Agents wait this many radii before a lane, which leaves its mouth free.
 const STOP_LINE: f32 = 5.0;
-/// A longer lane counts as several, in radii. That bounds the cost of comparing two.
+/// A lane of more than this many radii is split, which bounds the cost of comparing two lanes.
 const LONGEST: f32 = 512.0;
 /// A wide stretch of this many radii has room for any queue.
 const AMPLE_GAP: usize = 40;
 /// A wide stretch with room for fewer agents to wait is no passing place, so the lanes on both sides are one.
 const LEAST_ROOM: f32 = 3.0;
-/// Each that waits takes this many squared radii of ground, with its share of the way past and of those who wait to go
-/// the other way.
+/// Each waiting agent takes this many squared radii of ground. That includes its share of the way past, and of the
+/// agents that wait to go the other way.
 const WAITING_AREA: f32 = 24.0;
 /// A passing place is measured this many radii round its middle.
 const PLACE_REACH: f32 = 12.0;
@@ -53,7 +54,8 @@ impl TrafficContext<'_> {
         }
     }
 
-    /// Claims the lanes of an agent's new route. It keeps its turn, and a lane that it holds unless it turns back.
+    /// Claims the lanes of an agent's new route. The agent keeps its turn, and keeps a lane that it holds unless it
+    /// turns back.
     pub fn renew_claims(&mut self, index: usize) {
         let (input, AgentArraysMut { bodies, .. }) = self.agents.split();
         let old = std::mem::take(&mut bodies[index].claims);
@@ -98,7 +100,9 @@ impl TrafficScratch {
 
 /// How many agents can wait in a wide stretch: on the ground that is in sight of its middle, or in a file along it.
 fn waiting_room(space: &AgentSpace, gap: &[(MeshPoint, Vec3)], radius: f32) -> f32 {
+    /// The ground is measured with this many rays.
     const RAYS: usize = 12;
+    /// The cosine and sine of the 30 degrees between two rays.
     const TURN: Vec2 = Vec2::new(0.866_025_4, 0.5);
     if (gap.len() as f32) < CLEARANCE + 1.0 {
         return 0.0;

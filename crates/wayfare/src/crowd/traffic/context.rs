@@ -37,14 +37,15 @@ pub struct TrafficContext<'a> {
     pub traffic: &'a mut Traffic,
 }
 
-/// Memory that is kept only so that it need not be made again.
+/// Memory that is kept so that a tick need not allocate.
 #[derive(Default)]
 pub struct TrafficScratch {
-    /// By lane.
+    /// The tally of each lane.
     pub(super) tallies: Vec<LaneTally>,
     /// The agents that have a claim.
     pub(super) claimants: Vec<u32>,
-    /// The lane that is being scanned, and the wide stretch after it.
+    /// The points of the lane that is being measured.
     pub(super) points: Vec<LanePoint>,
+    /// The places and headings of the wide stretch after it.
     pub(super) gap: Vec<(MeshPoint, Vec3)>,
 }

@@ -10,15 +10,17 @@ use crate::crowd::agents::{AgentBody, GivingWay, TickInput};
 use crate::crowd::space::AgentSpace;
 use crate::math::geometry::{greater, lesser, plan};
 
-/// An agent is in the way within this share of the summed radii from a route, and clear of it beyond the second.
+/// An agent is in the way within this share of the summed radii from a route.
 const IN_THE_WAY: f32 = 1.0;
+/// An agent is wholly clear of a route beyond this share of the summed radii.
 const CLEAR: f32 = 1.15;
-/// It gives way to one that is this many summed radii away, plus this many seconds of that one's walk.
+/// An agent gives way to a leader that is within this many summed radii, plus `WARNING_SECONDS` of the leader's walk.
 const WARNING_RADII: f32 = 2.0;
+/// A moving leader gives this many seconds of extra warning.
 const WARNING_SECONDS: f32 = 0.7;
-/// How fast it steps aside, as a share of its top speed.
+/// An agent steps aside at this share of its top speed.
 const SIDESTEP: f32 = 0.7;
-/// It goes the leader's way already if the cosine between its heading and the route is over this.
+/// An agent already goes the leader's way if the cosine between its heading and the route is over this.
 const SAME_WAY: f32 = 0.3;
 /// A route passes on an agent's storey if its ground is within this many metres of the agent's feet.
 const SAME_STOREY: f32 = 1.0;
@@ -31,7 +33,7 @@ struct RoutePoint<V> {
     /// Metres along the route.
     ahead: f32,
     direction: V,
-    /// From there to the agent.
+    /// The offset from the point to the agent.
     offset: V,
 }
 
@@ -88,9 +90,9 @@ impl<V: Vector> GiveWayContext<'_, V> {
         }
         let (urgency, distance) = (urgency.clamp(0.0, 1.0), nearest.offset.length());
         let velocity = match self.way_aside(nearest, radii) {
-            // It makes room in front too, in case others keep it from stepping aside.
+            // The agent makes room in front too, in case others keep it from stepping aside.
             Some(aside) => aside * SIDESTEP + nearest.direction * (SIDESTEP * (1.0 - 2.0 * gap).clamp(0.0, 1.0)),
-            // It makes for the route itself, which leads past whatever juts out, but never into the leader.
+            // The agent makes for the route itself, which leads past whatever juts out, but never into the leader.
             None => {
                 let inward = lesser(nearest.ahead * radii / (2.0 * distance * distance + 1e-9), 1.0);
                 (nearest.direction * (radii / 2.0) - nearest.offset * inward).split().0 * urgency
@@ -137,7 +139,8 @@ impl<V: Vector> GiveWayContext<'_, V> {
         best.filter(|best| best.ahead > 0.0)
     }
 
-    /// The gap to the leader, or to the nearest between the two that gives way to it or goes before it, in metres.
+    /// The gap, in metres, to the nearest agent that presses on this one: the leader, one in the leader's lane, or one
+    /// between the two that is also giving way.
     fn gap_behind(&self, leader: u32, RoutePoint { ahead, direction, .. }: RoutePoint<V>) -> f32 {
         let (me, others) = (&self.discs[self.index], self.near.iter().map(|&other| &self.discs[other as usize]));
         let is_pressing = |other: &Disc<V>| {

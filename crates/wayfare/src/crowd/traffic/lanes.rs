@@ -1,4 +1,5 @@
-//! Makes a claim of the narrow place that an agent's scan has found, and keeps the lanes and their conflicts.
+//! Lanes, which are the stretches of routes that are too narrow to pass in, and the conflicts between lanes that run
+//! against each other.
 
 use glam::Vec3;
 
@@ -15,7 +16,7 @@ impl LaneSet {
         self.conflicts.iter().any(|conflict| conflict.lanes == [a, b] || conflict.lanes == [b, a])
     }
 
-    /// The lane that ends in these points.
+    /// The index of the lane that ends in these points. If there is none, this adds one.
     pub fn find_or_add(&mut self, points: &[LanePoint], agent: &Agent) -> u32 {
         let is_same = |lane: &Lane| lane.ends_in(points, agent.radius) && lane.layers == [agent.layers, agent.avoids];
         self.lanes.iter().position(is_same).unwrap_or_else(|| self.add(points, agent)) as u32
@@ -48,9 +49,10 @@ impl Lane {
         (self.bounds[0] - reach).cmple(max).all() && (self.bounds[1] + reach).cmpge(min).all()
     }
 
-    /// Its first point on the same ground as another whose heading `accept` allows.
+    /// This lane's first point that is on the same ground as `at`, and whose cosine with the heading of `at` passes
+    /// `accept`.
     fn point_at(&self, at: &LanePoint, reach: f32, accept: impl Fn(f32) -> bool) -> Option<&LanePoint> {
-        // A point is no nearer than the way to it along the lane allows, give or take the lane's width.
+        // The points that follow a distant one along the lane cannot be near either, so they are skipped.
         let mut skip_until = f32::INFINITY;
         self.points.iter().find(|point| {
             if point.to_exit > skip_until {
@@ -63,7 +65,7 @@ impl Lane {
         })
     }
 
-    /// Whether these points are the whole of it, or its last part.
+    /// Whether these points are the whole of this lane, or its last part.
     fn ends_in(&self, points: &[LanePoint], radius: f32) -> bool {
         let (reach, end) = (SAME_GROUND * (self.radius + radius), &points[points.len() - 1]);
         let is_on_it = |point: &LanePoint| self.point_at(point, reach, |cosine| cosine > 0.0).is_some();
@@ -71,7 +73,8 @@ impl Lane {
             && points.iter().step_by(2).all(is_on_it)
     }
 
-    /// Where it runs against another lane: how far before its exit each leaves that ground, and its length.
+    /// If this lane runs against another, returns how far before its exit each leaves the shared ground, and that
+    /// ground's length.
     fn opposes(&self, other: &Self) -> Option<([f32; 2], f32)> {
         let reach = SAME_GROUND * (self.radius + other.radius);
         let pass_through = (self.layers[0] & other.layers[1]) | (self.layers[1] & other.layers[0]) == 0;
@@ -90,25 +93,26 @@ impl Lane {
 /// The lanes that agents have claims on.
 #[derive(Clone, Debug, Default)]
 pub struct LaneSet {
-    /// One without points is unused, and is kept for its memory.
+    /// A lane without points is unused, and is kept for its memory.
     pub lanes: Vec<Lane>,
     pub conflicts: Vec<LaneConflict>,
 }
 
-/// A narrow stretch in one direction, from one passing place to the next. All who go that way share it.
+/// A narrow stretch in one direction, from one passing place to the next. All agents that go that way share it.
 #[derive(Clone, Debug, Default)]
 pub struct Lane {
-    /// Along its middle, from the entry to the exit.
+    /// Points along the lane's middle, from the entry to the exit.
     pub points: Vec<LanePoint>,
-    /// The lowest and highest corner of a box round them.
+    /// The lowest and highest corner of a box round the points.
     pub bounds: [Vec3; 2],
-    /// The radius of the agent that found it, which is also the spacing of the points.
+    /// The radius of the agent that found the lane, which is also the spacing of the points.
     pub radius: f32,
     /// The layers that its agents are in, and those that they avoid.
     pub layers: [u32; 2],
     /// Whether it is this direction's turn.
     pub is_open: bool,
-    /// The crowd's time at which its turn began, or was cut short. No claim on it counts as older than a cut.
+    /// The crowd's time at which the lane's turn began, or was cut short. While the lane is closed, no request for it
+    /// counts as older than this.
     pub changed: f64,
 }
 
@@ -116,7 +120,7 @@ pub struct Lane {
 pub struct LanePoint {
     pub position: Vec3,
     pub heading: Vec3,
-    /// Metres along the lane.
+    /// The metres along the lane to its exit.
     pub to_exit: f32,
 }
 
@@ -124,8 +128,8 @@ pub struct LanePoint {
 #[derive(Clone, Copy, Debug)]
 pub struct LaneConflict {
     pub lanes: [u32; 2],
-    /// How far before its exit each leaves that ground, in metres.
+    /// How far before its exit each lane leaves the shared ground, in metres.
     pub ends: [f32; 2],
-    /// The length of that ground, in metres.
+    /// The length of the shared ground, in metres.
     pub length: f32,
 }

@@ -1,4 +1,4 @@
-//! Agents that come to a link: their turn, and entering it.
+//! Lets an agent that comes to a link draw a ticket if the link has a capacity, wait for its turn, and start to cross.
 
 use super::context::TrafficContext;
 use super::link_queues::spacing;
@@ -7,7 +7,7 @@ use crate::crowd::api::{AgentState, CrossingId, EventKind};
 use crate::math::geometry::{greater, lesser, plan};
 use crate::mesh::LinkId;
 
-/// However slow an agent is, it crosses a link at this many metres a second.
+/// However slow an agent is, it crosses a link at no less than this many metres a second.
 const LEAST_SPEED: f32 = 0.01;
 
 impl TrafficContext<'_> {
@@ -86,7 +86,7 @@ impl TrafficContext<'_> {
         body.remaining = route.remaining(body.cursor, landing.position);
         move_state.crossing.set(crossing);
         if move_state.is_searching {
-            // That search began on this side.
+            // The search under way began on this side of the link.
             self.searches.replan(self.agents, index);
         }
         self.log.emit(

@@ -1,8 +1,9 @@
-//! Who goes first where local steering cannot settle it.
+//! Decides who goes first where local steering cannot settle it.
 //!
-//! Each agent `scan`s its route for stretches that are too narrow to pass in, and claims them as `lanes`. `signals`
-//! give a lane to one direction at a time. An agent in a lane, or one that has got nowhere for a while, has a `rank`,
-//! and the others `give_way` to it: they step off its route, or go back along it until they can.
+//! Each agent `scan`s its route for stretches that are too narrow to pass in, and `claims` them as `lanes`. `signals`
+//! give a lane to one direction at a time. An agent in a lane, or one that has made no progress for a while, has a
+//! `rank`, and the others `give_way` to it: they step off its route, or go back along it until they can. Agents take
+//! turns on `links` of limited capacity through `link_queues`.
 
 mod bottlenecks;
 mod claims;

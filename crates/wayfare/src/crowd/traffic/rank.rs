@@ -1,7 +1,7 @@
-//! Who has the right of way over others.
+//! Ranks, which decide who has the right of way over others.
 //!
-//! Ranks have one order: by priority, then a lane's holders before those who are merely held up, then by age, then by
-//! index. So the first of all gives way to nobody, and gets on.
+//! Ranks have one total order: by priority, then a lane's holders before agents that are merely held up, then by age,
+//! then by index. So the first agent of all gives way to nobody, and makes progress.
 
 use crate::crowd::agents::{AgentBody, TickInput};
 use crate::math::geometry::{greater, lesser};
@@ -11,25 +11,25 @@ use crate::math::random::Random;
 const RANK_RADII: f32 = 14.0;
 /// An agent gets a rank once it and all that it waits for have got nowhere for this many seconds.
 const LOCKED_SECONDS: f32 = 3.0;
-/// One with a rank that others cannot clear the way for in this many seconds backs down.
+/// An agent with a rank backs down if others cannot clear its way in this many seconds.
 const PATIENCE: f32 = 4.0;
-/// An agent that has got nowhere for this many seconds, rank or no rank, is wedged. It then backs off or presses on for
-/// this many of its choices at a time.
+/// An agent that has made no progress for this many seconds is wedged, whether it has a rank or not.
 const WEDGED_SECONDS: f32 = 6.0;
+/// A wedged agent backs off or presses on for this many of its choices of velocity at a time.
 const BACK_OFF_ROUNDS: u32 = 8;
 /// Getting this many radii further is progress.
 const PROGRESS: f32 = 0.5;
-/// The bit of a rank that is not that of a lane's holder.
+/// This bit is set in the rank of an agent that holds no lane, so that it sorts after those that do.
 const NO_LANE: u64 = 1 << 56;
 
-/// Lets a tick pass for an agent that has moved.
+/// Measures the progress of an agent that has just moved, and gives or takes away its rank.
 #[inline]
 pub fn update_rank(input: TickInput, index: usize, body: &mut AgentBody) {
     let (radius, remaining) = (greater(input.params[index].radius, 0.05), body.remaining);
     let (held, own) = (body.claims.held(), &mut body.right_of_way);
     if body.preferred == glam::Vec3::ZERO {
         (own.best, own.delay) = (remaining, 0.0);
-        // One that waits for its first route has no cause to give up a rank.
+        // A retreating agent that waits for its first route keeps its rank.
         own.rank = own.rank.filter(|_| input.routes[index].corners.is_empty() && body.avoidance.is_retreating);
         return;
     }
@@ -48,8 +48,8 @@ pub fn update_rank(input: TickInput, index: usize, body: &mut AgentBody) {
     }
 }
 
-/// Whether an agent steps back just now. Those who go one way give none to each other, so two that are wedged in a bend
-/// would press on for ever. By chance one of them backs off while the other does not.
+/// Whether an agent steps back just now. Agents that go the same way do not give way to each other, so two that are
+/// wedged in a bend would press on for ever. Each backs off at random, until one does while the other does not.
 #[inline]
 pub fn backs_off(input: TickInput, index: usize, body: &AgentBody) -> bool {
     let is_wedged = body.right_of_way.delay > WEDGED_SECONDS && body.avoidance.stall > LOCKED_SECONDS;
@@ -65,7 +65,7 @@ fn rank(input: TickInput, index: usize) -> u64 {
 }
 
 impl AgentBody {
-    /// Gives it the youngest rank, for the next few metres.
+    /// Gives the agent the youngest rank, for the next few metres.
     pub fn take_rank(&mut self, input: TickInput, index: usize) {
         let own = &mut self.right_of_way;
         (own.rank, own.until) = (Some(rank(input, index)), self.remaining - RANK_RADII * input.params[index].radius);

@@ -11,12 +11,13 @@ use crate::mesh::MeshPoint;
 /// Two agents can pass where their centres have this many times their summed radii of room. With less, one would have
 /// to press itself to the wall.
 const PASSING_WIDTH: f32 = 1.35;
-/// An agent reckons with meeting the widest of the crowd, up to this many times its own radius.
+/// An agent expects to meet the widest agent of the crowd, but none of more than this many times its own radius.
 const WIDEST_MET: f32 = 2.0;
-/// A smaller agent takes no lanes, in metres.
+/// An agent whose radius is under this many metres claims no lanes.
 const LEAST_RADIUS: f32 = 0.05;
-/// An agent knows its route at least this many radii ahead, and scans this many more each time.
+/// An agent keeps its route scanned at least this many radii ahead.
 const AHEAD: f32 = 30.0;
+/// Each scan goes this many radii further than it must, so that scans are rare.
 const BATCH: f32 = 20.0;
 /// A route runs through a narrow place, and not past its mouth, if the cosine between the two is over this.
 const THROUGH: f32 = 0.35;
@@ -26,7 +27,7 @@ const MISS: f32 = 0.05;
 /// A point of a route.
 #[derive(Clone, Copy)]
 pub struct RouteSample {
-    /// On the ground, its height is not filled in.
+    /// On the ground, the place's height is not filled in.
     pub place: MeshPoint,
     pub heading: Vec3,
     /// The metres that are left of the route.
@@ -37,8 +38,9 @@ pub struct RouteSample {
 pub struct RouteScan<'a> {
     pub space: AgentSpace<'a>,
     route: &'a AgentRoute,
-    /// The corner that it heads for, from the last point. Its `left` is that of the next point.
+    /// The index of the corner that the scan heads for.
     corner: usize,
+    /// The last point, except that its `left` is that of the next point.
     at: RouteSample,
     step: f32,
     /// The least room for centres in which the agent passes others.
@@ -47,11 +49,11 @@ pub struct RouteScan<'a> {
 }
 
 impl<'a> RouteScan<'a> {
-    /// Points a radius apart, from where the agent's scan has got to.
+    /// A scan with points a radius apart, from where the agent's last scan stopped.
     pub fn resume(input: TickInput<'a>, index: usize, body: &AgentBody) -> Self {
         let (radius, left) = (input.params[index].radius, body.claims.unscanned.unwrap_or(body.remaining));
         let is_flying = input.params[index].fly;
-        // The other's mesh is further from the walls, which leaves the two less room between them.
+        // A wider agent's mesh ends further from the walls, which leaves the two less room between them.
         let other = lesser(greater(input.summary.widest[usize::from(is_flying)], radius), WIDEST_MET * radius);
         Self {
             space: if is_flying {
@@ -73,7 +75,7 @@ impl<'a> RouteScan<'a> {
         self.at.left
     }
 
-    /// Whether it has passed the last corner that is known.
+    /// Whether the scan has passed the last corner that is known.
     pub fn is_at_end(&self) -> bool {
         self.corner >= self.route.corners.len()
     }
@@ -103,7 +105,7 @@ impl<'a> RouteScan<'a> {
         }
     }
 
-    /// Goes to the point that lies so many metres before a corner. Says whether it gets there.
+    /// Goes to the point that lies `short` metres before a corner. Returns whether it gets there.
     fn go_towards(&mut self, corner: Vec3, short: f32) -> bool {
         let AgentSpace::Ground(ground) = &self.space else {
             self.at.heading = (corner - self.at.place.position).normalize_or(self.at.heading);
@@ -135,7 +137,7 @@ impl<'a> RouteScan<'a> {
 impl Iterator for RouteScan<'_> {
     type Item = RouteSample;
 
-    /// It ends early where an edit has cut the route, or the agent has lost sight of it.
+    /// The scan ends early where an edit has cut the route, or the agent has lost sight of it.
     fn next(&mut self) -> Option<RouteSample> {
         loop {
             let corner = self.route.corners.get(self.corner)?;

@@ -11,17 +11,19 @@ use crate::crowd::agents::{AgentBody, DetailLevel, LaneClaim, LaneClaims, Pendin
 use crate::crowd::api::{Agent, AgentState};
 use crate::math::geometry::greater;
 
-/// An agent asks for a lane this many radii before it must brake, or this share of the lane's length if that is more.
-/// Changing direction costs the time that it takes to get through, so a long lane is worth keeping for a straggler.
+/// An agent asks for a lane at least this many radii before it must brake.
 const APPROACH: f32 = 8.0;
+/// An agent asks this share of the lane's length before, if that is more. Changing direction costs the time that it
+/// takes to get through, so a long lane is worth keeping for a straggler.
 const APPROACH_SHARE: f32 = 0.3;
-/// A turn lasts at most this many seconds once another waits, plus this many times what it takes to get through.
+/// Once the other direction waits, a turn may go on for this many seconds.
 const LEAST_TURN: f32 = 6.0;
+/// The turn is longer by this many times what it takes to get through the lane.
 const TURN_PASSAGES: f32 = 1.0;
 /// The request of an agent that is inside its lane counts as this many seconds older, since it would have to back out.
 const INSIDE_BONUS: f64 = 30.0;
-/// An agent enters though there is no room beyond if the next lane has had no turn for this many seconds, since full
-/// places may be waiting for each other.
+/// An agent enters a lane with no room beyond it once the next lane has had no turn for this many seconds, since full
+/// passing places may be waiting for each other.
 const ROOM_PATIENCE: f64 = 60.0;
 /// A lane whose holders have backed down stays closed for this many seconds, so that those in their way can ask.
 const BACK_DOWN_SECONDS: f64 = 1.5;
@@ -162,7 +164,7 @@ fn grant_line(agent: &Agent, claim: &LaneClaim) -> f32 {
 }
 
 impl LaneConflict {
-    /// Itself, and the same seen from the other lane.
+    /// The conflict as each of its two lanes sees it.
     fn both_ways(self) -> [Self; 2] {
         [self, Self { lanes: [self.lanes[1], self.lanes[0]], ends: [self.ends[1], self.ends[0]], ..self }]
     }

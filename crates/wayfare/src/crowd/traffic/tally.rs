@@ -1,6 +1,6 @@
-//! TODO
+//! What the claims and requests for each lane add up to. `signals` counts them again in every tick.
 
-/// The first of the requests for a lane.
+/// A request to enter a lane. Requests sort by their fields, and the least goes first.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
 pub struct LaneRequest {
     pub(super) priority: u8,
@@ -13,14 +13,17 @@ pub struct LaneRequest {
 pub struct LaneTally {
     pub(super) is_claimed: bool,
     pub(super) is_contested: bool,
-    /// The holder that is furthest from the exit, those metres, and whether any holder yields to nobody.
+    /// The holder that is furthest from the exit, with its metres to the exit.
     pub(super) last_holder: Option<(u32, f32)>,
+    /// Whether any holder has priority 0, and so yields to nobody.
     pub(super) has_unyielding_holder: bool,
-    /// How many were let into a lane before it, and have yet to be let into this one.
+    /// How many agents were let into the previous lane, and have yet to be let into this one.
     pub(super) queue: u32,
+    /// The request that goes first.
     pub(super) request: Option<LaneRequest>,
-    /// The most metres to the exit, and seconds to get through, among those who ask.
+    /// The most metres to the exit among the agents that ask.
     pub(super) asked_from: f32,
+    /// The most seconds that any of them needs to get through.
     pub(super) passage: f32,
     pub(super) is_blocked: bool,
     pub(super) rival: Option<u32>,

@@ -44,7 +44,7 @@ fn movers_by_goal(agents: &Agents) -> BTreeMap<u64, u32> {
 
 fn save_agent(agents: &Agents, index: usize, movers: &BTreeMap<u64, u32>) -> SavedAgent {
     let (body, move_state) = (&agents.bodies[index], &agents.move_states[index]);
-    // An errand is not stored, and begins again if there is still cause for it.
+    // An idle move is not stored. It begins again if there is still cause for it.
     let corners = agents.routes[index].corners.iter().skip(body.cursor).filter(|_| move_state.request().is_some());
     SavedAgent {
         settings: agents.params[index].clone(),

@@ -1,4 +1,4 @@
-//! A crowd by meaning: each agent's body, move and route, in the terms of the public API.
+//! The content of a crowd: each agent's body, move and route, in the terms of the public API.
 //!
 //! These types are the file format, and the crowd does not run on them. Any change to them needs a new format version.
 
@@ -43,9 +43,9 @@ struct SavedAgent {
     crossing: Option<SavedCrossing>,
     /// The move that is taken up again when `request` ends.
     set_aside: Option<SavedMove>,
-    /// The velocity that the game steers it by.
+    /// The velocity that the game steers the agent by.
     steering: Option<Vec3>,
-    /// The doors that it has announced and has not yet left.
+    /// The doors that the agent has announced and has not yet left.
     doors: Vec<DoorId>,
 }
 
@@ -55,32 +55,35 @@ struct SavedBody {
     position: Vec3,
     velocity: Vec3,
     facing: Vec3,
-    /// Where it lands from a link or from stepping out, and in how many seconds. Those are infinite on a manual link.
-    /// In any other state they are its position and 0.
+    /// Where the agent lands from a link or from stepping out. In any other state this is its position.
     destination: Vec3,
+    /// The seconds until it lands. They are infinite on a manual link, and 0 if it is not on its way to a landing.
     seconds_left: f32,
     is_stopped: bool,
-    /// Whether it is off the mesh because an edit has covered it and left no way out.
+    /// Whether the agent is off the mesh because an edit has covered it and left no way out.
     is_covered: bool,
-    /// Where it arrived or was put.
+    /// Where the agent last arrived or was put.
     home: Vec3,
 }
 
 struct SavedMove {
     number: u64,
     request: Move,
-    /// The crowd's time at its start, its seconds so far without pauses, and how many of those it waited for a path.
+    /// The crowd's time when the move started.
     started: f64,
+    /// The seconds that it has run, without pauses.
     elapsed: f64,
+    /// The seconds that it has spent waiting for searches.
     search_wait: f32,
     is_paused: bool,
     /// Whether the cap on moves has let it start. The others wait in the order of their numbers.
     is_admitted: bool,
-    /// Where it leads just now, before projection.
+    /// The move's present goal, before projection.
     goal: Vec3,
-    /// A patrol's legs so far, and the seconds left at its waypoint. Any other move that stands finds anew that it
-    /// has arrived.
+    /// A patrol's legs so far.
     legs: u64,
+    /// The seconds that a patrol has left at its waypoint. Any other move that has halted finds again that it has
+    /// arrived.
     wait: Option<f32>,
     /// Whether it keeps following, and has been reported as near enough.
     is_in_range: bool,
@@ -113,7 +116,7 @@ struct SavedCrossing {
 struct SavedFormation {
     id: FormationId,
     formation: Formation,
-    /// A group order has none.
+    /// A group order has no leader.
     leader: Option<AgentId>,
     /// Each member's move, and its slot if it has one yet.
     members: Vec<(RequestId, Option<u32>)>,

@@ -43,7 +43,7 @@ impl SavedCrowd {
         self.agents.iter().enumerate().filter_map(|(index, slot)| Some((index, slot.1.as_ref()?)))
     }
 
-    /// What belongs to no single agent.
+    /// Restores the state that belongs to no single agent.
     fn resume_shared(&self, crowd: &mut Crowd) {
         crowd.agents.tick = self.tick;
         crowd.moves.next_request = self.next_request;
@@ -83,7 +83,8 @@ fn resume_agent(cx: &mut MoveContext, index: usize, saved: &SavedAgent) {
     }
 }
 
-/// The world may have been published after the crowd last looked, so an agent's ground can be new or gone.
+/// Finds an agent's polygon. The world may have been published after the crowd last looked, so the ground can be new or
+/// gone.
 fn find_ground(cx: &mut MoveContext, index: usize) {
     let (body, space) = (cx.agents.bodies[index], cx.agents.space(index));
     if !body.has_place() {
@@ -118,7 +119,7 @@ impl SavedAgent {
         }
     }
 
-    /// It starts where the agent stands or lands, and counts as outdated.
+    /// The stored route. It starts where the agent stands or lands, and counts as outdated.
     fn agent_route(&self) -> AgentRoute {
         let mut route = AgentRoute::default();
         if let Some((&(end, _), before)) = self.route.split_last() {
@@ -135,7 +136,7 @@ impl SavedAgent {
 }
 
 impl SavedBody {
-    /// Its place has no polygon yet. It heads for the first corner after the start of its walk.
+    /// The stored body. Its place has no polygon yet, and it heads for the first corner after the start of its route.
     fn body(&self) -> AgentBody {
         let Self { agent_type, state, position, velocity, facing, seconds_left: transit_seconds, is_stopped, .. } =
             *self;
@@ -197,7 +198,7 @@ impl SavedCrossing {
 }
 
 impl SavedFormation {
-    /// Its slots are laid out anew in the next step.
+    /// The stored formation. Its slots are laid out again in the next step.
     fn active_formation(&self) -> ActiveFormation {
         let member =
             |&(request, slot): &(_, Option<u32>)| FormationMember { request, slot: slot.map(|slot| slot as usize) };

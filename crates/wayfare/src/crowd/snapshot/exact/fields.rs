@@ -74,7 +74,7 @@ stored! {
 }
 
 stored_as! {
-    // What lies past the counts is left over, and differs between runs that agree.
+    // The entries past the count are left over, and differ between runs that agree, so they are not stored.
     [Touches]: |touches, out| {
             out.u8(touches.count);
             touches.others().iter().zip(touches.shares).for_each(|(&other, share)| out.put(&(other, share)));
