@@ -3,13 +3,6 @@
 use super::agents::Agents;
 use super::api::{AgentId, Event, EventKind, MoveResult};
 
-impl EventLog {
-    /// Records an event of the agent with this index.
-    pub fn emit(&mut self, agents: &Agents, agent: usize, kind: EventKind) {
-        self.push(agents.tick, agents.id(agent), kind);
-    }
-}
-
 #[derive(Clone, Debug, Default)]
 pub struct EventLog {
     pub time: f64,
@@ -20,6 +13,11 @@ pub struct EventLog {
 }
 
 impl EventLog {
+    /// Records an event of the agent with this index.
+    pub fn emit(&mut self, agents: &Agents, agent: usize, kind: EventKind) {
+        self.push(agents.tick, agents.id(agent), kind);
+    }
+
     pub fn push(&mut self, tick: u64, agent: AgentId, kind: EventKind) {
         let time = self.time;
         if let EventKind::MoveFinished { request, result, cause, started, search_wait, blocker } = kind {

@@ -18,6 +18,8 @@
 //! | `review` | Notices after each tick that an agent has arrived, is stuck or needs a new route |
 //! | `motion` | Steers, avoids and moves the agents. It is the only part that runs in parallel. |
 //!
+//! `snapshot` copies the parts' state, and `validate` checks the invariants between them.
+//!
 //! A part that changes other parts does so through a context, which is a struct of borrows such as `MoveContext`.
 //! An `index` is always an agent's index in the arrays of `Agents`.
 
@@ -39,6 +41,7 @@ mod simulation;
 mod snapshot;
 mod space;
 mod traffic;
+mod validate;
 mod view;
 
 pub(crate) use api::Target;

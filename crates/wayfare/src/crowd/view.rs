@@ -79,7 +79,7 @@ impl std::fmt::Debug for AgentView<'_> {
 }
 
 impl<'a> AgentView<'a> {
-    pub fn new(agents: &'a Agents, index: usize) -> Self {
+    pub(super) fn new(agents: &'a Agents, index: usize) -> Self {
         Self { agents, index }
     }
 

@@ -43,6 +43,11 @@ impl MoveState {
         self.active.as_ref().filter(|active| !active.is_idle_move())
     }
 
+    /// The active move and the one that is set aside.
+    pub fn moves(&self) -> impl Iterator<Item = &ActiveMove> {
+        self.active.iter().chain(self.set_aside.as_deref())
+    }
+
     /// Forgets what was true only where the agent stood.
     pub fn forget_place(&mut self) {
         self.is_buried = false;

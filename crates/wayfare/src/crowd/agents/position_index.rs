@@ -71,3 +71,25 @@ impl SortedPositions {
         (self.is_current, self.axis) = (true, axis);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::math::random::Random;
+
+    #[test]
+    fn visits_every_agent_in_a_box_while_agents_move() {
+        let mut random = Random(3);
+        let mut point = || Vec3::from_array([(); 3].map(|()| random.unit() as f32)) * Vec3::new(10.0, 2.0, 30.0);
+        let mut bodies = Vec::from_iter((0..50).map(|_| AgentBody { position: point(), ..AgentBody::default() }));
+        let mut index = PositionIndex::default();
+        for round in 0..2 * MAX_MOVED {
+            bodies[round % 50].position = point();
+            index.note_moved(round % 50);
+            let (a, b, mut visited) = (point(), point(), Vec::new());
+            index.visit(&bodies, [a.min(b), a.max(b)], |agent| visited.push(agent as usize));
+            let is_inside = |&agent: &usize| bodies[agent].position.clamp(a.min(b), a.max(b)) == bodies[agent].position;
+            assert!((0..50).filter(is_inside).all(|agent| visited.contains(&agent)), "round {round}");
+        }
+    }
+}

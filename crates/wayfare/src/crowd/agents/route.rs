@@ -234,3 +234,28 @@ impl AgentRoute {
         })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn bent_route(is_flying: bool) -> AgentRoute {
+        let mut route = AgentRoute::default();
+        route.set_points(&[Vec3::ZERO, Vec3::new(3.0, 4.0, 0.0), Vec3::new(3.0, 4.0, 10.0)], is_flying);
+        route.measure();
+        route
+    }
+
+    #[test]
+    fn heights_count_only_in_flight() {
+        assert_eq!(bent_route(false).remaining(1, Vec3::ZERO), 13.0);
+        assert_eq!(bent_route(true).remaining(1, Vec3::ZERO), 15.0);
+    }
+
+    #[test]
+    fn the_tail_starts_where_the_last_leg_enters_the_ball() {
+        let route = bent_route(false);
+        assert_eq!(route.tail_within(Vec3::new(6.0, 4.0, 10.0), 5.0), 4.0);
+        assert_eq!(route.tail_within(Vec3::new(9.0, 4.0, 10.0), 5.0), 0.0);
+    }
+}

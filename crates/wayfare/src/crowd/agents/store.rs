@@ -19,82 +19,6 @@ use crate::math::geometry::greater;
 use crate::mesh::NavMesh;
 use crate::world::World;
 
-impl Agents {
-    pub fn list_in_box(&self, [min, max]: [Vec3; 2], found: &mut Vec<AgentId>) {
-        found.clear();
-        self.positions.visit(&self.bodies, [min, max], |index| {
-            let AgentBody { state, position, .. } = self.bodies[index as usize];
-            if state != AgentState::Disabled && (position.cmpge(min) & position.cmple(max)).all() {
-                found.push(self.id(index as usize));
-            }
-        });
-        found.sort_unstable();
-        found.dedup();
-    }
-
-    /// Wakes a move's agent, and returns the move if it is the agent's active one.
-    pub fn active_move_mut(&mut self, request: RequestId) -> Result<&mut ActiveMove, Error> {
-        let index = self.wake(request.agent)?;
-        self.move_states[index].active.as_mut().filter(|active| active.id == request).ok_or(Error::StaleId)
-    }
-
-    /// Wakes a move's agent, and returns the move if it is active or set aside.
-    pub fn any_move_mut(&mut self, request: RequestId) -> Result<&mut ActiveMove, Error> {
-        let index = self.wake(request.agent)?;
-        let move_state = &mut self.move_states[index];
-        move_state
-            .active
-            .iter_mut()
-            .chain(move_state.set_aside.as_deref_mut())
-            .find(|active| active.id == request)
-            .ok_or(Error::StaleId)
-    }
-
-    pub fn enabled_body(&self, id: AgentId) -> Option<&AgentBody> {
-        let body = self.index(id).ok().map(|index| &self.bodies[index]);
-        body.filter(|body| body.state != AgentState::Disabled)
-    }
-
-    /// Whether an agent has nothing left to walk.
-    pub fn is_at_route_end(&self, index: usize) -> bool {
-        let (agent, body, route) = (&self.params[index], &self.bodies[index], &self.routes[index]);
-        let short = match route.ending {
-            RouteEnd::Outdated => return false,
-            RouteEnd::Goal => route.short,
-            // A game that moves the agent itself cannot be asked to hit an exact point.
-            _ if agent.driver == Driver::Game => greater(agent.radius / 2.0, 0.05),
-            _ => 0.0,
-        };
-        // A teleporter's ends may be near each other, but the agent still has to take it.
-        body.remaining <= short + point_tolerance(body.place.at())
-            && (short > 0.0 || route.next_link(body.cursor, body.place.at()).is_none())
-    }
-
-    /// The index of an agent that is about to be changed, and so must not go on sleeping.
-    pub fn wake(&mut self, id: AgentId) -> Result<usize, Error> {
-        self.index(id).inspect(|&index| self.is_asleep[index] = false)
-    }
-
-    /// Whether the agents' places are on the meshes and the volume that the world has published last.
-    pub fn is_up_to_date(&self, world: &World) -> bool {
-        let address = |mesh: &NavMesh| Arc::as_ptr(&mesh.0);
-        let tree = |volume: Option<&Volume>| volume.map(|volume| Arc::as_ptr(&volume.0));
-        tree(world.volume()) == tree(self.volume.as_ref())
-            && published_meshes(world).map(address).eq(self.meshes.iter().map(address))
-    }
-
-    /// Takes the world's newest meshes and volume, and wakes all agents. Their places are still on the version that
-    /// this returns.
-    pub fn switch_version(&mut self, world: &World) -> OldVersion {
-        self.positions.forget();
-        self.is_asleep.fill(false);
-        OldVersion {
-            meshes: std::mem::replace(&mut self.meshes, published_meshes(world).cloned().collect()),
-            volume: std::mem::replace(&mut self.volume, world.volume().cloned()),
-        }
-    }
-}
-
 #[derive(Clone, Debug, Default)]
 pub struct Agents {
     /// For each agent type, the version of the mesh that the agents' places are on.
@@ -123,6 +47,12 @@ pub struct Agents {
     pub summary: CrowdSummary,
     /// A cache for spatial queries, which is no part of the simulation's state.
     pub positions: PositionIndex,
+}
+
+/// The meshes, by agent type, and the volume that the agents were on before an edit was published.
+pub struct OldVersion {
+    pub meshes: Vec<NavMesh>,
+    pub volume: Option<Volume>,
 }
 
 impl Agents {
@@ -247,12 +177,80 @@ impl Agents {
     pub fn ground(&self, index: usize) -> GroundSpace<'_> {
         GroundSpace::new(self.mesh(index), &self.params[index].filter)
     }
-}
 
-/// The meshes, by agent type, and the volume that the agents were on before an edit was published.
-pub struct OldVersion {
-    pub meshes: Vec<NavMesh>,
-    pub volume: Option<Volume>,
+    pub fn list_in_box(&self, [min, max]: [Vec3; 2], found: &mut Vec<AgentId>) {
+        found.clear();
+        self.positions.visit(&self.bodies, [min, max], |index| {
+            let AgentBody { state, position, .. } = self.bodies[index as usize];
+            if state != AgentState::Disabled && (position.cmpge(min) & position.cmple(max)).all() {
+                found.push(self.id(index as usize));
+            }
+        });
+        found.sort_unstable();
+        found.dedup();
+    }
+
+    /// Wakes a move's agent, and returns the move if it is the agent's active one.
+    pub fn active_move_mut(&mut self, request: RequestId) -> Result<&mut ActiveMove, Error> {
+        let index = self.wake(request.agent)?;
+        self.move_states[index].active.as_mut().filter(|active| active.id == request).ok_or(Error::StaleId)
+    }
+
+    /// Wakes a move's agent, and returns the move if it is active or set aside.
+    pub fn any_move_mut(&mut self, request: RequestId) -> Result<&mut ActiveMove, Error> {
+        let index = self.wake(request.agent)?;
+        let move_state = &mut self.move_states[index];
+        move_state
+            .active
+            .iter_mut()
+            .chain(move_state.set_aside.as_deref_mut())
+            .find(|active| active.id == request)
+            .ok_or(Error::StaleId)
+    }
+
+    pub fn enabled_body(&self, id: AgentId) -> Option<&AgentBody> {
+        let body = self.index(id).ok().map(|index| &self.bodies[index]);
+        body.filter(|body| body.state != AgentState::Disabled)
+    }
+
+    /// Whether an agent has nothing left to walk.
+    pub fn is_at_route_end(&self, index: usize) -> bool {
+        let (agent, body, route) = (&self.params[index], &self.bodies[index], &self.routes[index]);
+        let short = match route.ending {
+            RouteEnd::Outdated => return false,
+            RouteEnd::Goal => route.short,
+            // A game that moves the agent itself cannot be asked to hit an exact point.
+            _ if agent.driver == Driver::Game => greater(agent.radius / 2.0, 0.05),
+            _ => 0.0,
+        };
+        // A teleporter's ends may be near each other, but the agent still has to take it.
+        body.remaining <= short + point_tolerance(body.place.at())
+            && (short > 0.0 || route.next_link(body.cursor, body.place.at()).is_none())
+    }
+
+    /// The index of an agent that is about to be changed, and so must not go on sleeping.
+    pub fn wake(&mut self, id: AgentId) -> Result<usize, Error> {
+        self.index(id).inspect(|&index| self.is_asleep[index] = false)
+    }
+
+    /// Whether the agents' places are on the meshes and the volume that the world has published last.
+    pub fn is_up_to_date(&self, world: &World) -> bool {
+        let address = |mesh: &NavMesh| Arc::as_ptr(&mesh.0);
+        let tree = |volume: Option<&Volume>| volume.map(|volume| Arc::as_ptr(&volume.0));
+        tree(world.volume()) == tree(self.volume.as_ref())
+            && published_meshes(world).map(address).eq(self.meshes.iter().map(address))
+    }
+
+    /// Takes the world's newest meshes and volume, and wakes all agents. Their places are still on the version that
+    /// this returns.
+    pub fn switch_version(&mut self, world: &World) -> OldVersion {
+        self.positions.forget();
+        self.is_asleep.fill(false);
+        OldVersion {
+            meshes: std::mem::replace(&mut self.meshes, published_meshes(world).cloned().collect()),
+            volume: std::mem::replace(&mut self.volume, world.volume().cloned()),
+        }
+    }
 }
 
 fn published_meshes(world: &World) -> impl Iterator<Item = &NavMesh> {

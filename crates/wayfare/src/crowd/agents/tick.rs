@@ -18,6 +18,33 @@ use crate::mesh::filter::Filter;
 /// tenth, so that rounding does not shorten a period of 3 ticks at 30 Hz.
 const CHOICE_SECONDS: f32 = 0.101;
 
+/// The state that no parallel phase of a tick changes.
+#[derive(Clone, Copy)]
+pub struct TickInput<'a> {
+    pub meshes: &'a [NavMesh],
+    pub volume: Option<&'a Volume>,
+    pub tick: u64,
+    pub dt: f32,
+    pub params: &'a [Agent],
+    pub routes: &'a [AgentRoute],
+    pub summary: &'a CrowdSummary,
+    /// How many ticks pass between an agent's choices of velocity.
+    pub period: u32,
+    /// Which tick of the period this is.
+    pub phase: u32,
+    /// How many such periods have passed.
+    pub round: u32,
+}
+
+/// The arrays that the parallel phases change. Each agent writes only its own entries.
+pub struct AgentArraysMut<'a> {
+    pub bodies: &'a mut [AgentBody],
+    pub move_states: &'a mut [MoveState],
+    pub touches: &'a mut [Touches],
+    pub near: &'a mut [NearLists; 2],
+    pub is_asleep: &'a mut [bool],
+}
+
 /// What the parallel phases leave for the serial phases to do for one agent.
 #[derive(Clone, Copy, Default)]
 pub struct PendingWork {
@@ -53,33 +80,6 @@ impl CrowdSummary {
 /// How many ticks a period has.
 pub fn choice_ticks(dt: f32) -> u32 {
     ((CHOICE_SECONDS / dt) as u32).max(1)
-}
-
-/// The state that no parallel phase of a tick changes.
-#[derive(Clone, Copy)]
-pub struct TickInput<'a> {
-    pub meshes: &'a [NavMesh],
-    pub volume: Option<&'a Volume>,
-    pub tick: u64,
-    pub dt: f32,
-    pub params: &'a [Agent],
-    pub routes: &'a [AgentRoute],
-    pub summary: &'a CrowdSummary,
-    /// How many ticks pass between an agent's choices of velocity.
-    pub period: u32,
-    /// Which tick of the period this is.
-    pub phase: u32,
-    /// How many such periods have passed.
-    pub round: u32,
-}
-
-/// The arrays that the parallel phases change. Each agent writes only its own entries.
-pub struct AgentArraysMut<'a> {
-    pub bodies: &'a mut [AgentBody],
-    pub move_states: &'a mut [MoveState],
-    pub touches: &'a mut [Touches],
-    pub near: &'a mut [NearLists; 2],
-    pub is_asleep: &'a mut [bool],
 }
 
 impl<'a> TickInput<'a> {

@@ -20,7 +20,7 @@ use crate::world::ObstacleId;
 const MAX_EXPANSIONS: u64 = 16_384;
 
 impl BlameContext<'_> {
-    pub fn item_between_in_air(&self, index: usize, [from, to]: [Vec3; 2]) -> Option<Blocker> {
+    pub(super) fn item_between_in_air(&self, index: usize, [from, to]: [Vec3; 2]) -> Option<Blocker> {
         let AgentSpace::Air(air) = self.agents.space(index) else { return None };
         let (mut search, mut path) = (FlightSearch::new(air.volume.without_items()?.query()), FlightPath::default());
         search.start(from, to, air.radius).ok()?;

@@ -7,7 +7,7 @@ use glam::{Vec2, Vec3};
 
 use super::air::item_near;
 use super::context::{BlameCache, BlameContext, BlameKey};
-use crate::crowd::agents::MoveOutcome;
+
 use crate::crowd::api::{AgentState, Blocker, Cause};
 use crate::crowd::space::{AgentSpace, GroundSpace, point_tolerance};
 use crate::math::geometry::{greater, lift, plan};
@@ -24,8 +24,8 @@ const MAX_CANDIDATES: usize = 8;
 const AGAINST: f32 = 1.0;
 
 impl BlameContext<'_> {
-    /// What is to blame for the outcome of an agent's route, if anything is.
-    pub fn blocker(&mut self, index: usize, (_, cause): MoveOutcome) -> Option<Blocker> {
+    /// What is to blame when an agent's route ends for this cause, if anything is.
+    pub fn blocker(&mut self, index: usize, cause: Cause) -> Option<Blocker> {
         let (move_state, body) = (&self.agents.move_states[index], &self.agents.bodies[index]);
         let active = move_state.request()?;
         let awaited_door =

@@ -34,7 +34,8 @@ impl Crowd {
     ///
     /// ```
     /// # use wayfare::*;
-    /// # let mut crowd = Crowd::new(World::new(NavMesh::from_grid(8, &[Some(Area::GROUND); 64], 1.0, &Areas::default())?));
+    /// # let mesh = NavMesh::from_grid(8, &[Some(Area::GROUND); 64], 1.0, &Areas::default())?;
+    /// # let mut crowd = Crowd::new(World::new(mesh));
     /// # let guard = crowd.spawn(Agent::at([1.0, 0.0, 1.0]))?;
     /// crowd.change_agent(guard, |agent| agent.speed(5.0))?;
     /// # Ok::<(), Error>(())
@@ -81,7 +82,8 @@ impl Crowd {
     /// Tells where the game has moved an agent: by physics, by root motion or by a push.
     ///
     /// Any point of its body from the feet up will do: the agent is followed along its floor, and changes floor only
-    /// when the point has left it. While the crowd takes the agent over a link or out of an obstacle, this does nothing.
+    /// when the point has left it. While the crowd takes the agent over a link or out of an obstacle, this does
+    /// nothing.
     pub fn report_position(&mut self, id: AgentId, point: impl Into<Vec3>) -> Result<(), Error> {
         let (index, point) = (self.find(id)?, check_point("point", point.into())?);
         placement::report_position(&mut self.move_context(), index, point);

@@ -22,8 +22,8 @@ impl Crowd {
         start_moves_in_rings(&mut self.move_context(), selection, spacing)
     }
 
-    /// Gives a leader a formation, with no members yet. The leader moves like any agent, but slows down for its members.
-    /// The formation is removed when its leader is despawned or disabled.
+    /// Gives a leader a formation, with no members yet. The leader moves like any agent, but slows down for its
+    /// members. The formation is removed when its leader is despawned or disabled.
     pub fn add_formation(&mut self, leader: AgentId, formation: Formation) -> Result<FormationId, Error> {
         formation.validate().and(self.find(leader))?;
         Ok(self.formations.add(ActiveFormation::new(formation, Some(leader))))
@@ -52,15 +52,18 @@ impl Crowd {
         Ok(members.filter_map(|member| Some((member.request.agent, member.slot?))))
     }
 
-    /// Sends agents to a place, where they form up. Each gets a move like the [`Move::to`] in `request`, but to a slot of
-    /// its own. They go at the pace of the slowest, and take their shape on the way.
+    /// Sends agents to a place, where they form up. Each gets a move like the [`Move::to`] in `request`, but to a slot
+    /// of its own. They go at the pace of the slowest, and take their shape on the way.
     ///
-    /// The formation is centred on the goal, and faces as the request's [`Facing::OnArrival`] or [`Facing::Point`] says.
-    /// By default it faces the way that the group has come, or after a short step the way that it did. Slots that walls
-    /// take are moved to the nearest free ground. Once all members stand, there is a
+    /// The formation is centred on the goal, and faces as the request's [`Facing::OnArrival`] or [`Facing::Point`]
+    /// says. By default it faces the way that the group has come, or after a short step the way that it did. Slots that
+    /// walls take are moved to the nearest free ground. Once all members stand, there is a
     /// [`FormedUp`](crate::EventKind::FormedUp) event and their moves end.
     ///
     /// A group has from 1 to 10,000 different agents. After an error no move has started.
+    ///
+    /// [`Facing::OnArrival`]: crate::Facing::OnArrival
+    /// [`Facing::Point`]: crate::Facing::Point
     pub fn start_moves_in_formation(
         &mut self,
         agents: &[AgentId],

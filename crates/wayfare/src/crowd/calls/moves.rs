@@ -64,11 +64,11 @@ impl Crowd {
         self.move_context().move_goal(request, goal)
     }
 
-    /// As [`start_move`](Self::start_move), but the move that the agent has is set aside, and goes on by itself once the
-    /// new one ends. Its time limit halts meanwhile.
+    /// As [`start_move`](Self::start_move), but the move that the agent has is set aside, and goes on by itself once
+    /// the new one ends. Its time limit halts meanwhile.
     ///
-    /// Only one move is ever set aside. So a second interruption replaces the first, and a guard's search can follow its
-    /// chase before it goes back to its patrol. `start_move` replaces both.
+    /// Only one move is ever set aside. So a second interruption replaces the first, and a guard's search can follow
+    /// its chase before it goes back to its patrol. `start_move` replaces both.
     pub fn interrupt(&mut self, agent: AgentId, request: Move) -> Result<RequestId, Error> {
         self.request_move(agent, request, OldMove::SetAside)
     }

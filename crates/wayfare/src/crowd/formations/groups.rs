@@ -72,7 +72,7 @@ impl Formations {
     ) -> Result<Vec<RequestId>, Error> {
         let starts = Vec::from_iter(indices.iter().map(|&index| plan(cx.agents.bodies[index].position)));
         let chosen = match_slots(&starts, &Vec::from_iter(slots.iter().map(|&slot| plan(slot))));
-        let mut members = Vec::new();
+        let formation = self.get_mut(id)?;
         for (&index, slot) in indices.iter().zip(chosen) {
             let most = if cx.agents.params[index].driver == Driver::Crowd { ACCEPT } else { f32::INFINITY };
             let own =
@@ -80,15 +80,14 @@ impl Formations {
             own.validate()?;
             let mut active = cx.new_move(index, own)?;
             active.request.target = Target::Slot(id);
-            members.push(FormationMember { request: active.id, slot: Some(slot) });
+            formation.members.push(FormationMember { request: active.id, slot: Some(slot) });
             cx.begin_move(index, active, OldMove::Replace);
         }
-        let (requests, formation) = (members.iter().map(|member| member.request).collect(), self.get_mut(id)?);
+        let requests = formation.members.iter().map(|member| member.request).collect();
         // Sorting across the heading puts members that may swap slots near each other in the list.
         let across =
             |member: &FormationMember| member.slot.map_or(0.0, |slot| plan(slots[slot]).perp_dot(formation.heading));
-        members.sort_by(|a, b| across(a).total_cmp(&across(b)));
-        formation.members = members;
+        formation.members.sort_by(|a, b| across(a).total_cmp(&across(b)));
         Ok(requests)
     }
 }

@@ -1,8 +1,8 @@
 //! Gives agents slots so that their ways do not cross.
 //!
 //! It seeks the least sum of squared distances. Agents that then go straight and arrive together keep their order, and
-//! never meet (Turpin, Michael and Kumar 2014). Both sets are halved along one axis again and again, and pairs then swap
-//! while that gains.
+//! never meet (Turpin, Michael and Kumar 2014). Both sets are halved along one axis again and again, and pairs then
+//! swap while that gains.
 
 use glam::Vec2;
 
@@ -17,7 +17,7 @@ const MAX_PASSES: usize = 32;
 pub fn match_slots(starts: &[Vec2], slots: &[Vec2]) -> Vec<usize> {
     debug_assert_eq!(starts.len(), slots.len());
     let (mut agents, mut places) = (Vec::from_iter(0..starts.len()), Vec::from_iter(0..slots.len()));
-    halve((&mut agents, starts), (&mut places, slots));
+    halve(&mut agents, starts, &mut places, slots);
     let mut pairs: Vec<(usize, usize)> = agents.into_iter().zip(places).collect();
     improve(&mut pairs, 0.0, |pair| [starts[pair.0], slots[pair.1]], |a, b| std::mem::swap(&mut a.1, &mut b.1));
     pairs.sort_unstable();
@@ -26,7 +26,7 @@ pub fn match_slots(starts: &[Vec2], slots: &[Vec2]) -> Vec<usize> {
 
 /// Sorts two lists of indices by recursive halving, so that entries with the same position in both lists lie in the
 /// same part of their sets of points.
-fn halve((agents, starts): (&mut [usize], &[Vec2]), (places, slots): (&mut [usize], &[Vec2])) {
+fn halve(agents: &mut [usize], starts: &[Vec2], places: &mut [usize], slots: &[Vec2]) {
     if agents.len() < 2 {
         return;
     }
@@ -36,8 +36,8 @@ fn halve((agents, starts): (&mut [usize], &[Vec2]), (places, slots): (&mut [usiz
     places.sort_unstable_by(|&a, &b| slots[a][axis].total_cmp(&slots[b][axis]).then(a.cmp(&b)));
     let half = agents.len() / 2;
     let ((first, second), (near, far)) = (agents.split_at_mut(half), places.split_at_mut(half));
-    halve((first, starts), (near, slots));
-    halve((second, starts), (far, slots));
+    halve(first, starts, near, slots);
+    halve(second, starts, far, slots);
 }
 
 /// How much swapping the slots of two agents lowers half the sum of squared distances. Each agent is given as its start
@@ -67,6 +67,28 @@ pub fn improve<T>(items: &mut [T], spacing: f32, ends: impl Fn(&T) -> [Vec2; 2],
             }
             if !has_swapped {
                 break;
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::math::random::Random;
+
+    #[test]
+    fn no_swap_improves_a_matching() {
+        let mut random = Random(1);
+        for count in [1, 2, 7, 40] {
+            let mut points =
+                || Vec::from_iter((0..count).map(|_| Vec2::new(random.unit() as f32, random.unit() as f32) * 20.0));
+            let (starts, slots) = (points(), points());
+            let chosen = match_slots(&starts, &slots);
+            assert!((0..count).all(|slot| chosen.contains(&slot)) && chosen.len() == count);
+            let cost = |agent: usize, owner: usize| starts[agent].distance_squared(slots[chosen[owner]]);
+            for (a, b) in (0..count).flat_map(|a| (0..a).map(move |b| (a, b))) {
+                assert!(cost(a, a) + cost(b, b) <= cost(a, b) + cost(b, a) + 0.01, "{a} and {b} of {count}");
             }
         }
     }

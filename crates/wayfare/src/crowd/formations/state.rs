@@ -33,18 +33,18 @@ pub struct ActiveFormation {
     pub is_formed: bool,
 }
 
+#[derive(Clone, Copy, Debug)]
+pub struct FormationMember {
+    pub request: RequestId,
+    pub slot: Option<usize>,
+}
+
 impl ActiveFormation {
     /// A formation with no members. Its slots are laid out in the next step.
     pub fn new(shape: Formation, leader: Option<AgentId>) -> Self {
         let (members, anchor, heading) = (Vec::new(), Vec3::ZERO, Vec2::ZERO);
         Self { shape, leader, members, anchor, heading, is_marching: false, is_stale: true, is_formed: false }
     }
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct FormationMember {
-    pub request: RequestId,
-    pub slot: Option<usize>,
 }
 
 impl Formations {

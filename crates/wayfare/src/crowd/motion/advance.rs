@@ -139,3 +139,23 @@ fn turned<V: Vector>(from: V, to: V, most_radians: f32) -> V {
     let (aside, sine) = (to - from * from.dot(to)).split();
     (from * cos + if sine > 1e-4 { aside } else { from.aside().split().0 } * sin).split().0
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_turn_is_limited_to_its_angle() {
+        assert_eq!(turned(Vec3::X, Vec3::Z, 2.0), Vec3::Z);
+        let part = turned(Vec3::X, Vec3::Z, std::f32::consts::FRAC_PI_6);
+        assert!(part.abs_diff_eq(Vec3::new(0.866_025, 0.0, 0.5), 1e-5));
+        let about = turned(Vec3::X, -Vec3::X, std::f32::consts::FRAC_PI_3);
+        assert!((about.x - 0.5).abs() < 1e-5 && about.is_normalized());
+    }
+
+    #[test]
+    fn a_leap_is_level_at_its_higher_end() {
+        assert!(leap(Vec3::new(2.0, -2.0, 0.0), 0.75).abs_diff_eq(Vec3::new(2.0, -1.0, 0.0), 1e-6));
+        assert!(leap(Vec3::new(2.0, 2.0, 0.0), 0.75).abs_diff_eq(Vec3::new(1.0, 2.0, 0.0), 1e-6));
+    }
+}

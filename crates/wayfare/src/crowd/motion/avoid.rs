@@ -40,7 +40,8 @@ impl<V: Medium> AvoidanceContext<'_, V> {
         &self,
         index: usize,
         body: &mut AgentBody,
-        (near, touches): (&[u32], &mut Touches),
+        near: &[u32],
+        touches: &mut Touches,
         survey: &mut Survey<V>,
     ) -> Option<Limit<V>> {
         let (input, me) = (self.input, &self.discs[index]);
@@ -68,7 +69,7 @@ impl<V: Medium> AvoidanceContext<'_, V> {
             give_way(input, self.discs, near, index, body);
             let scenery = AgentScenery { around: self, index, body, obstacles };
             barrier = scenery.barrier().filter(|_| !me.is_pinned);
-            let choice = self.choose(&scenery, (near, touches), survey);
+            let choice = self.choose(&scenery, near, touches, survey);
             remember(body, me, &choice, lesser(body.avoidance.elapsed, input.interval()));
             body.avoidance.has_neighbours = !near.is_empty();
             if !V::IS_FLYING && (choice.is_crowded || body.claims.is_waiting) {
@@ -88,7 +89,8 @@ impl<V: Medium> AvoidanceContext<'_, V> {
     fn choose(
         &self,
         scenery: &AgentScenery<V>,
-        (near, touches): (&[u32], &mut Touches),
+        near: &[u32],
+        touches: &mut Touches,
         survey: &mut Survey<V>,
     ) -> Choice<V> {
         let (agent, avoidance, interval) =

@@ -134,7 +134,7 @@ impl<V: Medium> MotionPhases<V> {
                     let has_obstacle =
                         || !around.obstacles.is_empty() && !around.obstacles_near(index).items().is_empty();
                     let is_disturbed =
-                        || self.awake_agents.may_disturb(input, discs, index, (own.at, own.reach[0])) || has_obstacle();
+                        || self.awake_agents.may_disturb(input, discs, index, own.at, own.reach[0]) || has_obstacle();
                     if *is_asleep && own.radius >= 0.0 && input.params[index].fly == V::IS_FLYING && is_disturbed() {
                         (*is_asleep, *own) =
                             (false, seeker(&input.params[index], &discs[index], input.interval(), false));
@@ -169,10 +169,7 @@ impl<V: Medium> MotionPhases<V> {
                     steps.set(k, PlannedStep::standing(me));
                     continue;
                 }
-                steps.set(
-                    k,
-                    choose_step(&around, index, &mut bodies[k], (near.of(index), &mut touches[k]), &mut survey),
-                );
+                steps.set(k, choose_step(&around, index, &mut bodies[k], near.of(index), &mut touches[k], &mut survey));
             }
         });
     }
@@ -212,11 +209,12 @@ fn choose_step<V: Medium>(
     around: &AvoidanceContext<V>,
     index: usize,
     body: &mut AgentBody,
-    (near, touches): (&[u32], &mut Touches),
+    near: &[u32],
+    touches: &mut Touches,
     survey: &mut Survey<V>,
 ) -> PlannedStep<V> {
     let (input, me, agent) = (around.input, &around.discs[index], &around.input.params[index]);
-    let barrier = around.avoid(index, body, (near, touches), survey);
+    let barrier = around.avoid(index, body, near, touches, survey);
     accelerate::<V>(agent, body, input.dt);
     let touching = Touching::new(touches, around.discs, index, input.dt, barrier);
     let (step, passes) = match V::from_world(planned_step(body, input.dt)) {

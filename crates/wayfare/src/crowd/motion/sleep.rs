@@ -48,7 +48,7 @@ impl<V: Medium> AwakeAgents<V> {
     /// Whether the sleeper at `at` may have to make way before the next check. `reach` is at least its radius plus its
     /// separation.
     #[inline]
-    pub fn may_disturb(&self, input: TickInput, discs: &[Disc<V>], index: usize, (at, reach): (V, f32)) -> bool {
+    pub fn may_disturb(&self, input: TickInput, discs: &[Disc<V>], index: usize, at: V, reach: f32) -> bool {
         self.grid.any(at, reach, |number| {
             let (me, other) = (&discs[index], &discs[number as usize]);
             let ((way, margin), offset) = (course(input, other, me.priority), (other.at - at).to_axis(other.half_axis));

@@ -206,3 +206,18 @@ fn stopping_speed(agent: &Agent, distance: f32, dt: f32) -> f32 {
     let squared = 2.0 * agent.braking() * distance;
     lesser(squared / ((half_drop * half_drop + squared).sqrt() + half_drop), distance / dt)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn braking_at_the_stopping_speed_ends_at_the_distance() {
+        let agent = Agent::at(Vec3::ZERO);
+        let (dt, drop) = (0.05, agent.braking() * 0.05);
+        for ticks in [1, 5, 40] {
+            let distance = (1..=ticks).map(|tick| tick as f32 * drop * dt).sum();
+            assert!((stopping_speed(&agent, distance, dt) - ticks as f32 * drop).abs() < 1e-3, "{ticks} ticks");
+        }
+    }
+}

@@ -28,3 +28,21 @@ impl Admission {
         settings.max_active_moves.is_none_or(|most| self.running < most)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::crowd::api::AgentId;
+
+    #[test]
+    fn a_new_move_does_not_jump_the_queue() {
+        let settings = CrowdSettings { max_active_moves: Some(1), ..CrowdSettings::default() };
+        let request = |number| RequestId { number, agent: AgentId { index: 0, generation: 0 } };
+        let mut admission = Admission::default();
+        assert!(admission.admit(request(0), &settings));
+        assert!(!admission.admit(request(1), &settings));
+        admission.running = 0;
+        assert!(!admission.admit(request(2), &settings));
+        assert_eq!(admission.waiting, [request(1), request(2)]);
+    }
+}

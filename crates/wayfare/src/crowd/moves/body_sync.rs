@@ -33,7 +33,7 @@ impl MoveContext<'_> {
             active.is_member() || active.is_idle_move() || request.has_range() || request.offset != Vec3::ZERO;
         let goal = if has_own_place { 0 } else { active.goal_key(|target| self.agents.move_states[target].anchor) };
         // A chaser and the agent that it chases do not avoid each other.
-        let quarry = match request.target {
+        let chased = match request.target {
             Target::Agent(id) if !has_own_place && active.wait.is_none() => Some(id.index),
             _ => None,
         };
@@ -43,7 +43,7 @@ impl MoveContext<'_> {
             following_pace(self.agents, index, active).or_else(|| closing_pace(self.agents, index, active)),
         );
         let body = &mut self.agents.bodies[index];
-        (body.avoidance.goal_key, body.avoidance.chased) = (goal, quarry);
+        (body.avoidance.goal_key, body.avoidance.chased) = (goal, chased);
         body.avoidance.is_member = active.is_member() || request.keep_following;
         body.pace = if request.keep_following { pace } else { body.pace };
         (body.look_target, body.brakes_at_goal) = (look_target, agent.auto_brake && stops_there);

@@ -11,7 +11,8 @@ use crate::math::geometry::{greater, plan};
 const ANCHOR_RADII: f32 = 6.0;
 /// An escort makes for where its place will be in this many seconds, so that it does not catch up with that and stop.
 const LEAD_SECONDS: f32 = 0.6;
-/// A follower keeps pace with an agent that goes away at over this many metres a second. A slower one counts as standing.
+/// A follower keeps pace with an agent that goes away at over this many metres a second. A slower one counts as
+/// standing.
 const LEAST_PACE: f32 = 0.2;
 /// A follower goes this many metres a second faster than its target for each metre that it lags.
 const CATCH_UP: f32 = 1.5;

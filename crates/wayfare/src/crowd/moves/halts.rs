@@ -91,7 +91,7 @@ impl MoveContext<'_> {
         }
     }
 
-    fn pass_waypoint(&mut self, index: usize, outcome @ (result, _): MoveOutcome) {
+    fn pass_waypoint(&mut self, index: usize, (result, cause): MoveOutcome) {
         let Some(active) = &mut self.agents.move_states[index].active else { return };
         let Target::Patrol(patrol) = &active.request.target else { return };
         let (request, waypoint, lap) = (active.id, patrol.waypoint(active.leg), patrol.lap() as u32);
@@ -109,7 +109,7 @@ impl MoveContext<'_> {
             _ => 0.0,
         };
         if !is_quiet {
-            let blocker = self.blame_context().blocker(index, outcome);
+            let blocker = self.blame_context().blocker(index, cause);
             self.log.emit(self.agents, index, EventKind::WaypointPassed { request, waypoint, reached, blocker });
         }
         if wait > 0.0 { self.wait_in_place(index, wait) } else { self.next_leg(index) }

@@ -8,7 +8,7 @@ use crate::crowd::api::{Cause, MoveResult, Patrol, Target};
 
 impl MoveContext<'_> {
     /// Sets a move aside. If another is already set aside, this returns the move instead.
-    pub fn set_aside(&mut self, index: usize, mut active: ActiveMove) -> Option<ActiveMove> {
+    pub(super) fn set_aside(&mut self, index: usize, mut active: ActiveMove) -> Option<ActiveMove> {
         let move_state = &mut self.agents.move_states[index];
         if move_state.set_aside.is_some() {
             return Some(active);
@@ -21,14 +21,14 @@ impl MoveContext<'_> {
     }
 
     /// Aborts the move that an agent has set aside, if any.
-    pub fn abort_set_aside(&mut self, index: usize, cause: Cause) {
+    pub(super) fn abort_set_aside(&mut self, index: usize, cause: Cause) {
         if let Some(active) = self.agents.move_states[index].set_aside.take() {
             self.report(&active, (MoveResult::Aborted, cause), None);
         }
     }
 
     /// Lets the move that an idle agent has set aside go on.
-    pub fn resume_set_aside(&mut self, index: usize) {
+    pub(super) fn resume_set_aside(&mut self, index: usize) {
         let Some(mut active) = self.agents.move_states[index].set_aside.take() else { return };
         if let Target::Patrol(patrol) = &active.request.target {
             if patrol.resumes_at_nearest {

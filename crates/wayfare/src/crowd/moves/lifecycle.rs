@@ -42,7 +42,7 @@ impl MoveContext<'_> {
             self.report(&active, (MoveResult::Aborted, Cause::Outranked(old.id)), None);
             return false;
         }
-        let objection = self.why_invalid(index, &active);
+        let invalid = self.why_invalid(index, &active);
         active.is_admitted = self.agents.move_states[index].active.as_ref().is_some_and(|old| old.is_admitted)
             || self.moves.admission.admit(id, self.settings);
         let old = self.agents.move_states[index].active.replace(active);
@@ -53,7 +53,7 @@ impl MoveContext<'_> {
             self.abort_set_aside(index, replaced.1);
         }
         self.agents.bodies[index].steering = None;
-        match objection {
+        match invalid {
             Some(cause) => self.finish(index, MoveResult::Invalid, cause),
             None => self.start_walking(index),
         }
@@ -163,7 +163,7 @@ impl MoveContext<'_> {
     /// Ends an agent's move, if it has one, and resumes the move that it has set aside. With none set aside the agent
     /// brakes, or first finishes crossing its link.
     pub fn finish(&mut self, index: usize, result: MoveResult, cause: Cause) {
-        let blocker = self.blame_context().blocker(index, (result, cause));
+        let blocker = self.blame_context().blocker(index, cause);
         self.leave_doors(index);
         let (move_state, body) = (&mut self.agents.move_states[index], &mut self.agents.bodies[index]);
         let Some(active) = move_state.active.take() else { return };
@@ -192,12 +192,13 @@ impl MoveContext<'_> {
         if active.is_idle_move() {
             return;
         }
+        // Only a damaged snapshot can have a count that is too low, and that must not cause a panic.
         self.moves.admission.running = self.moves.admission.running.saturating_sub(active.is_admitted.into());
         self.report(&active, (result, cause), blocker);
         self.resume_set_aside(index);
     }
 
-    pub fn report(&mut self, active: &ActiveMove, (result, cause): MoveOutcome, blocker: Option<Blocker>) {
+    pub(super) fn report(&mut self, active: &ActiveMove, (result, cause): MoveOutcome, blocker: Option<Blocker>) {
         let ActiveMove { id: request, started, search_wait, .. } = *active;
         self.log.emit(
             self.agents,

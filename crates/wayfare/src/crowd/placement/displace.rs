@@ -28,6 +28,7 @@ pub fn displace(cx: &mut MoveContext, index: usize, snap_place: Result<MeshPoint
     cx.sync_body(index);
 }
 
+/// Sets the state and the place of a body, and puts it at rest there. It raises no event.
 pub fn stand(body: &mut AgentBody, snap_place: Result<MeshPoint, AgentState>, point: Vec3) {
     body.state = snap_place.err().unwrap_or(AgentState::OnMesh);
     body.place = snap_place.unwrap_or(body.place);

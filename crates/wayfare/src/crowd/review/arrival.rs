@@ -27,7 +27,7 @@ const LEAST_ROOM: f32 = 0.15;
 
 impl ReviewContext<'_> {
     /// The outcome of an agent's route, if the agent has got as far as it will.
-    pub fn review_arrival(&mut self, index: usize) -> Option<MoveOutcome> {
+    pub(super) fn review_arrival(&mut self, index: usize) -> Option<MoveOutcome> {
         let (ending, active) = (self.agents.routes[index].ending, self.agents.move_states[index].active.as_ref()?);
         if ending != RouteEnd::Nearest && following_pace(self.agents, index, active).is_some() {
             return None;

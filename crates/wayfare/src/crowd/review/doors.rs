@@ -26,7 +26,7 @@ struct DoorAhead {
 
 impl ReviewContext<'_> {
     /// Announces the doors ahead of an agent, and stops it at a shut one. Returns an outcome if it has waited too long.
-    pub fn watch_doors(&mut self, index: usize) -> Option<MoveOutcome> {
+    pub(super) fn watch_doors(&mut self, index: usize) -> Option<MoveOutcome> {
         let (agent, remaining) = (&self.agents.params[index], self.agents.bodies[index].remaining);
         let active = self.agents.move_states[index].active.as_ref()?;
         if active.is_idle_move() || remaining > active.next_door_check {

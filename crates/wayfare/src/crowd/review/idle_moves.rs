@@ -29,7 +29,7 @@ pub fn wants_home(agent: &Agent, body: &AgentBody) -> bool {
 }
 
 impl ReviewContext<'_> {
-    pub fn go_home(&mut self, index: usize) {
+    pub(super) fn go_home(&mut self, index: usize) {
         let (home, radius) = (self.agents.bodies[index].home, self.agents.params[index].radius);
         // Two agents with the same home would drive each other off it for ever.
         let is_taken = self.agents.bodies.iter().zip(&self.agents.params).enumerate().any(|(other, (body, agent))| {
@@ -49,7 +49,7 @@ impl ReviewContext<'_> {
     }
 
     /// Swaps the roles of an agent and those that cannot clear its way, so that it now gives way to them.
-    pub fn back_down(&mut self, index: usize) {
+    pub(super) fn back_down(&mut self, index: usize) {
         self.traffic_context().give_up_lane(index);
         let own = &mut self.agents.bodies[index].right_of_way;
         (own.rank, own.delay) = (None, 0.0);

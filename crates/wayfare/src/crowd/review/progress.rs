@@ -35,7 +35,7 @@ impl ProgressWatch {
             && body.velocity.dot(body.desired) < 0.0
             && body.velocity.dot(body.preferred) < -0.5 * body.velocity.length() * body.preferred.length()
             && body.velocity.length() > 2.0 * agent.grip() * dt;
-        // Two fliers that are wedged in a tunnel may give way to each other in turn for ever, and neither budge.
+        // Two fliers that are wedged in a tunnel may give way to each other in turn for ever, and neither moves.
         let is_wedged = |way: GivingWay| agent.fly && body.velocity.length() < WEDGED * way.velocity.length();
         let gives_way = body.right_of_way.giving_way.is_some_and(|way| !is_wedged(way));
         let is_waiting = is_waiting || is_braking || body.claims.is_waiting || gives_way;

@@ -10,7 +10,7 @@ const BEHIND: f32 = 1.0;
 
 impl ReviewContext<'_> {
     /// Reports when a move that keeps following has come into range, or has fallen out of it.
-    pub fn watch_range(&mut self, index: usize) {
+    pub(super) fn watch_range(&mut self, index: usize) {
         let Some(active) =
             self.agents.move_states[index].active.as_ref().filter(|active| active.request.keep_following)
         else {

@@ -20,7 +20,7 @@ const LEAST_SIDESTEP: f32 = 0.5;
 
 impl ReviewContext<'_> {
     /// Asks for a bypass if something immovable is on the route of an agent that is held up.
-    pub fn look_for_blockers(&mut self, index: usize) {
+    fn look_for_blockers(&mut self, index: usize) {
         let is_blocked = self.bypasses.meets_blocker(self.agents, self.obstacles, index);
         let move_state = &mut self.agents.move_states[index];
         let Some(active) = move_state.active.as_mut() else { return };
@@ -32,7 +32,7 @@ impl ReviewContext<'_> {
     }
 
     /// Measures an agent's progress, and acts if there is none. Returns an outcome if the agent is stuck for good.
-    pub fn watch_progress(&mut self, index: usize) -> Option<(MoveResult, Cause)> {
+    pub(super) fn watch_progress(&mut self, index: usize) -> Option<(MoveResult, Cause)> {
         let is_at_end = self.agents.is_at_route_end(index);
         let (agent, body, dt) = (&self.agents.params[index], &mut self.agents.bodies[index], self.agents.dt);
         let move_state = &mut self.agents.move_states[index];
@@ -94,7 +94,7 @@ impl ReviewContext<'_> {
             return Some((MoveResult::Blocked, cause));
         }
         if !active.is_cut_off() {
-            let blocker = self.move_context().blame_context().blocker(index, (MoveResult::Blocked, cause));
+            let blocker = self.move_context().blame_context().blocker(index, cause);
             self.log.emit(self.agents, index, EventKind::Stuck { request, attempt, cause, blocker });
         }
         let goes_on = attempt <= policy.retries || (may_teleport && self.teleport(index).is_some());

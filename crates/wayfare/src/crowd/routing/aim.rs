@@ -25,7 +25,7 @@ const STOREY: f32 = 1.0;
 
 impl RouteContext<'_> {
     /// Where an agent's route is to end, given the projection of its goal.
-    pub fn choose_aim(&mut self, index: usize, search_kind: SearchKind, projected: MeshPoint) -> MeshPoint {
+    pub(super) fn choose_aim(&mut self, index: usize, search_kind: SearchKind, projected: MeshPoint) -> MeshPoint {
         let active = self.agents.move_states[index].active.as_ref();
         if let Some(active) = active.filter(|active| active.request.has_range() && !active.was_reachable) {
             let bearing = self.router.range_groups.fan_out(self.agents, index, active.goal, active.request.range);
@@ -52,7 +52,7 @@ impl RouteContext<'_> {
     }
 
     /// The places at which a move could end, or `None` if only its projected goal will do.
-    pub fn goal_zone(
+    pub(super) fn goal_zone(
         &self,
         index: usize,
         ground: &GroundSpace,

@@ -15,7 +15,7 @@ const GROWTH: f32 = 2.0;
 
 impl RouteContext<'_> {
     /// As `search_bypass`, for a flier.
-    pub fn search_air_bypass(&mut self, index: usize, aim: MeshPoint, cost: &mut u64) -> Option<f32> {
+    pub(super) fn search_air_bypass(&mut self, index: usize, aim: MeshPoint, cost: &mut u64) -> Option<f32> {
         let volume = self.router.bypasses.volume_with_blockers(self.agents, index)?;
         let (agent, start) = (&self.agents.params[index], self.agents.bodies[index].position);
         let (air, growth) = (AirSpace::new(Some(&volume), agent)?, GROWTH * volume.settings().cell);

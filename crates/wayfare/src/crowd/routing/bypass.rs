@@ -21,7 +21,7 @@ pub const BYPASS_RECHECK_SECONDS: f64 = 3.0;
 
 impl RouteContext<'_> {
     /// Gives an agent that has met a blocker a route round it. Returns the cost, and whether it has done so.
-    pub fn bypass(&mut self, job: SearchJob, aim: MeshPoint) -> (u64, bool) {
+    pub(super) fn bypass(&mut self, job: SearchJob, aim: MeshPoint) -> (u64, bool) {
         let index = job.agent;
         if !self.agents.move_states[index].active.as_ref().is_some_and(|active| active.is_bypassing) {
             return (0, false);

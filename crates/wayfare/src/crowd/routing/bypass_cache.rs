@@ -27,6 +27,36 @@ const OCCUPIED: f32 = 1.5;
 /// occupants.
 pub const BESIDE_OCCUPANT_RADII: f32 = 16.0;
 
+/// An immovable agent or a loose obstacle.
+#[derive(Clone, PartialEq)]
+pub struct BypassBlocker {
+    pub shape: Shape,
+    pub position: Vec3,
+    pub rotation: Quat,
+    /// The radius of a circle round it, as seen from above.
+    radius: f32,
+    /// The radius of a ball round it.
+    pub reach: f32,
+}
+
+/// The blockers of the last agent that asked, and the last mesh and volume that were made without blockers.
+#[derive(Default)]
+pub struct BypassCache {
+    /// The indices of all immovable agents, as of the tick `listed_at`.
+    immovable: Vec<u32>,
+    listed_at: Option<u64>,
+    pub blockers: Vec<BypassBlocker>,
+    last: Option<CarvedMesh>,
+    pub filled: Option<FilledVolume>,
+}
+
+struct CarvedMesh {
+    whole: NavMesh,
+    body: [f32; 2],
+    blockers: Vec<BypassBlocker>,
+    mesh: NavMesh,
+}
+
 /// A copy of the volume `whole` with blockers filled in.
 pub struct FilledVolume {
     whole: Volume,
@@ -35,6 +65,10 @@ pub struct FilledVolume {
 }
 
 impl BypassCache {
+    pub fn forget_agents(&mut self) {
+        self.listed_at = None;
+    }
+
     pub fn volume_with_blockers(&mut self, agents: &Agents, index: usize) -> Option<Volume> {
         let AgentSpace::Air(air) = agents.space(index) else { return None };
         let is_same = |last: &FilledVolume| Arc::ptr_eq(&last.whole.0, &air.volume.0) && last.blockers == self.blockers;
@@ -92,14 +126,14 @@ impl BypassCache {
             immovable.clear();
             immovable.extend((0..agents.len() as u32).filter(is_immovable));
         }
-        let quarry = agents.bodies[index].avoidance.chased;
+        let chased = agents.bodies[index].avoidance.chased;
         let is_heeded = |&other: &usize| {
             let (own, rise) =
                 (&agents.params[index], agents.bodies[other].position.y - agents.bodies[index].position.y);
             let is_overhead = agents.params[other].fly && !own.fly && rise > own.height + agents.params[other].radius;
             other != index
                 && !is_overhead
-                && quarry != Some(other as u32)
+                && chased != Some(other as u32)
                 && agents.params[index].avoids & agents.params[other].layers != 0
         };
         let standing = immovable.iter().map(|&other| other as usize).filter(is_heeded).map(|other| {
@@ -158,41 +192,5 @@ impl BypassCache {
             .as_ref()
             .is_some_and(|active| matches!(active.request.target, Target::Agent(_)));
         !is_chase && self.immovable.iter().any(is_on_aim)
-    }
-}
-
-/// An immovable agent or a loose obstacle.
-#[derive(Clone, PartialEq)]
-pub struct BypassBlocker {
-    pub shape: Shape,
-    pub position: Vec3,
-    pub rotation: Quat,
-    /// The radius of a circle round it, as seen from above.
-    radius: f32,
-    /// The radius of a ball round it.
-    pub reach: f32,
-}
-
-/// The blockers of the last agent that asked, and the last mesh and volume that were made without blockers.
-#[derive(Default)]
-pub struct BypassCache {
-    /// The indices of all immovable agents, as of the tick `listed_at`.
-    immovable: Vec<u32>,
-    listed_at: Option<u64>,
-    pub blockers: Vec<BypassBlocker>,
-    last: Option<CarvedMesh>,
-    pub filled: Option<FilledVolume>,
-}
-
-struct CarvedMesh {
-    whole: NavMesh,
-    body: [f32; 2],
-    blockers: Vec<BypassBlocker>,
-    mesh: NavMesh,
-}
-
-impl BypassCache {
-    pub fn forget_agents(&mut self) {
-        self.listed_at = None;
     }
 }

@@ -31,15 +31,13 @@ pub struct Congestion {
     pub counts: u64,
 }
 
-/// Lists what each queue costs an agent at `at`, nearest first.
-pub fn list_penalties(congestion: &Congestion, at: Vec2, penalties: &mut Vec<Penalty>) {
-    let distance = |penalty: &Penalty| penalty.ends[0].midpoint(penalty.ends[1]).distance(at);
-    penalties
-        .extend(congestion.passages.iter().map(|passage| Penalty { cost: passage.cost_from(at), ..passage.penalty }));
-    penalties.sort_unstable_by_key(|penalty| {
-        [distance(penalty), penalty.cost, penalty.height, penalty.ends[0].x, penalty.ends[0].y].map(f32::to_bits)
-    });
-    penalties.truncate(MAX_PENALTIES);
+/// The queue at a narrow place or a link.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct CongestedPassage {
+    /// The line across the passage, with what it costs to join the back of the queue.
+    pub penalty: Penalty,
+    /// How far from the passage the back of the queue is, in metres.
+    pub depth: f32,
 }
 
 impl CongestedPassage {
@@ -52,6 +50,17 @@ impl CongestedPassage {
         let share = (self.distance(at) / self.depth).min(1.0);
         self.penalty.cost * share * share
     }
+}
+
+/// Lists what each queue costs an agent at `at`, nearest first.
+pub fn list_penalties(congestion: &Congestion, at: Vec2, penalties: &mut Vec<Penalty>) {
+    let distance = |penalty: &Penalty| penalty.ends[0].midpoint(penalty.ends[1]).distance(at);
+    penalties
+        .extend(congestion.passages.iter().map(|passage| Penalty { cost: passage.cost_from(at), ..passage.penalty }));
+    penalties.sort_unstable_by_key(|penalty| {
+        [distance(penalty), penalty.cost, penalty.height, penalty.ends[0].x, penalty.ends[0].y].map(f32::to_bits)
+    });
+    penalties.truncate(MAX_PENALTIES);
 }
 
 /// What an agent adds to the wait at the narrow place ahead of it, and where that is.
@@ -74,13 +83,4 @@ pub fn link_queue(world: &World, agent: &Agent, body: &AgentBody, route: &AgentR
     let metres = link.seconds.map_or(link.from.distance(link.to), |seconds| seconds * agent.speed);
     let cost = (metres + LANE_LENGTH * agent.radius) / link.capacity? as f32;
     Some((Penalty { ends: [start.at(); 2], height: start.position.y, cost, link: start.link }, start.position))
-}
-
-/// The queue at a narrow place or a link.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct CongestedPassage {
-    /// The line across the passage, with what it costs to join the back of the queue.
-    pub penalty: Penalty,
-    /// How far from the passage the back of the queue is, in metres.
-    pub depth: f32,
 }

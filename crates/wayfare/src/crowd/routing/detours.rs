@@ -56,7 +56,7 @@ impl RouteContext<'_> {
     }
 
     /// Asks for a way round if an agent's route leads into a queue, and it is free to choose.
-    pub fn consider_detour(&mut self, index: usize) {
+    pub(super) fn consider_detour(&mut self, index: usize) {
         let (body, route, move_state) =
             (&self.agents.bodies[index], &self.agents.routes[index], &mut self.agents.move_states[index]);
         let is_free = body.state == AgentState::OnMesh

@@ -14,7 +14,7 @@ use crate::search::{Field, Lead};
 impl RouteContext<'_> {
     /// Grows the field for an agent's goal, and takes the route from it once it reaches the agent. Returns the cost, or
     /// `None` if the agent needs a search of its own.
-    pub fn follow_field(&mut self, job: SearchJob, aim: MeshPoint) -> Option<u64> {
+    pub(super) fn follow_field(&mut self, job: SearchJob, aim: MeshPoint) -> Option<u64> {
         let (index, start) = (job.agent, self.agents.bodies[job.agent].place);
         let active = self.agents.move_states[index].active.as_ref().filter(|_| !self.agents.params[index].fly)?;
         let has_choices = matches!(active.request.target, Target::Nearest(_));
@@ -57,9 +57,10 @@ impl RouteContext<'_> {
             goal.position.distance(aim.position) <= self.settings.flow_distance && ground.sees(goal, aim.position)
         };
         let fits = |flow: &SharedField| {
+            let is_awaited = active.awaited == Some(flow.number);
             (flow.agent_type == agent_type && flow.filter.is_same(filter) && flow.choices == choices)
                 // The field that the agent waits for will do, or a goal that keeps moving would never get one.
-                && (choices.is_some() || active.awaited == Some(flow.number) || flow.field.goals[0].is_some_and(is_near))
+                && (choices.is_some() || is_awaited || flow.field.goals[0].is_some_and(is_near))
         };
         if let Some(at) = self.router.flows.fields.iter().rposition(fits) {
             self.router.flows.touch(at);

@@ -20,7 +20,7 @@ const JITTER: f32 = 0.25;
 impl RouteContext<'_> {
     /// Plans the search for an agent's route, and returns it with its aim. Returns `None` if no search is needed,
     /// because the route is straight or has failed.
-    pub fn plan(&mut self, index: usize, search_kind: SearchKind) -> Option<(SearchJob, MeshPoint)> {
+    pub(super) fn plan(&mut self, index: usize, search_kind: SearchKind) -> Option<(SearchJob, MeshPoint)> {
         let active = self.agents.move_states[index].active.as_ref()?;
         let (asked, straight) = (active.goal, active.request.straight);
         let how = GoalProjection::from(&active.request);
@@ -114,7 +114,7 @@ impl RouteContext<'_> {
     }
 
     /// Gives an agent the route that is in the router's `route`.
-    pub fn adopt_route(&mut self, index: usize) {
+    pub(super) fn adopt_route(&mut self, index: usize) {
         let (found, move_state) = (&self.router.route, &mut self.agents.move_states[index]);
         if let Some(nearest) = found.end().filter(|_| found.ending == RouteEnd::Nearest) {
             if let Some(active) = move_state.active.as_mut().filter(|active| active.reaim_within > 0.0) {

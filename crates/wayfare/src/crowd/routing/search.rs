@@ -104,6 +104,7 @@ impl RouteContext<'_> {
             _ => return OVERHEAD,
         }
         let cost = OVERHEAD + own.expansions();
+        debug_assert!(self.searches.slots[slot].job.is_none(), "a search begins in an idle slot");
         self.searches.slots[slot].job = Some(job);
         self.agents.move_states[index].is_searching = true;
         self.stats.searches += 1;

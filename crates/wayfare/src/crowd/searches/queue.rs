@@ -12,34 +12,6 @@ use crate::world::Changes;
 /// How many searches run side by side. Each holds memory, and with several a long one does not hold up short ones.
 const SLOTS: usize = 4;
 
-impl SearchQueue {
-    /// Declares an agent's route outdated, and queues a search if it is going somewhere.
-    pub fn replan(&mut self, agents: &mut Agents, index: usize) {
-        (agents.routes[index].ending, agents.bodies[index].is_at_frontier) = (RouteEnd::Outdated, false);
-        let move_state = &mut agents.move_states[index];
-        if agents.bodies[index].has_place()
-            && move_state.active.as_ref().is_some_and(|active| active.wait.is_none() && active.is_admitted)
-        {
-            self.ask(index, move_state, SearchKind::Route);
-        } else {
-            self.cancel(index, move_state);
-        }
-    }
-
-    /// Notes an edit for the searches under way, which go on with their own version, and moves idle slots to `mesh`.
-    /// Without `changes`, the whole world has been replaced.
-    pub fn carry_over(&mut self, mesh: &NavMesh, changes: Option<&Changes>) {
-        self.enclosures.0.retain(|known| changes.is_some_and(|changes| !known.is_breached_by(changes)));
-        for slot in &mut self.slots {
-            match (slot.job, changes) {
-                (Some(_), Some(changes)) => slot.missed.absorb(changes),
-                (Some(_), None) => {}
-                (None, _) => slot.search.cancel().set_mesh(mesh),
-            }
-        }
-    }
-}
-
 #[derive(Clone, Debug)]
 pub struct SearchQueue {
     /// The indices of the agents that wait, first come, first served. An entry whose search was cancelled is skipped.
@@ -100,5 +72,31 @@ impl SearchQueue {
 
     pub fn len(&self) -> usize {
         self.queue.len() + self.long_queue.len() + self.slots.iter().filter(|slot| slot.job.is_some()).count()
+    }
+
+    /// Declares an agent's route outdated, and queues a search if it is going somewhere.
+    pub fn replan(&mut self, agents: &mut Agents, index: usize) {
+        (agents.routes[index].ending, agents.bodies[index].is_at_frontier) = (RouteEnd::Outdated, false);
+        let move_state = &mut agents.move_states[index];
+        if agents.bodies[index].has_place()
+            && move_state.active.as_ref().is_some_and(|active| active.wait.is_none() && active.is_admitted)
+        {
+            self.ask(index, move_state, SearchKind::Route);
+        } else {
+            self.cancel(index, move_state);
+        }
+    }
+
+    /// Notes an edit for the searches under way, which go on with their own version, and moves idle slots to `mesh`.
+    /// Without `changes`, the whole world has been replaced.
+    pub fn carry_over(&mut self, mesh: &NavMesh, changes: Option<&Changes>) {
+        self.enclosures.0.retain(|known| changes.is_some_and(|changes| !known.is_breached_by(changes)));
+        for slot in &mut self.slots {
+            match (slot.job, changes) {
+                (Some(_), Some(changes)) => slot.missed.absorb(changes),
+                (Some(_), None) => {}
+                (None, _) => slot.search.cancel().set_mesh(mesh),
+            }
+        }
     }
 }

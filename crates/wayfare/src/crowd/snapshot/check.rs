@@ -8,7 +8,8 @@ use crate::file::{check_count, damaged, require};
 use crate::mesh::{MeshPoint, NavMesh};
 use crate::world::World;
 
-pub fn has_place(mesh: &NavMesh, place: MeshPoint) -> bool {
+/// Whether a place's polygon exists in a mesh, and its position is in range.
+pub fn is_on_mesh(mesh: &NavMesh, place: MeshPoint) -> bool {
     let is_there = mesh
         .0
         .linked_tiles
@@ -48,27 +49,23 @@ fn check_agent(agents: &Agents, index: usize) -> Result<(), Error> {
     let is_placed =
         [body.position, body.previous_position, body.place.position, body.velocity].into_iter().all(is_near);
     require(
-        is_placed && (!body.has_place() || agents.params[index].fly || has_place(mesh, body.place)),
+        is_placed && (!body.has_place() || agents.params[index].fly || is_on_mesh(mesh, body.place)),
         "an agent is off the mesh",
     )?;
     let is_on_link = move_state.crossing.get().is_some()
         || agents.routes[index].corners.iter().any(|corner| corner.link.is_some() || corner.next_link.is_some());
     let is_walking = is_on_link || !(agents.routes[index].is_flying || agents.routes[index].corners.is_empty());
     require(!(agents.params[index].fly && (is_walking || !agents.routes[index].portals.is_empty())), "a flier walks")?;
-    require(is_sound(&agents.routes[index], body.cursor), "a route is not whole")?;
+    require(is_route_sound(&agents.routes[index], body.cursor), "a route is not whole")?;
     let leader = body.right_of_way.giving_way.map(|way| way.leader);
     let others = [body.avoidance.chased, body.claims.rival, body.right_of_way.follower, leader];
     let near = agents.near.iter().flat_map(|near| near.of(index)).chain(agents.touches[index].others());
     require(others.into_iter().flatten().chain(near.copied()).all(exists), "an agent is missing")?;
     require(body.steering.is_none_or(is_near), "a velocity is out of range")?;
-    move_state
-        .active
-        .iter()
-        .chain(move_state.set_aside.as_deref())
-        .try_for_each(|active| check_order(agents, index, active))
+    move_state.moves().try_for_each(|active| check_move(agents, index, active))
 }
 
-fn check_order(agents: &Agents, index: usize, active: &ActiveMove) -> Result<(), Error> {
+fn check_move(agents: &Agents, index: usize, active: &ActiveMove) -> Result<(), Error> {
     active.request.validate().map_err(damaged)?;
     let has_target = !matches!(active.request.target, Target::Agent(id) if id.index() >= agents.len());
     require(
@@ -80,7 +77,8 @@ fn check_order(agents: &Agents, index: usize, active: &ActiveMove) -> Result<(),
     require(is_in_range, "a move is out of range").and(check_count(active.leg))
 }
 
-fn is_sound(route: &AgentRoute, cursor: usize) -> bool {
+/// Whether following a route from the corner `cursor` meets only corners that exist and are in range.
+pub fn is_route_sound(route: &AgentRoute, cursor: usize) -> bool {
     let has_link = |next_link: usize| next_link + 1 < route.corners.len() && route.corners[next_link].link.is_some();
     (route.corners.is_empty() || (cursor < route.corners.len() && route.corners.len() > 1))
         && route.corners.iter().all(|corner| {

@@ -1,9 +1,8 @@
 //! A snapshot as a file. Its content is stored for every later release, and its exact state for this one.
 
-use super::exact;
+use super::content::SavedCrowd;
+use super::exact::{self, EXACT};
 use super::state::Snapshot;
-use crate::crowd::snapshot::content::SavedCrowd;
-use crate::crowd::snapshot::exact::EXACT;
 use crate::error::Error;
 use crate::file::{File, FileWriter, MESH, TILE, Tag, Writer, damaged, find_section};
 use crate::world::{VersionStore, WorldSnapshot};

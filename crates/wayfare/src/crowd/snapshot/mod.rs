@@ -10,4 +10,5 @@ mod file;
 mod restore;
 mod state;
 
+pub use check::{is_on_mesh, is_route_sound};
 pub use state::Snapshot;

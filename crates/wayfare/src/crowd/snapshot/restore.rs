@@ -1,11 +1,11 @@
 //! The public calls that take a snapshot of a crowd, restore one, and hash the crowd's state.
 
 use super::exact;
+use super::exact::SharedState;
 use super::state::Snapshot;
 use crate::crowd::api::CrowdSettings;
 use crate::crowd::searches::SearchQueue;
 use crate::crowd::simulation::Crowd;
-use crate::crowd::snapshot::exact::SharedState;
 use crate::file::Writer;
 use crate::world::World;
 

@@ -30,3 +30,25 @@ impl ReservedSpots {
         near.all(|&(other, theirs)| other.distance(at) >= radius + theirs)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::math::random::Random;
+
+    #[test]
+    fn agrees_with_testing_every_spot() {
+        let (mut random, mut grid, mut all) = (Random(2), ReservedSpots::new(2.0), Vec::<(Vec3, f32)>::new());
+        for _ in 0..300 {
+            let mut unit = || random.unit() as f32;
+            let (at, radius) = (Vec3::new(20.0 * unit() - 10.0, unit(), 20.0 * unit() - 10.0), unit());
+            let is_free = all.iter().all(|&(other, theirs)| other.distance(at) >= radius + theirs);
+            assert_eq!(grid.is_free(at, radius), is_free);
+            if is_free {
+                grid.add(at, radius);
+                all.push((at, radius));
+            }
+        }
+        assert!((50..250).contains(&all.len()));
+    }
+}

@@ -27,7 +27,7 @@ const PLACE_REACH: f32 = 12.0;
 
 impl TrafficContext<'_> {
     /// Claims the lanes that an agent's scan has come to.
-    pub fn claim_lanes(&mut self, index: usize) {
+    pub(super) fn claim_lanes(&mut self, index: usize) {
         while self.agents.bodies[index].claims.is_at_lane && self.agents.bodies[index].claims.next.is_none() {
             self.claim_lane(index);
         }

@@ -11,6 +11,50 @@ pub const CLEARANCE: f32 = 3.0;
 /// Points of two lanes are on the same ground if they are within this share of the summed radii.
 const SAME_GROUND: f32 = 0.75;
 
+/// The lanes that agents have claims on.
+#[derive(Clone, Debug, Default)]
+pub struct LaneSet {
+    /// A lane without points is unused, and is kept for its memory.
+    pub lanes: Vec<Lane>,
+    pub conflicts: Vec<LaneConflict>,
+}
+
+/// A narrow stretch in one direction, from one passing place to the next. All agents that go that way share it.
+#[derive(Clone, Debug, Default)]
+pub struct Lane {
+    /// Points along the lane's middle, from the entry to the exit.
+    pub points: Vec<LanePoint>,
+    /// The lowest and highest corner of a box round the points.
+    pub bounds: [Vec3; 2],
+    /// The radius of the agent that found the lane, which is also the spacing of the points.
+    pub radius: f32,
+    /// The layers that its agents are in, and those that they avoid.
+    pub layers: [u32; 2],
+    /// Whether it is this direction's turn.
+    pub is_open: bool,
+    /// The crowd's time at which the lane's turn began, or was cut short. While the lane is closed, no request for it
+    /// counts as older than this.
+    pub changed: f64,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct LanePoint {
+    pub position: Vec3,
+    pub heading: Vec3,
+    /// The metres along the lane to its exit.
+    pub to_exit: f32,
+}
+
+/// Two lanes that run against each other over the same ground.
+#[derive(Clone, Copy, Debug)]
+pub struct LaneConflict {
+    pub lanes: [u32; 2],
+    /// How far before its exit each lane leaves the shared ground, in metres.
+    pub ends: [f32; 2],
+    /// The length of the shared ground, in metres.
+    pub length: f32,
+}
+
 impl LaneSet {
     pub fn are_opposed(&self, a: u32, b: u32) -> bool {
         self.conflicts.iter().any(|conflict| conflict.lanes == [a, b] || conflict.lanes == [b, a])
@@ -88,48 +132,4 @@ impl Lane {
         let ends = shared.fold(first, |ends, pair| [pair[0], lesser(ends[1], pair[1])]);
         Some(([ends[0], greater(ends[1] - reach, 0.0)], first[0] - ends[0]))
     }
-}
-
-/// The lanes that agents have claims on.
-#[derive(Clone, Debug, Default)]
-pub struct LaneSet {
-    /// A lane without points is unused, and is kept for its memory.
-    pub lanes: Vec<Lane>,
-    pub conflicts: Vec<LaneConflict>,
-}
-
-/// A narrow stretch in one direction, from one passing place to the next. All agents that go that way share it.
-#[derive(Clone, Debug, Default)]
-pub struct Lane {
-    /// Points along the lane's middle, from the entry to the exit.
-    pub points: Vec<LanePoint>,
-    /// The lowest and highest corner of a box round the points.
-    pub bounds: [Vec3; 2],
-    /// The radius of the agent that found the lane, which is also the spacing of the points.
-    pub radius: f32,
-    /// The layers that its agents are in, and those that they avoid.
-    pub layers: [u32; 2],
-    /// Whether it is this direction's turn.
-    pub is_open: bool,
-    /// The crowd's time at which the lane's turn began, or was cut short. While the lane is closed, no request for it
-    /// counts as older than this.
-    pub changed: f64,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct LanePoint {
-    pub position: Vec3,
-    pub heading: Vec3,
-    /// The metres along the lane to its exit.
-    pub to_exit: f32,
-}
-
-/// Two lanes that run against each other over the same ground.
-#[derive(Clone, Copy, Debug)]
-pub struct LaneConflict {
-    pub lanes: [u32; 2],
-    /// How far before its exit each lane leaves the shared ground, in metres.
-    pub ends: [f32; 2],
-    /// The length of the shared ground, in metres.
-    pub length: f32,
 }

@@ -32,9 +32,10 @@ const LAPSE_RADII: f32 = 4.0;
 
 impl TrafficContext<'_> {
     pub fn serve_lanes(&mut self, pending_work: &[PendingWork]) {
+        debug_assert_eq!(pending_work.len(), self.agents.len(), "motion has run in this tick");
         self.traffic.scratch.claimants.clear();
-        for index in 0..self.agents.len() {
-            if pending_work[index].has_claims {
+        for (index, work) in pending_work.iter().enumerate() {
+            if work.has_claims {
                 self.update_claims(index);
             }
         }

@@ -130,7 +130,9 @@ stored! {
         shown_events,
     };
     SavedAgent { settings, body, shares_goal_with, route, request, ticket, crossing, set_aside, steering, doors };
-    SavedBody { agent_type, state, position, velocity, facing, destination, seconds_left, is_stopped, is_covered, home };
+    SavedBody {
+        agent_type, state, position, velocity, facing, destination, seconds_left, is_stopped, is_covered, home,
+    };
     SavedMove { number, request, started, elapsed, search_wait, is_paused, is_admitted, goal, legs, wait, is_in_range };
     SavedTicket { link, number, is_forward };
     SavedCrossing { number, link, request, start, is_forward, far_end, seconds, is_manual, is_returning };

@@ -23,12 +23,15 @@ use crate::search::Penalty;
 
 stored! {
     AgentBody {
-        agent_type, state, place, position, previous_position, velocity, preferred, desired, pace, max_step, facing, look_target, transit_seconds, cursor,
-        remaining, link_wait, door_stop, steering, brakes_at_goal, is_stopped, is_resting, is_lost, has_met_wall, is_at_frontier, detail, avoidance, bottleneck, claims,
-        right_of_way, max_ground_cost, is_leaping, home,
+        agent_type, state, place, position, previous_position, velocity, preferred, desired, pace, max_step, facing,
+        look_target, transit_seconds, cursor, remaining, link_wait, door_stop, steering, brakes_at_goal, is_stopped,
+        is_resting, is_lost, has_met_wall, is_at_frontier, detail, avoidance, bottleneck, claims, right_of_way,
+        max_ground_cost, is_leaping, home,
     };
-    AvoidanceState { goal_key, chased, is_member, pressure, is_queueing, contest, deflection, off_wall, stall, stall_ahead, has_neighbours, is_crowded,
-        has_mover_near, is_retreating, touches_group, is_plugged, has_chosen, intended, correction, elapsed,
+    AvoidanceState {
+        goal_key, chased, is_member, pressure, is_queueing, contest, deflection, off_wall, stall, stall_ahead,
+        has_neighbours, is_crowded, has_mover_near, is_retreating, touches_group, is_plugged, has_chosen, intended,
+        correction, elapsed,
     };
     LaneClaims { unscanned, is_at_lane, current, next, since, is_denied, is_waiting, rival };
     LaneClaim { lane, stop, entry, exit, room, is_granted, takes_room };
@@ -39,15 +42,18 @@ stored! {
     AgentRoute { corners, portals, beyond, short, ending, is_flying, asked, projected, bounds };
     RouteCorner { position, to_last_corner, heights, link, next_link, rate, is_bypass };
     MoveState {
-        generation, is_alive, active, set_aside, halt, announced_doors, search_kind, is_queued, is_postponed, is_searching, dead_end, ticket, crossing, is_buried,
-        anchor,
+        generation, is_alive, active, set_aside, halt, announced_doors, search_kind, is_queued, is_postponed,
+        is_searching, dead_end, ticket, crossing, is_buried, anchor,
     };
     ActiveMove {
-        id, request, started, elapsed, search_wait, is_paused, is_admitted, goal, target_point, reach, bearing, reaim_within, next_door_check, misses, is_in_range, was_on_mesh,
-        was_reachable, is_displaced, is_bypassing, is_plugged, may_have_shortcut, discards, awaited, leg, wait, planned,
-        jitter, random, watch,
+        id, request, started, elapsed, search_wait, is_paused, is_admitted, goal, target_point, reach, bearing,
+        reaim_within, next_door_check, misses, is_in_range, was_on_mesh, was_reachable, is_displaced, is_bypassing,
+        is_plugged, may_have_shortcut, discards, awaited, leg, wait, planned, jitter, random, watch,
     };
-    ProgressWatch { origin, last, gained, seconds, nearest, has_report, attempts, stuck_at, backoff, off_mesh_seconds, has_teleported, next_blocker_check };
+    ProgressWatch {
+        origin, last, gained, seconds, nearest, has_report, attempts, stuck_at, backoff, off_mesh_seconds,
+        has_teleported, next_blocker_check,
+    };
     Halt { result, cause, goal };
     AnnouncedDoors { doors, awaited };
     DeadEnd { goal, nearest };
@@ -86,13 +92,19 @@ stored_as! {
             }
             Ok(touches)
         };
-    [NearLists]: |near, out| out.list(&near.places, |out, &place| out.list(near.at(place), |out, &other| out.u32(other))),
+    [NearLists]: |near, out| {
+            out.list(&near.places, |out, &place| out.list(near.at(place), |out, &other| out.u32(other)))
+        },
         |input| NearLists::from_lists(&input.get::<Vec<Vec<u32>>>()?).ok_or_else(|| damaged("a count is out of range"));
     for<T> [Box<T>]: |value, out| out.put(&**value), |input| input.get().map(Box::new);
-    [LooseObstacle]: |obstacle, out| out.put(&((obstacle.id, obstacle.shape.clone()), (obstacle.position, obstacle.rotation), obstacle.velocity)),
+    [LooseObstacle]: |obstacle, out| {
+            let LooseObstacle { id, ref shape, position, rotation, velocity, .. } = *obstacle;
+            out.put(&((id, shape.clone()), (position, rotation), velocity))
+        },
         |input| {
             let ((id, shape), (position, rotation), velocity) = input.get()?;
-            let obstacle = LooseObstacle::new(id, shape, position, rotation).ok_or_else(|| damaged("an obstacle has no shape"))?;
+            let obstacle = LooseObstacle::new(id, shape, position, rotation)
+                .ok_or_else(|| damaged("an obstacle has no shape"))?;
             Ok(LooseObstacle { velocity, ..obstacle })
         };
 }

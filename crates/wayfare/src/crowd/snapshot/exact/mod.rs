@@ -14,7 +14,7 @@ use crate::crowd::moves::Admission;
 use crate::crowd::obstacles::LooseObstacle;
 use crate::crowd::routing::{Congestion, FlowCache, SharedField};
 use crate::crowd::searches::{SearchQueue, SearchSlot};
-use crate::crowd::snapshot::check::{check_agents, has_place, is_near};
+use crate::crowd::snapshot::check::{check_agents, is_near, is_on_mesh};
 use crate::crowd::snapshot::state::Snapshot;
 use crate::crowd::traffic::{LaneSet, LinkQueues};
 use crate::error::Error;
@@ -177,8 +177,8 @@ fn read_searches(input: &mut Reader, version_store: &VersionStore, agents: &Agen
 fn restart(slot: &mut SearchSlot, input: &mut Reader, version_store: &VersionStore) -> Result<(), Error> {
     let Some(radius) = slot.inputs.radius else {
         let mesh = version_store.get(input)?;
-        let is_on_mesh = slot.inputs.ends.iter().all(|&end| has_place(&mesh, end));
-        return require(is_on_mesh, "a search is off the mesh").map(|()| slot.start(&mesh));
+        let are_on_mesh = slot.inputs.ends.iter().all(|&end| is_on_mesh(&mesh, end));
+        return require(are_on_mesh, "a search is off the mesh").map(|()| slot.start(&mesh));
     };
     let volume = version_store.get_volume(input)?.ok_or_else(|| damaged("a volume is missing"))?;
     require(slot.inputs.ends.iter().all(|end| is_near(end.position)), "a flight is out of range")?;
@@ -205,7 +205,10 @@ fn read_flows(input: &mut Reader, meshes: &[NavMesh]) -> Result<FlowCache, Error
         let (filter, choices, goals): (_, Option<Arc<[_]>>, Vec<Option<MeshPoint>>) = input.get()?;
         let mesh = meshes.get(agent_type.index()).ok_or_else(|| damaged("a flow field has no mesh"))?;
         let is_whole = goals.len() == choices.as_ref().map_or(1, |choices| choices.len());
-        require(is_whole && goals.iter().flatten().all(|&goal| has_place(mesh, goal)), "a flow field's goal is wrong")?;
+        require(
+            is_whole && goals.iter().flatten().all(|&goal| is_on_mesh(mesh, goal)),
+            "a flow field's goal is wrong",
+        )?;
         let mut field = Field::new(mesh.0.rules(&filter));
         field.start(&mesh.0, mesh.0.rules(&filter), goals.into_iter());
         field.grow(&mesh.0, f32::INFINITY, expansions);
