@@ -1,13 +1,15 @@
 //! A snapshot as a file. Its content is stored for every later release, and its exact state for this one.
 
-use super::Snapshot;
 use super::content::SavedCrowd;
 use super::exact::{self, EXACT};
+use super::state::Snapshot;
 use crate::error::Error;
 use crate::file::{File, FileWriter, MESH, TILE, Tag, Writer, damaged, find_section};
 use crate::world::{VersionStore, WorldSnapshot};
 
+/// The section that holds the world.
 const SNAPSHOT: Tag = *b"SNAP";
+/// The section that holds the crowd's content.
 const CROWD: Tag = *b"CRWD";
 
 impl Snapshot {

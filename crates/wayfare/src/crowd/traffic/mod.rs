@@ -1,36 +1,26 @@
-//! Who goes first where local steering cannot settle it.
+//! Decides who goes first where local steering cannot settle it.
 //!
-//! Each agent `scan`s its route for stretches that are too narrow to pass in, and claims them as `lanes`. `signals`
-//! give a lane to one direction at a time. An agent in a lane, or one that has got nowhere for a while, has a `rank`,
-//! and the others `give_way` to it: they step off its route, or go back along it until they can.
+//! Each agent `scan`s its route for stretches that are too narrow to pass in, and `claims` them as `lanes`. `signals`
+//! give a lane to one direction at a time. An agent in a lane, or one that has made no progress for a while, has a
+//! `rank`, and the others `give_way` to it: they step off its route, or go back along it until they can. Agents take
+//! turns on `links` of limited capacity through `link_queues`.
 
 mod bottlenecks;
+mod claims;
+mod context;
 mod give_way;
 mod lanes;
+mod link_queues;
 mod links;
 mod rank;
 mod scan;
 mod signals;
+mod tally;
 
 pub use bottlenecks::find_bottleneck;
+pub use context::{Traffic, TrafficContext};
 pub use give_way::give_way;
-pub use rank::{backs_off, is_locked, update_rank};
+pub use lanes::{Lane, LaneConflict, LanePoint, LaneSet};
+pub use link_queues::LinkQueues;
+pub use rank::{backs_off, is_deadlocked, update_rank};
 pub use scan::scan_ahead;
-pub use signals::Tally;
-
-use glam::Vec3;
-
-use super::state::LanePoint;
-use crate::mesh::MeshPoint;
-
-/// Memory that is kept only so that it need not be made again.
-#[derive(Default)]
-pub struct TrafficScratch {
-    /// By lane.
-    tallies: Vec<Tally>,
-    /// The agents that have a claim.
-    claimants: Vec<u32>,
-    /// The lane that is being scanned, and the wide stretch after it.
-    points: Vec<LanePoint>,
-    gap: Vec<(MeshPoint, Vec3)>,
-}
