@@ -17,7 +17,7 @@ use super::table::Table;
 use super::tile::{Tile, TileCoord};
 use crate::level::area::Area;
 use crate::math::geometry::{after, before, plan, position_in};
-use crate::math::sets::Buckets;
+use crate::math::buckets::Buckets;
 use crate::mesh::filter::{FilterRules, UNLOCKED};
 
 /// A polygon of a linked tile, with all that a search reads of it.
