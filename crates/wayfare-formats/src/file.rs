@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 
-use crate::error::{Fault, ReadError, WriteError};
+use crate::error::{ParseError, ReadError, WriteError};
 use crate::limits::MAX_FILE_BYTES;
 use crate::stamp::Stamp;
 
@@ -25,7 +25,7 @@ pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>, ReadError> {
         file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes).map_err(io)?;
     }
     if stated.max(bytes.len() as u64) > MAX_FILE_BYTES {
-        return Err(Fault::from(format!("it is past the limit of {} GiB", MAX_FILE_BYTES >> 30)).in_file(path));
+        return Err(ParseError::from(format!("it is past the limit of {} GiB", MAX_FILE_BYTES >> 30)).in_file(path));
     }
     Ok(bytes)
 }
@@ -36,8 +36,8 @@ pub(crate) fn read_content(path: &Path) -> Result<Vec<u8>, ReadError> {
     let content = bytes.trim_ascii_start();
     let begins = |start: &[u8]| content.get(..start.len()).is_some_and(|found| found.eq_ignore_ascii_case(start));
     match IMPOSTORS.iter().find(|(start, _)| begins(start)) {
-        Some(&(_, cause)) => Err(Fault::from(cause).in_file(path)),
-        None if bytes.is_empty() => Err(Fault::from("the file is empty").in_file(path)),
+        Some(&(_, cause)) => Err(ParseError::from(cause).in_file(path)),
+        None if bytes.is_empty() => Err(ParseError::from("the file is empty").in_file(path)),
         None => Ok(bytes),
     }
 }

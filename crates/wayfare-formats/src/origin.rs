@@ -32,12 +32,12 @@ fn shortest(origin: f64, offset: f32) -> f64 {
 
 /// The box round some finite points.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Extent {
+pub(crate) struct WorldBounds {
     low: DVec3,
     high: DVec3,
 }
 
-impl Extent {
+impl WorldBounds {
     pub(crate) const EMPTY: Self = Self { low: DVec3::INFINITY, high: DVec3::NEG_INFINITY };
 
     pub(crate) fn with(self, point: DVec3) -> Self {

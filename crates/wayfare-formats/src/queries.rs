@@ -5,7 +5,7 @@ use std::path::Path;
 use wayfare::DVec3;
 use wayfare::limits::MAX_ORIGIN;
 
-use crate::error::{Fault, ReadError};
+use crate::error::{ParseError, ReadError};
 use crate::file;
 use crate::text::{self, Numbers, quote};
 
@@ -25,9 +25,9 @@ pub fn read_queries<const N: usize>(path: impl AsRef<Path>) -> Result<Vec<[DVec3
         if queries.is_empty() && fields(line, ',').iter().all(|field| field.starts_with(char::is_alphabetic)) {
             let cause =
                 format!("{} is neither numbers nor a header of {} columns in the order x, y, z", quote(line), 3 * N);
-            return Err(Fault::at(number, cause).in_file(path));
+            return Err(ParseError::at(number, cause).in_file(path));
         }
-        queries.push(row(line, &mut numbers).map_err(|cause| Fault::at(number, cause).in_file(path))?);
+        queries.push(row(line, &mut numbers).map_err(|cause| ParseError::at(number, cause).in_file(path))?);
     }
     Ok(queries)
 }

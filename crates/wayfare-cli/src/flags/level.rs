@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use wayfare::Level;
 use wayfare_formats::{AreaRule, BakeOptions, ReadOptions, Up, unused_areas};
 
-use crate::output::{Result, tell};
+use crate::output::{Result, print_diagnostic};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Level")]
@@ -55,7 +55,7 @@ impl LevelFlags {
         options.buffer_folder = given.buffer_folder;
         let level = wayfare_formats::read_level(paths, &options)?;
         for name in unused_areas(&level) {
-            tell("warning", format!("no triangle got the area {name:?}"));
+            print_diagnostic("warning", format!("no triangle got the area {name:?}"));
         }
         Ok(level)
     }

@@ -4,8 +4,8 @@ use wayfare::{Area, Areas, Error, Link, PolygonMesh, Vec3, World};
 
 use super::detour_tile::{self, Connection, Tile, word};
 use super::finish::finish;
-use crate::error::Fault;
-use crate::origin::{Extent, to_local, to_world};
+use crate::error::ParseError;
+use crate::origin::{WorldBounds, to_local, to_world};
 
 pub(super) const MAGIC: &[u8] = b"TESM";
 const VERSION: u32 = 1;
@@ -17,10 +17,10 @@ const BORDER_SLACK: f32 = 0.01;
 /// The least radius that Wayfare's agents have, in metres. A set that was eroded by less counts as not eroded.
 const LEAST_RADIUS: f32 = 0.05;
 
-pub(super) fn read(bytes: &[u8], warnings: &mut Vec<String>) -> Result<World, Fault> {
+pub(super) fn read(bytes: &[u8], warnings: &mut Vec<String>) -> Result<World, ParseError> {
     let tiles = tiles(bytes)?;
     let vertices = || tiles.iter().flat_map(|tile| &tile.vertices).copied();
-    let origin = vertices().map(Vec3::as_dvec3).fold(Extent::EMPTY, Extent::with).origin()?;
+    let origin = vertices().map(Vec3::as_dvec3).fold(WorldBounds::EMPTY, WorldBounds::with).origin()?;
     let local = |point: Vec3| to_local(origin, point.as_dvec3());
     let mut polygons = PolygonMesh::new(vertices().map(|vertex| local(align(vertex, bytes))));
     polygons.set_origin(origin)?;
@@ -88,7 +88,7 @@ fn set_agent(polygons: &mut PolygonMesh, tiles: &[Tile], warnings: &mut Vec<Stri
 }
 
 /// `first` is the index of the tile's first vertex among all.
-fn add_tile(polygons: &mut PolygonMesh, tile: &Tile, first: u32, local: impl Fn(Vec3) -> Vec3) -> Result<(), Fault> {
+fn add_tile(polygons: &mut PolygonMesh, tile: &Tile, first: u32, local: impl Fn(Vec3) -> Vec3) -> Result<(), ParseError> {
     for polygon in tile.polygons.iter().filter(|polygon| polygon.has_flags) {
         let areas = polygons.areas_mut();
         let area = if polygon.is_disabled { disabled_area(areas)? } else { area(areas, polygon.area)? };

@@ -12,9 +12,9 @@ use std::path::Path;
 
 use wayfare::{Affine3A, Areas, DVec3, Level};
 
-use crate::error::{Fault, ReadError};
+use crate::error::{ParseError, ReadError};
 use crate::file;
-use crate::origin::Extent;
+use crate::origin::WorldBounds;
 use folders::Folders;
 pub(crate) use folders::folder_of;
 use options::Marker;
@@ -33,25 +33,25 @@ use soup::Soup;
 /// # Ok::<(), wayfare_formats::ReadError>(())
 /// ```
 pub fn read_level(paths: &[impl AsRef<Path>], options: &ReadOptions) -> Result<Level, ReadError> {
-    read_and_match(paths, options).map(|(level, _)| level)
+    read_level_with_unmatched_rules(paths, options).map(|(level, _)| level)
 }
 
 /// The level, and the numbers of the area rules that matched no name in it.
-pub(crate) fn read_and_match(
+pub(crate) fn read_level_with_unmatched_rules(
     paths: &[impl AsRef<Path>],
     options: &ReadOptions,
 ) -> Result<(Level, Vec<usize>), ReadError> {
     check_scale(options.scale)?;
     let mut areas = Areas::default();
     let marker = Marker::new(&options.areas, &mut areas).map_err(|error| ReadError::Options(error.to_string()))?;
-    let (mut soups, mut extent, mut origin) = (Vec::new(), Extent::EMPTY, DVec3::ZERO);
+    let (mut soups, mut extent, mut origin) = (Vec::new(), WorldBounds::EMPTY, DVec3::ZERO);
     let mut triangles = 0;
     for path in paths.iter().map(AsRef::as_ref) {
-        let refuse = |cause: String| Fault::from(cause).in_file(path);
+        let refuse = |cause: String| ParseError::from(cause).in_file(path);
         let soup = read_soup(path, options, &marker)?;
         soup.check_room(0, triangles).map_err(refuse)?;
         triangles += soup.triangles.len();
-        extent = soup.vertices.iter().copied().fold(extent, Extent::with);
+        extent = soup.vertices.iter().copied().fold(extent, WorldBounds::with);
         origin = extent.origin().map_err(refuse)?;
         soups.push((path, soup));
     }
@@ -59,7 +59,7 @@ pub(crate) fn read_and_match(
     *level.areas_mut() = areas;
     for (path, soup) in soups {
         let added = soup.into_mesh(origin).and_then(|mesh| level.add(&mesh, Affine3A::IDENTITY));
-        added.map_err(|error| Fault::from(error).in_file(path))?;
+        added.map_err(|error| ParseError::from(error).in_file(path))?;
     }
     Ok((level, marker.unmatched()))
 }
@@ -85,21 +85,21 @@ fn read_soup(path: &Path, options: &ReadOptions, marker: &Marker) -> Result<Soup
     let soup = match file::extension(path).as_str() {
         "obj" => obj::read(&bytes, marker),
         "gltf" | "glb" => Folders::new(path, options.buffer_folder.as_deref())
-            .map_err(Fault::from)
+            .map_err(ParseError::from)
             .and_then(|folders| gltf::read(&bytes, &folders, marker)),
         "stl" => stl::read(&bytes, marker),
         _ => Err("a level's name must end in .obj, .gltf, .glb or .stl".into()),
     };
     let mut soup = soup.map_err(|fault| fault.in_file(path))?;
     if soup.triangles.is_empty() {
-        return Err(Fault::from("it has no triangles; points and lines are ignored").in_file(path));
+        return Err(ParseError::from("it has no triangles; points and lines are ignored").in_file(path));
     }
     soup.drop_unused_vertices();
     for vertex in &mut soup.vertices {
         *vertex = options.place(*vertex);
     }
     match soup.vertices.iter().find(|vertex| !vertex.is_finite()) {
-        Some(vertex) => Err(Fault::from(format!("a transform or the scale puts a vertex at {vertex}")).in_file(path)),
+        Some(vertex) => Err(ParseError::from(format!("a transform or the scale puts a vertex at {vertex}")).in_file(path)),
         None => Ok(soup),
     }
 }

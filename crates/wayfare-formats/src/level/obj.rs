@@ -7,11 +7,11 @@ use wayfare::Area;
 use super::face::FaceCutter;
 use super::options::{Mark, Marker};
 use super::soup::Soup;
-use crate::error::Fault;
+use crate::error::ParseError;
 use crate::limits::MAX_FACE_CORNERS;
 use crate::text::{self, Numbers, quote};
 
-pub(super) fn read(bytes: &[u8], marker: &Marker) -> Result<Soup, Fault> {
+pub(super) fn read(bytes: &[u8], marker: &Marker) -> Result<Soup, ParseError> {
     let text = text::decode(bytes);
     let mut parser = Parser::new(marker);
     let (mut continued, mut first_line) = (String::new(), 0);
@@ -66,9 +66,9 @@ impl<'a> Parser<'a> {
         Self { marker, numbers, soup, corners, faces, material: Mark::NONE, object: Mark::NONE, group: Mark::NONE }
     }
 
-    fn statement(&mut self, text: &str, line: usize) -> Result<(), Fault> {
+    fn statement(&mut self, text: &str, line: usize) -> Result<(), ParseError> {
         let (keyword, rest) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
-        let (rest, at_line) = (rest.trim_start(), |cause| Fault::at(line, cause));
+        let (rest, at_line) = (rest.trim_start(), |cause| ParseError::at(line, cause));
         match keyword {
             "v" | "V" => self.vertex(rest).map_err(at_line)?,
             "f" | "F" | "fo" => self.face(rest, line).map_err(at_line)?,
@@ -111,12 +111,12 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
-    fn finish(mut self) -> Result<Soup, Fault> {
+    fn finish(mut self) -> Result<Soup, ParseError> {
         let (mut cutter, count) = (FaceCutter::default(), self.soup.vertices.len());
         for face in self.faces {
             let corners = &self.corners[face.corners];
             if let Some(index) = corners.iter().find(|&&index| index as usize >= count) {
-                return Err(Fault::at(face.line, format!("there is no vertex {}; the file has {count}", index + 1)));
+                return Err(ParseError::at(face.line, format!("there is no vertex {}; the file has {count}", index + 1)));
             }
             let triangles = cutter.cut(corners, &self.soup.vertices);
             self.soup.add_triangles(triangles, face.area);

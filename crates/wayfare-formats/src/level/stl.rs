@@ -4,7 +4,7 @@ use wayfare::{Area, Vec3};
 
 use super::options::Marker;
 use super::soup::Soup;
-use crate::error::Fault;
+use crate::error::ParseError;
 use crate::text::{self, Numbers, quote};
 
 /// Free text, then the count of facets.
@@ -13,7 +13,7 @@ const HEADER_BYTES: usize = 84;
 /// A normal, three corners and two spare bytes.
 const FACET_BYTES: usize = 50;
 
-pub(super) fn read(bytes: &[u8], marker: &Marker) -> Result<Soup, Fault> {
+pub(super) fn read(bytes: &[u8], marker: &Marker) -> Result<Soup, ParseError> {
     let Some((header, body)) = bytes.split_first_chunk::<HEADER_BYTES>() else {
         return read_text(&text::decode(bytes), marker);
     };
@@ -53,7 +53,7 @@ fn is_padding(bytes: &[u8]) -> bool {
     bytes[text..].windows(2).all(|pair| pair[0] == pair[1])
 }
 
-fn read_binary(facets: &[[u8; FACET_BYTES]]) -> Result<Soup, Fault> {
+fn read_binary(facets: &[[u8; FACET_BYTES]]) -> Result<Soup, ParseError> {
     let count = facets.len();
     let mut soup = Soup::default();
     soup.check_room(3 * count, count)?;
@@ -70,15 +70,15 @@ fn read_binary(facets: &[[u8; FACET_BYTES]]) -> Result<Soup, Fault> {
     Ok(soup)
 }
 
-fn read_text(text: &str, marker: &Marker) -> Result<Soup, Fault> {
+fn read_text(text: &str, marker: &Marker) -> Result<Soup, ParseError> {
     let mut parser = Parser { marker, numbers: Numbers::default(), soup: Soup::default(), area: Area::GROUND };
     let (mut last, mut open) = (0, false);
     for (number, line) in text::lines(text).filter(|(_, line)| !line.is_empty()) {
-        open = parser.line(line).map_err(|cause| Fault::at(number, cause))?.unwrap_or(open);
+        open = parser.line(line).map_err(|cause| ParseError::at(number, cause))?.unwrap_or(open);
         last = number;
     }
     if open {
-        return Err(Fault::at(last, "the file is cut short: it ends without `endsolid`"));
+        return Err(ParseError::at(last, "the file is cut short: it ends without `endsolid`"));
     }
     Ok(parser.soup)
 }

@@ -3,8 +3,8 @@
 //! Overlaps are pushed apart in Jacobi passes: each agent corrects its own step from the others' steps of the last
 //! pass.
 
-use super::disc::{Disc, Stance};
-use super::linear_program::Limit;
+use super::disc::{AgentDisc, MotionState};
+use super::linear_program::VelocityConstraint;
 use super::vector::Vector;
 use crate::math::geometry::greater;
 
@@ -16,15 +16,15 @@ const MAX_CONTACTS: usize = 8;
 const RELAXATION: f32 = 0.7;
 
 /// An overlap of less than this share of the summed radii is left, so that a crowd comes to rest.
-pub const SLACK: f32 = 0.006;
+pub const CONTACT_SLOP: f32 = 0.006;
 
 /// No step may deepen an overlap beyond this share of the summed radii, which keeps a pressing crowd from compressing.
 const MAX_OVERLAP: f32 = 0.03;
 
 /// A body, and the step that it is about to take.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Puck<V> {
-    pub at: V,
+pub struct ContactBody<V> {
+    pub position: V,
     pub step: V,
     pub radius: f32,
     /// Half the length of a capsule's upright axis, or 0 for a disc or a ball.
@@ -33,14 +33,14 @@ pub struct Puck<V> {
 
 /// The neighbours that one agent may touch before it next chooses a velocity.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Touches {
+pub struct ContactCandidates {
     pub others: [u32; MAX_CONTACTS],
     /// How many tenths of each overlap this agent undoes.
     pub shares: [u8; MAX_CONTACTS],
     pub count: u8,
 }
 
-impl Touches {
+impl ContactCandidates {
     #[inline]
     pub fn clear(&mut self) {
         self.count = 0;
@@ -66,24 +66,24 @@ impl Touches {
 
 /// The contacts that one agent can have in this tick.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Touching<V> {
+pub struct ActiveContacts<V> {
     /// A bit for each of the agent's contact candidates that is near enough.
     near: u16,
     /// The agent's deepest overlap before the step, as a share of the summed radii.
     depth: f32,
     /// The constraint that the nearest obstacle puts on the step.
-    barrier: Option<Limit<V>>,
+    barrier: Option<VelocityConstraint<V>>,
 }
 
-impl<V: Vector> Touching<V> {
+impl<V: Vector> ActiveContacts<V> {
     #[inline]
-    pub fn new(touches: &Touches, discs: &[Disc<V>], index: usize, dt: f32, barrier: Option<Limit<V>>) -> Self {
+    pub fn new(touches: &ContactCandidates, discs: &[AgentDisc<V>], index: usize, dt: f32, barrier: Option<VelocityConstraint<V>>) -> Self {
         let (me, mut touching) = (&discs[index], Self { near: 0, depth: 0.0, barrier });
         for (k, &number) in touches.others().iter().enumerate() {
             let other = &discs[number as usize];
             let (squared, radii) = (me.offset_to(other).squared(), me.radius + other.radius);
-            let reach = radii + (me.speed + other.speed) * dt;
-            touching.near |= u16::from((squared < reach * reach) & (other.stance != Stance::Absent)) << k;
+            let reach = radii + (me.max_speed + other.max_speed) * dt;
+            touching.near |= u16::from((squared < reach * reach) & (other.state != MotionState::Absent)) << k;
             if squared < radii * radii {
                 touching.depth = greater(touching.depth, 1.0 - squared.sqrt() / radii);
             }
@@ -98,7 +98,7 @@ impl<V: Vector> Touching<V> {
 
     /// Yields each neighbour that is near enough, with the tenths of their overlap that this agent undoes.
     #[inline]
-    fn others(&self, touches: &Touches) -> impl Iterator<Item = (u32, u8)> {
+    fn others(&self, touches: &ContactCandidates) -> impl Iterator<Item = (u32, u8)> {
         let bits = std::iter::successors(Some(self.near), |bits| Some(bits & bits.wrapping_sub(1)));
         let places = bits.take_while(|&bits| bits != 0).map(|bits| bits.trailing_zeros() as usize % MAX_CONTACTS);
         places.map(|k| (touches.others[k], touches.shares[k]))
@@ -107,34 +107,34 @@ impl<V: Vector> Touching<V> {
     /// Returns the agent's step after one pass, or `None` if it needs no change. The caller still has to apply the top
     /// speed and the walls.
     #[inline]
-    pub fn correct(&self, touches: &Touches, bodies: &[Puck<V>], index: u32) -> Option<V> {
+    pub fn corrected_step(&self, touches: &ContactCandidates, bodies: &[ContactBody<V>], index: u32) -> Option<V> {
         let (me, mut shift) = (&bodies[index as usize], V::default());
         for (number, tenths) in self.others(touches) {
             let other = &bodies[number as usize];
             let (offset, radii) =
-                (((other.at - me.at) + (other.step - me.step)).to_axis(other.half_axis), me.radius + other.radius);
-            let enough = radii * (1.0 - SLACK);
+                (((other.position - me.position) + (other.step - me.step)).to_axis(other.half_axis), me.radius + other.radius);
+            let enough = radii * (1.0 - CONTACT_SLOP);
             if offset.squared() < enough * enough {
-                let (toward, distance) = offset.split();
+                let (toward, distance) = offset.direction_and_length();
                 let toward = if distance > 1e-5 { toward } else { V::between(index, number) };
                 shift += toward * ((distance - radii) * (RELAXATION / 10.0) * f32::from(tenths));
             }
         }
         let step = me.step + shift;
-        match self.barrier.filter(|barrier| barrier.breach(step) > SLACK * me.radius) {
-            Some(barrier) => Some(step + barrier.normal * barrier.breach(step)),
+        match self.barrier.filter(|barrier| barrier.violation(step) > CONTACT_SLOP * me.radius) {
+            Some(barrier) => Some(step + barrier.normal * barrier.violation(step)),
             None => (shift != V::default()).then_some(step),
         }
     }
 
     /// Whether the agent's step takes it too deep into a neighbour.
     #[inline]
-    pub fn is_rash(&self, touches: &Touches, bodies: &[Puck<V>], index: u32) -> bool {
+    pub fn goes_too_deep(&self, touches: &ContactCandidates, bodies: &[ContactBody<V>], index: u32) -> bool {
         let (me, allowed) = (&bodies[index as usize], 1.0 - greater(MAX_OVERLAP, self.depth));
         self.others(touches).any(|(number, _)| {
             let other = &bodies[number as usize];
-            let (before, least) = ((other.at - me.at).to_axis(other.half_axis), allowed * (me.radius + other.radius));
-            let after = ((other.at - me.at) + (other.step - me.step)).to_axis(other.half_axis);
+            let (before, least) = ((other.position - me.position).to_axis(other.half_axis), allowed * (me.radius + other.radius));
+            let after = ((other.position - me.position) + (other.step - me.step)).to_axis(other.half_axis);
             after.squared() < least * least && me.step.dot(before) > 0.0
         })
     }
@@ -148,29 +148,29 @@ mod tests {
 
     #[test]
     fn an_agent_undoes_its_share_of_an_overlap() {
-        let discs = [0.0, 1.0].map(|x| Disc {
-            at: Vec2::X * x,
+        let discs = [0.0, 1.0].map(|x| AgentDisc {
+            position: Vec2::X * x,
             radius: 0.5,
-            speed: 3.0,
-            stance: Stance::Moving,
-            ..Disc::default()
+            max_speed: 3.0,
+            state: MotionState::Moving,
+            ..AgentDisc::default()
         });
-        let mut bodies = discs.map(|disc| Puck { at: disc.at, radius: disc.radius, ..Puck::default() });
-        let mut touches = Touches::default();
+        let mut bodies = discs.map(|disc| ContactBody { position: disc.position, radius: disc.radius, ..ContactBody::default() });
+        let mut touches = ContactCandidates::default();
         touches.push(1, 5);
-        let touching = Touching::new(&touches, &discs, 0, 0.1, None);
-        assert_eq!(touching.correct(&touches, &bodies, 0), None);
-        assert!(!touching.is_rash(&touches, &bodies, 0));
+        let touching = ActiveContacts::new(&touches, &discs, 0, 0.1, None);
+        assert_eq!(touching.corrected_step(&touches, &bodies, 0), None);
+        assert!(!touching.goes_too_deep(&touches, &bodies, 0));
 
         bodies[0].step = Vec2::X * 0.2;
-        let step = touching.correct(&touches, &bodies, 0).unwrap();
+        let step = touching.corrected_step(&touches, &bodies, 0).unwrap();
         assert!(step.abs_diff_eq(Vec2::X * (0.2 - 0.2 * 0.5 * RELAXATION), 1e-6), "{step}");
-        assert!(touching.is_rash(&touches, &bodies, 0));
+        assert!(touching.goes_too_deep(&touches, &bodies, 0));
     }
 
     #[test]
     fn a_full_list_keeps_the_first_neighbours() {
-        let mut touches = Touches::default();
+        let mut touches = ContactCandidates::default();
         (0..16).for_each(|other| touches.push(other, 5));
         assert_eq!(touches.others(), Vec::from_iter(0..MAX_CONTACTS as u32));
     }

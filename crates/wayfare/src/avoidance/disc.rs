@@ -5,11 +5,11 @@ use std::cmp::Ordering;
 use super::vector::Vector;
 
 /// Stands for no agent, or for no lane.
-pub const NOBODY: u32 = u32::MAX;
+pub const NO_INDEX: u32 = u32::MAX;
 
 /// What an agent is doing. An earlier variant has the right of way over a later one.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Stance {
+pub enum MotionState {
     /// The agent gives way to nobody.
     Fixed,
     Moving,
@@ -25,14 +25,14 @@ pub enum Stance {
 
 /// All that avoidance knows of an agent: a disc on the ground, or a ball in the air.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Disc<V> {
-    pub at: V,
+pub struct AgentDisc<V> {
+    pub position: V,
     pub radius: f32,
     /// Among fliers a walker is a capsule, whose axis reaches this far up and down from its centre. Otherwise this is
     /// 0.
     pub half_axis: f32,
     /// The heights of the agent's feet and head.
-    pub heights: [f32; 2],
+    pub height_range: [f32; 2],
     /// A bit for each layer that the agent is in.
     pub layers: u32,
     /// A bit for each layer whose agents it avoids.
@@ -41,10 +41,10 @@ pub struct Disc<V> {
     /// The unit direction in which the agent wants to go, or zero.
     pub heading: V,
     /// The speed at which the agent wants to go.
-    pub pace: f32,
+    pub preferred_speed: f32,
     /// The agent's top speed.
-    pub speed: f32,
-    pub stance: Stance,
+    pub max_speed: f32,
+    pub state: MotionState,
     /// A lower number has the right of way, and 0 never gives way to a higher number.
     pub priority: u8,
     /// Whether the agent has been held up lately.
@@ -52,30 +52,30 @@ pub struct Disc<V> {
     /// Whether the route soon narrows, so that going round the agents ahead would gain nothing.
     pub is_before_bottleneck: bool,
     /// The counterflow: 1 where the agent meets an oncoming stream, and less with each row behind and with time.
-    pub contest: f32,
+    pub counterflow: f32,
     /// Whether the game moves the agent, so that it can steer but cannot be pushed.
-    pub is_pinned: bool,
+    pub is_game_driven: bool,
     /// Identifies the goal that the agent makes for or has gathered at; 0 for none.
     pub goal: u64,
     /// The metres left to the goal; 0 once the agent has arrived.
-    pub to_go: f32,
+    pub distance_to_goal: f32,
     /// Whether the agent keeps a slot in a formation.
-    pub is_member: bool,
+    pub is_in_formation: bool,
     /// The agent that this one wants to reach, or else its own index. The two do not steer round each other.
-    pub quarry: u32,
+    pub target: u32,
     /// The seconds since this agent, or one that it waits for, made progress.
-    pub stall: f32,
+    pub stalled_seconds: f32,
     /// The agent from which the rank comes: this one, the one that it gives way to, or [`NOBODY`].
     pub leader: u32,
     /// A lower rank has the right of way.
     pub rank: u64,
     /// How many metres the agent is ahead of its leader. Of two agents with one rank, the nearer has the right of way.
-    pub ahead: f32,
+    pub ahead_of_leader: f32,
     pub is_giving_way: bool,
     /// The index of the route's corner that the agent heads for.
     pub corner: u32,
     /// The metres that the agent may walk before it has to stop, at the end of its route or to wait for a lane.
-    pub way_left: f32,
+    pub distance_to_stop: f32,
     /// The lane that the agent is in or is coming to, or [`NOBODY`].
     pub lane: u32,
 }
@@ -105,11 +105,11 @@ const IN_FILE: f32 = 0.85;
 /// An agent overtakes those whose top speed is under this share of its own.
 const SLOWER: f32 = 0.85;
 
-impl<V: Vector> Disc<V> {
+impl<V: Vector> AgentDisc<V> {
     /// Returns the vector to another agent's centre, or to the nearest point of its axis.
     #[inline]
     pub fn offset_to(&self, other: &Self) -> V {
-        (other.at - self.at).to_axis(other.half_axis)
+        (other.position - self.position).to_axis(other.half_axis)
     }
 
     #[inline]
@@ -119,18 +119,18 @@ impl<V: Vector> Disc<V> {
 
     #[inline]
     pub fn shares_lane(&self, other: &Self) -> bool {
-        (self.lane == other.lane) & (self.lane != NOBODY)
+        (self.lane == other.lane) & (self.lane != NO_INDEX)
     }
 
     /// Compares two agents' ranks. Different ranks count as equal between moving agents of one stream.
     #[inline]
     pub fn precedence(&self, other: &Self) -> Ordering {
         if self.rank == other.rank {
-            return self.ahead.total_cmp(&other.ahead);
+            return self.ahead_of_leader.total_cmp(&other.ahead_of_leader);
         }
         let share_route =
             (self.shares_lane(other) | self.shares_goal(other)) & !(self.is_giving_way | other.is_giving_way);
-        let are_moving = (self.stance == Stance::Moving) & (other.stance == Stance::Moving);
+        let are_moving = (self.state == MotionState::Moving) & (other.state == MotionState::Moving);
         if are_moving & (share_route | self.goes_with(other)) { Ordering::Equal } else { self.rank.cmp(&other.rank) }
     }
 
@@ -141,7 +141,7 @@ impl<V: Vector> Disc<V> {
 
     #[inline]
     pub fn outruns(&self, other: &Self) -> bool {
-        other.speed < SLOWER * self.speed
+        other.max_speed < SLOWER * self.max_speed
     }
 
     /// Whether two agents go the same way, or share a goal or a lane while neither is giving way.
@@ -155,17 +155,17 @@ impl<V: Vector> Disc<V> {
     /// indices, which breaks ties.
     #[inline]
     pub fn right_of_way(&self, other: &Self, toward: V, order: Ordering) -> RightOfWay {
-        let never_yields = matches!(other.stance, Stance::Fixed | Stance::Landing) | (other.avoids & self.layers == 0);
+        let never_yields = matches!(other.state, MotionState::Fixed | MotionState::Landing) | (other.avoids & self.layers == 0);
         if never_yields | ((other.priority == 0) & (self.priority > 0)) {
             return RightOfWay::OtherNeverYields;
         }
         if (self.priority == 0) & (other.priority > 0) {
             return RightOfWay::SelfNeverYields;
         }
-        if (self.stance == Stance::Resting) & (other.stance == Stance::Resting) {
+        if (self.state == MotionState::Resting) & (other.state == MotionState::Resting) {
             return RightOfWay::Shared;
         }
-        let rank = self.precedence(other).then((self.stance, self.priority).cmp(&(other.stance, other.priority)));
+        let rank = self.precedence(other).then((self.state, self.priority).cmp(&(other.state, other.priority)));
         if rank.is_eq() && self.heading.dot(other.heading) < HEAD_ON && !self.is_in_stream_with(other) {
             return RightOfWay::Shared;
         }
@@ -185,9 +185,9 @@ impl<V: Vector> Disc<V> {
             return mine.total_cmp(&0.0);
         }
         match self.shares_goal(other) {
-            true => self.to_go.total_cmp(&other.to_go),
+            true => self.distance_to_goal.total_cmp(&other.distance_to_goal),
             // Members of a formation give way to agents with a goal of their own, such as their leader.
-            false => self.is_member.cmp(&other.is_member).then((mine + theirs + 0.0).total_cmp(&0.0)),
+            false => self.is_in_formation.cmp(&other.is_in_formation).then((mine + theirs + 0.0).total_cmp(&0.0)),
         }
     }
 }

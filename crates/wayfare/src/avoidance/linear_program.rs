@@ -26,30 +26,30 @@ pub type Vec3x4 = [f32x4; 3];
 
 /// A half-space: the velocities whose component along the unit `normal` is at least the threshold.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Limit<V> {
+pub struct VelocityConstraint<V> {
     pub normal: V,
-    pub least: f32,
+    pub threshold: f32,
 }
 
-impl<V: Vector> Limit<V> {
+impl<V: Vector> VelocityConstraint<V> {
     /// Returns how far a velocity lies outside the half-space. It is negative inside.
     #[inline]
-    pub fn breach(&self, velocity: V) -> f32 {
-        self.least - self.normal.dot(velocity)
+    pub fn violation(&self, velocity: V) -> f32 {
+        self.threshold - self.normal.dot(velocity)
     }
 }
 
 /// A set of constraints, stored in groups of four, and the solver's memory.
 #[derive(Default)]
-pub struct Limits<V> {
+pub struct VelocityConstraints<V> {
     normals: [Vec3x4; GROUPS],
     thresholds: [f32x4; GROUPS],
     count: usize,
     /// The constraints that the solver has applied so far, in order.
-    taken: [Limit<V>; 4 * GROUPS],
+    taken: [VelocityConstraint<V>; 4 * GROUPS],
 }
 
-impl<V: Vector> Limits<V> {
+impl<V: Vector> VelocityConstraints<V> {
     #[inline]
     pub fn clear(&mut self) {
         self.count = 0;
@@ -63,14 +63,14 @@ impl<V: Vector> Limits<V> {
     /// Adds a constraint, unless the set is full. That can happen, since an obstacle may have any number of convex
     /// parts.
     #[inline]
-    pub fn push(&mut self, constraint: Limit<V>) {
+    pub fn push(&mut self, constraint: VelocityConstraint<V>) {
         let (group, lane) = (self.count / 4, self.count % 4);
         if group < GROUPS {
             if lane == 0 {
                 (self.normals[group], self.thresholds[group]) = (Vec3x4::default(), UNUSED.into());
             }
             (0..V::AXES).for_each(|axis| self.normals[group][axis].as_mut_array()[lane] = constraint.normal[axis]);
-            (self.thresholds[group].as_mut_array()[lane], self.count) = (constraint.least, self.count + 1);
+            (self.thresholds[group].as_mut_array()[lane], self.count) = (constraint.threshold, self.count + 1);
         }
     }
 
@@ -88,11 +88,11 @@ impl<V: Vector> Limits<V> {
     }
 
     #[inline]
-    fn get(&self, index: usize) -> Limit<V> {
+    fn get(&self, index: usize) -> VelocityConstraint<V> {
         constraint(&self.normals[index / 4], self.thresholds[index / 4], index % 4)
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = Limit<V>> {
+    pub fn iter(&self) -> impl Iterator<Item = VelocityConstraint<V>> {
         (0..self.count).map(|index| self.get(index))
     }
 
@@ -126,7 +126,7 @@ impl<V: Vector> Limits<V> {
     }
 
     fn solve_eased(&mut self, soft: usize, wanted: V, speed: f32) -> V {
-        let worst = self.iter().take(soft).fold(0.0, |worst, constraint| greater(worst, constraint.least));
+        let worst = self.iter().take(soft).fold(0.0, |worst, constraint| greater(worst, constraint.threshold));
         let (mut best, mut change) = (V::default(), worst / 2.0);
         for _ in 0..REFINEMENTS {
             for (group, thresholds) in self.thresholds.iter_mut().enumerate().take(soft.div_ceil(4)) {
@@ -147,7 +147,7 @@ impl<V: Vector> Limits<V> {
             let (constraint, taken) = (self.get(index), &self.taken[..count]);
             untaken[index / 4].as_mut_array()[index % 4] = UNUSED;
             best = match V::AXES {
-                2 => on_line(taken, constraint.normal * constraint.least, constraint.normal.aside(), wanted, speed)?,
+                2 => on_line(taken, constraint.normal * constraint.threshold, constraint.normal.perpendicular(), wanted, speed)?,
                 _ => on_plane(taken, &constraint, wanted, speed)?,
             };
             self.taken[count] = constraint;
@@ -158,18 +158,18 @@ impl<V: Vector> Limits<V> {
 
 /// Finds the best velocity on the boundary of `plane` that also satisfies `constraints`.
 #[inline(always)]
-fn on_plane<V: Vector>(constraints: &[Limit<V>], plane: &Limit<V>, wanted: V, speed: f32) -> Option<V> {
-    let (centre, room) = (plane.normal * plane.least, speed * speed - plane.least * plane.least);
+fn on_plane<V: Vector>(constraints: &[VelocityConstraint<V>], plane: &VelocityConstraint<V>, wanted: V, speed: f32) -> Option<V> {
+    let (centre, room) = (plane.normal * plane.threshold, speed * speed - plane.threshold * plane.threshold);
     let flatten = |vector: V| vector - plane.normal * plane.normal.dot(vector);
     let mut best = centre + flatten(wanted).at_most(Some(room).filter(|&room| room >= 0.0)?.sqrt());
     for (index, constraint) in constraints.iter().enumerate() {
-        if constraint.breach(best) > ROUNDING {
-            let (across, slope) = Some(flatten(constraint.normal).split()).filter(|split| split.1 > 1e-4)?;
+        if constraint.violation(best) > ROUNDING {
+            let (across, slope) = Some(flatten(constraint.normal).direction_and_length()).filter(|split| split.1 > 1e-4)?;
             let (n, a) = (plane.normal, across);
             let along = V::from_axes(|k| n[(k + 1) % 3] * a[(k + 2) % 3] - n[(k + 2) % 3] * a[(k + 1) % 3]);
             best = on_line(
                 &constraints[..index],
-                centre + across * (constraint.breach(centre) / slope),
+                centre + across * (constraint.violation(centre) / slope),
                 along,
                 wanted,
                 speed,
@@ -182,22 +182,22 @@ fn on_plane<V: Vector>(constraints: &[Limit<V>], plane: &Limit<V>, wanted: V, sp
 /// Finds the best velocity on a line that also satisfies `constraints`. `centre` is the line's point nearest to zero,
 /// and `along` is its unit direction.
 #[inline(always)]
-fn on_line<V: Vector>(constraints: &[Limit<V>], centre: V, along: V, wanted: V, speed: f32) -> Option<V> {
+fn on_line<V: Vector>(constraints: &[VelocityConstraint<V>], centre: V, along: V, wanted: V, speed: f32) -> Option<V> {
     let half = Some(speed * speed - centre.squared()).filter(|&room| room >= 0.0)?.sqrt();
     let (mut low, mut high) = (-half, half);
     for constraint in constraints {
         // A parallel constraint gives a bound so far out that it allows the whole line or none of it.
         let slope = constraint.normal.dot(along);
         let slope = greater(slope.abs(), 1e-9).copysign(slope);
-        let (bound, side) = ((constraint.breach(centre) - ROUNDING / 2.0) / slope, f32::INFINITY.copysign(slope));
+        let (bound, side) = ((constraint.violation(centre) - ROUNDING / 2.0) / slope, f32::INFINITY.copysign(slope));
         (low, high) = (greater(low, lesser(bound, side)), lesser(high, greater(bound, side)));
     }
     (low <= high).then(|| centre + along * lesser(greater(wanted.dot(along), low), high))
 }
 
 #[inline(always)]
-fn constraint<V: Vector>(normals: &Vec3x4, thresholds: f32x4, lane: usize) -> Limit<V> {
-    Limit { normal: V::from_axes(|axis| normals[axis].as_array()[lane]), least: thresholds.as_array()[lane] }
+fn constraint<V: Vector>(normals: &Vec3x4, thresholds: f32x4, lane: usize) -> VelocityConstraint<V> {
+    VelocityConstraint { normal: V::from_axes(|axis| normals[axis].as_array()[lane]), threshold: thresholds.as_array()[lane] }
 }
 
 /// Returns a mask of the lanes of a group that are among the first `count` constraints.
@@ -214,14 +214,14 @@ mod tests {
     use crate::avoidance::fixture::{point, range};
     use crate::math::random::Random;
 
-    fn check_program<V: Vector>(random: &mut Random, constraints: &mut Limits<V>) {
-        let mut constraint = |_| Limit { normal: point::<V>(random, 1.0).split().0, least: range(random, -3.0, 0.6) };
-        let all: Vec<Limit<V>> = (0..14).map(&mut constraint).collect();
+    fn check_program<V: Vector>(random: &mut Random, constraints: &mut VelocityConstraints<V>) {
+        let mut constraint = |_| VelocityConstraint { normal: point::<V>(random, 1.0).direction_and_length().0, threshold: range(random, -3.0, 0.6) };
+        let all: Vec<VelocityConstraint<V>> = (0..14).map(&mut constraint).collect();
         constraints.clear();
         all.iter().for_each(|&constraint| constraints.push(constraint));
         let wanted: V = point(random, 4.0);
         let found = constraints.solve(all.len(), wanted, 3.0);
-        let breach = |velocity: V| all.iter().map(|constraint| constraint.breach(velocity)).fold(0.0, greater);
+        let breach = |velocity: V| all.iter().map(|constraint| constraint.violation(velocity)).fold(0.0, greater);
         assert!(found.length() <= 3.001);
         for other in (0..2000).map(|_| point::<V>(random, 3.0).at_most(3.0)) {
             assert!(breach(found) <= breach(other) + 0.04);
@@ -235,7 +235,7 @@ mod tests {
     #[test]
     fn no_sampled_velocity_beats_the_chosen_one() {
         // The chosen velocity is the nearest that is allowed or, where none is, about the least bad.
-        let (mut random, mut flat, mut solid) = (Random(1), Limits::<Vec2>::default(), Limits::<Vec3>::default());
+        let (mut random, mut flat, mut solid) = (Random(1), VelocityConstraints::<Vec2>::default(), VelocityConstraints::<Vec3>::default());
         for _ in 0..300 {
             check_program(&mut random, &mut flat);
             check_program(&mut random, &mut solid);

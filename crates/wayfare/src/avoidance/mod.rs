@@ -15,12 +15,12 @@ mod steering;
 mod vector;
 mod velocity_obstacle;
 
-pub use contact::{Puck, SLACK, Touches, Touching};
-pub use disc::{Disc, NOBODY, Stance};
-pub use linear_program::{Limit, Limits};
-pub use neighbours::{Grid, NearLists, Nearest, Neighbours, Seeker};
+pub use contact::{ContactBody, CONTACT_SLOP, ContactCandidates, ActiveContacts};
+pub use disc::{AgentDisc, NO_INDEX, MotionState};
+pub use linear_program::{VelocityConstraint, VelocityConstraints};
+pub use neighbours::{SpatialGrid, NeighbourLists, KNearest, NeighbourSearch, NeighbourQuery};
 pub use orca::{Mover, Orca, OrcaSettings};
 pub use steering::{
-    BERTH, Choice, IDLE_WARNING, Scenery, Situation, Survey, WARNING, keep_off, steer_round, steer_round_ball,
+    SIDESTEP_CLEARANCE, VelocityChoice, IDLE_SIDESTEP_SECONDS, Environment, SteeringInput, VelocityChooser, SIDESTEP_SECONDS, distance_to_outline, avoid_outline, avoid_ball,
 };
-pub use vector::{Vector, off_line};
+pub use vector::{Vector, distance_to_segment};

@@ -4,7 +4,7 @@ use std::ops::{Add, AddAssign, Index, Mul, Neg, Sub};
 
 use glam::{Vec2, Vec3};
 
-use crate::math::geometry::{greater, lesser, lift, plan};
+use crate::math::geometry::{greater, lesser, from_xz, to_xz};
 use crate::math::random::Random;
 
 pub trait Vector:
@@ -28,7 +28,7 @@ pub trait Vector:
     fn dot(self, other: Self) -> f32;
 
     /// Returns a perpendicular vector, horizontal where possible. Opposite vectors give opposite results.
-    fn aside(self) -> Self;
+    fn perpendicular(self) -> Self;
 
     /// Turns the vector to the middle of an upright segment into the vector to its nearest point. `half_axis` is half
     /// of the segment's length.
@@ -46,7 +46,7 @@ pub trait Vector:
 
     /// Returns the unit direction and the length. Both are zero for a vector that is too short to have a direction.
     #[inline]
-    fn split(self) -> (Self, f32) {
+    fn direction_and_length(self) -> (Self, f32) {
         let length = self.length();
         if length > 1e-12 { (self * (1.0 / length), length) } else { (Self::default(), 0.0) }
     }
@@ -66,7 +66,7 @@ pub trait Vector:
             let axes = [0; 3].map(|_| random.unit() as f32);
             Self::from_axes(|axis| axes[axis])
         };
-        (point(to) - point(from)).split().0
+        (point(to) - point(from)).direction_and_length().0
     }
 }
 
@@ -80,12 +80,12 @@ impl Vector for Vec2 {
 
     #[inline]
     fn from_world(point: Vec3) -> Self {
-        plan(point)
+        to_xz(point)
     }
 
     #[inline]
     fn to_world(self) -> Vec3 {
-        lift(self, 0.0)
+        from_xz(self, 0.0)
     }
 
     #[inline]
@@ -94,7 +94,7 @@ impl Vector for Vec2 {
     }
 
     #[inline]
-    fn aside(self) -> Self {
+    fn perpendicular(self) -> Self {
         self.perp()
     }
 
@@ -128,8 +128,8 @@ impl Vector for Vec3 {
     }
 
     #[inline]
-    fn aside(self) -> Self {
-        let is_upright = 100.0 * plan(self).length_squared() < self.y * self.y;
+    fn perpendicular(self) -> Self {
+        let is_upright = 100.0 * to_xz(self).length_squared() < self.y * self.y;
         if is_upright { Self::new(self.y, -self.x, 0.0) } else { Self::new(-self.z, 0.0, self.x) }
     }
 
@@ -141,7 +141,7 @@ impl Vector for Vec3 {
 
 /// Returns the distance from zero to a segment.
 #[inline]
-pub fn off_line<V: Vector>(a: V, b: V) -> f32 {
+pub fn distance_to_segment<V: Vector>(a: V, b: V) -> f32 {
     let along = b - a;
     (a + along * (-a.dot(along) / (along.squared() + 1e-20)).clamp(0.0, 1.0)).length()
 }

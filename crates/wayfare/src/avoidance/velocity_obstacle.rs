@@ -7,7 +7,7 @@ use std::marker::PhantomData;
 
 use wide::f32x4;
 
-use super::linear_program::{Limits, Vec3x4};
+use super::linear_program::{VelocityConstraints, Vec3x4};
 use super::neighbours::MAX_NEIGHBOURS;
 use super::vector::Vector;
 
@@ -35,7 +35,7 @@ impl PairX4 {
     /// Adds the constraints that keep an agent with this velocity clear of the first `count` neighbours for `horizon`
     /// seconds.
     #[inline(always)]
-    pub fn add_constraints<V: Vector>(&self, velocity: V, horizon: f32, count: usize, constraints: &mut Limits<V>) {
+    pub fn add_constraints<V: Vector>(&self, velocity: V, horizon: f32, count: usize, constraints: &mut VelocityConstraints<V>) {
         let velocities = std::array::from_fn(|axis| f32x4::splat(velocity[axis.min(V::AXES - 1)]));
         let (normals, thresholds) = self.constraints::<V>(velocities, horizon);
         constraints.push_four(normals, thresholds, count);
@@ -71,7 +71,7 @@ impl<V: Vector> AgentPairs<V> {
     }
 
     #[inline]
-    pub fn add_constraints(&self, velocity: V, horizon: f32, constraints: &mut Limits<V>) {
+    pub fn add_constraints(&self, velocity: V, horizon: f32, constraints: &mut VelocityConstraints<V>) {
         for (group, first) in self.groups.iter().zip((0..self.count).step_by(4)) {
             group.add_constraints(velocity, horizon, (self.count - first).min(4), constraints);
         }
@@ -138,14 +138,14 @@ mod tests {
 
     fn check_pairs<V: Vector>(random: &mut Random) {
         for _ in 0..300 {
-            let offset = point::<V>(random, 1.0).split().0 * range(random, 1.1, 5.0);
+            let offset = point::<V>(random, 1.0).direction_and_length().0 * range(random, 1.1, 5.0);
             let (mine, theirs): (V, V) = (point(random, 3.0), point(random, 3.0));
-            let (mut pairs, mut constraints) = (AgentPairs::default(), Limits::default());
+            let (mut pairs, mut constraints) = (AgentPairs::default(), VelocityConstraints::default());
             pairs.push(offset, mine - theirs, 1.0, 1.0);
             pairs.add_constraints(mine, 2.0, &mut constraints);
             let constraint = constraints.iter().next().unwrap();
-            let velocity = mine + constraint.normal * constraint.breach(mine);
-            let least = crate::avoidance::off_line(offset, offset + (theirs - velocity) * 2.0);
+            let velocity = mine + constraint.normal * constraint.violation(mine);
+            let least = crate::avoidance::distance_to_segment(offset, offset + (theirs - velocity) * 2.0);
             assert!(least > 0.99, "they come within {least}");
         }
     }

@@ -10,9 +10,9 @@ use super::heightfield::{
     CellFace, DIRECTIONS, FaceKind, GroundNode, Heightfield, LevelFace, NodeFlags, extent, select,
 };
 use super::layers::{ColumnBounds, GroundLayer, column_of};
-use super::metrics::Metrics;
-use crate::math::geometry::{Plane, Rect, height_range, lift, plan};
-use crate::mesh::{Facet, Near, PATCH, Run, Samples, Surface};
+use super::metrics::BakeMetrics;
+use crate::math::geometry::{Plane, Rect, height_range, from_xz, to_xz};
+use crate::mesh::{Facet, PatchFacet, PATCH, FacetRun, FacetGrid, HeightSurface};
 
 const NONE: u32 = u32::MAX;
 
@@ -31,10 +31,10 @@ pub struct SurfaceBuilder {
     /// The faces that have an entry in `facet_of`.
     used: Vec<u32>,
     facets: Vec<Facet>,
-    runs: Vec<Run>,
+    runs: Vec<FacetRun>,
     /// The patches that have a step, by row and column.
     patches: Vec<[u16; 2]>,
-    near_steps: Vec<Near>,
+    near_steps: Vec<PatchFacet>,
 }
 
 impl SurfaceBuilder {
@@ -45,8 +45,8 @@ impl SurfaceBuilder {
         own: ColumnBounds,
         field: &Heightfield,
         origin: Vec2,
-        metrics: &Metrics,
-    ) -> Surface {
+        metrics: &BakeMetrics,
+    ) -> HeightSurface {
         let (faces, bounds) = (&field.soup.faces, own.grown(1));
         self.facet_of.resize(faces.len(), [NONE; 2]);
         let rows = self.find_runs(layer, bounds, field, metrics);
@@ -55,17 +55,17 @@ impl SurfaceBuilder {
         self.near_steps.clear();
         (0..self.patches.len()).for_each(|patch| self.list_facets(patch, layer, bounds, field, metrics));
         let in_world =
-            |facet: Facet| Facet { corners: facet.corners.map(|corner| corner + lift(origin, 0.0)), ..facet };
+            |facet: Facet| Facet { corners: facet.corners.map(|corner| corner + from_xz(origin, 0.0)), ..facet };
         let facets: Vec<Facet> = self.facets.drain(..).map(in_world).collect();
         self.used.drain(..).for_each(|index| self.facet_of[index as usize] = [NONE; 2]);
-        let samples = Samples {
+        let samples = FacetGrid {
             origin: origin + metrics.column(bounds.min.x, bounds.min.y),
             spacing: metrics.cell,
             rows,
             runs: self.runs.clone(),
             near_steps: self.near_steps.clone(),
         };
-        Surface { plane: common_plane(facets.iter().map(|facet| facet.corners)), facets, samples: Some(samples) }
+        HeightSurface { plane: common_plane(facets.iter().map(|facet| facet.corners)), facets, samples: Some(samples) }
     }
 
     /// The index of a face's first facet. The face's triangles are added if they are new.
@@ -81,9 +81,9 @@ impl SurfaceBuilder {
     }
 
     /// Adds a small horizontal facet at a node, and returns its index.
-    fn level_facet(&mut self, node: &GroundNode, field: &Heightfield, metrics: &Metrics) -> u32 {
+    fn level_facet(&mut self, node: &GroundNode, field: &Heightfield, metrics: &BakeMetrics) -> u32 {
         let at = metrics.column(node.x.into(), node.z.into());
-        let corners = [Vec2::NEG_ONE, Vec2::Y, Vec2::X].map(|way| lift(at + way * (metrics.cell / 4.0), node.y));
+        let corners = [Vec2::NEG_ONE, Vec2::Y, Vec2::X].map(|way| from_xz(at + way * (metrics.cell / 4.0), node.y));
         self.facets.push(Facet { corners, area: field.soup.faces[node.face as usize].area });
         self.facets.len() as u32 - 1
     }
@@ -94,7 +94,7 @@ impl SurfaceBuilder {
         layer: &GroundLayer,
         bounds: ColumnBounds,
         field: &Heightfield,
-        metrics: &Metrics,
+        metrics: &BakeMetrics,
     ) -> Vec<u32> {
         let row_count = (bounds.max.y - bounds.min.y + 1) as usize;
         let (mut rows, mut current, mut next) = (Vec::with_capacity(row_count + 1), (NONE, 0), IVec2::MIN);
@@ -122,7 +122,7 @@ impl SurfaceBuilder {
                     true => ((NONE, 0), self.level_facet(node, field, metrics)),
                     false => ((node.face, half), self.facet(node.face, field) + half),
                 };
-                self.runs.push(Run { first: at.x as u16, last: at.x as u16, facet });
+                self.runs.push(FacetRun { first: at.x as u16, last: at.x as u16, facet });
             }
             next = at + IVec2::X;
         }
@@ -159,7 +159,7 @@ impl SurfaceBuilder {
         layer: &GroundLayer,
         bounds: ColumnBounds,
         field: &Heightfield,
-        metrics: &Metrics,
+        metrics: &BakeMetrics,
     ) {
         let patch = self.patches[number];
         let first = bounds.min + IVec2::new(patch[1].into(), patch[0].into()) * PATCH;
@@ -169,7 +169,7 @@ impl SurfaceBuilder {
         for node in nodes {
             if is_bump(node, field, metrics) {
                 let facet = self.level_facet(node, field, metrics);
-                self.near_steps.push(Near { patch, facet });
+                self.near_steps.push(PatchFacet { patch, facet });
             } else {
                 self.list(node.face, number, field);
             }
@@ -206,14 +206,14 @@ impl SurfaceBuilder {
     fn list(&mut self, face: u32, patch: usize, field: &Heightfield) {
         if std::mem::replace(&mut self.facet_of[face as usize][1], patch as u32) != patch as u32 {
             let (first, count) = (self.facet(face, field), field.soup.faces[face as usize].triangles().count() as u32);
-            self.near_steps.extend((first..first + count).map(|facet| Near { patch: self.patches[patch], facet }));
+            self.near_steps.extend((first..first + count).map(|facet| PatchFacet { patch: self.patches[patch], facet }));
         }
     }
 }
 
 /// Whether a floor is a storey above the nearest corner of a cell. It may still be level with the ground at another
 /// corner, as the next flight of a stair is with the one beside it.
-fn is_overhead(floor: &LevelFace, cell: IVec2, ground: f32x4, metrics: &Metrics) -> bool {
+fn is_overhead(floor: &LevelFace, cell: IVec2, ground: f32x4, metrics: &BakeMetrics) -> bool {
     if floor.heights[1] <= extent(ground)[0] + metrics.storey_gap {
         return false;
     }
@@ -229,13 +229,13 @@ fn patch_of(sample: IVec2) -> [u16; 2] {
 }
 
 #[inline]
-fn is_small(face: &LevelFace, metrics: &Metrics) -> bool {
+fn is_small(face: &LevelFace, metrics: &BakeMetrics) -> bool {
     (face.rect.max - face.rect.min).max_element() <= metrics.cell
 }
 
 /// Whether a facet gives a node's height well enough to stand in for the node's own small one.
 #[inline]
-fn stands_in(facet: &Facet, node: &GroundNode, field: &Heightfield, metrics: &Metrics) -> bool {
+fn stands_in(facet: &Facet, node: &GroundNode, field: &Heightfield, metrics: &BakeMetrics) -> bool {
     let (own, at) = (&field.soup.faces[node.face as usize], metrics.column(node.x.into(), node.z.into()));
     let [low, high] = height_range(facet.corners.map(|corner| corner.y));
     is_small(own, metrics)
@@ -247,7 +247,7 @@ fn stands_in(facet: &Facet, node: &GroundNode, field: &Heightfield, metrics: &Me
 /// Whether a node is on a small face that slopes differently from the ground round it, as a cobble does. A facet's
 /// plane is extended between samples, so such a face would give wrong heights.
 #[inline]
-fn is_bump(node: &GroundNode, field: &Heightfield, metrics: &Metrics) -> bool {
+fn is_bump(node: &GroundNode, field: &Heightfield, metrics: &BakeMetrics) -> bool {
     let own = &field.soup.faces[node.face as usize];
     let misses = |other: &GroundNode| {
         let error = (own.height(metrics.column(other.x.into(), other.z.into())) - other.y).abs();
@@ -258,5 +258,5 @@ fn is_bump(node: &GroundNode, field: &Heightfield, metrics: &Metrics) -> bool {
 
 fn common_plane(faces: impl Iterator<Item = [Vec3; 3]> + Clone) -> Option<Plane> {
     let plane = Plane::through(faces.clone().next()?);
-    faces.flatten().all(|corner| (plane.height(plan(corner)) - corner.y).abs() <= FLAT).then_some(plane)
+    faces.flatten().all(|corner| (plane.height(to_xz(corner)) - corner.y).abs() <= FLAT).then_some(plane)
 }

@@ -5,29 +5,29 @@ use std::sync::{Arc, OnceLock};
 use glam::{Vec3, Vec3A};
 use rustc_hash::FxHashMap;
 
-use super::solids::{Aabb, EMPTY_AABB, Solid, Solids, open_edges, union};
+use super::solids::{Aabb, EMPTY_AABB, SolidKind, TriangleSolids, open_edges, union};
 use crate::level::{Level, TriMesh};
 use crate::math::bvh::Bvh;
 use crate::tasks::Workers;
 
 /// A mesh in its place, with the solids that its triangles bound.
 #[derive(Clone)]
-pub struct Instance {
+pub struct MeshInstance {
     pub(super) mesh: Arc<TriMesh>,
-    solids: Solids,
+    solids: TriangleSolids,
     pub bounds: Aabb,
     /// The hierarchy over the triangles, built on first use. Only flight volumes need it.
     bvh: OnceLock<Bvh>,
 }
 
-impl Instance {
+impl MeshInstance {
     pub fn new(mesh: Arc<TriMesh>) -> Self {
-        let solids = Solids::find(&mesh);
+        let solids = TriangleSolids::find(&mesh);
         Self::with_solids(mesh, solids)
     }
 
     /// A part of a mesh, whose solids were found in the whole.
-    pub fn with_solids(mesh: Arc<TriMesh>, solids: Solids) -> Self {
+    pub fn with_solids(mesh: Arc<TriMesh>, solids: TriangleSolids) -> Self {
         let corners = mesh.triangles().as_flattened().iter().map(|&index| Vec3A::from(mesh.vertices()[index as usize]));
         let (min, max) =
             corners.fold((Vec3A::MAX, Vec3A::MIN), |(min, max), corner| (min.min(corner), max.max(corner)));
@@ -38,13 +38,13 @@ impl Instance {
         &self.mesh
     }
 
-    pub fn solid(&self, triangle: usize) -> Solid {
+    pub fn solid(&self, triangle: usize) -> SolidKind {
         self.solids.get(triangle)
     }
 
     #[inline]
     pub fn is_closed(&self, triangle: usize) -> bool {
-        self.solid(triangle) == Solid::Closed
+        self.solid(triangle) == SolidKind::Closed
     }
 
     #[inline]
@@ -62,8 +62,8 @@ impl Instance {
     }
 
     /// An instance of some of the triangles. It keeps the solids and the bounds of the whole mesh.
-    pub fn part(&self, triangles: &[usize]) -> Self {
-        let (mut vertices, mut numbers, mut solids) = (Vec::new(), FxHashMap::default(), Solids::default());
+    pub fn subset(&self, triangles: &[usize]) -> Self {
+        let (mut vertices, mut numbers, mut solids) = (Vec::new(), FxHashMap::default(), TriangleSolids::default());
         let mut number = |index: u32| {
             *numbers.entry(index).or_insert_with(|| {
                 vertices.push(self.mesh.vertices()[index as usize]);
@@ -84,8 +84,8 @@ impl Instance {
 }
 
 /// A level's instances, with their solids and the level's skybox found.
-pub fn instances_of(level: &Level, workers: Workers) -> Vec<Arc<Instance>> {
-    let mut instances = workers.map(&level.instances, |mesh| Arc::new(Instance::new(mesh.clone())));
+pub fn instances_of(level: &Level, workers: Workers) -> Vec<Arc<MeshInstance>> {
+    let mut instances = workers.map(&level.instances, |mesh| Arc::new(MeshInstance::new(mesh.clone())));
     for (number, instance) in skybox_changes(instances.iter().enumerate()) {
         instances[number] = instance;
     }
@@ -95,18 +95,18 @@ pub fn instances_of(level: &Level, workers: Workers) -> Vec<Arc<Instance>> {
 /// Replacements for the instances whose `has_skybox` is wrong. Only the instance that reaches highest can have a
 /// skybox.
 pub(super) fn skybox_changes<'a>(
-    all: impl Iterator<Item = (usize, &'a Arc<Instance>)> + Clone,
-) -> Vec<(usize, Arc<Instance>)> {
+    all: impl Iterator<Item = (usize, &'a Arc<MeshInstance>)> + Clone,
+) -> Vec<(usize, Arc<MeshInstance>)> {
     let highest = all.clone().max_by(|a, b| a.1.bounds.1.y.total_cmp(&b.1.bounds.1.y));
     let skybox = highest.filter(|&(number, instance)| {
         let others = all.clone().filter(|other| other.0 != number).map(|other| other.1.bounds);
         instance.solids.finds_skybox(&instance.mesh, others.fold(EMPTY_AABB, union))
     });
-    let is_wrong = |&(number, instance): &(usize, &Arc<Instance>)| {
+    let is_wrong = |&(number, instance): &(usize, &Arc<MeshInstance>)| {
         instance.solids.has_skybox != skybox.is_some_and(|skybox| skybox.0 == number)
     };
-    let toggled = |(number, instance): (usize, &Arc<Instance>)| {
-        let mut instance = Instance::clone(instance);
+    let toggled = |(number, instance): (usize, &Arc<MeshInstance>)| {
+        let mut instance = MeshInstance::clone(instance);
         instance.solids.has_skybox ^= true;
         (number, Arc::new(instance))
     };

@@ -20,7 +20,7 @@ const MAX_CELLS: i32 = 2048;
 const SKEW: Vec2 = Vec2::new(0.0041, 0.0023);
 
 #[derive(Clone, Copy, Debug)]
-pub struct Metrics {
+pub struct BakeMetrics {
     pub radius: f32,
     /// The headroom that the agent needs, less the slack.
     pub height: f32,
@@ -49,7 +49,7 @@ pub struct Metrics {
     pub storey_gap: f32,
 }
 
-impl Metrics {
+impl BakeMetrics {
     pub fn new(settings: &BakeSettings) -> Self {
         let BakeSettings { radius, height, climb, tile_size, .. } = *settings;
         let (sin, cos) = libm::sincosf(settings.slope.to_radians());

@@ -3,17 +3,17 @@
 use std::sync::Arc;
 
 use super::diagnose::likely_cause;
-use super::instance::{Instance, instances_of};
-use super::metrics::Metrics;
-use super::report::{BakeReport, Stage, Stopwatch};
+use super::instance::{MeshInstance, instances_of};
+use super::metrics::BakeMetrics;
+use super::report::{BakeReport, BakeStage, Stopwatch};
 use super::small_islands::drop_small_islands;
 use super::tile::TileBaker;
-use super::tiled_level::{Parcel, Source};
+use super::tiled_level::{TileInput, TiledLevel};
 use crate::error::Error;
 use crate::level::Level;
 use crate::mesh::bake_settings::{BakeSettings, resolve_agents};
 use crate::mesh::filter::Filter;
-use crate::mesh::{Header, MeshData, NavMesh, Tile, TileContent, TileCoord};
+use crate::mesh::{MeshHeader, MeshData, NavMesh, Tile, TileContent, TileCoord};
 use crate::tasks::{Progress, Workers};
 
 impl NavMesh {
@@ -40,12 +40,12 @@ impl NavMesh {
 }
 
 /// A mesh, and the original form of each tile from which small islands were dropped.
-pub type Assembled = (NavMesh, Vec<Arc<Tile>>);
+pub type AssembledMesh = (NavMesh, Vec<Arc<Tile>>);
 
 pub struct BakedLevel {
     /// The mesh of each agent.
-    pub meshes: Vec<Assembled>,
-    pub source: Source,
+    pub meshes: Vec<AssembledMesh>,
+    pub source: TiledLevel,
     pub report: BakeReport,
 }
 
@@ -56,12 +56,12 @@ type OptionalTiles = Vec<Option<Arc<Tile>>>;
 pub fn bake_level(level: &Level, agents: &[BakeSettings], progress: &Progress) -> Result<BakedLevel, Error> {
     let agents = &resolve_agents(agents)?;
     let workers = Workers::new(agents[0].threads);
-    let (mut watch, metrics) = (Stopwatch::start(), agents.iter().map(Metrics::new).collect::<Vec<_>>());
+    let (mut watch, metrics) = (Stopwatch::start(), agents.iter().map(BakeMetrics::new).collect::<Vec<_>>());
     let instances = instances_of(level, workers);
-    watch.charge(Stage::Solids);
+    watch.charge(BakeStage::Solids);
     let source = bin_instances(instances, metrics)?;
     let coords = source.tiles();
-    watch.charge(Stage::Binning);
+    watch.charge(BakeStage::Binning);
     progress.begin(coords.len() + agents.len());
     let tiles = bake_tiles(&source, &coords, progress, workers, &mut watch)?;
     let mut meshes = Vec::new();
@@ -76,14 +76,14 @@ pub fn bake_level(level: &Level, agents: &[BakeSettings], progress: &Progress) -
 
 /// Bakes these tiles, and returns for each agent those that have ground. Small islands are not yet dropped.
 pub(super) fn bake_tiles(
-    source: &Source,
+    source: &TiledLevel,
     coords: &[TileCoord],
     progress: &Progress,
     workers: Workers,
     watch: &mut Stopwatch,
 ) -> Result<Vec<Vec<Arc<Tile>>>, Error> {
     let bake = |baker: &mut TileBaker, &coord: &TileCoord| {
-        bake_for_agents(baker, &source.parcel(coord), &source.agents, progress)
+        bake_for_agents(baker, &source.tile_input(coord), &source.agents, progress)
     };
     let results = workers.map_with(coords, TileBaker::default, bake).into_iter().collect::<Result<Vec<_>, _>>()?;
     results.iter().for_each(|(_, timed)| watch.absorb(timed));
@@ -91,22 +91,22 @@ pub(super) fn bake_tiles(
     Ok((0..source.agents.len()).map(of_agent).collect())
 }
 
-pub(super) fn bin_instances(instances: Vec<Arc<Instance>>, agents: Vec<Metrics>) -> Result<Source, Error> {
-    let mut source = Source::new(agents);
+pub(super) fn bin_instances(instances: Vec<Arc<MeshInstance>>, agents: Vec<BakeMetrics>) -> Result<TiledLevel, Error> {
+    let mut source = TiledLevel::new(agents);
     instances.into_iter().enumerate().try_for_each(|(number, instance)| source.set(number, Some(instance), |_| {}))?;
     Ok(source)
 }
 
 /// Makes a level ready for baking, and bakes nothing.
-pub fn read_level(level: &Level, agents: Vec<Metrics>, workers: Workers) -> Result<Source, Error> {
+pub fn read_level(level: &Level, agents: Vec<BakeMetrics>, workers: Workers) -> Result<TiledLevel, Error> {
     bin_instances(instances_of(level, workers), agents)
 }
 
 /// Bakes one tile once for each agent.
 fn bake_for_agents(
     baker: &mut TileBaker,
-    input: &Parcel,
-    agents: &[Metrics],
+    input: &TileInput,
+    agents: &[BakeMetrics],
     progress: &Progress,
 ) -> Result<(OptionalTiles, Stopwatch), Error> {
     progress.check()?;
@@ -124,37 +124,37 @@ fn with_ground(tile: Option<Tile>) -> Option<Arc<Tile>> {
     tile.filter(|tile| !tile.geometry.surfaces.is_empty()).map(Arc::new)
 }
 
-pub(super) fn mesh_header(level: &Level, settings: &BakeSettings) -> Header {
-    let Metrics { tile_size, storey_gap, .. } = Metrics::new(settings);
+pub(super) fn mesh_header(level: &Level, settings: &BakeSettings) -> MeshHeader {
+    let BakeMetrics { tile_size, storey_gap, .. } = BakeMetrics::new(settings);
     let (baked_radius, settings) = (settings.radius, Some(BakeSettings { threads: 0, ..settings.clone() }));
-    Header { origin: level.origin(), tile_size, storey_gap, settings, baked_radius, areas: level.areas().clone() }
+    MeshHeader { origin: level.origin(), tile_size, storey_gap, settings, baked_radius, areas: level.areas().clone() }
 }
 
 /// Drops small islands from sorted tiles, and joins the tiles into a mesh; `None` if nothing is walkable.
 pub(super) fn assemble(
-    header: Header,
+    header: MeshHeader,
     whole: Vec<Arc<Tile>>,
     workers: Workers,
     watch: &mut Stopwatch,
-) -> Result<Option<Assembled>, Error> {
+) -> Result<Option<AssembledMesh>, Error> {
     let Some(settings) = &header.settings else { return Ok(None) };
-    let tiles = drop_small_islands(whole.clone(), settings.min_island_area, &Metrics::new(settings), workers)?;
+    let tiles = drop_small_islands(whole.clone(), settings.min_island_area, &BakeMetrics::new(settings), workers)?;
     if tiles.iter().all(|tile| tile.len() == 0) {
         return Ok(None);
     }
     let originals =
         whole.into_iter().zip(&tiles).filter(|(whole, tile)| !Arc::ptr_eq(whole, tile)).map(|pair| pair.0).collect();
     let mut mesh = MeshData::assemble(header, tiles.into_iter().map(TileContent::bare).collect(), workers);
-    watch.charge(Stage::Linking);
-    mesh.add_layer(Filter::default(), workers);
-    watch.charge(Stage::Hierarchy);
+    watch.charge(BakeStage::Linking);
+    mesh.add_landmarks(Filter::default(), workers);
+    watch.charge(BakeStage::Hierarchy);
     Ok(Some((NavMesh(Arc::new(mesh)), originals)))
 }
 
 /// For each agent, a tile for each input. Small islands are not yet dropped.
-pub fn bake_parcels(
-    inputs: &[Parcel],
-    agents: &[Metrics],
+pub fn bake_tile_inputs(
+    inputs: &[TileInput],
+    agents: &[BakeMetrics],
     progress: &Progress,
     workers: Workers,
 ) -> Result<Vec<OptionalTiles>, Error> {
@@ -168,7 +168,7 @@ pub fn bake_parcels(
 pub fn resize_tiles<'a>(
     coords: &[TileCoord],
     find: impl Fn(TileCoord) -> Option<&'a Tile> + Sync,
-    metrics: &Metrics,
+    metrics: &BakeMetrics,
     progress: &Progress,
     workers: Workers,
 ) -> Result<OptionalTiles, Error> {

@@ -15,7 +15,7 @@ pub struct BakeReport {
 }
 
 #[derive(Clone, Copy)]
-pub enum Stage {
+pub enum BakeStage {
     Solids,
     Binning,
     Sampling,
@@ -48,7 +48,7 @@ impl Stopwatch {
         lap
     }
 
-    pub fn charge(&mut self, stage: Stage) {
+    pub fn charge(&mut self, stage: BakeStage) {
         let lap = self.lap();
         self.stages[stage as usize] += lap;
     }

@@ -4,18 +4,18 @@ use glam::{IVec2, Vec2, Vec3};
 
 use super::heightfield::{GroundNode, Heightfield, NodeLink};
 use super::layers::GroundRegions;
-use super::metrics::Metrics;
+use super::metrics::BakeMetrics;
 use super::outlines::{OutlineVertex, Outlines};
-use crate::math::geometry::{ceil, floor, lift, plan};
-use crate::mesh::{Barrier, PATCH, Samples, Surface, Tile};
+use crate::math::geometry::{ceil, floor, from_xz, to_xz};
+use crate::mesh::{Barrier, PATCH, FacetGrid, HeightSurface, Tile};
 
 /// Fills the heightfield of the tile whose corner is `origin` from the surfaces of the tiles round it.
-pub fn recover_nodes(field: &mut Heightfield, tiles: &[&Tile], barriers: &[Barrier], origin: Vec2, metrics: &Metrics) {
+pub fn recover_nodes(field: &mut Heightfield, tiles: &[&Tile], barriers: &[Barrier], origin: Vec2, metrics: &BakeMetrics) {
     let surfaces = || tiles.iter().flat_map(|tile| &tile.geometry.surfaces);
     let facets = surfaces().flat_map(|surface| &surface.facets);
     field.soup.fill_with_facets(facets, origin, metrics);
     let (mut nodes, mut first) = (Vec::new(), 0);
-    for Surface { facets, samples, .. } in surfaces() {
+    for HeightSurface { facets, samples, .. } in surfaces() {
         samples.iter().for_each(|samples| {
             visit_samples(samples, origin, metrics, |at, facet, is_stepped| {
                 let face = first + facet;
@@ -37,7 +37,7 @@ pub fn recover_nodes(field: &mut Heightfield, tiles: &[&Tile], barriers: &[Barri
 }
 
 /// Visits the columns of the window that lie in a sample's square, each with its facet and whether it is near a step.
-fn visit_samples(samples: &Samples, origin: Vec2, metrics: &Metrics, mut visit: impl FnMut(IVec2, u32, bool)) {
+fn visit_samples(samples: &FacetGrid, origin: Vec2, metrics: &BakeMetrics, mut visit: impl FnMut(IVec2, u32, bool)) {
     let (start, scale) = (metrics.in_cells(samples.origin - origin), samples.spacing * metrics.cells_per_metre);
     let columns = |axis: usize, [first, last]: [i32; 2]| {
         let border = |sample: i32| ceil(start[axis] + (sample as f32 - 0.5) * scale).clamp(0, metrics.width());
@@ -60,7 +60,7 @@ fn visit_samples(samples: &Samples, origin: Vec2, metrics: &Metrics, mut visit: 
 /// The barriers of these tiles, in the coordinates of the one whose corner is `origin`.
 pub fn recover_barriers(tiles: &[&Tile], origin: Vec2) -> Vec<Barrier> {
     let barriers = tiles.iter().flat_map(|tile| &tile.geometry.barriers);
-    barriers.map(|barrier| Barrier { ends: barrier.ends.map(|end| end - lift(origin, 0.0)), ..*barrier }).collect()
+    barriers.map(|barrier| Barrier { ends: barrier.ends.map(|end| end - from_xz(origin, 0.0)), ..*barrier }).collect()
 }
 
 /// Makes outlines of stored barriers. Each barrier is sampled once per cell, and given to every region that has nodes
@@ -70,13 +70,13 @@ pub fn recover_outlines(
     field: &Heightfield,
     regions: &GroundRegions,
     barriers: &[Barrier],
-    metrics: &Metrics,
+    metrics: &BakeMetrics,
 ) {
     outlines.clear();
     let (window, mut vertices) = (metrics.window(), Vec::new());
     for &Barrier { ends: [a, b], solid } in barriers {
-        let Some([from, to]) = window.clip_segment(plan(a), plan(b)) else { continue };
-        let count = ceil(plan(b - a).length() * (to - from) / metrics.cell).max(1);
+        let Some([from, to]) = window.clip_segment(to_xz(a), to_xz(b)) else { continue };
+        let count = ceil(to_xz(b - a).length() * (to - from) / metrics.cell).max(1);
         vertices.clear();
         for at in (0..=count).map(|k| a.lerp(b, from + (to - from) * k as f32 / count as f32)) {
             vertices.extend(nodes_beside(field, at, metrics).map(|node| OutlineVertex {
@@ -92,7 +92,7 @@ pub fn recover_outlines(
             // The barrier's very end may have no node near it, so the outline is extended to that end.
             let [first, last] = [(from, 0), (to, of_region.len() - 1)].map(|(fraction, k)| {
                 let end = a.lerp(b, fraction);
-                let is_near = plan(end - of_region[k].at).length() < 1.5 * metrics.cell;
+                let is_near = to_xz(end - of_region[k].at).length() < 1.5 * metrics.cell;
                 OutlineVertex { at: if is_near { end } else { of_region[k].at }, ..of_region[k] }
             });
             outlines.add_straight([first].into_iter().chain(of_region.iter().copied()).chain([last]));
@@ -101,8 +101,8 @@ pub fn recover_outlines(
 }
 
 /// The nodes at the corners of a point's cell that are on its storey.
-fn nodes_beside<'a>(field: &'a Heightfield, at: Vec3, metrics: &'a Metrics) -> impl Iterator<Item = u32> + 'a {
-    let [x, z] = metrics.in_cells(plan(at)).to_array().map(floor);
+fn nodes_beside<'a>(field: &'a Heightfield, at: Vec3, metrics: &'a BakeMetrics) -> impl Iterator<Item = u32> + 'a {
+    let [x, z] = metrics.in_cells(to_xz(at)).to_array().map(floor);
     let nodes = (0..4).flat_map(move |k| field.in_column(x + k % 2, z + k / 2));
     nodes.filter(move |&node| (field.nodes[node].y - at.y).abs() <= metrics.max_rise()).map(|node| node as u32)
 }

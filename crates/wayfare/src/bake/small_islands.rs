@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::metrics::Metrics;
+use super::metrics::BakeMetrics;
 use crate::error::Error;
 use crate::mesh::{Tile, TileCoord, match_seams};
 use crate::tasks::Workers;
@@ -11,21 +11,21 @@ use crate::tasks::Workers;
 pub fn drop_small_islands(
     tiles: Vec<Arc<Tile>>,
     least: f32,
-    metrics: &Metrics,
+    metrics: &BakeMetrics,
     workers: Workers,
 ) -> Result<Vec<Arc<Tile>>, Error> {
     debug_assert!(tiles.is_sorted_by_key(|tile| tile.coord), "tiles are found by binary search");
     let find = |coord: TileCoord| tiles.binary_search_by_key(&coord, |tile| tile.coord).ok().map(|at| &*tiles[at]);
-    workers.map(&tiles, |tile| without_specks(tile, find, |_| false, least, metrics)).into_iter().collect()
+    workers.map(&tiles, |tile| without_small_islands(tile, find, |_| false, least, metrics)).into_iter().collect()
 }
 
 /// A tile without the small islands that it holds all or part of. Only the tiles next to it are looked at.
-pub fn without_specks<'a>(
+pub fn without_small_islands<'a>(
     tile: &'a Arc<Tile>,
     find: impl Fn(TileCoord) -> Option<&'a Tile> + Copy,
     is_unloaded: impl Fn(TileCoord) -> bool + Copy,
     least: f32,
-    metrics: &Metrics,
+    metrics: &BakeMetrics,
 ) -> Result<Arc<Tile>, Error> {
     let regions = 0..tile.region_areas.len() as u32;
     let is_small: Vec<bool> =

@@ -9,15 +9,15 @@ use super::erosion::Eroder;
 use super::flat_tile::flat_tile;
 use super::heightfield::{Heightfield, InputTriangle};
 use super::layers::{GroundRegions, LayerBuilder};
-use super::metrics::{Metrics, SLACK};
+use super::metrics::{BakeMetrics, SLACK};
 use super::outlines::Outlines;
 use super::polygons::{LayerGround, PolygonBuilder};
-use super::report::{Stage, Stopwatch};
+use super::report::{BakeStage, Stopwatch};
 use super::resize::{recover_barriers, recover_nodes, recover_outlines};
 use crate::error::Error;
 use crate::level::area::Area;
-use crate::math::buckets::Buckets;
-use crate::math::geometry::{Rect, lift, plan};
+use crate::math::buckets::BucketLists;
+use crate::math::geometry::{Rect, from_xz, to_xz};
 use crate::mesh::{Barrier, Marking, Tile, TileCoord, TileGeometry};
 
 /// The memory that one thread reuses from tile to tile.
@@ -27,7 +27,7 @@ pub struct TileBaker {
     regions: GroundRegions,
     outlines: Outlines,
     /// The outlines of each region.
-    by_region: Buckets<u32>,
+    by_region: BucketLists<u32>,
     layers: LayerBuilder,
     eroder: Eroder,
     heights: SurfaceBuilder,
@@ -39,7 +39,7 @@ impl TileBaker {
         &mut self,
         coord: TileCoord,
         triangles: impl Iterator<Item = InputTriangle>,
-        metrics: &Metrics,
+        metrics: &BakeMetrics,
         watch: &mut Stopwatch,
     ) -> Result<Tile, Error> {
         let origin = coord.rect(metrics.tile_size).min;
@@ -62,21 +62,21 @@ impl TileBaker {
             .extend(marked.flat_map(|face| face.triangles().map(|corners| Marking { corners, area: face.area })));
         self.polygon_builder.markings.sort_by_key(|marking| marking.area);
         let barriers = self.barriers_in_tile(origin, metrics);
-        watch.charge(Stage::Barriers);
+        watch.charge(BakeStage::Barriers);
         self.finish(coord, TileGeometry { barriers, occluders, ..TileGeometry::default() }, metrics, watch)
     }
 
-    fn find_outlines(&mut self, metrics: &Metrics, watch: &mut Stopwatch) {
+    fn find_outlines(&mut self, metrics: &BakeMetrics, watch: &mut Stopwatch) {
         self.field.sample(metrics);
         self.regions.fill(&self.field.nodes, metrics);
-        watch.charge(Stage::Sampling);
+        watch.charge(BakeStage::Sampling);
         let GroundRegions { of_node, is_wanted, .. } = &self.regions;
         self.outlines.fill(&self.field, |node| is_wanted[of_node[node] as usize], metrics);
-        watch.charge(Stage::Barriers);
+        watch.charge(BakeStage::Barriers);
     }
 
     /// Bakes a tile again for another radius. `around` has the tile and its neighbours.
-    pub fn resize(&mut self, tile: &Tile, around: &[&Tile], metrics: &Metrics) -> Result<Tile, Error> {
+    pub fn resize(&mut self, tile: &Tile, around: &[&Tile], metrics: &BakeMetrics) -> Result<Tile, Error> {
         let origin = tile.coord.rect(metrics.tile_size).min;
         // Its columns stay where they are, whichever release has baked it.
         let spacing = tile.geometry.surfaces.iter().find_map(|surface| Some(surface.samples.as_ref()?.spacing));
@@ -100,12 +100,12 @@ impl TileBaker {
         &mut self,
         coord: TileCoord,
         geometry: TileGeometry,
-        metrics: &Metrics,
+        metrics: &BakeMetrics,
         watch: &mut Stopwatch,
     ) -> Result<Tile, Error> {
         let origin = coord.rect(metrics.tile_size).min;
         let region_of = |outline: usize| self.regions.of_node[self.outlines.get(outline)[0].node as usize];
-        self.by_region.fill_by(self.regions.is_wanted.len(), &Vec::from_iter((0..self.outlines.len()).map(region_of)));
+        self.by_region.fill_with_positions(self.regions.is_wanted.len(), &Vec::from_iter((0..self.outlines.len()).map(region_of)));
         self.layers.start_tile(&self.field, metrics);
         for region in 0..self.regions.is_wanted.len() {
             if self.regions.is_wanted[region] {
@@ -121,11 +121,11 @@ impl TileBaker {
             TileGeometry { surfaces, markings: moved(&self.polygon_builder.markings, origin), ..geometry };
         geometry.shrink_to_fit();
         let tile = Tile::new(coord, metrics.tile_size, polygons, Arc::new(geometry));
-        watch.charge(Stage::Polygons);
+        watch.charge(BakeStage::Polygons);
         tile
     }
 
-    fn add_region(&mut self, region: usize, origin: Vec2, metrics: &Metrics, watch: &mut Stopwatch) {
+    fn add_region(&mut self, region: usize, origin: Vec2, metrics: &BakeMetrics, watch: &mut Stopwatch) {
         let Self { field, regions, outlines, by_region, layers, eroder, heights, polygon_builder } = self;
         let members = regions.members(region);
         layers.visit(field, members, metrics, |layer| {
@@ -134,18 +134,18 @@ impl TileBaker {
             eroder.barriers.clear();
             for &outline in by_region.get(region) {
                 let is_wanted = |node| is_whole || layer.has(&field.nodes, node);
-                outlines.visit(outline as usize, is_wanted, |barrier| eroder.barriers.push(barrier.ends.map(plan)));
+                outlines.visit(outline as usize, is_wanted, |barrier| eroder.barriers.push(barrier.ends.map(to_xz)));
             }
             let shapes = eroder.erode(layer, &field.nodes, metrics);
-            watch.charge(Stage::Erosion);
+            watch.charge(BakeStage::Erosion);
             let surface = heights.surface(layer, bounds, field, origin, metrics);
             polygon_builder.add(shapes, surface, LayerGround { layer, field }, origin, metrics);
-            watch.charge(Stage::Polygons);
+            watch.charge(BakeStage::Polygons);
         });
     }
 
     /// The segments of the outlines that are within the tile, moved into the world.
-    fn barriers_in_tile(&self, origin: Vec2, metrics: &Metrics) -> Vec<Barrier> {
+    fn barriers_in_tile(&self, origin: Vec2, metrics: &BakeMetrics) -> Vec<Barrier> {
         // The tile in which a barrier's ground lies keeps it, although the barrier may be in the next.
         let rect = Rect { min: Vec2::ZERO, max: Vec2::splat(metrics.tile_size) }
             .grown(metrics.cell / 2.0 + metrics.padding + SLACK);
@@ -156,9 +156,9 @@ impl TileBaker {
                 |_| true,
                 |Barrier { ends: [a, b], solid }| {
                     let place =
-                        |fraction: f32| if fraction == 1.0 { b } else { a + (b - a) * fraction } + lift(origin, 0.0);
+                        |fraction: f32| if fraction == 1.0 { b } else { a + (b - a) * fraction } + from_xz(origin, 0.0);
                     barriers.extend(
-                        rect.clip_segment(plan(a), plan(b)).map(|span| Barrier { ends: span.map(place), solid }),
+                        rect.clip_segment(to_xz(a), to_xz(b)).map(|span| Barrier { ends: span.map(place), solid }),
                     );
                 },
             );
@@ -170,6 +170,6 @@ impl TileBaker {
 fn moved(markings: &[Marking], by: Vec2) -> Vec<Marking> {
     markings
         .iter()
-        .map(|marking| Marking { corners: marking.corners.map(|corner| corner + lift(by, 0.0)), ..*marking })
+        .map(|marking| Marking { corners: marking.corners.map(|corner| corner + from_xz(by, 0.0)), ..*marking })
         .collect()
 }

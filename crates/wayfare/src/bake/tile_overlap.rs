@@ -3,14 +3,14 @@
 use glam::{Vec2, Vec3};
 use wide::f32x4;
 
-use super::metrics::Metrics;
-use crate::math::geometry::{Rect, floor, height_range, plan, ring};
+use super::metrics::BakeMetrics;
+use crate::math::geometry::{Rect, floor, height_range, to_xz, cyclic_pairs};
 use crate::mesh::TileCoord;
 
 /// The tiles whose bake a triangle can affect.
 #[inline]
-pub fn tiles_under([a, b, c]: [Vec3; 3], metrics: &Metrics) -> impl Iterator<Item = TileCoord> {
-    let (size, reach, corners) = (metrics.tile_size, metrics.reach(), [plan(a), plan(b), plan(c)]);
+pub fn tiles_under([a, b, c]: [Vec3; 3], metrics: &BakeMetrics) -> impl Iterator<Item = TileCoord> {
+    let (size, reach, corners) = (metrics.tile_size, metrics.reach(), [to_xz(a), to_xz(b), to_xz(c)]);
     let bounds = Rect::around(corners).grown(reach);
     let (low, high) = (TileCoord::containing(bounds.min, size), TileCoord::containing(bounds.max, size));
     (low.z..=high.z).flat_map(move |z| {
@@ -34,9 +34,9 @@ pub struct SameTilesZone {
 impl SameTilesZone {
     /// The zone of one triangle. The zone is empty if the triangle spans more than two tiles along X, since its shape
     /// then matters as well as its box.
-    pub fn of(corners: [Vec3; 3], metrics: &Metrics) -> Self {
+    pub fn of(corners: [Vec3; 3], metrics: &BakeMetrics) -> Self {
         let (size, reach) = (metrics.tile_size, metrics.reach());
-        let bounds = Rect::around(corners.map(plan)).grown(reach);
+        let bounds = Rect::around(corners.map(to_xz)).grown(reach);
         let (low, high) = (TileCoord::containing(bounds.min, size), TileCoord::containing(bounds.max, size));
         let (first, last) = (low.rect(size).min + reach, high.rect(size).min - reach);
         let start = f32x4::from_array([first.x, first.y, last.x, last.y]);
@@ -48,7 +48,7 @@ impl SameTilesZone {
 
     #[inline]
     pub fn contains(&self, corners: [Vec3; 3]) -> bool {
-        let Rect { min, max } = Rect::around(corners.map(plan));
+        let Rect { min, max } = Rect::around(corners.map(to_xz));
         let sides = f32x4::from_array([min.x, min.y, max.x, max.y]);
         (sides.simd_gt(self.low) & sides.simd_lt(self.high)).all()
     }
@@ -57,6 +57,6 @@ impl SameTilesZone {
 /// The least and greatest X of an outline between two values of Z.
 fn extent_in_band(outline: &[Vec2], low: f32, high: f32) -> [f32; 2] {
     let band = Rect { min: Vec2::new(f32::MIN, low), max: Vec2::new(f32::MAX, high) };
-    let inside = ring(outline).filter_map(|(a, b)| Some(band.clip_segment(a, b)?.map(|t| a.x + (b.x - a.x) * t)));
+    let inside = cyclic_pairs(outline).filter_map(|(a, b)| Some(band.clip_segment(a, b)?.map(|t| a.x + (b.x - a.x) * t)));
     height_range(inside.flatten())
 }

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::heightfield::{InputTriangle, is_floor};
-use super::instance::{Instance, skybox_changes};
-use super::metrics::Metrics;
-use super::solids::{Aabb, Solids};
+use super::instance::{MeshInstance, skybox_changes};
+use super::metrics::BakeMetrics;
+use super::solids::{Aabb, TriangleSolids};
 use super::tile_overlap::{SameTilesZone, tiles_under};
 use crate::error::Error;
 use crate::level::TriMesh;
@@ -15,30 +15,30 @@ use crate::limits::{MAX_TILES, MAX_TRIANGLES};
 use crate::mesh::TileCoord;
 
 #[derive(Clone)]
-pub struct Source {
-    pub agents: Vec<Metrics>,
+pub struct TiledLevel {
+    pub agents: Vec<BakeMetrics>,
     /// The agent that looks furthest beyond a tile; `None` in a world that has only fliers, and so no tiles.
-    widest: Option<Metrics>,
+    widest: Option<BakeMetrics>,
     /// The instances by number; `None` where one was removed.
-    instances: Vec<Option<Arc<Instance>>>,
+    instances: Vec<Option<Arc<MeshInstance>>>,
     /// For each tile: the triangles near it, each as an instance's number and a triangle's index.
     bins: FxHashMap<TileCoord, Vec<(u32, u32)>>,
     triangle_count: usize,
 }
 
 /// The triangles near one tile. It shares their meshes, so it stays valid when the level is edited.
-pub struct Parcel {
+pub struct TileInput {
     pub coord: TileCoord,
     /// Each instance, with where its part of `triangles` ends.
-    instances: Vec<(Arc<Instance>, usize)>,
+    instances: Vec<(Arc<MeshInstance>, usize)>,
     triangles: Vec<u32>,
     /// How far beyond the tile the triangles were gathered, in metres.
     reach: f32,
 }
 
-impl Source {
+impl TiledLevel {
     /// An empty level for these agents, which must have the same tile size.
-    pub fn new(agents: Vec<Metrics>) -> Self {
+    pub fn new(agents: Vec<BakeMetrics>) -> Self {
         let widest = agents.iter().copied().reduce(|a, b| if b.reach() > a.reach() { b } else { a });
         Self { agents, widest, instances: Vec::new(), bins: FxHashMap::default(), triangle_count: 0 }
     }
@@ -53,7 +53,7 @@ impl Source {
         self.instances.iter().map(|instance| Some(&*instance.as_ref()?.mesh))
     }
 
-    pub fn instance(&self, number: usize) -> Option<&Arc<Instance>> {
+    pub fn instance(&self, number: usize) -> Option<&Arc<MeshInstance>> {
         self.instances.get(number)?.as_ref()
     }
 
@@ -66,7 +66,7 @@ impl Source {
     pub fn set(
         &mut self,
         number: usize,
-        instance: Option<Arc<Instance>>,
+        instance: Option<Arc<MeshInstance>>,
         mut touched: impl FnMut(TileCoord),
     ) -> Result<(), Error> {
         self.instances.resize(self.instances.len().max(number + 1), None);
@@ -86,7 +86,7 @@ impl Source {
     }
 
     /// Finds the skybox again after edits. Returns the bounds of each instance that this affects.
-    pub fn update_sky(&mut self, mut touched: impl FnMut(TileCoord)) -> Result<Vec<Aabb>, Error> {
+    pub fn update_skybox(&mut self, mut touched: impl FnMut(TileCoord)) -> Result<Vec<Aabb>, Error> {
         let present = self.instances.iter().enumerate().filter_map(|(number, own)| Some((number, own.as_ref()?)));
         let changes = skybox_changes(present);
         let bounds = changes.iter().map(|change| change.1.bounds).collect();
@@ -94,7 +94,7 @@ impl Source {
         Ok(bounds)
     }
 
-    fn bin(&mut self, number: u32, instance: &Instance, touched: &mut impl FnMut(TileCoord)) -> Result<(), Error> {
+    fn bin(&mut self, number: u32, instance: &MeshInstance, touched: &mut impl FnMut(TileCoord)) -> Result<(), Error> {
         self.triangle_count += instance.mesh.triangles().len();
         if self.triangle_count > MAX_TRIANGLES {
             return Err(Error::TooLarge(format!("the level has more than {MAX_TRIANGLES} triangles")));
@@ -123,7 +123,7 @@ impl Source {
         Ok(())
     }
 
-    fn unbin(&mut self, number: u32, instance: &Instance, touched: &mut impl FnMut(TileCoord)) {
+    fn unbin(&mut self, number: u32, instance: &MeshInstance, touched: &mut impl FnMut(TileCoord)) {
         self.triangle_count -= instance.mesh.triangles().len();
         let Some(widest) = self.widest else { return };
         let tiles = (0..instance.mesh.triangles().len()).flat_map(|t| tiles_under(instance.mesh.corners(t), &widest));
@@ -149,13 +149,13 @@ impl Source {
     }
 
     /// The triangles near some tiles as one instance, in their order and with the solids that they have in the whole.
-    pub fn extract(&self, coords: &[TileCoord]) -> Result<Instance, Error> {
+    pub fn extract(&self, coords: &[TileCoord]) -> Result<MeshInstance, Error> {
         let mut entries: Vec<(u32, u32)> =
             coords.iter().filter_map(|at| self.bins.get(at)).flatten().copied().collect();
         entries.sort_unstable();
         entries.dedup();
         let (mut vertices, mut triangles, mut areas) = (Vec::new(), Vec::new(), Vec::new());
-        let (mut numbers, mut solids) = (FxHashMap::default(), Solids::default());
+        let (mut numbers, mut solids) = (FxHashMap::default(), TriangleSolids::default());
         for (number, triangle) in entries {
             debug_assert!(self.has(number as usize), "the bins list only present instances");
             let (Some(instance), triangle) = (self.instance(number as usize), triangle as usize) else { continue };
@@ -168,14 +168,14 @@ impl Source {
             areas.push(instance.mesh.area(triangle));
             solids.push(instance.solid(triangle));
         }
-        Ok(Instance::with_solids(Arc::new(TriMesh::new(vertices, triangles)?.with_triangle_areas(areas)?), solids))
+        Ok(MeshInstance::with_solids(Arc::new(TriMesh::new(vertices, triangles)?.with_triangle_areas(areas)?), solids))
     }
 
-    pub fn parcel(&self, coord: TileCoord) -> Parcel {
+    pub fn tile_input(&self, coord: TileCoord) -> TileInput {
         // A replaced instance is last in its bins, but the bake must see instances in the order of their numbers.
         let mut bin = self.bins.get(&coord).cloned().unwrap_or_default();
         bin.sort_by_key(|entry| entry.0);
-        let mut input = Parcel {
+        let mut input = TileInput {
             coord,
             instances: Vec::new(),
             triangles: Vec::with_capacity(bin.len()),
@@ -192,9 +192,9 @@ impl Source {
     }
 }
 
-impl Parcel {
+impl TileInput {
     /// The triangles that one agent's bake needs: the same as if it were the only agent.
-    pub fn triangles<'a>(&'a self, metrics: &'a Metrics) -> impl Iterator<Item = InputTriangle> + 'a {
+    pub fn triangles<'a>(&'a self, metrics: &'a BakeMetrics) -> impl Iterator<Item = InputTriangle> + 'a {
         let starts = std::iter::once(0).chain(self.instances.iter().map(|instance| instance.1));
         let all = self.instances.iter().zip(starts).flat_map(move |((instance, end), start)| {
             self.triangles[start..*end].iter().map(move |&triangle| {
@@ -210,7 +210,7 @@ impl Parcel {
         all.filter(move |triangle| is_widest || tiles_under(triangle.corners, metrics).any(|coord| coord == self.coord))
     }
 
-    pub fn has_floor(&self, metrics: &Metrics) -> bool {
+    pub fn has_floor(&self, metrics: &BakeMetrics) -> bool {
         self.triangles(metrics).any(|triangle| is_floor(triangle.corners, metrics.min_normal_y))
     }
 }

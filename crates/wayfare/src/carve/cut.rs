@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use glam::Vec2;
 
-use super::placed_shape::{Body, Part};
+use super::placed_shape::{PlacedShape, ConvexPart};
 use super::ground_profile::GroundProfile;
 use super::splitter::{CutLine, Splitter};
 use super::footprint::Footprint;
 use crate::error::Error;
 use crate::level::area::Area;
-use crate::math::geometry::{Rect, clip_convex, ring, signed_area};
-use crate::math::offset::Offset;
+use crate::math::geometry::{Rect, clip_convex, cyclic_pairs, signed_area};
+use crate::math::offset::OutlineOffset;
 use crate::mesh::{Poly, Tile, closest_in};
 
 /// The room that an agent needs, in metres.
@@ -33,7 +33,7 @@ pub enum Effect {
 
 #[derive(Clone, Debug)]
 pub struct Cutter {
-    pub body: Arc<Body>,
+    pub body: Arc<PlacedShape>,
     pub effect: Effect,
 }
 
@@ -57,7 +57,7 @@ impl Cutter {
 /// The doors that one stretch of ground belongs to. There can be several, since doors overlap once they are grown by
 /// the radius.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Gate {
+pub struct DoorSet {
     /// The lock that the ground had before it was cut.
     pub lock: u8,
     pub doors: Vec<u64>,
@@ -72,7 +72,7 @@ pub fn cut(
     cutters: &[Cutter],
     agent: Clearance,
     tile_size: f32,
-    gates: &mut Vec<Gate>,
+    gates: &mut Vec<DoorSet>,
 ) -> Result<Option<Tile>, Error> {
     debug_assert!(cutters.is_sorted_by_key(|cutter| cutter.rank(0)), "areas, doors and obstacles come in turn");
     let rect = tile.coord.rect(tile_size);
@@ -101,15 +101,15 @@ struct TileCutter<'a> {
     tile: &'a Tile,
     agent: Clearance,
     splitter: Splitter,
-    gates: &'a mut Vec<Gate>,
+    gates: &'a mut Vec<DoorSet>,
     overlap: Vec<Vec2>,
     has_cut: bool,
 }
 
 impl TileCutter<'_> {
-    fn apply(&mut self, part: &Part, effect: Effect, tile_rect: Rect) {
+    fn apply(&mut self, part: &ConvexPart, effect: Effect, tile_rect: Rect) {
         let Clearance { radius, height } = self.agent;
-        let bounds = Rect::around(part.shadow.iter().copied()).grown(1.1 * radius + 0.01);
+        let bounds = Rect::around(part.outline.iter().copied()).grown(1.1 * radius + 0.01);
         let mut footprint = match effect {
             _ if !bounds.overlaps(tile_rect) => return,
             Effect::Paint(_) => Footprint::painting(part),
@@ -125,7 +125,7 @@ impl TileCutter<'_> {
             if !self.find_overlap(poly, &footprint.shadow) {
                 continue;
             }
-            let (Poly { ground, heights, .. }, tile) = (self.splitter.polygons.polys[poly], self.tile);
+            let (Poly { attributes: ground, heights, .. }, tile) = (self.splitter.polygons.polys[poly], self.tile);
             let surface = &tile.geometry.surfaces[ground.surface as usize];
             let is_plain = heights[0] == heights[1] || (part.is_upright() && footprint.spans(heights));
             let ground = if is_plain { GroundProfile::level(heights) } else { GroundProfile::under(surface, &self.overlap) };
@@ -179,12 +179,12 @@ impl TileCutter<'_> {
 
     fn mark(&mut self, poly: usize, effect: Effect) {
         self.has_cut = true;
-        let ground = &mut self.splitter.polygons.polys[poly].ground;
+        let ground = &mut self.splitter.polygons.polys[poly].attributes;
         match effect {
             Effect::Paint(area) => (ground.area, self.splitter.pieces[poly].is_done) = (area, true),
             Effect::Remove => self.splitter.remove(poly),
             Effect::Door(id) => {
-                let open = Gate { lock: crate::mesh::filter::UNLOCKED, doors: Vec::new() };
+                let open = DoorSet { lock: crate::mesh::filter::UNLOCKED, doors: Vec::new() };
                 let mut gate = self.gates.get(usize::from(ground.door).wrapping_sub(1)).cloned().unwrap_or(open);
                 gate.doors.push(id);
                 let known = self.gates.iter().position(|other| *other == gate).unwrap_or_else(|| {
@@ -199,13 +199,13 @@ impl TileCutter<'_> {
 
 /// Whether a body stands wholly on the ground of these tiles, clear of their walls and of what is carved there.
 /// The mesh keeps a radius from all of those, so it must hold the body's shadow shrunk by that much.
-pub fn stands_on<'a>(body: &Body, tiles: impl Iterator<Item = &'a Tile> + Clone, agent: Clearance) -> bool {
-    let shrink = if agent.radius > 0.0 { Offset::new(agent.radius).reach() + 0.01 } else { 0.002 };
+pub fn stands_on<'a>(body: &PlacedShape, tiles: impl Iterator<Item = &'a Tile> + Clone, agent: Clearance) -> bool {
+    let shrink = if agent.radius > 0.0 { OutlineOffset::new(agent.radius).reach() + 0.01 } else { 0.002 };
     body.parts.iter().all(|part| {
-        let mut core = part.shadow.clone();
-        ring(&part.shadow).for_each(|(a, b)| clip_convex(&mut core, |at| CutLine::through(a, b).depth(at) - shrink));
+        let mut core = part.outline.clone();
+        cyclic_pairs(&part.outline).for_each(|(a, b)| clip_convex(&mut core, |at| CutLine::through(a, b).depth(at) - shrink));
         let (needed, middle) =
-            (signed_area(core.iter().copied()), part.shadow.iter().sum::<Vec2>() / part.shadow.len() as f32);
+            (signed_area(core.iter().copied()), part.outline.iter().sum::<Vec2>() / part.outline.len() as f32);
         let is_level = |[low, high]: [f32; 2]| low < part.heights[1] && high + agent.height / 2.0 > part.heights[0];
         let polygons = tiles.clone().flat_map(|tile| (0..tile.len()).map(move |poly| (tile, poly)));
         if needed < 1e-4 {
@@ -218,7 +218,7 @@ pub fn stands_on<'a>(body: &Body, tiles: impl Iterator<Item = &'a Tile> + Clone,
         let mut overlap = Vec::new();
         let held = polygons.map(|(tile, poly)| {
             overlap.clone_from(&core);
-            ring(tile.polygons.corners_of(poly))
+            cyclic_pairs(tile.polygons.corners_of(poly))
                 .for_each(|(a, b)| clip_convex(&mut overlap, |at| CutLine::through(a.at, b.at).depth(at)));
             let area = signed_area(overlap.iter().copied());
             if area > 0.0 && is_level(GroundProfile::under(tile.surface_of(poly), &overlap).heights) { area } else { 0.0 }

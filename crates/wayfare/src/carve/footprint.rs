@@ -2,11 +2,11 @@
 
 use glam::Vec2;
 
-use super::placed_shape::Part;
+use super::placed_shape::ConvexPart;
 use super::ground_profile::GroundProfile;
 use super::splitter::CutLine;
-use crate::math::geometry::{Plane, Rect, lesser, ring, signed_area};
-use crate::math::offset::Offset;
+use crate::math::geometry::{Plane, Rect, lesser, cyclic_pairs, signed_area};
+use crate::math::offset::OutlineOffset;
 
 /// A shape must reach this far above the ground to count as on it, and this near to count as touching, in metres.
 const TOUCH: f32 = 0.05;
@@ -22,7 +22,7 @@ const FIT: f32 = 0.1;
 const MIN_PIECE: f32 = 0.75;
 
 pub struct Footprint<'a> {
-    part: &'a Part,
+    part: &'a ConvexPart,
     radius: f32,
     /// The stretch above the ground that the part must meet.
     reach: [f32; 2],
@@ -35,13 +35,13 @@ pub struct Footprint<'a> {
 
 impl<'a> Footprint<'a> {
     /// Marks the ground that the part holds.
-    pub fn painting(part: &'a Part) -> Self {
+    pub fn painting(part: &'a ConvexPart) -> Self {
         Self { reach: [-TOUCH, TOUCH], is_paint: true, ..Self::blocking(part, 0.0, 0.0) }
     }
 
     /// Stands in the way of an agent's whole body.
-    pub fn blocking(part: &'a Part, radius: f32, height: f32) -> Self {
-        let shadow = lines_round(&part.shadow, radius);
+    pub fn blocking(part: &'a ConvexPart, radius: f32, height: f32) -> Self {
+        let shadow = lines_round(&part.outline, radius);
         Self { part, radius, reach: [TOUCH, height - 0.001], is_paint: false, shadow, section: None }
     }
 
@@ -76,8 +76,8 @@ impl<'a> Footprint<'a> {
         if self.part.is_upright() || ground[1] - ground[0] <= FLATNESS {
             return false;
         }
-        let whole = self.part.section(self.band(ground)).unwrap_or_else(|| self.part.shadow.clone());
-        let perimeter = ring(&whole).map(|(a, b)| a.distance(b)).sum::<f32>();
+        let whole = self.part.section(self.band(ground)).unwrap_or_else(|| self.part.outline.clone());
+        let perimeter = cyclic_pairs(&whole).map(|(a, b)| a.distance(b)).sum::<f32>();
         let area = |outline: &[Vec2]| signed_area(outline.iter().copied()) as f32;
         let loss = |y: f32| self.part.section(self.band([y; 2])).map_or(0.0, |section| area(&whole) - area(&section));
         ground.into_iter().any(|y| loss(y) > FIT * perimeter)
@@ -125,8 +125,8 @@ fn lines_round(outline: &[Vec2], radius: f32) -> Vec<CutLine> {
     match outline {
         [] => {}
         _ if radius == 0.0 => grown.extend(outline),
-        &[point] => Offset::new(radius).walk(&[point, point + Vec2::X * 0.004], |at| grown.push(at)),
-        _ => Offset::new(radius).walk(outline, |at| grown.push(at)),
+        &[point] => OutlineOffset::new(radius).trace(&[point, point + Vec2::X * 0.004], |at| grown.push(at)),
+        _ => OutlineOffset::new(radius).trace(outline, |at| grown.push(at)),
     }
-    ring(&grown).filter(|(a, b)| a != b).map(|(a, b)| CutLine::through(a, b)).collect()
+    cyclic_pairs(&grown).filter(|(a, b)| a != b).map(|(a, b)| CutLine::through(a, b)).collect()
 }

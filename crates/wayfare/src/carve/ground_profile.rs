@@ -2,8 +2,8 @@
 
 use glam::{Vec2, Vec3};
 
-use crate::math::geometry::{Plane, along, ceil, height_range, lift, plan, ring};
-use crate::mesh::Surface;
+use crate::math::geometry::{Plane, lerp_clamped, ceil, height_range, from_xz, to_xz, cyclic_pairs};
+use crate::mesh::HeightSurface;
 
 /// The heights of uneven ground are read this many metres apart, which is finer than the smallest piece that is cut.
 const SPACING: f32 = 0.5;
@@ -23,14 +23,14 @@ impl GroundProfile {
         Self { heights, plane: None, deviation: [0.0; 2] }
     }
 
-    pub fn under(surface: &Surface, outline: &[Vec2]) -> Self {
+    pub fn under(surface: &HeightSurface, outline: &[Vec2]) -> Self {
         if let Some(plane) = surface.plane {
             let heights = height_range(outline.iter().map(|&at| surface.height(at)));
             return Self { heights, plane: Some(plane), deviation: [0.0; 2] };
         }
-        let points: Vec<Vec3> = samples(outline).map(|at| lift(at, surface.height(at))).collect();
+        let points: Vec<Vec3> = samples(outline).map(|at| from_xz(at, surface.height(at))).collect();
         let plane = fit(&points);
-        let deviation = height_range(points.iter().map(|&point| point.y - plane.height(plan(point))));
+        let deviation = height_range(points.iter().map(|&point| point.y - plane.height(to_xz(point))));
         Self { heights: height_range(points.iter().map(|point| point.y)), plane: Some(plane), deviation }
     }
 }
@@ -43,8 +43,8 @@ fn samples(outline: &[Vec2]) -> impl Iterator<Item = Vec2> {
         (0..count).map(move |k| k as f32 / count as f32)
     };
     let rungs =
-        ring(outline).flat_map(move |(a, b)| shares(a, middle).map(move |t| [a, b].map(|end| along(end, middle, t))));
-    rungs.flat_map(move |[a, b]| shares(a, b).map(move |t| along(a, b, t))).chain([middle])
+        cyclic_pairs(outline).flat_map(move |(a, b)| shares(a, middle).map(move |t| [a, b].map(|end| lerp_clamped(end, middle, t))));
+    rungs.flat_map(move |[a, b]| shares(a, b).map(move |t| lerp_clamped(a, b, t))).chain([middle])
 }
 
 /// The plane of least squares. Across points that lie in a line, it is level.
@@ -55,9 +55,9 @@ fn fit(points: &[Vec3]) -> Plane {
     let centre = points[0] + points.iter().map(|&point| point - points[0]).sum::<Vec3>() / count;
     let (mut squares, mut product, mut rise) = (Vec2::splat(DAMPING * count), 0.0, Vec2::ZERO);
     for offset in points.iter().map(|&point| point - centre) {
-        squares += plan(offset) * plan(offset);
+        squares += to_xz(offset) * to_xz(offset);
         product += offset.x * offset.z;
-        rise += plan(offset) * offset.y;
+        rise += to_xz(offset) * offset.y;
     }
     let slope = Vec2::new(rise.x * squares.y - rise.y * product, rise.y * squares.x - rise.x * product);
     let slope = slope / (squares.x * squares.y - product * product);
@@ -71,7 +71,7 @@ mod tests {
     #[test]
     fn the_fitted_plane_is_the_one_that_the_points_lie_in() {
         let outline = [Vec2::new(100.0, 7.0), Vec2::new(103.0, 7.0), Vec2::new(101.0, 9.0)];
-        let points: Vec<Vec3> = samples(&outline).map(|at| lift(at, 0.5 * at.x - 0.25 * at.y)).collect();
+        let points: Vec<Vec3> = samples(&outline).map(|at| from_xz(at, 0.5 * at.x - 0.25 * at.y)).collect();
         assert!(fit(&points).slope.abs_diff_eq(Vec2::new(0.5, -0.25), 1e-3));
     }
 }

@@ -12,8 +12,8 @@ mod splitter;
 mod footprint;
 mod triangulate;
 
-pub use placed_shape::Body;
-pub(crate) use placed_shape::{Part, circle, convex_pieces};
-pub use cut::{Clearance, Cutter, Effect, Gate, cut, stands_on};
-pub(crate) use shape::Form;
+pub use placed_shape::PlacedShape;
+pub(crate) use placed_shape::{ConvexPart, circle, convex_pieces};
+pub use cut::{Clearance, Cutter, Effect, DoorSet, cut, stands_on};
+pub(crate) use shape::ShapeKind;
 pub use shape::Shape;

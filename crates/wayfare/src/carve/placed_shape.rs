@@ -4,32 +4,32 @@ use std::f32::consts::{FRAC_PI_2, PI, TAU};
 
 use glam::{Quat, Vec2, Vec3};
 
-use super::shape::{Form, Shape};
+use super::shape::{ShapeKind, Shape};
 use crate::error::Error;
 use crate::level::check_point;
 use crate::math::clip::{Clipper, from_lattice, to_lattice};
-use crate::math::geometry::{Rect, closest_on_segment, exact_turn, height_range, lift, plan, ring, signed_area, turn};
-use crate::math::partition::Partition;
+use crate::math::geometry::{Rect, closest_on_segment, exact_orientation, height_range, from_xz, to_xz, cyclic_pairs, signed_area, orientation};
+use crate::math::partition::ConvexPartition;
 
 /// How far the facets of a round shape stand outside it, in metres, up to a radius of 16 m.
 const FACET_BULGE: f32 = 0.02;
 
 #[derive(Debug)]
-pub struct Body {
-    pub parts: Vec<Part>,
+pub struct PlacedShape {
+    pub parts: Vec<ConvexPart>,
     pub bounds: (Vec3, Vec3),
 }
 
 #[derive(Debug)]
-pub struct Part {
+pub struct ConvexPart {
     /// Everything that it covers, seen from above; counter-clockwise.
-    pub shadow: Vec<Vec2>,
+    pub outline: Vec<Vec2>,
     pub heights: [f32; 2],
     /// Its edges. An upright prism needs none, since its section is the same at every height.
     edges: Vec<[Vec3; 2]>,
 }
 
-impl Body {
+impl PlacedShape {
     pub fn new(shape: &Shape, position: Vec3, rotation: Quat) -> Result<Self, Error> {
         shape.validate()?;
         Self::check_pose(position, rotation)?;
@@ -39,28 +39,28 @@ impl Body {
         let is_upright = rotation.x == 0.0 && rotation.z == 0.0;
         let prism = |outline: &[Vec2], height: f32| {
             let rings: [Vec<Vec3>; 2] =
-                [-height, height].map(|y| outline.iter().map(|&at| place(lift(at, y / 2.0))).collect());
-            Part::of_rings(&rings, is_upright)
+                [-height, height].map(|y| outline.iter().map(|&at| place(from_xz(at, y / 2.0))).collect());
+            ConvexPart::of_rings(&rings, is_upright)
         };
         let parts = match &shape.0 {
-            &Form::Cuboid(size) => {
-                vec![prism(&Rect { min: plan(size) / -2.0, max: plan(size) / 2.0 }.corners(), size.y)]
+            &ShapeKind::Cuboid(size) => {
+                vec![prism(&Rect { min: to_xz(size) / -2.0, max: to_xz(size) / 2.0 }.corners(), size.y)]
             }
-            &Form::Cylinder { radius, height } => vec![prism(&circle(radius), height)],
-            &Form::Capsule { radius, height } => vec![Part::of_rings(&capsule_rings(radius, height, place), false)],
-            Form::Convex(points) => {
-                vec![Part::of_points(&points.iter().map(|&point| place(point)).collect::<Vec<_>>())]
+            &ShapeKind::Cylinder { radius, height } => vec![prism(&circle(radius), height)],
+            &ShapeKind::Capsule { radius, height } => vec![ConvexPart::of_rings(&capsule_rings(radius, height, place), false)],
+            ShapeKind::Convex(points) => {
+                vec![ConvexPart::of_points(&points.iter().map(|&point| place(point)).collect::<Vec<_>>())]
             }
-            Form::Prism { outline, height } => {
+            ShapeKind::Prism { outline, height } => {
                 convex_pieces(outline).iter().map(|piece| prism(piece, *height)).collect()
             }
         };
-        let rect = Rect::around(parts.iter().flat_map(|part| part.shadow.iter().copied()));
+        let rect = Rect::around(parts.iter().flat_map(|part| part.outline.iter().copied()));
         let [low, high] = height_range(parts.iter().flat_map(|part| part.heights));
         if parts.is_empty() {
             return Err(Error::value("outline", "encloses no area"));
         }
-        Ok(Self { parts, bounds: (lift(rect.min, low), lift(rect.max, high)) })
+        Ok(Self { parts, bounds: (from_xz(rect.min, low), from_xz(rect.max, high)) })
     }
 
     pub fn check_pose(position: Vec3, rotation: Quat) -> Result<(), Error> {
@@ -76,23 +76,23 @@ impl Body {
         let gap = |at: Vec2, a: Vec2, b: Vec2| closest_on_segment(at, a, b).distance(at);
         let is_near = |(a, b): (Vec2, Vec2)| {
             [gap(a, from, to), gap(from, a, b), gap(to, a, b)].iter().any(|&gap| gap < radius)
-                || (turn(a, b, from) * turn(a, b, to) < 0.0 && turn(from, to, a) * turn(from, to, b) < 0.0)
+                || (orientation(a, b, from) * orientation(a, b, to) < 0.0 && orientation(from, to, a) * orientation(from, to, b) < 0.0)
         };
         self.parts.iter().filter(|part| part.heights[0] < heights[1] && heights[0] < part.heights[1]).any(|part| {
             let section = part.section(heights);
-            let outline = section.as_ref().unwrap_or(&part.shadow);
-            ring(outline).any(is_near) || (outline.len() >= 3 && ring(outline).all(|(a, b)| turn(a, b, from) > 0.0))
+            let outline = section.as_ref().unwrap_or(&part.outline);
+            cyclic_pairs(outline).any(is_near) || (outline.len() >= 3 && cyclic_pairs(outline).all(|(a, b)| orientation(a, b, from) > 0.0))
         })
     }
 
     pub fn rect(&self) -> Rect {
-        Rect { min: plan(self.bounds.0), max: plan(self.bounds.1) }
+        Rect { min: to_xz(self.bounds.0), max: to_xz(self.bounds.1) }
     }
 }
 
-impl Part {
+impl ConvexPart {
     fn of_rings(rings: &[Vec<Vec3>], is_upright_prism: bool) -> Self {
-        let round = rings.iter().flat_map(|points| ring(points).map(<[Vec3; 2]>::from));
+        let round = rings.iter().flat_map(|points| cyclic_pairs(points).map(<[Vec3; 2]>::from));
         let up = rings.windows(2).flat_map(|pair| pair[0].iter().zip(&pair[1]).map(|(&a, &b)| [a, b]));
         Self::new(rings.iter().flatten(), if is_upright_prism { Vec::new() } else { round.chain(up).collect() })
     }
@@ -107,7 +107,7 @@ impl Part {
 
     fn new<'a>(points: impl Iterator<Item = &'a Vec3> + Clone, edges: Vec<[Vec3; 2]>) -> Self {
         Self {
-            shadow: hull(points.clone().map(|&p| plan(p)).collect()),
+            outline: hull(points.clone().map(|&p| to_xz(p)).collect()),
             heights: height_range(points.map(|p| p.y)),
             edges,
         }
@@ -125,10 +125,10 @@ impl Part {
         let mut points = Vec::new();
         for &[a, b] in &self.edges {
             let mut span = [0.0, 1.0];
-            crate::math::geometry::narrow(&mut span, a.y - low, b.y - low);
-            crate::math::geometry::narrow(&mut span, high - a.y, high - b.y);
+            crate::math::geometry::clip_span(&mut span, a.y - low, b.y - low);
+            crate::math::geometry::clip_span(&mut span, high - a.y, high - b.y);
             if span[0] <= span[1] {
-                points.extend(span.map(|t| crate::math::geometry::along(plan(a), plan(b), t)));
+                points.extend(span.map(|t| crate::math::geometry::lerp_clamped(to_xz(a), to_xz(b), t)));
             }
         }
         Some(hull(points))
@@ -149,7 +149,7 @@ fn capsule_rings(radius: f32, height: f32, place: impl Fn(Vec3) -> Vec3) -> Vec<
     let ring = |k: i32| {
         let (sin, cos) = libm::sincosf(FRAC_PI_2 * (k as f32 + 0.5) / count as f32);
         let y = shaft.copysign(sin) + radius * sin * stretch;
-        outline.iter().map(|&at| place(lift(at * cos * stretch, y))).collect()
+        outline.iter().map(|&at| place(from_xz(at * cos * stretch, y))).collect()
     };
     (-count..count).map(ring).collect()
 }
@@ -159,7 +159,7 @@ pub fn convex_pieces(outline: &[Vec2]) -> Vec<Vec<Vec2>> {
     if signed_area(outline.iter().copied()) < 0.0 {
         points.reverse();
     }
-    let (mut clipper, mut partition, mut pieces) = (Clipper::default(), Partition::default(), Vec::new());
+    let (mut clipper, mut partition, mut pieces) = (Clipper::default(), ConvexPartition::default(), Vec::new());
     clipper.add(&points);
     for shape in clipper.finish() {
         partition.run(&shape, |corners| pieces.push(corners.iter().map(|corner| from_lattice(corner.0)).collect()));
@@ -178,7 +178,7 @@ fn hull(mut points: Vec<Vec2>) -> Vec<Vec2> {
     for _ in 0..2 {
         let start = hull.len();
         for &point in &points {
-            while hull.len() >= start + 2 && exact_turn(hull[hull.len() - 2], hull[hull.len() - 1], point) <= 0.0 {
+            while hull.len() >= start + 2 && exact_orientation(hull[hull.len() - 2], hull[hull.len() - 1], point) <= 0.0 {
                 hull.pop();
             }
             hull.push(point);
@@ -187,7 +187,7 @@ fn hull(mut points: Vec<Vec2>) -> Vec<Vec2> {
         points.reverse();
     }
     // Rounding leaves points a hair apart, whose edge would have a direction of its own.
-    let apart: Vec<Vec2> = ring(&hull).filter(|(a, b)| a.distance_squared(*b) > 1e-7).map(|(a, _)| a).collect();
+    let apart: Vec<Vec2> = cyclic_pairs(&hull).filter(|(a, b)| a.distance_squared(*b) > 1e-7).map(|(a, _)| a).collect();
     if apart.is_empty() { vec![hull[0]] } else { apart }
 }
 
@@ -203,7 +203,7 @@ mod tests {
             let points = Vec::from_iter((0..count).map(|_| Vec2::new(random.unit() as f32, random.unit() as f32)));
             let outline = hull(points.clone());
             assert!(outline.len() >= 3 && outline.iter().all(|corner| points.contains(corner)));
-            assert!(ring(&outline).all(|(a, b)| points.iter().all(|&point| exact_turn(a, b, point) >= 0.0)));
+            assert!(cyclic_pairs(&outline).all(|(a, b)| points.iter().all(|&point| exact_orientation(a, b, point) >= 0.0)));
         }
     }
 }

@@ -3,10 +3,10 @@
 use glam::{DVec3, Quat, Vec2, Vec3};
 
 use super::placed_shape::circle;
-use super::shape::{Form, Shape};
+use super::shape::{ShapeKind, Shape};
 use crate::error::Error;
 use crate::limits::MAX_HULL_POINTS;
-use crate::math::geometry::{Rect, lift, plan};
+use crate::math::geometry::{Rect, from_xz, to_xz};
 
 /// Lengths that differ by less than this share of them count as equal, since rotations are rounded.
 const TOLERANCE: f32 = 1e-4;
@@ -37,22 +37,22 @@ impl Shape {
         let factors = axes.factors();
         let is_round = factors.filter(|factors| are_equal(factors.x, factors.z));
         match (&self.0, factors, is_round) {
-            (&Form::Cuboid(size), Some(factors), _) => Ok(Self::cuboid(size * factors)),
-            (&Form::Cuboid(size), ..) => {
-                axes.prism(&Rect { min: plan(size) / -2.0, max: plan(size) / 2.0 }.corners(), size.y)
+            (&ShapeKind::Cuboid(size), Some(factors), _) => Ok(Self::cuboid(size * factors)),
+            (&ShapeKind::Cuboid(size), ..) => {
+                axes.prism(&Rect { min: to_xz(size) / -2.0, max: to_xz(size) / 2.0 }.corners(), size.y)
             }
-            (&Form::Cylinder { radius, height }, _, Some(by)) => Ok(Self::cylinder(radius * by.x, height * by.y)),
-            (&Form::Cylinder { radius, height }, ..) => {
+            (&ShapeKind::Cylinder { radius, height }, _, Some(by)) => Ok(Self::cylinder(radius * by.x, height * by.y)),
+            (&ShapeKind::Cylinder { radius, height }, ..) => {
                 // The circle is divided at its final size, which keeps the facets' error.
                 let largest = axes.0[0].length().max(axes.0[2].length());
                 axes.prism(&Vec::from_iter(circle(radius * largest).into_iter().map(|at| at / largest)), height)
             }
-            (&Form::Capsule { radius, height }, _, Some(by)) if are_equal(by.x, by.y) => {
+            (&ShapeKind::Capsule { radius, height }, _, Some(by)) if are_equal(by.x, by.y) => {
                 Ok(Self::capsule(radius * by.x, height * by.x))
             }
-            (&Form::Capsule { radius, height }, ..) => Ok(axes.hull(capsule_points(radius, height))),
-            (Form::Convex(points), ..) => Ok(axes.hull(points.iter().copied())),
-            (Form::Prism { outline, height }, ..) => axes.prism(outline, *height),
+            (&ShapeKind::Capsule { radius, height }, ..) => Ok(axes.hull(capsule_points(radius, height))),
+            (ShapeKind::Convex(points), ..) => Ok(axes.hull(points.iter().copied())),
+            (ShapeKind::Prism { outline, height }, ..) => axes.prism(outline, *height),
         }
     }
 }
@@ -89,14 +89,14 @@ impl Axes {
     fn prism(self, outline: &[Vec2], height: f32) -> Result<Shape, Error> {
         // The map is symmetric, so level planes stay level if the Y axis keeps its direction.
         if self.keeps_direction(1) {
-            let outline = outline.iter().map(|&at| plan(self.apply(lift(at, 0.0))));
+            let outline = outline.iter().map(|&at| to_xz(self.apply(from_xz(at, 0.0))));
             return Ok(Shape::prism(outline, height * self.0[1].y.abs()));
         }
         if 2 * outline.len() > MAX_HULL_POINTS || !is_convex(outline) {
             let cause = "would make a tilted prism lean, which needs a convex outline of at most 128 points";
             return Err(Error::value("scale", cause));
         }
-        Ok(self.hull(outline.iter().flat_map(|&at| [lift(at, -height / 2.0), lift(at, height / 2.0)])))
+        Ok(self.hull(outline.iter().flat_map(|&at| [from_xz(at, -height / 2.0), from_xz(at, height / 2.0)])))
     }
 }
 
@@ -118,6 +118,6 @@ fn capsule_points(radius: f32, height: f32) -> impl Iterator<Item = Vec3> {
         let (sin, cos) = libm::sincosf(up * ((k / RING_POINTS) as f32 + 0.5));
         let at = Vec2::from(libm::sincosf(around * ((k % RING_POINTS) as f32 + 0.5))) * reach * cos * widening;
         let y = height / 2.0 - radius + reach * sin;
-        [lift(at, -y), lift(at, y)]
+        [from_xz(at, -y), from_xz(at, y)]
     })
 }

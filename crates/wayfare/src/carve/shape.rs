@@ -7,14 +7,14 @@ use glam::{Vec2, Vec3};
 use crate::error::{Error, check_range};
 use crate::level::check_point;
 use crate::limits::{MAX_COORDINATE, MAX_HULL_POINTS, MAX_OUTLINE_POINTS};
-use crate::math::geometry::{lift, signed_area};
+use crate::math::geometry::{from_xz, signed_area};
 
 /// A solid shape about its own zero point. It is checked when it is added to a [`World`](crate::World).
 #[derive(Clone, Debug, PartialEq)]
-pub struct Shape(pub(crate) Form);
+pub struct Shape(pub(crate) ShapeKind);
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Form {
+pub enum ShapeKind {
     Cuboid(Vec3),
     Cylinder { radius: f32, height: f32 },
     Capsule { radius: f32, height: f32 },
@@ -25,28 +25,28 @@ pub enum Form {
 impl Shape {
     /// A box of this size, centred on zero.
     pub fn cuboid(size: impl Into<Vec3>) -> Self {
-        Self(Form::Cuboid(size.into()))
+        Self(ShapeKind::Cuboid(size.into()))
     }
 
     /// An upright cylinder, centred on zero.
     pub fn cylinder(radius: f32, height: f32) -> Self {
-        Self(Form::Cylinder { radius, height })
+        Self(ShapeKind::Cylinder { radius, height })
     }
 
     /// An upright capsule, centred on zero. `height` includes both caps, so twice the radius makes a sphere.
     pub fn capsule(radius: f32, height: f32) -> Self {
-        Self(Form::Capsule { radius, height })
+        Self(ShapeKind::Capsule { radius, height })
     }
 
     /// The convex hull of up to 256 points.
     pub fn convex(points: impl IntoIterator<Item = impl Into<Vec3>>) -> Self {
-        Self(Form::Convex(points.into_iter().map(Into::into).collect()))
+        Self(ShapeKind::Convex(points.into_iter().map(Into::into).collect()))
     }
 
     /// An outline of up to 4,096 points, each an X and a Z, extruded half of `height` up and half down.
     /// It may be concave and of either winding.
     pub fn prism(outline: impl IntoIterator<Item = impl Into<Vec2>>, height: f32) -> Self {
-        Self(Form::Prism { outline: outline.into_iter().map(Into::into).collect(), height })
+        Self(ShapeKind::Prism { outline: outline.into_iter().map(Into::into).collect(), height })
     }
 
     /// The lowest and highest corner of a box round it.
@@ -56,12 +56,12 @@ impl Shape {
         };
         let centred = |size: Vec3| (size / -2.0, size / 2.0);
         match &self.0 {
-            &Form::Cuboid(size) => centred(size),
-            &Form::Cylinder { radius, height } | &Form::Capsule { radius, height } => {
+            &ShapeKind::Cuboid(size) => centred(size),
+            &ShapeKind::Cylinder { radius, height } | &ShapeKind::Capsule { radius, height } => {
                 centred(Vec3::splat(2.0 * radius).with_y(height))
             }
-            Form::Convex(points) => around(&mut points.iter().copied()),
-            Form::Prism { outline, height } => {
+            ShapeKind::Convex(points) => around(&mut points.iter().copied()),
+            ShapeKind::Prism { outline, height } => {
                 around(&mut outline.iter().flat_map(|at| [-0.5, 0.5].map(|side| Vec3::new(at.x, side * height, at.y))))
             }
         }
@@ -77,17 +77,17 @@ impl Shape {
             check_point(point).map(drop).map_err(|cause| Error::value(name, format!("has a point that {cause}")))
         };
         match &self.0 {
-            Form::Cuboid(size) => size.to_array().into_iter().try_for_each(|side| length("size", side)),
-            &Form::Cylinder { radius, height } => length("radius", radius).and(length("height", height)),
-            &Form::Capsule { radius, height } => length("radius", radius)
+            ShapeKind::Cuboid(size) => size.to_array().into_iter().try_for_each(|side| length("size", side)),
+            &ShapeKind::Cylinder { radius, height } => length("radius", radius).and(length("height", height)),
+            &ShapeKind::Capsule { radius, height } => length("radius", radius)
                 .and(check_range("height", height, 2.0 * radius, 2.0 * MAX_COORDINATE).map(drop)),
-            Form::Convex(points) => {
+            ShapeKind::Convex(points) => {
                 count("hull", points.len(), 1, MAX_HULL_POINTS)?;
                 points.iter().try_for_each(|&p| point("hull", p))
             }
-            Form::Prism { outline, height } => {
+            ShapeKind::Prism { outline, height } => {
                 count("outline", outline.len(), 3, MAX_OUTLINE_POINTS).and(length("height", *height))?;
-                outline.iter().try_for_each(|&p| point("outline", lift(p, 0.0)))?;
+                outline.iter().try_for_each(|&p| point("outline", from_xz(p, 0.0)))?;
                 let has_area = signed_area(outline.iter().copied()) != 0.0;
                 has_area.then_some(()).ok_or_else(|| Error::value("outline", "encloses no area"))
             }

@@ -2,8 +2,8 @@
 
 use glam::Vec2;
 
-use crate::math::geometry::{Rect, after, along, before, ring};
-use crate::mesh::{Corner, OPEN, Poly, Polygons, Tile, WALL};
+use crate::math::geometry::{Rect, next_index, lerp_clamped, previous_index, cyclic_pairs};
+use crate::mesh::{PolyVertex, OPEN, Poly, Polygons, Tile, WALL};
 
 /// A line that keeps what is on its left.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -23,9 +23,9 @@ impl CutLine {
     }
 
     /// Where it crosses an edge. On a tile's border that does not depend on the edge's ends, so both tiles agree.
-    fn crossing(&self, from: Corner, to: Vec2) -> Vec2 {
+    fn crossing(&self, from: PolyVertex, to: Vec2) -> Vec2 {
         let (a, axis) = (from.at, usize::from(from.at.x == to.x));
-        let mut at = along(a, to, self.depth(a) / (self.depth(a) - self.depth(to)));
+        let mut at = lerp_clamped(a, to, self.depth(a) / (self.depth(a) - self.depth(to)));
         if from.across == OPEN {
             let (point, inward, other) = (self.point.as_dvec2(), self.inward.as_dvec2(), 1 - axis);
             let exact = (point[axis] + (point[other] - f64::from(a[other])) * inward[other] / inward[axis]) as f32;
@@ -53,7 +53,7 @@ pub struct Splitter {
     /// The polygons that were divided, and those that are to go, since the last [`finish_shape`](Self::tidy).
     divided: Vec<usize>,
     removed: Vec<usize>,
-    outline: Vec<Corner>,
+    outline: Vec<PolyVertex>,
 }
 
 impl Splitter {
@@ -81,7 +81,7 @@ impl Splitter {
     /// Moves the part of a polygon that is outside a line into a new polygon. Says whether any is left inside.
     pub fn trim(&mut self, poly: usize, line: CutLine) -> bool {
         let near = self.near;
-        let side = |corner: &Corner| i8::from(line.depth(corner.at) > near) - i8::from(line.depth(corner.at) < -near);
+        let side = |corner: &PolyVertex| i8::from(line.depth(corner.at) > near) - i8::from(line.depth(corner.at) < -near);
         let has = |wanted: i8| self.polygons.corners_of(poly).iter().any(|corner| side(corner) == wanted);
         if !has(1) || !has(-1) {
             return has(1);
@@ -89,17 +89,17 @@ impl Splitter {
         self.outline.clear();
         for k in 0..self.polygons.polys[poly].count as usize {
             let corners = self.polygons.corners_of(poly);
-            let (a, b) = (corners[k], corners[after(k, corners.len())]);
+            let (a, b) = (corners[k], corners[next_index(k, corners.len())]);
             self.outline.push(a);
             if side(&a) * side(&b) < 0 {
                 let at = line.crossing(a, b.at);
-                self.outline.push(Corner { at, ..a });
+                self.outline.push(PolyVertex { at, ..a });
                 self.insert_vertex(a.across as usize, [b.at, a.at], at);
             }
         }
         // The outline is turned to start where the line enters; what is outside then ends where it leaves.
         let count = self.outline.len();
-        let enters = (0..count).find(|&k| side(&self.outline[k]) >= 0 && side(&self.outline[after(k, count)]) < 0);
+        let enters = (0..count).find(|&k| side(&self.outline[k]) >= 0 && side(&self.outline[next_index(k, count)]) < 0);
         debug_assert!(enters.is_some(), "an outline with corners on both sides of a line crosses it");
         self.outline.rotate_left(enters.unwrap_or(0));
         let leaves = (2..count).find(|&k| side(&self.outline[k]) >= 0).unwrap_or(count - 1);
@@ -109,18 +109,18 @@ impl Splitter {
 
     /// Makes `outline[..=leaves]` a new polygon, and the rest the polygon `poly`.
     fn divide(&mut self, poly: usize, leaves: usize) {
-        let (Poly { ground, heights, .. }, new) = (self.polygons.polys[poly], self.polygons.polys.len() as u32);
+        let (Poly { attributes: ground, heights, .. }, new) = (self.polygons.polys[poly], self.polygons.polys.len() as u32);
         for k in 0..leaves {
             let (a, b) = (self.outline[k], self.outline[k + 1]);
             if let Some(edge) = self.find_edge(a.across as usize, [b.at, a.at]) {
                 self.polygons.corners[edge].across = new;
             }
         }
-        let closing = Corner { at: self.outline[leaves].at, across: poly as u32 };
+        let closing = PolyVertex { at: self.outline[leaves].at, across: poly as u32 };
         self.polygons.push(self.outline[..leaves].iter().copied().chain([closing]), ground, heights);
         let first = self.polygons.corners.len();
         self.polygons.corners.extend(&self.outline[leaves..]);
-        self.polygons.corners.push(Corner { at: self.outline[0].at, across: new });
+        self.polygons.corners.push(PolyVertex { at: self.outline[0].at, across: new });
         self.repoint(poly, first);
         let piece = |poly: usize| PieceState { bounds: Rect::around(self.polygons.points_of(poly)), is_done: false };
         self.pieces[poly] = piece(poly);
@@ -136,7 +136,7 @@ impl Splitter {
     /// Returns the index in `corners` of a polygon's edge, or `None` if `poly` is `WALL` or `OPEN`.
     fn find_edge(&self, poly: usize, [from, to]: [Vec2; 2]) -> Option<usize> {
         let first = self.polygons.polys.get(poly)?.first as usize;
-        let found = ring(self.polygons.corners_of(poly)).position(|(a, b)| a.at == from && b.at == to);
+        let found = cyclic_pairs(self.polygons.corners_of(poly)).position(|(a, b)| a.at == from && b.at == to);
         debug_assert!(found.is_some(), "two polygons that are joined share a whole edge");
         found.map(|k| first + k)
     }
@@ -146,7 +146,7 @@ impl Splitter {
         let (old, first) = (self.polygons.polys[poly], self.polygons.corners.len());
         let corners = &mut self.polygons.corners;
         corners.extend_from_within(old.first as usize..=edge);
-        corners.push(Corner { at, across: corners[edge].across });
+        corners.push(PolyVertex { at, across: corners[edge].across });
         corners.extend_from_within(edge + 1..(old.first + old.count) as usize);
         self.repoint(poly, first);
     }
@@ -187,7 +187,7 @@ impl Splitter {
     fn straighten_border(&mut self, poly: usize) {
         let corners = self.polygons.corners_of(poly);
         let is_needless = |k: usize| {
-            let (a, b, c) = (corners[before(k, corners.len())], corners[k], corners[after(k, corners.len())]);
+            let (a, b, c) = (corners[previous_index(k, corners.len())], corners[k], corners[next_index(k, corners.len())]);
             b.across == OPEN && a.across == OPEN && (a.at.x == c.at.x || a.at.y == c.at.y)
         };
         if corners.iter().all(|corner| corner.across != OPEN) {

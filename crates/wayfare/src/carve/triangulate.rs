@@ -5,10 +5,10 @@ use std::collections::BTreeSet;
 use glam::{DVec3, Vec2, Vec3};
 
 use super::placed_shape::convex_pieces;
-use super::shape::{Form, Shape};
+use super::shape::{ShapeKind, Shape};
 use crate::error::Error;
 use crate::level::TriMesh;
-use crate::math::geometry::{lift, ring, signed_area};
+use crate::math::geometry::{from_xz, cyclic_pairs, signed_area};
 
 /// A point this near to a face of a hull is on it, in metres.
 const ON_FACE: f64 = 1e-6;
@@ -18,11 +18,11 @@ impl Shape {
     pub fn to_mesh(&self) -> Result<TriMesh, Error> {
         self.validate()?;
         let triangles = match &self.0 {
-            &Form::Cuboid(size) => return TriMesh::cuboid(size),
-            &Form::Cylinder { radius, height } => return TriMesh::cylinder(radius, height),
-            &Form::Capsule { radius, height } => return TriMesh::capsule(radius, height),
-            Form::Convex(points) => hull(points.iter().map(|point| point.as_dvec3()).collect()),
-            Form::Prism { outline, height } => prism(outline, height / 2.0),
+            &ShapeKind::Cuboid(size) => return TriMesh::cuboid(size),
+            &ShapeKind::Cylinder { radius, height } => return TriMesh::cylinder(radius, height),
+            &ShapeKind::Capsule { radius, height } => return TriMesh::capsule(radius, height),
+            ShapeKind::Convex(points) => hull(points.iter().map(|point| point.as_dvec3()).collect()),
+            ShapeKind::Prism { outline, height } => prism(outline, height / 2.0),
         };
         let indices = (0..triangles.len() as u32).map(|k| [3 * k, 3 * k + 1, 3 * k + 2]);
         TriMesh::new(triangles.into_iter().flatten(), indices)
@@ -31,13 +31,13 @@ impl Shape {
 
 fn prism(outline: &[Vec2], half: f32) -> Vec<[Vec3; 3]> {
     let (mut triangles, is_reversed) = (Vec::new(), signed_area(outline.iter().copied()) < 0.0);
-    for (a, b) in ring(outline).map(|(a, b)| if is_reversed { (b, a) } else { (a, b) }) {
-        triangles.push([lift(a, -half), lift(a, half), lift(b, half)]);
-        triangles.push([lift(a, -half), lift(b, half), lift(b, -half)]);
+    for (a, b) in cyclic_pairs(outline).map(|(a, b)| if is_reversed { (b, a) } else { (a, b) }) {
+        triangles.push([from_xz(a, -half), from_xz(a, half), from_xz(b, half)]);
+        triangles.push([from_xz(a, -half), from_xz(b, half), from_xz(b, -half)]);
     }
     for piece in convex_pieces(outline) {
         for [a, b, c] in (2..piece.len()).map(|k| [piece[0], piece[k - 1], piece[k]]) {
-            triangles.extend([[a, c, b].map(|at| lift(at, half)), [a, b, c].map(|at| lift(at, -half))]);
+            triangles.extend([[a, c, b].map(|at| from_xz(at, half)), [a, b, c].map(|at| from_xz(at, -half))]);
         }
     }
     triangles

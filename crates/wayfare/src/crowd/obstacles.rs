@@ -5,9 +5,9 @@ use std::sync::Arc;
 use glam::{Quat, Vec2, Vec3};
 
 use super::api::Agent;
-use crate::avoidance::keep_off;
-use crate::carve::{Body as Solid, Form, Shape};
-use crate::math::geometry::{plan, ring};
+use crate::avoidance::distance_to_outline;
+use crate::carve::{PlacedShape, ShapeKind, Shape};
+use crate::math::geometry::{to_xz, cyclic_pairs};
 use crate::world::{Obstacle, ObstacleId, World};
 
 #[derive(Clone, Debug)]
@@ -18,14 +18,14 @@ pub struct LooseObstacle {
     pub position: Vec3,
     pub velocity: Vec3,
     /// The rotated shape, placed at the origin.
-    pub body: Arc<Solid>,
+    pub body: Arc<PlacedShape>,
     /// A box round the shape before it is turned.
     pub unturned: (Vec3, Vec3),
 }
 
 impl LooseObstacle {
     pub fn new(id: ObstacleId, shape: Shape, position: Vec3, rotation: Quat) -> Option<Self> {
-        let body = Arc::new(Solid::new(&shape, Vec3::ZERO, rotation).ok()?);
+        let body = Arc::new(PlacedShape::new(&shape, Vec3::ZERO, rotation).ok()?);
         Some(Self { id, unturned: shape.bounds(), shape, rotation, position, velocity: Vec3::ZERO, body })
     }
 
@@ -43,7 +43,7 @@ impl LooseObstacle {
         // In `f64`, the rotations give the same bits with and without SIMD.
         let ((min, max), turn) = (self.unturned, self.rotation.as_dquat().normalize());
         let (half, local) = ((max - min).min_element() / 2.0, turn.inverse() * (point - self.position).as_dvec3());
-        let (local, is_capsule) = (local.as_vec3(), matches!(self.shape.0, Form::Capsule { .. }));
+        let (local, is_capsule) = (local.as_vec3(), matches!(self.shape.0, ShapeKind::Capsule { .. }));
         let nearest = local.max(min).min(max);
         let centre = match (local - nearest).try_normalize() {
             Some(outward) if !is_capsule => nearest - outward * half,
@@ -60,8 +60,8 @@ impl LooseObstacle {
 
     /// The direction in which a walker at `point` leaves the obstacle, and its distance from the obstacle along that.
     pub fn way_out_on_ground(&self, point: Vec2) -> (Vec2, f32) {
-        let at = point - plan(self.position);
-        let each = self.body.parts.iter().map(|part| keep_off(ring(&part.shadow).map(|(a, b)| (a - at, b - at))));
+        let at = point - to_xz(self.position);
+        let each = self.body.parts.iter().map(|part| distance_to_outline(cyclic_pairs(&part.outline).map(|(a, b)| (a - at, b - at))));
         each.min_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or((Vec2::X, f32::MAX))
     }
 
@@ -76,7 +76,7 @@ impl LooseObstacle {
         let [low, high] = [self.body.bounds.0.y, self.body.bounds.1.y].map(|y| y + self.position.y - position.y);
         match agent.fly {
             true => Some(self.way_out_in_air(position).1),
-            false if low < agent.height && high > 0.0 => Some(self.way_out_on_ground(plan(position)).1),
+            false if low < agent.height && high > 0.0 => Some(self.way_out_on_ground(to_xz(position)).1),
             false => None,
         }
     }
@@ -96,7 +96,7 @@ impl LooseObstacles {
     pub fn update(&mut self, world: &World, dt: f32) {
         let Self { current, spare } = self;
         spare.clear();
-        spare.extend(world.loose_obstacles().filter_map(|(id, obstacle)| {
+        spare.extend(world.avoided_obstacles().filter_map(|(id, obstacle)| {
             let last = current.binary_search_by_key(&id, |known| known.id).ok().map(|at| &current[at]);
             LooseObstacle::follow(id, obstacle, last, dt)
         }));

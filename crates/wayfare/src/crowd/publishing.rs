@@ -7,7 +7,7 @@ use crate::world::World;
 /// Lets `dt` seconds pass for the world, finishes a background publish that is due, and starts the next.
 pub fn publish_edits(world: &mut World, settings: &CrowdSettings, dt: f32) -> Result<(), Error> {
     world.advance(dt)?;
-    if let Some(age) = world.age_publish() {
+    if let Some(age) = world.count_publish_tick() {
         let is_due = match settings.publishing {
             Publishing::WhenReady => !world.is_busy(),
             _ => age >= settings.background_ticks,

@@ -174,7 +174,7 @@ mod tests {
             (|crowd| _ = crowd.agents.routes.pop(), "one length"),
             (|crowd| crowd.agents.free.push(2), "free list"),
             (|crowd| crowd.agents.bodies[1].position.x = f32::NAN, "at agent 1: positions"),
-            (|crowd| crowd.agents.bodies[0].place.key.index = 1000, "polygon"),
+            (|crowd| crowd.agents.bodies[0].place.poly_ref.index = 1000, "polygon"),
             (|crowd| crowd.searches.queue.clear(), "search queue"),
             (|crowd| crowd.moves.admission.running += 1, "running moves"),
             (|crowd| crowd.formations.by_id.clear(), "member of its formation"),

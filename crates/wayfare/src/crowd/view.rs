@@ -170,8 +170,8 @@ impl<'a> AgentView<'a> {
             from = if is_link {
                 ground.under(corner.position)
             } else {
-                let end = ground.trace(start, corner.at(), |key| polygons.push(ground.mesh.id(key)));
-                end.hit.is_none().then(|| ground.place(end.key, end.at))
+                let end = ground.trace(start, corner.at(), |poly_ref| polygons.push(ground.mesh.id(poly_ref)));
+                end.hit.is_none().then(|| ground.place(end.poly_ref, end.at))
             };
             is_link = corner.link.is_some();
         }

@@ -21,12 +21,12 @@ pub type Section<'a> = (Tag, Reader<'a>);
 /// A kind of section that holds what can be worked out again. It starts with a version of its own, so its layout and
 /// the code that fills it can change without a new format version.
 #[derive(Clone, Copy)]
-pub struct Cache {
+pub struct CacheSection {
     pub tag: Tag,
     pub version: u32,
 }
 
-impl Cache {
+impl CacheSection {
     /// The content of this section, unless it is missing or of another version. The caller then rebuilds it.
     pub fn find<'a>(self, sections: &[Section<'a>]) -> Result<Option<Reader<'a>>, Error> {
         let mut found = sections.iter().filter(|section| section.0 == self.tag);
@@ -63,7 +63,7 @@ impl FileWriter {
         self.0.section(tag, write);
     }
 
-    pub fn cache(&mut self, cache: Cache, write: impl FnOnce(&mut Writer)) {
+    pub fn cache(&mut self, cache: CacheSection, write: impl FnOnce(&mut Writer)) {
         debug_assert!(cache.tag[0].is_ascii_lowercase(), "a reader must be free to skip a cache");
         self.section(cache.tag, |out| {
             out.u32(cache.version);
@@ -89,9 +89,9 @@ const FILE_KINDS: [(Tag, &str); 6] = [
 ];
 
 /// The sections of a file whose checksum is right, in today's format.
-pub struct File<'a>(Cow<'a, [u8]>);
+pub struct FileReader<'a>(Cow<'a, [u8]>);
 
-impl<'a> File<'a> {
+impl<'a> FileReader<'a> {
     /// Checks a file, and converts it if it is of an older version.
     pub fn open(bytes: &'a [u8]) -> Result<Self, Error> {
         match check_frame(bytes)? {
@@ -150,7 +150,7 @@ pub fn find_section<'a>(sections: &[Section<'a>], tag: Tag) -> Option<Reader<'a>
 }
 
 /// Each section with this tag, together with those that follow it up to the next.
-pub fn groups<'a, 'b>(sections: &'b [Section<'a>], tag: Tag) -> impl Iterator<Item = &'b [Section<'a>]> {
+pub fn section_groups<'a, 'b>(sections: &'b [Section<'a>], tag: Tag) -> impl Iterator<Item = &'b [Section<'a>]> {
     sections.chunk_by(move |_, next| next.0 != tag).filter(move |group| group[0].0 == tag)
 }
 
@@ -158,7 +158,7 @@ pub fn groups<'a, 'b>(sections: &'b [Section<'a>], tag: Tag) -> impl Iterator<It
 mod tests {
     use super::*;
 
-    const CACHE: Cache = Cache { tag: *b"memo", version: 3 };
+    const CACHE: CacheSection = CacheSection { tag: *b"memo", version: 3 };
 
     fn sample() -> Vec<u8> {
         let mut file = FileWriter::new();
@@ -170,21 +170,21 @@ mod tests {
     #[test]
     fn only_required_sections_must_be_known_and_a_cache_must_match_its_version() {
         let bytes = sample();
-        let file = File::open(&bytes).unwrap();
+        let file = FileReader::open(&bytes).unwrap();
         assert!(file.sections(&[]).is_err());
         let sections = file.sections(&[*b"MAIN"]).unwrap();
         assert_eq!(find_section(&sections, *b"MAIN").unwrap().0, [7]);
         assert_eq!(CACHE.find(&sections).unwrap().unwrap().0, [9]);
-        assert!(Cache { version: 4, ..CACHE }.find(&sections).unwrap().is_none());
+        assert!(CacheSection { version: 4, ..CACHE }.find(&sections).unwrap().is_none());
     }
 
     #[test]
     fn any_changed_or_missing_byte_is_an_error() {
         for at in 0..sample().len() {
             let mut bytes = sample();
-            assert!(File::open(&bytes[..at]).is_err());
+            assert!(FileReader::open(&bytes[..at]).is_err());
             bytes[at] ^= 1;
-            assert!(File::open(&bytes).is_err());
+            assert!(FileReader::open(&bytes).is_err());
         }
     }
 }

@@ -7,11 +7,11 @@ use crate::error::Error;
 use crate::level::area::{Area, Areas};
 use crate::level::check_origin;
 use crate::limits::MAX_AREAS;
-use crate::mesh::Header;
+use crate::mesh::MeshHeader;
 use crate::mesh::bake_settings::BakeSettings;
 use crate::mesh::filter::Filter;
 
-pub fn write_header(out: &mut Writer, header: &Header) {
+pub fn write_header(out: &mut Writer, header: &MeshHeader) {
     header.origin.to_array().into_iter().for_each(|value| out.u64(value.to_bits()));
     out.floats(&[header.tile_size, header.storey_gap]);
     out.option(header.settings.as_ref(), |out, s| {
@@ -20,13 +20,13 @@ pub fn write_header(out: &mut Writer, header: &Header) {
     write_areas(out, &header.areas);
 }
 
-pub fn read_header(input: &mut Reader) -> Result<Header, Error> {
+pub fn read_header(input: &mut Reader) -> Result<MeshHeader, Error> {
     let origin = DVec3::from([input.u64()?, input.u64()?, input.u64()?].map(f64::from_bits));
     let (origin, tile_size, storey_gap) = (check_origin(origin).map_err(damaged)?, input.f32()?, input.f32()?);
     require((1.0..=1024.0).contains(&tile_size) && storey_gap >= 0.0, "its tile size is out of range")?;
     let (settings, baked_radius) = input.option(|input| read_agent(input, tile_size))?.unzip();
     let baked_radius = baked_radius.unwrap_or(0.0);
-    Ok(Header { origin, tile_size, storey_gap, settings, baked_radius, areas: read_areas(input)? })
+    Ok(MeshHeader { origin, tile_size, storey_gap, settings, baked_radius, areas: read_areas(input)? })
 }
 
 /// The settings, and the radius that the ground was baked for, which is 0 for a mesh made from polygons.

@@ -3,7 +3,7 @@
 use glam::{Affine3A, DVec3, Vec3};
 
 use super::bytes::{Reader, Writer, damaged};
-use super::container::{File, FileWriter, Tag};
+use super::container::{FileReader, FileWriter, Tag};
 use super::header::{read_area, read_areas, write_areas};
 use crate::error::Error;
 use crate::level::area::Area;
@@ -18,32 +18,32 @@ impl Level {
         file.section(LEVEL, |out| {
             self.origin().to_array().iter().for_each(|value| out.put(value));
             write_areas(out, self.areas());
-            out.list(&self.instances, |out, mesh| write_geometry(out, mesh));
+            out.list(&self.instances, |out, mesh| write_tri_mesh(out, mesh));
         });
         file.finish()
     }
 
     /// Reads what [`to_bytes`](Self::to_bytes) wrote. Any damaged byte is an error.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
-        let file = File::open(bytes)?;
+        let file = FileReader::open(bytes)?;
         let mut input = file.only_section(LEVEL, "a level")?;
         let mut level = Self::with_origin(DVec3::from(input.get::<[f64; 3]>()?)).map_err(damaged)?;
         *level.areas_mut() = read_areas(&mut input)?;
-        input.list(|input| level.add(&read_geometry(input)?, Affine3A::IDENTITY).map_err(damaged))?;
+        input.list(|input| level.add(&read_tri_mesh(input)?, Affine3A::IDENTITY).map_err(damaged))?;
         Ok(level)
     }
 }
 
 /// Writes a triangle mesh. Shards and worlds recognise their level by a hash of these bytes, so a change here makes
 /// saved ones refuse their level.
-pub fn write_geometry(out: &mut Writer, mesh: &TriMesh) {
+pub fn write_tri_mesh(out: &mut Writer, mesh: &TriMesh) {
     // Only a vertex that no triangle uses can be out of range. Adding zero turns -0 into 0, as reading does.
     out.list(mesh.vertices(), |out, &vertex| out.put(&(check_point(vertex).unwrap_or_default() + 0.0)));
     out.list(mesh.triangles(), |out, triangle| out.put(triangle));
     (0..mesh.triangles().len()).for_each(|triangle| out.u8(mesh.area(triangle).0));
 }
 
-pub fn read_geometry(input: &mut Reader) -> Result<TriMesh, Error> {
+pub fn read_tri_mesh(input: &mut Reader) -> Result<TriMesh, Error> {
     let vertices = input.list(|input| check_point(input.get::<Vec3>()?).map_err(damaged))?;
     let mesh = TriMesh::new(vertices, input.get::<Vec<[u32; 3]>>()?).map_err(damaged)?;
     let areas: Vec<Area> = mesh.triangles().iter().map(|_| read_area(input)).collect::<Result<_, _>>()?;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::bytes::{Reader, Writer, damaged, require};
-use super::container::{File, FileWriter, Section, Tag, groups};
+use super::container::{FileReader, FileWriter, Section, Tag, section_groups};
 use super::graphs::{GRAPHS, read_graphs, write_graphs};
 use super::header::{read_area, read_filter, read_header, write_filter, write_header};
 use super::tile::{read_coord, read_tile, write_coord, write_tile};
@@ -11,7 +11,7 @@ use crate::error::Error;
 use crate::limits::{MAX_FILTERS, MAX_TILES};
 use crate::mesh::filter::{BOLTED, Filter};
 use crate::mesh::{
-    DoorId, DoorPart, LinkEnd, LinkId, LinkedTile, MeshData, NavMesh, Prism, Table, TileContent, TileCoord,
+    DoorId, DoorPart, LinkEnd, LinkId, LinkedTile, MeshData, NavMesh, Prism, TileTable, TileContent, TileCoord,
 };
 use crate::tasks::Workers;
 
@@ -28,9 +28,9 @@ impl NavMesh {
 
     /// Reads a `.nav` file. Any damaged byte is an error.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
-        let file = File::open(bytes)?;
+        let file = FileReader::open(bytes)?;
         let sections = file.sections(&[MESH, TILE])?;
-        read_mesh(groups(&sections, MESH).next().ok_or_else(|| damaged("it holds no mesh"))?)
+        read_mesh(section_groups(&sections, MESH).next().ok_or_else(|| damaged("it holds no mesh"))?)
     }
 }
 
@@ -42,22 +42,22 @@ pub fn write_mesh(file: &mut FileWriter, mesh: &MeshData) {
         unloaded.sort_unstable();
         out.list(&unloaded, |out, &coord| write_coord(out, coord));
     });
-    let mut linked_tiles: Vec<&LinkedTile> = mesh.linked_tiles.iter().map(|(_, linked_tile)| linked_tile).collect();
-    linked_tiles.sort_unstable_by_key(|linked_tile| linked_tile.tile().coord);
-    linked_tiles.iter().for_each(|linked_tile| file.section(TILE, |out| write_content(out, &linked_tile.content)));
+    let mut linked_tiles: Vec<&LinkedTile> = mesh.linked_tiles.iter().map(|(_, linked)| linked).collect();
+    linked_tiles.sort_unstable_by_key(|linked| linked.tile().coord);
+    linked_tiles.iter().for_each(|linked| file.section(TILE, |out| write_content(out, &linked.content)));
     file.cache(GRAPHS, |out| write_graphs(out, mesh, &linked_tiles));
 }
 
 /// Reads a mesh from a `MESH` section and the sections that follow it.
 pub fn read_mesh(sections: &[Section]) -> Result<NavMesh, Error> {
-    read_mesh_into(sections, Table::default(), Table::default()).map(|mesh| NavMesh(Arc::new(mesh)))
+    read_mesh_into(sections, TileTable::default(), TileTable::default()).map(|mesh| NavMesh(Arc::new(mesh)))
 }
 
 /// Reads a mesh into two empty tables. A tile for which a table has reserved a slot gets that slot.
 pub fn read_mesh_into(
     sections: &[Section],
-    slots: Table<LinkedTile>,
-    unloaded_slots: Table<TileCoord>,
+    slots: TileTable<LinkedTile>,
+    unloaded_slots: TileTable<TileCoord>,
 ) -> Result<MeshData, Error> {
     let mut input = sections[0].1;
     let (header, filters) = (read_header(&mut input)?, input.list(read_filter)?);
@@ -77,7 +77,7 @@ pub fn read_mesh_into(
             mesh.filters = Arc::new(filters.into_iter().map(|filter| (filter.clone(), mesh.rules(&filter))).collect());
             read_graphs(&mut input, &mut mesh, &coords)?;
         }
-        None => filters.into_iter().for_each(|filter| mesh.add_layer(filter, Workers::ONE)),
+        None => filters.into_iter().for_each(|filter| mesh.add_landmarks(filter, Workers::ONE)),
     }
     Ok(mesh)
 }

@@ -18,9 +18,9 @@ mod tile_geometry;
 mod v1;
 
 pub use bytes::{Reader, Writer, damaged, require};
-pub use container::{Cache, File, FileWriter, Section, Tag, find_section, groups};
+pub use container::{CacheSection, FileReader, FileWriter, Section, Tag, find_section, section_groups};
 pub use header::{read_area, read_areas, read_header, write_areas, write_header};
-pub use level::{read_geometry, write_geometry};
+pub use level::{read_tri_mesh, write_tri_mesh};
 pub use level_hash::LevelHash;
 pub use mesh::{MESH, TILE, read_mesh, read_mesh_into, write_mesh};
 pub use shape::{read_pose, read_shape, write_pose, write_shape};

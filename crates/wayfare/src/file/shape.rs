@@ -3,24 +3,24 @@
 use glam::{Quat, Vec3};
 
 use super::bytes::{Reader, Writer, damaged};
-use crate::carve::{Form, Shape};
+use crate::carve::{ShapeKind, Shape};
 use crate::error::Error;
 
 pub fn write_shape(out: &mut Writer, shape: &Shape) {
     match &shape.0 {
-        Form::Cuboid(size) => {
+        ShapeKind::Cuboid(size) => {
             out.u8(0);
             out.points(&[*size]);
         }
-        &Form::Cylinder { radius, height } | &Form::Capsule { radius, height } => {
-            out.u8(if matches!(shape.0, Form::Cylinder { .. }) { 1 } else { 2 });
+        &ShapeKind::Cylinder { radius, height } | &ShapeKind::Capsule { radius, height } => {
+            out.u8(if matches!(shape.0, ShapeKind::Cylinder { .. }) { 1 } else { 2 });
             out.floats(&[radius, height]);
         }
-        Form::Convex(points) => {
+        ShapeKind::Convex(points) => {
             out.u8(3);
             out.list(points, |out, point| out.points(&[*point]));
         }
-        Form::Prism { outline, height } => {
+        ShapeKind::Prism { outline, height } => {
             out.u8(4);
             out.list(outline, |out, point| out.floats(&point.to_array()));
             out.floats(&[*height]);

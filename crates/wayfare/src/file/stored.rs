@@ -189,7 +189,7 @@ impl<K: Stored + Ord, T: Stored> Stored for BTreeMap<K, T> {
 stored! {
     Rect { min, max };
     PolyRef { slot, index };
-    MeshPoint { key, position };
+    MeshPoint { poly_ref, position };
     LinkId(id);
     DoorId(id);
     Random(state);

@@ -9,7 +9,7 @@ use super::tile_geometry::{read_tile_geometry, write_tile_geometry};
 use crate::error::Error;
 use crate::level::area::Area;
 use crate::limits::MAX_AREAS;
-use crate::mesh::{Corner, Ground, OPEN, Poly, Polygons, Tile, TileCoord, TileGeometry, WALL};
+use crate::mesh::{PolyVertex, PolyAttributes, OPEN, Poly, Polygons, Tile, TileCoord, TileGeometry, WALL};
 
 pub fn write_coord(out: &mut Writer, coord: TileCoord) {
     out.u32(coord.x as u32);
@@ -38,10 +38,10 @@ pub fn read_tile(input: &mut Reader, tile_size: f32) -> Result<Tile, Error> {
 pub fn write_polygons(out: &mut Writer, polygons: &Polygons) {
     out.list(&polygons.polys, |out, poly| {
         out.u32(poly.count);
-        out.u32(poly.ground.surface);
+        out.u32(poly.attributes.surface);
         out.floats(&poly.heights);
-        out.u16(poly.ground.door);
-        out.u8(poly.ground.area.0);
+        out.u16(poly.attributes.door);
+        out.u8(poly.attributes.area.0);
     });
     out.list(&polygons.corners, |out, corner| {
         out.floats(&corner.at.to_array());
@@ -60,11 +60,11 @@ pub fn read_polygons(
     // The checks use `&` and are tested once at the end, so that the loops do not branch on them.
     let (mut corner_count, mut is_valid) = (0u64, true);
     let polys = input.records::<19>()?.iter().map(|bytes| {
-        let ground = Ground { surface: u32_at(bytes, 4), door: u16_at(bytes, 16), area: Area(bytes[18]) };
+        let ground = PolyAttributes { surface: u32_at(bytes, 4), door: u16_at(bytes, 16), area: Area(bytes[18]) };
         let poly = Poly {
             first: corner_count as u32,
             count: u32_at(bytes, 0),
-            ground,
+            attributes: ground,
             heights: [f32_at(bytes, 8), f32_at(bytes, 12)],
         };
         corner_count += u64::from(poly.count);
@@ -80,9 +80,9 @@ pub fn read_polygons(
         let (at, across) = (Vec2::new(f32_at(bytes, 0), f32_at(bytes, 4)), u16_at(bytes, 8));
         let across = if across >= OPEN as u16 { WALL << 16 | u32::from(across) } else { across.into() };
         is_valid &= rect.contains(at) & ((across >= OPEN) | ((across as usize) < polys.len()));
-        Corner { at, across }
+        PolyVertex { at, across }
     });
-    let corners: Vec<Corner> = corners.collect();
+    let corners: Vec<PolyVertex> = corners.collect();
     require(is_valid && corner_count == corners.len() as u64, "a polygon is out of range")?;
     Tile::new(coord, tile_size, Polygons { polys, corners }, geometry)
 }

@@ -9,7 +9,7 @@ use crate::error::Error;
 use crate::level::area::Area;
 use crate::limits::MAX_AREAS;
 use crate::math::geometry::Plane;
-use crate::mesh::{Barrier, Facet, Marking, Near, Occluder, Run, Samples, Surface, TileGeometry};
+use crate::mesh::{Barrier, Facet, Marking, PatchFacet, Occluder, FacetRun, FacetGrid, HeightSurface, TileGeometry};
 
 pub fn write_tile_geometry(out: &mut Writer, geometry: &TileGeometry) {
     out.list(&geometry.surfaces, write_surface);
@@ -36,19 +36,19 @@ pub fn read_plane(input: &mut Reader) -> Result<Plane, Error> {
     Ok(Plane { point: input.point()?, slope: input.vec2()? })
 }
 
-fn write_surface(out: &mut Writer, surface: &Surface) {
+fn write_surface(out: &mut Writer, surface: &HeightSurface) {
     out.option(surface.plane.as_ref(), write_plane);
     out.list(&surface.facets, |out, facet| write_triangle(out, &facet.corners, facet.area));
     out.option(surface.samples.as_ref(), write_samples);
 }
 
-fn read_surface(input: &mut Reader) -> Result<Surface, Error> {
+fn read_surface(input: &mut Reader) -> Result<HeightSurface, Error> {
     let (plane, facets) = (input.option(read_plane)?, read_triangles(input)?);
-    Ok(Surface { plane, samples: input.option(|input| read_samples(input, facets.len()))?, facets })
+    Ok(HeightSurface { plane, samples: input.option(|input| read_samples(input, facets.len()))?, facets })
 }
 
 /// Facets are whole triangles of the level, so only the samples say where the ground is.
-fn write_samples(out: &mut Writer, samples: &Samples) {
+fn write_samples(out: &mut Writer, samples: &FacetGrid) {
     out.floats(&[samples.origin.x, samples.origin.y, samples.spacing]);
     out.list(&samples.rows, |out, &row| out.u32(row));
     out.list(&samples.runs, |out, run| {
@@ -62,18 +62,18 @@ fn write_samples(out: &mut Writer, samples: &Samples) {
     });
 }
 
-fn read_samples(input: &mut Reader, facet_count: usize) -> Result<Samples, Error> {
+fn read_samples(input: &mut Reader, facet_count: usize) -> Result<FacetGrid, Error> {
     let (origin, spacing) = (input.vec2()?, input.f32()?);
     let rows: Vec<u32> = input.records()?.iter().map(|&row| u32::from_le_bytes(row)).collect();
-    let run = |bytes: &[u8; 8]| Run { first: u16_at(bytes, 0), last: u16_at(bytes, 2), facet: u32_at(bytes, 4) };
-    let runs: Vec<Run> = input.records()?.iter().map(run).collect();
-    let near = |bytes: &[u8; 8]| Near { patch: [u16_at(bytes, 0), u16_at(bytes, 2)], facet: u32_at(bytes, 4) };
-    let near_steps: Vec<Near> = input.records()?.iter().map(near).collect();
+    let run = |bytes: &[u8; 8]| FacetRun { first: u16_at(bytes, 0), last: u16_at(bytes, 2), facet: u32_at(bytes, 4) };
+    let runs: Vec<FacetRun> = input.records()?.iter().map(run).collect();
+    let near = |bytes: &[u8; 8]| PatchFacet { patch: [u16_at(bytes, 0), u16_at(bytes, 2)], facet: u32_at(bytes, 4) };
+    let near_steps: Vec<PatchFacet> = input.records()?.iter().map(near).collect();
     let rows_fit = rows.is_sorted() && rows.last() == Some(&(runs.len() as u32));
     let facets = runs.iter().map(|run| run.facet).chain(near_steps.iter().map(|near| near.facet));
     let facets_fit = facets.fold(true, |all, facet| all & ((facet as usize) < facet_count));
     require(spacing > 0.0 && rows_fit && facets_fit, "a height sample is out of range")?;
-    Ok(Samples { origin, spacing, rows, runs, near_steps })
+    Ok(FacetGrid { origin, spacing, rows, runs, near_steps })
 }
 
 fn read_barriers(input: &mut Reader) -> Result<Vec<Barrier>, Error> {

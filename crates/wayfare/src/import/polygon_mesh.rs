@@ -10,11 +10,11 @@ use super::tiling::cut_into_tiles;
 use crate::error::Error;
 use crate::level::area::{Area, Areas};
 use crate::level::{check_origin, check_point};
-use crate::math::geometry::{Plane, after, before, exact_turn, plan, ring, signed_area};
+use crate::math::geometry::{Plane, next_index, previous_index, exact_orientation, to_xz, cyclic_pairs, signed_area};
 use crate::mesh::bake_settings::BakeSettings;
 use crate::mesh::filter::Filter;
 use crate::mesh::{
-    Corner, Facet, Ground, Header, MeshData, NavMesh, OPEN, Polygons, Surface, TileContent, WALL, level_with,
+    PolyVertex, Facet, PolyAttributes, MeshHeader, MeshData, NavMesh, OPEN, Polygons, HeightSurface, TileContent, WALL, level_with,
 };
 use crate::tasks::Workers;
 
@@ -88,7 +88,7 @@ impl PolygonMesh {
     }
 
     /// The checked polygons, not yet joined, and their surfaces.
-    fn checked(&self) -> Result<(Polygons, Vec<Surface>), Error> {
+    fn checked(&self) -> Result<(Polygons, Vec<HeightSurface>), Error> {
         let mut walls = self.walls.clone();
         walls.sort_unstable();
         let has_edge = |&(polygon, edge): &(usize, usize)| self.polygons.get(polygon).is_some_and(|p| edge < p.0.len());
@@ -115,12 +115,12 @@ impl PolygonMesh {
             let fan: Vec<[Vec3; 3]> =
                 outline[1..].windows(2).map(|pair| [outline[0].0, pair[0].0, pair[1].0]).collect();
             let surface = surface(grounds[index].filter(|triangles| !triangles.is_empty()).unwrap_or(&fan), area);
-            let heights = surface.heights_within(outline.iter().map(|corner| plan(corner.0)));
+            let heights = surface.heights_within(outline.iter().map(|corner| to_xz(corner.0)));
             if surfaces.last() != Some(&surface) {
                 surfaces.push(surface);
             }
-            let corners = outline.iter().map(|&(at, across)| Corner { at: plan(at), across });
-            polygons.push(corners, Ground { surface: surfaces.len() as u32 - 1, area, door: 0 }, heights);
+            let corners = outline.iter().map(|&(at, across)| PolyVertex { at: to_xz(at), across });
+            polygons.push(corners, PolyAttributes { surface: surfaces.len() as u32 - 1, area, door: 0 }, heights);
         }
         Ok((polygons, surfaces))
     }
@@ -140,13 +140,13 @@ impl PolygonMesh {
             let point = check_point(*point).map_err(|cause| format!("uses vertex {vertex}, which {cause}"))?;
             corners.push((point, if walls.binary_search(&(index, edge)).is_ok() { WALL } else { OPEN }));
         }
-        let mut corners: Vec<_> = ring(&corners).filter(|(a, b)| plan(a.0) != plan(b.0)).map(|(a, _)| a).collect();
-        let area = signed_area(corners.iter().map(|corner| plan(corner.0)));
+        let mut corners: Vec<_> = cyclic_pairs(&corners).filter(|(a, b)| to_xz(a.0) != to_xz(b.0)).map(|(a, _)| a).collect();
+        let area = signed_area(corners.iter().map(|corner| to_xz(corner.0)));
         if area < 0.0 {
-            corners = ring(&corners).map(|(a, b)| (b.0, a.1)).collect();
+            corners = cyclic_pairs(&corners).map(|(a, b)| (b.0, a.1)).collect();
             corners.reverse();
         }
-        check_convex(&corners.iter().map(|corner| plan(corner.0)).collect::<Vec<_>>())?;
+        check_convex(&corners.iter().map(|corner| to_xz(corner.0)).collect::<Vec<_>>())?;
         Ok(if area == 0.0 { Vec::new() } else { corners })
     }
 }
@@ -158,32 +158,32 @@ fn polygon_error(polygon: usize, cause: impl std::fmt::Display) -> Error {
 fn check_convex(points: &[Vec2]) -> Result<(), String> {
     let count = points.len();
     for (k, &at) in points.iter().enumerate() {
-        let (from, to) = (points[before(k, count)], points[after(k, count)]);
-        if exact_turn(from, at, to) < -MAX_DENT * f64::from(from.distance(to)) {
+        let (from, to) = (points[previous_index(k, count)], points[next_index(k, count)]);
+        if exact_orientation(from, at, to) < -MAX_DENT * f64::from(from.distance(to)) {
             return Err(format!("is not convex at x {}, z {}", at.x, at.y));
         }
     }
     // A star turns left everywhere, but changes between left and right more than twice.
     let rightwards: Vec<bool> =
-        ring(points).filter(|(a, b)| f64::from((a.x - b.x).abs()) > MAX_DENT).map(|(a, b)| a.x < b.x).collect();
-    if ring(&rightwards).filter(|(a, b)| a != b).count() > 2 { Err("crosses itself".to_owned()) } else { Ok(()) }
+        cyclic_pairs(points).filter(|(a, b)| f64::from((a.x - b.x).abs()) > MAX_DENT).map(|(a, b)| a.x < b.x).collect();
+    if cyclic_pairs(&rightwards).filter(|(a, b)| a != b).count() > 2 { Err("crosses itself".to_owned()) } else { Ok(()) }
 }
 
 /// The surface of some triangles: a plane if they are all at one height, and otherwise upward facets.
-fn surface(triangles: &[[Vec3; 3]], area: Area) -> Surface {
+fn surface(triangles: &[[Vec3; 3]], area: Area) -> HeightSurface {
     let y = triangles[0][0].y;
     if triangles.as_flattened().iter().all(|corner| corner.y == y) {
-        return Surface::of_plane(Plane { point: Vec3::Y * y, slope: Vec2::ZERO });
+        return HeightSurface::of_plane(Plane { point: Vec3::Y * y, slope: Vec2::ZERO });
     }
     let upwards =
-        |&[a, b, c]: &[Vec3; 3]| if exact_turn(plan(a), plan(b), plan(c)) > 0.0 { [a, c, b] } else { [a, b, c] };
-    let has_area = |&&[a, b, c]: &&[Vec3; 3]| exact_turn(plan(a), plan(b), plan(c)) != 0.0;
+        |&[a, b, c]: &[Vec3; 3]| if exact_orientation(to_xz(a), to_xz(b), to_xz(c)) > 0.0 { [a, c, b] } else { [a, b, c] };
+    let has_area = |&&[a, b, c]: &&[Vec3; 3]| exact_orientation(to_xz(a), to_xz(b), to_xz(c)) != 0.0;
     let mut facets: Vec<Facet> =
         triangles.iter().filter(has_area).map(|corners| Facet { corners: upwards(corners), area }).collect();
     if facets.is_empty() {
         facets.push(Facet { corners: triangles[0], area });
     }
-    Surface { facets, ..Surface::default() }
+    HeightSurface { facets, ..HeightSurface::default() }
 }
 
 impl NavMesh {
@@ -199,7 +199,7 @@ impl NavMesh {
         let polygons = merged(&polygons);
         let tile_size = tile_size(&polygons, &surfaces, source.agent.as_ref().map(|agent| agent.radius))?;
         let tiles = cut_into_tiles(&polygons, &surfaces, tile_size)?;
-        let header = Header {
+        let header = MeshHeader {
             origin: source.origin,
             tile_size,
             storey_gap: STOREY_GAP,
@@ -209,7 +209,7 @@ impl NavMesh {
         };
         let mut mesh =
             MeshData::assemble(header, tiles.into_iter().map(Arc::new).map(TileContent::bare).collect(), Workers::ALL);
-        mesh.add_layer(Filter::default(), Workers::ALL);
+        mesh.add_landmarks(Filter::default(), Workers::ALL);
         Ok(Self(Arc::new(mesh)))
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::error::Error;
 use crate::math::geometry::Rect;
-use crate::mesh::{Polygons, Surface};
+use crate::mesh::{Polygons, HeightSurface};
 
 /// Tiles are sized to hold about this many polygons. More make searches faster and edits slower.
 const POLYGONS_PER_TILE: f64 = 128.0;
@@ -24,7 +24,7 @@ const MOST_FULL_TILES: f64 = 65_536.0;
 
 /// The tile size in metres. It is a power of two, and suits the agent's `radius` if there is one. It is an error if
 /// every size gives too many pieces.
-pub fn tile_size(source: &Polygons, surfaces: &[Surface], radius: Option<f32>) -> Result<f32, Error> {
+pub fn tile_size(source: &Polygons, surfaces: &[HeightSurface], radius: Option<f32>) -> Result<f32, Error> {
     // These are the bounds that `BakeSettings::validate` sets.
     let (least, most) =
         radius.map_or((0.0, MAX_TILE_SIZE), |radius| (4.0 * radius, (1024.0 * radius).min(MAX_TILE_SIZE)));
@@ -62,10 +62,10 @@ struct PieceEstimate {
 }
 
 impl PieceEstimate {
-    fn new(source: &Polygons, surfaces: &[Surface]) -> Self {
+    fn new(source: &Polygons, surfaces: &[HeightSurface]) -> Self {
         let mut estimate = Self::default();
         for (index, poly) in source.polys.iter().enumerate() {
-            let weight = 1.0 + surfaces[poly.ground.surface as usize].facets.len() as f64 / FACETS_PER_PIECE;
+            let weight = 1.0 + surfaces[poly.attributes.surface as usize].facets.len() as f64 / FACETS_PER_PIECE;
             let bounds = Rect::around(source.corners_of(index).iter().map(|corner| corner.at));
             let (area, sides) = (source.area_of(index), (bounds.max - bounds.min).as_dvec2());
             estimate.area += area;

@@ -8,22 +8,22 @@ use rustc_hash::FxHashMap;
 
 use crate::error::Error;
 use crate::limits::MAX_TILES;
-use crate::math::geometry::{Rect, floor, ring, signed_area};
-use crate::mesh::{Corner, Ground, OPEN, Polygons, Surface, Tile, TileCoord, TileGeometry, WALL};
+use crate::math::geometry::{Rect, floor, cyclic_pairs, signed_area};
+use crate::mesh::{PolyVertex, PolyAttributes, OPEN, Polygons, HeightSurface, Tile, TileCoord, TileGeometry, WALL};
 
 /// Cuts polygons into sorted tiles. Until `build_tile` renumbers them, the pieces' `across` names polygons of the
 /// source.
-pub fn cut_into_tiles(source: &Polygons, surfaces: &[Surface], size: f32) -> Result<Vec<Tile>, Error> {
+pub fn cut_into_tiles(source: &Polygons, surfaces: &[HeightSurface], size: f32) -> Result<Vec<Tile>, Error> {
     let mut pieces: BTreeMap<TileCoord, (Polygons, Vec<u32>)> = BTreeMap::new();
     for (index, poly) in source.polys.iter().enumerate() {
         let outline = source
             .corners_of(index)
             .iter()
-            .map(|c| Corner { across: if c.across == OPEN { WALL } else { c.across }, ..*c });
+            .map(|c| PolyVertex { across: if c.across == OPEN { WALL } else { c.across }, ..*c });
         for (x, strip) in strips(outline.collect(), 0, size) {
             for (z, piece) in strips(strip, 1, size) {
                 let (polygons, origins) = pieces.entry(TileCoord { x, z }).or_default();
-                polygons.push(piece, poly.ground, poly.heights);
+                polygons.push(piece, poly.attributes, poly.heights);
                 origins.push(index as u32);
             }
             if pieces.len() > MAX_TILES {
@@ -37,7 +37,7 @@ pub fn cut_into_tiles(source: &Polygons, surfaces: &[Surface], size: f32) -> Res
 }
 
 /// The parts of a convex outline between the tile borders across one axis, each with its column or row.
-fn strips(mut rest: Vec<Corner>, axis: usize, size: f32) -> Vec<(i32, Vec<Corner>)> {
+fn strips(mut rest: Vec<PolyVertex>, axis: usize, size: f32) -> Vec<(i32, Vec<PolyVertex>)> {
     let bounds = Rect::around(rest.iter().map(|corner| corner.at));
     let mut parts = Vec::new();
     for strip in floor(bounds.min[axis] / size).. {
@@ -54,20 +54,20 @@ fn strips(mut rest: Vec<Corner>, axis: usize, size: f32) -> Vec<(i32, Vec<Corner
 }
 
 /// The part of a convex outline on one side of a line, with an open edge along that line.
-fn clip_to_side(outline: &[Corner], axis: usize, line: f32, sign: f32) -> Vec<Corner> {
+fn clip_to_side(outline: &[PolyVertex], axis: usize, line: f32, sign: f32) -> Vec<PolyVertex> {
     let mut part = Vec::with_capacity(outline.len() + 1);
-    for (a, b) in ring(outline) {
+    for (a, b) in cyclic_pairs(outline) {
         let (from, to) = ((a.at[axis] - line) * sign, (b.at[axis] - line) * sign);
         if from > 0.0 || (from == 0.0 && to >= 0.0) {
             part.push(a);
         }
         if from >= 0.0 && to < 0.0 {
-            part.push(Corner { at: if from == 0.0 { a.at } else { crossing(a.at, b.at, axis, line) }, across: OPEN });
+            part.push(PolyVertex { at: if from == 0.0 { a.at } else { crossing(a.at, b.at, axis, line) }, across: OPEN });
         } else if from < 0.0 && to > 0.0 {
-            part.push(Corner { at: crossing(a.at, b.at, axis, line), across: a.across });
+            part.push(PolyVertex { at: crossing(a.at, b.at, axis, line), across: a.across });
         }
     }
-    ring(&part).filter(|(a, b)| a.at != b.at).map(|(a, _)| a).collect()
+    cyclic_pairs(&part).filter(|(a, b)| a.at != b.at).map(|(a, _)| a).collect()
 }
 
 /// Where an edge crosses a line. Both polygons of the edge get the same point, whichever way they run along it.
@@ -84,14 +84,14 @@ fn build_tile(
     size: f32,
     mut polygons: Polygons,
     origins: &[u32],
-    all: &[Surface],
+    all: &[HeightSurface],
 ) -> Result<Tile, Error> {
     debug_assert!(origins.is_sorted(), "pieces are found by binary search");
     for corner in polygons.corners.iter_mut().filter(|corner| corner.across < OPEN) {
         corner.across = origins.binary_search(&corner.across).map_or(OPEN, |piece| piece as u32);
     }
-    let (mut surfaces, mut renamed) = (Vec::<Surface>::new(), FxHashMap::default());
-    for Ground { surface, .. } in polygons.polys.iter_mut().map(|poly| &mut poly.ground) {
+    let (mut surfaces, mut renamed) = (Vec::<HeightSurface>::new(), FxHashMap::default());
+    for PolyAttributes { surface, .. } in polygons.polys.iter_mut().map(|poly| &mut poly.attributes) {
         let source = *surface as usize;
         *surface = *renamed.entry(source).or_insert_with(|| {
             surfaces.push(all[source].clone());

@@ -89,7 +89,7 @@ impl Level {
 }
 
 /// Refuses a point that is not finite or is past the limit. The error calls the point `name`.
-pub(crate) fn checked(name: &'static str, point: Vec3) -> Result<Vec3, Error> {
+pub(crate) fn check_named_point(name: &'static str, point: Vec3) -> Result<Vec3, Error> {
     check_point(point).map_err(|cause| Error::value(name, cause))
 }
 

@@ -5,7 +5,7 @@ use glam::{Vec2, Vec3};
 
 use super::triangle_bvh::{Triangle, TriangleBvh};
 use crate::level::Level;
-use crate::math::geometry::{Plane, Rect, along, closest_on_segment, greater, lift, narrow, plan, ring, turn};
+use crate::math::geometry::{Plane, Rect, lerp_clamped, closest_on_segment, greater, from_xz, clip_span, to_xz, cyclic_pairs, orientation};
 use crate::mesh::bake_settings::BakeSettings;
 
 /// How far the mesh's height may be from the level's, in metres.
@@ -18,11 +18,11 @@ const FREE_RADIUS_SHARE: f32 = 0.95;
 pub const WALL_GRADIENT: f32 = 50.0;
 
 /// A level's triangles, and the agent that is tested against them.
-pub struct Solids {
+pub struct LevelCollider {
     bvh: TriangleBvh,
     pub agent: BakeSettings,
     /// The most that walkable ground rises in a metre.
-    pub walkable: f32,
+    pub walkable_gradient: f32,
 }
 
 /// The part of a line that passes over one triangle.
@@ -32,10 +32,10 @@ struct GroundSpan {
     plane: Plane,
 }
 
-impl Solids {
+impl LevelCollider {
     pub fn new(level: &Level, agent: &BakeSettings) -> Self {
         let bvh = TriangleBvh::new(level.triangles().map(|(corners, _)| corners).collect());
-        Self { bvh, agent: agent.clone(), walkable: libm::tanf(agent.slope.to_radians()) + 1e-3 }
+        Self { bvh, agent: agent.clone(), walkable_gradient: libm::tanf(agent.slope.to_radians()) + 1e-3 }
     }
 
     /// How far the ground under `from` goes on in a direction, over steps and slots, up to `limit`.
@@ -45,7 +45,7 @@ impl Solids {
         let ground_spans = self.ground_spans(from, direction, limit, max_gradient);
         let (mut run, mut height) = (0.0, from.y);
         while run < limit {
-            let height_of = |ground: &GroundSpan, at: f32| ground.plane.height(plan(from) + direction * at);
+            let height_of = |ground: &GroundSpan, at: f32| ground.plane.height(to_xz(from) + direction * at);
             let entry = |ground: &GroundSpan| height_of(ground, greater(run, ground.span[0]));
             let next = ground_spans
                 .iter()
@@ -59,13 +59,13 @@ impl Solids {
     }
 
     fn ground_spans(&self, from: Vec3, direction: Vec2, limit: f32, max_gradient: f32) -> Vec<GroundSpan> {
-        let (start, end) = (plan(from), plan(from) + direction * limit);
+        let (start, end) = (to_xz(from), to_xz(from) + direction * limit);
         let (rect, rise) = (Rect::around([start, end]), self.agent.height + limit * max_gradient);
         let mut ground_spans = Vec::new();
-        self.bvh.visit((lift(rect.min, from.y - rise), lift(rect.max, from.y + rise)), |triangle| {
+        self.bvh.visit((from_xz(rect.min, from.y - rise), from_xz(rect.max, from.y + rise)), |triangle| {
             let Some(plane) = upward_plane(triangle, max_gradient) else { return };
             let mut span = [0.0, 1.0];
-            ring(triangle).for_each(|(a, b)| narrow(&mut span, inside_edge(a, b, start), inside_edge(a, b, end)));
+            cyclic_pairs(triangle).for_each(|(a, b)| clip_span(&mut span, inside_edge(a, b, start), inside_edge(a, b, end)));
             ground_spans
                 .extend((span[0] < span[1]).then(|| GroundSpan { span: span.map(|share| share * limit), plane }));
         });
@@ -75,9 +75,9 @@ impl Solids {
     /// The height of the highest ground under a point, between two heights.
     pub fn ground_at(&self, at: Vec2, [low, high]: [f32; 2]) -> Option<f32> {
         let mut highest = f32::NEG_INFINITY;
-        self.bvh.visit((lift(at, low), lift(at, high)), |triangle| {
+        self.bvh.visit((from_xz(at, low), from_xz(at, high)), |triangle| {
             let plane = upward_plane(triangle, WALL_GRADIENT)
-                .filter(|_| ring(triangle).all(|(a, b)| inside_edge(a, b, at) >= 0.0));
+                .filter(|_| cyclic_pairs(triangle).all(|(a, b)| inside_edge(a, b, at) >= 0.0));
             if let Some(height) = plane.map(|plane| plane.height(at)).filter(|&height| height <= high) {
                 highest = greater(highest, height);
             }
@@ -88,11 +88,11 @@ impl Solids {
     /// How far above a point of the ground the lowest face is that the agent would not fit under.
     pub fn headroom(&self, ground: Vec3) -> Option<f32> {
         let (at, range, mut lowest) =
-            (plan(ground), self.agent.climb + HEIGHT_TOLERANCE..self.agent.height, f32::INFINITY);
+            (to_xz(ground), self.agent.climb + HEIGHT_TOLERANCE..self.agent.height, f32::INFINITY);
         self.bvh.visit((ground + Vec3::Y * range.start, ground + Vec3::Y * range.end), |&[a, b, c]| {
             for triangle in [[a, b, c], [a, c, b]] {
                 let plane = upward_plane(&triangle, WALL_GRADIENT)
-                    .filter(|_| ring(&triangle).all(|(a, b)| inside_edge(a, b, at) >= 0.0));
+                    .filter(|_| cyclic_pairs(&triangle).all(|(a, b)| inside_edge(a, b, at) >= 0.0));
                 let room = plane.map(|plane| plane.height(at) - ground.y).filter(|room| range.contains(room));
                 lowest = room.map_or(lowest, |room| room.min(lowest));
             }
@@ -102,12 +102,12 @@ impl Solids {
 
     /// Whether the body can move level from `high` to above `low`.
     pub fn is_clear_across(&self, high: Vec3, low: Vec3) -> bool {
-        self.is_clear([plan(high), plan(low)], [high.y, high.y])
+        self.is_clear([to_xz(high), to_xz(low)], [high.y, high.y])
     }
 
     /// Whether the body can fall from the height of `high` straight down to `low`.
     pub fn is_clear_down(&self, high: Vec3, low: Vec3) -> bool {
-        self.is_clear([plan(low); 2], [low.y, high.y])
+        self.is_clear([to_xz(low); 2], [low.y, high.y])
     }
 
     /// Whether the body fits with its feet anywhere over a segment and between two heights.
@@ -115,9 +115,9 @@ impl Solids {
         let BakeSettings { radius, height, climb, .. } = self.agent;
         let (rect, head) =
             (Rect::around(segment).grown(radius), highest + height - HEIGHT_TOLERANCE.min(height / 20.0));
-        !self.bvh.any((lift(rect.min, lowest), lift(rect.max, head)), |triangle| {
+        !self.bvh.any((from_xz(rect.min, lowest), from_xz(rect.max, head)), |triangle| {
             // A cylinder that stands on a slope is partly in it.
-            let rise = upward_plane(triangle, self.walkable).map_or(0.0, |plane| plane.slope.length() * radius);
+            let rise = upward_plane(triangle, self.walkable_gradient).map_or(0.0, |plane| plane.slope.length() * radius);
             let knee = lowest + greater(climb + 0.01, rise + HEIGHT_TOLERANCE / 2.0);
             let (corners, count) = slice(triangle, [knee, head]);
             is_within(&corners[..count], segment, FREE_RADIUS_SHARE * radius)
@@ -128,24 +128,24 @@ impl Solids {
 /// The plane of a triangle that faces up and is no steeper than this.
 fn upward_plane(&[a, b, c]: &Triangle, max_gradient: f32) -> Option<Plane> {
     let normal = (b - a).cross(c - a);
-    (normal.y > 0.0 && plan(normal).length() <= max_gradient * normal.y).then(|| Plane::through([a, b, c]))
+    (normal.y > 0.0 && to_xz(normal).length() <= max_gradient * normal.y).then(|| Plane::through([a, b, c]))
 }
 
 /// Measures how far `at` is inside an edge of a triangle that faces up; the result is negative outside. The edge is
 /// moved out by a millimetre, so that a line along a shared edge is in both triangles.
 fn inside_edge(a: Vec3, b: Vec3, at: Vec2) -> f32 {
-    turn(plan(b), plan(a), at) + 1e-3 * plan(a).distance(plan(b))
+    orientation(to_xz(b), to_xz(a), at) + 1e-3 * to_xz(a).distance(to_xz(b))
 }
 
 /// The corners, in order and seen from above, of the part of a triangle between two heights; and how many there are.
 fn slice(triangle: &Triangle, [low, high]: [f32; 2]) -> ([Vec2; 6], usize) {
     let (mut corners, mut count) = ([Vec2::ZERO; 6], 0);
-    for (a, b) in ring(triangle) {
+    for (a, b) in cyclic_pairs(triangle) {
         let mut span = [0.0, 1.0];
-        narrow(&mut span, a.y - low, b.y - low);
-        narrow(&mut span, high - a.y, high - b.y);
+        clip_span(&mut span, a.y - low, b.y - low);
+        clip_span(&mut span, high - a.y, high - b.y);
         if span[0] <= span[1] {
-            corners[count..count + 2].copy_from_slice(&span.map(|share| along(plan(a), plan(b), share)));
+            corners[count..count + 2].copy_from_slice(&span.map(|share| lerp_clamped(to_xz(a), to_xz(b), share)));
             count += 2;
         }
     }
@@ -155,10 +155,10 @@ fn slice(triangle: &Triangle, [low, high]: [f32; 2]) -> ([Vec2; 6], usize) {
 /// Whether a convex polygon, which may have no area, comes within `reach` of a segment.
 fn is_within(polygon: &[Vec2], [p, q]: [Vec2; 2], reach: f32) -> bool {
     let is_near = |point, a, b| closest_on_segment(point, a, b).distance_squared(point) < reach * reach;
-    let crosses = |a, b| turn(a, b, p) * turn(a, b, q) < 0.0 && turn(p, q, a) * turn(p, q, b) < 0.0;
-    let passes_right_of = |a: Vec2, b: Vec2| (a.y > p.y) != (b.y > p.y) && (turn(a, b, p) > 0.0) == (a.y < b.y);
-    ring(polygon).any(|(a, b)| is_near(a, p, q) || is_near(p, a, b) || is_near(q, a, b) || crosses(a, b))
-        || ring(polygon).filter(|&(a, b)| passes_right_of(a, b)).count() % 2 == 1
+    let crosses = |a, b| orientation(a, b, p) * orientation(a, b, q) < 0.0 && orientation(p, q, a) * orientation(p, q, b) < 0.0;
+    let passes_right_of = |a: Vec2, b: Vec2| (a.y > p.y) != (b.y > p.y) && (orientation(a, b, p) > 0.0) == (a.y < b.y);
+    cyclic_pairs(polygon).any(|(a, b)| is_near(a, p, q) || is_near(p, a, b) || is_near(q, a, b) || crosses(a, b))
+        || cyclic_pairs(polygon).filter(|&(a, b)| passes_right_of(a, b)).count() % 2 == 1
 }
 
 #[cfg(test)]
@@ -174,8 +174,8 @@ mod tests {
         for (size, middle) in [([4.0, 2.0, 4.0], -Vec3::Y), ([0.2, 0.2, 4.0], Vec3::new(1.0, 1.3, 0.0))] {
             level.add(&TriMesh::cuboid(size).unwrap(), Affine3A::from_translation(middle)).unwrap();
         }
-        let collider = Solids::new(&level, &BakeSettings::default());
-        assert!((collider.ground_extent(Vec3::ZERO, -Vec2::X, 5.0, collider.walkable) - 2.0).abs() < 0.01);
+        let collider = LevelCollider::new(&level, &BakeSettings::default());
+        assert!((collider.ground_extent(Vec3::ZERO, -Vec2::X, 5.0, collider.walkable_gradient) - 2.0).abs() < 0.01);
         assert!((collider.headroom(Vec3::X).unwrap() - 1.2).abs() < 1e-4);
         assert!(collider.is_clear_across(Vec3::ZERO, Vec3::new(-3.0, -2.0, 0.0)));
         assert!(!collider.is_clear_across(Vec3::ZERO, Vec3::new(3.0, -2.0, 0.0)));

@@ -16,7 +16,7 @@ use crate::level::Level;
 use crate::mesh::{LinkId, NavMesh};
 use crate::tasks::Workers;
 use crate::world::{Link, World};
-pub(crate) use collider::Solids;
+pub(crate) use collider::LevelCollider;
 use probe::LedgeProber;
 pub use settings::LeapSettings;
 
@@ -48,7 +48,7 @@ impl NavMesh {
         if settings.drop_height == 0.0 && settings.jump_distance == 0.0 {
             return Ok(Vec::new());
         }
-        let (collider, limits) = (Solids::new(level, agent), settings.limits(agent));
+        let (collider, limits) = (LevelCollider::new(level, agent), settings.limits(agent));
         let polygons: Vec<_> = self.polygons().collect();
         let leaps = Workers::new(settings.threads).map_with(
             &polygons,

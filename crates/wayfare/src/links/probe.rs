@@ -2,10 +2,10 @@
 
 use glam::{Vec2, Vec3};
 
-use super::collider::{HEIGHT_TOLERANCE, Solids, WALL_GRADIENT};
+use super::collider::{HEIGHT_TOLERANCE, LevelCollider, WALL_GRADIENT};
 use super::settings::LeapLimits;
 use super::walk_check::WalkCheck;
-use crate::math::geometry::{along, ceil, greater, lift, plan};
+use crate::math::geometry::{lerp_clamped, ceil, greater, from_xz, to_xz};
 use crate::mesh::filter::Filter;
 use crate::mesh::{NavMesh, Polygon};
 use crate::query::{Location, Query};
@@ -38,7 +38,7 @@ struct Ledge {
 }
 
 pub struct LedgeProber<'a> {
-    collider: &'a Solids,
+    collider: &'a LevelCollider,
     limits: LeapLimits,
     query: Query,
     all_areas: Filter,
@@ -46,7 +46,7 @@ pub struct LedgeProber<'a> {
 }
 
 impl<'a> LedgeProber<'a> {
-    pub fn new(mesh: &NavMesh, collider: &'a Solids, limits: LeapLimits) -> Self {
+    pub fn new(mesh: &NavMesh, collider: &'a LevelCollider, limits: LeapLimits) -> Self {
         let all_areas = Filter { included: u32::MAX, ..Filter::default() };
         Self { collider, limits, query: mesh.query(), all_areas, walk_check: WalkCheck::new(mesh) }
     }
@@ -55,14 +55,14 @@ impl<'a> LedgeProber<'a> {
     pub fn leaps_from(&mut self, polygon: &Polygon<'_>) -> Vec<Leap> {
         let (radius, mut leaps) = (self.collider.agent.radius, Vec::new());
         let limit = MAX_LEDGE_DISTANCE * radius;
-        let corners: Vec<Vec2> = polygon.vertices().map(plan).collect();
+        let corners: Vec<Vec2> = polygon.vertices().map(to_xz).collect();
         for (k, _) in polygon.neighbours().enumerate().filter(|(_, neighbour)| neighbour.is_none()) {
             let (a, b) = (corners[k], corners[(k + 1) % corners.len()]);
             let Some(outward) = (b - a).perp().try_normalize() else { continue };
             let count = ceil(a.distance(b) / radius.min(self.limits.spacing));
-            for at in (0..count).map(|k| along(a, b, (k as f32 + 0.5) / count as f32)) {
-                let start = Location { polygon: polygon.id(), position: lift(at, polygon.height_at(at.x, at.y)) };
-                let distance = self.collider.ground_extent(start.position, outward, limit, self.collider.walkable);
+            for at in (0..count).map(|k| lerp_clamped(a, b, (k as f32 + 0.5) / count as f32)) {
+                let start = Location { polygon: polygon.id(), position: from_xz(at, polygon.height_at(at.x, at.y)) };
+                let distance = self.collider.ground_extent(start.position, outward, limit, self.collider.walkable_gradient);
                 if distance < limit {
                     let ledge = Ledge { start, outward, distance };
                     leaps.extend(self.find_jump(ledge).into_iter().chain(self.find_drop(ledge)));
@@ -71,7 +71,7 @@ impl<'a> LedgeProber<'a> {
         }
         leaps.retain(|&Leap { ends: [high, low], .. }| {
             let way = high.position - low.position;
-            !self.walk_check.is_within(high, low, MIN_DETOUR * (plan(way).length() + way.y))
+            !self.walk_check.is_within(high, low, MIN_DETOUR * (to_xz(way).length() + way.y))
         });
         leaps
     }
@@ -84,10 +84,10 @@ impl<'a> LedgeProber<'a> {
         let (start, rise) = (ledge.start, jump_height + SIZE_TOLERANCE);
         let end = self
             .landing_candidates(ledge, jump_distance)
-            .find_map(|at| self.find_landing(lift(at, start.position.y), rise))?;
+            .find_map(|at| self.find_landing(from_xz(at, start.position.y), rise))?;
         let ends = if end.position.y > start.position.y { [end, start] } else { [start, end] };
         let [high, low] = ends.map(|end| end.position);
-        let fits = self.gap(high, low, self.collider.walkable) <= jump_distance + SIZE_TOLERANCE
+        let fits = self.gap(high, low, self.collider.walkable_gradient) <= jump_distance + SIZE_TOLERANCE
             && self.collider.is_clear_across(high, low)
             && self.collider.is_clear_down(high, low);
         fits.then_some(Leap { ends, is_jump: true })
@@ -103,7 +103,7 @@ impl<'a> LedgeProber<'a> {
         // The foot of a cliff that is only just too steep to walk lies as far out as it lies down.
         for at in self.landing_candidates(ledge, greater(jump_distance, drop_height)) {
             let Some(ground) = collider.ground_at(at, heights) else { continue };
-            let Some(end) = self.find_landing(lift(at, ground), collider.agent.radius + HEIGHT_TOLERANCE) else {
+            let Some(end) = self.find_landing(from_xz(at, ground), collider.agent.radius + HEIGHT_TOLERANCE) else {
                 continue;
             };
             let low = end.position;
@@ -112,7 +112,7 @@ impl<'a> LedgeProber<'a> {
             if is_too_wide || !collider.is_clear_across(high, low) {
                 break;
             }
-            let is_near = plan(high - low).length()
+            let is_near = to_xz(high - low).length()
                 <= ledge.distance + greater(jump_distance, high.y - low.y) + MAX_LEDGE_DISTANCE * collider.agent.radius;
             if is_near && (heights[0]..heights[1]).contains(&low.y) && collider.is_clear_down(high, low) {
                 return Some(Leap { ends: [ledge.start, end], is_jump: false });
@@ -126,22 +126,22 @@ impl<'a> LedgeProber<'a> {
         let radius = self.collider.agent.radius;
         let offset = move |k: i32| ledge.distance + radius * (1.0 + k as f32 / 2.0);
         (0..=ceil(2.0 * (gap / radius + MAX_LEDGE_DISTANCE - 1.0)))
-            .map(move |k| plan(ledge.start.position) + ledge.outward * offset(k))
+            .map(move |k| to_xz(ledge.start.position) + ledge.outward * offset(k))
     }
 
     /// Finds mesh near a point. The search box is as wide as the candidates are apart, so that no mesh is missed.
     fn find_landing(&mut self, point: Vec3, half_height: f32) -> Option<Location> {
         self.query.locate_in_box(
             point,
-            lift(Vec2::splat(self.collider.agent.radius / 4.0), half_height),
+            from_xz(Vec2::splat(self.collider.agent.radius / 4.0), half_height),
             &self.all_areas,
         )
     }
 
     /// How much of the way between two points has no ground; the lower one's may be as steep as `max_gradient`.
     fn gap(&self, high: Vec3, low: Vec3, max_gradient: f32) -> f32 {
-        let (direction, length) = plan(low - high).normalize_and_length();
-        let near = self.collider.ground_extent(high, direction, length, self.collider.walkable);
+        let (direction, length) = to_xz(low - high).normalize_and_length();
+        let near = self.collider.ground_extent(high, direction, length, self.collider.walkable_gradient);
         length - near - self.collider.ground_extent(low, -direction, length, max_gradient)
     }
 }

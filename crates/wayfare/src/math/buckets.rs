@@ -2,20 +2,20 @@
 
 /// A list of values for each key from 0 up to a count, stored in two flat arrays.
 #[derive(Clone, Debug, Default)]
-pub struct Buckets<T> {
+pub struct BucketLists<T> {
     /// Where each key's values start.
     starts: Vec<u32>,
     values: Vec<T>,
 }
 
-impl Buckets<u32> {
+impl BucketLists<u32> {
     /// Replaces the contents, so that each of `count` keys lists the positions at which it occurs in `keys`.
-    pub fn fill_by(&mut self, count: usize, keys: &[u32]) {
+    pub fn fill_with_positions(&mut self, count: usize, keys: &[u32]) {
         self.sort(count, keys.iter().zip(0..keys.len() as u32).map(|(&key, position)| (key, position)));
     }
 }
 
-impl<T: Copy + Default> Buckets<T> {
+impl<T: Copy + Default> BucketLists<T> {
     pub fn new(keys: usize, entries: &[(u32, T)]) -> Self {
         let mut buckets = Self::default();
         buckets.fill(keys, entries);
@@ -73,10 +73,10 @@ mod tests {
 
     #[test]
     fn each_key_lists_its_positions_in_order() {
-        let (mut random, mut buckets) = (Random(1), Buckets::default());
+        let (mut random, mut buckets) = (Random(1), BucketLists::default());
         for length in [50, 0, 6] {
             let keys = Vec::from_iter((0..length).map(|_| (random.next() % 9) as u32));
-            buckets.fill_by(9, &keys);
+            buckets.fill_with_positions(9, &keys);
             let listed = |key: usize| Vec::from_iter((0..length).filter(|&k| keys[k as usize] as usize == key));
             (0..9).for_each(|key| assert_eq!(buckets.get(key), listed(key)));
             assert_eq!(buckets.range(2, 4), [listed(2), listed(3), listed(4)].concat());

@@ -59,7 +59,7 @@ impl Bvh {
 
     /// Visits at least the items whose boxes are within `slack` of a segment.
     #[inline]
-    pub fn along(&self, [from, to]: [Vec3; 2], slack: f32, mut visit: impl FnMut(usize)) {
+    pub fn along_segment(&self, [from, to]: [Vec3; 2], slack: f32, mut visit: impl FnMut(usize)) {
         let way = to - from;
         let inverse = Vec3::select(way.abs().cmplt(Vec3::splat(1e-12)), Vec3::splat(1e12), way.recip());
         let touched = |node: &FourBoxes| {
@@ -89,7 +89,7 @@ impl Bvh {
     /// Visits at least the items whose boxes are within a squared distance of a point, about the nearest first. `visit`
     /// may lower that distance.
     #[inline]
-    pub fn near(&self, point: Vec3, squared: &mut f32, mut visit: impl FnMut(usize, &mut f32)) {
+    pub fn near_point(&self, point: Vec3, squared: &mut f32, mut visit: impl FnMut(usize, &mut f32)) {
         if let Some(top) = self.levels.len().checked_sub(1) {
             self.descend_nearest(top, 0, point, squared, &mut visit);
         }
@@ -173,9 +173,9 @@ mod tests {
             let (bvh, from, to) = (Bvh::new(&boxes), point(10.0), point(10.0));
             let gap = |item: usize, at: Vec3| at.clamp(boxes[item].0, boxes[item].1).distance_squared(at);
             let (mut crossed, mut inside, mut least) = (Vec::new(), Vec::new(), 1e9);
-            bvh.along([from, to], 0.0, |item| crossed.push(item));
+            bvh.along_segment([from, to], 0.0, |item| crossed.push(item));
             bvh.in_box((from.min(to), from.max(to)), |item| inside.push(item));
-            bvh.near(from, &mut least, |item, least| *least = gap(item, from).min(*least));
+            bvh.near_point(from, &mut least, |item, least| *least = gap(item, from).min(*least));
             assert_eq!(least, (0..count).map(|item| gap(item, from)).fold(1e9, f32::min));
             for item in (0..count).filter(|&item| (0..100).any(|k| gap(item, from.lerp(to, k as f32 / 99.0)) == 0.0)) {
                 assert!(crossed.contains(&item) && inside.contains(&item));

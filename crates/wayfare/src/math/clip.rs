@@ -8,7 +8,7 @@ use i_overlay::i_float::int::point::IntPoint;
 use i_overlay::string::overlay::StringOverlay;
 use i_overlay::string::rule::StringRule;
 
-use crate::math::geometry::{LATTICE, floor};
+use crate::math::geometry::{LATTICE_PER_METRE, floor};
 
 /// A point in units of the lattice.
 pub type LatticePoint = IntPoint<i32>;
@@ -17,11 +17,11 @@ pub type LatticeShape = Vec<Vec<LatticePoint>>;
 
 /// The lattice point nearest to a position in metres.
 pub fn to_lattice(point: Vec2) -> LatticePoint {
-    LatticePoint::new(floor(point.x * LATTICE + 0.5), floor(point.y * LATTICE + 0.5))
+    LatticePoint::new(floor(point.x * LATTICE_PER_METRE + 0.5), floor(point.y * LATTICE_PER_METRE + 0.5))
 }
 
 pub fn from_lattice(point: LatticePoint) -> Vec2 {
-    Vec2::new(point.x as f32, point.y as f32) / LATTICE
+    Vec2::new(point.x as f32, point.y as f32) / LATTICE_PER_METRE
 }
 
 /// Unites outlines, reusing its memory.
@@ -78,8 +78,8 @@ mod tests {
 
     #[test]
     fn points_round_to_the_nearest_lattice_point() {
-        assert_eq!(to_lattice(Vec2::new(2.6, -2.6) / LATTICE), LatticePoint::new(3, -3));
-        assert_eq!(to_lattice(Vec2::new(2.4, -2.4) / LATTICE), LatticePoint::new(2, -2));
+        assert_eq!(to_lattice(Vec2::new(2.6, -2.6) / LATTICE_PER_METRE), LatticePoint::new(3, -3));
+        assert_eq!(to_lattice(Vec2::new(2.4, -2.4) / LATTICE_PER_METRE), LatticePoint::new(2, -2));
     }
 
     #[test]

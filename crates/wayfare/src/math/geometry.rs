@@ -6,25 +6,25 @@
 use glam::{Vec2, Vec3};
 
 /// Lattice points in a metre. Baked vertices lie on the lattice, where clipping is exact.
-pub const LATTICE: f32 = 1024.0;
+pub const LATTICE_PER_METRE: f32 = 1024.0;
 
 /// A point seen from above: its X and Z.
-pub fn plan(point: Vec3) -> Vec2 {
+pub fn to_xz(point: Vec3) -> Vec2 {
     Vec2::new(point.x, point.z)
 }
 
 /// The point at height `y` over a point seen from above.
-pub fn lift(point: Vec2, y: f32) -> Vec3 {
+pub fn from_xz(point: Vec2, y: f32) -> Vec3 {
     Vec3::new(point.x, y, point.y)
 }
 
 /// Twice the signed area of a triangle: positive if `c` is left of the line from `a` to `b`.
-pub fn turn(a: Vec2, b: Vec2, c: Vec2) -> f32 {
+pub fn orientation(a: Vec2, b: Vec2, c: Vec2) -> f32 {
     (b - a).perp_dot(c - a)
 }
 
 /// As [`turn`], with a sign that is exact for lattice points.
-pub fn exact_turn(a: Vec2, b: Vec2, c: Vec2) -> f64 {
+pub fn exact_orientation(a: Vec2, b: Vec2, c: Vec2) -> f64 {
     (b.as_dvec2() - a.as_dvec2()).perp_dot(c.as_dvec2() - a.as_dvec2())
 }
 
@@ -50,7 +50,7 @@ pub fn ceil(x: f32) -> i32 {
 }
 
 /// The point `t` of the way from `a` to `b`, with `t` clamped. The ends are returned exactly, and a NaN gives `a`.
-pub fn along(a: Vec2, b: Vec2, t: f32) -> Vec2 {
+pub fn lerp_clamped(a: Vec2, b: Vec2, t: f32) -> Vec2 {
     if t >= 1.0 {
         b
     } else if t > 0.0 {
@@ -62,12 +62,12 @@ pub fn along(a: Vec2, b: Vec2, t: f32) -> Vec2 {
 
 /// The point of a segment that is nearest to `point`. The segment may have no length.
 pub fn closest_on_segment(point: Vec2, a: Vec2, b: Vec2) -> Vec2 {
-    along(a, b, (point - a).dot(b - a) / (b - a).length_squared())
+    lerp_clamped(a, b, (point - a).dot(b - a) / (b - a).length_squared())
 }
 
 /// A hash of a position, wide enough to be compared in its place. Both signs of zero hash alike.
 #[inline]
-pub fn fingerprint(point: Vec3) -> u64 {
+pub fn position_hash(point: Vec3) -> u64 {
     let [x, y, z] = (point + 0.0).to_array().map(|at| u64::from(at.to_bits()));
     let mixed = (x << 32 | z).wrapping_mul(0x9e37_79b9_7f4a_7c15);
     let mixed = (mixed ^ mixed >> 32 ^ y << 16).wrapping_mul(0xd6e8_feb8_6659_fd93);
@@ -75,24 +75,24 @@ pub fn fingerprint(point: Vec3) -> u64 {
 }
 
 /// Each item paired with the next, and the last with the first: the edges of a polygon.
-pub fn ring<T: Copy>(items: &[T]) -> impl Iterator<Item = (T, T)> + '_ {
-    (0..items.len()).map(|k| (items[k], items[after(k, items.len())]))
+pub fn cyclic_pairs<T: Copy>(items: &[T]) -> impl Iterator<Item = (T, T)> + '_ {
+    (0..items.len()).map(|k| (items[k], items[next_index(k, items.len())]))
 }
 
 /// The index after `k` in a cycle of `count`.
-pub fn after(k: usize, count: usize) -> usize {
+pub fn next_index(k: usize, count: usize) -> usize {
     if k + 1 == count { 0 } else { k + 1 }
 }
 
 /// The index before `k` in a cycle of `count`.
-pub fn before(k: usize, count: usize) -> usize {
+pub fn previous_index(k: usize, count: usize) -> usize {
     if k == 0 { count - 1 } else { k - 1 }
 }
 
 /// The area of a polygon; positive if it is counter-clockwise.
 pub fn signed_area(mut points: impl Iterator<Item = Vec2>) -> f64 {
     let (Some(first), Some(mut last)) = (points.next(), points.next()) else { return 0.0 };
-    points.map(|point| exact_turn(first, std::mem::replace(&mut last, point), point)).sum::<f64>() / 2.0
+    points.map(|point| exact_orientation(first, std::mem::replace(&mut last, point), point)).sum::<f64>() / 2.0
 }
 
 /// Cuts a convex polygon down to where `depth` is not negative.
@@ -102,13 +102,13 @@ pub fn clip_convex(polygon: &mut Vec<Vec2>, depth: impl Fn(Vec2) -> f32) {
         return;
     }
     for k in 0..count {
-        let (a, b) = (polygon[k], polygon[after(k, count)]);
+        let (a, b) = (polygon[k], polygon[next_index(k, count)]);
         let (da, db) = (depth(a), depth(b));
         if da >= 0.0 {
             polygon.push(a);
         }
         if (da > 0.0 && db < 0.0) || (da < 0.0 && db > 0.0) {
-            polygon.push(along(a, b, da / (da - db)));
+            polygon.push(lerp_clamped(a, b, da / (da - db)));
         }
     }
     polygon.drain(..count);
@@ -117,7 +117,7 @@ pub fn clip_convex(polygon: &mut Vec<Vec2>, depth: impl Fn(Vec2) -> f32) {
 /// The position of the first wanted item among the first `count`. If `count` is at most 8 and the slice has 8 items,
 /// all 8 are tested without a branch, which is faster than an early exit.
 #[inline(always)]
-pub fn position_in<T>(items: &[T], count: usize, is_wanted: impl Fn(&T) -> bool) -> Option<usize> {
+pub fn position_in_prefix<T>(items: &[T], count: usize, is_wanted: impl Fn(&T) -> bool) -> Option<usize> {
     match items.first_chunk::<8>().filter(|_| count <= 8) {
         Some(few) => {
             let bits = few.iter().rev().fold(0u32, |bits, item| bits << 1 | u32::from(is_wanted(item)));
@@ -129,7 +129,7 @@ pub fn position_in<T>(items: &[T], count: usize, is_wanted: impl Fn(&T) -> bool)
 
 /// Narrows `span` to where a value that runs linearly from `start` at 0 to `end` at 1 is not negative. An empty result
 /// has its ends out of order.
-pub fn narrow(span: &mut [f32; 2], start: f32, end: f32) {
+pub fn clip_span(span: &mut [f32; 2], start: f32, end: f32) {
     match (start < 0.0, end < 0.0) {
         (true, true) => *span = [1.0, 0.0],
         (true, false) => span[0] = greater(span[0], start / (start - end)),
@@ -176,8 +176,8 @@ impl Rect {
     pub fn clip_segment(self, a: Vec2, b: Vec2) -> Option<[f32; 2]> {
         let mut span = [0.0, 1.0];
         for axis in 0..2 {
-            narrow(&mut span, a[axis] - self.min[axis], b[axis] - self.min[axis]);
-            narrow(&mut span, self.max[axis] - a[axis], self.max[axis] - b[axis]);
+            clip_span(&mut span, a[axis] - self.min[axis], b[axis] - self.min[axis]);
+            clip_span(&mut span, self.max[axis] - a[axis], self.max[axis] - b[axis]);
         }
         (span[0] < span[1]).then_some(span)
     }
@@ -195,12 +195,12 @@ impl Plane {
     /// The plane of a triangle. A triangle with no area, seen from above, gives a level plane.
     pub fn through([a, b, c]: [Vec3; 3]) -> Self {
         let normal = (b - a).cross(c - a);
-        let slope = plan(normal) / -normal.y;
+        let slope = to_xz(normal) / -normal.y;
         Self { point: a, slope: if slope.is_finite() { slope } else { Vec2::ZERO } }
     }
 
     pub fn height(&self, at: Vec2) -> f32 {
-        self.point.y + (at - plan(self.point)).dot(self.slope)
+        self.point.y + (at - to_xz(self.point)).dot(self.slope)
     }
 }
 
@@ -210,7 +210,7 @@ pub fn height_range(heights: impl IntoIterator<Item = f32>) -> [f32; 2] {
 }
 
 /// The point at a distance along a polyline, clamped to its ends; `None` if there are no points or the distance is NaN.
-pub fn point_along(points: &[Vec3], distance: f32) -> Option<Vec3> {
+pub fn point_along_polyline(points: &[Vec3], distance: f32) -> Option<Vec3> {
     let (last, mut left) = (*points.last().filter(|_| !distance.is_nan())?, greater(distance, 0.0));
     for leg in points.windows(2) {
         let length = leg[0].distance(leg[1]);
@@ -243,9 +243,9 @@ mod tests {
 
     #[test]
     fn exact_orientation_sees_the_smallest_lattice_triangle_on_a_long_edge() {
-        let [a, b, c] = [Vec2::ZERO, vec2(100_000.0, 99_999.0), vec2(100_001.0, 100_000.0)].map(|at| at / LATTICE);
-        assert_eq!(exact_turn(a, b, c), 1.0 / f64::from(LATTICE * LATTICE));
-        assert_eq!(turn(Vec2::ZERO, Vec2::X, Vec2::Y), 1.0);
+        let [a, b, c] = [Vec2::ZERO, vec2(100_000.0, 99_999.0), vec2(100_001.0, 100_000.0)].map(|at| at / LATTICE_PER_METRE);
+        assert_eq!(exact_orientation(a, b, c), 1.0 / f64::from(LATTICE_PER_METRE * LATTICE_PER_METRE));
+        assert_eq!(orientation(Vec2::ZERO, Vec2::X, Vec2::Y), 1.0);
     }
 
     #[test]
@@ -287,7 +287,7 @@ mod tests {
         for (length, count) in (0..=items.len()).flat_map(|length| (0..=length).map(move |count| (length, count))) {
             for wanted in 0..10 {
                 let is_wanted = |&item: &i32| item == wanted;
-                assert_eq!(position_in(&items[..length], count, is_wanted), items[..count].iter().position(is_wanted));
+                assert_eq!(position_in_prefix(&items[..length], count, is_wanted), items[..count].iter().position(is_wanted));
             }
         }
     }
@@ -302,14 +302,14 @@ mod tests {
     #[test]
     fn a_distance_along_a_polyline_is_clamped() {
         let points = [Vec3::ZERO, vec3(2.0, 0.0, 0.0), vec3(2.0, 4.0, 0.0)];
-        let found = [-1.0, 3.0, 9.0, f32::NAN].map(|distance| point_along(&points, distance));
+        let found = [-1.0, 3.0, 9.0, f32::NAN].map(|distance| point_along_polyline(&points, distance));
         assert_eq!(found, [Some(points[0]), Some(vec3(2.0, 1.0, 0.0)), Some(points[2]), None]);
     }
 
     #[test]
     fn position_hashes_tell_axes_apart_but_not_zeros() {
-        assert_eq!(fingerprint(vec3(-0.0, -0.0, 1.0)), fingerprint(Vec3::Z));
-        let [x, y, z] = Vec3::AXES.map(fingerprint);
+        assert_eq!(position_hash(vec3(-0.0, -0.0, 1.0)), position_hash(Vec3::Z));
+        let [x, y, z] = Vec3::AXES.map(position_hash);
         assert!(x != y && y != z && z != x);
     }
 }

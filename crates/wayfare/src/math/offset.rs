@@ -2,20 +2,20 @@
 
 use glam::Vec2;
 
-use crate::math::geometry::{after, before, lesser};
+use crate::math::geometry::{next_index, previous_index, lesser};
 
 /// The most that a round corner stands out beyond the radius, in metres.
 const MAX_BULGE: f32 = 0.042;
 
 /// Offsets outlines by a fixed radius.
 #[derive(Clone, Copy)]
-pub struct Offset {
+pub struct OutlineOffset {
     pub radius: f32,
     /// The cosine of the widest arc that a single point of a round corner may replace.
     widest_cos: f32,
 }
 
-impl Offset {
+impl OutlineOffset {
     pub fn new(radius: f32) -> Self {
         // One point covers just over 45 degrees at most, so that a right angle takes two points.
         let half = radius / (radius + MAX_BULGE);
@@ -29,10 +29,10 @@ impl Offset {
 
     /// Emits the outline on the right of a closed polyline. A polyline that runs there and back gives a line's whole
     /// outline. The outline may cross itself, but winds round every point within the radius on that side.
-    pub fn walk(&self, points: &[Vec2], mut emit: impl FnMut(Vec2)) {
+    pub fn trace(&self, points: &[Vec2], mut emit: impl FnMut(Vec2)) {
         let count = points.len();
-        let step = |k: usize| (points[after(k, count)] - points[k]).normalize_and_length();
-        let mut arriving = step(before(0, count));
+        let step = |k: usize| (points[next_index(k, count)] - points[k]).normalize_and_length();
+        let mut arriving = step(previous_index(0, count));
         for (k, &corner) in points.iter().enumerate() {
             let ((before, before_length), (after, after_length)) = (arriving, step(k));
             arriving = (after, after_length);
@@ -65,22 +65,22 @@ mod tests {
     use glam::vec2;
 
     use super::*;
-    use crate::math::geometry::{closest_on_segment, ring};
+    use crate::math::geometry::{closest_on_segment, cyclic_pairs};
 
-    fn outline(offset: Offset, points: &[Vec2]) -> Vec<Vec2> {
+    fn outline(offset: OutlineOffset, points: &[Vec2]) -> Vec<Vec2> {
         let mut outline = Vec::new();
-        offset.walk(points, |at| outline.push(at));
+        offset.trace(points, |at| outline.push(at));
         outline
     }
 
     fn distance(at: Vec2, polygon: &[Vec2]) -> f32 {
-        ring(polygon).map(|(a, b)| closest_on_segment(at, a, b).distance(at)).fold(f32::INFINITY, lesser)
+        cyclic_pairs(polygon).map(|(a, b)| closest_on_segment(at, a, b).distance(at)).fold(f32::INFINITY, lesser)
     }
 
     #[test]
     fn an_outline_lies_between_the_radius_and_the_reach() {
         let triangle = [Vec2::ZERO, vec2(5.0, 1.0), vec2(1.0, 2.0)];
-        for offset in [0.1, 0.5, 3.0].map(Offset::new) {
+        for offset in [0.1, 0.5, 3.0].map(OutlineOffset::new) {
             for points in [&triangle[..], &triangle[..2]] {
                 let outline = outline(offset, points);
                 assert!(outline.iter().all(|&at| distance(at, points) <= offset.reach() + 1e-4));
@@ -93,6 +93,6 @@ mod tests {
     fn inside_corners_are_mitred() {
         let clockwise = [Vec2::ZERO, vec2(0.0, 4.0), vec2(4.0, 4.0), vec2(4.0, 0.0)];
         let inside = [Vec2::ONE, vec2(1.0, 3.0), vec2(3.0, 3.0), vec2(3.0, 1.0)];
-        assert_eq!(outline(Offset::new(1.0), &clockwise), inside);
+        assert_eq!(outline(OutlineOffset::new(1.0), &clockwise), inside);
     }
 }

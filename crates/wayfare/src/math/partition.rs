@@ -8,7 +8,7 @@ use i_triangle::advanced::delaunay::IntDelaunay;
 use i_triangle::int::triangulator::IntTriangulator;
 
 use crate::math::clip::{LatticePoint, LatticeShape};
-use crate::math::geometry::{after, before};
+use crate::math::geometry::{next_index, previous_index};
 
 /// The most corners of a merged polygon. Every query pays for each corner of the polygons that it meets.
 const MAX_CORNERS: usize = 16;
@@ -77,7 +77,7 @@ struct NeededDiagonal {
 }
 
 /// Cuts shapes into convex polygons: a Delaunay triangulation, then merging across the edges of least use first.
-pub struct Partition {
+pub struct ConvexPartition {
     triangulator: IntTriangulator<i32, u32>,
     triangles: IntDelaunay<i32>,
     edges: Vec<HalfEdge>,
@@ -94,7 +94,7 @@ pub struct Partition {
     corners: Vec<(LatticePoint, u32)>,
 }
 
-impl Default for Partition {
+impl Default for ConvexPartition {
     fn default() -> Self {
         Self {
             triangulator: IntTriangulator::default(),
@@ -111,7 +111,7 @@ impl Default for Partition {
     }
 }
 
-impl Partition {
+impl ConvexPartition {
     /// Emits each polygon as its corners, each with the polygon across the edge that starts there, or `BOUNDARY`.
     /// Polygons are numbered in the order emitted.
     pub fn run(&mut self, shape: &LatticeShape, mut emit: impl FnMut(&[(LatticePoint, u32)])) {
@@ -154,17 +154,17 @@ impl Partition {
         self.diagonals.clear();
         for (index, triangle) in triangles.iter().enumerate() {
             for k in 0..3 {
-                let (from, to) = (triangle.vertices[k].point, triangle.vertices[after(k, 3)].point);
+                let (from, to) = (triangle.vertices[k].point, triangle.vertices[next_index(k, 3)].point);
                 // A triangle lists each neighbour under the vertex opposite their shared edge.
-                let other = triangle.neighbors[before(k, 3)];
+                let other = triangle.neighbors[previous_index(k, 3)];
                 let twin = triangles.get(other).and_then(|neighbour| {
-                    neighbour.neighbors.iter().position(|&back| back == index).map(|at| 3 * other + after(at, 3))
+                    neighbour.neighbors.iter().position(|&back| back == index).map(|at| 3 * other + next_index(at, 3))
                 });
                 if twin.is_some() && other < index {
                     let (x, y) = (i64::from(to.x - from.x), i64::from(to.y - from.y));
                     self.diagonals.push(Diagonal { length: x * x + y * y, edge: self.edges.len() as u32, corners: 0 });
                 }
-                let [next, previous] = [after(k, 3), before(k, 3)].map(|k| (3 * index + k) as u32);
+                let [next, previous] = [next_index(k, 3), previous_index(k, 3)].map(|k| (3 * index + k) as u32);
                 let (twin, owner) = (twin.map_or(BOUNDARY, |t| t as u32), index as u32);
                 self.edges.push(HalfEdge { from, next, previous, twin, owner });
             }
@@ -337,13 +337,13 @@ impl Partition {
 pub fn is_convex(outline: &[LatticePoint]) -> bool {
     let count = outline.len();
     count <= MAX_CORNERS
-        && (0..count).all(|k| lattice_orientation(outline[before(k, count)], outline[k], outline[after(k, count)]) > 0)
+        && (0..count).all(|k| lattice_orientation(outline[previous_index(k, count)], outline[k], outline[next_index(k, count)]) > 0)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::math::geometry::ring;
+    use crate::math::geometry::cyclic_pairs;
     use crate::math::random::Random;
 
     fn outline(points: &[[i32; 2]]) -> Vec<LatticePoint> {
@@ -351,22 +351,22 @@ mod tests {
     }
 
     fn double_area(outline: &[LatticePoint]) -> i64 {
-        ring(outline).map(|(a, b)| lattice_orientation(LatticePoint::new(0, 0), a, b)).sum()
+        cyclic_pairs(outline).map(|(a, b)| lattice_orientation(LatticePoint::new(0, 0), a, b)).sum()
     }
 
     /// Checks that the polygons are convex, cover the shape and name each other as neighbours. Returns their number.
-    fn check(partition: &mut Partition, shape: &LatticeShape) -> usize {
+    fn check(partition: &mut ConvexPartition, shape: &LatticeShape) -> usize {
         let (mut polygons, mut area, mut boundary) = (Vec::new(), 0, 0);
         partition.run(shape, |corners| polygons.push(corners.to_vec()));
         for (corners, index) in polygons.iter().zip(0..) {
             let (points, count) = (Vec::from_iter(corners.iter().map(|corner| corner.0)), corners.len());
             assert!(count <= MAX_CORNERS);
-            assert!((0..count).all(|k| is_convex_at(points[before(k, count)], points[k], points[after(k, count)])));
+            assert!((0..count).all(|k| is_convex_at(points[previous_index(k, count)], points[k], points[next_index(k, count)])));
             area += double_area(&points);
-            for ((from, across), (to, _)) in ring(corners) {
+            for ((from, across), (to, _)) in cyclic_pairs(corners) {
                 match across {
                     BOUNDARY => boundary += 1,
-                    _ => assert!(ring(&polygons[across as usize]).any(|(a, b)| a == (to, index) && b.0 == from)),
+                    _ => assert!(cyclic_pairs(&polygons[across as usize]).any(|(a, b)| a == (to, index) && b.0 == from)),
                 }
             }
         }
@@ -381,12 +381,12 @@ mod tests {
         let pillar = outline(&[[30, 30], [30, 60], [60, 60], [60, 30]]);
         let hourglass = outline(&[[0, 0], [90, 0], [60, 50], [90, 100], [0, 100], [30, 50]]);
         let shapes = [vec![room.clone()], vec![hourglass], vec![room, pillar]];
-        assert_eq!(shapes.map(|shape| check(&mut Partition::default(), &shape)), [1, 2, 4]);
+        assert_eq!(shapes.map(|shape| check(&mut ConvexPartition::default(), &shape)), [1, 2, 4]);
     }
 
     #[test]
     fn random_stars_are_covered_by_convex_polygons() {
-        let (mut random, mut partition) = (Random(1), Partition::default());
+        let (mut random, mut partition) = (Random(1), ConvexPartition::default());
         for count in 5..60 {
             let point = |k: i32| {
                 let (sin, cos) = libm::sincos(std::f64::consts::TAU * f64::from(k) / f64::from(count));

@@ -5,9 +5,9 @@ use std::collections::BinaryHeap;
 
 /// A min-heap. Among equal priorities the highest item comes first, which in a search is the one added last.
 #[derive(Clone, Debug, Default)]
-pub struct Queue(BinaryHeap<Reverse<u64>>);
+pub struct PriorityQueue(BinaryHeap<Reverse<u64>>);
 
-impl Queue {
+impl PriorityQueue {
     pub fn clear(&mut self) {
         self.0.clear();
     }
@@ -19,7 +19,7 @@ impl Queue {
     }
 
     /// The lowest priority; infinite if the queue is empty.
-    pub fn least(&self) -> f32 {
+    pub fn lowest_priority(&self) -> f32 {
         self.0.peek().map_or(f32::INFINITY, |Reverse(entry)| f32::from_bits((entry >> 32) as u32))
     }
 
@@ -36,13 +36,13 @@ mod tests {
 
     #[test]
     fn items_come_by_priority_and_then_newest_first() {
-        let (mut random, mut queue) = (Random(1), Queue::default());
+        let (mut random, mut queue) = (Random(1), PriorityQueue::default());
         let mut entries = Vec::from_iter((0..100).map(|item| ((random.next() % 20) as f32 / 3.0, item)));
         entries.iter().for_each(|&(priority, item)| queue.push(priority, item));
         entries.sort_by(|a, b| a.0.total_cmp(&b.0).then(b.1.cmp(&a.1)));
         for entry in entries {
-            assert_eq!((queue.least(), queue.pop()), (entry.0, Some(entry)));
+            assert_eq!((queue.lowest_priority(), queue.pop()), (entry.0, Some(entry)));
         }
-        assert_eq!((queue.least(), queue.pop()), (f32::INFINITY, None));
+        assert_eq!((queue.lowest_priority(), queue.pop()), (f32::INFINITY, None));
     }
 }

@@ -3,9 +3,9 @@
 
 /// The parent of each item. A set's root is its least member, so roots do not depend on the order of joining.
 #[derive(Default)]
-pub struct Sets(Vec<u32>);
+pub struct DisjointSets(Vec<u32>);
 
-impl Sets {
+impl DisjointSets {
     pub fn new(count: usize) -> Self {
         Self((0..count as u32).collect())
     }
@@ -25,7 +25,7 @@ impl Sets {
         item
     }
 
-    pub fn join(&mut self, a: u32, b: u32) {
+    pub fn union(&mut self, a: u32, b: u32) {
         let (a, b) = (self.find(a), self.find(b));
         self.0[a.max(b) as usize] = a.min(b);
     }
@@ -56,12 +56,12 @@ mod tests {
 
     #[test]
     fn roots_and_labels_match_relabelling_by_brute_force() {
-        let (mut random, mut sets) = (Random(1), Sets::new(20));
+        let (mut random, mut sets) = (Random(1), DisjointSets::new(20));
         sets.grow(60);
         let mut roots = Vec::from_iter(0..60);
         for _ in 0..40 {
             let [a, b] = [0; 2].map(|_| (random.next() % 60) as u32);
-            sets.join(a, b);
+            sets.union(a, b);
             let (a, b) = (roots[a as usize], roots[b as usize]);
             roots.iter_mut().filter(|root| **root == u32::max(a, b)).for_each(|root| *root = u32::min(a, b));
         }
@@ -73,7 +73,7 @@ mod tests {
 
     #[test]
     fn attaching_joins_like_a_union() {
-        let mut sets = Sets::new(5);
+        let mut sets = DisjointSets::new(5);
         sets.attach(2, 1);
         sets.attach(4, 2);
         assert_eq!(sets.labels(), (vec![0, 1, 1, 2, 1], 3));

@@ -10,8 +10,8 @@ use super::hierarchy::islands::{self, RegionRef, UNLABELLED};
 use super::hierarchy::landmarks::{self, UNKNOWN};
 use super::hierarchy::nodes::LANDMARKS;
 use super::linked_tile::{LinkedTile, TileContent};
-use super::navmesh::{Header, MeshData, NavMesh, Shortcut};
-use super::table::Table;
+use super::navmesh::{MeshHeader, MeshData, NavMesh, Shortcut};
+use super::table::TileTable;
 use super::tile::TileCoord;
 use crate::error::Error;
 use crate::level::area::{Area, Areas};
@@ -25,14 +25,14 @@ const MIN_PARALLEL_TILES: usize = 16;
 
 impl MeshData {
     /// Joins tiles and labels their islands. The result has no landmarks yet.
-    pub fn assemble(header: Header, contents: Vec<TileContent>, workers: Workers) -> Self {
-        Self::assemble_in(Table::default(), header, contents, workers)
+    pub fn assemble(header: MeshHeader, contents: Vec<TileContent>, workers: Workers) -> Self {
+        Self::assemble_in(TileTable::default(), header, contents, workers)
     }
 
     /// Does the same as [`assemble`](Self::assemble) in an empty table that may have slots already.
     pub fn assemble_in(
-        linked_tiles: Table<LinkedTile>,
-        header: Header,
+        linked_tiles: TileTable<LinkedTile>,
+        header: MeshHeader,
         contents: Vec<TileContent>,
         workers: Workers,
     ) -> Self {
@@ -45,8 +45,8 @@ impl MeshData {
             door_parts: 0,
             shortcuts: Arc::default(),
             next_island: 0,
-            unloaded: Table::default(),
-            surveyed: [contents.len(), 0],
+            unloaded: TileTable::default(),
+            tiles_since_landmarks: [contents.len(), 0],
         };
         version.linked_tiles.reserve(contents.iter().map(|content| content.tile.coord));
         let slots: Vec<u32> =
@@ -57,7 +57,7 @@ impl MeshData {
     }
 
     /// Finds landmarks for one more filter.
-    pub fn add_layer(&mut self, filter: Filter, workers: Workers) {
+    pub fn add_landmarks(&mut self, filter: Filter, workers: Workers) {
         let (filter_index, rules) = (self.filters.len(), self.rules(&filter));
         Arc::make_mut(&mut self.filters).push((filter, rules));
         let slots: Vec<u32> = self.linked_tiles.iter().map(|(slot, _)| slot).collect();
@@ -67,7 +67,7 @@ impl MeshData {
 
     fn select_landmarks(&mut self, filter_index: usize, workers: Workers) {
         for (slot, landmark_costs) in landmarks::select_landmarks(&self.linked_tiles, &self.filters[filter_index].1, workers) {
-            self.update(slot, |linked_tile| linked_tile.landmark_costs[filter_index] = landmark_costs);
+            self.update(slot, |linked| linked.landmark_costs[filter_index] = landmark_costs);
         }
     }
 
@@ -99,7 +99,7 @@ impl MeshData {
             }
             seeds.extend((0..new.map_or(0, |new| new.islands.len() as u32)).map(|region| (slot, region)));
             let sides = (0..4).filter(|&side| !old.zip(new).is_some_and(|(old, new)| old.has_same_border(new, side)));
-            let far = old.into_iter().chain(new).flat_map(|linked_tile| &linked_tile.content.ends).map(|end| end.far);
+            let far = old.into_iter().chain(new).flat_map(|linked| &linked.content.ends).map(|end| end.far);
             touched.extend(
                 sides.map(|side| coord.beside(side)).chain(far).filter_map(|coord| self.linked_tiles.slot(coord)),
             );
@@ -119,22 +119,22 @@ impl MeshData {
             self.refresh_rules();
         }
         // New tiles take their landmark costs from their neighbours, which is no use once most of those are new too.
-        self.surveyed[1] += added;
-        let is_outgrown = self.surveyed[1] >= self.surveyed[0].max(MIN_PARALLEL_TILES);
+        self.tiles_since_landmarks[1] += added;
+        let is_outgrown = self.tiles_since_landmarks[1] >= self.tiles_since_landmarks[0].max(MIN_PARALLEL_TILES);
         if is_outgrown {
-            self.surveyed = [self.linked_tiles.iter().count(), 0];
+            self.tiles_since_landmarks = [self.linked_tiles.iter().count(), 0];
         }
         (0..self.filters.len()).for_each(|filter_index| self.update_landmarks(&repriced, filter_index, is_outgrown, workers));
     }
 
     /// Returns whether so many tiles are a large share of the mesh.
     fn is_large_share(&self, tiles: usize) -> bool {
-        tiles >= MIN_PARALLEL_TILES && 8 * tiles > self.surveyed[0]
+        tiles >= MIN_PARALLEL_TILES && 8 * tiles > self.tiles_since_landmarks[0]
     }
 
     /// Copies the graphs and landmark costs that still hold from the tile that was in a slot before. Returns whether
     /// the landmark costs were copied.
-    fn inherit_caches(&mut self, slot: u32, before: &Table<LinkedTile>, only_blocks: bool) -> bool {
+    fn inherit_caches(&mut self, slot: u32, before: &TileTable<LinkedTile>, only_blocks: bool) -> bool {
         let Some((old, new)) = before.get(slot).zip(self.linked_tiles.get_mut(slot)) else { return false };
         // Tiles are compared by value, since a world that was loaded shares other ones and must go on alike.
         if !old.tile().has_same_geometry(new.tile()) {
@@ -180,7 +180,7 @@ impl MeshData {
                 .fold(0, |bits, area| bits | 1 << area);
             if changed != 0 {
                 let concerned =
-                    self.linked_tiles.iter().filter(|(_, linked_tile)| linked_tile.content.areas() & changed != 0);
+                    self.linked_tiles.iter().filter(|(_, linked)| linked.content.areas() & changed != 0);
                 self.update_landmarks(&concerned.map(|(slot, _)| slot).collect::<Vec<_>>(), filter_index, false, workers);
             }
         }
@@ -205,15 +205,15 @@ impl MeshData {
         };
         self.blockers -= self.linked_tiles.get(slot).map_or(0, |old| blockers(&old.content));
         self.door_parts -= self.linked_tiles.get(slot).map_or(0, |old| old.content.doors.len());
-        let linked_tile = content.map(|content| {
+        let linked = content.map(|content| {
             self.blockers += blockers(&content);
             self.door_parts += content.doors.len();
             self.areas_in_use |= content.areas();
-            let mut linked_tile = LinkedTile::new(content, self.header.tile_size);
-            linked_tile.islands = vec![UNLABELLED; linked_tile.tile().region_areas.len()];
-            linked_tile
+            let mut linked = LinkedTile::new(content, self.header.tile_size);
+            linked.islands = vec![UNLABELLED; linked.tile().region_areas.len()];
+            linked
         });
-        self.linked_tiles.set(slot, linked_tile);
+        self.linked_tiles.set(slot, linked);
         Some(slot)
     }
 
@@ -223,7 +223,7 @@ impl MeshData {
             Some(self.linked_tiles.get(slot)?.join(slot, &self.linked_tiles, self.header.storey_gap))
         });
         for (&slot, adjacency) in slots.iter().zip(joined).filter_map(|(slot, adjacency)| Some((slot, adjacency?))) {
-            self.update(slot, |linked_tile| linked_tile.adjacency = adjacency);
+            self.update(slot, |linked| linked.adjacency = adjacency);
         }
         let found: Vec<Shortcut> = slots.iter().flat_map(|&slot| self.shortcuts_from(slot)).collect();
         if !found.is_empty() || !self.shortcuts.is_empty() {
@@ -234,13 +234,13 @@ impl MeshData {
     }
 
     fn shortcuts_from(&self, slot: u32) -> impl Iterator<Item = Shortcut> + '_ {
-        self.linked_tiles.get(slot).into_iter().flat_map(move |linked_tile| {
-            (linked_tile.nodes.len() - linked_tile.content.ends.len()..linked_tile.nodes.len()).filter_map(
+        self.linked_tiles.get(slot).into_iter().flat_map(move |linked| {
+            (linked.nodes.len() - linked.content.ends.len()..linked.nodes.len()).filter_map(
                 move |node| {
-                    let (end, adjacent_node) = (linked_tile.end_of(node)?, linked_tile.adjacent_nodes(node).first()?);
+                    let (end, adjacent) = (linked.end_of(node)?, linked.adjacent_nodes(node).first()?);
                     let (from, to) = (
-                        linked_tile.nodes[node].at,
-                        self.linked_tile(adjacent_node.slot).nodes[adjacent_node.node as usize].at,
+                        linked.nodes[node].at,
+                        self.linked_tile(adjacent.slot).nodes[adjacent.node as usize].at,
                     );
                     (end.departs && end.cost < 0.99 * from.distance(to)).then_some(Shortcut {
                         slot,
@@ -256,9 +256,9 @@ impl MeshData {
     /// Sets the landmark costs of these tiles to `UNKNOWN`.
     fn forget_landmark_costs(&mut self, slots: &[u32], filter_index: usize) {
         for &slot in slots {
-            self.update(slot, |linked_tile| {
-                linked_tile.landmark_costs.resize(linked_tile.landmark_costs.len().max(filter_index + 1), Arc::default());
-                linked_tile.landmark_costs[filter_index] = linked_tile.nodes.iter().map(|_| [UNKNOWN; LANDMARKS]).collect();
+            self.update(slot, |linked| {
+                linked.landmark_costs.resize(linked.landmark_costs.len().max(filter_index + 1), Arc::default());
+                linked.landmark_costs[filter_index] = linked.nodes.iter().map(|_| [UNKNOWN; LANDMARKS]).collect();
             });
         }
     }
@@ -277,7 +277,7 @@ impl NavMesh {
         if self.0.filters.len() > MAX_FILTERS {
             return Err(Error::TooLarge(format!("a mesh can have at most {MAX_FILTERS} registered filters")));
         }
-        Arc::make_mut(&mut self.0).add_layer(filter.clone(), Workers::ALL);
+        Arc::make_mut(&mut self.0).add_landmarks(filter.clone(), Workers::ALL);
         Ok(())
     }
 }

@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3};
 use wide::f32x8;
 
 use super::polygons::Polygons;
-use crate::math::geometry::{Rect, lift};
+use crate::math::geometry::{Rect, from_xz};
 
 /// The number of boxes in a block, which is the width of an `f32x8`.
 const LANES: usize = 8;
@@ -75,7 +75,7 @@ impl Boxes {
     pub fn new(of: &Polygons) -> Self {
         let polygons = BoxBlock::pack(of.polys.iter().enumerate().map(|(index, poly)| {
             let rect = Rect::around(of.points_of(index));
-            (lift(rect.min, poly.heights[0]), lift(rect.max, poly.heights[1]))
+            (from_xz(rect.min, poly.heights[0]), from_xz(rect.max, poly.heights[1]))
         }));
         let groups = BoxBlock::pack(polygons.iter().map(BoxBlock::bounds));
         Self { bounds: union(groups.iter().map(BoxBlock::bounds)), polygons, groups }

@@ -5,7 +5,7 @@ use glam::Vec2;
 use super::ids::{DoorId, PolyRef};
 use super::navmesh::MeshData;
 use super::occluders::Prism;
-use crate::math::geometry::{closest_on_segment, narrow, ring, turn};
+use crate::math::geometry::{closest_on_segment, clip_span, cyclic_pairs, orientation};
 use crate::mesh::filter::FilterRules;
 
 /// A walk passes through a door if it comes this near to the door's shape, in radii. One that only goes by keeps most
@@ -25,15 +25,15 @@ pub struct DoorPart {
 impl MeshData {
     /// Returns the doors that a polygon belongs to. Most polygons have none.
     #[inline]
-    pub fn doors_at(&self, key: PolyRef) -> impl Iterator<Item = &DoorPart> {
-        let content = &self.linked_tile(key.slot).content;
+    pub fn doors_at(&self, poly_ref: PolyRef) -> impl Iterator<Item = &DoorPart> {
+        let content = &self.linked_tile(poly_ref.slot).content;
         let headroom = self.header.settings.as_ref().map_or(self.header.storey_gap, |agent| agent.height);
         content.doors.iter().filter(move |door| {
             let (polygons, [low, high]) = (&content.tile.polygons, door.prism.heights);
-            let poly = &polygons.polys[key.index as usize];
-            let middle = || polygons.points_of(key.index as usize).sum::<Vec2>() / poly.count as f32;
+            let poly = &polygons.polys[poly_ref.index as usize];
+            let middle = || polygons.points_of(poly_ref.index as usize).sum::<Vec2>() / poly.count as f32;
             let is_level = high > poly.heights[0] && low < poly.heights[1] + headroom;
-            poly.ground.door != 0 && is_level && self.enters(door, [middle(); 2], GROWN).is_some()
+            poly.attributes.door != 0 && is_level && self.enters(door, [middle(); 2], GROWN).is_some()
         })
     }
 
@@ -41,34 +41,34 @@ impl MeshData {
     fn enters(&self, door: &DoorPart, [from, to]: [Vec2; 2], radii: f32) -> Option<f32> {
         let margin = radii * self.header.settings.as_ref().map_or(0.0, |agent| agent.radius);
         let mut span = [0.0, 1.0];
-        for (a, b) in ring(&door.prism.outline) {
+        for (a, b) in cyclic_pairs(&door.prism.outline) {
             let grown = margin * a.distance(b);
-            narrow(&mut span, turn(a, b, from) + grown, turn(a, b, to) + grown);
+            clip_span(&mut span, orientation(a, b, from) + grown, orientation(a, b, to) + grown);
         }
         (span[0] <= span[1]).then_some(span[0])
     }
 
     /// The doors of a polygon that a line over it passes through, each with the share of the line that lies before it.
     #[inline]
-    pub fn doors_crossed(&self, key: PolyRef, line: [Vec2; 2]) -> impl Iterator<Item = (&DoorPart, f32)> {
-        self.doors_at(key).filter_map(move |door| Some((door, self.enters(door, line, MARGIN)?)))
+    pub fn doors_crossed(&self, poly_ref: PolyRef, line: [Vec2; 2]) -> impl Iterator<Item = (&DoorPart, f32)> {
+        self.doors_at(poly_ref).filter_map(move |door| Some((door, self.enters(door, line, MARGIN)?)))
     }
 
     /// Adds the doors of a polygon that a line over it passes through to a list, unless they are in it.
     #[inline]
-    pub fn list_doors(&self, key: PolyRef, line: [Vec2; 2], doors: &mut Vec<DoorId>) {
-        for (door, _) in self.doors_crossed(key, line) {
+    pub fn list_doors(&self, poly_ref: PolyRef, line: [Vec2; 2], doors: &mut Vec<DoorId>) {
+        for (door, _) in self.doors_crossed(poly_ref, line) {
             doors.extend((!doors.contains(&door.id)).then_some(door.id));
         }
     }
 
     /// The door nearest to a point, of those that shut a polygon under some rules.
-    pub fn door_shutting(&self, key: PolyRef, at: Vec2, rules: &FilterRules) -> Option<DoorId> {
+    pub fn door_shutting(&self, poly_ref: PolyRef, at: Vec2, rules: &FilterRules) -> Option<DoorId> {
         let gap = |door: &&DoorPart| {
-            ring(&door.prism.outline).map(|(a, b)| closest_on_segment(at, a, b).distance(at).to_bits()).min()
+            cyclic_pairs(&door.prism.outline).map(|(a, b)| closest_on_segment(at, a, b).distance(at).to_bits()).min()
         };
-        let is_shut = !key.is_none() && !rules.opens(self.face(key).0.lock);
-        let shut = is_shut.then(|| self.doors_at(key))?.filter(|door| !rules.opens(door.prism.lock));
+        let is_shut = !poly_ref.is_none() && !rules.opens(self.polygon(poly_ref).0.lock);
+        let shut = is_shut.then(|| self.doors_at(poly_ref))?.filter(|door| !rules.opens(door.prism.lock));
         shut.min_by_key(gap).map(|door| door.id)
     }
 }

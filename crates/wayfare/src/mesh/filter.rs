@@ -76,9 +76,9 @@ pub(crate) struct FilterRules {
     /// A bit for each lock that is passed.
     pub keys: u64,
     /// The lowest rate of any area in use. Heuristics multiply distances by it.
-    pub cheapest: f32,
+    pub min_rate: f32,
     /// The highest rate of any area in use that is not excluded.
-    pub dearest: f32,
+    pub max_rate: f32,
     /// Whether no area in use is excluded.
     pub allows_all: bool,
 }
@@ -110,8 +110,8 @@ impl FilterRules {
         Self {
             rates,
             keys: u64::from(filter.keys) | 1 << UNLOCKED,
-            cheapest,
-            dearest,
+            min_rate: cheapest,
+            max_rate: dearest,
             allows_all: excluded & in_use == 0,
         }
     }
@@ -136,8 +136,8 @@ impl FilterRules {
     pub fn uniform(&self) -> Self {
         Self {
             rates: self.rates.map(|rate| if rate.is_finite() { 1.0 } else { rate }),
-            cheapest: 1.0,
-            dearest: 1.0,
+            min_rate: 1.0,
+            max_rate: 1.0,
             ..*self
         }
     }

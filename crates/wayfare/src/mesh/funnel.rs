@@ -5,7 +5,7 @@
 
 use glam::Vec2;
 
-use crate::math::geometry::turn;
+use crate::math::geometry::orientation;
 
 /// A point is in view if it is off the line to a bound by less than this share of the bound's distance.
 const GRAZE: f32 = 1e-3;
@@ -15,7 +15,7 @@ const GRAZE: f32 = 1e-3;
 pub struct Funnel {
     pub root: Vec2,
     /// The cost of reaching the root.
-    pub spent: f32,
+    pub root_cost: f32,
     /// The vertices that bound the view. One that equals the root bounds nothing.
     left: Vec2,
     right: Vec2,
@@ -26,24 +26,24 @@ pub struct Funnel {
 
 impl Funnel {
     pub fn from(root: Vec2, spent: f32) -> Self {
-        Self { root, spent, left: root, right: root, last_left: root, last_right: root }
+        Self { root, root_cost: spent, left: root, right: root, last_left: root, last_right: root }
     }
 
     /// The view after the next portal. `rate` is the cost of a metre since the root.
     #[inline(always)]
     pub fn through(&self, right: Vec2, left: Vec2, rate: f32) -> Self {
         let mut next = Self { left, right, last_left: left, last_right: right, ..*self };
-        if self.passes(self.left, turn(self.root, self.left, right)) {
-            (next.root, next.spent) =
-                self.round(self.left, self.last_left, turn(self.left, self.last_left, right) > 0.0, rate);
-        } else if self.passes(self.right, -turn(self.root, self.right, left)) {
-            (next.root, next.spent) =
-                self.round(self.right, self.last_right, turn(self.right, self.last_right, left) < 0.0, rate);
+        if self.passes(self.left, orientation(self.root, self.left, right)) {
+            (next.root, next.root_cost) =
+                self.round(self.left, self.last_left, orientation(self.left, self.last_left, right) > 0.0, rate);
+        } else if self.passes(self.right, -orientation(self.root, self.right, left)) {
+            (next.root, next.root_cost) =
+                self.round(self.right, self.last_right, orientation(self.right, self.last_right, left) < 0.0, rate);
         } else {
-            if turn(self.root, self.left, left) > 0.0 {
+            if orientation(self.root, self.left, left) > 0.0 {
                 next.left = self.left;
             }
-            if turn(self.root, self.right, right) < 0.0 {
+            if orientation(self.root, self.right, right) < 0.0 {
                 next.right = self.right;
             }
         }
@@ -61,7 +61,7 @@ impl Funnel {
     /// cost.
     #[inline(always)]
     fn round(&self, corner: Vec2, second: Vec2, needs_second: bool, rate: f32) -> (Vec2, f32) {
-        let spent = self.spent + rate * self.root.distance(corner);
+        let spent = self.root_cost + rate * self.root.distance(corner);
         if needs_second { (second, spent + rate * corner.distance(second)) } else { (corner, spent) }
     }
 
@@ -69,7 +69,7 @@ impl Funnel {
     #[inline(always)]
     pub fn cost_to(&self, point: Vec2, rate: f32) -> f32 {
         let there = self.through(point, point, rate);
-        there.spent + rate * there.root.distance(point)
+        there.root_cost + rate * there.root.distance(point)
     }
 }
 

@@ -3,7 +3,7 @@
 /// A polygon of one version of a mesh. An edit to its tile makes the id stale, and a stale id is refused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct PolygonId {
-    pub(crate) key: PolyRef,
+    pub(crate) poly_ref: PolyRef,
     pub(crate) stamp: u32,
 }
 

@@ -7,7 +7,7 @@ use glam::Vec3;
 
 use super::navmesh::MeshData;
 use super::tile::Barrier;
-use crate::math::geometry::{lift, plan, turn};
+use crate::math::geometry::{from_xz, to_xz, orientation};
 
 /// The line is compared with the ground at points this many metres apart. Closer points would cost more lookups, and
 /// hills are wider.
@@ -21,24 +21,24 @@ impl MeshData {
     pub fn is_line_clear(&self, from: Vec3, to: Vec3) -> bool {
         let meets_item = self
             .linked_tiles_along(from, to)
-            .any(|linked_tile| linked_tile.content.prisms.iter().any(|prism| prism.meets(from, to)));
+            .any(|linked| linked.content.prisms.iter().any(|prism| prism.meets(from, to)));
         !(meets_item || self.meets_occluder(from, to) || self.meets_fine_wall(from, to) || self.meets_ground(from, to))
     }
 
     fn meets_occluder(&self, from: Vec3, to: Vec3) -> bool {
         let mut faces =
-            self.linked_tiles_along(from, to).flat_map(|linked_tile| &linked_tile.tile().geometry.occluders);
+            self.linked_tiles_along(from, to).flat_map(|linked| &linked.tile().geometry.occluders);
         faces.any(|face| face.crossing(from, to).is_some())
     }
 
     /// Whether the line passes low over the foot of a wall that no occluder stands for.
     fn meets_fine_wall(&self, from: Vec3, to: Vec3) -> bool {
         let Some(agent) = &self.header.settings else { return false };
-        let across = lift(plan(to - from).normalize_or_zero() * agent.radius, 0.0);
+        let across = from_xz(to_xz(to - from).normalize_or_zero() * agent.radius, 0.0);
         let is_met = |barrier: &Barrier| {
             let [a, b] = barrier.ends;
-            let [left, right] = [a, b].map(|corner| turn(plan(from), plan(to), plan(corner)));
-            let [before, after] = [from, to].map(|end| turn(plan(a), plan(b), plan(end)));
+            let [left, right] = [a, b].map(|corner| orientation(to_xz(from), to_xz(to), to_xz(corner)));
+            let [before, after] = [from, to].map(|end| orientation(to_xz(a), to_xz(b), to_xz(end)));
             if (left < 0.0) == (right < 0.0) || (before < 0.0) == (after < 0.0) {
                 return false;
             }
@@ -47,7 +47,7 @@ impl MeshData {
             let knee = foot + Vec3::Y * agent.climb;
             (0.0..agent.height).contains(&rise) && !self.meets_occluder(knee - across, knee + across)
         };
-        let barriers = self.linked_tiles_along(from, to).flat_map(|linked_tile| &linked_tile.tile().geometry.barriers);
+        let barriers = self.linked_tiles_along(from, to).flat_map(|linked| &linked.tile().geometry.barriers);
         barriers.filter(|barrier| barrier.solid).any(is_met)
     }
 

@@ -12,12 +12,12 @@ use super::hierarchy::nodes::{AT_LINK, LandmarkCosts, GraphNode, border_nodes};
 use super::hierarchy::rows::Graphs;
 use super::ids::{LinkId, PolyRef};
 use super::occluders::Prism;
-use super::polygons::{OPEN, Opening, Poly, match_seams};
-use super::table::Table;
+use super::polygons::{OPEN, SeamOpening, Poly, match_seams};
+use super::table::TileTable;
 use super::tile::{Tile, TileCoord};
 use crate::level::area::Area;
-use crate::math::geometry::{after, before, plan, position_in};
-use crate::math::buckets::Buckets;
+use crate::math::geometry::{next_index, previous_index, to_xz, position_in_prefix};
+use crate::math::buckets::BucketLists;
 use crate::mesh::filter::{FilterRules, UNLOCKED};
 
 /// A polygon of a linked tile, with all that a search reads of it.
@@ -97,10 +97,10 @@ impl TileContent {
 /// The part of a linked tile that depends on its neighbours.
 #[derive(Clone, Debug, Default)]
 pub struct Adjacency {
-    pub faces: Arc<[LinkedPoly]>,
+    pub polygons: Arc<[LinkedPoly]>,
     pub edges: Arc<[Edge]>,
     /// For each node, the nodes of other tiles that it leads to.
-    pub adjacent_nodes: Arc<Buckets<AdjacentNode>>,
+    pub adjacent_nodes: Arc<BucketLists<AdjacentNode>>,
 }
 
 /// A tile with its connections. The fields that every search reads come first, so that they share a cache line.
@@ -132,7 +132,7 @@ impl LinkedTile {
         debug_assert!(content.ends.is_sorted_by_key(|end| end.poly), "link ends are ordered by polygon");
         let mut nodes = border_nodes(&content.tile, tile_size);
         nodes.extend(content.ends.iter().map(|end| GraphNode {
-            at: plan(end.at),
+            at: to_xz(end.at),
             poly: end.poly,
             side: AT_LINK,
             low: 0.0,
@@ -161,22 +161,22 @@ impl LinkedTile {
     }
 
     #[inline]
-    pub fn face(&self, index: u32) -> LinkedPoly {
-        self.adjacency.faces[index as usize]
+    pub fn polygon(&self, index: u32) -> LinkedPoly {
+        self.adjacency.polygons[index as usize]
     }
 
     #[inline]
-    pub fn edges(&self, face: LinkedPoly) -> &[Edge] {
-        &self.adjacency.edges[face.first as usize..][..face.count as usize]
+    pub fn edges(&self, polygon: LinkedPoly) -> &[Edge] {
+        &self.adjacency.edges[polygon.first as usize..][..polygon.count as usize]
     }
 
     /// Does the same as the function [`portal`], without a branch for each edge. That is faster along a long corridor.
     #[inline(always)]
-    pub fn portal(&self, face: LinkedPoly, to: PolyRef) -> Option<[Vec2; 2]> {
-        let edges = &self.adjacency.edges[face.first as usize..];
+    pub fn portal(&self, polygon: LinkedPoly, to: PolyRef) -> Option<[Vec2; 2]> {
+        let edges = &self.adjacency.edges[polygon.first as usize..];
         let first =
-            position_in(edges, face.count as usize, |edge| (edge.to.slot == to.slot) & (edge.to.index == to.index))?;
-        Some(portal_from(&edges[..face.count as usize], first))
+            position_in_prefix(edges, polygon.count as usize, |edge| (edge.to.slot == to.slot) & (edge.to.index == to.index))?;
+        Some(portal_from(&edges[..polygon.count as usize], first))
     }
 
     pub fn island(&self, index: u32) -> u32 {
@@ -189,13 +189,13 @@ impl LinkedTile {
 
     /// Whether the neighbour on a side would be joined to `other` just as it is to this linked tile.
     pub fn has_same_border(&self, other: &Self, side: u8) -> bool {
-        let signature = |linked_tile: &Self, (index, node): (u32, &GraphNode)| {
+        let signature = |linked: &Self, (index, node): (u32, &GraphNode)| {
             (
                 index,
                 node.poly,
                 node.low,
                 node.high,
-                linked_tile.tile().polygons.polys[node.poly as usize].ground.surface,
+                linked.tile().polygons.polys[node.poly as usize].attributes.surface,
             )
         };
         Arc::ptr_eq(&self.tile().geometry, &other.tile().geometry)
@@ -213,8 +213,8 @@ impl LinkedTile {
     /// The node that stands for one end of a link.
     pub fn node_of(&self, link: LinkId, end: u16) -> Option<usize> {
         let ends = &self.content.ends;
-        let key = |&index: &u32| (ends[index as usize].link, ends[index as usize].end);
-        let place = self.ends_by_link.binary_search_by_key(&(link, end), key).ok()?;
+        let poly_ref = |&index: &u32| (ends[index as usize].link, ends[index as usize].end);
+        let place = self.ends_by_link.binary_search_by_key(&(link, end), poly_ref).ok()?;
         Some(self.nodes.len() - ends.len() + self.ends_by_link[place] as usize)
     }
 
@@ -226,16 +226,16 @@ impl LinkedTile {
     }
 
     /// The cost of going from a node to its adjacent node, whichever way a link runs; infinite if the rules forbid it.
-    pub fn crossing_cost(&self, node: usize, adjacent_node: &AdjacentNode, rules: &FilterRules) -> f32 {
+    pub fn crossing_cost(&self, node: usize, adjacent: &AdjacentNode, rules: &FilterRules) -> f32 {
         let (length, rate) = match self.end_of(node) {
             Some(end) => (end.cost, rules.rate(end.area, UNLOCKED)),
-            None => (adjacent_node.distance, rules.rate_of(self.face(self.nodes[node].poly))),
+            None => (adjacent.distance, rules.rate_of(self.polygon(self.nodes[node].poly))),
         };
         if rate.is_finite() { length * rate } else { rate }
     }
 
     /// Joins this linked tile, which is in `slot`, to the others of the table.
-    pub fn join(&self, slot: u32, table: &Table<LinkedTile>, storey_gap: f32) -> Adjacency {
+    pub fn join(&self, slot: u32, table: &TileTable<LinkedTile>, storey_gap: f32) -> Adjacency {
         let tile = self.tile();
         let (mut openings, mut adjacent_nodes) =
             (Vec::with_capacity(tile.seams.len() + 4), Vec::with_capacity(self.nodes.len() + 4));
@@ -247,7 +247,7 @@ impl LinkedTile {
                 beside.tile().border((side + 2) % 4),
                 storey_gap,
                 |ours, theirs, low, high| {
-                    openings.push(Opening {
+                    openings.push(SeamOpening {
                         corner: ours.corner,
                         low,
                         high,
@@ -259,10 +259,10 @@ impl LinkedTile {
                         let facing = their_nodes
                             .clone()
                             .filter(|(_, b)| b.poly == theirs.poly && a.low < b.high && b.low < a.high);
-                        adjacent_nodes.extend(facing.map(|(adjacent_node, b)| {
+                        adjacent_nodes.extend(facing.map(|(adjacent, b)| {
                             (
                                 node,
-                                AdjacentNode { slot: their_slot, node: adjacent_node, distance: a.at.distance(b.at) },
+                                AdjacentNode { slot: their_slot, node: adjacent, distance: a.at.distance(b.at) },
                             )
                         }));
                     }
@@ -273,11 +273,11 @@ impl LinkedTile {
         adjacent_nodes.extend(
             (first_end as u32..).zip(&self.content.ends).filter_map(|(node, end)| Some((node, far_end(end, table)?))),
         );
-        let (faces, edges) = self.faces_and_edges(slot, &mut openings);
+        let (linked_polys, edges) = self.polygons_and_edges(slot, &mut openings);
         Adjacency {
-            faces: faces.into(),
+            polygons: linked_polys.into(),
             edges: edges.into(),
-            adjacent_nodes: Arc::new(Buckets::new(self.nodes.len(), &adjacent_nodes)),
+            adjacent_nodes: Arc::new(BucketLists::new(self.nodes.len(), &adjacent_nodes)),
         }
     }
 
@@ -286,9 +286,9 @@ impl LinkedTile {
         (first as u32..).zip(&self.nodes[first..end])
     }
 
-    fn faces_and_edges(&self, slot: u32, openings: &mut [Opening<PolyRef>]) -> (Vec<LinkedPoly>, Vec<Edge>) {
+    fn polygons_and_edges(&self, slot: u32, openings: &mut [SeamOpening<PolyRef>]) -> (Vec<LinkedPoly>, Vec<Edge>) {
         let polygons = &self.tile().polygons;
-        let (mut faces, mut edges) = (Vec::with_capacity(polygons.polys.len()), Vec::new());
+        let (mut linked_polys, mut edges) = (Vec::with_capacity(polygons.polys.len()), Vec::new());
         let target = |index: u32| if index < OPEN { PolyRef { slot, index } } else { PolyRef::NONE };
         polygons.split(
             openings,
@@ -296,11 +296,11 @@ impl LinkedTile {
             |at, to| Edge { at, to },
             &mut edges,
             |poly, first, count| {
-                let Poly { ground, heights: [low, high], .. } = polygons.polys[poly];
+                let Poly { attributes: ground, heights: [low, high], .. } = polygons.polys[poly];
                 let level = if low == high { low } else { f32::NAN };
                 let lock =
                     self.content.locks.get(usize::from(ground.door).wrapping_sub(1)).copied().unwrap_or(UNLOCKED);
-                faces.push(LinkedPoly {
+                linked_polys.push(LinkedPoly {
                     first,
                     count,
                     level,
@@ -311,16 +311,16 @@ impl LinkedTile {
                 });
             },
         );
-        self.content.ends.iter().for_each(|end| faces[end.poly as usize].has_links = true);
-        for face in faces.iter_mut().filter(|face| !face.has_links) {
-            let edges = &edges[face.first as usize..][..face.count as usize];
-            face.is_dead_end = edges.iter().filter(|edge| !edge.to.is_none()).count() <= 1;
+        self.content.ends.iter().for_each(|end| linked_polys[end.poly as usize].has_links = true);
+        for polygon in linked_polys.iter_mut().filter(|polygon| !polygon.has_links) {
+            let edges = &edges[polygon.first as usize..][..polygon.count as usize];
+            polygon.is_dead_end = edges.iter().filter(|edge| !edge.to.is_none()).count() <= 1;
         }
-        (faces, edges)
+        (linked_polys, edges)
     }
 }
 
-fn far_end(end: &LinkEnd, table: &Table<LinkedTile>) -> Option<AdjacentNode> {
+fn far_end(end: &LinkEnd, table: &TileTable<LinkedTile>) -> Option<AdjacentNode> {
     let (slot, far) = table.at(end.far)?;
     let node = far.node_of(end.link, end.end ^ 1)?;
     Some(AdjacentNode { slot, node: node as u32, distance: end.at.distance(far.end_of(node)?.at) })
@@ -328,8 +328,8 @@ fn far_end(end: &LinkEnd, table: &Table<LinkedTile>) -> Option<AdjacentNode> {
 
 impl FilterRules {
     #[inline]
-    pub fn rate_of(&self, face: LinkedPoly) -> f32 {
-        self.rate(face.area, face.lock)
+    pub fn rate_of(&self, polygon: LinkedPoly) -> f32 {
+        self.rate(polygon.area, polygon.lock)
     }
 }
 
@@ -343,12 +343,12 @@ pub fn portal(edges: &[Edge], to: PolyRef) -> Option<[Vec2; 2]> {
 #[inline(always)]
 fn portal_from(edges: &[Edge], mut first: usize) -> [Vec2; 2] {
     let (count, to) = (edges.len(), edges[first].to);
-    let mut end = after(first, count);
+    let mut end = next_index(first, count);
     while edges[end].to == to && end != first {
-        end = after(end, count);
+        end = next_index(end, count);
     }
-    while edges[before(first, count)].to == to && end != first {
-        first = before(first, count);
+    while edges[previous_index(first, count)].to == to && end != first {
+        first = previous_index(first, count);
     }
     [edges[first].at, edges[end].at]
 }

@@ -6,28 +6,28 @@ use glam::{Vec2, Vec3};
 use super::ids::PolyRef;
 use super::linked_tile::LinkedTile;
 use super::navmesh::MeshData;
-use super::polygons::Corner;
+use super::polygons::PolyVertex;
 use super::tile::TileCoord;
-use crate::math::geometry::{Rect, closest_on_segment, exact_turn, lift, plan, ring, turn};
+use crate::math::geometry::{Rect, closest_on_segment, exact_orientation, from_xz, to_xz, cyclic_pairs, orientation};
 
 /// A point on the mesh.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct MeshPoint {
-    pub key: PolyRef,
+    pub poly_ref: PolyRef,
     pub position: Vec3,
 }
 
 impl MeshPoint {
     pub fn at(&self) -> Vec2 {
-        plan(self.position)
+        to_xz(self.position)
     }
 }
 
 /// The point of a polygon nearest to `point`, seen from above.
 #[inline]
-pub fn closest_in(corners: &[Corner], point: Vec2) -> Vec2 {
+pub fn closest_in(corners: &[PolyVertex], point: Vec2) -> Vec2 {
     let (mut closest, mut least) = (point, f32::INFINITY);
-    for (a, b) in ring(corners).filter(|(a, b)| turn(a.at, b.at, point) < 0.0) {
+    for (a, b) in cyclic_pairs(corners).filter(|(a, b)| orientation(a.at, b.at, point) < 0.0) {
         let candidate = closest_on_segment(point, a.at, b.at);
         if candidate.distance_squared(point) < least {
             (closest, least) = (candidate, candidate.distance_squared(point));
@@ -35,16 +35,16 @@ pub fn closest_in(corners: &[Corner], point: Vec2) -> Vec2 {
     }
     // Rounding leaves a side with several vertices slightly crooked, so the line of one edge can pass a point by that
     // lies on the next, or inside. The polygon then reaches further towards the point than what was found.
-    let reaches_further = |corner: &Corner| (corner.at - closest).dot(point - closest) > 0.5 * least;
+    let reaches_further = |corner: &PolyVertex| (corner.at - closest).dot(point - closest) > 0.5 * least;
     if least.is_finite() && corners.iter().any(reaches_further) { closest_in_any(corners, point) } else { closest }
 }
 
 /// As [`closest_in`], for a polygon that need not be convex.
 #[cold]
-fn closest_in_any(corners: &[Corner], point: Vec2) -> Vec2 {
-    let edges = || ring(corners).map(|(a, b)| (a.at, b.at));
+fn closest_in_any(corners: &[PolyVertex], point: Vec2) -> Vec2 {
+    let edges = || cyclic_pairs(corners).map(|(a, b)| (a.at, b.at));
     let passes_right =
-        |&(a, b): &(Vec2, Vec2)| (a.y > point.y) != (b.y > point.y) && (exact_turn(a, b, point) > 0.0) == (b.y > a.y);
+        |&(a, b): &(Vec2, Vec2)| (a.y > point.y) != (b.y > point.y) && (exact_orientation(a, b, point) > 0.0) == (b.y > a.y);
     let nearest =
         edges().map(|(a, b)| closest_on_segment(point, a, b)).min_by_key(|at| at.distance_squared(point).to_bits());
     nearest.filter(|_| edges().filter(passes_right).count() % 2 == 0).unwrap_or(point)
@@ -55,23 +55,23 @@ impl MeshData {
     /// nearest seen from above; those are compared in three dimensions.
     #[inline]
     pub fn locate(&self, point: Vec3, reach: f32, accept: impl Fn(u32, &LinkedTile, u32) -> bool) -> Option<MeshPoint> {
-        let (mut best, mut limit, at) = (None, reach * reach, plan(point));
+        let (mut best, mut limit, at) = (None, reach * reach, to_xz(point));
         let mut search = |slot: u32,
-                          linked_tile: &LinkedTile,
+                          linked: &LinkedTile,
                           limit: &mut f32,
                           boxes: (Vec3, Vec3),
                           within: f32,
                           skip_holders: bool| {
-            let tile = linked_tile.tile();
+            let tile = linked.tile();
             tile.boxes.visit(boxes.0, boxes.1, within, |poly, gap| {
-                if !(skip_holders && gap == 0.0) && accept(slot, linked_tile, poly as u32) {
+                if !(skip_holders && gap == 0.0) && accept(slot, linked, poly as u32) {
                     let closest = closest_in(tile.polygons.corners_of(poly), at);
                     if closest.distance_squared(at) <= *limit {
-                        let position = lift(closest, tile.height(poly, closest));
+                        let position = from_xz(closest, tile.height(poly, closest));
                         let distance = position.distance_squared(point);
                         if distance < *limit || (distance == *limit && best.is_none()) {
                             (best, *limit) =
-                                (Some(MeshPoint { key: PolyRef { slot, index: poly as u32 }, position }), distance);
+                                (Some(MeshPoint { poly_ref: PolyRef { slot, index: poly as u32 }, position }), distance);
                         }
                     }
                 }
@@ -80,20 +80,20 @@ impl MeshData {
         };
         // The polygons right above and below come first: one of them usually leaves nothing else in reach.
         let home = self.linked_tiles.at(TileCoord::containing(at, self.header.tile_size));
-        if let Some((slot, linked_tile)) = home {
-            search(slot, linked_tile, &mut limit, (point - Vec3::Y * reach, point + Vec3::Y * reach), 0.0, false);
+        if let Some((slot, linked)) = home {
+            search(slot, linked, &mut limit, (point - Vec3::Y * reach, point + Vec3::Y * reach), 0.0, false);
             if limit > 0.0 {
                 let within = limit;
-                search(slot, linked_tile, &mut limit, (point, point), within, true);
+                search(slot, linked, &mut limit, (point, point), within, true);
             }
         }
         if limit > 0.0 || reach == 0.0 {
             let near = Rect { min: at, max: at }.grown(limit.sqrt() + 0.002);
-            for (slot, linked_tile) in self.linked_tiles.within(near, self.header.tile_size) {
-                let (min, max) = linked_tile.tile().boxes.bounds;
+            for (slot, linked) in self.linked_tiles.within(near, self.header.tile_size) {
+                let (min, max) = linked.tile().boxes.bounds;
                 let within = limit;
                 if home.is_none_or(|home| home.0 != slot) && point.max(min).min(max).distance_squared(point) <= within {
-                    search(slot, linked_tile, &mut limit, (point, point), within, false);
+                    search(slot, linked, &mut limit, (point, point), within, false);
                 }
             }
         }

@@ -8,11 +8,11 @@ use glam::{DVec3, Vec2, Vec3};
 use super::boxes::union;
 use super::ids::{PolyRef, PolygonId};
 use super::linked_tile::{Edge, LinkedPoly, LinkedTile};
-use super::table::Table;
+use super::table::TileTable;
 use super::tile::TileCoord;
 use crate::error::{Error, check_finite};
 use crate::level::area::Areas;
-use crate::math::geometry::{Rect, lift, plan};
+use crate::math::geometry::{Rect, from_xz, to_xz};
 use crate::mesh::bake_settings::BakeSettings;
 use crate::mesh::filter::{Filter, FilterRules};
 
@@ -37,7 +37,7 @@ pub enum TileState {
 
 /// The settings that all tiles of a mesh share.
 #[derive(Clone, Debug)]
-pub struct Header {
+pub struct MeshHeader {
     pub origin: DVec3,
     pub tile_size: f32,
     /// Polygons that meet at a tile border are joined if their heights differ by no more than this.
@@ -49,7 +49,7 @@ pub struct Header {
     pub areas: Areas,
 }
 
-impl Header {
+impl MeshHeader {
     /// The settings, unless the mesh was made from polygons, whose tiles keep nothing to bake again from.
     pub fn baked_settings(&self) -> Option<&BakeSettings> {
         self.settings.as_ref().filter(|_| self.baked_radius > 0.0)
@@ -68,8 +68,8 @@ pub struct Shortcut {
 /// The data of one version of a mesh. A clone is cheap, because it shares the tiles.
 #[derive(Clone)]
 pub struct MeshData {
-    pub header: Arc<Header>,
-    pub linked_tiles: Table<LinkedTile>,
+    pub header: Arc<MeshHeader>,
+    pub linked_tiles: TileTable<LinkedTile>,
     /// The filters that have landmarks; the first is the default one.
     pub filters: Arc<Vec<(Filter, FilterRules)>>,
     /// A bit for each area that a polygon or a link has had.
@@ -82,9 +82,9 @@ pub struct MeshData {
     /// The label that the next new island gets.
     pub next_island: u32,
     /// The tiles that exist but are not loaded.
-    pub unloaded: Table<TileCoord>,
+    pub unloaded: TileTable<TileCoord>,
     /// How many tiles there were when landmarks were last chosen, and how many have been added since.
-    pub surveyed: [usize; 2],
+    pub tiles_since_landmarks: [usize; 2],
 }
 
 impl MeshData {
@@ -95,49 +95,49 @@ impl MeshData {
     }
 
     #[inline]
-    pub fn face(&self, key: PolyRef) -> (LinkedPoly, &[Edge]) {
-        let linked_tile = self.linked_tile(key.slot);
-        let face = linked_tile.face(key.index);
-        (face, linked_tile.edges(face))
+    pub fn polygon(&self, poly_ref: PolyRef) -> (LinkedPoly, &[Edge]) {
+        let linked = self.linked_tile(poly_ref.slot);
+        let polygon = linked.polygon(poly_ref.index);
+        (polygon, linked.edges(polygon))
     }
 
     #[inline]
-    pub fn edges(&self, key: PolyRef) -> &[Edge] {
-        self.face(key).1
+    pub fn edges(&self, poly_ref: PolyRef) -> &[Edge] {
+        self.polygon(poly_ref).1
     }
 
     /// Returns the cost of a metre in a polygon. It is infinite if the rules forbid the polygon, or for
     /// [`PolyRef::NONE`].
     #[inline]
-    pub fn rate(&self, key: PolyRef, rules: &FilterRules) -> f32 {
-        self.linked_tiles.get(key.slot).map_or(f32::INFINITY, |linked_tile| rules.rate_of(linked_tile.face(key.index)))
+    pub fn rate(&self, poly_ref: PolyRef, rules: &FilterRules) -> f32 {
+        self.linked_tiles.get(poly_ref.slot).map_or(f32::INFINITY, |linked| rules.rate_of(linked.polygon(poly_ref.index)))
     }
 
     /// Returns the point of a polygon's ground that lies over or under `at`.
-    pub fn on_ground(&self, key: PolyRef, at: Vec2) -> Vec3 {
-        let linked_tile = self.linked_tile(key.slot);
+    pub fn on_ground(&self, poly_ref: PolyRef, at: Vec2) -> Vec3 {
+        let linked = self.linked_tile(poly_ref.slot);
         let level =
-            linked_tile.adjacency.faces.get(key.index as usize).map(|face| face.level).filter(|level| !level.is_nan());
-        lift(at, level.unwrap_or_else(|| linked_tile.tile().height(key.index as usize, at)))
+            linked.adjacency.polygons.get(poly_ref.index as usize).map(|polygon| polygon.level).filter(|level| !level.is_nan());
+        from_xz(at, level.unwrap_or_else(|| linked.tile().height(poly_ref.index as usize, at)))
     }
 
-    pub fn island(&self, key: PolyRef) -> u32 {
-        self.linked_tile(key.slot).island(key.index)
+    pub fn island(&self, poly_ref: PolyRef) -> u32 {
+        self.linked_tile(poly_ref.slot).island(poly_ref.index)
     }
 
     #[inline]
-    pub fn id(&self, key: PolyRef) -> PolygonId {
-        PolygonId { key, stamp: self.linked_tile(key.slot).stamp }
+    pub fn id(&self, poly_ref: PolyRef) -> PolygonId {
+        PolygonId { poly_ref, stamp: self.linked_tile(poly_ref.slot).stamp }
     }
 
     /// Returns the polygon that an id names, or [`Error::StaleId`] if its tile has changed.
     #[inline]
-    pub fn key(&self, id: PolygonId) -> Result<PolyRef, Error> {
-        match self.linked_tiles.get(id.key.slot) {
-            Some(linked_tile)
-                if linked_tile.stamp == id.stamp && (id.key.index as usize) < linked_tile.adjacency.faces.len() =>
+    pub fn poly_ref(&self, id: PolygonId) -> Result<PolyRef, Error> {
+        match self.linked_tiles.get(id.poly_ref.slot) {
+            Some(linked)
+                if linked.stamp == id.stamp && (id.poly_ref.index as usize) < linked.adjacency.polygons.len() =>
             {
-                Ok(id.key)
+                Ok(id.poly_ref)
             }
             _ => Err(Error::StaleId),
         }
@@ -176,18 +176,18 @@ impl NavMesh {
     }
 
     pub(crate) fn coord_at(&self, point: Vec3) -> TileCoord {
-        TileCoord::containing(plan(point), self.tile_size())
+        TileCoord::containing(to_xz(point), self.tile_size())
     }
 
     /// The tiles that a box touches and that are not [empty](TileState::Empty), in order.
     pub fn tiles_within(&self, min: impl Into<Vec3>, max: impl Into<Vec3>) -> Result<Vec<TileCoord>, Error> {
         let (min, max) = (check_finite("min", min.into())?, check_finite("max", max.into())?);
-        let (rect, size) = (Rect { min: plan(min), max: plan(max) }, self.tile_size());
+        let (rect, size) = (Rect { min: to_xz(min), max: to_xz(max) }, self.tile_size());
         let loaded = self
             .0
             .linked_tiles
             .within(rect, size)
-            .map(|(_, linked_tile)| linked_tile.tile())
+            .map(|(_, linked)| linked.tile())
             .filter(|tile| tile.len() > 0);
         let unloaded = self.0.unloaded.within(rect, size).map(|(_, &coord)| coord);
         Ok(loaded.map(|tile| tile.coord).chain(unloaded).collect::<BTreeSet<_>>().into_iter().collect())
@@ -196,7 +196,7 @@ impl NavMesh {
     /// Whether a tile has polygons, has none, or is not loaded.
     pub fn tile_state(&self, coord: TileCoord) -> TileState {
         match self.0.linked_tiles.at(coord) {
-            Some((_, linked_tile)) if linked_tile.tile().len() > 0 => TileState::Loaded,
+            Some((_, linked)) if linked.tile().len() > 0 => TileState::Loaded,
             _ if self.0.unloaded.at(coord).is_some() => TileState::Unloaded,
             _ => TileState::Empty,
         }
@@ -204,23 +204,23 @@ impl NavMesh {
 
     /// The lowest and highest corner of a box round the mesh; `None` if it is empty.
     pub fn bounds(&self) -> Option<(Vec3, Vec3)> {
-        let (min, max) = union(self.0.linked_tiles.iter().map(|(_, linked_tile)| linked_tile.tile().boxes.bounds));
+        let (min, max) = union(self.0.linked_tiles.iter().map(|(_, linked)| linked.tile().boxes.bounds));
         (min.x <= max.x).then_some((min, max))
     }
 
     /// How many polygons there are.
     pub fn polygon_count(&self) -> usize {
-        self.0.linked_tiles.iter().map(|(_, linked_tile)| linked_tile.tile().len()).sum()
+        self.0.linked_tiles.iter().map(|(_, linked)| linked.tile().len()).sum()
     }
 
     /// How many tiles hold polygons.
     pub fn tile_count(&self) -> usize {
-        self.0.linked_tiles.iter().filter(|(_, linked_tile)| linked_tile.tile().len() > 0).count()
+        self.0.linked_tiles.iter().filter(|(_, linked)| linked.tile().len() > 0).count()
     }
 
     /// How many connected parts there are. Links connect, whichever way they run.
     pub fn island_count(&self) -> usize {
-        self.0.linked_tiles.iter().flat_map(|(_, linked_tile)| &linked_tile.islands).collect::<BTreeSet<_>>().len()
+        self.0.linked_tiles.iter().flat_map(|(_, linked)| &linked.islands).collect::<BTreeSet<_>>().len()
     }
 
     /// The square metres of mesh, seen from above.
@@ -228,7 +228,7 @@ impl NavMesh {
         self.0
             .linked_tiles
             .iter()
-            .flat_map(|(_, linked_tile)| &linked_tile.tile().region_areas)
+            .flat_map(|(_, linked)| &linked.tile().region_areas)
             .map(|&area| f64::from(area))
             .sum()
     }

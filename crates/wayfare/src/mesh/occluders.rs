@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3};
 
-use crate::math::geometry::{narrow, plan, ring, turn};
+use crate::math::geometry::{clip_span, to_xz, cyclic_pairs, orientation};
 
 /// A line that passes this near to an occluder's edge meets it, so that none slips between two. In metres.
 const GRAZE: f32 = 0.002;
@@ -35,7 +35,7 @@ impl Occluder {
         }
         let at = from + (to - from) * (start / (start - end));
         let is_within = |(p, q): (Vec3, Vec3)| (q - p).cross(at - p).dot(normal) >= -GRAZE * p.distance(q);
-        ring(&self.0).all(is_within).then_some(OccluderHit { at, is_front: start >= 0.0 })
+        cyclic_pairs(&self.0).all(is_within).then_some(OccluderHit { at, is_front: start >= 0.0 })
     }
 }
 
@@ -53,11 +53,11 @@ impl Prism {
     /// Whether a line runs through its inside. A line of no length asks whether it holds a point.
     pub fn meets(&self, from: Vec3, to: Vec3) -> bool {
         let mut span = [0.0, 1.0];
-        narrow(&mut span, from.y - self.heights[0], to.y - self.heights[0]);
-        narrow(&mut span, self.heights[1] - from.y, self.heights[1] - to.y);
-        for (a, b) in ring(&self.outline) {
+        clip_span(&mut span, from.y - self.heights[0], to.y - self.heights[0]);
+        clip_span(&mut span, self.heights[1] - from.y, self.heights[1] - to.y);
+        for (a, b) in cyclic_pairs(&self.outline) {
             let skin = GRAZE / 8.0 * a.distance(b);
-            narrow(&mut span, turn(a, b, plan(from)) - skin, turn(a, b, plan(to)) - skin);
+            clip_span(&mut span, orientation(a, b, to_xz(from)) - skin, orientation(a, b, to_xz(to)) - skin);
         }
         span[0] <= span[1] && self.outline.len() >= 3
     }

@@ -5,9 +5,9 @@
 use glam::Vec2;
 use rustc_hash::FxHashMap;
 
-use super::surface::Surface;
+use super::surface::HeightSurface;
 use crate::level::area::Area;
-use crate::math::geometry::{after, greater, lesser, ring, signed_area};
+use crate::math::geometry::{next_index, greater, lesser, cyclic_pairs, signed_area};
 
 /// The value of `across` for an edge with nothing behind it.
 pub const WALL: u32 = u32::MAX;
@@ -16,7 +16,7 @@ pub const OPEN: u32 = u32::MAX - 1;
 
 /// A vertex, and the edge from it to the next.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Corner {
+pub struct PolyVertex {
     pub at: Vec2,
     /// A polygon's index, `WALL` or `OPEN`.
     pub across: u32,
@@ -24,7 +24,7 @@ pub struct Corner {
 
 /// The attributes of a polygon: where its heights come from, its area and its door.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Ground {
+pub struct PolyAttributes {
     pub surface: u32,
     pub area: Area,
     /// The door that the polygon is part of, counted from 1; or 0.
@@ -35,7 +35,7 @@ pub struct Ground {
 pub struct Poly {
     pub first: u32,
     pub count: u32,
-    pub ground: Ground,
+    pub attributes: PolyAttributes,
     /// The lowest and the highest ground in it.
     pub heights: [f32; 2],
 }
@@ -44,7 +44,7 @@ pub struct Poly {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Polygons {
     pub polys: Vec<Poly>,
-    pub corners: Vec<Corner>,
+    pub corners: Vec<PolyVertex>,
 }
 
 /// An open edge that is parallel to an axis.
@@ -63,7 +63,7 @@ pub struct Seam {
 
 /// A stretch of an open edge that leads to `target`.
 #[derive(Clone, Copy, Debug)]
-pub struct Opening<T> {
+pub struct SeamOpening<T> {
     pub corner: u32,
     pub low: f32,
     pub high: f32,
@@ -77,7 +77,7 @@ impl Seam {
 }
 
 impl Polygons {
-    pub fn corners_of(&self, poly: usize) -> &[Corner] {
+    pub fn corners_of(&self, poly: usize) -> &[PolyVertex] {
         let Poly { first, count, .. } = self.polys[poly];
         &self.corners[first as usize..][..count as usize]
     }
@@ -90,21 +90,21 @@ impl Polygons {
         signed_area(self.points_of(poly))
     }
 
-    pub fn push(&mut self, corners: impl IntoIterator<Item = Corner>, ground: Ground, heights: [f32; 2]) {
+    pub fn push(&mut self, corners: impl IntoIterator<Item = PolyVertex>, ground: PolyAttributes, heights: [f32; 2]) {
         let first = self.corners.len() as u32;
         self.corners.extend(corners);
-        self.polys.push(Poly { first, count: self.corners.len() as u32 - first, ground, heights });
+        self.polys.push(Poly { first, count: self.corners.len() as u32 - first, attributes: ground, heights });
     }
 
     /// Returns the polygons that `order` lists, in that order. Edges that led to any other polygon become walls.
     pub fn selected(&self, order: &[usize]) -> Self {
         let mut renamed = vec![WALL; self.polys.len()];
         order.iter().zip(0..).for_each(|(&old, new)| renamed[old] = new);
-        let rename = |c: &Corner| Corner { at: c.at, across: *renamed.get(c.across as usize).unwrap_or(&c.across) };
+        let rename = |c: &PolyVertex| PolyVertex { at: c.at, across: *renamed.get(c.across as usize).unwrap_or(&c.across) };
         let corners = order.iter().map(|&poly| self.polys[poly].count as usize).sum();
         let mut result = Self { polys: Vec::with_capacity(order.len()), corners: Vec::with_capacity(corners) };
         for &poly in order {
-            result.push(self.corners_of(poly).iter().map(rename), self.polys[poly].ground, self.polys[poly].heights);
+            result.push(self.corners_of(poly).iter().map(rename), self.polys[poly].attributes, self.polys[poly].heights);
         }
         result
     }
@@ -117,7 +117,7 @@ impl Polygons {
             let poly = self.polys[index];
             let (start, count) = (poly.first as usize, poly.count as usize);
             for k in 0..count {
-                let (corner, end) = (self.corners[start + k], self.corners[start + after(k, count)].at);
+                let (corner, end) = (self.corners[start + k], self.corners[start + next_index(k, count)].at);
                 if corner.across != OPEN {
                     continue;
                 }
@@ -138,7 +138,7 @@ impl Polygons {
 
     /// Joins open edges that overlap along a line parallel to an axis, splitting them to match.
     /// What is left of a split edge stays open.
-    pub fn join_seams(&mut self, surfaces: &[Surface], gap: f32) {
+    pub fn join_seams(&mut self, surfaces: &[HeightSurface], gap: f32) {
         let seams = self.seams();
         let mut openings = Vec::new();
         let lines: Vec<&[Seam]> = seams.chunk_by(|a, b| (a.side, a.line) == (b.side, b.line)).collect();
@@ -147,8 +147,8 @@ impl Polygons {
                 |line: &&[Seam]| line[0].side.cmp(&(ours[0].side + 2)).then(line[0].line.total_cmp(&ours[0].line));
             if let Ok(theirs) = lines.binary_search_by(order) {
                 match_seams((self, surfaces, ours), (self, surfaces, lines[theirs]), gap, |a, b, low, high| {
-                    openings.push(Opening { corner: a.corner, low, high, target: b.poly });
-                    openings.push(Opening { corner: b.corner, low, high, target: a.poly });
+                    openings.push(SeamOpening { corner: a.corner, low, high, target: b.poly });
+                    openings.push(SeamOpening { corner: b.corner, low, high, target: a.poly });
                 });
             }
         }
@@ -159,7 +159,7 @@ impl Polygons {
         self.split(
             &mut openings,
             |across| across,
-            |at, across| Corner { at, across },
+            |at, across| PolyVertex { at, across },
             &mut corners,
             |_, first, count| {
                 ranges.push((first, count));
@@ -173,7 +173,7 @@ impl Polygons {
     pub fn seams(&self) -> Vec<Seam> {
         let mut seams = Vec::with_capacity(self.corners.iter().filter(|corner| corner.across == OPEN).count());
         for (index, poly) in self.polys.iter().enumerate() {
-            for (k, (a, b)) in ring(self.corners_of(index)).enumerate().filter(|(_, (a, _))| a.across == OPEN) {
+            for (k, (a, b)) in cyclic_pairs(self.corners_of(index)).enumerate().filter(|(_, (a, _))| a.across == OPEN) {
                 let (a, b) = (a.at + 0.0, b.at + 0.0);
                 let (side, line, low, high) = match (a.x == b.x, a.y == b.y) {
                     (false, true) if a.x < b.x => (0, a.y, a.x, b.x),
@@ -194,7 +194,7 @@ impl Polygons {
     /// Writes the edges to `out`, with open ones split at their openings, and tells `done` where each polygon's are.
     pub fn split<T: Copy, E>(
         &self,
-        openings: &mut [Opening<T>],
+        openings: &mut [SeamOpening<T>],
         target: impl Fn(u32) -> T,
         edge: impl Fn(Vec2, T) -> E,
         out: &mut Vec<E>,
@@ -208,7 +208,7 @@ impl Polygons {
             if rest.first().is_none_or(|opening| opening.corner >= poly.first + poly.count) {
                 out.extend(corners.iter().map(|corner| edge(corner.at, target(corner.across))));
             } else {
-                for (k, (a, b)) in ring(corners).enumerate() {
+                for (k, (a, b)) in cyclic_pairs(corners).enumerate() {
                     let count = rest.iter().take_while(|opening| opening.corner == poly.first + k as u32).count();
                     split_edge(a.at, b.at, &rest[..count], target(a.across), |at, to| out.push(edge(at, to)));
                     rest = &rest[count..];
@@ -220,7 +220,7 @@ impl Polygons {
 }
 
 /// Emits the start and target of each stretch of the edge from `a` to `b`; between openings the target is `other`.
-fn split_edge<T: Copy>(a: Vec2, b: Vec2, openings: &[Opening<T>], other: T, mut emit: impl FnMut(Vec2, T)) {
+fn split_edge<T: Copy>(a: Vec2, b: Vec2, openings: &[SeamOpening<T>], other: T, mut emit: impl FnMut(Vec2, T)) {
     let axis = usize::from(a.x == b.x);
     let sign = if a[axis] < b[axis] { 1.0 } else { -1.0 };
     let mut at = a;
@@ -242,7 +242,7 @@ fn split_edge<T: Copy>(a: Vec2, b: Vec2, openings: &[Opening<T>], other: T, mut 
 }
 
 /// Polygons, their surfaces, and their seams along one line in order.
-pub type SeamLine<'a> = (&'a Polygons, &'a [Surface], &'a [Seam]);
+pub type SeamLine<'a> = (&'a Polygons, &'a [HeightSurface], &'a [Seam]);
 
 /// Reports where seams of two facing lines overlap with less than `gap` between their heights.
 ///
@@ -273,7 +273,7 @@ fn is_nearest(
     line: SeamLine,
     first: usize,
     index: usize,
-    partner: (&Poly, &[Surface]),
+    partner: (&Poly, &[HeightSurface]),
     [low, high]: [f32; 2],
     gap: f32,
 ) -> bool {
@@ -287,12 +287,12 @@ fn is_nearest(
     })
 }
 
-fn height_of((poly, surfaces): (&Poly, &[Surface]), at: Vec2) -> f32 {
-    surfaces[poly.ground.surface as usize].height(at)
+fn height_of((poly, surfaces): (&Poly, &[HeightSurface]), at: Vec2) -> f32 {
+    surfaces[poly.attributes.surface as usize].height(at)
 }
 
 /// Whether two polygons are within `gap` of each other in height at a point.
-pub fn level_with(a: (&Poly, &[Surface]), b: (&Poly, &[Surface]), at: Vec2, gap: f32) -> bool {
+pub fn level_with(a: (&Poly, &[HeightSurface]), b: (&Poly, &[HeightSurface]), at: Vec2, gap: f32) -> bool {
     let ([a_low, a_high], [b_low, b_high]) = (a.0.heights, b.0.heights);
     if a_low > b_high + gap || b_low > a_high + gap {
         return false;

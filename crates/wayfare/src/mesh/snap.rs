@@ -13,7 +13,7 @@ use super::locate::{MeshPoint, closest_in};
 use super::navmesh::MeshData;
 use super::occluders::{OccluderHit, Prism};
 use super::tile::TileCoord;
-use crate::math::geometry::{Rect, closest_on_segment, greater, lesser, lift, plan, ring, turn};
+use crate::math::geometry::{Rect, closest_on_segment, greater, lesser, from_xz, to_xz, cyclic_pairs, orientation};
 use crate::mesh::filter::FilterRules;
 
 /// A point this far under the mesh is on it, in metres. The mesh's height can be wrong by as much.
@@ -51,11 +51,11 @@ impl MeshData {
         }
         let reach = lesser(reach, point.distance(nearest.position) + EXTRA_REACH);
         // The mesh's edge runs along what is in the way, so that is the way out of a gap between a wall and a crate.
-        let along = plan(nearest.position - point).perp().try_normalize();
-        Side::new(self, point, &is_shut).find(|side| match side.sees(nearest.position) {
+        let along = to_xz(nearest.position - point).perp().try_normalize();
+        SnapOrigin::new(self, point, &is_shut).find(|side| match side.sees(nearest.position) {
             true => Some(nearest),
             false => {
-                side.nearest(reach, &accept).or_else(|| Side { along: Some(along?), ..*side }.nearest(reach, &accept))
+                side.nearest(reach, &accept).or_else(|| SnapOrigin { along: Some(along?), ..*side }.nearest(reach, &accept))
             }
         })
     }
@@ -65,7 +65,7 @@ impl MeshData {
     #[inline]
     pub fn is_beside(&self, point: Vec3, place: MeshPoint) -> bool {
         let (offset, body) = (point - place.position, self.body());
-        plan(offset).length_squared() <= body.radius * body.radius && (-HEIGHT_ERROR..=body.height).contains(&offset.y)
+        to_xz(offset).length_squared() <= body.radius * body.radius && (-HEIGHT_ERROR..=body.height).contains(&offset.y)
     }
 
     /// Does the same as [`snap`](Self::snap), for the ground and the doors that some rules allow.
@@ -74,7 +74,7 @@ impl MeshData {
         self.snap(
             point,
             reach,
-            |_, linked_tile, poly| rules.rate_of(linked_tile.face(poly)).is_finite(),
+            |_, linked, poly| rules.rate_of(linked.polygon(poly)).is_finite(),
             |lock| !rules.opens(lock),
         )
     }
@@ -92,31 +92,31 @@ impl MeshData {
 
     /// Returns the tiles that a line passes over.
     pub(super) fn linked_tiles_along(&self, from: Vec3, to: Vec3) -> impl Iterator<Item = &LinkedTile> {
-        let (from, to, size) = (plan(from), plan(to), self.header.tile_size);
-        let is_met = move |linked_tile: &&LinkedTile| {
-            linked_tile.tile().coord.rect(size).grown(0.01).clip_segment(from, to).is_some()
+        let (from, to, size) = (to_xz(from), to_xz(to), self.header.tile_size);
+        let is_met = move |linked: &&LinkedTile| {
+            linked.tile().coord.rect(size).grown(0.01).clip_segment(from, to).is_some()
         };
         self.linked_tiles
             .within(Rect::around([from, to]).grown(0.01), size)
-            .map(|(_, linked_tile)| linked_tile)
+            .map(|(_, linked)| linked)
             .filter(is_met)
     }
 
     /// Visits where a line passes through occluders. Two tiles may both report one.
     fn visit_crossings(&self, from: Vec3, to: Vec3, mut visit: impl FnMut(&LinkedTile, OccluderHit)) {
-        for linked_tile in self.linked_tiles_along(from, to) {
-            let occluders = linked_tile.tile().geometry.occluders.iter();
-            occluders.filter_map(|face| face.crossing(from, to)).for_each(|crossing| visit(linked_tile, crossing));
+        for linked in self.linked_tiles_along(from, to) {
+            let occluders = linked.tile().geometry.occluders.iter();
+            occluders.filter_map(|face| face.crossing(from, to)).for_each(|crossing| visit(linked, crossing));
         }
     }
 
     /// Returns the heights of the nearest mesh under and over a point, looking up to `aside` metres sideways. A height
     /// is infinite where there is no mesh.
     pub(super) fn storeys_round(&self, point: Vec3, aside: f32) -> [f32; 2] {
-        let (at, mut heights) = (plan(point), [f32::NEG_INFINITY, f32::INFINITY]);
-        for (_, linked_tile) in self.linked_tiles.within(Rect::around([at]).grown(aside), self.header.tile_size) {
-            let tile = linked_tile.tile();
-            tile.boxes.visit(lift(at, -1e9), lift(at, 1e9), aside * aside, |poly, _| {
+        let (at, mut heights) = (to_xz(point), [f32::NEG_INFINITY, f32::INFINITY]);
+        for (_, linked) in self.linked_tiles.within(Rect::around([at]).grown(aside), self.header.tile_size) {
+            let tile = linked.tile();
+            tile.boxes.visit(from_xz(at, -1e9), from_xz(at, 1e9), aside * aside, |poly, _| {
                 let closest = closest_in(tile.polygons.corners_of(poly), at);
                 match (closest.distance(at) <= aside).then(|| tile.height(poly, closest)) {
                     Some(y) if y <= point.y => heights[0] = greater(heights[0], y),
@@ -132,7 +132,7 @@ impl MeshData {
 
 /// A point that is being snapped, with what is needed to test which points of the mesh are on its side.
 #[derive(Clone, Copy)]
-pub struct Side<'a> {
+pub struct SnapOrigin<'a> {
     mesh: &'a MeshData,
     point: Vec3,
     body: AgentSize,
@@ -147,10 +147,10 @@ pub struct Side<'a> {
     along: Option<Vec2>,
 }
 
-impl<'a> Side<'a> {
+impl<'a> SnapOrigin<'a> {
     #[cold]
     pub fn new(mesh: &'a MeshData, point: Vec3, is_shut: &'a dyn Fn(u8) -> bool) -> Self {
-        let (body, at) = (mesh.body(), plan(point));
+        let (body, at) = (mesh.body(), to_xz(point));
         let mut side = Self {
             mesh,
             point,
@@ -167,7 +167,7 @@ impl<'a> Side<'a> {
         side.is_over_mesh =
             under.is_finite() && over - under > 0.9 * body.height && !side.is_roofed(at, under, point.y);
         let lowest = point.y + if side.is_over_mesh { 0.005 } else { body.climb };
-        mesh.visit_crossings(lift(at, lowest), lift(at, lowest + 1e4), |_, crossing| {
+        mesh.visit_crossings(from_xz(at, lowest), from_xz(at, lowest + 1e4), |_, crossing| {
             side.ceiling = if crossing.is_front { lesser(side.ceiling, crossing.at.y) } else { side.ceiling };
         });
         if side.is_over_mesh && over > point.y + body.climb {
@@ -187,19 +187,19 @@ impl<'a> Side<'a> {
     /// Returns the nearest point on this side. The candidates are the nearest point of each polygon and of each of its
     /// edges.
     fn nearest(&self, reach: f32, accept: &dyn Fn(u32, &LinkedTile, u32) -> bool) -> Option<MeshPoint> {
-        let (at, mut best, mut limit) = (plan(self.point), None, reach * reach);
-        for (slot, linked_tile) in
+        let (at, mut best, mut limit) = (to_xz(self.point), None, reach * reach);
+        for (slot, linked) in
             self.mesh.linked_tiles.within(Rect::around([at]).grown(reach), self.mesh.header.tile_size)
         {
-            let (tile, within) = (linked_tile.tile(), limit);
+            let (tile, within) = (linked.tile(), limit);
             tile.boxes.visit(self.point, self.point, within, |poly, _| {
-                let (corners, key) = (tile.polygons.corners_of(poly), PolyRef { slot, index: poly as u32 });
-                let on_edges = ring(corners).map(|(a, b)| closest_on_segment(at, a.at, b.at));
+                let (corners, poly_ref) = (tile.polygons.corners_of(poly), PolyRef { slot, index: poly as u32 });
+                let on_edges = cyclic_pairs(corners).map(|(a, b)| closest_on_segment(at, a.at, b.at));
                 let offers = std::iter::once(closest_in(corners, at)).chain(on_edges);
-                for offer in offers.filter(|_| accept(slot, linked_tile, key.index)) {
-                    let position = lift(offer, tile.height(poly, offer));
+                for offer in offers.filter(|_| accept(slot, linked, poly_ref.index)) {
+                    let position = from_xz(offer, tile.height(poly, offer));
                     if position.distance_squared(self.point) < limit && self.sees(position) {
-                        (best, limit) = (Some(MeshPoint { key, position }), position.distance_squared(self.point));
+                        (best, limit) = (Some(MeshPoint { poly_ref, position }), position.distance_squared(self.point));
                     }
                 }
                 limit
@@ -212,15 +212,15 @@ impl<'a> Side<'a> {
     pub fn sees(&self, place: Vec3) -> bool {
         let Self { point, body, ceiling, .. } = *self;
         let y = lesser(greater(point.y + HEIGHT_ERROR, place.y + body.climb), ceiling - 0.005);
-        let (from, to) = (lift(plan(point), y), lift(plan(place), y));
+        let (from, to) = (from_xz(to_xz(point), y), from_xz(to_xz(place), y));
         let is_clear_down = || {
-            !self.is_roofed(plan(place), place.y, y)
+            !self.is_roofed(to_xz(place), place.y, y)
                 && self.mesh.storeys_round(place + Vec3::Y * body.height, body.radius)[1] > y
                 && !self.meets_prism(to, place + Vec3::Y * body.climb)
         };
         place.y < ceiling
             && !self.meets_prism(point + Vec3::Y * HEIGHT_ERROR, from)
-            && match self.along.map(|along| from + lift(along * along.dot(plan(to - from)), 0.0)) {
+            && match self.along.map(|along| from + from_xz(along * along.dot(to_xz(to - from)), 0.0)) {
                 Some(bend) => self.is_clear(from, bend) && self.is_clear(bend, to),
                 None => self.is_clear(from, to),
             }
@@ -236,7 +236,7 @@ impl<'a> Side<'a> {
     fn is_roofed(&self, at: Vec2, ground: f32, y: f32) -> bool {
         let (head, mut is_roofed) = (ground + 0.9 * self.body.height, false);
         if head < y {
-            self.mesh.visit_crossings(lift(at, head), lift(at, y), |_, crossing| is_roofed |= crossing.is_front);
+            self.mesh.visit_crossings(from_xz(at, head), from_xz(at, y), |_, crossing| is_roofed |= crossing.is_front);
         }
         is_roofed
     }
@@ -244,17 +244,17 @@ impl<'a> Side<'a> {
     fn meets_prism(&self, from: Vec3, to: Vec3) -> bool {
         let Some(is_shut) = self.is_shut else { return false };
         let is_met = |prism: &Prism| is_shut(prism.lock) && prism.meets(from, to);
-        self.mesh.linked_tiles_along(from, to).any(|linked_tile| linked_tile.content.prisms.iter().any(is_met))
+        self.mesh.linked_tiles_along(from, to).any(|linked| linked.content.prisms.iter().any(is_met))
     }
 
     /// Returns whether a line passes through a large wall. A line that leaves more solids than it enters has started
     /// inside one, and is not blocked.
     fn passes_wall(&self, from: Vec3, to: Vec3) -> bool {
         let (mut entered, mut left) = (0, 0);
-        self.mesh.visit_crossings(from, to, |linked_tile, crossing| {
+        self.mesh.visit_crossings(from, to, |linked, crossing| {
             // A tile keeps the faces near it too, which count only where there is no other tile.
-            let home = TileCoord::containing(plan(crossing.at), self.mesh.header.tile_size);
-            if home == linked_tile.tile().coord || self.mesh.linked_tiles.at(home).is_none() {
+            let home = TileCoord::containing(to_xz(crossing.at), self.mesh.header.tile_size);
+            if home == linked.tile().coord || self.mesh.linked_tiles.at(home).is_none() {
                 *(if crossing.is_front { &mut entered } else { &mut left }) += 1;
             }
         });
@@ -263,13 +263,13 @@ impl<'a> Side<'a> {
 
     /// Whether a level line crosses the feet of walls an even number of times, and so runs from ground to other ground.
     fn passes_barriers(&self, from: Vec3, to: Vec3) -> bool {
-        let (start, end) = (plan(from), plan(to));
+        let (start, end) = (to_xz(from), to_xz(to));
         let (mut crossed, mut count) = ([(0.0, false); 8], 0);
         let barriers =
-            self.mesh.linked_tiles_along(from, to).flat_map(|linked_tile| &linked_tile.tile().geometry.barriers);
+            self.mesh.linked_tiles_along(from, to).flat_map(|linked| &linked.tile().geometry.barriers);
         for [a, b] in barriers.filter(|barrier| barrier.solid).map(|barrier| barrier.ends) {
-            let [left, right] = [a, b].map(|corner| turn(start, end, plan(corner)));
-            let [before, after] = [start, end].map(|at| turn(plan(a), plan(b), at));
+            let [left, right] = [a, b].map(|corner| orientation(start, end, to_xz(corner)));
+            let [before, after] = [start, end].map(|at| orientation(to_xz(a), to_xz(b), at));
             if (left < 0.0) == (right < 0.0) || (before < 0.0) == (after < 0.0) {
                 continue;
             }

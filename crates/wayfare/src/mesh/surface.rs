@@ -6,19 +6,19 @@
 use glam::{Vec2, Vec3};
 
 use crate::level::area::Area;
-use crate::math::geometry::{Plane, Rect, closest_on_segment, floor, greater, height_range, lesser, plan, turn};
+use crate::math::geometry::{Plane, Rect, closest_on_segment, floor, greater, height_range, lesser, to_xz, orientation};
 
 /// A marked area laid flat on plain ground is what one walks on, even if it lies this many metres lower.
 pub const MARKED_LIFT: f32 = 0.005;
 
 /// A stretch of ground that does not overlap itself.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Surface {
+pub struct HeightSurface {
     /// The plane that all of the ground lies in, if there is one.
     pub plane: Option<Plane>,
     pub facets: Vec<Facet>,
     /// The grid that finds facets by position. An imported polygon has so few facets that it needs none.
-    pub samples: Option<Samples>,
+    pub samples: Option<FacetGrid>,
 }
 
 /// One of the level's own triangles, facing up.
@@ -30,16 +30,16 @@ pub struct Facet {
 
 /// Which facet lies under each point of a grid, as runs along X.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Samples {
+pub struct FacetGrid {
     /// The point in column 0 of row 0.
     pub origin: Vec2,
     pub spacing: f32,
     /// Where each row's runs start, and where the last row's end.
     pub rows: Vec<u32>,
-    pub runs: Vec<Run>,
+    pub runs: Vec<FacetRun>,
     /// Every facet of each patch that is near a step, in order of patch. Samples alone would miss the step's exact
     /// edge.
-    pub near_steps: Vec<Near>,
+    pub near_steps: Vec<PatchFacet>,
 }
 
 /// The side of a patch, in samples. Larger patches would list more facets for each lookup.
@@ -47,26 +47,26 @@ pub const PATCH: i32 = 2;
 
 /// A facet that reaches into a patch, which is given by row and column.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Near {
+pub struct PatchFacet {
     pub patch: [u16; 2],
     pub facet: u32,
 }
 
 /// The columns from `first` to `last` of one row, which all lie over the same facet.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Run {
+pub struct FacetRun {
     pub first: u16,
     pub last: u16,
     pub facet: u32,
 }
 
-impl Samples {
-    pub fn row(&self, row: usize) -> &[Run] {
+impl FacetGrid {
+    pub fn row(&self, row: usize) -> &[FacetRun] {
         &self.runs[self.rows[row] as usize..self.rows[row + 1] as usize]
     }
 
     /// Visits the runs of samples in and next to `rect`, each with its row.
-    fn visit(&self, rect: Rect, mut visit: impl FnMut(&Run, i32)) {
+    fn visit(&self, rect: Rect, mut visit: impl FnMut(&FacetRun, i32)) {
         let [low, high] = [rect.min, rect.max].map(|p| (p - self.origin) / self.spacing);
         let last_row = self.rows.len() as i32 - 2;
         let (first, last) = (floor(low.x), floor(high.x).saturating_add(1));
@@ -79,7 +79,7 @@ impl Samples {
 
     /// The facets listed for the patches that `rect` touches.
     #[inline]
-    fn listed(&self, rect: Rect) -> impl Iterator<Item = &Near> {
+    fn listed(&self, rect: Rect) -> impl Iterator<Item = &PatchFacet> {
         let patch = |at: Vec2| ((at - self.origin) / self.spacing + 0.5) / PATCH as f32;
         let ([left, top], [right, bottom]) =
             (patch(rect.min).to_array().map(|k| k as u16), patch(rect.max).to_array().map(|k| k as u16));
@@ -92,7 +92,7 @@ impl Samples {
     }
 
     /// Returns the rectangle of the points that have a sample of this run next to them.
-    fn reach(&self, run: &Run, row: i32) -> Rect {
+    fn reach(&self, run: &FacetRun, row: i32) -> Rect {
         let place = |column: u16| self.origin + Vec2::new(column.into(), row as f32) * self.spacing;
         Rect { min: place(run.first), max: place(run.last) }.grown(1.01 * self.spacing)
     }
@@ -101,7 +101,7 @@ impl Samples {
 impl Facet {
     /// The nearest point of its outline, seen from above.
     fn nearest_on_outline(&self, at: Vec2) -> Vec2 {
-        let [a, b, c] = self.corners.map(plan);
+        let [a, b, c] = self.corners.map(to_xz);
         let nearer = |p: Vec2, q: Vec2| if p.distance_squared(at) <= q.distance_squared(at) { p } else { q };
         nearer(nearer(closest_on_segment(at, a, b), closest_on_segment(at, b, c)), closest_on_segment(at, c, a))
     }
@@ -123,8 +123,8 @@ impl Facet {
     }
 
     fn holds(&self, at: Vec2) -> bool {
-        let (a, b, c) = (plan(self.corners[0]), plan(self.corners[1]), plan(self.corners[2]));
-        (turn(a, b, at) <= 0.0) & (turn(b, c, at) <= 0.0) & (turn(c, a, at) <= 0.0)
+        let (a, b, c) = (to_xz(self.corners[0]), to_xz(self.corners[1]), to_xz(self.corners[2]));
+        (orientation(a, b, at) <= 0.0) & (orientation(b, c, at) <= 0.0) & (orientation(c, a, at) <= 0.0)
     }
 
     #[inline]
@@ -134,7 +134,7 @@ impl Facet {
     }
 }
 
-impl Surface {
+impl HeightSurface {
     pub fn of_plane(plane: Plane) -> Self {
         Self { plane: Some(plane), ..Self::default() }
     }
@@ -230,7 +230,7 @@ impl Surface {
         let mut range = height_range([]);
         if let Some(samples) = &self.samples {
             let bounds = Rect::around(corners.clone());
-            let mut include = |run: &Run, row: i32| {
+            let mut include = |run: &FacetRun, row: i32| {
                 let facet = &self.facets[run.facet as usize];
                 let [low, high] = facet.reach();
                 if (low >= range[0]) & (high <= range[1]) {
@@ -253,7 +253,7 @@ impl Surface {
                 let ([row, column], side) = (near.patch.map(|k| k.saturating_mul(PATCH as u16)), PATCH as u16 - 1);
                 (0..PATCH).for_each(|k| {
                     include(
-                        &Run { first: column, last: column.saturating_add(side), facet: near.facet },
+                        &FacetRun { first: column, last: column.saturating_add(side), facet: near.facet },
                         i32::from(row) + k,
                     )
                 });
@@ -267,6 +267,6 @@ impl Surface {
 fn touches(corners: impl Iterator<Item = Vec2> + Clone, rect: Rect) -> bool {
     corners.clone().zip(corners.cycle().skip(1)).all(|(a, b)| {
         let x = if b.y < a.y { rect.max.x } else { rect.min.x };
-        turn(a, b, Vec2::new(x, if b.x > a.x { rect.max.y } else { rect.min.y })) >= 0.0
+        orientation(a, b, Vec2::new(x, if b.x > a.x { rect.max.y } else { rect.min.y })) >= 0.0
     })
 }

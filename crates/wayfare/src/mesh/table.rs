@@ -15,7 +15,7 @@ type Page<T> = [Option<Arc<T>>; PAGE_SLOTS];
 
 /// Values by tile. Each tile has a numbered slot, which it keeps in every later copy of the table.
 #[derive(Debug)]
-pub struct Table<T> {
+pub struct TileTable<T> {
     /// The list of pages is shared too, since a publish copies every table several times and changes few.
     pages: Arc<[Arc<Page<T>>]>,
     directory: Arc<Directory>,
@@ -29,13 +29,13 @@ struct Directory {
     pages: Vec<u32>,
 }
 
-impl<T> Clone for Table<T> {
+impl<T> Clone for TileTable<T> {
     fn clone(&self) -> Self {
         Self { pages: self.pages.clone(), directory: self.directory.clone() }
     }
 }
 
-impl<T> Default for Table<T> {
+impl<T> Default for TileTable<T> {
     fn default() -> Self {
         Self { pages: Arc::default(), directory: Arc::default() }
     }
@@ -57,7 +57,7 @@ fn square(coord: TileCoord) -> [i32; 2] {
     [coord.x >> PAGE_BITS, coord.z >> PAGE_BITS]
 }
 
-impl<T> Table<T> {
+impl<T> TileTable<T> {
     /// Makes sure that these tiles have slots.
     pub fn reserve(&mut self, coords: impl Iterator<Item = TileCoord>) {
         let mut squares: Vec<_> =
@@ -182,7 +182,7 @@ mod tests {
 
     #[test]
     fn a_table_agrees_with_a_map_and_leaves_its_earlier_copies_alone() {
-        let (mut random, mut table, mut map) = (Random(1), Table::default(), BTreeMap::new());
+        let (mut random, mut table, mut map) = (Random(1), TileTable::default(), BTreeMap::new());
         let mut copies = Vec::new();
         for value in 0..400 {
             let [x, z] = [(); 2].map(|()| (random.next() % 40) as i32 - 20);

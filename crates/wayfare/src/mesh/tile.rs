@@ -8,12 +8,12 @@ use glam::{Vec2, Vec3};
 use super::boxes::Boxes;
 use super::occluders::Occluder;
 use super::polygons::{OPEN, Polygons, Seam, SeamLine, WALL};
-use super::surface::Surface;
+use super::surface::HeightSurface;
 use crate::error::Error;
 use crate::level::area::Area;
 use crate::limits::MAX_TILE_POLYGONS;
-use crate::math::geometry::{Rect, after, along, floor};
-use crate::math::sets::Sets;
+use crate::math::geometry::{Rect, next_index, lerp_clamped, floor};
+use crate::math::sets::DisjointSets;
 
 /// A tile's place in the grid: it covers X from `x` to `x + 1` times the tile size, and Z likewise.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -71,7 +71,7 @@ pub struct Marking {
 /// What a tile keeps of the level. It does not depend on the agent's radius, and carving shares it.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct TileGeometry {
-    pub surfaces: Vec<Surface>,
+    pub surfaces: Vec<HeightSurface>,
     pub barriers: Vec<Barrier>,
     pub markings: Vec<Marking>,
     /// The large walls and ceilings in and near the tile. A tile of format version 1 has none.
@@ -129,22 +129,22 @@ impl Tile {
         }
         polygons.polys.shrink_to_fit();
         polygons.corners.shrink_to_fit();
-        let mut sets = Sets::new(count);
+        let mut sets = DisjointSets::new(count);
         let (mut stamp, mut areas) = (u64::from(coord.x as u32) << 32 | u64::from(coord.z as u32), 0);
         for (index, poly) in polygons.polys.iter().enumerate() {
             let corners = &mut polygons.corners[poly.first as usize..][..poly.count as usize];
-            let mut hash = u64::from(poly.heights[0].to_bits()) << 8 | u64::from(poly.ground.area.0);
+            let mut hash = u64::from(poly.heights[0].to_bits()) << 8 | u64::from(poly.attributes.area.0);
             for k in 0..corners.len() {
                 let (at, across) = (corners[k].at, corners[k].across);
                 if across < index as u32 {
-                    sets.join(across, index as u32);
-                } else if across == OPEN && !faces_out(rect, at, corners[after(k, corners.len())].at) {
+                    sets.union(across, index as u32);
+                } else if across == OPEN && !faces_out(rect, at, corners[next_index(k, corners.len())].at) {
                     corners[k].across = WALL;
                 }
                 hash = hash.rotate_left(7) ^ (u64::from(at.x.to_bits()) << 32 | u64::from(at.y.to_bits()));
             }
             stamp = (stamp.rotate_left(23) ^ hash).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-            areas |= poly.ground.area.bit();
+            areas |= poly.attributes.area.bit();
         }
         let (regions, region_count) = sets.labels();
         let mut region_areas = vec![0.0; region_count];
@@ -163,8 +163,8 @@ impl Tile {
         Arc::ptr_eq(&self.geometry, &other.geometry) || self.geometry == other.geometry
     }
 
-    pub fn surface_of(&self, poly: usize) -> &Surface {
-        &self.geometry.surfaces[self.polygons.polys[poly].ground.surface as usize]
+    pub fn surface_of(&self, poly: usize) -> &HeightSurface {
+        &self.geometry.surfaces[self.polygons.polys[poly].attributes.surface as usize]
     }
 
     pub fn height(&self, poly: usize, at: Vec2) -> f32 {
@@ -181,7 +181,7 @@ impl Tile {
         }
         let bounds = Rect::around(self.polygons.corners_of(poly).iter().map(|corner| corner.at));
         let Some(span) = bounds.clip_segment(a, b) else { return [low, high] };
-        let ([from, to], aside) = (span.map(|t| along(a, b, t)), (b - a).normalize_or(Vec2::X).perp() * 0.01);
+        let ([from, to], aside) = (span.map(|t| lerp_clamped(a, b, t)), (b - a).normalize_or(Vec2::X).perp() * 0.01);
         let strip = [from - aside, to - aside, to + aside, from + aside];
         let [least, most] = self.surface_of(poly).heights_within(strip.into_iter());
         if least <= most { [least.max(low), most.min(high)] } else { [low, high] }

@@ -4,7 +4,7 @@ use super::ids::PolyRef;
 use super::linked_tile::LinkedTile;
 use super::navmesh::{MeshData, NavMesh};
 use crate::error::Error;
-use crate::math::geometry::{exact_turn, ring};
+use crate::math::geometry::{exact_orientation, cyclic_pairs};
 
 /// How far a polygon may be from convex, in metres, near the origin. Carving leaves straight sides this crooked.
 const MAX_DENT: f32 = 0.005;
@@ -34,28 +34,28 @@ impl NavMesh {
 fn check_tile(mesh: &MeshData, slot: u32, linked: &LinkedTile) -> Verdict {
     let tile = linked.tile();
     require(mesh.linked_tiles.slot(tile.coord) == Some(slot), "a tile is in the slot of its coordinates")?;
-    require(linked.adjacency.faces.len() == tile.len(), "every polygon is linked")?;
+    require(linked.adjacency.polygons.len() == tile.len(), "every polygon is linked")?;
     require(linked.islands.len() == tile.region_areas.len(), "every region has an island")?;
     require(linked.content.areas() & !mesh.areas_in_use == 0, "the mesh knows every area that it uses")?;
     (0..tile.len() as u32).try_for_each(|index| check_polygon(mesh, PolyRef { slot, index }))?;
     check_nodes(mesh, slot, linked)
 }
 
-fn check_polygon(mesh: &MeshData, key: PolyRef) -> Verdict {
-    let edges = mesh.edges(key);
+fn check_polygon(mesh: &MeshData, poly_ref: PolyRef) -> Verdict {
+    let edges = mesh.edges(poly_ref);
     require(edges.len() >= 3, "a polygon has at least three edges")?;
-    for (a, b) in ring(edges) {
-        require(mesh.on_ground(key, a.at).is_finite(), "every vertex is finite")?;
+    for (a, b) in cyclic_pairs(edges) {
+        require(mesh.on_ground(poly_ref, a.at).is_finite(), "every vertex is finite")?;
         // The direction of a short edge is uncertain, so the allowance grows with the distance from it.
         let dent = MAX_DENT + 1e-6 * a.at.abs().max_element();
-        let is_inside = |at| exact_turn(a.at, b.at, at) >= -f64::from(dent * (a.at.distance(b.at) + a.at.distance(at)));
+        let is_inside = |at| exact_orientation(a.at, b.at, at) >= -f64::from(dent * (a.at.distance(b.at) + a.at.distance(at)));
         require(edges.iter().all(|edge| is_inside(edge.at)), "a polygon is convex")?;
         if !a.to.is_none() {
             let beside = mesh.linked_tiles.get(a.to.slot).filter(|other| (a.to.index as usize) < other.tile().len());
             require(beside.is_some(), "an edge leads to a polygon that exists")?;
-            let leads_back = ring(mesh.edges(a.to)).any(|(c, d)| (c.to, c.at, d.at) == (key, b.at, a.at));
+            let leads_back = cyclic_pairs(mesh.edges(a.to)).any(|(c, d)| (c.to, c.at, d.at) == (poly_ref, b.at, a.at));
             require(leads_back, "two neighbours share a whole edge")?;
-            require(mesh.island(a.to) == mesh.island(key), "two neighbours are on one island")?;
+            require(mesh.island(a.to) == mesh.island(poly_ref), "two neighbours are on one island")?;
         }
     }
     Ok(())

@@ -9,7 +9,7 @@ use super::sliced::SearchStatus;
 use crate::error::{Error, check_finite};
 use crate::mesh::filter::Filter;
 use crate::mesh::{LinkId, MeshPoint};
-use crate::search::{Field, Lead, CorridorStep, trace};
+use crate::search::{CostField, FieldSample, CorridorStep, trace};
 
 /// What a [`FlowField`] says at one point.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -42,18 +42,18 @@ pub struct FlowSample {
 #[derive(Clone, Debug)]
 pub struct FlowField {
     query: Query,
-    field: Field,
+    field: CostField,
     is_started: bool,
 }
 
 impl FlowField {
     /// An idle field, with the mesh and the snap distance of `query`.
     pub fn new(query: Query) -> Self {
-        Self { field: Field::new(query.rules.clone()), query, is_started: false }
+        Self { field: CostField::new(query.rules.clone()), query, is_started: false }
     }
 
     /// A copy of a field that a crowd keeps for this mesh and filter.
-    pub(crate) fn of(mesh: &crate::mesh::NavMesh, filter: &Filter, field: &Field) -> Self {
+    pub(crate) fn of(mesh: &crate::mesh::NavMesh, filter: &Filter, field: &CostField) -> Self {
         let mut query = mesh.query();
         query.use_filter(filter);
         Self { query, field: field.clone(), is_started: true }
@@ -92,7 +92,7 @@ impl FlowField {
     pub fn status(&self) -> SearchStatus {
         match self.is_started {
             false => SearchStatus::Idle,
-            true if self.field.reach().is_finite() => SearchStatus::Unfinished,
+            true if self.field.settled_cost().is_finite() => SearchStatus::Unfinished,
             true => SearchStatus::Finished,
         }
     }
@@ -119,7 +119,7 @@ impl FlowField {
         let from = self.query.place("from", from.into())?.ok_or(Error::OffMesh)?;
         let found = self.lead(from)?.and_then(|lead| Some((lead, self.field.goals[lead.goal]?)));
         match found {
-            Some((lead, goal)) => self.query.follow(&self.field, lead, [from, goal], path),
+            Some((lead, goal)) => self.query.path_from_field(&self.field, lead, [from, goal], path),
             None => path.reset(PathStatus::Invalid(InvalidReason::NoWay)),
         }
         Ok(found.map(|(lead, _)| lead.goal))
@@ -131,28 +131,28 @@ impl FlowField {
         &mut self.query
     }
 
-    fn lead(&self, from: MeshPoint) -> Result<Option<Lead>, Error> {
-        let lead = self.is_started.then(|| self.field.lead(&self.query.mesh.0, from)).ok_or(Error::Unfinished)?;
-        let is_final = lead.map_or(f32::INFINITY, |lead| lead.cost) <= self.field.reach();
+    fn lead(&self, from: MeshPoint) -> Result<Option<FieldSample>, Error> {
+        let lead = self.is_started.then(|| self.field.sample(&self.query.mesh.0, from)).ok_or(Error::Unfinished)?;
+        let is_final = lead.map_or(f32::INFINITY, |lead| lead.cost) <= self.field.settled_cost();
         if is_final { Ok(lead) } else { Err(Error::Unfinished) }
     }
 }
 
 impl Query {
     /// Makes the path of a field's lead, on to a goal that is in sight of the field's own.
-    pub(crate) fn follow(&mut self, field: &Field, lead: Lead, [start, goal]: [MeshPoint; 2], path: &mut Path) {
+    pub(crate) fn path_from_field(&mut self, field: &CostField, lead: FieldSample, [start, goal]: [MeshPoint; 2], path: &mut Path) {
         let mesh = &self.mesh.0;
         self.planner.assume(mesh, &field.rules, start, goal);
         field.corridor(lead, &mut self.steps);
         if let Some(own) = field.goals[lead.goal].filter(|&own| own != goal) {
             let end =
-                trace(mesh, &field.rules, own.key, own.at(), goal.at(), |key| self.steps.push(CorridorStep::on_foot(key)));
-            self.planner.goal.key = end.key;
+                trace(mesh, &field.rules, own.poly_ref, own.at(), goal.at(), |poly_ref| self.steps.push(CorridorStep::on_foot(poly_ref)));
+            self.planner.goal.poly_ref = end.poly_ref;
         }
         self.write_steps(path);
     }
 
-    pub(crate) fn turn_to(&mut self, mesh: &crate::mesh::NavMesh, filter: &Filter) {
+    pub(crate) fn switch_to(&mut self, mesh: &crate::mesh::NavMesh, filter: &Filter) {
         self.set_mesh(mesh);
         self.use_filter(filter);
     }

@@ -6,7 +6,7 @@ use glam::Vec3;
 use super::object::Query;
 use super::path::Path;
 use crate::error::Error;
-use crate::math::geometry::{along, ceil, greater, lesser, plan, turn};
+use crate::math::geometry::{lerp_clamped, ceil, greater, lesser, to_xz, orientation};
 use crate::mesh::{MeshData, portal};
 
 /// How far above or below the mesh the line may run, in metres. With the mesh's own error of 0.1 m, that keeps the
@@ -56,7 +56,7 @@ impl Query {
     /// Its length grows with them; its cost stays.
     pub fn follow_ground(&mut self, path: &mut Path) -> Result<(), Error> {
         let (mesh, out) = (&self.mesh.0, &mut self.spare_path);
-        path.polygons.iter().try_for_each(|&id| mesh.key(id).map(drop))?;
+        path.polygons.iter().try_for_each(|&id| mesh.poly_ref(id).map(drop))?;
         out.reset(path.status);
         let mut links = 0;
         for k in 0..path.points.len() {
@@ -79,13 +79,13 @@ impl Query {
 /// Appends the points needed between point `k` and the next.
 fn follow_leg(mesh: &MeshData, path: &Path, k: usize, out: &mut Path) {
     let (from, to, first, last) = (path.points[k], path.points[k + 1], path.anchors[k], path.anchors[k + 1]);
-    let (a, b, length) = (plan(from), plan(to), plan(from).distance(plan(to)));
+    let (a, b, length) = (to_xz(from), to_xz(to), to_xz(from).distance(to_xz(to)));
     let mut sampler = LegSampler { out, kept: (0.0, from), seen: (0.0, from, first), slopes: [f32::MIN, f32::MAX] };
     let mut entered = 0.0;
     for anchor in first..=last {
-        let key = path.polygons[anchor as usize].key;
-        let exit = (anchor < last).then(|| portal(mesh.edges(key), path.polygons[anchor as usize + 1].key)).flatten();
-        let left = match exit.map(|[p, q]| (turn(p, q, a), turn(p, q, b), p, q)) {
+        let poly_ref = path.polygons[anchor as usize].poly_ref;
+        let exit = (anchor < last).then(|| portal(mesh.edges(poly_ref), path.polygons[anchor as usize + 1].poly_ref)).flatten();
+        let left = match exit.map(|[p, q]| (orientation(p, q, a), orientation(p, q, b), p, q)) {
             None => length,
             Some((before, after, ..)) if (before - after).abs() > 1e-4 * length => length * before / (before - after),
             // The leg runs along the portal.
@@ -93,9 +93,9 @@ fn follow_leg(mesh: &MeshData, path: &Path, k: usize, out: &mut Path) {
         };
         let left = lesser(greater(left, entered), length);
         if left > entered {
-            let is_plane = mesh.linked_tile(key.slot).tile().surface_of(key.index as usize).plane.is_some();
+            let is_plane = mesh.linked_tile(poly_ref.slot).tile().surface_of(poly_ref.index as usize).plane.is_some();
             let steps = if is_plane { 1 } else { ceil((left - entered) / SPACING).max(1) };
-            let ground = |distance: f32| mesh.on_ground(key, along(a, b, distance / length));
+            let ground = |distance: f32| mesh.on_ground(poly_ref, lerp_clamped(a, b, distance / length));
             for step in 0..=steps {
                 sampler.approach(entered + (left - entered) * step as f32 / steps as f32, &ground, anchor);
             }

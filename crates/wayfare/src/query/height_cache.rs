@@ -3,7 +3,7 @@
 
 use glam::{Vec2, Vec3};
 
-use crate::math::geometry::{lift, plan};
+use crate::math::geometry::{from_xz, to_xz};
 use crate::mesh::{MeshData, PolyRef};
 
 /// The cache has 1,024 entries, which keeps it within a processor's first-level cache.
@@ -22,17 +22,17 @@ impl HeightCache {
 
     /// As [`MeshData::on_ground`].
     #[inline]
-    pub fn on_ground(&mut self, mesh: &MeshData, key: PolyRef, at: Vec2) -> Vec3 {
-        let level = mesh.linked_tile(key.slot).face(key.index).level;
+    pub fn on_ground(&mut self, mesh: &MeshData, poly_ref: PolyRef, at: Vec2) -> Vec3 {
+        let level = mesh.linked_tile(poly_ref.slot).polygon(poly_ref.index).level;
         if !level.is_nan() {
-            return lift(at, level);
+            return from_xz(at, level);
         }
         self.known.resize(1 << BITS, (PolyRef::NONE, Vec3::ZERO));
         let bits = |point: Vec2| u64::from(point.x.to_bits()) << 32 | u64::from(point.y.to_bits());
-        let hash = (bits(at) ^ u64::from(key.index)).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - BITS);
+        let hash = (bits(at) ^ u64::from(poly_ref.index)).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - BITS);
         let entry = &mut self.known[hash as usize];
-        if entry.0 != key || bits(plan(entry.1)) != bits(at) {
-            *entry = (key, mesh.on_ground(key, at));
+        if entry.0 != poly_ref || bits(to_xz(entry.1)) != bits(at) {
+            *entry = (poly_ref, mesh.on_ground(poly_ref, at));
         }
         entry.1
     }

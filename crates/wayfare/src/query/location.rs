@@ -16,7 +16,7 @@ pub struct Location {
 
 impl Location {
     pub(crate) fn new(mesh: &MeshData, place: MeshPoint) -> Self {
-        Self { polygon: mesh.id(place.key), position: place.position }
+        Self { polygon: mesh.id(place.poly_ref), position: place.position }
     }
 }
 

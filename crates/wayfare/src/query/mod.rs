@@ -26,7 +26,7 @@ pub use location::{Endpoint, Location};
 pub use path::{InvalidReason, Path, PathLink, PathStatus};
 pub use ray::{CrossedPolygons, Ray};
 pub use route::Route;
-pub(crate) use sliced::Slices;
+pub(crate) use sliced::SlicedState;
 pub use sliced::{Search, SearchStatus};
 pub(crate) use slide::slide;
 pub use nearby::Wall;

@@ -5,7 +5,7 @@ use glam::{Vec2, Vec3};
 use super::object::{MAX_DISTANCE, Query};
 use super::location::{Endpoint, Location};
 use crate::error::{Error, check_range};
-use crate::math::geometry::{Rect, closest_on_segment, exact_turn, lift, ring};
+use crate::math::geometry::{Rect, closest_on_segment, exact_orientation, from_xz, cyclic_pairs};
 use crate::math::random::Random;
 use crate::mesh::filter::Filter;
 use crate::mesh::{Edge, LinkedTile, MeshPoint, PolyRef};
@@ -34,15 +34,15 @@ impl Query {
         filter: &Filter,
     ) -> Result<Option<Wall>, Error> {
         let (mut nearest, start) = (None, self.centre(from.into(), radius, filter)?);
-        self.explore(start, radius, |key, [a, b], at| {
-            nearest = Some((key, at, (b - a).perp().normalize_or_zero()));
+        self.explore(start, radius, |poly_ref, [a, b], at| {
+            nearest = Some((poly_ref, at, (b - a).perp().normalize_or_zero()));
             at.distance(start.at())
         });
         let mesh = &self.mesh.0;
-        Ok(nearest.map(|(key, at, normal)| Wall {
+        Ok(nearest.map(|(poly_ref, at, normal)| Wall {
             distance: at.distance(start.at()),
-            position: mesh.on_ground(key, at),
-            normal: lift(normal, 0.0),
+            position: mesh.on_ground(poly_ref, at),
+            normal: from_xz(normal, 0.0),
         }))
     }
 
@@ -51,26 +51,26 @@ impl Query {
     pub fn random_point(&mut self, filter: &Filter, seed: u64) -> Option<Location> {
         self.use_filter(filter);
         let (mesh, rules, mut random) = (&self.mesh.0, &self.rules, Random(seed));
-        let polygons = |linked_tile: &'_ LinkedTile, index: u32| {
-            if rules.rate_of(linked_tile.face(index)).is_finite() {
-                linked_tile.tile().polygons.area_of(index as usize)
+        let polygons = |linked: &'_ LinkedTile, index: u32| {
+            if rules.rate_of(linked.polygon(index)).is_finite() {
+                linked.tile().polygons.area_of(index as usize)
             } else {
                 0.0
             }
         };
-        let size = |linked_tile: &LinkedTile| match rules.allows_all && linked_tile.content.locks.is_empty() {
-            true => linked_tile.tile().region_areas.iter().map(|&area| f64::from(area)).sum(),
-            false => (0..linked_tile.tile().len() as u32).map(|index| polygons(linked_tile, index)).sum(),
+        let size = |linked: &LinkedTile| match rules.allows_all && linked.content.locks.is_empty() {
+            true => linked.tile().region_areas.iter().map(|&area| f64::from(area)).sum(),
+            false => (0..linked.tile().len() as u32).map(|index| polygons(linked, index)).sum(),
         };
-        let (slot, linked_tile) = random
-            .pick(mesh.linked_tiles.iter().map(|(slot, linked_tile)| ((slot, linked_tile), size(linked_tile))))?;
-        let key = PolyRef {
+        let (slot, linked) = random
+            .pick(mesh.linked_tiles.iter().map(|(slot, linked)| ((slot, linked), size(linked))))?;
+        let poly_ref = PolyRef {
             slot,
             index: random
-                .pick((0..linked_tile.tile().len() as u32).map(|index| (index, polygons(linked_tile, index))))?,
+                .pick((0..linked.tile().len() as u32).map(|index| (index, polygons(linked, index))))?,
         };
-        let position = mesh.on_ground(key, point_in(mesh.edges(key), &mut random)?);
-        Some(Location::new(mesh, MeshPoint { key, position }))
+        let position = mesh.on_ground(poly_ref, point_in(mesh.edges(poly_ref), &mut random)?);
+        Some(Location::new(mesh, MeshPoint { poly_ref, position }))
     }
 
     /// A point within `radius` of another, seen from above, that can be walked to by way of ground within that
@@ -87,17 +87,17 @@ impl Query {
         let (mesh, mut random) = (&self.mesh.0, Random(seed));
         let square = Rect { min: start.at(), max: start.at() }.grown(radius);
         // Points are drawn from each polygon's box within the square, which keeps them even and rarely misses.
-        let boxes = self.nearby.iter().map(|&key| {
-            let bounds = Rect::around(mesh.edges(key).iter().map(|edge| edge.at));
+        let boxes = self.nearby.iter().map(|&poly_ref| {
+            let bounds = Rect::around(mesh.edges(poly_ref).iter().map(|edge| edge.at));
             let (min, max) = (bounds.min.max(square.min), bounds.max.min(square.max));
-            ((key, min, max - min), f64::from((max - min).max(Vec2::ZERO).element_product()))
+            ((poly_ref, min, max - min), f64::from((max - min).max(Vec2::ZERO).element_product()))
         });
         let found = (0..MAX_DRAWS).find_map(|_| {
-            let (key, min, size) = random.pick(boxes.clone())?;
+            let (poly_ref, min, size) = random.pick(boxes.clone())?;
             let at = min + size * Vec2::new(random.unit() as f32, random.unit() as f32);
-            let is_inside = ring(mesh.edges(key)).all(|(a, b)| exact_turn(a.at, b.at, at) >= 0.0);
+            let is_inside = cyclic_pairs(mesh.edges(poly_ref)).all(|(a, b)| exact_orientation(a.at, b.at, at) >= 0.0);
             (is_inside && at.distance(start.at()) <= radius)
-                .then(|| MeshPoint { key, position: mesh.on_ground(key, at) })
+                .then(|| MeshPoint { poly_ref, position: mesh.on_ground(poly_ref, at) })
         });
         Ok(Location::new(mesh, found.unwrap_or(start)))
     }
@@ -114,21 +114,21 @@ impl Query {
         let mesh = &self.mesh.0;
         self.visited.clear(mesh.linked_tiles.slot_count());
         self.nearby.clear();
-        let mut enter = |key: PolyRef, nearby: &mut Vec<PolyRef>| {
+        let mut enter = |poly_ref: PolyRef, nearby: &mut Vec<PolyRef>| {
             let index =
-                self.visited.first(key.slot, mesh.linked_tile(key.slot).tile().len(), false) + key.index as usize;
+                self.visited.first(poly_ref.slot, mesh.linked_tile(poly_ref.slot).tile().len(), false) + poly_ref.index as usize;
             if !std::mem::replace(&mut self.visited.values[index], true) {
-                nearby.push(key);
+                nearby.push(poly_ref);
             }
         };
-        enter(start.key, &mut self.nearby);
+        enter(start.poly_ref, &mut self.nearby);
         let mut next = 0;
-        while let Some(&key) = self.nearby.get(next) {
-            for (a, b) in ring(mesh.edges(key)) {
+        while let Some(&poly_ref) = self.nearby.get(next) {
+            for (a, b) in cyclic_pairs(mesh.edges(poly_ref)) {
                 let closest = closest_on_segment(start.at(), a.at, b.at);
                 match closest.distance(start.at()) <= radius {
                     true if mesh.rate(a.to, &self.rules).is_finite() => enter(a.to, &mut self.nearby),
-                    true => radius = wall(key, [a.at, b.at], closest),
+                    true => radius = wall(poly_ref, [a.at, b.at], closest),
                     false => {}
                 }
             }
@@ -140,7 +140,7 @@ impl Query {
 fn point_in(edges: &[Edge], random: &mut Random) -> Option<Vec2> {
     let a = edges[0].at;
     let [b, c] = random
-        .pick(edges[1..].windows(2).map(|pair| ([pair[0].at, pair[1].at], exact_turn(a, pair[0].at, pair[1].at))))?;
+        .pick(edges[1..].windows(2).map(|pair| ([pair[0].at, pair[1].at], exact_orientation(a, pair[0].at, pair[1].at))))?;
     let (u, v) = (random.unit() as f32, random.unit() as f32);
     let (u, v) = if u + v > 1.0 { (1.0 - u, 1.0 - v) } else { (u, v) };
     Some(a + (b - a) * u + (c - a) * v)

@@ -3,10 +3,10 @@
 use super::object::Query;
 use super::location::Location;
 use crate::error::{Error, check_finite, check_range};
-use crate::math::geometry::{Rect, lift, plan};
-use crate::math::geometry::{along, closest_on_segment, ring};
+use crate::math::geometry::{Rect, from_xz, to_xz};
+use crate::math::geometry::{lerp_clamped, closest_on_segment, cyclic_pairs};
 use crate::mesh::filter::Filter;
-use crate::mesh::{MeshPoint, PolyRef, Side, closest_in};
+use crate::mesh::{MeshPoint, PolyRef, SnapOrigin, closest_in};
 use glam::Vec3;
 
 impl Query {
@@ -45,8 +45,8 @@ impl Query {
         if mesh.is_beside(point, nearest) {
             return Some(Location::new(mesh, nearest));
         }
-        let search = |side: &Side| self.search_box(point, half_size, |position| side.sees(position));
-        Side::new(mesh, point, &is_shut).find(search).map(|place| Location::new(mesh, place))
+        let search = |side: &SnapOrigin| self.search_box(point, half_size, |position| side.sees(position));
+        SnapOrigin::new(mesh, point, &is_shut).find(search).map(|place| Location::new(mesh, place))
     }
 
     /// The nearest point within a box, on whichever side.
@@ -62,29 +62,29 @@ impl Query {
 
     fn search_box(&self, point: Vec3, half_size: Vec3, accept: impl Fn(Vec3) -> bool) -> Option<MeshPoint> {
         let mesh = &self.mesh.0;
-        let (min, max, at) = (point - half_size, point + half_size, plan(point));
-        let rect = Rect { min: plan(min), max: plan(max) };
+        let (min, max, at) = (point - half_size, point + half_size, to_xz(point));
+        let rect = Rect { min: to_xz(min), max: to_xz(max) };
         let mut best = (f32::INFINITY, None);
-        for (slot, linked_tile) in mesh.linked_tiles.within(rect.grown(0.002), mesh.header.tile_size) {
-            let tile = linked_tile.tile();
+        for (slot, linked) in mesh.linked_tiles.within(rect.grown(0.002), mesh.header.tile_size) {
+            let tile = linked.tile();
             tile.boxes.visit(min, max, 0.0, |poly, _| {
                 let corners = tile.polygons.corners_of(poly);
                 let closest = Some(closest_in(corners, at)).filter(|&closest| rect.contains(closest)).or_else(|| {
-                    let sides = ring(corners).filter_map(|(a, b)| {
-                        let [from, to] = rect.clip_segment(a.at, b.at)?.map(|t| along(a.at, b.at, t));
+                    let sides = cyclic_pairs(corners).filter_map(|(a, b)| {
+                        let [from, to] = rect.clip_segment(a.at, b.at)?.map(|t| lerp_clamped(a.at, b.at, t));
                         Some(closest_on_segment(at, from, to))
                     });
                     sides.min_by_key(|point| point.distance_squared(at).to_bits())
                 });
-                if let Some(position) = closest.map(|closest| lift(closest, tile.height(poly, closest)))
+                if let Some(position) = closest.map(|closest| from_xz(closest, tile.height(poly, closest)))
                     && (min.y..=max.y).contains(&position.y)
                     && position.distance_squared(point) < best.0
-                    && self.rules.rate_of(linked_tile.face(poly as u32)).is_finite()
+                    && self.rules.rate_of(linked.polygon(poly as u32)).is_finite()
                     && accept(position)
                 {
                     best = (
                         position.distance_squared(point),
-                        Some(MeshPoint { key: PolyRef { slot, index: poly as u32 }, position }),
+                        Some(MeshPoint { poly_ref: PolyRef { slot, index: poly as u32 }, position }),
                     );
                 }
                 0.0
@@ -96,7 +96,7 @@ impl Query {
     /// The height of the mesh right above or below a point, on the nearest storey within the snap distance.
     pub fn height_at(&mut self, point: impl Into<Vec3>, filter: &Filter) -> Result<Option<f32>, Error> {
         let point = check_finite("point", point.into())?;
-        let near = crate::search::tolerance(plan(point), plan(point));
+        let near = crate::search::tolerance(to_xz(point), to_xz(point));
         Ok(self.locate_in_box(point, [near, self.snap, near], filter).map(|found| found.position.y))
     }
 }

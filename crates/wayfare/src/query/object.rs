@@ -132,8 +132,8 @@ impl Query {
     #[inline]
     pub(super) fn place(&self, name: &'static str, position: Endpoint) -> Result<Option<MeshPoint>, Error> {
         let (mesh, point) = (&self.mesh.0, check_finite(name, position.point)?);
-        match position.polygon.map(|id| mesh.key(id)).transpose()? {
-            Some(key) if mesh.rate(key, &self.rules).is_finite() => Ok(Some(MeshPoint { key, position: point })),
+        match position.polygon.map(|id| mesh.poly_ref(id)).transpose()? {
+            Some(poly_ref) if mesh.rate(poly_ref, &self.rules).is_finite() => Ok(Some(MeshPoint { poly_ref, position: point })),
             _ => Ok(self.snapped(point)),
         }
     }

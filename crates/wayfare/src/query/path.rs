@@ -4,7 +4,7 @@ use std::fmt;
 
 use glam::Vec3;
 
-use crate::math::geometry::plan;
+use crate::math::geometry::to_xz;
 use crate::mesh::{DoorId, LinkId, MeshData, PolygonId};
 
 /// How a search ended.
@@ -121,7 +121,7 @@ impl Path {
 
     /// The point this many metres along it, or else its nearer end; `None` if it is invalid, or the distance is NaN.
     pub fn point_at(&self, distance: f32) -> Option<Vec3> {
-        crate::math::geometry::point_along(&self.points, distance)
+        crate::math::geometry::point_along_polyline(&self.points, distance)
     }
 
     /// The cost of the path: the length of each leg times the cost of its ground, plus the cost of the links.
@@ -136,14 +136,14 @@ impl Path {
     }
 
     pub(crate) fn list_doors(&mut self, mesh: &MeshData) {
-        if mesh.door_parts == 0 || self.polygons.iter().all(|id| mesh.linked_tile(id.key.slot).content.doors.is_empty())
+        if mesh.door_parts == 0 || self.polygons.iter().all(|id| mesh.linked_tile(id.poly_ref.slot).content.doors.is_empty())
         {
             return;
         }
         for (k, (ends, anchors)) in self.points.windows(2).zip(self.anchors.windows(2)).enumerate() {
             if self.links.iter().all(|link| link.point != k) {
                 let polygons = self.polygons[anchors[0] as usize..=anchors[1] as usize].iter();
-                polygons.for_each(|id| mesh.list_doors(id.key, [plan(ends[0]), plan(ends[1])], &mut self.doors));
+                polygons.for_each(|id| mesh.list_doors(id.poly_ref, [to_xz(ends[0]), to_xz(ends[1])], &mut self.doors));
             }
         }
     }

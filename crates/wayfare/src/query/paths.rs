@@ -111,7 +111,7 @@ impl Query {
         for k in 0..self.goals.len() {
             let (least, index, goal) = self.goals[k];
             if least < best.0
-                && self.mesh.0.island(goal.key) == self.mesh.0.island(start.key)
+                && self.mesh.0.island(goal.poly_ref) == self.mesh.0.island(start.poly_ref)
                 && self.reaches(start, goal)
             {
                 self.write_path(&mut other);
@@ -140,7 +140,7 @@ impl Query {
             if let Some(goal) = self.place("goals", goal.into())? {
                 let by_shortcuts = self.mesh.0.shortcuts.iter().map(|way| way.cost + way.to.distance(goal.at()));
                 let least = by_shortcuts.fold(start.at().distance(goal.at()), lesser);
-                self.goals.push((least * self.rules.cheapest, index, goal));
+                self.goals.push((least * self.rules.min_rate, index, goal));
             }
         }
         self.goals.sort_unstable_by_key(|&(least, index, _)| (least.to_bits(), index));
@@ -161,7 +161,7 @@ impl Query {
         self.use_filter(filter);
         self.planner.expansions = 0;
         let ends = self.place("from", from)?.zip(self.place("to", to)?);
-        Ok(ends.filter(|(start, goal)| self.mesh.0.island(start.key) == self.mesh.0.island(goal.key)))
+        Ok(ends.filter(|(start, goal)| self.mesh.0.island(start.poly_ref) == self.mesh.0.island(goal.poly_ref)))
     }
 
     fn reaches(&mut self, start: MeshPoint, goal: MeshPoint) -> bool {

@@ -7,7 +7,7 @@ use super::location::{Endpoint, Location};
 use super::write_path::stretched;
 use crate::error::{Error, check_finite};
 use crate::level::area::Area;
-use crate::math::geometry::{lift, plan};
+use crate::math::geometry::{from_xz, to_xz};
 use crate::mesh::filter::Filter;
 use crate::mesh::{DoorId, MeshData, MeshPoint, PolyRef, PolygonId};
 use crate::search::{Trace, trace};
@@ -83,11 +83,11 @@ impl Query {
         crossed.polygons.clear();
         crossed.doors.clear();
         crossed.total = 0;
-        self.trace_ray(from.into(), to.into(), filter, |mesh, key, line| {
-            mesh.list_doors(key, line, &mut crossed.doors);
+        self.trace_ray(from.into(), to.into(), filter, |mesh, poly_ref, line| {
+            mesh.list_doors(poly_ref, line, &mut crossed.doors);
             crossed.total += 1;
             if !crossed.overflowed() {
-                crossed.polygons.push(mesh.id(key));
+                crossed.polygons.push(mesh.id(poly_ref));
             }
         })
     }
@@ -103,15 +103,15 @@ impl Query {
         self.use_filter(filter);
         let (start, to) = (self.place("from", from)?.ok_or(Error::OffMesh)?, check_finite("to", to)?);
         let mesh = &self.mesh.0;
-        let line = [start.at(), within_reach(mesh, start.at(), plan(to))];
-        let Trace { key, at, cost, hit, .. } =
-            trace(mesh, &self.rules, start.key, line[0], line[1], |key| visit(mesh, key, line));
-        let end = MeshPoint { key, position: mesh.on_ground(key, at) };
+        let line = [start.at(), within_reach(mesh, start.at(), to_xz(to))];
+        let Trace { poly_ref, at, cost, hit, .. } =
+            trace(mesh, &self.rules, start.poly_ref, line[0], line[1], |poly_ref| visit(mesh, poly_ref, line));
+        let end = MeshPoint { poly_ref, position: mesh.on_ground(poly_ref, at) };
         Ok(Ray {
             blocked: hit.is_some() || self.is_other_storey(end.position, to),
             end: Location::new(mesh, end),
-            normal: hit.map(|hit| lift((hit.wall[1] - hit.wall[0]).perp().normalize_or_zero(), 0.0)),
-            blocking_area: hit.filter(|hit| !hit.behind.is_none()).map(|hit| mesh.face(hit.behind).0.area),
+            normal: hit.map(|hit| from_xz((hit.wall[1] - hit.wall[0]).perp().normalize_or_zero(), 0.0)),
+            blocking_area: hit.filter(|hit| !hit.behind.is_none()).map(|hit| mesh.polygon(hit.behind).0.area),
             blocking_door: hit.and_then(|hit| mesh.door_shutting(hit.behind, at, &self.rules)),
             distance: start.position.distance(end.position),
             cost: stretched(cost, start.position, end.position),
@@ -126,7 +126,7 @@ impl Query {
         gap > storey / 2.0
             && mesh.locate_far(target, gap.min(MAX_DISTANCE), |_, _, _| true).is_some_and(|near| {
                 // Ground that merely rises towards the target is the same storey.
-                let aside = near.at().distance(plan(target));
+                let aside = near.at().distance(to_xz(target));
                 (near.position.y - reached.y).abs() > storey && aside <= self.snap && aside < gap / 2.0
             })
     }

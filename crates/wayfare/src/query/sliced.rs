@@ -38,17 +38,17 @@ pub enum SearchStatus {
 #[derive(Clone, Debug)]
 pub struct Search {
     query: Query,
-    state: Slices,
+    state: SlicedState,
 }
 
 /// How far a search in slices has got, on the ground or in the air.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Slices {
+pub(crate) struct SlicedState {
     pub status: SearchStatus,
     invalid: Option<InvalidReason>,
 }
 
-impl Slices {
+impl SlicedState {
     pub const IDLE: Self = Self { status: SearchStatus::Idle, invalid: None };
 
     /// Records the result of beginning a search. After an error the search is idle.
@@ -67,7 +67,7 @@ impl Slices {
         self.status
     }
 
-    pub fn verdict(&self) -> Result<Option<InvalidReason>, Error> {
+    pub fn result(&self) -> Result<Option<InvalidReason>, Error> {
         if self.status == SearchStatus::Finished { Ok(self.invalid) } else { Err(Error::Unfinished) }
     }
 }
@@ -75,7 +75,7 @@ impl Slices {
 impl Search {
     /// An idle search, with the mesh, the snap distance and the memory of `query`.
     pub fn new(query: Query) -> Self {
-        Self { query, state: Slices::IDLE }
+        Self { query, state: SlicedState::IDLE }
     }
 
     /// Starts anew, dropping any search under way. A clear line or a point off the mesh finishes it at once.
@@ -107,7 +107,7 @@ impl Search {
 
     /// Writes the result. Before the search is finished this is [`Error::Unfinished`], and `path` stays as it was.
     pub fn finish(&mut self, path: &mut Path) -> Result<(), Error> {
-        match self.state.verdict()? {
+        match self.state.result()? {
             Some(reason) => path.reset(PathStatus::Invalid(reason)),
             None => self.query.write_path(path),
         }
@@ -116,7 +116,7 @@ impl Search {
 
     /// As [`finish`](Self::finish), for a route that is refined in stages.
     pub fn finish_route(&mut self, route: &mut Route) -> Result<(), Error> {
-        let invalid = self.state.verdict()?;
+        let invalid = self.state.result()?;
         self.query.write_route(invalid, route);
         Ok(())
     }
@@ -131,7 +131,7 @@ impl Search {
 
     /// Drops the search under way, and lends its query object, for instance to turn it to a newer mesh.
     pub fn cancel(&mut self) -> &mut Query {
-        self.state = Slices::IDLE;
+        self.state = SlicedState::IDLE;
         &mut self.query
     }
 }

@@ -4,7 +4,7 @@ use super::object::Query;
 use super::location::{Endpoint, Location};
 use super::ray::within_reach;
 use crate::error::{Error, check_finite};
-use crate::math::geometry::{closest_on_segment, plan, ring};
+use crate::math::geometry::{closest_on_segment, to_xz, cyclic_pairs};
 use crate::mesh::filter::{Filter, FilterRules};
 use crate::mesh::{Edge, MeshData, MeshPoint, PolyRef, closest_in};
 use crate::search::{tolerance, trace};
@@ -24,9 +24,9 @@ impl Query {
     ) -> Result<Location, Error> {
         self.use_filter(filter);
         let (start, to) = (self.place("from", from.into())?.ok_or(Error::OffMesh)?, check_finite("to", to.into())?);
-        let (mesh, to) = (&self.mesh.0, within_reach(&self.mesh.0, start.at(), plan(to)));
-        let (key, at) = slide(mesh, &self.rules, start, to);
-        Ok(Location::new(mesh, MeshPoint { key, position: mesh.on_ground(key, at) }))
+        let (mesh, to) = (&self.mesh.0, within_reach(&self.mesh.0, start.at(), to_xz(to)));
+        let (poly_ref, at) = slide(mesh, &self.rules, start, to);
+        Ok(Location::new(mesh, MeshPoint { poly_ref, position: mesh.on_ground(poly_ref, at) }))
     }
 }
 
@@ -36,53 +36,53 @@ type End = (PolyRef, Vec2);
 /// Where a move towards `to` ends when it slides along the walls in its way.
 #[inline]
 pub(crate) fn slide(mesh: &MeshData, rules: &FilterRules, start: MeshPoint, to: Vec2) -> End {
-    slide_along(mesh, rules, (start.key, start.at()), to)
+    slide_along(mesh, rules, (start.poly_ref, start.at()), to)
         .unwrap_or_else(|caught| pass_notch(mesh, rules, caught, [start.at(), to]))
 }
 
 /// The error is where the move is caught in a corner.
 #[inline]
-fn slide_along(mesh: &MeshData, rules: &FilterRules, (mut key, mut at): End, to: Vec2) -> Result<End, End> {
+fn slide_along(mesh: &MeshData, rules: &FilterRules, (mut poly_ref, mut at): End, to: Vec2) -> Result<End, End> {
     for _ in 0..MAX_SLIDES {
         let before = at.distance_squared(to);
-        let ahead = trace(mesh, rules, key, at, to, |_| {});
-        (key, at) = (ahead.key, ahead.at);
+        let ahead = trace(mesh, rules, poly_ref, at, to, |_| {});
+        (poly_ref, at) = (ahead.poly_ref, ahead.at);
         let Some(hit) = ahead.hit else { break };
-        let along = trace(mesh, rules, key, at, along_wall(at, to, hit.wall), |_| {});
+        let along = trace(mesh, rules, poly_ref, at, along_wall(at, to, hit.wall), |_| {});
         if along.at.distance_squared(to) < at.distance_squared(to) {
-            (key, at) = (along.key, along.at);
+            (poly_ref, at) = (along.poly_ref, along.at);
         } else {
             // A line that leaves at a very flat angle may blame the wall behind it.
-            let sides = ring(mesh.edges(key)).map(|(a, b)| closest_on_segment(to, a.at, b.at));
+            let sides = cyclic_pairs(mesh.edges(poly_ref)).map(|(a, b)| closest_on_segment(to, a.at, b.at));
             at = sides.min_by_key(|point| point.distance_squared(to).to_bits()).unwrap_or(at);
         }
         if at.distance_squared(to) >= before {
-            return Err((key, at));
+            return Err((poly_ref, at));
         }
     }
-    Ok((key, at))
+    Ok((poly_ref, at))
 }
 
 /// Gets a slide that is caught in a corner past it, if that corner is only a notch in a wall. Two tiles may end one
 /// wall a millimetre apart. The move is shifted aside to clear the notch's other vertex. Where the wall runs nearly along
 /// their border the notch is a spike, and the move goes on in the polygon beside it.
-fn pass_notch(mesh: &MeshData, rules: &FilterRules, (key, at): End, [from, to]: [Vec2; 2]) -> End {
+fn pass_notch(mesh: &MeshData, rules: &FilterRules, (poly_ref, at): End, [from, to]: [Vec2; 2]) -> End {
     /// The deepest notch that is passed, in metres. Anything deeper is a real corner.
     const DEEPEST: f32 = 0.005;
-    let shifts = mesh.edges(key).iter().map(|edge| 1.5 * (edge.at - at));
+    let shifts = mesh.edges(poly_ref).iter().map(|edge| 1.5 * (edge.at - at));
     let ends = shifts.filter(|shift| (1e-8..DEEPEST * DEEPEST).contains(&shift.length_squared())).map(|shift| {
-        let clear = trace(mesh, rules, key, at, at + shift, |_| {});
-        slide_along(mesh, rules, (clear.key, clear.at), to + shift).unwrap_or_else(|caught| caught)
+        let clear = trace(mesh, rules, poly_ref, at, at + shift, |_| {});
+        slide_along(mesh, rules, (clear.poly_ref, clear.at), to + shift).unwrap_or_else(|caught| caught)
     });
     let is_beside = |(a, b): &(Edge, Edge)| {
         mesh.rate(a.to, rules).is_finite() && closest_on_segment(at, a.at, b.at).distance(at) < 10.0 * DEEPEST
     };
-    let beside = ring(mesh.edges(key)).filter(is_beside).map(|(edge, _)| {
+    let beside = cyclic_pairs(mesh.edges(poly_ref)).filter(is_beside).map(|(edge, _)| {
         (edge.to, closest_in(mesh.linked_tile(edge.to.slot).tile().polygons.corners_of(edge.to.index as usize), to))
     });
     let gains =
         |end: &End| (end.1 - at).dot(to - at) > at.distance_squared(to) / 4.0 && (end.1 - at).dot(to - from) > 0.0;
-    ends.chain(beside).find(gains).unwrap_or((key, at))
+    ends.chain(beside).find(gains).unwrap_or((poly_ref, at))
 }
 
 /// Where a slide from `at` along a wall aims: the wall's point nearest to `to`.

@@ -2,7 +2,7 @@
 
 use super::object::Query;
 use super::path::{Path, PathLink};
-use crate::math::geometry::plan;
+use crate::math::geometry::to_xz;
 use crate::mesh::MeshPoint;
 use crate::mesh::filter::UNLOCKED;
 use crate::search::{step_to, tolerance};
@@ -20,12 +20,12 @@ impl Query {
         path.reset(self.status());
         let (start, goal) = (self.planner.start, self.planner.goal);
         let searched = if self.steps.is_empty() { f32::INFINITY } else { self.write_corridor(path) };
-        if let Some((faces, cost)) = self.planner.line().filter(|&(_, cost)| cost <= searched * 1.0001) {
+        if let Some((polygons, cost)) = self.planner.line().filter(|&(_, cost)| cost <= searched * 1.0001) {
             let mesh = &self.mesh.0;
             path.reset(self.status());
             path.points.extend([start.position, goal.position]);
-            path.anchors.extend([0, faces.len() as u32 - 1]);
-            path.polygons.extend(faces.iter().map(|&key| mesh.id(key)));
+            path.anchors.extend([0, polygons.len() as u32 - 1]);
+            path.polygons.extend(polygons.iter().map(|&poly_ref| mesh.id(poly_ref)));
             // An exact search prices all ground alike, so the line is priced again by the user's rules.
             let cost = if self.planner.is_repriced { self.line_cost(start, goal.position) } else { cost };
             path.cost = stretched(cost, start.position, goal.position);
@@ -35,7 +35,7 @@ impl Query {
     }
 
     fn line_cost(&self, from: MeshPoint, to: Vec3) -> f32 {
-        crate::search::trace(&self.mesh.0, &self.rules, from.key, from.at(), plan(to), |_| {}).cost
+        crate::search::trace(&self.mesh.0, &self.rules, from.poly_ref, from.at(), to_xz(to), |_| {}).cost
     }
 
     /// Writes the walks between links, and the links. Returns the cost as the planner sees it.
@@ -43,17 +43,17 @@ impl Query {
         let (mut from, mut next, mut planned) = (self.planner.start.position, 0, 0.0);
         loop {
             let end = (next + 1..self.steps.len()).find(|&k| self.steps[k].link.is_some()).unwrap_or(self.steps.len());
-            self.puller.faces.clear();
+            self.puller.polygons.clear();
             let mesh = &self.mesh.0;
             self.steps[next..end]
                 .iter()
-                .for_each(|step| step_to(mesh, &self.planner.rules, &mut self.puller.faces, step.key));
+                .for_each(|step| step_to(mesh, &self.planner.rules, &mut self.puller.polygons, step.poly_ref));
             let link = self.steps.get(end).and_then(|step| {
-                let (linked_tile, node) = (mesh.linked_tile(self.steps[end - 1].key.slot), step.link? as usize);
-                let adjacent_node = linked_tile.adjacent_nodes(node).first()?;
+                let (linked, node) = (mesh.linked_tile(self.steps[end - 1].poly_ref.slot), step.link? as usize);
+                let adjacent = linked.adjacent_nodes(node).first()?;
                 Some((
-                    *linked_tile.end_of(node)?,
-                    mesh.linked_tile(adjacent_node.slot).end_of(adjacent_node.node as usize)?.at,
+                    *linked.end_of(node)?,
+                    mesh.linked_tile(adjacent.slot).end_of(adjacent.node as usize)?.at,
                 ))
             });
             planned += self.write_walk(from, link.map_or(self.planner.goal.position, |(near, _)| near.at), path);
@@ -67,29 +67,29 @@ impl Query {
 
     fn write_walk(&mut self, from: Vec3, to: Vec3, path: &mut Path) -> f32 {
         let mesh = &self.mesh.0;
-        self.puller.pull(mesh, &self.planner.rules, plan(from), plan(to));
-        let (faces, bends, first) = (&self.puller.faces, &self.puller.bends, path.polygons.len());
-        path.polygons.extend(faces.iter().map(|&key| mesh.id(key)));
+        self.puller.pull(mesh, &self.planner.rules, to_xz(from), to_xz(to));
+        let (polygons, bends, first) = (&self.puller.polygons, &self.puller.bends, path.polygons.len());
+        path.polygons.extend(polygons.iter().map(|&poly_ref| mesh.id(poly_ref)));
         path.points.push(from);
         path.anchors.push(first as u32);
-        let (mut last, mut planned) = (MeshPoint { key: faces[0], position: from }, 0.0);
+        let (mut last, mut planned) = (MeshPoint { poly_ref: polygons[0], position: from }, 0.0);
         let is_repriced = self.planner.is_repriced;
         for (k, bend) in bends.iter().enumerate().skip(1) {
             let is_last = k + 1 == bends.len();
-            let position = if is_last { to } else { self.heights.on_ground(mesh, faces[bend.face], bend.at) };
-            let leg = self.puller.rates[bends[k - 1].face] * last.at().distance(bend.at);
+            let position = if is_last { to } else { self.heights.on_ground(mesh, polygons[bend.polygon], bend.at) };
+            let leg = self.puller.rates[bends[k - 1].polygon] * last.at().distance(bend.at);
             path.cost +=
                 stretched(if is_repriced { self.line_cost(last, position) } else { leg }, last.position, position);
-            (last, planned) = (MeshPoint { key: faces[bend.face], position }, planned + leg);
+            (last, planned) = (MeshPoint { poly_ref: polygons[bend.polygon], position }, planned + leg);
             let (kept, ahead) =
-                (plan(path.points[path.points.len() - 1]), bends.get(k + 1).map_or(bend.at, |next| next.at));
+                (to_xz(path.points[path.points.len() - 1]), bends.get(k + 1).map_or(bend.at, |next| next.at));
             let is_straight = || {
                 crate::math::geometry::closest_on_segment(bend.at, kept, ahead).distance(bend.at)
                     < tolerance(kept, ahead) / 8.0
             };
             if is_last || !is_straight() {
                 path.points.push(position);
-                path.anchors.push((first + bend.face) as u32);
+                path.anchors.push((first + bend.polygon) as u32);
             }
         }
         planned
@@ -98,6 +98,6 @@ impl Query {
 
 /// Turns the cost of a line seen from above into that of the line itself.
 pub(super) fn stretched(cost: f32, from: Vec3, to: Vec3) -> f32 {
-    let flat = plan(from).distance(plan(to));
+    let flat = to_xz(from).distance(to_xz(to));
     if from.y == to.y || flat == 0.0 { cost } else { cost * from.distance(to) / flat }
 }

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use crate::math::geometry::{after, before};
+use crate::math::geometry::{next_index, previous_index};
 use crate::mesh::filter::FilterRules;
 use crate::mesh::{MeshData, PolyRef};
 
@@ -25,7 +25,7 @@ impl TurnSide {
 /// One polygon of a fan, and the edge by which the walk leaves it.
 #[derive(Clone, Copy)]
 pub struct FanStep {
-    pub key: PolyRef,
+    pub poly_ref: PolyRef,
     pub rate: f32,
     /// The vertex's index among its tile's edges.
     pub vertex: u32,
@@ -43,18 +43,18 @@ pub fn fan<'a>(
     vertex: Vec2,
     side: TurnSide,
 ) -> impl Iterator<Item = FanStep> + 'a {
-    let mut key = first;
+    let mut poly_ref = first;
     std::iter::from_fn(move || {
-        let linked_tile = mesh.linked_tiles.get(key.slot)?;
-        let face = linked_tile.face(key.index);
-        let (edges, rate) = (linked_tile.edges(face), rules.rate_of(face));
+        let linked = mesh.linked_tiles.get(poly_ref.slot)?;
+        let polygon = linked.polygon(poly_ref.index);
+        let (edges, rate) = (linked.edges(polygon), rules.rate_of(polygon));
         let k = edges.iter().position(|edge| edge.at == vertex).filter(|_| rate.is_finite())?;
         let (tip, next) = match side {
-            TurnSide::Left => (edges[before(k, edges.len())].at, edges[before(k, edges.len())].to),
-            TurnSide::Right => (edges[after(k, edges.len())].at, edges[k].to),
+            TurnSide::Left => (edges[previous_index(k, edges.len())].at, edges[previous_index(k, edges.len())].to),
+            TurnSide::Right => (edges[next_index(k, edges.len())].at, edges[k].to),
         };
-        let around = FanStep { key, rate, vertex: face.first + k as u32, tip, next };
-        key = if next == first { PolyRef::NONE } else { next };
+        let around = FanStep { poly_ref, rate, vertex: polygon.first + k as u32, tip, next };
+        poly_ref = if next == first { PolyRef::NONE } else { next };
         Some(around)
     })
     .take(MAX_FAN)

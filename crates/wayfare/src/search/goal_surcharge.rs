@@ -7,11 +7,11 @@ use glam::Vec2;
 
 use super::tile_values::TileValues;
 use super::input::SearchInput;
-use crate::math::geometry::{closest_on_segment, lesser, ring};
+use crate::math::geometry::{closest_on_segment, lesser, cyclic_pairs};
 use crate::mesh::PolyRef;
 
 /// At most this many polygons are examined, which keeps the preparation short beside the search.
-const MAX_FACES: usize = 256;
+const MAX_POLYGONS: usize = 256;
 
 #[derive(Clone, Debug, Default)]
 pub struct GoalSurcharge {
@@ -21,39 +21,39 @@ pub struct GoalSurcharge {
     /// How much more a metre costs there than the cheapest.
     excess: f32,
     is_seen: TileValues<bool>,
-    queue: crate::math::queue::Queue,
-    faces: Vec<PolyRef>,
+    queue: crate::math::queue::PriorityQueue,
+    polygons: Vec<PolyRef>,
 }
 
 impl GoalSurcharge {
     /// Spreads from the goal, nearest edge first, until it comes to cheaper ground or a link.
     pub fn measure(&mut self, input: &SearchInput) {
         let SearchInput { mesh, rules, start, goal } = *input;
-        let rate = mesh.rate(goal.key, rules);
-        (self.goal, self.radius, self.excess) = (goal.at(), 0.0, rate - rules.cheapest);
+        let rate = mesh.rate(goal.poly_ref, rules);
+        (self.goal, self.radius, self.excess) = (goal.at(), 0.0, rate - rules.min_rate);
         if self.excess == 0.0 {
             return;
         }
         self.is_seen.clear(mesh.linked_tiles.slot_count());
         self.queue.clear();
-        self.faces.clear();
-        self.faces.push(goal.key);
+        self.polygons.clear();
+        self.polygons.push(goal.poly_ref);
         self.queue.push(0.0, 0);
         let limit = start.at().distance(self.goal);
         while let Some((distance, number)) = self.queue.pop() {
-            let (key, linked_tile) = (self.faces[number as usize], mesh.linked_tile(self.faces[number as usize].slot));
-            let face = linked_tile.face(key.index);
+            let (poly_ref, linked) = (self.polygons[number as usize], mesh.linked_tile(self.polygons[number as usize].slot));
+            let polygon = linked.polygon(poly_ref.index);
             self.radius = lesser(self.radius.max(distance), limit);
-            if distance >= limit || rules.rate_of(face) < rate || face.has_links || self.faces.len() > MAX_FACES {
+            if distance >= limit || rules.rate_of(polygon) < rate || polygon.has_links || self.polygons.len() > MAX_POLYGONS {
                 return;
             }
-            let first = self.is_seen.first(key.slot, linked_tile.adjacency.faces.len(), false);
-            if std::mem::replace(&mut self.is_seen.values[first + key.index as usize], true) {
+            let first = self.is_seen.first(poly_ref.slot, linked.adjacency.polygons.len(), false);
+            if std::mem::replace(&mut self.is_seen.values[first + poly_ref.index as usize], true) {
                 continue;
             }
-            for (a, b) in ring(linked_tile.edges(face)).filter(|(a, _)| mesh.rate(a.to, rules).is_finite()) {
-                self.queue.push(closest_on_segment(self.goal, a.at, b.at).distance(self.goal), self.faces.len() as u32);
-                self.faces.push(a.to);
+            for (a, b) in cyclic_pairs(linked.edges(polygon)).filter(|(a, _)| mesh.rate(a.to, rules).is_finite()) {
+                self.queue.push(closest_on_segment(self.goal, a.at, b.at).distance(self.goal), self.polygons.len() as u32);
+                self.polygons.push(a.to);
             }
         }
     }

@@ -4,7 +4,7 @@
 use glam::Vec2;
 use wide::f32x4;
 
-use crate::math::geometry::{closest_on_segment, lesser, ring};
+use crate::math::geometry::{closest_on_segment, lesser, cyclic_pairs};
 use crate::mesh::filter::{FilterRules, UNLOCKED};
 use crate::mesh::{LinkedTile, MeshData, MeshPoint, PolyRef};
 
@@ -30,14 +30,14 @@ pub enum SearchOutcome {
 /// One polygon of a corridor.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct CorridorStep {
-    pub key: PolyRef,
+    pub poly_ref: PolyRef,
     /// If the polygon is entered by a link: the node, in the previous polygon's tile, at which the link starts.
     pub link: Option<u32>,
 }
 
 impl CorridorStep {
-    pub fn on_foot(key: PolyRef) -> Self {
-        Self { key, link: None }
+    pub fn on_foot(poly_ref: PolyRef) -> Self {
+        Self { poly_ref, link: None }
     }
 }
 
@@ -54,7 +54,7 @@ pub struct Heuristic {
 impl Heuristic {
     pub fn aim(&mut self, input: &SearchInput) {
         let shortcuts = &input.mesh.shortcuts;
-        (self.goal, self.rate) = (input.goal.at(), input.rules.cheapest);
+        (self.goal, self.rate) = (input.goal.at(), input.rules.min_rate);
         self.after_shortcut = shortcuts.iter().map(|s| s.cost + s.to.distance(self.goal)).fold(f32::INFINITY, lesser);
         self.entrances.clear();
         if shortcuts.len() <= MAX_ENTRANCES {
@@ -101,38 +101,38 @@ pub struct LinkDeparture {
 }
 
 impl<'a> SearchInput<'a> {
-    pub fn departures(&self, linked_tile: &'a LinkedTile, poly: u32) -> impl Iterator<Item = LinkDeparture> + use<'a> {
+    pub fn departures(&self, linked: &'a LinkedTile, poly: u32) -> impl Iterator<Item = LinkDeparture> + use<'a> {
         let Self { mesh, rules, .. } = *self;
-        linked_tile.ends_in(poly).filter(|(_, end)| end.departs).filter_map(move |(node, end)| {
-            let adjacent_node = linked_tile.adjacent_nodes(node).first()?;
-            let far = mesh.linked_tile(adjacent_node.slot).end_of(adjacent_node.node as usize)?;
+        linked.ends_in(poly).filter(|(_, end)| end.departs).filter_map(move |(node, end)| {
+            let adjacent = linked.adjacent_nodes(node).first()?;
+            let far = mesh.linked_tile(adjacent.slot).end_of(adjacent.node as usize)?;
             let (to, rate) = (
-                MeshPoint { key: PolyRef { slot: adjacent_node.slot, index: far.poly }, position: far.at },
+                MeshPoint { poly_ref: PolyRef { slot: adjacent.slot, index: far.poly }, position: far.at },
                 rules.rate(end.area, UNLOCKED),
             );
             let departure = LinkDeparture {
                 node: node as u32,
-                from: linked_tile.nodes[node].at,
+                from: linked.nodes[node].at,
                 to,
-                arrival: adjacent_node.node,
+                arrival: adjacent.node,
                 cost: end.cost * rate,
             };
-            (rate.is_finite() && mesh.rate(to.key, rules).is_finite()).then_some(departure)
+            (rate.is_finite() && mesh.rate(to.poly_ref, rules).is_finite()).then_some(departure)
         })
     }
 
     /// Fills `polygons` with every polygon that a place is in or on the edge of, each with the index of one that it
     /// is reached from.
-    pub fn faces_at(&self, place: MeshPoint, faces: &mut Vec<(PolyRef, usize)>) {
+    pub fn polygons_at(&self, place: MeshPoint, polygons: &mut Vec<(PolyRef, usize)>) {
         let (at, tolerance) = (place.at(), super::trace::tolerance(place.at(), place.at()));
-        faces.clear();
-        faces.push((place.key, 0));
+        polygons.clear();
+        polygons.push((place.poly_ref, 0));
         let mut next = 0;
-        while let Some(&(key, _)) = faces.get(next) {
-            for (a, b) in ring(self.mesh.edges(key)) {
+        while let Some(&(poly_ref, _)) = polygons.get(next) {
+            for (a, b) in cyclic_pairs(self.mesh.edges(poly_ref)) {
                 let touches = closest_on_segment(at, a.at, b.at).distance_squared(at) <= tolerance * tolerance;
-                if touches && self.mesh.rate(a.to, self.rules).is_finite() && faces.iter().all(|face| face.0 != a.to) {
-                    faces.push((a.to, next));
+                if touches && self.mesh.rate(a.to, self.rules).is_finite() && polygons.iter().all(|polygon| polygon.0 != a.to) {
+                    polygons.push((a.to, next));
                 }
             }
             next += 1;

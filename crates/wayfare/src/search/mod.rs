@@ -18,7 +18,7 @@ mod input;
 mod string_pull;
 mod trace;
 
-pub use field::{Field, Lead};
+pub use field::{CostField, FieldSample};
 pub use tile_values::TileValues;
 pub use penalty::Penalty;
 pub use planner::Planner;

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use crate::math::geometry::turn;
+use crate::math::geometry::orientation;
 use crate::mesh::LinkId;
 
 /// A penalty applies to ground within this many metres above or below it, so that other storeys do not pay.
@@ -22,8 +22,8 @@ impl Penalty {
     /// Whether a line over ground between these heights crosses it. A point on it counts as on its left.
     pub fn is_crossed(&self, [from, to]: [Vec2; 2], [low, high]: [f32; 2]) -> bool {
         let [a, b] = self.ends;
-        (turn(a, b, from) >= 0.0) != (turn(a, b, to) >= 0.0)
-            && (turn(from, to, a) >= 0.0) != (turn(from, to, b) >= 0.0)
+        (orientation(a, b, from) >= 0.0) != (orientation(a, b, to) >= 0.0)
+            && (orientation(from, to, a) >= 0.0) != (orientation(from, to, b) >= 0.0)
             && (low - HEADROOM..=high + HEADROOM).contains(&self.height)
     }
 }

@@ -99,9 +99,9 @@ impl Planner {
         self.is_repriced = is_exact && self.rules != *rules;
         (self.start, self.goal, self.wanted, self.is_exact) = (start, goal, goal.position, is_exact);
         (self.is_partial, self.is_finished, self.expansions) = (false, false, 0);
-        if start.key != goal.key && mesh.island(goal.key) != mesh.island(start.key) {
-            let island = mesh.island(start.key);
-            self.goal = self.nearest(mesh, |key| mesh.island(key) == island && mesh.rate(key, rules).is_finite());
+        if start.poly_ref != goal.poly_ref && mesh.island(goal.poly_ref) != mesh.island(start.poly_ref) {
+            let island = mesh.island(start.poly_ref);
+            self.goal = self.nearest(mesh, |poly_ref| mesh.island(poly_ref) == island && mesh.rate(poly_ref, rules).is_finite());
             self.is_partial = true;
         }
         self.begin(mesh);
@@ -142,14 +142,14 @@ impl Planner {
     fn try_line(&mut self, mesh: &MeshData) -> bool {
         let (start, goal) = (self.start, self.goal);
         self.line.0.clear();
-        if start.key == goal.key && self.polygon_search.penalties.is_empty() {
-            self.line.0.push(start.key);
-            self.line.1 = start.at().distance(goal.at()) * mesh.rate(start.key, &self.rules);
+        if start.poly_ref == goal.poly_ref && self.polygon_search.penalties.is_empty() {
+            self.line.0.push(start.poly_ref);
+            self.line.1 = start.at().distance(goal.at()) * mesh.rate(start.poly_ref, &self.rules);
             return true;
         }
-        let line = trace(mesh, &self.rules, start.key, start.at(), goal.at(), |key| self.line.0.push(key));
+        let line = trace(mesh, &self.rules, start.poly_ref, start.at(), goal.at(), |poly_ref| self.line.0.push(poly_ref));
         let arrives = line.hit.is_none()
-            && (line.key == goal.key || (mesh.on_ground(line.key, line.at).y - goal.position.y).abs() < 0.01);
+            && (line.poly_ref == goal.poly_ref || (mesh.on_ground(line.poly_ref, line.at).y - goal.position.y).abs() < 0.01);
         let penalty =
             charge(&self.polygon_search.penalties, [start.at(), goal.at()], height_range([start.position.y, goal.position.y]));
         self.line.1 = if arrives { line.cost + penalty } else { f32::INFINITY };
@@ -163,7 +163,7 @@ impl Planner {
         // The exact search cannot say what it has reached, so another goes first where the goal may be cut off.
         let is_reachable = arrives || (mesh.blockers == 0 && self.rules.allows_all);
         self.has_tried = Tried::default();
-        if self.line.1 <= distance * self.rules.cheapest * 1.0001 && !could_be_shorter {
+        if self.line.1 <= distance * self.rules.min_rate * 1.0001 && !could_be_shorter {
             (self.method, self.is_finished) = (Method::Line, true);
         } else if self.is_exact && is_reachable {
             self.switch_to(mesh, Method::Exact);
@@ -180,7 +180,7 @@ impl Planner {
         match method {
             Method::Line => {}
             Method::Polygons => {
-                let polygon_budget = if self.rules.dearest > self.rules.cheapest { WEIGHTED_POLYGON_BUDGET } else { POLYGON_BUDGET };
+                let polygon_budget = if self.rules.max_rate > self.rules.min_rate { WEIGHTED_POLYGON_BUDGET } else { POLYGON_BUDGET };
                 (self.polygon_budget, self.has_tried.polygon_search) =
                     (if self.polygon_search.penalties.is_empty() { polygon_budget } else { u64::MAX }, true);
                 self.polygon_search.start(&input);
@@ -196,7 +196,7 @@ impl Planner {
     /// Returns whether the coarse graph's result should be searched again polygon by polygon. A coarse path must pass
     /// through nodes, and where costs differ, the detours to them may make it choose the wrong side of something.
     fn needs_refining(&self, mesh: &MeshData) -> bool {
-        if self.has_tried.polygon_search || self.rules.dearest == self.rules.cheapest {
+        if self.has_tried.polygon_search || self.rules.max_rate == self.rules.min_rate {
             return false;
         }
         let rates =
@@ -204,7 +204,7 @@ impl Planner {
         let (least, most) =
             rates.fold((f32::MAX, 0.0), |(least, most), rate| (lesser(least, rate), greater(most, rate)));
         let distance = self.start.at().distance(self.goal.at());
-        let dearer_end = greater(mesh.rate(self.start.key, &self.rules), mesh.rate(self.goal.key, &self.rules));
+        let dearer_end = greater(mesh.rate(self.start.poly_ref, &self.rules), mesh.rate(self.goal.poly_ref, &self.rules));
         // The detours grow with the cost at the ends, and matter less the more the whole way costs.
         let size = mesh.header.tile_size;
         least < most && (distance < WEIGHTED_NEAR_TILES * size || self.coarse.cost() < NEAR_TILES * size * dearer_end)
@@ -249,11 +249,11 @@ impl Planner {
                 self.begin(mesh);
             }
             (SearchOutcome::Exhausted, method) => {
-                let reached = |key| {
+                let reached = |poly_ref| {
                     if method == Method::Polygons {
-                        self.polygon_search.has_reached(&input, key)
+                        self.polygon_search.has_reached(&input, poly_ref)
                     } else {
-                        self.coarse.has_reached(key)
+                        self.coarse.has_reached(poly_ref)
                     }
                 };
                 let nearest = self.nearest(mesh, reached);

@@ -10,8 +10,8 @@ use super::penalty::{Penalty, charge, charge_link};
 use super::refraction::{crossing, refracted};
 use super::goal_surcharge::GoalSurcharge;
 use super::input::{Heuristic, SearchOutcome, CorridorStep, SearchInput};
-use crate::math::geometry::{after, along, closest_on_segment, greater, lesser};
-use crate::math::queue::Queue;
+use crate::math::geometry::{next_index, lerp_clamped, closest_on_segment, greater, lesser};
+use crate::math::queue::PriorityQueue;
 use crate::mesh::{Funnel, PolyRef};
 
 /// The estimate is raised by this factor. It spares most of the search on long paths, and costs far less length
@@ -69,8 +69,8 @@ pub struct PolygonSearch {
     /// For each edge, then each node: the best priority of a label that leaves by it; negative once expanded.
     portals: TileValues<f32>,
     /// For each polygon: the first label to be expanded in it.
-    faces: TileValues<u32>,
-    queue: Queue,
+    polygons: TileValues<u32>,
+    queue: PriorityQueue,
     estimate: Heuristic,
     surcharge: GoalSurcharge,
     /// Whether costs differ, and no penalties are paid.
@@ -83,13 +83,13 @@ impl PolygonSearch {
     pub fn start(&mut self, input: &SearchInput) {
         self.labels.clear();
         self.portals.clear(input.mesh.linked_tiles.slot_count());
-        self.faces.clear(input.mesh.linked_tiles.slot_count());
+        self.polygons.clear(input.mesh.linked_tiles.slot_count());
         self.queue.clear();
         self.estimate.aim(input);
         self.surcharge.measure(input);
-        self.is_weighted = input.rules.dearest > input.rules.cheapest && self.penalties.is_empty();
+        self.is_weighted = input.rules.max_rate > input.rules.min_rate && self.penalties.is_empty();
         self.best = (f32::INFINITY, NONE);
-        self.labels.push(Label::at(input.start.at(), 0.0, CorridorStep::on_foot(input.start.key)));
+        self.labels.push(Label::at(input.start.at(), 0.0, CorridorStep::on_foot(input.start.poly_ref)));
         self.queue.push(0.0, 0);
     }
 
@@ -115,8 +115,8 @@ impl PolygonSearch {
     /// On even ground the first label of a polygon stands for all. Where costs differ, the best way into a large polygon
     /// depends on which part of it is wanted, so a polygon keeps several.
     #[inline]
-    fn admit(&mut self, face: usize, index: u32, rate: f32) -> bool {
-        let (Label { funnel, entry, cost, onward, .. }, first) = (self.labels[index as usize], self.faces.values[face]);
+    fn admit(&mut self, polygon: usize, index: u32, rate: f32) -> bool {
+        let (Label { funnel, entry, cost, onward, .. }, first) = (self.labels[index as usize], self.polygons.values[polygon]);
         if first != NONE && self.penalties.is_empty() {
             let others = || {
                 std::iter::successors(self.labels.get(first as usize), |label| self.labels.get(label.sibling as usize))
@@ -131,51 +131,51 @@ impl PolygonSearch {
             }
         }
         if first == NONE || self.is_weighted {
-            self.labels[index as usize].sibling = std::mem::replace(&mut self.faces.values[face], index);
+            self.labels[index as usize].sibling = std::mem::replace(&mut self.polygons.values[polygon], index);
         }
         true
     }
 
     fn expand(&mut self, input: &SearchInput, index: u32) {
-        let Label { funnel, step: CorridorStep { key, link }, parent, .. } = self.labels[index as usize];
-        let linked_tile = input.mesh.linked_tile(key.slot);
-        let face = linked_tile.face(key.index);
-        let (rate, edges, goal) = (input.rules.rate_of(face), linked_tile.edges(face), input.goal.at());
-        let first = self.faces.first(key.slot, linked_tile.adjacency.faces.len(), NONE);
-        if !self.admit(first + key.index as usize, index, rate) {
+        let Label { funnel, step: CorridorStep { poly_ref, link }, parent, .. } = self.labels[index as usize];
+        let linked = input.mesh.linked_tile(poly_ref.slot);
+        let polygon = linked.polygon(poly_ref.index);
+        let (rate, edges, goal) = (input.rules.rate_of(polygon), linked.edges(polygon), input.goal.at());
+        let first = self.polygons.first(poly_ref.slot, linked.adjacency.polygons.len(), NONE);
+        if !self.admit(first + poly_ref.index as usize, index, rate) {
             return;
         }
-        if key == input.goal.key {
+        if poly_ref == input.goal.poly_ref {
             let cost = funnel.cost_to(goal, rate) + self.penalty(input, index, goal);
             self.best = if cost < self.best.0 { (cost, index) } else { self.best };
         }
         let came_from =
-            self.labels.get(parent as usize).filter(|_| link.is_none()).map_or(PolyRef::NONE, |label| label.step.key);
+            self.labels.get(parent as usize).filter(|_| link.is_none()).map_or(PolyRef::NONE, |label| label.step.poly_ref);
         let portals =
-            self.portals.first(key.slot, linked_tile.adjacency.edges.len() + linked_tile.nodes.len(), f32::INFINITY);
+            self.portals.first(poly_ref.slot, linked.adjacency.edges.len() + linked.nodes.len(), f32::INFINITY);
         for (k, edge) in edges.iter().enumerate() {
-            let portal = portals + face.first as usize + k;
+            let portal = portals + polygon.first as usize + k;
             if edge.to.is_none() || (edge.to == came_from && !self.is_weighted) || self.portals.values[portal] < 0.0 {
                 continue;
             }
-            let beyond = if edge.to.slot == key.slot { linked_tile } else { input.mesh.linked_tile(edge.to.slot) }
-                .face(edge.to.index);
+            let beyond = if edge.to.slot == poly_ref.slot { linked } else { input.mesh.linked_tile(edge.to.slot) }
+                .polygon(edge.to.index);
             let next_rate = input.rules.rate_of(beyond);
             // A way may step out onto cheaper ground and come back, but gains nothing by any other return.
             let is_return = (edge.to == came_from && next_rate <= rate)
-                || (beyond.is_dead_end && edge.to != input.goal.key && next_rate >= rate);
+                || (beyond.is_dead_end && edge.to != input.goal.poly_ref && next_rate >= rate);
             if next_rate.is_infinite() || is_return {
                 continue;
             }
-            let (right, left) = (edge.at, edges[after(k, edges.len())].at);
+            let (right, left) = (edge.at, edges[next_index(k, edges.len())].at);
             let (portal, step) = (if self.is_weighted { NONE } else { portal as u32 }, CorridorStep::on_foot(edge.to));
             let mut funnel = funnel.through(right, left, rate);
             if next_rate == rate {
                 let onward = crossing(funnel.root, goal, right, left);
                 // The ground ahead may be the cheapest, and then the way crosses sooner.
-                let sooner = || along(closest_on_segment(funnel.root, right, left), onward, input.rules.cheapest / rate);
+                let sooner = || lerp_clamped(closest_on_segment(funnel.root, right, left), onward, input.rules.min_rate / rate);
                 let entry = if self.is_weighted { sooner() } else { onward };
-                funnel.spent += self.penalty(input, index, entry);
+                funnel.root_cost += self.penalty(input, index, entry);
                 let cost = funnel.cost_to(entry, rate);
                 self.offer(Label { funnel, entry, onward, cost, step, parent: index, portal, sibling: NONE });
             } else {
@@ -192,8 +192,8 @@ impl PolygonSearch {
                 self.refract(input, label, [right, left], [rate, next_rate]);
             }
         }
-        if face.has_links {
-            self.take_links(input, index, portals + linked_tile.adjacency.edges.len());
+        if polygon.has_links {
+            self.take_links(input, index, portals + linked.adjacency.edges.len());
         }
     }
 
@@ -203,11 +203,11 @@ impl PolygonSearch {
         if self.penalties.is_empty() {
             return 0.0;
         }
-        let Label { entry, step: CorridorStep { key, .. }, .. } = self.labels[index as usize];
+        let Label { entry, step: CorridorStep { poly_ref, .. }, .. } = self.labels[index as usize];
         charge(
             &self.penalties,
             [entry, to],
-            input.mesh.linked_tile(key.slot).tile().polygons.polys[key.index as usize].heights,
+            input.mesh.linked_tile(poly_ref.slot).tile().polygons.polys[poly_ref.index as usize].heights,
         )
     }
 
@@ -215,7 +215,7 @@ impl PolygonSearch {
     #[cold]
     fn refract(&mut self, input: &SearchInput, label: Label, [right, left]: [Vec2; 2], [rate, next_rate]: [f32; 2]) {
         // Expensive ground may be a thin strip, unless the goal is on such ground too.
-        let ahead = lesser(next_rate, greater(rate, input.mesh.rate(input.goal.key, input.rules)));
+        let ahead = lesser(next_rate, greater(rate, input.mesh.rate(input.goal.poly_ref, input.rules)));
         let onward = |root: Vec2| refracted(root, input.goal.at(), right, left, [rate, ahead]);
         let nearest = |root: Vec2| closest_on_segment(root, right, left);
         // A point that a corner hides is chosen again from that corner.
@@ -237,12 +237,12 @@ impl PolygonSearch {
     /// Offers a label for each link that starts in a label's polygon. `nodes` is the index in `portals` of the first
     /// node of its tile.
     fn take_links(&mut self, input: &SearchInput, parent: u32, nodes: usize) {
-        let Label { funnel, step: CorridorStep { key, .. }, .. } = self.labels[parent as usize];
-        let (linked_tile, rate) = (input.mesh.linked_tile(key.slot), input.mesh.rate(key, input.rules));
-        for way in input.departures(linked_tile, key.index) {
-            let wait = linked_tile.end_of(way.node as usize).map_or(0.0, |end| charge_link(&self.penalties, end.link));
+        let Label { funnel, step: CorridorStep { poly_ref, .. }, .. } = self.labels[parent as usize];
+        let (linked, rate) = (input.mesh.linked_tile(poly_ref.slot), input.mesh.rate(poly_ref, input.rules));
+        for way in input.departures(linked, poly_ref.index) {
+            let wait = linked.end_of(way.node as usize).map_or(0.0, |end| charge_link(&self.penalties, end.link));
             let cost = funnel.cost_to(way.from, rate) + self.penalty(input, parent, way.from) + way.cost + wait;
-            let step = CorridorStep { key: way.to.key, link: Some(way.node) };
+            let step = CorridorStep { poly_ref: way.to.poly_ref, link: Some(way.node) };
             self.offer(Label { parent, portal: nodes as u32 + way.node, ..Label::at(way.to.at(), cost, step) });
         }
     }
@@ -264,14 +264,14 @@ impl PolygonSearch {
     }
 
     /// Returns whether a polygon can be reached. The search must be exhausted.
-    pub fn has_reached(&self, input: &SearchInput, key: PolyRef) -> bool {
-        let was_expanded = |key: PolyRef| {
-            !key.is_none() && self.faces.of(key.slot).is_some_and(|faces| faces[key.index as usize] != NONE)
+    pub fn has_reached(&self, input: &SearchInput, poly_ref: PolyRef) -> bool {
+        let was_expanded = |poly_ref: PolyRef| {
+            !poly_ref.is_none() && self.polygons.of(poly_ref.slot).is_some_and(|polygons| polygons[poly_ref.index as usize] != NONE)
         };
-        let (face, edges) = input.mesh.face(key);
-        was_expanded(key)
-            || (face.is_dead_end
-                && input.rules.rate_of(face).is_finite()
+        let (polygon, edges) = input.mesh.polygon(poly_ref);
+        was_expanded(poly_ref)
+            || (polygon.is_dead_end
+                && input.rules.rate_of(polygon).is_finite()
                 && edges.iter().any(|edge| was_expanded(edge.to)))
     }
 

@@ -3,7 +3,7 @@
 
 use glam::Vec2;
 
-use crate::math::geometry::along;
+use crate::math::geometry::lerp_clamped;
 
 /// The point of the segment from `a` to `b` on the shortest way from `from` to `to` that touches it.
 #[inline(always)]
@@ -12,7 +12,7 @@ pub fn crossing(from: Vec2, to: Vec2, a: Vec2, b: Vec2) -> Vec2 {
     let (near, far) = (edge.perp_dot(from).abs(), edge.perp_dot(to).abs());
     // This keeps the division defined where both points lie on the line of the segment.
     let tiny = 1e-12;
-    along(a, b, (edge.dot(from) * (far + tiny) + edge.dot(to) * near) / ((near + far + tiny) * edge.length_squared()))
+    lerp_clamped(a, b, (edge.dot(from) * (far + tiny) + edge.dot(to) * near) / ((near + far + tiny) * edge.length_squared()))
 }
 
 /// As [`crossing`], where a metre costs `before` up to the segment and `after` beyond it.
@@ -22,7 +22,7 @@ pub fn refracted(from: Vec2, to: Vec2, a: Vec2, b: Vec2, [before, after]: [f32; 
     }
     // The cost is convex along the segment, so the sign of its slope says which half holds the least.
     let falls = |t: f32| {
-        let at = along(a, b, t);
+        let at = lerp_clamped(a, b, t);
         (before * (at - from).normalize_or_zero() + after * (at - to).normalize_or_zero()).dot(b - a) < 0.0
     };
     let [mut low, mut high] = [0.0f32, 1.0];
@@ -30,7 +30,7 @@ pub fn refracted(from: Vec2, to: Vec2, a: Vec2, b: Vec2, [before, after]: [f32; 
         let middle = low.midpoint(high);
         *(if falls(middle) { &mut low } else { &mut high }) = middle;
     }
-    along(a, b, if low == 0.0 { 0.0 } else { high })
+    lerp_clamped(a, b, if low == 0.0 { 0.0 } else { high })
 }
 
 #[cfg(test)]
@@ -47,7 +47,7 @@ mod tests {
             let [from, to] = [-1.0, 1.0].map(|side| Vec2::new(between(-8.0, 8.0), side * between(0.5, 5.0)));
             let rates = [1.0, if case % 2 == 0 { 1.0 } else { between(0.2, 10.0) }];
             let cost = |at: Vec2| rates[0] * from.distance(at) + rates[1] * at.distance(to);
-            let least = (0..=1000).map(|k| cost(along(a, b, k as f32 / 1000.0))).reduce(f32::min).unwrap();
+            let least = (0..=1000).map(|k| cost(lerp_clamped(a, b, k as f32 / 1000.0))).reduce(f32::min).unwrap();
             assert!(cost(refracted(from, to, a, b, rates)) < least * 1.001, "case {case}");
         }
     }

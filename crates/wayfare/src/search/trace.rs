@@ -6,7 +6,7 @@
 use glam::Vec2;
 
 use super::fan::{TurnSide, fan};
-use crate::math::geometry::{after, closest_on_segment, greater, lesser, ring};
+use crate::math::geometry::{next_index, closest_on_segment, greater, lesser, cyclic_pairs};
 use crate::mesh::filter::FilterRules;
 use crate::mesh::{Edge, MeshData, PolyRef};
 
@@ -19,7 +19,7 @@ pub fn tolerance(a: Vec2, b: Vec2) -> f32 {
 /// Where a line ended.
 #[derive(Clone, Copy, Debug)]
 pub struct Trace {
-    pub key: PolyRef,
+    pub poly_ref: PolyRef,
     pub at: Vec2,
     /// How far the line got, seen from above.
     pub distance: f32,
@@ -70,7 +70,7 @@ impl TracedLine {
         let ends_on = |a: Vec2, b: Vec2| {
             closest_on_segment(self.to, a, b).distance_squared(self.to) <= self.tolerance * self.tolerance
         };
-        if ring(edges).any(|(a, b)| ends_on(a.at, b.at)) {
+        if cyclic_pairs(edges).any(|(a, b)| ends_on(a.at, b.at)) {
             return Some(LineExit { distance: self.length, index: 0, at_vertex: false });
         }
         let on_line = edges.iter().enumerate().filter(|(_, edge)| left(edge).abs() <= self.tolerance);
@@ -93,25 +93,25 @@ impl TracedLine {
     }
 }
 
-/// Follows the line from `from`, which is in the polygon `key`, to `to`. `visit` gets the polygons in order, each a
+/// Follows the line from `from`, which is in the polygon `poly_ref`, to `to`. `visit` gets the polygons in order, each a
 /// neighbour of the one before.
 #[inline]
 pub fn trace(
     mesh: &MeshData,
     rules: &FilterRules,
-    mut key: PolyRef,
+    mut poly_ref: PolyRef,
     from: Vec2,
     to: Vec2,
     mut visit: impl FnMut(PolyRef),
 ) -> Trace {
     let (length, tolerance) = (from.distance(to), tolerance(from, to));
     let line = TracedLine { from, to, direction: (to - from) / length, length, tolerance };
-    let mut linked_tile = mesh.linked_tile(key.slot);
-    let mut face = linked_tile.face(key.index);
-    let (mut rate, mut distance, mut cost, mut stalls) = (rules.rate_of(face), 0.0, 0.0, 0);
+    let mut linked = mesh.linked_tile(poly_ref.slot);
+    let mut polygon = linked.polygon(poly_ref.index);
+    let (mut rate, mut distance, mut cost, mut stalls) = (rules.rate_of(polygon), 0.0, 0.0, 0);
     loop {
-        visit(key);
-        let edges = linked_tile.edges(face);
+        visit(poly_ref);
+        let edges = linked.edges(polygon);
         let exit = if length > tolerance {
             line.exit(edges)
         } else {
@@ -119,7 +119,7 @@ pub fn trace(
         };
         let exit = exit.unwrap_or(LineExit { distance, index: 0, at_vertex: true });
         if exit.distance >= length - tolerance {
-            return Trace { key, at: to, distance: length, cost: cost + rate * (length - distance), hit: None };
+            return Trace { poly_ref, at: to, distance: length, cost: cost + rate * (length - distance), hit: None };
         }
         // Only a damaged mesh lets a line go round without advancing.
         stalls = if exit.distance > distance { 0 } else { stalls + 1 };
@@ -127,24 +127,24 @@ pub fn trace(
         (cost, distance) = (cost + rate * (reached - distance), reached);
         let next = match exit.at_vertex {
             false => Ok(edges[exit.index].to),
-            true => pass_vertices(mesh, rules, &line, key, exit, &mut visit),
+            true => pass_vertices(mesh, rules, &line, poly_ref, exit, &mut visit),
         };
         let hit = match next {
             Ok(next) => {
                 if let Some(entered) =
-                    if next.slot == key.slot { Some(linked_tile) } else { mesh.linked_tiles.get(next.slot) }
+                    if next.slot == poly_ref.slot { Some(linked) } else { mesh.linked_tiles.get(next.slot) }
                 {
-                    let next_face = entered.face(next.index);
-                    if rules.rate_of(next_face).is_finite() && stalls < 1000 {
-                        (key, linked_tile, face, rate) = (next, entered, next_face, rules.rate_of(next_face));
+                    let next_polygon = entered.polygon(next.index);
+                    if rules.rate_of(next_polygon).is_finite() && stalls < 1000 {
+                        (poly_ref, linked, polygon, rate) = (next, entered, next_polygon, rules.rate_of(next_polygon));
                         continue;
                     }
                 }
-                WallHit { wall: [edges[exit.index].at, edges[after(exit.index, edges.len())].at], behind: next }
+                WallHit { wall: [edges[exit.index].at, edges[next_index(exit.index, edges.len())].at], behind: next }
             }
             Err(hit) => hit,
         };
-        return Trace { key, at: from + line.direction * lesser(distance, length), distance, cost, hit: Some(hit) };
+        return Trace { poly_ref, at: from + line.direction * lesser(distance, length), distance, cost, hit: Some(hit) };
     }
 }
 
@@ -155,11 +155,11 @@ fn pass_vertices(
     mesh: &MeshData,
     rules: &FilterRules,
     line: &TracedLine,
-    key: PolyRef,
+    poly_ref: PolyRef,
     exit: LineExit,
     visit: &mut impl FnMut(PolyRef),
 ) -> Result<PolyRef, WallHit> {
-    let (edges, mut pass) = (mesh.edges(key), |at| pass_vertex(mesh, rules, line, key, at, exit.distance, visit));
+    let (edges, mut pass) = (mesh.edges(poly_ref), |at| pass_vertex(mesh, rules, line, poly_ref, at, exit.distance, visit));
     let vertex = edges[exit.index].at;
     pass(vertex).or_else(|hit| {
         let is_grazed = |at: &Vec2| {
@@ -191,10 +191,10 @@ fn pass_vertex(
     for side in [TurnSide::Left, TurnSide::Right] {
         for (steps, around) in fan(mesh, rules, first, vertex, side).enumerate() {
             let (reach, rate) =
-                (line.exit(mesh.edges(around.key)).map_or(distance, |exit| exit.distance), mesh.rate(around.key, rules));
+                (line.exit(mesh.edges(around.poly_ref)).map_or(distance, |exit| exit.distance), mesh.rate(around.poly_ref, rules));
             // Along the border of two areas, the cheaper one counts.
             if reach > distance && (rate < best.1 || (rate == best.1 && reach > best.0)) {
-                best = (reach, rate, Some((side, steps, around.key)));
+                best = (reach, rate, Some((side, steps, around.poly_ref)));
             }
             let wall = if side == TurnSide::Left { [around.tip, vertex] } else { [vertex, around.tip] };
             let head_on = line.direction.perp_dot((wall[1] - wall[0]).normalize_or_zero());
@@ -203,7 +203,7 @@ fn pass_vertex(
             }
         }
     }
-    let (side, steps, key) = best.2.ok_or(hit.1)?;
-    fan(mesh, rules, first, vertex, side).take(steps).skip(1).for_each(|around| visit(around.key));
-    Ok(key)
+    let (side, steps, poly_ref) = best.2.ok_or(hit.1)?;
+    fan(mesh, rules, first, vertex, side).take(steps).skip(1).for_each(|around| visit(around.poly_ref));
+    Ok(poly_ref)
 }

@@ -65,7 +65,7 @@ impl<T: Clone + Send + Sync + 'static> Background<T> {
     }
 
     /// Starts the same work anew if it has been cancelled, and otherwise returns this.
-    pub fn revived(self: &Arc<Self>) -> Arc<Self> {
+    pub fn restarted_if_cancelled(self: &Arc<Self>) -> Arc<Self> {
         if self.progress().check().is_ok() {
             return self.clone();
         }

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use crate::flight::volume::Span;
+use crate::flight::volume::Aabb;
 use crate::math::geometry::Rect;
 use crate::mesh::{LinkId, TileCoord};
 
@@ -43,11 +43,11 @@ impl Changes {
 
     /// Whether a flight along a segment may have been blocked.
     pub(crate) fn crosses_flight(&self, leg: [Vec3; 2]) -> bool {
-        self.air.iter().any(|&(min, max)| Span { min, max }.is_crossed(leg))
+        self.air.iter().any(|&(min, max)| Aabb { min, max }.is_crossed(leg))
     }
 
     /// Merges in the changes of a later publish, apart from its version, its dangling links and its link ends.
-    pub(crate) fn absorb(&mut self, later: &Self) {
+    pub(crate) fn merge(&mut self, later: &Self) {
         self.bounds.extend(&later.bounds);
         self.air.extend(&later.air);
         for boxes in [&mut self.bounds, &mut self.air].into_iter().filter(|boxes| boxes.len() > MAX_JOURNAL_BOXES) {

@@ -9,7 +9,7 @@ use glam::Vec3;
 use super::meshes::{AgentMesh, PublishedMeshes, TileData};
 use super::tile_index::TileIndex;
 use crate::carve::{Cutter, Effect};
-use crate::math::geometry::{Rect, lift};
+use crate::math::geometry::{Rect, from_xz};
 use crate::mesh::TileCoord;
 
 /// The places that one publish has to rebuild.
@@ -101,7 +101,7 @@ impl EditRecorder<'_> {
         }
         self.pending
             .ground_bounds
-            .push((lift(rect.min - margin, low.y - below), lift(rect.max + margin, high.y + 0.1)));
+            .push((from_xz(rect.min - margin, low.y - below), from_xz(rect.max + margin, high.y + 0.1)));
         if !index.is_oversized(rect) {
             return index.tiles(rect).collect();
         }

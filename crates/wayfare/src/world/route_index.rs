@@ -6,8 +6,8 @@ use rustc_hash::FxHashMap;
 use super::changes::Changes;
 use crate::error::Error;
 use crate::flight::search::FlightPath;
-use crate::flight::volume::Span;
-use crate::math::geometry::{Rect, floor, height_range, plan};
+use crate::flight::volume::Aabb;
+use crate::math::geometry::{Rect, floor, height_range, to_xz};
 use crate::mesh::{LinkId, NavMesh, TileCoord};
 use crate::query::Path;
 
@@ -39,16 +39,16 @@ impl RouteIndex {
 
     /// Stores a path of `mesh` under a key, in place of the one that was there.
     pub fn set(&mut self, key: u32, mesh: &NavMesh, path: &Path) -> Result<(), Error> {
-        path.polygons.iter().try_for_each(|&id| mesh.0.key(id).map(drop))?;
+        path.polygons.iter().try_for_each(|&id| mesh.0.poly_ref(id).map(drop))?;
         self.remove(key);
         let entry = self.routes.entry(key).or_default();
         entry.links.extend(path.links.iter().map(|link| link.link));
         for k in 1..path.points.len() {
             let polygons = &path.polygons[path.anchors[k - 1] as usize..=path.anchors[k] as usize];
-            let ends = [plan(path.points[k - 1]), plan(path.points[k])];
+            let ends = [to_xz(path.points[k - 1]), to_xz(path.points[k])];
             let heights = polygons
                 .iter()
-                .flat_map(|id| mesh.0.linked_tile(id.key.slot).tile().heights_along(id.key.index as usize, ends));
+                .flat_map(|id| mesh.0.linked_tile(id.poly_ref.slot).tile().heights_along(id.poly_ref.index as usize, ends));
             if path.links.binary_search_by_key(&(k - 1), |link| link.point).is_err() {
                 entry.ground_legs.push((ends, height_range(heights)));
                 entry.cells.extend(cells_along(ends));
@@ -63,7 +63,7 @@ impl RouteIndex {
         self.remove(key);
         let entry = self.routes.entry(key).or_default();
         entry.flight_legs.extend(path.points().windows(2).map(|leg| [leg[0], leg[1]]));
-        entry.cells.extend(entry.flight_legs.iter().flat_map(|leg| cells_along(leg.map(plan))));
+        entry.cells.extend(entry.flight_legs.iter().flat_map(|leg| cells_along(leg.map(to_xz))));
         self.add_to_cells(key);
     }
 
@@ -100,15 +100,15 @@ impl RouteIndex {
         }
         for &(min, max) in &changes.bounds {
             // A path that only touches a tile's corner still needs that tile to get round it.
-            let rect = Rect { min: plan(min), max: plan(max) }.grown(0.01);
+            let rect = Rect { min: to_xz(min), max: to_xz(max) }.grown(0.01);
             let crosses = |&([a, b], [low, high]): &([Vec2; 2], [f32; 2])| {
                 low <= max.y && high >= min.y && rect.clip_segment(a, b).is_some()
             };
             self.find(rect, |entry| entry.ground_legs.iter().any(crosses), &mut keys);
         }
         for &(min, max) in &changes.air {
-            let crosses = |entry: &IndexedRoute| entry.flight_legs.iter().any(|&leg| Span { min, max }.is_crossed(leg));
-            self.find(Rect { min: plan(min), max: plan(max) }, crosses, &mut keys);
+            let crosses = |entry: &IndexedRoute| entry.flight_legs.iter().any(|&leg| Aabb { min, max }.is_crossed(leg));
+            self.find(Rect { min: to_xz(min), max: to_xz(max) }, crosses, &mut keys);
         }
         for rect in &changes.link_ends {
             self.find(

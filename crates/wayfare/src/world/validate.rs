@@ -16,7 +16,10 @@ impl World {
         let broken = (self.broken_mesh_invariant())
             .or_else(|| self.items.broken_invariant(self.max_agent_radius()))
             .or_else(|| self.geometry.broken_invariant());
-        broken.map_or(Ok(()), |invariant| Err(Error::value("world", format!("breaks the invariant that {invariant}"))))
+        if let Some(invariant) = broken {
+            return Err(Error::value("world", format!("breaks the invariant that {invariant}")));
+        }
+        self.published.agent_meshes().iter().try_for_each(|agent_mesh| agent_mesh.mesh.validate())
     }
 
     fn broken_mesh_invariant(&self) -> Option<&'static str> {

@@ -18,14 +18,14 @@ use glam::DAffine3;
 use super::folders::Folders;
 use super::options::{Mark, Marker};
 use super::soup::Soup;
-use crate::error::Fault;
+use crate::error::ParseError;
 use buffers::Buffers;
 use nodes::Instances;
 use primitive::Shape;
 use schema::{Whole, entry};
 
 /// `folders` is where the file's buffers may be.
-pub(super) fn read(bytes: &[u8], folders: &Folders, marker: &Marker) -> Result<Soup, Fault> {
+pub(super) fn read(bytes: &[u8], folders: &Folders, marker: &Marker) -> Result<Soup, ParseError> {
     let (document, binary_chunk) = container::open(bytes)?;
     let buffers = Buffers::new(&document, folders, binary_chunk);
     let (mut soup, mut meshes, mut copies) = (Soup::default(), BTreeMap::new(), Vec::new());

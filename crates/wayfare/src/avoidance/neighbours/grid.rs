@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::k_nearest::Nearest;
+use super::k_nearest::KNearest;
 use crate::avoidance::vector::Vector;
 use crate::math::geometry::{floor, greater, lesser};
 
@@ -12,7 +12,7 @@ pub const PILE_OVERLAP: f32 = 0.2;
 
 /// A spatial index of numbered discs or balls.
 #[derive(Clone, Debug, Default)]
-pub struct Grid<V> {
+pub struct SpatialGrid<V> {
     /// The first tier holds items of up to twice the mean radius. The second holds the larger ones, which would
     /// otherwise widen every search among the first.
     pub(super) tiers: [GridTier<V>; 2],
@@ -35,7 +35,7 @@ pub struct GridTier<V> {
     unsorted: Vec<(V, u32, u32)>,
 }
 
-impl<V: Vector> Grid<V> {
+impl<V: Vector> SpatialGrid<V> {
     /// Replaces the contents with items given by number, centre and radius. `reach` is the radius of a typical search,
     /// and sets the size of the cells.
     pub fn fill(&mut self, items: impl Iterator<Item = (u32, V, f32)> + Clone, reach: f32) {
@@ -56,7 +56,7 @@ impl<V: Vector> Grid<V> {
 
     /// Offers to `nearest` the items whose edge may be within `reach` of a point. `gap` gets an item's number and the
     /// distance to its centre, and returns the key to sort it by, or `None` to skip it.
-    pub fn find(&self, at: V, reach: f32, gap: impl Fn(u32, f32) -> Option<f32>, nearest: &mut Nearest) {
+    pub fn find(&self, at: V, reach: f32, gap: impl Fn(u32, f32) -> Option<f32>, nearest: &mut KNearest) {
         for tier in self.tiers.iter().filter(|tier| !tier.entries.is_empty()) {
             let reach = reach + tier.max_radius;
             tier.runs([-reach, reach].map(|shift| V::from_axes(|k| at[k] + shift)), |run| {
@@ -204,7 +204,7 @@ mod tests {
     fn check_against_brute_force<V: Vector>(random: &mut Random, spread: f32) {
         let radius = |k: u32| if k.is_multiple_of(40) { 3.0 } else { 0.2 };
         let items: Vec<(u32, V, f32)> = (0..200).map(|k| (k, point(random, spread), radius(k))).collect();
-        let mut grid = Grid::default();
+        let mut grid = SpatialGrid::default();
         grid.fill(items.iter().copied(), 2.0);
         for _ in 0..50 {
             let (at, reach) = (point::<V>(random, spread), range(random, 0.5, 8.0));
@@ -213,7 +213,7 @@ mod tests {
             let mut expected: Vec<u32> = (0..200).filter(|&k| is_near(k)).collect();
             expected.sort_by(|&a, &b| distance(a).total_cmp(&distance(b)));
             expected.truncate(5);
-            let mut nearest = Nearest::new(5);
+            let mut nearest = KNearest::new(5);
             grid.find(at, reach, |k, distance| is_near(k).then_some(distance), &mut nearest);
             assert_eq!(nearest.items(), expected);
             assert_eq!(grid.any(at, reach, is_near), !expected.is_empty());

@@ -5,14 +5,14 @@ pub const MAX_NEIGHBOURS: usize = 16;
 
 /// The items with the smallest gaps so far.
 #[derive(Clone, Copy, Debug)]
-pub struct Nearest {
+pub struct KNearest {
     wanted: usize,
     count: usize,
     gaps: [f32; MAX_NEIGHBOURS],
     items: [u32; MAX_NEIGHBOURS],
 }
 
-impl Nearest {
+impl KNearest {
     #[inline]
     pub fn new(wanted: usize) -> Self {
         debug_assert!((1..=MAX_NEIGHBOURS).contains(&wanted), "cannot keep {wanted} items");

@@ -5,6 +5,6 @@ mod k_nearest;
 mod k_nearest_x4;
 mod search;
 
-pub use grid::Grid;
-pub use k_nearest::{MAX_NEIGHBOURS, Nearest};
-pub use search::{NearLists, Neighbours, Seeker};
+pub use grid::SpatialGrid;
+pub use k_nearest::{MAX_NEIGHBOURS, KNearest};
+pub use search::{NeighbourLists, NeighbourSearch, NeighbourQuery};

@@ -3,7 +3,7 @@
 
 use wide::{f32x4, i32x4};
 
-use super::grid::{Grid, GridTier, PILE_OVERLAP};
+use super::grid::{SpatialGrid, GridTier, PILE_OVERLAP};
 use super::k_nearest::MAX_NEIGHBOURS;
 use super::k_nearest_x4::{KNearestX4, MAX_OFFER};
 use crate::avoidance::vector::Vector;
@@ -31,8 +31,8 @@ const SET_COUNT: [u8; 16] = [0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4];
 
 /// A body that looks for neighbours and can be found by others.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Seeker<V> {
-    pub at: V,
+pub struct NeighbourQuery<V> {
+    pub position: V,
     /// The body's radius. A negative value leaves it out of the search altogether.
     pub radius: f32,
     /// The least and the most distance to search, from this centre to the others' edges. The denser the crowd, the
@@ -50,7 +50,7 @@ pub struct Seeker<V> {
 
 /// The neighbours that each query has found.
 #[derive(Clone, Debug, Default)]
-pub struct NearLists {
+pub struct NeighbourLists {
     /// Each list takes `stride` numbers, of which the first is its length.
     lists: Vec<u32>,
     stride: usize,
@@ -58,7 +58,7 @@ pub struct NearLists {
     pub places: Vec<u32>,
 }
 
-impl NearLists {
+impl NeighbourLists {
     /// Packs one list for each query. Returns `None` if a list is longer than [`MAX_NEIGHBOURS`].
     pub fn from_lists(found: &[Vec<u32>]) -> Option<Self> {
         let stride =
@@ -94,22 +94,22 @@ impl NearLists {
 
 /// The memory of the neighbour search.
 #[derive(Debug, Default)]
-pub struct Neighbours<V> {
-    grid: Grid<V>,
+pub struct NeighbourSearch<V> {
+    grid: SpatialGrid<V>,
     /// The queries in the order of the grid, so that a search reads memory in sequence. A *place* is an index into
     /// this.
-    queries: Vec<Seeker<V>>,
+    queries: Vec<NeighbourQuery<V>>,
     /// The caller's index for each of the queries.
     numbers: Vec<u32>,
     /// The queries' centres, axis by axis. Each axis has three values of padding, so that four can always be loaded.
     axes: [Vec<f32>; 3],
 }
 
-impl<V: Vector> Neighbours<V> {
+impl<V: Vector> NeighbourSearch<V> {
     /// Answers all queries into `found`. `reach` is the radius of a typical search.
-    pub fn find(&mut self, fork_join: &mut ForkJoin, queries: &[Seeker<V>], reach: f32, found: &mut NearLists) {
+    pub fn find(&mut self, fork_join: &mut ForkJoin, queries: &[NeighbourQuery<V>], reach: f32, found: &mut NeighbourLists) {
         let present = (0..).zip(queries).filter(|(_, query)| query.radius >= 0.0);
-        self.grid.fill(present.map(|(number, query)| (number, query.at, query.radius)), reach);
+        self.grid.fill(present.map(|(number, query)| (number, query.position, query.radius)), reach);
         self.arrange(queries);
         found.places.clear();
         found.places.resize(queries.len(), u32::MAX);
@@ -121,7 +121,7 @@ impl<V: Vector> Neighbours<V> {
     }
 
     /// Copies the queries into the order of the grid.
-    fn arrange(&mut self, queries: &[Seeker<V>]) {
+    fn arrange(&mut self, queries: &[NeighbourQuery<V>]) {
         self.numbers.clear();
         self.grid.tiers.iter().for_each(|tier| self.numbers.extend(tier.entries.iter().map(|entry| entry.1)));
         self.queries.clear();
@@ -141,10 +141,10 @@ impl<V: Vector> Neighbours<V> {
         let mut waiting =
             (first..first + lists.len() / stride).filter(|&place| self.queries[place].wanted > 0).peekable();
         while let Some(leader) = waiting.next() {
-            let (mut places, at) = ([leader; 4], self.queries[leader].at);
+            let (mut places, at) = ([leader; 4], self.queries[leader].position);
             for place in &mut places[1..] {
                 *place =
-                    waiting.next_if(|&next| (self.queries[next].at - at).squared() < width * width).unwrap_or(leader);
+                    waiting.next_if(|&next| (self.queries[next].position - at).squared() < width * width).unwrap_or(leader);
             }
             let group = QueryX4::new(places, &self.queries);
             best.start(group.wanted);
@@ -203,7 +203,7 @@ impl<V: Vector> Neighbours<V> {
     fn offer_candidates(&self, group: &QueryX4, most: f32x4, places: &[i32], best: &mut KNearestX4) {
         best.offer(places, |place| {
             let other = &self.queries[place as usize];
-            let squared = sum_of_squares::<V>(|k| group.at[k] - other.at[k]);
+            let squared = sum_of_squares::<V>(|k| group.at[k] - other.position[k]);
             let gap = squared.sqrt() - other.radius;
             let is_near = squared.simd_le(most) & gap.simd_le(group.reach[1]);
             let is_level = group.view[0].simd_lt(f32x4::splat(other.extent[1]))
@@ -229,12 +229,12 @@ struct QueryX4 {
 
 impl QueryX4 {
     #[inline]
-    fn new<V: Vector>(places: [usize; 4], queries: &[Seeker<V>]) -> Self {
+    fn new<V: Vector>(places: [usize; 4], queries: &[NeighbourQuery<V>]) -> Self {
         let [a, b, c, d] = [&queries[places[0]], &queries[places[1]], &queries[places[2]], &queries[places[3]]];
         Self {
             places: places.map(|place| place as i32).into(),
             at: std::array::from_fn(|k| {
-                if k < V::AXES { [a.at[k], b.at[k], c.at[k], d.at[k]].into() } else { f32x4::ZERO }
+                if k < V::AXES { [a.position[k], b.position[k], c.position[k], d.position[k]].into() } else { f32x4::ZERO }
             }),
             reach: std::array::from_fn(|k| [a.reach[k], b.reach[k], c.reach[k], d.reach[k]].into()),
             avoids: [a.avoids as i32, b.avoids as i32, c.avoids as i32, d.avoids as i32].into(),
@@ -267,11 +267,11 @@ mod tests {
     use crate::avoidance::fixture::{point, range};
     use crate::math::random::Random;
 
-    fn queries<V: Vector>(random: &mut Random, count: usize, spread: f32) -> Vec<Seeker<V>> {
+    fn queries<V: Vector>(random: &mut Random, count: usize, spread: f32) -> Vec<NeighbourQuery<V>> {
         let mut query = |k: usize| {
             let (floor, reach) = (range(random, 0.0, 3.0).floor() * 3.0, range(random, 1.0, 6.0));
-            Seeker {
-                at: point(random, spread),
+            NeighbourQuery {
+                position: point(random, spread),
                 radius: [-1.0, 4.0].get(k % 50).copied().unwrap_or(range(random, 0.1, 0.3)),
                 reach: [reach; 2],
                 wanted: k as u32 % 17,
@@ -285,11 +285,11 @@ mod tests {
     }
 
     fn check_neighbours<V: Vector>(seed: u64, count: usize, spread: f32) {
-        let (all, mut found) = (queries::<V>(&mut Random(seed), count, spread), NearLists::default());
-        Neighbours::default().find(&mut ForkJoin::new(1 + seed as usize % 3), &all, 3.0, &mut found);
+        let (all, mut found) = (queries::<V>(&mut Random(seed), count, spread), NeighbourLists::default());
+        NeighbourSearch::default().find(&mut ForkJoin::new(1 + seed as usize % 3), &all, 3.0, &mut found);
         for (index, me) in all.iter().enumerate().filter(|(_, me)| me.radius >= 0.0) {
-            let gap = |other: &Seeker<V>| (other.at - me.at).length() - other.radius;
-            let counts = |&(k, other): &(usize, &Seeker<V>)| {
+            let gap = |other: &NeighbourQuery<V>| (other.position - me.position).length() - other.radius;
+            let counts = |&(k, other): &(usize, &NeighbourQuery<V>)| {
                 k != index && other.radius >= 0.0 && me.avoids & other.layers != 0 && other.extent == me.view
             };
             let mut gaps: Vec<f32> = all.iter().enumerate().filter(counts).map(|(_, other)| gap(other)).collect();

@@ -5,7 +5,7 @@
 
 use wide::f32x4;
 
-use crate::avoidance::linear_program::{Limit, ROUNDING, UNUSED, Vec3x4};
+use crate::avoidance::linear_program::{VelocityConstraint, ROUNDING, UNUSED, Vec3x4};
 use crate::avoidance::neighbours::MAX_NEIGHBOURS;
 use crate::avoidance::vector::Vector;
 
@@ -30,10 +30,10 @@ pub struct LinearProgramX4 {
 pub type SolutionX4 = (Vec3x4, f32x4);
 
 impl ConstraintX4 {
-    pub fn lane<V: Vector>(&self, lane: usize) -> Limit<V> {
-        Limit {
+    pub fn lane<V: Vector>(&self, lane: usize) -> VelocityConstraint<V> {
+        VelocityConstraint {
             normal: V::from_axes(|axis| self.normals[axis].as_array()[lane]),
-            least: self.thresholds.as_array()[lane],
+            threshold: self.thresholds.as_array()[lane],
         }
     }
 
@@ -175,7 +175,7 @@ mod tests {
     use glam::{Vec2, Vec3};
 
     use super::*;
-    use crate::avoidance::linear_program::Limits;
+    use crate::avoidance::linear_program::VelocityConstraints;
     use crate::math::random::Random;
 
     fn agrees_with_the_plain_method<V: Vector>() {
@@ -190,12 +190,12 @@ mod tests {
             let mut batch = LinearProgramX4 { count, ..LinearProgramX4::default() };
             for constraint in &mut batch.constraints {
                 let thresholds = [0; 4].map(|_| vector()[0] - 0.5).into();
-                *constraint = ConstraintX4 { normals: lanes([0; 4].map(|_| vector().split().0)), thresholds };
+                *constraint = ConstraintX4 { normals: lanes([0; 4].map(|_| vector().direction_and_length().0)), thresholds };
             }
             let wanted = [0; 4].map(|_| vector() * 3.0);
             let (best, is_found) = batch.solve::<V>(lanes(wanted), f32x4::splat(2.0));
             for (lane, wanted) in wanted.into_iter().enumerate() {
-                let mut plain = Limits::default();
+                let mut plain = VelocityConstraints::default();
                 batch.constraints[..count].iter().for_each(|constraint| plain.push(constraint.lane(lane)));
                 let (expected, found) = (plain.solve_exactly(wanted, 2.0), V::from_axes(|k| best[k].as_array()[lane]));
                 assert_eq!(expected.is_some(), is_found.to_bitmask() >> lane & 1 == 1);

@@ -10,12 +10,12 @@ use glam::{Vec2, Vec3};
 
 pub use self::mover::{Mover, OrcaSettings};
 use self::solver::OrcaSolver;
-use crate::avoidance::linear_program::{Limit, Limits};
-use crate::avoidance::neighbours::{Grid, MAX_NEIGHBOURS, Nearest};
+use crate::avoidance::linear_program::{VelocityConstraint, VelocityConstraints};
+use crate::avoidance::neighbours::{SpatialGrid, MAX_NEIGHBOURS, KNearest};
 use crate::avoidance::vector::Vector;
 use crate::error::{Error, check_range, check_threads};
 use crate::level::check_point;
-use crate::math::geometry::{along, closest_on_segment, greater, plan};
+use crate::math::geometry::{lerp_clamped, closest_on_segment, greater, to_xz};
 use crate::tasks::ForkJoin;
 
 /// A wall is cut into pieces no longer than the reach, so that they suit the grid, but into no more than this many.
@@ -44,7 +44,7 @@ pub struct Orca {
     fork_join: ForkJoin,
     discs: OrcaSolver<Vec2>,
     balls: OrcaSolver<Vec3>,
-    wall_grid: Grid<Vec2>,
+    wall_grid: SpatialGrid<Vec2>,
     pieces: Vec<[Vec2; 2]>,
 }
 
@@ -72,13 +72,13 @@ impl Orca {
         check(movers)?;
         self.cut_walls(walls)?;
         let (pieces, grid, horizon) = (&self.pieces, &self.wall_grid, self.settings.wall_horizon);
-        let add_walls = |mover: &Mover, constraints: &mut Limits<Vec2>| {
-            let (at, reach, mut near) = (plan(mover.position), mover.radius + mover.speed * horizon, Nearest::new(12));
+        let add_walls = |mover: &Mover, constraints: &mut VelocityConstraints<Vec2>| {
+            let (at, reach, mut near) = (to_xz(mover.position), mover.radius + mover.speed * horizon, KNearest::new(12));
             let away = |piece: u32| at - closest_on_segment(at, pieces[piece as usize][0], pieces[piece as usize][1]);
             grid.find(at, reach, |piece, _| Some(away(piece).length()).filter(|&gap| gap < reach), &mut near);
-            for (normal, distance) in near.items().iter().map(|&piece| away(piece).split()).filter(|away| away.1 > 0.0)
+            for (normal, distance) in near.items().iter().map(|&piece| away(piece).direction_and_length()).filter(|away| away.1 > 0.0)
             {
-                constraints.push(Limit { normal, least: -greater(distance - mover.radius, 0.0) / horizon });
+                constraints.push(VelocityConstraint { normal, threshold: -greater(distance - mover.radius, 0.0) / horizon });
             }
         };
         self.discs.solve(&self.settings, &mut self.fork_join, movers, (!pieces.is_empty()).then_some(add_walls));
@@ -88,7 +88,7 @@ impl Orca {
     /// Replaces each mover's velocity with one that avoids the others in three dimensions.
     pub fn in_air(&mut self, movers: &mut [Mover]) -> Result<(), Error> {
         check(movers)?;
-        self.balls.solve(&self.settings, &mut self.fork_join, movers, None::<fn(&Mover, &mut Limits<Vec3>)>);
+        self.balls.solve(&self.settings, &mut self.fork_join, movers, None::<fn(&Mover, &mut VelocityConstraints<Vec3>)>);
         Ok(())
     }
 
@@ -96,9 +96,9 @@ impl Orca {
         self.pieces.clear();
         for (number, wall) in walls.iter().enumerate() {
             let refuse = |cause| Error::value("walls", format!("has an end of wall {number} that {cause}"));
-            let [a, b] = [check_point(wall[0]).map_err(refuse)?, check_point(wall[1]).map_err(refuse)?].map(plan);
+            let [a, b] = [check_point(wall[0]).map_err(refuse)?, check_point(wall[1]).map_err(refuse)?].map(to_xz);
             let count = (a.distance(b) / self.settings.reach).ceil().clamp(1.0, MAX_PIECES);
-            self.pieces.extend((0..count as u32).map(|k| [k, k + 1].map(|k| along(a, b, k as f32 / count))));
+            self.pieces.extend((0..count as u32).map(|k| [k, k + 1].map(|k| lerp_clamped(a, b, k as f32 / count))));
         }
         let circles = (0..).zip(&self.pieces).map(|(number, &[a, b])| (number, a.midpoint(b), a.distance(b) / 2.0));
         self.wall_grid.fill(circles, self.settings.reach);

@@ -5,8 +5,8 @@ use wide::f32x4;
 
 use super::linear_program_x4::{ConstraintX4, LinearProgramX4, SolutionX4, dot};
 use super::mover::{Mover, OrcaSettings};
-use crate::avoidance::linear_program::{Limits, UNUSED, Vec3x4};
-use crate::avoidance::neighbours::{NearLists, Neighbours, Seeker};
+use crate::avoidance::linear_program::{VelocityConstraints, UNUSED, Vec3x4};
+use crate::avoidance::neighbours::{NeighbourLists, NeighbourSearch, NeighbourQuery};
 use crate::avoidance::vector::Vector;
 use crate::avoidance::velocity_obstacle::PairX4;
 use crate::math::geometry::lesser;
@@ -21,9 +21,9 @@ const SHORTENINGS: usize = 3;
 /// The solver's memory, which is filled anew in each call and kept only to save allocation.
 #[derive(Default)]
 pub struct OrcaSolver<V> {
-    queries: Vec<Seeker<V>>,
-    neighbours: Neighbours<V>,
-    near: NearLists,
+    queries: Vec<NeighbourQuery<V>>,
+    neighbours: NeighbourSearch<V>,
+    near: NeighbourLists,
     /// Each mover's position with its radius, and its velocity with its priority.
     states: Vec<[f32x4; 2]>,
 }
@@ -50,7 +50,7 @@ impl<V: Vector> OrcaSolver<V> {
         settings: &OrcaSettings,
         fork_join: &mut ForkJoin,
         movers: &mut [Mover],
-        walls: Option<impl Fn(&Mover, &mut Limits<V>) + Sync>,
+        walls: Option<impl Fn(&Mover, &mut VelocityConstraints<V>) + Sync>,
     ) {
         self.queries.clear();
         self.queries.extend(movers.iter().map(|mover| query(mover, settings)));
@@ -59,7 +59,7 @@ impl<V: Vector> OrcaSolver<V> {
         self.states
             .extend(movers.iter().map(|m| [pack::<V>(m.position, m.radius), pack::<V>(m.velocity, m.priority.into())]));
         fork_join.each(movers.chunks_mut(CHUNK), |first, movers| {
-            let (mut batch, mut constraints) = (LinearProgramX4::default(), Limits::default());
+            let (mut batch, mut constraints) = (LinearProgramX4::default(), VelocityConstraints::default());
             // `open[..count]` lists the movers of this chunk that have no velocity yet.
             let (mut open, mut count): ([usize; CHUNK], _) = (std::array::from_fn(|k| k), movers.len());
             for (round, horizon) in
@@ -133,7 +133,7 @@ impl<V: Vector> OrcaSolver<V> {
 /// Returns the velocity that the batch found for one mover, solved again with the walls if they forbid it. If no
 /// velocity is allowed, the result is `None`, or in the last round the least bad velocity.
 #[inline(always)]
-fn final_velocity<V: Vector>(solved: SolvedLane, mover: &Mover, walls: &Limits<V>, is_last: bool) -> Option<V> {
+fn final_velocity<V: Vector>(solved: SolvedLane, mover: &Mover, walls: &VelocityConstraints<V>, is_last: bool) -> Option<V> {
     let SolvedLane { batch, solution: (best, is_found), lane } = solved;
     let (velocity, is_found) =
         (V::from_axes(|axis| best[axis].as_array()[lane]), is_found.to_bitmask() >> lane & 1 == 1);
@@ -149,14 +149,14 @@ fn solve_alone<V: Vector>(
     batch: &[ConstraintX4],
     lane: usize,
     mover: &Mover,
-    walls: &Limits<V>,
+    walls: &VelocityConstraints<V>,
     is_last: bool,
 ) -> Option<V> {
-    let (mut constraints, wanted) = (Limits::default(), V::from_world(mover.preferred));
+    let (mut constraints, wanted) = (VelocityConstraints::default(), V::from_world(mover.preferred));
     batch
         .iter()
         .map(|four| four.lane(lane))
-        .filter(|constraint| constraint.least > UNUSED)
+        .filter(|constraint| constraint.threshold > UNUSED)
         .for_each(|constraint| constraints.push(constraint));
     let soft = constraints.len();
     walls.iter().for_each(|wall| constraints.push(wall));
@@ -176,10 +176,10 @@ fn pack<V: Vector>(vector: Vec3, last: f32) -> f32x4 {
 
 /// Makes the query for a mover's neighbours. Priority takes the place of height, so the mover finds only those with its
 /// own priority number or a lower one.
-fn query<V: Vector>(mover: &Mover, settings: &OrcaSettings) -> Seeker<V> {
+fn query<V: Vector>(mover: &Mover, settings: &OrcaSettings) -> NeighbourQuery<V> {
     let (reach, rank) = (mover.radius + settings.reach, f32::from(mover.priority));
-    Seeker {
-        at: V::from_world(mover.position),
+    NeighbourQuery {
+        position: V::from_world(mover.position),
         radius: mover.radius,
         reach: [lesser(reach, 2.0 * mover.radius + 0.25 * mover.speed), reach],
         wanted: settings.neighbours as u32,

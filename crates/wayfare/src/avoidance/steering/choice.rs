@@ -5,11 +5,11 @@
 
 use super::counterflow;
 use super::heading::{Blockers, FREE_TIME};
-use super::input::{Neighbour, Scenery, Situation};
+use super::input::{Neighbour, Environment, SteeringInput};
 use super::passing::{PASSING_DISTANCE, Passing, REPULSION_RANGE, off_left_wall};
-use crate::avoidance::contact::Touches;
-use crate::avoidance::disc::{Disc, RightOfWay, Stance};
-use crate::avoidance::linear_program::{Limit, Limits};
+use crate::avoidance::contact::ContactCandidates;
+use crate::avoidance::disc::{AgentDisc, RightOfWay, MotionState};
+use crate::avoidance::linear_program::{VelocityConstraint, VelocityConstraints};
 use crate::avoidance::neighbours::MAX_NEIGHBOURS;
 use crate::avoidance::vector::Vector;
 use crate::math::geometry::{greater, lesser};
@@ -33,12 +33,12 @@ const LEAD_SPEED_SHARE: f32 = 0.5;
 const SIDESTEP: f32 = 0.7;
 
 /// An agent steps aside this many seconds before an agent with the right of way would reach it.
-pub const WARNING: f32 = 2.0;
+pub const SIDESTEP_SECONDS: f32 = 2.0;
 /// An idle agent steps aside only this many seconds before, when it is plain that the other will not go round it.
-pub const IDLE_WARNING: f32 = 0.25;
+pub const IDLE_SIDESTEP_SECONDS: f32 = 0.25;
 
 /// How far an agent steps from the other's line of travel, in summed radii. Over 1, the two do not touch.
-pub const BERTH: f32 = 1.1;
+pub const SIDESTEP_CLEARANCE: f32 = 1.1;
 
 /// An agent that has made no progress for this many seconds stops going round idle agents, so that they make way.
 const GO_ROUND_SECONDS: f32 = 2.5;
@@ -55,17 +55,17 @@ const WAITING_GAP: f32 = 0.7;
 
 /// The velocity that an agent has chosen, and what it noticed about its neighbours.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Choice<V> {
+pub struct VelocityChoice<V> {
     pub velocity: V,
     /// What the agent adds to its preferred velocity in order to pass others.
     pub deflection: V,
     /// The push away from the wall on the agent's left, if this choice needed it.
     pub off_wall: Option<V>,
     /// The agent's new counterflow, from 0 to 1.
-    pub contest: f32,
+    pub counterflow: f32,
     /// The shortest time without progress among the agents that this one waits for, in seconds; infinite if there are
     /// none.
-    pub excuse: f32,
+    pub blocker_stalled_seconds: f32,
     /// Whether the agent touches one that has arrived at the same goal.
     pub touches_group: bool,
     /// Whether an agent that never makes way stands just ahead.
@@ -92,8 +92,8 @@ struct Followed<V> {
 /// Adds up how the neighbours affect an agent, and chooses its velocity. One value is reused for many agents, which
 /// saves zeroing its arrays.
 #[derive(Default)]
-pub struct Survey<V> {
-    constraints: Limits<V>,
+pub struct VelocityChooser<V> {
+    constraints: VelocityConstraints<V>,
     passing: Passing<V>,
     /// The neighbours that the agent goes round.
     blockers: Blockers<V>,
@@ -106,40 +106,40 @@ pub struct Survey<V> {
     spread: V,
 }
 
-impl<V: Vector> Survey<V> {
+impl<V: Vector> VelocityChooser<V> {
     /// Chooses an agent's velocity, and adds to `touches` the neighbours that it may touch before its next choice.
     /// `near` holds its neighbours' indices into `discs`, nearest first.
     #[inline]
     pub fn choose(
         &mut self,
-        (discs, near): (&[Disc<V>], &[u32]),
-        environment: &impl Scenery<V>,
-        own: &Situation<V>,
-        touches: &mut Touches,
-    ) -> Choice<V> {
+        (discs, near): (&[AgentDisc<V>], &[u32]),
+        environment: &impl Environment<V>,
+        own: &SteeringInput<V>,
+        touches: &mut ContactCandidates,
+    ) -> VelocityChoice<V> {
         debug_assert!(near.len() <= MAX_NEIGHBOURS, "an agent has too many neighbours");
         let me = &discs[own.index as usize];
         let mut choice =
-            Choice { excuse: f32::INFINITY, contest: counterflow::fade(me, own.elapsed), ..Choice::default() };
+            VelocityChoice { blocker_stalled_seconds: f32::INFINITY, counterflow: counterflow::fade(me, own.elapsed), ..VelocityChoice::default() };
         self.clear();
         let (relevant, count) = relevant(me, discs, near, own, &mut choice);
         for &number in &relevant[..count] {
             let disc = &discs[number as usize];
-            if disc.stance == Stance::Absent || (disc.stance == Stance::Landing && me.stance == Stance::Moving) {
+            if disc.state == MotionState::Absent || (disc.state == MotionState::Landing && me.state == MotionState::Moving) {
                 continue;
             }
-            let (radii, (toward, distance)) = (me.radius + disc.radius, me.offset_to(disc).split());
+            let (radii, (toward, distance)) = (me.radius + disc.radius, me.offset_to(disc).direction_and_length());
             let toward = if distance > 1e-5 { toward } else { V::between(own.index, number) };
             let other =
                 Neighbour { disc, offset: toward * greater(distance, 1e-3), toward, gap: distance - radii, radii };
             let way = me.right_of_way(disc, toward, own.index.cmp(&number));
-            if other.gap < (me.speed + disc.speed) * own.interval && way != RightOfWay::SelfNeverYields {
-                touches.push(number, if disc.is_pinned { 10 } else { tenths(way) });
+            if other.gap < (me.max_speed + disc.max_speed) * own.interval && way != RightOfWay::SelfNeverYields {
+                touches.push(number, if disc.is_game_driven { 10 } else { tenths(way) });
             }
             if other.gap < own.separation {
                 self.spread += toward * (greater(other.gap, 0.0) / own.separation - 1.0);
             }
-            if me.quarry != number && disc.quarry != own.index {
+            if me.target != number && disc.target != own.index {
                 choice.note(me, &other, way);
                 self.react_to(me, &other, way, own.pressure);
             }
@@ -156,23 +156,23 @@ impl<V: Vector> Survey<V> {
 
     /// Records whether the agent is to step aside for a neighbour, pass it, go round it or follow it.
     #[inline]
-    fn react_to(&mut self, me: &Disc<V>, other: &Neighbour<V>, way: RightOfWay, pressure: f32) {
+    fn react_to(&mut self, me: &AgentDisc<V>, other: &Neighbour<V>, way: RightOfWay, pressure: f32) {
         let (disc, gives_way) = (other.disc, matches!(way, RightOfWay::OtherNeverYields | RightOfWay::Theirs));
-        if me.stance != Stance::Moving && gives_way && disc.pace > 0.0 {
+        if me.state != MotionState::Moving && gives_way && disc.preferred_speed > 0.0 {
             self.step_aside(me, other);
         }
-        if me.pace == 0.0 || way == RightOfWay::SelfNeverYields {
+        if me.preferred_speed == 0.0 || way == RightOfWay::SelfNeverYields {
             return;
         }
         let (radii, mut press) = (other.radii, if gives_way { 0.0 } else { PRESS });
-        if disc.pace > 0.0 {
+        if disc.preferred_speed > 0.0 {
             let is_superior = way == RightOfWay::OtherNeverYields || disc.priority < me.priority;
             let is_same_stream = me.is_in_stream_with(disc) && (!is_superior || me.shares_goal(disc));
             self.passing.add(me, other, way, is_same_stream, pressure);
-            if is_same_stream && gives_way && !me.is_before_bottleneck && me.contest == 0.0 {
+            if is_same_stream && gives_way && !me.is_before_bottleneck && me.counterflow == 0.0 {
                 self.blockers.push(other.offset, disc.velocity, radii);
             }
-            if !is_superior && (!is_same_stream || me.contest > 0.0) {
+            if !is_superior && (!is_same_stream || me.counterflow > 0.0) {
                 press = match gives_way {
                     false => PRESS_FIRST,
                     true if is_same_stream => PRESS_BEHIND,
@@ -182,64 +182,64 @@ impl<V: Vector> Survey<V> {
         } else if way == RightOfWay::OtherNeverYields || me.goes_round_idler(other) {
             self.blockers.push(other.offset, disc.velocity, BRUSH * radii);
         }
-        let radii = if disc.pace > 0.0 { radii } else { BRUSH * radii };
+        let radii = if disc.preferred_speed > 0.0 { radii } else { BRUSH * radii };
         self.followed[self.followed_count % MAX_NEIGHBOURS] =
-            Followed { offset: other.offset, velocity: disc.velocity, radii, press: press * me.speed };
+            Followed { offset: other.offset, velocity: disc.velocity, radii, press: press * me.max_speed };
         self.followed_count += 1;
     }
 
     /// Moves the agent out of the line of travel of a neighbour that has the right of way.
     #[inline]
-    fn step_aside(&mut self, me: &Disc<V>, other: &Neighbour<V>) {
+    fn step_aside(&mut self, me: &AgentDisc<V>, other: &Neighbour<V>) {
         let disc = other.disc;
         if me.shares_goal(disc) && me.priority <= disc.priority {
             return;
         }
         let ahead = -other.offset.dot(disc.heading);
-        let (away, aside) = (-other.offset - disc.heading * ahead).split();
-        let seconds = if me.pace == 0.0 && me.priority <= disc.priority { IDLE_WARNING } else { WARNING };
-        let warning = other.radii + seconds * greater(disc.pace - me.velocity.dot(disc.heading), 0.0);
-        if ahead > 0.0 && ahead < lesser(warning, disc.to_go + other.radii) && aside < BERTH * other.radii {
-            self.sidestep += if aside > 0.01 * other.radii { away } else { -disc.heading.aside().split().0 };
+        let (away, aside) = (-other.offset - disc.heading * ahead).direction_and_length();
+        let seconds = if me.preferred_speed == 0.0 && me.priority <= disc.priority { IDLE_SIDESTEP_SECONDS } else { SIDESTEP_SECONDS };
+        let warning = other.radii + seconds * greater(disc.preferred_speed - me.velocity.dot(disc.heading), 0.0);
+        if ahead > 0.0 && ahead < lesser(warning, disc.distance_to_goal + other.radii) && aside < SIDESTEP_CLEARANCE * other.radii {
+            self.sidestep += if aside > 0.01 * other.radii { away } else { -disc.heading.perpendicular().direction_and_length().0 };
         }
     }
 
     /// Turns what has been recorded about the neighbours into a velocity.
     #[inline]
-    fn decide(&mut self, me: &Disc<V>, environment: &impl Scenery<V>, own: &Situation<V>, choice: &mut Choice<V>) {
+    fn decide(&mut self, me: &AgentDisc<V>, environment: &impl Environment<V>, own: &SteeringInput<V>, choice: &mut VelocityChoice<V>) {
         let mut wanted = self.round_standing_agents(me, environment);
-        if me.pace > 0.0 {
-            if choice.contest > 0.0 && !me.is_giving_way {
+        if me.preferred_speed > 0.0 {
+            if choice.counterflow > 0.0 && !me.is_giving_way {
                 let off_wall = *choice.off_wall.insert(own.off_wall.unwrap_or_else(|| off_left_wall(me, environment)));
-                self.passing.keep_right(me, choice.contest, own.pressure, off_wall);
+                self.passing.keep_right(me, choice.counterflow, own.pressure, off_wall);
             }
             choice.deflection = self.passing.deflection(me, wanted, own);
             wanted += choice.deflection;
         }
         // A weak push for separation is dropped, so that agents at rest stay at rest.
         if self.spread.squared() > 0.01 {
-            wanted += self.spread.at_most(1.0) * (me.speed / 2.0);
+            wanted += self.spread.at_most(1.0) * (me.max_speed / 2.0);
         }
         wanted = self.keep_off_obstacles(me, environment, wanted);
         let followed = if self.followed_count > 0 { self.follow(wanted, own.headway) } else { wanted };
-        choice.velocity = (followed + self.sidestep.at_most(1.0) * (SIDESTEP * me.speed)).at_most(me.speed);
+        choice.velocity = (followed + self.sidestep.at_most(1.0) * (SIDESTEP * me.max_speed)).at_most(me.max_speed);
     }
 
     /// Returns the preferred velocity, turned if it would run into a neighbour that the agent goes round.
     #[inline]
-    fn round_standing_agents(&mut self, me: &Disc<V>, environment: &impl Scenery<V>) -> V {
-        let (wanted, walls) = (me.heading * me.pace, &mut self.constraints);
-        if !self.blockers.is_hit_by(wanted, lesser(FREE_TIME, me.to_go / greater(me.pace, 1e-6))) {
+    fn round_standing_agents(&mut self, me: &AgentDisc<V>, environment: &impl Environment<V>) -> V {
+        let (wanted, walls) = (me.heading * me.preferred_speed, &mut self.constraints);
+        if !self.blockers.is_hit_by(wanted, lesser(FREE_TIME, me.distance_to_goal / greater(me.preferred_speed, 1e-6))) {
             return wanted;
         }
         walls.clear();
-        environment.walls(me.pace * FREE_TIME / 2.0, |normal, distance| walls.push(Limit { normal, least: -distance }));
-        self.blockers.best_heading(me.heading, me.pace, me.velocity.split().0, walls) * me.pace
+        environment.walls(me.preferred_speed * FREE_TIME / 2.0, |normal, distance| walls.push(VelocityConstraint { normal, threshold: -distance }));
+        self.blockers.best_heading(me.heading, me.preferred_speed, me.velocity.direction_and_length().0, walls) * me.preferred_speed
     }
 
     /// Returns the velocity nearest to `wanted` that avoids obstacles without swerving into a wall.
     #[inline]
-    fn keep_off_obstacles(&mut self, me: &Disc<V>, environment: &impl Scenery<V>, wanted: V) -> V {
+    fn keep_off_obstacles(&mut self, me: &AgentDisc<V>, environment: &impl Environment<V>, wanted: V) -> V {
         let constraints = &mut self.constraints;
         constraints.clear();
         environment.obstacles(wanted, constraints);
@@ -247,17 +247,17 @@ impl<V: Vector> Survey<V> {
         if soft == 0 || constraints.allow(wanted) {
             return wanted;
         }
-        environment.walls(me.speed * WALL_HORIZON, |normal, distance| {
-            constraints.push(Limit { normal, least: lesser(-distance / WALL_HORIZON, normal.dot(wanted)) });
+        environment.walls(me.max_speed * WALL_HORIZON, |normal, distance| {
+            constraints.push(VelocityConstraint { normal, threshold: lesser(-distance / WALL_HORIZON, normal.dot(wanted)) });
         });
-        constraints.solve(soft, wanted, me.speed)
+        constraints.solve(soft, wanted, me.max_speed)
     }
 
     /// Slows a velocity so that the agent stays `headway` seconds behind the neighbours in its way. The agent backs
     /// away from a neighbour that comes at it.
     #[inline]
     fn follow(&self, velocity: V, headway: f32) -> V {
-        let (heading, mut speed) = velocity.split();
+        let (heading, mut speed) = velocity.direction_and_length();
         let most = speed;
         for other in &self.followed[..self.followed_count] {
             let ahead = other.offset.dot(heading);
@@ -277,24 +277,24 @@ impl<V: Vector> Survey<V> {
 /// mispredicted.
 #[inline]
 fn relevant<V: Vector>(
-    me: &Disc<V>,
-    discs: &[Disc<V>],
+    me: &AgentDisc<V>,
+    discs: &[AgentDisc<V>],
     near: &[u32],
-    own: &Situation<V>,
-    choice: &mut Choice<V>,
+    own: &SteeringInput<V>,
+    choice: &mut VelocityChoice<V>,
 ) -> ([u32; MAX_NEIGHBOURS], usize) {
     let (mut kept, mut count, predicted_velocity) = ([0; MAX_NEIGHBOURS], 0, me.predicted_velocity());
-    let least = greater(me.speed * (own.headway + own.interval), own.separation);
+    let least = greater(me.max_speed * (own.headway + own.interval), own.separation);
     for &number in near {
         let disc = &discs[number as usize];
         let (offset, radii, closing) =
             (me.offset_to(disc), me.radius + disc.radius, predicted_velocity - disc.predicted_velocity());
-        let reach = radii + greater(greater(least, (me.speed + disc.speed) * own.interval), REPULSION_RANGE * radii);
+        let reach = radii + greater(greater(least, (me.max_speed + disc.max_speed) * own.interval), REPULSION_RANGE * radii);
         let (squared, along, clearance) = (offset.squared(), offset.dot(closing), PASSING_DISTANCE * radii);
         let is_on_course = (along > 0.0) & (along * along > (squared - clearance * clearance) * closing.squared());
         let is_near = squared < 9.0 * radii * radii;
-        let is_informative = (is_near & (disc.contest > me.contest)) | (disc.pace == 0.0);
-        choice.has_mover_near |= is_near & (disc.pace > 0.0);
+        let is_informative = (is_near & (disc.counterflow > me.counterflow)) | (disc.preferred_speed == 0.0);
+        choice.has_mover_near |= is_near & (disc.preferred_speed > 0.0);
         kept[count % MAX_NEIGHBOURS] = number;
         count +=
             usize::from((squared < reach * reach) | is_on_course | (is_informative & (offset.dot(me.heading) > 0.0)));
@@ -313,32 +313,32 @@ fn tenths(way: RightOfWay) -> u8 {
     }
 }
 
-impl<V: Vector> Disc<V> {
+impl<V: Vector> AgentDisc<V> {
     /// Whether this agent goes round an idle one. If not, the idle one has to make way, as when it stands on this
     /// agent's goal or cannot be got round.
     #[inline]
     fn goes_round_idler(&self, other: &Neighbour<V>) -> bool {
         let is_on_the_way =
-            other.gap + 2.0 * other.radii < self.to_go && !(self.is_queueing && self.is_before_bottleneck);
+            other.gap + 2.0 * other.radii < self.distance_to_goal && !(self.is_queueing && self.is_before_bottleneck);
         other.disc.priority <= self.priority
             && (self.shares_goal(other.disc) || is_on_the_way)
-            && self.stall < GO_ROUND_SECONDS
+            && self.stalled_seconds < GO_ROUND_SECONDS
     }
 }
 
-impl<V: Vector> Choice<V> {
+impl<V: Vector> VelocityChoice<V> {
     /// Records what a neighbour tells about the agent's situation.
     #[inline]
-    fn note(&mut self, me: &Disc<V>, other: &Neighbour<V>, way: RightOfWay) {
+    fn note(&mut self, me: &AgentDisc<V>, other: &Neighbour<V>, way: RightOfWay) {
         let (disc, ahead) = (other.disc, me.heading.dot(other.toward));
-        self.contest = greater(self.contest, counterflow::from_neighbour(me, other));
+        self.counterflow = greater(self.counterflow, counterflow::from_neighbour(me, other));
         if other.gap < WAITING_GAP * other.radii {
-            self.is_behind_waiter |= (ahead > 0.5) & (disc.stance == Stance::Waiting);
-            self.touches_group |= me.shares_goal(disc) & (disc.to_go == 0.0) & (other.gap < TOUCH * other.radii);
+            self.is_behind_waiter |= (ahead > 0.5) & (disc.state == MotionState::Waiting);
+            self.touches_group |= me.shares_goal(disc) & (disc.distance_to_goal == 0.0) & (other.gap < TOUCH * other.radii);
             self.is_crowded |= (ahead > 0.0) & (way != RightOfWay::OtherNeverYields);
-            self.is_plugged |= (ahead > 0.0) & (way == RightOfWay::OtherNeverYields) & (disc.pace == 0.0);
-            if matches!(way, RightOfWay::Theirs | RightOfWay::OtherNeverYields) && disc.pace > 0.0 {
-                self.excuse = lesser(self.excuse, disc.stall);
+            self.is_plugged |= (ahead > 0.0) & (way == RightOfWay::OtherNeverYields) & (disc.preferred_speed == 0.0);
+            if matches!(way, RightOfWay::Theirs | RightOfWay::OtherNeverYields) && disc.preferred_speed > 0.0 {
+                self.blocker_stalled_seconds = lesser(self.blocker_stalled_seconds, disc.stalled_seconds);
             }
         }
     }

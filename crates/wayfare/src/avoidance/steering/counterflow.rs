@@ -4,7 +4,7 @@
 //! with each row and with time, so that those behind can keep right before they get there.
 
 use super::input::Neighbour;
-use crate::avoidance::disc::Disc;
+use crate::avoidance::disc::AgentDisc;
 use crate::avoidance::vector::Vector;
 use crate::math::geometry::greater;
 
@@ -22,13 +22,13 @@ const IN_LINE: f32 = 0.9;
 
 /// Returns what is left of an agent's counterflow after some seconds.
 #[inline]
-pub fn fade<V: Vector>(me: &Disc<V>, seconds: f32) -> f32 {
-    greater(me.contest - seconds / FADE_SECONDS, 0.0)
+pub fn fade<V: Vector>(me: &AgentDisc<V>, seconds: f32) -> f32 {
+    greater(me.counterflow - seconds / FADE_SECONDS, 0.0)
 }
 
 /// Returns the counterflow that a neighbour causes or passes back.
 #[inline]
-pub fn from_neighbour<V: Vector>(me: &Disc<V>, other: &Neighbour<V>) -> f32 {
+pub fn from_neighbour<V: Vector>(me: &AgentDisc<V>, other: &Neighbour<V>) -> f32 {
     let (disc, ahead) = (other.disc, me.heading.dot(other.toward));
     let is_in_line = |heading: V| {
         let along = heading.dot(other.offset);
@@ -38,5 +38,5 @@ pub fn from_neighbour<V: Vector>(me: &Disc<V>, other: &Neighbour<V>) -> f32 {
         return if me.is_in_stream_with(disc) { 0.0 } else { 1.0 };
     }
     let is_just_ahead = me.goes_with(disc) & (ahead > 0.0) & (other.gap < 2.0 * other.radii);
-    if is_just_ahead { disc.contest - 1.0 / ROWS } else { 0.0 }
+    if is_just_ahead { disc.counterflow - 1.0 / ROWS } else { 0.0 }
 }

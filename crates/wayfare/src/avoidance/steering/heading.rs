@@ -2,7 +2,7 @@
 
 use wide::f32x4;
 
-use crate::avoidance::linear_program::Limits;
+use crate::avoidance::linear_program::VelocityConstraints;
 use crate::avoidance::neighbours::MAX_NEIGHBOURS;
 use crate::avoidance::vector::Vector;
 
@@ -53,8 +53,8 @@ impl<V: Vector> Blockers<V> {
 
     /// Returns the heading with the best product of progress and time to collision. `last` is the direction in which
     /// the agent moves now. Each wall's threshold is its distance, negated.
-    pub fn best_heading(&self, heading: V, pace: f32, last: V, walls: &Limits<V>) -> V {
-        let (aside, mut best) = (heading.aside().split().0, (f32::NEG_INFINITY, heading));
+    pub fn best_heading(&self, heading: V, pace: f32, last: V, walls: &VelocityConstraints<V>) -> V {
+        let (aside, mut best) = (heading.perpendicular().direction_and_length().0, (f32::NEG_INFINITY, heading));
         // A flier may also go over or under.
         let up = V::from_world(aside.to_world().cross(heading.to_world()));
         let sides = [aside, -aside, up, -up].into_iter().take(2 * (V::AXES - 1));
@@ -74,7 +74,7 @@ impl<V: Vector> Blockers<V> {
             for wall in walls.iter() {
                 // An agent that meets a wall at a shallow angle only slides along it, so that does not count.
                 let approach = -along(wall.normal) * pace - 0.2 * pace;
-                let time = f32x4::splat(-wall.least) / approach;
+                let time = f32x4::splat(-wall.threshold) / approach;
                 free = (approach.simd_gt(f32x4::ZERO) & time.simd_lt(free)).select(time, free);
             }
             let scores = (cosine + MIN_PROGRESS) * free * (along(last) * HYSTERESIS + 1.0);

@@ -1,12 +1,12 @@
 //! The input from which an agent chooses its velocity.
 
-use crate::avoidance::disc::Disc;
-use crate::avoidance::linear_program::Limits;
+use crate::avoidance::disc::AgentDisc;
+use crate::avoidance::linear_program::VelocityConstraints;
 
 /// The walls and obstacles near an agent.
-pub trait Scenery<V> {
+pub trait Environment<V> {
     /// Adds the constraints from obstacles, for an agent that wants this velocity.
-    fn obstacles(&self, wanted: V, constraints: &mut Limits<V>);
+    fn obstacles(&self, wanted: V, constraints: &mut VelocityConstraints<V>);
 
     /// Visits the walls within `reach`, giving the unit vector away from each and its distance.
     fn walls(&self, reach: f32, visit: impl FnMut(V, f32));
@@ -14,7 +14,7 @@ pub trait Scenery<V> {
 
 /// An agent's own settings and memory, which its neighbours do not see.
 #[derive(Clone, Copy, Debug)]
-pub struct Situation<V> {
+pub struct SteeringInput<V> {
     pub index: u32,
     /// The seconds since the agent's last choice.
     pub elapsed: f32,
@@ -34,7 +34,7 @@ pub struct Situation<V> {
 
 /// A neighbour, as an agent sees it.
 pub struct Neighbour<'a, V> {
-    pub disc: &'a Disc<V>,
+    pub disc: &'a AgentDisc<V>,
     /// The vector to the neighbour, at least a millimetre long.
     pub offset: V,
     /// The unit vector to the neighbour.

@@ -10,6 +10,6 @@ mod input;
 mod obstacles;
 mod passing;
 
-pub use choice::{BERTH, Choice, IDLE_WARNING, Survey, WARNING};
-pub use input::{Scenery, Situation};
-pub use obstacles::{keep_off, steer_round, steer_round_ball};
+pub use choice::{SIDESTEP_CLEARANCE, VelocityChoice, IDLE_SIDESTEP_SECONDS, VelocityChooser, SIDESTEP_SECONDS};
+pub use input::{Environment, SteeringInput};
+pub use obstacles::{distance_to_outline, avoid_outline, avoid_ball};

@@ -3,8 +3,8 @@
 //! The agent swerves from each collision that it foresees. It also keeps a little room round itself, so that a jam
 //! stays loose enough to move. Neither rule takes it backwards.
 
-use super::input::{Neighbour, Scenery, Situation};
-use crate::avoidance::disc::{Disc, RightOfWay};
+use super::input::{Neighbour, Environment, SteeringInput};
+use crate::avoidance::disc::{AgentDisc, RightOfWay};
 use crate::avoidance::vector::Vector;
 use crate::math::geometry::{greater, lesser};
 
@@ -66,7 +66,7 @@ impl<V: Vector> Passing<V> {
     /// Adds the effect of one neighbour. `is_same_stream` says whether it is in the agent's own stream, and `pressure`
     /// how much the agent has been held up, from 0 to 1.
     #[inline]
-    pub fn add(&mut self, me: &Disc<V>, other: &Neighbour<V>, way: RightOfWay, is_same_stream: bool, pressure: f32) {
+    pub fn add(&mut self, me: &AgentDisc<V>, other: &Neighbour<V>, way: RightOfWay, is_same_stream: bool, pressure: f32) {
         let disc = other.disc;
         let share = match way {
             _ if is_same_stream && me.outruns(disc) => 1.0 - pressure,
@@ -80,39 +80,39 @@ impl<V: Vector> Passing<V> {
         // At a bottleneck there is no room to keep, and in the air there is no lack of it.
         if other.gap < REPULSION_RANGE * other.radii && V::AXES == 2 && !me.is_before_bottleneck {
             let strength = match way {
-                _ if is_same_stream => f32::from(me.contest > 0.0),
+                _ if is_same_stream => f32::from(me.counterflow > 0.0),
                 RightOfWay::Theirs => 1.0 + FROM_SUPERIOR,
                 RightOfWay::Mine => (1.0 - FROM_SUPERIOR) * share,
                 _ => 1.0,
             };
             let nearness = 1.0 - other.gap / (REPULSION_RANGE * other.radii);
             let facing = 1.0 + FROM_AHEAD * other.toward.dot(me.heading);
-            self.repulsion += other.toward * (-REPULSION * strength * me.speed * nearness * facing);
+            self.repulsion += other.toward * (-REPULSION * strength * me.max_speed * nearness * facing);
         }
     }
 
     /// Leaves the wall on the agent's left to oncoming agents. Routes hug corners, so both streams would take that
     /// side.
     #[inline]
-    pub fn keep_right(&mut self, me: &Disc<V>, contest: f32, pressure: f32, off_wall: V) {
-        self.swerve += off_wall * (lesser(3.0 * contest, 1.0) * LEFT_TURN * me.pace);
-        self.swerve += me.heading.aside().split().0 * (DRIFT * contest * pressure * me.pace);
+    pub fn keep_right(&mut self, me: &AgentDisc<V>, contest: f32, pressure: f32, off_wall: V) {
+        self.swerve += off_wall * (lesser(3.0 * contest, 1.0) * LEFT_TURN * me.preferred_speed);
+        self.swerve += me.heading.perpendicular().direction_and_length().0 * (DRIFT * contest * pressure * me.preferred_speed);
     }
 
     /// Returns what to add to the velocity `wanted`, smoothed over time.
     #[inline]
-    pub fn deflection(&self, me: &Disc<V>, wanted: V, own: &Situation<V>) -> V {
+    pub fn deflection(&self, me: &AgentDisc<V>, wanted: V, own: &SteeringInput<V>) -> V {
         let mut aim = self.repulsion;
         if self.swerve != V::default() {
-            let turned = wanted + self.swerve.at_most(MAX_SWERVE * me.pace);
-            let onward = greater(MIN_ONWARD * me.pace - turned.dot(me.heading), 0.0);
-            aim += (turned + me.heading * onward).split().0 * me.pace - wanted;
+            let turned = wanted + self.swerve.at_most(MAX_SWERVE * me.preferred_speed);
+            let onward = greater(MIN_ONWARD * me.preferred_speed - turned.dot(me.heading), 0.0);
+            aim += (turned + me.heading * onward).direction_and_length().0 * me.preferred_speed - wanted;
         }
         if self.repulsion != V::default() {
-            aim += me.heading * greater(MIN_ONWARD * me.pace - (wanted + aim).dot(me.heading), 0.0);
+            aim += me.heading * greater(MIN_ONWARD * me.preferred_speed - (wanted + aim).dot(me.heading), 0.0);
         }
         let share = own.elapsed / (own.elapsed + LAG);
-        let deflection = (own.deflection + (aim - own.deflection) * share).at_most(MAX_DEFLECTION * me.pace);
+        let deflection = (own.deflection + (aim - own.deflection) * share).at_most(MAX_DEFLECTION * me.preferred_speed);
         if deflection.squared() < 1e-6 { V::default() } else { deflection }
     }
 }
@@ -120,8 +120,8 @@ impl<V: Vector> Passing<V> {
 /// Returns the push away from the wall on an agent's left. It is zero where that wall is far enough, and about 1 long
 /// at the wall.
 #[inline(never)]
-pub fn off_left_wall<V: Vector>(me: &Disc<V>, environment: &impl Scenery<V>) -> V {
-    let (right, reach) = (me.heading.aside().split().0, LEFT_ROOM * me.radius);
+pub fn off_left_wall<V: Vector>(me: &AgentDisc<V>, environment: &impl Environment<V>) -> V {
+    let (right, reach) = (me.heading.perpendicular().direction_and_length().0, LEFT_ROOM * me.radius);
     let ((mut away, mut left_gap), mut right_gap) = ((right, reach), 2.0 * reach);
     environment.walls(reach, |normal, distance| match normal.dot(right) {
         side if side > -0.1 && distance < left_gap && normal.dot(me.heading) < 0.7 => {
@@ -130,33 +130,33 @@ pub fn off_left_wall<V: Vector>(me: &Disc<V>, environment: &impl Scenery<V>) -> 
         side if side < -0.5 => right_gap = lesser(right_gap, distance),
         _ => {}
     });
-    let room = lesser(lesser(reach, (left_gap + right_gap) * LEFT_SHARE), me.to_go / 2.0);
+    let room = lesser(lesser(reach, (left_gap + right_gap) * LEFT_SHARE), me.distance_to_goal / 2.0);
     (right + away * 0.5) * greater(1.0 - left_gap / greater(room, 0.01), 0.0)
 }
 
-impl<V: Vector> Disc<V> {
+impl<V: Vector> AgentDisc<V> {
     /// Returns the velocity that others expect this agent to have.
     #[inline]
     pub fn predicted_velocity(&self) -> V {
-        self.velocity * INERTIA + self.heading * (self.pace * (1.0 - INERTIA))
+        self.velocity * INERTIA + self.heading * (self.preferred_speed * (1.0 - INERTIA))
     }
 }
 
 /// Returns the change of velocity with which an agent does its half of passing another, on the side that has room.
 #[inline]
-fn swerve<V: Vector>(me: &Disc<V>, other: &Neighbour<V>, pressure: f32) -> V {
+fn swerve<V: Vector>(me: &AgentDisc<V>, other: &Neighbour<V>, pressure: f32) -> V {
     let closing = me.predicted_velocity() - other.disc.predicted_velocity();
     if other.offset.dot(closing) <= 0.0 {
         return V::default();
     }
-    let (along, speed) = closing.split();
+    let (along, speed) = closing.direction_and_length();
     let (ahead, room) = (other.offset.dot(along), PASSING_DISTANCE * other.radii);
-    let (miss, horizon) = (other.offset - along * ahead, lesser(HORIZON, me.to_go / me.pace));
+    let (miss, horizon) = (other.offset - along * ahead, lesser(HORIZON, me.distance_to_goal / me.preferred_speed));
     if miss.squared() > room * room || ahead > speed * horizon + other.radii {
         return V::default();
     }
     let opposition = greater(-me.heading.dot(other.disc.heading), 0.0);
     let bias = opposition * (RIGHT_HAND + RIGHT_HAND_IN_JAM * pressure) * other.radii + 1e-3;
-    let side = (miss - along.aside().split().0 * bias).split().0;
+    let side = (miss - along.perpendicular().direction_and_length().0 * bias).direction_and_length().0;
     side * ((side.dot(miss) - room) * speed / greater(ahead, 0.7 * other.radii))
 }

@@ -19,7 +19,7 @@ use self::simplify::ContourSimplifier;
 use self::tangents::{ContourCorner, FitContext, FittedContour};
 use super::heightfield::GroundNode;
 use super::layers::GroundLayer;
-use super::metrics::{Metrics, SLACK};
+use super::metrics::{BakeMetrics, SLACK};
 use crate::math::clip::{Clipper, LatticeShape, to_lattice};
 use crate::math::geometry::{clip_convex, signed_area};
 use crate::math::partition::is_convex;
@@ -56,7 +56,7 @@ fn clipped(corners: &[ContourCorner], [min, max]: [Vec2; 2]) -> impl Iterator<It
 
 impl Eroder {
     /// The free ground in the layer's own squares, in the tile's coordinates.
-    pub fn erode(&mut self, layer: &GroundLayer, nodes: &[GroundNode], metrics: &Metrics) -> Vec<LatticeShape> {
+    pub fn erode(&mut self, layer: &GroundLayer, nodes: &[GroundNode], metrics: &BakeMetrics) -> Vec<LatticeShape> {
         // Wherever the agent fits, it covers a node that is linked along both axes, unless it is small against a cell.
         let is_linked =
             |node: u32, axis: usize| [axis, axis + 2].iter().any(|&k| nodes[node as usize].links[k].node().is_some());

@@ -4,7 +4,7 @@ use glam::{IVec2, Vec2};
 use wide::f32x4;
 
 use crate::bake::layers::ColumnBounds;
-use crate::bake::metrics::Metrics;
+use crate::bake::metrics::BakeMetrics;
 use crate::math::geometry::{ceil, floor, greater, lesser};
 
 /// Barriers block this much less than the radius, in metres, so that an edge at a round number misses the grid's lines.
@@ -69,7 +69,7 @@ pub struct ErosionRaster {
 }
 
 impl ErosionRaster {
-    pub fn reset(&mut self, bounds: ColumnBounds, metrics: &Metrics) {
+    pub fn reset(&mut self, bounds: ColumnBounds, metrics: &BakeMetrics) {
         // Within a square of half a radius, free ground is convex to within a few percent of the radius.
         self.division = ceil(2.0 * metrics.cell / metrics.radius - 0.01).max(1);
         self.step = metrics.cell / self.division as f32;

@@ -8,7 +8,7 @@ use glam::Vec2;
 
 use super::simplify::ContourSimplifier;
 use super::tangents::ContourCorner;
-use crate::math::geometry::turn;
+use crate::math::geometry::orientation;
 
 /// The widest turn round an obstacle that two, three and four corners can make within the tolerance, each as a cosine
 /// and a sine.
@@ -41,7 +41,7 @@ impl ContourSimplifier {
     fn drop_corner(&mut self, fraction: f32) -> bool {
         let [.., from, middle, to] = self.done[..] else { return false };
         // The corner itself is the likeliest to be too far off.
-        let (off, limit) = (turn(from.at, to.at, middle.at), 2.0 * fraction * self.points[middle.point].tolerance);
+        let (off, limit) = (orientation(from.at, to.at, middle.at), 2.0 * fraction * self.points[middle.point].tolerance);
         let is_near = off * off <= limit * limit * from.at.distance_squared(to.at);
         let is_dropped = !middle.is_fixed && is_near && self.fits(&from, &to, fraction);
         if is_dropped {
@@ -131,7 +131,7 @@ impl ContourSimplifier {
         let [a, b, ref between @ .., d, e] = self.done[start..] else { return false };
         let direction = d.at - b.at;
         let limit = 2.0 * self.points[between[0].point].tolerance * direction.length();
-        let is_near = |c: &ContourCorner| turn(b.at, d.at, c.at).abs() <= limit;
+        let is_near = |c: &ContourCorner| orientation(b.at, d.at, c.at).abs() <= limit;
         if b.is_fixed || d.is_fixed || !between.iter().all(|c| !c.is_fixed && is_near(c)) {
             return false;
         }
@@ -163,7 +163,7 @@ impl ContourSimplifier {
 /// Whether a corner is free to move and turns round an obstacle.
 #[inline]
 fn is_reflex(previous: &ContourCorner, corner: &ContourCorner, next: &ContourCorner) -> bool {
-    !corner.is_fixed && turn(previous.at, corner.at, next.at) < 0.0
+    !corner.is_fixed && orientation(previous.at, corner.at, next.at) < 0.0
 }
 
 /// Whether the middle one of three corners is reflex.

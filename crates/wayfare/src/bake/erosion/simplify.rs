@@ -5,7 +5,7 @@
 use glam::Vec2;
 
 use super::tangents::{BorderPoint, ContourCorner, FittedContour};
-use crate::math::geometry::{before, closest_on_segment, greater, lesser};
+use crate::math::geometry::{previous_index, closest_on_segment, greater, lesser};
 
 /// How far the mesh's edge may lie closer to a barrier than the radius, as a fraction of the radius.
 const INTRUSION: f32 = 0.01;
@@ -60,7 +60,7 @@ impl ContourSimplifier {
     /// border, or else in the middle of the longest edge. Returns whether that added a corner.
     fn cut_open(&mut self, contour: &FittedContour) -> bool {
         let (corners, count) = (&contour.corners, contour.corners.len());
-        let length = |&k: &usize| corners[k].at.distance_squared(corners[before(k, count)].at).to_bits();
+        let length = |&k: &usize| corners[k].at.distance_squared(corners[previous_index(k, count)].at).to_bits();
         let fixed = corners.iter().position(|corner| corner.is_fixed);
         let first = fixed.or_else(|| (0..count).max_by_key(length)).unwrap_or(0);
         let (start, total) = (corners[first].point, contour.points.len());
@@ -68,7 +68,7 @@ impl ContourSimplifier {
         self.corners.clear();
         let mut last = corners[first];
         if fixed.is_none() {
-            last.at = last.at.midpoint(corners[before(first, count)].at);
+            last.at = last.at.midpoint(corners[previous_index(first, count)].at);
             self.corners.push(ContourCorner { point: 0, is_fixed: true, ..last });
         }
         self.points.extend(contour.points[start..].iter().chain(&contour.points[..=start]));

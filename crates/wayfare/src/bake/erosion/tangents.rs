@@ -8,7 +8,7 @@ use glam::Vec2;
 use super::barrier_index::BarrierIndex;
 use super::contour::ContourSample;
 use super::raster::ErosionRaster;
-use crate::math::geometry::{after, before, closest_on_segment, greater, lesser};
+use crate::math::geometry::{next_index, previous_index, closest_on_segment, greater, lesser};
 
 /// How far the mesh's edge may lie beyond the radius, in metres, for a radius of 0.5 to 1.5 m. Outside that range it
 /// is in proportion.
@@ -88,7 +88,7 @@ impl FittedContour {
         self.points.clear();
         self.corners.clear();
         for k in 0..self.tangents.len() {
-            let (from, to) = (self.tangents[k], self.tangents[after(k, self.tangents.len())]);
+            let (from, to) = (self.tangents[k], self.tangents[next_index(k, self.tangents.len())]);
             self.add_point(from.at, from.normal, &mut context);
             if from.is_fixed {
                 self.add_corner(from.at, true);
@@ -103,7 +103,7 @@ impl FittedContour {
         self.tangents.clear();
         let mut straight = (usize::MAX, 0);
         for (k, &ContourSample { at, barrier, starts_border }) in samples.iter().enumerate() {
-            let is_fixed = starts_border || samples[before(k, samples.len())].starts_border;
+            let is_fixed = starts_border || samples[previous_index(k, samples.len())].starts_border;
             let Some(barrier) = barrier else {
                 self.tangents.push(Tangent { at, normal: Vec2::ZERO, is_fixed, starts_border });
                 continue;

@@ -11,8 +11,8 @@ use super::face::{EDGE_EPSILON, FaceKind, LevelFace};
 use super::scan::cells_under;
 use super::steep::fall_line;
 use super::{Heightfield, NodeFlags};
-use crate::bake::metrics::Metrics;
-use crate::math::buckets::Buckets;
+use crate::bake::metrics::BakeMetrics;
+use crate::math::buckets::BucketLists;
 use crate::math::geometry::Rect;
 
 /// How many bits of a height set span the agent's height. The set wraps round after 64 bits, which only lets extra
@@ -32,7 +32,7 @@ struct InteriorRun {
 #[derive(Default)]
 pub struct FaceBins {
     /// For each cell, row by row: the faces that touch it near the height of one of its nodes.
-    cells: Buckets<CellFace>,
+    cells: BucketLists<CellFace>,
     /// For each cell: the set of the heights of the nodes at its corners.
     heights: Vec<u64>,
     /// For each cell, after a row and a cell of padding: whether anything but unbroken floor is in it.
@@ -46,7 +46,7 @@ pub struct FaceBins {
 impl FaceBins {
     /// Adds unbroken floors to the cells that hold anything else, and to the cells round those, which probes reach
     /// into.
-    fn add_interior_runs(&mut self, faces: &[LevelFace], metrics: &Metrics) {
+    fn add_interior_runs(&mut self, faces: &[LevelFace], metrics: &BakeMetrics) {
         let width = self.width as usize;
         for step in [1, width] {
             self.spare.clone_from(&self.is_walked);
@@ -98,7 +98,7 @@ struct BinnedFace<'a> {
 
 impl Heightfield {
     /// Fills the bins from the soup, and sets the nodes' `OBSTRUCTED` flags.
-    pub(super) fn bin(&mut self, metrics: &Metrics) {
+    pub(super) fn bin(&mut self, metrics: &BakeMetrics) {
         let scale = BITS_PER_HEIGHT / metrics.height;
         self.fill_height_sets(scale, metrics);
         self.bins.entries.clear();
@@ -122,7 +122,7 @@ impl Heightfield {
     /// Adds a face to the cells where it may stop a walker. Cells in which a floor does not end are left to
     /// `add_interior_runs`.
     #[inline(always)]
-    fn add_face(&mut self, binned: &BinnedFace, metrics: &Metrics) {
+    fn add_face(&mut self, binned: &BinnedFace, metrics: &BakeMetrics) {
         let BinnedFace { face, index, near } = *binned;
         cells_under(face, metrics, |z, mut first, mut last| {
             if !face.is_floor() {
@@ -149,7 +149,7 @@ impl Heightfield {
         &BinnedFace { face, index, near }: &BinnedFace,
         x: i32,
         z: i32,
-        metrics: &Metrics,
+        metrics: &BakeMetrics,
     ) -> bool {
         let cell = (z * self.width + x) as usize;
         if self.bins.heights[cell] & near == 0 {
@@ -175,7 +175,7 @@ impl Heightfield {
     }
 
     /// Fills each cell's set of heights from the nodes at its corners.
-    fn fill_height_sets(&mut self, scale: f32, metrics: &Metrics) {
+    fn fill_height_sets(&mut self, scale: f32, metrics: &BakeMetrics) {
         let (width, heights) = (metrics.width() as usize, &mut self.bins.heights);
         self.bins.width = metrics.width();
         self.bins.is_walked.clear();

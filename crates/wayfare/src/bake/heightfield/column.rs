@@ -9,7 +9,7 @@ use wide::f32x4;
 use super::face::{EDGE_EPSILON, FaceKind, LevelFace, ShellId};
 use super::scan::columns_under;
 use super::soup::FaceSoup;
-use crate::bake::metrics::Metrics;
+use crate::bake::metrics::BakeMetrics;
 use crate::math::geometry::lesser;
 
 const NONE: u32 = u32::MAX;
@@ -65,7 +65,7 @@ pub struct ColumnSampler {
 }
 
 impl ColumnSampler {
-    pub fn fill(&mut self, soup: &FaceSoup, metrics: &Metrics) {
+    pub fn fill(&mut self, soup: &FaceSoup, metrics: &BakeMetrics) {
         let width = metrics.width();
         self.heads.clear();
         self.heads.resize((width * width) as usize, NONE);
@@ -90,7 +90,7 @@ impl ColumnSampler {
     }
 
     #[inline(always)]
-    fn add_face(&mut self, face: &LevelFace, index: u32, metrics: &Metrics) {
+    fn add_face(&mut self, face: &LevelFace, index: u32, metrics: &BakeMetrics) {
         let Self { heads, all_hits, across, .. } = self;
         columns_under(face, metrics, |z, first, last| {
             let (row, along) = (&mut heads[(z * metrics.width()) as usize..], metrics.column(0, z).y);
@@ -116,7 +116,7 @@ impl ColumnSampler {
         &mut self,
         soup: &FaceSoup,
         [x, z]: [i32; 2],
-        metrics: &Metrics,
+        metrics: &BakeMetrics,
         mut visit: impl FnMut(ColumnGround),
     ) {
         let column = (z * metrics.width() + x) as usize;

@@ -5,9 +5,9 @@
 use glam::{Vec2, Vec3};
 use wide::f32x4;
 
-use crate::bake::metrics::Metrics;
+use crate::bake::metrics::BakeMetrics;
 use crate::level::area::Area;
-use crate::math::geometry::{Rect, closest_on_segment, exact_turn, greater, lesser, plan, turn};
+use crate::math::geometry::{Rect, closest_on_segment, exact_orientation, greater, lesser, to_xz, orientation};
 
 /// Distances below this may be rounding, in metres. A steep face that is narrower, seen from above, counts as vertical.
 pub const EDGE_EPSILON: f32 = 0.001;
@@ -112,7 +112,7 @@ pub fn extent(lanes: f32x4) -> [f32; 2] {
 
 impl LevelFace {
     #[inline(always)]
-    pub fn new([a, b, c, d]: [Vec3; 4], area: Area, shell: ShellId, metrics: &Metrics) -> Self {
+    pub fn new([a, b, c, d]: [Vec3; 4], area: Area, shell: ShellId, metrics: &BakeMetrics) -> Self {
         let normal = (c - a).cross(d - b);
         let corners @ [x, y, z] = [0, 1, 2].map(|axis| f32x4::from_array([a[axis], b[axis], c[axis], d[axis]]));
         let (along_x, along_z) = (next_lanes(x) - x, next_lanes(z) - z);
@@ -120,7 +120,7 @@ impl LevelFace {
         let longest = extent(lengths)[1];
         let kind = match normal.y {
             _ if is_level(normal, metrics.min_normal_y) => FaceKind::Floor,
-            y if y.abs() <= EDGE_EPSILON * longest && y * y <= plan(normal).length_squared() => FaceKind::Vertical,
+            y if y.abs() <= EDGE_EPSILON * longest && y * y <= to_xz(normal).length_squared() => FaceKind::Vertical,
             y if y > 0.0 => FaceKind::Steep,
             _ => FaceKind::Down,
         };
@@ -136,7 +136,7 @@ impl LevelFace {
             normals = [f32x4::from_array([east, -east, 0.0, 0.0]), f32x4::from_array([south, -south, 0.0, 0.0])];
             offsets = f32x4::from_array([offset + EDGE_EPSILON, EDGE_EPSILON - offset, 1e30, 1e30]);
         } else {
-            slope = plan(normal) * (-1.0 / normal.y);
+            slope = to_xz(normal) * (-1.0 / normal.y);
             steepness = slope.abs().element_sum();
         }
         let ([west, east], [north, south], open_edges) = (extent(x), extent(z), if c == d { 0b1011 } else { 0b1111 });
@@ -159,7 +159,7 @@ impl LevelFace {
     /// Which triangle of an upward face is nearer to a point: 0 or 1.
     #[inline]
     pub fn half_at(&self, at: Vec2) -> u32 {
-        u32::from(self.corner(2) != self.corner(3) && turn(plan(self.corner(0)), plan(self.corner(2)), at) < 0.0)
+        u32::from(self.corner(2) != self.corner(3) && orientation(to_xz(self.corner(0)), to_xz(self.corner(2)), at) < 0.0)
     }
 
     #[inline]
@@ -176,7 +176,7 @@ impl LevelFace {
     /// The height of its plane.
     #[inline]
     pub fn height(&self, at: Vec2) -> f32 {
-        self.corner(0).y + (at - plan(self.corner(0))).dot(self.slope)
+        self.corner(0).y + (at - to_xz(self.corner(0))).dot(self.slope)
     }
 
     /// The height of its plane, kept within its own heights.
@@ -196,7 +196,7 @@ impl LevelFace {
     pub fn narrowest_rise(&self) -> f32 {
         let [a, b, c] = [0, 1, 2].map(|corner| self.corner(corner));
         let longest = greater(greater(a.distance_squared(b), b.distance_squared(c)), c.distance_squared(a));
-        (plan((b - a).cross(c - a)).length_squared() / longest).sqrt()
+        (to_xz((b - a).cross(c - a)).length_squared() / longest).sqrt()
     }
 
     #[inline]
@@ -209,7 +209,7 @@ impl LevelFace {
     #[cold]
     pub fn winding(&self, at: Vec2) -> i8 {
         let is_right = |a: Vec2, b: Vec2| {
-            if (a.x, a.y) < (b.x, b.y) { exact_turn(a, b, at) < 0.0 } else { exact_turn(b, a, at) >= 0.0 }
+            if (a.x, a.y) < (b.x, b.y) { exact_orientation(a, b, at) < 0.0 } else { exact_orientation(b, a, at) >= 0.0 }
         };
         let winding = |[a, b, c]: [Vec2; 3]| match [is_right(a, b), is_right(b, c), is_right(c, a)] {
             _ if a == b || b == c || c == a || !self.rect.contains(at) => 0,
@@ -217,14 +217,14 @@ impl LevelFace {
             [false, false, false] => -1,
             _ => 0,
         };
-        self.triangles().map(|triangle| winding(triangle.map(plan))).sum()
+        self.triangles().map(|triangle| winding(triangle.map(to_xz))).sum()
     }
 
     /// Whether it has any area at all, seen from above.
     #[inline]
     pub fn has_area(&self) -> bool {
-        let [a, b, c, d] = [0, 1, 2, 3].map(|corner| plan(self.corner(corner)));
-        exact_turn(a, b, c) != 0.0 || exact_turn(a, c, d) != 0.0
+        let [a, b, c, d] = [0, 1, 2, 3].map(|corner| to_xz(self.corner(corner)));
+        exact_orientation(a, b, c) != 0.0 || exact_orientation(a, c, d) != 0.0
     }
 
     /// For a walker that this face has stopped at a point: the exact point of the face's border, and the border's
@@ -243,7 +243,7 @@ impl LevelFace {
         let is_open = f32x4::from_array([0, 1, 2, 3].map(|edge| f32::from(self.open_edges >> edge & 1)));
         let ranks = distances + (distances.simd_gt(f32x4::ZERO) & is_open);
         let edge = ranks.simd_eq(f32x4::splat(extent(ranks)[1])).to_bitmask().trailing_zeros() as usize % 4;
-        let [a, b] = self.edge(edge).map(plan);
+        let [a, b] = self.edge(edge).map(to_xz);
         (closest_on_segment(at, a, b), direction(edge))
     }
 }

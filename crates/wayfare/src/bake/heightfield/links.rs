@@ -10,8 +10,8 @@ use super::face::FaceKind;
 use super::profile::ProfileLine;
 use super::walker::{ProfileWalker, WalkEnd, WalkStart};
 use super::{BarrierCrossing, CellFace, DIRECTIONS, GroundNode, Heightfield, NodeFlags, NodeLink};
-use crate::bake::metrics::{Metrics, SLACK};
-use crate::math::geometry::{lift, plan};
+use crate::bake::metrics::{BakeMetrics, SLACK};
+use crate::math::geometry::{from_xz, to_xz};
 
 /// A step higher than this, in metres, flags its nodes as `STEPPED`, so that the surface keeps exact heights on both
 /// sides.
@@ -22,7 +22,7 @@ const MIN_OVERLAP: f32 = 0.005;
 
 impl Heightfield {
     #[inline(never)]
-    pub(super) fn link_nodes(&mut self, metrics: &Metrics) {
+    pub(super) fn link_nodes(&mut self, metrics: &BakeMetrics) {
         let last = self.width - 1;
         for index in 0..self.nodes.len() {
             let GroundNode { x, z, climbed, links, .. } = self.nodes[index];
@@ -50,7 +50,7 @@ impl Heightfield {
 
     /// Links a node forwards if it and its neighbour lie on one unbroken floor with nothing in the way.
     #[inline(always)]
-    fn link_directly(&mut self, index: usize, direction: usize, column: usize, metrics: &Metrics) -> bool {
+    fn link_directly(&mut self, index: usize, direction: usize, column: usize, metrics: &BakeMetrics) -> bool {
         let (y, flags) = (self.nodes[index].y, self.flags[index]);
         if flags.has(NodeFlags::OBSTRUCTED << direction | NodeFlags::STEEP) {
             return false;
@@ -90,7 +90,7 @@ impl Heightfield {
 
     /// Walks from a node to the next column, and records either a link or the crossing at which the walk ended.
     #[inline(never)]
-    fn link_by_walking<const DIRECTION: usize>(&mut self, index: usize, metrics: &Metrics) {
+    fn link_by_walking<const DIRECTION: usize>(&mut self, index: usize, metrics: &BakeMetrics) {
         let (node, [dx, dz]) = (self.nodes[index], DIRECTIONS[DIRECTION]);
         let (x, z) = (i32::from(node.x), i32::from(node.z));
         let line = ProfileLine {
@@ -113,7 +113,7 @@ impl Heightfield {
                 }
                 // A way is open only if it is so in both directions.
                 back => self.crossing(back).copied().unwrap_or(BarrierCrossing {
-                    at: lift(line.point(line.length / 2.0), node.y),
+                    at: from_xz(line.point(line.length / 2.0), node.y),
                     tangent: Vec2::ZERO,
                     face: node.face,
                     is_wall: false,
@@ -121,7 +121,7 @@ impl Heightfield {
             },
             Err(WalkEnd { at, y, face, is_wall }) => {
                 let (at, tangent) = self.soup.faces[face as usize].border_at(line.point(at));
-                BarrierCrossing { at: lift(at, y), tangent, face, is_wall }
+                BarrierCrossing { at: from_xz(at, y), tangent, face, is_wall }
             }
         };
         self.nodes[index].links[DIRECTION] = NodeLink(NodeLink::BLOCKED | self.crossings.len() as u32);
@@ -131,7 +131,7 @@ impl Heightfield {
                 let theirs =
                     self.crossing(self.nodes[other].links[DIRECTION ^ 2]).map(|theirs| crossing.at - theirs.at);
                 if theirs.is_some_and(|apart| {
-                    plan(apart).dot(line.direction) > MIN_OVERLAP && apart.y.abs() > metrics.storey_gap
+                    to_xz(apart).dot(line.direction) > MIN_OVERLAP && apart.y.abs() > metrics.storey_gap
                 }) {
                     self.mark_overlap(index, DIRECTION, other);
                 }
@@ -147,7 +147,7 @@ impl Heightfield {
 
     /// Walks the current profile to the next column. Returns the node there, and the largest step on the way.
     #[inline(never)]
-    fn walk(&self, index: usize, column: Range<usize>, metrics: &Metrics) -> Result<(usize, f32), WalkEnd> {
+    fn walk(&self, index: usize, column: Range<usize>, metrics: &BakeMetrics) -> Result<(usize, f32), WalkEnd> {
         let (from, kind) = (
             &self.nodes[index],
             if self.flags[index].has(NodeFlags::STEEP) { FaceKind::Steep } else { FaceKind::Floor },

@@ -30,7 +30,7 @@ use self::column::{ColumnGround, ColumnSampler};
 pub use self::face::{FaceKind, LevelFace, edges_in, extent, is_floor};
 pub use self::profile::{ProfileLine, ProfileSegment};
 pub use self::soup::{FaceSoup, InputTriangle};
-use super::metrics::Metrics;
+use super::metrics::BakeMetrics;
 use crate::mesh::Barrier;
 
 /// The four directions of links, counter-clockwise from +X.
@@ -142,7 +142,7 @@ pub struct Heightfield {
 
 impl Heightfield {
     /// Finds the nodes in the soup, and links them.
-    pub fn sample(&mut self, metrics: &Metrics) {
+    pub fn sample(&mut self, metrics: &BakeMetrics) {
         self.columns.fill(&self.soup, metrics);
         self.find_nodes(metrics);
         if self.columns.needs_second_pass() {
@@ -153,7 +153,7 @@ impl Heightfield {
         self.link_nodes(metrics);
     }
 
-    fn reset(&mut self, metrics: &Metrics) {
+    fn reset(&mut self, metrics: &BakeMetrics) {
         self.width = metrics.width();
         self.nodes.clear();
         self.flags.clear();
@@ -162,7 +162,7 @@ impl Heightfield {
     }
 
     #[inline(never)]
-    fn find_nodes(&mut self, metrics: &Metrics) {
+    fn find_nodes(&mut self, metrics: &BakeMetrics) {
         self.reset(metrics);
         let Self { soup, nodes, flags, starts, columns, width, .. } = self;
         for z in 0..*width {
@@ -189,7 +189,7 @@ impl Heightfield {
 
     /// Takes nodes from an earlier bake, sorted as `nodes` is, each with whether it is near a step. Links those that no
     /// barrier separates.
-    pub fn adopt(&mut self, nodes: impl Iterator<Item = (GroundNode, bool)>, barriers: &[Barrier], metrics: &Metrics) {
+    pub fn adopt(&mut self, nodes: impl Iterator<Item = (GroundNode, bool)>, barriers: &[Barrier], metrics: &BakeMetrics) {
         self.reset(metrics);
         for (node, is_stepped) in nodes {
             let column = usize::from(node.z) * self.width as usize + usize::from(node.x);

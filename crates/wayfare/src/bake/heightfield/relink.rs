@@ -3,14 +3,14 @@
 use glam::{IVec2, Vec2};
 
 use super::{DIRECTIONS, GroundNode, Heightfield, NodeLink};
-use crate::bake::metrics::Metrics;
-use crate::math::geometry::{ceil, floor, greater, lesser, plan};
+use crate::bake::metrics::BakeMetrics;
+use crate::math::geometry::{ceil, floor, greater, lesser, to_xz};
 use crate::mesh::Barrier;
 
 impl Heightfield {
     /// Links nodes of about the same height, then removes the links that barriers cross. A wrong link that survives is
     /// harmless, because it crosses a barrier that erodes both of its ends.
-    pub(super) fn relink(&mut self, barriers: &[Barrier], metrics: &Metrics) {
+    pub(super) fn relink(&mut self, barriers: &[Barrier], metrics: &BakeMetrics) {
         self.for_each_forward_column(|field, index, direction, column| {
             let other = field.node_near_height(column, field.nodes[index].y, metrics.max_rise());
             if let Some(other) = other.filter(|&other| field.nodes[other].links[direction + 2] == NodeLink::NONE) {
@@ -44,8 +44,8 @@ impl Heightfield {
     }
 
     /// Removes the links along one axis that a barrier crosses on their storey.
-    fn cut_links(&mut self, barrier: &Barrier, axis: usize, metrics: &Metrics) {
-        let [a, b]: [Vec2; 2] = barrier.ends.map(|end| metrics.in_cells(plan(end)));
+    fn cut_links(&mut self, barrier: &Barrier, axis: usize, metrics: &BakeMetrics) {
+        let [a, b]: [Vec2; 2] = barrier.ends.map(|end| metrics.in_cells(to_xz(end)));
         let (from, to) = (a[1 - axis], b[1 - axis]);
         for line in
             (ceil(lesser(from, to)).max(0)..=floor(greater(from, to)).min(self.width - 1)).filter(|_| from != to)

@@ -4,7 +4,7 @@ use glam::{IVec2, Vec2};
 use wide::f32x4;
 
 use super::face::{LevelFace, extent};
-use crate::bake::metrics::Metrics;
+use crate::bake::metrics::BakeMetrics;
 use crate::math::geometry::{greater, lesser};
 
 /// Keeps coordinates positive, so that a conversion to an integer rounds down.
@@ -12,18 +12,18 @@ const BIAS: f32 = 2.0;
 
 /// Visits each row of columns in a padded face, with its first and last column. There may be a few too many.
 #[inline(always)]
-pub fn columns_under(face: &LevelFace, metrics: &Metrics, visit: impl FnMut(i32, i32, i32)) {
+pub fn columns_under(face: &LevelFace, metrics: &BakeMetrics, visit: impl FnMut(i32, i32, i32)) {
     scan::<false>(face, metrics, visit);
 }
 
 /// Visits each row of cells that a padded face touches, with its first and last cell. There may be a few too many.
 #[inline(always)]
-pub fn cells_under(face: &LevelFace, metrics: &Metrics, visit: impl FnMut(i32, i32, i32)) {
+pub fn cells_under(face: &LevelFace, metrics: &BakeMetrics, visit: impl FnMut(i32, i32, i32)) {
     scan::<true>(face, metrics, visit);
 }
 
 #[inline(always)]
-fn scan<const CELLS: bool>(face: &LevelFace, metrics: &Metrics, mut visit: impl FnMut(i32, i32, i32)) {
+fn scan<const CELLS: bool>(face: &LevelFace, metrics: &BakeMetrics, mut visit: impl FnMut(i32, i32, i32)) {
     let (rect, width) = (face.rect.grown(face.padding), metrics.width());
     let (low, high) = (metrics.in_cells(rect.min), metrics.in_cells(rect.max));
     let sides = f32x4::from_array([low.x, low.y, high.x, high.y]) + f32x4::splat(BIAS);
@@ -58,7 +58,7 @@ struct ScanEdges {
 
 impl ScanEdges {
     #[inline(always)]
-    fn new<const CELLS: bool>(face: &LevelFace, metrics: &Metrics) -> Self {
+    fn new<const CELLS: bool>(face: &LevelFace, metrics: &BakeMetrics) -> Self {
         let ([x, z], splat) = (face.normals, f32x4::splat);
         let room = (splat(face.padding) - face.distances(metrics.column(0, 0))) * splat(metrics.cells_per_metre);
         let (is_upper, is_lower) = (x.simd_gt(splat(1e-4)), x.simd_lt(splat(-1e-4)));

@@ -5,10 +5,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::face::{LevelFace, ShellId, edges_in};
 use super::quads::quad_of;
-use crate::bake::metrics::Metrics;
-use crate::bake::solids::Solid;
+use crate::bake::metrics::BakeMetrics;
+use crate::bake::solids::SolidKind;
 use crate::level::area::Area;
-use crate::math::geometry::{Plane, Rect, fingerprint, greater, lift};
+use crate::math::geometry::{Plane, Rect, position_hash, greater, from_xz};
 use crate::mesh::{Facet, Occluder};
 
 /// A triangle of the level, in the world's coordinates.
@@ -16,7 +16,7 @@ use crate::mesh::{Facet, Occluder};
 pub struct InputTriangle {
     pub corners: [Vec3; 3],
     pub area: Area,
-    pub solid: Solid,
+    pub solid: SolidKind,
 }
 
 #[derive(Default)]
@@ -35,7 +35,7 @@ pub struct FaceSoup {
 impl FaceSoup {
     /// Replaces the faces with these triangles, moved into the coordinates of the tile whose corner is `origin`.
     /// Consecutive triangles may be joined into quads.
-    pub fn fill(&mut self, triangles: impl Iterator<Item = InputTriangle>, origin: Vec2, metrics: &Metrics) {
+    pub fn fill(&mut self, triangles: impl Iterator<Item = InputTriangle>, origin: Vec2, metrics: &BakeMetrics) {
         self.clear();
         let mut waiting: Option<InputTriangle> = None;
         triangles.for_each(|next| {
@@ -53,27 +53,27 @@ impl FaceSoup {
     }
 
     /// As `fill`, with a face for each facet.
-    pub fn fill_with_facets<'a>(&mut self, facets: impl Iterator<Item = &'a Facet>, origin: Vec2, metrics: &Metrics) {
+    pub fn fill_with_facets<'a>(&mut self, facets: impl Iterator<Item = &'a Facet>, origin: Vec2, metrics: &BakeMetrics) {
         self.clear();
         facets.for_each(|&Facet { corners: [a, b, c], area }| {
-            self.add([a, b, c, c], area, &Solid::None, origin, metrics)
+            self.add([a, b, c, c], area, &SolidKind::None, origin, metrics)
         });
         self.find_open_edges(metrics);
     }
 
     /// Adds a level floor at a height.
-    pub fn add_floor(&mut self, rect: Rect, y: f32, metrics: &Metrics) {
-        let [a, b, c, d] = rect.corners().map(|corner| lift(corner, y));
+    pub fn add_floor(&mut self, rect: Rect, y: f32, metrics: &BakeMetrics) {
+        let [a, b, c, d] = rect.corners().map(|corner| from_xz(corner, y));
         self.faces.push(LevelFace::new([d, c, b, a], Area::GROUND, ShellId::NONE, metrics));
     }
 
     /// The walls and ceilings that are large enough to be worth keeping, moved back into the world.
-    pub fn occluders(&self, origin: Vec2, metrics: &Metrics) -> Vec<Occluder> {
+    pub fn occluders(&self, origin: Vec2, metrics: &BakeMetrics) -> Vec<Occluder> {
         let least = metrics.radius * metrics.radius / 4.0;
         let occluder = |face: &LevelFace| {
             let corners @ [a, b, c, d] = [0, 1, 2, 3].map(|corner| face.corner(corner));
             let is_large = (c - a).cross(d - b).length_squared() >= 4.0 * least * least;
-            is_large.then(|| Occluder(corners.map(|corner| corner + lift(origin, 0.0))))
+            is_large.then(|| Occluder(corners.map(|corner| corner + from_xz(origin, 0.0))))
         };
         self.faces.iter().filter(|face| !face.is_floor()).filter_map(occluder).collect()
     }
@@ -86,12 +86,12 @@ impl FaceSoup {
     }
 
     #[inline(always)]
-    fn add(&mut self, [a, b, c, d]: [Vec3; 4], area: Area, solid: &Solid, origin: Vec2, metrics: &Metrics) {
-        let shift = lift(origin, 0.0);
+    fn add(&mut self, [a, b, c, d]: [Vec3; 4], area: Area, solid: &SolidKind, origin: Vec2, metrics: &BakeMetrics) {
+        let shift = from_xz(origin, 0.0);
         let shell = match *solid {
-            Solid::None => ShellId::NONE,
-            Solid::Closed => ShellId::CLOSED,
-            Solid::Open(rim) => ShellId::open(self.rim_number(Plane { point: rim.point - shift, ..rim })),
+            SolidKind::None => ShellId::NONE,
+            SolidKind::Closed => ShellId::CLOSED,
+            SolidKind::Open(rim) => ShellId::open(self.rim_number(Plane { point: rim.point - shift, ..rim })),
         };
         let face = LevelFace::new([a - shift, b - shift, c - shift, d - shift], area, shell, metrics);
         if face.is_floor() {
@@ -112,12 +112,12 @@ impl FaceSoup {
     }
 
     /// Clears the open bit of each edge that two floors share, and pads the floors that still have an open edge.
-    fn find_open_edges(&mut self, metrics: &Metrics) {
+    fn find_open_edges(&mut self, metrics: &BakeMetrics) {
         let key = |from: u64, to: u64| from.wrapping_add(to.rotate_left(29));
         self.floor_edges.clear();
         self.floor_ends.clear();
         for floor in self.floors.iter().map(|&floor| &self.faces[floor as usize]) {
-            let ends = [0, 1, 2, 3].map(|corner| fingerprint(floor.corner(corner)));
+            let ends = [0, 1, 2, 3].map(|corner| position_hash(floor.corner(corner)));
             self.floor_ends.push(ends);
             edges_in(floor.open_edges).for_each(|k| _ = self.floor_edges.insert(key(ends[k], ends[(k + 1) % 4])));
         }

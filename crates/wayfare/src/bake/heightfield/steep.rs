@@ -6,33 +6,33 @@ use super::face::{FaceKind, LevelFace};
 use super::profile::{ProfileLine, ProfileSegment};
 use super::walker::{ProfileWalker, WalkStart};
 use super::{CellFace, GroundNode, Heightfield, NodeFlags};
-use crate::bake::metrics::Metrics;
-use crate::math::geometry::{Rect, floor, lesser, plan};
+use crate::bake::metrics::BakeMetrics;
+use crate::math::geometry::{Rect, floor, lesser, to_xz};
 
 /// A descent has passed the bottom of a groove once the ground has risen again by this much, in metres.
 const GROOVE_RISE: f32 = 0.02;
 
 /// The line straight down a steep face from a node. It is long enough for a face beyond the slope limit to fall by more
 /// than a step, but about two step heights long at most.
-pub fn fall_line(face: &LevelFace, node: &GroundNode, metrics: &Metrics) -> ProfileLine {
+pub fn fall_line(face: &LevelFace, node: &GroundNode, metrics: &BakeMetrics) -> ProfileLine {
     descent(metrics.column(node.x.into(), node.z.into()), -face.slope.normalize_or(Vec2::X), metrics)
 }
 
-fn descent(start: Vec2, direction: Vec2, metrics: &Metrics) -> ProfileLine {
+fn descent(start: Vec2, direction: Vec2, metrics: &BakeMetrics) -> ProfileLine {
     let length = lesser(1.02 * metrics.climb / metrics.gradient, 2.0 * metrics.climb) + metrics.padding;
     ProfileLine { start, direction, length }
 }
 
 /// Whether a face goes on for more than a step below a point of it.
 #[inline]
-pub fn falls_away(face: &LevelFace, at: Vec2, metrics: &Metrics) -> bool {
+pub fn falls_away(face: &LevelFace, at: Vec2, metrics: &BakeMetrics) -> bool {
     let foot = at - face.slope * (metrics.climb / face.slope.length_squared());
     face.distances(foot).simd_lt(wide::f32x4::ZERO).all()
 }
 
 impl Heightfield {
     /// Finds how far each steep node lies above the foot of its face. More than a step means a cliff.
-    pub(super) fn measure_steep_nodes(&mut self, metrics: &Metrics) {
+    pub(super) fn measure_steep_nodes(&mut self, metrics: &BakeMetrics) {
         let mut segments = std::mem::take(&mut self.segments);
         for index in 0..self.nodes.len() {
             if self.flags[index].has(NodeFlags::STEEP) {
@@ -53,10 +53,10 @@ impl Heightfield {
         at: Vec3,
         down: Vec2,
         segments: &mut Vec<ProfileSegment>,
-        metrics: &Metrics,
+        metrics: &BakeMetrics,
     ) -> bool {
         let start = WalkStart { face: floor, kind: FaceKind::Floor, y: at.y };
-        self.height_above_foot(&descent(plan(at), down, metrics), start, segments, metrics).is_none()
+        self.height_above_foot(&descent(to_xz(at), down, metrics), start, segments, metrics).is_none()
     }
 
     /// How far the ground falls along a line, from a height on a face to the next foothold, if that is within a step.
@@ -65,7 +65,7 @@ impl Heightfield {
         line: &ProfileLine,
         start: WalkStart,
         segments: &mut Vec<ProfileSegment>,
-        metrics: &Metrics,
+        metrics: &BakeMetrics,
     ) -> Option<f32> {
         let bounds = Rect::around([line.start, line.point(line.length)].map(|end| metrics.in_cells(end)));
         let heights = [start.y - 2.0 * metrics.climb, start.y + metrics.climb];
@@ -94,7 +94,7 @@ impl Heightfield {
 }
 
 /// Whether the bins hold all that is near a point.
-fn is_in_window(at: Vec2, metrics: &Metrics) -> bool {
+fn is_in_window(at: Vec2, metrics: &BakeMetrics) -> bool {
     let cell = metrics.in_cells(at);
     cell.min_element() > 0.0 && cell.max_element() < metrics.width() as f32
 }

@@ -6,8 +6,8 @@
 
 use super::face::FaceKind;
 use super::profile::{LENGTH_EPSILON, ProfileSegment};
-use crate::bake::metrics::Metrics;
-use crate::math::geometry::{greater, lesser, narrow};
+use crate::bake::metrics::BakeMetrics;
+use crate::math::geometry::{greater, lesser, clip_span};
 
 /// Other ground must be this much higher for the walker to step onto it, in metres. Coplanar faces are then no steps.
 const LEAST_STEP: f32 = 0.004;
@@ -37,7 +37,7 @@ pub struct WalkEnd {
 
 pub struct ProfileWalker<'a> {
     segments: &'a [ProfileSegment],
-    metrics: &'a Metrics,
+    metrics: &'a BakeMetrics,
     length: f32,
     /// The segment that the walker stands on.
     pub ground: ProfileSegment,
@@ -70,7 +70,7 @@ impl<'a> ProfileWalker<'a> {
         length: f32,
         start: WalkStart,
         climbed: f32,
-        metrics: &'a Metrics,
+        metrics: &'a BakeMetrics,
     ) -> Self {
         let WalkStart { face, kind, y } = start;
         let ground = ProfileSegment { span: [0.0; 2], heights: [y; 2], gradient: 0.0, face, kind };
@@ -175,8 +175,8 @@ impl<'a> ProfileWalker<'a> {
         let above = [heights[0] - self.ground.height(from), heights[1] - self.ground.height(to)];
         let least = if segment.kind.is_up() { lesser(LEAST_STEP, self.metrics.climb) } else { self.metrics.climb };
         let mut span = [0.0, 1.0];
-        narrow(&mut span, above[0] - least, above[1] - least);
-        narrow(&mut span, self.metrics.height - above[0], self.metrics.height - above[1]);
+        clip_span(&mut span, above[0] - least, above[1] - least);
+        clip_span(&mut span, self.metrics.height - above[0], self.metrics.height - above[1]);
         let rise = greater(above[0] + (above[1] - above[0]) * span[0], least);
         (span[0] < span[1])
             .then(|| (from + (to - from) * span[0], if span[0] > 0.0 && above[0] < least { least } else { rise }))
@@ -255,7 +255,7 @@ mod tests {
     /// Walks 2 m from height 0 over level faces, each given as a span, a height and a kind. The agent climbs 0.4 m.
     /// Returns the final height, or where the walk ended and whether at a wall.
     fn walk(faces: &[([f32; 2], f32, FaceKind)]) -> Result<f32, (f32, bool)> {
-        let metrics = Metrics::new(&BakeSettings { climb: 0.4, ..BakeSettings::for_agent(0.5, 2.0) });
+        let metrics = BakeMetrics::new(&BakeSettings { climb: 0.4, ..BakeSettings::for_agent(0.5, 2.0) });
         let segment = |(&(span, y, kind), face)| ProfileSegment { span, heights: [y; 2], gradient: 0.0, face, kind };
         let segments = Vec::from_iter(faces.iter().zip(0..).map(segment));
         let start = WalkStart { face: 0, kind: FaceKind::Floor, y: 0.0 };

@@ -3,7 +3,7 @@
 use glam::IVec2;
 
 use crate::bake::heightfield::GroundNode;
-use crate::bake::metrics::Metrics;
+use crate::bake::metrics::BakeMetrics;
 
 /// Columns from `min` to `max`, both included.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -16,7 +16,7 @@ impl ColumnBounds {
     pub(super) const EMPTY: Self = Self { min: IVec2::MAX, max: IVec2::MIN };
 
     /// The tile's own columns.
-    pub(super) fn of_tile(metrics: &Metrics) -> Self {
+    pub(super) fn of_tile(metrics: &BakeMetrics) -> Self {
         Self { min: IVec2::splat(metrics.margin), max: IVec2::splat(metrics.margin + metrics.cells - 1) }
     }
 

@@ -4,7 +4,7 @@ use glam::IVec2;
 
 use super::bounds::{ColumnBounds, column_of};
 use crate::bake::heightfield::{GroundNode, Heightfield, NodeFlags};
-use crate::bake::metrics::Metrics;
+use crate::bake::metrics::BakeMetrics;
 
 const NONE: u32 = u32::MAX;
 
@@ -35,7 +35,7 @@ pub struct GroundLayer {
 }
 
 impl GroundLayer {
-    pub(super) fn start_tile(&mut self, metrics: &Metrics) {
+    pub(super) fn start_tile(&mut self, metrics: &BakeMetrics) {
         debug_assert!(self.members.is_empty(), "a layer is cleared after its visit");
         (self.width, self.storey_gap) = (metrics.width(), metrics.storey_gap);
         self.columns.resize((self.width * self.width) as usize, (NONE, NodeRole::Far));

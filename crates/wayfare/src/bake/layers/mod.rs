@@ -17,7 +17,7 @@ pub use self::layer::GroundLayer;
 use self::layer::NodeRole;
 pub use self::regions::GroundRegions;
 use super::heightfield::{GroundNode, Heightfield, NodeFlags};
-use super::metrics::Metrics;
+use super::metrics::BakeMetrics;
 
 /// The claim on a node that a layer owns.
 const OWNED: u32 = u32::MAX;
@@ -42,7 +42,7 @@ pub struct LayerBuilder {
 }
 
 impl LayerBuilder {
-    pub fn start_tile(&mut self, field: &Heightfield, metrics: &Metrics) {
+    pub fn start_tile(&mut self, field: &Heightfield, metrics: &BakeMetrics) {
         self.layer.start_tile(metrics);
         for flags in [&mut self.claims, &mut self.visits] {
             flags.clear();
@@ -56,7 +56,7 @@ impl LayerBuilder {
         &mut self,
         field: &Heightfield,
         region: &[u32],
-        metrics: &Metrics,
+        metrics: &BakeMetrics,
         mut visit: impl FnMut(&GroundLayer),
     ) {
         let (nodes, tile) = (&field.nodes[..], ColumnBounds::of_tile(metrics));
@@ -81,7 +81,7 @@ impl LayerBuilder {
     }
 
     /// Grows a layer patch by patch. Low ground comes first, so that a floor stays whole and the stair over it is cut.
-    fn grow(&mut self, field: &Heightfield, seed: u32, metrics: &Metrics) {
+    fn grow(&mut self, field: &Heightfield, seed: u32, metrics: &BakeMetrics) {
         let nodes = &field.nodes[..];
         self.stamp += 1;
         let (number, tile) = (self.stamp, ColumnBounds::of_tile(metrics));
@@ -105,7 +105,7 @@ impl LayerBuilder {
 
     /// Finds the largest patch round a node that does not overlap itself, and returns what `find_patch` does. If the
     /// layer has no room for the patch, its nodes are marked as refused instead.
-    fn fitting_patch(&mut self, field: &Heightfield, start: u32, layer: u32, metrics: &Metrics) -> Option<[usize; 3]> {
+    fn fitting_patch(&mut self, field: &Heightfield, start: u32, layer: u32, metrics: &BakeMetrics) -> Option<[usize; 3]> {
         let mut ends = [0; 3];
         for side in BLOCK_SIDES {
             ends = self.find_patch(&field.nodes, start, side, metrics);
@@ -129,7 +129,7 @@ impl LayerBuilder {
 
     /// Fills `patch`. Returns three ends in it: of the nodes that the layer would own, of those within one link of
     /// them, and of those within two links.
-    fn find_patch(&mut self, nodes: &[GroundNode], start: u32, side: i32, metrics: &Metrics) -> [usize; 3] {
+    fn find_patch(&mut self, nodes: &[GroundNode], start: u32, side: i32, metrics: &BakeMetrics) -> [usize; 3] {
         self.stamp += 1;
         let (tile, first) = (ColumnBounds::of_tile(metrics), column_of(&nodes[start as usize]));
         let min = tile.min + (first - tile.min) / side * side;

@@ -2,9 +2,9 @@
 
 use super::bounds::{ColumnBounds, column_of};
 use crate::bake::heightfield::GroundNode;
-use crate::bake::metrics::Metrics;
-use crate::math::buckets::Buckets;
-use crate::math::sets::Sets;
+use crate::bake::metrics::BakeMetrics;
+use crate::math::buckets::BucketLists;
+use crate::math::sets::DisjointSets;
 
 /// A region with fewer nodes has no use even for an agent of half the radius.
 const LEAST_NODES: usize = 3;
@@ -15,14 +15,14 @@ pub struct GroundRegions {
     /// The region of each node.
     pub of_node: Vec<u32>,
     /// Each region's nodes, in order.
-    members: Buckets<u32>,
+    members: BucketLists<u32>,
     /// Whether each region is large enough and reaches into the tile itself.
     pub is_wanted: Vec<bool>,
 }
 
 impl GroundRegions {
-    pub fn fill(&mut self, nodes: &[GroundNode], metrics: &Metrics) {
-        let mut sets = Sets::new(nodes.len());
+    pub fn fill(&mut self, nodes: &[GroundNode], metrics: &BakeMetrics) {
+        let mut sets = DisjointSets::new(nodes.len());
         for (node, index) in nodes.iter().zip(0..) {
             let (west, north) = (node.links[2].node(), node.links[3].node());
             west.into_iter().for_each(|west| sets.attach(index, west as u32));
@@ -31,11 +31,11 @@ impl GroundRegions {
                 let corner = nodes[north].links[2];
                 corner.node().is_some() && west.is_some_and(|west| nodes[west].links[3] == corner)
             };
-            north.filter(|&north| !is_joined(north)).into_iter().for_each(|north| sets.join(index, north as u32));
+            north.filter(|&north| !is_joined(north)).into_iter().for_each(|north| sets.union(index, north as u32));
         }
         let count;
         (self.of_node, count) = sets.labels();
-        self.members.fill_by(count, &self.of_node);
+        self.members.fill_with_positions(count, &self.of_node);
         let tile = ColumnBounds::of_tile(metrics);
         let is_wanted = |members: &[u32]| {
             members.len() >= LEAST_NODES && members.iter().any(|&node| tile.contains(column_of(&nodes[node as usize])))

@@ -6,8 +6,8 @@ use super::cell::{OutlineCell, in_band};
 use super::free_side::FreeSide;
 use super::ledges::{FloorEdge, LedgeFinder};
 use crate::bake::heightfield::{CellFace, FaceKind, edges_in, select};
-use crate::bake::metrics::Metrics;
-use crate::math::geometry::{greater, lesser, plan};
+use crate::bake::metrics::BakeMetrics;
+use crate::math::geometry::{greater, lesser, to_xz};
 
 /// The most floor edges that are examined in one cell. Where there are more, the links find the ledges well enough.
 const MAX_LEDGES: u32 = 48;
@@ -31,7 +31,7 @@ impl CornerCandidates {
     pub fn gather(&mut self, cell: &OutlineCell, free: &FreeSide, is_closed: bool) {
         self.list.clear();
         self.ledges.has_drop_off = false;
-        let Metrics { climb, height, .. } = *cell.metrics;
+        let BakeMetrics { climb, height, .. } = *cell.metrics;
         let band = [cell.ground[0] + climb, cell.ground[1] + height];
         let mut ledges = 0;
         let may_end_here = |entry: &CellFace| {
@@ -63,10 +63,10 @@ impl CornerCandidates {
         let Some(span) = in_band([a, b], band) else { return };
         // Each cell has its own ground height, so both cells could miss a corner on their border. They overlap a
         // little.
-        let Some(inside) = cell.rect.grown(cell.metrics.cell / 16.0).clip_segment(plan(a), plan(b)) else { return };
+        let Some(inside) = cell.rect.grown(cell.metrics.cell / 16.0).clip_segment(to_xz(a), to_xz(b)) else { return };
         let fractions = [greater(span[0], inside[0]), lesser(span[1], inside[1])];
         for end in (0..2).filter(|&end| fractions[0] <= fractions[1] && (!is_closed || fractions[end] == span[end])) {
-            let at = plan(a).lerp(plan(b), fractions[end]);
+            let at = to_xz(a).lerp(to_xz(b), fractions[end]);
             if free.depth(at) > cell.tolerance {
                 let edge = [a.lerp(b, inside[end]), a.lerp(b, inside[1 - end])];
                 self.list.push(CornerCandidate { at, edge: Some(edge) });
@@ -86,8 +86,8 @@ impl CornerCandidates {
 /// the cell's sides, so between them it can only be one as the top of a steep face.
 #[inline]
 fn may_be_ledge(cell: &OutlineCell, [a, b]: [Vec3; 2], is_closed: bool) -> bool {
-    let Metrics { climb, padding, .. } = *cell.metrics;
-    let ends_here = || cell.rect.contains(plan(a)) || cell.rect.contains(plan(b));
+    let BakeMetrics { climb, padding, .. } = *cell.metrics;
+    let ends_here = || cell.rect.contains(to_xz(a)) || cell.rect.contains(to_xz(b));
     lesser(a.y, b.y) <= cell.ground[1] + climb
         && a.distance_squared(b) > 4.0 * padding * padding
         && (!is_closed || ends_here() || greater(a.y, b.y) > cell.lowest_drop_off())

@@ -7,8 +7,8 @@ use wide::f32x4;
 
 use super::free_side::HalfPlane;
 use crate::bake::heightfield::{BarrierCrossing, CellFace, FaceKind, Heightfield, LevelFace, select};
-use crate::bake::metrics::{Metrics, SLACK};
-use crate::math::geometry::{Rect, floor, lesser, narrow, plan};
+use crate::bake::metrics::{BakeMetrics, SLACK};
+use crate::math::geometry::{Rect, floor, lesser, clip_span, to_xz};
 
 /// An obstacle that stands out from an outline by less than this fraction of the radius is left out.
 const TOLERANCE: f32 = 0.01;
@@ -25,7 +25,7 @@ pub struct CellGround {
 /// A cell, as seen from one piece of ground in it.
 pub struct OutlineCell<'a> {
     pub field: &'a Heightfield,
-    pub metrics: &'a Metrics,
+    pub metrics: &'a BakeMetrics,
     pub entries: &'a [CellFace],
     pub rect: Rect,
     /// The lowest and highest ground.
@@ -36,7 +36,7 @@ pub struct OutlineCell<'a> {
 
 impl<'a> OutlineCell<'a> {
     #[inline]
-    pub fn new(field: &'a Heightfield, cell_ground: &CellGround, metrics: &'a Metrics) -> Self {
+    pub fn new(field: &'a Heightfield, cell_ground: &CellGround, metrics: &'a BakeMetrics) -> Self {
         let [x, z] = cell_ground.cell;
         let rect = Rect { min: metrics.column(x, z), max: metrics.column(x + 1, z + 1) };
         let (entries, tolerance) = (field.bins.in_cell(x, z), TOLERANCE * metrics.radius);
@@ -56,9 +56,9 @@ impl<'a> OutlineCell<'a> {
         if sine.abs() < 0.02 {
             return None;
         }
-        let at = plan(from.at) + from.tangent * (plan(to.at - from.at).perp_dot(to.tangent) / sine);
-        let (padding, along) = (self.metrics.padding, plan(to.at - from.at));
-        let is_between = (at - plan(from.at)).dot(along) > 0.0 && (at - plan(to.at)).dot(along) < 0.0;
+        let at = to_xz(from.at) + from.tangent * (to_xz(to.at - from.at).perp_dot(to.tangent) / sine);
+        let (padding, along) = (self.metrics.padding, to_xz(to.at - from.at));
+        let is_between = (at - to_xz(from.at)).dot(along) > 0.0 && (at - to_xz(to.at)).dot(along) < 0.0;
         // Barriers that end before they meet leave a gap, and the point may then lie on open ground beyond it. Only
         // level and vertical faces are trusted, since the edge of a slope can stop being a barrier anywhere.
         let reaches = |end: &BarrierCrossing| {
@@ -96,7 +96,7 @@ impl<'a> OutlineCell<'a> {
 
     /// The end of the part of an edge that stops a walker, judged from the real ground beside `near`.
     pub fn blocking_point(&self, edge: [Vec3; 2], near: Vec2) -> Option<Vec3> {
-        let Metrics { climb, height, .. } = *self.metrics;
+        let BakeMetrics { climb, height, .. } = *self.metrics;
         let spans = self.ground_round(near).into_iter().filter_map(|y| in_band(edge, [y + climb, y + height]));
         spans.map(|span| span[0]).reduce(lesser).map(|fraction| edge[0].lerp(edge[1], fraction))
     }
@@ -104,7 +104,7 @@ impl<'a> OutlineCell<'a> {
     /// The highest floor at four points that lie just beyond the padding from a point. An obstacle that is under
     /// ground on all sides, such as the underside of a ramp, is met by no walker.
     fn ground_round(&self, at: Vec2) -> [f32; 4] {
-        let Metrics { climb, height, padding, cell, gradient, .. } = *self.metrics;
+        let BakeMetrics { climb, height, padding, cell, gradient, .. } = *self.metrics;
         let away = padding + 5.0 * SLACK;
         let x = f32x4::splat(at.x) + f32x4::from_array([-away, away, -away, away]);
         let z = f32x4::splat(at.y) + f32x4::from_array([-away, -away, away, away]);
@@ -146,7 +146,7 @@ fn floor_at(floor: &LevelFace, [x, z]: [f32x4; 2]) -> (f32x4, f32x4) {
 #[inline]
 pub fn in_band([a, b]: [Vec3; 2], [low, high]: [f32; 2]) -> Option<[f32; 2]> {
     let mut span = [0.0, 1.0];
-    narrow(&mut span, a.y - low, b.y - low);
-    narrow(&mut span, high - a.y, high - b.y);
+    clip_span(&mut span, a.y - low, b.y - low);
+    clip_span(&mut span, high - a.y, high - b.y);
     (span[0] < span[1]).then_some(span)
 }

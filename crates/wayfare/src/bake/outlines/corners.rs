@@ -9,8 +9,8 @@ use super::candidates::{CornerCandidate, CornerCandidates};
 use super::cell::{CellGround, OutlineCell};
 use super::free_side::{FreeSide, HalfPlane};
 use crate::bake::heightfield::{BarrierCrossing, Heightfield};
-use crate::bake::metrics::Metrics;
-use crate::math::geometry::{closest_on_segment, greater, plan};
+use crate::bake::metrics::BakeMetrics;
+use crate::math::geometry::{closest_on_segment, greater, to_xz};
 
 /// After this many checks in one cell, only candidates well above the ground are checked. After twice as many, none
 /// is. This bounds the work on scanned surfaces, which have thousands at the height of a step.
@@ -32,9 +32,9 @@ impl CornerFinder {
         field: &Heightfield,
         cell_ground: &CellGround,
         ends: [&BarrierCrossing; 2],
-        metrics: &Metrics,
+        metrics: &BakeMetrics,
     ) -> &[Vec2] {
-        let (cell, from, to) = (OutlineCell::new(field, cell_ground, metrics), plan(ends[0].at), plan(ends[1].at));
+        let (cell, from, to) = (OutlineCell::new(field, cell_ground, metrics), to_xz(ends[0].at), to_xz(ends[1].at));
         self.found.clear();
         // A chord along one side of the cell says nothing of where the barrier ends, and a short one has no direction.
         if cell_ground.nodes >= 4 || from.distance(to) < 2.0 * metrics.padding + cell.tolerance {
@@ -61,7 +61,7 @@ impl CornerFinder {
     }
 
     /// A closed outline round the obstacles in a cell whose four sides are linked, and whether any of them is a wall.
-    pub fn within(&mut self, field: &Heightfield, cell_ground: &CellGround, metrics: &Metrics) -> (&[Vec2], bool) {
+    pub fn within(&mut self, field: &Heightfield, cell_ground: &CellGround, metrics: &BakeMetrics) -> (&[Vec2], bool) {
         let cell = OutlineCell::new(field, cell_ground, metrics);
         self.found.clear();
         self.gather(&cell, &FreeSide::ALL, true);
@@ -116,11 +116,11 @@ impl CornerFinder {
             }
             if let Some(start) = cell.blocking_point(edge, at) {
                 // A point that has moved is checked again, since the ground may have another height there.
-                let is_settled = plan(start).distance(at) <= 2.0 * cell.tolerance;
+                let is_settled = to_xz(start).distance(at) <= 2.0 * cell.tolerance;
                 self.has_wall |= is_settled;
                 self.candidates
                     .list
-                    .push(CornerCandidate { at: plan(start), edge: (!is_settled).then_some([start, edge[1]]) });
+                    .push(CornerCandidate { at: to_xz(start), edge: (!is_settled).then_some([start, edge[1]]) });
             }
         }
         None

@@ -5,8 +5,8 @@ use glam::{Vec2, Vec3};
 use super::cell::OutlineCell;
 use super::free_side::FreeSide;
 use crate::bake::heightfield::{FaceKind, ProfileLine, ProfileSegment, select};
-use crate::bake::metrics::{Metrics, SLACK};
-use crate::math::geometry::{ceil, greater, height_range, lesser, narrow, plan};
+use crate::bake::metrics::{BakeMetrics, SLACK};
+use crate::math::geometry::{ceil, greater, height_range, lesser, clip_span, to_xz};
 
 /// How far apart the points are at which a walker tries the way down from an edge, in radii.
 const PROBE_SPACING: f32 = 0.1;
@@ -24,12 +24,12 @@ pub struct FloorEdge {
 impl FloorEdge {
     #[inline]
     pub fn within(cell: &OutlineCell, floor: u32, [a, b]: [Vec3; 2]) -> Option<Self> {
-        let Metrics { climb, padding, .. } = *cell.metrics;
-        let (direction, length) = plan(b - a).normalize_and_length();
+        let BakeMetrics { climb, padding, .. } = *cell.metrics;
+        let (direction, length) = to_xz(b - a).normalize_and_length();
         let aside = direction.perp() * (padding + SLACK);
-        let [first, last] = cell.rect.clip_segment(plan(a) + aside, plan(b) + aside)?;
+        let [first, last] = cell.rect.clip_segment(to_xz(a) + aside, to_xz(b) + aside)?;
         let ends = [a.lerp(b, first), a.lerp(b, last)];
-        let line = ProfileLine { start: plan(ends[0]) + aside, direction, length: length * (last - first) };
+        let line = ProfileLine { start: to_xz(ends[0]) + aside, direction, length: length * (last - first) };
         let (heights, [low, high]) = (ends.map(|end| end.y), height_range(ends.map(|end| end.y)));
         let is_near = high >= cell.ground[0] - climb && low <= cell.ground[1] + climb;
         (is_near && line.length >= SLACK).then_some(Self { floor, line, aside, heights })
@@ -121,7 +121,7 @@ impl LedgeFinder {
     /// Lists the stretches beside an edge that have ground within a step below the edge, or anywhere up to head height
     /// above it. Says whether one of them is the whole length.
     fn find_cover(&mut self, cell: &OutlineCell, edge: &FloorEdge) -> bool {
-        let (Metrics { climb, height, .. }, [low, high]) = (*cell.metrics, height_range(edge.heights));
+        let (BakeMetrics { climb, height, .. }, [low, high]) = (*cell.metrics, height_range(edge.heights));
         self.covered.clear();
         (self.bevel, self.cliff) = (None, None);
         for entry in select(cell.entries, |entry| entry.kind.is_up() & entry.reaches([low - climb, high + height])) {
@@ -131,8 +131,8 @@ impl LedgeFinder {
             let Some(segment) = segment else { continue };
             let above = [0, 1].map(|end| segment.heights[end] - edge.height(segment.span[end]));
             let mut span = [0.0, 1.0];
-            narrow(&mut span, above[0] + climb, above[1] + climb);
-            narrow(&mut span, height - above[0], height - above[1]);
+            clip_span(&mut span, above[0] + climb, above[1] + climb);
+            clip_span(&mut span, height - above[0], height - above[1]);
             if span[0] >= span[1] {
                 continue;
             }

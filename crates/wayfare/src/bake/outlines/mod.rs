@@ -16,8 +16,8 @@ use glam::Vec3;
 
 use self::corners::CornerFinder;
 use super::heightfield::Heightfield;
-use super::metrics::Metrics;
-use crate::math::geometry::{Rect, floor, greater, height_range, lesser, plan};
+use super::metrics::BakeMetrics;
+use crate::math::geometry::{Rect, floor, greater, height_range, lesser, to_xz};
 use crate::mesh::Barrier;
 
 /// How far simplifying may move an outline, as a fraction of the radius.
@@ -59,7 +59,7 @@ impl Outlines {
     }
 
     /// Traces the outlines of the nodes that are wanted.
-    pub fn fill(&mut self, field: &Heightfield, is_wanted: impl Fn(usize) -> bool, metrics: &Metrics) {
+    pub fn fill(&mut self, field: &Heightfield, is_wanted: impl Fn(usize) -> bool, metrics: &BakeMetrics) {
         self.clear();
         self.traced.clear();
         self.traced.resize(field.nodes.len(), 0);
@@ -105,16 +105,16 @@ impl Outlines {
 
     /// Whether the vertices from `first` on go round a hole that a foot spans, as where four bevelled blocks meet. Such
     /// a hole is added to `pits` if a column may fall through it.
-    fn is_pit(&mut self, first: usize, metrics: &Metrics) -> bool {
+    fn is_pit(&mut self, first: usize, metrics: &BakeMetrics) -> bool {
         let vertices = &self.vertices[first..];
         let is_near = |a: &OutlineVertex, b: &OutlineVertex| {
-            plan(a.at - b.at).length_squared() <= metrics.pit_width * metrics.pit_width
+            to_xz(a.at - b.at).length_squared() <= metrics.pit_width * metrics.pit_width
         };
         let is_closed = vertices[0].at == vertices[vertices.len() - 1].at;
         if !is_closed || !vertices.iter().all(|a| !a.is_wall && vertices.iter().all(|b| is_near(a, b))) {
             return false;
         }
-        let rect = Rect::around(vertices.iter().map(|vertex| plan(vertex.at))).grown(metrics.padding);
+        let rect = Rect::around(vertices.iter().map(|vertex| to_xz(vertex.at))).grown(metrics.padding);
         let [low, high] = [rect.min, rect.max].map(|corner| metrics.in_cells(corner).to_array().map(floor));
         if low[0] < high[0] && low[1] < high[1] {
             self.pits.push((rect, height_range(vertices.iter().map(|vertex| vertex.at.y))[0]));
@@ -123,7 +123,7 @@ impl Outlines {
     }
 
     /// Makes an outline of the vertices from `first` on, if there are any, and simplifies it.
-    fn finish(&mut self, first: usize, metrics: &Metrics) {
+    fn finish(&mut self, first: usize, metrics: &BakeMetrics) {
         if self.vertices.len() == first + 1 {
             self.vertices.push(self.vertices[first]);
         }
@@ -152,15 +152,15 @@ impl Outlines {
 }
 
 /// The vertex that lies furthest from the segment between the first and the last, if it is beyond the tolerance.
-fn furthest_from_chord(vertices: &[OutlineVertex], metrics: &Metrics) -> Option<usize> {
+fn furthest_from_chord(vertices: &[OutlineVertex], metrics: &BakeMetrics) -> Option<usize> {
     let [first, between @ .., last] = vertices else { return None };
     let along = last.at - first.at;
-    let scale = 1.0 / (plan(along).length_squared() + 1e-12);
+    let scale = 1.0 / (to_xz(along).length_squared() + 1e-12);
     let (across, up) = (1.0 / (TOLERANCE * metrics.radius), 1.0 / (HEIGHT_TOLERANCE * metrics.height));
     let (mut furthest, mut most) = (None, 1.0);
     for (k, vertex) in between.iter().enumerate() {
         let offset = vertex.at - first.at;
-        let fraction = lesser(greater(plan(offset).dot(plan(along)) * scale, 0.0), 1.0);
+        let fraction = lesser(greater(to_xz(offset).dot(to_xz(along)) * scale, 0.0), 1.0);
         let error = ((offset - along * fraction) * Vec3::new(across, up, across)).length_squared();
         if error > most {
             (furthest, most) = (Some(k + 1), error);

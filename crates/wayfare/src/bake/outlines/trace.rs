@@ -3,8 +3,8 @@
 use super::cell::CellGround;
 use super::{OutlineVertex, Outlines};
 use crate::bake::heightfield::{BarrierCrossing, GroundNode, Heightfield, NodeFlags, NodeLink};
-use crate::bake::metrics::{Metrics, SLACK};
-use crate::math::geometry::{greater, lesser, lift};
+use crate::bake::metrics::{BakeMetrics, SLACK};
+use crate::math::geometry::{greater, lesser, from_xz};
 
 /// From a node to the cell that lies between each direction and the next.
 const QUADRANTS: [[i32; 2]; 4] = [[0, 0], [-1, 0], [-1, -1], [0, -1]];
@@ -12,7 +12,7 @@ const QUADRANTS: [[i32; 2]; 4] = [[0, 0], [-1, 0], [-1, -1], [0, -1]];
 impl Outlines {
     /// Traces what starts at a node and has not been traced yet.
     #[inline]
-    pub(super) fn trace_from(&mut self, field: &Heightfield, index: usize, metrics: &Metrics) {
+    pub(super) fn trace_from(&mut self, field: &Heightfield, index: usize, metrics: &BakeMetrics) {
         let node = &field.nodes[index];
         if node.has_missing_link() {
             for direction in 0..4 {
@@ -27,7 +27,7 @@ impl Outlines {
     }
 
     /// Traces the loop through one crossing. A loop that the window's border interrupts becomes several outlines.
-    fn trace(&mut self, field: &Heightfield, mut node: usize, mut direction: usize, metrics: &Metrics) {
+    fn trace(&mut self, field: &Heightfield, mut node: usize, mut direction: usize, metrics: &BakeMetrics) {
         let vertex = |crossing: &BarrierCrossing, node: usize| OutlineVertex {
             at: crossing.at,
             node: node as u32,
@@ -49,7 +49,7 @@ impl Outlines {
                 (Some(from), Some(to)) => {
                     let corners = self.corners.between(field, &cell_ground, [from, to], metrics);
                     let (y, is_wall) = (from.at.y.midpoint(to.at.y), from.is_wall || to.is_wall);
-                    let corner = |&at| OutlineVertex { at: lift(at, y), node: start as u32, is_wall, is_kept: false };
+                    let corner = |&at| OutlineVertex { at: from_xz(at, y), node: start as u32, is_wall, is_kept: false };
                     self.vertices.extend(corners.iter().map(corner));
                 }
                 _ => {
@@ -64,7 +64,7 @@ impl Outlines {
     }
 
     /// Outlines what stands in the cell beyond a node without touching its sides, such as a post.
-    fn trace_within_cell(&mut self, field: &Heightfield, start: usize, metrics: &Metrics) {
+    fn trace_within_cell(&mut self, field: &Heightfield, start: usize, metrics: &BakeMetrics) {
         let (mut node, mut cell_ground) = (start, cell_ground_at(field, start, 0));
         for direction in 0..3 {
             let Some(next) = field.nodes[node].links[direction].node() else { return };
@@ -78,7 +78,7 @@ impl Outlines {
         }
         let (first, y) = (self.vertices.len(), field.nodes[start].y);
         let (corners, is_wall) = self.corners.within(field, &cell_ground, metrics);
-        let corner = |&at| OutlineVertex { at: lift(at, y), node: start as u32, is_wall, is_kept: false };
+        let corner = |&at| OutlineVertex { at: from_xz(at, y), node: start as u32, is_wall, is_kept: false };
         self.vertices.extend(corners.iter().map(corner));
         self.finish(first, metrics);
     }

@@ -4,11 +4,11 @@ use glam::{Vec2, Vec3};
 
 use crate::bake::heightfield::{Heightfield, LevelFace};
 use crate::bake::layers::GroundLayer;
-use crate::bake::metrics::Metrics;
+use crate::bake::metrics::BakeMetrics;
 use crate::level::area::Area;
 use crate::math::clip::{Clipper, LatticeShape, from_lattice, slice, to_lattice};
-use crate::math::geometry::{Plane, Rect, clip_convex, exact_turn, height_range, plan, ring, signed_area};
-use crate::mesh::{MARKED_LIFT, Marking, Surface};
+use crate::math::geometry::{Plane, Rect, clip_convex, exact_orientation, height_range, to_xz, cyclic_pairs, signed_area};
+use crate::mesh::{MARKED_LIFT, Marking, HeightSurface};
 
 /// A layer, with the heightfield that holds its nodes and faces.
 #[derive(Clone, Copy)]
@@ -23,7 +23,7 @@ pub fn cut_areas(
     LayerGround { layer, field }: LayerGround,
     markings: &[Marking],
     clipper: &mut Clipper,
-    metrics: &Metrics,
+    metrics: &BakeMetrics,
 ) -> Vec<LatticeShape> {
     if markings.is_empty() || shapes.is_empty() {
         return shapes;
@@ -33,11 +33,11 @@ pub fn cut_areas(
     let is_near = |marking: &&Marking| {
         let [bottom, top] = height_range(marking.corners.map(|corner| corner.y));
         let is_level = bottom <= high + metrics.max_rise() && top >= low - metrics.max_rise();
-        is_level && Rect::around(marking.corners.map(plan)).overlaps(bounds)
+        is_level && Rect::around(marking.corners.map(to_xz)).overlaps(bounds)
     };
     let mut cuts = Vec::new();
     let mut cut_round = |triangles: &mut dyn Iterator<Item = [Vec3; 3]>| {
-        triangles.for_each(|[a, b, c]| clipper.add(&[a, c, b].map(|corner| to_lattice(plan(corner)))));
+        triangles.for_each(|[a, b, c]| clipper.add(&[a, c, b].map(|corner| to_lattice(to_xz(corner)))));
         cuts.extend(clipper.finish().into_iter().flatten());
     };
     for marked in markings.chunk_by(|a, b| a.area == b.area) {
@@ -59,11 +59,11 @@ pub fn cut_areas(
 }
 
 /// Whether part of a floor lies a step above a marking.
-fn covers(floor: &LevelFace, marking: &Marking, metrics: &Metrics) -> bool {
-    if !floor.rect.overlaps(Rect::around(marking.corners.map(plan))) {
+fn covers(floor: &LevelFace, marking: &Marking, metrics: &BakeMetrics) -> bool {
+    if !floor.rect.overlaps(Rect::around(marking.corners.map(to_xz))) {
         return false;
     }
-    let mut shared = marking.corners.map(plan).to_vec();
+    let mut shared = marking.corners.map(to_xz).to_vec();
     (0..4).for_each(|edge| clip_convex(&mut shared, |at| -floor.distances(at).to_array()[edge]));
     let rise = |&at: &Vec2| floor.clamped_height(at) - Plane::through(marking.corners).height(at);
     let [least, most] = height_range(shared.iter().map(rise));
@@ -72,8 +72,8 @@ fn covers(floor: &LevelFace, marking: &Marking, metrics: &Metrics) -> bool {
 
 /// The area of the ground at a point of the world. It is read from the markings, because the surface's samples miss a
 /// marking that is narrow or lies level with plain ground.
-pub fn area_at(at: Vec2, surface: &Surface, markings: &[Marking], origin: Vec2, metrics: &Metrics) -> Area {
-    let holds = |corners: [Vec3; 3], at: Vec2| ring(&corners.map(plan)).all(|(a, b)| exact_turn(a, b, at) <= 0.0);
+pub fn area_at(at: Vec2, surface: &HeightSurface, markings: &[Marking], origin: Vec2, metrics: &BakeMetrics) -> Area {
+    let holds = |corners: [Vec3; 3], at: Vec2| cyclic_pairs(&corners.map(to_xz)).all(|(a, b)| exact_orientation(a, b, at) <= 0.0);
     let is_under_plain =
         surface.facet_at(at).is_some_and(|facet| facet.area == Area::GROUND && holds(facet.corners, at));
     let (y, sunk) = (surface.height(at), if is_under_plain { MARKED_LIFT } else { metrics.max_rise() });

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::label::ShardLabel;
-use crate::bake::pipeline::{Assembled, assemble};
+use crate::bake::pipeline::{AssembledMesh, assemble};
 use crate::bake::report::Stopwatch;
 use crate::error::Error;
-use crate::file::{File, FileWriter, Tag, read_tile, require, write_tile};
+use crate::file::{FileReader, FileWriter, Tag, read_tile, require, write_tile};
 use crate::limits::MAX_TILES;
 use crate::mesh::Tile;
 use crate::tasks::Workers;
@@ -86,7 +86,7 @@ impl Shard {
 
     /// Reads a file from [`to_bytes`](Self::to_bytes). A damaged file is an error.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
-        let file = File::open(bytes)?;
+        let file = FileReader::open(bytes)?;
         let mut input = file.only_section(SHARD, "a shard")?;
         let label = ShardLabel::read(&mut input)?;
         let tiles =
@@ -98,7 +98,7 @@ impl Shard {
 }
 
 /// Joins all shards of a bake into a mesh for each agent.
-pub fn merge_shards(shards: &[Shard], workers: Workers) -> Result<Vec<Assembled>, Error> {
+pub fn merge_shards(shards: &[Shard], workers: Workers) -> Result<Vec<AssembledMesh>, Error> {
     let shards = in_order(shards)?;
     let merge = |(agent, header): (usize, _)| {
         let tiles: Vec<Arc<Tile>> = shards.iter().flat_map(|shard| &shard.tiles[agent]).cloned().collect();

@@ -3,7 +3,7 @@
 use crate::error::Error;
 use crate::file::{Reader, Writer, damaged, read_header, require, write_header};
 use crate::limits::MAX_SHARDS;
-use crate::mesh::Header;
+use crate::mesh::MeshHeader;
 use crate::mesh::bake_settings::{BakeSettings, resolve_agents};
 
 #[derive(Clone, Debug)]
@@ -13,7 +13,7 @@ pub struct ShardLabel {
     /// A hash of the whole level's triangles.
     pub geometry: u64,
     /// The mesh header of each agent.
-    pub headers: Vec<Header>,
+    pub headers: Vec<MeshHeader>,
 }
 
 impl ShardLabel {
@@ -47,7 +47,7 @@ impl ShardLabel {
         let (index, count, geometry) = input.get()?;
         let label = Self { index, count, geometry, headers: input.list(read_header)? };
         require(index < count && count <= MAX_SHARDS, "its number is out of range")?;
-        let is_alike = |header: &Header| {
+        let is_alike = |header: &MeshHeader| {
             header.baked_settings().is_some()
                 && (header.origin, &header.areas) == (label.headers[0].origin, &label.headers[0].areas)
         };

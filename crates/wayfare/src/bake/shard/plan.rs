@@ -2,9 +2,9 @@
 
 use super::job::ShardJob;
 use super::label::ShardLabel;
-use crate::bake::metrics::Metrics;
+use crate::bake::metrics::BakeMetrics;
 use crate::bake::pipeline::{mesh_header, read_level};
-use crate::bake::tiled_level::Source;
+use crate::bake::tiled_level::TiledLevel;
 use crate::error::{Error, check_range};
 use crate::file::LevelHash;
 use crate::level::Level;
@@ -36,7 +36,7 @@ const TILE_WEIGHT: u64 = 100;
 /// ```
 pub struct ShardPlan {
     label: ShardLabel,
-    source: Source,
+    source: TiledLevel,
     /// The tiles of each shard.
     tiles: Vec<Vec<TileCoord>>,
 }
@@ -56,7 +56,7 @@ impl ShardPlan {
         check_range("shards", count as f32, 1.0, MAX_SHARDS as f32)?;
         let workers = Workers::new(agents[0].threads);
         let geometry = LevelHash::new(level, workers).ordered();
-        let source = read_level(level, agents.iter().map(Metrics::new).collect(), workers)?;
+        let source = read_level(level, agents.iter().map(BakeMetrics::new).collect(), workers)?;
         let headers = agents.iter().map(|agent| mesh_header(level, agent)).collect();
         Ok(Self { label: ShardLabel { index: 0, count, geometry, headers }, tiles: divide(&source, count), source })
     }
@@ -79,7 +79,7 @@ impl ShardPlan {
 }
 
 /// Divides the sorted tiles into runs of about equal work. Runs are strips, so few triangles belong to two shards.
-fn divide(source: &Source, count: usize) -> Vec<Vec<TileCoord>> {
+fn divide(source: &TiledLevel, count: usize) -> Vec<Vec<TileCoord>> {
     let (tiles, weight) = (source.tiles(), |coord| TILE_WEIGHT + source.triangles_near(coord) as u64);
     let total: u64 = tiles.iter().map(|&coord| weight(coord)).sum();
     let (mut runs, mut before) = (vec![Vec::new(); count], 0);

@@ -6,8 +6,8 @@ use glam::Vec3;
 
 use super::topology::{EdgeUse, MeshTopology};
 use crate::level::TriMesh;
-use crate::math::buckets::Buckets;
-use crate::math::sets::Sets;
+use crate::math::buckets::BucketLists;
+use crate::math::sets::DisjointSets;
 
 /// A shell that holds less than this many cubic metres is a double-sided sheet.
 const LEAST_VOLUME: f64 = 1e-6;
@@ -40,7 +40,7 @@ pub fn find_closed(mesh: &TriMesh, topology: &MeshTopology) -> (Vec<ClosedShell>
         .map(|(&patch, t)| (shell_of[patch as usize], t))
         .filter(|m| closed[m.0 as usize])
         .collect();
-    let members = Buckets::new(closed.len(), &members);
+    let members = BucketLists::new(closed.len(), &members);
     let shells = (0..closed.len()).filter_map(|shell| measure(mesh, members.get(shell))).collect();
     (shells, shell_of.iter().map(|&shell| closed[shell as usize]).collect())
 }
@@ -61,9 +61,9 @@ fn measure(mesh: &TriMesh, triangles: &[u32]) -> Option<ClosedShell> {
 /// Patches, and the edges at which they meet or end.
 struct PatchGraph {
     /// For each patch: the edges of its rim, each with whether the patch uses it forwards.
-    rims: Buckets<(u32, bool)>,
+    rims: BucketLists<(u32, bool)>,
     /// For each edge: the patches that use it.
-    users: Buckets<u32>,
+    users: BucketLists<u32>,
     /// For each edge: how often the remaining patches use it backwards and forwards.
     uses: Vec<[i32; 2]>,
     /// For each patch: whether it remains.
@@ -81,8 +81,8 @@ impl PatchGraph {
             }
         }
         Self {
-            rims: Buckets::new(count, &rims),
-            users: Buckets::new(rim.len(), &users),
+            rims: BucketLists::new(count, &rims),
+            users: BucketLists::new(rim.len(), &users),
             uses,
             remains: vec![true; count],
         }
@@ -138,11 +138,11 @@ impl PatchGraph {
 
     /// Each patch's shell, and whether each shell is closed.
     fn shells(&self) -> (Vec<u32>, Vec<bool>) {
-        let mut sets = Sets::new(self.remains.len());
+        let mut sets = DisjointSets::new(self.remains.len());
         let remaining =
             |edge: usize| self.users.get(edge).iter().copied().filter(|&patch| self.remains[patch as usize]);
         for edge in 0..self.uses.len() {
-            remaining(edge).zip(remaining(edge).skip(1)).for_each(|(a, b)| sets.join(a, b));
+            remaining(edge).zip(remaining(edge).skip(1)).for_each(|(a, b)| sets.union(a, b));
         }
         let (shell_of, count) = sets.labels();
         let mut closed = vec![true; count];

@@ -21,7 +21,7 @@ use crate::math::geometry::Plane;
 
 /// What a triangle bounds.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Solid {
+pub enum SolidKind {
     None,
     Closed,
     /// A shell that is open only below this plane. It is a solid where the ground reaches that high.
@@ -34,7 +34,7 @@ const IN_OUTER: u32 = 1 << 30;
 
 /// The solid of each triangle of a mesh.
 #[derive(Clone, Default)]
-pub struct Solids {
+pub struct TriangleSolids {
     /// For each triangle: 0 for none, 1 for a closed solid, or 2 more than the index of its rim.
     codes: Vec<u32>,
     rims: Vec<Plane>,
@@ -43,7 +43,7 @@ pub struct Solids {
     pub has_skybox: bool,
 }
 
-impl Solids {
+impl TriangleSolids {
     pub fn find(mesh: &TriMesh) -> Self {
         let topology = MeshTopology::new(mesh);
         let (closed, is_closed) = find_closed(mesh, &topology);
@@ -84,22 +84,22 @@ impl Solids {
     }
 
     #[inline]
-    pub fn get(&self, triangle: usize) -> Solid {
+    pub fn get(&self, triangle: usize) -> SolidKind {
         let code = self.codes[triangle];
         match code % IN_OUTER {
-            _ if self.has_skybox && code >= IN_OUTER => Solid::None,
-            0 => Solid::None,
-            1 => Solid::Closed,
-            code => Solid::Open(self.rims[code as usize - 2]),
+            _ if self.has_skybox && code >= IN_OUTER => SolidKind::None,
+            0 => SolidKind::None,
+            1 => SolidKind::Closed,
+            code => SolidKind::Open(self.rims[code as usize - 2]),
         }
     }
 
     /// Appends the solid of the next triangle.
-    pub fn push(&mut self, solid: Solid) {
+    pub fn push(&mut self, solid: SolidKind) {
         let code = match solid {
-            Solid::None => 0,
-            Solid::Closed => 1,
-            Solid::Open(rim) => self.add_rim(rim),
+            SolidKind::None => 0,
+            SolidKind::Closed => 1,
+            SolidKind::Open(rim) => self.add_rim(rim),
         };
         self.codes.push(code);
     }

@@ -4,8 +4,8 @@ use glam::{DVec3, Vec2, Vec3};
 
 use super::topology::{EdgeUse, MeshTopology};
 use crate::level::TriMesh;
-use crate::math::geometry::{Plane, greater, plan};
-use crate::math::sets::Sets;
+use crate::math::geometry::{Plane, greater, to_xz};
+use crate::math::sets::DisjointSets;
 
 /// A shell must rise this far above its rim to hide any ground, in metres.
 const LEAST_HEIGHT: f32 = 0.1;
@@ -14,11 +14,11 @@ const LEAST_HEIGHT: f32 = 0.1;
 /// all of the shell's open edges.
 pub fn find_open(mesh: &TriMesh, topology: &MeshTopology, is_closed: &[bool]) -> (Vec<u32>, Vec<Option<Plane>>) {
     let patch = |edge_use: &EdgeUse| topology.patch_of[edge_use.triangle as usize];
-    let (mut sets, mut open_uses) = (Sets::new(topology.patch_count), Vec::new());
+    let (mut sets, mut open_uses) = (DisjointSets::new(topology.patch_count), Vec::new());
     for edge in topology.rim() {
         let edge_uses = edge.iter().filter(|edge_use| !is_closed[patch(edge_use) as usize]);
         if edge_uses.clone().map(|edge_use| if edge_use.is_forward { 1 } else { -1 }).sum::<i32>() == 0 {
-            edge_uses.clone().zip(edge_uses.skip(1)).for_each(|(a, b)| sets.join(patch(a), patch(b)));
+            edge_uses.clone().zip(edge_uses.skip(1)).for_each(|(a, b)| sets.union(patch(a), patch(b)));
         } else {
             open_uses.extend(edge_uses);
         }
@@ -36,14 +36,14 @@ pub fn find_open(mesh: &TriMesh, topology: &MeshTopology, is_closed: &[bool]) ->
     let mut rims: Vec<Option<Plane>> = sums.into_iter().map(|sum| plane_facing_up(sum?)).collect();
     for edge_use in &open_uses {
         if let Some(rim) = &mut rims[shell(edge_use)] {
-            ends(edge_use).iter().for_each(|&end| rim.point.y += greater(end.y - rim.height(plan(end)), 0.0));
+            ends(edge_use).iter().for_each(|&end| rim.point.y += greater(end.y - rim.height(to_xz(end)), 0.0));
         }
     }
     let mut rises = vec![false; count];
     for (triangle, &patch) in topology.patch_of.iter().enumerate() {
         let shell = shell_of[patch as usize] as usize;
         if let Some(rim) = rims[shell].filter(|_| !rises[shell]) {
-            rises[shell] = mesh.corners(triangle).iter().any(|&at| at.y > rim.height(plan(at)) + LEAST_HEIGHT);
+            rises[shell] = mesh.corners(triangle).iter().any(|&at| at.y > rim.height(to_xz(at)) + LEAST_HEIGHT);
         }
     }
     rims.iter_mut().zip(rises).for_each(|(rim, rises)| *rim = rim.filter(|_| rises));

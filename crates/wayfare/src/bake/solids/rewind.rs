@@ -2,7 +2,7 @@
 
 use super::closed::{ClosedShell, find_closed};
 use super::topology::MeshTopology;
-use super::{Solid, Solids};
+use super::{SolidKind, TriangleSolids};
 use crate::error::Error;
 use crate::level::TriMesh;
 
@@ -20,8 +20,8 @@ impl TriMesh {
         if given != wanted {
             return Err(Error::value("two_sided", format!("has {given} entries for {wanted} triangles")));
         }
-        let (solids, mut is_loose) = (Solids::find(&self), two_sided.to_vec());
-        (0..wanted).for_each(|triangle| is_loose[triangle] &= solids.get(triangle) == Solid::None);
+        let (solids, mut is_loose) = (TriangleSolids::find(&self), two_sided.to_vec());
+        (0..wanted).for_each(|triangle| is_loose[triangle] &= solids.get(triangle) == SolidKind::None);
         let mut inward = find_closed(&self, &MeshTopology::new(&self)).0;
         inward.retain(|shell| shell.triangles.iter().all(|&triangle| is_loose[triangle as usize]));
         inward.sort_by(|a, b| a.volume.total_cmp(&b.volume));

@@ -3,7 +3,7 @@
 use glam::{Vec3, Vec3A};
 
 use crate::level::TriMesh;
-use crate::math::geometry::{Plane, plan, turn};
+use crate::math::geometry::{Plane, to_xz, orientation};
 
 /// Everything else must be this far inside a skybox's sides and top, in metres. A block that just covers its floor is
 /// then no skybox.
@@ -51,8 +51,8 @@ impl OuterShell {
 /// Whether more of a shell's faces over a point look up than down.
 fn holds(triangles: impl Iterator<Item = [Vec3; 3]>, point: Vec3) -> bool {
     let facing = |corners: [Vec3; 3]| {
-        let ([a, b, c], at) = (corners.map(plan), plan(point));
-        let turns = [turn(a, b, at), turn(b, c, at), turn(c, a, at)];
+        let ([a, b, c], at) = (corners.map(to_xz), to_xz(point));
+        let turns = [orientation(a, b, at), orientation(b, c, at), orientation(c, a, at)];
         let facing = i32::from(turns.iter().all(|&t| t < 0.0)) - i32::from(turns.iter().all(|&t| t > 0.0));
         if facing != 0 && Plane::through(corners).height(at) > point.y { facing } else { 0 }
     };

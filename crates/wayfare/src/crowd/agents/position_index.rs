@@ -8,7 +8,7 @@ use std::sync::{PoisonError, RwLock};
 use glam::Vec3;
 
 use super::body::AgentBody;
-use crate::math::geometry::{Rect, plan};
+use crate::math::geometry::{Rect, to_xz};
 
 /// Once more agents than this have been moved, sorting again is cheaper than looking at each.
 const MAX_MOVED: usize = 256;
@@ -64,7 +64,7 @@ impl SortedPositions {
     fn sort(&mut self, bodies: &[AgentBody]) {
         self.sorted.clear();
         self.sorted.extend(bodies.iter().map(|body| body.position).zip(0..));
-        let Rect { min, max } = Rect::around(self.sorted.iter().map(|entry| plan(entry.0)));
+        let Rect { min, max } = Rect::around(self.sorted.iter().map(|entry| to_xz(entry.0)));
         let axis = if max.x - min.x >= max.y - min.y { 0 } else { 2 };
         self.sorted.sort_unstable_by(|a, b| a.0[axis].total_cmp(&b.0[axis]));
         self.moved.clear();

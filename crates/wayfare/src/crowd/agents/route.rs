@@ -5,7 +5,7 @@
 
 use glam::{Vec2, Vec3};
 
-use crate::math::geometry::{Rect, greater, height_range, lesser, plan};
+use crate::math::geometry::{Rect, greater, height_range, lesser, to_xz};
 use crate::mesh::filter::FilterRules;
 use crate::mesh::{LinkId, MeshData};
 use crate::query::Path;
@@ -59,7 +59,7 @@ impl RouteCorner {
     }
 
     pub fn at(&self) -> Vec2 {
-        plan(self.position)
+        to_xz(self.position)
     }
 }
 
@@ -87,7 +87,7 @@ pub struct AgentRoute {
 /// The distance between two points, which for a walker is measured as seen from above.
 #[inline]
 pub fn route_distance(a: Vec3, b: Vec3, is_flying: bool) -> f32 {
-    if is_flying { a.distance(b) } else { plan(a).distance(plan(b)) }
+    if is_flying { a.distance(b) } else { to_xz(a).distance(to_xz(b)) }
 }
 
 impl AgentRoute {
@@ -122,10 +122,10 @@ impl AgentRoute {
         path.links.iter().for_each(|link| self.corners[link.point].link = Some(link.link));
         for (corner, anchors) in self.corners.iter_mut().skip(1).zip(path.anchors.windows(2)) {
             let polygons = path.polygons[anchors[0] as usize..=anchors[1] as usize].iter();
-            corner.rate = polygons.clone().map(|id| mesh.rate(id.key, rules)).fold(0.0, greater);
+            corner.rate = polygons.clone().map(|id| mesh.rate(id.poly_ref, rules)).fold(0.0, greater);
             corner.heights = height_range(
                 polygons
-                    .flat_map(|id| mesh.linked_tile(id.key.slot).tile().polygons.polys[id.key.index as usize].heights),
+                    .flat_map(|id| mesh.linked_tile(id.poly_ref.slot).tile().polygons.polys[id.poly_ref.index as usize].heights),
             );
         }
     }
@@ -143,7 +143,7 @@ impl AgentRoute {
         }
         self.beyond = self.portal_legs().map(|[a, b]| a.distance(b)).sum();
         let rect =
-            Rect::around(self.corners.iter().map(RouteCorner::at).chain(self.portals.iter().map(|&at| plan(at))));
+            Rect::around(self.corners.iter().map(RouteCorner::at).chain(self.portals.iter().map(|&at| to_xz(at))));
         self.bounds = [rect.min, rect.max];
     }
 
@@ -164,7 +164,7 @@ impl AgentRoute {
     }
 
     fn portal_legs(&self) -> impl Iterator<Item = [Vec2; 2]> {
-        let portals = self.portals.iter().map(|&portal| plan(portal));
+        let portals = self.portals.iter().map(|&portal| to_xz(portal));
         self.corners.last().map(RouteCorner::at).into_iter().chain(portals.clone()).zip(portals).map(<[Vec2; 2]>::from)
     }
 
@@ -215,14 +215,14 @@ impl AgentRoute {
             let is_crossed = || legs.chain([[position, ahead[0].position]]).any(|leg| changes.crosses_flight(leg));
             return !changes.air.is_empty() && (may_get_further || is_crossed());
         }
-        let at = plan(position);
+        let at = to_xz(position);
         let mut links = ahead.iter().filter_map(|corner| corner.link);
         if may_get_further || changes.costs_changed || links.any(|link| changes.links.binary_search(&link).is_ok()) {
             return true;
         }
         let around = Rect { min: self.bounds[0].min(at), max: self.bounds[1].max(at) };
         changes.bounds.iter().any(|&(min, max)| {
-            let rect = Rect { min: plan(min), max: plan(max) };
+            let rect = Rect { min: to_xz(min), max: to_xz(max) };
             let crosses = |[a, b]: [Vec2; 2], [low, high]: [f32; 2]| {
                 low <= max.y && high >= min.y && rect.clip_segment(a, b).is_some()
             };

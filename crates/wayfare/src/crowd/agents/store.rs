@@ -10,7 +10,7 @@ use super::move_state::MoveState;
 use super::position_index::PositionIndex;
 use super::route::{AgentRoute, RouteEnd};
 use super::tick::{AgentArraysMut, CrowdSummary, TickInput, choice_ticks};
-use crate::avoidance::{NearLists, Touches};
+use crate::avoidance::{NeighbourLists, ContactCandidates};
 use crate::crowd::api::{Agent, AgentId, AgentState, Driver, RequestId};
 use crate::crowd::space::{AgentSpace, GroundSpace, point_tolerance};
 use crate::error::Error;
@@ -36,9 +36,9 @@ pub struct Agents {
     /// The indices of despawned agents.
     pub free: Vec<u32>,
     /// Whom each agent could touch, as of its last choice of velocity.
-    pub touches: Vec<Touches>,
+    pub touches: Vec<ContactCandidates>,
     /// The neighbour lists of walkers, and those of fliers, as of the last neighbour search.
-    pub near: [NearLists; 2],
+    pub near: [NeighbourLists; 2],
     /// Whether each agent sleeps. A sleeper stands with no mover near, and costs nothing between neighbour searches.
     pub is_asleep: Vec<bool>,
     /// Whether an agent has been added, changed or put elsewhere since the last neighbour search.
@@ -96,7 +96,7 @@ impl Agents {
         push(&mut self.bodies, body);
         push(&mut self.routes, route);
         push(&mut self.move_states, move_state);
-        push(&mut self.touches, Touches::default());
+        push(&mut self.touches, ContactCandidates::default());
         push(&mut self.is_asleep, false);
         self.mark_dirty();
     }

@@ -6,7 +6,7 @@
 use super::body::AgentBody;
 use super::move_state::MoveState;
 use super::route::AgentRoute;
-use crate::avoidance::{NearLists, Touches};
+use crate::avoidance::{NeighbourLists, ContactCandidates};
 use crate::crowd::api::Agent;
 use crate::crowd::space::{AgentSpace, AirSpace, GroundSpace};
 use crate::flight::volume::Volume;
@@ -40,8 +40,8 @@ pub struct TickInput<'a> {
 pub struct AgentArraysMut<'a> {
     pub bodies: &'a mut [AgentBody],
     pub move_states: &'a mut [MoveState],
-    pub touches: &'a mut [Touches],
-    pub near: &'a mut [NearLists; 2],
+    pub touches: &'a mut [ContactCandidates],
+    pub near: &'a mut [NeighbourLists; 2],
     pub is_asleep: &'a mut [bool],
 }
 
@@ -131,7 +131,7 @@ impl<'a> TickInput<'a> {
     pub fn ground(&self, index: usize, body: &AgentBody) -> GroundSpace<'a> {
         let (mesh, filter) = (&self.meshes[body.agent_type.index()], &self.params[index].filter);
         match body.max_ground_cost {
-            Some(dearest) => GroundSpace::up_to(mesh, filter, dearest, body.place.key),
+            Some(dearest) => GroundSpace::up_to(mesh, filter, dearest, body.place.poly_ref),
             None => GroundSpace::new(mesh, filter),
         }
     }
@@ -141,7 +141,7 @@ impl<'a> TickInput<'a> {
     #[inline(always)]
     pub fn step_ground(&self, index: usize, body: &AgentBody) -> GroundSpace<'a> {
         let ground = self.ground(index, body);
-        if self.params[index].wait_at_doors { ground.without_keys(body.place.key) } else { ground }
+        if self.params[index].wait_at_doors { ground.without_keys(body.place.poly_ref) } else { ground }
     }
 
     #[inline(always)]

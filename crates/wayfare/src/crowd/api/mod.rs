@@ -23,7 +23,7 @@ pub use settings::{CrowdSettings, Publishing, StepStats};
 use glam::Vec3;
 
 use crate::error::Error;
-pub(crate) use crate::level::checked as check_point;
+pub(crate) use crate::level::check_named_point as check_point;
 
 /// Returns a direction as a unit vector, made horizontal for a walker. Fails if it is not finite or has no length left.
 pub(crate) fn check_direction(direction: Vec3, is_aloft: bool) -> Result<Vec3, Error> {

@@ -11,7 +11,7 @@ use super::context::BlameContext;
 use crate::crowd::api::Blocker;
 use crate::crowd::space::{AgentSpace, AirSpace};
 use crate::flight::search::{Enclosure, FlightPath, FlightSearch};
-use crate::flight::volume::{Role, Span};
+use crate::flight::volume::{VolumeItemKind, Aabb};
 use crate::mesh::DoorId;
 use crate::query::PathStatus;
 use crate::world::ObstacleId;
@@ -50,13 +50,13 @@ impl BlameContext<'_> {
 pub fn item_near(air: &AirSpace, point: Vec3) -> Option<Blocker> {
     let (tree, mut nearest) = (air.tree(), None);
     let (at, reach) = (tree.frame.to_cells(point), (air.radius + 2.0 * air.volume.settings().cell) / tree.frame.unit);
-    tree.items.in_box(Span { min: at, max: at }.grown(reach), |item| {
-        let (id, gap) = (item.placed.id, item.span.nearest(at).distance(at));
-        let blocker = match item.placed.role {
+    tree.items.in_box(Aabb { min: at, max: at }.grown(reach), |item| {
+        let (id, gap) = (item.def.id, item.aabb.nearest(at).distance(at));
+        let blocker = match item.def.kind {
             role if !tree.access.is_stopped_by(role) => return,
-            Role::Obstacle => Blocker::Obstacle(ObstacleId(id)),
-            Role::Door(_) => Blocker::Door(DoorId(id)),
-            Role::Area(area) => Blocker::Area(area),
+            VolumeItemKind::Obstacle => Blocker::Obstacle(ObstacleId(id)),
+            VolumeItemKind::Door(_) => Blocker::Door(DoorId(id)),
+            VolumeItemKind::Area(area) => Blocker::Area(area),
         };
         nearest = nearest.filter(|&(best, _)| best < (gap, id)).or(Some(((gap, id), blocker)));
     });

@@ -10,7 +10,7 @@ use super::context::{BlameCache, BlameContext, BlameKey};
 
 use crate::crowd::api::{AgentState, Blocker, Cause};
 use crate::crowd::space::{AgentSpace, GroundSpace, point_tolerance};
-use crate::math::geometry::{greater, lift, plan};
+use crate::math::geometry::{greater, from_xz, to_xz};
 use crate::mesh::filter::Filter;
 use crate::mesh::{MeshPoint, NavMesh};
 use crate::query::{Location, PathStatus};
@@ -41,7 +41,7 @@ impl BlameContext<'_> {
             Cause::NoWay | Cause::Displaced if !body.has_place() => None,
             Cause::NoWay if active.request.straight => {
                 let end = self.agents.space(index).towards(body.place, active.target_point).position;
-                self.item_beyond(index, end, plan(active.target_point - end))
+                self.item_beyond(index, end, to_xz(active.target_point - end))
             }
             Cause::NoWay | Cause::Displaced => {
                 let from = move_state.dead_end.get().map_or(body.place.position, |end| end.nearest);
@@ -73,16 +73,16 @@ impl BlameContext<'_> {
     /// The door, the area or the obstacle that keeps an agent off a point.
     fn item_at(&self, index: usize, point: Vec3) -> Option<Blocker> {
         let (ground, at) = match self.agents.space(index) {
-            AgentSpace::Ground(ground) => (ground, plan(point)),
+            AgentSpace::Ground(ground) => (ground, to_xz(point)),
             AgentSpace::Air(air) => return item_near(&air, point),
             AgentSpace::Void => return None,
         };
         let under = ground.mesh.locate(point, self.settings.snap, |_, _, _| true);
         match under.filter(|place| place.at().distance(at) <= point_tolerance(at)) {
             Some(place) => {
-                let (area, rules) = (ground.mesh.face(place.key).0.area, ground.rules());
+                let (area, rules) = (ground.mesh.polygon(place.poly_ref).0.area, ground.rules());
                 let excluded = rules.rates[area.index()].is_infinite().then_some(Blocker::Area(area));
-                ground.mesh.door_shutting(place.key, at, rules).map(Blocker::Door).or(excluded)
+                ground.mesh.door_shutting(place.poly_ref, at, rules).map(Blocker::Door).or(excluded)
             }
             None => self.world.obstacle_at(self.agents.bodies[index].agent_type, point).map(Blocker::Obstacle),
         }
@@ -90,7 +90,7 @@ impl BlameContext<'_> {
 
     /// As `item_at`, for what has stopped a straight walk at `end`.
     fn item_beyond(&self, index: usize, end: Vec3, way: Vec2) -> Option<Blocker> {
-        let mut points = [0.1, 0.5].into_iter().map(|share| end + lift(way.normalize_or_zero() * share * STEP, 0.0));
+        let mut points = [0.1, 0.5].into_iter().map(|share| end + from_xz(way.normalize_or_zero() * share * STEP, 0.0));
         points.find_map(|point| self.item_at(index, point))
     }
 
@@ -111,12 +111,12 @@ impl BlameContext<'_> {
     fn search_bare(&mut self, index: usize, [from, to]: [Vec3; 2], own: &mut BlameCache) -> Option<NavMesh> {
         let agent_type = self.agents.bodies[index].agent_type;
         own.bare.resize(self.agents.meshes.len(), None);
-        let bare = own.bare[agent_type.index()].get_or_insert_with(|| self.world.bare_mesh(agent_type)).clone();
+        let bare = own.bare[agent_type.index()].get_or_insert_with(|| self.world.mesh_without_items(agent_type)).clone();
         let anywhere = Filter { included: u32::MAX, ..Filter::default() };
         let (ground, snap) =
             (GroundSpace::new(&bare, &anywhere), self.settings.snap + self.agents.params[index].radius);
         let (from, to) = (ground.nearest(from, snap)?, ground.nearest(to, snap)?);
-        if bare.0.island(from.key) != bare.0.island(to.key) {
+        if bare.0.island(from.poly_ref) != bare.0.island(to.poly_ref) {
             return None;
         }
         self.query.set_mesh(&bare);
@@ -142,10 +142,10 @@ impl BlameContext<'_> {
         let mut before = None;
         candidates.clear();
         for (k, leg) in path.points.windows(2).enumerate() {
-            let mut guide = MeshPoint { key: path.polygons[path.anchors[k] as usize].key, position: leg[0] };
+            let mut guide = MeshPoint { poly_ref: path.polygons[path.anchors[k] as usize].poly_ref, position: leg[0] };
             let is_link = path.links.iter().any(|link| link.point == k);
             loop {
-                let left = if is_link { Vec2::ZERO } else { plan(leg[1]) - guide.at() };
+                let left = if is_link { Vec2::ZERO } else { to_xz(leg[1]) - guide.at() };
                 let end = ground.under(guide.position).map(|place| ground.walk(place, left));
                 let clear = end.map_or(0.0, |end| end.at().distance(guide.at()));
                 before = end.or(before);

@@ -15,7 +15,7 @@ use crate::crowd::api::{Driver, Facing, Formation, FormationId, GroupOrder, Move
 use crate::crowd::moves::{MoveContext, OldMove};
 use crate::error::Error;
 use crate::limits::MAX_GROUP;
-use crate::math::geometry::{greater, lesser, lift, plan};
+use crate::math::geometry::{greater, lesser, from_xz, to_xz};
 
 /// A member is at its slot within this many metres.
 const ACCEPT: f32 = 0.1;
@@ -55,7 +55,7 @@ impl Formations {
             )
         });
         let facing =
-            if request.facing == Facing::Ahead { Facing::OnArrival(lift(heading, 0.0)) } else { request.facing };
+            if request.facing == Facing::Ahead { Facing::OnArrival(from_xz(heading, 0.0)) } else { request.facing };
         let id = self.add(ActiveFormation { heading, ..ActiveFormation::new(shape, None) });
         let requests = self.send_group(cx, id, &indices, &Move { facing, ..request }, &slots)?;
         Ok(GroupOrder { formation: id, requests })
@@ -70,8 +70,8 @@ impl Formations {
         request: &Move,
         slots: &[Vec3],
     ) -> Result<Vec<RequestId>, Error> {
-        let starts = Vec::from_iter(indices.iter().map(|&index| plan(cx.agents.bodies[index].position)));
-        let chosen = match_slots(&starts, &Vec::from_iter(slots.iter().map(|&slot| plan(slot))));
+        let starts = Vec::from_iter(indices.iter().map(|&index| to_xz(cx.agents.bodies[index].position)));
+        let chosen = match_slots(&starts, &Vec::from_iter(slots.iter().map(|&slot| to_xz(slot))));
         let formation = self.get_mut(id)?;
         for (&index, slot) in indices.iter().zip(chosen) {
             let most = if cx.agents.params[index].driver == Driver::Crowd { ACCEPT } else { f32::INFINITY };
@@ -86,7 +86,7 @@ impl Formations {
         let requests = formation.members.iter().map(|member| member.request).collect();
         // Sorting across the heading puts members that may swap slots near each other in the list.
         let across =
-            |member: &FormationMember| member.slot.map_or(0.0, |slot| plan(slots[slot]).perp_dot(formation.heading));
+            |member: &FormationMember| member.slot.map_or(0.0, |slot| to_xz(slots[slot]).perp_dot(formation.heading));
         formation.members.sort_by(|a, b| across(a).total_cmp(&across(b)));
         Ok(requests)
     }
@@ -100,15 +100,15 @@ pub fn widest_agent(agents: &Agents, indices: &[usize]) -> Option<usize> {
 /// The way that a group is to face.
 fn group_heading(agents: &Agents, indices: &[usize], request: &Move, goal: Vec3, spacing: f32) -> Vec2 {
     let (bodies, count) = (|| indices.iter().map(|&index| &agents.bodies[index]), indices.len() as f32);
-    let way = bodies().fold(Vec2::ZERO, |sum, body| sum + plan(goal - body.position)) / count;
-    let facing = bodies().fold(Vec2::ZERO, |sum, body| sum + plan(body.facing)) / count;
-    let width = bodies().fold(0.0, |most, body| greater(most, plan(goal - body.position).distance(way)));
+    let way = bodies().fold(Vec2::ZERO, |sum, body| sum + to_xz(goal - body.position)) / count;
+    let facing = bodies().fold(Vec2::ZERO, |sum, body| sum + to_xz(body.facing)) / count;
+    let width = bodies().fold(0.0, |most, body| greater(most, to_xz(goal - body.position).distance(way)));
     let is_step =
         facing.length() > 0.9 && way.length() < SHORT_STEP * spacing + lesser(width, 2.0 * SHORT_STEP * spacing);
     let asked = match request.facing {
-        Facing::OnArrival(direction) => plan(direction),
-        Facing::Point(focus) => plan(focus - goal),
-        Facing::Agent(id) => agents.index(id).map_or(Vec2::ZERO, |other| plan(agents.bodies[other].position - goal)),
+        Facing::OnArrival(direction) => to_xz(direction),
+        Facing::Point(focus) => to_xz(focus - goal),
+        Facing::Agent(id) => agents.index(id).map_or(Vec2::ZERO, |other| to_xz(agents.bodies[other].position - goal)),
         Facing::Ahead | Facing::Game => Vec2::ZERO,
     };
     [asked, if is_step { facing } else { way }, facing].into_iter().find_map(Vec2::try_normalize).unwrap_or(Vec2::Y)
@@ -154,7 +154,7 @@ fn swap_slot(cx: &mut MoveContext, formation: &mut ActiveFormation, k: usize, sp
         let is_direct =
             route.ending == RouteEnd::Goal && body.remaining <= body.position.distance(active.target_point) + spacing;
         let is_free = body.has_place() && !body.is_stopped && !active.is_paused && (is_direct || active.wait.is_some());
-        is_free.then_some((index, [plan(body.position), plan(active.goal)]))
+        is_free.then_some((index, [to_xz(body.position), to_xz(active.goal)]))
     };
     let (index, own) = ends(&formation.members[k]).filter(|(index, _)| !cx.agents.bodies[*index].is_resting)?;
     let others = k.saturating_sub(SWAP_WINDOW)..(k + SWAP_WINDOW).min(formation.members.len());

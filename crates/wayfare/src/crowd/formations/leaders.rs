@@ -9,7 +9,7 @@ use super::state::{ActiveFormation, FormationMember};
 use crate::crowd::agents::{AgentBody, Agents};
 use crate::crowd::api::{AgentId, AgentState, FormationId};
 use crate::crowd::moves::MoveContext;
-use crate::math::geometry::{greater, lesser, plan};
+use crate::math::geometry::{greater, lesser, to_xz};
 
 /// The slots are laid out again once the cosine of the leader's turn is under this, which is 15 degrees.
 const TURN: f32 = 0.966;
@@ -35,7 +35,7 @@ pub fn follow_leader(cx: &mut MoveContext, id: FormationId, formation: &mut Acti
 
 fn refresh_slots(cx: &mut MoveContext, formation: &mut ActiveFormation, leader: &AgentBody) {
     let heading =
-        plan(leader.facing).normalize_or(if formation.heading == Vec2::ZERO { Vec2::Y } else { formation.heading });
+        to_xz(leader.facing).normalize_or(if formation.heading == Vec2::ZERO { Vec2::Y } else { formation.heading });
     let least_speed = if formation.is_marching { 0.1 } else { 0.3 };
     let is_marching = leader.state == AgentState::OnMesh && leader.velocity.length() > least_speed;
     let has_turned = heading.dot(formation.heading) < TURN;
@@ -61,9 +61,9 @@ fn refresh_slots(cx: &mut MoveContext, formation: &mut ActiveFormation, leader: 
 fn assign_slots(agents: &Agents, formation: &mut ActiveFormation, spacing: f32, swaps: bool) {
     let count = formation.members.len();
     formation.members.iter_mut().for_each(|member| member.slot = member.slot.filter(|&slot| slot < count));
-    let (shape, anchor, heading) = (&formation.shape, plan(formation.anchor), formation.heading);
+    let (shape, anchor, heading) = (&formation.shape, to_xz(formation.anchor), formation.heading);
     let spot = |slot: usize| anchor + turned(shape.offset(slot, count) * spacing, heading);
-    let at = |member: &FormationMember| plan(agents.bodies[member.request.agent.index()].position);
+    let at = |member: &FormationMember| to_xz(agents.bodies[member.request.agent.index()].position);
     if formation.members.iter().any(|member| member.slot.is_none()) {
         let mut is_taken = vec![false; count];
         formation.members.iter().filter_map(|member| member.slot).for_each(|slot| is_taken[slot] = true);

@@ -9,7 +9,7 @@ use crate::crowd::api::{Move, RequestId, Target};
 use crate::crowd::moves::{MoveContext, OldMove};
 use crate::crowd::space::{AgentSpace, point_tolerance};
 use crate::error::Error;
-use crate::math::geometry::plan;
+use crate::math::geometry::to_xz;
 use crate::mesh::MeshPoint;
 
 /// Carries out [`Crowd::start_moves_in_rings`](crate::Crowd::start_moves_in_rings).
@@ -20,8 +20,8 @@ pub fn start_moves_in_rings(cx: &mut MoveContext, selection: Selection, spacing:
     let mut places =
         centre.map_or(Vec::new(), |centre| rings(&cx.agents.space(widest), centre, spacing, indices.len()));
     places.resize(indices.len(), goal);
-    let starts: Vec<Vec2> = indices.iter().map(|&index| plan(cx.agents.bodies[index].position)).collect();
-    let chosen = match_slots(&starts, &Vec::from_iter(places.iter().map(|&place| plan(place))));
+    let starts: Vec<Vec2> = indices.iter().map(|&index| to_xz(cx.agents.bodies[index].position)).collect();
+    let chosen = match_slots(&starts, &Vec::from_iter(places.iter().map(|&place| to_xz(place))));
     let start = |(&index, place): (&usize, usize)| {
         let own = Move { target: Target::Point(places[place]), ..request.clone() };
         own.validate()?;

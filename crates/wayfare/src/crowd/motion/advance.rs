@@ -26,7 +26,7 @@ pub fn accelerate<V: Medium>(agent: &Agent, body: &mut AgentBody, dt: f32) {
         if V::IS_FLYING && old.length() > most {
             // A flier keeps only the part of its speed that takes it the right way, so it brakes to turn and never
             // circles.
-            let course = turned(old.split().0, desired.split().0, agent.turn_rate.to_radians() * dt);
+            let course = turned(old.direction_and_length().0, desired.direction_and_length().0, agent.turn_rate.to_radians() * dt);
             aim = course * greater(desired.dot(course), 0.0);
         }
         let steered = if (aim - old).squared() <= most * most { aim } else { old + (aim - old).at_most(most) };
@@ -120,7 +120,7 @@ fn turn<V: Vector>(body: &mut AgentBody, most_radians: f32) {
         LookTarget::Along(direction) => direction,
     });
     if look.squared() >= LEAST_LOOK_SQUARED {
-        body.facing = turned(V::from_world(body.facing), look.split().0, most_radians).to_world();
+        body.facing = turned(V::from_world(body.facing), look.direction_and_length().0, most_radians).to_world();
     }
 }
 
@@ -136,8 +136,8 @@ fn turned<V: Vector>(from: V, to: V, most_radians: f32) -> V {
     if from.dot(to) >= cos {
         return to;
     }
-    let (aside, sine) = (to - from * from.dot(to)).split();
-    (from * cos + if sine > 1e-4 { aside } else { from.aside().split().0 } * sin).split().0
+    let (aside, sine) = (to - from * from.dot(to)).direction_and_length();
+    (from * cos + if sine > 1e-4 { aside } else { from.perpendicular().direction_and_length().0 } * sin).direction_and_length().0
 }
 
 #[cfg(test)]

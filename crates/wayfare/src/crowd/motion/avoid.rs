@@ -3,7 +3,7 @@
 use super::discs::sensing_range;
 use super::landing::choose_landing;
 use super::medium::{MAX_OBSTACLES, Medium};
-use crate::avoidance::{Choice, Disc, Grid, Limit, Limits, Nearest, Scenery, Situation, Stance, Survey, Touches};
+use crate::avoidance::{VelocityChoice, AgentDisc, SpatialGrid, VelocityConstraint, VelocityConstraints, KNearest, Environment, SteeringInput, MotionState, VelocityChooser, ContactCandidates};
 use crate::crowd::agents::{AgentBody, Bottleneck, TickInput};
 use crate::crowd::obstacles::LooseObstacle;
 use crate::crowd::traffic::{find_bottleneck, give_way};
@@ -28,9 +28,9 @@ const WALL_ROUNDS: u32 = 3;
 
 pub struct AvoidanceContext<'a, V> {
     pub input: TickInput<'a>,
-    pub discs: &'a [Disc<V>],
+    pub discs: &'a [AgentDisc<V>],
     pub obstacles: &'a [LooseObstacle],
-    pub obstacle_grid: &'a Grid<V>,
+    pub obstacle_grid: &'a SpatialGrid<V>,
 }
 
 impl<V: Medium> AvoidanceContext<'_, V> {
@@ -41,16 +41,16 @@ impl<V: Medium> AvoidanceContext<'_, V> {
         index: usize,
         body: &mut AgentBody,
         near: &[u32],
-        touches: &mut Touches,
-        survey: &mut Survey<V>,
-    ) -> Option<Limit<V>> {
+        touches: &mut ContactCandidates,
+        survey: &mut VelocityChooser<V>,
+    ) -> Option<VelocityConstraint<V>> {
         let (input, me) = (self.input, &self.discs[index]);
         let is_first = !std::mem::replace(&mut body.avoidance.has_chosen, true);
-        if matches!(me.stance, Stance::Fixed | Stance::Landing | Stance::Absent) {
+        if matches!(me.state, MotionState::Fixed | MotionState::Landing | MotionState::Absent) {
             (body.right_of_way.giving_way, body.avoidance.elapsed) = (None, f32::INFINITY);
             body.avoidance.correction = glam::Vec3::ZERO;
             touches.clear();
-            if me.stance == Stance::Landing {
+            if me.state == MotionState::Landing {
                 choose_landing(input, self.discs, near, index, body);
             }
             return None;
@@ -63,12 +63,12 @@ impl<V: Medium> AvoidanceContext<'_, V> {
         let must_choose =
             must_choose || (body.avoidance.is_crowded && body.bottleneck.as_ref().is_some_and(is_at_bottleneck));
         let found = (!self.obstacles.is_empty()).then(|| self.obstacles_near(index));
-        let obstacles = found.as_ref().map_or(&[][..], Nearest::items);
+        let obstacles = found.as_ref().map_or(&[][..], KNearest::items);
         let mut barrier = None;
         if input.is_turn_of(index) || must_choose || !obstacles.is_empty() || body.avoidance.elapsed.is_infinite() {
             give_way(input, self.discs, near, index, body);
             let scenery = AgentScenery { around: self, index, body, obstacles };
-            barrier = scenery.barrier().filter(|_| !me.is_pinned);
+            barrier = scenery.barrier().filter(|_| !me.is_game_driven);
             let choice = self.choose(&scenery, near, touches, survey);
             remember(body, me, &choice, lesser(body.avoidance.elapsed, input.interval()));
             body.avoidance.has_neighbours = !near.is_empty();
@@ -77,9 +77,9 @@ impl<V: Medium> AvoidanceContext<'_, V> {
             }
         }
         if body.avoidance.correction != glam::Vec3::ZERO {
-            body.desired = (intended + V::from_world(body.avoidance.correction)).at_most(me.speed).to_world();
+            body.desired = (intended + V::from_world(body.avoidance.correction)).at_most(me.max_speed).to_world();
         }
-        if V::IS_FLYING && me.pace > 0.0 {
+        if V::IS_FLYING && me.preferred_speed > 0.0 {
             body.desired = ease_off::<V>(input, index, body).to_world();
         }
         barrier
@@ -90,12 +90,12 @@ impl<V: Medium> AvoidanceContext<'_, V> {
         &self,
         scenery: &AgentScenery<V>,
         near: &[u32],
-        touches: &mut Touches,
-        survey: &mut Survey<V>,
-    ) -> Choice<V> {
+        touches: &mut ContactCandidates,
+        survey: &mut VelocityChooser<V>,
+    ) -> VelocityChoice<V> {
         let (agent, avoidance, interval) =
             (&self.input.params[scenery.index], &scenery.body.avoidance, self.input.interval());
-        let own = Situation {
+        let own = SteeringInput {
             index: scenery.index as u32,
             elapsed: lesser(avoidance.elapsed, interval),
             interval,
@@ -110,7 +110,7 @@ impl<V: Medium> AvoidanceContext<'_, V> {
         };
         touches.clear();
         let choice = survey.choose((self.discs, near), scenery, &own, touches);
-        if self.discs[scenery.index].is_pinned {
+        if self.discs[scenery.index].is_game_driven {
             touches.clear();
         }
         choice
@@ -118,22 +118,22 @@ impl<V: Medium> AvoidanceContext<'_, V> {
 
     /// The nearest loose obstacles that an agent has to avoid.
     #[inline]
-    pub fn obstacles_near(&self, index: usize) -> Nearest {
-        let (me, mut near) = (&self.discs[index], Nearest::new(MAX_OBSTACLES));
+    pub fn obstacles_near(&self, index: usize) -> KNearest {
+        let (me, mut near) = (&self.discs[index], KNearest::new(MAX_OBSTACLES));
         let gap = |number: u32, distance: f32| {
             let obstacle = &self.obstacles[number as usize];
             let [low, high] = [obstacle.body.bounds.0.y, obstacle.body.bounds.1.y].map(|y| y + obstacle.position.y);
-            let knee = me.heights[0] + STEP * (me.heights[1] - me.heights[0]);
-            (V::IS_FLYING || (low < me.heights[1] && high > knee)).then(|| distance - obstacle.ball().1)
+            let knee = me.height_range[0] + STEP * (me.height_range[1] - me.height_range[0]);
+            (V::IS_FLYING || (low < me.height_range[1] && high > knee)).then(|| distance - obstacle.ball().1)
         };
-        self.obstacle_grid.find(me.at, 2.0 * sensing_range(&self.input.params[index]), gap, &mut near);
+        self.obstacle_grid.find(me.position, 2.0 * sensing_range(&self.input.params[index]), gap, &mut near);
         near
     }
 }
 
 /// Stores the results of a choice that was made `elapsed` seconds after the last.
 #[inline]
-fn remember<V: Medium>(body: &mut AgentBody, me: &Disc<V>, choice: &Choice<V>, elapsed: f32) {
+fn remember<V: Medium>(body: &mut AgentBody, me: &AgentDisc<V>, choice: &VelocityChoice<V>, elapsed: f32) {
     body.claims.is_waiting |= body.claims.is_denied && choice.is_behind_waiter;
     let (avoidance, correction) = (&mut body.avoidance, choice.velocity - V::from_world(body.desired));
     // A correction that is only rounding must not bend a lone agent's way.
@@ -143,8 +143,8 @@ fn remember<V: Medium>(body: &mut AgentBody, me: &Disc<V>, choice: &Choice<V>, e
     (avoidance.is_crowded, avoidance.has_mover_near) = (choice.is_crowded, choice.has_mover_near);
     (avoidance.touches_group, avoidance.is_plugged) = (choice.touches_group, choice.is_plugged);
     (avoidance.stall_ahead, avoidance.contest) =
-        (Some(choice.excuse).filter(|excuse| excuse.is_finite()), choice.contest);
-    let is_held = me.pace > 0.0 && (choice.velocity.dot(me.heading) < HELD * me.pace || avoidance.stall > 0.5);
+        (Some(choice.blocker_stalled_seconds).filter(|excuse| excuse.is_finite()), choice.counterflow);
+    let is_held = me.preferred_speed > 0.0 && (choice.velocity.dot(me.heading) < HELD * me.preferred_speed || avoidance.stall > 0.5);
     avoidance.pressure =
         (avoidance.pressure + elapsed / if is_held { QUEUE_AFTER } else { -RELEASE_AFTER }).clamp(0.0, 1.0);
     avoidance.is_queueing = avoidance.pressure == 1.0 || (avoidance.is_queueing && avoidance.pressure > 0.0);
@@ -182,22 +182,22 @@ impl<'a, V: Medium> AgentScenery<'a, V> {
 
     /// The limit on the agent's step from the obstacle that comes nearest, if that can touch it in this tick.
     #[inline]
-    fn barrier(&self) -> Option<Limit<V>> {
+    fn barrier(&self) -> Option<VelocityConstraint<V>> {
         let (me, dt) = (&self.around.discs[self.index], self.around.input.dt);
         let limits = self.near_obstacles().map(|obstacle| {
             let (normal, distance) = V::way_out(obstacle, me);
-            Limit { normal, least: me.radius - distance + normal.dot(V::from_world(obstacle.velocity)) * dt }
+            VelocityConstraint { normal, threshold: me.radius - distance + normal.dot(V::from_world(obstacle.velocity)) * dt }
         });
-        limits.max_by(|a, b| a.least.total_cmp(&b.least)).filter(|limit| limit.least > -me.speed * dt)
+        limits.max_by(|a, b| a.threshold.total_cmp(&b.threshold)).filter(|limit| limit.threshold > -me.max_speed * dt)
     }
 }
 
-impl<V: Medium> Scenery<V> for AgentScenery<'_, V> {
+impl<V: Medium> Environment<V> for AgentScenery<'_, V> {
     #[inline]
-    fn obstacles(&self, wanted: V, limits: &mut Limits<V>) {
+    fn obstacles(&self, wanted: V, limits: &mut VelocityConstraints<V>) {
         if !self.obstacles.is_empty() {
             let me = &self.around.discs[self.index];
-            let horizon = if me.pace > 0.0 { lesser(me.to_go / me.pace, 1e6) } else { f32::INFINITY };
+            let horizon = if me.preferred_speed > 0.0 { lesser(me.distance_to_goal / me.preferred_speed, 1e6) } else { f32::INFINITY };
             self.near_obstacles().for_each(|obstacle| V::go_round(obstacle, me, wanted, horizon, limits));
         }
     }

@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::medium::Medium;
-use crate::avoidance::{Disc, Puck, Touches, Touching};
+use crate::avoidance::{AgentDisc, ContactBody, ContactCandidates, ActiveContacts};
 use crate::crowd::agents::{AgentBody, TickInput};
 use crate::tasks::{CHUNK, ForkJoin};
 
@@ -15,17 +15,17 @@ const MAX_SHORTENINGS: usize = 32;
 /// The step that one agent wants.
 #[derive(Default)]
 pub struct PlannedStep<V> {
-    pub puck: Puck<V>,
-    pub touching: Touching<V>,
+    pub puck: ContactBody<V>,
+    pub touching: ActiveContacts<V>,
     /// How many passes of contact resolution the agent takes part in.
     pub passes: u8,
 }
 
 impl<V: Medium> PlannedStep<V> {
     #[inline]
-    pub fn standing(disc: &Disc<V>) -> Self {
+    pub fn standing(disc: &AgentDisc<V>) -> Self {
         Self {
-            puck: Puck { at: disc.at, step: V::default(), radius: disc.radius, half_axis: disc.half_axis },
+            puck: ContactBody { position: disc.position, step: V::default(), radius: disc.radius, half_axis: disc.half_axis },
             ..Self::default()
         }
     }
@@ -34,15 +34,15 @@ impl<V: Medium> PlannedStep<V> {
 /// The planned steps of all agents, with an array for each field.
 #[derive(Default)]
 pub struct Contacts<V> {
-    pucks: Vec<Puck<V>>,
-    touching: Vec<Touching<V>>,
+    pucks: Vec<ContactBody<V>>,
+    touching: Vec<ActiveContacts<V>>,
     passes: Vec<u8>,
     /// The agents that take part in any pass, each with its step after the pass.
     revised: Vec<(u32, V)>,
 }
 
 /// The planned steps of one chunk of agents.
-pub struct StepChunk<'a, V>(&'a mut [Puck<V>], &'a mut [Touching<V>], &'a mut [u8]);
+pub struct StepChunk<'a, V>(&'a mut [ContactBody<V>], &'a mut [ActiveContacts<V>], &'a mut [u8]);
 
 impl<V> StepChunk<'_, V> {
     #[inline]
@@ -53,8 +53,8 @@ impl<V> StepChunk<'_, V> {
 
 impl<V: Medium> Contacts<V> {
     pub fn resize(&mut self, count: usize) {
-        self.pucks.resize(count, Puck::default());
-        self.touching.resize(count, Touching::default());
+        self.pucks.resize(count, ContactBody::default());
+        self.touching.resize(count, ActiveContacts::default());
         self.passes.resize(count, 0);
         self.revised.clear();
     }
@@ -70,14 +70,14 @@ impl<V: Medium> Contacts<V> {
         self.pucks[index].step
     }
 
-    pub fn resolve(&mut self, fork_join: &mut ForkJoin, input: TickInput, bodies: &[AgentBody], touches: &[Touches]) {
+    pub fn resolve(&mut self, fork_join: &mut ForkJoin, input: TickInput, bodies: &[AgentBody], touches: &[ContactCandidates]) {
         let touching = (0..).zip(&self.passes).filter(|(_, passes)| **passes > 0);
         self.revised.extend(touching.map(|(index, _)| (index, self.pucks[index as usize].step)));
         for pass in 0..self.passes.iter().copied().max().unwrap_or(0) {
             let has_changed = self.revise(fork_join, |own, index| {
                 let k = index as usize;
                 let step =
-                    (pass < own.passes[k]).then(|| own.touching[k].correct(&touches[k], &own.pucks, index))??;
+                    (pass < own.passes[k]).then(|| own.touching[k].corrected_step(&touches[k], &own.pucks, index))??;
                 Some(V::confine(input, k, &bodies[k], step.at_most(input.params[k].speed * input.dt)))
             });
             if !has_changed {
@@ -90,7 +90,7 @@ impl<V: Medium> Contacts<V> {
                 let k = index as usize;
                 // A part of a step that slid round a corner may lead through the wall.
                 let shorter = || V::confine(input, k, &bodies[k], own.pucks[k].step * share);
-                own.touching[k].is_rash(&touches[k], &own.pucks, index).then(shorter)
+                own.touching[k].goes_too_deep(&touches[k], &own.pucks, index).then(shorter)
             };
             if !self.revise(fork_join, shorten) {
                 return;

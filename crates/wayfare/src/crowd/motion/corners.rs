@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::medium::Medium;
-use crate::avoidance::off_line;
+use crate::avoidance::distance_to_segment;
 use crate::crowd::agents::{AgentBody, RouteCorner, TickInput};
 use crate::crowd::api::{Agent, Driver};
 use crate::crowd::space::{AgentSpace, AirSpace, point_tolerance};
@@ -23,7 +23,7 @@ pub fn check_corner<V: Medium>(input: TickInput, index: usize, body: &mut AgentB
     let (agent, corners) = (&input.params[index], &input.routes[index].corners);
     let (last, corner) = (&corners[body.cursor.saturating_sub(1)], &corners[body.cursor]);
     let [behind, ahead] = [last, corner].map(|corner| V::from_world(corner.position - body.place.position));
-    let (aside, has_met_wall) = (off_line(behind, ahead), std::mem::take(&mut body.has_met_wall));
+    let (aside, has_met_wall) = (distance_to_segment(behind, ahead), std::mem::take(&mut body.has_met_wall));
     if aside <= point_tolerance(body.place.at()) {
         return;
     }
@@ -67,11 +67,11 @@ fn cut_corners(input: TickInput, index: usize, body: &mut AgentBody) -> bool {
             }
             _ => return true,
         };
-        if ground.rules().dearest == ground.rules().cheapest {
+        if ground.rules().max_rate == ground.rules().min_rate {
             return true;
         }
         let first = ground.trace(body.place, ahead[0].at(), |_| {});
-        let second = ground.trace(ground.place(first.key, first.at), next.at(), |_| {});
+        let second = ground.trace(ground.place(first.poly_ref, first.at), next.at(), |_| {});
         first.hit.is_some() || ground.trace(body.place, next.at(), |_| {}).cost <= first.cost + second.cost
     };
     let legs = ahead.windows(2).take(corners_per_check(&input.params[index]));

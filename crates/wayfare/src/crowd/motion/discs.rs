@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::landing::LANDING_SECONDS;
 use super::medium::Medium;
-use crate::avoidance::{Disc, NOBODY, Seeker, Stance};
+use crate::avoidance::{AgentDisc, NO_INDEX, NeighbourQuery, MotionState};
 use crate::crowd::agents::{AgentBody, DetailLevel, TickInput};
 use crate::crowd::api::{Agent, AgentState, Avoidance, Driver};
 use crate::math::geometry::greater;
@@ -16,24 +16,24 @@ pub fn sensing_range(agent: &Agent) -> f32 {
 }
 
 #[inline(always)]
-pub fn disc_of<V: Medium>(input: TickInput, index: usize, body: &AgentBody) -> Disc<V> {
+pub fn disc_of<V: Medium>(input: TickInput, index: usize, body: &AgentBody) -> AgentDisc<V> {
     let (agent, avoidance) = (&input.params[index], &body.avoidance);
     let is_fixed =
         body.is_stopped || agent.driver == Driver::Player || agent.avoidance == Avoidance::Off || agent.speed == 0.0;
     let is_unsteered = agent.driver == Driver::Player || body.state == AgentState::SteppingOut;
     // For an agent of the other medium, `desired` may already include avoidance, so its intended velocity is used.
     let intended = if agent.fly == V::IS_FLYING { body.desired } else { body.intended_velocity() };
-    let (heading, pace) = V::from_world(if is_unsteered { body.velocity } else { intended }).split();
+    let (heading, pace) = V::from_world(if is_unsteered { body.velocity } else { intended }).direction_and_length();
     let giving_way = body.right_of_way.giving_way.filter(|_| body.state == AgentState::OnMesh && !is_fixed);
     let stance = match body.state {
-        _ if body.detail >= DetailLevel::NoAvoidance => return Disc::default(),
-        AgentState::OnLink if body.transit_seconds <= LANDING_SECONDS => Stance::Landing,
-        AgentState::Disabled | AgentState::OnLink => return Disc::default(),
-        AgentState::OnMesh if giving_way.is_some() && pace > 0.0 => Stance::Moving,
-        AgentState::OnMesh if !is_fixed && (body.link_wait.is_some() || body.claims.is_waiting) => Stance::Waiting,
-        AgentState::OnMesh if !is_fixed && pace > 0.0 => Stance::Moving,
-        AgentState::OnMesh if !is_fixed => Stance::Resting,
-        _ => Stance::Fixed,
+        _ if body.detail >= DetailLevel::NoAvoidance => return AgentDisc::default(),
+        AgentState::OnLink if body.transit_seconds <= LANDING_SECONDS => MotionState::Landing,
+        AgentState::Disabled | AgentState::OnLink => return AgentDisc::default(),
+        AgentState::OnMesh if giving_way.is_some() && pace > 0.0 => MotionState::Moving,
+        AgentState::OnMesh if !is_fixed && (body.link_wait.is_some() || body.claims.is_waiting) => MotionState::Waiting,
+        AgentState::OnMesh if !is_fixed && pace > 0.0 => MotionState::Moving,
+        AgentState::OnMesh if !is_fixed => MotionState::Resting,
+        _ => MotionState::Fixed,
     };
     let to_go = match body.state {
         _ if is_unsteered || body.steering.is_some() => f32::INFINITY,
@@ -41,64 +41,64 @@ pub fn disc_of<V: Medium>(input: TickInput, index: usize, body: &AgentBody) -> D
         _ if body.is_at_frontier => 0.0,
         _ => body.remaining,
     };
-    let position = if stance == Stance::Landing { body.place.position } else { body.position };
-    let rank = body.right_of_way.rank.filter(|_| stance == Stance::Moving);
+    let position = if stance == MotionState::Landing { body.place.position } else { body.position };
+    let rank = body.right_of_way.rank.filter(|_| stance == MotionState::Moving);
     let (leader, rank, ahead) = match (giving_way, rank) {
         (Some(way), _) => (way.leader, way.rank, way.ahead),
         (None, Some(rank)) => (index as u32, rank, 0.0),
-        (None, None) => (NOBODY, u64::MAX, 0.0),
+        (None, None) => (NO_INDEX, u64::MAX, 0.0),
     };
     let is_capsule = V::IS_FLYING && !agent.fly;
-    Disc {
-        at: V::from_world(if is_capsule { position + Vec3::Y * (agent.height / 2.0) } else { position }),
+    AgentDisc {
+        position: V::from_world(if is_capsule { position + Vec3::Y * (agent.height / 2.0) } else { position }),
         half_axis: if is_capsule { greater(agent.height / 2.0 - agent.radius, 0.0) } else { 0.0 },
         leader,
         rank,
-        ahead,
+        ahead_of_leader: ahead,
         is_giving_way: giving_way.is_some(),
         corner: body.cursor as u32,
-        way_left: body.claims.way_left(body.remaining).unwrap_or(body.remaining),
-        lane: body.claims.current.map_or(NOBODY, |claim| claim.lane),
+        distance_to_stop: body.claims.way_left(body.remaining).unwrap_or(body.remaining),
+        lane: body.claims.current.map_or(NO_INDEX, |claim| claim.lane),
         radius: agent.radius,
-        heights: match V::IS_FLYING {
+        height_range: match V::IS_FLYING {
             true => [f32::MIN, f32::MAX],
             false if agent.fly => [position.y - agent.radius, position.y + agent.radius],
             false => [position.y, position.y + agent.height],
         },
         layers: agent.layers,
         avoids: agent.avoids,
-        velocity: if stance == Stance::Landing { V::default() } else { V::from_world(body.velocity) },
+        velocity: if stance == MotionState::Landing { V::default() } else { V::from_world(body.velocity) },
         heading,
-        pace,
-        speed: agent.speed,
-        stance,
+        preferred_speed: pace,
+        max_speed: agent.speed,
+        state: stance,
         priority: agent.priority,
         is_queueing: avoidance.is_queueing,
         is_before_bottleneck: body.bottleneck.is_some_and(|ahead| ahead.width() > 0.0 && body.remaining > ahead.left),
-        contest: avoidance.contest,
-        is_pinned: agent.driver != Driver::Crowd,
+        counterflow: avoidance.contest,
+        is_game_driven: agent.driver != Driver::Crowd,
         goal: avoidance.goal_key,
-        to_go,
-        is_member: avoidance.is_member,
-        quarry: avoidance.chased.unwrap_or(index as u32),
-        stall: avoidance.stall,
+        distance_to_goal: to_go,
+        is_in_formation: avoidance.is_member,
+        target: avoidance.chased.unwrap_or(index as u32),
+        stalled_seconds: avoidance.stall,
     }
 }
 
 /// Describes whom an agent looks for, and who looks for it. The neighbours that it finds must serve for `seconds`.
 #[inline]
-pub fn seeker<V: Medium>(agent: &Agent, me: &Disc<V>, seconds: f32, is_asleep: bool) -> Seeker<V> {
+pub fn seeker<V: Medium>(agent: &Agent, me: &AgentDisc<V>, seconds: f32, is_asleep: bool) -> NeighbourQuery<V> {
     // A sleeper's seeker is kept from tick to tick, so it must not depend on the length of a tick.
-    let way = if is_asleep { agent.separation + me.radius } else { 2.0 * me.speed * seconds };
+    let way = if is_asleep { agent.separation + me.radius } else { 2.0 * me.max_speed * seconds };
     let least = me.radius + greater(greater(way, me.radius), agent.separation);
-    Seeker {
-        at: me.at,
-        radius: if me.stance == Stance::Absent { -1.0 } else { me.radius + me.half_axis },
+    NeighbourQuery {
+        position: me.position,
+        radius: if me.state == MotionState::Absent { -1.0 } else { me.radius + me.half_axis },
         reach: [least, greater(sensing_range(agent), least)],
-        wanted: if is_asleep || me.stance == Stance::Fixed { 0 } else { agent.avoidance.effort().0 },
+        wanted: if is_asleep || me.state == MotionState::Fixed { 0 } else { agent.avoidance.effort().0 },
         layers: me.layers,
         avoids: me.avoids,
-        extent: me.heights,
-        view: me.heights,
+        extent: me.height_range,
+        view: me.height_range,
     }
 }

@@ -2,9 +2,9 @@
 
 use glam::Vec2;
 
-use crate::avoidance::{Disc, Stance, Vector};
+use crate::avoidance::{AgentDisc, MotionState, Vector};
 use crate::crowd::agents::{AgentBody, TickInput};
-use crate::math::geometry::plan;
+use crate::math::geometry::to_xz;
 
 /// An agent on a link looks at its landing for this many seconds before it gets there.
 pub const LANDING_SECONDS: f32 = 1.0;
@@ -18,17 +18,17 @@ const OFFSETS: [[f32; 2]; 9] =
 #[inline(never)]
 pub fn choose_landing<V: Vector>(
     input: TickInput,
-    discs: &[Disc<V>],
+    discs: &[AgentDisc<V>],
     near: &[u32],
     index: usize,
     body: &mut AgentBody,
 ) {
     let (ground, radius) = (input.ground(index, body), input.params[index].radius);
-    let ahead = plan(body.place.position - body.position).normalize_or(plan(body.facing).normalize_or(Vec2::X));
+    let ahead = to_xz(body.place.position - body.position).normalize_or(to_xz(body.facing).normalize_or(Vec2::X));
     let is_free = |at: Vec2| {
-        let others = near.iter().map(|&other| &discs[other as usize]).filter(|other| other.stance != Stance::Landing);
+        let others = near.iter().map(|&other| &discs[other as usize]).filter(|other| other.state != MotionState::Landing);
         others.into_iter().all(|other| {
-            let then = plan((other.at + other.velocity * body.transit_seconds).to_world());
+            let then = to_xz((other.position + other.velocity * body.transit_seconds).to_world());
             then.distance(at) >= (1.0 - OVERLAP) * (radius + other.radius)
         })
     };

@@ -2,11 +2,11 @@
 
 use glam::{Vec2, Vec3};
 
-use crate::avoidance::{Disc, Limit, Limits, Vector, steer_round, steer_round_ball};
+use crate::avoidance::{AgentDisc, VelocityConstraint, VelocityConstraints, Vector, avoid_outline, avoid_ball};
 use crate::crowd::agents::{AgentBody, TickInput};
 use crate::crowd::obstacles::LooseObstacle;
 use crate::crowd::space::air_point;
-use crate::math::geometry::plan;
+use crate::math::geometry::to_xz;
 use crate::mesh::MeshPoint;
 
 /// An agent avoids at most this many loose obstacles, the nearest.
@@ -25,10 +25,10 @@ pub trait Medium: Vector {
     fn walls(input: TickInput, index: usize, body: &AgentBody, reach: f32, visit: impl FnMut(Self, f32));
 
     /// Adds the limits that take an agent round an obstacle that it would meet within `horizon` seconds.
-    fn go_round(obstacle: &LooseObstacle, me: &Disc<Self>, wanted: Self, horizon: f32, limits: &mut Limits<Self>);
+    fn go_round(obstacle: &LooseObstacle, me: &AgentDisc<Self>, wanted: Self, horizon: f32, limits: &mut VelocityConstraints<Self>);
 
     /// The direction out of an obstacle, and how far an agent's centre is from the obstacle along that.
-    fn way_out(obstacle: &LooseObstacle, me: &Disc<Self>) -> (Self, f32);
+    fn way_out(obstacle: &LooseObstacle, me: &AgentDisc<Self>) -> (Self, f32);
 }
 
 impl Medium for Vec2 {
@@ -49,16 +49,16 @@ impl Medium for Vec2 {
         input.ground(index, body).walls(body.place, reach, visit);
     }
 
-    fn go_round(obstacle: &LooseObstacle, me: &Disc<Self>, wanted: Self, horizon: f32, limits: &mut Limits<Self>) {
-        let (velocity, at) = (plan(obstacle.velocity), me.at - plan(obstacle.position));
+    fn go_round(obstacle: &LooseObstacle, me: &AgentDisc<Self>, wanted: Self, horizon: f32, limits: &mut VelocityConstraints<Self>) {
+        let (velocity, at) = (to_xz(obstacle.velocity), me.position - to_xz(obstacle.position));
         let each =
-            obstacle.body.parts.iter().map(|part| steer_round(&part.shadow, velocity, at, me.radius, wanted, horizon));
-        let breach = |limit: &Limit<Self>| limit.breach(wanted);
+            obstacle.body.parts.iter().map(|part| avoid_outline(&part.outline, velocity, at, me.radius, wanted, horizon));
+        let breach = |limit: &VelocityConstraint<Self>| limit.violation(wanted);
         each.max_by(|a, b| breach(a).total_cmp(&breach(b))).into_iter().for_each(|limit| limits.push(limit));
     }
 
-    fn way_out(obstacle: &LooseObstacle, me: &Disc<Self>) -> (Self, f32) {
-        obstacle.way_out_on_ground(me.at)
+    fn way_out(obstacle: &LooseObstacle, me: &AgentDisc<Self>) -> (Self, f32) {
+        obstacle.way_out_on_ground(me.position)
     }
 }
 
@@ -82,12 +82,12 @@ impl Medium for Vec3 {
         }
     }
 
-    fn go_round(obstacle: &LooseObstacle, me: &Disc<Self>, _: Self, _: f32, limits: &mut Limits<Self>) {
-        let (centre, radius) = obstacle.ball_near(me.at);
-        steer_round_ball(centre - me.at, me.velocity, obstacle.velocity, 1.05 * radius + me.radius, limits);
+    fn go_round(obstacle: &LooseObstacle, me: &AgentDisc<Self>, _: Self, _: f32, limits: &mut VelocityConstraints<Self>) {
+        let (centre, radius) = obstacle.ball_near(me.position);
+        avoid_ball(centre - me.position, me.velocity, obstacle.velocity, 1.05 * radius + me.radius, limits);
     }
 
-    fn way_out(obstacle: &LooseObstacle, me: &Disc<Self>) -> (Self, f32) {
-        obstacle.way_out_in_air(me.at)
+    fn way_out(obstacle: &LooseObstacle, me: &AgentDisc<Self>) -> (Self, f32) {
+        obstacle.way_out_in_air(me.position)
     }
 }

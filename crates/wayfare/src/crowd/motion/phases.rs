@@ -13,7 +13,7 @@ use super::discs::{disc_of, seeker, sensing_range};
 use super::medium::Medium;
 use super::sleep::{AwakeAgents, is_at_rest};
 use super::steer::{choose_detail, steer};
-use crate::avoidance::{Disc, Grid, Neighbours, Puck, Seeker, Stance, Survey, Touches, Touching};
+use crate::avoidance::{AgentDisc, SpatialGrid, NeighbourSearch, ContactBody, NeighbourQuery, MotionState, VelocityChooser, ContactCandidates, ActiveContacts};
 use crate::crowd::agents::{AgentArraysMut, AgentBody, PendingWork, TickInput};
 use crate::crowd::api::CrowdSettings;
 use crate::crowd::obstacles::LooseObstacle;
@@ -37,13 +37,13 @@ pub struct MotionTick<'a> {
 /// The scratch memory of one medium. Each array has an entry for every agent.
 #[derive(Default)]
 pub struct MotionPhases<V> {
-    discs: Vec<Disc<V>>,
-    seekers: Vec<Seeker<V>>,
+    discs: Vec<AgentDisc<V>>,
+    seekers: Vec<NeighbourQuery<V>>,
     /// Whether the agent sleeps, and its disc, seeker and step are up to date.
     is_settled: Vec<bool>,
-    neighbours: Neighbours<V>,
+    neighbours: NeighbourSearch<V>,
     awake_agents: AwakeAgents<V>,
-    obstacle_grid: Grid<V>,
+    obstacle_grid: SpatialGrid<V>,
     contacts: Contacts<V>,
 }
 
@@ -55,15 +55,15 @@ impl<V: Medium> MotionPhases<V> {
         mut arrays: AgentArraysMut,
         pending_work: &mut [PendingWork],
     ) {
-        self.discs.resize(arrays.bodies.len(), Disc::default());
-        self.seekers.resize(arrays.bodies.len(), Seeker::default());
+        self.discs.resize(arrays.bodies.len(), AgentDisc::default());
+        self.seekers.resize(arrays.bodies.len(), NeighbourQuery::default());
         self.contacts.resize(arrays.bodies.len());
         if tick.refreshes_sleepers {
             self.is_settled.clear();
         }
         self.is_settled.resize(arrays.bodies.len(), false);
         self.steer(fork_join, tick, &mut arrays);
-        let first = self.discs.iter().position(|disc| disc.stance != Stance::Absent);
+        let first = self.discs.iter().position(|disc| disc.state != MotionState::Absent);
         let usual = first.map_or(1.0, |index| sensing_range(&tick.input.params[index]));
         let obstacles = (0..).zip(tick.obstacles);
         self.obstacle_grid
@@ -101,7 +101,7 @@ impl<V: Medium> MotionPhases<V> {
                     );
                 } else if agent.fly != V::IS_FLYING {
                     discs[k] = disc_of(input, index, body);
-                    seekers[k] = Seeker { wanted: 0, ..seeker(agent, &discs[k], input.interval(), *is_asleep) };
+                    seekers[k] = NeighbourQuery { wanted: 0, ..seeker(agent, &discs[k], input.interval(), *is_asleep) };
                 } else {
                     if tick.finds_neighbours || !*is_asleep {
                         body.detail = choose_detail(tick.observers, tick.settings, body.position);
@@ -134,7 +134,7 @@ impl<V: Medium> MotionPhases<V> {
                     let has_obstacle =
                         || !around.obstacles.is_empty() && !around.obstacles_near(index).items().is_empty();
                     let is_disturbed =
-                        || self.awake_agents.may_disturb(input, discs, index, own.at, own.reach[0]) || has_obstacle();
+                        || self.awake_agents.may_disturb(input, discs, index, own.position, own.reach[0]) || has_obstacle();
                     if *is_asleep && own.radius >= 0.0 && input.params[index].fly == V::IS_FLYING && is_disturbed() {
                         (*is_asleep, *own) =
                             (false, seeker(&input.params[index], &discs[index], input.interval(), false));
@@ -156,7 +156,7 @@ impl<V: Medium> MotionPhases<V> {
         let own = arrays.bodies.chunks_mut(CHUNK).zip(arrays.touches.chunks_mut(CHUNK));
         let outputs = self.is_settled.chunks_mut(CHUNK).zip(self.contacts.chunks());
         fork_join.each(own.zip(outputs), |first, ((bodies, touches), (is_settled, mut steps))| {
-            let mut survey = Survey::default();
+            let mut survey = VelocityChooser::default();
             for (k, is_settled) in is_settled.iter_mut().enumerate() {
                 let (index, me) = (first + k, &around.discs[first + k]);
                 if *is_settled && is_asleep[index] {
@@ -210,15 +210,15 @@ fn choose_step<V: Medium>(
     index: usize,
     body: &mut AgentBody,
     near: &[u32],
-    touches: &mut Touches,
-    survey: &mut Survey<V>,
+    touches: &mut ContactCandidates,
+    survey: &mut VelocityChooser<V>,
 ) -> PlannedStep<V> {
     let (input, me, agent) = (around.input, &around.discs[index], &around.input.params[index]);
     let barrier = around.avoid(index, body, near, touches, survey);
     accelerate::<V>(agent, body, input.dt);
-    let touching = Touching::new(touches, around.discs, index, input.dt, barrier);
+    let touching = ActiveContacts::new(touches, around.discs, index, input.dt, barrier);
     let (step, passes) = match V::from_world(planned_step(body, input.dt)) {
-        _ if me.stance == Stance::Landing => (V::default(), 0),
+        _ if me.state == MotionState::Landing => (V::default(), 0),
         step if touching.is_empty() => (step, 0),
         step => {
             let confined = V::confine(input, index, body, step);
@@ -226,5 +226,5 @@ fn choose_step<V: Medium>(
             (confined, agent.avoidance.effort().1)
         }
     };
-    PlannedStep { puck: Puck { at: me.at, step, radius: me.radius, half_axis: 0.0 }, touching, passes }
+    PlannedStep { puck: ContactBody { position: me.position, step, radius: me.radius, half_axis: 0.0 }, touching, passes }
 }

@@ -4,7 +4,7 @@
 use glam::Vec3;
 
 use super::medium::Medium;
-use crate::avoidance::{BERTH, Disc, Grid, IDLE_WARNING, SLACK, Stance, WARNING, off_line};
+use crate::avoidance::{SIDESTEP_CLEARANCE, AgentDisc, SpatialGrid, IDLE_SIDESTEP_SECONDS, CONTACT_SLOP, MotionState, SIDESTEP_SECONDS, distance_to_segment};
 use crate::crowd::agents::{AgentBody, MoveState, TickInput};
 use crate::crowd::api::{AgentState, Driver};
 
@@ -29,18 +29,18 @@ pub fn is_at_rest(input: TickInput, index: usize, body: &AgentBody, move_state: 
 #[derive(Default)]
 pub struct AwakeAgents<V> {
     circles: Vec<(u32, V, f32)>,
-    grid: Grid<V>,
+    grid: SpatialGrid<V>,
 }
 
 impl<V: Medium> AwakeAgents<V> {
     /// Collects the agents that are awake. `reach` is how far a usual sleeper looks, which sets the size of the grid's
     /// cells.
-    pub fn fill(&mut self, input: TickInput, discs: &[Disc<V>], is_asleep: &[bool], reach: f32) {
+    pub fn fill(&mut self, input: TickInput, discs: &[AgentDisc<V>], is_asleep: &[bool], reach: f32) {
         let awake = (0..).zip(discs).zip(is_asleep).filter(|(_, is_asleep)| !**is_asleep).map(|(awake, _)| awake);
         self.circles.clear();
-        self.circles.extend(awake.filter(|(_, disc)| disc.stance != Stance::Absent).map(|(number, disc)| {
+        self.circles.extend(awake.filter(|(_, disc)| disc.state != MotionState::Absent).map(|(number, disc)| {
             let (way, margin) = course(input, disc, input.summary.lowest_priority);
-            (number, disc.at + way * 0.5, way.length() / 2.0 + BERTH * disc.radius + disc.half_axis + margin)
+            (number, disc.position + way * 0.5, way.length() / 2.0 + SIDESTEP_CLEARANCE * disc.radius + disc.half_axis + margin)
         }));
         self.grid.fill(self.circles.iter().copied(), 2.0 * reach);
     }
@@ -48,13 +48,13 @@ impl<V: Medium> AwakeAgents<V> {
     /// Whether the sleeper at `at` may have to make way before the next check. `reach` is at least its radius plus its
     /// separation.
     #[inline]
-    pub fn may_disturb(&self, input: TickInput, discs: &[Disc<V>], index: usize, at: V, reach: f32) -> bool {
+    pub fn may_disturb(&self, input: TickInput, discs: &[AgentDisc<V>], index: usize, at: V, reach: f32) -> bool {
         self.grid.any(at, reach, |number| {
             let (me, other) = (&discs[index], &discs[number as usize]);
-            let ((way, margin), offset) = (course(input, other, me.priority), (other.at - at).to_axis(other.half_axis));
-            let radii = (me.radius + other.radius) * if margin > 0.0 { BERTH } else { 1.0 - SLACK };
-            let is_level = (me.heights[0] < other.heights[1]) & (other.heights[0] < me.heights[1]);
-            is_level && off_line(offset, offset + way) < radii + margin + input.params[index].separation
+            let ((way, margin), offset) = (course(input, other, me.priority), (other.position - at).to_axis(other.half_axis));
+            let radii = (me.radius + other.radius) * if margin > 0.0 { SIDESTEP_CLEARANCE } else { 1.0 - CONTACT_SLOP };
+            let is_level = (me.height_range[0] < other.height_range[1]) & (other.height_range[0] < me.height_range[1]);
+            is_level && distance_to_segment(offset, offset + way) < radii + margin + input.params[index].separation
         })
     }
 }
@@ -62,12 +62,12 @@ impl<V: Medium> AwakeAgents<V> {
 /// The stretch ahead of a moving agent that a sleeper of this priority steps aside from, and how many metres the mover
 /// may stray from that.
 #[inline]
-fn course<V: Medium>(input: TickInput, disc: &Disc<V>, priority: u8) -> (V, f32) {
-    let speed = if (disc.pace > 0.0) | (disc.velocity != V::default()) { disc.speed } else { 0.0 };
+fn course<V: Medium>(input: TickInput, disc: &AgentDisc<V>, priority: u8) -> (V, f32) {
+    let speed = if (disc.preferred_speed > 0.0) | (disc.velocity != V::default()) { disc.max_speed } else { 0.0 };
     if disc.rank != u64::MAX {
         // The agent has a rank, so others clear its whole route, which may bend.
-        return (V::default(), speed * WARNING);
+        return (V::default(), speed * SIDESTEP_SECONDS);
     }
-    let seconds = if disc.priority < priority { WARNING } else { IDLE_WARNING };
-    (disc.heading * (disc.pace * (seconds + input.interval())), speed * input.interval() / 3.0)
+    let seconds = if disc.priority < priority { SIDESTEP_SECONDS } else { IDLE_SIDESTEP_SECONDS };
+    (disc.heading * (disc.preferred_speed * (seconds + input.interval())), speed * input.interval() / 3.0)
 }

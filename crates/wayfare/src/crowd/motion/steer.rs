@@ -78,12 +78,12 @@ fn obey_steering<V: Medium>(input: TickInput, index: usize, body: &mut AgentBody
 #[inline(always)]
 fn max_ground_cost(input: TickInput, index: usize, body: &AgentBody) -> Option<f32> {
     let ground = input.unrestricted_ground(index, body);
-    if ground.rules().dearest <= COSTLY_FACTOR * ground.rules().cheapest || body.right_of_way.delay > COSTLY_PATIENCE {
+    if ground.rules().max_rate <= COSTLY_FACTOR * ground.rules().min_rate || body.right_of_way.delay > COSTLY_PATIENCE {
         return None;
     }
     let legs = input.routes[index].corners.iter().skip(body.cursor).take(2).map(|corner| corner.rate);
-    let dearest = COSTLY_FACTOR * legs.fold(ground.mesh.rate(body.place.key, ground.rules()), greater);
-    (ground.rules().dearest > dearest).then_some(dearest)
+    let dearest = COSTLY_FACTOR * legs.fold(ground.mesh.rate(body.place.poly_ref, ground.rules()), greater);
+    (ground.rules().max_rate > dearest).then_some(dearest)
 }
 
 #[inline]
@@ -94,7 +94,7 @@ fn follow_route<V: Medium>(input: TickInput, index: usize, body: &mut AgentBody)
         check_corner::<V>(input, index, body);
     }
     let (at, corner) = (body.place.at(), &route.corners[body.cursor]);
-    let (heading, distance) = V::from_world(corner.position - body.place.position).split();
+    let (heading, distance) = V::from_world(corner.position - body.place.position).direction_and_length();
     body.remaining = distance + corner.to_last_corner + route.beyond;
     if body.detail < DetailLevel::NoAvoidance && agent.avoidance != Avoidance::Off {
         scan_ahead(input, index, body);
@@ -157,7 +157,7 @@ fn speed_for_turns<V: Vector>(agent: &Agent, ahead: &[RouteCorner], heading: V, 
         if shed >= limit_squared {
             break;
         }
-        let (direction, length) = V::from_world(leg[1].position - leg[0].position).split();
+        let (direction, length) = V::from_world(leg[1].position - leg[0].position).direction_and_length();
         let direction = if length > 0.0 { direction } else { last };
         let mut turn_squared = greater((direction - heading).squared(), (direction - last).squared());
         if agent.fly {

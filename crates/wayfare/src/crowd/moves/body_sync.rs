@@ -8,7 +8,7 @@ use super::following::{closing_pace, following_pace};
 use crate::crowd::agents::{ActiveMove, Agents, LookTarget};
 use crate::crowd::api::{Agent, Avoidance, Driver, Facing, Move, Target};
 use crate::crowd::space::point_tolerance;
-use crate::math::geometry::{greater, lesser, plan};
+use crate::math::geometry::{greater, lesser, to_xz};
 
 /// Two agents touch within this share of their summed radii.
 const TOUCH: f32 = 1.1;
@@ -109,11 +109,11 @@ fn arrival_radius(agents: &Agents, index: usize, active: &ActiveMove) -> f32 {
         Target::Agent(_) => asked,
         _ => {
             let gap = active.target_point - active.centre();
-            let (aside, rise) = if agent.fly { (gap.length(), 0.0) } else { (plan(gap).length(), gap.y) };
+            let (aside, rise) = if agent.fly { (gap.length(), 0.0) } else { (to_xz(gap).length(), gap.y) };
             // A game that moves the agent itself cannot be asked to hit an exact point.
             let margin = if agent.driver == Driver::Game { lesser(asked, agent.radius) } else { NEAR_ENOUGH };
             let aside = greater(
-                if aside > point_tolerance(plan(active.target_point)) { aside + margin } else { 0.0 },
+                if aside > point_tolerance(to_xz(active.target_point)) { aside + margin } else { 0.0 },
                 lesser(asked, BENEATH),
             );
             greater(asked, (aside * aside + rise * rise).sqrt())

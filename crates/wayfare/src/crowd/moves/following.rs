@@ -5,7 +5,7 @@ use glam::{Vec2, Vec3};
 use super::context::MoveContext;
 use crate::crowd::agents::{ActiveMove, AgentBody, Agents, Halt};
 use crate::crowd::api::{Cause, EventKind, Target};
-use crate::math::geometry::{greater, plan};
+use crate::math::geometry::{greater, to_xz};
 
 /// The chasers that have gathered round an agent count as its group until it has moved this many of its radii.
 const ANCHOR_RADII: f32 = 6.0;
@@ -49,7 +49,7 @@ impl MoveContext<'_> {
         let (space, at) = (self.agents.space(index), target.destination());
         let centre = space.nearest(at, self.settings.snap + self.agents.params[index].radius)?;
         let centre = space.towards(centre, centre.position.with_y(at.y + offset.y));
-        let place = space.beside(centre, plan(target.facing).normalize_or(Vec2::Y), plan(offset));
+        let place = space.beside(centre, to_xz(target.facing).normalize_or(Vec2::Y), to_xz(offset));
         let lead = if target.velocity.length() > LEAST_PACE { target.velocity * LEAD_SECONDS } else { Vec3::ZERO };
         Some([space.towards(place, place.position + lead).position, place.position])
     }

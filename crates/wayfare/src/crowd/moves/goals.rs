@@ -32,7 +32,7 @@ impl MoveContext<'_> {
             Projection::InBox(half_size) => {
                 self.query.set_mesh(self.agents.mesh(index));
                 let found = self.query.snap_in_box(goal, half_size, &self.agents.params[index].filter);
-                found.map(|found| MeshPoint { key: found.polygon.key, position: found.position })
+                found.map(|found| MeshPoint { poly_ref: found.polygon.poly_ref, position: found.position })
             }
         };
         found.ok_or(AgentState::OffMesh)

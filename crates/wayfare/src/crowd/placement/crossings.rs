@@ -7,7 +7,7 @@ use crate::crowd::agents::LinkCrossing;
 use crate::crowd::api::{Cause, MoveResult};
 use crate::crowd::moves::MoveContext;
 use crate::error::Error;
-use crate::math::geometry::{lift, plan};
+use crate::math::geometry::{from_xz, to_xz};
 
 /// However slow an agent is, it comes back from a link at no less than this many metres a second.
 const LEAST_RETURN_SPEED: f32 = 0.5;
@@ -50,7 +50,7 @@ pub fn review_crossing(cx: &mut MoveContext, index: usize) {
     };
     crossing.seconds += cx.agents.dt;
     if body.transit_seconds == 0.0 {
-        body.velocity = lift(plan(body.velocity).clamp_length_max(cx.agents.params[index].speed), 0.0);
+        body.velocity = from_xz(to_xz(body.velocity).clamp_length_max(cx.agents.params[index].speed), 0.0);
         leave_link(cx, index, true);
     } else if body.transit_seconds.is_infinite() && crossing.seconds > cx.settings.crossing_limit {
         abandon_crossing(cx, index, Cause::CrossingExpired);

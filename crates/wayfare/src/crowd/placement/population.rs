@@ -10,7 +10,7 @@ use crate::crowd::moves::MoveContext;
 use crate::crowd::space::AgentSpace;
 use crate::error::Error;
 use crate::limits::MAX_AGENTS;
-use crate::math::geometry::plan;
+use crate::math::geometry::to_xz;
 use crate::mesh::MeshPoint;
 use crate::world::AgentType;
 
@@ -171,8 +171,8 @@ fn track_reported(cx: &MoveContext, index: usize, point: Vec3) -> Result<MeshPoi
         let found = space.snap_place(point, snap);
         return found.ok().filter(|place| body.has_place() && space.sees(body.place, place.position)).ok_or(found);
     };
-    let walked = body.has_place().then(|| ground.slide(body.place, plan(point)));
-    let beneath = walked.filter(|place| place.at().distance(plan(point)) <= overhang);
+    let walked = body.has_place().then(|| ground.slide(body.place, to_xz(point)));
+    let beneath = walked.filter(|place| place.at().distance(to_xz(point)) <= overhang);
     let height = |place: &MeshPoint| point.y - place.position.y;
     if let Some(place) = beneath.filter(|place| (-agent.height / 2.0..=agent.height).contains(&height(place))) {
         return Ok(place);

@@ -11,7 +11,7 @@ use crate::crowd::api::{Agent, AgentState, Driver};
 use crate::crowd::moves::MoveContext;
 use crate::crowd::space::{AgentSpace, point_tolerance};
 use crate::error::Error;
-use crate::math::geometry::{greater, lesser, plan};
+use crate::math::geometry::{greater, lesser, to_xz};
 use crate::mesh::MeshPoint;
 use crate::world::{AgentType, Changes, Link, World};
 
@@ -33,7 +33,7 @@ fn carry_over(cx: &mut MoveContext, index: usize, old: &OldVersion, changes: &Ch
     let stands = body.state == AgentState::OnMesh
         && match cx.agents.space(index) {
             AgentSpace::Ground(ground) => {
-                ground.mesh.key(old.0.id(body.place.key)).is_ok() && ground.allows(body.place.key)
+                ground.mesh.poly_ref(old.0.id(body.place.poly_ref)).is_ok() && ground.allows(body.place.poly_ref)
             }
             AgentSpace::Air(air) => !changes.crosses_flight([body.position; 2]) || air.at(body.position).is_some(),
             AgentSpace::Void => false,
@@ -67,13 +67,13 @@ fn may_be_shortened(cx: &MoveContext, index: usize, changes: &Changes) -> bool {
         let through = |bounds| greater(gap(body.position, bounds) + gap(end, bounds), body.position.distance(end));
         return changes.air.iter().any(|bounds| through(bounds) < CLEARLY_SHORTER * body.remaining);
     }
-    let (at, end) = (body.place.at(), plan(end));
+    let (at, end) = (body.place.at(), to_xz(end));
     let through_box = |&(min, max): &(Vec3, Vec3)| {
-        let gap = |point: Vec2| point.distance(point.clamp(plan(min), plan(max)));
+        let gap = |point: Vec2| point.distance(point.clamp(to_xz(min), to_xz(max)));
         greater(gap(at) + gap(end), at.distance(end))
     };
     let through_link = |link: &Link| {
-        let [from, to] = [link.from, link.to].map(plan);
+        let [from, to] = [link.from, link.to].map(to_xz);
         lesser(at.distance(from) + to.distance(end), at.distance(to) + from.distance(end))
     };
     let links = changes.links.iter().filter_map(|&id| cx.world.link(id).ok()).filter(|link| link.enabled);
@@ -126,7 +126,7 @@ fn find_new_place(cx: &MoveContext, index: usize, old: &AgentSpace, furthest: f3
     }
     // An agent on a tile's border is in the tile of its polygon, whichever one its position rounds to.
     if let (AgentSpace::Ground(old), AgentSpace::Ground(ground)) = (old, &space)
-        && ground.mesh.unloaded.at(old.mesh.linked_tile(body.place.key.slot).tile().coord).is_some()
+        && ground.mesh.unloaded.at(old.mesh.linked_tile(body.place.poly_ref.slot).tile().coord).is_some()
     {
         return Err(AgentState::Unloaded);
     }

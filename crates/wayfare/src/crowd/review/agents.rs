@@ -11,7 +11,7 @@ use crate::crowd::placement;
 use crate::crowd::routing::{BYPASS_RECHECK_SECONDS, stage_lookahead};
 use crate::crowd::space::point_tolerance;
 use crate::crowd::traffic::is_deadlocked;
-use crate::math::geometry::{greater, lesser, plan};
+use crate::math::geometry::{greater, lesser, to_xz};
 
 /// For an agent far from all observers, the interval and the distance for renewing a route are this many times larger.
 const FAR_REPATH_FACTOR: f32 = 4.0;
@@ -109,7 +109,7 @@ impl ReviewContext<'_> {
             (&self.agents.bodies[index], &self.agents.routes[index], &self.agents.move_states[index]);
         let Some(active) = move_state.active.as_ref().filter(|_| !move_state.is_pending()) else { return };
         let (agent, moved) = (&self.agents.params[index], active.goal.distance(route.asked));
-        let has_strayed = moved > point_tolerance(plan(active.goal)) && {
+        let has_strayed = moved > point_tolerance(to_xz(active.goal)) && {
             // Near the goal, a smaller error already leads the wrong way.
             let left = greater(body.position.distance(active.target_point) - agent.stopping_distance, 0.0);
             let scale = active.jitter * if body.detail >= DetailLevel::FewerRepaths { FAR_REPATH_FACTOR } else { 1.0 };

@@ -9,7 +9,7 @@ use crate::crowd::api::{Cause, Driver, MoveResult, Target};
 use crate::crowd::moves::{FOLLOWING_MARGIN, following_pace};
 use crate::crowd::routing::{RANGE_STEPS, sight_line};
 use crate::crowd::space::{AgentSpace, point_tolerance};
-use crate::math::geometry::{greater, plan};
+use crate::math::geometry::{greater, to_xz};
 
 /// A group's bodies need cover only this share of its ground. If it were any tighter, the last to come would have to
 /// push in.
@@ -184,7 +184,7 @@ pub fn is_goal_in_view(agents: &Agents, index: usize, active: &ActiveMove, at: V
     // An agent that is followed may stand where this one cannot.
     let sees_projection = || {
         let is_current =
-            route.ending == RouteEnd::Goal && route.asked.distance(active.goal) <= point_tolerance(plan(active.goal));
+            route.ending == RouteEnd::Goal && route.asked.distance(active.goal) <= point_tolerance(to_xz(active.goal));
         let projected = if is_current {
             Some(route.projected)
         } else {
@@ -199,7 +199,7 @@ pub fn is_goal_in_view(agents: &Agents, index: usize, active: &ActiveMove, at: V
 
 /// As [`has_reached_goal`], at the end of a complete route that has not brought the agent within reach.
 fn arrival_at_end(agents: &Agents, index: usize, active: &ActiveMove) -> Option<bool> {
-    let (route, near) = (&agents.routes[index], point_tolerance(plan(active.goal)));
+    let (route, near) = (&agents.routes[index], point_tolerance(to_xz(active.goal)));
     let (is_current, stopping_distance) =
         (route.asked.distance(active.goal) <= near, agents.params[index].stopping_distance);
     match active.request.target {

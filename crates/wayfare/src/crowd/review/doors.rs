@@ -4,7 +4,7 @@ use super::context::ReviewContext;
 use crate::crowd::agents::{Agents, AnnouncedDoors, MoveOutcome};
 use crate::crowd::api::{Cause, EventKind, MoveResult};
 use crate::crowd::space::{AgentSpace, AirSpace, air_point};
-use crate::math::geometry::{greater, lesser, plan};
+use crate::math::geometry::{greater, lesser, to_xz};
 use crate::mesh::DoorId;
 use crate::mesh::filter::UNLOCKED;
 
@@ -71,7 +71,7 @@ impl ReviewContext<'_> {
         let (agent, place) = (&self.agents.params[index], self.agents.bodies[index].place);
         // An agent that a door has shut on walks out of it.
         let is_inside = || match self.agents.space(index) {
-            AgentSpace::Ground(ground) => ground.mesh.face(place.key).0.lock != UNLOCKED,
+            AgentSpace::Ground(ground) => ground.mesh.polygon(place.poly_ref).0.lock != UNLOCKED,
             AgentSpace::Air(air) => self
                 .agents
                 .volume
@@ -111,12 +111,12 @@ fn doors_ahead(agents: &Agents, index: usize, metres: f32) -> [Option<DoorAhead>
         let leg = if agents.params[index].fly { leg } else { leg.with_y(0.0) }.clamp_length_max(metres - walked);
         place = match &space {
             AgentSpace::Ground(ground) => {
-                let ends = [place.at(), place.at() + plan(leg)];
-                let end = ground.trace(place, ends[1], |key| {
-                    let crossed = ground.mesh.doors_crossed(key, ends);
+                let ends = [place.at(), place.at() + to_xz(leg)];
+                let end = ground.trace(place, ends[1], |poly_ref| {
+                    let crossed = ground.mesh.doors_crossed(poly_ref, ends);
                     crossed.for_each(|(door, share)| note(door.id, share * leg.length(), door.prism.lock));
                 });
-                ground.place(end.key, end.at)
+                ground.place(end.poly_ref, end.at)
             }
             AgentSpace::Air(air) => {
                 air.doors_along([place.position, place.position + leg], note);
@@ -136,7 +136,7 @@ fn doors_ahead(agents: &Agents, index: usize, metres: f32) -> [Option<DoorAhead>
 fn is_in_door(agents: &Agents, index: usize, id: DoorId) -> bool {
     let place = agents.bodies[index].place;
     match agents.space(index) {
-        AgentSpace::Ground(ground) => ground.mesh.doors_at(place.key).any(|door| door.id == id),
+        AgentSpace::Ground(ground) => ground.mesh.doors_at(place.poly_ref).any(|door| door.id == id),
         AgentSpace::Air(air) => air.is_in_door(place.position, id),
         AgentSpace::Void => false,
     }

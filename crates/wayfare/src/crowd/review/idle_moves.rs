@@ -6,7 +6,7 @@ use glam::Vec3;
 use super::context::ReviewContext;
 use crate::crowd::agents::{ActiveMove, AgentArraysMut, AgentBody};
 use crate::crowd::api::{Agent, AgentState, Move, RequestId};
-use crate::math::geometry::{greater, plan};
+use crate::math::geometry::{greater, to_xz};
 use crate::math::random::Random;
 
 /// An idle move ends within this many metres of its goal.
@@ -22,7 +22,7 @@ const PATIENCE: f32 = 30.0;
 pub fn wants_home(agent: &Agent, body: &AgentBody) -> bool {
     agent.keep_place
         && body.state == AgentState::OnMesh
-        && plan(body.velocity) == glam::Vec2::ZERO
+        && to_xz(body.velocity) == glam::Vec2::ZERO
         && (!agent.fly || body.velocity.y == 0.0)
         && !(body.is_stopped || body.avoidance.has_mover_near || body.right_of_way.giving_way.is_some())
         && body.has_strayed(agent)

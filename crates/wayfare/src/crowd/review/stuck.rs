@@ -4,11 +4,11 @@
 use glam::{Vec2, Vec3};
 
 use super::context::ReviewContext;
-use crate::carve::Body as Solid;
+use crate::carve::PlacedShape;
 use crate::crowd::agents::{Agents, RouteCorner, RouteEnd, SearchKind, route_distance};
 use crate::crowd::api::{AgentState, Cause, Driver, EventKind, MoveResult};
 use crate::crowd::placement;
-use crate::math::geometry::{lift, plan};
+use crate::math::geometry::{from_xz, to_xz};
 use crate::mesh::MeshPoint;
 
 /// An agent that is still held up looks for something immovable again after this many seconds.
@@ -136,12 +136,12 @@ impl ReviewContext<'_> {
             let (theirs, body) = (&self.agents.params[other], &self.agents.bodies[other]);
             body.state != AgentState::Disabled
                 && (-theirs.height..agent.height).contains(&(body.position.y - at.y))
-                && plan(body.position).distance(place.at()) < agent.radius + theirs.radius
+                && to_xz(body.position).distance(place.at()) < agent.radius + theirs.radius
         });
         let (low, high) =
             (at - Vec3::new(agent.radius, 0.0, agent.radius), at + Vec3::new(agent.radius, agent.height, agent.radius));
         let loose = self.world.obstacles().filter(|&(id, item)| item.enabled && self.world.is_carving(id) != Ok(true));
-        let mut solids = loose.filter_map(|(_, item)| Solid::new(&item.shape, item.position, item.rotation).ok());
+        let mut solids = loose.filter_map(|(_, item)| PlacedShape::new(&item.shape, item.position, item.rotation).ok());
         !touches_agent && !solids.any(|solid| solid.bounds.0.cmplt(high).all() && solid.bounds.1.cmpgt(low).all())
     }
 }
@@ -178,7 +178,7 @@ fn sidestep(agents: &mut Agents, index: usize, attempts: u32) -> Option<()> {
     let length = (2.0 * agents.params[index].radius).max(LEAST_SIDESTEP) * attempts as f32;
     let (ahead, is_flying) = (corner - start.position, agents.params[index].fly);
     let aside =
-        lift(plan(ahead).normalize_or(Vec2::X).perp(), 0.0) * if attempts.is_multiple_of(2) { length } else { -length };
+        from_xz(to_xz(ahead).normalize_or(Vec2::X).perp(), 0.0) * if attempts.is_multiple_of(2) { length } else { -length };
     let up = aside.cross(ahead.normalize_or_zero());
     let sides = [aside, -aside, up, -up].into_iter().take(if is_flying { 4 } else { 2 });
     let is_useful = |place: &MeshPoint| {

@@ -9,7 +9,7 @@ use crate::crowd::agents::{ActiveMove, Agents, SearchKind};
 use crate::crowd::api::{Projection, Target};
 use crate::crowd::moves::{FOLLOWING_MARGIN, acceptance_radius};
 use crate::crowd::space::{AgentSpace, GroundSpace, point_tolerance};
-use crate::math::geometry::{greater, lesser, plan};
+use crate::math::geometry::{greater, lesser, to_xz};
 use crate::mesh::MeshPoint;
 
 /// A route ends this share of a move's range inside that range, so that the agent is sure to get in.
@@ -45,7 +45,7 @@ impl RouteContext<'_> {
         let reaim_within = aim.as_ref().map_or(0.0, |aim| aim.reaim_within);
         // Agents that share a flow field need the same goal for as long as they are far from it.
         let shares_goal = reaim_within > 0.0 && self.agents.params[index].flow;
-        let is_joined = ground.mesh.island(projected.key) == ground.mesh.island(start.key);
+        let is_joined = ground.mesh.island(projected.poly_ref) == ground.mesh.island(start.poly_ref);
         self.searches.debt += aim.as_ref().map_or(0, |aim| aim.cost);
         self.agents.move_states[index].active.iter_mut().for_each(|active| active.reaim_within = reaim_within);
         aim.and_then(|aim| aim.place).filter(|_| !(shares_goal && is_joined)).unwrap_or(projected)
@@ -66,10 +66,10 @@ impl RouteContext<'_> {
             let limit = limit - active.leg as f32 * RANGE_STEP * request.range;
             return Some(GoalZone::Range { limit, view: sight_line(self.agents, active), bearing: active.bearing });
         }
-        let is_joined = ground.mesh.island(projected.key) == ground.mesh.island(self.agents.bodies[index].place.key);
+        let is_joined = ground.mesh.island(projected.poly_ref) == ground.mesh.island(self.agents.bodies[index].place.poly_ref);
         let radius = ground.mesh.header.settings.as_ref().map_or(0.0, |baked| baked.radius);
         let is_buried =
-            plan(offset).length() > 1.1 * radius + point_tolerance(projected.at()) || (offset.y > STOREY && !is_joined);
+            to_xz(offset).length() > 1.1 * radius + point_tolerance(projected.at()) || (offset.y > STOREY && !is_joined);
         let near_enough = greater(acceptance_radius(self.agents, index, request), agent.stopping_distance);
         let limit = match request.projection {
             _ if !is_buried || request.straight || active.is_member() => return None,

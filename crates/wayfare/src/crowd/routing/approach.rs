@@ -10,9 +10,9 @@ use std::f32::consts::TAU;
 use glam::{Vec2, Vec2Swizzles, Vec3};
 
 use crate::crowd::space::GroundSpace;
-use crate::math::geometry::{Rect, greater, lesser, lift, narrow, plan, ring, turn};
-use crate::mesh::{MeshPoint, PolyRef, Side};
-use crate::search::Field;
+use crate::math::geometry::{Rect, greater, lesser, from_xz, clip_span, to_xz, cyclic_pairs, orientation};
+use crate::mesh::{MeshPoint, PolyRef, SnapOrigin};
+use crate::search::CostField;
 
 /// This many rays are cast round the goal. The first points at the agent.
 const RAYS: usize = 32;
@@ -73,7 +73,7 @@ pub struct ApproachTarget {
 #[derive(Default)]
 pub struct ApproachScratch {
     candidates: Vec<MeshPoint>,
-    field: Option<Field>,
+    field: Option<CostField>,
 }
 
 impl Approach<'_> {
@@ -109,7 +109,7 @@ impl Approach<'_> {
         let own = self.start.position;
         match self.zone {
             GoalZone::Range { bearing, .. } if bearing != Vec2::ZERO => {
-                lift(plan(self.goal) + bearing * plan(own - self.goal).length(), own.y)
+                from_xz(to_xz(self.goal) + bearing * to_xz(own - self.goal).length(), own.y)
             }
             _ => own,
         }
@@ -127,14 +127,14 @@ impl Approach<'_> {
 
     fn search(&self, ApproachScratch { candidates, field }: &mut ApproachScratch, cost: u64) -> ApproachTarget {
         let (mesh, rules) = (self.ground.mesh, self.ground.rules());
-        let field = field.get_or_insert_with(|| Field::new(rules.clone()));
+        let field = field.get_or_insert_with(|| CostField::new(rules.clone()));
         field.start(mesh, rules.clone(), std::iter::empty());
-        candidates.iter().for_each(|&place| field.add_goal(mesh, Some(place), self.remainder(place) * rules.cheapest));
-        let best = |field: &Field| field.lead(mesh, self.start).map_or(f32::INFINITY, |lead| lead.cost);
-        while best(field) > field.reach() && (self.is_thorough || field.expansions < FIELD_BUDGET) {
+        candidates.iter().for_each(|&place| field.add_goal(mesh, Some(place), self.remainder(place) * rules.min_rate));
+        let best = |field: &CostField| field.sample(mesh, self.start).map_or(f32::INFINITY, |lead| lead.cost);
+        while best(field) > field.settled_cost() && (self.is_thorough || field.expansions < FIELD_BUDGET) {
             field.grow(mesh, best(field), FIELD_BUDGET / 16);
         }
-        let (found, is_final) = (field.lead(mesh, self.start).map(|lead| lead.goal), best(field) <= field.reach());
+        let (found, is_final) = (field.sample(mesh, self.start).map(|lead| lead.goal), best(field) <= field.settled_cost());
         let reaim_within = if is_final { 0.0 } else { self.start.position.distance(self.goal) / 2.0 };
         ApproachTarget { place: Some(candidates[found.unwrap_or(0)]), reaim_within, cost: cost + field.expansions }
     }
@@ -142,24 +142,24 @@ impl Approach<'_> {
     /// Lists the candidates on so many rays, the best in a straight line first. Returns the cost.
     fn gather(&self, rays: usize, candidates: &mut Vec<MeshPoint>) -> u64 {
         let (GoalZone::Wall { limit, .. } | GoalZone::Range { limit, .. }) = self.zone;
-        let (centre, island) = (plan(self.goal), self.ground.mesh.island(self.start.key));
-        let first = (plan(self.viewpoint()) - centre).normalize_or(Vec2::X);
+        let (centre, island) = (to_xz(self.goal), self.ground.mesh.island(self.start.poly_ref));
+        let first = (to_xz(self.viewpoint()) - centre).normalize_or(Vec2::X);
         let way = |ray: usize| first.rotate(Vec2::from(libm::sincosf(TAU * ray as f32 / RAYS as f32)).yx());
         let ways: [Vec2; RAYS] = std::array::from_fn(|ray| if ray < rays { way(ray) } else { first });
         let (mut walls, mut crossings) = ([None::<MeshPoint>; RAYS], 0);
         candidates.clear();
-        visit_polygons(self.ground, self.goal, limit, |key| {
-            if self.ground.mesh.island(key) != island || !self.ground.allows(key) {
+        visit_polygons(self.ground, self.goal, limit, |poly_ref| {
+            if self.ground.mesh.island(poly_ref) != island || !self.ground.allows(poly_ref) {
                 return;
             }
             crossings += rays as u64;
             for (&way, wall) in ways[..rays].iter().zip(&mut walls) {
-                let Some(span) = cross(self.ground, key, centre, way * limit) else { continue };
+                let Some(span) = cross(self.ground, poly_ref, centre, way * limit) else { continue };
                 match self.zone {
                     GoalZone::Wall { rise, .. } => {
-                        self.offer_wall(self.ground.place(key, centre + way * span[0]), [limit, rise], wall)
+                        self.offer_wall(self.ground.place(poly_ref, centre + way * span[0]), [limit, rise], wall)
                     }
-                    GoalZone::Range { .. } => self.offer_in_range(key, way, span, limit, candidates),
+                    GoalZone::Range { .. } => self.offer_in_range(poly_ref, way, span, limit, candidates),
                 }
             }
         });
@@ -177,7 +177,7 @@ impl Approach<'_> {
         const SLOPE: f32 = 0.3;
         let offset = place.position - self.goal;
         let bar = wall.map_or(limit, |wall| wall.position.distance(self.goal));
-        if offset.length() <= bar && offset.y.abs() <= rise + SLOPE * plan(offset).length() {
+        if offset.length() <= bar && offset.y.abs() <= rise + SLOPE * to_xz(offset).length() {
             *wall = Some(place);
         }
     }
@@ -185,16 +185,16 @@ impl Approach<'_> {
     /// Offers the points of a ray in a polygon that are furthest from the goal, and nearest to the agent.
     fn offer_in_range(
         &self,
-        key: PolyRef,
+        poly_ref: PolyRef,
         way: Vec2,
         [near, far]: [f32; 2],
         limit: f32,
         candidates: &mut Vec<MeshPoint>,
     ) {
-        let place = |metres: f32| self.ground.place(key, plan(self.goal) + way * metres);
+        let place = |metres: f32| self.ground.place(poly_ref, to_xz(self.goal) + way * metres);
         let rise = place(far).position.y - self.goal.y;
         let far = lesser(far, greater(limit * limit - rise * rise, 0.0).sqrt());
-        let beside = lesser(greater(plan(self.viewpoint() - self.goal).dot(way), near), far);
+        let beside = lesser(greater(to_xz(self.viewpoint() - self.goal).dot(way), near), far);
         let places = [far, beside].into_iter().filter(|&metres| metres >= near).map(place);
         candidates.extend(places.filter(|place| place.position.distance(self.goal) <= 1.02 * limit));
     }
@@ -205,7 +205,7 @@ impl Approach<'_> {
             GoalZone::Wall { keeps_side: false, .. } => true,
             GoalZone::Wall { .. } => {
                 let is_shut = |lock| !self.ground.rules().opens(lock);
-                Side::new(self.ground.mesh, self.goal, &is_shut)
+                SnapOrigin::new(self.ground.mesh, self.goal, &is_shut)
                     .find(|side| side.sees(place.position).then_some(place))
                     .is_some()
             }
@@ -221,8 +221,8 @@ impl SightLine {
     /// Whether a walker whose feet are at a point sees the target.
     pub fn is_clear(&self, ground: &GroundSpace, feet: Vec3) -> bool {
         let eye = feet + Vec3::Y * self.eye_height;
-        let length = plan(eye).distance(plan(self.target));
-        let buried = if self.may_be_buried { self.depth(ground, plan(eye) - plan(self.target)) } else { 0.0 };
+        let length = to_xz(eye).distance(to_xz(self.target));
+        let buried = if self.may_be_buried { self.depth(ground, to_xz(eye) - to_xz(self.target)) } else { 0.0 };
         ground.mesh.is_line_clear(eye, self.target + (eye - self.target) * (buried / greater(length, 1e-6)))
     }
 
@@ -233,9 +233,9 @@ impl SightLine {
             return 0.0;
         }
         let mut depth = f32::INFINITY;
-        visit_polygons(ground, feet, line.length(), |key| {
-            if ground.mesh.linked_tile(key.slot).tile().polygons.polys[key.index as usize].heights[0] <= self.target.y {
-                depth = cross(ground, key, plan(feet), line).map_or(depth, |span| lesser(depth, span[0]));
+        visit_polygons(ground, feet, line.length(), |poly_ref| {
+            if ground.mesh.linked_tile(poly_ref.slot).tile().polygons.polys[poly_ref.index as usize].heights[0] <= self.target.y {
+                depth = cross(ground, poly_ref, to_xz(feet), line).map_or(depth, |span| lesser(depth, span[0]));
             }
         });
         if depth.is_finite() { depth } else { 0.0 }
@@ -244,9 +244,9 @@ impl SightLine {
 
 /// Visits the polygons whose boxes come within `reach` of a point.
 fn visit_polygons(ground: &GroundSpace, centre: Vec3, reach: f32, mut visit: impl FnMut(PolyRef)) {
-    let around = Rect::around([plan(centre)]).grown(reach);
-    for (slot, linked_tile) in ground.mesh.linked_tiles.within(around, ground.mesh.header.tile_size) {
-        linked_tile.tile().boxes.visit(centre, centre, reach * reach, |index, _| {
+    let around = Rect::around([to_xz(centre)]).grown(reach);
+    for (slot, linked) in ground.mesh.linked_tiles.within(around, ground.mesh.header.tile_size) {
+        linked.tile().boxes.visit(centre, centre, reach * reach, |index, _| {
             visit(PolyRef { slot, index: index as u32 });
             reach * reach
         });
@@ -254,10 +254,10 @@ fn visit_polygons(ground: &GroundSpace, centre: Vec3, reach: f32, mut visit: imp
 }
 
 /// The stretch of a line that lies in a polygon, as metres from the line's start.
-fn cross(ground: &GroundSpace, key: PolyRef, from: Vec2, line: Vec2) -> Option<[f32; 2]> {
+fn cross(ground: &GroundSpace, poly_ref: PolyRef, from: Vec2, line: Vec2) -> Option<[f32; 2]> {
     let mut span = [0.0, 1.0];
-    let is_met = ring(ground.mesh.edges(key)).all(|(a, b)| {
-        narrow(&mut span, turn(a.at, b.at, from), turn(a.at, b.at, from + line));
+    let is_met = cyclic_pairs(ground.mesh.edges(poly_ref)).all(|(a, b)| {
+        clip_span(&mut span, orientation(a.at, b.at, from), orientation(a.at, b.at, from + line));
         span[0] <= span[1]
     });
     is_met.then(|| span.map(|share| share * line.length()))

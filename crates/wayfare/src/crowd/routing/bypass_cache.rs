@@ -5,13 +5,13 @@ use std::sync::Arc;
 
 use glam::{Quat, Vec3};
 
-use crate::avoidance::off_line;
-use crate::carve::{Body as Solid, Clearance, Shape};
+use crate::avoidance::distance_to_segment;
+use crate::carve::{PlacedShape, Clearance, Shape};
 use crate::crowd::agents::Agents;
 use crate::crowd::api::Target;
 use crate::crowd::obstacles::LooseObstacle;
 use crate::crowd::space::AgentSpace;
-use crate::flight::volume::{Block, Placed, Role, Volume};
+use crate::flight::volume::{ItemShape, VolumeItemDef, VolumeItemKind, Volume};
 use crate::math::geometry::greater;
 use crate::mesh::{MeshPoint, NavMesh};
 use crate::tasks::{Progress, Workers};
@@ -74,10 +74,10 @@ impl BypassCache {
         let is_same = |last: &FilledVolume| Arc::ptr_eq(&last.whole.0, &air.volume.0) && last.blockers == self.blockers;
         if !self.filled.as_ref().is_some_and(is_same) {
             let placed =
-                (0..).zip(&self.blockers).map(|(id, BypassBlocker { shape, position, rotation, .. })| Placed {
+                (0..).zip(&self.blockers).map(|(id, BypassBlocker { shape, position, rotation, .. })| VolumeItemDef {
                     id,
-                    role: Role::Obstacle,
-                    block: Block { shape: shape.clone(), position: *position, rotation: *rotation },
+                    kind: VolumeItemKind::Obstacle,
+                    geometry: ItemShape { shape: shape.clone(), position: *position, rotation: *rotation },
                 });
             let boxes = self
                 .blockers
@@ -85,7 +85,7 @@ impl BypassCache {
                 .map(|blocker| (blocker.position - blocker.reach, blocker.position + blocker.reach));
             let mut volume = air.volume.clone();
             let tree = Arc::make_mut(&mut volume.0);
-            tree.harden();
+            tree.make_items_permanent();
             tree.refill(&Vec::from_iter(boxes), &Vec::from_iter(placed), Workers::ONE, &Progress::new()).ok()?;
             self.filled = Some(FilledVolume { whole: air.volume.clone(), blockers: self.blockers.clone(), volume });
         }
@@ -106,7 +106,7 @@ impl BypassCache {
             let to = from + (corner - from).clamp_length_max(metres);
             let is_met = |blocker: &BypassBlocker| {
                 let (at, radius) = (seen(blocker.position), if agent.fly { blocker.reach } else { blocker.radius });
-                off_line(from - at, to - at) < radius + agent.radius
+                distance_to_segment(from - at, to - at) < radius + agent.radius
             };
             if self.blockers.iter().any(is_met) {
                 return true;
@@ -172,10 +172,10 @@ impl BypassCache {
         let is_same =
             |cut: &CarvedMesh| Arc::ptr_eq(&cut.whole.0, &whole.0) && cut.body == body && cut.blockers == self.blockers;
         if !self.last.as_ref().is_some_and(is_same) {
-            let solid = |blocker: &BypassBlocker| Solid::new(&blocker.shape, blocker.position, blocker.rotation).ok();
+            let solid = |blocker: &BypassBlocker| PlacedShape::new(&blocker.shape, blocker.position, blocker.rotation).ok();
             let solids: Vec<_> = self.blockers.iter().filter_map(solid).map(Arc::new).collect();
             let clearance = Clearance { radius: agent.radius, height: agent.height };
-            let mesh = world.mesh_without(agents.bodies[index].agent_type, &solids, clearance).ok()?;
+            let mesh = world.mesh_with_obstacles(agents.bodies[index].agent_type, &solids, clearance).ok()?;
             self.last = Some(CarvedMesh { whole: whole.clone(), body, blockers: self.blockers.clone(), mesh });
         }
         self.last.as_ref().map(|cut| cut.mesh.clone())

@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3};
 
 use crate::crowd::agents::{AgentBody, AgentRoute};
 use crate::crowd::api::Agent;
-use crate::math::geometry::{greater, lift};
+use crate::math::geometry::{greater, from_xz};
 use crate::search::Penalty;
 use crate::world::World;
 
@@ -70,7 +70,7 @@ pub fn bottleneck_queue(agent: &Agent, body: &AgentBody) -> Option<(Penalty, Vec
     let files = 1.0 + ahead.width() / greater(2.0 * agent.radius, 0.01);
     let is_contested = body.avoidance.contest > 0.0 && !body.claims.is_waiting;
     let share = if is_contested { CONTESTED * (1.0 + body.right_of_way.delay.min(LONGEST_DELAY)) } else { 1.0 };
-    let middle = lift(ahead.ends[0].midpoint(ahead.ends[1]), ahead.height);
+    let middle = from_xz(ahead.ends[0].midpoint(ahead.ends[1]), ahead.height);
     Some((ahead.penalty(agent.radius, share * LANE_LENGTH * agent.radius / files), middle))
 }
 

@@ -5,7 +5,7 @@ use glam::{Vec2, Vec2Swizzles, Vec3};
 use rustc_hash::FxHashMap;
 
 use crate::crowd::agents::{ActiveMove, Agents};
-use crate::math::geometry::{greater, lesser, plan};
+use crate::math::geometry::{greater, lesser, to_xz};
 
 /// Each agent takes this many squared radii of the ground, which leaves room to get through.
 const ROOM: f32 = 12.0;
@@ -36,7 +36,7 @@ impl RangeGroups {
     }
 }
 
-fn key(goal: Vec3) -> [u32; 3] {
+fn poly_ref(goal: Vec3) -> [u32; 3] {
     goal.to_array().map(f32::to_bits)
 }
 
@@ -45,7 +45,7 @@ impl RangeGroups {
     /// do.
     pub fn fan_out(&mut self, agents: &Agents, index: usize, goal: Vec3, range: f32) -> Vec2 {
         let RangeGroup { count, directions, squares } =
-            self.groups_by_goal(agents).get(&key(goal)).copied().unwrap_or_default();
+            self.groups_by_goal(agents).get(&poly_ref(goal)).copied().unwrap_or_default();
         let (middle, agreement) = (directions / greater(count, 1.0)).normalize_and_length();
         // Directions that are spread evenly over so many radians would agree as well as these do.
         let spread = (24.0 * greater(1.0 - agreement, 1e-4)).sqrt();
@@ -53,7 +53,7 @@ impl RangeGroups {
         if count < 2.0 || stretch <= 1.0 {
             return Vec2::ZERO;
         }
-        let own = plan(agents.bodies[index].position - goal);
+        let own = to_xz(agents.bodies[index].position - goal);
         let angle = stretch * libm::atan2f(middle.perp_dot(own), middle.dot(own));
         middle.rotate(Vec2::from(libm::sincosf(angle.clamp(-WIDEST, WIDEST))).yx())
     }
@@ -67,8 +67,8 @@ impl RangeGroups {
                 else {
                     continue;
                 };
-                let group = self.by_goal.entry(key(*goal)).or_default();
-                group.directions += plan(body.position - *goal).normalize_or_zero();
+                let group = self.by_goal.entry(poly_ref(*goal)).or_default();
+                group.directions += to_xz(body.position - *goal).normalize_or_zero();
                 (group.count, group.squares) = (group.count + 1.0, group.squares + agent.radius * agent.radius);
             }
         }

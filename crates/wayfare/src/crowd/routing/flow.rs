@@ -9,7 +9,7 @@ use crate::crowd::agents::{RouteEnd, SearchKind};
 use crate::crowd::api::Target;
 use crate::crowd::searches::SearchJob;
 use crate::mesh::MeshPoint;
-use crate::search::{Field, Lead};
+use crate::search::{CostField, FieldSample};
 
 impl RouteContext<'_> {
     /// Grows the field for an agent's goal, and takes the route from it once it reaches the agent. Returns the cost, or
@@ -22,7 +22,7 @@ impl RouteContext<'_> {
         let mesh = self.agents.mesh(index).clone();
         let is_possible = job.search_kind == SearchKind::Route
             && job.ending == RouteEnd::Goal
-            && mesh.0.island(start.key) == mesh.0.island(aim.key);
+            && mesh.0.island(start.poly_ref) == mesh.0.island(aim.poly_ref);
         if !(is_possible && (has_choices || is_shared)) {
             return None;
         }
@@ -30,15 +30,15 @@ impl RouteContext<'_> {
         let has_room = self.router.flows.trim(self.settings.flow_memory);
         let flow = self.router.flows.fields.last_mut()?;
         let (before, cost) =
-            (flow.field.expansions, |field: &Field| field.lead(&mesh.0, start).map_or(f32::INFINITY, |lead| lead.cost));
-        if has_room && cost(&flow.field) > flow.field.reach() {
+            (flow.field.expansions, |field: &CostField| field.sample(&mesh.0, start).map_or(f32::INFINITY, |lead| lead.cost));
+        if has_room && cost(&flow.field) > flow.field.settled_cost() {
             let until = cost(&flow.field);
             Arc::make_mut(&mut flow.field).grow(&mesh.0, until, SLICE_EXPANSIONS);
         }
         let (field, number) = (flow.field.clone(), flow.number);
         let spent = field.expansions - before;
-        if cost(&field) <= field.reach() {
-            return Some(spent + self.adopt_field_route(job, aim, &field, field.lead(&mesh.0, start)?)?);
+        if cost(&field) <= field.settled_cost() {
+            return Some(spent + self.adopt_field_route(job, aim, &field, field.sample(&mesh.0, start)?)?);
         }
         let move_state = &mut self.agents.move_states[index];
         move_state.active.as_mut().filter(|_| has_room)?.awaited = Some(number);
@@ -78,7 +78,7 @@ impl RouteContext<'_> {
             }
             None => vec![Some(aim)],
         };
-        let mut field = Field::new(rules.clone());
+        let mut field = CostField::new(rules.clone());
         field.start(&self.agents.mesh(index).0, rules, goals.into_iter());
         (self.router.flows.made, self.stats.fields) = (self.router.flows.made + 1, self.stats.fields + 1);
         self.router.flows.fields.push(SharedField {
@@ -92,7 +92,7 @@ impl RouteContext<'_> {
     }
 
     /// Gives an agent the way that a field has for it. Returns the cost.
-    fn adopt_field_route(&mut self, mut job: SearchJob, mut aim: MeshPoint, field: &Field, lead: Lead) -> Option<u64> {
+    fn adopt_field_route(&mut self, mut job: SearchJob, mut aim: MeshPoint, field: &CostField, lead: FieldSample) -> Option<u64> {
         let (index, own) = (job.agent, field.goals[lead.goal]?);
         let is_in_sight = self.agents.ground(index).sees(own, aim.position);
         let active = self.agents.move_states[index].active.as_mut()?;
@@ -104,8 +104,8 @@ impl RouteContext<'_> {
             (aim, job.asked, job.projected) = (own, own.position, own.position);
         }
         let (router, mesh) = (&mut *self.router, self.agents.mesh(index));
-        self.query.turn_to(mesh, &self.agents.params[index].filter);
-        self.query.follow(field, lead, [self.agents.bodies[index].place, aim], &mut router.path);
+        self.query.switch_to(mesh, &self.agents.params[index].filter);
+        self.query.path_from_field(field, lead, [self.agents.bodies[index].place, aim], &mut router.path);
         router.route.trace(&mesh.0, &field.rules, &router.path);
         (router.route.asked, router.route.projected, router.route.ending) = (job.asked, job.projected, job.ending);
         router.route.measure();

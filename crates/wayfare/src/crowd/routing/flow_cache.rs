@@ -6,7 +6,7 @@ use glam::Vec3;
 
 use crate::mesh::NavMesh;
 use crate::mesh::filter::Filter;
-use crate::search::Field;
+use crate::search::CostField;
 use crate::world::{AgentType, Changes};
 
 /// At most this many fields are kept, however little memory they take.
@@ -28,7 +28,7 @@ pub struct SharedField {
     /// The goals that the field was made for, if it leads to the nearest of several.
     pub choices: Option<Arc<[Vec3]>>,
     /// Snapshots share the field until it grows.
-    pub field: Arc<Field>,
+    pub field: Arc<CostField>,
 }
 
 impl FlowCache {

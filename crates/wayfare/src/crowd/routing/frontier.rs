@@ -19,12 +19,12 @@ impl LoadFrontier {
     pub fn new(world: &World, agent_type: AgentType, mesh: &MeshData) -> Self {
         let mut places = Vec::new();
         for (_, &coord) in mesh.unloaded.iter() {
-            for (slot, linked_tile) in (0..4).filter_map(|side| mesh.linked_tiles.at(coord.beside(side))) {
+            for (slot, linked) in (0..4).filter_map(|side| mesh.linked_tiles.at(coord.beside(side))) {
                 let on_border =
-                    (0..).zip(linked_tile.nodes.iter()).filter(|&(node, _)| linked_tile.end_of(node).is_none());
-                for (_, node) in on_border.filter(|(_, node)| linked_tile.tile().coord.beside(node.side) == coord) {
-                    let key = PolyRef { slot, index: node.poly };
-                    places.push(MeshPoint { key, position: mesh.on_ground(key, node.at) });
+                    (0..).zip(linked.nodes.iter()).filter(|&(node, _)| linked.end_of(node).is_none());
+                for (_, node) in on_border.filter(|(_, node)| linked.tile().coord.beside(node.side) == coord) {
+                    let poly_ref = PolyRef { slot, index: node.poly };
+                    places.push(MeshPoint { poly_ref, position: mesh.on_ground(poly_ref, node.at) });
                 }
             }
         }
@@ -35,7 +35,7 @@ impl LoadFrontier {
                 places.extend(attach_point(mesh, near, link.snap + radius));
             }
         }
-        let mut places: Vec<_> = places.into_iter().map(|place| (mesh.island(place.key), place)).collect();
+        let mut places: Vec<_> = places.into_iter().map(|place| (mesh.island(place.poly_ref), place)).collect();
         places.sort_by_key(|&(island, _)| island);
         Self(places)
     }
@@ -52,7 +52,7 @@ impl LoadFrontier {
     /// The most promising place for getting from `start` to `goal`.
     pub fn towards(&self, ground: &GroundSpace, start: MeshPoint, goal: Vec3) -> Option<MeshPoint> {
         let way = |at: Vec3| start.position.distance(at) + UNKNOWN_WEIGHT * at.distance(goal);
-        let allowed = self.of(ground.mesh.island(start.key)).filter(|place| ground.allows(place.key));
+        let allowed = self.of(ground.mesh.island(start.poly_ref)).filter(|place| ground.allows(place.poly_ref));
         allowed.min_by_key(|place| way(place.position).to_bits())
     }
 }

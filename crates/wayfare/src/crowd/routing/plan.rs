@@ -4,13 +4,13 @@ use glam::Vec3;
 
 use super::context::RouteContext;
 use super::frontier::LoadFrontier;
-use crate::avoidance::off_line;
+use crate::avoidance::distance_to_segment;
 use crate::crowd::agents::{AgentRoute, Agents, DeadEnd, RouteEnd, SearchKind};
 use crate::crowd::api::{AgentState, Cause, MoveResult, Target};
 use crate::crowd::moves::GoalProjection;
 use crate::crowd::searches::SearchJob;
 use crate::crowd::space::{AgentSpace, point_tolerance};
-use crate::math::geometry::{lift, plan};
+use crate::math::geometry::{from_xz, to_xz};
 use crate::mesh::MeshPoint;
 
 /// The limits for renewing a chaser's route vary by this share either way, so that chasers do not all search in the
@@ -74,8 +74,8 @@ impl RouteContext<'_> {
             return None;
         };
         let island = match goal {
-            Ok(goal) if ground.mesh.island(goal.key) != ground.mesh.island(body.place.key) => {
-                Some(ground.mesh.island(goal.key))
+            Ok(goal) if ground.mesh.island(goal.poly_ref) != ground.mesh.island(body.place.poly_ref) => {
+                Some(ground.mesh.island(goal.poly_ref))
             }
             Err(AgentState::Unloaded) => None,
             _ => return None,
@@ -88,7 +88,7 @@ impl RouteContext<'_> {
     fn go_straight(&mut self, job: SearchJob, is_on_mesh: bool) {
         let (space, start) = (self.agents.space(job.agent), self.agents.bodies[job.agent].place);
         let end = space.towards(start, job.projected).position;
-        let onward = lift(plan(job.projected - end).normalize_or_zero() * 4.0 * point_tolerance(plan(end)), 0.0);
+        let onward = from_xz(to_xz(job.projected - end).normalize_or_zero() * 4.0 * point_tolerance(to_xz(end)), 0.0);
         let route = &mut self.router.route;
         route.set_points(&[start.position, end], self.agents.params[job.agent].fly);
         (route.asked, route.projected) = (job.asked, job.projected);
@@ -166,7 +166,7 @@ fn first_corner(agents: &Agents, index: usize) -> usize {
     let on_foot = 1..=corners[0].next_link.map_or(corners.len() - 1, |next_link| next_link as usize);
     let gap = |&k: &usize| {
         let [a, b] = [k - 1, k].map(|k| corners[k].position - place.position);
-        if agents.params[index].fly { off_line(a, b) } else { off_line(plan(a), plan(b)) }.to_bits()
+        if agents.params[index].fly { distance_to_segment(a, b) } else { distance_to_segment(to_xz(a), to_xz(b)) }.to_bits()
     };
     let (nearest, space) = (on_foot.min_by_key(gap).unwrap_or(0), agents.space(index));
     (0..=nearest).rev().find(|&k| space.sees(place, corners[k].position)).unwrap_or(nearest.min(1))

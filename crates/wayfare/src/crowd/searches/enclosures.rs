@@ -6,7 +6,7 @@ use glam::Vec3;
 
 use crate::crowd::space::AirSpace;
 use crate::flight::search::Enclosure;
-use crate::flight::volume::{Access, Span};
+use crate::flight::volume::{ItemAccess, Aabb};
 use crate::world::Changes;
 
 /// This many enclosures are kept, the newest.
@@ -20,7 +20,7 @@ pub struct KnownEnclosure {
     pub enclosure: Arc<Enclosure>,
     /// The enclosure holds for fliers of this radius or more that have the same `access`.
     pub radius: f32,
-    pub access: Access,
+    pub access: ItemAccess,
     /// A box round the enclosure, in metres.
     pub bounds: (Vec3, Vec3),
 }
@@ -28,12 +28,12 @@ pub struct KnownEnclosure {
 impl KnownEnclosure {
     pub fn new(enclosure: &Arc<Enclosure>, air: &AirSpace) -> Self {
         let (tree, enclosure) = (air.tree(), enclosure.clone());
-        Self { bounds: tree.frame.span_to_metres(enclosure.span), radius: air.radius, access: tree.access, enclosure }
+        Self { bounds: tree.frame.aabb_to_metres(enclosure.aabb), radius: air.radius, access: tree.access, enclosure }
     }
 
     pub fn is_breached_by(&self, changes: &Changes) -> bool {
-        let own = Span { min: self.bounds.0, max: self.bounds.1 };
-        changes.may_have_opened && changes.air.iter().any(|&(min, max)| own.overlaps(Span { min, max }))
+        let own = Aabb { min: self.bounds.0, max: self.bounds.1 };
+        changes.may_have_opened && changes.air.iter().any(|&(min, max)| own.overlaps(Aabb { min, max }))
     }
 }
 

@@ -93,7 +93,7 @@ impl SearchQueue {
         self.enclosures.0.retain(|known| changes.is_some_and(|changes| !known.is_breached_by(changes)));
         for slot in &mut self.slots {
             match (slot.job, changes) {
-                (Some(_), Some(changes)) => slot.missed.absorb(changes),
+                (Some(_), Some(changes)) => slot.missed.merge(changes),
                 (Some(_), None) => {}
                 (None, _) => slot.search.cancel().set_mesh(mesh),
             }

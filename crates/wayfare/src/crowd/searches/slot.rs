@@ -53,7 +53,7 @@ impl SearchSlot {
         query.set_filter(filter);
         query
             .set_altitude(*altitude)
-            .and_then(|()| search.start_knowing([from.position, to.position], radius.unwrap_or(0.0), known))
+            .and_then(|()| search.start_with_enclosures([from.position, to.position], radius.unwrap_or(0.0), known))
             .expect("places are finite, and the flier is sound and fits the volume");
     }
 

@@ -13,8 +13,8 @@ pub fn is_on_mesh(mesh: &NavMesh, place: MeshPoint) -> bool {
     let is_there = mesh
         .0
         .linked_tiles
-        .get(place.key.slot)
-        .is_some_and(|linked_tile| (place.key.index as usize) < linked_tile.tile().len());
+        .get(place.poly_ref.slot)
+        .is_some_and(|linked| (place.poly_ref.index as usize) < linked.tile().len());
     is_there && is_near(place.position)
 }
 

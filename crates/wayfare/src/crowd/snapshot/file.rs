@@ -4,7 +4,7 @@ use super::content::SavedCrowd;
 use super::exact::{self, EXACT};
 use super::state::Snapshot;
 use crate::error::Error;
-use crate::file::{File, FileWriter, MESH, TILE, Tag, Writer, damaged, find_section};
+use crate::file::{FileReader, FileWriter, MESH, TILE, Tag, Writer, damaged, find_section};
 use crate::world::{VersionStore, WorldSnapshot};
 
 /// The section that holds the world.
@@ -35,7 +35,7 @@ impl Snapshot {
     ///
     /// A snapshot from an older release has every agent, move and item, but need not go on with the same bits.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
-        let file = File::open(bytes)?;
+        let file = FileReader::open(bytes)?;
         let sections = file.sections(&[SNAPSHOT, CROWD, MESH, TILE])?;
         let mut input = find_section(&sections, SNAPSHOT)
             .ok_or_else(|| Error::InvalidFile("the file holds a mesh, not a snapshot".into()))?;

@@ -15,7 +15,7 @@ impl Crowd {
         let mut searches = SearchQueue::new(self.world.mesh());
         searches.copy(&self.searches);
         Snapshot {
-            world: self.world.moment(),
+            world: self.world.snapshot(),
             settings: self.settings.clone(),
             agents: self.agents.clone(),
             searches,
@@ -35,7 +35,7 @@ impl Crowd {
     /// Goes back, or on, to a snapshot. The same calls then give the same results as they did after it was taken, and
     /// ids mean what they did then. The number of threads stays as it is, and the world's readers follow.
     pub fn restore(&mut self, snapshot: &Snapshot) {
-        self.world.return_to(&snapshot.world);
+        self.world.restore(&snapshot.world);
         self.settings = CrowdSettings { threads: self.settings.threads, ..snapshot.settings };
         self.agents.copy(&snapshot.agents);
         self.searches.copy(&snapshot.searches);

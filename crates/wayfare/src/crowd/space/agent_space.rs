@@ -6,7 +6,7 @@ use super::air::{AirSpace, air_point};
 use super::ground::GroundSpace;
 use crate::crowd::api::{Agent, AgentState};
 use crate::flight::volume::Volume;
-use crate::math::geometry::{lift, plan};
+use crate::math::geometry::{from_xz, to_xz};
 use crate::mesh::{MeshPoint, NavMesh};
 use crate::query::MAX_DISTANCE;
 
@@ -73,7 +73,7 @@ impl<'a> AgentSpace<'a> {
     /// The connected component of a place. No way leads between places in different ones.
     pub fn island(&self, place: MeshPoint) -> u32 {
         match self {
-            Self::Ground(ground) => ground.mesh.island(place.key),
+            Self::Ground(ground) => ground.mesh.island(place.poly_ref),
             Self::Air(air) => air.pocket(place.position),
             Self::Void => 0,
         }
@@ -93,8 +93,8 @@ impl<'a> AgentSpace<'a> {
     pub fn towards(&self, from: MeshPoint, to: Vec3) -> MeshPoint {
         match self {
             Self::Ground(ground) => {
-                let end = ground.trace(from, plan(to), |_| {});
-                ground.place(end.key, end.at)
+                let end = ground.trace(from, to_xz(to), |_| {});
+                ground.place(end.poly_ref, end.at)
             }
             Self::Air(air) => air_point(air.fly(from.position, to - from.position)),
             Self::Void => from,
@@ -104,7 +104,7 @@ impl<'a> AgentSpace<'a> {
     /// The end of a step that slides along walls. On the ground, its height does not count.
     pub fn slide(&self, from: MeshPoint, step: Vec3) -> MeshPoint {
         match self {
-            Self::Ground(ground) => ground.slide(from, from.at() + plan(step)),
+            Self::Ground(ground) => ground.slide(from, from.at() + to_xz(step)),
             Self::Air(air) => air_point(from.position + air.confine(from.position, step)),
             Self::Void => from,
         }
@@ -124,6 +124,6 @@ impl<'a> AgentSpace<'a> {
 
     /// The end of a straight, level way of this length and direction.
     pub fn walk(&self, from: MeshPoint, by: Vec2) -> MeshPoint {
-        self.towards(from, from.position + lift(by, 0.0))
+        self.towards(from, from.position + from_xz(by, 0.0))
     }
 }

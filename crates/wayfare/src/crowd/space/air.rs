@@ -5,8 +5,8 @@ use glam::Vec3;
 
 use crate::avoidance::Vector;
 use crate::crowd::api::Agent;
-use crate::flight::search::Ball;
-use crate::flight::volume::{Octree, Role, Span, Volume};
+use crate::flight::search::FlierRadii;
+use crate::flight::volume::{Octree, VolumeItemKind, Aabb, Volume};
 use crate::mesh::{DoorId, MeshPoint, PolyRef};
 use crate::query::DEFAULT_SNAP;
 
@@ -24,7 +24,7 @@ pub struct AirSpace<'a> {
 
 /// A flier's place, which is on no polygon.
 pub fn air_point(position: Vec3) -> MeshPoint {
-    MeshPoint { key: PolyRef::NONE, position }
+    MeshPoint { poly_ref: PolyRef::NONE, position }
 }
 
 impl<'a> AirSpace<'a> {
@@ -57,7 +57,7 @@ impl<'a> AirSpace<'a> {
 
     /// The nearest room that `accept` allows.
     pub fn nearest_where(&self, point: Vec3, reach: f32, accept: impl Fn(Vec3) -> bool) -> Option<MeshPoint> {
-        let (tree, frame, placed) = (self.tree(), &self.tree().frame, Ball::new(self.tree(), self.radius).placed);
+        let (tree, frame, placed) = (self.tree(), &self.tree().frame, FlierRadii::new(self.tree(), self.radius).placed);
         let is_allowed = |at| accept(frame.to_metres(at));
         let found = tree.nearest_room(frame.to_cells(point), placed, reach / frame.unit, frame.bounds, is_allowed);
         found.map(|cells| air_point(frame.to_metres(cells)))
@@ -94,7 +94,7 @@ impl<'a> AirSpace<'a> {
     /// The middle of the passage at a point, if it leaves the flier's centre less than `width` metres in each tested
     /// direction across `heading`.
     pub fn narrow_middle(&self, mut point: Vec3, heading: Vec3, width: f32) -> Option<Vec3> {
-        let aside = heading.aside().try_normalize()?;
+        let aside = heading.perpendicular().try_normalize()?;
         let up = aside.cross(heading);
         let slanted = [aside + up, aside - up].map(|way| way * std::f32::consts::FRAC_1_SQRT_2);
         for way in [aside, up, slanted[0], slanted[1], aside, up] {
@@ -115,10 +115,10 @@ impl<'a> AirSpace<'a> {
     /// Whether a door's box is near enough for its cells to touch the flier.
     pub fn is_in_door(&self, point: Vec3, door: DoorId) -> bool {
         let (frame, mut is_in) = (&self.tree().frame, false);
-        let around = frame.span_to_cells((point, point)).grown((self.radius + frame.settings.cell) / frame.unit);
+        let around = frame.aabb_to_cells((point, point)).grown((self.radius + frame.settings.cell) / frame.unit);
         self.tree()
             .items
-            .in_box(around, |item| is_in |= matches!(item.placed.role, Role::Door(_)) && item.placed.id == door.0);
+            .in_box(around, |item| is_in |= matches!(item.def.kind, VolumeItemKind::Door(_)) && item.def.id == door.0);
         is_in
     }
 
@@ -166,14 +166,14 @@ impl<'a> AirSpace<'a> {
     #[cold]
     fn way_out(&self, from: Vec3) -> Vec3 {
         let (tree, at) = (self.tree(), self.tree().frame.to_cells(from));
-        let out = tree.push_out(at, Ball::new(tree, self.radius).placed, Span { min: at, max: at }.grown(self.body()));
+        let out = tree.push_out(at, FlierRadii::new(tree, self.radius).placed, Aabb { min: at, max: at }.grown(self.body()));
         out.map_or(Vec3::ZERO, |out| self.sweep(from, (out - at) * tree.frame.unit).0)
     }
 
     #[inline]
     fn keep_in_box(&self, from: Vec3, step: Vec3) -> Vec3 {
         let (min, max) = self.volume.bounds();
-        let end = Span { min, max }.nearest(from + step);
+        let end = Aabb { min, max }.nearest(from + step);
         if end == from + step { step } else { end - from }
     }
 
@@ -184,10 +184,10 @@ impl<'a> AirSpace<'a> {
         let at = frame.to_cells(point);
         for count in 0..SURFACES {
             // What lies wholly behind a surface that has been found adds nothing.
-            let is_before = |span: Span, &(solid, normal): &(Vec3, Vec3)| {
+            let is_before = |span: Aabb, &(solid, normal): &(Vec3, Vec3)| {
                 (Vec3::select(normal.cmpgt(Vec3::ZERO), span.max, span.min) - solid).dot(normal) > 0.25
             };
-            let counts = |span: Span| found[..count].iter().all(|surface| is_before(span, surface));
+            let counts = |span: Aabb| found[..count].iter().all(|surface| is_before(span, surface));
             let Some(solid) = self.tree().nearest_solid(at, self.body() + reach / frame.unit, counts) else { return };
             let solid = solid.nearest(at);
             let (normal, distance) = (at - solid).normalize_and_length();

@@ -6,9 +6,9 @@ use glam::{Vec2, Vec3};
 use wide::f32x4;
 
 use crate::crowd::api::AgentState;
-use crate::math::geometry::{after, closest_on_segment, greater, lesser, plan, ring};
+use crate::math::geometry::{next_index, closest_on_segment, greater, lesser, to_xz, cyclic_pairs};
 use crate::mesh::filter::{Filter, FilterRules, UNLOCKED};
-use crate::mesh::{Edge, MeshData, MeshPoint, NavMesh, PolyRef, Side, TileCoord, closest_in};
+use crate::mesh::{Edge, MeshData, MeshPoint, NavMesh, PolyRef, SnapOrigin, TileCoord, closest_in};
 use crate::query::{MAX_DISTANCE, slide};
 use crate::search::{Trace, tolerance, trace};
 
@@ -49,16 +49,16 @@ impl<'a> GroundSpace<'a> {
     /// This ground for an agent that holds no key except the one to the polygon `own`.
     #[cold]
     pub fn without_keys(mut self, own: PolyRef) -> Self {
-        self.rules.to_mut().keys = 1 << UNLOCKED | 1 << self.mesh.face(own).0.lock;
+        self.rules.to_mut().keys = 1 << UNLOCKED | 1 << self.mesh.polygon(own).0.lock;
         self
     }
 
-    pub fn allows(&self, key: PolyRef) -> bool {
-        self.mesh.rate(key, &self.rules).is_finite()
+    pub fn allows(&self, poly_ref: PolyRef) -> bool {
+        self.mesh.rate(poly_ref, &self.rules).is_finite()
     }
 
     pub fn is_unloaded(&self, point: Vec3) -> bool {
-        self.mesh.unloaded.at(TileCoord::containing(plan(point), self.mesh.header.tile_size)).is_some()
+        self.mesh.unloaded.at(TileCoord::containing(to_xz(point), self.mesh.header.tile_size)).is_some()
     }
 
     /// The nearest place on the point's own side of walls and floors.
@@ -68,9 +68,9 @@ impl<'a> GroundSpace<'a> {
 
     /// The nearest place that `accept` allows. Each polygon offers only its own nearest point.
     pub fn nearest_where(&self, point: Vec3, reach: f32, accept: impl Fn(MeshPoint) -> bool) -> Option<MeshPoint> {
-        self.mesh.locate_far(point, reach, |slot, linked_tile, index| {
-            let (key, corners) = (PolyRef { slot, index }, linked_tile.tile().polygons.corners_of(index as usize));
-            self.allows(key) && accept(self.place(key, closest_in(corners, plan(point))))
+        self.mesh.locate_far(point, reach, |slot, linked, index| {
+            let (poly_ref, corners) = (PolyRef { slot, index }, linked.tile().polygons.corners_of(index as usize));
+            self.allows(poly_ref) && accept(self.place(poly_ref, closest_in(corners, to_xz(point))))
         })
     }
 
@@ -79,10 +79,10 @@ impl<'a> GroundSpace<'a> {
         /// Feet may sink this far into the ground, in metres.
         const SUNK: f32 = 0.25;
         let is_shut = |lock| !self.rules.opens(lock);
-        Side::new(self.mesh, point, &is_shut).find(|side| {
+        SnapOrigin::new(self.mesh, point, &is_shut).find(|side| {
             self.nearest_where(point, depth + aside + SUNK, |place| {
                 (-SUNK..=depth).contains(&(point.y - place.position.y))
-                    && place.at().distance(plan(point)) <= aside
+                    && place.at().distance(to_xz(point)) <= aside
                     && side.sees(place.position)
             })
         })
@@ -90,7 +90,7 @@ impl<'a> GroundSpace<'a> {
 
     /// The place that a point of this or an earlier version stands for, if it is still ground.
     pub fn under(&self, point: Vec3) -> Option<MeshPoint> {
-        let at = plan(point);
+        let at = to_xz(point);
         self.nearest_where(point, 0.5, |place| place.at().distance(at) <= point_tolerance(at))
     }
 
@@ -109,27 +109,27 @@ impl<'a> GroundSpace<'a> {
     }
 
     #[inline]
-    pub fn place(&self, key: PolyRef, at: Vec2) -> MeshPoint {
-        MeshPoint { key, position: self.mesh.on_ground(key, at) }
+    pub fn place(&self, poly_ref: PolyRef, at: Vec2) -> MeshPoint {
+        MeshPoint { poly_ref, position: self.mesh.on_ground(poly_ref, at) }
     }
 
     #[inline]
     pub fn trace(&self, from: MeshPoint, to: Vec2, visit: impl FnMut(PolyRef)) -> Trace {
-        trace(self.mesh, &self.rules, from.key, from.at(), to, visit)
+        trace(self.mesh, &self.rules, from.poly_ref, from.at(), to, visit)
     }
 
     /// Whether a straight walk leads to a point of the ground, and not to one above or below it.
     pub fn sees(&self, from: MeshPoint, to: Vec3) -> bool {
-        let end = self.trace(from, plan(to), |_| {});
-        end.at.distance(plan(to)) <= point_tolerance(end.at)
-            && (self.mesh.on_ground(end.key, end.at).y - to.y).abs() <= self.mesh.header.storey_gap.max(0.5)
+        let end = self.trace(from, to_xz(to), |_| {});
+        end.at.distance(to_xz(to)) <= point_tolerance(end.at)
+            && (self.mesh.on_ground(end.poly_ref, end.at).y - to.y).abs() <= self.mesh.header.storey_gap.max(0.5)
     }
 
     /// The part of a step that is left after it has slid along walls. Unlike [`slide`](Self::slide), it looks up no
     /// height.
     #[inline]
     pub fn confine(&self, from: MeshPoint, step: Vec2) -> Vec2 {
-        if self.is_inside(from.key, from.at() + step) {
+        if self.is_inside(from.poly_ref, from.at() + step) {
             return step;
         }
         let (_, at) = self.slide_no_further(from, from.at() + step);
@@ -139,17 +139,17 @@ impl<'a> GroundSpace<'a> {
     /// The end of a straight walk of this length and direction.
     pub fn walk(&self, from: MeshPoint, by: Vec2) -> MeshPoint {
         let end = self.trace(from, from.at() + by, |_| {});
-        self.place(end.key, end.at)
+        self.place(end.poly_ref, end.at)
     }
 
     /// Visits the walls within `reach` in the nearest few polygons, each with the direction away from it and its
     /// distance.
     pub fn walls(&self, from: MeshPoint, reach: f32, mut visit: impl FnMut(Vec2, f32)) {
-        let (at, mut faces, mut count, mut next) = (from.at(), [from.key; 8], 1, 0);
+        let (at, mut faces, mut count, mut next) = (from.at(), [from.poly_ref; 8], 1, 0);
         while next < count {
             let edges = self.mesh.edges(faces[next]);
             for k in near_edges(edges, at, reach) {
-                let (a, b) = (edges[k], edges[after(k, edges.len())]);
+                let (a, b) = (edges[k], edges[next_index(k, edges.len())]);
                 if !self.allows(a.to) {
                     let (inward, slack) = ((b.at - a.at).perp(), point_tolerance(at));
                     let (away, distance) = (at - closest_on_segment(at, a.at, b.at)).normalize_and_length();
@@ -184,7 +184,7 @@ impl<'a> GroundSpace<'a> {
             let side = (b.at - a.at).perp_dot(place.at() - a.at);
             side * side / greater(a.at.distance_squared(b.at), 1e-12)
         };
-        ring(self.mesh.edges(place.key)).map(squared).fold(f32::INFINITY, lesser).sqrt()
+        cyclic_pairs(self.mesh.edges(place.poly_ref)).map(squared).fold(f32::INFINITY, lesser).sqrt()
     }
 
     pub fn rules(&self) -> &FilterRules {
@@ -194,13 +194,13 @@ impl<'a> GroundSpace<'a> {
     /// Where a step towards `to` ends, sliding along walls.
     #[inline]
     pub fn slide(&self, from: MeshPoint, to: Vec2) -> MeshPoint {
-        if self.is_inside(from.key, to) { self.place(from.key, to) } else { self.slide_out(from, to) }
+        if self.is_inside(from.poly_ref, to) { self.place(from.poly_ref, to) } else { self.slide_out(from, to) }
     }
 
     /// Whether a point is strictly inside a polygon. Most steps end in the polygon that they start in.
     #[inline(always)]
-    fn is_inside(&self, key: PolyRef, at: Vec2) -> bool {
-        let edges = self.mesh.edges(key);
+    fn is_inside(&self, poly_ref: PolyRef, at: Vec2) -> bool {
+        let edges = self.mesh.edges(poly_ref);
         let Some(mut last) = edges.last().map(|edge| edge.at - at) else { return false };
         let mut least = f32::INFINITY;
         for corner in edges.iter().map(|edge| edge.at - at) {
@@ -219,8 +219,8 @@ impl<'a> GroundSpace<'a> {
 
     #[inline(never)]
     fn slide_out(&self, from: MeshPoint, to: Vec2) -> MeshPoint {
-        let (key, at) = self.slide_no_further(from, to);
-        let place = self.place(key, at);
+        let (poly_ref, at) = self.slide_no_further(from, to);
+        let place = self.place(poly_ref, at);
         // A step within rounding is not checked against any edge, and many such would creep off the polygon.
         let is_tiny = from.at().distance_squared(to) <= 4.0 * tolerance(at, to) * tolerance(at, to);
         if is_tiny { self.under(place.position).unwrap_or(from) } else { place }

@@ -3,7 +3,7 @@
 use glam::Vec3;
 use rustc_hash::FxHashMap;
 
-use crate::math::geometry::{floor, plan};
+use crate::math::geometry::{floor, to_xz};
 
 /// Balls in a grid whose cells are as wide as the largest.
 pub struct ReservedSpots {
@@ -17,7 +17,7 @@ impl ReservedSpots {
     }
 
     fn cell_of(&self, at: Vec3) -> [i32; 2] {
-        (plan(at) / self.cell).to_array().map(floor)
+        (to_xz(at) / self.cell).to_array().map(floor)
     }
 
     pub fn add(&mut self, at: Vec3, radius: f32) {

@@ -5,7 +5,7 @@ use glam::Vec2;
 use crate::avoidance::Vector;
 use crate::crowd::agents::{AgentBody, Bottleneck, TickInput};
 use crate::crowd::space::GroundSpace;
-use crate::math::geometry::{greater, lift};
+use crate::math::geometry::{greater, from_xz};
 use crate::mesh::{MeshPoint, PolyRef};
 
 /// A way is a bottleneck if it has less room for centres than this many radii.
@@ -30,17 +30,17 @@ fn narrowest_ahead(input: TickInput, index: usize, body: &AgentBody) -> Bottlene
     let mut search = BottleneckSearch::new(&ground, radius, body.remaining);
     let mut place = body.place;
     for corner in route.corners.iter().skip(body.cursor) {
-        let ((heading, length), rest) = ((corner.at() - place.at()).split(), corner.to_last_corner + route.beyond);
-        let reached = ground.trace(place, corner.at() - heading * (search.end - rest).clamp(0.0, length), |key| {
-            for edge in ground.mesh.edges(key) {
+        let ((heading, length), rest) = ((corner.at() - place.at()).direction_and_length(), corner.to_last_corner + route.beyond);
+        let reached = ground.trace(place, corner.at() - heading * (search.end - rest).clamp(0.0, length), |poly_ref| {
+            for edge in ground.mesh.edges(poly_ref) {
                 let before_corner = (corner.at() - edge.at).dot(heading).clamp(0.0, length);
-                search.measure(key, edge.at, corner.at() - heading * before_corner, rest + before_corner);
+                search.measure(poly_ref, edge.at, corner.at() - heading * before_corner, rest + before_corner);
             }
         });
         if rest <= search.end || reached.hit.is_some() || corner.link.is_some() {
             break;
         }
-        place = MeshPoint { key: reached.key, position: lift(reached.at, 0.0) };
+        place = MeshPoint { poly_ref: reached.poly_ref, position: from_xz(reached.at, 0.0) };
     }
     search.best.unwrap_or(Bottleneck { left: body.remaining - AHEAD * radius / 2.0, ..Bottleneck::default() })
 }
@@ -63,8 +63,8 @@ impl<'a> BottleneckSearch<'a> {
         Self { ground, radius, start, end, best: None, recent: [Vec2::INFINITY; 8], count: 0 }
     }
 
-    /// Measures the way at a vertex of the polygon `key`, which the route passes at `beside`.
-    fn measure(&mut self, key: PolyRef, vertex: Vec2, beside: Vec2, left: f32) {
+    /// Measures the way at a vertex of the polygon `poly_ref`, which the route passes at `beside`.
+    fn measure(&mut self, poly_ref: PolyRef, vertex: Vec2, beside: Vec2, left: f32) {
         // Of two places that are about as narrow, the first counts.
         let margin = |best: &Bottleneck| if left > best.left { 1.05 } else { 0.95 };
         let limit = self.best.map_or(WIDTH * self.radius, |best| margin(&best) * best.width());
@@ -73,8 +73,8 @@ impl<'a> BottleneckSearch<'a> {
             return;
         }
         (self.recent[self.count % self.recent.len()], self.count) = (vertex, self.count + 1);
-        if let Some(ends) = self.ground.facing_walls(MeshPoint { key, position: lift(vertex, 0.0) }, limit) {
-            self.best = Some(Bottleneck { ends, height: self.ground.place(key, vertex).position.y, left });
+        if let Some(ends) = self.ground.facing_walls(MeshPoint { poly_ref, position: from_xz(vertex, 0.0) }, limit) {
+            self.best = Some(Bottleneck { ends, height: self.ground.place(poly_ref, vertex).position.y, left });
             self.end = greater(self.end, left - BEYOND * self.radius);
         }
     }

@@ -8,7 +8,7 @@ use super::lanes::CLEARANCE;
 use super::scan::{RouteScan, scan_ahead};
 use crate::crowd::agents::{AgentArraysMut, LaneClaim, LaneClaims, SearchKind};
 use crate::crowd::space::AgentSpace;
-use crate::math::geometry::{greater, lesser, plan};
+use crate::math::geometry::{greater, lesser, to_xz};
 use crate::mesh::MeshPoint;
 
 /// Agents wait this many radii before a lane, which leaves its mouth free.
@@ -108,7 +108,7 @@ fn waiting_room(space: &AgentSpace, gap: &[(MeshPoint, Vec3)], radius: f32) -> f
         return 0.0;
     }
     let (middle, heading) = gap[gap.len() / 2];
-    let rays = std::iter::successors(Some(plan(heading).normalize_or(Vec2::X) * PLACE_REACH * radius), |ray| {
+    let rays = std::iter::successors(Some(to_xz(heading).normalize_or(Vec2::X) * PLACE_REACH * radius), |ray| {
         Some(TURN.rotate(*ray))
     });
     let lengths = rays.take(RAYS + 1).map(|ray| match space {

@@ -5,10 +5,10 @@ use std::f32::consts::FRAC_1_SQRT_2;
 
 use glam::Vec3;
 
-use crate::avoidance::{Disc, NOBODY, Stance, Vector};
+use crate::avoidance::{AgentDisc, NO_INDEX, MotionState, Vector};
 use crate::crowd::agents::{AgentBody, GivingWay, TickInput};
 use crate::crowd::space::AgentSpace;
-use crate::math::geometry::{greater, lesser, plan};
+use crate::math::geometry::{greater, lesser, to_xz};
 
 /// An agent is in the way within this share of the summed radii from a route.
 const IN_THE_WAY: f32 = 1.0;
@@ -40,7 +40,7 @@ struct RoutePoint<V> {
 /// One agent, among its neighbours.
 struct GiveWayContext<'a, V> {
     input: TickInput<'a>,
-    discs: &'a [Disc<V>],
+    discs: &'a [AgentDisc<V>],
     near: &'a [u32],
     index: usize,
     body: &'a AgentBody,
@@ -48,8 +48,8 @@ struct GiveWayContext<'a, V> {
 
 /// Decides how an agent gives way in the next tick.
 #[inline]
-pub fn give_way<V: Vector>(input: TickInput, discs: &[Disc<V>], near: &[u32], index: usize, body: &mut AgentBody) {
-    let leaders = near.iter().map(|&other| discs[other as usize].leader).filter(|&leader| leader != NOBODY);
+pub fn give_way<V: Vector>(input: TickInput, discs: &[AgentDisc<V>], near: &[u32], index: usize, body: &mut AgentBody) {
+    let leaders = near.iter().map(|&other| discs[other as usize].leader).filter(|&leader| leader != NO_INDEX);
     let leaders = leaders.chain(body.right_of_way.giving_way.map(|old| old.leader)).chain(body.claims.rival);
     let (mut best, mut tried) = (None::<GivingWay>, index as u32);
     for leader in leaders {
@@ -74,7 +74,7 @@ impl<V: Vector> GiveWayContext<'_, V> {
         let (intended, radii) = (V::from_world(self.body.preferred), me.radius + leader.radius);
         let is_peer = (me.shares_lane(leader) || me.shares_goal(leader)) && !self.body.claims.is_waiting;
         let is_above = me.priority < leader.priority && (me.priority == 0 || intended != V::default());
-        if is_peer || is_above || me.avoids & leader.layers == 0 || leader.stance != Stance::Moving {
+        if is_peer || is_above || me.avoids & leader.layers == 0 || leader.state != MotionState::Moving {
             return None;
         }
         let nearest = self.nearest_on_route(number, CLEAR * radii)?;
@@ -82,7 +82,7 @@ impl<V: Vector> GiveWayContext<'_, V> {
             return None;
         }
         let gap = self.gap_behind(number, nearest) / radii;
-        let warning = WARNING_RADII * radii + WARNING_SECONDS * leader.pace;
+        let warning = WARNING_RADII * radii + WARNING_SECONDS * leader.preferred_speed;
         let is_rival = self.body.claims.rival == Some(number);
         let urgency = if is_rival { 1.0 } else { greater((warning - nearest.ahead) / radii, 1.5 - gap) };
         if urgency < -1.0 {
@@ -95,11 +95,11 @@ impl<V: Vector> GiveWayContext<'_, V> {
             // The agent makes for the route itself, which leads past whatever juts out, but never into the leader.
             None => {
                 let inward = lesser(nearest.ahead * radii / (2.0 * distance * distance + 1e-9), 1.0);
-                (nearest.direction * (radii / 2.0) - nearest.offset * inward).split().0 * urgency
+                (nearest.direction * (radii / 2.0) - nearest.offset * inward).direction_and_length().0 * urgency
             }
         };
         let weight = lesser((CLEAR - distance / radii) / (CLEAR - IN_THE_WAY), 1.0);
-        let velocity = (velocity.at_most(1.0) * me.speed).to_world();
+        let velocity = (velocity.at_most(1.0) * me.max_speed).to_world();
         Some(GivingWay { leader: number, rank: leader.rank, ahead: nearest.ahead, velocity, weight })
     }
 
@@ -109,14 +109,14 @@ impl<V: Vector> GiveWayContext<'_, V> {
         let (at, y, height) =
             (V::from_world(self.body.place.position), self.body.position.y, self.input.params[self.index].height);
         let corners = self.input.routes[number as usize].corners.get(leader.corner as usize..)?;
-        let (mut from, mut ahead, mut best) = (leader.at, 0.0, None::<RoutePoint<V>>);
+        let (mut from, mut ahead, mut best) = (leader.position, 0.0, None::<RoutePoint<V>>);
         let (middle, mut last_y) =
-            (Vec3::Y * if params.fly { 0.0 } else { params.height / 2.0 }, leader.heights[0] + leader.radius);
+            (Vec3::Y * if params.fly { 0.0 } else { params.height / 2.0 }, leader.height_range[0] + leader.radius);
         for corner in corners {
             let to = V::from_world(corner.position + middle);
-            let (direction, length) = (to - from).split();
+            let (direction, length) = (to - from).direction_and_length();
             let along = (at - from).dot(direction);
-            let on_leg = along.clamp(0.0, greater(lesser(length, leader.way_left - ahead), 0.0));
+            let on_leg = along.clamp(0.0, greater(lesser(length, leader.distance_to_stop - ahead), 0.0));
             let offset = (at - (from + direction * on_leg)).to_axis(leader.half_axis);
             let is_level = match params.fly {
                 _ if V::AXES == 3 => true,
@@ -132,7 +132,7 @@ impl<V: Vector> GiveWayContext<'_, V> {
                 break;
             }
             (from, ahead, last_y) = (to, ahead + length, corner.position.y);
-            if ahead >= leader.way_left || corner.link.is_some() {
+            if ahead >= leader.distance_to_stop || corner.link.is_some() {
                 break;
             }
         }
@@ -143,21 +143,21 @@ impl<V: Vector> GiveWayContext<'_, V> {
     /// between the two that is also giving way.
     fn gap_behind(&self, leader: u32, RoutePoint { ahead, direction, .. }: RoutePoint<V>) -> f32 {
         let (me, others) = (&self.discs[self.index], self.near.iter().map(|&other| &self.discs[other as usize]));
-        let is_pressing = |other: &Disc<V>| {
-            other.shares_lane(&self.discs[leader as usize]) && (me.at - other.at).dot(direction) > 0.0
+        let is_pressing = |other: &AgentDisc<V>| {
+            other.shares_lane(&self.discs[leader as usize]) && (me.position - other.position).dot(direction) > 0.0
         };
-        let mut behind = others.filter(|other| (other.leader == leader && other.ahead < ahead) || is_pressing(other));
+        let mut behind = others.filter(|other| (other.leader == leader && other.ahead_of_leader < ahead) || is_pressing(other));
         behind.next().map_or(f32::INFINITY, |other| me.offset_to(other).length() - me.radius - other.radius)
     }
 
     /// The direction in which the agent can step clear of the route, if the walls leave room for that.
     fn way_aside(&self, nearest: RoutePoint<V>, radii: f32) -> Option<V> {
         let (space, place, clear) = (self.input.space(self.index, self.body), self.body.place, IN_THE_WAY * radii);
-        let (own, aside) = (nearest.offset - nearest.direction * nearest.offset.dot(nearest.direction)).split();
-        let own = if aside > 1e-4 { own } else { nearest.direction.aside().split().0 };
+        let (own, aside) = (nearest.offset - nearest.direction * nearest.offset.dot(nearest.direction)).direction_and_length();
+        let own = if aside > 1e-4 { own } else { nearest.direction.perpendicular().direction_and_length().0 };
         let is_free = |&(way, length): &(V, f32)| match &space {
             AgentSpace::Ground(ground) => {
-                ground.trace(place, place.at() + plan(way.to_world()) * length, |_| {}).hit.is_none()
+                ground.trace(place, place.at() + to_xz(way.to_world()) * length, |_| {}).hit.is_none()
             }
             _ => {
                 let to = place.position + way.to_world() * length;
@@ -170,7 +170,7 @@ impl<V: Vector> GiveWayContext<'_, V> {
             .into_iter()
             .filter(|_| V::AXES == 3)
             .flat_map(|[cos, sin]| [sin, -sin].map(|sin| own * cos + round * sin));
-        let others = spots.map(|spot| (spot * clear - own * aside).split());
+        let others = spots.map(|spot| (spot * clear - own * aside).direction_and_length());
         let ways = [(own, greater(clear - aside, 0.0))].into_iter().chain(others).chain([(-own, clear + aside)]);
         ways.into_iter().find(is_free).map(|way| way.0)
     }

@@ -4,7 +4,7 @@
 use glam::Vec3;
 
 use crate::crowd::api::Agent;
-use crate::math::geometry::{greater, lesser, plan};
+use crate::math::geometry::{greater, lesser, to_xz};
 
 /// An agent holds a lane until it is this many radii past its exit.
 pub const CLEARANCE: f32 = 3.0;
@@ -103,7 +103,7 @@ impl Lane {
                 return false;
             }
             let offset = point.position - at.position;
-            let distance = plan(offset).length();
+            let distance = to_xz(offset).length();
             skip_until = point.to_exit - (distance - 3.0 * reach);
             distance <= reach && offset.y.abs() <= 2.0 * reach && accept(point.heading.dot(at.heading))
         })

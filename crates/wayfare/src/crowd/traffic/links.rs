@@ -4,7 +4,7 @@ use super::context::TrafficContext;
 use super::link_queues::spacing;
 use crate::crowd::agents::{LinkCrossing, LinkTicket, RouteEnd};
 use crate::crowd::api::{AgentState, CrossingId, EventKind};
-use crate::math::geometry::{greater, lesser, plan};
+use crate::math::geometry::{greater, lesser, to_xz};
 use crate::mesh::LinkId;
 
 /// However slow an agent is, it crosses a link at no less than this many metres a second.
@@ -49,7 +49,7 @@ impl TrafficContext<'_> {
         body.link_wait = None;
         let radius = spacing(agent) / 2.0;
         if body.cursor == next_link
-            && distance <= greater(lesser(plan(body.velocity).length() * dt, radius), radius / 2.0)
+            && distance <= greater(lesser(to_xz(body.velocity).length() * dt, radius), radius / 2.0)
         {
             self.enter_link(index, id, is_forward);
         }
@@ -75,7 +75,7 @@ impl TrafficContext<'_> {
         self.traffic.links.next_crossing += 1;
         let (from, to, manual) = (body.position, landing.position, link.manual);
         let (is_leaping, offset) = (link.is_airborne(), to - from);
-        let length = if is_leaping { plan(offset).length() + offset.y.abs() } else { offset.length() };
+        let length = if is_leaping { to_xz(offset).length() + offset.y.abs() } else { offset.length() };
         let walked = length / greater(self.agents.params[index].speed, LEAST_SPEED);
         let (body, move_state) = (&mut self.agents.bodies[index], &mut self.agents.move_states[index]);
         body.transit_seconds = if manual { f32::INFINITY } else { link.seconds.unwrap_or(walked) };

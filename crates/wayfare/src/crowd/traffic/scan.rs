@@ -5,7 +5,7 @@ use glam::{Vec2, Vec3};
 use super::lanes::LanePoint;
 use crate::crowd::agents::{AgentBody, AgentRoute, TickInput};
 use crate::crowd::space::{AgentSpace, air_point};
-use crate::math::geometry::{greater, lesser, lift, plan};
+use crate::math::geometry::{greater, lesser, from_xz, to_xz};
 use crate::mesh::MeshPoint;
 
 /// Two agents can pass where their centres have this many times their summed radii of room. With less, one would have
@@ -86,9 +86,9 @@ impl<'a> RouteScan<'a> {
             AgentSpace::Ground(ground) => {
                 let [a, b] = ground.facing_walls(sample.place, self.width)?;
                 let axis = (b - a).perp().normalize();
-                let cosine = Some(axis.dot(plan(sample.heading))).filter(|cosine| cosine.abs() > THROUGH)?;
-                let height = ground.place(sample.place.key, sample.place.at()).position.y;
-                (lift(a.midpoint(b), height), lift(axis * cosine.signum(), 0.0))
+                let cosine = Some(axis.dot(to_xz(sample.heading))).filter(|cosine| cosine.abs() > THROUGH)?;
+                let height = ground.place(sample.place.poly_ref, sample.place.at()).position.y;
+                (from_xz(a.midpoint(b), height), from_xz(axis * cosine.signum(), 0.0))
             }
             AgentSpace::Air(air) => {
                 (air.narrow_middle(sample.place.position, sample.heading, self.width)?, sample.heading)
@@ -112,11 +112,11 @@ impl<'a> RouteScan<'a> {
             self.at.place = air_point(corner - self.at.heading * short);
             return true;
         };
-        let heading: Vec2 = (plan(corner) - self.at.place.at()).normalize_or(plan(self.at.heading));
-        let to = plan(corner) - heading * short;
+        let heading: Vec2 = (to_xz(corner) - self.at.place.at()).normalize_or(to_xz(self.at.heading));
+        let to = to_xz(corner) - heading * short;
         let end = ground.trace(self.at.place, to, |_| {});
         (self.at.place, self.at.heading) =
-            (MeshPoint { key: end.key, position: lift(end.at, 0.0) }, lift(heading, 0.0));
+            (MeshPoint { poly_ref: end.poly_ref, position: from_xz(end.at, 0.0) }, from_xz(heading, 0.0));
         end.at.distance_squared(to) < MISS * MISS
     }
 

@@ -12,8 +12,8 @@ use super::misses::misses;
 use super::settings::CheckSettings;
 use crate::crowd::Agent;
 use crate::error::{Error, check_range};
-use crate::flight::volume::{Span, Volume};
-use crate::level::{Level, checked};
+use crate::flight::volume::{Aabb, Volume};
+use crate::level::{Level, check_named_point};
 use crate::mesh::filter::Filter;
 use crate::mesh::{NavMesh, TileState};
 use crate::query::{Location, MAX_DISTANCE, Path, PathStatus};
@@ -38,7 +38,7 @@ impl World {
         snap: f32,
     ) -> Result<Option<Finding>, Error> {
         check_range("snap", snap, 0.0, MAX_DISTANCE)?;
-        let (start, goal) = (agent.validate().map(|()| agent.position)?, checked("goal", goal.into())?);
+        let (start, goal) = (agent.validate().map(|()| agent.position)?, check_named_point("goal", goal.into())?);
         for end in [
             CheckedPoint { noun: "start", point: start, kind: FindingKind::SpawnOffMesh(0) },
             CheckedPoint { noun: "goal", point: goal, kind: FindingKind::GoalOffMesh(0) },
@@ -233,8 +233,8 @@ impl PathRequest<'_> {
         let at = ray.end.position;
         let gap = |shape, position, rotation| {
             let bounds =
-                crate::carve::Body::new(shape, position, rotation).map_or((position, position), |body| body.bounds);
-            Span { min: bounds.0, max: bounds.1 }.nearest(at).distance(at).to_bits()
+                crate::carve::PlacedShape::new(shape, position, rotation).map_or((position, position), |body| body.bounds);
+            Aabb { min: bounds.0, max: bounds.1 }.nearest(at).distance(at).to_bits()
         };
         let (kind, subject, fault) = match kind {
             BlockerKind::Door => {
@@ -264,7 +264,7 @@ impl PathRequest<'_> {
         );
         let detour = |at: Vec3| at.distance(self.agent.position) + at.distance(self.goal);
         all.sort_by_key(|miss| ((miss.shortfall * 50.0) as i32, detour(miss.finding.position).to_bits()));
-        let (mut query, island) = (mesh.query(), |at: Location| mesh.0.island(at.polygon.key));
+        let (mut query, island) = (mesh.query(), |at: Location| mesh.0.island(at.polygon.poly_ref));
         query.set_snap(self.snap)?;
         let [Some(start), Some(goal)] =
             [self.agent.position, self.goal].map(|end| query.locate(end, &self.agent.filter).map(island))
@@ -289,12 +289,12 @@ impl PathRequest<'_> {
     fn describe_gap(&self, path: &Path) -> Finding {
         let (mesh, end) = (&self.mesh().0, path.points().last().copied().unwrap_or(self.agent.position));
         let on = |point: Vec3, island: Option<u32>| {
-            mesh.locate_far(point, MAX_DISTANCE, |_, linked_tile, poly| {
-                island.is_none_or(|island| linked_tile.island(poly) == island)
+            mesh.locate_far(point, MAX_DISTANCE, |_, linked, poly| {
+                island.is_none_or(|island| linked.island(poly) == island)
             })
         };
         let (islands, mut sides) =
-            ([end, self.goal].map(|point| on(point, None).map(|at| mesh.island(at.key))), [end, self.goal]);
+            ([end, self.goal].map(|point| on(point, None).map(|at| mesh.island(at.poly_ref))), [end, self.goal]);
         for k in (1..=REFINEMENTS).filter(|_| islands[0] != islands[1]) {
             sides[k % 2] = on(sides[1 - k % 2], islands[k % 2]).map_or(sides[k % 2], |at| at.position);
         }

@@ -8,8 +8,8 @@ use super::finding::{Finding, FindingKind};
 use super::pinches::{MAX_WAY_RADII, Pinch, pinches};
 use crate::error::Error;
 use crate::level::Level;
-use crate::links::Solids;
-use crate::math::geometry::{lift, plan, ring};
+use crate::links::LevelCollider;
+use crate::math::geometry::{from_xz, to_xz, cyclic_pairs};
 use crate::mesh::bake_settings::BakeSettings;
 use crate::mesh::filter::Filter;
 use crate::mesh::{MeshPoint, NavMesh};
@@ -43,7 +43,7 @@ pub fn misses(
         found.extend(gaps(mesh, &slimmer, agent));
     }
     let Some(level) = level else { return Ok(found) };
-    let solids = Solids::new(level, agent);
+    let solids = LevelCollider::new(level, agent);
     let climb = (agent.climb * (1.0 + 2.0 * tolerance)).min(0.9 * agent.height);
     let height = (agent.height * (1.0 - tolerance)).max(agent.climb / 0.89).max(0.1);
     for (easier, is_step) in
@@ -95,13 +95,13 @@ fn gaps(mesh: &NavMesh, slimmer: &NavMesh, agent: &BakeSettings) -> Vec<NearMiss
 /// and with points of the ground along it.
 fn crossings(mesh: &NavMesh, easier: &NavMesh, radius: f32) -> Vec<([Location; 2], Vec<Vec3>)> {
     let (mut own, mut theirs, mut found) = (mesh.query(), easier.query(), Vec::new());
-    for key in mesh.polygons().map(|polygon| polygon.id().key) {
-        for (a, b) in ring(mesh.0.edges(key)).filter(|(a, _)| a.to.is_none()) {
+    for poly_ref in mesh.polygons().map(|polygon| polygon.id().poly_ref) {
+        for (a, b) in cyclic_pairs(mesh.0.edges(poly_ref)).filter(|(a, _)| a.to.is_none()) {
             let (count, outward) =
                 ((a.at.distance(b.at) / radius) as u32 + 1, (a.at - b.at).perp().normalize_or_zero());
             for at in (0..count).map(|k| a.at.lerp(b.at, (k as f32 + 0.5) / count as f32)) {
-                let start = Location::new(&mesh.0, MeshPoint { key, position: mesh.0.on_ground(key, at) });
-                found.extend(cross(&mut own, &mut theirs, start, lift(outward, 0.0), radius));
+                let start = Location::new(&mesh.0, MeshPoint { poly_ref, position: mesh.0.on_ground(poly_ref, at) });
+                found.extend(cross(&mut own, &mut theirs, start, from_xz(outward, 0.0), radius));
             }
         }
     }
@@ -119,21 +119,21 @@ fn cross(
     let (filter, column, stride) = (Filter::default(), [0.01, 0.15, 0.01], radius / 2.0);
     let from = theirs.locate_in_box(start.position, column, &filter)?;
     let open = theirs.raycast(from, from.position + outward * MAX_WAY_RADII * radius, &filter).ok()?.end.position;
-    let strides = (plan(open - from.position).length() / stride) as u32;
+    let strides = (to_xz(open - from.position).length() / stride) as u32;
     let mut ground = |distance: f32| {
         theirs.raycast(from, from.position + outward * distance, &filter).map(|ray| ray.end.position).ok()
     };
     let end = (2..=strides).find_map(|k| own.locate_in_box(ground(k as f32 * stride)?, column, &filter))?;
-    let probes = (plan(end.position - from.position).length() / PROBE_SPACING) as u32;
+    let probes = (to_xz(end.position - from.position).length() / PROBE_SPACING) as u32;
     Some(([start, end], (0..=probes.min(2000)).filter_map(|k| ground(k as f32 * PROBE_SPACING)).collect()))
 }
 
 /// Returns the highest step along a line, with its shortfall, if the agent cannot climb it.
-fn step(line: &[Vec3], solids: &Solids, mesh: &NavMesh) -> Option<(Finding, f32)> {
+fn step(line: &[Vec3], solids: &LevelCollider, mesh: &NavMesh) -> Option<(Finding, f32)> {
     // A steep face counts with its whole rise, over however many probes.
     let rises = line.windows(2).map(|pair| pair[1].y - pair[0].y).collect::<Vec<_>>();
     let (mut first, mut best) = (0, (0.0, 0));
-    for run in rises.chunk_by(|a, b| a * b > 0.0 && a.abs().min(b.abs()) > 1.2 * solids.walkable * PROBE_SPACING) {
+    for run in rises.chunk_by(|a, b| a * b > 0.0 && a.abs().min(b.abs()) > 1.2 * solids.walkable_gradient * PROBE_SPACING) {
         let rise = run.iter().sum::<f32>().abs();
         best = if rise > best.0 + 0.005 { (rise, first + run.len() / 2) } else { best };
         first += run.len();
@@ -148,7 +148,7 @@ fn step(line: &[Vec3], solids: &Solids, mesh: &NavMesh) -> Option<(Finding, f32)
 }
 
 /// Returns the lowest ceiling along a line, with its shortfall.
-fn ceiling(line: &[Vec3], solids: &Solids, mesh: &NavMesh) -> Option<(Finding, f32)> {
+fn ceiling(line: &[Vec3], solids: &LevelCollider, mesh: &NavMesh) -> Option<(Finding, f32)> {
     let needed = solids.agent.height;
     let rooms: Vec<_> = line.iter().filter_map(|&at| Some((solids.headroom(at)?, at))).collect();
     let height = rooms.iter().map(|room| room.0).reduce(f32::min)?;

@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3};
 
-use crate::math::geometry::{Rect, closest_on_segment, lift, plan, ring};
+use crate::math::geometry::{Rect, closest_on_segment, from_xz, to_xz, cyclic_pairs};
 use crate::mesh::filter::Filter;
 use crate::mesh::{MeshData, MeshPoint, NavMesh, PolyRef};
 use crate::query::{Location, Query};
@@ -42,14 +42,14 @@ impl Pinch {
         let radius = mesh.settings().map_or(0.0, |agent| agent.radius);
         let linked_tiles = mesh.0.linked_tiles.within(Rect::around(self.ends).grown(2.0 * radius), mesh.tile_size());
         let barriers: Vec<_> =
-            linked_tiles.flat_map(|(_, linked_tile)| &linked_tile.tile().geometry.barriers).collect();
+            linked_tiles.flat_map(|(_, linked)| &linked.tile().geometry.barriers).collect();
         let wall = |side: usize| {
             let (end, outward) = (self.ends[side], (self.ends[side] - self.ends[1 - side]).normalize_or_zero());
             let near =
                 barriers.iter().filter(|barrier| barrier.ends[0].y.min(barrier.ends[1].y) < y + agent.height / 2.0);
             let near = near.filter(|barrier| barrier.ends[0].y.max(barrier.ends[1].y) > y - agent.height / 2.0);
             let points = near.map(|barrier| {
-                closest_on_segment(plan(self.middle.position), plan(barrier.ends[0]), plan(barrier.ends[1]))
+                closest_on_segment(to_xz(self.middle.position), to_xz(barrier.ends[0]), to_xz(barrier.ends[1]))
             });
             let own = points.filter(|at| at.distance(end + outward * radius) < 0.25 * radius);
             own.min_by_key(|at| at.distance(end).to_bits()).unwrap_or(end + outward * radius)
@@ -69,16 +69,16 @@ impl Pinch {
         let (filter, stride, most) = (&Filter::default(), radius / 2.0, MAX_WAY_RADII * radius);
         let (mut at, mut heading) = (self.middle, self.heading() * sign);
         for _ in 0..(most / stride) as u32 {
-            let gain = |end: Vec3| plan(end).distance(plan(at.position));
+            let gain = |end: Vec3| to_xz(end).distance(to_xz(at.position));
             let mut tries = TURNS.into_iter().filter_map(|turn| {
                 let end =
-                    query.slide(at, at.position + lift(Vec2::from(turn).rotate(heading) * stride, 0.0), filter).ok()?;
+                    query.slide(at, at.position + from_xz(Vec2::from(turn).rotate(heading) * stride, 0.0), filter).ok()?;
                 Some(end).filter(|end| {
-                    gain(end.position) > 0.6 * stride && plan(end.position - at.position).dot(heading) > -0.1 * stride
+                    gain(end.position) > 0.6 * stride && to_xz(end.position - at.position).dot(heading) > -0.1 * stride
                 })
             });
             let next = tries.next()?;
-            (at, heading) = (next, plan(next.position - at.position).normalize_or(heading));
+            (at, heading) = (next, to_xz(next.position - at.position).normalize_or(heading));
             if let Some(found) = arrival(query, at, heading) {
                 return Some(found);
             }
@@ -90,13 +90,13 @@ impl Pinch {
 /// Finds the pinches with less than `most` metres of room, narrowest first.
 pub fn pinches(mesh: &NavMesh, most: f32, filter: &Filter) -> Vec<Pinch> {
     let (mut query, mut found) = (mesh.query(), Vec::new());
-    for key in mesh.polygons().map(|polygon| polygon.id().key) {
-        for (a, _) in ring(mesh.0.edges(key)).filter(|(a, _)| a.to.is_none()) {
-            let start = Location::new(&mesh.0, MeshPoint { key, position: mesh.0.on_ground(key, a.at) });
-            let mut others = walls_near(&mesh.0, key, a.at, most);
+    for poly_ref in mesh.polygons().map(|polygon| polygon.id().poly_ref) {
+        for (a, _) in cyclic_pairs(mesh.0.edges(poly_ref)).filter(|(a, _)| a.to.is_none()) {
+            let start = Location::new(&mesh.0, MeshPoint { poly_ref, position: mesh.0.on_ground(poly_ref, a.at) });
+            let mut others = walls_near(&mesh.0, poly_ref, a.at, most);
             others.sort_by_key(|other| other.distance(a.at).to_bits());
             found.extend(others.into_iter().find_map(|other| {
-                let middle = query.raycast(start, lift(a.at.midpoint(other), start.position.y), filter).ok()?.end;
+                let middle = query.raycast(start, from_xz(a.at.midpoint(other), start.position.y), filter).ok()?.end;
                 // Two edges face each other if the circle between them touches nothing else.
                 let room = a.at.distance(other);
                 let is_open = query.nearest_wall(middle, 0.47 * room, filter).ok()?.is_none();
@@ -109,10 +109,10 @@ pub fn pinches(mesh: &NavMesh, most: f32, filter: &Filter) -> Vec<Pinch> {
 }
 
 /// Returns the nearest point of each wall within `reach` of a vertex, except the walls that end at that vertex.
-fn walls_near(mesh: &MeshData, key: PolyRef, at: Vec2, reach: f32) -> Vec<Vec2> {
-    let (mut polys, mut next, mut points) = (vec![key], 0, Vec::new());
+fn walls_near(mesh: &MeshData, poly_ref: PolyRef, at: Vec2, reach: f32) -> Vec<Vec2> {
+    let (mut polys, mut next, mut points) = (vec![poly_ref], 0, Vec::new());
     while let Some(&poly) = polys.get(next) {
-        for (a, b) in ring(mesh.edges(poly)) {
+        for (a, b) in cyclic_pairs(mesh.edges(poly)) {
             let point = closest_on_segment(at, a.at, b.at);
             match point.distance(at) {
                 distance if distance >= reach => {}

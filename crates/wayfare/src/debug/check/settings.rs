@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use crate::crowd::Agent;
 use crate::error::{Error, check_range};
-use crate::level::checked;
+use crate::level::check_named_point;
 use crate::world::AgentType;
 
 /// What [`World::check`](crate::World::check) looks at, besides the mesh itself.
@@ -65,9 +65,9 @@ impl CheckSettings {
         self.agents.iter().try_for_each(Agent::validate)?;
         self.connections
             .iter()
-            .try_for_each(|pair| checked("from", pair.from).and(checked("to", pair.to)).map(drop))?;
+            .try_for_each(|pair| check_named_point("from", pair.from).and(check_named_point("to", pair.to)).map(drop))?;
         self.goals.iter().try_for_each(|&(agent, goal)| match agent < self.agents.len() {
-            true => checked("goal", goal).map(drop),
+            true => check_named_point("goal", goal).map(drop),
             false => Err(Error::value("goals", format!("names agent {agent}, of only {}", self.agents.len()))),
         })
     }

@@ -9,8 +9,8 @@ use super::misses::NearMiss;
 use super::pinches::{Pinch, pinches};
 use super::settings::CheckSettings;
 use crate::error::Error;
-use crate::flight::volume::Span;
-use crate::math::geometry::{height_range, lift, plan, signed_area};
+use crate::flight::volume::Aabb;
+use crate::math::geometry::{height_range, from_xz, to_xz, signed_area};
 use crate::mesh::filter::Filter;
 use crate::mesh::{IslandId, MeshPoint, NavMesh};
 use crate::query::{Location, Path, PathStatus, Query, Search};
@@ -35,10 +35,10 @@ impl<'a> MeshSurvey<'a> {
     pub fn new(mesh: &'a NavMesh, settings: &'a CheckSettings) -> Result<Self, Error> {
         let (mut query, mut sizes) = (mesh.query(), BTreeMap::new());
         for polygon in mesh.polygons() {
-            let (key, corners) = (polygon.id().key, mesh.0.edges(polygon.id().key).iter().map(|edge| edge.at));
+            let (poly_ref, corners) = (polygon.id().poly_ref, mesh.0.edges(polygon.id().poly_ref).iter().map(|edge| edge.at));
             let (area, middle) =
                 (signed_area(corners.clone()).abs() as f32, corners.clone().sum::<Vec2>() / corners.len() as f32);
-            let point = Location::new(&mesh.0, MeshPoint { key, position: mesh.0.on_ground(key, middle) });
+            let point = Location::new(&mesh.0, MeshPoint { poly_ref, position: mesh.0.on_ground(poly_ref, middle) });
             let (sum, largest) = sizes.entry(polygon.island()).or_insert((0.0, (area, point)));
             (*sum, *largest) = (*sum + area, if area > largest.0 { (area, point) } else { *largest });
         }
@@ -64,7 +64,7 @@ impl<'a> MeshSurvey<'a> {
     }
 
     fn island(&self, at: Location) -> IslandId {
-        IslandId(self.mesh.0.island(at.polygon.key))
+        IslandId(self.mesh.0.island(at.polygon.poly_ref))
     }
 
     /// Whether a way between two points would open up ground worth reaching, or save a long detour.
@@ -106,7 +106,7 @@ impl<'a> MeshSurvey<'a> {
                 let shortfall =
                     group.iter().map(|miss| miss.shortfall).reduce(if is_gap { f32::max } else { f32::min })?;
                 group.retain(|miss| (miss.shortfall - shortfall).abs() < 0.01);
-                let middle = Span::around(group.iter().map(|miss| miss.finding.position)).middle();
+                let middle = Aabb::around(group.iter().map(|miss| miss.finding.position)).middle();
                 group.into_iter().min_by_key(|miss| miss.finding.position.distance(middle).to_bits())
             })
             .collect();
@@ -147,7 +147,7 @@ impl<'a> MeshSurvey<'a> {
         for (sides, alike) in known.into_iter().filter(|(sides, alike)| self.has_no_way_round(*sides, &alike[0])) {
             let (width, narrowest) =
                 (alike[0].width(self.mesh), alike.iter().filter(|pinch| pinch.room() < alike[0].room() + 0.01));
-            let middle = Span::around(narrowest.map(|pinch| pinch.middle.position)).middle();
+            let middle = Aabb::around(narrowest.map(|pinch| pinch.middle.position)).middle();
             let position =
                 self.mesh.query().locate(middle, &Filter::default()).map_or(sides[0].position, |at| at.position);
             let message = |at: &str| format!("the way at {at} is {width:.2} m wide, so agents pass it one at a time");
@@ -162,7 +162,7 @@ impl<'a> MeshSurvey<'a> {
         let is_wide = |query: &mut Query, at: Location, heading: Vec2| {
             let mut room = |side: f32| {
                 query
-                    .raycast(at, at.position + lift(heading.perp() * side * 4.0 * radius, 0.0), &filter)
+                    .raycast(at, at.position + from_xz(heading.perp() * side * 4.0 * radius, 0.0), &filter)
                     .map_or(0.0, |ray| ray.distance)
             };
             (room(1.0) + room(-1.0) >= 3.99 * radius).then_some(at)
@@ -186,7 +186,7 @@ impl<'a> MeshSurvey<'a> {
             search.step(u64::MAX);
             search.finish(&mut path)
         });
-        let crosses = |leg: &[Vec3]| penalty.is_crossed([leg[0], leg[1]].map(plan), height_range([leg[0].y, leg[1].y]));
+        let crosses = |leg: &[Vec3]| penalty.is_crossed([leg[0], leg[1]].map(to_xz), height_range([leg[0].y, leg[1].y]));
         found.is_ok() && path.points().windows(2).any(crosses)
     }
 

@@ -9,7 +9,7 @@ use super::layer::{Finish, Pen};
 use super::{mesh, palette};
 use crate::crowd::{AgentId, AgentState, AgentView, Crowd, Lane, LanePoint};
 use crate::error::Error;
-use crate::math::geometry::{Rect, lift, plan};
+use crate::math::geometry::{Rect, from_xz, to_xz};
 use crate::mesh::MeshPoint;
 use crate::query::FlowField;
 
@@ -26,7 +26,7 @@ impl Drawing {
     pub fn add_agents(&mut self, crowd: &Crowd) -> &mut Self {
         let (origin, mut bodies) = (crowd.world().mesh().origin(), <[Vec<_>; 5]>::default());
         let ring: [Vec3; SIDES] =
-            std::array::from_fn(|k| lift(libm::sincosf(TAU * k as f32 / SIDES as f32).into(), 0.0));
+            std::array::from_fn(|k| from_xz(libm::sincosf(TAU * k as f32 / SIDES as f32).into(), 0.0));
         let agents = || crowd.agents().filter(|agent| agent.state() != AgentState::Disabled);
         for agent in agents() {
             let is_astray = matches!(agent.state(), AgentState::OffMesh | AgentState::Unloaded);
@@ -90,25 +90,25 @@ impl Drawing {
     pub fn add_flow_field(&mut self, field: &FlowField) -> &mut Self {
         let (mesh, mut segments) = (field.mesh(), Vec::new());
         let spacing = (mesh.walkable_area() / MOST_ARROWS).sqrt().max(1.0) as f32;
-        for key in mesh.polygons().map(|polygon| polygon.id().key) {
-            let edges = mesh.0.edges(key);
+        for poly_ref in mesh.polygons().map(|polygon| polygon.id().poly_ref) {
+            let edges = mesh.0.edges(poly_ref);
             let Rect { min, max } = Rect::around(edges.iter().map(|edge| edge.at / spacing));
             let range = |low: f32, high: f32| low.ceil() as i32..high.ceil() as i32;
             let points = range(min.y, max.y)
                 .flat_map(|z| range(min.x, max.x).map(move |x| Vec2::new(x as f32, z as f32) * spacing));
             for at in points.filter(|&at| {
-                crate::math::geometry::ring(edges).all(|(a, b)| crate::math::geometry::turn(a.at, b.at, at) >= 0.0)
+                crate::math::geometry::cyclic_pairs(edges).all(|(a, b)| crate::math::geometry::orientation(a.at, b.at, at) >= 0.0)
             }) {
-                let position = mesh.0.on_ground(key, at);
-                let Ok(Some(sample)) = field.sample(crate::query::Location::new(&mesh.0, MeshPoint { key, position }))
+                let position = mesh.0.on_ground(poly_ref, at);
+                let Ok(Some(sample)) = field.sample(crate::query::Location::new(&mesh.0, MeshPoint { poly_ref, position }))
                 else {
                     continue;
                 };
-                let way = (plan(sample.next) - at).normalize_or_zero() * 0.7 * spacing;
-                let tip = position + lift(way, 0.0);
+                let way = (to_xz(sample.next) - at).normalize_or_zero() * 0.7 * spacing;
+                let tip = position + from_xz(way, 0.0);
                 segments.extend(
                     [-way, way.perp() * 0.15 - way * 0.3, way.perp() * -0.15 - way * 0.3]
-                        .map(|back| [tip, tip + lift(back, 0.0)]),
+                        .map(|back| [tip, tip + from_xz(back, 0.0)]),
                 );
             }
         }
@@ -120,7 +120,7 @@ impl Drawing {
 /// A line along a lane with a head at its exit, a little to the right so that an opposed lane does not hide it.
 fn arrow(lane: &Lane) -> impl Iterator<Item = [Vec3; 2]> {
     let at = |point: &LanePoint, ahead: f32, aside: f32| {
-        let right = crate::avoidance::Vector::aside(point.heading).normalize_or_zero();
+        let right = crate::avoidance::Vector::perpendicular(point.heading).normalize_or_zero();
         point.position + (point.heading * ahead + right * (aside + 0.3)) * lane.radius + Vec3::Y * 0.1
     };
     let head = lane.points.last().into_iter().flat_map(move |end| {
@@ -136,7 +136,7 @@ fn top(agent: &AgentView) -> Vec3 {
 /// An upright prism, or for a flier two cones base to base.
 fn body(agent: &AgentView, ring: &[Vec3; SIDES]) -> impl Iterator<Item = [Vec3; 3]> {
     let (at, top, radius, flies) = (agent.position(), top(agent), agent.settings().radius, agent.settings().fly);
-    crate::math::geometry::ring(ring).flat_map(move |(a, b)| {
+    crate::math::geometry::cyclic_pairs(ring).flat_map(move |(a, b)| {
         let ([a, b], rim) = ([a, b].map(|way| way * radius), if flies { at } else { top });
         let below = if flies { [at + a, 2.0 * at - top, at + b] } else { [at + a, at + b, rim + b] };
         [[rim + a, rim + b, top], below, [at + a, rim + b, rim + a]].into_iter().take(3 - usize::from(flies))

@@ -7,7 +7,7 @@ use glam::Vec3;
 use super::drawing::Drawing;
 use super::layer::{Color, Finish, Lines, Pen, Surface, normal};
 use super::{clip, palette};
-use crate::flight::volume::Span;
+use crate::flight::volume::Aabb;
 use crate::mesh::{NavMesh, Polygon};
 
 /// The finest grid on which uneven ground is sampled, in metres: about the tread of a step.
@@ -117,7 +117,7 @@ pub(super) fn ground(polygon: &Polygon<'_>, cell: f32) -> Vec<[Vec3; 3]> {
 
 /// Cuts a convex polygon into strips along the grid lines of one axis.
 fn slices(corners: Vec<Vec3>, axis: usize, cell: f32) -> impl Iterator<Item = Vec<Vec3>> {
-    let Span { min: low, max: high } = Span::around(corners.iter().copied());
+    let Aabb { min: low, max: high } = Aabb::around(corners.iter().copied());
     let numbers = (low[axis] / cell).floor() as i32..(high[axis] / cell).ceil() as i32;
     numbers.map(move |k| clip::slab(&corners, axis, k as f32 * cell, (k + 1) as f32 * cell))
 }

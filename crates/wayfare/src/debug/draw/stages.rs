@@ -7,10 +7,10 @@ use super::layer::{Finish, Pen, normal};
 use super::palette;
 use crate::bake::instances_of;
 use crate::level::Level;
-use crate::math::geometry::{lift, ring};
+use crate::math::geometry::{from_xz, cyclic_pairs};
 use crate::mesh::bake_settings::BakeSettings;
 use crate::mesh::filter::FilterRules;
-use crate::mesh::{LinkedTile, NavMesh, RowFinder, Surface};
+use crate::mesh::{LinkedTile, NavMesh, RowFinder, HeightSurface};
 use crate::tasks::Workers;
 
 /// The most samples that are drawn. A larger mesh shows only every so many rows.
@@ -55,20 +55,20 @@ impl Drawing {
 
     /// Adds an intermediate result of a mesh's bake, which helps to see why the mesh came out as it did.
     pub fn add_insight(&mut self, mesh: &NavMesh, insight: Insight) -> &mut Self {
-        let (origin, linked_tiles) = (mesh.origin(), mesh.0.linked_tiles.iter().map(|(_, linked_tile)| linked_tile));
+        let (origin, linked_tiles) = (mesh.origin(), mesh.0.linked_tiles.iter().map(|(_, linked)| linked));
         match insight {
             Insight::Tiles => {
                 let floor = mesh.bounds().map_or(0.0, |bounds| bounds.0.y);
                 let unloaded = mesh.0.unloaded.iter().map(|(_, coord)| coord.rect(mesh.tile_size()).corners());
                 let outline = |corners: [Vec2; 4]| {
-                    ring(&corners).map(|(a, b)| [lift(a, floor), lift(b, floor)]).collect::<Vec<_>>()
+                    cyclic_pairs(&corners).map(|(a, b)| [from_xz(a, floor), from_xz(b, floor)]).collect::<Vec<_>>()
                 };
                 self.stroke(origin, ("unloaded-tiles", palette::DISABLED, Pen::Frame), unloaded.flat_map(outline));
                 self.stroke(origin, ("tiles", palette::START, Pen::Link), linked_tiles.flat_map(borders));
             }
             Insight::Barriers => {
                 for (name, color, is_solid) in [("walls", palette::PATH, true), ("drops", palette::JUMP, false)] {
-                    let barriers = linked_tiles.clone().flat_map(|linked_tile| &linked_tile.tile().geometry.barriers);
+                    let barriers = linked_tiles.clone().flat_map(|linked| &linked.tile().geometry.barriers);
                     self.stroke(
                         origin,
                         (name, color, Pen::Link),
@@ -80,7 +80,7 @@ impl Drawing {
                 for shade in 0..4 {
                     let layers = linked_tiles
                         .clone()
-                        .flat_map(|linked_tile| linked_tile.tile().geometry.surfaces.iter().skip(shade).step_by(4));
+                        .flat_map(|linked| linked.tile().geometry.surfaces.iter().skip(shade).step_by(4));
                     let squares = layers.flat_map(|layer| samples(layer, mesh.walkable_area()));
                     self.fill(origin, ("samples", palette::series([9, 4, 7, 6][shade]), Finish::Overlay), squares);
                 }
@@ -89,10 +89,10 @@ impl Drawing {
                 self.stroke(
                     origin,
                     ("graph", palette::DROP, Pen::Faint),
-                    linked_tiles.clone().flat_map(|linked_tile| ways(linked_tile, &mesh.0.rules(&Default::default()))),
+                    linked_tiles.clone().flat_map(|linked| ways(linked, &mesh.0.rules(&Default::default()))),
                 );
                 let nodes = linked_tiles
-                    .flat_map(|linked_tile| (0..linked_tile.nodes.len()).map(|index| node(linked_tile, index)));
+                    .flat_map(|linked| (0..linked.nodes.len()).map(|index| node(linked, index)));
                 self.stroke(
                     origin,
                     ("graph-nodes", palette::DROP, Pen::Route),
@@ -104,33 +104,33 @@ impl Drawing {
     }
 }
 
-fn node(linked_tile: &LinkedTile, index: usize) -> Vec3 {
-    let node = &linked_tile.nodes[index];
-    lift(node.at, linked_tile.tile().height(node.poly as usize, node.at))
+fn node(linked: &LinkedTile, index: usize) -> Vec3 {
+    let node = &linked.nodes[index];
+    from_xz(node.at, linked.tile().height(node.poly as usize, node.at))
 }
 
 /// Returns a segment between each two nodes of a tile's coarse graph that are connected within the tile.
-fn ways(linked_tile: &LinkedTile, rules: &FilterRules) -> Vec<[Vec3; 2]> {
-    let (graph, mut finder, mut ways) = (linked_tile.graph(rules), RowFinder::default(), Vec::new());
-    for from in (0..linked_tile.nodes.len()).filter(|_| !linked_tile.is_crowded()) {
+fn ways(linked: &LinkedTile, rules: &FilterRules) -> Vec<[Vec3; 2]> {
+    let (graph, mut finder, mut ways) = (linked.graph(rules), RowFinder::default(), Vec::new());
+    for from in (0..linked.nodes.len()).filter(|_| !linked.is_crowded()) {
         let joined = graph.row(from, &mut finder).costs().enumerate().take(from).filter(|(_, cost)| cost.is_finite());
-        ways.extend(joined.map(|(to, _)| [to, from].map(|index| node(linked_tile, index) + Vec3::Y * 0.5)));
+        ways.extend(joined.map(|(to, _)| [to, from].map(|index| node(linked, index) + Vec3::Y * 0.5)));
     }
     ways
 }
 
 /// Where the mesh lies on a tile's border, in pieces of about a metre.
-fn borders(linked_tile: &LinkedTile) -> impl Iterator<Item = [Vec3; 2]> {
-    linked_tile.tile().seams.iter().flat_map(move |seam| {
+fn borders(linked: &LinkedTile) -> impl Iterator<Item = [Vec3; 2]> {
+    linked.tile().seams.iter().flat_map(move |seam| {
         let count = (seam.high - seam.low) as u32 + 1;
         let point = move |k: u32| seam.point(seam.low + (seam.high - seam.low) * k as f32 / count as f32);
         (0..count)
-            .map(move |k| [k, k + 1].map(point).map(|at| lift(at, linked_tile.tile().height(seam.poly as usize, at))))
+            .map(move |k| [k, k + 1].map(point).map(|at| from_xz(at, linked.tile().height(seam.poly as usize, at))))
     })
 }
 
 /// A small square at each sample.
-fn samples(layer: &Surface, area: f64) -> impl Iterator<Item = [Vec3; 3]> {
+fn samples(layer: &HeightSurface, area: f64) -> impl Iterator<Item = [Vec3; 3]> {
     layer.samples.iter().flat_map(move |samples| {
         let stride = (area / f64::from(samples.spacing * samples.spacing) / MAX_SAMPLES) as usize + 1;
         let runs = (0..samples.rows.len() - 1)
@@ -139,7 +139,7 @@ fn samples(layer: &Surface, area: f64) -> impl Iterator<Item = [Vec3; 3]> {
         let points =
             runs.flat_map(|(row, run)| (run.first..=run.last).map(move |column| Vec2::new(column.into(), row as f32)));
         points.map(|point| samples.origin + point * samples.spacing).flat_map(move |at| {
-            let corner = |x: f32, z: f32| lift(at + Vec2::new(x, z) * 0.3 * samples.spacing, layer.height(at));
+            let corner = |x: f32, z: f32| from_xz(at + Vec2::new(x, z) * 0.3 * samples.spacing, layer.height(at));
             [
                 [corner(-1.0, -1.0), corner(-1.0, 1.0), corner(1.0, 1.0)],
                 [corner(-1.0, -1.0), corner(1.0, 1.0), corner(1.0, -1.0)],

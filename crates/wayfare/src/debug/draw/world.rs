@@ -90,7 +90,7 @@ fn solid(drawing: &mut Drawing, name: String, color: Color, triangles: Vec<[Vec3
 fn creases(triangles: &[[Vec3; 3]]) -> Vec<[Vec3; 2]> {
     let mut edges = BTreeMap::<_, ([Vec3; 2], Vec<Vec3>)>::new();
     for &triangle in triangles {
-        for (from, to) in crate::math::geometry::ring(&triangle) {
+        for (from, to) in crate::math::geometry::cyclic_pairs(&triangle) {
             let [a, b] = [from, to].map(|end| end.to_array().map(f32::to_bits));
             edges
                 .entry([a.min(b), a.max(b)])

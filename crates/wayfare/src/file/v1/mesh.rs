@@ -4,12 +4,12 @@ use super::header::OldHeader;
 use super::layout::*;
 use super::tile::convert_tile;
 use crate::error::Error;
-use crate::file::{Section, Writer, groups};
+use crate::file::{Section, Writer, section_groups};
 
 const LOCKS_AND_LINK_ENDS: Layout = Record(&[List(&U8), List(&Bytes(48))]);
 
 pub fn convert_all(sections: &[Section], out: &mut Writer) -> Result<(), Error> {
-    groups(sections, *b"MESH").try_for_each(|group| convert(group, out).map(drop))
+    section_groups(sections, *b"MESH").try_for_each(|group| convert(group, out).map(drop))
 }
 
 /// Converts a `MESH` and the sections after it. Returns the radius of its agent, if it has one.

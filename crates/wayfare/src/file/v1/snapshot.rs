@@ -4,7 +4,7 @@ use super::layout::*;
 use super::{crowd, mesh, world};
 use crate::error::Error;
 use crate::file::container::{check_frame, split_sections};
-use crate::file::{Reader, Section, Writer, damaged, groups, require};
+use crate::file::{Reader, Section, Writer, damaged, section_groups, require};
 
 /// Takes the content of `SNAP`, and all of the file's sections.
 pub fn convert(mut input: Reader, sections: &[Section], out: &mut Writer) -> Result<(), Error> {
@@ -23,5 +23,5 @@ fn convert_version(mut input: Reader, out: &mut Writer) -> Result<Option<f32>, E
     let (version, body) = check_frame(input.blob()?)?;
     require(version == 1, "a mesh is of another version than its snapshot")?;
     let sections = split_sections(body)?;
-    mesh::convert(groups(&sections, *b"MESH").next().ok_or_else(|| damaged("a mesh is missing"))?, out)
+    mesh::convert(section_groups(&sections, *b"MESH").next().ok_or_else(|| damaged("a mesh is missing"))?, out)
 }

@@ -6,7 +6,7 @@
 use glam::Vec3;
 
 use super::space::SearchSpace;
-use crate::math::geometry::{greater, lesser, plan};
+use crate::math::geometry::{greater, lesser, to_xz};
 
 /// A path is cut into at most this many more legs than it has, which bounds the work for a long flight.
 const MAX_LEGS: f32 = 2048.0;
@@ -56,7 +56,7 @@ fn aim(space: SearchSpace, [low, high]: [f32; 2], points: &[Vec3], aims: &mut Ve
         let ground = hit.map_or(bounds.min.y, |hit| point.y * (1.0 - hit.share) - space.radii.swept);
         bounds.nearest(point.with_y(point.y.clamp(ground + low, ground + greater(high, low))))
     }));
-    let rise = |k: usize| SLOPE * plan(points[k]).distance(plan(points[k + 1])) + (points[k].y - points[k + 1].y).abs();
+    let rise = |k: usize| SLOPE * to_xz(points[k]).distance(to_xz(points[k + 1])) + (points[k].y - points[k + 1].y).abs();
     let pairs = || (0..last).map(|k| (k, k + 1, rise(k))).chain((0..last).rev().map(|k| (k + 1, k, rise(k))));
     // The flier climbs before the ground rises, and sinks after the ground has fallen.
     pairs().for_each(|(from, to, rise)| aims[to].y = greater(aims[to].y, aims[from].y - rise));

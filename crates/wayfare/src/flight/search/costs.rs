@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use crate::flight::volume::{Cube, Octree, Role, VolumeItem};
+use crate::flight::volume::{Cube, Octree, VolumeItemKind, VolumeItem};
 use crate::level::area::Area;
 use crate::limits::MAX_AREAS;
 use crate::math::geometry::{greater, lesser};
@@ -57,12 +57,12 @@ impl FlightCosts {
         while done < 1.0 {
             let (mut top, mut next) = (None, 1.0);
             tree.items.along(ends, 0.0, |item| {
-                let Role::Area(area) = item.placed.role else { return };
+                let VolumeItemKind::Area(area) = item.def.kind else { return };
                 for [enters, leaves] in
                     item.parts.iter().filter_map(|part| part.clip(ends)).filter(|shares| shares[1] > done)
                 {
                     next = lesser(next, if enters > done { enters } else { leaves });
-                    top = top.max((enters <= done).then_some((item.placed.id, area)));
+                    top = top.max((enters <= done).then_some((item.def.id, area)));
                 }
             });
             sum += (next - done) * self.rates[top.map_or(Area::GROUND, |top| top.1).index()];
@@ -86,8 +86,8 @@ fn is_split(tree: &Octree, cube: Cube) -> bool {
 }
 
 fn is_split_by(item: &VolumeItem, cube: Cube) -> bool {
-    let sides = item.span.max - item.span.min;
-    matches!(item.placed.role, Role::Area(_))
+    let sides = item.aabb.max - item.aabb.min;
+    matches!(item.def.kind, VolumeItemKind::Area(_))
         && cube.side() as f32 > greater(sides.min_element() / CUBES_ACROSS, sides.max_element() / MOST_CUBES)
         && item.parts.iter().any(|part| part.contains_cube(cube).is_none())
 }

@@ -3,15 +3,15 @@
 
 use glam::Vec3;
 
-use crate::flight::volume::{Cube, Octree, Span, morton_code};
+use crate::flight::volume::{Cube, Octree, Aabb, morton_code};
 
 /// Cubes that a flier of some radius can neither leave nor enter. That stays true until a solid near them is removed.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Enclosure {
     /// The Morton codes at which runs of enclosed cells begin and end, alternately and in order.
-    pub ranks: Vec<u64>,
+    pub runs: Vec<u64>,
     /// A box round all the cubes.
-    pub span: Span,
+    pub aabb: Aabb,
 }
 
 impl Enclosure {
@@ -26,13 +26,13 @@ impl Enclosure {
             is_joined
         });
         Self {
-            ranks: runs.into_flattened(),
-            span: Span::around(cubes.flat_map(|cube| [cube.aabb().min, cube.aabb().max])),
+            runs: runs.into_flattened(),
+            aabb: Aabb::around(cubes.flat_map(|cube| [cube.aabb().min, cube.aabb().max])),
         }
     }
 
     pub fn holds(&self, tree: &Octree, point: Vec3) -> bool {
-        self.span.holds(point) && self.ranks.partition_point(|&end| end <= morton_code(tree.cell_at(point))) % 2 == 1
+        self.aabb.holds(point) && self.runs.partition_point(|&end| end <= morton_code(tree.cell_at(point))) % 2 == 1
     }
 }
 
@@ -46,6 +46,6 @@ mod tests {
     fn cubes_that_follow_each_other_make_one_run() {
         let cube = |x, y, level| Cube { min: IVec3::new(x, y, 0), level };
         let enclosure = Enclosure::new([cube(2, 0, 0), cube(0, 2, 1), cube(0, 0, 1)].into_iter());
-        assert_eq!(enclosure.ranks, [0, 9, 16, 24]);
+        assert_eq!(enclosure.runs, [0, 9, 16, 24]);
     }
 }

@@ -15,7 +15,7 @@ use super::node::{EdgeState, Expansion, FlightNode};
 use super::space::SearchSpace;
 use crate::flight::volume::{Cube, CubeFace, FaceMask};
 use crate::math::geometry::greater;
-use crate::math::queue::Queue;
+use crate::math::queue::PriorityQueue;
 
 /// The weight of the heuristic. More is faster, but more often takes the longer way round something.
 const HEURISTIC_WEIGHT: f32 = 1.2;
@@ -58,7 +58,7 @@ pub struct FlightFrontier {
     /// The heuristic's cost for each cell of distance to the goal.
     rate: f32,
     pub nodes: Vec<FlightNode>,
-    queue: Queue,
+    queue: PriorityQueue,
     cubes: FxHashMap<u64, CubeState>,
     /// Scratch memory for the neighbours of the cube in hand.
     neighbours: Vec<(Cube, CubeFace)>,
@@ -102,7 +102,7 @@ impl FlightFrontier {
 
     /// Returns the least estimate in the queue. No way that is yet to be found is estimated at less.
     pub fn least_estimate(&self) -> f32 {
-        self.queue.least()
+        self.queue.lowest_priority()
     }
 
     /// Returns the unsplit cube that holds a point, unless that is solid.

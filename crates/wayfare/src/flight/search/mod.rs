@@ -21,5 +21,5 @@ pub(crate) use enclosure::Enclosure;
 pub use path::FlightPath;
 pub(crate) use query::check_altitude;
 pub use query::{FlightQuery, SphereHit};
-pub(crate) use radii::Ball;
+pub(crate) use radii::FlierRadii;
 pub use sliced::FlightSearch;

@@ -50,6 +50,6 @@ impl FlightPath {
 
     /// As [`Path::point_at`](crate::Path::point_at), along the curve.
     pub fn point_at(&self, distance: f32) -> Option<Vec3> {
-        crate::math::geometry::point_along(&self.points, distance)
+        crate::math::geometry::point_along_polyline(&self.points, distance)
     }
 }

@@ -62,7 +62,7 @@ impl FlightPlanner {
     /// Replaces the goal with the nearest point to it that is not known to be out of reach.
     fn retarget(&mut self, space: SearchSpace) {
         let around = self.enclosures.iter().filter(|known| known.holds(space.tree, self.start));
-        let within = around.fold(space.tree.pocket_aabb(self.start), |within, known| within.clipped(known.span));
+        let within = around.fold(space.tree.pocket_aabb(self.start), |within, known| within.clipped(known.aabb));
         let reach = self.start.distance(self.wanted);
         let nearest =
             space.tree.nearest_room(self.wanted, space.radii.placed, reach, within, |at| self.may_reach(space, at));
@@ -134,7 +134,7 @@ impl FlightPlanner {
             (space.tree, &mut self.frontiers[0], &self.enclosures[self.enclosures.len() - 1]);
         let goal = tree.frame.bounds.nearest(self.wanted);
         let reach = frontier.nodes[frontier.nearest as usize].at.distance(goal);
-        let nearest = tree.nearest_room(goal, space.radii.placed, reach, reached.span, |at| reached.holds(tree, at));
+        let nearest = tree.nearest_room(goal, space.radii.placed, reach, reached.aabb, |at| reached.holds(tree, at));
         let cube = nearest.and_then(|at| frontier.cube_at(space, at));
         let node = cube.and_then(|cube| frontier.expanded(cube)).unwrap_or(frontier.nearest);
         let (from, to) = (frontier.nodes[node as usize].at, nearest.unwrap_or(goal));

@@ -9,7 +9,7 @@ use super::costs::FlightCosts;
 use super::enclosure::Enclosure;
 use super::path::FlightPath;
 use super::planner::FlightPlanner;
-use super::radii::Ball;
+use super::radii::FlierRadii;
 use super::space::SearchSpace;
 use super::{curve, shorten};
 use crate::error::{Error, check_finite, check_range, check_threads};
@@ -49,7 +49,7 @@ pub struct FlightQuery {
     costs: FlightCosts,
     snap: f32,
     altitude: Option<[f32; 2]>,
-    radii: Ball,
+    radii: FlierRadii,
     pub(super) planner: FlightPlanner,
     scratch: Vec<Vec3>,
     /// The ends that were asked for, in metres.
@@ -94,7 +94,7 @@ impl Volume {
     /// are in metres, and the result is in cells.
     pub(crate) fn room_near(&self, point: Vec3, radius: f32, reach: f32) -> Option<Vec3> {
         let frame = &self.0.frame;
-        let (placed, reach) = (Ball::new(&self.0, radius).placed, reach / frame.unit + 4.0 * frame.margin);
+        let (placed, reach) = (FlierRadii::new(&self.0, radius).placed, reach / frame.unit + 4.0 * frame.margin);
         self.0.snap(frame.to_cells(point), placed, reach)
     }
 
@@ -163,7 +163,7 @@ impl FlightQuery {
         radius: f32,
     ) -> Result<Option<SphereHit>, Error> {
         let (tree, from, to) =
-            (&self.filtered.0, crate::level::checked("from", from.into())?, crate::level::checked("to", to.into())?);
+            (&self.filtered.0, crate::level::check_named_point("from", from.into())?, crate::level::check_named_point("to", to.into())?);
         self.filtered.check_radius(radius)?;
         let hit = tree.sweep(tree.frame.to_cells(from), tree.frame.to_cells(to), radius / tree.frame.unit);
         Ok(hit.map(|hit| SphereHit {
@@ -178,7 +178,7 @@ impl FlightQuery {
     pub fn random_point(&self, radius: f32, seed: u64) -> Result<Option<Vec3>, Error> {
         self.filtered.check_radius(radius)?;
         let (tree, mut random) = (&self.filtered.0, Random(seed));
-        let placed = Ball::new(tree, radius).placed;
+        let placed = FlierRadii::new(tree, radius).placed;
         let drawn = (0..DRAWS).map(|_| tree.any_point(&mut random)).find(|&point| tree.has_room(point, placed));
         let nearest = || tree.nearest_room(tree.any_point(&mut random), placed, f32::MAX, tree.frame.bounds, |_| true);
         Ok(drawn.or_else(nearest).map(|point| tree.frame.to_metres(point)))
@@ -230,7 +230,7 @@ impl FlightQuery {
     ) -> Result<Option<InvalidReason>, Error> {
         self.ends = [check_finite("from", from)?, check_finite("to", to)?];
         self.filtered.check_radius(radius)?;
-        (self.planner.expansions, self.radii) = (0, Ball::new(&self.filtered.0, radius));
+        (self.planner.expansions, self.radii) = (0, FlierRadii::new(&self.filtered.0, radius));
         known.clone_into(&mut self.planner.enclosures);
         let Some(start) = self.filtered.room_near(from, radius, self.snap) else {
             return Ok(Some(InvalidReason::StartNotFree));

@@ -6,7 +6,7 @@
 use crate::flight::volume::Octree;
 
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Ball {
+pub struct FlierRadii {
     /// The radius for placing points.
     pub placed: f32,
     /// The radius for testing the straight lines between them.
@@ -17,7 +17,7 @@ pub struct Ball {
     pub min_level: u32,
 }
 
-impl Ball {
+impl FlierRadii {
     /// Derives the radii from the flier's real one, in metres.
     pub fn new(tree: &Octree, radius: f32) -> Self {
         let [flown, swept, placed] =

@@ -3,8 +3,8 @@
 use glam::Vec3;
 
 use super::costs::FlightCosts;
-use super::radii::Ball;
-use crate::flight::volume::{Cube, Octree, Span};
+use super::radii::FlierRadii;
+use crate::flight::volume::{Cube, Octree, Aabb};
 use crate::math::geometry::greater;
 
 /// The search for room on a face stops halving it at this side, in cells, which bounds the work.
@@ -17,7 +17,7 @@ const PREFERRED_CLEARANCE: f32 = 1.4;
 #[derive(Clone, Copy)]
 pub struct SearchSpace<'a> {
     pub tree: &'a Octree,
-    pub radii: Ball,
+    pub radii: FlierRadii,
     pub costs: &'a FlightCosts,
 }
 
@@ -41,7 +41,7 @@ impl SearchSpace<'_> {
     /// Returns a solid cube that the flier would overlap at the middle of a box. For a small box it is the nearest such
     /// cube, and otherwise about the nearest.
     #[inline]
-    fn touched(&self, aabb: Span) -> Option<Span> {
+    fn touched(&self, aabb: Aabb) -> Option<Aabb> {
         let reach = self.radii.placed - self.tree.frame.margin / 2.0;
         match (aabb.max - aabb.min).max_element() > reach / 2.0 {
             true => self.tree.near_solid(aabb.middle(), reach),
@@ -51,7 +51,7 @@ impl SearchSpace<'_> {
 
     /// Whether the flier overlaps a solid cube, or the flat wall that the cube is part of, at every point of a box.
     #[inline]
-    fn covers(&self, solid: Span, aabb: Span) -> bool {
+    fn covers(&self, solid: Aabb, aabb: Aabb) -> bool {
         let (furthest, reach) = (
             (solid.min - aabb.min).max(aabb.max - solid.max).max(Vec3::ZERO),
             self.radii.placed - self.tree.frame.margin / 2.0,
@@ -79,7 +79,7 @@ impl SearchSpace<'_> {
 
     /// Finds a point of a flat box at which the flier has room, by halving the box. The half towards `near` is tried
     /// first.
-    pub fn room_on(&self, face: Span, near: Vec3) -> Option<Vec3> {
+    pub fn room_on(&self, face: Aabb, near: Vec3) -> Option<Vec3> {
         let (middle, sides) = (face.middle(), face.max - face.min);
         let Some(solid) = self.touched(face) else { return Some(middle) };
         if self.covers(solid, face) {
@@ -87,7 +87,7 @@ impl SearchSpace<'_> {
         }
         if sides.max_element() <= FINEST_SQUARE {
             let corner = Vec3::select(solid.middle().cmplt(middle), face.max, face.min);
-            return self.touched(Span { min: corner, max: corner }).is_none().then_some(corner);
+            return self.touched(Aabb { min: corner, max: corner }).is_none().then_some(corner);
         }
         let (axis, mut halves) = (sides.max_position(), [face; 2]);
         (halves[0].max[axis], halves[1].min[axis]) = (middle[axis], middle[axis]);

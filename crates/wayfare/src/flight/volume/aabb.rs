@@ -4,12 +4,12 @@ use glam::Vec3;
 
 /// An axis-aligned box, given by its lowest and highest corner.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Span {
+pub struct Aabb {
     pub min: Vec3,
     pub max: Vec3,
 }
 
-impl Span {
+impl Aabb {
     pub fn around(points: impl IntoIterator<Item = Vec3>) -> Self {
         let empty = Self { min: Vec3::INFINITY, max: Vec3::NEG_INFINITY };
         points.into_iter().fold(empty, |aabb, point| Self { min: aabb.min.min(point), max: aabb.max.max(point) })
@@ -56,8 +56,8 @@ impl Span {
     pub fn is_crossed(self, [a, b]: [Vec3; 2]) -> bool {
         let mut part = [0.0, 1.0];
         for axis in 0..3 {
-            crate::math::geometry::narrow(&mut part, a[axis] - self.min[axis], b[axis] - self.min[axis]);
-            crate::math::geometry::narrow(&mut part, self.max[axis] - a[axis], self.max[axis] - b[axis]);
+            crate::math::geometry::clip_span(&mut part, a[axis] - self.min[axis], b[axis] - self.min[axis]);
+            crate::math::geometry::clip_span(&mut part, self.max[axis] - a[axis], self.max[axis] - b[axis]);
         }
         part[0] <= part[1] && self.overlaps(Self::around([a, b]).grown(1e-3))
     }

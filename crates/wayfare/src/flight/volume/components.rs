@@ -5,12 +5,12 @@
 
 use glam::Vec3;
 
-use super::aabb::Span;
+use super::aabb::Aabb;
 use super::brick;
 use super::node::{Cube, NodeView, morton_code};
 use super::octree::Octree;
 use super::pockets::Pockets;
-use crate::math::sets::Sets;
+use crate::math::sets::DisjointSets;
 
 /// The pocket number of the largest component, and of whatever is in no known pocket.
 pub const NO_POCKET: u32 = u32::MAX;
@@ -31,11 +31,11 @@ enum PieceNode {
 
 /// The pieces found so far, and which of them are connected.
 struct PieceLabeller {
-    bounds: Span,
+    bounds: Aabb,
     branches: Vec<[PieceNode; 8]>,
     /// For each piece: its cells, or all bits for a whole leaf.
     cells: Vec<u64>,
-    sets: Sets,
+    sets: DisjointSets,
 }
 
 /// A cube on one side of a face. Within a brick, it is the `count` cells from the bit `first` on.
@@ -53,12 +53,12 @@ impl Pockets {
         let mut pieces = PieceLabeller { bounds: tree.frame.bounds, branches, cells, sets };
         let root = pieces.add(tree.root.view(), tree.frame.root);
         let (labels, count) = std::mem::take(&mut pieces.sets).labels();
-        let (mut aabbs, mut sizes, mut runs) = (vec![None::<Span>; count], vec![0.0; count], Vec::<(u64, u32)>::new());
+        let (mut aabbs, mut sizes, mut runs) = (vec![None::<Aabb>; count], vec![0.0; count], Vec::<(u64, u32)>::new());
         pieces.each_leaf(root, tree.frame.root, &mut |cube, own| {
             let (aabb, labels, cells) = (cube.aabb(), &labels[own.clone()], &pieces.cells[own]);
             for (&label, cells) in labels.iter().zip(cells) {
                 let all = aabbs[label as usize].get_or_insert(aabb);
-                *all = Span { min: all.min.min(aabb.min), max: all.max.max(aabb.max) };
+                *all = Aabb { min: all.min.min(aabb.min), max: all.max.max(aabb.max) };
                 sizes[label as usize] +=
                     aabb.shared(pieces.bounds).as_dvec3().element_product() * f64::from(cells.count_ones());
             }
@@ -108,13 +108,13 @@ impl PieceLabeller {
             (PieceNode::Pieces(a, some), PieceNode::Pieces(b, more)) if low.count == 64 && high.count == 64 => {
                 for (a, b) in (a..a + u32::from(some)).flat_map(|a| (b..b + u32::from(more)).map(move |b| (a, b))) {
                     if brick::meet(self.cells[a as usize], self.cells[b as usize], axis) {
-                        self.sets.join(a, b);
+                        self.sets.union(a, b);
                     }
                 }
             }
             _ if self.is_uniform(low) && self.is_uniform(high) => {
                 if let Some((a, b)) = self.piece_at(low).zip(self.piece_at(high)) {
-                    self.sets.join(a, b);
+                    self.sets.union(a, b);
                 }
             }
             _ => LOWER[axis]
@@ -156,7 +156,7 @@ impl PieceLabeller {
 }
 
 /// The cells of a brick that reach into a box.
-fn cells_within(cube: Cube, bounds: Span) -> u64 {
+fn cells_within(cube: Cube, bounds: Aabb) -> u64 {
     if bounds.holds(cube.aabb().min) && bounds.holds(cube.aabb().max) {
         return u64::MAX;
     }
@@ -174,7 +174,7 @@ impl Octree {
     }
 
     /// A box round the pocket of a free point.
-    pub fn pocket_aabb(&self, point: Vec3) -> Span {
+    pub fn pocket_aabb(&self, point: Vec3) -> Aabb {
         self.pockets.aabbs.get(self.pocket(point) as usize).copied().flatten().unwrap_or(self.frame.bounds)
     }
 }

@@ -2,15 +2,15 @@
 
 use glam::{DVec3, Quat, Vec2, Vec3};
 
-use super::aabb::Span;
+use super::aabb::Aabb;
 use super::frame::VolumeFrame;
 use super::node::Cube;
-use crate::carve::{Form, Shape, circle, convex_pieces};
-use crate::math::geometry::{Rect, lift, plan, ring, signed_area};
+use crate::carve::{ShapeKind, Shape, circle, convex_pieces};
+use crate::math::geometry::{Rect, from_xz, to_xz, cyclic_pairs, signed_area};
 
 /// A shape with its position and rotation, in metres.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Block {
+pub struct ItemShape {
     pub shape: Shape,
     pub position: Vec3,
     pub rotation: Quat,
@@ -18,7 +18,7 @@ pub struct Block {
 
 /// A convex polyhedron or a capsule, in cells.
 pub struct ItemPart {
-    pub aabb: Span,
+    pub aabb: Aabb,
     form: PartForm,
 }
 
@@ -29,32 +29,32 @@ enum PartForm {
     Capsule([DVec3; 2], f64),
 }
 
-impl Block {
+impl ItemShape {
     /// Returns the shape's convex parts, in cells.
     pub fn parts(&self, frame: &VolumeFrame) -> Vec<ItemPart> {
         let turn = self.rotation.as_dquat().normalize();
         let place = |point: Vec3| frame.to_exact_cells(turn * point.as_dvec3() + self.position.as_dvec3());
         let prism = |outline: &[Vec2], height: f32| {
             let winding = signed_area(outline.iter().copied()).signum() as f32;
-            let sides = ring(outline).map(|(a, b)| (lift((a - b).perp() * winding, 0.0), lift(a, 0.0)));
+            let sides = cyclic_pairs(outline).map(|(a, b)| (from_xz((a - b).perp() * winding, 0.0), from_xz(a, 0.0)));
             let faces = sides.chain([-0.5, 0.5].map(|side| (Vec3::Y * side, Vec3::Y * side * height)));
             let faces = faces.map(|(normal, at)| (turn * normal.as_dvec3().normalize_or_zero(), place(at)));
-            let corners = outline.iter().flat_map(|&at| [-0.5, 0.5].map(|side| place(lift(at, side * height))));
+            let corners = outline.iter().flat_map(|&at| [-0.5, 0.5].map(|side| place(from_xz(at, side * height))));
             ItemPart::new(faces, corners.collect(), frame.graze)
         };
         match &self.shape.0 {
-            &Form::Cuboid(size) => {
-                vec![prism(&Rect { min: plan(size) / -2.0, max: plan(size) / 2.0 }.corners(), size.y)]
+            &ShapeKind::Cuboid(size) => {
+                vec![prism(&Rect { min: to_xz(size) / -2.0, max: to_xz(size) / 2.0 }.corners(), size.y)]
             }
-            &Form::Cylinder { radius, height } => vec![prism(&circle(radius), height)],
-            Form::Prism { outline, height } => {
+            &ShapeKind::Cylinder { radius, height } => vec![prism(&circle(radius), height)],
+            ShapeKind::Prism { outline, height } => {
                 convex_pieces(outline).iter().map(|piece| prism(piece, *height)).collect()
             }
-            Form::Convex(points) => vec![ItemPart::hull(&self.shape, points, place, frame.graze)],
-            &Form::Capsule { radius, height } => {
+            ShapeKind::Convex(points) => vec![ItemPart::hull(&self.shape, points, place, frame.graze)],
+            &ShapeKind::Capsule { radius, height } => {
                 let (ends, radius) =
                     ([-1.0, 1.0].map(|side| place(Vec3::Y * side * (height / 2.0 - radius))), radius / frame.unit);
-                let aabb = Span::around(ends.map(|end| end.as_vec3())).grown(radius);
+                let aabb = Aabb::around(ends.map(|end| end.as_vec3())).grown(radius);
                 vec![ItemPart { aabb, form: PartForm::Capsule(ends, radius.into()) }]
             }
         }
@@ -70,7 +70,7 @@ impl ItemPart {
         // instead, or it could slip between two layers of cells.
         let is_thick = faces.iter().all(|face| face.1 - face.0.dot(middle) > 40.0 * graze);
         let (growth, graze) = if is_thick { (0.0, graze) } else { (10.0 * graze as f32, -graze) };
-        let aabb = Span::around(corners.iter().map(|corner| corner.as_vec3())).grown(growth);
+        let aabb = Aabb::around(corners.iter().map(|corner| corner.as_vec3())).grown(growth);
         Self { aabb, form: PartForm::Faces(faces.into_iter().map(|(normal, at)| (normal, at - graze)).collect()) }
     }
 
@@ -85,7 +85,7 @@ impl ItemPart {
             let end = furthest(&|corner| corner.distance(corners[0]));
             let ends = [end, furthest(&|corner| corner.distance(end))];
             return Self {
-                aabb: Span::around(ends.map(|end| end.as_vec3())).grown(10.0 * graze as f32),
+                aabb: Aabb::around(ends.map(|end| end.as_vec3())).grown(10.0 * graze as f32),
                 form: PartForm::Capsule(ends, graze),
             };
         }

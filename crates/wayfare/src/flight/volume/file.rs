@@ -4,20 +4,20 @@ use std::sync::Arc;
 
 use glam::DVec3;
 
-use super::aabb::Span;
+use super::aabb::Aabb;
 use super::bake::MAX_HALVINGS;
-use super::convex::Block;
+use super::convex::ItemShape;
 use super::frame::VolumeFrame;
 use super::geometry::IndexedGeometry;
-use super::items::{Access, Items, Placed, Role, VolumeItem};
+use super::items::{ItemAccess, VolumeItems, VolumeItemDef, VolumeItemKind, VolumeItem};
 use super::node::{Cube, OctreeNode};
 use super::octree::{Octree, Volume};
 use super::pockets::Pockets;
 use super::settings::{VolumeRegion, VolumeSettings};
-use crate::bake::{Instance, Solid, Solids};
-use crate::carve::Body;
+use crate::bake::{MeshInstance, SolidKind, TriangleSolids};
+use crate::carve::PlacedShape;
 use crate::error::Error;
-use crate::file::{Cache, File, FileWriter, MESH, Reader, Section, TILE, Tag, Writer, damaged, groups, require};
+use crate::file::{CacheSection, FileReader, FileWriter, MESH, Reader, Section, TILE, Tag, Writer, damaged, section_groups, require};
 use crate::file::{read_areas, read_pose, read_shape, stored, stored_variants, write_areas, write_pose, write_shape};
 use crate::level::area::Areas;
 use crate::level::{TriMesh, check_origin, check_point};
@@ -26,7 +26,7 @@ pub const VOLUME: Tag = *b"volm";
 
 /// The section that caches the pockets. Raise its version with any change to the layout of [`Pockets`], or to the
 /// cells' Morton codes.
-const POCKETS: Cache = Cache { tag: *b"pckt", version: 1 };
+const POCKETS: CacheSection = CacheSection { tag: *b"pckt", version: 1 };
 
 impl Volume {
     /// Saves the volume alone as a `.nav` file. A [`World`](crate::World)'s file includes its volume too.
@@ -38,16 +38,16 @@ impl Volume {
 
     /// Reads the volume of a `.nav` file. Any damaged byte is an error.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
-        let file = File::open(bytes)?;
+        let file = FileReader::open(bytes)?;
         let sections = file.sections(&[MESH, TILE])?;
         let cause = "the file has no volume for fliers; bake it from a scene that has a [volume]";
-        read_volume(groups(&sections, VOLUME).next().ok_or_else(|| Error::InvalidFile(cause.into()))?)
+        read_volume(section_groups(&sections, VOLUME).next().ok_or_else(|| Error::InvalidFile(cause.into()))?)
     }
 }
 
 pub fn write_volume(file: &mut FileWriter, volume: &Volume) {
     let (Octree { frame, base, root, pockets, surfaces, items, areas, .. }, settings) = (&*volume.0, volume.settings());
-    debug_assert!(volume.0.access == Access::default(), "a variant is made again, and never stored");
+    debug_assert!(volume.0.access == ItemAccess::default(), "a variant is made again, and never stored");
     file.section(VOLUME, |out| {
         out.put(&frame.origin.to_array());
         out.put(&(VolumeRegion::new(settings.center, settings.size, settings.cell), settings.max_radius));
@@ -57,7 +57,7 @@ pub fn write_volume(file: &mut FileWriter, volume: &Volume) {
         write_tree(out, root);
         out.option(Some(base).filter(|base| *base != root), write_tree);
         out.list(&surfaces.instances, |out, instance| write_surface(out, instance));
-        out.list(&items.all, |out, item| write_item(out, &item.placed));
+        out.list(&items.all, |out, item| write_item(out, &item.def));
         out.option(Some(&**areas).filter(|areas| **areas != Areas::default()), write_areas);
     });
     file.cache(POCKETS, |out| out.put(&**pockets));
@@ -70,7 +70,7 @@ pub fn read_volume(sections: &[Section]) -> Result<Volume, Error> {
     let read_tree = |input: &mut Reader| input.u8().and_then(|kind| read_node(input, &frame, frame.root, kind.into()));
     let (root, base) = (read_tree(input)?, input.option(read_tree)?);
     let surfaces = Arc::new(IndexedGeometry::new(input.list(read_surface)?));
-    let items = Arc::new(Items::new(input.list(|input| Ok(Arc::new(VolumeItem::new(read_item(input)?, &frame))))?));
+    let items = Arc::new(VolumeItems::new(input.list(|input| Ok(Arc::new(VolumeItem::new(read_item(input)?, &frame))))?));
     let areas = Arc::new(input.option(read_areas)?.unwrap_or_default());
     // Pockets are what the level alone seals off, so they are found before the items are put in.
     let bare = Octree::new(frame, base.unwrap_or_else(|| root.clone()));
@@ -90,36 +90,36 @@ fn read_frame(input: &mut Reader) -> Result<VolumeFrame, Error> {
     VolumeFrame::new(&settings, origin, refinement).map_err(damaged)
 }
 
-fn write_surface(out: &mut Writer, instance: &Instance) {
+fn write_surface(out: &mut Writer, instance: &MeshInstance) {
     let mesh = instance.mesh();
     out.put(&instance.bounds);
     out.list(mesh.vertices(), |out, &vertex| out.put(&(check_point(vertex).unwrap_or_default() + 0.0)));
     out.list(mesh.triangles(), |out, triangle| out.put(triangle));
-    (0..mesh.triangles().len()).for_each(|triangle| out.put(&(instance.solid(triangle) != Solid::None)));
+    (0..mesh.triangles().len()).for_each(|triangle| out.put(&(instance.solid(triangle) != SolidKind::None)));
 }
 
-fn read_surface(input: &mut Reader) -> Result<Arc<Instance>, Error> {
+fn read_surface(input: &mut Reader) -> Result<Arc<MeshInstance>, Error> {
     let (bounds, vertices) = (input.get()?, input.list(|input| check_point(input.get()?).map_err(damaged))?);
     let (mesh, mut solids) =
-        (TriMesh::new(vertices, input.get::<Vec<[u32; 3]>>()?).map_err(damaged)?, Solids::default());
+        (TriMesh::new(vertices, input.get::<Vec<[u32; 3]>>()?).map_err(damaged)?, TriangleSolids::default());
     for _ in mesh.triangles() {
-        solids.push(if input.bool()? { Solid::Closed } else { Solid::None });
+        solids.push(if input.bool()? { SolidKind::Closed } else { SolidKind::None });
     }
-    let mut instance = Instance::with_solids(Arc::new(mesh), solids);
+    let mut instance = MeshInstance::with_solids(Arc::new(mesh), solids);
     instance.bounds = bounds;
     Ok(Arc::new(instance))
 }
 
-fn write_item(out: &mut Writer, Placed { id, role, block }: &Placed) {
+fn write_item(out: &mut Writer, VolumeItemDef { id, kind: role, geometry: block }: &VolumeItemDef) {
     out.put(&(*id, *role));
     write_pose(out, (block.position, block.rotation));
     write_shape(out, &block.shape);
 }
 
-fn read_item(input: &mut Reader) -> Result<Placed, Error> {
+fn read_item(input: &mut Reader) -> Result<VolumeItemDef, Error> {
     let ((id, role), (position, rotation), shape) = (input.get()?, read_pose(input)?, read_shape(input)?);
-    Body::new(&shape, position, rotation).map_err(damaged)?;
-    Ok(Placed { id, role, block: Block { shape, position, rotation } })
+    PlacedShape::new(&shape, position, rotation).map_err(damaged)?;
+    Ok(VolumeItemDef { id, kind: role, geometry: ItemShape { shape, position, rotation } })
 }
 
 fn read_pockets(input: &mut Reader) -> Result<Pockets, Error> {
@@ -176,12 +176,12 @@ fn read_node(input: &mut Reader, frame: &VolumeFrame, cube: Cube, kind: u16) -> 
 }
 
 stored_variants! {
-    Role { 0 Obstacle, 1 Door(lock), 2 Area(area) }
+    VolumeItemKind { 0 Obstacle, 1 Door(lock), 2 Area(area) }
 }
 
 stored! {
     VolumeRegion { center, size, cell };
-    Span { min, max };
-    Access { keys, excluded };
+    Aabb { min, max };
+    ItemAccess { keys, excluded };
     Pockets { runs, aabbs };
 }

@@ -2,7 +2,7 @@
 
 use glam::{IVec3, UVec3, Vec3};
 
-use super::aabb::Span;
+use super::aabb::Aabb;
 use super::octree::Volume;
 use crate::math::random::Random;
 
@@ -27,7 +27,7 @@ impl RandomVolume {
 
     /// The distance from a point to the nearest solid cell, by brute force.
     pub fn clearance(&self, point: Vec3) -> f32 {
-        let cells = self.solids.iter().map(|cell| Span { min: cell.as_vec3(), max: cell.as_vec3() + 1.0 });
+        let cells = self.solids.iter().map(|cell| Aabb { min: cell.as_vec3(), max: cell.as_vec3() + 1.0 });
         cells.map(|cell| cell.nearest(point).distance(point)).fold(f32::INFINITY, f32::min)
     }
 }

@@ -2,7 +2,7 @@
 
 use glam::{DVec3, IVec3, Vec3};
 
-use super::aabb::Span;
+use super::aabb::Aabb;
 use super::node::Cube;
 use super::settings::VolumeSettings;
 use crate::error::Error;
@@ -20,15 +20,15 @@ pub struct VolumeFrame {
     per_metre: f64,
     pub root: Cube,
     /// The box that fliers' centres stay in.
-    pub bounds: Span,
+    pub bounds: Aabb,
     /// The box in which geometry counts: `bounds`, with room for the largest flier round it.
-    pub domain: Span,
+    pub domain: Aabb,
     /// How often a cell may be halved at an opening.
     pub refinement: u32,
     /// The level of a cell outside any region or opening. Level 0 is the finest cell.
     pub coarse: u32,
     /// Each region's box, with the level of its cells.
-    regions: Vec<(Span, u32)>,
+    regions: Vec<(Aabb, u32)>,
     /// A length in cells that is more than any rounding error of a position.
     pub margin: f32,
     /// Geometry that reaches no more than this many cells into a cell does not fill it. So a box that is laid on the
@@ -56,15 +56,15 @@ impl VolumeFrame {
         }
         let level = (cells.max_element().ceil() as u32).next_power_of_two().ilog2().max(coarse + 2);
         let region = |region: &super::VolumeRegion| {
-            let aabb = Span::around([-0.5, 0.5].map(|side| (region.center + side * region.size - corner) / unit));
+            let aabb = Aabb::around([-0.5, 0.5].map(|side| (region.center + side * region.size - corner) / unit));
             (aabb, coarse - halvings(region.cell))
         };
         let furthest = greater((settings.center.abs() + settings.size).max_element() / unit, cells.max_element());
         Ok(Self {
             settings: VolumeSettings { threads: 0, ..settings.clone() },
             root: Cube { min: IVec3::ZERO, level },
-            bounds: Span { min: Vec3::splat(room / unit), max: cells - room / unit },
-            domain: Span { min: Vec3::ZERO, max: cells },
+            bounds: Aabb { min: Vec3::splat(room / unit), max: cells - room / unit },
+            domain: Aabb { min: Vec3::ZERO, max: cells },
             regions: settings.regions.iter().map(region).collect(),
             margin: greater(0.002 * scale, 2.0 * f32::EPSILON * furthest),
             graze: 5e-4 * f64::from(scale),
@@ -96,30 +96,30 @@ impl VolumeFrame {
         point * self.unit + self.corner
     }
 
-    pub fn span_to_cells(&self, (min, max): (Vec3, Vec3)) -> Span {
-        Span { min: self.to_cells(min), max: self.to_cells(max) }
+    pub fn aabb_to_cells(&self, (min, max): (Vec3, Vec3)) -> Aabb {
+        Aabb { min: self.to_cells(min), max: self.to_cells(max) }
     }
 
-    pub fn span_to_metres(&self, aabb: Span) -> (Vec3, Vec3) {
+    pub fn aabb_to_metres(&self, aabb: Aabb) -> (Vec3, Vec3) {
         (self.to_metres(aabb.min), self.to_metres(aabb.max))
     }
 
     /// Whether a cube is small enough to be a brick, which has two more levels. Openings may still need it finer.
     pub fn is_brick(&self, cube: Cube) -> bool {
-        let is_finer = |&(aabb, level): &(Span, u32)| cube.level > level + 2 && aabb.overlaps(cube.aabb());
+        let is_finer = |&(aabb, level): &(Aabb, u32)| cube.level > level + 2 && aabb.overlaps(cube.aabb());
         cube.level <= self.coarse + 2 && !self.regions.iter().any(is_finer)
     }
 
     /// Returns a box round every brick that something within a given box can change.
-    pub fn bricks_round(&self, aabb: Span) -> Span {
+    pub fn bricks_round(&self, aabb: Aabb) -> Aabb {
         let (aabb, side) = (aabb.grown(20.0 * self.graze as f32), (4 << self.coarse) as f32);
-        Span { min: (aabb.min / side).floor() * side, max: (aabb.max / side).ceil() * side }
+        Aabb { min: (aabb.min / side).floor() * side, max: (aabb.max / side).ceil() * side }
     }
 
     /// Fails if some surfaces, each given by its box and its area, would make too many cells.
-    pub fn check_surfaces(&self, surfaces: impl Iterator<Item = (Span, f32)>) -> Result<(), Error> {
-        let cells = |(aabb, area): (Span, f32)| {
-            let within = |&(region, level): &(Span, u32)| {
+    pub fn check_surfaces(&self, surfaces: impl Iterator<Item = (Aabb, f32)>) -> Result<(), Error> {
+        let cells = |(aabb, area): (Aabb, f32)| {
+            let within = |&(region, level): &(Aabb, u32)| {
                 let Vec3 { x, y, z } = aabb.grown(0.01).shared(region);
                 let most = if x * y * z > 0.0 { 2.0 * (x * y + y * z + z * x) } else { 0.0 };
                 f64::from(area.min(most)) / (1u64 << (2 * level)) as f64

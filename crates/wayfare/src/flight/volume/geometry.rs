@@ -5,24 +5,24 @@ use std::sync::Arc;
 
 use glam::{Vec3, Vec3Swizzles};
 
-use super::aabb::Span;
+use super::aabb::Aabb;
 use super::frame::VolumeFrame;
-use crate::bake::{Instance, Solid};
+use crate::bake::{MeshInstance, SolidKind};
 use crate::math::bvh::Bvh;
-use crate::math::triangle::{Crossing, crossing, nearest_to_zero};
+use crate::math::triangle::{SegmentHit, segment_hit, closest_to_origin};
 
 /// Boxes are grown by this share of a coordinate, which is more than its rounding.
 const ROUNDING: f32 = 4.0 * f32::EPSILON;
 
 #[derive(Clone, Default)]
 pub struct IndexedGeometry {
-    pub instances: Vec<Arc<Instance>>,
+    pub instances: Vec<Arc<MeshInstance>>,
     bvh: Bvh,
 }
 
 impl IndexedGeometry {
     /// Indexes the instances that have any triangles.
-    pub fn new(mut instances: Vec<Arc<Instance>>) -> Self {
+    pub fn new(mut instances: Vec<Arc<MeshInstance>>) -> Self {
         instances.retain(|instance| !instance.mesh().triangles().is_empty());
         // Sorting gives one set of instances one order, and so one file, whatever edits have led to it.
         instances.sort_by_key(|instance| {
@@ -36,11 +36,11 @@ impl IndexedGeometry {
     }
 
     /// Yields each triangle's box and area, in cells.
-    pub fn surfaces(&self, frame: &VolumeFrame) -> impl Iterator<Item = (Span, f32)> {
+    pub fn surfaces(&self, frame: &VolumeFrame) -> impl Iterator<Item = (Aabb, f32)> {
         let meshes = self.instances.iter().map(|instance| instance.mesh());
         meshes.flat_map(|mesh| (0..mesh.triangles().len()).map(|triangle| mesh.corners(triangle))).map(|corners| {
             let [a, b, c] = corners.map(|corner| frame.to_cells(corner));
-            (Span::around([a, b, c]), (b - a).cross(c - a).length() / 2.0)
+            (Aabb::around([a, b, c]), (b - a).cross(c - a).length() / 2.0)
         })
     }
 
@@ -71,7 +71,7 @@ impl IndexedGeometry {
             if a.min(b).min(c).max(-a.max(b).max(c)).max(Vec3::ZERO).length_squared() > *most {
                 return;
             }
-            let way = nearest_to_zero(corners);
+            let way = closest_to_origin(corners);
             let found = (way.length_squared(), way.to_array());
             if found.0 < reach * reach && best.is_none_or(|best| found < best) {
                 // A triangle that seems further only by rounding may still turn out as near.
@@ -87,7 +87,7 @@ impl IndexedGeometry {
         self.each_near(point, &mut most, |corners @ [a, b, c], most| {
             let normal = (b - a).cross(c - a);
             let is_plane_near = a.dot(normal) * a.dot(normal) <= *most * normal.length_squared();
-            *most = if is_plane_near && nearest_to_zero(corners).length_squared() < *most { -1.0 } else { *most };
+            *most = if is_plane_near && closest_to_origin(corners).length_squared() < *most { -1.0 } else { *most };
         });
         most < 0.0
     }
@@ -96,10 +96,10 @@ impl IndexedGeometry {
     /// `visit` may lower that distance.
     #[inline]
     pub fn each_near(&self, point: Vec3, squared: &mut f32, mut visit: impl FnMut([Vec3; 3], &mut f32)) {
-        self.bvh.near(point, squared, |number, squared| {
+        self.bvh.near_point(point, squared, |number, squared| {
             let instance = &self.instances[number];
             if point.clamp(instance.bounds.0, instance.bounds.1).distance_squared(point) <= *squared {
-                instance.bvh().near(point, squared, |triangle, squared| {
+                instance.bvh().near_point(point, squared, |triangle, squared| {
                     visit(instance.mesh().corners(triangle).map(|corner| corner - point), squared);
                 });
             }
@@ -107,25 +107,25 @@ impl IndexedGeometry {
     }
 
     /// Visits each crossing of a segment with a triangle, and says whether that triangle bounds a solid.
-    pub fn each_crossing(&self, ends: [Vec3; 2], mut visit: impl FnMut(Crossing, bool)) {
-        self.bvh.along(ends, slack(ends), |number| each_crossing_of(&self.instances[number], ends, &mut visit));
+    pub fn each_crossing(&self, ends: [Vec3; 2], mut visit: impl FnMut(SegmentHit, bool)) {
+        self.bvh.along_segment(ends, slack(ends), |number| each_crossing_of(&self.instances[number], ends, &mut visit));
     }
 }
 
 /// Whether a segment hits any triangle of an instance from behind.
-pub fn meets_back(instance: &Instance, ends: [Vec3; 2]) -> bool {
+pub fn meets_back(instance: &MeshInstance, ends: [Vec3; 2]) -> bool {
     let mut meets = false;
-    instance.bvh().along(ends, slack(ends), |triangle| {
+    instance.bvh().along_segment(ends, slack(ends), |triangle| {
         let corners @ [a, b, c] = instance.mesh().corners(triangle);
-        meets = meets || ((b - a).cross(c - a).dot(ends[1] - ends[0]) > 0.0 && crossing(corners, ends).is_some());
+        meets = meets || ((b - a).cross(c - a).dot(ends[1] - ends[0]) > 0.0 && segment_hit(corners, ends).is_some());
     });
     meets
 }
 
-fn each_crossing_of(instance: &Instance, ends: [Vec3; 2], mut visit: impl FnMut(Crossing, bool)) {
-    instance.bvh().along(ends, slack(ends), |triangle| {
-        if let Some(found) = crossing(instance.mesh().corners(triangle), ends) {
-            visit(found, instance.solid(triangle) != Solid::None);
+fn each_crossing_of(instance: &MeshInstance, ends: [Vec3; 2], mut visit: impl FnMut(SegmentHit, bool)) {
+    instance.bvh().along_segment(ends, slack(ends), |triangle| {
+        if let Some(found) = segment_hit(instance.mesh().corners(triangle), ends) {
+            visit(found, instance.solid(triangle) != SolidKind::None);
         }
     });
 }

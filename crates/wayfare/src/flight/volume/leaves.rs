@@ -3,7 +3,7 @@
 
 use glam::{IVec3, Vec3};
 
-use super::aabb::Span;
+use super::aabb::Aabb;
 use super::node::{Cube, NodeView, morton_code};
 use super::octree::Octree;
 use crate::math::random::Random;
@@ -31,7 +31,7 @@ impl CubeFace {
     }
 
     /// A thin box just beyond this face of a cube.
-    pub fn beyond(self, cube: Cube) -> Span {
+    pub fn beyond(self, cube: Cube) -> Aabb {
         let (mut aabb, axis) = (cube.aabb(), usize::from(self.axis));
         let start = if self.is_upper { aabb.max[axis] } else { aabb.min[axis] - 1.0 };
         (aabb.min[axis], aabb.max[axis]) = (start, start + 1.0);

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{IVec3, Vec3};
 
-use super::aabb::Span;
+use super::aabb::Aabb;
 use super::brick;
 
 /// `MIRRORED[first][set]` is a set of children with each bit `k` moved to `k ^ first`, which orders them from the child
@@ -201,8 +201,8 @@ impl Cube {
     }
 
     #[inline]
-    pub fn aabb(self) -> Span {
-        Span { min: self.min.as_vec3(), max: (self.min + self.side()).as_vec3() }
+    pub fn aabb(self) -> Aabb {
+        Aabb { min: self.min.as_vec3(), max: (self.min + self.side()).as_vec3() }
     }
 
     /// Returns a number that no other cube has.

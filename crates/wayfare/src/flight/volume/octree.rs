@@ -6,7 +6,7 @@ use glam::{DVec3, Vec3};
 
 use super::frame::VolumeFrame;
 use super::geometry::IndexedGeometry;
-use super::items::{Access, Items};
+use super::items::{ItemAccess, VolumeItems};
 use super::node::{NodeView, OctreeNode};
 use super::pockets::Pockets;
 use super::settings::VolumeSettings;
@@ -32,11 +32,11 @@ pub struct Octree {
     pub(super) pockets: Arc<Pockets>,
     /// The triangles that a point could be snapped through.
     pub(super) surfaces: Arc<IndexedGeometry>,
-    pub items: Arc<Items>,
+    pub items: Arc<VolumeItems>,
     /// The areas' default costs and exclusions.
     pub areas: Arc<Areas>,
     /// The access for which `root` was filled, which decides the items that are solid in it.
-    pub access: Access,
+    pub access: ItemAccess,
     pub(super) variants: Variants,
 }
 
@@ -82,7 +82,7 @@ impl Volume {
 
     pub(crate) fn each_cell(&self, min: Vec3, max: Vec3, mut visit: impl FnMut(VolumeCell)) {
         let frame = &self.0.frame;
-        let wanted = frame.span_to_cells((min, max));
+        let wanted = frame.aabb_to_cells((min, max));
         self.0.walk(Vec3::NEG_ONE, |cube, view| {
             let is_wanted = cube.aabb().overlaps(wanted) && cube.aabb().overlaps(frame.bounds);
             if is_wanted && view.is_leaf() {

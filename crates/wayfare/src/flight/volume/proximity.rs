@@ -3,7 +3,7 @@
 use glam::Vec3;
 use wide::f32x4;
 
-use super::aabb::Span;
+use super::aabb::Aabb;
 use super::node::{Cube, NodeView};
 use super::octree::Octree;
 use crate::math::geometry::lesser;
@@ -19,12 +19,12 @@ struct NearestSolidSearch<F> {
     /// A cube that is found lowers `least` to this share of its own squared distance. Under 1, the search ends sooner
     /// and is less exact.
     share: f32,
-    found: Option<Span>,
+    found: Option<Aabb>,
     /// Says which cubes to consider.
     counts: F,
 }
 
-impl<F: Fn(Span) -> bool> NearestSolidSearch<F> {
+impl<F: Fn(Aabb) -> bool> NearestSolidSearch<F> {
     /// Visits the children that are near enough, the nearest first.
     fn descend(&mut self, view: NodeView, min: Vec3, half: f32) {
         let offset = self.point - (min + half);
@@ -43,9 +43,9 @@ impl<F: Fn(Span) -> bool> NearestSolidSearch<F> {
             if squared < self.least {
                 let min = min + Vec3::new((k & 1) as f32, (k >> 1 & 1) as f32, (k >> 2) as f32) * half;
                 match child {
-                    _ if !(self.counts)(Span { min, max: min + half }) => {}
+                    _ if !(self.counts)(Aabb { min, max: min + half }) => {}
                     NodeView::Solid => {
-                        (self.least, self.found) = (squared * self.share, Some(Span { min, max: min + half }))
+                        (self.least, self.found) = (squared * self.share, Some(Aabb { min, max: min + half }))
                     }
                     _ => self.descend(child, min, half / 2.0),
                 }
@@ -58,19 +58,19 @@ impl Octree {
     /// Returns the nearest solid cube within `reach`, among those that `counts` allows. `counts` must allow any cube
     /// that holds an allowed one.
     #[inline]
-    pub fn nearest_solid(&self, point: Vec3, reach: f32, counts: impl Fn(Span) -> bool) -> Option<Span> {
+    pub fn nearest_solid(&self, point: Vec3, reach: f32, counts: impl Fn(Aabb) -> bool) -> Option<Aabb> {
         self.find_solid(point, reach, 1.0, counts)
     }
 
     /// Returns a solid cube within `reach` that is at most about a tenth further than the nearest. A slope has many
     /// cubes that are about equally near, so this is much quicker than finding the nearest.
-    pub fn near_solid(&self, point: Vec3, reach: f32) -> Option<Span> {
+    pub fn near_solid(&self, point: Vec3, reach: f32) -> Option<Aabb> {
         self.find_solid(point, reach, 0.82, |_| true)
     }
 
     #[inline]
-    fn find_solid(&self, point: Vec3, reach: f32, share: f32, counts: impl Fn(Span) -> bool) -> Option<Span> {
-        let (view, cube) = self.lowest_round(Span { min: point - reach, max: point + reach });
+    fn find_solid(&self, point: Vec3, reach: f32, share: f32, counts: impl Fn(Aabb) -> bool) -> Option<Aabb> {
+        let (view, cube) = self.lowest_round(Aabb { min: point - reach, max: point + reach });
         let mut search = NearestSolidSearch { point, least: reach * reach, share, found: None, counts };
         match view {
             NodeView::Free => {}
@@ -85,7 +85,7 @@ impl Octree {
 
     /// Returns the smallest node that holds a box, or else the root.
     #[inline]
-    pub(super) fn lowest_round(&self, around: Span) -> (NodeView<'_>, Cube) {
+    pub(super) fn lowest_round(&self, around: Aabb) -> (NodeView<'_>, Cube) {
         let (mut view, mut level) = (self.root.view(), self.frame.root.level);
         if !(around.min.cmpge(Vec3::ZERO) & around.max.cmplt(self.frame.root.aabb().max)).all() {
             return (view, self.frame.root);
@@ -99,9 +99,9 @@ impl Octree {
     }
 
     /// Whether all of a box is solid. For a flat box on a plane of the grid, the cells on its upper side count.
-    pub fn is_solid(&self, aabb: Span) -> bool {
-        let aabb = Span { max: aabb.max.max(aabb.min + 0.01), ..aabb };
-        let ((view, cube), mut is_solid) = (self.lowest_round(Span { max: aabb.max - 0.005, ..aabb }), true);
+    pub fn is_solid(&self, aabb: Aabb) -> bool {
+        let aabb = Aabb { max: aabb.max.max(aabb.min + 0.01), ..aabb };
+        let ((view, cube), mut is_solid) = (self.lowest_round(Aabb { max: aabb.max - 0.005, ..aabb }), true);
         view.walk(cube, aabb.min, &mut |cube, view| {
             let is_inside = is_solid && cube.aabb().overlaps(aabb);
             is_solid &= !(is_inside && view.is_free());
@@ -118,7 +118,7 @@ impl Octree {
 
     /// Pushes a ball out of what it overlaps, keeping its centre within a box. Returns `None` if a few pushes do not
     /// free it.
-    pub fn push_out(&self, mut point: Vec3, radius: f32, within: Span) -> Option<Vec3> {
+    pub fn push_out(&self, mut point: Vec3, radius: f32, within: Aabb) -> Option<Vec3> {
         for _ in 0..=PUSHES {
             point = self.frame.bounds.nearest(within.nearest(point));
             let Some(solid) = self.nearest_solid(point, radius - self.frame.margin / 2.0, |_| true) else {
@@ -147,7 +147,7 @@ impl Octree {
         point: Vec3,
         radius: f32,
         reach: f32,
-        within: Span,
+        within: Aabb,
         accept: impl Fn(Vec3) -> bool,
     ) -> Option<Vec3> {
         let is_allowed = |at: &Vec3| at.distance(point) <= reach && self.leaf_at(*at).is_some() && accept(*at);
@@ -209,7 +209,7 @@ mod tests {
         for _ in 0..300 {
             let (point, reach) = (tree.any_point(&mut random), 4.0 * random.unit() as f32);
             let expected = Some(scene.clearance(point)).filter(|&distance| distance < reach);
-            let distance = |solid: Span| solid.nearest(point).distance(point);
+            let distance = |solid: Aabb| solid.nearest(point).distance(point);
             assert_eq!(tree.nearest_solid(point, reach, |_| true).map(distance), expected);
             let near = tree.near_solid(point, reach).map(distance);
             assert_eq!(near.is_some(), expected.is_some());

@@ -9,11 +9,11 @@ use glam::Vec3;
 
 use super::frame::VolumeFrame;
 use super::geometry::meets_back;
-use super::items::Role;
+use super::items::VolumeItemKind;
 use super::octree::Octree;
-use crate::bake::Instance;
+use crate::bake::MeshInstance;
 use crate::math::geometry::greater;
-use crate::math::triangle::nearest_to_zero;
+use crate::math::triangle::closest_to_origin;
 use crate::query::DEFAULT_SNAP;
 use crate::tasks::Workers;
 
@@ -36,11 +36,11 @@ const REACH: f32 = 4.0;
 const REACH_CELLS: f32 = 8.0;
 
 /// Returns the parts of these instances that a volume keeps for snapping.
-pub fn thin_parts(instances: &[Arc<Instance>], frame: &VolumeFrame, workers: Workers) -> Vec<Arc<Instance>> {
+pub fn thin_parts(instances: &[Arc<MeshInstance>], frame: &VolumeFrame, workers: Workers) -> Vec<Arc<MeshInstance>> {
     let cell = frame.settings.cell;
     let (depth, domain) =
         (greater(DEFAULT_SNAP, 2.0 * cell), [frame.domain.min, frame.domain.max].map(|at| frame.to_metres(at)));
-    let part = |instance: &Arc<Instance>| {
+    let part = |instance: &Arc<MeshInstance>| {
         let count = instance.mesh().triangles().len();
         let is_kept = |&triangle: &usize| {
             let [a, b, c] = instance.mesh().corners(triangle);
@@ -54,13 +54,13 @@ pub fn thin_parts(instances: &[Arc<Instance>], frame: &VolumeFrame, workers: Wor
         } else {
             (0..count).filter(is_kept).collect()
         };
-        if kept.len() == count { instance.clone() } else { Arc::new(instance.part(&kept)) }
+        if kept.len() == count { instance.clone() } else { Arc::new(instance.subset(&kept)) }
     };
     workers.map(instances, part)
 }
 
 /// Whether an instance is a solid with no thin part, because a ball of this radius at its middle is behind every face.
-fn is_thick_solid(instance: &Instance, radius: f32) -> bool {
+fn is_thick_solid(instance: &MeshInstance, radius: f32) -> bool {
     let middle = instance.bounds.0.midpoint(instance.bounds.1);
     (0..instance.mesh().triangles().len()).all(|triangle| {
         let [a, b, c] = instance.mesh().corners(triangle);
@@ -97,7 +97,7 @@ impl Octree {
     fn top_above(&self, point: Vec3) -> Option<Vec3> {
         let mut first = None::<(f32, bool)>;
         self.surfaces.each_crossing([point, point + Vec3::Y * SUNK], |crossing, is_solid| {
-            let own = (crossing.share, !is_solid || crossing.is_from_front);
+            let own = (crossing.fraction, !is_solid || crossing.is_from_front);
             first = first.filter(|first| *first < own).or(Some(own));
         });
         first.filter(|first| !first.1).map(|(share, _)| point + Vec3::Y * share * SUNK)
@@ -109,7 +109,7 @@ impl Octree {
         let on_face = greater(ON_FACE, 4.0 * f32::EPSILON * point.abs().max_element());
         let mut best = None::<[f32; 6]>;
         self.surfaces.each_near(point, &mut (on_face * on_face), |corners @ [a, b, c], _| {
-            let (way, normal) = (nearest_to_zero(corners), (b - a).cross(c - a).normalize_or_zero());
+            let (way, normal) = (closest_to_origin(corners), (b - a).cross(c - a).normalize_or_zero());
             let shift = normal * (on_face + way.dot(normal));
             let own = [normal.y, normal.x, normal.z, shift.x, shift.y, shift.z];
             best = if way.length() <= on_face && best.is_none_or(|best| best < own) { Some(own) } else { best };
@@ -124,7 +124,7 @@ impl Octree {
             is_clear &= !crossing.is_from_front && (is_solid || may_leave_sheets);
         });
         self.items.along(ends, 0.0, |item| {
-            let is_solid = !matches!(item.placed.role, Role::Area(_)) && self.access.is_stopped_by(item.placed.role);
+            let is_solid = !matches!(item.def.kind, VolumeItemKind::Area(_)) && self.access.is_stopped_by(item.def.kind);
             is_clear &= !(is_solid && item.clip(ends).is_some_and(|inside| inside[0] > 0.0));
         });
         is_clear

@@ -4,7 +4,7 @@
 use glam::Vec3;
 use wide::f32x4;
 
-use super::aabb::Span;
+use super::aabb::Aabb;
 use super::node::NodeView;
 use super::octree::Octree;
 use crate::math::geometry::{greater, lesser};
@@ -59,7 +59,7 @@ impl Octree {
         let per_square = 1.0 / (way.length_squared() + 1e-20);
         let mut sweep =
             Sweep { from, way, inverse, first, per_square, radius, tolerance, limit: 1.0, wants_first, hit: None };
-        let (view, cube) = self.lowest_round(Span::around([from, to]).grown(radius + tolerance));
+        let (view, cube) = self.lowest_round(Aabb::around([from, to]).grown(radius + tolerance));
         match view {
             NodeView::Free => {}
             NodeView::Solid => sweep.meet(cube.aabb(), 0.0),
@@ -95,7 +95,7 @@ impl Sweep {
             let min = min + Vec3::new((k & 1) as f32, (k >> 1 & 1) as f32, (k >> 2) as f32) * half;
             match view.child(k) {
                 _ if enters > self.limit || (half < self.radius && self.passes_by(min + half / 2.0, half)) => {}
-                NodeView::Solid => self.meet(Span { min, max: min + half }, enters),
+                NodeView::Solid => self.meet(Aabb { min, max: min + half }, enters),
                 child => self.descend(child, min, half / 2.0),
             }
         }
@@ -111,7 +111,7 @@ impl Sweep {
 
     /// Looks for a hit on a solid cube from `share` of the way on. The distance to a cube is convex along the way, so
     /// Newton's method never steps past the hit.
-    fn meet(&mut self, cube: Span, share: f32) {
+    fn meet(&mut self, cube: Aabb, share: f32) {
         let mut share = share + 0.0;
         for step in 1..=STEPS {
             let at = self.from + self.way * share;
@@ -132,7 +132,7 @@ impl Sweep {
     }
 
     /// Returns the normal of the face through which the ball's centre enters a cube.
-    fn face_entered(&self, cube: Span) -> Vec3 {
+    fn face_entered(&self, cube: Aabb) -> Vec3 {
         let [a, b] = [cube.min, cube.max].map(|corner| (corner - self.from) * self.inverse);
         let axis = a.min(b).max_position();
         Vec3::AXES[axis] * -self.inverse[axis].signum()

@@ -5,7 +5,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::items::Access;
+use super::items::ItemAccess;
 use super::octree::{Octree, Volume};
 use crate::mesh::filter::Filter;
 use crate::tasks::{Progress, Workers};
@@ -23,19 +23,19 @@ impl Volume {
     pub(crate) fn filtered(&self, filter: &Filter) -> &Self {
         let (tree, in_use) = (&*self.0, self.0.items.in_use);
         let excluded = (tree.areas.excluded & !filter.included) | filter.excluded;
-        let access = Access { keys: filter.keys & in_use.keys, excluded: excluded & in_use.excluded };
+        let access = ItemAccess { keys: filter.keys & in_use.keys, excluded: excluded & in_use.excluded };
         if access == tree.access { self } else { self.variant(access) }
     }
 
     /// Returns the volume that the level alone makes, or `None` if this one has no items anyway.
     pub(crate) fn without_items(&self) -> Option<Self> {
         let (root, items, access, variants) =
-            (self.0.base.clone(), Arc::default(), Access::default(), Variants::default());
+            (self.0.base.clone(), Arc::default(), ItemAccess::default(), Variants::default());
         (!self.0.items.all.is_empty())
             .then(|| Self(Arc::new(Octree { root, items, access, variants, ..(*self.0).clone() })))
     }
 
-    fn variant(&self, access: Access) -> &Self {
+    fn variant(&self, access: ItemAccess) -> &Self {
         let mut list = &self.0.variants;
         loop {
             let (volume, rest) = &**list.0.get_or_init(|| Box::new((self.0.with_access(access), Variants::default())));
@@ -48,9 +48,9 @@ impl Volume {
 }
 
 impl Octree {
-    fn with_access(&self, access: Access) -> Volume {
+    fn with_access(&self, access: ItemAccess) -> Volume {
         let differs = |role| access.is_stopped_by(role) != self.access.is_stopped_by(role);
-        let differing = self.items.all.iter().filter(|item| differs(item.placed.role));
+        let differing = self.items.all.iter().filter(|item| differs(item.def.kind));
         let dirty: Vec<_> = differing.map(|item| self.frame.bricks_round(item.reach())).collect();
         let mut tree = Self { access, variants: Variants::default(), ..self.clone() };
         tree.fill(&dirty, Workers::ONE, &Progress::new());

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use glam::Vec2;
 
-use crate::math::geometry::{closest_on_segment, ring};
+use crate::math::geometry::{closest_on_segment, cyclic_pairs};
 use crate::mesh::{Funnel, Polygons};
 
 /// The parent of a polygon that cannot be reached.
@@ -14,7 +14,7 @@ pub const UNREACHED: u16 = u16::MAX;
 pub struct Flood {
     /// For each polygon: the next one on the way back. The first polygon is its own parent.
     pub parents: Vec<u16>,
-    polygons_info: Vec<FloodPolygon>,
+    flood_polygons: Vec<FloodPolygon>,
     /// The edges between polygons that may be entered.
     portals: Vec<FloodPortal>,
     /// For each polygon: the cost of reaching its centre; negative once it is settled.
@@ -44,32 +44,32 @@ struct FloodPortal {
 impl Flood {
     /// Prepares for searches in a tile's polygons, given the cost of a metre in each.
     pub fn load(&mut self, polygons: &Polygons, rates: impl Iterator<Item = f32>) {
-        self.polygons_info.clear();
-        self.polygons_info.extend(rates.map(|rate| FloodPolygon { rate, centre: Vec2::ZERO, portals: 0..0 }));
+        self.flood_polygons.clear();
+        self.flood_polygons.extend(rates.map(|rate| FloodPolygon { rate, centre: Vec2::ZERO, portals: 0..0 }));
         self.portals.clear();
         self.portals.reserve(polygons.corners.len());
-        for poly in 0..self.polygons_info.len() {
+        for poly in 0..self.flood_polygons.len() {
             let (first, corners) = (self.portals.len(), polygons.corners_of(poly));
-            for (right, left) in ring(corners) {
-                if self.polygons_info.get(right.across as usize).is_some_and(|ground| ground.rate.is_finite()) {
+            for (right, left) in cyclic_pairs(corners) {
+                if self.flood_polygons.get(right.across as usize).is_some_and(|ground| ground.rate.is_finite()) {
                     self.portals.push(FloodPortal { right: right.at, left: left.at, to: right.across as usize });
                 }
             }
-            let ground = &mut self.polygons_info[poly];
+            let ground = &mut self.flood_polygons[poly];
             (ground.centre, ground.portals) =
                 (polygons.points_of(poly).sum::<Vec2>() / corners.len() as f32, first..self.portals.len());
         }
-        self.funnels.resize(self.polygons_info.len(), Funnel::default());
+        self.funnels.resize(self.flood_polygons.len(), Funnel::default());
     }
 
     /// Searches from the point `from`, which lies in the polygon `first`.
     pub fn run(&mut self, first: usize, from: Vec2) {
-        debug_assert!(self.polygons_info.len() <= usize::from(UNREACHED) && self.front.is_empty());
+        debug_assert!(self.flood_polygons.len() <= usize::from(UNREACHED) && self.front.is_empty());
         self.parents.clear();
-        self.parents.resize(self.polygons_info.len(), UNREACHED);
+        self.parents.resize(self.flood_polygons.len(), UNREACHED);
         self.costs.clear();
-        self.costs.resize(self.polygons_info.len(), f32::INFINITY);
-        if self.polygons_info[first].rate.is_finite() {
+        self.costs.resize(self.flood_polygons.len(), f32::INFINITY);
+        if self.flood_polygons[first].rate.is_finite() {
             (self.parents[first], self.funnels[first]) = (first as u16, Funnel::from(from, 0.0));
             self.front.push(first as u64);
         }
@@ -82,12 +82,12 @@ impl Flood {
 
     #[inline(always)]
     fn expand(&mut self, poly: usize) {
-        let (funnel, FloodPolygon { rate, portals, .. }) = (self.funnels[poly], self.polygons_info[poly].clone());
+        let (funnel, FloodPolygon { rate, portals, .. }) = (self.funnels[poly], self.flood_polygons[poly].clone());
         for &FloodPortal { right, left, to } in &self.portals[portals] {
             if self.costs[to] < 0.0 {
                 continue;
             }
-            let (beyond, mut next) = (&self.polygons_info[to], funnel.through(right, left, rate));
+            let (beyond, mut next) = (&self.flood_polygons[to], funnel.through(right, left, rate));
             if beyond.rate != rate {
                 let entry = closest_on_segment(next.root, right, left);
                 next = Funnel::from(entry, next.cost_to(entry, rate));
@@ -110,7 +110,7 @@ impl Flood {
         if self.parents[poly] == UNREACHED {
             f32::INFINITY
         } else {
-            self.funnels[poly].cost_to(point, self.polygons_info[poly].rate)
+            self.funnels[poly].cost_to(point, self.flood_polygons[poly].rate)
         }
     }
 }

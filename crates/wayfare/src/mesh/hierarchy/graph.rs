@@ -35,7 +35,7 @@ impl Clone for RowFinder {
 /// A tile's graph under some rules.
 #[derive(Clone, Copy)]
 pub struct TileGraph<'a> {
-    pub linked_tile: &'a LinkedTile,
+    pub linked: &'a LinkedTile,
     rules: &'a FilterRules,
     /// The stored rows, unless the tile is too large or has run out of room for graphs.
     kept: Option<&'a Rows>,
@@ -59,12 +59,12 @@ impl LinkedTile {
                 self.graphs.priced(self.size(), set_bits(self.areas).map(|area| rules.rates[area] / least), doors)
             }
         };
-        TileGraph { linked_tile: self, rules, kept, scale: least, is_plain }
+        TileGraph { linked: self, rules, kept, scale: least, is_plain }
     }
 
     #[inline]
     fn size(&self) -> GraphSize {
-        GraphSize { nodes: self.nodes.len(), polygons: self.adjacency.faces.len() }
+        GraphSize { nodes: self.nodes.len(), polygons: self.adjacency.polygons.len() }
     }
 
     /// Whether it has too many nodes to work out all of its rows.
@@ -93,7 +93,7 @@ impl<'a> TileGraph<'a> {
         let (rows, index) = match self.kept {
             Some(rows) => (rows, node),
             None => {
-                finder.spare.fit(self.linked_tile.size(), 1);
+                finder.spare.fit(self.linked.size(), 1);
                 (&finder.spare, 0)
             }
         };
@@ -105,7 +105,7 @@ impl<'a> TileGraph<'a> {
     /// Works out every row that is to be kept. That is quicker than asking for them one by one.
     pub fn complete(self, finder: &mut RowFinder) {
         let Some(rows) = self.kept else { return };
-        let mut missing = (0..self.linked_tile.nodes.len()).filter(|&node| !rows.has(node)).peekable();
+        let mut missing = (0..self.linked.nodes.len()).filter(|&node| !rows.has(node)).peekable();
         if missing.peek().is_some() {
             self.load(&mut finder.flood);
         }
@@ -114,12 +114,12 @@ impl<'a> TileGraph<'a> {
 
     /// Prepares a flood for this tile. Its costs are in units of `scale`.
     pub fn load(self, flood: &mut Flood) {
-        let rates = self.linked_tile.adjacency.faces.iter().map(|&face| self.rules.rate_of(face) / self.scale);
-        flood.load(&self.linked_tile.tile().polygons, rates);
+        let rates = self.linked.adjacency.polygons.iter().map(|&polygon| self.rules.rate_of(polygon) / self.scale);
+        flood.load(&self.linked.tile().polygons, rates);
     }
 
     fn flood_row(self, node: usize, flood: &mut Flood, rows: &Rows, index: usize) {
-        let nodes = &self.linked_tile.nodes;
+        let nodes = &self.linked.nodes;
         flood.run(nodes[node].poly as usize, nodes[node].at);
         let costs = nodes.iter().map(|other| flood.cost_to(other.poly as usize, other.at));
         rows.set(index, costs, flood.parents.iter().copied());
@@ -127,7 +127,7 @@ impl<'a> TileGraph<'a> {
 
     /// Takes a row that was stored. Says whether it fits the tile.
     pub fn restore(self, node: usize, costs: &[f32], ways: &[u16]) -> bool {
-        let (nodes, polygons) = (self.linked_tile.nodes.len(), self.linked_tile.adjacency.faces.len());
+        let (nodes, polygons) = (self.linked.nodes.len(), self.linked.adjacency.polygons.len());
         let fits = (costs.len(), ways.len()) == (nodes, polygons)
             && costs.iter().fold(true, |all, &cost| all & (cost >= 0.0))
             && ways.iter().fold(true, |all, &way| all & ((way < polygons as u16) | (way == UNREACHED)));

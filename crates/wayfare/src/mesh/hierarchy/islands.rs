@@ -7,8 +7,8 @@ use std::collections::VecDeque;
 
 use rustc_hash::FxHashMap;
 
-use crate::math::sets::Sets;
-use crate::mesh::{LinkedTile, Table};
+use crate::math::sets::DisjointSets;
+use crate::mesh::{LinkedTile, TileTable};
 
 /// The label of a region that is new.
 pub const UNLABELLED: u32 = u32::MAX;
@@ -19,38 +19,38 @@ pub type RegionRef = (u32, u32);
 /// Visits each of a tile's regions that is `wanted` with a region that it touches, once for each crossing.
 #[inline]
 pub fn contacts(
-    table: &Table<LinkedTile>,
-    linked_tile: &LinkedTile,
+    table: &TileTable<LinkedTile>,
+    linked: &LinkedTile,
     wanted: impl Fn(u32) -> bool,
     mut visit: impl FnMut(u32, RegionRef),
 ) {
     let region =
-        |linked_tile: &LinkedTile, node: usize| linked_tile.tile().regions[linked_tile.nodes[node].poly as usize];
-    for node in (0..linked_tile.nodes.len()).filter(|&node| wanted(region(linked_tile, node))) {
-        for adjacent_node in linked_tile.adjacent_nodes(node) {
-            if let Some(other) = table.get(adjacent_node.slot) {
-                visit(region(linked_tile, node), (adjacent_node.slot, region(other, adjacent_node.node as usize)));
+        |linked: &LinkedTile, node: usize| linked.tile().regions[linked.nodes[node].poly as usize];
+    for node in (0..linked.nodes.len()).filter(|&node| wanted(region(linked, node))) {
+        for adjacent in linked.adjacent_nodes(node) {
+            if let Some(other) = table.get(adjacent.slot) {
+                visit(region(linked, node), (adjacent.slot, region(other, adjacent.node as usize)));
             }
         }
     }
 }
 
 /// Labels every region afresh, and returns the first label not used.
-pub fn label_all(table: &mut Table<LinkedTile>) -> u32 {
+pub fn label_all(table: &mut TileTable<LinkedTile>) -> u32 {
     let (mut ranges, mut count) = (vec![0..0; table.slot_count()], 0);
-    for (slot, linked_tile) in table.iter() {
-        ranges[slot as usize] = count..count + linked_tile.tile().region_areas.len();
+    for (slot, linked) in table.iter() {
+        ranges[slot as usize] = count..count + linked.tile().region_areas.len();
         count = ranges[slot as usize].end;
     }
-    let mut sets = Sets::new(count);
+    let mut sets = DisjointSets::new(count);
     let number = |(slot, region): RegionRef| ranges[slot as usize].start as u32 + region;
-    for (slot, linked_tile) in table.iter() {
-        contacts(table, linked_tile, |_| true, |region, other| sets.join(number((slot, region)), number(other)));
+    for (slot, linked) in table.iter() {
+        contacts(table, linked, |_| true, |region, other| sets.union(number((slot, region)), number(other)));
     }
     let (labels, count) = sets.labels();
     for (slot, range) in (0..).zip(ranges) {
-        if let Some(linked_tile) = table.get_mut(slot) {
-            linked_tile.islands = labels[range].to_vec();
+        if let Some(linked) = table.get_mut(slot) {
+            linked.islands = labels[range].to_vec();
         }
     }
     count as u32
@@ -58,7 +58,7 @@ pub fn label_all(table: &mut Table<LinkedTile>) -> u32 {
 
 /// Searches that spread in step from the regions round an edit, and merge where they meet.
 struct Fronts {
-    sets: Sets,
+    sets: DisjointSets,
     owners: FxHashMap<RegionRef, u32>,
     visited: Vec<RegionRef>,
     queue: VecDeque<RegionRef>,
@@ -68,13 +68,13 @@ struct Fronts {
 ///
 /// It stops as soon as every old island has at most one front left and no front has two islands, so its cost is
 /// that of the way round the edit, or of the smaller side if an island has been cut in two.
-pub fn relabel(table: &mut Table<LinkedTile>, seeds: &[RegionRef], next_label: &mut u32) {
+pub fn relabel(table: &mut TileTable<LinkedTile>, seeds: &[RegionRef], next_label: &mut u32) {
     let label =
-        |(slot, region): RegionRef| table.get(slot).map_or(UNLABELLED, |linked_tile| linked_tile.islands[region as usize]);
+        |(slot, region): RegionRef| table.get(slot).map_or(UNLABELLED, |linked| linked.islands[region as usize]);
     let is_new = |region: &RegionRef| label(*region) == UNLABELLED;
     let new = seeds.iter().copied().filter(is_new);
     let mut fronts = Fronts {
-        sets: Sets::new(seeds.len()),
+        sets: DisjointSets::new(seeds.len()),
         owners: seeds.iter().copied().zip(0..).collect(),
         visited: seeds.to_vec(),
         queue: new.clone().chain(seeds.iter().copied().filter(|seed| !is_new(seed))).collect(),
@@ -93,26 +93,26 @@ pub fn relabel(table: &mut Table<LinkedTile>, seeds: &[RegionRef], next_label: &
         let label = *kept
             .entry(front)
             .or_insert_with(|| std::mem::replace(next_label, next_label.wrapping_add(1) % UNLABELLED));
-        if table.get(region.0).is_some_and(|linked_tile| linked_tile.islands[region.1 as usize] != label)
-            && let Some(linked_tile) = table.get_mut(region.0)
+        if table.get(region.0).is_some_and(|linked| linked.islands[region.1 as usize] != label)
+            && let Some(linked) = table.get_mut(region.0)
         {
-            linked_tile.islands[region.1 as usize] = label;
+            linked.islands[region.1 as usize] = label;
         }
     }
 }
 
 impl Fronts {
-    fn advance(&mut self, table: &Table<LinkedTile>) {
+    fn advance(&mut self, table: &TileTable<LinkedTile>) {
         let Some((slot, region)) = self.queue.pop_front() else { return };
         let owner = self.owners[&(slot, region)];
-        let Some(linked_tile) = table.get(slot) else { return };
+        let Some(linked) = table.get(slot) else { return };
         contacts(
             table,
-            linked_tile,
+            linked,
             |ours| ours == region,
             |_, other| {
                 if let Some(&theirs) = self.owners.get(&other) {
-                    self.sets.join(owner, theirs);
+                    self.sets.union(owner, theirs);
                 } else {
                     self.owners.insert(other, owner);
                     self.visited.push(other);

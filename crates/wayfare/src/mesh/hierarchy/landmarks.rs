@@ -13,10 +13,10 @@ use wide::f32x16;
 
 use super::graph::RowFinder;
 use super::nodes::{LANDMARKS, LandmarkCosts, GraphNode};
-use crate::math::geometry::{Rect, along, lesser};
-use crate::math::queue::Queue;
+use crate::math::geometry::{Rect, lerp_clamped, lesser};
+use crate::math::queue::PriorityQueue;
 use crate::mesh::filter::FilterRules;
-use crate::mesh::{LinkEnd, LinkedTile, Table};
+use crate::mesh::{LinkEnd, LinkedTile, TileTable};
 use crate::tasks::Workers;
 
 /// The cost from a landmark that has no way here. It is finite, so that two of them differ by zero.
@@ -27,7 +27,7 @@ const LEAST_NODES: usize = 32;
 
 /// The nodes of all tiles, numbered in one row.
 struct NumberedNodes<'a> {
-    table: &'a Table<LinkedTile>,
+    table: &'a TileTable<LinkedTile>,
     /// By slot.
     firsts: Vec<u32>,
     /// By node.
@@ -35,18 +35,18 @@ struct NumberedNodes<'a> {
 }
 
 /// Picks landmarks round the edge of each island, and returns every tile's landmark costs.
-pub fn select_landmarks(table: &Table<LinkedTile>, rules: &FilterRules, workers: Workers) -> Vec<(u32, Arc<[LandmarkCosts]>)> {
+pub fn select_landmarks(table: &TileTable<LinkedTile>, rules: &FilterRules, workers: Workers) -> Vec<(u32, Arc<[LandmarkCosts]>)> {
     let rules = &rules.with_all_keys();
     let whole: Vec<&LinkedTile> =
-        table.iter().map(|(_, linked_tile)| linked_tile).filter(|linked_tile| !linked_tile.is_crowded()).collect();
-    workers.map_with(&whole, RowFinder::default, |finder, linked_tile| linked_tile.graph(rules).complete(finder));
+        table.iter().map(|(_, linked)| linked).filter(|linked| !linked.is_crowded()).collect();
+    workers.map_with(&whole, RowFinder::default, |finder, linked| linked.graph(rules).complete(finder));
     let mut nodes = NumberedNodes { table, firsts: vec![0; table.slot_count()], slots: Vec::new() };
     let mut islands: BTreeMap<u32, Vec<(u32, Vec2)>> = BTreeMap::new();
-    for (slot, linked_tile) in table.iter() {
+    for (slot, linked) in table.iter() {
         nodes.firsts[slot as usize] = nodes.slots.len() as u32;
-        for node in linked_tile.nodes.iter() {
-            if rules.rate_of(linked_tile.face(node.poly)).is_finite() {
-                islands.entry(linked_tile.island(node.poly)).or_default().push((nodes.slots.len() as u32, node.at));
+        for node in linked.nodes.iter() {
+            if rules.rate_of(linked.polygon(node.poly)).is_finite() {
+                islands.entry(linked.island(node.poly)).or_default().push((nodes.slots.len() as u32, node.at));
             }
             nodes.slots.push(slot);
         }
@@ -55,25 +55,25 @@ pub fn select_landmarks(table: &Table<LinkedTile>, rules: &FilterRules, workers:
     let landmarks: [usize; LANDMARKS] = std::array::from_fn(|k| k);
     let costs =
         workers.map(&landmarks, |&k| nodes.costs_from(islands.values().filter_map(|members| pick(members, k)), rules));
-    let landmark_costs = |slot: u32, linked_tile: &LinkedTile| {
+    let landmark_costs = |slot: u32, linked: &LinkedTile| {
         let first = nodes.firsts[slot as usize] as usize;
-        (first..first + linked_tile.nodes.len()).map(|node| std::array::from_fn(|k| costs[k][node])).collect()
+        (first..first + linked.nodes.len()).map(|node| std::array::from_fn(|k| costs[k][node])).collect()
     };
-    table.iter().map(|(slot, linked_tile)| (slot, landmark_costs(slot, linked_tile))).collect()
+    table.iter().map(|(slot, linked)| (slot, landmark_costs(slot, linked))).collect()
 }
 
 /// The node nearest to the `k`th of evenly spaced points round the members' bounds.
 fn pick(members: &[(u32, Vec2)], k: usize) -> Option<u32> {
     const PER_SIDE: usize = LANDMARKS / 4;
     let corners = Rect::around(members.iter().map(|member| member.1)).corners();
-    let spot = along(corners[k / PER_SIDE], corners[(k / PER_SIDE + 1) % 4], (k % PER_SIDE) as f32 / PER_SIDE as f32);
+    let spot = lerp_clamped(corners[k / PER_SIDE], corners[(k / PER_SIDE + 1) % 4], (k % PER_SIDE) as f32 / PER_SIDE as f32);
     members.iter().min_by_key(|member| member.1.distance_squared(spot).to_bits()).map(|member| member.0)
 }
 
 impl NumberedNodes<'_> {
     /// Dijkstra's search. Costs within a tile are already the least, so only a node entered from outside is queued.
     fn costs_from(&self, sources: impl Iterator<Item = u32>, rules: &FilterRules) -> Vec<f32> {
-        let (mut costs, mut queue) = (vec![UNKNOWN; self.slots.len()], Queue::default());
+        let (mut costs, mut queue) = (vec![UNKNOWN; self.slots.len()], PriorityQueue::default());
         let (mut finder, mut row) = (RowFinder::default(), Vec::new());
         for source in sources {
             costs[source as usize] = 0.0;
@@ -81,19 +81,19 @@ impl NumberedNodes<'_> {
         }
         while let Some((cost, entry)) = queue.pop() {
             let slot = self.slots[entry as usize];
-            let Some(linked_tile) = self.table.get(slot).filter(|_| cost == costs[entry as usize]) else { continue };
+            let Some(linked) = self.table.get(slot).filter(|_| cost == costs[entry as usize]) else { continue };
             let first = self.firsts[slot as usize] as usize;
-            least_costs(linked_tile, entry as usize - first, rules, &mut finder, &mut row);
+            least_costs(linked, entry as usize - first, rules, &mut finder, &mut row);
             for (exit, step) in row.iter().enumerate() {
                 let there = cost + step;
                 if there >= costs[first + exit] && first + exit != entry as usize {
                     continue;
                 }
                 costs[first + exit] = lesser(there, costs[first + exit]);
-                for adjacent_node in linked_tile.adjacent_nodes(exit) {
+                for adjacent in linked.adjacent_nodes(exit) {
                     let (next, beyond) = (
-                        self.firsts[adjacent_node.slot as usize] + adjacent_node.node,
-                        there + linked_tile.crossing_cost(exit, adjacent_node, rules),
+                        self.firsts[adjacent.slot as usize] + adjacent.node,
+                        there + linked.crossing_cost(exit, adjacent, rules),
                     );
                     if beyond < costs[next as usize] {
                         costs[next as usize] = beyond;
@@ -110,30 +110,30 @@ impl NumberedNodes<'_> {
 /// which keeps the work linear.
 #[inline]
 fn least_costs(
-    linked_tile: &LinkedTile,
+    linked: &LinkedTile,
     from: usize,
     rules: &FilterRules,
     finder: &mut RowFinder,
     costs: &mut Vec<f32>,
 ) {
     costs.clear();
-    if linked_tile.is_crowded() {
-        let free = |to: usize| if region(linked_tile, to) == region(linked_tile, from) { 0.0 } else { f32::INFINITY };
-        costs.extend((0..linked_tile.nodes.len()).map(free));
+    if linked.is_crowded() {
+        let free = |to: usize| if region(linked, to) == region(linked, from) { 0.0 } else { f32::INFINITY };
+        costs.extend((0..linked.nodes.len()).map(free));
     } else {
-        let graph = linked_tile.graph(rules);
-        costs.extend(graph.row(from, finder).costs().take(linked_tile.nodes.len()).map(|cost| cost * graph.scale));
+        let graph = linked.graph(rules);
+        costs.extend(graph.row(from, finder).costs().take(linked.nodes.len()).map(|cost| cost * graph.scale));
     }
 }
 
-fn region(linked_tile: &LinkedTile, node: usize) -> usize {
-    linked_tile.tile().regions[linked_tile.nodes[node].poly as usize] as usize
+fn region(linked: &LinkedTile, node: usize) -> usize {
+    linked.tile().regions[linked.nodes[node].poly as usize] as usize
 }
 
 /// Returns landmark costs for a tile that has the geometry of `old` and no cheaper ways. Each node takes those of the
 /// old node at its place. The result is `None` if some node has no such predecessor.
 pub fn inherit(old: &LinkedTile, new: &LinkedTile) -> Option<Vec<Arc<[LandmarkCosts]>>> {
-    let surface = |linked_tile: &LinkedTile, poly: u32| linked_tile.tile().polygons.polys[poly as usize].ground.surface;
+    let surface = |linked: &LinkedTile, poly: u32| linked.tile().polygons.polys[poly as usize].attributes.surface;
     let predecessor = |index: usize| {
         let node = &new.nodes[index];
         if let Some(end) = new.end_of(index) {
@@ -156,69 +156,69 @@ pub fn inherit(old: &LinkedTile, new: &LinkedTile) -> Option<Vec<Arc<[LandmarkCo
 
 /// Lowers the landmark costs of these tiles to what their neighbours allow, and passes on every drop of a tenth of a
 /// tile or more. Smaller drops would cost more time to spread than they cost in path length.
-pub fn lower_costs(table: &mut Table<LinkedTile>, changed: &[u32], filter_index: usize, rules: &FilterRules, tile_size: f32) {
+pub fn lower_costs(table: &mut TileTable<LinkedTile>, changed: &[u32], filter_index: usize, rules: &FilterRules, tile_size: f32) {
     let (rules, mut finder) = (&rules.with_all_keys(), RowFinder::default());
-    let slack = 0.1 * tile_size * rules.cheapest;
+    let slack = 0.1 * tile_size * rules.min_rate;
     let mut pending: VecDeque<u32> = changed.iter().copied().collect();
     let mut queued: rustc_hash::FxHashSet<u32> = changed.iter().copied().collect();
     while let Some(slot) = pending.pop_front() {
         queued.remove(&slot);
-        let Some(linked_tile) = table.get(slot) else { continue };
-        let landmark_costs = lowered(table, linked_tile, filter_index, rules, &mut finder);
+        let Some(linked) = table.get(slot) else { continue };
+        let landmark_costs = lowered(table, linked, filter_index, rules, &mut finder);
         for (node, ours) in landmark_costs.iter().enumerate() {
-            for adjacent_node in linked_tile.adjacent_nodes(node) {
-                let cost = linked_tile.crossing_cost(node, adjacent_node, rules) + slack;
+            for adjacent in linked.adjacent_nodes(node) {
+                let cost = linked.crossing_cost(node, adjacent, rules) + slack;
                 let Some(theirs) = table
-                    .get(adjacent_node.slot)
-                    .map(|other| &other.landmark_costs[filter_index][adjacent_node.node as usize])
+                    .get(adjacent.slot)
+                    .map(|other| &other.landmark_costs[filter_index][adjacent.node as usize])
                 else {
                     continue;
                 };
                 if (f32x16::from(*ours) + cost).simd_lt(f32x16::from(*theirs)).any()
-                    && queued.insert(adjacent_node.slot)
+                    && queued.insert(adjacent.slot)
                 {
-                    pending.push_back(adjacent_node.slot);
+                    pending.push_back(adjacent.slot);
                 }
             }
         }
-        if let Some(linked_tile) = table.get_mut(slot) {
-            linked_tile.landmark_costs[filter_index] = landmark_costs.into();
+        if let Some(linked) = table.get_mut(slot) {
+            linked.landmark_costs[filter_index] = landmark_costs.into();
         }
     }
 }
 
 /// Returns a tile's landmark costs, lowered by the ways in from its neighbours.
 fn lowered(
-    table: &Table<LinkedTile>,
-    linked_tile: &LinkedTile,
+    table: &TileTable<LinkedTile>,
+    linked: &LinkedTile,
     filter_index: usize,
     rules: &FilterRules,
     finder: &mut RowFinder,
 ) -> Vec<LandmarkCosts> {
     let lower = |ours: f32x16, theirs: f32x16, cost: f32| ours.fast_min(theirs + cost);
     let mut entered: Vec<f32x16> =
-        linked_tile.landmark_costs[filter_index].iter().map(|&landmark_costs| landmark_costs.into()).collect();
+        linked.landmark_costs[filter_index].iter().map(|&landmark_costs| landmark_costs.into()).collect();
     for (node, ours) in entered.iter_mut().enumerate() {
-        for (adjacent_node, other) in linked_tile
+        for (adjacent, other) in linked
             .adjacent_nodes(node)
             .iter()
-            .filter_map(|adjacent_node| Some((adjacent_node, table.get(adjacent_node.slot)?)))
+            .filter_map(|adjacent| Some((adjacent, table.get(adjacent.slot)?)))
         {
-            let back = other.crossing_cost(adjacent_node.node as usize, adjacent_node, rules);
-            *ours = lower(*ours, other.landmark_costs[filter_index][adjacent_node.node as usize].into(), back);
+            let back = other.crossing_cost(adjacent.node as usize, adjacent, rules);
+            *ours = lower(*ours, other.landmark_costs[filter_index][adjacent.node as usize].into(), back);
         }
     }
-    if linked_tile.is_crowded() {
-        let mut least = vec![f32x16::splat(UNKNOWN); linked_tile.islands.len()];
+    if linked.is_crowded() {
+        let mut least = vec![f32x16::splat(UNKNOWN); linked.islands.len()];
         for (node, &ours) in entered.iter().enumerate() {
-            least[region(linked_tile, node)] = least[region(linked_tile, node)].fast_min(ours);
+            least[region(linked, node)] = least[region(linked, node)].fast_min(ours);
         }
-        return (0..entered.len()).map(|node| least[region(linked_tile, node)].to_array()).collect();
+        return (0..entered.len()).map(|node| least[region(linked, node)].to_array()).collect();
     }
-    linked_tile.graph(rules).complete(finder);
+    linked.graph(rules).complete(finder);
     let (mut least, mut row) = (entered.clone(), Vec::new());
     for (node, &from) in entered.iter().enumerate() {
-        least_costs(linked_tile, node, rules, finder, &mut row);
+        least_costs(linked, node, rules, finder, &mut row);
         least.iter_mut().zip(&row).for_each(|(ours, &cost)| *ours = lower(*ours, from, cost));
     }
     least.into_iter().map(f32x16::to_array).collect()

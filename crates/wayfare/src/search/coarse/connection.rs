@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use crate::math::geometry::{after, position_in};
+use crate::math::geometry::{next_index, position_in_prefix};
 use crate::mesh::{Flood, Funnel, MeshPoint, Poly, RowFinder, TileGraph, UNREACHED, NextPolygons};
 
 #[derive(Clone, Debug, Default)]
@@ -20,9 +20,9 @@ impl EndConnection {
     /// Finds the cost from an end to each node. Following the rows is quicker than a flood, but only on ground of one
     /// cost is their way the best from any point.
     pub fn measure(&mut self, graph: TileGraph, end: MeshPoint, must_flood: bool, finder: &mut RowFinder) {
-        let (nodes, first) = (&graph.linked_tile.nodes, end.key.index as usize);
+        let (nodes, first) = (&graph.linked.nodes, end.poly_ref.index as usize);
         self.costs.clear();
-        self.is_flooded = must_flood || !graph.is_plain || graph.linked_tile.is_crowded();
+        self.is_flooded = must_flood || !graph.is_plain || graph.linked.is_crowded();
         if self.is_flooded {
             graph.load(&mut self.flood);
             self.flood.run(first, end.at());
@@ -43,7 +43,7 @@ impl EndConnection {
     fn walk(&mut self, graph: TileGraph, ways: NextPolygons, to: Vec2) -> f32 {
         let shared = self.walked.windows(2).take_while(|pair| usize::from(ways.next(pair[0].0)) == pair[1].0).count();
         self.walked.truncate(shared + 1);
-        let ((mut poly, mut funnel), polygons) = (self.walked[shared], &graph.linked_tile.tile().polygons);
+        let ((mut poly, mut funnel), polygons) = (self.walked[shared], &graph.linked.tile().polygons);
         for _ in shared..polygons.polys.len() {
             let next = usize::from(ways.next(poly));
             if next == poly {
@@ -51,8 +51,8 @@ impl EndConnection {
             }
             let Poly { first, count, .. } = polygons.polys[poly];
             let (corners, count) = (&polygons.corners[first as usize..], count as usize);
-            let Some(k) = position_in(corners, count, |corner| corner.across == next as u32) else { break };
-            (poly, funnel) = (next, funnel.through(corners[k].at, corners[after(k, count)].at, 1.0));
+            let Some(k) = position_in_prefix(corners, count, |corner| corner.across == next as u32) else { break };
+            (poly, funnel) = (next, funnel.through(corners[k].at, corners[next_index(k, count)].at, 1.0));
             self.walked.push((poly, funnel));
         }
         f32::INFINITY

@@ -7,7 +7,7 @@ use wide::f32x4;
 
 use super::heuristic::LandmarkHeuristic;
 use crate::math::geometry::lesser;
-use crate::math::queue::Queue;
+use crate::math::queue::PriorityQueue;
 use crate::mesh::LinkedTile;
 use crate::search::tile_values::TileValues;
 
@@ -56,7 +56,7 @@ pub struct OpenNodes {
     places: TileValues<()>,
     visits: Vec<TileVisit>,
     blocks: Vec<NodeBlock>,
-    queue: Queue,
+    queue: PriorityQueue,
 }
 
 impl OpenNodes {
@@ -70,14 +70,14 @@ impl OpenNodes {
 
     /// The number by which a tile is known in this search.
     #[inline]
-    pub fn visit(&mut self, slot: u32, linked_tile: &LinkedTile) -> usize {
+    pub fn visit(&mut self, slot: u32, linked: &LinkedTile) -> usize {
         let visit = self.places.first(slot, 1, ());
         if visit == self.visits.len() {
             let first = self.blocks.len() as u32;
             let block =
-                |node| NodeBlock { cost: INFINITE, to_go: self.heuristic.from(linked_tile, node) * HEURISTIC_WEIGHT, entry: f32x4::ZERO };
-            self.blocks.extend((0..linked_tile.nodes.len()).step_by(4).map(block));
-            self.areas |= linked_tile.areas;
+                |node| NodeBlock { cost: INFINITE, to_go: self.heuristic.from(linked, node) * HEURISTIC_WEIGHT, entry: f32x4::ZERO };
+            self.blocks.extend((0..linked.nodes.len()).step_by(4).map(block));
+            self.areas |= linked.areas;
             self.visits.push(TileVisit { slot, first, end: self.blocks.len() as u32, priority: f32::INFINITY });
         }
         visit

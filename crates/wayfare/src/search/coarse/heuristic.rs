@@ -22,7 +22,7 @@ impl LandmarkHeuristic {
         self.landmarks = nearest_filter(input.mesh, input.rules);
         let Some((filter_index, factor)) = self.landmarks else { return };
         self.goal = [f32x4::splat(UNKNOWN); 4];
-        for (landmark_costs, leg) in input.mesh.linked_tile(input.goal.key.slot).landmark_costs[filter_index].iter().zip(legs) {
+        for (landmark_costs, leg) in input.mesh.linked_tile(input.goal.poly_ref.slot).landmark_costs[filter_index].iter().zip(legs) {
             let (ours, leg) = (lanes(landmark_costs), f32x4::splat(leg / factor));
             self.goal = std::array::from_fn(|k| self.goal[k].fast_min(ours[k] + leg));
         }
@@ -30,13 +30,13 @@ impl LandmarkHeuristic {
 
     /// The estimates for four nodes from `first` on. Past the last node, they are those of the last.
     #[inline]
-    pub fn from(&self, linked_tile: &LinkedTile, first: usize) -> f32x4 {
-        let last = linked_tile.nodes.len() - 1;
+    pub fn from(&self, linked: &LinkedTile, first: usize) -> f32x4 {
+        let last = linked.nodes.len() - 1;
         let nodes = [first, last.min(first + 1), last.min(first + 2), last.min(first + 3)];
-        let at = |k: usize| linked_tile.nodes[nodes[k]].at;
+        let at = |k: usize| linked.nodes[nodes[k]].at;
         let straight = self.straight.at_four([at(0), at(1), at(2), at(3)]);
         let Some((filter_index, factor)) = self.landmarks else { return straight };
-        let landmark_costs = &linked_tile.landmark_costs[filter_index];
+        let landmark_costs = &linked.landmark_costs[filter_index];
         let gaps = |node: usize| self.gaps(&landmark_costs[node]);
         let [a, b, c, d] = f32x4::transpose([gaps(nodes[0]), gaps(nodes[1]), gaps(nodes[2]), gaps(nodes[3])]);
         let widest = a.fast_max(b).fast_max(c.fast_max(d));

@@ -45,18 +45,18 @@ impl CoarseSearch {
     pub fn start(&mut self, input: &SearchInput) -> u64 {
         let SearchInput { mesh, rules, start, goal } = *input;
         let (first, last) =
-            (mesh.linked_tile(start.key.slot).graph(rules), mesh.linked_tile(goal.key.slot).graph(rules));
-        let is_one_tile = start.key.slot == goal.key.slot;
+            (mesh.linked_tile(start.poly_ref.slot).graph(rules), mesh.linked_tile(goal.poly_ref.slot).graph(rules));
+        let is_one_tile = start.poly_ref.slot == goal.poly_ref.slot;
         self.start_connection.measure(first, start, is_one_tile, &mut self.finder);
         self.goal_connection.measure(last, goal, false, &mut self.finder);
         let direct =
-            is_one_tile.then(|| first.scale * self.start_connection.flood.cost_to(goal.key.index as usize, goal.at()));
+            is_one_tile.then(|| first.scale * self.start_connection.flood.cost_to(goal.poly_ref.index as usize, goal.at()));
         self.best = (direct.unwrap_or(f32::INFINITY), 0);
         self.entries.clear();
-        self.entries.push(TileEntry { slot: start.key.slot, ..TileEntry::default() });
+        self.entries.push(TileEntry { slot: start.poly_ref.slot, ..TileEntry::default() });
         self.frontier.clear(mesh.linked_tiles.slot_count());
         self.frontier.heuristic.aim(input, &self.goal_connection.costs);
-        let (visit, legs) = (self.frontier.visit(start.key.slot, first.linked_tile), &self.start_connection.costs);
+        let (visit, legs) = (self.frontier.visit(start.poly_ref.slot, first.linked), &self.start_connection.costs);
         let block = |four: &[f32]| f32x4::from_array(std::array::from_fn(|k| *four.get(k).unwrap_or(&f32::INFINITY)));
         self.frontier.lower(visit, legs.chunks(4).map(block), 0);
         (legs.len() + self.goal_connection.costs.len()) as u64
@@ -72,19 +72,19 @@ impl CoarseSearch {
                 return SearchOutcome::Exhausted;
             };
             *budget -= 1;
-            let linked_tile = input.mesh.linked_tile(exit.slot);
-            if linked_tile.end_of(exit.node).is_none_or(|end| end.departs) {
-                for adjacent_node in linked_tile.adjacent_nodes(exit.node) {
+            let linked = input.mesh.linked_tile(exit.slot);
+            if linked.end_of(exit.node).is_none_or(|end| end.departs) {
+                for adjacent in linked.adjacent_nodes(exit.node) {
                     let entry = TileEntry {
-                        slot: adjacent_node.slot,
-                        node: adjacent_node.node,
+                        slot: adjacent.slot,
+                        node: adjacent.node,
                         parent: exit.entry,
                         exit: exit.node as u32,
                     };
                     self.enter(
                         input,
                         entry,
-                        exit.cost + linked_tile.crossing_cost(exit.node, adjacent_node, input.rules),
+                        exit.cost + linked.crossing_cost(exit.node, adjacent, input.rules),
                     );
                 }
             }
@@ -94,23 +94,23 @@ impl CoarseSearch {
 
     #[inline]
     fn enter(&mut self, input: &SearchInput, entry: TileEntry, cost: f32) {
-        let (linked_tile, node, number) =
+        let (linked, node, number) =
             (input.mesh.linked_tile(entry.slot), entry.node as usize, self.entries.len() as u32);
-        let visit = self.frontier.visit(entry.slot, linked_tile);
+        let visit = self.frontier.visit(entry.slot, linked);
         // An earlier entry that gets to this node as cheaply gets to all the rest as cheaply too.
         if cost >= self.frontier.cost(visit, node) {
             return;
         }
-        if linked_tile.adjacent_nodes(node).len() == 1 {
+        if linked.adjacent_nodes(node).len() == 1 {
             // There is no use in turning straight back.
             self.frontier.close(visit, node);
         }
         debug_assert!(number < 1 << 24, "the frontier keeps the numbers of entries in an `f32`");
         self.entries.push(entry);
-        if entry.slot == input.goal.key.slot && cost + self.goal_connection.costs[node] < self.best.0 {
+        if entry.slot == input.goal.poly_ref.slot && cost + self.goal_connection.costs[node] < self.best.0 {
             self.best = (cost + self.goal_connection.costs[node], number);
         }
-        let graph = linked_tile.graph(input.rules);
+        let graph = linked.graph(input.rules);
         let costs = graph.row(node, &mut self.finder).blocks().map(|legs| legs * graph.scale + cost);
         self.frontier.lower(visit, costs, number);
     }
@@ -127,23 +127,23 @@ impl CoarseSearch {
     /// Spreads within each tile from where the search entered it.
     fn mark_reached(&mut self, input: &SearchInput) {
         self.reached.clear(input.mesh.linked_tiles.slot_count());
-        self.pending.push(input.start.key);
-        self.pending.extend(self.entries[1..].iter().map(|entry| face_of(input, entry.slot, entry.node)));
-        while let Some(key) = self.pending.pop() {
-            let linked_tile = input.mesh.linked_tile(key.slot);
-            let (face, first) =
-                (linked_tile.face(key.index), self.reached.first(key.slot, linked_tile.adjacency.faces.len(), false));
-            let is_reached = &mut self.reached.values[first + key.index as usize];
-            if input.rules.rate_of(face).is_finite() && !std::mem::replace(is_reached, true) {
+        self.pending.push(input.start.poly_ref);
+        self.pending.extend(self.entries[1..].iter().map(|entry| polygon_of(input, entry.slot, entry.node)));
+        while let Some(poly_ref) = self.pending.pop() {
+            let linked = input.mesh.linked_tile(poly_ref.slot);
+            let (polygon, first) =
+                (linked.polygon(poly_ref.index), self.reached.first(poly_ref.slot, linked.adjacency.polygons.len(), false));
+            let is_reached = &mut self.reached.values[first + poly_ref.index as usize];
+            if input.rules.rate_of(polygon).is_finite() && !std::mem::replace(is_reached, true) {
                 self.pending
-                    .extend(linked_tile.edges(face).iter().map(|edge| edge.to).filter(|to| to.slot == key.slot));
+                    .extend(linked.edges(polygon).iter().map(|edge| edge.to).filter(|to| to.slot == poly_ref.slot));
             }
         }
     }
 
     /// Returns whether a polygon can be reached. The search must be exhausted.
-    pub fn has_reached(&self, key: PolyRef) -> bool {
-        self.reached.of(key.slot).is_some_and(|faces| faces[key.index as usize])
+    pub fn has_reached(&self, poly_ref: PolyRef) -> bool {
+        self.reached.of(poly_ref.slot).is_some_and(|polygons| polygons[poly_ref.index as usize])
     }
 
     /// Fills `chain` with the entries of the way found, but for the start.
@@ -158,11 +158,11 @@ impl CoarseSearch {
     pub fn portals(&mut self, input: &SearchInput, mut visit: impl FnMut(MeshPoint)) {
         self.trace_back();
         for entry in &self.chain {
-            let (key, at) = (
-                face_of(input, entry.slot, entry.node),
+            let (poly_ref, at) = (
+                polygon_of(input, entry.slot, entry.node),
                 input.mesh.linked_tile(entry.slot).nodes[entry.node as usize].at,
             );
-            visit(MeshPoint { key, position: input.mesh.on_ground(key, at) });
+            visit(MeshPoint { poly_ref, position: input.mesh.on_ground(poly_ref, at) });
         }
     }
 
@@ -172,22 +172,22 @@ impl CoarseSearch {
         let graph = |slot: u32| input.mesh.linked_tile(slot).graph(input.rules);
         match chain.first() {
             Some(next) if !start_connection.is_flooded => {
-                let ways = graph(input.start.key.slot).row(next.exit as usize, finder).ways;
-                follow(input, input.start.key, |polygon| ways.next(polygon), steps);
+                let ways = graph(input.start.poly_ref.slot).row(next.exit as usize, finder).ways;
+                follow(input, input.start.poly_ref, |polygon| ways.next(polygon), steps);
             }
             next => {
-                let last = next.map_or(input.goal.key, |next| face_of(input, input.start.key.slot, next.exit));
+                let last = next.map_or(input.goal.poly_ref, |next| polygon_of(input, input.start.poly_ref.slot, next.exit));
                 follow_back(input, last, |polygon| start_connection.flood.parents[polygon], steps);
             }
         }
-        let mut before = input.start.key.slot;
+        let mut before = input.start.poly_ref.slot;
         for (k, entry) in chain.iter().enumerate() {
             let (first, next) = (steps.len(), chain.get(k + 1));
             if next.is_none() && goal_connection.is_flooded {
-                follow(input, face_of(input, entry.slot, entry.node), |polygon| goal_connection.flood.parents[polygon], steps);
+                follow(input, polygon_of(input, entry.slot, entry.node), |polygon| goal_connection.flood.parents[polygon], steps);
             } else {
                 let ways = graph(entry.slot).row(entry.node as usize, finder).ways;
-                let last = next.map_or(input.goal.key, |next| face_of(input, entry.slot, next.exit));
+                let last = next.map_or(input.goal.poly_ref, |next| polygon_of(input, entry.slot, next.exit));
                 follow_back(input, last, |polygon| ways.next(polygon), steps);
             }
             steps[first].link = input.mesh.linked_tile(before).end_of(entry.exit as usize).map(|_| entry.exit);
@@ -197,22 +197,22 @@ impl CoarseSearch {
 }
 
 #[inline]
-fn face_of(input: &SearchInput, slot: u32, node: u32) -> PolyRef {
+fn polygon_of(input: &SearchInput, slot: u32, node: u32) -> PolyRef {
     PolyRef { slot, index: input.mesh.linked_tile(slot).nodes[node as usize].poly }
 }
 
 /// Appends `from`, and the polygons after it on the way that a table of next polygons leads.
 #[inline]
 fn follow(input: &SearchInput, from: PolyRef, next: impl Fn(usize) -> u16, steps: &mut Vec<CorridorStep>) {
-    let mut key = from;
+    let mut poly_ref = from;
     // The rows of a damaged file may go in a circle, and cannot be checked for that on loading.
-    for _ in 0..input.mesh.linked_tile(from.slot).adjacency.faces.len() {
-        steps.push(CorridorStep::on_foot(key));
-        let index = next(key.index as usize);
-        if u32::from(index) == key.index || index == UNREACHED {
+    for _ in 0..input.mesh.linked_tile(from.slot).adjacency.polygons.len() {
+        steps.push(CorridorStep::on_foot(poly_ref));
+        let index = next(poly_ref.index as usize);
+        if u32::from(index) == poly_ref.index || index == UNREACHED {
             break;
         }
-        key.index = index.into();
+        poly_ref.index = index.into();
     }
 }
 

@@ -4,7 +4,7 @@ use std::hint::select_unpredictable;
 
 use glam::{DVec2, Vec2};
 
-use crate::math::geometry::exact_turn;
+use crate::math::geometry::exact_orientation;
 
 /// The directions from a root that are in view. A zero direction bounds nothing.
 #[derive(Clone, Copy, Debug, Default)]
@@ -37,9 +37,9 @@ impl Cone {
     #[inline(always)]
     pub fn meets_sooner(&self, root: Vec2, edge: [Vec2; 2], entry: [Vec2; 2]) -> bool {
         let distance = |[right, left]: [Vec2; 2]| {
-            exact_turn(root, right, left) / (self.right + self.left).perp_dot(left.as_dvec2() - right.as_dvec2())
+            exact_orientation(root, right, left) / (self.right + self.left).perp_dot(left.as_dvec2() - right.as_dvec2())
         };
-        let is_before = |end: Vec2| exact_turn(entry[0], entry[1], end) > 0.0;
+        let is_before = |end: Vec2| exact_orientation(entry[0], entry[1], end) > 0.0;
         (is_before(edge[0]) | is_before(edge[1])) && distance(edge) < distance(entry)
     }
 }

@@ -13,8 +13,8 @@ use glam::{DVec2, Vec2};
 use super::fan::{MAX_FAN, TurnSide};
 use super::input::{Heuristic, SearchOutcome, CorridorStep, SearchInput};
 use super::trace::tolerance;
-use crate::math::geometry::{closest_on_segment, exact_turn, ring};
-use crate::math::queue::Queue;
+use crate::math::geometry::{closest_on_segment, exact_orientation, cyclic_pairs};
+use crate::math::queue::PriorityQueue;
 use crate::mesh::filter::FilterRules;
 use crate::mesh::{MeshPoint, PolyRef};
 use cone::{Cone, Window};
@@ -76,11 +76,11 @@ pub struct ExactSearch {
     portal_mesh: PortalMesh,
     /// The rules for which the cached polygons were prepared. It is `None` after a change of mesh.
     rules: Option<FilterRules>,
-    queue: Queue,
+    queue: PriorityQueue,
     estimate: Heuristic,
     goal: Vec2,
     /// The polygons at an end or a root.
-    faces: Vec<(PolyRef, usize)>,
+    polygons: Vec<(PolyRef, usize)>,
     /// The cones that leave the polygon that is being expanded.
     onward: Vec<ConeExit>,
     /// The best complete way so far: its length, and the last of its trail.
@@ -103,7 +103,7 @@ impl ExactSearch {
         self.queue.clear();
         self.estimate.aim(input);
         self.goal = self.open_end(input, input.goal, true);
-        let (at, poly) = (self.open_end(input, input.start, false), self.portal_mesh.find(input, input.start.key));
+        let (at, poly) = (self.open_end(input, input.start, false), self.portal_mesh.find(input, input.start.poly_ref));
         self.best = (f64::INFINITY, NONE);
         let corridor = self.extend(NONE, poly, NONE);
         self.push(SearchNode { root: Root { at, cost: 0.0, corner: NONE }, view: View::Open, corridor }, 0.0);
@@ -111,9 +111,9 @@ impl ExactSearch {
 
     /// Opens the dead ends that an end is in, and returns its point.
     fn open_end(&mut self, input: &SearchInput, end: MeshPoint, is_goal: bool) -> Vec2 {
-        input.faces_at(end, &mut self.faces);
-        self.faces.iter().for_each(|&(key, _)| self.portal_mesh.open(input, key, is_goal));
-        within_walls(input, end.at(), &self.faces)
+        input.polygons_at(end, &mut self.polygons);
+        self.polygons.iter().for_each(|&(poly_ref, _)| self.portal_mesh.open(input, poly_ref, is_goal));
+        within_walls(input, end.at(), &self.polygons)
     }
 
     pub fn run(&mut self, input: &SearchInput, budget: &mut u64) -> SearchOutcome {
@@ -153,14 +153,14 @@ impl ExactSearch {
     }
 
     fn open(&mut self, input: &SearchInput, root: Root, corridor: u32) {
-        let key = self.portal_mesh.get(self.corridors[corridor as usize].poly).key;
-        input.faces_at(MeshPoint { key, position: crate::math::geometry::lift(root.at, 0.0) }, &mut self.faces);
+        let poly_ref = self.portal_mesh.get(self.corridors[corridor as usize].poly).poly_ref;
+        input.polygons_at(MeshPoint { poly_ref, position: crate::math::geometry::from_xz(root.at, 0.0) }, &mut self.polygons);
         let first = self.corridors.len() as u32;
         let corridor_of = |k: usize| if k == 0 { corridor } else { first + k as u32 - 1 };
-        for &(key, from) in &self.faces[1..] {
-            self.corridors.push(CorridorNode { poly: self.portal_mesh.find(input, key), link: NONE, before: corridor_of(from) });
+        for &(poly_ref, from) in &self.polygons[1..] {
+            self.corridors.push(CorridorNode { poly: self.portal_mesh.find(input, poly_ref), link: NONE, before: corridor_of(from) });
         }
-        (0..self.faces.len()).for_each(|k| self.spread(input, root, Cone::default(), None, corridor_of(k)));
+        (0..self.polygons.len()).for_each(|k| self.spread(input, root, Cone::default(), None, corridor_of(k)));
     }
 
     /// Looks into the shadow of a corner: from straight on, round to the wall.
@@ -275,7 +275,7 @@ impl ExactSearch {
     #[inline(never)]
     fn round(&mut self, root: Root, corner: Root, walls: [Vec2; 2], corridor: u32) {
         let (at, heading) = (corner.at, corner.at.as_dvec2() - root.at.as_dvec2());
-        let [left, right] = walls.map(|wall| exact_turn(root.at, at, wall));
+        let [left, right] = walls.map(|wall| exact_orientation(root.at, at, wall));
         // Where the line runs along one of the walls, rounding decides on which side of the line that wall is.
         let are_straight = walls.map(|wall| is_straight(root.at, at, wall));
         let is_behind = |k: usize| heading.dot(walls[k].as_dvec2() - at.as_dvec2()) <= 0.0;
@@ -290,13 +290,13 @@ impl ExactSearch {
     }
 
     fn take_links(&mut self, input: &SearchInput, root: Root, cone: Cone, corridor: u32) {
-        let key = self.portal_mesh.get(self.corridors[corridor as usize].poly).key;
-        for way in input.departures(input.mesh.linked_tile(key.slot), key.index) {
+        let poly_ref = self.portal_mesh.get(self.corridors[corridor as usize].poly).poly_ref;
+        for way in input.departures(input.mesh.linked_tile(poly_ref.slot), poly_ref.index) {
             let approach = way.from.as_dvec2() - root.at.as_dvec2();
             let cost = root.cost + approach.length() + f64::from(way.cost);
-            let corner = self.portal_mesh.of_node(way.to.key.slot, input.mesh.linked_tile(way.to.key.slot), way.arrival);
+            let corner = self.portal_mesh.of_node(way.to.poly_ref.slot, input.mesh.linked_tile(way.to.poly_ref.slot), way.arrival);
             if cone.holds(approach) && self.portal_mesh.vertices.lower(corner, cost) {
-                let poly = self.portal_mesh.find(input, way.to.key);
+                let poly = self.portal_mesh.find(input, way.to.poly_ref);
                 let corridor = self.extend(corridor, poly, way.node);
                 self.push(
                     SearchNode { root: Root { at: way.to.at(), cost, corner }, view: View::Open, corridor },
@@ -310,7 +310,7 @@ impl ExactSearch {
         let last = self.corridors.get(self.best.1 as usize);
         let corridor = std::iter::successors(last, |corridor| self.corridors.get(corridor.before as usize));
         steps.extend(corridor.map(|corridor| CorridorStep {
-            key: self.portal_mesh.get(corridor.poly).key,
+            poly_ref: self.portal_mesh.get(corridor.poly).poly_ref,
             link: (corridor.link != NONE).then_some(corridor.link),
         }));
         steps.reverse();
@@ -318,15 +318,15 @@ impl ExactSearch {
 }
 
 /// Brings back an end that rounding has put behind a wall of its polygons, from where that wall would hide part of the mesh.
-fn within_walls(input: &SearchInput, mut at: Vec2, faces: &[(PolyRef, usize)]) -> Vec2 {
+fn within_walls(input: &SearchInput, mut at: Vec2, polygons: &[(PolyRef, usize)]) -> Vec2 {
     let near = tolerance(at, at);
-    let sides = || faces.iter().flat_map(|face| ring(input.mesh.edges(face.0)));
+    let sides = || polygons.iter().flat_map(|polygon| cyclic_pairs(input.mesh.edges(polygon.0)));
     // The direction to a vertex this near is only noise.
     if let Some((vertex, _)) = sides().find(|(a, _)| a.at.distance_squared(at) <= near * near) {
         return vertex.at;
     }
     for (a, b) in sides() {
-        let behind = -exact_turn(a.at, b.at, at) as f32;
+        let behind = -exact_orientation(a.at, b.at, at) as f32;
         if behind > 0.0
             && input.mesh.rate(a.to, input.rules).is_infinite()
             && closest_on_segment(at, a.at, b.at).distance(at) <= near

@@ -9,7 +9,7 @@ use std::ops::Range;
 use glam::Vec2;
 
 use super::vertices::{Vertices, Walls};
-use crate::math::geometry::ring;
+use crate::math::geometry::cyclic_pairs;
 use crate::mesh::{LinkedTile, PolyRef};
 use crate::search::fan::{TurnSide, fan};
 use crate::search::tile_values::TileValues;
@@ -19,7 +19,7 @@ pub const NONE: u32 = u32::MAX;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct PortalPolygon {
-    pub key: PolyRef,
+    pub poly_ref: PolyRef,
     /// Where its portals start, or `NONE` until it has them. Those into dead ends come last.
     first: u32,
     count: u32,
@@ -81,21 +81,21 @@ impl PortalMesh {
 
     /// Returns the index of a polygon in the cache, and prepares its tile if that is new.
     #[inline]
-    pub fn find(&mut self, input: &SearchInput, key: PolyRef) -> u32 {
-        let linked_tile = input.mesh.linked_tile(key.slot);
-        let first = self.portal_mesh.first(key.slot, linked_tile.adjacency.faces.len(), PortalPolygon::default());
+    pub fn find(&mut self, input: &SearchInput, poly_ref: PolyRef) -> u32 {
+        let linked = input.mesh.linked_tile(poly_ref.slot);
+        let first = self.portal_mesh.first(poly_ref.slot, linked.adjacency.polygons.len(), PortalPolygon::default());
         if self.dead_end_exits.len() < self.portal_mesh.values.len() {
-            self.find_dead_ends(input, key.slot, linked_tile);
+            self.find_dead_ends(input, poly_ref.slot, linked);
         }
-        first as u32 + key.index
+        first as u32 + poly_ref.index
     }
 
     /// Opens the dead ends between a polygon, which holds an end of the search, and the rest.
-    pub fn open(&mut self, input: &SearchInput, mut key: PolyRef, is_goal: bool) {
-        let first = self.find(input, key);
+    pub fn open(&mut self, input: &SearchInput, mut poly_ref: PolyRef, is_goal: bool) {
+        let first = self.find(input, poly_ref);
         self.portal_mesh.values[first as usize].is_goal |= is_goal;
-        while !key.is_none() {
-            let poly = self.find(input, key);
+        while !poly_ref.is_none() {
+            let poly = self.find(input, poly_ref);
             if std::mem::replace(&mut self.portal_mesh.values[poly as usize].is_opened, true) {
                 return;
             }
@@ -105,7 +105,7 @@ impl PortalMesh {
                     self.portals[portal].vertices.into_iter().for_each(|vertex| self.vertices.open_dead_ends(vertex));
                 }
             }
-            key = self.dead_end_exits[poly as usize];
+            poly_ref = self.dead_end_exits[poly as usize];
         }
     }
 
@@ -126,34 +126,34 @@ impl PortalMesh {
     }
 
     /// The vertex that stands for a link's end.
-    pub fn of_node(&mut self, slot: u32, linked_tile: &LinkedTile, node: u32) -> u32 {
-        let index = self.first_number(slot, linked_tile) + linked_tile.adjacency.edges.len() + node as usize;
+    pub fn of_node(&mut self, slot: u32, linked: &LinkedTile, node: u32) -> u32 {
+        let index = self.first_number(slot, linked) + linked.adjacency.edges.len() + node as usize;
         if self.numbers.values[index] == NONE {
             self.numbers.values[index] = self.vertices.add(Default::default());
         }
         self.numbers.values[index]
     }
 
-    fn first_number(&mut self, slot: u32, linked_tile: &LinkedTile) -> usize {
-        self.numbers.first(slot, linked_tile.adjacency.edges.len() + linked_tile.nodes.len(), NONE)
+    fn first_number(&mut self, slot: u32, linked: &LinkedTile) -> usize {
+        self.numbers.first(slot, linked.adjacency.edges.len() + linked.nodes.len(), NONE)
     }
 
     /// Fills in the polygons of the tile that was added last. What lies in another tile counts as no dead end.
     #[cold]
-    fn find_dead_ends(&mut self, input: &SearchInput, slot: u32, linked_tile: &LinkedTile) {
-        let (first, faces) = (self.dead_end_exits.len(), &linked_tile.adjacency.faces);
+    fn find_dead_ends(&mut self, input: &SearchInput, slot: u32, linked: &LinkedTile) {
+        let (first, polygons) = (self.dead_end_exits.len(), &linked.adjacency.polygons);
         let portal_mesh = &mut self.portal_mesh.values[first..];
-        let is_allowed = |key: PolyRef| input.mesh.rate(key, input.rules).is_finite();
+        let is_allowed = |poly_ref: PolyRef| input.mesh.rate(poly_ref, input.rules).is_finite();
         let beside =
-            |index: usize| linked_tile.edges(faces[index]).iter().map(|edge| edge.to).filter(|&to| is_allowed(to));
-        self.dead_end_exits.resize(first + faces.len(), PolyRef::NONE);
+            |index: usize| linked.edges(polygons[index]).iter().map(|edge| edge.to).filter(|&to| is_allowed(to));
+        self.dead_end_exits.resize(first + polygons.len(), PolyRef::NONE);
         self.exits.clear();
-        for (index, (poly, face)) in (0..).zip(portal_mesh.iter_mut().zip(faces.iter())) {
-            *poly = PortalPolygon { key: PolyRef { slot, index }, first: NONE, has_links: face.has_links, ..*poly };
-            let is_kept = face.has_links || !is_allowed(poly.key);
+        for (index, (poly, polygon)) in (0..).zip(portal_mesh.iter_mut().zip(polygons.iter())) {
+            *poly = PortalPolygon { poly_ref: PolyRef { slot, index }, first: NONE, has_links: polygon.has_links, ..*poly };
+            let is_kept = polygon.has_links || !is_allowed(poly.poly_ref);
             self.exits.push(if is_kept { NONE } else { beside(index as usize).count() as u32 });
         }
-        for mut index in 0..faces.len() {
+        for mut index in 0..polygons.len() {
             while self.exits[index] <= 1 && !portal_mesh[index].is_dead_end {
                 let leads_on = |to: &PolyRef| to.slot != slot || !portal_mesh[to.index as usize].is_dead_end;
                 let exit = beside(index).find(leads_on).unwrap_or(PolyRef::NONE);
@@ -168,16 +168,16 @@ impl PortalMesh {
 
     #[cold]
     fn find_portals(&mut self, input: &SearchInput, poly: u32) {
-        let (key, first) = (self.get(poly).key, self.portals.len());
-        let linked_tile = input.mesh.linked_tile(key.slot);
-        let (face, mut through) = (linked_tile.face(key.index), 0);
-        let numbers = self.first_number(key.slot, linked_tile) + face.first as usize;
-        for (k, (right, left)) in ring(linked_tile.edges(face)).enumerate() {
+        let (poly_ref, first) = (self.get(poly).poly_ref, self.portals.len());
+        let linked = input.mesh.linked_tile(poly_ref.slot);
+        let (polygon, mut through) = (linked.polygon(poly_ref.index), 0);
+        let numbers = self.first_number(poly_ref.slot, linked) + polygon.first as usize;
+        for (k, (right, left)) in cyclic_pairs(linked.edges(polygon)).enumerate() {
             // In a damaged mesh, a cone that came in by no edge of its polygon could go round for ever.
-            let leads_back = || ring(input.mesh.edges(right.to)).any(|(a, b)| a.at == left.at && b.at == right.at);
+            let leads_back = || cyclic_pairs(input.mesh.edges(right.to)).any(|(a, b)| a.at == left.at && b.at == right.at);
             if input.mesh.rate(right.to, input.rules).is_finite() && leads_back() {
-                let ends = [(k, right.at), ((k + 1) % face.count as usize, left.at)];
-                let vertices = ends.map(|(k, at)| self.vertex(input, numbers + k, key, at));
+                let ends = [(k, right.at), ((k + 1) % polygon.count as usize, left.at)];
+                let vertices = ends.map(|(k, at)| self.vertex(input, numbers + k, poly_ref, at));
                 let to = self.find(input, right.to);
                 self.portals.push(Portal { edge: [right.at, left.at], vertices, to });
                 if !self.get(to).is_dead_end {
@@ -192,27 +192,27 @@ impl PortalMesh {
 
     /// The vertex of a polygon whose number is kept at `index`. A vertex is known by its fan of polygons, not by its
     /// position, so storeys and touching obstacles stay apart.
-    fn vertex(&mut self, input: &SearchInput, index: usize, key: PolyRef, at: Vec2) -> u32 {
+    fn vertex(&mut self, input: &SearchInput, index: usize, poly_ref: PolyRef, at: Vec2) -> u32 {
         if self.numbers.values[index] != NONE {
             return self.numbers.values[index];
         }
         let number = self.vertices.all.len() as u32;
         self.numbers.values[index] = number;
-        let Some(leftmost) = fan(input.mesh, input.rules, key, at, TurnSide::Left).last() else {
+        let Some(leftmost) = fan(input.mesh, input.rules, poly_ref, at, TurnSide::Left).last() else {
             return self.vertices.add(Default::default());
         };
         let (mut tip, mut outer) = (leftmost.tip, None);
-        for around in fan(input.mesh, input.rules, leftmost.key, at, TurnSide::Right) {
+        for around in fan(input.mesh, input.rules, leftmost.poly_ref, at, TurnSide::Right) {
             let index =
-                self.first_number(around.key.slot, input.mesh.linked_tile(around.key.slot)) + around.vertex as usize;
+                self.first_number(around.poly_ref.slot, input.mesh.linked_tile(around.poly_ref.slot)) + around.vertex as usize;
             self.numbers.values[index] = number;
-            let poly = self.find(input, around.key);
+            let poly = self.find(input, around.poly_ref);
             if !self.get(poly).is_dead_end {
                 outer = Some([outer.map_or(tip, |[left, _]: [Vec2; 2]| left), around.tip]);
             }
             tip = around.tip;
         }
-        let is_enclosed = leftmost.next == key;
+        let is_enclosed = leftmost.next == poly_ref;
         let walls =
             |ends: Option<_>| ends.filter(|_| !is_enclosed).map_or_else(Walls::default, |ends| Walls::new(at, ends));
         self.vertices.add([walls(outer), walls(Some([leftmost.tip, tip]))])

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use crate::math::geometry::{exact_turn, greater};
+use crate::math::geometry::{exact_orientation, greater};
 use crate::search::trace::tolerance;
 
 /// Carving leaves the vertices along a straight wall up to this many metres off its line. Those that end no portal are
@@ -19,7 +19,7 @@ pub struct Walls {
 
 impl Walls {
     pub fn new(at: Vec2, [left, right]: [Vec2; 2]) -> Self {
-        let bend = exact_turn(left, at, right);
+        let bend = exact_orientation(left, at, right);
         let is_crooked = bend != 0.0 && is_straight(left, at, right);
         Self {
             ends: [left, right],
@@ -31,7 +31,7 @@ impl Walls {
 /// Whether three points lie on one line, as nearly as those of a carved wall do.
 #[inline(always)]
 pub fn is_straight(from: Vec2, at: Vec2, end: Vec2) -> bool {
-    let (turn, longer) = (exact_turn(from, at, end), greater(from.distance_squared(at), end.distance_squared(at)));
+    let (turn, longer) = (exact_orientation(from, at, end), greater(from.distance_squared(at), end.distance_squared(at)));
     let crookedness = CROOKEDNESS + tolerance(at, at);
     turn * turn <= f64::from(crookedness * crookedness * longer)
 }

@@ -8,18 +8,18 @@ mod grow;
 mod read;
 
 use super::tile_values::TileValues;
-use crate::math::queue::Queue;
+use crate::math::queue::PriorityQueue;
 use crate::mesh::filter::FilterRules;
 use crate::mesh::{Funnel, MeshData, MeshPoint, PolyRef, TileCoord};
 
-pub use read::Lead;
+pub use read::FieldSample;
 
 const NONE: u32 = u32::MAX;
 
 #[derive(Clone, Copy, Debug)]
 struct Label {
     funnel: Funnel,
-    key: PolyRef,
+    poly_ref: PolyRef,
     /// The label of the next polygon on the way.
     onward: u32,
     /// The node of this polygon's tile at which the way takes a link, or `NONE`.
@@ -30,24 +30,24 @@ struct Label {
 }
 
 #[derive(Clone, Debug)]
-pub struct Field {
+pub struct CostField {
     pub rules: FilterRules,
     /// The goals. One that is off the mesh is `None`.
     pub goals: Vec<Option<MeshPoint>>,
     pub expansions: u64,
     labels: Vec<Label>,
     /// For each polygon: its last label. A tile has these once a label is queued for it.
-    faces: TileValues<u32>,
+    polygons: TileValues<u32>,
     /// For each edge its start and its middle, then each node: the least cost so far.
     samples: TileValues<f32>,
-    queue: Queue,
+    queue: PriorityQueue,
 }
 
-impl Field {
+impl CostField {
     /// A field with no goals.
     pub fn new(rules: FilterRules) -> Self {
-        let (goals, labels, faces, samples, queue) = Default::default();
-        Self { rules, goals, expansions: 0, labels, faces, samples, queue }
+        let (goals, labels, polygons, samples, queue) = Default::default();
+        Self { rules, goals, expansions: 0, labels, polygons, samples, queue }
     }
 
     pub fn start(&mut self, mesh: &MeshData, rules: FilterRules, goals: impl Iterator<Item = Option<MeshPoint>>) {
@@ -55,7 +55,7 @@ impl Field {
         self.goals.clear();
         self.labels.clear();
         self.queue.clear();
-        self.faces.clear(mesh.linked_tiles.slot_count());
+        self.polygons.clear(mesh.linked_tiles.slot_count());
         self.samples.clear(mesh.linked_tiles.slot_count());
         goals.for_each(|goal| self.add_goal(mesh, goal, 0.0));
     }
@@ -67,23 +67,23 @@ impl Field {
         self.goals.push(place);
         if let Some(place) = place {
             let funnel = Funnel::from(place.at(), cost);
-            self.offer(mesh, cost, Label { funnel, key: place.key, onward: NONE, link: NONE, sibling: NONE, goal });
+            self.offer(mesh, cost, Label { funnel, poly_ref: place.poly_ref, onward: NONE, link: NONE, sibling: NONE, goal });
         }
     }
 
     /// The cost up to which it is complete; infinite once it is whole.
-    pub fn reach(&self) -> f32 {
-        self.queue.least()
+    pub fn settled_cost(&self) -> f32 {
+        self.queue.lowest_priority()
     }
 
     /// Returns its size in bytes. This counts only what is in use, so that it is the same on every machine.
     pub fn memory(&self) -> usize {
-        (size_of::<Label>() + 8) * self.labels.len() + 4 * (self.faces.values.len() + self.samples.values.len())
+        (size_of::<Label>() + 8) * self.labels.len() + 4 * (self.polygons.values.len() + self.samples.values.len())
     }
 
     /// Whether it would have come out the same on a later version, in which these tiles differ.
     pub fn survives(&self, mesh: &MeshData, changed: &[TileCoord]) -> bool {
         let near = changed.iter().flat_map(|&coord| (0..4).map(move |side| coord.beside(side)).chain([coord]));
-        near.filter_map(|coord| mesh.linked_tiles.slot(coord)).all(|slot| self.faces.of(slot).is_none())
+        near.filter_map(|coord| mesh.linked_tiles.slot(coord)).all(|slot| self.polygons.of(slot).is_none())
     }
 }

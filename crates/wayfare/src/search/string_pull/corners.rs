@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::{Bend, StringPuller, step_by};
-use crate::math::geometry::{along, lesser};
+use crate::math::geometry::{lerp_clamped, lesser};
 use crate::mesh::MeshData;
 use crate::mesh::filter::FilterRules;
 use crate::search::fan::{TurnSide, fan};
@@ -23,10 +23,10 @@ impl StringPuller {
             let Some(side) = bend.side.or_else(|| self.side_of_pin(bend)) else { continue };
             let Some([before, after]) = self.bends_beside(index) else { continue };
             // A pin lies on the portal before its polygon, so the leg to it ends in the polygon before that.
-            let end = after.face - usize::from(self.is_pin(after));
-            let touches = |face: &usize| self.portals[*face][usize::from(side == TurnSide::Left)] == bend.at;
-            let first = (before.face..bend.face).rev().take_while(touches).last().unwrap_or(bend.face);
-            let last = (bend.face..end).take_while(touches).last().map_or(bend.face, |face| face + 1);
+            let end = after.polygon - usize::from(self.is_pin(after));
+            let touches = |polygon: &usize| self.portals[*polygon][usize::from(side == TurnSide::Left)] == bend.at;
+            let first = (before.polygon..bend.polygon).rev().take_while(touches).last().unwrap_or(bend.polygon);
+            let last = (bend.polygon..end).take_while(touches).last().map_or(bend.polygon, |polygon| polygon + 1);
             if first < copied || first == last || !self.find_detour(mesh, rules, [first, last], bend.at, side) {
                 continue;
             }
@@ -34,7 +34,7 @@ impl StringPuller {
             if is_even || self.detour_gains([before.at, bend.at, after.at], [first, last]) {
                 self.keep(mesh, rules, copied..first);
                 for step in &self.detour {
-                    step_by(mesh, rules, &mut self.moved, (step.0, usize::MAX), |face| face.0);
+                    step_by(mesh, rules, &mut self.moved, (step.0, usize::MAX), |polygon| polygon.0);
                 }
                 copied = last;
             }
@@ -42,12 +42,12 @@ impl StringPuller {
         if self.moved.is_empty() {
             return false;
         }
-        self.keep(mesh, rules, copied..self.faces.len());
+        self.keep(mesh, rules, copied..self.polygons.len());
         true
     }
 
     fn keep(&mut self, mesh: &MeshData, rules: &FilterRules, places: std::ops::Range<usize>) {
-        places.for_each(|place| step_by(mesh, rules, &mut self.moved, (self.faces[place], place), |face| face.0));
+        places.for_each(|place| step_by(mesh, rules, &mut self.moved, (self.polygons[place], place), |polygon| polygon.0));
     }
 
     /// The nearest bends before and after one that are not at the same point.
@@ -60,12 +60,12 @@ impl StringPuller {
     #[inline]
     fn is_pin(&self, bend: Bend) -> bool {
         bend.side.is_none()
-            && self.pins.binary_search_by_key(&bend.face, |pin| pin.face).is_ok_and(|k| self.pins[k].at == bend.at)
+            && self.pins.binary_search_by_key(&bend.polygon, |pin| pin.polygon).is_ok_and(|k| self.pins[k].at == bend.at)
     }
 
     /// The side of the vertex that a pin has slid to, if it has.
     fn side_of_pin(&self, pin: Bend) -> Option<TurnSide> {
-        let [right, left] = self.portals[pin.face - 1];
+        let [right, left] = self.portals[pin.polygon - 1];
         (pin.at == right).then_some(TurnSide::Right).or((pin.at == left).then_some(TurnSide::Left))
     }
 
@@ -80,9 +80,9 @@ impl StringPuller {
         side: TurnSide,
     ) -> bool {
         self.detour.clear();
-        fan(mesh, rules, self.faces[first], vertex, side.other()).any(|around| {
-            self.detour.push((around.key, around.rate, around.tip));
-            around.key == self.faces[last]
+        fan(mesh, rules, self.polygons[first], vertex, side.other()).any(|around| {
+            self.detour.push((around.poly_ref, around.rate, around.tip));
+            around.poly_ref == self.polygons[last]
         })
     }
 
@@ -94,7 +94,7 @@ impl StringPuller {
         self.chain.push([before; 2], before, self.rates[first]);
         for pair in self.detour.windows(2).filter(|pair| pair[0].1 != pair[1].1) {
             let share = 0.25 * lesser(legs[0], legs[1]) / vertex.distance(pair[0].2);
-            self.chain.push([vertex, pair[0].2], along(vertex, pair[0].2, share), pair[1].1);
+            self.chain.push([vertex, pair[0].2], lerp_clamped(vertex, pair[0].2, share), pair[1].1);
         }
         self.chain.push([after; 2], after, 0.0);
         self.chain.solve() < (1.0 - LEAST_GAIN) * (legs[0] * self.rates[first] + legs[1] * self.rates[last])

@@ -12,7 +12,7 @@ use glam::Vec2;
 use super::fan::TurnSide;
 use super::refraction::crossing;
 use super::trace::tolerance;
-use crate::math::geometry::{closest_on_segment, turn};
+use crate::math::geometry::{closest_on_segment, orientation};
 use crate::mesh::filter::FilterRules;
 use crate::mesh::{MeshData, PolyRef, portal};
 use chain::Chain;
@@ -29,7 +29,7 @@ const MAX_REFRACTIONS: usize = 6;
 pub struct Bend {
     pub at: Vec2,
     /// The polygon in which the line goes on from here.
-    pub face: usize,
+    pub polygon: usize,
     /// The side on which the line passes this vertex; `None` at an end, and where the cost changes.
     side: Option<TurnSide>,
 }
@@ -37,7 +37,7 @@ pub struct Bend {
 #[derive(Clone, Debug, Default)]
 pub struct StringPuller {
     /// The corridor: each polygon a neighbour of the one before.
-    pub faces: Vec<PolyRef>,
+    pub polygons: Vec<PolyRef>,
     pub bends: Vec<Bend>,
     /// The cost of a metre in each polygon.
     pub rates: Vec<f32>,
@@ -57,24 +57,24 @@ pub struct StringPuller {
 
 /// Appends a polygon, unless that only undoes the last step. A step out onto cheaper ground and back may pay, and stays.
 #[inline]
-pub fn step_to(mesh: &MeshData, rules: &FilterRules, faces: &mut Vec<PolyRef>, key: PolyRef) {
-    step_by(mesh, rules, faces, key, |key| key);
+pub fn step_to(mesh: &MeshData, rules: &FilterRules, polygons: &mut Vec<PolyRef>, poly_ref: PolyRef) {
+    step_by(mesh, rules, polygons, poly_ref, |poly_ref| poly_ref);
 }
 
 #[inline]
-fn step_by<T: Copy>(mesh: &MeshData, rules: &FilterRules, faces: &mut Vec<T>, face: T, key: impl Fn(T) -> PolyRef) {
-    let rate = |face: T| mesh.rate(key(face), rules);
-    match faces[..] {
-        [.., last] if key(last) == key(face) => {}
-        [.., before, last] if key(before) == key(face) && rate(last) >= rate(face) => drop(faces.pop()),
-        _ => faces.push(face),
+fn step_by<T: Copy>(mesh: &MeshData, rules: &FilterRules, polygons: &mut Vec<T>, polygon: T, poly_ref: impl Fn(T) -> PolyRef) {
+    let rate = |polygon: T| mesh.rate(poly_ref(polygon), rules);
+    match polygons[..] {
+        [.., last] if poly_ref(last) == poly_ref(polygon) => {}
+        [.., before, last] if poly_ref(before) == poly_ref(polygon) && rate(last) >= rate(polygon) => drop(polygons.pop()),
+        _ => polygons.push(polygon),
     }
 }
 
 impl StringPuller {
     /// Fills `bends` from `polygons`, which it changes where a corner of the line is not a corner of the walls.
     pub fn pull(&mut self, mesh: &MeshData, rules: &FilterRules, from: Vec2, to: Vec2) {
-        debug_assert!(!self.faces.is_empty(), "a corridor has at least the polygon of its start");
+        debug_assert!(!self.polygons.is_empty(), "a corridor has at least the polygon of its start");
         self.measure(mesh, rules);
         self.pins.clear();
         let mut least = f32::INFINITY;
@@ -95,18 +95,18 @@ impl StringPuller {
 
     /// Looks up the portals and the rates of the corridor.
     fn measure(&mut self, mesh: &MeshData, rules: &FilterRules) {
-        self.rates.resize(self.faces.len(), 0.0);
-        self.portals.resize(self.faces.len(), Default::default());
-        let Some(&last) = self.faces.last() else { return };
-        let (mut slot, mut linked_tile) = (last.slot, mesh.linked_tile(last.slot));
-        for ((pair, rate), ends) in self.faces.windows(2).zip(&mut self.rates).zip(&mut self.portals) {
+        self.rates.resize(self.polygons.len(), 0.0);
+        self.portals.resize(self.polygons.len(), Default::default());
+        let Some(&last) = self.polygons.last() else { return };
+        let (mut slot, mut linked) = (last.slot, mesh.linked_tile(last.slot));
+        for ((pair, rate), ends) in self.polygons.windows(2).zip(&mut self.rates).zip(&mut self.portals) {
             if pair[0].slot != slot {
-                (slot, linked_tile) = (pair[0].slot, mesh.linked_tile(pair[0].slot));
+                (slot, linked) = (pair[0].slot, mesh.linked_tile(pair[0].slot));
             }
-            let face = linked_tile.face(pair[0].index);
+            let polygon = linked.polygon(pair[0].index);
             (*rate, *ends) = (
-                rules.rate_of(face),
-                linked_tile.portal(face, pair[1]).unwrap_or_else(|| [linked_tile.edges(face)[0].at; 2]),
+                rules.rate_of(polygon),
+                linked.portal(polygon, pair[1]).unwrap_or_else(|| [linked.edges(polygon)[0].at; 2]),
             );
         }
         self.portals.pop();
@@ -118,11 +118,11 @@ impl StringPuller {
         let (portals, rates) = &mut self.spare;
         std::mem::swap(portals, &mut self.portals);
         std::mem::swap(rates, &mut self.rates);
-        self.faces.clear();
-        self.faces.extend(self.moved.iter().map(|face| face.0));
+        self.polygons.clear();
+        self.polygons.extend(self.moved.iter().map(|polygon| polygon.0));
         self.rates.clear();
         self.rates.extend(
-            self.moved.iter().map(|&(key, old)| rates.get(old).copied().unwrap_or_else(|| mesh.rate(key, rules))),
+            self.moved.iter().map(|&(poly_ref, old)| rates.get(old).copied().unwrap_or_else(|| mesh.rate(poly_ref, rules))),
         );
         self.portals.clear();
         self.portals.extend(self.moved.windows(2).map(|pair| match portals.get(pair[0].1) {
@@ -139,31 +139,31 @@ impl StringPuller {
             return;
         }
         let mut old = &self.old_pins[..];
-        for face in (1..self.faces.len()).filter(|&face| self.rates[face] != self.rates[face - 1]) {
-            let [a, b] = self.portals[face - 1];
-            let same = old.iter().take(8).position(|pin| self.spare.0[pin.face - 1] == [a, b]);
+        for polygon in (1..self.polygons.len()).filter(|&polygon| self.rates[polygon] != self.rates[polygon - 1]) {
+            let [a, b] = self.portals[polygon - 1];
+            let same = old.iter().take(8).position(|pin| self.spare.0[pin.polygon - 1] == [a, b]);
             let at =
                 same.map_or_else(|| crossing(self.pins.last().map_or(from, |pin| pin.at), to, a, b), |k| old[k].at);
             old = &old[same.map_or(0, |k| k + 1)..];
-            self.pins.push(Bend { at, face, side: None });
+            self.pins.push(Bend { at, polygon, side: None });
         }
     }
 
     /// Fills `bends` with the ends, the pins, and the corners between them.
     fn find_bends(&mut self, from: Vec2, to: Vec2) {
         self.bends.clear();
-        self.bends.push(Bend { at: from, face: 0, side: None });
+        self.bends.push(Bend { at: from, polygon: 0, side: None });
         for k in 0..self.pins.len() {
-            self.funnel(self.pins[k].at, self.pins[k].face - 1);
+            self.funnel(self.pins[k].at, self.pins[k].polygon - 1);
             self.bends.push(self.pins[k]);
         }
         self.funnel(to, self.portals.len());
-        self.bends.push(Bend { at: to, face: self.portals.len(), side: None });
+        self.bends.push(Bend { at: to, polygon: self.portals.len(), side: None });
     }
 
     /// Appends the corners between the last bend and `to`, which lies in the polygon `last`.
     fn funnel(&mut self, to: Vec2, mut last: usize) {
-        let Some(&Bend { at: mut apex, face: mut next, .. }) = self.bends.last() else { return };
+        let Some(&Bend { at: mut apex, polygon: mut next, .. }) = self.bends.last() else { return };
         // Rounding may put an end on the wrong side of a portal that it lies on. This allows less than a ray
         // does, so that a ray agrees with the result.
         let near = tolerance(apex, to) / 3.0;
@@ -179,20 +179,20 @@ impl StringPuller {
         while next <= last {
             let [r, l] = if next < last { self.portals[next] } else { [to; 2] };
             next += 1;
-            let (corner, side) = if turn(apex, left.0, r) > 0.0 && turn(apex, right.0, r) >= 0.0 {
+            let (corner, side) = if orientation(apex, left.0, r) > 0.0 && orientation(apex, right.0, r) >= 0.0 {
                 (left, TurnSide::Left)
-            } else if turn(apex, right.0, l) < 0.0 && turn(apex, left.0, l) <= 0.0 {
+            } else if orientation(apex, right.0, l) < 0.0 && orientation(apex, left.0, l) <= 0.0 {
                 (right, TurnSide::Right)
             } else {
-                if turn(apex, right.0, r) >= 0.0 {
+                if orientation(apex, right.0, r) >= 0.0 {
                     right = (r, next);
                 }
-                if turn(apex, left.0, l) <= 0.0 {
+                if orientation(apex, left.0, l) <= 0.0 {
                     left = (l, next);
                 }
                 continue;
             };
-            self.bends.push(Bend { at: corner.0, face: corner.1, side: Some(side) });
+            self.bends.push(Bend { at: corner.0, polygon: corner.1, side: Some(side) });
             (apex, next, left, right) = (corner.0, corner.1, corner, corner);
         }
     }
@@ -201,15 +201,15 @@ impl StringPuller {
     /// change the corners beside it, and then it is moved again.
     fn refract(&mut self, from: Vec2, to: Vec2) -> f32 {
         let corners = |bends: &[Bend]| {
-            bends.iter().fold(0u32, |hash, bend| hash.wrapping_mul(31).wrapping_add(bend.face as u32 + 1))
+            bends.iter().fold(0u32, |hash, bend| hash.wrapping_mul(31).wrapping_add(bend.polygon as u32 + 1))
         };
         for _ in 0..MAX_REFRACTIONS {
             let (last, before) = (self.bends.len() - 1, corners(&self.bends));
             let is_pin = |k: usize| self.bends[k].side.is_none() && k != 0 && k != last;
             self.chain.clear();
             for (k, bend) in self.bends.iter().enumerate() {
-                let ends = if is_pin(k) { self.portals[bend.face - 1] } else { [bend.at; 2] };
-                self.chain.push(ends, bend.at, self.rates[bend.face]);
+                let ends = if is_pin(k) { self.portals[bend.polygon - 1] } else { [bend.at; 2] };
+                self.chain.push(ends, bend.at, self.rates[bend.polygon]);
             }
             self.chain.solve();
             self.pins
@@ -226,6 +226,6 @@ impl StringPuller {
 
     /// The cost of the line, seen from above.
     pub fn cost(&self) -> f32 {
-        self.bends.windows(2).map(|leg| self.rates[leg[0].face] * leg[0].at.distance(leg[1].at)).sum()
+        self.bends.windows(2).map(|leg| self.rates[leg[0].polygon] * leg[0].at.distance(leg[1].at)).sum()
     }
 }

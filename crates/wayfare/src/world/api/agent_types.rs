@@ -6,7 +6,7 @@ use crate::error::{Error, check_range};
 use crate::limits::MAX_AGENT_TYPES;
 use crate::mesh::bake_settings::BakeSettings;
 use crate::mesh::filter::Filter;
-use crate::mesh::{Header, MeshData, NavMesh};
+use crate::mesh::{MeshHeader, MeshData, NavMesh};
 use crate::tasks::Workers;
 use crate::world::agent_type::AgentType;
 use crate::world::meshes::AgentMesh;
@@ -92,8 +92,8 @@ fn empty_mesh_with_radius(parent: &MeshData, radius: f32, type_count: usize) -> 
     if type_count == MAX_AGENT_TYPES {
         return Err(Error::TooLarge(format!("a world can have at most {MAX_AGENT_TYPES} agent types")));
     }
-    let header = Header { settings: Some(settings), ..Header::clone(&parent.header) };
+    let header = MeshHeader { settings: Some(settings), ..MeshHeader::clone(&parent.header) };
     let mut mesh = MeshData::assemble(header, Vec::new(), Workers::ONE);
-    parent.filters.iter().for_each(|(filter, _)| mesh.add_layer(filter.clone(), Workers::ONE));
+    parent.filters.iter().for_each(|(filter, _)| mesh.add_landmarks(filter.clone(), Workers::ONE));
     Ok(NavMesh(Arc::new(mesh)))
 }

@@ -1,6 +1,6 @@
 //! Makes a world by baking a level, or by merging the shards of a bake.
 
-use crate::bake::{Assembled, BakeReport, Shard, bake_level, merge_shards};
+use crate::bake::{AssembledMesh, BakeReport, Shard, bake_level, merge_shards};
 use crate::error::{Error, check_threads};
 use crate::file::LevelHash;
 use crate::flight::volume::{Volume, VolumeSettings};
@@ -58,7 +58,7 @@ impl World {
         Ok(world)
     }
 
-    fn from_baked_meshes(meshes: Vec<Assembled>) -> Self {
+    fn from_baked_meshes(meshes: Vec<AssembledMesh>) -> Self {
         let agent_meshes = meshes.into_iter().map(|(mesh, unfiltered_tiles)| {
             let mut agent_mesh = AgentMesh::new(mesh);
             for unfiltered in unfiltered_tiles {

@@ -71,7 +71,7 @@ impl World {
     }
 
     /// The obstacles that agents steer round, in order.
-    pub(crate) fn loose_obstacles(&self) -> impl Iterator<Item = (ObstacleId, &Obstacle)> {
+    pub(crate) fn avoided_obstacles(&self) -> impl Iterator<Item = (ObstacleId, &Obstacle)> {
         self.items.avoided_obstacles()
     }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-use crate::carve::{Body, Clearance, stands_on};
+use crate::carve::{PlacedShape, Clearance, stands_on};
 use crate::error::Error;
 use crate::mesh::NavMesh;
 use crate::mesh::filter::Filter;
@@ -42,9 +42,9 @@ impl World {
         let agent_meshes = self.meshes_after_edits()?;
         let agent_mesh = agent_meshes.get(agent.index()).ok_or(Error::StaleId)?;
         let (mesh, clearance) = (&agent_mesh.mesh, agent_mesh.clearance());
-        let body = Arc::new(Body::new(&obstacle.shape, obstacle.position, obstacle.rotation)?);
+        let body = Arc::new(PlacedShape::new(&obstacle.shape, obstacle.position, obstacle.rotation)?);
         let near = Vec::from_iter(mesh.0.linked_tiles.within(body.rect().grown(self.items.margin()), mesh.tile_size()));
-        let fits = stands_on(&body, near.iter().map(|(_, linked_tile)| &*linked_tile.content.tile), clearance);
+        let fits = stands_on(&body, near.iter().map(|(_, linked)| &*linked.content.tile), clearance);
         if pairs.is_empty() {
             return Ok(Placement { fits, cuts_apart: false });
         }
@@ -57,17 +57,17 @@ impl World {
     }
 
     /// Makes a type's published mesh as it would be if `bodies` were obstacles to an agent that needs `clearance`.
-    pub(crate) fn mesh_without(
+    pub(crate) fn mesh_with_obstacles(
         &self,
         agent: AgentType,
-        bodies: &[Arc<Body>],
+        bodies: &[Arc<PlacedShape>],
         clearance: Clearance,
     ) -> Result<NavMesh, Error> {
         mesh_with_obstacles(self.published.agent_mesh(agent)?, agent, &self.items, bodies, clearance)
     }
 
     /// Makes a type's published mesh with no obstacle, door or area volume, to find out which of them is in the way.
-    pub(crate) fn bare_mesh(&self, agent: AgentType) -> NavMesh {
+    pub(crate) fn mesh_without_items(&self, agent: AgentType) -> NavMesh {
         mesh_without_items(&self.published.agent_meshes()[agent.index()], agent, &self.items)
     }
 

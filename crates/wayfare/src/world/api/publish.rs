@@ -64,7 +64,7 @@ impl World {
     }
 
     /// Counts a tick against the background publish, and says how many it has had; `None` if there is none.
-    pub(crate) fn age_publish(&mut self) -> Option<u32> {
+    pub(crate) fn count_publish_tick(&mut self) -> Option<u32> {
         self.publisher.count_tick()
     }
 }

@@ -8,7 +8,7 @@ use crate::error::Error;
 use crate::flight::volume::Volume;
 use crate::level::area::Areas;
 use crate::mesh::filter::Filter;
-use crate::mesh::{Header, MeshData, NavMesh};
+use crate::mesh::{MeshHeader, MeshData, NavMesh};
 use crate::tasks::{Progress, Workers};
 use crate::world::changes::Changes;
 use crate::world::state::World;
@@ -20,7 +20,7 @@ impl World {
     /// A world for fliers alone. Its mesh is empty.
     pub fn from_volume(mut volume: Volume) -> Self {
         let tile_size = (CELLS_PER_TILE * volume.settings().cell).ceil().clamp(4.0, 1024.0);
-        let header = Header {
+        let header = MeshHeader {
             origin: volume.origin(),
             tile_size,
             storey_gap: 1.0,
@@ -29,8 +29,8 @@ impl World {
             areas: Areas::default(),
         };
         let mut mesh = MeshData::assemble(header, Vec::new(), Workers::ONE);
-        mesh.add_layer(Filter::default(), Workers::ONE);
-        Arc::make_mut(&mut volume.0).harden();
+        mesh.add_landmarks(Filter::default(), Workers::ONE);
+        Arc::make_mut(&mut volume.0).make_items_permanent();
         Arc::make_mut(&mut volume.0).set_areas(&Areas::default());
         let mut world = Self::new(NavMesh(Arc::new(mesh)));
         world.published.set_volume(Some(volume));
@@ -55,7 +55,7 @@ impl World {
             return Err(Error::value("volume", cause));
         }
         let ((boxes, items), tree) = (self.items.flight_items(), Arc::make_mut(&mut volume.0));
-        tree.harden();
+        tree.make_items_permanent();
         tree.set_areas(mesh.areas());
         tree.refill(&boxes, &items, Workers::new(self.publisher.threads), &Progress::new())?;
         let everywhere = vec![(Vec3::splat(-1e6), Vec3::splat(1e6))];

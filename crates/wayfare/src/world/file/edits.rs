@@ -81,7 +81,7 @@ impl World {
     /// Where the published meshes still have ends of links that were edited since.
     fn ends_of_edited_links(&self) -> Vec<Rect> {
         let linked_tiles = self.kinds.iter().flat_map(|kind| kind.mesh.0.linked_tiles.iter());
-        let ends = linked_tiles.flat_map(|(_, linked_tile)| &linked_tile.content.ends);
+        let ends = linked_tiles.flat_map(|(_, linked)| &linked.content.ends);
         ends.filter(|end| self.pending.links.contains(&end.link.0)).map(|end| Rect::around([plan(end.at)])).collect()
     }
 

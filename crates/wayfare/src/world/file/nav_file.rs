@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use crate::error::Error;
-use crate::file::{File, FileWriter, MESH, Reader, Section, TILE, Tag, Writer, damaged, find_section, groups, require};
+use crate::file::{FileReader, FileWriter, MESH, Reader, Section, TILE, Tag, Writer, damaged, find_section, section_groups, require};
 use crate::file::{read_mesh, write_mesh};
-use crate::flight::volume::{Items, VOLUME, Volume, read_volume, write_volume};
+use crate::flight::volume::{VolumeItems, VOLUME, Volume, read_volume, write_volume};
 use crate::limits::MAX_AGENT_TYPES;
 use crate::mesh::{LinkId, TileContent};
 use crate::world::edits::EditBatch;
@@ -36,9 +36,9 @@ impl World {
 
     /// Reads a `.nav` file, of a world or of a single mesh. Any damaged byte is an error.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
-        let file = File::open(bytes)?;
+        let file = FileReader::open(bytes)?;
         let sections = file.sections(&[MESH, TILE])?;
-        let volume = groups(&sections, VOLUME).next().map(read_volume);
+        let volume = section_groups(&sections, VOLUME).next().map(read_volume);
         let mut world = match (volume.transpose()?, find_section(&sections, MESH)) {
             (Some(volume), None) => Self::from_volume(volume),
             (volume, _) => {
@@ -52,7 +52,7 @@ impl World {
     }
 
     fn from_sections(sections: &[Section]) -> Result<Self, Error> {
-        let mut meshes = groups(sections, MESH).take(MAX_AGENT_TYPES).map(read_mesh).collect::<Result<Vec<_>, _>>()?;
+        let mut meshes = section_groups(sections, MESH).take(MAX_AGENT_TYPES).map(read_mesh).collect::<Result<Vec<_>, _>>()?;
         let tile_size = meshes.first().ok_or_else(|| damaged("it holds no mesh"))?.tile_size();
         require(meshes.iter().all(|mesh| mesh.tile_size() == tile_size), "its meshes have different tile sizes")?;
         let Some(mut input) = find_section(sections, WORLD) else {
@@ -91,7 +91,7 @@ impl World {
             let agent_mesh = &self.published.agent_meshes()[agent.index()];
             let tiles = agent_mesh.mesh.0.linked_tiles.iter().filter(|(_, tile)| lacks_doors(&tile.content));
             let doors = |coord| TileCutters::new(&self.items, coord).door_parts(agent_mesh);
-            let found = tiles.map(|(slot, linked_tile)| (slot, doors(linked_tile.tile().coord))).collect();
+            let found = tiles.map(|(slot, linked)| (slot, doors(linked.tile().coord))).collect();
             self.published.add_door_parts(agent, found);
         }
     }
@@ -103,7 +103,7 @@ impl World {
             self.volume().filter(|volume| lacks_items(volume) && self.items.has_cutters()).cloned()
         {
             let tree = Arc::make_mut(&mut volume.0);
-            tree.items = Arc::new(Items::new(tree.items_of(&self.items.flight_items().1)));
+            tree.items = Arc::new(VolumeItems::new(tree.items_of(&self.items.flight_items().1)));
             tree.set_areas(self.mesh().areas());
             self.published.set_volume(Some(volume));
         }
@@ -114,8 +114,8 @@ impl World {
         let agent_meshes = self.published.agent_meshes();
         let mut linked_tiles = agent_meshes.iter().flat_map(|agent_mesh| agent_mesh.mesh.0.linked_tiles.iter());
         let is_indexed = |coord, link| self.items.link_index().at(coord).any(|id| LinkId(id) == link);
-        let are_indexed = linked_tiles.all(|(_, linked_tile)| {
-            linked_tile.content.ends.iter().all(|end| is_indexed(linked_tile.tile().coord, end.link))
+        let are_indexed = linked_tiles.all(|(_, linked)| {
+            linked.content.ends.iter().all(|end| is_indexed(linked.tile().coord, end.link))
         });
         require(are_indexed, "a link's end is in the wrong place")
     }

@@ -15,13 +15,13 @@ pub struct WorldSnapshot {
 }
 
 impl World {
-    pub(crate) fn moment(&self) -> WorldSnapshot {
+    pub(crate) fn snapshot(&self) -> WorldSnapshot {
         let was_cancelled = self.publisher.is_cancelled();
         WorldSnapshot { world: self.copy(), was_cancelled }
     }
 
     /// Puts the world back as it was in a snapshot. It keeps its readers and its thread count.
-    pub(crate) fn return_to(&mut self, snapshot: &WorldSnapshot) {
+    pub(crate) fn restore(&mut self, snapshot: &WorldSnapshot) {
         let mut world = snapshot.world.copy();
         if !snapshot.was_cancelled {
             world.publisher.restart_if_cancelled();

@@ -8,7 +8,7 @@ use glam::Vec3;
 use crate::error::Error;
 use crate::file::{Reader, Writer, damaged, stored};
 use crate::limits::MAX_COORDINATE;
-use crate::math::geometry::{Rect, lift, plan};
+use crate::math::geometry::{Rect, from_xz, to_xz};
 use crate::mesh::TileCoord;
 use crate::world::agent_type::AgentType;
 use crate::world::edits::EditBatch;
@@ -62,10 +62,10 @@ impl World {
         let (has_edits, tile_size) = (self.has_edits(), self.mesh().tile_size());
         let pending = self.publisher.pending_mut();
         let tiles = self.published.agent_meshes().iter().flat_map(|agent_mesh| agent_mesh.mesh.0.linked_tiles.iter());
-        let ends = tiles.flat_map(|(_, linked_tile)| &linked_tile.content.ends);
+        let ends = tiles.flat_map(|(_, linked)| &linked.content.ends);
         let edited_ends = ends.filter(|end| pending.edited_links.contains(&end.link.0));
-        pending.old_link_rects = edited_ends.map(|end| Rect::around([plan(end.at)])).collect();
-        let column = |rect: Rect| (lift(rect.min, -MAX_COORDINATE), lift(rect.max, MAX_COORDINATE));
+        pending.old_link_rects = edited_ends.map(|end| Rect::around([to_xz(end.at)])).collect();
+        let column = |rect: Rect| (from_xz(rect.min, -MAX_COORDINATE), from_xz(rect.max, MAX_COORDINATE));
         pending.ground_bounds = pending.recut_tiles.iter().map(|coord| column(coord.rect(tile_size))).collect();
         pending.may_open = has_edits;
         Ok(())

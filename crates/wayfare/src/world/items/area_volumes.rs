@@ -2,7 +2,7 @@
 
 use super::shaped::{AreaVolume, AreaVolumeId};
 use super::store::ItemStore;
-use crate::carve::{Body, Effect};
+use crate::carve::{PlacedShape, Effect};
 use crate::error::Error;
 use crate::world::edits::EditRecorder;
 
@@ -43,7 +43,7 @@ impl ItemStore {
         edits: &mut EditRecorder,
     ) -> Result<(), Error> {
         self.check_area(volume.area)?;
-        let body = Body::new(&volume.shape, volume.position, volume.rotation)?;
+        let body = PlacedShape::new(&volume.shape, volume.position, volume.rotation)?;
         self.set_cutter(id, Some((body, Effect::Paint(volume.area))), edits);
         self.note_area_in_use(volume.area);
         self.area_volumes.insert(id, volume);

@@ -8,9 +8,9 @@ use glam::Vec3;
 use super::link::Link;
 use super::shaped::ObstacleId;
 use super::store::ItemStore;
-use crate::carve::{Body, Clearance, Cutter, Effect};
-use crate::flight::volume::{Block, Placed, Role};
-use crate::math::geometry::{Rect, plan};
+use crate::carve::{PlacedShape, Clearance, Cutter, Effect};
+use crate::flight::volume::{ItemShape, VolumeItemDef, VolumeItemKind};
+use crate::math::geometry::{Rect, to_xz};
 use crate::mesh::TileCoord;
 use crate::world::edits::EditRecorder;
 
@@ -20,7 +20,7 @@ const HOLE_MARGINS: [f32; 5] = [0.0, 0.9, 1.15, 3.0, 8.0];
 
 impl ItemStore {
     /// Replaces what an item does to the mesh, and marks the tiles under its old and its new shape.
-    pub(super) fn set_cutter(&mut self, id: u64, new: Option<(Body, Effect)>, edits: &mut EditRecorder) {
+    pub(super) fn set_cutter(&mut self, id: u64, new: Option<(PlacedShape, Effect)>, edits: &mut EditRecorder) {
         if let Some(old) = self.cutters.remove(&id) {
             self.cutter_index.remove(id, old.body.rect());
             let tiles = edits.mark_cutter(&old, &self.cutter_index);
@@ -48,7 +48,7 @@ impl ItemStore {
     }
 
     /// The obstacles and shut doors that may be in a link's way.
-    pub fn blockers_near(&self, link: &Link) -> Vec<Arc<Body>> {
+    pub fn blockers_near(&self, link: &Link) -> Vec<Arc<PlacedShape>> {
         let [way, _] = link.rects();
         let rect = way.grown(2.0 * self.margin());
         let ids: BTreeSet<u64> = self.link_index.tiles(way).flat_map(|coord| self.cutter_index.at(coord)).collect();
@@ -63,19 +63,19 @@ impl ItemStore {
         let covers = |cutter: &Cutter, margin: f32| {
             let heights = [point.y, point.y + agent.height];
             cutter.effect == Effect::Remove
-                && cutter.body.is_near([plan(point); 2], margin * agent.radius + 0.02, heights)
+                && cutter.body.is_near([to_xz(point); 2], margin * agent.radius + 0.02, heights)
         };
         let within = |margin| self.cutter_index.at(coord).filter(|id| covers(&self.cutters[id], margin)).min();
         HOLE_MARGINS.into_iter().find_map(within).map(ObstacleId)
     }
 
     /// The box round each item that has a cutter, and those items in the form that the flight volume takes.
-    pub fn flight_items(&self) -> (Vec<(Vec3, Vec3)>, Vec<Placed>) {
+    pub fn flight_items(&self) -> (Vec<(Vec3, Vec3)>, Vec<VolumeItemDef>) {
         self.cutters.iter().map(|(&id, cutter)| (cutter.body.bounds, self.flight_item(id))).unzip()
     }
 
     /// The items in the tiles that any of these rectangles reach, in the form that the flight volume takes.
-    pub fn flight_items_near(&self, rects: impl Iterator<Item = Rect>) -> Vec<Placed> {
+    pub fn flight_items_near(&self, rects: impl Iterator<Item = Rect>) -> Vec<VolumeItemDef> {
         let mut ids = BTreeSet::new();
         for rect in rects {
             if self.cutter_index.is_oversized(rect) {
@@ -87,21 +87,21 @@ impl ItemStore {
         ids.into_iter().map(|id| self.flight_item(id)).collect()
     }
 
-    fn flight_item(&self, id: u64) -> Placed {
+    fn flight_item(&self, id: u64) -> VolumeItemDef {
         let (role, shape, (position, rotation)) = match self.cutters[&id].effect {
             Effect::Remove => {
                 let tracked = &self.obstacles[&id];
-                (Role::Obstacle, &tracked.obstacle.shape, tracked.anchor)
+                (VolumeItemKind::Obstacle, &tracked.obstacle.shape, tracked.anchor)
             }
             Effect::Door(_) => {
                 let door = &self.doors[&id];
-                (Role::Door(door.lock()), &door.shape, (door.position, door.rotation))
+                (VolumeItemKind::Door(door.lock()), &door.shape, (door.position, door.rotation))
             }
             Effect::Paint(area) => {
                 let volume = &self.area_volumes[&id];
-                (Role::Area(area), &volume.shape, (volume.position, volume.rotation))
+                (VolumeItemKind::Area(area), &volume.shape, (volume.position, volume.rotation))
             }
         };
-        Placed { id, role, block: Block { shape: shape.clone(), position, rotation } }
+        VolumeItemDef { id, kind: role, geometry: ItemShape { shape: shape.clone(), position, rotation } }
     }
 }

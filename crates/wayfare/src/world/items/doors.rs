@@ -2,7 +2,7 @@
 
 use super::shaped::Door;
 use super::store::ItemStore;
-use crate::carve::{Body, Effect};
+use crate::carve::{PlacedShape, Effect};
 use crate::error::Error;
 use crate::mesh::DoorId;
 use crate::mesh::filter::check_key;
@@ -50,7 +50,7 @@ impl ItemStore {
     /// Checks a door, and stores it under an id.
     pub(super) fn put_door(&mut self, id: u64, door: Door, edits: &mut EditRecorder) -> Result<(), Error> {
         door.key.map(check_key).transpose()?;
-        let body = Body::new(&door.shape, door.position, door.rotation)?;
+        let body = PlacedShape::new(&door.shape, door.position, door.rotation)?;
         self.set_cutter(id, Some((body, Effect::Door(id))), edits);
         self.doors.insert(id, door);
         Ok(())

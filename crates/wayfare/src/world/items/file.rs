@@ -6,7 +6,7 @@ use super::item_bytes::{read_area_volume, read_door, read_link, read_obstacle};
 use super::item_bytes::{write_area_volume, write_door, write_link, write_obstacle};
 use super::store::ItemStore;
 use super::tracked_obstacle::TrackedObstacle;
-use crate::carve::Body;
+use crate::carve::PlacedShape;
 use crate::error::Error;
 use crate::file::{Reader, Writer, damaged, read_pose, require, write_pose};
 use crate::world::edits::EditRecorder;
@@ -42,7 +42,7 @@ impl ItemStore {
         input.list(|input| {
             let id = read_id(input)?;
             let ((tracked, _), anchor) = (TrackedObstacle::new(read_obstacle(input)?)?, read_pose(input)?);
-            let body = Body::new(&tracked.obstacle.shape, anchor.0, anchor.1)?;
+            let body = PlacedShape::new(&tracked.obstacle.shape, anchor.0, anchor.1)?;
             let tracked = TrackedObstacle { anchor, wait: input.f32()?.abs(), extent: input.f32()?, ..tracked };
             self.put_obstacle(id, tracked, body, edits);
             Ok(())

@@ -5,7 +5,7 @@ use glam::{Vec2, Vec3};
 use crate::error::{Error, check_range};
 use crate::level::area::Area;
 use crate::level::check_point;
-use crate::math::geometry::{Rect, lift, plan};
+use crate::math::geometry::{Rect, from_xz, to_xz};
 use crate::world::agent_type::AgentTypes;
 
 /// The most that the lanes of a wide link lie apart, in metres, unless that would take too many.
@@ -105,8 +105,8 @@ impl Link {
     /// The two ends of each lane, the middle one first.
     pub(crate) fn lanes(&self) -> impl Iterator<Item = [Vec3; 2]> + use<> {
         let side_lanes = crate::math::geometry::ceil(self.width / 2.0 / LANE_SPACING).min(MAX_SIDE_LANES);
-        let across = plan(self.to - self.from).perp().try_normalize().unwrap_or(Vec2::X);
-        let (step, ends) = (lift(across, 0.0) * (self.width / 2.0 / side_lanes.max(1) as f32), [self.from, self.to]);
+        let across = to_xz(self.to - self.from).perp().try_normalize().unwrap_or(Vec2::X);
+        let (step, ends) = (from_xz(across, 0.0) * (self.width / 2.0 / side_lanes.max(1) as f32), [self.from, self.to]);
         let offsets = std::iter::once(0).chain((1..=side_lanes).flat_map(|k| [k, -k]));
         offsets.map(move |k| ends.map(|end| end + step * k as f32))
     }
@@ -124,6 +124,6 @@ impl Link {
     /// Where each end may attach, for an agent of radius 0. The first rectangle of a leap holds its whole way.
     pub(crate) fn rects(&self) -> [Rect; 2] {
         let ends = [[self.from, if self.is_leap() { self.to } else { self.from }], [self.to; 2]];
-        ends.map(|ends| Rect::around(ends.map(plan)).grown(self.width / 2.0 + self.snap))
+        ends.map(|ends| Rect::around(ends.map(to_xz)).grown(self.width / 2.0 + self.snap))
     }
 }

@@ -7,7 +7,7 @@ use glam::{Quat, Vec3};
 use super::shaped::{Obstacle, ObstacleId};
 use super::store::ItemStore;
 use super::tracked_obstacle::TrackedObstacle;
-use crate::carve::{Body, Effect};
+use crate::carve::{PlacedShape, Effect};
 use crate::error::{Error, check_range};
 use crate::world::edits::EditRecorder;
 
@@ -38,7 +38,7 @@ impl ItemStore {
         edits: &mut EditRecorder,
     ) -> Result<(), Error> {
         let tracked = self.obstacles.get_mut(&id.0).ok_or(Error::StaleId)?;
-        Body::check_pose(position, rotation)?;
+        PlacedShape::check_pose(position, rotation)?;
         (tracked.obstacle.position, tracked.obstacle.rotation) = (position, rotation);
         if tracked.drift() > tracked.obstacle.move_threshold {
             tracked.wait = tracked.wait_after_move();
@@ -92,7 +92,7 @@ impl ItemStore {
     }
 
     /// Stores an obstacle under an id. `body` is its shape at its anchor.
-    pub(super) fn put_obstacle(&mut self, id: u64, tracked: TrackedObstacle, body: Body, edits: &mut EditRecorder) {
+    pub(super) fn put_obstacle(&mut self, id: u64, tracked: TrackedObstacle, body: PlacedShape, edits: &mut EditRecorder) {
         self.set_cutter(id, tracked.is_carving().then_some((body, Effect::Remove)), edits);
         set_membership(&mut self.moving, id, tracked.wait > 0.0);
         set_membership(&mut self.avoided, id, tracked.is_avoided());
@@ -104,7 +104,7 @@ impl ItemStore {
         let tracked = self.obstacles.get_mut(&id).ok_or(Error::StaleId)?;
         let Obstacle { ref shape, position, rotation, .. } = tracked.obstacle;
         tracked.anchor = (position, rotation);
-        let body = tracked.is_carving().then(|| Body::new(shape, position, rotation)).transpose()?;
+        let body = tracked.is_carving().then(|| PlacedShape::new(shape, position, rotation)).transpose()?;
         set_membership(&mut self.avoided, id, tracked.is_avoided());
         self.set_cutter(id, body.map(|body| (body, Effect::Remove)), edits);
         Ok(())

@@ -3,7 +3,7 @@
 use glam::{Quat, Vec3};
 
 use super::shaped::Obstacle;
-use crate::carve::Body;
+use crate::carve::PlacedShape;
 use crate::error::{Error, check_range};
 
 /// An obstacle and how it has moved.
@@ -20,10 +20,10 @@ pub struct TrackedObstacle {
 
 impl TrackedObstacle {
     /// Checks an obstacle, and returns it as a stationary one, with its shape in place.
-    pub fn new(obstacle: Obstacle) -> Result<(Self, Body), Error> {
+    pub fn new(obstacle: Obstacle) -> Result<(Self, PlacedShape), Error> {
         check_range("move_threshold", obstacle.move_threshold, 0.0, 1e6)?;
         check_range("time_to_stationary", obstacle.time_to_stationary, 0.0, 1e6)?;
-        let body = Body::new(&obstacle.shape, obstacle.position, obstacle.rotation)?;
+        let body = PlacedShape::new(&obstacle.shape, obstacle.position, obstacle.rotation)?;
         let extent = (body.bounds.0 - obstacle.position).abs().max((body.bounds.1 - obstacle.position).abs()).length();
         Ok((Self { anchor: (obstacle.position, obstacle.rotation), wait: 0.0, extent, obstacle }, body))
     }

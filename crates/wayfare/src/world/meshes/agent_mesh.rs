@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use crate::carve::{Clearance, Cutter, Effect, Gate};
-use crate::mesh::{NavMesh, Table, Tile, TileCoord};
+use crate::carve::{Clearance, Cutter, Effect, DoorSet};
+use crate::mesh::{NavMesh, TileTable, Tile, TileCoord};
 
 /// A tile as it was baked, before any item was cut into it.
 #[derive(Clone, Debug)]
@@ -29,13 +29,13 @@ pub struct CachedCut {
     pub cutters: Vec<Cutter>,
     pub tile: Arc<Tile>,
     /// The doors behind each of the tile's door numbers.
-    pub gates: Vec<Gate>,
+    pub gates: Vec<DoorSet>,
 }
 
 impl CachedCut {
     /// Starts from a tile that nothing has been cut into.
     pub fn new(base: &BaseTile) -> Self {
-        let gates = base.locks.iter().map(|&lock| Gate { lock, doors: Vec::new() }).collect();
+        let gates = base.locks.iter().map(|&lock| DoorSet { lock, doors: Vec::new() }).collect();
         Self { base: base.tile.clone(), cutters: Vec::new(), tile: base.tile.clone(), gates }
     }
 
@@ -52,9 +52,9 @@ impl CachedCut {
 #[derive(Clone)]
 pub struct AgentMesh {
     pub mesh: NavMesh,
-    pub bases: Table<BaseTile>,
+    pub bases: TileTable<BaseTile>,
     /// This cache only saves work: a tile that is missing here is cut again from its base, with the same result.
-    pub cuts: Table<CachedCut>,
+    pub cuts: TileTable<CachedCut>,
     /// The index of the type whose tiles are resized to make this one's; `None` if it was baked from the level.
     pub parent: Option<usize>,
 }
@@ -62,14 +62,14 @@ pub struct AgentMesh {
 impl AgentMesh {
     /// Takes the mesh's tiles as its base tiles, so whatever is cut into them already stays for good.
     pub fn new(mesh: NavMesh) -> Self {
-        let mut bases = Table::default();
-        let contents = || mesh.0.linked_tiles.iter().map(|(_, linked_tile)| &linked_tile.content);
+        let mut bases = TileTable::default();
+        let contents = || mesh.0.linked_tiles.iter().map(|(_, linked)| &linked.content);
         bases.reserve(contents().map(|content| content.tile.coord));
         for content in contents() {
             let base = BaseTile { locks: content.locks.clone(), ..BaseTile::new(content.tile.clone()) };
             bases.put(content.tile.coord, Some(base));
         }
-        Self { mesh, bases, cuts: Table::default(), parent: None }
+        Self { mesh, bases, cuts: TileTable::default(), parent: None }
     }
 
     pub fn base(&self, coord: TileCoord) -> Option<&BaseTile> {

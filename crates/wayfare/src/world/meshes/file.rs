@@ -7,7 +7,7 @@ use super::published::PublishedMeshes;
 use super::tile_data::TileData;
 use super::version_store::VersionStore;
 use crate::error::Error;
-use crate::file::{File, FileWriter, MESH, Reader, TILE, Tag, Writer, damaged, find_section, require, stored_as};
+use crate::file::{FileReader, FileWriter, MESH, Reader, TILE, Tag, Writer, damaged, find_section, require, stored_as};
 use crate::file::{read_coord, read_header, read_polygons, read_tile};
 use crate::file::{write_coord, write_header, write_polygons, write_tile};
 use crate::limits::MAX_AGENT_TYPES;
@@ -19,13 +19,13 @@ const SINGLE_TILE: Tag = *b"PART";
 /// Writes agent types for a snapshot, which keeps their meshes in `store`.
 pub fn write_agent_meshes(out: &mut Writer, store: &mut VersionStore, agent_meshes: &[AgentMesh]) {
     out.list(agent_meshes, |out, agent_mesh| {
-        store.put(out, &agent_mesh.mesh);
+        store.put_mesh(out, &agent_mesh.mesh);
         write_bases(out, agent_mesh);
     });
 }
 
 pub fn read_agent_meshes(input: &mut Reader, store: &VersionStore) -> Result<Vec<AgentMesh>, Error> {
-    input.list(|input| store.get(input).and_then(|mesh| read_bases(input, mesh)))
+    input.list(|input| store.get_mesh(input).and_then(|mesh| read_bases(input, mesh)))
 }
 
 /// Refuses a list from a file that cannot be all the agent types of a world.
@@ -105,7 +105,7 @@ impl TileData {
 
     /// Reads what [`to_bytes`](Self::to_bytes) wrote. Any damaged byte is an error.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
-        let file = File::open(bytes)?;
+        let file = FileReader::open(bytes)?;
         let section = find_section(&file.sections(&[SINGLE_TILE, MESH, TILE])?, SINGLE_TILE);
         let mut input =
             section.ok_or_else(|| Error::InvalidFile("the file holds a whole mesh, not a single tile".into()))?;

@@ -5,11 +5,11 @@ use std::sync::Arc;
 use super::agent_mesh::{AgentMesh, BaseTile};
 use super::reader::WorldReader;
 use super::tile_data::TileData;
-use crate::bake::Metrics;
+use crate::bake::BakeMetrics;
 use crate::error::Error;
 use crate::flight::volume::Volume;
 use crate::mesh::filter::Filter;
-use crate::mesh::{DoorPart, Header, NavMesh, TileCoord};
+use crate::mesh::{DoorPart, MeshHeader, NavMesh, TileCoord};
 use crate::world::agent_type::AgentType;
 
 /// What queries see of a world. A clone has the same readers until it [detaches](Self::detach_readers) them.
@@ -88,7 +88,7 @@ impl PublishedMeshes {
         for (slot, doors) in tiles.into_iter().filter(|(_, doors)| !doors.is_empty()) {
             let mesh = Arc::make_mut(&mut self.agent_meshes[agent.index()].mesh.0);
             mesh.door_parts += doors.len();
-            mesh.update(slot, |linked_tile| linked_tile.content.doors = doors.into());
+            mesh.update(slot, |linked| linked.content.doors = doors.into());
         }
         self.update_readers();
     }
@@ -115,11 +115,11 @@ impl PublishedMeshes {
     }
 
     /// The agents to bake the level for. A world for fliers alone has none.
-    pub fn bake_metrics(&self) -> Result<Vec<Metrics>, Error> {
+    pub fn bake_metrics(&self) -> Result<Vec<BakeMetrics>, Error> {
         if self.volume.is_some() && self.mesh().settings().is_none() && self.mesh().tile_count() == 0 {
             return Ok(Vec::new());
         }
-        let metrics = |agent_mesh: &AgentMesh| agent_mesh.mesh.0.header.baked_settings().map(Metrics::new);
+        let metrics = |agent_mesh: &AgentMesh| agent_mesh.mesh.0.header.baked_settings().map(BakeMetrics::new);
         let agents: Option<_> = self.baked_types().map(metrics).collect();
         agents.ok_or_else(|| Error::value("level", "cannot be given to a mesh made from polygons"))
     }
@@ -157,9 +157,9 @@ impl PublishedMeshes {
 
     /// Refuses a tile that does not fit these meshes.
     pub fn check_tile(&self, tile: &TileData) -> Result<(), Error> {
-        let key = |header: &Header| (header.origin, header.tile_size, header.settings.clone());
-        let expected = self.baked_types().map(|agent_mesh| key(&agent_mesh.mesh.0.header));
-        if expected.eq(tile.bases.iter().map(|base| key(&base.0))) {
+        let poly_ref = |header: &MeshHeader| (header.origin, header.tile_size, header.settings.clone());
+        let expected = self.baked_types().map(|agent_mesh| poly_ref(&agent_mesh.mesh.0.header));
+        if expected.eq(tile.bases.iter().map(|base| poly_ref(&base.0))) {
             return Ok(());
         }
         let TileCoord { x, z } = tile.coord;

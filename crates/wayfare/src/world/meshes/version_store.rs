@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use crate::error::Error;
-use crate::file::{FileWriter, MESH, Reader, Section, Writer, damaged, groups, require};
+use crate::file::{FileWriter, MESH, Reader, Section, Writer, damaged, section_groups, require};
 use crate::file::{read_mesh, read_mesh_into, write_mesh};
 use crate::flight::volume::{VOLUME, Volume, read_volume, write_volume};
 use crate::limits::MAX_TILES;
-use crate::mesh::{NavMesh, Table, TileCoord};
+use crate::mesh::{NavMesh, TileTable, TileCoord};
 
 #[derive(Default)]
 pub struct VersionStore {
@@ -24,12 +24,12 @@ fn find_or_add<T: Clone>(items: &mut Vec<T>, item: &T, is_same: impl Fn(&T) -> b
 
 impl VersionStore {
     /// Adds a mesh to the store, and writes its index.
-    pub fn put(&mut self, out: &mut Writer, mesh: &NavMesh) {
+    pub fn put_mesh(&mut self, out: &mut Writer, mesh: &NavMesh) {
         out.u32(find_or_add(&mut self.meshes, mesh, |other| Arc::ptr_eq(&other.0, &mesh.0)));
     }
 
     /// Reads an index, and returns that mesh.
-    pub fn get(&self, input: &mut Reader) -> Result<NavMesh, Error> {
+    pub fn get_mesh(&self, input: &mut Reader) -> Result<NavMesh, Error> {
         self.meshes.get(input.u32()? as usize).cloned().ok_or_else(|| damaged("a mesh is missing"))
     }
 
@@ -53,17 +53,17 @@ impl VersionStore {
     pub fn write_exact(&self, out: &mut Writer) {
         for mesh in &self.meshes {
             out.put(&(mesh.0.linked_tiles.page_order(), mesh.0.unloaded.page_order()));
-            out.put(&(mesh.0.areas_in_use, mesh.0.surveyed));
+            out.put(&(mesh.0.areas_in_use, mesh.0.tiles_since_landmarks));
         }
     }
 
     /// Reads every mesh and volume. `exact` is what [`write_exact`](Self::write_exact) wrote, if that can be used.
     pub fn read(sections: &[Section], mut exact: Option<&mut Reader>) -> Result<Self, Error> {
         let read = |group| exact.as_mut().map_or_else(|| read_mesh(group), |exact| read_exact_mesh(group, exact));
-        let meshes: Vec<_> = groups(sections, MESH).map(read).collect::<Result<_, _>>()?;
+        let meshes: Vec<_> = section_groups(sections, MESH).map(read).collect::<Result<_, _>>()?;
         let are_alike = meshes.iter().all(|mesh| mesh.tile_size() == meshes[0].tile_size());
         require(are_alike, "its meshes have different tile sizes")?;
-        Ok(Self { meshes, volumes: groups(sections, VOLUME).map(read_volume).collect::<Result<_, _>>()? })
+        Ok(Self { meshes, volumes: section_groups(sections, VOLUME).map(read_volume).collect::<Result<_, _>>()? })
     }
 }
 
@@ -72,8 +72,8 @@ fn read_exact_mesh(sections: &[Section], exact: &mut Reader) -> Result<NavMesh, 
     let (areas_in_use, surveyed): (u32, [usize; 2]) = exact.get()?;
     let counts = [linked_tiles.len(), unloaded.len(), surveyed[0], surveyed[1]];
     require(counts.iter().all(|&count| count <= MAX_TILES), "it has too many tiles")?;
-    let mut mesh = read_mesh_into(sections, Table::with_pages(&linked_tiles), Table::with_pages(&unloaded))?;
-    (mesh.areas_in_use, mesh.surveyed) = (mesh.areas_in_use | areas_in_use, surveyed);
+    let mut mesh = read_mesh_into(sections, TileTable::with_pages(&linked_tiles), TileTable::with_pages(&unloaded))?;
+    (mesh.areas_in_use, mesh.tiles_since_landmarks) = (mesh.areas_in_use | areas_in_use, surveyed);
     mesh.refresh_rules();
     Ok(NavMesh(Arc::new(mesh)))
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::carve::{Cutter, Effect, Part, cut};
+use crate::carve::{Cutter, Effect, ConvexPart, cut};
 use crate::error::Error;
 use crate::math::geometry::Rect;
 use crate::mesh::filter::{BOLTED, UNLOCKED};
@@ -85,7 +85,7 @@ pub fn blocking_prisms(
 ) -> Vec<Prism> {
     let (rect, headroom) = (tile.coord.rect(agent_mesh.mesh.tile_size()), agent_mesh.clearance().height);
     let ((low, high), mut prisms) = (tile.boxes.bounds, Vec::new());
-    let is_level = |part: &Part| part.heights[1] > low.y && part.heights[0] < high.y + headroom;
+    let is_level = |part: &ConvexPart| part.heights[1] > low.y && part.heights[0] < high.y + headroom;
     for cutter in cutters {
         let lock = match cutter.effect {
             Effect::Remove => BOLTED,
@@ -98,12 +98,12 @@ pub fn blocking_prisms(
     prisms
 }
 
-fn overlaps(part: &Part, rect: Rect) -> bool {
-    Rect::around(part.shadow.iter().copied()).overlaps(rect)
+fn overlaps(part: &ConvexPart, rect: Rect) -> bool {
+    Rect::around(part.outline.iter().copied()).overlaps(rect)
 }
 
-fn prism_of(part: &Part, lock: u8) -> Prism {
-    Prism { outline: part.shadow.clone(), heights: part.heights, lock }
+fn prism_of(part: &ConvexPart, lock: u8) -> Prism {
+    Prism { outline: part.outline.clone(), heights: part.heights, lock }
 }
 
 #[cfg(test)]

@@ -27,7 +27,7 @@ impl Publisher {
         out.option(self.background.as_ref(), |out, background| {
             write_batch(out, store, &background.batch);
             out.u32(background.age);
-            let output = (!was_cancelled).then(|| background.work.revived().wait().ok()).flatten();
+            let output = (!was_cancelled).then(|| background.work.restarted_if_cancelled().wait().ok()).flatten();
             out.option(output.as_ref(), |out, output| {
                 write_agent_meshes(out, store, &output.agent_meshes);
                 store.put_volume(out, output.volume.as_ref());

@@ -141,7 +141,7 @@ impl PublishJob {
             let Some(result) = result? else { continue };
             let (content, cut) = result.unzip();
             agent_mesh.cuts.put(coord, cut.filter(|cut| !cut.cutters.is_empty()));
-            let old = agent_mesh.mesh.0.linked_tiles.at(coord).map(|(_, linked_tile)| &linked_tile.content);
+            let old = agent_mesh.mesh.0.linked_tiles.at(coord).map(|(_, linked)| &linked.content);
             let is_unchanged = match (old, &content) {
                 (Some(old), Some(new)) => is_same_but_for_links(old, new),
                 (old, new) => old.is_none() && new.is_none(),

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::cut_tile::blocking_prisms;
 use super::relink::{ChangedTiles, RelinkJob};
-use crate::carve::{Body, Clearance, Cutter, Effect, cut};
+use crate::carve::{PlacedShape, Clearance, Cutter, Effect, cut};
 use crate::error::Error;
 use crate::mesh::filter::UNLOCKED;
 use crate::mesh::{MeshData, NavMesh, TileContent};
@@ -21,7 +21,7 @@ pub fn mesh_with_obstacles(
     agent_mesh: &AgentMesh,
     agent: AgentType,
     items: &ItemStore,
-    bodies: &[Arc<Body>],
+    bodies: &[Arc<PlacedShape>],
     clearance: Clearance,
 ) -> Result<NavMesh, Error> {
     let (mesh, tile_size) = (&agent_mesh.mesh.0, agent_mesh.mesh.tile_size());
@@ -53,10 +53,10 @@ pub fn mesh_with_obstacles(
 /// Makes a type's mesh with its links, but no obstacle, door or area volume. It has no landmarks, to save time.
 pub fn mesh_without_items(agent_mesh: &AgentMesh, agent: AgentType, items: &ItemStore) -> NavMesh {
     let (mesh, mut contents) = (&agent_mesh.mesh.0, ChangedTiles::new());
-    for (_, linked_tile) in mesh.linked_tiles.iter() {
-        let Some(base) = agent_mesh.base(linked_tile.tile().coord) else { continue };
-        let content = &linked_tile.content;
-        if base.tile.stamp != linked_tile.stamp || !content.prisms.is_empty() || !content.doors.is_empty() {
+    for (_, linked) in mesh.linked_tiles.iter() {
+        let Some(base) = agent_mesh.base(linked.tile().coord) else { continue };
+        let content = &linked.content;
+        if base.tile.stamp != linked.stamp || !content.prisms.is_empty() || !content.doors.is_empty() {
             let uncut = TileContent { locks: base.locks.clone(), ..TileContent::bare(base.tile.clone()) };
             contents.insert(base.tile.coord, Some(uncut));
         }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::job::{PublishInput, PublishJob, PublishOutput};
 use crate::error::Error;
 use crate::limits::MAX_COORDINATE;
-use crate::math::geometry::{Rect, lift, plan};
+use crate::math::geometry::{Rect, from_xz, to_xz};
 use crate::mesh::{LinkId, TileCoord};
 use crate::tasks::{Background, Progress};
 use crate::world::changes::Changes;
@@ -72,7 +72,7 @@ impl Publisher {
     /// Starts the background publish again, if it has been cancelled.
     pub fn restart_if_cancelled(&mut self) {
         if let Some(background) = &mut self.background {
-            background.work = background.work.revived();
+            background.work = background.work.restarted_if_cancelled();
         }
     }
 
@@ -143,7 +143,7 @@ impl Publisher {
 
     pub fn add_to_journal(&mut self, changes: &Changes) {
         if let Some(journal) = &mut self.journal {
-            journal.absorb(changes);
+            journal.merge(changes);
         }
     }
 
@@ -189,14 +189,14 @@ fn complete_changes(changes: &mut Changes, mut batch: EditBatch, tile_size: f32,
 
     // An item's box counts only if a tile under it has really changed.
     changes.bounds = std::mem::take(&mut batch.ground_bounds);
-    changes.bounds.retain(|&(min, max)| may_touch(Rect { min: plan(min), max: plan(max) }, &changes.tiles, tile_size));
+    changes.bounds.retain(|&(min, max)| may_touch(Rect { min: to_xz(min), max: to_xz(max) }, &changes.tiles, tile_size));
 
     // Near a tile that was baked or streamed, the ground may have changed anywhere and at any height.
     let is_near_new_ground = |coord: TileCoord| coord.around().any(|near| batch.replaces_tile(near));
     for &coord in &changes.tiles {
         if is_near_new_ground(coord) || (has_resized_type && coord.around().any(is_near_new_ground)) {
             let rect = coord.rect(tile_size);
-            changes.bounds.push((lift(rect.min, -MAX_COORDINATE), lift(rect.max, MAX_COORDINATE)));
+            changes.bounds.push((from_xz(rect.min, -MAX_COORDINATE), from_xz(rect.max, MAX_COORDINATE)));
         }
     }
     changes.may_have_opened =

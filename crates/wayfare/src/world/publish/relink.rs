@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-use crate::carve::{Body, Clearance};
-use crate::math::geometry::{Rect, plan};
+use crate::carve::{PlacedShape, Clearance};
+use crate::math::geometry::{Rect, to_xz};
 use crate::mesh::filter::BOLTED;
 use crate::mesh::{LinkEnd, LinkId, MeshData, MeshPoint, TileContent, TileCoord};
 use crate::world::agent_type::AgentType;
@@ -17,19 +17,19 @@ use crate::world::items::{ItemStore, Link};
 /// Finds where a link's end attaches. An end in an unloaded tile waits for that tile, whatever else is near. A door
 /// with a key does not block the snap, since the end then lands on the door's ground and is locked with it.
 pub fn attach_point(mesh: &MeshData, end: Vec3, reach: f32) -> Option<MeshPoint> {
-    let is_unloaded = mesh.unloaded.at(TileCoord::containing(plan(end), mesh.header.tile_size)).is_some();
+    let is_unloaded = mesh.unloaded.at(TileCoord::containing(to_xz(end), mesh.header.tile_size)).is_some();
     if is_unloaded { None } else { mesh.snap(end, reach, |_, _, _| true, |lock| lock == BOLTED) }
 }
 
 /// Whether a body is in the way of an agent that leaps level from the higher end to above the lower, and then down.
-pub fn blocks_leap(body: &Body, [from, to]: [Vec3; 2], agent: Clearance) -> bool {
+pub fn blocks_leap(body: &PlacedShape, [from, to]: [Vec3; 2], agent: Clearance) -> bool {
     /// A body that reaches less than this many metres above the feet or below the head does not block.
     const HEIGHT_TOLERANCE: f32 = 0.05;
     let (high, low) = if from.y < to.y { (to, from) } else { (from, to) };
     // An end lies a full radius from a carved obstacle, which must not count as being in the way.
     let (radius, head) = (0.9 * agent.radius, high.y + agent.height - HEIGHT_TOLERANCE);
-    body.is_near([high, low].map(plan), radius, [high.y + HEIGHT_TOLERANCE, head])
-        || body.is_near([plan(low); 2], radius, [low.y + HEIGHT_TOLERANCE, head])
+    body.is_near([high, low].map(to_xz), radius, [high.y + HEIGHT_TOLERANCE, head])
+        || body.is_near([to_xz(low); 2], radius, [low.y + HEIGHT_TOLERANCE, head])
 }
 
 /// Both ends of each lane that has mesh at both and none of the `blockers` in its way, each with its tile.
@@ -37,7 +37,7 @@ fn attached_ends(
     mesh: &MeshData,
     id: LinkId,
     link: &Link,
-    blockers: &[Arc<Body>],
+    blockers: &[Arc<PlacedShape>],
     agent: Clearance,
 ) -> Vec<(TileCoord, LinkEnd)> {
     let mut ends = Vec::new();
@@ -48,10 +48,10 @@ fn attached_ends(
         if blockers.iter().any(|body| blocks_leap(body, [from.position, to.position], agent)) {
             continue;
         }
-        let tile = |point: MeshPoint| mesh.linked_tile(point.key.slot).tile().coord;
+        let tile = |point: MeshPoint| mesh.linked_tile(point.poly_ref.slot).tile().coord;
         let (cost, area, tag) = (link.cost.unwrap_or(from.position.distance(to.position)), link.area, link.tag);
         for (near, far, end, departs) in [(from, to, 2 * lane, true), (to, from, 2 * lane + 1, link.two_way)] {
-            let (poly, at) = (near.key.index, near.position);
+            let (poly, at) = (near.poly_ref.index, near.position);
             ends.push((tile(near), LinkEnd { link: id, end, poly, at, far: tile(far), cost, area, departs, tag }));
         }
     }
@@ -62,7 +62,7 @@ fn attached_ends(
 /// what a mesh does not store.
 pub fn links_of(mesh: &MeshData) -> Vec<(LinkId, Link)> {
     let mut ends: Vec<&LinkEnd> =
-        mesh.linked_tiles.iter().flat_map(|(_, linked_tile)| &linked_tile.content.ends).collect();
+        mesh.linked_tiles.iter().flat_map(|(_, linked)| &linked.content.ends).collect();
     ends.sort_by_key(|end| (end.link, end.end));
     let link = |ends: &[&LinkEnd]| {
         let &[from, to, ..] = ends else { return None };
@@ -84,7 +84,7 @@ pub struct RelinkJob {
     /// The links that were edited or are near the tiles that may change; `None` for one that was removed.
     links: BTreeMap<LinkId, Option<Arc<Link>>>,
     /// For each of those links that can be blocked: the obstacles and shut doors near it.
-    blockers: BTreeMap<LinkId, Vec<Arc<Body>>>,
+    blockers: BTreeMap<LinkId, Vec<Arc<PlacedShape>>>,
     /// The tiles that may hold old ends of those links.
     tiles: BTreeSet<TileCoord>,
 }
@@ -129,7 +129,7 @@ impl RelinkJob {
             ends.into_iter().for_each(|(coord, end)| by_tile.entry(coord).or_default().push(end));
         }
         for (coord, mut ends) in by_tile {
-            let old = mesh.linked_tiles.at(coord).map(|(_, linked_tile)| &linked_tile.content);
+            let old = mesh.linked_tiles.at(coord).map(|(_, linked)| &linked.content);
             let old_ends = old.map_or(&[][..], |old| &old.ends);
             // In a changed tile every link is attached again. Any other keeps the ends of links outside this job.
             if !contents.contains_key(&coord) {
@@ -157,6 +157,6 @@ fn report_missing_ends(ends: &[LinkEnd], others: &[LinkEnd], changes: &mut Chang
     };
     for end in ends.iter().filter(|end| !is_kept(end)) {
         changes.links.push(end.link);
-        changes.link_ends.push(Rect::around([plan(end.at)]));
+        changes.link_ends.push(Rect::around([to_xz(end.at)]));
     }
 }

@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-use crate::bake::Instance;
+use crate::bake::MeshInstance;
 use crate::error::Error;
-use crate::flight::volume::{AREA_CUBES, Placed, Role, Volume};
+use crate::flight::volume::{AREA_CUBES, VolumeItemDef, VolumeItemKind, Volume};
 use crate::level::area::Areas;
-use crate::math::geometry::{Rect, greater, plan};
+use crate::math::geometry::{Rect, greater, to_xz};
 use crate::tasks::{Progress, Workers};
 use crate::world::changes::Changes;
 use crate::world::edits::EditBatch;
@@ -20,11 +20,11 @@ pub struct VolumeJob {
     /// The boxes of the level's instances that have come or gone.
     rebake_bounds: Vec<(Vec3, Vec3)>,
     /// The instances near `rebake_bounds`.
-    instances: Vec<Arc<Instance>>,
+    instances: Vec<Arc<MeshInstance>>,
     /// The boxes in which geometry or items may have changed cells.
     refill_bounds: Vec<(Vec3, Vec3)>,
     /// The items near `refill_bounds`.
-    items: Vec<Placed>,
+    items: Vec<VolumeItemDef>,
 }
 
 impl VolumeJob {
@@ -67,8 +67,8 @@ impl VolumeJob {
         }
         if changes.costs_changed {
             let tree = &volume.0;
-            let area_items = tree.items.all.iter().filter(|item| matches!(item.placed.role, Role::Area(_)));
-            changes.air.extend(area_items.map(|item| self.with_margin(tree.frame.span_to_metres(item.span))));
+            let area_items = tree.items.all.iter().filter(|item| matches!(item.def.kind, VolumeItemKind::Area(_)));
+            changes.air.extend(area_items.map(|item| self.with_margin(tree.frame.aabb_to_metres(item.aabb))));
         }
         if self.refill_bounds.is_empty() {
             return Ok(volume);
@@ -78,7 +78,7 @@ impl VolumeJob {
             tree.rebake(&self.rebake_bounds, &self.instances, workers, progress)?;
         }
         tree.refill(&self.refill_bounds, &self.items, workers, progress)?;
-        if !tree.is_like(&self.volume.0) {
+        if !tree.has_same_content(&self.volume.0) {
             changes.air.extend(self.refill_bounds.iter().map(|&bounds| self.with_margin(bounds)));
         }
         Ok(volume)
@@ -94,5 +94,5 @@ impl VolumeJob {
 }
 
 fn from_above((min, max): (Vec3, Vec3)) -> Rect {
-    Rect { min: plan(min), max: plan(max) }
+    Rect { min: to_xz(min), max: to_xz(max) }
 }

@@ -7,9 +7,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::level_geometry::LevelGeometry;
-use crate::bake::{Metrics, Parcel, bake_parcels, resize_tiles, without_specks};
+use crate::bake::{BakeMetrics, TileInput, bake_tile_inputs, resize_tiles, without_small_islands};
 use crate::error::Error;
-use crate::mesh::{Table, Tile, TileCoord};
+use crate::mesh::{TileTable, Tile, TileCoord};
 use crate::tasks::{Progress, Workers};
 use crate::world::edits::EditBatch;
 use crate::world::meshes::{AgentMesh, BaseTile, PublishedMeshes, TileData};
@@ -20,9 +20,9 @@ type NewTiles = BTreeMap<TileCoord, Option<Arc<Tile>>>;
 /// The geometry edits and the streaming of one batch, with a copy of all that they need.
 pub struct BaseTileJob {
     /// The triangles of each tile to bake again.
-    parcels: Vec<Parcel>,
+    parcels: Vec<TileInput>,
     /// The agents to bake those tiles for.
-    agents: Vec<Metrics>,
+    agents: Vec<BakeMetrics>,
     /// The tiles to load, or with `None` to unload.
     streamed_tiles: BTreeMap<TileCoord, Option<TileData>>,
     /// The loaded tiles round which small islands are filtered again.
@@ -37,7 +37,7 @@ impl BaseTileJob {
             batch.streamed_tiles.get(coord).map_or(!published.is_unloaded(**coord), Option::is_some)
         };
         let parcels = (geometry.source.iter())
-            .flat_map(|source| batch.rebake_tiles.iter().filter(will_be_loaded).map(|&coord| source.parcel(coord)));
+            .flat_map(|source| batch.rebake_tiles.iter().filter(will_be_loaded).map(|&coord| source.tile_input(coord)));
         // A tile that was baked beside an unloaded one has kept the small islands that may continue into that.
         let was_rebaked = !geometry.outdated_tiles.is_empty();
         let loaded = batch.streamed_tiles.iter().filter(|(_, data)| data.is_some() && was_rebaked);
@@ -72,7 +72,7 @@ impl BaseTileJob {
     }
 
     /// Returns the table of unloaded tiles as it is after this job.
-    pub fn unloaded_after(&self, before: &Table<TileCoord>) -> Table<TileCoord> {
+    pub fn unloaded_after(&self, before: &TileTable<TileCoord>) -> TileTable<TileCoord> {
         let mut unloaded = before.clone();
         unloaded.reserve(self.streamed_tiles.iter().filter(|(_, data)| data.is_none()).map(|(&coord, _)| coord));
         self.streamed_tiles.iter().for_each(|(&coord, data)| unloaded.put(coord, data.is_none().then_some(coord)));
@@ -83,11 +83,11 @@ impl BaseTileJob {
     pub fn run(
         &self,
         agent_meshes: &mut [AgentMesh],
-        unloaded: &Table<TileCoord>,
+        unloaded: &TileTable<TileCoord>,
         progress: &Progress,
         workers: Workers,
     ) -> Result<Vec<BTreeSet<TileCoord>>, Error> {
-        let mut baked = bake_parcels(&self.parcels, &self.agents, progress, workers)?.into_iter();
+        let mut baked = bake_tile_inputs(&self.parcels, &self.agents, progress, workers)?.into_iter();
         let mut changed_by_type: Vec<BTreeSet<TileCoord>> = Vec::with_capacity(agent_meshes.len());
         let mut baked_index = 0;
         for index in 0..agent_meshes.len() {
@@ -141,7 +141,7 @@ fn resize(
 ) -> Result<NewTiles, Error> {
     let Some(settings) = parent.mesh.0.header.baked_settings() else { return Ok(NewTiles::new()) };
     let find = |coord| parent.base(coord).map(|base| &*base.tile);
-    let tiles = resize_tiles(coords, find, &Metrics::new(settings).for_radius(radius), progress, workers)?;
+    let tiles = resize_tiles(coords, find, &BakeMetrics::new(settings).for_radius(radius), progress, workers)?;
     Ok(coords.iter().copied().zip(tiles).collect())
 }
 
@@ -161,15 +161,15 @@ fn install(agent_mesh: &mut AgentMesh, new_tiles: NewTiles, changed: &mut BTreeS
 fn filter_small_islands(
     agent_mesh: &mut AgentMesh,
     coords: BTreeSet<TileCoord>,
-    unloaded: &Table<TileCoord>,
+    unloaded: &TileTable<TileCoord>,
     changed: &mut BTreeSet<TileCoord>,
 ) -> Result<(), Error> {
     let Some(settings) = agent_mesh.mesh.0.header.baked_settings().cloned().filter(|_| !coords.is_empty()) else {
         return Ok(());
     };
-    let (metrics, bases) = (Metrics::new(&settings), agent_mesh.bases.clone());
+    let (metrics, bases) = (BakeMetrics::new(&settings), agent_mesh.bases.clone());
     for (coord, (_, base)) in coords.into_iter().filter_map(|coord| Some((coord, bases.at(coord)?))) {
-        let tile = without_specks(
+        let tile = without_small_islands(
             &base.unfiltered,
             |coord| bases.at(coord).map(|(_, base)| &*base.unfiltered),
             |coord| unloaded.at(coord).is_some(),

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use super::level_geometry::LevelGeometry;
 use super::level_record::LevelRecord;
-use crate::bake::{Instance, Source};
+use crate::bake::{MeshInstance, TiledLevel};
 use crate::error::Error;
 use crate::file::{FileWriter, Reader, Section, Tag, Writer, damaged, find_section};
-use crate::file::{read_coord, read_geometry, write_geometry};
+use crate::file::{read_coord, read_tri_mesh, write_tri_mesh};
 use crate::world::meshes::PublishedMeshes;
 
 const LEVEL_RECORD: Tag = *b"geom";
@@ -20,7 +20,7 @@ impl LevelGeometry {
             out.put(&(record.original_hash, self.edited_hash()));
             out.list(&Vec::from_iter(&record.edits), |out, &(&number, mesh)| {
                 out.u32(number);
-                out.option(mesh.as_deref(), write_geometry);
+                out.option(mesh.as_deref(), write_tri_mesh);
             });
         });
     }
@@ -43,18 +43,18 @@ impl LevelGeometry {
 
     pub fn write_source(&self, out: &mut Writer) {
         out.option(self.source.as_ref(), |out, source| {
-            out.list(&Vec::from_iter(source.meshes()), |out, &mesh| out.option(mesh, write_geometry));
+            out.list(&Vec::from_iter(source.meshes()), |out, &mesh| out.option(mesh, write_tri_mesh));
         });
     }
 
     pub fn read_source(&mut self, input: &mut Reader, published: &PublishedMeshes) -> Result<(), Error> {
         self.source = input.option(|input| {
-            let mut source = Source::new(published.bake_metrics().map_err(damaged)?);
+            let mut source = TiledLevel::new(published.bake_metrics().map_err(damaged)?);
             input.list(|input| {
-                let instance = input.option(read_geometry)?.map(|mesh| Arc::new(Instance::new(Arc::new(mesh))));
+                let instance = input.option(read_tri_mesh)?.map(|mesh| Arc::new(MeshInstance::new(Arc::new(mesh))));
                 source.set(source.len(), instance, |_| {}).map_err(damaged)
             })?;
-            source.update_sky(|_| {}).map(|_| Arc::new(source))
+            source.update_skybox(|_| {}).map(|_| Arc::new(source))
         })?;
         Ok(())
     }
@@ -62,6 +62,6 @@ impl LevelGeometry {
 
 fn read_record_section(mut input: Reader) -> Result<Arc<LevelRecord>, Error> {
     let (original_hash, edited_hash) = input.get()?;
-    let edits = input.list(|input| Ok((input.u32()?, input.option(read_geometry)?.map(Arc::new))))?;
+    let edits = input.list(|input| Ok((input.u32()?, input.option(read_tri_mesh)?.map(Arc::new))))?;
     Ok(Arc::new(LevelRecord { original_hash, edits: edits.into_iter().collect(), edited_hash }))
 }

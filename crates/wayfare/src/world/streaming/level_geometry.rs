@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::Affine3A;
 
 use super::level_record::LevelRecord;
-use crate::bake::{Instance, Source, read_level};
+use crate::bake::{MeshInstance, TiledLevel, read_level};
 use crate::error::Error;
 use crate::file::LevelHash;
 use crate::level::{GeometryId, Level, TriMesh};
@@ -19,7 +19,7 @@ use crate::world::meshes::PublishedMeshes;
 #[derive(Clone, Default)]
 pub struct LevelGeometry {
     /// The triangles as last edited, sorted by tile. A loaded or merged world lacks them until it is given its level.
-    pub(super) source: Option<Arc<Source>>,
+    pub(super) source: Option<Arc<TiledLevel>>,
     /// Whenever there is a source, there is a record too.
     pub(super) record: Option<Arc<LevelRecord>>,
     /// The tiles whose saved [`TileData`](crate::TileData) may be out of date. Loading one of them bakes it again.
@@ -28,7 +28,7 @@ pub struct LevelGeometry {
 
 impl LevelGeometry {
     /// Starts from the unedited level with this ordered hash, and from its triangles if they are at hand.
-    pub fn new(level_hash: u64, source: Option<Source>) -> Self {
+    pub fn new(level_hash: u64, source: Option<TiledLevel>) -> Self {
         let record = Some(LevelRecord::new(level_hash));
         Self { source: source.map(Arc::new), record, outdated_tiles: BTreeSet::new() }
     }
@@ -64,7 +64,7 @@ impl LevelGeometry {
     }
 
     /// The level's instances in the order of their ids; none if the world lacks its level.
-    pub fn instances(&self) -> impl Iterator<Item = &Arc<Instance>> {
+    pub fn instances(&self) -> impl Iterator<Item = &Arc<MeshInstance>> {
         self.source.iter().flat_map(|source| (0..source.len()).filter_map(|number| source.instance(number)))
     }
 
@@ -94,7 +94,7 @@ impl LevelGeometry {
         if self.source.as_ref().is_some_and(|source| !source.has(id.0 as usize)) { Err(Error::StaleId) } else { Ok(()) }
     }
 
-    pub(super) fn source_mut(&mut self) -> Result<&mut Source, Error> {
+    pub(super) fn source_mut(&mut self) -> Result<&mut TiledLevel, Error> {
         let cause = "cannot be baked without the level; make the world with `World::bake`, or call `set_level`";
         self.source.as_mut().map(Arc::make_mut).ok_or_else(|| Error::value("geometry", cause))
     }
@@ -104,12 +104,12 @@ impl LevelGeometry {
         debug_assert!(self.source.is_none() || self.record.is_some(), "the edit would be lost on saving");
         let (source, number) = (self.source_mut()?, id.0 as usize);
         let (mesh, is_new) = (mesh.map(Arc::new), number == source.len());
-        let instance = mesh.clone().map(|mesh| Arc::new(Instance::new(mesh)));
+        let instance = mesh.clone().map(|mesh| Arc::new(MeshInstance::new(mesh)));
         let mut tiles = Vec::new();
         let mut boxes = Vec::from_iter(source.instance(number).into_iter().chain(&instance).map(|each| each.bounds));
         let result = source.set(number, instance, |coord| tiles.push(coord));
         if result.is_ok() {
-            boxes.extend(source.update_sky(|coord| tiles.push(coord))?);
+            boxes.extend(source.update_skybox(|coord| tiles.push(coord))?);
         }
         // A new mesh that is refused has used up its id all the same.
         if let Some(record) = self.record.as_mut().filter(|_| result.is_ok() || is_new) {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use crate::bake::{Instance, Source};
+use crate::bake::{MeshInstance, TiledLevel};
 use crate::error::Error;
 use crate::file::{LevelHash, require};
 use crate::level::TriMesh;
@@ -25,18 +25,18 @@ impl LevelRecord {
     }
 
     /// Makes a record for a snapshot of format version 1, which has only the level as last edited.
-    pub fn of_source(source: &Source) -> Arc<Self> {
+    pub fn of_source(source: &TiledLevel) -> Arc<Self> {
         let removed = (0..source.len()).filter(|&number| !source.has(number));
         let edits = removed.map(|number| (number as u32, None)).collect();
         Arc::new(Self { original_hash: LevelHash::of_instances(source.meshes()).ordered(), edits, edited_hash: None })
     }
 
     /// Repeats the edits on the original level.
-    pub fn apply(&self, source: &mut Source) -> Result<(), Error> {
+    pub fn apply(&self, source: &mut TiledLevel) -> Result<(), Error> {
         for (&number, mesh) in &self.edits {
             require(number as usize <= source.len(), "an id of geometry is out of range")?;
-            source.set(number as usize, mesh.clone().map(|mesh| Arc::new(Instance::new(mesh))), |_| {})?;
+            source.set(number as usize, mesh.clone().map(|mesh| Arc::new(MeshInstance::new(mesh))), |_| {})?;
         }
-        source.update_sky(|_| {}).map(drop)
+        source.update_skybox(|_| {}).map(drop)
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! [`EXACT`]: super::EXACT
 
-use crate::avoidance::{NearLists, Touches};
+use crate::avoidance::{NeighbourLists, ContactCandidates};
 use crate::crowd::agents::{
     ActiveMove, AgentBody, AgentRoute, AnnouncedDoors, AvoidanceState, Bottleneck, CrowdSummary, DeadEnd, DetailLevel,
     GivingWay, Halt, LaneClaim, LaneClaims, LinkCrossing, LinkTicket, LookTarget, MoveState, ProgressWatch, RightOfWay,
@@ -64,7 +64,7 @@ stored! {
     SearchInputs { ends, filter, radius, altitude, known, penalties, budgets };
     Enclosures(all);
     KnownEnclosure { enclosure, radius, access, bounds };
-    Enclosure { ranks, span };
+    Enclosure { runs, aabb };
     Penalty { ends, height, cost, link };
     LaneSet { lanes, conflicts };
     Lane { points, bounds, radius, layers, is_open, changed };
@@ -81,21 +81,21 @@ stored! {
 
 stored_as! {
     // The entries past the count are left over, and differ between runs that agree, so they are not stored.
-    [Touches]: |touches, out| {
+    [ContactCandidates]: |touches, out| {
             out.u8(touches.count);
             touches.others().iter().zip(touches.shares).for_each(|(&other, share)| out.put(&(other, share)));
         },
         |input| {
-            let mut touches = Touches::default();
+            let mut touches = ContactCandidates::default();
             for _ in 0..input.u8()? {
                 touches.push(input.u32()?, input.u8()?);
             }
             Ok(touches)
         };
-    [NearLists]: |near, out| {
+    [NeighbourLists]: |near, out| {
             out.list(&near.places, |out, &place| out.list(near.at(place), |out, &other| out.u32(other)))
         },
-        |input| NearLists::from_lists(&input.get::<Vec<Vec<u32>>>()?).ok_or_else(|| damaged("a count is out of range"));
+        |input| NeighbourLists::from_lists(&input.get::<Vec<Vec<u32>>>()?).ok_or_else(|| damaged("a count is out of range"));
     for<T> [Box<T>]: |value, out| out.put(&**value), |input| input.get().map(Box::new);
     [LooseObstacle]: |obstacle, out| {
             let LooseObstacle { id, ref shape, position, rotation, velocity, .. } = *obstacle;

@@ -18,14 +18,14 @@ use crate::crowd::snapshot::check::{check_agents, is_near, is_on_mesh};
 use crate::crowd::snapshot::state::Snapshot;
 use crate::crowd::traffic::{LaneSet, LinkQueues};
 use crate::error::Error;
-use crate::file::{Cache, Reader, Writer, damaged, require};
+use crate::file::{CacheSection, Reader, Writer, damaged, require};
 use crate::mesh::{MeshPoint, NavMesh};
-use crate::search::Field;
+use crate::search::CostField;
 use crate::world::{VersionStore, WorldSnapshot};
 
 /// Raise the version with any change to the layout or the meaning of what this module, `world/store/exact.rs` or
 /// [`VersionStore::write_exact`] stores. A snapshot of another version then goes on from its content alone.
-pub const EXACT: Cache = Cache { tag: *b"exct", version: 4 };
+pub const EXACT: CacheSection = CacheSection { tag: *b"exct", version: 4 };
 
 pub fn write(out: &mut Writer, snapshot: &Snapshot, version_store: &mut VersionStore) {
     let Snapshot {
@@ -44,12 +44,12 @@ pub fn write(out: &mut Writer, snapshot: &Snapshot, version_store: &mut VersionS
         next_request,
         log,
     } = snapshot;
-    out.list(&agents.meshes, |out, mesh| version_store.put(out, mesh));
+    out.list(&agents.meshes, |out, mesh| version_store.put_mesh(out, mesh));
     version_store.put_volume(out, agents.volume.as_ref());
     write_agents(out, agents);
     write_searches(out, searches, |out, slot| match slot.flying() {
         Some(flight) => version_store.put_volume(out, Some(flight.volume())),
-        None => version_store.put(out, slot.search.mesh()),
+        None => version_store.put_mesh(out, slot.search.mesh()),
     });
     write_flows(out, flows);
     out.put(settings);
@@ -122,7 +122,7 @@ pub fn write_agents(out: &mut Writer, agents: &Agents) {
 
 fn read_agents(input: &mut Reader, version_store: &VersionStore) -> Result<Agents, Error> {
     Ok(Agents {
-        meshes: input.list(|input| version_store.get(input))?,
+        meshes: input.list(|input| version_store.get_mesh(input))?,
         volume: version_store.get_volume(input)?,
         tick: input.get()?,
         dt: input.get()?,
@@ -176,7 +176,7 @@ fn read_searches(input: &mut Reader, version_store: &VersionStore, agents: &Agen
 
 fn restart(slot: &mut SearchSlot, input: &mut Reader, version_store: &VersionStore) -> Result<(), Error> {
     let Some(radius) = slot.inputs.radius else {
-        let mesh = version_store.get(input)?;
+        let mesh = version_store.get_mesh(input)?;
         let are_on_mesh = slot.inputs.ends.iter().all(|&end| is_on_mesh(&mesh, end));
         return require(are_on_mesh, "a search is off the mesh").map(|()| slot.start(&mesh));
     };
@@ -209,7 +209,7 @@ fn read_flows(input: &mut Reader, meshes: &[NavMesh]) -> Result<FlowCache, Error
             is_whole && goals.iter().flatten().all(|&goal| is_on_mesh(mesh, goal)),
             "a flow field's goal is wrong",
         )?;
-        let mut field = Field::new(mesh.0.rules(&filter));
+        let mut field = CostField::new(mesh.0.rules(&filter));
         field.start(&mesh.0, mesh.0.rules(&filter), goals.into_iter());
         field.grow(&mesh.0, f32::INFINITY, expansions);
         Ok(SharedField { number, agent_type, filter, choices, field: Arc::new(field) })

@@ -1,6 +1,6 @@
 //! Builds octrees from the top down, splitting only the cubes that something crosses.
 
-use crate::flight::volume::aabb::Span;
+use crate::flight::volume::aabb::Aabb;
 use crate::flight::volume::frame::VolumeFrame;
 use crate::flight::volume::node::{Cube, OctreeNode, morton_code};
 use crate::tasks::{Progress, Workers};
@@ -115,9 +115,9 @@ impl<F: SolidSource> TreeBuilder<'_, F> {
 
     /// Returns `old`, with the `dirty` boxes replaced by what is solid in `under` or in the source. The boxes must hold
     /// whole bricks.
-    pub fn patch(&self, cube: Cube, subset: &F::Subset, [old, under]: [&OctreeNode; 2], dirty: &[Span]) -> OctreeNode {
+    pub fn patch(&self, cube: Cube, subset: &F::Subset, [old, under]: [&OctreeNode; 2], dirty: &[Aabb]) -> OctreeNode {
         let aabb = cube.aabb();
-        let dirty: Vec<Span> = dirty.iter().copied().filter(|dirty| dirty.overlaps(aabb)).collect();
+        let dirty: Vec<Aabb> = dirty.iter().copied().filter(|dirty| dirty.overlaps(aabb)).collect();
         if dirty.is_empty() {
             return old.clone();
         }

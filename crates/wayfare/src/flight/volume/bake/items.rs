@@ -3,7 +3,7 @@
 
 use super::builder::SolidSource;
 use crate::flight::volume::convex::ItemPart;
-use crate::flight::volume::items::{Access, Role, VolumeItem};
+use crate::flight::volume::items::{ItemAccess, VolumeItemKind, VolumeItem};
 use crate::flight::volume::node::Cube;
 
 /// One convex part of an item, which makes its inside solid or free.
@@ -27,14 +27,14 @@ pub struct CubeLayers {
 
 impl<'a> ItemSource<'a> {
     /// Makes the layers for a flier with this access. The items must be in the order of their ids.
-    pub fn new(items: impl Iterator<Item = &'a VolumeItem> + Clone, access: Access) -> Self {
-        debug_assert!(items.clone().is_sorted_by_key(|item| item.placed.id), "later items cover earlier ones");
-        let is_area = |item: &&VolumeItem| matches!(item.placed.role, Role::Area(_));
+    pub fn new(items: impl Iterator<Item = &'a VolumeItem> + Clone, access: ItemAccess) -> Self {
+        debug_assert!(items.clone().is_sorted_by_key(|item| item.def.id), "later items cover earlier ones");
+        let is_area = |item: &&VolumeItem| matches!(item.def.kind, VolumeItemKind::Area(_));
         // An area that is allowed clears the excluded ones before it.
-        let areas = items.clone().filter(is_area).skip_while(|item| !access.is_stopped_by(item.placed.role));
-        let solids = items.filter(|item| !is_area(item) && access.is_stopped_by(item.placed.role));
+        let areas = items.clone().filter(is_area).skip_while(|item| !access.is_stopped_by(item.def.kind));
+        let solids = items.filter(|item| !is_area(item) && access.is_stopped_by(item.def.kind));
         let layers = areas.chain(solids).flat_map(|item| {
-            let (is_solid, level) = (access.is_stopped_by(item.placed.role), (item.coarseness() as u32).max(1).ilog2());
+            let (is_solid, level) = (access.is_stopped_by(item.def.kind), (item.coarseness() as u32).max(1).ilog2());
             item.parts.iter().map(move |convex| ItemLayer { convex, is_solid, level })
         });
         Self(layers.collect())

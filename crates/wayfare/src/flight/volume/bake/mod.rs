@@ -18,7 +18,7 @@ pub use openings::MAX_HALVINGS;
 use self::builder::{TreeBuilder, VoxelSource};
 use self::openings::{Opening, OpeningFinder};
 use self::triangles::TriangleSource;
-use super::aabb::Span;
+use super::aabb::Aabb;
 use super::frame::VolumeFrame;
 use super::geometry::IndexedGeometry;
 use super::node::{OctreeNode, morton_code};
@@ -26,7 +26,7 @@ use super::octree::{Octree, Volume};
 use super::pockets::Pockets;
 use super::settings::VolumeSettings;
 use super::snap::thin_parts;
-use crate::bake::{BakeReport, Stage, Stopwatch, instances_of};
+use crate::bake::{BakeReport, BakeStage, Stopwatch, instances_of};
 use crate::error::Error;
 use crate::level::Level;
 use crate::limits::MAX_SURFACE_CELLS;
@@ -60,22 +60,22 @@ impl Volume {
         progress.begin(2 * STEPS);
         let geometry = IndexedGeometry::new(instances_of(level, workers));
         plain.check_surfaces(geometry.surfaces(&plain))?;
-        watch.charge(Stage::Solids);
+        watch.charge(BakeStage::Solids);
         workers.map(&geometry.instances, |instance| _ = instance.bvh());
-        let domain = Span { min: plain.to_metres(plain.domain.min), max: plain.to_metres(plain.domain.max) };
+        let domain = Aabb { min: plain.to_metres(plain.domain.min), max: plain.to_metres(plain.domain.max) };
         let surfaces = thin_parts(&geometry.instances, &plain, workers);
-        watch.charge(Stage::Binning);
+        watch.charge(BakeStage::Binning);
         let finder = OpeningFinder::new(settings);
         let openings = if settings.refine { finder.find(&geometry, &[domain], workers, progress) } else { Vec::new() };
         let frame = refined(plain, &openings, finder.spacing);
-        watch.charge(Stage::Barriers);
+        watch.charge(BakeStage::Barriers);
         let (source, near) =
             TriangleSource::new(&frame, &geometry, &openings, &[frame.bricks_round(frame.domain)], workers);
         let root = TreeBuilder { frame: &frame, source: &source, workers, progress }.node(frame.root, &near, STEPS);
-        watch.charge(Stage::Sampling);
+        watch.charge(BakeStage::Sampling);
         progress.check()?;
         let tree = Octree { surfaces: Arc::new(IndexedGeometry::new(surfaces)), ..Octree::with_pockets(frame, root) };
-        watch.charge(Stage::Linking);
+        watch.charge(BakeStage::Linking);
         progress.advance_by(STEPS);
         progress.check().map(|()| (Self(Arc::new(tree)), watch.report()))
     }

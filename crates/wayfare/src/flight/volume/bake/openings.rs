@@ -7,9 +7,9 @@
 use glam::{IVec3, Vec2, Vec3};
 use rustc_hash::FxHashSet;
 
-use crate::bake::Instance;
+use crate::bake::MeshInstance;
 use crate::flight::volume::VolumeSettings;
-use crate::flight::volume::aabb::Span;
+use crate::flight::volume::aabb::Aabb;
 use crate::flight::volume::geometry::IndexedGeometry;
 use crate::math::geometry::greater;
 use crate::tasks::{Progress, Workers};
@@ -83,15 +83,15 @@ impl OpeningFinder {
     pub fn find(
         &self,
         geometry: &IndexedGeometry,
-        wanted: &[Span],
+        wanted: &[Aabb],
         workers: Workers,
         progress: &Progress,
     ) -> Vec<Opening> {
-        let wanted: Vec<Span> = wanted.iter().map(|aabb| aabb.grown(self.reach() + 3.0 * self.spacing)).collect();
-        let of_instance = |instance: &std::sync::Arc<Instance>| {
+        let wanted: Vec<Aabb> = wanted.iter().map(|aabb| aabb.grown(self.reach() + 3.0 * self.spacing)).collect();
+        let of_instance = |instance: &std::sync::Arc<MeshInstance>| {
             // An edit beside a large terrain should cost only what it touches.
             let is_whole = wanted.iter().any(|aabb| aabb.holds(instance.bounds.0) && aabb.holds(instance.bounds.1));
-            let part = (!is_whole).then(|| instance.part(&triangles_in(instance, &wanted)));
+            let part = (!is_whole).then(|| instance.subset(&triangles_in(instance, &wanted)));
             let points = self.points(part.as_ref().unwrap_or(instance), &wanted);
             let batches: Vec<_> = points.chunks(BATCH).collect();
             let measure = |batch: &&[[Vec3; 2]]| {
@@ -105,7 +105,7 @@ impl OpeningFinder {
 
     /// Returns points on an instance, with their normals: one for each cube of a lattice, and for each of the six axis
     /// directions that a surface faces there.
-    fn points(&self, instance: &Instance, wanted: &[Span]) -> Vec<[Vec3; 2]> {
+    fn points(&self, instance: &MeshInstance, wanted: &[Aabb]) -> Vec<[Vec3; 2]> {
         let (mut points, mut taken) = (Vec::new(), FxHashSet::<(IVec3, usize)>::default());
         let mut offer = |at: Vec3, normal: Vec3| {
             let axis = normal.abs().max_position();
@@ -134,7 +134,7 @@ impl OpeningFinder {
     }
 
     /// Visits the middles of the pieces of a triangle, which is cut across its longest side until they are small.
-    fn cover(&self, corners: [Vec3; 3], wanted: &[Span], visit: &mut impl FnMut(Vec3)) {
+    fn cover(&self, corners: [Vec3; 3], wanted: &[Aabb], visit: &mut impl FnMut(Vec3)) {
         let lengths = [0, 1, 2].map(|k| corners[k].distance_squared(corners[(k + 1) % 3]));
         let longest = Vec3::from(lengths).max_position();
         let [a, b, c] = [0, 1, 2].map(|k| corners[(longest + k) % 3]);
@@ -143,7 +143,7 @@ impl OpeningFinder {
         if lengths[longest] <= 4.0 * self.spacing * self.spacing || middle == a || middle == b {
             return visit((a + b + c) / 3.0);
         }
-        if !wanted.iter().any(|aabb| aabb.overlaps(Span::around(corners).grown(self.spacing))) {
+        if !wanted.iter().any(|aabb| aabb.overlaps(Aabb::around(corners).grown(self.spacing))) {
             return;
         }
         let is_sliver = (c - a).cross(b - a).length_squared() < lengths[longest] * 0.25 * self.spacing * self.spacing;
@@ -271,7 +271,7 @@ impl MedialBall {
 }
 
 /// Returns at least the triangles that touch some boxes, in order.
-fn triangles_in(instance: &Instance, boxes: &[Span]) -> Vec<usize> {
+fn triangles_in(instance: &MeshInstance, boxes: &[Aabb]) -> Vec<usize> {
     let mut triangles = Vec::new();
     boxes.iter().for_each(|aabb| instance.bvh().in_box((aabb.min, aabb.max), |triangle| triangles.push(triangle)));
     triangles.sort_unstable();

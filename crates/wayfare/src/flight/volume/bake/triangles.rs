@@ -5,7 +5,7 @@ use glam::{DVec3, IVec3, U16Vec3, Vec3};
 use super::builder::SolidSource;
 use super::openings::Opening;
 use super::raster;
-use crate::flight::volume::aabb::Span;
+use crate::flight::volume::aabb::Aabb;
 use crate::flight::volume::brick;
 use crate::flight::volume::frame::VolumeFrame;
 use crate::flight::volume::geometry::IndexedGeometry;
@@ -38,7 +38,7 @@ pub struct CubeTriangles {
     /// All triangles that cross the cube, and perhaps some that only come close.
     triangles: Vec<TriangleRef>,
     /// The boxes of openings, each with the level that its cells are to have.
-    finer: Vec<(Span, u32)>,
+    finer: Vec<(Aabb, u32)>,
 }
 
 impl<'a> TriangleSource<'a> {
@@ -48,7 +48,7 @@ impl<'a> TriangleSource<'a> {
         frame: &'a VolumeFrame,
         geometry: &'a IndexedGeometry,
         openings: &[Opening],
-        wanted: &[Span],
+        wanted: &[Aabb],
         workers: Workers,
     ) -> (Self, CubeTriangles) {
         let numbers = Vec::from_iter(0..geometry.instances.len() as u32);
@@ -56,7 +56,7 @@ impl<'a> TriangleSource<'a> {
             let mesh = geometry.instances[instance as usize].mesh();
             let triangles = (0..mesh.triangles().len() as u32).filter_map(|number| {
                 let [low, high] = reach(frame, mesh.corners(number as usize));
-                let aabb = Span { min: low.as_vec3(), max: high.as_vec3() }.grown(20.0 * frame.graze as f32);
+                let aabb = Aabb { min: low.as_vec3(), max: high.as_vec3() }.grown(20.0 * frame.graze as f32);
                 let cells = [low, high].map(|corner| corner.as_u16vec3());
                 let is_in_tree = high.min_element() >= 0.0 && low.max_element() < f64::from(frame.root.side());
                 (is_in_tree && wanted.iter().any(|wanted| wanted.overlaps(aabb))).then_some(TriangleRef {
@@ -68,7 +68,7 @@ impl<'a> TriangleSource<'a> {
             triangles.collect::<Vec<_>>()
         });
         let finer = openings.iter().map(|opening| {
-            (frame.span_to_cells(opening.bounds), frame.coarse - opening.halvings.min(frame.refinement))
+            (frame.aabb_to_cells(opening.bounds), frame.coarse - opening.halvings.min(frame.refinement))
         });
         (Self { frame, geometry }, CubeTriangles { triangles: lists.concat(), finer: finer.collect() })
     }
