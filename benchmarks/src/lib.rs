@@ -1,9 +1,11 @@
 //! Wayfare against its peers. `README.md` gives each case's method.
 
 pub mod cases;
+pub mod crowds;
 mod detour;
 mod grids;
 mod levels;
+mod neighbours;
 mod output;
 mod points;
 mod report;
@@ -12,17 +14,4 @@ pub mod runner;
 pub mod scenes;
 mod shared_floor;
 mod summary;
-pub mod throng;
 pub mod timing;
-pub mod town;
-
-// Parts of the product that it does not export.
-#[allow(dead_code)]
-mod avoidance;
-#[allow(dead_code)]
-#[path = "../../crates/wayfare/src/geometry.rs"]
-mod geometry;
-#[allow(dead_code)]
-#[path = "../../crates/wayfare/src/random.rs"]
-mod random;
-mod tasks;

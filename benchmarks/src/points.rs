@@ -15,7 +15,7 @@ const ON_MESH: (f32, f32) = (0.001, 0.5);
 const TRIES: usize = 1000;
 
 /// The size of a mesh and of its main island, the one with the most area. In the town that is the streets.
-pub struct Census<Id> {
+pub struct MeshStats<Id> {
     pub polygons: usize,
     pub area: f64,
     pub main: HashSet<Id>,
@@ -25,37 +25,37 @@ pub struct Census<Id> {
     pub island_areas: Vec<f64>,
 }
 
-impl<Id: Copy + Eq + Hash> Census<Id> {
+impl<Id: Copy + Eq + Hash> MeshStats<Id> {
     /// From each island's polygons and their areas.
     fn new(islands: impl Iterator<Item = Vec<(Id, f64)>>) -> Self {
         let (main, island_of, island_areas) = Default::default();
-        let mut census = Self { polygons: 0, area: 0.0, main, main_area: 0.0, island_of, island_areas };
+        let mut stats = Self { polygons: 0, area: 0.0, main, main_area: 0.0, island_of, island_areas };
         for (index, island) in islands.enumerate() {
             let area: f64 = island.iter().map(|(_, area)| area).sum();
-            census.island_of.extend(island.iter().map(|&(id, _)| (id, index)));
-            census.island_areas.push(area);
-            census.polygons += island.len();
-            census.area += area;
-            if area > census.main_area {
-                (census.main, census.main_area) = (island.iter().map(|&(id, _)| id).collect(), area);
+            stats.island_of.extend(island.iter().map(|&(id, _)| (id, index)));
+            stats.island_areas.push(area);
+            stats.polygons += island.len();
+            stats.area += area;
+            if area > stats.main_area {
+                (stats.main, stats.main_area) = (island.iter().map(|&(id, _)| id).collect(), area);
             }
         }
-        census
+        stats
     }
 }
 
-pub fn our_census(mesh: &NavMesh) -> Census<PolygonId> {
+pub fn our_stats(mesh: &NavMesh) -> MeshStats<PolygonId> {
     let mut islands = BTreeMap::<_, Vec<_>>::new();
     for polygon in mesh.polygons() {
         let vertices: Vec<Vec3> = polygon.vertices().collect();
         islands.entry(polygon.island()).or_default().push((polygon.id(), upward_area(&vertices)));
     }
-    Census::new(islands.into_values())
+    MeshStats::new(islands.into_values())
 }
 
-pub fn peer_census(mesh: &detour::Mesh) -> Census<u32> {
+pub fn peer_stats(mesh: &detour::Mesh) -> MeshStats<u32> {
     let islands = mesh.islands();
-    Census::new(islands.iter().map(|island| island.iter().map(|p| (p.id, upward_area(&p.vertices))).collect()))
+    MeshStats::new(islands.iter().map(|island| island.iter().map(|p| (p.id, upward_area(&p.vertices))).collect()))
 }
 
 /// The area of a polygon seen from above; negative if it faces down.
@@ -90,8 +90,8 @@ pub fn is_on(point: Vec3, nearest: Vec3) -> bool {
 
 /// `count` points, spread evenly over those of the level's floors that are at `place` in our mesh and all the peer's.
 pub fn draw(level: &Level, ours: &NavMesh, peers: &[detour::Mesh], place: Place, count: usize) -> Result<Vec<Vec3>> {
-    let (mut query, filter, main) = (ours.query(), Filter::default(), our_census(ours).main);
-    let peers = peers.iter().map(|mesh| Ok((detour::Query::new(mesh)?, peer_census(mesh).main)));
+    let (mut query, filter, main) = (ours.query(), Filter::default(), our_stats(ours).main);
+    let peers = peers.iter().map(|mesh| Ok((detour::Query::new(mesh)?, peer_stats(mesh).main)));
     let peers = peers.collect::<Result<Vec<_>>>()?;
     let suits_ours = |&point: &Vec3| {
         query

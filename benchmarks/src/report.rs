@@ -1,6 +1,6 @@
 //! What a case measured.
 
-use crate::timing::Race;
+use crate::timing::Timings;
 
 /// A report under the name of its case.
 pub struct Row {
@@ -46,15 +46,18 @@ impl Report {
 
     /// The times of a race in which each run did `count` things. `setting` names one of the peer's settings.
     pub(crate) fn new<A, B>(
-        race: &Race<A, B>,
+        timings: &Timings<A, B>,
         count: usize,
         name: &'static str,
         setting: impl Fn(usize) -> String,
     ) -> Self {
         let each = |seconds: f64| seconds / count as f64;
-        let peer =
-            race.peer.as_ref().map(|best| Peer { name, setting: setting(best.setting), seconds: each(best.seconds) });
-        Self { peer, ..Self::alone(each(race.ours.seconds)) }
+        let peer = timings.peer.as_ref().map(|best| Peer {
+            name,
+            setting: setting(best.setting),
+            seconds: each(best.seconds),
+        });
+        Self { peer, ..Self::alone(each(timings.ours.seconds)) }
     }
 
     /// Shows a figure.

@@ -6,7 +6,7 @@ use anyhow::Result;
 use wayfare::{Filter, Location, NavMesh, Path, PathStatus, Query, Vec3};
 
 use crate::report::{Report, agree};
-use crate::timing::{Clock, Sides, race, race_checked};
+use crate::timing::{Clock, Sides, time_sides, time_sides_checked};
 use crate::{detour, points};
 
 /// One library at one setting, with a list of starts and goals.
@@ -58,7 +58,7 @@ impl Routes {
 
 /// Finds `pairs` paths on each side to keep them, then times them. A peer's setting counts only if it completes as many
 /// as we do, with a total length within the fraction `tolerance` of ours.
-pub fn race_routers(
+pub fn time_routers(
     sides: Sides,
     pairs: usize,
     ours: &mut impl Router,
@@ -71,14 +71,14 @@ pub fn race_routers(
     let classes = vec![0; peers.len()];
     let peer = |setting: usize| Ok((setting, time(&mut peers[setting], pairs)?.1));
     let does_work = |_: &(), &setting: &usize| are_alike(&our_routes, &peer_routes[setting], tolerance);
-    let race = race_checked(sides, || time(ours, pairs), &classes, peer, does_work)?;
-    let report = Report::new(&race, pairs, peer_name, |setting| peers[setting].setting());
-    Ok((report, Routes { ours: our_routes, peer: race.peer.map(|best| peer_routes.swap_remove(best.setting)) }))
+    let timings = time_sides_checked(sides, || time(ours, pairs), &classes, peer, does_work)?;
+    let report = Report::new(&timings, pairs, peer_name, |setting| peers[setting].setting());
+    Ok((report, Routes { ours: our_routes, peer: timings.peer.map(|best| peer_routes.swap_remove(best.setting)) }))
 }
 
 /// The seconds for one path, in the best of several runs without a peer.
 pub fn time_alone(router: &mut impl Router, pairs: usize) -> Result<f64> {
-    Ok(race(Sides::Both, || time(router, pairs), 0, |_| Ok(((), 0.0)))?.ours.seconds / pairs as f64)
+    Ok(time_sides(Sides::Both, || time(router, pairs), 0, |_| Ok(((), 0.0)))?.ours.seconds / pairs as f64)
 }
 
 fn are_alike(ours: &[Route], peer: &[Route], tolerance: f64) -> bool {

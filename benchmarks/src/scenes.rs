@@ -7,9 +7,10 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use wayfare::{BakeSettings, Level, NavMesh};
 use wayfare_formats::ReadOptions;
+use wayfare_testkit::scenes::benchmark::town;
 
+use crate::detour;
 use crate::levels::{self, RealLevel};
-use crate::{detour, town};
 
 /// A level, with our mesh and Detour's once a case has asked for them.
 pub struct Scene {
@@ -68,9 +69,9 @@ impl Scenes {
             dungeon: Scene::new(|| public_level("levels/dungeon.obj")),
             nav_test: Scene::new(|| public_level("levels/nav_test.obj")),
             undulating: Scene::new(|| public_level("levels/undulating.obj")),
-            town: Scene::new(|| town::plain(town::LOTS)),
-            muddy_town: Scene::new(town::muddy),
-            tenfold_town: Scene::new(|| town::plain(town::TENFOLD_LOTS)),
+            town: Scene::new(|| Ok(town::plain(town::LOTS)?)),
+            muddy_town: Scene::new(|| Ok(town::muddy()?)),
+            tenfold_town: Scene::new(|| Ok(town::plain(town::TENFOLD_LOTS)?)),
             real_list,
             real: OnceCell::new(),
         }

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use wayfare::{Filter, Level, NavMesh, Vec3};
 
 use crate::detour;
-use crate::points::{is_on, on_floors, our_census, peer_census};
+use crate::points::{is_on, on_floors, our_stats, peer_stats};
 
 /// How many points on all the meshes are wanted, and how many may be drawn to find them.
 const SAMPLES: usize = 20_000;
@@ -24,15 +24,15 @@ pub struct SharedFloor {
 
 impl SharedFloor {
     pub fn new<'a>(level: &Level, ours: &NavMesh, peers: impl IntoIterator<Item = &'a detour::Mesh>) -> Result<Self> {
-        let (mut query, filter, census) = (ours.query(), Filter::default(), our_census(ours));
-        let peers = peers.into_iter().map(|mesh| Ok((detour::Query::new(mesh)?, peer_census(mesh))));
+        let (mut query, filter, stats) = (ours.query(), Filter::default(), our_stats(ours));
+        let peers = peers.into_iter().map(|mesh| Ok((detour::Query::new(mesh)?, peer_stats(mesh))));
         let peers = peers.collect::<Result<Vec<_>>>()?;
         let islands_at = |point: Vec3| {
             let at = query.nearest(point, &filter).expect("a finite point").filter(|at| is_on(point, at.position))?;
-            let theirs = peers.iter().map(|(query, census)| {
-                query.nearest(point).filter(|at| is_on(point, at.position)).map(|at| census.island_of[&at.polygon])
+            let theirs = peers.iter().map(|(query, stats)| {
+                query.nearest(point).filter(|at| is_on(point, at.position)).map(|at| stats.island_of[&at.polygon])
             });
-            Some(((census.island_of[&at.polygon], theirs.collect::<Option<Vec<_>>>()?), point))
+            Some(((stats.island_of[&at.polygon], theirs.collect::<Option<Vec<_>>>()?), point))
         };
         let mut groups = BTreeMap::<_, Vec<Vec3>>::new();
         for (islands, point) in on_floors(level).take(TRIES).filter_map(islands_at).take(SAMPLES) {
@@ -41,8 +41,8 @@ impl SharedFloor {
         let largest = groups.iter().max_by_key(|(_, points)| points.len());
         let ((island, peer_islands), points) = largest.context("the meshes have no floor in common")?;
         let on_island: usize = groups.iter().filter(|(key, _)| key.0 == *island).map(|(_, points)| points.len()).sum();
-        let estimate = census.island_areas[*island] * points.len() as f64 / on_island as f64;
-        let limits = peers.iter().zip(peer_islands).map(|((_, census), &island)| census.island_areas[island]);
+        let estimate = stats.island_areas[*island] * points.len() as f64 / on_island as f64;
+        let limits = peers.iter().zip(peer_islands).map(|((_, stats), &island)| stats.island_areas[island]);
         Ok(Self { points: points.clone(), area: limits.fold(estimate, f64::min) })
     }
 

@@ -7,13 +7,13 @@ use cpu_time::ProcessTime;
 
 /// A race goes on until it has had this many rounds and has lasted `MIN_RACE`.
 const MIN_ROUNDS: usize = 3;
-const MIN_RACE: Duration = Duration::from_millis(1500);
+const MIN_DURATION: Duration = Duration::from_millis(1500);
 /// No round starts once this long has passed since the first ended.
-const MAX_RACE: Duration = Duration::from_secs(30);
+const MAX_DURATION: Duration = Duration::from_secs(30);
 /// How long our side runs alone, which is enough for a sampling profiler.
-const PROFILE: Duration = Duration::from_secs(5);
+const PROFILE_DURATION: Duration = Duration::from_secs(5);
 /// Until a race has lasted this long, all the peer's settings run in every round, so that noise drops no good one.
-const PATIENCE: Duration = Duration::from_secs(5);
+const ALL_SETTINGS_DURATION: Duration = Duration::from_secs(5);
 /// After that, a setting stays in the race while it takes at most this times the best of its class.
 const NEAR_BEST: f64 = 1.15;
 
@@ -65,7 +65,7 @@ impl<T> Best<T> {
 }
 
 /// The best of each side.
-pub(crate) struct Race<A, B> {
+pub(crate) struct Timings<A, B> {
     pub ours: Best<A>,
     /// The peer's fastest setting that did the work, or simply its fastest if none did. It is absent if none ran.
     pub peer: Option<Best<B>>,
@@ -75,50 +75,50 @@ pub(crate) struct Race<A, B> {
 
 /// Runs `ours` and `peer` in turn. Each returns its output and its seconds, as from [`Clock::time`].
 /// `peer` is tried with every setting below `settings`, all of which are taken to do the work.
-pub(crate) fn race<A, B>(
+pub(crate) fn time_sides<A, B>(
     sides: Sides,
     ours: impl FnMut() -> Result<(A, f64)>,
     settings: usize,
     peer: impl FnMut(usize) -> Result<(B, f64)>,
-) -> Result<Race<A, B>> {
-    race_checked(sides, ours, &vec![0; settings], peer, |_, _| true)
+) -> Result<Timings<A, B>> {
+    time_sides_checked(sides, ours, &vec![0; settings], peer, |_, _| true)
 }
 
 /// As [`race`], but a setting counts only if `does_work` accepts its output beside ours. `classes` has a number for
 /// each setting, and the later rounds of a slow race go to the fastest settings of each class.
-pub(crate) fn race_checked<A, B>(
+pub(crate) fn time_sides_checked<A, B>(
     sides: Sides,
     mut ours: impl FnMut() -> Result<(A, f64)>,
     classes: &[u8],
     mut peer: impl FnMut(usize) -> Result<(B, f64)>,
     does_work: impl Fn(&A, &B) -> bool,
-) -> Result<Race<A, B>> {
-    let (settings, duration) = if sides == Sides::Both { (classes.len(), MIN_RACE) } else { (0, PROFILE) };
+) -> Result<Timings<A, B>> {
+    let (settings, duration) = if sides == Sides::Both { (classes.len(), MIN_DURATION) } else { (0, PROFILE_DURATION) };
     let start = Instant::now();
     let mut best = Best::new(0, ours()?);
     let mut peers = (0..settings).map(|setting| Ok(Best::new(setting, peer(setting)?))).collect::<Result<Vec<_>>>()?;
     if peers.iter().any(|peer| does_work(&best.output, &peer.output)) {
         peers.retain(|peer| does_work(&best.output, &peer.output));
     }
-    let deadline = start.elapsed() + MAX_RACE;
+    let deadline = start.elapsed() + MAX_DURATION;
     for _ in (1..).take_while(|&round| start.elapsed() < if round < MIN_ROUNDS { deadline } else { duration }) {
         best.keep_faster(ours()?);
-        for index in contenders(&peers, classes, start.elapsed()) {
+        for index in settings_to_rerun(&peers, classes, start.elapsed()) {
             let run = peer(peers[index].setting)?;
             peers[index].keep_faster(run);
         }
     }
     peers.sort_by(|a, b| a.seconds.total_cmp(&b.seconds));
     let mut peers = peers.into_iter();
-    Ok(Race { ours: best, peer: peers.next(), others: peers.collect() })
+    Ok(Timings { ours: best, peer: peers.next(), others: peers.collect() })
 }
 
 /// The indices of those that run in the next round.
-fn contenders<B>(peers: &[Best<B>], classes: &[u8], elapsed: Duration) -> Vec<usize> {
-    let is_outrun = |peer: &Best<B>| {
+fn settings_to_rerun<B>(peers: &[Best<B>], classes: &[u8], elapsed: Duration) -> Vec<usize> {
+    let is_much_slower = |peer: &Best<B>| {
         peers
             .iter()
             .any(|other| classes[other.setting] == classes[peer.setting] && NEAR_BEST * other.seconds < peer.seconds)
     };
-    (0..peers.len()).filter(|&index| elapsed < PATIENCE || !is_outrun(&peers[index])).collect()
+    (0..peers.len()).filter(|&index| elapsed < ALL_SETTINGS_DURATION || !is_much_slower(&peers[index])).collect()
 }

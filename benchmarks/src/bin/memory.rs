@@ -3,7 +3,8 @@
 use anyhow::{Context, Result};
 use peak_alloc::PeakAlloc;
 use wayfare::{BakeSettings, Filter, NavMesh, Path};
-use wayfare_benchmarks::{throng, town};
+use wayfare_benchmarks::crowds;
+use wayfare_testkit::scenes::benchmark::{open_ground, town};
 
 #[global_allocator]
 static HEAP: PeakAlloc = PeakAlloc;
@@ -20,10 +21,10 @@ fn main() -> Result<()> {
 
 /// With every agent on its way.
 fn count_crowd(agents: usize) -> Result<()> {
-    let (mesh, trips) = (throng::bake(&throng::ground(agents)?)?, throng::trips(agents, 2));
+    let (mesh, trips) = (crowds::bake(&open_ground::level(agents)?)?, open_ground::trips(agents, 2));
     let before = HEAP.current_usage();
-    let mut crowd = throng::crowd(&mesh, &trips, 0)?;
-    throng::set_off(&mut crowd)?;
+    let mut crowd = crowds::crowd(&mesh, &trips, 0)?;
+    crowds::find_all_paths(&mut crowd)?;
     println!("{}", HEAP.current_usage() - before);
     Ok(())
 }

@@ -9,14 +9,14 @@ use crate::points::{self, Place};
 use crate::report::{Report, agree};
 use crate::scenes::Scene;
 use crate::shared_floor::SharedFloor;
-use crate::timing::{Clock, Sides, race_checked};
+use crate::timing::{Clock, Sides, time_sides_checked};
 
 const OBSTACLES: usize = 200;
 /// An obstacle is an upright cylinder of this size, in metres.
 const RADIUS: f32 = 0.5;
 const HEIGHT: f32 = 2.0;
 /// A real level has an obstacle for this many square metres, and they are this far apart, so that each makes a new hole.
-const AREA_EACH: f64 = 20.0;
+const AREA_PER_OBSTACLE: f64 = 20.0;
 const SPACING: f32 = 2.0;
 /// About how long the path after a carve is, in metres.
 const TRIP: f32 = 50.0;
@@ -37,22 +37,22 @@ pub fn add_one(scene: &Scene, tile_size: f32, sides: Sides) -> Result<Report> {
     let (feet, mut settings) = (obstacles(scene)?, BakeSettings::default());
     settings.tile_size = tile_size;
     let bare = NavMesh::bake(scene.level()?, &settings)?;
-    race_carves(&bare, &mut tile_caches(scene, &CARVE_TILES)?, &feet, sides)
+    time_carves(&bare, &mut tile_caches(scene, &CARVE_TILES)?, &feet, sides)
 }
 
 /// As [`add_one`] with default tiles, and with as many obstacles as suit the level's size.
 pub fn real(scene: &Scene, sides: Sides) -> Result<Report> {
     let mut caches = tile_caches(scene, &CARVE_TILES)?;
     let floor = SharedFloor::new(scene.level()?, scene.ours()?, caches.iter().map(|cache| &cache.mesh))?;
-    race_carves(scene.ours()?, &mut caches, &floor.scatter(AREA_EACH, OBSTACLES, SPACING)?, sides)
+    time_carves(scene.ours()?, &mut caches, &floor.scatter(AREA_PER_OBSTACLE, OBSTACLES, SPACING)?, sides)
 }
 
-fn race_carves(bare: &NavMesh, caches: &mut [TileCache], feet: &[Vec3], sides: Sides) -> Result<Report> {
+fn time_carves(bare: &NavMesh, caches: &mut [TileCache], feet: &[Vec3], sides: Sides) -> Result<Report> {
     let classes = vec![0; caches.len()];
     let peer = |setting: usize| time_peer(&mut caches[setting], feet);
-    let race = race_checked(sides, || time_ours(bare, feet), &classes, peer, |_, &holes| holes == feet.len())?;
-    let mut report = Report::new(&race, feet.len(), "detour", |setting| caches[setting].mesh.setting.clone());
-    report.count("holes", race.ours.output, race.peer.map(|best| best.output), feet.len());
+    let timings = time_sides_checked(sides, || time_ours(bare, feet), &classes, peer, |_, &holes| holes == feet.len())?;
+    let mut report = Report::new(&timings, feet.len(), "detour", |setting| caches[setting].mesh.setting.clone());
+    report.count("holes", timings.ours.output, timings.peer.map(|best| best.output), feet.len());
     Ok(report)
 }
 
@@ -111,10 +111,15 @@ pub fn add_one_then_path(scene: &Scene, sides: Sides) -> Result<Report> {
     let trips: Vec<[Vec3; 2]> = (0..feet.len()).map(|k| [feet[k], goal(k)]).collect();
     let classes = vec![0; caches.len()];
     let peer = |setting: usize| carve_and_walk_peer(&mut caches[setting], &trips);
-    let race =
-        race_checked(sides, || carve_and_walk(bare, &trips), &classes, peer, |&ours, &peer| agree(ours, peer, 0.15))?;
-    let mut report = Report::new(&race, feet.len(), "detour", |setting| caches[setting].mesh.setting.clone());
-    report.compare("mean_length_m", race.ours.output, race.peer.map(|best| best.output), 0.15);
+    let timings = time_sides_checked(
+        sides,
+        || carve_and_walk(bare, &trips),
+        &classes,
+        peer,
+        |&ours, &peer| agree(ours, peer, 0.15),
+    )?;
+    let mut report = Report::new(&timings, feet.len(), "detour", |setting| caches[setting].mesh.setting.clone());
+    report.compare("mean_length_m", timings.ours.output, timings.peer.map(|best| best.output), 0.15);
     Ok(report)
 }
 

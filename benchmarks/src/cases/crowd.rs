@@ -2,13 +2,14 @@
 
 use anyhow::Result;
 use wayfare::{BakeSettings, Filter, NavMesh, Path, PathStatus, Vec3};
+use wayfare_testkit::scenes::benchmark::open_ground;
 
+use crate::crowds::{self, DT, overlap, positions};
 use crate::detour::{self, Layout, NEIGHBOUR_RANGES};
 use crate::report::{Report, agree};
 use crate::scenes::Scene;
 use crate::shared_floor::SharedFloor;
-use crate::throng::{self, DT, overlap, positions};
-use crate::timing::{Clock, Sides, race, race_checked};
+use crate::timing::{Clock, Sides, time_sides, time_sides_checked};
 
 /// Ticks before the clock starts, in which agents get up to speed and meet; and ticks that are timed.
 const WARM_UP: usize = 30;
@@ -18,12 +19,12 @@ const GAIN_TOLERANCE: f64 = 0.5;
 /// An agent this near its goal has arrived, in metres.
 const ARRIVED: f32 = 1.0;
 /// A real level has an agent for this many square metres, up to a limit. They start clear of each other.
-const AREA_EACH: f64 = 8.0;
+const AREA_PER_AGENT: f64 = 8.0;
 const MOST_AGENTS: usize = 1000;
 const SPACING: f32 = 1.1;
 
 /// Agents' starts and goals, and our mesh under them. One whose goal is its start is idle.
-struct Trial {
+struct CrowdScene {
     mesh: NavMesh,
     trips: Vec<[Vec3; 2]>,
 }
@@ -38,9 +39,9 @@ struct Work {
     overlap: f64,
 }
 
-impl Trial {
+impl CrowdScene {
     fn on_level_ground(count: usize) -> Result<Self> {
-        Ok(Self { mesh: throng::bake(&throng::ground(count)?)?, trips: throng::trips(count, 2) })
+        Ok(Self { mesh: crowds::bake(&open_ground::level(count)?)?, trips: open_ground::trips(count, 2) })
     }
 
     /// Ways are measured on our mesh for both sides, since a straight line says little among walls.
@@ -61,8 +62,8 @@ impl Trial {
 
     /// A function that plays the same timed ticks whenever it is called.
     fn our_timer(&self, threads: usize, clock: Clock) -> Result<impl FnMut() -> Result<(Work, f64)>> {
-        let mut crowd = throng::crowd(&self.mesh, &self.trips, threads)?;
-        throng::set_off(&mut crowd)?;
+        let mut crowd = crowds::crowd(&self.mesh, &self.trips, threads)?;
+        crowds::find_all_paths(&mut crowd)?;
         (0..WARM_UP).try_for_each(|_| crowd.step(DT))?;
         let (start, before) = (crowd.snapshot(), positions(&crowd));
         Ok(move || {
@@ -84,7 +85,7 @@ impl Trial {
     }
 
     /// Against each neighbour range on each mesh. Overlap is shown, but rules no setting out.
-    fn race(&self, meshes: &[detour::Mesh], sides: Sides) -> Result<Report> {
+    fn time_against_detour(&self, meshes: &[detour::Mesh], sides: Sides) -> Result<Report> {
         let settings: Vec<_> = meshes.iter().flat_map(|mesh| NEIGHBOUR_RANGES.map(|range| (mesh, range))).collect();
         let peer = |setting: usize| self.time_peer(settings[setting]);
         // Among idle agents the peer's movers gain far less than ours, which is not held against it.
@@ -92,10 +93,11 @@ impl Trial {
         let does_work = |ours: &Work, peer: &Work| {
             agree(ours.gained, peer.gained, GAIN_TOLERANCE) || (has_idle && ours.gained > peer.gained)
         };
-        let race = race_checked(sides, self.our_timer(1, Clock::Cpu)?, &vec![0; settings.len()], peer, does_work)?;
+        let timings =
+            time_sides_checked(sides, self.our_timer(1, Clock::Cpu)?, &vec![0; settings.len()], peer, does_work)?;
         let name = |setting: usize| format!("range {} m, {}", settings[setting].1, settings[setting].0.setting);
-        let mut report = Report::new(&race, TICKS, "detour-crowd", name);
-        let (ours, peer) = (race.ours.output, race.peer.map(|best| best.output));
+        let mut report = Report::new(&timings, TICKS, "detour-crowd", name);
+        let (ours, peer) = (timings.ours.output, timings.peer.map(|best| best.output));
         report.show("agents", self.trips.len() as f64, None);
         report.show("gained_m", ours.gained, peer.map(|peer| peer.gained));
         report.require(peer.is_none_or(|peer| does_work(&ours, &peer)), "the sides gain very different distances");
@@ -106,49 +108,49 @@ impl Trial {
 }
 
 pub fn against_detour(count: usize, sides: Sides) -> Result<Report> {
-    race_on_level_ground(&Trial::on_level_ground(count)?, sides)
+    time_on_level_ground(&CrowdScene::on_level_ground(count)?, sides)
 }
 
 /// Nine agents in ten have nowhere to go.
 pub fn resting(count: usize, sides: Sides) -> Result<Report> {
-    let mut trial = Trial::on_level_ground(count)?;
+    let mut scene = CrowdScene::on_level_ground(count)?;
     let mut rng = fastrand::Rng::with_seed(2);
-    trial.trips.iter_mut().filter(|_| rng.u8(..10) > 0).for_each(|trip| trip[1] = trip[0]);
-    race_on_level_ground(&trial, sides)
+    scene.trips.iter_mut().filter(|_| rng.u8(..10) > 0).for_each(|trip| trip[1] = trip[0]);
+    time_on_level_ground(&scene, sides)
 }
 
-fn race_on_level_ground(trial: &Trial, sides: Sides) -> Result<Report> {
-    let input = detour::Input::new(&throng::ground(trial.trips.len())?, &BakeSettings::default())?;
+fn time_on_level_ground(scene: &CrowdScene, sides: Sides) -> Result<Report> {
+    let input = detour::Input::new(&open_ground::level(scene.trips.len())?, &BakeSettings::default())?;
     // On level ground the kind of regions makes no difference.
     let meshes =
         Layout::all().into_iter().filter(|layout| !layout.watershed).map(|layout| detour::bake(&input, layout));
-    trial.race(&meshes.collect::<Result<Vec<_>>>()?, sides)
+    scene.time_against_detour(&meshes.collect::<Result<Vec<_>>>()?, sides)
 }
 
 pub fn real(scene: &Scene, sides: Sides) -> Result<Report> {
     let (mesh, meshes) = (scene.ours()?, scene.peers()?);
     let floor = SharedFloor::new(scene.level()?, mesh, meshes)?;
     // Starts are taken from the front of the points, so goals are taken from the back.
-    let (starts, goals) = (floor.scatter(AREA_EACH, MOST_AGENTS, SPACING)?, floor.points.iter().rev());
+    let (starts, goals) = (floor.scatter(AREA_PER_AGENT, MOST_AGENTS, SPACING)?, floor.points.iter().rev());
     let trips = starts.into_iter().zip(goals).map(|(start, &goal)| [start, goal]).collect();
-    Trial { mesh: mesh.clone(), trips }.race(meshes, sides)
+    CrowdScene { mesh: mesh.clone(), trips }.time_against_detour(meshes, sides)
 }
 
 pub fn on_all_cores(count: usize, sides: Sides) -> Result<Report> {
-    let trial = Trial::on_level_ground(count)?;
-    let mut one = trial.our_timer(1, Clock::Wall)?;
-    let race = race(sides, trial.our_timer(0, Clock::Wall)?, 1, |_| one())?;
-    let mut report = Report::new(&race, TICKS, "wayfare", |_| "one thread".to_owned());
-    report.compare("gained_m", race.ours.output.gained, race.peer.map(|best| best.output.gained), 0.0);
+    let scene = CrowdScene::on_level_ground(count)?;
+    let mut one = scene.our_timer(1, Clock::Wall)?;
+    let timings = time_sides(sides, scene.our_timer(0, Clock::Wall)?, 1, |_| one())?;
+    let mut report = Report::new(&timings, TICKS, "wayfare", |_| "one thread".to_owned());
+    report.compare("gained_m", timings.ours.output.gained, timings.peer.map(|best| best.output.gained), 0.0);
     report.show("cores", std::thread::available_parallelism()?.get() as f64, None);
     Ok(report)
 }
 
 pub fn alone(count: usize) -> Result<Report> {
-    let trial = Trial::on_level_ground(count)?;
-    let (work, seconds) = trial.our_timer(1, Clock::Cpu)?()?;
+    let scene = CrowdScene::on_level_ground(count)?;
+    let (work, seconds) = scene.our_timer(1, Clock::Cpu)?()?;
     let mut report = Report::alone(seconds / TICKS as f64);
-    report.show("all_cores_ms", 1e3 * trial.our_timer(0, Clock::Wall)?()?.1 / TICKS as f64, None);
+    report.show("all_cores_ms", 1e3 * scene.our_timer(0, Clock::Wall)?()?.1 / TICKS as f64, None);
     report.show("gained_m", work.gained, None);
     report.show("memory_mb", super::memory::count("crowd", count as u32)?[0], None);
     Ok(report)

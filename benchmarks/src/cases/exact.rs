@@ -7,7 +7,7 @@ use polyanya::PolyanyaFile;
 use wayfare::{Area, Filter, NavMesh, Path, PathStatus, PolygonMesh, Vec3};
 
 use crate::report::Report;
-use crate::routes::{self, Router, Routes, race_routers};
+use crate::routes::{self, Router, Routes, time_routers};
 use crate::scenes::public_file;
 use crate::timing::Sides;
 
@@ -42,7 +42,7 @@ pub fn against_polyanya(map: &Map, sides: Sides) -> Result<Report> {
     let mesh = our_mesh(&file)?;
     let (mut ours, mut first) = (Ours::new(&mesh, trips, false)?, Ours::new(&mesh, trips, true)?);
     let mut peers = Polyanya::each(file.try_into()?, trips);
-    let (mut report, routes) = race_routers(sides, trips.len(), &mut ours, ("polyanya", &mut peers), LENGTH_TOLERANCE)?;
+    let (mut report, routes) = time_routers(sides, trips.len(), &mut ours, ("polyanya", &mut peers), LENGTH_TOLERANCE)?;
     let first_seconds = routes::time_alone(&mut first, trips.len())?;
     report.show("first_query_us", 1e6 * first_seconds, None);
     report.show_ratio("speedup_first", report.peer.as_ref().map(|peer| peer.seconds / first_seconds));

@@ -1,15 +1,13 @@
 //! Flights through public voxel maps, against A* on the grid; and what volumes cost.
 
 use anyhow::{Context, Result};
-use fastrand::Rng;
-use wayfare::{
-    Affine3A, FlightPath, Level, Obstacle, PathStatus, Quat, Shape, TriMesh, Vec3, Volume, VolumeSettings, World,
-};
+use wayfare::{FlightPath, Level, Obstacle, PathStatus, Quat, Shape, Vec3, Volume, VolumeSettings, World};
+use wayfare_testkit::scenes::benchmark::asteroids;
 
 use crate::grids::{Voxel, Voxels};
 use crate::report::Report;
 use crate::scenes::{Scene, public_file};
-use crate::timing::{Clock, Sides, race};
+use crate::timing::{Clock, Sides, time_sides};
 
 /// The whole numbers that start each line.
 fn rows(name: &str, skipped: usize) -> Result<Vec<Vec<u32>>> {
@@ -40,29 +38,15 @@ pub fn against_grid(map: &str, stride: usize, sides: Sides) -> Result<Report> {
     let ours = || Clock::Cpu.time(|| Ok(ends.iter().filter_map(&mut fly).collect::<Vec<_>>()));
     let peer =
         |_| Clock::Cpu.time(|| Ok(ends.iter().filter_map(|&ends| grid.length(&mut search, ends)).collect::<Vec<_>>()));
-    let race = race(sides, ours, 1, peer)?;
+    let timings = time_sides(sides, ours, 1, peer)?;
 
-    let mut report = Report::new(&race, ends.len(), "grid", |_| "A*, 26 ways".into());
-    let (ours, peer) = (race.ours.output, race.peer.map(|best| best.output));
+    let mut report = Report::new(&timings, ends.len(), "grid", |_| "A*, 26 ways".into());
+    let (ours, peer) = (timings.ours.output, timings.peer.map(|best| best.output));
     let mean = |lengths: &Vec<f64>| lengths.iter().sum::<f64>() / lengths.len() as f64;
     report.count("complete", ours.len(), peer.as_ref().map(Vec::len), ends.len());
     report.compare("mean_length_m", mean(&ours), peer.as_ref().map(mean), 0.1);
     report.show("memory_mb", volume.memory() as f64 / 1e6, Some(size.map(f64::from).iter().product::<f64>() / 8e6));
     Ok(report)
-}
-
-/// 2,000 rocks, from 10 to 80 m across, in a cube of 2 km.
-fn asteroids() -> Result<(Level, VolumeSettings)> {
-    let (mut level, mut rng, rock) = (Level::new(), Rng::with_seed(1), TriMesh::sphere(1.0)?);
-    for _ in 0..2000 {
-        let mut point = || Vec3::new(rng.f32(), rng.f32(), rng.f32());
-        let (size, turn) =
-            ((5.0 + 25.0 * point().x.powi(3)) * (point() * 0.4 + 1.0), Quat::from_scaled_axis(3.0 * point()));
-        level.add(&rock, Affine3A::from_scale_rotation_translation(size, turn, 2000.0 * (point() - 0.5)))?;
-    }
-    let mut settings = VolumeSettings::new(Vec3::ZERO, Vec3::splat(2000.0));
-    (settings.cell, settings.max_radius, settings.threads) = (2.0, 4.0, 1);
-    Ok((level, settings))
 }
 
 pub fn bake_dungeon(scene: &Scene) -> Result<Report> {
@@ -73,7 +57,8 @@ pub fn bake_dungeon(scene: &Scene) -> Result<Report> {
 }
 
 pub fn bake_asteroids() -> Result<Report> {
-    asteroids().and_then(|(level, settings)| bake(&level, &settings))
+    let (level, settings) = asteroids::scene()?;
+    bake(&level, &settings)
 }
 
 /// The best of three bakes; then loading, and moving an obstacle of 8 cells across.
@@ -93,7 +78,7 @@ fn bake(level: &Level, settings: &VolumeSettings) -> Result<Report> {
     ship.carve_only_when_stationary = false;
     world.set_threads(1)?;
     let ship = world.add_obstacle(ship)?;
-    let mut sail = || {
+    let mut move_ship = || {
         (0..100).try_for_each(|k| {
             world.move_obstacle(
                 ship,
@@ -103,6 +88,6 @@ fn bake(level: &Level, settings: &VolumeSettings) -> Result<Report> {
             Ok(world.publish().map(drop)?)
         })
     };
-    report.show("move_obstacle_ms", 10.0 * best(&mut sail)?, None);
+    report.show("move_obstacle_ms", 10.0 * best(&mut move_ship)?, None);
     Ok(report)
 }

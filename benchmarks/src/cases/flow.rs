@@ -5,7 +5,7 @@ use wayfare::{Filter, FlowField, NavMesh, Vec3};
 
 use crate::grids::Plane;
 use crate::report::Report;
-use crate::timing::{Clock, Sides, race};
+use crate::timing::{Clock, Sides, time_sides};
 
 /// The castle's 64 m square, in cells of this many metres.
 const SIDE: i32 = 128;
@@ -15,7 +15,7 @@ const CELL: f32 = 0.5;
 const GOAL: [i32; 2] = [64, 64];
 
 pub fn siege(sides: Sides) -> Result<Report> {
-    let (mesh, filter) = (crate::throng::bake(&wayfare_formats::castle())?, Filter::default());
+    let (mesh, filter) = (crate::crowds::bake(&wayfare_formats::castle())?, Filter::default());
     let points = ground(&mesh);
     let point = |[x, z]: [i32; 2]| points[(z * SIDE + x) as usize];
     let (grid, goal) =
@@ -31,7 +31,8 @@ pub fn siege(sides: Sides) -> Result<Report> {
             Ok(())
         })
     };
-    let mut report = Report::new(&race(sides, ours, 1, peer)?, 1, "grid", |_| "Dijkstra, 128 by 128 cells".into());
+    let mut report =
+        Report::new(&time_sides(sides, ours, 1, peer)?, 1, "grid", |_| "Dijkstra, 128 by 128 cells".into());
 
     let (reached, peer): (Vec<_>, Vec<f64>) =
         cells().filter_map(|cell| Some((cell, f64::from(CELL) * grid.distance(&search, cell)?))).unzip();

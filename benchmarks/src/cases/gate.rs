@@ -1,29 +1,16 @@
 //! A crowd that jams at a gate.
 
 use anyhow::{Context, Result};
-use wayfare::{Affine3A, BakeSettings, Level, TriMesh, Vec3};
+use wayfare::{BakeSettings, Vec3};
+use wayfare_testkit::scenes::benchmark::gate;
 
+use crate::crowds::{self, DT, overlap, positions};
 use crate::detour::{self, Layout, NEIGHBOUR_RANGES};
 use crate::report::Report;
-use crate::throng::{self, DT, overlap, positions};
-use crate::timing::{Clock, Sides, race};
-
-/// 200 agents that share a goal behind a gate 2.4 m wide.
-fn gate_scene() -> Result<(Level, Vec<[Vec3; 2]>)> {
-    let mut level = Level::new();
-    level.add(&TriMesh::heightmap(&[0.0; 4], 2, 80.0)?, Affine3A::from_translation(Vec3::new(-40.0, 0.0, -40.0)))?;
-    for x in [-21.2, 21.2] {
-        level.add(&TriMesh::cuboid([40.0, 3.0, 0.5])?, Affine3A::from_translation(Vec3::new(x, 1.5, 0.0)))?;
-    }
-    let mut rng = fastrand::Rng::with_seed(1);
-    let mut start = |k: u32| {
-        Vec3::new(1.4 * ((k % 14) as f32 - 6.5) + 0.3 * rng.f32(), 0.0, -6.0 - 1.4 * (k / 14) as f32 + 0.3 * rng.f32())
-    };
-    Ok((level, (0..200).map(|k| [start(k), Vec3::Z * 25.0]).collect()))
-}
+use crate::timing::{Clock, Sides, time_sides};
 
 /// Agents a second between the 20th and the 180th, and the worst overlap until then.
-fn watch_gate(mut step: impl FnMut() -> Result<Vec<Vec3>>) -> Result<[f64; 2]> {
+fn measure_gate(mut step: impl FnMut() -> Result<Vec<Vec3>>) -> Result<[f64; 2]> {
     let (mut counts, mut worst) = (Vec::new(), 0.0);
     while counts.last().is_none_or(|&count| count < 180) && counts.len() < 9000 {
         let positions = step()?;
@@ -36,15 +23,15 @@ fn watch_gate(mut step: impl FnMut() -> Result<Vec<Vec3>>) -> Result<[f64; 2]> {
 
 /// Nothing is timed, so the peer is shown at the range that overlaps least, and at the one that passes most agents.
 pub fn throughput() -> Result<Report> {
-    let (level, trips) = gate_scene()?;
-    let mut crowd = throng::crowd(&throng::bake(&level)?, &trips, 1)?;
-    let ours = watch_gate(|| Ok(crowd.step(DT).map(|()| positions(&crowd))?))?;
+    let (level, trips) = gate::scene()?;
+    let mut crowd = crowds::crowd(&crowds::bake(&level)?, &trips, 1)?;
+    let ours = measure_gate(|| Ok(crowd.step(DT).map(|()| positions(&crowd))?))?;
     let mesh = detour::bake(&detour::Input::new(&level, &BakeSettings::default())?, Layout::FINEST)?;
     let mut peers = Vec::new();
     for range in NEIGHBOUR_RANGES {
         let mut crowd = detour::Crowd::new(&mesh, range, &trips)?;
         // A range at which the gate jams for good is left out.
-        peers.extend(watch_gate(|| {
+        peers.extend(measure_gate(|| {
             crowd.step(DT);
             Ok(crowd.positions())
         }));
@@ -59,8 +46,8 @@ pub fn throughput() -> Result<Report> {
 
 /// One frame of a game that goes back 8 ticks and plays them again, saving after each, with the gate jammed.
 pub fn rollback(sides: Sides) -> Result<Report> {
-    let (level, trips) = gate_scene()?;
-    let mut crowd = throng::crowd(&throng::bake(&level)?, &trips, 1)?;
+    let (level, trips) = gate::scene()?;
+    let mut crowd = crowds::crowd(&crowds::bake(&level)?, &trips, 1)?;
     (0..300).try_for_each(|_| crowd.step(DT))?;
     let start = crowd.snapshot();
     let frame = || {
@@ -70,7 +57,7 @@ pub fn rollback(sides: Sides) -> Result<Report> {
             Ok(saved.collect::<Result<Vec<_>, _>>()?.len())
         })
     };
-    let mut report = Report::alone(race(sides, frame, 0, |_| Ok(((), 0.0)))?.ours.seconds);
+    let mut report = Report::alone(time_sides(sides, frame, 0, |_| Ok(((), 0.0)))?.ours.seconds);
     let mut micros = |name, work: &mut dyn FnMut()| {
         let ((), seconds) = Clock::Cpu.time(|| {
             (0..1000).for_each(|_| work());

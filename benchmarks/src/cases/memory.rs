@@ -3,10 +3,10 @@
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
+use wayfare_testkit::scenes::benchmark::town;
 
 use crate::report::Report;
 use crate::scenes::Scene;
-use crate::town;
 
 /// The figures that it prints, in megabytes.
 pub fn count(what: &str, size: u32) -> Result<Vec<f64>> {

@@ -14,11 +14,11 @@ mod surface;
 mod trips;
 
 use anyhow::Result;
+use wayfare_testkit::scenes::benchmark::town;
 
 use crate::report::Report;
 use crate::scenes::{Scene, Scenes};
 use crate::timing::Sides;
-use crate::town;
 
 /// One thing to measure.
 pub struct Case {

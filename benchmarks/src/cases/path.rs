@@ -2,14 +2,15 @@
 
 use anyhow::{Context, Result};
 use wayfare::{Filter, Level, NavMesh, Vec3};
+use wayfare_testkit::scenes::benchmark::town;
 
+use crate::detour;
 use crate::points::{self, Place};
 use crate::report::Report;
-use crate::routes::{self, Detour, Ours, Route, race_routers};
+use crate::routes::{self, Detour, Ours, Route, time_routers};
 use crate::scenes::Scene;
 use crate::shared_floor::SharedFloor;
 use crate::timing::Sides;
-use crate::{detour, town};
 
 pub const TOWN_PAIRS: usize = 200;
 const REAL_PAIRS: usize = 1000;
@@ -30,7 +31,7 @@ pub fn real(scene: &Scene, sides: Sides) -> Result<Report> {
     let floor = SharedFloor::new(scene.level()?, mesh, meshes)?;
     let pairs: Vec<[Vec3; 2]> = floor.points.as_chunks().0.iter().copied().take(REAL_PAIRS).collect();
     let (mut ours, mut peers) = (Ours::new(mesh, &pairs)?, Detour::each(meshes, &pairs)?);
-    let (mut report, _) = race_pairs(&mut ours, &mut peers, pairs.len(), pairs.len(), sides)?;
+    let (mut report, _) = time_pairs(&mut ours, &mut peers, pairs.len(), pairs.len(), sides)?;
     ours.is_fresh = true;
     let fresh = routes::time_alone(&mut ours, pairs.len())?;
     report.show_ratio("speedup_fresh", report.peer.as_ref().map(|peer| peer.seconds / fresh));
@@ -53,7 +54,7 @@ pub fn across_main_island(
     let (pairs, _) = points.as_chunks();
     let (mut ours, mut peers) = (Ours::new(mesh, pairs)?, Detour::each(meshes, pairs)?);
     ours.filter = filter;
-    Ok(race_pairs(&mut ours, &mut peers, count, count, sides)?.0)
+    Ok(time_pairs(&mut ours, &mut peers, count, count, sides)?.0)
 }
 
 pub fn filtered(scene: &Scene, sides: Sides) -> Result<Report> {
@@ -66,7 +67,7 @@ pub fn filtered(scene: &Scene, sides: Sides) -> Result<Report> {
     let mud = mesh.areas().find(town::MUD).context("the town has no mud")?;
     ours.filter.set_cost(mud, MUD_COST)?;
     peers.iter_mut().for_each(|peer| peer.query.set_cost(mud, MUD_COST));
-    let (mut report, routes) = race_pairs(&mut ours, &mut peers, TOWN_PAIRS, TOWN_PAIRS, sides)?;
+    let (mut report, routes) = time_pairs(&mut ours, &mut peers, TOWN_PAIRS, TOWN_PAIRS, sides)?;
 
     let (ours, peer) = routes.mean(|_, route| route.length() + f64::from(MUD_COST - 1.0) * length_in_mud(route));
     report.compare("mean_cost", ours, peer, LENGTH_TOLERANCE);
@@ -83,7 +84,7 @@ pub fn unreachable(scene: &Scene, sides: Sides) -> Result<Report> {
     let goals = points::draw(level, mesh, meshes, Place::OnOther, UNREACHABLE_PAIRS)?;
     let pairs: Vec<[Vec3; 2]> = starts.iter().zip(&goals).map(|(&start, &goal)| [start, goal]).collect();
     let (mut ours, mut peers) = (Ours::new(mesh, &pairs)?, Detour::each(meshes, &pairs)?);
-    let (mut report, routes) = race_pairs(&mut ours, &mut peers, UNREACHABLE_PAIRS, 0, sides)?;
+    let (mut report, routes) = time_pairs(&mut ours, &mut peers, UNREACHABLE_PAIRS, 0, sides)?;
 
     let gap = |k: usize, route: &Route| route.corners.last().map_or(f32::NAN, |end| end.distance(goals[k])).into();
     let (ours, peer) = routes.mean(gap);
@@ -92,14 +93,14 @@ pub fn unreachable(scene: &Scene, sides: Sides) -> Result<Report> {
 }
 
 /// Races `count` pairs, of which `complete` have a way between them.
-fn race_pairs(
+fn time_pairs(
     ours: &mut Ours,
     peers: &mut [Detour],
     count: usize,
     complete: usize,
     sides: Sides,
 ) -> Result<(Report, routes::Routes)> {
-    let (mut report, routes) = race_routers(sides, count, ours, ("detour", peers), LENGTH_TOLERANCE)?;
+    let (mut report, routes) = time_routers(sides, count, ours, ("detour", peers), LENGTH_TOLERANCE)?;
     let (ours, peer) = routes.count(|_, route| route.complete);
     report.count("complete", ours, peer, complete);
     let (ours, peer) = routes.mean(|_, route| route.length());

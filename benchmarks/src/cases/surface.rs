@@ -10,7 +10,7 @@ use crate::detour;
 use crate::points::{self, Place};
 use crate::report::Report;
 use crate::scenes::Scene;
-use crate::timing::{Clock, Sides, race};
+use crate::timing::{Clock, Sides, time_sides};
 
 const QUERIES: usize = 20_000;
 /// How far above the ground a point may be, in metres: an agent's centre.
@@ -54,10 +54,10 @@ pub fn nearest(scene: &Scene, sides: Sides) -> Result<Report> {
     let ours =
         || Tally::time(|k| answer(k, query.nearest(points[k], &filter).expect("a finite point").map(|at| at.position)));
     let peer = |setting: usize| Tally::time(|k| answer(k, queries[setting].nearest(points[k]).map(|at| at.position)));
-    let race = race(sides, ours, meshes.len(), peer)?;
+    let timings = time_sides(sides, ours, meshes.len(), peer)?;
 
-    let mut report = Report::new(&race, QUERIES, "detour", |setting| meshes[setting].setting.clone());
-    let (ours, peer) = (race.ours.output, race.peer.map(|best| best.output));
+    let mut report = Report::new(&timings, QUERIES, "detour", |setting| meshes[setting].setting.clone());
+    let (ours, peer) = (timings.ours.output, timings.peer.map(|best| best.output));
     report.count("found", ours.hits, peer.map(|peer| peer.hits), QUERIES);
     report.compare("mean_distance_m", ours.mean(), peer.map(Tally::mean), TOLERANCE);
     Ok(report)
@@ -86,10 +86,10 @@ pub fn raycast(scene: &Scene, sides: Sides) -> Result<Report> {
             Ok((clear.is_some(), clear.unwrap_or(1.0) * RAY_LENGTH))
         })
     };
-    let race = race(sides, ours, meshes.len(), peer)?;
+    let timings = time_sides(sides, ours, meshes.len(), peer)?;
 
-    let mut report = Report::new(&race, QUERIES, "detour", |setting| meshes[setting].setting.clone());
-    let (ours, peer) = (race.ours.output, race.peer.map(|best| best.output));
+    let mut report = Report::new(&timings, QUERIES, "detour", |setting| meshes[setting].setting.clone());
+    let (ours, peer) = (timings.ours.output, timings.peer.map(|best| best.output));
     report.compare("blocked", ours.hits as f64, peer.map(|peer| peer.hits as f64), TOLERANCE);
     report.compare("mean_distance_m", ours.mean(), peer.map(Tally::mean), TOLERANCE);
     Ok(report)

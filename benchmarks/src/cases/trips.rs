@@ -3,8 +3,8 @@
 use anyhow::Result;
 use wayfare_testkit::traffic::{FaultKind, judge};
 
+use crate::examples::Scene;
 use crate::report::Report;
-use crate::scenes::Scene;
 
 const PEOPLE: usize = 200;
 const SECONDS: f32 = 300.0;
@@ -13,9 +13,9 @@ const SECONDS: f32 = 300.0;
 const MOST_FAILED: f64 = 0.001;
 
 pub fn on_level(scene: &Scene) -> Result<Report> {
-    let trial = wayfare_testkit::traffic::on_level(scene.level()?, PEOPLE, SECONDS, 1)?;
-    let record = trial.play()?;
-    let faults = judge(&trial, &record);
+    let scenario = wayfare_testkit::traffic::on_level(scene.level()?, PEOPLE, SECONDS, 1)?;
+    let record = scenario.run()?;
+    let faults = judge(&scenario, &record);
     let count = |kind: FaultKind| faults.iter().filter(|fault| fault.kind == kind).count() as f64;
     let ended = record.trips.iter().filter(|trip| trip.result.is_some()).count() as f64;
     let failed = count(FaultKind::Failed) + count(FaultKind::FalseSuccess);

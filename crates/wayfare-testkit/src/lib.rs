@@ -1,24 +1,32 @@
-//! Generated levels, and a brute-force body test that judges their bakes.
+//! The scenes, generators, oracles and judges that Wayfare's tests and benchmarks share.
 //!
-//! [`generate`] builds a [`Scene`] from a seed. An [`Oracle`] works out from the definition alone where a body can walk
-//! in it, and shares no code with the bake. [`judge`] compares the two, and [`shrink`] reduces a scene that fails.
+//! - An *oracle* works out the right answer to a query by brute force, with none of the library's code.
+//! - A *judge* generates a scene from a seed, runs the library on it, and lists the faults that it finds. There is one
+//!   each for [`bake`], [`paths`], [`flight`] and [`traffic`].
+//! - The other modules are helpers. Most tests import them through the [`prelude`].
 
+pub mod allocator;
+pub mod assertions;
+pub mod bake;
+pub mod crowd_sim;
+pub mod filters;
 pub mod flight;
-mod generate;
-mod judge;
-mod oracle;
+pub mod geometry;
+pub mod oracles;
 pub mod paths;
-mod picture;
-mod random;
-mod scene;
-mod shape;
-mod shrink;
+pub mod prelude;
+pub mod primitive;
+pub mod queries;
+pub mod random;
+pub mod scenes;
+pub mod sections;
 pub mod traffic;
 
-pub use generate::{Kit, generate};
-pub use judge::{Finding, FindingKind, judge, judge_mesh};
-pub use oracle::{Ground, Oracle};
-pub use picture::picture;
-pub use scene::{Piece, Scene};
-pub use shape::Shape;
-pub use shrink::shrink;
+/// What a test returns so that it can use `?` on the library's calls.
+pub type TestResult = Result<(), wayfare::Error>;
+
+/// Returns a value after a change to it. The library's settings and items cannot be built with `..`.
+pub fn with<T>(mut value: T, change: impl FnOnce(&mut T)) -> T {
+    change(&mut value);
+    value
+}

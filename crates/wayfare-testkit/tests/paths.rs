@@ -1,35 +1,36 @@
 //! Whatever the filter and the history of edits, default paths are near the cheapest, and `path_cost` agrees.
 
 use wayfare::{Error, PathStatus};
-use wayfare_testkit::paths::{Answer, Pricing, field, judge};
+use wayfare_testkit::paths::{AreaCosts, Comparison, generate, judge};
+use wayfare_testkit::random::seed_from_env;
 
 fn first_seed() -> u64 {
-    std::env::var("WAYFARE_SEED").map_or(0, |seed| seed.parse().expect("WAYFARE_SEED is a number"))
+    seed_from_env().unwrap_or(0)
 }
 
-fn answers(pricing: Pricing) -> Result<Vec<Answer>, Error> {
-    let each = (first_seed()..).take(12).map(|seed| judge(&field(seed, pricing)?, seed, 80));
+fn comparisons(costs: AreaCosts) -> Result<Vec<Comparison>, Error> {
+    let each = (first_seed()..).take(12).map(|seed| judge(&generate(seed, costs)?, seed, 80));
     Ok(each.collect::<Result<Vec<_>, _>>()?.concat())
 }
 
-fn mean_ratio(answers: &[Answer]) -> f32 {
-    answers.iter().map(Answer::ratio).sum::<f32>() / answers.len() as f32
+fn mean_ratio(comparisons: &[Comparison]) -> f32 {
+    comparisons.iter().map(Comparison::ratio).sum::<f32>() / comparisons.len() as f32
 }
 
 #[test]
 fn paths_over_even_ground_are_near_the_shortest() -> Result<(), Error> {
-    let answers = answers(Pricing::Even)?;
-    assert!(answers.len() > 900 && mean_ratio(&answers) < 1.003, "{}", mean_ratio(&answers));
-    answers.iter().for_each(|answer| assert!(answer.ratio() < 1.3, "{answer:?}"));
+    let comparisons = comparisons(AreaCosts::Uniform)?;
+    assert!(comparisons.len() > 900 && mean_ratio(&comparisons) < 1.003, "{}", mean_ratio(&comparisons));
+    comparisons.iter().for_each(|comparison| assert!(comparison.ratio() < 1.3, "{comparison:?}"));
     Ok(())
 }
 
 #[test]
 fn weighted_paths_are_near_the_cheapest() -> Result<(), Error> {
-    let answers = answers(Pricing::Weighted)?;
-    assert!(answers.len() > 900 && mean_ratio(&answers) < 1.01, "{}", mean_ratio(&answers));
-    let dear: Vec<_> = answers.iter().filter(|answer| answer.ratio() > 1.1).collect();
-    assert!(dear.len() <= 3 && dear.iter().all(|answer| answer.ratio() < 1.35), "{dear:?}");
+    let comparisons = comparisons(AreaCosts::Weighted)?;
+    assert!(comparisons.len() > 900 && mean_ratio(&comparisons) < 1.01, "{}", mean_ratio(&comparisons));
+    let costly: Vec<_> = comparisons.iter().filter(|comparison| comparison.ratio() > 1.1).collect();
+    assert!(costly.len() <= 3 && costly.iter().all(|comparison| comparison.ratio() < 1.35), "{costly:?}");
     Ok(())
 }
 
@@ -37,8 +38,8 @@ fn weighted_paths_are_near_the_cheapest() -> Result<(), Error> {
 fn paths_are_near_the_exact_ones() -> Result<(), Error> {
     // The first few have long carved walls, whose slightly crooked vertices once hid ways from the exact search.
     for seed in [62, 329, 364, 741, 1165, 1285].into_iter().chain((first_seed()..).take(20)) {
-        let field = field(seed, Pricing::Even)?;
-        let (mut query, filter) = (field.world.mesh().query(), &field.filter);
+        let scene = generate(seed, AreaCosts::Uniform)?;
+        let (mut query, filter) = (scene.world.mesh().query(), &scene.filter);
         for k in 0..50 {
             let [from, to] = [0, 1].map(|end| query.random_point(filter, 2 * k + end).expect("a field has ground"));
             let (path, exact) = (query.path(from, to, filter)?, query.exact_path(from, to, filter)?);
@@ -55,7 +56,7 @@ fn paths_are_near_the_exact_ones() -> Result<(), Error> {
 #[test]
 fn no_answer_depends_on_the_searches_before_it() -> Result<(), Error> {
     for seed in (first_seed()..).take(4) {
-        let [fresh, used] = [field(seed, Pricing::Weighted)?, field(seed, Pricing::Weighted)?];
+        let [fresh, used] = [generate(seed, AreaCosts::Weighted)?, generate(seed, AreaCosts::Weighted)?];
         let (mut fresh, mut query, filter) = (fresh.world.mesh().query(), used.world.mesh().query(), &used.filter);
         let ends: Vec<_> = (0..40).filter_map(|k| query.random_point(filter, k)).collect();
         for cost in 0..12 {

@@ -2,54 +2,54 @@
 
 use rayon::prelude::*;
 use wayfare::{Error, MoveResult, Vec3};
-use wayfare_testkit::traffic::{FaultKind, Goal, Trial, judge, judge_mirrored, rooms, rooms_with_fliers, scenes};
+use wayfare_testkit::traffic::{FaultKind, Goal, Scenario, examples, judge, judge_mirrored, rooms, rooms_with_fliers};
 
 const SEEDS: std::ops::Range<u64> = 0..3;
 
 /// Plays a scene from several seeds, in which nothing may go wrong. Gives the mean seconds until all have arrived.
 #[track_caller]
-fn flawless(scene: impl Fn(u64) -> Result<Trial, Error> + Sync) -> f32 {
-    let play = |seed| {
-        let trial = scene(seed).unwrap();
-        let record = trial.play().unwrap();
-        let faults = judge(&trial, &record);
+fn mean_time_without_faults(scene: impl Fn(u64) -> Result<Scenario, Error> + Sync) -> f32 {
+    let run = |seed| {
+        let scenario = scene(seed).unwrap();
+        let record = scenario.run().unwrap();
+        let faults = judge(&scenario, &record);
         assert!(faults.is_empty(), "seed {seed}: {faults:?}");
         record.all_arrived().unwrap_or_else(|| panic!("seed {seed}: not all arrive"))
     };
-    let times: Vec<f32> = SEEDS.into_par_iter().map(play).collect();
+    let times: Vec<f32> = SEEDS.into_par_iter().map(run).collect();
     times.iter().sum::<f32>() / times.len() as f32
 }
 
 #[test]
 fn the_judge_sees_known_faults() -> Result<(), Error> {
-    let mut trial = scenes::blind_alley(0, 1)?;
-    let record = trial.play()?;
+    let mut scenario = examples::dead_end(0, 1)?;
+    let record = scenario.run()?;
     let kinds = |change: fn(&mut wayfare_testkit::traffic::Record)| {
         let mut record = record.clone();
         change(&mut record);
-        Vec::from_iter(judge(&trial, &record).into_iter().map(|fault| fault.kind))
+        Vec::from_iter(judge(&scenario, &record).into_iter().map(|fault| fault.kind))
     };
-    assert_eq!(kinds(|record| record.trips[0].miss = 5.0), [FaultKind::FalseSuccess]);
+    assert_eq!(kinds(|record| record.trips[0].goal_distance = 5.0), [FaultKind::FalseSuccess]);
     assert_eq!(kinds(|record| record.trips[0].seconds = 500.0), [FaultKind::Slow]);
     assert_eq!(kinds(|record| record.overlap = 0.3), [FaultKind::Overlap]);
 
-    trial.people[1].goal = Goal::Hold;
-    let record = trial.play()?;
+    scenario.people[1].goal = Goal::Stopped;
+    let record = scenario.run()?;
     assert_eq!(record.trips[0].result, Some(MoveResult::Blocked));
-    assert_eq!(judge(&trial, &record)[0].kind, FaultKind::Failed);
+    assert_eq!(judge(&scenario, &record)[0].kind, FaultKind::Failed);
     Ok(())
 }
 
 #[test]
 fn a_push_backwards_is_measured() -> Result<(), Error> {
-    let trial = scenes::line_that_holds(0, 0, 0.0)?;
-    let record = trial.play_with(|crowd| {
+    let scenario = examples::stopped_line(0, 0, 0.0)?;
+    let record = scenario.run_with(|crowd| {
         let (id, at) = crowd.agents().map(|agent| (agent.id(), agent.position())).next().unwrap();
         if crowd.tick() == 30 {
             crowd.warp(id, at - Vec3::Z * 4.0).unwrap();
         }
     })?;
-    assert_eq!(judge(&trial, &record)[0].kind, FaultKind::CarriedBack);
+    assert_eq!(judge(&scenario, &record)[0].kind, FaultKind::CarriedBack);
     Ok(())
 }
 
@@ -74,52 +74,52 @@ fn generated_traffic_with_fliers_gets_through() {
 #[test]
 fn corridors_of_any_width_are_shared() {
     for width in [0.8, 1.0, 1.3, 1.6, 2.0] {
-        assert!(flawless(|seed| scenes::corridor(seed, width)) < 70.0);
+        assert!(mean_time_without_faults(|seed| examples::corridor(seed, width)) < 70.0);
     }
 }
 
 #[test]
 fn two_pass_at_a_bend_even_if_both_start_in_it() {
     for distance in [3.0, 8.0, 12.0] {
-        assert!(flawless(|seed| scenes::bend(seed, 1.0, distance)) < 50.0);
+        assert!(mean_time_without_faults(|seed| examples::bend(seed, 1.0, distance)) < 50.0);
     }
 }
 
 #[test]
 fn idlers_come_out_of_a_blind_alley() {
     for seed in SEEDS {
-        assert!(scenes::blind_alley(seed, 3).unwrap().play().unwrap().all_arrived().is_some());
+        assert!(examples::dead_end(seed, 3).unwrap().run().unwrap().all_arrived().is_some());
     }
 }
 
 #[test]
 fn one_gets_through_a_squad() {
-    assert!(flawless(|seed| scenes::one_against_many(seed, 30, 6)) < 30.0);
+    assert!(mean_time_without_faults(|seed| examples::one_against_many(seed, 30, 6)) < 30.0);
 }
 
 #[test]
 fn a_turn_takes_as_long_either_way() {
-    let [left, right] = [1.0, -1.0].map(|side| flawless(|seed| scenes::turn(seed, 50, 7, side)));
+    let [left, right] = [1.0, -1.0].map(|side| mean_time_without_faults(|seed| examples::turn(seed, 50, 7, side)));
     assert!(left.max(right) < 1.25 * left.min(right), "{left} and {right} s");
 }
 
 #[test]
 fn a_wider_gate_is_no_slower() {
-    let times = [2.4, 4.0, 6.0, 9.0].map(|width| flawless(|seed| scenes::gate(seed, width)));
+    let times = [2.4, 4.0, 6.0, 9.0].map(|width| mean_time_without_faults(|seed| examples::gate(seed, width)));
     assert!(times.is_sorted_by(|narrow, wide| *wide < 1.03 * narrow), "{times:?}");
 }
 
 #[test]
 fn a_line_that_holds_is_gone_round() {
     for bend in [0.0, 0.3] {
-        assert!(scenes::line_that_holds(0, 21, bend).unwrap().play().unwrap().all_arrived().unwrap() < 25.0);
+        assert!(examples::stopped_line(0, 21, bend).unwrap().run().unwrap().all_arrived().unwrap() < 25.0);
     }
 }
 
 #[test]
 fn armies_cross_without_sweeping_each_other_away() {
     for angle in [90.0, 180.0] {
-        assert!(flawless(|seed| scenes::armies(seed, 64, angle)) < 30.0);
+        assert!(mean_time_without_faults(|seed| examples::crossing_groups(seed, 64, angle)) < 30.0);
     }
 }
 
@@ -127,8 +127,8 @@ fn armies_cross_without_sweeping_each_other_away() {
 #[test]
 fn rooms_that_catch_agents_are_got_through() {
     [150, 494, 580, 783, 1279].into_par_iter().for_each(|seed| {
-        let trial = &rooms(seed, 200).unwrap()[0];
-        assert!(trial.play().unwrap().all_arrived().is_some(), "seed {seed}");
+        let scenario = &rooms(seed, 200).unwrap()[0];
+        assert!(scenario.run().unwrap().all_arrived().is_some(), "seed {seed}");
     });
 }
 
@@ -136,7 +136,8 @@ fn rooms_that_catch_agents_are_got_through() {
 #[test]
 fn rooms_that_lock_agents_are_got_through() {
     [5004, 5487, 5488, 6145, 6788, 8143, 8692].into_par_iter().for_each(|seed| {
-        let are_through = rooms(seed, 100).unwrap().iter().all(|trial| trial.play().unwrap().all_arrived().is_some());
+        let are_through =
+            rooms(seed, 100).unwrap().iter().all(|scenario| scenario.run().unwrap().all_arrived().is_some());
         assert!(are_through, "seed {seed}");
     });
 }
@@ -145,8 +146,8 @@ fn rooms_that_lock_agents_are_got_through() {
 fn a_packed_room_keeps_moving() -> Result<(), Error> {
     let mut level = wayfare::Level::new();
     level.add(&wayfare::TriMesh::cuboid([14.0, 1.0, 13.0])?, wayfare::Affine3A::IDENTITY)?;
-    let trial = wayfare_testkit::traffic::on_level(&level, 200, 120.0, 0)?;
-    let faults = judge(&trial, &trial.play()?);
+    let scenario = wayfare_testkit::traffic::on_level(&level, 200, 120.0, 0)?;
+    let faults = judge(&scenario, &scenario.run()?);
     assert!(faults.iter().all(|fault| fault.kind > FaultKind::Overlap), "{faults:?}");
     Ok(())
 }

@@ -1,32 +1,11 @@
 //! Queries and ticks allocate nothing once their objects are being reused. This is a binary of its own, for its allocator.
 
-use std::alloc::{GlobalAlloc, Layout, System};
-use std::cell::Cell;
-
 use wayfare::*;
-
-thread_local! {
-    static ALLOCATIONS: Cell<usize> = const { Cell::new(0) };
-}
-
-struct Counting;
-
-// SAFETY: every call goes unchanged to the system's allocator, whose contract is the same. The counter is a constant
-// thread-local without a destructor, so using it neither allocates nor unwinds.
-#[allow(unsafe_code)]
-unsafe impl GlobalAlloc for Counting {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        ALLOCATIONS.set(ALLOCATIONS.get().wrapping_add(1));
-        unsafe { System.alloc(layout) }
-    }
-
-    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
-        unsafe { System.dealloc(pointer, layout) }
-    }
-}
+use wayfare_testkit::allocator::{CountingAllocator, allocation_count};
+use wayfare_testkit::random::seed_from_env;
 
 #[global_allocator]
-static ALLOCATOR: Counting = Counting;
+static ALLOCATOR: CountingAllocator = CountingAllocator;
 
 /// Rolling ground with walls, patches of mud and a roof that cannot be reached.
 fn mesh() -> NavMesh {
@@ -47,7 +26,7 @@ fn mesh() -> NavMesh {
 #[test]
 fn reused_queries_allocate_nothing() {
     // Once a query object and its outputs have grown to fit some questions, asking those again allocates nothing.
-    let first: u64 = std::env::var("WAYFARE_SEED").map_or(1, |seed| seed.parse().expect("WAYFARE_SEED is a number"));
+    let first = seed_from_env().unwrap_or(1);
     let (mesh, mut filters) = (mesh(), [Filter::default(), Filter::default(), Filter::default()]);
     let mud = mesh.areas().find("mud").unwrap();
     filters[1].set_cost(mud, 4.0).unwrap();
@@ -55,7 +34,7 @@ fn reused_queries_allocate_nothing() {
     let (mut query, mut search) = (mesh.query(), Search::new(mesh.query()));
     let (mut path, mut route, mut crossed) = (Path::default(), Route::default(), CrossedPolygons::with_capacity(4));
     let mut round = || {
-        let (before, mut complete) = (ALLOCATIONS.get(), 0);
+        let (before, mut complete) = (allocation_count(), 0);
         for (seed, filter) in (3 * first..).step_by(3).zip(filters.iter().cycle().take(90)) {
             let [from, to, other] = [0, 1, 2].map(|k| query.random_point(filter, seed + k).unwrap().position);
             query.nearest(from + Vec3::ONE, filter).unwrap();
@@ -78,7 +57,7 @@ fn reused_queries_allocate_nothing() {
             complete += usize::from(path.status() == PathStatus::Complete);
         }
         assert!(complete > 45);
-        ALLOCATIONS.get() - before
+        allocation_count() - before
     };
     // Buffers change places, so each must have had its turn at the largest answer.
     let counts = [round(), round(), round(), round()];
@@ -101,7 +80,7 @@ fn steady_ticks_and_pooling_allocate_nothing() {
         agents.push((id, start, request));
     }
     let mut round = || {
-        let (before, mut searches) = (ALLOCATIONS.get(), 0);
+        let (before, mut searches) = (allocation_count(), 0);
         for (id, start, request) in &agents {
             crowd.disable(*id).and(crowd.warp(*id, *start)).and(crowd.enable(*id)).unwrap();
             crowd.start_move(*id, request.clone()).unwrap();
@@ -111,7 +90,7 @@ fn steady_ticks_and_pooling_allocate_nothing() {
             }
         }
         assert!(searches > 100);
-        ALLOCATIONS.get() - before
+        allocation_count() - before
     };
     // No two rounds are alike, so for a while one may still bring the longest search yet.
     let counts: Vec<usize> = (0..20).map(|_| round()).take_while(|&count| count > 0).collect();

@@ -7,14 +7,14 @@ use std::sync::{Arc, Mutex};
 use wayfare::*;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Habit {
+enum Scheduling {
     ThreadEach,
     AtOnce,
     Late,
 }
 
 struct Host {
-    habit: Habit,
+    scheduling: Scheduling,
     submitted: AtomicUsize,
     backlog: Mutex<Vec<Job>>,
 }
@@ -26,10 +26,10 @@ impl JobSystem for Host {
 
     fn submit(&self, job: Job) {
         self.submitted.fetch_add(1, Relaxed);
-        match self.habit {
-            Habit::ThreadEach => drop(std::thread::spawn(|| job.run())),
-            Habit::AtOnce => job.run(),
-            Habit::Late => self.backlog.lock().unwrap().push(job),
+        match self.scheduling {
+            Scheduling::ThreadEach => drop(std::thread::spawn(|| job.run())),
+            Scheduling::AtOnce => job.run(),
+            Scheduling::Late => self.backlog.lock().unwrap().push(job),
         }
     }
 }
@@ -38,7 +38,7 @@ impl JobSystem for Host {
 type Results = (Vec<u8>, Vec<f32>, Vec<Vec3>);
 
 /// Bakes, publishes in the background, finds a batch of paths and steps a crowd. It calls `stage` after each.
-fn play(mut stage: impl FnMut()) -> Result<Results, Error> {
+fn run_stages(mut stage: impl FnMut()) -> Result<Results, Error> {
     let mut level = Level::new();
     level.add(&TriMesh::cuboid([70.0, 2.0, 70.0])?, Affine3A::from_translation(-Vec3::Y))?;
     let mut world = World::new(NavMesh::bake(&level, &BakeSettings::default())?);
@@ -64,15 +64,15 @@ fn play(mut stage: impl FnMut()) -> Result<Results, Error> {
 
 #[test]
 fn every_job_system_gives_the_same_results() -> Result<(), Error> {
-    let expected = play(|| {})?;
-    for habit in [Habit::ThreadEach, Habit::AtOnce, Habit::Late] {
-        let host = Arc::new(Host { habit, submitted: AtomicUsize::new(0), backlog: Mutex::default() });
+    let expected = run_stages(|| {})?;
+    for scheduling in [Scheduling::ThreadEach, Scheduling::AtOnce, Scheduling::Late] {
+        let host = Arc::new(Host { scheduling, submitted: AtomicUsize::new(0), backlog: Mutex::default() });
         set_job_system(Some(host.clone()));
-        let found = play(|| assert!(host.submitted.swap(0, Relaxed) > 0, "a stage did not use the hook"))?;
-        assert!(found == expected, "{habit:?}");
+        let found = run_stages(|| assert!(host.submitted.swap(0, Relaxed) > 0, "a stage did not use the hook"))?;
+        assert!(found == expected, "{scheduling:?}");
         std::mem::take(&mut *host.backlog.lock().unwrap()).into_iter().for_each(Job::run);
     }
     set_job_system(None);
-    assert!(play(|| {})? == expected);
+    assert!(run_stages(|| {})? == expected);
     Ok(())
 }

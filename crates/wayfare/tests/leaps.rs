@@ -2,6 +2,7 @@
 //! The oracle knows only the boxes that a level is made of.
 
 use wayfare::*;
+use wayfare_testkit::random::Random;
 
 /// A box turned about Y.
 #[derive(Clone, Copy)]
@@ -44,13 +45,6 @@ fn generate(level: &Level, settings: &LeapSettings) -> (World, Vec<Link>) {
     (world, links)
 }
 
-fn random(mut seed: u64) -> impl FnMut(f32, f32) -> f32 {
-    move |low, high| {
-        seed = seed.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
-        low + (high - low) * (seed >> 40) as f32 / (1 << 24) as f32
-    }
-}
-
 /// Whether one can get from a platform at height 0 to another, and back.
 fn ways(gap: f32, height: f32, extra: &[Block], turn: Quat, settings: &LeapSettings) -> [bool; 2] {
     let banks =
@@ -63,7 +57,7 @@ fn ways(gap: f32, height: f32, extra: &[Block], turn: Quat, settings: &LeapSetti
 
 #[test]
 fn sizes_count_from_ledge_to_ledge() {
-    let (mut random, settings) = (random(1), LeapSettings::new(3.0, 2.0));
+    let (mut random, settings) = (Random::new(1), LeapSettings::new(3.0, 2.0));
     for (gap, height, wanted) in [
         (0.1, 0.0, [true, true]),
         (2.0, 0.0, [true, true]),
@@ -75,7 +69,7 @@ fn sizes_count_from_ledge_to_ledge() {
         (1.9, 2.0, [false, true]),
         (2.1, 2.9, [false, false]),
     ] {
-        for turn in [0.0, random(0.0, 6.0), random(0.0, 6.0)].map(Quat::from_rotation_y) {
+        for turn in [0.0, random.range(0.0, 6.0), random.range(0.0, 6.0)].map(Quat::from_rotation_y) {
             assert_eq!(ways(gap, height, &[], turn, &settings), wanted, "gap {gap}, height {height}, {turn}");
         }
     }
@@ -139,12 +133,13 @@ fn a_cliff_is_dropped_down_and_a_wall_is_not_jumped() {
 fn among_random_blocks_every_link_is_clear_useful_and_the_same_on_any_threads() {
     let mut count = [0; 2];
     for seed in 0..6 {
-        let (mut random, mut blocks) = (random(seed), vec![Block::new([-20.0, -1.0, -20.0], [20.0, 0.0, 20.0])]);
+        let (mut random, mut blocks) = (Random::new(seed), vec![Block::new([-20.0, -1.0, -20.0], [20.0, 0.0, 20.0])]);
         for _ in 0..45 {
-            let (x, z, top) = (random(-16.0, 12.0), random(-16.0, 12.0), random(1.0, 5.0).round() * 0.9);
-            let bottom = if random(0.0, 1.0) < 0.3 { top - 0.2 } else { -0.5 };
-            let block = Block::new([x, bottom, z], [x + random(0.1, 6.0), top, z + random(0.1, 6.0)]);
-            blocks.push(Block { turn: Quat::from_rotation_y(random(0.0, 6.0)), ..block });
+            let (x, z, top) =
+                (random.range(-16.0, 12.0), random.range(-16.0, 12.0), random.range(1.0, 5.0).round() * 0.9);
+            let bottom = if random.range(0.0, 1.0) < 0.3 { top - 0.2 } else { -0.5 };
+            let block = Block::new([x, bottom, z], [x + random.range(0.1, 6.0), top, z + random.range(0.1, 6.0)]);
+            blocks.push(Block { turn: Quat::from_rotation_y(random.range(0.0, 6.0)), ..block });
         }
         let (level, mut settings) = (level(&blocks), LeapSettings::new(3.0, 2.0));
         let mesh = NavMesh::bake(&level, &BakeSettings::default()).unwrap();

@@ -4,6 +4,7 @@ use std::fs;
 
 use wayfare::{DVec3, Vec3};
 use wayfare_formats::{parse_point, read_queries, to_local, to_world, write_file};
+use wayfare_testkit::random::Random;
 
 use crate::support::*;
 
@@ -39,10 +40,10 @@ fn a_bad_query_is_refused_by_line() {
 
 #[test]
 fn a_printed_point_gives_back_its_position() {
-    let mut random = random(3);
+    let mut random = Random::new(3);
     for origin in [DVec3::ZERO, DVec3::new(1_000_448.0, -3072.0, 0.1)] {
         for _ in 0..5000 {
-            let position = Vec3::from([0.0; 3].map(|_| ((random() - 0.5) * 1000.0) as f32));
+            let position = Vec3::from([0.0; 3].map(|_| random.signed(500.0)));
             let DVec3 { x, y, z } = to_world(origin, position);
             assert_eq!(to_local(origin, parse_point(&format!("{x},{y},{z}")).unwrap()), position);
         }

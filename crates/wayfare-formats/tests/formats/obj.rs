@@ -2,6 +2,7 @@
 
 use wayfare::DVec3;
 use wayfare_formats::{AreaRule, ReadOptions, Up, read_level};
+use wayfare_testkit::random::Random;
 
 use crate::support::*;
 
@@ -73,11 +74,11 @@ fn what_is_not_a_level_is_named() {
 /// Prisms over random star-shaped outlines, which have a corner in the middle of every side.
 #[test]
 fn concave_faces_keep_their_area_their_side_and_their_corners() {
-    let mut random = random(7);
+    let mut random = Random::new(7);
     for points in (4..40).cycle().take(200) {
         let mut tip = |k: usize| {
             let (sin, cos) = (std::f64::consts::TAU * k as f64 / points as f64).sin_cos();
-            (DVec3::new(sin, 0.0, cos) * (20.0 + 80.0 * random())).round()
+            (DVec3::new(sin, 0.0, cos) * f64::from(random.range(20.0, 100.0))).round()
         };
         let tips: Vec<DVec3> = (0..points).map(&mut tip).collect();
         let sides = || (0..points).map(|k| (tips[k], tips[(k + 1) % points]));

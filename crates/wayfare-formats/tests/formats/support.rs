@@ -74,14 +74,6 @@ pub fn damaged(bytes: &[u8]) -> impl Iterator<Item = Vec<u8>> {
     })
 }
 
-/// Seeded numbers from 0 to 1.
-pub fn random(mut seed: u64) -> impl FnMut() -> f64 {
-    move || {
-        seed = seed.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
-        (seed >> 11) as f64 / (1_u64 << 53) as f64
-    }
-}
-
 /// A scene in a folder that has `floor.obj`: 40 m square, of the material `Lake` where x is negative, with its middle at
 /// `offset` along X and Z.
 pub fn scene_file(folder: &Folder, offset: f64, content: impl AsRef<[u8]>) -> PathBuf {

@@ -37,13 +37,13 @@ fn main() -> Result<ExitCode, Box<dyn Error>> {
     let (flags, mut options) = (Flags::parse(), ReadOptions::default());
     options.scale = flags.scale;
     let level = flags.level.as_ref().map(|path| read_level(&[path], &options)).transpose()?;
-    let play = |seed: u64| match &level {
+    let run = |seed: u64| match &level {
         None if flags.fliers => judge_mirrored(&rooms_with_fliers(seed, flags.people.into())?),
         None => judge_mirrored(&rooms(seed, flags.people.into())?),
-        Some(level) => on_level(level, flags.people.into(), 300.0, seed).and_then(|it| Ok(judge(&it, &it.play()?))),
+        Some(level) => on_level(level, flags.people.into(), 300.0, seed).and_then(|it| Ok(judge(&it, &it.run()?))),
     };
     let seeds: Vec<u64> = (0..flags.cases).map(|k| flags.seed.wrapping_add(k)).collect();
-    let results = seeds.par_iter().map(|&seed| play(seed)).collect::<Result<Vec<Vec<Fault>>, _>>()?;
+    let results = seeds.par_iter().map(|&seed| run(seed)).collect::<Result<Vec<Vec<Fault>>, _>>()?;
     let mut counts = BTreeMap::<FaultKind, usize>::new();
     for (seed, mut faults) in seeds.into_iter().zip(results) {
         faults.sort_by_key(|fault| fault.kind);

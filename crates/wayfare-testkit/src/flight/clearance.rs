@@ -2,9 +2,10 @@
 
 use glam::{DVec3, UVec3, Vec3};
 
-use crate::shape::Triangle;
+use crate::geometry::distance_to_triangle;
+use crate::primitive::Triangle;
 
-pub struct Grid {
+pub struct ClearanceGrid {
     corner: Vec3,
     spacing: f32,
     counts: UVec3,
@@ -12,7 +13,7 @@ pub struct Grid {
     clearances: Vec<f32>,
 }
 
-impl Grid {
+impl ClearanceGrid {
     /// Covers a box. Clearances over `cap` count as that.
     pub fn new(triangles: &[Triangle], (min, max): (Vec3, Vec3), spacing: f32, cap: f32) -> Self {
         let counts = ((max - min) / spacing).as_uvec3() + 1;
@@ -25,7 +26,7 @@ impl Grid {
                 for index in (first.x..end.x).map(|x| ((z * counts.y + y) * counts.x + x) as usize) {
                     let (point, known) = (grid.point(index), grid.clearances[index]);
                     if (point - a).dot(normal).abs() < known {
-                        grid.clearances[index] = known.min(distance(point, triangle));
+                        grid.clearances[index] = known.min(distance_to_triangle(point, triangle));
                     }
                 }
             }
@@ -47,17 +48,17 @@ impl Grid {
     }
 
     /// By point: a number that it shares with those that a ball can certainly get to, if the ball fits there.
-    pub fn parts(&self, radius: f32) -> Vec<Option<u32>> {
+    pub fn components(&self, radius: f32) -> Vec<Option<u32>> {
         // Clearance falls no faster than one goes, so this much at both ends of a step is enough for all of it.
         let fits = |index: usize| self.clearances[index] >= radius + self.spacing / 2.0;
-        let (mut parts, strides) = (vec![None; self.len()], [1, self.counts.x, self.counts.x * self.counts.y]);
+        let (mut components, strides) = (vec![None; self.len()], [1, self.counts.x, self.counts.x * self.counts.y]);
         for seed in (0..self.len()).filter(|&seed| fits(seed)) {
             let mut open = vec![seed];
             while let Some(index) = open.pop() {
-                if parts[index].is_some() || !fits(index) {
+                if components[index].is_some() || !fits(index) {
                     continue;
                 }
-                parts[index] = Some(seed as u32);
+                components[index] = Some(seed as u32);
                 for (stride, count) in strides.map(|stride| stride as usize).into_iter().zip(self.counts.to_array()) {
                     let place = index / stride % count as usize;
                     open.extend((place > 0).then(|| index - stride));
@@ -65,19 +66,8 @@ impl Grid {
                 }
             }
         }
-        parts
+        components
     }
-}
-
-pub fn distance(point: Vec3, [a, b, c]: Triangle) -> f32 {
-    let (normal, edges) = ((b - a).cross(c - a).normalize_or_zero(), [(a, b), (b, c), (c, a)]);
-    if edges.iter().all(|&(p, q)| (q - p).cross(point - p).dot(normal) > 0.0) {
-        return (point - a).dot(normal).abs();
-    }
-    let to_edge = |(p, q): (Vec3, Vec3)| {
-        p.lerp(q, ((point - p).dot(q - p) / p.distance_squared(q).max(1e-20)).clamp(0.0, 1.0)).distance(point)
-    };
-    edges.into_iter().map(to_edge).fold(f32::MAX, f32::min)
 }
 
 /// Whether a segment goes through a triangle from its front, more than a millimetre from its rim and from both ends.

@@ -3,8 +3,8 @@
 use glam::{Affine3A, Quat, Vec2, Vec3, vec3};
 use wayfare::{Error, Level, TriMesh, VolumeSettings};
 
+use crate::primitive::Primitive;
 use crate::random::Random;
-use crate::shape::Shape;
 
 /// The box that fliers stay in, in cells.
 const SIZE: Vec3 = vec3(44.0, 32.0, 40.0);
@@ -28,22 +28,22 @@ pub fn interior(seed: u64) -> Result<Case, Error> {
     let mut settings = VolumeSettings::new(point(&mut random, Vec3::splat(50.0)), size);
     (settings.cell, settings.max_radius, settings.refine, settings.threads) = (cell, radius, random.chance(0.7), 1);
     let mut level = Level::new();
-    let mut add = |shapes: Vec<Shape>, random: &mut Random| {
+    let mut add = |primitives: Vec<Primitive>, random: &mut Random| {
         let place = Affine3A::from_rotation_translation(turn(random), settings.center + point(random, size * 0.3));
-        shapes.iter().try_for_each(|shape| level.add(&mesh(shape)?, place).map(drop))
+        primitives.iter().try_for_each(|primitive| level.add(&mesh(primitive)?, place).map(drop))
     };
-    for _ in 0..random.count(1, 3) {
+    for _ in 0..random.integer(1, 3) {
         let depth = cell * random.pick(&[0.0, 0.2, 0.4, 2.0, 6.0, 12.0]);
         add(partition(Vec2::splat(size.length()), depth, hole(&mut random, radius, cell)), &mut random)?;
     }
-    for _ in 0..random.count(0, 2) {
+    for _ in 0..random.integer(0, 2) {
         let half = Vec3::splat(2.0 * radius + 3.0 * cell) + point(&mut random, Vec3::splat(3.0 * cell)).abs();
         add(room(half, cell * random.pick(&[0.0, 0.4]), hole(&mut random, radius, cell)), &mut random)?;
     }
-    for _ in 0..random.count(0, 6) {
+    for _ in 0..random.integer(0, 6) {
         let half = (point(&mut random, Vec3::splat(6.0 * cell)).abs() + 0.1 * cell)
             .with_y(cell * random.pick(&[0.1, 0.2, 2.0]));
-        add(vec![Shape::block((-half).into(), half.into())], &mut random)?;
+        add(vec![Primitive::block((-half).into(), half.into())], &mut random)?;
     }
     Ok(Case { level, settings, radius })
 }
@@ -54,17 +54,17 @@ fn point(random: &mut Random, most: Vec3) -> Vec3 {
 
 /// Square to the grid, upright, or at any angle.
 fn turn(random: &mut Random) -> Quat {
-    let upright = Quat::from_rotation_x(std::f32::consts::FRAC_PI_2 * random.count(0, 1) as f32);
-    match random.count(0, 3) {
+    let upright = Quat::from_rotation_x(std::f32::consts::FRAC_PI_2 * random.integer(0, 1) as f32);
+    match random.integer(0, 3) {
         0 => upright,
         1 => Quat::from_rotation_y(random.range(0.0, 6.3)) * upright,
         _ => Quat::from_scaled_axis(point(random, Vec3::splat(2.0))),
     }
 }
 
-fn mesh(shape: &Shape) -> Result<TriMesh, Error> {
-    let numbers = (0..shape.triangles.len() as u32).map(|k| [3 * k, 3 * k + 1, 3 * k + 2]);
-    TriMesh::new(shape.triangles.iter().flatten().copied(), numbers)
+fn mesh(primitive: &Primitive) -> Result<TriMesh, Error> {
+    let numbers = (0..primitive.triangles.len() as u32).map(|k| [3 * k, 3 * k + 1, 3 * k + 2]);
+    TriMesh::new(primitive.triangles.iter().flatten().copied(), numbers)
 }
 
 /// The corners of a hole, from too small for a flier to ample.
@@ -79,7 +79,7 @@ fn hole(random: &mut Random, radius: f32, cell: f32) -> Vec<Vec2> {
 }
 
 /// A level slab round a hole, as one piece for each side of that. With no depth it is a sheet.
-fn partition(half: Vec2, depth: f32, hole: Vec<Vec2>) -> Vec<Shape> {
+fn partition(half: Vec2, depth: f32, hole: Vec<Vec2>) -> Vec<Primitive> {
     let side = |k: usize| {
         let [a, b] = [hole[k], hole[(k + 1) % hole.len()]];
         let outer = |corner: Vec2| corner.normalize() * 2.0 * half.length();
@@ -88,13 +88,13 @@ fn partition(half: Vec2, depth: f32, hole: Vec<Vec2>) -> Vec<Shape> {
     (0..hole.len()).map(side).collect()
 }
 
-fn slab(corners: &[Vec2], depth: f32) -> Shape {
+fn slab(corners: &[Vec2], depth: f32) -> Primitive {
     let ring = |y: f32| Vec::from_iter(corners.iter().map(|corner| vec3(corner.x, y, corner.y)));
-    if depth > 0.0 { Shape::loft(&[ring(-depth / 2.0), ring(depth / 2.0)]) } else { Shape::face(&ring(0.0)) }
+    if depth > 0.0 { Primitive::loft(&[ring(-depth / 2.0), ring(depth / 2.0)]) } else { Primitive::face(&ring(0.0)) }
 }
 
 /// A box of walls, with a hatch the size of the hole in its top.
-fn room(half: Vec3, depth: f32, hole: Vec<Vec2>) -> Vec<Shape> {
+fn room(half: Vec3, depth: f32, hole: Vec<Vec2>) -> Vec<Primitive> {
     let rectangle = |min: Vec2, max: Vec2| slab(&[min, Vec2::new(min.x, max.y), max, Vec2::new(max.x, min.y)], depth);
     let (top, hatch) = (Vec2::new(half.x, half.z), hole.iter().fold(Vec2::ZERO, |most, corner| most.max(corner.abs())));
     let hatch = hatch.min(0.9 * top);
@@ -104,13 +104,13 @@ fn room(half: Vec3, depth: f32, hole: Vec<Vec2>) -> Vec<Shape> {
         (-top, top.with_y(-hatch.y)),
         ((-top).with_y(hatch.y), top),
     ];
-    let mut shapes =
+    let mut primitives =
         Vec::from(roof.map(|(min, max)| rectangle(min, max).moved(Affine3A::from_translation(Vec3::Y * half.y))));
     for normal in [Vec3::NEG_Y, Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z] {
         let turn = Quat::from_rotation_arc(Vec3::Y, normal);
         let sides = (turn.inverse() * half).abs() + depth / 2.0;
         let sides = Vec2::new(sides.x, sides.z);
-        shapes.push(rectangle(-sides, sides).moved(Affine3A::from_rotation_translation(turn, normal * half)));
+        primitives.push(rectangle(-sides, sides).moved(Affine3A::from_rotation_translation(turn, normal * half)));
     }
-    shapes
+    primitives
 }

@@ -3,10 +3,11 @@
 use glam::Vec3;
 use wayfare::{Error, FlightPath, FlightQuery, PathStatus, Volume};
 
-use super::clearance::{Grid, distance, pierces};
+use super::clearance::{ClearanceGrid, pierces};
 use super::interior::Case;
+use crate::geometry::distance_to_triangle;
+use crate::primitive::Triangle;
 use crate::random::Random;
-use crate::shape::Triangle;
 
 /// Paths are asked for between each two of this many points, both ways.
 const POINTS: usize = 7;
@@ -15,12 +16,12 @@ const POINTS: usize = 7;
 const SNAPS: usize = 60;
 
 /// A way is always found if it leaves this many cells on each side of the flier, and in a refined volume the second.
-const SPARE: f32 = 2.0;
-const REFINED_SPARE: f32 = 0.5;
+const MARGIN: f32 = 2.0;
+const REFINED_MARGIN: f32 = 0.5;
 
 /// The grid has this many points for each cell along an axis, as far as this many points in all allow.
-const FINENESS: f32 = 3.0;
-const MAX_GRID: f32 = 2e7;
+const POINTS_PER_CELL: f32 = 3.0;
+const MAX_GRID_POINTS: f32 = 2e7;
 
 /// The ways in which a volume can fail.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -72,23 +73,25 @@ pub fn judge(case: &Case, seed: u64) -> Result<Verdict, Error> {
 pub fn judge_volume(case: &Case, volume: &Volume, seed: u64) -> Result<Verdict, Error> {
     let (mut random, mut verdict) = (Random::new(seed), Verdict::default());
     let (triangles, cell) = (Vec::from_iter(case.level.triangles().map(|triangle| triangle.0)), case.settings.cell);
-    let spacing = (cell / FINENESS).max(libm::cbrtf(case.settings.size.element_product() / MAX_GRID));
-    let grid = Grid::new(&triangles, volume.bounds(), spacing, case.radius + SPARE * cell + 2.0 * spacing);
+    let spacing = (cell / POINTS_PER_CELL).max(libm::cbrtf(case.settings.size.element_product() / MAX_GRID_POINTS));
+    let grid = ClearanceGrid::new(&triangles, volume.bounds(), spacing, case.radius + MARGIN * cell + 2.0 * spacing);
     let mut query = volume.query();
     let points = pick_points(&grid, &query, (case.radius, cell), &mut random);
-    let spares = [(SPARE, FaultKind::Missed), (REFINED_SPARE, FaultKind::Unrefined)];
-    let spares = spares.into_iter().take(1 + usize::from(case.settings.refine));
-    let parts = Vec::from_iter(spares.map(|(spare, kind)| (grid.parts(case.radius + spare * cell), kind)));
+    let margins = [(MARGIN, FaultKind::Missed), (REFINED_MARGIN, FaultKind::Unrefined)];
+    let margins = margins.into_iter().take(1 + usize::from(case.settings.refine));
+    let components = Vec::from_iter(margins.map(|(margin, kind)| (grid.components(case.radius + margin * cell), kind)));
     let mut reached = Vec::new();
     for (&from, &to) in points.iter().flat_map(|from| points.iter().map(move |to| (from, to))) {
         let ends = [from, to].map(|index| grid.point(index));
         let path = query.path(ends[0], ends[1], case.radius)?;
         let is_complete = path.status() == PathStatus::Complete;
-        if let Some((_, kind)) = parts.iter().find(|(parts, _)| parts[from].is_some() && parts[from] == parts[to]) {
+        if let Some((_, kind)) =
+            components.iter().find(|(components, _)| components[from].is_some() && components[from] == components[to])
+        {
             verdict.require(is_complete, *kind, || format!("{ends:?}"));
         }
-        let touch = touch(&path, &triangles, case.radius);
-        verdict.require(touch.is_none(), FaultKind::Touching, || format!("{touch:?} between {ends:?}"));
+        let collision = first_collision(&path, &triangles, case.radius);
+        verdict.require(collision.is_none(), FaultKind::Touching, || format!("{collision:?} between {ends:?}"));
         verdict.bent += usize::from(is_complete && path.corners().len() > 2);
         verdict.partial += usize::from(!is_complete);
         reached.push(is_complete);
@@ -103,22 +106,28 @@ pub fn judge_volume(case: &Case, volume: &Volume, seed: u64) -> Result<Verdict, 
 }
 
 /// Points of the grid at which the flier has room. They are near surfaces, where most goals are, if any such are found.
-fn pick_points(grid: &Grid, query: &FlightQuery, (radius, cell): (f32, f32), random: &mut Random) -> Vec<usize> {
-    let draws = (0..20_000).map(|k| (k, random.count(0, grid.len() - 1)));
-    let near = draws.filter(|&(k, index)| k % 8 == 0 || grid.clearance(index) < radius + (SPARE + 0.6) * cell);
+fn pick_points(
+    grid: &ClearanceGrid,
+    query: &FlightQuery,
+    (radius, cell): (f32, f32),
+    random: &mut Random,
+) -> Vec<usize> {
+    let draws = (0..20_000).map(|k| (k, random.integer(0, grid.len() - 1)));
+    let near = draws.filter(|&(k, index)| k % 8 == 0 || grid.clearance(index) < radius + (MARGIN + 0.6) * cell);
     let free = near.filter(|&(_, index)| query.is_free(grid.point(index), radius) == Ok(true));
     free.map(|draw| draw.1).take(POINTS).collect()
 }
 
 /// A point of a path at which the flier is more than a millimetre deep in a triangle.
-fn touch(path: &FlightPath, triangles: &[Triangle], radius: f32) -> Option<Vec3> {
+fn first_collision(path: &FlightPath, triangles: &[Triangle], radius: f32) -> Option<Vec3> {
     let mut along = 0.0;
     while let Some(point) = path.point_at(along).filter(|_| along <= path.length()) {
-        let spare = triangles.iter().map(|&triangle| distance(point, triangle)).fold(f32::MAX, f32::min) - radius;
-        if spare < -1e-3 {
+        let margin =
+            triangles.iter().map(|&triangle| distance_to_triangle(point, triangle)).fold(f32::MAX, f32::min) - radius;
+        if margin < -1e-3 {
             return Some(point);
         }
-        along += spare.max(radius / 4.0).max(0.02);
+        along += margin.max(radius / 4.0).max(0.02);
     }
     None
 }
@@ -144,7 +153,7 @@ fn try_snaps(
             let is_own = other.iter().all(|&corner| (corner - a).dot(normal).abs() < 1e-3);
             let is_alike = is_own && (other[1] - other[0]).cross(other[2] - other[0]).dot(normal) > 0.0;
             let is_top = || height > 0.0 && pierces([eye(height) + Vec3::Y * 0.12, eye(height)], other);
-            is_alike || (distance(eye(height), other) > 0.02 && !is_top())
+            is_alike || (distance_to_triangle(eye(height), other) > 0.02 && !is_top())
         });
         if let Some(snapped) = query.nearest(eye(height), radius)?.filter(|_| is_plain) {
             // A point that leaves more than it enters was inside another solid.

@@ -3,29 +3,33 @@
 use wayfare::*;
 
 use super::person::{Goal, Person};
-use super::trial::Plan;
+use super::scenario::FloorPlan;
 use crate::random::Random;
 
 /// The height of a room, in metres. A floor that is narrower than the second is a corridor.
 const CEILING: f32 = 4.0;
-const LEAST_ROOM: f32 = 6.0;
+const MIN_ROOM_WIDTH: f32 = 6.0;
 
 /// Walls are this thick round the whole plan, in metres.
-const RIM: f32 = 2.0;
+const OUTER_WALL: f32 = 2.0;
 
 /// The air in a plan whose corridors are this high, moved by `transform`, for fliers of these radii.
-pub(super) fn volume(plan: &Plan, corridor: f32, transform: Affine3A, radii: &[f32]) -> Result<Volume, Error> {
+pub(super) fn volume(plan: &FloorPlan, corridor: f32, transform: Affine3A, radii: &[f32]) -> Result<Volume, Error> {
     let [xs, zs] = [0, 2].map(|k| {
         let mut ends = Vec::from_iter(plan.floors.iter().flat_map(|floor| [floor[k], floor[k + 1]]));
         ends.sort_by(f32::total_cmp);
         ends.dedup_by(|a, b| *a - *b < 1e-3);
-        [&[ends[0] - RIM], &ends[..], &[ends[ends.len() - 1] + RIM]].concat()
+        [&[ends[0] - OUTER_WALL], &ends[..], &[ends[ends.len() - 1] + OUTER_WALL]].concat()
     });
     let height = |x: f32, z: f32| {
         let under =
             plan.floors.iter().filter(|floor| (floor[0]..floor[1]).contains(&x) && (floor[2]..floor[3]).contains(&z));
-        let heights = under
-            .map(|floor| if (floor[1] - floor[0]).min(floor[3] - floor[2]) > LEAST_ROOM { CEILING } else { corridor });
+        let heights =
+            under.map(
+                |floor| {
+                    if (floor[1] - floor[0]).min(floor[3] - floor[2]) > MIN_ROOM_WIDTH { CEILING } else { corridor }
+                },
+            );
         heights.fold(0.0, f32::max)
     };
     let mut level = Level::new();
@@ -46,7 +50,12 @@ pub(super) fn volume(plan: &Plan, corridor: f32, transform: Affine3A, radii: &[f
 }
 
 /// Makes a share of the people fliers, and lifts their starts and their own goals to where they have room.
-pub(super) fn take_off(people: &mut [Person], share: f32, volume: &Volume, random: &mut Random) -> Result<(), Error> {
+pub(super) fn make_fliers(
+    people: &mut [Person],
+    share: f32,
+    volume: &Volume,
+    random: &mut Random,
+) -> Result<(), Error> {
     let (query, shared) = (volume.query(), Vec::from_iter(people.iter().map(|person| person.goal)));
     for (index, Person { agent, goal }) in people.iter_mut().enumerate() {
         // The person who is chased stays where walkers can get to it.

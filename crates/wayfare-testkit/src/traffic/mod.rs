@@ -1,19 +1,19 @@
 //! Generated traffic, and a judge of how a crowd copes with it.
 //!
-//! A [`Trial`] is a world and people with somewhere to go. Playing it gives a [`Record`], which is measured from
-//! positions and events alone. [`rooms`] and [`on_level`] make trials from a seed, and [`judge`] lists what is wrong.
+//! A [`Scenario`] is a world and people with somewhere to go. Playing it gives a [`Record`], which is measured from
+//! positions and events alone. [`rooms`] and [`on_level`] make scenarios from a seed, and [`judge`] lists what is wrong.
 
-mod game;
+mod controller;
+pub mod examples;
 mod indoors;
 mod judge;
 mod person;
 mod record;
 mod rooms;
-pub mod scenes;
-mod trial;
+mod scenario;
 
 pub use judge::{Fault, FaultKind, judge, judge_mirrored};
 pub use person::{Goal, Person};
 pub use record::{Record, Trip};
 pub use rooms::{on_level, rooms, rooms_with_fliers};
-pub use trial::{Plan, Trial};
+pub use scenario::{FloorPlan, Scenario};

@@ -1,4 +1,4 @@
-//! One who takes part in a trial.
+//! One who takes part in a scenario.
 
 use wayfare::{Agent, Vec3};
 
@@ -8,17 +8,17 @@ pub enum Goal {
     /// Nothing; it makes way for others.
     Idle,
     /// It is stopped, and does not budge.
-    Hold,
+    Stopped,
     /// It walks there once.
     Point(Vec3),
     /// It catches the person with this index.
     Chase(usize),
-    /// It makes trip after trip to the trial's places.
+    /// It makes trip after trip to the scenario's places.
     Wander,
     /// It gets within so many metres of a point, with a clear line.
-    Shoot(Vec3, f32),
+    GetInRange(Vec3, f32),
     /// It forms up at a point, with all others who have this goal.
-    Muster(Vec3),
+    FormUp(Vec3),
     /// It goes round two waypoints twice. After the first, it is interrupted and sent back to where it began.
     Patrol([Vec3; 2]),
     /// It keeps following the person with this index, at an offset, until that one has arrived and it has caught up.
@@ -32,11 +32,11 @@ impl Goal {
         let flip = |point: Vec3| point.with_x(-point.x);
         match self {
             Self::Point(point) => Self::Point(flip(point)),
-            Self::Shoot(point, range) => Self::Shoot(flip(point), range),
-            Self::Muster(point) => Self::Muster(flip(point)),
+            Self::GetInRange(point, range) => Self::GetInRange(flip(point), range),
+            Self::FormUp(point) => Self::FormUp(flip(point)),
             Self::Patrol(points) => Self::Patrol(points.map(flip)),
             Self::Escort(other, offset) => Self::Escort(other, flip(offset)),
-            Self::Idle | Self::Hold | Self::Chase(_) | Self::Wander => self,
+            Self::Idle | Self::Stopped | Self::Chase(_) | Self::Wander => self,
         }
     }
 }

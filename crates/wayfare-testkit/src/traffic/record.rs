@@ -1,9 +1,9 @@
-//! What happened in a trial, measured from positions and events.
+//! What happened in a scenario, measured from positions and events.
 
 use glam::Vec3Swizzles;
 use wayfare::*;
 
-use super::game::DONE;
+use super::controller::DONE;
 use super::person::{Goal, Person};
 
 /// A turn counts as shaking only above this speed, in metres a second.
@@ -18,25 +18,25 @@ pub struct Trip {
     pub goal: Vec3,
     /// When it began.
     pub started: f32,
-    /// How long it has taken, or had taken when the trial ended.
+    /// How long it has taken, or had taken when the scenario ended.
     pub seconds: f32,
     /// How long it would take alone, at top speed.
-    pub lone_seconds: f32,
-    /// It is `None` if the trial ended first.
+    pub seconds_alone: f32,
+    /// It is `None` if the scenario ended first.
     pub result: Option<MoveResult>,
     /// Where the person was at its end.
     pub end: Vec3,
     /// How far that was from its goal or its quarry.
-    pub miss: f32,
+    pub goal_distance: f32,
     /// The most metres of its way that it lost again, other than while it waited for a lane.
-    pub setback: f32,
+    pub max_lost_distance: f32,
     /// How often its course turned by over 90 degrees from one tick to the next.
     pub reversals: u32,
     /// The metres that it has lost since it was furthest on.
     lost: f32,
 }
 
-/// All trips of a trial.
+/// All trips of a scenario.
 #[derive(Clone, Debug)]
 pub struct Record {
     /// In the order in which they began.
@@ -79,11 +79,11 @@ impl Record {
             goal,
             started: self.time,
             seconds: 0.0,
-            lone_seconds: length / agent.settings().speed,
+            seconds_alone: length / agent.settings().speed,
             result: None,
             end: agent.position(),
-            miss: 0.0,
-            setback: 0.0,
+            goal_distance: 0.0,
+            max_lost_distance: 0.0,
             reversals: 0,
             lost: 0.0,
         });
@@ -100,7 +100,8 @@ impl Record {
             let is_shaking = step.dot(before) < 0.0 && step.length().min(before.length()) > SHAKING_SPEED * dt;
             let ahead = (agent.next_corner().unwrap_or(*at + before.extend(0.0).xzy()) - *at).xz().normalize_or_zero();
             trip.lost = if agent.wait() == Some(Wait::Lane) { 0.0 } else { (trip.lost - step.dot(ahead)).max(0.0) };
-            (trip.seconds, trip.end, trip.setback) = (self.time - trip.started, *at, trip.setback.max(trip.lost));
+            (trip.seconds, trip.end, trip.max_lost_distance) =
+                (self.time - trip.started, *at, trip.max_lost_distance.max(trip.lost));
             trip.reversals += u32::from(is_shaking);
         }
         // A person's first moments may be spent in parting from whoever was put on the same spot.
@@ -127,7 +128,7 @@ impl Record {
             } else {
                 trip.goal
             };
-            (trip.result, trip.miss) = (Some(result), trip.end.distance(goal));
+            (trip.result, trip.goal_distance) = (Some(result), trip.end.distance(goal));
             ended.push(person);
         }
         ended

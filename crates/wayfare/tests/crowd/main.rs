@@ -2,7 +2,6 @@
 
 mod agents;
 mod bottlenecks;
-mod detail;
 mod doors;
 mod fliers;
 mod flow;
@@ -10,21 +9,15 @@ mod following;
 mod formations;
 mod goals;
 mod groups;
-mod hostile;
 mod indoor_fliers;
+mod invalid_numbers;
+mod level_of_detail;
 mod links;
 mod moves;
-mod open;
+mod open_ground;
 mod orca;
 mod patrols;
-mod play;
 mod random_commands;
-#[allow(dead_code)]
-#[path = "../files/sections.rs"]
-mod sections;
 mod snapshots;
 mod soak;
-#[allow(dead_code, unused_imports)]
-#[path = "../world/support/mod.rs"]
-mod support;
 mod traffic;

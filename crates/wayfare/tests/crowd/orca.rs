@@ -1,6 +1,6 @@
 //! ORCA without a mesh.
 
-use crate::support::*;
+use wayfare_testkit::prelude::*;
 
 /// Steps movers to their goals, and gives the least gap between any two.
 fn travel(movers: &mut [Mover], goals: &[Vec3], seconds: u32, mut avoid: impl FnMut(&mut [Mover])) -> f32 {
@@ -37,11 +37,11 @@ fn a_symmetric_circle_crosses_on_the_ground_and_in_the_air() {
 
 #[test]
 fn a_wall_holds_against_a_press() {
-    let (mut random, mut orca) = (Random::new(1), Orca::new(OrcaSettings::default()).unwrap());
+    let (mut random, mut orca) = (Random::for_test(1), Orca::new(OrcaSettings::default()).unwrap());
     let mut movers: Vec<_> =
         (0..40).map(|_| Mover::new(random.point([-9.0, 0.0, -3.0], [-1.0, 0.0, 3.0]), 0.5, 3.0)).collect();
     travel(&mut movers, &[Vec3::X; 40], 8, |movers| {
-        orca.on_ground(movers, &[[v(0.0, 0.0, -50.0), v(0.0, 0.0, 50.0)]]).unwrap();
+        orca.on_ground(movers, &[[vec3(0.0, 0.0, -50.0), vec3(0.0, 0.0, 50.0)]]).unwrap();
         assert!(movers.iter().all(|mover| mover.position.x < -0.49));
     });
 }

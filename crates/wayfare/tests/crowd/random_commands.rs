@@ -2,20 +2,21 @@
 
 use std::collections::BTreeSet;
 
-use crate::play::*;
+use wayfare_testkit::prelude::*;
 
 /// A game that does things at random. It keeps only what a real one would save beside a snapshot.
 #[derive(Clone, Default)]
-pub struct Game {
+pub struct RandomCommands {
     agents: Vec<AgentId>,
     requests: Vec<RequestId>,
     formations: Vec<FormationId>,
     unloaded: Vec<TileData>,
 }
 
-pub fn stage() -> World {
-    let (mut world, sky) = (bake(&level_of(&storeys())), VolumeSettings::new([12.0, 3.0, 12.0], [24.0, 6.0, 24.0]));
-    world.set_volume(Volume::bake(&level_of(&storeys()), &sky).unwrap()).unwrap();
+pub fn world_for_commands() -> World {
+    let (mut world, air) =
+        (bake_world(&level_of(&deck_with_stairs())), VolumeSettings::new([12.0, 3.0, 12.0], [24.0, 6.0, 24.0]));
+    world.set_volume(Volume::bake(&level_of(&deck_with_stairs()), &air).unwrap()).unwrap();
     for (z, manual) in [(8.0, false), (16.0, true)] {
         let ladder = Link::new([23.0, 0.0, z], [20.0, 3.0, z]);
         world.add_link(with(ladder, |link| (link.capacity, link.manual) = (Some(1), manual))).unwrap();
@@ -31,13 +32,13 @@ fn point(random: &mut Random) -> Vec3 {
     random.point([-1.0, 0.0, -1.0], [25.0, 0.0, 25.0]) + Vec3::Y * 3.0 * random.below(2) as f32
 }
 
-fn pick<T: Copy>(random: &mut Random, items: &[T]) -> Option<T> {
+fn pick_recent<T: Copy>(random: &mut Random, items: &[T]) -> Option<T> {
     items.get(items.len().saturating_sub(1 + random.below(items.len().clamp(1, 30)))).copied()
 }
 
-impl Game {
+impl RandomCommands {
     /// Stale ids and points off the mesh are part of the game, so errors are dropped.
-    pub fn act(&mut self, crowd: &mut Crowd, random: &mut Random) {
+    pub fn issue(&mut self, crowd: &mut Crowd, random: &mut Random) {
         let manual = crowd.events().iter().filter_map(|event| match event.kind {
             EventKind::CrossingStarted { crossing, to, manual: true, .. } => Some((crossing, to)),
             _ => None,
@@ -47,18 +48,18 @@ impl Game {
         }
         match random.below(24) {
             0 if crowd.agents().count() < 25 => {
-                let agent = Agent::at(point(random)).speed(random.between(2.0, 7.0)).flow(random.one_in(3));
+                let agent = Agent::at(point(random)).speed(random.range(2.0, 7.0)).flow(random.one_in(3));
                 self.agents.extend(crowd.spawn(agent.priority(random.below(100) as u8).fly(random.one_in(4))));
             }
             1..5 => _ = self.order(crowd, random),
-            5 => _ = self.meddle(crowd, random),
+            5 => _ = self.change_agent_or_move(crowd, random),
             6 => _ = self.edit(crowd.world_mut(), random),
             _ => {}
         }
     }
 
     /// Lets go of all but the newest of its things, as a game that runs for ever must. It gives the requests made so far.
-    pub fn tidy(&mut self, crowd: &mut Crowd) -> Vec<RequestId> {
+    pub fn release_old(&mut self, crowd: &mut Crowd) -> Vec<RequestId> {
         self.agents.drain(..self.agents.len().saturating_sub(20)).for_each(|agent| _ = crowd.despawn(agent));
         self.formations.drain(..self.formations.len().saturating_sub(4)).for_each(|id| _ = crowd.remove_formation(id));
         std::mem::take(&mut self.requests)
@@ -66,14 +67,14 @@ impl Game {
 
     fn order(&mut self, crowd: &mut Crowd, random: &mut Random) -> Option<()> {
         let request = match random.below(14) {
-            5 => Move::escort(pick(random, &self.agents)?, random.heading() * 2.0),
-            6 => Move::follow(pick(random, &self.agents)?)
+            5 => Move::escort(pick_recent(random, &self.agents)?, random.heading() * 2.0),
+            6 => Move::follow(pick_recent(random, &self.agents)?)
                 .within_range(6.0)
                 .in_sight(1.5)
                 .keep_following(random.one_in(2)),
             7 => Move::to(point(random)).within_range(5.0).facing(Facing::OnArrival(random.heading())),
             8 => {
-                let agents: BTreeSet<_> = (0..4).filter_map(|_| pick(random, &self.agents)).collect();
+                let agents: BTreeSet<_> = (0..4).filter_map(|_| pick_recent(random, &self.agents)).collect();
                 let request = Move::to(point(random)).timeout(30.0);
                 let order =
                     crowd.start_moves_in_formation(&Vec::from_iter(agents), request, Formation::block()).ok()?;
@@ -81,20 +82,20 @@ impl Game {
                 self.requests.extend(order.requests);
                 return Some(());
             }
-            0 => Move::follow(pick(random, &self.agents)?),
+            0 => Move::follow(pick_recent(random, &self.agents)?),
             1 => Move::patrol(Patrol::looping().through(point(random), 0.5).through(point(random), 0.0)),
             2 => Move::to_nearest([point(random), point(random)]),
-            3 => Move::in_formation(pick(random, &self.formations)?),
+            3 => Move::in_formation(pick_recent(random, &self.formations)?),
             4 => Move::to([15.0, 3.0, 12.0]),
             _ => Move::to(point(random)).straight(random.one_in(6)).allow_partial(random.one_in(2)),
         };
         let start = if random.one_in(4) { Crowd::interrupt } else { Crowd::start_move };
-        self.requests.push(start(crowd, pick(random, &self.agents)?, request.timeout(30.0)).ok()?);
+        self.requests.push(start(crowd, pick_recent(random, &self.agents)?, request.timeout(30.0)).ok()?);
         Some(())
     }
 
-    fn meddle(&mut self, crowd: &mut Crowd, random: &mut Random) -> Option<()> {
-        let (id, request) = (pick(random, &self.agents)?, pick(random, &self.requests)?);
+    fn change_agent_or_move(&mut self, crowd: &mut Crowd, random: &mut Random) -> Option<()> {
+        let (id, request) = (pick_recent(random, &self.agents)?, pick_recent(random, &self.requests)?);
         match random.below(18) {
             0 => crowd.despawn(id),
             1 => crowd.disable(id),
@@ -107,7 +108,7 @@ impl Game {
             10 => crowd.pause_move(request),
             11 => crowd.resume_move(request),
             12 => crowd.move_goal(request, point(random)),
-            13 => crowd.set_agent(id, Agent::at(Vec3::ZERO).fly(random.one_in(3)).radius(random.between(0.2, 0.5))),
+            13 => crowd.set_agent(id, Agent::at(Vec3::ZERO).fly(random.one_in(3)).radius(random.range(0.2, 0.5))),
             14 => crowd.steer(id, random.heading() * random.below(3) as f32),
             15 => crowd.set_key(id, 2, random.one_in(2)),
             16 => crowd.change_agent(id, |agent| agent.wait_at_doors(true)),
@@ -120,9 +121,9 @@ impl Game {
         let (at, obstacles) = (point(random), world.obstacles().map(|item| item.0).collect::<Vec<_>>());
         let (link, door) = (world.links().nth(random.below(2))?.0, world.doors().next()?.0);
         match random.below(10) {
-            0 | 1 if obstacles.len() < 6 => world.add_obstacle(crate_at(at.x, at.z, 3.0, 1.0)).map(drop),
-            2 => world.remove_obstacle(pick(random, &obstacles)?).map(drop),
-            3 => world.move_obstacle(pick(random, &obstacles)?, at + Vec3::Y, random.rotation()),
+            0 | 1 if obstacles.len() < 6 => world.add_obstacle(box_obstacle(at.x, at.z, 3.0, 1.0)).map(drop),
+            2 => world.remove_obstacle(pick_recent(random, &obstacles)?).map(drop),
+            3 => world.move_obstacle(pick_recent(random, &obstacles)?, at + Vec3::Y, random.rotation()),
             4 => world.set_link_enabled(link, !random.one_in(3)),
             5 => world.set_door_open(door, random.one_in(2)),
             6 if self.unloaded.is_empty() => {
@@ -136,7 +137,7 @@ impl Game {
     }
 }
 
-pub fn settings(case: u64) -> CrowdSettings {
+pub fn settings_for_case(case: u64) -> CrowdSettings {
     with(CrowdSettings::default(), |settings| {
         settings.publishing = if case.is_multiple_of(2) { Publishing::InStep } else { Publishing::Background };
         settings.search_budget = if case % 4 < 2 { 12 } else { 4000 };
@@ -148,21 +149,27 @@ pub fn settings(case: u64) -> CrowdSettings {
 #[test]
 fn every_request_gets_one_result_and_nobody_leaves_the_mesh() {
     for case in 0..12 {
-        let (mut play, mut game) = (Play::with(stage(), |chosen| *chosen = settings(case)), Game::default());
-        let mut random = Random::new(case);
+        let (mut sim, mut commands) = (
+            CrowdSim::with_settings(world_for_commands(), |chosen| *chosen = settings_for_case(case)),
+            RandomCommands::default(),
+        );
+        let mut random = Random::for_test(case);
         for _ in 0..3000 {
-            game.act(&mut play.crowd, &mut random);
-            play.step();
+            commands.issue(&mut sim.crowd, &mut random);
+            sim.step();
         }
-        game.requests.iter().for_each(|&request| _ = play.crowd.resume_move(request));
+        commands.requests.iter().for_each(|&request| _ = sim.crowd.resume_move(request));
         // The time limit of a move that is set aside starts again after that of its interruption.
-        play.run(61.0);
+        sim.run(61.0);
         // A manual link that nobody sees to any more takes a minute to give up.
-        play.until(65.0, |play| play.crowd.agents().all(|agent| agent.link().is_none()));
-        let ended: BTreeSet<_> = play.endings().map(|ending| ending.0).collect();
-        assert_eq!((play.endings().count(), ended), (game.requests.len(), game.requests.into_iter().collect()));
-        assert_eq!(play.count("crossing_started"), play.count("crossing_finished"));
-        assert_eq!(play.count("door_ahead"), play.count("door_left"));
-        assert!(play.endings().filter(|ending| ending.1 == MoveResult::Success).count() > 15);
+        sim.run_until(65.0, |sim| sim.crowd.agents().all(|agent| agent.link().is_none()));
+        let ended: BTreeSet<_> = sim.finished_moves().map(|finished| finished.0).collect();
+        assert_eq!(
+            (sim.finished_moves().count(), ended),
+            (commands.requests.len(), commands.requests.into_iter().collect())
+        );
+        assert_eq!(sim.count_events("crossing_started"), sim.count_events("crossing_finished"));
+        assert_eq!(sim.count_events("door_ahead"), sim.count_events("door_left"));
+        assert!(sim.finished_moves().filter(|finished| finished.1 == MoveResult::Success).count() > 15);
     }
 }

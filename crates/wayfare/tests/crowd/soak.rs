@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use crate::play::*;
-use crate::random_commands::{Game, settings, stage};
+use crate::random_commands::{RandomCommands, settings_for_case, world_for_commands};
+use wayfare_testkit::prelude::*;
 
 const ROUND: u32 = 1000;
 
@@ -12,16 +12,19 @@ static HEAP: peak_alloc::PeakAlloc = peak_alloc::PeakAlloc;
 
 #[test]
 #[ignore = "it takes minutes, and counts the heap of the whole process"]
-fn a_million_ticks() -> Outcome {
-    let (mut crowd, mut game, mut random) =
-        (Crowd::with_settings(stage(), settings(3))?, Game::default(), Random::new(7));
+fn a_million_ticks() -> TestResult {
+    let (mut crowd, mut commands, mut random) = (
+        Crowd::with_settings(world_for_commands(), settings_for_case(3))?,
+        RandomCommands::default(),
+        Random::for_test(7),
+    );
     let (mut open, mut requests, mut memory) = (BTreeSet::new(), 0, Vec::new());
     for _ in 0..1_000_000 / ROUND {
         let (pillar, mut ended) = (TriMesh::cylinder(0.5, 2.0)?, Vec::new());
         let at = Affine3A::from_translation(random.point([1.0, 1.0, 1.0], [23.0, 1.0, 23.0]));
-        let (pillar, mut made) = (crowd.world_mut().add_geometry(&pillar, at)?, game.tidy(&mut crowd));
+        let (pillar, mut made) = (crowd.world_mut().add_geometry(&pillar, at)?, commands.release_old(&mut crowd));
         for _ in 0..ROUND {
-            game.act(&mut crowd, &mut random);
+            commands.issue(&mut crowd, &mut random);
             crowd.step(1.0 / 30.0)?;
             ended.extend(crowd.events().iter().filter_map(|event| match event.kind {
                 EventKind::MoveFinished { request, .. } => Some(request),
@@ -30,7 +33,7 @@ fn a_million_ticks() -> Outcome {
         }
         crowd.world_mut().remove_geometry(pillar)?;
         let running: BTreeSet<_> = crowd.agents().filter_map(|agent| agent.request()).collect();
-        made.extend(game.tidy(&mut crowd));
+        made.extend(commands.release_old(&mut crowd));
         requests += made.len();
         open.extend(made);
         assert!(ended.iter().all(|request| open.remove(request)), "a request ended twice");

@@ -1,10 +1,10 @@
 //! Lanes, the choice of way, true results, and motion that looks right.
 
-use crate::play::*;
+use wayfare_testkit::prelude::*;
 
 /// A floor 3 m up at negative Z, above one at positive Z.
 fn plateau() -> World {
-    bake(&level_of(&[slab(24.0, 16.0), block([0.0, -1.0, -16.0], [24.0, 3.0, 0.0])]))
+    bake_world(&level_of(&[slab(24.0, 16.0), block([0.0, -1.0, -16.0], [24.0, 3.0, 0.0])]))
 }
 
 fn ladder(x: f32) -> Link {
@@ -14,165 +14,168 @@ fn ladder(x: f32) -> Link {
 #[test]
 fn one_that_waits_for_a_lane_says_so_and_is_not_stuck() {
     let walls = [block([0.0, 0.0, 10.0], [9.3, 3.0, 30.0]), block([10.7, 0.0, 10.0], [20.0, 3.0, 30.0])];
-    let mut play = Play::new(bake(&level_of(&[slab(20.0, 40.0), walls[0].clone(), walls[1].clone()])));
-    let first = play.send(Agent::at(v(10.0, 0.0, 8.0)).speed(1.5), Move::to(v(4.0, 0.0, 37.0))).agent();
-    play.run(2.0);
-    let second = play.go(v(12.0, 0.0, 37.0), v(10.0, 0.0, 3.0)).agent();
-    play.run(8.0);
-    assert!(play.view(first).holds_lane() && !play.view(second).holds_lane());
-    assert_eq!(play.view(second).wait(), Some(Wait::Lane));
-    assert!(play.at(second).z > 30.0);
-    play.succeed(30.0);
-    assert_eq!(play.count("stuck"), 0);
+    let mut sim = CrowdSim::new(bake_world(&level_of(&[slab(20.0, 40.0), walls[0].clone(), walls[1].clone()])));
+    let first = sim.spawn_with_move(Agent::at(vec3(10.0, 0.0, 8.0)).speed(1.5), Move::to(vec3(4.0, 0.0, 37.0))).agent();
+    sim.run(2.0);
+    let second = sim.spawn_walker(vec3(12.0, 0.0, 37.0), vec3(10.0, 0.0, 3.0)).agent();
+    sim.run(8.0);
+    assert!(sim.agent(first).holds_lane() && !sim.agent(second).holds_lane());
+    assert_eq!(sim.agent(second).wait(), Some(Wait::Lane));
+    assert!(sim.position(second).z > 30.0);
+    sim.assert_all_succeed(30.0);
+    assert_eq!(sim.count_events("stuck"), 0);
 }
 
 #[test]
 fn only_an_agent_that_keeps_its_place_goes_back() {
     for keeps in [false, true] {
-        let (mut play, place) = (Play::new(bake(&walled(24.0, &[(12.0, 1.4)]))), v(12.0, 0.0, 12.0));
-        let guard = play.spawn(with(Agent::at(place), |agent| agent.keep_place = keeps));
-        play.go(v(12.0, 0.0, 4.0), v(12.0, 0.0, 22.0));
-        play.succeed(20.0);
-        play.run(8.0);
-        assert_eq!(play.at(guard).distance(place) < 0.3, keeps);
-        assert_eq!(play.count("move_finished"), 1);
-        play.assert_still();
+        let (mut sim, place) =
+            (CrowdSim::new(bake_world(&wall_with_doorways(24.0, &[(12.0, 1.4)]))), vec3(12.0, 0.0, 12.0));
+        let guard = sim.spawn(with(Agent::at(place), |agent| agent.keep_place = keeps));
+        sim.spawn_walker(vec3(12.0, 0.0, 4.0), vec3(12.0, 0.0, 22.0));
+        sim.assert_all_succeed(20.0);
+        sim.run(8.0);
+        assert_eq!(sim.position(guard).distance(place) < 0.3, keeps);
+        assert_eq!(sim.count_events("move_finished"), 1);
+        sim.assert_still();
     }
 }
 
 #[test]
-fn a_shorter_way_that_opens_is_taken() -> Outcome {
-    let mut play = Play::new(bake(&walled(60.0, &[(8.0, 3.0), (55.0, 3.0)])));
-    let crate_ =
-        play.crowd.world_mut().add_obstacle(Obstacle::new(Shape::cuboid([4.0, 2.0, 1.0]), [8.0, 1.0, 30.0]))?;
-    play.go(v(8.0, 0.0, 20.0), v(8.0, 0.0, 40.0));
-    play.run(2.0);
-    play.crowd.world_mut().remove_obstacle(crate_)?;
-    play.succeed(9.0);
+fn a_shorter_way_that_opens_is_taken() -> TestResult {
+    let mut sim = CrowdSim::new(bake_world(&wall_with_doorways(60.0, &[(8.0, 3.0), (55.0, 3.0)])));
+    let crate_ = sim.crowd.world_mut().add_obstacle(Obstacle::new(Shape::cuboid([4.0, 2.0, 1.0]), [8.0, 1.0, 30.0]))?;
+    sim.spawn_walker(vec3(8.0, 0.0, 20.0), vec3(8.0, 0.0, 40.0));
+    sim.run(2.0);
+    sim.crowd.world_mut().remove_obstacle(crate_)?;
+    sim.assert_all_succeed(9.0);
     Ok(())
 }
 
 #[test]
-fn a_wide_obstacle_that_does_not_carve_is_rounded_by_the_side_with_room() -> Outcome {
+fn a_wide_obstacle_that_does_not_carve_is_rounded_by_the_side_with_room() -> TestResult {
     for (side, drift) in [(-1.0, 0.0), (1.0, 0.0), (-1.0, 0.2), (1.0, 0.2)] {
-        let (mut play, at) = (Play::new(yard(30.0, 40.0)), v(15.0 + 3.0 * side, 1.0, 20.0));
+        let (mut sim, at) = (CrowdSim::new(flat_world(30.0, 40.0)), vec3(15.0 + 3.0 * side, 1.0, 20.0));
         let barge = with(Obstacle::new(Shape::cuboid([24.0, 2.0, 2.0]), at), |barge| barge.carves = false);
-        let barge = play.crowd.world_mut().add_obstacle(barge)?;
-        let request = play.go(v(15.0 + 6.0 * side, 0.0, 8.0), v(15.0 + 6.0 * side, 0.0, 34.0));
+        let barge = sim.crowd.world_mut().add_obstacle(barge)?;
+        let request = sim.spawn_walker(vec3(15.0 + 6.0 * side, 0.0, 8.0), vec3(15.0 + 6.0 * side, 0.0, 34.0));
         for tick in 0..750 {
-            let at = at - Vec3::Z * drift * tick as f32 * play.dt;
-            play.crowd.world_mut().move_obstacle(barge, at, Quat::IDENTITY)?;
-            play.step();
-            assert!((plan(play.at(request.agent()) - at).abs() - Vec2::new(12.0, 1.0)).max_element() > 0.3);
+            let at = at - Vec3::Z * drift * tick as f32 * sim.dt;
+            sim.crowd.world_mut().move_obstacle(barge, at, Quat::IDENTITY)?;
+            sim.step();
+            assert!((xz(sim.position(request.agent()) - at).abs() - Vec2::new(12.0, 1.0)).max_element() > 0.3);
         }
-        assert_eq!(play.result(request), MoveResult::Success);
+        assert_eq!(sim.result(request), MoveResult::Success);
     }
     Ok(())
 }
 
 #[test]
-fn avoidance_keeps_off_ground_that_routes_avoid() -> Outcome {
+fn avoidance_keeps_off_ground_that_routes_avoid() -> TestResult {
     let mut level = level_of(&[slab(40.0, 50.0)]);
     let fire = level.areas_mut().define("fire")?;
     level.areas_mut().set_cost(fire, 100.0)?;
-    let mut play = Play::new(bake(&level));
-    play.crowd.world_mut().add_area_volume(AreaVolume::new(
+    let mut sim = CrowdSim::new(bake_world(&level));
+    sim.crowd.world_mut().add_area_volume(AreaVolume::new(
         Shape::cuboid([10.0, 2.0, 10.0]),
         [20.0, 0.0, 25.0],
         fire,
     ))?;
-    for at in ranks(&mut Random::new(1), 24, 6, v(21.0, 0.0, 12.0), -Vec3::Z) {
-        play.go(at, v(20.0, 0.0, 42.0));
+    for at in start_positions(&mut Random::for_test(1), 24, 6, vec3(21.0, 0.0, 12.0), -Vec3::Z) {
+        sim.spawn_walker(at, vec3(20.0, 0.0, 42.0));
     }
-    play.until(30.0, |play| {
-        assert!(play.crowd.agents().all(|agent| plan(agent.position() - v(20.0, 0.0, 25.0)).abs().max_element() > 4.5));
-        play.count("move_finished") == 24
+    sim.run_until(30.0, |sim| {
+        assert!(sim.crowd.agents().all(|agent| xz(agent.position() - vec3(20.0, 0.0, 25.0)).abs().max_element() > 4.5));
+        sim.count_events("move_finished") == 24
     });
-    play.succeed(0.1);
+    sim.assert_all_succeed(0.1);
     Ok(())
 }
 
 #[test]
-fn climbers_spread_over_ladders() -> Outcome {
-    let mut play = Play::new(plateau());
+fn climbers_spread_over_ladders() -> TestResult {
+    let mut sim = CrowdSim::new(plateau());
     for x in [8.0, 12.0, 16.0] {
-        play.crowd.world_mut().add_link(ladder(x))?;
+        sim.crowd.world_mut().add_link(ladder(x))?;
     }
-    for at in ranks(&mut Random::new(2), 20, 5, v(7.0, 0.0, 6.0), Vec3::Z) {
-        play.go(at, v(8.0, 3.0, -11.0));
+    for at in start_positions(&mut Random::for_test(2), 20, 5, vec3(7.0, 0.0, 6.0), Vec3::Z) {
+        sim.spawn_walker(at, vec3(8.0, 3.0, -11.0));
     }
     // One ladder alone needs over 40 s.
-    play.finish(35.0);
-    assert!(play.endings().all(|ending| ending.1 == MoveResult::Success));
+    sim.run_until_idle(35.0);
+    assert!(sim.finished_moves().all(|finished| finished.1 == MoveResult::Success));
     Ok(())
 }
 
 #[test]
-fn nobody_lands_inside_one_that_has_stopped() -> Outcome {
-    let mut play = Play::new(plateau());
-    play.crowd.world_mut().add_link(ladder(8.0))?;
-    let stopped = play.spawn(Agent::at(v(8.0, 3.0, -0.6)));
-    play.crowd.stop(stopped)?;
-    play.go(v(8.0, 0.0, 6.0), v(8.0, 3.0, -10.0));
-    play.succeed(15.0);
+fn nobody_lands_inside_one_that_has_stopped() -> TestResult {
+    let mut sim = CrowdSim::new(plateau());
+    sim.crowd.world_mut().add_link(ladder(8.0))?;
+    let stopped = sim.spawn(Agent::at(vec3(8.0, 3.0, -0.6)));
+    sim.crowd.stop(stopped)?;
+    sim.spawn_walker(vec3(8.0, 0.0, 6.0), vec3(8.0, 3.0, -10.0));
+    sim.assert_all_succeed(15.0);
     Ok(())
 }
 
 #[test]
-fn a_drop_passes_over_its_ledge() -> Outcome {
-    let mut play = Play::new(plateau());
+fn a_drop_passes_over_its_ledge() -> TestResult {
+    let mut sim = CrowdSim::new(plateau());
     let drop = with(Link::new([8.0, 3.0, -0.6], [8.0, 0.0, 0.6]), |link| link.kind = LinkKind::Drop);
-    play.crowd.world_mut().add_link(drop)?;
-    let id = play.go(v(8.0, 3.0, -5.0), v(8.0, 0.0, 6.0)).agent();
-    play.until(10.0, |play| {
-        assert!(play.at(id).y > 2.95 || play.at(id).z > 0.0, "{}", play.at(id));
-        play.count("move_finished") == 1
+    sim.crowd.world_mut().add_link(drop)?;
+    let id = sim.spawn_walker(vec3(8.0, 3.0, -5.0), vec3(8.0, 0.0, 6.0)).agent();
+    sim.run_until(10.0, |sim| {
+        assert!(sim.position(id).y > 2.95 || sim.position(id).z > 0.0, "{}", sim.position(id));
+        sim.count_events("move_finished") == 1
     });
-    play.succeed(0.1);
+    sim.assert_all_succeed(0.1);
     Ok(())
 }
 
 #[test]
-fn a_building_evicts_a_group_without_piling_it_up() -> Outcome {
-    let mut play = Play::new(yard(40.0, 40.0));
-    for at in ranks(&mut Random::new(3), 64, 8, v(20.0, 0.0, 15.1), Vec3::Z) {
-        play.spawn(Agent::at(at));
+fn a_building_evicts_a_group_without_piling_it_up() -> TestResult {
+    let mut sim = CrowdSim::new(flat_world(40.0, 40.0));
+    for at in start_positions(&mut Random::for_test(3), 64, 8, vec3(20.0, 0.0, 15.1), Vec3::Z) {
+        sim.spawn(Agent::at(at));
     }
-    play.run(1.0);
-    play.crowd.world_mut().add_obstacle(Obstacle::new(Shape::cuboid([7.0, 3.0, 7.0]), [20.0, 1.5, 20.0]))?;
-    play.run(5.0);
-    assert!(play.crowd.agents().all(|agent| agent.is_on_mesh()));
-    assert!(play.overlap < 0.5, "{}", play.overlap);
+    sim.run(1.0);
+    sim.crowd.world_mut().add_obstacle(Obstacle::new(Shape::cuboid([7.0, 3.0, 7.0]), [20.0, 1.5, 20.0]))?;
+    sim.run(5.0);
+    assert!(sim.crowd.agents().all(|agent| agent.is_on_mesh()));
+    assert!(sim.overlap < 0.5, "{}", sim.overlap);
     Ok(())
 }
 
 #[test]
-fn braking_is_not_being_stuck() -> Outcome {
-    let mut play = Play::new(yard(20.0, 160.0));
-    let lorry = play.send(Agent::at(v(10.0, 0.0, 10.0)).speed(10.0).acceleration(3.0), Move::to(v(10.0, 0.0, 155.0)));
-    play.run(5.0);
-    let back = play.crowd.start_move(lorry.agent(), Move::to(v(10.0, 0.0, 5.0)))?;
-    play.finish(20.0);
-    assert_eq!((play.result(back), play.count("stuck")), (MoveResult::Success, 0));
+fn braking_is_not_being_stuck() -> TestResult {
+    let mut sim = CrowdSim::new(flat_world(20.0, 160.0));
+    let lorry = sim.spawn_with_move(
+        Agent::at(vec3(10.0, 0.0, 10.0)).speed(10.0).acceleration(3.0),
+        Move::to(vec3(10.0, 0.0, 155.0)),
+    );
+    sim.run(5.0);
+    let back = sim.crowd.start_move(lorry.agent(), Move::to(vec3(10.0, 0.0, 5.0)))?;
+    sim.run_until_idle(20.0);
+    assert_eq!((sim.result(back), sim.count_events("stuck")), (MoveResult::Success, 0));
     Ok(())
 }
 
 #[test]
-fn chasers_succeed_only_near_where_their_quarry_is_now() -> Outcome {
-    let mut play = Play::new(bake(&walled(90.0, &[(45.0, 1.6)])));
-    let quarry = play.spawn(Agent::at(v(45.0, 0.0, 42.5)).speed(6.0).avoidance(Avoidance::Off));
-    for at in ranks(&mut Random::new(4), 60, 10, v(45.0, 0.0, 36.0), -Vec3::Z) {
-        play.send(Agent::at(at).speed(2.5), Move::follow(quarry).accept_within(1.2));
+fn chasers_succeed_only_near_where_their_target_is_now() -> TestResult {
+    let mut sim = CrowdSim::new(bake_world(&wall_with_doorways(90.0, &[(45.0, 1.6)])));
+    let target = sim.spawn(Agent::at(vec3(45.0, 0.0, 42.5)).speed(6.0).avoidance(Avoidance::Off));
+    for at in start_positions(&mut Random::for_test(4), 60, 10, vec3(45.0, 0.0, 36.0), -Vec3::Z) {
+        sim.spawn_with_move(Agent::at(at).speed(2.5), Move::follow(target).accept_within(1.2));
     }
-    play.run(3.0);
-    play.crowd.start_move(quarry, Move::to(v(45.0, 0.0, 88.0)))?;
+    sim.run(3.0);
+    sim.crowd.start_move(target, Move::to(vec3(45.0, 0.0, 88.0)))?;
     for _ in 0..900 {
-        play.step();
-        for event in play.crowd.events() {
+        sim.step();
+        for event in sim.crowd.events() {
             let has_caught = matches!(event.kind, EventKind::MoveFinished { result: MoveResult::Success, .. });
-            assert!(!has_caught || play.at(event.agent).distance(play.at(quarry)) < 12.0);
+            assert!(!has_caught || sim.position(event.agent).distance(sim.position(target)) < 12.0);
         }
     }
-    assert!(play.count("move_finished") > 20);
+    assert!(sim.count_events("move_finished") > 20);
     Ok(())
 }

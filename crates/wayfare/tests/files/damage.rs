@@ -1,10 +1,10 @@
 //! Damage is an error. With the checksum made right again a file may load, but then nothing panics.
 
 use crate::fixtures::*;
-use crate::play::*;
-use crate::sections::{PREAMBLE, sealed, without};
+use wayfare_testkit::prelude::*;
+use wayfare_testkit::sections::{PREAMBLE, corrupt, with_checksum, without_checksum, without_sections};
 
-type Opener = fn(&[u8]) -> Outcome;
+type Opener = fn(&[u8]) -> TestResult;
 
 const KINDS: [(&str, Opener); 9] = [
     ("level.bin", |bytes| Level::from_bytes(bytes).map(drop)),
@@ -14,12 +14,12 @@ const KINDS: [(&str, Opener); 9] = [
     ("tile-unloaded.nav", |bytes| TileData::from_bytes(bytes).map(drop)),
     ("shard.shard", |bytes| Shard::from_bytes(bytes).map(drop)),
     ("job.bin", |bytes| ShardJob::from_bytes(bytes).map(drop)),
-    ("crowd.bin", play_on),
-    ("edits.bin", play_on),
+    ("crowd.bin", step_snapshot),
+    ("edits.bin", step_snapshot),
 ];
 
 /// A step may refuse the edits.
-fn play_on(bytes: &[u8]) -> Outcome {
+fn step_snapshot(bytes: &[u8]) -> TestResult {
     let mut crowd = Crowd::from_snapshot(&Snapshot::from_bytes(bytes)?);
     (0..5).for_each(|_| _ = crowd.step(0.1));
     Ok(())
@@ -27,19 +27,14 @@ fn play_on(bytes: &[u8]) -> Outcome {
 
 /// Changes one place among the first `reach` bytes.
 fn damaged(bytes: &[u8], reach: usize, random: &mut Random) -> Vec<u8> {
-    let mut body = bytes[..bytes.len() - 4].to_vec();
+    let mut body = without_checksum(bytes);
     let at = PREAMBLE + random.below((body.len() - PREAMBLE - 4).min(reach));
-    match random.below(4) {
-        0 => body[at] ^= 1 << random.below(8),
-        1 => body[at] = [0, 1, 2, 255][random.below(4)],
-        2 => body[at] = body[at].wrapping_add(1),
-        _ => body[at..at + 4].copy_from_slice(&[f32::NAN, 1e30, -1.0, 0.0, 9000.0][random.below(5)].to_le_bytes()),
-    }
-    sealed(body)
+    corrupt(&mut body, at, random);
+    with_checksum(body)
 }
 
 fn assert_survives(bytes: &[u8], open: Opener, reach: usize, rounds: usize) {
-    let mut random = Random::new(bytes.len() as u64);
+    let mut random = Random::for_test(bytes.len() as u64);
     let results = (0..rounds).map(|_| open(&damaged(bytes, reach, &mut random)));
     let refusals: Vec<Error> = results.filter_map(Result::err).collect();
     assert_eq!(refusals.iter().find(|error| !matches!(error, Error::InvalidFile(_))), None);
@@ -47,7 +42,7 @@ fn assert_survives(bytes: &[u8], open: Opener, reach: usize, rounds: usize) {
 }
 
 #[test]
-fn a_changed_or_short_file_is_refused() -> Outcome {
+fn a_changed_or_short_file_is_refused() -> TestResult {
     each_version(|version| {
         for (name, open) in KINDS {
             let bytes = read(name, version);
@@ -61,7 +56,7 @@ fn a_changed_or_short_file_is_refused() -> Outcome {
 }
 
 #[test]
-fn damage_under_a_right_checksum_never_panics() -> Outcome {
+fn damage_under_a_right_checksum_never_panics() -> TestResult {
     each_version(|version| {
         KINDS.into_iter().for_each(|(name, open)| assert_survives(&read(name, version), open, usize::MAX, 300));
         Ok(())
@@ -70,17 +65,17 @@ fn damage_under_a_right_checksum_never_panics() -> Outcome {
 
 /// A snapshot's world and crowd come first in its file.
 #[test]
-fn damage_to_the_content_of_a_snapshot_never_panics() -> Outcome {
+fn damage_to_the_content_of_a_snapshot_never_panics() -> TestResult {
     for (name, reach) in [("crowd.bin", 35_000), ("edits.bin", 4_000)] {
         let newest = Snapshot::from_bytes(&read(name, 1))?.to_bytes();
-        assert_survives(&without(&newest, &[b"exct"]), play_on, reach, 1000);
+        assert_survives(&without_sections(&newest, &[b"exct"]), step_snapshot, reach, 1000);
     }
     Ok(())
 }
 
 #[test]
-fn a_mesh_without_its_graphs_takes_damage_too() -> Outcome {
-    let bytes = without(&NavMesh::from_bytes(&read("mesh.nav", 1))?.to_bytes(), &[b"grph"]);
+fn a_mesh_without_its_graphs_takes_damage_too() -> TestResult {
+    let bytes = without_sections(&NavMesh::from_bytes(&read("mesh.nav", 1))?.to_bytes(), &[b"grph"]);
     assert_survives(&bytes, KINDS[1].1, usize::MAX, 1000);
     Ok(())
 }

@@ -1,7 +1,7 @@
 //! Reading and writing the stored files, and comparing with tolerances.
 
-use crate::depot;
-use crate::play::*;
+use crate::fixture_scene;
+use wayfare_testkit::prelude::*;
 
 /// The format versions that have fixtures. The last is the one that is written.
 pub const VERSIONS: [u32; 2] = [1, 2];
@@ -16,13 +16,8 @@ pub fn read(name: &str, version: u32) -> Vec<u8> {
 }
 
 /// Runs a test for each version, and prints which, so that a failure shows it.
-pub fn each_version(test: impl Fn(u32) -> Outcome) -> Outcome {
+pub fn each_version(test: impl Fn(u32) -> TestResult) -> TestResult {
     VERSIONS.into_iter().inspect(|version| println!("version {version}")).try_for_each(test)
-}
-
-#[track_caller]
-pub fn assert_near(found: f32, expected: f32, tolerance: f32) {
-    assert!((found - expected).abs() <= tolerance, "{found} is not within {tolerance} of {expected}");
 }
 
 /// The path is complete, and its length is right to 3%.
@@ -67,16 +62,16 @@ pub fn assert_alike(found: &str, expected: &str) {
 /// A new format version gets new files beside the old ones.
 #[test]
 #[ignore = "it writes the fixtures"]
-fn write_fixtures() -> Outcome {
+fn write_fixtures() -> TestResult {
     let version = VERSIONS[VERSIONS.len() - 1];
     let write = |name: &str, bytes: Vec<u8>| std::fs::write(path_of(name, version), bytes).unwrap();
-    let (level, agents) = (depot::level(), depot::agents());
+    let (level, agents) = (fixture_scene::level(), fixture_scene::agents());
     assert_eq!(level.to_bytes()[8..12], version.to_le_bytes(), "add the new version to VERSIONS");
     write("level.bin", level.to_bytes());
-    write("volume.nav", Volume::bake(&depot::level_with_room(), &depot::volume_settings())?.to_bytes());
+    write("volume.nav", Volume::bake(&fixture_scene::level_with_room(), &fixture_scene::volume_settings())?.to_bytes());
 
     let mut mesh = NavMesh::bake(&level, &agents[0])?;
-    mesh.register_filter(&depot::without_mud(level.areas()))?;
+    mesh.register_filter(&fixture_scene::without_mud(level.areas()))?;
     write("mesh.nav", mesh.to_bytes());
     let mut world = World::bake(&level_of(&[slab(7.0, 7.0)]), &agents[..1])?;
     let wide = world.add_agent_radius(AgentType::default(), 1.0)?;
@@ -89,20 +84,20 @@ fn write_fixtures() -> Outcome {
     write("shard.shard", with(shard, |shard| shard.attach("note", b"kept".into())).to_bytes());
     write("job.bin", plan.job(1)?.to_bytes());
 
-    let (mut world, corner) = (depot::world()?, TileCoord { x: 0, z: 1 });
+    let (mut world, corner) = (fixture_scene::world()?, TileCoord { x: 0, z: 1 });
     write("tile-loaded.nav", world.tile(TileCoord { x: 1, z: 0 }).unwrap().to_bytes());
     write("tile-unloaded.nav", world.tile(corner).unwrap().to_bytes());
     world.unload_tile(corner);
     write("world.nav", world.publish().and_then(|_| world.to_bytes())?);
 
-    let Play { crowd, events, .. } = depot::crowd()?;
+    let CrowdSim { crowd, events, .. } = fixture_scene::crowd()?;
     let jump = events.iter().find_map(|event| match event.kind {
         EventKind::CrossingStarted { crossing, manual: true, .. } => Some(crossing.to_bits()),
         _ => None,
     });
-    assert_eq!(jump, Some(depot::JUMP), "the game's id of the manual crossing");
+    assert_eq!(jump, Some(fixture_scene::JUMP), "the game's id of the manual crossing");
     write("crowd.bin", crowd.snapshot().to_bytes());
     write("crowd.txt", describe_agents(&crowd).into());
-    write("edits.bin", depot::crowd_with_edits()?.snapshot().to_bytes());
+    write("edits.bin", fixture_scene::crowd_with_edits()?.snapshot().to_bytes());
     Ok(())
 }

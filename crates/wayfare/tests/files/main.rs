@@ -5,17 +5,10 @@
 
 mod caches;
 mod damage;
-mod depot;
+mod fixture_scene;
 mod fixtures;
 mod meshes;
-#[allow(dead_code)]
-#[path = "../crowd/play.rs"]
-mod play;
-mod sections;
 mod shards;
 mod snapshots;
-#[allow(dead_code, unused_imports)]
-#[path = "../world/support/mod.rs"]
-mod support;
 mod two_floors;
 mod worlds;

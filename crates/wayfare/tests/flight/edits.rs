@@ -1,8 +1,6 @@
 //! A volume that follows its world.
 
-use crate::oracles::{debris, sky};
-use crate::support::*;
-use crate::volumes::leaves;
+use wayfare_testkit::prelude::*;
 
 fn rock(random: &mut Random) -> Obstacle {
     let size = random.point([0.5; 3], [7.0; 3]);
@@ -20,12 +18,16 @@ fn rock(random: &mut Random) -> Obstacle {
 }
 
 #[test]
-fn random_edits_leave_the_tree_of_a_fresh_build() -> Outcome {
+fn random_edits_leave_the_tree_of_a_fresh_build() -> TestResult {
     for case in 0..6 {
-        let (mut random, mut level) = (Random::new(case), Level::new());
-        let settings = with(sky(24.0), |settings| settings.regions.push(VolumeRegion::new([9.0; 3], [5.0; 3], 0.25)));
-        let mut pieces: Vec<_> =
-            debris(&mut random, 6).into_iter().map(|piece| (level.add(&piece.0, piece.1).unwrap(), piece)).collect();
+        let (mut random, mut level) = (Random::for_test(case), Level::new());
+        let settings = with(cube_volume_settings(24.0), |settings| {
+            settings.regions.push(VolumeRegion::new([9.0; 3], [5.0; 3], 0.25))
+        });
+        let mut pieces: Vec<_> = random_debris(&mut random, 6)
+            .into_iter()
+            .map(|piece| (level.add(&piece.0, piece.1).unwrap(), piece))
+            .collect();
         let (mut world, mut rocks) = (World::from_volume(Volume::bake(&level, &settings)?), Vec::new());
         world.set_level(&level)?;
         for _ in 0..30 {
@@ -36,7 +38,7 @@ fn random_edits_leave_the_tree_of_a_fresh_build() -> Outcome {
                 }
                 2 if !pieces.is_empty() => world.remove_geometry(pieces.swap_remove(random.below(pieces.len())).0)?,
                 3 => {
-                    let piece = debris(&mut random, 2).swap_remove(random.below(2));
+                    let piece = random_debris(&mut random, 2).swap_remove(random.below(2));
                     pieces.push((world.add_geometry(&piece.0, piece.1)?, piece));
                 }
                 _ => rocks.push(world.add_obstacle(rock(&mut random))?),
@@ -56,13 +58,15 @@ fn random_edits_leave_the_tree_of_a_fresh_build() -> Outcome {
 }
 
 #[test]
-fn an_obstacle_fills_its_shape_and_leaves_nothing_behind() -> Outcome {
-    let (mut random, mut world) = (Random::new(7), World::from_volume(Volume::bake(&Level::new(), &sky(24.0))?));
+fn an_obstacle_fills_its_shape_and_leaves_nothing_behind() -> TestResult {
+    let (mut random, mut world) =
+        (Random::for_test(7), World::from_volume(Volume::bake(&Level::new(), &cube_volume_settings(24.0))?));
     for _ in 0..25 {
         let rock = rock(&mut random);
         let level =
             level_of(&[(rock.shape.to_mesh()?, Affine3A::from_rotation_translation(rock.rotation, rock.position))]);
-        let (id, baked) = (world.add_obstacle(rock.clone())?, Volume::bake(&level, &sky(24.0))?.query());
+        let (id, baked) =
+            (world.add_obstacle(rock.clone())?, Volume::bake(&level, &cube_volume_settings(24.0))?.query());
         world.publish()?;
         let filled = World::from_bytes(&world.to_bytes()?)?.volume().unwrap().query();
         for point in
@@ -70,9 +74,7 @@ fn an_obstacle_fills_its_shape_and_leaves_nothing_behind() -> Outcome {
         {
             assert!(filled.is_free(point, 0.0)? || !baked.is_free(point, 1.0)?, "{rock:?} fills {point}");
             assert!(
-                !filled.is_free(point, 0.0)?
-                    || crate::oracles::clearance(&level, point) < 0.9
-                    || baked.is_free(point, 0.0)?,
+                !filled.is_free(point, 0.0)? || clearance(&level, point) < 0.9 || baked.is_free(point, 0.0)?,
                 "{rock:?} spares {point}"
             );
         }
@@ -81,16 +83,16 @@ fn an_obstacle_fills_its_shape_and_leaves_nothing_behind() -> Outcome {
             "{rock:?}"
         );
         world.remove_obstacle(id).and_then(|_| world.publish())?;
-        assert_eq!(leaves(world.volume().unwrap()), 1);
+        assert_eq!(leaf_count(world.volume().unwrap()), 1);
     }
     Ok(())
 }
 
 #[test]
-fn removing_a_wall_opens_a_sealed_pocket_and_a_door_shuts_it() -> Outcome {
+fn removing_a_wall_opens_a_sealed_pocket_and_a_door_shuts_it() -> TestResult {
     let (mut level, (wall, place)) = (Level::new(), block([-2.0, -2.0, 6.0], [26.0, 26.0, 7.0]));
     let wall = level.add(&wall, place)?;
-    let mut world = World::from_volume(Volume::bake(&level, &sky(24.0))?);
+    let mut world = World::from_volume(Volume::bake(&level, &cube_volume_settings(24.0))?);
     let is_open = |world: &mut World| {
         world.publish().and_then(|_| world.volume().unwrap().query().is_reachable([2.0; 3], [20.0; 3], 0.5))
     };
@@ -106,8 +108,9 @@ fn removing_a_wall_opens_a_sealed_pocket_and_a_door_shuts_it() -> Outcome {
 }
 
 #[test]
-fn the_index_names_only_the_flights_that_an_edit_crosses() -> Outcome {
-    let (mut world, mut index) = (World::from_volume(Volume::bake(&Level::new(), &sky(48.0))?), RouteIndex::new());
+fn the_index_names_only_the_flights_that_an_edit_crosses() -> TestResult {
+    let (mut world, mut index) =
+        (World::from_volume(Volume::bake(&Level::new(), &cube_volume_settings(48.0))?), RouteIndex::new());
     for (key, y) in [(0, 4.0), (1, 14.0), (2, 24.0)] {
         index.set_flight(key, &world.volume().unwrap().query().path([2.0, y, 2.0], [46.0, y, 46.0], 0.5)?);
     }

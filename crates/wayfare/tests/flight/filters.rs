@@ -3,11 +3,10 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use crate::oracles::{along, sky};
-use crate::support::*;
+use wayfare_testkit::prelude::*;
 
 fn empty(size: f32) -> World {
-    World::from_volume(Volume::bake(&Level::new(), &sky(size)).unwrap())
+    World::from_volume(Volume::bake(&Level::new(), &cube_volume_settings(size)).unwrap())
 }
 
 fn fly(world: &World, filter: &Filter, from: [f32; 3], to: [f32; 3]) -> FlightPath {
@@ -15,8 +14,8 @@ fn fly(world: &World, filter: &Filter, from: [f32; 3], to: [f32; 3]) -> FlightPa
 }
 
 #[test]
-fn a_key_opens_a_door_whatever_is_edited_meanwhile() -> Outcome {
-    let (mut world, mut random) = (empty(24.0), Random::new(1));
+fn a_key_opens_a_door_whatever_is_edited_meanwhile() -> TestResult {
+    let (mut world, mut random) = (empty(24.0), Random::for_test(1));
     let door =
         with(Door::new(Shape::cuboid([30.0, 30.0, 0.1]), [12.0; 3]), |door| (door.open, door.key) = (false, Some(3)));
     let (door, rock) = (world.add_door(door)?, Obstacle::new(Shape::cuboid([5.0; 3]), [12.0; 3]));
@@ -26,7 +25,7 @@ fn a_key_opens_a_door_whatever_is_edited_meanwhile() -> Outcome {
             .move_obstacle(rock, random.point([10.0; 3], [14.0; 3]), random.rotation())
             .and_then(|()| world.publish())?;
         let loaded = World::from_bytes(&world.to_bytes()?)?;
-        let [none, wrong, right] = [Filter::default(), with_key(2), with_key(3)].map(|filter| {
+        let [none, wrong, right] = [Filter::default(), filter_with_key(2), filter_with_key(3)].map(|filter| {
             let path = fly(&world, &filter, [12.0, 12.0, 2.0], [12.0, 12.0, 22.0]);
             assert_eq!(path, fly(&loaded, &filter, [12.0, 12.0, 2.0], [12.0, 12.0, 22.0]));
             path
@@ -41,7 +40,7 @@ fn a_key_opens_a_door_whatever_is_edited_meanwhile() -> Outcome {
 }
 
 #[test]
-fn an_excluded_area_is_a_solid_and_a_later_one_cuts_a_way_through_it() -> Outcome {
+fn an_excluded_area_is_a_solid_and_a_later_one_cuts_a_way_through_it() -> TestResult {
     let (mut world, [from, to]) = (empty(24.0), [[3.0, 3.0, 2.0], [3.0, 3.0, 22.0]]);
     let [zone, lane] = ["zone", "lane"].map(|name| world.areas_mut().define(name).unwrap());
     world
@@ -58,7 +57,7 @@ fn an_excluded_area_is_a_solid_and_a_later_one_cuts_a_way_through_it() -> Outcom
     world.publish()?;
     let path = fly(&world, &anywhere, from, to);
     let is_allowed = |point: Vec3| (point.z - 12.0).abs() > 2.0 || (point.truncate() - 18.0).abs().max_element() < 1.5;
-    assert!(path.status() == PathStatus::Complete && along(path.points(), 0.1).all(is_allowed));
+    assert!(path.status() == PathStatus::Complete && points_along(path.points(), 0.1).all(is_allowed));
     assert_eq!(fly(&world, &with(anywhere.clone(), |filter| filter.set_included(zone, true)), from, to).length(), 20.0);
     world.remove_area_volume(id).and_then(|_| world.publish())?;
     assert_eq!(fly(&world, &anywhere, from, to).status(), PathStatus::Partial);
@@ -67,7 +66,7 @@ fn an_excluded_area_is_a_solid_and_a_later_one_cuts_a_way_through_it() -> Outcom
 
 /// The least cost between two points of a grid of 25 by 25 by 25, by steps to the 26 round each.
 fn grid_cost([from, to]: [Vec3; 2], rate: impl Fn(Vec3) -> f32) -> f32 {
-    let number = |point: Vec3| point.dot(v(1.0, 25.0, 625.0)) as usize;
+    let number = |point: Vec3| point.dot(vec3(1.0, 25.0, 625.0)) as usize;
     let (mut is_done, mut open) = (vec![false; 25 * 25 * 25], BinaryHeap::from([Reverse((0, number(from)))]));
     loop {
         let Reverse((cost, index)) = open.pop().unwrap();
@@ -85,8 +84,8 @@ fn grid_cost([from, to]: [Vec3; 2], rate: impl Fn(Vec3) -> f32) -> f32 {
 }
 
 #[test]
-fn flights_cost_about_as_little_as_the_cheapest_way_over_a_grid() -> Outcome {
-    let (mut random, mut ratios) = (Random::new(2), Vec::new());
+fn flights_cost_about_as_little_as_the_cheapest_way_over_a_grid() -> TestResult {
+    let (mut random, mut ratios) = (Random::for_test(2), Vec::new());
     for _ in 0..16 {
         let (mut world, mut zones) = (empty(24.0), Vec::new());
         for k in 0..4 {
@@ -110,7 +109,7 @@ fn flights_cost_about_as_little_as_the_cheapest_way_over_a_grid() -> Outcome {
         let ends = [random.point([4.0, 4.0, 0.0], [20.0, 20.0, 4.0]), random.point([4.0; 3], [20.0, 20.0, 24.0])]
             .map(Vec3::round);
         let path = fly(&world, &Filter::default(), ends[0].into(), ends[1].into());
-        let points = Vec::from_iter(along(path.points(), 0.002));
+        let points = Vec::from_iter(points_along(path.points(), 0.002));
         let cost: f32 = points.windows(2).map(|leg| leg[0].distance(leg[1]) * rate(leg[0].midpoint(leg[1]))).sum();
         assert!((path.cost() - cost).abs() < 0.02 * cost, "{} for {cost}", path.cost());
         ratios.push(cost / grid_cost(ends, rate));
@@ -120,17 +119,17 @@ fn flights_cost_about_as_little_as_the_cheapest_way_over_a_grid() -> Outcome {
 }
 
 #[test]
-fn a_flight_keeps_to_its_band_over_hills_and_ducks_under_a_roof() -> Outcome {
+fn a_flight_keeps_to_its_band_over_hills_and_ducks_under_a_roof() -> TestResult {
     let height = |x: f32| 6.0 + 4.0 * (1.0 - ((x - 48.0) / 12.0).abs()).max(0.0);
     let hill = TriMesh::heightmap(&Vec::from_iter((0..2 * 97).map(|k| height((k % 97) as f32))), 97, 1.0)?;
     let level =
-        level_of(&[(hill, Affine3A::from_scale(v(1.0, 1.0, 96.0))), block([70.0, 8.0, -9.0], [74.0, 99.0, 99.0])]);
-    let mut query = Volume::bake(&level, &sky(96.0))?.query();
+        level_of(&[(hill, Affine3A::from_scale(vec3(1.0, 1.0, 96.0))), block([70.0, 8.0, -9.0], [74.0, 99.0, 99.0])]);
+    let mut query = Volume::bake(&level, &cube_volume_settings(96.0))?.query();
     query.set_altitude(Some([3.0, 5.0]))?;
     for start in [7.0, 20.0] {
         let path = query.path([2.0, start, 48.0], [94.0, 7.0, 48.0], 0.5)?;
         assert!(path.status() == PathStatus::Complete && path.corners().len() < 20, "{path:?}");
-        for point in along(path.points(), 0.2) {
+        for point in points_along(path.points(), 0.2) {
             let is_free_to = (16.0..62.0).contains(&point.x) || (82.0..88.0).contains(&point.x);
             assert!(
                 !is_free_to || (2.9..5.6).contains(&(point.y - height(point.x))),

@@ -6,7 +6,4 @@ mod openings;
 mod oracles;
 mod paths;
 mod snapping;
-#[allow(dead_code, unused_imports)]
-#[path = "../world/support/mod.rs"]
-mod support;
 mod volumes;

@@ -2,46 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::support::*;
-
-pub fn sky(size: f32) -> VolumeSettings {
-    with(VolumeSettings::new(Vec3::splat(size / 2.0), Vec3::splat(size)), |settings| settings.max_radius = 1.0)
-}
-
-/// Turned boxes and loose triangles in a cube of 24 m.
-pub fn debris(random: &mut Random, count: usize) -> Vec<(TriMesh, Affine3A)> {
-    let piece = |k: usize| {
-        let place = Affine3A::from_rotation_translation(random.rotation(), random.point([0.0; 3], [24.0; 3]));
-        let mesh = match k % 2 {
-            0 => TriMesh::cuboid(random.point([0.05; 3], [12.0, 6.0, 9.0])),
-            _ => TriMesh::new([(); 3].map(|()| random.point([-9.0; 3], [9.0; 3])), [[0, 1, 2]]),
-        };
-        (mesh.unwrap(), place)
-    };
-    (0..count).map(piece).collect()
-}
-
-fn to_triangle(point: Vec3, [a, b, c]: [Vec3; 3]) -> f32 {
-    let (normal, edges) = ((b - a).cross(c - a).normalize(), [(a, b), (b, c), (c, a)]);
-    if edges.iter().all(|&(p, q)| (q - p).cross(point - p).dot(normal) >= 0.0) {
-        return (point - a).dot(normal).abs();
-    }
-    let to_edge = |(p, q): (Vec3, Vec3)| {
-        p.lerp(q, ((point - p).dot(q - p) / p.distance_squared(q)).clamp(0.0, 1.0)).distance(point)
-    };
-    edges.into_iter().map(to_edge).fold(f32::MAX, f32::min)
-}
-
-pub fn clearance(level: &Level, point: Vec3) -> f32 {
-    level.triangles().map(|(corners, _)| to_triangle(point, corners)).fold(f32::MAX, f32::min)
-}
-
-pub fn along(points: &[Vec3], step: f32) -> impl Iterator<Item = Vec3> {
-    points.windows(2).flat_map(move |leg| {
-        let count = (leg[0].distance(leg[1]) / step) as u32 + 1;
-        (0..=count).map(move |k| leg[0].lerp(leg[1], k as f32 / count as f32))
-    })
-}
+use wayfare_testkit::prelude::*;
 
 /// The voxels that a start reaches through their faces.
 fn flood(start: [u32; 3], size: [u32; 3], filled: &BTreeSet<[u32; 3]>) -> BTreeSet<[u32; 3]> {
@@ -55,8 +16,8 @@ fn flood(start: [u32; 3], size: [u32; 3], filled: &BTreeSet<[u32; 3]>) -> BTreeS
 }
 
 #[test]
-fn reachability_is_that_of_a_dense_grid() -> Outcome {
-    let (mut random, mut outcomes) = (Random::new(1), [0; 2]);
+fn reachability_is_that_of_a_dense_grid() -> TestResult {
+    let (mut random, mut outcomes) = (Random::for_test(1), [0; 2]);
     for case in 0..24 {
         // Noise gives small leaves and pockets; hollows cut out of it give large ones beside them.
         let (size, density) = ([13, 18, 21], [55, 68, 75][case % 3]);
@@ -75,7 +36,7 @@ fn reachability_is_that_of_a_dense_grid() -> Outcome {
                 assert_eq!(path.status() == PathStatus::Complete, reached.contains(&goal), "{start:?} to {goal:?}");
                 assert_eq!(query.is_reachable(centre(start), centre(goal), 0.0)?, reached.contains(&goal));
                 let voxel = |point: Vec3| [0, 1, 2].map(|axis| (point[axis] as u32).min(size[axis] - 1));
-                assert!(along(path.points(), 0.05).all(|point| reached.contains(&voxel(point))), "{path:?}");
+                assert!(points_along(path.points(), 0.05).all(|point| reached.contains(&voxel(point))), "{path:?}");
                 let nearest =
                     reached.iter().map(|&voxel| centre(voxel).distance(centre(goal))).fold(f32::MAX, f32::min);
                 assert!(path.points().last().unwrap().distance(centre(goal)) <= nearest + 0.01, "{path:?} to {goal:?}");
@@ -88,18 +49,17 @@ fn reachability_is_that_of_a_dense_grid() -> Outcome {
 }
 
 #[test]
-fn flights_keep_their_radius_from_every_triangle() -> Outcome {
-    let (mut random, mut bent) = (Random::new(2), 0);
+fn flights_keep_their_radius_from_every_triangle() -> TestResult {
+    let (mut random, mut bent) = (Random::for_test(2), 0);
     for _ in 0..8 {
-        let level = level_of(&debris(&mut random, 24));
-        let mut query = Volume::bake(&level, &sky(24.0))?.query();
+        let level = level_of(&random_debris(&mut random, 24));
+        let mut query = Volume::bake(&level, &cube_volume_settings(24.0))?.query();
         for k in 0..24 {
             let radius = [0.05, 0.3, 0.5, 1.0][k % 4];
-            let [from, to] =
-                [(); 2].map(|()| query.random_point(radius, random.below(1 << 30) as u64).unwrap().unwrap());
+            let [from, to] = [(); 2].map(|()| query.random_point(radius, random.bits()).unwrap().unwrap());
             let path = query.path(from, to, radius)?;
             assert!(path.points()[0].distance(from) < 0.001 && path.length() < 1.1 * 24.0 * 4.0);
-            for point in along(path.points(), 0.1).chain(along(path.corners(), 0.1)) {
+            for point in points_along(path.points(), 0.1).chain(points_along(path.corners(), 0.1)) {
                 assert!(clearance(&level, point) >= radius && query.is_free(point, radius)?, "{point} on {path:?}");
             }
             bent += usize::from(path.status() == PathStatus::Complete && path.corners().len() > 2);
@@ -110,19 +70,19 @@ fn flights_keep_their_radius_from_every_triangle() -> Outcome {
 }
 
 #[test]
-fn cells_are_solid_only_near_triangles_and_inside_solids() -> Outcome {
-    let mut random = Random::new(3);
+fn cells_are_solid_only_near_triangles_and_inside_solids() -> TestResult {
+    let mut random = Random::for_test(3);
     for _ in 0..6 {
-        let pieces = debris(&mut random, 10);
+        let pieces = random_debris(&mut random, 10);
         let (level, is_in_box) = (level_of(&pieces), |point: Vec3| {
             let mut boxes = pieces.iter().step_by(2);
             boxes.any(|(mesh, place)| {
                 place.inverse().transform_point3(point).abs().cmplt(mesh.vertices()[0].abs()).all()
             })
         });
-        let query = Volume::bake(&level, &sky(24.0))?.query();
+        let query = Volume::bake(&level, &cube_volume_settings(24.0))?.query();
         for _ in 0..2000 {
-            let (point, radius) = (random.point([0.0; 3], [24.0; 3]), random.between(0.0, 1.0));
+            let (point, radius) = (random.point([0.0; 3], [24.0; 3]), random.range(0.0, 1.0));
             let room = if is_in_box(point) { -1.0 } else { clearance(&level, point) - radius };
             let is_free = query.is_free(point, radius)?;
             assert!(if is_free { room > -0.001 } else { room < 0.87 }, "{point} has {room} m");
@@ -133,16 +93,16 @@ fn cells_are_solid_only_near_triangles_and_inside_solids() -> Outcome {
 }
 
 #[test]
-fn a_sphere_cast_stops_where_the_sphere_stops_being_free() -> Outcome {
-    let (mut random, mut hits) = (Random::new(4), 0);
-    let query = Volume::bake(&level_of(&debris(&mut random, 14)), &sky(24.0))?.query();
+fn a_sphere_cast_stops_where_the_sphere_stops_being_free() -> TestResult {
+    let (mut random, mut hits) = (Random::for_test(4), 0);
+    let query = Volume::bake(&level_of(&random_debris(&mut random, 14)), &cube_volume_settings(24.0))?.query();
     for seed in 0..400 {
-        let radius = random.between(0.02, 0.9);
+        let radius = random.range(0.02, 0.9);
         let (from, mut to) = (query.random_point(radius, seed)?.unwrap(), random.point([0.0; 3], [24.0; 3]));
         (0..seed as usize % 3).for_each(|axis| to[axis] = from[axis]);
         let hit = query.sphere_cast(from, to, radius)?;
         let end = hit.map_or(to, |hit| hit.position);
-        assert!(along(&[from, end], 0.03).all(|point| query.is_free(point, radius - 0.001).unwrap()));
+        assert!(points_along(&[from, end], 0.03).all(|point| query.is_free(point, radius - 0.001).unwrap()));
         if let Some(hit) = hit {
             assert!(!query.is_free(end - hit.normal * 0.01, radius)? && hit.normal.dot(to - from) < 0.0);
             hits += 1;

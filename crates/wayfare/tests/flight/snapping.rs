@@ -1,25 +1,16 @@
 //! A point keeps its side of every surface.
 
-use crate::oracles::sky;
-use crate::support::*;
-
-fn sheet(half: f32) -> TriMesh {
-    TriMesh::new(
-        [[-half, 0.0, -half], [-half, 0.0, half], [half, 0.0, half], [half, 0.0, -half]],
-        [[0, 1, 2], [0, 2, 3]],
-    )
-    .unwrap()
-}
+use wayfare_testkit::prelude::*;
 
 #[test]
-fn a_point_on_or_near_a_thin_surface_stays_on_its_side() -> Outcome {
-    let mut random = Random::new(1);
+fn a_point_on_or_near_a_thin_surface_stays_on_its_side() -> TestResult {
+    let mut random = Random::for_test(1);
     for case in 0..24 {
         let (depth, turn) = ([0.0, 0.05, 0.3][case % 3], if case < 9 { Quat::IDENTITY } else { random.rotation() });
         let place = Affine3A::from_rotation_translation(turn, random.point([11.0; 3], [13.0; 3]));
-        let mesh = if depth > 0.0 { TriMesh::cuboid([60.0, depth, 60.0])? } else { sheet(30.0) };
-        let baked = Volume::bake(&level_of(&[(mesh, place)]), &sky(24.0))?;
-        let mut world = World::from_volume(Volume::bake(&Level::new(), &sky(24.0))?);
+        let mesh = if depth > 0.0 { TriMesh::cuboid([60.0, depth, 60.0])? } else { square_floor(30.0) };
+        let baked = Volume::bake(&level_of(&[(mesh, place)]), &cube_volume_settings(24.0))?;
+        let mut world = World::from_volume(Volume::bake(&Level::new(), &cube_volume_settings(24.0))?);
         let wall = Obstacle::new(Shape::cuboid([60.0, depth.max(0.01), 60.0]), place.translation);
         world.add_obstacle(with(wall, |wall| wall.rotation = turn)).and_then(|_| world.publish())?;
         let filled = world.volume().unwrap();
@@ -40,31 +31,32 @@ fn a_point_on_or_near_a_thin_surface_stays_on_its_side() -> Outcome {
 }
 
 #[test]
-fn a_point_just_under_the_top_of_a_floor_is_on_it() -> Outcome {
-    let query = Volume::bake(&level_of(&[block([0.0, 12.0, 0.0], [24.0, 12.15, 24.0])]), &sky(24.0))?.query();
+fn a_point_just_under_the_top_of_a_floor_is_on_it() -> TestResult {
+    let query =
+        Volume::bake(&level_of(&[block([0.0, 12.0, 0.0], [24.0, 12.15, 24.0])]), &cube_volume_settings(24.0))?.query();
     assert!(query.nearest([12.0, 12.07, 12.0], 0.5)?.unwrap().y > 12.15);
     Ok(())
 }
 
 #[test]
-fn a_point_in_a_cupboard_is_not_snapped_out_of_it() -> Outcome {
+fn a_point_in_a_cupboard_is_not_snapped_out_of_it() -> TestResult {
     let walls = (0..6).map(|k| {
         let axis = Vec3::AXES[k / 2];
         let (middle, half) = (12.0 + axis * [-0.4, 0.4][k % 2], 0.45 - 0.4 * axis);
         block((middle - half).into(), (middle + half).into())
     });
-    let query = Volume::bake(&level_of(&Vec::from_iter(walls)), &sky(24.0))?.query();
+    let query = Volume::bake(&level_of(&Vec::from_iter(walls)), &cube_volume_settings(24.0))?.query();
     assert_eq!(query.nearest([12.0; 3], 0.5)?, None);
     Ok(())
 }
 
 #[test]
-fn surfaces_follow_edits_of_the_geometry() -> Outcome {
-    let mut world = World::bake_with_volume(&Level::new(), &[], Some(&sky(24.0)), &Progress::new())?;
-    let floor = |y: f32| Affine3A::from_translation(v(12.0, y, 12.0));
-    let id = world.add_geometry(&sheet(20.0), floor(12.05))?;
+fn surfaces_follow_edits_of_the_geometry() -> TestResult {
+    let mut world = World::bake_with_volume(&Level::new(), &[], Some(&cube_volume_settings(24.0)), &Progress::new())?;
+    let floor = |y: f32| Affine3A::from_translation(vec3(12.0, y, 12.0));
+    let id = world.add_geometry(&square_floor(20.0), floor(12.05))?;
     for (y, is_above) in [(12.05, true), (12.45, false), (12.1, true)] {
-        world.set_geometry(id, &sheet(20.0), floor(y)).and_then(|()| world.publish())?;
+        world.set_geometry(id, &square_floor(20.0), floor(y)).and_then(|()| world.publish())?;
         for point in [12.15, 12.4] {
             assert_eq!(world.volume().unwrap().query().nearest([12.0, point, 12.0], 0.5)?.unwrap().y > y, is_above);
         }

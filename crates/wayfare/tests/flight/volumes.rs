@@ -1,25 +1,19 @@
 //! Baking and storing volumes.
 
-use crate::oracles::{debris, sky};
-use crate::support::*;
-
-pub fn leaves(volume: &Volume) -> usize {
-    let (mut count, (min, max)) = (0, volume.bounds());
-    volume.visit_cells(min, max, |_| count += 1).unwrap();
-    count
-}
+use wayfare_testkit::prelude::*;
 
 #[test]
-fn open_space_is_a_few_huge_leaves() -> Outcome {
+fn open_space_is_a_few_huge_leaves() -> TestResult {
     let settings = VolumeSettings::new(Vec3::ZERO, Vec3::splat(8000.0));
-    assert_eq!(leaves(&Volume::bake(&Level::new(), &settings)?), 1);
-    assert!(leaves(&Volume::bake(&level_of(&[block([3.0; 3], [4.0; 3])]), &settings)?) < 300);
+    assert_eq!(leaf_count(&Volume::bake(&Level::new(), &settings)?), 1);
+    assert!(leaf_count(&Volume::bake(&level_of(&[block([3.0; 3], [4.0; 3])]), &settings)?) < 300);
     Ok(())
 }
 
 #[test]
-fn a_box_on_the_grid_fills_just_its_own_cells() -> Outcome {
-    let (volume, mut filled) = (Volume::bake(&level_of(&[block([2.0, 3.0, 4.5], [9.0, 5.5, 8.0])]), &sky(16.0))?, 0.0);
+fn a_box_on_the_grid_fills_just_its_own_cells() -> TestResult {
+    let (volume, mut filled) =
+        (Volume::bake(&level_of(&[block([2.0, 3.0, 4.5], [9.0, 5.5, 8.0])]), &cube_volume_settings(16.0))?, 0.0);
     volume
         .visit_cells(Vec3::ZERO, Vec3::splat(16.0), |cell| {
             filled += f32::from(cell.solid) * cell.size * cell.size * cell.size
@@ -30,11 +24,11 @@ fn a_box_on_the_grid_fills_just_its_own_cells() -> Outcome {
 }
 
 #[test]
-fn a_room_is_free_and_a_solid_is_not() -> Outcome {
+fn a_room_is_free_and_a_solid_is_not() -> TestResult {
     let (solid, place) = block([2.0; 3], [14.0; 3]);
     let room = TriMesh::new(solid.vertices().iter().copied(), solid.triangles().iter().map(|&[a, b, c]| [a, c, b]))?;
     for (mesh, is_free) in [(solid, false), (room, true)] {
-        let mut query = Volume::bake(&level_of(&[(mesh, place)]), &sky(16.0))?.query();
+        let mut query = Volume::bake(&level_of(&[(mesh, place)]), &cube_volume_settings(16.0))?.query();
         assert_eq!(query.is_free([8.0; 3], 0.5)?, is_free);
         let status = if is_free { PathStatus::Partial } else { PathStatus::Invalid(InvalidReason::GoalNotFree) };
         assert_eq!(query.path([1.0; 3], [8.0; 3], 0.3)?.status(), status);
@@ -43,16 +37,18 @@ fn a_room_is_free_and_a_solid_is_not() -> Outcome {
 }
 
 #[test]
-fn geometry_just_outside_the_box_counts() -> Outcome {
-    let query = Volume::bake(&level_of(&[block([-9.0, -1.0, -9.0], [29.0, -0.5, 29.0])]), &sky(16.0))?.query();
+fn geometry_just_outside_the_box_counts() -> TestResult {
+    let query =
+        Volume::bake(&level_of(&[block([-9.0, -1.0, -9.0], [29.0, -0.5, 29.0])]), &cube_volume_settings(16.0))?.query();
     assert!(query.is_free([8.0, 0.1, 8.0], 0.5)? && !query.is_free([8.0, 0.1, 8.0], 1.0)?);
     Ok(())
 }
 
 #[test]
-fn any_number_of_threads_gives_one_file_that_loads_and_notices_damage() -> Outcome {
-    let level = level_of(&debris(&mut Random::new(1), 12));
-    let settings = with(sky(24.0), |settings| settings.regions.push(VolumeRegion::new([5.0; 3], [6.0; 3], 0.2)));
+fn any_number_of_threads_gives_one_file_that_loads_and_notices_damage() -> TestResult {
+    let level = level_of(&random_debris(&mut Random::for_test(1), 12));
+    let settings =
+        with(cube_volume_settings(24.0), |settings| settings.regions.push(VolumeRegion::new([5.0; 3], [6.0; 3], 0.2)));
     let [one, three] =
         [1, 3].map(|threads| Volume::bake(&level, &with(settings.clone(), |s| s.threads = threads)).unwrap());
     let bytes = one.to_bytes();
@@ -65,19 +61,23 @@ fn any_number_of_threads_gives_one_file_that_loads_and_notices_damage() -> Outco
 }
 
 #[test]
-fn a_bake_reports_progress_and_can_be_cancelled() -> Outcome {
-    let (level, progress) = (level_of(&debris(&mut Random::new(2), 6)), Progress::new());
-    Volume::bake_with(&level, &sky(48.0), &progress)?;
+fn a_bake_reports_progress_and_can_be_cancelled() -> TestResult {
+    let (level, progress) = (level_of(&random_debris(&mut Random::for_test(2), 6)), Progress::new());
+    Volume::bake_with(&level, &cube_volume_settings(48.0), &progress)?;
     assert_eq!(progress.fraction(), 1.0);
     progress.cancel();
-    assert_eq!(Volume::bake_with(&level, &sky(48.0), &progress).map(|baked| baked.0), Err(Error::Cancelled));
+    assert_eq!(
+        Volume::bake_with(&level, &cube_volume_settings(48.0), &progress).map(|baked| baked.0),
+        Err(Error::Cancelled)
+    );
     Ok(())
 }
 
 #[test]
-fn what_is_out_of_range_is_refused() -> Outcome {
-    let bake =
-        |change: fn(&mut VolumeSettings)| Volume::bake(&level_of(&[slab(16000.0, 16000.0)]), &with(sky(16.0), change));
+fn what_is_out_of_range_is_refused() -> TestResult {
+    let bake = |change: fn(&mut VolumeSettings)| {
+        Volume::bake(&level_of(&[slab(16000.0, 16000.0)]), &with(cube_volume_settings(16.0), change))
+    };
     let errors = [
         (bake(|settings| settings.cell = f32::NAN), "cell"),
         (bake(|settings| settings.size.y = 0.0), "size"),

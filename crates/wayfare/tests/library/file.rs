@@ -1,11 +1,7 @@
 //! The `.nav` file.
 
-use wayfare::{Affine3A, Error, Level, NavMesh};
-
-use crate::support::*;
-
-/// The magic number and the version come before the first section.
-const PREAMBLE: usize = 12;
+use wayfare_testkit::prelude::*;
+use wayfare_testkit::sections::{PREAMBLE, section_starts, with_checksum, without_checksum};
 
 /// A small mesh with some of everything: tiles, uneven ground, two storeys, an area and a registered filter.
 fn sample() -> NavMesh {
@@ -13,38 +9,33 @@ fn sample() -> NavMesh {
     let mud = level.areas_mut().define("mud é").unwrap();
     level.areas_mut().set_cost(mud, 2.5).unwrap();
     let parts = [
-        sheet([0.0, 0.0], [12.0, 7.0], 0.0),
-        incline([5.0, 0.0], [9.0, 2.0], [0.0, 2.5]),
-        sheet([9.0, 0.0], [12.0, 4.0], 2.5),
-        sheet([1.0, 2.0], [3.0, 6.0], 0.0).with_area(mud),
+        horizontal_quad([0.0, 0.0], [12.0, 7.0], 0.0),
+        sloped_quad([5.0, 0.0], [9.0, 2.0], [0.0, 2.5]),
+        horizontal_quad([9.0, 0.0], [12.0, 4.0], 2.5),
+        horizontal_quad([1.0, 2.0], [3.0, 6.0], 0.0).with_area(mud),
     ];
     parts.iter().for_each(|part| _ = level.add(part, Affine3A::IDENTITY).unwrap());
-    let mut mesh = NavMesh::bake(&level, &tiled(4.0)).unwrap();
-    mesh.register_filter(&without(mud)).unwrap();
+    let mut mesh = NavMesh::bake(&level, &settings_with_tile_size(4.0)).unwrap();
+    mesh.register_filter(&filter_excluding(mud)).unwrap();
     mesh
 }
 
 /// A file without its checksum.
 fn body(mesh: &NavMesh) -> Vec<u8> {
-    let bytes = mesh.to_bytes();
-    bytes[..bytes.len() - 4].to_vec()
+    without_checksum(&mesh.to_bytes())
 }
 
-fn load_sealed(body: &[u8]) -> Result<NavMesh, Error> {
-    NavMesh::from_bytes(&[body, &crc32fast::hash(body).to_le_bytes()].concat())
-}
-
-/// Where each section starts, and where the last ends.
-fn section_starts(body: &[u8]) -> Vec<usize> {
-    let next = |&at: &usize| Some(at + 12 + u64::from_le_bytes(*body.get(at + 4..)?.first_chunk()?) as usize);
-    std::iter::successors(Some(PREAMBLE), next).collect()
+fn load_with_checksum(body: &[u8]) -> Result<NavMesh, Error> {
+    NavMesh::from_bytes(&with_checksum(body.to_vec()))
 }
 
 #[test]
 fn a_loaded_mesh_is_the_saved_one() {
     // Saving and loading keeps every byte, every id and every answer.
-    cases(3, |rng| {
-        for mesh in [sample(), bake_tiled(&clutter(rng, 24.0, 40), 8.0), Grid::random(rng, 64).mesh()] {
+    for_each_seed(3, |random| {
+        for mesh in
+            [sample(), bake_mesh_tiled(&random_clutter(random, 24.0, 40), 8.0), AreaGrid::random(random, 64).mesh()]
+        {
             let loaded = NavMesh::from_bytes(&mesh.to_bytes()).unwrap();
             assert!(loaded.to_bytes() == mesh.to_bytes());
             assert_eq!(
@@ -53,8 +44,9 @@ fn a_loaded_mesh_is_the_saved_one() {
             );
             let (mut before, mut after) = (mesh.query(), loaded.query());
             for k in 0..40 {
-                let filter = if k % 2 == 0 { any() } else { without(mesh.areas().iter().last().unwrap()) };
-                let [from, to] = [0; 2].map(|_| before.random_point(&any(), rng.bits().into()).unwrap());
+                let filter =
+                    if k % 2 == 0 { Filter::default() } else { filter_excluding(mesh.areas().iter().last().unwrap()) };
+                let [from, to] = [0; 2].map(|_| before.random_point(&Filter::default(), random.bits()).unwrap());
                 assert_eq!(after.path(from, to, &filter), before.path(from, to, &filter));
                 assert_eq!(after.expansions(), before.expansions());
                 assert_eq!(after.raycast(from, to.position, &filter), before.raycast(from, to.position, &filter));
@@ -76,18 +68,18 @@ fn any_damaged_byte_is_refused() {
     assert!(!is_refused(&bytes) && is_refused(&[&bytes[..], &[0]].concat()));
 }
 
-fn damage(body: &mut [u8], rng: &mut Rng) {
-    let at = PREAMBLE + rng.below(body.len() - PREAMBLE - 4);
-    match rng.below(5) {
-        0 => body[at] ^= 1 << rng.below(8),
-        1 => body[at] = body[at].wrapping_add(rng.pick(&[1, 255])),
-        2 => body[at..at + 2].copy_from_slice(&rng.pick(&[0u16, 1, 2, 3, 0xfffe, 0xffff]).to_le_bytes()),
+fn damage(body: &mut [u8], random: &mut Random) {
+    let at = PREAMBLE + random.below(body.len() - PREAMBLE - 4);
+    match random.below(5) {
+        0 => body[at] ^= 1 << random.below(8),
+        1 => body[at] = body[at].wrapping_add(random.pick(&[1, 255])),
+        2 => body[at..at + 2].copy_from_slice(&random.pick(&[0u16, 1, 2, 3, 0xfffe, 0xffff]).to_le_bytes()),
         3 => {
-            let value = rng.pick(&[0.0, 4.0, -1.0, 1e-30, 3e4, f32::MAX, f32::INFINITY, f32::NAN]);
+            let value = random.pick(&[0.0, 4.0, -1.0, 1e-30, 3e4, f32::MAX, f32::INFINITY, f32::NAN]);
             body[at..at + 4].copy_from_slice(&value.to_le_bytes());
         }
         _ => {
-            let from = at.saturating_sub(rng.below(40));
+            let from = at.saturating_sub(random.below(40));
             body.copy_within(from..from + 4, at);
         }
     }
@@ -96,14 +88,14 @@ fn damage(body: &mut [u8], rng: &mut Rng) {
 #[test]
 fn damage_under_a_right_checksum_never_panics_or_hangs() {
     // Loading checks what it reads: a damaged file is refused, or gives a mesh on which every query ends.
-    cases(20, |rng| {
-        let sound = body(&if rng.chance(0.6) { sample() } else { Grid::random(rng, 12).mesh() });
+    for_each_seed(20, |random| {
+        let sound = body(&if random.chance(0.6) { sample() } else { AreaGrid::random(random, 12).mesh() });
         let mut loaded = 0;
         for _ in 0..300 {
             let mut body = sound.clone();
-            (0..1 + rng.below(3)).for_each(|_| damage(&mut body, rng));
-            if let Ok(mesh) = load_sealed(&body) {
-                exercise(&mesh, rng);
+            (0..1 + random.below(3)).for_each(|_| damage(&mut body, random));
+            if let Ok(mesh) = load_with_checksum(&body) {
+                run_all_queries(&mesh, random);
                 loaded += 1;
             }
         }
@@ -116,10 +108,10 @@ fn a_missing_or_repeated_section_never_panics() {
     // Without one of its tiles a file is refused or still answers; with a tile twice it is refused.
     let sound = body(&sample());
     for (k, section) in section_starts(&sound).windows(2).enumerate() {
-        if let Ok(mesh) = load_sealed(&[&sound[..section[0]], &sound[section[1]..]].concat()) {
-            exercise(&mesh, &mut Rng::new(1));
+        if let Ok(mesh) = load_with_checksum(&[&sound[..section[0]], &sound[section[1]..]].concat()) {
+            run_all_queries(&mesh, &mut Random::new(1));
         }
-        assert!(k == 0 || load_sealed(&[&sound[..section[1]], &sound[section[0]..]].concat()).is_err());
+        assert!(k == 0 || load_with_checksum(&[&sound[..section[1]], &sound[section[0]..]].concat()).is_err());
     }
 }
 
@@ -128,11 +120,12 @@ fn an_unknown_section_is_skipped_only_if_optional() {
     // A section with a lower-case tag is skipped wherever it stands; a capital one, or a later version, is refused.
     let (mesh, mut sound) = (sample(), body(&sample()));
     for at in section_starts(&sound) {
-        let with = |tag: &[u8]| load_sealed(&[&sound[..at], tag, &3u64.to_le_bytes(), b"abc", &sound[at..]].concat());
+        let with =
+            |tag: &[u8]| load_with_checksum(&[&sound[..at], tag, &3u64.to_le_bytes(), b"abc", &sound[at..]].concat());
         assert!(with(b"note").unwrap().to_bytes() == mesh.to_bytes());
-        assert_says(with(b"NOTE"), "\"NOTE\", which needs a newer Wayfare");
+        assert_error_contains(with(b"NOTE"), "\"NOTE\", which needs a newer Wayfare");
     }
     sound[PREAMBLE - 4] = 99;
-    assert_says(load_sealed(&sound), "version 99");
-    assert_says(NavMesh::from_bytes(b"v 0 0 0\n"), "not a Wayfare");
+    assert_error_contains(load_with_checksum(&sound), "version 99");
+    assert_error_contains(NavMesh::from_bytes(b"v 0 0 0\n"), "not a Wayfare");
 }

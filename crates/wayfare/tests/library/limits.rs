@@ -1,8 +1,6 @@
 //! Bad input is refused at once, by name.
 
-use wayfare::{Affine3A, Area, Areas, BakeSettings, BatchSettings, Error, Level, NavMesh, TriMesh, Vec3, limits};
-
-use crate::support::*;
+use wayfare_testkit::prelude::*;
 
 #[track_caller]
 fn assert_refuses<T>(result: Result<T, Error>, wanted: &str) {
@@ -28,7 +26,7 @@ fn a_setting_out_of_range_is_refused_by_name() {
         for value in [bad, -1.0, f32::NAN, f32::INFINITY] {
             let mut settings = BakeSettings::default();
             *field(&mut settings) = value;
-            assert_refuses(NavMesh::bake(&level(&[floor(5.0)]), &settings), name);
+            assert_refuses(NavMesh::bake(&level_of_meshes(&[square_floor(5.0)]), &settings), name);
         }
     }
     let mut settings = BakeSettings::default();
@@ -40,7 +38,9 @@ fn a_setting_out_of_range_is_refused_by_name() {
 fn every_agent_in_range_bakes() {
     // The settings derived for any allowed agent are valid, and keep the mesh that agent's radius from a ledge.
     for (radius, height) in [(0.05, 0.1), (0.05, 200.0), (0.3, 1.0), (3.0, 8.0), (50.0, 200.0), (10.0, 0.5)] {
-        let mesh = NavMesh::bake(&level(&[floor(4.0 * radius)]), &BakeSettings::for_agent(radius, height)).unwrap();
+        let mesh =
+            NavMesh::bake(&level_of_meshes(&[square_floor(4.0 * radius)]), &BakeSettings::for_agent(radius, height))
+                .unwrap();
         assert_near(mesh.bounds().unwrap().1.x, 3.0 * radius, 0.04 * f64::from(radius));
         assert_eq!(mesh.island_count(), 1);
     }
@@ -49,9 +49,9 @@ fn every_agent_in_range_bakes() {
 #[test]
 fn bad_triangles_are_named() {
     // The error names the vertex, the triangle or the argument.
-    assert_says(TriMesh::new([[0.0; 3], [f32::NAN, 0.0, 0.0]], []), "vertex 1");
-    assert_says(TriMesh::new([[0.0; 3]; 3], [[0, 1, 2], [0, 1, 3]]), "triangle 1");
-    assert_refuses(floor(1.0).with_triangle_areas([Area::GROUND]), "areas");
+    assert_error_contains(TriMesh::new([[0.0; 3], [f32::NAN, 0.0, 0.0]], []), "vertex 1");
+    assert_error_contains(TriMesh::new([[0.0; 3]; 3], [[0, 1, 2], [0, 1, 3]]), "triangle 1");
+    assert_refuses(square_floor(1.0).with_triangle_areas([Area::GROUND]), "areas");
     assert_refuses(TriMesh::cuboid([1.0, -1.0, 1.0]), "size");
     assert_refuses(TriMesh::sphere(f32::NAN), "radius");
     assert_refuses(TriMesh::capsule(1.0, 1.0), "height");
@@ -64,12 +64,12 @@ fn bad_triangles_are_named() {
 #[test]
 fn a_level_past_the_limits_is_refused() {
     // Extent, origin and tiles have limits, and a refused mesh leaves the level as it was.
-    let mut level = level(&[floor(limits::MAX_COORDINATE)]);
-    for shift in [v(limits::MAX_COORDINATE, 0.0, 0.0), Vec3::NAN] {
-        assert_says(level.add(&floor(1.0), Affine3A::from_translation(shift)), "the limit is 16384 m");
+    let mut level = level_of_meshes(&[square_floor(limits::MAX_COORDINATE)]);
+    for shift in [vec3(limits::MAX_COORDINATE, 0.0, 0.0), Vec3::NAN] {
+        assert_error_contains(level.add(&square_floor(1.0), Affine3A::from_translation(shift)), "the limit is 16384 m");
     }
     assert_eq!(level.triangle_count(), 2);
-    assert_says(NavMesh::bake(&level, &tiled(4.0)), "tiles");
+    assert_error_contains(NavMesh::bake(&level, &settings_with_tile_size(4.0)), "tiles");
     assert_refuses(Level::with_origin([0.0, f64::NAN, 0.0]), "origin");
     assert_refuses(Level::with_origin([2.0 * limits::MAX_ORIGIN, 0.0, 0.0]), "origin");
 }
@@ -78,9 +78,11 @@ fn a_level_past_the_limits_is_refused() {
 fn a_level_at_the_limit_works() {
     // Ground in the very corner of the allowed space bakes, loads and is walked.
     for sign in [-1.0, 1.0] {
-        let centre = Vec3::splat(sign * limits::MAX_COORDINATE) - sign * v(10.0, 0.0, 10.0);
-        let mesh = NavMesh::from_bytes(&bake(&[moved(&floor(10.0), placed(centre, 0.0))]).to_bytes()).unwrap();
-        assert!(connects(&mesh, centre - v(9.0, 0.0, 9.0), centre + v(9.0, 0.0, 9.0)));
+        let centre = Vec3::splat(sign * limits::MAX_COORDINATE) - sign * vec3(10.0, 0.0, 10.0);
+        let mesh =
+            NavMesh::from_bytes(&bake_mesh(&[transformed(&square_floor(10.0), yaw_transform(centre, 0.0))]).to_bytes())
+                .unwrap();
+        assert!(connects(&mesh, centre - vec3(9.0, 0.0, 9.0), centre + vec3(9.0, 0.0, 9.0)));
     }
 }
 
@@ -89,27 +91,32 @@ fn areas_costs_and_filters_are_bounded() {
     // There are 32 areas and 15 registered filters, and costs are positive and finite.
     let mut areas = Areas::default();
     let defined: Vec<Area> = (1..limits::MAX_AREAS).map(|k| areas.define(&format!("area {k}")).unwrap()).collect();
-    assert_says(areas.define("one more"), "\"one more\"");
+    assert_error_contains(areas.define("one more"), "\"one more\"");
     assert_eq!(areas.define("area 1"), Ok(defined[0]));
     assert_refuses(Areas::default().define(""), "area name");
     for cost in [0.0, -1.0, 1001.0, f32::NAN, f32::INFINITY] {
         assert_refuses(areas.set_cost(Area::GROUND, cost), "cost");
-        assert_refuses(any().set_cost(Area::GROUND, cost), "cost");
+        assert_refuses(Filter::default().set_cost(Area::GROUND, cost), "cost");
     }
-    assert_refuses(any().set_key(32, true), "key");
+    assert_refuses(Filter::default().set_key(32, true), "key");
     let mut mesh = NavMesh::from_grid(1, &[Some(defined[30])], 1.0, &areas).unwrap();
-    (0..limits::MAX_FILTERS).for_each(|k| mesh.register_filter(&without(defined[k])).unwrap());
-    assert_eq!(mesh.register_filter(&without(defined[0])), Ok(()));
-    assert_says(mesh.register_filter(&without(defined[20])), "15");
+    (0..limits::MAX_FILTERS).for_each(|k| mesh.register_filter(&filter_excluding(defined[k])).unwrap());
+    assert_eq!(mesh.register_filter(&filter_excluding(defined[0])), Ok(()));
+    assert_error_contains(mesh.register_filter(&filter_excluding(defined[20])), "15");
     assert_eq!(NavMesh::from_bytes(&mesh.to_bytes()).unwrap().areas(), &areas);
 }
 
 #[test]
 fn queries_refuse_numbers_that_are_not_finite() {
     // NaN and infinity are errors that name the argument, or are near nothing; the query object stays usable.
-    let mesh = bake(&[floor(5.0)]);
-    let (mut query, good, filter) = (mesh.query(), Vec3::ZERO, &any());
-    for bad in [v(f32::NAN, 0.0, 0.0), v(0.0, f32::NAN, 0.0), v(0.0, 0.0, f32::NEG_INFINITY), v(f32::MAX, 0.0, 0.0)] {
+    let mesh = bake_mesh(&[square_floor(5.0)]);
+    let (mut query, good, filter) = (mesh.query(), Vec3::ZERO, &Filter::default());
+    for bad in [
+        vec3(f32::NAN, 0.0, 0.0),
+        vec3(0.0, f32::NAN, 0.0),
+        vec3(0.0, 0.0, f32::NEG_INFINITY),
+        vec3(f32::MAX, 0.0, 0.0),
+    ] {
         assert_refuses(query.nearest(bad, filter), "point");
         assert_refuses(query.nearest_in_box(bad, Vec3::ONE, filter), "point");
         assert_refuses(query.height_at(bad, filter), "point");

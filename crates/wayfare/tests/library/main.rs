@@ -16,4 +16,3 @@ mod shortest;
 mod solids;
 mod soups;
 mod storeys;
-mod support;

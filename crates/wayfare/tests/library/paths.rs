@@ -1,19 +1,20 @@
 //! What a path says, and the questions that need no path.
 
-use wayfare::{Error, InvalidReason, Path, PathStatus, Vec3};
-
-use crate::support::*;
+use wayfare_testkit::prelude::*;
 
 #[test]
 fn open_ground_is_one_straight_line() {
     // A clear line over ground of one cost is a path of two points, whatever the tiling, on hills too.
-    cases(4, |rng| {
-        let relief = rng.pick(&[0.0, 1.0]);
-        let mut query = bake_tiled(&[terrain(24.0, 2.0, |x, z| relief * hills(x, z))], rng.pick(&[4.0, 7.0])).query();
+    for_each_seed(4, |random| {
+        let relief = random.pick(&[0.0, 1.0]);
+        let mut query =
+            bake_mesh_tiled(&[terrain(24.0, 2.0, |x, z| relief * gentle_hills(x, z))], random.pick(&[4.0, 7.0]))
+                .query();
         for _ in 0..200 {
-            let [from, to] = [0; 2].map(|_| if rng.chance(0.5) { rng.spot(23.0) } else { rng.spot(5.0).round() * 4.0 });
-            assert_eq!(query.path(from, to, &any()).unwrap().points().len(), 2, "{from} to {to}");
-            assert_eq!(query.exact_path(from, to, &any()).unwrap().points().len(), 2, "{from} to {to}");
+            let [from, to] = [0; 2]
+                .map(|_| if random.chance(0.5) { random.point_xz(23.0) } else { random.point_xz(5.0).round() * 4.0 });
+            assert_eq!(query.path(from, to, &Filter::default()).unwrap().points().len(), 2, "{from} to {to}");
+            assert_eq!(query.exact_path(from, to, &Filter::default()).unwrap().points().len(), 2, "{from} to {to}");
         }
     });
 }
@@ -21,49 +22,54 @@ fn open_ground_is_one_straight_line() {
 #[test]
 fn an_end_off_the_mesh_gives_the_reason() {
     // A path is invalid, and empty, if an end is further than the snap distance from the mesh.
-    let (mut query, far) = (bake(&[floor(5.0)]).query(), v(0.0, 2.1, 0.0));
-    let mut path = query.path(Vec3::X, Vec3::X, &any()).unwrap();
+    let (mut query, far) = (bake_mesh(&[square_floor(5.0)]).query(), vec3(0.0, 2.1, 0.0));
+    let mut path = query.path(Vec3::X, Vec3::X, &Filter::default()).unwrap();
     assert_eq!((path.status(), path.points(), path.length()), (PathStatus::Complete, &[Vec3::X; 2][..], 0.0));
     for (from, to, reason) in [(far, Vec3::X, InvalidReason::StartOffMesh), (Vec3::X, far, InvalidReason::GoalOffMesh)]
     {
-        query.path_into(from, to, &any(), &mut path).unwrap();
+        query.path_into(from, to, &Filter::default(), &mut path).unwrap();
         assert_eq!((path.status(), path.points().len(), path.polygons().len()), (PathStatus::Invalid(reason), 0, 0));
-        assert_eq!((query.is_reachable(from, to, &any()), query.path_cost(from, to, &any())), (Ok(false), Ok(None)));
+        assert_eq!(
+            (query.is_reachable(from, to, &Filter::default()), query.path_cost(from, to, &Filter::default())),
+            (Ok(false), Ok(None))
+        );
     }
     query.set_snap(2.2).unwrap();
-    assert_eq!(query.path(far, Vec3::X, &any()).unwrap().points(), [Vec3::ZERO, Vec3::X]);
+    assert_eq!(query.path(far, Vec3::X, &Filter::default()).unwrap().points(), [Vec3::ZERO, Vec3::X]);
 }
 
 #[test]
 fn a_path_to_the_storey_above_takes_the_ramp() {
     // A goal right overhead is not reached by standing still.
-    let (mut query, from, to) = (bake(&two_storeys()).query(), v(5.0, 0.0, 0.0), v(5.0, 3.0, 0.0));
-    for path in [query.path(from, to, &any()).unwrap(), query.exact_path(to, from, &any()).unwrap()] {
+    let (mut query, from, to) = (bake_mesh(&deck_with_ramp()).query(), vec3(5.0, 0.0, 0.0), vec3(5.0, 3.0, 0.0));
+    for path in
+        [query.path(from, to, &Filter::default()).unwrap(), query.exact_path(to, from, &Filter::default()).unwrap()]
+    {
         assert_eq!(path.status(), PathStatus::Complete);
         assert!((24.0..30.0).contains(&path.length()), "{:?}", path.points());
-        assert_walkable(&mut query, &path, &any());
+        assert_walkable(&mut query, &path, &Filter::default());
     }
 }
 
 #[test]
 fn a_partial_path_ends_at_the_nearest_reachable_point() {
     // Whether walls or a filter cut the goal off, the verdict and the end agree with a flood of the grid's cells.
-    cases(12, |rng| {
-        let mut grid = Grid::random(rng, 48);
-        let (fence, column) = (rng.pick(&[None, Some(grid.mud)]), 10 + rng.below(28));
+    for_each_seed(12, |random| {
+        let mut grid = AreaGrid::random(random, 48);
+        let (fence, column) = (random.pick(&[None, Some(grid.mud)]), 10 + random.below(28));
         (0..48).for_each(|row| grid.cells[row * 48 + column] = fence);
-        let (mut mesh, filter) = (grid.mesh(), without(grid.mud));
-        if rng.chance(0.5) {
+        let (mut mesh, filter) = (grid.mesh(), filter_excluding(grid.mud));
+        if random.chance(0.5) {
             mesh.register_filter(&filter).unwrap();
         }
         let mut query = mesh.query();
         for _ in 0..40 {
-            let (start, goal) = (grid.free_cell(rng), grid.free_cell(rng));
+            let (start, goal) = (grid.free_cell(random), grid.free_cell(random));
             let (reached, from, to) = (grid.flood(start, false), grid.centre(start), grid.centre(goal));
-            let gap = |k: usize| ((flat(grid.centre(k)) - flat(to)).abs() - 0.5).max(Default::default()).length();
-            let nearest = least((0..reached.len()).filter(|&k| reached[k]).map(gap));
+            let gap = |k: usize| ((xz_f64(grid.centre(k)) - xz_f64(to)).abs() - 0.5).max(Default::default()).length();
+            let nearest = minimum((0..reached.len()).filter(|&k| reached[k]).map(gap));
             assert_eq!(query.is_reachable(from, to, &filter), Ok(reached[goal]));
-            assert_eq!(query.is_reachable(from, to, &any()), Ok(grid.flood(start, true)[goal]));
+            assert_eq!(query.is_reachable(from, to, &Filter::default()), Ok(grid.flood(start, true)[goal]));
             assert_eq!(query.path_cost(from, to, &filter).unwrap().is_some(), reached[goal]);
             for path in [query.path(from, to, &filter).unwrap(), query.exact_path(from, to, &filter).unwrap()] {
                 assert_eq!(path.status(), if reached[goal] { PathStatus::Complete } else { PathStatus::Partial });
@@ -76,34 +82,37 @@ fn a_partial_path_ends_at_the_nearest_reachable_point() {
 #[test]
 fn the_nearest_of_many_goals_is_the_cheapest_to_reach() {
     // The goal chosen is the one whose own path costs least; goals off the mesh or cut off are passed over.
-    cases(6, |rng| {
-        let grid = Grid::random(rng, 48);
+    for_each_seed(6, |random| {
+        let grid = AreaGrid::random(random, 48);
         let (mut query, mut path) = (grid.mesh().query(), Path::default());
         for k in 0..30 {
-            let filter = &[any(), without(grid.mud), priced(grid.mud, 0.2)][k % 3];
-            let from = grid.centre(grid.free_cell(rng));
-            let goals: Vec<Vec3> = (0..6).map(|_| rng.spot(28.0) + v(24.0, 0.0, 24.0)).collect();
+            let filter = &[Filter::default(), filter_excluding(grid.mud), filter_with_cost(grid.mud, 0.2)][k % 3];
+            let from = grid.centre(grid.free_cell(random));
+            let goals: Vec<Vec3> = (0..6).map(|_| random.point_xz(28.0) + vec3(24.0, 0.0, 24.0)).collect();
             let each: Vec<Path> = goals.iter().map(|&goal| query.path(from, goal, filter).unwrap()).collect();
-            let best = least(each.iter().filter(|p| p.status() == PathStatus::Complete).map(|p| p.cost().into()));
+            let best = minimum(each.iter().filter(|p| p.status() == PathStatus::Complete).map(|p| p.cost().into()));
             match query.path_to_nearest(from, &goals, filter, &mut path).unwrap() {
                 Some(index) => assert!(path == each[index] && f64::from(path.cost()) <= best + 0.001),
                 None => assert!(best.is_infinite() && path.status() != PathStatus::Complete),
             }
         }
-        assert_eq!(query.path_to_nearest(grid.centre(grid.free_cell(rng)), &[], &any(), &mut path), Ok(None));
+        assert_eq!(
+            query.path_to_nearest(grid.centre(grid.free_cell(random)), &[], &Filter::default(), &mut path),
+            Ok(None)
+        );
         assert_eq!(path.status(), PathStatus::Invalid(InvalidReason::GoalOffMesh));
     });
 }
 
 /// Checks every 5 cm of some paths, given how far a point is from the ground.
-fn assert_follows(mesh: &wayfare::NavMesh, rng: &mut Rng, error: impl Fn(Vec3) -> f64) {
+fn assert_follows(mesh: &NavMesh, random: &mut Random, error: impl Fn(Vec3) -> f64) {
     let mut query = mesh.query();
     for _ in 0..30 {
-        let [from, to] = [0; 2].map(|_| somewhere(&mut query, &any(), rng));
-        let corners = query.path(from, to, &any()).unwrap();
+        let [from, to] = [0; 2].map(|_| random_position(&mut query, &Filter::default(), random));
+        let corners = query.path(from, to, &Filter::default()).unwrap();
         let mut path = corners.clone();
         query.follow_ground(&mut path).unwrap();
-        assert_near(flat_length(&path), flat_length(&corners), 0.01);
+        assert_near(xz_length(&path), xz_length(&corners), 0.01);
         assert!(path.cost() == corners.cost() && corners.points().iter().all(|point| path.points().contains(point)));
         for leg in path.points().windows(2) {
             let steps = (leg[0].distance(leg[1]) * 20.0) as usize + 1;
@@ -117,39 +126,51 @@ fn assert_follows(mesh: &wayfare::NavMesh, rng: &mut Rng, error: impl Fn(Vec3) -
 #[test]
 fn ids_from_another_mesh_are_stale() {
     // A location, a polygon id or a path of another mesh is refused, never misread.
-    let (old, new) = (bake(&[floor(5.0)]), bake(&[floor(6.0)]));
-    let (mut query, to) = (old.query(), v(2.0, 0.0, 2.0));
-    let (at, mut path) =
-        (query.nearest([1.0, 0.0, 1.0], &any()).unwrap().unwrap(), query.path(Vec3::X, to, &any()).unwrap());
+    let (old, new) = (bake_mesh(&[square_floor(5.0)]), bake_mesh(&[square_floor(6.0)]));
+    let (mut query, to) = (old.query(), vec3(2.0, 0.0, 2.0));
+    let (at, mut path) = (
+        query.nearest([1.0, 0.0, 1.0], &Filter::default()).unwrap().unwrap(),
+        query.path(Vec3::X, to, &Filter::default()).unwrap(),
+    );
     query.set_mesh(&new);
     let errors = [
         new.polygon(at.polygon).err(),
-        query.path(at, to, &any()).err(),
-        query.exact_path(to, at, &any()).err(),
-        query.is_reachable(at, to, &any()).err(),
-        query.raycast(at, to, &any()).err(),
-        query.slide(at, to, &any()).err(),
-        query.nearest_wall(at, 1.0, &any()).err(),
-        query.random_point_near(at, 1.0, &any(), 1).err(),
+        query.path(at, to, &Filter::default()).err(),
+        query.exact_path(to, at, &Filter::default()).err(),
+        query.is_reachable(at, to, &Filter::default()).err(),
+        query.raycast(at, to, &Filter::default()).err(),
+        query.slide(at, to, &Filter::default()).err(),
+        query.nearest_wall(at, 1.0, &Filter::default()).err(),
+        query.random_point_near(at, 1.0, &Filter::default(), 1).err(),
         query.follow_ground(&mut path).err(),
     ];
     assert!(errors.iter().all(|error| *error == Some(Error::StaleId)), "{errors:?}");
     assert!(new.polygons().all(|polygon| polygon.portal_to(at.polygon).is_none()));
-    assert_eq!(query.path(at.position, to, &any()).unwrap().status(), PathStatus::Complete);
+    assert_eq!(query.path(at.position, to, &Filter::default()).unwrap().status(), PathStatus::Complete);
 }
 
 #[test]
 fn a_query_remembers_nothing_of_earlier_meshes() {
     // One query object turned from mesh to mesh answers as a new one does.
-    cases(2, |rng| {
-        let meshes = [Grid::random(rng, 64).mesh(), bake(&clutter(rng, 12.0, 9)), Grid::random(rng, 20).mesh()];
+    for_each_seed(2, |random| {
+        let meshes = [
+            AreaGrid::random(random, 64).mesh(),
+            bake_mesh(&random_clutter(random, 12.0, 9)),
+            AreaGrid::random(random, 20).mesh(),
+        ];
         let mut query = meshes[0].query();
         for mesh in meshes.iter().cycle().take(60) {
             query.set_mesh(mesh);
-            let [from, to] = [0; 2].map(|_| somewhere(&mut query, &any(), rng));
-            assert_eq!(query.path(from, to, &any()), mesh.query().path(from, to, &any()));
-            assert_eq!(query.exact_path(from, to, &any()), mesh.query().exact_path(from, to, &any()));
-            assert_eq!(query.nearest_wall(from, 9.0, &any()), mesh.query().nearest_wall(from, 9.0, &any()));
+            let [from, to] = [0; 2].map(|_| random_position(&mut query, &Filter::default(), random));
+            assert_eq!(query.path(from, to, &Filter::default()), mesh.query().path(from, to, &Filter::default()));
+            assert_eq!(
+                query.exact_path(from, to, &Filter::default()),
+                mesh.query().exact_path(from, to, &Filter::default())
+            );
+            assert_eq!(
+                query.nearest_wall(from, 9.0, &Filter::default()),
+                mesh.query().nearest_wall(from, 9.0, &Filter::default())
+            );
         }
     });
 }
@@ -157,21 +178,27 @@ fn a_query_remembers_nothing_of_earlier_meshes() {
 #[test]
 fn a_path_can_follow_the_ground() {
     // With points added, the line stays within 0.25 m of hills, and is the same seen from above.
-    cases(4, |rng| {
-        assert_follows(&bake(&[terrain(16.0, 1.0, hills)]), rng, |p| (p.y - hills(p.x, p.z)).abs().into());
+    for_each_seed(4, |random| {
+        assert_follows(&bake_mesh(&[terrain(16.0, 1.0, gentle_hills)]), random, |p| {
+            (p.y - gentle_hills(p.x, p.z)).abs().into()
+        });
     });
 }
 
 #[test]
 fn path_cost_keeps_its_stated_bound() {
     // The figure is within 15% of the cost of the path.
-    cases(8, |rng| {
-        let mesh = if rng.chance(0.5) { Grid::random(rng, 64).mesh() } else { bake(&yard(rng, 40.0, 70)) };
+    for_each_seed(8, |random| {
+        let mesh = if random.chance(0.5) {
+            AreaGrid::random(random, 64).mesh()
+        } else {
+            bake_mesh(&floor_with_obstacles(random, 40.0, 70))
+        };
         let mut query = mesh.query();
         for _ in 0..100 {
-            let [from, to] = [0; 2].map(|_| somewhere(&mut query, &any(), rng));
-            let Some(cost) = query.path_cost(from, to, &any()).unwrap() else { continue };
-            let real = query.path(from, to, &any()).unwrap().cost();
+            let [from, to] = [0; 2].map(|_| random_position(&mut query, &Filter::default(), random));
+            let Some(cost) = query.path_cost(from, to, &Filter::default()).unwrap() else { continue };
+            let real = query.path(from, to, &Filter::default()).unwrap().cost();
             assert!((cost - real).abs() <= 0.15 * real, "{from} to {to}: {cost} for {real}");
         }
     });
@@ -180,26 +207,24 @@ fn path_cost_keeps_its_stated_bound() {
 #[test]
 fn a_path_can_follow_stairs() {
     // With points added, the line stays within 0.25 m of stairs and ramps, and is the same seen from above.
-    cases(8, |rng| {
-        let parts = clutter(rng, 12.0, 14);
-        let volume = Volume::new(&parts);
-        assert_follows(&bake(&parts), rng, |point| {
-            let near = directions(4).flat_map(|way| volume.floors(flat(point) + way * 0.02, 1.9));
-            least(near.map(|y| (y - f64::from(point.y)).abs()))
+    for_each_seed(8, |random| {
+        let parts = random_clutter(random, 12.0, 14);
+        let solids = ConvexSolids::new(&parts);
+        assert_follows(&bake_mesh(&parts), random, |point| {
+            let near = directions(4).flat_map(|way| solids.floors(xz_f64(point) + way * 0.02, 1.9));
+            minimum(near.map(|y| (y - f64::from(point.y)).abs()))
         });
     });
 }
 
 #[test]
 fn a_point_is_found_by_its_distance_along_a_path() -> Result<(), Error> {
-    use wayfare::{Area, Areas, Filter, NavMesh};
-
     let cells = [Some(Area::GROUND), Some(Area::GROUND), None, Some(Area::GROUND)];
     let mesh = NavMesh::from_grid(2, &cells, 4.0, &Areas::default())?;
     let path = mesh.query().path([0.0, 0.0, 1.0], [7.0, 0.0, 8.0], &Filter::default())?;
     let wanted = [(-1.0, 0.0, 1.0), (2.5, 2.0, 2.5), (7.5, 5.5, 6.0), (99.0, 7.0, 8.0)];
     assert!(
-        wanted.iter().all(|&(at, x, z)| path.point_at(at).is_some_and(|point| point.distance(v(x, 0.0, z)) < 0.01))
+        wanted.iter().all(|&(at, x, z)| path.point_at(at).is_some_and(|point| point.distance(vec3(x, 0.0, z)) < 0.01))
     );
     assert_eq!((path.point_at(f32::NAN), Path::default().point_at(0.0)), (None, None));
     Ok(())

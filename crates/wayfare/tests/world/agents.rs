@@ -1,19 +1,20 @@
 //! Several sizes of agent in one world.
 
-use crate::support::*;
+use wayfare_testkit::prelude::*;
 
 /// The stretches of Z that a wall at X 12 fills. Its gaps are 0.8, 1.6 and 3.2 m wide, ever further from Z 2.
 const WALL: [[f32; 2]; 4] = [[0.0, 3.0], [3.8, 8.0], [9.6, 15.0], [18.2, 24.0]];
 
 /// Each size takes the nearest gap that it fits: between walls or obstacles, baked for or added later.
 #[test]
-fn each_takes_the_gap_that_fits() -> Outcome {
+fn each_takes_the_gap_that_fits() -> TestResult {
     for (is_carved, is_resized) in [(false, false), (false, true), (true, false), (true, true)] {
         let walls = WALL.iter().filter(|_| !is_carved).map(|&[low, high]| block([11.5, 0.0, low], [12.5, 2.0, high]));
         let level = level_of(&walls.chain([slab(24.0, 24.0)]).collect::<Vec<_>>());
-        let mut world = World::bake(&level, &[0.3, 0.7, 1.5].map(agent)[..if is_resized { 1 } else { 3 }])?;
+        let mut world =
+            World::bake(&level, &[0.3, 0.7, 1.5].map(settings_for_radius)[..if is_resized { 1 } else { 3 }])?;
         for &[low, high] in WALL.iter().filter(|_| is_carved) {
-            world.add_obstacle(crate_at(12.0, low.midpoint(high), 1.0, high - low))?;
+            world.add_obstacle(box_obstacle(12.0, low.midpoint(high), 1.0, high - low))?;
         }
         world.publish()?;
         for radius in [0.7, 1.5].into_iter().filter(|_| is_resized) {
@@ -21,7 +22,7 @@ fn each_takes_the_gap_that_fits() -> Outcome {
         }
         world.publish()?;
         for (k, agent) in world.agent_types().enumerate() {
-            let found = path(world.mesh_for(agent)?, v(4.0, 0.0, 2.0), v(20.0, 0.0, 2.0));
+            let found = find_path(world.mesh_for(agent)?, vec3(4.0, 0.0, 2.0), vec3(20.0, 0.0, 2.0));
             let furthest = found.points().iter().map(|point| point.z).fold(0.0, f32::max);
             assert!(
                 found.status() == PathStatus::Complete && (WALL[k][1]..WALL[k + 1][0]).contains(&furthest),
@@ -34,40 +35,42 @@ fn each_takes_the_gap_that_fits() -> Outcome {
 
 /// Baking types together gives each the mesh that it would get alone.
 #[test]
-fn together_equals_alone() -> Outcome {
-    let (level, agents) = (level_of(&storeys()), [agent(0.3), with(agent(1.2), |agent| agent.height = 3.5)]);
+fn together_equals_alone() -> TestResult {
+    let (level, agents) = (
+        level_of(&deck_with_stairs()),
+        [settings_for_radius(0.3), with(settings_for_radius(1.2), |agent| agent.height = 3.5)],
+    );
     let world = World::bake(&level, &agents)?;
     for (agent, settings) in world.agent_types().zip(&agents) {
-        assert_same(world.mesh_for(agent)?, &NavMesh::bake(&level, settings)?);
+        assert_same_mesh(world.mesh_for(agent)?, &NavMesh::bake(&level, settings)?);
     }
     Ok(())
 }
 
 /// A radius added without the level, smaller or larger, gives the ground that a bake for it gives, within 6 cm.
 #[test]
-fn a_new_radius_matches_a_bake() -> Outcome {
-    let (mut parts, mut random, filter) = (storeys(), Random::new(0), Filter::default());
+fn a_new_radius_matches_a_bake() -> TestResult {
+    let (mut parts, mut random, filter) = (deck_with_stairs(), Random::for_test(0), Filter::default());
     for _ in 0..8 {
         let place = Affine3A::from_rotation_translation(
-            Quat::from_rotation_y(random.between(0.0, 3.0)),
+            Quat::from_rotation_y(random.range(0.0, 3.0)),
             random.point([0.0, 1.0, 12.0], [24.0, 1.0, 24.0]),
         );
-        parts.push((TriMesh::cuboid([random.between(0.1, 3.0), 2.5, random.between(0.1, 3.0)])?, place));
+        parts.push((TriMesh::cuboid([random.range(0.1, 3.0), 2.5, random.range(0.1, 3.0)])?, place));
     }
-    let keeping_specks = |radius| with(agent(radius), |agent| agent.min_island_area = 0.0);
-    for level in [level_of(&parts), terrain(rolling)] {
+    let keeping_specks = |radius| with(settings_for_radius(radius), |agent| agent.min_island_area = 0.0);
+    for level in [level_of(&parts), terrain_level(steep_hills)] {
         let mut world = World::from_bytes(&NavMesh::bake(&level, &keeping_specks(0.5))?.to_bytes())?;
         for radius in [0.25, 0.35, 0.5, 0.9, 2.0] {
             let agent = world.add_agent_radius(AgentType::default(), radius)?;
             world.publish()?;
             let (resized, baked) = (world.mesh_for(agent)?, &NavMesh::bake(&level, &keeping_specks(radius))?);
-            assert_sound(resized);
+            assert_valid_mesh(resized);
             assert!((resized.walkable_area() / baked.walkable_area() - 1.0).abs() < 0.005, "radius {radius}");
             for (ours, theirs) in [(resized, baked), (baked, resized)] {
                 let (mut ours, mut theirs) = (ours.query(), theirs.query());
                 for _ in 0..300 {
-                    let [a, b] =
-                        [(); 2].map(|()| ours.random_point(&filter, random.below(1 << 30) as u64).unwrap().position);
+                    let [a, b] = [(); 2].map(|()| ours.random_point(&filter, random.bits()).unwrap().position);
                     assert!(
                         theirs.nearest_in_box(a, [0.06, 0.45, 0.06], &filter).unwrap().is_some(),
                         "radius {radius}: {a}"
@@ -87,8 +90,8 @@ fn a_new_radius_matches_a_bake() -> Outcome {
 /// An agent too large for a mesh is told so, a world picks the smallest type that fits, and a radius that the kept
 /// samples cannot serve is refused.
 #[test]
-fn sizes_are_checked() -> Outcome {
-    let mut world = World::bake(&level_of(&[slab(16.0, 16.0)]), &[agent(1.0), agent(0.5)])?;
+fn sizes_are_checked() -> TestResult {
+    let mut world = World::bake(&level_of(&[slab(16.0, 16.0)]), &[settings_for_radius(1.0), settings_for_radius(0.5)])?;
     assert!(world.mesh().check_agent(1.0, 2.0).is_ok() && world.mesh().check_agent(f32::NAN, 2.0).is_err());
     assert!(matches!(world.mesh().check_agent(1.1, 2.0), Err(Error::InvalidValue { name: "radius", .. })));
     assert!(matches!(world.agent_type_for(0.5, 2.1), Err(Error::InvalidValue { name: "height", .. })));
@@ -106,7 +109,7 @@ fn sizes_are_checked() -> Outcome {
 
 /// A tile size that nobody set suits all agents of a bake, and one that somebody set is checked for all.
 #[test]
-fn the_default_tile_size_adapts() -> Outcome {
+fn the_default_tile_size_adapts() -> TestResult {
     let level = level_of(&[slab(12.0, 12.0)]);
     let sized = |sizes: [f32; 2]| {
         [(0.4, sizes[0]), (2.5, sizes[1])]

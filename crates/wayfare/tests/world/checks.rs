@@ -1,22 +1,20 @@
 //! Planted faults give exactly their findings, at their places.
 
-use crate::support::*;
-
-type Piece = (TriMesh, Affine3A);
+use wayfare_testkit::prelude::*;
 
 /// Two halls of 24 m by 12. The wall between them is too thin to walk on, and has an opening round x = 12.
-fn halls(width: f32, thickness: f32) -> Vec<Piece> {
+fn halls(width: f32, thickness: f32) -> Vec<Instance> {
     let wall = |x0: f32, x1: f32| block([x0, 0.0, 12.0 - thickness / 2.0], [x1, 3.0, 12.0 + thickness / 2.0]);
     vec![slab(24.0, 24.0), wall(0.0, 12.0 - width / 2.0), wall(12.0 + width / 2.0, 24.0)]
 }
 
-fn plus(mut pieces: Vec<Piece>, min: [f32; 3], max: [f32; 3]) -> Vec<Piece> {
+fn plus(mut pieces: Vec<Instance>, min: [f32; 3], max: [f32; 3]) -> Vec<Instance> {
     pieces.push(block(min, max));
     pieces
 }
 
 #[test]
-fn each_planted_fault_is_found_once_at_any_angle() -> Outcome {
+fn each_planted_fault_is_found_once_at_any_angle() -> TestResult {
     let cases = [
         (halls(3.0, 0.5), None),
         (halls(0.5, 0.5), None),
@@ -29,18 +27,18 @@ fn each_planted_fault_is_found_once_at_any_angle() -> Outcome {
         (plus(halls(3.0, 0.5), [4.0, 0.0, 4.0], [7.0, 0.5, 7.0]), None),
         (plus(plus(halls(3.0, 0.5), [4.0, 0.0, 4.0], [5.0, 3.0, 5.0]), [5.9, 0.0, 4.0], [6.9, 3.0, 5.0]), None),
     ];
-    let mut random = Random::new(1);
+    let mut random = Random::for_test(1);
     for (case, (pieces, wanted)) in cases.iter().enumerate() {
-        for angle in [0.0, random.between(0.0, 6.3), random.between(0.0, 6.3)] {
+        for angle in [0.0, random.range(0.0, 6.3), random.range(0.0, 6.3)] {
             let turn = Affine3A::from_rotation_y(angle);
             let level = level_of(&pieces.iter().map(|(mesh, place)| (mesh.clone(), turn * *place)).collect::<Vec<_>>());
-            let findings = bake(&level).check(Some(&level), &CheckSettings::default())?;
+            let findings = bake_world(&level).check(Some(&level), &CheckSettings::default())?;
             let found: Vec<_> = findings.iter().map(|finding| finding.kind.name()).collect();
             assert_eq!(found, Vec::from_iter(wanted.map(|wanted| wanted.0)), "case {case} at {angle}: {findings:?}");
             if let Some((finding, &(_, measure, y))) = findings.first().zip(wanted.as_ref()) {
                 assert!((finding.kind.measure().unwrap() - measure).abs() < 0.015, "case {case} at {angle}: {finding}");
                 assert!(
-                    finding.position.distance(turn.transform_point3(v(12.0, y, 12.0))) < 0.5,
+                    finding.position.distance(turn.transform_point3(vec3(12.0, y, 12.0))) < 0.5,
                     "case {case} at {angle}: {finding}"
                 );
             }
@@ -50,15 +48,15 @@ fn each_planted_fault_is_found_once_at_any_angle() -> Outcome {
 }
 
 #[test]
-fn agents_links_islands_and_connections_are_checked() -> Outcome {
-    let (mut world, mut settings) = (bake(&level_of(&halls(0.2, 0.5))), CheckSettings::default());
+fn agents_links_islands_and_connections_are_checked() -> TestResult {
+    let (mut world, mut settings) = (bake_world(&level_of(&halls(0.2, 0.5))), CheckSettings::default());
     let link = world.add_link(Link::new([4.0, 0.0, 4.0], [4.0, 9.0, 4.0]))?;
     assert_eq!(world.check(None, &settings), Err(Error::Unfinished));
     world.publish()?;
     settings.agents =
         vec![Agent::at([4.0, 0.0, 4.0]), Agent::at([4.0, 5.0, 8.0]), Agent::at([8.0, 0.0, 4.0]).radius(0.8)];
-    settings.goals = vec![(0, v(8.0, 0.0, 8.0)), (0, v(40.0, 0.0, 8.0))];
-    let [near, beside, beyond] = [v(2.0, 0.0, 2.0), v(20.0, 0.0, 2.0), v(20.0, 0.0, 20.0)];
+    settings.goals = vec![(0, vec3(8.0, 0.0, 8.0)), (0, vec3(40.0, 0.0, 8.0))];
+    let [near, beside, beyond] = [vec3(2.0, 0.0, 2.0), vec3(20.0, 0.0, 2.0), vec3(20.0, 0.0, 20.0)];
     let pairs = [(beside, true), (beyond, false), (beside, false), (beyond, true)];
     settings.connections = pairs.map(|(to, wanted)| Connection::new(near, to, wanted)).to_vec();
     let findings = world.check(None, &settings)?;
@@ -75,11 +73,11 @@ fn agents_links_islands_and_connections_are_checked() -> Outcome {
 }
 
 #[test]
-fn an_explanation_names_what_shuts_the_way() -> Outcome {
-    let (agent, goal, plug) = (Agent::at([4.0, 0.0, 4.0]), v(4.0, 0.0, 20.0), Shape::cuboid([4.0, 3.0, 0.5]));
-    let why = |pieces: Vec<Piece>, edit: &dyn Fn(&mut World)| {
+fn an_explanation_names_what_shuts_the_way() -> TestResult {
+    let (agent, goal, plug) = (Agent::at([4.0, 0.0, 4.0]), vec3(4.0, 0.0, 20.0), Shape::cuboid([4.0, 3.0, 0.5]));
+    let why = |pieces: Vec<Instance>, edit: &dyn Fn(&mut World)| {
         let level = level_of(&pieces);
-        let mut world = with(bake(&level), edit);
+        let mut world = with(bake_world(&level), edit);
         world.publish().unwrap();
         world.explain(Some(&level), &agent, goal, 2.0).unwrap().map_or("complete".into(), |why| why.to_string())
     };
@@ -116,12 +114,12 @@ fn an_explanation_names_what_shuts_the_way() -> Outcome {
 }
 
 #[test]
-fn an_explanation_measures_the_hole_that_a_flier_misses() -> Outcome {
+fn an_explanation_measures_the_hole_that_a_flier_misses() -> TestResult {
     let filled = (0..256).map(|k| [k % 16, k / 16, 8]).filter(|&[x, y, _]| !(x / 2 == 2 && y / 2 == 5));
     let world = World::from_volume(Volume::from_voxels([16; 3], 1.0, filled)?);
     let why = world.explain(None, &Agent::at([12.0, 3.0, 2.0]).fly(true).radius(1.2), [12.0, 3.0, 14.0], 2.0)?.unwrap();
     assert!(
-        (why.kind.measure().unwrap() - 2.0).abs() < 0.05 && why.position.distance(v(5.0, 11.0, 8.5)) < 1.0,
+        (why.kind.measure().unwrap() - 2.0).abs() < 0.05 && why.position.distance(vec3(5.0, 11.0, 8.5)) < 1.0,
         "{why}"
     );
     Ok(())

@@ -1,20 +1,20 @@
 //! Carved meshes against the true shapes of their obstacles.
 
-use crate::support::*;
+use wayfare_testkit::prelude::*;
 
 /// Whether an agent standing at `foot` is in the solid by more than a few millimetres.
-fn collides(solid: &Solid, foot: Vec3, radius: f32, height: f32) -> bool {
+fn collides(solid: &AnalyticShape, foot: Vec3, radius: f32, height: f32) -> bool {
     let rim = (0..16)
         .map(|k| Quat::from_rotation_y(k as f32 * std::f32::consts::FRAC_PI_8) * Vec3::X * (radius - 0.015).max(0.0));
     let mut body = rim
         .chain([Vec3::ZERO])
         .flat_map(|at| (0..9).map(move |k| at + Vec3::Y * (0.06 + (height - 0.08) * k as f32 / 8.0)));
     let is_deep = |at: Vec3| {
-        [Vec3::ONE, v(-1.0, 1.0, 1.0), v(1.0, -1.0, 1.0), v(1.0, 1.0, -1.0)]
+        [Vec3::ONE, vec3(-1.0, 1.0, 1.0), vec3(1.0, -1.0, 1.0), vec3(1.0, 1.0, -1.0)]
             .iter()
             .all(|&axis| [-0.003, 0.003].iter().all(|&by| solid.distance(at + axis * by) == 0.0))
     };
-    plan(foot - solid.position).length() < solid.extent() + radius && body.any(|at| is_deep(foot + at))
+    xz(foot - solid.position).length() < solid.extent() + radius && body.any(|at| is_deep(foot + at))
 }
 
 /// Every vertex, the middle of every edge, and points between those and the middle of the polygon.
@@ -26,26 +26,26 @@ fn samples(mesh: &NavMesh) -> Vec<Vec3> {
         for (k, &corner) in corners.iter().enumerate() {
             let halfway = corner.midpoint(corners[(k + 1) % corners.len()]);
             let own = [corner, halfway, corner.midpoint(middle), middle];
-            points.extend(own.map(|at| v(at.x, polygon.height_at(at.x, at.z), at.z)));
+            points.extend(own.map(|at| vec3(at.x, polygon.height_at(at.x, at.z), at.z)));
         }
     }
     points
 }
 
 /// Carves random solids. No agent on the mesh touches one, and ground is gone only within `slack` of touching.
-fn check(mut world: World, stream: u64, count: usize, slack: f32) -> Outcome {
-    let (mut random, filter) = (Random::new(stream), Filter::default());
+fn check(mut world: World, stream: u64, count: usize, slack: f32) -> TestResult {
+    let (mut random, filter) = (Random::for_test(stream), Filter::default());
     let (radius, height) = world.mesh().settings().map_or((0.0, 0.5), |agent| (agent.radius, agent.height));
     let mut query = world.mesh().query();
-    let mut ground = |random: &mut Random| query.random_point(&filter, random.below(1 << 30) as u64).unwrap().position;
+    let mut ground = |random: &mut Random| query.random_point(&filter, random.bits()).unwrap().position;
     let solid = |_| {
-        let position = ground(&mut random) + Vec3::Y * random.between(-0.5, 2.5);
-        Solid::random(&mut random, position, if count > 100 { 0.4 } else { 3.0 })
+        let position = ground(&mut random) + Vec3::Y * random.range(-0.5, 2.5);
+        AnalyticShape::random(&mut random, position, if count > 100 { 0.4 } else { 3.0 })
     };
-    let solids: Vec<Solid> = (0..count).map(solid).collect();
+    let solids: Vec<AnalyticShape> = (0..count).map(solid).collect();
     solids.iter().try_for_each(|solid| world.add_obstacle(solid.obstacle()).map(drop))?;
     world.publish()?;
-    assert_sound(world.mesh());
+    assert_valid_mesh(world.mesh());
     assert_queries_agree(world.mesh(), &filter, &mut random, 40);
     let (kept, gone): (Vec<_>, Vec<_>) =
         (0..2000).map(|_| ground(&mut random)).partition(|&at| is_walkable(world.mesh(), at));
@@ -66,20 +66,20 @@ fn check(mut world: World, stream: u64, count: usize, slack: f32) -> Outcome {
 
 /// On level ground the hole is the shape grown by the radius, to within its facets.
 #[test]
-fn level_ground() -> Outcome {
-    (0..4).try_for_each(|stream| check(yard(24.0, 24.0), stream, 20, 0.1))
+fn level_ground() -> TestResult {
+    (0..4).try_for_each(|stream| check(flat_world(24.0, 24.0), stream, 20, 0.1))
 }
 
 /// On slopes, hills and stairs the hole may be a little larger, but never smaller.
 #[test]
-fn uneven_ground() -> Outcome {
-    let levels = [terrain(|x, z| 0.5 * x + 0.2 * z), terrain(rolling), level_of(&storeys())];
-    (0..9).try_for_each(|stream| check(bake(&levels[stream % 3]), stream as u64, 20, 0.4))
+fn uneven_ground() -> TestResult {
+    let levels = [terrain_level(|x, z| 0.5 * x + 0.2 * z), terrain_level(steep_hills), level_of(&deck_with_stairs())];
+    (0..9).try_for_each(|stream| check(bake_world(&levels[stream % 3]), stream as u64, 20, 0.4))
 }
 
 /// A mesh made from polygons has no agent, so its holes are the shapes themselves.
 #[test]
-fn imported_mesh() -> Outcome {
+fn imported_mesh() -> TestResult {
     let cells: Vec<_> = (0..400).map(|k| (k % 17 != 0).then_some(Area::GROUND)).collect();
     let mesh = NavMesh::from_grid(20, &cells, 1.0, &Areas::default())?;
     (0..3).try_for_each(|stream| check(World::new(mesh.clone()), stream, 30, 2.0))
@@ -87,46 +87,46 @@ fn imported_mesh() -> Outcome {
 
 /// Carving is as good 1,000 km from zero, and at the limit of 16 km from the origin.
 #[test]
-fn far_from_zero() -> Outcome {
+fn far_from_zero() -> TestResult {
     for (stream, corner) in [0.0, 16_000.0, -16_000.0].into_iter().enumerate() {
         let (mut level, floor) =
             (Level::with_origin([1e6, 0.0, -1e6])?, block([corner, -1.0, corner], [corner + 24.0, 0.0, corner + 24.0]));
         level.add(&floor.0, floor.1)?;
-        check(bake(&level), stream as u64, 20, 0.11)?;
+        check(bake_world(&level), stream as u64, 20, 0.11)?;
     }
     Ok(())
 }
 
 /// Hundreds of overlapping obstacles in one tile leave a sound mesh.
 #[test]
-fn crowded_tile() -> Outcome {
+fn crowded_tile() -> TestResult {
     check(World::bake(&level_of(&[slab(16.0, 16.0)]), &[BakeSettings::for_agent(0.25, 2.0)])?, 0, 400, 0.1)
 }
 
 /// An obstacle carves the storey that it stands on, and neither the one above nor the one below.
 #[test]
-fn own_storey_only() -> Outcome {
-    let mut world = bake(&level_of(&storeys()));
-    world.add_obstacle(crate_at(16.0, 8.0, 2.0, 2.0))?;
-    world.add_obstacle(Obstacle::new(Shape::cylinder(1.0, 2.0), v(16.0, 4.0, 16.0)))?;
+fn own_storey_only() -> TestResult {
+    let mut world = bake_world(&level_of(&deck_with_stairs()));
+    world.add_obstacle(box_obstacle(16.0, 8.0, 2.0, 2.0))?;
+    world.add_obstacle(Obstacle::new(Shape::cylinder(1.0, 2.0), vec3(16.0, 4.0, 16.0)))?;
     world.publish()?;
-    let walkable = [v(16.0, 0.0, 8.0), v(16.0, 3.0, 8.0), v(16.0, 0.0, 16.0), v(16.0, 3.0, 16.0)];
+    let walkable = [vec3(16.0, 0.0, 8.0), vec3(16.0, 3.0, 8.0), vec3(16.0, 0.0, 16.0), vec3(16.0, 3.0, 16.0)];
     assert_eq!(walkable.map(|at| is_walkable(world.mesh(), at)), [false, true, true, false]);
     Ok(())
 }
 
 /// A level beam blocks a slope only where it hangs low, and a hill that rises into one is blocked.
 #[test]
-fn beams_over_uneven_ground() -> Outcome {
+fn beams_over_uneven_ground() -> TestResult {
     let hill = |x: f32, _: f32| (1.5 - 0.75 * (x - 10.0).abs()).max(0.0);
     for (ground, clear, blocked) in [
         (&(|x: f32, _: f32| 0.5 * x - 4.0) as &dyn Fn(f32, f32) -> f32, [8.3, 15.7], 12.0),
         (&hill, [14.5, 15.5], 10.0),
     ] {
-        let mut world = bake(&terrain(ground));
-        world.add_obstacle(Obstacle::new(Shape::cuboid([24.0, 0.2, 1.0]), v(12.0, 2.9, 12.0)))?;
+        let mut world = bake_world(&terrain_level(ground));
+        world.add_obstacle(Obstacle::new(Shape::cuboid([24.0, 0.2, 1.0]), vec3(12.0, 2.9, 12.0)))?;
         world.publish()?;
-        let walkable = |x: f32| is_walkable(world.mesh(), v(x, ground(x, 12.0), 12.0));
+        let walkable = |x: f32| is_walkable(world.mesh(), vec3(x, ground(x, 12.0), 12.0));
         assert_eq!((clear.map(walkable), walkable(blocked)), ([true; 2], false));
     }
     Ok(())
@@ -134,16 +134,18 @@ fn beams_over_uneven_ground() -> Outcome {
 
 /// After a carve on rolling terrain, heights are still those of the level.
 #[test]
-fn heights_survive_a_carve() -> Outcome {
-    let (mut world, mut random) = (bake(&terrain(rolling)), Random::new(0));
+fn heights_survive_a_carve() -> TestResult {
+    let (mut world, mut random) = (bake_world(&terrain_level(steep_hills)), Random::for_test(0));
     for _ in 0..20 {
         let at = random.point([0.0; 3], [24.0; 3]);
-        world.add_obstacle(Solid::random(&mut random, v(at.x, rolling(at.x, at.z), at.z), 2.0).obstacle())?;
+        world.add_obstacle(
+            AnalyticShape::random(&mut random, vec3(at.x, steep_hills(at.x, at.z), at.z), 2.0).obstacle(),
+        )?;
     }
     assert!(!world.publish()?.is_empty());
     for at in samples(world.mesh()) {
         // The level's triangles are themselves up to 5.2 cm from the formula.
-        assert!((at.y - rolling(at.x, at.z)).abs() < 0.06, "{at}");
+        assert!((at.y - steep_hills(at.x, at.z)).abs() < 0.06, "{at}");
     }
     Ok(())
 }

@@ -1,28 +1,29 @@
 //! Worlds and tiles as bytes.
 
-use crate::support::*;
+use wayfare_testkit::prelude::*;
+use wayfare_testkit::sections::{corrupt, with_checksum, without_checksum};
 
 /// A small world with something of every kind.
 fn furnished() -> Result<World, Error> {
     let level = level_of(&[slab(15.0, 7.0), block([2.0, 0.0, 2.0], [4.0, 0.3, 5.0])]);
-    let (mut world, mut random) = (World::bake(&level, &[agent(0.8)])?, Random::new(0));
+    let (mut world, mut random) = (World::bake(&level, &[settings_for_radius(0.8)])?, Random::for_test(0));
     let mud = world.areas_mut().define("mud")?;
     world.add_agent_radius(AgentType::default(), 1.0)?;
     let moving =
-        world.add_obstacle(with(crate_at(1.0, 1.0, 1.0, 1.0), |o| (o.name, o.avoided) = ("cart".into(), false)))?;
-    world.move_obstacle(moving, v(12.0, 1.0, 2.0), Quat::IDENTITY)?;
+        world.add_obstacle(with(box_obstacle(1.0, 1.0, 1.0, 1.0), |o| (o.name, o.avoided) = ("cart".into(), false)))?;
+    world.move_obstacle(moving, vec3(12.0, 1.0, 2.0), Quat::IDENTITY)?;
     world.advance(0.3)?;
     for _ in 0..3 {
-        world.add_obstacle(Solid::random(&mut random, v(6.0, 0.5, 0.0), 1.0).obstacle())?;
+        world.add_obstacle(AnalyticShape::random(&mut random, vec3(6.0, 0.5, 0.0), 1.0).obstacle())?;
     }
     world.add_area_volume(AreaVolume::new(
         Shape::prism([[0.0, 0.0], [3.0, 0.0], [0.0, 3.0]], 1.0),
-        v(9.0, 0.0, 2.0),
+        vec3(9.0, 0.0, 2.0),
         mud,
     ))?;
-    let door = Door::new(Shape::cuboid([0.1, 2.0, 8.0]), v(8.0, 1.0, 4.0));
+    let door = Door::new(Shape::cuboid([0.1, 2.0, 8.0]), vec3(8.0, 1.0, 4.0));
     world.add_door(with(door, |door| (door.name, door.open, door.key) = ("gate".into(), false, Some(4))))?;
-    world.add_link(with(Link::new(v(1.0, 0.0, 5.0), v(13.0, 0.0, 5.0)), |link| {
+    world.add_link(with(Link::new(vec3(1.0, 0.0, 5.0), vec3(13.0, 0.0, 5.0)), |link| {
         (link.name, link.kind, link.two_way, link.width) = ("zip line".into(), LinkKind::Lift, false, 1.0);
         (link.area, link.cost, link.seconds, link.capacity, link.tag) = (mud, Some(2.0), Some(3.0), Some(4), u64::MAX);
     }))?;
@@ -31,20 +32,20 @@ fn furnished() -> Result<World, Error> {
 
 /// A loaded world has the same items, writes the same bytes, and goes on as the saved one does.
 #[test]
-fn round_trip() -> Outcome {
+fn round_trip() -> TestResult {
     let mut saved = furnished()?;
     let bytes = saved.to_bytes()?;
     let mut loaded = World::from_bytes(&bytes)?;
     assert!(loaded.to_bytes()? == bytes);
     assert!(loaded.obstacles().eq(saved.obstacles()) && loaded.area_volumes().eq(saved.area_volumes()));
     assert!(loaded.doors().eq(saved.doors()) && loaded.links().eq(saved.links()));
-    assert_same(&NavMesh::from_bytes(&bytes)?, saved.mesh());
+    assert_same_mesh(&NavMesh::from_bytes(&bytes)?, saved.mesh());
     for world in [&mut saved, &mut loaded] {
         let door = world.doors().next().unwrap().0;
         world.remove_door(door)?;
         world.advance(0.2)?;
         world.publish()?;
-        assert!(!is_walkable(world.mesh(), v(12.0, 0.0, 2.0)));
+        assert!(!is_walkable(world.mesh(), vec3(12.0, 0.0, 2.0)));
     }
     assert!(loaded.to_bytes()? == saved.to_bytes()?);
     Ok(())
@@ -52,29 +53,23 @@ fn round_trip() -> Outcome {
 
 /// The bytes with one place changed, and the checksum made right again.
 fn damaged(bytes: &[u8], random: &mut Random) -> Vec<u8> {
-    let mut bytes = bytes[..bytes.len() - 4].to_vec();
+    let mut bytes = without_checksum(bytes);
     // A world's items come last.
     let reach = (bytes.len() - 16).min(if random.one_in(3) { 900 } else { usize::MAX });
     let at = bytes.len() - 4 - random.below(reach);
-    match random.below(4) {
-        0 => bytes[at] ^= 1 << random.below(8),
-        1 => bytes[at] = [0, 1, 2, 255][random.below(4)],
-        2 => bytes[at] = bytes[at].wrapping_add(1),
-        _ => bytes[at..at + 4].copy_from_slice(&[f32::NAN, 1e30, -1.0, 0.0, 9000.0][random.below(5)].to_le_bytes()),
-    }
-    bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
-    bytes
+    corrupt(&mut bytes, at, random);
+    with_checksum(bytes)
 }
 
 /// Edits every tile and asks for paths. Errors are allowed.
-fn exercise(world: &mut World) -> Outcome {
-    world.add_obstacle(crate_at(8.0, 6.0, 3.0, 0.5))?;
+fn exercise(world: &mut World) -> TestResult {
+    world.add_obstacle(box_obstacle(8.0, 6.0, 3.0, 0.5))?;
     world.advance(1.0)?;
     world.publish()?;
     for agent in world.agent_types() {
-        let (mut query, from, to) = (world.mesh_for(agent)?.query(), v(1.0, 0.0, 3.0), v(14.0, 0.0, 3.0));
+        let (mut query, from, to) = (world.mesh_for(agent)?.query(), vec3(1.0, 0.0, 3.0), vec3(14.0, 0.0, 3.0));
         query.path(from, to, &Filter::default())?;
-        query.exact_path(to, from, &with_key(4))?;
+        query.exact_path(to, from, &filter_with_key(4))?;
     }
     world.unload_tile(TileCoord::default());
     world.publish().map(drop)
@@ -82,8 +77,8 @@ fn exercise(world: &mut World) -> Outcome {
 
 /// Damage is an error. With the checksum repaired it may load, but then neither edits nor queries panic.
 #[test]
-fn damage_never_panics() -> Outcome {
-    let (world, mut random) = (furnished()?, Random::new(1));
+fn damage_never_panics() -> TestResult {
+    let (world, mut random) = (furnished()?, Random::for_test(1));
     let (whole, bare, tile) =
         (world.to_bytes()?, world.mesh().to_bytes(), world.tile(TileCoord { x: 1, z: 0 }).unwrap().to_bytes());
     assert!(World::from_bytes(&tile).is_err() && TileData::from_bytes(&whole).is_err());

@@ -1,6 +1,6 @@
 //! Links, and paths that take them.
 
-use crate::support::*;
+use wayfare_testkit::prelude::*;
 
 /// Floors of 40 m by 24 that start every 56 m along X.
 fn floors(count: usize) -> Level {
@@ -15,24 +15,24 @@ const WEST: Vec3 = Vec3::new(30.0, 0.0, 12.0);
 const EAST: Vec3 = Vec3::new(66.0, 0.0, 12.0);
 
 fn bridge() -> Link {
-    Link::new(v(39.0, 0.0, 12.0), v(57.0, 0.0, 12.0))
+    Link::new(vec3(39.0, 0.0, 12.0), vec3(57.0, 0.0, 12.0))
 }
 
 /// A path marks the link that it takes, and follows its direction, switch, cost and area.
 #[test]
-fn direction_switch_cost_and_area() -> Outcome {
-    let mut world = bake(&floors(2));
+fn direction_switch_cost_and_area() -> TestResult {
+    let mut world = bake_world(&floors(2));
     let rope = world.areas_mut().define("rope")?;
     world.areas_mut().set_cost(rope, 3.0)?;
     let id = world.add_link(with(bridge(), |link| (link.two_way, link.tag) = (false, 77)))?;
     assert_eq!(world.publish()?.links, [id]);
-    let found = path(world.mesh(), WEST, EAST);
+    let found = find_path(world.mesh(), WEST, EAST);
     assert_eq!((found.points(), found.cost()), (&[WEST, bridge().from, bridge().to, EAST][..], 36.0));
     assert_eq!(found.links().iter().map(|link| (link.point, link.link, link.tag)).collect::<Vec<_>>(), [(1, id, 77)]);
     assert!(!reaches(world.mesh(), EAST, WEST) && !world.mesh().query().is_reachable(EAST, WEST, &Filter::default())?);
     world.set_link(id, with(bridge(), |link| (link.area, link.cost) = (rope, Some(2.0))))?;
     world.publish()?;
-    assert_eq!(path(world.mesh(), EAST, WEST).cost(), 24.0);
+    assert_eq!(find_path(world.mesh(), EAST, WEST).cost(), 24.0);
     let no_rope = with(Filter::default(), |filter| filter.set_included(rope, false));
     assert_eq!(world.mesh().query().path(WEST, EAST, &no_rope)?.status(), PathStatus::Partial);
     for enabled in [false, true] {
@@ -45,18 +45,18 @@ fn direction_switch_cost_and_area() -> Outcome {
 
 /// A wide link is taken where it suits the path, and still works with part of it blocked.
 #[test]
-fn width() -> Outcome {
-    let mut world = bake(&floors(2));
+fn width() -> TestResult {
+    let mut world = bake_world(&floors(2));
     world.add_link(with(bridge(), |link| link.width = 8.0))?;
     world.publish()?;
     for z in [8.0, 11.0, 16.0] {
         let cost = world.mesh().query().exact_path(WEST.with_z(z), EAST.with_z(z), &Filter::default())?.cost();
         assert!(
-            (cost - 36.0).abs() < 0.01 && path(world.mesh(), WEST.with_z(z), EAST.with_z(z)).cost() < 36.5,
+            (cost - 36.0).abs() < 0.01 && find_path(world.mesh(), WEST.with_z(z), EAST.with_z(z)).cost() < 36.5,
             "{cost}"
         );
     }
-    world.add_obstacle(crate_at(39.0, 10.0, 6.0, 9.0))?;
+    world.add_obstacle(box_obstacle(39.0, 10.0, 6.0, 9.0))?;
     assert_eq!(world.publish()?.dangling, []);
     assert!(reaches(world.mesh(), WEST, EAST));
     Ok(())
@@ -64,8 +64,8 @@ fn width() -> Outcome {
 
 /// Only the agent types that a link names may use it, and `ALL` covers types added later.
 #[test]
-fn agent_types() -> Outcome {
-    let mut world = World::bake(&floors(2), &[agent(0.5), agent(1.0)])?;
+fn agent_types() -> TestResult {
+    let mut world = World::bake(&floors(2), &[settings_for_radius(0.5), settings_for_radius(1.0)])?;
     let large: AgentTypes = world.agent_types().skip(1).collect();
     let id = world.add_link(with(bridge(), |link| link.agent_types = large))?;
     world.add_agent_radius(AgentType::default(), 0.7)?;
@@ -84,8 +84,8 @@ fn agent_types() -> Outcome {
 
 /// An end without mesh is reported by name, attaches when ground appears, and comes loose under an obstacle.
 #[test]
-fn dangling_ends() -> Outcome {
-    let mut world = bake(&floors(1));
+fn dangling_ends() -> TestResult {
+    let mut world = bake_world(&floors(1));
     let id = world.add_link(with(bridge(), |link| link.name = "ferry".into()))?;
     assert_eq!(world.publish()?.dangling, [id]);
     let ends: Vec<_> = world.dangling_ends().into_iter().map(|end| (end.link, end.name, end.position)).collect();
@@ -94,7 +94,7 @@ fn dangling_ends() -> Outcome {
     world.add_geometry(&mesh, transform)?;
     assert_eq!(world.publish()?.links, [id]);
     assert!(world.dangling_ends().is_empty() && reaches(world.mesh(), WEST, EAST));
-    let cover = world.add_obstacle(crate_at(57.0, 12.0, 4.0, 4.0))?;
+    let cover = world.add_obstacle(box_obstacle(57.0, 12.0, 4.0, 4.0))?;
     assert_eq!(world.publish()?.dangling, [id]);
     assert!(!reaches(world.mesh(), WEST, EAST));
     world.remove_obstacle(cover)?;
@@ -105,9 +105,9 @@ fn dangling_ends() -> Outcome {
 
 /// A link across many tiles works whichever end's tile is loaded first.
 #[test]
-fn far_link_in_either_load_order() -> Outcome {
-    let (from, to) = (v(4.0, 0.0, 4.0), v(9004.0, 0.0, -7004.0));
-    let mut world = bake(&level_of(&[slab(8.0, 8.0), block([9000.0, -1.0, -7008.0], [9008.0, 0.0, -7000.0])]));
+fn far_link_in_either_load_order() -> TestResult {
+    let (from, to) = (vec3(4.0, 0.0, 4.0), vec3(9004.0, 0.0, -7004.0));
+    let mut world = bake_world(&level_of(&[slab(8.0, 8.0), block([9000.0, -1.0, -7008.0], [9008.0, 0.0, -7000.0])]));
     let tiles = [from, to].map(|end| world.tile(world.mesh().tile_at(end).unwrap()).unwrap());
     world.add_link(Link::new(from, to))?;
     for order in [[0, 1], [1, 0]] {
@@ -125,9 +125,9 @@ fn far_link_in_either_load_order() -> Outcome {
 
 /// Four lift stops above one spot each attach to their own storey.
 #[test]
-fn stacked_lift_stops() -> Outcome {
+fn stacked_lift_stops() -> TestResult {
     let decks = [0.0, 3.0, 6.0, 9.0].map(|y| block([0.0, y - 0.2, 0.0], [8.0, y, 8.0]));
-    let (mut world, stop) = (bake(&level_of(&decks)), |k: usize| v(4.0, 3.0 * k as f32, 4.0));
+    let (mut world, stop) = (bake_world(&level_of(&decks)), |k: usize| vec3(4.0, 3.0 * k as f32, 4.0));
     (0..3).try_for_each(|k| world.add_link(Link::new(stop(k), stop(k + 1))).map(drop))?;
     world.publish()?;
     for (a, b) in (0..16usize).map(|k| (k / 4, k % 4)).filter(|(a, b)| a != b) {
@@ -159,11 +159,12 @@ fn cheapest(links: &[Link], from: Vec3, to: Vec3) -> f32 {
 
 /// With teleporters and chains of them, exact paths are the cheapest, and the others nearly so.
 #[test]
-fn teleporters_against_brute_force() -> Outcome {
-    let mesh = bake(&floors(3)).mesh().clone();
+fn teleporters_against_brute_force() -> TestResult {
+    let mesh = bake_world(&floors(3)).mesh().clone();
     let mut ratios = [const { Vec::new() }; 3];
     for (stream, count) in [2, 4, 8, 16].into_iter().enumerate() {
-        let (mut world, mut random, mut links) = (World::new(mesh.clone()), Random::new(stream as u64), Vec::new());
+        let (mut world, mut random, mut links) =
+            (World::new(mesh.clone()), Random::for_test(stream as u64), Vec::new());
         let spot = |random: &mut Random| {
             random.point([1.0, 0.0, 1.0], [39.0, 0.0, 23.0]) + Vec3::X * 56.0 * random.below(3) as f32
         };
@@ -181,7 +182,7 @@ fn teleporters_against_brute_force() -> Outcome {
             let paths = [
                 query.exact_path(from, to, &plain)?,
                 query.path(from, to, &plain)?,
-                query.path(from, to, &with_key(0))?,
+                query.path(from, to, &filter_with_key(0))?,
             ];
             for (mode, found) in paths.iter().enumerate() {
                 assert_eq!(found.status() == PathStatus::Complete, wanted.is_finite(), "mode {mode}, {from} to {to}");
@@ -199,13 +200,13 @@ fn teleporters_against_brute_force() -> Outcome {
 
 /// The links of a bare mesh become its world's, and follow carving.
 #[test]
-fn a_mesh_keeps_its_links() -> Outcome {
-    let mut world = bake(&floors(2));
+fn a_mesh_keeps_its_links() -> TestResult {
+    let mut world = bake_world(&floors(2));
     let id = world.add_link(with(bridge(), |link| (link.two_way, link.width, link.tag) = (false, 2.0, 5)))?;
     world.publish()?;
     let mut world = World::new(NavMesh::from_bytes(&world.to_bytes()?)?);
     assert_eq!(world.link(id).map(|link| (link.two_way, link.width, link.tag))?, (false, 2.0, 5));
-    world.add_obstacle(crate_at(35.0, 12.0, 1.0, 1.0))?;
+    world.add_obstacle(box_obstacle(35.0, 12.0, 1.0, 1.0))?;
     world.publish()?;
     assert!(reaches(world.mesh(), WEST, EAST) && !reaches(world.mesh(), EAST, WEST));
     world.remove_link(id)?;
@@ -216,9 +217,9 @@ fn a_mesh_keeps_its_links() -> Outcome {
 
 /// A tile with too many link ends for a whole coarse graph is still searched well, and its file grows with the links.
 #[test]
-fn hundreds_of_links_in_one_tile() -> Outcome {
-    let (mut world, mut random, mut sizes) = (yard(80.0, 16.0), Random::new(0), Vec::new());
-    world.add_obstacle(crate_at(40.0, 8.0, 1.0, 20.0))?;
+fn hundreds_of_links_in_one_tile() -> TestResult {
+    let (mut world, mut random, mut sizes) = (flat_world(80.0, 16.0), Random::for_test(0), Vec::new());
+    world.add_obstacle(box_obstacle(40.0, 8.0, 1.0, 20.0))?;
     for count in [150, 450] {
         for _ in 0..count {
             let ends = [[33.0, 38.0], [42.0, 47.0]].map(|[low, high]| random.point([low, 0.0, 1.0], [high, 0.0, 15.0]));

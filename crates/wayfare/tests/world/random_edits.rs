@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::support::*;
+use wayfare_testkit::prelude::*;
 
 const SIDE: f32 = 32.0;
 
@@ -17,28 +17,29 @@ enum Item {
 }
 
 /// A world under edit, and what a fresh build needs to know of it.
-struct Trial {
+struct EditedWorld {
     world: World,
     random: Random,
     agents: [BakeSettings; 2],
     /// In the order of adding.
     items: Vec<Item>,
     /// A removed one is an empty mesh, so that the ids stay.
-    parts: Vec<(TriMesh, Affine3A)>,
+    parts: Vec<Instance>,
     radius: Option<f32>,
     unloaded: BTreeMap<TileCoord, TileData>,
 }
 
-impl Trial {
+impl EditedWorld {
     fn new(stream: u64) -> Result<Self, Error> {
         // Whether a scrap beside an unloaded tile is a speck depends on the order of edits, so some runs keep all.
-        let agents = [0.5, 0.9].map(|radius| with(agent(radius), |a| a.min_island_area *= (stream % 2) as f32 * 3.0));
-        let parts = with(storeys(), |parts| parts[0] = slab(SIDE, SIDE));
+        let agents = [0.5, 0.9]
+            .map(|radius| with(settings_for_radius(radius), |a| a.min_island_area *= (stream % 2) as f32 * 3.0));
+        let parts = with(deck_with_stairs(), |parts| parts[0] = slab(SIDE, SIDE));
         let mut world = World::bake(&level_of(&parts), &agents)?;
         ["mud", "road"].into_iter().try_for_each(|name| world.areas_mut().define(name).map(drop))?;
-        world.register_filter(&with_key(1))?;
+        world.register_filter(&filter_with_key(1))?;
         let (items, unloaded) = (Vec::new(), BTreeMap::new());
-        Ok(Self { world, random: Random::new(stream), agents, items, parts, radius: None, unloaded })
+        Ok(Self { world, random: Random::for_test(stream), agents, items, parts, radius: None, unloaded })
     }
 
     /// Often on a grid, where shapes touch each other and the tiles' borders.
@@ -53,7 +54,7 @@ impl Trial {
 
     fn shape(&mut self) -> (Shape, Vec3, Quat) {
         let at = self.spot() + Vec3::Y * 0.5;
-        let solid = Solid::random(&mut self.random, at, 6.0);
+        let solid = AnalyticShape::random(&mut self.random, at, 6.0);
         let wall = Shape::cuboid([[1.0, 2.0, 2.0 * SIDE], [2.0 * SIDE, 2.0, 1.0], [2.0; 3]][self.random.below(3)]);
         (if self.random.one_in(3) { wall } else { solid.shape() }, at, solid.rotation)
     }
@@ -85,12 +86,12 @@ impl Trial {
         })
     }
 
-    fn part(&mut self) -> Result<(TriMesh, Affine3A), Error> {
+    fn part(&mut self) -> Result<Instance, Error> {
         let mesh = TriMesh::cuboid(self.random.point([0.3; 3], [7.0, 4.0, 7.0]))?;
         Ok((mesh.with_area(self.area()), Affine3A::from_rotation_translation(self.random.rotation(), self.spot())))
     }
 
-    fn add(&mut self) -> Outcome {
+    fn add(&mut self) -> TestResult {
         let item = match self.random.below(5) {
             0 => Item::Obstacle(with_world(self, Self::obstacle, World::add_obstacle)?),
             1 => Item::Volume(with_world(self, Self::volume, World::add_area_volume)?),
@@ -107,7 +108,7 @@ impl Trial {
         Ok(())
     }
 
-    fn change(&mut self, item: Item) -> Outcome {
+    fn change(&mut self, item: Item) -> TestResult {
         let (is_small, flag, at) = (self.random.one_in(2), self.random.one_in(2), self.spot());
         match item {
             Item::Obstacle(id) if is_small => self.world.move_obstacle(id, at, self.random.rotation()),
@@ -124,7 +125,7 @@ impl Trial {
         }
     }
 
-    fn remove(&mut self, index: usize) -> Outcome {
+    fn remove(&mut self, index: usize) -> TestResult {
         match self.items.remove(index) {
             Item::Obstacle(id) => self.world.remove_obstacle(id).map(drop),
             Item::Volume(id) => self.world.remove_area_volume(id).map(drop),
@@ -137,13 +138,13 @@ impl Trial {
         }
     }
 
-    fn edit(&mut self) -> Outcome {
+    fn edit(&mut self) -> TestResult {
         let (index, area) = (self.random.below(self.items.len().max(1)), self.area());
         let coord = TileCoord { x: self.random.below(4) as i32, z: self.random.below(4) as i32 };
         match self.random.below(16) {
             0..3 if !self.items.is_empty() => self.change(self.items[index])?,
             3..5 if !self.items.is_empty() => self.remove(index)?,
-            5 => self.world.areas_mut().set_cost(area, self.random.between(0.5, 4.0))?,
+            5 => self.world.areas_mut().set_cost(area, self.random.range(0.5, 4.0))?,
             6 if area != Area::GROUND => self.world.areas_mut().set_included(area, self.random.one_in(2)),
             7 => self.world.advance(0.3)?,
             8 => {
@@ -154,7 +155,7 @@ impl Trial {
             }
             9 | 10 => self.unloaded.pop_first().map_or(Ok(()), |(_, tile)| self.world.load_tile(tile))?,
             11 if self.radius.is_none() => {
-                let radius = *self.radius.insert(self.random.between(0.3, 1.2));
+                let radius = *self.radius.insert(self.random.range(0.3, 1.2));
                 self.world.add_agent_radius(AgentType::default(), radius)?;
             }
             _ => self.add()?,
@@ -163,7 +164,7 @@ impl Trial {
     }
 
     /// A few edits, published in one of the ways that there are.
-    fn step(&mut self) -> Outcome {
+    fn step(&mut self) -> TestResult {
         (0..=self.random.below(3)).try_for_each(|_| self.edit())?;
         if self.random.one_in(3) {
             let (progress, is_cancelled) = (self.world.publish_in_background()?, self.random.one_in(2));
@@ -203,13 +204,13 @@ impl Trial {
     }
 
     /// Adds the ratios of the edited world's path costs to the fresh one's.
-    fn compare(&mut self, ratios: &mut Vec<f32>) -> Outcome {
+    fn compare(&mut self, ratios: &mut Vec<f32>) -> TestResult {
         let fresh = self.fresh()?;
         for agent in fresh.agent_types() {
             let (ours, theirs) = (self.world.mesh_for(agent)?.clone(), fresh.mesh_for(agent)?);
-            assert_same(&ours, theirs);
+            assert_same_mesh(&ours, theirs);
             let (mut ours, mut theirs) = (ours.query(), theirs.query());
-            for filter in [Filter::default(), with_key(1), with_key(2)].iter().cycle().take(12) {
+            for filter in [Filter::default(), filter_with_key(1), filter_with_key(2)].iter().cycle().take(12) {
                 let (from, to) = (self.spot(), self.spot());
                 assert_eq!(ours.is_reachable(from, to, filter)?, theirs.is_reachable(from, to, filter)?);
                 let (a, b) = (ours.exact_path(from, to, filter)?, theirs.exact_path(from, to, filter)?);
@@ -224,36 +225,40 @@ impl Trial {
 }
 
 /// Makes a random item and hands it to the world.
-fn with_world<T, R>(trial: &mut Trial, make: fn(&mut Trial) -> T, give: impl FnOnce(&mut World, T) -> R) -> R {
-    let item = make(trial);
-    give(&mut trial.world, item)
+fn with_world<T, R>(
+    edited: &mut EditedWorld,
+    make: fn(&mut EditedWorld) -> T,
+    give: impl FnOnce(&mut World, T) -> R,
+) -> R {
+    let item = make(edited);
+    give(&mut edited.world, item)
 }
 
 /// After every batch of random edits the meshes are sound; polygons, islands and paths equal a fresh build's.
 #[test]
-fn edits_equal_a_fresh_build() -> Outcome {
+fn edits_equal_a_fresh_build() -> TestResult {
     let mut ratios = Vec::new();
     for stream in 0..4 {
-        let mut trial = Trial::new(stream)?;
+        let mut edited = EditedWorld::new(stream)?;
         for step in 0..30 {
             println!("step {step}");
-            trial.step()?;
+            edited.step()?;
             if step % 10 == 9 {
-                std::mem::take(&mut trial.unloaded).into_values().try_for_each(|tile| trial.world.load_tile(tile))?;
-                trial.world.publish()?;
+                std::mem::take(&mut edited.unloaded).into_values().try_for_each(|tile| edited.world.load_tile(tile))?;
+                edited.world.publish()?;
             }
-            for agent in trial.world.agent_types() {
-                let (mesh, key) = (trial.world.mesh_for(agent)?, trial.random.below(3) as u8);
-                assert_sound(mesh);
+            for agent in edited.world.agent_types() {
+                let (mesh, key) = (edited.world.mesh_for(agent)?, edited.random.below(3) as u8);
+                assert_valid_mesh(mesh);
                 assert_queries_agree(
                     mesh,
-                    &if key == 0 { Filter::default() } else { with_key(key) },
-                    &mut trial.random,
+                    &if key == 0 { Filter::default() } else { filter_with_key(key) },
+                    &mut edited.random,
                     4,
                 );
             }
-            if step % 2 == 1 && (trial.unloaded.is_empty() || trial.agents[0].min_island_area == 0.0) {
-                trial.compare(&mut ratios)?;
+            if step % 2 == 1 && (edited.unloaded.is_empty() || edited.agents[0].min_island_area == 0.0) {
+                edited.compare(&mut ratios)?;
             }
         }
     }

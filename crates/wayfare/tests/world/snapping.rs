@@ -1,6 +1,6 @@
 //! A point in the open keeps to its own side of walls, floors, obstacles and shut doors, and so does a link's end.
 
-use crate::support::*;
+use wayfare_testkit::prelude::*;
 
 fn snap(mesh: &NavMesh, point: Vec3, reach: f32, filter: &Filter) -> Option<Vec3> {
     let mut query = mesh.query();
@@ -8,12 +8,12 @@ fn snap(mesh: &NavMesh, point: Vec3, reach: f32, filter: &Filter) -> Option<Vec3
     query.nearest(point, filter).unwrap().map(|found| found.position)
 }
 
-fn turned(parts: &[(TriMesh, Affine3A)], turn: Affine3A) -> Level {
+fn turned(parts: &[Instance], turn: Affine3A) -> Level {
     level_of(&parts.iter().map(|(mesh, place)| (mesh.clone(), turn * *place)).collect::<Vec<_>>())
 }
 
 /// The same surface in triangles no larger than a hand.
-fn finely_cut((mesh, place): (TriMesh, Affine3A)) -> (TriMesh, Affine3A) {
+fn finely_cut((mesh, place): Instance) -> Instance {
     let mut waiting: Vec<[Vec3; 3]> = mesh.triangles().iter().map(|t| t.map(|k| mesh.vertices()[k as usize])).collect();
     let mut corners = Vec::new();
     while let Some(mut triangle) = waiting.pop() {
@@ -30,24 +30,24 @@ fn finely_cut((mesh, place): (TriMesh, Affine3A)) -> (TriMesh, Affine3A) {
 }
 
 #[test]
-fn a_point_by_a_wall_stays_on_its_side_whatever_stands_there() -> Outcome {
-    let mut random = Random::new(160);
+fn a_point_by_a_wall_stays_on_its_side_whatever_stands_there() -> TestResult {
+    let mut random = Random::for_test(160);
     for case in 0..36 {
         let turn = Affine3A::from_rotation_translation(
-            Quat::from_rotation_y(random.between(0.0, 6.3)),
+            Quat::from_rotation_y(random.range(0.0, 6.3)),
             random.point([-8.0, 0.0, -8.0], [8.0, 0.0, 8.0]),
         );
-        let (half, gap) = (random.between(0.005, 0.1), random.between(0.06, 0.9));
+        let (half, gap) = (random.range(0.005, 0.1), random.range(0.06, 0.9));
         let (wall, floor) = (block([-6.0, 0.0, -half], [6.0, 3.0, half]), block([-8.0, -1.0, -5.0], [8.0, 0.0, 5.0]));
         let chest = |gap: f32| block([-1.0, 0.0, half + gap], [1.0, 1.0, half + gap + 0.9]);
         let (parts, point) = match case % 4 {
-            0 => ([floor, wall, chest(gap)], v(0.0, random.between(-0.05, 0.9), half + gap / 2.0)),
+            0 => ([floor, wall, chest(gap)], vec3(0.0, random.range(-0.05, 0.9), half + gap / 2.0)),
             // The point is on a chest, under a table, and beside a wall of small triangles.
-            1 => ([floor, wall, chest(0.0)], v(0.0, 1.0, half + 0.1)),
-            2 => ([floor, wall, block([-1.0, 0.7, half], [1.0, 0.8, half + 1.2])], v(0.0, 0.0, half + 0.1)),
-            _ => ([floor, finely_cut(wall), chest(0.9)], v(0.0, 0.0, half + 0.2)),
+            1 => ([floor, wall, chest(0.0)], vec3(0.0, 1.0, half + 0.1)),
+            2 => ([floor, wall, block([-1.0, 0.7, half], [1.0, 0.8, half + 1.2])], vec3(0.0, 0.0, half + 0.1)),
+            _ => ([floor, finely_cut(wall), chest(0.9)], vec3(0.0, 0.0, half + 0.2)),
         };
-        let world = World::from_bytes(&bake(&turned(&parts, turn)).to_bytes()?)?;
+        let world = World::from_bytes(&bake_world(&turned(&parts, turn)).to_bytes()?)?;
         let found = snap(world.mesh(), turn.transform_point3(point), 2.0, &Filter::default());
         assert!(found.is_some_and(|at| turn.inverse().transform_point3(at).z > 0.0), "case {case}: {found:?}");
     }
@@ -57,12 +57,12 @@ fn a_point_by_a_wall_stays_on_its_side_whatever_stands_there() -> Outcome {
 #[test]
 fn a_point_that_is_walled_in_has_no_mesh_but_one_inside_a_solid_has() {
     let walls = [block([9.0, 0.0, 0.0], [9.2, 3.0, 8.0]), block([9.8, 0.0, 0.0], [12.0, 3.0, 8.0])];
-    let world = bake(&level_of([slab(12.0, 8.0), block([3.0, 0.0, 3.0], [5.0, 3.0, 5.0])].iter().chain(&walls)));
+    let world = bake_world(&level_of([slab(12.0, 8.0), block([3.0, 0.0, 3.0], [5.0, 3.0, 5.0])].iter().chain(&walls)));
     let found = |point| snap(world.mesh(), point, 2.0, &Filter::default());
-    assert_eq!(found(v(9.5, 0.0, 4.0)), None);
-    assert_eq!(found(v(9.1, 0.0, 4.0)), Some(v(8.5, 0.0, 4.0)));
-    assert_eq!(found(v(4.2, 0.0, 4.0)), Some(v(5.5, 0.0, 4.0)));
-    assert_eq!(found(v(7.0, -0.8, 4.0)), Some(v(7.0, 0.0, 4.0)));
+    assert_eq!(found(vec3(9.5, 0.0, 4.0)), None);
+    assert_eq!(found(vec3(9.1, 0.0, 4.0)), Some(vec3(8.5, 0.0, 4.0)));
+    assert_eq!(found(vec3(4.2, 0.0, 4.0)), Some(vec3(5.5, 0.0, 4.0)));
+    assert_eq!(found(vec3(7.0, -0.8, 4.0)), Some(vec3(7.0, 0.0, 4.0)));
     assert_eq!(world.mesh().query().nearest_in_box([9.5, 0.0, 4.0], [2.0; 3], &Filter::default()).unwrap(), None);
 }
 
@@ -70,20 +70,20 @@ fn a_point_that_is_walled_in_has_no_mesh_but_one_inside_a_solid_has() {
 fn a_point_under_a_floor_stays_under_it() {
     let deck = block([2.0, 3.0, 2.0], [10.0, 4.0, 10.0]);
     for deck in [deck.clone(), finely_cut(deck)] {
-        let world = bake(&level_of(&[slab(12.0, 12.0), deck]));
-        let found = |y, reach| snap(world.mesh(), v(6.0, y, 6.0), reach, &Filter::default()).map(|at| at.y);
+        let world = bake_world(&level_of(&[slab(12.0, 12.0), deck]));
+        let found = |y, reach| snap(world.mesh(), vec3(6.0, y, 6.0), reach, &Filter::default()).map(|at| at.y);
         assert_eq!([found(2.9, 5.0), found(2.9, 2.0)], [Some(0.0), None]);
         assert_eq!([found(3.8, 2.0), found(4.0, 2.0), found(5.0, 9.0)], [Some(4.0); 3]);
     }
-    let table = bake(&level_of(&[slab(12.0, 12.0), block([5.0, 0.7, 5.0], [7.0, 0.8, 7.0])]));
-    assert_eq!(snap(table.mesh(), v(6.0, 0.0, 6.0), 2.0, &Filter::default()).map(|at| at.y), Some(0.0));
+    let table = bake_world(&level_of(&[slab(12.0, 12.0), block([5.0, 0.7, 5.0], [7.0, 0.8, 7.0])]));
+    assert_eq!(snap(table.mesh(), vec3(6.0, 0.0, 6.0), 2.0, &Filter::default()).map(|at| at.y), Some(0.0));
 }
 
 #[test]
-fn obstacles_and_shut_doors_are_walls_too() -> Outcome {
-    let (mut world, point) = (yard(16.0, 16.0), v(8.0, 0.0, 8.15));
-    world.add_obstacle(crate_at(8.0, 9.0, 2.0, 0.9))?;
-    let fence = world.add_obstacle(crate_at(8.0, 8.0, 12.0, 0.1))?;
+fn obstacles_and_shut_doors_are_walls_too() -> TestResult {
+    let (mut world, point) = (flat_world(16.0, 16.0), vec3(8.0, 0.0, 8.15));
+    world.add_obstacle(box_obstacle(8.0, 9.0, 2.0, 0.9))?;
+    let fence = world.add_obstacle(box_obstacle(8.0, 8.0, 12.0, 0.1))?;
     let side = |world: &World, filter: &Filter| -> Result<bool, Error> {
         let mesh = NavMesh::from_bytes(&world.mesh().to_bytes())?;
         Ok(snap(&mesh, point, 2.0, filter).is_some_and(|at| at.z > 8.1))
@@ -91,17 +91,17 @@ fn obstacles_and_shut_doors_are_walls_too() -> Outcome {
     world.publish()?;
     assert!(side(&world, &Filter::default())?);
     world.remove_obstacle(fence)?;
-    let door = Door::new(Shape::cuboid([12.0, 2.0, 0.1]), v(8.0, 1.0, 8.0));
+    let door = Door::new(Shape::cuboid([12.0, 2.0, 0.1]), vec3(8.0, 1.0, 8.0));
     world.add_door(with(door, |door| (door.open, door.key) = (false, Some(3))))?;
     world.publish()?;
-    assert_eq!([side(&world, &Filter::default())?, side(&world, &with_key(3))?], [true, false]);
+    assert_eq!([side(&world, &Filter::default())?, side(&world, &filter_with_key(3))?], [true, false]);
     Ok(())
 }
 
 #[test]
-fn an_agent_is_spawned_and_sent_to_its_own_side() -> Outcome {
+fn an_agent_is_spawned_and_sent_to_its_own_side() -> TestResult {
     let (wall, chest) = (block([2.0, 0.0, 7.95], [14.0, 3.0, 8.05]), block([7.0, 0.0, 8.8], [9.0, 1.0, 9.8]));
-    let (mut crowd, gap) = (Crowd::new(bake(&level_of(&[slab(16.0, 16.0), wall, chest]))), v(8.0, 0.0, 8.3));
+    let (mut crowd, gap) = (Crowd::new(bake_world(&level_of(&[slab(16.0, 16.0), wall, chest]))), vec3(8.0, 0.0, 8.3));
     let [spawned, sent] = [crowd.spawn(Agent::at(gap))?, crowd.spawn(Agent::at([14.0, 0.0, 12.0]))?];
     assert!(crowd.agent(spawned)?.position().z > 8.0);
     crowd.despawn(spawned)?;
@@ -113,27 +113,27 @@ fn an_agent_is_spawned_and_sent_to_its_own_side() -> Outcome {
 }
 
 #[test]
-fn a_link_behind_a_wall_dangles() -> Outcome {
+fn a_link_behind_a_wall_dangles() -> TestResult {
     let parts = [slab(10.0, 4.0), block([20.0, -1.0, 0.0], [30.0, 0.0, 4.0]), block([8.8, 0.0, 0.0], [9.0, 5.0, 4.0])];
-    let mut world = bake(&level_of(&parts));
+    let mut world = bake_world(&level_of(&parts));
     world.add_link(Link::new([9.3, 0.0, 2.0], [22.0, 0.0, 2.0]))?;
     world.publish()?;
-    assert!(!reaches(world.mesh(), v(2.0, 0.0, 2.0), v(25.0, 0.0, 2.0)));
+    assert!(!reaches(world.mesh(), vec3(2.0, 0.0, 2.0), vec3(25.0, 0.0, 2.0)));
     assert_eq!(Vec::from_iter(world.dangling_ends().iter().map(|end| end.position.x)), [9.3]);
     Ok(())
 }
 
 #[test]
-fn what_stands_in_a_generated_links_way_blocks_it() -> Outcome {
+fn what_stands_in_a_generated_links_way_blocks_it() -> TestResult {
     let far = block([13.0, -1.0, 0.0], [24.0, 0.0, 4.0]);
     let drop = ([slab(24.0, 4.0), block([0.0, 0.0, 0.0], [10.0, 2.0, 4.0])], 2.0, 9.9);
     for (parts, top, x) in [drop, ([slab(10.0, 4.0), far], 0.0, 11.5)] {
         let level = level_of(&parts);
-        let (mut world, shape, place) = (bake(&level), Shape::cuboid([0.2, 4.0, 6.0]), v(x, top + 2.0, 2.0));
+        let (mut world, shape, place) = (bake_world(&level), Shape::cuboid([0.2, 4.0, 6.0]), vec3(x, top + 2.0, 2.0));
         let links = world.add_generated_links(&level, &LeapSettings::new(3.0, 3.5))?.len();
         let check = |world: &mut World, is_open: bool| {
             world.publish().unwrap();
-            assert_eq!(reaches(world.mesh(), v(2.0, top, 2.0), v(20.0, 0.0, 2.0)), is_open);
+            assert_eq!(reaches(world.mesh(), vec3(2.0, top, 2.0), vec3(20.0, 0.0, 2.0)), is_open);
             assert_eq!(world.dangling_ends().len(), if is_open { 0 } else { links });
         };
         check(&mut world, true);

@@ -1,0 +1,101 @@
+//! Ordinary scenes from games, each shaken by a seed.
+
+use wayfare::*;
+
+use super::person::{Goal, Person};
+use super::scenario::{FloorPlan, Scenario};
+use crate::random::Random;
+
+fn at(x: f32, z: f32) -> Vec3 {
+    Vec3::new(x, 0.0, z)
+}
+
+fn bake(plan: &FloorPlan, radius: f32) -> Result<World, Error> {
+    plan.bake(Affine3A::IDENTITY, &[radius])
+}
+
+fn person(random: &mut Random, at: Vec3) -> Agent {
+    Agent::at(at).radius(0.3).speed(random.range(1.1, 1.6))
+}
+
+/// A loose block of places round a middle.
+pub fn jittered_grid(seed: u64, count: usize, columns: usize, middle: Vec3) -> Vec<Vec3> {
+    let (mut random, rows) = (Random::new(seed), count.div_ceil(columns));
+    let mut place = |k: usize, of: usize| 1.4 * (k as f32 - (of - 1) as f32 / 2.0) + random.signed(0.15);
+    (0..count).map(|k| middle + at(place(k % columns, columns), place(k / columns, rows))).collect()
+}
+
+/// Four people meet four in 12 m of corridor.
+pub fn corridor(seed: u64, width: f32) -> Result<Scenario, Error> {
+    let (plan, mut random) =
+        (FloorPlan { floors: vec![[-8.0, 8.0, -30.0, 30.0]], walls: Vec::new() }, Random::new(seed));
+    let walkers = [1.0, -1.0].into_iter().flat_map(|side| (0..4).map(move |k| (side, k as f32))).map(|(side, k)| {
+        let start = at(random.signed(2.0), side * (8.0 + 2.0 * k + random.range(0.0, 1.0)));
+        (person(&mut random, start), at(side * (k - 2.0), -side * 15.0))
+    });
+    Ok(Scenario::new(bake(&plan.gate(9.0, width, 12.0), 0.3)?, walkers, 120.0))
+}
+
+/// Two people meet on a walkway with a right angle in it. They start this far from the corner.
+pub fn bend(seed: u64, width: f32, distance: f32) -> Result<Scenario, Error> {
+    let (half, mut random) = (width / 2.0, Random::new(seed));
+    let floors =
+        vec![[-6.0, 6.0, -20.0, -6.0], [-half, half, -6.0, half], [half, 6.0, -half, half], [6.0, 20.0, -5.5, 6.0]];
+    let [a, b] =
+        [0; 2].map(|_| (if distance > 7.0 { random.signed(2.0) } else { 0.0 }, distance + random.range(0.0, 0.5)));
+    let ways = [(at(a.0, -a.1), at(16.0, -0.5)), (at(b.1, b.0), at(-0.5, -16.0))];
+    let walkers = ways.map(|(start, goal)| (person(&mut random, start), goal));
+    Ok(Scenario::new(bake(&FloorPlan { floors, walls: Vec::new() }, 0.3)?, walkers, 90.0))
+}
+
+/// One person walks to the end of a blind alley in which others stand about.
+pub fn dead_end(seed: u64, idlers: usize) -> Result<Scenario, Error> {
+    let (floors, mut random) = (vec![[-6.0, 6.0, -12.0, 0.0], [-0.5, 0.5, 0.0, 10.0]], Random::new(seed));
+    let world = bake(&FloorPlan { floors, walls: Vec::new() }, 0.3)?;
+    let mut scenario = Scenario::new(world, [(person(&mut random, at(1.0, -5.0)), at(0.0, 9.6))], 180.0);
+    let idler = |k| Person { agent: person(&mut random, at(0.0, 8.0 - 2.0 * k as f32)), goal: Goal::Idle };
+    scenario.people.extend((0..idlers).map(idler));
+    Ok(scenario)
+}
+
+/// One unit meets a squad on an empty field.
+pub fn one_against_many(seed: u64, count: usize, columns: usize) -> Result<Scenario, Error> {
+    let squad =
+        jittered_grid(seed, count, columns, at(0.0, 15.0)).into_iter().map(|start| (Agent::at(start), at(0.0, -60.0)));
+    let one = (Agent::at(at(0.0, -15.0)), at(0.0, 30.0));
+    Ok(Scenario::new(bake(&FloorPlan::square(80.0), 0.5)?, [one].into_iter().chain(squad), 40.0))
+}
+
+/// A block turns round the end of a wall, from negative X to positive for a `side` of 1, and back for -1.
+pub fn turn(seed: u64, count: usize, columns: usize, side: f32) -> Result<Scenario, Error> {
+    let (middle, mirror) = (at(-0.7 * columns as f32 - 1.0, -10.0), Vec3::new(side, 1.0, 1.0));
+    let plan = FloorPlan { floors: vec![[-40.0, 40.0, -40.0, 20.0]], walls: vec![[-0.5, 0.5, -41.0, 0.0]] };
+    let walker = |start: Vec3| (Agent::at(start * mirror), (at(14.0, -20.0) + 1.3 * (start - middle)) * mirror);
+    Ok(Scenario::new(bake(&plan, 0.5)?, jittered_grid(seed, count, columns, middle).into_iter().map(walker), 60.0))
+}
+
+/// 120 units of mixed speeds go through a gate at zero, to one goal.
+pub fn gate(seed: u64, width: f32) -> Result<Scenario, Error> {
+    let mut random = Random::new(seed);
+    let walker = |start| (Agent::at(start).speed(random.range(2.8, 4.2)), at(0.0, 35.0));
+    let walkers = jittered_grid(seed, 120, 24, at(0.0, -15.0)).into_iter().map(walker);
+    Ok(Scenario::new(bake(&FloorPlan::square(50.0).gate(51.0, width, 4.0), 0.5)?, walkers, 90.0))
+}
+
+/// A unit comes to a line of stopped ones, which bends towards it by this much for each metre.
+pub fn stopped_line(seed: u64, count: usize, bend: f32) -> Result<Scenario, Error> {
+    let walker = (Agent::at(at(Random::new(seed).signed(0.4), -12.0)), at(0.0, 12.0));
+    let mut scenario = Scenario::new(bake(&FloorPlan::square(80.0), 0.5)?, [walker], 60.0);
+    let places = (0..count).map(|k| 1.05 * (k as f32 - (count - 1) as f32 / 2.0)).map(|x| at(x, -bend * x.abs()));
+    scenario.people.extend(places.map(|place| Person { agent: Agent::at(place), goal: Goal::Stopped }));
+    Ok(scenario)
+}
+
+/// Two armies cross an empty field at this angle, in degrees.
+pub fn crossing_groups(seed: u64, each: usize, angle: f32) -> Result<Scenario, Error> {
+    let walkers = [0.0, angle].into_iter().flat_map(|angle: f32| {
+        let (turn, starts) = (Quat::from_rotation_y(angle.to_radians()), jittered_grid(seed, each, 8, at(0.0, -20.0)));
+        starts.into_iter().map(move |start| (Agent::at(turn * start), turn * (1.4 * start + at(0.0, 52.0))))
+    });
+    Ok(Scenario::new(bake(&FloorPlan::square(60.0), 0.5)?, walkers, 90.0))
+}
