@@ -10,6 +10,13 @@ use crate::random::Random;
 /// Within this many metres of the origin, `f32` resolves less than a millimetre.
 const MILLIMETRE_RANGE: f32 = 8192.0;
 
+/// Asserts that a test has checked enough cases to mean something. `what` names the things that were counted.
+#[track_caller]
+pub fn assert_at_least(count: usize, minimum: usize, what: &str) {
+    println!("{count} {what}, of at least {minimum}");
+    assert!(count >= minimum, "only {count} {what}, where at least {minimum} are needed");
+}
+
 /// Asserts that two numbers differ by at most `within`.
 #[track_caller]
 pub fn assert_near(found: impl Into<f64>, wanted: impl Into<f64>, within: impl Into<f64>) {

@@ -167,6 +167,11 @@ impl CrowdSim {
         self.outcome(request).0
     }
 
+    /// Counts the moves that have finished with success.
+    pub fn count_successes(&self) -> usize {
+        self.finished_moves().filter(|finished| finished.1 == MoveResult::Success).count()
+    }
+
     /// Counts the events whose kind has this name.
     pub fn count_events(&self, name: &str) -> usize {
         self.events.iter().filter(|event| event.kind.name() == name).count()

@@ -2,6 +2,7 @@
 
 use glam::{Affine3A, Quat, Vec3, vec3};
 use rayon::prelude::*;
+use wayfare_testkit::assertions::assert_at_least;
 use wayfare_testkit::bake::{FaultKind, Kit, Oracle, Piece, Scene, generate, judge, judge_mesh, shrink};
 use wayfare_testkit::primitive::Primitive;
 
@@ -126,6 +127,7 @@ fn the_lenient_body_goes_wherever_the_strict_one_does() {
             *primitive = primitive.clone().moved(turn);
         }
         let (strict, lenient) = (Oracle::new(&level).strict, Oracle::new(&turned).lenient);
+        assert_at_least(strict.regions().map(|places| places.len()).sum(), 10_000, "cells of ground");
         let is_cut_off = |from, to| !lenient.connects(turn.transform_point3(from), turn.transform_point3(to));
         let place = strict.regions().find_map(|places| places.iter().copied().find(|&it| is_cut_off(places[0], it)));
         place.map(|place| format!("seed {seed} at {place}"))

@@ -2,6 +2,7 @@
 
 use rayon::prelude::*;
 use wayfare::{Error, Volume};
+use wayfare_testkit::assertions::assert_at_least;
 use wayfare_testkit::flight::{Case, FaultKind, interior, judge, judge_volume};
 
 #[test]
@@ -10,6 +11,7 @@ fn generated_interiors_agree_with_the_judge() -> Result<(), Error> {
     assert!(verdicts.iter().all(|verdict| verdict.faults.is_empty()), "{verdicts:?}");
     let (bent, partial) = verdicts.iter().fold((0, 0), |sum, verdict| (sum.0 + verdict.bent, sum.1 + verdict.partial));
     assert!(bent > 100 && partial > 50, "{bent} and {partial}");
+    assert_at_least(verdicts.iter().map(|verdict| verdict.snaps).sum(), 60, "snapped points");
     Ok(())
 }
 

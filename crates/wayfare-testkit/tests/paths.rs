@@ -1,6 +1,7 @@
 //! Whatever the filter and the history of edits, default paths are near the cheapest, and `path_cost` agrees.
 
 use wayfare::{Error, PathStatus};
+use wayfare_testkit::assertions::assert_at_least;
 use wayfare_testkit::paths::{AreaCosts, Comparison, generate, judge};
 use wayfare_testkit::random::seed_from_env;
 
@@ -10,7 +11,9 @@ fn first_seed() -> u64 {
 
 fn comparisons(costs: AreaCosts) -> Result<Vec<Comparison>, Error> {
     let each = (first_seed()..).take(12).map(|seed| judge(&generate(seed, costs)?, seed, 80));
-    Ok(each.collect::<Result<Vec<_>, _>>()?.concat())
+    let all = each.collect::<Result<Vec<_>, _>>()?.concat();
+    assert_at_least(all.iter().filter(|comparison| comparison.least.is_finite()).count(), 600, "reachable goals");
+    Ok(all)
 }
 
 fn mean_ratio(comparisons: &[Comparison]) -> f32 {
@@ -37,6 +40,7 @@ fn weighted_paths_are_near_the_cheapest() -> Result<(), Error> {
 #[test]
 fn paths_are_near_the_exact_ones() -> Result<(), Error> {
     // The first few have long carved walls, whose slightly crooked vertices once hid ways from the exact search.
+    let mut complete = 0;
     for seed in [62, 329, 364, 741, 1165, 1285].into_iter().chain((first_seed()..).take(20)) {
         let scene = generate(seed, AreaCosts::Uniform)?;
         let (mut query, filter) = (scene.world.mesh().query(), &scene.filter);
@@ -45,10 +49,12 @@ fn paths_are_near_the_exact_ones() -> Result<(), Error> {
             let (path, exact) = (query.path(from, to, filter)?, query.exact_path(from, to, filter)?);
             assert!(exact.is_exact() && !path.is_exact());
             assert_eq!(path.status(), exact.status());
+            complete += usize::from(path.status() == PathStatus::Complete);
             let bounds = exact.length() - 0.01..1.3 * exact.length() + 0.01;
             assert!(path.status() == PathStatus::Partial || bounds.contains(&path.length()), "{seed}: {path:?}");
         }
     }
+    assert_at_least(complete, 900, "complete paths");
     Ok(())
 }
 
@@ -59,6 +65,7 @@ fn no_answer_depends_on_the_searches_before_it() -> Result<(), Error> {
         let [fresh, used] = [generate(seed, AreaCosts::Weighted)?, generate(seed, AreaCosts::Weighted)?];
         let (mut fresh, mut query, filter) = (fresh.world.mesh().query(), used.world.mesh().query(), &used.filter);
         let ends: Vec<_> = (0..40).filter_map(|k| query.random_point(filter, k)).collect();
+        assert_eq!(ends.len(), 40);
         for cost in 0..12 {
             let mut other = filter.clone();
             for (area, k) in query.mesh().areas().iter().zip(0..) {

@@ -2,6 +2,7 @@
 
 use rayon::prelude::*;
 use wayfare::{Error, MoveResult, Vec3};
+use wayfare_testkit::assertions::assert_at_least;
 use wayfare_testkit::traffic::{FaultKind, Goal, Scenario, examples, judge, judge_mirrored, rooms, rooms_with_fliers};
 
 const SEEDS: std::ops::Range<u64> = 0..3;
@@ -147,7 +148,9 @@ fn a_packed_room_keeps_moving() -> Result<(), Error> {
     let mut level = wayfare::Level::new();
     level.add(&wayfare::TriMesh::cuboid([14.0, 1.0, 13.0])?, wayfare::Affine3A::IDENTITY)?;
     let scenario = wayfare_testkit::traffic::on_level(&level, 200, 120.0, 0)?;
-    let faults = judge(&scenario, &scenario.run()?);
+    let record = scenario.run()?;
+    assert_at_least(record.trips.iter().filter(|trip| trip.result.is_some()).count(), 100, "finished trips");
+    let faults = judge(&scenario, &record);
     assert!(faults.iter().all(|fault| fault.kind > FaultKind::Overlap), "{faults:?}");
     Ok(())
 }

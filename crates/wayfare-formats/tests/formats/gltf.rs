@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 use wayfare::Progress;
 use wayfare::{DVec3, Level};
 use wayfare_formats::{AreaRule, BakeOptions, ReadOptions, Scene, read_level};
+use wayfare_testkit::assertions::assert_at_least;
 
 use crate::support::*;
 
@@ -315,13 +316,16 @@ fn faults_are_named() {
 
 #[test]
 fn no_damage_panics_and_a_cut_file_is_refused() {
+    let mut accepted = 0;
     let folder = Folder::new();
     for whole in [meshopt_square().glb(), draco_square().glb()] {
         for bytes in damaged(&whole) {
             let level = read_level(&[folder.file("bad.glb", &bytes)], &ReadOptions::default());
+            accepted += usize::from(level.is_ok());
             assert!(level.is_err() || bytes.len() == whole.len());
         }
     }
+    assert_at_least(accepted, 20, "damaged files that are read");
 }
 
 #[test]
@@ -332,6 +336,7 @@ fn a_double_sided_floor_faces_up_however_it_is_wound() {
         file.json["meshes"][0]["primitives"][0]["material"] = json!(0);
         file.json["nodes"][0]["rotation"] = json!([1, 0, 0, 0]);
         let level = file.read();
+        assert_eq!(level.triangle_count(), 2);
         assert!(level.triangles().all(|([a, b, c], _)| ((b - a).cross(c - a).y > 0.0) == is_ground));
     }
 }

@@ -2,6 +2,7 @@
 
 use wayfare::{AgentType, Filter, Level, NavMesh, Obstacle, PathStatus, Shape, Vec3, World};
 use wayfare_formats::{Imported, import_mesh};
+use wayfare_testkit::assertions::assert_at_least;
 
 use crate::support::*;
 
@@ -141,10 +142,14 @@ fn an_off_mesh_connection_becomes_a_link() {
 
 #[test]
 fn no_damage_to_a_tile_set_panics_and_a_cut_one_is_refused() {
+    let mut accepted = 0;
     let (folder, whole) = (Folder::new(), tile_set(true, 1));
     for bytes in damaged(&whole) {
-        assert!(import_mesh(folder.file("bad.bin", &bytes)).is_err() || bytes.len() == whole.len());
+        let imported = import_mesh(folder.file("bad.bin", &bytes));
+        accepted += usize::from(imported.is_ok());
+        assert!(imported.is_err() || bytes.len() == whole.len());
     }
+    assert_at_least(accepted, 100, "damaged files that are read");
 }
 
 /// The two tiles, each with these bytes at this offset from its start.

@@ -178,6 +178,7 @@ fn drawings_have_a_layer_for_each_item() {
     let cube = "center = [0, 0, 0]\nsize = [1, 1, 1]";
     let world =
         stage(&format!("{TWO_TYPES}\n[[obstacle]]\nname = 'a<b'\n{cube}\n[[door]]\nname = 'gate'\n{cube}")).world;
+    assert_eq!(world.agent_types().count(), 2);
     for (agent, has_lift) in world.agent_types().zip([false, true]) {
         let mut drawing = Drawing::new(DVec3::ZERO);
         let svg = drawing.add_items(&world, agent).to_svg(&Picture::plan()).unwrap();

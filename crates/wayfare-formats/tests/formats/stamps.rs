@@ -54,7 +54,9 @@ fn every_output_is_replaceable_until_it_is_changed() {
 #[test]
 fn the_recordings_of_a_scene_without_agents_are_replaceable() {
     let folder = Folder::new();
-    assert!(write_all(&folder, "seconds = 1").iter().all(|file| is_replaceable(file).unwrap()));
+    let files = write_all(&folder, "seconds = 1");
+    assert_eq!(files.len(), 9, "{files:?}");
+    assert!(files.iter().all(|file| is_replaceable(file).unwrap()));
 }
 
 #[test]
@@ -71,7 +73,8 @@ fn stamped_files_are_valid_in_their_formats() {
     assert!(png.info().uncompressed_latin1_text[0].text.starts_with("wayfare:"));
     let gif = gif::DecodeOptions::new().read_info(Cursor::new(bytes("gif"))).unwrap();
     assert_eq!(gif.into_iter().map(Result::unwrap).count(), 11);
-    assert!(String::from_utf8(bytes("csv")).unwrap().lines().all(|row| row.split(',').count() == 10));
+    let csv = String::from_utf8(bytes("csv")).unwrap();
+    assert!(csv.lines().count() > 10 && csv.lines().all(|row| row.split(',').count() == 10));
     let event: serde_json::Value = serde_json::from_slice(&bytes("jsonl")).unwrap();
     assert!(event["result"] == "success" && event["checksum"].is_string(), "{event}");
 }

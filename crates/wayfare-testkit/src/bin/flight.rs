@@ -40,7 +40,7 @@ fn main() -> Result<ExitCode, Box<dyn Error>> {
     let seeds: Vec<u64> = (0..flags.cases).map(|k| flags.seed.wrapping_add(k)).collect();
     let verdicts = seeds.par_iter().map(|&seed| judge(&case(seed)?, seed)).collect::<Result<Vec<Verdict>, _>>()?;
     let (mut counts, mut paths) = (BTreeMap::<FaultKind, usize>::new(), [0; 2]);
-    for (seed, Verdict { mut faults, bent, partial }) in seeds.into_iter().zip(verdicts) {
+    for (seed, Verdict { mut faults, bent, partial, .. }) in seeds.into_iter().zip(verdicts) {
         paths = [paths[0] + bent, paths[1] + partial];
         faults.sort_by_key(|fault| fault.kind);
         for alike in faults.chunk_by(|a, b| a.kind == b.kind) {

@@ -56,6 +56,8 @@ pub struct Verdict {
     pub bent: usize,
     /// See `bent`.
     pub partial: usize,
+    /// How many snapped points were checked.
+    pub snaps: usize,
 }
 
 impl Verdict {
@@ -160,6 +162,7 @@ fn try_snaps(
             let count = |ends: [Vec3; 2]| triangles.iter().filter(|&&other| pierces(ends, other)).count();
             let [entered, left] = [[eye(height.max(0.01)), snapped], [snapped, eye(height.max(0.01))]].map(count);
             let is_through = entered > 0 && entered >= left;
+            verdict.snaps += 1;
             verdict.require(!is_through, FaultKind::WrongSide, || format!("{} to {snapped}", eye(height)));
         }
     }

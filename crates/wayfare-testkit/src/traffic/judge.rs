@@ -70,6 +70,9 @@ pub fn judge(scenario: &Scenario, record: &Record) -> Vec<Fault> {
             faults.push(Fault { kind, detail: format!("person {person} at {end:.1} after {seconds:.0} s: {what}") });
         }
     }
+    if record.trips.is_empty() {
+        faults.push(Fault { kind: FaultKind::Failed, detail: "no move was started".into() });
+    }
     if record.overlap > 0.15 {
         faults.push(Fault { kind: FaultKind::Overlap, detail: format!("{:.2} m", record.overlap) });
     }

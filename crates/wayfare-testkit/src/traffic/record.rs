@@ -56,10 +56,10 @@ impl Record {
         Self { trips: Vec::new(), overlap: 0.0, stuck: 0, people, time: 0.0 }
     }
 
-    /// When the last trip ended; `None` unless all have succeeded.
+    /// When the last trip ended; `None` unless there were trips and all have succeeded.
     pub fn all_arrived(&self) -> Option<f32> {
         let end = |trip: &Trip| (trip.result == Some(MoveResult::Success)).then_some(trip.started + trip.seconds);
-        self.trips.iter().try_fold(0.0, |last, trip| Some(end(trip)?.max(last)))
+        self.trips.iter().try_fold(0.0, |last, trip| Some(end(trip)?.max(last))).filter(|_| !self.trips.is_empty())
     }
 
     pub(super) fn has_open_trips(&self) -> bool {

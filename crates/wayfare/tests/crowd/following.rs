@@ -161,6 +161,7 @@ fn a_steered_agent_avoids_others_only_if_it_is_set_to() -> TestResult {
 
 #[test]
 fn finding_agents_matches_a_look_at_each() -> TestResult {
+    let mut hits = 0;
     let (mut sim, mut random, mut found) = (CrowdSim::new(flat_world(40.0, 24.0)), Random::for_test(3), Vec::new());
     let point = |random: &mut Random| random.point([1.0, 0.0, 1.0], [39.0, 0.0, 23.0]);
     let mut ids: Vec<_> = (0..60).map(|_| sim.spawn_walker(point(&mut random), point(&mut random)).agent()).collect();
@@ -184,7 +185,9 @@ fn finding_agents_matches_a_look_at_each() -> TestResult {
         sim.crowd.agents_within(a, radius, &mut found)?;
         let mut wanted = Vec::from_iter(all().filter(|&id| sim.position(id).distance(a) <= radius));
         wanted.sort_by_key(|&id| sim.position(id).distance(a).to_bits());
+        hits += found.len();
         assert_eq!(found, wanted);
     }
+    assert_at_least(hits, 5000, "agents found");
     Ok(())
 }

@@ -139,7 +139,7 @@ fn a_move_ends_facing_as_it_was_asked_to() {
         let agent = Agent::at(MIDDLE + random.heading() * random.range(0.0, 5.0)).turn_rate(random.range(30.0, 400.0));
         let walker = sim.spawn_with_move(agent, Move::to(MIDDLE).facing(facing)).agent();
         sim.run_until_idle(10.0);
-        assert!(sim.finished_moves().all(|finished| finished.1 == MoveResult::Success));
+        assert_eq!((sim.count_successes(), sim.finished_moves().count()), (1, 1));
         for _ in 0..2 {
             let wanted = if case % 3 == 0 { way } else { (focus - sim.position(walker)).normalize() };
             assert!(sim.agent(walker).facing().dot(wanted) > 0.999, "case {case}");

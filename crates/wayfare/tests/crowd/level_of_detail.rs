@@ -13,7 +13,7 @@ fn far_from_observers_agents_stop_avoiding_and_then_stop_accelerating() -> TestR
         assert_eq!(sim.agent(id).velocity().length() < 3.4, accelerates);
         sim.run_until_idle(8.0);
         assert_eq!(sim.overlap < 0.05, avoids);
-        assert!(sim.finished_moves().all(|finished| finished.1 == MoveResult::Success));
+        assert_eq!((sim.count_successes(), sim.finished_moves().count()), (2, 2));
     }
     Ok(())
 }

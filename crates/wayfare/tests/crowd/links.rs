@@ -28,7 +28,7 @@ fn a_link_for_one_serves_both_sides_in_turn() {
         assert!(sim.crowd.agents().filter(|agent| agent.link().is_some()).count() <= 1);
         sim.finished_moves().count() == 12
     });
-    assert!(sim.finished_moves().all(|finished| finished.1 == MoveResult::Success));
+    assert_eq!(sim.count_successes(), 12);
     let started = sim.events.iter().filter(|event| event.kind.name() == "crossing_started");
     let eastward = started.take(6).filter(|event| event.agent.index() % 2 == 0).count();
     assert!((2..=4).contains(&eastward), "{eastward} of the first 6");

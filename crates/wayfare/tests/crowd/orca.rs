@@ -44,6 +44,7 @@ fn a_wall_holds_against_a_press() {
         orca.on_ground(movers, &[[vec3(0.0, 0.0, -50.0), vec3(0.0, 0.0, 50.0)]]).unwrap();
         assert!(movers.iter().all(|mover| mover.position.x < -0.49));
     });
+    assert_at_least(movers.iter().filter(|mover| mover.position.x > -0.7).count(), 3, "movers at the wall");
 }
 
 #[test]

@@ -148,6 +148,8 @@ pub fn settings_for_case(case: u64) -> CrowdSettings {
 
 #[test]
 fn every_request_gets_one_result_and_nobody_leaves_the_mesh() {
+    let mut doors = 0;
+    let mut crossings = 0;
     for case in 0..12 {
         let (mut sim, mut commands) = (
             CrowdSim::with_settings(world_for_commands(), |chosen| *chosen = settings_for_case(case)),
@@ -170,6 +172,10 @@ fn every_request_gets_one_result_and_nobody_leaves_the_mesh() {
         );
         assert_eq!(sim.count_events("crossing_started"), sim.count_events("crossing_finished"));
         assert_eq!(sim.count_events("door_ahead"), sim.count_events("door_left"));
-        assert!(sim.finished_moves().filter(|finished| finished.1 == MoveResult::Success).count() > 15);
+        crossings += sim.count_events("crossing_started");
+        doors += sim.count_events("door_ahead");
+        assert!(sim.count_successes() > 15);
     }
+    assert_at_least(crossings, 30, "crossings");
+    assert_at_least(doors, 10, "doors ahead");
 }

@@ -16,6 +16,7 @@ fn record(crowd: &mut Crowd, commands: &mut RandomCommands, random: &mut Random,
 
 #[test]
 fn random_commands_repeat_from_any_moment_in_memory_and_from_bytes() -> TestResult {
+    let mut events = 0;
     for case in 0..8 {
         let (mut crowd, mut commands) =
             (Crowd::with_settings(world_for_commands(), settings_for_case(case))?, RandomCommands::default());
@@ -23,6 +24,7 @@ fn random_commands_repeat_from_any_moment_in_memory_and_from_bytes() -> TestResu
         for _ in 0..20 {
             let (snapshot, saved) = (crowd.snapshot(), (commands.clone(), random.clone()));
             let first = record(&mut crowd, &mut commands, &mut random, 100);
+            events += first.iter().map(|tick| tick.1.len()).sum::<usize>();
             let mut other = Crowd::from_snapshot(&Snapshot::from_bytes(&snapshot.to_bytes())?);
             crowd.restore(&snapshot);
             for (name, crowd) in [("in memory", &mut crowd), ("from bytes", &mut other)] {
@@ -32,12 +34,14 @@ fn random_commands_repeat_from_any_moment_in_memory_and_from_bytes() -> TestResu
             }
         }
     }
+    assert_at_least(events, 500, "events");
     Ok(())
 }
 
 /// This is how a later release, with another crowd, opens today's snapshots.
 #[test]
 fn random_commands_go_on_from_any_moment_without_the_exact_state() -> TestResult {
+    let mut moves = 0;
     for case in 0..8 {
         let (mut crowd, mut commands) =
             (Crowd::with_settings(world_for_commands(), settings_for_case(case))?, RandomCommands::default());
@@ -47,9 +51,11 @@ fn random_commands_go_on_from_any_moment_without_the_exact_state() -> TestResult
             let bytes = with_unknown_version(&crowd.snapshot().to_bytes(), &[b"exct"]);
             let resumed = Crowd::from_snapshot(&Snapshot::from_bytes(&bytes)?);
             assert_same_content(&resumed, &crowd);
+            moves += resumed.agents().filter(|agent| agent.request().is_some()).count();
             assert_moves_end(CrowdSim::from_crowd(resumed));
         }
     }
+    assert_at_least(moves, 100, "moves under way");
     Ok(())
 }
 

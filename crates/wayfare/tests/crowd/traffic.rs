@@ -103,7 +103,7 @@ fn climbers_spread_over_ladders() -> TestResult {
     }
     // One ladder alone needs over 40 s.
     sim.run_until_idle(35.0);
-    assert!(sim.finished_moves().all(|finished| finished.1 == MoveResult::Success));
+    assert_eq!((sim.count_successes(), sim.finished_moves().count()), (20, 20));
     Ok(())
 }
 
@@ -176,6 +176,6 @@ fn chasers_succeed_only_near_where_their_target_is_now() -> TestResult {
             assert!(!has_caught || sim.position(event.agent).distance(sim.position(target)) < 12.0);
         }
     }
-    assert!(sim.count_events("move_finished") > 20);
+    assert_at_least(sim.count_successes(), 21, "chasers that succeed");
     Ok(())
 }

@@ -50,11 +50,13 @@ pub fn describe_agents(crowd: &Crowd) -> String {
 #[track_caller]
 pub fn assert_alike(found: &str, expected: &str) {
     assert_eq!(found.lines().count(), expected.lines().count());
+    assert_at_least(found.lines().count(), 1, "agents");
     let is_alike = |(a, b): (&str, &str)| match (a.parse::<f32>(), b.parse::<f32>()) {
         (Ok(a), Ok(b)) => (a - b).abs() <= 0.02,
         _ => a == b,
     };
     for (found, expected) in found.lines().zip(expected.lines()) {
+        assert_eq!(found.split(' ').count(), expected.split(' ').count(), "{found}");
         assert!(found.split(' ').zip(expected.split(' ')).all(is_alike), "found\n{found}\nin place of\n{expected}");
     }
 }

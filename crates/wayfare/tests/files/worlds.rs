@@ -100,6 +100,7 @@ fn a_world_takes_streaming() -> TestResult {
 fn new_tiles_join_stored_ones() -> TestResult {
     each_version(|version| {
         let stored = with(whole_world(version)?, |world| world.set_level(&fixture_scene::level()).unwrap());
+        assert_eq!((stored.tiles().len(), stored.agent_types().count()), (8, 2));
         for coord in stored.tiles() {
             let mut world = stored.clone();
             world.unload_tile(coord);

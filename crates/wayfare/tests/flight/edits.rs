@@ -19,6 +19,7 @@ fn rock(random: &mut Random) -> Obstacle {
 
 #[test]
 fn random_edits_leave_the_tree_of_a_fresh_build() -> TestResult {
+    let mut compared = 0;
     for case in 0..6 {
         let (mut random, mut level) = (Random::for_test(case), Level::new());
         let settings = with(cube_volume_settings(24.0), |settings| {
@@ -51,9 +52,11 @@ fn random_edits_leave_the_tree_of_a_fresh_build() -> TestResult {
                 World::from_volume(Volume::bake(&level_of(pieces.iter().map(|piece| &piece.1)), &settings)?);
             world.obstacles().try_for_each(|(_, rock)| fresh.add_obstacle(rock.clone()).map(drop))?;
             fresh.publish()?;
+            compared += 1;
             assert!(world.volume() == fresh.volume() && world.reader().volume().as_ref() == fresh.volume());
         }
     }
+    assert_at_least(compared, 60, "volumes");
     Ok(())
 }
 

@@ -71,6 +71,7 @@ fn flights_keep_their_radius_from_every_triangle() -> TestResult {
 
 #[test]
 fn cells_are_solid_only_near_triangles_and_inside_solids() -> TestResult {
+    let mut snapped = 0;
     let mut random = Random::for_test(3);
     for _ in 0..6 {
         let pieces = random_debris(&mut random, 10);
@@ -86,9 +87,12 @@ fn cells_are_solid_only_near_triangles_and_inside_solids() -> TestResult {
             let room = if is_in_box(point) { -1.0 } else { clearance(&level, point) - radius };
             let is_free = query.is_free(point, radius)?;
             assert!(if is_free { room > -0.001 } else { room < 0.87 }, "{point} has {room} m");
-            assert!(query.nearest(point, radius)?.is_none_or(|at| !is_in_box(at) && clearance(&level, at) >= radius));
+            let nearest = query.nearest(point, radius)?;
+            snapped += usize::from(nearest.is_some());
+            assert!(nearest.is_none_or(|at| !is_in_box(at) && clearance(&level, at) >= radius));
         }
     }
+    assert_at_least(snapped, 10000, "snapped points");
     Ok(())
 }
 

@@ -72,6 +72,8 @@ fn a_goal_that_is_sealed_off_or_shut_in_is_cheap() -> TestResult {
 
 #[test]
 fn slices_and_batches_give_the_same_paths() -> TestResult {
+    let mut compared = 0;
+    let mut slices = 0;
     let mut random = Random::for_test(2);
     let volume = Volume::bake(&level_of(&random_debris(&mut random, 20)), &cube_volume_settings(24.0))?;
     let ends = [(); 30].map(|()| (random.point([0.0; 3], [24.0; 3]), random.point([0.0; 3], [24.0; 3])));
@@ -80,10 +82,14 @@ fn slices_and_batches_give_the_same_paths() -> TestResult {
         let mut status = search.start(from, to, 0.4)?;
         while status == SearchStatus::Unfinished {
             assert_eq!(search.finish(&mut path), Err(Error::Unfinished));
+            slices += 1;
             status = search.step(3);
         }
         search.finish(&mut path)?;
+        compared += 1;
         assert!(path == whole && path == volume.query().path(from, to, 0.4)?);
     }
+    assert_at_least(slices, 30, "slices");
+    assert_at_least(compared, 30, "paths");
     Ok(())
 }

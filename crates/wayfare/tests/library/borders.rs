@@ -29,7 +29,8 @@ fn a_box_slid_over_a_tile_corner_changes_nothing() {
 fn tile_size_and_order_of_geometry_do_not_change_the_ground() {
     // The same level has the same area under any tiling, and added in any order. So it has the same connections,
     // where they have 10 cm to spare.
-    for_each_seed(10, |random| {
+    let counts = for_each_seed(10, |random| {
+        let mut reachable = 0;
         let mut parts = random_clutter(random, 12.0, 12);
         let first = bake_mesh_tiled(&parts, 32.0);
         parts.reverse();
@@ -41,21 +42,28 @@ fn tile_size_and_order_of_geometry_do_not_change_the_ground() {
         for _ in 0..100 {
             let [from, to] = [0; 2].map(|_| random_position(&mut wider.query(), &Filter::default(), random));
             let is_reachable = |mesh: &NavMesh| mesh.query().is_reachable(from, to, &Filter::default()).unwrap();
+            reachable += usize::from(is_reachable(&wider));
             assert!(!is_reachable(&wider) || (is_reachable(&first) && is_reachable(&second)), "{from} to {to}");
         }
+        reachable
     });
+    assert_at_least(counts.iter().sum(), 500, "reachable pairs");
 }
 
+/// Returns the greatest difference in height between two neighbours along their portal.
 fn highest_step(mesh: &NavMesh) -> f32 {
+    let mut portals = 0;
     let mut highest = 0.0f32;
     for polygon in mesh.polygons() {
         for ([a, b], across) in polygon_edges(polygon) {
             let Some(other) = across.map(|id| mesh.polygon(id).unwrap()) else { continue };
+            portals += 1;
             for at in (0..=8).map(|k| a.lerp(b, k as f32 / 8.0)) {
                 highest = highest.max((polygon.height_at(at.x, at.z) - other.height_at(at.x, at.z)).abs());
             }
         }
     }
+    assert_at_least(portals, 4, "portals");
     highest
 }
 

@@ -106,13 +106,17 @@ fn damage_under_a_right_checksum_never_panics_or_hangs() {
 #[test]
 fn a_missing_or_repeated_section_never_panics() {
     // Without one of its tiles a file is refused or still answers; with a tile twice it is refused.
+    let mut loaded = 0;
     let sound = body(&sample());
+    assert_at_least(section_starts(&sound).len() - 1, 7, "sections");
     for (k, section) in section_starts(&sound).windows(2).enumerate() {
         if let Ok(mesh) = load_with_checksum(&[&sound[..section[0]], &sound[section[1]..]].concat()) {
+            loaded += 1;
             run_all_queries(&mesh, &mut Random::new(1));
         }
         assert!(k == 0 || load_with_checksum(&[&sound[..section[1]], &sound[section[0]..]].concat()).is_err());
     }
+    assert_at_least(loaded, 1, "files that load without a section");
 }
 
 #[test]

@@ -54,7 +54,8 @@ fn a_path_to_the_storey_above_takes_the_ramp() {
 #[test]
 fn a_partial_path_ends_at_the_nearest_reachable_point() {
     // Whether walls or a filter cut the goal off, the verdict and the end agree with a flood of the grid's cells.
-    for_each_seed(12, |random| {
+    let counts = for_each_seed(12, |random| {
+        let mut partial = 0;
         let mut grid = AreaGrid::random(random, 48);
         let (fence, column) = (random.pick(&[None, Some(grid.mud)]), 10 + random.below(28));
         (0..48).for_each(|row| grid.cells[row * 48 + column] = fence);
@@ -68,6 +69,7 @@ fn a_partial_path_ends_at_the_nearest_reachable_point() {
             let (reached, from, to) = (grid.flood(start, false), grid.centre(start), grid.centre(goal));
             let gap = |k: usize| ((xz_f64(grid.centre(k)) - xz_f64(to)).abs() - 0.5).max(Default::default()).length();
             let nearest = minimum((0..reached.len()).filter(|&k| reached[k]).map(gap));
+            partial += usize::from(!reached[goal]);
             assert_eq!(query.is_reachable(from, to, &filter), Ok(reached[goal]));
             assert_eq!(query.is_reachable(from, to, &Filter::default()), Ok(grid.flood(start, true)[goal]));
             assert_eq!(query.path_cost(from, to, &filter).unwrap().is_some(), reached[goal]);
@@ -76,13 +78,16 @@ fn a_partial_path_ends_at_the_nearest_reachable_point() {
                 assert_near(path.points().last().unwrap().distance(to), nearest, 0.002);
             }
         }
+        partial
     });
+    assert_at_least(counts.iter().sum(), 120, "partial paths");
 }
 
 #[test]
 fn the_nearest_of_many_goals_is_the_cheapest_to_reach() {
     // The goal chosen is the one whose own path costs least; goals off the mesh or cut off are passed over.
-    for_each_seed(6, |random| {
+    let counts = for_each_seed(6, |random| {
+        let mut reachable = 0;
         let grid = AreaGrid::random(random, 48);
         let (mut query, mut path) = (grid.mesh().query(), Path::default());
         for k in 0..30 {
@@ -91,6 +96,7 @@ fn the_nearest_of_many_goals_is_the_cheapest_to_reach() {
             let goals: Vec<Vec3> = (0..6).map(|_| random.point_xz(28.0) + vec3(24.0, 0.0, 24.0)).collect();
             let each: Vec<Path> = goals.iter().map(|&goal| query.path(from, goal, filter).unwrap()).collect();
             let best = minimum(each.iter().filter(|p| p.status() == PathStatus::Complete).map(|p| p.cost().into()));
+            reachable += usize::from(best.is_finite());
             match query.path_to_nearest(from, &goals, filter, &mut path).unwrap() {
                 Some(index) => assert!(path == each[index] && f64::from(path.cost()) <= best + 0.001),
                 None => assert!(best.is_infinite() && path.status() != PathStatus::Complete),
@@ -101,7 +107,9 @@ fn the_nearest_of_many_goals_is_the_cheapest_to_reach() {
             Ok(None)
         );
         assert_eq!(path.status(), PathStatus::Invalid(InvalidReason::GoalOffMesh));
+        reachable
     });
+    assert_at_least(counts.iter().sum(), 120, "searches with a reachable goal");
 }
 
 /// Checks every 5 cm of some paths, given how far a point is from the ground.
@@ -110,6 +118,7 @@ fn assert_follows(mesh: &NavMesh, random: &mut Random, error: impl Fn(Vec3) -> f
     for _ in 0..30 {
         let [from, to] = [0; 2].map(|_| random_position(&mut query, &Filter::default(), random));
         let corners = query.path(from, to, &Filter::default()).unwrap();
+        assert!(corners.points().len() >= 2, "{corners:?}");
         let mut path = corners.clone();
         query.follow_ground(&mut path).unwrap();
         assert_near(xz_length(&path), xz_length(&corners), 0.01);
@@ -188,7 +197,8 @@ fn a_path_can_follow_the_ground() {
 #[test]
 fn path_cost_keeps_its_stated_bound() {
     // The figure is within 15% of the cost of the path.
-    for_each_seed(8, |random| {
+    let counts = for_each_seed(8, |random| {
+        let mut compared = 0;
         let mesh = if random.chance(0.5) {
             AreaGrid::random(random, 64).mesh()
         } else {
@@ -198,10 +208,13 @@ fn path_cost_keeps_its_stated_bound() {
         for _ in 0..100 {
             let [from, to] = [0; 2].map(|_| random_position(&mut query, &Filter::default(), random));
             let Some(cost) = query.path_cost(from, to, &Filter::default()).unwrap() else { continue };
+            compared += 1;
             let real = query.path(from, to, &Filter::default()).unwrap().cost();
             assert!((cost - real).abs() <= 0.15 * real, "{from} to {to}: {cost} for {real}");
         }
+        compared
     });
+    assert_at_least(counts.iter().sum(), 500, "costs");
 }
 
 #[test]

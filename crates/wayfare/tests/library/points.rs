@@ -82,7 +82,8 @@ fn height_is_that_of_the_nearest_storey() {
 #[test]
 fn polygons_describe_the_mesh() {
     // Polygons add up to the mesh's area and bounds, and a portal is their shared edge, left end first.
-    for_each_seed(4, |random| {
+    let counts = for_each_seed(4, |random| {
+        let mut portals = 0;
         let (mesh, mut area) = (bake_mesh_tiled(&random_clutter(random, 12.0, 14), 8.0), 0.0);
         let (min, max) = mesh.bounds().unwrap();
         assert_eq!(mesh.polygons().count(), mesh.polygon_count());
@@ -92,6 +93,7 @@ fn polygons_describe_the_mesh() {
                 assert!(a.cmpge(min - 0.01).all() && a.cmple(max + 0.01).all());
                 area += xz_f64(b).perp_dot(xz_f64(a)) / 2.0;
                 let Some([left, right]) = across.map(|id| polygon.portal_to(id).unwrap().map(xz_f64)) else { continue };
+                portals += 1;
                 // Seen from above the polygon is on the left of its edge, which so ends on the left of one leaving.
                 assert!(
                     (left - right).dot(xz_f64(b) - xz_f64(a)) > 0.0,
@@ -105,7 +107,9 @@ fn polygons_describe_the_mesh() {
             }
         }
         assert_near(area, mesh.walkable_area(), 0.01);
+        portals
     });
+    assert_at_least(counts.iter().sum(), 200, "portals");
 }
 
 #[test]

@@ -5,7 +5,8 @@ use wayfare_testkit::prelude::*;
 #[test]
 fn rays_stop_where_the_ground_does() {
     // A ray gets as far as allowed polygons cover its line, also from corner to corner and along walls.
-    for_each_seed(10, |random| {
+    let counts = for_each_seed(10, |random| {
+        let mut compared = 0;
         let grid = AreaGrid::random(random, 24);
         let mesh =
             if random.chance(0.6) { grid.mesh() } else { bake_mesh_tiled(&floor_with_obstacles(random, 12.0, 8), 4.0) };
@@ -29,6 +30,7 @@ fn rays_stop_where_the_ground_does() {
                 ray.end.position.distance(reached) < 0.02 || is_close_call,
                 "{from} to {to}: {ray:?}, not {reached}"
             );
+            compared += usize::from(!is_close_call);
             assert_near(ray.distance, from.distance(ray.end.position), 0.001);
             assert_eq!(ray.blocked, ray.end.position != to, "{from} to {to}: {ray:?}");
             assert_eq!(
@@ -37,7 +39,9 @@ fn rays_stop_where_the_ground_does() {
                 "{from} to {to}: {ray:?}"
             );
         }
+        compared
     });
+    assert_at_least(counts.iter().sum(), 9500, "rays that are no close call");
 }
 
 #[test]

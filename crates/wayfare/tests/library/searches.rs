@@ -44,7 +44,8 @@ fn a_serpentine_of_70_000_polygons_is_walked_to_its_end() {
 #[test]
 fn an_unreachable_goal_does_not_flood_the_map() {
     // 200 agents chase a target on a sealed island: each expands a small part of the mesh.
-    for_each_seed(1, |random| {
+    let counts = for_each_seed(1, |random| {
+        let mut searches = 0;
         let mut grid = AreaGrid::random(random, 256);
         for k in 0..81 {
             let is_inside = (1..8).contains(&(k % 9)) && (1..8).contains(&(k / 9));
@@ -55,16 +56,20 @@ fn an_unreachable_goal_does_not_flood_the_map() {
         for from in (0..200).map(|_| grid.centre(grid.free_cell(random))).filter(|from| from.distance(target) > 6.0) {
             assert_eq!((query.is_reachable(from, target, &Filter::default()), query.expansions()), (Ok(false), 0));
             assert_eq!(query.path(from, target, &Filter::default()).unwrap().status(), PathStatus::Partial);
+            searches += 1;
             total += query.expansions() as usize;
         }
         assert!(total / 200 < mesh.polygon_count() / 10, "{} of {} each", total / 200, mesh.polygon_count());
+        searches
     });
+    assert_at_least(counts.iter().sum(), 190, "searches");
 }
 
 #[test]
 fn searches_end_on_and_near_vertices_and_edges() {
     // With ends on, and 1 mm from, vertices and edges, both modes end, agree with the islands and are symmetric.
-    for_each_seed(12, |random| {
+    let counts = for_each_seed(12, |random| {
+        let mut joined = 0;
         let mesh = if random.chance(0.5) {
             AreaGrid::random(random, 32).mesh()
         } else {
@@ -86,11 +91,14 @@ fn searches_end_on_and_near_vertices_and_edges() {
                 assert_eq!(path.status() == PathStatus::Complete, is_joined);
                 assert_walkable(&mut query, path, &Filter::default());
             }
+            joined += usize::from(is_joined);
             let is_shortest =
                 (there.length() - back.length()).abs() < 0.003 && there.length() < default.length() + 0.003;
             assert!(!is_joined || is_shortest, "{:?}\n{:?}\n{:?}", there.points(), back.points(), default.points());
         }
+        joined
     });
+    assert_at_least(counts.iter().sum(), 900, "pairs on one island");
 }
 
 #[test]
@@ -154,7 +162,8 @@ fn stages_add_up_to_the_whole_way() {
 #[test]
 fn a_batch_answers_in_order() {
     // A batch gives what single queries give, on any number of threads.
-    for_each_seed(4, |random| {
+    let counts = for_each_seed(4, |random| {
+        let mut complete = 0;
         let (mesh, mut settings) = (bake_mesh(&random_clutter(random, 20.0, 30)), BatchSettings::default());
         let ends: Vec<_> = (0..60).map(|_| (random.point_xz(23.0), random.point_xz(23.0))).collect();
         (settings.exact, settings.follow_ground, settings.snap) = (random.chance(0.5), random.chance(0.5), 1.0);
@@ -173,12 +182,15 @@ fn a_batch_answers_in_order() {
             path
         };
         let wanted: Vec<Path> = ends.iter().map(single).collect();
+        complete += wanted.iter().filter(|path| path.status() == PathStatus::Complete).count();
         for threads in [0, 1, 3] {
             settings.threads = threads;
             assert!(mesh.paths(&ends, &Filter::default(), &settings).unwrap() == wanted);
         }
         assert_eq!(mesh.paths(&[], &Filter::default(), &settings), Ok(Vec::new()));
+        complete
     });
+    assert_at_least(counts.iter().sum(), 80, "complete paths");
 }
 
 #[test]

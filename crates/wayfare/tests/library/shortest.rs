@@ -3,6 +3,7 @@
 use wayfare_testkit::prelude::*;
 
 fn compare(mesh: &NavMesh, excluded: Option<Area>, random: &mut Random) {
+    let mut complete = 0;
     let (graph, filter, mut query) =
         (VisibilityGraph::new(mesh, excluded), excluded.map_or(Filter::default(), filter_excluding), mesh.query());
     let (mut found, mut best) = (0.0, 0.0);
@@ -19,10 +20,12 @@ fn compare(mesh: &NavMesh, excluded: Option<Area>, random: &mut Random) {
             assert!((shortest - 0.002..1.25 * shortest + 0.002).contains(&length), "{:?}: {shortest}", path.points());
             assert!(!graph.is_visible(xz_f64(from), xz_f64(to)) || path.points().len() == 2, "{:?}", path.points());
             assert_near(path.cost(), length, 0.01);
+            complete += 1;
             (found, best) = (found + length, best + shortest);
         }
     }
     assert!(found <= 1.01 * best, "default paths are {} times the shortest", found / best);
+    assert_at_least(complete, 10, "complete paths");
 }
 
 #[test]
@@ -112,7 +115,8 @@ fn weighted_paths_state_their_cost() {
 #[test]
 fn weighted_paths_match_a_fine_grid() {
     // With dear or cheap areas, paths cost on average within 1% of the cheapest, registered or not.
-    for_each_seed(12, |random| {
+    let counts = for_each_seed(12, |random| {
+        let mut compared = 0;
         let (grid, cost) = (AreaGrid::random(random, 40), random.pick(&[0.25, 1.5, 4.0, 50.0]));
         let (mut mesh, filter, is_registered) = (grid.mesh(), filter_with_cost(grid.mud, cost), random.chance(0.5));
         if is_registered {
@@ -126,17 +130,21 @@ fn weighted_paths_match_a_fine_grid() {
                 let path = query.path(grid.centre(start), grid.centre(goal), &filter).unwrap();
                 assert_eq!(path.status(), PathStatus::Complete);
                 assert!(f64::from(path.cost()) >= 0.95 * costs[goal], "{path:?} beats {}", costs[goal]);
+                compared += 1;
                 (found, best) = (found + f64::from(path.cost()), best + costs[goal]);
             }
         }
         assert!(found <= 1.01 * best, "{} times the cheapest at {cost}, registered: {is_registered}", found / best);
+        compared
     });
+    assert_at_least(counts.iter().sum(), 700, "paths");
 }
 
 #[test]
 fn exact_paths_over_storeys_are_never_beaten() {
     // With stairs and ledges, the exact path is as long both ways, and no default path or way by a third point is shorter.
-    for_each_seed(10, |random| {
+    let counts = for_each_seed(10, |random| {
+        let mut compared = 0;
         let mut query = bake_mesh_tiled(&random_clutter(random, 14.0, 18), random.pick(&[4.0, 16.0])).query();
         for _ in 0..40 {
             let [a, b, c] = [0; 3].map(|_| random_position(&mut query, &Filter::default(), random));
@@ -146,9 +154,12 @@ fn exact_paths_over_storeys_are_never_beaten() {
             paths.iter().chain([&default]).for_each(|path| assert_walkable(&mut query, path, &Filter::default()));
             if paths.iter().all(|path| path.status() == PathStatus::Complete) {
                 let [there, back, first, second] = paths.each_ref().map(xz_length);
+                compared += 1;
                 assert_near(there, back, 0.002);
                 assert!(there <= (first + second).min(xz_length(&default)) + 0.002, "{a} to {b}");
             }
         }
+        compared
     });
+    assert_at_least(counts.iter().sum(), 150, "connected triples");
 }

@@ -28,12 +28,12 @@ fn settings(random: &mut Random) -> BakeSettings {
 #[test]
 fn any_soup_bakes_to_a_sound_mesh() {
     // Random triangles never panic or hang a bake, and what comes out is sound, loads again and answers queries.
-    for_each_seed(80, |random| {
+    let have_ground = for_each_seed(80, |random| {
         let mut level = level_of_meshes(&[triangle_soup(soup(random)), square_floor(random.pick(&[0.1, 12.0]))]);
         let mud = level.areas_mut().define("mud").unwrap();
         level.add(&triangle_soup(soup(random)[..3].to_vec()).with_area(mud), yaw_transform(Vec3::ZERO, 0.0)).unwrap();
         let mesh = match NavMesh::bake(&level, &settings(random)) {
-            Err(Error::NothingWalkable(_)) => return,
+            Err(Error::NothingWalkable(_)) => return false,
             result => result.unwrap(),
         };
         assert_valid_mesh(&mesh);
@@ -50,5 +50,8 @@ fn any_soup_bakes_to_a_sound_mesh() {
                 assert!(path.length().is_finite() && path.cost().is_finite(), "{path:?}");
             }
         }
+        true
     });
+    // About half of the soups lie on a floor.
+    assert_at_least(have_ground.into_iter().filter(|&has_ground| has_ground).count(), 30, "soups with ground");
 }

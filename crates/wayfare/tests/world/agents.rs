@@ -21,6 +21,7 @@ fn each_takes_the_gap_that_fits() -> TestResult {
             world.add_agent_radius(AgentType::default(), radius)?;
         }
         world.publish()?;
+        assert_eq!(world.agent_types().count(), 3);
         for (k, agent) in world.agent_types().enumerate() {
             let found = find_path(world.mesh_for(agent)?, vec3(4.0, 0.0, 2.0), vec3(20.0, 0.0, 2.0));
             let furthest = found.points().iter().map(|point| point.z).fold(0.0, f32::max);
@@ -41,6 +42,7 @@ fn together_equals_alone() -> TestResult {
         [settings_for_radius(0.3), with(settings_for_radius(1.2), |agent| agent.height = 3.5)],
     );
     let world = World::bake(&level, &agents)?;
+    assert_eq!(world.agent_types().count(), agents.len());
     for (agent, settings) in world.agent_types().zip(&agents) {
         assert_same_mesh(world.mesh_for(agent)?, &NavMesh::bake(&level, settings)?);
     }

@@ -37,6 +37,8 @@ fn volumes_mark_what_they_hold() -> TestResult {
 /// Water fills the ground up to its top, on a slope and among hills, and leaves the storey above dry.
 #[test]
 fn water_finds_its_level() -> TestResult {
+    let mut dry = 0;
+    let mut wet = 0;
     let mut random = Random::for_test(0);
     for (level, margin) in [
         (terrain_level(|x, _| 0.3 * x - 3.0), 0.06),
@@ -52,9 +54,13 @@ fn water_finds_its_level() -> TestResult {
         for _ in 0..1000 {
             let at = query.random_point(&Filter::default(), random.bits()).unwrap();
             let is_wet = world.mesh().polygon(at.polygon)?.area() == water;
+            wet += usize::from(at.position.y < 0.6 - margin);
+            dry += usize::from(at.position.y > 0.6 + margin);
             assert!((at.position.y - 0.6).abs() < margin || is_wet == (at.position.y < 0.6), "{at:?}");
         }
     }
+    assert_at_least(wet, 900, "points well under water");
+    assert_at_least(dry, 500, "points well above water");
     Ok(())
 }
 

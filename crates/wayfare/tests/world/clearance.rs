@@ -135,6 +135,7 @@ fn beams_over_uneven_ground() -> TestResult {
 /// After a carve on rolling terrain, heights are still those of the level.
 #[test]
 fn heights_survive_a_carve() -> TestResult {
+    let mut checked = 0;
     let (mut world, mut random) = (bake_world(&terrain_level(steep_hills)), Random::for_test(0));
     for _ in 0..20 {
         let at = random.point([0.0; 3], [24.0; 3]);
@@ -144,8 +145,10 @@ fn heights_survive_a_carve() -> TestResult {
     }
     assert!(!world.publish()?.is_empty());
     for at in samples(world.mesh()) {
+        checked += 1;
         // The level's triangles are themselves up to 5.2 cm from the formula.
         assert!((at.y - steep_hills(at.x, at.z)).abs() < 0.06, "{at}");
     }
+    assert_at_least(checked, 500, "points");
     Ok(())
 }

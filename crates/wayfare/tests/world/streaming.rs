@@ -15,6 +15,7 @@ fn any_order() -> TestResult {
     world.publish()?;
     let whole = World::from_bytes(&world.to_bytes()?)?;
     let mut files: Vec<_> = world.tiles().into_iter().map(|coord| world.tile(coord).unwrap().to_bytes()).collect();
+    assert_at_least(files.len(), 9, "tiles");
     for _ in 0..3 {
         world.tiles().into_iter().for_each(|coord| world.unload_tile(coord));
         world.publish()?;

@@ -94,6 +94,7 @@ fn background_publishing() -> TestResult {
 /// A volume too vast to be filed by tile also marks the tiles of a type that is being built when it is added.
 #[test]
 fn vast_edits_during_a_publish() -> TestResult {
+    let mut polygons = 0;
     let mut world = flat_world(16.0, 16.0);
     let snow = world.areas_mut().define("snow")?;
     let (mesh, transform) = block([40.0, -1.0, 0.0], [48.0, 0.0, 8.0]);
@@ -104,8 +105,10 @@ fn vast_edits_during_a_publish() -> TestResult {
     world.finish_publish()?;
     world.publish()?;
     for agent in world.agent_types() {
+        polygons += world.mesh_for(agent)?.polygon_count();
         assert!(world.mesh_for(agent)?.polygons().all(|polygon| polygon.area() == snow));
     }
+    assert_at_least(polygons, 10, "polygons");
     Ok(())
 }
 
