@@ -1,4 +1,4 @@
-//! The list of real levels.
+//! Reads the list of real levels.
 
 use std::fs;
 use std::path::Path;

@@ -1,4 +1,4 @@
-//! Wayfare against its peers. `README.md` gives each case's method.
+//! Measures Wayfare against its peers. `README.md` gives each case's method.
 
 pub mod cases;
 pub mod crowds;

@@ -1,4 +1,4 @@
-//! Seeded points to ask about, drawn from the level so that they favour neither side's polygons.
+//! Draws seeded points to ask about from the level, so that they favour neither side's polygons.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::hash::Hash;

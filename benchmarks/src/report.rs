@@ -1,4 +1,4 @@
-//! What a case measured.
+//! Holds what a case measured, and checks that both sides did the same work.
 
 use crate::timing::Timings;
 
@@ -44,7 +44,7 @@ impl Report {
         Self { ours_seconds: Some(seconds), ..Self::default() }
     }
 
-    /// The times of a race in which each run did `count` things. `setting` names one of the peer's settings.
+    /// The times of a comparison in which each run did `count` things. `setting` names one of the peer's settings.
     pub(crate) fn new<A, B>(
         timings: &Timings<A, B>,
         count: usize,

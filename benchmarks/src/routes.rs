@@ -1,4 +1,4 @@
-//! Finding the same paths with each library.
+//! Finds and times the same paths with each library.
 
 use std::hint::black_box;
 

@@ -1,4 +1,4 @@
-//! Running the chosen cases and printing their results.
+//! Runs the chosen cases and prints their results.
 
 use std::path::PathBuf;
 use std::time::Instant;

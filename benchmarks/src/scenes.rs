@@ -1,4 +1,4 @@
-//! The levels that cases run on, each made and baked at most once in a run.
+//! Holds the levels that cases run on, and makes and bakes each at most once in a run.
 
 use std::cell::OnceCell;
 use std::fmt;

@@ -1,4 +1,4 @@
-//! The largest stretch of a level's floor that is one island in every mesh.
+//! Finds the largest stretch of a level's floor that is one island in every mesh.
 //!
 //! On real levels the meshes disagree about which stairs and doors are open, so their main islands may not even meet.
 
@@ -10,8 +10,9 @@ use wayfare::{Filter, Level, NavMesh, Vec3};
 use crate::detour;
 use crate::points::{is_on, on_floors, our_stats, peer_stats};
 
-/// How many points on all the meshes are wanted, and how many may be drawn to find them.
+/// How many points on all the meshes are wanted. They estimate a floor's area to about 1%.
 const SAMPLES: usize = 20_000;
+/// How many points may be drawn to find them, which ends the search on a level that is hardly walkable.
 const TRIES: usize = 50 * SAMPLES;
 
 pub struct SharedFloor {

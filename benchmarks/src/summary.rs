@@ -1,4 +1,4 @@
-//! One result for a case that ran on many levels.
+//! Sums up a case that ran on many levels in one result.
 
 use crate::report::{Figure, Report, Row};
 

@@ -1,20 +1,21 @@
-//! Running both sides in turn and keeping the best time of each.
+//! Runs both sides in turn, and keeps the best time of each.
 
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use cpu_time::ProcessTime;
 
-/// A race goes on until it has had this many rounds and has lasted `MIN_RACE`.
+/// The fewest rounds of a comparison, so that one disturbed run does not decide it.
 const MIN_ROUNDS: usize = 3;
+/// The least time that a comparison lasts, which gives a fast case many rounds.
 const MIN_DURATION: Duration = Duration::from_millis(1500);
 /// No round starts once this long has passed since the first ended.
 const MAX_DURATION: Duration = Duration::from_secs(30);
 /// How long our side runs alone, which is enough for a sampling profiler.
 const PROFILE_DURATION: Duration = Duration::from_secs(5);
-/// Until a race has lasted this long, all the peer's settings run in every round, so that noise drops no good one.
+/// Until a comparison has lasted this long, all the peer's settings run in every round, so that noise drops no good one.
 const ALL_SETTINGS_DURATION: Duration = Duration::from_secs(5);
-/// After that, a setting stays in the race while it takes at most this times the best of its class.
+/// After that, a setting is run again only while it takes at most this times the best of its class.
 const NEAR_BEST: f64 = 1.15;
 
 /// Which sides run.
@@ -84,8 +85,8 @@ pub(crate) fn time_sides<A, B>(
     time_sides_checked(sides, ours, &vec![0; settings], peer, |_, _| true)
 }
 
-/// As [`race`], but a setting counts only if `does_work` accepts its output beside ours. `classes` has a number for
-/// each setting, and the later rounds of a slow race go to the fastest settings of each class.
+/// As [`time_sides`], but a setting counts only if `does_work` accepts its output beside ours. `classes` has a number for
+/// each setting, and the later rounds of a slow comparison go to the fastest settings of each class.
 pub(crate) fn time_sides_checked<A, B>(
     sides: Sides,
     mut ours: impl FnMut() -> Result<(A, f64)>,

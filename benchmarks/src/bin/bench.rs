@@ -7,6 +7,7 @@ use wayfare_benchmarks::runner::{self, Options};
 use wayfare_benchmarks::timing::Sides;
 use wayfare_benchmarks::{cases, scenes};
 
+/// The help text, which the names of the cases follow.
 const USAGE: &str = "\
 Usage: benchmarks/run [--json] [--ours] [--levels FILE] [CASE...]
 

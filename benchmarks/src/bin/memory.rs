@@ -9,6 +9,7 @@ use wayfare_testkit::scenes::benchmark::{open_ground, town};
 #[global_allocator]
 static HEAP: PeakAlloc = PeakAlloc;
 
+/// How many paths are found while the peak is measured. It is as many as `path/town` times.
 const PATHS: u64 = 200;
 
 fn main() -> Result<()> {
@@ -19,7 +20,7 @@ fn main() -> Result<()> {
     }
 }
 
-/// With every agent on its way.
+/// Prints the heap bytes of a crowd in which every agent has its path.
 fn count_crowd(agents: usize) -> Result<()> {
     let (mesh, trips) = (crowds::bake(&open_ground::level(agents)?)?, open_ground::trips(agents, 2));
     let before = HEAP.current_usage();
@@ -29,7 +30,7 @@ fn count_crowd(agents: usize) -> Result<()> {
     Ok(())
 }
 
-/// At the bake's peak, in the finished mesh, and at the peak of finding paths.
+/// Prints the heap bytes at the bake's peak, of the finished mesh, and at the peak of finding paths.
 fn count_town(lots: u32) -> Result<()> {
     let level = town::plain(lots)?;
     let with_level = HEAP.current_usage();
@@ -43,7 +44,7 @@ fn count_town(lots: u32) -> Result<()> {
     Ok(())
 }
 
-/// Between points anywhere on the mesh, so that some goals are on roofs and out of reach.
+/// Finds paths between points anywhere on the mesh, so that some goals are on roofs and out of reach.
 fn find_paths(mesh: &NavMesh) -> Result<()> {
     let (mut query, filter, mut path) = (mesh.query(), Filter::default(), Path::default());
     for seed in 0..PATHS {

@@ -20,7 +20,7 @@ const RADIUS: f32 = 0.5;
 /// A default agent's speed, in metres a second.
 const SPEED: f32 = 3.5;
 
-/// Moves everybody, and times only `avoid`. Gives the metres gained and the overlap at the end.
+/// Moves all movers, and times only `avoid`. Returns the metres gained, the overlap at the end, and the seconds.
 fn simulate(trips: &[[Vec3; 2]], mut avoid: impl FnMut(&mut [Mover]) -> Result<()>) -> Result<([f64; 2], f64)> {
     let mut movers: Vec<Mover> = trips.iter().map(|trip| Mover::new(trip[0], RADIUS, SPEED)).collect();
     let positions = |movers: &[Mover]| movers.iter().map(|mover| mover.position).collect::<Vec<_>>();

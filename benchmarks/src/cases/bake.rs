@@ -1,4 +1,4 @@
-//! Baking and loading.
+//! Times baking against Recast, and loading against baking.
 
 use anyhow::Result;
 use wayfare::{BakeSettings, Level, NavMesh};
@@ -10,7 +10,8 @@ use crate::report::{Report, agree};
 use crate::scenes::Scene;
 use crate::timing::{Clock, Sides, Timings, time_sides, time_sides_checked};
 
-/// Recast erodes by whole cells, and keeps the floor inside closed solids.
+/// The fraction by which the sides' areas may differ. Recast erodes by whole cells, and keeps the floor inside closed
+/// solids.
 const AREA_TOLERANCE: f64 = 0.2;
 
 pub fn against_recast(scene: &Scene, sides: Sides) -> Result<Report> {
@@ -74,7 +75,7 @@ pub fn load(scene: &Scene, sides: Sides) -> Result<Report> {
     Ok(report)
 }
 
-/// The best of three loads.
+/// Times the best of three loads, without a peer.
 pub fn load_alone(scene: &Scene) -> Result<Report> {
     let (bytes, mut best) = (scene.ours()?.to_bytes(), f64::INFINITY);
     for _ in 0..3 {
@@ -85,7 +86,7 @@ pub fn load_alone(scene: &Scene) -> Result<Report> {
     Ok(report)
 }
 
-/// A single run, for a level so large that noise matters little.
+/// Times a single bake, for a level so large that noise matters little.
 pub fn alone(scene: &Scene) -> Result<Report> {
     let (mesh, seconds) = bake(scene.level()?, 1, Clock::Cpu)?;
     let mut report = Report::alone(seconds);

@@ -1,4 +1,4 @@
-//! Obstacles that carve a mesh, against DetourTileCache.
+//! Times obstacles that carve a mesh, against DetourTileCache.
 
 use anyhow::{Result, ensure};
 use wayfare::{BakeSettings, Door, Filter, NavMesh, Obstacle, Path, Quat, Shape, Vec3, World};
@@ -11,24 +11,30 @@ use crate::scenes::Scene;
 use crate::shared_floor::SharedFloor;
 use crate::timing::{Clock, Sides, time_sides_checked};
 
+/// How many obstacles are added. Their mean evens out the differences between tiles.
 const OBSTACLES: usize = 200;
-/// An obstacle is an upright cylinder of this size, in metres.
+/// The radius of an obstacle, in metres. It is an upright cylinder the size of a default agent.
 const RADIUS: f32 = 0.5;
+/// The height of an obstacle, in metres.
 const HEIGHT: f32 = 2.0;
-/// A real level has an obstacle for this many square metres, and they are this far apart, so that each makes a new hole.
+/// A real level has an obstacle for this many square metres, so that most of its floor stays open.
 const AREA_PER_OBSTACLE: f64 = 20.0;
+/// The least distance between obstacles on a real level, in metres, so that each makes a new hole.
 const SPACING: f32 = 2.0;
 /// About how long the path after a carve is, in metres.
 const TRIP: f32 = 50.0;
+/// How many barrels roll at once.
 const BARRELS: usize = 12;
+/// How many ticks the barrels roll for. They cover 18 m, and so cross a tile border.
 const TICKS: usize = 150;
 /// How far a barrel rolls in a tick, in metres: past the move threshold.
 const ROLL: f32 = 0.12;
 /// How often a case without a peer is run.
 const ROUNDS: usize = 5;
-/// Small tiles rebuild fastest, and large ones give the fewest polygons to search.
-/// Below 16 cells the streets have more polygons than Detour can have nodes, and long paths fail.
+/// The sides of Detour's tiles for carving, in cells. Small tiles rebuild fastest. Below 16 cells the streets have more
+/// polygons than Detour can have nodes, and long paths fail.
 const CARVE_TILES: [u8; 4] = [16, 24, 32, 48];
+/// The sides of Detour's tiles for paths, in cells. Large tiles give the fewest polygons to search.
 const PATH_TILES: [u8; 3] = [48, 64, 128];
 
 /// The time to add one obstacle, as the mean over a set that is added one at a time.

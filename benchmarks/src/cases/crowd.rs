@@ -1,4 +1,4 @@
-//! Whole ticks of a crowd, against DetourCrowd.
+//! Times whole ticks of a crowd, against DetourCrowd.
 
 use anyhow::Result;
 use wayfare::{BakeSettings, Filter, NavMesh, Path, PathStatus, Vec3};
@@ -11,16 +11,20 @@ use crate::scenes::Scene;
 use crate::shared_floor::SharedFloor;
 use crate::timing::{Clock, Sides, time_sides, time_sides_checked};
 
-/// Ticks before the clock starts, in which agents get up to speed and meet; and ticks that are timed.
+/// The ticks before the clock starts, in which agents get up to speed and meet.
 const WARM_UP: usize = 30;
+/// The ticks that are timed, which make two seconds.
 const TICKS: usize = 60;
-/// The sides give way differently, so one may gain much more than the other in the same time.
+/// The fraction by which the distances gained may differ. The sides give way differently, so one may gain much more
+/// than the other in the same time.
 const GAIN_TOLERANCE: f64 = 0.5;
 /// An agent this near its goal has arrived, in metres.
 const ARRIVED: f32 = 1.0;
-/// A real level has an agent for this many square metres, up to a limit. They start clear of each other.
+/// A real level has an agent for this many square metres, which is half as dense as on open ground.
 const AREA_PER_AGENT: f64 = 8.0;
+/// The most agents on a real level, which keeps the runs on large levels short.
 const MOST_AGENTS: usize = 1000;
+/// The least distance between starts, in metres, so that agents 1 m wide start clear of each other.
 const SPACING: f32 = 1.1;
 
 /// Agents' starts and goals, and our mesh under them. One whose goal is its start is idle.
@@ -34,8 +38,9 @@ struct CrowdScene {
 struct Work {
     /// The mean of the metres by which agents' ways to their goals got shorter.
     gained: f64,
-    /// These two are as at the end.
+    /// How many agents are at their goals at the end.
     arrived: usize,
+    /// The deepest overlap at the end, in metres.
     overlap: f64,
 }
 
@@ -60,7 +65,7 @@ impl CrowdScene {
         Work { gained, arrived, overlap: overlap(after) }
     }
 
-    /// A function that plays the same timed ticks whenever it is called.
+    /// Returns a function that runs the same timed ticks whenever it is called.
     fn our_timer(&self, threads: usize, clock: Clock) -> Result<impl FnMut() -> Result<(Work, f64)>> {
         let mut crowd = crowds::crowd(&self.mesh, &self.trips, threads)?;
         crowds::find_all_paths(&mut crowd)?;
@@ -84,7 +89,7 @@ impl CrowdScene {
         Ok((self.work(&before, &crowd.positions()), seconds))
     }
 
-    /// Against each neighbour range on each mesh. Overlap is shown, but rules no setting out.
+    /// Times our crowd against each neighbour range on each mesh. Overlap is shown, but rules no setting out.
     fn time_against_detour(&self, meshes: &[detour::Mesh], sides: Sides) -> Result<Report> {
         let settings: Vec<_> = meshes.iter().flat_map(|mesh| NEIGHBOUR_RANGES.map(|range| (mesh, range))).collect();
         let peer = |setting: usize| self.time_peer(settings[setting]);

@@ -1,4 +1,4 @@
-//! True shortest paths on public 2D meshes, against the polyanya crate.
+//! Times true shortest paths on public 2D meshes, against the polyanya crate.
 
 use std::fs;
 
@@ -13,7 +13,7 @@ use crate::timing::Sides;
 
 /// One query in this many is used. They are sorted by length, so the sample has all lengths.
 const STRIDE: usize = 10;
-/// Both sides find the shortest path, so only rounding may differ.
+/// The fraction by which lengths may differ. Both sides find the shortest path, so it allows only for rounding.
 const LENGTH_TOLERANCE: f64 = 0.001;
 
 /// A mesh and its list of queries.
@@ -24,8 +24,10 @@ pub struct Map {
     is_grid: bool,
 }
 
+/// A map of the game Iron Harvest, whose queries come with their true lengths.
 pub const IRON_HARVEST: Map =
     Map { mesh: "2d/scene_mp_2p_01.mesh", queries: "2d/scene_mp_2p_01.mesh.scen", is_grid: false };
+/// A grid map of the game StarCraft, as merged polygons.
 pub const AURORA: Map = Map { mesh: "2d/aurora-merged.mesh", queries: "2d/aurora.scen", is_grid: true };
 
 struct Trip {
@@ -78,7 +80,7 @@ fn read_trips(map: &Map) -> Result<Vec<Trip>> {
     lines.map(|(k, line)| read(line).with_context(|| format!("{}, line {}", map.queries, k + 1))).collect()
 }
 
-/// From the very polygons that the peer read.
+/// Builds our mesh from the very polygons that the peer read.
 fn our_mesh(file: &PolyanyaFile) -> Result<NavMesh> {
     let mut mesh = PolygonMesh::new(file.vertices.iter().map(|vertex| [vertex.coords.x, 0.0, vertex.coords.y]));
     for polygon in &file.polygons {

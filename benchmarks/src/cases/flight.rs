@@ -1,4 +1,4 @@
-//! Flights through public voxel maps, against A* on the grid; and what volumes cost.
+//! Times flights through public voxel maps against A* on the grid, and measures what volumes cost.
 
 use anyhow::{Context, Result};
 use wayfare::{FlightPath, Level, Obstacle, PathStatus, Quat, Shape, Vec3, Volume, VolumeSettings, World};

@@ -1,4 +1,4 @@
-//! A flow field over the castle, against Dijkstra's search of a grid.
+//! Times a flow field over the castle, against Dijkstra's search of a grid.
 
 use anyhow::{Context, Result};
 use wayfare::{Filter, FlowField, NavMesh, Vec3};
@@ -7,8 +7,9 @@ use crate::grids::Plane;
 use crate::report::Report;
 use crate::timing::{Clock, Sides, time_sides};
 
-/// The castle's 64 m square, in cells of this many metres.
+/// The number of cells along each side of the castle's 64 m square.
 const SIDE: i32 = 128;
+/// The side of a cell, in metres, which is a default agent's radius.
 const CELL: f32 = 0.5;
 
 /// The cell in the courtyard that all make for.

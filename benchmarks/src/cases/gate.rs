@@ -1,4 +1,4 @@
-//! A crowd that jams at a gate.
+//! Measures the throughput of a crowd that jams at a gate, and the cost of rolling it back.
 
 use anyhow::{Context, Result};
 use wayfare::{BakeSettings, Vec3};
@@ -44,7 +44,7 @@ pub fn throughput() -> Result<Report> {
     Ok(report)
 }
 
-/// One frame of a game that goes back 8 ticks and plays them again, saving after each, with the gate jammed.
+/// One frame of a game that goes back 8 ticks and runs them again, saving after each, with the gate jammed.
 pub fn rollback(sides: Sides) -> Result<Report> {
     let (level, trips) = gate::scene()?;
     let mut crowd = crowds::crowd(&crowds::bake(&level)?, &trips, 1)?;

@@ -1,4 +1,4 @@
-//! Heap use, as counted by the `memory` program.
+//! Reports heap use, as counted by the `memory` program.
 
 use std::process::Command;
 
@@ -8,7 +8,7 @@ use wayfare_testkit::scenes::benchmark::town;
 use crate::report::Report;
 use crate::scenes::Scene;
 
-/// The figures that it prints, in megabytes.
+/// Runs the `memory` program, and returns the figures that it prints, in megabytes.
 pub fn count(what: &str, size: u32) -> Result<Vec<f64>> {
     let program = std::env::current_exe()?.with_file_name("memory");
     let output = Command::new(&program).args([what, &size.to_string()]).output();

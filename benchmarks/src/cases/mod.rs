@@ -1,4 +1,4 @@
-//! The list of cases.
+//! Lists the cases, and the tables that show them.
 
 mod avoid;
 mod bake;

@@ -1,4 +1,4 @@
-//! Paths and their corners, against Detour.
+//! Times paths with their corners, against Detour.
 
 use anyhow::{Context, Result};
 use wayfare::{Filter, Level, NavMesh, Vec3};
@@ -12,12 +12,15 @@ use crate::scenes::Scene;
 use crate::shared_floor::SharedFloor;
 use crate::timing::Sides;
 
+/// How many paths are timed in the town, where they are long and slow for Detour.
 pub const TOWN_PAIRS: usize = 200;
+/// The most paths that are timed on a real level, where they are short.
 const REAL_PAIRS: usize = 1000;
-/// Fewer, since Detour searches the whole town for each.
+/// How many paths to unreachable goals are timed. They are few, since Detour searches the whole town for each.
 const UNREACHABLE_PAIRS: usize = 40;
-/// Neither side's paths are the shortest, and Recast closes some narrow gaps.
+/// The fraction by which lengths may differ. Neither side's paths are the shortest, and Recast closes some narrow gaps.
 const LENGTH_TOLERANCE: f64 = 0.15;
+/// The cost of a metre of mud, which makes most ways round it worth taking.
 const MUD_COST: f32 = 3.0;
 /// How often to look for mud along a path, in metres.
 const MUD_STEP: f32 = 0.25;
@@ -92,7 +95,7 @@ pub fn unreachable(scene: &Scene, sides: Sides) -> Result<Report> {
     Ok(report)
 }
 
-/// Races `count` pairs, of which `complete` have a way between them.
+/// Times `count` pairs, of which `complete` have a way between them.
 fn time_pairs(
     ours: &mut Ours,
     peers: &mut [Detour],
@@ -108,7 +111,7 @@ fn time_pairs(
     Ok((report, routes))
 }
 
-/// Measured against the town's plan, not against either mesh.
+/// Measures the metres in mud against the town's own layout, not against either mesh.
 fn length_in_mud(route: &Route) -> f64 {
     let in_mud = |leg: &[Vec3]| {
         let length = leg[0].distance(leg[1]);

@@ -1,4 +1,4 @@
-//! Nearest points and rays.
+//! Times nearest points and rays, against Detour.
 
 use std::f32::consts::TAU;
 
@@ -12,12 +12,14 @@ use crate::report::Report;
 use crate::scenes::Scene;
 use crate::timing::{Clock, Sides, time_sides};
 
+/// How many queries make one timed run. One alone is too short for the clock.
 const QUERIES: usize = 20_000;
 /// How far above the ground a point may be, in metres: an agent's centre.
 const MAX_LIFT: f32 = 1.0;
-/// In metres. It is longer than a lot, so that most rays pass a building or end on one.
+/// The length of a ray, in metres. It is longer than a lot, so that most rays pass a building or end on one.
 const RAY_LENGTH: f32 = 10.0;
-/// Recast's walls lie up to two cells from ours, and its ground a cell higher.
+/// The fraction by which the sides' figures may differ. Recast's walls lie up to two cells from ours, and its ground a
+/// cell higher.
 const TOLERANCE: f64 = 0.2;
 
 /// How many queries found something, and the sum of their distances.

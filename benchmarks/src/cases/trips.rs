@@ -1,4 +1,4 @@
-//! People who make trip after trip through a real level.
+//! Counts the failures among people who make trip after trip through a real level.
 
 use anyhow::Result;
 use wayfare_testkit::traffic::{FaultKind, judge};
@@ -6,7 +6,9 @@ use wayfare_testkit::traffic::{FaultKind, judge};
 use crate::examples::Scene;
 use crate::report::Report;
 
+/// How many people are on the level, which is enough to fill its narrow places.
 const PEOPLE: usize = 200;
+/// The simulated seconds, which give each person several trips.
 const SECONDS: f32 = 300.0;
 
 /// Of the moves that end, at most this share may fail.

@@ -10,6 +10,7 @@ use super::mesh::Mesh;
 use super::owned::Owned;
 use super::query::{Location, Query};
 
+/// The steering features that each agent uses.
 const FLAGS: u32 = (UpdateFlags_DT_CROWD_ANTICIPATE_TURNS
     | UpdateFlags_DT_CROWD_OBSTACLE_AVOIDANCE
     | UpdateFlags_DT_CROWD_OPTIMIZE_VIS

@@ -15,9 +15,11 @@ use super::store;
 const MERGE_CELLS: i32 = 20 * 20;
 /// No limit to an outline's edges, which gives the fewest polygons.
 const MAX_EDGE: i32 = 0;
-/// The spacing of height samples, in cells, and their greatest error, in metres: as in Recast's demo.
+/// The spacing of height samples, in cells: the value in Recast's demo.
 const DETAIL_SAMPLE: f32 = 6.0;
+/// The greatest error of the heights between samples, in metres.
 const DETAIL_ERROR: f32 = 0.1;
+/// The sides of the tiles that are tried, in cells.
 const TILE_CELLS: [u8; 2] = [64, 128];
 
 /// The settings that trade one kind of speed for another, so that each case must try them all.

@@ -1,9 +1,10 @@
-//! A square grid with eight-way moves.
+//! Searches a square grid with eight-way moves.
 
 use super::Search;
 
-/// What a step along an axis and a diagonal one cost, in thousandths of a cell.
+/// The cost of a step along an axis, in thousandths of a cell. Whole numbers keep the heap fast.
 const STRAIGHT: u32 = 1000;
+/// The cost of a diagonal step, in thousandths of a cell.
 const DIAGONAL: u32 = 1414;
 
 pub struct Plane {

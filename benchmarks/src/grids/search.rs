@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+/// The cost of a cell that the search has not reached.
 const UNSEEN: u32 = u32::MAX;
 
 /// Buffers that are kept from one search to the next, as our query object's are.

@@ -1,4 +1,4 @@
-//! A voxel grid with 26-way moves that cut no corner.
+//! Searches a voxel grid with 26-way moves that cut no corner.
 
 use super::Search;
 

@@ -1,4 +1,4 @@
-//! Results for programs.
+//! Formats results as JSON, for programs.
 
 use crate::report::{Figure, Row};
 

@@ -1,7 +1,8 @@
-//! Results as the tables of `docs/performance.md`.
+//! Formats results as the tables of `docs/performance.md`.
 
 use crate::report::{Figure, Report, Row};
 
+/// The headings of the columns that every table has.
 const COLUMNS: [&str; 6] = ["Case", "Wayfare", "Against", "Its time", "Ratio", "Target"];
 
 /// A table under its heading. Figures get a column each if all that the rows show is in the first, as with levels.

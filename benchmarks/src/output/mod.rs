@@ -1,4 +1,4 @@
-//! Results as text.
+//! Formats results as text.
 
 pub mod json;
 pub mod markdown;

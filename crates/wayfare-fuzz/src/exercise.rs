@@ -1,8 +1,8 @@
-//! Using whatever was accepted, since a reader's fault often shows only then.
+//! Runs queries, edits and steps on whatever a reader accepted, since its fault often shows only then.
 
 use wayfare::{Agent, Coloring, Crowd, Drawing, Filter, Move, NavMesh, Obstacle, Shape, Vec3, Volume, World};
 
-/// Two points on it, if it has any.
+/// Queries a mesh, and returns two points on it if it has any.
 pub fn mesh(mesh: &NavMesh) -> Option<[Vec3; 2]> {
     let (mut query, filter) = (mesh.query(), Filter::default());
     let [from, to] = [query.random_point(&filter, 1)?.position, query.random_point(&filter, 2)?.position];

@@ -1,4 +1,4 @@
-//! The readers of levels, scenes and other tools' meshes.
+//! Fuzzes the readers of levels, scenes and other tools' meshes.
 
 use std::path::Path;
 
@@ -7,7 +7,7 @@ use wayfare_formats::{BakeOptions, ReadOptions, Scene, Simulation, import_mesh, 
 
 use crate::exercise;
 
-/// The same bytes under each extension.
+/// Writes the bytes to a file of each extension, and calls `read` on each.
 fn as_files(bytes: &[u8], extensions: &[&str], read: impl Fn(&Path)) {
     let folder = tempfile::tempdir().expect("a temporary folder");
     for extension in extensions {
@@ -27,7 +27,7 @@ pub fn import(bytes: &[u8]) {
     });
 }
 
-/// Its level is `floor.obj`.
+/// Reads, builds and steps a scene file, whose level may only be `floor.obj`.
 pub fn scene(bytes: &[u8]) {
     as_files(bytes, &["toml"], |path| {
         let floor = "v -8 0 -8\nv -8 0 8\nv 8 0 8\nv 8 0 -8\nf 1 2 3 4\n";

@@ -31,7 +31,7 @@ fn main() -> std::io::Result<()> {
     words.try_for_each(|file| std::fs::read(file).map(|bytes| target(&bytes)))
 }
 
-/// The seeds, and every input that once failed.
+/// Replays the seeds, and every input that once failed.
 #[test]
 fn no_kept_input_panics() -> std::io::Result<()> {
     let mut count = 0;

@@ -1,4 +1,4 @@
-//! Bakes of any triangles.
+//! Fuzzes the bake with arbitrary triangles.
 
 use wayfare::{Affine3A, BakeSettings, Error, LeapSettings, Level, Progress, TriMesh, Vec3, VolumeSettings, World};
 

@@ -1,10 +1,10 @@
-//! Wayfare's own files, as they are and with their checksums repaired.
+//! Fuzzes the readers of Wayfare's own files, as they are and with their checksums repaired.
 
 use wayfare::{Crowd, Level, NavMesh, Progress, Shard, ShardJob, Snapshot, TileData, Volume, World};
 
 use crate::exercise;
 
-/// The magic number and the version.
+/// The bytes of the magic number and the version, which come before the first section.
 const HEAD: usize = 12;
 
 pub fn nav(bytes: &[u8]) {
@@ -37,7 +37,7 @@ pub fn snapshot(bytes: &[u8]) {
     }
 }
 
-/// Those of the files that its sections hold too.
+/// Makes a file's checksum right, and those of the files that its sections hold.
 fn repair(file: &mut [u8]) {
     let Some((body, checksum)) = file.split_last_chunk_mut::<4>() else { return };
     let mut rest = body.get_mut(HEAD..).unwrap_or_default();

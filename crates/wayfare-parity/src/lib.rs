@@ -1,4 +1,4 @@
-//! One scenario that must give one hash on every target and through every binding, each of which plays it again.
+//! Runs one scenario that must give one hash on every target. Each binding's tests repeat it through that binding.
 //!
 //! 200 walkers and 20 fliers cross a wall with two gates four times, while an obstacle comes and goes.
 
@@ -13,11 +13,11 @@ pub const WALKERS: u32 = 200;
 pub const AGENTS: u32 = 220;
 /// How many steps are made.
 pub const TICKS: u32 = 3000;
-/// Everybody gets a new goal every so many steps.
+/// Every agent gets a new goal after this many ticks, which makes four crossings in all.
 pub const LEG: u32 = 750;
-/// The seconds of a step.
+/// The time step, in seconds. It is a power of two, so that every binding's language writes it exactly.
 pub const DT: f32 = 1.0 / 32.0;
-/// The obstacle is there before these steps.
+/// The ticks during which the obstacle stands in the gate.
 pub const BLOCKED: std::ops::Range<u32> = 300..1500;
 
 /// The level's shapes and their places.
@@ -54,7 +54,7 @@ pub fn side(tick: u32) -> f32 {
     if (tick / LEG).is_multiple_of(2) { 1.0 } else { -1.0 }
 }
 
-/// Plays the scenario on this many threads, and gives the crowd's hash.
+/// Runs the scenario on this many threads, and gives the crowd's hash.
 pub fn play(threads: usize) -> Result<u64, Error> {
     let mut level = Level::new();
     for (shape, position) in shapes() {
@@ -83,7 +83,7 @@ pub fn play(threads: usize) -> Result<u64, Error> {
     Ok(crowd.state_hash())
 }
 
-/// The same for a WebAssembly host; 0 after an error.
+/// Runs the scenario for a WebAssembly host, and gives the hash, or 0 after an error.
 // SAFETY: nothing else in the module has this name.
 #[cfg(target_arch = "wasm32")]
 #[allow(unsafe_code)]

@@ -1,11 +1,11 @@
-//! The sheets and solids that pieces are made of.
+//! Builds the open surfaces and convex solids that generated levels are made of.
 
 use glam::{Affine3A, Vec3, vec3};
 
 /// The corners of a triangle, counter-clockwise as seen from its front.
 pub type Triangle = [Vec3; 3];
 
-/// A sheet of triangles, or a convex solid.
+/// An open surface of triangles, or a convex solid.
 #[derive(Clone, Debug, Default)]
 pub struct Primitive {
     /// What the bake is given.
@@ -49,7 +49,7 @@ impl Primitive {
         Self::loft(&[circle(radius, sides, bottom), circle(radius, sides, top)])
     }
 
-    /// A sheet that faces up, through the points of a grid whose columns go along X and whose rows go along Z.
+    /// A surface that faces up, through the points of a grid whose columns go along X and whose rows go along Z.
     pub fn grid(columns: usize, rows: usize, point: impl Fn(usize, usize) -> Vec3) -> Self {
         let mut triangles = Vec::new();
         for (i, j) in (0..columns).flat_map(|i| (0..rows).map(move |j| (i, j))) {
@@ -65,7 +65,7 @@ impl Primitive {
         self
     }
 
-    /// Gives a sheet a back face.
+    /// Gives an open surface a back face.
     pub fn two_sided(mut self) -> Self {
         self.triangles = self.triangles.iter().flat_map(|&[a, b, c]| [[a, b, c], [c, b, a]]).collect();
         self
@@ -100,7 +100,7 @@ pub fn circle(radius: f32, sides: usize, y: f32) -> Vec<Vec3> {
     angles.map(|angle| vec3(radius * libm::sinf(angle), y, radius * libm::cosf(angle))).collect()
 }
 
-/// The same, of a rectangle.
+/// A level rectangle that runs counter-clockwise as seen from above.
 pub fn rectangle([x0, z0]: [f32; 2], [x1, z1]: [f32; 2], y: f32) -> [Vec3; 4] {
     [vec3(x0, y, z0), vec3(x0, y, z1), vec3(x1, y, z1), vec3(x1, y, z0)]
 }

@@ -6,9 +6,11 @@ use wayfare_testkit::assertions::assert_at_least;
 use wayfare_testkit::bake::{FaultKind, Kit, Oracle, Piece, Scene, generate, judge, judge_mesh, shrink};
 use wayfare_testkit::primitive::Primitive;
 
-/// Whether the strict body gets through, and whether the lenient one does.
+/// Both the strict and the lenient body get through.
 const OPEN: [bool; 2] = [true, true];
+/// Only the lenient body gets through.
 const DOUBTFUL: [bool; 2] = [false, true];
+/// Neither body gets through.
 const SHUT: [bool; 2] = [false, false];
 
 fn scene(primitives: impl IntoIterator<Item = Primitive>) -> Scene {

@@ -5,9 +5,10 @@ use wayfare::{Error, MoveResult, Vec3};
 use wayfare_testkit::assertions::assert_at_least;
 use wayfare_testkit::traffic::{FaultKind, Goal, Scenario, examples, judge, judge_mirrored, rooms, rooms_with_fliers};
 
+/// The seeds of each scene. Three even out its times, and keep the tests short.
 const SEEDS: std::ops::Range<u64> = 0..3;
 
-/// Plays a scene from several seeds, in which nothing may go wrong. Gives the mean seconds until all have arrived.
+/// Runs a scene from several seeds, in which nothing may go wrong. Gives the mean seconds until all have arrived.
 #[track_caller]
 fn mean_time_without_faults(scene: impl Fn(u64) -> Result<Scenario, Error> + Sync) -> f32 {
     let run = |seed| {

@@ -1,4 +1,4 @@
-//! A picture from above of the oracle's ground against a mesh.
+//! Draws the oracle's ground against a mesh, as seen from above.
 
 use glam::{Vec3, Vec3Swizzles, uvec2};
 use wayfare::NavMesh;
@@ -11,13 +11,21 @@ const PANEL: u32 = 700;
 
 type Colour = [u8; 3];
 
+/// The colour of a cell without ground.
 const EMPTY: Colour = [20, 20, 28];
+/// The colour of ground on which neither body fits.
 const NO_ROOM: Colour = [110, 110, 110];
+/// The colour of ground without mesh on which only the lenient body fits.
 const DOUBTFUL: Colour = [190, 190, 170];
+/// The colour of mesh on which only the lenient body fits.
 const MESH_ON_DOUBTFUL: Colour = [170, 220, 140];
+/// The colour of mesh on which the strict body fits.
 const MESH_ON_CERTAIN: Colour = [70, 170, 90];
+/// The colour of ground that the mesh wrongly lacks.
 const LOST: Colour = [40, 90, 255];
+/// The colour of mesh on which neither body fits.
 const INVENTED: Colour = [255, 30, 30];
+/// The colour of the ring round the focus.
 const MARK: Colour = [255, 0, 255];
 
 /// A PNG file with two panels, in which X goes right, Z goes down, and a ring marks `focus`. Each shows what

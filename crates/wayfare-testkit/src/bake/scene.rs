@@ -1,4 +1,4 @@
-//! A level as a list of named pieces, with the settings to bake it by.
+//! Describes a level as a list of named pieces, with the settings to bake it by.
 
 use std::fmt::Write;
 
@@ -12,14 +12,14 @@ use crate::primitive::Primitive;
 pub struct Piece {
     /// What it is, with the sizes that matter.
     pub name: String,
-    /// Its sheets and solids.
+    /// Its open surfaces and solids.
     pub primitives: Vec<Primitive>,
     /// Whether it is a floor. Shapes without bottoms are solid only while the floor is there.
     pub is_floor: bool,
 }
 
 impl Piece {
-    /// A piece that is no floor.
+    /// Makes a piece that is not a floor.
     pub fn new(name: impl Into<String>, primitives: Vec<Primitive>) -> Self {
         Self { name: name.into(), primitives, is_floor: false }
     }

@@ -1,4 +1,4 @@
-//! Reducing a scene that fails to the pieces that matter.
+//! Reduces a scene that fails to the pieces that matter.
 
 use crate::bake::scene::Scene;
 

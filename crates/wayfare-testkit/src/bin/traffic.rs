@@ -10,10 +10,10 @@ use rayon::prelude::*;
 use wayfare_formats::{ReadOptions, read_level};
 use wayfare_testkit::traffic::{Fault, FaultKind, judge, judge_mirrored, on_level, rooms, rooms_with_fliers};
 
-/// Plays generated traffic, and lists what goes wrong. Exits with 1 if a move fails, or succeeds far from its goal.
+/// Runs generated traffic, and lists what goes wrong. Exits with 1 if a move fails, or succeeds far from its goal.
 #[derive(Parser)]
 struct Flags {
-    /// How many cases to play
+    /// How many cases to run
     #[arg(long, default_value_t = 100)]
     cases: u64,
     /// The seed of the first case; the others count up from it

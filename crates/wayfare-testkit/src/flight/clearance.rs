@@ -1,4 +1,4 @@
-//! The true distance to a level's triangles, at any point and on a dense grid.
+//! Measures the true distance to a level's triangles on a dense grid.
 
 use glam::{DVec3, UVec3, Vec3};
 
@@ -9,7 +9,7 @@ pub struct ClearanceGrid {
     corner: Vec3,
     spacing: f32,
     counts: UVec3,
-    /// By point, up to a cap.
+    /// The clearance at each point, up to a cap.
     clearances: Vec<f32>,
 }
 
@@ -47,7 +47,7 @@ impl ClearanceGrid {
         self.clearances[index]
     }
 
-    /// By point: a number that it shares with those that a ball can certainly get to, if the ball fits there.
+    /// Labels the points at which a ball fits. Those that it can certainly get between share a label.
     pub fn components(&self, radius: f32) -> Vec<Option<u32>> {
         // Clearance falls no faster than one goes, so this much at both ends of a step is enough for all of it.
         let fits = |index: usize| self.clearances[index] >= radius + self.spacing / 2.0;

@@ -12,11 +12,11 @@ const SIZE: Vec3 = vec3(44.0, 32.0, 40.0);
 /// A level, how to bake it, and who flies through it.
 #[derive(Clone, Debug)]
 pub struct Case {
-    /// Its triangles.
+    /// The triangles to fly among.
     pub level: Level,
-    /// Its volume.
+    /// How to bake their volume.
     pub settings: VolumeSettings,
-    /// The flier's.
+    /// The flier's radius, in metres.
     pub radius: f32,
 }
 
@@ -78,7 +78,7 @@ fn hole(random: &mut Random, radius: f32, cell: f32) -> Vec<Vec2> {
     (0..sides).map(corner).collect()
 }
 
-/// A level slab round a hole, as one piece for each side of that. With no depth it is a sheet.
+/// A level slab round a hole, as one piece for each side of that. With no depth it is a single surface.
 fn partition(half: Vec2, depth: f32, hole: Vec<Vec2>) -> Vec<Primitive> {
     let side = |k: usize| {
         let [a, b] = [hole[k], hole[(k + 1) % hole.len()]];

@@ -1,4 +1,4 @@
-//! What must hold of the paths through any volume.
+//! Checks what must hold of the paths through any volume.
 
 use glam::Vec3;
 use wayfare::{Error, FlightPath, FlightQuery, PathStatus, Volume};
@@ -15,12 +15,14 @@ const POINTS: usize = 7;
 /// So many points near surfaces are snapped.
 const SNAPS: usize = 60;
 
-/// A way is always found if it leaves this many cells on each side of the flier, and in a refined volume the second.
+/// A way is always found if it leaves this many cells on each side of the flier.
 const MARGIN: f32 = 2.0;
+/// In a refined volume, a way is found if it leaves this many cells on each side of the flier.
 const REFINED_MARGIN: f32 = 0.5;
 
-/// The grid has this many points for each cell along an axis, as far as this many points in all allow.
+/// The grid has this many points for each cell along an axis, which resolves the refined margin.
 const POINTS_PER_CELL: f32 = 3.0;
+/// The most points of a grid, whose clearances then take 80 MB. A larger volume gets a coarser grid.
 const MAX_GRID_POINTS: f32 = 2e7;
 
 /// The ways in which a volume can fail.
@@ -38,12 +40,12 @@ pub enum FaultKind {
     Unrefined,
 }
 
-/// One of them, in words.
+/// One fault that the judge has found.
 #[derive(Clone, Debug)]
 pub struct Fault {
-    /// Which one.
+    /// What is wrong.
     pub kind: FaultKind,
-    /// Where.
+    /// Where it is wrong.
     pub detail: String,
 }
 
@@ -52,9 +54,9 @@ pub struct Fault {
 pub struct Verdict {
     /// All that is wrong.
     pub faults: Vec<Fault>,
-    /// How many paths went round something, and how many were cut off.
+    /// How many paths went round something.
     pub bent: usize,
-    /// See `bent`.
+    /// How many paths were cut off.
     pub partial: usize,
     /// How many snapped points were checked.
     pub snaps: usize,
@@ -71,7 +73,7 @@ pub fn judge(case: &Case, seed: u64) -> Result<Verdict, Error> {
     judge_volume(case, &Volume::bake(&case.level, &case.settings)?, seed)
 }
 
-/// The same for a volume that is to stand for the case.
+/// Tries paths and snaps in a given volume, against the triangles of the case.
 pub fn judge_volume(case: &Case, volume: &Volume, seed: u64) -> Result<Verdict, Error> {
     let (mut random, mut verdict) = (Random::new(seed), Verdict::default());
     let (triangles, cell) = (Vec::from_iter(case.level.triangles().map(|triangle| triangle.0)), case.settings.cell);

@@ -1,4 +1,4 @@
-//! Generated interiors for fliers, and a judge of the paths through any volume.
+//! Judges the paths through a volume, on generated interiors.
 //!
 //! [`interior`] builds a [`Case`] from a seed. [`judge`] bakes it, and holds its answers against a dense grid of true
 //! clearances, which shares no code with the octree.

@@ -1,4 +1,4 @@
-//! Generated fields of areas, doors and obstacles, and a judge of the paths across them.
+//! Judges path costs against brute force, on generated ground with areas, doors and obstacles.
 
 mod reference;
 mod scene;
@@ -23,7 +23,8 @@ pub struct Comparison {
 }
 
 impl Comparison {
-    /// How many times the least the dearer of its two figures is. It is infinite if they differ on whether there is a way.
+    /// Returns the ratio of the greater of `cost` and `estimate` to `least`. It is infinite if they differ on whether
+    /// there is a way.
     pub fn ratio(&self) -> f32 {
         match [self.cost, self.estimate, self.least].map(f32::is_finite) {
             [false, false, false] => 1.0,

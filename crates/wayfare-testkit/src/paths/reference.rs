@@ -1,4 +1,4 @@
-//! The cheapest ways from one point, by Dijkstra's search over points set closely along every edge between polygons.
+//! Finds the least costs from one point, by Dijkstra's search over points set closely along every portal.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap};
@@ -19,7 +19,7 @@ struct AllowedPolygon {
 pub struct ReferenceCosts {
     numbers: BTreeMap<PolygonId, usize>,
     polygons: Vec<AllowedPolygon>,
-    /// Each point, and the two cells that it is in.
+    /// Each point, and the two polygons that it is in.
     points: Vec<(Vec3, [usize; 2])>,
     costs: Vec<f32>,
 }
@@ -58,7 +58,7 @@ impl ReferenceCosts {
         self.points.push((at, polygons));
     }
 
-    /// Spreads from the last point.
+    /// Runs Dijkstra's search from the point that was added last.
     fn spread(&mut self) {
         let start = self.points.len() - 1;
         self.costs = vec![f32::INFINITY; start];

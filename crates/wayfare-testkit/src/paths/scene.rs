@@ -1,4 +1,4 @@
-//! A level field with buildings, which a seeded history of edits has given areas, doors and obstacles.
+//! Generates flat ground with buildings, and gives it areas, doors and obstacles by a seeded history of edits.
 
 use wayfare::{
     Affine3A, Area, AreaVolume, BakeSettings, Door, Error, Filter, Level, NavMesh, Obstacle, Quat, Shape, TriMesh,
@@ -7,7 +7,7 @@ use wayfare::{
 
 use crate::random::Random;
 
-/// What a field's filter does to its areas.
+/// What a scene's filter does to its areas.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum AreaCosts {
     /// It may exclude one, and the rest cost the same.
@@ -18,15 +18,15 @@ pub enum AreaCosts {
 
 /// A world, and a filter that is not registered with it.
 pub struct PathScene {
-    /// It has been published after each edit.
+    /// The world, which has been published after each edit.
     pub world: World,
-    /// It has some keys.
+    /// The filter, which has some of the doors' keys.
     pub filter: Filter,
     /// The cost of a metre of each area under the filter.
     pub rates: [f32; 4],
 }
 
-/// A field 40 to 140 m wide.
+/// Generates a scene 40 to 140 m wide.
 pub fn generate(seed: u64, costs: AreaCosts) -> Result<PathScene, Error> {
     let (mut random, mut level) = (Random::new(seed), Level::new());
     let half = random.range(20.0, 70.0);

@@ -1,4 +1,4 @@
-//! Plays the game's part in a scenario: it gives the orders, and ends those that would go on for ever.
+//! Does a game's part in a scenario: it gives the orders, and ends those that would go on for ever.
 
 use wayfare::*;
 
@@ -7,8 +7,9 @@ use super::record::Record;
 use super::scenario::Scenario;
 use crate::random::Random;
 
-/// The reasons for ending such an order: it has done what was asked of it, or it has not.
+/// The reason for aborting an endless order that has done what was asked of it.
 pub(super) const DONE: AbortReason = AbortReason::User(1);
+/// The reason for aborting an endless order that has failed.
 const FAILED: AbortReason = AbortReason::User(2);
 
 /// A patrol is done after this many waypoints.
@@ -17,7 +18,7 @@ const WAYPOINTS: u32 = 4;
 pub(super) struct Controller<'a> {
     scenario: &'a Scenario,
     ids: Vec<AgentId>,
-    /// By person: how many waypoints it has reached, or whether it is in range.
+    /// For each person, how many waypoints it has reached, or whether it is in range.
     progress: Vec<u32>,
     random: Random,
 }

@@ -1,4 +1,4 @@
-//! Ordinary scenes from games, each shaken by a seed.
+//! Builds ordinary scenes from games, each varied slightly by a seed.
 
 use wayfare::*;
 
@@ -58,7 +58,7 @@ pub fn dead_end(seed: u64, idlers: usize) -> Result<Scenario, Error> {
     Ok(scenario)
 }
 
-/// One unit meets a squad on an empty field.
+/// One unit meets a squad on open ground.
 pub fn one_against_many(seed: u64, count: usize, columns: usize) -> Result<Scenario, Error> {
     let squad =
         jittered_grid(seed, count, columns, at(0.0, 15.0)).into_iter().map(|start| (Agent::at(start), at(0.0, -60.0)));
@@ -91,7 +91,7 @@ pub fn stopped_line(seed: u64, count: usize, bend: f32) -> Result<Scenario, Erro
     Ok(scenario)
 }
 
-/// Two armies cross an empty field at this angle, in degrees.
+/// Two armies cross open ground at this angle, in degrees.
 pub fn crossing_groups(seed: u64, each: usize, angle: f32) -> Result<Scenario, Error> {
     let walkers = [0.0, angle].into_iter().flat_map(|angle: f32| {
         let (turn, starts) = (Quat::from_rotation_y(angle.to_radians()), jittered_grid(seed, each, 8, at(0.0, -20.0)));

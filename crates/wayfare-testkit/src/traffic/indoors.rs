@@ -1,4 +1,4 @@
-//! Puts walls and a roof round a floor plan, and gives some of its people wings.
+//! Puts walls and a roof round a floor plan, and makes some of its people fliers.
 
 use wayfare::*;
 
@@ -6,8 +6,9 @@ use super::person::{Goal, Person};
 use super::scenario::FloorPlan;
 use crate::random::Random;
 
-/// The height of a room, in metres. A floor that is narrower than the second is a corridor.
+/// The height of a room, in metres, which lets a flier pass over a walker.
 const CEILING: f32 = 4.0;
+/// A floor that is narrower than this many metres is a corridor. Generated rooms are at least 7 m wide.
 const MIN_ROOM_WIDTH: f32 = 6.0;
 
 /// Walls are this thick round the whole plan, in metres.

@@ -1,4 +1,4 @@
-//! What must hold of any traffic.
+//! Checks what must hold of any traffic.
 
 use wayfare::{Error, MoveResult};
 
@@ -25,12 +25,12 @@ pub enum FaultKind {
     Asymmetric,
 }
 
-/// One of them, in words.
+/// One fault that the judge has found.
 #[derive(Clone, Debug)]
 pub struct Fault {
-    /// Which one.
+    /// What is wrong.
     pub kind: FaultKind,
-    /// Who, where and how much.
+    /// Whom it concerns, where, and by how much.
     pub detail: String,
 }
 

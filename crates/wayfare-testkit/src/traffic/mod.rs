@@ -1,6 +1,6 @@
-//! Generated traffic, and a judge of how a crowd copes with it.
+//! Judges how a crowd copes with generated traffic.
 //!
-//! A [`Scenario`] is a world and people with somewhere to go. Playing it gives a [`Record`], which is measured from
+//! A [`Scenario`] is a world and people with somewhere to go. Running it gives a [`Record`], which is measured from
 //! positions and events alone. [`rooms`] and [`on_level`] make scenarios from a seed, and [`judge`] lists what is wrong.
 
 mod controller;

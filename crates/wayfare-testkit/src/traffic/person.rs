@@ -1,4 +1,4 @@
-//! One who takes part in a scenario.
+//! Defines the agents of a scenario and their goals.
 
 use wayfare::{Agent, Vec3};
 

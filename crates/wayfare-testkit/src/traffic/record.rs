@@ -1,4 +1,4 @@
-//! What happened in a scenario, measured from positions and events.
+//! Records what happens in a scenario, from positions and events alone.
 
 use glam::Vec3Swizzles;
 use wayfare::*;
@@ -22,11 +22,11 @@ pub struct Trip {
     pub seconds: f32,
     /// How long it would take alone, at top speed.
     pub seconds_alone: f32,
-    /// It is `None` if the scenario ended first.
+    /// How it ended, or `None` if the scenario ended first.
     pub result: Option<MoveResult>,
     /// Where the person was at its end.
     pub end: Vec3,
-    /// How far that was from its goal or its quarry.
+    /// How far that was from its goal or the agent that it follows.
     pub goal_distance: f32,
     /// The most metres of its way that it lost again, other than while it waited for a lane.
     pub max_lost_distance: f32,
@@ -39,13 +39,13 @@ pub struct Trip {
 /// All trips of a scenario.
 #[derive(Clone, Debug)]
 pub struct Record {
-    /// In the order in which they began.
+    /// The trips, in the order in which they began.
     pub trips: Vec<Trip>,
     /// The deepest that two people stood in each other, in metres.
     pub overlap: f32,
     /// How often somebody was reported as stuck.
     pub stuck: u32,
-    /// By person: its trip under way, its position, and its last step.
+    /// For each person, its trip under way, its position, and its last step.
     people: Vec<(Option<usize>, Vec3, Vec2)>,
     time: f32,
 }

@@ -18,7 +18,8 @@ pub fn rooms(seed: u64, most: usize) -> Result<[Scenario; 2], Error> {
     rooms_for(Random::new(seed), most, 0.0)
 }
 
-/// The same under a roof, where half of the people fly, or all. With no walkers, the corridors may be low tunnels.
+/// Generates the same as [`rooms`] under a roof, where half of the people fly, or all. With no walkers, the corridors
+/// may be low tunnels.
 pub fn rooms_with_fliers(seed: u64, most: usize) -> Result<[Scenario; 2], Error> {
     let mut random = Random::new(seed);
     let share = random.pick(&[0.5, 1.0, 1.0]);
@@ -94,7 +95,7 @@ fn floor_plan(random: &mut Random, people: f32, body: f32) -> FloorPlan {
     plan
 }
 
-/// People of mixed sizes and speeds with goals of their own, one goal, or a quarry. Some stand about.
+/// People of mixed sizes and speeds with goals of their own, one goal, or another person to chase. Some stand about.
 fn populate(world: World, count: usize, random: &mut Random) -> Result<Scenario, Error> {
     let mesh = world.mesh_for(world.agent_types().last().unwrap_or_default())?;
     let (count, kinds) = (count.min((mesh.walkable_area() / AREA_PER_PERSON) as usize), world.agent_types().count());

@@ -1,4 +1,4 @@
-//! A world with people in it, and playing that.
+//! Defines a world with people in it, and runs it.
 
 use wayfare::*;
 
@@ -9,9 +9,9 @@ use super::record::Record;
 /// Floors and walls that are square to the axes, each as its least and greatest X and Z.
 #[derive(Clone, Debug, Default)]
 pub struct FloorPlan {
-    /// They lie at height 0.
+    /// The floors, which lie at height 0.
     pub floors: Vec<[f32; 4]>,
-    /// They are 3 m high.
+    /// The walls, which are 3 m high.
     pub walls: Vec<[f32; 4]>,
 }
 
@@ -42,7 +42,7 @@ impl FloorPlan {
     }
 }
 
-/// A scene to be played.
+/// A world and the people to be simulated in it.
 #[derive(Clone)]
 pub struct Scenario {
     /// Where it takes place.
@@ -64,7 +64,7 @@ impl Scenario {
         Self { world, people, places: Vec::new(), rate: 30.0, seconds }
     }
 
-    /// Plays it to its end.
+    /// Runs it to its end.
     pub fn run(&self) -> Result<Record, Error> {
         self.run_with(|_| {})
     }

@@ -1,4 +1,4 @@
-//! Putting agents in play, and who moves them.
+//! Tests spawning, pooling and facing, and agents that the game or a player moves.
 
 use wayfare_testkit::prelude::*;
 

@@ -1,4 +1,4 @@
-//! Crowds at narrow places.
+//! Tests crowds at gates, bridges, stairs and corners.
 
 use wayfare_testkit::prelude::*;
 

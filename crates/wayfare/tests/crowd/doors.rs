@@ -1,8 +1,8 @@
-//! Doors in use, and what a failed move names as being in its way.
+//! Tests agents at doors, and what a failed move names as being in its way.
 
 use wayfare_testkit::prelude::*;
 
-/// A door in the wall of `walled`, shut and with key 1.
+/// A door in the wall of `wall_with_doorways`, shut and with key 1.
 fn door(x: f32, z: f32) -> Door {
     with(Door::new(Shape::cuboid([2.0, 3.0, 0.5]), [x, 1.5, z]), |door| (door.open, door.key) = (false, Some(1)))
 }
@@ -95,7 +95,7 @@ fn a_key_that_is_given_opens_the_way() -> TestResult {
     Ok(())
 }
 
-/// Two walls across a yard, each with one gap. The second gap is shut, and harmless things lie on the way to it.
+/// The one doorway in a wall is blocked, and harmless things lie on the way to it.
 #[test]
 fn a_failed_move_names_what_is_in_its_way() -> TestResult {
     let mut random = Random::for_test(2);

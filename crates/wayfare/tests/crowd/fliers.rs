@@ -1,4 +1,4 @@
-//! Agents that fly.
+//! Tests agents that fly in open space.
 
 use wayfare_testkit::prelude::*;
 

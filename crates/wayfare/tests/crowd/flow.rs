@@ -1,4 +1,4 @@
-//! Flow fields, against the paths of single searches.
+//! Tests flow fields against the paths of single searches.
 
 use wayfare_testkit::prelude::*;
 

@@ -1,4 +1,4 @@
-//! Moves that keep following, steering by a velocity, and finding agents.
+//! Tests moves that keep following, steering by a velocity, and finding agents.
 
 use wayfare_testkit::prelude::*;
 

@@ -1,4 +1,4 @@
-//! Followers that keep a shape round a leader.
+//! Tests followers that keep a shape round a leader.
 
 use wayfare_testkit::prelude::*;
 
@@ -13,7 +13,7 @@ fn squad(world: World, formation: Formation, count: usize) -> (CrowdSim, AgentId
     (sim, leader, id)
 }
 
-/// By slot: metres to the leader's right, and ahead of it.
+/// Lists how many metres each member is to the leader's right and ahead of it, in the order of their slots.
 fn offsets(sim: &CrowdSim, leader: AgentId, id: FormationId) -> Vec<Vec2> {
     let mut members: Vec<_> = sim.crowd.formation_members(id).unwrap().collect();
     members.sort_by_key(|member| member.1);

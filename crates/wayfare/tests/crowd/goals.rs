@@ -1,7 +1,9 @@
-//! Where a move ends: by its goal as that was given, beside those who stand on it, in range of it, and facing as asked.
+//! Tests where a move ends: by its goal as that was given, beside those who stand on it, in range of it, and facing as
+//! asked.
 
 use wayfare_testkit::prelude::*;
 
+/// The centre of the floor of 60 m on which these tests run.
 const MIDDLE: Vec3 = Vec3::new(30.0, 0.0, 30.0);
 
 /// A box that stands on the floor, turned about Y.

@@ -1,4 +1,4 @@
-//! Group orders.
+//! Tests orders that send a whole group to form up at a goal.
 
 use wayfare_testkit::prelude::*;
 
@@ -6,7 +6,7 @@ fn shapes() -> [Formation; 5] {
     [Formation::block(), Formation::line(), Formation::wedge(), Formation::triangle(), Formation::circle()]
 }
 
-/// Gives the order, and plays until all have formed up. Returns the seconds that this takes.
+/// Gives the order, and runs until all have formed up. Returns the seconds that this takes.
 #[track_caller]
 fn form_up(sim: &mut CrowdSim, agents: &[AgentId], request: Move, formation: Formation, limit: f32) -> f32 {
     let (start, order) =

@@ -1,4 +1,4 @@
-//! Fliers in narrow ways, at doors, and among walkers and things that do not budge.
+//! Tests fliers in narrow ways, at doors, and among walkers and things that do not give way.
 
 use wayfare_testkit::prelude::*;
 

@@ -2,6 +2,7 @@
 
 use wayfare_testkit::prelude::*;
 
+/// A valid point, in the middle of the floor.
 const HERE: Vec3 = Vec3::new(4.0, 0.0, 4.0);
 
 struct Setup {
@@ -33,7 +34,8 @@ fn barrel() -> Obstacle {
     Obstacle::new(Shape::cylinder(0.5, 1.0), [7.0, 0.5, 7.0])
 }
 
-/// Its text, whether zero is refused too, and whether a call with a number, or a point with it, is refused.
+/// A call's source text, whether it must refuse zero too, and a function that says whether it refuses a number, or a
+/// point with that number in it.
 type Entry = (&'static str, bool, fn(&mut Setup, f32, Vec3) -> bool);
 
 macro_rules! entries {

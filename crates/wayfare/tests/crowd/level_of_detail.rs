@@ -1,4 +1,4 @@
-//! Levels of detail, and the cap on moves.
+//! Tests levels of detail, and the cap on active moves.
 
 use wayfare_testkit::prelude::*;
 

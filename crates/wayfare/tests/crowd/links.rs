@@ -1,4 +1,4 @@
-//! Agents on links.
+//! Tests agents that cross links.
 
 use wayfare_testkit::prelude::*;
 

@@ -1,4 +1,4 @@
-//! Agents, moves and crowds, through the public API. `WAYFARE_SEED` gives the random tests other input.
+//! Tests agents, moves and crowds through the public API. `WAYFARE_SEED` gives the seeded tests other cases.
 
 mod agents;
 mod bottlenecks;

@@ -1,4 +1,4 @@
-//! How moves end, and what they cost in search.
+//! Tests how moves end, and what they cost in search.
 
 use wayfare_testkit::prelude::*;
 

@@ -1,4 +1,4 @@
-//! Crowds on open ground.
+//! Tests avoidance on open ground.
 
 use wayfare_testkit::prelude::*;
 

@@ -1,4 +1,4 @@
-//! ORCA without a mesh.
+//! Tests ORCA on its own, without a mesh.
 
 use wayfare_testkit::prelude::*;
 

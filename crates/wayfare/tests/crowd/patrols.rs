@@ -1,4 +1,4 @@
-//! Patrols that meet trouble, and moves that are set aside for others.
+//! Tests patrols that meet trouble, and moves that are set aside for others.
 
 use wayfare_testkit::prelude::*;
 

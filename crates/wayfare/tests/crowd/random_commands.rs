@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use wayfare_testkit::prelude::*;
 
-/// A game that does things at random. It keeps only what a real one would save beside a snapshot.
+/// Gives a crowd random commands. It keeps only what a game would save beside a snapshot.
 #[derive(Clone, Default)]
 pub struct RandomCommands {
     agents: Vec<AgentId>,
@@ -13,6 +13,7 @@ pub struct RandomCommands {
     unloaded: Vec<TileData>,
 }
 
+/// Bakes two storeys with a volume, two ladders and a door, so that every command has something to act on.
 pub fn world_for_commands() -> World {
     let (mut world, air) =
         (bake_world(&level_of(&deck_with_stairs())), VolumeSettings::new([12.0, 3.0, 12.0], [24.0, 6.0, 24.0]));
@@ -37,7 +38,8 @@ fn pick_recent<T: Copy>(random: &mut Random, items: &[T]) -> Option<T> {
 }
 
 impl RandomCommands {
-    /// Stale ids and points off the mesh are part of the game, so errors are dropped.
+    /// Answers manual crossings, and at times gives one command. Stale ids and points off the mesh are among the
+    /// inputs, so errors are dropped.
     pub fn issue(&mut self, crowd: &mut Crowd, random: &mut Random) {
         let manual = crowd.events().iter().filter_map(|event| match event.kind {
             EventKind::CrossingStarted { crossing, to, manual: true, .. } => Some((crossing, to)),
@@ -58,7 +60,8 @@ impl RandomCommands {
         }
     }
 
-    /// Lets go of all but the newest of its things, as a game that runs for ever must. It gives the requests made so far.
+    /// Removes all but its newest agents and formations, as a game that runs for ever must. It returns the requests
+    /// made so far.
     pub fn release_old(&mut self, crowd: &mut Crowd) -> Vec<RequestId> {
         self.agents.drain(..self.agents.len().saturating_sub(20)).for_each(|agent| _ = crowd.despawn(agent));
         self.formations.drain(..self.formations.len().saturating_sub(4)).for_each(|id| _ = crowd.remove_formation(id));

@@ -4,7 +4,7 @@ use crate::random_commands::{RandomCommands, settings_for_case, world_for_comman
 use wayfare_testkit::prelude::*;
 use wayfare_testkit::sections::with_unknown_version;
 
-/// Plays on, and lists each tick's hash and events.
+/// Runs on, and lists each tick's hash and events.
 fn record(crowd: &mut Crowd, commands: &mut RandomCommands, random: &mut Random, ticks: u32) -> Vec<(u64, Vec<Event>)> {
     let tick = |_| {
         crowd.step(1.0 / 30.0).unwrap();

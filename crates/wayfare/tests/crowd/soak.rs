@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use crate::random_commands::{RandomCommands, settings_for_case, world_for_commands};
 use wayfare_testkit::prelude::*;
 
+/// The ticks between two counts of the heap. They last 33 s, which is longer than the time limit of a move.
 const ROUND: u32 = 1000;
 
 #[global_allocator]

@@ -1,4 +1,4 @@
-//! Lanes, the choice of way, true results, and motion that looks right.
+//! Tests lanes, the choice of way, truthful results, and motion that looks right.
 
 use wayfare_testkit::prelude::*;
 

@@ -6,6 +6,7 @@ use wayfare_testkit::sections::{PREAMBLE, corrupt, with_checksum, without_checks
 
 type Opener = fn(&[u8]) -> TestResult;
 
+/// The name of a fixture of each kind, with the function that opens it.
 const KINDS: [(&str, Opener); 9] = [
     ("level.bin", |bytes| Level::from_bytes(bytes).map(drop)),
     ("mesh.nav", |bytes| NavMesh::from_bytes(bytes).map(drop)),
@@ -18,7 +19,7 @@ const KINDS: [(&str, Opener); 9] = [
     ("edits.bin", step_snapshot),
 ];
 
-/// A step may refuse the edits.
+/// Opens a snapshot and steps it. A step may refuse damaged edits, which is no fault.
 fn step_snapshot(bytes: &[u8]) -> TestResult {
     let mut crowd = Crowd::from_snapshot(&Snapshot::from_bytes(bytes)?);
     (0..5).for_each(|_| _ = crowd.step(0.1));

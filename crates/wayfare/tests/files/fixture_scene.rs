@@ -1,10 +1,11 @@
-//! The scene that the fixtures hold. Changing it would make the answers of the stored files wrong.
+//! Builds the scene that the `depot-*` fixtures hold. Changing it would make the answers of the stored files wrong.
 //!
 //! A floor of 24 m by 16 has stairs to a deck, a patch of mud, a finely cut mound, and a wall at X 19 with two
 //! doorways. A second floor lies beyond a pit, from X 27 to 32.
 
 use wayfare_testkit::prelude::*;
 
+/// The level's origin, in metres. It is not zero, so that a reader which loses it fails.
 pub const ORIGIN: DVec3 = DVec3::new(1000.0, 0.0, -2000.0);
 
 /// Version 1 had no `gap`, and bridged 2 cm.

@@ -1,4 +1,4 @@
-//! Reading and writing the stored files, and comparing with tolerances.
+//! Reads and writes the stored files, and compares their answers with tolerances.
 
 use crate::fixture_scene;
 use wayfare_testkit::prelude::*;

@@ -1,10 +1,10 @@
-//! What the stored level, mesh and volume must answer.
+//! Tests the answers of the stored level, mesh and volume.
 
 use crate::fixture_scene;
 use crate::fixtures::*;
 use wayfare_testkit::prelude::*;
 
-/// The ground that the depot has for its small agent, with or without its items.
+/// Checks the ground that the scene has for its small agent, with or without its items.
 pub fn assert_ground(mesh: &NavMesh) {
     let heights = [
         (vec3(12.0, 0.2, 4.0), 0.0),

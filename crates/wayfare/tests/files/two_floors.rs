@@ -1,4 +1,4 @@
-//! The smallest files of version 1: two floors with a link between them.
+//! Tests the smallest files of version 1: two floors with a link between them.
 
 use wayfare_testkit::prelude::*;
 

@@ -1,4 +1,4 @@
-//! A volume that follows its world.
+//! Tests that a volume follows the edits of its world.
 
 use wayfare_testkit::prelude::*;
 

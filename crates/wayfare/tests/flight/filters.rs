@@ -1,4 +1,4 @@
-//! Keys, areas and bands of height.
+//! Tests flights with keys, areas and bands of altitude.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;

@@ -1,4 +1,4 @@
-//! Volumes and flights, through the public API. `WAYFARE_SEED` gives the random tests other input.
+//! Tests volumes and flights through the public API. `WAYFARE_SEED` gives the seeded tests other cases.
 
 mod edits;
 mod filters;

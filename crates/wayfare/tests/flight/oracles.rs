@@ -1,4 +1,4 @@
-//! Random volumes against a dense grid, and against the triangles that they were baked from.
+//! Tests random volumes against a dense grid, and against the triangles that they were baked from.
 
 use std::collections::BTreeSet;
 

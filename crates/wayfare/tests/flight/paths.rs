@@ -1,4 +1,4 @@
-//! What flights look like, and what they cost.
+//! Tests the shape of flights, and the work of finding them.
 
 use wayfare_testkit::prelude::*;
 

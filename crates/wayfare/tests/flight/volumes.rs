@@ -1,4 +1,4 @@
-//! Baking and storing volumes.
+//! Tests baking and storing volumes.
 
 use wayfare_testkit::prelude::*;
 

@@ -1,4 +1,4 @@
-//! Areas from the level's triangles, and filters over them.
+//! Tests areas from the level's triangles, and filters over them.
 
 use wayfare_testkit::prelude::*;
 

@@ -1,4 +1,4 @@
-//! What a bake counts as walkable, and how it runs.
+//! Tests what a bake counts as walkable, and how it runs.
 
 use wayfare_testkit::prelude::*;
 

@@ -1,11 +1,14 @@
-//! The mesh's edge and height, measured against the source triangles.
+//! Tests the mesh's edge and height against the source triangles.
 
 use wayfare_testkit::prelude::*;
 
+/// Half of the side of the generated floors, in metres. They then span several tiles.
 const REACH: f32 = 12.0;
 
-/// Half a centimetre in the bake's favour either way, since a step of just the climb may go either way.
+/// The default agent with half a centimetre more climb and less height, since a step of just the climb may go either
+/// way.
 const LENIENT: WalkLimits = WalkLimits { climb: 0.405, height: 1.995, bridges_cracks: true };
+/// The default agent with half a centimetre less climb and more height.
 const STRICT: WalkLimits = WalkLimits { climb: 0.395, height: 2.005, bridges_cracks: false };
 
 fn anything(random: &mut Random) -> Vec<TriMesh> {

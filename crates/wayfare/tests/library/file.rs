@@ -1,4 +1,4 @@
-//! The `.nav` file.
+//! Tests saving and loading a `.nav` file, whole and damaged.
 
 use wayfare_testkit::prelude::*;
 use wayfare_testkit::sections::{PREAMBLE, section_starts, with_checksum, without_checksum};

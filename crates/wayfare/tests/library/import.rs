@@ -1,4 +1,4 @@
-//! Meshes from the user's own polygons and grids.
+//! Tests meshes made from the user's own polygons and grids.
 
 use wayfare_testkit::prelude::*;
 

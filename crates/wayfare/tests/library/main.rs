@@ -1,4 +1,4 @@
-//! The library through its public API. `WAYFARE_SEED=N` gives the seeded tests other cases.
+//! Tests baking and queries through the public API. `WAYFARE_SEED` gives the seeded tests other cases.
 
 mod areas;
 mod bake;

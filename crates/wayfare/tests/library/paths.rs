@@ -1,4 +1,4 @@
-//! What a path says, and the questions that need no path.
+//! Tests what a path says, and the questions that need no path.
 
 use wayfare_testkit::prelude::*;
 

@@ -1,4 +1,4 @@
-//! Points, polygons, walls and random places.
+//! Tests nearest points, heights, polygons, walls and random points.
 
 use glam::DVec2;
 

@@ -1,4 +1,4 @@
-//! Rays and slides along the surface.
+//! Tests rays and slides along the surface.
 
 use wayfare_testkit::prelude::*;
 

@@ -1,4 +1,4 @@
-//! Long, hopeless and awkward searches; searches in slices, stages and batches.
+//! Tests long, hopeless and awkward searches, and searches in slices, stages and batches.
 
 use wayfare_testkit::prelude::*;
 

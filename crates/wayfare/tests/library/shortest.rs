@@ -1,4 +1,4 @@
-//! Both kinds of path against a visibility graph, and weighted paths against a fine grid.
+//! Tests both kinds of path against a visibility graph, and weighted paths against a fine grid.
 
 use wayfare_testkit::prelude::*;
 
@@ -92,7 +92,7 @@ fn paths_round_excluded_areas_match_a_visibility_graph() {
 
 #[test]
 fn weighted_paths_state_their_cost() {
-    // A path's cost is that of the ground under its line, for dear and for cheap areas, in both modes.
+    // A path's cost is that of the ground under its line, for costly and for cheap areas, in both modes.
     for_each_seed(8, |random| {
         let (grid, cost) = (AreaGrid::random(random, 40), random.pick(&[0.25, 1.5, 4.0]));
         let (mut query, filter) = (grid.mesh().query(), filter_with_cost(grid.mud, cost));
@@ -114,7 +114,7 @@ fn weighted_paths_state_their_cost() {
 
 #[test]
 fn weighted_paths_match_a_fine_grid() {
-    // With dear or cheap areas, paths cost on average within 1% of the cheapest, registered or not.
+    // With costly or cheap areas, paths cost on average within 1% of the cheapest, registered or not.
     let counts = for_each_seed(12, |random| {
         let mut compared = 0;
         let (grid, cost) = (AreaGrid::random(random, 40), random.pick(&[0.25, 1.5, 4.0, 50.0]));

@@ -2,6 +2,7 @@
 
 use wayfare_testkit::prelude::*;
 
+/// The default agent's radius, in metres.
 const RADIUS: f32 = 0.5;
 
 /// Checks that a ray along Z from this point stops a radius before `edge`.

@@ -1,4 +1,4 @@
-//! Several sizes of agent in one world.
+//! Tests several sizes of agent in one world.
 
 use wayfare_testkit::prelude::*;
 

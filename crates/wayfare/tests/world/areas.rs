@@ -1,4 +1,4 @@
-//! Area volumes and their costs.
+//! Tests area volumes and their costs.
 
 use wayfare_testkit::prelude::*;
 

@@ -1,4 +1,4 @@
-//! Carved meshes against the true shapes of their obstacles.
+//! Tests carved meshes against the true shapes of their obstacles.
 
 use wayfare_testkit::prelude::*;
 

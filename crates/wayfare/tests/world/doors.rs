@@ -1,4 +1,4 @@
-//! Doors and keys.
+//! Tests doors and keys.
 
 use wayfare_testkit::prelude::*;
 

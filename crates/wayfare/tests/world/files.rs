@@ -1,4 +1,4 @@
-//! Worlds and tiles as bytes.
+//! Tests saving and loading worlds and tiles.
 
 use wayfare_testkit::prelude::*;
 use wayfare_testkit::sections::{corrupt, with_checksum, without_checksum};

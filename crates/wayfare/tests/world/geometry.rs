@@ -1,4 +1,4 @@
-//! Editing the level of a running world.
+//! Tests editing the level of a running world.
 
 use wayfare_testkit::prelude::*;
 

@@ -1,4 +1,4 @@
-//! Stale ids and values out of range.
+//! Tests that stale ids and values out of range are refused.
 
 use wayfare_testkit::prelude::*;
 

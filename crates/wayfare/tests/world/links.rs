@@ -1,4 +1,4 @@
-//! Links, and paths that take them.
+//! Tests links, and the paths that take them.
 
 use wayfare_testkit::prelude::*;
 
@@ -11,7 +11,9 @@ fn floors(count: usize) -> Level {
     )
 }
 
+/// A point on the first floor, 9 m before the bridge.
 const WEST: Vec3 = Vec3::new(30.0, 0.0, 12.0);
+/// A point on the second floor, 9 m after the bridge.
 const EAST: Vec3 = Vec3::new(66.0, 0.0, 12.0);
 
 fn bridge() -> Link {

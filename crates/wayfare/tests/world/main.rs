@@ -1,4 +1,4 @@
-//! A world that changes, through the public API. `WAYFARE_SEED` gives the random tests other input.
+//! Tests a world that changes, through the public API. `WAYFARE_SEED` gives the seeded tests other cases.
 
 mod agents;
 mod areas;

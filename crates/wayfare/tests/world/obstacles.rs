@@ -1,4 +1,4 @@
-//! When obstacles carve, and what they leave behind.
+//! Tests when obstacles carve, and what they leave behind.
 
 use wayfare_testkit::prelude::*;
 

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use wayfare_testkit::prelude::*;
 
+/// The side of the floor, in metres, which makes four tiles each way.
 const SIDE: f32 = 32.0;
 
 #[derive(Clone, Copy)]

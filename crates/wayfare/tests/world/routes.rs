@@ -1,4 +1,4 @@
-//! What a publish says it changed, and which routes that crosses.
+//! Tests what a publish says it changed, and which routes that crosses.
 
 use wayfare_testkit::prelude::*;
 

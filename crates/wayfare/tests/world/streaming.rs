@@ -1,4 +1,4 @@
-//! Loading and unloading tiles.
+//! Tests loading and unloading tiles.
 
 use wayfare_testkit::prelude::*;
 

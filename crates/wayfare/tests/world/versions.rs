@@ -1,4 +1,4 @@
-//! Publishing, in the foreground and the background, under readers.
+//! Tests publishing in the foreground and the background, while other threads read.
 
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 

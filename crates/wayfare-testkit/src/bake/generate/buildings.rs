@@ -1,4 +1,4 @@
-//! The large pieces: walls, platforms, ramps and pillars.
+//! Builds the large pieces: walls, platforms, ramps and pillars.
 
 use glam::{Affine3A, Quat, vec3};
 
@@ -14,12 +14,12 @@ pub fn wall(random: &mut Random, terrain: &Terrain) -> Vec<Piece> {
     let (door, height) = (terrain.passage_width(random), random.pick(&[1.0, 2.6, 3.0, 3.0]));
     let (thickness, is_two_sided) = (random.pick(&[0.0, 0.0, 0.05, 0.2, 0.6]), random.chance(0.5));
     let panel = |left: f32, right: f32, bottom: f32, top: f32| {
-        let sheet = Primitive::face(
+        let surface = Primitive::face(
             &[(left, bottom), (right, bottom), (right, top), (left, top)].map(|(x, y)| vec3(x, y, 0.0)),
         );
         match thickness {
-            0.0 if is_two_sided => sheet.two_sided(),
-            0.0 => sheet,
+            0.0 if is_two_sided => surface.two_sided(),
+            0.0 => surface,
             _ => Primitive::block([left, bottom, 0.0], [right, top, thickness]),
         }
     };

@@ -1,4 +1,4 @@
-//! The small pieces, most of which are near the height of a step or of a head.
+//! Builds the small pieces, most of which are near the height of a step or of a head.
 
 use std::f32::consts::{FRAC_PI_2, PI, TAU};
 
@@ -96,16 +96,16 @@ pub fn rubble(random: &mut Random, terrain: &Terrain) -> Vec<Piece> {
     vec![Piece::new(format!("rubble up to {:.1} m wide", 2.0 * largest), stones)]
 }
 
-/// A sheet of round cobbles, most of whose triangles are over the slope limit.
+/// A surface of round cobbles, most of whose triangles are over the slope limit.
 pub fn cobbles(random: &mut Random, terrain: &Terrain) -> Vec<Piece> {
     let (width, height, count) = (random.range(0.12, 0.3), random.range(0.03, 0.12), 4 * random.integer(5, 10));
     let bump = |k: usize| libm::sinf(PI * (k % 4) as f32 / 4.0);
     let along = |k: usize| (k as f32 - count as f32 / 2.0) * width / 4.0;
-    let sheet = Primitive::grid(count, count, |i, j| vec3(along(i), height * (bump(i) * bump(j)).sqrt(), along(j)));
-    // A sheet that is lifted has an open rim, and no floor in its creases.
+    let surface = Primitive::grid(count, count, |i, j| vec3(along(i), height * (bump(i) * bump(j)).sqrt(), along(j)));
+    // A surface that is lifted has an open rim, and no floor in its creases.
     let lift = random.pick(&[0.0, 0.0, 0.2]);
     let name = format!("cobbles {width:.2} m wide and {height:.2} m high, lifted {lift} m");
-    terrain.place_piece(random, name, vec![sheet.mapped(|point| point + Vec3::Y * lift)])
+    terrain.place_piece(random, name, vec![surface.mapped(|point| point + Vec3::Y * lift)])
 }
 
 /// Boxes from the size of a step to that of a shed.

@@ -1,4 +1,4 @@
-//! Stairs, ramps and bridges. Each runs along +Z, from the origin to the far end of its [`CrossingSize`].
+//! Builds stairs, ramps and bridges. Each runs along +Z, from the origin to the far end of its [`CrossingSize`].
 
 use glam::{Affine3A, Vec3, vec3};
 

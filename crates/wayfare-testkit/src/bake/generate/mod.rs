@@ -1,4 +1,4 @@
-//! Small levels, built from a kit of pieces by a seed.
+//! Generates small levels from a seed and a kit of pieces.
 //!
 //! Each piece is built round the origin with its foot at height 0, and is then put somewhere on the terrain.
 
@@ -26,8 +26,10 @@ pub enum Kit {
 /// Builds one piece, or several that belong together, in the terrain's coordinates.
 type Builder = fn(&mut Random, &Terrain) -> Vec<Piece>;
 
+/// The builders of the plain kit. One that is listed twice is picked twice as often.
 const PLAIN: &[Builder] = &[buildings::wall, buildings::wall, buildings::platform, clutter::crates];
 
+/// The builders of the cluttered kit's large pieces.
 const STRUCTURES: &[Builder] = &[
     buildings::wall,
     buildings::wall,
@@ -38,6 +40,7 @@ const STRUCTURES: &[Builder] = &[
     buildings::pillar,
 ];
 
+/// The builders of the cluttered kit's small pieces.
 const CLUTTER: &[Builder] = &[
     clutter::kerb,
     clutter::pipe,

@@ -1,4 +1,4 @@
-//! The floor of a level, and putting pieces on it.
+//! Generates the floor of a level, and places pieces on it.
 
 use glam::{Affine3A, Quat, Vec2, Vec3, vec2, vec3};
 
@@ -94,7 +94,7 @@ impl Terrain {
         )
     }
 
-    /// The same anywhere, and often square to a sloping floor or tilted by a few degrees.
+    /// Stands a piece anywhere on the floor, often square to a sloping floor or tilted by a few degrees.
     pub fn random_pose(&self, random: &mut Random) -> Affine3A {
         let at = self.random_point(random, 1.0);
         let upright = self.upright_at(random, at);

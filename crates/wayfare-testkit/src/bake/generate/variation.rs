@@ -1,4 +1,4 @@
-//! The untidiness of exported levels, none of which should matter to a bake.
+//! Adds the untidiness of exported levels, none of which should matter to a bake.
 
 use glam::{Affine3A, Vec3, vec3};
 

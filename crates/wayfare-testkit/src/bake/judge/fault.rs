@@ -1,4 +1,4 @@
-//! What the judge reports.
+//! Defines the faults that the judge reports.
 
 use std::fmt;
 

@@ -1,4 +1,4 @@
-//! Whether the mesh lies on the ground, and its polygons meet.
+//! Checks that the mesh lies on the ground, and that its polygons meet.
 
 use glam::Vec3;
 use wayfare::{NavMesh, Polygon};

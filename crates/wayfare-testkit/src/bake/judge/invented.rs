@@ -1,4 +1,4 @@
-//! What the mesh allows and the lenient body cannot do.
+//! Finds what the mesh allows and the lenient body cannot do.
 
 use glam::{Vec3, Vec3Swizzles};
 

@@ -1,4 +1,4 @@
-//! What the strict body can do and the mesh does not allow.
+//! Finds what the strict body can do and the mesh does not allow.
 
 use super::fault::{Fault, FaultKind, place};
 use super::samples::{Sample, Samples};

@@ -1,4 +1,4 @@
-//! Comparing a baked mesh with the oracle.
+//! Compares a baked mesh with the oracle.
 
 mod fault;
 mod heights;

@@ -1,4 +1,4 @@
-//! Whether the paths that the mesh gives are complete, and can be walked.
+//! Checks that the mesh's paths are complete, and can be walked.
 
 use glam::{Vec3, Vec3Swizzles};
 use wayfare::{Filter, NavMesh, PathStatus};

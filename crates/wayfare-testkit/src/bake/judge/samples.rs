@@ -1,4 +1,4 @@
-//! A mesh as the points at which it meets the centre lines of the oracle's cells.
+//! Samples a mesh at the points where it meets the centre lines of the oracle's cells.
 
 use std::collections::HashMap;
 use std::ops::Range;

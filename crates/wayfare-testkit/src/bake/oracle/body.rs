@@ -1,4 +1,4 @@
-//! The two bodies that are tested.
+//! Defines the strict and the lenient body.
 
 use wayfare::BakeSettings;
 

@@ -1,4 +1,4 @@
-//! Cutting a triangle down to a box.
+//! Clips a triangle to a box.
 
 use glam::Vec3;
 

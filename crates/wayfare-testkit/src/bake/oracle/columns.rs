@@ -1,4 +1,4 @@
-//! Every triangle of a scene, clipped to every cell that it touches.
+//! Clips every triangle of a scene to every cell that it touches.
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 

@@ -1,4 +1,4 @@
-//! Keeping the body's radius from walls and ledges.
+//! Keeps the body's radius from walls and ledges.
 
 use std::collections::VecDeque;
 

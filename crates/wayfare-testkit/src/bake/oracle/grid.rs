@@ -1,4 +1,4 @@
-//! The grid of square cells that the oracle works on.
+//! Defines the grid of square cells that the oracle works on.
 
 use glam::{Vec2, Vec3Swizzles, vec2};
 

@@ -1,4 +1,4 @@
-//! The stages of the body test, and its result.
+//! Runs the stages of the body test, and holds its result.
 
 use glam::Vec3;
 

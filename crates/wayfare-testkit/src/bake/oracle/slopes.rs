@@ -1,4 +1,4 @@
-//! Telling steps from slopes that rise more than the climb.
+//! Tells steps from slopes that rise more than the climb.
 
 use glam::{Vec2, Vec3Swizzles};
 

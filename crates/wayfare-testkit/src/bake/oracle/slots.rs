@@ -1,4 +1,4 @@
-//! Bridging slots. Their widths are measured on the triangles, since a cell is nearly as wide as a slot.
+//! Bridges slots. Their widths are measured on the triangles, since a cell is nearly as wide as a slot.
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 

@@ -1,4 +1,4 @@
-//! The places in one cell that have ground, and room above it.
+//! Finds the places in one cell that have ground, and room above it.
 
 use super::body::Body;
 use super::columns::Fragment;

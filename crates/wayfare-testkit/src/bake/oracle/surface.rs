@@ -1,4 +1,4 @@
-//! All spans of a scene, and the steps between them.
+//! Holds all spans of a scene, and the steps between them.
 
 use glam::{Vec2, Vec3, Vec3Swizzles, vec3};
 
@@ -7,6 +7,7 @@ use super::columns::Columns;
 use super::grid::{Cell, Grid};
 use super::spans::{self, Span};
 
+/// The index that stands for no span.
 const NONE: u32 = u32::MAX;
 
 /// The graph that a body without width could walk. Spans are named by their indices.
