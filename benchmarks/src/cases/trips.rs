@@ -3,8 +3,8 @@
 use anyhow::Result;
 use wayfare_testkit::traffic::{FaultKind, judge};
 
-use crate::examples::Scene;
 use crate::report::Report;
+use crate::scenes::Scene;
 
 /// How many people are on the level, which is enough to fill its narrow places.
 const PEOPLE: usize = 200;
