@@ -3,11 +3,13 @@
 use anyhow::{Context, Result};
 use peak_alloc::PeakAlloc;
 use wayfare::{BakeSettings, Filter, NavMesh, Path};
-use wayfare_benchmarks::{throng, town};
+use wayfare_benchmarks::crowds;
+use wayfare_testkit::scenes::benchmark::{open_ground, town};
 
 #[global_allocator]
 static HEAP: PeakAlloc = PeakAlloc;
 
+/// How many paths are found while the peak is measured. It is as many as `path/town` times.
 const PATHS: u64 = 200;
 
 fn main() -> Result<()> {
@@ -18,17 +20,17 @@ fn main() -> Result<()> {
     }
 }
 
-/// With every agent on its way.
+/// Prints the heap bytes of a crowd in which every agent has its path.
 fn count_crowd(agents: usize) -> Result<()> {
-    let (mesh, trips) = (throng::bake(&throng::ground(agents)?)?, throng::trips(agents, 2));
+    let (mesh, trips) = (crowds::bake(&open_ground::level(agents)?)?, open_ground::trips(agents, 2));
     let before = HEAP.current_usage();
-    let mut crowd = throng::crowd(&mesh, &trips, 0)?;
-    throng::set_off(&mut crowd)?;
+    let mut crowd = crowds::crowd(&mesh, &trips, 0)?;
+    crowds::find_all_paths(&mut crowd)?;
     println!("{}", HEAP.current_usage() - before);
     Ok(())
 }
 
-/// At the bake's peak, in the finished mesh, and at the peak of finding paths.
+/// Prints the heap bytes at the bake's peak, of the finished mesh, and at the peak of finding paths.
 fn count_town(lots: u32) -> Result<()> {
     let level = town::plain(lots)?;
     let with_level = HEAP.current_usage();
@@ -42,7 +44,7 @@ fn count_town(lots: u32) -> Result<()> {
     Ok(())
 }
 
-/// Between points anywhere on the mesh, so that some goals are on roofs and out of reach.
+/// Finds paths between points anywhere on the mesh, so that some goals are on roofs and out of reach.
 fn find_paths(mesh: &NavMesh) -> Result<()> {
     let (mut query, filter, mut path) = (mesh.query(), Filter::default(), Path::default());
     for seed in 0..PATHS {

@@ -1,21 +1,22 @@
-//! A flow field over the castle, against Dijkstra's search of a grid.
+//! Times a flow field over the castle, against Dijkstra's search of a grid.
 
 use anyhow::{Context, Result};
 use wayfare::{Filter, FlowField, NavMesh, Vec3};
 
 use crate::grids::Plane;
 use crate::report::Report;
-use crate::timing::{Clock, Sides, race};
+use crate::timing::{Clock, Sides, time_sides};
 
-/// The castle's 64 m square, in cells of this many metres.
+/// The number of cells along each side of the castle's 64 m square.
 const SIDE: i32 = 128;
+/// The side of a cell, in metres, which is a default agent's radius.
 const CELL: f32 = 0.5;
 
 /// The cell in the courtyard that all make for.
 const GOAL: [i32; 2] = [64, 64];
 
 pub fn siege(sides: Sides) -> Result<Report> {
-    let (mesh, filter) = (crate::throng::bake(&wayfare_formats::castle())?, Filter::default());
+    let (mesh, filter) = (crate::crowds::bake(&wayfare_formats::castle())?, Filter::default());
     let points = ground(&mesh);
     let point = |[x, z]: [i32; 2]| points[(z * SIDE + x) as usize];
     let (grid, goal) =
@@ -31,7 +32,8 @@ pub fn siege(sides: Sides) -> Result<Report> {
             Ok(())
         })
     };
-    let mut report = Report::new(&race(sides, ours, 1, peer)?, 1, "grid", |_| "Dijkstra, 128 by 128 cells".into());
+    let mut report =
+        Report::new(&time_sides(sides, ours, 1, peer)?, 1, "grid", |_| "Dijkstra, 128 by 128 cells".into());
 
     let (reached, peer): (Vec<_>, Vec<f64>) =
         cells().filter_map(|cell| Some((cell, f64::from(CELL) * grid.distance(&search, cell)?))).unzip();

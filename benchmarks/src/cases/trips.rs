@@ -1,4 +1,4 @@
-//! People who make trip after trip through a real level.
+//! Counts the failures among people who make trip after trip through a real level.
 
 use anyhow::Result;
 use wayfare_testkit::traffic::{FaultKind, judge};
@@ -6,16 +6,18 @@ use wayfare_testkit::traffic::{FaultKind, judge};
 use crate::report::Report;
 use crate::scenes::Scene;
 
+/// How many people are on the level, which is enough to fill its narrow places.
 const PEOPLE: usize = 200;
+/// The simulated seconds, which give each person several trips.
 const SECONDS: f32 = 300.0;
 
 /// Of the moves that end, at most this share may fail.
 const MOST_FAILED: f64 = 0.001;
 
 pub fn on_level(scene: &Scene) -> Result<Report> {
-    let trial = wayfare_testkit::traffic::on_level(scene.level()?, PEOPLE, SECONDS, 1)?;
-    let record = trial.play()?;
-    let faults = judge(&trial, &record);
+    let scenario = wayfare_testkit::traffic::on_level(scene.level()?, PEOPLE, SECONDS, 1)?;
+    let record = scenario.run()?;
+    let faults = judge(&scenario, &record);
     let count = |kind: FaultKind| faults.iter().filter(|fault| fault.kind == kind).count() as f64;
     let ended = record.trips.iter().filter(|trip| trip.result.is_some()).count() as f64;
     let failed = count(FaultKind::Failed) + count(FaultKind::FalseSuccess);

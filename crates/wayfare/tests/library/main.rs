@@ -1,4 +1,4 @@
-//! The library through its public API. `WAYFARE_SEED=N` gives the seeded tests other cases.
+//! Tests baking and queries through the public API. `WAYFARE_SEED` gives the seeded tests other cases.
 
 mod areas;
 mod bake;
@@ -16,4 +16,3 @@ mod shortest;
 mod solids;
 mod soups;
 mod storeys;
-mod support;

@@ -1,19 +1,18 @@
-//! A world that changes, through the public API. `WAYFARE_SEED` gives the random tests other input.
+//! Tests a world that changes, through the public API. `WAYFARE_SEED` gives the seeded tests other cases.
 
 mod agents;
 mod areas;
 mod checks;
 mod clearance;
-mod cost;
 mod doors;
+mod edit_cost;
 mod files;
 mod geometry;
+mod invalid_input;
 mod links;
 mod obstacles;
 mod random_edits;
-mod refusals;
 mod routes;
 mod snapping;
 mod streaming;
-mod support;
 mod versions;
