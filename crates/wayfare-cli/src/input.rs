@@ -1,4 +1,4 @@
-//! Worlds, from scenes and from `.nav` files.
+//! Opens the world that a command works on, by building a scene or loading a `.nav` file.
 
 use std::path::{Path, PathBuf};
 
@@ -9,7 +9,7 @@ use crate::flags::has_extension;
 use crate::output::{Result, tell};
 use crate::progress;
 
-/// The scene among some files, if there is one.
+/// Reads the scene among some files, if there is one. A scene must be the only file.
 pub fn scene_of(files: &[PathBuf]) -> Result<Option<Scene>> {
     match files.iter().find(|file| has_extension(file, &["toml"])) {
         Some(file) if files.len() == 1 => Ok(Some(Scene::read(file)?)),
@@ -18,13 +18,14 @@ pub fn scene_of(files: &[PathBuf]) -> Result<Option<Scene>> {
     }
 }
 
+/// Builds a scene behind a progress bar, and prints its warnings.
 pub fn build(scene: &Scene, options: &BakeOptions) -> Result<Stage> {
     let stage = progress::bake(|progress| scene.build(options, progress))?;
     stage.warnings.iter().for_each(|warning| tell("warning", warning));
     Ok(stage)
 }
 
-/// A world, as one agent type sees it.
+/// A world, with the agent type that the user chose and that type's mesh.
 pub struct View {
     pub world: World,
     pub agent: AgentType,
@@ -33,7 +34,7 @@ pub struct View {
 }
 
 impl View {
-    /// Of a `.nav` file or a scene. `agent` is a type's number, or the name that the scene gives it.
+    /// Opens a `.nav` file or a scene. `agent` is a type's number, or the name that the scene gives it.
     pub fn open(file: &Path, agent: Option<&str>) -> Result<Self> {
         match scene_of(&[file.to_owned()])? {
             Some(scene) => Self::of_stage(build(&scene, &BakeOptions::default())?, agent),
@@ -42,7 +43,7 @@ impl View {
         .map_err(|error| format!("{}: {error}", file.display()).into())
     }
 
-    /// An agent that just fits its mesh.
+    /// Makes an agent of the size that the mesh was baked for.
     pub fn walker(&self, at: Vec3) -> Agent {
         let (radius, height) = self.mesh.settings().map_or((0.0, 0.0), |agent| (agent.radius, agent.height));
         Agent::at(at).radius(radius).height(height)

@@ -1,4 +1,4 @@
-//! Printing answers, for people or as JSON.
+//! Prints answers to standard output, for people or as JSON, and diagnostics to standard error.
 
 use std::fmt::{self, Display};
 use std::io::{self, BufWriter, StdoutLock, Write};
@@ -52,7 +52,7 @@ pub fn as_map<S: Serializer>(pairs: &[(&str, impl Serialize)], serializer: S) ->
     serializer.collect_map(pairs.iter().map(|(key, value)| (key, value)))
 }
 
-/// Names files in a message.
+/// Joins the names of files, for a message.
 pub fn names(paths: &[PathBuf]) -> String {
     paths.iter().map(|path| path.display().to_string()).collect::<Vec<_>>().join(", ")
 }

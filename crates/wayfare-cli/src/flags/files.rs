@@ -24,24 +24,24 @@ impl Overwrite {
         let mut taken = Vec::new();
         for output in outputs {
             let refuse = |cause: &str| Err(format!("{}: {cause}", output.display()).into());
-            let whole = output.canonicalize().or_else(|_| path::absolute(output))?;
-            if inputs.iter().any(|input| input.canonicalize().is_ok_and(|input| input == whole)) {
+            let absolute = output.canonicalize().or_else(|_| path::absolute(output))?;
+            if inputs.iter().any(|input| input.canonicalize().is_ok_and(|input| input == absolute)) {
                 return refuse("this is an input too; choose another name for the output");
             }
             if let Some(folder) = output.parent().filter(|folder| !folder.as_os_str().is_empty() && !folder.is_dir()) {
                 return refuse(&format!("there is no folder {}", folder.display()));
             }
-            if whole.is_dir() {
+            if absolute.is_dir() {
                 return refuse("this is a folder; name a file for the output");
             }
             // Several outputs may share a device or a pipe.
-            if taken.contains(&whole) && (whole.is_file() || !whole.exists()) {
+            if taken.contains(&absolute) && (absolute.is_file() || !absolute.exists()) {
                 return refuse("two outputs have this name");
             }
             if !self.force && !is_replaceable(output)? {
                 return refuse("Wayfare did not write this file, or it has been changed; to replace it, add --force");
             }
-            taken.push(whole);
+            taken.push(absolute);
         }
         Ok(())
     }

@@ -1,4 +1,4 @@
-//! How to read a level.
+//! The flags that say how level files are read.
 
 use std::path::PathBuf;
 
@@ -36,7 +36,7 @@ fn parse_rule(text: &str) -> std::result::Result<AreaRule, &'static str> {
 }
 
 impl LevelFlags {
-    /// To lay over a scene's settings.
+    /// Returns the flags as options that replace a scene's own settings.
     pub fn options(&self) -> BakeOptions {
         let mut options = BakeOptions::default();
         (options.scale, options.areas) = (self.scale, self.areas.clone());
@@ -48,6 +48,7 @@ impl LevelFlags {
         options
     }
 
+    /// Reads the files of one level, and warns of each area that no triangle got.
     pub fn read(&self, paths: &[PathBuf]) -> Result<Level> {
         let (given, mut options) = (self.options(), ReadOptions::default());
         options.scale = given.scale.unwrap_or(options.scale);

@@ -1,4 +1,4 @@
-//! What to ask a mesh.
+//! The flags that the query commands share: the points, the snap distance, the agent and the filter.
 
 use std::path::PathBuf;
 
@@ -24,7 +24,7 @@ pub struct Ends {
 }
 
 impl Ends {
-    /// Relative to the mesh's origin.
+    /// Returns each start and goal, measured from the mesh's origin.
     pub fn read(&self, mesh: &NavMesh) -> Result<Vec<(Vec3, Vec3)>> {
         let pairs = match &self.queries {
             Some(path) => read_queries(path)?,
@@ -49,7 +49,7 @@ impl Snap {
     }
 }
 
-/// Whether to fly.
+/// The flags that send a query through the volume.
 #[derive(clap::Args)]
 pub struct Flier {
     /// Go through the volume, as a sphere
@@ -59,12 +59,12 @@ pub struct Flier {
     #[arg(long, value_name = "METRES", requires = "fly", allow_negative_numbers = true)]
     radius: Option<f32>,
     /// Keep between these two heights above whatever is below, where there is room
-    #[arg(long, value_name = "LOW,HIGH", requires = "fly", value_parser = band)]
+    #[arg(long, value_name = "LOW,HIGH", requires = "fly", value_parser = parse_altitude)]
     altitude: Option<[f32; 2]>,
 }
 
 impl Flier {
-    /// A query object with its band of height.
+    /// Makes a query that has the filter, the snap distance and the flags' range of altitude.
     pub fn query(&self, volume: &Volume, filter: &Filter, snap: f32) -> Result<FlightQuery> {
         let mut query = volume.query();
         query.set_filter(filter);
@@ -73,7 +73,7 @@ impl Flier {
         Ok(query)
     }
 
-    /// The volume and the radius, if it flies.
+    /// Returns the volume and the flier's radius, or `None` without `--fly`.
     pub fn resolve<'a>(&self, world: &'a World) -> Result<Option<(&'a Volume, f32)>> {
         if !self.fly {
             return Ok(None);
@@ -84,13 +84,13 @@ impl Flier {
     }
 }
 
-fn band(text: &str) -> std::result::Result<[f32; 2], String> {
+fn parse_altitude(text: &str) -> std::result::Result<[f32; 2], String> {
     let (low, high) = text.split_once(',').ok_or("give two heights, as in 2,5")?;
     let number = |word: &str| word.trim().parse().map_err(|_| format!("{word:?} is not a number"));
     Ok([number(low)?, number(high)?])
 }
 
-/// Who asks.
+/// The agent type whose mesh is used, and the keys that the agent holds.
 #[derive(clap::Args)]
 pub struct Who {
     /// Whose mesh to use: a number from 0, as `info` lists them, or a name if the input is a scene
