@@ -1,4 +1,4 @@
-//! Why a file could not be read or written.
+//! The errors of reading and writing files. Each message names the file, and is safe to print on a terminal.
 
 use std::path::{Path, PathBuf};
 use std::{fmt, io};
@@ -72,6 +72,7 @@ pub(crate) struct Fault {
 }
 
 impl Fault {
+    /// Makes an error for a line of a text file, counted from 1.
     pub(crate) fn at(line: usize, cause: impl Into<String>) -> Self {
         Self { line: Some(line), cause: cause.into() }
     }

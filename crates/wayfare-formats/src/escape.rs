@@ -1,9 +1,9 @@
-//! Text from files, made safe to show on a terminal.
+//! Makes text from files safe to show on a terminal.
 
 use std::borrow::Cow;
 
-/// The text with each character that could steer a terminal written as `\uXXXX`. Those are the C0 and C1 controls, line
-/// ends among them, DEL, and the marks that change the direction of writing.
+/// Writes each character that could steer a terminal as `\uXXXX`. Those are the C0 and C1 controls, line ends among
+/// them, DEL, and the marks that change the direction of writing.
 ///
 /// JSON has the same escapes, so a line of compact JSON keeps its meaning.
 ///

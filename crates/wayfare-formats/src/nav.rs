@@ -1,4 +1,4 @@
-//! `.nav` files.
+//! Loads and saves `.nav` files, whose bytes the library itself encodes.
 
 use std::io;
 use std::path::Path;

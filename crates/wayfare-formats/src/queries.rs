@@ -7,7 +7,7 @@ use wayfare::limits::MAX_ORIGIN;
 
 use crate::error::{Fault, ReadError};
 use crate::file;
-use crate::text::{self, Numbers, quote};
+use crate::text::{self, NumberParser, quote};
 
 /// Reads `N` points of the game's world from each line of a text file.
 ///
@@ -16,7 +16,7 @@ use crate::text::{self, Numbers, quote};
 pub fn read_queries<const N: usize>(path: impl AsRef<Path>) -> Result<Vec<[DVec3; N]>, ReadError> {
     let path = path.as_ref();
     let bytes = file::read_bytes(path)?;
-    let (mut numbers, mut queries) = (Numbers::default(), Vec::new());
+    let (mut numbers, mut queries) = (NumberParser::default(), Vec::new());
     for (number, line) in text::lines(&text::decode(&bytes)) {
         let line = without_comment(line);
         if fields(line, ',').is_empty() || queries.is_empty() && is_header(line, 3 * N) {
@@ -34,7 +34,7 @@ pub fn read_queries<const N: usize>(path: impl AsRef<Path>) -> Result<Vec<[DVec3
 
 /// Reads one point of the game's world, written as in a query file: `-3,0,7.5`. The error gives the cause.
 pub fn parse_point(text: &str) -> Result<DVec3, String> {
-    row(text, &mut Numbers::default()).map(|[point]| point)
+    row(text, &mut NumberParser::default()).map(|[point]| point)
 }
 
 /// A spreadsheet's error, such as `#N/A` or `#REF!`, is not a comment: skipping its row would shift every later answer.
@@ -60,7 +60,7 @@ fn is_header(line: &str, count: usize) -> bool {
     names.clone().count() == count && names.zip(axes).all(|(name, axis)| name.starts_with(axis) || name.ends_with(axis))
 }
 
-fn row<const N: usize>(line: &str, numbers: &mut Numbers) -> Result<[DVec3; N], String> {
+fn row<const N: usize>(line: &str, numbers: &mut NumberParser) -> Result<[DVec3; N], String> {
     // Dropping an empty cell would shift the numbers after it to other axes.
     let cells = line.trim_matches(|c: char| c == ',' || c == ';' || c.is_whitespace());
     if cells.split([',', ';']).any(|cell| cell.trim().is_empty()) {
@@ -76,7 +76,7 @@ fn row<const N: usize>(line: &str, numbers: &mut Numbers) -> Result<[DVec3; N], 
     Ok(std::array::from_fn(|k| DVec3::from_slice(&values[3 * k..])))
 }
 
-fn coordinate(word: &str, numbers: &mut Numbers) -> Result<f64, String> {
+fn coordinate(word: &str, numbers: &mut NumberParser) -> Result<f64, String> {
     let (value, limit) = (numbers.parse(word)?, 2.0 * MAX_ORIGIN);
     if value.abs() > limit {
         return Err(format!("{} is past the limit of {limit:e} m", quote(word)));

@@ -17,15 +17,16 @@ const LABEL_BYTES: usize = 16;
 /// A GLB file's stamp is the label and four zeros, which set it apart from a CSV file that has lost its last line end.
 pub(crate) const GLB_BYTES: usize = LABEL_BYTES + 4;
 
-/// No stamp is longer than this, in bytes.
-const LONGEST: u64 = 64;
+/// No stamp is longer than this, in bytes, so only that much of a file's end is compared.
+const MAX_STAMP_BYTES: u64 = 64;
 
-/// How the library's own files begin. They end in a bare CRC-32, which serves as their stamp.
+/// The first bytes of navmesh and shard files. Those files end in a bare CRC-32, which serves as their stamp.
 const NAV_MAGIC: &[u8] = b"\x89WAYF";
 
+/// The `IEND` chunk, which must stay the last of a PNG file.
 const PNG_END: &[u8] = b"\0\0\0\0IEND\xae\x42\x60\x82";
 
-/// Where a format has room for a stamp.
+/// The form that a stamp takes, which depends on where the format has room for it.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Stamp {
     /// A comment line of OBJ or TOML.
@@ -48,7 +49,7 @@ impl Stamp {
     const ALL: [Self; 7] = [Self::Comment, Self::Svg, Self::Png, Self::Gif, Self::Glb, Self::Csv, Self::JsonLines];
 
     /// How many of a file's last bytes the stamp takes the place of.
-    fn replaces(self) -> usize {
+    fn replaced_bytes(self) -> usize {
         match self {
             Self::Comment | Self::Svg => 0,
             Self::Png => PNG_END.len(),
@@ -58,7 +59,7 @@ impl Stamp {
         }
     }
 
-    /// The end of a file whose earlier bytes have this checksum.
+    /// Returns the last bytes of a file whose earlier bytes have this checksum.
     fn bytes(self, checksum: u32) -> Vec<u8> {
         let label = format!("wayfare:{checksum:08x}");
         match self {
@@ -74,14 +75,14 @@ impl Stamp {
 
     /// Stamps a whole file. An empty one stays empty.
     pub(crate) fn apply(self, mut file: &File) -> io::Result<()> {
-        let Some(kept) = file.metadata()?.len().checked_sub(self.replaces() as u64) else { return Ok(()) };
+        let Some(kept) = file.metadata()?.len().checked_sub(self.replaced_bytes() as u64) else { return Ok(()) };
         let checksum = hash_start(file, kept)?.finalize();
         file.seek(SeekFrom::Start(kept))?;
         file.write_all(&self.bytes(checksum))
     }
 }
 
-/// `body` is the chunk's type and then its data.
+/// Frames a PNG chunk with its length and checksum. `body` is the chunk's type and then its data.
 fn png_chunk(body: &[u8]) -> Vec<u8> {
     [&(body.len() as u32 - 4).to_be_bytes(), body, &crc32fast::hash(body).to_be_bytes()].concat()
 }
@@ -106,9 +107,9 @@ pub fn is_replaceable(path: impl AsRef<Path>) -> Result<bool, ReadError> {
 fn is_stamped(mut file: &File, length: u64) -> io::Result<bool> {
     let (mut magic, mut tail) = (Vec::new(), Vec::new());
     file.take(NAV_MAGIC.len() as u64).read_to_end(&mut magic)?;
-    let start = hash_start(file, length.saturating_sub(LONGEST))?;
-    file.seek(SeekFrom::Start(length.saturating_sub(LONGEST)))?;
-    file.take(LONGEST).read_to_end(&mut tail)?;
+    let start = hash_start(file, length.saturating_sub(MAX_STAMP_BYTES))?;
+    file.seek(SeekFrom::Start(length.saturating_sub(MAX_STAMP_BYTES)))?;
+    file.take(MAX_STAMP_BYTES).read_to_end(&mut tail)?;
     let ends_in = |stamp: &dyn Fn(u32) -> Vec<u8>| {
         let (before, found) = tail.split_at(tail.len().saturating_sub(stamp(0).len()));
         let mut hasher = start.clone();

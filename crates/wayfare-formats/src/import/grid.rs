@@ -1,4 +1,4 @@
-//! Moving AI's `.map` grids.
+//! Reads Moving AI's `.map` grids: a header, and then a character for each cell.
 
 use wayfare::limits::MAX_COORDINATE;
 use wayfare::{Area, Areas, NavMesh};
@@ -29,6 +29,7 @@ pub(super) fn read(bytes: &[u8]) -> Result<NavMesh, Fault> {
     Ok(NavMesh::from_grid(width, &cells, 1.0, &Areas::default())?)
 }
 
+/// Reads the lines up to `map`, and returns the width and the height.
 fn header<'a>(lines: &mut impl Iterator<Item = (usize, &'a str)>) -> Result<(usize, usize), Fault> {
     let (mut width, mut height) = (None, None);
     for (number, line) in lines {

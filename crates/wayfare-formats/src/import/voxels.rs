@@ -1,4 +1,4 @@
-//! Moving AI's `.3dmap` voxels.
+//! Reads Moving AI's `.3dmap` files: the size of the map, and then a line for each filled voxel.
 
 use wayfare::Volume;
 use wayfare::limits::MAX_COORDINATE;

@@ -1,12 +1,14 @@
-//! Reading levels.
+//! Reads level files. Each format has a reader that turns bytes into a `TriangleSoup`; this module picks the reader,
+//! converts the soups to the world's space, gives their triangles areas, and joins them into one `Level`.
 
-mod face;
-mod folders;
+mod areas;
 mod gltf;
+mod names;
 mod obj;
 mod options;
 mod soup;
 mod stl;
+mod triangulate;
 
 use std::path::Path;
 
@@ -14,12 +16,11 @@ use wayfare::{Affine3A, Areas, DVec3, Level};
 
 use crate::error::{Fault, ReadError};
 use crate::file;
+pub(crate) use crate::file::folder_of;
 use crate::origin::Extent;
-use folders::Folders;
-pub(crate) use folders::folder_of;
-use options::Marker;
+use areas::AreaMatcher;
 pub use options::{AreaRule, ReadOptions, Up};
-use soup::Soup;
+use soup::{TriangleSoup, check_counts};
 
 /// Reads OBJ, glTF, GLB and STL files, told apart by their extensions, into one level.
 ///
@@ -36,21 +37,22 @@ pub fn read_level(paths: &[impl AsRef<Path>], options: &ReadOptions) -> Result<L
     read_and_match(paths, options).map(|(level, _)| level)
 }
 
-/// The level, and the numbers of the area rules that matched no name in it.
+/// Reads a level, and also returns the indices of the area rules that matched no name in it.
 pub(crate) fn read_and_match(
     paths: &[impl AsRef<Path>],
     options: &ReadOptions,
 ) -> Result<(Level, Vec<usize>), ReadError> {
     check_scale(options.scale)?;
     let mut areas = Areas::default();
-    let marker = Marker::new(&options.areas, &mut areas).map_err(|error| ReadError::Options(error.to_string()))?;
+    let mut matcher =
+        AreaMatcher::new(&options.areas, &mut areas).map_err(|error| ReadError::Options(error.to_string()))?;
     let (mut soups, mut extent, mut origin) = (Vec::new(), Extent::EMPTY, DVec3::ZERO);
     let mut triangles = 0;
     for path in paths.iter().map(AsRef::as_ref) {
         let refuse = |cause: String| Fault::from(cause).in_file(path);
-        let soup = read_soup(path, options, &marker)?;
-        soup.check_room(0, triangles).map_err(refuse)?;
+        let soup = read_soup(path, options)?;
         triangles += soup.triangles.len();
+        check_counts(soup.vertices.len(), triangles).map_err(refuse)?;
         extent = soup.vertices.iter().copied().fold(extent, Extent::with);
         origin = extent.origin().map_err(refuse)?;
         soups.push((path, soup));
@@ -58,10 +60,11 @@ pub(crate) fn read_and_match(
     let mut level = Level::with_origin(origin).map_err(|error| ReadError::Options(error.to_string()))?;
     *level.areas_mut() = areas;
     for (path, soup) in soups {
-        let added = soup.into_mesh(origin).and_then(|mesh| level.add(&mesh, Affine3A::IDENTITY));
+        let areas = matcher.triangle_areas(&soup);
+        let added = soup.into_mesh(origin, areas).and_then(|mesh| level.add(&mesh, Affine3A::IDENTITY));
         added.map_err(|error| Fault::from(error).in_file(path))?;
     }
-    Ok((level, marker.unmatched()))
+    Ok((level, matcher.unmatched_rules()))
 }
 
 /// The names of the areas that no triangle has, `ground` aside. Right after [`read_level`], those are the areas whose
@@ -79,15 +82,13 @@ fn check_scale(scale: f64) -> Result<(), ReadError> {
     Err(ReadError::Options(format!("scale must be a positive number, not {scale}")))
 }
 
-/// The file's triangles in the world's space.
-fn read_soup(path: &Path, options: &ReadOptions, marker: &Marker) -> Result<Soup, ReadError> {
+/// Reads a file's triangles, in the world's space.
+fn read_soup(path: &Path, options: &ReadOptions) -> Result<TriangleSoup, ReadError> {
     let bytes = file::read_content(path)?;
     let soup = match file::extension(path).as_str() {
-        "obj" => obj::read(&bytes, marker),
-        "gltf" | "glb" => Folders::new(path, options.buffer_folder.as_deref())
-            .map_err(Fault::from)
-            .and_then(|folders| gltf::read(&bytes, &folders, marker)),
-        "stl" => stl::read(&bytes, marker),
+        "obj" => obj::read(&bytes),
+        "gltf" | "glb" => gltf::read(&bytes, path, options),
+        "stl" => stl::read(&bytes),
         _ => Err("a level's name must end in .obj, .gltf, .glb or .stl".into()),
     };
     let mut soup = soup.map_err(|fault| fault.in_file(path))?;
@@ -96,7 +97,7 @@ fn read_soup(path: &Path, options: &ReadOptions, marker: &Marker) -> Result<Soup
     }
     soup.drop_unused_vertices();
     for vertex in &mut soup.vertices {
-        *vertex = options.place(*vertex);
+        *vertex = options.to_world_space(*vertex);
     }
     match soup.vertices.iter().find(|vertex| !vertex.is_finite()) {
         Some(vertex) => Err(Fault::from(format!("a transform or the scale puts a vertex at {vertex}")).in_file(path)),

@@ -1,19 +1,17 @@
-//! Wavefront OBJ. The parser is ours because the usual crates refuse decimal commas and give no line numbers.
+//! Reads Wavefront OBJ. The parser is ours because the usual crates refuse decimal commas and give no line numbers.
 
 use std::ops::Range;
 
-use wayfare::Area;
-
-use super::face::FaceCutter;
-use super::options::{Mark, Marker};
-use super::soup::Soup;
+use super::names::{NameId, NameListId, TriangleNames};
+use super::soup::{TriangleSoup, check_counts};
+use super::triangulate::Triangulator;
 use crate::error::Fault;
 use crate::limits::MAX_FACE_CORNERS;
-use crate::text::{self, Numbers, quote};
+use crate::text::{self, NumberParser, quote};
 
-pub(super) fn read(bytes: &[u8], marker: &Marker) -> Result<Soup, Fault> {
+pub(super) fn read(bytes: &[u8]) -> Result<TriangleSoup, Fault> {
     let text = text::decode(bytes);
-    let mut parser = Parser::new(marker);
+    let mut parser = ObjParser::default();
     let (mut continued, mut first_line) = (String::new(), 0);
     // The empty line at the end completes a last statement that says it continues.
     for (number, line) in text::lines(&text).chain([(0, "")]) {
@@ -33,7 +31,7 @@ pub(super) fn read(bytes: &[u8], marker: &Marker) -> Result<Soup, Fault> {
     parser.finish()
 }
 
-/// A `#` stays within a name, and in `1.#INF`, which is how some exporters spell a number that is not finite.
+/// Removes a comment. A `#` starts none within a name, or in `1.#INF`, which is how some exporters spell infinity.
 fn without_comment(line: &str) -> &str {
     let is_name = line.starts_with(['u', 'o', 'g']);
     let begins_comment = |before: &str| {
@@ -42,47 +40,52 @@ fn without_comment(line: &str) -> &str {
     line.match_indices('#').map(|(at, _)| &line[..at]).find(|before| begins_comment(before)).map_or(line, str::trim_end)
 }
 
-/// Faces are cut at the end, since they may come before their vertices.
-struct Face {
+/// A face that is triangulated when the file ends, since it may come before its vertices.
+struct PendingFace {
+    /// The face's range in [`ObjParser::corners`].
     corners: Range<usize>,
     line: usize,
-    area: Area,
+    names: TriangleNames,
 }
 
-struct Parser<'a> {
-    marker: &'a Marker,
-    numbers: Numbers,
-    soup: Soup,
+#[derive(Default)]
+struct ObjParser {
+    numbers: NumberParser,
+    soup: TriangleSoup,
     corners: Vec<u32>,
-    faces: Vec<Face>,
-    material: Mark,
-    object: Mark,
-    group: Mark,
+    faces: Vec<PendingFace>,
+    object: NameId,
+    groups: NameListId,
+    /// The names that the next face gets.
+    names: TriangleNames,
 }
 
-impl<'a> Parser<'a> {
-    fn new(marker: &'a Marker) -> Self {
-        let (numbers, soup, corners, faces) = Default::default();
-        Self { marker, numbers, soup, corners, faces, material: Mark::NONE, object: Mark::NONE, group: Mark::NONE }
-    }
-
+impl ObjParser {
     fn statement(&mut self, text: &str, line: usize) -> Result<(), Fault> {
         let (keyword, rest) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
         let (rest, at_line) = (rest.trim_start(), |cause| Fault::at(line, cause));
         match keyword {
             "v" | "V" => self.vertex(rest).map_err(at_line)?,
             "f" | "F" | "fo" => self.face(rest, line).map_err(at_line)?,
-            "usemtl" => self.material = self.marker.mark(rest),
-            "o" => self.object = self.marker.mark(rest),
-            "g" => {
-                let each = rest.split_whitespace().map(|name| self.marker.mark(name));
-                self.group = each.fold(self.marker.mark(rest), Mark::min);
+            "usemtl" => self.names.material = self.soup.names.add(rest),
+            "o" => {
+                self.object = self.soup.names.add(rest);
+                self.names.owners = self.soup.names.prepend(self.object, self.groups);
             }
+            "g" => self.set_groups(rest),
             "surf" => return Err(at_line("curved surfaces are not read; export the level as polygons".into())),
             _ if is_other_statement(keyword) => {}
             _ => return Err(at_line(format!("{} is not an OBJ statement", quote(text)))),
         }
         Ok(())
+    }
+
+    /// The text counts as a list of names and as one name, since exporters write names that have spaces.
+    fn set_groups(&mut self, text: &str) {
+        let table = &mut self.soup.names;
+        let words = text.split_whitespace().filter(|&word| word != text);
+        self.groups = words.chain([text]).fold(NameListId::default(), |rest, name| table.add_before(name, rest));
+        self.names.owners = table.prepend(self.object, self.groups);
     }
 
     fn vertex(&mut self, text: &str) -> Result<(), String> {
@@ -92,9 +95,7 @@ impl<'a> Parser<'a> {
         if let Some(word) = words.find(|word| word.starts_with(['v', 'f'])) {
             return Err(format!("{} is not a number", quote(word)));
         }
-        self.soup.check_room(1, 0)?;
-        self.soup.vertices.push(position.into());
-        Ok(())
+        self.soup.add_vertex(position.into())
     }
 
     fn face(&mut self, text: &str, line: usize) -> Result<(), String> {
@@ -106,32 +107,35 @@ impl<'a> Parser<'a> {
         if !(3..=MAX_FACE_CORNERS).contains(&corners.len()) {
             return Err(format!("a face needs 3 to {MAX_FACE_CORNERS} corners, not {}", corners.len()));
         }
-        self.soup.check_room(0, corners.end - 2 * (self.faces.len() + 1))?;
-        self.faces.push(Face { corners, line, area: self.material.min(self.object).min(self.group).area });
+        // Each face has two triangles fewer than it has corners.
+        check_counts(0, corners.end - 2 * (self.faces.len() + 1))?;
+        self.faces.push(PendingFace { corners, line, names: self.names });
         Ok(())
     }
 
-    fn finish(mut self) -> Result<Soup, Fault> {
-        let (mut cutter, count) = (FaceCutter::default(), self.soup.vertices.len());
+    fn finish(mut self) -> Result<TriangleSoup, Fault> {
+        let (mut triangulator, count) = (Triangulator::default(), self.soup.vertices.len());
         for face in self.faces {
             let corners = &self.corners[face.corners];
             if let Some(index) = corners.iter().find(|&&index| index as usize >= count) {
                 return Err(Fault::at(face.line, format!("there is no vertex {}; the file has {count}", index + 1)));
             }
-            let triangles = cutter.cut(corners, &self.soup.vertices);
-            self.soup.add_triangles(triangles, face.area);
+            let triangles = triangulator.triangulate(corners, &self.soup.vertices);
+            self.soup.add_triangles(triangles, face.names);
         }
         Ok(self.soup)
     }
 }
 
-/// Exporters add statements of their own, so any word passes but a damaged vertex or face such as `v1`.
+/// Whether a statement can be skipped. Exporters add their own, so any keyword passes except one that looks like a
+/// damaged vertex or face, such as `v1`.
 fn is_other_statement(keyword: &str) -> bool {
     let lead = keyword.bytes().take(2).all(|byte| byte.is_ascii_alphabetic() || byte == b'_');
     lead && keyword.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
 }
 
-/// From 0. In the file, indices count from 1, or backwards from the last of the `count` vertices so far.
+/// Returns the index of a corner's vertex, from 0. The file counts from 1, or backwards from the last of the `count`
+/// vertices so far.
 fn vertex_index(corner: &str, count: usize) -> Result<u32, String> {
     let word = corner.split_once('/').map_or(corner, |(vertex, _)| vertex);
     let number: i32 = word.parse().map_err(|_| format!("{} is not the number of a vertex", quote(corner)))?;

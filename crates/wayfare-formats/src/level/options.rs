@@ -1,9 +1,8 @@
-//! How a level file is to be read.
+//! The options that say how level files are read.
 
-use std::cell::Cell;
 use std::path::PathBuf;
 
-use wayfare::{Area, Areas, DVec3, Error};
+use wayfare::DVec3;
 
 /// How to read a level file.
 #[derive(Clone, Debug, PartialEq)]
@@ -13,7 +12,8 @@ pub struct ReadOptions {
     pub scale: f64,
     /// The file's axis that points up.
     pub up: Up,
-    /// Rules that give triangles an area by name. The first that matches counts; without one a triangle is plain ground.
+    /// Rules that give triangles an area by name. The first that matches counts; without one a triangle is plain
+    /// ground.
     pub areas: Vec<AreaRule>,
     /// A folder in which a glTF file's buffers may lie, besides the file's own. A buffer anywhere else is an error,
     /// since a level could otherwise turn any file on the machine into vertices.
@@ -27,8 +27,8 @@ impl Default for ReadOptions {
 }
 
 impl ReadOptions {
-    /// From the file's space to the world's. It never mirrors.
-    pub(super) fn place(&self, point: DVec3) -> DVec3 {
+    /// Converts a point from the file's space to the world's. The conversion never mirrors, so windings stay.
+    pub(super) fn to_world_space(&self, point: DVec3) -> DVec3 {
         match self.up {
             Up::Y => point * self.scale,
             Up::Z => DVec3::new(point.x, point.z, 0.0 - point.y) * self.scale,
@@ -65,61 +65,4 @@ impl AreaRule {
     pub fn new(pattern: impl Into<String>, area: impl Into<String>) -> Self {
         Self { pattern: pattern.into(), area: area.into() }
     }
-}
-
-/// The first rule that a name matches. The least of several marks is the one that counts.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Mark {
-    rule: usize,
-    pub(super) area: Area,
-}
-
-impl Mark {
-    pub(super) const NONE: Self = Self { rule: usize::MAX, area: Area::GROUND };
-}
-
-/// The area rules, ready for matching.
-pub(super) struct Marker(Vec<Rule>);
-
-struct Rule {
-    pattern: String,
-    area: Area,
-    has_matched: Cell<bool>,
-}
-
-impl Marker {
-    pub(super) fn new(rules: &[AreaRule], areas: &mut Areas) -> Result<Self, Error> {
-        let prepare = |rule: &AreaRule| {
-            Ok(Rule {
-                pattern: rule.pattern.to_lowercase(),
-                area: areas.define(&rule.area)?,
-                has_matched: false.into(),
-            })
-        };
-        Ok(Self(rules.iter().map(prepare).collect::<Result<_, Error>>()?))
-    }
-
-    pub(super) fn mark(&self, name: &str) -> Mark {
-        if self.0.is_empty() || name.is_empty() {
-            return Mark::NONE;
-        }
-        let name = name.to_lowercase();
-        let matching = self.0.iter().enumerate().filter(|(_, rule)| matches(&rule.pattern, &name));
-        matching.fold(Mark::NONE, |first, (number, rule)| {
-            rule.has_matched.set(true);
-            first.min(Mark { rule: number, area: rule.area })
-        })
-    }
-
-    /// The numbers of the rules that no name has matched.
-    pub(super) fn unmatched(&self) -> Vec<usize> {
-        (0..self.0.len()).filter(|&number| !self.0[number].has_matched.get()).collect()
-    }
-}
-
-fn matches(pattern: &str, name: &str) -> bool {
-    let Some((head, rest)) = pattern.split_once('*') else { return pattern == name };
-    let (middle, tail) = rest.rsplit_once('*').unwrap_or(("", rest));
-    let inner = name.strip_prefix(head).and_then(|name| name.strip_suffix(tail));
-    inner.and_then(|inner| middle.split('*').try_fold(inner, |left, part| Some(left.split_once(part)?.1))).is_some()
 }

@@ -1,39 +1,63 @@
-//! The triangles of one file, at full precision.
+//! The triangles of one file with their names, at full precision. Every reader of levels produces this.
 
 use wayfare::limits::MAX_TRIANGLES;
 use wayfare::{Area, DVec3, Error, TriMesh};
 
+use super::names::{NameTable, TriangleNames};
 use crate::limits::MAX_VERTICES;
 
-/// Every index is in range.
+/// Indexed triangles, in which every index is in range.
 #[derive(Default)]
-pub(super) struct Soup {
+pub(super) struct TriangleSoup {
     pub(super) vertices: Vec<DVec3>,
     pub(super) triangles: Vec<[u32; 3]>,
-    /// One for each triangle.
-    pub(super) areas: Vec<Area>,
-    /// One for each triangle, or none if the format cannot say that a face is drawn from both sides.
+    pub(super) names: NameTable,
+    /// The runs cover all triangles, in their order.
+    pub(super) name_runs: Vec<NameRun>,
+    /// Whether each triangle is drawn from both sides. The list is empty if the format cannot say so.
     pub(super) two_sided: Vec<bool>,
 }
 
-impl Soup {
-    /// Refuses to grow past the limits by this many vertices and triangles.
-    pub(super) fn check_room(&self, vertices: usize, triangles: usize) -> Result<(), String> {
-        if self.triangles.len().saturating_add(triangles) > MAX_TRIANGLES {
-            return Err(format!("there are more triangles than the limit of {MAX_TRIANGLES}"));
-        }
-        if self.vertices.len().saturating_add(vertices) > MAX_VERTICES {
-            return Err(format!("there are more vertices than the limit of {MAX_VERTICES}"));
-        }
+/// Consecutive triangles that carry the same names. A run starts where the one before it ends.
+pub(super) struct NameRun {
+    /// The index after that of the run's last triangle.
+    pub(super) end: usize,
+    pub(super) names: TriangleNames,
+}
+
+/// Refuses numbers of vertices and triangles that are past the limits. Readers ask before they allocate.
+pub(super) fn check_counts(vertices: usize, triangles: usize) -> Result<(), String> {
+    if triangles > MAX_TRIANGLES {
+        return Err(format!("there are more triangles than the limit of {MAX_TRIANGLES}"));
+    }
+    if vertices > MAX_VERTICES {
+        return Err(format!("there are more vertices than the limit of {MAX_VERTICES}"));
+    }
+    Ok(())
+}
+
+impl TriangleSoup {
+    pub(super) fn add_vertex(&mut self, vertex: DVec3) -> Result<(), String> {
+        check_counts(self.vertices.len() + 1, 0)?;
+        self.vertices.push(vertex);
         Ok(())
     }
 
-    pub(super) fn add_triangles(&mut self, triangles: impl IntoIterator<Item = [u32; 3]>, area: Area) {
+    /// Adds triangles whose vertices have been added already.
+    pub(super) fn add_triangles(&mut self, triangles: impl IntoIterator<Item = [u32; 3]>, names: TriangleNames) {
+        let start = self.triangles.len();
         self.triangles.extend(triangles);
-        self.areas.resize(self.triangles.len(), area);
+        debug_assert!(
+            self.triangles[start..].as_flattened().iter().all(|&index| (index as usize) < self.vertices.len())
+        );
+        let end = self.triangles.len();
+        match self.name_runs.last_mut() {
+            Some(run) if run.names == names => run.end = end,
+            _ => self.name_runs.push(NameRun { end, names }),
+        }
     }
 
-    /// A stray vertex must not count towards the level's extent.
+    /// Removes the vertices that no triangle uses, since a stray one must not count towards the level's extent.
     pub(super) fn drop_unused_vertices(&mut self) {
         let mut used = vec![false; self.vertices.len()];
         for &index in self.triangles.as_flattened() {
@@ -48,9 +72,10 @@ impl Soup {
         self.vertices.retain(|_| used.next() == Some(true));
     }
 
-    pub(super) fn into_mesh(self, origin: DVec3) -> Result<TriMesh, Error> {
+    /// Makes a mesh whose positions are measured from `origin`. `areas` has an entry for each triangle.
+    pub(super) fn into_mesh(self, origin: DVec3, areas: Vec<Area>) -> Result<TriMesh, Error> {
         let vertices = self.vertices.into_iter().map(|vertex| (vertex - origin).as_vec3());
-        let mesh = TriMesh::new(vertices, self.triangles)?.with_triangle_areas(self.areas)?;
+        let mesh = TriMesh::new(vertices, self.triangles)?.with_triangle_areas(areas)?;
         if self.two_sided.contains(&true) { mesh.rewound(&self.two_sided) } else { Ok(mesh) }
     }
 }

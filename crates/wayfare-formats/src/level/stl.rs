@@ -1,21 +1,21 @@
-//! STL, as text or binary. A facet looks the way that its corners run; its stated normal is ignored.
+//! Reads STL, as text or binary. The winding of a facet decides which way it faces; its stated normal is ignored.
 
-use wayfare::{Area, Vec3};
+use wayfare::Vec3;
 
-use super::options::Marker;
-use super::soup::Soup;
+use super::names::{NameListId, TriangleNames};
+use super::soup::{TriangleSoup, check_counts};
 use crate::error::Fault;
-use crate::text::{self, Numbers, quote};
+use crate::text::{self, NumberParser, quote};
 
-/// Free text, then the count of facets.
+/// A binary file's header has 80 bytes of free text and then the count of facets.
 const HEADER_BYTES: usize = 84;
 
-/// A normal, three corners and two spare bytes.
+/// A binary facet has a normal, three corners and two spare bytes.
 const FACET_BYTES: usize = 50;
 
-pub(super) fn read(bytes: &[u8], marker: &Marker) -> Result<Soup, Fault> {
+pub(super) fn read(bytes: &[u8]) -> Result<TriangleSoup, Fault> {
     let Some((header, body)) = bytes.split_first_chunk::<HEADER_BYTES>() else {
-        return read_text(&text::decode(bytes), marker);
+        return read_text(&text::decode(bytes));
     };
     let [.., a, b, c, d] = *header;
     let count = u32::from_le_bytes([a, b, c, d]) as usize;
@@ -23,7 +23,7 @@ pub(super) fn read(bytes: &[u8], marker: &Marker) -> Result<Soup, Fault> {
     if count.checked_mul(FACET_BYTES) != Some(body.len()) {
         let text = text::decode(bytes);
         if !text.trim_end_matches('\0').contains('\0') {
-            return read_text(&text, marker);
+            return read_text(&text);
         }
     }
     read_binary(stored_facets(body, count)?)
@@ -53,10 +53,10 @@ fn is_padding(bytes: &[u8]) -> bool {
     bytes[text..].windows(2).all(|pair| pair[0] == pair[1])
 }
 
-fn read_binary(facets: &[[u8; FACET_BYTES]]) -> Result<Soup, Fault> {
+fn read_binary(facets: &[[u8; FACET_BYTES]]) -> Result<TriangleSoup, Fault> {
     let count = facets.len();
-    let mut soup = Soup::default();
-    soup.check_room(3 * count, count)?;
+    let mut soup = TriangleSoup::default();
+    check_counts(3 * count, count)?;
     for (number, facet) in (1..).zip(facets) {
         for corner in facet[12..48].as_chunks::<4>().0.as_chunks::<3>().0 {
             let corner = Vec3::from(corner.map(f32::from_le_bytes));
@@ -66,12 +66,12 @@ fn read_binary(facets: &[[u8; FACET_BYTES]]) -> Result<Soup, Fault> {
             soup.vertices.push(corner.as_dvec3());
         }
     }
-    soup.add_triangles((0..count as u32).map(|k| [3 * k, 3 * k + 1, 3 * k + 2]), Area::GROUND);
+    soup.add_triangles((0..count as u32).map(|k| [3 * k, 3 * k + 1, 3 * k + 2]), TriangleNames::default());
     Ok(soup)
 }
 
-fn read_text(text: &str, marker: &Marker) -> Result<Soup, Fault> {
-    let mut parser = Parser { marker, numbers: Numbers::default(), soup: Soup::default(), area: Area::GROUND };
+fn read_text(text: &str) -> Result<TriangleSoup, Fault> {
+    let mut parser = StlParser::default();
     let (mut last, mut open) = (0, false);
     for (number, line) in text::lines(text).filter(|(_, line)| !line.is_empty()) {
         open = parser.line(line).map_err(|cause| Fault::at(number, cause))?.unwrap_or(open);
@@ -83,15 +83,15 @@ fn read_text(text: &str, marker: &Marker) -> Result<Soup, Fault> {
     Ok(parser.soup)
 }
 
-struct Parser<'a> {
-    marker: &'a Marker,
-    numbers: Numbers,
-    soup: Soup,
-    area: Area,
+#[derive(Default)]
+struct StlParser {
+    numbers: NumberParser,
+    soup: TriangleSoup,
+    names: TriangleNames,
 }
 
-impl Parser<'_> {
-    /// Whether the line leaves a solid open, if it has a say in that.
+impl StlParser {
+    /// Parses a line, and returns whether a solid is open after it. A comment returns `None`.
     fn line(&mut self, line: &str) -> Result<Option<bool>, String> {
         if line.starts_with('#') {
             return Ok(None);
@@ -100,14 +100,14 @@ impl Parser<'_> {
         while let Some(word) = words.next() {
             let is = |keyword: &str| word.eq_ignore_ascii_case(keyword);
             if is("vertex") {
-                self.soup.check_room(1, 0)?;
-                self.soup.vertices.push(self.numbers.triple(&mut words)?.into());
+                self.soup.add_vertex(self.numbers.triple(&mut words)?.into())?;
             } else if is("normal") {
                 words.nth(2);
             } else if is("endfacet") {
                 self.end_facet()?;
             } else if is("solid") {
-                self.area = self.marker.mark(&words.collect::<Vec<_>>().join(" ")).area;
+                let name = words.collect::<Vec<_>>().join(" ");
+                self.names.owners = self.soup.names.add_before(&name, NameListId::default());
                 break;
             } else if is("endsolid") {
                 return if self.loose_corners() == 0 { Ok(Some(false)) } else { Err("`endfacet` is missing".into()) };
@@ -120,6 +120,7 @@ impl Parser<'_> {
         Ok(Some(true))
     }
 
+    /// Counts the vertices since the last whole facet.
     fn loose_corners(&self) -> usize {
         self.soup.vertices.len() - 3 * self.soup.triangles.len()
     }
@@ -129,7 +130,7 @@ impl Parser<'_> {
             return Err(format!("a facet needs 3 vertices, not {}", self.loose_corners()));
         }
         let first = self.soup.vertices.len() as u32 - 3;
-        self.soup.add_triangles([[first, first + 1, first + 2]], self.area);
+        self.soup.add_triangles([[first, first + 1, first + 2]], self.names);
         Ok(())
     }
 }

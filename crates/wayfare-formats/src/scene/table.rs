@@ -26,6 +26,9 @@ impl Document {
     }
 
     pub(super) fn parse(&self) -> Result<Spanned<DeTable<'_>>, Fault> {
+        if let Some(at) = self.text.find(char::REPLACEMENT_CHARACTER) {
+            return Err(Fault::at(self.line(at), "its text is not UTF-8, as TOML requires; save it as UTF-8"));
+        }
         DeTable::parse(&self.text).map_err(|error| {
             let Some(span) = error.span() else { return error.message().into() };
             let line = self.line(span.start);

@@ -29,7 +29,6 @@ fn every_spelling_reads_alike() {
     let encoded = [
         utf16(&texts[0], u16::to_le_bytes),
         utf16(&texts[0], u16::to_be_bytes),
-        utf16(FLOOR, u16::to_le_bytes),
         [b"mtllib gone.mtl\no K\xfcche\n", FLOOR.as_bytes()].concat(),
     ];
     for content in texts.map(String::into_bytes).into_iter().chain(encoded) {

@@ -149,8 +149,10 @@ fn a_mistake_gives_its_line_and_a_suggestion() {
 fn a_scene_reads_alike_however_it_was_saved() {
     let (folder, text) = (Folder::new(), "level = '.\\floor.obj'\n[[area]]\nname = 'marée'\nmatch = 'lake'\n");
     let wide = ["\u{feff}", text].concat().encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let latin = text.chars().map(|c| c as u8).collect();
-    for bytes in [wide, latin, text.replace('\n', "\r\n").into_bytes(), text.replace('\n', "\r").into_bytes()] {
+    let latin: Vec<u8> = text.chars().map(|c| c as u8).collect();
+    let refusal = Scene::read(scene_file(&folder, 0.0, latin)).map(drop).unwrap_err().to_string();
+    assert!(refusal.contains("line 3: its text is not UTF-8"), "{refusal}");
+    for bytes in [wide, text.replace('\n', "\r\n").into_bytes(), text.replace('\n', "\r").into_bytes()] {
         let scene = Scene::read(scene_file(&folder, 0.0, bytes)).unwrap();
         assert!(marked(&scene.build(&BakeOptions::default(), &Progress::new()).unwrap().world, "marée") > 700.0);
     }

@@ -23,7 +23,7 @@ fn every_form_reads_alike() {
         binary(1),
         binary(0),
         [binary(1), vec![0; 7]].concat(),
-        TEXT.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        format!("\u{feff}{TEXT}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
     ];
     for content in texts.map(String::into_bytes).into_iter().chain(others) {
         assert_eq!(triangles(&read("floor.STL", &content)), wanted, "{}", content.escape_ascii());

@@ -1,15 +1,15 @@
-//! Typed access to a view's bytes: strided, quantized or sparse.
+//! Reads the elements of accessors, which may be strided, quantized or sparse.
 
 use std::collections::BTreeMap;
 
 use super::buffers::Buffers;
-use super::schema::{Accessor, Sparse, SparsePart, Whole, entry};
+use super::schema::{Accessor, Sparse, SparsePart, Unsigned, entry};
 
 /// The most elements of an accessor that no bytes back, so that a tiny file cannot ask for a vast amount of work.
-const MAX_ZEROS: usize = 1 << 20;
+const MAX_IMPLICIT_ZEROS: usize = 1 << 20;
 
 #[derive(Clone, Copy)]
-pub(super) enum Component {
+pub(super) enum ComponentType {
     I8,
     U8,
     I16,
@@ -18,8 +18,8 @@ pub(super) enum Component {
     F32,
 }
 
-impl Component {
-    pub(super) fn new(Whole(code): Whole) -> Result<Self, String> {
+impl ComponentType {
+    pub(super) fn new(Unsigned(code): Unsigned) -> Result<Self, String> {
         match code {
             5120 => Ok(Self::I8),
             5121 => Ok(Self::U8),
@@ -50,7 +50,7 @@ impl Component {
         }
     }
 
-    /// From the whole range of the type to -1..=1 or 0..=1.
+    /// Maps the whole range of an integer type to -1..=1 or 0..=1.
     pub(super) fn normalize(self, value: f64) -> f64 {
         let most = match self {
             Self::I8 => i8::MAX.into(),
@@ -64,56 +64,66 @@ impl Component {
     }
 }
 
-/// Elements of `N` numbers. They are read on demand, since many primitives may each use a little of one accessor.
-pub(super) struct Values<'a, const N: usize> {
-    /// `None` stands for zeros.
-    dense: Option<Run<'a, N>>,
+/// Reads elements of `N` numbers on demand, since many primitives may each use a little of one accessor.
+pub(super) struct AccessorReader<'a, const N: usize> {
+    /// An accessor without a buffer view has zeros wherever `replaced` has no element.
+    dense: Option<StridedElements<'a, N>>,
     replaced: BTreeMap<usize, [f64; N]>,
-    normalize_as: Option<Component>,
+    normalize_as: Option<ComponentType>,
     pub(super) count: usize,
 }
 
-impl<'a, const N: usize> Values<'a, N> {
-    pub(super) fn new(buffers: &'a Buffers<'_>, index: Whole) -> Result<Self, String> {
+impl<'a, const N: usize> AccessorReader<'a, N> {
+    pub(super) fn new(buffers: &'a Buffers<'_>, index: Unsigned) -> Result<Self, String> {
         let accessor = entry(&buffers.document.accessors, "accessor", index)?;
         Self::check(buffers, accessor).map_err(|cause| format!("accessor {}: {cause}", index.0))
     }
 
     fn check(buffers: &'a Buffers<'_>, accessor: &Accessor) -> Result<Self, String> {
-        let shape = ["SCALAR", "VEC2", "VEC3", "VEC4"][N - 1];
-        if accessor.shape != shape {
-            return Err(format!("its type is {:?} where {shape} is needed", accessor.shape));
+        let wanted = ["SCALAR", "VEC2", "VEC3", "VEC4"][N - 1];
+        if accessor.element_type != wanted {
+            return Err(format!("its type is {:?} where {wanted} is needed", accessor.element_type));
         }
-        let (component, count) = (Component::new(accessor.component_type)?, accessor.count.0);
-        let dense =
-            accessor.buffer_view.map(|view| Run::new(buffers.view(view)?, accessor.byte_offset, component, count));
+        let (component, count) = (ComponentType::new(accessor.component_type)?, accessor.count.0);
+        let dense = accessor
+            .buffer_view
+            .map(|view| StridedElements::new(buffers.view(view)?, accessor.byte_offset, component, count));
         let replaced = accessor.sparse.as_ref().map(|sparse| replacements(buffers, sparse, component, count));
         let (dense, replaced) = (dense.transpose()?, replaced.transpose()?.unwrap_or_default());
-        if dense.is_none() && (replaced.is_empty() || count - replaced.len() > MAX_ZEROS) {
+        if dense.is_none() && (replaced.is_empty() || count - replaced.len() > MAX_IMPLICIT_ZEROS) {
             return Err("it has no data; only Draco and meshopt compression are read".into());
         }
         Ok(Self { dense, replaced, normalize_as: accessor.normalized.then_some(component), count })
     }
 
-    /// `index` is below the count.
     pub(super) fn get(&self, index: usize) -> [f64; N] {
+        debug_assert!(index < self.count);
         let dense = || self.dense.as_ref().map_or([0.0; N], |run| run.get(index));
         let values = self.replaced.get(&index).copied().unwrap_or_else(dense);
         self.normalize_as.map_or(values, |component| values.map(|value| component.normalize(value)))
     }
 }
 
+/// Reads the elements that a sparse accessor replaces, by their indices.
 fn replacements<const N: usize>(
     buffers: &Buffers<'_>,
     sparse: &Sparse,
-    component: Component,
+    component: ComponentType,
     count: usize,
 ) -> Result<BTreeMap<usize, [f64; N]>, String> {
     let SparsePart { buffer_view, byte_offset, component_type } = sparse.indices;
-    let indices =
-        Run::<1>::new(buffers.view(buffer_view)?, byte_offset, Component::new(component_type)?, sparse.count.0)?;
-    let values =
-        Run::new(buffers.view(sparse.values.buffer_view)?, sparse.values.byte_offset, component, sparse.count.0)?;
+    let indices = StridedElements::<1>::new(
+        buffers.view(buffer_view)?,
+        byte_offset,
+        ComponentType::new(component_type)?,
+        sparse.count.0,
+    )?;
+    let values = StridedElements::new(
+        buffers.view(sparse.values.buffer_view)?,
+        sparse.values.byte_offset,
+        component,
+        sparse.count.0,
+    )?;
     let pair = |k| match indices.get(k)[0] as usize {
         index if index < count => Ok((index, values.get(k))),
         index => Err(format!("it replaces element {index}, of only {count}")),
@@ -122,17 +132,17 @@ fn replacements<const N: usize>(
 }
 
 /// Evenly spaced elements, known to lie within their bytes.
-struct Run<'a, const N: usize> {
+struct StridedElements<'a, const N: usize> {
     bytes: &'a [u8],
     stride: usize,
-    component: Component,
+    component: ComponentType,
 }
 
-impl<'a, const N: usize> Run<'a, N> {
+impl<'a, const N: usize> StridedElements<'a, N> {
     fn new(
         (view, stride): (&'a [u8], usize),
-        offset: Whole,
-        component: Component,
+        offset: Unsigned,
+        component: ComponentType,
         count: usize,
     ) -> Result<Self, String> {
         let size = N * component.size();

@@ -1,4 +1,4 @@
-//! The bytes behind buffers and views, fetched and unpacked only when geometry needs them.
+//! Supplies the bytes of buffer views. A buffer is loaded, and a view decompressed, only when geometry needs it.
 
 use std::cell::OnceCell;
 
@@ -6,29 +6,29 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
 use percent_encoding::percent_decode_str;
 
+use super::folders::BufferFolders;
 use super::meshopt;
-use super::schema::{Document, Whole, entry};
+use super::schema::{Document, Unsigned, entry};
 use crate::file;
-use crate::level::folders::Folders;
 use crate::text::quote;
 
 pub(super) struct Buffers<'a> {
     pub(super) document: &'a Document,
-    folders: &'a Folders,
+    folders: &'a BufferFolders,
     binary_chunk: Option<&'a [u8]>,
     fetched: Vec<OnceCell<Vec<u8>>>,
     unpacked: Vec<OnceCell<Vec<u8>>>,
 }
 
 impl<'a> Buffers<'a> {
-    pub(super) fn new(document: &'a Document, folders: &'a Folders, binary_chunk: Option<&'a [u8]>) -> Self {
+    pub(super) fn new(document: &'a Document, folders: &'a BufferFolders, binary_chunk: Option<&'a [u8]>) -> Self {
         let cells = |count| vec![OnceCell::new(); count];
         let (fetched, unpacked) = (cells(document.buffers.len()), cells(document.buffer_views.len()));
         Self { document, folders, binary_chunk, fetched, unpacked }
     }
 
-    /// A view's bytes, and its stride: zero if it has none.
-    pub(super) fn view(&self, index: Whole) -> Result<(&[u8], usize), String> {
+    /// Returns a view's bytes and its stride, which is zero if the view states none.
+    pub(super) fn view(&self, index: Unsigned) -> Result<(&[u8], usize), String> {
         let view = entry(&self.document.buffer_views, "buffer view", index)?;
         let bytes = match view.extensions.as_ref().and_then(|extensions| extensions.meshopt.as_ref()) {
             Some(packed) => cached(&self.unpacked[index.0], || {
@@ -39,7 +39,7 @@ impl<'a> Buffers<'a> {
         Ok((bytes.map_err(|cause| format!("buffer view {}: {cause}", index.0))?, view.byte_stride.0))
     }
 
-    fn slice(&self, index: Whole, Whole(offset): Whole, Whole(length): Whole) -> Result<&[u8], String> {
+    fn slice(&self, index: Unsigned, Unsigned(offset): Unsigned, Unsigned(length): Unsigned) -> Result<&[u8], String> {
         let uri = entry(&self.document.buffers, "buffer", index)?.uri.as_deref();
         let bytes = match uri {
             Some(uri) => cached(&self.fetched[index.0], || fetch(uri, self.folders))?,
@@ -61,7 +61,8 @@ fn cached(cell: &OnceCell<Vec<u8>>, make: impl FnOnce() -> Result<Vec<u8>, Strin
     }
 }
 
-fn fetch(uri: &str, folders: &Folders) -> Result<Vec<u8>, String> {
+/// Loads a buffer that is embedded in its URI or lies in a file.
+fn fetch(uri: &str, folders: &BufferFolders) -> Result<Vec<u8>, String> {
     if let Some(data) = uri.strip_prefix("data:") {
         let Some((_, encoded)) = data.split_once(";base64,") else {
             return Err("an embedded buffer is not base64".into());

@@ -1,9 +1,10 @@
-//! Getting the JSON, and a GLB's binary chunk, out of a file.
+//! Parses a file's JSON, and finds the binary chunk of a GLB file.
 
 use super::schema::Document;
 use crate::error::Fault;
 use crate::text;
 
+/// A GLB header has the magic number, the version and the length of the file.
 const HEADER_BYTES: usize = 12;
 
 /// The content decides between glTF and GLB, since people rename one to the other.
@@ -25,12 +26,13 @@ fn explain(json: &str, error: &serde_json::Error) -> String {
     }
 }
 
-fn word(bytes: &[u8], at: usize) -> Option<usize> {
+fn u32_at(bytes: &[u8], at: usize) -> Option<usize> {
     Some(u32::from_le_bytes(*bytes.get(at..)?.first_chunk()?) as usize)
 }
 
+/// Returns the JSON chunk and the binary chunk.
 fn split_glb(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>), String> {
-    let (version, length) = word(bytes, 4).zip(word(bytes, 8)).ok_or("it is cut short within its header")?;
+    let (version, length) = u32_at(bytes, 4).zip(u32_at(bytes, 8)).ok_or("it is cut short within its header")?;
     if version != 2 {
         return Err(format!("this is GLB version {version}; export it as glTF 2"));
     }
@@ -38,7 +40,7 @@ fn split_glb(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>), String> {
     let bytes = bytes.get(..length).ok_or_else(cut_short)?;
     let (mut json, mut binary, mut at) = (None, None, HEADER_BYTES);
     while let (Some(size), Some((head, rest))) =
-        (word(bytes, at), bytes.get(at..).and_then(|rest| rest.split_at_checked(8)))
+        (u32_at(bytes, at), bytes.get(at..).and_then(|rest| rest.split_at_checked(8)))
     {
         let chunk = rest.get(..size).ok_or_else(|| format!("the chunk at byte {at} runs past the end of the file"))?;
         match &head[4..] {

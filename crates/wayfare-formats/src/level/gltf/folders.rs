@@ -1,15 +1,17 @@
-//! Where a level's side files may be. A level may come from anyone, and any file's bytes can pass for vertices.
+//! Confines a glTF file's buffers to certain folders. A level may come from anyone, and any file's bytes can pass for
+//! vertices.
 
-use std::io;
 use std::path::{Path, PathBuf};
 
+use crate::file::folder_of;
+
 /// The level's folder, and the wider one that the user may have named. Neither has a symbolic link in it.
-pub(super) struct Folders {
+pub(super) struct BufferFolders {
     own: PathBuf,
     wider: Option<PathBuf>,
 }
 
-impl Folders {
+impl BufferFolders {
     pub(super) fn new(level: &Path, wider: Option<&Path>) -> Result<Self, String> {
         let refuse = |folder: &Path, error| format!("cannot open the folder {}: {error}", folder.display());
         Ok(Self {
@@ -18,13 +20,13 @@ impl Folders {
         })
     }
 
-    /// The file that a name in the level leads to, if it exists and lies in one of the folders.
+    /// Returns the file that a name in the level leads to, if it exists and lies in one of the folders.
     pub(super) fn resolve(&self, name: &str) -> Option<PathBuf> {
         self.own.join(name).canonicalize().ok().filter(|path| self.allows(path) && path.is_file())
     }
 
-    /// Why a name does not [resolve](Self::resolve). A missing file outside is refused like one that is there, so that
-    /// the message does not tell which files exist.
+    /// Says why a name does not [resolve](Self::resolve). A missing file outside is refused like one that is there, so
+    /// that the message does not tell which files exist.
     pub(super) fn refusal(&self, name: &str) -> String {
         let path = self.own.join(name);
         if path.ancestors().find_map(|part| part.canonicalize().ok()).is_some_and(|real| self.allows(&real)) {
@@ -39,9 +41,4 @@ impl Folders {
     fn allows(&self, real: &Path) -> bool {
         [&self.own].into_iter().chain(&self.wider).any(|folder| real.starts_with(folder))
     }
-}
-
-/// The folder that holds a file, with symbolic links resolved.
-pub(crate) fn folder_of(file: &Path) -> io::Result<PathBuf> {
-    file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new(".")).canonicalize()
 }

@@ -1,16 +1,17 @@
-//! Views packed by `EXT_meshopt_compression` or `KHR_meshopt_compression`.
+//! Decompresses buffer views that use `EXT_meshopt_compression` or `KHR_meshopt_compression`.
 
 use optimesh::{indexcodec, vertexcodec, vertexfilter};
 
 use super::schema::Meshopt;
 use crate::limits::MAX_FILE_BYTES;
 
-/// No stream unpacks to more times its size: a block of 256 equal vertices takes a byte for every four of a vertex.
-const MAX_RATIO: u64 = 1024;
+/// No stream grows by a larger factor: at best, a block of 256 equal vertices takes one byte for every four bytes of a
+/// vertex.
+const MAX_COMPRESSION_RATIO: u64 = 1024;
 
 pub(super) fn unpack(layout: &Meshopt, packed: &[u8]) -> Result<Vec<u8>, String> {
     let (count, stride) = (layout.count.0, layout.byte_stride.0);
-    if count as u64 * stride as u64 > MAX_FILE_BYTES.min(MAX_RATIO * packed.len() as u64) {
+    if count as u64 * stride as u64 > MAX_FILE_BYTES.min(MAX_COMPRESSION_RATIO * packed.len() as u64) {
         return Err(format!("{} bytes of meshopt data cannot hold {count} elements of {stride} bytes", packed.len()));
     }
     let damaged = |error: &dyn std::fmt::Debug| format!("its meshopt data is damaged ({error:?})");
@@ -23,22 +24,22 @@ pub(super) fn unpack(layout: &Meshopt, packed: &[u8]) -> Result<Vec<u8>, String>
         ("TRIANGLES", 2 | 4) if count.is_multiple_of(3) => {
             let mut indices = vec![0; count];
             indexcodec::decode_index_buffer(&mut indices, packed).map_err(|error| damaged(&error))?;
-            Ok(narrow(&indices, stride))
+            Ok(index_bytes(&indices, stride))
         }
         ("INDICES", 2 | 4) => {
             let mut indices = vec![0; count];
             indexcodec::decode_index_sequence(&mut indices, packed).map_err(|error| damaged(&error))?;
-            Ok(narrow(&indices, stride))
+            Ok(index_bytes(&indices, stride))
         }
         (mode, _) => Err(format!("meshopt has no mode {mode:?} for {count} elements of {stride} bytes")),
     }
 }
 
-fn narrow(indices: &[u32], stride: usize) -> Vec<u8> {
+fn index_bytes(indices: &[u32], stride: usize) -> Vec<u8> {
     indices.iter().flat_map(|index| index.to_le_bytes().into_iter().take(stride)).collect()
 }
 
-/// The other filters are for normals and colours, which are never read.
+/// Undoes the filters that positions and transforms use. The other filters are for normals and colours.
 fn unfilter(bytes: Vec<u8>, filter: &str, stride: usize) -> Result<Vec<u8>, String> {
     match (filter, stride) {
         ("NONE", _) => Ok(bytes),

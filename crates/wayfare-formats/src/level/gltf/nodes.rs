@@ -1,44 +1,44 @@
-//! Where the scene's nodes put its meshes.
+//! Walks the tree of nodes to find where the scene's meshes are, and which names they carry.
 
 use glam::{DAffine3, DMat4, DQuat, DVec4};
 
-use super::accessor::Values;
+use super::accessor::AccessorReader;
 use super::buffers::Buffers;
-use super::schema::{Document, InstanceAttributes, Node, Whole, entry};
-use crate::level::options::{Mark, Marker};
+use super::schema::{Document, InstanceAttributes, Node, Unsigned, entry};
+use crate::level::names::{NameListId, NameTable};
 
 /// A node that shows a mesh.
-pub(super) struct Placement<'a> {
+pub(super) struct MeshNode<'a> {
     pub(super) node: usize,
-    pub(super) mesh: Whole,
+    pub(super) mesh: Unsigned,
     pub(super) transform: DAffine3,
-    /// From the names of the node and those above it.
-    pub(super) mark: Mark,
+    /// The names of the node and of those above it.
+    pub(super) names: NameListId,
     pub(super) instances: Option<&'a InstanceAttributes>,
 }
 
-/// In the file's order, depth first.
-pub(super) fn placements<'a>(document: &'a Document, marker: &Marker) -> Result<Vec<Placement<'a>>, String> {
+/// Lists the scene's nodes that have a mesh, depth first in the file's order.
+pub(super) fn mesh_nodes<'a>(document: &'a Document, table: &mut NameTable) -> Result<Vec<MeshNode<'a>>, String> {
     let mut waiting: Vec<_> =
-        roots(document)?.into_iter().rev().map(|root| (root, DAffine3::IDENTITY, Mark::NONE)).collect();
+        roots(document)?.into_iter().rev().map(|root| (root, DAffine3::IDENTITY, NameListId::default())).collect();
     let (mut seen, mut found) = (vec![false; document.nodes.len()], Vec::new());
-    while let Some((index, parent, mark)) = waiting.pop() {
+    while let Some((index, parent, parent_names)) = waiting.pop() {
         let node = entry(&document.nodes, "node", index)?;
         if std::mem::replace(&mut seen[index.0], true) {
             return Err(format!("node {} has two parents or contains itself", index.0));
         }
         let transform = parent * local_transform(node);
-        let mark = mark.min(marker.mark(node.name.as_deref().unwrap_or_default()));
-        waiting.extend(node.children.iter().rev().map(|&child| (child, transform, mark)));
+        let names = table.add_before(node.name.as_deref().unwrap_or_default(), parent_names);
+        waiting.extend(node.children.iter().rev().map(|&child| (child, transform, names)));
         let instances =
             node.extensions.as_ref().and_then(|extensions| Some(&extensions.instancing.as_ref()?.attributes));
-        found.extend(node.mesh.map(|mesh| Placement { node: index.0, mesh, transform, mark, instances }));
+        found.extend(node.mesh.map(|mesh| MeshNode { node: index.0, mesh, transform, names, instances }));
     }
     Ok(found)
 }
 
-/// Those of the default scene, or else of the first; without scenes, every node that has no parent.
-fn roots(document: &Document) -> Result<Vec<Whole>, String> {
+/// Returns the root nodes of the default scene, or else of the first. Without scenes, every parentless node is one.
+fn roots(document: &Document) -> Result<Vec<Unsigned>, String> {
     if !document.scenes.is_empty() {
         return Ok(entry(&document.scenes, "scene", document.scene.unwrap_or_default())?.nodes.clone());
     }
@@ -47,7 +47,7 @@ fn roots(document: &Document) -> Result<Vec<Whole>, String> {
         entry(&is_root, "node", child)?;
         is_root[child.0] = false;
     }
-    Ok((0..is_root.len()).filter(|&node| is_root[node]).map(Whole).collect())
+    Ok((0..is_root.len()).filter(|&node| is_root[node]).map(Unsigned).collect())
 }
 
 fn local_transform(node: &Node) -> DAffine3 {
@@ -68,18 +68,19 @@ fn compose(translation: Option<[f64; 3]>, rotation: Option<[f64; 4]>, scale: Opt
 
 /// The copies of a mesh within its node: one, unless the node uses `EXT_mesh_gpu_instancing`.
 pub(super) struct Instances<'a> {
-    translations: Option<Values<'a, 3>>,
-    rotations: Option<Values<'a, 4>>,
-    scales: Option<Values<'a, 3>>,
+    translations: Option<AccessorReader<'a, 3>>,
+    rotations: Option<AccessorReader<'a, 4>>,
+    scales: Option<AccessorReader<'a, 3>>,
     pub(super) count: usize,
 }
 
 impl<'a> Instances<'a> {
     pub(super) fn new(buffers: &'a Buffers<'_>, attributes: Option<&InstanceAttributes>) -> Result<Self, String> {
         let translations =
-            attributes.and_then(|a| a.translation).map(|index| Values::new(buffers, index)).transpose()?;
-        let rotations = attributes.and_then(|a| a.rotation).map(|index| Values::new(buffers, index)).transpose()?;
-        let scales = attributes.and_then(|a| a.scale).map(|index| Values::new(buffers, index)).transpose()?;
+            attributes.and_then(|a| a.translation).map(|index| AccessorReader::new(buffers, index)).transpose()?;
+        let rotations =
+            attributes.and_then(|a| a.rotation).map(|index| AccessorReader::new(buffers, index)).transpose()?;
+        let scales = attributes.and_then(|a| a.scale).map(|index| AccessorReader::new(buffers, index)).transpose()?;
         let counts = [
             translations.as_ref().map(|v| v.count),
             rotations.as_ref().map(|v| v.count),

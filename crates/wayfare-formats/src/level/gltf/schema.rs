@@ -1,13 +1,14 @@
-//! The part of glTF's JSON that bears on geometry. Everything else is skipped unread.
+//! The part of glTF's JSON that bears on geometry, under the names that the specification uses. Everything else is
+//! skipped unread.
 
 use serde::Deserialize;
 
 /// An index, count or size. glTF lets it be written as `3.0`.
 #[derive(Clone, Copy, Default, Deserialize)]
 #[serde(try_from = "f64")]
-pub(super) struct Whole(pub(super) usize);
+pub(super) struct Unsigned(pub(super) usize);
 
-impl TryFrom<f64> for Whole {
+impl TryFrom<f64> for Unsigned {
     type Error = String;
 
     fn try_from(number: f64) -> Result<Self, String> {
@@ -20,36 +21,36 @@ impl TryFrom<f64> for Whole {
     }
 }
 
-/// The entry of a list that another part of the file refers to.
-pub(super) fn entry<'a, T>(list: &'a [T], kind: &str, Whole(index): Whole) -> Result<&'a T, String> {
+/// Returns the entry of a list that another part of the file refers to.
+pub(super) fn entry<'a, T>(list: &'a [T], kind: &str, Unsigned(index): Unsigned) -> Result<&'a T, String> {
     list.get(index).ok_or_else(|| format!("there is no {kind} {index}; the file has {}", list.len()))
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub(super) struct Document {
-    pub(super) scene: Option<Whole>,
+    pub(super) scene: Option<Unsigned>,
     pub(super) scenes: Vec<Scene>,
     pub(super) nodes: Vec<Node>,
     pub(super) meshes: Vec<Mesh>,
     pub(super) materials: Vec<Material>,
     pub(super) accessors: Vec<Accessor>,
-    pub(super) buffer_views: Vec<View>,
+    pub(super) buffer_views: Vec<BufferView>,
     pub(super) buffers: Vec<Buffer>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub(super) struct Scene {
-    pub(super) nodes: Vec<Whole>,
+    pub(super) nodes: Vec<Unsigned>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub(super) struct Node {
     pub(super) name: Option<String>,
-    pub(super) children: Vec<Whole>,
-    pub(super) mesh: Option<Whole>,
+    pub(super) children: Vec<Unsigned>,
+    pub(super) mesh: Option<Unsigned>,
     pub(super) matrix: Option<[f64; 16]>,
     pub(super) translation: Option<[f64; 3]>,
     pub(super) rotation: Option<[f64; 4]>,
@@ -71,9 +72,9 @@ pub(super) struct Instancing {
 #[derive(Deserialize)]
 #[serde(rename_all = "UPPERCASE")]
 pub(super) struct InstanceAttributes {
-    pub(super) translation: Option<Whole>,
-    pub(super) rotation: Option<Whole>,
-    pub(super) scale: Option<Whole>,
+    pub(super) translation: Option<Unsigned>,
+    pub(super) rotation: Option<Unsigned>,
+    pub(super) scale: Option<Unsigned>,
 }
 
 #[derive(Default, Deserialize)]
@@ -86,16 +87,16 @@ pub(super) struct Mesh {
 #[derive(Deserialize)]
 pub(super) struct Primitive {
     pub(super) attributes: Attributes,
-    pub(super) indices: Option<Whole>,
-    pub(super) material: Option<Whole>,
-    pub(super) mode: Option<Whole>,
+    pub(super) indices: Option<Unsigned>,
+    pub(super) material: Option<Unsigned>,
+    pub(super) mode: Option<Unsigned>,
     pub(super) extensions: Option<PrimitiveExtensions>,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "UPPERCASE")]
 pub(super) struct Attributes {
-    pub(super) position: Option<Whole>,
+    pub(super) position: Option<Unsigned>,
 }
 
 #[derive(Deserialize)]
@@ -107,7 +108,7 @@ pub(super) struct PrimitiveExtensions {
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct Draco {
-    pub(super) buffer_view: Whole,
+    pub(super) buffer_view: Unsigned,
     pub(super) attributes: Attributes,
 }
 
@@ -122,21 +123,21 @@ pub(super) struct Material {
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct Accessor {
-    pub(super) buffer_view: Option<Whole>,
+    pub(super) buffer_view: Option<Unsigned>,
     #[serde(default)]
-    pub(super) byte_offset: Whole,
-    pub(super) component_type: Whole,
+    pub(super) byte_offset: Unsigned,
+    pub(super) component_type: Unsigned,
     #[serde(default)]
     pub(super) normalized: bool,
-    pub(super) count: Whole,
+    pub(super) count: Unsigned,
     #[serde(rename = "type")]
-    pub(super) shape: String,
+    pub(super) element_type: String,
     pub(super) sparse: Option<Sparse>,
 }
 
 #[derive(Deserialize)]
 pub(super) struct Sparse {
-    pub(super) count: Whole,
+    pub(super) count: Unsigned,
     pub(super) indices: SparsePart,
     pub(super) values: SparsePart,
 }
@@ -144,23 +145,23 @@ pub(super) struct Sparse {
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct SparsePart {
-    pub(super) buffer_view: Whole,
+    pub(super) buffer_view: Unsigned,
     #[serde(default)]
-    pub(super) byte_offset: Whole,
+    pub(super) byte_offset: Unsigned,
     /// Only the indices have one.
     #[serde(default)]
-    pub(super) component_type: Whole,
+    pub(super) component_type: Unsigned,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct View {
-    pub(super) buffer: Whole,
+pub(super) struct BufferView {
+    pub(super) buffer: Unsigned,
     #[serde(default)]
-    pub(super) byte_offset: Whole,
-    pub(super) byte_length: Whole,
+    pub(super) byte_offset: Unsigned,
+    pub(super) byte_length: Unsigned,
     #[serde(default)]
-    pub(super) byte_stride: Whole,
+    pub(super) byte_stride: Unsigned,
     pub(super) extensions: Option<ViewExtensions>,
 }
 
@@ -173,12 +174,12 @@ pub(super) struct ViewExtensions {
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct Meshopt {
-    pub(super) buffer: Whole,
+    pub(super) buffer: Unsigned,
     #[serde(default)]
-    pub(super) byte_offset: Whole,
-    pub(super) byte_length: Whole,
-    pub(super) byte_stride: Whole,
-    pub(super) count: Whole,
+    pub(super) byte_offset: Unsigned,
+    pub(super) byte_length: Unsigned,
+    pub(super) byte_stride: Unsigned,
+    pub(super) count: Unsigned,
     pub(super) mode: String,
     pub(super) filter: Option<String>,
 }

@@ -1,0 +1,63 @@
+//! Reads a whole file into memory, and recognises files that only stand in for the one that the user meant.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use crate::error::{Fault, ReadError};
+use crate::limits::MAX_FILE_BYTES;
+
+/// The first bytes of files that stand in for or wrap the one that the user meant, each with its advice.
+const WRONG_FILE_SIGNATURES: [(&[u8], &str); 4] = [
+    (b"version https://git-lfs", "this is a Git LFS pointer, not the file itself; run `git lfs pull`"),
+    (b"PK\x03\x04", "this is a zip archive; unpack it first"),
+    (b"\x1f\x8b\x08", "this is compressed with gzip; unpack it first"),
+    (b"<!DOCTYPE html", "this is a web page, not the file itself"),
+];
+
+/// Reads a file of at most [`MAX_FILE_BYTES`]. A pipe states no size, so the limit is checked again afterwards.
+pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>, ReadError> {
+    let io = |error| ReadError::Io { path: path.to_owned(), error };
+    let file = File::open(path).map_err(io)?;
+    let mut bytes = Vec::new();
+    let stated_size = file.metadata().map_err(io)?.len();
+    if stated_size <= MAX_FILE_BYTES {
+        file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes).map_err(io)?;
+    }
+    if stated_size.max(bytes.len() as u64) > MAX_FILE_BYTES {
+        return Err(Fault::from(format!("it is past the limit of {} GiB", MAX_FILE_BYTES >> 30)).in_file(path));
+    }
+    Ok(bytes)
+}
+
+/// Like [`read_bytes`], but says so if the file is empty or is plainly something else.
+pub(crate) fn read_content(path: &Path) -> Result<Vec<u8>, ReadError> {
+    let bytes = read_bytes(path)?;
+    let content = bytes.trim_ascii_start();
+    let begins = |start: &[u8]| content.get(..start.len()).is_some_and(|found| found.eq_ignore_ascii_case(start));
+    match WRONG_FILE_SIGNATURES.iter().find(|(start, _)| begins(start)) {
+        Some(&(_, cause)) => Err(Fault::from(cause).in_file(path)),
+        None if bytes.is_empty() => Err(Fault::from("the file is empty").in_file(path)),
+        None => Ok(bytes),
+    }
+}
+
+/// Reads a text file in order to edit it. The file is UTF-8, or UTF-16 with a byte order mark. Any other encoding is
+/// an error, since saving the text again would lose characters.
+pub fn read_text(path: impl AsRef<Path>) -> Result<String, ReadError> {
+    let path = path.as_ref();
+    match encoding_rs::UTF_8.decode(&read_content(path)?) {
+        (text, _, false) => Ok(text.into_owned()),
+        _ => Err(Fault::from("its text is not UTF-8; save it as UTF-8").in_file(path)),
+    }
+}
+
+/// Returns a file's extension in lower case, or an empty string if it has none.
+pub(crate) fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+/// Returns the folder that holds a file, with symbolic links resolved.
+pub(crate) fn folder_of(file: &Path) -> io::Result<PathBuf> {
+    file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new(".")).canonicalize()
+}
