@@ -3,6 +3,7 @@
 mod commands;
 mod flags;
 mod input;
+mod interrupt;
 mod output;
 mod progress;
 mod summary;
@@ -74,6 +75,7 @@ enum Command {
 
 fn main() -> ExitCode {
     let cli = Cli::try_parse().unwrap_or_else(|error| exit_with_usage(&error));
+    interrupt::clean_up_when_interrupted();
     let mut output = Output::new(cli.json);
     match run(cli.command, &mut output).and_then(|code| output.flush().map(|()| code)) {
         Ok(code) => code,

@@ -1,6 +1,7 @@
 //! Files for the [`wayfare`] navigation library: levels in, and meshes and pictures out.
 //!
-//! - [`read_level`] reads OBJ, glTF, GLB and STL. [`castle`] is a level that needs no file.
+//! - [`read_level`] reads OBJ, glTF, GLB, FBX, PLY, STL and heightmaps. FBX needs the feature `fbx`, and so a C
+//!   compiler. [`castle`] is a level that needs no file.
 //! - [`read_nav`] and [`write_nav`] load and save navmeshes, and [`import_mesh`] takes those of other tools.
 //! - A [`Scene`] is a TOML file that builds a [`World`](wayfare::World). A [`Simulation`] runs its agents, and a
 //!   [`Recorder`] writes what they do.
@@ -26,7 +27,7 @@ pub use castle::{castle, castle_route};
 pub use drawing::{Export, Picture};
 pub use error::{ReadError, WriteError};
 pub use escape::escape_controls;
-pub use file::{read_text, write_file, write_scene};
+pub use file::{discard_unfinished_files, read_text, write_file, write_scene};
 pub use import::{Imported, import_mesh};
 pub use level::{AreaRule, ReadOptions, Up, read_level, unused_areas};
 pub use nav::{read_nav, read_world, write_nav, write_world};

@@ -36,8 +36,11 @@ pub(crate) fn quote(text: &str) -> String {
 #[derive(Default)]
 pub(crate) struct NumberParser {
     has_decimal_point: bool,
+    has_decimal_comma: bool,
     /// The first number whose comma might separate thousands.
-    ambiguous: Option<String>,
+    ambiguous_comma: Option<String>,
+    /// The first number whose point might separate thousands.
+    ambiguous_point: Option<String>,
 }
 
 impl NumberParser {
@@ -49,16 +52,21 @@ impl NumberParser {
         if !value.is_finite() {
             return Err(format!("{} is not a finite number", quote(word)));
         }
-        self.has_decimal_point |= word.contains('.');
-        if self.ambiguous.is_none() && may_group_thousands(word) {
-            self.ambiguous = Some(quote(word));
+        if word.contains(',') {
+            self.has_decimal_comma = true;
+            note_if_ambiguous(&mut self.ambiguous_comma, word, ',');
+        } else if word.contains('.') {
+            self.has_decimal_point = true;
+            note_if_ambiguous(&mut self.ambiguous_point, word, '.');
         }
-        match &self.ambiguous {
-            Some(word) if self.has_decimal_point => Err(format!(
-                "the file has decimal points, so the comma in {word} is unclear; write numbers without grouping"
-            )),
-            _ => Ok(value),
-        }
+        let (usual, unclear, word) = match (&self.ambiguous_comma, &self.ambiguous_point) {
+            (Some(word), _) if self.has_decimal_point => ("points", "comma", word),
+            (_, Some(word)) if self.has_decimal_comma => ("commas", "point", word),
+            _ => return Ok(value),
+        };
+        Err(format!(
+            "the file has decimal {usual}, so the {unclear} in {word} is unclear; write numbers without grouping"
+        ))
     }
 
     /// Parses the next three words as the coordinates of a vertex.
@@ -71,8 +79,10 @@ impl NumberParser {
     }
 }
 
-/// Whether a number is spelled like `1,234`.
-fn may_group_thousands(word: &str) -> bool {
-    let digits = word.trim_start_matches(['-', '+']);
-    digits.split_once(',').is_some_and(|(whole, rest)| rest.len() == 3 && whole.len() <= 3 && !whole.starts_with('0'))
+/// Keeps the first number that is spelled like `1,234` or `1.234`, for a message.
+fn note_if_ambiguous(first: &mut Option<String>, word: &str, mark: char) {
+    let may_group = |(whole, rest): (&str, &str)| rest.len() == 3 && whole.len() <= 3 && !whole.starts_with('0');
+    if first.is_none() && word.trim_start_matches(['-', '+']).split_once(mark).is_some_and(may_group) {
+        *first = Some(quote(word));
+    }
 }

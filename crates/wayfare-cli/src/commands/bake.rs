@@ -25,7 +25,7 @@ Examples:
   wayfare bake world.glb -o part-3.shard --shard 3/8"
 )]
 pub struct Args {
-    /// The files of one level (.obj, .gltf, .glb, .stl), or a scene (.toml)
+    /// The files of one level (.obj, .gltf, .glb, .fbx, .ply, .stl, .png, .raw), or a scene (.toml)
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     /// The navmesh to write
@@ -51,7 +51,9 @@ fn parse_shard(text: &str) -> std::result::Result<(usize, usize), String> {
 
 pub fn run(args: &Args, output: &mut Output) -> Result {
     // `bake -o *.obj` must not eat the first level.
-    if !args.overwrite.force && has_extension(&args.output, &["obj", "gltf", "glb", "stl", "toml"]) {
+    if !args.overwrite.force
+        && has_extension(&args.output, &["obj", "gltf", "glb", "fbx", "ply", "stl", "png", "raw", "r8", "r16", "toml"])
+    {
         let name = args.output.display();
         return Err(format!("{name}: this is the name of a level or a scene; name the output FILE.nav").into());
     }

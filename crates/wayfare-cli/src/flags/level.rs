@@ -22,6 +22,15 @@ pub struct LevelFlags {
     /// Let a glTF file's buffers lie anywhere in this folder, as well as in the file's own
     #[arg(long, value_name = "FOLDER")]
     buffer_folder: Option<PathBuf>,
+    /// Read this scene of a glTF file: its name, or its number from 0 [default: the file's default scene]
+    #[arg(long, value_name = "NAME")]
+    gltf_scene: Option<String>,
+    /// Read a PNG or RAW file as terrain, in which white is this high and black is at 0
+    #[arg(long, value_name = "METRES", allow_negative_numbers = true)]
+    heightmap: Option<f64>,
+    /// The distance between the pixels of a heightmap [default: 1]
+    #[arg(long, value_name = "METRES", allow_negative_numbers = true)]
+    cell: Option<f64>,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -41,6 +50,7 @@ impl LevelFlags {
         let mut options = BakeOptions::default();
         (options.scale, options.areas) = (self.scale, self.areas.clone());
         options.buffer_folder = self.buffer_folder.clone();
+        (options.gltf_scene, options.heightmap, options.cell) = (self.gltf_scene.clone(), self.heightmap, self.cell);
         options.up = self.up.map(|axis| match axis {
             Axis::Y => Up::Y,
             Axis::Z => Up::Z,
@@ -54,6 +64,7 @@ impl LevelFlags {
         options.scale = given.scale.unwrap_or(options.scale);
         (options.up, options.areas) = (given.up.unwrap_or(options.up), given.areas);
         options.buffer_folder = given.buffer_folder;
+        (options.gltf_scene, options.heightmap, options.cell) = (given.gltf_scene, given.heightmap, given.cell);
         let level = wayfare_formats::read_level(paths, &options)?;
         for name in unused_areas(&level) {
             tell("warning", format!("no triangle got the area {name:?}"));

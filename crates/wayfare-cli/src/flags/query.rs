@@ -18,7 +18,7 @@ pub struct Ends {
     /// The goal
     #[arg(long, value_name = "X,Y,Z", value_parser = parse_point, allow_hyphen_values = true, requires = "from")]
     to: Option<DVec3>,
-    /// A file with six numbers on each line: a start and a goal
+    /// A text or CSV file with a start and a goal on each row: six numbers, or columns such as from_x and to_x
     #[arg(long, value_name = "FILE", conflicts_with_all = ["from", "to"])]
     queries: Option<PathBuf>,
 }

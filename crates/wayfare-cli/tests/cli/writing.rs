@@ -84,3 +84,25 @@ fn a_bake_that_is_killed_while_it_saves_leaves_the_old_file() {
     assert!(output.status.signal().is_some(), "{output:?}");
     assert_eq!(desk.read("yard.nav"), old);
 }
+
+#[test]
+#[cfg(unix)]
+fn an_interrupted_command_leaves_no_temporary_file() {
+    use std::os::unix::process::ExitStatusExt;
+
+    let desk = Desk::with_yard(0.0);
+    desk.write("long.toml", "level = 'yard.nav'\nseconds = 1000000\n[[agent]]\nat = [2, 0, 2]");
+    for signal in [2, 15] {
+        let mut command = desk.command("sim long.toml --trace trace.csv");
+        let folder = command.get_current_dir().unwrap().to_owned();
+        let count_files = || std::fs::read_dir(&folder).unwrap().count();
+        let (before, mut sim) = (count_files(), command.spawn().unwrap());
+        while count_files() == before {
+            assert_eq!(sim.try_wait().unwrap(), None);
+            std::thread::sleep(std::time::Duration::from_millis(10));
+        }
+        std::process::Command::new("sh").args(["-c", &format!("kill -{signal} {}", sim.id())]).status().unwrap();
+        assert_eq!(sim.wait().unwrap().signal(), Some(signal));
+        assert_eq!(count_files(), before);
+    }
+}

@@ -1,9 +1,11 @@
 //! Reads whole files within a size limit, and replaces files in one step.
 
 mod read;
+mod temporary;
 mod write;
 
 pub use read::read_text;
-pub(crate) use read::{extension, folder_of, read_bytes, read_content};
+pub(crate) use read::{check_signature, extension, folder_of, read_at_most, read_content};
+pub use temporary::discard_unfinished_files;
 pub(crate) use write::Draft;
 pub use write::{write_file, write_scene};

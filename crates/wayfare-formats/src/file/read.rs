@@ -15,31 +15,34 @@ const WRONG_FILE_SIGNATURES: [(&[u8], &str); 4] = [
     (b"<!DOCTYPE html", "this is a web page, not the file itself"),
 ];
 
-/// Reads a file of at most [`MAX_FILE_BYTES`]. A pipe states no size, so the limit is checked again afterwards.
-pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>, ReadError> {
+/// Reads a file of at most `limit` bytes, which is a whole number of GiB.
+pub(crate) fn read_at_most(path: &Path, limit: u64) -> Result<Vec<u8>, ReadError> {
     let io = |error| ReadError::Io { path: path.to_owned(), error };
     let file = File::open(path).map_err(io)?;
     let mut bytes = Vec::new();
     let stated_size = file.metadata().map_err(io)?.len();
-    if stated_size <= MAX_FILE_BYTES {
-        file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes).map_err(io)?;
+    if stated_size <= limit {
+        file.take(limit + 1).read_to_end(&mut bytes).map_err(io)?;
     }
-    if stated_size.max(bytes.len() as u64) > MAX_FILE_BYTES {
-        return Err(Fault::from(format!("it is past the limit of {} GiB", MAX_FILE_BYTES >> 30)).in_file(path));
+    // A pipe states no size.
+    if stated_size.max(bytes.len() as u64) > limit {
+        return Err(Fault::from(format!("it is past the limit of {} GiB", limit >> 30)).in_file(path));
     }
     Ok(bytes)
 }
 
-/// Like [`read_bytes`], but says so if the file is empty or is plainly something else.
-pub(crate) fn read_content(path: &Path) -> Result<Vec<u8>, ReadError> {
-    let bytes = read_bytes(path)?;
+/// Refuses a file that only stands in for or wraps the one that the user meant.
+pub(crate) fn check_signature(bytes: &[u8]) -> Result<(), Fault> {
     let content = bytes.trim_ascii_start();
     let begins = |start: &[u8]| content.get(..start.len()).is_some_and(|found| found.eq_ignore_ascii_case(start));
-    match WRONG_FILE_SIGNATURES.iter().find(|(start, _)| begins(start)) {
-        Some(&(_, cause)) => Err(Fault::from(cause).in_file(path)),
-        None if bytes.is_empty() => Err(Fault::from("the file is empty").in_file(path)),
-        None => Ok(bytes),
-    }
+    WRONG_FILE_SIGNATURES.iter().find(|(start, _)| begins(start)).map_or(Ok(()), |&(_, cause)| Err(cause.into()))
+}
+
+/// Reads a file of at most [`MAX_FILE_BYTES`], and refuses one that is empty or is plainly something else.
+pub(crate) fn read_content(path: &Path) -> Result<Vec<u8>, ReadError> {
+    let bytes = read_at_most(path, MAX_FILE_BYTES)?;
+    let checked = if bytes.is_empty() { Err("the file is empty".into()) } else { check_signature(&bytes) };
+    checked.map(|()| bytes).map_err(|fault| fault.in_file(path))
 }
 
 /// Reads a text file in order to edit it. The file is UTF-8, or UTF-16 with a byte order mark. Any other encoding is

@@ -4,8 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use tempfile::TempPath;
-
+use super::temporary::TemporaryFile;
 use crate::error::WriteError;
 use crate::stamp::Stamp;
 
@@ -75,7 +74,7 @@ impl Draft {
         debug_assert!(self.out.buffer().is_empty(), "an output is committed before it is synced");
         drop(self.out);
         let Some(temporary) = self.temporary else { return Ok(()) };
-        temporary.path.persist(&temporary.target).map_err(|failed| WriteError { path: self.path, error: failed.error })
+        temporary.rename_to_target().map_err(|error| WriteError { path: self.path, error })
     }
 }
 
@@ -94,21 +93,4 @@ fn open(path: &Path) -> io::Result<(File, Option<TemporaryFile>)> {
         file.set_permissions(permissions)?;
     }
     Ok((file, Some(temporary)))
-}
-
-/// A file that will be renamed to `target`, and is removed if it is dropped first.
-#[derive(Debug)]
-struct TemporaryFile {
-    path: TempPath,
-    target: PathBuf,
-}
-
-impl TemporaryFile {
-    fn create(target: PathBuf) -> io::Result<(File, Self)> {
-        let folder = target.parent().unwrap_or(Path::new(""));
-        // `create_new` gives the permissions of any new file, whereas `tempfile_in` would make it private.
-        let created = tempfile::Builder::new().prefix(".wayfare-").make_in(folder, |path| File::create_new(path))?;
-        let (file, path) = created.into_parts();
-        Ok((file, Self { path, target }))
-    }
 }

@@ -2,10 +2,15 @@
 //! converts the soups to the world's space, gives their triangles areas, and joins them into one `Level`.
 
 mod areas;
+#[cfg(feature = "fbx")]
+mod fbx;
+mod format;
 mod gltf;
+mod heightmap;
 mod names;
 mod obj;
 mod options;
+mod ply;
 mod soup;
 mod stl;
 mod triangulate;
@@ -19,10 +24,12 @@ use crate::file;
 pub(crate) use crate::file::folder_of;
 use crate::origin::Extent;
 use areas::AreaMatcher;
+use format::LevelFormat;
 pub use options::{AreaRule, ReadOptions, Up};
 use soup::{TriangleSoup, check_counts};
 
-/// Reads OBJ, glTF, GLB and STL files, told apart by their extensions, into one level.
+/// Reads OBJ, glTF, GLB, FBX, PLY and STL files and [heightmaps](ReadOptions::heightmap), told apart by their
+/// extensions, into one level. FBX needs the feature `fbx`.
 ///
 /// Each file becomes one instance, so a solid is recognised within a file. A level far from zero gets an
 /// [origin](Level::origin) near its centre, in whole multiples of 1024 m. A file without triangles is an error.
@@ -42,15 +49,19 @@ pub(crate) fn read_and_match(
     paths: &[impl AsRef<Path>],
     options: &ReadOptions,
 ) -> Result<(Level, Vec<usize>), ReadError> {
-    check_scale(options.scale)?;
+    options.check_ranges().map_err(ReadError::Options)?;
+    let paths: Vec<&Path> = paths.iter().map(AsRef::as_ref).collect();
+    let formats = paths.iter().map(|path| LevelFormat::of(path).map_err(|cause| Fault::from(cause).in_file(path)));
+    let formats = formats.collect::<Result<Vec<_>, _>>()?;
+    options.check_relevance(&formats).map_err(ReadError::Options)?;
     let mut areas = Areas::default();
     let mut matcher =
         AreaMatcher::new(&options.areas, &mut areas).map_err(|error| ReadError::Options(error.to_string()))?;
     let (mut soups, mut extent, mut origin) = (Vec::new(), Extent::EMPTY, DVec3::ZERO);
     let mut triangles = 0;
-    for path in paths.iter().map(AsRef::as_ref) {
+    for (path, format) in paths.into_iter().zip(formats) {
         let refuse = |cause: String| Fault::from(cause).in_file(path);
-        let soup = read_soup(path, options)?;
+        let soup = read_soup(path, format, options)?;
         triangles += soup.triangles.len();
         check_counts(soup.vertices.len(), triangles).map_err(refuse)?;
         extent = soup.vertices.iter().copied().fold(extent, Extent::with);
@@ -75,29 +86,30 @@ pub fn unused_areas(level: &Level) -> Vec<&str> {
     unused.filter_map(|area| level.areas().name(area)).collect()
 }
 
-fn check_scale(scale: f64) -> Result<(), ReadError> {
-    if scale > 0.0 && scale.is_finite() {
-        return Ok(());
-    }
-    Err(ReadError::Options(format!("scale must be a positive number, not {scale}")))
-}
-
 /// Reads a file's triangles, in the world's space.
-fn read_soup(path: &Path, options: &ReadOptions) -> Result<TriangleSoup, ReadError> {
+fn read_soup(path: &Path, format: LevelFormat, options: &ReadOptions) -> Result<TriangleSoup, ReadError> {
     let bytes = file::read_content(path)?;
-    let soup = match file::extension(path).as_str() {
-        "obj" => obj::read(&bytes),
-        "gltf" | "glb" => gltf::read(&bytes, path, options),
-        "stl" => stl::read(&bytes),
-        _ => Err("a level's name must end in .obj, .gltf, .glb or .stl".into()),
+    let soup = match format {
+        LevelFormat::Obj => obj::read(&bytes),
+        LevelFormat::Gltf => gltf::read(&bytes, path, options),
+        #[cfg(feature = "fbx")]
+        LevelFormat::Fbx => fbx::read(&bytes),
+        #[cfg(not(feature = "fbx"))]
+        LevelFormat::Fbx => Err("this build does not read FBX; turn on the feature `fbx` of wayfare-formats".into()),
+        LevelFormat::Ply => ply::read(&bytes),
+        LevelFormat::Stl => stl::read(&bytes),
+        LevelFormat::Png => heightmap::read_png(&bytes, options),
+        LevelFormat::Raw { pixel_bytes } => heightmap::read_raw(&bytes, pixel_bytes, options),
     };
     let mut soup = soup.map_err(|fault| fault.in_file(path))?;
     if soup.triangles.is_empty() {
         return Err(Fault::from("it has no triangles; points and lines are ignored").in_file(path));
     }
     soup.drop_unused_vertices();
-    for vertex in &mut soup.vertices {
-        *vertex = options.to_world_space(*vertex);
+    if !format.is_heightmap() {
+        for vertex in &mut soup.vertices {
+            *vertex = options.to_world_space(*vertex);
+        }
     }
     match soup.vertices.iter().find(|vertex| !vertex.is_finite()) {
         Some(vertex) => Err(Fault::from(format!("a transform or the scale puts a vertex at {vertex}")).in_file(path)),

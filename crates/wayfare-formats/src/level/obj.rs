@@ -104,6 +104,11 @@ impl ObjParser {
             self.corners.push(vertex_index(word, self.soup.vertices.len())?);
         }
         let corners = start..self.corners.len();
+        // Exporters write a loose edge as a face. It is skipped like any other line.
+        if corners.len() == 2 {
+            self.corners.truncate(start);
+            return Ok(());
+        }
         if !(3..=MAX_FACE_CORNERS).contains(&corners.len()) {
             return Err(format!("a face needs 3 to {MAX_FACE_CORNERS} corners, not {}", corners.len()));
         }

@@ -4,13 +4,17 @@ use std::path::PathBuf;
 
 use wayfare::DVec3;
 
+use super::format::LevelFormat;
+
 /// How to read a level file.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct ReadOptions {
-    /// Metres per unit of the file: 0.01 for centimetres. Positive; 1 by default.
+    /// Metres per unit of the file: 0.01 for centimetres. Positive; 1 by default. An FBX file states its own unit,
+    /// which this multiplies. It does not apply to a heightmap.
     pub scale: f64,
-    /// The file's axis that points up.
+    /// The file's axis that points up. An FBX file is first turned by the axes that it states, so it seldom needs this.
+    /// It does not apply to a heightmap.
     pub up: Up,
     /// Rules that give triangles an area by name. The first that matches counts; without one a triangle is plain
     /// ground.
@@ -18,15 +22,67 @@ pub struct ReadOptions {
     /// A folder in which a glTF file's buffers may lie, besides the file's own. A buffer anywhere else is an error,
     /// since a level could otherwise turn any file on the machine into vertices.
     pub buffer_folder: Option<PathBuf>,
+    /// The scene to read from each glTF file: its name, or its number from 0. Without this, the file's default scene is
+    /// read, or else its first.
+    pub gltf_scene: Option<String>,
+    /// The height of a white pixel of a heightmap, in metres; black is at 0. A PNG or RAW file needs this.
+    pub heightmap: Option<f64>,
+    /// The distance between the pixels of a heightmap, in metres. Without this, it is 1.
+    pub cell: Option<f64>,
 }
 
 impl Default for ReadOptions {
     fn default() -> Self {
-        Self { scale: 1.0, up: Up::Y, areas: Vec::new(), buffer_folder: None }
+        Self {
+            scale: 1.0,
+            up: Up::Y,
+            areas: Vec::new(),
+            buffer_folder: None,
+            gltf_scene: None,
+            heightmap: None,
+            cell: None,
+        }
     }
 }
 
 impl ReadOptions {
+    /// Returns the name of the option that a refusal of `check_ranges` or `check_relevance` is about.
+    pub(crate) fn option_blamed_in(refusal: &str) -> Option<&'static str> {
+        ["scale", "up", "gltf_scene", "heightmap", "cell"]
+            .into_iter()
+            .find(|&name| refusal.split(' ').next() == Some(name))
+    }
+
+    /// Refuses a length that is not positive. The error begins with the option's name.
+    pub(super) fn check_ranges(&self) -> Result<(), String> {
+        for (name, value) in [("scale", Some(self.scale)), ("heightmap", self.heightmap), ("cell", self.cell)] {
+            if let Some(value) = value.filter(|value| !(*value > 0.0 && value.is_finite())) {
+                return Err(format!("{name} must be a positive number, not {value}"));
+            }
+        }
+        Ok(())
+    }
+
+    /// Refuses an option that none of a level's files would heed. The error begins with the option's name.
+    pub(super) fn check_relevance(&self, formats: &[LevelFormat]) -> Result<(), String> {
+        let has_heightmap = formats.iter().any(|format| format.is_heightmap());
+        let has_only_heightmaps = has_heightmap && formats.iter().all(|format| format.is_heightmap());
+        let refusal = if self.gltf_scene.is_some() && !formats.contains(&LevelFormat::Gltf) {
+            "gltf_scene applies to glTF files, and the level has none"
+        } else if self.heightmap.is_some() && !has_heightmap {
+            "heightmap applies to PNG and RAW files, and the level has none"
+        } else if self.cell.is_some() && !has_heightmap {
+            "cell applies to heightmaps, and the level has none"
+        } else if self.scale != 1.0 && has_only_heightmaps {
+            "scale does not apply to a heightmap, whose size is set by cell and heightmap"
+        } else if self.up != Up::Y && has_only_heightmaps {
+            "up does not apply to a heightmap, whose heights are always along Y"
+        } else {
+            return Ok(());
+        };
+        Err(refusal.into())
+    }
+
     /// Converts a point from the file's space to the world's. The conversion never mirrors, so windings stay.
     pub(super) fn to_world_space(&self, point: DVec3) -> DVec3 {
         match self.up {
@@ -50,7 +106,7 @@ pub enum Up {
 /// Gives an area to the triangles that carry a certain name.
 ///
 /// A triangle carries the names of its OBJ material, object and groups; of its glTF material, mesh, node and the nodes
-/// above that; or of its solid in a text STL.
+/// above that, and likewise in FBX; or of its solid in a text STL.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct AreaRule {

@@ -161,7 +161,10 @@ impl Builder<'_> {
         let mut reading = self.options.reading(self.buffer_folder()?);
         reading.areas.extend(self.scene.areas.iter().flat_map(AreaSpec::rules));
         let (level, unmatched) = read_and_match(files, &reading).map_err(|error| match error {
-            ReadError::Options(cause) if cause.starts_with("scale") => self.refuse("scale", cause),
+            ReadError::Options(cause) => match crate::ReadOptions::option_blamed_in(&cause) {
+                Some(key) => self.refuse(key, cause),
+                None => self.in_level(ReadError::Options(cause)),
+            },
             error => self.in_level(error),
         })?;
         let unmatched: Vec<_> = unmatched.into_iter().map(|number| &reading.areas[number]).collect();

@@ -10,7 +10,7 @@ use crate::error::Fault;
 use crate::level::{AreaRule, ReadOptions, Up};
 
 pub(super) const AGENT_KEYS: &[&str] = &["radius", "height", "climb", "slope", "gap", "min_island_area"];
-pub(super) const LEVEL_KEYS: &[&str] = &["scale", "up", "area", "buffer_folder"];
+pub(super) const LEVEL_KEYS: &[&str] = &["scale", "up", "area", "buffer_folder", "gltf_scene", "heightmap", "cell"];
 pub(super) const LEAP_KEYS: &[&str] = &["drop_height", "jump_distance", "jump_height", "link_spacing"];
 pub(super) const KEYS: &[&[&str]] = &[AGENT_KEYS, LEVEL_KEYS, LEAP_KEYS, &["tile_size", "threads"]];
 
@@ -52,6 +52,12 @@ pub struct BakeOptions {
     /// A further folder in which glTF buffers may lie. It may be anywhere, whereas a scene's own key can only name one
     /// within the scene's folder.
     pub buffer_folder: Option<PathBuf>,
+    /// The scene to read from each glTF file, by its name or its number.
+    pub gltf_scene: Option<String>,
+    /// The height of a white pixel of a heightmap.
+    pub heightmap: Option<f64>,
+    /// The distance between the pixels of a heightmap.
+    pub cell: Option<f64>,
 }
 
 impl BakeOptions {
@@ -77,6 +83,9 @@ impl BakeOptions {
             up: table.choice("up", &[("y", Up::Y), ("z", Up::Z)])?,
             areas: table.get::<Vec<_>>("area")?.into_iter().flatten().map(rule).collect::<Result<_, _>>()?,
             buffer_folder: table.get::<String>("buffer_folder")?.map(|name| name.replace('\\', "/").into()),
+            gltf_scene: table.get("gltf_scene")?,
+            heightmap: table.get("heightmap")?,
+            cell: table.get("cell")?,
         })
     }
 
@@ -98,6 +107,9 @@ impl BakeOptions {
             up: self.up.or(other.up),
             areas: [&self.areas[..], &other.areas].concat(),
             buffer_folder: self.buffer_folder.clone().or_else(|| other.buffer_folder.clone()),
+            gltf_scene: self.gltf_scene.clone().or_else(|| other.gltf_scene.clone()),
+            heightmap: self.heightmap.or(other.heightmap),
+            cell: self.cell.or(other.cell),
         }
     }
 
@@ -120,6 +132,9 @@ impl BakeOptions {
             ("up", self.up.is_some()),
             ("area", !self.areas.is_empty()),
             ("buffer_folder", self.buffer_folder.is_some()),
+            ("gltf_scene", self.gltf_scene.is_some()),
+            ("heightmap", self.heightmap.is_some()),
+            ("cell", self.cell.is_some()),
         ];
         keys.into_iter().filter_map(|(key, is_given)| is_given.then_some(key))
     }
@@ -150,6 +165,9 @@ impl BakeOptions {
             up: self.up.unwrap_or_default(),
             areas: self.areas.clone(),
             buffer_folder,
+            gltf_scene: self.gltf_scene.clone(),
+            heightmap: self.heightmap,
+            cell: self.cell,
         }
     }
 }

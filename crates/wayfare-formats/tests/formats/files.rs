@@ -1,41 +1,11 @@
-//! Query files, coordinates that survive printing, and writing that loses nothing.
+//! Coordinates survive printing, and writing loses nothing.
 
 use std::fs;
 
 use wayfare::{DVec3, Vec3};
-use wayfare_formats::{parse_point, read_queries, to_local, to_world, write_file};
+use wayfare_formats::{parse_point, to_local, to_world, write_file};
 
 use crate::support::*;
-
-fn queries(text: &str) -> Result<Vec<[DVec3; 1]>, String> {
-    read_queries(Folder::new().file("queries.txt", text)).map_err(|error| error.to_string())
-}
-
-#[test]
-fn every_spelling_of_a_query_reads_alike() {
-    let texts = [
-        "1.5 -2 30",
-        "1.5,-2,30\r\n",
-        "\u{feff}# points\n\n1.5, -2, 3e1 # one\n,,\n",
-        "1,5;-2;30",
-        "1,5\t-2\t30",
-        "\"x\",\"y\",\"z\"\n\"1.5\",\"-2\",\"30\"",
-        "[1.5, -2, 30]",
-    ];
-    for text in texts {
-        assert_eq!(queries(text), Ok(vec![[DVec3::new(1.5, -2.0, 30.0)]]), "{text}");
-    }
-}
-
-#[test]
-fn a_bad_query_is_refused_by_line() {
-    for line in
-        ["1 2", "1 2 3 4", "1 two 3", "1 nan 3", "1 1e300 3", "x y z", "1,,2,3", "1,(2),3", "#N/A,2,3", "#DIV/0!;2;3"]
-    {
-        assert!(queries(&format!("0 0 0\n{line}\n")).unwrap_err().contains("queries.txt: line 2:"), "{line}");
-    }
-    assert!(queries("x,z,y\n1,2,3").unwrap_err().contains("line 1:"));
-}
 
 #[test]
 fn a_printed_point_gives_back_its_position() {

@@ -335,3 +335,96 @@ fn a_double_sided_floor_faces_up_however_it_is_wound() {
         assert!(level.triangles().all(|([a, b, c], _)| ((b - a).cross(c - a).y > 0.0) == is_ground));
     }
 }
+
+/// The square is bound with equal weights to joints 1 and 2, and its own node is far away.
+fn skinned_square() -> File {
+    let mut file = File::square();
+    let joints = file.accessor(&[0, 1, 9, 9].repeat(4), 5121, "VEC4", 4);
+    let weights = file.accessor(&floats(&[0.5, 0.5, 0.0, 0.0].repeat(4)), 5126, "VEC4", 4);
+    let lowered = |by: f32| [1.0, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, -by, 0.0, 1.0];
+    let inverse_binds = file.accessor(&floats(&[lowered(1.0), lowered(0.0)].concat()), 5126, "MAT4", 2);
+    file.primitive()["attributes"] = json!({ "POSITION": 0, "JOINTS_0": joints, "WEIGHTS_0": weights });
+    file.json["skins"] = json!([{ "joints": [1, 2], "inverseBindMatrices": inverse_binds }]);
+    file.json["nodes"] = json!([
+        { "mesh": 0, "skin": 0, "translation": [0, 50, 0] },
+        { "translation": [0, 3, 0], "children": [2] },
+        { "translation": [0, 5, 0] },
+    ]);
+    file.json["scenes"][0]["nodes"] = json!([0, 1]);
+    file
+}
+
+fn heights(level: &Level) -> Vec<f64> {
+    triangles(level).into_iter().map(|triangle| triangle[0].y).collect()
+}
+
+#[test]
+fn joints_place_a_skinned_mesh() {
+    let mut file = skinned_square();
+    assert_eq!(heights(&file.read()), [(2.0 + 8.0) / 2.0; 2]);
+    file.json["nodes"][1]["scale"] = json!([-1, 1, 1]);
+    assert_eq!(plan_areas(&file.read()), (4.0, 0.0));
+    file.json["skins"][0]["joints"] = json!([1]);
+    assert_refused("skin.glb", file.glb(), "node 0: a vertex has the joint 1");
+    file.json["scenes"][0]["nodes"] = json!([0]);
+    assert_refused("skin.glb", file.glb(), "not in the scene");
+    for bytes in damaged(&skinned_square().glb()) {
+        _ = read_with("skin.glb", bytes, &ReadOptions::default());
+    }
+}
+
+#[test]
+fn the_weights_of_a_node_or_else_of_its_mesh_apply_to_morph_targets() {
+    let mut file = File::square();
+    let [up, far_up] = [4.0, 100.0].map(|y| file.accessor(&floats(&[0.0, y, 0.0].repeat(4)), 5126, "VEC3", 4));
+    file.primitive()["targets"] = json!([{ "POSITION": up }, { "POSITION": far_up }]);
+    file.json["meshes"][0]["weights"] = json!([0.5, 0]);
+    file.json["nodes"] = json!([{ "mesh": 0, "scale": [1, 3, 1] }, { "mesh": 0, "weights": [1, 0.25] }]);
+    file.json["scenes"][0]["nodes"] = json!([0, 1]);
+    assert_eq!(heights(&file.read()), [6.0, 6.0, 29.0, 29.0]);
+    file.json["accessors"][up]["count"] = 3.into();
+    assert_refused("morph.glb", file.glb(), "none for vertex 3");
+}
+
+#[test]
+fn posing_past_the_limit_is_refused_before_it_starts() {
+    let mut file = File::square();
+    file.json["meshes"][0]["weights"] = vec![1; 20_000].into();
+    file.json["nodes"] = vec![json!({ "mesh": 0 }); 10_000].into();
+    file.json["scenes"][0]["nodes"] = (0..10_000).collect();
+    assert_refused("morph.glb", file.glb(), "limit of 500000000");
+}
+
+#[test]
+fn what_a_file_requires_is_supported_or_refused_by_name() {
+    let cases = [
+        ("extensionsRequired", json!(["KHR_materials_future", "KHR_lights_punctual", "KHR_mesh_quantization"]), None),
+        ("extensionsRequired", json!(["VENDOR_geometry_warp"]), Some("VENDOR_geometry_warp")),
+        ("extensionsUsed", json!(["VENDOR_geometry_warp"]), None),
+        ("asset", json!({ "version": "2.7" }), None),
+        ("asset", json!({ "version": "2.7", "minVersion": "2.3" }), Some("glTF 2.3")),
+        ("asset", json!({ "version": "3.0" }), Some("glTF 3.0")),
+    ];
+    for (key, value, refusal) in cases {
+        let mut file = File::square();
+        file.json[key] = value;
+        match refusal {
+            Some(wanted) => assert_refused("new.glb", file.glb(), wanted),
+            None => assert_square(&file.read()),
+        }
+    }
+}
+
+#[test]
+fn a_scene_is_chosen_by_name_or_number() {
+    let mut file = File::square();
+    file.push("nodes", json!({ "mesh": 0, "translation": [0, 7, 0] }));
+    file.json["scenes"][1] = json!({ "name": "Collision", "nodes": [1] });
+    let read = |scene: &str| {
+        let mut options = ReadOptions::default();
+        options.gltf_scene = Some(scene.into());
+        read_with("two.glb", file.glb(), &options).map(|level| heights(&level)[0])
+    };
+    assert_eq!(["Collision", "1", "0"].map(read), [7.0, 7.0, 0.0].map(Ok));
+    assert!(read("Art").unwrap_err().contains(r#"there is no scene "Art"; the file has 0, "Collision""#));
+}

@@ -2,10 +2,15 @@
 
 mod castle;
 mod drawing;
+#[cfg(feature = "fbx")]
+mod fbx;
 mod files;
 mod gltf;
+mod heightmap;
 mod import;
 mod obj;
+mod ply;
+mod queries;
 mod scene;
 mod simulation;
 mod stamps;

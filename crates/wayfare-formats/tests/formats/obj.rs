@@ -23,6 +23,7 @@ fn every_spelling_reads_alike() {
         FLOOR.replace("4 3 2 1", "-1/1 -2//1 -3/1/1 -4//"),
         FLOOR.replace("2.5\n", "+.25E+001 1 0.5 0\n"),
         format!("f 4 3 2 1\n{}", FLOOR.replace("f 4 3 2 1", "l 1 2\np 3\nvn nan 0 0\nv 1e30 0 0")),
+        format!("f 1 2\n{FLOOR}f 3 -1"),
         format!("{}\x1a\0\0", FLOOR.trim_end()),
     ];
     let utf16 = |text: &str, order: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(order).collect::<Vec<u8>>();
@@ -42,7 +43,7 @@ fn a_bad_line_is_refused_by_number() {
         "f 1 2 777",
         "f 0 1 2",
         "f 1 2 -5",
-        "f 1 2",
+        "f 1",
         "f 1 2 x",
         "v 0 zero 9",
         "v 0 nan 9",
@@ -65,7 +66,7 @@ fn what_is_not_a_level_is_named() {
     assert_refused("empty.obj", "", "empty");
     assert_refused("lines.obj", "v 0 0 0\nv 1 0 0\nl 1 2\n", "no triangles");
     assert_refused("pointer.obj", "version https://git-lfs.github.com/spec/v1\n", "git lfs pull");
-    assert_refused("level.fbx", FLOOR, ".gltf");
+    assert_refused("level.blend", FLOOR, ".gltf");
     assert_refused("vast.obj", "v 0 0 0\nv 0 0 1e300\nv 1e300 0 0\nv 1 0 1\nf 1 2 4 3\n", "limit");
 }
 

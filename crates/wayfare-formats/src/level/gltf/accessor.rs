@@ -80,7 +80,13 @@ impl<'a, const N: usize> AccessorReader<'a, N> {
     }
 
     fn check(buffers: &'a Buffers<'_>, accessor: &Accessor) -> Result<Self, String> {
-        let wanted = ["SCALAR", "VEC2", "VEC3", "VEC4"][N - 1];
+        let wanted = match N {
+            1 => "SCALAR",
+            3 => "VEC3",
+            4 => "VEC4",
+            16 => "MAT4",
+            _ => unreachable!("no accessor of {N} numbers is read"),
+        };
         if accessor.element_type != wanted {
             return Err(format!("its type is {:?} where {wanted} is needed", accessor.element_type));
         }

@@ -1,5 +1,8 @@
 //! Parses a file's JSON, and finds the binary chunk of a GLB file.
 
+use serde::de::DeserializeOwned;
+
+use super::requirements::Requirements;
 use super::schema::Document;
 use crate::error::Fault;
 use crate::text;
@@ -15,15 +18,13 @@ pub(super) fn open(bytes: &[u8]) -> Result<(Document, Option<&[u8]>), Fault> {
     if !json.trim_start().starts_with('{') {
         return Err("this is neither glTF, which begins with `{`, nor GLB, which begins with `glTF`".into());
     }
-    Ok((serde_json::from_str(json).map_err(|error| explain(json, &error))?, binary))
+    // The requirements come first, since another version or an extension may be why the rest does not parse.
+    parse::<Requirements>(json)?.check()?;
+    Ok((parse(json)?, binary))
 }
 
-fn explain(json: &str, error: &serde_json::Error) -> String {
-    let version = serde_json::from_str::<serde_json::Value>(json).map(|root| root["asset"]["version"].to_string());
-    match version {
-        Ok(version) if version.trim_start_matches('"').starts_with('1') => "this is glTF 1; export it as glTF 2".into(),
-        _ => format!("its JSON is not glTF: {error}"),
-    }
+fn parse<T: DeserializeOwned>(json: &str) -> Result<T, String> {
+    serde_json::from_str(json).map_err(|error| format!("its JSON is not glTF: {error}"))
 }
 
 fn u32_at(bytes: &[u8], at: usize) -> Option<usize> {

@@ -4,41 +4,71 @@ use glam::{DAffine3, DMat4, DQuat, DVec4};
 
 use super::accessor::AccessorReader;
 use super::buffers::Buffers;
-use super::schema::{Document, InstanceAttributes, Node, Unsigned, entry};
+use super::schema::{Document, Node, Scene, Unsigned, entry};
 use crate::level::names::{NameListId, NameTable};
+use crate::text::quote;
+
+/// The most scenes that a message lists, so that it stays readable.
+const MAX_LISTED_SCENES: usize = 20;
 
 /// A node that shows a mesh.
 pub(super) struct MeshNode<'a> {
-    pub(super) node: usize,
+    pub(super) index: usize,
+    pub(super) source: &'a Node,
     pub(super) mesh: Unsigned,
+    /// The transform that places the mesh. It is the identity for a skinned mesh, which only its joints place.
     pub(super) transform: DAffine3,
     /// The names of the node and of those above it.
     pub(super) names: NameListId,
-    pub(super) instances: Option<&'a InstanceAttributes>,
 }
 
-/// Lists the scene's nodes that have a mesh, depth first in the file's order.
-pub(super) fn mesh_nodes<'a>(document: &'a Document, table: &mut NameTable) -> Result<Vec<MeshNode<'a>>, String> {
-    let mut waiting: Vec<_> =
-        roots(document)?.into_iter().rev().map(|root| (root, DAffine3::IDENTITY, NameListId::default())).collect();
-    let (mut seen, mut found) = (vec![false; document.nodes.len()], Vec::new());
-    while let Some((index, parent, parent_names)) = waiting.pop() {
-        let node = entry(&document.nodes, "node", index)?;
-        if std::mem::replace(&mut seen[index.0], true) {
-            return Err(format!("node {} has two parents or contains itself", index.0));
+/// The nodes of the scene that is read.
+pub(super) struct SceneNodes<'a> {
+    /// The nodes that have a mesh, depth first in the file's order.
+    pub(super) mesh_nodes: Vec<MeshNode<'a>>,
+    /// The transform to the world's space of each node in the file, or `None` for a node outside the scene.
+    pub(super) transforms: Vec<Option<DAffine3>>,
+}
+
+impl<'a> SceneNodes<'a> {
+    /// `scene` is the name or the number of a scene that the user chose.
+    pub(super) fn new(document: &'a Document, scene: Option<&str>, table: &mut NameTable) -> Result<Self, String> {
+        let roots = roots(document, scene)?.into_iter().rev();
+        let mut waiting: Vec<_> = roots.map(|root| (root, DAffine3::IDENTITY, NameListId::default())).collect();
+        let (mut transforms, mut mesh_nodes) = (vec![None; document.nodes.len()], Vec::new());
+        while let Some((index, parent, parent_names)) = waiting.pop() {
+            let node = entry(&document.nodes, "node", index)?;
+            let transform = parent * local_transform(node);
+            if transforms[index.0].replace(transform).is_some() {
+                return Err(format!("node {} has two parents or contains itself", index.0));
+            }
+            let names = table.add_before(node.name.as_deref().unwrap_or_default(), parent_names);
+            waiting.extend(node.children.iter().rev().map(|&child| (child, transform, names)));
+            let transform = if node.skin.is_some() { DAffine3::IDENTITY } else { transform };
+            mesh_nodes.extend(node.mesh.map(|mesh| MeshNode { index: index.0, source: node, mesh, transform, names }));
         }
-        let transform = parent * local_transform(node);
-        let names = table.add_before(node.name.as_deref().unwrap_or_default(), parent_names);
-        waiting.extend(node.children.iter().rev().map(|&child| (child, transform, names)));
-        let instances =
-            node.extensions.as_ref().and_then(|extensions| Some(&extensions.instancing.as_ref()?.attributes));
-        found.extend(node.mesh.map(|mesh| MeshNode { node: index.0, mesh, transform, names, instances }));
+        Ok(Self { mesh_nodes, transforms })
     }
-    Ok(found)
 }
 
-/// Returns the root nodes of the default scene, or else of the first. Without scenes, every parentless node is one.
-fn roots(document: &Document) -> Result<Vec<Unsigned>, String> {
+/// Finds a scene by its name, or else by its number.
+fn find_scene<'a>(scenes: &'a [Scene], wanted: &str) -> Result<&'a Scene, String> {
+    let named = scenes.iter().find(|scene| scene.name.as_deref() == Some(wanted));
+    named.or_else(|| scenes.get(wanted.parse::<usize>().ok()?)).ok_or_else(|| {
+        let describe = |(number, scene): (usize, &Scene)| scene.name.as_deref().map_or(number.to_string(), quote);
+        let known: Vec<String> = scenes.iter().enumerate().take(MAX_LISTED_SCENES).map(describe).collect();
+        let known = if known.is_empty() { "none".into() } else { known.join(", ") };
+        let more = if scenes.len() > MAX_LISTED_SCENES { " and more" } else { "" };
+        format!("there is no scene {}; the file has {known}{more}", quote(wanted))
+    })
+}
+
+/// Returns the root nodes of the chosen scene, or else of the default one, or else of the first. In a file without
+/// scenes, every node that has no parent is a root.
+fn roots(document: &Document, chosen: Option<&str>) -> Result<Vec<Unsigned>, String> {
+    if let Some(chosen) = chosen {
+        return Ok(find_scene(&document.scenes, chosen)?.nodes.clone());
+    }
     if !document.scenes.is_empty() {
         return Ok(entry(&document.scenes, "scene", document.scene.unwrap_or_default())?.nodes.clone());
     }
@@ -75,7 +105,8 @@ pub(super) struct Instances<'a> {
 }
 
 impl<'a> Instances<'a> {
-    pub(super) fn new(buffers: &'a Buffers<'_>, attributes: Option<&InstanceAttributes>) -> Result<Self, String> {
+    pub(super) fn new(buffers: &'a Buffers<'_>, node: &Node) -> Result<Self, String> {
+        let attributes = node.extensions.as_ref().and_then(|found| Some(&found.instancing.as_ref()?.attributes));
         let translations =
             attributes.and_then(|a| a.translation).map(|index| AccessorReader::new(buffers, index)).transpose()?;
         let rotations =

@@ -6,7 +6,7 @@ use wayfare::limits::MAX_TRIANGLES;
 
 use super::accessor::{AccessorReader, ComponentType};
 use super::buffers::Buffers;
-use super::schema::{Accessor, Draco, Primitive, entry};
+use super::schema::{Accessor, Draco, Primitive, Unsigned, entry};
 use crate::limits::MAX_VERTICES;
 
 // These are the values of a primitive's `mode`. The lower ones stand for points and lines.
@@ -19,15 +19,56 @@ const FAN: usize = 6;
 pub(super) struct PrimitiveGeometry {
     pub(super) vertices: Vec<DVec3>,
     pub(super) triangles: Vec<[u32; 3]>,
+    /// The index that each vertex has in the primitive's attributes, in ascending order.
+    pub(super) source_indices: Vec<u32>,
+    /// The decoded Draco data, which is kept only if it holds the joints of a skin.
+    draco: Option<draco_core::Mesh>,
+}
+
+impl PrimitiveGeometry {
+    /// Reads an accessor's element for each vertex.
+    pub(super) fn per_vertex<const N: usize>(
+        &self,
+        buffers: &Buffers<'_>,
+        accessor: Unsigned,
+    ) -> Result<Vec<[f64; N]>, String> {
+        let reader = AccessorReader::<N>::new(buffers, accessor)?;
+        if let Some(last) = self.source_indices.last().filter(|&&last| last as usize >= reader.count) {
+            return Err(format!("accessor {} has {} elements, and none for vertex {last}", accessor.0, reader.count));
+        }
+        Ok(self.source_indices.iter().map(|&index| reader.get(index as usize)).collect())
+    }
+
+    /// Reads the joints or the weights of each vertex, from the Draco data if that holds them.
+    pub(super) fn skin_attribute(
+        &self,
+        buffers: &Buffers<'_>,
+        primitive: &Primitive,
+        name: &str,
+    ) -> Result<Vec<[f64; 4]>, String> {
+        let &accessor = primitive.attributes.get(name).ok_or_else(|| format!("it has no attribute {name}"))?;
+        match self.draco.as_ref().zip(draco_of(primitive)).filter(|(_, draco)| draco.attributes.contains_key(name)) {
+            Some((mesh, draco)) => {
+                let all =
+                    draco_attribute(mesh, draco, name, entry(&buffers.document.accessors, "accessor", accessor)?)?;
+                Ok(self.source_indices.iter().map(|&index| all[index as usize]).collect())
+            }
+            None => self.per_vertex(buffers, accessor),
+        }
+    }
+}
+
+fn draco_of(primitive: &Primitive) -> Option<&Draco> {
+    primitive.extensions.as_ref()?.draco.as_ref()
 }
 
 /// Reads a primitive. The result is empty for points and lines.
 pub(super) fn read(buffers: &Buffers<'_>, primitive: &Primitive) -> Result<PrimitiveGeometry, String> {
     let mode = primitive.mode.map_or(TRIANGLES, |mode| mode.0);
-    let Some(position) = primitive.attributes.position.filter(|_| mode >= TRIANGLES) else {
+    let Some(&position) = primitive.attributes.get("POSITION").filter(|_| mode >= TRIANGLES) else {
         return Ok(PrimitiveGeometry::default());
     };
-    if let Some(draco) = primitive.extensions.as_ref().and_then(|extensions| extensions.draco.as_ref()) {
+    if let Some(draco) = draco_of(primitive) {
         return read_draco(buffers, draco, entry(&buffers.document.accessors, "accessor", position)?);
     }
     let positions = AccessorReader::<3>::new(buffers, position)?;
@@ -73,7 +114,7 @@ fn gather(
     let vertices: Vec<DVec3> = used.iter().map(|&index| position(index as usize)).collect();
     match vertices.iter().position(|vertex| !vertex.is_finite()) {
         Some(at) => Err(format!("vertex {} is not finite: {}", used[at], vertices[at])),
-        None => Ok(PrimitiveGeometry { vertices, triangles }),
+        None => Ok(PrimitiveGeometry { vertices, triangles, source_indices: used, draco: None }),
     }
 }
 
@@ -82,10 +123,26 @@ fn read_draco(buffers: &Buffers<'_>, draco: &Draco, accessor: &Accessor) -> Resu
     let mut packed = DecoderBuffer::new(buffers.view(draco.buffer_view)?.0).with_limits(limits);
     let mut mesh = draco_core::Mesh::new();
     MeshDecoder::new().decode(&mut packed, &mut mesh).map_err(|error| format!("its Draco data is damaged: {error}"))?;
-    let attribute = draco.attributes.position.and_then(|id| mesh.attribute_by_unique_id(id.0 as u32));
-    let numbers = attribute.ok_or("its Draco data has no positions")?.read_f32s(mesh.num_points(), 3);
-    let component = if accessor.normalized { ComponentType::new(accessor.component_type)? } else { ComponentType::F32 };
-    let positions = numbers.as_chunks::<3>().0;
+    let positions = draco_attribute::<3>(&mesh, draco, "POSITION", accessor)?;
     let triangles = mesh.faces().iter().map(|face| face.map(|point| point.0)).collect();
-    gather(triangles, positions.len(), |k| positions[k].map(|number| component.normalize(number.into())).into())
+    let geometry = gather(triangles, positions.len(), |k| positions[k].into())?;
+    Ok(PrimitiveGeometry { draco: draco.attributes.contains_key("JOINTS_0").then_some(mesh), ..geometry })
+}
+
+/// Reads an attribute for every point of decoded Draco data. The accessor says whether its numbers are normalized.
+fn draco_attribute<const N: usize>(
+    mesh: &draco_core::Mesh,
+    draco: &Draco,
+    name: &str,
+    accessor: &Accessor,
+) -> Result<Vec<[f64; N]>, String> {
+    let attribute = draco.attributes.get(name).and_then(|id| mesh.attribute_by_unique_id(id.0 as u32));
+    let numbers = attribute.ok_or_else(|| format!("its Draco data has no {name}"))?.read_f32s(mesh.num_points(), N);
+    let component = if accessor.normalized { ComponentType::new(accessor.component_type)? } else { ComponentType::F32 };
+    Ok(numbers
+        .as_chunks::<N>()
+        .0
+        .iter()
+        .map(|element| element.map(|value| component.normalize(value.into())))
+        .collect())
 }

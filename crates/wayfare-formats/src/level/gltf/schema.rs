@@ -1,6 +1,8 @@
 //! The part of glTF's JSON that bears on geometry, under the names that the specification uses. Everything else is
 //! skipped unread.
 
+use std::collections::BTreeMap;
+
 use serde::Deserialize;
 
 /// An index, count or size. glTF lets it be written as `3.0`.
@@ -33,6 +35,7 @@ pub(super) struct Document {
     pub(super) scenes: Vec<Scene>,
     pub(super) nodes: Vec<Node>,
     pub(super) meshes: Vec<Mesh>,
+    pub(super) skins: Vec<Skin>,
     pub(super) materials: Vec<Material>,
     pub(super) accessors: Vec<Accessor>,
     pub(super) buffer_views: Vec<BufferView>,
@@ -42,6 +45,7 @@ pub(super) struct Document {
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub(super) struct Scene {
+    pub(super) name: Option<String>,
     pub(super) nodes: Vec<Unsigned>,
 }
 
@@ -51,6 +55,8 @@ pub(super) struct Node {
     pub(super) name: Option<String>,
     pub(super) children: Vec<Unsigned>,
     pub(super) mesh: Option<Unsigned>,
+    pub(super) skin: Option<Unsigned>,
+    pub(super) weights: Option<Vec<f64>>,
     pub(super) matrix: Option<[f64; 16]>,
     pub(super) translation: Option<[f64; 3]>,
     pub(super) rotation: Option<[f64; 4]>,
@@ -82,6 +88,14 @@ pub(super) struct InstanceAttributes {
 pub(super) struct Mesh {
     pub(super) name: Option<String>,
     pub(super) primitives: Vec<Primitive>,
+    pub(super) weights: Option<Vec<f64>>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Skin {
+    pub(super) joints: Vec<Unsigned>,
+    pub(super) inverse_bind_matrices: Option<Unsigned>,
 }
 
 #[derive(Deserialize)]
@@ -90,14 +104,12 @@ pub(super) struct Primitive {
     pub(super) indices: Option<Unsigned>,
     pub(super) material: Option<Unsigned>,
     pub(super) mode: Option<Unsigned>,
+    pub(super) targets: Option<Vec<Attributes>>,
     pub(super) extensions: Option<PrimitiveExtensions>,
 }
 
-#[derive(Deserialize)]
-#[serde(rename_all = "UPPERCASE")]
-pub(super) struct Attributes {
-    pub(super) position: Option<Unsigned>,
-}
+/// Maps a name such as `POSITION` to its accessor, or to its id within Draco data.
+pub(super) type Attributes = BTreeMap<String, Unsigned>;
 
 #[derive(Deserialize)]
 pub(super) struct PrimitiveExtensions {
