@@ -79,8 +79,8 @@ fn load(bytes: &[u8]) -> Result<ufbx::SceneRoot, Fault> {
     let scene = ufbx::load_memory(&content, options).map_err(|error| {
         let cause = match error.type_ {
             ErrorType::MemoryLimit => format!("parsing it takes more than the limit of {} MiB", memory_limit >> 20),
-            ErrorType::TruncatedFile => "it is cut short".into(),
-            ErrorType::Unknown => "it is cut short or damaged".into(),
+            ErrorType::TruncatedFile | ErrorType::EmptyFile => "it is cut short".into(),
+            ErrorType::Unknown => "it is cut short, damaged or not FBX".into(),
             ErrorType::UnrecognizedFileFormat => "it is not FBX".into(),
             _ => format!("it cannot be read as FBX: {}", error.description),
         };

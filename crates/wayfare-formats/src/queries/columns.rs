@@ -24,6 +24,9 @@ const NEUTRAL_WORDS: [&str; 9] = ["m", "metres", "meters", "at", "p", "pos", "po
 /// The units that a header may state, but that a query cannot have.
 const OTHER_UNITS: [&str; 5] = ["mm", "cm", "km", "ft", "feet"];
 
+/// The labels that spreadsheets give to a row that sums up the others.
+const TOTAL_LABELS: [&str; 5] = ["total", "totals", "grand total", "sum", "average"];
+
 /// Where the coordinates are in each row of a table.
 pub(super) struct Columns {
     /// The column of each coordinate, in the order of the query.
@@ -88,6 +91,10 @@ impl Columns {
         let filled = cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1);
         if filled == 0 || row.is_comment() && !is_remark {
             return Ok(None);
+        }
+        if let Some(label) = cells.iter().find(|cell| TOTAL_LABELS.iter().any(|label| cell.eq_ignore_ascii_case(label)))
+        {
+            return Err(format!("{} marks a row of totals, which is not a query; remove or rename it", quote(label)));
         }
         // An unquoted delimiter within a cell, or an empty cell between spaces, shifts the cells after it.
         if filled > self.width || row.is_space_separated && filled < self.width {

@@ -106,9 +106,11 @@ impl Layout {
         if numbers::is_blank(line) {
             return Ok(None);
         }
+        // The cells of a spreadsheet are kept whole, since commas and no-break spaces may be part of their numbers.
         let filled = || row.cells().filter(|cell| !cell.is_empty());
-        let has_quoted_comma = line.contains('"') && filled().any(|cell| cell.contains(','));
-        let words = if has_quoted_comma && filled().count() > 1 {
+        let has_quoted_comma = line.contains('"') && filled().count() > 1 && filled().any(|cell| cell.contains(','));
+        let is_table_row = line.contains(';') && filled().count() == count && !row.text.contains(['#', '[', ']']);
+        let words = if has_quoted_comma || is_table_row {
             row.cells().skip_while(|cell| cell.is_empty()).take(count.max(filled().count())).collect()
         } else {
             numbers::split(line, count)?

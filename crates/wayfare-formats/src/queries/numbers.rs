@@ -8,6 +8,9 @@ use crate::text::{NumberParser, quote};
 /// The largest coordinate, in metres. No mesh lies that far out, and a position this large still fits an `f32`.
 const MAX_QUERY_COORDINATE: f64 = 2.0 * MAX_ORIGIN;
 
+/// The marks that spreadsheets put between thousands. The last two are no-break spaces.
+const GROUPING_MARKS: &str = ",.'\u{2019}\u{a0}\u{202f}";
+
 /// Removes a comment. A spreadsheet's error, such as `#N/A` or `#REF!`, is not one, since its row is a query.
 pub(super) fn without_comment(line: &str) -> &str {
     let Some((before, comment)) = line.split_once('#') else { return line };
@@ -56,11 +59,25 @@ pub(super) fn points<const N: usize>(words: &[&str], parser: &mut NumberParser) 
     Ok(std::array::from_fn(|k| DVec3::from_slice(&values[3 * k..])))
 }
 
+/// Removes the marks between thousands where they can be nothing else, as in `1,200.5`, `1.200,5` or `1'200`.
+fn without_grouping(word: &str) -> Option<String> {
+    let digits = word.trim_start_matches(['-', '+', '\u{2212}']);
+    let mark = digits.chars().find(|c| !c.is_ascii_digit()).filter(|&mark| GROUPING_MARKS.contains(mark))?;
+    let decimal_at = digits.find(|c| c != mark && matches!(c, '.' | ','));
+    if decimal_at.is_none() && matches!(mark, '.' | ',') {
+        return None;
+    }
+    let (whole, fraction) = digits.split_at(decimal_at.unwrap_or(digits.len()));
+    let mut groups = whole.split(mark);
+    let is_grouped = (1..=3).contains(&groups.next()?.len()) && groups.all(|group| group.len() == 3);
+    (is_grouped && !fraction.contains(mark)).then(|| word.replace(mark, ""))
+}
+
 fn coordinate(word: &str, parser: &mut NumberParser) -> Result<f64, String> {
     if word.is_empty() {
         return Err("a number is missing".into());
     }
-    let value = parser.parse(word)?;
+    let value = parser.parse(without_grouping(word).as_deref().unwrap_or(word))?;
     if value.abs() > MAX_QUERY_COORDINATE {
         return Err(format!("{} is past the limit of {MAX_QUERY_COORDINATE:e} m", quote(word)));
     }

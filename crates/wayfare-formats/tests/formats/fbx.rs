@@ -95,6 +95,26 @@ fn the_unit_and_the_axes_of_the_file_apply() {
 }
 
 #[test]
+fn a_bone_places_a_skinned_mesh() {
+    let identity = "*16 { a: 1,0,0,0,0,1,0,0,0,0,1,0,0,0,0,1 }";
+    let skin = format!(
+        r#"Deformer: 6, "Deformer::", "Skin" {{ }}
+        Deformer: 7, "SubDeformer::", "Cluster" {{
+            Indexes: *4 {{ a: 0,1,2,3 }}
+            Weights: *4 {{ a: 1,1,1,1 }}
+            Transform: {identity}
+            TransformLink: {identity}
+        }}
+        Material: 5"#
+    );
+    // `Yard` becomes the only bone, and `Right` the only instance.
+    let bound =
+        SLABS.replace("Material: 5", &skin).replace(r#"C: "OO",1,3"#, "C: \"OO\",6,1\nC: \"OO\",7,6\nC: \"OO\",2,7");
+    let (min, max) = read("a.fbx", bound.replace("0,100,0", "0,0,0")).bounds().unwrap();
+    assert_eq!([min, max], [Vec3::new(0.0, 3.0, 0.0), Vec3::new(4.0, 3.0, 2.0)]);
+}
+
+#[test]
 fn nodes_meshes_and_materials_give_areas() {
     for (pattern, wanted) in [("yard", 2), ("left", 2), ("mud", 2), ("slab", 4), ("other", 0)] {
         let mut options = ReadOptions::default();

@@ -28,7 +28,7 @@ fn every_spelling_reads_alike() {
     let texts = [
         format!("\u{feff}{text}").replace('\n', "\r\n"),
         text.replace('\n', " \r\r"),
-        text.replace(' ', "\t "),
+        text.replace(' ', "\t\u{a0}"),
         format!("{HEADER}{}", BODY.replace('.', ",")),
         text.replace("0.5", ".5").replace(" 9", " nan").replace("vertex_indices", "vertex_index"),
         text.replace("end_header", "element nothing 18446744073709551615\nend_header"),

@@ -44,6 +44,13 @@ fn a_bad_query_is_refused_by_line() {
 }
 
 #[test]
+fn thousands_may_be_grouped_where_that_is_clear() {
+    for text in ["\"-1,200.5\",0,2", "-1.200,5;0;2", "-1\u{a0}200,5;0;2", "id;x;y;z\n1;-1'200.5;0;2"] {
+        assert_eq!(queries(text), Ok(vec![[DVec3::new(-1200.5, 0.0, 2.0)]]), "{text}");
+    }
+}
+
+#[test]
 fn column_names_decide_which_point_is_the_start() {
     let headers = [
         "to_x,to_y,to_z,from_x,from_y,from_z",
@@ -76,6 +83,8 @@ fn what_could_be_a_query_is_never_skipped() {
         ("note,x,y,z\nroom 1,2,1,2,3", "line 2: the row has 5 cells"),
         ("x,y,z,note\n1,2,3,\"gate\n4,5,6,door\n", "line 2: a quote opens"),
         ("x;y;z\n1.250;0,5;3", "line 2:"),
+        ("note,x,y,z\na,1,2,3\nTotal,1,2,3", "line 3: \"Total\" marks a row of totals"),
+        ("1,20.5;0;2", "line 1:"),
         ("PK\x03\x04", "save the sheet as CSV"),
     ];
     for (text, wanted) in cases {

@@ -40,7 +40,7 @@ pub(super) fn parse<'a>(lines: &mut impl Iterator<Item = (usize, &'a str)>) -> R
         }
         kept.push((number, line));
     }
-    let text: String = kept.iter().flat_map(|&(_, line)| [line, "\n"]).collect();
+    let text: String = kept.iter().map(|(_, line)| line.replace(char::is_whitespace, " ") + "\n").collect();
     let header = Parser::<PlyRecord>::new().read_ply_header(&mut text.as_bytes()).map_err(|error| {
         match error.line().and_then(|line| kept.get(line.checked_sub(1)?)) {
             Some(&(number, line)) => Fault::at(number, format!("{} is not valid in a PLY header", quote(line))),
