@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use wayfare::Progress;
-use wayfare_formats::{BakeOptions, ReadOptions, Scene, Simulation, import_mesh, read_level};
+use wayfare_formats::{BakeOptions, ReadOptions, Scene, Simulation, import_mesh, read_level, read_queries};
 
 use crate::exercise;
 
@@ -18,7 +18,17 @@ fn as_files(bytes: &[u8], extensions: &[&str], read: impl Fn(&Path)) {
 }
 
 pub fn level(bytes: &[u8]) {
-    as_files(bytes, &["obj", "gltf", "stl"], |path| _ = read_level(&[path], &ReadOptions::default()));
+    as_files(bytes, &["obj", "gltf", "stl", "ply", "fbx"], |path| _ = read_level(&[path], &ReadOptions::default()));
+}
+
+pub fn heightmap(bytes: &[u8]) {
+    let mut options = ReadOptions::default();
+    options.heightmap = Some(10.0);
+    as_files(bytes, &["png", "raw"], |path| _ = read_level(&[path], &options));
+}
+
+pub fn queries(bytes: &[u8]) {
+    as_files(bytes, &["csv"], |path| _ = (read_queries::<1>(path), read_queries::<2>(path)));
 }
 
 pub fn import(bytes: &[u8]) {

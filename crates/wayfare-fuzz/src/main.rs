@@ -15,9 +15,11 @@ fn target(name: &str) -> fn(&[u8]) {
         "snapshot" => stored::snapshot,
         "scene" => files::scene,
         "level" => files::level,
+        "heightmap" => files::heightmap,
+        "queries" => files::queries,
         "import" => files::import,
         "soup" => soup::bake,
-        _ => panic!("{name:?} is none of nav, snapshot, scene, level, import and soup"),
+        _ => panic!("{name:?} is none of nav, snapshot, scene, level, heightmap, queries, import and soup"),
     }
 }
 
