@@ -5,6 +5,7 @@ mod commands;
 mod finding;
 mod flags;
 mod input;
+mod interrupt;
 mod output;
 mod progress;
 mod summary;
@@ -76,13 +77,14 @@ enum Command {
 
 fn main() -> ExitCode {
     let cli = Cli::try_parse().unwrap_or_else(|error| exit_with_usage(&error));
+    interrupt::clean_up_when_interrupted();
     let mut output = Output::new(cli.json);
     match run(cli.command, &mut output).and_then(|code| output.flush().map(|()| code)) {
         Ok(code) => code,
         // The reader of the output, such as `head`, has stopped because it has all that it wants.
         Err(error) if error.downcast_ref().is_some_and(is_closed_pipe) => ExitCode::SUCCESS,
         Err(error) => {
-            output::print_diagnostic("error", error);
+            output::tell("error", error);
             ExitCode::FAILURE
         }
     }

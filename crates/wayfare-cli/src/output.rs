@@ -1,4 +1,4 @@
-//! Printing answers, for people or as JSON.
+//! Prints answers to standard output, for people or as JSON, and diagnostics to standard error.
 
 use std::fmt::{self, Display};
 use std::io::{self, BufWriter, StdoutLock, Write};
@@ -43,7 +43,7 @@ impl Output {
 }
 
 /// Writes one line to standard error. Unlike `eprintln`, it does not panic if that is closed.
-pub fn print_diagnostic(kind: &str, message: impl Display) {
+pub fn tell(kind: &str, message: impl Display) {
     let _ = writeln!(io::stderr(), "{kind}: {}", escape_controls(&message.to_string()));
 }
 
@@ -52,22 +52,22 @@ pub fn as_map<S: Serializer>(pairs: &[(&str, impl Serialize)], serializer: S) ->
     serializer.collect_map(pairs.iter().map(|(key, value)| (key, value)))
 }
 
-/// Names files in a message.
-pub fn join_paths(paths: &[PathBuf]) -> String {
+/// Joins the names of files, for a message.
+pub fn names(paths: &[PathBuf]) -> String {
     paths.iter().map(|path| path.display().to_string()).collect::<Vec<_>>().join(", ")
 }
 
 /// A point in the world's coordinates, printed so that it can be given to a flag.
 #[derive(Clone, Copy, Serialize)]
-pub struct WorldPoint([f64; 3]);
+pub struct Point([f64; 3]);
 
-impl WorldPoint {
+impl Point {
     pub fn new(origin: DVec3, position: Vec3) -> Self {
         Self(wayfare_formats::to_world(origin, position).to_array())
     }
 }
 
-impl Display for WorldPoint {
+impl Display for Point {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let [x, y, z] = self.0;
         write!(f, "{x},{y},{z}")

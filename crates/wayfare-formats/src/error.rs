@@ -1,4 +1,4 @@
-//! Why a file could not be read or written.
+//! The errors of reading and writing files. Each message names the file, and is safe to print on a terminal.
 
 use std::path::{Path, PathBuf};
 use std::{fmt, io};
@@ -66,12 +66,13 @@ impl std::error::Error for WriteError {}
 
 /// What a parser found wrong, before the file's name is added.
 #[derive(Debug)]
-pub(crate) struct ParseError {
+pub(crate) struct Fault {
     line: Option<usize>,
     cause: String,
 }
 
-impl ParseError {
+impl Fault {
+    /// Makes an error for a line of a text file, counted from 1.
     pub(crate) fn at(line: usize, cause: impl Into<String>) -> Self {
         Self { line: Some(line), cause: cause.into() }
     }
@@ -81,19 +82,19 @@ impl ParseError {
     }
 }
 
-impl From<String> for ParseError {
+impl From<String> for Fault {
     fn from(cause: String) -> Self {
         Self { line: None, cause }
     }
 }
 
-impl From<&str> for ParseError {
+impl From<&str> for Fault {
     fn from(cause: &str) -> Self {
         cause.to_owned().into()
     }
 }
 
-impl From<wayfare::Error> for ParseError {
+impl From<wayfare::Error> for Fault {
     fn from(error: wayfare::Error) -> Self {
         error.to_string().into()
     }

@@ -11,7 +11,7 @@ use crate::summary::{LevelSummary, MeshSummary};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A .nav file, a scene (.toml), or the files of one level: .obj, .gltf, .glb, .stl
+    /// A .nav file, a scene (.toml), or the files of one level: .obj, .gltf, .glb, .fbx, .ply, .stl, .png, .raw
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     #[command(flatten)]
@@ -19,7 +19,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, output: &mut Output) -> Result {
-    if let Some(scene) = input::read_scene_among(&args.files)? {
+    if let Some(scene) = input::scene_of(&args.files)? {
         let stage = input::build(&scene, &args.level.options())?;
         return output.print(&MeshSummary::new(&stage.world, &stage.agent_types));
     }

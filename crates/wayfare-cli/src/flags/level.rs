@@ -1,11 +1,11 @@
-//! How to read a level.
+//! The flags that say how level files are read.
 
 use std::path::PathBuf;
 
 use wayfare::Level;
 use wayfare_formats::{AreaRule, BakeOptions, ReadOptions, Up, unused_areas};
 
-use crate::output::{Result, print_diagnostic};
+use crate::output::{Result, tell};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Level")]
@@ -22,6 +22,15 @@ pub struct LevelFlags {
     /// Let a glTF file's buffers lie anywhere in this folder, as well as in the file's own
     #[arg(long, value_name = "FOLDER")]
     buffer_folder: Option<PathBuf>,
+    /// Read this scene of a glTF file: its name, or its number from 0 [default: the file's default scene]
+    #[arg(long, value_name = "NAME")]
+    gltf_scene: Option<String>,
+    /// Read a PNG or RAW file as terrain, in which white is this high and black is at 0
+    #[arg(long, value_name = "METRES", allow_negative_numbers = true)]
+    heightmap: Option<f64>,
+    /// The distance between the pixels of a heightmap [default: 1]
+    #[arg(long, value_name = "METRES", allow_negative_numbers = true)]
+    cell: Option<f64>,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -36,11 +45,12 @@ fn parse_rule(text: &str) -> std::result::Result<AreaRule, &'static str> {
 }
 
 impl LevelFlags {
-    /// To lay over a scene's settings.
+    /// Returns the flags as options that replace a scene's own settings.
     pub fn options(&self) -> BakeOptions {
         let mut options = BakeOptions::default();
         (options.scale, options.areas) = (self.scale, self.areas.clone());
         options.buffer_folder = self.buffer_folder.clone();
+        (options.gltf_scene, options.heightmap, options.cell) = (self.gltf_scene.clone(), self.heightmap, self.cell);
         options.up = self.up.map(|axis| match axis {
             Axis::Y => Up::Y,
             Axis::Z => Up::Z,
@@ -48,14 +58,16 @@ impl LevelFlags {
         options
     }
 
+    /// Reads the files of one level, and warns of each area that no triangle got.
     pub fn read(&self, paths: &[PathBuf]) -> Result<Level> {
         let (given, mut options) = (self.options(), ReadOptions::default());
         options.scale = given.scale.unwrap_or(options.scale);
         (options.up, options.areas) = (given.up.unwrap_or(options.up), given.areas);
         options.buffer_folder = given.buffer_folder;
+        (options.gltf_scene, options.heightmap, options.cell) = (given.gltf_scene, given.heightmap, given.cell);
         let level = wayfare_formats::read_level(paths, &options)?;
         for name in unused_areas(&level) {
-            print_diagnostic("warning", format!("no triangle got the area {name:?}"));
+            tell("warning", format!("no triangle got the area {name:?}"));
         }
         Ok(level)
     }

@@ -1,4 +1,4 @@
-//! What to ask a mesh.
+//! The flags that the query commands share: the points, the snap distance, the agent and the filter.
 
 use std::path::PathBuf;
 
@@ -10,7 +10,7 @@ use crate::summary::area_names;
 
 /// One pair of points, or a file of them.
 #[derive(clap::Args)]
-pub struct EndpointFlags {
+pub struct Ends {
     /// The start
     #[arg(long, value_name = "X,Y,Z", value_parser = parse_point, allow_hyphen_values = true)]
     #[arg(requires = "to", required_unless_present = "queries")]
@@ -18,13 +18,13 @@ pub struct EndpointFlags {
     /// The goal
     #[arg(long, value_name = "X,Y,Z", value_parser = parse_point, allow_hyphen_values = true, requires = "from")]
     to: Option<DVec3>,
-    /// A file with six numbers on each line: a start and a goal
+    /// A text or CSV file with a start and a goal on each row: six numbers, or columns such as from_x and to_x
     #[arg(long, value_name = "FILE", conflicts_with_all = ["from", "to"])]
     queries: Option<PathBuf>,
 }
 
-impl EndpointFlags {
-    /// Relative to the mesh's origin.
+impl Ends {
+    /// Returns each start and goal, measured from the mesh's origin.
     pub fn read(&self, mesh: &NavMesh) -> Result<Vec<(Vec3, Vec3)>> {
         let pairs = match &self.queries {
             Some(path) => read_queries(path)?,
@@ -35,13 +35,13 @@ impl EndpointFlags {
 }
 
 #[derive(clap::Args)]
-pub struct SnapFlag {
+pub struct Snap {
     /// The furthest that a point may lie from the mesh
     #[arg(long = "snap", default_value_t = 2.0, value_name = "METRES", allow_negative_numbers = true)]
     pub metres: f32,
 }
 
-impl SnapFlag {
+impl Snap {
     pub fn query(&self, mesh: &NavMesh) -> Result<Query> {
         let mut query = mesh.query();
         query.set_snap(self.metres)?;
@@ -49,9 +49,9 @@ impl SnapFlag {
     }
 }
 
-/// Whether to fly.
+/// The flags that send a query through the volume.
 #[derive(clap::Args)]
-pub struct FlightFlags {
+pub struct Flier {
     /// Go through the volume, as a sphere
     #[arg(long, conflicts_with = "agent_type")]
     pub fly: bool,
@@ -59,12 +59,12 @@ pub struct FlightFlags {
     #[arg(long, value_name = "METRES", requires = "fly", allow_negative_numbers = true)]
     radius: Option<f32>,
     /// Keep between these two heights above whatever is below, where there is room
-    #[arg(long, value_name = "LOW,HIGH", requires = "fly", value_parser = band)]
+    #[arg(long, value_name = "LOW,HIGH", requires = "fly", value_parser = parse_altitude)]
     altitude: Option<[f32; 2]>,
 }
 
-impl FlightFlags {
-    /// A query object with its band of height.
+impl Flier {
+    /// Makes a query that has the filter, the snap distance and the flags' range of altitude.
     pub fn query(&self, volume: &Volume, filter: &Filter, snap: f32) -> Result<FlightQuery> {
         let mut query = volume.query();
         query.set_filter(filter);
@@ -73,7 +73,7 @@ impl FlightFlags {
         Ok(query)
     }
 
-    /// The volume and the radius, if it flies.
+    /// Returns the volume and the flier's radius, or `None` without `--fly`.
     pub fn resolve<'a>(&self, world: &'a World) -> Result<Option<(&'a Volume, f32)>> {
         if !self.fly {
             return Ok(None);
@@ -84,15 +84,15 @@ impl FlightFlags {
     }
 }
 
-fn band(text: &str) -> std::result::Result<[f32; 2], String> {
+fn parse_altitude(text: &str) -> std::result::Result<[f32; 2], String> {
     let (low, high) = text.split_once(',').ok_or("give two heights, as in 2,5")?;
     let number = |word: &str| word.trim().parse().map_err(|_| format!("{word:?} is not a number"));
     Ok([number(low)?, number(high)?])
 }
 
-/// Who asks.
+/// The agent type whose mesh is used, and the keys that the agent holds.
 #[derive(clap::Args)]
-pub struct AgentTypeFlags {
+pub struct Who {
     /// Whose mesh to use: a number from 0, as `info` lists them, or a name if the input is a scene
     #[arg(long, value_name = "TYPE")]
     agent_type: Option<String>,
@@ -101,7 +101,7 @@ pub struct AgentTypeFlags {
     keys: Vec<u8>,
 }
 
-impl AgentTypeFlags {
+impl Who {
     pub fn agent_type(&self) -> Option<&str> {
         self.agent_type.as_deref()
     }
@@ -129,7 +129,7 @@ fn parse_cost(text: &str) -> std::result::Result<(String, f32), &'static str> {
 }
 
 impl FilterFlags {
-    pub fn filter(&self, mesh: &NavMesh, who: &AgentTypeFlags) -> Result<Filter> {
+    pub fn filter(&self, mesh: &NavMesh, who: &Who) -> Result<Filter> {
         let mut filter = who.filter()?;
         for (name, cost) in &self.costs {
             filter.set_cost(find_area(mesh, name)?, *cost).map_err(|error| format!("the area {name:?}: {error}"))?;

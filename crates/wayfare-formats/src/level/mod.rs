@@ -1,27 +1,35 @@
-//! Reading levels.
+//! Reads level files. Each format has a reader that turns bytes into a `TriangleSoup`; this module picks the reader,
+//! converts the soups to the world's space, gives their triangles areas, and joins them into one `Level`.
 
-mod face;
-mod folders;
+mod areas;
+#[cfg(feature = "fbx")]
+mod fbx;
+mod format;
 mod gltf;
+mod heightmap;
+mod names;
 mod obj;
 mod options;
+mod ply;
 mod soup;
 mod stl;
+mod triangulate;
 
 use std::path::Path;
 
 use wayfare::{Affine3A, Areas, DVec3, Level};
 
-use crate::error::{ParseError, ReadError};
+use crate::error::{Fault, ReadError};
 use crate::file;
-use crate::origin::WorldBounds;
-use folders::Folders;
-pub(crate) use folders::folder_of;
-use options::Marker;
+pub(crate) use crate::file::folder_of;
+use crate::origin::Extent;
+use areas::AreaMatcher;
+use format::LevelFormat;
 pub use options::{AreaRule, ReadOptions, Up};
-use soup::Soup;
+use soup::{TriangleSoup, check_counts};
 
-/// Reads OBJ, glTF, GLB and STL files, told apart by their extensions, into one level.
+/// Reads OBJ, glTF, GLB, FBX, PLY and STL files and [heightmaps](ReadOptions::heightmap), told apart by their
+/// extensions, into one level. FBX needs the feature `fbx`.
 ///
 /// Each file becomes one instance, so a solid is recognised within a file. A level far from zero gets an
 /// [origin](Level::origin) near its centre, in whole multiples of 1024 m. A file without triangles is an error.
@@ -33,35 +41,41 @@ use soup::Soup;
 /// # Ok::<(), wayfare_formats::ReadError>(())
 /// ```
 pub fn read_level(paths: &[impl AsRef<Path>], options: &ReadOptions) -> Result<Level, ReadError> {
-    read_level_with_unmatched_rules(paths, options).map(|(level, _)| level)
+    read_and_match(paths, options).map(|(level, _)| level)
 }
 
-/// The level, and the numbers of the area rules that matched no name in it.
-pub(crate) fn read_level_with_unmatched_rules(
+/// Reads a level, and also returns the indices of the area rules that matched no name in it.
+pub(crate) fn read_and_match(
     paths: &[impl AsRef<Path>],
     options: &ReadOptions,
 ) -> Result<(Level, Vec<usize>), ReadError> {
-    check_scale(options.scale)?;
+    options.check_ranges().map_err(ReadError::Options)?;
+    let paths: Vec<&Path> = paths.iter().map(AsRef::as_ref).collect();
+    let formats = paths.iter().map(|path| LevelFormat::of(path).map_err(|cause| Fault::from(cause).in_file(path)));
+    let formats = formats.collect::<Result<Vec<_>, _>>()?;
+    options.check_relevance(&formats).map_err(ReadError::Options)?;
     let mut areas = Areas::default();
-    let marker = Marker::new(&options.areas, &mut areas).map_err(|error| ReadError::Options(error.to_string()))?;
-    let (mut soups, mut extent, mut origin) = (Vec::new(), WorldBounds::EMPTY, DVec3::ZERO);
+    let mut matcher =
+        AreaMatcher::new(&options.areas, &mut areas).map_err(|error| ReadError::Options(error.to_string()))?;
+    let (mut soups, mut extent, mut origin) = (Vec::new(), Extent::EMPTY, DVec3::ZERO);
     let mut triangles = 0;
-    for path in paths.iter().map(AsRef::as_ref) {
-        let refuse = |cause: String| ParseError::from(cause).in_file(path);
-        let soup = read_soup(path, options, &marker)?;
-        soup.check_room(0, triangles).map_err(refuse)?;
+    for (path, format) in paths.into_iter().zip(formats) {
+        let refuse = |cause: String| Fault::from(cause).in_file(path);
+        let soup = read_soup(path, format, options)?;
         triangles += soup.triangles.len();
-        extent = soup.vertices.iter().copied().fold(extent, WorldBounds::with);
+        check_counts(soup.vertices.len(), triangles).map_err(refuse)?;
+        extent = soup.vertices.iter().copied().fold(extent, Extent::with);
         origin = extent.origin().map_err(refuse)?;
         soups.push((path, soup));
     }
     let mut level = Level::with_origin(origin).map_err(|error| ReadError::Options(error.to_string()))?;
     *level.areas_mut() = areas;
     for (path, soup) in soups {
-        let added = soup.into_mesh(origin).and_then(|mesh| level.add(&mesh, Affine3A::IDENTITY));
-        added.map_err(|error| ParseError::from(error).in_file(path))?;
+        let areas = matcher.triangle_areas(&soup);
+        let added = soup.into_mesh(origin, areas).and_then(|mesh| level.add(&mesh, Affine3A::IDENTITY));
+        added.map_err(|error| Fault::from(error).in_file(path))?;
     }
-    Ok((level, marker.unmatched()))
+    Ok((level, matcher.unmatched_rules()))
 }
 
 /// The names of the areas that no triangle has, `ground` aside. Right after [`read_level`], those are the areas whose
@@ -72,34 +86,33 @@ pub fn unused_areas(level: &Level) -> Vec<&str> {
     unused.filter_map(|area| level.areas().name(area)).collect()
 }
 
-fn check_scale(scale: f64) -> Result<(), ReadError> {
-    if scale > 0.0 && scale.is_finite() {
-        return Ok(());
-    }
-    Err(ReadError::Options(format!("scale must be a positive number, not {scale}")))
-}
-
-/// The file's triangles in the world's space.
-fn read_soup(path: &Path, options: &ReadOptions, marker: &Marker) -> Result<Soup, ReadError> {
+/// Reads a file's triangles, in the world's space.
+fn read_soup(path: &Path, format: LevelFormat, options: &ReadOptions) -> Result<TriangleSoup, ReadError> {
     let bytes = file::read_content(path)?;
-    let soup = match file::extension(path).as_str() {
-        "obj" => obj::read(&bytes, marker),
-        "gltf" | "glb" => Folders::new(path, options.buffer_folder.as_deref())
-            .map_err(ParseError::from)
-            .and_then(|folders| gltf::read(&bytes, &folders, marker)),
-        "stl" => stl::read(&bytes, marker),
-        _ => Err("a level's name must end in .obj, .gltf, .glb or .stl".into()),
+    let soup = match format {
+        LevelFormat::Obj => obj::read(&bytes),
+        LevelFormat::Gltf => gltf::read(&bytes, path, options),
+        #[cfg(feature = "fbx")]
+        LevelFormat::Fbx => fbx::read(&bytes),
+        #[cfg(not(feature = "fbx"))]
+        LevelFormat::Fbx => Err("this build does not read FBX; turn on the feature `fbx` of wayfare-formats".into()),
+        LevelFormat::Ply => ply::read(&bytes),
+        LevelFormat::Stl => stl::read(&bytes),
+        LevelFormat::Png => heightmap::read_png(&bytes, options),
+        LevelFormat::Raw { pixel_bytes } => heightmap::read_raw(&bytes, pixel_bytes, options),
     };
     let mut soup = soup.map_err(|fault| fault.in_file(path))?;
     if soup.triangles.is_empty() {
-        return Err(ParseError::from("it has no triangles; points and lines are ignored").in_file(path));
+        return Err(Fault::from("it has no triangles; points and lines are ignored").in_file(path));
     }
     soup.drop_unused_vertices();
-    for vertex in &mut soup.vertices {
-        *vertex = options.place(*vertex);
+    if !format.is_heightmap() {
+        for vertex in &mut soup.vertices {
+            *vertex = options.to_world_space(*vertex);
+        }
     }
     match soup.vertices.iter().find(|vertex| !vertex.is_finite()) {
-        Some(vertex) => Err(ParseError::from(format!("a transform or the scale puts a vertex at {vertex}")).in_file(path)),
+        Some(vertex) => Err(Fault::from(format!("a transform or the scale puts a vertex at {vertex}")).in_file(path)),
         None => Ok(soup),
     }
 }
