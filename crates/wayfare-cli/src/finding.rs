@@ -6,7 +6,7 @@ use serde::{Serialize, Serializer};
 use wayfare::{DVec3, Finding, Severity};
 use wayfare_formats::BakeFinding;
 
-use crate::output::Point;
+use crate::output::WorldPoint;
 
 #[derive(Serialize)]
 pub struct PrintedFinding {
@@ -14,7 +14,7 @@ pub struct PrintedFinding {
     pub severity: Severity,
     pub kind: &'static str,
     /// Where the finding is. A finding of the bake has no position.
-    position: Option<Point>,
+    position: Option<WorldPoint>,
     #[serde(skip_serializing_if = "Option::is_none")]
     measure: Option<f32>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -29,7 +29,7 @@ impl PrintedFinding {
         Self {
             severity: finding.severity(),
             kind: finding.kind.name(),
-            position: Some(Point::new(origin, finding.position)),
+            position: Some(WorldPoint::new(origin, finding.position)),
             measure: finding.kind.measure(),
             line,
             name: None,

@@ -6,11 +6,11 @@ use wayfare::{Agent, AgentType, Level, NavMesh, Vec3, World};
 use wayfare_formats::{BakeOptions, Scene, Stage, read_world};
 
 use crate::flags::has_extension;
-use crate::output::{Result, tell};
+use crate::output::{Result, print_diagnostic};
 use crate::progress;
 
 /// Reads the scene among some files, if there is one. A scene must be the only file.
-pub fn scene_of(files: &[PathBuf]) -> Result<Option<Scene>> {
+pub fn read_scene_among(files: &[PathBuf]) -> Result<Option<Scene>> {
     match files.iter().find(|file| has_extension(file, &["toml"])) {
         Some(file) if files.len() == 1 => Ok(Some(Scene::read(file)?)),
         Some(file) => Err(format!("{}: a scene names its own level; give no other files", file.display()).into()),
@@ -21,35 +21,35 @@ pub fn scene_of(files: &[PathBuf]) -> Result<Option<Scene>> {
 /// Builds a scene behind a progress bar, and prints its warnings.
 pub fn build(scene: &Scene, options: &BakeOptions) -> Result<Stage> {
     let stage = progress::bake(|progress| scene.build(options, progress))?;
-    stage.warnings.iter().for_each(|warning| tell("warning", warning));
+    stage.warnings.iter().for_each(|warning| print_diagnostic("warning", warning));
     Ok(stage)
 }
 
 /// A world, with the agent type that the user chose and that type's mesh.
-pub struct View {
+pub struct LoadedWorld {
     pub world: World,
     pub agent: AgentType,
     pub mesh: NavMesh,
     pub level: Option<Level>,
 }
 
-impl View {
+impl LoadedWorld {
     /// Opens a `.nav` file or a scene. `agent` is a type's number, or the name that the scene gives it.
     pub fn open(file: &Path, agent: Option<&str>) -> Result<Self> {
-        match scene_of(&[file.to_owned()])? {
-            Some(scene) => Self::of_stage(build(&scene, &BakeOptions::default())?, agent),
+        match read_scene_among(&[file.to_owned()])? {
+            Some(scene) => Self::from_stage(build(&scene, &BakeOptions::default())?, agent),
             None => Self::new(read_world(file)?, None, &[], agent),
         }
         .map_err(|error| format!("{}: {error}", file.display()).into())
     }
 
     /// Makes an agent of the size that the mesh was baked for.
-    pub fn walker(&self, at: Vec3) -> Agent {
+    pub fn fitting_agent(&self, at: Vec3) -> Agent {
         let (radius, height) = self.mesh.settings().map_or((0.0, 0.0), |agent| (agent.radius, agent.height));
         Agent::at(at).radius(radius).height(height)
     }
 
-    pub fn of_stage(stage: Stage, agent: Option<&str>) -> Result<Self> {
+    pub fn from_stage(stage: Stage, agent: Option<&str>) -> Result<Self> {
         Self::new(stage.world, stage.level, &stage.agent_types, agent)
     }
 

@@ -84,7 +84,7 @@ fn main() -> ExitCode {
         // The reader of the output, such as `head`, has stopped because it has all that it wants.
         Err(error) if error.downcast_ref().is_some_and(is_closed_pipe) => ExitCode::SUCCESS,
         Err(error) => {
-            output::tell("error", error);
+            output::print_diagnostic("error", error);
             ExitCode::FAILURE
         }
     }

@@ -43,7 +43,7 @@ impl Output {
 }
 
 /// Writes one line to standard error. Unlike `eprintln`, it does not panic if that is closed.
-pub fn tell(kind: &str, message: impl Display) {
+pub fn print_diagnostic(kind: &str, message: impl Display) {
     let _ = writeln!(io::stderr(), "{kind}: {}", escape_controls(&message.to_string()));
 }
 
@@ -53,21 +53,21 @@ pub fn as_map<S: Serializer>(pairs: &[(&str, impl Serialize)], serializer: S) ->
 }
 
 /// Joins the names of files, for a message.
-pub fn names(paths: &[PathBuf]) -> String {
+pub fn join_paths(paths: &[PathBuf]) -> String {
     paths.iter().map(|path| path.display().to_string()).collect::<Vec<_>>().join(", ")
 }
 
 /// A point in the world's coordinates, printed so that it can be given to a flag.
 #[derive(Clone, Copy, Serialize)]
-pub struct Point([f64; 3]);
+pub struct WorldPoint([f64; 3]);
 
-impl Point {
+impl WorldPoint {
     pub fn new(origin: DVec3, position: Vec3) -> Self {
         Self(wayfare_formats::to_world(origin, position).to_array())
     }
 }
 
-impl Display for Point {
+impl Display for WorldPoint {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let [x, y, z] = self.0;
         write!(f, "{x},{y},{z}")

@@ -6,7 +6,7 @@ use serde::Serialize;
 use wayfare::{Areas, BakeSettings, Level, NavMesh, Vec3, Volume, World};
 use wayfare_formats::escape_controls;
 
-use crate::output::Point;
+use crate::output::WorldPoint;
 
 /// The point that the library's positions are relative to.
 #[derive(Serialize)]
@@ -23,8 +23,8 @@ impl Origin {
 #[derive(Serialize)]
 pub struct LevelSummary {
     triangles: usize,
-    min: Point,
-    max: Point,
+    min: WorldPoint,
+    max: WorldPoint,
     origin: Origin,
     area: f64,
     areas: Vec<String>,
@@ -35,8 +35,8 @@ impl LevelSummary {
         let (min, max) = level.bounds().unwrap_or_default();
         Self {
             triangles: level.triangle_count(),
-            min: Point::new(level.origin(), min),
-            max: Point::new(level.origin(), max),
+            min: WorldPoint::new(level.origin(), min),
+            max: WorldPoint::new(level.origin(), max),
             origin: Origin(level.origin().to_array()),
             area: level.triangles().map(|(corners, _)| triangle_area(corners)).sum(),
             areas: area_names(level.areas()),
@@ -65,8 +65,8 @@ pub struct MeshSummary {
     tiles: usize,
     islands: usize,
     area: f64,
-    min: Point,
-    max: Point,
+    min: WorldPoint,
+    max: WorldPoint,
     origin: Origin,
     areas: Vec<String>,
     /// The default agent type. It is `None` for an imported mesh whose file names no agent.
@@ -82,8 +82,8 @@ pub struct MeshSummary {
 
 #[derive(Serialize)]
 struct VolumeSummary {
-    min: Point,
-    max: Point,
+    min: WorldPoint,
+    max: WorldPoint,
     cell: f32,
     max_radius: f32,
     free_leaves: usize,
@@ -95,7 +95,7 @@ impl VolumeSummary {
         let ((min, max), settings, mut free_leaves) = (volume.bounds(), volume.settings(), 0);
         // The bounds of a volume are always finite.
         _ = volume.visit_cells(min, max, |cell| free_leaves += usize::from(!cell.solid));
-        let [min, max] = [min, max].map(|corner| Point::new(volume.origin(), corner));
+        let [min, max] = [min, max].map(|corner| WorldPoint::new(volume.origin(), corner));
         Self { min, max, cell: settings.cell, max_radius: settings.max_radius, free_leaves, bytes: volume.memory() }
     }
 }
@@ -132,8 +132,8 @@ impl MeshSummary {
             tiles: mesh.tile_count(),
             islands: mesh.island_count(),
             area: mesh.walkable_area(),
-            min: Point::new(mesh.origin(), min),
-            max: Point::new(mesh.origin(), max),
+            min: WorldPoint::new(mesh.origin(), min),
+            max: WorldPoint::new(mesh.origin(), max),
             origin: Origin(mesh.origin().to_array()),
             areas: area_names(mesh.areas()),
             agent: agent_types.first().cloned(),

@@ -66,12 +66,12 @@ impl std::error::Error for WriteError {}
 
 /// What a parser found wrong, before the file's name is added.
 #[derive(Debug)]
-pub(crate) struct Fault {
+pub(crate) struct ParseError {
     line: Option<usize>,
     cause: String,
 }
 
-impl Fault {
+impl ParseError {
     /// Makes an error for a line of a text file, counted from 1.
     pub(crate) fn at(line: usize, cause: impl Into<String>) -> Self {
         Self { line: Some(line), cause: cause.into() }
@@ -82,19 +82,19 @@ impl Fault {
     }
 }
 
-impl From<String> for Fault {
+impl From<String> for ParseError {
     fn from(cause: String) -> Self {
         Self { line: None, cause }
     }
 }
 
-impl From<&str> for Fault {
+impl From<&str> for ParseError {
     fn from(cause: &str) -> Self {
         cause.to_owned().into()
     }
 }
 
-impl From<wayfare::Error> for Fault {
+impl From<wayfare::Error> for ParseError {
     fn from(error: wayfare::Error) -> Self {
         error.to_string().into()
     }

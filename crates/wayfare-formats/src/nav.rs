@@ -5,13 +5,13 @@ use std::path::Path;
 
 use wayfare::{NavMesh, World};
 
-use crate::error::{Fault, ReadError, WriteError};
+use crate::error::{ParseError, ReadError, WriteError};
 use crate::file;
 
 /// Loads the first mesh of a `.nav` file. Any damaged byte is an error.
 pub fn read_nav(path: impl AsRef<Path>) -> Result<NavMesh, ReadError> {
     let path = path.as_ref();
-    NavMesh::from_bytes(&file::read_content(path)?).map_err(|error| Fault::from(error).in_file(path))
+    NavMesh::from_bytes(&file::read_content(path)?).map_err(|error| ParseError::from(error).in_file(path))
 }
 
 /// Saves a `.nav` file in one step, as [`write_file`](crate::write_file) does.
@@ -22,7 +22,7 @@ pub fn write_nav(path: impl AsRef<Path>, mesh: &NavMesh) -> Result<(), WriteErro
 /// Loads a `.nav` file with every agent type, obstacle, area, door and link. Any damaged byte is an error.
 pub fn read_world(path: impl AsRef<Path>) -> Result<World, ReadError> {
     let path = path.as_ref();
-    World::from_bytes(&file::read_content(path)?).map_err(|error| Fault::from(error).in_file(path))
+    World::from_bytes(&file::read_content(path)?).map_err(|error| ParseError::from(error).in_file(path))
 }
 
 /// Saves a world as a `.nav` file in one step. Fails if it has edits that are not published.

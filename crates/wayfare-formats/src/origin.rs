@@ -33,12 +33,12 @@ fn shortest_decimal(origin: f64, offset: f32) -> f64 {
 
 /// The bounding box of some finite points, in the world's coordinates.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Extent {
+pub(crate) struct WorldBounds {
     low: DVec3,
     high: DVec3,
 }
 
-impl Extent {
+impl WorldBounds {
     pub(crate) const EMPTY: Self = Self { low: DVec3::INFINITY, high: DVec3::NEG_INFINITY };
 
     pub(crate) fn with(self, point: DVec3) -> Self {

@@ -7,8 +7,8 @@ use serde::Serialize;
 use wayfare::limits::MAX_SHARDS;
 use wayfare_formats::{Scene, write_file, write_world};
 
-use crate::flags::{BakeFlags, Overwrite, has_extension};
-use crate::output::{Output, Result, as_map, tell};
+use crate::flags::{BakeFlags, OverwriteFlag, has_extension};
+use crate::output::{Output, Result, as_map, print_diagnostic};
 use crate::summary::MeshSummary;
 use crate::{input, progress};
 
@@ -35,7 +35,7 @@ pub struct Args {
     #[arg(long, value_name = "I/N", value_parser = parse_shard)]
     shard: Option<(usize, usize)>,
     #[command(flatten)]
-    overwrite: Overwrite,
+    overwrite: OverwriteFlag,
     #[command(flatten)]
     bake: BakeFlags,
 }
@@ -57,11 +57,11 @@ pub fn run(args: &Args, output: &mut Output) -> Result {
         let name = args.output.display();
         return Err(format!("{name}: this is the name of a level or a scene; name the output FILE.nav").into());
     }
-    let scene = input::scene_of(&args.files)?.unwrap_or_else(|| Scene::from_level(&args.files));
+    let scene = input::read_scene_among(&args.files)?.unwrap_or_else(|| Scene::from_level(&args.files));
     args.overwrite.check([&args.output], &[&args.files, scene.level_files()].concat())?;
     if let Some(part) = args.shard {
         let (shard, warnings) = progress::bake(|progress| scene.build_shard(part, &args.bake.options(), progress))?;
-        warnings.iter().for_each(|warning| tell("warning", warning));
+        warnings.iter().for_each(|warning| print_diagnostic("warning", warning));
         write_file(&args.output, &shard.to_bytes())?;
         return output.print(&BakedShard {
             shard: shard.index() + 1,

@@ -8,8 +8,8 @@ use wayfare::{Agent, CheckSettings, Coloring, DVec3, Drawing, Finding, Severity}
 use wayfare_formats::{Export, Picture, Scene, Stage, parse_point, to_local};
 
 use crate::finding::PrintedFinding;
-use crate::flags::{BakeFlags, Overwrite, PictureFlags};
-use crate::input::{self, View};
+use crate::flags::{BakeFlags, OverwriteFlag, PictureFlags};
+use crate::input::{self, LoadedWorld};
 use crate::output::{Output, Result};
 use crate::progress;
 
@@ -55,7 +55,7 @@ pub struct Args {
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     #[command(flatten)]
-    overwrite: Overwrite,
+    overwrite: OverwriteFlag,
     #[command(flatten)]
     bake: BakeFlags,
     #[command(flatten)]
@@ -71,10 +71,10 @@ enum FailOn {
 
 /// Runs the check, and returns whether the level passes.
 pub fn run(args: &Args, output: &mut Output) -> Result<bool> {
-    let scene = input::scene_of(&args.files)?.unwrap_or_else(|| Scene::from_level(&args.files));
+    let scene = input::read_scene_among(&args.files)?.unwrap_or_else(|| Scene::from_level(&args.files));
     args.overwrite.check(&args.output, &[&args.files, scene.level_files()].concat())?;
     let stage = progress::bake(|progress| scene.build(&args.bake.options(), progress))?;
-    let view = View::of_stage(stage.clone(), args.agent_type.as_deref())?;
+    let view = LoadedWorld::from_stage(stage.clone(), args.agent_type.as_deref())?;
     let findings = scene.check(&stage, &args.settings(&view))?;
     if let Some(file) = &args.output {
         draw(&stage, &view, &findings).save(file, &args.picture.picture(Picture::default().size))?;
@@ -107,17 +107,17 @@ fn list(findings: &[PrintedFinding], shown: usize, output: &mut Output) -> Resul
 }
 
 impl Args {
-    fn settings(&self, view: &View) -> CheckSettings {
+    fn settings(&self, view: &LoadedWorld) -> CheckSettings {
         let mut settings = CheckSettings::default();
         (settings.tolerance, settings.min_area, settings.min_detour) = (self.tolerance, self.min_area, self.min_detour);
         settings.agents =
-            self.spawns.iter().map(|&at| view.walker(to_local(view.mesh.origin(), at))).collect::<Vec<Agent>>();
+            self.spawns.iter().map(|&at| view.fitting_agent(to_local(view.mesh.origin(), at))).collect::<Vec<Agent>>();
         settings.agent_type = view.agent;
         settings
     }
 }
 
-fn draw(stage: &Stage, view: &View, findings: &[(Finding, Option<usize>)]) -> Drawing {
+fn draw(stage: &Stage, view: &LoadedWorld, findings: &[(Finding, Option<usize>)]) -> Drawing {
     let mut drawing = Drawing::new(view.mesh.origin());
     stage.level.iter().for_each(|level| _ = drawing.add_level(level));
     drawing.add_mesh(&view.mesh, Coloring::Islands).add_items(&view.world, view.agent);

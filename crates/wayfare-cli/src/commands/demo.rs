@@ -9,8 +9,8 @@ use wayfare::{BakeSettings, Coloring, Drawing, Filter, NavMesh, PathStatus};
 use wayfare_formats::{BakeOptions, Export, Picture, Recording, Scene, Simulation};
 use wayfare_formats::{castle, castle_route, escape_controls, write_nav, write_scene};
 
-use crate::flags::Overwrite;
-use crate::output::{Output, Point, Result};
+use crate::flags::OverwriteFlag;
+use crate::output::{Output, Result, WorldPoint};
 use crate::progress;
 
 const SIEGE: &str = include_str!("siege.toml");
@@ -27,7 +27,7 @@ pub struct Args {
     #[arg(long, value_name = "FOLDER")]
     save: Option<PathBuf>,
     #[command(flatten)]
-    overwrite: Overwrite,
+    overwrite: OverwriteFlag,
 }
 
 pub fn run(args: &Args, output: &mut Output) -> Result {
@@ -61,8 +61,8 @@ pub fn run(args: &Args, output: &mut Output) -> Result {
         triangles: level.triangle_count(),
         polygons: mesh.polygon_count(),
         seconds: report.total.as_secs_f64(),
-        from: Point::new(mesh.origin(), from),
-        to: Point::new(mesh.origin(), to),
+        from: WorldPoint::new(mesh.origin(), from),
+        to: WorldPoint::new(mesh.origin(), to),
         length: path.length(),
         picture: std::path::absolute(&args.output)?.display().to_string(),
     })
@@ -79,8 +79,8 @@ struct DemoReport {
     triangles: usize,
     polygons: usize,
     seconds: f64,
-    from: Point,
-    to: Point,
+    from: WorldPoint,
+    to: WorldPoint,
     length: f32,
     picture: String,
     agents: usize,

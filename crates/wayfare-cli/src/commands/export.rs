@@ -7,9 +7,11 @@ use serde::Serialize;
 use wayfare::{Coloring, DVec3, Drawing, Level, NavMesh, PathStatus};
 use wayfare_formats::{Export, Picture, Scene, escape_controls, parse_point, to_local};
 
-use crate::flags::{FilterFlags, Flier, LevelFlags, Overwrite, PictureFlags, Snap, Who, has_extension};
-use crate::input::{self, View};
-use crate::output::{Output, Result, names, tell};
+use crate::flags::{
+    AgentTypeFlags, FilterFlags, FlightFlags, LevelFlags, OverwriteFlag, PictureFlags, SnapFlag, has_extension,
+};
+use crate::input::{self, LoadedWorld};
+use crate::output::{Output, Result, join_paths, print_diagnostic};
 
 #[derive(clap::Args)]
 #[command(
@@ -42,9 +44,9 @@ pub struct Args {
     #[arg(long, value_name = "HEIGHT", allow_hyphen_values = true)]
     cells: Option<f64>,
     #[command(flatten)]
-    overwrite: Overwrite,
+    overwrite: OverwriteFlag,
     #[command(flatten)]
-    who: Who,
+    who: AgentTypeFlags,
     #[command(flatten)]
     path: PathFlags,
     #[command(flatten)]
@@ -70,11 +72,11 @@ struct PathFlags {
     #[arg(long, value_name = "X,Y,Z", value_parser = parse_point, allow_hyphen_values = true, requires = "from")]
     to: Option<DVec3>,
     #[command(flatten)]
-    snap: Snap,
+    snap: SnapFlag,
     #[command(flatten)]
     filter: FilterFlags,
     #[command(flatten)]
-    flier: Flier,
+    flier: FlightFlags,
 }
 
 fn parse_numbers<const N: usize>(text: &str) -> std::result::Result<[f64; N], String> {
@@ -86,7 +88,7 @@ fn parse_numbers<const N: usize>(text: &str) -> std::result::Result<[f64; N], St
 }
 
 pub fn run(args: &Args, output: &mut Output) -> Result {
-    let scene = input::scene_of(&args.files)?;
+    let scene = input::read_scene_among(&args.files)?;
     let level_files = scene.as_ref().map(Scene::level_files).unwrap_or_default();
     args.overwrite.check([&args.output], &[&args.files, level_files].concat())?;
     let (level, view) = args.read(scene.as_ref())?;
@@ -109,25 +111,25 @@ pub fn run(args: &Args, output: &mut Output) -> Result {
         drawing.crop(a.min(b), a.max(b));
     }
     if drawing.is_empty() {
-        return Err(format!("{}: nothing lies within --storey and --region", names(&args.files)).into());
+        return Err(format!("{}: nothing lies within --storey and --region", join_paths(&args.files)).into());
     }
     drawing.save(&args.output, &args.picture.picture(Picture::default().size))?;
     output.print(&Written { output: args.output.display().to_string() })
 }
 
 impl Args {
-    fn read(&self, scene: Option<&Scene>) -> Result<(Option<Level>, Option<View>)> {
+    fn read(&self, scene: Option<&Scene>) -> Result<(Option<Level>, Option<LoadedWorld>)> {
         if let Some(scene) = scene {
-            let mut view = View::of_stage(input::build(scene, &self.level.options())?, self.who.agent_type())?;
+            let mut view = LoadedWorld::from_stage(input::build(scene, &self.level.options())?, self.who.agent_type())?;
             return Ok((view.level.take(), Some(view)));
         }
         let (navs, levels): (Vec<_>, Vec<_>) =
             self.files.iter().cloned().partition(|file| has_extension(file, &["nav"]));
         if navs.len() > 1 {
-            return Err(format!("{}: only one navmesh is drawn at a time", names(&navs)).into());
+            return Err(format!("{}: only one navmesh is drawn at a time", join_paths(&navs)).into());
         }
         let level = (!levels.is_empty()).then(|| self.level.read(&levels));
-        Ok((level.transpose()?, navs.first().map(|nav| View::open(nav, self.who.agent_type())).transpose()?))
+        Ok((level.transpose()?, navs.first().map(|nav| LoadedWorld::open(nav, self.who.agent_type())).transpose()?))
     }
 
     /// Returns two opposite corners of the box to keep, if `--storey` or `--region` is given.
@@ -150,9 +152,9 @@ impl From<Colors> for Coloring {
 }
 
 impl PathFlags {
-    fn draw(&self, view: Option<&View>, who: &Who, drawing: &mut Drawing) -> Result {
+    fn draw(&self, view: Option<&LoadedWorld>, who: &AgentTypeFlags, drawing: &mut Drawing) -> Result {
         let Some(ends) = self.from.zip(self.to) else { return Ok(()) };
-        let View { world, mesh, .. } = view.ok_or("a path needs a .nav file among the inputs")?;
+        let LoadedWorld { world, mesh, .. } = view.ok_or("a path needs a .nav file among the inputs")?;
         let [from, to] = [ends.0, ends.1].map(|end| to_local(mesh.origin(), end));
         let (status, points) = if let Some((volume, radius)) = self.flier.resolve(world)? {
             let filter = self.filter.filter(mesh, who)?;
@@ -166,8 +168,8 @@ impl PathFlags {
         };
         match status {
             PathStatus::Complete => {}
-            PathStatus::Invalid(reason) => tell("warning", format!("there is no path to draw: {reason}")),
-            _ => tell("warning", "the path is partial: its goal cannot be reached"),
+            PathStatus::Invalid(reason) => print_diagnostic("warning", format!("there is no path to draw: {reason}")),
+            _ => print_diagnostic("warning", "the path is partial: its goal cannot be reached"),
         }
         drawing.add_path(&points);
         Ok(())

@@ -5,8 +5,8 @@ use std::slice;
 
 use wayfare_formats::{import_mesh, write_world};
 
-use crate::flags::Overwrite;
-use crate::output::{Output, Result, tell};
+use crate::flags::OverwriteFlag;
+use crate::output::{Output, Result, print_diagnostic};
 use crate::summary::MeshSummary;
 
 #[derive(clap::Args)]
@@ -17,14 +17,14 @@ pub struct Args {
     #[arg(short, long, value_name = "FILE.nav")]
     output: PathBuf,
     #[command(flatten)]
-    overwrite: Overwrite,
+    overwrite: OverwriteFlag,
 }
 
 pub fn run(args: &Args, output: &mut Output) -> Result {
     args.overwrite.check([&args.output], slice::from_ref(&args.file))?;
     let imported = import_mesh(&args.file)?;
     for warning in &imported.warnings {
-        tell("warning", format!("{}: {warning}", args.file.display()));
+        print_diagnostic("warning", format!("{}: {warning}", args.file.display()));
     }
     write_world(&args.output, &imported.world)?;
     output.print(&MeshSummary::new(&imported.world, &[]))

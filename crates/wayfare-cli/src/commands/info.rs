@@ -19,7 +19,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, output: &mut Output) -> Result {
-    if let Some(scene) = input::scene_of(&args.files)? {
+    if let Some(scene) = input::read_scene_among(&args.files)? {
         let stage = input::build(&scene, &args.level.options())?;
         return output.print(&MeshSummary::new(&stage.world, &stage.agent_types));
     }

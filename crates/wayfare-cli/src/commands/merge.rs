@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use wayfare_formats::{merge_shards, write_world};
 
-use crate::flags::{Overwrite, has_extension};
-use crate::output::{Output, Result, tell};
+use crate::flags::{OverwriteFlag, has_extension};
+use crate::output::{Output, Result, print_diagnostic};
 use crate::summary::MeshSummary;
 
 #[derive(clap::Args)]
@@ -27,7 +27,7 @@ pub struct Args {
     #[arg(long, value_name = "N")]
     threads: Option<usize>,
     #[command(flatten)]
-    overwrite: Overwrite,
+    overwrite: OverwriteFlag,
 }
 
 pub fn run(args: &Args, output: &mut Output) -> Result {
@@ -37,7 +37,7 @@ pub fn run(args: &Args, output: &mut Output) -> Result {
     }
     args.overwrite.check([&args.output], &args.shards)?;
     let stage = merge_shards(&args.shards, args.threads.unwrap_or(0))?;
-    stage.warnings.iter().for_each(|warning| tell("warning", warning));
+    stage.warnings.iter().for_each(|warning| print_diagnostic("warning", warning));
     write_world(&args.output, &stage.world)?;
     output.print(&MeshSummary::new(&stage.world, &stage.agent_types))
 }

@@ -7,9 +7,9 @@ use serde::Serialize;
 use wayfare::DVec3;
 use wayfare_formats::{escape_controls, parse_point, read_queries, to_local};
 
-use crate::flags::{Snap, Who};
-use crate::input::View;
-use crate::output::{Output, Point, Result};
+use crate::flags::{AgentTypeFlags, SnapFlag};
+use crate::input::LoadedWorld;
+use crate::output::{Output, Result, WorldPoint};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -24,13 +24,13 @@ pub struct Args {
     #[arg(long, value_name = "FILE", conflicts_with = "at")]
     queries: Option<PathBuf>,
     #[command(flatten)]
-    snap: Snap,
+    snap: SnapFlag,
     #[command(flatten)]
-    who: Who,
+    who: AgentTypeFlags,
 }
 
 pub fn run(args: &Args, output: &mut Output) -> Result {
-    let mesh = View::open(&args.nav, args.who.agent_type())?.mesh;
+    let mesh = LoadedWorld::open(&args.nav, args.who.agent_type())?.mesh;
     let (mut query, filter) = (args.snap.query(&mesh)?, args.who.filter()?);
     let points = match &args.queries {
         Some(path) => read_queries::<1>(path)?.into_flattened(),
@@ -42,7 +42,7 @@ pub fn run(args: &Args, output: &mut Output) -> Result {
         let area = nearest.map(|location| mesh.polygon(location.polygon)).transpose()?.map(|polygon| polygon.area());
         output.print(&NearestAnswer {
             found: nearest.is_some(),
-            position: nearest.map(|location| Point::new(mesh.origin(), location.position)),
+            position: nearest.map(|location| WorldPoint::new(mesh.origin(), location.position)),
             distance: nearest.map(|location| location.position.distance(point)),
             area: area.and_then(|area| mesh.areas().name(area)),
         })?;
@@ -53,7 +53,7 @@ pub fn run(args: &Args, output: &mut Output) -> Result {
 #[derive(Serialize)]
 struct NearestAnswer<'a> {
     found: bool,
-    position: Option<Point>,
+    position: Option<WorldPoint>,
     distance: Option<f32>,
     area: Option<&'a str>,
 }

@@ -8,9 +8,9 @@ use wayfare::{BatchSettings, FlightPath, Path, PathStatus, Vec3, World};
 use wayfare_formats::link_kind_name;
 
 use crate::finding::PrintedFinding;
-use crate::flags::{Ends, FilterFlags, Flier, Snap, Who};
-use crate::input::View;
-use crate::output::{Output, Point, Result, tell};
+use crate::flags::{AgentTypeFlags, EndpointFlags, FilterFlags, FlightFlags, SnapFlag};
+use crate::input::LoadedWorld;
+use crate::output::{Output, Result, WorldPoint, print_diagnostic};
 
 /// How many paths are found before they are printed, which bounds the memory.
 const BATCH: usize = 4096;
@@ -28,15 +28,15 @@ pub struct Args {
     #[arg(value_name = "FILE.nav")]
     nav: PathBuf,
     #[command(flatten)]
-    ends: Ends,
+    ends: EndpointFlags,
     #[command(flatten)]
-    snap: Snap,
+    snap: SnapFlag,
     #[command(flatten)]
-    who: Who,
+    who: AgentTypeFlags,
     #[command(flatten)]
     filter: FilterFlags,
     #[command(flatten)]
-    flier: Flier,
+    flier: FlightFlags,
     /// Add points between the corners, so that the line follows the ground
     #[arg(long, conflicts_with = "fly")]
     follow_ground: bool,
@@ -52,8 +52,8 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, output: &mut Output) -> Result {
-    let view = View::open(&args.nav, args.who.agent_type())?;
-    let View { world, mesh, level, .. } = &view;
+    let view = LoadedWorld::open(&args.nav, args.who.agent_type())?;
+    let LoadedWorld { world, mesh, level, .. } = &view;
     let (filter, ends) = (args.filter.filter(mesh, &args.who)?, args.ends.read(mesh)?);
     let mut settings = BatchSettings::default();
     (settings.snap, settings.exact, settings.follow_ground) = (args.snap.metres, args.exact, args.follow_ground);
@@ -66,8 +66,8 @@ pub fn run(args: &Args, output: &mut Output) -> Result {
         } else {
             let paths = mesh.paths(batch, &filter, &settings)?;
             for path in paths.iter().filter(|path| args.exact && !path.is_exact() && !path.points().is_empty()) {
-                let start = Point::new(mesh.origin(), path.points()[0]);
-                tell(
+                let start = WorldPoint::new(mesh.origin(), path.points()[0]);
+                print_diagnostic(
                     "warning",
                     format!(
                         "the exact search from {start} met a degenerate polygon, so this path may be a little too long"
@@ -78,7 +78,7 @@ pub fn run(args: &Args, output: &mut Output) -> Result {
         };
         for (mut answer, &(from, to)) in answers.into_iter().zip(batch) {
             if args.explain && answer.status != "complete" {
-                let walker = view.walker(from).filter(filter.clone());
+                let walker = view.fitting_agent(from).filter(filter.clone());
                 let agent = flier.map_or(walker.clone(), |(_, radius)| walker.fly(true).radius(radius));
                 let why = world.explain(level.as_ref(), &agent, to, settings.snap)?;
                 answer.why = why.map(|why| PrintedFinding::new(mesh.origin(), &why, None));
@@ -98,7 +98,7 @@ struct PathAnswer<'a> {
     why: Option<PrintedFinding>,
     length: f32,
     cost: f32,
-    points: Vec<Point>,
+    points: Vec<WorldPoint>,
     links: Vec<PathLink<'a>>,
     /// The names of the doors that the path passes through.
     doors: Vec<&'a str>,
@@ -120,7 +120,7 @@ impl<'a> PathAnswer<'a> {
             PathStatus::Invalid(reason) => ("invalid", Some(reason.to_string())),
             _ => ("partial", None),
         };
-        let points = points.iter().map(|&point| Point::new(world.mesh().origin(), point)).collect();
+        let points = points.iter().map(|&point| WorldPoint::new(world.mesh().origin(), point)).collect();
         Self { status, reason, why: None, length, cost: length, points, links: Vec::new(), doors: Vec::new() }
     }
 

@@ -7,9 +7,9 @@ use serde::Serialize;
 use wayfare::{CrossedPolygons, DoorId, Error, Ray, World};
 use wayfare_formats::escape_controls;
 
-use crate::flags::{Ends, FilterFlags, Snap, Who};
-use crate::input::View;
-use crate::output::{Output, Point, Result};
+use crate::flags::{AgentTypeFlags, EndpointFlags, FilterFlags, SnapFlag};
+use crate::input::LoadedWorld;
+use crate::output::{Output, Result, WorldPoint};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -17,17 +17,17 @@ pub struct Args {
     #[arg(value_name = "FILE.nav")]
     nav: PathBuf,
     #[command(flatten)]
-    ends: Ends,
+    ends: EndpointFlags,
     #[command(flatten)]
-    snap: Snap,
+    snap: SnapFlag,
     #[command(flatten)]
-    who: Who,
+    who: AgentTypeFlags,
     #[command(flatten)]
     filter: FilterFlags,
 }
 
 pub fn run(args: &Args, output: &mut Output) -> Result {
-    let View { world, mesh, .. } = View::open(&args.nav, args.who.agent_type())?;
+    let LoadedWorld { world, mesh, .. } = LoadedWorld::open(&args.nav, args.who.agent_type())?;
     let mut crossed = CrossedPolygons::with_capacity(0);
     let (mut query, filter) = (args.snap.query(&mesh)?, args.filter.filter(&mesh, &args.who)?);
     for (from, to) in args.ends.read(&mesh)? {
@@ -42,7 +42,7 @@ pub fn run(args: &Args, output: &mut Output) -> Result {
 #[derive(Default, Serialize)]
 struct RayAnswer<'a> {
     status: &'static str,
-    position: Option<Point>,
+    position: Option<WorldPoint>,
     distance: f32,
     cost: f32,
     normal: Option<[f32; 3]>,
@@ -57,7 +57,7 @@ impl<'a> RayAnswer<'a> {
         let (mesh, name) = (world.mesh(), |id| world.door(id).map_or("", |door| &door.name));
         Self {
             status: if ray.blocked { "blocked" } else { "clear" },
-            position: Some(Point::new(mesh.origin(), ray.end.position)),
+            position: Some(WorldPoint::new(mesh.origin(), ray.end.position)),
             distance: ray.distance,
             cost: ray.cost,
             normal: ray.normal.map(Into::into),

@@ -8,8 +8,8 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use serde::Serialize;
 use wayfare_formats::{BakeOptions, Recorder, Recording, Scene, Simulation};
 
-use crate::flags::{BakeFlags, Overwrite, PictureFlags, has_extension};
-use crate::output::{Output, Result, as_map, tell};
+use crate::flags::{BakeFlags, OverwriteFlag, PictureFlags, has_extension};
+use crate::output::{Output, Result, as_map, print_diagnostic};
 use crate::{input, progress};
 
 #[derive(clap::Args)]
@@ -36,7 +36,7 @@ pub struct Args {
     #[arg(long, value_name = "FILE.gif")]
     gif: Option<PathBuf>,
     #[command(flatten)]
-    overwrite: Overwrite,
+    overwrite: OverwriteFlag,
     #[command(flatten)]
     bake: BakeFlags,
     #[command(flatten)]
@@ -67,7 +67,7 @@ pub fn run(args: &Args, output: &mut Output) -> Result {
 /// Runs a scene to its end.
 pub fn play(scene: &Scene, options: &BakeOptions, recording: &Recording) -> Result<Simulation> {
     let mut simulation = Simulation::new(scene, input::build(scene, options)?)?;
-    simulation.warnings().iter().for_each(|warning| tell("warning", warning));
+    simulation.warnings().iter().for_each(|warning| print_diagnostic("warning", warning));
     let mut recorder = Recorder::new(&simulation, recording)?;
     let (done, ticks) = (AtomicU64::new(0), simulation.ticks());
     let work = || -> Result {

@@ -12,13 +12,13 @@ pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
 
 /// What a command may replace. Every command that writes a file has this flag, and checks all of its outputs with it.
 #[derive(clap::Args)]
-pub struct Overwrite {
+pub struct OverwriteFlag {
     /// Replace an output even if Wayfare did not write it, or it has been changed since
     #[arg(long)]
     pub force: bool,
 }
 
-impl Overwrite {
+impl OverwriteFlag {
     /// Refuses outputs that would replace an input, each other or somebody's work, or that have no folder to go in.
     pub fn check<'a>(&self, outputs: impl IntoIterator<Item = &'a PathBuf>, inputs: &[PathBuf]) -> Result {
         let mut taken = Vec::new();

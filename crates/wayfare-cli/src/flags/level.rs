@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use wayfare::Level;
 use wayfare_formats::{AreaRule, BakeOptions, ReadOptions, Up, unused_areas};
 
-use crate::output::{Result, tell};
+use crate::output::{Result, print_diagnostic};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Level")]
@@ -67,7 +67,7 @@ impl LevelFlags {
         (options.gltf_scene, options.heightmap, options.cell) = (given.gltf_scene, given.heightmap, given.cell);
         let level = wayfare_formats::read_level(paths, &options)?;
         for name in unused_areas(&level) {
-            tell("warning", format!("no triangle got the area {name:?}"));
+            print_diagnostic("warning", format!("no triangle got the area {name:?}"));
         }
         Ok(level)
     }

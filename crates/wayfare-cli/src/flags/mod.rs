@@ -7,7 +7,7 @@ mod picture;
 mod query;
 
 pub use bake::BakeFlags;
-pub use files::{Overwrite, has_extension};
+pub use files::{OverwriteFlag, has_extension};
 pub use level::LevelFlags;
 pub use picture::PictureFlags;
-pub use query::{Ends, FilterFlags, Flier, Snap, Who};
+pub use query::{AgentTypeFlags, EndpointFlags, FilterFlags, FlightFlags, SnapFlag};

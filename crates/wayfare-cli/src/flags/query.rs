@@ -10,7 +10,7 @@ use crate::summary::area_names;
 
 /// One pair of points, or a file of them.
 #[derive(clap::Args)]
-pub struct Ends {
+pub struct EndpointFlags {
     /// The start
     #[arg(long, value_name = "X,Y,Z", value_parser = parse_point, allow_hyphen_values = true)]
     #[arg(requires = "to", required_unless_present = "queries")]
@@ -23,7 +23,7 @@ pub struct Ends {
     queries: Option<PathBuf>,
 }
 
-impl Ends {
+impl EndpointFlags {
     /// Returns each start and goal, measured from the mesh's origin.
     pub fn read(&self, mesh: &NavMesh) -> Result<Vec<(Vec3, Vec3)>> {
         let pairs = match &self.queries {
@@ -35,13 +35,13 @@ impl Ends {
 }
 
 #[derive(clap::Args)]
-pub struct Snap {
+pub struct SnapFlag {
     /// The furthest that a point may lie from the mesh
     #[arg(long = "snap", default_value_t = 2.0, value_name = "METRES", allow_negative_numbers = true)]
     pub metres: f32,
 }
 
-impl Snap {
+impl SnapFlag {
     pub fn query(&self, mesh: &NavMesh) -> Result<Query> {
         let mut query = mesh.query();
         query.set_snap(self.metres)?;
@@ -51,7 +51,7 @@ impl Snap {
 
 /// The flags that send a query through the volume.
 #[derive(clap::Args)]
-pub struct Flier {
+pub struct FlightFlags {
     /// Go through the volume, as a sphere
     #[arg(long, conflicts_with = "agent_type")]
     pub fly: bool,
@@ -63,7 +63,7 @@ pub struct Flier {
     altitude: Option<[f32; 2]>,
 }
 
-impl Flier {
+impl FlightFlags {
     /// Makes a query that has the filter, the snap distance and the flags' range of altitude.
     pub fn query(&self, volume: &Volume, filter: &Filter, snap: f32) -> Result<FlightQuery> {
         let mut query = volume.query();
@@ -92,7 +92,7 @@ fn parse_altitude(text: &str) -> std::result::Result<[f32; 2], String> {
 
 /// The agent type whose mesh is used, and the keys that the agent holds.
 #[derive(clap::Args)]
-pub struct Who {
+pub struct AgentTypeFlags {
     /// Whose mesh to use: a number from 0, as `info` lists them, or a name if the input is a scene
     #[arg(long, value_name = "TYPE")]
     agent_type: Option<String>,
@@ -101,7 +101,7 @@ pub struct Who {
     keys: Vec<u8>,
 }
 
-impl Who {
+impl AgentTypeFlags {
     pub fn agent_type(&self) -> Option<&str> {
         self.agent_type.as_deref()
     }
@@ -129,7 +129,7 @@ fn parse_cost(text: &str) -> std::result::Result<(String, f32), &'static str> {
 }
 
 impl FilterFlags {
-    pub fn filter(&self, mesh: &NavMesh, who: &Who) -> Result<Filter> {
+    pub fn filter(&self, mesh: &NavMesh, who: &AgentTypeFlags) -> Result<Filter> {
         let mut filter = who.filter()?;
         for (name, cost) in &self.costs {
             filter.set_cost(find_area(mesh, name)?, *cost).map_err(|error| format!("the area {name:?}: {error}"))?;

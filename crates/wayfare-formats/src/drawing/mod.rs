@@ -14,7 +14,7 @@ use std::path::Path;
 use wayfare::Drawing;
 
 use crate::error::WriteError;
-use crate::file::{self, Draft};
+use crate::file::{self, PendingFile};
 use crate::stamp::Stamp;
 pub use picture::Picture;
 pub(crate) use picture::{GifWriter, Marker};
@@ -84,6 +84,6 @@ impl Export for Drawing {
             _ => Err(io::Error::new(io::ErrorKind::InvalidInput, "its name must end in .obj, .glb, .svg or .png")),
         };
         let (bytes, stamp) = content.map_err(|error| WriteError { path: path.to_owned(), error })?;
-        Draft::new(path, Some(stamp))?.complete(&bytes)
+        PendingFile::new(path, Some(stamp))?.write_and_commit(&bytes)
     }
 }

@@ -7,5 +7,5 @@ mod write;
 pub use read::read_text;
 pub(crate) use read::{check_signature, extension, folder_of, read_at_most, read_content};
 pub use temporary::discard_unfinished_files;
-pub(crate) use write::Draft;
+pub(crate) use write::PendingFile;
 pub use write::{write_file, write_scene};

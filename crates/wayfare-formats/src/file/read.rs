@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use crate::error::{Fault, ReadError};
+use crate::error::{ParseError, ReadError};
 use crate::limits::MAX_FILE_BYTES;
 
 /// The first bytes of files that stand in for or wrap the one that the user meant, each with its advice.
@@ -26,13 +26,13 @@ pub(crate) fn read_at_most(path: &Path, limit: u64) -> Result<Vec<u8>, ReadError
     }
     // A pipe states no size.
     if stated_size.max(bytes.len() as u64) > limit {
-        return Err(Fault::from(format!("it is past the limit of {} GiB", limit >> 30)).in_file(path));
+        return Err(ParseError::from(format!("it is past the limit of {} GiB", limit >> 30)).in_file(path));
     }
     Ok(bytes)
 }
 
 /// Refuses a file that only stands in for or wraps the one that the user meant.
-pub(crate) fn check_signature(bytes: &[u8]) -> Result<(), Fault> {
+pub(crate) fn check_signature(bytes: &[u8]) -> Result<(), ParseError> {
     let content = bytes.trim_ascii_start();
     let begins = |start: &[u8]| content.get(..start.len()).is_some_and(|found| found.eq_ignore_ascii_case(start));
     WRONG_FILE_SIGNATURES.iter().find(|(start, _)| begins(start)).map_or(Ok(()), |&(_, cause)| Err(cause.into()))
@@ -51,7 +51,7 @@ pub fn read_text(path: impl AsRef<Path>) -> Result<String, ReadError> {
     let path = path.as_ref();
     match encoding_rs::UTF_8.decode(&read_content(path)?) {
         (text, _, false) => Ok(text.into_owned()),
-        _ => Err(Fault::from("its text is not UTF-8; save it as UTF-8").in_file(path)),
+        _ => Err(ParseError::from("its text is not UTF-8; save it as UTF-8").in_file(path)),
     }
 }
 

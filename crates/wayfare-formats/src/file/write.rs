@@ -12,19 +12,19 @@ use crate::stamp::Stamp;
 ///
 /// The file keeps its permissions, and a symbolic link is followed. A device or a pipe is simply written to.
 pub fn write_file(path: impl AsRef<Path>, bytes: &[u8]) -> Result<(), WriteError> {
-    Draft::new(path.as_ref(), None)?.complete(bytes)
+    PendingFile::new(path.as_ref(), None)?.write_and_commit(bytes)
 }
 
 /// Saves a scene that a program made, as [`write_file`] does. A comment at its end keeps it
 /// [replaceable](crate::is_replaceable) until somebody edits it.
 pub fn write_scene(path: impl AsRef<Path>, text: &str) -> Result<(), WriteError> {
-    Draft::new(path.as_ref(), Some(Stamp::Comment))?.complete(format!("{}\n", text.trim_end()).as_bytes())
+    PendingFile::new(path.as_ref(), Some(Stamp::Comment))?.write_and_commit(format!("{}\n", text.trim_end()).as_bytes())
 }
 
 /// An output that is being written. It replaces the file at its path when it is committed, and leaves no trace if it
 /// is dropped before that.
 #[derive(Debug)]
-pub(crate) struct Draft {
+pub(crate) struct PendingFile {
     /// The path as the caller gave it, for messages.
     path: PathBuf,
     /// This field precedes `temporary`, so that the file is closed before it is removed.
@@ -34,7 +34,7 @@ pub(crate) struct Draft {
     stamp: Option<Stamp>,
 }
 
-impl Draft {
+impl PendingFile {
     pub(crate) fn new(path: &Path, stamp: Option<Stamp>) -> Result<Self, WriteError> {
         let (file, temporary) = open(path).map_err(|error| WriteError { path: path.to_owned(), error })?;
         Ok(Self { path: path.to_owned(), out: BufWriter::new(file), temporary, stamp })
@@ -49,7 +49,7 @@ impl Draft {
     }
 
     /// Writes the whole content, and puts the file in its place.
-    pub(crate) fn complete(mut self, bytes: &[u8]) -> Result<(), WriteError> {
+    pub(crate) fn write_and_commit(mut self, bytes: &[u8]) -> Result<(), WriteError> {
         self.write(|out| out.write_all(bytes))?;
         self.sync()?;
         self.commit()

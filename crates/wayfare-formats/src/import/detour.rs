@@ -5,8 +5,8 @@ use wayfare::{Area, Areas, Error, Link, PolygonMesh, Vec3, World};
 
 use super::build::build_mesh;
 use super::detour_tile::{self, DetourTile, OffMeshConnection, u32_at};
-use crate::error::Fault;
-use crate::origin::{Extent, to_local, to_world};
+use crate::error::ParseError;
+use crate::origin::{WorldBounds, to_local, to_world};
 
 pub(super) const MAGIC: &[u8] = b"TESM";
 const VERSION: u32 = 1;
@@ -20,10 +20,10 @@ const BORDER_TOLERANCE: f32 = 0.01;
 /// The least radius that Wayfare's agents have, in metres. A set that was eroded by less counts as not eroded.
 const MIN_RADIUS: f32 = 0.05;
 
-pub(super) fn read(bytes: &[u8], warnings: &mut Vec<String>) -> Result<World, Fault> {
+pub(super) fn read(bytes: &[u8], warnings: &mut Vec<String>) -> Result<World, ParseError> {
     let tiles = parse_tiles(bytes)?;
     let vertices = || tiles.iter().flat_map(|tile| &tile.vertices).copied();
-    let origin = vertices().map(Vec3::as_dvec3).fold(Extent::EMPTY, Extent::with).origin()?;
+    let origin = vertices().map(Vec3::as_dvec3).fold(WorldBounds::EMPTY, WorldBounds::with).origin()?;
     let local = |point: Vec3| to_local(origin, point.as_dvec3());
     let mut polygons = PolygonMesh::new(vertices().map(|vertex| local(snap_to_tile_border(vertex, bytes))));
     polygons.set_origin(origin)?;
@@ -96,7 +96,7 @@ fn add_tile(
     tile: &DetourTile,
     first: u32,
     local: impl Fn(Vec3) -> Vec3,
-) -> Result<(), Fault> {
+) -> Result<(), ParseError> {
     for polygon in tile.polygons.iter().filter(|polygon| polygon.has_flags) {
         let areas = polygons.areas_mut();
         let area = if polygon.is_disabled { disabled_area(areas)? } else { area(areas, polygon.area)? };

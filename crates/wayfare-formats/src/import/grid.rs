@@ -3,10 +3,10 @@
 use wayfare::limits::MAX_COORDINATE;
 use wayfare::{Area, Areas, NavMesh};
 
-use crate::error::Fault;
+use crate::error::ParseError;
 use crate::text::{self, quote};
 
-pub(super) fn read(bytes: &[u8]) -> Result<NavMesh, Fault> {
+pub(super) fn read(bytes: &[u8]) -> Result<NavMesh, ParseError> {
     let text = text::decode(bytes);
     let mut lines = text::lines(&text).filter(|(_, line)| !line.is_empty());
     let (width, height) = header(&mut lines)?;
@@ -17,11 +17,11 @@ pub(super) fn read(bytes: &[u8]) -> Result<NavMesh, Fault> {
         cells.extend(line.chars().map(|cell| matches!(cell, '.' | 'G').then_some(Area::GROUND)));
         let found = cells.len() - row * width;
         if found != width {
-            return Err(Fault::at(number, format!("the row has {found} cells, but the width is {width}")));
+            return Err(ParseError::at(number, format!("the row has {found} cells, but the width is {width}")));
         }
     }
     if let Some((number, _)) = lines.next() {
-        return Err(Fault::at(number, format!("there are more rows than the height of {height}")));
+        return Err(ParseError::at(number, format!("there are more rows than the height of {height}")));
     }
     if cells.iter().all(Option::is_none) {
         return Err("nothing is walkable: no cell is `.`".into());
@@ -30,19 +30,24 @@ pub(super) fn read(bytes: &[u8]) -> Result<NavMesh, Fault> {
 }
 
 /// Reads the lines up to `map`, and returns the width and the height.
-fn header<'a>(lines: &mut impl Iterator<Item = (usize, &'a str)>) -> Result<(usize, usize), Fault> {
+fn header<'a>(lines: &mut impl Iterator<Item = (usize, &'a str)>) -> Result<(usize, usize), ParseError> {
     let (mut width, mut height) = (None, None);
     for (number, line) in lines {
-        let size = |word: &str| parse_size(word).map_err(|cause| Fault::at(number, cause));
+        let size = |word: &str| parse_size(word).map_err(|cause| ParseError::at(number, cause));
         match line.to_lowercase().split_whitespace().collect::<Vec<_>>()[..] {
             ["type", _] => {}
             ["width", word] => width = Some(size(word)?),
             ["height", word] => height = Some(size(word)?),
             ["map"] => {
-                return width.zip(height).ok_or_else(|| Fault::at(number, "`width` and `height` must come first"));
+                return width.zip(height).ok_or_else(|| ParseError::at(number, "`width` and `height` must come first"));
             }
             [word, ..] if word.starts_with('#') => {}
-            _ => return Err(Fault::at(number, format!("{} is not `type`, `height`, `width` or `map`", quote(line)))),
+            _ => {
+                return Err(ParseError::at(
+                    number,
+                    format!("{} is not `type`, `height`, `width` or `map`", quote(line)),
+                ));
+            }
         }
     }
     Err("it is cut short: it has no `map` line".into())

@@ -11,7 +11,7 @@ use wayfare::DVec3;
 use super::names::{NameId, NameListId, NameTable, TriangleNames};
 use super::soup::{TriangleSoup, check_counts};
 use super::triangulate::Triangulator;
-use crate::error::Fault;
+use crate::error::ParseError;
 use crate::limits::{MAX_FACE_CORNERS, MAX_FBX_EXPANSION};
 use crate::text::{self, quote};
 
@@ -20,7 +20,7 @@ const BINARY_MAGIC: &[u8] = b"Kaydara FBX Binary";
 /// How often `ufbx` reports its place, in bytes. An error gives the last such place, since `ufbx` itself gives none.
 const PROGRESS_INTERVAL: u64 = 16;
 
-pub(super) fn read(bytes: &[u8]) -> Result<TriangleSoup, Fault> {
+pub(super) fn read(bytes: &[u8]) -> Result<TriangleSoup, ParseError> {
     let scene = load(bytes)?;
     if let Some(surface) = scene.nurbs_surfaces.iter().find_map(|surface| surface.element.instances.first()) {
         let name = quote(&surface.element.name);
@@ -47,7 +47,7 @@ pub(super) fn read(bytes: &[u8]) -> Result<TriangleSoup, Fault> {
     Ok(soup)
 }
 
-fn load(bytes: &[u8]) -> Result<ufbx::SceneRoot, Fault> {
+fn load(bytes: &[u8]) -> Result<ufbx::SceneRoot, ParseError> {
     let is_binary = bytes.starts_with(BINARY_MAGIC);
     let content: Cow<'_, [u8]> = if is_binary {
         bytes.into()
@@ -97,11 +97,13 @@ fn load(bytes: &[u8]) -> Result<ufbx::SceneRoot, Fault> {
 
 /// Refuses text that is cut short within its last block. `ufbx` accepts that, and the lost connections would leave
 /// meshes out without a word.
-fn check_last_block_is_closed(text: &str) -> Result<(), Fault> {
+fn check_last_block_is_closed(text: &str) -> Result<(), ParseError> {
     let statements =
         text::lines(text).map(|(number, line)| (number, line.split(';').next().unwrap_or_default().trim()));
     match statements.filter(|(_, statement)| !statement.is_empty()).last() {
-        Some((number, last)) if !last.ends_with('}') => Err(Fault::at(number, "it is cut short: it ends without `}`")),
+        Some((number, last)) if !last.ends_with('}') => {
+            Err(ParseError::at(number, "it is cut short: it ends without `}`"))
+        }
         _ => Ok(()),
     }
 }

@@ -9,14 +9,14 @@ use wayfare::DVec3;
 use super::names::TriangleNames;
 use super::options::ReadOptions;
 use super::soup::TriangleSoup;
-use crate::error::Fault;
+use crate::error::ParseError;
 use crate::limits::MAX_HEIGHTMAP_PIXELS;
 
 /// A `.raw` file is refused if its bytes are this many times smoother when they are read in another way. Terrain that
 /// is read in the wrong way is noise, which is rougher by far more than this.
 const MISREAD_ROUGHNESS_RATIO: f64 = 4.0;
 
-pub(super) fn read_png(bytes: &[u8], options: &ReadOptions) -> Result<TriangleSoup, Fault> {
+pub(super) fn read_png(bytes: &[u8], options: &ReadOptions) -> Result<TriangleSoup, ParseError> {
     let white_height = white_height(options)?;
     let damaged = |error| format!("it is cut short, damaged or not a PNG file: {error}");
     let mut decoder = Decoder::new(Cursor::new(bytes));
@@ -47,7 +47,11 @@ pub(super) fn read_png(bytes: &[u8], options: &ReadOptions) -> Result<TriangleSo
 
 /// Reads a square of 8-bit or little-endian 16-bit pixels. If the extension does not state `pixel_bytes`, the size
 /// does, since twice a square number is never a square.
-pub(super) fn read_raw(bytes: &[u8], pixel_bytes: Option<usize>, options: &ReadOptions) -> Result<TriangleSoup, Fault> {
+pub(super) fn read_raw(
+    bytes: &[u8],
+    pixel_bytes: Option<usize>,
+    options: &ReadOptions,
+) -> Result<TriangleSoup, ParseError> {
     let white_height = white_height(options)?;
     let side_for = |size: usize| Some((bytes.len() / size).isqrt()).filter(|side| side * side * size == bytes.len());
     let mut sizes = [1, 2].into_iter().filter(|&size| pixel_bytes.is_none_or(|stated| stated == size));

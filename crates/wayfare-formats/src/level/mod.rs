@@ -19,10 +19,10 @@ use std::path::Path;
 
 use wayfare::{Affine3A, Areas, DVec3, Level};
 
-use crate::error::{Fault, ReadError};
+use crate::error::{ParseError, ReadError};
 use crate::file;
 pub(crate) use crate::file::folder_of;
-use crate::origin::Extent;
+use crate::origin::WorldBounds;
 use areas::AreaMatcher;
 use format::LevelFormat;
 pub use options::{AreaRule, ReadOptions, Up};
@@ -41,30 +41,30 @@ use soup::{TriangleSoup, check_counts};
 /// # Ok::<(), wayfare_formats::ReadError>(())
 /// ```
 pub fn read_level(paths: &[impl AsRef<Path>], options: &ReadOptions) -> Result<Level, ReadError> {
-    read_and_match(paths, options).map(|(level, _)| level)
+    read_level_with_unmatched_rules(paths, options).map(|(level, _)| level)
 }
 
 /// Reads a level, and also returns the indices of the area rules that matched no name in it.
-pub(crate) fn read_and_match(
+pub(crate) fn read_level_with_unmatched_rules(
     paths: &[impl AsRef<Path>],
     options: &ReadOptions,
 ) -> Result<(Level, Vec<usize>), ReadError> {
     options.check_ranges().map_err(ReadError::Options)?;
     let paths: Vec<&Path> = paths.iter().map(AsRef::as_ref).collect();
-    let formats = paths.iter().map(|path| LevelFormat::of(path).map_err(|cause| Fault::from(cause).in_file(path)));
+    let formats = paths.iter().map(|path| LevelFormat::of(path).map_err(|cause| ParseError::from(cause).in_file(path)));
     let formats = formats.collect::<Result<Vec<_>, _>>()?;
     options.check_relevance(&formats).map_err(ReadError::Options)?;
     let mut areas = Areas::default();
     let mut matcher =
         AreaMatcher::new(&options.areas, &mut areas).map_err(|error| ReadError::Options(error.to_string()))?;
-    let (mut soups, mut extent, mut origin) = (Vec::new(), Extent::EMPTY, DVec3::ZERO);
+    let (mut soups, mut extent, mut origin) = (Vec::new(), WorldBounds::EMPTY, DVec3::ZERO);
     let mut triangles = 0;
     for (path, format) in paths.into_iter().zip(formats) {
-        let refuse = |cause: String| Fault::from(cause).in_file(path);
+        let refuse = |cause: String| ParseError::from(cause).in_file(path);
         let soup = read_soup(path, format, options)?;
         triangles += soup.triangles.len();
         check_counts(soup.vertices.len(), triangles).map_err(refuse)?;
-        extent = soup.vertices.iter().copied().fold(extent, Extent::with);
+        extent = soup.vertices.iter().copied().fold(extent, WorldBounds::with);
         origin = extent.origin().map_err(refuse)?;
         soups.push((path, soup));
     }
@@ -73,7 +73,7 @@ pub(crate) fn read_and_match(
     for (path, soup) in soups {
         let areas = matcher.triangle_areas(&soup);
         let added = soup.into_mesh(origin, areas).and_then(|mesh| level.add(&mesh, Affine3A::IDENTITY));
-        added.map_err(|error| Fault::from(error).in_file(path))?;
+        added.map_err(|error| ParseError::from(error).in_file(path))?;
     }
     Ok((level, matcher.unmatched_rules()))
 }
@@ -103,7 +103,7 @@ fn read_soup(path: &Path, format: LevelFormat, options: &ReadOptions) -> Result<
     };
     let mut soup = soup.map_err(|fault| fault.in_file(path))?;
     if soup.triangles.is_empty() {
-        return Err(Fault::from("it has no triangles; points and lines are ignored").in_file(path));
+        return Err(ParseError::from("it has no triangles; points and lines are ignored").in_file(path));
     }
     soup.drop_unused_vertices();
     if !format.is_heightmap() {
@@ -112,7 +112,9 @@ fn read_soup(path: &Path, format: LevelFormat, options: &ReadOptions) -> Result<
         }
     }
     match soup.vertices.iter().find(|vertex| !vertex.is_finite()) {
-        Some(vertex) => Err(Fault::from(format!("a transform or the scale puts a vertex at {vertex}")).in_file(path)),
+        Some(vertex) => {
+            Err(ParseError::from(format!("a transform or the scale puts a vertex at {vertex}")).in_file(path))
+        }
         None => Ok(soup),
     }
 }

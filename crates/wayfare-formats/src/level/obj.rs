@@ -5,11 +5,11 @@ use std::ops::Range;
 use super::names::{NameId, NameListId, TriangleNames};
 use super::soup::{TriangleSoup, check_counts};
 use super::triangulate::Triangulator;
-use crate::error::Fault;
+use crate::error::ParseError;
 use crate::limits::MAX_FACE_CORNERS;
 use crate::text::{self, NumberParser, quote};
 
-pub(super) fn read(bytes: &[u8]) -> Result<TriangleSoup, Fault> {
+pub(super) fn read(bytes: &[u8]) -> Result<TriangleSoup, ParseError> {
     let text = text::decode(bytes);
     let mut parser = ObjParser::default();
     let (mut continued, mut first_line) = (String::new(), 0);
@@ -61,9 +61,9 @@ struct ObjParser {
 }
 
 impl ObjParser {
-    fn statement(&mut self, text: &str, line: usize) -> Result<(), Fault> {
+    fn statement(&mut self, text: &str, line: usize) -> Result<(), ParseError> {
         let (keyword, rest) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
-        let (rest, at_line) = (rest.trim_start(), |cause| Fault::at(line, cause));
+        let (rest, at_line) = (rest.trim_start(), |cause| ParseError::at(line, cause));
         match keyword {
             "v" | "V" => self.vertex(rest).map_err(at_line)?,
             "f" | "F" | "fo" => self.face(rest, line).map_err(at_line)?,
@@ -118,12 +118,15 @@ impl ObjParser {
         Ok(())
     }
 
-    fn finish(mut self) -> Result<TriangleSoup, Fault> {
+    fn finish(mut self) -> Result<TriangleSoup, ParseError> {
         let (mut triangulator, count) = (Triangulator::default(), self.soup.vertices.len());
         for face in self.faces {
             let corners = &self.corners[face.corners];
             if let Some(index) = corners.iter().find(|&&index| index as usize >= count) {
-                return Err(Fault::at(face.line, format!("there is no vertex {}; the file has {count}", index + 1)));
+                return Err(ParseError::at(
+                    face.line,
+                    format!("there is no vertex {}; the file has {count}", index + 1),
+                ));
             }
             let triangles = triangulator.triangulate(corners, &self.soup.vertices);
             self.soup.add_triangles(triangles, face.names);

@@ -4,7 +4,7 @@ use wayfare::Vec3;
 
 use super::names::{NameListId, TriangleNames};
 use super::soup::{TriangleSoup, check_counts};
-use crate::error::Fault;
+use crate::error::ParseError;
 use crate::text::{self, NumberParser, quote};
 
 /// A binary file's header has 80 bytes of free text and then the count of facets.
@@ -13,7 +13,7 @@ const HEADER_BYTES: usize = 84;
 /// A binary facet has a normal, three corners and two spare bytes.
 const FACET_BYTES: usize = 50;
 
-pub(super) fn read(bytes: &[u8]) -> Result<TriangleSoup, Fault> {
+pub(super) fn read(bytes: &[u8]) -> Result<TriangleSoup, ParseError> {
     let Some((header, body)) = bytes.split_first_chunk::<HEADER_BYTES>() else {
         return read_text(&text::decode(bytes));
     };
@@ -53,7 +53,7 @@ fn is_padding(bytes: &[u8]) -> bool {
     bytes[text..].windows(2).all(|pair| pair[0] == pair[1])
 }
 
-fn read_binary(facets: &[[u8; FACET_BYTES]]) -> Result<TriangleSoup, Fault> {
+fn read_binary(facets: &[[u8; FACET_BYTES]]) -> Result<TriangleSoup, ParseError> {
     let count = facets.len();
     let mut soup = TriangleSoup::default();
     check_counts(3 * count, count)?;
@@ -70,15 +70,15 @@ fn read_binary(facets: &[[u8; FACET_BYTES]]) -> Result<TriangleSoup, Fault> {
     Ok(soup)
 }
 
-fn read_text(text: &str) -> Result<TriangleSoup, Fault> {
+fn read_text(text: &str) -> Result<TriangleSoup, ParseError> {
     let mut parser = StlParser::default();
     let (mut last, mut open) = (0, false);
     for (number, line) in text::lines(text).filter(|(_, line)| !line.is_empty()) {
-        open = parser.line(line).map_err(|cause| Fault::at(number, cause))?.unwrap_or(open);
+        open = parser.line(line).map_err(|cause| ParseError::at(number, cause))?.unwrap_or(open);
         last = number;
     }
     if open {
-        return Err(Fault::at(last, "the file is cut short: it ends without `endsolid`"));
+        return Err(ParseError::at(last, "the file is cut short: it ends without `endsolid`"));
     }
     Ok(parser.soup)
 }

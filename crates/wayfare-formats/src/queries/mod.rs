@@ -11,7 +11,7 @@ use std::path::Path;
 
 use wayfare::DVec3;
 
-use crate::error::{Fault, ReadError};
+use crate::error::{ParseError, ReadError};
 use crate::file;
 use crate::limits::MAX_QUERY_FILE_BYTES;
 use crate::text::{self, NumberParser, quote};
@@ -40,7 +40,7 @@ pub fn parse_point(text: &str) -> Result<DVec3, String> {
     numbers::points(&words, &mut NumberParser::default()).map(|[point]| point)
 }
 
-fn parse_queries<const N: usize>(bytes: &[u8]) -> Result<Vec<[DVec3; N]>, Fault> {
+fn parse_queries<const N: usize>(bytes: &[u8]) -> Result<Vec<[DVec3; N]>, ParseError> {
     if bytes.starts_with(b"PK\x03\x04") {
         return Err("this is a workbook or a zip archive; save the sheet as CSV".into());
     }
@@ -53,7 +53,7 @@ fn parse_queries<const N: usize>(bytes: &[u8]) -> Result<Vec<[DVec3; N]>, Fault>
         if row.line < layout.first_line {
             continue;
         }
-        let at_line = |cause| Fault::at(row.line, cause);
+        let at_line = |cause| ParseError::at(row.line, cause);
         if let Some(words) = layout.coordinates(&row, 3 * N).map_err(at_line)? {
             queries.push(numbers::points(&words, &mut parser).map_err(at_line)?);
         }
@@ -72,11 +72,13 @@ struct Layout {
 
 impl Layout {
     /// Looks for a header above the first row of numbers, with each delimiter in turn.
-    fn find(text: &str, points: usize) -> Result<Self, Fault> {
+    fn find(text: &str, points: usize) -> Result<Self, ParseError> {
         for delimiter in DELIMITERS {
             let rows = Rows::new(text, delimiter, 3 * points).map_while(Result::ok).take(MAX_TITLE_ROWS);
             for row in rows.take_while(|row| row.is_comment() || numbers::count(row.text) < 3 * points) {
-                if let Some(columns) = Columns::from_header(&row, points).map_err(|cause| Fault::at(row.line, cause))? {
+                if let Some(columns) =
+                    Columns::from_header(&row, points).map_err(|cause| ParseError::at(row.line, cause))?
+                {
                     return Ok(Self { delimiter, columns: Some(columns), first_line: row.line + 1 });
                 }
             }
@@ -85,12 +87,12 @@ impl Layout {
         let first = lines.find(|(_, line)| !numbers::is_blank(line) && !columns::is_title(line, 3 * points));
         let Some((first_line, line)) = first else {
             return match text::lines(text).find(|(_, line)| !numbers::is_blank(numbers::without_comment(line))) {
-                Some((number, line)) => Err(Fault::at(number, columns::not_a_header(line, points))),
+                Some((number, line)) => Err(ParseError::at(number, columns::not_a_header(line, points))),
                 None => Ok(Self { delimiter: b',', columns: None, first_line: usize::MAX }),
             };
         };
         if numbers::count(line) == 0 {
-            return Err(Fault::at(first_line, columns::not_a_header(line, points)));
+            return Err(ParseError::at(first_line, columns::not_a_header(line, points)));
         }
         let delimiter = [b';', b'\t'].into_iter().find(|&delimiter| line.contains(char::from(delimiter)));
         Ok(Self { delimiter: delimiter.unwrap_or(b','), columns: None, first_line })

@@ -3,7 +3,7 @@
 use csv::{Reader, ReaderBuilder, StringRecord};
 
 use super::numbers;
-use crate::error::Fault;
+use crate::error::ParseError;
 use crate::limits::MAX_QUERY_COLUMNS;
 
 /// The delimiters that a header is tried with. The space is last, since the others may have spaces beside them.
@@ -45,27 +45,31 @@ impl<'a> Rows<'a> {
         Self { text, reader, delimiter, count }
     }
 
-    fn read(&mut self) -> Result<Option<Row<'a>>, Fault> {
+    fn read(&mut self) -> Result<Option<Row<'a>>, ParseError> {
         let (start, mut record) = (self.reader.position().clone(), StringRecord::new());
-        if !self.reader.read_record(&mut record).map_err(|error| Fault::at(start.line() as usize, error.to_string()))? {
+        if !self
+            .reader
+            .read_record(&mut record)
+            .map_err(|error| ParseError::at(start.line() as usize, error.to_string()))?
+        {
             return Ok(None);
         }
         // The reader passes over empty lines before a row.
         let consumed = &self.text[start.byte() as usize..self.reader.position().byte() as usize];
         let line = start.line() as usize + consumed.bytes().take_while(|&byte| byte == b'\n').count();
         if record.len() > MAX_QUERY_COLUMNS {
-            return Err(Fault::at(line, format!("the row is past the limit of {MAX_QUERY_COLUMNS} columns")));
+            return Err(ParseError::at(line, format!("the row is past the limit of {MAX_QUERY_COLUMNS} columns")));
         }
         // A quoted cell may span lines, so a stray quote would swallow the queries after it.
         if record.iter().any(|cell| cell.lines().skip(1).any(|line| numbers::count(line) >= self.count)) {
-            return Err(Fault::at(line, "a quote opens here and runs on over the rows below; close it"));
+            return Err(ParseError::at(line, "a quote opens here and runs on over the rows below; close it"));
         }
         Ok(Some(Row { line, text: consumed.trim(), is_space_separated: self.delimiter == b' ', record }))
     }
 }
 
 impl<'a> Iterator for Rows<'a> {
-    type Item = Result<Row<'a>, Fault>;
+    type Item = Result<Row<'a>, ParseError>;
 
     fn next(&mut self) -> Option<Self::Item> {
         self.read().transpose()

@@ -11,7 +11,7 @@ use super::moves::{MOVE_OPTION_KEYS, MoveOptions, NameOrNumber, TARGET_KEYS, Tar
 use super::shape::read_rotation;
 use super::span::{TableSpan, WithLine, check_unique, unknown};
 use super::table::{NamedValues, Table};
-use crate::error::Fault;
+use crate::error::ParseError;
 use crate::limits::MAX_SCENE_AGENTS;
 use crate::origin::to_local;
 
@@ -100,7 +100,7 @@ pub(crate) struct GroupSpec {
 }
 
 /// Reads and numbers all agents. The `[[agent]]` tables get the first numbers, wherever the groups stand in the file.
-pub(super) fn read(root: &Table<'_>) -> Result<(Vec<GroupSpec>, AgentNumbers), Fault> {
+pub(super) fn read(root: &Table<'_>) -> Result<(Vec<GroupSpec>, AgentNumbers), ParseError> {
     let mut tables = root.tables("agent", AGENT_KEYS)?;
     let singles = tables.len();
     tables.extend(root.tables("group", GROUP_KEYS)?);
@@ -121,7 +121,7 @@ pub(super) fn read(root: &Table<'_>) -> Result<(Vec<GroupSpec>, AgentNumbers), F
 }
 
 impl GroupSpec {
-    fn read(table: &Table<'_>, numbers: Range<usize>, numbering: &AgentNumbers) -> Result<Self, Fault> {
+    fn read(table: &Table<'_>, numbers: Range<usize>, numbering: &AgentNumbers) -> Result<Self, ParseError> {
         let group = Self {
             span: table.span.clone(),
             numbers,
@@ -160,7 +160,7 @@ impl GroupSpec {
     ///
     /// A size that the file omits is that of the named agent type. If none is named it is the default, reduced to what
     /// the mesh or the volume was baked for.
-    pub(crate) fn agent(&self, world: &World, types: &[String]) -> Result<Agent, Fault> {
+    pub(crate) fn agent(&self, world: &World, types: &[String]) -> Result<Agent, ParseError> {
         let mut agent = self.agent.clone();
         let number = self.agent_type.as_ref().map(|name| find_type(types, name)).transpose()?;
         let mesh = world.agent_types().nth(number.unwrap_or(0)).map(|kind| world.mesh_for(kind)).transpose()?;
@@ -179,7 +179,7 @@ impl GroupSpec {
         (agent.radius, agent.height) = (self.radius.unwrap_or(agent.radius), self.height.unwrap_or(agent.height));
         for (name, cost) in &self.costs {
             let area = find_area(world.areas(), name, cost.line)?;
-            agent.filter.set_cost(area, cost.value).map_err(|error| Fault::at(cost.line, error.to_string()))?;
+            agent.filter.set_cost(area, cost.value).map_err(|error| ParseError::at(cost.line, error.to_string()))?;
         }
         for (names, is_included) in [(&self.included, true), (&self.excluded, false)] {
             for name in names {
@@ -207,7 +207,7 @@ impl GroupSpec {
     }
 }
 
-fn read_agent(table: &Table<'_>) -> Result<Agent, Fault> {
+fn read_agent(table: &Table<'_>) -> Result<Agent, ParseError> {
     let mut agent = Agent::at(Vec3::ZERO);
     table.set("speed", &mut agent.speed)?;
     table.set("acceleration", &mut agent.acceleration)?;
@@ -227,7 +227,7 @@ fn read_agent(table: &Table<'_>) -> Result<Agent, Fault> {
         [("off", Avoidance::Off), ("low", Avoidance::Low), ("medium", Avoidance::Medium), ("high", Avoidance::High)];
     agent.avoidance = table.choice("avoidance", &levels)?.unwrap_or_default();
     for key in table.get::<Vec<WithLine<u8>>>("keys")?.unwrap_or_default() {
-        agent.filter.set_key(key.value, true).map_err(|error| Fault::at(key.line, error.to_string()))?;
+        agent.filter.set_key(key.value, true).map_err(|error| ParseError::at(key.line, error.to_string()))?;
     }
     Ok(agent)
 }

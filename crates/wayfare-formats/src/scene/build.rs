@@ -12,8 +12,8 @@ use super::options::{BakeOptions, LEVEL_KEYS};
 use super::span::TableSpan;
 use super::stage::{MovingObstacle, Stage};
 use crate::castle::castle;
-use crate::error::{Fault, ReadError};
-use crate::level::{folder_of, read_and_match};
+use crate::error::{ParseError, ReadError};
+use crate::level::{folder_of, read_level_with_unmatched_rules};
 use crate::nav::read_world;
 use crate::origin::to_world;
 use crate::text::quote;
@@ -103,7 +103,7 @@ impl StageBuilder<'_> {
         agents: &[BakeSettings],
         progress: &Progress,
         findings: &mut Vec<BakeFinding>,
-    ) -> Result<(World, Option<BakeReport>), Fault> {
+    ) -> Result<(World, Option<BakeReport>), ParseError> {
         let bake_ground = || World::bake_with(level, agents, progress).map(|(world, report)| (world, Some(report)));
         let Some(spec) = &self.scene.volume else { return Ok(bake_ground()?) };
         let volume = spec.bake(level, &self.scene.script, agents[0].threads, progress)?;
@@ -145,13 +145,14 @@ impl StageBuilder<'_> {
         }
         let mut read_options = self.options.read_options(self.buffer_folder()?);
         read_options.areas.extend(self.scene.areas.iter().flat_map(AreaSpec::rules));
-        let (level, unmatched) = read_and_match(files, &read_options).map_err(|error| match error {
-            ReadError::Options(cause) => match crate::ReadOptions::option_blamed_in(&cause) {
-                Some(key) => self.refuse(key, cause),
-                None => self.locate_level_error(ReadError::Options(cause)),
-            },
-            error => self.locate_level_error(error),
-        })?;
+        let (level, unmatched) =
+            read_level_with_unmatched_rules(files, &read_options).map_err(|error| match error {
+                ReadError::Options(cause) => match crate::ReadOptions::option_blamed_in(&cause) {
+                    Some(key) => self.refuse(key, cause),
+                    None => self.locate_level_error(ReadError::Options(cause)),
+                },
+                error => self.locate_level_error(error),
+            })?;
         let unmatched: Vec<_> = unmatched.into_iter().map(|number| &read_options.areas[number]).collect();
         let findings = self.scene.area_findings(&level, &unmatched);
         Ok((level, findings))
@@ -205,7 +206,7 @@ impl StageBuilder<'_> {
         Ok(Stage { agent_types, ..self.stage(world, None) })
     }
 
-    fn furnish(&self, stage: &mut Stage) -> Result<(), Fault> {
+    fn furnish(&self, stage: &mut Stage) -> Result<(), ParseError> {
         let (scene, world) = (self.scene, &mut stage.world);
         scene.areas.iter().try_for_each(|spec| spec.add_to(world))?;
         for spec in &scene.obstacles {

@@ -8,7 +8,7 @@ use super::file::Scene;
 use super::moves::TargetSpec;
 use super::script::{Action, Command, Selection};
 use super::stage::Stage;
-use crate::error::{Fault, ReadError};
+use crate::error::{ParseError, ReadError};
 use crate::origin::to_local;
 
 /// The line of each agent, goal and connection in a `CheckSettings`, in the same order. Those that the caller gave have
@@ -32,7 +32,7 @@ impl Scene {
         let findings = stage
             .world
             .check(stage.level.as_ref(), &settings)
-            .map_err(|error| Fault::from(error).in_file(&self.path))?;
+            .map_err(|error| ParseError::from(error).in_file(&self.path))?;
         let line = |finding: &Finding| match finding.kind {
             FindingKind::AgentMismatch(index) | FindingKind::SpawnOffMesh(index) => lines.agents[index],
             FindingKind::GoalOffMesh(index) => lines.goals[index],
@@ -59,7 +59,7 @@ impl Scene {
         &self,
         stage: &Stage,
         mut settings: CheckSettings,
-    ) -> Result<(CheckSettings, SourceLines), Fault> {
+    ) -> Result<(CheckSettings, SourceLines), ParseError> {
         let (origin, first, mut lines) = (stage.world.mesh().origin(), settings.agents.len(), SourceLines::default());
         lines.agents.resize(first, None);
         lines.goals.resize(settings.goals.len(), None);

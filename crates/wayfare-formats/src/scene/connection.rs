@@ -4,7 +4,7 @@ use wayfare::DVec3;
 
 use super::span::TableSpan;
 use super::table::Table;
-use crate::error::Fault;
+use crate::error::ParseError;
 
 #[derive(Clone, Debug)]
 pub(super) struct ConnectionSpec {
@@ -17,7 +17,7 @@ pub(super) struct ConnectionSpec {
 impl ConnectionSpec {
     pub(super) const KEYS: &[&[&str]] = &[&["from", "to", "connected"]];
 
-    pub(super) fn read(table: &Table<'_>) -> Result<Self, Fault> {
+    pub(super) fn read(table: &Table<'_>) -> Result<Self, ParseError> {
         let ends = [table.require("from")?, table.require("to")?];
         Ok(Self { span: table.span.clone(), ends, connected: table.get("connected")?.unwrap_or(true) })
     }

@@ -11,7 +11,7 @@ use super::script::Script;
 use super::span::{TableSpan, check_unique};
 use super::table::{Document, Table};
 use super::volume::VolumeSpec;
-use crate::error::{Fault, ReadError};
+use crate::error::{ParseError, ReadError};
 use crate::file;
 use crate::limits::MAX_SCENE_BYTES;
 
@@ -107,7 +107,7 @@ impl Scene {
             (0..count).map(|number| self.types.get(number).cloned().unwrap_or_else(|| unnamed(number))).collect();
     }
 
-    fn parse(bytes: &[u8], path: &Path) -> Result<Self, Fault> {
+    fn parse(bytes: &[u8], path: &Path) -> Result<Self, ParseError> {
         if bytes.len() > MAX_SCENE_BYTES {
             return Err(format!("it is past the limit of {} MiB for a scene", MAX_SCENE_BYTES >> 20).into());
         }
@@ -137,7 +137,7 @@ impl Scene {
     }
 
     /// Checks that no two obstacles, doors or links have the same name, and that none has a name in `taken`.
-    pub(super) fn check_names<'a>(&'a self, taken: impl IntoIterator<Item = &'a str>) -> Result<(), Fault> {
+    pub(super) fn check_names<'a>(&'a self, taken: impl IntoIterator<Item = &'a str>) -> Result<(), ParseError> {
         let obstacles = self.obstacles.iter().map(|spec| (&*spec.item.name, &spec.span));
         let doors = self.doors.iter().map(|spec| (&*spec.item.name, &spec.span));
         let links = self.links.iter().map(|spec| (&*spec.item.name, &spec.span));
@@ -148,7 +148,7 @@ impl Scene {
 }
 
 impl LevelSource {
-    fn read(root: &Table<'_>, folder: &Path) -> Result<Self, Fault> {
+    fn read(root: &Table<'_>, folder: &Path) -> Result<Self, ParseError> {
         if root.has("volume") && !root.has("level") {
             return Ok(Self::Files(Vec::new()));
         }

@@ -6,7 +6,7 @@ use wayfare::{Area, AreaVolume, Areas, DVec3, Door, Link, LinkId, LinkKind, Obst
 use super::shape::{self, PlacedShape};
 use super::span::{TableSpan, WithLine, unknown};
 use super::table::Table;
-use crate::error::Fault;
+use crate::error::ParseError;
 use crate::level::AreaRule;
 use crate::origin::to_local;
 use crate::text::quote;
@@ -26,13 +26,13 @@ pub fn link_kind_name(kind: LinkKind) -> &'static str {
     LINK_KINDS.iter().find(|known| known.1 == kind).map_or("other", |known| known.0)
 }
 
-pub(super) fn find_area(areas: &Areas, name: &str, line: usize) -> Result<Area, Fault> {
+pub(super) fn find_area(areas: &Areas, name: &str, line: usize) -> Result<Area, ParseError> {
     let known = areas.iter().filter_map(|area| areas.name(area));
-    areas.find(name).ok_or_else(|| Fault::at(line, unknown("area", name, known)))
+    areas.find(name).ok_or_else(|| ParseError::at(line, unknown("area", name, known)))
 }
 
-pub(super) fn find_type(names: &[String], name: &WithLine<String>) -> Result<usize, Fault> {
-    let fault = || Fault::at(name.line, unknown("agent type", &name.value, names.iter().map(String::as_str)));
+pub(super) fn find_type(names: &[String], name: &WithLine<String>) -> Result<usize, ParseError> {
+    let fault = || ParseError::at(name.line, unknown("agent type", &name.value, names.iter().map(String::as_str)));
     names.iter().position(|known| *known == name.value).ok_or_else(fault)
 }
 
@@ -49,7 +49,7 @@ pub(super) struct AreaSpec {
 impl AreaSpec {
     pub(super) const KEYS: &[&[&str]] = &[&["name", "cost", "impassable", "match"], shape::KEYS];
 
-    pub(super) fn read(table: &Table<'_>) -> Result<Self, Fault> {
+    pub(super) fn read(table: &Table<'_>) -> Result<Self, ParseError> {
         Ok(Self {
             span: table.span.clone(),
             name: table.require("name")?,
@@ -65,7 +65,7 @@ impl AreaSpec {
     }
 
     /// Defines the areas with their costs. Several tables may name one area, but they must not contradict each other.
-    pub(super) fn define_all(specs: &[Self], areas: &mut Areas) -> Result<(), Fault> {
+    pub(super) fn define_all(specs: &[Self], areas: &mut Areas) -> Result<(), ParseError> {
         let mut given = [(None, None); wayfare::limits::MAX_AREAS];
         for spec in specs {
             let area = areas.define(&spec.name).map_err(|error| spec.span.locate(error))?;
@@ -85,7 +85,7 @@ impl AreaSpec {
         Ok(())
     }
 
-    pub(super) fn add_to(&self, world: &mut World) -> Result<(), Fault> {
+    pub(super) fn add_to(&self, world: &mut World) -> Result<(), ParseError> {
         let Some((placed, area)) = self.placed.as_ref().zip(world.areas().find(&self.name)) else { return Ok(()) };
         let mut volume = AreaVolume::new(placed.shape.clone(), placed.position(world.mesh().origin()), area);
         volume.rotation = placed.rotation;
@@ -110,7 +110,7 @@ impl ItemSpec<Obstacle> {
         shape::KEYS,
     ];
 
-    pub(super) fn read(table: &Table<'_>) -> Result<Self, Fault> {
+    pub(super) fn read(table: &Table<'_>) -> Result<Self, ParseError> {
         let placed = PlacedShape::read(table)?;
         let mut item = Obstacle::new(placed.shape.clone(), Vec3::ZERO);
         table.set("name", &mut item.name)?;
@@ -123,7 +123,7 @@ impl ItemSpec<Obstacle> {
         Ok(Self { span: table.span.clone(), placed, item, velocity: table.get("velocity")? })
     }
 
-    pub(super) fn add_to(&self, world: &mut World) -> Result<ObstacleId, Fault> {
+    pub(super) fn add_to(&self, world: &mut World) -> Result<ObstacleId, ParseError> {
         let mut obstacle = self.item.clone();
         (obstacle.position, obstacle.rotation) = (self.placed.position(world.mesh().origin()), self.placed.rotation);
         // A moving obstacle is never stationary, so it should not carve at the start either.
@@ -135,7 +135,7 @@ impl ItemSpec<Obstacle> {
 impl ItemSpec<Door> {
     pub(super) const KEYS: &[&[&str]] = &[&["name", "open", "key"], shape::KEYS];
 
-    pub(super) fn read(table: &Table<'_>) -> Result<Self, Fault> {
+    pub(super) fn read(table: &Table<'_>) -> Result<Self, ParseError> {
         let placed = PlacedShape::read(table)?;
         let mut item = Door::new(placed.shape.clone(), Vec3::ZERO);
         table.set("name", &mut item.name)?;
@@ -144,7 +144,7 @@ impl ItemSpec<Door> {
         Ok(Self { span: table.span.clone(), placed, item, velocity: None })
     }
 
-    pub(super) fn add_to(&self, world: &mut World) -> Result<(), Fault> {
+    pub(super) fn add_to(&self, world: &mut World) -> Result<(), ParseError> {
         let mut door = self.item.clone();
         (door.position, door.rotation) = (self.placed.position(world.mesh().origin()), self.placed.rotation);
         world.add_door(door).map(drop).map_err(|error| self.span.locate(error))
@@ -167,7 +167,7 @@ impl LinkSpec {
         &["agent_types", "enabled", "snap", "tag", "manual"],
     ];
 
-    pub(super) fn read(table: &Table<'_>) -> Result<Self, Fault> {
+    pub(super) fn read(table: &Table<'_>) -> Result<Self, ParseError> {
         let mut item = Link::new(Vec3::ZERO, Vec3::ZERO);
         table.set("name", &mut item.name)?;
         table.set("two_way", &mut item.two_way)?;
@@ -189,7 +189,7 @@ impl LinkSpec {
     }
 
     /// Adds the link. `types` names each of the world's agent types, which are all published.
-    pub(super) fn add_to(&self, world: &mut World, types: &[String]) -> Result<LinkId, Fault> {
+    pub(super) fn add_to(&self, world: &mut World, types: &[String]) -> Result<LinkId, ParseError> {
         let mut link = self.item.clone();
         [link.from, link.to] = self.ends.map(|end| to_local(world.mesh().origin(), end));
         if let Some(area) = &self.area {

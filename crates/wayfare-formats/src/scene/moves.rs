@@ -4,7 +4,7 @@
 use wayfare::{AgentId, DVec3, Facing, Formation, Move, Patrol, Projection, Vec3};
 
 use super::table::{FromValue, Table, Value};
-use crate::error::Fault;
+use crate::error::ParseError;
 use crate::origin::to_local;
 
 pub(super) const TARGET_KEYS: &[&str] = &["goal", "follow", "patrol", "back_and_forth", "wait", "resume_at_nearest"];
@@ -43,7 +43,7 @@ pub(super) enum NameOrNumber {
 }
 
 impl FromValue for NameOrNumber {
-    fn read(value: Value<'_>) -> Result<Self, Fault> {
+    fn read(value: Value<'_>) -> Result<Self, ParseError> {
         match value.is_text() {
             true => String::read(value).map(Self::Name),
             false => usize::read(value).map(Self::Number).map_err(|_| value.must_be("an agent's number or name")),
@@ -70,7 +70,7 @@ impl TargetSpec {
     pub(super) fn read(
         table: &Table<'_>,
         find: impl Fn(&NameOrNumber) -> Result<usize, String>,
-    ) -> Result<Option<Self>, Fault> {
+    ) -> Result<Option<Self>, ParseError> {
         let given = table.one_of(&["goal", "follow", "patrol"])?;
         if given != Some("patrol") {
             table.forbid(&["back_and_forth", "wait", "resume_at_nearest"], "goes only with patrol")?;
@@ -85,7 +85,7 @@ impl TargetSpec {
         }))
     }
 
-    fn read_patrol(table: &Table<'_>) -> Result<Self, Fault> {
+    fn read_patrol(table: &Table<'_>) -> Result<Self, ParseError> {
         let (points, waits): (Vec<DVec3>, Vec<f32>) =
             (table.require("patrol")?, table.get("wait")?.unwrap_or(vec![0.0]));
         if waits.len() != 1 && waits.len() != points.len() {
@@ -145,7 +145,7 @@ pub(crate) struct MoveOptions {
 }
 
 impl MoveOptions {
-    pub(super) fn read(table: &Table<'_>) -> Result<Self, Fault> {
+    pub(super) fn read(table: &Table<'_>) -> Result<Self, ParseError> {
         table.one_of(&["look_at", "face"])?;
         Ok(Self {
             accept: table.get("accept")?,
@@ -214,7 +214,7 @@ impl MoveOptions {
     }
 }
 
-fn read_formation(table: &Table<'_>) -> Result<Option<Formation>, Fault> {
+fn read_formation(table: &Table<'_>) -> Result<Option<Formation>, ParseError> {
     let shapes = [
         ("block", Formation::block as fn() -> Formation),
         ("line", Formation::line),

@@ -6,7 +6,7 @@ use wayfare::{BakeSettings, LeapSettings};
 
 use super::span::{TableSpan, WithLine};
 use super::table::Table;
-use crate::error::Fault;
+use crate::error::ParseError;
 use crate::level::{AreaRule, ReadOptions, Up};
 
 pub(super) const AGENT_KEYS: &[&str] = &["radius", "height", "climb", "slope", "gap", "min_island_area"];
@@ -61,10 +61,10 @@ pub struct BakeOptions {
 }
 
 impl BakeOptions {
-    pub(super) fn read(table: &Table<'_>) -> Result<Self, Fault> {
+    pub(super) fn read(table: &Table<'_>) -> Result<Self, ParseError> {
         let rule = |rule: WithLine<String>| match rule.value.split_once('=') {
             Some((area, pattern)) => Ok(AreaRule::new(pattern, area)),
-            None => Err(Fault::at(rule.line, "write area as \"AREA=PATTERN\" here, or use [[area]]")),
+            None => Err(ParseError::at(rule.line, "write area as \"AREA=PATTERN\" here, or use [[area]]")),
         };
         Ok(Self {
             radius: table.get("radius")?,
@@ -186,7 +186,7 @@ impl AgentTypeSpec {
         Self { span, name: "default".into(), options }
     }
 
-    pub(super) fn read(table: &Table<'_>) -> Result<Self, Fault> {
+    pub(super) fn read(table: &Table<'_>) -> Result<Self, ParseError> {
         Ok(Self { span: table.span.clone(), name: table.require("name")?, options: BakeOptions::read(table)? })
     }
 }

@@ -10,7 +10,7 @@ use super::moves::{MOVE_OPTION_KEYS, MoveOptions, TARGET_KEYS, TargetSpec};
 use super::shape::read_rotation;
 use super::span::TableSpan;
 use super::table::Table;
-use crate::error::Fault;
+use crate::error::ParseError;
 use crate::limits::MAX_SCENE_TICKS;
 
 const ACTIONS: &[&str] = &["enable", "disable", "open", "shut", "move", "unload", "load", "agent", "select"];
@@ -113,7 +113,7 @@ impl Script {
         self.groups.partition_point(|group| group.numbers.end <= number)
     }
 
-    pub(super) fn read(root: &Table<'_>) -> Result<Self, Fault> {
+    pub(super) fn read(root: &Table<'_>) -> Result<Self, ParseError> {
         let default = Self::default();
         let tick_rate = read_in_range(root, "tick_rate", 0.1..=10_000.0)?.unwrap_or(default.tick_rate);
         let seconds = read_in_range(root, "seconds", 0.0..=MAX_SCENE_TICKS as f64 / tick_rate)?;
@@ -126,7 +126,7 @@ impl Script {
     }
 }
 
-fn read_crowd(root: &Table<'_>, mut crowd: CrowdSettings) -> Result<CrowdSettings, Fault> {
+fn read_crowd(root: &Table<'_>, mut crowd: CrowdSettings) -> Result<CrowdSettings, ParseError> {
     root.set("seed", &mut crowd.seed)?;
     let Some(value) = root.value("crowd") else { return Ok(crowd) };
     let table = value.table(&[&["snap", "search_budget", "congestion", "flow_distance", "max_active_moves"]])?;
@@ -138,7 +138,7 @@ fn read_crowd(root: &Table<'_>, mut crowd: CrowdSettings) -> Result<CrowdSetting
     crowd.validate().map(|()| crowd).map_err(|error| table.span.locate(error))
 }
 
-fn read_in_range(table: &Table<'_>, key: &'static str, range: RangeInclusive<f64>) -> Result<Option<f64>, Fault> {
+fn read_in_range(table: &Table<'_>, key: &'static str, range: RangeInclusive<f64>) -> Result<Option<f64>, ParseError> {
     match table.get(key)? {
         Some(value) if !range.contains(&value) => Err(table
             .span
@@ -148,7 +148,7 @@ fn read_in_range(table: &Table<'_>, key: &'static str, range: RangeInclusive<f64
 }
 
 /// Reads an event, and returns it with its time in seconds, by which events are sorted.
-fn read_event(table: &Table<'_>, tick_rate: f64, numbering: &AgentNumbers) -> Result<(f64, ScriptEvent), Fault> {
+fn read_event(table: &Table<'_>, tick_rate: f64, numbering: &AgentNumbers) -> Result<(f64, ScriptEvent), ParseError> {
     let time: f64 = table.require("time")?;
     read_in_range(table, "time", 0.0..=1e9)?;
     let lacks = |keys: &[&str]| table.span.fault("", format!("this event needs one of the keys {}", keys.join(", ")));
@@ -184,7 +184,7 @@ fn read_event(table: &Table<'_>, tick_rate: f64, numbering: &AgentNumbers) -> Re
     Ok((time, ScriptEvent { span: table.span.clone(), tick, key, action }))
 }
 
-fn read_selection(event: &Table<'_>, key: &'static str, numbering: &AgentNumbers) -> Result<Selection, Fault> {
+fn read_selection(event: &Table<'_>, key: &'static str, numbering: &AgentNumbers) -> Result<Selection, ParseError> {
     if key == "agent" {
         return numbering
             .find(&event.require(key)?)
@@ -200,7 +200,7 @@ fn read_selection(event: &Table<'_>, key: &'static str, numbering: &AgentNumbers
     }
 }
 
-fn read_command(table: &Table<'_>, key: &'static str, numbering: &AgentNumbers) -> Result<Command, Fault> {
+fn read_command(table: &Table<'_>, key: &'static str, numbering: &AgentNumbers) -> Result<Command, ParseError> {
     if let Some(target) = TargetSpec::read(table, |who| numbering.first(who))? {
         table.one_of(&["interrupt", "formation"])?;
         let move_options = MoveOptions::read(table)?.into();
@@ -220,7 +220,7 @@ fn read_command(table: &Table<'_>, key: &'static str, numbering: &AgentNumbers) 
 }
 
 /// Reads a box that may be turned, and returns the lowest and highest corner of its axis-aligned bounds.
-fn read_box(event: &Table<'_>, key: &'static str) -> Result<[DVec3; 2], Fault> {
+fn read_box(event: &Table<'_>, key: &'static str) -> Result<[DVec3; 2], ParseError> {
     let [table] = &event.tables(key, &[&["center", "size", "yaw"]])?[..] else {
         return Err(event.span.fault(key, format!("{key} must be one box")));
     };

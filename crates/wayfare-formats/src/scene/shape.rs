@@ -4,7 +4,7 @@ use glam::{DQuat, DVec3, Quat, Vec2, Vec3};
 use wayfare::Shape;
 
 use super::table::Table;
-use crate::error::Fault;
+use crate::error::ParseError;
 use crate::origin::to_local;
 
 const SIZE_KEYS: [&str; 5] = ["size", "radius", "height", "points", "outline"];
@@ -38,7 +38,7 @@ pub(super) struct PlacedShape {
 }
 
 impl PlacedShape {
-    pub(super) fn read(table: &Table<'_>) -> Result<Self, Fault> {
+    pub(super) fn read(table: &Table<'_>) -> Result<Self, ParseError> {
         let implied = [
             ("size", ShapeKind::Box),
             ("points", ShapeKind::Convex),
@@ -72,7 +72,7 @@ impl PlacedShape {
 
 /// Returns the shape, and the offset of its zero point from `center`. Lists of points are centred on zero, so that they
 /// keep their precision as `f32` in a level that lies far from it.
-fn read_shape(table: &Table<'_>, kind: ShapeKind) -> Result<(Shape, DVec3), Fault> {
+fn read_shape(table: &Table<'_>, kind: ShapeKind) -> Result<(Shape, DVec3), ParseError> {
     Ok(match kind {
         ShapeKind::Box => (Shape::cuboid(table.require::<Vec3>("size")?), DVec3::ZERO),
         ShapeKind::Cylinder => (Shape::cylinder(table.require("radius")?, table.require("height")?), DVec3::ZERO),
@@ -96,7 +96,7 @@ fn centred(points: Vec<DVec3>) -> (impl Iterator<Item = Vec3>, DVec3) {
 }
 
 /// Reads a rotation in degrees: roll about Z, then pitch about X, then yaw about Y.
-pub(super) fn read_rotation(table: &Table<'_>) -> Result<DQuat, Fault> {
+pub(super) fn read_rotation(table: &Table<'_>) -> Result<DQuat, ParseError> {
     let angle = |key| table.get::<f64>(key).map(|degrees| degrees.unwrap_or(0.0).to_radians());
     Ok(DQuat::from_rotation_y(angle("yaw")?)
         * DQuat::from_rotation_x(angle("pitch")?)

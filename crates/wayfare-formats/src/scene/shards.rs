@@ -8,7 +8,7 @@ use wayfare::{Level, Progress, Shard, ShardPlan, Volume, World};
 use super::file::{LevelSource, Scene};
 use super::options::BakeOptions;
 use super::stage::Stage;
-use crate::error::{Fault, ReadError};
+use crate::error::{ParseError, ReadError};
 use crate::file;
 
 /// The name of the attachment that holds the [`Recipe`]. Every shard has it.
@@ -38,12 +38,14 @@ impl Scene {
         progress: &Progress,
     ) -> Result<(Shard, Vec<String>), ReadError> {
         if matches!(self.source, LevelSource::Nav(_)) || self.volume.as_ref().is_some_and(|spec| !spec.has_ground) {
-            return Err(Fault::from("it has no ground to bake, so it cannot be baked in shards").in_file(&self.path));
+            return Err(
+                ParseError::from("it has no ground to bake, so it cannot be baked in shards").in_file(&self.path)
+            );
         }
         let builder = self.builder(overrides);
         let (level, agents, findings) = builder.prepare()?;
         let warnings = findings.iter().map(|finding| self.warning_of(finding)).collect();
-        let bake = || -> Result<Shard, Fault> {
+        let bake = || -> Result<Shard, ParseError> {
             let mut shard = ShardPlan::new(&level, &agents, count)?.job(index)?.bake(agents[0].threads, progress)?;
             let BakeOptions { drop_height, jump_distance, jump_height, link_spacing, .. } = builder.options;
             let scene = self.text.as_ref().map(|text| text.replace("\r\n", "\n"));
@@ -68,7 +70,7 @@ pub fn merge_shards(paths: &[impl AsRef<Path>], threads: usize) -> Result<Stage,
     let mut world = World::merge(&shards, threads).map_err(|error| ReadError::Options(error.to_string()))?;
     let at = shards.iter().position(|shard| shard.index() == 0).unwrap_or(0);
     let (first, path) = (&shards[at], paths[at].as_ref());
-    let mut unpack = || -> Result<(Recipe, Option<Level>), Fault> {
+    let mut unpack = || -> Result<(Recipe, Option<Level>), ParseError> {
         if let Some(bytes) = first.attachment(VOLUME) {
             world.set_volume(Volume::from_bytes(bytes)?)?;
         }
@@ -91,9 +93,11 @@ pub fn merge_shards(paths: &[impl AsRef<Path>], threads: usize) -> Result<Stage,
 fn read_shards(paths: &[impl AsRef<Path>]) -> Result<Vec<Shard>, ReadError> {
     let mut shards: Vec<Shard> = Vec::new();
     for path in paths.iter().map(AsRef::as_ref) {
-        let shard = Shard::from_bytes(&file::read_content(path)?).map_err(|error| Fault::from(error).in_file(path))?;
+        let shard =
+            Shard::from_bytes(&file::read_content(path)?).map_err(|error| ParseError::from(error).in_file(path))?;
         let first = shards.first().unwrap_or(&shard);
-        let refuse = |cause: String| Fault::from(format!("{cause} in {}", paths[0].as_ref().display())).in_file(path);
+        let refuse =
+            |cause: String| ParseError::from(format!("{cause} in {}", paths[0].as_ref().display())).in_file(path);
         shard.check_matches(first).map_err(|error| refuse(error.to_string()))?;
         if shard.attachment(RECIPE) != first.attachment(RECIPE) {
             return Err(refuse("it was baked from another scene, or with other link settings, than the shard".into()));

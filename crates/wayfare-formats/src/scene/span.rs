@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use wayfare::Error;
 
-use crate::error::Fault;
+use crate::error::ParseError;
 use crate::text::quote;
 
 /// The most known names that a message lists. A longer list would bury the message.
@@ -38,16 +38,16 @@ impl TableSpan {
     }
 
     /// Makes an error at the line of the key, or of the table if it lacks the key.
-    pub(crate) fn fault(&self, key: &str, cause: impl Into<String>) -> Fault {
+    pub(crate) fn fault(&self, key: &str, cause: impl Into<String>) -> ParseError {
         match self.line_of(key) {
-            Some(line) => Fault::at(line, cause),
+            Some(line) => ParseError::at(line, cause),
             None => cause.into().into(),
         }
     }
 
     /// Turns an error of the library's into one at the key that caused it. The library names its own fields, so those
     /// that a scene spells differently are translated.
-    pub(crate) fn locate(&self, error: Error) -> Fault {
+    pub(crate) fn locate(&self, error: Error) -> ParseError {
         let Error::InvalidValue { name, cause, .. } = &error else { return self.fault("", error.to_string()) };
         let key = match *name {
             "position" => ["at", "to", "warp"].into_iter().find(|key| self.has(key)).unwrap_or("center"),
@@ -92,7 +92,7 @@ pub(super) fn check_unique<'a>(
     what: &str,
     taken: impl IntoIterator<Item = &'a str>,
     names: impl IntoIterator<Item = (&'a str, &'a TableSpan)>,
-) -> Result<(), Fault> {
+) -> Result<(), ParseError> {
     let mut seen = BTreeSet::from_iter(taken);
     match names.into_iter().find(|(name, _)| !name.is_empty() && !seen.insert(name)) {
         Some((name, span)) => Err(span.fault("name", format!("another {what} already has the name {}", quote(name)))),

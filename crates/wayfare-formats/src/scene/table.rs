@@ -6,7 +6,7 @@ use wayfare::limits::MAX_ORIGIN;
 use wayfare::{DVec3, Vec3};
 
 use super::span::{TableSpan, WithLine, unknown};
-use crate::error::Fault;
+use crate::error::ParseError;
 use crate::text::{self, quote};
 
 /// A file's text, with every line end changed to `\n`.
@@ -26,9 +26,9 @@ impl Document {
         Self { text, line_starts }
     }
 
-    pub(super) fn parse(&self) -> Result<Spanned<DeTable<'_>>, Fault> {
+    pub(super) fn parse(&self) -> Result<Spanned<DeTable<'_>>, ParseError> {
         if let Some(at) = self.text.find(char::REPLACEMENT_CHARACTER) {
-            return Err(Fault::at(self.line(at), "its text is not UTF-8, as TOML requires; save it as UTF-8"));
+            return Err(ParseError::at(self.line(at), "its text is not UTF-8, as TOML requires; save it as UTF-8"));
         }
         DeTable::parse(&self.text).map_err(|error| {
             let Some(span) = error.span() else { return error.message().into() };
@@ -40,11 +40,15 @@ impl Document {
                 _ if text.contains('\u{a0}') => "; it has a no-break space",
                 _ => "",
             };
-            Fault::at(line, format!("{}, in {}{hint}", error.message(), quote(text)))
+            ParseError::at(line, format!("{}, in {}{hint}", error.message(), quote(text)))
         })
     }
 
-    pub(super) fn root<'a>(&'a self, table: &'a DeTable<'a>, keys: &[&[&'static str]]) -> Result<Table<'a>, Fault> {
+    pub(super) fn root<'a>(
+        &'a self,
+        table: &'a DeTable<'a>,
+        keys: &[&[&'static str]],
+    ) -> Result<Table<'a>, ParseError> {
         Table::new(self, table, None, keys)
     }
 
@@ -66,13 +70,13 @@ impl<'a> Table<'a> {
         table: &'a DeTable<'a>,
         line: Option<usize>,
         keys: &[&[&'static str]],
-    ) -> Result<Self, Fault> {
+    ) -> Result<Self, ParseError> {
         let mut found: Vec<(usize, &str)> = table.keys().map(|key| (key.span().start, &**key.get_ref())).collect();
         found.sort_unstable();
         let known = || keys.iter().copied().flatten().copied();
         let check = |(offset, key): (usize, &str)| match known().find(|&known| known == key) {
             Some(key) => Ok((key, document.line(offset))),
-            None => Err(Fault::at(document.line(offset), unknown("key", key, known()))),
+            None => Err(ParseError::at(document.line(offset), unknown("key", key, known()))),
         };
         Ok(Self {
             document,
@@ -89,21 +93,21 @@ impl<'a> Table<'a> {
         self.table.get(key).map(|inner| Value { document: self.document, key, inner })
     }
 
-    pub(super) fn get<T: FromValue>(&self, key: &'static str) -> Result<Option<T>, Fault> {
+    pub(super) fn get<T: FromValue>(&self, key: &'static str) -> Result<Option<T>, ParseError> {
         self.value(key).map(T::read).transpose()
     }
 
-    pub(super) fn require<T: FromValue>(&self, key: &'static str) -> Result<T, Fault> {
+    pub(super) fn require<T: FromValue>(&self, key: &'static str) -> Result<T, ParseError> {
         self.get(key)?.ok_or_else(|| self.span.fault(key, format!("the key {key:?} is missing")))
     }
 
     /// Stores the key's value in `field`, or leaves `field` as it is if the key is absent.
-    pub(super) fn set<T: FromValue>(&self, key: &'static str, field: &mut T) -> Result<(), Fault> {
+    pub(super) fn set<T: FromValue>(&self, key: &'static str, field: &mut T) -> Result<(), ParseError> {
         self.get(key).map(|value| value.into_iter().for_each(|value| *field = value))
     }
 
     /// Reads one of `words`, in any case, and returns the value that goes with it.
-    pub(super) fn choice<T: Copy>(&self, key: &'static str, words: &[(&str, T)]) -> Result<Option<T>, Fault> {
+    pub(super) fn choice<T: Copy>(&self, key: &'static str, words: &[(&str, T)]) -> Result<Option<T>, ParseError> {
         let Some(word) = self.get::<String>(key)? else { return Ok(None) };
         match words.iter().find(|(known, _)| known.eq_ignore_ascii_case(&word)) {
             Some(&(_, choice)) => Ok(Some(choice)),
@@ -112,12 +116,12 @@ impl<'a> Table<'a> {
     }
 
     /// Refuses each of these keys, which would have no effect.
-    pub(super) fn forbid(&self, keys: &[&str], reason: &str) -> Result<(), Fault> {
+    pub(super) fn forbid(&self, keys: &[&str], reason: &str) -> Result<(), ParseError> {
         keys.iter().find(|key| self.has(key)).map_or(Ok(()), |key| Err(self.span.fault(key, format!("{key} {reason}"))))
     }
 
     /// Returns the one of these keys that the table has, if any. Two of them are an error.
-    pub(super) fn one_of(&self, keys: &[&str]) -> Result<Option<&'static str>, Fault> {
+    pub(super) fn one_of(&self, keys: &[&str]) -> Result<Option<&'static str>, ParseError> {
         let mut given = self.span.keys.iter().map(|key| key.0).filter(|key| keys.contains(key));
         match (given.next(), given.next()) {
             (Some(first), Some(key)) => Err(self.span.fault(key, format!("{key} does not go with {first}; give one"))),
@@ -125,7 +129,7 @@ impl<'a> Table<'a> {
         }
     }
 
-    pub(super) fn tables(&self, key: &'static str, keys: &[&[&'static str]]) -> Result<Vec<Self>, Fault> {
+    pub(super) fn tables(&self, key: &'static str, keys: &[&[&'static str]]) -> Result<Vec<Self>, ParseError> {
         self.value(key).into_iter().flat_map(Value::items).map(|item| item.table(keys)).collect()
     }
 
@@ -134,8 +138,8 @@ impl<'a> Table<'a> {
         &self,
         key: &'static str,
         keys: &[&[&'static str]],
-        mut read: impl FnMut(&Table<'a>) -> Result<T, Fault>,
-    ) -> Result<Vec<T>, Fault> {
+        mut read: impl FnMut(&Table<'a>) -> Result<T, ParseError>,
+    ) -> Result<Vec<T>, ParseError> {
         self.value(key).into_iter().flat_map(Value::items).map(|item| read(&item.table(keys)?)).collect()
     }
 }
@@ -149,7 +153,7 @@ pub(super) struct Value<'a> {
 }
 
 impl<'a> Value<'a> {
-    pub(super) fn table(self, keys: &[&[&'static str]]) -> Result<Table<'a>, Fault> {
+    pub(super) fn table(self, keys: &[&[&'static str]]) -> Result<Table<'a>, ParseError> {
         let table = self.inner.get_ref().as_table().ok_or_else(|| self.must_be("a table"))?;
         Table::new(self.document, table, Some(self.line()), keys)
     }
@@ -172,14 +176,14 @@ impl<'a> Value<'a> {
         self.document.line(self.inner.span().start)
     }
 
-    pub(super) fn must_be(self, wanted: &str) -> Fault {
+    pub(super) fn must_be(self, wanted: &str) -> ParseError {
         let text = self.document.text.get(self.inner.span()).unwrap_or_default();
         let found = if self.is_text() {
             "the text ".to_owned() + &quote(self.inner.get_ref().as_str().unwrap_or(text))
         } else {
             quote(text)
         };
-        Fault::at(self.line(), format!("{} must be {wanted}, not {found}", self.key))
+        ParseError::at(self.line(), format!("{} must be {wanted}, not {found}", self.key))
     }
 
     fn integer(self) -> Option<i128> {
@@ -189,23 +193,23 @@ impl<'a> Value<'a> {
 
 /// A type that a TOML value can be read as.
 pub(super) trait FromValue: Sized {
-    fn read(value: Value<'_>) -> Result<Self, Fault>;
+    fn read(value: Value<'_>) -> Result<Self, ParseError>;
 }
 
 impl FromValue for bool {
-    fn read(value: Value<'_>) -> Result<Self, Fault> {
+    fn read(value: Value<'_>) -> Result<Self, ParseError> {
         value.inner.get_ref().as_bool().ok_or_else(|| value.must_be("true or false"))
     }
 }
 
 impl FromValue for String {
-    fn read(value: Value<'_>) -> Result<Self, Fault> {
+    fn read(value: Value<'_>) -> Result<Self, ParseError> {
         value.inner.get_ref().as_str().map(str::to_owned).ok_or_else(|| value.must_be("text in quotes"))
     }
 }
 
 impl FromValue for f64 {
-    fn read(value: Value<'_>) -> Result<Self, Fault> {
+    fn read(value: Value<'_>) -> Result<Self, ParseError> {
         let float = || value.inner.get_ref().as_float()?.as_str().parse().ok();
         match value.integer().map(|number| number as f64).or_else(float) {
             Some(number) if number.abs() <= 2.0 * MAX_ORIGIN => Ok(number),
@@ -216,7 +220,7 @@ impl FromValue for f64 {
 }
 
 impl FromValue for f32 {
-    fn read(value: Value<'_>) -> Result<Self, Fault> {
+    fn read(value: Value<'_>) -> Result<Self, ParseError> {
         f64::read(value).map(|number| number as f32)
     }
 }
@@ -224,7 +228,7 @@ impl FromValue for f32 {
 macro_rules! whole_numbers {
     ($($kind:ty),*) => {$(
         impl FromValue for $kind {
-            fn read(value: Value<'_>) -> Result<Self, Fault> {
+            fn read(value: Value<'_>) -> Result<Self, ParseError> {
                 // Some tools write every number with a point.
                 let whole = || f64::read(value).ok().filter(|number| number.fract() == 0.0).map(|number| number as i128);
                 let number = value.integer().or_else(whole).and_then(|number| number.try_into().ok());
@@ -237,7 +241,7 @@ macro_rules! whole_numbers {
 whole_numbers!(u8, u32, u64, usize);
 
 impl<const N: usize> FromValue for [f64; N] {
-    fn read(value: Value<'_>) -> Result<Self, Fault> {
+    fn read(value: Value<'_>) -> Result<Self, ParseError> {
         let wrong = || value.must_be(&format!("{N} numbers in brackets"));
         if !value.is_list() {
             return Err(wrong());
@@ -247,25 +251,25 @@ impl<const N: usize> FromValue for [f64; N] {
 }
 
 impl FromValue for DVec3 {
-    fn read(value: Value<'_>) -> Result<Self, Fault> {
+    fn read(value: Value<'_>) -> Result<Self, ParseError> {
         <[f64; 3]>::read(value).map(Self::from)
     }
 }
 
 impl FromValue for Vec3 {
-    fn read(value: Value<'_>) -> Result<Self, Fault> {
+    fn read(value: Value<'_>) -> Result<Self, ParseError> {
         DVec3::read(value).map(DVec3::as_vec3)
     }
 }
 
 impl<T: FromValue> FromValue for Vec<T> {
-    fn read(value: Value<'_>) -> Result<Self, Fault> {
+    fn read(value: Value<'_>) -> Result<Self, ParseError> {
         value.items().map(T::read).collect()
     }
 }
 
 impl<T: FromValue> FromValue for WithLine<T> {
-    fn read(value: Value<'_>) -> Result<Self, Fault> {
+    fn read(value: Value<'_>) -> Result<Self, ParseError> {
         Ok(Self { line: value.line(), value: T::read(value)? })
     }
 }
@@ -274,7 +278,7 @@ impl<T: FromValue> FromValue for WithLine<T> {
 pub(super) struct NamedValues<T>(pub(super) Vec<(String, WithLine<T>)>);
 
 impl<T: FromValue> FromValue for NamedValues<T> {
-    fn read(value: Value<'_>) -> Result<Self, Fault> {
+    fn read(value: Value<'_>) -> Result<Self, ParseError> {
         let table = value.inner.get_ref().as_table().ok_or_else(|| value.must_be("a table, such as { mud = 2 }"))?;
         let entries =
             table.iter().map(|(key, inner)| Ok((key.get_ref().to_string(), WithLine::read(Value { inner, ..value })?)));

@@ -5,8 +5,8 @@ use wayfare::{DVec3, Level, Progress, Vec3, Volume, VolumeRegion, VolumeSettings
 use super::script::Script;
 use super::span::TableSpan;
 use super::table::Table;
-use crate::error::Fault;
-use crate::origin::{Extent, to_local};
+use crate::error::ParseError;
+use crate::origin::{WorldBounds, to_local};
 
 const BOX_KEYS: &[&str] = &["center", "size", "cell"];
 
@@ -31,18 +31,18 @@ struct RegionSpec {
 }
 
 impl RegionSpec {
-    fn read(table: &Table<'_>, cell: f32) -> Result<Self, Fault> {
+    fn read(table: &Table<'_>, cell: f32) -> Result<Self, ParseError> {
         Ok(Self { span: table.span.clone(), center: table.require("center")?, size: table.require("size")?, cell })
     }
 
-    fn region(&self, origin: DVec3) -> Result<VolumeRegion, Fault> {
+    fn region(&self, origin: DVec3) -> Result<VolumeRegion, ParseError> {
         let region = VolumeRegion::new(to_local(origin, self.center), self.size, self.cell);
         region.validate().map(|()| region).map_err(|error| self.span.locate(error))
     }
 }
 
 impl VolumeSpec {
-    pub(super) fn read(root: &Table<'_>) -> Result<Option<Self>, Fault> {
+    pub(super) fn read(root: &Table<'_>) -> Result<Option<Self>, ParseError> {
         let Some(value) = root.value("volume") else { return Ok(None) };
         let table = value.table(&[BOX_KEYS, &["max_radius", "refine", "radii", "region", "ground"]])?;
         Ok(Some(Self {
@@ -63,9 +63,9 @@ impl VolumeSpec {
     }
 
     /// Makes a level without triangles whose origin suits the volume, for a scene that names no level.
-    pub(super) fn empty_level(&self) -> Result<Level, Fault> {
+    pub(super) fn empty_level(&self) -> Result<Level, ParseError> {
         let half = self.whole.size.as_dvec3().abs() / 2.0;
-        let extent = Extent::EMPTY.with(self.whole.center - half).with(self.whole.center + half);
+        let extent = WorldBounds::EMPTY.with(self.whole.center - half).with(self.whole.center + half);
         // A box that is out of range is refused by name when it is baked.
         let origin = extent.origin().unwrap_or(self.whole.center);
         Level::with_origin(origin).map_err(|error| self.span().fault("center", error.to_string()))
@@ -78,7 +78,7 @@ impl VolumeSpec {
         script: &Script,
         threads: usize,
         progress: &Progress,
-    ) -> Result<Volume, Fault> {
+    ) -> Result<Volume, ParseError> {
         let whole = self.whole.region(level.origin())?;
         let mut settings = VolumeSettings::new(whole.center, whole.size);
         (settings.cell, settings.threads) = (whole.cell, threads);

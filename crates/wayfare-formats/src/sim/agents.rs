@@ -3,7 +3,7 @@
 use wayfare::{AbortReason, Agent, AgentId, Crowd, DVec3, Error, Move, limits::MAX_KEYS};
 
 use super::summary::Summary;
-use crate::error::Fault;
+use crate::error::ParseError;
 use crate::origin::to_local;
 use crate::scene::{Command, GroupSpec, MoveOptions, Script, ScriptEvent, Selection, TableSpan, TargetSpec};
 
@@ -30,7 +30,7 @@ impl SceneAgents {
     }
 
     /// Spawns a group's members, and returns the numbers of those that are not on the mesh.
-    pub(super) fn spawn(&mut self, group: &GroupSpec, types: &[String]) -> Result<Vec<usize>, Fault> {
+    pub(super) fn spawn(&mut self, group: &GroupSpec, types: &[String]) -> Result<Vec<usize>, ParseError> {
         let (agent, mut off_mesh) = (group.agent(self.crowd.world(), types)?, Vec::new());
         for number in group.numbers.clone() {
             let id = self
@@ -46,7 +46,7 @@ impl SceneAgents {
 
     /// Starts a move for each agent. The order's options override those of the agent's group. A formation uses the
     /// options of its first member.
-    pub(super) fn start(&mut self, script: &Script, numbers: &[usize], order: &MoveOrder) -> Result<(), Fault> {
+    pub(super) fn start(&mut self, script: &Script, numbers: &[usize], order: &MoveOrder) -> Result<(), ParseError> {
         let locate = |error| order.span.locate(error);
         if let (Some(formation), Some(&first)) = (&order.move_options.formation, numbers.first()) {
             let request = self.request(&script.groups[script.group_of(first)], order, DVec3::ZERO);
@@ -90,7 +90,7 @@ impl SceneAgents {
         selection: &Selection,
         command: &Command,
         event: &ScriptEvent,
-    ) -> Result<(), Fault> {
+    ) -> Result<(), ParseError> {
         let numbers = self.select(selection).map_err(|error| event.span.locate(error))?;
         if let &Command::Start { ref target, ref move_options, interrupts } = command {
             return self.start(script, &numbers, &MoveOrder { target, move_options, span: &event.span, interrupts });

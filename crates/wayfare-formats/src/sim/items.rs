@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use wayfare::{DVec3, DoorId, LinkId, ObstacleId, TileCoord, TileData, World};
 
-use crate::error::Fault;
+use crate::error::ParseError;
 use crate::origin::to_local;
 use crate::scene::{Action, ScriptEvent, unknown};
 use crate::text::quote;
@@ -34,7 +34,7 @@ impl SceneItems {
     }
 
     /// Returns the item that an event names, if it names one. It is an error if the action does not suit the item.
-    fn find(&self, event: &ScriptEvent) -> Result<Option<ItemId>, Fault> {
+    fn find(&self, event: &ScriptEvent) -> Result<Option<ItemId>, ParseError> {
         let (Action::Enable { name, .. } | Action::Open { name, .. } | Action::Move { name, .. }) = &event.action
         else {
             return Ok(None);
@@ -52,12 +52,12 @@ impl SceneItems {
         Err(event.span.fault(event.key, cause))
     }
 
-    pub(super) fn check(&self, event: &ScriptEvent) -> Result<(), Fault> {
+    pub(super) fn check(&self, event: &ScriptEvent) -> Result<(), ParseError> {
         self.find(event).map(drop)
     }
 
     /// Makes the edit that an event asks for, if it asks for any.
-    pub(super) fn edit(&mut self, event: &ScriptEvent, world: &mut World) -> Result<(), Fault> {
+    pub(super) fn edit(&mut self, event: &ScriptEvent, world: &mut World) -> Result<(), ParseError> {
         let origin = world.mesh().origin();
         let edited = match (self.find(event)?, &event.action) {
             (Some(ItemId::Obstacle(id)), &Action::Enable { enabled, .. }) => {

@@ -10,7 +10,7 @@ use super::simulation::Simulation;
 use crate::drawing::{GifWriter, Marker, Picture};
 use crate::error::WriteError;
 use crate::escape::escape_controls;
-use crate::file::Draft;
+use crate::file::PendingFile;
 use crate::origin::to_world;
 use crate::scene::MovingObstacle;
 use crate::stamp::Stamp;
@@ -49,9 +49,9 @@ impl Default for Recording {
 /// [finished](Self::finish); dropping it leaves nothing behind. Positions are in the level's own coordinates.
 #[derive(Debug)]
 pub struct Recorder {
-    trace: Option<Draft>,
-    events: Option<Draft>,
-    gif: Option<(Draft, Animation)>,
+    trace: Option<PendingFile>,
+    events: Option<PendingFile>,
+    gif: Option<(PendingFile, Animation)>,
 }
 
 #[derive(Debug)]
@@ -66,7 +66,7 @@ impl Recorder {
     /// Opens the files, and records the state that the simulation starts in.
     pub fn new(simulation: &Simulation, recording: &Recording) -> Result<Self, WriteError> {
         let open =
-            |path: &Option<PathBuf>, stamp| path.as_deref().map(|path| Draft::new(path, Some(stamp))).transpose();
+            |path: &Option<PathBuf>, stamp| path.as_deref().map(|path| PendingFile::new(path, Some(stamp))).transpose();
         let (trace, events) = (open(&recording.trace, Stamp::Csv)?, open(&recording.events, Stamp::JsonLines)?);
         let mut recorder = Self { trace, events, gif: None };
         if let Some(trace) = &mut recorder.trace {
@@ -97,14 +97,14 @@ impl Recorder {
 
     /// Completes the files, and replaces any older ones with them.
     pub fn finish(self) -> Result<(), WriteError> {
-        let mut drafts: Vec<Draft> = self.trace.into_iter().chain(self.events).collect();
+        let mut drafts: Vec<PendingFile> = self.trace.into_iter().chain(self.events).collect();
         if let Some((mut gif, animation)) = self.gif {
             gif.write(|out| animation.writer.finish(out))?;
             drafts.push(gif);
         }
         // All drafts are synced first, so that a full disk is noticed before any file is replaced.
-        drafts.iter_mut().try_for_each(Draft::sync)?;
-        drafts.into_iter().try_for_each(Draft::commit)
+        drafts.iter_mut().try_for_each(PendingFile::sync)?;
+        drafts.into_iter().try_for_each(PendingFile::commit)
     }
 }
 

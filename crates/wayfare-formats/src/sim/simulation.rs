@@ -8,7 +8,7 @@ use wayfare::{Crowd, Error, Level, Snapshot, World};
 use super::agents::{MoveOrder, SceneAgents};
 use super::items::SceneItems;
 use super::summary::Summary;
-use crate::error::{Fault, ReadError};
+use crate::error::{ParseError, ReadError};
 use crate::scene::{Action, MovingObstacle, Scene, Script, ScriptEvent, Stage};
 
 /// A scene's agents in its world, with its events happening on time.
@@ -57,7 +57,7 @@ impl Simulation {
         Self::start(scene, stage).map_err(|fault| fault.in_file(&scene.path))
     }
 
-    fn start(scene: &Scene, mut stage: Stage) -> Result<Self, Fault> {
+    fn start(scene: &Scene, mut stage: Stage) -> Result<Self, ParseError> {
         let (script, items) = (scene.script.clone(), SceneItems::new(&stage.world));
         script.events.iter().try_for_each(|event| items.check(event))?;
         automate_links(&mut stage.world)?;
@@ -99,7 +99,7 @@ impl Simulation {
         self.advance().map_err(|fault| fault.in_file(&self.path))
     }
 
-    fn advance(&mut self) -> Result<(), Fault> {
+    fn advance(&mut self) -> Result<(), ParseError> {
         let (script, agents) = (&self.script, &mut self.agents);
         while let Some(event) = script.events.get(self.events_done).filter(|event| event.tick <= agents.crowd.tick()) {
             self.events_done += 1;

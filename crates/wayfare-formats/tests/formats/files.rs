@@ -3,8 +3,8 @@
 use std::fs;
 
 use wayfare::{DVec3, Vec3};
-use wayfare_testkit::random::Random;
 use wayfare_formats::{parse_point, to_local, to_world, write_file};
+use wayfare_testkit::random::Random;
 
 use crate::support::*;
 

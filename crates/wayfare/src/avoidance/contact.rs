@@ -77,7 +77,13 @@ pub struct ActiveContacts<V> {
 
 impl<V: Vector> ActiveContacts<V> {
     #[inline]
-    pub fn new(touches: &ContactCandidates, discs: &[AgentDisc<V>], index: usize, dt: f32, barrier: Option<VelocityConstraint<V>>) -> Self {
+    pub fn new(
+        touches: &ContactCandidates,
+        discs: &[AgentDisc<V>],
+        index: usize,
+        dt: f32,
+        barrier: Option<VelocityConstraint<V>>,
+    ) -> Self {
         let (me, mut touching) = (&discs[index], Self { near: 0, depth: 0.0, barrier });
         for (k, &number) in touches.others().iter().enumerate() {
             let other = &discs[number as usize];
@@ -111,8 +117,10 @@ impl<V: Vector> ActiveContacts<V> {
         let (me, mut shift) = (&bodies[index as usize], V::default());
         for (number, tenths) in self.others(touches) {
             let other = &bodies[number as usize];
-            let (offset, radii) =
-                (((other.position - me.position) + (other.step - me.step)).to_axis(other.half_axis), me.radius + other.radius);
+            let (offset, radii) = (
+                ((other.position - me.position) + (other.step - me.step)).to_axis(other.half_axis),
+                me.radius + other.radius,
+            );
             let enough = radii * (1.0 - CONTACT_SLOP);
             if offset.squared() < enough * enough {
                 let (toward, distance) = offset.direction_and_length();
@@ -133,7 +141,8 @@ impl<V: Vector> ActiveContacts<V> {
         let (me, allowed) = (&bodies[index as usize], 1.0 - greater(MAX_OVERLAP, self.depth));
         self.others(touches).any(|(number, _)| {
             let other = &bodies[number as usize];
-            let (before, least) = ((other.position - me.position).to_axis(other.half_axis), allowed * (me.radius + other.radius));
+            let (before, least) =
+                ((other.position - me.position).to_axis(other.half_axis), allowed * (me.radius + other.radius));
             let after = ((other.position - me.position) + (other.step - me.step)).to_axis(other.half_axis);
             after.squared() < least * least && me.step.dot(before) > 0.0
         })
@@ -155,7 +164,8 @@ mod tests {
             state: MotionState::Moving,
             ..AgentDisc::default()
         });
-        let mut bodies = discs.map(|disc| ContactBody { position: disc.position, radius: disc.radius, ..ContactBody::default() });
+        let mut bodies =
+            discs.map(|disc| ContactBody { position: disc.position, radius: disc.radius, ..ContactBody::default() });
         let mut touches = ContactCandidates::default();
         touches.push(1, 5);
         let touching = ActiveContacts::new(&touches, &discs, 0, 0.1, None);

@@ -155,7 +155,8 @@ impl<V: Vector> AgentDisc<V> {
     /// indices, which breaks ties.
     #[inline]
     pub fn right_of_way(&self, other: &Self, toward: V, order: Ordering) -> RightOfWay {
-        let never_yields = matches!(other.state, MotionState::Fixed | MotionState::Landing) | (other.avoids & self.layers == 0);
+        let never_yields =
+            matches!(other.state, MotionState::Fixed | MotionState::Landing) | (other.avoids & self.layers == 0);
         if never_yields | ((other.priority == 0) & (self.priority > 0)) {
             return RightOfWay::OtherNeverYields;
         }

@@ -147,7 +147,13 @@ impl<V: Vector> VelocityConstraints<V> {
             let (constraint, taken) = (self.get(index), &self.taken[..count]);
             untaken[index / 4].as_mut_array()[index % 4] = UNUSED;
             best = match V::AXES {
-                2 => on_line(taken, constraint.normal * constraint.threshold, constraint.normal.perpendicular(), wanted, speed)?,
+                2 => on_line(
+                    taken,
+                    constraint.normal * constraint.threshold,
+                    constraint.normal.perpendicular(),
+                    wanted,
+                    speed,
+                )?,
                 _ => on_plane(taken, &constraint, wanted, speed)?,
             };
             self.taken[count] = constraint;
@@ -158,13 +164,19 @@ impl<V: Vector> VelocityConstraints<V> {
 
 /// Finds the best velocity on the boundary of `plane` that also satisfies `constraints`.
 #[inline(always)]
-fn on_plane<V: Vector>(constraints: &[VelocityConstraint<V>], plane: &VelocityConstraint<V>, wanted: V, speed: f32) -> Option<V> {
+fn on_plane<V: Vector>(
+    constraints: &[VelocityConstraint<V>],
+    plane: &VelocityConstraint<V>,
+    wanted: V,
+    speed: f32,
+) -> Option<V> {
     let (centre, room) = (plane.normal * plane.threshold, speed * speed - plane.threshold * plane.threshold);
     let flatten = |vector: V| vector - plane.normal * plane.normal.dot(vector);
     let mut best = centre + flatten(wanted).at_most(Some(room).filter(|&room| room >= 0.0)?.sqrt());
     for (index, constraint) in constraints.iter().enumerate() {
         if constraint.violation(best) > ROUNDING {
-            let (across, slope) = Some(flatten(constraint.normal).direction_and_length()).filter(|split| split.1 > 1e-4)?;
+            let (across, slope) =
+                Some(flatten(constraint.normal).direction_and_length()).filter(|split| split.1 > 1e-4)?;
             let (n, a) = (plane.normal, across);
             let along = V::from_axes(|k| n[(k + 1) % 3] * a[(k + 2) % 3] - n[(k + 2) % 3] * a[(k + 1) % 3]);
             best = on_line(
@@ -197,7 +209,10 @@ fn on_line<V: Vector>(constraints: &[VelocityConstraint<V>], centre: V, along: V
 
 #[inline(always)]
 fn constraint<V: Vector>(normals: &Vec3x4, thresholds: f32x4, lane: usize) -> VelocityConstraint<V> {
-    VelocityConstraint { normal: V::from_axes(|axis| normals[axis].as_array()[lane]), threshold: thresholds.as_array()[lane] }
+    VelocityConstraint {
+        normal: V::from_axes(|axis| normals[axis].as_array()[lane]),
+        threshold: thresholds.as_array()[lane],
+    }
 }
 
 /// Returns a mask of the lanes of a group that are among the first `count` constraints.
@@ -215,7 +230,10 @@ mod tests {
     use crate::math::random::Random;
 
     fn check_program<V: Vector>(random: &mut Random, constraints: &mut VelocityConstraints<V>) {
-        let mut constraint = |_| VelocityConstraint { normal: point::<V>(random, 1.0).direction_and_length().0, threshold: range(random, -3.0, 0.6) };
+        let mut constraint = |_| VelocityConstraint {
+            normal: point::<V>(random, 1.0).direction_and_length().0,
+            threshold: range(random, -3.0, 0.6),
+        };
         let all: Vec<VelocityConstraint<V>> = (0..14).map(&mut constraint).collect();
         constraints.clear();
         all.iter().for_each(|&constraint| constraints.push(constraint));
@@ -235,7 +253,8 @@ mod tests {
     #[test]
     fn no_sampled_velocity_beats_the_chosen_one() {
         // The chosen velocity is the nearest that is allowed or, where none is, about the least bad.
-        let (mut random, mut flat, mut solid) = (Random(1), VelocityConstraints::<Vec2>::default(), VelocityConstraints::<Vec3>::default());
+        let (mut random, mut flat, mut solid) =
+            (Random(1), VelocityConstraints::<Vec2>::default(), VelocityConstraints::<Vec3>::default());
         for _ in 0..300 {
             check_program(&mut random, &mut flat);
             check_program(&mut random, &mut solid);

@@ -15,12 +15,13 @@ mod steering;
 mod vector;
 mod velocity_obstacle;
 
-pub use contact::{ContactBody, CONTACT_SLOP, ContactCandidates, ActiveContacts};
-pub use disc::{AgentDisc, NO_INDEX, MotionState};
+pub use contact::{ActiveContacts, CONTACT_SLOP, ContactBody, ContactCandidates};
+pub use disc::{AgentDisc, MotionState, NO_INDEX};
 pub use linear_program::{VelocityConstraint, VelocityConstraints};
-pub use neighbours::{SpatialGrid, NeighbourLists, KNearest, NeighbourSearch, NeighbourQuery};
+pub use neighbours::{KNearest, NeighbourLists, NeighbourQuery, NeighbourSearch, SpatialGrid};
 pub use orca::{Mover, Orca, OrcaSettings};
 pub use steering::{
-    SIDESTEP_CLEARANCE, VelocityChoice, IDLE_SIDESTEP_SECONDS, Environment, SteeringInput, VelocityChooser, SIDESTEP_SECONDS, distance_to_outline, avoid_outline, avoid_ball,
+    Environment, IDLE_SIDESTEP_SECONDS, SIDESTEP_CLEARANCE, SIDESTEP_SECONDS, SteeringInput, VelocityChoice,
+    VelocityChooser, avoid_ball, avoid_outline, distance_to_outline,
 };
 pub use vector::{Vector, distance_to_segment};

@@ -4,7 +4,7 @@ use std::ops::{Add, AddAssign, Index, Mul, Neg, Sub};
 
 use glam::{Vec2, Vec3};
 
-use crate::math::geometry::{greater, lesser, from_xz, to_xz};
+use crate::math::geometry::{from_xz, greater, lesser, to_xz};
 use crate::math::random::Random;
 
 pub trait Vector:

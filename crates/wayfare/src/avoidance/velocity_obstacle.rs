@@ -7,7 +7,7 @@ use std::marker::PhantomData;
 
 use wide::f32x4;
 
-use super::linear_program::{VelocityConstraints, Vec3x4};
+use super::linear_program::{Vec3x4, VelocityConstraints};
 use super::neighbours::MAX_NEIGHBOURS;
 use super::vector::Vector;
 
@@ -35,7 +35,13 @@ impl PairX4 {
     /// Adds the constraints that keep an agent with this velocity clear of the first `count` neighbours for `horizon`
     /// seconds.
     #[inline(always)]
-    pub fn add_constraints<V: Vector>(&self, velocity: V, horizon: f32, count: usize, constraints: &mut VelocityConstraints<V>) {
+    pub fn add_constraints<V: Vector>(
+        &self,
+        velocity: V,
+        horizon: f32,
+        count: usize,
+        constraints: &mut VelocityConstraints<V>,
+    ) {
         let velocities = std::array::from_fn(|axis| f32x4::splat(velocity[axis.min(V::AXES - 1)]));
         let (normals, thresholds) = self.constraints::<V>(velocities, horizon);
         constraints.push_four(normals, thresholds, count);

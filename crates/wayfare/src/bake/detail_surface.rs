@@ -11,8 +11,8 @@ use super::heightfield::{
 };
 use super::layers::{ColumnBounds, GroundLayer, column_of};
 use super::metrics::BakeMetrics;
-use crate::math::geometry::{Plane, Rect, height_range, from_xz, to_xz};
-use crate::mesh::{Facet, PatchFacet, PATCH, FacetRun, FacetGrid, HeightSurface};
+use crate::math::geometry::{Plane, Rect, from_xz, height_range, to_xz};
+use crate::mesh::{Facet, FacetGrid, FacetRun, HeightSurface, PATCH, PatchFacet};
 
 const NONE: u32 = u32::MAX;
 
@@ -206,7 +206,8 @@ impl SurfaceBuilder {
     fn list(&mut self, face: u32, patch: usize, field: &Heightfield) {
         if std::mem::replace(&mut self.facet_of[face as usize][1], patch as u32) != patch as u32 {
             let (first, count) = (self.facet(face, field), field.soup.faces[face as usize].triangles().count() as u32);
-            self.near_steps.extend((first..first + count).map(|facet| PatchFacet { patch: self.patches[patch], facet }));
+            self.near_steps
+                .extend((first..first + count).map(|facet| PatchFacet { patch: self.patches[patch], facet }));
         }
     }
 }

@@ -6,7 +6,7 @@ use super::heightfield::{FaceSoup, LevelFace, edges_in};
 use super::metrics::BakeMetrics;
 use crate::level::area::Area;
 use crate::math::geometry::{Plane, Rect, from_xz, to_xz};
-use crate::mesh::{PolyVertex, Facet, PolyAttributes, OPEN, Polygons, FacetRun, FacetGrid, HeightSurface};
+use crate::mesh::{Facet, FacetGrid, FacetRun, HeightSurface, OPEN, PolyAttributes, PolyVertex, Polygons};
 
 /// The one polygon and surface of a flat tile, moved by `origin` into the world; `None` for any other tile.
 pub fn flat_tile(soup: &FaceSoup, origin: Vec2, metrics: &BakeMetrics) -> Option<(Polygons, HeightSurface)> {

@@ -13,7 +13,7 @@ use crate::error::Error;
 use crate::level::Level;
 use crate::mesh::bake_settings::{BakeSettings, resolve_agents};
 use crate::mesh::filter::Filter;
-use crate::mesh::{MeshHeader, MeshData, NavMesh, Tile, TileContent, TileCoord};
+use crate::mesh::{MeshData, MeshHeader, NavMesh, Tile, TileContent, TileCoord};
 use crate::tasks::{Progress, Workers};
 
 impl NavMesh {

@@ -7,10 +7,16 @@ use super::layers::GroundRegions;
 use super::metrics::BakeMetrics;
 use super::outlines::{OutlineVertex, Outlines};
 use crate::math::geometry::{ceil, floor, from_xz, to_xz};
-use crate::mesh::{Barrier, PATCH, FacetGrid, HeightSurface, Tile};
+use crate::mesh::{Barrier, FacetGrid, HeightSurface, PATCH, Tile};
 
 /// Fills the heightfield of the tile whose corner is `origin` from the surfaces of the tiles round it.
-pub fn recover_nodes(field: &mut Heightfield, tiles: &[&Tile], barriers: &[Barrier], origin: Vec2, metrics: &BakeMetrics) {
+pub fn recover_nodes(
+    field: &mut Heightfield,
+    tiles: &[&Tile],
+    barriers: &[Barrier],
+    origin: Vec2,
+    metrics: &BakeMetrics,
+) {
     let surfaces = || tiles.iter().flat_map(|tile| &tile.geometry.surfaces);
     let facets = surfaces().flat_map(|surface| &surface.facets);
     field.soup.fill_with_facets(facets, origin, metrics);

@@ -105,7 +105,10 @@ impl TileBaker {
     ) -> Result<Tile, Error> {
         let origin = coord.rect(metrics.tile_size).min;
         let region_of = |outline: usize| self.regions.of_node[self.outlines.get(outline)[0].node as usize];
-        self.by_region.fill_with_positions(self.regions.is_wanted.len(), &Vec::from_iter((0..self.outlines.len()).map(region_of)));
+        self.by_region.fill_with_positions(
+            self.regions.is_wanted.len(),
+            &Vec::from_iter((0..self.outlines.len()).map(region_of)),
+        );
         self.layers.start_tile(&self.field, metrics);
         for region in 0..self.regions.is_wanted.len() {
             if self.regions.is_wanted[region] {

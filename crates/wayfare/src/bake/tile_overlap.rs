@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3};
 use wide::f32x4;
 
 use super::metrics::BakeMetrics;
-use crate::math::geometry::{Rect, floor, height_range, to_xz, cyclic_pairs};
+use crate::math::geometry::{Rect, cyclic_pairs, floor, height_range, to_xz};
 use crate::mesh::TileCoord;
 
 /// The tiles whose bake a triangle can affect.
@@ -57,6 +57,7 @@ impl SameTilesZone {
 /// The least and greatest X of an outline between two values of Z.
 fn extent_in_band(outline: &[Vec2], low: f32, high: f32) -> [f32; 2] {
     let band = Rect { min: Vec2::new(f32::MIN, low), max: Vec2::new(f32::MAX, high) };
-    let inside = cyclic_pairs(outline).filter_map(|(a, b)| Some(band.clip_segment(a, b)?.map(|t| a.x + (b.x - a.x) * t)));
+    let inside =
+        cyclic_pairs(outline).filter_map(|(a, b)| Some(band.clip_segment(a, b)?.map(|t| a.x + (b.x - a.x) * t)));
     height_range(inside.flatten())
 }

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use glam::Vec2;
 
-use super::placed_shape::{PlacedShape, ConvexPart};
-use super::ground_profile::GroundProfile;
-use super::splitter::{CutLine, Splitter};
 use super::footprint::Footprint;
+use super::ground_profile::GroundProfile;
+use super::placed_shape::{ConvexPart, PlacedShape};
+use super::splitter::{CutLine, Splitter};
 use crate::error::Error;
 use crate::level::area::Area;
 use crate::math::geometry::{Rect, clip_convex, cyclic_pairs, signed_area};
@@ -128,7 +128,8 @@ impl TileCutter<'_> {
             let (Poly { attributes: ground, heights, .. }, tile) = (self.splitter.polygons.polys[poly], self.tile);
             let surface = &tile.geometry.surfaces[ground.surface as usize];
             let is_plain = heights[0] == heights[1] || (part.is_upright() && footprint.spans(heights));
-            let ground = if is_plain { GroundProfile::level(heights) } else { GroundProfile::under(surface, &self.overlap) };
+            let ground =
+                if is_plain { GroundProfile::level(heights) } else { GroundProfile::under(surface, &self.overlap) };
             if !footprint.comes_near(&ground) {
                 continue;
             }
@@ -203,7 +204,8 @@ pub fn stands_on<'a>(body: &PlacedShape, tiles: impl Iterator<Item = &'a Tile> +
     let shrink = if agent.radius > 0.0 { OutlineOffset::new(agent.radius).reach() + 0.01 } else { 0.002 };
     body.parts.iter().all(|part| {
         let mut core = part.outline.clone();
-        cyclic_pairs(&part.outline).for_each(|(a, b)| clip_convex(&mut core, |at| CutLine::through(a, b).depth(at) - shrink));
+        cyclic_pairs(&part.outline)
+            .for_each(|(a, b)| clip_convex(&mut core, |at| CutLine::through(a, b).depth(at) - shrink));
         let (needed, middle) =
             (signed_area(core.iter().copied()), part.outline.iter().sum::<Vec2>() / part.outline.len() as f32);
         let is_level = |[low, high]: [f32; 2]| low < part.heights[1] && high + agent.height / 2.0 > part.heights[0];
@@ -221,7 +223,11 @@ pub fn stands_on<'a>(body: &PlacedShape, tiles: impl Iterator<Item = &'a Tile> +
             cyclic_pairs(tile.polygons.corners_of(poly))
                 .for_each(|(a, b)| clip_convex(&mut overlap, |at| CutLine::through(a.at, b.at).depth(at)));
             let area = signed_area(overlap.iter().copied());
-            if area > 0.0 && is_level(GroundProfile::under(tile.surface_of(poly), &overlap).heights) { area } else { 0.0 }
+            if area > 0.0 && is_level(GroundProfile::under(tile.surface_of(poly), &overlap).heights) {
+                area
+            } else {
+                0.0
+            }
         });
         held.sum::<f64>() >= 0.9995 * needed - 1e-5
     })

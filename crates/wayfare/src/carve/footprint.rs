@@ -2,10 +2,10 @@
 
 use glam::Vec2;
 
-use super::placed_shape::ConvexPart;
 use super::ground_profile::GroundProfile;
+use super::placed_shape::ConvexPart;
 use super::splitter::CutLine;
-use crate::math::geometry::{Plane, Rect, lesser, cyclic_pairs, signed_area};
+use crate::math::geometry::{Plane, Rect, cyclic_pairs, lesser, signed_area};
 use crate::math::offset::OutlineOffset;
 
 /// A shape must reach this far above the ground to count as on it, and this near to count as touching, in metres.
@@ -114,7 +114,10 @@ impl<'a> Footprint<'a> {
         let point = |y: f32| near + uphill * ((y - plane.height(near)) / rise);
         [
             CutLine { point: point(self.part.heights[0] - self.reach[1] - over), inward: uphill },
-            CutLine { point: point(self.part.heights[1] - self.reach[0] - under) + uphill * self.radius, inward: -uphill },
+            CutLine {
+                point: point(self.part.heights[1] - self.reach[0] - under) + uphill * self.radius,
+                inward: -uphill,
+            },
         ]
     }
 }

@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3};
 
-use crate::math::geometry::{Plane, lerp_clamped, ceil, height_range, from_xz, to_xz, cyclic_pairs};
+use crate::math::geometry::{Plane, ceil, cyclic_pairs, from_xz, height_range, lerp_clamped, to_xz};
 use crate::mesh::HeightSurface;
 
 /// The heights of uneven ground are read this many metres apart, which is finer than the smallest piece that is cut.
@@ -42,8 +42,8 @@ fn samples(outline: &[Vec2]) -> impl Iterator<Item = Vec2> {
         let count = ceil(a.distance(b) / SPACING).max(1);
         (0..count).map(move |k| k as f32 / count as f32)
     };
-    let rungs =
-        cyclic_pairs(outline).flat_map(move |(a, b)| shares(a, middle).map(move |t| [a, b].map(|end| lerp_clamped(end, middle, t))));
+    let rungs = cyclic_pairs(outline)
+        .flat_map(move |(a, b)| shares(a, middle).map(move |t| [a, b].map(|end| lerp_clamped(end, middle, t))));
     rungs.flat_map(move |[a, b]| shares(a, b).map(move |t| lerp_clamped(a, b, t))).chain([middle])
 }
 

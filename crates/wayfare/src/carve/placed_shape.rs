@@ -4,11 +4,13 @@ use std::f32::consts::{FRAC_PI_2, PI, TAU};
 
 use glam::{Quat, Vec2, Vec3};
 
-use super::shape::{ShapeKind, Shape};
+use super::shape::{Shape, ShapeKind};
 use crate::error::Error;
 use crate::level::check_point;
 use crate::math::clip::{Clipper, from_lattice, to_lattice};
-use crate::math::geometry::{Rect, closest_on_segment, exact_orientation, height_range, from_xz, to_xz, cyclic_pairs, signed_area, orientation};
+use crate::math::geometry::{
+    Rect, closest_on_segment, cyclic_pairs, exact_orientation, from_xz, height_range, orientation, signed_area, to_xz,
+};
 use crate::math::partition::ConvexPartition;
 
 /// How far the facets of a round shape stand outside it, in metres, up to a radius of 16 m.
@@ -47,7 +49,9 @@ impl PlacedShape {
                 vec![prism(&Rect { min: to_xz(size) / -2.0, max: to_xz(size) / 2.0 }.corners(), size.y)]
             }
             &ShapeKind::Cylinder { radius, height } => vec![prism(&circle(radius), height)],
-            &ShapeKind::Capsule { radius, height } => vec![ConvexPart::of_rings(&capsule_rings(radius, height, place), false)],
+            &ShapeKind::Capsule { radius, height } => {
+                vec![ConvexPart::of_rings(&capsule_rings(radius, height, place), false)]
+            }
             ShapeKind::Convex(points) => {
                 vec![ConvexPart::of_points(&points.iter().map(|&point| place(point)).collect::<Vec<_>>())]
             }
@@ -76,12 +80,14 @@ impl PlacedShape {
         let gap = |at: Vec2, a: Vec2, b: Vec2| closest_on_segment(at, a, b).distance(at);
         let is_near = |(a, b): (Vec2, Vec2)| {
             [gap(a, from, to), gap(from, a, b), gap(to, a, b)].iter().any(|&gap| gap < radius)
-                || (orientation(a, b, from) * orientation(a, b, to) < 0.0 && orientation(from, to, a) * orientation(from, to, b) < 0.0)
+                || (orientation(a, b, from) * orientation(a, b, to) < 0.0
+                    && orientation(from, to, a) * orientation(from, to, b) < 0.0)
         };
         self.parts.iter().filter(|part| part.heights[0] < heights[1] && heights[0] < part.heights[1]).any(|part| {
             let section = part.section(heights);
             let outline = section.as_ref().unwrap_or(&part.outline);
-            cyclic_pairs(outline).any(is_near) || (outline.len() >= 3 && cyclic_pairs(outline).all(|(a, b)| orientation(a, b, from) > 0.0))
+            cyclic_pairs(outline).any(is_near)
+                || (outline.len() >= 3 && cyclic_pairs(outline).all(|(a, b)| orientation(a, b, from) > 0.0))
         })
     }
 
@@ -178,7 +184,8 @@ fn hull(mut points: Vec<Vec2>) -> Vec<Vec2> {
     for _ in 0..2 {
         let start = hull.len();
         for &point in &points {
-            while hull.len() >= start + 2 && exact_orientation(hull[hull.len() - 2], hull[hull.len() - 1], point) <= 0.0 {
+            while hull.len() >= start + 2 && exact_orientation(hull[hull.len() - 2], hull[hull.len() - 1], point) <= 0.0
+            {
                 hull.pop();
             }
             hull.push(point);
@@ -203,7 +210,9 @@ mod tests {
             let points = Vec::from_iter((0..count).map(|_| Vec2::new(random.unit() as f32, random.unit() as f32)));
             let outline = hull(points.clone());
             assert!(outline.len() >= 3 && outline.iter().all(|corner| points.contains(corner)));
-            assert!(cyclic_pairs(&outline).all(|(a, b)| points.iter().all(|&point| exact_orientation(a, b, point) >= 0.0)));
+            assert!(
+                cyclic_pairs(&outline).all(|(a, b)| points.iter().all(|&point| exact_orientation(a, b, point) >= 0.0))
+            );
         }
     }
 }

@@ -3,7 +3,7 @@
 use glam::{DVec3, Quat, Vec2, Vec3};
 
 use super::placed_shape::circle;
-use super::shape::{ShapeKind, Shape};
+use super::shape::{Shape, ShapeKind};
 use crate::error::Error;
 use crate::limits::MAX_HULL_POINTS;
 use crate::math::geometry::{Rect, from_xz, to_xz};

@@ -2,8 +2,8 @@
 
 use glam::Vec2;
 
-use crate::math::geometry::{Rect, next_index, lerp_clamped, previous_index, cyclic_pairs};
-use crate::mesh::{PolyVertex, OPEN, Poly, Polygons, Tile, WALL};
+use crate::math::geometry::{Rect, cyclic_pairs, lerp_clamped, next_index, previous_index};
+use crate::mesh::{OPEN, Poly, PolyVertex, Polygons, Tile, WALL};
 
 /// A line that keeps what is on its left.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -81,7 +81,8 @@ impl Splitter {
     /// Moves the part of a polygon that is outside a line into a new polygon. Says whether any is left inside.
     pub fn trim(&mut self, poly: usize, line: CutLine) -> bool {
         let near = self.near;
-        let side = |corner: &PolyVertex| i8::from(line.depth(corner.at) > near) - i8::from(line.depth(corner.at) < -near);
+        let side =
+            |corner: &PolyVertex| i8::from(line.depth(corner.at) > near) - i8::from(line.depth(corner.at) < -near);
         let has = |wanted: i8| self.polygons.corners_of(poly).iter().any(|corner| side(corner) == wanted);
         if !has(1) || !has(-1) {
             return has(1);
@@ -109,7 +110,8 @@ impl Splitter {
 
     /// Makes `outline[..=leaves]` a new polygon, and the rest the polygon `poly`.
     fn divide(&mut self, poly: usize, leaves: usize) {
-        let (Poly { attributes: ground, heights, .. }, new) = (self.polygons.polys[poly], self.polygons.polys.len() as u32);
+        let (Poly { attributes: ground, heights, .. }, new) =
+            (self.polygons.polys[poly], self.polygons.polys.len() as u32);
         for k in 0..leaves {
             let (a, b) = (self.outline[k], self.outline[k + 1]);
             if let Some(edge) = self.find_edge(a.across as usize, [b.at, a.at]) {
@@ -187,7 +189,8 @@ impl Splitter {
     fn straighten_border(&mut self, poly: usize) {
         let corners = self.polygons.corners_of(poly);
         let is_needless = |k: usize| {
-            let (a, b, c) = (corners[previous_index(k, corners.len())], corners[k], corners[next_index(k, corners.len())]);
+            let (a, b, c) =
+                (corners[previous_index(k, corners.len())], corners[k], corners[next_index(k, corners.len())]);
             b.across == OPEN && a.across == OPEN && (a.at.x == c.at.x || a.at.y == c.at.y)
         };
         if corners.iter().all(|corner| corner.across != OPEN) {

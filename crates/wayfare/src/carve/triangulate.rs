@@ -5,10 +5,10 @@ use std::collections::BTreeSet;
 use glam::{DVec3, Vec2, Vec3};
 
 use super::placed_shape::convex_pieces;
-use super::shape::{ShapeKind, Shape};
+use super::shape::{Shape, ShapeKind};
 use crate::error::Error;
 use crate::level::TriMesh;
-use crate::math::geometry::{from_xz, cyclic_pairs, signed_area};
+use crate::math::geometry::{cyclic_pairs, from_xz, signed_area};
 
 /// A point this near to a face of a hull is on it, in metres.
 const ON_FACE: f64 = 1e-6;

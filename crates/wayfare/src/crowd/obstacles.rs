@@ -6,8 +6,8 @@ use glam::{Quat, Vec2, Vec3};
 
 use super::api::Agent;
 use crate::avoidance::distance_to_outline;
-use crate::carve::{PlacedShape, ShapeKind, Shape};
-use crate::math::geometry::{to_xz, cyclic_pairs};
+use crate::carve::{PlacedShape, Shape, ShapeKind};
+use crate::math::geometry::{cyclic_pairs, to_xz};
 use crate::world::{Obstacle, ObstacleId, World};
 
 #[derive(Clone, Debug)]
@@ -61,7 +61,11 @@ impl LooseObstacle {
     /// The direction in which a walker at `point` leaves the obstacle, and its distance from the obstacle along that.
     pub fn way_out_on_ground(&self, point: Vec2) -> (Vec2, f32) {
         let at = point - to_xz(self.position);
-        let each = self.body.parts.iter().map(|part| distance_to_outline(cyclic_pairs(&part.outline).map(|(a, b)| (a - at, b - at))));
+        let each = self
+            .body
+            .parts
+            .iter()
+            .map(|part| distance_to_outline(cyclic_pairs(&part.outline).map(|(a, b)| (a - at, b - at))));
         each.min_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or((Vec2::X, f32::MAX))
     }
 

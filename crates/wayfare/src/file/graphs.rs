@@ -24,8 +24,7 @@ pub fn write_graphs(out: &mut Writer, mesh: &MeshData, linked_tiles: &[&LinkedTi
 
 /// All rows are written, so that the bytes do not depend on which searches have been made.
 fn write_rows(out: &mut Writer, linked: &LinkedTile, rules: &FilterRules, finder: &mut RowFinder) {
-    let (graph, nodes, mut costs, mut ways) =
-        (linked.graph(rules), linked.nodes.len(), Vec::new(), Vec::new());
+    let (graph, nodes, mut costs, mut ways) = (linked.graph(rules), linked.nodes.len(), Vec::new(), Vec::new());
     graph.complete(finder);
     for node in 0..nodes {
         let row = graph.row(node, finder);

@@ -11,7 +11,7 @@ use crate::error::Error;
 use crate::limits::{MAX_FILTERS, MAX_TILES};
 use crate::mesh::filter::{BOLTED, Filter};
 use crate::mesh::{
-    DoorId, DoorPart, LinkEnd, LinkId, LinkedTile, MeshData, NavMesh, Prism, TileTable, TileContent, TileCoord,
+    DoorId, DoorPart, LinkEnd, LinkId, LinkedTile, MeshData, NavMesh, Prism, TileContent, TileCoord, TileTable,
 };
 use crate::tasks::Workers;
 

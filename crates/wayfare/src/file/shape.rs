@@ -3,7 +3,7 @@
 use glam::{Quat, Vec3};
 
 use super::bytes::{Reader, Writer, damaged};
-use crate::carve::{ShapeKind, Shape};
+use crate::carve::{Shape, ShapeKind};
 use crate::error::Error;
 
 pub fn write_shape(out: &mut Writer, shape: &Shape) {

@@ -9,7 +9,7 @@ use super::tile_geometry::{read_tile_geometry, write_tile_geometry};
 use crate::error::Error;
 use crate::level::area::Area;
 use crate::limits::MAX_AREAS;
-use crate::mesh::{PolyVertex, PolyAttributes, OPEN, Poly, Polygons, Tile, TileCoord, TileGeometry, WALL};
+use crate::mesh::{OPEN, Poly, PolyAttributes, PolyVertex, Polygons, Tile, TileCoord, TileGeometry, WALL};
 
 pub fn write_coord(out: &mut Writer, coord: TileCoord) {
     out.u32(coord.x as u32);

@@ -9,7 +9,7 @@ use crate::error::Error;
 use crate::level::area::Area;
 use crate::limits::MAX_AREAS;
 use crate::math::geometry::Plane;
-use crate::mesh::{Barrier, Facet, Marking, PatchFacet, Occluder, FacetRun, FacetGrid, HeightSurface, TileGeometry};
+use crate::mesh::{Barrier, Facet, FacetGrid, FacetRun, HeightSurface, Marking, Occluder, PatchFacet, TileGeometry};
 
 pub fn write_tile_geometry(out: &mut Writer, geometry: &TileGeometry) {
     out.list(&geometry.surfaces, write_surface);

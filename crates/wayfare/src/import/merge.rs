@@ -1,6 +1,6 @@
 //! Merges neighbouring polygons where the result is convex: every search pays for each polygon that it meets.
 
-use crate::math::geometry::{next_index, previous_index, exact_orientation, cyclic_pairs};
+use crate::math::geometry::{cyclic_pairs, exact_orientation, next_index, previous_index};
 use crate::math::sets::DisjointSets;
 use crate::mesh::{PolyVertex, Polygons};
 
@@ -13,8 +13,9 @@ pub fn merged(source: &Polygons) -> Polygons {
     let mut outlines: Vec<Vec<PolyVertex>> = (0..count).map(|poly| source.corners_of(poly).to_vec()).collect();
     let mut edges = Vec::new();
     for (outline, poly) in outlines.iter().zip(0..) {
-        let is_like =
-            |other: u32| other < poly && source.polys[other as usize].attributes == source.polys[poly as usize].attributes;
+        let is_like = |other: u32| {
+            other < poly && source.polys[other as usize].attributes == source.polys[poly as usize].attributes
+        };
         edges.extend(
             cyclic_pairs(outline)
                 .filter(|(a, _)| is_like(a.across))
@@ -53,7 +54,8 @@ pub fn merged(source: &Polygons) -> Polygons {
 /// The outline round two polygons that share edge `i` of the first and `j` of the second, if it is convex.
 fn joined(a: &[PolyVertex], i: usize, b: &[PolyVertex], j: usize) -> Option<Vec<PolyVertex>> {
     let is_convex_at = |a: &[PolyVertex], i: usize, b: &[PolyVertex], j: usize| {
-        let (from, at, to) = (a[previous_index(i, a.len())].at, a[i].at, b[next_index(next_index(j, b.len()), b.len())].at);
+        let (from, at, to) =
+            (a[previous_index(i, a.len())].at, a[i].at, b[next_index(next_index(j, b.len()), b.len())].at);
         let bend = exact_orientation(from, at, to);
         at == b[next_index(j, b.len())].at && (bend > 0.0 || (bend == 0.0 && (at - from).dot(to - at) > 0.0))
     };

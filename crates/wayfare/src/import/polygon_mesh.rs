@@ -10,11 +10,12 @@ use super::tiling::cut_into_tiles;
 use crate::error::Error;
 use crate::level::area::{Area, Areas};
 use crate::level::{check_origin, check_point};
-use crate::math::geometry::{Plane, next_index, previous_index, exact_orientation, to_xz, cyclic_pairs, signed_area};
+use crate::math::geometry::{Plane, cyclic_pairs, exact_orientation, next_index, previous_index, signed_area, to_xz};
 use crate::mesh::bake_settings::BakeSettings;
 use crate::mesh::filter::Filter;
 use crate::mesh::{
-    PolyVertex, Facet, PolyAttributes, MeshHeader, MeshData, NavMesh, OPEN, Polygons, HeightSurface, TileContent, WALL, level_with,
+    Facet, HeightSurface, MeshData, MeshHeader, NavMesh, OPEN, PolyAttributes, PolyVertex, Polygons, TileContent, WALL,
+    level_with,
 };
 use crate::tasks::Workers;
 
@@ -140,7 +141,8 @@ impl PolygonMesh {
             let point = check_point(*point).map_err(|cause| format!("uses vertex {vertex}, which {cause}"))?;
             corners.push((point, if walls.binary_search(&(index, edge)).is_ok() { WALL } else { OPEN }));
         }
-        let mut corners: Vec<_> = cyclic_pairs(&corners).filter(|(a, b)| to_xz(a.0) != to_xz(b.0)).map(|(a, _)| a).collect();
+        let mut corners: Vec<_> =
+            cyclic_pairs(&corners).filter(|(a, b)| to_xz(a.0) != to_xz(b.0)).map(|(a, _)| a).collect();
         let area = signed_area(corners.iter().map(|corner| to_xz(corner.0)));
         if area < 0.0 {
             corners = cyclic_pairs(&corners).map(|(a, b)| (b.0, a.1)).collect();
@@ -166,7 +168,11 @@ fn check_convex(points: &[Vec2]) -> Result<(), String> {
     // A star turns left everywhere, but changes between left and right more than twice.
     let rightwards: Vec<bool> =
         cyclic_pairs(points).filter(|(a, b)| f64::from((a.x - b.x).abs()) > MAX_DENT).map(|(a, b)| a.x < b.x).collect();
-    if cyclic_pairs(&rightwards).filter(|(a, b)| a != b).count() > 2 { Err("crosses itself".to_owned()) } else { Ok(()) }
+    if cyclic_pairs(&rightwards).filter(|(a, b)| a != b).count() > 2 {
+        Err("crosses itself".to_owned())
+    } else {
+        Ok(())
+    }
 }
 
 /// The surface of some triangles: a plane if they are all at one height, and otherwise upward facets.
@@ -175,8 +181,9 @@ fn surface(triangles: &[[Vec3; 3]], area: Area) -> HeightSurface {
     if triangles.as_flattened().iter().all(|corner| corner.y == y) {
         return HeightSurface::of_plane(Plane { point: Vec3::Y * y, slope: Vec2::ZERO });
     }
-    let upwards =
-        |&[a, b, c]: &[Vec3; 3]| if exact_orientation(to_xz(a), to_xz(b), to_xz(c)) > 0.0 { [a, c, b] } else { [a, b, c] };
+    let upwards = |&[a, b, c]: &[Vec3; 3]| {
+        if exact_orientation(to_xz(a), to_xz(b), to_xz(c)) > 0.0 { [a, c, b] } else { [a, b, c] }
+    };
     let has_area = |&&[a, b, c]: &&[Vec3; 3]| exact_orientation(to_xz(a), to_xz(b), to_xz(c)) != 0.0;
     let mut facets: Vec<Facet> =
         triangles.iter().filter(has_area).map(|corners| Facet { corners: upwards(corners), area }).collect();

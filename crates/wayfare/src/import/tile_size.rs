@@ -2,7 +2,7 @@
 
 use crate::error::Error;
 use crate::math::geometry::Rect;
-use crate::mesh::{Polygons, HeightSurface};
+use crate::mesh::{HeightSurface, Polygons};
 
 /// Tiles are sized to hold about this many polygons. More make searches faster and edits slower.
 const POLYGONS_PER_TILE: f64 = 128.0;

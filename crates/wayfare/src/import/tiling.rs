@@ -8,8 +8,8 @@ use rustc_hash::FxHashMap;
 
 use crate::error::Error;
 use crate::limits::MAX_TILES;
-use crate::math::geometry::{Rect, floor, cyclic_pairs, signed_area};
-use crate::mesh::{PolyVertex, PolyAttributes, OPEN, Polygons, HeightSurface, Tile, TileCoord, TileGeometry, WALL};
+use crate::math::geometry::{Rect, cyclic_pairs, floor, signed_area};
+use crate::mesh::{HeightSurface, OPEN, PolyAttributes, PolyVertex, Polygons, Tile, TileCoord, TileGeometry, WALL};
 
 /// Cuts polygons into sorted tiles. Until `build_tile` renumbers them, the pieces' `across` names polygons of the
 /// source.
@@ -62,7 +62,10 @@ fn clip_to_side(outline: &[PolyVertex], axis: usize, line: f32, sign: f32) -> Ve
             part.push(a);
         }
         if from >= 0.0 && to < 0.0 {
-            part.push(PolyVertex { at: if from == 0.0 { a.at } else { crossing(a.at, b.at, axis, line) }, across: OPEN });
+            part.push(PolyVertex {
+                at: if from == 0.0 { a.at } else { crossing(a.at, b.at, axis, line) },
+                across: OPEN,
+            });
         } else if from < 0.0 && to > 0.0 {
             part.push(PolyVertex { at: crossing(a.at, b.at, axis, line), across: a.across });
         }

@@ -5,7 +5,9 @@ use glam::{Vec2, Vec3};
 
 use super::triangle_bvh::{Triangle, TriangleBvh};
 use crate::level::Level;
-use crate::math::geometry::{Plane, Rect, lerp_clamped, closest_on_segment, greater, from_xz, clip_span, to_xz, cyclic_pairs, orientation};
+use crate::math::geometry::{
+    Plane, Rect, clip_span, closest_on_segment, cyclic_pairs, from_xz, greater, lerp_clamped, orientation, to_xz,
+};
 use crate::mesh::bake_settings::BakeSettings;
 
 /// How far the mesh's height may be from the level's, in metres.
@@ -65,7 +67,8 @@ impl LevelCollider {
         self.bvh.visit((from_xz(rect.min, from.y - rise), from_xz(rect.max, from.y + rise)), |triangle| {
             let Some(plane) = upward_plane(triangle, max_gradient) else { return };
             let mut span = [0.0, 1.0];
-            cyclic_pairs(triangle).for_each(|(a, b)| clip_span(&mut span, inside_edge(a, b, start), inside_edge(a, b, end)));
+            cyclic_pairs(triangle)
+                .for_each(|(a, b)| clip_span(&mut span, inside_edge(a, b, start), inside_edge(a, b, end)));
             ground_spans
                 .extend((span[0] < span[1]).then(|| GroundSpan { span: span.map(|share| share * limit), plane }));
         });
@@ -117,7 +120,8 @@ impl LevelCollider {
             (Rect::around(segment).grown(radius), highest + height - HEIGHT_TOLERANCE.min(height / 20.0));
         !self.bvh.any((from_xz(rect.min, lowest), from_xz(rect.max, head)), |triangle| {
             // A cylinder that stands on a slope is partly in it.
-            let rise = upward_plane(triangle, self.walkable_gradient).map_or(0.0, |plane| plane.slope.length() * radius);
+            let rise =
+                upward_plane(triangle, self.walkable_gradient).map_or(0.0, |plane| plane.slope.length() * radius);
             let knee = lowest + greater(climb + 0.01, rise + HEIGHT_TOLERANCE / 2.0);
             let (corners, count) = slice(triangle, [knee, head]);
             is_within(&corners[..count], segment, FREE_RADIUS_SHARE * radius)
@@ -155,7 +159,8 @@ fn slice(triangle: &Triangle, [low, high]: [f32; 2]) -> ([Vec2; 6], usize) {
 /// Whether a convex polygon, which may have no area, comes within `reach` of a segment.
 fn is_within(polygon: &[Vec2], [p, q]: [Vec2; 2], reach: f32) -> bool {
     let is_near = |point, a, b| closest_on_segment(point, a, b).distance_squared(point) < reach * reach;
-    let crosses = |a, b| orientation(a, b, p) * orientation(a, b, q) < 0.0 && orientation(p, q, a) * orientation(p, q, b) < 0.0;
+    let crosses =
+        |a, b| orientation(a, b, p) * orientation(a, b, q) < 0.0 && orientation(p, q, a) * orientation(p, q, b) < 0.0;
     let passes_right_of = |a: Vec2, b: Vec2| (a.y > p.y) != (b.y > p.y) && (orientation(a, b, p) > 0.0) == (a.y < b.y);
     cyclic_pairs(polygon).any(|(a, b)| is_near(a, p, q) || is_near(p, a, b) || is_near(q, a, b) || crosses(a, b))
         || cyclic_pairs(polygon).filter(|&(a, b)| passes_right_of(a, b)).count() % 2 == 1

@@ -5,7 +5,7 @@ use glam::{Vec2, Vec3};
 use super::collider::{HEIGHT_TOLERANCE, LevelCollider, WALL_GRADIENT};
 use super::settings::LeapLimits;
 use super::walk_check::WalkCheck;
-use crate::math::geometry::{lerp_clamped, ceil, greater, from_xz, to_xz};
+use crate::math::geometry::{ceil, from_xz, greater, lerp_clamped, to_xz};
 use crate::mesh::filter::Filter;
 use crate::mesh::{NavMesh, Polygon};
 use crate::query::{Location, Query};
@@ -62,7 +62,8 @@ impl<'a> LedgeProber<'a> {
             let count = ceil(a.distance(b) / radius.min(self.limits.spacing));
             for at in (0..count).map(|k| lerp_clamped(a, b, (k as f32 + 0.5) / count as f32)) {
                 let start = Location { polygon: polygon.id(), position: from_xz(at, polygon.height_at(at.x, at.y)) };
-                let distance = self.collider.ground_extent(start.position, outward, limit, self.collider.walkable_gradient);
+                let distance =
+                    self.collider.ground_extent(start.position, outward, limit, self.collider.walkable_gradient);
                 if distance < limit {
                     let ledge = Ledge { start, outward, distance };
                     leaps.extend(self.find_jump(ledge).into_iter().chain(self.find_drop(ledge)));

@@ -243,7 +243,8 @@ mod tests {
 
     #[test]
     fn exact_orientation_sees_the_smallest_lattice_triangle_on_a_long_edge() {
-        let [a, b, c] = [Vec2::ZERO, vec2(100_000.0, 99_999.0), vec2(100_001.0, 100_000.0)].map(|at| at / LATTICE_PER_METRE);
+        let [a, b, c] =
+            [Vec2::ZERO, vec2(100_000.0, 99_999.0), vec2(100_001.0, 100_000.0)].map(|at| at / LATTICE_PER_METRE);
         assert_eq!(exact_orientation(a, b, c), 1.0 / f64::from(LATTICE_PER_METRE * LATTICE_PER_METRE));
         assert_eq!(orientation(Vec2::ZERO, Vec2::X, Vec2::Y), 1.0);
     }
@@ -287,7 +288,10 @@ mod tests {
         for (length, count) in (0..=items.len()).flat_map(|length| (0..=length).map(move |count| (length, count))) {
             for wanted in 0..10 {
                 let is_wanted = |&item: &i32| item == wanted;
-                assert_eq!(position_in_prefix(&items[..length], count, is_wanted), items[..count].iter().position(is_wanted));
+                assert_eq!(
+                    position_in_prefix(&items[..length], count, is_wanted),
+                    items[..count].iter().position(is_wanted)
+                );
             }
         }
     }

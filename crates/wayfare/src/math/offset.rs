@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use crate::math::geometry::{next_index, previous_index, lesser};
+use crate::math::geometry::{lesser, next_index, previous_index};
 
 /// The most that a round corner stands out beyond the radius, in metres.
 const MAX_BULGE: f32 = 0.042;

@@ -337,7 +337,9 @@ impl ConvexPartition {
 pub fn is_convex(outline: &[LatticePoint]) -> bool {
     let count = outline.len();
     count <= MAX_CORNERS
-        && (0..count).all(|k| lattice_orientation(outline[previous_index(k, count)], outline[k], outline[next_index(k, count)]) > 0)
+        && (0..count).all(|k| {
+            lattice_orientation(outline[previous_index(k, count)], outline[k], outline[next_index(k, count)]) > 0
+        })
 }
 
 #[cfg(test)]
@@ -361,12 +363,18 @@ mod tests {
         for (corners, index) in polygons.iter().zip(0..) {
             let (points, count) = (Vec::from_iter(corners.iter().map(|corner| corner.0)), corners.len());
             assert!(count <= MAX_CORNERS);
-            assert!((0..count).all(|k| is_convex_at(points[previous_index(k, count)], points[k], points[next_index(k, count)])));
+            assert!((0..count).all(|k| is_convex_at(
+                points[previous_index(k, count)],
+                points[k],
+                points[next_index(k, count)]
+            )));
             area += double_area(&points);
             for ((from, across), (to, _)) in cyclic_pairs(corners) {
                 match across {
                     BOUNDARY => boundary += 1,
-                    _ => assert!(cyclic_pairs(&polygons[across as usize]).any(|(a, b)| a == (to, index) && b.0 == from)),
+                    _ => {
+                        assert!(cyclic_pairs(&polygons[across as usize]).any(|(a, b)| a == (to, index) && b.0 == from))
+                    }
                 }
             }
         }

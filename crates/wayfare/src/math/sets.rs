@@ -1,6 +1,5 @@
 //! Disjoint sets of small numbers: union-find with path halving.
 
-
 /// The parent of each item. A set's root is its least member, so roots do not depend on the order of joining.
 #[derive(Default)]
 pub struct DisjointSets(Vec<u32>);

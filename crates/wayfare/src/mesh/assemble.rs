@@ -10,7 +10,7 @@ use super::hierarchy::islands::{self, RegionRef, UNLABELLED};
 use super::hierarchy::landmarks::{self, UNKNOWN};
 use super::hierarchy::nodes::LANDMARKS;
 use super::linked_tile::{LinkedTile, TileContent};
-use super::navmesh::{MeshHeader, MeshData, NavMesh, Shortcut};
+use super::navmesh::{MeshData, MeshHeader, NavMesh, Shortcut};
 use super::table::TileTable;
 use super::tile::TileCoord;
 use crate::error::Error;
@@ -66,7 +66,9 @@ impl MeshData {
     }
 
     fn select_landmarks(&mut self, filter_index: usize, workers: Workers) {
-        for (slot, landmark_costs) in landmarks::select_landmarks(&self.linked_tiles, &self.filters[filter_index].1, workers) {
+        for (slot, landmark_costs) in
+            landmarks::select_landmarks(&self.linked_tiles, &self.filters[filter_index].1, workers)
+        {
             self.update(slot, |linked| linked.landmark_costs[filter_index] = landmark_costs);
         }
     }
@@ -124,7 +126,8 @@ impl MeshData {
         if is_outgrown {
             self.tiles_since_landmarks = [self.linked_tiles.iter().count(), 0];
         }
-        (0..self.filters.len()).for_each(|filter_index| self.update_landmarks(&repriced, filter_index, is_outgrown, workers));
+        (0..self.filters.len())
+            .for_each(|filter_index| self.update_landmarks(&repriced, filter_index, is_outgrown, workers));
     }
 
     /// Returns whether so many tiles are a large share of the mesh.
@@ -153,7 +156,13 @@ impl MeshData {
         if needs_landmarks || self.is_large_share(slots.len()) {
             self.select_landmarks(filter_index, workers);
         } else {
-            landmarks::lower_costs(&mut self.linked_tiles, slots, filter_index, &self.filters[filter_index].1, self.header.tile_size);
+            landmarks::lower_costs(
+                &mut self.linked_tiles,
+                slots,
+                filter_index,
+                &self.filters[filter_index].1,
+                self.header.tile_size,
+            );
         }
     }
 
@@ -179,9 +188,13 @@ impl MeshData {
                 .filter(|&area| old.rates[area] != new.rates[area])
                 .fold(0, |bits, area| bits | 1 << area);
             if changed != 0 {
-                let concerned =
-                    self.linked_tiles.iter().filter(|(_, linked)| linked.content.areas() & changed != 0);
-                self.update_landmarks(&concerned.map(|(slot, _)| slot).collect::<Vec<_>>(), filter_index, false, workers);
+                let concerned = self.linked_tiles.iter().filter(|(_, linked)| linked.content.areas() & changed != 0);
+                self.update_landmarks(
+                    &concerned.map(|(slot, _)| slot).collect::<Vec<_>>(),
+                    filter_index,
+                    false,
+                    workers,
+                );
             }
         }
     }
@@ -235,21 +248,17 @@ impl MeshData {
 
     fn shortcuts_from(&self, slot: u32) -> impl Iterator<Item = Shortcut> + '_ {
         self.linked_tiles.get(slot).into_iter().flat_map(move |linked| {
-            (linked.nodes.len() - linked.content.ends.len()..linked.nodes.len()).filter_map(
-                move |node| {
-                    let (end, adjacent) = (linked.end_of(node)?, linked.adjacent_nodes(node).first()?);
-                    let (from, to) = (
-                        linked.nodes[node].at,
-                        self.linked_tile(adjacent.slot).nodes[adjacent.node as usize].at,
-                    );
-                    (end.departs && end.cost < 0.99 * from.distance(to)).then_some(Shortcut {
-                        slot,
-                        from,
-                        to,
-                        cost: end.cost,
-                    })
-                },
-            )
+            (linked.nodes.len() - linked.content.ends.len()..linked.nodes.len()).filter_map(move |node| {
+                let (end, adjacent) = (linked.end_of(node)?, linked.adjacent_nodes(node).first()?);
+                let (from, to) =
+                    (linked.nodes[node].at, self.linked_tile(adjacent.slot).nodes[adjacent.node as usize].at);
+                (end.departs && end.cost < 0.99 * from.distance(to)).then_some(Shortcut {
+                    slot,
+                    from,
+                    to,
+                    cost: end.cost,
+                })
+            })
         })
     }
 

@@ -5,7 +5,7 @@ use glam::Vec2;
 use super::ids::{DoorId, PolyRef};
 use super::navmesh::MeshData;
 use super::occluders::Prism;
-use crate::math::geometry::{closest_on_segment, clip_span, cyclic_pairs, orientation};
+use crate::math::geometry::{clip_span, closest_on_segment, cyclic_pairs, orientation};
 use crate::mesh::filter::FilterRules;
 
 /// A walk passes through a door if it comes this near to the door's shape, in radii. One that only goes by keeps most

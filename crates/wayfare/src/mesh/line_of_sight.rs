@@ -7,7 +7,7 @@ use glam::Vec3;
 
 use super::navmesh::MeshData;
 use super::tile::Barrier;
-use crate::math::geometry::{from_xz, to_xz, orientation};
+use crate::math::geometry::{from_xz, orientation, to_xz};
 
 /// The line is compared with the ground at points this many metres apart. Closer points would cost more lookups, and
 /// hills are wider.
@@ -26,8 +26,7 @@ impl MeshData {
     }
 
     fn meets_occluder(&self, from: Vec3, to: Vec3) -> bool {
-        let mut faces =
-            self.linked_tiles_along(from, to).flat_map(|linked| &linked.tile().geometry.occluders);
+        let mut faces = self.linked_tiles_along(from, to).flat_map(|linked| &linked.tile().geometry.occluders);
         faces.any(|face| face.crossing(from, to).is_some())
     }
 

@@ -8,16 +8,16 @@ use std::sync::Arc;
 use glam::{Vec2, Vec3};
 
 use super::doors::DoorPart;
-use super::hierarchy::nodes::{AT_LINK, LandmarkCosts, GraphNode, border_nodes};
+use super::hierarchy::nodes::{AT_LINK, GraphNode, LandmarkCosts, border_nodes};
 use super::hierarchy::rows::Graphs;
 use super::ids::{LinkId, PolyRef};
 use super::occluders::Prism;
-use super::polygons::{OPEN, SeamOpening, Poly, match_seams};
+use super::polygons::{OPEN, Poly, SeamOpening, match_seams};
 use super::table::TileTable;
 use super::tile::{Tile, TileCoord};
 use crate::level::area::Area;
-use crate::math::geometry::{next_index, previous_index, to_xz, position_in_prefix};
 use crate::math::buckets::BucketLists;
+use crate::math::geometry::{next_index, position_in_prefix, previous_index, to_xz};
 use crate::mesh::filter::{FilterRules, UNLOCKED};
 
 /// A polygon of a linked tile, with all that a search reads of it.
@@ -174,8 +174,9 @@ impl LinkedTile {
     #[inline(always)]
     pub fn portal(&self, polygon: LinkedPoly, to: PolyRef) -> Option<[Vec2; 2]> {
         let edges = &self.adjacency.edges[polygon.first as usize..];
-        let first =
-            position_in_prefix(edges, polygon.count as usize, |edge| (edge.to.slot == to.slot) & (edge.to.index == to.index))?;
+        let first = position_in_prefix(edges, polygon.count as usize, |edge| {
+            (edge.to.slot == to.slot) & (edge.to.index == to.index)
+        })?;
         Some(portal_from(&edges[..polygon.count as usize], first))
     }
 
@@ -190,13 +191,7 @@ impl LinkedTile {
     /// Whether the neighbour on a side would be joined to `other` just as it is to this linked tile.
     pub fn has_same_border(&self, other: &Self, side: u8) -> bool {
         let signature = |linked: &Self, (index, node): (u32, &GraphNode)| {
-            (
-                index,
-                node.poly,
-                node.low,
-                node.high,
-                linked.tile().polygons.polys[node.poly as usize].attributes.surface,
-            )
+            (index, node.poly, node.low, node.high, linked.tile().polygons.polys[node.poly as usize].attributes.surface)
         };
         Arc::ptr_eq(&self.tile().geometry, &other.tile().geometry)
             && self
@@ -260,10 +255,7 @@ impl LinkedTile {
                             .clone()
                             .filter(|(_, b)| b.poly == theirs.poly && a.low < b.high && b.low < a.high);
                         adjacent_nodes.extend(facing.map(|(adjacent, b)| {
-                            (
-                                node,
-                                AdjacentNode { slot: their_slot, node: adjacent, distance: a.at.distance(b.at) },
-                            )
+                            (node, AdjacentNode { slot: their_slot, node: adjacent, distance: a.at.distance(b.at) })
                         }));
                     }
                 },

@@ -8,7 +8,7 @@ use super::linked_tile::LinkedTile;
 use super::navmesh::MeshData;
 use super::polygons::PolyVertex;
 use super::tile::TileCoord;
-use crate::math::geometry::{Rect, closest_on_segment, exact_orientation, from_xz, to_xz, cyclic_pairs, orientation};
+use crate::math::geometry::{Rect, closest_on_segment, cyclic_pairs, exact_orientation, from_xz, orientation, to_xz};
 
 /// A point on the mesh.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -43,8 +43,9 @@ pub fn closest_in(corners: &[PolyVertex], point: Vec2) -> Vec2 {
 #[cold]
 fn closest_in_any(corners: &[PolyVertex], point: Vec2) -> Vec2 {
     let edges = || cyclic_pairs(corners).map(|(a, b)| (a.at, b.at));
-    let passes_right =
-        |&(a, b): &(Vec2, Vec2)| (a.y > point.y) != (b.y > point.y) && (exact_orientation(a, b, point) > 0.0) == (b.y > a.y);
+    let passes_right = |&(a, b): &(Vec2, Vec2)| {
+        (a.y > point.y) != (b.y > point.y) && (exact_orientation(a, b, point) > 0.0) == (b.y > a.y)
+    };
     let nearest =
         edges().map(|(a, b)| closest_on_segment(point, a, b)).min_by_key(|at| at.distance_squared(point).to_bits());
     nearest.filter(|_| edges().filter(passes_right).count() % 2 == 0).unwrap_or(point)
@@ -56,28 +57,26 @@ impl MeshData {
     #[inline]
     pub fn locate(&self, point: Vec3, reach: f32, accept: impl Fn(u32, &LinkedTile, u32) -> bool) -> Option<MeshPoint> {
         let (mut best, mut limit, at) = (None, reach * reach, to_xz(point));
-        let mut search = |slot: u32,
-                          linked: &LinkedTile,
-                          limit: &mut f32,
-                          boxes: (Vec3, Vec3),
-                          within: f32,
-                          skip_holders: bool| {
-            let tile = linked.tile();
-            tile.boxes.visit(boxes.0, boxes.1, within, |poly, gap| {
-                if !(skip_holders && gap == 0.0) && accept(slot, linked, poly as u32) {
-                    let closest = closest_in(tile.polygons.corners_of(poly), at);
-                    if closest.distance_squared(at) <= *limit {
-                        let position = from_xz(closest, tile.height(poly, closest));
-                        let distance = position.distance_squared(point);
-                        if distance < *limit || (distance == *limit && best.is_none()) {
-                            (best, *limit) =
-                                (Some(MeshPoint { poly_ref: PolyRef { slot, index: poly as u32 }, position }), distance);
+        let mut search =
+            |slot: u32, linked: &LinkedTile, limit: &mut f32, boxes: (Vec3, Vec3), within: f32, skip_holders: bool| {
+                let tile = linked.tile();
+                tile.boxes.visit(boxes.0, boxes.1, within, |poly, gap| {
+                    if !(skip_holders && gap == 0.0) && accept(slot, linked, poly as u32) {
+                        let closest = closest_in(tile.polygons.corners_of(poly), at);
+                        if closest.distance_squared(at) <= *limit {
+                            let position = from_xz(closest, tile.height(poly, closest));
+                            let distance = position.distance_squared(point);
+                            if distance < *limit || (distance == *limit && best.is_none()) {
+                                (best, *limit) = (
+                                    Some(MeshPoint { poly_ref: PolyRef { slot, index: poly as u32 }, position }),
+                                    distance,
+                                );
+                            }
                         }
                     }
-                }
-                *limit
-            });
-        };
+                    *limit
+                });
+            };
         // The polygons right above and below come first: one of them usually leaves nothing else in reach.
         let home = self.linked_tiles.at(TileCoord::containing(at, self.header.tile_size));
         if let Some((slot, linked)) = home {

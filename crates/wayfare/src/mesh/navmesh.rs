@@ -110,14 +110,20 @@ impl MeshData {
     /// [`PolyRef::NONE`].
     #[inline]
     pub fn rate(&self, poly_ref: PolyRef, rules: &FilterRules) -> f32 {
-        self.linked_tiles.get(poly_ref.slot).map_or(f32::INFINITY, |linked| rules.rate_of(linked.polygon(poly_ref.index)))
+        self.linked_tiles
+            .get(poly_ref.slot)
+            .map_or(f32::INFINITY, |linked| rules.rate_of(linked.polygon(poly_ref.index)))
     }
 
     /// Returns the point of a polygon's ground that lies over or under `at`.
     pub fn on_ground(&self, poly_ref: PolyRef, at: Vec2) -> Vec3 {
         let linked = self.linked_tile(poly_ref.slot);
-        let level =
-            linked.adjacency.polygons.get(poly_ref.index as usize).map(|polygon| polygon.level).filter(|level| !level.is_nan());
+        let level = linked
+            .adjacency
+            .polygons
+            .get(poly_ref.index as usize)
+            .map(|polygon| polygon.level)
+            .filter(|level| !level.is_nan());
         from_xz(at, level.unwrap_or_else(|| linked.tile().height(poly_ref.index as usize, at)))
     }
 
@@ -183,12 +189,8 @@ impl NavMesh {
     pub fn tiles_within(&self, min: impl Into<Vec3>, max: impl Into<Vec3>) -> Result<Vec<TileCoord>, Error> {
         let (min, max) = (check_finite("min", min.into())?, check_finite("max", max.into())?);
         let (rect, size) = (Rect { min: to_xz(min), max: to_xz(max) }, self.tile_size());
-        let loaded = self
-            .0
-            .linked_tiles
-            .within(rect, size)
-            .map(|(_, linked)| linked.tile())
-            .filter(|tile| tile.len() > 0);
+        let loaded =
+            self.0.linked_tiles.within(rect, size).map(|(_, linked)| linked.tile()).filter(|tile| tile.len() > 0);
         let unloaded = self.0.unloaded.within(rect, size).map(|(_, &coord)| coord);
         Ok(loaded.map(|tile| tile.coord).chain(unloaded).collect::<BTreeSet<_>>().into_iter().collect())
     }

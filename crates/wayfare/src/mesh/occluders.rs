@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3};
 
-use crate::math::geometry::{clip_span, to_xz, cyclic_pairs, orientation};
+use crate::math::geometry::{clip_span, cyclic_pairs, orientation, to_xz};
 
 /// A line that passes this near to an occluder's edge meets it, so that none slips between two. In metres.
 const GRAZE: f32 = 0.002;

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::surface::HeightSurface;
 use crate::level::area::Area;
-use crate::math::geometry::{next_index, greater, lesser, cyclic_pairs, signed_area};
+use crate::math::geometry::{cyclic_pairs, greater, lesser, next_index, signed_area};
 
 /// The value of `across` for an edge with nothing behind it.
 pub const WALL: u32 = u32::MAX;
@@ -100,11 +100,16 @@ impl Polygons {
     pub fn selected(&self, order: &[usize]) -> Self {
         let mut renamed = vec![WALL; self.polys.len()];
         order.iter().zip(0..).for_each(|(&old, new)| renamed[old] = new);
-        let rename = |c: &PolyVertex| PolyVertex { at: c.at, across: *renamed.get(c.across as usize).unwrap_or(&c.across) };
+        let rename =
+            |c: &PolyVertex| PolyVertex { at: c.at, across: *renamed.get(c.across as usize).unwrap_or(&c.across) };
         let corners = order.iter().map(|&poly| self.polys[poly].count as usize).sum();
         let mut result = Self { polys: Vec::with_capacity(order.len()), corners: Vec::with_capacity(corners) };
         for &poly in order {
-            result.push(self.corners_of(poly).iter().map(rename), self.polys[poly].attributes, self.polys[poly].heights);
+            result.push(
+                self.corners_of(poly).iter().map(rename),
+                self.polys[poly].attributes,
+                self.polys[poly].heights,
+            );
         }
         result
     }

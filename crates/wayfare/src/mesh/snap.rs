@@ -13,7 +13,7 @@ use super::locate::{MeshPoint, closest_in};
 use super::navmesh::MeshData;
 use super::occluders::{OccluderHit, Prism};
 use super::tile::TileCoord;
-use crate::math::geometry::{Rect, closest_on_segment, greater, lesser, from_xz, to_xz, cyclic_pairs, orientation};
+use crate::math::geometry::{Rect, closest_on_segment, cyclic_pairs, from_xz, greater, lesser, orientation, to_xz};
 use crate::mesh::filter::FilterRules;
 
 /// A point this far under the mesh is on it, in metres. The mesh's height can be wrong by as much.
@@ -54,9 +54,9 @@ impl MeshData {
         let along = to_xz(nearest.position - point).perp().try_normalize();
         SnapOrigin::new(self, point, &is_shut).find(|side| match side.sees(nearest.position) {
             true => Some(nearest),
-            false => {
-                side.nearest(reach, &accept).or_else(|| SnapOrigin { along: Some(along?), ..*side }.nearest(reach, &accept))
-            }
+            false => side
+                .nearest(reach, &accept)
+                .or_else(|| SnapOrigin { along: Some(along?), ..*side }.nearest(reach, &accept)),
         })
     }
 
@@ -93,13 +93,9 @@ impl MeshData {
     /// Returns the tiles that a line passes over.
     pub(super) fn linked_tiles_along(&self, from: Vec3, to: Vec3) -> impl Iterator<Item = &LinkedTile> {
         let (from, to, size) = (to_xz(from), to_xz(to), self.header.tile_size);
-        let is_met = move |linked: &&LinkedTile| {
-            linked.tile().coord.rect(size).grown(0.01).clip_segment(from, to).is_some()
-        };
-        self.linked_tiles
-            .within(Rect::around([from, to]).grown(0.01), size)
-            .map(|(_, linked)| linked)
-            .filter(is_met)
+        let is_met =
+            move |linked: &&LinkedTile| linked.tile().coord.rect(size).grown(0.01).clip_segment(from, to).is_some();
+        self.linked_tiles.within(Rect::around([from, to]).grown(0.01), size).map(|(_, linked)| linked).filter(is_met)
     }
 
     /// Visits where a line passes through occluders. Two tiles may both report one.
@@ -188,8 +184,7 @@ impl<'a> SnapOrigin<'a> {
     /// edges.
     fn nearest(&self, reach: f32, accept: &dyn Fn(u32, &LinkedTile, u32) -> bool) -> Option<MeshPoint> {
         let (at, mut best, mut limit) = (to_xz(self.point), None, reach * reach);
-        for (slot, linked) in
-            self.mesh.linked_tiles.within(Rect::around([at]).grown(reach), self.mesh.header.tile_size)
+        for (slot, linked) in self.mesh.linked_tiles.within(Rect::around([at]).grown(reach), self.mesh.header.tile_size)
         {
             let (tile, within) = (linked.tile(), limit);
             tile.boxes.visit(self.point, self.point, within, |poly, _| {
@@ -265,8 +260,7 @@ impl<'a> SnapOrigin<'a> {
     fn passes_barriers(&self, from: Vec3, to: Vec3) -> bool {
         let (start, end) = (to_xz(from), to_xz(to));
         let (mut crossed, mut count) = ([(0.0, false); 8], 0);
-        let barriers =
-            self.mesh.linked_tiles_along(from, to).flat_map(|linked| &linked.tile().geometry.barriers);
+        let barriers = self.mesh.linked_tiles_along(from, to).flat_map(|linked| &linked.tile().geometry.barriers);
         for [a, b] in barriers.filter(|barrier| barrier.solid).map(|barrier| barrier.ends) {
             let [left, right] = [a, b].map(|corner| orientation(start, end, to_xz(corner)));
             let [before, after] = [start, end].map(|at| orientation(to_xz(a), to_xz(b), at));

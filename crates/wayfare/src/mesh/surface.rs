@@ -6,7 +6,9 @@
 use glam::{Vec2, Vec3};
 
 use crate::level::area::Area;
-use crate::math::geometry::{Plane, Rect, closest_on_segment, floor, greater, height_range, lesser, to_xz, orientation};
+use crate::math::geometry::{
+    Plane, Rect, closest_on_segment, floor, greater, height_range, lesser, orientation, to_xz,
+};
 
 /// A marked area laid flat on plain ground is what one walks on, even if it lies this many metres lower.
 pub const MARKED_LIFT: f32 = 0.005;

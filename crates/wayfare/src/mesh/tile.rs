@@ -12,7 +12,7 @@ use super::surface::HeightSurface;
 use crate::error::Error;
 use crate::level::area::Area;
 use crate::limits::MAX_TILE_POLYGONS;
-use crate::math::geometry::{Rect, next_index, lerp_clamped, floor};
+use crate::math::geometry::{Rect, floor, lerp_clamped, next_index};
 use crate::math::sets::DisjointSets;
 
 /// A tile's place in the grid: it covers X from `x` to `x + 1` times the tile size, and Z likewise.

@@ -4,7 +4,7 @@ use super::ids::PolyRef;
 use super::linked_tile::LinkedTile;
 use super::navmesh::{MeshData, NavMesh};
 use crate::error::Error;
-use crate::math::geometry::{exact_orientation, cyclic_pairs};
+use crate::math::geometry::{cyclic_pairs, exact_orientation};
 
 /// How far a polygon may be from convex, in metres, near the origin. Carving leaves straight sides this crooked.
 const MAX_DENT: f32 = 0.005;
@@ -48,7 +48,8 @@ fn check_polygon(mesh: &MeshData, poly_ref: PolyRef) -> Verdict {
         require(mesh.on_ground(poly_ref, a.at).is_finite(), "every vertex is finite")?;
         // The direction of a short edge is uncertain, so the allowance grows with the distance from it.
         let dent = MAX_DENT + 1e-6 * a.at.abs().max_element();
-        let is_inside = |at| exact_orientation(a.at, b.at, at) >= -f64::from(dent * (a.at.distance(b.at) + a.at.distance(at)));
+        let is_inside =
+            |at| exact_orientation(a.at, b.at, at) >= -f64::from(dent * (a.at.distance(b.at) + a.at.distance(at)));
         require(edges.iter().all(|edge| is_inside(edge.at)), "a polygon is convex")?;
         if !a.to.is_none() {
             let beside = mesh.linked_tiles.get(a.to.slot).filter(|other| (a.to.index as usize) < other.tile().len());

@@ -2,14 +2,14 @@
 
 use glam::Vec3;
 
-use super::object::Query;
 use super::location::Endpoint;
+use super::object::Query;
 use super::path::{InvalidReason, Path, PathStatus};
 use super::sliced::SearchStatus;
 use crate::error::{Error, check_finite};
 use crate::mesh::filter::Filter;
 use crate::mesh::{LinkId, MeshPoint};
-use crate::search::{CostField, FieldSample, CorridorStep, trace};
+use crate::search::{CorridorStep, CostField, FieldSample, trace};
 
 /// What a [`FlowField`] says at one point.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -140,13 +140,20 @@ impl FlowField {
 
 impl Query {
     /// Makes the path of a field's lead, on to a goal that is in sight of the field's own.
-    pub(crate) fn path_from_field(&mut self, field: &CostField, lead: FieldSample, [start, goal]: [MeshPoint; 2], path: &mut Path) {
+    pub(crate) fn path_from_field(
+        &mut self,
+        field: &CostField,
+        lead: FieldSample,
+        [start, goal]: [MeshPoint; 2],
+        path: &mut Path,
+    ) {
         let mesh = &self.mesh.0;
         self.planner.assume(mesh, &field.rules, start, goal);
         field.corridor(lead, &mut self.steps);
         if let Some(own) = field.goals[lead.goal].filter(|&own| own != goal) {
-            let end =
-                trace(mesh, &field.rules, own.poly_ref, own.at(), goal.at(), |poly_ref| self.steps.push(CorridorStep::on_foot(poly_ref)));
+            let end = trace(mesh, &field.rules, own.poly_ref, own.at(), goal.at(), |poly_ref| {
+                self.steps.push(CorridorStep::on_foot(poly_ref))
+            });
             self.planner.goal.poly_ref = end.poly_ref;
         }
         self.write_steps(path);

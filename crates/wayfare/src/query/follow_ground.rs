@@ -6,7 +6,7 @@ use glam::Vec3;
 use super::object::Query;
 use super::path::Path;
 use crate::error::Error;
-use crate::math::geometry::{lerp_clamped, ceil, greater, lesser, to_xz, orientation};
+use crate::math::geometry::{ceil, greater, lerp_clamped, lesser, orientation, to_xz};
 use crate::mesh::{MeshData, portal};
 
 /// How far above or below the mesh the line may run, in metres. With the mesh's own error of 0.1 m, that keeps the
@@ -84,7 +84,9 @@ fn follow_leg(mesh: &MeshData, path: &Path, k: usize, out: &mut Path) {
     let mut entered = 0.0;
     for anchor in first..=last {
         let poly_ref = path.polygons[anchor as usize].poly_ref;
-        let exit = (anchor < last).then(|| portal(mesh.edges(poly_ref), path.polygons[anchor as usize + 1].poly_ref)).flatten();
+        let exit = (anchor < last)
+            .then(|| portal(mesh.edges(poly_ref), path.polygons[anchor as usize + 1].poly_ref))
+            .flatten();
         let left = match exit.map(|[p, q]| (orientation(p, q, a), orientation(p, q, b), p, q)) {
             None => length,
             Some((before, after, ..)) if (before - after).abs() > 1e-4 * length => length * before / (before - after),

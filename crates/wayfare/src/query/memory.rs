@@ -9,7 +9,7 @@ use std::sync::{Arc, Weak};
 use super::height_cache::HeightCache;
 use crate::mesh::filter::FilterRules;
 use crate::mesh::{MeshData, NavMesh};
-use crate::search::{Planner, CorridorStep, StringPuller};
+use crate::search::{CorridorStep, Planner, StringPuller};
 
 /// A large field of a query object, boxed so that it is handed on without being copied. It is `None` only while the
 /// query object is being dropped.
@@ -51,7 +51,8 @@ impl QueryMemory {
     #[inline]
     pub fn take(mesh: &NavMesh, rules: &FilterRules) -> Self {
         let Some(mut spare) = SPARE.try_with(Cell::take).ok().flatten() else {
-            let (planner, puller) = (Recycled(Some(Box::new(Planner::new(rules.clone())))), Recycled(Some(Box::default())));
+            let (planner, puller) =
+                (Recycled(Some(Box::new(Planner::new(rules.clone())))), Recycled(Some(Box::default())));
             return Self { mesh: Weak::new(), planner, steps: Vec::new(), puller, heights: HeightCache::default() };
         };
         spare.planner.reset();

@@ -2,10 +2,10 @@
 
 use glam::{Vec2, Vec3};
 
-use super::object::{MAX_DISTANCE, Query};
 use super::location::{Endpoint, Location};
+use super::object::{MAX_DISTANCE, Query};
 use crate::error::{Error, check_range};
-use crate::math::geometry::{Rect, closest_on_segment, exact_orientation, from_xz, cyclic_pairs};
+use crate::math::geometry::{Rect, closest_on_segment, cyclic_pairs, exact_orientation, from_xz};
 use crate::math::random::Random;
 use crate::mesh::filter::Filter;
 use crate::mesh::{Edge, LinkedTile, MeshPoint, PolyRef};
@@ -62,12 +62,11 @@ impl Query {
             true => linked.tile().region_areas.iter().map(|&area| f64::from(area)).sum(),
             false => (0..linked.tile().len() as u32).map(|index| polygons(linked, index)).sum(),
         };
-        let (slot, linked) = random
-            .pick(mesh.linked_tiles.iter().map(|(slot, linked)| ((slot, linked), size(linked))))?;
+        let (slot, linked) =
+            random.pick(mesh.linked_tiles.iter().map(|(slot, linked)| ((slot, linked), size(linked))))?;
         let poly_ref = PolyRef {
             slot,
-            index: random
-                .pick((0..linked.tile().len() as u32).map(|index| (index, polygons(linked, index))))?,
+            index: random.pick((0..linked.tile().len() as u32).map(|index| (index, polygons(linked, index))))?,
         };
         let position = mesh.on_ground(poly_ref, point_in(mesh.edges(poly_ref), &mut random)?);
         Some(Location::new(mesh, MeshPoint { poly_ref, position }))
@@ -115,8 +114,8 @@ impl Query {
         self.visited.clear(mesh.linked_tiles.slot_count());
         self.nearby.clear();
         let mut enter = |poly_ref: PolyRef, nearby: &mut Vec<PolyRef>| {
-            let index =
-                self.visited.first(poly_ref.slot, mesh.linked_tile(poly_ref.slot).tile().len(), false) + poly_ref.index as usize;
+            let index = self.visited.first(poly_ref.slot, mesh.linked_tile(poly_ref.slot).tile().len(), false)
+                + poly_ref.index as usize;
             if !std::mem::replace(&mut self.visited.values[index], true) {
                 nearby.push(poly_ref);
             }
@@ -139,8 +138,9 @@ impl Query {
 
 fn point_in(edges: &[Edge], random: &mut Random) -> Option<Vec2> {
     let a = edges[0].at;
-    let [b, c] = random
-        .pick(edges[1..].windows(2).map(|pair| ([pair[0].at, pair[1].at], exact_orientation(a, pair[0].at, pair[1].at))))?;
+    let [b, c] = random.pick(
+        edges[1..].windows(2).map(|pair| ([pair[0].at, pair[1].at], exact_orientation(a, pair[0].at, pair[1].at))),
+    )?;
     let (u, v) = (random.unit() as f32, random.unit() as f32);
     let (u, v) = if u + v > 1.0 { (1.0 - u, 1.0 - v) } else { (u, v) };
     Some(a + (b - a) * u + (c - a) * v)

@@ -4,13 +4,13 @@ use glam::Vec3;
 
 use super::height_cache::HeightCache;
 use super::location::Endpoint;
+use super::memory::{QueryMemory, Recycled};
 use super::path::Path;
-use super::memory::{Recycled, QueryMemory};
 use crate::error::{Error, check_finite, check_range};
 use crate::limits::MAX_COORDINATE;
 use crate::mesh::filter::{Filter, FilterRules};
 use crate::mesh::{MeshPoint, NavMesh, PolyRef};
-use crate::search::{TileValues, Planner, CorridorStep, StringPuller};
+use crate::search::{CorridorStep, Planner, StringPuller, TileValues};
 
 /// How far a snapped point may lie from the one asked for, in metres.
 /// Larger values forgive sloppy input, but hide a goal that is in the wrong place.
@@ -133,7 +133,9 @@ impl Query {
     pub(super) fn place(&self, name: &'static str, position: Endpoint) -> Result<Option<MeshPoint>, Error> {
         let (mesh, point) = (&self.mesh.0, check_finite(name, position.point)?);
         match position.polygon.map(|id| mesh.poly_ref(id)).transpose()? {
-            Some(poly_ref) if mesh.rate(poly_ref, &self.rules).is_finite() => Ok(Some(MeshPoint { poly_ref, position: point })),
+            Some(poly_ref) if mesh.rate(poly_ref, &self.rules).is_finite() => {
+                Ok(Some(MeshPoint { poly_ref, position: point }))
+            }
             _ => Ok(self.snapped(point)),
         }
     }

@@ -136,7 +136,8 @@ impl Path {
     }
 
     pub(crate) fn list_doors(&mut self, mesh: &MeshData) {
-        if mesh.door_parts == 0 || self.polygons.iter().all(|id| mesh.linked_tile(id.poly_ref.slot).content.doors.is_empty())
+        if mesh.door_parts == 0
+            || self.polygons.iter().all(|id| mesh.linked_tile(id.poly_ref.slot).content.doors.is_empty())
         {
             return;
         }

@@ -2,8 +2,8 @@
 
 use glam::Vec3;
 
-use super::object::Query;
 use super::location::Endpoint;
+use super::object::Query;
 use super::path::{InvalidReason, Path, PathStatus};
 use crate::error::Error;
 use crate::math::geometry::lesser;

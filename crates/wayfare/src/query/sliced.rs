@@ -1,7 +1,7 @@
 //! A path search that is spread over several frames.
 
-use super::object::Query;
 use super::location::Endpoint;
+use super::object::Query;
 use super::path::{InvalidReason, Path, PathStatus};
 use super::route::Route;
 use crate::error::Error;

@@ -1,10 +1,10 @@
 //! Moves a point over the mesh, sliding along the walls in its way, by tracing towards the target and along walls in turn.
 
-use super::object::Query;
 use super::location::{Endpoint, Location};
+use super::object::Query;
 use super::ray::within_reach;
 use crate::error::{Error, check_finite};
-use crate::math::geometry::{closest_on_segment, to_xz, cyclic_pairs};
+use crate::math::geometry::{closest_on_segment, cyclic_pairs, to_xz};
 use crate::mesh::filter::{Filter, FilterRules};
 use crate::mesh::{Edge, MeshData, MeshPoint, PolyRef, closest_in};
 use crate::search::{tolerance, trace};

@@ -51,10 +51,7 @@ impl Query {
             let link = self.steps.get(end).and_then(|step| {
                 let (linked, node) = (mesh.linked_tile(self.steps[end - 1].poly_ref.slot), step.link? as usize);
                 let adjacent = linked.adjacent_nodes(node).first()?;
-                Some((
-                    *linked.end_of(node)?,
-                    mesh.linked_tile(adjacent.slot).end_of(adjacent.node as usize)?.at,
-                ))
+                Some((*linked.end_of(node)?, mesh.linked_tile(adjacent.slot).end_of(adjacent.node as usize)?.at))
             });
             planned += self.write_walk(from, link.map_or(self.planner.goal.position, |(near, _)| near.at), path);
             let Some((near, far)) = link else { return planned };

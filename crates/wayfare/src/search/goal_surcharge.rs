@@ -5,9 +5,9 @@
 
 use glam::Vec2;
 
-use super::tile_values::TileValues;
 use super::input::SearchInput;
-use crate::math::geometry::{closest_on_segment, lesser, cyclic_pairs};
+use super::tile_values::TileValues;
+use crate::math::geometry::{closest_on_segment, cyclic_pairs, lesser};
 use crate::mesh::PolyRef;
 
 /// At most this many polygons are examined, which keeps the preparation short beside the search.
@@ -41,10 +41,15 @@ impl GoalSurcharge {
         self.queue.push(0.0, 0);
         let limit = start.at().distance(self.goal);
         while let Some((distance, number)) = self.queue.pop() {
-            let (poly_ref, linked) = (self.polygons[number as usize], mesh.linked_tile(self.polygons[number as usize].slot));
+            let (poly_ref, linked) =
+                (self.polygons[number as usize], mesh.linked_tile(self.polygons[number as usize].slot));
             let polygon = linked.polygon(poly_ref.index);
             self.radius = lesser(self.radius.max(distance), limit);
-            if distance >= limit || rules.rate_of(polygon) < rate || polygon.has_links || self.polygons.len() > MAX_POLYGONS {
+            if distance >= limit
+                || rules.rate_of(polygon) < rate
+                || polygon.has_links
+                || self.polygons.len() > MAX_POLYGONS
+            {
                 return;
             }
             let first = self.is_seen.first(poly_ref.slot, linked.adjacency.polygons.len(), false);
@@ -52,7 +57,8 @@ impl GoalSurcharge {
                 continue;
             }
             for (a, b) in cyclic_pairs(linked.edges(polygon)).filter(|(a, _)| mesh.rate(a.to, rules).is_finite()) {
-                self.queue.push(closest_on_segment(self.goal, a.at, b.at).distance(self.goal), self.polygons.len() as u32);
+                self.queue
+                    .push(closest_on_segment(self.goal, a.at, b.at).distance(self.goal), self.polygons.len() as u32);
                 self.polygons.push(a.to);
             }
         }

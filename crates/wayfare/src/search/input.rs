@@ -4,7 +4,7 @@
 use glam::Vec2;
 use wide::f32x4;
 
-use crate::math::geometry::{closest_on_segment, lesser, cyclic_pairs};
+use crate::math::geometry::{closest_on_segment, cyclic_pairs, lesser};
 use crate::mesh::filter::{FilterRules, UNLOCKED};
 use crate::mesh::{LinkedTile, MeshData, MeshPoint, PolyRef};
 
@@ -131,7 +131,10 @@ impl<'a> SearchInput<'a> {
         while let Some(&(poly_ref, _)) = polygons.get(next) {
             for (a, b) in cyclic_pairs(self.mesh.edges(poly_ref)) {
                 let touches = closest_on_segment(at, a.at, b.at).distance_squared(at) <= tolerance * tolerance;
-                if touches && self.mesh.rate(a.to, self.rules).is_finite() && polygons.iter().all(|polygon| polygon.0 != a.to) {
+                if touches
+                    && self.mesh.rate(a.to, self.rules).is_finite()
+                    && polygons.iter().all(|polygon| polygon.0 != a.to)
+                {
                     polygons.push((a.to, next));
                 }
             }

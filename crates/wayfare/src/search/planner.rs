@@ -7,9 +7,9 @@ use glam::Vec3;
 
 use super::coarse::CoarseSearch;
 use super::exact::ExactSearch;
-use super::polygon_search::PolygonSearch;
+use super::input::{CorridorStep, SearchInput, SearchOutcome};
 use super::penalty::{Penalty, charge};
-use super::input::{SearchOutcome, CorridorStep, SearchInput};
+use super::polygon_search::PolygonSearch;
 use super::trace::trace;
 use crate::math::geometry::{greater, height_range, lesser};
 use crate::mesh::filter::{FilterRules, set_bits};
@@ -101,7 +101,8 @@ impl Planner {
         (self.is_partial, self.is_finished, self.expansions) = (false, false, 0);
         if start.poly_ref != goal.poly_ref && mesh.island(goal.poly_ref) != mesh.island(start.poly_ref) {
             let island = mesh.island(start.poly_ref);
-            self.goal = self.nearest(mesh, |poly_ref| mesh.island(poly_ref) == island && mesh.rate(poly_ref, rules).is_finite());
+            self.goal = self
+                .nearest(mesh, |poly_ref| mesh.island(poly_ref) == island && mesh.rate(poly_ref, rules).is_finite());
             self.is_partial = true;
         }
         self.begin(mesh);
@@ -147,11 +148,16 @@ impl Planner {
             self.line.1 = start.at().distance(goal.at()) * mesh.rate(start.poly_ref, &self.rules);
             return true;
         }
-        let line = trace(mesh, &self.rules, start.poly_ref, start.at(), goal.at(), |poly_ref| self.line.0.push(poly_ref));
+        let line =
+            trace(mesh, &self.rules, start.poly_ref, start.at(), goal.at(), |poly_ref| self.line.0.push(poly_ref));
         let arrives = line.hit.is_none()
-            && (line.poly_ref == goal.poly_ref || (mesh.on_ground(line.poly_ref, line.at).y - goal.position.y).abs() < 0.01);
-        let penalty =
-            charge(&self.polygon_search.penalties, [start.at(), goal.at()], height_range([start.position.y, goal.position.y]));
+            && (line.poly_ref == goal.poly_ref
+                || (mesh.on_ground(line.poly_ref, line.at).y - goal.position.y).abs() < 0.01);
+        let penalty = charge(
+            &self.polygon_search.penalties,
+            [start.at(), goal.at()],
+            height_range([start.position.y, goal.position.y]),
+        );
         self.line.1 = if arrives { line.cost + penalty } else { f32::INFINITY };
         arrives
     }
@@ -180,7 +186,8 @@ impl Planner {
         match method {
             Method::Line => {}
             Method::Polygons => {
-                let polygon_budget = if self.rules.max_rate > self.rules.min_rate { WEIGHTED_POLYGON_BUDGET } else { POLYGON_BUDGET };
+                let polygon_budget =
+                    if self.rules.max_rate > self.rules.min_rate { WEIGHTED_POLYGON_BUDGET } else { POLYGON_BUDGET };
                 (self.polygon_budget, self.has_tried.polygon_search) =
                     (if self.polygon_search.penalties.is_empty() { polygon_budget } else { u64::MAX }, true);
                 self.polygon_search.start(&input);
@@ -204,7 +211,8 @@ impl Planner {
         let (least, most) =
             rates.fold((f32::MAX, 0.0), |(least, most), rate| (lesser(least, rate), greater(most, rate)));
         let distance = self.start.at().distance(self.goal.at());
-        let dearer_end = greater(mesh.rate(self.start.poly_ref, &self.rules), mesh.rate(self.goal.poly_ref, &self.rules));
+        let dearer_end =
+            greater(mesh.rate(self.start.poly_ref, &self.rules), mesh.rate(self.goal.poly_ref, &self.rules));
         // The detours grow with the cost at the ends, and matter less the more the whole way costs.
         let size = mesh.header.tile_size;
         least < most && (distance < WEIGHTED_NEAR_TILES * size || self.coarse.cost() < NEAR_TILES * size * dearer_end)
@@ -237,10 +245,16 @@ impl Planner {
             (SearchOutcome::Unfinished, Method::Polygons) if self.polygon_budget == 0 && self.has_tried.coarse => {
                 (self.method, self.is_finished) = (Method::Coarse, true);
             }
-            (SearchOutcome::Unfinished, Method::Polygons) if self.polygon_budget == 0 => self.switch_to(mesh, Method::Coarse),
+            (SearchOutcome::Unfinished, Method::Polygons) if self.polygon_budget == 0 => {
+                self.switch_to(mesh, Method::Coarse)
+            }
             (SearchOutcome::Unfinished, _) => {}
-            (SearchOutcome::Found, Method::Polygons | Method::Coarse) if self.is_exact => self.switch_to(mesh, Method::Exact),
-            (SearchOutcome::Found, Method::Coarse) if self.needs_refining(mesh) => self.switch_to(mesh, Method::Polygons),
+            (SearchOutcome::Found, Method::Polygons | Method::Coarse) if self.is_exact => {
+                self.switch_to(mesh, Method::Exact)
+            }
+            (SearchOutcome::Found, Method::Coarse) if self.needs_refining(mesh) => {
+                self.switch_to(mesh, Method::Polygons)
+            }
             (SearchOutcome::Found, _) => self.is_finished = true,
             (SearchOutcome::Exhausted, Method::Exact) => {
                 // The islands promised a way, so only rounding on a degenerate polygon can have hidden it.
@@ -289,9 +303,9 @@ impl Planner {
         match self.method {
             Method::Line => {}
             Method::Polygons => self.polygon_search.corridor(steps),
-            Method::Coarse => {
-                self.coarse.corridor(&SearchInput { mesh, rules: &self.rules, start: self.start, goal: self.goal }, steps)
-            }
+            Method::Coarse => self
+                .coarse
+                .corridor(&SearchInput { mesh, rules: &self.rules, start: self.start, goal: self.goal }, steps),
             Method::Exact => self.exact.corridor(steps),
         }
     }

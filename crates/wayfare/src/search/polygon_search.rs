@@ -5,12 +5,12 @@
 
 use glam::Vec2;
 
-use super::tile_values::TileValues;
+use super::goal_surcharge::GoalSurcharge;
+use super::input::{CorridorStep, Heuristic, SearchInput, SearchOutcome};
 use super::penalty::{Penalty, charge, charge_link};
 use super::refraction::{crossing, refracted};
-use super::goal_surcharge::GoalSurcharge;
-use super::input::{Heuristic, SearchOutcome, CorridorStep, SearchInput};
-use crate::math::geometry::{next_index, lerp_clamped, closest_on_segment, greater, lesser};
+use super::tile_values::TileValues;
+use crate::math::geometry::{closest_on_segment, greater, lerp_clamped, lesser, next_index};
 use crate::math::queue::PriorityQueue;
 use crate::mesh::{Funnel, PolyRef};
 
@@ -116,7 +116,8 @@ impl PolygonSearch {
     /// depends on which part of it is wanted, so a polygon keeps several.
     #[inline]
     fn admit(&mut self, polygon: usize, index: u32, rate: f32) -> bool {
-        let (Label { funnel, entry, cost, onward, .. }, first) = (self.labels[index as usize], self.polygons.values[polygon]);
+        let (Label { funnel, entry, cost, onward, .. }, first) =
+            (self.labels[index as usize], self.polygons.values[polygon]);
         if first != NONE && self.penalties.is_empty() {
             let others = || {
                 std::iter::successors(self.labels.get(first as usize), |label| self.labels.get(label.sibling as usize))
@@ -149,8 +150,11 @@ impl PolygonSearch {
             let cost = funnel.cost_to(goal, rate) + self.penalty(input, index, goal);
             self.best = if cost < self.best.0 { (cost, index) } else { self.best };
         }
-        let came_from =
-            self.labels.get(parent as usize).filter(|_| link.is_none()).map_or(PolyRef::NONE, |label| label.step.poly_ref);
+        let came_from = self
+            .labels
+            .get(parent as usize)
+            .filter(|_| link.is_none())
+            .map_or(PolyRef::NONE, |label| label.step.poly_ref);
         let portals =
             self.portals.first(poly_ref.slot, linked.adjacency.edges.len() + linked.nodes.len(), f32::INFINITY);
         for (k, edge) in edges.iter().enumerate() {
@@ -173,7 +177,8 @@ impl PolygonSearch {
             if next_rate == rate {
                 let onward = crossing(funnel.root, goal, right, left);
                 // The ground ahead may be the cheapest, and then the way crosses sooner.
-                let sooner = || lerp_clamped(closest_on_segment(funnel.root, right, left), onward, input.rules.min_rate / rate);
+                let sooner =
+                    || lerp_clamped(closest_on_segment(funnel.root, right, left), onward, input.rules.min_rate / rate);
                 let entry = if self.is_weighted { sooner() } else { onward };
                 funnel.root_cost += self.penalty(input, index, entry);
                 let cost = funnel.cost_to(entry, rate);
@@ -249,7 +254,8 @@ impl PolygonSearch {
 
     #[inline(always)]
     fn offer(&mut self, label: Label) {
-        let priority = label.cost + HEURISTIC_WEIGHT * (self.estimate.from(label.entry) + self.surcharge.surcharge(label.entry));
+        let priority =
+            label.cost + HEURISTIC_WEIGHT * (self.estimate.from(label.entry) + self.surcharge.surcharge(label.entry));
         match self.portals.values.get_mut(label.portal as usize) {
             Some(best) if priority >= *best => return,
             Some(best) => *best = priority,
@@ -266,7 +272,8 @@ impl PolygonSearch {
     /// Returns whether a polygon can be reached. The search must be exhausted.
     pub fn has_reached(&self, input: &SearchInput, poly_ref: PolyRef) -> bool {
         let was_expanded = |poly_ref: PolyRef| {
-            !poly_ref.is_none() && self.polygons.of(poly_ref.slot).is_some_and(|polygons| polygons[poly_ref.index as usize] != NONE)
+            !poly_ref.is_none()
+                && self.polygons.of(poly_ref.slot).is_some_and(|polygons| polygons[poly_ref.index as usize] != NONE)
         };
         let (polygon, edges) = input.mesh.polygon(poly_ref);
         was_expanded(poly_ref)

@@ -12,7 +12,11 @@ pub fn crossing(from: Vec2, to: Vec2, a: Vec2, b: Vec2) -> Vec2 {
     let (near, far) = (edge.perp_dot(from).abs(), edge.perp_dot(to).abs());
     // This keeps the division defined where both points lie on the line of the segment.
     let tiny = 1e-12;
-    lerp_clamped(a, b, (edge.dot(from) * (far + tiny) + edge.dot(to) * near) / ((near + far + tiny) * edge.length_squared()))
+    lerp_clamped(
+        a,
+        b,
+        (edge.dot(from) * (far + tiny) + edge.dot(to) * near) / ((near + far + tiny) * edge.length_squared()),
+    )
 }
 
 /// As [`crossing`], where a metre costs `before` up to the segment and `after` beyond it.

@@ -6,7 +6,7 @@
 use glam::Vec2;
 
 use super::fan::{TurnSide, fan};
-use crate::math::geometry::{next_index, closest_on_segment, greater, lesser, cyclic_pairs};
+use crate::math::geometry::{closest_on_segment, cyclic_pairs, greater, lesser, next_index};
 use crate::mesh::filter::FilterRules;
 use crate::mesh::{Edge, MeshData, PolyRef};
 
@@ -144,7 +144,13 @@ pub fn trace(
             }
             Err(hit) => hit,
         };
-        return Trace { poly_ref, at: from + line.direction * lesser(distance, length), distance, cost, hit: Some(hit) };
+        return Trace {
+            poly_ref,
+            at: from + line.direction * lesser(distance, length),
+            distance,
+            cost,
+            hit: Some(hit),
+        };
     }
 }
 
@@ -159,7 +165,8 @@ fn pass_vertices(
     exit: LineExit,
     visit: &mut impl FnMut(PolyRef),
 ) -> Result<PolyRef, WallHit> {
-    let (edges, mut pass) = (mesh.edges(poly_ref), |at| pass_vertex(mesh, rules, line, poly_ref, at, exit.distance, visit));
+    let (edges, mut pass) =
+        (mesh.edges(poly_ref), |at| pass_vertex(mesh, rules, line, poly_ref, at, exit.distance, visit));
     let vertex = edges[exit.index].at;
     pass(vertex).or_else(|hit| {
         let is_grazed = |at: &Vec2| {
@@ -187,11 +194,14 @@ fn pass_vertex(
     visit: &mut impl FnMut(PolyRef),
 ) -> Result<PolyRef, WallHit> {
     let mut best = (distance, f32::INFINITY, None);
-    let mut hit = (f32::NEG_INFINITY, WallHit { wall: [vertex, vertex + line.direction.perp()], behind: PolyRef::NONE });
+    let mut hit =
+        (f32::NEG_INFINITY, WallHit { wall: [vertex, vertex + line.direction.perp()], behind: PolyRef::NONE });
     for side in [TurnSide::Left, TurnSide::Right] {
         for (steps, around) in fan(mesh, rules, first, vertex, side).enumerate() {
-            let (reach, rate) =
-                (line.exit(mesh.edges(around.poly_ref)).map_or(distance, |exit| exit.distance), mesh.rate(around.poly_ref, rules));
+            let (reach, rate) = (
+                line.exit(mesh.edges(around.poly_ref)).map_or(distance, |exit| exit.distance),
+                mesh.rate(around.poly_ref, rules),
+            );
             // Along the border of two areas, the cheaper one counts.
             if reach > distance && (rate < best.1 || (rate == best.1 && reach > best.0)) {
                 best = (reach, rate, Some((side, steps, around.poly_ref)));

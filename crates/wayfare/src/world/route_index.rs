@@ -46,9 +46,9 @@ impl RouteIndex {
         for k in 1..path.points.len() {
             let polygons = &path.polygons[path.anchors[k - 1] as usize..=path.anchors[k] as usize];
             let ends = [to_xz(path.points[k - 1]), to_xz(path.points[k])];
-            let heights = polygons
-                .iter()
-                .flat_map(|id| mesh.0.linked_tile(id.poly_ref.slot).tile().heights_along(id.poly_ref.index as usize, ends));
+            let heights = polygons.iter().flat_map(|id| {
+                mesh.0.linked_tile(id.poly_ref.slot).tile().heights_along(id.poly_ref.index as usize, ends)
+            });
             if path.links.binary_search_by_key(&(k - 1), |link| link.point).is_err() {
                 entry.ground_legs.push((ends, height_range(heights)));
                 entry.cells.extend(cells_along(ends));

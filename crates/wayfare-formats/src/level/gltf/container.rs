@@ -4,14 +4,14 @@ use serde::de::DeserializeOwned;
 
 use super::requirements::Requirements;
 use super::schema::Document;
-use crate::error::Fault;
+use crate::error::ParseError;
 use crate::text;
 
 /// A GLB header has the magic number, the version and the length of the file.
 const HEADER_BYTES: usize = 12;
 
 /// The content decides between glTF and GLB, since people rename one to the other.
-pub(super) fn open(bytes: &[u8]) -> Result<(Document, Option<&[u8]>), Fault> {
+pub(super) fn open(bytes: &[u8]) -> Result<(Document, Option<&[u8]>), ParseError> {
     let (json, binary) = if bytes.starts_with(b"glTF") { split_glb(bytes)? } else { (bytes, None) };
     let json = text::decode(json);
     let json = json.trim_end_matches(['\0', '\x1a']);

@@ -21,7 +21,7 @@ use std::path::Path;
 use super::names::NameTable;
 use super::options::ReadOptions;
 use super::soup::{TriangleSoup, check_counts};
-use crate::error::Fault;
+use crate::error::ParseError;
 use crate::limits::MAX_GLTF_POSE_STEPS;
 use buffers::Buffers;
 use folders::BufferFolders;
@@ -30,7 +30,7 @@ use nodes::{Instances, MeshNode, SceneNodes};
 use pose::Pose;
 
 /// Reads the file at `path`, whose content is `bytes`.
-pub(super) fn read(bytes: &[u8], path: &Path, options: &ReadOptions) -> Result<TriangleSoup, Fault> {
+pub(super) fn read(bytes: &[u8], path: &Path, options: &ReadOptions) -> Result<TriangleSoup, ParseError> {
     let folders = BufferFolders::new(path, options.buffer_folder.as_deref())?;
     let (document, binary_chunk) = container::open(bytes)?;
     let buffers = Buffers::new(&document, &folders, binary_chunk);

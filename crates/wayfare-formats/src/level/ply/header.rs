@@ -4,7 +4,7 @@ use ply_rs_bw::parser::Parser;
 use ply_rs_bw::ply::{Header, PropertyType, ScalarType};
 
 use super::record::{AXES, INDEX_LISTS, PlyRecord};
-use crate::error::Fault;
+use crate::error::ParseError;
 use crate::level::soup::check_counts;
 use crate::limits::MAX_PLY_HEADER_LINES;
 use crate::text::quote;
@@ -24,7 +24,7 @@ pub(super) fn length_in_bytes(bytes: &[u8]) -> Option<usize> {
 }
 
 /// Parses the header, and leaves `lines` at the first line after it.
-pub(super) fn parse<'a>(lines: &mut impl Iterator<Item = (usize, &'a str)>) -> Result<Header, Fault> {
+pub(super) fn parse<'a>(lines: &mut impl Iterator<Item = (usize, &'a str)>) -> Result<Header, ParseError> {
     let is_comment = |line: &str| line.is_empty() || line.starts_with("comment") || line.starts_with('#');
     let mut kept: Vec<(usize, &str)> = Vec::new();
     while kept.last().is_none_or(|&(_, line)| line != LAST_LINE) {
@@ -36,15 +36,15 @@ pub(super) fn parse<'a>(lines: &mut impl Iterator<Item = (usize, &'a str)>) -> R
             continue;
         }
         if kept.is_empty() && line != "ply" {
-            return Err(Fault::at(number, format!("a PLY file begins with `ply`, not {}", quote(line))));
+            return Err(ParseError::at(number, format!("a PLY file begins with `ply`, not {}", quote(line))));
         }
         kept.push((number, line));
     }
     let text: String = kept.iter().map(|(_, line)| line.replace(char::is_whitespace, " ") + "\n").collect();
     let header = Parser::<PlyRecord>::new().read_ply_header(&mut text.as_bytes()).map_err(|error| {
         match error.line().and_then(|line| kept.get(line.checked_sub(1)?)) {
-            Some(&(number, line)) => Fault::at(number, format!("{} is not valid in a PLY header", quote(line))),
-            None => Fault::from(format!("its header is not valid: {error}")),
+            Some(&(number, line)) => ParseError::at(number, format!("{} is not valid in a PLY header", quote(line))),
+            None => ParseError::from(format!("its header is not valid: {error}")),
         }
     })?;
     // The crate keeps only the last of two definitions that share a name, which would shift every later value.

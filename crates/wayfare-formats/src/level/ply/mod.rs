@@ -13,7 +13,7 @@ use ply_rs_bw::ply::{ElementDef, Encoding, Header};
 use super::names::TriangleNames;
 use super::soup::{TriangleSoup, check_counts};
 use super::triangulate::Triangulator;
-use crate::error::Fault;
+use crate::error::ParseError;
 use crate::limits::MAX_FACE_CORNERS;
 use crate::text::{self, NumberParser, quote};
 use record::PlyRecord;
@@ -21,7 +21,7 @@ use record::PlyRecord;
 /// The index that ends one triangle strip and starts the next.
 const STRIP_RESTART: i64 = -1;
 
-pub(super) fn read(bytes: &[u8]) -> Result<TriangleSoup, Fault> {
+pub(super) fn read(bytes: &[u8]) -> Result<TriangleSoup, ParseError> {
     if let Some(length) = header::length_in_bytes(bytes) {
         let header = header::parse(&mut text::lines(&text::decode(&bytes[..length])))?;
         if header.encoding != Encoding::Ascii {
@@ -37,7 +37,7 @@ pub(super) fn read(bytes: &[u8]) -> Result<TriangleSoup, Fault> {
     read_text(&header, lines)
 }
 
-fn read_binary(header: &Header, bytes: &[u8], header_length: usize) -> Result<TriangleSoup, Fault> {
+fn read_binary(header: &Header, bytes: &[u8], header_length: usize) -> Result<TriangleSoup, ParseError> {
     let (parser, mut mesh, mut rest) = (Parser::<PlyRecord>::new(), PlyMesh::new(header), &bytes[header_length..]);
     for (element, number) in records(header) {
         let at = bytes.len() - rest.len();
@@ -58,7 +58,7 @@ fn read_binary(header: &Header, bytes: &[u8], header_length: usize) -> Result<Tr
     Ok(mesh.triangulate())
 }
 
-fn read_text<'a>(header: &Header, lines: impl Iterator<Item = (usize, &'a str)>) -> Result<TriangleSoup, Fault> {
+fn read_text<'a>(header: &Header, lines: impl Iterator<Item = (usize, &'a str)>) -> Result<TriangleSoup, ParseError> {
     let mut lines =
         lines.filter(|(_, line)| !line.is_empty() && !line.starts_with("comment") && !line.starts_with('#'));
     let (mut mesh, mut numbers) = (PlyMesh::new(header), NumberParser::default());
@@ -66,10 +66,10 @@ fn read_text<'a>(header: &Header, lines: impl Iterator<Item = (usize, &'a str)>)
         let cut_short = || format!("it is cut short: it ends before {} {number} of {}", element.name, element.count);
         let (line_number, line) = lines.next().ok_or_else(cut_short)?;
         let added = PlyRecord::parse(line, element, &mut numbers).and_then(|record| mesh.add(element, &record));
-        added.map_err(|cause| Fault::at(line_number, format!("{} {number}: {cause}", element.name)))?;
+        added.map_err(|cause| ParseError::at(line_number, format!("{} {number}: {cause}", element.name)))?;
     }
     match lines.next() {
-        Some((number, line)) => Err(Fault::at(number, format!("{} is past what the header counts", quote(line)))),
+        Some((number, line)) => Err(ParseError::at(number, format!("{} is past what the header counts", quote(line)))),
         None => Ok(mesh.triangulate()),
     }
 }

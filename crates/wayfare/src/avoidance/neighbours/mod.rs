@@ -6,5 +6,5 @@ mod k_nearest_x4;
 mod search;
 
 pub use grid::SpatialGrid;
-pub use k_nearest::{MAX_NEIGHBOURS, KNearest};
-pub use search::{NeighbourLists, NeighbourSearch, NeighbourQuery};
+pub use k_nearest::{KNearest, MAX_NEIGHBOURS};
+pub use search::{NeighbourLists, NeighbourQuery, NeighbourSearch};

@@ -3,7 +3,7 @@
 
 use wide::{f32x4, i32x4};
 
-use super::grid::{SpatialGrid, GridTier, PILE_OVERLAP};
+use super::grid::{GridTier, PILE_OVERLAP, SpatialGrid};
 use super::k_nearest::MAX_NEIGHBOURS;
 use super::k_nearest_x4::{KNearestX4, MAX_OFFER};
 use crate::avoidance::vector::Vector;
@@ -107,7 +107,13 @@ pub struct NeighbourSearch<V> {
 
 impl<V: Vector> NeighbourSearch<V> {
     /// Answers all queries into `found`. `reach` is the radius of a typical search.
-    pub fn find(&mut self, fork_join: &mut ForkJoin, queries: &[NeighbourQuery<V>], reach: f32, found: &mut NeighbourLists) {
+    pub fn find(
+        &mut self,
+        fork_join: &mut ForkJoin,
+        queries: &[NeighbourQuery<V>],
+        reach: f32,
+        found: &mut NeighbourLists,
+    ) {
         let present = (0..).zip(queries).filter(|(_, query)| query.radius >= 0.0);
         self.grid.fill(present.map(|(number, query)| (number, query.position, query.radius)), reach);
         self.arrange(queries);
@@ -143,8 +149,9 @@ impl<V: Vector> NeighbourSearch<V> {
         while let Some(leader) = waiting.next() {
             let (mut places, at) = ([leader; 4], self.queries[leader].position);
             for place in &mut places[1..] {
-                *place =
-                    waiting.next_if(|&next| (self.queries[next].position - at).squared() < width * width).unwrap_or(leader);
+                *place = waiting
+                    .next_if(|&next| (self.queries[next].position - at).squared() < width * width)
+                    .unwrap_or(leader);
             }
             let group = QueryX4::new(places, &self.queries);
             best.start(group.wanted);
@@ -234,7 +241,11 @@ impl QueryX4 {
         Self {
             places: places.map(|place| place as i32).into(),
             at: std::array::from_fn(|k| {
-                if k < V::AXES { [a.position[k], b.position[k], c.position[k], d.position[k]].into() } else { f32x4::ZERO }
+                if k < V::AXES {
+                    [a.position[k], b.position[k], c.position[k], d.position[k]].into()
+                } else {
+                    f32x4::ZERO
+                }
             }),
             reach: std::array::from_fn(|k| [a.reach[k], b.reach[k], c.reach[k], d.reach[k]].into()),
             avoids: [a.avoids as i32, b.avoids as i32, c.avoids as i32, d.avoids as i32].into(),

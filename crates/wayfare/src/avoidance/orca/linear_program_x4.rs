@@ -5,7 +5,7 @@
 
 use wide::f32x4;
 
-use crate::avoidance::linear_program::{VelocityConstraint, ROUNDING, UNUSED, Vec3x4};
+use crate::avoidance::linear_program::{ROUNDING, UNUSED, Vec3x4, VelocityConstraint};
 use crate::avoidance::neighbours::MAX_NEIGHBOURS;
 use crate::avoidance::vector::Vector;
 
@@ -190,7 +190,8 @@ mod tests {
             let mut batch = LinearProgramX4 { count, ..LinearProgramX4::default() };
             for constraint in &mut batch.constraints {
                 let thresholds = [0; 4].map(|_| vector()[0] - 0.5).into();
-                *constraint = ConstraintX4 { normals: lanes([0; 4].map(|_| vector().direction_and_length().0)), thresholds };
+                *constraint =
+                    ConstraintX4 { normals: lanes([0; 4].map(|_| vector().direction_and_length().0)), thresholds };
             }
             let wanted = [0; 4].map(|_| vector() * 3.0);
             let (best, is_found) = batch.solve::<V>(lanes(wanted), f32x4::splat(2.0));

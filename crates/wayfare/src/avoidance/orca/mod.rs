@@ -11,11 +11,11 @@ use glam::{Vec2, Vec3};
 pub use self::mover::{Mover, OrcaSettings};
 use self::solver::OrcaSolver;
 use crate::avoidance::linear_program::{VelocityConstraint, VelocityConstraints};
-use crate::avoidance::neighbours::{SpatialGrid, MAX_NEIGHBOURS, KNearest};
+use crate::avoidance::neighbours::{KNearest, MAX_NEIGHBOURS, SpatialGrid};
 use crate::avoidance::vector::Vector;
 use crate::error::{Error, check_range, check_threads};
 use crate::level::check_point;
-use crate::math::geometry::{lerp_clamped, closest_on_segment, greater, to_xz};
+use crate::math::geometry::{closest_on_segment, greater, lerp_clamped, to_xz};
 use crate::tasks::ForkJoin;
 
 /// A wall is cut into pieces no longer than the reach, so that they suit the grid, but into no more than this many.
@@ -73,12 +73,15 @@ impl Orca {
         self.cut_walls(walls)?;
         let (pieces, grid, horizon) = (&self.pieces, &self.wall_grid, self.settings.wall_horizon);
         let add_walls = |mover: &Mover, constraints: &mut VelocityConstraints<Vec2>| {
-            let (at, reach, mut near) = (to_xz(mover.position), mover.radius + mover.speed * horizon, KNearest::new(12));
+            let (at, reach, mut near) =
+                (to_xz(mover.position), mover.radius + mover.speed * horizon, KNearest::new(12));
             let away = |piece: u32| at - closest_on_segment(at, pieces[piece as usize][0], pieces[piece as usize][1]);
             grid.find(at, reach, |piece, _| Some(away(piece).length()).filter(|&gap| gap < reach), &mut near);
-            for (normal, distance) in near.items().iter().map(|&piece| away(piece).direction_and_length()).filter(|away| away.1 > 0.0)
+            for (normal, distance) in
+                near.items().iter().map(|&piece| away(piece).direction_and_length()).filter(|away| away.1 > 0.0)
             {
-                constraints.push(VelocityConstraint { normal, threshold: -greater(distance - mover.radius, 0.0) / horizon });
+                constraints
+                    .push(VelocityConstraint { normal, threshold: -greater(distance - mover.radius, 0.0) / horizon });
             }
         };
         self.discs.solve(&self.settings, &mut self.fork_join, movers, (!pieces.is_empty()).then_some(add_walls));
@@ -88,7 +91,12 @@ impl Orca {
     /// Replaces each mover's velocity with one that avoids the others in three dimensions.
     pub fn in_air(&mut self, movers: &mut [Mover]) -> Result<(), Error> {
         check(movers)?;
-        self.balls.solve(&self.settings, &mut self.fork_join, movers, None::<fn(&Mover, &mut VelocityConstraints<Vec3>)>);
+        self.balls.solve(
+            &self.settings,
+            &mut self.fork_join,
+            movers,
+            None::<fn(&Mover, &mut VelocityConstraints<Vec3>)>,
+        );
         Ok(())
     }
 

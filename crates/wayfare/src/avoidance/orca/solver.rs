@@ -5,8 +5,8 @@ use wide::f32x4;
 
 use super::linear_program_x4::{ConstraintX4, LinearProgramX4, SolutionX4, dot};
 use super::mover::{Mover, OrcaSettings};
-use crate::avoidance::linear_program::{VelocityConstraints, UNUSED, Vec3x4};
-use crate::avoidance::neighbours::{NeighbourLists, NeighbourSearch, NeighbourQuery};
+use crate::avoidance::linear_program::{UNUSED, Vec3x4, VelocityConstraints};
+use crate::avoidance::neighbours::{NeighbourLists, NeighbourQuery, NeighbourSearch};
 use crate::avoidance::vector::Vector;
 use crate::avoidance::velocity_obstacle::PairX4;
 use crate::math::geometry::lesser;
@@ -133,7 +133,12 @@ impl<V: Vector> OrcaSolver<V> {
 /// Returns the velocity that the batch found for one mover, solved again with the walls if they forbid it. If no
 /// velocity is allowed, the result is `None`, or in the last round the least bad velocity.
 #[inline(always)]
-fn final_velocity<V: Vector>(solved: SolvedLane, mover: &Mover, walls: &VelocityConstraints<V>, is_last: bool) -> Option<V> {
+fn final_velocity<V: Vector>(
+    solved: SolvedLane,
+    mover: &Mover,
+    walls: &VelocityConstraints<V>,
+    is_last: bool,
+) -> Option<V> {
     let SolvedLane { batch, solution: (best, is_found), lane } = solved;
     let (velocity, is_found) =
         (V::from_axes(|axis| best[axis].as_array()[lane]), is_found.to_bitmask() >> lane & 1 == 1);

@@ -5,10 +5,10 @@
 
 use super::counterflow;
 use super::heading::{Blockers, FREE_TIME};
-use super::input::{Neighbour, Environment, SteeringInput};
+use super::input::{Environment, Neighbour, SteeringInput};
 use super::passing::{PASSING_DISTANCE, Passing, REPULSION_RANGE, off_left_wall};
 use crate::avoidance::contact::ContactCandidates;
-use crate::avoidance::disc::{AgentDisc, RightOfWay, MotionState};
+use crate::avoidance::disc::{AgentDisc, MotionState, RightOfWay};
 use crate::avoidance::linear_program::{VelocityConstraint, VelocityConstraints};
 use crate::avoidance::neighbours::MAX_NEIGHBOURS;
 use crate::avoidance::vector::Vector;
@@ -119,13 +119,18 @@ impl<V: Vector> VelocityChooser<V> {
     ) -> VelocityChoice<V> {
         debug_assert!(near.len() <= MAX_NEIGHBOURS, "an agent has too many neighbours");
         let me = &discs[own.index as usize];
-        let mut choice =
-            VelocityChoice { blocker_stalled_seconds: f32::INFINITY, counterflow: counterflow::fade(me, own.elapsed), ..VelocityChoice::default() };
+        let mut choice = VelocityChoice {
+            blocker_stalled_seconds: f32::INFINITY,
+            counterflow: counterflow::fade(me, own.elapsed),
+            ..VelocityChoice::default()
+        };
         self.clear();
         let (relevant, count) = relevant(me, discs, near, own, &mut choice);
         for &number in &relevant[..count] {
             let disc = &discs[number as usize];
-            if disc.state == MotionState::Absent || (disc.state == MotionState::Landing && me.state == MotionState::Moving) {
+            if disc.state == MotionState::Absent
+                || (disc.state == MotionState::Landing && me.state == MotionState::Moving)
+            {
                 continue;
             }
             let (radii, (toward, distance)) = (me.radius + disc.radius, me.offset_to(disc).direction_and_length());
@@ -197,16 +202,30 @@ impl<V: Vector> VelocityChooser<V> {
         }
         let ahead = -other.offset.dot(disc.heading);
         let (away, aside) = (-other.offset - disc.heading * ahead).direction_and_length();
-        let seconds = if me.preferred_speed == 0.0 && me.priority <= disc.priority { IDLE_SIDESTEP_SECONDS } else { SIDESTEP_SECONDS };
+        let seconds = if me.preferred_speed == 0.0 && me.priority <= disc.priority {
+            IDLE_SIDESTEP_SECONDS
+        } else {
+            SIDESTEP_SECONDS
+        };
         let warning = other.radii + seconds * greater(disc.preferred_speed - me.velocity.dot(disc.heading), 0.0);
-        if ahead > 0.0 && ahead < lesser(warning, disc.distance_to_goal + other.radii) && aside < SIDESTEP_CLEARANCE * other.radii {
-            self.sidestep += if aside > 0.01 * other.radii { away } else { -disc.heading.perpendicular().direction_and_length().0 };
+        if ahead > 0.0
+            && ahead < lesser(warning, disc.distance_to_goal + other.radii)
+            && aside < SIDESTEP_CLEARANCE * other.radii
+        {
+            self.sidestep +=
+                if aside > 0.01 * other.radii { away } else { -disc.heading.perpendicular().direction_and_length().0 };
         }
     }
 
     /// Turns what has been recorded about the neighbours into a velocity.
     #[inline]
-    fn decide(&mut self, me: &AgentDisc<V>, environment: &impl Environment<V>, own: &SteeringInput<V>, choice: &mut VelocityChoice<V>) {
+    fn decide(
+        &mut self,
+        me: &AgentDisc<V>,
+        environment: &impl Environment<V>,
+        own: &SteeringInput<V>,
+        choice: &mut VelocityChoice<V>,
+    ) {
         let mut wanted = self.round_standing_agents(me, environment);
         if me.preferred_speed > 0.0 {
             if choice.counterflow > 0.0 && !me.is_giving_way {
@@ -229,12 +248,16 @@ impl<V: Vector> VelocityChooser<V> {
     #[inline]
     fn round_standing_agents(&mut self, me: &AgentDisc<V>, environment: &impl Environment<V>) -> V {
         let (wanted, walls) = (me.heading * me.preferred_speed, &mut self.constraints);
-        if !self.blockers.is_hit_by(wanted, lesser(FREE_TIME, me.distance_to_goal / greater(me.preferred_speed, 1e-6))) {
+        if !self.blockers.is_hit_by(wanted, lesser(FREE_TIME, me.distance_to_goal / greater(me.preferred_speed, 1e-6)))
+        {
             return wanted;
         }
         walls.clear();
-        environment.walls(me.preferred_speed * FREE_TIME / 2.0, |normal, distance| walls.push(VelocityConstraint { normal, threshold: -distance }));
-        self.blockers.best_heading(me.heading, me.preferred_speed, me.velocity.direction_and_length().0, walls) * me.preferred_speed
+        environment.walls(me.preferred_speed * FREE_TIME / 2.0, |normal, distance| {
+            walls.push(VelocityConstraint { normal, threshold: -distance })
+        });
+        self.blockers.best_heading(me.heading, me.preferred_speed, me.velocity.direction_and_length().0, walls)
+            * me.preferred_speed
     }
 
     /// Returns the velocity nearest to `wanted` that avoids obstacles without swerving into a wall.
@@ -248,7 +271,8 @@ impl<V: Vector> VelocityChooser<V> {
             return wanted;
         }
         environment.walls(me.max_speed * WALL_HORIZON, |normal, distance| {
-            constraints.push(VelocityConstraint { normal, threshold: lesser(-distance / WALL_HORIZON, normal.dot(wanted)) });
+            constraints
+                .push(VelocityConstraint { normal, threshold: lesser(-distance / WALL_HORIZON, normal.dot(wanted)) });
         });
         constraints.solve(soft, wanted, me.max_speed)
     }
@@ -289,7 +313,8 @@ fn relevant<V: Vector>(
         let disc = &discs[number as usize];
         let (offset, radii, closing) =
             (me.offset_to(disc), me.radius + disc.radius, predicted_velocity - disc.predicted_velocity());
-        let reach = radii + greater(greater(least, (me.max_speed + disc.max_speed) * own.interval), REPULSION_RANGE * radii);
+        let reach =
+            radii + greater(greater(least, (me.max_speed + disc.max_speed) * own.interval), REPULSION_RANGE * radii);
         let (squared, along, clearance) = (offset.squared(), offset.dot(closing), PASSING_DISTANCE * radii);
         let is_on_course = (along > 0.0) & (along * along > (squared - clearance * clearance) * closing.squared());
         let is_near = squared < 9.0 * radii * radii;
@@ -334,7 +359,8 @@ impl<V: Vector> VelocityChoice<V> {
         self.counterflow = greater(self.counterflow, counterflow::from_neighbour(me, other));
         if other.gap < WAITING_GAP * other.radii {
             self.is_behind_waiter |= (ahead > 0.5) & (disc.state == MotionState::Waiting);
-            self.touches_group |= me.shares_goal(disc) & (disc.distance_to_goal == 0.0) & (other.gap < TOUCH * other.radii);
+            self.touches_group |=
+                me.shares_goal(disc) & (disc.distance_to_goal == 0.0) & (other.gap < TOUCH * other.radii);
             self.is_crowded |= (ahead > 0.0) & (way != RightOfWay::OtherNeverYields);
             self.is_plugged |= (ahead > 0.0) & (way == RightOfWay::OtherNeverYields) & (disc.preferred_speed == 0.0);
             if matches!(way, RightOfWay::Theirs | RightOfWay::OtherNeverYields) && disc.preferred_speed > 0.0 {

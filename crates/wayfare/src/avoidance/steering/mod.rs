@@ -10,6 +10,6 @@ mod input;
 mod obstacles;
 mod passing;
 
-pub use choice::{SIDESTEP_CLEARANCE, VelocityChoice, IDLE_SIDESTEP_SECONDS, VelocityChooser, SIDESTEP_SECONDS};
+pub use choice::{IDLE_SIDESTEP_SECONDS, SIDESTEP_CLEARANCE, SIDESTEP_SECONDS, VelocityChoice, VelocityChooser};
 pub use input::{Environment, SteeringInput};
-pub use obstacles::{distance_to_outline, avoid_outline, avoid_ball};
+pub use obstacles::{avoid_ball, avoid_outline, distance_to_outline};

@@ -5,7 +5,7 @@ use glam::{Vec2, Vec3};
 use crate::avoidance::linear_program::{VelocityConstraint, VelocityConstraints};
 use crate::avoidance::vector::Vector;
 use crate::avoidance::velocity_obstacle::AgentPairs;
-use crate::math::geometry::{closest_on_segment, greater, cyclic_pairs};
+use crate::math::geometry::{closest_on_segment, cyclic_pairs, greater};
 
 /// For how many seconds a velocity must stay clear of an outline. A ball gets twice as long.
 const HORIZON: f32 = 1.0;
@@ -27,7 +27,14 @@ pub fn distance_to_outline(outline: impl Iterator<Item = (Vec2, Vec2)>) -> (Vec2
 
 /// Returns the constraint that keeps a disc at `at` clear of an outline that moves at `velocity`. If `wanted` leads
 /// into the outline within `horizon` seconds, the disc goes round by the side that is nearer to `wanted`.
-pub fn avoid_outline(outline: &[Vec2], velocity: Vec2, at: Vec2, radius: f32, wanted: Vec2, horizon: f32) -> VelocityConstraint<Vec2> {
+pub fn avoid_outline(
+    outline: &[Vec2],
+    velocity: Vec2,
+    at: Vec2,
+    radius: f32,
+    wanted: Vec2,
+    horizon: f32,
+) -> VelocityConstraint<Vec2> {
     let (away, distance) = distance_to_outline(cyclic_pairs(outline).map(|(a, b)| (a - at, b - at)));
     let constraint = |normal: Vec2, least: f32| VelocityConstraint { normal, threshold: least + normal.dot(velocity) };
     let wait = constraint(away, (radius - distance) / horizon.clamp(0.01, HORIZON));

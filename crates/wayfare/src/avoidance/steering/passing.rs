@@ -3,7 +3,7 @@
 //! The agent swerves from each collision that it foresees. It also keeps a little room round itself, so that a jam
 //! stays loose enough to move. Neither rule takes it backwards.
 
-use super::input::{Neighbour, Environment, SteeringInput};
+use super::input::{Environment, Neighbour, SteeringInput};
 use crate::avoidance::disc::{AgentDisc, RightOfWay};
 use crate::avoidance::vector::Vector;
 use crate::math::geometry::{greater, lesser};
@@ -66,7 +66,14 @@ impl<V: Vector> Passing<V> {
     /// Adds the effect of one neighbour. `is_same_stream` says whether it is in the agent's own stream, and `pressure`
     /// how much the agent has been held up, from 0 to 1.
     #[inline]
-    pub fn add(&mut self, me: &AgentDisc<V>, other: &Neighbour<V>, way: RightOfWay, is_same_stream: bool, pressure: f32) {
+    pub fn add(
+        &mut self,
+        me: &AgentDisc<V>,
+        other: &Neighbour<V>,
+        way: RightOfWay,
+        is_same_stream: bool,
+        pressure: f32,
+    ) {
         let disc = other.disc;
         let share = match way {
             _ if is_same_stream && me.outruns(disc) => 1.0 - pressure,
@@ -96,7 +103,8 @@ impl<V: Vector> Passing<V> {
     #[inline]
     pub fn keep_right(&mut self, me: &AgentDisc<V>, contest: f32, pressure: f32, off_wall: V) {
         self.swerve += off_wall * (lesser(3.0 * contest, 1.0) * LEFT_TURN * me.preferred_speed);
-        self.swerve += me.heading.perpendicular().direction_and_length().0 * (DRIFT * contest * pressure * me.preferred_speed);
+        self.swerve +=
+            me.heading.perpendicular().direction_and_length().0 * (DRIFT * contest * pressure * me.preferred_speed);
     }
 
     /// Returns what to add to the velocity `wanted`, smoothed over time.

@@ -41,7 +41,8 @@ impl ContourSimplifier {
     fn drop_corner(&mut self, fraction: f32) -> bool {
         let [.., from, middle, to] = self.done[..] else { return false };
         // The corner itself is the likeliest to be too far off.
-        let (off, limit) = (orientation(from.at, to.at, middle.at), 2.0 * fraction * self.points[middle.point].tolerance);
+        let (off, limit) =
+            (orientation(from.at, to.at, middle.at), 2.0 * fraction * self.points[middle.point].tolerance);
         let is_near = off * off <= limit * limit * from.at.distance_squared(to.at);
         let is_dropped = !middle.is_fixed && is_near && self.fits(&from, &to, fraction);
         if is_dropped {

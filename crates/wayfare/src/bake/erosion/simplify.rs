@@ -5,7 +5,7 @@
 use glam::Vec2;
 
 use super::tangents::{BorderPoint, ContourCorner, FittedContour};
-use crate::math::geometry::{previous_index, closest_on_segment, greater, lesser};
+use crate::math::geometry::{closest_on_segment, greater, lesser, previous_index};
 
 /// How far the mesh's edge may lie closer to a barrier than the radius, as a fraction of the radius.
 const INTRUSION: f32 = 0.01;

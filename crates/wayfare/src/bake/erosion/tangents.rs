@@ -8,7 +8,7 @@ use glam::Vec2;
 use super::barrier_index::BarrierIndex;
 use super::contour::ContourSample;
 use super::raster::ErosionRaster;
-use crate::math::geometry::{next_index, previous_index, closest_on_segment, greater, lesser};
+use crate::math::geometry::{closest_on_segment, greater, lesser, next_index, previous_index};
 
 /// How far the mesh's edge may lie beyond the radius, in metres, for a radius of 0.5 to 1.5 m. Outside that range it
 /// is in proportion.

@@ -7,7 +7,7 @@ use wide::f32x4;
 
 use crate::bake::metrics::BakeMetrics;
 use crate::level::area::Area;
-use crate::math::geometry::{Rect, closest_on_segment, exact_orientation, greater, lesser, to_xz, orientation};
+use crate::math::geometry::{Rect, closest_on_segment, exact_orientation, greater, lesser, orientation, to_xz};
 
 /// Distances below this may be rounding, in metres. A steep face that is narrower, seen from above, counts as vertical.
 pub const EDGE_EPSILON: f32 = 0.001;
@@ -159,7 +159,9 @@ impl LevelFace {
     /// Which triangle of an upward face is nearer to a point: 0 or 1.
     #[inline]
     pub fn half_at(&self, at: Vec2) -> u32 {
-        u32::from(self.corner(2) != self.corner(3) && orientation(to_xz(self.corner(0)), to_xz(self.corner(2)), at) < 0.0)
+        u32::from(
+            self.corner(2) != self.corner(3) && orientation(to_xz(self.corner(0)), to_xz(self.corner(2)), at) < 0.0,
+        )
     }
 
     #[inline]

@@ -189,7 +189,12 @@ impl Heightfield {
 
     /// Takes nodes from an earlier bake, sorted as `nodes` is, each with whether it is near a step. Links those that no
     /// barrier separates.
-    pub fn adopt(&mut self, nodes: impl Iterator<Item = (GroundNode, bool)>, barriers: &[Barrier], metrics: &BakeMetrics) {
+    pub fn adopt(
+        &mut self,
+        nodes: impl Iterator<Item = (GroundNode, bool)>,
+        barriers: &[Barrier],
+        metrics: &BakeMetrics,
+    ) {
         self.reset(metrics);
         for (node, is_stepped) in nodes {
             let column = usize::from(node.z) * self.width as usize + usize::from(node.x);

@@ -8,7 +8,7 @@ use super::quads::quad_of;
 use crate::bake::metrics::BakeMetrics;
 use crate::bake::solids::SolidKind;
 use crate::level::area::Area;
-use crate::math::geometry::{Plane, Rect, position_hash, greater, from_xz};
+use crate::math::geometry::{Plane, Rect, from_xz, greater, position_hash};
 use crate::mesh::{Facet, Occluder};
 
 /// A triangle of the level, in the world's coordinates.
@@ -53,7 +53,12 @@ impl FaceSoup {
     }
 
     /// As `fill`, with a face for each facet.
-    pub fn fill_with_facets<'a>(&mut self, facets: impl Iterator<Item = &'a Facet>, origin: Vec2, metrics: &BakeMetrics) {
+    pub fn fill_with_facets<'a>(
+        &mut self,
+        facets: impl Iterator<Item = &'a Facet>,
+        origin: Vec2,
+        metrics: &BakeMetrics,
+    ) {
         self.clear();
         facets.for_each(|&Facet { corners: [a, b, c], area }| {
             self.add([a, b, c, c], area, &SolidKind::None, origin, metrics)

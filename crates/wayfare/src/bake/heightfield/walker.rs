@@ -7,7 +7,7 @@
 use super::face::FaceKind;
 use super::profile::{LENGTH_EPSILON, ProfileSegment};
 use crate::bake::metrics::BakeMetrics;
-use crate::math::geometry::{greater, lesser, clip_span};
+use crate::math::geometry::{clip_span, greater, lesser};
 
 /// Other ground must be this much higher for the walker to step onto it, in metres. Coplanar faces are then no steps.
 const LEAST_STEP: f32 = 0.004;

@@ -105,7 +105,13 @@ impl LayerBuilder {
 
     /// Finds the largest patch round a node that does not overlap itself, and returns what `find_patch` does. If the
     /// layer has no room for the patch, its nodes are marked as refused instead.
-    fn fitting_patch(&mut self, field: &Heightfield, start: u32, layer: u32, metrics: &BakeMetrics) -> Option<[usize; 3]> {
+    fn fitting_patch(
+        &mut self,
+        field: &Heightfield,
+        start: u32,
+        layer: u32,
+        metrics: &BakeMetrics,
+    ) -> Option<[usize; 3]> {
         let mut ends = [0; 3];
         for side in BLOCK_SIDES {
             ends = self.find_patch(&field.nodes, start, side, metrics);

@@ -8,7 +8,7 @@ use wide::f32x4;
 use super::free_side::HalfPlane;
 use crate::bake::heightfield::{BarrierCrossing, CellFace, FaceKind, Heightfield, LevelFace, select};
 use crate::bake::metrics::{BakeMetrics, SLACK};
-use crate::math::geometry::{Rect, floor, lesser, clip_span, to_xz};
+use crate::math::geometry::{Rect, clip_span, floor, lesser, to_xz};
 
 /// An obstacle that stands out from an outline by less than this fraction of the radius is left out.
 const TOLERANCE: f32 = 0.01;

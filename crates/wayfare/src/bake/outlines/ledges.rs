@@ -6,7 +6,7 @@ use super::cell::OutlineCell;
 use super::free_side::FreeSide;
 use crate::bake::heightfield::{FaceKind, ProfileLine, ProfileSegment, select};
 use crate::bake::metrics::{BakeMetrics, SLACK};
-use crate::math::geometry::{ceil, greater, height_range, lesser, clip_span, to_xz};
+use crate::math::geometry::{ceil, clip_span, greater, height_range, lesser, to_xz};
 
 /// How far apart the points are at which a walker tries the way down from an edge, in radii.
 const PROBE_SPACING: f32 = 0.1;

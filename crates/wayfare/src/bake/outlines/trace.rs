@@ -4,7 +4,7 @@ use super::cell::CellGround;
 use super::{OutlineVertex, Outlines};
 use crate::bake::heightfield::{BarrierCrossing, GroundNode, Heightfield, NodeFlags, NodeLink};
 use crate::bake::metrics::{BakeMetrics, SLACK};
-use crate::math::geometry::{greater, lesser, from_xz};
+use crate::math::geometry::{from_xz, greater, lesser};
 
 /// From a node to the cell that lies between each direction and the next.
 const QUADRANTS: [[i32; 2]; 4] = [[0, 0], [-1, 0], [-1, -1], [0, -1]];
@@ -49,7 +49,8 @@ impl Outlines {
                 (Some(from), Some(to)) => {
                     let corners = self.corners.between(field, &cell_ground, [from, to], metrics);
                     let (y, is_wall) = (from.at.y.midpoint(to.at.y), from.is_wall || to.is_wall);
-                    let corner = |&at| OutlineVertex { at: from_xz(at, y), node: start as u32, is_wall, is_kept: false };
+                    let corner =
+                        |&at| OutlineVertex { at: from_xz(at, y), node: start as u32, is_wall, is_kept: false };
                     self.vertices.extend(corners.iter().map(corner));
                 }
                 _ => {

@@ -7,8 +7,10 @@ use crate::bake::layers::GroundLayer;
 use crate::bake::metrics::BakeMetrics;
 use crate::level::area::Area;
 use crate::math::clip::{Clipper, LatticeShape, from_lattice, slice, to_lattice};
-use crate::math::geometry::{Plane, Rect, clip_convex, exact_orientation, height_range, to_xz, cyclic_pairs, signed_area};
-use crate::mesh::{MARKED_LIFT, Marking, HeightSurface};
+use crate::math::geometry::{
+    Plane, Rect, clip_convex, cyclic_pairs, exact_orientation, height_range, signed_area, to_xz,
+};
+use crate::mesh::{HeightSurface, MARKED_LIFT, Marking};
 
 /// A layer, with the heightfield that holds its nodes and faces.
 #[derive(Clone, Copy)]
@@ -73,7 +75,9 @@ fn covers(floor: &LevelFace, marking: &Marking, metrics: &BakeMetrics) -> bool {
 /// The area of the ground at a point of the world. It is read from the markings, because the surface's samples miss a
 /// marking that is narrow or lies level with plain ground.
 pub fn area_at(at: Vec2, surface: &HeightSurface, markings: &[Marking], origin: Vec2, metrics: &BakeMetrics) -> Area {
-    let holds = |corners: [Vec3; 3], at: Vec2| cyclic_pairs(&corners.map(to_xz)).all(|(a, b)| exact_orientation(a, b, at) <= 0.0);
+    let holds = |corners: [Vec3; 3], at: Vec2| {
+        cyclic_pairs(&corners.map(to_xz)).all(|(a, b)| exact_orientation(a, b, at) <= 0.0)
+    };
     let is_under_plain =
         surface.facet_at(at).is_some_and(|facet| facet.area == Area::GROUND && holds(facet.corners, at));
     let (y, sunk) = (surface.height(at), if is_under_plain { MARKED_LIFT } else { metrics.max_rise() });

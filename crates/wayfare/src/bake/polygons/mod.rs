@@ -10,7 +10,7 @@ use super::metrics::BakeMetrics;
 use crate::math::clip::{Clipper, LatticeShape, from_lattice};
 use crate::math::geometry::exact_orientation;
 use crate::math::partition::{BOUNDARY, ConvexPartition};
-use crate::mesh::{PolyVertex, PolyAttributes, Marking, OPEN, Polygons, HeightSurface};
+use crate::mesh::{HeightSurface, Marking, OPEN, PolyAttributes, PolyVertex, Polygons};
 
 /// Gathers the polygons and surfaces of a tile.
 #[derive(Default)]
@@ -34,7 +34,8 @@ impl PolygonBuilder {
         metrics: &BakeMetrics,
     ) {
         let shapes = cut_areas(shapes, layer, &self.markings, &mut self.clipper, metrics);
-        let (out, ground) = (&mut self.polygons, PolyAttributes { surface: self.surfaces.len() as u32, ..PolyAttributes::default() });
+        let (out, ground) =
+            (&mut self.polygons, PolyAttributes { surface: self.surfaces.len() as u32, ..PolyAttributes::default() });
         let first_of_layer = out.polys.len();
         for shape in &shapes {
             let first = out.polys.len();
@@ -64,6 +65,7 @@ fn inner_point(polygons: &Polygons, first: usize) -> Option<Vec2> {
         let corners = polygons.corners_of(poly);
         corners[1..].windows(2).map(|pair| [corners[0].at, pair[0].at, pair[1].at])
     });
-    let [a, b, c] = triangles.max_by(|p, q| exact_orientation(p[0], p[1], p[2]).total_cmp(&exact_orientation(q[0], q[1], q[2])))?;
+    let [a, b, c] =
+        triangles.max_by(|p, q| exact_orientation(p[0], p[1], p[2]).total_cmp(&exact_orientation(q[0], q[1], q[2])))?;
     Some(a + ((b - a) + (c - a)) / 3.0)
 }

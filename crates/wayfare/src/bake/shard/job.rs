@@ -11,7 +11,8 @@ use crate::bake::report::Stopwatch;
 use crate::bake::solids::{SolidKind, TriangleSolids};
 use crate::error::{Error, check_threads};
 use crate::file::{
-    FileReader, FileWriter, Reader, Tag, Writer, read_coord, read_tri_mesh, read_plane, require, write_tri_mesh, write_plane,
+    FileReader, FileWriter, Reader, Tag, Writer, read_coord, read_plane, read_tri_mesh, require, write_plane,
+    write_tri_mesh,
 };
 use crate::limits::MAX_TILES;
 use crate::mesh::TileCoord;

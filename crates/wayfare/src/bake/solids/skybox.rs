@@ -3,7 +3,7 @@
 use glam::{Vec3, Vec3A};
 
 use crate::level::TriMesh;
-use crate::math::geometry::{Plane, to_xz, orientation};
+use crate::math::geometry::{Plane, orientation, to_xz};
 
 /// Everything else must be this far inside a skybox's sides and top, in metres. A block that just covers its floor is
 /// then no skybox.

@@ -123,10 +123,9 @@ impl AgentRoute {
         for (corner, anchors) in self.corners.iter_mut().skip(1).zip(path.anchors.windows(2)) {
             let polygons = path.polygons[anchors[0] as usize..=anchors[1] as usize].iter();
             corner.rate = polygons.clone().map(|id| mesh.rate(id.poly_ref, rules)).fold(0.0, greater);
-            corner.heights = height_range(
-                polygons
-                    .flat_map(|id| mesh.linked_tile(id.poly_ref.slot).tile().polygons.polys[id.poly_ref.index as usize].heights),
-            );
+            corner.heights = height_range(polygons.flat_map(|id| {
+                mesh.linked_tile(id.poly_ref.slot).tile().polygons.polys[id.poly_ref.index as usize].heights
+            }));
         }
     }
 

@@ -10,7 +10,7 @@ use super::move_state::MoveState;
 use super::position_index::PositionIndex;
 use super::route::{AgentRoute, RouteEnd};
 use super::tick::{AgentArraysMut, CrowdSummary, TickInput, choice_ticks};
-use crate::avoidance::{NeighbourLists, ContactCandidates};
+use crate::avoidance::{ContactCandidates, NeighbourLists};
 use crate::crowd::api::{Agent, AgentId, AgentState, Driver, RequestId};
 use crate::crowd::space::{AgentSpace, GroundSpace, point_tolerance};
 use crate::error::Error;

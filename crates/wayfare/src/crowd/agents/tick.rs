@@ -6,7 +6,7 @@
 use super::body::AgentBody;
 use super::move_state::MoveState;
 use super::route::AgentRoute;
-use crate::avoidance::{NeighbourLists, ContactCandidates};
+use crate::avoidance::{ContactCandidates, NeighbourLists};
 use crate::crowd::api::Agent;
 use crate::crowd::space::{AgentSpace, AirSpace, GroundSpace};
 use crate::flight::volume::Volume;

@@ -11,7 +11,7 @@ use super::context::BlameContext;
 use crate::crowd::api::Blocker;
 use crate::crowd::space::{AgentSpace, AirSpace};
 use crate::flight::search::{Enclosure, FlightPath, FlightSearch};
-use crate::flight::volume::{VolumeItemKind, Aabb};
+use crate::flight::volume::{Aabb, VolumeItemKind};
 use crate::mesh::DoorId;
 use crate::query::PathStatus;
 use crate::world::ObstacleId;

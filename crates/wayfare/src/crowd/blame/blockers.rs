@@ -10,7 +10,7 @@ use super::context::{BlameCache, BlameContext, BlameKey};
 
 use crate::crowd::api::{AgentState, Blocker, Cause};
 use crate::crowd::space::{AgentSpace, GroundSpace, point_tolerance};
-use crate::math::geometry::{greater, from_xz, to_xz};
+use crate::math::geometry::{from_xz, greater, to_xz};
 use crate::mesh::filter::Filter;
 use crate::mesh::{MeshPoint, NavMesh};
 use crate::query::{Location, PathStatus};
@@ -111,7 +111,8 @@ impl BlameContext<'_> {
     fn search_bare(&mut self, index: usize, [from, to]: [Vec3; 2], own: &mut BlameCache) -> Option<NavMesh> {
         let agent_type = self.agents.bodies[index].agent_type;
         own.bare.resize(self.agents.meshes.len(), None);
-        let bare = own.bare[agent_type.index()].get_or_insert_with(|| self.world.mesh_without_items(agent_type)).clone();
+        let bare =
+            own.bare[agent_type.index()].get_or_insert_with(|| self.world.mesh_without_items(agent_type)).clone();
         let anywhere = Filter { included: u32::MAX, ..Filter::default() };
         let (ground, snap) =
             (GroundSpace::new(&bare, &anywhere), self.settings.snap + self.agents.params[index].radius);

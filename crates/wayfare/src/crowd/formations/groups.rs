@@ -15,7 +15,7 @@ use crate::crowd::api::{Driver, Facing, Formation, FormationId, GroupOrder, Move
 use crate::crowd::moves::{MoveContext, OldMove};
 use crate::error::Error;
 use crate::limits::MAX_GROUP;
-use crate::math::geometry::{greater, lesser, from_xz, to_xz};
+use crate::math::geometry::{from_xz, greater, lesser, to_xz};
 
 /// A member is at its slot within this many metres.
 const ACCEPT: f32 = 0.1;

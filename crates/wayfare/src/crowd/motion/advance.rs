@@ -26,7 +26,11 @@ pub fn accelerate<V: Medium>(agent: &Agent, body: &mut AgentBody, dt: f32) {
         if V::IS_FLYING && old.length() > most {
             // A flier keeps only the part of its speed that takes it the right way, so it brakes to turn and never
             // circles.
-            let course = turned(old.direction_and_length().0, desired.direction_and_length().0, agent.turn_rate.to_radians() * dt);
+            let course = turned(
+                old.direction_and_length().0,
+                desired.direction_and_length().0,
+                agent.turn_rate.to_radians() * dt,
+            );
             aim = course * greater(desired.dot(course), 0.0);
         }
         let steered = if (aim - old).squared() <= most * most { aim } else { old + (aim - old).at_most(most) };
@@ -137,7 +141,9 @@ fn turned<V: Vector>(from: V, to: V, most_radians: f32) -> V {
         return to;
     }
     let (aside, sine) = (to - from * from.dot(to)).direction_and_length();
-    (from * cos + if sine > 1e-4 { aside } else { from.perpendicular().direction_and_length().0 } * sin).direction_and_length().0
+    (from * cos + if sine > 1e-4 { aside } else { from.perpendicular().direction_and_length().0 } * sin)
+        .direction_and_length()
+        .0
 }
 
 #[cfg(test)]

@@ -3,7 +3,10 @@
 use super::discs::sensing_range;
 use super::landing::choose_landing;
 use super::medium::{MAX_OBSTACLES, Medium};
-use crate::avoidance::{VelocityChoice, AgentDisc, SpatialGrid, VelocityConstraint, VelocityConstraints, KNearest, Environment, SteeringInput, MotionState, VelocityChooser, ContactCandidates};
+use crate::avoidance::{
+    AgentDisc, ContactCandidates, Environment, KNearest, MotionState, SpatialGrid, SteeringInput, VelocityChoice,
+    VelocityChooser, VelocityConstraint, VelocityConstraints,
+};
 use crate::crowd::agents::{AgentBody, Bottleneck, TickInput};
 use crate::crowd::obstacles::LooseObstacle;
 use crate::crowd::traffic::{find_bottleneck, give_way};
@@ -144,7 +147,8 @@ fn remember<V: Medium>(body: &mut AgentBody, me: &AgentDisc<V>, choice: &Velocit
     (avoidance.touches_group, avoidance.is_plugged) = (choice.touches_group, choice.is_plugged);
     (avoidance.stall_ahead, avoidance.contest) =
         (Some(choice.blocker_stalled_seconds).filter(|excuse| excuse.is_finite()), choice.counterflow);
-    let is_held = me.preferred_speed > 0.0 && (choice.velocity.dot(me.heading) < HELD * me.preferred_speed || avoidance.stall > 0.5);
+    let is_held = me.preferred_speed > 0.0
+        && (choice.velocity.dot(me.heading) < HELD * me.preferred_speed || avoidance.stall > 0.5);
     avoidance.pressure =
         (avoidance.pressure + elapsed / if is_held { QUEUE_AFTER } else { -RELEASE_AFTER }).clamp(0.0, 1.0);
     avoidance.is_queueing = avoidance.pressure == 1.0 || (avoidance.is_queueing && avoidance.pressure > 0.0);
@@ -186,7 +190,10 @@ impl<'a, V: Medium> AgentScenery<'a, V> {
         let (me, dt) = (&self.around.discs[self.index], self.around.input.dt);
         let limits = self.near_obstacles().map(|obstacle| {
             let (normal, distance) = V::way_out(obstacle, me);
-            VelocityConstraint { normal, threshold: me.radius - distance + normal.dot(V::from_world(obstacle.velocity)) * dt }
+            VelocityConstraint {
+                normal,
+                threshold: me.radius - distance + normal.dot(V::from_world(obstacle.velocity)) * dt,
+            }
         });
         limits.max_by(|a, b| a.threshold.total_cmp(&b.threshold)).filter(|limit| limit.threshold > -me.max_speed * dt)
     }
@@ -197,7 +204,11 @@ impl<V: Medium> Environment<V> for AgentScenery<'_, V> {
     fn obstacles(&self, wanted: V, limits: &mut VelocityConstraints<V>) {
         if !self.obstacles.is_empty() {
             let me = &self.around.discs[self.index];
-            let horizon = if me.preferred_speed > 0.0 { lesser(me.distance_to_goal / me.preferred_speed, 1e6) } else { f32::INFINITY };
+            let horizon = if me.preferred_speed > 0.0 {
+                lesser(me.distance_to_goal / me.preferred_speed, 1e6)
+            } else {
+                f32::INFINITY
+            };
             self.near_obstacles().for_each(|obstacle| V::go_round(obstacle, me, wanted, horizon, limits));
         }
     }

@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::medium::Medium;
-use crate::avoidance::{AgentDisc, ContactBody, ContactCandidates, ActiveContacts};
+use crate::avoidance::{ActiveContacts, AgentDisc, ContactBody, ContactCandidates};
 use crate::crowd::agents::{AgentBody, TickInput};
 use crate::tasks::{CHUNK, ForkJoin};
 
@@ -25,7 +25,12 @@ impl<V: Medium> PlannedStep<V> {
     #[inline]
     pub fn standing(disc: &AgentDisc<V>) -> Self {
         Self {
-            puck: ContactBody { position: disc.position, step: V::default(), radius: disc.radius, half_axis: disc.half_axis },
+            puck: ContactBody {
+                position: disc.position,
+                step: V::default(),
+                radius: disc.radius,
+                half_axis: disc.half_axis,
+            },
             ..Self::default()
         }
     }
@@ -70,14 +75,20 @@ impl<V: Medium> Contacts<V> {
         self.pucks[index].step
     }
 
-    pub fn resolve(&mut self, fork_join: &mut ForkJoin, input: TickInput, bodies: &[AgentBody], touches: &[ContactCandidates]) {
+    pub fn resolve(
+        &mut self,
+        fork_join: &mut ForkJoin,
+        input: TickInput,
+        bodies: &[AgentBody],
+        touches: &[ContactCandidates],
+    ) {
         let touching = (0..).zip(&self.passes).filter(|(_, passes)| **passes > 0);
         self.revised.extend(touching.map(|(index, _)| (index, self.pucks[index as usize].step)));
         for pass in 0..self.passes.iter().copied().max().unwrap_or(0) {
             let has_changed = self.revise(fork_join, |own, index| {
                 let k = index as usize;
-                let step =
-                    (pass < own.passes[k]).then(|| own.touching[k].corrected_step(&touches[k], &own.pucks, index))??;
+                let step = (pass < own.passes[k])
+                    .then(|| own.touching[k].corrected_step(&touches[k], &own.pucks, index))??;
                 Some(V::confine(input, k, &bodies[k], step.at_most(input.params[k].speed * input.dt)))
             });
             if !has_changed {

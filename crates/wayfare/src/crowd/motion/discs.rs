@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::landing::LANDING_SECONDS;
 use super::medium::Medium;
-use crate::avoidance::{AgentDisc, NO_INDEX, NeighbourQuery, MotionState};
+use crate::avoidance::{AgentDisc, MotionState, NO_INDEX, NeighbourQuery};
 use crate::crowd::agents::{AgentBody, DetailLevel, TickInput};
 use crate::crowd::api::{Agent, AgentState, Avoidance, Driver};
 use crate::math::geometry::greater;

@@ -26,7 +26,8 @@ pub fn choose_landing<V: Vector>(
     let (ground, radius) = (input.ground(index, body), input.params[index].radius);
     let ahead = to_xz(body.place.position - body.position).normalize_or(to_xz(body.facing).normalize_or(Vec2::X));
     let is_free = |at: Vec2| {
-        let others = near.iter().map(|&other| &discs[other as usize]).filter(|other| other.state != MotionState::Landing);
+        let others =
+            near.iter().map(|&other| &discs[other as usize]).filter(|other| other.state != MotionState::Landing);
         others.into_iter().all(|other| {
             let then = to_xz((other.position + other.velocity * body.transit_seconds).to_world());
             then.distance(at) >= (1.0 - OVERLAP) * (radius + other.radius)

@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3};
 
-use crate::avoidance::{AgentDisc, VelocityConstraint, VelocityConstraints, Vector, avoid_outline, avoid_ball};
+use crate::avoidance::{AgentDisc, Vector, VelocityConstraint, VelocityConstraints, avoid_ball, avoid_outline};
 use crate::crowd::agents::{AgentBody, TickInput};
 use crate::crowd::obstacles::LooseObstacle;
 use crate::crowd::space::air_point;
@@ -25,7 +25,13 @@ pub trait Medium: Vector {
     fn walls(input: TickInput, index: usize, body: &AgentBody, reach: f32, visit: impl FnMut(Self, f32));
 
     /// Adds the limits that take an agent round an obstacle that it would meet within `horizon` seconds.
-    fn go_round(obstacle: &LooseObstacle, me: &AgentDisc<Self>, wanted: Self, horizon: f32, limits: &mut VelocityConstraints<Self>);
+    fn go_round(
+        obstacle: &LooseObstacle,
+        me: &AgentDisc<Self>,
+        wanted: Self,
+        horizon: f32,
+        limits: &mut VelocityConstraints<Self>,
+    );
 
     /// The direction out of an obstacle, and how far an agent's centre is from the obstacle along that.
     fn way_out(obstacle: &LooseObstacle, me: &AgentDisc<Self>) -> (Self, f32);
@@ -49,10 +55,19 @@ impl Medium for Vec2 {
         input.ground(index, body).walls(body.place, reach, visit);
     }
 
-    fn go_round(obstacle: &LooseObstacle, me: &AgentDisc<Self>, wanted: Self, horizon: f32, limits: &mut VelocityConstraints<Self>) {
+    fn go_round(
+        obstacle: &LooseObstacle,
+        me: &AgentDisc<Self>,
+        wanted: Self,
+        horizon: f32,
+        limits: &mut VelocityConstraints<Self>,
+    ) {
         let (velocity, at) = (to_xz(obstacle.velocity), me.position - to_xz(obstacle.position));
-        let each =
-            obstacle.body.parts.iter().map(|part| avoid_outline(&part.outline, velocity, at, me.radius, wanted, horizon));
+        let each = obstacle
+            .body
+            .parts
+            .iter()
+            .map(|part| avoid_outline(&part.outline, velocity, at, me.radius, wanted, horizon));
         let breach = |limit: &VelocityConstraint<Self>| limit.violation(wanted);
         each.max_by(|a, b| breach(a).total_cmp(&breach(b))).into_iter().for_each(|limit| limits.push(limit));
     }
@@ -82,7 +97,13 @@ impl Medium for Vec3 {
         }
     }
 
-    fn go_round(obstacle: &LooseObstacle, me: &AgentDisc<Self>, _: Self, _: f32, limits: &mut VelocityConstraints<Self>) {
+    fn go_round(
+        obstacle: &LooseObstacle,
+        me: &AgentDisc<Self>,
+        _: Self,
+        _: f32,
+        limits: &mut VelocityConstraints<Self>,
+    ) {
         let (centre, radius) = obstacle.ball_near(me.position);
         avoid_ball(centre - me.position, me.velocity, obstacle.velocity, 1.05 * radius + me.radius, limits);
     }

@@ -13,7 +13,10 @@ use super::discs::{disc_of, seeker, sensing_range};
 use super::medium::Medium;
 use super::sleep::{AwakeAgents, is_at_rest};
 use super::steer::{choose_detail, steer};
-use crate::avoidance::{AgentDisc, SpatialGrid, NeighbourSearch, ContactBody, NeighbourQuery, MotionState, VelocityChooser, ContactCandidates, ActiveContacts};
+use crate::avoidance::{
+    ActiveContacts, AgentDisc, ContactBody, ContactCandidates, MotionState, NeighbourQuery, NeighbourSearch,
+    SpatialGrid, VelocityChooser,
+};
 use crate::crowd::agents::{AgentArraysMut, AgentBody, PendingWork, TickInput};
 use crate::crowd::api::CrowdSettings;
 use crate::crowd::obstacles::LooseObstacle;
@@ -133,8 +136,9 @@ impl<V: Medium> MotionPhases<V> {
                 for ((index, is_asleep), own) in (first..).zip(is_asleep).zip(seekers) {
                     let has_obstacle =
                         || !around.obstacles.is_empty() && !around.obstacles_near(index).items().is_empty();
-                    let is_disturbed =
-                        || self.awake_agents.may_disturb(input, discs, index, own.position, own.reach[0]) || has_obstacle();
+                    let is_disturbed = || {
+                        self.awake_agents.may_disturb(input, discs, index, own.position, own.reach[0]) || has_obstacle()
+                    };
                     if *is_asleep && own.radius >= 0.0 && input.params[index].fly == V::IS_FLYING && is_disturbed() {
                         (*is_asleep, *own) =
                             (false, seeker(&input.params[index], &discs[index], input.interval(), false));
@@ -226,5 +230,9 @@ fn choose_step<V: Medium>(
             (confined, agent.avoidance.effort().1)
         }
     };
-    PlannedStep { puck: ContactBody { position: me.position, step, radius: me.radius, half_axis: 0.0 }, touching, passes }
+    PlannedStep {
+        puck: ContactBody { position: me.position, step, radius: me.radius, half_axis: 0.0 },
+        touching,
+        passes,
+    }
 }

@@ -4,7 +4,10 @@
 use glam::Vec3;
 
 use super::medium::Medium;
-use crate::avoidance::{SIDESTEP_CLEARANCE, AgentDisc, SpatialGrid, IDLE_SIDESTEP_SECONDS, CONTACT_SLOP, MotionState, SIDESTEP_SECONDS, distance_to_segment};
+use crate::avoidance::{
+    AgentDisc, CONTACT_SLOP, IDLE_SIDESTEP_SECONDS, MotionState, SIDESTEP_CLEARANCE, SIDESTEP_SECONDS, SpatialGrid,
+    distance_to_segment,
+};
 use crate::crowd::agents::{AgentBody, MoveState, TickInput};
 use crate::crowd::api::{AgentState, Driver};
 
@@ -40,7 +43,11 @@ impl<V: Medium> AwakeAgents<V> {
         self.circles.clear();
         self.circles.extend(awake.filter(|(_, disc)| disc.state != MotionState::Absent).map(|(number, disc)| {
             let (way, margin) = course(input, disc, input.summary.lowest_priority);
-            (number, disc.position + way * 0.5, way.length() / 2.0 + SIDESTEP_CLEARANCE * disc.radius + disc.half_axis + margin)
+            (
+                number,
+                disc.position + way * 0.5,
+                way.length() / 2.0 + SIDESTEP_CLEARANCE * disc.radius + disc.half_axis + margin,
+            )
         }));
         self.grid.fill(self.circles.iter().copied(), 2.0 * reach);
     }
@@ -51,7 +58,8 @@ impl<V: Medium> AwakeAgents<V> {
     pub fn may_disturb(&self, input: TickInput, discs: &[AgentDisc<V>], index: usize, at: V, reach: f32) -> bool {
         self.grid.any(at, reach, |number| {
             let (me, other) = (&discs[index], &discs[number as usize]);
-            let ((way, margin), offset) = (course(input, other, me.priority), (other.position - at).to_axis(other.half_axis));
+            let ((way, margin), offset) =
+                (course(input, other, me.priority), (other.position - at).to_axis(other.half_axis));
             let radii = (me.radius + other.radius) * if margin > 0.0 { SIDESTEP_CLEARANCE } else { 1.0 - CONTACT_SLOP };
             let is_level = (me.height_range[0] < other.height_range[1]) & (other.height_range[0] < me.height_range[1]);
             is_level && distance_to_segment(offset, offset + way) < radii + margin + input.params[index].separation

@@ -177,8 +177,8 @@ fn sidestep(agents: &mut Agents, index: usize, attempts: u32) -> Option<()> {
     let corner = corners[cursor + skipped].position;
     let length = (2.0 * agents.params[index].radius).max(LEAST_SIDESTEP) * attempts as f32;
     let (ahead, is_flying) = (corner - start.position, agents.params[index].fly);
-    let aside =
-        from_xz(to_xz(ahead).normalize_or(Vec2::X).perp(), 0.0) * if attempts.is_multiple_of(2) { length } else { -length };
+    let aside = from_xz(to_xz(ahead).normalize_or(Vec2::X).perp(), 0.0)
+        * if attempts.is_multiple_of(2) { length } else { -length };
     let up = aside.cross(ahead.normalize_or_zero());
     let sides = [aside, -aside, up, -up].into_iter().take(if is_flying { 4 } else { 2 });
     let is_useful = |place: &MeshPoint| {

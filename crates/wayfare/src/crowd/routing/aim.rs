@@ -66,10 +66,11 @@ impl RouteContext<'_> {
             let limit = limit - active.leg as f32 * RANGE_STEP * request.range;
             return Some(GoalZone::Range { limit, view: sight_line(self.agents, active), bearing: active.bearing });
         }
-        let is_joined = ground.mesh.island(projected.poly_ref) == ground.mesh.island(self.agents.bodies[index].place.poly_ref);
+        let is_joined =
+            ground.mesh.island(projected.poly_ref) == ground.mesh.island(self.agents.bodies[index].place.poly_ref);
         let radius = ground.mesh.header.settings.as_ref().map_or(0.0, |baked| baked.radius);
-        let is_buried =
-            to_xz(offset).length() > 1.1 * radius + point_tolerance(projected.at()) || (offset.y > STOREY && !is_joined);
+        let is_buried = to_xz(offset).length() > 1.1 * radius + point_tolerance(projected.at())
+            || (offset.y > STOREY && !is_joined);
         let near_enough = greater(acceptance_radius(self.agents, index, request), agent.stopping_distance);
         let limit = match request.projection {
             _ if !is_buried || request.straight || active.is_member() => return None,

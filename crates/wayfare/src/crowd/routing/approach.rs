@@ -10,7 +10,7 @@ use std::f32::consts::TAU;
 use glam::{Vec2, Vec2Swizzles, Vec3};
 
 use crate::crowd::space::GroundSpace;
-use crate::math::geometry::{Rect, greater, lesser, from_xz, clip_span, to_xz, cyclic_pairs, orientation};
+use crate::math::geometry::{Rect, clip_span, cyclic_pairs, from_xz, greater, lesser, orientation, to_xz};
 use crate::mesh::{MeshPoint, PolyRef, SnapOrigin};
 use crate::search::CostField;
 
@@ -134,7 +134,8 @@ impl Approach<'_> {
         while best(field) > field.settled_cost() && (self.is_thorough || field.expansions < FIELD_BUDGET) {
             field.grow(mesh, best(field), FIELD_BUDGET / 16);
         }
-        let (found, is_final) = (field.sample(mesh, self.start).map(|lead| lead.goal), best(field) <= field.settled_cost());
+        let (found, is_final) =
+            (field.sample(mesh, self.start).map(|lead| lead.goal), best(field) <= field.settled_cost());
         let reaim_within = if is_final { 0.0 } else { self.start.position.distance(self.goal) / 2.0 };
         ApproachTarget { place: Some(candidates[found.unwrap_or(0)]), reaim_within, cost: cost + field.expansions }
     }
@@ -234,7 +235,9 @@ impl SightLine {
         }
         let mut depth = f32::INFINITY;
         visit_polygons(ground, feet, line.length(), |poly_ref| {
-            if ground.mesh.linked_tile(poly_ref.slot).tile().polygons.polys[poly_ref.index as usize].heights[0] <= self.target.y {
+            if ground.mesh.linked_tile(poly_ref.slot).tile().polygons.polys[poly_ref.index as usize].heights[0]
+                <= self.target.y
+            {
                 depth = cross(ground, poly_ref, to_xz(feet), line).map_or(depth, |span| lesser(depth, span[0]));
             }
         });

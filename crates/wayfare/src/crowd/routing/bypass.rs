@@ -81,7 +81,8 @@ impl RouteContext<'_> {
         let (goal, zone) = if active.request.has_range() {
             (active.goal, self.goal_zone(index, ground, active, aim)?)
         } else {
-            let is_joined = |place: &MeshPoint| ground.mesh.island(place.poly_ref) == ground.mesh.island(start.poly_ref);
+            let is_joined =
+                |place: &MeshPoint| ground.mesh.island(place.poly_ref) == ground.mesh.island(start.poly_ref);
             let slack = greater(active.reach - active.centre().distance(aim.position), 0.05);
             let near = ground.nearest(aim.position, slack);
             if near.as_ref().is_some_and(is_joined) || !self.router.bypasses.is_occupied(self.agents, index, aim) {

@@ -6,12 +6,12 @@ use std::sync::Arc;
 use glam::{Quat, Vec3};
 
 use crate::avoidance::distance_to_segment;
-use crate::carve::{PlacedShape, Clearance, Shape};
+use crate::carve::{Clearance, PlacedShape, Shape};
 use crate::crowd::agents::Agents;
 use crate::crowd::api::Target;
 use crate::crowd::obstacles::LooseObstacle;
 use crate::crowd::space::AgentSpace;
-use crate::flight::volume::{ItemShape, VolumeItemDef, VolumeItemKind, Volume};
+use crate::flight::volume::{ItemShape, Volume, VolumeItemDef, VolumeItemKind};
 use crate::math::geometry::greater;
 use crate::mesh::{MeshPoint, NavMesh};
 use crate::tasks::{Progress, Workers};
@@ -172,7 +172,8 @@ impl BypassCache {
         let is_same =
             |cut: &CarvedMesh| Arc::ptr_eq(&cut.whole.0, &whole.0) && cut.body == body && cut.blockers == self.blockers;
         if !self.last.as_ref().is_some_and(is_same) {
-            let solid = |blocker: &BypassBlocker| PlacedShape::new(&blocker.shape, blocker.position, blocker.rotation).ok();
+            let solid =
+                |blocker: &BypassBlocker| PlacedShape::new(&blocker.shape, blocker.position, blocker.rotation).ok();
             let solids: Vec<_> = self.blockers.iter().filter_map(solid).map(Arc::new).collect();
             let clearance = Clearance { radius: agent.radius, height: agent.height };
             let mesh = world.mesh_with_obstacles(agents.bodies[index].agent_type, &solids, clearance).ok()?;

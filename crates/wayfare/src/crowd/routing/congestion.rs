@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3};
 
 use crate::crowd::agents::{AgentBody, AgentRoute};
 use crate::crowd::api::Agent;
-use crate::math::geometry::{greater, from_xz};
+use crate::math::geometry::{from_xz, greater};
 use crate::search::Penalty;
 use crate::world::World;
 

@@ -29,8 +29,9 @@ impl RouteContext<'_> {
         self.choose_field(index, aim)?;
         let has_room = self.router.flows.trim(self.settings.flow_memory);
         let flow = self.router.flows.fields.last_mut()?;
-        let (before, cost) =
-            (flow.field.expansions, |field: &CostField| field.sample(&mesh.0, start).map_or(f32::INFINITY, |lead| lead.cost));
+        let (before, cost) = (flow.field.expansions, |field: &CostField| {
+            field.sample(&mesh.0, start).map_or(f32::INFINITY, |lead| lead.cost)
+        });
         if has_room && cost(&flow.field) > flow.field.settled_cost() {
             let until = cost(&flow.field);
             Arc::make_mut(&mut flow.field).grow(&mesh.0, until, SLICE_EXPANSIONS);
@@ -92,7 +93,13 @@ impl RouteContext<'_> {
     }
 
     /// Gives an agent the way that a field has for it. Returns the cost.
-    fn adopt_field_route(&mut self, mut job: SearchJob, mut aim: MeshPoint, field: &CostField, lead: FieldSample) -> Option<u64> {
+    fn adopt_field_route(
+        &mut self,
+        mut job: SearchJob,
+        mut aim: MeshPoint,
+        field: &CostField,
+        lead: FieldSample,
+    ) -> Option<u64> {
         let (index, own) = (job.agent, field.goals[lead.goal]?);
         let is_in_sight = self.agents.ground(index).sees(own, aim.position);
         let active = self.agents.move_states[index].active.as_mut()?;

@@ -20,8 +20,7 @@ impl LoadFrontier {
         let mut places = Vec::new();
         for (_, &coord) in mesh.unloaded.iter() {
             for (slot, linked) in (0..4).filter_map(|side| mesh.linked_tiles.at(coord.beside(side))) {
-                let on_border =
-                    (0..).zip(linked.nodes.iter()).filter(|&(node, _)| linked.end_of(node).is_none());
+                let on_border = (0..).zip(linked.nodes.iter()).filter(|&(node, _)| linked.end_of(node).is_none());
                 for (_, node) in on_border.filter(|(_, node)| linked.tile().coord.beside(node.side) == coord) {
                     let poly_ref = PolyRef { slot, index: node.poly };
                     places.push(MeshPoint { poly_ref, position: mesh.on_ground(poly_ref, node.at) });

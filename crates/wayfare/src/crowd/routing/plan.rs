@@ -166,7 +166,8 @@ fn first_corner(agents: &Agents, index: usize) -> usize {
     let on_foot = 1..=corners[0].next_link.map_or(corners.len() - 1, |next_link| next_link as usize);
     let gap = |&k: &usize| {
         let [a, b] = [k - 1, k].map(|k| corners[k].position - place.position);
-        if agents.params[index].fly { distance_to_segment(a, b) } else { distance_to_segment(to_xz(a), to_xz(b)) }.to_bits()
+        if agents.params[index].fly { distance_to_segment(a, b) } else { distance_to_segment(to_xz(a), to_xz(b)) }
+            .to_bits()
     };
     let (nearest, space) = (on_foot.min_by_key(gap).unwrap_or(0), agents.space(index));
     (0..=nearest).rev().find(|&k| space.sees(place, corners[k].position)).unwrap_or(nearest.min(1))

@@ -6,7 +6,7 @@ use glam::Vec3;
 
 use crate::crowd::space::AirSpace;
 use crate::flight::search::Enclosure;
-use crate::flight::volume::{ItemAccess, Aabb};
+use crate::flight::volume::{Aabb, ItemAccess};
 use crate::world::Changes;
 
 /// This many enclosures are kept, the newest.

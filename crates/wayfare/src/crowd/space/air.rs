@@ -6,7 +6,7 @@ use glam::Vec3;
 use crate::avoidance::Vector;
 use crate::crowd::api::Agent;
 use crate::flight::search::FlierRadii;
-use crate::flight::volume::{Octree, VolumeItemKind, Aabb, Volume};
+use crate::flight::volume::{Aabb, Octree, Volume, VolumeItemKind};
 use crate::mesh::{DoorId, MeshPoint, PolyRef};
 use crate::query::DEFAULT_SNAP;
 
@@ -166,7 +166,8 @@ impl<'a> AirSpace<'a> {
     #[cold]
     fn way_out(&self, from: Vec3) -> Vec3 {
         let (tree, at) = (self.tree(), self.tree().frame.to_cells(from));
-        let out = tree.push_out(at, FlierRadii::new(tree, self.radius).placed, Aabb { min: at, max: at }.grown(self.body()));
+        let out =
+            tree.push_out(at, FlierRadii::new(tree, self.radius).placed, Aabb { min: at, max: at }.grown(self.body()));
         out.map_or(Vec3::ZERO, |out| self.sweep(from, (out - at) * tree.frame.unit).0)
     }
 

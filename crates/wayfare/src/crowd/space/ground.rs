@@ -6,7 +6,7 @@ use glam::{Vec2, Vec3};
 use wide::f32x4;
 
 use crate::crowd::api::AgentState;
-use crate::math::geometry::{next_index, closest_on_segment, greater, lesser, to_xz, cyclic_pairs};
+use crate::math::geometry::{closest_on_segment, cyclic_pairs, greater, lesser, next_index, to_xz};
 use crate::mesh::filter::{Filter, FilterRules, UNLOCKED};
 use crate::mesh::{Edge, MeshData, MeshPoint, NavMesh, PolyRef, SnapOrigin, TileCoord, closest_in};
 use crate::query::{MAX_DISTANCE, slide};

@@ -5,7 +5,7 @@ use glam::Vec2;
 use crate::avoidance::Vector;
 use crate::crowd::agents::{AgentBody, Bottleneck, TickInput};
 use crate::crowd::space::GroundSpace;
-use crate::math::geometry::{greater, from_xz};
+use crate::math::geometry::{from_xz, greater};
 use crate::mesh::{MeshPoint, PolyRef};
 
 /// A way is a bottleneck if it has less room for centres than this many radii.
@@ -30,7 +30,8 @@ fn narrowest_ahead(input: TickInput, index: usize, body: &AgentBody) -> Bottlene
     let mut search = BottleneckSearch::new(&ground, radius, body.remaining);
     let mut place = body.place;
     for corner in route.corners.iter().skip(body.cursor) {
-        let ((heading, length), rest) = ((corner.at() - place.at()).direction_and_length(), corner.to_last_corner + route.beyond);
+        let ((heading, length), rest) =
+            ((corner.at() - place.at()).direction_and_length(), corner.to_last_corner + route.beyond);
         let reached = ground.trace(place, corner.at() - heading * (search.end - rest).clamp(0.0, length), |poly_ref| {
             for edge in ground.mesh.edges(poly_ref) {
                 let before_corner = (corner.at() - edge.at).dot(heading).clamp(0.0, length);

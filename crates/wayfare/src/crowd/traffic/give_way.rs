@@ -5,7 +5,7 @@ use std::f32::consts::FRAC_1_SQRT_2;
 
 use glam::Vec3;
 
-use crate::avoidance::{AgentDisc, NO_INDEX, MotionState, Vector};
+use crate::avoidance::{AgentDisc, MotionState, NO_INDEX, Vector};
 use crate::crowd::agents::{AgentBody, GivingWay, TickInput};
 use crate::crowd::space::AgentSpace;
 use crate::math::geometry::{greater, lesser, to_xz};
@@ -146,14 +146,16 @@ impl<V: Vector> GiveWayContext<'_, V> {
         let is_pressing = |other: &AgentDisc<V>| {
             other.shares_lane(&self.discs[leader as usize]) && (me.position - other.position).dot(direction) > 0.0
         };
-        let mut behind = others.filter(|other| (other.leader == leader && other.ahead_of_leader < ahead) || is_pressing(other));
+        let mut behind =
+            others.filter(|other| (other.leader == leader && other.ahead_of_leader < ahead) || is_pressing(other));
         behind.next().map_or(f32::INFINITY, |other| me.offset_to(other).length() - me.radius - other.radius)
     }
 
     /// The direction in which the agent can step clear of the route, if the walls leave room for that.
     fn way_aside(&self, nearest: RoutePoint<V>, radii: f32) -> Option<V> {
         let (space, place, clear) = (self.input.space(self.index, self.body), self.body.place, IN_THE_WAY * radii);
-        let (own, aside) = (nearest.offset - nearest.direction * nearest.offset.dot(nearest.direction)).direction_and_length();
+        let (own, aside) =
+            (nearest.offset - nearest.direction * nearest.offset.dot(nearest.direction)).direction_and_length();
         let own = if aside > 1e-4 { own } else { nearest.direction.perpendicular().direction_and_length().0 };
         let is_free = |&(way, length): &(V, f32)| match &space {
             AgentSpace::Ground(ground) => {

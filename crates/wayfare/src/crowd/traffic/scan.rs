@@ -5,7 +5,7 @@ use glam::{Vec2, Vec3};
 use super::lanes::LanePoint;
 use crate::crowd::agents::{AgentBody, AgentRoute, TickInput};
 use crate::crowd::space::{AgentSpace, air_point};
-use crate::math::geometry::{greater, lesser, from_xz, to_xz};
+use crate::math::geometry::{from_xz, greater, lesser, to_xz};
 use crate::mesh::MeshPoint;
 
 /// Two agents can pass where their centres have this many times their summed radii of room. With less, one would have

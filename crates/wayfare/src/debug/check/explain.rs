@@ -232,8 +232,8 @@ impl PathRequest<'_> {
             rays.find(|ray| ray.blocked && (kind != BlockerKind::Area || ray.blocking_area.is_some_and(is_excluded)))?;
         let at = ray.end.position;
         let gap = |shape, position, rotation| {
-            let bounds =
-                crate::carve::PlacedShape::new(shape, position, rotation).map_or((position, position), |body| body.bounds);
+            let bounds = crate::carve::PlacedShape::new(shape, position, rotation)
+                .map_or((position, position), |body| body.bounds);
             Aabb { min: bounds.0, max: bounds.1 }.nearest(at).distance(at).to_bits()
         };
         let (kind, subject, fault) = match kind {

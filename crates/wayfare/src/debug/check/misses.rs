@@ -9,7 +9,7 @@ use super::pinches::{MAX_WAY_RADII, Pinch, pinches};
 use crate::error::Error;
 use crate::level::Level;
 use crate::links::LevelCollider;
-use crate::math::geometry::{from_xz, to_xz, cyclic_pairs};
+use crate::math::geometry::{cyclic_pairs, from_xz, to_xz};
 use crate::mesh::bake_settings::BakeSettings;
 use crate::mesh::filter::Filter;
 use crate::mesh::{MeshPoint, NavMesh};
@@ -133,7 +133,9 @@ fn step(line: &[Vec3], solids: &LevelCollider, mesh: &NavMesh) -> Option<(Findin
     // A steep face counts with its whole rise, over however many probes.
     let rises = line.windows(2).map(|pair| pair[1].y - pair[0].y).collect::<Vec<_>>();
     let (mut first, mut best) = (0, (0.0, 0));
-    for run in rises.chunk_by(|a, b| a * b > 0.0 && a.abs().min(b.abs()) > 1.2 * solids.walkable_gradient * PROBE_SPACING) {
+    for run in
+        rises.chunk_by(|a, b| a * b > 0.0 && a.abs().min(b.abs()) > 1.2 * solids.walkable_gradient * PROBE_SPACING)
+    {
         let rise = run.iter().sum::<f32>().abs();
         best = if rise > best.0 + 0.005 { (rise, first + run.len() / 2) } else { best };
         first += run.len();

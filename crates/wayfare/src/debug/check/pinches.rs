@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3};
 
-use crate::math::geometry::{Rect, closest_on_segment, from_xz, to_xz, cyclic_pairs};
+use crate::math::geometry::{Rect, closest_on_segment, cyclic_pairs, from_xz, to_xz};
 use crate::mesh::filter::Filter;
 use crate::mesh::{MeshData, MeshPoint, NavMesh, PolyRef};
 use crate::query::{Location, Query};
@@ -41,8 +41,7 @@ impl Pinch {
         let (agent, y) = (mesh.settings().cloned().unwrap_or_default(), self.middle.position.y);
         let radius = mesh.settings().map_or(0.0, |agent| agent.radius);
         let linked_tiles = mesh.0.linked_tiles.within(Rect::around(self.ends).grown(2.0 * radius), mesh.tile_size());
-        let barriers: Vec<_> =
-            linked_tiles.flat_map(|(_, linked)| &linked.tile().geometry.barriers).collect();
+        let barriers: Vec<_> = linked_tiles.flat_map(|(_, linked)| &linked.tile().geometry.barriers).collect();
         let wall = |side: usize| {
             let (end, outward) = (self.ends[side], (self.ends[side] - self.ends[1 - side]).normalize_or_zero());
             let near =
@@ -71,8 +70,9 @@ impl Pinch {
         for _ in 0..(most / stride) as u32 {
             let gain = |end: Vec3| to_xz(end).distance(to_xz(at.position));
             let mut tries = TURNS.into_iter().filter_map(|turn| {
-                let end =
-                    query.slide(at, at.position + from_xz(Vec2::from(turn).rotate(heading) * stride, 0.0), filter).ok()?;
+                let end = query
+                    .slide(at, at.position + from_xz(Vec2::from(turn).rotate(heading) * stride, 0.0), filter)
+                    .ok()?;
                 Some(end).filter(|end| {
                     gain(end.position) > 0.6 * stride && to_xz(end.position - at.position).dot(heading) > -0.1 * stride
                 })

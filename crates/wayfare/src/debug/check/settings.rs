@@ -63,9 +63,9 @@ impl CheckSettings {
         check_range("min_detour", self.min_detour, 0.0, 1000.0)?;
         check_range("snap", self.snap, 0.01, 1000.0)?;
         self.agents.iter().try_for_each(Agent::validate)?;
-        self.connections
-            .iter()
-            .try_for_each(|pair| check_named_point("from", pair.from).and(check_named_point("to", pair.to)).map(drop))?;
+        self.connections.iter().try_for_each(|pair| {
+            check_named_point("from", pair.from).and(check_named_point("to", pair.to)).map(drop)
+        })?;
         self.goals.iter().try_for_each(|&(agent, goal)| match agent < self.agents.len() {
             true => check_named_point("goal", goal).map(drop),
             false => Err(Error::value("goals", format!("names agent {agent}, of only {}", self.agents.len()))),

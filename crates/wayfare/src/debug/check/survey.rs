@@ -10,7 +10,7 @@ use super::pinches::{Pinch, pinches};
 use super::settings::CheckSettings;
 use crate::error::Error;
 use crate::flight::volume::Aabb;
-use crate::math::geometry::{height_range, from_xz, to_xz, signed_area};
+use crate::math::geometry::{from_xz, height_range, signed_area, to_xz};
 use crate::mesh::filter::Filter;
 use crate::mesh::{IslandId, MeshPoint, NavMesh};
 use crate::query::{Location, Path, PathStatus, Query, Search};
@@ -35,7 +35,8 @@ impl<'a> MeshSurvey<'a> {
     pub fn new(mesh: &'a NavMesh, settings: &'a CheckSettings) -> Result<Self, Error> {
         let (mut query, mut sizes) = (mesh.query(), BTreeMap::new());
         for polygon in mesh.polygons() {
-            let (poly_ref, corners) = (polygon.id().poly_ref, mesh.0.edges(polygon.id().poly_ref).iter().map(|edge| edge.at));
+            let (poly_ref, corners) =
+                (polygon.id().poly_ref, mesh.0.edges(polygon.id().poly_ref).iter().map(|edge| edge.at));
             let (area, middle) =
                 (signed_area(corners.clone()).abs() as f32, corners.clone().sum::<Vec2>() / corners.len() as f32);
             let point = Location::new(&mesh.0, MeshPoint { poly_ref, position: mesh.0.on_ground(poly_ref, middle) });
@@ -186,7 +187,8 @@ impl<'a> MeshSurvey<'a> {
             search.step(u64::MAX);
             search.finish(&mut path)
         });
-        let crosses = |leg: &[Vec3]| penalty.is_crossed([leg[0], leg[1]].map(to_xz), height_range([leg[0].y, leg[1].y]));
+        let crosses =
+            |leg: &[Vec3]| penalty.is_crossed([leg[0], leg[1]].map(to_xz), height_range([leg[0].y, leg[1].y]));
         found.is_ok() && path.points().windows(2).any(crosses)
     }
 

@@ -97,10 +97,12 @@ impl Drawing {
             let points = range(min.y, max.y)
                 .flat_map(|z| range(min.x, max.x).map(move |x| Vec2::new(x as f32, z as f32) * spacing));
             for at in points.filter(|&at| {
-                crate::math::geometry::cyclic_pairs(edges).all(|(a, b)| crate::math::geometry::orientation(a.at, b.at, at) >= 0.0)
+                crate::math::geometry::cyclic_pairs(edges)
+                    .all(|(a, b)| crate::math::geometry::orientation(a.at, b.at, at) >= 0.0)
             }) {
                 let position = mesh.0.on_ground(poly_ref, at);
-                let Ok(Some(sample)) = field.sample(crate::query::Location::new(&mesh.0, MeshPoint { poly_ref, position }))
+                let Ok(Some(sample)) =
+                    field.sample(crate::query::Location::new(&mesh.0, MeshPoint { poly_ref, position }))
                 else {
                     continue;
                 };

@@ -7,10 +7,10 @@ use super::layer::{Finish, Pen, normal};
 use super::palette;
 use crate::bake::instances_of;
 use crate::level::Level;
-use crate::math::geometry::{from_xz, cyclic_pairs};
+use crate::math::geometry::{cyclic_pairs, from_xz};
 use crate::mesh::bake_settings::BakeSettings;
 use crate::mesh::filter::FilterRules;
-use crate::mesh::{LinkedTile, NavMesh, RowFinder, HeightSurface};
+use crate::mesh::{HeightSurface, LinkedTile, NavMesh, RowFinder};
 use crate::tasks::Workers;
 
 /// The most samples that are drawn. A larger mesh shows only every so many rows.
@@ -91,8 +91,7 @@ impl Drawing {
                     ("graph", palette::DROP, Pen::Faint),
                     linked_tiles.clone().flat_map(|linked| ways(linked, &mesh.0.rules(&Default::default()))),
                 );
-                let nodes = linked_tiles
-                    .flat_map(|linked| (0..linked.nodes.len()).map(|index| node(linked, index)));
+                let nodes = linked_tiles.flat_map(|linked| (0..linked.nodes.len()).map(|index| node(linked, index)));
                 self.stroke(
                     origin,
                     ("graph-nodes", palette::DROP, Pen::Route),

@@ -4,7 +4,7 @@ use super::layout::*;
 use super::{crowd, mesh, world};
 use crate::error::Error;
 use crate::file::container::{check_frame, split_sections};
-use crate::file::{Reader, Section, Writer, damaged, section_groups, require};
+use crate::file::{Reader, Section, Writer, damaged, require, section_groups};
 
 /// Takes the content of `SNAP`, and all of the file's sections.
 pub fn convert(mut input: Reader, sections: &[Section], out: &mut Writer) -> Result<(), Error> {

@@ -56,7 +56,8 @@ fn aim(space: SearchSpace, [low, high]: [f32; 2], points: &[Vec3], aims: &mut Ve
         let ground = hit.map_or(bounds.min.y, |hit| point.y * (1.0 - hit.share) - space.radii.swept);
         bounds.nearest(point.with_y(point.y.clamp(ground + low, ground + greater(high, low))))
     }));
-    let rise = |k: usize| SLOPE * to_xz(points[k]).distance(to_xz(points[k + 1])) + (points[k].y - points[k + 1].y).abs();
+    let rise =
+        |k: usize| SLOPE * to_xz(points[k]).distance(to_xz(points[k + 1])) + (points[k].y - points[k + 1].y).abs();
     let pairs = || (0..last).map(|k| (k, k + 1, rise(k))).chain((0..last).rev().map(|k| (k + 1, k, rise(k))));
     // The flier climbs before the ground rises, and sinks after the ground has fallen.
     pairs().for_each(|(from, to, rise)| aims[to].y = greater(aims[to].y, aims[from].y - rise));

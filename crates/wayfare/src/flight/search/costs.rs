@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use crate::flight::volume::{Cube, Octree, VolumeItemKind, VolumeItem};
+use crate::flight::volume::{Cube, Octree, VolumeItem, VolumeItemKind};
 use crate::level::area::Area;
 use crate::limits::MAX_AREAS;
 use crate::math::geometry::{greater, lesser};

@@ -3,7 +3,7 @@
 
 use glam::Vec3;
 
-use crate::flight::volume::{Cube, Octree, Aabb, morton_code};
+use crate::flight::volume::{Aabb, Cube, Octree, morton_code};
 
 /// Cubes that a flier of some radius can neither leave nor enter. That stays true until a solid near them is removed.
 #[derive(Clone, Debug, Default, PartialEq)]

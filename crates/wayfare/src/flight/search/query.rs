@@ -162,8 +162,11 @@ impl FlightQuery {
         to: impl Into<Vec3>,
         radius: f32,
     ) -> Result<Option<SphereHit>, Error> {
-        let (tree, from, to) =
-            (&self.filtered.0, crate::level::check_named_point("from", from.into())?, crate::level::check_named_point("to", to.into())?);
+        let (tree, from, to) = (
+            &self.filtered.0,
+            crate::level::check_named_point("from", from.into())?,
+            crate::level::check_named_point("to", to.into())?,
+        );
         self.filtered.check_radius(radius)?;
         let hit = tree.sweep(tree.frame.to_cells(from), tree.frame.to_cells(to), radius / tree.frame.unit);
         Ok(hit.map(|hit| SphereHit {

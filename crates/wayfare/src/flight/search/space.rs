@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::costs::FlightCosts;
 use super::radii::FlierRadii;
-use crate::flight::volume::{Cube, Octree, Aabb};
+use crate::flight::volume::{Aabb, Cube, Octree};
 use crate::math::geometry::greater;
 
 /// The search for room on a face stops halving it at this side, in cells, which bounds the work.

@@ -5,8 +5,8 @@ use glam::{DVec3, Quat, Vec2, Vec3};
 use super::aabb::Aabb;
 use super::frame::VolumeFrame;
 use super::node::Cube;
-use crate::carve::{ShapeKind, Shape, circle, convex_pieces};
-use crate::math::geometry::{Rect, from_xz, to_xz, cyclic_pairs, signed_area};
+use crate::carve::{Shape, ShapeKind, circle, convex_pieces};
+use crate::math::geometry::{Rect, cyclic_pairs, from_xz, signed_area, to_xz};
 
 /// A shape with its position and rotation, in metres.
 #[derive(Clone, Debug, PartialEq)]

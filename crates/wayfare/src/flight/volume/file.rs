@@ -9,7 +9,7 @@ use super::bake::MAX_HALVINGS;
 use super::convex::ItemShape;
 use super::frame::VolumeFrame;
 use super::geometry::IndexedGeometry;
-use super::items::{ItemAccess, VolumeItems, VolumeItemDef, VolumeItemKind, VolumeItem};
+use super::items::{ItemAccess, VolumeItem, VolumeItemDef, VolumeItemKind, VolumeItems};
 use super::node::{Cube, OctreeNode};
 use super::octree::{Octree, Volume};
 use super::pockets::Pockets;
@@ -17,7 +17,9 @@ use super::settings::{VolumeRegion, VolumeSettings};
 use crate::bake::{MeshInstance, SolidKind, TriangleSolids};
 use crate::carve::PlacedShape;
 use crate::error::Error;
-use crate::file::{CacheSection, FileReader, FileWriter, MESH, Reader, Section, TILE, Tag, Writer, damaged, section_groups, require};
+use crate::file::{
+    CacheSection, FileReader, FileWriter, MESH, Reader, Section, TILE, Tag, Writer, damaged, require, section_groups,
+};
 use crate::file::{read_areas, read_pose, read_shape, stored, stored_variants, write_areas, write_pose, write_shape};
 use crate::level::area::Areas;
 use crate::level::{TriMesh, check_origin, check_point};
@@ -70,7 +72,8 @@ pub fn read_volume(sections: &[Section]) -> Result<Volume, Error> {
     let read_tree = |input: &mut Reader| input.u8().and_then(|kind| read_node(input, &frame, frame.root, kind.into()));
     let (root, base) = (read_tree(input)?, input.option(read_tree)?);
     let surfaces = Arc::new(IndexedGeometry::new(input.list(read_surface)?));
-    let items = Arc::new(VolumeItems::new(input.list(|input| Ok(Arc::new(VolumeItem::new(read_item(input)?, &frame))))?));
+    let items =
+        Arc::new(VolumeItems::new(input.list(|input| Ok(Arc::new(VolumeItem::new(read_item(input)?, &frame))))?));
     let areas = Arc::new(input.option(read_areas)?.unwrap_or_default());
     // Pockets are what the level alone seals off, so they are found before the items are put in.
     let bare = Octree::new(frame, base.unwrap_or_else(|| root.clone()));

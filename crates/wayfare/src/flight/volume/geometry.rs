@@ -9,7 +9,7 @@ use super::aabb::Aabb;
 use super::frame::VolumeFrame;
 use crate::bake::{MeshInstance, SolidKind};
 use crate::math::bvh::Bvh;
-use crate::math::triangle::{SegmentHit, segment_hit, closest_to_origin};
+use crate::math::triangle::{SegmentHit, closest_to_origin, segment_hit};
 
 /// Boxes are grown by this share of a coordinate, which is more than its rounding.
 const ROUNDING: f32 = 4.0 * f32::EPSILON;

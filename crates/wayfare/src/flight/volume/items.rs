@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use glam::Vec3;
 
 use super::aabb::Aabb;
-use super::convex::{ItemShape, ItemPart};
+use super::convex::{ItemPart, ItemShape};
 use super::frame::VolumeFrame;
 use crate::level::area::Area;
 use crate::math::bvh::Bvh;

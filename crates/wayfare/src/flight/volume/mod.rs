@@ -30,7 +30,7 @@ mod variants;
 pub(crate) use aabb::Aabb;
 pub(crate) use convex::ItemShape;
 pub(crate) use file::{VOLUME, read_volume, write_volume};
-pub(crate) use items::{AREA_CUBES, ItemAccess, VolumeItems, VolumeItemDef, VolumeItemKind, VolumeItem};
+pub(crate) use items::{AREA_CUBES, ItemAccess, VolumeItem, VolumeItemDef, VolumeItemKind, VolumeItems};
 pub(crate) use leaves::{CubeFace, FaceMask};
 pub(crate) use node::{Cube, morton_code};
 pub(crate) use octree::Octree;

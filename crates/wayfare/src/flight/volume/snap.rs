@@ -124,7 +124,8 @@ impl Octree {
             is_clear &= !crossing.is_from_front && (is_solid || may_leave_sheets);
         });
         self.items.along(ends, 0.0, |item| {
-            let is_solid = !matches!(item.def.kind, VolumeItemKind::Area(_)) && self.access.is_stopped_by(item.def.kind);
+            let is_solid =
+                !matches!(item.def.kind, VolumeItemKind::Area(_)) && self.access.is_stopped_by(item.def.kind);
             is_clear &= !(is_solid && item.clip(ends).is_some_and(|inside| inside[0] > 0.0));
         });
         is_clear

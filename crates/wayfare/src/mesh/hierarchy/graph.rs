@@ -7,7 +7,7 @@
 //! Most tiles are *plain* under most rules: all of their ground is open and costs the same. All such rules share a graph.
 
 use super::flood::{Flood, UNREACHED};
-use super::rows::{Row, Rows, GraphSize};
+use super::rows::{GraphSize, Row, Rows};
 use crate::math::geometry::{greater, lesser};
 use crate::mesh::LinkedTile;
 use crate::mesh::filter::{FilterRules, set_bits};

@@ -24,8 +24,7 @@ pub fn contacts(
     wanted: impl Fn(u32) -> bool,
     mut visit: impl FnMut(u32, RegionRef),
 ) {
-    let region =
-        |linked: &LinkedTile, node: usize| linked.tile().regions[linked.nodes[node].poly as usize];
+    let region = |linked: &LinkedTile, node: usize| linked.tile().regions[linked.nodes[node].poly as usize];
     for node in (0..linked.nodes.len()).filter(|&node| wanted(region(linked, node))) {
         for adjacent in linked.adjacent_nodes(node) {
             if let Some(other) = table.get(adjacent.slot) {

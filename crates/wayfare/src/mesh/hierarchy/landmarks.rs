@@ -12,7 +12,7 @@ use glam::Vec2;
 use wide::f32x16;
 
 use super::graph::RowFinder;
-use super::nodes::{LANDMARKS, LandmarkCosts, GraphNode};
+use super::nodes::{GraphNode, LANDMARKS, LandmarkCosts};
 use crate::math::geometry::{Rect, lerp_clamped, lesser};
 use crate::math::queue::PriorityQueue;
 use crate::mesh::filter::FilterRules;
@@ -35,7 +35,11 @@ struct NumberedNodes<'a> {
 }
 
 /// Picks landmarks round the edge of each island, and returns every tile's landmark costs.
-pub fn select_landmarks(table: &TileTable<LinkedTile>, rules: &FilterRules, workers: Workers) -> Vec<(u32, Arc<[LandmarkCosts]>)> {
+pub fn select_landmarks(
+    table: &TileTable<LinkedTile>,
+    rules: &FilterRules,
+    workers: Workers,
+) -> Vec<(u32, Arc<[LandmarkCosts]>)> {
     let rules = &rules.with_all_keys();
     let whole: Vec<&LinkedTile> =
         table.iter().map(|(_, linked)| linked).filter(|linked| !linked.is_crowded()).collect();
@@ -66,7 +70,8 @@ pub fn select_landmarks(table: &TileTable<LinkedTile>, rules: &FilterRules, work
 fn pick(members: &[(u32, Vec2)], k: usize) -> Option<u32> {
     const PER_SIDE: usize = LANDMARKS / 4;
     let corners = Rect::around(members.iter().map(|member| member.1)).corners();
-    let spot = lerp_clamped(corners[k / PER_SIDE], corners[(k / PER_SIDE + 1) % 4], (k % PER_SIDE) as f32 / PER_SIDE as f32);
+    let spot =
+        lerp_clamped(corners[k / PER_SIDE], corners[(k / PER_SIDE + 1) % 4], (k % PER_SIDE) as f32 / PER_SIDE as f32);
     members.iter().min_by_key(|member| member.1.distance_squared(spot).to_bits()).map(|member| member.0)
 }
 
@@ -109,13 +114,7 @@ impl NumberedNodes<'_> {
 /// Fills `costs` with a lower bound on the cost from a node to each node of its tile. In a crowded tile the bound is 0,
 /// which keeps the work linear.
 #[inline]
-fn least_costs(
-    linked: &LinkedTile,
-    from: usize,
-    rules: &FilterRules,
-    finder: &mut RowFinder,
-    costs: &mut Vec<f32>,
-) {
+fn least_costs(linked: &LinkedTile, from: usize, rules: &FilterRules, finder: &mut RowFinder, costs: &mut Vec<f32>) {
     costs.clear();
     if linked.is_crowded() {
         let free = |to: usize| if region(linked, to) == region(linked, from) { 0.0 } else { f32::INFINITY };
@@ -156,7 +155,13 @@ pub fn inherit(old: &LinkedTile, new: &LinkedTile) -> Option<Vec<Arc<[LandmarkCo
 
 /// Lowers the landmark costs of these tiles to what their neighbours allow, and passes on every drop of a tenth of a
 /// tile or more. Smaller drops would cost more time to spread than they cost in path length.
-pub fn lower_costs(table: &mut TileTable<LinkedTile>, changed: &[u32], filter_index: usize, rules: &FilterRules, tile_size: f32) {
+pub fn lower_costs(
+    table: &mut TileTable<LinkedTile>,
+    changed: &[u32],
+    filter_index: usize,
+    rules: &FilterRules,
+    tile_size: f32,
+) {
     let (rules, mut finder) = (&rules.with_all_keys(), RowFinder::default());
     let slack = 0.1 * tile_size * rules.min_rate;
     let mut pending: VecDeque<u32> = changed.iter().copied().collect();
@@ -168,15 +173,12 @@ pub fn lower_costs(table: &mut TileTable<LinkedTile>, changed: &[u32], filter_in
         for (node, ours) in landmark_costs.iter().enumerate() {
             for adjacent in linked.adjacent_nodes(node) {
                 let cost = linked.crossing_cost(node, adjacent, rules) + slack;
-                let Some(theirs) = table
-                    .get(adjacent.slot)
-                    .map(|other| &other.landmark_costs[filter_index][adjacent.node as usize])
+                let Some(theirs) =
+                    table.get(adjacent.slot).map(|other| &other.landmark_costs[filter_index][adjacent.node as usize])
                 else {
                     continue;
                 };
-                if (f32x16::from(*ours) + cost).simd_lt(f32x16::from(*theirs)).any()
-                    && queued.insert(adjacent.slot)
-                {
+                if (f32x16::from(*ours) + cost).simd_lt(f32x16::from(*theirs)).any() && queued.insert(adjacent.slot) {
                     pending.push_back(adjacent.slot);
                 }
             }
@@ -199,10 +201,8 @@ fn lowered(
     let mut entered: Vec<f32x16> =
         linked.landmark_costs[filter_index].iter().map(|&landmark_costs| landmark_costs.into()).collect();
     for (node, ours) in entered.iter_mut().enumerate() {
-        for (adjacent, other) in linked
-            .adjacent_nodes(node)
-            .iter()
-            .filter_map(|adjacent| Some((adjacent, table.get(adjacent.slot)?)))
+        for (adjacent, other) in
+            linked.adjacent_nodes(node).iter().filter_map(|adjacent| Some((adjacent, table.get(adjacent.slot)?)))
         {
             let back = other.crossing_cost(adjacent.node as usize, adjacent, rules);
             *ours = lower(*ours, other.landmark_costs[filter_index][adjacent.node as usize].into(), back);

@@ -92,7 +92,10 @@ impl Rows {
     #[inline]
     pub fn get(&self, index: usize) -> Row<'_> {
         let (blocks, polygons) = (self.size.nodes.div_ceil(4), self.size.polygons);
-        Row { costs: &self.costs[index * blocks..][..blocks], ways: NextPolygons(&self.ways[index * polygons..][..polygons]) }
+        Row {
+            costs: &self.costs[index * blocks..][..blocks],
+            ways: NextPolygons(&self.ways[index * polygons..][..polygons]),
+        }
     }
 
     pub fn set(&self, index: usize, costs: impl Iterator<Item = f32>, ways: impl Iterator<Item = u16>) {

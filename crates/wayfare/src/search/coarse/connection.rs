@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use crate::math::geometry::{next_index, position_in_prefix};
-use crate::mesh::{Flood, Funnel, MeshPoint, Poly, RowFinder, TileGraph, UNREACHED, NextPolygons};
+use crate::mesh::{Flood, Funnel, MeshPoint, NextPolygons, Poly, RowFinder, TileGraph, UNREACHED};
 
 #[derive(Clone, Debug, Default)]
 pub struct EndConnection {

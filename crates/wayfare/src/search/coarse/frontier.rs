@@ -74,8 +74,11 @@ impl OpenNodes {
         let visit = self.places.first(slot, 1, ());
         if visit == self.visits.len() {
             let first = self.blocks.len() as u32;
-            let block =
-                |node| NodeBlock { cost: INFINITE, to_go: self.heuristic.from(linked, node) * HEURISTIC_WEIGHT, entry: f32x4::ZERO };
+            let block = |node| NodeBlock {
+                cost: INFINITE,
+                to_go: self.heuristic.from(linked, node) * HEURISTIC_WEIGHT,
+                entry: f32x4::ZERO,
+            };
             self.blocks.extend((0..linked.nodes.len()).step_by(4).map(block));
             self.areas |= linked.areas;
             self.visits.push(TileVisit { slot, first, end: self.blocks.len() as u32, priority: f32::INFINITY });
@@ -99,7 +102,8 @@ impl OpenNodes {
     /// Lowers the costs of a tile's nodes to those by way of an entry.
     #[inline]
     pub fn lower(&mut self, visit: usize, costs: impl Iterator<Item = f32x4>, entry: u32) {
-        let (TileVisit { first, end, .. }, entry, mut least) = (self.visits[visit], f32x4::splat(entry as f32), INFINITE);
+        let (TileVisit { first, end, .. }, entry, mut least) =
+            (self.visits[visit], f32x4::splat(entry as f32), INFINITE);
         for (block, cost) in self.blocks[first as usize..end as usize].iter_mut().zip(costs) {
             block.entry = cost.simd_lt(block.cost).select(entry, block.entry);
             block.cost = block.cost.fast_min(cost);

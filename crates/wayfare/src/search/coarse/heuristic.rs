@@ -22,7 +22,9 @@ impl LandmarkHeuristic {
         self.landmarks = nearest_filter(input.mesh, input.rules);
         let Some((filter_index, factor)) = self.landmarks else { return };
         self.goal = [f32x4::splat(UNKNOWN); 4];
-        for (landmark_costs, leg) in input.mesh.linked_tile(input.goal.poly_ref.slot).landmark_costs[filter_index].iter().zip(legs) {
+        for (landmark_costs, leg) in
+            input.mesh.linked_tile(input.goal.poly_ref.slot).landmark_costs[filter_index].iter().zip(legs)
+        {
             let (ours, leg) = (lanes(landmark_costs), f32x4::splat(leg / factor));
             self.goal = std::array::from_fn(|k| self.goal[k].fast_min(ours[k] + leg));
         }

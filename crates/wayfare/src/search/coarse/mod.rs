@@ -3,17 +3,17 @@
 //! The two ends are first connected to the nodes of their tiles. Entering a tile by a node then lowers the costs of all
 //! its other nodes from one row of its graph, and the corridor is read from the same rows.
 
+mod connection;
 mod frontier;
 mod heuristic;
-mod connection;
 
 use wide::f32x4;
 
+use super::input::{CorridorStep, SearchInput, SearchOutcome};
 use super::tile_values::TileValues;
-use super::input::{SearchOutcome, CorridorStep, SearchInput};
 use crate::mesh::{MeshPoint, PolyRef, RowFinder, UNREACHED};
-use frontier::OpenNodes;
 use connection::EndConnection;
+use frontier::OpenNodes;
 
 /// One way into a tile. The first entry of a search is its start, and has no node, parent or exit.
 #[derive(Clone, Copy, Debug, Default)]
@@ -49,8 +49,8 @@ impl CoarseSearch {
         let is_one_tile = start.poly_ref.slot == goal.poly_ref.slot;
         self.start_connection.measure(first, start, is_one_tile, &mut self.finder);
         self.goal_connection.measure(last, goal, false, &mut self.finder);
-        let direct =
-            is_one_tile.then(|| first.scale * self.start_connection.flood.cost_to(goal.poly_ref.index as usize, goal.at()));
+        let direct = is_one_tile
+            .then(|| first.scale * self.start_connection.flood.cost_to(goal.poly_ref.index as usize, goal.at()));
         self.best = (direct.unwrap_or(f32::INFINITY), 0);
         self.entries.clear();
         self.entries.push(TileEntry { slot: start.poly_ref.slot, ..TileEntry::default() });
@@ -81,11 +81,7 @@ impl CoarseSearch {
                         parent: exit.entry,
                         exit: exit.node as u32,
                     };
-                    self.enter(
-                        input,
-                        entry,
-                        exit.cost + linked.crossing_cost(exit.node, adjacent, input.rules),
-                    );
+                    self.enter(input, entry, exit.cost + linked.crossing_cost(exit.node, adjacent, input.rules));
                 }
             }
         }
@@ -131,8 +127,10 @@ impl CoarseSearch {
         self.pending.extend(self.entries[1..].iter().map(|entry| polygon_of(input, entry.slot, entry.node)));
         while let Some(poly_ref) = self.pending.pop() {
             let linked = input.mesh.linked_tile(poly_ref.slot);
-            let (polygon, first) =
-                (linked.polygon(poly_ref.index), self.reached.first(poly_ref.slot, linked.adjacency.polygons.len(), false));
+            let (polygon, first) = (
+                linked.polygon(poly_ref.index),
+                self.reached.first(poly_ref.slot, linked.adjacency.polygons.len(), false),
+            );
             let is_reached = &mut self.reached.values[first + poly_ref.index as usize];
             if input.rules.rate_of(polygon).is_finite() && !std::mem::replace(is_reached, true) {
                 self.pending
@@ -176,7 +174,8 @@ impl CoarseSearch {
                 follow(input, input.start.poly_ref, |polygon| ways.next(polygon), steps);
             }
             next => {
-                let last = next.map_or(input.goal.poly_ref, |next| polygon_of(input, input.start.poly_ref.slot, next.exit));
+                let last =
+                    next.map_or(input.goal.poly_ref, |next| polygon_of(input, input.start.poly_ref.slot, next.exit));
                 follow_back(input, last, |polygon| start_connection.flood.parents[polygon], steps);
             }
         }
@@ -184,7 +183,12 @@ impl CoarseSearch {
         for (k, entry) in chain.iter().enumerate() {
             let (first, next) = (steps.len(), chain.get(k + 1));
             if next.is_none() && goal_connection.is_flooded {
-                follow(input, polygon_of(input, entry.slot, entry.node), |polygon| goal_connection.flood.parents[polygon], steps);
+                follow(
+                    input,
+                    polygon_of(input, entry.slot, entry.node),
+                    |polygon| goal_connection.flood.parents[polygon],
+                    steps,
+                );
             } else {
                 let ways = graph(entry.slot).row(entry.node as usize, finder).ways;
                 let last = next.map_or(input.goal.poly_ref, |next| polygon_of(input, entry.slot, next.exit));

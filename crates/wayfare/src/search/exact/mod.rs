@@ -11,9 +11,9 @@ mod vertices;
 use glam::{DVec2, Vec2};
 
 use super::fan::{MAX_FAN, TurnSide};
-use super::input::{Heuristic, SearchOutcome, CorridorStep, SearchInput};
+use super::input::{CorridorStep, Heuristic, SearchInput, SearchOutcome};
 use super::trace::tolerance;
-use crate::math::geometry::{closest_on_segment, exact_orientation, cyclic_pairs};
+use crate::math::geometry::{closest_on_segment, cyclic_pairs, exact_orientation};
 use crate::math::queue::PriorityQueue;
 use crate::mesh::filter::FilterRules;
 use crate::mesh::{MeshPoint, PolyRef};
@@ -154,11 +154,18 @@ impl ExactSearch {
 
     fn open(&mut self, input: &SearchInput, root: Root, corridor: u32) {
         let poly_ref = self.portal_mesh.get(self.corridors[corridor as usize].poly).poly_ref;
-        input.polygons_at(MeshPoint { poly_ref, position: crate::math::geometry::from_xz(root.at, 0.0) }, &mut self.polygons);
+        input.polygons_at(
+            MeshPoint { poly_ref, position: crate::math::geometry::from_xz(root.at, 0.0) },
+            &mut self.polygons,
+        );
         let first = self.corridors.len() as u32;
         let corridor_of = |k: usize| if k == 0 { corridor } else { first + k as u32 - 1 };
         for &(poly_ref, from) in &self.polygons[1..] {
-            self.corridors.push(CorridorNode { poly: self.portal_mesh.find(input, poly_ref), link: NONE, before: corridor_of(from) });
+            self.corridors.push(CorridorNode {
+                poly: self.portal_mesh.find(input, poly_ref),
+                link: NONE,
+                before: corridor_of(from),
+            });
         }
         (0..self.polygons.len()).for_each(|k| self.spread(input, root, Cone::default(), None, corridor_of(k)));
     }
@@ -171,10 +178,14 @@ impl ExactSearch {
         };
         for _ in 0..MAX_FAN {
             let poly = self.corridors[corridor as usize].poly;
-            let is_next =
-                |&k: &usize, portal_mesh: &PortalMesh| portal_mesh.portals[k].vertices[end] == root.corner && !portal_mesh.is_shut(poly, k);
-            let next =
-                self.portal_mesh.portals_of(input, poly).find(|k| is_next(k, &self.portal_mesh)).map(|k| self.portal_mesh.portals[k]);
+            let is_next = |&k: &usize, portal_mesh: &PortalMesh| {
+                portal_mesh.portals[k].vertices[end] == root.corner && !portal_mesh.is_shut(poly, k)
+            };
+            let next = self
+                .portal_mesh
+                .portals_of(input, poly)
+                .find(|k| is_next(k, &self.portal_mesh))
+                .map(|k| self.portal_mesh.portals[k]);
             if next.is_none_or(|next| shadow.holds(next.edge[1 - end].as_dvec2() - root.at.as_dvec2())) {
                 self.spread(input, root, shadow, None, corridor);
             }
@@ -184,7 +195,14 @@ impl ExactSearch {
     }
 
     /// Follows a cone through polygons for as long as it does not split, and queues its parts when it does.
-    fn spread(&mut self, input: &SearchInput, root: Root, mut cone: Cone, mut entry: Option<Portal>, mut corridor: u32) {
+    fn spread(
+        &mut self,
+        input: &SearchInput,
+        root: Root,
+        mut cone: Cone,
+        mut entry: Option<Portal>,
+        mut corridor: u32,
+    ) {
         for run in 0..=MAX_RUN {
             self.look(input, root, cone, entry, corridor);
             match self.onward[..] {
@@ -216,7 +234,8 @@ impl ExactSearch {
     #[inline(always)]
     fn is_beaten(&self, root: Root, exit: ConeExit, margins: [f64; 2]) -> bool {
         let vertices = self.portal_mesh.portals[exit.portal as usize].vertices;
-        let by = |end: usize| root.cost > self.portal_mesh.vertices.all[vertices[end] as usize].cost + margins[end] + MARGIN;
+        let by =
+            |end: usize| root.cost > self.portal_mesh.vertices.all[vertices[end] as usize].cost + margins[end] + MARGIN;
         by(0) | by(1)
     }
 
@@ -284,7 +303,10 @@ impl ExactSearch {
             let turns = [sign * left, sign * right];
             let is_aside = |k: usize| turns[k] >= 0.0 || (is_grazing && are_straight[k]);
             if is_aside(0) && is_aside(1) {
-                self.push(SearchNode { root: corner, view: View::Bend(side, heading), corridor }, self.estimate.from(at));
+                self.push(
+                    SearchNode { root: corner, view: View::Bend(side, heading), corridor },
+                    self.estimate.from(at),
+                );
             }
         }
     }
@@ -294,7 +316,11 @@ impl ExactSearch {
         for way in input.departures(input.mesh.linked_tile(poly_ref.slot), poly_ref.index) {
             let approach = way.from.as_dvec2() - root.at.as_dvec2();
             let cost = root.cost + approach.length() + f64::from(way.cost);
-            let corner = self.portal_mesh.of_node(way.to.poly_ref.slot, input.mesh.linked_tile(way.to.poly_ref.slot), way.arrival);
+            let corner = self.portal_mesh.of_node(
+                way.to.poly_ref.slot,
+                input.mesh.linked_tile(way.to.poly_ref.slot),
+                way.arrival,
+            );
             if cone.holds(approach) && self.portal_mesh.vertices.lower(corner, cost) {
                 let poly = self.portal_mesh.find(input, way.to.poly_ref);
                 let corridor = self.extend(corridor, poly, way.node);

@@ -12,8 +12,8 @@ use super::vertices::{Vertices, Walls};
 use crate::math::geometry::cyclic_pairs;
 use crate::mesh::{LinkedTile, PolyRef};
 use crate::search::fan::{TurnSide, fan};
-use crate::search::tile_values::TileValues;
 use crate::search::input::SearchInput;
+use crate::search::tile_values::TileValues;
 
 pub const NONE: u32 = u32::MAX;
 
@@ -149,7 +149,8 @@ impl PortalMesh {
         self.dead_end_exits.resize(first + polygons.len(), PolyRef::NONE);
         self.exits.clear();
         for (index, (poly, polygon)) in (0..).zip(portal_mesh.iter_mut().zip(polygons.iter())) {
-            *poly = PortalPolygon { poly_ref: PolyRef { slot, index }, first: NONE, has_links: polygon.has_links, ..*poly };
+            *poly =
+                PortalPolygon { poly_ref: PolyRef { slot, index }, first: NONE, has_links: polygon.has_links, ..*poly };
             let is_kept = polygon.has_links || !is_allowed(poly.poly_ref);
             self.exits.push(if is_kept { NONE } else { beside(index as usize).count() as u32 });
         }
@@ -174,7 +175,8 @@ impl PortalMesh {
         let numbers = self.first_number(poly_ref.slot, linked) + polygon.first as usize;
         for (k, (right, left)) in cyclic_pairs(linked.edges(polygon)).enumerate() {
             // In a damaged mesh, a cone that came in by no edge of its polygon could go round for ever.
-            let leads_back = || cyclic_pairs(input.mesh.edges(right.to)).any(|(a, b)| a.at == left.at && b.at == right.at);
+            let leads_back =
+                || cyclic_pairs(input.mesh.edges(right.to)).any(|(a, b)| a.at == left.at && b.at == right.at);
             if input.mesh.rate(right.to, input.rules).is_finite() && leads_back() {
                 let ends = [(k, right.at), ((k + 1) % polygon.count as usize, left.at)];
                 let vertices = ends.map(|(k, at)| self.vertex(input, numbers + k, poly_ref, at));
@@ -203,8 +205,8 @@ impl PortalMesh {
         };
         let (mut tip, mut outer) = (leftmost.tip, None);
         for around in fan(input.mesh, input.rules, leftmost.poly_ref, at, TurnSide::Right) {
-            let index =
-                self.first_number(around.poly_ref.slot, input.mesh.linked_tile(around.poly_ref.slot)) + around.vertex as usize;
+            let index = self.first_number(around.poly_ref.slot, input.mesh.linked_tile(around.poly_ref.slot))
+                + around.vertex as usize;
             self.numbers.values[index] = number;
             let poly = self.find(input, around.poly_ref);
             if !self.get(poly).is_dead_end {

@@ -31,7 +31,8 @@ impl Walls {
 /// Whether three points lie on one line, as nearly as those of a carved wall do.
 #[inline(always)]
 pub fn is_straight(from: Vec2, at: Vec2, end: Vec2) -> bool {
-    let (turn, longer) = (exact_orientation(from, at, end), greater(from.distance_squared(at), end.distance_squared(at)));
+    let (turn, longer) =
+        (exact_orientation(from, at, end), greater(from.distance_squared(at), end.distance_squared(at)));
     let crookedness = CROOKEDNESS + tolerance(at, at);
     turn * turn <= f64::from(crookedness * crookedness * longer)
 }

@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::{CostField, Label, NONE};
-use crate::math::geometry::{next_index, lerp_clamped, closest_on_segment, greater};
+use crate::math::geometry::{closest_on_segment, greater, lerp_clamped, next_index};
 use crate::mesh::filter::UNLOCKED;
 use crate::mesh::{Funnel, LinkedTile, MeshData, PolyRef};
 
@@ -51,11 +51,8 @@ impl CostField {
         let (funnel, poly_ref, linked) = (label.funnel, label.poly_ref, mesh.linked_tile(label.poly_ref.slot));
         let polygon = linked.polygon(poly_ref.index);
         let (rate, edges) = (self.rules.rate_of(polygon), linked.edges(polygon));
-        let first = self.samples.first(
-            poly_ref.slot,
-            2 * linked.adjacency.edges.len() + linked.nodes.len(),
-            f32::INFINITY,
-        );
+        let first =
+            self.samples.first(poly_ref.slot, 2 * linked.adjacency.edges.len() + linked.nodes.len(), f32::INFINITY);
         let is_source = label.onward == NONE || label.link != NONE;
         let came_from = if is_source { PolyRef::NONE } else { self.labels[label.onward as usize].poly_ref };
         let samples = first + 2 * polygon.first as usize;
@@ -118,8 +115,7 @@ impl CostField {
         for (node, _) in linked.ends_in(poly_ref.index) {
             let cost = funnel.cost_to(linked.nodes[node].at, self.rules.rate_of(linked.polygon(poly_ref.index)));
             let Some(adjacent) = linked.adjacent_nodes(node).first() else { continue };
-            let Some(far) =
-                mesh.linked_tile(adjacent.slot).end_of(adjacent.node as usize).filter(|far| far.departs)
+            let Some(far) = mesh.linked_tile(adjacent.slot).end_of(adjacent.node as usize).filter(|far| far.departs)
             else {
                 continue;
             };

@@ -67,7 +67,11 @@ impl CostField {
         self.goals.push(place);
         if let Some(place) = place {
             let funnel = Funnel::from(place.at(), cost);
-            self.offer(mesh, cost, Label { funnel, poly_ref: place.poly_ref, onward: NONE, link: NONE, sibling: NONE, goal });
+            self.offer(
+                mesh,
+                cost,
+                Label { funnel, poly_ref: place.poly_ref, onward: NONE, link: NONE, sibling: NONE, goal },
+            );
         }
     }
 

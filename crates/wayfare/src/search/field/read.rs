@@ -21,12 +21,13 @@ type Bound<'a> = Option<(Vec2, &'a Label)>;
 
 impl CostField {
     pub fn sample(&self, mesh: &MeshData, from: MeshPoint) -> Option<FieldSample> {
-        let (first, rate) = (self.polygons.of(from.poly_ref.slot)?[from.poly_ref.index as usize], mesh.rate(from.poly_ref, &self.rules));
+        let (first, rate) = (
+            self.polygons.of(from.poly_ref.slot)?[from.poly_ref.index as usize],
+            mesh.rate(from.poly_ref, &self.rules),
+        );
         let entry = |index: u32| Some((index, self.labels.get(index as usize)?));
-        let leads = std::iter::successors(entry(first), |(_, label)| entry(label.sibling)).map(|(index, label)| FieldSample {
-            cost: label.funnel.cost_to(from.at(), rate),
-            goal: label.goal as usize,
-            label: index,
+        let leads = std::iter::successors(entry(first), |(_, label)| entry(label.sibling)).map(|(index, label)| {
+            FieldSample { cost: label.funnel.cost_to(from.at(), rate), goal: label.goal as usize, label: index }
         });
         leads.min_by_key(|lead| lead.cost.to_bits())
     }

@@ -47,7 +47,9 @@ impl StringPuller {
     }
 
     fn keep(&mut self, mesh: &MeshData, rules: &FilterRules, places: std::ops::Range<usize>) {
-        places.for_each(|place| step_by(mesh, rules, &mut self.moved, (self.polygons[place], place), |polygon| polygon.0));
+        places.for_each(|place| {
+            step_by(mesh, rules, &mut self.moved, (self.polygons[place], place), |polygon| polygon.0)
+        });
     }
 
     /// The nearest bends before and after one that are not at the same point.
@@ -60,7 +62,10 @@ impl StringPuller {
     #[inline]
     fn is_pin(&self, bend: Bend) -> bool {
         bend.side.is_none()
-            && self.pins.binary_search_by_key(&bend.polygon, |pin| pin.polygon).is_ok_and(|k| self.pins[k].at == bend.at)
+            && self
+                .pins
+                .binary_search_by_key(&bend.polygon, |pin| pin.polygon)
+                .is_ok_and(|k| self.pins[k].at == bend.at)
     }
 
     /// The side of the vertex that a pin has slid to, if it has.

@@ -62,11 +62,19 @@ pub fn step_to(mesh: &MeshData, rules: &FilterRules, polygons: &mut Vec<PolyRef>
 }
 
 #[inline]
-fn step_by<T: Copy>(mesh: &MeshData, rules: &FilterRules, polygons: &mut Vec<T>, polygon: T, poly_ref: impl Fn(T) -> PolyRef) {
+fn step_by<T: Copy>(
+    mesh: &MeshData,
+    rules: &FilterRules,
+    polygons: &mut Vec<T>,
+    polygon: T,
+    poly_ref: impl Fn(T) -> PolyRef,
+) {
     let rate = |polygon: T| mesh.rate(poly_ref(polygon), rules);
     match polygons[..] {
         [.., last] if poly_ref(last) == poly_ref(polygon) => {}
-        [.., before, last] if poly_ref(before) == poly_ref(polygon) && rate(last) >= rate(polygon) => drop(polygons.pop()),
+        [.., before, last] if poly_ref(before) == poly_ref(polygon) && rate(last) >= rate(polygon) => {
+            _ = polygons.pop();
+        }
         _ => polygons.push(polygon),
     }
 }
@@ -122,7 +130,9 @@ impl StringPuller {
         self.polygons.extend(self.moved.iter().map(|polygon| polygon.0));
         self.rates.clear();
         self.rates.extend(
-            self.moved.iter().map(|&(poly_ref, old)| rates.get(old).copied().unwrap_or_else(|| mesh.rate(poly_ref, rules))),
+            self.moved
+                .iter()
+                .map(|&(poly_ref, old)| rates.get(old).copied().unwrap_or_else(|| mesh.rate(poly_ref, rules))),
         );
         self.portals.clear();
         self.portals.extend(self.moved.windows(2).map(|pair| match portals.get(pair[0].1) {

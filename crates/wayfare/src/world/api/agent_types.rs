@@ -6,7 +6,7 @@ use crate::error::{Error, check_range};
 use crate::limits::MAX_AGENT_TYPES;
 use crate::mesh::bake_settings::BakeSettings;
 use crate::mesh::filter::Filter;
-use crate::mesh::{MeshHeader, MeshData, NavMesh};
+use crate::mesh::{MeshData, MeshHeader, NavMesh};
 use crate::tasks::Workers;
 use crate::world::agent_type::AgentType;
 use crate::world::meshes::AgentMesh;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-use crate::carve::{PlacedShape, Clearance, stands_on};
+use crate::carve::{Clearance, PlacedShape, stands_on};
 use crate::error::Error;
 use crate::mesh::NavMesh;
 use crate::mesh::filter::Filter;

@@ -8,7 +8,7 @@ use crate::error::Error;
 use crate::flight::volume::Volume;
 use crate::level::area::Areas;
 use crate::mesh::filter::Filter;
-use crate::mesh::{MeshHeader, MeshData, NavMesh};
+use crate::mesh::{MeshData, MeshHeader, NavMesh};
 use crate::tasks::{Progress, Workers};
 use crate::world::changes::Changes;
 use crate::world::state::World;

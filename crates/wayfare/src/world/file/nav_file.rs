@@ -3,9 +3,11 @@
 use std::sync::Arc;
 
 use crate::error::Error;
-use crate::file::{FileReader, FileWriter, MESH, Reader, Section, TILE, Tag, Writer, damaged, find_section, section_groups, require};
+use crate::file::{
+    FileReader, FileWriter, MESH, Reader, Section, TILE, Tag, Writer, damaged, find_section, require, section_groups,
+};
 use crate::file::{read_mesh, write_mesh};
-use crate::flight::volume::{VolumeItems, VOLUME, Volume, read_volume, write_volume};
+use crate::flight::volume::{VOLUME, Volume, VolumeItems, read_volume, write_volume};
 use crate::limits::MAX_AGENT_TYPES;
 use crate::mesh::{LinkId, TileContent};
 use crate::world::edits::EditBatch;
@@ -52,7 +54,8 @@ impl World {
     }
 
     fn from_sections(sections: &[Section]) -> Result<Self, Error> {
-        let mut meshes = section_groups(sections, MESH).take(MAX_AGENT_TYPES).map(read_mesh).collect::<Result<Vec<_>, _>>()?;
+        let mut meshes =
+            section_groups(sections, MESH).take(MAX_AGENT_TYPES).map(read_mesh).collect::<Result<Vec<_>, _>>()?;
         let tile_size = meshes.first().ok_or_else(|| damaged("it holds no mesh"))?.tile_size();
         require(meshes.iter().all(|mesh| mesh.tile_size() == tile_size), "its meshes have different tile sizes")?;
         let Some(mut input) = find_section(sections, WORLD) else {
@@ -114,9 +117,8 @@ impl World {
         let agent_meshes = self.published.agent_meshes();
         let mut linked_tiles = agent_meshes.iter().flat_map(|agent_mesh| agent_mesh.mesh.0.linked_tiles.iter());
         let is_indexed = |coord, link| self.items.link_index().at(coord).any(|id| LinkId(id) == link);
-        let are_indexed = linked_tiles.all(|(_, linked)| {
-            linked.content.ends.iter().all(|end| is_indexed(linked.tile().coord, end.link))
-        });
+        let are_indexed = linked_tiles
+            .all(|(_, linked)| linked.content.ends.iter().all(|end| is_indexed(linked.tile().coord, end.link)));
         require(are_indexed, "a link's end is in the wrong place")
     }
 }

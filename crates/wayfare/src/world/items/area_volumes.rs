@@ -2,7 +2,7 @@
 
 use super::shaped::{AreaVolume, AreaVolumeId};
 use super::store::ItemStore;
-use crate::carve::{PlacedShape, Effect};
+use crate::carve::{Effect, PlacedShape};
 use crate::error::Error;
 use crate::world::edits::EditRecorder;
 

@@ -8,7 +8,7 @@ use glam::Vec3;
 use super::link::Link;
 use super::shaped::ObstacleId;
 use super::store::ItemStore;
-use crate::carve::{PlacedShape, Clearance, Cutter, Effect};
+use crate::carve::{Clearance, Cutter, Effect, PlacedShape};
 use crate::flight::volume::{ItemShape, VolumeItemDef, VolumeItemKind};
 use crate::math::geometry::{Rect, to_xz};
 use crate::mesh::TileCoord;

@@ -2,7 +2,7 @@
 
 use super::shaped::Door;
 use super::store::ItemStore;
-use crate::carve::{PlacedShape, Effect};
+use crate::carve::{Effect, PlacedShape};
 use crate::error::Error;
 use crate::mesh::DoorId;
 use crate::mesh::filter::check_key;

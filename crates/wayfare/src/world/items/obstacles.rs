@@ -7,7 +7,7 @@ use glam::{Quat, Vec3};
 use super::shaped::{Obstacle, ObstacleId};
 use super::store::ItemStore;
 use super::tracked_obstacle::TrackedObstacle;
-use crate::carve::{PlacedShape, Effect};
+use crate::carve::{Effect, PlacedShape};
 use crate::error::{Error, check_range};
 use crate::world::edits::EditRecorder;
 
@@ -92,7 +92,13 @@ impl ItemStore {
     }
 
     /// Stores an obstacle under an id. `body` is its shape at its anchor.
-    pub(super) fn put_obstacle(&mut self, id: u64, tracked: TrackedObstacle, body: PlacedShape, edits: &mut EditRecorder) {
+    pub(super) fn put_obstacle(
+        &mut self,
+        id: u64,
+        tracked: TrackedObstacle,
+        body: PlacedShape,
+        edits: &mut EditRecorder,
+    ) {
         self.set_cutter(id, tracked.is_carving().then_some((body, Effect::Remove)), edits);
         set_membership(&mut self.moving, id, tracked.wait > 0.0);
         set_membership(&mut self.avoided, id, tracked.is_avoided());

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use crate::carve::{Clearance, Cutter, Effect, DoorSet};
-use crate::mesh::{NavMesh, TileTable, Tile, TileCoord};
+use crate::carve::{Clearance, Cutter, DoorSet, Effect};
+use crate::mesh::{NavMesh, Tile, TileCoord, TileTable};
 
 /// A tile as it was baked, before any item was cut into it.
 #[derive(Clone, Debug)]

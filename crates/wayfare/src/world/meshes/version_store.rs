@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use crate::error::Error;
-use crate::file::{FileWriter, MESH, Reader, Section, Writer, damaged, section_groups, require};
+use crate::file::{FileWriter, MESH, Reader, Section, Writer, damaged, require, section_groups};
 use crate::file::{read_mesh, read_mesh_into, write_mesh};
 use crate::flight::volume::{VOLUME, Volume, read_volume, write_volume};
 use crate::limits::MAX_TILES;
-use crate::mesh::{NavMesh, TileTable, TileCoord};
+use crate::mesh::{NavMesh, TileCoord, TileTable};
 
 #[derive(Default)]
 pub struct VersionStore {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::carve::{Cutter, Effect, ConvexPart, cut};
+use crate::carve::{ConvexPart, Cutter, Effect, cut};
 use crate::error::Error;
 use crate::math::geometry::Rect;
 use crate::mesh::filter::{BOLTED, UNLOCKED};

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::cut_tile::blocking_prisms;
 use super::relink::{ChangedTiles, RelinkJob};
-use crate::carve::{PlacedShape, Clearance, Cutter, Effect, cut};
+use crate::carve::{Clearance, Cutter, Effect, PlacedShape, cut};
 use crate::error::Error;
 use crate::mesh::filter::UNLOCKED;
 use crate::mesh::{MeshData, NavMesh, TileContent};

@@ -189,7 +189,9 @@ fn complete_changes(changes: &mut Changes, mut batch: EditBatch, tile_size: f32,
 
     // An item's box counts only if a tile under it has really changed.
     changes.bounds = std::mem::take(&mut batch.ground_bounds);
-    changes.bounds.retain(|&(min, max)| may_touch(Rect { min: to_xz(min), max: to_xz(max) }, &changes.tiles, tile_size));
+    changes
+        .bounds
+        .retain(|&(min, max)| may_touch(Rect { min: to_xz(min), max: to_xz(max) }, &changes.tiles, tile_size));
 
     // Near a tile that was baked or streamed, the ground may have changed anywhere and at any height.
     let is_near_new_ground = |coord: TileCoord| coord.around().any(|near| batch.replaces_tile(near));

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-use crate::carve::{PlacedShape, Clearance};
+use crate::carve::{Clearance, PlacedShape};
 use crate::math::geometry::{Rect, to_xz};
 use crate::mesh::filter::BOLTED;
 use crate::mesh::{LinkEnd, LinkId, MeshData, MeshPoint, TileContent, TileCoord};
@@ -61,8 +61,7 @@ fn attached_ends(
 /// Rebuilds links from the ends that a mesh stores. Each is wide enough to span its lanes, and has the defaults for
 /// what a mesh does not store.
 pub fn links_of(mesh: &MeshData) -> Vec<(LinkId, Link)> {
-    let mut ends: Vec<&LinkEnd> =
-        mesh.linked_tiles.iter().flat_map(|(_, linked)| &linked.content.ends).collect();
+    let mut ends: Vec<&LinkEnd> = mesh.linked_tiles.iter().flat_map(|(_, linked)| &linked.content.ends).collect();
     ends.sort_by_key(|end| (end.link, end.end));
     let link = |ends: &[&LinkEnd]| {
         let &[from, to, ..] = ends else { return None };

@@ -6,7 +6,7 @@ use glam::Vec3;
 
 use crate::bake::MeshInstance;
 use crate::error::Error;
-use crate::flight::volume::{AREA_CUBES, VolumeItemDef, VolumeItemKind, Volume};
+use crate::flight::volume::{AREA_CUBES, Volume, VolumeItemDef, VolumeItemKind};
 use crate::level::area::Areas;
 use crate::math::geometry::{Rect, greater, to_xz};
 use crate::tasks::{Progress, Workers};

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use super::level_geometry::LevelGeometry;
 use crate::bake::{BakeMetrics, TileInput, bake_tile_inputs, resize_tiles, without_small_islands};
 use crate::error::Error;
-use crate::mesh::{TileTable, Tile, TileCoord};
+use crate::mesh::{Tile, TileCoord, TileTable};
 use crate::tasks::{Progress, Workers};
 use crate::world::edits::EditBatch;
 use crate::world::meshes::{AgentMesh, BaseTile, PublishedMeshes, TileData};

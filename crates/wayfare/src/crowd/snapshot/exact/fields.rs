@@ -2,7 +2,7 @@
 //!
 //! [`EXACT`]: super::EXACT
 
-use crate::avoidance::{NeighbourLists, ContactCandidates};
+use crate::avoidance::{ContactCandidates, NeighbourLists};
 use crate::crowd::agents::{
     ActiveMove, AgentBody, AgentRoute, AnnouncedDoors, AvoidanceState, Bottleneck, CrowdSummary, DeadEnd, DetailLevel,
     GivingWay, Halt, LaneClaim, LaneClaims, LinkCrossing, LinkTicket, LookTarget, MoveState, ProgressWatch, RightOfWay,

@@ -12,7 +12,7 @@ use crate::bake::MeshInstance;
 use crate::error::Error;
 use crate::flight::volume::aabb::Aabb;
 use crate::flight::volume::geometry::IndexedGeometry;
-use crate::flight::volume::items::{VolumeItems, VolumeItemDef, VolumeItemKind, VolumeItem};
+use crate::flight::volume::items::{VolumeItem, VolumeItemDef, VolumeItemKind, VolumeItems};
 use crate::flight::volume::node::OctreeNode;
 use crate::flight::volume::octree::Octree;
 use crate::flight::volume::pockets::Pockets;
@@ -96,8 +96,7 @@ impl Octree {
 
         // An area that has changed may fill cubes beyond its box.
         let is_in = |item: &VolumeItem, list: &[Arc<VolumeItem>]| {
-            list.binary_search_by_key(&item.def.id, |other| other.def.id)
-                .is_ok_and(|at| list[at].def == item.def)
+            list.binary_search_by_key(&item.def.id, |other| other.def.id).is_ok_and(|at| list[at].def == item.def)
         };
         let areas = old
             .iter()
@@ -130,8 +129,9 @@ impl Octree {
     /// Whether another version has the same cells, doors and areas.
     pub fn has_same_content(&self, other: &Self) -> bool {
         // An obstacle counts by its cells alone, so one that creeps changes nothing until it fills another.
-        let [own, others] = [self, other]
-            .map(|tree| tree.items.all.iter().map(|item| &item.def).filter(|placed| placed.kind != VolumeItemKind::Obstacle));
+        let [own, others] = [self, other].map(|tree| {
+            tree.items.all.iter().map(|item| &item.def).filter(|placed| placed.kind != VolumeItemKind::Obstacle)
+        });
         self.root == other.root && own.eq(others)
     }
 

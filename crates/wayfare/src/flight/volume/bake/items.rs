@@ -3,7 +3,7 @@
 
 use super::builder::SolidSource;
 use crate::flight::volume::convex::ItemPart;
-use crate::flight::volume::items::{ItemAccess, VolumeItemKind, VolumeItem};
+use crate::flight::volume::items::{ItemAccess, VolumeItem, VolumeItemKind};
 use crate::flight::volume::node::Cube;
 
 /// One convex part of an item, which makes its inside solid or free.
