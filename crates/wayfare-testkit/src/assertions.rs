@@ -66,6 +66,7 @@ fn sorted_islands(mesh: &NavMesh) -> Vec<Vec<Outline>> {
 
 /// Asserts that polygons are convex and face up, and that neighbours share a whole edge and an island.
 pub fn assert_valid_mesh(mesh: &NavMesh) {
+    assert_eq!(mesh.validate(), Ok(()));
     for polygon in mesh.polygons() {
         assert_convex(polygon);
         for ([a, b], across) in polygon_edges(polygon) {

@@ -5,6 +5,8 @@ use wayfare::*;
 use crate::geometry::xz;
 use crate::with;
 
+/// The crowd is validated once in this many ticks, since doing so in each would slow the tests down.
+const VALIDATION_TICKS: u64 = 7;
 /// The most that agents may overlap in a run that succeeds, as a share of their summed radii: 6 cm at the default size.
 const MAX_OVERLAP: f32 = 0.06;
 /// How far an agent may be from the mesh, or a flier in a solid, in metres. It allows for rounding.
@@ -76,6 +78,9 @@ impl CrowdSim {
         self.crowd.step(self.dt).unwrap();
         self.events.extend(self.crowd.events());
         let (world, tick) = (self.crowd.world(), self.crowd.tick());
+        if tick.is_multiple_of(VALIDATION_TICKS) {
+            assert_eq!(self.crowd.validate(), Ok(()), "at tick {tick}");
+        }
         let present: Vec<_> = self.crowd.agents().filter(AgentView::is_on_mesh).collect();
         let (mut query, mut flight) = (world.mesh().query(), world.volume().map(Volume::query));
         for (k, agent) in present.iter().enumerate() {
