@@ -51,8 +51,8 @@ pub use mesh::bake_settings::BakeSettings;
 pub use mesh::filter::Filter;
 pub use mesh::{DoorId, IslandId, LinkId, NavMesh, Polygon, PolygonId, TileCoord, TileState};
 pub use query::{
-    BatchSettings, CrossedPolygons, Endpoint, FlowField, FlowSample, InvalidReason, Location, Path, PathLink,
-    PathStatus, Query, Ray, Route, Search, SearchStatus, Wall,
+    BatchSettings, Candidate, CrossedPolygons, Danger, Endpoint, FlowField, FlowSample, InvalidReason, Location, Path,
+    PathCosts, PathLink, PathStatus, Query, Ray, Reach, Route, Search, SearchStatus, Wall,
 };
 pub use tasks::{Job, JobSystem, Progress, set_job_system};
 pub use world::{

@@ -31,6 +31,18 @@ pub const MAX_KEYS: usize = 32;
 /// The most filters that can be registered with one mesh.
 pub const MAX_FILTERS: usize = 15;
 
+/// The most spheres of danger in one query.
+pub const MAX_DANGERS: usize = 256;
+
+/// The largest radius of a sphere of danger, in metres.
+pub const MAX_DANGER_RADIUS: f32 = 1000.0;
+
+/// The most threats that one agent flees from.
+pub const MAX_THREATS: usize = 4096;
+
+/// About the most candidates that one range gives.
+pub const MAX_CANDIDATES: usize = 1 << 22;
+
 /// The most points of a convex [`Shape`](crate::Shape).
 pub const MAX_HULL_POINTS: usize = 256;
 

@@ -6,7 +6,7 @@ mod scene;
 use wayfare::{Error, PathStatus, Vec3};
 
 use crate::random::Random;
-use reference::ReferenceCosts;
+pub use reference::ReferenceCosts;
 pub use scene::{AreaCosts, PathScene, generate};
 
 /// A path that was asked for, beside the cheapest way.

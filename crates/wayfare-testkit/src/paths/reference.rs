@@ -16,6 +16,7 @@ struct AllowedPolygon {
     points: Vec<usize>,
 }
 
+/// The least cost from one point to every other. It is a little too high, since ways may bend only at the points.
 pub struct ReferenceCosts {
     numbers: BTreeMap<PolygonId, usize>,
     polygons: Vec<AllowedPolygon>,
@@ -25,6 +26,7 @@ pub struct ReferenceCosts {
 }
 
 impl ReferenceCosts {
+    /// Searches all of a scene from a start, under the scene's filter.
     pub fn new(scene: &PathScene, start: Location) -> Result<Self, Error> {
         let (mesh, mut query) = (scene.world.mesh(), scene.world.mesh().query());
         let mut this = Self { numbers: BTreeMap::new(), polygons: Vec::new(), points: Vec::new(), costs: Vec::new() };
@@ -78,6 +80,7 @@ impl ReferenceCosts {
         }
     }
 
+    /// Returns the cost of a goal on ground that the filter allows. It is infinite if there is no way.
     pub fn to(&self, goal: Location) -> f32 {
         let polygon = &self.polygons[self.numbers[&goal.polygon]];
         let by = |&point: &usize| self.costs[point] + polygon.rate * self.points[point].0.distance(goal.position);

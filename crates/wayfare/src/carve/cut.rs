@@ -75,30 +75,26 @@ pub fn cut(
     gates: &mut Vec<DoorSet>,
 ) -> Result<Option<Tile>, Error> {
     debug_assert!(cutters.is_sorted_by_key(|cutter| cutter.rank(0)), "areas, doors and obstacles come in turn");
-    let rect = tile.coord.rect(tile_size);
-    let near = 0.001 + 2e-7 * rect.min.abs().max_element();
-    let mut tile_cutter = TileCutter {
-        tile,
-        agent,
-        splitter: Splitter::new(tile, near),
-        gates,
-        overlap: Vec::with_capacity(32),
-        has_cut: false,
-    };
+    let mut tile_cutter = TileCutter::new(tile, agent, tile_size, gates);
     let is_paint = |cutter: &Cutter| matches!(cutter.effect, Effect::Paint(_));
     for stage in cutters.chunk_by(|a, b| is_paint(a) == is_paint(b)) {
         tile_cutter.splitter.pieces.iter_mut().for_each(|piece| piece.is_done = false);
-        for cutter in stage {
-            cutter.body.parts.iter().for_each(|part| tile_cutter.apply(part, cutter.effect, rect));
-            tile_cutter.splitter.finish_shape();
-        }
+        stage.iter().for_each(|cutter| tile_cutter.cut_shape(&cutter.body, Some(cutter.effect)));
     }
-    let TileCutter { splitter, has_cut, .. } = tile_cutter;
-    has_cut.then(|| Tile::new(tile.coord, tile_size, splitter.finish(), tile.geometry.clone())).transpose()
+    tile_cutter.finish()
+}
+
+/// Returns the tile with its polygons split where the ground passes into some shapes, or `None` if none touches it.
+pub fn split_along(tile: &Tile, shapes: &[Arc<PlacedShape>], tile_size: f32) -> Result<Option<Tile>, Error> {
+    let mut gates = Vec::new();
+    let mut tile_cutter = TileCutter::new(tile, Clearance { radius: 0.0, height: 0.0 }, tile_size, &mut gates);
+    shapes.iter().for_each(|shape| tile_cutter.cut_shape(shape, None));
+    tile_cutter.finish()
 }
 
 struct TileCutter<'a> {
     tile: &'a Tile,
+    tile_size: f32,
     agent: Clearance,
     splitter: Splitter,
     gates: &'a mut Vec<DoorSet>,
@@ -106,13 +102,30 @@ struct TileCutter<'a> {
     has_cut: bool,
 }
 
-impl TileCutter<'_> {
-    fn apply(&mut self, part: &ConvexPart, effect: Effect, tile_rect: Rect) {
+impl<'a> TileCutter<'a> {
+    fn new(tile: &'a Tile, agent: Clearance, tile_size: f32, gates: &'a mut Vec<DoorSet>) -> Self {
+        let near = 0.001 + 2e-7 * tile.coord.rect(tile_size).min.abs().max_element();
+        let (splitter, overlap) = (Splitter::new(tile, near), Vec::with_capacity(32));
+        Self { tile, tile_size, agent, splitter, gates, overlap, has_cut: false }
+    }
+
+    /// Without an effect, the polygons are split as for an area, and stay as they are otherwise.
+    fn cut_shape(&mut self, shape: &PlacedShape, effect: Option<Effect>) {
+        shape.parts.iter().for_each(|part| self.apply(part, effect, self.tile.coord.rect(self.tile_size)));
+        self.splitter.finish_shape();
+    }
+
+    fn finish(self) -> Result<Option<Tile>, Error> {
+        let Self { tile, tile_size, splitter, has_cut, .. } = self;
+        has_cut.then(|| Tile::new(tile.coord, tile_size, splitter.finish(), tile.geometry.clone())).transpose()
+    }
+
+    fn apply(&mut self, part: &ConvexPart, effect: Option<Effect>, tile_rect: Rect) {
         let Clearance { radius, height } = self.agent;
         let bounds = Rect::around(part.outline.iter().copied()).grown(1.1 * radius + 0.01);
         let mut footprint = match effect {
             _ if !bounds.overlaps(tile_rect) => return,
-            Effect::Paint(_) => Footprint::painting(part),
+            None | Some(Effect::Paint(_)) => Footprint::painting(part),
             _ => Footprint::blocking(part, radius, height),
         };
         let polygons = &self.splitter.polygons;
@@ -147,7 +160,7 @@ impl TileCutter<'_> {
             footprint.lines_on(&self.overlap, &ground, &mut lines);
             let is_known = halving.is_none() && lines == footprint.shadow;
             if (is_known || self.find_overlap(poly, &lines)) && self.trim(poly, &lines) {
-                self.mark(poly, effect);
+                effect.into_iter().for_each(|effect| self.mark(poly, effect));
             }
         }
     }

@@ -12,7 +12,7 @@ mod shape;
 mod splitter;
 mod triangulate;
 
-pub use cut::{Clearance, Cutter, DoorSet, Effect, cut, stands_on};
+pub use cut::{Clearance, Cutter, DoorSet, Effect, cut, split_along, stands_on};
 pub use placed_shape::PlacedShape;
 pub(crate) use placed_shape::{ConvexPart, circle, convex_pieces};
 pub use shape::Shape;

@@ -31,6 +31,10 @@ impl NavMesh {
 }
 
 impl<'a> Polygon<'a> {
+    pub(crate) fn new(mesh: &'a MeshData, poly_ref: PolyRef) -> Self {
+        Self { mesh, poly_ref }
+    }
+
     /// Its id.
     pub fn id(&self) -> PolygonId {
         self.mesh.id(self.poly_ref)

@@ -132,7 +132,7 @@ impl FlowField {
     }
 
     fn lead(&self, from: MeshPoint) -> Result<Option<FieldSample>, Error> {
-        let lead = self.is_started.then(|| self.field.sample(&self.query.mesh.0, from)).ok_or(Error::Unfinished)?;
+        let lead = self.is_started.then(|| self.field.sample(from)).ok_or(Error::Unfinished)?;
         let is_final = lead.map_or(f32::INFINITY, |lead| lead.cost) <= self.field.settled_cost();
         if is_final { Ok(lead) } else { Err(Error::Unfinished) }
     }
@@ -156,6 +156,14 @@ impl Query {
             });
             self.planner.goal.poly_ref = end.poly_ref;
         }
+        self.write_steps(path);
+    }
+
+    /// Makes the path from the start of a forward field to a point that it has reached.
+    pub(super) fn path_to_sample(&mut self, field: &CostField, goal: MeshPoint, path: &mut Path) {
+        let start = field.goals[0].expect("a forward field starts on the mesh");
+        self.planner.assume(&self.mesh.0, &field.rules, start, goal);
+        field.corridor_to(goal, &mut self.steps);
         self.write_steps(path);
     }
 

@@ -16,6 +16,7 @@ mod ray;
 mod route;
 mod sliced;
 mod slide;
+mod tactics;
 mod write_path;
 
 pub use batch::BatchSettings;
@@ -30,3 +31,4 @@ pub use route::Route;
 pub(crate) use sliced::SlicedState;
 pub use sliced::{Search, SearchStatus};
 pub(crate) use slide::slide;
+pub use tactics::{Candidate, Danger, PathCosts, Reach};

@@ -6,6 +6,7 @@ use super::height_cache::HeightCache;
 use super::location::Endpoint;
 use super::memory::{QueryMemory, Recycled};
 use super::path::Path;
+use super::tactics::TacticsMemory;
 use crate::error::{Error, check_finite, check_range};
 use crate::limits::MAX_COORDINATE;
 use crate::mesh::filter::{Filter, FilterRules};
@@ -48,6 +49,7 @@ pub struct Query {
     pub(super) puller: Recycled<StringPuller>,
     pub(super) heights: HeightCache,
     pub(super) spare_path: Path,
+    pub(super) tactics: Option<Box<TacticsMemory>>,
     pub(super) visited: TileValues<bool>,
     pub(super) nearby: Vec<PolyRef>,
     pub(super) goals: Vec<(f32, usize, MeshPoint)>,
@@ -70,6 +72,7 @@ impl NavMesh {
             puller,
             heights,
             spare_path: Path::default(),
+            tactics: None,
             visited: TileValues::default(),
             nearby: Vec::new(),
             goals: Vec::new(),

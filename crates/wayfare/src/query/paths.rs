@@ -65,7 +65,13 @@ impl Query {
         filter: &Filter,
     ) -> Result<bool, Error> {
         let Some((start, goal)) = self.on_one_island(from.into(), to.into(), filter)? else { return Ok(false) };
-        Ok((self.mesh.0.blockers == 0 && self.rules.allows_all) || self.reaches(start, goal))
+        Ok(self.is_connected(start, goal))
+    }
+
+    pub(super) fn is_connected(&mut self, start: MeshPoint, goal: MeshPoint) -> bool {
+        let mesh = &self.mesh.0;
+        mesh.island(start.poly_ref) == mesh.island(goal.poly_ref)
+            && ((mesh.blockers == 0 && self.rules.allows_all) || self.reaches(start, goal))
     }
 
     /// What a complete [`path`](Self::path) would cost, seen from above; `None` if there is none. On plain ground that

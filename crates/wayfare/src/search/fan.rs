@@ -3,8 +3,7 @@
 use glam::Vec2;
 
 use crate::math::geometry::{next_index, previous_index};
-use crate::mesh::filter::FilterRules;
-use crate::mesh::{MeshData, PolyRef};
+use crate::mesh::{MeshData, PolyRef, Pricing};
 
 /// More polygons than this round one vertex means that the mesh is damaged.
 pub const MAX_FAN: usize = 1 << 16;
@@ -38,7 +37,7 @@ pub struct FanStep {
 #[inline]
 pub fn fan<'a>(
     mesh: &'a MeshData,
-    rules: &'a FilterRules,
+    pricing: &'a impl Pricing,
     first: PolyRef,
     vertex: Vec2,
     side: TurnSide,
@@ -47,7 +46,7 @@ pub fn fan<'a>(
     std::iter::from_fn(move || {
         let linked = mesh.linked_tiles.get(poly_ref.slot)?;
         let polygon = linked.polygon(poly_ref.index);
-        let (edges, rate) = (linked.edges(polygon), rules.rate_of(polygon));
+        let (edges, rate) = (linked.edges(polygon), pricing.rate_at(poly_ref, polygon));
         let k = edges.iter().position(|edge| edge.at == vertex).filter(|_| rate.is_finite())?;
         let (tip, next) = match side {
             TurnSide::Left => (edges[previous_index(k, edges.len())].at, edges[previous_index(k, edges.len())].to),

@@ -52,6 +52,10 @@ pub struct Heuristic {
 }
 
 impl Heuristic {
+    pub fn goal(&self) -> Vec2 {
+        self.goal
+    }
+
     pub fn aim(&mut self, input: &SearchInput) {
         let shortcuts = &input.mesh.shortcuts;
         (self.goal, self.rate) = (input.goal.at(), input.rules.min_rate);

@@ -2,7 +2,7 @@
 //!
 //! `planner` chooses between a straight `trace` and three searches: A* over polygons, A* over the coarse graph, and the
 //! exact search. Each search gives a corridor of polygons, and string pulling turns that into a line. A cost field
-//! searches back from goals for many starts at once.
+//! serves many starts or many goals at once.
 
 mod coarse;
 mod exact;
@@ -19,7 +19,7 @@ mod tile_values;
 mod trace;
 
 pub use field::{CostField, FieldSample};
-pub use input::CorridorStep;
+pub use input::{CorridorStep, SearchInput};
 pub use penalty::Penalty;
 pub use planner::Planner;
 pub use string_pull::{StringPuller, step_to};

@@ -29,9 +29,8 @@ impl RouteContext<'_> {
         self.choose_field(index, aim)?;
         let has_room = self.router.flows.trim(self.settings.flow_memory);
         let flow = self.router.flows.fields.last_mut()?;
-        let (before, cost) = (flow.field.expansions, |field: &CostField| {
-            field.sample(&mesh.0, start).map_or(f32::INFINITY, |lead| lead.cost)
-        });
+        let (before, cost) =
+            (flow.field.expansions, |field: &CostField| field.sample(start).map_or(f32::INFINITY, |lead| lead.cost));
         if has_room && cost(&flow.field) > flow.field.settled_cost() {
             let until = cost(&flow.field);
             Arc::make_mut(&mut flow.field).grow(&mesh.0, until, SLICE_EXPANSIONS);
@@ -39,7 +38,7 @@ impl RouteContext<'_> {
         let (field, number) = (flow.field.clone(), flow.number);
         let spent = field.expansions - before;
         if cost(&field) <= field.settled_cost() {
-            return Some(spent + self.adopt_field_route(job, aim, &field, field.sample(&mesh.0, start)?)?);
+            return Some(spent + self.adopt_field_route(job, aim, &field, field.sample(start)?)?);
         }
         let move_state = &mut self.agents.move_states[index];
         move_state.active.as_mut().filter(|_| has_room)?.awaited = Some(number);

@@ -1,93 +1,167 @@
-//! A cost field: one search back from the goals, which can then be read from anywhere that it has reached. Flow fields
-//! are built on it.
+//! A cost field: one search from some sources, which can then be read at any point that it has reached. Flow fields
+//! search backwards from their goals, and ranges forwards from their start.
 //!
-//! A *label* is one way from a polygon to a goal, priced by a funnel. A polygon keeps each label that is the cheapest
-//! at one of its samples: its corners, the middles of its long edges, and the ends of its links.
+//! A *label* is one way into a polygon, and prices all of that polygon through a funnel of the `tree`. A polygon keeps
+//! each label that is the cheapest at one of its samples: its corners, the middles of its long edges, and the ends of
+//! its links. The cost of a point is the least over its polygon's labels.
 
 mod grow;
 mod read;
+mod refract;
+mod tree;
 
+use super::input::{Heuristic, SearchInput};
 use super::tile_values::TileValues;
 use crate::math::queue::PriorityQueue;
 use crate::mesh::filter::FilterRules;
-use crate::mesh::{Funnel, MeshData, MeshPoint, PolyRef, TileCoord};
-
+use crate::mesh::{MeshData, MeshPoint, PolyRef, TileCoord};
 pub use read::FieldSample;
+use tree::{Gate, PathTree, TreeNode};
 
 const NONE: u32 = u32::MAX;
 
 #[derive(Clone, Copy, Debug)]
 struct Label {
-    funnel: Funnel,
+    gate: Gate,
     poly_ref: PolyRef,
-    /// The label of the next polygon on the way.
-    onward: u32,
-    /// The node of this polygon's tile at which the way takes a link, or `NONE`.
+    /// The cost of a metre in its polygon.
+    rate: f32,
+    /// The label of the polygon before, on the way from the source.
+    parent: u32,
+    /// If a link leads between the two polygons, this is the node at which that link is entered. Otherwise it is `NONE`.
     link: u32,
     /// The polygon's next label.
     sibling: u32,
-    goal: u32,
+    source: u32,
 }
 
 #[derive(Clone, Debug)]
 pub struct CostField {
     pub rules: FilterRules,
-    /// The goals. One that is off the mesh is `None`.
+    /// The sources. One that is off the mesh is `None`.
     pub goals: Vec<Option<MeshPoint>>,
     pub expansions: u64,
+    /// Whether the costs are those of walking from the sources, and not of walking to them.
+    is_forward: bool,
+    /// No way that costs more than this is followed.
+    limit: f32,
+    /// If the field is aimed at one point, it grows towards that as A* does.
+    target: Option<Heuristic>,
+    tree: PathTree,
     labels: Vec<Label>,
-    /// For each polygon: its last label. A tile has these once a label is queued for it.
-    polygons: TileValues<u32>,
-    /// For each edge its start and its middle, then each node: the least cost so far.
+    /// For each polygon, its last label. A tile has these once a label is queued for it.
+    heads: TileValues<u32>,
+    /// The least cost so far at the start and the middle of each edge, then at each node.
     samples: TileValues<f32>,
+    /// The polygons that have labels, each with the priority of its first, in that order.
+    reached: Vec<(f32, PolyRef)>,
     queue: PriorityQueue,
+    /// The corners of the polygon that is being expanded.
+    corners: Vec<grow::PricedCorner>,
 }
 
 impl CostField {
-    /// A field with no goals.
+    /// Makes a field with no sources.
     pub fn new(rules: FilterRules) -> Self {
-        let (goals, labels, polygons, samples, queue) = Default::default();
-        Self { rules, goals, expansions: 0, labels, polygons, samples, queue }
-    }
-
-    pub fn start(&mut self, mesh: &MeshData, rules: FilterRules, goals: impl Iterator<Item = Option<MeshPoint>>) {
-        (self.rules, self.expansions) = (rules, 0);
-        self.goals.clear();
-        self.labels.clear();
-        self.queue.clear();
-        self.polygons.clear(mesh.linked_tiles.slot_count());
-        self.samples.clear(mesh.linked_tiles.slot_count());
-        goals.for_each(|goal| self.add_goal(mesh, goal, 0.0));
-    }
-
-    /// Adds a goal that costs something to arrive at. The field must not have grown yet.
-    pub fn add_goal(&mut self, mesh: &MeshData, place: Option<MeshPoint>, cost: f32) {
-        debug_assert_eq!(self.expansions, 0, "goals are added before a field grows");
-        let goal = self.goals.len() as u32;
-        self.goals.push(place);
-        if let Some(place) = place {
-            let funnel = Funnel::from(place.at(), cost);
-            self.offer(
-                mesh,
-                cost,
-                Label { funnel, poly_ref: place.poly_ref, onward: NONE, link: NONE, sibling: NONE, goal },
-            );
+        let (goals, tree, labels, heads, samples, reached, queue, corners) = Default::default();
+        let (expansions, is_forward, limit, target) = (0, false, f32::INFINITY, None);
+        Self {
+            rules,
+            goals,
+            expansions,
+            is_forward,
+            limit,
+            target,
+            tree,
+            labels,
+            heads,
+            samples,
+            reached,
+            queue,
+            corners,
         }
     }
 
-    /// The cost up to which it is complete; infinite once it is whole.
+    /// Starts a field of the costs of walking to the nearest goal.
+    pub fn start(&mut self, mesh: &MeshData, rules: FilterRules, goals: impl Iterator<Item = Option<MeshPoint>>) {
+        self.clear(mesh, rules);
+        goals.for_each(|goal| self.add_goal(mesh, goal, 0.0));
+    }
+
+    /// Starts a field of the costs, up to `limit`, of walking from the nearest start.
+    pub fn start_forward(&mut self, mesh: &MeshData, rules: &FilterRules, starts: &[MeshPoint], limit: f32) {
+        self.clear(mesh, rules.clone());
+        (self.is_forward, self.limit) = (true, limit);
+        starts.iter().for_each(|&start| self.add_goal(mesh, Some(start), 0.0));
+    }
+
+    /// Makes a forward field grow towards a search's goal. Its costs are then settled only at that goal, until it is whole.
+    pub fn aim(&mut self, input: &SearchInput) {
+        debug_assert!(self.is_forward && self.expansions == 0);
+        self.target.get_or_insert_default().aim(input);
+    }
+
+    fn clear(&mut self, mesh: &MeshData, rules: FilterRules) {
+        (self.rules, self.expansions, self.is_forward, self.limit, self.target) =
+            (rules, 0, false, f32::INFINITY, None);
+        self.goals.clear();
+        self.tree.clear();
+        self.labels.clear();
+        self.reached.clear();
+        self.queue.clear();
+        self.heads.clear(mesh.linked_tiles.slot_count());
+        self.samples.clear(mesh.linked_tiles.slot_count());
+    }
+
+    /// Adds a source that has a cost of its own. The field must not have grown yet.
+    pub fn add_goal(&mut self, mesh: &MeshData, place: Option<MeshPoint>, cost: f32) {
+        debug_assert_eq!(self.expansions, 0, "sources are added before a field grows");
+        let source = self.goals.len() as u32;
+        self.goals.push(place);
+        if let Some(place) = place {
+            let gate = self.tree.add_point(place.at(), cost, self.labels.len() as u32);
+            let (poly_ref, rate) = (place.poly_ref, f32::NAN);
+            self.offer(mesh, cost, Label { gate, poly_ref, rate, parent: NONE, link: NONE, sibling: NONE, source });
+        }
+    }
+
+    /// Returns the cost up to which it is complete. That is infinite once it is whole.
     pub fn settled_cost(&self) -> f32 {
         self.queue.lowest_priority()
     }
 
-    /// Returns its size in bytes. This counts only what is in use, so that it is the same on every machine.
-    pub fn memory(&self) -> usize {
-        (size_of::<Label>() + 8) * self.labels.len() + 4 * (self.polygons.values.len() + self.samples.values.len())
+    /// Returns the polygons that it has entered, in order, each with a lower bound on the cost of its points. The bounds
+    /// do not hold for a field that is [aimed](Self::aim).
+    pub fn reached(&self) -> &[(f32, PolyRef)] {
+        &self.reached
     }
 
-    /// Whether it would have come out the same on a later version, in which these tiles differ.
+    /// Returns its size in bytes. This counts only what is in use, so that it is the same on every machine.
+    pub fn memory(&self) -> usize {
+        (size_of::<Label>() + 8) * self.labels.len()
+            + size_of::<TreeNode>() * self.tree.nodes.len()
+            + size_of::<(f32, PolyRef)>() * self.reached.len()
+            + 4 * (self.heads.values.len() + self.samples.values.len())
+    }
+
+    /// Returns whether it would have come out the same on a later version, in which these tiles differ.
     pub fn survives(&self, mesh: &MeshData, changed: &[TileCoord]) -> bool {
         let near = changed.iter().flat_map(|&coord| (0..4).map(move |side| coord.beside(side)).chain([coord]));
-        near.filter_map(|coord| mesh.linked_tiles.slot(coord)).all(|slot| self.polygons.of(slot).is_none())
+        near.filter_map(|coord| mesh.linked_tiles.slot(coord)).all(|slot| self.heads.of(slot).is_none())
+    }
+
+    /// Returns the labels that a polygon keeps, each with its index.
+    #[inline]
+    fn labels_of(&self, poly_ref: PolyRef) -> impl Iterator<Item = (u32, &Label)> {
+        let entry = |index: u32| Some((index, self.labels.get(index as usize)?));
+        let head = self.heads.of(poly_ref.slot).and_then(|heads| entry(heads[poly_ref.index as usize]));
+        std::iter::successors(head, move |(_, label)| entry(label.sibling))
+    }
+
+    /// Returns the cost of a point of a label's polygon by way of that label, as a node that could be added to the tree.
+    #[inline(always)]
+    fn price(&self, index: u32, at: glam::Vec2) -> TreeNode {
+        let label = &self.labels[index as usize];
+        self.tree.extend(label.gate, at, label.rate, index)
     }
 }

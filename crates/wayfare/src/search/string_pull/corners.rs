@@ -4,8 +4,7 @@ use glam::Vec2;
 
 use super::{Bend, StringPuller, step_by};
 use crate::math::geometry::{lerp_clamped, lesser};
-use crate::mesh::MeshData;
-use crate::mesh::filter::FilterRules;
+use crate::mesh::{MeshData, Pricing};
 use crate::search::fan::{TurnSide, fan};
 
 /// Where the cost changes round a vertex, its other side must be cheaper by this share of the two legs, so that
@@ -15,7 +14,7 @@ const LEAST_GAIN: f32 = 1e-4;
 impl StringPuller {
     /// Fills `moved` with the corridor taken round the other side of each vertex where that is cheaper, as where four
     /// tiles meet. Says whether there was any.
-    pub(super) fn cut_corners(&mut self, mesh: &MeshData, rules: &FilterRules) -> bool {
+    pub(super) fn cut_corners(&mut self, mesh: &MeshData, pricing: &impl Pricing) -> bool {
         self.moved.clear();
         let mut copied = 0;
         for index in 1..self.bends.len() - 1 {
@@ -27,14 +26,14 @@ impl StringPuller {
             let touches = |polygon: &usize| self.portals[*polygon][usize::from(side == TurnSide::Left)] == bend.at;
             let first = (before.polygon..bend.polygon).rev().take_while(touches).last().unwrap_or(bend.polygon);
             let last = (bend.polygon..end).take_while(touches).last().map_or(bend.polygon, |polygon| polygon + 1);
-            if first < copied || first == last || !self.find_detour(mesh, rules, [first, last], bend.at, side) {
+            if first < copied || first == last || !self.find_detour(mesh, pricing, [first, last], bend.at, side) {
                 continue;
             }
             let is_even = self.detour.iter().all(|step| step.1 == self.rates[first]);
             if is_even || self.detour_gains([before.at, bend.at, after.at], [first, last]) {
-                self.keep(mesh, rules, copied..first);
+                self.keep(mesh, pricing, copied..first);
                 for step in &self.detour {
-                    step_by(mesh, rules, &mut self.moved, (step.0, usize::MAX), |polygon| polygon.0);
+                    step_by(mesh, pricing, &mut self.moved, (step.0, usize::MAX), |polygon| polygon.0);
                 }
                 copied = last;
             }
@@ -42,13 +41,13 @@ impl StringPuller {
         if self.moved.is_empty() {
             return false;
         }
-        self.keep(mesh, rules, copied..self.polygons.len());
+        self.keep(mesh, pricing, copied..self.polygons.len());
         true
     }
 
-    fn keep(&mut self, mesh: &MeshData, rules: &FilterRules, places: std::ops::Range<usize>) {
+    fn keep(&mut self, mesh: &MeshData, pricing: &impl Pricing, places: std::ops::Range<usize>) {
         places.for_each(|place| {
-            step_by(mesh, rules, &mut self.moved, (self.polygons[place], place), |polygon| polygon.0)
+            step_by(mesh, pricing, &mut self.moved, (self.polygons[place], place), |polygon| polygon.0)
         });
     }
 
@@ -79,13 +78,13 @@ impl StringPuller {
     fn find_detour(
         &mut self,
         mesh: &MeshData,
-        rules: &FilterRules,
+        pricing: &impl Pricing,
         [first, last]: [usize; 2],
         vertex: Vec2,
         side: TurnSide,
     ) -> bool {
         self.detour.clear();
-        fan(mesh, rules, self.polygons[first], vertex, side.other()).any(|around| {
+        fan(mesh, pricing, self.polygons[first], vertex, side.other()).any(|around| {
             self.detour.push((around.poly_ref, around.rate, around.tip));
             around.poly_ref == self.polygons[last]
         })

@@ -13,8 +13,7 @@ use super::fan::TurnSide;
 use super::refraction::crossing;
 use super::trace::tolerance;
 use crate::math::geometry::{closest_on_segment, orientation};
-use crate::mesh::filter::FilterRules;
-use crate::mesh::{MeshData, PolyRef, portal};
+use crate::mesh::{MeshData, PolyRef, Pricing, portal};
 use chain::Chain;
 
 /// The corridor is moved off needless corners at most this often. Each round shortens the line, and a few suffice.
@@ -57,19 +56,19 @@ pub struct StringPuller {
 
 /// Appends a polygon, unless that only undoes the last step. A step out onto cheaper ground and back may pay, and stays.
 #[inline]
-pub fn step_to(mesh: &MeshData, rules: &FilterRules, polygons: &mut Vec<PolyRef>, poly_ref: PolyRef) {
-    step_by(mesh, rules, polygons, poly_ref, |poly_ref| poly_ref);
+pub fn step_to(mesh: &MeshData, pricing: &impl Pricing, polygons: &mut Vec<PolyRef>, poly_ref: PolyRef) {
+    step_by(mesh, pricing, polygons, poly_ref, |poly_ref| poly_ref);
 }
 
 #[inline]
 fn step_by<T: Copy>(
     mesh: &MeshData,
-    rules: &FilterRules,
+    pricing: &impl Pricing,
     polygons: &mut Vec<T>,
     polygon: T,
     poly_ref: impl Fn(T) -> PolyRef,
 ) {
-    let rate = |polygon: T| mesh.rate(poly_ref(polygon), rules);
+    let rate = |polygon: T| pricing.rate_in(mesh, poly_ref(polygon));
     match polygons[..] {
         [.., last] if poly_ref(last) == poly_ref(polygon) => {}
         [.., before, last] if poly_ref(before) == poly_ref(polygon) && rate(last) >= rate(polygon) => {
@@ -81,9 +80,9 @@ fn step_by<T: Copy>(
 
 impl StringPuller {
     /// Fills `bends` from `polygons`, which it changes where a corner of the line is not a corner of the walls.
-    pub fn pull(&mut self, mesh: &MeshData, rules: &FilterRules, from: Vec2, to: Vec2) {
+    pub fn pull(&mut self, mesh: &MeshData, pricing: &impl Pricing, from: Vec2, to: Vec2) {
         debug_assert!(!self.polygons.is_empty(), "a corridor has at least the polygon of its start");
-        self.measure(mesh, rules);
+        self.measure(mesh, pricing);
         self.pins.clear();
         let mut least = f32::INFINITY;
         for round in 1.. {
@@ -94,15 +93,15 @@ impl StringPuller {
                 let cost = self.refract(from, to);
                 cost >= std::mem::replace(&mut least, cost) * (1.0 - 1e-6)
             };
-            if is_settled || round == MAX_ROUNDS || !self.cut_corners(mesh, rules) {
+            if is_settled || round == MAX_ROUNDS || !self.cut_corners(mesh, pricing) {
                 break;
             }
-            self.adopt_moved(mesh, rules);
+            self.adopt_moved(mesh, pricing);
         }
     }
 
     /// Looks up the portals and the rates of the corridor.
-    fn measure(&mut self, mesh: &MeshData, rules: &FilterRules) {
+    fn measure(&mut self, mesh: &MeshData, pricing: &impl Pricing) {
         self.rates.resize(self.polygons.len(), 0.0);
         self.portals.resize(self.polygons.len(), Default::default());
         let Some(&last) = self.polygons.last() else { return };
@@ -113,16 +112,16 @@ impl StringPuller {
             }
             let polygon = linked.polygon(pair[0].index);
             (*rate, *ends) = (
-                rules.rate_of(polygon),
+                pricing.rate_at(pair[0], polygon),
                 linked.portal(polygon, pair[1]).unwrap_or_else(|| [linked.edges(polygon)[0].at; 2]),
             );
         }
         self.portals.pop();
-        self.rates[self.portals.len()] = mesh.rate(last, rules);
+        self.rates[self.portals.len()] = pricing.rate_in(mesh, last);
     }
 
     /// Turns to the moved corridor, and measures only what is new in it.
-    fn adopt_moved(&mut self, mesh: &MeshData, rules: &FilterRules) {
+    fn adopt_moved(&mut self, mesh: &MeshData, pricing: &impl Pricing) {
         let (portals, rates) = &mut self.spare;
         std::mem::swap(portals, &mut self.portals);
         std::mem::swap(rates, &mut self.rates);
@@ -132,7 +131,7 @@ impl StringPuller {
         self.rates.extend(
             self.moved
                 .iter()
-                .map(|&(poly_ref, old)| rates.get(old).copied().unwrap_or_else(|| mesh.rate(poly_ref, rules))),
+                .map(|&(poly_ref, old)| rates.get(old).copied().unwrap_or_else(|| pricing.rate_in(mesh, poly_ref))),
         );
         self.portals.clear();
         self.portals.extend(self.moved.windows(2).map(|pair| match portals.get(pair[0].1) {
