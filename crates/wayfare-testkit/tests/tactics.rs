@@ -33,7 +33,7 @@ fn points_round(query: &mut Query, start: Location, filter: &Filter, count: u64)
 }
 
 fn open_floor() -> Result<World, Error> {
-    Ok(bake_world(&level_of(&[TriMesh::cuboid([80.0, 0.2, 80.0])?])))
+    Ok(bake_world(&level_of(&[(TriMesh::cuboid([80.0, 0.2, 80.0])?, Affine3A::IDENTITY)])))
 }
 
 /// Returns how often closed lines wind round a point, counter-clockwise as seen from above.
@@ -82,7 +82,8 @@ fn costs_to_many_points_are_within_two_percent_and_can_be_walked() {
 #[test]
 fn on_storeys_with_links_a_range_agrees_with_exact_paths() {
     let in_range = count_over_seeds(8, |seed| {
-        let (mesh, filter, mut random) = (bake::generate(seed).bake()?, Filter::default(), Random::new(seed));
+        let (mesh, filter, mut random) =
+            (bake::generate(seed, bake::Kit::Cluttered).bake()?, Filter::default(), Random::new(seed));
         let Some(mut world) = mesh.map(World::new) else { return Ok(0) };
         let mut query = world.mesh().query();
         for k in 0..3 {

@@ -1,12 +1,18 @@
 //! Scratch values for the polygons, edges or nodes of the tiles that a search has touched. Clearing them costs nothing
 //! for the rest of the mesh.
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct TileValues<T> {
     /// For each slot, the index at which its values start, or `u32::MAX` if it has none.
     firsts: Vec<u32>,
     touched: Vec<u32>,
     pub values: Vec<T>,
+}
+
+impl<T> Default for TileValues<T> {
+    fn default() -> Self {
+        Self { firsts: Vec::new(), touched: Vec::new(), values: Vec::new() }
+    }
 }
 
 impl<T: Copy> TileValues<T> {

@@ -10,11 +10,11 @@ use super::range::Range;
 use crate::math::clip::{Clipper, from_lattice, to_lattice};
 use crate::math::geometry::{ceil, cyclic_pairs, floor, greater, lerp_clamped, lesser, signed_area, to_xz};
 use crate::mesh::PolyRef;
-use crate::search::tolerance;
+use crate::search::{TileValues, tolerance};
 
 /// A point this many metres from an edge is on it. Uniting parts moves their corners by up to a millimetre.
 const ON_EDGE: f32 = 0.002;
-/// The start of the next segment is first sought within this many metres, which covers the stretches that were too short
+/// The start of the next segment is sought within this many metres, which covers the stretches that were too short
 /// to keep.
 const JOIN_REACH: f32 = 0.01;
 /// On uneven ground an outline has a point at least every so many metres, so that it can be drawn without sinking in.
@@ -32,14 +32,9 @@ struct Stretch {
 struct Segment {
     poly_ref: PolyRef,
     ends: [Vec3; 2],
+    /// The cell of its start, by which segments are sorted and looked up.
+    cell: (i32, i32),
     is_used: bool,
-}
-
-impl Segment {
-    /// Returns its place in the order in which segments are looked up: by the column of their start, then along that.
-    fn order(&self) -> (i32, i32) {
-        cell_of(to_xz(self.ends[0]))
-    }
 }
 
 fn cell_of(at: Vec2) -> (i32, i32) {
@@ -53,6 +48,8 @@ pub(super) struct Outlines {
     points: Vec<Vec3>,
     /// The range of each line in `points`.
     lines: Vec<std::ops::Range<usize>>,
+    /// For each polygon, whether all of it is in range.
+    is_whole: TileValues<bool>,
     stretches: Vec<Stretch>,
     segments: Vec<Segment>,
     /// The parts of one polygon: their corners, and the range of each among those.
@@ -70,10 +67,12 @@ impl Outlines {
         (self.is_traced, self.area) = (true, 0.0);
         self.stretches.clear();
         self.segments.clear();
+        self.is_whole.clear(range.mesh.linked_tiles.slot_count());
         let mut clipper = None;
         for &(_, poly_ref) in range.polygons() {
             self.add_polygon(range, poly_ref, part, &mut clipper);
         }
+        range.polygons().iter().for_each(|&(_, poly_ref)| self.add_whole_edges(range, poly_ref));
         self.stretches.sort_by_key(|stretch| stretch.sides);
         (0..self.stretches.len()).for_each(|index| self.add_unmatched(range, self.stretches[index]));
         self.join(range);
@@ -87,10 +86,11 @@ impl Outlines {
             self.corners.extend(part);
         });
         if is_whole {
-            let edges = range.mesh.edges(poly_ref);
-            self.area += signed_area(edges.iter().map(|edge| edge.at));
-            let whole = cyclic_pairs(edges).map(|(a, b)| Stretch { sides: [poly_ref, a.to], ends: [a.at, b.at] });
-            return self.stretches.extend(whole);
+            let tile = range.mesh.linked_tile(poly_ref.slot).tile();
+            let first = self.is_whole.first(poly_ref.slot, tile.len(), false);
+            self.is_whole.values[first + poly_ref.index as usize] = true;
+            self.area += tile.polygons.area_of(poly_ref.index as usize);
+            return;
         }
         if self.parts.len() > 1 {
             self.unite_parts(clipper.get_or_insert_default());
@@ -101,6 +101,24 @@ impl Outlines {
             self.area += signed_area(part.iter().copied());
             cyclic_pairs(part).for_each(|(a, b)| self.add_side(range, poly_ref, [a, b]));
         }
+    }
+
+    /// Files the edges of a polygon that is wholly in range. Most lie between two such polygons, and are left out.
+    fn add_whole_edges(&mut self, range: Range, poly_ref: PolyRef) {
+        if !self.is_whole(poly_ref) {
+            return;
+        }
+        for (a, b) in cyclic_pairs(range.mesh.edges(poly_ref)) {
+            if a.to.is_none() {
+                self.add_segment(range, poly_ref, [a.at, b.at]);
+            } else if !self.is_whole(a.to) {
+                self.stretches.push(Stretch { sides: [poly_ref, a.to], ends: [a.at, b.at] });
+            }
+        }
+    }
+
+    fn is_whole(&self, poly_ref: PolyRef) -> bool {
+        self.is_whole.of(poly_ref.slot).is_some_and(|values| values[poly_ref.index as usize])
     }
 
     /// Replaces the parts by the outlines and holes of their union.
@@ -155,13 +173,13 @@ impl Outlines {
     /// Polygons run clockwise as seen from above, so the segment is turned round.
     fn add_segment(&mut self, range: Range, poly_ref: PolyRef, [from, to]: [Vec2; 2]) {
         let ends = [to, from].map(|at| range.mesh.on_ground(poly_ref, at));
-        self.segments.push(Segment { poly_ref, ends, is_used: false });
+        self.segments.push(Segment { poly_ref, ends, cell: cell_of(to_xz(ends[0])), is_used: false });
     }
 
     fn join(&mut self, range: Range) {
         self.points.clear();
         self.lines.clear();
-        self.segments.sort_by_key(Segment::order);
+        self.segments.sort_by_key(|segment| segment.cell);
         for first in 0..self.segments.len() {
             if self.segments[first].is_used {
                 continue;
@@ -187,12 +205,13 @@ impl Outlines {
             // Two polygons may differ by a step in their height at one point, but not by a storey.
             to_xz(offset).length() + offset.y.abs() * JOIN_REACH
         };
-        let (mut best, mut reach) = (first, JOIN_REACH);
+        // A segment that starts at exactly this point is nearly always there, and the first look finds it.
+        let (mut best, mut reach) = (first, 0.0);
         loop {
             let (low, high) = (cell_of(to_xz(end) - reach), cell_of(to_xz(end) + reach));
             for column in low.0..=high.0 {
-                let from = self.segments.partition_point(|segment| segment.order() < (column, low.1));
-                let near = (from..self.segments.len()).take_while(|&k| self.segments[k].order() <= (column, high.1));
+                let from = self.segments.partition_point(|segment| segment.cell < (column, low.1));
+                let near = (from..self.segments.len()).take_while(|&k| self.segments[k].cell <= (column, high.1));
                 for index in near.filter(|&index| !self.segments[index].is_used && index != current) {
                     best = if gap(index) < gap(best) { index } else { best };
                 }
@@ -200,7 +219,7 @@ impl Outlines {
             if gap(best) <= reach {
                 return best;
             }
-            reach *= 4.0;
+            reach = greater(4.0 * reach, JOIN_REACH);
         }
     }
 

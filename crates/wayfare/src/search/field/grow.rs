@@ -1,30 +1,18 @@
-//! Grows a cost field by Dijkstra's search. Expanding a label prices its polygon's samples, and passes the label on
-//! through each edge on which it has won one.
+//! Grows a cost field by Dijkstra's search. Expanding a label prices its polygon's corners, and passes the label on
+//! through each edge on which it is the cheapest somewhere.
 
-use glam::Vec2;
-
+use super::compare::{Probe, Record, beats, chance_between};
 use super::tree::{Gate, TreeNode};
 use super::{CostField, Label, NONE};
 use crate::math::geometry::{closest_on_segment, greater, lesser, next_index};
 use crate::mesh::{Edge, LinkedTile, MeshData, PolyRef, Pricing};
 
-/// An edge longer than this many metres is sampled in its middle too, since a way may be the best only there.
-const LONG_EDGE: f32 = 3.0;
-
-/// Returns whether a cost is lower than another by enough to be worth a label. A smaller margin than 0.1% keeps many
-/// more labels, and a larger one adds up along a way.
-#[inline]
-pub(super) fn beats(cost: f32, best: f32) -> bool {
-    cost < best * 0.999 - 1e-3
-}
-
 /// A corner of the polygon that is being expanded.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct PricedCorner {
-    pub node: TreeNode,
+    pub probe: Probe,
     /// Its index in the tree, or `NONE` until a portal needs it there.
     index: u32,
-    has_won: bool,
 }
 
 /// A label on its way out of its polygon through one edge.
@@ -48,7 +36,7 @@ impl CostField {
     /// Does the same as [`grow`](Self::grow) with other costs than those of its rules. They must be the same in each call.
     pub fn grow_priced(&mut self, mesh: &MeshData, pricing: &impl Pricing, until: f32, budget: u64) {
         self.heads.fit(mesh.linked_tiles.slot_count());
-        self.samples.fit(mesh.linked_tiles.slot_count());
+        self.records.fit(mesh.linked_tiles.slot_count());
         let end = self.expansions.saturating_add(budget);
         while self.expansions < end && self.settled_cost() <= until {
             let Some((priority, index)) = self.queue.pop() else { return };
@@ -71,21 +59,19 @@ impl CostField {
     }
 
     #[inline]
-    fn first_sample(&mut self, slot: u32, linked: &LinkedTile) -> usize {
-        self.samples.first(slot, 2 * linked.adjacency.edges.len() + linked.nodes.len(), f32::INFINITY)
+    fn first_record(&mut self, slot: u32, linked: &LinkedTile) -> usize {
+        self.records.first(slot, linked.adjacency.edges.len() + linked.nodes.len(), Record::NONE)
     }
 
-    /// Records a cost at a sample if it beats the best so far, and returns whether it does.
+    /// Replaces a record if a label beats it, and returns the old one.
     #[inline]
-    fn wins(&mut self, sample: usize, cost: f32) -> bool {
-        let best = &mut self.samples.values[sample];
-        let wins = beats(cost, *best);
-        *best = if wins { cost } else { *best };
-        wins
+    fn challenge(&mut self, record: usize, label: u32, cost: f32) -> Record {
+        let record = &mut self.records.values[record];
+        std::mem::replace(record, if beats(cost, record.cost) { Record { cost, label } } else { *record })
     }
 
     fn expand(&mut self, mesh: &MeshData, pricing: &impl Pricing, priority: f32, index: u32) {
-        let Label { poly_ref, parent, link, .. } = self.labels[index as usize];
+        let Label { gate, poly_ref, parent, link, .. } = self.labels[index as usize];
         let linked = mesh.linked_tile(poly_ref.slot);
         let polygon = linked.polygon(poly_ref.index);
         let (edges, rate) = (linked.edges(polygon), pricing.rate_at(poly_ref, polygon));
@@ -93,38 +79,31 @@ impl CostField {
             return;
         }
         self.labels[index as usize].rate = rate;
-        let first = self.first_sample(poly_ref.slot, linked);
-        let samples = first + 2 * polygon.first as usize;
-        self.price_corners(index, edges, samples);
-
+        let first = self.first_record(poly_ref.slot, linked);
         let before =
             self.labels.get(parent as usize).filter(|_| link == NONE).map(|label| (label.poly_ref, label.rate));
-        let beam = self.beam_of(index);
-        let mut is_kept = before.is_none_or(|(_, rate_before)| rate_before != rate) && self.wins_at_entry(index);
+        // A source or the end of a link may be the cheapest only round itself, far from every edge.
+        let mut is_kept = self.price_corners(index, edges, first + polygon.first as usize)
+            || (before.is_none() && self.probe(index, self.tree.node(gate.left).at).wins());
         for (k, edge) in edges.iter().enumerate() {
             let ends = [k, next_index(k, edges.len())];
-            let line = [edge.at, edges[ends[1]].at];
-            let is_long = line[0].distance_squared(line[1]) > LONG_EDGE * LONG_EDGE;
-            let middle = if is_long { self.price(index, line[0].midpoint(line[1])).cost } else { f32::INFINITY };
-            let wins_sample =
-                self.wins(samples + 2 * k + 1, middle) | ends.iter().any(|&end| self.corners[end].has_won);
-            let wins_beam = beam.is_some_and(|beam| self.wins_along_beam(index, &beam, line));
-            is_kept |= wins_sample | wins_beam;
             // A way gains by turning back only if it has stepped out onto cheaper ground.
             let is_return = before.is_some_and(|(back, rate_before)| back == edge.to && rate_before <= rate);
-            if !(wins_sample | wins_beam) || edge.to.is_none() || is_return {
+            let leads_on = !(is_return || edge.to.is_none());
+            if (is_kept && !leads_on) || !self.wins_on(index, ends.map(|end| &self.corners[end].probe)) {
                 continue;
             }
-            let next_rate = pricing.rate_in(mesh, edge.to);
+            is_kept = true;
+            let next_rate = if leads_on { pricing.rate_in(mesh, edge.to) } else { f32::INFINITY };
             let passage = Passage { label: index, priority, ends, to: edge.to, next_rate };
-            if next_rate == rate && (wins_beam || self.wins_beyond(mesh, &passage, middle)) {
+            if next_rate == rate && self.may_win_beyond(mesh, &passage) {
                 self.pass(mesh, &passage);
             } else if next_rate != rate && next_rate.is_finite() {
                 self.refract(mesh, &passage);
             }
         }
         if polygon.has_links {
-            is_kept |= self.take_links(mesh, pricing, first + 2 * linked.adjacency.edges.len(), index);
+            is_kept |= self.take_links(mesh, pricing, first + linked.adjacency.edges.len(), index);
         }
         if is_kept {
             let head = self.touch(poly_ref.slot, linked) + poly_ref.index as usize;
@@ -134,11 +113,11 @@ impl CostField {
         }
     }
 
-    /// Fills `corners` for a label, and records its costs at their samples.
+    /// Fills `corners` for a label, and sets the records that it beats there. Returns whether it has beaten any.
     #[inline]
-    fn price_corners(&mut self, label: u32, edges: &[Edge], samples: usize) {
+    fn price_corners(&mut self, label: u32, edges: &[Edge], records: usize) -> bool {
         let Gate { right, left } = self.labels[label as usize].gate;
-        let (right_at, left_at) = (self.tree.node(right).at, self.tree.node(left).at);
+        let (right_at, left_at, mut wins) = (self.tree.node(right).at, self.tree.node(left).at, false);
         self.corners.clear();
         for (k, edge) in edges.iter().enumerate() {
             let (node, index) = match (edge.at == right_at, edge.at == left_at) {
@@ -148,36 +127,42 @@ impl CostField {
                     (*self.tree.node(index), index)
                 }
             };
-            let has_won = self.wins(samples + 2 * k, node.cost);
-            self.corners.push(PricedCorner { node, index, has_won });
+            let probe = Probe { node, rival: self.challenge(records + k, label, node.cost) };
+            wins |= probe.wins();
+            self.corners.push(PricedCorner { probe, index });
         }
+        wins
     }
 
-    /// Returns whether a label would also win one of its edge's samples in the polygon beyond. Most that would not are
-    /// on their way back to where the field has come from, so this saves their expansions.
+    /// Returns whether a label may also be the cheapest on its edge in the polygon beyond. Most that are not are on their
+    /// way back to where the field has come from, so this saves their expansions.
     #[inline]
-    fn wins_beyond(&mut self, mesh: &MeshData, passage: &Passage, middle: f32) -> bool {
+    fn may_win_beyond(&mut self, mesh: &MeshData, passage: &Passage) -> bool {
         let linked = mesh.linked_tile(passage.to.slot);
         let polygon = linked.polygon(passage.to.index);
-        let samples = self.first_sample(passage.to.slot, linked) + 2 * polygon.first as usize;
-        let ([right, left], edges) = (passage.ends.map(|end| self.corners[end].node), linked.edges(polygon));
+        let first = self.first_record(passage.to.slot, linked) + polygon.first as usize;
+        let (records, edges) = (&self.records.values[first..], linked.edges(polygon));
+        // A polygon's first label sets all of its records.
+        if records[0].label == NONE {
+            return true;
+        }
+        let [right, left] = passage.ends.map(|end| self.corners[end].probe.node);
         edges.iter().position(|edge| edge.at == left.at).is_none_or(|k| {
-            let best = &self.samples.values[samples..];
-            beats(left.cost, best[2 * k])
-                | beats(middle, best[2 * k + 1])
-                | beats(right.cost, best[2 * next_index(k, edges.len())])
+            let right = Probe { node: right, rival: records[next_index(k, edges.len())] };
+            let left = Probe { node: left, rival: records[k] };
+            right.wins() || left.wins() || chance_between([&right, &left], passage.next_rate).is_some()
         })
     }
 
     /// Passes a label on into a polygon of the same cost.
     #[inline]
     fn pass(&mut self, mesh: &MeshData, passage: &Passage) {
-        let ends = passage.ends.map(|end| self.corners[end].node);
+        let ends = passage.ends.map(|end| self.corners[end].probe.node);
         let Some(priority) = self.priority(passage, &ends, least_between(&ends, passage.next_rate)) else { return };
         let [right, left] = passage.ends.map(|end| {
             let corner = &mut self.corners[end];
             if corner.index == NONE {
-                corner.index = self.tree.add(corner.node);
+                corner.index = self.tree.add(corner.probe.node);
             }
             corner.index
         });
@@ -199,8 +184,8 @@ impl CostField {
     }
 
     /// Follows the links that touch a label's polygon, in the field's direction. Returns whether the label is the best
-    /// for any. `samples` is the index of the sample of the tile's first node.
-    fn take_links(&mut self, mesh: &MeshData, pricing: &impl Pricing, samples: usize, parent: u32) -> bool {
+    /// for any. `records` is the index of the record of the tile's first node.
+    fn take_links(&mut self, mesh: &MeshData, pricing: &impl Pricing, records: usize, parent: u32) -> bool {
         let (Label { poly_ref, source, .. }, mut is_best) = (self.labels[parent as usize], false);
         let linked = mesh.linked_tile(poly_ref.slot);
         for (node, near) in linked.ends_in(poly_ref.index) {
@@ -217,7 +202,11 @@ impl CostField {
                 (PolyRef { slot: adjacent.slot, index: far.poly }, beyond.nodes[adjacent.node as usize].at);
             let (here, rate) = (self.price(parent, linked.nodes[node].at).cost, pricing.rate_in(mesh, poly_ref));
             let cost = here + pricing.link_cost(entered);
-            if rate.is_finite() && cost.is_finite() && cost <= self.limit && self.wins(samples + node, here) {
+            if rate.is_finite()
+                && cost.is_finite()
+                && cost <= self.limit
+                && beats(here, self.challenge(records + node, parent, here).cost)
+            {
                 let gate = self.tree.add_point(at, cost, self.labels.len() as u32);
                 let priority = cost + self.target.as_ref().map_or(0.0, |target| target.from(at));
                 self.offer(mesh, priority, Label { gate, poly_ref, rate, parent, link, sibling: NONE, source });
@@ -225,18 +214,6 @@ impl CostField {
             }
         }
         is_best
-    }
-
-    /// Returns whether a label is cheaper at a point than all that its polygon keeps.
-    pub(super) fn is_best_at(&self, index: u32, at: Vec2) -> bool {
-        let cost = self.price(index, at).cost;
-        self.labels_of(self.labels[index as usize].poly_ref).all(|(other, _)| beats(cost, self.price(other, at).cost))
-    }
-
-    /// Returns whether a label that starts at a root is the best there, since that may be far from every sample.
-    fn wins_at_entry(&self, index: u32) -> bool {
-        let Gate { right, left } = self.labels[index as usize].gate;
-        self.is_best_at(index, self.tree.node(right).at.midpoint(self.tree.node(left).at))
     }
 }
 

@@ -2,9 +2,10 @@
 //! search backwards from their goals, and ranges forwards from their start.
 //!
 //! A *label* is one way into a polygon, and prices all of that polygon through a funnel of the `tree`. A polygon keeps
-//! each label that is the cheapest at one of its samples: its corners, the middles of its long edges, and the ends of
-//! its links. The cost of a point is the least over its polygon's labels.
+//! each label that is the cheapest somewhere in it, as `compare` decides. The cost of a point is the least over its
+//! polygon's labels.
 
+mod compare;
 mod grow;
 mod read;
 mod refract;
@@ -15,6 +16,7 @@ use super::tile_values::TileValues;
 use crate::math::queue::PriorityQueue;
 use crate::mesh::filter::FilterRules;
 use crate::mesh::{MeshData, MeshPoint, PolyRef, TileCoord};
+use compare::Record;
 pub use read::FieldSample;
 use tree::{Gate, PathTree, TreeNode};
 
@@ -51,8 +53,8 @@ pub struct CostField {
     labels: Vec<Label>,
     /// For each polygon, its last label. A tile has these once a label is queued for it.
     heads: TileValues<u32>,
-    /// The least cost so far at the start and the middle of each edge, then at each node.
-    samples: TileValues<f32>,
+    /// The least cost so far at the start of each edge, then at each node.
+    records: TileValues<Record>,
     /// The polygons that have labels, each with the priority of its first, in that order.
     reached: Vec<(f32, PolyRef)>,
     queue: PriorityQueue,
@@ -63,7 +65,7 @@ pub struct CostField {
 impl CostField {
     /// Makes a field with no sources.
     pub fn new(rules: FilterRules) -> Self {
-        let (goals, tree, labels, heads, samples, reached, queue, corners) = Default::default();
+        let (goals, tree, labels, heads, records, reached, queue, corners) = Default::default();
         let (expansions, is_forward, limit, target) = (0, false, f32::INFINITY, None);
         Self {
             rules,
@@ -75,7 +77,7 @@ impl CostField {
             tree,
             labels,
             heads,
-            samples,
+            records,
             reached,
             queue,
             corners,
@@ -105,12 +107,12 @@ impl CostField {
         (self.rules, self.expansions, self.is_forward, self.limit, self.target) =
             (rules, 0, false, f32::INFINITY, None);
         self.goals.clear();
-        self.tree.clear();
+        self.tree.nodes.clear();
         self.labels.clear();
         self.reached.clear();
         self.queue.clear();
         self.heads.clear(mesh.linked_tiles.slot_count());
-        self.samples.clear(mesh.linked_tiles.slot_count());
+        self.records.clear(mesh.linked_tiles.slot_count());
     }
 
     /// Adds a source that has a cost of its own. The field must not have grown yet.
@@ -141,7 +143,8 @@ impl CostField {
         (size_of::<Label>() + 8) * self.labels.len()
             + size_of::<TreeNode>() * self.tree.nodes.len()
             + size_of::<(f32, PolyRef)>() * self.reached.len()
-            + 4 * (self.heads.values.len() + self.samples.values.len())
+            + 4 * self.heads.values.len()
+            + size_of::<Record>() * self.records.values.len()
     }
 
     /// Returns whether it would have come out the same on a later version, in which these tiles differ.

@@ -3,8 +3,6 @@
 //! A way may bend at any point of such a border. The border is halved until the cost along each stretch is nearly
 //! linear, and each stretch then starts a wave of parallel lines, as light is refracted.
 
-use glam::Vec2;
-
 use super::CostField;
 use super::grow::Passage;
 use super::tree::TreeNode;
@@ -24,7 +22,7 @@ impl CostField {
     /// Passes a label on into a polygon of another cost.
     #[cold]
     pub(super) fn refract(&mut self, mesh: &MeshData, passage: &Passage) {
-        let [right, left] = passage.ends.map(|end| self.corners[end].node.at);
+        let [right, left] = passage.ends.map(|end| self.corners[end].probe.node.at);
         let Some(along) = (left - right).try_normalize() else { return };
         // A corner's own heading is that of its arrival, and says nothing of the slope in its shadow.
         let inset = along * lesser(0.01, right.distance(left) / 4.0);
@@ -63,7 +61,7 @@ impl CostField {
         } else if (left.cost - right.cost).abs() >= MAX_SINE * passage.next_rate * right.at.distance(left.at) {
             self.start_point(mesh, passage, if right.cost < left.cost { right } else { left });
         } else if let Some(priority) = self.priority(passage, &ends, lesser(right.cost, left.cost))
-            && [middle, right, left].iter().any(|point| self.is_best_at(passage.label, point.at))
+            && self.wins_on(passage.label, [&self.probe(passage.label, right.at), &self.probe(passage.label, left.at)])
         {
             let gate = self.tree.add_wave([&right, &left], passage.next_rate, self.labels.len() as u32);
             self.offer_beyond(mesh, passage, priority, gate);
@@ -72,23 +70,10 @@ impl CostField {
 
     fn start_point(&mut self, mesh: &MeshData, passage: &Passage, point: TreeNode) {
         if let Some(priority) = self.priority(passage, &[point; 2], point.cost)
-            && self.is_best_at(passage.label, point.at)
+            && self.probe(passage.label, point.at).wins()
         {
             let gate = self.tree.add_point(point.at, point.cost, self.labels.len() as u32);
             self.offer_beyond(mesh, passage, priority, gate);
         }
-    }
-
-    /// Returns the wave that a label's lines come straight from, if there is one.
-    #[inline]
-    pub(super) fn beam_of(&self, label: u32) -> Option<TreeNode> {
-        self.tree.has_waves.then(|| self.tree.wave_of(self.labels[label as usize].gate).copied())?
-    }
-
-    /// Returns whether a label is the best where the middle line of its wave leaves through an edge. A wave is narrow,
-    /// and may pass between all samples.
-    pub(super) fn wins_along_beam(&self, label: u32, wave: &TreeNode, [right, left]: [Vec2; 2]) -> bool {
-        let [from, to] = [right, left].map(|end| wave.heading.perp_dot(end - wave.at));
-        from <= 0.0 && to > 0.0 && self.is_best_at(label, right + (left - right) * (from / (from - to)))
     }
 }

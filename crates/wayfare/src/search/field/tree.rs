@@ -51,15 +51,9 @@ pub struct Gate {
 #[derive(Clone, Debug, Default)]
 pub struct PathTree {
     pub nodes: Vec<TreeNode>,
-    pub has_waves: bool,
 }
 
 impl PathTree {
-    pub fn clear(&mut self) {
-        self.nodes.clear();
-        self.has_waves = false;
-    }
-
     #[inline]
     pub fn node(&self, index: u32) -> &TreeNode {
         &self.nodes[index as usize]
@@ -85,7 +79,6 @@ impl PathTree {
         debug_assert!(sine.abs() < 1.0, "a steeper cost is reflected, and leaves from its cheaper end alone");
         let heading = along * sine - along.perp() * (1.0 - sine * sine).sqrt();
         let (at, cost) = (right.at.midpoint(left.at), right.cost.midpoint(left.cost));
-        self.has_waves = true;
         let parent = self.add(TreeNode { at, heading, cost, parent: WAVE, label });
         let [right, left] = [right, left].map(|end| self.add(TreeNode { heading, parent, label, ..*end }));
         Gate { right, left }
@@ -130,14 +123,6 @@ impl PathTree {
             length => (corner.heading, length),
         };
         TreeNode { at, heading, cost: corner.cost + rate * length, parent, label }
-    }
-
-    /// Returns the wave that the lines through a gate start from, unless they all pass one corner or start at a point.
-    pub fn wave_of(&self, Gate { mut right, mut left }: Gate) -> Option<&TreeNode> {
-        while right != left {
-            (right, left) = (right.min(left), self.node(right.max(left)).parent);
-        }
-        Some(self.node(left)).filter(|apex| apex.parent == WAVE)
     }
 
     /// Returns where the line from a node to a point starts: at the node, or somewhere on its stretch if it is a wave.
