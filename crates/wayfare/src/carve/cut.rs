@@ -165,7 +165,7 @@ impl<'a> TileCutter<'a> {
         }
     }
 
-    /// Fills `overlap` with the part of a polygon inside the lines. Says whether that is more than a sliver.
+    /// Fills `overlap` with the part of a polygon inside the lines. Says whether the polygon does more than graze them.
     fn find_overlap(&mut self, poly: usize, lines: &[CutLine]) -> bool {
         self.overlap.clear();
         self.overlap.extend(self.splitter.polygons.points_of(poly));
@@ -174,7 +174,14 @@ impl<'a> TileCutter<'a> {
             return false;
         }
         lines.iter().for_each(|line| clip_convex(&mut self.overlap, |at| line.depth(at)));
-        signed_area(self.overlap.iter().copied()) > 0.0
+        signed_area(self.overlap.iter().copied()) > 0.0 || self.is_overlap_deep(lines)
+    }
+
+    /// Whether the middle of `overlap` is well inside the lines. Far from the origin, the tip of a thin polygon is
+    /// narrower than the rounding of its corners, so it can run right through a shape and have no area there.
+    fn is_overlap_deep(&self, lines: &[CutLine]) -> bool {
+        let Rect { min, max } = Rect::around(self.overlap.iter().copied());
+        !self.overlap.is_empty() && lines.iter().all(|line| line.depth(min.midpoint(max)) > self.splitter.near)
     }
 
     /// Cuts a polygon down to `overlap`, along those lines that bound it. Says whether that worked: a polygon that

@@ -2,8 +2,14 @@
 
 use glam::Vec2;
 
-use crate::math::geometry::{Rect, cyclic_pairs, lerp_clamped, next_index, previous_index};
+use crate::math::geometry::{
+    Rect, cyclic_pairs, exact_orientation, lerp_clamped, next_index, previous_index, signed_area,
+};
 use crate::mesh::{OPEN, Poly, PolyVertex, Polygons, Tile, WALL};
+
+/// Within this many metres of the origin, `f32` is over 30 times finer than the thinnest piece that is cut off. Only a
+/// very short cut needs checking there.
+const FINE_RANGE: f32 = 512.0;
 
 /// A line that keeps what is on its left.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -50,10 +56,12 @@ pub struct Splitter {
     pub pieces: Vec<PieceState>,
     /// A vertex this near a line is on it, so that no sliver is cut off.
     pub near: f32,
-    /// The polygons that were divided, and those that are to go, since the last [`finish_shape`](Self::tidy).
+    /// The polygons that were divided, and those that are to go, since the last [`finish_shape`](Self::finish_shape).
     divided: Vec<usize>,
     removed: Vec<usize>,
     outline: Vec<PolyVertex>,
+    /// The indices in `outline` of the vertices that the present cut adds.
+    crossings: Vec<usize>,
 }
 
 impl Splitter {
@@ -70,7 +78,7 @@ impl Splitter {
         let mut pieces = Vec::with_capacity(room);
         pieces.extend((0..tile.len()).map(|poly| PieceState { bounds: tile.boxes.rect(poly), is_done: false }));
         let (divided, outline) = (Vec::with_capacity(2 * SPARE), Vec::with_capacity(SPARE));
-        Self { polygons, pieces, near, divided, removed: Vec::new(), outline }
+        Self { polygons, pieces, near, divided, removed: Vec::new(), outline, crossings: Vec::new() }
     }
 
     pub fn remove(&mut self, poly: usize) {
@@ -88,24 +96,81 @@ impl Splitter {
             return has(1);
         }
         self.outline.clear();
+        self.crossings.clear();
         for k in 0..self.polygons.polys[poly].count as usize {
             let corners = self.polygons.corners_of(poly);
             let (a, b) = (corners[k], corners[next_index(k, corners.len())]);
             self.outline.push(a);
             if side(&a) * side(&b) < 0 {
-                let at = line.crossing(a, b.at);
-                self.outline.push(PolyVertex { at, ..a });
-                self.insert_vertex(a.across as usize, [b.at, a.at], at);
+                self.crossings.push(self.outline.len());
+                self.outline.push(PolyVertex { at: line.crossing(a, b.at), ..a });
             }
         }
         // The outline is turned to start where the line enters; what is outside then ends where it leaves.
         let count = self.outline.len();
         let enters = (0..count).find(|&k| side(&self.outline[k]) >= 0 && side(&self.outline[next_index(k, count)]) < 0);
         debug_assert!(enters.is_some(), "an outline with corners on both sides of a line crosses it");
-        self.outline.rotate_left(enters.unwrap_or(0));
+        let enters = enters.unwrap_or(0);
+        self.outline.rotate_left(enters);
+        self.crossings.iter_mut().for_each(|k| *k = if *k < enters { *k + count - enters } else { *k - enters });
         let leaves = (2..count).find(|&k| side(&self.outline[k]) >= 0).unwrap_or(count - 1);
+        self.round_crossings(leaves);
+        for number in 0..self.crossings.len() {
+            let [from, crossing, to] = self.around(self.crossings[number]);
+            self.insert_vertex(crossing.across as usize, [to.at, from.at], crossing.at);
+        }
         self.divide(poly, leaves);
         true
+    }
+
+    /// A vertex of `outline`, between the one before it and the one after.
+    fn around(&self, k: usize) -> [PolyVertex; 3] {
+        let count = self.outline.len();
+        [previous_index(k, count), k, next_index(k, count)].map(|k| self.outline[k])
+    }
+
+    /// Where a polygon is thinner than `f32` can tell, the nearest numbers for a cut's ends may leave a piece or a
+    /// neighbour without area. This tries the numbers next to them. An end on the tile's border stays, since the next
+    /// tile has it too.
+    fn round_crossings(&mut self, leaves: usize) {
+        let ends = [0, leaves].map(|k| self.outline[k].at);
+        let is_safe =
+            ends[0].abs().max_element() < FINE_RANGE && ends[0].distance_squared(ends[1]) > self.near * self.near;
+        if is_safe || self.is_cut_sound(leaves) {
+            return;
+        }
+        let choices = |k: usize| if self.crossings.contains(&k) && self.outline[k].across != OPEN { 9 } else { 1 };
+        let (firsts, seconds) = (choices(0), choices(leaves));
+        for first in adjacent_points(ends[0]).take(firsts) {
+            for second in adjacent_points(ends[1]).take(seconds) {
+                (self.outline[0].at, self.outline[leaves].at) = (first, second);
+                if self.is_cut_sound(leaves) {
+                    return;
+                }
+            }
+        }
+        [self.outline[0].at, self.outline[leaves].at] = ends;
+    }
+
+    /// Whether a cut from the first vertex of `outline` to `leaves` has a length, and leaves an area to both pieces and
+    /// to their neighbours.
+    fn is_cut_sound(&self, leaves: usize) -> bool {
+        let (outside, inside) = (&self.outline[..=leaves], self.outline[leaves..].iter().chain(&self.outline[..1]));
+        self.outline[0].at != self.outline[leaves].at
+            && signed_area(outside.iter().map(|corner| corner.at)) > 0.0
+            && signed_area(inside.map(|corner| corner.at)) > 0.0
+            && self.crossings.iter().all(|&k| self.suits_neighbour(self.around(k)))
+    }
+
+    /// Whether the polygon across an edge can gain a vertex on it, and neither lose its area nor touch its own far side.
+    fn suits_neighbour(&self, [from, PolyVertex { at, across }, to]: [PolyVertex; 3]) -> bool {
+        let touches = |(a, b): (PolyVertex, PolyVertex)| {
+            let is_opposite = (b.at - a.at).dot(to.at - from.at) > 0.0 && (at - a.at).dot(at - b.at) <= 0.0;
+            is_opposite && exact_orientation(a.at, b.at, at) <= 0.0
+        };
+        across >= OPEN
+            || (self.polygons.area_of(across as usize) + exact_orientation(to.at, at, from.at) / 2.0 > 0.0
+                && !cyclic_pairs(self.polygons.corners_of(across as usize)).any(touches))
     }
 
     /// Makes `outline[..=leaves]` a new polygon, and the rest the polygon `poly`.
@@ -216,4 +281,10 @@ impl Splitter {
         }
         Polygons { polys, corners }
     }
+}
+
+/// A point, and then the eight round it that `f32` can hold.
+fn adjacent_points(at: Vec2) -> impl Iterator<Item = Vec2> {
+    let [xs, ys] = [at.x, at.y].map(|value| [value, value.next_down(), value.next_up()]);
+    xs.into_iter().flat_map(move |x| ys.map(|y| Vec2::new(x, y)))
 }

@@ -96,15 +96,38 @@ fn check_far_floor(corner: f32, stream: u64) -> TestResult {
 /// Carving is as good 1,000 km from zero, and at the limit of 16 km from the origin.
 #[test]
 fn far_from_zero() -> TestResult {
-    [(0.0, 0), (16_000.0, 1), (-16_000.0, 3)]
-        .into_iter()
-        .try_for_each(|(corner, stream)| check_far_floor(corner, stream))
+    [0.0, 16_000.0, -16_000.0].into_iter().zip(0..).try_for_each(|(corner, stream)| check_far_floor(corner, stream))
 }
 
+/// Crates that are nearly in line leave pieces of ground a few millimetres wide between them. A post removes those too.
 #[test]
-#[ignore = "known fault: a sliver of mesh runs from a tile border into the margin of an obstacle"]
-fn no_sliver_is_left_between_obstacles_far_from_zero() -> TestResult {
-    check_far_floor(-16_000.0, 2)
+fn no_sliver_is_left_between_obstacles_far_from_zero() {
+    for_each_seed(60, |random| {
+        let corner = random.pick(&[0.0, 8_200.0, 16_000.0, -16_000.0]);
+        let (floor, place) = block([corner, -1.0, corner], [corner + 16.0, 0.0, corner + 16.0]);
+        let mut level = Level::with_origin([0.0; 3]).unwrap();
+        level.add(&floor, place).unwrap();
+        let (mut world, turn) = (bake_world(&level), Quat::from_rotation_y(random.range(0.0, 6.3)));
+        let at = |x: f32, z: f32| vec3(corner + 8.0, 1.0, corner + 8.0) + turn * vec3(x, 0.0, z);
+        for x in [-5.0, 5.0, -2.5, 2.5, 0.0] {
+            let mut obstacle = Obstacle::new(Shape::cuboid([1.0, 2.0, 1.0]), at(x, random.signed(0.005)));
+            obstacle.rotation = turn * Quat::from_rotation_y(random.signed(0.003));
+            world.add_obstacle(obstacle).unwrap();
+        }
+        let posts = [0; 8].map(|_| at(random.signed(7.0), random.pick(&[-1.0, 1.0]) + random.signed(0.4)));
+        for post in posts {
+            world.add_obstacle(Obstacle::new(Shape::cylinder(0.1, 2.0), post)).unwrap();
+        }
+        world.publish().unwrap();
+        assert_valid_mesh(world.mesh());
+        for ([a, b], _) in world.mesh().polygons().flat_map(polygon_edges) {
+            for post in posts {
+                let edge = [a, b].map(|end| xz(end - post).as_dvec2());
+                let gap = closest_on_segment(edge, Vec2::ZERO.as_dvec2()).length();
+                assert!(gap > 0.1 + 0.48, "the edge from {a} to {b} passes {gap} m from the post at {post}");
+            }
+        }
+    });
 }
 
 /// Hundreds of overlapping obstacles in one tile leave a sound mesh.
