@@ -85,13 +85,7 @@ fn grid_cost([from, to]: [Vec3; 2], rate: impl Fn(Vec3) -> f32) -> f32 {
 
 #[test]
 fn flights_cost_about_as_little_as_the_cheapest_way_over_a_grid() -> TestResult {
-    check_costs_against_grid(3)
-}
-
-#[test]
-#[ignore = "known fault: these flights cost 0.1% more on average than the ways over the grid"]
-fn flights_through_harder_zones_cost_as_little_too() -> TestResult {
-    check_costs_against_grid(2)
+    [2, 3].into_iter().try_for_each(check_costs_against_grid)
 }
 
 /// No flight through random zones costs 15% more than the cheapest way over a grid, and on average they cost less.

@@ -1,12 +1,13 @@
 //! Rounds a path's corners with a centripetal Catmull-Rom curve.
 //!
 //! Each corner gets an extra control point on both of its legs. The curve then keeps to the legs between corners, and
-//! swings out near a corner, away from what the corner goes round. If the curve touches anything, the extra points move
-//! closer to the corner. The last resort is to leave the corner sharp.
+//! swings out near a corner, away from what the corner goes round. If the curve touches anything or strays into
+//! dearer air, the extra points move closer to the corner. The last resort is to leave the corner sharp.
 
 use glam::Vec3;
 
-use crate::flight::volume::Octree;
+use super::shorten::length;
+use super::space::SearchSpace;
 use crate::math::geometry::lesser;
 
 /// The cosine of 7 degrees. Chords stay that near the curve's direction, so it turns at most 14 at a point.
@@ -22,6 +23,9 @@ const SHARE: f32 = 0.45;
 
 /// How many distances are tried for the extra control points, each a third of the last.
 const TRIES: usize = 5;
+
+/// The share of the cost of a corner's two legs that its curve may add by swinging into dearer air.
+const MAX_SURCHARGE: f32 = 0.01;
 
 /// The most times that a span of the curve is halved when it is sampled.
 const DEPTH: u32 = 7;
@@ -56,8 +60,9 @@ impl CubicSpan {
     }
 }
 
-/// Replaces `points` with a curve through `corners` that is clear for a ball of `radius` cells.
-pub fn round(tree: &Octree, radius: f32, corners: &[Vec3], points: &mut Vec<Vec3>) {
+/// Replaces `points` with a curve through `corners` that is clear for the flier.
+pub fn round(space: SearchSpace, corners: &[Vec3], points: &mut Vec<Vec3>) {
+    let (tree, radius) = (space.tree, space.radii.flown);
     debug_assert!(corners.len() >= 2, "a path has a start and an end");
     points.clear();
     points.push(corners[0]);
@@ -66,14 +71,15 @@ pub fn round(tree: &Octree, radius: f32, corners: &[Vec3], points: &mut Vec<Vec3
             ((bend[1] - bend[0]).normalize_and_length(), (bend[2] - bend[1]).normalize_and_length());
         let (first, widest) = (points.len(), lesser(REACH / tree.frame.unit, SHARE * lesser(before, after)));
         let reaches = std::iter::successors(Some(widest), |reach| Some(reach / 3.0)).take(TRIES);
-        let mut reaches = reaches.take_while(|&reach| inward.dot(outward) < GENTLE && reach > 8.0 * tree.frame.margin);
-        let is_rounded = reaches.any(|reach| {
+        let reaches = reaches.take_while(|&reach| inward.dot(outward) < GENTLE && reach > 8.0 * tree.frame.margin);
+        let is_clear = |leg: &[Vec3]| tree.frame.bounds.holds(leg[1]) && tree.is_clear(leg[0], leg[1], radius);
+        // A curve that strays into dearer air is tried again tighter, but the tightest is still better than none.
+        let is_rounded = reaches.clone().enumerate().any(|(tried, reach)| {
             points.truncate(first);
             add_bend([-2.0 * inward, -inward, Vec3::ZERO, outward, 2.0 * outward].map(|way| way * reach), points);
             points[first..].iter_mut().for_each(|point| *point += bend[1]);
-            points[first..]
-                .windows(2)
-                .all(|leg| tree.frame.bounds.holds(leg[1]) && tree.is_clear(leg[0], leg[1], radius))
+            (!strays(space, bend, &points[first..]) || tried + 1 == reaches.clone().count())
+                && points[first..].windows(2).all(is_clear)
         });
         if !is_rounded {
             points.truncate(first);
@@ -81,6 +87,15 @@ pub fn round(tree: &Octree, radius: f32, corners: &[Vec3], points: &mut Vec<Vec3
         }
     }
     points.push(corners[corners.len() - 1]);
+}
+
+/// Whether the curve round the middle one of three corners swings into air that is much dearer than that on the legs.
+fn strays(space: SearchSpace, bend: &[Vec3], curve: &[Vec3]) -> bool {
+    if space.costs.is_uniform {
+        return false;
+    }
+    let (cost, replaced) = (|line| space.costs.of_line(space.tree, line), [curve[0], bend[1], curve[curve.len() - 1]]);
+    cost(curve) - cost(&replaced) * length(curve) / length(&replaced) > MAX_SURCHARGE * cost(bend)
 }
 
 fn add_bend([a, b, c, d, e]: [Vec3; 5], points: &mut Vec<Vec3>) {

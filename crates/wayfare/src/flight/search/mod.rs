@@ -1,7 +1,8 @@
 //! Finds paths through a volume.
 //!
 //! The `planner` runs an A* `frontier` over free cubes from each end. The line that it finds is pulled taut in
-//! `shorten`, moved to the flier's `altitude`, and rounded into a `curve`. `query` and `sliced` are what users call.
+//! `shorten`, fitted to the areas' costs in `relax`, moved to the flier's `altitude`, and rounded into a `curve`.
+//! `query` and `sliced` are what users call.
 
 mod altitude;
 mod costs;
@@ -13,6 +14,7 @@ mod path;
 mod planner;
 mod query;
 mod radii;
+mod relax;
 mod shorten;
 mod sliced;
 mod space;

@@ -11,7 +11,7 @@ use super::path::FlightPath;
 use super::planner::FlightPlanner;
 use super::radii::FlierRadii;
 use super::space::SearchSpace;
-use super::{curve, shorten};
+use super::{curve, relax, shorten};
 use crate::error::{Error, check_finite, check_range, check_threads};
 use crate::flight::volume::Volume;
 use crate::math::random::Random;
@@ -259,15 +259,16 @@ impl FlightQuery {
         if let Some(reason) = invalid {
             return path.status = PathStatus::Invalid(reason);
         }
-        let space @ SearchSpace { tree, radii, .. } =
+        let space @ SearchSpace { tree, .. } =
             SearchSpace { tree: &self.filtered.0, radii: self.radii, costs: &self.costs };
         path.status = if self.planner.is_partial { PathStatus::Partial } else { PathStatus::Complete };
         path.corners.extend(&self.planner.way);
         shorten::shorten(space, &mut path.corners, &mut self.scratch);
+        relax::relax(space, &mut path.corners, &mut self.scratch);
         if let Some(band) = self.altitude {
             keep_to_band(space, band.map(|height| height / tree.frame.unit), &mut path.corners, &mut self.scratch);
         }
-        curve::round(tree, radii.flown, &path.corners, &mut path.points);
+        curve::round(space, &path.corners, &mut path.points);
         path.cost = self.costs.of_line(tree, &path.points) * tree.frame.unit;
         for leg in path.points.windows(2).filter(|_| tree.items.has_doors) {
             let mut crossed = Vec::new();
