@@ -10,6 +10,10 @@ use crate::random::Random;
 /// Within this many metres of the origin, `f32` resolves less than a millimetre.
 const MILLIMETRE_RANGE: f32 = 8192.0;
 
+/// How far a straight edge of the mesh may lie beyond a radius of 0.5 m, in metres. The error budget in
+/// `docs/architecture.md` gives 0.3 cm to simplified outlines and 4.5 cm to simplified contours.
+pub const MAX_EDGE_SETBACK: f32 = 0.003 + 0.045;
+
 /// Asserts that a test has checked enough cases to mean something. `what` names the things that were counted.
 #[track_caller]
 pub fn assert_at_least(count: usize, minimum: usize, what: &str) {

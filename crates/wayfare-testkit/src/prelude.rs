@@ -9,6 +9,6 @@ pub use crate::filters::*;
 pub use crate::geometry::*;
 pub use crate::oracles::*;
 pub use crate::queries::*;
-pub use crate::random::{Random, for_each_seed, for_each_seed_except};
+pub use crate::random::{Random, for_each_seed};
 pub use crate::scenes::{agents::*, air::*, levels::*, meshes::*};
 pub use crate::{TestResult, with};

@@ -20,13 +20,8 @@ pub fn seed_from_env() -> Option<u64> {
 ///
 /// It fails with the seeds of all cases that panic, or with that of the first one that hangs.
 pub fn for_each_seed<T: Send + 'static>(count: usize, case: fn(&mut Random) -> T) -> Vec<T> {
-    for_each_seed_except(&[], count, case)
-}
-
-/// Runs as many cases as [`for_each_seed`], but passes over the seeds of known faults. Each needs an ignored test.
-pub fn for_each_seed_except<T: Send + 'static>(known: &[u64], count: usize, case: fn(&mut Random) -> T) -> Vec<T> {
     let (first, mut results, mut failed) = (seed_from_env().unwrap_or(1), Vec::new(), Vec::new());
-    for seed in (first..).filter(|seed| !known.contains(seed)).take(count) {
+    for seed in (first..).take(count) {
         let (sender, receiver) = channel();
         let thread = std::thread::Builder::new().name(format!("seed {seed}"));
         thread.spawn(move || _ = sender.send(case(&mut Random::new(seed)))).unwrap();
