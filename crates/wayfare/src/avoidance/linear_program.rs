@@ -60,18 +60,41 @@ impl<V: Vector> VelocityConstraints<V> {
         self.count
     }
 
-    /// Adds a constraint, unless the set is full. That can happen, since an obstacle may have any number of convex
-    /// parts.
+    /// Adds a constraint, for which there must be room. Neighbours and obstacles are few enough for that.
     #[inline]
     pub fn push(&mut self, constraint: VelocityConstraint<V>) {
+        debug_assert!(self.count < 4 * GROUPS, "the set of constraints is full");
         let (group, lane) = (self.count / 4, self.count % 4);
         if group < GROUPS {
             if lane == 0 {
                 (self.normals[group], self.thresholds[group]) = (Vec3x4::default(), UNUSED.into());
             }
-            (0..V::AXES).for_each(|axis| self.normals[group][axis].as_mut_array()[lane] = constraint.normal[axis]);
-            (self.thresholds[group].as_mut_array()[lane], self.count) = (constraint.threshold, self.count + 1);
+            self.set(self.count, constraint);
+            self.count += 1;
         }
+    }
+
+    /// Adds the constraint of a wall, of which there can be any number. The walls start at index `first`. A full set
+    /// keeps those with the highest thresholds, since they bind at the lowest speeds.
+    #[inline]
+    pub fn push_wall(&mut self, first: usize, wall: VelocityConstraint<V>) {
+        if self.count < 4 * GROUPS { self.push(wall) } else { self.replace_loosest(first, wall) }
+    }
+
+    #[cold]
+    fn replace_loosest(&mut self, first: usize, wall: VelocityConstraint<V>) {
+        let threshold = |index: usize| self.get(index).threshold;
+        let loosest = (first..self.count).min_by(|&a, &b| threshold(a).total_cmp(&threshold(b)));
+        if let Some(index) = loosest.filter(|&index| threshold(index) < wall.threshold) {
+            self.set(index, wall);
+        }
+    }
+
+    #[inline(always)]
+    fn set(&mut self, index: usize, constraint: VelocityConstraint<V>) {
+        let (group, lane) = (index / 4, index % 4);
+        (0..V::AXES).for_each(|axis| self.normals[group][axis].as_mut_array()[lane] = constraint.normal[axis]);
+        self.thresholds[group].as_mut_array()[lane] = constraint.threshold;
     }
 
     /// Adds the first `count` of four constraints.
@@ -247,6 +270,27 @@ mod tests {
                 breach(other) > 0.0
                     || (breach(found) < 1e-3 && (found - wanted).length() <= (other - wanted).length() + 1e-3)
             );
+        }
+    }
+
+    #[test]
+    fn a_full_set_keeps_its_obstacles_and_the_nearest_walls() {
+        let mut random = Random(2);
+        for count in [5, 4 * GROUPS, 4 * GROUPS + 1, 100] {
+            let mut constraints = VelocityConstraints::default();
+            let mut expected = Vec::from_iter((0..count).map(|_| range(&mut random, -9.0, 0.0)));
+            // These two obstacles bind less than any wall.
+            expected[..2].fill(-10.0);
+            let constraint = |&threshold: &f32| VelocityConstraint { normal: Vec2::splat(threshold), threshold };
+            expected[..2].iter().map(constraint).for_each(|obstacle| constraints.push(obstacle));
+            expected[2..].iter().map(constraint).for_each(|wall| constraints.push_wall(2, wall));
+            assert!(constraints.iter().all(|kept| kept.normal == Vec2::splat(kept.threshold)));
+            let mut kept = Vec::from_iter(constraints.iter().map(|kept| kept.threshold));
+            if count > 4 * GROUPS {
+                [&mut kept, &mut expected].into_iter().for_each(|list| list[2..].sort_by(|a, b| b.total_cmp(a)));
+                expected.truncate(4 * GROUPS);
+            }
+            assert_eq!(kept, expected);
         }
     }
 

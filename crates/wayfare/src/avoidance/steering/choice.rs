@@ -254,7 +254,7 @@ impl<V: Vector> VelocityChooser<V> {
         }
         walls.clear();
         environment.walls(me.preferred_speed * FREE_TIME / 2.0, |normal, distance| {
-            walls.push(VelocityConstraint { normal, threshold: -distance })
+            walls.push_wall(0, VelocityConstraint { normal, threshold: -distance })
         });
         self.blockers.best_heading(me.heading, me.preferred_speed, me.velocity.direction_and_length().0, walls)
             * me.preferred_speed
@@ -271,8 +271,8 @@ impl<V: Vector> VelocityChooser<V> {
             return wanted;
         }
         environment.walls(me.max_speed * WALL_HORIZON, |normal, distance| {
-            constraints
-                .push(VelocityConstraint { normal, threshold: lesser(-distance / WALL_HORIZON, normal.dot(wanted)) });
+            let threshold = lesser(-distance / WALL_HORIZON, normal.dot(wanted));
+            constraints.push_wall(soft, VelocityConstraint { normal, threshold });
         });
         constraints.solve(soft, wanted, me.max_speed)
     }
