@@ -1,21 +1,19 @@
 //! Reads the list of real levels.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::scenes::{self, Absent, Scene};
-
 /// A level of the list, named after its file.
-pub struct RealLevel {
+pub struct ListedLevel {
     pub name: String,
-    pub scene: Scene,
+    pub path: PathBuf,
+    pub scale: f64,
 }
 
-/// Reads rows of a level's file, relative to the list, then a tab and its scale. The levels are read when first used.
-pub fn read_list(list: &Path) -> Result<Vec<RealLevel>> {
-    ensure!(list.exists(), Absent(list.to_owned()));
+/// Reads rows of a level's file, relative to the list, then a tab and its scale.
+pub fn read_list(list: &Path) -> Result<Vec<ListedLevel>> {
     let text = fs::read_to_string(list).with_context(|| format!("cannot read {}", list.display()))?;
     let folder = list.parent().unwrap_or(Path::new(""));
     let rows = text.trim_start_matches('\u{feff}').lines().zip(1..).filter(|(row, _)| !row.trim().is_empty());
@@ -25,10 +23,10 @@ pub fn read_list(list: &Path) -> Result<Vec<RealLevel>> {
     Ok(levels)
 }
 
-fn read_row(folder: &Path, row: &str) -> Result<RealLevel> {
+fn read_row(folder: &Path, row: &str) -> Result<ListedLevel> {
     let (file, scale) = row.split_once('\t').context("a row is a file, a tab and a scale")?;
     let scale: f64 = scale.trim().parse().with_context(|| format!("the scale {scale:?} is not a number"))?;
     let path = folder.join(file);
     let name = path.file_stem().context("the row names no file")?.to_string_lossy().into_owned();
-    Ok(RealLevel { name, scene: Scene::new(move || scenes::read_level(&path, scale)) })
+    Ok(ListedLevel { name, path, scale })
 }

@@ -4,13 +4,13 @@ use std::cell::OnceCell;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use wayfare::{BakeSettings, Level, NavMesh};
 use wayfare_formats::ReadOptions;
 use wayfare_testkit::scenes::benchmark::town;
 
 use crate::detour;
-use crate::levels::{self, RealLevel};
+use crate::levels::{self, ListedLevel};
 
 /// A level, with our mesh and Detour's once a case has asked for them.
 pub struct Scene {
@@ -78,8 +78,21 @@ impl Scenes {
     }
 
     pub(crate) fn real(&self) -> Result<&[RealLevel]> {
-        Ok(once(&self.real, || levels::read_list(&self.real_list))?)
+        Ok(once(&self.real, || real_levels(&self.real_list))?)
     }
+}
+
+/// A level of the list of real levels. It is read when it is first used.
+pub(crate) struct RealLevel {
+    pub(crate) name: String,
+    pub(crate) scene: Scene,
+}
+
+fn real_levels(list: &Path) -> Result<Vec<RealLevel>> {
+    ensure!(list.exists(), Absent(list.to_owned()));
+    let real =
+        |ListedLevel { name, path, scale }| RealLevel { name, scene: Scene::new(move || read_level(&path, scale)) };
+    Ok(levels::read_list(list)?.into_iter().map(real).collect())
 }
 
 /// A public file is absent, so its case is skipped.

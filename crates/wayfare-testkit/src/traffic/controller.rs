@@ -1,21 +1,43 @@
-//! Does a game's part in a scenario: it gives the orders, and ends those that would go on for ever.
+//! Runs a scenario, and does a game's part in it: it gives the orders, and ends those that would go on for ever.
 
 use wayfare::*;
 
 use super::person::Goal;
-use super::record::Record;
+use super::record::{DONE, Record};
 use super::scenario::Scenario;
 use crate::random::Random;
 
-/// The reason for aborting an endless order that has done what was asked of it.
-pub(super) const DONE: AbortReason = AbortReason::User(1);
 /// The reason for aborting an endless order that has failed.
 const FAILED: AbortReason = AbortReason::User(2);
 
 /// A patrol is done after this many waypoints.
 const WAYPOINTS: u32 = 4;
 
-pub(super) struct Controller<'a> {
+impl Scenario {
+    /// Runs it to its end.
+    pub fn run(&self) -> Result<Record, Error> {
+        self.run_with(|_| {})
+    }
+
+    /// As [`run`](Self::run), showing the crowd to `watch` after each tick.
+    pub fn run_with(&self, mut watch: impl FnMut(&mut Crowd)) -> Result<Record, Error> {
+        let mut settings = CrowdSettings::default();
+        settings.threads = 1;
+        let mut crowd = Crowd::with_settings(self.world.clone(), settings)?;
+        let mut controller = Controller::new(self, &mut crowd)?;
+        let (mut record, mut free) = (Record::new(&crowd), Vec::from_iter(0..self.people.len()));
+        while crowd.time() < f64::from(self.seconds) && (!free.is_empty() || record.has_open_trips()) {
+            controller.give_orders(&mut crowd, &std::mem::take(&mut free), &mut record)?;
+            crowd.step(1.0 / self.rate)?;
+            watch(&mut crowd);
+            free.extend(record.observe(&crowd, &self.people).filter(|&index| self.people[index].goal == Goal::Wander));
+            controller.react(&mut crowd)?;
+        }
+        Ok(record)
+    }
+}
+
+struct Controller<'a> {
     scenario: &'a Scenario,
     ids: Vec<AgentId>,
     /// For each person, how many waypoints it has reached, or whether it is in range.
@@ -24,18 +46,13 @@ pub(super) struct Controller<'a> {
 }
 
 impl<'a> Controller<'a> {
-    pub(super) fn new(scenario: &'a Scenario, crowd: &mut Crowd) -> Result<Self, Error> {
+    fn new(scenario: &'a Scenario, crowd: &mut Crowd) -> Result<Self, Error> {
         let ids =
             scenario.people.iter().map(|person| crowd.spawn(person.agent.clone())).collect::<Result<Vec<_>, _>>()?;
         Ok(Self { scenario, progress: vec![0; ids.len()], ids, random: Random::new(1) })
     }
 
-    pub(super) fn give_orders(
-        &mut self,
-        crowd: &mut Crowd,
-        people: &[usize],
-        record: &mut Record,
-    ) -> Result<(), Error> {
+    fn give_orders(&mut self, crowd: &mut Crowd, people: &[usize], record: &mut Record) -> Result<(), Error> {
         let (mut group, mut assembly) = (Vec::new(), None);
         for &index in people {
             let (id, goal) = (self.ids[index], self.scenario.people[index].goal);
@@ -73,7 +90,7 @@ impl<'a> Controller<'a> {
     }
 
     /// Answers the events of the last step.
-    pub(super) fn react(&mut self, crowd: &mut Crowd) -> Result<(), Error> {
+    fn react(&mut self, crowd: &mut Crowd) -> Result<(), Error> {
         for event in crowd.events().to_vec() {
             let index = event.agent.index();
             match event.kind {

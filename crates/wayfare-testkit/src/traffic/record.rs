@@ -3,8 +3,10 @@
 use glam::Vec3Swizzles;
 use wayfare::*;
 
-use super::controller::DONE;
 use super::person::{Goal, Person};
+
+/// The reason for aborting an endless order that has done what was asked of it.
+pub(super) const DONE: AbortReason = AbortReason::User(1);
 
 /// A turn counts as shaking only above this speed, in metres a second.
 const SHAKING_SPEED: f32 = 0.3;

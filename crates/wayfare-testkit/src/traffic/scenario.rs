@@ -1,10 +1,8 @@
-//! Defines a world with people in it, and runs it.
+//! Defines a world with people in it.
 
 use wayfare::*;
 
-use super::controller::Controller;
 use super::person::{Goal, Person};
-use super::record::Record;
 
 /// Floors and walls that are square to the axes, each as its least and greatest X and Z.
 #[derive(Clone, Debug, Default)]
@@ -62,27 +60,5 @@ impl Scenario {
     pub fn new(world: World, walkers: impl IntoIterator<Item = (Agent, Vec3)>, seconds: f32) -> Self {
         let people = walkers.into_iter().map(|(agent, goal)| Person { agent, goal: Goal::Point(goal) }).collect();
         Self { world, people, places: Vec::new(), rate: 30.0, seconds }
-    }
-
-    /// Runs it to its end.
-    pub fn run(&self) -> Result<Record, Error> {
-        self.run_with(|_| {})
-    }
-
-    /// As [`run`](Self::run), showing the crowd to `watch` after each tick.
-    pub fn run_with(&self, mut watch: impl FnMut(&mut Crowd)) -> Result<Record, Error> {
-        let mut settings = CrowdSettings::default();
-        settings.threads = 1;
-        let mut crowd = Crowd::with_settings(self.world.clone(), settings)?;
-        let mut controller = Controller::new(self, &mut crowd)?;
-        let (mut record, mut free) = (Record::new(&crowd), Vec::from_iter(0..self.people.len()));
-        while crowd.time() < f64::from(self.seconds) && (!free.is_empty() || record.has_open_trips()) {
-            controller.give_orders(&mut crowd, &std::mem::take(&mut free), &mut record)?;
-            crowd.step(1.0 / self.rate)?;
-            watch(&mut crowd);
-            free.extend(record.observe(&crowd, &self.people).filter(|&index| self.people[index].goal == Goal::Wander));
-            controller.react(&mut crowd)?;
-        }
-        Ok(record)
     }
 }

@@ -5,9 +5,10 @@ use std::sync::{Arc, OnceLock};
 use glam::{Vec3, Vec3A};
 use rustc_hash::FxHashMap;
 
-use super::solids::{Aabb, EMPTY_AABB, SolidKind, TriangleSolids, open_edges, union};
+use super::solids::{EMPTY_BOUNDS, SolidKind, TriangleSolids, open_edges, union};
 use crate::level::{Level, TriMesh};
 use crate::math::bvh::Bvh;
+use crate::math::geometry::Bounds;
 use crate::tasks::Workers;
 
 /// A mesh in its place, with the solids that its triangles bound.
@@ -15,7 +16,7 @@ use crate::tasks::Workers;
 pub struct MeshInstance {
     pub(super) mesh: Arc<TriMesh>,
     solids: TriangleSolids,
-    pub bounds: Aabb,
+    pub bounds: Bounds,
     /// The hierarchy over the triangles, built on first use. Only flight volumes need it.
     bvh: OnceLock<Bvh>,
 }
@@ -100,7 +101,7 @@ pub(super) fn skybox_changes<'a>(
     let highest = all.clone().max_by(|a, b| a.1.bounds.1.y.total_cmp(&b.1.bounds.1.y));
     let skybox = highest.filter(|&(number, instance)| {
         let others = all.clone().filter(|other| other.0 != number).map(|other| other.1.bounds);
-        instance.solids.finds_skybox(&instance.mesh, others.fold(EMPTY_AABB, union))
+        instance.solids.finds_skybox(&instance.mesh, others.fold(EMPTY_BOUNDS, union))
     });
     let is_wrong = |&(number, instance): &(usize, &Arc<MeshInstance>)| {
         instance.solids.has_skybox != skybox.is_some_and(|skybox| skybox.0 == number)

@@ -7,11 +7,12 @@ use rustc_hash::FxHashMap;
 use super::heightfield::{InputTriangle, is_floor};
 use super::instance::{MeshInstance, skybox_changes};
 use super::metrics::BakeMetrics;
-use super::solids::{Aabb, TriangleSolids};
+use super::solids::TriangleSolids;
 use super::tile_overlap::{SameTilesZone, tiles_under};
 use crate::error::Error;
 use crate::level::TriMesh;
 use crate::limits::{MAX_TILES, MAX_TRIANGLES};
+use crate::math::geometry::Bounds;
 use crate::mesh::TileCoord;
 
 #[derive(Clone)]
@@ -86,7 +87,7 @@ impl TiledLevel {
     }
 
     /// Finds the skybox again after edits. Returns the bounds of each instance that this affects.
-    pub fn update_skybox(&mut self, mut touched: impl FnMut(TileCoord)) -> Result<Vec<Aabb>, Error> {
+    pub fn update_skybox(&mut self, mut touched: impl FnMut(TileCoord)) -> Result<Vec<Bounds>, Error> {
         let present = self.instances.iter().enumerate().filter_map(|(number, own)| Some((number, own.as_ref()?)));
         let changes = skybox_changes(present);
         let bounds = changes.iter().map(|change| change.1.bounds).collect();

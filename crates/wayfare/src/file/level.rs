@@ -3,8 +3,9 @@
 use glam::{Affine3A, DVec3, Vec3};
 
 use super::bytes::{Reader, Writer, damaged};
-use super::container::{FileReader, FileWriter, Tag};
+use super::container::{FileWriter, Tag};
 use super::header::{read_area, read_areas, write_areas};
+use super::open::FileReader;
 use crate::error::Error;
 use crate::level::area::Area;
 use crate::level::{Level, TriMesh, check_point};

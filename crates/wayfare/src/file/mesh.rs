@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use super::bytes::{Reader, Writer, damaged, require};
-use super::container::{FileReader, FileWriter, Section, Tag, section_groups};
+use super::container::{FileWriter, Section, Tag, section_groups};
 use super::graphs::{GRAPHS, read_graphs, write_graphs};
 use super::header::{read_area, read_filter, read_header, write_filter, write_header};
+use super::open::FileReader;
 use super::tile::{read_coord, read_tile, write_coord, write_tile};
 use crate::error::Error;
 use crate::limits::{MAX_FILTERS, MAX_TILES};

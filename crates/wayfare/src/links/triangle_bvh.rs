@@ -3,11 +3,12 @@
 
 use glam::Vec3;
 
+use crate::math::geometry::Bounds;
+
 /// The most triangles in a leaf. More make the tree smaller, and each leaf slower to search.
 const MAX_LEAF_TRIANGLES: usize = 8;
 
 pub type Triangle = [Vec3; 3];
-type Bounds = (Vec3, Vec3);
 
 pub struct TriangleBvh {
     triangles: Vec<Triangle>,

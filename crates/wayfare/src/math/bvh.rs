@@ -6,8 +6,7 @@
 use glam::Vec3;
 use wide::f32x4;
 
-/// The lowest and highest corner of a box.
-type Aabb = (Vec3, Vec3);
+use super::geometry::Bounds;
 
 #[derive(Clone, Debug, Default)]
 pub struct Bvh {
@@ -24,15 +23,15 @@ struct FourBoxes {
 }
 
 /// A box that is inside out, so that nothing touches it. Its coordinates are small enough to be squared.
-const EMPTY: Aabb = (Vec3::splat(1e18), Vec3::splat(-1e18));
+const EMPTY: Bounds = (Vec3::splat(1e18), Vec3::splat(-1e18));
 
 impl Bvh {
-    pub fn new(boxes: &[Aabb]) -> Self {
+    pub fn new(boxes: &[Bounds]) -> Self {
         let mut centres: Vec<(Vec3, u32)> = boxes.iter().map(|(min, max)| min + max).zip(0..).collect();
         let whole = enclose(centres.iter().map(|centre| (centre.0, centre.0)));
         partition(&mut centres, whole);
         let items: Vec<u32> = centres.into_iter().map(|centre| centre.1).collect();
-        let mut below: Vec<Aabb> =
+        let mut below: Vec<Bounds> =
             items.chunks(4).map(|leaf| enclose(leaf.iter().map(|&item| boxes[item as usize]))).collect();
         let mut levels = Vec::new();
         while below.len() > 1 || (levels.is_empty() && !below.is_empty()) {
@@ -48,7 +47,7 @@ impl Bvh {
 
     /// Visits at least the items whose boxes touch this one.
     #[inline]
-    pub fn in_box(&self, (min, max): Aabb, mut visit: impl FnMut(usize)) {
+    pub fn in_box(&self, (min, max): Bounds, mut visit: impl FnMut(usize)) {
         let touched = |node: &FourBoxes| {
             let along =
                 |k: usize| node.min[k].simd_le(f32x4::splat(max[k])) & node.max[k].simd_ge(f32x4::splat(min[k]));
@@ -132,21 +131,21 @@ impl Bvh {
 }
 
 impl FourBoxes {
-    fn new(children: &[Aabb]) -> Self {
-        let lanes = |value: &dyn Fn(Aabb) -> f32| {
+    fn new(children: &[Bounds]) -> Self {
+        let lanes = |value: &dyn Fn(Bounds) -> f32| {
             f32x4::from(std::array::from_fn(|lane| value(children.get(lane).copied().unwrap_or(EMPTY))))
         };
         Self { min: [0, 1, 2].map(|k| lanes(&|child| child.0[k])), max: [0, 1, 2].map(|k| lanes(&|child| child.1[k])) }
     }
 }
 
-fn enclose(boxes: impl Iterator<Item = Aabb>) -> Aabb {
+fn enclose(boxes: impl Iterator<Item = Bounds>) -> Bounds {
     boxes.fold(EMPTY, |all, one| (all.0.min(one.0), all.1.max(one.1)))
 }
 
 /// Orders centres so that each aligned run of a power of two lies together. The order is total, so it does not depend
 /// on how the standard library selects.
-fn partition(centres: &mut [(Vec3, u32)], (min, max): Aabb) {
+fn partition(centres: &mut [(Vec3, u32)], (min, max): Bounds) {
     if centres.len() <= 4 {
         return centres.sort_unstable_by_key(|centre| centre.1);
     }
@@ -169,7 +168,7 @@ mod tests {
         let mut random = Random(1);
         let mut point = |scale: f32| Vec3::from([0; 3].map(|_| random.unit() as f32)) * scale;
         for count in [0, 1, 4, 5, 17, 64, 333] {
-            let boxes: Vec<Aabb> = (0..count).map(|_| (point(10.0), point(2.0))).map(|b| (b.0, b.0 + b.1)).collect();
+            let boxes: Vec<Bounds> = (0..count).map(|_| (point(10.0), point(2.0))).map(|b| (b.0, b.0 + b.1)).collect();
             let (bvh, from, to) = (Bvh::new(&boxes), point(10.0), point(10.0));
             let gap = |item: usize, at: Vec3| at.clamp(boxes[item].0, boxes[item].1).distance_squared(at);
             let (mut crossed, mut inside, mut least) = (Vec::new(), Vec::new(), 1e9);

@@ -138,6 +138,9 @@ pub fn clip_span(span: &mut [f32; 2], start: f32, end: f32) {
     }
 }
 
+/// The lowest and the highest corner of a box.
+pub type Bounds = (Vec3, Vec3);
+
 /// An axis-aligned rectangle, its border included.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Rect {

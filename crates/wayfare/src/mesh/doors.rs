@@ -3,8 +3,8 @@
 use glam::Vec2;
 
 use super::ids::{DoorId, PolyRef};
+use super::linked_tile::DoorPart;
 use super::navmesh::MeshData;
-use super::occluders::Prism;
 use crate::math::geometry::{clip_span, closest_on_segment, cyclic_pairs, orientation};
 use crate::mesh::filter::FilterRules;
 
@@ -14,13 +14,6 @@ const MARGIN: f32 = 0.5;
 
 /// The polygons of a door reach this many radii from its shape: one radius, and a tenth for rounded corners.
 const GROWN: f32 = 1.1;
-
-/// A convex part of a door, open or shut.
-#[derive(Clone, Debug, PartialEq)]
-pub struct DoorPart {
-    pub id: DoorId,
-    pub prism: Prism,
-}
 
 impl MeshData {
     /// Returns the doors that a polygon belongs to. Most polygons have none.

@@ -7,10 +7,9 @@ use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
 
-use super::doors::DoorPart;
 use super::hierarchy::nodes::{AT_LINK, GraphNode, LandmarkCosts, border_nodes};
 use super::hierarchy::rows::Graphs;
-use super::ids::{LinkId, PolyRef};
+use super::ids::{DoorId, LinkId, PolyRef};
 use super::occluders::Prism;
 use super::polygons::{OPEN, Poly, SeamOpening, match_seams};
 use super::table::TileTable;
@@ -59,6 +58,13 @@ pub struct LinkEnd {
     /// Whether the link may be entered here.
     pub departs: bool,
     pub tag: u64,
+}
+
+/// A convex part of a door, open or shut.
+#[derive(Clone, Debug, PartialEq)]
+pub struct DoorPart {
+    pub id: DoorId,
+    pub prism: Prism,
 }
 
 /// A node of another tile, or the other end of a link, that a node leads to.

@@ -25,12 +25,11 @@ mod table;
 mod tile;
 mod validate;
 
-pub(crate) use doors::DoorPart;
 pub(crate) use funnel::Funnel;
 pub(crate) use hierarchy::{Flood, LANDMARKS, LandmarkCosts, NextPolygons, RowFinder, TileGraph, UNKNOWN, UNREACHED};
 pub(crate) use ids::PolyRef;
 pub use ids::{DoorId, IslandId, LinkId, PolygonId};
-pub(crate) use linked_tile::{Edge, LinkEnd, LinkedPoly, LinkedTile, TileContent, portal};
+pub(crate) use linked_tile::{DoorPart, Edge, LinkEnd, LinkedPoly, LinkedTile, TileContent, portal};
 pub(crate) use locate::{MeshPoint, closest_in};
 pub(crate) use navmesh::{MeshData, MeshHeader};
 pub use navmesh::{NavMesh, TileState};

@@ -14,10 +14,10 @@ use glam::Vec3;
 use self::closed::find_closed;
 use self::open::find_open;
 use self::skybox::OuterShell;
-pub use self::skybox::{Aabb, EMPTY_AABB, union};
+pub use self::skybox::{EMPTY_BOUNDS, union};
 use self::topology::MeshTopology;
 use crate::level::TriMesh;
-use crate::math::geometry::Plane;
+use crate::math::geometry::{Bounds, Plane};
 
 /// What a triangle bounds.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -78,7 +78,7 @@ impl TriangleSolids {
     }
 
     /// Whether the outer solid is a skybox, in a level whose other meshes have these bounds.
-    pub fn finds_skybox(&self, mesh: &TriMesh, others: Aabb) -> bool {
+    pub fn finds_skybox(&self, mesh: &TriMesh, others: Bounds) -> bool {
         let triangles = (0..self.codes.len()).filter(|&k| self.codes[k] >= OUTER).map(|k| mesh.corners(k));
         self.outer.is_some_and(|outer| outer.is_skybox(triangles, others))
     }

@@ -3,27 +3,24 @@
 use glam::{Vec3, Vec3A};
 
 use crate::level::TriMesh;
-use crate::math::geometry::{Plane, orientation, to_xz};
+use crate::math::geometry::{Bounds, Plane, orientation, to_xz};
 
 /// Everything else must be this far inside a skybox's sides and top, in metres. A block that just covers its floor is
 /// then no skybox.
 const MARGIN: f32 = 0.1;
 
-/// The lowest and the highest corner of a box.
-pub type Aabb = (Vec3, Vec3);
+pub const EMPTY_BOUNDS: Bounds = (Vec3::MAX, Vec3::MIN);
 
-pub const EMPTY_AABB: Aabb = (Vec3::MAX, Vec3::MIN);
-
-pub fn union(a: Aabb, b: Aabb) -> Aabb {
+pub fn union(a: Bounds, b: Bounds) -> Bounds {
     (a.0.min(b.0), a.1.max(b.1))
 }
 
 /// The solid that reaches highest in its mesh. It is the only one that can be a skybox.
 #[derive(Clone, Copy, Debug)]
 pub struct OuterShell {
-    bounds: Aabb,
+    bounds: Bounds,
     /// The bounds of the rest of the mesh.
-    rest: Aabb,
+    rest: Bounds,
     is_open: bool,
 }
 
@@ -40,7 +37,7 @@ impl OuterShell {
     }
 
     /// Whether the shell encloses the rest of its mesh and `others`. `triangles` are the shell's own.
-    pub fn is_skybox(&self, triangles: impl Iterator<Item = [Vec3; 3]>, others: Aabb) -> bool {
+    pub fn is_skybox(&self, triangles: impl Iterator<Item = [Vec3; 3]>, others: Bounds) -> bool {
         let ((min, max), bottom) = (union(self.rest, others), if self.is_open { f32::MIN } else { self.bounds.0.y });
         let fits = min.cmpge((self.bounds.0 + MARGIN).with_y(bottom)).all() && max.cmple(self.bounds.1 - MARGIN).all();
         // A ring of walls has such bounds too, but does not hold the middle. The offset avoids shared edges.

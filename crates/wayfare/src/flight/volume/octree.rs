@@ -1,6 +1,6 @@
 //! One immutable version of a volume.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use glam::{DVec3, Vec3};
 
@@ -10,7 +10,6 @@ use super::items::{ItemAccess, VolumeItems};
 use super::node::{NodeView, OctreeNode};
 use super::pockets::Pockets;
 use super::settings::VolumeSettings;
-use super::variants::Variants;
 use crate::error::{Error, check_finite};
 use crate::level::area::Areas;
 
@@ -39,6 +38,11 @@ pub struct Octree {
     pub access: ItemAccess,
     pub(super) variants: Variants,
 }
+
+/// The variants of a volume that have been made so far. It is a linked list that any thread may add to, and that can be
+/// read without a lock.
+#[derive(Clone, Default)]
+pub struct Variants(pub(super) OnceLock<Box<(Volume, Variants)>>);
 
 /// A leaf of a volume's octree: a cube that is all free or all solid.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -3,19 +3,15 @@
 //! A variant is made when it is first asked for, and shares all cells except those of the doors and areas in which it
 //! differs. It follows from the volume alone, so no answer depends on whether it was cached.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use super::items::ItemAccess;
-use super::octree::{Octree, Volume};
+use super::octree::{Octree, Variants, Volume};
 use crate::mesh::filter::Filter;
 use crate::tasks::{Progress, Workers};
 
 /// An edit patches at most this many variants, which bounds its cost. The others are dropped, and made again on demand.
 const CARRIED: usize = 8;
-
-/// A linked list that any thread may add to, and that can be read without a lock.
-#[derive(Clone, Default)]
-pub struct Variants(OnceLock<Box<(Volume, Variants)>>);
 
 impl Volume {
     /// The volume in which the doors that a filter opens are free, and the areas that it excludes are solid.

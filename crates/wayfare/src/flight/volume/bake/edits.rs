@@ -18,10 +18,8 @@ use crate::flight::volume::octree::Octree;
 use crate::flight::volume::pockets::Pockets;
 use crate::flight::volume::snap::thin_parts;
 use crate::math::bvh::Bvh;
+use crate::math::geometry::Bounds;
 use crate::tasks::{Progress, Workers};
-
-/// The lowest and highest corner of a box, in metres.
-type Bounds = (Vec3, Vec3);
 
 impl Octree {
     /// Returns the box in which an edit within `bounds` can change cells, or `None` if the edit is outside the volume.
