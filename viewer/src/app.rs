@@ -165,7 +165,8 @@ impl App {
         let (Some(loaded), Some(ground)) = (&self.session.loaded, self.ground(ray)) else { return };
         let (crowd, selected) = (loaded.playback.simulation.crowd(), self.selected);
         let (origin, door) = (crowd.world().mesh().origin(), door_at(loaded, ray));
-        if self.clicks.len() == 2 {
+        let needed = if let Tool::Query(kind) = self.tool { kind.clicks() } else { 2 };
+        if self.clicks.len() >= needed {
             self.clicks.clear();
         }
         let (first, at) = (self.clicks.first().map(|&click| to_world(origin, click)), to_world(origin, ground));
@@ -184,7 +185,7 @@ impl App {
             _ => self.clicks.push(ground),
         }
         self.run_query();
-        if self.clicks.len() == 2 {
+        if self.clicks.len() == needed {
             println!("{}", escape_controls(&self.answer.text.replace('\n', "; ")));
         }
     }

@@ -1,4 +1,4 @@
-//! Runs a query between two clicked points, and gives its result as text and as a drawing.
+//! Runs a query at one or two clicked points, and gives its result as text and as a drawing.
 
 use std::time::Instant;
 
@@ -14,6 +14,15 @@ pub enum QueryKind {
     Ray,
     Flight,
     Measure,
+    /// Why there is no mesh at one point.
+    Why,
+}
+
+impl QueryKind {
+    /// How many clicks the query takes.
+    pub fn clicks(self) -> usize {
+        if self == Self::Why { 1 } else { 2 }
+    }
 }
 
 pub struct Probe<'a> {
@@ -38,10 +47,12 @@ impl Probe<'_> {
             (QueryKind::Ray, &[from, to]) => self.ray(from, to),
             (QueryKind::Flight, &[from, to]) => self.flight(from, to),
             (QueryKind::Measure, &[from, to]) => Ok(self.measure(from, to)),
+            (QueryKind::Why, &[at]) => self.why(at),
             _ => Ok((String::new(), clicks.to_vec())),
         };
         let (mut text, points) = found.unwrap_or_else(|error| (error.to_string(), Vec::new()));
-        for (word, &click) in ["from", "to"].iter().zip(clicks) {
+        let words = if kind == QueryKind::Why { ["at"; 2] } else { ["from", "to"] };
+        for (word, &click) in words.iter().zip(clicks) {
             text += &format!("\n{word} {}", format_position(origin, click));
         }
         let mut drawing = Drawing::new(origin);
@@ -82,6 +93,13 @@ impl Probe<'_> {
         let mut query = volume.query();
         let (path, time) = timed(|| query.path(from, to, self.flier_radius))?;
         Ok((format!("{}, {:.2} m, {time}", status(path.status()), path.length()), path.points().to_vec()))
+    }
+
+    fn why(&self, at: Vec3) -> Result<(String, Vec<Vec3>), Error> {
+        let agent_type =
+            if self.world.mesh_for(self.agent_type).is_ok() { self.agent_type } else { AgentType::default() };
+        let reason = self.world.why_no_mesh(agent_type, at)?;
+        Ok((reason.map_or("there is mesh here".into(), |reason| reason.to_string()), vec![at]))
     }
 
     fn measure(&self, from: Vec3, to: Vec3) -> (String, Vec<Vec3>) {

@@ -19,7 +19,7 @@ pub enum Tool {
 }
 
 /// Each tool with its label and its hint.
-pub const TOOLS: [(Tool, &str, &str); 11] = [
+pub const TOOLS: [(Tool, &str, &str); 12] = [
     (Tool::Query(QueryKind::Path), "Path", "Click the start, then the goal."),
     (Tool::Query(QueryKind::Ray), "Ray", "Click the start, then the end."),
     (Tool::Query(QueryKind::Flight), "Flight", "Click below the start, then below the goal."),
@@ -31,6 +31,7 @@ pub const TOOLS: [(Tool, &str, &str); 11] = [
     (Tool::Spawn, "Spawn", "Click to add a crowd."),
     (Tool::Send, "Send", "Click a goal for the selected agent, or else for everybody."),
     (Tool::Select, "Select", "Click an agent, or the ground for none."),
+    (Tool::Query(QueryKind::Why), "Why", "Click a place that has no mesh."),
 ];
 
 /// The height of new doors, and how far new areas reach above and below their corners, in metres.

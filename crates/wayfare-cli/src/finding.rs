@@ -13,7 +13,7 @@ pub struct PrintedFinding {
     #[serde(serialize_with = "by_name")]
     pub severity: Severity,
     pub kind: &'static str,
-    /// Where the finding is. A finding of the bake has no position.
+    /// Where the finding is. A finding about a pattern or an area has no position.
     position: Option<WorldPoint>,
     #[serde(skip_serializing_if = "Option::is_none")]
     measure: Option<f32>,
@@ -32,14 +32,15 @@ impl PrintedFinding {
             position: Some(WorldPoint::new(origin, finding.position)),
             measure: finding.kind.measure(),
             line,
-            name: None,
+            name: finding.object.clone(),
             message: finding.to_string(),
         }
     }
 
     pub fn of_bake(finding: &BakeFinding) -> Self {
-        let BakeFinding { severity, kind, line, name, .. } = finding.clone();
-        Self { severity, kind, position: None, measure: None, line, name, message: finding.to_string() }
+        let BakeFinding { severity, kind, line, name, position, .. } = finding.clone();
+        let position = position.map(WorldPoint::from);
+        Self { severity, kind, position, measure: None, line, name, message: finding.to_string() }
     }
 }
 

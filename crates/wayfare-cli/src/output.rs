@@ -67,6 +67,12 @@ impl WorldPoint {
     }
 }
 
+impl From<DVec3> for WorldPoint {
+    fn from(point: DVec3) -> Self {
+        Self(point.to_array())
+    }
+}
+
 impl Display for WorldPoint {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let [x, y, z] = self.0;

@@ -29,7 +29,7 @@ pub use error::{ReadError, WriteError};
 pub use escape::escape_controls;
 pub use file::{discard_unfinished_files, read_text, write_file, write_scene};
 pub use import::{Imported, import_mesh};
-pub use level::{AreaRule, ReadOptions, Up, read_level, unused_areas};
+pub use level::{AreaRule, ReadOptions, Up, read_level, read_level_with_warnings, unused_areas};
 pub use nav::{read_nav, read_world, write_nav, write_world};
 pub use origin::{to_local, to_world};
 pub use queries::{parse_point, read_queries};

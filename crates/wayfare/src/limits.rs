@@ -75,3 +75,6 @@ pub const MAX_THREADS: usize = 1024;
 
 /// The most parts into which one bake is divided.
 pub const MAX_SHARDS: usize = 1 << 16;
+
+/// The most points from which ground is [kept](crate::World::keep_reachable_from).
+pub const MAX_KEEP_POINTS: usize = 100_000;

@@ -1,6 +1,7 @@
 //! The flags that say how to bake. Each overrides the value in a scene's `[bake]`.
 
-use wayfare_formats::BakeOptions;
+use wayfare::DVec3;
+use wayfare_formats::{BakeOptions, parse_point};
 
 use super::level::LevelFlags;
 
@@ -16,6 +17,12 @@ pub struct BakeFlags {
     /// Drop islands that are smaller than this [default: the square of the agent's width]
     #[arg(long, value_name = "M2")]
     min_island_area: Option<f32>,
+    /// Bake only inside the box with these corners; the mesh is cut off at its sides
+    #[arg(long, value_name = "X,Y,Z,X,Y,Z", value_parser = parse_box, allow_hyphen_values = true)]
+    bounds: Option<[DVec3; 2]>,
+    /// Keep only the ground that can be reached from this point, on foot or over links; repeatable
+    #[arg(long, value_name = "X,Y,Z", value_parser = parse_point, allow_hyphen_values = true)]
+    keep_from: Vec<DVec3>,
     #[command(flatten)]
     agent: AgentFlags,
     #[command(flatten)]
@@ -61,11 +68,20 @@ struct LinkFlags {
     link_spacing: Option<f32>,
 }
 
+fn parse_box(text: &str) -> Result<[DVec3; 2], String> {
+    let numbers = Vec::from_iter(text.split([',', ' ']).filter(|number| !number.is_empty()));
+    if numbers.len() != 6 {
+        return Err(format!("write it as X,Y,Z,X,Y,Z: six numbers, not {}", numbers.len()));
+    }
+    Ok([parse_point(&numbers[..3].join(","))?, parse_point(&numbers[3..].join(","))?])
+}
+
 impl BakeFlags {
     pub fn options(&self) -> BakeOptions {
         let (mut options, Self { agent, links, .. }) = (self.level.options(), self);
         (options.threads, options.tile_size) = (self.threads, self.tile_size);
         options.min_island_area = self.min_island_area;
+        (options.bounds, options.keep_from) = (self.bounds, self.keep_from.clone());
         (options.radius, options.height) = (agent.radius, agent.height);
         (options.climb, options.slope, options.gap) = (agent.climb, agent.slope, agent.gap);
         (options.drop_height, options.jump_distance) = (links.drop_height, links.jump_distance);

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use wayfare::Level;
-use wayfare_formats::{AreaRule, BakeOptions, ReadOptions, Up, unused_areas};
+use wayfare_formats::{AreaRule, BakeOptions, ReadOptions, Up};
 
 use crate::output::{Result, print_diagnostic};
 
@@ -19,6 +19,18 @@ pub struct LevelFlags {
     /// Give AREA to triangles whose material, object or node name matches PATTERN, as in 'water=*lake*'; repeatable
     #[arg(long = "area", value_name = "AREA=PATTERN", value_parser = parse_rule)]
     areas: Vec<AreaRule>,
+    /// Leave out the triangles that have a name which matches PATTERN; repeatable
+    #[arg(long, value_name = "PATTERN")]
+    ignore: Vec<String>,
+    /// Leave out all triangles but those that match PATTERN; repeatable
+    #[arg(long, value_name = "PATTERN")]
+    only: Vec<String>,
+    /// Let the triangles that match PATTERN block agents, but give them no mesh; repeatable
+    #[arg(long, value_name = "PATTERN")]
+    unwalkable: Vec<String>,
+    /// Do not trust the winding of the triangles that match PATTERN; repeatable
+    #[arg(long, value_name = "PATTERN")]
+    two_sided: Vec<String>,
     /// Let a glTF file's buffers lie anywhere in this folder, as well as in the file's own
     #[arg(long, value_name = "FOLDER")]
     buffer_folder: Option<PathBuf>,
@@ -49,6 +61,8 @@ impl LevelFlags {
     pub fn options(&self) -> BakeOptions {
         let mut options = BakeOptions::default();
         (options.scale, options.areas) = (self.scale, self.areas.clone());
+        (options.ignore, options.only) = (self.ignore.clone(), self.only.clone());
+        (options.unwalkable, options.two_sided) = (self.unwalkable.clone(), self.two_sided.clone());
         options.buffer_folder = self.buffer_folder.clone();
         (options.gltf_scene, options.heightmap, options.cell) = (self.gltf_scene.clone(), self.heightmap, self.cell);
         options.up = self.up.map(|axis| match axis {
@@ -58,17 +72,17 @@ impl LevelFlags {
         options
     }
 
-    /// Reads the files of one level, and warns of each area that no triangle got.
+    /// Reads the files of one level, and warns of the patterns that match nothing.
     pub fn read(&self, paths: &[PathBuf]) -> Result<Level> {
         let (given, mut options) = (self.options(), ReadOptions::default());
         options.scale = given.scale.unwrap_or(options.scale);
         (options.up, options.areas) = (given.up.unwrap_or(options.up), given.areas);
+        (options.ignore, options.only) = (given.ignore, given.only);
+        (options.unwalkable, options.two_sided) = (given.unwalkable, given.two_sided);
         options.buffer_folder = given.buffer_folder;
         (options.gltf_scene, options.heightmap, options.cell) = (given.gltf_scene, given.heightmap, given.cell);
-        let level = wayfare_formats::read_level(paths, &options)?;
-        for name in unused_areas(&level) {
-            print_diagnostic("warning", format!("no triangle got the area {name:?}"));
-        }
+        let (level, warnings) = wayfare_formats::read_level_with_warnings(paths, &options)?;
+        warnings.iter().for_each(|warning| print_diagnostic("warning", warning));
         Ok(level)
     }
 }

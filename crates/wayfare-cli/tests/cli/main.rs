@@ -1,6 +1,7 @@
 //! The binary, driven from outside.
 
 mod checks;
+mod choosing;
 mod names;
 mod overwriting;
 mod queries;

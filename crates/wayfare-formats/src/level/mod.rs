@@ -2,6 +2,7 @@
 //! converts the soups to the world's space, gives their triangles areas, and joins them into one `Level`.
 
 mod areas;
+mod choice;
 #[cfg(feature = "fbx")]
 mod fbx;
 mod format;
@@ -23,7 +24,9 @@ use crate::error::{ParseError, ReadError};
 use crate::file;
 pub(crate) use crate::file::folder_of;
 use crate::origin::WorldBounds;
+use crate::text::quote;
 use areas::AreaMatcher;
+use choice::TriangleChoice;
 use format::LevelFormat;
 pub use options::{AreaRule, ReadOptions, Up};
 use soup::{TriangleSoup, check_counts};
@@ -44,11 +47,35 @@ pub fn read_level(paths: &[impl AsRef<Path>], options: &ReadOptions) -> Result<L
     read_level_with_unmatched_rules(paths, options).map(|(level, _)| level)
 }
 
-/// Reads a level, and also returns the indices of the area rules that matched no name in it.
+/// As [`read_level`], and also returns a warning for each pattern that chose nothing and each area that no triangle got.
+pub fn read_level_with_warnings(
+    paths: &[impl AsRef<Path>],
+    options: &ReadOptions,
+) -> Result<(Level, Vec<String>), ReadError> {
+    let (level, unmatched) = read_level_with_unmatched_rules(paths, options)?;
+    let of_patterns = unmatched.patterns.iter().map(|(option, pattern)| unmatched_warning(option, pattern));
+    let of_areas = unused_areas(&level).into_iter().map(|name| format!("no triangle got the area {name:?}"));
+    let warnings = of_patterns.chain(of_areas).collect();
+    Ok((level, warnings))
+}
+
+/// What matched no name in a level.
+pub(crate) struct Unmatched {
+    /// The indices of area rules.
+    pub(crate) rules: Vec<usize>,
+    /// The patterns that choose triangles, each with the name of its option.
+    pub(crate) patterns: Vec<(&'static str, String)>,
+}
+
+pub(crate) fn unmatched_warning(option: &str, pattern: &str) -> String {
+    format!("the pattern {} of {option} matches nothing", quote(pattern))
+}
+
+/// Reads a level, and also returns the rules and patterns that matched no name in it.
 pub(crate) fn read_level_with_unmatched_rules(
     paths: &[impl AsRef<Path>],
     options: &ReadOptions,
-) -> Result<(Level, Vec<usize>), ReadError> {
+) -> Result<(Level, Unmatched), ReadError> {
     options.check_ranges().map_err(ReadError::Options)?;
     let paths: Vec<&Path> = paths.iter().map(AsRef::as_ref).collect();
     let formats = paths.iter().map(|path| LevelFormat::of(path).map_err(|cause| ParseError::from(cause).in_file(path)));
@@ -58,15 +85,21 @@ pub(crate) fn read_level_with_unmatched_rules(
     let mut matcher =
         AreaMatcher::new(&options.areas, &mut areas).map_err(|error| ReadError::Options(error.to_string()))?;
     let (mut soups, mut extent, mut origin) = (Vec::new(), WorldBounds::EMPTY, DVec3::ZERO);
-    let mut triangles = 0;
+    let (mut triangles, mut choice) = (0, TriangleChoice::new(options));
     for (path, format) in paths.into_iter().zip(formats) {
         let refuse = |cause: String| ParseError::from(cause).in_file(path);
-        let soup = read_soup(path, format, options)?;
+        let soup = read_soup(path, format, options, &mut choice)?;
         triangles += soup.triangles.len();
         check_counts(soup.vertices.len(), triangles).map_err(refuse)?;
         extent = soup.vertices.iter().copied().fold(extent, WorldBounds::with);
         origin = extent.origin().map_err(refuse)?;
         soups.push((path, soup));
+    }
+    if triangles == 0 && !soups.is_empty() {
+        let (option, patterns) =
+            if options.only.is_empty() { ("ignore", &options.ignore) } else { ("only", &options.only) };
+        let patterns = Vec::from_iter(patterns.iter().map(|pattern| quote(pattern))).join(", ");
+        return Err(ReadError::Options(format!("{option} leaves no triangle of the level, with {patterns}")));
     }
     let mut level = Level::with_origin(origin).map_err(|error| ReadError::Options(error.to_string()))?;
     *level.areas_mut() = areas;
@@ -75,7 +108,7 @@ pub(crate) fn read_level_with_unmatched_rules(
         let added = soup.into_mesh(origin, areas).and_then(|mesh| level.add(&mesh, Affine3A::IDENTITY));
         added.map_err(|error| ParseError::from(error).in_file(path))?;
     }
-    Ok((level, matcher.unmatched_rules()))
+    Ok((level, Unmatched { rules: matcher.unmatched_rules(), patterns: choice.unmatched() }))
 }
 
 /// The names of the areas that no triangle has, `ground` aside. Right after [`read_level`], those are the areas whose
@@ -86,8 +119,13 @@ pub fn unused_areas(level: &Level) -> Vec<&str> {
     unused.filter_map(|area| level.areas().name(area)).collect()
 }
 
-/// Reads a file's triangles, in the world's space.
-fn read_soup(path: &Path, format: LevelFormat, options: &ReadOptions) -> Result<TriangleSoup, ReadError> {
+/// Reads the chosen triangles of a file, in the world's space.
+fn read_soup(
+    path: &Path,
+    format: LevelFormat,
+    options: &ReadOptions,
+    choice: &mut TriangleChoice,
+) -> Result<TriangleSoup, ReadError> {
     let bytes = file::read_content(path)?;
     let soup = match format {
         LevelFormat::Obj => obj::read(&bytes),
@@ -105,6 +143,7 @@ fn read_soup(path: &Path, format: LevelFormat, options: &ReadOptions) -> Result<
     if soup.triangles.is_empty() {
         return Err(ParseError::from("it has no triangles; points and lines are ignored").in_file(path));
     }
+    choice.apply(&mut soup);
     soup.drop_unused_vertices();
     if !format.is_heightmap() {
         for vertex in &mut soup.vertices {

@@ -57,6 +57,12 @@ impl NameTable {
         self.prepend(first, rest)
     }
 
+    /// The name by which messages call a triangle: that of its nearest owner, or else of its material.
+    pub(super) fn main_name(&self, names: TriangleNames) -> &str {
+        let owner = self.lists[names.owners.0].0;
+        &self.names[if owner == NameId::default() { names.material } else { owner }.0]
+    }
+
     /// Scores each name once, and returns a function that gives the lowest score among a triangle's names. That is
     /// `None` if none of them has a score.
     pub(super) fn lowest_score<T: Copy + Ord>(

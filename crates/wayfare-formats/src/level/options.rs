@@ -19,6 +19,15 @@ pub struct ReadOptions {
     /// Rules that give triangles an area by name. The first that matches counts; without one a triangle is plain
     /// ground.
     pub areas: Vec<AreaRule>,
+    /// Triangles that have a name which matches one of these patterns are left out. Names and patterns are those of an
+    /// [`AreaRule`], and `*` also matches a triangle that has no name.
+    pub ignore: Vec<String>,
+    /// If there are any of these patterns, the triangles that match none of them are left out.
+    pub only: Vec<String>,
+    /// Triangles that match one of these patterns [block, but get no mesh](wayfare::TriMesh::with_unwalkable_triangles).
+    pub unwalkable: Vec<String>,
+    /// The winding of triangles that match one of these patterns is [not trusted](wayfare::TriMesh::rewound).
+    pub two_sided: Vec<String>,
     /// A folder in which a glTF file's buffers may lie, besides the file's own. A buffer anywhere else is an error,
     /// since a level could otherwise turn any file on the machine into vertices.
     pub buffer_folder: Option<PathBuf>,
@@ -37,6 +46,10 @@ impl Default for ReadOptions {
             scale: 1.0,
             up: Up::Y,
             areas: Vec::new(),
+            ignore: Vec::new(),
+            only: Vec::new(),
+            unwalkable: Vec::new(),
+            two_sided: Vec::new(),
             buffer_folder: None,
             gltf_scene: None,
             heightmap: None,
@@ -48,7 +61,7 @@ impl Default for ReadOptions {
 impl ReadOptions {
     /// Returns the name of the option that a refusal of `check_ranges` or `check_relevance` is about.
     pub(crate) fn option_blamed_in(refusal: &str) -> Option<&'static str> {
-        ["scale", "up", "gltf_scene", "heightmap", "cell"]
+        ["scale", "up", "gltf_scene", "heightmap", "cell", "ignore", "only"]
             .into_iter()
             .find(|&name| refusal.split(' ').next() == Some(name))
     }

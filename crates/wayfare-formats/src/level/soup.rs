@@ -16,6 +16,8 @@ pub(super) struct TriangleSoup {
     pub(super) name_runs: Vec<NameRun>,
     /// Whether each triangle is drawn from both sides. The list is empty if the format cannot say so.
     pub(super) two_sided: Vec<bool>,
+    /// Whether each triangle is unwalkable. The list is empty if no pattern asks for that.
+    pub(super) unwalkable: Vec<bool>,
 }
 
 /// Consecutive triangles that carry the same names. A run starts where the one before it ends.
@@ -57,6 +59,22 @@ impl TriangleSoup {
         }
     }
 
+    /// Removes triangles. `is_kept` has an entry for each.
+    pub(super) fn retain(&mut self, is_kept: &[bool]) {
+        fn retain<T>(items: &mut Vec<T>, is_kept: &[bool]) {
+            let mut is_kept = is_kept.iter();
+            items.retain(|_| is_kept.next() == Some(&true));
+        }
+        retain(&mut self.triangles, is_kept);
+        retain(&mut self.two_sided, is_kept);
+        retain(&mut self.unwalkable, is_kept);
+        let (mut start, mut kept) = (0, 0);
+        for run in &mut self.name_runs {
+            kept += is_kept[start..run.end].iter().filter(|&&is_kept| is_kept).count();
+            start = std::mem::replace(&mut run.end, kept);
+        }
+    }
+
     /// Removes the vertices that no triangle uses, since a stray one must not count towards the level's extent.
     pub(super) fn drop_unused_vertices(&mut self) {
         let mut used = vec![false; self.vertices.len()];
@@ -75,7 +93,13 @@ impl TriangleSoup {
     /// Makes a mesh whose positions are measured from `origin`. `areas` has an entry for each triangle.
     pub(super) fn into_mesh(self, origin: DVec3, areas: Vec<Area>) -> Result<TriMesh, Error> {
         let vertices = self.vertices.into_iter().map(|vertex| (vertex - origin).as_vec3());
-        let mesh = TriMesh::new(vertices, self.triangles)?.with_triangle_areas(areas)?;
+        let starts = std::iter::once(0).chain(self.name_runs.iter().map(|run| run.end));
+        let runs = starts.zip(&self.name_runs).filter(|(start, run)| *start < run.end);
+        let names = runs.map(|(start, run)| (start, self.names.main_name(run.names)));
+        let mut mesh = TriMesh::new(vertices, self.triangles)?.with_triangle_areas(areas)?.with_names(names)?;
+        if !self.unwalkable.is_empty() {
+            mesh = mesh.with_unwalkable_triangles(&self.unwalkable)?;
+        }
         if self.two_sided.contains(&true) { mesh.rewound(&self.two_sided) } else { Ok(mesh) }
     }
 }

@@ -6,16 +6,16 @@ use std::path::PathBuf;
 use wayfare::{AgentType, BakeReport, BakeSettings, Error, Level, LinkId, Progress, World};
 
 use super::file::{LevelSource, Scene};
-use super::findings::BakeFinding;
+use super::findings::{BakeFinding, with_remedy};
 use super::items::{AreaSpec, LinkSpec};
-use super::options::{BakeOptions, LEVEL_KEYS};
+use super::options::{BakeOptions, CHOICE_KEYS, LEVEL_KEYS};
 use super::span::TableSpan;
 use super::stage::{MovingObstacle, Stage};
 use crate::castle::castle;
 use crate::error::{ParseError, ReadError};
 use crate::level::{folder_of, read_level_with_unmatched_rules};
 use crate::nav::read_world;
-use crate::origin::to_world;
+use crate::origin::{to_local, to_world};
 use crate::text::quote;
 
 impl Scene {
@@ -39,7 +39,14 @@ impl Scene {
 
     /// Does the quick half of [`build`](Self::build): it adds the items to a [bare](Self::build_bare) stage.
     pub fn furnish(&self, mut stage: Stage, overrides: &BakeOptions) -> Result<Stage, ReadError> {
-        self.builder(overrides).furnish(&mut stage).map_err(|fault| fault.in_file(&self.path)).map(|()| stage)
+        let builder = self.builder(overrides);
+        let links = builder.add_items(&mut stage).map_err(|fault| fault.in_file(&self.path))?;
+        builder.keep_reachable(&mut stage.world)?;
+        builder.warn_of_dangling(
+            &mut stage,
+            links.into_iter().zip(&self.links).map(|(id, spec)| (id, &spec.span)).collect(),
+        );
+        Ok(stage)
     }
 
     pub(super) fn builder<'a>(&'a self, overrides: &'a BakeOptions) -> StageBuilder<'a> {
@@ -65,6 +72,8 @@ impl StageBuilder<'_> {
         let (level, agents, mut findings) = self.prepare()?;
         let baked = self.bake_world(&level, &agents, progress, &mut findings);
         let (world, report) = baked.map_err(|fault| fault.in_file(&self.scene.path))?;
+        let lost = world.lost_ground(AgentType::default()).map_err(|error| self.locate(error))?;
+        findings.extend(BakeFinding::of_lost_ground(&lost, level.origin()));
         let mut stage = Stage { has_ground: report.is_some(), report, ..self.stage(world, Some(level)) };
         stage.warnings.extend(findings.iter().map(|finding| self.scene.warning_of(finding)));
         stage.findings = findings;
@@ -73,9 +82,11 @@ impl StageBuilder<'_> {
 
     /// Returns the level, the validated settings of each agent type, and the probable mistakes in the areas.
     pub(super) fn prepare(&self) -> Result<(Level, Vec<BakeSettings>, Vec<BakeFinding>), ReadError> {
-        let (scene, agents) = (self.scene, self.agent_settings()?);
+        let (scene, mut agents) = (self.scene, self.agent_settings()?);
         self.options.leap_settings().validate().map_err(|error| self.locate(error))?;
         let (mut level, findings) = self.level()?;
+        agents[0].bounds = self.options.local_bounds(level.origin());
+        agents[0].validate().map_err(|error| self.locate(error))?;
         AreaSpec::define_all(&scene.areas, level.areas_mut()).map_err(|fault| fault.in_file(&scene.path))?;
         Ok((level, agents, findings))
     }
@@ -105,8 +116,8 @@ impl StageBuilder<'_> {
         findings: &mut Vec<BakeFinding>,
     ) -> Result<(World, Option<BakeReport>), ParseError> {
         let bake_ground = || World::bake_with(level, agents, progress).map(|(world, report)| (world, Some(report)));
-        let Some(spec) = &self.scene.volume else { return Ok(bake_ground()?) };
-        let volume = spec.bake(level, &self.scene.script, agents[0].threads, progress)?;
+        let Some(spec) = &self.scene.volume else { return Ok(bake_ground().map_err(with_remedy)?) };
+        let volume = spec.bake(level, &self.scene.script, &agents[0], progress)?;
         match (spec.has_ground && level.triangle_count() > 0).then(bake_ground) {
             Some(Ok((mut world, report))) => return Ok(world.set_volume(volume).map(|()| (world, report))?),
             Some(Err(error @ Error::NothingWalkable(_))) => {
@@ -137,7 +148,7 @@ impl StageBuilder<'_> {
     fn level(&self) -> Result<(Level, Vec<BakeFinding>), ReadError> {
         let LevelSource::Files(files) = &self.scene.source else {
             return self
-                .forbid(|key| LEVEL_KEYS.contains(&key), "the built-in castle")
+                .forbid(|key| LEVEL_KEYS.contains(&key) || CHOICE_KEYS.contains(&key), "the built-in castle")
                 .map(|()| (castle(), Vec::new()));
         };
         if let Some(spec) = self.scene.volume.as_ref().filter(|_| files.is_empty()) {
@@ -153,8 +164,13 @@ impl StageBuilder<'_> {
                 },
                 error => self.locate_level_error(error),
             })?;
-        let unmatched: Vec<_> = unmatched.into_iter().map(|number| &read_options.areas[number]).collect();
-        let findings = self.scene.area_findings(&level, &unmatched);
+        let rules: Vec<_> = unmatched.rules.into_iter().map(|number| &read_options.areas[number]).collect();
+        let mut findings = self.scene.area_findings(&level, &rules);
+        for (key, pattern) in unmatched.patterns {
+            let is_own = !self.overrides.given().any(|given| given == key);
+            let line = self.scene.types[0].span.line_of(key).filter(|_| is_own);
+            findings.push(BakeFinding::unmatched_pattern(key, pattern, line));
+        }
         Ok((level, findings))
     }
 
@@ -182,7 +198,7 @@ impl StageBuilder<'_> {
             key == "drop_height" && self.options.drop_height == Some(0.0)
                 || key == "jump_distance" && self.options.jump_distance == Some(0.0)
         };
-        self.forbid(|key| key != "threads" && !is_off(key), what)?;
+        self.forbid(|key| !["threads", "keep_from"].contains(&key) && !is_off(key), what)?;
         if let Some(spec) = &scene.volume {
             return Err(spec.span().fault("", format!("[volume] does not apply to {what}")).in_file(&scene.path));
         }
@@ -206,7 +222,8 @@ impl StageBuilder<'_> {
         Ok(Stage { agent_types, ..self.stage(world, None) })
     }
 
-    fn furnish(&self, stage: &mut Stage) -> Result<(), ParseError> {
+    /// Adds and publishes the items, and returns the ids of the scene's links.
+    fn add_items(&self, stage: &mut Stage) -> Result<Vec<LinkId>, ParseError> {
         let (scene, world) = (self.scene, &mut stage.world);
         scene.areas.iter().try_for_each(|spec| spec.add_to(world))?;
         for spec in &scene.obstacles {
@@ -223,8 +240,12 @@ impl StageBuilder<'_> {
         }
         world.publish()?;
         stage.link_lines = ids.iter().zip(&scene.links).filter_map(|(&id, spec)| Some((id, spec.span.line?))).collect();
-        self.warn_of_dangling(stage, ids.into_iter().zip(&scene.links).map(|(id, spec)| (id, &spec.span)).collect());
-        Ok(())
+        Ok(ids)
+    }
+
+    fn keep_reachable(&self, world: &mut World) -> Result<(), ReadError> {
+        let points = Vec::from_iter(self.options.keep_from.iter().map(|&point| to_local(world.mesh().origin(), point)));
+        if points.is_empty() { Ok(()) } else { world.keep_reachable_from(&points).map_err(|error| self.locate(error)) }
     }
 
     fn warn_of_dangling(&self, stage: &mut Stage, spans: BTreeMap<LinkId, &TableSpan>) {

@@ -2,17 +2,21 @@
 
 use std::path::PathBuf;
 
-use wayfare::{BakeSettings, LeapSettings};
+use wayfare::limits::MAX_COORDINATE;
+use wayfare::{BakeSettings, DVec3, LeapSettings, Vec3};
 
 use super::span::{TableSpan, WithLine};
 use super::table::Table;
 use crate::error::ParseError;
 use crate::level::{AreaRule, ReadOptions, Up};
+use crate::origin::to_local;
 
 pub(super) const AGENT_KEYS: &[&str] = &["radius", "height", "climb", "slope", "gap", "min_island_area"];
 pub(super) const LEVEL_KEYS: &[&str] = &["scale", "up", "area", "buffer_folder", "gltf_scene", "heightmap", "cell"];
+pub(super) const CHOICE_KEYS: &[&str] = &["ignore", "only", "unwalkable", "two_sided"];
 pub(super) const LEAP_KEYS: &[&str] = &["drop_height", "jump_distance", "jump_height", "link_spacing"];
-pub(super) const KEYS: &[&[&str]] = &[AGENT_KEYS, LEVEL_KEYS, LEAP_KEYS, &["tile_size", "threads"]];
+pub(super) const KEYS: &[&[&str]] =
+    &[AGENT_KEYS, LEVEL_KEYS, CHOICE_KEYS, LEAP_KEYS, &["tile_size", "threads", "bounds", "keep_from"]];
 
 /// Settings that replace those of a scene's `[bake]`, as the command line's flags do. The default replaces none.
 /// Lengths are metres; [`BakeSettings`], [`LeapSettings`] and [`ReadOptions`] give the ranges.
@@ -49,6 +53,19 @@ pub struct BakeOptions {
     pub up: Option<Up>,
     /// Rules that are tried before the scene's own.
     pub areas: Vec<AreaRule>,
+    /// Patterns for the triangles to leave out.
+    pub ignore: Vec<String>,
+    /// Patterns for the only triangles to keep.
+    pub only: Vec<String>,
+    /// Patterns for the triangles that block, but get no mesh.
+    pub unwalkable: Vec<String>,
+    /// Patterns for the triangles whose winding is not trusted.
+    pub two_sided: Vec<String>,
+    /// Two opposite corners of the box to bake within, in the level's own coordinates. It limits the volume too.
+    pub bounds: Option<[DVec3; 2]>,
+    /// Only the ground that can be [reached](wayfare::World::keep_reachable_from) from these points is kept. They are in
+    /// the level's own coordinates.
+    pub keep_from: Vec<DVec3>,
     /// A further folder in which glTF buffers may lie. It may be anywhere, whereas a scene's own key can only name one
     /// within the scene's folder.
     pub buffer_folder: Option<PathBuf>,
@@ -82,6 +99,12 @@ impl BakeOptions {
             scale: table.get("scale")?,
             up: table.choice("up", &[("y", Up::Y), ("z", Up::Z)])?,
             areas: table.get::<Vec<_>>("area")?.into_iter().flatten().map(rule).collect::<Result<_, _>>()?,
+            ignore: table.get("ignore")?.unwrap_or_default(),
+            only: table.get("only")?.unwrap_or_default(),
+            unwalkable: table.get("unwalkable")?.unwrap_or_default(),
+            two_sided: table.get("two_sided")?.unwrap_or_default(),
+            bounds: read_bounds(table)?,
+            keep_from: read_points(table, "keep_from")?,
             buffer_folder: table.get::<String>("buffer_folder")?.map(|name| name.replace('\\', "/").into()),
             gltf_scene: table.get("gltf_scene")?,
             heightmap: table.get("heightmap")?,
@@ -107,6 +130,12 @@ impl BakeOptions {
             scale: self.scale.or(other.scale),
             up: self.up.or(other.up),
             areas: [&self.areas[..], &other.areas].concat(),
+            ignore: list_or(&self.ignore, &other.ignore),
+            only: list_or(&self.only, &other.only),
+            unwalkable: list_or(&self.unwalkable, &other.unwalkable),
+            two_sided: list_or(&self.two_sided, &other.two_sided),
+            keep_from: list_or(&self.keep_from, &other.keep_from),
+            bounds: self.bounds.or(other.bounds),
             buffer_folder: self.buffer_folder.clone().or_else(|| other.buffer_folder.clone()),
             gltf_scene: self.gltf_scene.clone().or_else(|| other.gltf_scene.clone()),
             heightmap: self.heightmap.or(other.heightmap),
@@ -132,6 +161,12 @@ impl BakeOptions {
             ("scale", self.scale.is_some()),
             ("up", self.up.is_some()),
             ("area", !self.areas.is_empty()),
+            ("ignore", !self.ignore.is_empty()),
+            ("only", !self.only.is_empty()),
+            ("unwalkable", !self.unwalkable.is_empty()),
+            ("two_sided", !self.two_sided.is_empty()),
+            ("keep_from", !self.keep_from.is_empty()),
+            ("bounds", self.bounds.is_some()),
             ("buffer_folder", self.buffer_folder.is_some()),
             ("gltf_scene", self.gltf_scene.is_some()),
             ("heightmap", self.heightmap.is_some()),
@@ -153,6 +188,14 @@ impl BakeOptions {
         agent
     }
 
+    /// The lowest and highest corner of the bounds, in a level with this origin. No level reaches past the limit, so a
+    /// box that does is cut off there.
+    pub(super) fn local_bounds(&self, origin: DVec3) -> Option<(Vec3, Vec3)> {
+        let limit = Vec3::splat(MAX_COORDINATE);
+        let [a, b] = self.bounds?.map(|corner| to_local(origin, corner).clamp(-limit, limit));
+        Some((a.min(b), a.max(b)))
+    }
+
     pub(super) fn leap_settings(&self) -> LeapSettings {
         let mut leap_settings = LeapSettings::new(self.drop_height.unwrap_or(0.0), self.jump_distance.unwrap_or(0.0));
         (leap_settings.jump_height, leap_settings.spacing, leap_settings.threads) =
@@ -165,11 +208,35 @@ impl BakeOptions {
             scale: self.scale.unwrap_or(1.0),
             up: self.up.unwrap_or_default(),
             areas: self.areas.clone(),
+            ignore: self.ignore.clone(),
+            only: self.only.clone(),
+            unwalkable: self.unwalkable.clone(),
+            two_sided: self.two_sided.clone(),
             buffer_folder,
             gltf_scene: self.gltf_scene.clone(),
             heightmap: self.heightmap,
             cell: self.cell,
         }
+    }
+}
+
+fn list_or<T: Clone>(own: &[T], other: &[T]) -> Vec<T> {
+    if own.is_empty() { other } else { own }.to_vec()
+}
+
+/// Reads a box, written as six numbers or as two points.
+fn read_bounds(table: &Table<'_>) -> Result<Option<[DVec3; 2]>, ParseError> {
+    if let Ok(Some(&[a, b])) = table.get::<Vec<DVec3>>("bounds").as_ref().map(Option::as_deref) {
+        return Ok(Some([a, b]));
+    }
+    Ok(table.get::<[f64; 6]>("bounds")?.map(|numbers| [0, 3].map(|first| DVec3::from_slice(&numbers[first..]))))
+}
+
+/// Reads one point, or a list of points.
+fn read_points(table: &Table<'_>, key: &'static str) -> Result<Vec<DVec3>, ParseError> {
+    match table.get::<DVec3>(key) {
+        Ok(point) => Ok(Vec::from_iter(point)),
+        Err(_) => table.require(key),
     }
 }
 

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
-use wayfare::{Level, Progress, Shard, ShardPlan, Volume, World};
+use wayfare::{DVec3, Level, Progress, Shard, ShardPlan, Volume, World};
 
 use super::file::{LevelSource, Scene};
 use super::options::BakeOptions;
@@ -18,7 +18,8 @@ const RECIPE: &str = "wayfare.recipe";
 const VOLUME: &str = "wayfare.volume";
 const LEVEL: &str = "wayfare.level";
 
-/// What the merge needs to add the items and generated links: the scene's text and the link settings.
+/// What the merge needs to add the items and generated links: the scene's text, the link settings and the points
+/// to keep from.
 #[derive(Default, Serialize, Deserialize)]
 struct Recipe {
     scene: Option<String>,
@@ -26,6 +27,9 @@ struct Recipe {
     jump_distance: Option<f32>,
     jump_height: Option<f32>,
     link_spacing: Option<f32>,
+    /// The bits of each coordinate, since JSON does not give every `f64` back exactly.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    keep_from: Vec<[u64; 3]>,
 }
 
 impl Scene {
@@ -49,10 +53,11 @@ impl Scene {
             let mut shard = ShardPlan::new(&level, &agents, count)?.job(index)?.bake(agents[0].threads, progress)?;
             let BakeOptions { drop_height, jump_distance, jump_height, link_spacing, .. } = builder.options;
             let scene = self.text.as_ref().map(|text| text.replace("\r\n", "\n"));
-            let recipe = Recipe { scene, drop_height, jump_distance, jump_height, link_spacing };
+            let keep_from = builder.options.keep_from.iter().map(|point| point.to_array().map(f64::to_bits)).collect();
+            let recipe = Recipe { scene, drop_height, jump_distance, jump_height, link_spacing, keep_from };
             shard.attach(RECIPE, serde_json::to_vec(&recipe).map_err(|error| error.to_string())?);
             if let Some(spec) = self.volume.as_ref().filter(|_| index == 0) {
-                shard.attach(VOLUME, spec.bake(&level, &self.script, agents[0].threads, progress)?.to_bytes());
+                shard.attach(VOLUME, spec.bake(&level, &self.script, &agents[0], progress)?.to_bytes());
             }
             if index == 0 && [drop_height, jump_distance].into_iter().flatten().any(|reach| reach > 0.0) {
                 shard.attach(LEVEL, level.to_bytes());
@@ -79,14 +84,16 @@ pub fn merge_shards(paths: &[impl AsRef<Path>], threads: usize) -> Result<Stage,
         Ok((recipe.unwrap_or_default(), first.attachment(LEVEL).map(Level::from_bytes).transpose()?))
     };
     let (recipe, level) = unpack().map_err(|fault| fault.in_file(path))?;
-    let Recipe { scene, drop_height, jump_distance, jump_height, link_spacing } = recipe;
+    let Recipe { scene, drop_height, jump_distance, jump_height, link_spacing, keep_from } = recipe;
+    let keep_from = keep_from.into_iter().map(|bits| DVec3::from(bits.map(f64::from_bits))).collect();
     let mut scene = match scene {
         Some(text) => Scene::from_text(&text, format!("the scene in {}", path.display()))?,
         None => Scene::from_level(&[path]),
     };
     scene.name_types(world.agent_types().count());
     let threads = Some(threads);
-    let options = BakeOptions { drop_height, jump_distance, jump_height, link_spacing, threads, ..Default::default() };
+    let options =
+        BakeOptions { drop_height, jump_distance, jump_height, link_spacing, keep_from, threads, ..Default::default() };
     scene.furnish(scene.builder(&options).stage(world, level), &options)
 }
 
@@ -100,7 +107,10 @@ fn read_shards(paths: &[impl AsRef<Path>]) -> Result<Vec<Shard>, ReadError> {
             |cause: String| ParseError::from(format!("{cause} in {}", paths[0].as_ref().display())).in_file(path);
         shard.check_matches(first).map_err(|error| refuse(error.to_string()))?;
         if shard.attachment(RECIPE) != first.attachment(RECIPE) {
-            return Err(refuse("it was baked from another scene, or with other link settings, than the shard".into()));
+            return Err(refuse(
+                "it was baked from another scene, or with other link settings or points to keep from, than the shard"
+                    .into(),
+            ));
         }
         shards.push(shard);
     }

@@ -1,6 +1,6 @@
 //! A scene's `[volume]`, which is the space that fliers move in, and its bake.
 
-use wayfare::{DVec3, Level, Progress, Vec3, Volume, VolumeRegion, VolumeSettings};
+use wayfare::{BakeSettings, DVec3, Level, Progress, Vec3, Volume, VolumeRegion, VolumeSettings};
 
 use super::script::Script;
 use super::span::TableSpan;
@@ -72,16 +72,24 @@ impl VolumeSpec {
     }
 
     /// Bakes the volume. Unless the scene gives `radii`, openings are refined for the radii of the script's fliers.
+    /// It takes its threads from the settings of the `ground`, and its box is cut to their bounds.
     pub(super) fn bake(
         &self,
         level: &Level,
         script: &Script,
-        threads: usize,
+        ground: &BakeSettings,
         progress: &Progress,
     ) -> Result<Volume, ParseError> {
         let whole = self.whole.region(level.origin())?;
         let mut settings = VolumeSettings::new(whole.center, whole.size);
-        (settings.cell, settings.threads) = (whole.cell, threads);
+        (settings.cell, settings.threads) = (whole.cell, ground.threads);
+        if let Some((low, high)) = ground.bounds {
+            let (min, max) = (low.max(whole.center - whole.size / 2.0), high.min(whole.center + whole.size / 2.0));
+            if !min.cmplt(max).all() {
+                return Err(self.span().fault("center", "the volume lies outside the bounds of the bake"));
+            }
+            (settings.center, settings.size) = (min.midpoint(max), max - min);
+        }
         settings.max_radius = self.max_radius.unwrap_or(settings.max_radius);
         settings.refine = self.refine;
         settings.radii = self.radii.clone().unwrap_or_else(|| smaller_radii(script, settings.max_radius));

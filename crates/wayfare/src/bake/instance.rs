@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use glam::{Vec3, Vec3A};
 use rustc_hash::FxHashMap;
 
-use super::solids::{Aabb, EMPTY_AABB, SolidKind, TriangleSolids, open_edges, union};
+use super::solids::{Aabb, EMPTY_AABB, InwardShell, SolidKind, TriangleSolids, open_edges, union};
 use crate::level::{Level, TriMesh};
 use crate::math::bvh::Bvh;
 use crate::tasks::Workers;
@@ -45,6 +45,24 @@ impl MeshInstance {
     #[inline]
     pub fn is_closed(&self, triangle: usize) -> bool {
         self.solid(triangle) == SolidKind::Closed
+    }
+
+    pub fn inward_shells(&self) -> &[InwardShell] {
+        &self.solids.inward
+    }
+
+    /// The bounds of the solid that reaches highest, unless it is a skybox.
+    pub fn outer_solid(&self) -> Option<Aabb> {
+        self.solids.outer_solid()
+    }
+
+    /// Whether a triangle belongs to the solid that reaches highest.
+    pub fn is_outer(&self, triangle: usize) -> bool {
+        self.solids.is_outer(triangle)
+    }
+
+    pub fn is_in_skybox(&self, triangle: usize) -> bool {
+        self.solids.has_skybox && self.is_outer(triangle)
     }
 
     #[inline]

@@ -1,6 +1,6 @@
 //! The lengths that a bake works with, all in metres, derived from its settings.
 
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 
 use crate::math::geometry::{Rect, ceil};
 use crate::mesh::bake_settings::BakeSettings;
@@ -47,6 +47,8 @@ pub struct BakeMetrics {
     pub margin: i32,
     /// Mesh on two sides of a line is one storey if its heights differ by no more than this.
     pub storey_gap: f32,
+    /// The box that the mesh is cut to.
+    pub bounds: Option<(Vec3, Vec3)>,
 }
 
 impl BakeMetrics {
@@ -72,6 +74,7 @@ impl BakeMetrics {
             cells,
             margin: 0,
             storey_gap,
+            bounds: settings.bounds,
         };
         metrics.for_radius(radius)
     }

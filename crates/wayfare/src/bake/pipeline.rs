@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::bounds::cut_to_bounds;
 use super::diagnose::likely_cause;
 use super::instance::{MeshInstance, instances_of};
 use super::metrics::BakeMetrics;
@@ -114,14 +115,16 @@ fn bake_for_agents(
     for metrics in agents {
         let tile =
             input.has_floor(metrics).then(|| baker.bake(input.coord, input.triangles(metrics), metrics, &mut watch));
-        tiles.push(with_ground(tile.transpose()?));
+        tiles.push(finished(tile.transpose()?, metrics)?);
     }
     progress.advance();
     Ok((tiles, watch))
 }
 
-fn with_ground(tile: Option<Tile>) -> Option<Arc<Tile>> {
-    tile.filter(|tile| !tile.geometry.surfaces.is_empty()).map(Arc::new)
+/// Cuts a tile to the bounds, or discards it if it has no ground.
+fn finished(tile: Option<Tile>, metrics: &BakeMetrics) -> Result<Option<Arc<Tile>>, Error> {
+    let tile = tile.filter(|tile| !tile.geometry.surfaces.is_empty());
+    tile.map(|tile| cut_to_bounds(tile, metrics).map(Arc::new)).transpose()
 }
 
 pub(super) fn mesh_header(level: &Level, settings: &BakeSettings) -> MeshHeader {
@@ -175,7 +178,7 @@ pub fn resize_tiles<'a>(
     let tiles = workers.map_with(coords, TileBaker::default, |baker, &coord| {
         progress.check()?;
         let around: Vec<&Tile> = coord.around().filter_map(&find).collect();
-        find(coord).map(|tile| baker.resize(tile, &around, metrics)).transpose().map(with_ground)
+        finished(find(coord).map(|tile| baker.resize(tile, &around, metrics)).transpose()?, metrics)
     });
     tiles.into_iter().collect()
 }

@@ -45,6 +45,7 @@ impl TileBaker {
         let origin = coord.rect(metrics.tile_size).min;
         self.field.soup.fill(triangles, origin, metrics);
         let occluders = self.field.soup.occluders(origin, metrics);
+        self.field.soup.cover_unwalkable(metrics);
         if let Some((polygons, surface)) = flat_tile(&self.field.soup, origin, metrics) {
             let geometry = TileGeometry { surfaces: vec![surface], occluders, ..TileGeometry::default() };
             return Tile::new(coord, metrics.tile_size, polygons, Arc::new(geometry));

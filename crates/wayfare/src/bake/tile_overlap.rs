@@ -13,14 +13,24 @@ pub fn tiles_under([a, b, c]: [Vec3; 3], metrics: &BakeMetrics) -> impl Iterator
     let (size, reach, corners) = (metrics.tile_size, metrics.reach(), [to_xz(a), to_xz(b), to_xz(c)]);
     let bounds = Rect::around(corners).grown(reach);
     let (low, high) = (TileCoord::containing(bounds.min, size), TileCoord::containing(bounds.max, size));
-    (low.z..=high.z).flat_map(move |z| {
+    let [least, most] = baked_tiles(metrics);
+    (low.z.max(least.z)..=high.z.min(most.z)).flat_map(move |z| {
         let (mut first, mut last) = (low.x, high.x);
         if low.z < high.z && last - first > 1 {
             let [left, right] = extent_in_band(&corners, z as f32 * size - reach, (z + 1) as f32 * size + reach);
             (first, last) = (floor((left - reach) / size).max(first), floor((right + reach) / size).min(last));
         }
-        (first..=last).map(move |x| TileCoord { x, z })
+        (first.max(least.x)..=last.min(most.x)).map(move |x| TileCoord { x, z })
     })
+}
+
+/// The first and the last tile that are baked. They reach beyond the bounds by a quarter of a tile, which is the largest
+/// radius that a mesh can be given later, so that such a mesh knows of the walls just outside.
+#[inline]
+fn baked_tiles(metrics: &BakeMetrics) -> [TileCoord; 2] {
+    let Some((min, max)) = metrics.bounds else { return [i32::MIN, i32::MAX].map(|k| TileCoord { x: k, z: k }) };
+    let rect = Rect { min: to_xz(min), max: to_xz(max) }.grown(metrics.tile_size / 4.0);
+    [rect.min, rect.max].map(|corner| TileCoord::containing(corner, metrics.tile_size))
 }
 
 /// A quick test for triangles that touch the same tiles as a given one, because each side of their bounding box lies in

@@ -143,6 +143,11 @@ impl TiledLevel {
         tiles
     }
 
+    /// The triangles near a tile, each as an instance's number and a triangle's index.
+    pub fn entries_near(&self, coord: TileCoord) -> &[(u32, u32)] {
+        self.bins.get(&coord).map_or(&[], Vec::as_slice)
+    }
+
     /// How many triangles are near a tile.
     pub fn triangles_near(&self, coord: TileCoord) -> usize {
         self.bins.get(&coord).map_or(0, Vec::len)
@@ -155,7 +160,7 @@ impl TiledLevel {
         entries.sort_unstable();
         entries.dedup();
         let (mut vertices, mut triangles, mut areas) = (Vec::new(), Vec::new(), Vec::new());
-        let (mut numbers, mut solids) = (FxHashMap::default(), TriangleSolids::default());
+        let (mut numbers, mut solids, mut unwalkable) = (FxHashMap::default(), TriangleSolids::default(), Vec::new());
         for (number, triangle) in entries {
             debug_assert!(self.has(number as usize), "the bins list only present instances");
             let (Some(instance), triangle) = (self.instance(number as usize), triangle as usize) else { continue };
@@ -166,9 +171,11 @@ impl TiledLevel {
                 })
             }));
             areas.push(instance.mesh.area(triangle));
+            unwalkable.push(instance.mesh.is_unwalkable(triangle));
             solids.push(instance.solid(triangle));
         }
-        Ok(MeshInstance::with_solids(Arc::new(TriMesh::new(vertices, triangles)?.with_triangle_areas(areas)?), solids))
+        let mesh = TriMesh::new(vertices, triangles)?.with_triangle_areas(areas)?;
+        Ok(MeshInstance::with_solids(Arc::new(mesh.with_unwalkable_triangles(&unwalkable)?), solids))
     }
 
     pub fn tile_input(&self, coord: TileCoord) -> TileInput {
@@ -203,6 +210,7 @@ impl TileInput {
                     corners: instance.mesh.corners(triangle),
                     area: instance.mesh.area(triangle),
                     solid: instance.solid(triangle),
+                    is_unwalkable: instance.mesh.is_unwalkable(triangle),
                 }
             })
         });

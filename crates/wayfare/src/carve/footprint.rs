@@ -9,7 +9,7 @@ use crate::math::geometry::{Plane, Rect, cyclic_pairs, lesser, signed_area};
 use crate::math::offset::OutlineOffset;
 
 /// A shape must reach this far above the ground to count as on it, and this near to count as touching, in metres.
-const TOUCH: f32 = 0.05;
+pub const TOUCH: f32 = 0.05;
 
 /// Ground that a shape only partly meets is halved until it is this near to a plane, in metres of height. That is the
 /// mesh's own error there.

@@ -13,6 +13,7 @@ mod splitter;
 mod triangulate;
 
 pub use cut::{Clearance, Cutter, DoorSet, Effect, cut, split_along, stands_on};
+pub use footprint::TOUCH;
 pub use placed_shape::PlacedShape;
 pub(crate) use placed_shape::{ConvexPart, circle, convex_pieces};
 pub use shape::Shape;

@@ -67,6 +67,12 @@ impl PlacedShape {
         Ok(Self { parts, bounds: (from_xz(rect.min, low), from_xz(rect.max, high)) })
     }
 
+    /// The box between two corners, exactly.
+    pub fn aligned_box(bounds @ (min, max): (Vec3, Vec3)) -> Self {
+        let outline = Rect { min: to_xz(min), max: to_xz(max) }.corners().to_vec();
+        Self { parts: vec![ConvexPart { outline, heights: [min.y, max.y], edges: Vec::new() }], bounds }
+    }
+
     pub fn check_pose(position: Vec3, rotation: Quat) -> Result<(), Error> {
         check_point(position).map_err(|cause| Error::value("position", cause))?;
         let is_unit = (0.9..1.1).contains(&rotation.as_dquat().length_squared());

@@ -1,7 +1,7 @@
 //! Hashes a level, so that shards and saved worlds can recognise the one that they were baked from.
 
 use super::bytes::Writer;
-use super::level::write_tri_mesh;
+use super::level::write_unnamed_tri_mesh;
 use crate::level::{Level, TriMesh};
 use crate::tasks::Workers;
 
@@ -34,6 +34,6 @@ impl LevelHash {
 
 fn hash(mesh: &TriMesh) -> u64 {
     let mut out = Writer::default();
-    write_tri_mesh(&mut out, mesh);
+    write_unnamed_tri_mesh(&mut out, mesh);
     out.digest()
 }

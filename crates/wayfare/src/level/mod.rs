@@ -1,6 +1,7 @@
 //! The input of a bake: triangle meshes, their places in a level, and the areas that mark their ground.
 
 pub(crate) mod area;
+mod choices;
 mod origin;
 mod primitives;
 mod trimesh;

@@ -1,5 +1,7 @@
 //! An indexed triangle mesh.
 
+use std::sync::Arc;
+
 use glam::{Affine3A, Vec3};
 
 use crate::error::Error;
@@ -9,10 +11,14 @@ use crate::limits::MAX_COORDINATE;
 /// Vertices and triangles, to be placed in a [`Level`](crate::Level) any number of times.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct TriMesh {
-    vertices: Vec<Vec3>,
-    triangles: Vec<[u32; 3]>,
+    pub(super) vertices: Vec<Vec3>,
+    pub(super) triangles: Vec<[u32; 3]>,
     /// The area of each triangle.
     areas: Vec<Area>,
+    /// Whether each triangle is unwalkable. The list is empty if none is.
+    pub(super) unwalkable: Vec<bool>,
+    /// The first triangle and the name of each part, in order. The empty name stands for none.
+    pub(super) names: Vec<(u32, Arc<str>)>,
 }
 
 impl TriMesh {
@@ -30,7 +36,7 @@ impl TriMesh {
             let (triangle, index, count) = (at / 3, triangles[at / 3][at % 3], vertices.len());
             return Err(Error::InvalidGeometry(format!("triangle {triangle} uses vertex {index}, of only {count}")));
         }
-        Ok(Self { areas: vec![Area::GROUND; triangles.len()], vertices, triangles })
+        Ok(Self { areas: vec![Area::GROUND; triangles.len()], vertices, triangles, ..Self::default() })
     }
 
     /// Gives the whole mesh one area.
@@ -43,11 +49,7 @@ impl TriMesh {
     /// Gives each triangle its own area. It is an error if there is not exactly one area for each.
     pub fn with_triangle_areas(mut self, areas: impl IntoIterator<Item = Area>) -> Result<Self, Error> {
         self.areas = areas.into_iter().collect();
-        let (given, wanted) = (self.areas.len(), self.triangles.len());
-        if given != wanted {
-            return Err(Error::value("areas", format!("has {given} entries for {wanted} triangles")));
-        }
-        Ok(self)
+        self.check_entries("areas", self.areas.len()).map(|()| self)
     }
 
     /// The vertices.
@@ -93,6 +95,8 @@ impl TriMesh {
             vertices: self.vertices.iter().map(|v| transform.transform_point3(v.as_dvec3()).as_vec3()).collect(),
             triangles: self.triangles.iter().map(|&[a, b, c]| if mirrors { [a, c, b] } else { [a, b, c] }).collect(),
             areas: self.areas.clone(),
+            unwalkable: self.unwalkable.clone(),
+            names: self.names.clone(),
         }
     }
 }

@@ -1,7 +1,10 @@
 //! The settings of a bake, and how those of several agents get one tile size. A mesh keeps the settings that it was
 //! baked with.
 
+use glam::Vec3;
+
 use crate::error::{Error, check_range, check_threads};
+use crate::level::check_named_point;
 use crate::limits::MAX_AGENT_TYPES;
 
 /// The agent that a mesh is for, and how to bake it. Lengths are metres.
@@ -26,6 +29,10 @@ pub struct BakeSettings {
     /// With 0, the default, it is the size that another agent of the bake has set, or else one that suits them all:
     /// 16, or more for radii over 2. A mesh's [settings](crate::NavMesh::settings) have the size that was chosen.
     pub tile_size: f32,
+    /// The lowest and the highest corner of a box, outside which nothing is baked. The mesh is cut off at the box's
+    /// sides, and does not keep a radius from them. All agents of a bake share the box, so one may set it for all.
+    /// Default: none.
+    pub bounds: Option<(Vec3, Vec3)>,
     /// How many threads to bake on, up to 1024; 0 means all cores. It never changes the result, and is not saved.
     pub threads: usize,
 }
@@ -42,7 +49,7 @@ impl BakeSettings {
     pub fn for_agent(radius: f32, height: f32) -> Self {
         let min_island_area = 4.0 * radius * radius;
         let (climb, gap) = ((height / 2.0).min(0.4), (radius / 2.0).min(0.06));
-        Self { radius, height, climb, slope: 45.0, gap, min_island_area, tile_size: 0.0, threads: 0 }
+        Self { radius, height, climb, slope: 45.0, gap, min_island_area, tile_size: 0.0, bounds: None, threads: 0 }
     }
 
     /// Refuses, by name, the first setting that is out of range. A bake does this itself.
@@ -54,6 +61,7 @@ impl BakeSettings {
         check_range("gap", self.gap, 0.0, 0.5)?;
         check_range("min_island_area", self.min_island_area, 0.0, 1e6)?;
         check_threads(self.threads)?;
+        self.bounds.map_or(Ok(()), check_bounds)?;
         if self.tile_size == 0.0 {
             return Ok(());
         }
@@ -65,19 +73,31 @@ impl BakeSettings {
     }
 }
 
+fn check_bounds((min, max): (Vec3, Vec3)) -> Result<(), Error> {
+    check_named_point("bounds", min).and(check_named_point("bounds", max))?;
+    if min.x < max.x && min.y <= max.y && min.z < max.z {
+        return Ok(());
+    }
+    Err(Error::value("bounds", format!("must be a box from its lowest corner to its highest, not from {min} to {max}")))
+}
+
 /// The upper bound keeps a tile's grid of samples small.
 fn tile_size_range(radius: f32) -> (f32, f32) {
     ((4.0 * radius).max(4.0), (1024.0 * radius).min(1024.0))
 }
 
-/// Checks the agents of one bake, and gives them all the same tile size.
+/// Checks the agents of one bake, and gives them all the same tile size and bounds.
 pub(crate) fn resolve_agents(agents: &[BakeSettings]) -> Result<Vec<BakeSettings>, Error> {
     if !(1..=MAX_AGENT_TYPES).contains(&agents.len()) {
         return Err(Error::value("agents", format!("must number from 1 to {MAX_AGENT_TYPES}, not {}", agents.len())));
     }
     agents.iter().try_for_each(BakeSettings::validate)?;
     let tile_size = given_tile_size(agents)?.map_or_else(|| default_tile_size(agents), Ok)?;
-    let resolved: Vec<_> = agents.iter().map(|agent| BakeSettings { tile_size, ..agent.clone() }).collect();
+    let bounds = agents.iter().find_map(|agent| agent.bounds);
+    if agents.iter().any(|agent| agent.bounds.is_some() && agent.bounds != bounds) {
+        return Err(Error::value("bounds", "must be the same for all agents"));
+    }
+    let resolved: Vec<_> = agents.iter().map(|agent| BakeSettings { tile_size, bounds, ..agent.clone() }).collect();
     resolved.iter().try_for_each(BakeSettings::validate).map(|()| resolved)
 }
 

@@ -12,7 +12,7 @@ use super::surface::HeightSurface;
 use crate::error::Error;
 use crate::level::area::Area;
 use crate::limits::MAX_TILE_POLYGONS;
-use crate::math::geometry::{Rect, floor, lerp_clamped, next_index};
+use crate::math::geometry::{Rect, cyclic_pairs, exact_orientation, floor, lerp_clamped, next_index, to_xz};
 use crate::math::sets::DisjointSets;
 
 /// A tile's place in the grid: it covers X from `x` to `x + 1` times the tile size, and Z likewise.
@@ -185,6 +185,19 @@ impl Tile {
         let strip = [from - aside, to - aside, to + aside, from + aside];
         let [least, most] = self.surface_of(poly).heights_within(strip.into_iter());
         if least <= most { [least.max(low), most.min(high)] } else { [low, high] }
+    }
+
+    /// The polygon straight above or below a point and within `tolerance` metres of it, with its height there.
+    pub fn polygon_at(&self, point: Vec3, tolerance: f32) -> Option<(usize, f32)> {
+        let (at, reach, mut found) = (to_xz(point), Vec3::Y * tolerance, None);
+        self.boxes.visit(point - reach, point + reach, 0.0, |poly, _| {
+            let mut edges = cyclic_pairs(self.polygons.corners_of(poly));
+            if edges.all(|(a, b)| exact_orientation(a.at, b.at, at) >= 0.0) {
+                found = found.or(Some((poly, self.height(poly, at))).filter(|(_, y)| (y - point.y).abs() <= tolerance));
+            }
+            0.0
+        });
+        found
     }
 
     pub fn border(&self, side: u8) -> SeamLine<'_> {

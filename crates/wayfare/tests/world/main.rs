@@ -3,6 +3,7 @@
 mod agents;
 mod areas;
 mod checks;
+mod choosing;
 mod clearance;
 mod doors;
 mod edit_cost;
@@ -12,6 +13,7 @@ mod invalid_input;
 mod links;
 mod obstacles;
 mod random_edits;
+mod reasons;
 mod routes;
 mod snapping;
 mod streaming;

@@ -15,7 +15,7 @@ use crate::math::geometry::lesser;
 const NONE: u32 = u32::MAX;
 
 /// The rim of an open shell rests on the ground if it is at most this far above it, in metres.
-const RIM_CONTACT: f32 = 0.05;
+pub const RIM_CONTACT: f32 = 0.05;
 
 /// Where a column meets a face.
 #[derive(Clone, Copy)]

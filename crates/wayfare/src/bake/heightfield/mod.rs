@@ -26,10 +26,11 @@ use glam::{Vec2, Vec3};
 
 use self::bins::FaceBins;
 pub use self::cell_face::{CellFace, select};
+pub use self::column::RIM_CONTACT;
 use self::column::{ColumnGround, ColumnSampler};
 pub use self::face::{FaceKind, LevelFace, edges_in, extent, is_floor};
 pub use self::profile::{ProfileLine, ProfileSegment};
-pub use self::soup::{FaceSoup, InputTriangle};
+pub use self::soup::{FaceSoup, InputTriangle, UNWALKABLE_DEPTH};
 use super::metrics::BakeMetrics;
 use crate::mesh::Barrier;
 

@@ -11,12 +11,17 @@ use crate::level::area::Area;
 use crate::math::geometry::{Plane, Rect, from_xz, greater, position_hash};
 use crate::mesh::{Facet, Occluder};
 
+/// An unwalkable face takes the ground that lies up to this far above it, in metres, so it wins over a floor that it is
+/// level with.
+pub const UNWALKABLE_DEPTH: f32 = 0.01;
+
 /// A triangle of the level, in the world's coordinates.
 #[derive(Clone, Copy)]
 pub struct InputTriangle {
     pub corners: [Vec3; 3],
     pub area: Area,
     pub solid: SolidKind,
+    pub is_unwalkable: bool,
 }
 
 #[derive(Default)]
@@ -26,6 +31,8 @@ pub struct FaceSoup {
     pub rims: Vec<Plane>,
     /// The indices of the faces that are floors.
     floors: Vec<u32>,
+    /// The indices of the faces that are unwalkable.
+    unwalkable: Vec<u32>,
     /// The ends of each floor's edges, as hashes.
     floor_ends: Vec<[u64; 4]>,
     floor_edges: FxHashSet<u64>,
@@ -39,14 +46,18 @@ impl FaceSoup {
         self.clear();
         let mut waiting: Option<InputTriangle> = None;
         triangles.for_each(|next| {
-            let Some(InputTriangle { corners: first @ [a, b, c], area, solid }) = waiting.replace(next) else { return };
-            let quad = quad_of(&first, &next.corners).filter(|_| area == next.area && solid == next.solid);
+            let Some(first) = waiting.replace(next) else { return };
+            let InputTriangle { corners: [a, b, c], area, solid, is_unwalkable } = first;
+            let is_alike = |_: &_| area == next.area && solid == next.solid && is_unwalkable == next.is_unwalkable;
+            let quad = quad_of(&first.corners, &next.corners).filter(is_alike);
             if quad.is_some() {
                 waiting = None;
             }
+            self.mark_next(is_unwalkable);
             self.add(quad.unwrap_or([a, b, c, c]), area, &solid, origin, metrics);
         });
-        if let Some(InputTriangle { corners: [a, b, c], area, solid }) = waiting {
+        if let Some(InputTriangle { corners: [a, b, c], area, solid, is_unwalkable }) = waiting {
+            self.mark_next(is_unwalkable);
             self.add([a, b, c, c], area, &solid, origin, metrics);
         }
         self.find_open_edges(metrics);
@@ -72,6 +83,28 @@ impl FaceSoup {
         self.faces.push(LevelFace::new([d, c, b, a], Area::GROUND, ShellId::NONE, metrics));
     }
 
+    /// Puts a ceiling just over a step above each unwalkable face that looks up. No agent fits under that, so the later
+    /// stages treat the face's border as a wall, and need no rule of their own for it.
+    pub fn cover_unwalkable(&mut self, metrics: &BakeMetrics) {
+        let lift = Vec3::Y * (metrics.climb + UNWALKABLE_DEPTH);
+        for &index in &self.unwalkable {
+            let face = self.faces[index as usize];
+            if face.kind.is_up() {
+                let [a, b, c, d] = [0, 1, 2, 3].map(|corner| face.corner(corner) + lift);
+                let reversed = if c == d { [b, a, c, c] } else { [d, c, b, a] };
+                self.faces.push(LevelFace::new(reversed, Area::GROUND, ShellId::NONE, metrics));
+            }
+        }
+    }
+
+    /// Notes whether the face that is added next is unwalkable.
+    #[inline]
+    fn mark_next(&mut self, is_unwalkable: bool) {
+        if is_unwalkable {
+            self.unwalkable.push(self.faces.len() as u32);
+        }
+    }
+
     /// The walls and ceilings that are large enough to be worth keeping, moved back into the world.
     pub fn occluders(&self, origin: Vec2, metrics: &BakeMetrics) -> Vec<Occluder> {
         let least = metrics.radius * metrics.radius / 4.0;
@@ -86,6 +119,7 @@ impl FaceSoup {
     fn clear(&mut self) {
         self.faces.clear();
         self.floors.clear();
+        self.unwalkable.clear();
         self.rims.clear();
         self.rim_numbers.clear();
     }

@@ -21,6 +21,15 @@ pub struct ClosedShell {
 }
 
 impl ClosedShell {
+    /// The triangle that shows the most area from below.
+    pub fn top(&self, mesh: &TriMesh) -> usize {
+        let upward = |&triangle: &usize| {
+            let [a, b, c] = mesh.corners(triangle);
+            (b - a).cross(c - a).y
+        };
+        self.triangles.iter().map(|&k| k as usize).min_by(|a, b| upward(a).total_cmp(&upward(b))).unwrap_or(0)
+    }
+
     /// Whether the shell lies within one of these solids, which are given by volume and bounds with the largest first.
     pub fn is_cavity(&self, solids: &[(f64, (Vec3, Vec3))]) -> bool {
         let mut larger = solids.iter().take_while(|(volume, _)| *volume > -self.volume);

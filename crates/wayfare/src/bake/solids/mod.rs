@@ -28,6 +28,14 @@ pub enum SolidKind {
     Open(Plane),
 }
 
+/// A closed shell that faces inward and is in no solid. It is either a room, or a block that is inside out.
+#[derive(Clone, Copy, Debug)]
+pub struct InwardShell {
+    pub bounds: Aabb,
+    /// The triangle that shows the most area from below.
+    pub top: usize,
+}
+
 /// `OUTER` marks the codes of the solid that reaches highest, and `IN_OUTER` those of the cavities that only it holds.
 const OUTER: u32 = 1 << 31;
 const IN_OUTER: u32 = 1 << 30;
@@ -39,6 +47,7 @@ pub struct TriangleSolids {
     codes: Vec<u32>,
     rims: Vec<Plane>,
     outer: Option<OuterShell>,
+    pub inward: Vec<InwardShell>,
     /// Whether the outer solid is a skybox. It and its cavities then count as no solids.
     pub has_skybox: bool,
 }
@@ -57,6 +66,8 @@ impl TriangleSolids {
         for shell in closed.iter().filter(|shell| shell.volume > 0.0 || shell.is_cavity(&outward)) {
             shell.triangles.iter().for_each(|&triangle| solids.codes[triangle as usize] = 1);
         }
+        let rooms = closed.iter().filter(|shell| solids.codes[shell.triangles[0] as usize] == 0);
+        solids.inward = rooms.map(|shell| InwardShell { bounds: shell.bounds, top: shell.top(mesh) }).collect();
         let Some(top) = highest_triangle(mesh).filter(|&top| solids.codes[top] != 0) else { return solids };
         let shell = |triangle: usize| shell_of[topology.patch_of[triangle] as usize];
         match closed.iter().find(|shell| shell.triangles.binary_search(&(top as u32)).is_ok()) {
@@ -81,6 +92,16 @@ impl TriangleSolids {
     pub fn finds_skybox(&self, mesh: &TriMesh, others: Aabb) -> bool {
         let triangles = (0..self.codes.len()).filter(|&k| self.codes[k] >= OUTER).map(|k| mesh.corners(k));
         self.outer.is_some_and(|outer| outer.is_skybox(triangles, others))
+    }
+
+    /// The bounds of the solid that reaches highest, unless it is a skybox.
+    pub fn outer_solid(&self) -> Option<Aabb> {
+        self.outer.filter(|_| !self.has_skybox).map(|outer| outer.bounds)
+    }
+
+    /// Whether a triangle belongs to the solid that reaches highest.
+    pub fn is_outer(&self, triangle: usize) -> bool {
+        self.codes[triangle] >= OUTER
     }
 
     #[inline]

@@ -21,7 +21,7 @@ pub fn union(a: Aabb, b: Aabb) -> Aabb {
 /// The solid that reaches highest in its mesh. It is the only one that can be a skybox.
 #[derive(Clone, Copy, Debug)]
 pub struct OuterShell {
-    bounds: Aabb,
+    pub bounds: Aabb,
     /// The bounds of the rest of the mesh.
     rest: Aabb,
     is_open: bool,

@@ -4,6 +4,7 @@ use std::fmt;
 
 use glam::{DVec3, Vec3};
 
+use crate::level::GeometryId;
 use crate::level::area::Area;
 use crate::mesh::{DoorId, LinkId};
 use crate::world::ObstacleId;
@@ -39,6 +40,11 @@ pub struct Finding {
     pub kind: FindingKind,
     /// Where it is, relative to the mesh's origin.
     pub position: Vec3,
+    /// The name of the object that is the cause, if it has one: a [part of a mesh](crate::TriMesh::with_name), or for a
+    /// point without mesh an obstacle.
+    pub object: Option<String>,
+    /// The instance of the level that is the cause, if one is.
+    pub geometry: Option<GeometryId>,
     pub(super) message: String,
 }
 
@@ -59,7 +65,7 @@ pub enum FindingKind {
         /// The height of the step.
         height: f32,
     },
-    /// A ceiling that is a little too low.
+    /// A ceiling that is too low; in a check, only a little.
     #[non_exhaustive]
     LowCeiling {
         /// The height of the ceiling above the ground.
@@ -101,6 +107,50 @@ pub enum FindingKind {
     Unloaded,
     /// The start and the goal are apart, and no item or near miss explains it.
     NoWay,
+    /// The ground at a point is too steep.
+    #[non_exhaustive]
+    TooSteep {
+        /// The slope of the ground.
+        degrees: f32,
+    },
+    /// A point is inside a solid.
+    InsideSolid,
+    /// The face at a point looks down.
+    FacingDown,
+    /// The ground at a point is marked unwalkable.
+    Unwalkable,
+    /// A point is outside the bounds of the bake, or the box of the volume.
+    OutOfBounds,
+    /// A point is too near something that is in the way of the body.
+    #[non_exhaustive]
+    NearWall {
+        /// How far away that is.
+        distance: f32,
+    },
+    /// A point is too near the end of its ground.
+    #[non_exhaustive]
+    NearLedge {
+        /// How far away that is.
+        distance: f32,
+    },
+    /// The ground at a point is much narrower than the agent, like the top of a rail.
+    NarrowGround,
+    /// The island at a point was dropped for being too small.
+    SmallIsland,
+    /// The island at a point was dropped because it cannot be [reached](crate::World::keep_reachable_from).
+    NotKept,
+    /// No ground is known at a point.
+    NothingThere,
+    /// A cell of the volume leaves no room at a point, and no object is known to fill it.
+    SolidCell,
+    /// A piece of the level lies like a floor, but faces down.
+    FlippedFloor,
+    /// A closed block of the level faces inward.
+    InsideOut,
+    /// A shell round most of the level counts as a solid, because something sticks out of it.
+    SolidSky,
+    /// The level seems to have Z as its up axis.
+    ZUp,
 }
 
 impl FindingKind {
@@ -124,15 +174,33 @@ impl FindingKind {
             Self::ClosedLink(_) => "closed_link",
             Self::Unloaded => "unloaded",
             Self::NoWay => "no_way",
+            Self::TooSteep { .. } => "too_steep",
+            Self::InsideSolid => "inside_solid",
+            Self::FacingDown => "facing_down",
+            Self::Unwalkable => "unwalkable",
+            Self::OutOfBounds => "out_of_bounds",
+            Self::NearWall { .. } => "near_wall",
+            Self::NearLedge { .. } => "near_ledge",
+            Self::NarrowGround => "narrow_ground",
+            Self::SmallIsland => "small_island",
+            Self::NotKept => "not_kept",
+            Self::NothingThere => "nothing_there",
+            Self::SolidCell => "solid_cell",
+            Self::FlippedFloor => "flipped_floor",
+            Self::InsideOut => "inside_out",
+            Self::SolidSky => "solid_sky",
+            Self::ZUp => "z_up",
         }
     }
 
-    /// The width, height or area that was measured, if it has one.
+    /// The length, area or angle that was measured, if it has one.
     pub fn measure(&self) -> Option<f32> {
         match *self {
             Self::NarrowGap { width } | Self::Bottleneck { width } => Some(width),
             Self::HighStep { height } | Self::LowCeiling { height } => Some(height),
             Self::UnreachableIsland { area } => Some(area),
+            Self::TooSteep { degrees } => Some(degrees),
+            Self::NearWall { distance } | Self::NearLedge { distance } => Some(distance),
             _ => None,
         }
     }
@@ -141,7 +209,7 @@ impl FindingKind {
 impl Finding {
     /// Makes a finding. `message` writes its message, given the position as text in the game's own coordinates.
     pub(super) fn new(kind: FindingKind, origin: DVec3, position: Vec3, message: impl FnOnce(&str) -> String) -> Self {
-        Self { kind, position, message: message(&format_position(origin, position)) }
+        Self { kind, position, object: None, geometry: None, message: message(&format_position(origin, position)) }
     }
 
     /// How much it matters.
@@ -149,6 +217,9 @@ impl Finding {
         match self.kind {
             FindingKind::Bottleneck { .. } | FindingKind::UnreachableIsland { .. } => Severity::Note,
             FindingKind::NarrowGap { .. } | FindingKind::HighStep { .. } | FindingKind::LowCeiling { .. } => {
+                Severity::Warning
+            }
+            FindingKind::FlippedFloor | FindingKind::InsideOut | FindingKind::SolidSky | FindingKind::ZUp => {
                 Severity::Warning
             }
             _ => Severity::Error,

@@ -2,10 +2,12 @@
 
 mod agent_types;
 mod bake;
+mod inspect;
 mod items;
 mod links;
 mod placement;
 mod publish;
+mod reachable;
 mod streaming;
 mod volume;
 

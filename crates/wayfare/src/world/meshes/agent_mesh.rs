@@ -9,7 +9,7 @@ use crate::mesh::{NavMesh, Tile, TileCoord, TileTable};
 #[derive(Clone, Debug)]
 pub struct BaseTile {
     pub tile: Arc<Tile>,
-    /// The tile before its small islands were removed. A change next door can make one of those large enough to keep.
+    /// The tile before its small and its unreachable islands were removed. A later edit can bring those back.
     pub unfiltered: Arc<Tile>,
     /// The locks of the doors that were in the mesh before the world got it.
     pub locks: Vec<u8>,
@@ -18,6 +18,10 @@ pub struct BaseTile {
 impl BaseTile {
     pub fn new(tile: Arc<Tile>) -> Self {
         Self { unfiltered: tile.clone(), tile, locks: Vec::new() }
+    }
+
+    pub fn has_dropped_ground(&self) -> bool {
+        self.tile.len() != self.unfiltered.len()
     }
 }
 

@@ -16,7 +16,7 @@ use crate::world::changes::Changes;
 use crate::world::edits::EditBatch;
 use crate::world::items::ItemStore;
 use crate::world::meshes::{AgentMesh, PublishedMeshes};
-use crate::world::streaming::{BaseTileJob, LevelGeometry};
+use crate::world::streaming::{BaseTileJob, LevelGeometry, ReachJob};
 
 /// With fewer tiles than this, waking other threads costs more than it saves.
 const MIN_PARALLEL_TILES: usize = 8;
@@ -44,6 +44,7 @@ pub struct PublishJob {
     adds_agent_types: bool,
     areas: Areas,
     base_tiles: BaseTileJob,
+    reach: Option<ReachJob>,
     tiles: BTreeMap<TileCoord, TileJob>,
     relink: RelinkJob,
     volume: Option<VolumeJob>,
@@ -73,6 +74,8 @@ impl PublishJob {
         let base_tiles = BaseTileJob::plan(batch, geometry, published);
         let mut coords = base_tiles.affected_tiles(batch, published);
         coords.extend(batch.recut_tiles.iter().chain(&batch.door_tiles));
+        let reach = ReachJob::plan(batch, geometry, items, published);
+        coords.extend(reach.iter().flat_map(|_| ReachJob::affected_tiles(published)));
         let tile_job = |coord| TileJob {
             cutters: TileCutters::new(items, coord),
             has_edited_item: batch.recut_tiles.contains(&coord) || batch.door_tiles.contains(&coord),
@@ -82,10 +85,11 @@ impl PublishJob {
             adds_agent_types: !batch.new_agent_meshes.is_empty(),
             areas: items.areas().clone(),
             base_tiles,
+            only_blocks: !batch.may_open && reach.is_none(),
+            reach,
             relink: RelinkJob::plan(coords.iter().copied(), batch, items),
             tiles: coords.into_iter().map(|coord| (coord, tile_job(coord))).collect(),
             volume: None,
-            only_blocks: !batch.may_open,
             threads,
         }
     }
@@ -99,7 +103,10 @@ impl PublishJob {
         progress.begin(self.base_tiles.bake_count() + self.agent_meshes.len() * (self.tiles.len() + 1));
         let (mut agent_meshes, mut changes) = (self.agent_meshes.clone(), Changes::default());
         let unloaded = self.base_tiles.unloaded_after(&agent_meshes[0].mesh.0.unloaded);
-        let changed_bases = self.base_tiles.run(&mut agent_meshes, &unloaded, progress, workers)?;
+        let mut changed_bases = self.base_tiles.run(&mut agent_meshes, &unloaded, progress, workers)?;
+        if let Some(reach) = &self.reach {
+            reach.run(&mut agent_meshes, &self.agent_meshes, &unloaded, &mut changed_bases)?;
+        }
         for (index, agent_mesh) in agent_meshes.iter_mut().enumerate() {
             let mut contents = self.cut_tiles(agent_mesh, &changed_bases[index], progress, workers)?;
             let (clearance, mesh) = (agent_mesh.clearance(), Arc::make_mut(&mut agent_mesh.mesh.0));

@@ -8,13 +8,18 @@ use crate::bake::{MeshInstance, TiledLevel};
 use crate::error::Error;
 use crate::file::{FileWriter, Reader, Section, Tag, Writer, damaged, find_section};
 use crate::file::{read_coord, read_tri_mesh, write_tri_mesh};
+use crate::level::check_point;
 use crate::world::meshes::PublishedMeshes;
 
 const LEVEL_RECORD: Tag = *b"geom";
+const KEEP_FROM: Tag = *b"keep";
 
 impl LevelGeometry {
-    /// Writes the record as a section of its own, if there is one.
+    /// Writes the record and the points to keep from, each as a section of its own if there is any.
     pub fn write_record(&self, file: &mut FileWriter) {
+        if !self.keep_from.is_empty() {
+            file.section(KEEP_FROM, |out| out.put(&self.keep_from));
+        }
         let Some(record) = &self.record else { return };
         file.section(LEVEL_RECORD, |out| {
             out.put(&(record.original_hash, self.edited_hash()));
@@ -27,6 +32,8 @@ impl LevelGeometry {
 
     /// Reads the record. If the file has none, one is made from the source, so that must be read first.
     pub fn read_record(&mut self, sections: &[Section]) -> Result<(), Error> {
+        let read_points = |mut input: Reader| input.list(|input| check_point(input.get()?).map_err(damaged));
+        self.keep_from = find_section(sections, KEEP_FROM).map(read_points).transpose()?.unwrap_or_default();
         let stored = find_section(sections, LEVEL_RECORD).map(read_record_section).transpose()?;
         self.record = stored.or_else(|| self.source.as_deref().map(LevelRecord::of_source));
         Ok(())

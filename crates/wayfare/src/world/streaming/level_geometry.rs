@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use glam::Affine3A;
+use glam::{Affine3A, Vec3};
 
 use super::level_record::LevelRecord;
 use crate::bake::{MeshInstance, TiledLevel, read_level};
@@ -24,13 +24,15 @@ pub struct LevelGeometry {
     pub(super) record: Option<Arc<LevelRecord>>,
     /// The tiles whose saved [`TileData`](crate::TileData) may be out of date. Loading one of them bakes it again.
     pub(super) outdated_tiles: BTreeSet<TileCoord>,
+    /// The points from which ground must be reachable to be kept. With none, all ground is kept.
+    pub keep_from: Vec<Vec3>,
 }
 
 impl LevelGeometry {
     /// Starts from the unedited level with this ordered hash, and from its triangles if they are at hand.
     pub fn new(level_hash: u64, source: Option<TiledLevel>) -> Self {
         let record = Some(LevelRecord::new(level_hash));
-        Self { source: source.map(Arc::new), record, outdated_tiles: BTreeSet::new() }
+        Self { source: source.map(Arc::new), record, ..Self::default() }
     }
 
     /// Takes the triangles of the level that `published` was baked from, and repeats the recorded edits on them.
@@ -61,6 +63,10 @@ impl LevelGeometry {
     pub(super) fn edited_hash(&self) -> Option<u64> {
         let record = self.record.as_ref().filter(|record| !record.edits.is_empty())?;
         self.source.as_ref().map(|source| LevelHash::of_instances(source.meshes()).unordered()).or(record.edited_hash)
+    }
+
+    pub fn tiled_level(&self) -> Option<&TiledLevel> {
+        self.source.as_deref()
     }
 
     /// The level's instances in the order of their ids; none if the world lacks its level.

@@ -8,7 +8,11 @@ mod base_tile_job;
 mod file;
 mod level_geometry;
 mod level_record;
+mod reach_job;
+mod reachable;
 mod tiles;
 
 pub use base_tile_job::BaseTileJob;
 pub use level_geometry::LevelGeometry;
+pub use reach_job::ReachJob;
+pub use reachable::{POINT_SNAP, ReachFlood, large_islands};

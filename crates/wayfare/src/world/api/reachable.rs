@@ -1,0 +1,96 @@
+//! Keeps only the ground that can be reached from chosen points.
+
+use std::collections::BTreeSet;
+
+use glam::Vec3;
+
+use crate::error::{Error, check_range};
+use crate::level::check_named_point;
+use crate::limits::MAX_KEEP_POINTS;
+use crate::mesh::{LinkId, Tile};
+use crate::world::agent_type::AgentType;
+use crate::world::meshes::BaseTile;
+use crate::world::state::World;
+use crate::world::streaming::{POINT_SNAP, ReachFlood};
+
+/// What a flood from the chosen points finds for one agent type.
+struct Reached {
+    /// The base tiles that change.
+    bases: Vec<BaseTile>,
+    /// Whether each point has ground.
+    has_ground: Vec<bool>,
+    /// The generated links that the type may use, each with whether it starts on dropped ground.
+    leaps: Vec<(LinkId, bool)>,
+}
+
+impl World {
+    /// Drops all ground that cannot be reached from any of these points, such as roofs and sealed rooms, for every
+    /// agent type. It takes effect at once. No points bring all ground back.
+    ///
+    /// Ground is reached on foot and over links, in their own direction. Add the links first, generated ones included;
+    /// those generated links that start on dropped ground are removed. Obstacles, doors, excluded areas and disabled
+    /// links can all change, so none of them stops the way. The volume is left as it is.
+    ///
+    /// The choice is saved with the world, and holds through later edits. Dropped ground comes back if new geometry or
+    /// a new link leads to it. Ground that an edit cuts off is kept, since agents may be standing on it.
+    ///
+    /// It is an error if a point is over 2 m from every mesh, if a type has no ground at any point, or if a tile is
+    /// unloaded. With edits that are not yet published this is [`Error::Unfinished`].
+    pub fn keep_reachable_from(&mut self, points: &[Vec3]) -> Result<(), Error> {
+        self.check_all_published()?;
+        check_range("keep_from", points.len() as f32, 0.0, MAX_KEEP_POINTS as f32)?;
+        points.iter().try_for_each(|&point| check_named_point("keep_from", point).map(drop))?;
+        if self.mesh().0.unloaded.iter().next().is_some() {
+            return Err(Error::value("keep_from", "needs every tile to be loaded"));
+        }
+        let reached = self.agent_types().map(|agent| self.reached(agent, points)).collect::<Result<Vec<_>, _>>()?;
+        self.check_ground(points, &reached)?;
+        let leaps = || reached.iter().flat_map(|reached| &reached.leaps);
+        let in_use: BTreeSet<LinkId> = leaps().filter(|leap| !leap.1).map(|leap| leap.0).collect();
+        let unused: BTreeSet<LinkId> = leaps().map(|leap| leap.0).filter(|id| !in_use.contains(id)).collect();
+        unused.into_iter().try_for_each(|id| self.remove_link(id).map(drop))?;
+        self.replace_bases(reached.into_iter().map(|reached| reached.bases));
+        self.geometry.keep_from = points.to_vec();
+        self.publish().map(drop)
+    }
+
+    fn reached(&self, agent: AgentType, points: &[Vec3]) -> Result<Reached, Error> {
+        let agent_mesh = self.published.agent_mesh(agent)?;
+        let links = || self.links().filter(|(_, link)| link.agent_types.contains(agent));
+        let was_kept = |tile: &Tile| vec![points.is_empty(); tile.region_areas.len()];
+        let mut flood = ReachFlood::new(agent_mesh, &agent_mesh.mesh.0.unloaded, links().map(|own| own.1), &was_kept);
+        flood.start_in(agent_mesh.coords());
+        let has_ground = points.iter().map(|&point| flood.start_at(point)).collect::<Result<_, _>>()?;
+        flood.spread()?;
+        let radius = agent_mesh.clearance().radius;
+        let leaps = links().filter(|(_, link)| link.is_leap());
+        let leaps = leaps.map(|(id, link)| Ok((id, flood.is_dropped(link.from, radius)?)));
+        Ok(Reached { has_ground, leaps: leaps.collect::<Result<_, Error>>()?, bases: flood.finish()? })
+    }
+
+    /// Refuses points that would keep nothing, which is more likely a slip than a wish.
+    fn check_ground(&self, points: &[Vec3], reached: &[Reached]) -> Result<(), Error> {
+        if let Some(stray) = (0..points.len()).find(|&k| reached.iter().all(|reached| !reached.has_ground[k])) {
+            let at = (self.mesh().origin() + points[stray].as_dvec3()).as_vec3();
+            return Err(Error::value("keep_from", format!("has the point {at}, with no mesh within {POINT_SNAP} m")));
+        }
+        match reached.iter().position(|reached| !points.is_empty() && !reached.has_ground.contains(&true)) {
+            Some(agent) => Err(Error::value("keep_from", format!("has no point on the mesh of agent type {agent}"))),
+            None => Ok(()),
+        }
+    }
+
+    /// Replaces some base tiles of each type, and has the next publish cut the items into them.
+    fn replace_bases(&mut self, bases: impl Iterator<Item = Vec<BaseTile>>) {
+        let (mut agent_meshes, pending) = (self.published.agent_meshes().to_vec(), self.publisher.pending_mut());
+        for (agent_mesh, bases) in agent_meshes.iter_mut().zip(bases) {
+            for base in bases {
+                pending.recut_tiles.insert(base.tile.coord);
+                pending.ground_bounds.push(base.unfiltered.boxes.bounds);
+                pending.may_open = true;
+                agent_mesh.bases.put(base.tile.coord, Some(base));
+            }
+        }
+        self.published.replace(agent_meshes, self.volume().cloned());
+    }
+}
