@@ -18,7 +18,7 @@ pub fn union(a: Bounds, b: Bounds) -> Bounds {
 /// The solid that reaches highest in its mesh. It is the only one that can be a skybox.
 #[derive(Clone, Copy, Debug)]
 pub struct OuterShell {
-    bounds: Bounds,
+    pub bounds: Bounds,
     /// The bounds of the rest of the mesh.
     rest: Bounds,
     is_open: bool,
