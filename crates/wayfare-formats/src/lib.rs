@@ -15,6 +15,7 @@ mod file;
 mod import;
 mod level;
 pub mod limits;
+mod moving_ai;
 mod nav;
 mod origin;
 mod queries;

@@ -22,6 +22,24 @@ pub const MAX_PLY_HEADER_LINES: usize = 10_000;
 /// The most pixels of a heightmap, such as 5000 by 5000. Each pixel makes two triangles.
 pub const MAX_HEIGHTMAP_PIXELS: usize = wayfare::limits::MAX_TRIANGLES / 2;
 
+/// The most pixels of a mask, such as 16,384 by 16,384, and the most cells in all layers of a Tiled map together.
+pub const MAX_PLAN_CELLS: usize = 1 << 28;
+
+/// The most cells in one layer of a Tiled map, or in one chunk of a layer, such as 8,192 by 8,192.
+pub const MAX_TILED_LAYER_CELLS: usize = 1 << 26;
+
+/// The most bytes of a Tiled map, its tilesets and its templates together.
+pub const MAX_TILED_BYTES: usize = 256 << 20;
+
+/// The most tilesets and templates that a Tiled map may have in files of their own.
+pub const MAX_TILED_FILES: usize = 10_000;
+
+/// The most XML elements or JSON objects in one file of a Tiled map. The cells of tile layers do not count.
+pub const MAX_TILED_ELEMENTS: usize = 5_000_000;
+
+/// How deeply the elements of a Tiled map in XML may be nested. Each group of layers takes one level.
+pub const MAX_TILED_DEPTH: usize = 64;
+
 /// The largest query file, in bytes.
 pub const MAX_QUERY_FILE_BYTES: u64 = 1 << 30;
 

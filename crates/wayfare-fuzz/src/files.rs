@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use wayfare::Progress;
-use wayfare_formats::{BakeOptions, ReadOptions, Scene, Simulation, import_mesh, read_level, read_queries};
+use wayfare_formats::{AreaRule, BakeOptions, ReadOptions, Scene, Simulation, import_mesh, read_level, read_queries};
 
 use crate::exercise;
 
@@ -25,6 +25,29 @@ pub fn heightmap(bytes: &[u8]) {
     let mut options = ReadOptions::default();
     options.heightmap = Some(10.0);
     as_files(bytes, &["png", "raw"], |path| _ = read_level(&[path], &options));
+}
+
+pub fn grid(bytes: &[u8]) {
+    as_files(bytes, &["map"], |path| _ = read_level(&[path], &ReadOptions::default()));
+}
+
+pub fn mask(bytes: &[u8]) {
+    let mut options = ReadOptions::default();
+    options.mask = true;
+    as_files(bytes, &["png"], |path| _ = read_level(&[path], &options));
+}
+
+/// Reads a Tiled map in XML or in JSON. The parts after a first and a second `~` are `side.tsx` and `side.tx`.
+pub fn tiled(bytes: &[u8]) {
+    let mut options = ReadOptions::default();
+    (options.unwalkable, options.areas) = (vec!["w*".into()], vec![AreaRule::new("m*", "mud")]);
+    let parts = Vec::from_iter(bytes.split(|&byte| byte == b'~'));
+    as_files(parts[0], &["tmx"], |path| {
+        for (name, part) in ["side.tsx", "side.tx"].iter().zip(&parts[1..]) {
+            std::fs::write(path.with_file_name(name), part).expect("a temporary file");
+        }
+        _ = read_level(&[path], &options);
+    });
 }
 
 pub fn queries(bytes: &[u8]) {

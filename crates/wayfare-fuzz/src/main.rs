@@ -16,10 +16,13 @@ fn target(name: &str) -> fn(&[u8]) {
         "scene" => files::scene,
         "level" => files::level,
         "heightmap" => files::heightmap,
+        "grid" => files::grid,
+        "mask" => files::mask,
+        "tiled" => files::tiled,
         "queries" => files::queries,
         "import" => files::import,
         "soup" => soup::bake,
-        _ => panic!("{name:?} is none of nav, snapshot, scene, level, heightmap, queries, import and soup"),
+        _ => panic!("{name:?} is none of nav, snapshot, scene, level, heightmap, grid, mask, tiled, queries, import and soup"),
     }
 }
 

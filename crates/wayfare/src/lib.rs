@@ -22,6 +22,7 @@ pub mod limits;
 mod links;
 mod math;
 mod mesh;
+mod plan;
 mod query;
 mod search;
 mod tasks;
@@ -50,6 +51,7 @@ pub use links::LeapSettings;
 pub use mesh::bake_settings::BakeSettings;
 pub use mesh::filter::Filter;
 pub use mesh::{DoorId, IslandId, LinkId, NavMesh, Polygon, PolygonId, TileCoord, TileState};
+pub use plan::{Plan, PlanScale, PlanShape};
 pub use query::{
     BatchSettings, Candidate, CrossedPolygons, Danger, Endpoint, FlowField, FlowSample, InvalidReason, Location, Path,
     PathCosts, PathLink, PathStatus, Query, Ray, Reach, Route, Search, SearchStatus, Wall,

@@ -49,6 +49,16 @@ pub const MAX_HULL_POINTS: usize = 256;
 /// The most points in the outline of an extruded [`Shape`](crate::Shape).
 pub const MAX_OUTLINE_POINTS: usize = 4096;
 
+/// The most points in the polygons, circles and lines of a [`Plan`](crate::Plan).
+pub const MAX_PLAN_POINTS: usize = 4_000_000;
+
+/// The most corners that the outlines of a [`Plan`](crate::Plan)'s cells may have. Random noise of 2,048 by 2,048 cells
+/// has about three million.
+pub const MAX_PLAN_CORNERS: usize = 12_000_000;
+
+/// About the most times that the outlines of a [`Plan`](crate::Plan) may cross each other.
+pub const MAX_PLAN_CROSSINGS: usize = 4_000_000;
+
 /// The most agent types in one world.
 pub const MAX_AGENT_TYPES: usize = 32;
 

@@ -1,62 +1,12 @@
-//! Reads Moving AI's `.map` grids: a header, and then a character for each cell.
+//! Imports a Moving AI grid as it is, with cells of a metre.
 
-use wayfare::limits::MAX_COORDINATE;
 use wayfare::{Area, Areas, NavMesh};
 
 use crate::error::ParseError;
-use crate::text::{self, quote};
+use crate::moving_ai;
 
 pub(super) fn read(bytes: &[u8]) -> Result<NavMesh, ParseError> {
-    let text = text::decode(bytes);
-    let mut lines = text::lines(&text).filter(|(_, line)| !line.is_empty());
-    let (width, height) = header(&mut lines)?;
-    let mut cells = Vec::new();
-    for row in 0..height {
-        let (number, line) =
-            lines.next().ok_or_else(|| format!("it is cut short: it has {row} of its {height} rows"))?;
-        cells.extend(line.chars().map(|cell| matches!(cell, '.' | 'G').then_some(Area::GROUND)));
-        let found = cells.len() - row * width;
-        if found != width {
-            return Err(ParseError::at(number, format!("the row has {found} cells, but the width is {width}")));
-        }
-    }
-    if let Some((number, _)) = lines.next() {
-        return Err(ParseError::at(number, format!("there are more rows than the height of {height}")));
-    }
-    if cells.iter().all(Option::is_none) {
-        return Err("nothing is walkable: no cell is `.`".into());
-    }
+    let (width, is_free) = moving_ai::read(bytes)?;
+    let cells = Vec::from_iter(is_free.into_iter().map(|is_free| is_free.then_some(Area::GROUND)));
     Ok(NavMesh::from_grid(width, &cells, 1.0, &Areas::default())?)
-}
-
-/// Reads the lines up to `map`, and returns the width and the height.
-fn header<'a>(lines: &mut impl Iterator<Item = (usize, &'a str)>) -> Result<(usize, usize), ParseError> {
-    let (mut width, mut height) = (None, None);
-    for (number, line) in lines {
-        let size = |word: &str| parse_size(word).map_err(|cause| ParseError::at(number, cause));
-        match line.to_lowercase().split_whitespace().collect::<Vec<_>>()[..] {
-            ["type", _] => {}
-            ["width", word] => width = Some(size(word)?),
-            ["height", word] => height = Some(size(word)?),
-            ["map"] => {
-                return width.zip(height).ok_or_else(|| ParseError::at(number, "`width` and `height` must come first"));
-            }
-            [word, ..] if word.starts_with('#') => {}
-            _ => {
-                return Err(ParseError::at(
-                    number,
-                    format!("{} is not `type`, `height`, `width` or `map`", quote(line)),
-                ));
-            }
-        }
-    }
-    Err("it is cut short: it has no `map` line".into())
-}
-
-fn parse_size(word: &str) -> Result<usize, String> {
-    let size: u64 = word.parse().map_err(|_| format!("{} is not a size", quote(word)))?;
-    if size > MAX_COORDINATE as u64 {
-        return Err(format!("the map is {size} cells across; the limit is {MAX_COORDINATE}"));
-    }
-    Ok(size as usize)
 }

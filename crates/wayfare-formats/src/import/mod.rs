@@ -29,7 +29,7 @@ pub struct Imported {
 /// | File | What |
 /// |---|---|
 /// | `.mesh` | Polyanya's polygons, versions 2 and 3. Its x, y becomes x, 0, y. |
-/// | `.map` | A Moving AI grid of 1 m cells, in which `.` and `G` are free. |
+/// | `.map` | A Moving AI grid of 1 m cells, in which `.`, `G` and `S` are free. |
 /// | `.3dmap` | Moving AI voxels of 1 m, as a volume for fliers. The mesh is empty. |
 /// | `.bin`, or any file that begins with `TESM` | A Detour tile set as RecastDemo saves it. |
 ///

@@ -231,8 +231,8 @@ impl NavMesh {
             .linked_tiles
             .iter()
             .flat_map(|(_, linked)| &linked.tile().region_areas)
-            .map(|&area| f64::from(area))
-            .sum()
+            // The sum of no numbers would be -0.
+            .fold(0.0, |sum, &area| sum + f64::from(area))
     }
 }
 

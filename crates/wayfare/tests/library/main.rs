@@ -9,6 +9,7 @@ mod file;
 mod import;
 mod limits;
 mod paths;
+mod plans;
 mod points;
 mod rays;
 mod searches;
