@@ -1,7 +1,7 @@
 //! Files for the [`wayfare`] navigation library: levels in, and meshes and pictures out.
 //!
-//! - [`read_level`] reads OBJ, glTF, GLB, FBX, PLY, STL and heightmaps. FBX needs the feature `fbx`, and so a C
-//!   compiler. [`castle`] is a level that needs no file.
+//! - [`read_level`] reads OBJ, glTF, GLB, FBX, PLY, STL, heightmaps and 2D levels. FBX needs the feature `fbx`, and so
+//!   a C compiler. [`castle`] is a level that needs no file.
 //! - [`read_nav`] and [`write_nav`] load and save navmeshes, and [`import_mesh`] takes those of other tools.
 //! - A [`Scene`] is a TOML file that builds a [`World`](wayfare::World). A [`Simulation`] runs its agents, and a
 //!   [`Recorder`] writes what they do.

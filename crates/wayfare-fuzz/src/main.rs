@@ -22,7 +22,9 @@ fn target(name: &str) -> fn(&[u8]) {
         "queries" => files::queries,
         "import" => files::import,
         "soup" => soup::bake,
-        _ => panic!("{name:?} is none of nav, snapshot, scene, level, heightmap, grid, mask, tiled, queries, import and soup"),
+        _ => panic!(
+            "{name:?} is none of nav, snapshot, scene, level, heightmap, grid, mask, tiled, queries, import and soup"
+        ),
     }
 }
 

@@ -21,11 +21,12 @@ A flag replaces the value in a scene's [bake].
 Examples:
   wayfare bake level.glb -o level.nav
   wayfare bake terrain.obj props.stl -o level.nav --scale 0.01 --up z --radius 0.3
+  wayfare bake town.tmx -o level.nav --unwalkable walls --radius 0.3
   wayfare bake scene.toml -o level.nav --drop-height 3
   wayfare bake world.glb -o part-3.shard --shard 3/8"
 )]
 pub struct Args {
-    /// The files of one level (.obj, .gltf, .glb, .fbx, .ply, .stl, .png, .raw), or a scene (.toml)
+    /// The files of one level (.obj, .gltf, .glb, .fbx, .ply, .stl, .png, .raw, .map, .tmx, .tmj), or a scene (.toml)
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     /// The navmesh to write
@@ -52,7 +53,10 @@ fn parse_shard(text: &str) -> std::result::Result<(usize, usize), String> {
 pub fn run(args: &Args, output: &mut Output) -> Result {
     // With `bake -o *.obj` the shell makes the first level the output, which must not be overwritten.
     if !args.overwrite.force
-        && has_extension(&args.output, &["obj", "gltf", "glb", "fbx", "ply", "stl", "png", "raw", "r8", "r16", "toml"])
+        && has_extension(
+            &args.output,
+            &["obj", "gltf", "glb", "fbx", "ply", "stl", "png", "raw", "r8", "r16", "map", "tmx", "tmj", "toml"],
+        )
     {
         let name = args.output.display();
         return Err(format!("{name}: this is the name of a level or a scene; name the output FILE.nav").into());

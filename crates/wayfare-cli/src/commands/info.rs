@@ -11,7 +11,8 @@ use crate::summary::{LevelSummary, MeshSummary};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A .nav file, a scene (.toml), or the files of one level: .obj, .gltf, .glb, .fbx, .ply, .stl, .png, .raw
+    /// A .nav file, a scene (.toml), or the files of one level: .obj, .gltf, .glb, .fbx, .ply, .stl, .png, .raw,
+    /// .map, .tmx, .tmj
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     #[command(flatten)]

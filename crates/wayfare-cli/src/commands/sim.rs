@@ -56,7 +56,10 @@ impl Args {
 }
 
 pub fn run(args: &Args, output: &mut Output) -> Result {
-    if has_extension(&args.scene, &["obj", "gltf", "glb", "fbx", "ply", "stl", "png", "raw", "nav"]) {
+    if has_extension(
+        &args.scene,
+        &["obj", "gltf", "glb", "fbx", "ply", "stl", "png", "raw", "map", "tmx", "tmj", "nav"],
+    ) {
         let name = args.scene.display();
         return Err(format!("{name}: this is not a scene; write a .toml file that names it as its level").into());
     }

@@ -40,7 +40,10 @@ pub struct LevelFlags {
     /// Read a PNG or RAW file as terrain, in which white is this high and black is at 0
     #[arg(long, value_name = "METRES", allow_negative_numbers = true)]
     heightmap: Option<f64>,
-    /// The distance between the pixels of a heightmap [default: 1]
+    /// Read a PNG file as a 2D level, in which light pixels are floor and dark ones are walls
+    #[arg(long)]
+    mask: bool,
+    /// The side of a pixel of a heightmap or a mask, or of a cell of a .map or a Tiled map [default: 1]
     #[arg(long, value_name = "METRES", allow_negative_numbers = true)]
     cell: Option<f64>,
 }
@@ -63,6 +66,7 @@ impl LevelFlags {
         (options.scale, options.areas) = (self.scale, self.areas.clone());
         (options.ignore, options.only) = (self.ignore.clone(), self.only.clone());
         (options.unwalkable, options.two_sided) = (self.unwalkable.clone(), self.two_sided.clone());
+        options.mask = self.mask.then_some(true);
         options.buffer_folder = self.buffer_folder.clone();
         (options.gltf_scene, options.heightmap, options.cell) = (self.gltf_scene.clone(), self.heightmap, self.cell);
         options.up = self.up.map(|axis| match axis {
@@ -79,6 +83,7 @@ impl LevelFlags {
         (options.up, options.areas) = (given.up.unwrap_or(options.up), given.areas);
         (options.ignore, options.only) = (given.ignore, given.only);
         (options.unwalkable, options.two_sided) = (given.unwalkable, given.two_sided);
+        options.mask = self.mask;
         options.buffer_folder = given.buffer_folder;
         (options.gltf_scene, options.heightmap, options.cell) = (given.gltf_scene, given.heightmap, given.cell);
         let (level, warnings) = wayfare_formats::read_level_with_warnings(paths, &options)?;

@@ -26,6 +26,9 @@ impl AreaMatcher {
 
     /// Returns the area of each triangle: that of the first rule to match one of its names, or else plain ground.
     pub(super) fn triangle_areas(&mut self, soup: &TriangleSoup) -> Vec<Area> {
+        if !soup.areas.is_empty() {
+            return soup.areas.clone();
+        }
         let first_rule = soup.names.lowest_score(|name| self.first_match(name));
         let mut areas = Vec::with_capacity(soup.triangles.len());
         for run in &soup.name_runs {
@@ -36,7 +39,7 @@ impl AreaMatcher {
     }
 
     /// Returns the index and the area of the first rule that matches. Later rules that match are noted too.
-    fn first_match(&mut self, name: &str) -> Option<(usize, Area)> {
+    pub(super) fn first_match(&mut self, name: &str) -> Option<(usize, Area)> {
         let (name, mut first) = (name.to_lowercase(), None);
         for (index, rule) in self.0.iter_mut().enumerate() {
             if matches_pattern(&rule.lowercase_pattern, &name) {

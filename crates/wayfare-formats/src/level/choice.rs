@@ -14,18 +14,17 @@ struct PatternList<'a> {
 impl PatternList<'_> {
     /// Says for each triangle whether a pattern matches one of its names. `*` also matches a triangle without a name.
     fn matches(&mut self, soup: &TriangleSoup) -> Vec<bool> {
-        let patterns = Vec::from_iter(self.patterns.iter().map(|pattern| pattern.to_lowercase()));
-        let mut test = |name: &str| {
-            let name = name.to_lowercase();
-            let matching =
-                (0..patterns.len()).filter(|&k| !patterns[k].is_empty() && matches_pattern(&patterns[k], &name));
-            matching.map(|k| self.has_matched[k] = true).count() > 0
-        };
-        let matches_all = test("");
-        let score = soup.names.lowest_score(|name| test(name).then_some(()));
+        let matches_all = self.matches_name("");
+        let score = soup.names.lowest_score(|name| self.matches_name(name).then_some(()));
         let mut matches = Vec::with_capacity(soup.triangles.len());
         soup.name_runs.iter().for_each(|run| matches.resize(run.end, matches_all || score(run.names).is_some()));
         matches
+    }
+
+    fn matches_name(&mut self, name: &str) -> bool {
+        let (name, patterns) = (name.to_lowercase(), self.patterns);
+        let is_match = |&k: &usize| !patterns[k].is_empty() && matches_pattern(&patterns[k].to_lowercase(), &name);
+        (0..patterns.len()).filter(is_match).map(|k| self.has_matched[k] = true).count() > 0
     }
 
     /// As `matches`, or `None` if there are no patterns.
@@ -57,6 +56,11 @@ impl<'a> TriangleChoice<'a> {
                 |k: usize| ignore.as_ref().is_none_or(|own| !own[k]) && only.as_ref().is_none_or(|own| own[k]);
             soup.retain(&Vec::from_iter((0..soup.triangles.len()).map(is_kept)));
         }
+    }
+
+    /// Says whether a pattern of `ignore`, of `only` and of `unwalkable` matches one name.
+    pub(super) fn match_name(&mut self, name: &str) -> [bool; 3] {
+        [0, 1, 2].map(|list| self.0[list].matches_name(name))
     }
 
     /// Returns each pattern that has matched nothing, with the name of its option.

@@ -17,7 +17,7 @@ use crate::limits::MAX_HEIGHTMAP_PIXELS;
 const MISREAD_ROUGHNESS_RATIO: f64 = 4.0;
 
 pub(super) fn read_png(bytes: &[u8], options: &ReadOptions) -> Result<TriangleSoup, ParseError> {
-    let white_height = white_height(options)?;
+    let white_height = white_height(options).map_err(|advice| format!("{advice}; for a 2D level, give --mask"))?;
     let damaged = |error| format!("it is cut short, damaged or not a PNG file: {error}");
     let mut decoder = Decoder::new(Cursor::new(bytes));
     // This turns a palette into colours, and samples of fewer than 8 bits into bytes.

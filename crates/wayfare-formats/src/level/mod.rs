@@ -11,6 +11,7 @@ mod heightmap;
 mod names;
 mod obj;
 mod options;
+mod plan;
 mod ply;
 mod soup;
 mod stl;
@@ -31,8 +32,9 @@ use format::LevelFormat;
 pub use options::{AreaRule, ReadOptions, Up};
 use soup::{TriangleSoup, check_counts};
 
-/// Reads OBJ, glTF, GLB, FBX, PLY and STL files and [heightmaps](ReadOptions::heightmap), told apart by their
-/// extensions, into one level. FBX needs the feature `fbx`.
+/// Reads OBJ, glTF, GLB, FBX, PLY and STL files, [heightmaps](ReadOptions::heightmap) and 2D levels, told apart by
+/// their extensions, into one level. A 2D level is a Moving AI `.map`, a [mask](ReadOptions::mask) or a Tiled map.
+/// FBX needs the feature `fbx`.
 ///
 /// Each file becomes one instance, so a solid is recognised within a file. A level far from zero gets an
 /// [origin](Level::origin) near its centre, in whole multiples of 1024 m. A file without triangles is an error.
@@ -78,7 +80,9 @@ pub(crate) fn read_level_with_unmatched_rules(
 ) -> Result<(Level, Unmatched), ReadError> {
     options.check_ranges().map_err(ReadError::Options)?;
     let paths: Vec<&Path> = paths.iter().map(AsRef::as_ref).collect();
-    let formats = paths.iter().map(|path| LevelFormat::of(path).map_err(|cause| ParseError::from(cause).in_file(path)));
+    let formats = paths
+        .iter()
+        .map(|path| LevelFormat::of(path, options.mask).map_err(|cause| ParseError::from(cause).in_file(path)));
     let formats = formats.collect::<Result<Vec<_>, _>>()?;
     options.check_relevance(&formats).map_err(ReadError::Options)?;
     let mut areas = Areas::default();
@@ -88,7 +92,7 @@ pub(crate) fn read_level_with_unmatched_rules(
     let (mut triangles, mut choice) = (0, TriangleChoice::new(options));
     for (path, format) in paths.into_iter().zip(formats) {
         let refuse = |cause: String| ParseError::from(cause).in_file(path);
-        let soup = read_soup(path, format, options, &mut choice)?;
+        let soup = read_soup(path, format, options, &mut choice, &mut matcher)?;
         triangles += soup.triangles.len();
         check_counts(soup.vertices.len(), triangles).map_err(refuse)?;
         extent = soup.vertices.iter().copied().fold(extent, WorldBounds::with);
@@ -125,6 +129,7 @@ fn read_soup(
     format: LevelFormat,
     options: &ReadOptions,
     choice: &mut TriangleChoice,
+    matcher: &mut AreaMatcher,
 ) -> Result<TriangleSoup, ReadError> {
     let bytes = file::read_content(path)?;
     let soup = match format {
@@ -135,6 +140,7 @@ fn read_soup(
         #[cfg(not(feature = "fbx"))]
         LevelFormat::Fbx => Err("this build does not read FBX; turn on the feature `fbx` of wayfare-formats".into()),
         LevelFormat::Ply => ply::read(&bytes),
+        LevelFormat::Plan(format) => return plan::read(&bytes, path, format, options, choice, matcher),
         LevelFormat::Stl => stl::read(&bytes),
         LevelFormat::Png => heightmap::read_png(&bytes, options),
         LevelFormat::Raw { pixel_bytes } => heightmap::read_raw(&bytes, pixel_bytes, options),

@@ -4,17 +4,17 @@ use std::path::PathBuf;
 
 use wayfare::DVec3;
 
-use super::format::LevelFormat;
+use super::format::{LevelFormat, PlanFormat};
 
 /// How to read a level file.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct ReadOptions {
     /// Metres per unit of the file: 0.01 for centimetres. Positive; 1 by default. An FBX file states its own unit,
-    /// which this multiplies. It does not apply to a heightmap.
+    /// which this multiplies. It does not apply to a heightmap or a 2D level.
     pub scale: f64,
     /// The file's axis that points up. An FBX file is first turned by the axes that it states, so it seldom needs this.
-    /// It does not apply to a heightmap.
+    /// It does not apply to a heightmap or a 2D level.
     pub up: Up,
     /// Rules that give triangles an area by name. The first that matches counts; without one a triangle is plain
     /// ground.
@@ -36,7 +36,10 @@ pub struct ReadOptions {
     pub gltf_scene: Option<String>,
     /// The height of a white pixel of a heightmap, in metres; black is at 0. A PNG or RAW file needs this.
     pub heightmap: Option<f64>,
-    /// The distance between the pixels of a heightmap, in metres. Without this, it is 1.
+    /// Whether a PNG file is a 2D level, in which light pixels are floor and dark ones are walls.
+    pub mask: bool,
+    /// The side of a pixel of a heightmap or a mask, or of a cell of a `.map` or a Tiled map, in metres. Without this,
+    /// it is 1.
     pub cell: Option<f64>,
 }
 
@@ -53,6 +56,7 @@ impl Default for ReadOptions {
             buffer_folder: None,
             gltf_scene: None,
             heightmap: None,
+            mask: false,
             cell: None,
         }
     }
@@ -61,7 +65,7 @@ impl Default for ReadOptions {
 impl ReadOptions {
     /// Returns the name of the option that a refusal of `check_ranges` or `check_relevance` is about.
     pub(crate) fn option_blamed_in(refusal: &str) -> Option<&'static str> {
-        ["scale", "up", "gltf_scene", "heightmap", "cell", "ignore", "only"]
+        ["scale", "up", "gltf_scene", "heightmap", "mask", "cell", "ignore", "only"]
             .into_iter()
             .find(|&name| refusal.split(' ').next() == Some(name))
     }
@@ -79,17 +83,24 @@ impl ReadOptions {
     /// Refuses an option that none of a level's files would heed. The error begins with the option's name.
     pub(super) fn check_relevance(&self, formats: &[LevelFormat]) -> Result<(), String> {
         let has_heightmap = formats.iter().any(|format| format.is_heightmap());
-        let has_only_heightmaps = has_heightmap && formats.iter().all(|format| format.is_heightmap());
+        let has_cells = formats.iter().any(|format| format.has_cells());
+        let has_only_cells = has_cells && formats.iter().all(|format| format.has_cells());
         let refusal = if self.gltf_scene.is_some() && !formats.contains(&LevelFormat::Gltf) {
             "gltf_scene applies to glTF files, and the level has none"
+        } else if self.mask && !formats.contains(&LevelFormat::Plan(PlanFormat::Mask)) {
+            "mask applies to PNG files, and the level has none"
+        } else if self.mask && self.heightmap.is_some() && !has_heightmap {
+            "mask and heightmap are two ways to read a PNG file; give only one"
         } else if self.heightmap.is_some() && !has_heightmap {
             "heightmap applies to PNG and RAW files, and the level has none"
-        } else if self.cell.is_some() && !has_heightmap {
-            "cell applies to heightmaps, and the level has none"
-        } else if self.scale != 1.0 && has_only_heightmaps {
+        } else if self.cell.is_some() && !has_cells {
+            "cell applies to heightmaps and 2D levels, and the level has none"
+        } else if self.scale != 1.0 && has_only_cells && !has_heightmap {
+            "scale does not apply to a 2D level, whose size is set by cell"
+        } else if self.scale != 1.0 && has_only_cells {
             "scale does not apply to a heightmap, whose size is set by cell and heightmap"
-        } else if self.up != Up::Y && has_only_heightmaps {
-            "up does not apply to a heightmap, whose heights are always along Y"
+        } else if self.up != Up::Y && has_only_cells {
+            "up does not apply to a heightmap or a 2D level, whose heights are always along Y"
         } else {
             return Ok(());
         };
@@ -119,7 +130,8 @@ pub enum Up {
 /// Gives an area to the triangles that carry a certain name.
 ///
 /// A triangle carries the names of its OBJ material, object and groups; of its glTF material, mesh, node and the nodes
-/// above that, and likewise in FBX; or of its solid in a text STL.
+/// above that, and likewise in FBX; or of its solid in a text STL. In a Tiled map, patterns match the name and the
+/// class of a layer and of the groups above it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct AreaRule {

@@ -14,6 +14,8 @@ pub(super) struct TriangleSoup {
     pub(super) names: NameTable,
     /// The runs cover all triangles, in their order.
     pub(super) name_runs: Vec<NameRun>,
+    /// The area of each triangle of a 2D level, whose reader applies the area rules itself. Otherwise it is empty.
+    pub(super) areas: Vec<Area>,
     /// Whether each triangle is drawn from both sides. The list is empty if the format cannot say so.
     pub(super) two_sided: Vec<bool>,
     /// Whether each triangle is unwalkable. The list is empty if no pattern asks for that.

@@ -12,7 +12,8 @@ use crate::level::{AreaRule, ReadOptions, Up};
 use crate::origin::to_local;
 
 pub(super) const AGENT_KEYS: &[&str] = &["radius", "height", "climb", "slope", "gap", "min_island_area"];
-pub(super) const LEVEL_KEYS: &[&str] = &["scale", "up", "area", "buffer_folder", "gltf_scene", "heightmap", "cell"];
+pub(super) const LEVEL_KEYS: &[&str] =
+    &["scale", "up", "area", "buffer_folder", "gltf_scene", "heightmap", "mask", "cell"];
 pub(super) const CHOICE_KEYS: &[&str] = &["ignore", "only", "unwalkable", "two_sided"];
 pub(super) const LEAP_KEYS: &[&str] = &["drop_height", "jump_distance", "jump_height", "link_spacing"];
 pub(super) const KEYS: &[&[&str]] =
@@ -73,7 +74,9 @@ pub struct BakeOptions {
     pub gltf_scene: Option<String>,
     /// The height of a white pixel of a heightmap.
     pub heightmap: Option<f64>,
-    /// The distance between the pixels of a heightmap.
+    /// Whether a PNG file is a 2D level, in which light pixels are floor.
+    pub mask: Option<bool>,
+    /// The side of a pixel of a heightmap or a mask, or of a cell of a 2D map.
     pub cell: Option<f64>,
 }
 
@@ -108,6 +111,7 @@ impl BakeOptions {
             buffer_folder: table.get::<String>("buffer_folder")?.map(|name| name.replace('\\', "/").into()),
             gltf_scene: table.get("gltf_scene")?,
             heightmap: table.get("heightmap")?,
+            mask: table.get("mask")?,
             cell: table.get("cell")?,
         })
     }
@@ -139,6 +143,7 @@ impl BakeOptions {
             buffer_folder: self.buffer_folder.clone().or_else(|| other.buffer_folder.clone()),
             gltf_scene: self.gltf_scene.clone().or_else(|| other.gltf_scene.clone()),
             heightmap: self.heightmap.or(other.heightmap),
+            mask: self.mask.or(other.mask),
             cell: self.cell.or(other.cell),
         }
     }
@@ -170,6 +175,7 @@ impl BakeOptions {
             ("buffer_folder", self.buffer_folder.is_some()),
             ("gltf_scene", self.gltf_scene.is_some()),
             ("heightmap", self.heightmap.is_some()),
+            ("mask", self.mask.is_some()),
             ("cell", self.cell.is_some()),
         ];
         keys.into_iter().filter_map(|(key, is_given)| is_given.then_some(key))
@@ -215,6 +221,7 @@ impl BakeOptions {
             buffer_folder,
             gltf_scene: self.gltf_scene.clone(),
             heightmap: self.heightmap,
+            mask: self.mask.unwrap_or(false),
             cell: self.cell,
         }
     }

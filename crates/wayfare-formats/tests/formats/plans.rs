@@ -11,7 +11,8 @@ use crate::support::*;
 pub fn floor_at(level: &Level, x: f64, z: f64) -> Option<&str> {
     let point = DVec3::new(x, 0.0, z);
     let holds = |[a, b, c]: [DVec3; 3]| {
-        area_vector([a, b, c]).y > 0.0 && [[a, b], [b, c], [c, a]].iter().all(|&[p, q]| area_vector([p, q, point]).y >= 0.0)
+        area_vector([a, b, c]).y > 0.0
+            && [[a, b], [b, c], [c, a]].iter().all(|&[p, q]| area_vector([p, q, point]).y >= 0.0)
     };
     triangles(level).into_iter().position(holds).map(|k| area_names(level)[k])
 }
@@ -20,7 +21,8 @@ pub fn floor_at(level: &Level, x: f64, z: f64) -> Option<&str> {
 /// first letter of its area. Rows are parted by spaces.
 pub fn sketch(level: &Level, corner: [f64; 2], [columns, rows]: [u32; 2], side: f64) -> String {
     let at = |axis: usize, k: u32| corner[axis] + (f64::from(k) + 0.5) * side;
-    let letter = |x, z| floor_at(level, at(0, x), at(1, z)).map_or("#", |name| if name == "ground" { "." } else { &name[..1] });
+    let letter =
+        |x, z| floor_at(level, at(0, x), at(1, z)).map_or("#", |name| if name == "ground" { "." } else { &name[..1] });
     Vec::from_iter((0..rows).map(|z| String::from_iter((0..columns).map(|x| letter(x, z))))).join(" ")
 }
 

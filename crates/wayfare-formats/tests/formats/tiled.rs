@@ -44,7 +44,8 @@ const CORNER_TILE: &str = r#"<tileset firstgid="1" tilewidth="30" tileheight="30
 fn every_encoding_gives_the_same_walls_in_xml_and_in_json() {
     let ids = [0, 1, 0, 0x8000_0002_u32, 0, 0x4000_0000];
     let bytes = ids.map(u32::to_le_bytes).concat();
-    let (mut zlib, mut gzip) = (ZlibEncoder::new(vec![], Compression::fast()), GzEncoder::new(vec![], Compression::fast()));
+    let (mut zlib, mut gzip) =
+        (ZlibEncoder::new(vec![], Compression::fast()), GzEncoder::new(vec![], Compression::fast()));
     zlib.write_all(&bytes).and(gzip.write_all(&bytes)).unwrap();
     let zstd = compress_to_vec(&bytes[..], CompressionLevel::Fastest);
     let packed = [("zlib", zlib.finish().unwrap()), ("gzip", gzip.finish().unwrap()), ("zstd", zstd), ("", bytes)];
@@ -52,7 +53,9 @@ fn every_encoding_gives_the_same_walls_in_xml_and_in_json() {
     let xml = |data: String| tmx([3, 2], &format!(r#"<layer name="Walls" width="3" height="2">{data}</layer>"#));
     let json = |compression: &str, data| {
         let layer = json!({"name": "Walls", "width": 3, "height": 2, "compression": compression, "data": data});
-        json!({"orientation": "orthogonal", "width": 3, "height": 2, "tilewidth": 8, "tileheight": 4, "layers": [layer]})
+        json!({
+            "orientation": "orthogonal", "width": 3, "height": 2, "tilewidth": 8, "tileheight": 4, "layers": [layer],
+        })
     };
     let mut maps = vec![
         xml(format!("<data>{}</data>", ids.map(|id| format!(r#"<tile gid="{id}"/>"#)).concat())),
@@ -72,11 +75,15 @@ fn every_encoding_gives_the_same_walls_in_xml_and_in_json() {
 #[test]
 fn groups_pass_on_their_names_and_offsets_and_patterns_choose_layers() {
     let walls = layer(r#"name="Stone" visible="0" offsety="10""#, [5, 2], "1,0,0,0,0, 0,0,0,0,0");
-    let map = tmx([5, 2], &[
-        layer(r#"name="Road 1""#, [5, 2], "0,0,0,1,1, 0,0,0,0,0"),
-        layer(r#"name="Bog" class="Mud""#, [5, 2], "0,0,1,1,0, 0,1,1,0,0"),
-        format!(r#"<group name="Walls" offsetx="20"><group offsetx="-10">{walls}</group></group>"#),
-    ].concat());
+    let map = tmx(
+        [5, 2],
+        &[
+            layer(r#"name="Road 1""#, [5, 2], "0,0,0,1,1, 0,0,0,0,0"),
+            layer(r#"name="Bog" class="Mud""#, [5, 2], "0,0,1,1,0, 0,1,1,0,0"),
+            format!(r#"<group name="Walls" offsetx="20"><group offsetx="-10">{walls}</group></group>"#),
+        ]
+        .concat(),
+    );
     assert_eq!(sketch(&open(&map), [0.0, 0.0], [5, 2], 1.0), "..mrr .#m..");
     let ignoring = read_with("a.tmx", &map, &with(options(), |options| options.ignore.push("stone".into())));
     assert_eq!(sketch(&ignoring.unwrap(), [0.0, 0.0], [5, 2], 1.0), "..mrr .mm..");
@@ -86,7 +93,8 @@ fn groups_pass_on_their_names_and_offsets_and_patterns_choose_layers() {
 
 #[test]
 fn an_infinite_map_is_the_rectangle_round_its_chunks() {
-    let chunks = r#"<chunk x="-2" y="-1" width="2" height="1">1,0</chunk><chunk x="0" y="0" width="2" height="1">0,1</chunk>"#;
+    let chunks =
+        r#"<chunk x="-2" y="-1" width="2" height="1">1,0</chunk><chunk x="0" y="0" width="2" height="1">0,1</chunk>"#;
     let layers = format!(r#"<layer name="Walls" width="9" height="9"><data encoding="csv">{chunks}</data></layer>"#);
     let level = open(tmx([9, 9], &layers).replace("<map", "<map infinite='1'"));
     assert_eq!(sketch(&level, [-3.0, -1.0], [6, 3], 1.0), "##...# #...## ######");
@@ -95,7 +103,14 @@ fn an_infinite_map_is_the_rectangle_round_its_chunks() {
 #[test]
 fn collision_shapes_follow_their_tiles_through_all_eight_flips() {
     let wanted = [
-        "##. ... ...", "#.. #.. ...", "... ... ##.", "... #.. #..", ".## ... ...", "..# ..# ...", "... ... .##", "... ..# ..#",
+        "##. ... ...",
+        "#.. #.. ...",
+        "... ... ##.",
+        "... #.. #..",
+        ".## ... ...",
+        "..# ..# ...",
+        "... ... .##",
+        "... ..# ..#",
     ];
     for (flags, wanted) in (0_u32..).zip(wanted) {
         // The tile is three cells high, and so is drawn upwards from the bottom row.
@@ -121,7 +136,10 @@ fn objects_are_turned_clockwise_about_their_position() {
         (r#"<object x="40" rotation="90"><polygon points="0,0 32,0 0,32"/></object>"#, ".### ..## ...# ...."),
         (r#"<object x="5" y="5"><polyline points="0,0 30,0 30,20"/></object>"#, "#### ...# ...# ...."),
         (r#"<object x="5" y="15" width="20"/>"#, ".... ###. .... ...."),
-        (r#"<object x="5" y="5"><point/></object><object width="40" height="40"><text/></object>"#, ".... .... .... ...."),
+        (
+            r#"<object x="5" y="5"><point/></object><object width="40" height="40"><text/></object>"#,
+            ".... .... .... ....",
+        ),
     ] {
         assert_eq!(sketch(&with_object(object), [0.0, 0.0], [4, 4], 1.0), wanted, "{object}");
     }
@@ -181,7 +199,8 @@ fn bad_maps_are_refused_with_the_place_and_the_cause() {
     ] {
         assert_refused("a.tmx", map, wanted);
     }
-    let objects = "<objectgroup name='Walls'><object x='9' rotation='1'><polygon points='0,0 9,1 1,9'/></object></objectgroup>";
+    let objects =
+        "<objectgroup name='Walls'><object x='9' rotation='1'><polygon points='0,0 9,1 1,9'/></object></objectgroup>";
     for bytes in damaged(tmx([2, 2], objects).as_bytes()) {
         _ = read_with("a.tmx", bytes, &options());
     }

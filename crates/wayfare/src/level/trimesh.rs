@@ -62,6 +62,11 @@ impl TriMesh {
         &self.triangles
     }
 
+    /// The area of each triangle.
+    pub fn triangle_areas(&self) -> &[Area] {
+        &self.areas
+    }
+
     #[inline]
     pub(crate) fn corners(&self, triangle: usize) -> [Vec3; 3] {
         let [a, b, c] = self.triangles[triangle];

@@ -4,14 +4,23 @@
 mod mask;
 mod tiled;
 
+use std::ops::RangeInclusive;
 use std::path::Path;
 
-use wayfare::{Area, Plan, PlanScale, PlanShape, TriMesh, Vec2};
+use wayfare::{Area, Plan, PlanScale, PlanShape, Vec2};
 
+use super::areas::AreaMatcher;
+use super::choice::TriangleChoice;
 use super::format::PlanFormat;
+use super::names::TriangleNames;
 use super::options::ReadOptions;
+use super::soup::TriangleSoup;
 use crate::error::{ParseError, ReadError};
-use crate::{file, moving_ai};
+use crate::moving_ai;
+
+/// The sides that a cell may have, in metres. A smaller cell could vanish when its corners are rounded to the
+/// millimetre.
+const CELL_RANGE: RangeInclusive<f64> = 0.0025..=1000.0;
 
 /// What the user's patterns say about one name, or about all names of a layer.
 #[derive(Clone, Copy, Debug, Default)]
@@ -35,30 +44,40 @@ impl NameMatches {
     }
 }
 
-/// Reads a file's floor and walls, in the world's space. `match_name` is asked about each name of each layer.
+/// Reads a file's floor and walls, in the world's space. The patterns are matched against the names of its layers.
 pub(super) fn read(
+    bytes: &[u8],
     path: &Path,
     format: PlanFormat,
     options: &ReadOptions,
-    match_name: &mut dyn FnMut(&str) -> NameMatches,
-) -> Result<TriMesh, ReadError> {
+    choice: &mut TriangleChoice,
+    matcher: &mut AreaMatcher,
+) -> Result<TriangleSoup, ReadError> {
     let cell = options.cell.unwrap_or(1.0);
     let scale = PlanScale::new((1.0 / cell) as f32).ok().filter(|_| CELL_RANGE.contains(&cell)).ok_or_else(|| {
         let (least, most) = CELL_RANGE.into_inner();
         ReadError::Options(format!("cell must be from {least} to {most} for a 2D level, not {cell}"))
     })?;
-    let (bytes, mut plan) = (file::read_content(path)?, Plan::new(scale));
-    let filled = match format {
-        PlanFormat::MovingAi => moving_ai::read(&bytes).and_then(|grid| add_grid(&mut plan, grid)),
-        PlanFormat::Mask => mask::read(&bytes).and_then(|grid| add_grid(&mut plan, grid)),
-        PlanFormat::Tiled => tiled::read(&bytes, path, options, match_name, &mut plan),
+    let mut match_name = |name: &str| {
+        let [is_ignored, is_chosen, is_unwalkable] = choice.match_name(name);
+        NameMatches { is_ignored, is_chosen, is_unwalkable, area_rule: matcher.first_match(name) }
     };
-    filled.and_then(|()| Ok(plan.to_mesh()?)).map_err(|fault| fault.in_file(path))
+    let mut plan = Plan::new(scale);
+    let filled = match format {
+        PlanFormat::MovingAi => moving_ai::read(bytes).and_then(|grid| add_grid(&mut plan, grid)),
+        PlanFormat::Mask => mask::read(bytes).and_then(|grid| add_grid(&mut plan, grid)),
+        PlanFormat::Tiled => tiled::read(bytes, path, options, &mut match_name, &mut plan),
+    };
+    filled.and_then(|()| to_soup(&plan)).map_err(|fault| fault.in_file(path))
 }
 
-/// The sides that a cell may have, in metres. A smaller cell could vanish when its corners are rounded to the
-/// millimetre.
-const CELL_RANGE: std::ops::RangeInclusive<f64> = 0.0025..=1000.0;
+fn to_soup(plan: &Plan) -> Result<TriangleSoup, ParseError> {
+    let mesh = plan.to_mesh()?;
+    let vertices = mesh.vertices().iter().map(|vertex| vertex.as_dvec3()).collect();
+    let mut soup = TriangleSoup { vertices, areas: mesh.triangle_areas().to_vec(), ..Default::default() };
+    soup.add_triangles(mesh.triangles().iter().copied(), TriangleNames::default());
+    Ok(soup)
+}
 
 /// Adds a floor under a whole grid, and walls on the cells that are not free.
 fn add_grid(plan: &mut Plan, (columns, is_free): (usize, Vec<bool>)) -> Result<(), ParseError> {

@@ -75,7 +75,7 @@ impl<'a> LayerReader<'a> {
     /// Adds a layer, which has the offset and the names of the groups above it as well as its own.
     fn add_layer(&mut self, layer: &Layer, offset: DVec2, of_groups: NameMatches) -> Result<(), String> {
         let offset = offset + DVec2::new(layer.offsetx, layer.offsety) / self.tiles.cell_pixels;
-        let names = [&layer.name, &layer.class].into_iter().filter(|name| !name.is_empty());
+        let names = [&layer.name].into_iter().chain(Some(&layer.class).filter(|class| !class.is_empty()));
         let matches = names.map(|name| (self.match_name)(name)).fold(of_groups, NameMatches::or);
         for TileBlock { corner, size, .. } in blocks(layer) {
             let (low, high) = (corner + offset, corner + offset + DVec2::from(size.map(f64::from)));
@@ -160,7 +160,8 @@ impl<'a> LayerReader<'a> {
 }
 
 fn blocks(layer: &Layer) -> impl Iterator<Item = TileBlock<'_>> {
-    let whole = layer.data.iter().map(|data| TileBlock { corner: DVec2::ZERO, size: [layer.width, layer.height], data });
+    let whole =
+        layer.data.iter().map(|data| TileBlock { corner: DVec2::ZERO, size: [layer.width, layer.height], data });
     whole.chain(layer.chunks.iter().map(|chunk| TileBlock {
         corner: DVec2::new(chunk.x.into(), chunk.y.into()),
         size: [chunk.width, chunk.height],

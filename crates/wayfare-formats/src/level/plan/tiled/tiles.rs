@@ -58,7 +58,8 @@ impl Tiles {
         files: &mut SideFiles,
     ) -> Result<Self, String> {
         let (by_first_id, by_address) = Default::default();
-        let mut tiles = Self { cell_pixels, metres_per_pixel, tilesets: Vec::new(), by_first_id, by_address, points: 0 };
+        let mut tiles =
+            Self { cell_pixels, metres_per_pixel, tilesets: Vec::new(), by_first_id, by_address, points: 0 };
         for tileset in tilesets {
             let (first_id, folder) = (tileset.firstgid, files.map_folder());
             let file = match &tileset.source {
@@ -124,7 +125,12 @@ impl Tiles {
         DVec2::select(stated.cmpgt(DVec2::ZERO), stated, self.cell_pixels)
     }
 
-    fn figures_of(&mut self, tile: &Tile, file: &Located<Tileset>, files: &mut SideFiles) -> Result<Vec<Figure>, String> {
+    fn figures_of(
+        &mut self,
+        tile: &Tile,
+        file: &Located<Tileset>,
+        files: &mut SideFiles,
+    ) -> Result<Vec<Figure>, String> {
         let mut figures = Vec::new();
         for object in &tile.objectgroup.objects {
             let template = files.template(&file.folder, object)?;
