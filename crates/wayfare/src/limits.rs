@@ -22,6 +22,9 @@ pub const MIN_COST: f32 = 0.001;
 /// The most that a metre of ground may cost.
 pub const MAX_COST: f32 = 1000.0;
 
+/// The most clearance from walls that a path or an agent can ask for, in metres.
+pub const MAX_CLEARANCE: f32 = 100.0;
+
 /// The most polygons in one tile.
 pub const MAX_TILE_POLYGONS: usize = 65_000;
 

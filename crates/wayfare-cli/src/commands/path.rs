@@ -40,6 +40,12 @@ pub struct Args {
     /// Add points between the corners, so that the line follows the ground
     #[arg(long, conflicts_with = "fly")]
     follow_ground: bool,
+    /// Keep this much further from walls where there is room, and take the middle where there is not
+    #[arg(long, value_name = "METRES", default_value_t = 0.0, conflicts_with = "fly", allow_negative_numbers = true)]
+    clearance: f32,
+    /// Round the corners, so that the line turns by at most 15 degrees at a point
+    #[arg(long, conflicts_with = "fly")]
+    smooth: bool,
     /// Find the true shortest path, seen from above; it keeps out of excluded areas, but ignores costs
     #[arg(long, conflicts_with = "fly")]
     exact: bool,
@@ -57,7 +63,9 @@ pub fn run(args: &Args, output: &mut Output) -> Result {
     let (filter, ends) = (args.filter.filter(mesh, &args.who)?, args.ends.read(mesh)?);
     let mut settings = BatchSettings::default();
     (settings.snap, settings.exact, settings.follow_ground) = (args.snap.metres, args.exact, args.follow_ground);
+    (settings.clearance, settings.smooth) = (args.clearance, args.smooth);
     settings.threads = args.threads.unwrap_or(settings.threads);
+    let is_to_be_exact = args.exact && args.clearance == 0.0 && !args.smooth;
     let flier = args.flier.resolve(world)?;
     for batch in ends.chunks(BATCH) {
         let answers: Vec<PathAnswer> = if let Some((volume, radius)) = flier {
@@ -65,7 +73,7 @@ pub fn run(args: &Args, output: &mut Output) -> Result {
             paths.iter().map(|path| PathAnswer::of_flight(world, path)).collect()
         } else {
             let paths = mesh.paths(batch, &filter, &settings)?;
-            for path in paths.iter().filter(|path| args.exact && !path.is_exact() && !path.points().is_empty()) {
+            for path in paths.iter().filter(|path| is_to_be_exact && !path.is_exact() && !path.points().is_empty()) {
                 let start = WorldPoint::new(mesh.origin(), path.points()[0]);
                 print_diagnostic(
                     "warning",

@@ -33,6 +33,8 @@ const SETTING_KEYS: &[&str] = &[
     "layers",
     "avoids",
     "separation",
+    "clearance",
+    "smooth",
     "keep_place",
     "wait_at_doors",
     "flow",
@@ -218,6 +220,8 @@ fn read_agent(table: &Table<'_>) -> Result<Agent, ParseError> {
     table.set("layers", &mut agent.layers)?;
     table.set("avoids", &mut agent.avoids)?;
     table.set("separation", &mut agent.separation)?;
+    table.set("clearance", &mut agent.clearance)?;
+    table.set("smooth", &mut agent.smooth)?;
     table.set("keep_place", &mut agent.keep_place)?;
     table.set("wait_at_doors", &mut agent.wait_at_doors)?;
     table.set("flow", &mut agent.flow)?;

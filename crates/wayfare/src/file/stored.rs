@@ -47,17 +47,18 @@ impl<'a> Reader<'a> {
 }
 
 /// Stores structs as these fields, in this order.
+/// The fields after `without` are stored elsewhere, and are read as their defaults.
 macro_rules! stored {
-    ($($name:ident $({ $($field:ident),* $(,)? })? $(( $inner:ident ))?;)*) => {$(
+    ($($name:ident $({ $($field:ident),* $(,)? } $(without { $($other:ident),* })?)? $(( $inner:ident ))?;)*) => {$(
         impl $crate::file::Stored for $name {
             fn put(&self, out: &mut $crate::file::Writer) {
-                let Self $({ $($field),* })? $(($inner))? = self;
+                let Self $({ $($field,)* $($($other: _),*)? })? $(($inner))? = self;
                 $($(out.put($field);)*)? $(out.put($inner);)?
             }
 
             fn get(input: &mut $crate::file::Reader) -> Result<Self, $crate::error::Error> {
                 $($(let $field = input.get()?;)*)? $(let $inner = input.get()?;)?
-                Ok(Self $({ $($field),* })? $(($inner))?)
+                Ok(Self $({ $($field,)* $($($other: Default::default()),*)? })? $(($inner))?)
             }
         }
     )*};

@@ -3,9 +3,11 @@
 use glam::Vec3;
 
 use super::path::Path;
-use crate::error::{Error, check_threads};
+use crate::error::{Error, check_range, check_threads};
+use crate::limits::MAX_CLEARANCE;
 use crate::mesh::NavMesh;
 use crate::mesh::filter::Filter;
+use crate::search::PathStyle;
 use crate::tasks::Workers;
 
 /// How [`NavMesh::paths`] answers.
@@ -16,6 +18,10 @@ pub struct BatchSettings {
     pub snap: f32,
     /// Find true shortest paths, as [`Query::exact_path`](crate::Query::exact_path) does.
     pub exact: bool,
+    /// How many metres further from walls to keep, as in [`Query::keep_clearance`](crate::Query::keep_clearance).
+    pub clearance: f32,
+    /// Round the corners, as [`Query::round_corners`](crate::Query::round_corners) does.
+    pub smooth: bool,
     /// Add points as [`Query::follow_ground`](crate::Query::follow_ground) does.
     pub follow_ground: bool,
     /// How many threads to use, up to 1024; 0 means all cores. It never changes a result.
@@ -24,7 +30,7 @@ pub struct BatchSettings {
 
 impl Default for BatchSettings {
     fn default() -> Self {
-        Self { snap: super::object::DEFAULT_SNAP, exact: false, follow_ground: false, threads: 0 }
+        Self { snap: super::object::DEFAULT_SNAP, exact: false, clearance: 0.0, smooth: false, follow_ground: false, threads: 0 }
     }
 }
 
@@ -33,6 +39,8 @@ impl NavMesh {
     pub fn paths(&self, ends: &[(Vec3, Vec3)], filter: &Filter, settings: &BatchSettings) -> Result<Vec<Path>, Error> {
         check_threads(settings.threads)?;
         self.query().set_snap(settings.snap)?;
+        let clearance = check_range("clearance", settings.clearance, 0.0, MAX_CLEARANCE)?;
+        let style = PathStyle { clearance, is_smooth: settings.smooth };
         let new_query = || {
             let mut query = self.query();
             query.snap = settings.snap;
@@ -41,6 +49,9 @@ impl NavMesh {
         let paths = Workers::new(settings.threads).map_with(ends, new_query, |query, &(from, to)| {
             let mut path = Path::default();
             query.solve(from.into(), to.into(), filter, settings.exact, &mut path)?;
+            if !style.is_plain() {
+                query.apply_style(&mut path, style, filter)?;
+            }
             if settings.follow_ground {
                 query.follow_ground(&mut path)?;
             }

@@ -7,6 +7,7 @@ mod follow_ground;
 mod height_cache;
 mod location;
 mod memory;
+mod natural;
 mod nearby;
 mod nearest;
 mod object;

@@ -11,7 +11,7 @@ use crate::error::{Error, check_finite, check_range};
 use crate::limits::MAX_COORDINATE;
 use crate::mesh::filter::{Filter, FilterRules};
 use crate::mesh::{MeshPoint, NavMesh, PolyRef};
-use crate::search::{CorridorStep, Planner, StringPuller, TileValues};
+use crate::search::{CorridorStep, LineShaper, Planner, StringPuller, TileValues};
 
 /// How far a snapped point may lie from the one asked for, in metres.
 /// Larger values forgive sloppy input, but hide a goal that is in the wrong place.
@@ -50,6 +50,8 @@ pub struct Query {
     pub(super) heights: HeightCache,
     pub(super) spare_path: Path,
     pub(super) tactics: Option<Box<TacticsMemory>>,
+    /// This is made when a path is first given a clearance or curves.
+    pub(super) shaper: Option<Box<LineShaper>>,
     pub(super) visited: TileValues<bool>,
     pub(super) nearby: Vec<PolyRef>,
     pub(super) goals: Vec<(f32, usize, MeshPoint)>,
@@ -73,6 +75,7 @@ impl NavMesh {
             heights,
             spare_path: Path::default(),
             tactics: None,
+            shaper: None,
             visited: TileValues::default(),
             nearby: Vec::new(),
             goals: Vec::new(),

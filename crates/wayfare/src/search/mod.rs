@@ -10,6 +10,7 @@ mod fan;
 mod field;
 mod goal_surcharge;
 mod input;
+mod natural;
 mod penalty;
 mod planner;
 mod polygon_search;
@@ -20,6 +21,7 @@ mod trace;
 
 pub use field::{CostField, FieldSample};
 pub use input::{CorridorStep, SearchInput};
+pub use natural::{LinePoint, LineShaper, PathStyle};
 pub use penalty::Penalty;
 pub use planner::Planner;
 pub use string_pull::{StringPuller, step_to};

@@ -4,7 +4,9 @@ use glam::Vec3;
 
 use super::{check_direction, check_point};
 use crate::error::{Error, check_range};
+use crate::limits::MAX_CLEARANCE;
 use crate::mesh::filter::Filter;
+use crate::search::PathStyle;
 
 /// Who moves an agent.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -118,6 +120,11 @@ pub struct Agent {
     pub avoids: u32,
     /// The gap that it likes to keep from others where there is room, in metres. Default: 0.
     pub separation: f32,
+    /// How many metres further from walls than its radius a walker likes to keep. Where there is less room, it takes
+    /// the middle of the way. Default: 0.
+    pub clearance: f32,
+    /// Whether a walker takes corners in curves. A flier always does. Default: false.
+    pub smooth: bool,
     /// Whether the agent takes its route from a flow field instead of a search of its own. All such agents with the
     /// same goal share the field, which suits a horde. Nothing else about the agent changes. Default: false.
     pub flow: bool,
@@ -160,6 +167,8 @@ impl Agent {
             layers: 1,
             avoids: u32::MAX,
             separation: 0.0,
+            clearance: 0.0,
+            smooth: false,
             flow: false,
             fly: false,
             filter: Filter::default(),
@@ -241,6 +250,16 @@ impl Agent {
         Self { separation, ..self }
     }
 
+    /// Sets [`clearance`](#structfield.clearance).
+    pub fn clearance(self, clearance: f32) -> Self {
+        Self { clearance, ..self }
+    }
+
+    /// Sets [`smooth`](#structfield.smooth).
+    pub fn smooth(self, smooth: bool) -> Self {
+        Self { smooth, ..self }
+    }
+
     /// Sets [`flow`](#structfield.flow).
     pub fn flow(self, flow: bool) -> Self {
         Self { flow, ..self }
@@ -292,7 +311,14 @@ impl Agent {
         check_range("turn_rate", self.turn_rate, 0.0, 1e6)?;
         check_range("stopping_distance", self.stopping_distance, 0.0, 1e6)?;
         check_range("separation", self.separation, 0.0, 1000.0)?;
+        check_range("clearance", self.clearance, 0.0, MAX_CLEARANCE)?;
         check_range("priority", self.priority.into(), 0.0, 99.0).map(drop)
+    }
+
+    /// The style of the paths that it walks.
+    #[inline]
+    pub(crate) fn path_style(&self) -> PathStyle {
+        PathStyle { clearance: self.clearance, is_smooth: self.smooth }
     }
 
     /// Whether it stands its ground even when it is idle.

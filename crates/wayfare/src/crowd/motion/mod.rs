@@ -9,6 +9,7 @@ mod discs;
 mod driver;
 mod landing;
 mod medium;
+mod natural;
 mod phases;
 mod sleep;
 mod steer;

@@ -4,6 +4,7 @@ use glam::Vec3;
 
 use super::corners::check_corner;
 use super::medium::Medium;
+use super::natural::{heading_to_route, loose_reach};
 use crate::avoidance::Vector;
 use crate::crowd::agents::{AgentBody, AgentRoute, DetailLevel, LookTarget, RouteCorner, RouteEnd, TickInput};
 use crate::crowd::api::{Agent, AgentState, Avoidance, CrowdSettings, Driver};
@@ -89,7 +90,8 @@ fn max_ground_cost(input: TickInput, index: usize, body: &AgentBody) -> Option<f
 #[inline]
 fn follow_route<V: Medium>(input: TickInput, index: usize, body: &mut AgentBody) {
     let (agent, route) = (&input.params[index], &input.routes[index]);
-    pass_corners::<V>(input, index, body);
+    let is_natural = !V::IS_FLYING && !agent.path_style().is_plain();
+    pass_corners::<V>(input, index, body, if is_natural { loose_reach(input, index, body) } else { 0.0 });
     if input.is_turn_of(index) && input.is_round_of(index, CORNER_CHECK_ROUNDS) {
         check_corner::<V>(input, index, body);
     }
@@ -107,6 +109,8 @@ fn follow_route<V: Medium>(input: TickInput, index: usize, body: &mut AgentBody)
             speed_for_turns(agent, &route.corners[body.cursor..], heading, distance)
         };
         let speed = lesser(lesser(speed, body.pace.unwrap_or(speed)), speed_for_stops(agent, body, route, input.dt));
+        let way_back = if is_natural { heading_to_route(input, index, body) } else { None };
+        let heading = way_back.map_or(heading, V::from_world);
         (body.preferred, body.desired) = ((heading * speed).to_world(), (heading * speed).to_world());
         if backs_off(input, index, body) {
             body.desired *= -BACK_OFF;
@@ -125,9 +129,9 @@ fn follow_route<V: Medium>(input: TickInput, index: usize, body: &mut AgentBody)
     }
 }
 
-/// Moves the cursor past the corners that the agent is at or beyond, as long as it sees the next.
+/// Moves the cursor past the corners that the agent is at, within `reach` of or beyond, as long as it sees the next.
 #[inline]
-fn pass_corners<V: Vector>(input: TickInput, index: usize, body: &mut AgentBody) {
+fn pass_corners<V: Vector>(input: TickInput, index: usize, body: &mut AgentBody, reach: f32) {
     let (corners, offset) = (&input.routes[index].corners, |from: Vec3, to: Vec3| V::from_world(to - from));
     let near = greater(
         V::from_world(body.velocity).length() * input.dt,
@@ -136,7 +140,7 @@ fn pass_corners<V: Vector>(input: TickInput, index: usize, body: &mut AgentBody)
     while let [corner @ RouteCorner { link: None, .. }, next, ..] = &corners[body.cursor..] {
         let (past, came_from) =
             (offset(corner.position, body.place.position), corners[body.cursor.saturating_sub(1)].position);
-        let is_reached = past.length() <= near || past.dot(offset(came_from, corner.position)) > 0.0;
+        let is_reached = past.length() <= greater(near, reach) || past.dot(offset(came_from, corner.position)) > 0.0;
         if !(past.length() <= point_tolerance(body.place.at())
             || (is_reached && input.space(index, body).sees(body.place, next.position)))
         {

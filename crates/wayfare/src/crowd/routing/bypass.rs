@@ -5,6 +5,7 @@
 use super::approach::{Approach, GoalZone};
 use super::bypass_cache::BESIDE_OCCUPANT_RADII;
 use super::context::RouteContext;
+use super::style::style_path;
 use crate::crowd::searches::SearchJob;
 use crate::crowd::space::GroundSpace;
 use crate::math::geometry::greater;
@@ -60,6 +61,7 @@ impl RouteContext<'_> {
         if router.path.status() != PathStatus::Complete {
             return None;
         }
+        *cost += style_path(self.query, &mesh, agent, &mut router.path);
         router.route.trace(&mesh.0, ground.rules(), &router.path);
         router.route.corners[0].position = start.position;
         router.route.corners.iter_mut().for_each(|corner| corner.is_bypass = true);

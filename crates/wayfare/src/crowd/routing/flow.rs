@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::context::{MAX_DISCARDS, RouteContext, SLICE_EXPANSIONS};
 use super::flow_cache::SharedField;
+use super::style::style_path;
 use crate::crowd::agents::{RouteEnd, SearchKind};
 use crate::crowd::api::Target;
 use crate::crowd::searches::SearchJob;
@@ -112,12 +113,13 @@ impl RouteContext<'_> {
         let (router, mesh) = (&mut *self.router, self.agents.mesh(index));
         self.query.switch_to(mesh, &self.agents.params[index].filter);
         self.query.path_from_field(field, lead, [self.agents.bodies[index].place, aim], &mut router.path);
+        let styling = style_path(self.query, mesh, &self.agents.params[index], &mut router.path);
         router.route.trace(&mesh.0, &field.rules, &router.path);
         (router.route.asked, router.route.projected, router.route.ending) = (job.asked, job.projected, job.ending);
         router.route.measure();
         self.adopt_route(index);
         self.move_context().sync_body(index);
         self.consider_detour(index);
-        Some(self.router.path.polygons().len() as u64 / 2)
+        Some(styling + self.router.path.polygons().len() as u64 / 2)
     }
 }

@@ -19,6 +19,7 @@ mod frontier;
 mod plan;
 mod search;
 mod stages;
+mod style;
 
 pub use aim::{RANGE_STEPS, sight_line};
 pub use bypass::BYPASS_RECHECK_SECONDS;

@@ -4,6 +4,7 @@
 use super::congestion::list_penalties;
 use super::context::{MAX_DISCARDS, RouteContext, SLICE_EXPANSIONS};
 use super::stages::stage_length;
+use super::style::style_path;
 use crate::crowd::agents::{RouteEnd, SearchKind};
 use crate::crowd::searches::{KnownEnclosure, SearchJob, SearchSlot};
 use crate::crowd::space::{AgentSpace, AirSpace};
@@ -177,16 +178,18 @@ impl RouteContext<'_> {
             return self.begin_stage(slot, job);
         }
         search.finish(path).expect("the search is finished");
+        let mut cost = 0;
         if path.points().is_empty() {
             // The agent stands on ground that its filter forbids.
             route.set_points(&stay, false);
         } else {
-            let mesh = &search.cancel().mesh().0;
-            route.trace(mesh, &mesh.rules(&inputs.filter), path);
+            let mesh = search.cancel().mesh();
+            cost = style_path(self.query, mesh, &self.agents.params[index], path);
+            route.trace(&mesh.0, &mesh.0.rules(&inputs.filter), path);
         }
         route.portals.extend(&*portals);
         self.deliver_route(slot, job);
-        0
+        cost
     }
 
     /// Gives an agent the route that is in the router's `route`, unless an edit during the search has made it stale.

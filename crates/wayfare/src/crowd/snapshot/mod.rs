@@ -9,6 +9,7 @@ mod exact;
 mod file;
 mod restore;
 mod state;
+mod styles;
 
 pub use check::{is_on_mesh, is_route_sound};
 pub use state::Snapshot;

@@ -3,6 +3,7 @@
 use super::exact;
 use super::exact::SharedState;
 use super::state::Snapshot;
+use super::styles;
 use crate::crowd::api::CrowdSettings;
 use crate::crowd::searches::SearchQueue;
 use crate::crowd::simulation::Crowd;
@@ -76,6 +77,7 @@ impl Crowd {
             next_request: self.moves.next_request,
         };
         shared.write(&mut out);
+        styles::list(&self.agents.params).iter().for_each(|styles| out.put(styles));
         out.digest()
     }
 }

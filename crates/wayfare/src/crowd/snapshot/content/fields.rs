@@ -12,7 +12,7 @@ stored! {
         position, facing, radius, height, speed, acceleration, turn_rate, stopping_distance, auto_brake, priority,
         avoidance, layers, avoids, separation, flow, fly, filter, driver, allow_off_mesh, keep_place, wait_at_doors,
         altitude,
-    };
+    } without { clearance, smooth };
     Move {
         target, accept, add_agent_radius, add_target_radius, straight, allow_partial, gather, projection, facing,
         timeout, stuck, priority, repath_interval, repath_distance, range, eye_height, keep_following, offset,
