@@ -56,7 +56,7 @@ impl Coordinates {
         Affine3A { translation: self.to_local(transform.translation).into(), ..transform }
     }
 
-    /// Converts a move's goals, its waypoints and the point that it faces to local positions.
+    /// Converts a move's goals, its waypoints, its threats and the point that it faces to local positions.
     pub fn move_to_local(self, mut request: Move) -> Move {
         if self.offset == DVec3::ZERO {
             return request;
@@ -66,6 +66,10 @@ impl Coordinates {
             Target::Nearest(goals) => *goals = goals.iter().map(|&goal| self.to_local(goal)).collect(),
             Target::Patrol(patrol) => {
                 Arc::make_mut(patrol).waypoints.iter_mut().for_each(|(point, _)| *point = self.to_local(*point))
+            }
+            Target::Flee(flee) => {
+                let points = Arc::make_mut(flee).threats.iter_mut().filter(|threat| threat.agent.is_none());
+                points.for_each(|threat| threat.position = self.to_local(threat.position))
             }
             Target::Agent(_) | Target::Slot(_) => {}
         }

@@ -33,7 +33,7 @@ pub use carve::Shape;
 pub use coordinates::Coordinates;
 pub use crowd::{
     AbortReason, Agent, AgentId, AgentState, AgentView, Avoidance, Blocker, Cause, CrossingId, Crowd, CrowdSettings,
-    Driver, Event, EventKind, Facing, Formation, FormationId, GroupOrder, Move, MoveResult, Patrol, Projection,
+    Driver, Event, EventKind, Facing, Flee, Formation, FormationId, GroupOrder, Move, MoveResult, Patrol, Projection,
     Publishing, RequestId, Snapshot, StepStats, StuckPolicy, Wait,
 };
 pub use debug::check::{CheckSettings, Connection, Finding, FindingKind, Severity};

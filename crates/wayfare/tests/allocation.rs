@@ -53,6 +53,7 @@ fn reused_queries_allocate_nothing() {
             while search.step(20) == SearchStatus::Unfinished {}
             search.finish(&mut path).unwrap();
             query.path_into(from, to, filter, &mut path).unwrap();
+            query.round_corners(&mut path, 0.5, filter).unwrap();
             query.follow_ground(&mut path).unwrap();
             complete += usize::from(path.status() == PathStatus::Complete);
         }

@@ -71,11 +71,6 @@ impl AgentNumbers {
             }
         }
     }
-
-    /// Returns the number of an agent, or that of a group's first member.
-    pub(super) fn first(&self, who: &NameOrNumber) -> Result<usize, String> {
-        self.find(who).map(|numbers| numbers.start)
-    }
 }
 
 /// Agents that differ only in their positions. An `[[agent]]` is a group of one.
@@ -128,7 +123,7 @@ impl GroupSpec {
             span: table.span.clone(),
             numbers,
             at: table.require("at")?,
-            target: TargetSpec::read(table, |who| numbering.first(who))?,
+            target: TargetSpec::read(table, |who| numbering.find(who))?,
             move_options: MoveOptions::read(table)?,
             keep_places: table.get("keep_places")?.unwrap_or(false),
             rotation: read_rotation(table)?,

@@ -84,7 +84,7 @@ impl Scene {
             let points = match target {
                 TargetSpec::Goal(goal) => vec![*goal],
                 TargetSpec::Patrol { waypoints, .. } => waypoints.iter().map(|waypoint| waypoint.0).collect(),
-                TargetSpec::Follow(_) => Vec::new(),
+                TargetSpec::Follow(_) | TargetSpec::Flee { .. } => Vec::new(),
             };
             settings.goals.extend(points.into_iter().map(|goal| (first + number, to_local(origin, goal))));
             lines.goals.resize(settings.goals.len(), span.line);

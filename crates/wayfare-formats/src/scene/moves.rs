@@ -1,13 +1,16 @@
-//! The keys that describe a move: its target (a goal, an agent or a patrol) and its options. Agents, groups and events
-//! share them.
+//! The keys that describe a move: its target (a goal, an agent, a patrol or threats to flee) and its options. Agents,
+//! groups and events share them.
 
-use wayfare::{AgentId, DVec3, Facing, Formation, Move, Patrol, Projection, Vec3};
+use std::ops::Range;
+
+use wayfare::limits::MAX_THREATS;
+use wayfare::{AgentId, DVec3, Facing, Flee, Formation, Move, Patrol, Projection, Vec3};
 
 use super::table::{FromValue, Table, Value};
 use crate::error::ParseError;
 use crate::origin::to_local;
 
-pub(super) const TARGET_KEYS: &[&str] = &["goal", "follow", "patrol", "back_and_forth", "wait", "resume_at_nearest"];
+pub(super) const TARGET_KEYS: &[&str] = &["goal", "follow", "patrol", "back_and_forth", "wait", "resume_at_nearest", "flee", "threats", "threat_points", "flee_within"];
 pub(super) const MOVE_OPTION_KEYS: &[&str] = &[
     "accept",
     "allow_partial",
@@ -63,15 +66,25 @@ pub(crate) enum TargetSpec {
         back_and_forth: bool,
         resume_at_nearest: bool,
     },
+    /// Flees from the agents with these numbers, and from points.
+    Flee {
+        safe_distance: f32,
+        within: Option<f32>,
+        agents: Vec<usize>,
+        points: Vec<DVec3>,
+    },
 }
 
 impl TargetSpec {
-    /// Reads the target, if the table has one. `find` gives the number of the agent to follow.
+    /// Reads the target, if the table has one. `find` gives the numbers of an agent or a group.
     pub(super) fn read(
         table: &Table<'_>,
-        find: impl Fn(&NameOrNumber) -> Result<usize, String>,
+        find: impl Fn(&NameOrNumber) -> Result<Range<usize>, String>,
     ) -> Result<Option<Self>, ParseError> {
-        let given = table.one_of(&["goal", "follow", "patrol"])?;
+        let given = table.one_of(&["goal", "follow", "patrol", "flee"])?;
+        if given != Some("flee") {
+            table.forbid(&["threats", "threat_points", "flee_within"], "goes only with flee")?;
+        }
         if given != Some("patrol") {
             table.forbid(&["back_and_forth", "wait", "resume_at_nearest"], "goes only with patrol")?;
         }
@@ -79,10 +92,28 @@ impl TargetSpec {
             None => return Ok(None),
             Some("goal") => Self::Goal(table.require("goal")?),
             Some("follow") => {
-                Self::Follow(find(&table.require("follow")?).map_err(|cause| table.span.fault("follow", cause))?)
+                Self::Follow(find(&table.require("follow")?).map_err(|cause| table.span.fault("follow", cause))?.start)
             }
+            Some("flee") => Self::read_flee(table, find)?,
             Some(_) => Self::read_patrol(table)?,
         }))
+    }
+
+    fn read_flee(
+        table: &Table<'_>,
+        find: impl Fn(&NameOrNumber) -> Result<Range<usize>, String>,
+    ) -> Result<Self, ParseError> {
+        let (mut agents, points) = (Vec::new(), table.get::<Vec<DVec3>>("threat_points")?.unwrap_or_default());
+        for who in table.get::<Vec<NameOrNumber>>("threats")?.unwrap_or_default() {
+            // One too many is enough for the error below.
+            let numbers = find(&who).map_err(|cause| table.span.fault("threats", cause))?;
+            agents.extend(numbers.take(MAX_THREATS + 1 - agents.len()));
+        }
+        if !(1..=MAX_THREATS).contains(&(agents.len() + points.len())) {
+            let cause = format!("flee needs from 1 to {MAX_THREATS} threats, given as threats or threat_points");
+            return Err(table.span.fault("flee", cause));
+        }
+        Ok(Self::Flee { safe_distance: table.require("flee")?, within: table.get("flee_within")?, agents, points })
     }
 
     fn read_patrol(table: &Table<'_>) -> Result<Self, ParseError> {
@@ -110,6 +141,11 @@ impl TargetSpec {
                 let empty = if *back_and_forth { Patrol::back_and_forth() } else { Patrol::looping() };
                 let add = |patrol: Patrol, &(point, wait): &(DVec3, f32)| patrol.through(to_local(origin, point), wait);
                 Move::patrol(waypoints.iter().fold(empty, add).resume_at_nearest(*resume_at_nearest))
+            }
+            Self::Flee { safe_distance, within, agents: numbers, points } => {
+                let flee = within.iter().fold(Flee::until(*safe_distance), |flee, &cost| flee.within(cost));
+                let flee = numbers.iter().fold(flee, |flee, &number| flee.from_agent(agents[number]));
+                Move::flee(points.iter().fold(flee, |flee, &point| flee.from_point(to_local(origin, point))))
             }
         }
     }
@@ -225,7 +261,7 @@ fn read_formation(table: &Table<'_>) -> Result<Option<Formation>, ParseError> {
     let Some(shape) = table.choice("formation", &shapes)? else {
         return table.forbid(&["formation_spacing"], "goes only with formation").map(|()| None);
     };
-    table.forbid(&["follow", "patrol"], "does not go with formation, which needs a goal")?;
+    table.forbid(&["follow", "patrol", "flee"], "does not go with formation, which needs a goal")?;
     match table.get("formation_spacing")?.unwrap_or(0.0) {
         spacing @ 0.0..=1000.0 => Ok(Some(shape().spacing(spacing))),
         _ => Err(table.span.fault("formation_spacing", "formation_spacing must be from 0 to 1000")),

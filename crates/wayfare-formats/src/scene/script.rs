@@ -14,7 +14,7 @@ use crate::error::ParseError;
 use crate::limits::MAX_SCENE_TICKS;
 
 const ACTIONS: &[&str] = &["enable", "disable", "open", "shut", "move", "unload", "load", "agent", "select"];
-const COMMANDS: &[&str] = &["goal", "follow", "patrol", "abort", "stop", "pause", "warp", "velocity", "speed", "keys"];
+const COMMANDS: &[&str] = &["goal", "follow", "patrol", "flee", "abort", "stop", "pause", "warp", "velocity", "speed", "keys"];
 const EVENT_KEYS: &[&[&str]] = &[
     &["time", "to", "yaw"],
     ACTIONS,
@@ -201,12 +201,12 @@ fn read_selection(event: &Table<'_>, key: &'static str, numbering: &AgentNumbers
 }
 
 fn read_command(table: &Table<'_>, key: &'static str, numbering: &AgentNumbers) -> Result<Command, ParseError> {
-    if let Some(target) = TargetSpec::read(table, |who| numbering.first(who))? {
+    if let Some(target) = TargetSpec::read(table, |who| numbering.find(who))? {
         table.one_of(&["interrupt", "formation"])?;
         let move_options = MoveOptions::read(table)?.into();
         return Ok(Command::Start { target, move_options, interrupts: table.get("interrupt")?.unwrap_or(false) });
     }
-    table.forbid(&[MOVE_OPTION_KEYS, &["interrupt"]].concat(), "goes only with goal, follow or patrol")?;
+    table.forbid(&[MOVE_OPTION_KEYS, &["interrupt"]].concat(), "goes only with goal, follow, patrol or flee")?;
     match key {
         "stop" => table.require(key).map(Command::Stop),
         "pause" => table.require(key).map(Command::Pause),

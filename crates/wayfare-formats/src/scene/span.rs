@@ -59,6 +59,8 @@ impl TableSpan {
             "stuck.retries" => "retries",
             "stuck.backoff" => "backoff",
             "waypoint" => "patrol",
+            "safe_distance" => "flee",
+            "within" => "flee_within",
             "projection" => "goal_snap",
             "hull" => "points",
             "spacing" => "link_spacing",

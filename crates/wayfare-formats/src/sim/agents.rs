@@ -63,11 +63,14 @@ impl SceneAgents {
                 TargetSpec::Follow(other) if other == number => {
                     return Err(order.span.fault("follow", format!("agent {number} cannot follow itself")));
                 }
+                // Likewise, a member that the others flee gets none.
+                TargetSpec::Flee { ref agents, .. } if agents.contains(&number) && numbers.len().max(group.numbers.len()) > 1 => continue,
                 _ => {}
             }
             let radius = self.crowd.agent(id)?.settings().radius;
+            let keeps_place = group.keep_places && !matches!(order.target, TargetSpec::Flee { .. });
             let request =
-                self.request(group, order, if group.keep_places { group.offset(number, radius) } else { DVec3::ZERO });
+                self.request(group, order, if keeps_place { group.offset(number, radius) } else { DVec3::ZERO });
             let start = if order.interrupts { Crowd::interrupt } else { Crowd::start_move };
             start(&mut self.crowd, id, request).map_err(locate)?;
             self.summary.moves += 1;

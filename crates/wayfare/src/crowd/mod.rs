@@ -47,7 +47,7 @@ mod view;
 pub(crate) use api::Target;
 pub use api::{
     AbortReason, Agent, AgentId, AgentState, Avoidance, Blocker, Cause, CrossingId, CrowdSettings, Driver, Event,
-    EventKind, Facing, Formation, FormationId, GroupOrder, Move, MoveResult, Patrol, Projection, Publishing, RequestId,
+    EventKind, Facing, Flee, Formation, FormationId, GroupOrder, Move, MoveResult, Patrol, Projection, Publishing, RequestId,
     StepStats, StuckPolicy,
 };
 pub use simulation::Crowd;

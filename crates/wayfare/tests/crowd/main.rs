@@ -3,6 +3,7 @@
 mod agents;
 mod bottlenecks;
 mod doors;
+mod fleeing;
 mod fliers;
 mod flow;
 mod following;
@@ -14,6 +15,7 @@ mod invalid_numbers;
 mod level_of_detail;
 mod links;
 mod moves;
+mod natural;
 mod open_ground;
 mod orca;
 mod patrols;

@@ -8,6 +8,7 @@ mod edges;
 mod file;
 mod import;
 mod limits;
+mod natural;
 mod paths;
 mod points;
 mod rays;

@@ -78,7 +78,7 @@ impl ActiveMove {
     pub fn new(id: RequestId, request: Move, goal: Vec3, started: f64, seed: u64) -> Self {
         Self {
             id,
-            was_on_mesh: request.keep_following || matches!(request.target, Target::Patrol(_)),
+            was_on_mesh: request.keep_following || matches!(request.target, Target::Patrol(_) | Target::Flee(_)),
             request,
             started,
             elapsed: 0.0,

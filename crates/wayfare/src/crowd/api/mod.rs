@@ -2,6 +2,7 @@
 
 mod agent;
 mod event;
+mod flee;
 mod formation;
 mod ids;
 mod outcome;
@@ -11,6 +12,8 @@ mod settings;
 
 pub use agent::{Agent, AgentState, Avoidance, Driver};
 pub use event::{Event, EventKind};
+pub use flee::Flee;
+pub(crate) use flee::Threat;
 pub(crate) use formation::Pattern;
 pub use formation::{Formation, GroupOrder};
 pub use ids::{AgentId, CrossingId, FormationId, RequestId};

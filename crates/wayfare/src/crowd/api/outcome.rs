@@ -11,9 +11,10 @@ use crate::world::ObstacleId;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum MoveResult {
-    /// The agent is within the acceptance radius, or is beside those who stand or have gathered at its goal.
+    /// The agent is within the acceptance radius, or is beside those who stand or have gathered at its goal. One
+    /// that fled is safe.
     Success,
-    /// The goal is unreachable, and the agent walked as near as it could.
+    /// The goal is unreachable, and the agent walked as near as it could. One that fled is cornered.
     Partial,
     /// The goal is unreachable, and the move allows no partial path.
     Unreachable,
@@ -143,6 +144,10 @@ pub enum Cause {
     GoalOccupied,
     /// The game did not open a door within [`crossing_limit`](crate::CrowdSettings::crossing_limit).
     DoorNotOpened,
+    /// Every threat that the agent fled is at the safe distance, or is gone.
+    Escaped,
+    /// The agent fled as far as it could, and no way leads further from its threats without passing one.
+    Cornered,
 }
 
 impl Cause {
@@ -171,6 +176,8 @@ impl Cause {
             Self::TimeLimit => "time_limit",
             Self::GoalOccupied => "goal_occupied",
             Self::DoorNotOpened => "door_not_opened",
+            Self::Escaped => "escaped",
+            Self::Cornered => "cornered",
         }
     }
 }
@@ -207,6 +214,8 @@ impl fmt::Display for Cause {
             Self::TimeLimit => "the time limit passed",
             Self::GoalOccupied => "the agent stopped beside one that stands on its goal",
             Self::DoorNotOpened => "the game did not open a door in time",
+            Self::Escaped => "the agent is at a safe distance from its threats",
+            Self::Cornered => "no way leads further from the threats",
         })
     }
 }

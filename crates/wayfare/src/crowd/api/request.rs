@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
+use super::flee::Flee;
 use super::ids::{AgentId, FormationId};
 use super::patrol::Patrol;
 use super::{check_direction, check_point};
@@ -18,6 +19,7 @@ pub(crate) enum Target {
     Patrol(Arc<Patrol>),
     Nearest(Arc<[Vec3]>),
     Slot(FormationId),
+    Flee(Arc<Flee>),
 }
 
 /// How a goal is snapped to the ground that the agent may walk on.
@@ -162,6 +164,14 @@ impl Move {
         Self::new(Target::Patrol(Arc::new(patrol)))
     }
 
+    /// Runs from threats, by ways that pass none of them, and chooses again as they move. The move succeeds once every
+    /// threat is at the safe distance or gone. It ends as `Partial` if the agent is [cornered](crate::Cause::Cornered).
+    ///
+    /// Only walkers can flee. The move is aborted if its agent takes off.
+    pub fn flee(flee: Flee) -> Self {
+        Self::new(Target::Flee(Arc::new(flee)))
+    }
+
     fn new(target: Target) -> Self {
         Self {
             target,
@@ -270,6 +280,11 @@ impl Move {
         Self { offset: offset.into(), ..self }
     }
 
+    #[inline]
+    pub(crate) fn as_flee(&self) -> Option<&Flee> {
+        if let Target::Flee(flee) = &self.target { Some(flee) } else { None }
+    }
+
     pub(crate) fn has_range(&self) -> bool {
         self.range > 0.0
     }
@@ -285,6 +300,7 @@ impl Move {
                 "needs a move to one place or to an agent",
             ),
             ("offset", self.offset != Vec3::ZERO && !is_follow, "needs a move to an agent"),
+            ("straight", self.straight && self.as_flee().is_some(), "does not go with fleeing"),
             ("eye_height", self.eye_height > 0.0 && !self.has_range(), "needs a range"),
         ];
         misfits.into_iter().find(|misfit| misfit.1).map_or(Ok(()), |(name, _, cause)| Err(Error::value(name, cause)))
@@ -304,6 +320,7 @@ impl Move {
             Target::Nearest(goals) if goals.is_empty() => return Err(Error::value("goals", "is empty")),
             Target::Nearest(goals) => goals.iter().try_for_each(|&goal| check_point("goals", goal).map(drop))?,
             Target::Patrol(patrol) => patrol.validate()?,
+            Target::Flee(flee) => flee.validate()?,
         }
         let reaches = match self.projection {
             Projection::Nearest => Vec3::ZERO,

@@ -27,7 +27,7 @@ impl Crowd {
     /// [`MoveFinished`](crate::EventKind::MoveFinished) event, even if it cannot succeed or its priority is too low to
     /// start.
     ///
-    /// The only errors are a stale id, a value out of range, and an agent that is a player.
+    /// The only errors are a stale id, a value out of range, an agent that is a player, and a flier that is to flee.
     pub fn start_move(&mut self, agent: AgentId, request: Move) -> Result<RequestId, Error> {
         self.request_move(agent, request, OldMove::Replace)
     }

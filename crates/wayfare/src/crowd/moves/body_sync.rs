@@ -25,7 +25,7 @@ impl MoveContext<'_> {
         };
         let request = &active.request;
         let stops_there = match &request.target {
-            Target::Point(_) | Target::Nearest(_) | Target::Slot(_) => true,
+            Target::Point(_) | Target::Nearest(_) | Target::Slot(_) | Target::Flee(_) => true,
             Target::Patrol(patrol) => patrol.waypoints[patrol.waypoint(active.leg)].1 > 0.0,
             Target::Agent(id) => request.has_range() || self.agents.bodies[id.index()].velocity == Vec3::ZERO,
         };

@@ -3,6 +3,7 @@
 use glam::Vec3;
 
 use super::context::MoveContext;
+use super::fleeing::check_flee;
 use super::goals::GoalProjection;
 use crate::crowd::agents::{ActiveMove, Agents, AvoidanceState, LookTarget, MoveOutcome, ProgressWatch};
 use crate::crowd::api::{
@@ -86,6 +87,9 @@ impl MoveContext<'_> {
             Target::Patrol(patrol) => patrol.waypoints[0].0,
             Target::Nearest(goals) => self.first_goal(index, goals, request.projection),
             Target::Slot(_) => self.agents.bodies[index].destination(),
+            Target::Flee(flee) => {
+                check_flee(self.agents, index, flee).map(|()| self.agents.bodies[index].destination())?
+            }
             Target::Agent(target) if *target == agent => {
                 return Err(Error::value("target", "is the agent itself"));
             }

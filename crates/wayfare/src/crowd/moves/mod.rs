@@ -7,6 +7,7 @@
 mod admission;
 mod body_sync;
 mod context;
+mod fleeing;
 mod following;
 mod goals;
 mod halts;
@@ -16,6 +17,7 @@ mod lifecycle;
 pub use admission::Admission;
 pub use body_sync::acceptance_radius;
 pub use context::{MoveContext, Moves};
+pub use fleeing::{CORNERED, flee_outcome, threat_position};
 pub use following::{FOLLOWING_MARGIN, SLACK, following_distance, following_pace};
 pub use goals::GoalProjection;
 pub use halts::has_turned;

@@ -4,17 +4,16 @@ use glam::Vec3;
 
 use super::context::ReviewContext;
 use super::idle_moves::wants_home;
-use crate::crowd::agents::{DetailLevel, MoveOutcome, RouteEnd, SearchKind};
+use super::progress::repath_scale;
+use crate::crowd::agents::{MoveOutcome, RouteEnd, SearchKind};
 use crate::crowd::api::{AgentState, Cause, MoveResult};
-use crate::crowd::moves::agent_off_mesh;
+use crate::crowd::moves::{agent_off_mesh, flee_outcome};
 use crate::crowd::placement;
 use crate::crowd::routing::{BYPASS_RECHECK_SECONDS, stage_lookahead};
 use crate::crowd::space::point_tolerance;
 use crate::crowd::traffic::is_deadlocked;
 use crate::math::geometry::{greater, lesser, to_xz};
 
-/// For an agent far from all observers, the interval and the distance for renewing a route are this many times larger.
-const FAR_REPATH_FACTOR: f32 = 4.0;
 /// A way that may be shorter is searched for at most once in this many seconds.
 const SHORTCUT_SECONDS: f64 = 1.0;
 
@@ -83,7 +82,8 @@ impl ReviewContext<'_> {
 
     /// Reviews an agent that is on its way. Returns the outcome of its route if that has ended.
     fn review_route(&mut self, index: usize) -> Option<MoveOutcome> {
-        if let Some(outcome) = self.review_arrival(index).or_else(|| self.watch_doors(index)) {
+        let arrival = flee_outcome(self.agents, index).or_else(|| self.review_arrival(index));
+        if let Some(outcome) = arrival.or_else(|| self.watch_doors(index)) {
             return Some(outcome);
         }
         let body = &self.agents.bodies[index];
@@ -99,6 +99,7 @@ impl ReviewContext<'_> {
         }
         self.traffic_context().approach_link(index);
         let outcome = self.watch_progress(index);
+        self.renew_escape(index);
         self.renew_path(index);
         outcome
     }
@@ -112,7 +113,7 @@ impl ReviewContext<'_> {
         let has_strayed = moved > point_tolerance(to_xz(active.goal)) && {
             // Near the goal, a smaller error already leads the wrong way.
             let left = greater(body.position.distance(active.target_point) - agent.stopping_distance, 0.0);
-            let scale = active.jitter * if body.detail >= DetailLevel::FewerRepaths { FAR_REPATH_FACTOR } else { 1.0 };
+            let scale = repath_scale(active, body);
             moved >= lesser(active.request.repath_distance * scale, left / 2.0)
                 || active.elapsed - active.planned >= f64::from(active.request.repath_interval * scale)
                 || self.agents.is_at_route_end(index)

@@ -29,6 +29,10 @@ impl ReviewContext<'_> {
     /// The outcome of an agent's route, if the agent has got as far as it will.
     pub(super) fn review_arrival(&mut self, index: usize) -> Option<MoveOutcome> {
         let (ending, active) = (self.agents.routes[index].ending, self.agents.move_states[index].active.as_ref()?);
+        // An agent that flees has no goal while it waits for its next route.
+        if active.request.as_flee().is_some() && self.agents.move_states[index].is_pending() {
+            return None;
+        }
         if ending != RouteEnd::Nearest && following_pace(self.agents, index, active).is_some() {
             return None;
         }

@@ -8,6 +8,7 @@ mod agents;
 mod arrival;
 mod context;
 mod doors;
+mod fleeing;
 mod idle_moves;
 mod progress;
 mod range;

@@ -1,6 +1,6 @@
 //! Measures an agent's progress along its route, and counts the time for which it has made none.
 
-use crate::crowd::agents::{AgentBody, GivingWay, ProgressWatch};
+use crate::crowd::agents::{ActiveMove, AgentBody, DetailLevel, GivingWay, ProgressWatch};
 use crate::crowd::api::{Agent, Driver, StuckPolicy};
 
 /// An agent that is this many metres past where it was stuck gets all of its retries back.
@@ -15,6 +15,13 @@ const WEDGED: f32 = 0.02;
 /// An agent's stall is at most that of the agent it waits for, plus this share of a tick. A long queue that moves at
 /// its head is thus not stuck, but a ring of agents that wait for each other comes to be.
 const STALL_PER_QUEUER: f32 = 0.125;
+/// For an agent far from all observers, the interval and the distance for renewing a route are this many times larger.
+const FAR_REPATH_FACTOR: f32 = 4.0;
+
+/// The factor on a move's interval and distance for renewing its route.
+pub fn repath_scale(active: &ActiveMove, body: &AgentBody) -> f32 {
+    active.jitter * if body.detail >= DetailLevel::FewerRepaths { FAR_REPATH_FACTOR } else { 1.0 }
+}
 
 impl ProgressWatch {
     /// Lets a tick pass for an agent that is on its way. With `is_waiting`, the agent has a reason to stand, and the

@@ -32,7 +32,7 @@ pub fn review_if_routine(input: TickInput, index: usize, body: &mut AgentBody, m
             || active.watch.wants_blocker_check(body))
         && route.corners.get(body.cursor).is_some_and(|corner| corner.next_link.is_none() && body.link_wait.is_none());
     let is_routine = is_on_its_way
-        && !matches!(request.target, Target::Agent(_))
+        && !matches!(request.target, Target::Agent(_) | Target::Flee(_))
         && !matches!(request.facing, Facing::Agent(_))
         && request.timeout.is_none_or(|limit| elapsed + 1e-5 < f64::from(limit))
         && active.watch.seconds + input.dt + 1e-5 < request.stuck.seconds

@@ -13,7 +13,7 @@ use crate::mesh::MeshPoint;
 use crate::query::{Location, PathStatus};
 
 /// Cutting out each blocker is charged as this many expansions.
-const CUT_COST: u64 = 32;
+pub const CUT_COST: u64 = 32;
 /// Until an agent has been stuck, it takes only a bypass that is at most this many seconds longer, since most blockers
 /// soon move on.
 const SHORT_BYPASS: f32 = 6.0;

@@ -1,5 +1,6 @@
 //! The state of routing, and what finding routes borrows from the crowd.
 
+use glam::Vec3;
 use rustc_hash::FxHashMap;
 
 use super::approach::ApproachScratch;
@@ -37,6 +38,8 @@ pub struct Router {
     pub approach: ApproachScratch,
     /// While queues are counted, this finds the passage of a grid square or a link.
     pub passage_indices: FxHashMap<([i32; 3], Option<LinkId>), usize>,
+    /// The threats of the agent that last chose where to flee.
+    pub threats: Vec<Vec3>,
     /// The results of the last search, in each form that a search has.
     pub coarse_route: Route,
     pub path: Path,

@@ -13,6 +13,7 @@ mod congestion;
 mod context;
 mod detours;
 mod fan_out;
+mod flee;
 mod flow;
 mod flow_cache;
 mod frontier;

@@ -11,11 +11,17 @@ use crate::crowd::moves::GoalProjection;
 use crate::crowd::searches::SearchJob;
 use crate::crowd::space::{AgentSpace, point_tolerance};
 use crate::math::geometry::{from_xz, to_xz};
+use crate::math::random::Random;
 use crate::mesh::MeshPoint;
 
 /// The limits for renewing a chaser's route vary by this share either way, so that chasers do not all search in the
 /// same tick.
 const JITTER: f32 = 0.25;
+
+/// A random factor on the limits for renewing a route.
+pub fn draw_jitter(random: &mut Random) -> f32 {
+    1.0 + JITTER * (2.0 * random.unit() as f32 - 1.0)
+}
 
 impl RouteContext<'_> {
     /// Plans the search for an agent's route, and returns it with its aim. Returns `None` if no search is needed,
@@ -29,7 +35,7 @@ impl RouteContext<'_> {
         let projected = goal.map_or(asked, |place| place.position);
         let active = self.agents.move_states[index].active.as_mut()?;
         (active.was_on_mesh, active.may_have_shortcut) = (active.was_on_mesh || goal.is_ok(), false);
-        (active.planned, active.jitter) = (active.elapsed, 1.0 + JITTER * (2.0 * active.random.unit() as f32 - 1.0));
+        (active.planned, active.jitter) = (active.elapsed, draw_jitter(&mut active.random));
         if !matches!(active.request.target, Target::Agent(_)) {
             active.target_point = projected;
         }

@@ -73,6 +73,9 @@ impl RouteContext<'_> {
             return self.begin_stage(slot, job);
         }
         self.searches.slots[slot].portals.clear();
+        if let Some(cost) = self.plan_escape(index) {
+            return OVERHEAD + cost;
+        }
         let Some((job, aim)) = self.plan(index, search_kind) else { return OVERHEAD };
         match self.bypass(job, aim) {
             (spent, true) => OVERHEAD + spent,

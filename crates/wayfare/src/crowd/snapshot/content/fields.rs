@@ -19,6 +19,8 @@ stored! {
     };
     StuckPolicy { seconds, progress, retries, backoff, teleport };
     Patrol { waypoints, turns_back, resumes_at_nearest };
+    Flee { threats, safe_distance, within };
+    Threat { agent, position };
     Formation { pattern, spacing, refresh_distance };
     Event { time, tick, agent, kind };
     CrowdSettings {
@@ -31,7 +33,7 @@ stored_variants! {
     Driver { 0 Crowd, 1 Game, 2 Player }
     Avoidance { 0 Off, 1 Low, 2 Medium, 3 High }
     AgentState { 0 OnMesh, 1 OnLink, 2 SteppingOut, 3 Unloaded, 4 OffMesh, 5 Disabled }
-    Target { 0 Point(goal), 1 Agent(id), 2 Patrol(patrol), 3 Nearest(goals), 4 Slot(id) }
+    Target { 0 Point(goal), 1 Agent(id), 2 Patrol(patrol), 3 Nearest(goals), 4 Slot(id), 5 Flee(flee) }
     Projection { 0 Nearest, 1 Within(reach), 2 Below(depth), 3 InBox(half_size) }
     Facing { 0 Ahead, 1 Point(focus), 2 Agent(id), 3 Game, 4 OnArrival(direction) }
     Pattern { 0 Line, 1 Triangle, 2 Circle, 3 Wedge, 4 Custom(offsets), 5 Block }
@@ -43,7 +45,7 @@ stored_variants! {
         0 Arrived, 1 Gathered, 2 NoWay, 3 GoalOffMesh { distance }, 4 AgentOffMesh { distance }, 5 AgentDisabled,
         6 NoProgress, 7 Plugged, 8 NotMoved, 9 WayBlocked, 10 CrossingCancelled, 11 CrossingExpired, 12 Displaced,
         13 Abort(reason), 14 Replaced(by), 15 Outranked(by), 16 PathReset, 17 Despawned, 18 TargetGone, 19 TimeLimit,
-        20 GoalOccupied, 21 DoorNotOpened,
+        20 GoalOccupied, 21 DoorNotOpened, 22 Escaped, 23 Cornered,
     }
     EventKind {
         0 MoveFinished { request, result, cause, started, search_wait, blocker },
