@@ -3,6 +3,8 @@
 
 use std::ops::RangeInclusive;
 
+use glam::Vec3;
+
 use super::object::Query;
 use super::path::{Path, PathLink};
 use super::write_path::stretched;
@@ -11,7 +13,7 @@ use crate::limits::MAX_CLEARANCE;
 use crate::math::geometry::{greater, to_xz};
 use crate::mesh::MeshData;
 use crate::mesh::filter::{Filter, FilterRules};
-use crate::search::{LinePoint, PathStyle, trace};
+use crate::search::{LinePoint, PathStyle, price_leg, trace};
 
 impl Query {
     /// Moves a path of this mesh `clearance` metres further from walls, where there is room. Where there is less, as
@@ -66,12 +68,18 @@ impl Query {
     fn shape_walk(&mut self, path: &Path, walk: RangeInclusive<usize>, style: PathStyle) -> u64 {
         let (mesh, rules, out) = (&self.mesh.0, &self.rules, &mut self.spare_path);
         let shaper = self.shaper.get_or_insert_default();
-        let old_cost = read_walk(mesh, rules, path, walk.clone(), &mut shaper.line);
+        let Some(old_cost) = walk_cost(mesh, rules, path, walk.clone()) else {
+            copy_walk(path, walk, out);
+            return 0;
+        };
+        read_walk(path, walk.clone(), &mut shaper.line);
         let work = shaper.shape(mesh, rules, style);
         let (points, polygons) = (out.points.len(), out.polygons.len());
         let ends = [*walk.start(), *walk.end()].map(|k| path.points[k]);
-        match write_line(mesh, rules, &shaper.line, ends, out).zip(old_cost) {
-            Some((cost, old_cost)) => out.cost += cost - old_cost,
+        write_line(mesh, rules, &shaper.line, ends, out);
+        match walk_cost(mesh, rules, out, points..=out.points.len() - 1) {
+            Some(cost) => out.cost += cost - old_cost,
+            // Rounding has blocked a leg that was clear when it was tried from another polygon.
             None => {
                 out.points.truncate(points);
                 out.anchors.truncate(points);
@@ -83,55 +91,39 @@ impl Query {
     }
 }
 
-/// Fills `line` with a walk. Returns its cost, or `None` if the rules forbid it.
-fn read_walk(
-    mesh: &MeshData,
-    rules: &FilterRules,
-    path: &Path,
-    walk: RangeInclusive<usize>,
-    line: &mut Vec<LinePoint>,
-) -> Option<f32> {
-    let mut cost = 0.0;
+/// Fills `line` with a walk.
+fn read_walk(path: &Path, walk: RangeInclusive<usize>, line: &mut Vec<LinePoint>) {
     line.clear();
     for k in walk {
-        let (at, poly_ref) = (to_xz(path.points[k]), path.polygons[path.anchors[k] as usize].poly_ref);
-        let along = line.last().map_or(0.0, |last| {
-            let leg = trace(mesh, rules, last.poly_ref, last.at, at, |_| {});
-            cost += leg.hit.map_or(stretched(leg.cost, path.points[k - 1], path.points[k]), |_| f32::INFINITY);
-            last.along + last.at.distance(at)
-        });
-        line.push(LinePoint { at, poly_ref, along });
+        let at = to_xz(path.points[k]);
+        let along = line.last().map_or(0.0, |last| last.along + last.at.distance(at));
+        line.push(LinePoint { at, poly_ref: path.polygons[path.anchors[k] as usize].poly_ref, along });
     }
-    cost.is_finite().then_some(cost)
 }
 
-/// Appends a line with these ends to a path. Returns its cost, or `None` if a leg is blocked.
-fn write_line(
-    mesh: &MeshData,
-    rules: &FilterRules,
-    line: &[LinePoint],
-    [start, end]: [glam::Vec3; 2],
-    out: &mut Path,
-) -> Option<f32> {
-    let (mut from, mut poly_ref, mut cost) = (start, line[0].poly_ref, 0.0);
+/// What a walk costs; `None` if the rules forbid it.
+fn walk_cost(mesh: &MeshData, rules: &FilterRules, path: &Path, walk: RangeInclusive<usize>) -> Option<f32> {
+    (*walk.start()..*walk.end()).try_fold(0.0, |sum, k| {
+        let (start, from, to) = (path.polygons[path.anchors[k] as usize].poly_ref, path.points[k], path.points[k + 1]);
+        Some(sum + stretched(price_leg(mesh, rules, start, [from, to].map(to_xz), |_, _| {})?, from, to))
+    })
+}
+
+/// Appends a line with these ends to a path, with the polygons that its legs cross.
+fn write_line(mesh: &MeshData, rules: &FilterRules, line: &[LinePoint], [start, end]: [Vec3; 2], out: &mut Path) {
+    let mut poly_ref = line[0].poly_ref;
     out.points.push(start);
     out.anchors.push(out.polygons.len() as u32);
     out.polygons.push(mesh.id(poly_ref));
-    for (k, point) in line.iter().enumerate().skip(1) {
-        let leg = trace(mesh, rules, poly_ref, to_xz(from), point.at, |entered| {
+    for k in 1..line.len() {
+        trace(mesh, rules, poly_ref, line[k - 1].at, line[k].at, |entered| {
             if std::mem::replace(&mut poly_ref, entered) != entered {
                 out.polygons.push(mesh.id(entered));
             }
         });
-        if leg.hit.is_some() {
-            return None;
-        }
-        let to = if k + 1 == line.len() { end } else { mesh.on_ground(leg.poly_ref, point.at) };
-        out.points.push(to);
+        out.points.push(if k + 1 == line.len() { end } else { mesh.on_ground(poly_ref, line[k].at) });
         out.anchors.push(out.polygons.len() as u32 - 1);
-        (cost, from) = (cost + stretched(leg.cost, from, to), to);
     }
-    cost.is_finite().then_some(cost)
 }
 
 /// Appends a walk as it is.

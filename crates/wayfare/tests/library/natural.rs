@@ -22,6 +22,13 @@ fn legs(path: &Path) -> impl Iterator<Item = [Vec3; 2]> {
     path.points().windows(2).map(|leg| [leg[0], leg[1]])
 }
 
+/// What a ray says that a leg costs. Along the border of two areas, that is the cheaper side.
+fn leg_cost(query: &mut Query, [a, b]: [Vec3; 2], filter: &Filter) -> f32 {
+    let aside = (b - a).cross(Vec3::Y).normalize_or_zero() * 0.002;
+    let rays = [Vec3::ZERO, aside, -aside].map(|shift| query.raycast(a + shift, b + shift, filter).unwrap());
+    rays.iter().filter(|ray| !ray.blocked).map(|ray| ray.cost).fold(f32::INFINITY, f32::min)
+}
+
 fn shaped(query: &mut Query, path: &Path, clearance: f32, is_smooth: bool, filter: &Filter) -> Path {
     let shape = if is_smooth { Query::round_corners } else { Query::keep_clearance };
     with(path.clone(), |path| shape(query, path, clearance, filter).unwrap())
@@ -43,7 +50,7 @@ fn shape_random_paths(mesh: &NavMesh, filter: &Filter, random: &mut Random) -> V
             let stray = distance_to(legs(&taut), point);
             assert!(stray < 1.2 * f64::from(clearance) + 0.3, "{clearance}: {point} strays by {stray}");
         }
-        let cost: f32 = legs(&path).map(|[a, b]| query.raycast(a, b, filter).unwrap().cost).sum();
+        let cost: f32 = legs(&path).map(|[a, b]| leg_cost(&mut query, [a, b], filter)).sum();
         assert_near(path.cost(), cost, 0.01 * cost + 0.01);
         query.follow_ground(&mut path.clone()).unwrap();
         (clearance, taut, path)

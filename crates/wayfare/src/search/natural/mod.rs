@@ -21,6 +21,7 @@ mod simplify;
 
 pub use probe::LinePoint;
 use probe::{Probe, ProbeMemory};
+pub use rates::price_leg;
 use samples::Sampler;
 use simplify::Simplifier;
 

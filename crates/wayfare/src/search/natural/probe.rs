@@ -6,7 +6,7 @@ use std::collections::BinaryHeap;
 
 use glam::Vec2;
 
-use super::rates::{RateProfile, span_inside};
+use super::rates::{RateProfile, cheapest_at, entry_into};
 use crate::math::geometry::{closest_on_segment, cyclic_pairs, greater, lerp_clamped, lesser};
 use crate::mesh::filter::FilterRules;
 use crate::mesh::{MeshData, PolyRef};
@@ -15,7 +15,7 @@ use crate::search::trace::{tolerance, trace};
 
 /// Ground that the line crosses is no barrier for this many times the room before and after. Otherwise the line would
 /// be pushed back from ground that it is about to enter.
-const RATE_REACH: f32 = 2.0;
+const RATE_REACH: f32 = 1.25;
 /// Two polygons that hold one point are on one storey if their heights there differ by less than this many metres, or
 /// by less than the mesh's own limit.
 const SAME_STOREY: f32 = 0.5;
@@ -88,7 +88,7 @@ impl<'a> Probe<'a> {
         let (Self { mesh, rules, .. }, mut strays_at) = (&*self, None);
         let end = trace(mesh, rules, from.poly_ref, from.at, to, |poly_ref| {
             if limit < rules.max_rate && strays_at.is_none() && mesh.rate(poly_ref, rules) > limit {
-                strays_at = span_inside(mesh.edges(poly_ref), from.at, to).map(|span| span[0]);
+                strays_at = entry_into(mesh.edges(poly_ref), from.at, to);
             }
         });
         self.work += 1;
@@ -112,13 +112,16 @@ impl<'a> Probe<'a> {
     /// the empty disc round the point, and never meets the walls of another storey.
     pub fn nearest_barrier(&mut self, from: LinePoint, reach: f32) -> Option<Barrier> {
         let (mesh, rules) = (self.mesh, self.rules);
-        let limit = greater(self.rate_limit(from.along, from.along), mesh.rate(from.poly_ref, rules));
+        let limit = self.rate_limit(from.along, from.along);
+        let is_too_dear = mesh.rate(from.poly_ref, rules) > limit;
+        let first = if is_too_dear { cheapest_at(mesh, rules, from.poly_ref, from.at) } else { from.poly_ref };
+        let limit = greater(limit, mesh.rate(first, rules));
         let ProbeMemory { visited, open, .. } = &mut *self.memory;
         let (mut least, mut nearest) = (greater(reach, 0.0) * reach, None);
         self.work += 1;
         visited.clear(mesh.linked_tiles.slot_count());
         open.clear();
-        open.push(Reverse((0, from.poly_ref)));
+        open.push(Reverse((0, first)));
         while let Some(Reverse((_, poly_ref))) = open.pop().filter(|entry| f32::from_bits(entry.0.0) < least) {
             let count = mesh.linked_tile(poly_ref.slot).tile().len();
             let index = visited.first(poly_ref.slot, count, false) + poly_ref.index as usize;

@@ -3,10 +3,13 @@
 use glam::Vec2;
 
 use super::probe::LinePoint;
-use crate::math::geometry::{clip_span, cyclic_pairs, greater};
+use crate::math::geometry::{clip_span, closest_on_segment, cyclic_pairs, greater};
 use crate::mesh::filter::FilterRules;
-use crate::mesh::{Edge, MeshData};
+use crate::mesh::{Edge, MeshData, PolyRef};
 use crate::search::trace::{tolerance, trace};
+
+/// A line that is in a polygon for fewer metres than this only touches it.
+const SHORTEST_STRETCH: f32 = 0.01;
 
 /// The cost of a metre along a line.
 #[derive(Clone, Debug, Default)]
@@ -23,19 +26,13 @@ impl RateProfile {
             return;
         }
         for (from, to) in line.iter().zip(&line[1..]) {
-            let end = trace(mesh, rules, from.poly_ref, from.at, to.at, |poly_ref| {
-                if let Some([_, exit]) = span_inside(mesh.edges(poly_ref), from.at, to.at) {
-                    self.extend(from.along + exit * (to.along - from.along), mesh.rate(poly_ref, rules));
+            let length = to.along - from.along;
+            price_leg(mesh, rules, from.poly_ref, [from.at, to.at], |end, rate| {
+                match (self.stretches.last_mut(), from.along + end * length) {
+                    (Some(last), end) if last.1 == rate => last.0 = end,
+                    (_, end) => self.stretches.push((end, rate)),
                 }
             });
-            self.extend(to.along, mesh.rate(end.poly_ref, rules));
-        }
-    }
-
-    fn extend(&mut self, end: f32, rate: f32) {
-        match self.stretches.last_mut() {
-            Some(last) if last.1 == rate || end <= last.0 => last.0 = greater(last.0, end),
-            _ => self.stretches.push((end, rate)),
         }
     }
 
@@ -47,12 +44,46 @@ impl RateProfile {
     }
 }
 
-/// The part of a segment that is inside a polygon by more than rounding, as shares of its length.
-pub fn span_inside(edges: &[Edge], from: Vec2, to: Vec2) -> Option<[f32; 2]> {
-    let (mut span, margin) = ([0.0, 1.0], 2.0 * tolerance(from, to));
+/// What a leg costs, seen from above; `None` if it is blocked. `visit` gets the end of each stretch, as a share of the
+/// leg, and its rate. A taut line often runs along the border of two areas, and there the cheaper one counts.
+pub fn price_leg(
+    mesh: &MeshData,
+    rules: &FilterRules,
+    start: PolyRef,
+    [from, to]: [Vec2; 2],
+    mut visit: impl FnMut(f32, f32),
+) -> Option<f32> {
+    let (length, mut reached, mut cost, mut rate) = (from.distance(to), 0.0, 0.0, mesh.rate(start, rules));
+    let end = trace(mesh, rules, start, from, to, |poly_ref| {
+        let [entry, exit] = clip_to_polygon(mesh.edges(poly_ref), from, to, -1.0);
+        if (exit - greater(entry, reached)) * length > SHORTEST_STRETCH {
+            rate = mesh.rate(cheapest_at(mesh, rules, poly_ref, from.lerp(to, entry.midpoint(exit))), rules);
+            (cost, reached) = (cost + rate * (exit - reached) * length, exit);
+            visit(exit, rate);
+        }
+    });
+    Some(cost + rate * (1.0 - reached) * length).filter(|cost| end.hit.is_none() && cost.is_finite())
+}
+
+/// The cheapest of a polygon and those of its neighbours that a point in it touches.
+pub fn cheapest_at(mesh: &MeshData, rules: &FilterRules, poly_ref: PolyRef, at: Vec2) -> PolyRef {
+    let touches = |(a, b): &(Edge, Edge)| closest_on_segment(at, a.at, b.at).distance(at) <= 4.0 * tolerance(at, at);
+    let neighbours = cyclic_pairs(mesh.edges(poly_ref)).filter(touches).map(|(edge, _)| edge.to);
+    neighbours.fold(poly_ref, |best, other| if mesh.rate(other, rules) < mesh.rate(best, rules) { other } else { best })
+}
+
+/// The share of a segment at which it gets into a polygon by more than rounding, if it does.
+pub fn entry_into(edges: &[Edge], from: Vec2, to: Vec2) -> Option<f32> {
+    let [entry, exit] = clip_to_polygon(edges, from, to, 2.0);
+    (entry < exit).then_some(entry)
+}
+
+/// The part of a segment that is inside a polygon by `inset` times the rounding, as shares of its length.
+fn clip_to_polygon(edges: &[Edge], from: Vec2, to: Vec2, inset: f32) -> [f32; 2] {
+    let (mut span, margin) = ([0.0, 1.0], inset * tolerance(from, to));
     for (a, b) in cyclic_pairs(edges) {
         let inward = (b.at - a.at).perp().normalize_or_zero();
         clip_span(&mut span, inward.dot(from - a.at) - margin, inward.dot(to - a.at) - margin);
     }
-    (span[0] < span[1]).then_some(span)
+    span
 }
