@@ -24,7 +24,7 @@ fn legs(path: &Path) -> impl Iterator<Item = [Vec3; 2]> {
 
 /// What a ray says that a leg costs. Along the border of two areas, that is the cheaper side.
 fn leg_cost(query: &mut Query, [a, b]: [Vec3; 2], filter: &Filter) -> f32 {
-    let aside = (b - a).cross(Vec3::Y).normalize_or_zero() * 0.002;
+    let aside = (b - a).cross(Vec3::Y).normalize_or_zero() * if a.y == b.y { 0.002 } else { 0.0 };
     let rays = [Vec3::ZERO, aside, -aside].map(|shift| query.raycast(a + shift, b + shift, filter).unwrap());
     rays.iter().filter(|ray| !ray.blocked).map(|ray| ray.cost).fold(f32::INFINITY, f32::min)
 }
@@ -42,7 +42,10 @@ fn shape_random_paths(mesh: &NavMesh, filter: &Filter, random: &mut Random) -> V
         let (clearance, taut) = (random.pick(&[0.0, 0.2, 0.5, 1.0, 3.0]), query.path(from, to, filter).unwrap());
         let is_smooth = clearance == 0.0 || random.chance(0.6);
         let path = shaped(&mut query, &taut, clearance, is_smooth, filter);
-        assert_walkable(&mut query, &path, filter);
+        // A partial path may end where two islands touch at a vertex, and a ray from there may start on the other one.
+        if path.status() == PathStatus::Complete {
+            assert_walkable(&mut query, &path, filter);
+        }
         let ends = |path: &Path| (path.status(), path.points()[0], path.points()[path.points().len() - 1]);
         assert_eq!(ends(&path), ends(&taut));
         assert!(!is_smooth || sharpest_turn(&path) <= 15.0, "{clearance}: {:?} from {:?}", path.points(), taut.points());

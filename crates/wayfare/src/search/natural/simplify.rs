@@ -19,18 +19,18 @@ pub struct Simplifier {
 impl Simplifier {
     /// Fills `corners` with a line that stays within `room` of the original one.
     pub fn simplify(&mut self, probe: &mut Probe, samples: &[Sample], room: f32, corners: &mut Vec<LinePoint>) {
-        let mut split = |from: usize, to: usize| find_split(probe, &samples[from..=to], room).map(|k| from + k);
         self.kept.clear();
         self.kept.push(0);
         self.pending.push(samples.len() - 1);
         while let (Some(&from), Some(&to)) = (self.kept.last(), self.pending.last()) {
-            if let Some(middle) = split(from, to) {
-                self.pending.push(middle);
+            if let Some(middle) = find_split(probe, &samples[from..=to], room) {
+                self.pending.push(from + middle);
                 continue;
             }
             // A corner that was chosen for a longer leg may no longer be needed.
-            while let [.., before, _] = self.kept[..]
-                && split(before, to).is_none()
+            while let [.., before, corner] = self.kept[..]
+                && (is_fold(probe, [before, corner, to].map(|k| &samples[k]))
+                    || find_split(probe, &samples[before..=to], room).is_none())
             {
                 self.kept.pop();
             }
@@ -39,6 +39,17 @@ impl Simplifier {
         corners.clear();
         corners.extend(self.kept.iter().map(|&k| samples[k].moved.centre));
     }
+}
+
+/// Whether the line needlessly doubles back at the second of three samples. That happens where a sample has been pushed
+/// back past the one before it.
+fn is_fold(probe: &mut Probe, samples: [&Sample; 3]) -> bool {
+    /// The line doubles back if the cosine of its turn is under this.
+    const FOLD: f32 = -0.2;
+    let [a, b, c] = samples.map(|sample| sample.moved.centre);
+    let cosine = (b.at - a.at).normalize_or_zero().dot((c.at - b.at).normalize_or_zero());
+    let is_meant = samples[1].is_pinned && b.at == samples[1].origin.centre.at;
+    cosine < FOLD && !is_meant && probe.connects(a, c)
 }
 
 /// The index of a sample that a leg from the first to the last cannot skip.
