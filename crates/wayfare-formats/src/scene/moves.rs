@@ -10,7 +10,18 @@ use super::table::{FromValue, Table, Value};
 use crate::error::ParseError;
 use crate::origin::to_local;
 
-pub(super) const TARGET_KEYS: &[&str] = &["goal", "follow", "patrol", "back_and_forth", "wait", "resume_at_nearest", "flee", "threats", "threat_points", "flee_within"];
+pub(super) const TARGET_KEYS: &[&str] = &[
+    "goal",
+    "follow",
+    "patrol",
+    "back_and_forth",
+    "wait",
+    "resume_at_nearest",
+    "flee",
+    "threats",
+    "threat_points",
+    "flee_within",
+];
 pub(super) const MOVE_OPTION_KEYS: &[&str] = &[
     "accept",
     "allow_partial",

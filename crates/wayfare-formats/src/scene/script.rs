@@ -14,7 +14,8 @@ use crate::error::ParseError;
 use crate::limits::MAX_SCENE_TICKS;
 
 const ACTIONS: &[&str] = &["enable", "disable", "open", "shut", "move", "unload", "load", "agent", "select"];
-const COMMANDS: &[&str] = &["goal", "follow", "patrol", "flee", "abort", "stop", "pause", "warp", "velocity", "speed", "keys"];
+const COMMANDS: &[&str] =
+    &["goal", "follow", "patrol", "flee", "abort", "stop", "pause", "warp", "velocity", "speed", "keys"];
 const EVENT_KEYS: &[&[&str]] = &[
     &["time", "to", "yaw"],
     ACTIONS,

@@ -64,7 +64,11 @@ impl SceneAgents {
                     return Err(order.span.fault("follow", format!("agent {number} cannot follow itself")));
                 }
                 // Likewise, a member that the others flee gets none.
-                TargetSpec::Flee { ref agents, .. } if agents.contains(&number) && numbers.len().max(group.numbers.len()) > 1 => continue,
+                TargetSpec::Flee { ref agents, .. }
+                    if agents.contains(&number) && numbers.len().max(group.numbers.len()) > 1 =>
+                {
+                    continue;
+                }
                 _ => {}
             }
             let radius = self.crowd.agent(id)?.settings().radius;

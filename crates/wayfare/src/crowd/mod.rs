@@ -47,8 +47,8 @@ mod view;
 pub(crate) use api::Target;
 pub use api::{
     AbortReason, Agent, AgentId, AgentState, Avoidance, Blocker, Cause, CrossingId, CrowdSettings, Driver, Event,
-    EventKind, Facing, Flee, Formation, FormationId, GroupOrder, Move, MoveResult, Patrol, Projection, Publishing, RequestId,
-    StepStats, StuckPolicy,
+    EventKind, Facing, Flee, Formation, FormationId, GroupOrder, Move, MoveResult, Patrol, Projection, Publishing,
+    RequestId, StepStats, StuckPolicy,
 };
 pub use simulation::Crowd;
 pub use snapshot::Snapshot;

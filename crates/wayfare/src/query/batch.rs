@@ -30,7 +30,14 @@ pub struct BatchSettings {
 
 impl Default for BatchSettings {
     fn default() -> Self {
-        Self { snap: super::object::DEFAULT_SNAP, exact: false, clearance: 0.0, smooth: false, follow_ground: false, threads: 0 }
+        Self {
+            snap: super::object::DEFAULT_SNAP,
+            exact: false,
+            clearance: 0.0,
+            smooth: false,
+            follow_ground: false,
+            threads: 0,
+        }
     }
 }
 

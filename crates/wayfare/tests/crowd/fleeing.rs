@@ -86,7 +86,11 @@ fn among_walls_and_hunters_every_move_ends_once_and_truthfully() {
             }
             requests.iter().all(|request| sim.agent(request.agent()).request().is_none())
         });
-        assert!(requests.iter().all(|&request| [ESCAPED, CORNERED].contains(&sim.outcome(request))), "{:?}", sim.events);
+        assert!(
+            requests.iter().all(|&request| [ESCAPED, CORNERED].contains(&sim.outcome(request))),
+            "{:?}",
+            sim.events
+        );
         requests.iter().filter(|&&request| sim.outcome(request) == ESCAPED).count()
     });
     assert_at_least(escapes.iter().sum(), 9, "escapes");

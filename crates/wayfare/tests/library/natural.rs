@@ -48,7 +48,12 @@ fn shape_random_paths(mesh: &NavMesh, filter: &Filter, random: &mut Random) -> V
         }
         let ends = |path: &Path| (path.status(), path.points()[0], path.points()[path.points().len() - 1]);
         assert_eq!(ends(&path), ends(&taut));
-        assert!(!is_smooth || sharpest_turn(&path) <= 15.0, "{clearance}: {:?} from {:?}", path.points(), taut.points());
+        assert!(
+            !is_smooth || sharpest_turn(&path) <= 15.0,
+            "{clearance}: {:?} from {:?}",
+            path.points(),
+            taut.points()
+        );
         for point in points_along(path.points(), 0.5) {
             let stray = distance_to(legs(&taut), point);
             assert!(stray < 1.2 * f64::from(clearance) + 0.3, "{clearance}: {point} strays by {stray}");
@@ -119,7 +124,8 @@ fn pillars_that_stand_apart_are_passed_with_the_whole_clearance() {
 fn a_narrow_door_is_passed_in_its_middle_and_is_listed() -> TestResult {
     for width in [1.15, 1.6, 2.6] {
         let mut world = bake_world(&wall_with_doorways(24.0, &[(12.0, width)]));
-        let door = world.add_door(with(Door::new(Shape::cuboid([3.0, 2.0, 0.2]), [12.0, 1.0, 12.0]), |it| it.open = true))?;
+        let door =
+            world.add_door(with(Door::new(Shape::cuboid([3.0, 2.0, 0.2]), [12.0, 1.0, 12.0]), |it| it.open = true))?;
         world.publish()?;
         let taut = find_path(world.mesh(), vec3(3.0, 0.0, 10.0), vec3(4.0, 0.0, 20.0));
         for is_smooth in [false, true] {
@@ -153,7 +159,13 @@ fn the_ends_of_a_link_stay_put_and_its_cost_is_kept() -> TestResult {
 fn a_detour_round_a_danger_survives() -> TestResult {
     let (mesh, filter) = (bake_mesh(&[square_floor(20.0)]), Filter::default());
     let (mut query, mut path, dangers) = (mesh.query(), Path::default(), [Danger::new([0.0, 0.0, 0.5], 5.0, 50.0)]);
-    query.path_with([-15.0, 0.0, 0.0], [15.0, 0.0, 0.0], &filter, &PathCosts::default().dangers(&dangers), &mut path)?;
+    query.path_with(
+        [-15.0, 0.0, 0.0],
+        [15.0, 0.0, 0.0],
+        &filter,
+        &PathCosts::default().dangers(&dangers),
+        &mut path,
+    )?;
     query.round_corners(&mut path, 1.0, &filter)?;
     let gap = distance_to(legs(&path), vec3(0.0, 0.0, 0.5));
     assert!(gap > 4.6, "{gap}");

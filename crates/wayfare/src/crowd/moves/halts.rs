@@ -30,7 +30,8 @@ impl MoveContext<'_> {
 
     /// Ends an agent's route, and its move too unless that halts or has another leg.
     pub fn end_route(&mut self, index: usize, outcome: MoveOutcome) {
-        let is_fleeing = self.agents.move_states[index].active.as_ref().is_some_and(|it| it.request.as_flee().is_some());
+        let is_fleeing =
+            self.agents.move_states[index].active.as_ref().is_some_and(|it| it.request.as_flee().is_some());
         let outcome = if is_fleeing { self.end_flee_route(index, outcome) } else { Some(outcome) };
         let Some(outcome @ (result, cause)) = outcome else { return };
         let Some(active) = &self.agents.move_states[index].active else { return };

@@ -100,7 +100,9 @@ pub fn set_agent(cx: &mut MoveContext, index: usize, agent: Agent) -> Result<(),
         cx.agents.move_states[index].forget_dead_end();
         cx.agents.positions.note_moved(index);
         cx.searches.replan(cx.agents, index);
-    } else if (new.stopping_distance, new.altitude, new.path_style()) != (old.stopping_distance, old.altitude, old.path_style()) {
+    } else if (new.stopping_distance, new.altitude, new.path_style())
+        != (old.stopping_distance, old.altitude, old.path_style())
+    {
         cx.searches.replan(cx.agents, index);
     }
     cx.sync_body(index);

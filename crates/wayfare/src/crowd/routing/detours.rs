@@ -62,8 +62,9 @@ impl RouteContext<'_> {
         let is_free = body.state == AgentState::OnMesh
             && body.claims.held().is_none()
             && !move_state.ticket.get().is_some_and(|ticket| ticket.is_granted);
-        let may_search =
-            move_state.active.as_ref().is_some_and(|active| !active.request.straight && !active.is_bypassing && active.request.as_flee().is_none());
+        let may_search = move_state.active.as_ref().is_some_and(|active| {
+            !active.request.straight && !active.is_bypassing && active.request.as_flee().is_none()
+        });
         let at = body.place.at();
         let matters = |passage: &CongestedPassage| {
             passage.cost_from(at) >= MIN_QUEUE_COST + DISTANCE_DISCOUNT * passage.distance(at)

@@ -32,7 +32,8 @@ impl RouteContext<'_> {
         let active = self.agents.move_states[index].active.as_mut()?;
         (active.planned, active.jitter) = (active.elapsed, draw_jitter(&mut active.random));
         (active.is_bypassing, active.may_have_shortcut) = (bypass.is_some(), false);
-        let (mesh, start) = bypass.unwrap_or_else(|| (self.agents.mesh(index).clone(), self.agents.bodies[index].place));
+        let (mesh, start) =
+            bypass.unwrap_or_else(|| (self.agents.mesh(index).clone(), self.agents.bodies[index].place));
         let (agent, router) = (&self.agents.params[index], &mut *self.router);
         self.query.set_mesh(&mesh);
         let from = Location::new(&mesh.0, start);
@@ -59,7 +60,9 @@ impl RouteContext<'_> {
             for threat in &mut flee.threats {
                 let Some(position) = threat_position(self.agents, threat) else { continue };
                 threat.position = position;
-                self.router.threats.extend((position.distance(at) < flee.safe_distance + flee.within).then_some(position));
+                self.router
+                    .threats
+                    .extend((position.distance(at) < flee.safe_distance + flee.within).then_some(position));
             }
         }
         self.agents.move_states[index].active = Some(active);

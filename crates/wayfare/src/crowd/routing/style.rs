@@ -11,5 +11,7 @@ pub fn style_path(query: &mut Query, mesh: &NavMesh, agent: &Agent, path: &mut P
         return 0;
     }
     query.set_mesh(mesh);
-    query.apply_style(path, agent.path_style(), &agent.filter).expect("the agent is valid, and the path is of this mesh")
+    query
+        .apply_style(path, agent.path_style(), &agent.filter)
+        .expect("the agent is valid, and the path is of this mesh")
 }

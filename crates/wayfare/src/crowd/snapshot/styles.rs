@@ -12,7 +12,8 @@ type SavedStyle = (u32, f32, bool);
 /// The styles of the agents that have one, unless none has.
 pub fn list(agents: &[Agent]) -> Option<Vec<SavedStyle>> {
     let styled = (0..).zip(agents).filter(|(_, agent)| agent.clearance != 0.0 || agent.smooth);
-    Some(Vec::from_iter(styled.map(|(index, agent)| (index, agent.clearance, agent.smooth)))).filter(|it| !it.is_empty())
+    Some(Vec::from_iter(styled.map(|(index, agent)| (index, agent.clearance, agent.smooth))))
+        .filter(|it| !it.is_empty())
 }
 
 pub fn read(input: &mut Reader, agents: &mut [Agent]) -> Result<(), Error> {

@@ -173,7 +173,9 @@ fn fill_gap(probe: &mut Probe, [a, b]: [&Sample; 2], halvings: u32, out: &mut Ve
     let Some(barrier) = probe.nearest_barrier(middle, need - slack(need)) else { return };
     let origin = Disc::new(middle, Some(barrier), need);
     let moved = origin.retracted(probe, need);
-    if moved.radius > origin.radius + slack(need) && probe.connects(from, moved.centre) && probe.connects(moved.centre, to)
+    if moved.radius > origin.radius + slack(need)
+        && probe.connects(from, moved.centre)
+        && probe.connects(moved.centre, to)
     {
         let sample = Sample { origin, moved, need: lesser(need, moved.radius), is_pinned: false };
         fill_gap(probe, [a, &sample], halvings - 1, out);
