@@ -20,7 +20,7 @@ const EVENT_KEYS: &[&[&str]] = &[
     &["time", "to", "yaw"],
     ACTIONS,
     COMMANDS,
-    &["back_and_forth", "wait", "resume_at_nearest", "interrupt"],
+    &["back_and_forth", "wait", "resume_at_nearest", "threats", "threat_points", "flee_within", "interrupt"],
     MOVE_OPTION_KEYS,
 ];
 
