@@ -33,6 +33,8 @@ const SETTING_KEYS: &[&str] = &[
     "layers",
     "avoids",
     "separation",
+    "clearance",
+    "smooth",
     "keep_place",
     "wait_at_doors",
     "flow",
@@ -68,11 +70,6 @@ impl AgentNumbers {
                 self.names.get(name).cloned().ok_or_else(|| unknown("agent or group", name, known))
             }
         }
-    }
-
-    /// Returns the number of an agent, or that of a group's first member.
-    pub(super) fn first(&self, who: &NameOrNumber) -> Result<usize, String> {
-        self.find(who).map(|numbers| numbers.start)
     }
 }
 
@@ -126,7 +123,7 @@ impl GroupSpec {
             span: table.span.clone(),
             numbers,
             at: table.require("at")?,
-            target: TargetSpec::read(table, |who| numbering.first(who))?,
+            target: TargetSpec::read(table, |who| numbering.find(who))?,
             move_options: MoveOptions::read(table)?,
             keep_places: table.get("keep_places")?.unwrap_or(false),
             rotation: read_rotation(table)?,
@@ -218,6 +215,8 @@ fn read_agent(table: &Table<'_>) -> Result<Agent, ParseError> {
     table.set("layers", &mut agent.layers)?;
     table.set("avoids", &mut agent.avoids)?;
     table.set("separation", &mut agent.separation)?;
+    table.set("clearance", &mut agent.clearance)?;
+    table.set("smooth", &mut agent.smooth)?;
     table.set("keep_place", &mut agent.keep_place)?;
     table.set("wait_at_doors", &mut agent.wait_at_doors)?;
     table.set("flow", &mut agent.flow)?;

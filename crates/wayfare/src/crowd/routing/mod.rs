@@ -13,12 +13,14 @@ mod congestion;
 mod context;
 mod detours;
 mod fan_out;
+mod flee;
 mod flow;
 mod flow_cache;
 mod frontier;
 mod plan;
 mod search;
 mod stages;
+mod style;
 
 pub use aim::{RANGE_STEPS, sight_line};
 pub use bypass::BYPASS_RECHECK_SECONDS;
