@@ -4,7 +4,7 @@ use anyhow::{Context, Result};
 use peak_alloc::PeakAlloc;
 use wayfare::{BakeSettings, Filter, NavMesh, Path};
 use wayfare_benchmarks::crowds;
-use wayfare_testkit::scenes::benchmark::{open_ground, town};
+use wayfare_testkit::scenes::benchmark::{endless, open_ground, town};
 
 #[global_allocator]
 static HEAP: PeakAlloc = PeakAlloc;
@@ -16,8 +16,25 @@ fn main() -> Result<()> {
     match &std::env::args().collect::<Vec<_>>()[..] {
         [_, what, size] if what == "town" => count_town(size.parse()?),
         [_, what, size] if what == "crowd" => count_crowd(size.parse()?),
-        _ => anyhow::bail!("usage: memory town LOTS | memory crowd AGENTS"),
+        [_, what, size] if what == "walk" => count_walk(size.parse()?),
+        _ => anyhow::bail!("usage: memory town LOTS | memory crowd AGENTS | memory walk METRES"),
     }
+}
+
+/// Prints the mean heap bytes over the second tenth and over the last tenth of a walk, and the peak. The first tenth is
+/// left out, since buffers are still finding their size in it.
+fn count_walk(metres: f32) -> Result<()> {
+    let before = HEAP.current_usage();
+    let (mut walk, mut tenths) = (endless::Walk::standard(metres)?, [(0, 0); 10]);
+    while !walk.has_arrived {
+        walk.supply().and_then(|()| walk.step(crowds::DT))?;
+        anyhow::ensure!(!walk.is_overdue(), "the walker does not arrive");
+        let (bytes, ticks) = &mut tenths[((10.0 * walk.share_done()?) as usize).min(9)];
+        (*bytes, *ticks) = (*bytes + HEAP.current_usage().saturating_sub(before), *ticks + 1);
+    }
+    let [early, late] = [tenths[1], tenths[9]].map(|(bytes, ticks)| bytes / usize::max(ticks, 1));
+    println!("{early} {late} {}", HEAP.peak_usage() - before);
+    Ok(())
 }
 
 /// Prints the heap bytes of a crowd in which every agent has its path.

@@ -10,6 +10,7 @@ mod flow;
 mod gate;
 mod memory;
 mod path;
+mod stream;
 mod surface;
 mod trips;
 
@@ -102,6 +103,7 @@ pub(crate) const TABLES: &[(&str, &[Case])] = &[
             Case::once("carve/small-tiles", |scenes, sides| carve::add_one(&scenes.town, 4.0, sides)),
             Case::once("carve/barrels", |scenes, _| carve::barrels(&scenes.town)),
             Case::once("path/town-carved", |scenes, sides| carve::paths(&scenes.town, sides)).target(8.0),
+            Case::once("stream/walk", |_, _| stream::walk()),
         ],
     ),
     (

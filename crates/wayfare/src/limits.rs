@@ -13,6 +13,9 @@ pub const MAX_TRIANGLES: usize = 50_000_000;
 /// The most tiles in one mesh: 16 km square at the default tile size.
 pub const MAX_TILES: usize = 1 << 20;
 
+/// The largest radius that is baked around an agent, in tiles.
+pub const MAX_AROUND_TILES: usize = 64;
+
 /// The most areas in one level or mesh, the default one included.
 pub const MAX_AREAS: usize = 32;
 

@@ -1,11 +1,18 @@
 //! Queries and ticks allocate nothing once their objects are being reused. This is a binary of its own, for its allocator.
+//! It also holds the test that a long walk keeps memory flat.
+
+use std::sync::{PoisonError, RwLock};
 
 use wayfare::*;
-use wayfare_testkit::allocator::{CountingAllocator, allocation_count};
+use wayfare_testkit::allocator::{CountingAllocator, allocation_count, held_bytes};
 use wayfare_testkit::random::seed_from_env;
+use wayfare_testkit::scenes::benchmark::endless::Walk;
 
 #[global_allocator]
 static ALLOCATOR: CountingAllocator = CountingAllocator;
+
+/// The test that measures the whole heap takes this for writing, and the others for reading.
+static HEAP: RwLock<()> = RwLock::new(());
 
 /// Rolling ground with walls, patches of mud and a roof that cannot be reached.
 fn mesh() -> NavMesh {
@@ -25,6 +32,7 @@ fn mesh() -> NavMesh {
 
 #[test]
 fn reused_queries_allocate_nothing() {
+    let _beside_others = HEAP.read().unwrap_or_else(PoisonError::into_inner);
     // Once a query object and its outputs have grown to fit some questions, asking those again allocates nothing.
     let first = seed_from_env().unwrap_or(1);
     let (mesh, mut filters) = (mesh(), [Filter::default(), Filter::default(), Filter::default()]);
@@ -66,6 +74,7 @@ fn reused_queries_allocate_nothing() {
 
 #[test]
 fn steady_ticks_and_pooling_allocate_nothing() {
+    let _beside_others = HEAP.read().unwrap_or_else(PoisonError::into_inner);
     // Patrols search, walk, avoid and report, while one agent after another goes through the pool.
     let (mesh, mut settings) = (mesh(), CrowdSettings::default());
     settings.threads = 1;
@@ -95,4 +104,24 @@ fn steady_ticks_and_pooling_allocate_nothing() {
     // No two rounds are alike, so for a while one may still bring the longest search yet.
     let counts: Vec<usize> = (0..20).map(|_| round()).take_while(|&count| count > 0).collect();
     assert!((1..20).contains(&counts.len()), "allocations in each round: {counts:?}");
+}
+
+#[test]
+fn a_long_walk_through_a_generated_world_keeps_memory_flat() {
+    // Small tiles make 600 m cross as many pages of the tile tables as 2.4 km would.
+    let _alone = HEAP.write().unwrap_or_else(PoisonError::into_inner);
+    let (mut agent, mut around) = (BakeSettings::default(), AroundSettings::new(0.0));
+    (agent.tile_size, around.remembered_tiles, around.tiles_per_tick, around.delay_ticks) = (4.0, 16, 4, 1);
+    let before = held_bytes();
+    let mut walk = Walk::new(600.0, &agent, around).unwrap();
+    let mut thirds = [(0, 0); 3];
+    while !walk.has_arrived {
+        walk.supply().and_then(|()| walk.step(0.1)).unwrap();
+        let (bytes, ticks) = &mut thirds[((3.0 * walk.share_done().unwrap()) as usize).min(2)];
+        (*bytes, *ticks) = (*bytes + held_bytes() - before, *ticks + 1);
+        assert!(!walk.is_overdue(), "the walker is held up");
+    }
+    let [_, middle, late] = thirds.map(|(bytes, ticks)| bytes as f64 / f64::from(ticks));
+    println!("{thirds:?} {middle} {late}");
+    assert!(late < 1.05 * middle, "the heap grows from {middle} to {late} bytes");
 }

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use wayfare::{AgentType, BakeReport, BakeSettings, Error, Level, LinkId, Progress, World};
 
+use super::around::is_not_baked_yet;
 use super::file::{LevelSource, Scene};
 use super::findings::BakeFinding;
 use super::items::{AreaSpec, LinkSpec};
@@ -54,7 +55,7 @@ impl Scene {
 
 /// One build of a scene, with the caller's overrides.
 pub(super) struct StageBuilder<'a> {
-    scene: &'a Scene,
+    pub(super) scene: &'a Scene,
     overrides: &'a BakeOptions,
     /// The scene's `[bake]` with the overrides applied.
     pub(super) options: BakeOptions,
@@ -63,8 +64,10 @@ pub(super) struct StageBuilder<'a> {
 impl StageBuilder<'_> {
     fn bake(&self, progress: &Progress) -> Result<Stage, ReadError> {
         let (level, agents, mut findings) = self.prepare()?;
-        let baked = self.bake_world(&level, &agents, progress, &mut findings);
-        let (world, report) = baked.map_err(|fault| fault.in_file(&self.scene.path))?;
+        let (world, report) = match self.options.around_agents {
+            Some(radius) => (self.bake_around(&level, &agents, radius, progress)?, None),
+            None => self.bake_world(&level, &agents, progress, &mut findings).map_err(|fault| fault.in_file(&self.scene.path))?,
+        };
         let mut stage = Stage { has_ground: report.is_some(), report, ..self.stage(world, Some(level)) };
         stage.warnings.extend(findings.iter().map(|finding| self.scene.warning_of(finding)));
         stage.findings = findings;
@@ -221,6 +224,7 @@ impl StageBuilder<'_> {
         if let Some(level) = stage.level.as_ref().filter(|_| stage.has_ground) {
             world.add_generated_links(level, &self.options.leap_settings())?;
         }
+        scene.bake_round_starts(world)?;
         world.publish()?;
         stage.link_lines = ids.iter().zip(&scene.links).filter_map(|(&id, spec)| Some((id, spec.span.line?))).collect();
         self.warn_of_dangling(stage, ids.into_iter().zip(&scene.links).map(|(id, spec)| (id, &spec.span)).collect());
@@ -230,6 +234,9 @@ impl StageBuilder<'_> {
     fn warn_of_dangling(&self, stage: &mut Stage, spans: BTreeMap<LinkId, &TableSpan>) {
         for end in stage.world.dangling_ends() {
             let Some(span) = spans.get(&end.link) else { continue };
+            if is_not_baked_yet(&stage.world, end.position) {
+                continue;
+            }
             let name = if end.name.is_empty() { "this link".into() } else { format!("the link {:?}", end.name) };
             let whose = match stage.agent_types.len() {
                 1 => String::new(),
@@ -255,7 +262,7 @@ impl StageBuilder<'_> {
     }
 
     /// Turns the library's refusal of a bake setting into an error at that setting's key.
-    fn locate(&self, error: Error) -> ReadError {
+    pub(super) fn locate(&self, error: Error) -> ReadError {
         match &error {
             Error::InvalidValue { name: "spacing", cause, .. } => {
                 self.refuse("link_spacing", format!("link_spacing {cause}"))
@@ -266,7 +273,7 @@ impl StageBuilder<'_> {
     }
 
     /// Makes an error about a `[bake]` key. It gives the key's line, unless the value came from the caller.
-    fn refuse(&self, key: &str, cause: String) -> ReadError {
+    pub(super) fn refuse(&self, key: &str, cause: String) -> ReadError {
         match &self.scene.types[0].span {
             span if span.line.is_none() || self.overrides.given().any(|given| given == key) => {
                 ReadError::Options(cause)

@@ -5,6 +5,7 @@
 //! gives a [`Stage`]. The agents and events form the [`Script`], which `crate::sim` runs.
 
 mod agents;
+mod around;
 mod build;
 mod check;
 mod connection;

@@ -12,7 +12,7 @@ use crate::level::{AreaRule, ReadOptions, Up};
 pub(super) const AGENT_KEYS: &[&str] = &["radius", "height", "climb", "slope", "gap", "min_island_area"];
 pub(super) const LEVEL_KEYS: &[&str] = &["scale", "up", "area", "buffer_folder", "gltf_scene", "heightmap", "cell"];
 pub(super) const LEAP_KEYS: &[&str] = &["drop_height", "jump_distance", "jump_height", "link_spacing"];
-pub(super) const KEYS: &[&[&str]] = &[AGENT_KEYS, LEVEL_KEYS, LEAP_KEYS, &["tile_size", "threads"]];
+pub(super) const KEYS: &[&[&str]] = &[AGENT_KEYS, LEVEL_KEYS, LEAP_KEYS, &["tile_size", "threads", "around_agents"]];
 
 /// Settings that replace those of a scene's `[bake]`, as the command line's flags do. The default replaces none.
 /// Lengths are metres; [`BakeSettings`], [`LeapSettings`] and [`ReadOptions`] give the ranges.
@@ -35,6 +35,8 @@ pub struct BakeOptions {
     pub tile_size: Option<f32>,
     /// How many threads to use; 0 means all cores.
     pub threads: Option<usize>,
+    /// Bakes nothing beforehand, and then only the tiles this near to an agent.
+    pub around_agents: Option<f32>,
     /// Generates links down ledges up to this high.
     pub drop_height: Option<f32>,
     /// Generates links over gaps up to this wide.
@@ -75,6 +77,7 @@ impl BakeOptions {
             min_island_area: table.get("min_island_area")?,
             tile_size: table.get("tile_size")?,
             threads: table.get("threads")?,
+            around_agents: table.get("around_agents")?,
             drop_height: table.get("drop_height")?,
             jump_distance: table.get("jump_distance")?,
             jump_height: table.get("jump_height")?,
@@ -100,6 +103,7 @@ impl BakeOptions {
             min_island_area: self.min_island_area.or(other.min_island_area),
             tile_size: self.tile_size.or(other.tile_size),
             threads: self.threads.or(other.threads),
+            around_agents: self.around_agents.or(other.around_agents),
             drop_height: self.drop_height.or(other.drop_height),
             jump_distance: self.jump_distance.or(other.jump_distance),
             jump_height: self.jump_height.or(other.jump_height),
@@ -125,6 +129,7 @@ impl BakeOptions {
             ("min_island_area", self.min_island_area.is_some()),
             ("tile_size", self.tile_size.is_some()),
             ("threads", self.threads.is_some()),
+            ("around_agents", self.around_agents.is_some()),
             ("drop_height", self.drop_height.is_some()),
             ("jump_distance", self.jump_distance.is_some()),
             ("jump_height", self.jump_height.is_some()),

@@ -43,6 +43,9 @@ impl Scene {
             );
         }
         let builder = self.builder(overrides);
+        if builder.options.around_agents.is_some() {
+            return Err(builder.refuse("around_agents", "around_agents does not apply to a bake in shards".into()));
+        }
         let (level, agents, findings) = builder.prepare()?;
         let warnings = findings.iter().map(|finding| self.warning_of(finding)).collect();
         let bake = || -> Result<Shard, ParseError> {

@@ -17,7 +17,8 @@ pub struct Stage {
     /// The name of each of the world's agent types. The first is `default`. The others that come from a `.nav` file are
     /// named by their numbers.
     pub agent_types: Vec<String>,
-    /// How long the bake took; `None` if the scene's level is a `.nav` file, or has no ground.
+    /// How long the bake took; `None` if the scene's level is a `.nav` file, has no ground, or is baked around
+    /// its agents.
     pub report: Option<BakeReport>,
     /// Probable mistakes, such as a link that misses the mesh, as sentences that name the file.
     pub warnings: Vec<String>,

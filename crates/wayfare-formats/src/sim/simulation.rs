@@ -116,6 +116,10 @@ impl Simulation {
             world.move_obstacle(id, obstacle.position + velocity * dt, obstacle.rotation)?;
         }
         agents.crowd.step(dt)?;
+        if agents.crowd.tick() == 1 && agents.crowd.world().around_settings().is_some() {
+            // The world now knows where its agents are, so their starts can be left behind.
+            agents.crowd.world_mut().set_bake_points(&[])?;
+        }
         agents.summary.add(&agents.crowd);
         Ok(())
     }

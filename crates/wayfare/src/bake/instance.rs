@@ -16,7 +16,7 @@ pub struct MeshInstance {
     pub(super) mesh: Arc<TriMesh>,
     solids: TriangleSolids,
     pub bounds: Aabb,
-    /// The hierarchy over the triangles, built on first use. Only flight volumes need it.
+    /// The hierarchy over the triangles, built on first use. Only flight volumes and baking around agents need it.
     bvh: OnceLock<Bvh>,
 }
 

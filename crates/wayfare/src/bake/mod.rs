@@ -29,7 +29,7 @@ mod tiled_level;
 
 pub(crate) use instance::{MeshInstance, instances_of};
 pub(crate) use metrics::BakeMetrics;
-pub(crate) use pipeline::{AssembledMesh, bake_level, bake_tile_inputs, read_level, resize_tiles};
+pub(crate) use pipeline::{AssembledMesh, bake_level, bake_tile_inputs, mesh_header, resize_tiles};
 pub use report::BakeReport;
 pub(crate) use report::{BakeStage, Stopwatch};
 pub(crate) use shard::merge_shards;

@@ -124,7 +124,7 @@ fn with_ground(tile: Option<Tile>) -> Option<Arc<Tile>> {
     tile.filter(|tile| !tile.geometry.surfaces.is_empty()).map(Arc::new)
 }
 
-pub(super) fn mesh_header(level: &Level, settings: &BakeSettings) -> MeshHeader {
+pub fn mesh_header(level: &Level, settings: &BakeSettings) -> MeshHeader {
     let BakeMetrics { tile_size, storey_gap, .. } = BakeMetrics::new(settings);
     let (baked_radius, settings) = (settings.radius, Some(BakeSettings { threads: 0, ..settings.clone() }));
     MeshHeader { origin: level.origin(), tile_size, storey_gap, settings, baked_radius, areas: level.areas().clone() }

@@ -1,5 +1,7 @@
 //! Finds the tiles that a triangle touches, counting the margin that each tile's bake looks beyond its border.
 
+use std::ops::RangeInclusive;
+
 use glam::{Vec2, Vec3};
 use wide::f32x4;
 
@@ -10,16 +12,32 @@ use crate::mesh::TileCoord;
 /// The tiles whose bake a triangle can affect.
 #[inline]
 pub fn tiles_under([a, b, c]: [Vec3; 3], metrics: &BakeMetrics) -> impl Iterator<Item = TileCoord> {
+    rows_under([a, b, c], metrics, [i32::MIN, i32::MAX]).flat_map(|(z, columns)| columns.map(move |x| TileCoord { x, z }))
+}
+
+/// Whether a tile is among [`tiles_under`] a triangle. The cost does not depend on the triangle's size.
+#[inline]
+pub fn is_tile_under(corners: [Vec3; 3], metrics: &BakeMetrics, coord: TileCoord) -> bool {
+    rows_under(corners, metrics, [coord.z; 2]).any(|(_, columns)| columns.contains(&coord.x))
+}
+
+/// The columns that a triangle can affect in each row of tiles from `rows[0]` to `rows[1]`.
+#[inline]
+fn rows_under(
+    [a, b, c]: [Vec3; 3],
+    metrics: &BakeMetrics,
+    rows: [i32; 2],
+) -> impl Iterator<Item = (i32, RangeInclusive<i32>)> {
     let (size, reach, corners) = (metrics.tile_size, metrics.reach(), [to_xz(a), to_xz(b), to_xz(c)]);
     let bounds = Rect::around(corners).grown(reach);
     let (low, high) = (TileCoord::containing(bounds.min, size), TileCoord::containing(bounds.max, size));
-    (low.z..=high.z).flat_map(move |z| {
+    (low.z.max(rows[0])..=high.z.min(rows[1])).map(move |z| {
         let (mut first, mut last) = (low.x, high.x);
         if low.z < high.z && last - first > 1 {
             let [left, right] = extent_in_band(&corners, z as f32 * size - reach, (z + 1) as f32 * size + reach);
             (first, last) = (floor((left - reach) / size).max(first), floor((right + reach) / size).min(last));
         }
-        (first..=last).map(move |x| TileCoord { x, z })
+        (z, first..=last)
     })
 }
 

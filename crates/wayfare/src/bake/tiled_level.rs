@@ -1,5 +1,6 @@
 //! A level's meshes, sorted into the tiles that they touch. Meshes can be added and removed, for rebakes at run time.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -8,16 +9,18 @@ use super::heightfield::{InputTriangle, is_floor};
 use super::instance::{MeshInstance, skybox_changes};
 use super::metrics::BakeMetrics;
 use super::solids::{Aabb, TriangleSolids};
-use super::tile_overlap::{SameTilesZone, tiles_under};
+use super::tile_overlap::{SameTilesZone, is_tile_under, tiles_under};
 use crate::error::Error;
 use crate::level::TriMesh;
-use crate::limits::{MAX_TILES, MAX_TRIANGLES};
+use crate::limits::{MAX_COORDINATE, MAX_TILES, MAX_TRIANGLES};
+use crate::math::geometry::from_xz;
 use crate::mesh::TileCoord;
 
 #[derive(Clone)]
 pub struct TiledLevel {
     pub agents: Vec<BakeMetrics>,
-    /// The agent that looks furthest beyond a tile; `None` in a world that has only fliers, and so no tiles.
+    /// The agent that looks furthest beyond a tile; `None` if triangles are not sorted into tiles, because the world
+    /// has only fliers or is baked around agents.
     widest: Option<BakeMetrics>,
     /// The instances by number; `None` where one was removed.
     instances: Vec<Option<Arc<MeshInstance>>>,
@@ -41,6 +44,11 @@ impl TiledLevel {
     pub fn new(agents: Vec<BakeMetrics>) -> Self {
         let widest = agents.iter().copied().reduce(|a, b| if b.reach() > a.reach() { b } else { a });
         Self { agents, widest, instances: Vec::new(), bins: FxHashMap::default(), triangle_count: 0 }
+    }
+
+    /// An empty level that lists nothing by tile, however far it reaches. Its tiles are [gathered](TileInput::gather).
+    pub fn unbinned(agents: Vec<BakeMetrics>) -> Self {
+        Self { widest: None, ..Self::new(agents) }
     }
 
     /// One more than the highest instance number.
@@ -86,12 +94,18 @@ impl TiledLevel {
     }
 
     /// Finds the skybox again after edits. Returns the bounds of each instance that this affects.
-    pub fn update_skybox(&mut self, mut touched: impl FnMut(TileCoord)) -> Result<Vec<Aabb>, Error> {
+    pub fn update_skybox(&mut self, mut touched: impl FnMut(TileCoord)) -> Vec<Aabb> {
         let present = self.instances.iter().enumerate().filter_map(|(number, own)| Some((number, own.as_ref()?)));
         let changes = skybox_changes(present);
         let bounds = changes.iter().map(|change| change.1.bounds).collect();
-        changes.into_iter().try_for_each(|(number, instance)| self.set(number, Some(instance), &mut touched))?;
-        Ok(bounds)
+        // Each replacement has the triangles of the instance before it, so the bins stay and no limit can be passed.
+        for (number, instance) in changes {
+            if let Some(widest) = &self.widest {
+                tiles_of(&instance, widest).into_iter().for_each(&mut touched);
+            }
+            self.instances[number] = Some(instance);
+        }
+        bounds
     }
 
     fn bin(&mut self, number: u32, instance: &MeshInstance, touched: &mut impl FnMut(TileCoord)) -> Result<(), Error> {
@@ -126,8 +140,7 @@ impl TiledLevel {
     fn unbin(&mut self, number: u32, instance: &MeshInstance, touched: &mut impl FnMut(TileCoord)) {
         self.triangle_count -= instance.mesh.triangles().len();
         let Some(widest) = self.widest else { return };
-        let tiles = (0..instance.mesh.triangles().len()).flat_map(|t| tiles_under(instance.mesh.corners(t), &widest));
-        for coord in tiles.collect::<std::collections::BTreeSet<_>>() {
+        for coord in tiles_of(instance, &widest) {
             self.bins.entry(coord).and_modify(|bin| bin.retain(|entry| entry.0 != number));
             if self.bins.get(&coord).is_some_and(Vec::is_empty) {
                 self.bins.remove(&coord);
@@ -192,7 +205,36 @@ impl TiledLevel {
     }
 }
 
+fn tiles_of(instance: &MeshInstance, metrics: &BakeMetrics) -> BTreeSet<TileCoord> {
+    (0..instance.mesh.triangles().len()).flat_map(|t| tiles_under(instance.mesh.corners(t), metrics)).collect()
+}
+
 impl TileInput {
+    /// Searches instances for the triangles near a tile. The result is what sorting them all into tiles would give.
+    pub fn gather<'a>(
+        coord: TileCoord,
+        instances: impl Iterator<Item = &'a Arc<MeshInstance>>,
+        agents: &[BakeMetrics],
+    ) -> Self {
+        let mut input = Self { coord, instances: Vec::new(), triangles: Vec::new(), reach: 0.0 };
+        let Some(widest) = agents.iter().max_by(|a, b| a.reach().total_cmp(&b.reach())) else { return input };
+        input.reach = widest.reach();
+        // The box is generous, so that rounding is left to the exact test.
+        let rect = coord.rect(widest.tile_size).grown(2.0 * input.reach);
+        let (min, max) = (from_xz(rect.min, -MAX_COORDINATE), from_xz(rect.max, MAX_COORDINATE));
+        for instance in instances.filter(|it| it.bounds.0.cmple(max).all() && it.bounds.1.cmpge(min).all()) {
+            let first = input.triangles.len();
+            instance.bvh().in_box((min, max), |triangle| {
+                if is_tile_under(instance.mesh.corners(triangle), widest, coord) {
+                    input.triangles.push(triangle as u32);
+                }
+            });
+            input.triangles[first..].sort_unstable();
+            input.instances.push((instance.clone(), input.triangles.len()));
+        }
+        input
+    }
+
     /// The triangles that one agent's bake needs: the same as if it were the only agent.
     pub fn triangles<'a>(&'a self, metrics: &'a BakeMetrics) -> impl Iterator<Item = InputTriangle> + 'a {
         let starts = std::iter::once(0).chain(self.instances.iter().map(|instance| instance.1));
@@ -207,10 +249,30 @@ impl TileInput {
             })
         });
         let is_widest = metrics.reach() == self.reach;
-        all.filter(move |triangle| is_widest || tiles_under(triangle.corners, metrics).any(|coord| coord == self.coord))
+        all.filter(move |triangle| is_widest || is_tile_under(triangle.corners, metrics, self.coord))
     }
 
     pub fn has_floor(&self, metrics: &BakeMetrics) -> bool {
         self.triangles(metrics).any(|triangle| is_floor(triangle.corners, metrics.min_normal_y))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::mesh::bake_settings::BakeSettings;
+
+    #[test]
+    fn a_skybox_is_found_again_in_a_level_that_has_no_room_left() {
+        let mut level = TiledLevel::new(vec![BakeMetrics::new(&BakeSettings { tile_size: 16.0, ..Default::default() })]);
+        for (number, size) in [40.0, 2.0].into_iter().enumerate() {
+            let instance = MeshInstance::new(Arc::new(TriMesh::cuboid([size; 3]).unwrap()));
+            level.set(number, Some(Arc::new(instance)), |_| {}).unwrap();
+        }
+        level.triangle_count += MAX_TRIANGLES;
+        let mut touched = Vec::new();
+        assert_eq!(level.update_skybox(|coord| touched.push(coord)).len(), 1);
+        assert_eq!(touched, level.tiles());
+        assert!(level.has(0) && level.update_skybox(|_| {}).is_empty());
     }
 }

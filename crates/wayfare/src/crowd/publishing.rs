@@ -1,8 +1,21 @@
 //! Publishes the world's edits at the start of a step, at once or in the background, as the settings ask.
 
-use super::api::{CrowdSettings, Publishing};
+use super::agents::Agents;
+use super::api::{AgentState, CrowdSettings, Publishing};
 use crate::error::Error;
 use crate::world::World;
+
+/// Lets a tick pass for a world that is baked around its walkers. One that is on a link needs ground at both ends.
+pub fn bake_around(world: &mut World, agents: &Agents) -> Result<(), Error> {
+    if world.around_settings().is_none() {
+        return Ok(());
+    }
+    let all = agents.bodies.iter().zip(&agents.params);
+    let walkers = all.filter(|(body, agent)| body.state != AgentState::Disabled && !agent.fly).map(|(body, _)| body);
+    let landings = walkers.clone().filter(|body| body.state != AgentState::OnMesh).map(|body| body.destination());
+    world.set_walkers(walkers.map(|body| body.position).chain(landings));
+    world.advance_baking()
+}
 
 /// Lets `dt` seconds pass for the world, finishes a background publish that is due, and starts the next.
 pub fn publish_edits(world: &mut World, settings: &CrowdSettings, dt: f32) -> Result<(), Error> {

@@ -10,7 +10,7 @@ use super::motion::Motion;
 use super::moves::{MoveContext, Moves};
 use super::obstacles::LooseObstacles;
 use super::placement;
-use super::publishing::publish_edits;
+use super::publishing::{bake_around, publish_edits};
 use super::review::{Review, ReviewContext};
 use super::routing::{RouteContext, Router};
 use super::searches::SearchQueue;
@@ -125,6 +125,12 @@ impl Crowd {
         Ok(())
     }
 
+    /// Forgets the dead ends that agents have met in a world that is [baked around them](World::bake_around). Edits of
+    /// the world are noticed without this. Call it when the triangles that you supply have changed in dropped tiles.
+    pub fn forget_dead_ends(&mut self) {
+        self.router.surveys = Default::default();
+    }
+
     /// The world that the agents move through.
     pub fn world(&self) -> &World {
         &self.world
@@ -146,7 +152,8 @@ impl Crowd {
         self.stats = StepStats::default();
         let mut clock = Clock::start();
 
-        let published = publish_edits(&mut self.world, &self.settings, dt);
+        let baked = bake_around(&mut self.world, &self.agents);
+        let published = publish_edits(&mut self.world, &self.settings, dt).and(baked);
         self.catch_up();
         if self.world.has_edits() {
             // The meshes without items have the links as they were last edited, published or not.
@@ -209,6 +216,7 @@ impl Crowd {
         }
         let old = self.agents.switch_version(&self.world);
         self.router.carry_over(&self.agents.meshes, changes.as_ref());
+        self.router.update_surveys(&mut self.world, changes.as_ref());
         self.moves.blame.forget_meshes();
         self.query.set_mesh(self.world.mesh());
         self.searches.carry_over(self.world.mesh(), changes.as_ref());

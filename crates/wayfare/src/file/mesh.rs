@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::bytes::{Reader, Writer, damaged, require};
-use super::container::{FileReader, FileWriter, Section, Tag, section_groups};
+use super::container::{FileReader, FileWriter, Section, Tag, find_section, section_groups};
 use super::graphs::{GRAPHS, read_graphs, write_graphs};
 use super::header::{read_area, read_filter, read_header, write_filter, write_header};
 use super::tile::{read_coord, read_tile, write_coord, write_tile};
@@ -17,6 +17,10 @@ use crate::tasks::Workers;
 
 pub const MESH: Tag = *b"MESH";
 pub const TILE: Tag = *b"TILE";
+const BAKED_TILES: Tag = *b"bakd";
+
+/// The ids of links are below this, which leaves a world that adopts them room to count on.
+const MAX_LINK_ID: u64 = 1 << 61;
 
 impl NavMesh {
     /// The mesh as a `.nav` file. The same mesh always gives the same bytes.
@@ -42,6 +46,9 @@ pub fn write_mesh(file: &mut FileWriter, mesh: &MeshData) {
         unloaded.sort_unstable();
         out.list(&unloaded, |out, &coord| write_coord(out, coord));
     });
+    if let Some(baked) = &mesh.baked {
+        file.section(BAKED_TILES, |out| out.put(baked));
+    }
     let mut linked_tiles: Vec<&LinkedTile> = mesh.linked_tiles.iter().map(|(_, linked)| linked).collect();
     linked_tiles.sort_unstable_by_key(|linked| linked.tile().coord);
     linked_tiles.iter().for_each(|linked| file.section(TILE, |out| write_content(out, &linked.content)));
@@ -72,6 +79,9 @@ pub fn read_mesh_into(
     mesh.unloaded = unloaded_slots;
     mesh.unloaded.reserve(unloaded.iter().copied());
     unloaded.into_iter().for_each(|coord| mesh.unloaded.put(coord, Some(coord)));
+    let read_baked = |mut input: Reader| input.list(|input| read_coord(input, mesh.header.tile_size));
+    let baked = find_section(sections, BAKED_TILES).map(read_baked).transpose()?;
+    mesh.baked = baked.map(|coords| Arc::new(coords.into_iter().collect()));
     match GRAPHS.find(sections)? {
         Some(mut input) => {
             mesh.filters = Arc::new(filters.into_iter().map(|filter| (filter.clone(), mesh.rules(&filter))).collect());
@@ -131,7 +141,7 @@ fn read_content(input: &mut Reader, tile_size: f32) -> Result<TileContent, Error
         })
     })?;
     let ends_fit = ends.is_sorted_by_key(|end| end.poly)
-        && ends.iter().all(|end| (end.poly as usize) < tile.len() && end.cost >= 0.0);
+        && ends.iter().all(|end| (end.poly as usize) < tile.len() && end.cost >= 0.0 && end.link.0 < MAX_LINK_ID);
     let prisms = input.list(read_prism)?.into();
     let doors = input.list(|input| Ok(DoorPart { id: DoorId(input.u64()?), prism: read_prism(input)? }))?.into();
     require(ends_fit && locks.iter().all(|&lock| lock <= BOLTED), "a link or a door is out of range")?;

@@ -46,6 +46,7 @@ impl MeshData {
             shortcuts: Arc::default(),
             next_island: 0,
             unloaded: TileTable::default(),
+            baked: None,
             tiles_since_landmarks: [contents.len(), 0],
         };
         version.linked_tiles.reserve(contents.iter().map(|content| content.tile.coord));

@@ -83,6 +83,9 @@ pub struct MeshData {
     pub next_island: u32,
     /// The tiles that exist but are not loaded.
     pub unloaded: TileTable<TileCoord>,
+    /// In a mesh that is baked around agents: the tiles that are baked, with or without ground. All others are unloaded,
+    /// and `unloaded` is empty.
+    pub baked: Option<Arc<BTreeSet<TileCoord>>>,
     /// How many tiles there were when landmarks were last chosen, and how many have been added since.
     pub tiles_since_landmarks: [usize; 2],
 }
@@ -125,6 +128,15 @@ impl MeshData {
             .map(|polygon| polygon.level)
             .filter(|level| !level.is_nan());
         from_xz(at, level.unwrap_or_else(|| linked.tile().height(poly_ref.index as usize, at)))
+    }
+
+    /// Whether nothing is known of the ground in a tile.
+    #[inline]
+    pub fn is_unloaded(&self, coord: TileCoord) -> bool {
+        match &self.baked {
+            Some(baked) => !baked.contains(&coord) && coord.is_in_range(self.header.tile_size),
+            None => self.unloaded.at(coord).is_some(),
+        }
     }
 
     pub fn island(&self, poly_ref: PolyRef) -> u32 {
@@ -185,7 +197,8 @@ impl NavMesh {
         TileCoord::containing(to_xz(point), self.tile_size())
     }
 
-    /// The tiles that a box touches and that are not [empty](TileState::Empty), in order.
+    /// The tiles that a box touches and that are not [empty](TileState::Empty), in order. In a world that is
+    /// [baked around agents](crate::World::bake_around), the tiles that are not baked are left out too.
     pub fn tiles_within(&self, min: impl Into<Vec3>, max: impl Into<Vec3>) -> Result<Vec<TileCoord>, Error> {
         let (min, max) = (check_finite("min", min.into())?, check_finite("max", max.into())?);
         let (rect, size) = (Rect { min: to_xz(min), max: to_xz(max) }, self.tile_size());
@@ -199,7 +212,7 @@ impl NavMesh {
     pub fn tile_state(&self, coord: TileCoord) -> TileState {
         match self.0.linked_tiles.at(coord) {
             Some((_, linked)) if linked.tile().len() > 0 => TileState::Loaded,
-            _ if self.0.unloaded.at(coord).is_some() => TileState::Unloaded,
+            _ if self.0.is_unloaded(coord) => TileState::Unloaded,
             _ => TileState::Empty,
         }
     }

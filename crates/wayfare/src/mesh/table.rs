@@ -1,5 +1,6 @@
 //! A table with a value for each tile, stored in shared pages. A clone is cheap, and changing it copies only one page.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::tile::TileCoord;
@@ -13,7 +14,8 @@ const PAGE_SLOTS: usize = 1 << (2 * PAGE_BITS);
 
 type Page<T> = [Option<Arc<T>>; PAGE_SLOTS];
 
-/// Values by tile. Each tile has a numbered slot, which it keeps in every later copy of the table.
+/// Values by tile. Each tile has a numbered slot, which it keeps in later copies of the table unless its whole page is
+/// empty and is [reused](Self::reuse_pages).
 #[derive(Debug)]
 pub struct TileTable<T> {
     /// The list of pages is shared too, since a publish copies every table several times and changes few.
@@ -67,6 +69,25 @@ impl<T> TileTable<T> {
         self.add_pages(squares);
     }
 
+    /// Moves empty pages to those of these tiles that have no slots, so that a table whose tiles drift does not grow.
+    /// The furthest pages go first, which keeps the directory small. No page that holds one of the tiles is moved.
+    pub fn reuse_pages(&mut self, coords: impl Iterator<Item = TileCoord>) {
+        let needed = BTreeMap::from_iter(coords.map(|coord| (square(coord), self.slot(coord).is_some())));
+        let is_spare = |(at, page): &([i32; 2], u32)| {
+            !needed.contains_key(at) && self.pages[*page as usize].iter().all(Option::is_none)
+        };
+        let (mut spare, mut squares): (Vec<_>, Vec<_>) = self.directory.squares().partition(is_spare);
+        let kept = squares.len();
+        for (&to, _) in needed.iter().filter(|&(_, &has_page)| !has_page) {
+            spare.sort_by_key(|([x, z], _)| (x - to[0]).abs() + (z - to[1]).abs());
+            squares.extend(spare.pop().map(|(_, page)| (to, page)));
+        }
+        if squares.len() > kept {
+            squares.append(&mut spare);
+            self.set_directory(squares);
+        }
+    }
+
     /// A tile of each page, in the order of the slots.
     pub fn page_order(&self) -> Vec<TileCoord> {
         let mut squares: Vec<_> = self.directory.squares().collect();
@@ -93,6 +114,10 @@ impl<T> TileTable<T> {
         if !self.directory.pages.is_empty() {
             squares.extend(self.directory.squares());
         }
+        self.set_directory(squares);
+    }
+
+    fn set_directory(&mut self, squares: Vec<([i32; 2], u32)>) {
         let along = |axis: usize| squares.iter().map(move |(square, _)| square[axis]);
         let min = [0, 1].map(|axis| along(axis).min().unwrap_or(0));
         let size = [0, 1].map(|axis| along(axis).max().unwrap_or(0) + 1 - min[axis]);
@@ -178,7 +203,19 @@ impl<T> TileTable<T> {
 mod tests {
     use super::*;
     use crate::math::random::Random;
-    use std::collections::BTreeMap;
+
+    #[test]
+    fn a_table_whose_tiles_drift_does_not_grow() {
+        let mut table = TileTable::default();
+        let at = |step: i32| TileCoord { x: step - 300, z: 100 - step };
+        for step in 0..600 {
+            table.reuse_pages((step - 9..=step).map(at));
+            table.put(at(step), Some(step));
+            table.put(at(step - 10), None);
+            assert!((step - 9..=step).all(|k| table.at(at(k)).map(|entry| *entry.1) == (k >= 0).then_some(k)));
+            assert!(table.slot_count() <= 6 * PAGE_SLOTS && table.directory.pages.len() <= 25, "step {step}");
+        }
+    }
 
     #[test]
     fn a_table_agrees_with_a_map_and_leaves_its_earlier_copies_alone() {

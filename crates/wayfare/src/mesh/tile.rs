@@ -11,7 +11,7 @@ use super::polygons::{OPEN, Polygons, Seam, SeamLine, WALL};
 use super::surface::HeightSurface;
 use crate::error::Error;
 use crate::level::area::Area;
-use crate::limits::MAX_TILE_POLYGONS;
+use crate::limits::{MAX_COORDINATE, MAX_TILE_POLYGONS};
 use crate::math::geometry::{Rect, floor, lerp_clamped, next_index};
 use crate::math::sets::DisjointSets;
 
@@ -38,6 +38,12 @@ impl TileCoord {
     pub(crate) fn rect(self, size: f32) -> Rect {
         let min = Vec2::new(self.x as f32, self.z as f32) * size;
         Rect { min, max: min + size }
+    }
+
+    /// Whether some of the tile is within the limit on coordinates.
+    pub(crate) fn is_in_range(self, size: f32) -> bool {
+        let Rect { min, max } = self.rect(size);
+        min.max_element() < MAX_COORDINATE && max.min_element() > -MAX_COORDINATE
     }
 
     /// The tile and its eight neighbours, in order.

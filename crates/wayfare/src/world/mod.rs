@@ -11,10 +11,12 @@
 //!
 //! An edit changes the items or the geometry at once, and marks the tiles that it touches in a batch (`edits`). A
 //! publish turns the batch into a job, runs that, and replaces the published meshes with the result. The methods that
-//! users call are in `api`, and those that save a world are in `file`.
+//! users call are in `api`, and those that save a world are in `file`. In a world that is baked around agents, `around`
+//! decides which tiles to load and unload.
 
 mod agent_type;
 mod api;
+mod around;
 mod changes;
 mod edits;
 mod file;
@@ -29,6 +31,8 @@ mod validate;
 
 pub use agent_type::{AgentType, AgentTypes};
 pub use api::{DanglingEnd, Placement};
+pub(crate) use around::EditedPlace;
+pub use around::{AroundSettings, WantedTile};
 pub use changes::Changes;
 pub(crate) use file::WorldSnapshot;
 pub use items::{AreaVolume, AreaVolumeId, Door, Link, LinkKind, Obstacle, ObstacleId};

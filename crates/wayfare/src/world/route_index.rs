@@ -14,12 +14,17 @@ use crate::query::Path;
 /// The side of a cell of the index, in metres.
 const CELL_SIZE: f32 = 16.0;
 
+/// Up to this many cells keep their memory while they are empty. They cover a square kilometre.
+const MIN_PRUNED_CELLS: usize = 4096;
+
 /// A spatial index of live paths, under keys of the user's choosing, such as the numbers of agents.
 #[derive(Clone, Debug, Default)]
 pub struct RouteIndex {
     /// An entry outlives its path, so that a key that is used again needs no new memory.
     routes: FxHashMap<u32, IndexedRoute>,
     cells: FxHashMap<TileCoord, Vec<u32>>,
+    /// With this many cells, the empty ones are dropped, so that paths which move on for ever leave no trail.
+    prune_at: usize,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -68,6 +73,10 @@ impl RouteIndex {
     }
 
     fn add_to_cells(&mut self, key: u32) {
+        if self.cells.len() >= self.prune_at.max(MIN_PRUNED_CELLS) {
+            self.cells.retain(|_, keys| !keys.is_empty());
+            self.prune_at = 2 * self.cells.len();
+        }
         let entry = self.routes.entry(key).or_default();
         entry.cells.sort_unstable();
         entry.cells.dedup();

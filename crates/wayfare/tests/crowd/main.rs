@@ -3,6 +3,7 @@
 mod agents;
 mod bottlenecks;
 mod doors;
+mod exploring;
 mod fliers;
 mod flow;
 mod following;

@@ -2,6 +2,7 @@
 
 mod agents;
 mod areas;
+mod around;
 mod checks;
 mod clearance;
 mod doors;

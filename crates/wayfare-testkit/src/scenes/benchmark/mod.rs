@@ -3,6 +3,7 @@
 //! They draw from `fastrand` rather than [`Random`](crate::random::Random), since the figures are for its sequence.
 
 pub mod asteroids;
+pub mod endless;
 pub mod gate;
 pub mod open_ground;
 pub mod town;

@@ -126,7 +126,7 @@ fn find_new_place(cx: &MoveContext, index: usize, old: &AgentSpace, furthest: f3
     }
     // An agent on a tile's border is in the tile of its polygon, whichever one its position rounds to.
     if let (AgentSpace::Ground(old), AgentSpace::Ground(ground)) = (old, &space)
-        && ground.mesh.unloaded.at(old.mesh.linked_tile(body.place.poly_ref.slot).tile().coord).is_some()
+        && ground.mesh.is_unloaded(old.mesh.linked_tile(body.place.poly_ref.slot).tile().coord)
     {
         return Err(AgentState::Unloaded);
     }

@@ -8,6 +8,7 @@ use super::congestion::Congestion;
 use super::fan_out::RangeGroups;
 use super::flow_cache::FlowCache;
 use super::frontier::LoadFrontier;
+use super::survey::Surveys;
 use crate::crowd::agents::{AgentRoute, Agents};
 use crate::crowd::api::{CrowdSettings, StepStats};
 use crate::crowd::events::EventLog;
@@ -25,11 +26,12 @@ pub const SLICE_EXPANSIONS: u64 = 128;
 /// After edits have made this many results in a row stale, a search runs to its end within one tick.
 pub const MAX_DISCARDS: u32 = 2;
 
-/// What routing keeps between ticks. Only `flows` and `congestion` are part of the simulation's state.
+/// What routing keeps between ticks. Only `flows`, `congestion` and `surveys` are part of the simulation's state.
 #[derive(Default)]
 pub struct Router {
     pub flows: FlowCache,
     pub congestion: Congestion,
+    pub surveys: Surveys,
     pub bypasses: BypassCache,
     /// The frontier of each agent type, once it has been needed on this version of the world.
     pub frontiers: Vec<Option<LoadFrontier>>,
@@ -50,6 +52,16 @@ impl Router {
     pub fn carry_over(&mut self, meshes: &[NavMesh], changes: Option<&Changes>) {
         self.flows.carry_over(meshes, changes);
         self.frontiers = vec![None; meshes.len()];
+    }
+
+    /// Lets the surveys follow a world that is baked around agents. Without `changes`, the whole world has been replaced.
+    pub fn update_surveys(&mut self, world: &mut World, changes: Option<&Changes>) {
+        let edited = world.take_edited_places();
+        match changes {
+            Some(changes) if changes.tiles.is_empty() && edited.is_empty() => {}
+            Some(changes) => self.surveys.update(world, &mut self.frontiers, &edited, &changes.tiles),
+            None => self.surveys = Surveys::default(),
+        }
     }
 
     /// Takes the state of a snapshot, and drops what was cached for another.

@@ -19,6 +19,7 @@ mod frontier;
 mod plan;
 mod search;
 mod stages;
+mod survey;
 
 pub use aim::{RANGE_STEPS, sight_line};
 pub use bypass::BYPASS_RECHECK_SECONDS;
@@ -27,3 +28,4 @@ pub use congestion::{CongestedPassage, Congestion};
 pub use context::{RouteContext, Router};
 pub use flow_cache::{FlowCache, SharedField};
 pub use stages::stage_lookahead;
+pub use survey::Surveys;

@@ -70,6 +70,9 @@ impl RouteContext<'_> {
         goal: Result<MeshPoint, AgentState>,
         asked: Vec3,
     ) -> Option<MeshPoint> {
+        if self.world.around_settings().is_some() && !self.agents.params[index].fly {
+            return (goal != Err(AgentState::OffMesh)).then(|| self.explore(index, goal.ok(), asked))?;
+        }
         let (AgentSpace::Ground(ground), body) = (self.agents.space(index), &self.agents.bodies[index]) else {
             return None;
         };

@@ -3,6 +3,7 @@
 use super::content::SavedCrowd;
 use super::exact::{self, EXACT};
 use super::state::Snapshot;
+use crate::crowd::routing::Surveys;
 use crate::error::Error;
 use crate::file::{FileReader, FileWriter, MESH, TILE, Tag, Writer, damaged, find_section};
 use crate::world::{VersionStore, WorldSnapshot};
@@ -20,6 +21,7 @@ impl Snapshot {
         file.section(SNAPSHOT, |out| self.world.write(out, &mut version_store));
         file.section(CROWD, |out| out.put(&SavedCrowd::new(self)));
         self.world.world().write_level_record(&mut file);
+        self.surveys.write(&mut file);
         // The exact state can add meshes to the version store, and the reader needs the version store first.
         self.world.write_exact(&mut state, &mut version_store);
         exact::write(&mut state, self, &mut version_store);
@@ -43,9 +45,10 @@ impl Snapshot {
         let mut state = EXACT.find(&sections)?;
         let version_store = VersionStore::read(&sections, state.as_mut())?;
         let world = WorldSnapshot::read(&mut input, state.as_mut(), &version_store, &sections)?;
-        match state {
+        let snapshot = match state {
             Some(mut state) => exact::read(&mut state, world, &version_store),
             None => crowd.get::<SavedCrowd>()?.resume(world.into_world()),
-        }
+        }?;
+        Ok(Self { surveys: Surveys::read(&sections)?, ..snapshot })
     }
 }

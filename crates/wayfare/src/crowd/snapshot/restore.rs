@@ -25,6 +25,7 @@ impl Crowd {
             observers: self.observers.clone(),
             obstacles: self.obstacles.current.clone(),
             congestion: self.router.congestion.clone(),
+            surveys: self.router.surveys.clone(),
             formations: self.formations.clone(),
             admission: self.moves.admission.clone(),
             next_request: self.moves.next_request,
@@ -45,6 +46,7 @@ impl Crowd {
         self.traffic.restore(&snapshot.lanes, &snapshot.links);
         self.moves.restore(&snapshot.admission, snapshot.next_request);
         self.router.restore(&snapshot.flows, &snapshot.congestion, self.agents.meshes.len());
+        self.router.surveys.clone_from(&snapshot.surveys);
         self.formations.clone_from(&snapshot.formations);
         self.motion.is_current = false;
         self.stats = Default::default();
@@ -76,6 +78,9 @@ impl Crowd {
             next_request: self.moves.next_request,
         };
         shared.write(&mut out);
+        if !self.router.surveys.is_empty() {
+            out.put(&self.router.surveys);
+        }
         out.digest()
     }
 }

@@ -8,7 +8,7 @@ use crate::crowd::events::EventLog;
 use crate::crowd::formations::Formations;
 use crate::crowd::moves::Admission;
 use crate::crowd::obstacles::LooseObstacle;
-use crate::crowd::routing::{Congestion, FlowCache};
+use crate::crowd::routing::{Congestion, FlowCache, Surveys};
 use crate::crowd::searches::SearchQueue;
 use crate::crowd::traffic::{LaneSet, LinkQueues};
 use crate::world::WorldSnapshot;
@@ -41,6 +41,7 @@ pub struct Snapshot {
     pub(super) observers: Vec<Vec3>,
     pub(super) obstacles: Vec<LooseObstacle>,
     pub(super) congestion: Congestion,
+    pub(super) surveys: Surveys,
     pub(super) formations: Formations,
     pub(super) admission: Admission,
     pub(super) next_request: u64,

@@ -58,7 +58,7 @@ impl<'a> GroundSpace<'a> {
     }
 
     pub fn is_unloaded(&self, point: Vec3) -> bool {
-        self.mesh.unloaded.at(TileCoord::containing(to_xz(point), self.mesh.header.tile_size)).is_some()
+        self.mesh.is_unloaded(TileCoord::containing(to_xz(point), self.mesh.header.tile_size))
     }
 
     /// The nearest place on the point's own side of walls and floors.

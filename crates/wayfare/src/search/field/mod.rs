@@ -146,6 +146,10 @@ impl CostField {
 
     /// Returns whether it would have come out the same on a later version, in which these tiles differ.
     pub fn survives(&self, mesh: &MeshData, changed: &[TileCoord]) -> bool {
+        // The slot of a tile that was dropped may have gone to another.
+        if mesh.baked.is_some() && changed.iter().any(|&coord| mesh.linked_tiles.slot(coord).is_none()) {
+            return false;
+        }
         let near = changed.iter().flat_map(|&coord| (0..4).map(move |side| coord.beside(side)).chain([coord]));
         near.filter_map(|coord| mesh.linked_tiles.slot(coord)).all(|slot| self.heads.of(slot).is_none())
     }

@@ -11,12 +11,14 @@ impl World {
     ///
     /// While a background publish is under way this is [`Error::Unfinished`].
     pub fn publish(&mut self) -> Result<Changes, Error> {
+        self.note_edited_places();
         self.publisher.publish(&mut self.published, &self.items, &self.geometry)
     }
 
     /// Starts applying all edits so far on another thread. The world can be read and edited meanwhile; later edits
     /// wait for the next publish. Nothing is published until [`finish_publish`](Self::finish_publish).
     pub fn publish_in_background(&mut self) -> Result<Progress, Error> {
+        self.note_edited_places();
         self.publisher.start_in_background(&self.published, &self.items, &self.geometry)
     }
 

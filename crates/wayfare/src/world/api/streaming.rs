@@ -47,7 +47,7 @@ impl World {
     }
 
     /// Unloads a tile. Its [state](crate::NavMesh::tile_state) then says so, and links into it are detached.
-    /// An empty tile stays empty.
+    /// An empty tile stays empty. A world that is [baked around agents](Self::bake_around) ignores the call.
     pub fn unload_tile(&mut self, coord: TileCoord) {
         self.edit_geometry(|geometry, edits| geometry.unload_tile(coord, edits));
     }

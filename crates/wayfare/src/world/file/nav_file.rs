@@ -64,7 +64,9 @@ impl World {
         let agent_meshes = meshes.into_iter().map(|mesh| read_bases(&mut input, mesh));
         let mut world = Self::from_agent_meshes(check_agent_meshes(agent_meshes.collect::<Result<_, _>>()?)?);
         world.read_items(&mut input)?;
+        world.geometry.read_around(sections, &world.published)?;
         world.geometry.read_record(sections)?;
+        world.geometry.restore_empty_level(&world.published)?;
         world.check_link_ends().map(|()| world)
     }
 

@@ -77,6 +77,7 @@ impl WorldSnapshot {
         *world.areas_mut() = read_areas(input)?;
         check_count(world.version())?;
         world.read_items(input)?;
+        world.geometry.read_around(sections, &world.published)?;
         world.geometry.read_source(input, &world.published)?;
         world.geometry.read_record(sections)?;
         if let Some(exact) = exact {

@@ -17,7 +17,8 @@ impl ItemStore {
 
     /// Stores a link that the published mesh has already, under the id that it has there.
     pub fn adopt_link(&mut self, LinkId(id): LinkId, link: Link) {
-        self.next_id = self.next_id.max(id.saturating_add(1));
+        self.next_id = self.next_id.max(id + 1);
+        self.note_area_in_use(link.area);
         self.insert_link(id, link);
     }
 
@@ -66,5 +67,33 @@ impl ItemStore {
         link.rects().into_iter().for_each(|rect| self.link_index.insert(id, rect));
         let old = self.links.insert(id, Arc::new(link));
         debug_assert!(old.is_none(), "the old link would stay in the index");
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::{Area, Areas, Error, Link, NavMesh, World};
+
+    /// A mesh with one link, which has this id and an area of its own.
+    fn mesh_with_link(id: u64) -> NavMesh {
+        let mut world = World::new(NavMesh::from_grid(4, &[Some(Area::GROUND); 16], 1.0, &Areas::default()).unwrap());
+        let area = world.areas_mut().define("rope").unwrap();
+        let link = Link { area, ..Link::new([1.0, 0.0, 1.0], [3.0, 0.0, 3.0]) };
+        world.edit_items(|items, edits| items.put_link(id, link, edits)).unwrap();
+        world.publish().unwrap();
+        world.mesh().clone()
+    }
+
+    #[test]
+    fn a_file_whose_link_has_the_last_id_is_refused() {
+        assert!(World::from_bytes(&mesh_with_link(1 << 40).to_bytes()).is_ok());
+        assert!(matches!(World::from_bytes(&mesh_with_link(u64::MAX).to_bytes()), Err(Error::InvalidFile(_))));
+    }
+
+    #[test]
+    fn the_area_of_an_adopted_link_must_stay_defined() {
+        let mut world = World::new(mesh_with_link(0));
+        *world.areas_mut() = Areas::default();
+        assert!(matches!(world.publish(), Err(Error::InvalidValue { name: "area", .. })));
     }
 }

@@ -105,6 +105,12 @@ impl TileData {
 
     /// Reads what [`to_bytes`](Self::to_bytes) wrote. Any damaged byte is an error.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
+        let tile = Self::read(bytes)?;
+        require(tile.bases.iter().any(|base| base.1.is_some()), "it holds no tile").map(|()| tile)
+    }
+
+    /// Reads a tile that may have no ground, as one can that waits in a snapshot to be loaded.
+    fn read(bytes: &[u8]) -> Result<Self, Error> {
         let file = FileReader::open(bytes)?;
         let section = find_section(&file.sections(&[SINGLE_TILE, MESH, TILE])?, SINGLE_TILE);
         let mut input =
@@ -119,10 +125,10 @@ impl TileData {
             })?;
             Ok((Arc::new(header), base))
         })?;
-        require(bases.iter().any(|base| base.1.is_some()), "it holds no tile").map(|()| Self { coord, bases })
+        Ok(Self { coord, bases })
     }
 }
 
 stored_as! {
-    [TileData]: |tile, out| out.blob(&tile.to_bytes()), |input| Self::from_bytes(input.blob()?);
+    [TileData]: |tile, out| out.blob(&tile.to_bytes()), |input| Self::read(input.blob()?);
 }

@@ -137,7 +137,7 @@ impl PublishedMeshes {
     }
 
     pub fn is_unloaded(&self, coord: TileCoord) -> bool {
-        self.mesh().0.unloaded.at(coord).is_some()
+        self.mesh().0.is_unloaded(coord)
     }
 
     pub fn tile(&self, coord: TileCoord) -> Option<TileData> {

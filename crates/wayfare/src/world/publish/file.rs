@@ -105,6 +105,7 @@ fn read_batch(input: &mut Reader, store: &VersionStore, published: &PublishedMes
         volume_geometry_bounds: input.get()?,
     };
     batch.streamed_tiles.iter().try_for_each(|(&coord, tile)| published.check_stored_tile(coord, tile.as_ref()))?;
+    require(batch.new_agent_meshes.iter().all(|new| new.parent.is_some()), "an agent type has no parent")?;
     let max_size = Vec2::splat(MAX_LINK_RECT_SIDE);
     let are_small = batch.old_link_rects.iter().all(|rect| (rect.max - rect.min).abs().cmple(max_size).all());
     require(are_small, "a link's end is out of range").map(|()| batch)
@@ -112,4 +113,22 @@ fn read_batch(input: &mut Reader, store: &VersionStore, published: &PublishedMes
 
 stored! {
     Changes { version, tiles, bounds, air, links, dangling, costs_changed, may_have_opened, link_ends };
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Area, Areas, NavMesh, World};
+
+    #[test]
+    fn an_unpublished_agent_type_without_a_parent_is_refused() {
+        let world = World::new(NavMesh::from_grid(2, &[Some(Area::GROUND); 4], 1.0, &Areas::default()).unwrap());
+        for parent in [Some(0), None] {
+            let mut batch = EditBatch { new_agent_meshes: world.published.agent_meshes().to_vec(), ..Default::default() };
+            batch.new_agent_meshes[0].parent = parent;
+            let (mut out, mut store) = (Writer::default(), VersionStore::default());
+            write_batch(&mut out, &mut store, &batch);
+            assert_eq!(read_batch(&mut Reader(&out.0), &store, &world.published).is_ok(), parent.is_some());
+        }
+    }
 }

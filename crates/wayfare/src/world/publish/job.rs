@@ -98,12 +98,10 @@ impl PublishJob {
         let workers = Workers::new(if is_small { 1 } else { self.threads });
         progress.begin(self.base_tiles.bake_count() + self.agent_meshes.len() * (self.tiles.len() + 1));
         let (mut agent_meshes, mut changes) = (self.agent_meshes.clone(), Changes::default());
-        let unloaded = self.base_tiles.unloaded_after(&agent_meshes[0].mesh.0.unloaded);
-        let changed_bases = self.base_tiles.run(&mut agent_meshes, &unloaded, progress, workers)?;
+        let changed_bases = self.base_tiles.run(&mut agent_meshes, progress, workers)?;
         for (index, agent_mesh) in agent_meshes.iter_mut().enumerate() {
             let mut contents = self.cut_tiles(agent_mesh, &changed_bases[index], progress, workers)?;
             let (clearance, mesh) = (agent_mesh.clearance(), Arc::make_mut(&mut agent_mesh.mesh.0));
-            mesh.unloaded = unloaded.clone();
             self.relink.attach(mesh, AgentType(index as u8), clearance, &mut contents, &mut changes);
             progress.check()?;
             changes.tiles.extend(contents.keys());

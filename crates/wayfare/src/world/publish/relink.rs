@@ -17,7 +17,7 @@ use crate::world::items::{ItemStore, Link};
 /// Finds where a link's end attaches. An end in an unloaded tile waits for that tile, whatever else is near. A door
 /// with a key does not block the snap, since the end then lands on the door's ground and is locked with it.
 pub fn attach_point(mesh: &MeshData, end: Vec3, reach: f32) -> Option<MeshPoint> {
-    let is_unloaded = mesh.unloaded.at(TileCoord::containing(to_xz(end), mesh.header.tile_size)).is_some();
+    let is_unloaded = mesh.is_unloaded(TileCoord::containing(to_xz(end), mesh.header.tile_size));
     if is_unloaded { None } else { mesh.snap(end, reach, |_, _, _| true, |lock| lock == BOLTED) }
 }
 

@@ -36,10 +36,9 @@ impl BaseTileJob {
         let will_be_loaded = |coord: &&TileCoord| {
             batch.streamed_tiles.get(coord).map_or(!published.is_unloaded(**coord), Option::is_some)
         };
-        let parcels = (geometry.source.iter())
-            .flat_map(|source| batch.rebake_tiles.iter().filter(will_be_loaded).map(|&coord| source.tile_input(coord)));
+        let parcels = batch.rebake_tiles.iter().filter(will_be_loaded).filter_map(|&coord| geometry.tile_input(coord));
         // A tile that was baked beside an unloaded one has kept the small islands that may continue into that.
-        let was_rebaked = !geometry.outdated_tiles.is_empty();
+        let was_rebaked = !geometry.outdated_tiles.is_empty() || geometry.around.is_some();
         let loaded = batch.streamed_tiles.iter().filter(|(_, data)| data.is_some() && was_rebaked);
         Self {
             parcels: parcels.collect(),
@@ -71,8 +70,34 @@ impl BaseTileJob {
         self.parcels.len()
     }
 
-    /// Returns the table of unloaded tiles as it is after this job.
-    pub fn unloaded_after(&self, before: &TileTable<TileCoord>) -> TileTable<TileCoord> {
+    /// Tells every type's mesh which tiles are unloaded after this job.
+    fn update_unloaded(&self, agent_meshes: &mut [AgentMesh]) {
+        let before = &agent_meshes[0].mesh.0;
+        let (unloaded, baked) = match &before.baked {
+            Some(baked) => (TileTable::default(), Some(self.baked_after(baked))),
+            None => (self.unloaded_after(&before.unloaded), None),
+        };
+        for AgentMesh { mesh, bases, cuts, .. } in agent_meshes {
+            let mesh = Arc::make_mut(&mut mesh.0);
+            (mesh.unloaded, mesh.baked) = (unloaded.clone(), baked.clone());
+            if let Some(baked) = baked.as_ref().filter(|_| !self.streamed_tiles.is_empty()) {
+                mesh.linked_tiles.reuse_pages(baked.iter().copied());
+                bases.reuse_pages(baked.iter().copied());
+                cuts.reuse_pages(baked.iter().copied());
+            }
+        }
+    }
+
+    fn baked_after(&self, before: &Arc<BTreeSet<TileCoord>>) -> Arc<BTreeSet<TileCoord>> {
+        let mut baked = before.clone();
+        for (coord, data) in &self.streamed_tiles {
+            let baked = Arc::make_mut(&mut baked);
+            _ = if data.is_some() { baked.insert(*coord) } else { baked.remove(coord) };
+        }
+        baked
+    }
+
+    fn unloaded_after(&self, before: &TileTable<TileCoord>) -> TileTable<TileCoord> {
         let mut unloaded = before.clone();
         unloaded.reserve(self.streamed_tiles.iter().filter(|(_, data)| data.is_none()).map(|(&coord, _)| coord));
         self.streamed_tiles.iter().for_each(|(&coord, data)| unloaded.put(coord, data.is_none().then_some(coord)));
@@ -83,10 +108,10 @@ impl BaseTileJob {
     pub fn run(
         &self,
         agent_meshes: &mut [AgentMesh],
-        unloaded: &TileTable<TileCoord>,
         progress: &Progress,
         workers: Workers,
     ) -> Result<Vec<BTreeSet<TileCoord>>, Error> {
+        self.update_unloaded(agent_meshes);
         let mut baked = bake_tile_inputs(&self.parcels, &self.agents, progress, workers)?.into_iter();
         let mut changed_by_type: Vec<BTreeSet<TileCoord>> = Vec::with_capacity(agent_meshes.len());
         let mut baked_index = 0;
@@ -110,7 +135,7 @@ impl BaseTileJob {
             };
             let near = with_neighbours(new_tiles.keys().chain(&self.refilter_tiles));
             install(&mut agent_meshes[index], new_tiles, &mut changed);
-            filter_small_islands(&mut agent_meshes[index], near, unloaded, &mut changed)?;
+            filter_small_islands(&mut agent_meshes[index], near, &mut changed)?;
             changed_by_type.push(changed);
         }
         Ok(changed_by_type)
@@ -161,7 +186,6 @@ fn install(agent_mesh: &mut AgentMesh, new_tiles: NewTiles, changed: &mut BTreeS
 fn filter_small_islands(
     agent_mesh: &mut AgentMesh,
     coords: BTreeSet<TileCoord>,
-    unloaded: &TileTable<TileCoord>,
     changed: &mut BTreeSet<TileCoord>,
 ) -> Result<(), Error> {
     let Some(settings) = agent_mesh.mesh.0.header.baked_settings().cloned().filter(|_| !coords.is_empty()) else {
@@ -172,7 +196,7 @@ fn filter_small_islands(
         let tile = without_small_islands(
             &base.unfiltered,
             |coord| bases.at(coord).map(|(_, base)| &*base.unfiltered),
-            |coord| unloaded.at(coord).is_some(),
+            |coord| agent_mesh.mesh.0.is_unloaded(coord),
             settings.min_island_area,
             &metrics,
         )?;

@@ -4,17 +4,21 @@ use std::sync::Arc;
 
 use super::level_geometry::LevelGeometry;
 use super::level_record::LevelRecord;
-use crate::bake::{MeshInstance, TiledLevel};
+use crate::bake::MeshInstance;
 use crate::error::Error;
-use crate::file::{FileWriter, Reader, Section, Tag, Writer, damaged, find_section};
+use crate::file::{FileWriter, LevelHash, Reader, Section, Tag, Writer, damaged, find_section};
 use crate::file::{read_coord, read_tri_mesh, write_tri_mesh};
+use crate::level::Level;
+use crate::tasks::Workers;
+use crate::world::around::AroundBaker;
 use crate::world::meshes::PublishedMeshes;
 
 const LEVEL_RECORD: Tag = *b"geom";
 
 impl LevelGeometry {
-    /// Writes the record as a section of its own, if there is one.
+    /// Writes the record and the state of baking around agents, each as a section of its own if there is one.
     pub fn write_record(&self, file: &mut FileWriter) {
+        self.around.iter().for_each(|around| around.write(file));
         let Some(record) = &self.record else { return };
         file.section(LEVEL_RECORD, |out| {
             out.put(&(record.original_hash, self.edited_hash()));
@@ -30,6 +34,20 @@ impl LevelGeometry {
         let stored = find_section(sections, LEVEL_RECORD).map(read_record_section).transpose()?;
         self.record = stored.or_else(|| self.source.as_deref().map(LevelRecord::of_source));
         Ok(())
+    }
+
+    /// Reads the state of baking around agents. It decides how a source is kept, so it must be read before that.
+    pub fn read_around(&mut self, sections: &[Section], published: &PublishedMeshes) -> Result<(), Error> {
+        AroundBaker::read(sections, published).map(|around| self.around = around)
+    }
+
+    /// Gives a world that is baked around agents its level, if that is known to be empty. All of its triangles are then
+    /// supplied by the game.
+    pub fn restore_empty_level(&mut self, published: &PublishedMeshes) -> Result<(), Error> {
+        let empty = Level::new();
+        let hash = LevelHash::new(&empty, Workers::ONE).ordered();
+        let is_empty = self.around.is_some() && self.record.as_ref().is_some_and(|record| record.original_hash == hash);
+        if is_empty { self.set_level(&empty, published, 1).map_err(damaged) } else { Ok(()) }
     }
 
     pub fn write_outdated_tiles(&self, out: &mut Writer) {
@@ -49,12 +67,13 @@ impl LevelGeometry {
 
     pub fn read_source(&mut self, input: &mut Reader, published: &PublishedMeshes) -> Result<(), Error> {
         self.source = input.option(|input| {
-            let mut source = TiledLevel::new(published.bake_metrics().map_err(damaged)?);
+            let mut source = self.empty_source(published.bake_metrics().map_err(damaged)?);
             input.list(|input| {
                 let instance = input.option(read_tri_mesh)?.map(|mesh| Arc::new(MeshInstance::new(Arc::new(mesh))));
                 source.set(source.len(), instance, |_| {}).map_err(damaged)
             })?;
-            source.update_skybox(|_| {}).map(|_| Arc::new(source))
+            source.update_skybox(|_| {});
+            Ok(Arc::new(source))
         })?;
         Ok(())
     }

@@ -6,12 +6,13 @@ use std::sync::Arc;
 use glam::Affine3A;
 
 use super::level_record::LevelRecord;
-use crate::bake::{MeshInstance, TiledLevel, read_level};
+use crate::bake::{BakeMetrics, MeshInstance, TileInput, TiledLevel, instances_of};
 use crate::error::Error;
 use crate::file::LevelHash;
 use crate::level::{GeometryId, Level, TriMesh};
 use crate::mesh::TileCoord;
 use crate::tasks::Workers;
+use crate::world::around::AroundBaker;
 use crate::world::edits::EditRecorder;
 use crate::world::meshes::PublishedMeshes;
 
@@ -24,13 +25,15 @@ pub struct LevelGeometry {
     pub(super) record: Option<Arc<LevelRecord>>,
     /// The tiles whose saved [`TileData`](crate::TileData) may be out of date. Loading one of them bakes it again.
     pub(super) outdated_tiles: BTreeSet<TileCoord>,
+    /// What decides which tiles exist, in a world that is baked around agents.
+    pub around: Option<AroundBaker>,
 }
 
 impl LevelGeometry {
     /// Starts from the unedited level with this ordered hash, and from its triangles if they are at hand.
     pub fn new(level_hash: u64, source: Option<TiledLevel>) -> Self {
         let record = Some(LevelRecord::new(level_hash));
-        Self { source: source.map(Arc::new), record, outdated_tiles: BTreeSet::new() }
+        Self { source: source.map(Arc::new), record, outdated_tiles: BTreeSet::new(), around: None }
     }
 
     /// Takes the triangles of the level that `published` was baked from, and repeats the recorded edits on them.
@@ -38,10 +41,28 @@ impl LevelGeometry {
         let (level, agents) = (level.relative_to(published.mesh().origin())?, published.bake_metrics()?);
         let workers = Workers::new(threads);
         let record = self.record_for(&LevelHash::new(&level, workers))?;
-        let mut source = read_level(&level, agents, workers)?;
+        let mut source = self.empty_source(agents);
+        for (number, instance) in instances_of(&level, workers).into_iter().enumerate() {
+            source.set(number, Some(instance), |_| {})?;
+        }
         record.apply(&mut source)?;
         (self.record, self.source) = (Some(record), Some(Arc::new(source)));
         Ok(())
+    }
+
+    pub(super) fn empty_source(&self, agents: Vec<BakeMetrics>) -> TiledLevel {
+        if self.around.is_some() { TiledLevel::unbinned(agents) } else { TiledLevel::new(agents) }
+    }
+
+    /// The triangles near a tile; `None` if the world lacks its level.
+    pub fn tile_input(&self, coord: TileCoord) -> Option<TileInput> {
+        let source = self.source.as_ref()?;
+        Some(self.around.as_ref().map_or_else(|| source.tile_input(coord), |around| around.tile_input(coord, source)))
+    }
+
+    /// Lends out the state of baking around agents together with the level's triangles, if there is that state.
+    pub fn around_with_source(&mut self) -> Option<(&mut AroundBaker, Option<&Arc<TiledLevel>>)> {
+        Some((self.around.as_mut()?, self.source.as_ref()))
     }
 
     /// Returns the record that leads from a level to this geometry, or refuses the level.
@@ -109,15 +130,19 @@ impl LevelGeometry {
         let mut boxes = Vec::from_iter(source.instance(number).into_iter().chain(&instance).map(|each| each.bounds));
         let result = source.set(number, instance, |coord| tiles.push(coord));
         if result.is_ok() {
-            boxes.extend(source.update_skybox(|coord| tiles.push(coord))?);
+            boxes.extend(source.update_skybox(|coord| tiles.push(coord)));
         }
         // A new mesh that is refused has used up its id all the same.
         if let Some(record) = self.record.as_mut().filter(|_| result.is_ok() || is_new) {
             Arc::make_mut(record).edits.insert(id.0, mesh.filter(|_| result.is_ok()));
         }
         result?;
+        boxes.retain(|(min, max)| min.x <= max.x);
+        if let Some(around) = &mut self.around {
+            boxes.iter().for_each(|&bounds| around.mark_geometry(bounds, edits));
+        }
         if edits.published.volume().is_some() {
-            edits.pending.volume_geometry_bounds.extend(boxes.into_iter().filter(|(min, max)| min.x <= max.x));
+            edits.pending.volume_geometry_bounds.extend(boxes);
         }
         self.outdated_tiles.extend(&tiles);
         edits.pending.rebake_tiles.extend(tiles);

@@ -37,6 +37,7 @@ impl LevelRecord {
             require(number as usize <= source.len(), "an id of geometry is out of range")?;
             source.set(number as usize, mesh.clone().map(|mesh| Arc::new(MeshInstance::new(mesh))), |_| {})?;
         }
-        source.update_skybox(|_| {}).map(drop)
+        source.update_skybox(|_| {});
+        Ok(())
     }
 }

@@ -30,6 +30,7 @@ pub const EXACT: CacheSection = CacheSection { tag: *b"exct", version: 4 };
 pub fn write(out: &mut Writer, snapshot: &Snapshot, version_store: &mut VersionStore) {
     let Snapshot {
         world: _,
+        surveys: _,
         settings,
         agents,
         searches,
@@ -73,6 +74,7 @@ pub fn read(input: &mut Reader, world: WorldSnapshot, version_store: &VersionSto
     let log = input.get()?;
     let snapshot = Snapshot {
         world,
+        surveys: Default::default(),
         settings,
         agents,
         searches,
