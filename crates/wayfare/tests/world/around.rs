@@ -27,7 +27,7 @@ fn tick(world: &mut World) {
 
 fn is_ground(world: &World, agent: AgentType, point: Vec3) -> bool {
     let found = world.mesh_for(agent).unwrap().query().nearest(point, &Filter::default());
-    found.is_some_and(|found| found.position.distance(point) < 1e-3)
+    found.is_ok_and(|found| found.position.distance(point) < 1e-3)
 }
 
 #[test]
