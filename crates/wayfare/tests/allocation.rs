@@ -106,22 +106,32 @@ fn steady_ticks_and_pooling_allocate_nothing() {
     assert!((1..20).contains(&counts.len()), "allocations in each round: {counts:?}");
 }
 
+/// Measures the heap with the walker put down at one fixed place, so that the same tiles are counted each time.
+fn heap_at_fixed_place(walk: &mut Walk) -> Result<usize, Error> {
+    let (position, mut held) = (walk.crowd.agent(walk.walker)?.position(), Vec::with_capacity(2));
+    for point in [Vec3::new(-960.0, 0.0, 0.0), position] {
+        walk.crowd.warp(walk.walker, point).and_then(|()| walk.step(1e-4)).and_then(|()| walk.supply())?;
+        walk.crowd.world_mut().finish_baking().and_then(|()| walk.step(1e-4))?;
+        held.push(held_bytes());
+    }
+    Ok(held[0])
+}
+
 #[test]
 fn a_long_walk_through_a_generated_world_keeps_memory_flat() {
-    // Small tiles make 600 m cross as many pages of the tile tables as 2.4 km would.
+    // With small tiles, 1 km crosses as many pages of the tile tables as 4 km would.
     let _alone = HEAP.write().unwrap_or_else(PoisonError::into_inner);
     let (mut agent, mut around) = (BakeSettings::default(), AroundSettings::new(0.0));
-    (agent.tile_size, around.remembered_tiles, around.tiles_per_tick, around.delay_ticks) = (4.0, 16, 4, 1);
-    let before = held_bytes();
-    let mut walk = Walk::new(600.0, &agent, around).unwrap();
-    let mut thirds = [(0, 0); 3];
-    while !walk.has_arrived {
-        walk.supply().and_then(|()| walk.step(0.1)).unwrap();
-        let (bytes, ticks) = &mut thirds[((3.0 * walk.share_done().unwrap()) as usize).min(2)];
-        (*bytes, *ticks) = (*bytes + held_bytes() - before, *ticks + 1);
-        assert!(!walk.is_overdue(), "the walker is held up");
-    }
-    let [_, middle, late] = thirds.map(|(bytes, ticks)| bytes as f64 / f64::from(ticks));
-    println!("{thirds:?} {middle} {late}");
-    assert!(late < 1.05 * middle, "the heap grows from {middle} to {late} bytes");
+    (agent.tile_size, around.remembered_tiles, around.tiles_per_tick, around.delay_ticks) = (4.0, 8, 4, 1);
+    let mut walk = Walk::new(1000.0, &agent, around).unwrap();
+    let [early, late] = [0.25, 0.98].map(|share| {
+        while walk.share_done().unwrap() < share {
+            walk.supply().and_then(|()| walk.step(0.1)).unwrap();
+            assert!(!walk.is_overdue(), "the walker is held up");
+        }
+        heap_at_fixed_place(&mut walk).unwrap()
+    });
+    println!("{early} {late}");
+    // The margin is for buffers that grow to fit the largest search so far.
+    assert!(late < early + 20_000, "the heap grows from {early} to {late} bytes");
 }

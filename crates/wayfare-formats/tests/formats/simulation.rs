@@ -186,3 +186,22 @@ fn the_sample_scene_runs_without_a_warning_or_a_failed_move() {
     let results = run(simulation).1;
     assert!(results.len() > 10 && results.iter().all(|result| result.1 == "success"), "{results:?}");
 }
+
+#[test]
+fn a_scene_is_baked_only_around_its_agents() {
+    let text = |keys: &str| format!("{WALKER}[bake]\ntile_size = 4\n{keys}\n");
+    let mut simulation = start(&text("around_agents = 5")).unwrap();
+    let has_ground = |simulation: &Simulation| {
+        let mesh = simulation.crowd().world().mesh();
+        [-10.0, 10.0].map(|x| mesh.tile_state(mesh.tile_at([x, 0.0, 0.0]).unwrap()) == wayfare::TileState::Loaded)
+    };
+    assert_eq!((has_ground(&simulation), simulation.warnings().len()), ([true, false], 0));
+    while !simulation.is_finished() {
+        simulation.step().unwrap();
+    }
+    assert_eq!(has_ground(&simulation), [false, true]);
+    assert_eq!(simulation.summary().results, [(wayfare::MoveResult::Success, 1)]);
+    for (keys, wanted) in [("around_agents = -1", "around_agents must be"), ("around_agents = 5\ndrop_height = 2", "whole mesh")] {
+        assert!(start(&text(keys)).unwrap_err().contains(wanted), "{keys}");
+    }
+}

@@ -26,8 +26,8 @@ fn tick(world: &mut World) {
 }
 
 fn is_ground(world: &World, agent: AgentType, point: Vec3) -> bool {
-    let found = world.mesh_for(agent).unwrap().query().nearest(point, &Filter::default());
-    found.is_ok_and(|found| found.position.distance(point) < 1e-3)
+    let found = world.mesh_for(agent).unwrap().query().nearest(point, &Filter::default()).unwrap();
+    found.is_some_and(|found| found.position.distance(point) < 1e-3)
 }
 
 #[test]
