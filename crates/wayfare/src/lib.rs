@@ -56,6 +56,6 @@ pub use query::{
 };
 pub use tasks::{Job, JobSystem, Progress, set_job_system};
 pub use world::{
-    AgentType, AgentTypes, AreaVolume, AreaVolumeId, AroundSettings, Changes, DanglingEnd, Door, Link, LinkKind, Obstacle, ObstacleId,
-    Placement, RouteIndex, TileData, WantedTile, World, WorldReader,
+    AgentType, AgentTypes, AreaVolume, AreaVolumeId, AroundSettings, Changes, DanglingEnd, Door, Link, LinkKind,
+    Obstacle, ObstacleId, Placement, RouteIndex, TileData, WantedTile, World, WorldReader,
 };

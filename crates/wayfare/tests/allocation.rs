@@ -131,7 +131,6 @@ fn a_long_walk_through_a_generated_world_keeps_memory_flat() {
         }
         heap_at_fixed_place(&mut walk).unwrap()
     });
-    println!("{early} {late}");
     // The margin is for buffers that grow to fit the largest search so far.
     assert!(late < early + 20_000, "the heap grows from {early} to {late} bytes");
 }

@@ -23,7 +23,9 @@ impl StageBuilder<'_> {
         let (scene, options) = (self.scene, &self.options);
         for (key, reach) in [("drop_height", options.drop_height), ("jump_distance", options.jump_distance)] {
             if reach.is_some_and(|reach| reach > 0.0) {
-                return Err(self.refuse(key, format!("{key} needs the whole mesh, so it does not go with around_agents")));
+                return Err(
+                    self.refuse(key, format!("{key} needs the whole mesh, so it does not go with around_agents"))
+                );
             }
         }
         let walkers: usize = scene.script.groups.iter().map(|group| group.numbers.len()).sum();

@@ -66,7 +66,9 @@ impl StageBuilder<'_> {
         let (level, agents, mut findings) = self.prepare()?;
         let (world, report) = match self.options.around_agents {
             Some(radius) => (self.bake_around(&level, &agents, radius, progress)?, None),
-            None => self.bake_world(&level, &agents, progress, &mut findings).map_err(|fault| fault.in_file(&self.scene.path))?,
+            None => self
+                .bake_world(&level, &agents, progress, &mut findings)
+                .map_err(|fault| fault.in_file(&self.scene.path))?,
         };
         let mut stage = Stage { has_ground: report.is_some(), report, ..self.stage(world, Some(level)) };
         stage.warnings.extend(findings.iter().map(|finding| self.scene.warning_of(finding)));

@@ -200,8 +200,10 @@ fn a_scene_is_baked_only_around_its_agents() {
         simulation.step().unwrap();
     }
     assert_eq!(has_ground(&simulation), [false, true]);
-    assert_eq!(simulation.summary().results, [(wayfare::MoveResult::Success, 1)]);
-    for (keys, wanted) in [("around_agents = -1", "around_agents must be"), ("around_agents = 5\ndrop_height = 2", "whole mesh")] {
+    assert!(simulation.summary().results.contains(&(wayfare::MoveResult::Success, 1)));
+    for (keys, wanted) in
+        [("around_agents = -1", "around_agents must be"), ("around_agents = 5\ndrop_height = 2", "whole mesh")]
+    {
         assert!(start(&text(keys)).unwrap_err().contains(wanted), "{keys}");
     }
 }

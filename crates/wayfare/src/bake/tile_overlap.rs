@@ -12,7 +12,8 @@ use crate::mesh::TileCoord;
 /// The tiles whose bake a triangle can affect.
 #[inline]
 pub fn tiles_under([a, b, c]: [Vec3; 3], metrics: &BakeMetrics) -> impl Iterator<Item = TileCoord> {
-    rows_under([a, b, c], metrics, [i32::MIN, i32::MAX]).flat_map(|(z, columns)| columns.map(move |x| TileCoord { x, z }))
+    rows_under([a, b, c], metrics, [i32::MIN, i32::MAX])
+        .flat_map(|(z, columns)| columns.map(move |x| TileCoord { x, z }))
 }
 
 /// Whether a tile is among [`tiles_under`] a triangle. The cost does not depend on the triangle's size.

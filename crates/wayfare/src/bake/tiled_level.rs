@@ -264,7 +264,8 @@ mod tests {
 
     #[test]
     fn a_skybox_is_found_again_in_a_level_that_has_no_room_left() {
-        let mut level = TiledLevel::new(vec![BakeMetrics::new(&BakeSettings { tile_size: 16.0, ..Default::default() })]);
+        let mut level =
+            TiledLevel::new(vec![BakeMetrics::new(&BakeSettings { tile_size: 16.0, ..Default::default() })]);
         for (number, size) in [40.0, 2.0].into_iter().enumerate() {
             let instance = MeshInstance::new(Arc::new(TriMesh::cuboid([size; 3]).unwrap()));
             level.set(number, Some(Arc::new(instance)), |_| {}).unwrap();

@@ -212,7 +212,8 @@ impl Crowd {
         // There is no journal when the game has put another world in the place of this one.
         let changes = self.world.take_journal();
         if changes.is_some() && self.agents.is_up_to_date(&self.world) {
-            return;
+            // An edit of the level where no tile is baked makes no new version, but may open a dead end.
+            return self.router.update_surveys(&mut self.world, changes.as_ref());
         }
         let old = self.agents.switch_version(&self.world);
         self.router.carry_over(&self.agents.meshes, changes.as_ref());

@@ -80,7 +80,6 @@ fn an_agent_gets_through_a_maze_and_learns_that_it_has_no_exit() {
         let most = 2.0 * (side * side) as f32 * cell;
         for (goal, expected) in [(corner(1.0), MoveResult::Success), (corner(-3.0), MoveResult::Partial)] {
             let (result, metres) = travel(&mut crowd, agent, goal);
-            println!("{result:?} {metres} of {most}");
             assert!(result == expected && metres < 1.5 * most, "{result:?} after {metres} m");
         }
     });
@@ -100,7 +99,6 @@ fn a_valley_is_left_and_the_next_agent_does_not_enter_it() {
         crowd.despawn(agent).unwrap();
         metres
     });
-    println!("{lengths:?}");
     // The shortest way is 83 m.
     assert!((150.0..400.0).contains(&lengths[0]) && lengths[1] < 95.0, "{lengths:?}");
 }
@@ -141,7 +139,9 @@ fn open_ground_is_crossed_in_a_straight_line_at_full_speed() {
 fn a_snapshot_goes_on_with_the_same_bits() {
     for publishing in [Publishing::InStep, Publishing::Background] {
         let mut crowd = crowd_among(&VALLEY, Affine3A::IDENTITY);
-        crowd.set_settings(with(CrowdSettings::default(), |it| (it.publishing, it.background_ticks) = (publishing, 2))).unwrap();
+        crowd
+            .set_settings(with(CrowdSettings::default(), |it| (it.publishing, it.background_ticks) = (publishing, 2)))
+            .unwrap();
         let agent = spawn(&mut crowd, vec3(10.0, 0.0, -12.0));
         crowd.start_move(agent, Move::to([0.0, 0.0, 300.0])).unwrap();
         for _ in 0..4 {
@@ -157,4 +157,30 @@ fn a_snapshot_goes_on_with_the_same_bits() {
             }
         }
     }
+}
+
+#[test]
+fn a_dead_end_is_forgotten_when_its_wall_is_removed_out_of_sight() {
+    let mut crowd = crowd_among(&VALLEY, Affine3A::IDENTITY);
+    let (mesh, pose) = block([-20.0, 0.0, -40.25], [20.0, 3.0, -39.75]);
+    let wall = crowd.world_mut().add_geometry(&mesh, pose).unwrap();
+    let (agent, goal) = (spawn(&mut crowd, vec3(0.0, 0.0, -20.0)), vec3(0.0, 0.0, 30.0));
+    assert_eq!(travel(&mut crowd, agent, goal).0, MoveResult::Partial);
+    (0..20).for_each(|_| crowd.step(DT).unwrap());
+    crowd.world_mut().remove_geometry(wall).unwrap();
+    assert_eq!(travel(&mut crowd, agent, goal).0, MoveResult::Success);
+}
+
+#[test]
+fn a_group_with_one_goal_gets_out_of_a_valley() {
+    let mut crowd = crowd_among(&VALLEY, Affine3A::IDENTITY);
+    let goal = vec3(0.0, 0.0, 30.0);
+    let agents =
+        Vec::from_iter((0..12).map(|k| spawn(&mut crowd, vec3((k % 4) as f32, 0.0, (k / 4 - 14) as f32) * 1.5)));
+    agents.iter().for_each(|&agent| _ = crowd.start_move(agent, Move::to(goal)).unwrap());
+    while crowd.agents().any(|agent| agent.request().is_some()) {
+        crowd.step(DT).unwrap();
+        assert!(crowd.time() < 120.0);
+    }
+    assert!(crowd.agents().all(|agent| agent.position().distance(goal) < 5.0));
 }

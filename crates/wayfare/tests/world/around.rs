@@ -68,7 +68,8 @@ fn tiles_and_items_are_those_of_a_whole_bake() {
 
 #[test]
 fn tiles_come_on_a_fixed_tick_within_both_budgets_and_go_behind() {
-    let mut world = world_around(&plain(), |it| (it.radius, it.max_tiles, it.tiles_per_tick, it.delay_ticks) = (50.0, 30, 4, 3));
+    let mut world =
+        world_around(&plain(), |it| (it.radius, it.max_tiles, it.tiles_per_tick, it.delay_ticks) = (50.0, 30, 4, 3));
     let state = |world: &World, x: f32| world.mesh().tile_state(world.mesh().tile_at([x, 0.0, 1.0]).unwrap());
     assert_eq!((state(&world, 1.0), state(&world, 2e4)), (TileState::Unloaded, TileState::Empty));
     world.set_bake_points(&[vec3(1.0, 0.0, 1.0)]).unwrap();

@@ -30,7 +30,8 @@ fn squares(tile: &WantedTile, size: f32) -> [[i32; 2]; 2] {
 /// Generates the triangles near a tile.
 pub fn triangles(tile: &WantedTile) -> Result<Level, Error> {
     let (mut level, [low, high]) = (Level::new(), squares(tile, SPACING));
-    let heights = Vec::from_iter((low[1]..=high[1] + 1).flat_map(|z| (low[0]..=high[0] + 1).map(move |x| height(x, z))));
+    let heights =
+        Vec::from_iter((low[1]..=high[1] + 1).flat_map(|z| (low[0]..=high[0] + 1).map(move |x| height(x, z))));
     let ground = TriMesh::heightmap(&heights, (high[0] - low[0] + 2) as usize, SPACING)?;
     level.add(&ground, Affine3A::from_translation(Vec3::new(low[0] as f32, 0.0, low[1] as f32) * SPACING))?;
     let [low, high] = squares(tile, LOT);
@@ -70,7 +71,8 @@ impl Walk {
     pub fn new(metres: f32, agent: &BakeSettings, mut settings: AroundSettings) -> Result<Self, Error> {
         settings.is_supplied = true;
         let corner = (HEADING * metres / 2.0 / LOT).ceil() * LOT;
-        let ends = [-corner, corner].map(|at| Vec3::new(at.x, height((at.x / SPACING) as i32, (at.y / SPACING) as i32), at.y));
+        let ends =
+            [-corner, corner].map(|at| Vec3::new(at.x, height((at.x / SPACING) as i32, (at.y / SPACING) as i32), at.y));
         let mut crowd = Crowd::new(World::bake_around(&Level::new(), std::slice::from_ref(agent), settings)?);
         let walker = crowd.spawn(Agent::at(ends[0]).speed(SPEED))?;
         crowd.start_move(walker, Move::to(ends[1]))?;

@@ -24,7 +24,8 @@ pub struct LoadFrontier {
 impl LoadFrontier {
     pub fn new(world: &World, agent_type: AgentType, mesh: &MeshData) -> Self {
         let mut places = Vec::new();
-        let beside_baked = mesh.baked.iter().flat_map(|baked| baked.iter()).flat_map(|at| [0, 1, 2, 3].map(|side| at.beside(side)));
+        let beside_baked =
+            mesh.baked.iter().flat_map(|baked| baked.iter()).flat_map(|at| [0, 1, 2, 3].map(|side| at.beside(side)));
         let not_baked = BTreeSet::from_iter(beside_baked.filter(|&coord| mesh.is_unloaded(coord)));
         for coord in mesh.unloaded.iter().map(|(_, &coord)| coord).chain(not_baked) {
             for (slot, linked) in (0..4).filter_map(|side| mesh.linked_tiles.at(coord.beside(side))) {

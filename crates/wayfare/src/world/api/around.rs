@@ -117,7 +117,9 @@ impl World {
         }
         // No skybox is looked for, since a building can enclose all else that is near one tile.
         let meshes = triangles.instances.iter().map(|mesh| Arc::new(MeshInstance::new(mesh.clone()))).collect();
-        self.edit_geometry(|geometry, edits| geometry.around.as_mut().map(|around| around.supply(coord, meshes, edits)));
+        self.edit_geometry(|geometry, edits| {
+            geometry.around.as_mut().map(|around| around.supply(coord, meshes, edits))
+        });
         Ok(true)
     }
 

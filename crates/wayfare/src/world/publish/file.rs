@@ -124,7 +124,8 @@ mod tests {
     fn an_unpublished_agent_type_without_a_parent_is_refused() {
         let world = World::new(NavMesh::from_grid(2, &[Some(Area::GROUND); 4], 1.0, &Areas::default()).unwrap());
         for parent in [Some(0), None] {
-            let mut batch = EditBatch { new_agent_meshes: world.published.agent_meshes().to_vec(), ..Default::default() };
+            let mut batch =
+                EditBatch { new_agent_meshes: world.published.agent_meshes().to_vec(), ..Default::default() };
             batch.new_agent_meshes[0].parent = parent;
             let (mut out, mut store) = (Writer::default(), VersionStore::default());
             write_batch(&mut out, &mut store, &batch);

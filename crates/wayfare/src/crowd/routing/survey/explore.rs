@@ -18,7 +18,12 @@ const INSET: f32 = 0.01;
 impl RouteContext<'_> {
     /// Where the way to a goal leaves the surveyed ground. `goal` is its projection, unless its tile is not baked.
     /// Returns `None` if the baked mesh has the whole way, or else the nearest place to a goal that is shut off.
-    pub(in crate::crowd::routing) fn explore(&mut self, index: usize, goal: Option<MeshPoint>, asked: Vec3) -> Option<MeshPoint> {
+    pub(in crate::crowd::routing) fn explore(
+        &mut self,
+        index: usize,
+        goal: Option<MeshPoint>,
+        asked: Vec3,
+    ) -> Option<MeshPoint> {
         let (space, body) = (self.agents.ground(index), &self.agents.bodies[index]);
         let (mesh, start) = (space.mesh, body.place);
         if goal.is_some_and(|goal| space.sees(start, goal.position)) {
@@ -64,7 +69,8 @@ impl Survey {
             self.record(ground, ground.coord_of(goal), Some([asked, goal.position]));
         }
         let coord = ground.coord_of(start);
-        let region = Some(self.record(ground, coord, None)[start.poly_ref.index as usize]).filter(|&it| it != CLOSED)?;
+        let region =
+            Some(self.record(ground, coord, None)[start.poly_ref.index as usize]).filter(|&it| it != CLOSED)?;
         let goal_tile = goal.map_or(ground.world.mesh().coord_at(asked), |goal| ground.coord_of(goal));
         let (goal_tile, goals) = self.goal_nodes(goal_tile, asked);
         if [coord, goal_tile].iter().all(|tile| !self.outlines.contains_key(tile))
@@ -95,12 +101,20 @@ impl Survey {
 
     /// The steps along a line between two tiles; `None` if it crosses a tile that is remembered. A search would find a
     /// way of the same cost, but not one that keeps so well to the line.
-    fn straight_steps(&self, ground: SurveyedMesh, [first, last]: [TileCoord; 2], [from, to]: [Vec2; 2]) -> Option<Vec<Step>> {
+    fn straight_steps(
+        &self,
+        ground: SurveyedMesh,
+        [first, last]: [TileCoord; 2],
+        [from, to]: [Vec2; 2],
+    ) -> Option<Vec<Step>> {
         let (mut steps, mut coord, way) = (Vec::new(), first, to - from);
         while coord != last {
             let rect = coord.rect(ground.mesh.header.tile_size);
             let (is_east, is_south) = (last.x > coord.x, last.z > coord.z);
-            let corner = Vec2::new(if is_east { rect.max.x } else { rect.min.x }, if is_south { rect.max.y } else { rect.min.y });
+            let corner = Vec2::new(
+                if is_east { rect.max.x } else { rect.min.x },
+                if is_south { rect.max.y } else { rect.min.y },
+            );
             let left = (corner - from).abs();
             let is_along_x = coord.z == last.z || (coord.x != last.x && left.x * way.y.abs() < left.y * way.x.abs());
             let side = if is_along_x { 3 - 2 * u8::from(is_east) } else { 2 * u8::from(is_south) };
@@ -125,15 +139,19 @@ impl Survey {
         let [ours, theirs] = [step.from, step.to].map(|node| self.outlines.get(&node.coord));
         let takes_step = |&&Crossing { opening, poly_ref, .. }: &&Crossing| {
             let leads_on = |theirs: &[_]| {
-                theirs.iter().any(|it: &Opening| it.region == step.to.region && it.meets(&opening, mesh.header.storey_gap))
+                theirs
+                    .iter()
+                    .any(|it: &Opening| it.region == step.to.region && it.meets(&opening, mesh.header.storey_gap))
             };
             opening.side == side
                 && mesh.island(poly_ref) == mesh.island(start.poly_ref)
                 && (ours.is_none() || opening.region == step.from.region)
                 && theirs.is_none_or(|theirs| leads_on(&theirs.openings))
         };
-        let points = scan.crossings.iter().filter(takes_step).map(|it| (it.poly_ref, it.nearest_to_line(start.at(), heading)));
-        let (poly_ref, at) = points.min_by_key(|(_, at)| (start.at().distance(*at) + at.distance(heading)).to_bits())?;
+        let points =
+            scan.crossings.iter().filter(takes_step).map(|it| (it.poly_ref, it.nearest_to_line(start.at(), heading)));
+        let (poly_ref, at) =
+            points.min_by_key(|(_, at)| (start.at().distance(*at) + at.distance(heading)).to_bits())?;
         Some(MeshPoint { poly_ref, position: mesh.on_ground(poly_ref, at) })
     }
 }
@@ -145,6 +163,10 @@ impl Crossing {
         let [before, after] = [from, to].map(|point| (point[across] - self.at[across]).abs());
         let best = from[along] + (to[along] - from[along]) * before / greater(before + after, 1e-3);
         let inset = INSET * (self.opening.high - self.opening.low);
-        along_side(self.at, self.opening.side, lesser(greater(best, self.opening.low + inset), self.opening.high - inset))
+        along_side(
+            self.at,
+            self.opening.side,
+            lesser(greater(best, self.opening.low + inset), self.opening.high - inset),
+        )
     }
 }

@@ -53,7 +53,8 @@ impl<'a> SurveyedMesh<'a> {
 
     /// The links near a tile that agents with this access may take.
     pub fn links(&self, coord: TileCoord, access: Access) -> impl Iterator<Item = (LinkId, &'a Link)> + use<'a> {
-        let is_allowed = move |link: &Link| link.agent_types.contains(access.agent_type) && access.areas & link.area.bit() != 0;
+        let is_allowed =
+            move |link: &Link| link.agent_types.contains(access.agent_type) && access.areas & link.area.bit() != 0;
         self.world.links_near(coord).into_iter().filter(move |(_, link)| is_allowed(link))
     }
 

@@ -158,7 +158,9 @@ fn find_regions(linked: &LinkedTile, slot: u32, access: Access) -> Vec<u32> {
     let mut sets = DisjointSets::new(count as usize);
     for index in (0..count).filter(|&index| allows(index)) {
         let edges = linked.edges(linked.polygon(index)).iter();
-        edges.filter(|edge| edge.to.slot == slot && allows(edge.to.index)).for_each(|it| sets.union(index, it.to.index));
+        edges
+            .filter(|edge| edge.to.slot == slot && allows(edge.to.index))
+            .for_each(|it| sets.union(index, it.to.index));
     }
     (0..count).map(|index| if allows(index) { sets.find(index) } else { CLOSED }).collect()
 }

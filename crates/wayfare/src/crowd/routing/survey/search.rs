@@ -201,11 +201,16 @@ impl<'a> SurveySearch<'a> {
         let (coord, header) = (from.coord.beside(side), &self.ground.mesh.header);
         let ours = self.survey.outlines.get(&from.coord);
         let leads_out = |meets: &dyn Fn(&Opening) -> bool| {
-            ours.is_none_or(|ours| ours.openings.iter().any(|it| (it.side, it.region) == (side, from.region) && meets(it)))
+            ours.is_none_or(|ours| {
+                ours.openings.iter().any(|it| (it.side, it.region) == (side, from.region) && meets(it))
+            })
         };
         let step = |region| Step { from, exit: Exit::Side(side), to: Node { coord, region } };
         let Some(theirs) = self.survey.outlines.get(&coord) else {
-            return (coord.is_in_range(header.tile_size) && leads_out(&|_| true)).then(|| step(0)).into_iter().for_each(visit);
+            return (coord.is_in_range(header.tile_size) && leads_out(&|_| true))
+                .then(|| step(0))
+                .into_iter()
+                .for_each(visit);
         };
         let mut last = None;
         for opening in theirs.openings.iter().filter(|opening| opening.side == (side + 2) % 4) {
@@ -220,7 +225,8 @@ impl<'a> SurveySearch<'a> {
     fn link_node(&self, id: LinkId, link: &Link, end: u8) -> Option<Node> {
         let tile = self.ground.world.mesh().coord_at([link.from, link.to][usize::from(end)]);
         let known = tile.around().find_map(|coord| {
-            let stop = self.survey.outlines.get(&coord)?.stops.iter().find(|stop| (stop.link, stop.end) == (id, end))?;
+            let stop =
+                self.survey.outlines.get(&coord)?.stops.iter().find(|stop| (stop.link, stop.end) == (id, end))?;
             Some(Node { coord, region: stop.region })
         });
         known.or((!self.survey.outlines.contains_key(&tile)).then_some(Node { coord: tile, region: 0 }))
