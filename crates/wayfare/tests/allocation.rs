@@ -1,11 +1,18 @@
 //! Queries and ticks allocate nothing once their objects are being reused. This is a binary of its own, for its allocator.
+//! It also holds the test that a long walk keeps memory flat.
+
+use std::sync::{PoisonError, RwLock};
 
 use wayfare::*;
-use wayfare_testkit::allocator::{CountingAllocator, allocation_count};
+use wayfare_testkit::allocator::{CountingAllocator, allocation_count, held_bytes};
 use wayfare_testkit::random::seed_from_env;
+use wayfare_testkit::scenes::benchmark::endless::Walk;
 
 #[global_allocator]
 static ALLOCATOR: CountingAllocator = CountingAllocator;
+
+/// The test that measures the whole heap takes this for writing, and the others for reading.
+static HEAP: RwLock<()> = RwLock::new(());
 
 /// Rolling ground with walls, patches of mud and a roof that cannot be reached.
 fn mesh() -> NavMesh {
@@ -25,6 +32,7 @@ fn mesh() -> NavMesh {
 
 #[test]
 fn reused_queries_allocate_nothing() {
+    let _beside_others = HEAP.read().unwrap_or_else(PoisonError::into_inner);
     // Once a query object and its outputs have grown to fit some questions, asking those again allocates nothing.
     let first = seed_from_env().unwrap_or(1);
     let (mesh, mut filters) = (mesh(), [Filter::default(), Filter::default(), Filter::default()]);
@@ -67,6 +75,7 @@ fn reused_queries_allocate_nothing() {
 
 #[test]
 fn steady_ticks_and_pooling_allocate_nothing() {
+    let _beside_others = HEAP.read().unwrap_or_else(PoisonError::into_inner);
     // Patrols search, walk, avoid and report, while one agent after another goes through the pool.
     let (mesh, mut settings) = (mesh(), CrowdSettings::default());
     settings.threads = 1;
@@ -96,4 +105,33 @@ fn steady_ticks_and_pooling_allocate_nothing() {
     // No two rounds are alike, so for a while one may still bring the longest search yet.
     let counts: Vec<usize> = (0..20).map(|_| round()).take_while(|&count| count > 0).collect();
     assert!((1..20).contains(&counts.len()), "allocations in each round: {counts:?}");
+}
+
+/// Measures the heap with the walker put down at one fixed place, so that the same tiles are counted each time.
+fn heap_at_fixed_place(walk: &mut Walk) -> Result<usize, Error> {
+    let (position, mut held) = (walk.crowd.agent(walk.walker)?.position(), Vec::with_capacity(2));
+    for point in [Vec3::new(-960.0, 0.0, 0.0), position] {
+        walk.crowd.warp(walk.walker, point).and_then(|()| walk.step(1e-4)).and_then(|()| walk.supply())?;
+        walk.crowd.world_mut().finish_baking().and_then(|()| walk.step(1e-4))?;
+        held.push(held_bytes());
+    }
+    Ok(held[0])
+}
+
+#[test]
+fn a_long_walk_through_a_generated_world_keeps_memory_flat() {
+    // With small tiles, 1 km crosses as many pages of the tile tables as 4 km would.
+    let _alone = HEAP.write().unwrap_or_else(PoisonError::into_inner);
+    let (mut agent, mut around) = (BakeSettings::default(), AroundSettings::new(0.0));
+    (agent.tile_size, around.remembered_tiles, around.tiles_per_tick, around.delay_ticks) = (4.0, 8, 4, 1);
+    let mut walk = Walk::new(1000.0, &agent, around).unwrap();
+    let [early, late] = [0.25, 0.98].map(|share| {
+        while walk.share_done().unwrap() < share {
+            walk.supply().and_then(|()| walk.step(0.1)).unwrap();
+            assert!(!walk.is_overdue(), "the walker is held up");
+        }
+        heap_at_fixed_place(&mut walk).unwrap()
+    });
+    // The margin is for buffers that grow to fit the largest search so far.
+    assert!(late < early + 20_000, "the heap grows from {early} to {late} bytes");
 }

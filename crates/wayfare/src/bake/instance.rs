@@ -17,7 +17,7 @@ pub struct MeshInstance {
     pub(super) mesh: Arc<TriMesh>,
     solids: TriangleSolids,
     pub bounds: Bounds,
-    /// The hierarchy over the triangles, built on first use. Only flight volumes need it.
+    /// The hierarchy over the triangles, built on first use. Only flight volumes and baking around agents need it.
     bvh: OnceLock<Bvh>,
 }
 

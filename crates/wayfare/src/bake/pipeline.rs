@@ -127,7 +127,7 @@ fn finished(tile: Option<Tile>, metrics: &BakeMetrics) -> Result<Option<Arc<Tile
     tile.map(|tile| cut_to_bounds(tile, metrics).map(Arc::new)).transpose()
 }
 
-pub(super) fn mesh_header(level: &Level, settings: &BakeSettings) -> MeshHeader {
+pub fn mesh_header(level: &Level, settings: &BakeSettings) -> MeshHeader {
     let BakeMetrics { tile_size, storey_gap, .. } = BakeMetrics::new(settings);
     let (baked_radius, settings) = (settings.radius, Some(BakeSettings { threads: 0, ..settings.clone() }));
     MeshHeader { origin: level.origin(), tile_size, storey_gap, settings, baked_radius, areas: level.areas().clone() }

@@ -4,6 +4,7 @@ mod agents;
 mod bottlenecks;
 mod doors;
 mod fleeing;
+mod exploring;
 mod fliers;
 mod flow;
 mod following;

@@ -2,6 +2,7 @@
 
 mod agents;
 mod areas;
+mod around;
 mod checks;
 mod choosing;
 mod clearance;

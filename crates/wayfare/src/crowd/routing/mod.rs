@@ -21,6 +21,7 @@ mod plan;
 mod search;
 mod stages;
 mod style;
+mod survey;
 
 pub use aim::{RANGE_STEPS, sight_line};
 pub use bypass::BYPASS_RECHECK_SECONDS;
@@ -29,3 +30,4 @@ pub use congestion::{CongestedPassage, Congestion};
 pub use context::{RouteContext, Router};
 pub use flow_cache::{FlowCache, SharedField};
 pub use stages::stage_lookahead;
+pub use survey::Surveys;

@@ -4,6 +4,7 @@ use super::content::SavedCrowd;
 use super::exact::{self, EXACT};
 use super::state::Snapshot;
 use super::styles::{self, STYLES};
+use crate::crowd::routing::Surveys;
 use crate::error::Error;
 use crate::file::{FileReader, FileWriter, MESH, TILE, Tag, Writer, damaged, find_section};
 use crate::world::{VersionStore, WorldSnapshot};
@@ -24,6 +25,7 @@ impl Snapshot {
             file.section(STYLES, |out| out.put(&styles));
         }
         self.world.world().write_level_record(&mut file);
+        self.surveys.write(&mut file);
         // The exact state can add meshes to the version store, and the reader needs the version store first.
         self.world.write_exact(&mut state, &mut version_store);
         exact::write(&mut state, self, &mut version_store);
@@ -54,6 +56,6 @@ impl Snapshot {
         if let Some(mut input) = find_section(&sections, STYLES) {
             styles::read(&mut input, &mut snapshot.agents.params)?;
         }
-        Ok(snapshot)
+        Ok(Self { surveys: Surveys::read(&sections)?, ..snapshot })
     }
 }

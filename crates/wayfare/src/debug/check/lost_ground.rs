@@ -51,6 +51,10 @@ impl World {
             let message = |_: &str| "the level seems to have Z up, since it is flat along Z and faces that way".into();
             return Ok(vec![Finding::new(FindingKind::ZUp, mesh.origin(), middle, message)]);
         }
+        // Where tiles are baked around agents, a lack of mesh is no sign of a mistake.
+        if mesh.0.baked.is_some() {
+            return Ok(Vec::new());
+        }
         let mut suspects = Suspects::new();
         search.find_solid_sky(&mut suspects);
         search.find_inside_out(&mut suspects);

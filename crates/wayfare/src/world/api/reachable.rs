@@ -40,6 +40,9 @@ impl World {
         self.check_all_published()?;
         check_range("keep_from", points.len() as f32, 0.0, MAX_KEEP_POINTS as f32)?;
         points.iter().try_for_each(|&point| check_named_point("keep_from", point).map(drop))?;
+        if self.around_settings().is_some() {
+            return Err(Error::value("keep_from", "needs the whole mesh, so it does not go with baking around agents"));
+        }
         if self.mesh().0.unloaded.iter().next().is_some() {
             return Err(Error::value("keep_from", "needs every tile to be loaded"));
         }
