@@ -24,6 +24,7 @@ mod math;
 mod mesh;
 mod query;
 mod search;
+mod sight;
 mod tasks;
 mod world;
 
@@ -54,6 +55,7 @@ pub use query::{
     BatchSettings, Candidate, CrossedPolygons, Danger, Endpoint, FlowField, FlowSample, InvalidReason, Location, Path,
     PathCosts, PathLink, PathStatus, Query, Ray, Reach, Route, Search, SearchStatus, Wall,
 };
+pub use sight::{Sight, SightBlocker, SightHit};
 pub use tasks::{Job, JobSystem, Progress, set_job_system};
 pub use world::{
     AgentType, AgentTypes, AreaVolume, AreaVolumeId, Changes, DanglingEnd, Door, Link, LinkKind, Obstacle, ObstacleId,

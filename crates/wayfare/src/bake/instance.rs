@@ -38,6 +38,10 @@ impl MeshInstance {
         &self.mesh
     }
 
+    pub fn shared_mesh(&self) -> Arc<TriMesh> {
+        self.mesh.clone()
+    }
+
     pub fn solid(&self, triangle: usize) -> SolidKind {
         self.solids.get(triangle)
     }

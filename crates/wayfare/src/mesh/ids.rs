@@ -1,4 +1,4 @@
-//! The ids of polygons, islands, links and doors.
+//! The ids of polygons, islands, links, doors and obstacles.
 
 /// A polygon of one version of a mesh. An edit to its tile makes the id stale, and a stale id is refused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -19,6 +19,10 @@ pub struct LinkId(pub(crate) u64);
 /// A door of a world. Ids are never reused, so a stale one is refused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct DoorId(pub(crate) u64);
+
+/// An obstacle of a world. Ids are never reused, so a stale one is refused.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ObstacleId(pub(crate) u64);
 
 /// The address of a polygon: its tile's slot in the table, and its index in that tile. Unlike a [`PolygonId`], it
 /// cannot tell whether it is stale.

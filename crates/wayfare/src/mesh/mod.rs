@@ -29,7 +29,7 @@ pub(crate) use doors::DoorPart;
 pub(crate) use funnel::Funnel;
 pub(crate) use hierarchy::{Flood, LANDMARKS, LandmarkCosts, NextPolygons, RowFinder, TileGraph, UNKNOWN, UNREACHED};
 pub(crate) use ids::PolyRef;
-pub use ids::{DoorId, IslandId, LinkId, PolygonId};
+pub use ids::{DoorId, IslandId, LinkId, ObstacleId, PolygonId};
 pub(crate) use linked_tile::{Edge, LinkEnd, LinkedPoly, LinkedTile, TileContent, portal};
 pub(crate) use locate::{MeshPoint, closest_in};
 pub(crate) use navmesh::{MeshData, MeshHeader};

@@ -7,6 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use glam::Vec3;
 
 use super::meshes::{AgentMesh, PublishedMeshes, TileData};
+use super::replaced::Replaced;
 use super::tile_index::TileIndex;
 use crate::carve::{Cutter, Effect};
 use crate::math::geometry::{Rect, from_xz};
@@ -37,6 +38,8 @@ pub struct EditBatch {
     pub volume_item_bounds: Vec<(Vec3, Vec3)>,
     /// The boxes of the flight volume in which the level has changed.
     pub volume_geometry_bounds: Vec<(Vec3, Vec3)>,
+    /// The published state of the edited obstacles, doors and geometry.
+    pub replaced: Replaced,
 }
 
 impl EditBatch {
@@ -50,6 +53,7 @@ impl EditBatch {
             && self.new_agent_meshes.is_empty()
             && self.volume_item_bounds.is_empty()
             && self.volume_geometry_bounds.is_empty()
+            && self.replaced.is_empty()
     }
 
     /// Whether the batch loads, unloads or bakes a tile.
@@ -67,6 +71,7 @@ impl EditBatch {
         self.ground_bounds.append(&mut older.ground_bounds);
         self.volume_item_bounds.append(&mut older.volume_item_bounds);
         self.volume_geometry_bounds.append(&mut older.volume_geometry_bounds);
+        self.replaced.merge_older(older.replaced);
         self.may_open |= older.may_open;
         older.streamed_tiles.append(&mut self.streamed_tiles);
         older.new_agent_meshes.append(&mut self.new_agent_meshes);

@@ -11,7 +11,7 @@
 //!
 //! An edit changes the items or the geometry at once, and marks the tiles that it touches in a batch (`edits`). A
 //! publish turns the batch into a job, runs that, and replaces the published meshes with the result. The methods that
-//! users call are in `api`, and those that save a world are in `file`.
+//! users call are in `api`, and those that save a world are in `file`. Lines of sight are built only on demand, in `sight`.
 
 mod agent_type;
 mod api;
@@ -21,7 +21,9 @@ mod file;
 mod items;
 mod meshes;
 mod publish;
+mod replaced;
 mod route_index;
+mod sight;
 mod state;
 mod streaming;
 mod tile_index;

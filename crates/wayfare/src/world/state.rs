@@ -4,6 +4,7 @@ use super::edits::EditRecorder;
 use super::items::ItemStore;
 use super::meshes::{AgentMesh, PublishedMeshes};
 use super::publish::{Publisher, links_of};
+use super::sight::SightCache;
 use super::streaming::LevelGeometry;
 use crate::error::Error;
 use crate::mesh::NavMesh;
@@ -37,6 +38,7 @@ pub struct World {
     pub(super) items: ItemStore,
     pub(super) geometry: LevelGeometry,
     pub(super) publisher: Publisher,
+    pub(super) sight: SightCache,
 }
 
 impl World {
@@ -53,7 +55,8 @@ impl World {
     pub(super) fn from_agent_meshes(agent_meshes: Vec<AgentMesh>) -> Self {
         let published = PublishedMeshes::new(agent_meshes);
         let items = ItemStore::new(published.mesh().areas().clone(), published.mesh().tile_size());
-        let mut world = Self { published, items, geometry: LevelGeometry::default(), publisher: Publisher::default() };
+        let (geometry, publisher, sight) = Default::default();
+        let mut world = Self { published, items, geometry, publisher, sight };
         world.reindex_items();
         world
     }
@@ -97,6 +100,7 @@ impl World {
             items: self.items.clone(),
             geometry: self.geometry.clone(),
             publisher: self.publisher.clone(),
+            sight: self.sight.clone(),
         }
     }
 }

@@ -13,6 +13,7 @@ mod links;
 mod obstacles;
 mod random_edits;
 mod routes;
+mod sight;
 mod snapping;
 mod streaming;
 mod versions;

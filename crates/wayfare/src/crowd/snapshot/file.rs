@@ -20,6 +20,7 @@ impl Snapshot {
         file.section(SNAPSHOT, |out| self.world.write(out, &mut version_store));
         file.section(CROWD, |out| out.put(&SavedCrowd::new(self)));
         self.world.world().write_level_record(&mut file);
+        self.world.world().write_replaced(&mut file);
         // The exact state can add meshes to the version store, and the reader needs the version store first.
         self.world.write_exact(&mut state, &mut version_store);
         exact::write(&mut state, self, &mut version_store);

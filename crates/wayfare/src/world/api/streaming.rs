@@ -17,6 +17,7 @@ impl World {
     /// other level is refused, unless the world does not know which level it came from. That is so if it was made from
     /// a bare mesh or a volume, or was read from a file of format version 1.
     pub fn set_level(&mut self, level: &Level) -> Result<(), Error> {
+        self.sight = self.sight.outdated();
         self.geometry.set_level(level, &self.published, self.publisher.threads)
     }
 

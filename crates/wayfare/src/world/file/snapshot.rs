@@ -27,6 +27,7 @@ impl World {
             world.publisher.restart_if_cancelled();
         }
         world.publisher.threads = self.publisher.threads;
+        world.sight = self.sight.outdated();
         world.published.attach_readers(self.reader());
         *self = world;
     }
@@ -88,6 +89,7 @@ impl WorldSnapshot {
             world.read_unpublished_edits(input)?;
             world.restore_volume_items();
         }
+        world.read_replaced(sections)?;
         Ok(Self { world, was_cancelled: false })
     }
 }

@@ -19,6 +19,9 @@ impl ItemStore {
     }
 
     pub fn set_door_open(&mut self, id: DoorId, open: bool, edits: &mut EditRecorder) -> Result<(), Error> {
+        if self.door(id)?.open != open {
+            self.note_change(id.0, true, edits);
+        }
         let door = self.doors.get_mut(&id.0).ok_or(Error::StaleId)?;
         if std::mem::replace(&mut door.open, open) != open {
             let tiles = edits.mark_cutter(&self.cutters[&id.0], &self.cutter_index);
@@ -29,6 +32,8 @@ impl ItemStore {
     }
 
     pub fn remove_door(&mut self, id: DoorId, edits: &mut EditRecorder) -> Result<Door, Error> {
+        self.door(id)?;
+        self.note_change(id.0, false, edits);
         let door = self.doors.remove(&id.0).ok_or(Error::StaleId)?;
         self.set_cutter(id.0, None, edits);
         Ok(door)
@@ -51,6 +56,7 @@ impl ItemStore {
     pub(super) fn put_door(&mut self, id: u64, door: Door, edits: &mut EditRecorder) -> Result<(), Error> {
         door.key.map(check_key).transpose()?;
         let body = PlacedShape::new(&door.shape, door.position, door.rotation)?;
+        self.note_change(id, true, edits);
         self.set_cutter(id, Some((body, Effect::Door(id))), edits);
         self.doors.insert(id, door);
         Ok(())

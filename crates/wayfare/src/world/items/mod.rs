@@ -1,6 +1,7 @@
 //! The things that users put in a world. `link` and `shaped` define them as plain data, and [`ItemStore`] holds them.
 
 mod area_volumes;
+mod blocking;
 mod cutters;
 mod doors;
 mod file;

@@ -68,6 +68,8 @@ impl ItemStore {
     }
 
     pub fn remove_obstacle(&mut self, id: ObstacleId, edits: &mut EditRecorder) -> Result<Obstacle, Error> {
+        self.obstacle(id)?;
+        self.note_change(id.0, false, edits);
         let tracked = self.obstacles.remove(&id.0).ok_or(Error::StaleId)?;
         self.moving.remove(&id.0);
         self.avoided.remove(&id.0);
@@ -99,6 +101,7 @@ impl ItemStore {
         body: PlacedShape,
         edits: &mut EditRecorder,
     ) {
+        self.note_change(id, tracked.is_carving(), edits);
         self.set_cutter(id, tracked.is_carving().then_some((body, Effect::Remove)), edits);
         set_membership(&mut self.moving, id, tracked.wait > 0.0);
         set_membership(&mut self.avoided, id, tracked.is_avoided());
@@ -107,6 +110,7 @@ impl ItemStore {
 
     /// Anchors an obstacle where it is now, and carves there if it should.
     fn anchor_obstacle(&mut self, id: u64, edits: &mut EditRecorder) -> Result<(), Error> {
+        self.note_change(id, self.is_carving(ObstacleId(id))?, edits);
         let tracked = self.obstacles.get_mut(&id).ok_or(Error::StaleId)?;
         let Obstacle { ref shape, position, rotation, .. } = tracked.obstacle;
         tracked.anchor = (position, rotation);

@@ -4,11 +4,8 @@ use glam::{Quat, Vec3};
 
 use crate::carve::Shape;
 use crate::level::area::Area;
+pub use crate::mesh::ObstacleId;
 use crate::mesh::filter::{BOLTED, UNLOCKED};
-
-/// An obstacle of a world. Ids are never reused, so a stale one is refused.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct ObstacleId(pub(crate) u64);
 
 /// An area volume of a world. Ids are never reused, so a stale one is refused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -34,6 +34,8 @@ pub struct ItemStore {
     pub(super) cutters: BTreeMap<u64, Cutter>,
     pub(super) cutter_index: TileIndex,
     pub(super) link_index: TileIndex,
+    /// It only tells the world's sight when to look again, and is not saved.
+    pub(super) immediate_edits: u64,
 }
 
 /// How far beyond its own outline an item can affect the mesh of agents with this radius, in metres.
@@ -57,6 +59,7 @@ impl ItemStore {
             cutters: BTreeMap::new(),
             cutter_index: TileIndex::new(tile_size, 0.0),
             link_index: TileIndex::new(tile_size, 0.0),
+            immediate_edits: 0,
         }
     }
 

@@ -78,6 +78,8 @@ fn write_batch(out: &mut Writer, store: &mut VersionStore, batch: &EditBatch) {
         may_open,
         volume_item_bounds,
         volume_geometry_bounds,
+        // This has a section of its own.
+        replaced: _,
     } = batch;
     [recut_tiles, door_tiles, rebake_tiles].into_iter().for_each(|tiles| out.put(tiles));
     out.put(streamed_tiles);
@@ -103,6 +105,7 @@ fn read_batch(input: &mut Reader, store: &VersionStore, published: &PublishedMes
         may_open: input.get()?,
         volume_item_bounds: input.get()?,
         volume_geometry_bounds: input.get()?,
+        replaced: Default::default(),
     };
     batch.streamed_tiles.iter().try_for_each(|(&coord, tile)| published.check_stored_tile(coord, tile.as_ref()))?;
     let max_size = Vec2::splat(MAX_LINK_RECT_SIDE);

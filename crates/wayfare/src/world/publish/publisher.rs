@@ -12,6 +12,7 @@ use crate::world::changes::Changes;
 use crate::world::edits::{EditBatch, EditRecorder};
 use crate::world::items::ItemStore;
 use crate::world::meshes::{AgentMesh, PublishedMeshes};
+use crate::world::replaced::Replaced;
 use crate::world::streaming::LevelGeometry;
 use crate::world::tile_index::is_oversized;
 
@@ -25,6 +26,8 @@ pub struct Publisher {
     pub(super) journal: Option<Changes>,
     /// How many threads large jobs use; 0 means all cores.
     pub threads: usize,
+    /// How many publishes have edited the level, and how many an obstacle or a door.
+    sight_changes: (u64, u64),
 }
 
 /// A batch that is being applied in the background.
@@ -54,6 +57,19 @@ impl Publisher {
     /// Whether any edit waits for the next publish. Edits of the areas are not recorded, so those are compared.
     pub fn has_edits(&self, published: &PublishedMeshes, items: &ItemStore) -> bool {
         !self.pending.is_empty() || items.areas() != published.mesh().areas()
+    }
+
+    pub fn sight_changes(&self) -> (u64, u64) {
+        self.sight_changes
+    }
+
+    /// Gives the batches of a snapshot what they have replaced, oldest first. Batches that were joined share theirs.
+    pub fn restore_replaced(&mut self, all: Vec<Replaced>) {
+        let mut all = all.into_iter();
+        if let Some(background) = &mut self.background {
+            background.batch.replaced = all.next().unwrap_or_default();
+        }
+        all.rev().for_each(|older| self.pending.replaced.merge_older(older));
     }
 
     pub fn is_publishing(&self) -> bool {
@@ -167,6 +183,8 @@ impl Publisher {
                 return Err(error);
             }
         };
+        self.sight_changes.0 += u64::from(!batch.replaced.geometry.is_empty());
+        self.sight_changes.1 += u64::from(!batch.replaced.items.is_empty());
         let has_resized_type = agent_meshes.iter().any(|agent_mesh| agent_mesh.parent.is_some());
         complete_changes(&mut changes, batch, published.mesh().tile_size(), has_resized_type);
         published.set_version(published.version() + u64::from(!changes.is_empty()));

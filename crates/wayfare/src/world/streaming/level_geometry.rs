@@ -68,6 +68,12 @@ impl LevelGeometry {
         self.source.iter().flat_map(|source| (0..source.len()).filter_map(|number| source.instance(number)))
     }
 
+    /// The mesh of each instance with its id, in order; `None` if the world lacks its level.
+    pub fn shared_meshes(&self) -> Option<impl Iterator<Item = (u32, Arc<TriMesh>)>> {
+        let source = self.source.as_ref()?;
+        Some((0..source.len()).filter_map(|number| Some((number as u32, source.instance(number)?.shared_mesh()))))
+    }
+
     pub fn add(&mut self, mesh: &TriMesh, transform: Affine3A, edits: &mut EditRecorder) -> Result<GeometryId, Error> {
         let id = GeometryId(self.source.as_ref().map_or(0, |source| source.len() as u32));
         self.put_instance(id, Some(mesh.placed(transform)?), edits).map(|()| id)
@@ -107,6 +113,7 @@ impl LevelGeometry {
         let instance = mesh.clone().map(|mesh| Arc::new(MeshInstance::new(mesh)));
         let mut tiles = Vec::new();
         let mut boxes = Vec::from_iter(source.instance(number).into_iter().chain(&instance).map(|each| each.bounds));
+        let old = source.instance(number).map(|old| old.shared_mesh());
         let result = source.set(number, instance, |coord| tiles.push(coord));
         if result.is_ok() {
             boxes.extend(source.update_skybox(|coord| tiles.push(coord))?);
@@ -116,6 +123,7 @@ impl LevelGeometry {
             Arc::make_mut(record).edits.insert(id.0, mesh.filter(|_| result.is_ok()));
         }
         result?;
+        edits.pending.replaced.geometry.entry(id.0).or_insert(old);
         if edits.published.volume().is_some() {
             edits.pending.volume_geometry_bounds.extend(boxes.into_iter().filter(|(min, max)| min.x <= max.x));
         }
