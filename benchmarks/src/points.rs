@@ -58,6 +58,11 @@ pub fn peer_stats(mesh: &detour::Mesh) -> MeshStats<u32> {
     MeshStats::new(islands.iter().map(|island| island.iter().map(|p| (p.id, upward_area(&p.vertices))).collect()))
 }
 
+/// The area of each of Detour's polygons, seen from above.
+pub fn peer_areas(mesh: &detour::Mesh) -> HashMap<u32, f64> {
+    mesh.islands().iter().flatten().map(|polygon| (polygon.id, upward_area(&polygon.vertices))).collect()
+}
+
 /// The area of a polygon seen from above; negative if it faces down.
 fn upward_area(vertices: &[Vec3]) -> f64 {
     vertices.windows(2).map(|edge| f64::from((edge[0] - vertices[0]).cross(edge[1] - vertices[0]).y) / 2.0).sum()

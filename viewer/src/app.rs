@@ -148,6 +148,10 @@ impl App {
             is_exact: self.options.is_exact,
             flier_radius: self.options.flier_radius,
         };
+        if self.tool == Tool::Tactics {
+            (self.answer, self.is_answer_new) = (self.options.tactics.answer(probe.world, probe.mesh(), &self.clicks), true);
+            return;
+        }
         let kind = if let Tool::Query(kind) = self.tool { kind } else { QueryKind::Measure };
         let lift = Vec3::Y * if kind == QueryKind::Flight { self.options.altitude } else { 0.0 };
         let clicks: Vec<_> = self.clicks.iter().map(|&click| click + lift).collect();
@@ -165,7 +169,8 @@ impl App {
         let (Some(loaded), Some(ground)) = (&self.session.loaded, self.ground(ray)) else { return };
         let (crowd, selected) = (loaded.playback.simulation.crowd(), self.selected);
         let (origin, door) = (crowd.world().mesh().origin(), door_at(loaded, ray));
-        if self.clicks.len() == 2 {
+        let most_clicks = if self.tool == Tool::Tactics { self.options.tactics.most_clicks() } else { 2 };
+        if self.clicks.len() >= most_clicks {
             self.clicks.clear();
         }
         let (first, at) = (self.clicks.first().map(|&click| to_world(origin, click)), to_world(origin, ground));
@@ -184,7 +189,7 @@ impl App {
             _ => self.clicks.push(ground),
         }
         self.run_query();
-        if self.clicks.len() == 2 {
+        if self.clicks.len() >= most_clicks.min(2) {
             println!("{}", escape_controls(&self.answer.text.replace('\n', "; ")));
         }
     }

@@ -13,6 +13,7 @@ mod playback;
 mod probe;
 mod render;
 mod session;
+mod tactics;
 mod tools;
 mod ui;
 mod window;

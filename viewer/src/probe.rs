@@ -50,7 +50,7 @@ impl Probe<'_> {
         QueryResult { text: text.trim_start().into(), drawing }
     }
 
-    fn mesh(&self) -> &NavMesh {
+    pub fn mesh(&self) -> &NavMesh {
         self.world.mesh_for(self.agent_type).unwrap_or(self.world.mesh())
     }
 
@@ -96,7 +96,7 @@ impl Probe<'_> {
 }
 
 /// Times a query. It runs twice, because the first run of a new query object also allocates its memory.
-fn timed<T>(mut work: impl FnMut() -> Result<T, Error>) -> Result<(T, String), Error> {
+pub fn timed<T>(mut work: impl FnMut() -> Result<T, Error>) -> Result<(T, String), Error> {
     let start = work().map(|_| Instant::now())?;
     work().map(|output| (output, format!("{:.1?}", start.elapsed())))
 }

@@ -5,6 +5,7 @@ use wayfare::{AgentId, DVec3, Vec3};
 
 use crate::document::{Document, number, point};
 use crate::probe::QueryKind;
+use crate::tactics::TacticOptions;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Tool {
@@ -16,10 +17,11 @@ pub enum Tool {
     Spawn,
     Send,
     Select,
+    Tactics,
 }
 
 /// Each tool with its label and its hint.
-pub const TOOLS: [(Tool, &str, &str); 11] = [
+pub const TOOLS: [(Tool, &str, &str); 12] = [
     (Tool::Query(QueryKind::Path), "Path", "Click the start, then the goal."),
     (Tool::Query(QueryKind::Ray), "Ray", "Click the start, then the end."),
     (Tool::Query(QueryKind::Flight), "Flight", "Click below the start, then below the goal."),
@@ -31,6 +33,7 @@ pub const TOOLS: [(Tool, &str, &str); 11] = [
     (Tool::Spawn, "Spawn", "Click to add a crowd."),
     (Tool::Send, "Send", "Click a goal for the selected agent, or else for everybody."),
     (Tool::Select, "Select", "Click an agent, or the ground for none."),
+    (Tool::Tactics, "Tactics", "Choose a question to ask."),
 ];
 
 /// The height of new doors, and how far new areas reach above and below their corners, in metres.
@@ -47,6 +50,7 @@ pub struct ToolOptions {
     pub cost: f32,
     pub count: u32,
     pub flies: bool,
+    pub tactics: TacticOptions,
 }
 
 impl ToolOptions {
@@ -61,6 +65,7 @@ impl ToolOptions {
             cost: 5.0,
             count: 40,
             flies: false,
+            tactics: TacticOptions::new(),
         }
     }
 }

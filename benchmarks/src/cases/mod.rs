@@ -11,6 +11,7 @@ mod gate;
 mod memory;
 mod path;
 mod surface;
+mod tactics;
 mod trips;
 
 use anyhow::Result;
@@ -92,6 +93,14 @@ pub(crate) const TABLES: &[(&str, &[Case])] = &[
             Case::once("exact/iron-harvest", |_, sides| exact::against_polyanya(&exact::IRON_HARVEST, sides))
                 .target(3.0),
             Case::once("exact/aurora", |_, sides| exact::against_polyanya(&exact::AURORA, sides)).target(3.0),
+        ],
+    ),
+    (
+        "Tactical queries",
+        &[
+            Case::once("reach/town", |scenes, sides| tactics::reach(&scenes.town, sides)).target(1.0),
+            Case::once("costs/town", |scenes, sides| tactics::costs(&scenes.town, sides)).target(20.0),
+            Case::once("sight/town", |scenes, _| tactics::sight(&scenes.town)),
         ],
     ),
     (

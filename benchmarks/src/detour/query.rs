@@ -12,8 +12,8 @@ use super::owned::{Owned, check};
 
 /// The most that Detour allows. With the usual 2,048 it gives up on most paths in the town.
 const NODES: i32 = 65_535;
-/// Room for a path's polygons, and for its corners.
-const PATH_ROOM: i32 = 4096;
+/// Room for the polygons of a path or a range, and for a path's corners.
+const PATH_ROOM: i32 = 8192;
 /// How far to look for the mesh along each axis, in metres: our default snap distance.
 const REACH: [f32; 3] = [2.0; 3];
 
@@ -65,6 +65,18 @@ impl<'a> Query<'a> {
         };
         check(status, "raycast")?;
         Ok((share <= 1.0).then_some(share))
+    }
+
+    /// The polygons that touch a circle and are connected to its centre. Their parents and costs are not asked for.
+    pub fn polygons_around(&mut self, centre: &Location, radius: f32) -> Result<&[dtPolyRef]> {
+        let (at, polygons, mut count) = (floats(&centre.position), self.corridor.as_mut_ptr(), 0);
+        // SAFETY: the vector has three floats, Detour checks the reference, and the buffer holds `PATH_ROOM`.
+        let status = unsafe {
+            let (raw, filter, no_parents, no_costs) = (&self.raw, &self.filter, null_mut(), null_mut());
+            raw.findPolysAroundCircle(centre.polygon, at, radius, filter, polygons, no_parents, no_costs, &mut count, PATH_ROOM)
+        };
+        ensure!(check(status, "findPolysAroundCircle")? & DT_BUFFER_TOO_SMALL == 0, "Detour's polygons have no room");
+        Ok(&self.corridor[..count as usize])
     }
 
     /// The polygons of a path, from the start's onwards.

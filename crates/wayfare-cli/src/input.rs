@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use wayfare::{Agent, AgentType, Level, NavMesh, Vec3, World};
 use wayfare_formats::{BakeOptions, Scene, Stage, read_world};
 
-use crate::flags::has_extension;
-use crate::output::{Result, print_diagnostic};
+use crate::flags::{LevelFlags, has_extension};
+use crate::output::{Result, join_paths, print_diagnostic};
 use crate::progress;
 
 /// Reads the scene among some files, if there is one. A scene must be the only file.
@@ -41,6 +41,25 @@ impl LoadedWorld {
             None => Self::new(read_world(file)?, None, &[], agent),
         }
         .map_err(|error| format!("{}: {error}", file.display()).into())
+    }
+
+    /// Opens a world that has its level's triangles. It builds a scene or bakes a level, unless the level's files come
+    /// with the `.nav` file that was baked from them.
+    pub fn with_level(files: &[PathBuf], options: &BakeOptions, flags: &LevelFlags, agent: Option<&str>) -> Result<Self> {
+        let (navs, models): (Vec<_>, Vec<_>) = files.iter().cloned().partition(|file| has_extension(file, &["nav"]));
+        let view = match (read_scene_among(files)?, &navs[..]) {
+            (Some(scene), _) => Self::from_stage(build(&scene, options)?, agent)?,
+            (None, []) => Self::from_stage(build(&Scene::from_level(files), options)?, agent)?,
+            (None, [nav]) => {
+                let (mut world, level) = (read_world(nav)?, (!models.is_empty()).then(|| flags.read(&models)).transpose()?);
+                let given = level.iter().try_for_each(|level| world.set_level(level));
+                given.map_err(|error| format!("{}: {error}", nav.display()))?;
+                Self::new(world, level, &[], agent)?
+            }
+            (None, _) => return Err(format!("{}: give at most one .nav file", join_paths(&navs)).into()),
+        };
+        let cause = "a .nav file does not hold the level's triangles; give the level's files with it, or in its place";
+        if view.level.is_some() { Ok(view) } else { Err(format!("{}: {cause}", join_paths(files)).into()) }
     }
 
     /// Makes an agent of the size that the mesh was baked for.

@@ -7,6 +7,7 @@ mod flags;
 mod input;
 mod interrupt;
 mod output;
+mod place;
 mod progress;
 mod summary;
 
@@ -16,6 +17,7 @@ use std::{env, io};
 use clap::{CommandFactory, Parser, Subcommand};
 use wayfare_formats::escape_controls;
 
+use commands::{costs, cover, flee, reach, sight};
 use commands::{bake, check, demo, export, import, info, merge, nearest, path, raycast, sim};
 use output::{Output, Result};
 
@@ -61,6 +63,16 @@ enum Command {
     Path(path::Args),
     /// Walk straight towards a point, until something is in the way
     Raycast(raycast::Args),
+    /// Find all the ground that can be walked to for some cost
+    Reach(reach::Args),
+    /// Find the cost of walking from one start to each of many points
+    Costs(costs::Args),
+    /// Find where to run from threats
+    Flee(flee::Args),
+    /// Say whether a level cuts a straight line through the air
+    Sight(sight::Args),
+    /// Find the cheapest place that is hidden from threats
+    Cover(cover::Args),
     /// Run a scene's agents, and record what they do
     Sim(sim::Args),
     /// Look for gaps, steps, ceilings, links and spawn points that will get agents stuck
@@ -112,6 +124,11 @@ fn run(command: Command, output: &mut Output) -> Result<ExitCode> {
         Command::Nearest(args) => nearest::run(&args, output),
         Command::Path(args) => path::run(&args, output),
         Command::Raycast(args) => raycast::run(&args, output),
+        Command::Reach(args) => reach::run(&args, output),
+        Command::Costs(args) => costs::run(&args, output),
+        Command::Flee(args) => flee::run(&args, output),
+        Command::Sight(args) => sight::run(&args, output),
+        Command::Cover(args) => cover::run(&args, output),
         Command::Sim(args) => sim::run(&args, output),
         Command::Export(args) => export::run(&args, output),
         Command::Completions { shell } => {

@@ -11,6 +11,9 @@ use wayfare_formats::escape_controls;
 /// Every error is a sentence for the user.
 pub type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 
+/// The answer for people to a query whose start cannot be snapped.
+pub const OFF_MESH: &str = "invalid: the start is too far from the mesh";
+
 /// Standard output.
 pub struct Output {
     json: bool,

@@ -37,7 +37,7 @@ pub const MAX_DANGERS: usize = 256;
 /// The largest radius of a sphere of danger, in metres.
 pub const MAX_DANGER_RADIUS: f32 = 1000.0;
 
-/// The most threats that one agent flees from.
+/// The most threats that one agent flees or hides from.
 pub const MAX_THREATS: usize = 4096;
 
 /// About the most candidates that one range gives.

@@ -4,6 +4,7 @@ use egui::{DragValue, Slider, Ui};
 
 use crate::app::App;
 use crate::probe::QueryKind;
+use crate::tactics::{TACTICS, Tactic, TacticOptions};
 use crate::tools::{TOOLS, Tool, ToolOptions};
 
 pub fn show(ui: &mut Ui, app: &mut App) {
@@ -22,8 +23,12 @@ pub fn show(ui: &mut Ui, app: &mut App) {
         ui.set_min_height(104.0);
         ui.separator();
         ui.label(TOOLS.iter().find(|tool| tool.0 == app.tool()).map_or("", |tool| tool.2));
+        let tactic = app.options.tactics.tactic;
         if options(ui, app.tool(), &mut app.options) {
             app.run_query();
+        }
+        if app.options.tactics.tactic != tactic {
+            app.set_tool(Tool::Tactics);
         }
     });
 }
@@ -33,6 +38,7 @@ fn options(ui: &mut Ui, tool: Tool, options: &mut ToolOptions) -> bool {
     match tool {
         Tool::Query(QueryKind::Path) => return ui.checkbox(&mut options.is_exact, "Exact").changed(),
         Tool::Query(QueryKind::Flight) => return flier(ui, options),
+        Tool::Tactics => return tactics(ui, &mut options.tactics),
         Tool::Obstacle => {
             ui.horizontal(|ui| {
                 ui.label("Size");
@@ -61,4 +67,27 @@ fn options(ui: &mut Ui, tool: Tool, options: &mut ToolOptions) -> bool {
 fn flier(ui: &mut Ui, options: &mut ToolOptions) -> bool {
     let altitude = ui.add(Slider::new(&mut options.altitude, 0.0..=30.0).text("Above the click"));
     (altitude | ui.add(Slider::new(&mut options.flier_radius, 0.0..=4.0).text("Radius"))).changed()
+}
+
+fn tactics(ui: &mut Ui, options: &mut TacticOptions) -> bool {
+    ui.horizontal_wrapped(|ui| {
+        for (tactic, name, _) in TACTICS {
+            ui.selectable_value(&mut options.tactic, tactic, name);
+        }
+    });
+    ui.label(TACTICS.iter().find(|tactic| tactic.0 == options.tactic).map_or("", |tactic| tactic.2));
+    let within = Slider::new(&mut options.within, 1.0..=200.0).logarithmic(true).text("Within");
+    let eye = Slider::new(&mut options.eye, 0.1..=5.0).text("Eye height");
+    let sliders = match options.tactic {
+        Tactic::Range | Tactic::Flee => vec![within],
+        Tactic::Candidates => vec![within, Slider::new(&mut options.spacing, 0.5..=10.0).text("Spacing")],
+        Tactic::Costs => Vec::new(),
+        Tactic::Sight => vec![eye],
+        Tactic::Cover => vec![within, eye],
+        Tactic::Danger => vec![
+            Slider::new(&mut options.danger_radius, 0.5..=30.0).text("Radius"),
+            Slider::new(&mut options.danger_factor, 1.0..=100.0).logarithmic(true).text("Cost"),
+        ],
+    };
+    sliders.into_iter().fold(false, |is_changed, slider| is_changed | ui.add(slider).changed())
 }

@@ -9,7 +9,7 @@ use wayfare_formats::escape_controls;
 
 use crate::flags::{AgentTypeFlags, EndpointFlags, FilterFlags, SnapFlag};
 use crate::input::LoadedWorld;
-use crate::output::{Output, Result, WorldPoint};
+use crate::output::{OFF_MESH, Output, Result, WorldPoint};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -70,7 +70,7 @@ impl<'a> RayAnswer<'a> {
 
 impl Display for RayAnswer<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Some(position) = self.position else { return f.write_str("invalid: the start is too far from the mesh") };
+        let Some(position) = self.position else { return f.write_str(OFF_MESH) };
         write!(f, "{}: reached {position} after {:.3} m, cost {:.3}", self.status, self.distance, self.cost)?;
         self.doors.iter().try_for_each(|name| write!(f, ", through the door {name:?}"))?;
         if let Some(name) = self.blocking_door {

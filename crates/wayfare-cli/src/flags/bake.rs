@@ -62,6 +62,10 @@ struct LinkFlags {
 }
 
 impl BakeFlags {
+    pub fn level(&self) -> &LevelFlags {
+        &self.level
+    }
+
     pub fn options(&self) -> BakeOptions {
         let (mut options, Self { agent, links, .. }) = (self.level.options(), self);
         (options.threads, options.tile_size) = (self.threads, self.tile_size);

@@ -20,17 +20,21 @@ pub struct EndpointFlags {
     to: Option<DVec3>,
     /// A text or CSV file with a start and a goal on each row: six numbers, or columns such as from_x and to_x
     #[arg(long, value_name = "FILE", conflicts_with_all = ["from", "to"])]
-    queries: Option<PathBuf>,
+    pub queries: Option<PathBuf>,
 }
 
 impl EndpointFlags {
     /// Returns each start and goal, measured from the mesh's origin.
     pub fn read(&self, mesh: &NavMesh) -> Result<Vec<(Vec3, Vec3)>> {
+        self.relative_to(mesh.origin())
+    }
+
+    pub fn relative_to(&self, origin: DVec3) -> Result<Vec<(Vec3, Vec3)>> {
         let pairs = match &self.queries {
             Some(path) => read_queries(path)?,
             None => self.from.zip(self.to).map(Into::into).into_iter().collect(),
         };
-        Ok(pairs.into_iter().map(|pair| pair.map(|end| to_local(mesh.origin(), end)).into()).collect())
+        Ok(pairs.into_iter().map(|pair| pair.map(|end| to_local(origin, end)).into()).collect())
     }
 }
 

@@ -8,4 +8,5 @@ mod refusals;
 mod scenes;
 mod shards;
 mod support;
+mod tactics;
 mod writing;

@@ -4,6 +4,7 @@ mod agents;
 mod areas;
 mod checks;
 mod clearance;
+mod cover;
 mod doors;
 mod edit_cost;
 mod files;

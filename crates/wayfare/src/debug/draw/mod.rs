@@ -7,6 +7,7 @@ mod layer;
 mod mesh;
 mod palette;
 mod stages;
+mod tactics;
 mod volume;
 mod world;
 

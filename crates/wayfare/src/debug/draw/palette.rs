@@ -17,6 +17,12 @@ pub(super) const DISABLED: Color = [140, 136, 132];
 /// Ground that no query enters by default.
 pub(super) const IMPASSABLE: Color = [70, 66, 78];
 
+/// Tactical queries: the edge of a range, threats and dangers, and the two ends of the scale of costs.
+pub(super) const RANGE: Color = JUMP;
+pub(super) const THREAT: Color = LINK;
+pub(super) const CHEAP: Color = [255, 226, 60];
+pub(super) const DEAR: Color = [84, 28, 120];
+
 /// Agents, by what they are doing.
 pub(super) const MOVING: Color = [36, 72, 216];
 pub(super) const WAITING: Color = [255, 190, 30];

@@ -4,6 +4,7 @@
 //! All of them grow a cost field forwards from the asker, and read their answers from that.
 
 mod candidates;
+mod cover;
 mod danger;
 mod flee;
 mod many_costs;
