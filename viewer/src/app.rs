@@ -146,6 +146,8 @@ impl App {
             level: loaded.baked.stage.level.as_ref(),
             agent_type: self.layers.agent_type,
             is_exact: self.options.is_exact,
+            clearance: self.options.clearance,
+            is_smooth: self.options.is_smooth,
             flier_radius: self.options.flier_radius,
         };
         if self.tool == Tool::Tactics {

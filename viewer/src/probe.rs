@@ -21,6 +21,8 @@ pub struct Probe<'a> {
     pub level: Option<&'a Level>,
     pub agent_type: AgentType,
     pub is_exact: bool,
+    pub clearance: f32,
+    pub is_smooth: bool,
     pub flier_radius: f32,
 }
 
@@ -56,8 +58,15 @@ impl Probe<'_> {
 
     fn path(&self, from: Vec3, to: Vec3) -> Result<(String, Vec<Vec3>), Error> {
         let (mut query, filter) = (self.mesh().query(), Filter::default());
-        let (mut path, time) =
-            timed(|| if self.is_exact { query.exact_path(from, to, &filter) } else { query.path(from, to, &filter) })?;
+        let (mut path, time) = timed(|| {
+            let mut path =
+                if self.is_exact { query.exact_path(from, to, &filter) } else { query.path(from, to, &filter) }?;
+            match self.is_smooth {
+                true => query.round_corners(&mut path, self.clearance, &filter)?,
+                false => query.keep_clearance(&mut path, self.clearance, &filter)?,
+            }
+            Ok(path)
+        })?;
         let mut text = format!("{}, {:.2} m, {time}", status(path.status()), path.length());
         if path.status() != PathStatus::Complete {
             let baked = self.mesh().settings().cloned().unwrap_or_default();

@@ -42,6 +42,8 @@ const AREA_MARGIN: f64 = 1.0;
 
 pub struct ToolOptions {
     pub is_exact: bool,
+    pub clearance: f32,
+    pub is_smooth: bool,
     pub altitude: f32,
     pub flier_radius: f32,
     pub size: Vec3,
@@ -57,6 +59,8 @@ impl ToolOptions {
     pub fn new() -> Self {
         Self {
             is_exact: false,
+            clearance: 0.0,
+            is_smooth: false,
             altitude: 2.0,
             flier_radius: 0.5,
             size: Vec3::splat(2.0),

@@ -45,13 +45,19 @@ impl LoadedWorld {
 
     /// Opens a world that has its level's triangles. It builds a scene or bakes a level, unless the level's files come
     /// with the `.nav` file that was baked from them.
-    pub fn with_level(files: &[PathBuf], options: &BakeOptions, flags: &LevelFlags, agent: Option<&str>) -> Result<Self> {
+    pub fn with_level(
+        files: &[PathBuf],
+        options: &BakeOptions,
+        flags: &LevelFlags,
+        agent: Option<&str>,
+    ) -> Result<Self> {
         let (navs, models): (Vec<_>, Vec<_>) = files.iter().cloned().partition(|file| has_extension(file, &["nav"]));
         let view = match (read_scene_among(files)?, &navs[..]) {
             (Some(scene), _) => Self::from_stage(build(&scene, options)?, agent)?,
             (None, []) => Self::from_stage(build(&Scene::from_level(files), options)?, agent)?,
             (None, [nav]) => {
-                let (mut world, level) = (read_world(nav)?, (!models.is_empty()).then(|| flags.read(&models)).transpose()?);
+                let (mut world, level) =
+                    (read_world(nav)?, (!models.is_empty()).then(|| flags.read(&models)).transpose()?);
                 let given = level.iter().try_for_each(|level| world.set_level(level));
                 given.map_err(|error| format!("{}: {error}", nav.display()))?;
                 Self::new(world, level, &[], agent)?

@@ -21,7 +21,12 @@ impl PlaceAnswer {
 
     pub fn new(origin: DVec3, place: Location, path: &Path) -> Self {
         let points = path.points().iter().map(|&point| WorldPoint::new(origin, point)).collect();
-        Self { status: "found", position: Some(WorldPoint::new(origin, place.position)), cost: Some(path.cost()), points }
+        Self {
+            status: "found",
+            position: Some(WorldPoint::new(origin, place.position)),
+            cost: Some(path.cost()),
+            points,
+        }
     }
 }
 

@@ -36,7 +36,7 @@ pub fn show(ui: &mut Ui, app: &mut App) {
 /// Returns whether the answer to the clicks may have changed.
 fn options(ui: &mut Ui, tool: Tool, options: &mut ToolOptions) -> bool {
     match tool {
-        Tool::Query(QueryKind::Path) => return ui.checkbox(&mut options.is_exact, "Exact").changed(),
+        Tool::Query(QueryKind::Path) => return path(ui, options),
         Tool::Query(QueryKind::Flight) => return flier(ui, options),
         Tool::Tactics => return tactics(ui, &mut options.tactics),
         Tool::Obstacle => {
@@ -62,6 +62,13 @@ fn options(ui: &mut Ui, tool: Tool, options: &mut ToolOptions) -> bool {
         _ => {}
     }
     false
+}
+
+fn path(ui: &mut Ui, options: &mut ToolOptions) -> bool {
+    let boxes = ui.horizontal(|ui| {
+        ui.checkbox(&mut options.is_exact, "Exact") | ui.checkbox(&mut options.is_smooth, "Round corners")
+    });
+    (boxes.inner | ui.add(Slider::new(&mut options.clearance, 0.0..=3.0).text("Clearance"))).changed()
 }
 
 fn flier(ui: &mut Ui, options: &mut ToolOptions) -> bool {

@@ -56,7 +56,7 @@ pub fn run(args: &Args, output: &mut Output) -> Result {
         let found = reach.cover(&sight, &threats, args.eye)?;
         drawing.iter_mut().for_each(|drawing| _ = drawing.add_reach(&mut reach).add_threats(&threats));
         let Some(place) = found.map(|found| found.location) else {
-            output.print(if is_on_mesh { &PlaceAnswer::NONE } else { &PlaceAnswer::OFF_MESH })?;
+            output.print(&if is_on_mesh { PlaceAnswer::NONE } else { PlaceAnswer::OFF_MESH })?;
             continue;
         };
         reach.path_into(place, &mut path)?;

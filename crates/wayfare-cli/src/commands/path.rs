@@ -4,11 +4,11 @@ use std::fmt::{self, Display};
 use std::path::PathBuf;
 
 use serde::Serialize;
-use wayfare::{BatchSettings, FlightPath, Path, PathStatus, Vec3, World};
+use wayfare::{BatchSettings, Filter, FlightPath, NavMesh, Path, PathCosts, PathStatus, Vec3, World};
 use wayfare_formats::link_kind_name;
 
 use crate::finding::PrintedFinding;
-use crate::flags::{AgentTypeFlags, EndpointFlags, FilterFlags, FlightFlags, SnapFlag};
+use crate::flags::{AgentTypeFlags, EndpointFlags, FilterFlags, FlightFlags, PathCostFlags, SnapFlag};
 use crate::input::LoadedWorld;
 use crate::output::{Output, Result, WorldPoint, print_diagnostic};
 
@@ -35,6 +35,8 @@ pub struct Args {
     who: AgentTypeFlags,
     #[command(flatten)]
     filter: FilterFlags,
+    #[command(flatten)]
+    own_costs: PathCostFlags,
     #[command(flatten)]
     flier: FlightFlags,
     /// Add points between the corners, so that the line follows the ground
@@ -72,7 +74,10 @@ pub fn run(args: &Args, output: &mut Output) -> Result {
             let paths = args.flier.query(volume, &filter, settings.snap)?.paths(batch, radius, settings.threads)?;
             paths.iter().map(|path| PathAnswer::of_flight(world, path)).collect()
         } else {
-            let paths = mesh.paths(batch, &filter, &settings)?;
+            let paths = match args.own_costs.are_given() {
+                true => paths_with_own_costs(args, mesh, batch, &filter)?,
+                false => mesh.paths(batch, &filter, &settings)?,
+            };
             for path in paths.iter().filter(|path| is_to_be_exact && !path.is_exact() && !path.points().is_empty()) {
                 let start = WorldPoint::new(mesh.origin(), path.points()[0]);
                 print_diagnostic(
@@ -95,6 +100,24 @@ pub fn run(args: &Args, output: &mut Output) -> Result {
         }
     }
     Ok(())
+}
+
+fn paths_with_own_costs(args: &Args, mesh: &NavMesh, ends: &[(Vec3, Vec3)], filter: &Filter) -> Result<Vec<Path>> {
+    let (mut query, dangers) = (args.snap.query(mesh)?, args.own_costs.dangers(mesh.origin()));
+    let costs = PathCosts::default().dangers(&dangers).max_cost(args.own_costs.max_cost.unwrap_or(f32::INFINITY));
+    let find = |&(from, to): &(Vec3, Vec3)| {
+        let mut path = Path::default();
+        query.path_with(from, to, filter, &costs, &mut path)?;
+        match args.smooth {
+            true => query.round_corners(&mut path, args.clearance, filter)?,
+            false => query.keep_clearance(&mut path, args.clearance, filter)?,
+        }
+        if args.follow_ground {
+            query.follow_ground(&mut path)?;
+        }
+        Ok(path)
+    };
+    ends.iter().map(find).collect()
 }
 
 #[derive(Serialize)]

@@ -39,7 +39,11 @@ pub fn run(args: &Args, output: &mut Output) -> Result {
             built => built.map(|()| "found")?,
         };
         let in_world = |line: &[Vec3]| line.iter().map(|&point| WorldPoint::new(origin, point)).collect();
-        output.print(&ReachAnswer { status, area: reach.area(), outlines: reach.outlines().map(in_world).collect() })?;
+        output.print(&ReachAnswer {
+            status,
+            area: reach.area(),
+            outlines: reach.outlines().map(in_world).collect(),
+        })?;
         drawing.iter_mut().for_each(|drawing| _ = drawing.add_reach(&mut reach).add_path(&[start]));
     }
     args.picture.save(drawing)

@@ -14,7 +14,10 @@ fn at(x: f64, y: f64, z: f64) -> String {
 /// Adds `yard.toml`, which has a crate 2 m wide in the middle of the yard.
 fn yard_with_crate() -> Desk {
     let (desk, center) = (Desk::with_yard(FAR), at(10.0, 1.0, 10.0));
-    desk.write("yard.toml", format!("level = 'yard.obj'\n[[obstacle]]\nname = 'crate'\ncenter = [{center}]\nsize = [2, 2, 2]"));
+    desk.write(
+        "yard.toml",
+        format!("level = 'yard.obj'\n[[obstacle]]\nname = 'crate'\ncenter = [{center}]\nsize = [2, 2, 2]"),
+    );
     desk
 }
 

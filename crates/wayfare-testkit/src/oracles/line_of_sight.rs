@@ -10,7 +10,8 @@ pub fn first_crossing(triangles: impl IntoIterator<Item = [Vec3; 3]>, from: Vec3
         let [a, b, c] = corners.map(|corner| corner.as_dvec3());
         let (offset, across) = (from.as_dvec3() - a, direction.cross(c - a));
         let (determinant, turned) = ((b - a).dot(across), offset.cross(b - a));
-        let [u, v, distance] = [offset.dot(across), direction.dot(turned), (c - a).dot(turned)].map(|x| x / determinant);
+        let [u, v, distance] =
+            [offset.dot(across), direction.dot(turned), (c - a).dot(turned)].map(|x| x / determinant);
         (u >= 0.0 && v >= 0.0 && u + v <= 1.0 && (0.001..=length - 0.001).contains(&distance)).then_some(distance)
     };
     triangles.into_iter().filter_map(distance_to).min_by(f64::total_cmp)

@@ -251,7 +251,7 @@ fn edits_equal_a_fresh_build() -> TestResult {
             for agent in edited.world.agent_types() {
                 let (mesh, key) = (edited.world.mesh_for(agent)?, edited.random.below(3) as u8);
                 assert_valid_mesh(mesh);
-                assert_eq!(world.validate(), Ok(()));
+                assert_eq!(edited.world.validate(), Ok(()));
                 assert_queries_agree(
                     mesh,
                     &if key == 0 { Filter::default() } else { filter_with_key(key) },

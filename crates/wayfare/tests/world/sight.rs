@@ -15,8 +15,8 @@ fn triangles_of(mesh: &TriMesh, transform: Affine3A) -> Vec<[Vec3; 3]> {
 }
 
 /// Some lines are level or run along an axis, which are the special cases of the test against boxes.
-fn random_line(random: &mut Random, reach: f32) -> (Vec3, Vec3) {
-    let [from, mut to] = [0; 2].map(|_| random.point([-reach, 0.05, -reach], [reach, 4.0, reach]));
+fn random_line(random: &mut Random, (min, max): (Vec3, Vec3)) -> (Vec3, Vec3) {
+    let [from, mut to] = [0; 2].map(|_| random.point(min.into(), max.into()));
     (0..3).filter(|_| random.one_in(5)).for_each(|axis| to[axis] = from[axis]);
     (from, to)
 }
@@ -26,7 +26,8 @@ fn levels_agree_with_brute_force() {
     let blocked = for_each_seed(4, |random| {
         let level = generate(random.bits(), Kit::Cluttered).level().unwrap();
         let (sight, triangles) = (Sight::new(&level), Vec::from_iter(level.triangles().map(|triangle| triangle.0)));
-        let lines = Vec::from_iter((0..600).map(|_| random_line(random, 9.0)));
+        let bounds = level.bounds().unwrap();
+        let lines = Vec::from_iter((0..600).map(|_| random_line(random, bounds)));
         let (hits, clear) = (sight.first_hits(&lines, 3).unwrap(), sight.are_clear(&lines, 0).unwrap());
         assert!(hits.iter().map(Option::is_none).eq(clear));
         for (&(from, to), &hit) in lines.iter().zip(&hits).step_by(6) {
@@ -101,7 +102,8 @@ fn edit(world: &mut World, geometry: &mut Bodies, random: &mut Random) -> Result
     all.extend(world.obstacles().map(|(id, _)| SightBlocker::Obstacle(id)));
     all.extend(world.doors().map(|(id, _)| SightBlocker::Door(id)));
     let chosen = (!all.is_empty() && random.chance(0.6)).then(|| random.pick(&all));
-    let obstacle = with(Obstacle::new(shape.clone(), at), |new| (new.rotation, new.enabled) = (turn, !random.one_in(5)));
+    let obstacle =
+        with(Obstacle::new(shape.clone(), at), |new| (new.rotation, new.enabled) = (turn, !random.one_in(5)));
     let obstacle = with(obstacle, |new| (new.move_threshold, new.carve_only_when_stationary) = (0.0, false));
     let door = with(Door::new(shape.clone(), at), |new| (new.rotation, new.open) = (turn, random.one_in(3)));
     let mesh = shape.to_mesh()?;
@@ -143,8 +145,9 @@ fn as_edited(world: &World, geometry: &Bodies) -> Bodies {
 }
 
 fn assert_sees(sight: &Sight, bodies: &Bodies, random: &mut Random) {
-    for (from, to) in (0..25).map(|_| random_line(random, 7.0)) {
-        let crossings = bodies.iter().filter_map(|(&id, own)| Some((first_crossing(own.iter().copied(), from, to)?, id)));
+    for (from, to) in (0..25).map(|_| random_line(random, (vec3(-7.0, -0.5, -7.0), vec3(7.0, 4.0, 7.0)))) {
+        let crossings =
+            bodies.iter().filter_map(|(&id, own)| Some((first_crossing(own.iter().copied(), from, to)?, id)));
         let (wanted, hit) = (crossings.min_by(|a, b| a.0.total_cmp(&b.0)), sight.first_hit(from, to).unwrap());
         assert_eq!(hit.map(|hit| hit.blocker), wanted.map(|wanted| wanted.1), "{from} to {to}");
         assert_eq!(sight.is_clear(from, to).unwrap(), wanted.is_none());
