@@ -21,7 +21,7 @@ const PANELS: &[(&str, &[usize])] = &[
     ("images/recipe-streaming.png", &[30, 420]),
     ("images/recipe-saving.png", &[90, END]),
     ("images/recipe-rollback.png", &[75, END]),
-    ("images/tactics-stealth.png", &[390, END]),
+    ("images/tactics-stealth.png", &[330, END]),
 ];
 
 /// The width in pixels of a picture's only panel, and of each of several. They keep a file under 40 kB.
