@@ -151,7 +151,8 @@ impl App {
             flier_radius: self.options.flier_radius,
         };
         if self.tool == Tool::Tactics {
-            (self.answer, self.is_answer_new) = (self.options.tactics.answer(probe.world, probe.mesh(), &self.clicks), true);
+            (self.answer, self.is_answer_new) =
+                (self.options.tactics.answer(probe.world, probe.mesh(), &self.clicks), true);
             return;
         }
         let kind = if let Tool::Query(kind) = self.tool { kind } else { QueryKind::Measure };

@@ -53,7 +53,8 @@ impl TacticOptions {
     }
 
     pub fn answer(&self, world: &World, mesh: &NavMesh, clicks: &[Vec3]) -> QueryResult {
-        let mut run = Run { options: self, world, mesh, filter: Filter::default(), drawing: Drawing::new(mesh.origin()) };
+        let mut run =
+            Run { options: self, world, mesh, filter: Filter::default(), drawing: Drawing::new(mesh.origin()) };
         run.drawing.add_path(&clicks[..clicks.len().min(1)]);
         let text = match (self.tactic, clicks) {
             (Tactic::Range, &[from]) => run.range(from).map(|(_, text)| text),

@@ -45,11 +45,13 @@ const HIGHEST_TARGET: f32 = 20.0;
 pub fn reach(scene: &Scene, sides: Sides) -> Result<Report> {
     let (mesh, meshes) = (scene.ours()?, scene.peers()?);
     let starts = points::draw(scene.level()?, mesh, meshes, Place::OnMain, RANGES)?;
-    let (mut reach, filter, our_starts) = (Reach::new(mesh.query()), Filter::default(), points::locate_ours(mesh, &starts)?);
+    let (mut reach, filter, our_starts) =
+        (Reach::new(mesh.query()), Filter::default(), points::locate_ours(mesh, &starts)?);
     let mut queries = meshes.iter().map(detour::Query::new).collect::<Result<Vec<_>>>()?;
     let peer_starts = queries.iter().map(|query| points::locate_peer(query, &starts)).collect::<Result<Vec<_>>>()?;
 
-    let ours = || Clock::Cpu.time(|| Ok(our_starts.iter().try_for_each(|&start| reach.build(start, RANGE, &filter))?));
+    let ours =
+        || Clock::Cpu.time(|| Ok(our_starts.iter().try_for_each(|&start| reach.build(start, RANGE, &filter))?));
     let peer = |setting: usize| {
         let (query, mut starts) = (&mut queries[setting], peer_starts[setting].iter());
         Clock::Cpu.time(|| starts.try_for_each(|start| query.polygons_around(start, RANGE).map(drop)))
@@ -72,7 +74,8 @@ pub fn reach(scene: &Scene, sides: Sides) -> Result<Report> {
         reach.build(ours, RANGE, &filter)?;
         for point in reach.candidates(SAMPLE_SPACING, 0)? {
             samples += 1;
-            shared += u32::from(query.nearest(point.location.position).is_some_and(|at| polygons.contains(&at.polygon)));
+            shared +=
+                u32::from(query.nearest(point.location.position).is_some_and(|at| polygons.contains(&at.polygon)));
         }
     }
     report.compare("mean_area_m2", area / RANGES as f64, Some(peer_area / RANGES as f64), AREA_TOLERANCE);
@@ -122,7 +125,8 @@ pub fn costs(scene: &Scene, sides: Sides) -> Result<Report> {
         })
     };
     let peer = |setting: usize| Clock::Cpu.time(|| path_to_each(&mut queries[setting], &located[setting]));
-    let does_work = |ours: &Reached, peer: &Reached| ours.count == peer.count && agree(ours.cost, peer.cost, COST_TOLERANCE);
+    let does_work =
+        |ours: &Reached, peer: &Reached| ours.count == peer.count && agree(ours.cost, peer.cost, COST_TOLERANCE);
     let timings = time_sides_checked(sides, ours, &vec![0; meshes.len()], peer, does_work)?;
 
     let mut report = Report::new(&timings, STARTS, "detour", |setting| meshes[setting].setting.clone());
@@ -151,7 +155,8 @@ pub fn sight(scene: &Scene) -> Result<Report> {
         let way = Quat::from_rotation_y(TAU * rng.f32()) * Vec3::X * LINE_LENGTH;
         (ground + Vec3::Y * EYE, ground + way + Vec3::Y * (EYE + (HIGHEST_TARGET - EYE) * rng.f32()))
     };
-    let lines = Vec::from_iter(points::draw(level, scene.ours()?, &[], Place::OnMain, LINES)?.into_iter().map(line_from));
+    let lines =
+        Vec::from_iter(points::draw(level, scene.ours()?, &[], Place::OnMain, LINES)?.into_iter().map(line_from));
     let (sight, index_seconds) = best_of_three(|| Ok(Sight::new(level)))?;
     let (clear, seconds) = best_of_three(|| Ok(sight.are_clear(&lines, 1)?))?;
     let (hits, hit_seconds) = best_of_three(|| Ok(sight.first_hits(&lines, 1)?))?;

@@ -73,7 +73,17 @@ impl<'a> Query<'a> {
         // SAFETY: the vector has three floats, Detour checks the reference, and the buffer holds `PATH_ROOM`.
         let status = unsafe {
             let (raw, filter, no_parents, no_costs) = (&self.raw, &self.filter, null_mut(), null_mut());
-            raw.findPolysAroundCircle(centre.polygon, at, radius, filter, polygons, no_parents, no_costs, &mut count, PATH_ROOM)
+            raw.findPolysAroundCircle(
+                centre.polygon,
+                at,
+                radius,
+                filter,
+                polygons,
+                no_parents,
+                no_costs,
+                &mut count,
+                PATH_ROOM,
+            )
         };
         ensure!(check(status, "findPolysAroundCircle")? & DT_BUFFER_TOO_SMALL == 0, "Detour's polygons have no room");
         Ok(&self.corridor[..count as usize])
