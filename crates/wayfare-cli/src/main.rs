@@ -17,8 +17,9 @@ use std::{env, io};
 use clap::{CommandFactory, Parser, Subcommand};
 use wayfare_formats::escape_controls;
 
-use commands::{bake, check, demo, export, import, info, merge, nearest, path, raycast, sim};
-use commands::{costs, cover, flee, reach, sight};
+use commands::{
+    bake, check, costs, cover, demo, export, flee, import, info, merge, nearest, path, raycast, reach, sight, sim,
+};
 use output::{Output, Result};
 
 /// Bake navigation meshes for game levels, find paths on them, and draw them.

@@ -78,7 +78,8 @@ fn a_surface_hides_no_point_that_lies_on_it() -> TestResult {
 #[test]
 fn triangles_in_one_place_or_of_every_size_are_indexed() -> TestResult {
     let wall = |x: f32| [vec3(x, 0.0, 0.0), vec3(x, x, 0.0), vec3(x, 0.0, x)];
-    let walls = (0..400).map(|k| 1e4 * 0.8f32.powi(k)).chain([2.0; 300]).flat_map(wall);
+    let shrinking = std::iter::successors(Some(1e4), |x| Some(0.8 * x));
+    let walls = shrinking.take(400).chain([2.0; 300]).flat_map(wall);
     let sight = Sight::new(&level_of_meshes(&[triangle_soup(walls.chain([Vec3::ONE; 30]).collect())]));
     assert_near(sight.first_hit([1.9, 0.1, 0.1], [1e9, 0.1, 0.1])?.unwrap().distance, 0.1, 1e-4);
     assert!(Sight::new(&Level::new()).is_clear(Vec3::ZERO, Vec3::ONE)?);
