@@ -146,8 +146,15 @@ impl App {
             level: loaded.baked.stage.level.as_ref(),
             agent_type: self.layers.agent_type,
             is_exact: self.options.is_exact,
+            clearance: self.options.clearance,
+            is_smooth: self.options.is_smooth,
             flier_radius: self.options.flier_radius,
         };
+        if self.tool == Tool::Tactics {
+            (self.answer, self.is_answer_new) =
+                (self.options.tactics.answer(probe.world, probe.mesh(), &self.clicks), true);
+            return;
+        }
         let kind = if let Tool::Query(kind) = self.tool { kind } else { QueryKind::Measure };
         let lift = Vec3::Y * if kind == QueryKind::Flight { self.options.altitude } else { 0.0 };
         let clicks: Vec<_> = self.clicks.iter().map(|&click| click + lift).collect();
@@ -165,8 +172,12 @@ impl App {
         let (Some(loaded), Some(ground)) = (&self.session.loaded, self.ground(ray)) else { return };
         let (crowd, selected) = (loaded.playback.simulation.crowd(), self.selected);
         let (origin, door) = (crowd.world().mesh().origin(), door_at(loaded, ray));
-        let needed = if let Tool::Query(kind) = self.tool { kind.clicks() } else { 2 };
-        if self.clicks.len() >= needed {
+        let most_clicks = match self.tool {
+            Tool::Query(kind) => kind.clicks(),
+            Tool::Tactics => self.options.tactics.most_clicks(),
+            _ => 2,
+        };
+        if self.clicks.len() >= most_clicks {
             self.clicks.clear();
         }
         let (first, at) = (self.clicks.first().map(|&click| to_world(origin, click)), to_world(origin, ground));
@@ -185,7 +196,7 @@ impl App {
             _ => self.clicks.push(ground),
         }
         self.run_query();
-        if self.clicks.len() == needed {
+        if self.clicks.len() >= most_clicks.min(2) {
             println!("{}", escape_controls(&self.answer.text.replace('\n', "; ")));
         }
     }

@@ -30,6 +30,8 @@ pub struct Probe<'a> {
     pub level: Option<&'a Level>,
     pub agent_type: AgentType,
     pub is_exact: bool,
+    pub clearance: f32,
+    pub is_smooth: bool,
     pub flier_radius: f32,
 }
 
@@ -61,14 +63,21 @@ impl Probe<'_> {
         QueryResult { text: text.trim_start().into(), drawing }
     }
 
-    fn mesh(&self) -> &NavMesh {
+    pub fn mesh(&self) -> &NavMesh {
         self.world.mesh_for(self.agent_type).unwrap_or(self.world.mesh())
     }
 
     fn path(&self, from: Vec3, to: Vec3) -> Result<(String, Vec<Vec3>), Error> {
         let (mut query, filter) = (self.mesh().query(), Filter::default());
-        let (mut path, time) =
-            timed(|| if self.is_exact { query.exact_path(from, to, &filter) } else { query.path(from, to, &filter) })?;
+        let (mut path, time) = timed(|| {
+            let mut path =
+                if self.is_exact { query.exact_path(from, to, &filter) } else { query.path(from, to, &filter) }?;
+            match self.is_smooth {
+                true => query.round_corners(&mut path, self.clearance, &filter)?,
+                false => query.keep_clearance(&mut path, self.clearance, &filter)?,
+            }
+            Ok(path)
+        })?;
         let mut text = format!("{}, {:.2} m, {time}", status(path.status()), path.length());
         if path.status() != PathStatus::Complete {
             let baked = self.mesh().settings().cloned().unwrap_or_default();
@@ -114,7 +123,7 @@ impl Probe<'_> {
 }
 
 /// Times a query. It runs twice, because the first run of a new query object also allocates its memory.
-fn timed<T>(mut work: impl FnMut() -> Result<T, Error>) -> Result<(T, String), Error> {
+pub fn timed<T>(mut work: impl FnMut() -> Result<T, Error>) -> Result<(T, String), Error> {
     let start = work().map(|_| Instant::now())?;
     work().map(|output| (output, format!("{:.1?}", start.elapsed())))
 }

@@ -5,6 +5,7 @@ use wayfare::{AgentId, DVec3, Vec3};
 
 use crate::document::{Document, number, point};
 use crate::probe::QueryKind;
+use crate::tactics::TacticOptions;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Tool {
@@ -16,10 +17,11 @@ pub enum Tool {
     Spawn,
     Send,
     Select,
+    Tactics,
 }
 
 /// Each tool with its label and its hint.
-pub const TOOLS: [(Tool, &str, &str); 12] = [
+pub const TOOLS: [(Tool, &str, &str); 13] = [
     (Tool::Query(QueryKind::Path), "Path", "Click the start, then the goal."),
     (Tool::Query(QueryKind::Ray), "Ray", "Click the start, then the end."),
     (Tool::Query(QueryKind::Flight), "Flight", "Click below the start, then below the goal."),
@@ -32,6 +34,7 @@ pub const TOOLS: [(Tool, &str, &str); 12] = [
     (Tool::Send, "Send", "Click a goal for the selected agent, or else for everybody."),
     (Tool::Select, "Select", "Click an agent, or the ground for none."),
     (Tool::Query(QueryKind::Why), "Why", "Click a place that has no mesh."),
+    (Tool::Tactics, "Tactics", "Choose a question to ask."),
 ];
 
 /// The height of new doors, and how far new areas reach above and below their corners, in metres.
@@ -40,6 +43,8 @@ const AREA_MARGIN: f64 = 1.0;
 
 pub struct ToolOptions {
     pub is_exact: bool,
+    pub clearance: f32,
+    pub is_smooth: bool,
     pub altitude: f32,
     pub flier_radius: f32,
     pub size: Vec3,
@@ -48,12 +53,15 @@ pub struct ToolOptions {
     pub cost: f32,
     pub count: u32,
     pub flies: bool,
+    pub tactics: TacticOptions,
 }
 
 impl ToolOptions {
     pub fn new() -> Self {
         Self {
             is_exact: false,
+            clearance: 0.0,
+            is_smooth: false,
             altitude: 2.0,
             flier_radius: 0.5,
             size: Vec3::splat(2.0),
@@ -62,6 +70,7 @@ impl ToolOptions {
             cost: 5.0,
             count: 40,
             flies: false,
+            tactics: TacticOptions::new(),
         }
     }
 }

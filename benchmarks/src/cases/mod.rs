@@ -12,6 +12,7 @@ mod memory;
 mod path;
 mod stream;
 mod surface;
+mod tactics;
 mod trips;
 
 use anyhow::Result;
@@ -93,6 +94,14 @@ pub(crate) const TABLES: &[(&str, &[Case])] = &[
             Case::once("exact/iron-harvest", |_, sides| exact::against_polyanya(&exact::IRON_HARVEST, sides))
                 .target(3.0),
             Case::once("exact/aurora", |_, sides| exact::against_polyanya(&exact::AURORA, sides)).target(3.0),
+        ],
+    ),
+    (
+        "Tactical queries",
+        &[
+            Case::once("reach/town", |scenes, sides| tactics::reach(&scenes.town, sides)).target(1.0),
+            Case::once("costs/town", |scenes, sides| tactics::costs(&scenes.town, sides)).target(20.0),
+            Case::once("sight/town", |scenes, _| tactics::sight(&scenes.town)),
         ],
     ),
     (

@@ -25,6 +25,7 @@ mod mesh;
 mod plan;
 mod query;
 mod search;
+mod sight;
 mod tasks;
 mod world;
 
@@ -56,6 +57,7 @@ pub use query::{
     BatchSettings, Candidate, CrossedPolygons, Danger, Endpoint, FlowField, FlowSample, InvalidReason, Location, Path,
     PathCosts, PathLink, PathStatus, Query, Ray, Reach, Route, Search, SearchStatus, Wall,
 };
+pub use sight::{Sight, SightBlocker, SightHit};
 pub use tasks::{Job, JobSystem, Progress, set_job_system};
 pub use world::{
     AgentType, AgentTypes, AreaVolume, AreaVolumeId, AroundSettings, Changes, DanglingEnd, Door, Link, LinkKind,

@@ -77,6 +77,10 @@ fn parse_box(text: &str) -> Result<[DVec3; 2], String> {
 }
 
 impl BakeFlags {
+    pub fn level(&self) -> &LevelFlags {
+        &self.level
+    }
+
     pub fn options(&self) -> BakeOptions {
         let (mut options, Self { agent, links, .. }) = (self.level.options(), self);
         (options.threads, options.tile_size) = (self.threads, self.tile_size);

@@ -117,6 +117,10 @@ impl<'a> TileCutter<'a> {
 
     fn finish(self) -> Result<Option<Tile>, Error> {
         let Self { tile, tile_size, splitter, has_cut, .. } = self;
+        debug_assert!(
+            splitter.polygons.are_neighbours_mutual() || !tile.polygons.are_neighbours_mutual(),
+            "cutting keeps neighbours joined edge to edge"
+        );
         has_cut.then(|| Tile::new(tile.coord, tile_size, splitter.finish(), tile.geometry.clone())).transpose()
     }
 

@@ -200,12 +200,11 @@ impl Splitter {
         (poly.first, poly.count) = (first as u32, (self.polygons.corners.len() - first) as u32);
     }
 
-    /// Returns the index in `corners` of a polygon's edge, or `None` if `poly` is `WALL` or `OPEN`.
+    /// Returns the index in `corners` of a polygon's edge, or `None` if `poly` is `WALL` or `OPEN`. Only in a tile from
+    /// a damaged file can a neighbour lack the edge.
     fn find_edge(&self, poly: usize, [from, to]: [Vec2; 2]) -> Option<usize> {
         let first = self.polygons.polys.get(poly)?.first as usize;
-        let found = cyclic_pairs(self.polygons.corners_of(poly)).position(|(a, b)| a.at == from && b.at == to);
-        debug_assert!(found.is_some(), "two polygons that are joined share a whole edge");
-        found.map(|k| first + k)
+        cyclic_pairs(self.polygons.corners_of(poly)).position(|(a, b)| a.at == from && b.at == to).map(|k| first + k)
     }
 
     fn insert_vertex(&mut self, poly: usize, edge: [Vec2; 2], at: Vec2) {

@@ -90,6 +90,17 @@ impl Polygons {
         signed_area(self.points_of(poly))
     }
 
+    /// Returns whether each edge that leads to a polygon is also an edge of that one, and leads back.
+    pub fn are_neighbours_mutual(&self) -> bool {
+        (0..self.polys.len()).all(|poly| {
+            let mut portals = cyclic_pairs(self.corners_of(poly)).filter(|(a, _)| a.across < OPEN);
+            portals.all(|(a, b)| {
+                let mut back = cyclic_pairs(self.corners_of(a.across as usize));
+                back.any(|(c, d)| (c.across as usize, c.at, d.at) == (poly, b.at, a.at))
+            })
+        })
+    }
+
     pub fn push(&mut self, corners: impl IntoIterator<Item = PolyVertex>, ground: PolyAttributes, heights: [f32; 2]) {
         let first = self.corners.len() as u32;
         self.corners.extend(corners);

@@ -26,6 +26,7 @@ impl Snapshot {
         }
         self.world.world().write_level_record(&mut file);
         self.surveys.write(&mut file);
+        self.world.world().write_replaced(&mut file);
         // The exact state can add meshes to the version store, and the reader needs the version store first.
         self.world.write_exact(&mut state, &mut version_store);
         exact::write(&mut state, self, &mut version_store);
