@@ -92,4 +92,4 @@ fn two_clicks_give_a_path_round_the_wall_which_is_drawn_and_an_edit_is_saved() {
 }
 
 const OBSTACLE_TOOL: [usize; 2] = [52, 53];
-const SAVE: [usize; 2] = [60, 690];
+const SAVE: [usize; 2] = [60, 711];

@@ -40,7 +40,7 @@ impl StageBuilder<'_> {
             error => self.locate(error),
         })?;
         if let Some(spec) = &scene.volume {
-            let volume = spec.bake(level, &scene.script, agents[0].threads, progress);
+            let volume = spec.bake(level, &scene.script, &agents[0], progress);
             volume.and_then(|volume| Ok(world.set_volume(volume)?)).map_err(|fault| fault.in_file(&scene.path))?;
         }
         Ok(world)

@@ -16,8 +16,13 @@ pub(super) const LEVEL_KEYS: &[&str] =
     &["scale", "up", "area", "buffer_folder", "gltf_scene", "heightmap", "mask", "cell"];
 pub(super) const CHOICE_KEYS: &[&str] = &["ignore", "only", "unwalkable", "two_sided"];
 pub(super) const LEAP_KEYS: &[&str] = &["drop_height", "jump_distance", "jump_height", "link_spacing"];
-pub(super) const KEYS: &[&[&str]] =
-    &[AGENT_KEYS, LEVEL_KEYS, CHOICE_KEYS, LEAP_KEYS, &["tile_size", "threads", "bounds", "keep_from", "around_agents"]];
+pub(super) const KEYS: &[&[&str]] = &[
+    AGENT_KEYS,
+    LEVEL_KEYS,
+    CHOICE_KEYS,
+    LEAP_KEYS,
+    &["tile_size", "threads", "bounds", "keep_from", "around_agents"],
+];
 
 /// Settings that replace those of a scene's `[bake]`, as the command line's flags do. The default replaces none.
 /// Lengths are metres; [`BakeSettings`], [`LeapSettings`] and [`ReadOptions`] give the ranges.

@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3};
 use wide::f32x8;
 
-use super::polygons::Polygons;
+use super::polygon_list::Polygons;
 use crate::math::geometry::{Rect, from_xz};
 
 /// The number of boxes in a block, which is the width of an `f32x8`.

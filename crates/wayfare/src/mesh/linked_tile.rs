@@ -11,7 +11,7 @@ use super::hierarchy::nodes::{AT_LINK, GraphNode, LandmarkCosts, border_nodes};
 use super::hierarchy::rows::Graphs;
 use super::ids::{DoorId, LinkId, PolyRef};
 use super::occluders::Prism;
-use super::polygons::{OPEN, Poly, SeamOpening, match_seams};
+use super::polygon_list::{OPEN, Poly, SeamOpening, match_seams};
 use super::table::TileTable;
 use super::tile::{Tile, TileCoord};
 use crate::level::area::Area;

@@ -9,8 +9,8 @@ use glam::{Vec2, Vec3};
 
 use super::ids::PolyRef;
 use super::linked_tile::LinkedTile;
-use super::locate::{MeshPoint, closest_in};
 use super::navmesh::MeshData;
+use super::nearest_point::{MeshPoint, closest_in};
 use super::occluders::{OccluderHit, Prism};
 use super::tile::TileCoord;
 use crate::math::geometry::{Rect, closest_on_segment, cyclic_pairs, from_xz, greater, lesser, orientation, to_xz};

@@ -7,7 +7,7 @@ use glam::{Vec2, Vec3};
 
 use super::boxes::Boxes;
 use super::occluders::Occluder;
-use super::polygons::{OPEN, Polygons, Seam, SeamLine, WALL};
+use super::polygon_list::{OPEN, Polygons, Seam, SeamLine, WALL};
 use super::surface::HeightSurface;
 use crate::error::Error;
 use crate::level::area::Area;

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::path::Path;
+use super::path_result::Path;
 use crate::error::{Error, check_range, check_threads};
 use crate::limits::MAX_CLEARANCE;
 use crate::mesh::NavMesh;
@@ -31,7 +31,7 @@ pub struct BatchSettings {
 impl Default for BatchSettings {
     fn default() -> Self {
         Self {
-            snap: super::object::DEFAULT_SNAP,
+            snap: super::query_object::DEFAULT_SNAP,
             exact: false,
             clearance: 0.0,
             smooth: false,

@@ -3,8 +3,8 @@
 use glam::Vec3;
 
 use super::location::Endpoint;
-use super::object::Query;
-use super::path::{InvalidReason, Path, PathStatus};
+use super::path_result::{InvalidReason, Path, PathStatus};
+use super::query_object::Query;
 use super::sliced::SearchStatus;
 use crate::error::{Error, check_finite};
 use crate::mesh::filter::Filter;

@@ -3,8 +3,8 @@
 
 use glam::Vec3;
 
-use super::object::Query;
-use super::path::Path;
+use super::path_result::Path;
+use super::query_object::Query;
 use crate::error::Error;
 use crate::math::geometry::{ceil, greater, lerp_clamped, lesser, orientation, to_xz};
 use crate::mesh::{MeshData, portal};

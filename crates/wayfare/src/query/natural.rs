@@ -5,8 +5,8 @@ use std::ops::RangeInclusive;
 
 use glam::Vec3;
 
-use super::object::Query;
-use super::path::{Path, PathLink};
+use super::path_result::{Path, PathLink};
+use super::query_object::Query;
 use super::write_path::stretched;
 use crate::error::{Error, check_range};
 use crate::limits::MAX_CLEARANCE;

@@ -1,7 +1,7 @@
 //! The queries that find a point of the mesh: the nearest one, the nearest in a box, and the height of the ground.
 
 use super::location::Location;
-use super::object::Query;
+use super::query_object::Query;
 use crate::error::{Error, check_finite, check_range};
 use crate::math::geometry::{Rect, from_xz, to_xz};
 use crate::math::geometry::{closest_on_segment, cyclic_pairs, lerp_clamped};

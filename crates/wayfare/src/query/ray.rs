@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3};
 
 use super::location::{Endpoint, Location};
-use super::object::{MAX_DISTANCE, Query};
+use super::query_object::{MAX_DISTANCE, Query};
 use super::write_path::stretched;
 use crate::error::{Error, check_finite};
 use crate::level::area::Area;

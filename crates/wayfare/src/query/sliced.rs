@@ -1,8 +1,8 @@
 //! A path search that is spread over several frames.
 
 use super::location::Endpoint;
-use super::object::Query;
-use super::path::{InvalidReason, Path, PathStatus};
+use super::path_result::{InvalidReason, Path, PathStatus};
+use super::query_object::Query;
 use super::route::Route;
 use crate::error::Error;
 use crate::mesh::filter::Filter;

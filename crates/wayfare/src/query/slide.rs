@@ -1,7 +1,7 @@
 //! Moves a point over the mesh, sliding along the walls in its way, by tracing towards the target and along walls in turn.
 
 use super::location::{Endpoint, Location};
-use super::object::Query;
+use super::query_object::Query;
 use super::ray::within_reach;
 use crate::error::{Error, check_finite};
 use crate::math::geometry::{closest_on_segment, cyclic_pairs, to_xz};

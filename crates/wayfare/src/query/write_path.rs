@@ -3,8 +3,8 @@
 use glam::Vec3;
 
 use super::height_cache::HeightCache;
-use super::object::Query;
-use super::path::{Path, PathLink};
+use super::path_result::{Path, PathLink};
+use super::query_object::Query;
 use crate::math::geometry::{closest_on_segment, to_xz};
 use crate::mesh::filter::FilterRules;
 use crate::mesh::{MeshData, MeshPoint, Pricing};

@@ -3,8 +3,8 @@
 mod agents;
 mod bottlenecks;
 mod doors;
-mod fleeing;
 mod exploring;
+mod fleeing;
 mod fliers;
 mod flow;
 mod following;

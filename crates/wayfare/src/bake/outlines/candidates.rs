@@ -3,8 +3,8 @@
 use glam::{Vec2, Vec3};
 
 use super::cell::{OutlineCell, in_band};
+use super::floor_edges::{FloorEdge, LedgeFinder};
 use super::free_side::FreeSide;
-use super::ledges::{FloorEdge, LedgeFinder};
 use crate::bake::heightfield::{CellFace, FaceKind, edges_in, select};
 use crate::bake::metrics::BakeMetrics;
 use crate::math::geometry::{greater, lesser, to_xz};

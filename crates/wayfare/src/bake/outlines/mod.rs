@@ -6,8 +6,8 @@
 mod candidates;
 mod cell;
 mod corners;
+mod floor_edges;
 mod free_side;
-mod ledges;
 mod trace;
 
 use std::ops::Range;

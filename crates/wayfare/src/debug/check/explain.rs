@@ -12,7 +12,7 @@ use super::misses::misses;
 use super::settings::CheckSettings;
 use crate::crowd::Agent;
 use crate::error::{Error, check_range};
-use crate::flight::volume::{Bounds, Volume};
+use crate::flight::volume::{Aabb, Volume};
 use crate::level::{Level, check_named_point};
 use crate::mesh::filter::Filter;
 use crate::mesh::{NavMesh, TileState};
@@ -234,7 +234,7 @@ impl PathRequest<'_> {
         let gap = |shape, position, rotation| {
             let bounds = crate::carve::PlacedShape::new(shape, position, rotation)
                 .map_or((position, position), |body| body.bounds);
-            Bounds { min: bounds.0, max: bounds.1 }.nearest(at).distance(at).to_bits()
+            Aabb { min: bounds.0, max: bounds.1 }.nearest(at).distance(at).to_bits()
         };
         let (kind, subject, fault) = match kind {
             BlockerKind::Door => {

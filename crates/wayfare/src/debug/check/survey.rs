@@ -9,7 +9,7 @@ use super::misses::NearMiss;
 use super::pinches::{Pinch, pinches};
 use super::settings::CheckSettings;
 use crate::error::Error;
-use crate::flight::volume::Bounds;
+use crate::flight::volume::Aabb;
 use crate::math::geometry::{from_xz, height_range, signed_area, to_xz};
 use crate::mesh::filter::Filter;
 use crate::mesh::{IslandId, MeshPoint, NavMesh};
@@ -107,7 +107,7 @@ impl<'a> MeshSurvey<'a> {
                 let shortfall =
                     group.iter().map(|miss| miss.shortfall).reduce(if is_gap { f32::max } else { f32::min })?;
                 group.retain(|miss| (miss.shortfall - shortfall).abs() < 0.01);
-                let middle = Bounds::around(group.iter().map(|miss| miss.finding.position)).middle();
+                let middle = Aabb::around(group.iter().map(|miss| miss.finding.position)).middle();
                 group.into_iter().min_by_key(|miss| miss.finding.position.distance(middle).to_bits())
             })
             .collect();
@@ -148,7 +148,7 @@ impl<'a> MeshSurvey<'a> {
         for (sides, alike) in known.into_iter().filter(|(sides, alike)| self.has_no_way_round(*sides, &alike[0])) {
             let (width, narrowest) =
                 (alike[0].width(self.mesh), alike.iter().filter(|pinch| pinch.room() < alike[0].room() + 0.01));
-            let middle = Bounds::around(narrowest.map(|pinch| pinch.middle.position)).middle();
+            let middle = Aabb::around(narrowest.map(|pinch| pinch.middle.position)).middle();
             let position =
                 self.mesh.query().locate(middle, &Filter::default()).map_or(sides[0].position, |at| at.position);
             let message = |at: &str| format!("the way at {at} is {width:.2} m wide, so agents pass it one at a time");

@@ -6,11 +6,11 @@ mod bake;
 mod inspect;
 mod items;
 mod links;
-mod placement;
+mod preview;
 mod publish;
 mod reachable;
 mod streaming;
 mod volume;
 
 pub use links::DanglingEnd;
-pub use placement::Placement;
+pub use preview::Placement;

@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::height_cache::HeightCache;
 use super::location::Endpoint;
 use super::memory::{QueryMemory, Recycled};
-use super::path::Path;
+use super::path_result::Path;
 use super::tactics::TacticsMemory;
 use crate::error::{Error, check_finite, check_range};
 use crate::limits::MAX_COORDINATE;

@@ -6,7 +6,7 @@ use glam::{Vec2, Vec3};
 use super::ids::PolyRef;
 use super::linked_tile::LinkedTile;
 use super::navmesh::MeshData;
-use super::polygons::PolyVertex;
+use super::polygon_list::PolyVertex;
 use super::tile::TileCoord;
 use crate::math::geometry::{Rect, closest_on_segment, cyclic_pairs, exact_orientation, from_xz, orientation, to_xz};
 

@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3};
 
 use super::location::{Endpoint, Location};
-use super::object::{MAX_DISTANCE, Query};
+use super::query_object::{MAX_DISTANCE, Query};
 use crate::error::{Error, check_range};
 use crate::math::geometry::{Rect, closest_on_segment, cyclic_pairs, exact_orientation, from_xz};
 use crate::math::random::Random;
