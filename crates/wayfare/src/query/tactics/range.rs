@@ -72,7 +72,7 @@ impl<'a> Range<'a> {
 
     /// Visits the convex parts of a polygon that are in range, as [`CostField::visit_parts`] does.
     pub fn visit_parts(&self, poly_ref: PolyRef, part: &mut Vec<Vec2>, visit: impl FnMut(&[Vec2])) -> bool {
-        self.field.visit_parts(self.mesh, (poly_ref, self.limit), part, visit)
+        self.field.visit_parts(self.mesh, poly_ref, self.limit, part, visit)
     }
 
     /// Visits points at most `spacing` apart round each part of a polygon that is in range, with their costs.

@@ -3,6 +3,8 @@
 //! A label's cost along a segment is convex. So the label lies above its tangents at the two ends, and a rival lies below
 //! its chord. Those bounds mostly settle the question from the ends alone. Where they do not, the segment is divided.
 
+use std::hint::select_unpredictable;
+
 use glam::Vec2;
 
 use super::tree::TreeNode;
@@ -30,6 +32,12 @@ pub(super) struct Record {
 
 impl Record {
     pub const NONE: Self = Self { cost: f32::INFINITY, label: NONE };
+
+    /// Replaces the record if a label beats it, and returns the old one.
+    #[inline]
+    pub fn challenge(&mut self, label: u32, cost: f32) -> Self {
+        std::mem::replace(self, select_unpredictable(beats(cost, self.cost), Self { cost, label }, *self))
+    }
 }
 
 /// A label's cost at one point, beside the record that it has to beat there.
@@ -78,7 +86,8 @@ impl CostField {
     /// Returns whether a label is the cheapest at either of two points of its polygon, or somewhere between them.
     #[inline]
     pub(super) fn wins_on(&self, index: u32, ends: [&Probe; 2]) -> bool {
-        ends[0].wins() || ends[1].wins() || self.wins_between(index, ends, MAX_DIVISIONS)
+        let may_win = || chance_between(ends, self.labels[index as usize].rate).is_some();
+        ends[0].wins() | ends[1].wins() || (may_win() && self.wins_between(index, ends, MAX_DIVISIONS))
     }
 
     fn wins_between(&self, index: u32, [a, b]: [&Probe; 2], divisions: u32) -> bool {

@@ -4,7 +4,7 @@
 use super::compare::{Probe, Record, beats, chance_between};
 use super::tree::{Gate, TreeNode};
 use super::{CostField, Label, NONE};
-use crate::math::geometry::{closest_on_segment, greater, lesser, next_index};
+use crate::math::geometry::{closest_on_segment, greater, lesser, next_index, position_in_prefix};
 use crate::mesh::{Edge, LinkedTile, MeshData, PolyRef, Pricing};
 
 /// A corner of the polygon that is being expanded.
@@ -63,13 +63,6 @@ impl CostField {
         self.records.first(slot, linked.adjacency.edges.len() + linked.nodes.len(), Record::NONE)
     }
 
-    /// Replaces a record if a label beats it, and returns the old one.
-    #[inline]
-    fn challenge(&mut self, record: usize, label: u32, cost: f32) -> Record {
-        let record = &mut self.records.values[record];
-        std::mem::replace(record, if beats(cost, record.cost) { Record { cost, label } } else { *record })
-    }
-
     fn expand(&mut self, mesh: &MeshData, pricing: &impl Pricing, priority: f32, index: u32) {
         let Label { gate, poly_ref, parent, link, .. } = self.labels[index as usize];
         let linked = mesh.linked_tile(poly_ref.slot);
@@ -90,7 +83,7 @@ impl CostField {
             // A way gains by turning back only if it has stepped out onto cheaper ground.
             let is_return = before.is_some_and(|(back, rate_before)| back == edge.to && rate_before <= rate);
             let leads_on = !(is_return || edge.to.is_none());
-            if (is_kept && !leads_on) || !self.wins_on(index, ends.map(|end| &self.corners[end].probe)) {
+            if (is_kept & !leads_on) || !self.wins_on(index, [&self.corners[k].probe, &self.corners[ends[1]].probe]) {
                 continue;
             }
             is_kept = true;
@@ -116,20 +109,34 @@ impl CostField {
     /// Fills `corners` for a label, and sets the records that it beats there. Returns whether it has beaten any.
     #[inline]
     fn price_corners(&mut self, label: u32, edges: &[Edge], records: usize) -> bool {
-        let Gate { right, left } = self.labels[label as usize].gate;
-        let (right_at, left_at, mut wins) = (self.tree.node(right).at, self.tree.node(left).at, false);
-        self.corners.clear();
-        for (k, edge) in edges.iter().enumerate() {
-            let (node, index) = match (edge.at == right_at, edge.at == left_at) {
-                (false, false) => (self.price(label, edge.at), NONE),
-                (is_right, _) => {
-                    let index = if is_right { right } else { left };
-                    (*self.tree.node(index), index)
-                }
-            };
-            let probe = Probe { node, rival: self.challenge(records + k, label, node.cost) };
+        let (Label { gate, rate, .. }, count, mut wins) = (self.labels[label as usize], edges.len(), false);
+        let (right, left) = (*self.tree.node(gate.right), *self.tree.node(gate.left));
+        if self.corners.len() < count {
+            self.corners.resize(count, PricedCorner { probe: Probe { node: left, rival: Record::NONE }, index: NONE });
+        }
+        let (corners, records) = (&mut self.corners[..count], &mut self.records.values[records..][..count]);
+        let mut set = |k: usize, node: TreeNode, index: u32| {
+            let probe = Probe { node, rival: records[k].challenge(label, node.cost) };
             wins |= probe.wins();
-            self.corners.push(PricedCorner { probe, index });
+            corners[k] = PricedCorner { probe, index };
+        };
+        // A gate that is a whole edge has its two nodes already. It was entered from behind, so its left end comes first.
+        let entry = position_in_prefix(edges, count, |edge| edge.at == left.at);
+        let (mut next, mut missing) = (0, count);
+        if let Some(k) = entry.filter(|&k| edges[next_index(k, count)].at == right.at) {
+            set(k, left, gate.left);
+            set(next_index(k, count), right, gate.right);
+            (next, missing) = (next_index(next_index(k, count), count), count - 2);
+        }
+        while missing > 0 {
+            let mut ks = [next; 4];
+            for lane in 1..4 {
+                ks[lane] = if lane < missing { next_index(ks[lane - 1], count) } else { ks[lane - 1] };
+            }
+            let points = [edges[ks[0]].at, edges[ks[1]].at, edges[ks[2]].at, edges[ks[3]].at];
+            let nodes = self.tree.extend_four(gate, points, rate, label);
+            (0..missing.min(4)).for_each(|lane| set(ks[lane], nodes[lane], NONE));
+            (next, missing) = (next_index(ks[3], count), missing.saturating_sub(4));
         }
         wins
     }
@@ -146,7 +153,7 @@ impl CostField {
         if records[0].label == NONE {
             return true;
         }
-        let [right, left] = passage.ends.map(|end| self.corners[end].probe.node);
+        let [right, left] = self.ends_of(passage);
         edges.iter().position(|edge| edge.at == left.at).is_none_or(|k| {
             let right = Probe { node: right, rival: records[next_index(k, edges.len())] };
             let left = Probe { node: left, rival: records[k] };
@@ -157,16 +164,25 @@ impl CostField {
     /// Passes a label on into a polygon of the same cost.
     #[inline]
     fn pass(&mut self, mesh: &MeshData, passage: &Passage) {
-        let ends = passage.ends.map(|end| self.corners[end].probe.node);
+        let ends = self.ends_of(passage);
         let Some(priority) = self.priority(passage, &ends, least_between(&ends, passage.next_rate)) else { return };
-        let [right, left] = passage.ends.map(|end| {
-            let corner = &mut self.corners[end];
-            if corner.index == NONE {
-                corner.index = self.tree.add(corner.probe.node);
-            }
-            corner.index
-        });
-        self.offer_beyond(mesh, passage, priority, Gate { right, left });
+        let gate = Gate { right: self.add_corner(passage.ends[0]), left: self.add_corner(passage.ends[1]) };
+        self.offer_beyond(mesh, passage, priority, gate);
+    }
+
+    #[inline(always)]
+    fn ends_of(&self, passage: &Passage) -> [TreeNode; 2] {
+        [self.corners[passage.ends[0]].probe.node, self.corners[passage.ends[1]].probe.node]
+    }
+
+    /// Returns a corner's index in the tree, and adds it there if it has none.
+    #[inline(always)]
+    fn add_corner(&mut self, corner: usize) -> u32 {
+        let corner = &mut self.corners[corner];
+        if corner.index == NONE {
+            corner.index = self.tree.add(corner.probe.node);
+        }
+        corner.index
     }
 
     /// Returns the priority of a label that enters between two points for at least `cost`, unless that is past the limit.
@@ -205,7 +221,7 @@ impl CostField {
             if rate.is_finite()
                 && cost.is_finite()
                 && cost <= self.limit
-                && beats(here, self.challenge(records + node, parent, here).cost)
+                && beats(here, self.records.values[records + node].challenge(parent, here).cost)
             {
                 let gate = self.tree.add_point(at, cost, self.labels.len() as u32);
                 let priority = cost + self.target.as_ref().map_or(0.0, |target| target.from(at));

@@ -95,7 +95,8 @@ impl CostField {
     pub fn visit_parts(
         &self,
         mesh: &MeshData,
-        (poly_ref, limit): (PolyRef, f32),
+        poly_ref: PolyRef,
+        limit: f32,
         part: &mut Vec<Vec2>,
         mut visit: impl FnMut(&[Vec2]),
     ) -> bool {
