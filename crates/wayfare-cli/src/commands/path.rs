@@ -105,13 +105,10 @@ pub fn run(args: &Args, output: &mut Output) -> Result {
 fn paths_with_own_costs(args: &Args, mesh: &NavMesh, ends: &[(Vec3, Vec3)], filter: &Filter) -> Result<Vec<Path>> {
     let (mut query, dangers) = (args.snap.query(mesh)?, args.own_costs.dangers(mesh.origin()));
     let costs = PathCosts::default().dangers(&dangers).max_cost(args.own_costs.max_cost.unwrap_or(f32::INFINITY));
+    let costs = costs.clearance(args.clearance).smooth(args.smooth);
     let find = |&(from, to): &(Vec3, Vec3)| {
         let mut path = Path::default();
         query.path_with(from, to, filter, &costs, &mut path)?;
-        match args.smooth {
-            true => query.round_corners(&mut path, args.clearance, filter)?,
-            false => query.keep_clearance(&mut path, args.clearance, filter)?,
-        }
         if args.follow_ground {
             query.follow_ground(&mut path)?;
         }

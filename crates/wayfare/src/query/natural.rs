@@ -11,9 +11,8 @@ use super::write_path::stretched;
 use crate::error::{Error, check_range};
 use crate::limits::MAX_CLEARANCE;
 use crate::math::geometry::{greater, to_xz};
-use crate::mesh::MeshData;
-use crate::mesh::filter::{Filter, FilterRules};
-use crate::search::{LinePoint, PathStyle, price_leg, trace};
+use crate::mesh::filter::Filter;
+use crate::search::{LinePoint, LineShaper, PathStyle, PricedGround, price_leg, trace};
 
 impl Query {
     /// Moves a path of this mesh `clearance` metres further from walls, where there is room. Where there is less, as
@@ -21,6 +20,8 @@ impl Query {
     ///
     /// Its ends and the ends of its links stay put, and the rest moves by about `clearance` at most. Ground that costs
     /// more than the path's own counts as a wall. The path's polygons, doors and cost are brought up to date.
+    /// This knows nothing of a query's own costs, so for a path that has those, set
+    /// [`PathCosts::clearance`](crate::PathCosts::clearance) instead.
     ///
     /// The errors are a clearance that is not from 0 to [`MAX_CLEARANCE`], and a path that an edit has made stale.
     pub fn keep_clearance(&mut self, path: &mut Path, clearance: f32, filter: &Filter) -> Result<(), Error> {
@@ -43,15 +44,35 @@ impl Query {
             return Ok(0);
         }
         self.use_filter(filter);
-        self.spare_path.reset(path.status);
+        let ground = PricedGround { mesh: &self.mesh.0, rules: &self.rules, own_costs: None };
+        let (shaper, out) = (self.shaper.get_or_insert_default(), &mut self.spare_path);
+        let work = PathShaper { ground, style, shaper, out }.shape(path);
+        path.list_doors(&self.mesh.0);
+        Ok(work)
+    }
+}
+
+/// All that is needed to give a path a style.
+pub(super) struct PathShaper<'a> {
+    pub ground: PricedGround<'a>,
+    pub style: PathStyle,
+    pub shaper: &'a mut LineShaper,
+    /// The new path is put together in this one.
+    pub out: &'a mut Path,
+}
+
+impl PathShaper<'_> {
+    /// Shapes a valid path, and leaves it without doors. Returns the work that this took, in expansions.
+    pub fn shape(&mut self, path: &mut Path) -> u64 {
+        self.out.reset(path.status);
         let (mut first, mut work) = (0, 0);
         for link in &path.links {
-            work += self.shape_walk(path, first..=link.point, style);
-            self.spare_path.links.push(PathLink { point: self.spare_path.points.len() - 1, ..*link });
+            work += self.shape_walk(path, first..=link.point);
+            self.out.links.push(PathLink { point: self.out.points.len() - 1, ..*link });
             first = link.point + 1;
         }
-        work += self.shape_walk(path, first..=path.points.len() - 1, style);
-        let out = &self.spare_path;
+        work += self.shape_walk(path, first..=path.points.len() - 1);
+        let out = &*self.out;
         path.is_exact &= path.points == out.points;
         path.points.clone_from(&out.points);
         path.anchors.clone_from(&out.anchors);
@@ -60,24 +81,22 @@ impl Query {
         // Only the change is added, which keeps what the links cost.
         path.cost = greater(path.cost + out.cost, 0.0);
         path.doors.clear();
-        path.list_doors(&self.mesh.0);
-        Ok(work)
+        work
     }
 
-    /// Appends the walk through some of a path's points to the spare path, and adds the change in its cost.
-    fn shape_walk(&mut self, path: &Path, walk: RangeInclusive<usize>, style: PathStyle) -> u64 {
-        let (mesh, rules, out) = (&self.mesh.0, &self.rules, &mut self.spare_path);
-        let shaper = self.shaper.get_or_insert_default();
-        let Some(old_cost) = walk_cost(mesh, rules, path, walk.clone()) else {
+    /// Appends the walk through some of a path's points to the new path, and adds the change in its cost.
+    fn shape_walk(&mut self, path: &Path, walk: RangeInclusive<usize>) -> u64 {
+        let (ground, style, shaper, out) = (self.ground, self.style, &mut *self.shaper, &mut *self.out);
+        let Some(old_cost) = walk_cost(ground, path, walk.clone()) else {
             copy_walk(path, walk, out);
             return 0;
         };
         read_walk(path, walk.clone(), &mut shaper.line);
-        let work = shaper.shape(mesh, rules, style);
+        let work = shaper.shape(ground, style);
         let (points, polygons) = (out.points.len(), out.polygons.len());
         let ends = [*walk.start(), *walk.end()].map(|k| path.points[k]);
-        write_line(mesh, rules, &shaper.line, ends, out);
-        match walk_cost(mesh, rules, out, points..=out.points.len() - 1) {
+        write_line(ground, &shaper.line, ends, out);
+        match walk_cost(ground, out, points..=out.points.len() - 1) {
             Some(cost) => out.cost += cost - old_cost,
             // Rounding has blocked a leg that was clear when it was tried from another polygon.
             None => {
@@ -102,16 +121,16 @@ fn read_walk(path: &Path, walk: RangeInclusive<usize>, line: &mut Vec<LinePoint>
 }
 
 /// What a walk costs; `None` if the rules forbid it.
-fn walk_cost(mesh: &MeshData, rules: &FilterRules, path: &Path, walk: RangeInclusive<usize>) -> Option<f32> {
+fn walk_cost(ground: PricedGround, path: &Path, walk: RangeInclusive<usize>) -> Option<f32> {
     (*walk.start()..*walk.end()).try_fold(0.0, |sum, k| {
         let (start, from, to) = (path.polygons[path.anchors[k] as usize].poly_ref, path.points[k], path.points[k + 1]);
-        Some(sum + stretched(price_leg(mesh, rules, start, [from, to].map(to_xz), |_, _| {})?, from, to))
+        Some(sum + stretched(price_leg(ground, start, [from, to].map(to_xz), |_, _| {})?, from, to))
     })
 }
 
 /// Appends a line with these ends to a path, with the polygons that its legs cross.
-fn write_line(mesh: &MeshData, rules: &FilterRules, line: &[LinePoint], [start, end]: [Vec3; 2], out: &mut Path) {
-    let mut poly_ref = line[0].poly_ref;
+fn write_line(ground: PricedGround, line: &[LinePoint], [start, end]: [Vec3; 2], out: &mut Path) {
+    let (PricedGround { mesh, rules, .. }, mut poly_ref) = (ground, line[0].poly_ref);
     out.points.push(start);
     out.anchors.push(out.polygons.len() as u32);
     out.polygons.push(mesh.id(poly_ref));

@@ -21,7 +21,7 @@ mod trace;
 
 pub use field::{CostField, FieldSample};
 pub use input::{CorridorStep, SearchInput};
-pub use natural::{LinePoint, LineShaper, PathStyle, price_leg};
+pub use natural::{LinePoint, LineShaper, PathStyle, PricedGround, price_leg};
 pub use penalty::Penalty;
 pub use planner::Planner;
 pub use string_pull::{StringPuller, step_to};

@@ -9,6 +9,7 @@ mod file;
 mod import;
 mod limits;
 mod natural;
+mod own_costs;
 mod paths;
 mod plans;
 mod points;

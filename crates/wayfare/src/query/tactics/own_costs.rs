@@ -11,15 +11,16 @@ use super::danger::{Danger, centre_of, counterpart, split_mesh};
 use super::many_costs::settle;
 use super::memory::TacticsMemory;
 use super::range::{Range, check_limit};
-use crate::error::Error;
-use crate::limits::{MAX_COST, MAX_DANGERS, MIN_COST};
+use crate::error::{Error, check_range};
+use crate::limits::{MAX_CLEARANCE, MAX_COST, MAX_DANGERS, MIN_COST};
 use crate::math::geometry::{closest_on_segment, cyclic_pairs, lesser, to_xz};
 use crate::mesh::filter::{Filter, FilterRules};
 use crate::mesh::{LinkEnd, LinkId, LinkedPoly, MeshData, MeshPoint, PolyRef, Polygon, Pricing};
 use crate::query::height_cache::HeightCache;
+use crate::query::natural::PathShaper;
 use crate::query::write_path::PathWriter;
 use crate::query::{Endpoint, Path, PathStatus, Query};
-use crate::search::{SearchInput, TileValues};
+use crate::search::{PathStyle, PricedGround, SearchInput, TileValues};
 
 /// Costs for one query, on top of its filter's. See [`Query::path_with`].
 ///
@@ -40,6 +41,7 @@ pub struct PathCosts<'a> {
     ground: Option<&'a dyn Fn(Polygon<'_>) -> f32>,
     links: Option<&'a dyn Fn(LinkId, u64) -> f32>,
     max_cost: Option<f32>,
+    style: PathStyle,
 }
 
 impl<'a> PathCosts<'a> {
@@ -65,21 +67,35 @@ impl<'a> PathCosts<'a> {
         Self { max_cost: Some(cost), ..self }
     }
 
+    /// Keeps the path this many metres further from walls and from dearer ground, as [`Query::keep_clearance`] does. Here
+    /// a danger counts as dearer ground too. The [limit](Self::max_cost) holds for the path before it is moved.
+    pub fn clearance(self, clearance: f32) -> Self {
+        Self { style: PathStyle { clearance, ..self.style }, ..self }
+    }
+
+    /// Sets whether the path's corners are rounded, as by [`Query::round_corners`] but with regard to these costs.
+    pub fn smooth(self, is_smooth: bool) -> Self {
+        Self { style: PathStyle { is_smooth, ..self.style }, ..self }
+    }
+
     /// Refuses what is out of range, and returns the limit on the cost.
     fn validate(&self) -> Result<f32, Error> {
         if self.dangers.len() > MAX_DANGERS {
             return Err(Error::TooLarge(format!("a query can have at most {MAX_DANGERS} dangers")));
         }
         self.dangers.iter().try_for_each(Danger::validate)?;
+        check_range("clearance", self.style.clearance, 0.0, MAX_CLEARANCE)?;
         check_limit("max_cost", self.max_cost.unwrap_or(f32::INFINITY))
     }
 
     /// Returns whether the cheapest path without these costs is still the cheapest with them.
     fn leaves_alone(&self, path: &Path, limit: f32) -> bool {
-        // Heights between corners are not known here, so a sphere counts on every storey.
+        // Heights between corners are not known here, so a sphere counts on every storey. A style moves the path by about
+        // its room, and then needs as much room again.
+        let margin = 3.0 * self.style.room();
         let is_far = |danger: &Danger, leg: &[Vec3]| {
             let centre = to_xz(danger.center);
-            closest_on_segment(centre, to_xz(leg[0]), to_xz(leg[1])).distance(centre) >= danger.radius
+            closest_on_segment(centre, to_xz(leg[0]), to_xz(leg[1])).distance(centre) >= danger.radius + margin
         };
         let is_harmless = |danger| path.points.windows(2).all(|leg| is_far(danger, leg));
         self.ground.is_none()
@@ -166,7 +182,7 @@ impl Query {
         let limit = costs.validate()?;
         self.path_into(from, to, filter, path)?;
         if matches!(path.status, PathStatus::Invalid(_)) || costs.leaves_alone(path, limit) {
-            return Ok(());
+            return self.apply_style(path, costs.style, filter).map(drop);
         }
         let (whole, mut memory) = (self.mesh.clone(), TacticsMemory::take(&mut self.tactics, &self.rules));
         let split = (!costs.dangers.is_empty()).then(|| split_mesh(&whole.0, costs.dangers)).transpose()?;
@@ -201,10 +217,7 @@ impl Query {
             end = nearest_in(Range { mesh: split, field, limit }, start, goal.position, part);
         }
         self.planner.expansions += field.expansions;
-        if let Some(factor) = pricing.bad_factor.get() {
-            path.reset(PathStatus::default());
-            return Err(Error::value("cost function", format!("must return at least 1, not {factor}")));
-        }
+        pricing.check_factors(path)?;
 
         path.reset(if end == goal { path.status } else { PathStatus::Partial });
         field.corridor_to(end, &mut self.steps);
@@ -213,13 +226,25 @@ impl Query {
         let mut writer =
             PathWriter { mesh: split, pricing: &pricing, user_rules: None, puller: &mut self.puller, heights };
         writer.write(&self.steps, [start.position, end.position], path);
+        if !costs.style.is_plain() {
+            let ground = PricedGround { mesh: split, rules, own_costs: Some(&pricing) };
+            let (shaper, out) = (self.shaper.get_or_insert_default(), &mut self.spare_path);
+            PathShaper { ground, style: costs.style, shaper, out }.shape(path);
+        }
         restore_polygons([split, whole], path);
         path.list_doors(whole);
-        Ok(())
+        pricing.check_factors(path)
     }
 }
 
 impl OwnPricing<'_> {
+    /// Empties the path and returns an error, if a function of the caller's has returned a factor out of range.
+    fn check_factors(&self, path: &mut Path) -> Result<(), Error> {
+        let Some(factor) = self.bad_factor.get() else { return Ok(()) };
+        path.reset(PathStatus::default());
+        Err(Error::value("cost function", format!("must return at least 1, not {factor}")))
+    }
+
     /// Gives a polygon that is forbidden its usual rate, so that a path can leave it.
     fn allow(&self, poly_ref: PolyRef) {
         if self.rate_in(self.split, poly_ref).is_infinite() {

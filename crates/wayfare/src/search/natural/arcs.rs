@@ -3,7 +3,8 @@
 
 use glam::Vec2;
 
-use super::probe::{LinePoint, Probe, slack};
+use super::ground::LinePoint;
+use super::probe::{Probe, slack};
 use crate::math::geometry::{ceil, lesser};
 use crate::search::trace::tolerance;
 

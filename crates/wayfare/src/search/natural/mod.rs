@@ -13,21 +13,20 @@
 //! Every point is reached by a straight walk from an earlier one, so the line cannot leave its storey or its filter.
 
 mod arcs;
+mod ground;
 mod probe;
 mod rates;
 mod retract;
 mod samples;
 mod simplify;
 
-pub use probe::LinePoint;
+pub use ground::{LinePoint, PricedGround};
 use probe::{Probe, ProbeMemory};
 pub use rates::price_leg;
 use samples::Sampler;
 use simplify::Simplifier;
 
 use crate::math::geometry::greater;
-use crate::mesh::MeshData;
-use crate::mesh::filter::FilterRules;
 
 /// A line that is to be rounded first gets this many metres of room, since an arc cuts the inside of its corner.
 const ARC_ROOM: f32 = 0.25;
@@ -35,7 +34,7 @@ const ARC_ROOM: f32 = 0.25;
 const OVERSHOOT: f32 = 1.05;
 
 /// How a line is to be changed.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct PathStyle {
     /// The room that the line should have, in metres.
     pub clearance: f32,
@@ -48,6 +47,11 @@ impl PathStyle {
     #[inline]
     pub fn is_plain(self) -> bool {
         self.clearance == 0.0 && !self.is_smooth
+    }
+
+    /// The room that the points of a line are given, in metres.
+    pub fn room(self) -> f32 {
+        greater(OVERSHOOT * self.clearance, if self.is_smooth { ARC_ROOM } else { 0.0 })
     }
 }
 
@@ -64,10 +68,10 @@ pub struct LineShaper {
 
 impl LineShaper {
     /// Gives `line` a style. Returns how many walks and searches for barriers that took.
-    pub fn shape(&mut self, mesh: &MeshData, rules: &FilterRules, style: PathStyle) -> u64 {
+    pub fn shape(&mut self, ground: PricedGround, style: PathStyle) -> u64 {
         debug_assert!(self.line.len() >= 2, "a line has two ends");
-        let room = greater(OVERSHOOT * style.clearance, if style.is_smooth { ARC_ROOM } else { 0.0 });
-        let mut probe = Probe::new(mesh, rules, &mut self.memory, &self.line, room);
+        let room = style.room();
+        let mut probe = Probe::new(ground, &mut self.memory, &self.line, room);
         let Some(samples) = self.sampler.sample(&mut probe, &self.line, room) else { return probe.work };
         self.simplifier.simplify(&mut probe, samples, room, &mut self.corners);
         if style.is_smooth {

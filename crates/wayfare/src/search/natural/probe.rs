@@ -6,10 +6,10 @@ use std::collections::BinaryHeap;
 
 use glam::Vec2;
 
+use super::ground::{LinePoint, PricedGround};
 use super::rates::{RateProfile, cheapest_at, entry_into};
 use crate::math::geometry::{closest_on_segment, cyclic_pairs, greater, lerp_clamped, lesser};
-use crate::mesh::filter::FilterRules;
-use crate::mesh::{MeshData, PolyRef};
+use crate::mesh::PolyRef;
 use crate::search::tile_values::TileValues;
 use crate::search::trace::{tolerance, trace};
 
@@ -19,15 +19,6 @@ const RATE_REACH: f32 = 1.25;
 /// Two polygons that hold one point are on one storey if their heights there differ by less than this many metres, or
 /// by less than the mesh's own limit.
 const SAME_STOREY: f32 = 0.5;
-
-/// A point of a line, or one that has been moved off it.
-#[derive(Clone, Copy, Debug)]
-pub struct LinePoint {
-    pub at: Vec2,
-    pub poly_ref: PolyRef,
-    /// The metres along the original line of the point that this one stands for.
-    pub along: f32,
-}
 
 #[derive(Clone, Copy, Debug)]
 pub struct Barrier {
@@ -48,8 +39,7 @@ pub struct ProbeMemory {
 
 /// The mesh as one line may use it.
 pub struct Probe<'a> {
-    mesh: &'a MeshData,
-    rules: &'a FilterRules,
+    ground: PricedGround<'a>,
     memory: &'a mut ProbeMemory,
     rate_reach: f32,
     /// How many questions have been asked.
@@ -62,15 +52,9 @@ pub fn slack(room: f32) -> f32 {
 }
 
 impl<'a> Probe<'a> {
-    pub fn new(
-        mesh: &'a MeshData,
-        rules: &'a FilterRules,
-        memory: &'a mut ProbeMemory,
-        line: &[LinePoint],
-        room: f32,
-    ) -> Self {
-        memory.rates.measure(mesh, rules, line);
-        Self { mesh, rules, memory, rate_reach: RATE_REACH * room, work: 0 }
+    pub fn new(ground: PricedGround<'a>, memory: &'a mut ProbeMemory, line: &[LinePoint], room: f32) -> Self {
+        memory.rates.measure(ground, line);
+        Self { ground, memory, rate_reach: RATE_REACH * room, work: 0 }
     }
 
     /// The most that ground may cost between two distances along the line.
@@ -85,9 +69,9 @@ impl<'a> Probe<'a> {
 
     /// As [`walk`](Self::walk), over ground that costs at most `limit`.
     pub fn walk_up_to(&mut self, from: LinePoint, to: Vec2, along: f32, limit: f32) -> Result<LinePoint, Vec2> {
-        let (Self { mesh, rules, .. }, mut strays_at) = (&*self, None);
+        let (ground @ PricedGround { mesh, rules, .. }, mut strays_at) = (self.ground, None);
         let end = trace(mesh, rules, from.poly_ref, from.at, to, |poly_ref| {
-            if limit < rules.max_rate && strays_at.is_none() && mesh.rate(poly_ref, rules) > limit {
+            if limit < ground.max_rate() && strays_at.is_none() && ground.rate(poly_ref) > limit {
                 strays_at = entry_into(mesh.edges(poly_ref), from.at, to);
             }
         });
@@ -102,20 +86,20 @@ impl<'a> Probe<'a> {
     /// Whether a straight walk leads to a point, and not to one above or below it.
     pub fn connects(&mut self, from: LinePoint, to: LinePoint) -> bool {
         self.walk(from, to.at, to.along).is_ok_and(|end| {
-            let height = |point: LinePoint| self.mesh.on_ground(point.poly_ref, point.at).y;
+            let height = |point: LinePoint| self.ground.mesh.on_ground(point.poly_ref, point.at).y;
             end.poly_ref == to.poly_ref
-                || (height(end) - height(to)).abs() <= greater(self.mesh.header.storey_gap, SAME_STOREY)
+                || (height(end) - height(to)).abs() <= greater(self.ground.mesh.header.storey_gap, SAME_STOREY)
         })
     }
 
     /// The nearest barrier, if one is nearer than `reach`. Polygons are visited nearest first, so the search covers only
     /// the empty disc round the point, and never meets the walls of another storey.
     pub fn nearest_barrier(&mut self, from: LinePoint, reach: f32) -> Option<Barrier> {
-        let (mesh, rules) = (self.mesh, self.rules);
+        let ground @ PricedGround { mesh, .. } = self.ground;
         let limit = self.rate_limit(from.along, from.along);
-        let is_too_dear = mesh.rate(from.poly_ref, rules) > limit;
-        let first = if is_too_dear { cheapest_at(mesh, rules, from.poly_ref, from.at) } else { from.poly_ref };
-        let limit = greater(limit, mesh.rate(first, rules));
+        let is_too_dear = ground.rate(from.poly_ref) > limit;
+        let first = if is_too_dear { cheapest_at(ground, from.poly_ref, from.at) } else { from.poly_ref };
+        let limit = greater(limit, ground.rate(first));
         let ProbeMemory { visited, open, .. } = &mut *self.memory;
         let (mut least, mut nearest) = (greater(reach, 0.0) * reach, None);
         self.work += 1;
@@ -132,7 +116,7 @@ impl<'a> Probe<'a> {
                 let at = closest_on_segment(from.at, a.at, b.at);
                 match at.distance_squared(from.at) {
                     squared if squared >= least => {}
-                    squared if mesh.rate(a.to, rules) <= limit => open.push(Reverse((squared.to_bits(), a.to))),
+                    squared if ground.rate(a.to) <= limit => open.push(Reverse((squared.to_bits(), a.to))),
                     squared => (least, nearest) = (squared, Some((at, b.at - a.at))),
                 }
             }

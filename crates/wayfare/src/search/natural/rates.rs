@@ -2,10 +2,9 @@
 
 use glam::Vec2;
 
-use super::probe::LinePoint;
+use super::ground::{LinePoint, PricedGround};
 use crate::math::geometry::{clip_span, closest_on_segment, cyclic_pairs, greater};
-use crate::mesh::filter::FilterRules;
-use crate::mesh::{Edge, MeshData, PolyRef};
+use crate::mesh::{Edge, PolyRef};
 use crate::search::trace::{tolerance, trace};
 
 /// A line that is in a polygon for fewer metres than this only touches it.
@@ -20,14 +19,14 @@ pub struct RateProfile {
 }
 
 impl RateProfile {
-    pub fn measure(&mut self, mesh: &MeshData, rules: &FilterRules, line: &[LinePoint]) {
+    pub fn measure(&mut self, ground: PricedGround, line: &[LinePoint]) {
         self.stretches.clear();
-        if rules.min_rate == rules.max_rate {
+        if ground.rules.min_rate == ground.max_rate() {
             return;
         }
         for (from, to) in line.iter().zip(&line[1..]) {
             let length = to.along - from.along;
-            price_leg(mesh, rules, from.poly_ref, [from.at, to.at], |end, rate| {
+            price_leg(ground, from.poly_ref, [from.at, to.at], |end, rate| {
                 match (self.stretches.last_mut(), from.along + end * length) {
                     (Some(last), end) if last.1 == rate => last.0 = end,
                     (_, end) => self.stretches.push((end, rate)),
@@ -47,17 +46,16 @@ impl RateProfile {
 /// What a leg costs, seen from above; `None` if it is blocked. `visit` gets the end of each stretch, as a share of the
 /// leg, and its rate. A taut line often runs along the border of two areas, and there the cheaper one counts.
 pub fn price_leg(
-    mesh: &MeshData,
-    rules: &FilterRules,
+    ground: PricedGround,
     start: PolyRef,
     [from, to]: [Vec2; 2],
     mut visit: impl FnMut(f32, f32),
 ) -> Option<f32> {
-    let (length, mut reached, mut cost, mut rate) = (from.distance(to), 0.0, 0.0, mesh.rate(start, rules));
-    let end = trace(mesh, rules, start, from, to, |poly_ref| {
-        let [entry, exit] = clip_to_polygon(mesh.edges(poly_ref), from, to, -1.0);
+    let (length, mut reached, mut cost, mut rate) = (from.distance(to), 0.0, 0.0, ground.rate(start));
+    let end = trace(ground.mesh, ground.rules, start, from, to, |poly_ref| {
+        let [entry, exit] = clip_to_polygon(ground.mesh.edges(poly_ref), from, to, -1.0);
         if (exit - greater(entry, reached)) * length > SHORTEST_STRETCH {
-            rate = mesh.rate(cheapest_at(mesh, rules, poly_ref, from.lerp(to, entry.midpoint(exit))), rules);
+            rate = ground.rate(cheapest_at(ground, poly_ref, from.lerp(to, entry.midpoint(exit))));
             (cost, reached) = (cost + rate * (exit - reached) * length, exit);
             visit(exit, rate);
         }
@@ -66,10 +64,10 @@ pub fn price_leg(
 }
 
 /// The cheapest of a polygon and those of its neighbours that a point in it touches.
-pub fn cheapest_at(mesh: &MeshData, rules: &FilterRules, poly_ref: PolyRef, at: Vec2) -> PolyRef {
+pub fn cheapest_at(ground: PricedGround, poly_ref: PolyRef, at: Vec2) -> PolyRef {
     let touches = |(a, b): &(Edge, Edge)| closest_on_segment(at, a.at, b.at).distance(at) <= 4.0 * tolerance(at, at);
-    let neighbours = cyclic_pairs(mesh.edges(poly_ref)).filter(touches).map(|(edge, _)| edge.to);
-    neighbours.fold(poly_ref, |best, other| if mesh.rate(other, rules) < mesh.rate(best, rules) { other } else { best })
+    let neighbours = cyclic_pairs(ground.mesh.edges(poly_ref)).filter(touches).map(|(edge, _)| edge.to);
+    neighbours.fold(poly_ref, |best, other| if ground.rate(other) < ground.rate(best) { other } else { best })
 }
 
 /// The share of a segment at which it gets into a polygon by more than rounding, if it does.

@@ -6,7 +6,8 @@
 
 use glam::Vec2;
 
-use super::probe::{Barrier, LinePoint, Probe, slack};
+use super::ground::LinePoint;
+use super::probe::{Barrier, Probe, slack};
 use crate::math::geometry::{greater, lesser};
 
 /// A point changes its direction at most this often, which gets it out of a nook of several walls.

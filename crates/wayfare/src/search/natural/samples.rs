@@ -5,7 +5,8 @@
 
 use glam::Vec2;
 
-use super::probe::{LinePoint, Probe, is_touching, slack};
+use super::ground::LinePoint;
+use super::probe::{Probe, is_touching, slack};
 use super::retract::Disc;
 use crate::math::geometry::{greater, lerp_clamped, lesser};
 

@@ -5,7 +5,8 @@
 
 use glam::Vec2;
 
-use super::probe::{LinePoint, Probe, slack};
+use super::ground::LinePoint;
+use super::probe::{Probe, slack};
 use super::samples::Sample;
 use crate::math::geometry::closest_on_segment;
 
