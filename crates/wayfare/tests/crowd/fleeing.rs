@@ -140,3 +140,14 @@ fn bad_orders_and_fliers_are_refused() -> TestResult {
     assert_eq!(sim.result(request), MoveResult::Aborted);
     Ok(())
 }
+
+#[test]
+fn an_agent_that_outruns_the_baking_waits_and_is_not_cornered() {
+    let agent = with(BakeSettings::default(), |agent| agent.tile_size = 4.0);
+    let settings = with(AroundSettings::new(0.0), |it| (it.tiles_per_tick, it.delay_ticks) = (1, 60));
+    let lane = level_of(&[block([-1e3, -1.0, 0.0], [1e3, 0.0, 3.0])]);
+    let mut sim = CrowdSim::new(World::bake_around(&lane, &[agent], settings).unwrap());
+    let request = flee_point(&mut sim, Agent::at([3.8, 0.0, 1.5]).speed(8.0), [1.0, 0.0, 1.5], 25.0);
+    sim.run_until_idle(30.0);
+    assert_eq!(sim.outcome(request), ESCAPED);
+}

@@ -240,3 +240,14 @@ fn hundreds_of_links_in_one_tile() -> TestResult {
     assert!(sizes[1] < 4 * sizes[0], "{sizes:?}");
     Ok(())
 }
+
+#[test]
+fn nobody_flees_down_a_drop_to_a_threat_that_waits_there() {
+    let ledge = block([0.0, 0.0, 0.0], [5.0, 3.0, 3.0]);
+    let (mut world, mut path) = (bake_world(&level_of(&[slab(40.0, 3.0), ledge])), Path::default());
+    let drop = with(Link::new([4.4, 3.0, 1.5], [6.0, 0.0, 1.5]), |link| link.two_way = false);
+    world.add_link(drop).and_then(|_| world.publish()).unwrap();
+    let refuge =
+        world.mesh().query().flee([3.0, 3.0, 1.5], &[vec3(7.0, 0.0, 1.5)], 30.0, &Filter::default(), &mut path);
+    assert_near(refuge.unwrap().unwrap().position.y, 3.0, 0.1);
+}

@@ -40,6 +40,8 @@ impl ReviewContext<'_> {
         let is_short =
             active.is_bypassing && self.agents.bodies[index].position.distance(active.centre()) > active.reach;
         match has_reached_goal(self.agents, index, active) {
+            // An agent that flees has no goal to arrive at while it waits for tiles.
+            _ if ending == RouteEnd::Frontier && active.request.as_flee().is_some() => {}
             Some(true) if must_make_room(self.agents, index, active) => return self.go_further_in(index),
             Some(true) if is_short && self.agents.routes[index].short == 0.0 => {
                 return Some((MoveResult::Success, Cause::GoalOccupied));

@@ -43,11 +43,19 @@ impl RouteContext<'_> {
         let least = lesser(self.agents.move_states[index].active.as_ref()?.reach + agent.radius, within / 2.0);
         if matches!(refuge, Ok(Some(_))) && router.path.length() > least {
             cost += style_path(self.query, &mesh, agent, &mut router.path);
-            self.adopt_escape(index, &mesh);
+            self.adopt_escape(index, &mesh, RouteEnd::Goal);
+        } else if matches!(refuge, Ok(Some(_))) && self.is_beside_unbaked(&mesh, start) {
+            self.adopt_escape(index, &mesh, RouteEnd::Frontier);
         } else {
             self.move_context().end_route(index, CORNERED);
         }
         Some(cost)
+    }
+
+    /// Whether a tile round a place is yet to be baked, so that a way out may still appear.
+    fn is_beside_unbaked(&self, mesh: &NavMesh, place: MeshPoint) -> bool {
+        let is_unloaded = |coord| mesh.0.is_unloaded(coord);
+        self.world.around_settings().is_some() && mesh.coord_at(place.position).around().any(is_unloaded)
     }
 
     /// Records where an agent's threats are, and lists those that its next route could bring too near. A search from the
@@ -82,7 +90,7 @@ impl RouteContext<'_> {
     }
 
     /// Makes the end of the router's path the goal of an agent's move, and that path its route.
-    fn adopt_escape(&mut self, index: usize, mesh: &NavMesh) -> Option<()> {
+    fn adopt_escape(&mut self, index: usize, mesh: &NavMesh, ending: RouteEnd) -> Option<()> {
         let (route, path) = (&mut self.router.route, &self.router.path);
         let (active, goal) = (self.agents.move_states[index].active.as_mut()?, *path.points().last()?);
         active.shift_goal(goal);
@@ -90,7 +98,7 @@ impl RouteContext<'_> {
         route.trace(&mesh.0, &mesh.0.rules(&self.agents.params[index].filter), path);
         route.corners[0].position = self.agents.bodies[index].place.position;
         route.corners.iter_mut().for_each(|corner| corner.is_bypass = active.is_bypassing);
-        (route.asked, route.projected, route.ending) = (goal, goal, RouteEnd::Goal);
+        (route.asked, route.projected, route.ending) = (goal, goal, ending);
         route.measure();
         self.adopt_route(index);
         self.move_context().sync_body(index);

@@ -37,7 +37,7 @@ impl Query {
     /// Returns it, and puts the path there in `path`. That is the start itself if every step leads nearer to a threat.
     ///
     /// Threats walk under the same filter. One that cannot walk to the start at all, such as an archer on a wall, counts by
-    /// its straight distance. If the start is too far from the mesh, the result is `None` and the path is invalid.
+    /// its straight distance, and the way still keeps out of ground that it would reach first. If the start is too far from the mesh, the result is `None` and the path is invalid.
     pub fn flee(
         &mut self,
         from: impl Into<Endpoint>,
@@ -58,7 +58,7 @@ impl Query {
         };
         let mut memory = TacticsMemory::take(&mut self.tactics, &self.rules);
         let sorting = self.sort_threats(start, threats, &mut memory);
-        self.grow_fields(start, limit, &mut memory);
+        self.grow_fields(start, limit, memory.distant.len() < threats.len(), &mut memory);
         let refuge = self.choose_refuge(start, limit, &mut memory);
         self.path_to_sample(&memory.own, refuge, path);
         self.planner.expansions = sorting + memory.own.expansions + memory.threats.expansions;
@@ -66,16 +66,19 @@ impl Query {
         Ok(Some(Location::new(&self.mesh.0, refuge)))
     }
 
-    /// Divides the threats into those that can walk to the start and those that cannot. Returns the expansions spent.
+    /// Lists the places of the threats on the start's island, and apart from those the threats that cannot walk to the
+    /// start. One that waits under a drop is in both lists. Returns the expansions spent.
     fn sort_threats(&mut self, start: MeshPoint, threats: &[Vec3], memory: &mut TacticsMemory) -> u64 {
         memory.points.clear();
         memory.distant.clear();
         let mut expansions = 0;
         for &threat in threats {
             self.planner.expansions = 0;
-            match self.snapped(threat).filter(|&place| self.is_connected(place, start)) {
-                Some(place) => memory.points.push(place),
-                None => memory.distant.push(threat),
+            let island = |place: MeshPoint| self.mesh.0.island(place.poly_ref);
+            let place = self.snapped(threat).filter(|&place| island(place) == island(start));
+            memory.points.extend(place);
+            if !place.is_some_and(|place| self.is_connected(place, start)) {
+                memory.distant.push(threat);
             }
             expansions += self.planner.expansions;
         }
@@ -86,14 +89,16 @@ impl Query {
         &self,
         start: MeshPoint,
         limit: f32,
+        is_start_threatened: bool,
         TacticsMemory { own, threats, points, .. }: &mut TacticsMemory,
     ) {
         let (mesh, rules) = (&self.mesh.0, &self.rules);
         own.start_forward(mesh, rules, &[start], limit);
         own.grow(mesh, limit, u64::MAX);
         threats.start_forward(mesh, rules, points, f32::INFINITY);
-        // A threat can reach all of the range by way of the start.
-        let to_start = settle(threats, mesh, rules, start);
+        // A threat that can reach the start can reach all of the range by way of it. Any other matters only where it
+        // would be first.
+        let to_start = if is_start_threatened { settle(threats, mesh, rules, start) } else { 0.0 };
         threats.grow(mesh, (to_start + limit) * (1.0 + TIE), u64::MAX);
     }
 
