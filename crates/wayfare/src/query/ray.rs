@@ -7,10 +7,10 @@ use super::query_object::{MAX_DISTANCE, Query};
 use super::write_path::stretched;
 use crate::error::{Error, check_finite};
 use crate::level::area::Area;
-use crate::math::geometry::{from_xz, to_xz};
-use crate::mesh::filter::Filter;
-use crate::mesh::{DoorId, MeshData, MeshPoint, PolyRef, PolygonId};
-use crate::search::{Trace, trace};
+use crate::math::geometry::{closest_on_segment, cyclic_pairs, from_xz, to_xz};
+use crate::mesh::filter::{Filter, FilterRules};
+use crate::mesh::{DoorId, Edge, MeshData, MeshPoint, PolyRef, PolygonId};
+use crate::search::{Trace, tolerance, trace};
 
 /// How far a straight walk gets.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -104,8 +104,12 @@ impl Query {
         let (start, to) = (self.place("from", from)?.ok_or(Error::OffMesh)?, check_finite("to", to)?);
         let mesh = &self.mesh.0;
         let line = [start.at(), within_reach(mesh, start.at(), to_xz(to))];
+        let first = match self.rules.min_rate == self.rules.max_rate {
+            true => start.poly_ref,
+            false => cheaper_side(mesh, &self.rules, start.poly_ref, line),
+        };
         let Trace { poly_ref, at, cost, hit, .. } =
-            trace(mesh, &self.rules, start.poly_ref, line[0], line[1], |poly_ref| visit(mesh, poly_ref, line));
+            trace(mesh, &self.rules, first, line[0], line[1], |poly_ref| visit(mesh, poly_ref, line));
         let end = MeshPoint { poly_ref, position: mesh.on_ground(poly_ref, at) };
         Ok(Ray {
             blocked: hit.is_some() || self.is_other_storey(end.position, to),
@@ -130,6 +134,22 @@ impl Query {
                 (near.position.y - reached.y).abs() > storey && aside <= self.snap && aside < gap / 2.0
             })
     }
+}
+
+/// The polygon that a line starts in. If it sets off along an edge, that is the cheaper of the two beside that edge.
+fn cheaper_side(mesh: &MeshData, rules: &FilterRules, poly_ref: PolyRef, [from, to]: [Vec2; 2]) -> PolyRef {
+    let rate = mesh.rate(poly_ref, rules);
+    if rate <= rules.min_rate {
+        return poly_ref;
+    }
+    let (direction, near) = ((to - from).normalize_or_zero(), tolerance(from, to));
+    let runs_along = |(a, b): &(Edge, Edge)| {
+        [a, b].iter().all(|end| direction.perp_dot(end.at - from).abs() <= near)
+            && [a, b].iter().any(|end| direction.dot(end.at - from) > near)
+            && closest_on_segment(from, a.at, b.at).distance(from) <= near
+    };
+    let beside = cyclic_pairs(mesh.edges(poly_ref)).find(runs_along).map(|(edge, _)| edge.to);
+    beside.filter(|&other| mesh.rate(other, rules) < rate).unwrap_or(poly_ref)
 }
 
 /// A target far outside the mesh is brought nearer, since the rounding that a line allows grows with its length.

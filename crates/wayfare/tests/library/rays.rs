@@ -254,3 +254,16 @@ fn nothing_passes_between_cells_that_touch_at_a_corner() {
         assert_near(path.length(), 2.0 + 2f64.sqrt(), 0.001);
     }
 }
+
+#[test]
+fn a_ray_along_the_border_of_two_areas_pays_for_the_cheaper() {
+    let mut areas = Areas::default();
+    let mud = areas.define_with_cost("mud", 5.0).unwrap();
+    for rows in [[Area::GROUND, mud], [mud, Area::GROUND]] {
+        let mesh = NavMesh::from_grid(8, rows.map(|area| [Some(area); 8]).as_flattened(), 1.0, &areas).unwrap();
+        for (from, to) in [(0.0, 8.0), (8.0, 0.0), (2.5, 7.0), (7.0, 2.5)] {
+            let ray = mesh.query().raycast([from, 0.0, 1.0], [to, 0.0, 1.0], &Filter::default()).unwrap();
+            assert_eq!((ray.blocked, ray.cost), (false, ray.distance));
+        }
+    }
+}
