@@ -13,7 +13,7 @@ use glam::Vec3;
 use super::segment::Segment;
 use super::tree::{Tree, Triangle};
 use crate::level::{GeometryId, TriMesh};
-use crate::mesh::{DoorId, ObstacleId};
+use crate::mesh::{DoorId, ObstacleId, TileCoord};
 
 /// A new tree takes in a tree that has at most this many times its triangles. More would give fewer trees to search, and
 /// slower edits.
@@ -29,6 +29,8 @@ pub enum SightBlocker {
     Obstacle(ObstacleId),
     /// A shut door.
     Door(DoorId),
+    /// The triangles that the game has [supplied](crate::World::supply_tile) for a tile.
+    Tile(TileCoord),
 }
 
 /// Something that blocks sight, with its triangles in their place. It is unchanged for as long as it has the same pointer.

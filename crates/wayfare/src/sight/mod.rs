@@ -1,7 +1,8 @@
 //! Lines of sight: whether triangles cut a straight line, and where first.
 //!
 //! `segment` tests one triangle. A `tree` is a bounding volume hierarchy over many, which `build` makes. A `forest` is a few
-//! trees that can be edited without building them all again, and a [`Sight`] has one for the level and one for the items.
+//! trees that can be edited without building them all again, and a [`Sight`] has one each for the level, the items and the
+//! supplied tiles.
 
 mod build;
 mod forest;

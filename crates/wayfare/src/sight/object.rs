@@ -35,8 +35,9 @@ const LINES_PER_JOB: usize = 256;
 #[derive(Clone)]
 pub struct Sight {
     origin: DVec3,
-    /// The level and the items are apart, so that items which keep moving never make the level's trees be built again.
-    forests: [Arc<Forest>; 2],
+    /// The level, the items and the supplied tiles are apart, so that what keeps changing never makes the level's trees be
+    /// built again.
+    forests: [Arc<Forest>; 3],
 }
 
 /// Where a line of sight is first cut.
@@ -58,10 +59,10 @@ impl Sight {
     pub fn new(level: &Level) -> Self {
         let ids = (0..).map(|number| SightBlocker::Geometry(GeometryId(number)));
         let forest = Forest::default().updated(&Vec::from_iter(ids.zip(level.instances.iter().cloned())));
-        Self::from_forests(level.origin(), [Arc::new(forest), Arc::default()])
+        Self::from_forests(level.origin(), [Arc::new(forest), Arc::default(), Arc::default()])
     }
 
-    pub(crate) fn from_forests(origin: DVec3, forests: [Arc<Forest>; 2]) -> Self {
+    pub(crate) fn from_forests(origin: DVec3, forests: [Arc<Forest>; 3]) -> Self {
         Self { origin, forests }
     }
 

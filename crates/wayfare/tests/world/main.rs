@@ -3,6 +3,7 @@
 mod agents;
 mod areas;
 mod around;
+mod around_queries;
 mod checks;
 mod choosing;
 mod clearance;

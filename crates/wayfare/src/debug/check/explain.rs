@@ -10,12 +10,13 @@ use glam::Vec3;
 use super::finding::{Finding, FindingKind, format_position, noun_with_name};
 use super::misses::misses;
 use super::settings::CheckSettings;
+use super::unbaked::{missing_tile, unfinished_islands};
 use crate::crowd::Agent;
 use crate::error::{Error, check_range};
 use crate::flight::volume::{Aabb, Volume};
 use crate::level::{Level, check_named_point};
+use crate::mesh::NavMesh;
 use crate::mesh::filter::Filter;
-use crate::mesh::{NavMesh, TileState};
 use crate::query::{Location, MAX_DISTANCE, Path, PathStatus};
 use crate::world::{AgentType, AgentTypes, Link, World};
 
@@ -61,7 +62,7 @@ impl World {
         if path.status() == PathStatus::Complete {
             return Ok(None);
         }
-        if let Some(finding) = request.shut_by_item()? {
+        if let Some(finding) = request.shut_by_item()?.or_else(|| request.not_baked(&path)) {
             return Ok(Some(finding));
         }
         Ok(Some(request.near_miss(level)?.unwrap_or_else(|| request.describe_gap(&path))))
@@ -94,9 +95,9 @@ pub fn off_mesh(world: &World, agent: &Agent, checked: CheckedPoint, snap: f32) 
         ("free space", query.set_snap(MAX_DISTANCE).and_then(|()| query.nearest(point, agent.radius))?)
     } else {
         let mesh = world.mesh_for(world.agent_type_for(agent.radius, agent.height)?)?;
-        if mesh.tile_state(mesh.coord_at(point)) == TileState::Unloaded {
-            return Ok(Some(Finding::new(FindingKind::Unloaded, origin, point, |at| {
-                format!("the {noun} at {at} is in a tile that is not loaded")
+        if let Some((kind, state)) = missing_tile(mesh, point) {
+            return Ok(Some(Finding::new(kind, origin, point, |at| {
+                format!("the {noun} at {at} is in a tile that is {state}")
             })));
         }
         let mut query = mesh.query();
@@ -203,6 +204,18 @@ impl PathRequest<'_> {
             }
         }
         Ok(None)
+    }
+
+    /// Says that the way may not be baked yet, if the ground at both ends leads into such tiles.
+    fn not_baked(&self, path: &Path) -> Option<Finding> {
+        let (mesh, mut query) = (self.mesh(), self.mesh().query());
+        query.set_snap(self.snap).ok()?;
+        let [start, goal] = [self.agent.position, self.goal]
+            .map(|end| query.locate(end, &self.agent.filter).map(|at| mesh.0.island(at.polygon.poly_ref)));
+        let (unfinished, end) = (unfinished_islands(mesh), *path.points().last()?);
+        let message = |at: &str| format!("the baked ground leads only to {at}; the rest of the way is not baked yet");
+        (start != goal && unfinished.contains(&start?) && unfinished.contains(&goal?))
+            .then(|| Finding::new(FindingKind::NotBaked, mesh.origin(), end, message))
     }
 
     /// Names the first link on a path that the agent may not take in the real world.

@@ -11,22 +11,35 @@ use crate::mesh::TileCoord;
 /// One triangle of the level.
 #[derive(Clone, Copy)]
 pub struct Face<'a> {
-    pub id: GeometryId,
+    /// This is `None` for a mesh that was supplied for a tile.
+    pub id: Option<GeometryId>,
     pub instance: &'a MeshInstance,
     pub triangle: usize,
 }
 
 impl<'a> Face<'a> {
     /// The triangles of one instance.
-    pub fn all_of(id: GeometryId, instance: &'a MeshInstance) -> impl Iterator<Item = Self> + Clone {
+    pub fn all_of(id: Option<GeometryId>, instance: &'a MeshInstance) -> impl Iterator<Item = Self> + Clone {
         (0..instance.mesh().triangles().len()).map(move |triangle| Self { id, instance, triangle })
     }
 
-    /// The triangles that the bake of a tile sees.
+    /// The triangles of some instances whose bounding boxes reach into a box.
+    pub fn in_box(
+        instances: impl Iterator<Item = (Option<GeometryId>, &'a MeshInstance)>,
+        (min, max): (Vec3, Vec3),
+    ) -> Vec<Self> {
+        let mut faces = Vec::new();
+        for (id, instance) in instances.filter(|(_, it)| it.bounds.0.cmple(max).all() && it.bounds.1.cmpge(min).all()) {
+            instance.bvh().in_box((min, max), |triangle| faces.push(Self { id, instance, triangle }));
+        }
+        faces
+    }
+
+    /// The triangles that the bake of a tile sees, in a level that is sorted into tiles.
     pub fn near(level: &'a TiledLevel, coord: TileCoord) -> impl Iterator<Item = Self> {
         level.entries_near(coord).iter().filter_map(|&(number, triangle)| {
             Some(Self {
-                id: GeometryId(number),
+                id: Some(GeometryId(number)),
                 instance: level.instance(number as usize)?,
                 triangle: triangle as usize,
             })
@@ -77,7 +90,7 @@ impl<'a> Face<'a> {
 
     /// Marks the face's object as the cause of a finding.
     pub fn blamed_for(&self, finding: Finding) -> Finding {
-        Finding { geometry: Some(self.id), object: self.name().map(str::to_owned), ..finding }
+        Finding { geometry: self.id, object: self.name().map(str::to_owned), ..finding }
     }
 
     /// Where a vertical line meets the face. A line through a shared edge meets exactly one of the faces beside it.
@@ -98,8 +111,8 @@ impl<'a> Face<'a> {
 }
 
 /// The instances of a level, with their ids.
-pub fn instances(level: &TiledLevel) -> impl Iterator<Item = (GeometryId, &MeshInstance)> + Clone {
-    (0..level.len()).filter_map(|number| Some((GeometryId(number as u32), &**level.instance(number)?)))
+pub fn instances(level: &TiledLevel) -> impl Iterator<Item = (Option<GeometryId>, &MeshInstance)> + Clone {
+    (0..level.len()).filter_map(|number| Some((Some(GeometryId(number as u32)), &**level.instance(number)?)))
 }
 
 /// Where a vertical line meets a face.

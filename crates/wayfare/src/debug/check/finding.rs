@@ -105,6 +105,9 @@ pub enum FindingKind {
     ClosedLink(LinkId),
     /// A tile is not loaded.
     Unloaded,
+    /// A tile is not baked yet, in a world that is [baked around agents](crate::World::bake_around). So nothing is known
+    /// of the ground there.
+    NotBaked,
     /// The start and the goal are apart, and no item or near miss explains it.
     NoWay,
     /// The ground at a point is too steep.
@@ -173,6 +176,7 @@ impl FindingKind {
             Self::ExcludedArea(_) => "excluded_area",
             Self::ClosedLink(_) => "closed_link",
             Self::Unloaded => "unloaded",
+            Self::NotBaked => "not_baked",
             Self::NoWay => "no_way",
             Self::TooSteep { .. } => "too_steep",
             Self::InsideSolid => "inside_solid",
@@ -215,7 +219,9 @@ impl Finding {
     /// How much it matters.
     pub fn severity(&self) -> Severity {
         match self.kind {
-            FindingKind::Bottleneck { .. } | FindingKind::UnreachableIsland { .. } => Severity::Note,
+            FindingKind::Bottleneck { .. } | FindingKind::UnreachableIsland { .. } | FindingKind::NotBaked => {
+                Severity::Note
+            }
             FindingKind::NarrowGap { .. } | FindingKind::HighStep { .. } | FindingKind::LowCeiling { .. } => {
                 Severity::Warning
             }

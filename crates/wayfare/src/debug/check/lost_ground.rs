@@ -30,7 +30,7 @@ const PROBE_SPACING: f32 = 4.0;
 const MAX_SHELLS: usize = 1024;
 
 /// The findings so far, by object. Each object is reported once.
-type Suspects<'a> = BTreeMap<(GeometryId, Option<&'a str>), Finding>;
+type Suspects<'a> = BTreeMap<(Option<GeometryId>, Option<&'a str>), Finding>;
 
 impl World {
     /// Lists the pieces of the level whose ground an agent type has probably lost by mistake: floors that face down,

@@ -6,6 +6,7 @@ use glam::Vec3;
 
 use super::finding::{Finding, FindingKind};
 use super::pinches::{MAX_WAY_RADII, Pinch, pinches};
+use super::unbaked::bake_as_far_as;
 use crate::error::Error;
 use crate::level::Level;
 use crate::links::LevelCollider;
@@ -42,14 +43,16 @@ pub fn misses(
     if let Some(slimmer) = slimmer_mesh(world, agent_type, agent.radius * (1.0 - tolerance)) {
         found.extend(gaps(mesh, &slimmer, agent));
     }
-    let Some(level) = level else { return Ok(found) };
+    // A bake of the level would lack the triangles that the game supplies.
+    let is_supplied = world.around_settings().is_some_and(|around| around.is_supplied);
+    let Some(level) = level.filter(|_| !is_supplied) else { return Ok(found) };
     let solids = LevelCollider::new(level, agent);
     let climb = (agent.climb * (1.0 + 2.0 * tolerance)).min(0.9 * agent.height);
     let height = (agent.height * (1.0 - tolerance)).max(agent.climb / 0.89).max(0.1);
     for (easier, is_step) in
         [(BakeSettings { climb, ..agent.clone() }, true), (BakeSettings { height, ..agent.clone() }, false)]
     {
-        let easier = match NavMesh::bake(level, &easier) {
+        let easier = match bake_as_far_as(mesh, level, &easier) {
             Err(Error::NothingWalkable(_)) => continue,
             baked => baked?,
         };

@@ -12,6 +12,7 @@ mod no_room;
 mod pinches;
 mod settings;
 mod survey;
+mod unbaked;
 mod world;
 
 pub use finding::{Finding, FindingKind, Severity};

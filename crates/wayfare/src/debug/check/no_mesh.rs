@@ -5,15 +5,17 @@
 
 use glam::Vec3;
 
-use super::faces::{Column, Face, Hit};
+use super::faces::{Column, Face, Hit, instances};
 use super::finding::{Finding, FindingKind, noun_with_name};
+use super::unbaked::missing_tile;
 use crate::bake::{BakeMetrics, HEIGHT_SLACK, TiledLevel, UNWALKABLE_DEPTH};
 use crate::error::Error;
 use crate::level::check_named_point;
+use crate::limits::MAX_COORDINATE;
 use crate::math::geometry::{closest_on_segment, from_xz, greater, lesser, to_xz};
 use crate::math::triangle::closest_to_origin;
 use crate::mesh::bake_settings::BakeSettings;
-use crate::mesh::{Barrier, NavMesh, TileState};
+use crate::mesh::{Barrier, NavMesh};
 use crate::world::{AgentType, World};
 
 /// How far the mesh may be from the ground in height, in metres.
@@ -75,8 +77,11 @@ struct PointInquiry<'a> {
 
 impl<'a> PointInquiry<'a> {
     fn answer(&self) -> Result<Option<Finding>, Error> {
-        if self.mesh.tile_state(self.mesh.coord_at(self.point)) == TileState::Unloaded {
-            return Ok(Some(self.finding(FindingKind::Unloaded, "its tile is not loaded".into())));
+        if let Some((kind, state)) = missing_tile(self.mesh, self.point) {
+            // Waiting for a tile beside the bounds would not help. The height of the ground is not known here.
+            let beside =
+                self.agent.bounds.and_then(|(min, max)| self.out_of_bounds(self.point.with_y(min.y.midpoint(max.y))));
+            return Ok(beside.or_else(|| Some(self.finding(kind, format!("its tile is {state}")))));
         }
         let column = Column::new(self.faces_near(self.point), to_xz(self.point));
         let hit = self.ground_in(&column);
@@ -102,7 +107,14 @@ impl<'a> PointInquiry<'a> {
 
     fn faces_near(&self, point: Vec3) -> impl Iterator<Item = Face<'a>> + use<'a> {
         let coord = self.mesh.coord_at(point);
-        self.level.into_iter().flat_map(move |level| Face::near(level, coord))
+        if self.world.around_settings().is_none() {
+            return Vec::from_iter(self.level.into_iter().flat_map(|level| Face::near(level, coord))).into_iter();
+        }
+        // Such a world does not sort its level into tiles.
+        let rect = coord.rect(self.mesh.tile_size()).grown(self.metrics.reach());
+        let supplied = self.world.supplied_meshes(coord).iter().map(|instance| (None, &**instance));
+        let column = (from_xz(rect.min, -MAX_COORDINATE), from_xz(rect.max, MAX_COORDINATE));
+        Face::in_box(self.level.into_iter().flat_map(instances).chain(supplied), column).into_iter()
     }
 
     /// The face that the point stands for: the first one under it, or whatever lies on that within a step.

@@ -67,13 +67,7 @@ impl World {
 
     /// The faces whose bounding boxes reach into a box.
     fn faces_in(&self, min: Vec3, max: Vec3) -> Vec<Face<'_>> {
-        let mut faces = Vec::new();
-        for (id, instance) in self.tiled_level().into_iter().flat_map(instances) {
-            if instance.bounds.0.cmple(max).all() && instance.bounds.1.cmpge(min).all() {
-                instance.bvh().in_box((min, max), |triangle| faces.push(Face { id, instance, triangle }));
-            }
-        }
-        faces
+        Face::in_box(self.tiled_level().into_iter().flat_map(instances), (min, max))
     }
 
     /// The nearest face within `reach` of a point, with its distance.

@@ -8,6 +8,7 @@ use super::finding::{Finding, FindingKind};
 use super::misses::NearMiss;
 use super::pinches::{Pinch, pinches};
 use super::settings::CheckSettings;
+use super::unbaked::unfinished_islands;
 use crate::error::Error;
 use crate::flight::volume::Aabb;
 use crate::math::geometry::{from_xz, height_range, signed_area, to_xz};
@@ -192,12 +193,15 @@ impl<'a> MeshSurvey<'a> {
         found.is_ok() && path.points().windows(2).any(crosses)
     }
 
-    /// Reports the islands that are large enough to matter and have no spawn point, largest first.
+    /// Reports the islands that are large enough to matter and have no spawn point, largest first. One that leads into
+    /// tiles that are not baked yet may be reached through those.
     pub fn unreachable(&self) -> Vec<Finding> {
+        let unfinished = unfinished_islands(self.mesh);
         let mut lost: Vec<_> = self
             .islands
             .iter()
             .filter(|(id, island)| !self.spawn_islands.contains(id) && island.0 >= self.settings.min_area)
+            .filter(|(id, _)| !unfinished.contains(&id.0))
             .collect();
         lost.sort_by(|a, b| b.1.0.total_cmp(&a.1.0));
         let report = |(_, &(area, point)): (_, &(f32, Location))| {

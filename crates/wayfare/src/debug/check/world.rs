@@ -5,6 +5,7 @@ use super::finding::{Finding, FindingKind, format_position, noun_with_name};
 use super::misses::misses;
 use super::settings::CheckSettings;
 use super::survey::MeshSurvey;
+use super::unbaked::missing_tile;
 use crate::crowd::Agent;
 use crate::error::Error;
 use crate::level::Level;
@@ -23,7 +24,8 @@ impl World {
         settings.validate()?;
         let world = with_doors_open(self)?;
         let mut findings = world.check_agents(settings)?;
-        findings.extend(self.dangling_ends().into_iter().map(|end| {
+        let is_baked = |at| missing_tile(self.mesh(), at).is_none_or(|(kind, _)| kind != FindingKind::NotBaked);
+        findings.extend(self.dangling_ends().into_iter().filter(|end| is_baked(end.position)).map(|end| {
             let message = |at: &str| format!("{} has an end off the mesh, at {at}", noun_with_name("link", &end.name));
             Finding::new(FindingKind::DanglingLink(end.link), self.mesh().origin(), end.position, message)
         }));
@@ -33,6 +35,7 @@ impl World {
         findings.extend(survey.misses(misses(&world, settings.agent_type, level, settings.tolerance)?));
         findings.extend(survey.bottlenecks());
         findings.extend(survey.unreachable());
+        findings.sort_by_key(|finding| std::cmp::Reverse(finding.severity()));
         Ok(findings)
     }
 
@@ -87,6 +90,10 @@ impl World {
                 // A point off the mesh would make a pair that must not connect pass for the wrong reason.
                 let why =
                     self.explain(level, &Agent::at(pair.from).radius(radius).height(height), pair.to, settings.snap)?;
+                if why.as_ref().is_some_and(|why| why.kind == FindingKind::NotBaked) {
+                    findings.extend(why);
+                    continue;
+                }
                 let message = |at: &str| {
                     format!(
                         "no way leads from {at} to {goal}{}",

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-use crate::bake::TiledLevel;
+use crate::bake::{MeshInstance, TiledLevel};
 use crate::carve::{Cutter, Effect};
 use crate::error::Error;
 use crate::math::geometry::{Rect, to_xz};
@@ -32,6 +32,12 @@ impl World {
     /// The level's triangles as last edited, if the world has them.
     pub(crate) fn tiled_level(&self) -> Option<&TiledLevel> {
         self.geometry.tiled_level()
+    }
+
+    /// The meshes that the game has supplied for a tile.
+    pub(crate) fn supplied_meshes(&self, coord: TileCoord) -> &[Arc<MeshInstance>] {
+        let mut tiles = self.geometry.around.iter().flat_map(|around| around.supplied_tiles());
+        tiles.find(|tile| tile.0 == coord).map_or(&[], |(_, meshes)| meshes)
     }
 
     /// The nearest obstacle that can have been carved out of a type's mesh at a point of the ground.

@@ -200,6 +200,11 @@ impl AroundBaker {
         self.waiting_tiles(false).into_iter().map(wanted).collect()
     }
 
+    /// The held tiles that the game has supplied, in order, each with its meshes.
+    pub fn supplied_tiles(&self) -> impl Iterator<Item = (TileCoord, &SuppliedMeshes)> + Clone {
+        self.tiles.iter().filter_map(|(&coord, held)| Some((coord, held.supplied.as_ref()?)))
+    }
+
     pub fn holds(&self, coord: TileCoord) -> bool {
         self.tiles.contains_key(&coord)
     }

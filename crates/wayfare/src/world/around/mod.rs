@@ -14,5 +14,6 @@ mod settings;
 mod window;
 
 pub use baker::{AroundBaker, EditedPlace};
+pub use job::SuppliedMeshes;
 pub use settings::{AroundSettings, WantedTile};
 pub use window::Foci;

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use super::supplied::SuppliedForest;
 use super::surfaces::surface_of;
 use crate::error::Error;
 use crate::level::{GeometryId, TriMesh};
@@ -17,6 +18,7 @@ pub struct SightCache(Mutex<Forests>);
 struct Forests {
     level: Arc<Forest>,
     items: Arc<Forest>,
+    supplied: SuppliedForest,
     /// The items that the forest was made from, in the order of their blockers, each with its surface.
     surfaces: Arc<Vec<(BlockingItem, Arc<TriMesh>)>>,
     /// The world's count of changes to the level and to the items, when each forest was updated.
@@ -59,7 +61,8 @@ impl Forests {
 
 impl World {
     /// The lines of sight of the published world: its level, its enabled obstacles and its shut doors. An obstacle that is
-    /// not carving needs no publish, so it counts where it last moved to, within its `move_threshold`.
+    /// not carving needs no publish, so it counts where it last moved to, within its `move_threshold`. Nor do
+    /// [supplied triangles](Self::supply_tile), which count until their tile is dropped.
     ///
     /// The result never changes, so ask again after edits. The first call indexes the level. Later ones index only what has
     /// changed, and cost next to nothing if nothing has.
@@ -78,7 +81,9 @@ impl World {
             forests.set_items(items.map(|(_, item)| item).collect())?;
             forests.item_changes = Some(item_changes);
         }
-        Ok(Sight::from_forests(self.mesh().origin(), [forests.level.clone(), forests.items.clone()]))
+        forests.supplied.update(self.geometry.around.iter().flat_map(|around| around.supplied_tiles()))?;
+        let all = [&forests.level, &forests.items, &forests.supplied.forest].map(Arc::clone);
+        Ok(Sight::from_forests(self.mesh().origin(), all))
     }
 
     fn published_geometry(&self) -> Result<Vec<Body>, Error> {
