@@ -31,7 +31,7 @@ pub struct LevelFlags {
     /// Do not trust the winding of the triangles that match PATTERN; repeatable
     #[arg(long, value_name = "PATTERN")]
     two_sided: Vec<String>,
-    /// Let a glTF file's buffers lie anywhere in this folder, as well as in the file's own
+    /// Let a glTF file's buffers, or a Tiled map's tilesets and templates, lie anywhere in this folder too
     #[arg(long, value_name = "FOLDER")]
     buffer_folder: Option<PathBuf>,
     /// Read this scene of a glTF file: its name, or its number from 0 [default: the file's default scene]

@@ -29,7 +29,8 @@ pub struct ReadOptions {
     /// The winding of triangles that match one of these patterns is [not trusted](wayfare::TriMesh::rewound).
     pub two_sided: Vec<String>,
     /// A folder in which a glTF file's buffers may lie, besides the file's own. A buffer anywhere else is an error,
-    /// since a level could otherwise turn any file on the machine into vertices.
+    /// since a level could otherwise turn any file on the machine into vertices. It also widens where a Tiled map's
+    /// tilesets and templates may lie.
     pub buffer_folder: Option<PathBuf>,
     /// The scene to read from each glTF file: its name, or its number from 0. Without this, the file's default scene is
     /// read, or else its first.

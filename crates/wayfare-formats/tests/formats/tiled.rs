@@ -205,3 +205,30 @@ fn bad_maps_are_refused_with_the_place_and_the_cause() {
         _ = read_with("a.tmx", bytes, &options());
     }
 }
+
+#[test]
+fn a_tileset_further_away_needs_a_project_or_a_named_folder() {
+    let folder = Folder::new();
+    std::fs::create_dir_all(folder.0.path().join("game/maps/caves")).unwrap();
+    let (inside, outside) = (folder.file("game/a.tsx", CORNER_TILE), folder.file("b.tsx", CORNER_TILE));
+    let read = |source: &str, options: &ReadOptions| {
+        let map = tmx([1, 1], &format!("<tileset firstgid='1' source='{source}'/>"));
+        read_level(&[folder.file("game/maps/caves/a.tmx", map)], options).map(drop).map_err(|error| error.to_string())
+    };
+    let is_refused = |source: &str| read(source, &options()).is_err_and(|error| error.contains("--buffer-folder"));
+    assert!(is_refused("../../a.tsx"));
+    folder.file("game/game.tiled-project", "{}");
+    assert!(!is_refused("../../a.tsx") && !is_refused(inside.to_str().unwrap()));
+    assert!(is_refused("../../../b.tsx") && is_refused(outside.to_str().unwrap()));
+    let mut trusting = options();
+    trusting.buffer_folder = Some(folder.0.path().into());
+    assert_eq!(read("../../../b.tsx", &trusting), Ok(()));
+    #[cfg(unix)]
+    {
+        std::os::unix::fs::symlink(&outside, folder.0.path().join("game/link.tsx")).unwrap();
+        assert!(
+            std::process::Command::new("mkfifo").arg(folder.0.path().join("game/pipe.tsx")).status().unwrap().success()
+        );
+        assert!(is_refused("../../link.tsx") && is_refused("../../pipe.tsx"));
+    }
+}

@@ -1,7 +1,8 @@
 //! Parses Tiled's files, and opens the tilesets and templates that a map names, each only once.
 //!
-//! Projects keep those in folders beside the map's, so a file with one of Tiled's own extensions may lie anywhere. Any
-//! program may own a `.json` or an `.xml` file, so those are confined as the buffers of a glTF file are.
+//! A map may come from anyone, so the files that it names are confined as the buffers of a glTF file are. But projects keep
+//! them in folders beside the map's. So a file with one of Tiled's own extensions may also lie anywhere in the folder above
+//! the map's, or in a Tiled project that holds the map too.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -109,16 +110,33 @@ impl Opener {
         }
         let is_tileds = |path: &Path| ["tsx", "tsj", "tx", "tj"].contains(&file::extension(path).as_str());
         let is_near = |path: &Path| [&self.map_folder].into_iter().chain(&self.wider).any(|own| path.starts_with(own));
+        let is_allowed = |path: &Path| is_near(path) || (is_tileds(path) && self.is_in_project(path));
+        // Reading a device or a pipe might never end. A file that is refused gets the message of one that is missing, so
+        // that the message does not tell which files exist.
         let found = folder.join(&name).canonicalize().ok();
-        match (found.filter(|path| path.is_file() && (is_tileds(path) || is_near(path))), Path::new(&name)) {
+        match (found.filter(|path| is_allowed(path) && path.is_file()), Path::new(&name)) {
             (Some(path), _) => Ok(path),
-            (None, name) if is_tileds(name) => Err("is missing; it is needed for its shapes".into()),
+            (None, name) if is_tileds(name) => Err(
+                "is missing, or is outside the map's project; it is needed for its shapes, so if you trust the map, name a \
+                 folder that holds it with --buffer-folder or the option buffer_folder"
+                    .into(),
+            ),
             (None, name) => Err(format!(
                 "is missing, or is outside the map's folder and has the extension {}; name it .tsx, .tsj, .tx or .tj, \
                  or name a folder that holds it with --buffer-folder or the option buffer_folder",
                 quote(&file::extension(name))
             )),
         }
+    }
+
+    /// Whether a file is within the folder above the map's, or within a higher one that has a Tiled project's file.
+    fn is_in_project(&self, real: &Path) -> bool {
+        let is_project = |folder: &Path| {
+            let mut entries = folder.read_dir().into_iter().flatten().flatten();
+            entries.any(|entry| file::extension(&entry.path()) == "tiled-project")
+        };
+        let mut folders = self.map_folder.ancestors().enumerate();
+        folders.any(|(steps_up, folder)| real.starts_with(folder) && (steps_up <= 1 || is_project(folder)))
     }
 
     fn charge(&mut self, bytes: u64) -> Result<(), String> {
