@@ -55,6 +55,13 @@ impl LoadedWorld {
         let view = match (read_scene_among(files)?, &navs[..]) {
             (Some(scene), _) => Self::from_stage(build(&scene, options)?, agent)?,
             (None, []) => Self::from_stage(build(&Scene::from_level(files), options)?, agent)?,
+            (None, [nav]) if *options != flags.options() => {
+                return Err(format!(
+                    "{}: it is baked already, so leave out either it or the flags of the bake",
+                    nav.display()
+                )
+                .into());
+            }
             (None, [nav]) => {
                 let (mut world, level) =
                     (read_world(nav)?, (!models.is_empty()).then(|| flags.read(&models)).transpose()?);

@@ -54,6 +54,7 @@ fn sight_and_cover_see_the_items_of_a_scene_or_a_nav_file() {
     }
     desk.assert_fails(&format!("sight crate.nav {line}"), 1, "give the level's files");
     desk.assert_fails(&format!("sight yard.obj crate.nav --scale 1.001 {line}"), 1, "crate.nav: level");
+    desk.assert_fails(&format!("cover yard.obj crate.nav {hide} --radius 2"), 1, "baked already");
     desk.assert_fails(&format!("cover yard.obj {hide} -o yard.obj"), 1, "an input too");
 }
 
@@ -62,6 +63,8 @@ fn a_path_takes_dangers_and_a_limit() {
     let desk = Desk::with_yard(FAR);
     let path = format!("path yard.nav --from {} --to {}", at(2.0, 0.0, 10.0), at(18.0, 0.0, 10.0));
     assert_near(&desk.json(&format!("{path} --danger {},4,50", at(10.0, 0.0, 10.0)))["length"], 18.05, 0.3);
+    let shaped = desk.json(&format!("{path} --danger {},4,50 --clearance 1 --smooth", at(10.0, 0.0, 10.0)));
+    assert_near(&shaped["length"], 19.5, 0.5);
     assert_eq!(desk.json(&format!("{path} --max-cost 10"))["status"], "partial");
     desk.assert_fails(&format!("{path} --danger 1,2,3"), 2, "five numbers");
     desk.assert_fails(&format!("{path} --danger {},-1,2", at(0.0, 0.0, 0.0)), 1, "danger radius");
