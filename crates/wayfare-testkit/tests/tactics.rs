@@ -2,8 +2,10 @@
 
 use rayon::prelude::*;
 use wayfare::*;
+use wayfare_formats::{ReadOptions, read_level};
 use wayfare_testkit::assertions::{assert_at_least, assert_error_contains, assert_legs_clear, assert_near};
 use wayfare_testkit::geometry::xz;
+use wayfare_testkit::oracles::first_crossing;
 use wayfare_testkit::paths::{AreaCosts, PathScene, ReferenceCosts, generate};
 use wayfare_testkit::random::{Random, seed_from_env};
 use wayfare_testkit::scenes::levels::{bake_world, level_of};
@@ -79,6 +81,66 @@ fn costs_to_many_points_are_within_two_percent_and_can_be_walked() {
     assert_at_least(reachable, 900, "reachable points");
 }
 
+/// Checks a range from a seeded start on ground of one cost. Returns how many of the points tried were in it.
+fn compare_range_with_exact_paths(mesh: &NavMesh, seed: u64, limit: f32) -> Result<usize, Error> {
+    let (mut query, mut reach, filter) = (mesh.query(), Reach::new(mesh.query()), Filter::default());
+    let (start, mut count) = (query.random_point(&filter, seed).unwrap(), 0);
+    reach.build(start, limit, &filter)?;
+    assert_near(enclosed_area(&mut reach), reach.area(), 0.002 * reach.area() + 0.05);
+    for goal in points_round(&mut query, start, &filter, 150)? {
+        let path = query.exact_path(start, goal, &filter)?;
+        let legs = path.points().windows(2).enumerate().map(|(k, leg)| {
+            let is_link = path.links().iter().any(|link| link.point == k);
+            if is_link { leg[0].distance(leg[1]) } else { xz(leg[1] - leg[0]).length() }
+        });
+        let least = if path.status() == PathStatus::Complete { legs.sum() } else { f32::INFINITY };
+        match reach.cost_at(goal)? {
+            Some(cost) => assert_near(cost, least, 0.02 * least + 0.02),
+            None => assert!(least > 0.98 * limit, "seed {seed}: {goal:?} costs {least}"),
+        }
+        count += usize::from(least < limit);
+    }
+    Ok(count)
+}
+
+/// Checks lines of sight and cover near a seeded start against every triangle. Returns whether there was cover.
+fn compare_cover_with_brute_force(level: &Level, mesh: &NavMesh, seed: u64) -> Result<bool, Error> {
+    let (mut query, mut reach, filter, eye) =
+        (mesh.query(), Reach::new(mesh.query()), Filter::default(), Vec3::Y * 1.6);
+    let (start, sight) = (query.random_point(&filter, seed).unwrap(), Sight::new(level));
+    let threat = query.random_point_near(start, 10.0, &filter, seed)?.position + eye;
+    let is_hidden = |at: Vec3| first_crossing(level.triangles().map(|triangle| triangle.0), threat, at + eye).is_some();
+    reach.build(start, 10.0, &filter)?;
+    let cover = reach.cover(&sight, &[threat], eye.y)?;
+    assert!(cover.is_none_or(|cover| is_hidden(cover.location.position)), "seed {seed}: {cover:?} is in sight");
+    for point in reach.candidates(1.5, seed)? {
+        let is_hidden = is_hidden(point.location.position);
+        assert_eq!(sight.is_clear(threat, point.location.position + eye)?, !is_hidden, "seed {seed}: {point:?}");
+        let is_cheaper = cover.is_none_or(|cover| point.cost < cover.cost - 0.5);
+        assert!(!(is_hidden && is_cheaper), "seed {seed}: {point:?} is hidden, and cheaper than {cover:?}");
+    }
+    Ok(cover.is_some())
+}
+
+/// Each line of the list is a level's file, relative to the list, then a tab and its scale.
+#[test]
+#[ignore = "needs a list of real levels in WAYFARE_LEVELS"]
+fn on_real_levels_ranges_sight_and_cover_agree_with_brute_force() {
+    let list = std::path::PathBuf::from(std::env::var("WAYFARE_LEVELS").unwrap());
+    let (mut in_range, mut covers) = (0, 0);
+    for (file, scale) in std::fs::read_to_string(&list).unwrap().lines().filter_map(|line| line.split_once('\t')) {
+        println!("{file}");
+        let options = wayfare_testkit::with(ReadOptions::default(), |options| options.scale = scale.parse().unwrap());
+        let level = read_level(&[list.with_file_name(file)], &options).unwrap();
+        let mesh = NavMesh::bake(&level, &BakeSettings::default()).unwrap();
+        in_range +=
+            count_over_seeds(8, |seed| compare_range_with_exact_paths(&mesh, seed, 10.0 * (seed % 8 + 1) as f32));
+        covers += count_over_seeds(4, |seed| compare_cover_with_brute_force(&level, &mesh, seed).map(usize::from));
+    }
+    assert_at_least(in_range, 100, "points in range");
+    assert_at_least(covers, 1, "hiding places");
+}
+
 #[test]
 fn on_storeys_with_links_a_range_agrees_with_exact_paths() {
     let in_range = count_over_seeds(8, |seed| {
@@ -91,25 +153,7 @@ fn on_storeys_with_links_a_range_agrees_with_exact_paths() {
             world.add_link(wayfare_testkit::with(Link::new(from, to), |link| link.two_way = k == 0))?;
         }
         world.publish()?;
-        query.set_mesh(world.mesh());
-        let (start, mut reach) = (query.random_point(&filter, seed).unwrap(), Reach::new(query.clone()));
-        reach.build(start, 9.0, &filter)?;
-        assert_near(enclosed_area(&mut reach), reach.area(), 0.002 * reach.area() + 0.05);
-        let mut count = 0;
-        for goal in points_round(&mut query, start, &filter, 150)? {
-            let path = query.exact_path(start, goal, &filter)?;
-            let legs = path.points().windows(2).enumerate().map(|(k, leg)| {
-                let is_link = path.links().iter().any(|link| link.point == k);
-                if is_link { leg[0].distance(leg[1]) } else { xz(leg[1] - leg[0]).length() }
-            });
-            let least = if path.status() == PathStatus::Complete { legs.sum() } else { f32::INFINITY };
-            match reach.cost_at(goal)? {
-                Some(cost) => assert_near(cost, least, 0.02 * least + 0.02),
-                None => assert!(least > 0.98 * 9.0, "seed {seed}: {goal:?} costs {least}"),
-            }
-            count += usize::from(least < 9.0);
-        }
-        Ok(count)
+        compare_range_with_exact_paths(world.mesh(), seed, 9.0)
     });
     assert_at_least(in_range, 200, "points in range");
 }
