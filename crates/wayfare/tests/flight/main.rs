@@ -5,5 +5,6 @@ mod filters;
 mod openings;
 mod oracles;
 mod paths;
+mod reachable;
 mod snapping;
 mod volumes;

@@ -137,7 +137,7 @@ pub enum FindingKind {
     NarrowGround,
     /// The island at a point was dropped for being too small.
     SmallIsland,
-    /// The island at a point was dropped because it cannot be [reached](crate::World::keep_reachable_from).
+    /// The island or the air at a point was dropped because it cannot be [reached](crate::World::keep_reachable_from).
     NotKept,
     /// No ground is known at a point.
     NothingThere,

@@ -32,6 +32,10 @@ impl World {
         if point.cmplt(min).any() || point.cmpgt(max).any() {
             return Ok(Some(finding(FindingKind::OutOfBounds, "it is outside the volume's box".into())));
         }
+        if volume.0.is_dropped(point) {
+            let cause = "the space there cannot be reached from the points to keep from";
+            return Ok(Some(finding(FindingKind::NotKept, cause.into())));
+        }
         let column = Column::new(self.faces_in(point, point.with_y(f32::MAX)).into_iter(), to_xz(point));
         if let Some(top) = column.closed_solid_over(point.y) {
             let cause = format!("it is inside {}", top.face.called("a solid"));

@@ -3,11 +3,12 @@
 //! Each free leaf is a *piece*, and so is each connected set of free cells in a brick. Pieces that share a face are
 //! joined in a union-find structure, by descending both sides of each face at once.
 
-use glam::Vec3;
+use glam::{IVec3, Vec3};
 
 use super::aabb::Aabb;
 use super::brick;
-use super::node::{Cube, NodeView, morton_code};
+use super::frame::VolumeFrame;
+use super::node::{Cube, NodeView, OctreeNode, morton_code};
 use super::octree::Octree;
 use super::pockets::Pockets;
 use crate::math::sets::DisjointSets;
@@ -20,7 +21,7 @@ const LOWER: [[usize; 4]; 3] = [[0, 2, 4, 6], [0, 1, 4, 5], [0, 1, 2, 3]];
 
 /// A node of the octree, with its pieces.
 #[derive(Clone, Copy)]
-enum PieceNode {
+pub(super) enum PieceNode {
     /// No part of the node is both free and in the volume.
     NoPieces,
     /// A leaf or a brick, with the index of its first piece and the number of pieces.
@@ -30,11 +31,11 @@ enum PieceNode {
 }
 
 /// The pieces found so far, and which of them are connected.
-struct PieceLabeller {
-    bounds: Aabb,
-    branches: Vec<[PieceNode; 8]>,
+pub(super) struct PieceLabeller {
+    pub bounds: Aabb,
+    pub branches: Vec<[PieceNode; 8]>,
     /// For each piece: its cells, or all bits for a whole leaf.
-    cells: Vec<u64>,
+    pub cells: Vec<u64>,
     sets: DisjointSets,
 }
 
@@ -47,12 +48,10 @@ struct FaceSide {
 }
 
 impl Pockets {
-    /// Labels the free space of a tree.
+    /// Labels the free space that a tree's level leaves.
     pub fn new(tree: &Octree) -> Self {
-        let (branches, cells, sets) = Default::default();
-        let mut pieces = PieceLabeller { bounds: tree.frame.bounds, branches, cells, sets };
-        let root = pieces.add(tree.root.view(), tree.frame.root);
-        let (labels, count) = std::mem::take(&mut pieces.sets).labels();
+        let (mut pieces, root) = PieceLabeller::new(tree.level_cells(), &tree.frame);
+        let (labels, count) = pieces.take_labels();
         let (mut aabbs, mut sizes, mut runs) = (vec![None::<Aabb>; count], vec![0.0; count], Vec::<(u64, u32)>::new());
         pieces.each_leaf(root, tree.frame.root, &mut |cube, own| {
             let (aabb, labels, cells) = (cube.aabb(), &labels[own.clone()], &pieces.cells[own]);
@@ -76,6 +75,25 @@ impl Pockets {
 }
 
 impl PieceLabeller {
+    /// Finds and joins the pieces of a whole tree, and returns them with its root.
+    pub fn new(tree: &OctreeNode, frame: &VolumeFrame) -> (Self, PieceNode) {
+        let (branches, cells, sets) = Default::default();
+        let mut pieces = Self { bounds: frame.bounds, branches, cells, sets };
+        let root = pieces.add(tree.view(), frame.root);
+        (pieces, root)
+    }
+
+    /// Returns the component of each piece, and the number of components. It can be called only once.
+    pub fn take_labels(&mut self) -> (Vec<u32>, usize) {
+        std::mem::take(&mut self.sets).labels()
+    }
+
+    /// The piece that holds a cell of the node `part`, unless that cell is solid.
+    pub fn piece_of(&self, part: PieceNode, cube: Cube, cell: IVec3) -> Option<u32> {
+        let descend = |side, level| self.child(side, Cube::child_at(cell, level));
+        self.piece_at((1..=cube.level).rev().fold(FaceSide { part, first: 0, count: 64 }, descend))
+    }
+
     /// Numbers the pieces of a node, and joins those that meet within it.
     fn add(&mut self, view: NodeView, cube: Cube) -> PieceNode {
         let first = self.cells.len();

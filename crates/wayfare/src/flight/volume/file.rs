@@ -18,13 +18,15 @@ use crate::bake::{MeshInstance, SolidKind, TriangleSolids};
 use crate::carve::PlacedShape;
 use crate::error::Error;
 use crate::file::{
-    CacheSection, FileReader, FileWriter, MESH, Reader, Section, TILE, Tag, Writer, damaged, require, section_groups,
+    CacheSection, FileReader, FileWriter, MESH, Reader, Section, TILE, Tag, Writer, damaged, find_section, require,
+    section_groups,
 };
 use crate::file::{read_areas, read_pose, read_shape, stored, stored_variants, write_areas, write_pose, write_shape};
 use crate::level::area::Areas;
 use crate::level::{TriMesh, check_origin, check_point};
 
 pub const VOLUME: Tag = *b"volm";
+const UNFILTERED: Tag = *b"unfl";
 
 /// The section that caches the pockets. Raise its version with any change to the layout of [`Pockets`], or to the
 /// cells' Morton codes.
@@ -62,6 +64,7 @@ pub fn write_volume(file: &mut FileWriter, volume: &Volume) {
         out.list(&items.all, |out, item| write_item(out, &item.def));
         out.option(Some(&**areas).filter(|areas| **areas != Areas::default()), write_areas);
     });
+    volume.0.unfiltered.iter().for_each(|level| file.section(UNFILTERED, |out| write_tree(out, level)));
     file.cache(POCKETS, |out| out.put(&**pockets));
 }
 
@@ -75,8 +78,9 @@ pub fn read_volume(sections: &[Section]) -> Result<Volume, Error> {
     let items =
         Arc::new(VolumeItems::new(input.list(|input| Ok(Arc::new(VolumeItem::new(read_item(input)?, &frame))))?));
     let areas = Arc::new(input.option(read_areas)?.unwrap_or_default());
+    let unfiltered = find_section(sections, UNFILTERED).map(|mut input| read_tree(&mut input)).transpose()?;
     // Pockets are what the level alone seals off, so they are found before the items are put in.
-    let bare = Octree::new(frame, base.unwrap_or_else(|| root.clone()));
+    let bare = Octree { unfiltered, ..Octree::new(frame, base.unwrap_or_else(|| root.clone())) };
     let pockets = Arc::new(match POCKETS.find(sections)? {
         Some(mut input) => read_pockets(&mut input)?,
         None => Pockets::new(&bare),

@@ -1,7 +1,7 @@
 //! The space that fliers move in: a sparse octree of free and solid cubes.
 //!
 //! An `octree` is made of shared `node`s, whose last two levels are a `brick`. `bake` builds and edits it, and
-//! `leaves`, `proximity`, `sweep` and `snap` answer questions about it.
+//! `leaves`, `proximity`, `sweep` and `snap` answer questions about it. `reachable` drops the space that is sealed off.
 //!
 //! Throughout `flight`, lengths are in cells of the finest size and positions are measured from the octree's lowest
 //! corner, unless a comment says metres. A cube of level `n` has a side of `2^n` cells.
@@ -22,6 +22,7 @@ mod node;
 mod octree;
 mod pockets;
 mod proximity;
+mod reachable;
 mod settings;
 mod snap;
 mod sweep;

@@ -100,6 +100,37 @@ impl OctreeNode {
         }
     }
 
+    /// Returns this node with every branch that is the same in `old` made free.
+    pub fn changes_from(&self, old: &Self) -> Self {
+        match (self, old) {
+            _ if self == old => Self::Free,
+            (Self::Branch(new), Self::Branch(old)) => {
+                Self::branch(std::array::from_fn(|k| new[k].changes_from(&old[k])))
+            }
+            _ => self.clone(),
+        }
+    }
+
+    /// Whether `other` is solid wherever this node is.
+    pub fn is_within(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Free, _) | (_, Self::Solid) => true,
+            (Self::Solid, _) | (_, Self::Free) => false,
+            (Self::Brick(own), Self::Brick(others)) => own & !others == 0,
+            _ => self == other || (0..8).all(|k| self.child(k).is_within(&other.child(k))),
+        }
+    }
+
+    /// Visits the leaves and bricks in which two nodes for the same cube differ.
+    pub fn each_difference(&self, other: &Self, cube: Cube, visit: &mut impl FnMut(Cube)) {
+        let is_branch = |node: &Self| matches!(node, Self::Branch(_) | Self::Bricks(_));
+        if self != other && (is_branch(self) || is_branch(other)) {
+            (0..8).for_each(|k| self.child(k).each_difference(&other.child(k), cube.child(k), visit));
+        } else if self != other {
+            visit(cube);
+        }
+    }
+
     /// Returns the bytes that the node's branches take.
     pub fn memory(&self) -> usize {
         match self {

@@ -24,8 +24,10 @@ pub struct Volume(pub(crate) Arc<Octree>);
 #[derive(Clone)]
 pub struct Octree {
     pub frame: Arc<VolumeFrame>,
-    /// The cells that the level alone fills.
+    /// The cells that the level alone fills, and those that were dropped for being out of reach.
     pub(super) base: OctreeNode,
+    /// The cells that the level alone fills, if only the space that can be reached is kept.
+    pub(super) unfiltered: Option<OctreeNode>,
     /// The cells that the level and the items fill.
     pub(super) root: OctreeNode,
     pub(super) pockets: Arc<Pockets>,
@@ -52,7 +54,7 @@ pub struct VolumeCell {
     pub min: Vec3,
     /// The cube's side, in metres.
     pub size: f32,
-    /// Whether geometry crosses the cube, or a solid contains it.
+    /// Whether geometry crosses the cube, a solid contains it, or it was dropped for being out of reach.
     pub solid: bool,
 }
 
@@ -114,7 +116,8 @@ impl Octree {
     /// Makes an octree with these cells, and with no pockets, surfaces or items.
     pub(super) fn new(frame: VolumeFrame, root: OctreeNode) -> Self {
         let (pockets, surfaces, items, areas, access, variants) = Default::default();
-        Self { frame: Arc::new(frame), base: root.clone(), root, pockets, surfaces, items, areas, access, variants }
+        let (frame, base, unfiltered) = (Arc::new(frame), root.clone(), None);
+        Self { frame, base, unfiltered, root, pockets, surfaces, items, areas, access, variants }
     }
 
     /// As `NodeView::walk`, from the root.

@@ -28,7 +28,7 @@ const ON_FACE: f32 = 0.01;
 
 /// A point at most this many metres under the top of a solid counts as being on top. A point of a navmesh may be that
 /// low.
-const SUNK: f32 = 0.1;
+pub(super) const SUNK: f32 = 0.1;
 
 /// A snap keeps to the point's side only within this many metres, or [`REACH_CELLS`] cells if that is more. A search
 /// for room in sight that went further could cover the whole volume.

@@ -1,10 +1,12 @@
-//! Keeps only the ground that can be reached from chosen points.
+//! Keeps only the ground and the air that can be reached from chosen points.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use glam::Vec3;
 
 use crate::error::{Error, check_range};
+use crate::flight::volume::Volume;
 use crate::level::check_named_point;
 use crate::limits::MAX_KEEP_POINTS;
 use crate::mesh::{LinkId, Tile};
@@ -29,13 +31,16 @@ impl World {
     ///
     /// Ground is reached on foot and over links, in their own direction. Add the links first, generated ones included;
     /// those generated links that start on dropped ground are removed. Obstacles, doors, excluded areas and disabled
-    /// links can all change, so none of them stops the way. The volume is left as it is.
+    /// links can all change, so none of them stops the way.
     ///
-    /// The choice is saved with the world, and holds through later edits. Dropped ground comes back if new geometry or
-    /// a new link leads to it. Ground that an edit cuts off is kept, since agents may be standing on it.
+    /// In the volume, the free space that no flier can reach from any point becomes solid, such as the space under the
+    /// terrain. A point on the ground counts for the air above it.
     ///
-    /// It is an error if a point is over 2 m from every mesh, if a type has no ground at any point, or if a tile is
-    /// unloaded. With edits that are not yet published this is [`Error::Unfinished`].
+    /// The choice is saved with the world, and holds through later edits. What was dropped comes back if an edit of the
+    /// geometry or a new link leads to it. What an edit cuts off is kept, since agents may be there.
+    ///
+    /// It is an error if a point is over 2 m from every mesh and from free space, if a type has no ground or the volume
+    /// no air at any point, or if a tile is unloaded. With edits that are not yet published this is [`Error::Unfinished`].
     pub fn keep_reachable_from(&mut self, points: &[Vec3]) -> Result<(), Error> {
         self.check_all_published()?;
         check_range("keep_from", points.len() as f32, 0.0, MAX_KEEP_POINTS as f32)?;
@@ -47,12 +52,15 @@ impl World {
             return Err(Error::value("keep_from", "needs every tile to be loaded"));
         }
         let reached = self.agent_types().map(|agent| self.reached(agent, points)).collect::<Result<Vec<_>, _>>()?;
-        self.check_ground(points, &reached)?;
+        let mut volume = self.volume().cloned();
+        let has_air = volume.as_mut().map(|volume| Arc::make_mut(&mut volume.0).keep_reachable_from(points));
+        self.check_points(points, &reached, has_air.as_deref())?;
         let leaps = || reached.iter().flat_map(|reached| &reached.leaps);
         let in_use: BTreeSet<LinkId> = leaps().filter(|leap| !leap.1).map(|leap| leap.0).collect();
         let unused: BTreeSet<LinkId> = leaps().map(|leap| leap.0).filter(|id| !in_use.contains(id)).collect();
         unused.into_iter().try_for_each(|id| self.remove_link(id).map(drop))?;
         self.replace_bases(reached.into_iter().map(|reached| reached.bases));
+        volume.into_iter().for_each(|volume| self.replace_air(volume));
         self.geometry.keep_from = points.to_vec();
         self.publish().map(drop)
     }
@@ -72,12 +80,17 @@ impl World {
     }
 
     /// Refuses points that would keep nothing, which is more likely a slip than a wish.
-    fn check_ground(&self, points: &[Vec3], reached: &[Reached]) -> Result<(), Error> {
-        if let Some(stray) = (0..points.len()).find(|&k| reached.iter().all(|reached| !reached.has_ground[k])) {
+    fn check_points(&self, points: &[Vec3], reached: &[Reached], has_air: Option<&[bool]>) -> Result<(), Error> {
+        let is_stray =
+            |&k: &usize| reached.iter().all(|reached| !reached.has_ground[k]) && has_air.is_none_or(|air| !air[k]);
+        if let Some(stray) = (0..points.len()).find(is_stray) {
+            let what = if has_air.is_some() { "mesh or free space" } else { "mesh" };
             let at = (self.mesh().origin() + points[stray].as_dvec3()).as_vec3();
-            return Err(Error::value("keep_from", format!("has the point {at}, with no mesh within {POINT_SNAP} m")));
+            return Err(Error::value("keep_from", format!("has the point {at}, with no {what} within {POINT_SNAP} m")));
         }
-        match reached.iter().position(|reached| !points.is_empty() && !reached.has_ground.contains(&true)) {
+        has_air.map_or(Ok(()), check_has_air)?;
+        let needs_ground = !points.is_empty() && !self.published.is_for_fliers_alone();
+        match reached.iter().position(|reached| needs_ground && !reached.has_ground.contains(&true)) {
             Some(agent) => Err(Error::value("keep_from", format!("has no point on the mesh of agent type {agent}"))),
             None => Ok(()),
         }
@@ -96,4 +109,18 @@ impl World {
         }
         self.published.replace(agent_meshes, self.volume().cloned());
     }
+
+    /// Installs a volume in which other space is dropped, and has the next publish fill the items into it.
+    fn replace_air(&mut self, volume: Volume) {
+        let pending = self.publisher.pending_mut();
+        pending.volume_item_bounds.push(volume.0.extent());
+        pending.may_open = true;
+        self.published.set_volume(Some(volume));
+    }
+}
+
+/// Refuses points of which none has air, since they would leave nothing of a volume.
+pub(super) fn check_has_air(has_air: &[bool]) -> Result<(), Error> {
+    let is_any = has_air.is_empty() || has_air.contains(&true);
+    is_any.then_some(()).ok_or_else(|| Error::value("keep_from", "has no point in or under the volume's free space"))
 }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
+use super::reachable::check_has_air;
 use crate::error::Error;
 use crate::flight::volume::Volume;
 use crate::level::area::Areas;
@@ -44,7 +45,8 @@ impl World {
 
     /// Gives the world a volume, which takes effect at once. From then on it follows the obstacles, the doors, the
     /// area volumes and the geometry. If it comes from another world, the cells that that world's items filled stay
-    /// filled for good.
+    /// filled for good, and so does the space that that world dropped. If this world
+    /// [keeps only what can be reached](Self::keep_reachable_from), the same points count for the volume.
     ///
     /// With edits that are not yet published this is [`Error::Unfinished`].
     pub fn set_volume(&mut self, mut volume: Volume) -> Result<(), Error> {
@@ -54,9 +56,13 @@ impl World {
             let cause = format!("has its origin at {}, and the world at {}", volume.origin(), mesh.origin());
             return Err(Error::value("volume", cause));
         }
-        let ((boxes, items), tree) = (self.items.flight_items(), Arc::make_mut(&mut volume.0));
+        let ((mut boxes, items), tree) = (self.items.flight_items(), Arc::make_mut(&mut volume.0));
         tree.make_items_permanent();
         tree.set_areas(mesh.areas());
+        if !self.geometry.keep_from.is_empty() {
+            check_has_air(&tree.keep_reachable_from(&self.geometry.keep_from))?;
+            boxes = vec![tree.extent()];
+        }
         tree.refill(&boxes, &items, Workers::new(self.publisher.threads), &Progress::new())?;
         let everywhere = vec![(Vec3::splat(-1e6), Vec3::splat(1e6))];
         self.publisher.add_to_journal(&Changes { air: everywhere, may_have_opened: true, ..Changes::default() });

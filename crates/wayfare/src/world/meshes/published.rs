@@ -114,9 +114,14 @@ impl PublishedMeshes {
         self.agent_meshes.iter().filter(|agent_mesh| agent_mesh.parent.is_none())
     }
 
+    /// Whether the world was made from a volume, and so has no ground.
+    pub fn is_for_fliers_alone(&self) -> bool {
+        self.volume.is_some() && self.mesh().settings().is_none() && self.mesh().tile_count() == 0
+    }
+
     /// The agents to bake the level for. A world for fliers alone has none.
     pub fn bake_metrics(&self) -> Result<Vec<BakeMetrics>, Error> {
-        if self.volume.is_some() && self.mesh().settings().is_none() && self.mesh().tile_count() == 0 {
+        if self.is_for_fliers_alone() {
             return Ok(Vec::new());
         }
         let metrics = |agent_mesh: &AgentMesh| agent_mesh.mesh.0.header.baked_settings().map(BakeMetrics::new);

@@ -25,6 +25,8 @@ pub struct VolumeJob {
     refill_bounds: Vec<(Vec3, Vec3)>,
     /// The items near `refill_bounds`.
     items: Vec<VolumeItemDef>,
+    /// The points from which space must be reachable to be kept, if geometry is baked.
+    keep_from: Vec<Vec3>,
 }
 
 impl VolumeJob {
@@ -46,7 +48,8 @@ impl VolumeJob {
             let is_near = |bounds| columns.iter().any(|column| column.overlaps(from_above(bounds)));
             instances.extend(geometry.instances().filter(|instance| is_near(instance.bounds)).cloned());
         }
-        Self { volume, rebake_bounds, instances, refill_bounds, items }
+        let keep_from = if rebake_bounds.is_empty() { Vec::new() } else { geometry.keep_from.clone() };
+        Self { volume, rebake_bounds, instances, refill_bounds, items, keep_from }
     }
 
     pub fn bakes_geometry(&self) -> bool {
@@ -75,7 +78,8 @@ impl VolumeJob {
         }
         let tree = Arc::make_mut(&mut volume.0);
         if self.bakes_geometry() {
-            tree.rebake(&self.rebake_bounds, &self.instances, workers, progress)?;
+            let regained = tree.rebake(&self.rebake_bounds, &self.instances, &self.keep_from, workers, progress)?;
+            changes.air.extend(regained.map(|bounds| self.with_margin(bounds)));
         }
         tree.refill(&self.refill_bounds, &self.items, workers, progress)?;
         if !tree.has_same_content(&self.volume.0) {

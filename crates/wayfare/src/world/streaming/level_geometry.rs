@@ -25,7 +25,7 @@ pub struct LevelGeometry {
     pub(super) record: Option<Arc<LevelRecord>>,
     /// The tiles whose saved [`TileData`](crate::TileData) may be out of date. Loading one of them bakes it again.
     pub(super) outdated_tiles: BTreeSet<TileCoord>,
-    /// The points from which ground must be reachable to be kept. With none, all ground is kept.
+    /// The points from which ground and air must be reachable to be kept. With none, all is kept.
     pub keep_from: Vec<Vec3>,
     /// What decides which tiles exist, in a world that is baked around agents.
     pub around: Option<AroundBaker>,

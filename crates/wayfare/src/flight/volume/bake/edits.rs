@@ -43,13 +43,17 @@ impl Octree {
     /// Updates `base` after instances with the bounds `edited` have been added or removed. `level` holds all instances
     /// that now affect the [influence](Self::influence_of) of those bounds. The caller must then
     /// [`refill`](Self::refill) the same boxes.
+    ///
+    /// `keep_from` has the points from which space must be reachable. Returns a box round any dropped space that has come
+    /// back elsewhere, which is filled already.
     pub fn rebake(
         &mut self,
         edited: &[Bounds],
         level: &[Arc<MeshInstance>],
+        keep_from: &[Vec3],
         workers: Workers,
         progress: &Progress,
-    ) -> Result<(), Error> {
+    ) -> Result<Option<Bounds>, Error> {
         let (frame, geometry) = (&*self.frame, IndexedGeometry::new(level.to_vec()));
         let dirty = self.dirty(edited.iter().map(|&bounds| self.influence_of(bounds)));
         frame.check_surfaces(
@@ -61,7 +65,7 @@ impl Octree {
         let openings = OpeningFinder::new(&frame.settings).find(&geometry, &refined, workers, progress);
         let (source, near) = TriangleSource::new(frame, &geometry, &openings, &dirty, workers);
         let builder = TreeBuilder { frame, source: &source, workers, progress };
-        self.base = builder.patch(frame.root, &near, [&self.base, &OctreeNode::Free], &dirty);
+        let cells = builder.patch(frame.root, &near, [self.level_cells(), &OctreeNode::Free], &dirty);
         Pockets::breach(&mut self.pockets, &dirty);
 
         let is_edited = |instance: &Arc<MeshInstance>| edited.contains(&instance.bounds);
@@ -70,7 +74,8 @@ impl Octree {
         surfaces.extend(self.surfaces.instances.iter().filter(|own| !is_edited(own)).cloned());
         self.surfaces = Arc::new(IndexedGeometry::new(surfaces));
         self.variants = Default::default();
-        progress.check()
+        progress.check()?;
+        Ok(self.set_level_cells(cells, &dirty, keep_from, workers, progress))
     }
 
     /// Updates the items and the cells after items have changed within `boxes`. `near` holds all items that now reach
@@ -133,10 +138,10 @@ impl Octree {
         self.root == other.root && own.eq(others)
     }
 
-    /// Makes the cells that items fill a permanent part of the level, and forgets the items.
+    /// Makes the cells that items fill, and any dropped space, a permanent part of the level. It forgets the items.
     pub fn make_items_permanent(&mut self) {
         self.base = self.root.clone();
-        (self.items, self.access, self.variants) = Default::default();
+        (self.unfiltered, self.items, self.access, self.variants) = Default::default();
     }
 }
 
