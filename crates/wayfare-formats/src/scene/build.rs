@@ -137,6 +137,34 @@ impl StageBuilder<'_> {
         Ok((world, None))
     }
 
+    /// Makes a world without tiles. A volume is baked whole, as in any scene.
+    fn bake_around(
+        &self,
+        level: &Level,
+        agents: &[BakeSettings],
+        radius: f32,
+        progress: &Progress,
+    ) -> Result<World, ReadError> {
+        let (scene, options) = (self.scene, &self.options);
+        let leaps = [("drop_height", options.drop_height), ("jump_distance", options.jump_distance)];
+        if let Some((key, _)) = leaps.into_iter().find(|(_, reach)| reach.is_some_and(|reach| reach > 0.0)) {
+            return Err(self.refuse(key, format!("{key} needs the whole mesh, so it does not go with around_agents")));
+        }
+        // The agents' settings are valid, so a radius that is refused by its range is this one.
+        let mut world =
+            World::bake_around(level, agents, scene.around_settings(radius)).map_err(|error| match error {
+                Error::InvalidValue { name: "radius", cause, .. } if cause.starts_with("must") => {
+                    self.refuse("around_agents", format!("around_agents {cause}"))
+                }
+                error => self.locate(error),
+            })?;
+        if let Some(spec) = &scene.volume {
+            let volume = spec.bake(level, &scene.script, &agents[0], progress);
+            volume.and_then(|volume| Ok(world.set_volume(volume)?)).map_err(|fault| fault.in_file(&scene.path))?;
+        }
+        Ok(world)
+    }
+
     /// Returns the validated settings of each agent type. An `[[agent_type]]` inherits what it omits from `[bake]`.
     fn agent_settings(&self) -> Result<Vec<BakeSettings>, ReadError> {
         let further = self.scene.types[1..].iter().map(|spec| spec.options.or(&self.options).bake_settings());
