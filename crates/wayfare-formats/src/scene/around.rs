@@ -19,13 +19,13 @@ impl Scene {
         settings
     }
 
-    /// Bakes the tiles round the places where walkers start, if the world is baked around agents.
+    /// Bakes the tiles round the places where agents start, if the world is baked around them.
     pub(super) fn bake_round_starts(&self, world: &mut World) -> Result<(), Error> {
         if world.around_settings().is_none() {
             return Ok(());
         }
         let (origin, mut starts) = (world.mesh().origin(), Vec::new());
-        for group in self.script.groups.iter().filter(|group| !group.flies()) {
+        for group in &self.script.groups {
             // A group that is refused here is reported, with its line, when it is spawned.
             let model = Agent::at(Vec3::ZERO).radius(group.radius());
             starts.extend(group.numbers.clone().map(|number| group.member(&model, number, origin).position));

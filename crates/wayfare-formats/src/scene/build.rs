@@ -72,7 +72,7 @@ impl StageBuilder<'_> {
     fn bake(&self, progress: &Progress) -> Result<Stage, ReadError> {
         let (level, agents, mut findings) = self.prepare()?;
         let (world, report) = match self.options.around_agents {
-            Some(radius) => (self.bake_around(&level, &agents, radius, progress)?, None),
+            Some(radius) => (self.bake_around(&level, &agents, radius)?, None),
             None => self
                 .bake_world(&level, &agents, progress, &mut findings)
                 .map_err(|fault| fault.in_file(&self.scene.path))?,
@@ -137,32 +137,26 @@ impl StageBuilder<'_> {
         Ok((world, None))
     }
 
-    /// Makes a world without tiles. A volume is baked whole, as in any scene.
-    fn bake_around(
-        &self,
-        level: &Level,
-        agents: &[BakeSettings],
-        radius: f32,
-        progress: &Progress,
-    ) -> Result<World, ReadError> {
+    /// Makes a world without tiles, and without any air if the scene has a volume.
+    fn bake_around(&self, level: &Level, agents: &[BakeSettings], radius: f32) -> Result<World, ReadError> {
         let (scene, options) = (self.scene, &self.options);
         let leaps = [("drop_height", options.drop_height), ("jump_distance", options.jump_distance)];
         if let Some((key, _)) = leaps.into_iter().find(|(_, reach)| reach.is_some_and(|reach| reach > 0.0)) {
             return Err(self.refuse(key, format!("{key} needs the whole mesh, so it does not go with around_agents")));
         }
+        let volume = scene.volume.as_ref().map(|spec| spec.settings(level, &scene.script, &agents[0]));
+        let world = match volume.transpose().map_err(|fault| fault.in_file(&scene.path))? {
+            Some(volume) => World::bake_around_with_volume(level, agents, &volume, scene.around_settings(radius)),
+            None => World::bake_around(level, agents, scene.around_settings(radius)),
+        };
         // The agents' settings are valid, so a radius that is refused by its range is this one.
-        let mut world =
-            World::bake_around(level, agents, scene.around_settings(radius)).map_err(|error| match error {
-                Error::InvalidValue { name: "radius", cause, .. } if cause.starts_with("must") => {
-                    self.refuse("around_agents", format!("around_agents {cause}"))
-                }
-                error => self.locate(error),
-            })?;
-        if let Some(spec) = &scene.volume {
-            let volume = spec.bake(level, &scene.script, &agents[0], progress);
-            volume.and_then(|volume| Ok(world.set_volume(volume)?)).map_err(|fault| fault.in_file(&scene.path))?;
-        }
-        Ok(world)
+        world.map_err(|error| match (error, &scene.volume) {
+            (Error::InvalidValue { name: "radius", cause, .. }, _) if cause.starts_with("must") => {
+                self.refuse("around_agents", format!("around_agents {cause}"))
+            }
+            (error @ Error::TooLarge(_), Some(spec)) => spec.span().locate(error).in_file(&scene.path),
+            (error, _) => self.locate(error),
+        })
     }
 
     /// Returns the validated settings of each agent type. An `[[agent_type]]` inherits what it omits from `[bake]`.

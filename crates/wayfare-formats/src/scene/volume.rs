@@ -71,8 +71,7 @@ impl VolumeSpec {
         Level::with_origin(origin).map_err(|error| self.span().fault("center", error.to_string()))
     }
 
-    /// Bakes the volume. Unless the scene gives `radii`, openings are refined for the radii of the script's fliers.
-    /// It takes its threads from the settings of the `ground`, and its box is cut to their bounds.
+    /// Bakes the whole volume.
     pub(super) fn bake(
         &self,
         level: &Level,
@@ -80,6 +79,18 @@ impl VolumeSpec {
         ground: &BakeSettings,
         progress: &Progress,
     ) -> Result<Volume, ParseError> {
+        let settings = self.settings(level, script, ground)?;
+        Volume::bake_with(level, &settings, progress).map(|baked| baked.0).map_err(|error| self.span().locate(error))
+    }
+
+    /// The settings to bake with. Unless the scene gives `radii`, openings are refined for the radii of the script's
+    /// fliers. The threads are those of the `ground`, and the box is cut to its bounds.
+    pub(super) fn settings(
+        &self,
+        level: &Level,
+        script: &Script,
+        ground: &BakeSettings,
+    ) -> Result<VolumeSettings, ParseError> {
         let whole = self.whole.region(level.origin())?;
         let mut settings = VolumeSettings::new(whole.center, whole.size);
         (settings.cell, settings.threads) = (whole.cell, ground.threads);
@@ -94,7 +105,7 @@ impl VolumeSpec {
         settings.refine = self.refine;
         settings.radii = self.radii.clone().unwrap_or_else(|| smaller_radii(script, settings.max_radius));
         settings.regions = self.regions.iter().map(|part| part.region(level.origin())).collect::<Result<_, _>>()?;
-        Volume::bake_with(level, &settings, progress).map(|baked| baked.0).map_err(|error| self.span().locate(error))
+        settings.validate().map(|()| settings).map_err(|error| self.span().locate(error))
     }
 }
 

@@ -191,6 +191,25 @@ fn the_sample_scene_runs_without_a_warning_or_a_failed_move() {
 }
 
 #[test]
+fn a_scene_bakes_its_volume_only_around_its_fliers() {
+    let flier = "seconds = 40\n[[agent]]\nfly = true\nat = [-40, 30, 0]\ngoal = [-70, 32, 0]\n";
+    let volume = "[volume]\ncenter = [0, 30, 0]\nsize = [4000, 8, 4000]\n";
+    let text = |keys: &str| format!("{flier}[bake]\ntile_size = 4\naround_agents = 5\n{volume}{keys}");
+    let mut simulation = start(&text("")).unwrap();
+    let has_air = |simulation: &Simulation| {
+        let query = simulation.crowd().world().volume().unwrap().query();
+        [-40.0, -70.0].map(|x| query.is_free([x, 31.0, 0.0], 0.5).unwrap())
+    };
+    assert_eq!((has_air(&simulation), simulation.warnings().len()), ([true, false], 0));
+    while !simulation.is_finished() {
+        simulation.step().unwrap();
+    }
+    assert_eq!(has_air(&simulation), [false, true]);
+    assert!(simulation.summary().results.contains(&(wayfare::MoveResult::Success, 1)));
+    assert!(start(&text("cell = 2")).unwrap_err().contains("need at least 10 m"));
+}
+
+#[test]
 fn a_scene_is_baked_only_around_its_agents() {
     let text = |keys: &str| format!("{WALKER}[bake]\ntile_size = 4\n{keys}\n");
     let mut simulation = start(&text("around_agents = 5")).unwrap();

@@ -4,6 +4,7 @@ mod agents;
 mod bottlenecks;
 mod doors;
 mod exploring;
+mod exploring_air;
 mod fleeing;
 mod fliers;
 mod flow;

@@ -17,10 +17,8 @@ impl MoveContext<'_> {
                 Projection::Nearest | Projection::Below(_) => space.snap_place(goal, snap),
                 Projection::Within(reach) => space.snap_place(goal, reach),
                 Projection::InBox(half_size) => {
-                    let found = space.nearest(goal, half_size.length());
-                    found
-                        .filter(|place| (place.position - goal).abs().cmple(half_size).all())
-                        .ok_or(AgentState::OffMesh)
+                    let place = space.snap_place(goal, half_size.length())?;
+                    (place.position - goal).abs().cmple(half_size).all().then_some(place).ok_or(AgentState::OffMesh)
                 }
             };
         };

@@ -130,6 +130,9 @@ fn find_new_place(cx: &MoveContext, index: usize, old: &AgentSpace, furthest: f3
     {
         return Err(AgentState::Unloaded);
     }
+    if matches!(&space, AgentSpace::Air(air) if air.tree().is_unbaked_near(body.position, 0.0)) {
+        return Err(AgentState::Unloaded);
+    }
     let is_in_sight = |place: MeshPoint| old.sees(body.place, place.position);
     space.nearest_where(body.position, furthest, is_in_sight).ok_or(AgentState::OffMesh)
 }

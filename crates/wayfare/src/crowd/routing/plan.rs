@@ -76,7 +76,10 @@ impl RouteContext<'_> {
         goal: Result<MeshPoint, AgentState>,
         asked: Vec3,
     ) -> Option<MeshPoint> {
-        if self.world.around_settings().is_some() && !self.agents.params[index].fly {
+        if self.agents.params[index].fly {
+            return self.air_frontier_towards(index, goal, asked);
+        }
+        if self.world.around_settings().is_some() {
             return (goal != Err(AgentState::OffMesh)).then(|| self.explore(index, goal.ok(), asked))?;
         }
         let (AgentSpace::Ground(ground), body) = (self.agents.space(index), &self.agents.bodies[index]) else {
@@ -104,6 +107,7 @@ impl RouteContext<'_> {
         route.ending = match &space {
             _ if is_on_mesh && space.sees(start, job.projected) => RouteEnd::Goal,
             AgentSpace::Ground(ground) if ground.is_unloaded(end + onward) => RouteEnd::Frontier,
+            AgentSpace::Air(air) if air.tree().is_unbaked_near(end, air.clearance()) => RouteEnd::Frontier,
             _ => RouteEnd::Nearest,
         };
         route.measure();

@@ -103,7 +103,7 @@ impl RouteContext<'_> {
             (AgentSpace::Ground(_), _) => own.start(self.agents.mesh(index)),
             (AgentSpace::Air(air), Some(volume)) => {
                 own.inputs.known.extend(self.searches.enclosures.of(&air).cloned());
-                own.start_flight(volume);
+                own.start_flight(volume, job);
             }
             _ => return OVERHEAD,
         }
@@ -160,8 +160,10 @@ impl RouteContext<'_> {
                     .for_each(|found| self.searches.enclosures.add(found));
             }
             self.router.route.set_points(if path.points().is_empty() { &stay } else { path.points() }, true);
-            job.ending = if path.status() == PathStatus::Complete { job.ending } else { RouteEnd::Nearest };
             let cost = path.points().len() as u64 + SMOOTHING * path.corners().len() as u64;
+            if path.status() != PathStatus::Complete || job.ending == RouteEnd::Frontier {
+                job.ending = self.judge_short_flight(slot, job);
+            }
             self.deliver_route(slot, job);
             return cost;
         }

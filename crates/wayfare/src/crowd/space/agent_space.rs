@@ -56,7 +56,8 @@ impl<'a> AgentSpace<'a> {
     pub fn snap_place(&self, point: Vec3, snap: f32) -> Result<MeshPoint, AgentState> {
         match self {
             Self::Ground(ground) => ground.snap_place(point, snap),
-            _ => self.nearest(point, snap).ok_or(AgentState::OffMesh),
+            Self::Air(air) => air.snap_place(point, snap),
+            Self::Void => Err(AgentState::OffMesh),
         }
     }
 

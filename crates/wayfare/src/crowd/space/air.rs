@@ -4,7 +4,7 @@
 use glam::Vec3;
 
 use crate::avoidance::Vector;
-use crate::crowd::api::Agent;
+use crate::crowd::api::{Agent, AgentState};
 use crate::flight::search::FlierRadii;
 use crate::flight::volume::{Aabb, Octree, Volume, VolumeItemKind};
 use crate::mesh::{DoorId, MeshPoint, PolyRef};
@@ -53,6 +53,22 @@ impl<'a> AirSpace<'a> {
 
     pub fn nearest(&self, point: Vec3, reach: f32) -> Option<MeshPoint> {
         self.volume.room_near(point, self.radius, reach).map(|cells| air_point(self.volume.point_of(cells, point)))
+    }
+
+    /// How far from a surface the flier's centre is sure to have room.
+    pub fn clearance(&self) -> f32 {
+        self.radius + self.volume.settings().cell
+    }
+
+    /// Where a point snaps to, or why it does not. A point in air that is not baked waits for that air, and so does one
+    /// that may find room in it.
+    pub fn snap_place(&self, point: Vec3, reach: f32) -> Result<MeshPoint, AgentState> {
+        if self.tree().is_unbaked_near(point, 0.0) {
+            return Err(AgentState::Unloaded);
+        }
+        let may_find_room = || self.tree().is_unbaked_near(point, reach);
+        self.nearest(point, reach)
+            .ok_or_else(|| if may_find_room() { AgentState::Unloaded } else { AgentState::OffMesh })
     }
 
     /// The nearest room that `accept` allows.

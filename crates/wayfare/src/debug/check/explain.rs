@@ -88,16 +88,22 @@ pub struct CheckedPoint {
 pub fn off_mesh(world: &World, agent: &Agent, checked: CheckedPoint, snap: f32) -> Result<Option<Finding>, Error> {
     let CheckedPoint { noun, point, kind } = checked;
     let origin = world.mesh().origin();
+    let unloaded = || {
+        let message = |at: &str| format!("the {noun} at {at} is in a tile that is not loaded");
+        Ok(Some(Finding::new(FindingKind::Unloaded, origin, point, message)))
+    };
     let (space, nearest) = if agent.fly {
-        let mut query = world.volume().ok_or_else(|| Error::value("fly", "needs a world that has a volume"))?.query();
+        let volume = world.volume().ok_or_else(|| Error::value("fly", "needs a world that has a volume"))?;
+        if volume.0.is_unbaked_near(point, 0.0) {
+            return unloaded();
+        }
+        let mut query = volume.query();
         query.set_filter(&agent.filter);
         ("free space", query.set_snap(MAX_DISTANCE).and_then(|()| query.nearest(point, agent.radius))?)
     } else {
         let mesh = world.mesh_for(world.agent_type_for(agent.radius, agent.height)?)?;
         if mesh.tile_state(mesh.coord_at(point)) == TileState::Unloaded {
-            return Ok(Some(Finding::new(FindingKind::Unloaded, origin, point, |at| {
-                format!("the {noun} at {at} is in a tile that is not loaded")
-            })));
+            return unloaded();
         }
         let mut query = mesh.query();
         ("the mesh", query.set_snap(MAX_DISTANCE).map(|()| query.locate(point, &agent.filter).map(|at| at.position))?)

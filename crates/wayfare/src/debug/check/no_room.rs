@@ -32,6 +32,9 @@ impl World {
         if point.cmplt(min).any() || point.cmpgt(max).any() {
             return Ok(Some(finding(FindingKind::OutOfBounds, "it is outside the volume's box".into())));
         }
+        if volume.0.is_unbaked_near(point, radius) {
+            return Ok(Some(finding(FindingKind::Unloaded, "the air there is not baked yet".into())));
+        }
         if volume.0.is_dropped(point) {
             let cause = "the space there cannot be reached from the points to keep from";
             return Ok(Some(finding(FindingKind::NotKept, cause.into())));

@@ -14,6 +14,7 @@ use super::node::{Cube, OctreeNode};
 use super::octree::{Octree, Volume};
 use super::pockets::Pockets;
 use super::settings::{VolumeRegion, VolumeSettings};
+use super::tiles::{BakedTiles, TileGrid};
 use crate::bake::{MeshInstance, SolidKind, TriangleSolids};
 use crate::carve::PlacedShape;
 use crate::error::Error;
@@ -21,12 +22,15 @@ use crate::file::{
     CacheSection, FileReader, FileWriter, MESH, Reader, Section, TILE, Tag, Writer, damaged, find_section, require,
     section_groups,
 };
-use crate::file::{read_areas, read_pose, read_shape, stored, stored_variants, write_areas, write_pose, write_shape};
+use crate::file::{
+    read_areas, read_coord, read_pose, read_shape, stored, stored_variants, write_areas, write_pose, write_shape,
+};
 use crate::level::area::Areas;
 use crate::level::{TriMesh, check_origin, check_point};
 
 pub const VOLUME: Tag = *b"volm";
 const UNFILTERED: Tag = *b"unfl";
+const AIR_TILES: Tag = *b"airt";
 
 /// The section that caches the pockets. Raise its version with any change to the layout of [`Pockets`], or to the
 /// cells' Morton codes.
@@ -60,11 +64,15 @@ pub fn write_volume(file: &mut FileWriter, volume: &Volume) {
         out.put(&settings.radii);
         write_tree(out, root);
         out.option(Some(base).filter(|base| *base != root), write_tree);
-        out.list(&surfaces.instances, |out, instance| write_surface(out, instance));
+        // Tiles store their own surfaces.
+        out.list(if volume.0.tiles.is_some() { &[] } else { &surfaces.instances[..] }, |out, instance| {
+            write_surface(out, instance)
+        });
         out.list(&items.all, |out, item| write_item(out, &item.def));
         out.option(Some(&**areas).filter(|areas| **areas != Areas::default()), write_areas);
     });
     volume.0.unfiltered.iter().for_each(|level| file.section(UNFILTERED, |out| write_tree(out, level)));
+    volume.0.tiles.iter().for_each(|tiles| file.section(AIR_TILES, |out| write_tiles(out, tiles)));
     file.cache(POCKETS, |out| out.put(&**pockets));
 }
 
@@ -74,18 +82,22 @@ pub fn read_volume(sections: &[Section]) -> Result<Volume, Error> {
     let frame = read_frame(input)?;
     let read_tree = |input: &mut Reader| input.u8().and_then(|kind| read_node(input, &frame, frame.root, kind.into()));
     let (root, base) = (read_tree(input)?, input.option(read_tree)?);
-    let surfaces = Arc::new(IndexedGeometry::new(input.list(read_surface)?));
+    let mut surfaces = input.list(read_surface)?;
     let items =
         Arc::new(VolumeItems::new(input.list(|input| Ok(Arc::new(VolumeItem::new(read_item(input)?, &frame))))?));
     let areas = Arc::new(input.option(read_areas)?.unwrap_or_default());
     let unfiltered = find_section(sections, UNFILTERED).map(|mut input| read_tree(&mut input)).transpose()?;
     // Pockets are what the level alone seals off, so they are found before the items are put in.
     let bare = Octree { unfiltered, ..Octree::new(frame, base.unwrap_or_else(|| root.clone())) };
+    let tiles = find_section(sections, AIR_TILES).map(|input| read_tiles(input, &bare.frame)).transpose()?;
+    surfaces.extend(tiles.iter().flat_map(|tiles| tiles.surfaces.values().flatten().cloned()));
+    let surfaces = Arc::new(IndexedGeometry::new(surfaces));
     let pockets = Arc::new(match POCKETS.find(sections)? {
         Some(mut input) => read_pockets(&mut input)?,
+        None if tiles.is_some() => Pockets::default(),
         None => Pockets::new(&bare),
     });
-    Ok(Volume(Arc::new(Octree { root, pockets, surfaces, items, areas, ..bare })))
+    Ok(Volume(Arc::new(Octree { root, tiles, pockets, surfaces, items, areas, ..bare })))
 }
 
 fn read_frame(input: &mut Reader) -> Result<VolumeFrame, Error> {
@@ -95,6 +107,20 @@ fn read_frame(input: &mut Reader) -> Result<VolumeFrame, Error> {
     require(refinement <= MAX_HALVINGS, "its volume is refined too often")?;
     let settings = VolumeSettings { center, size, cell, max_radius, refine, radii, regions, threads: 0 };
     VolumeFrame::new(&settings, origin, refinement).map_err(damaged)
+}
+
+fn write_tiles(out: &mut Writer, tiles: &BakedTiles) {
+    out.put(&tiles.grid.tile_size);
+    out.list(&Vec::from_iter(&tiles.surfaces), |out, &(coord, surfaces)| {
+        out.put(coord);
+        out.option(surfaces.as_deref(), write_surface);
+    });
+}
+
+fn read_tiles(mut input: Reader, frame: &Arc<VolumeFrame>) -> Result<Arc<BakedTiles>, Error> {
+    let grid = TileGrid::new(frame.clone(), input.get()?).map_err(damaged)?;
+    let surfaces = input.list(|input| Ok((read_coord(input, grid.tile_size)?, input.option(read_surface)?)))?;
+    Ok(Arc::new(BakedTiles { grid, surfaces: surfaces.into_iter().collect() }))
 }
 
 fn write_surface(out: &mut Writer, instance: &MeshInstance) {

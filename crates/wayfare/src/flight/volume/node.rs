@@ -100,6 +100,17 @@ impl OctreeNode {
         }
     }
 
+    /// Returns this node with the cells of `other` within a box of whole bricks.
+    pub fn with_box_from(&self, other: &Self, cube: Cube, aabb: Aabb) -> Self {
+        match cube.aabb() {
+            own if !own.overlaps(aabb) => self.clone(),
+            own if aabb.holds(own.min) && aabb.holds(own.max) => other.clone(),
+            _ => {
+                Self::branch(std::array::from_fn(|k| self.child(k).with_box_from(&other.child(k), cube.child(k), aabb)))
+            }
+        }
+    }
+
     /// Returns this node with every branch that is the same in `old` made free.
     pub fn changes_from(&self, old: &Self) -> Self {
         match (self, old) {

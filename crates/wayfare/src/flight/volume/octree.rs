@@ -10,6 +10,7 @@ use super::items::{ItemAccess, VolumeItems};
 use super::node::{NodeView, OctreeNode};
 use super::pockets::Pockets;
 use super::settings::VolumeSettings;
+use super::tiles::BakedTiles;
 use crate::error::{Error, check_finite};
 use crate::level::area::Areas;
 
@@ -30,6 +31,8 @@ pub struct Octree {
     pub(super) unfiltered: Option<OctreeNode>,
     /// The cells that the level and the items fill.
     pub(super) root: OctreeNode,
+    /// The tiles that are baked, if the volume is baked around agents. Such a volume has no pockets.
+    pub(super) tiles: Option<Arc<BakedTiles>>,
     pub(super) pockets: Arc<Pockets>,
     /// The triangles that a point could be snapped through.
     pub(super) surfaces: Arc<IndexedGeometry>,
@@ -75,7 +78,8 @@ impl Volume {
         (center - size / 2.0, center + size / 2.0)
     }
 
-    /// Visits every leaf that reaches both into the given box and into the volume's own.
+    /// Visits every leaf that reaches both into the given box and into the volume's own. Air that is yet to be
+    /// [baked around agents](crate::World::bake_around_with_volume) is left out.
     pub fn visit_cells(
         &self,
         min: impl Into<Vec3>,
@@ -93,7 +97,10 @@ impl Volume {
             let is_wanted = cube.aabb().overlaps(wanted) && cube.aabb().overlaps(frame.bounds);
             if is_wanted && view.is_leaf() {
                 let (min, size) = (frame.to_metres(cube.aabb().min), cube.side() as f32 * frame.unit);
-                visit(VolumeCell { min, size, solid: !view.is_free() });
+                let middle = frame.to_metres(cube.aabb().clipped(frame.bounds).middle());
+                if view.is_free() || !self.0.is_unbaked_near(middle, 0.0) {
+                    visit(VolumeCell { min, size, solid: !view.is_free() });
+                }
             }
             is_wanted
         });
@@ -116,8 +123,8 @@ impl Octree {
     /// Makes an octree with these cells, and with no pockets, surfaces or items.
     pub(super) fn new(frame: VolumeFrame, root: OctreeNode) -> Self {
         let (pockets, surfaces, items, areas, access, variants) = Default::default();
-        let (frame, base, unfiltered) = (Arc::new(frame), root.clone(), None);
-        Self { frame, base, unfiltered, root, pockets, surfaces, items, areas, access, variants }
+        let (frame, base, unfiltered, tiles) = (Arc::new(frame), root.clone(), None, None);
+        Self { frame, base, unfiltered, tiles, root, pockets, surfaces, items, areas, access, variants }
     }
 
     /// As `NodeView::walk`, from the root.

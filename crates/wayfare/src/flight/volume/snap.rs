@@ -35,11 +35,15 @@ pub(super) const SUNK: f32 = 0.1;
 const REACH: f32 = 4.0;
 const REACH_CELLS: f32 = 8.0;
 
+/// A solid is thin if it is no thicker than this, in metres, so that a point could be snapped through it.
+pub fn thin_depth(frame: &VolumeFrame) -> f32 {
+    greater(DEFAULT_SNAP, 2.0 * frame.settings.cell)
+}
+
 /// Returns the parts of these instances that a volume keeps for snapping.
 pub fn thin_parts(instances: &[Arc<MeshInstance>], frame: &VolumeFrame, workers: Workers) -> Vec<Arc<MeshInstance>> {
     let cell = frame.settings.cell;
-    let (depth, domain) =
-        (greater(DEFAULT_SNAP, 2.0 * cell), [frame.domain.min, frame.domain.max].map(|at| frame.to_metres(at)));
+    let (depth, domain) = (thin_depth(frame), [frame.domain.min, frame.domain.max].map(|at| frame.to_metres(at)));
     let part = |instance: &Arc<MeshInstance>| {
         let count = instance.mesh().triangles().len();
         let is_kept = |&triangle: &usize| {

@@ -6,8 +6,9 @@ use glam::Vec3;
 
 use crate::bake::{BakeMetrics, MeshInstance, mesh_header};
 use crate::error::Error;
+use crate::flight::volume::{Volume, VolumeSettings};
 use crate::level::{Level, check_named_point};
-use crate::math::geometry::{Rect, to_xz};
+use crate::math::geometry::{Rect, ceil, to_xz};
 use crate::mesh::bake_settings::{BakeSettings, resolve_agents};
 use crate::mesh::filter::Filter;
 use crate::mesh::{LinkId, MeshData, NavMesh, TileCoord};
@@ -49,6 +50,25 @@ impl World {
         world.set_level(level).map(|()| world)
     }
 
+    /// As [`bake_around`](Self::bake_around), with a volume that follows too. The air over a tile is baked and dropped
+    /// with that tile, from the same triangles, and tiles are baked round fliers as well as walkers. To queries, air
+    /// that is not baked is solid.
+    ///
+    /// The volume's box should cover the whole world; only its height costs time and memory. A tile must be at least
+    /// four times as wide as the volume's `cell` and `max_radius` together.
+    pub fn bake_around_with_volume(
+        level: &Level,
+        agents: &[BakeSettings],
+        volume: &VolumeSettings,
+        settings: AroundSettings,
+    ) -> Result<Self, Error> {
+        let mut world = Self::bake_around(level, agents, settings)?;
+        let mut volume = Volume::unbaked(volume, level.origin(), world.mesh().tile_size())?;
+        Arc::make_mut(&mut volume.0).set_areas(world.mesh().areas());
+        world.published.set_volume(Some(volume));
+        Ok(world)
+    }
+
     /// How the world is baked around agents; `None` if it is not.
     pub fn around_settings(&self) -> Option<&AroundSettings> {
         self.geometry.around.as_ref().map(|around| &around.settings)
@@ -60,7 +80,7 @@ impl World {
         self.around_mut().map(|around| around.settings = settings)
     }
 
-    /// Sets the points to bake round besides a crowd's walkers, such as the player, or a place where agents are about
+    /// Sets the points to bake round besides a crowd's agents, such as the player, or a place where agents are about
     /// to appear. The tiles round them are [wanted](Self::wanted_tiles) at once.
     pub fn set_bake_points(&mut self, points: &[Vec3]) -> Result<(), Error> {
         points.iter().try_for_each(|&point| check_named_point("points", point).map(drop))?;
@@ -100,7 +120,7 @@ impl World {
     /// The tiles that wait for [`supply_tile`](Self::supply_tile), the nearest to an agent first. A tile stays on the
     /// list until it is supplied or out of range, and is listed again if agents come back after it was dropped.
     pub fn wanted_tiles(&self) -> Vec<WantedTile> {
-        self.geometry.around.as_ref().map(AroundBaker::wanted_tiles).unwrap_or_default()
+        self.geometry.around.as_ref().map(|around| around.wanted_tiles(self.published.air_grid())).unwrap_or_default()
     }
 
     /// Hands in the triangles near a tile, in any tick. They are baked together with the world's own level, for this
@@ -123,8 +143,8 @@ impl World {
         Ok(true)
     }
 
-    /// Notes where a crowd's walkers are, if the world is baked round those.
-    pub(crate) fn set_walkers(&mut self, positions: impl Iterator<Item = Vec3>) {
+    /// Notes where a crowd's agents are, if the world is baked round those.
+    pub(crate) fn set_agent_places(&mut self, positions: impl Iterator<Item = Vec3>) {
         let (mesh, Some(around)) = (self.published.mesh(), &mut self.geometry.around) else { return };
         around.agent_tiles.clear();
         if around.settings.follows_agents {
@@ -132,6 +152,34 @@ impl World {
             around.agent_tiles.sort_unstable();
             around.agent_tiles.dedup();
         }
+    }
+
+    /// Whether the volume is baked around agents.
+    pub(crate) fn has_tiled_air(&self) -> bool {
+        self.published.air_grid().is_some()
+    }
+
+    /// Notes the legs that a crowd's fliers are yet to fly. The air round those is kept, so that a flier does not lose
+    /// the far part of a long way round, and turn back.
+    pub(crate) fn set_flights(&mut self, legs: impl Iterator<Item = [Vec3; 2]>) {
+        let (Some(volume), Some(around)) = (self.published.volume(), &mut self.geometry.around) else { return };
+        // The air over a tile can stick out of it by two cells.
+        let reach = volume.settings().max_radius + 3.0 * volume.settings().cell;
+        let (tile_size, tiles) = (self.published.mesh().tile_size(), &mut around.flown_over);
+        tiles.clear();
+        for [from, to] in legs.filter(|_| around.settings.follows_agents).map(|leg| leg.map(to_xz)) {
+            let count = ceil(from.distance(to) / tile_size).max(1);
+            let piece = |k: i32| Rect::around([k, k + 1].map(|k| from.lerp(to, k as f32 / count as f32)));
+            tiles.extend((0..count).flat_map(|k| TileCoord::within(piece(k).grown(reach), tile_size)));
+        }
+        tiles.sort_unstable();
+        tiles.dedup();
+    }
+
+    /// Whether air is yet to appear over any tile in range of a point.
+    pub(crate) fn expects_air_near(&self, point: Vec3) -> bool {
+        let (Some(volume), Some(around)) = (self.volume(), &self.geometry.around) else { return false };
+        around.tiles_round(self.mesh().coord_at(point)).any(|coord| volume.0.lacks_tile(coord))
     }
 
     /// Where edits may have opened a way since the last call, in a world that is baked around agents.
@@ -173,7 +221,8 @@ impl World {
     fn choose_tiles(&mut self) {
         let (mesh, Some(around)) = (self.mesh(), &self.geometry.around) else { return };
         let points = around.points.iter().map(|&point| mesh.coord_at(point));
-        let mut foci = Foci { occupied: points.chain(around.agent_tiles.iter().copied()).collect(), ..Foci::default() };
+        let occupied = points.chain(around.agent_tiles.iter().copied()).collect();
+        let mut foci = Foci { occupied, link_ends: Vec::new(), flown_over: around.flown_over.clone() };
         if self.links().next().is_some() {
             let links = foci.occupied.iter().flat_map(|coord| coord.around()).flat_map(|coord| self.links_near(coord));
             foci.link_ends.extend(links.flat_map(|(_, link)| [link.from, link.to].map(|end| mesh.coord_at(end))));

@@ -45,7 +45,7 @@ impl World {
 
     /// Gives the world a volume, which takes effect at once. From then on it follows the obstacles, the doors, the
     /// area volumes and the geometry. If it comes from another world, the cells that that world's items filled stay
-    /// filled for good, and so does the space that that world dropped. If this world
+    /// filled for good, and so does the space that that world dropped or has not baked. If this world
     /// [keeps only what can be reached](Self::keep_reachable_from), the same points count for the volume.
     ///
     /// With edits that are not yet published this is [`Error::Unfinished`].

@@ -10,7 +10,8 @@ use super::settings::{AroundSettings, WantedTile};
 use super::window::{Foci, choose_tiles};
 use crate::bake::{BakeMetrics, TileInput, TiledLevel};
 use crate::error::Error;
-use crate::math::geometry::{Rect, greater, to_xz};
+use crate::flight::volume::{AirTile, TileGrid};
+use crate::math::geometry::{Rect, ceil, greater, to_xz};
 use crate::mesh::TileCoord;
 use crate::world::edits::EditRecorder;
 use crate::world::meshes::BaseTile;
@@ -38,6 +39,8 @@ pub struct HeldTile {
     pub rank: u32,
     /// These are kept for as long as the tile, since an edit of the level has it baked again.
     pub supplied: Option<SuppliedMeshes>,
+    /// The air that was baked in the background, until the triangles change. Most of its nodes are the volume's own.
+    pub air: Option<AirTile>,
 }
 
 /// Where an edit may have opened a way, whether or not tiles are baked there.
@@ -52,8 +55,10 @@ pub struct EditedPlace {
 pub struct AroundBaker {
     pub settings: AroundSettings,
     pub points: Vec<Vec3>,
-    /// The tiles that a crowd's walkers were in at its last step, in order.
+    /// The tiles that a crowd's agents were in at its last step, in order.
     pub agent_tiles: Vec<TileCoord>,
+    /// The tiles under the routes of a crowd's fliers at its last step, in order.
+    pub flown_over: Vec<TileCoord>,
     pub(super) tick: u64,
     pub(super) tiles: BTreeMap<TileCoord, HeldTile>,
     /// The edits since a crowd last asked.
@@ -63,7 +68,7 @@ pub struct AroundBaker {
     /// What `tiles` were chosen for. Choosing again for the same would change nothing.
     chosen_for: Option<(Foci, AroundSettings)>,
     tile_size: f32,
-    /// How far beyond a tile its bake looks, in metres.
+    /// How far beyond a tile the bake of its ground looks, in metres.
     margin: f32,
 }
 
@@ -72,8 +77,8 @@ impl AroundBaker {
     pub fn new(settings: AroundSettings, agents: &[BakeMetrics]) -> Result<Self, Error> {
         let (tile_size, margin) = (agents[0].tile_size, agents.iter().map(BakeMetrics::reach).fold(0.0, greater));
         settings.validate(tile_size)?;
-        let (points, agent_tiles, tick, tiles, edited, jobs, chosen_for) = Default::default();
-        Ok(Self { settings, points, agent_tiles, tick, tiles, edited, jobs, chosen_for, tile_size, margin })
+        let (points, agent_tiles, flown_over, tick, tiles, edited, jobs, chosen_for) = Default::default();
+        Ok(Self { settings, points, agent_tiles, flown_over, tick, tiles, edited, jobs, chosen_for, tile_size, margin })
     }
 
     /// Holds the tiles round these foci, and queues the unloading of all others.
@@ -84,7 +89,7 @@ impl AroundBaker {
         let mut old = std::mem::take(&mut self.tiles);
         let chosen = choose_tiles(&foci, &self.settings, self.tile_size, |coord| old.contains_key(&coord));
         let hold = |(rank, coord)| {
-            let new = HeldTile { stage: TileStage::Waiting, rank, supplied: None };
+            let new = HeldTile { stage: TileStage::Waiting, rank, supplied: None, air: None };
             (coord, old.remove(&coord).map_or(new, |held| HeldTile { rank, ..held }))
         };
         self.tiles = chosen.into_iter().map(hold).collect();
@@ -106,7 +111,7 @@ impl AroundBaker {
         // After the delay has been shortened, tiles still take effect in the order in which they started.
         let due = (self.tick + u64::from(self.settings.delay_ticks)).max(self.last_due() + 1);
         self.set_stage(&ready, TileStage::Baking(due));
-        self.start_jobs(level, threads)?;
+        self.start_jobs(level, edits.published.air_grid(), threads)?;
         self.finish_jobs(self.tick, edits)
     }
 
@@ -119,7 +124,7 @@ impl AroundBaker {
     ) -> Result<(), Error> {
         let due = self.last_due() + 1;
         self.set_stage(&self.waiting_tiles(true), TileStage::Baking(due));
-        self.start_jobs(level, threads)?;
+        self.start_jobs(level, edits.published.air_grid(), threads)?;
         self.finish_jobs(due, edits)
     }
 
@@ -147,7 +152,12 @@ impl AroundBaker {
     }
 
     /// Starts a job for the tiles that are marked as being baked and have none.
-    fn start_jobs(&mut self, level: Option<&Arc<TiledLevel>>, threads: usize) -> Result<(), Error> {
+    fn start_jobs(
+        &mut self,
+        level: Option<&Arc<TiledLevel>>,
+        grid: Option<&TileGrid>,
+        threads: usize,
+    ) -> Result<(), Error> {
         let mut new = BTreeMap::<u64, Vec<_>>::new();
         for (&coord, held) in &self.tiles {
             if let TileStage::Baking(due) = held.stage
@@ -159,13 +169,13 @@ impl AroundBaker {
         for (due, tiles) in new {
             let no_level = || Error::value("world", "cannot bake around agents without its level; call `set_level`");
             let threads = if tiles.len() > MAX_SERIAL_TILES { threads } else { 1 };
-            self.jobs.insert(due, BakeJob::start(level.ok_or_else(no_level)?.clone(), tiles, threads));
+            self.jobs.insert(due, BakeJob::start(level.ok_or_else(no_level)?.clone(), grid.cloned(), tiles, threads));
         }
         Ok(())
     }
 
-    /// Waits for the jobs that are due by a tick, and queues their tiles. A tile that cannot be baked gets no ground,
-    /// so that its error is returned only once.
+    /// Waits for the jobs that are due by a tick, and queues their tiles. A tile that cannot be baked gets no ground
+    /// or no air, so that its error is returned only once.
     fn finish_jobs(&mut self, tick: u64, edits: &mut EditRecorder) -> Result<(), Error> {
         let mut result = Ok(());
         while let Some(entry) = self.jobs.first_entry().filter(|entry| *entry.key() <= tick) {
@@ -177,7 +187,9 @@ impl AroundBaker {
                 };
                 held.stage = TileStage::Baked;
                 let mut data = edits.published.empty_tile(coord);
-                match baked {
+                held.air = baked.air.clone().map(|air| air.unwrap_or(AirTile::SOLID));
+                result = result.and(baked.air.transpose().map(drop));
+                match baked.ground {
                     Ok(tiles) => data.bases.iter_mut().zip(tiles).for_each(|(to, tile)| to.1 = tile.map(BaseTile::new)),
                     Err(error) => result = result.and(Err(error)),
                 }
@@ -192,16 +204,29 @@ impl AroundBaker {
         self.tiles.values().any(|held| held.stage != TileStage::Baked)
     }
 
-    pub fn wanted_tiles(&self) -> Vec<WantedTile> {
+    pub fn wanted_tiles(&self, grid: Option<&TileGrid>) -> Vec<WantedTile> {
+        let margin = greater(self.margin, grid.map_or(0.0, TileGrid::margin));
         let wanted = |coord: TileCoord| {
             let Rect { min, max } = coord.rect(self.tile_size);
-            WantedTile { coord, min, max, margin: self.margin }
+            WantedTile { coord, min, max, margin }
         };
         self.waiting_tiles(false).into_iter().map(wanted).collect()
     }
 
     pub fn holds(&self, coord: TileCoord) -> bool {
         self.tiles.contains_key(&coord)
+    }
+
+    /// A tile that is published, or queued for the next publish.
+    pub fn baked_tile(&self, coord: TileCoord) -> Option<&HeldTile> {
+        self.tiles.get(&coord).filter(|held| held.stage == TileStage::Baked)
+    }
+
+    /// The held tiles in a square that takes in all that are baked round a focus.
+    pub fn tiles_round(&self, focus: TileCoord) -> impl Iterator<Item = TileCoord> {
+        let reach = ceil(self.settings.radius / self.tile_size).max(2) + 1;
+        let [low, high] = [-reach, reach].map(|by| TileCoord { x: focus.x + by, z: focus.z + by });
+        self.tiles.range(low..=high).map(|(&coord, _)| coord).filter(move |coord| (low.z..=high.z).contains(&coord.z))
     }
 
     /// Gives a held tile its triangles, in place of any that it had.
@@ -220,8 +245,9 @@ impl AroundBaker {
     /// Has the held tiles baked again that an edit of the level within a box may affect.
     pub fn mark_geometry(&mut self, (min, max): (Vec3, Vec3), edits: &mut EditRecorder) {
         let rect = Rect { min: to_xz(min), max: to_xz(max) };
-        // Twice the margin leaves room for rounding.
-        let reach = rect.grown(2.0 * self.margin);
+        // The margin of the ground is added once more, which leaves room for rounding.
+        let air_margin = edits.published.air_grid().map_or(0.0, TileGrid::margin);
+        let reach = rect.grown(self.margin + greater(self.margin, air_margin));
         for (&coord, held) in self.tiles.iter_mut().filter(|(coord, _)| coord.rect(self.tile_size).overlaps(reach)) {
             held.mark_outdated(coord, edits);
         }
@@ -244,6 +270,7 @@ impl AroundBaker {
 impl HeldTile {
     /// Has the tile baked again: by the next publish if it is in use, like any edit, and otherwise in its turn.
     fn mark_outdated(&mut self, coord: TileCoord, edits: &mut EditRecorder) {
+        self.air = None;
         if self.stage == TileStage::Baked {
             edits.pending.rebake_tiles.insert(coord);
             edits.pending.may_open = true;

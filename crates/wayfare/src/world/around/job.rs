@@ -4,19 +4,33 @@ use std::sync::Arc;
 
 use crate::bake::{MeshInstance, TileInput, TiledLevel, bake_tile_inputs};
 use crate::error::Error;
+use crate::flight::volume::{AirTile, TileGrid};
 use crate::mesh::{Tile, TileCoord};
 use crate::tasks::{Background, Workers};
 
 /// The meshes that the game has supplied for one tile.
 pub type SuppliedMeshes = Arc<[Arc<MeshInstance>]>;
 
-/// A tile for each baked agent type, or `None` where that type has no ground.
-type BakedTile = Result<Vec<Option<Arc<Tile>>>, Error>;
+#[derive(Clone)]
+pub struct BakedTile {
+    /// A tile for each baked agent type, or `None` where that type has no ground.
+    pub ground: Result<Vec<Option<Arc<Tile>>>, Error>,
+    /// The air over it, if the volume is baked around agents.
+    pub air: Option<Result<AirTile, Error>>,
+}
 
-/// The triangles near a tile: those of the level, and then those that were supplied.
+/// The instances that a tile is baked from: those of the level, and then those that were supplied.
+fn instances<'a>(
+    level: &'a TiledLevel,
+    supplied: Option<&'a SuppliedMeshes>,
+) -> impl Iterator<Item = &'a Arc<MeshInstance>> {
+    let own = (0..level.len()).filter_map(|number| level.instance(number));
+    own.chain(supplied.into_iter().flat_map(|meshes| meshes.iter()))
+}
+
+/// The triangles near a tile.
 pub fn gather(coord: TileCoord, level: &TiledLevel, supplied: Option<&SuppliedMeshes>) -> TileInput {
-    let instances = (0..level.len()).filter_map(|number| level.instance(number));
-    TileInput::gather(coord, instances.chain(supplied.into_iter().flat_map(|meshes| meshes.iter())), &level.agents)
+    TileInput::gather(coord, instances(level, supplied), &level.agents)
 }
 
 /// Work that a clone shares. It is cancelled when the last clone is dropped.
@@ -24,11 +38,19 @@ pub fn gather(coord: TileCoord, level: &TiledLevel, supplied: Option<&SuppliedMe
 pub struct BakeJob(Arc<Background<Vec<(TileCoord, BakedTile)>>>);
 
 impl BakeJob {
-    pub fn start(level: Arc<TiledLevel>, tiles: Vec<(TileCoord, Option<SuppliedMeshes>)>, threads: usize) -> Self {
+    pub fn start(
+        level: Arc<TiledLevel>,
+        grid: Option<TileGrid>,
+        tiles: Vec<(TileCoord, Option<SuppliedMeshes>)>,
+        threads: usize,
+    ) -> Self {
         Self(Arc::new(Background::start(move |progress| {
             Ok(Workers::new(threads).map(&tiles, |(coord, supplied)| {
                 let input = [gather(*coord, &level, supplied.as_ref())];
-                (*coord, bake_tile_inputs(&input, &level.agents, progress, Workers::ONE).map(|tiles| tiles.concat()))
+                let ground =
+                    bake_tile_inputs(&input, &level.agents, progress, Workers::ONE).map(|tiles| tiles.concat());
+                let air = grid.as_ref().map(|grid| grid.bake(*coord, instances(&level, supplied.as_ref()), progress));
+                (*coord, BakedTile { ground, air })
             }))
         })))
     }

@@ -24,7 +24,7 @@ pub struct AroundSettings {
     /// A tile takes effect this many ticks after its bake has started, from 1 to 1,000. That tick waits for the bake if
     /// it must. Default: 6.
     pub delay_ticks: u32,
-    /// Whether tiles are baked round a crowd's walkers, as well as round the
+    /// Whether tiles are baked round a crowd's walkers, and its fliers if the volume follows them, as well as round the
     /// [chosen points](crate::World::set_bake_points). Default: true.
     pub follows_agents: bool,
     /// Whether each tile waits until the game has [supplied](crate::World::supply_tile) its triangles. Default: false.

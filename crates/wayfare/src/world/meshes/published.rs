@@ -7,7 +7,7 @@ use super::reader::WorldReader;
 use super::tile_data::TileData;
 use crate::bake::BakeMetrics;
 use crate::error::Error;
-use crate::flight::volume::Volume;
+use crate::flight::volume::{TileGrid, Volume};
 use crate::mesh::filter::Filter;
 use crate::mesh::{DoorPart, MeshHeader, NavMesh, TileCoord};
 use crate::world::agent_type::AgentType;
@@ -49,6 +49,11 @@ impl PublishedMeshes {
 
     pub fn volume(&self) -> Option<&Volume> {
         self.volume.as_ref()
+    }
+
+    /// How tiles divide the volume, if there is one that is baked around agents.
+    pub fn air_grid(&self) -> Option<&TileGrid> {
+        self.volume.as_ref()?.0.tile_grid()
     }
 
     pub fn version(&self) -> u64 {

@@ -4,6 +4,7 @@
 //! thread. The job updates the base tiles, cuts the items into them (`cut_tile`), attaches the links (`relink`) and
 //! updates the flight volume (`volume_job`). `preview` uses the same steps to make meshes that are never published.
 
+mod air_tiles;
 mod cut_tile;
 mod file;
 mod job;

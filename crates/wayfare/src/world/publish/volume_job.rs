@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
+use super::air_tiles::AirTileJob;
 use crate::bake::MeshInstance;
 use crate::error::Error;
 use crate::flight::volume::{AREA_CUBES, Volume, VolumeItemDef, VolumeItemKind};
@@ -17,6 +18,8 @@ use crate::world::streaming::LevelGeometry;
 
 pub struct VolumeJob {
     volume: Volume,
+    /// The tiles that come, go or are baked again, if the volume is baked around agents.
+    tiles: Option<AirTileJob>,
     /// The boxes of the level's instances that have come or gone.
     rebake_bounds: Vec<(Vec3, Vec3)>,
     /// The instances near `rebake_bounds`.
@@ -34,7 +37,8 @@ impl VolumeJob {
     pub fn plan(volume: Volume, batch: &EditBatch, items: &ItemStore, geometry: &LevelGeometry) -> Self {
         let tree = &volume.0;
         let reaches_volume = |bounds: (Vec3, Vec3)| tree.reach_of(bounds).is_some();
-        let edited = batch.volume_geometry_bounds.iter().copied();
+        // A volume that has tiles is baked again by whole tiles.
+        let edited = batch.volume_geometry_bounds.iter().copied().filter(|_| tree.tile_grid().is_none());
         let rebake_bounds = Vec::from_iter(edited.filter(|&bounds| reaches_volume(tree.influence_of(bounds))));
         let influenced = rebake_bounds.iter().map(|&bounds| tree.influence_of(bounds));
         let edited = batch.volume_item_bounds.iter().copied().chain(influenced.clone());
@@ -49,11 +53,12 @@ impl VolumeJob {
             instances.extend(geometry.instances().filter(|instance| is_near(instance.bounds)).cloned());
         }
         let keep_from = if rebake_bounds.is_empty() { Vec::new() } else { geometry.keep_from.clone() };
-        Self { volume, rebake_bounds, instances, refill_bounds, items, keep_from }
+        let tiles = AirTileJob::plan(tree, batch, geometry);
+        Self { volume, tiles, rebake_bounds, instances, refill_bounds, items, keep_from }
     }
 
     pub fn bakes_geometry(&self) -> bool {
-        !self.rebake_bounds.is_empty()
+        !self.rebake_bounds.is_empty() || self.tiles.as_ref().is_some_and(AirTileJob::bakes_geometry)
     }
 
     /// Returns the next version of the volume, and adds the space that changed to `changes`.
@@ -73,11 +78,16 @@ impl VolumeJob {
             let area_items = tree.items.all.iter().filter(|item| matches!(item.def.kind, VolumeItemKind::Area(_)));
             changes.air.extend(area_items.map(|item| self.with_margin(tree.frame.aabb_to_metres(item.aabb))));
         }
+        if let Some(tiles) = &self.tiles {
+            let reach = self.volume.settings().cell + self.volume.settings().max_radius;
+            let columns = tiles.run(Arc::make_mut(&mut volume.0), workers, progress)?;
+            changes.air.extend(columns.into_iter().map(|(min, max)| (min - reach, max + reach)));
+        }
         if self.refill_bounds.is_empty() {
             return Ok(volume);
         }
         let tree = Arc::make_mut(&mut volume.0);
-        if self.bakes_geometry() {
+        if !self.rebake_bounds.is_empty() {
             let regained = tree.rebake(&self.rebake_bounds, &self.instances, &self.keep_from, workers, progress)?;
             changes.air.extend(regained.map(|bounds| self.with_margin(bounds)));
         }

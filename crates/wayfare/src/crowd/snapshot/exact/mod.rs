@@ -13,7 +13,7 @@ use crate::crowd::formations::Formations;
 use crate::crowd::moves::Admission;
 use crate::crowd::obstacles::LooseObstacle;
 use crate::crowd::routing::{Congestion, FlowCache, SharedField};
-use crate::crowd::searches::{SearchQueue, SearchSlot};
+use crate::crowd::searches::{SearchJob, SearchQueue, SearchSlot};
 use crate::crowd::snapshot::check::{check_agents, is_near, is_on_mesh};
 use crate::crowd::snapshot::state::Snapshot;
 use crate::crowd::traffic::{LaneSet, LinkQueues};
@@ -165,10 +165,10 @@ fn read_searches(input: &mut Reader, version_store: &VersionStore, agents: &Agen
     (searches.turn, searches.debt, searches.enclosures) = input.get()?;
     for slot in &mut searches.slots {
         input.option(|input| {
-            (slot.job, slot.portals, slot.missed, slot.inputs) =
-                (Some(input.get()?), input.get()?, input.get()?, input.get()?);
+            let job = input.get()?;
+            (slot.job, slot.portals, slot.missed, slot.inputs) = (Some(job), input.get()?, input.get()?, input.get()?);
             let budgets = std::mem::take(&mut slot.inputs.budgets);
-            restart(slot, input, version_store)?;
+            restart(slot, job, input, version_store)?;
             budgets.into_iter().for_each(|budget| _ = slot.step(budget));
             Ok(())
         })?;
@@ -176,7 +176,12 @@ fn read_searches(input: &mut Reader, version_store: &VersionStore, agents: &Agen
     Ok(searches)
 }
 
-fn restart(slot: &mut SearchSlot, input: &mut Reader, version_store: &VersionStore) -> Result<(), Error> {
+fn restart(
+    slot: &mut SearchSlot,
+    job: SearchJob,
+    input: &mut Reader,
+    version_store: &VersionStore,
+) -> Result<(), Error> {
     let Some(radius) = slot.inputs.radius else {
         let mesh = version_store.get_mesh(input)?;
         let are_on_mesh = slot.inputs.ends.iter().all(|&end| is_on_mesh(&mesh, end));
@@ -187,7 +192,7 @@ fn restart(slot: &mut SearchSlot, input: &mut Reader, version_store: &VersionSto
     crate::flight::search::check_altitude(slot.inputs.altitude)
         .and(volume.check_radius(radius))
         .map_err(damaged)
-        .map(|()| slot.start_flight(&volume))
+        .map(|()| slot.start_flight(&volume, job))
 }
 
 pub fn write_flows(out: &mut Writer, flows: &FlowCache) {

@@ -138,10 +138,11 @@ impl Octree {
         self.root == other.root && own.eq(others)
     }
 
-    /// Makes the cells that items fill, and any dropped space, a permanent part of the level. It forgets the items.
+    /// Makes the cells that items fill, and any space that is dropped or not baked, a permanent part of the level. It
+    /// forgets the items.
     pub fn make_items_permanent(&mut self) {
         self.base = self.root.clone();
-        (self.unfiltered, self.items, self.access, self.variants) = Default::default();
+        (self.unfiltered, self.tiles, self.items, self.access, self.variants) = Default::default();
     }
 }
 

@@ -1,22 +1,25 @@
 //! Bakes a volume, and rebuilds parts of one after `edits`.
 //!
 //! A bake finds the `openings` that need finer cells, has the `builder` make a tree round the `triangles`, and finds
-//! the pockets. The `items` of a world go into a second tree, which shares the nodes that they leave untouched.
+//! the pockets. The `items` of a world go into a second tree, which shares the nodes that they leave untouched. A
+//! volume that follows agents is baked one `tile` at a time.
 
 mod builder;
 mod edits;
 mod items;
 mod openings;
 mod raster;
+mod tile;
 mod triangles;
 
 use std::sync::Arc;
 
 use glam::{DVec3, UVec3};
 pub use openings::MAX_HALVINGS;
+pub use tile::AirTile;
 
 use self::builder::{TreeBuilder, VoxelSource};
-use self::openings::{Opening, OpeningFinder};
+use self::openings::{OpeningFinder, refined};
 use self::triangles::TriangleSource;
 use super::aabb::Aabb;
 use super::frame::VolumeFrame;
@@ -29,7 +32,6 @@ use super::snap::thin_parts;
 use crate::bake::{BakeReport, BakeStage, Stopwatch, instances_of};
 use crate::error::Error;
 use crate::level::Level;
-use crate::limits::MAX_SURFACE_CELLS;
 use crate::tasks::{Progress, Workers};
 
 /// The steps of progress for building the tree, and again for the rest. There are many, so that they divide finely
@@ -38,9 +40,6 @@ const STEPS: usize = 1 << 28;
 
 /// The radius of the largest flier in a volume of voxels, in voxels.
 const VOXEL_RADIUS: f32 = 15.0;
-
-/// Refining stops short of making more than about this many cells.
-const MAX_REFINED_CELLS: f64 = MAX_SURFACE_CELLS as f64 / 8.0;
 
 impl Volume {
     /// Bakes the space round a level's triangles. Faces block from both sides, and closed solids are filled.
@@ -108,16 +107,4 @@ impl Octree {
         let tree = Self::new(frame, root);
         Self { pockets: Arc::new(Pockets::new(&tree)), ..tree }
     }
-}
-
-/// Returns the frame that allows the most refining within the limits. Each opening stands for two squares of surface,
-/// with a side of `spacing` metres.
-fn refined(plain: VolumeFrame, openings: &[Opening], spacing: f32) -> VolumeFrame {
-    let (settings, across) = (&plain.settings, f64::from(spacing / plain.settings.cell));
-    let cells = |most: u32| {
-        let shares = openings.iter().map(|opening| 1u64 << (2 * opening.halvings.min(most)));
-        2.0 * across * across * shares.sum::<u64>() as f64
-    };
-    let affordable = (1..=MAX_HALVINGS).rev().filter(|&most| settings.refine && cells(most) <= MAX_REFINED_CELLS);
-    affordable.filter_map(|most| VolumeFrame::new(settings, plain.origin, most).ok()).next().unwrap_or(plain)
 }

@@ -10,12 +10,17 @@ use rustc_hash::FxHashSet;
 use crate::bake::MeshInstance;
 use crate::flight::volume::VolumeSettings;
 use crate::flight::volume::aabb::Aabb;
+use crate::flight::volume::frame::VolumeFrame;
 use crate::flight::volume::geometry::IndexedGeometry;
+use crate::limits::MAX_SURFACE_CELLS;
 use crate::math::geometry::greater;
 use crate::tasks::{Progress, Workers};
 
 /// The most times that a cell is halved at an opening.
 pub const MAX_HALVINGS: u32 = 3;
+
+/// Refining stops short of making more than about this many cells.
+const MAX_REFINED_CELLS: f64 = MAX_SURFACE_CELLS as f64 / 8.0;
 
 /// The way between two surfaces may narrow to an opening if the cosine between their normals is under this, so that
 /// they meet at about a right angle or less.
@@ -48,6 +53,18 @@ pub struct Opening {
     pub bounds: (Vec3, Vec3),
     /// How often the cell is to be halved there.
     pub halvings: u32,
+}
+
+/// Returns the frame that allows the most refining within the limits. Each opening stands for two squares of surface,
+/// with a side of `spacing` metres.
+pub fn refined(plain: VolumeFrame, openings: &[Opening], spacing: f32) -> VolumeFrame {
+    let (settings, across) = (&plain.settings, f64::from(spacing / plain.settings.cell));
+    let cells = |most: u32| {
+        let shares = openings.iter().map(|opening| 1u64 << (2 * opening.halvings.min(most)));
+        2.0 * across * across * shares.sum::<u64>() as f64
+    };
+    let affordable = (1..=MAX_HALVINGS).rev().filter(|&most| settings.refine && cells(most) <= MAX_REFINED_CELLS);
+    affordable.filter_map(|most| VolumeFrame::new(settings, plain.origin, most).ok()).next().unwrap_or(plain)
 }
 
 /// Finds openings, with lengths that follow from the volume's settings.
