@@ -3,9 +3,9 @@
 //! The flier aims at the place where the straight line to its goal leaves the baked air, and plans again as more
 //! appears. If it cannot get there, the search ends as near to the goal as it can.
 //!
-//! No dead ends are remembered. Instead a flier keeps its route until it finds one that ends nearer to the goal, and the
-//! world holds the tiles under that route, so it cannot go round in circles. Its move ends when it is at the end of its
-//! route, all air round it is baked, and it still finds nothing better.
+//! No dead ends are remembered. Instead a flier keeps its route until it finds one that ends nearer to the goal, and
+//! the world holds the tiles under that route, so it cannot go round in circles. Its move ends when it is at the end of
+//! its route, all air round it is baked, and it still finds nothing better.
 
 use std::sync::Arc;
 
@@ -47,7 +47,7 @@ impl RouteContext<'_> {
         Some(aim)
     }
 
-    /// Has a flier plan again before long even if no tile appears, since that is how it finds that it is stuck for good.
+    /// Has a flier plan again before long even if no tile appears, so that it learns if it can get no further.
     fn look_again_soon(&mut self, index: usize) {
         self.agents.move_states[index].active.iter_mut().for_each(|active| active.may_have_shortcut = true);
     }

@@ -10,9 +10,11 @@ use super::items::{ItemAccess, VolumeItems};
 use super::node::{NodeView, OctreeNode};
 use super::pockets::Pockets;
 use super::settings::VolumeSettings;
-use super::tiles::BakedTiles;
+use super::tiles::{BakedTiles, TileGrid};
 use crate::error::{Error, check_finite};
 use crate::level::area::Areas;
+use crate::math::geometry::Bounds;
+use crate::mesh::TileCoord;
 
 /// The space that fliers move in, as a sparse octree.
 ///
@@ -125,6 +127,26 @@ impl Octree {
         let (pockets, surfaces, items, areas, access, variants) = Default::default();
         let (frame, base, unfiltered, tiles) = (Arc::new(frame), root.clone(), None, None);
         Self { frame, base, unfiltered, tiles, root, pockets, surfaces, items, areas, access, variants }
+    }
+
+    /// How tiles divide the volume; `None` if it is baked whole.
+    pub fn tile_grid(&self) -> Option<&TileGrid> {
+        self.tiles.as_ref().map(|tiles| &tiles.grid)
+    }
+
+    /// Whether the air over a tile is yet to be baked.
+    pub fn lacks_tile(&self, coord: TileCoord) -> bool {
+        self.tiles.as_ref().is_some_and(|tiles| !tiles.surfaces.contains_key(&coord))
+    }
+
+    /// Whether any air in a box, in metres, is yet to be baked.
+    pub fn is_unbaked_in(&self, bounds: Bounds) -> bool {
+        self.tiles.as_ref().is_some_and(|tiles| tiles.lack_any_in(bounds))
+    }
+
+    /// Whether any air within `reach` metres of a point, along each axis, is yet to be baked.
+    pub fn is_unbaked_near(&self, point: Vec3, reach: f32) -> bool {
+        self.is_unbaked_in((point - reach, point + reach))
     }
 
     /// As `NodeView::walk`, from the root.

@@ -10,7 +10,6 @@ use glam::{DVec3, Vec3};
 
 use super::aabb::Aabb;
 use super::frame::VolumeFrame;
-use super::octree::Octree;
 use crate::bake::MeshInstance;
 use crate::error::Error;
 use crate::math::geometry::{Bounds, to_xz};
@@ -70,28 +69,15 @@ impl TileGrid {
     }
 }
 
-impl Octree {
-    /// How tiles divide the volume; `None` if it is baked whole.
-    pub fn tile_grid(&self) -> Option<&TileGrid> {
-        self.tiles.as_ref().map(|tiles| &tiles.grid)
-    }
-
-    /// Whether the air over a tile is yet to be baked.
-    pub fn lacks_tile(&self, coord: TileCoord) -> bool {
-        self.tiles.as_ref().is_some_and(|tiles| !tiles.surfaces.contains_key(&coord))
-    }
-
+impl BakedTiles {
     /// Whether any air in a box, in metres, is yet to be baked. There is no air outside the volume's own box.
-    pub fn is_unbaked_in(&self, bounds: Bounds) -> bool {
-        let Some(grid) = self.tile_grid() else { return false };
-        let within = self.frame.aabb_to_cells(bounds).clipped(self.frame.bounds.grown(self.frame.margin));
-        let (low, high) = (grid.tile_at(within.min), grid.tile_at(within.max));
-        within.min.cmple(within.max).all()
-            && (low.x..=high.x).any(|x| (low.z..=high.z).any(|z| self.lacks_tile(TileCoord { x, z })))
-    }
-
-    /// Whether any air within `reach` metres of a point, along each axis, is yet to be baked.
-    pub fn is_unbaked_near(&self, point: Vec3, reach: f32) -> bool {
-        self.is_unbaked_in((point - reach, point + reach))
+    pub fn lack_any_in(&self, bounds: Bounds) -> bool {
+        let frame = &self.grid.frame;
+        let within = frame.aabb_to_cells(bounds).clipped(frame.bounds.grown(frame.margin));
+        if !within.min.cmple(within.max).all() {
+            return false;
+        }
+        let (low, high) = (self.grid.tile_at(within.min), self.grid.tile_at(within.max));
+        (low.x..=high.x).any(|x| (low.z..=high.z).any(|z| !self.surfaces.contains_key(&TileCoord { x, z })))
     }
 }
