@@ -71,7 +71,7 @@ fn the_air_over_baked_tiles_is_that_of_a_whole_bake() {
                 assert_eq!(queries[0].is_free(point, 0.1), queries[1].is_free(point, 0.1), "{point}");
             }
         }
-        assert_eq!(worlds[1].why_no_room([1.0, 12.0, 1.0], 0.1).unwrap().unwrap().kind, FindingKind::Unloaded);
+        assert_eq!(worlds[1].why_no_room([1.0, 12.0, 1.0], 0.1).unwrap().unwrap().kind, FindingKind::NotBaked);
     });
 }
 
@@ -153,6 +153,18 @@ fn a_flock_crosses_a_sheet_of_hills_and_ends_its_moves_at_a_high_wall() {
         assert_eq!(results, [expected; 9]);
     }
     assert!(flock.iter().all(|&agent| crowd.agent(agent).unwrap().position().x > 38.0));
+}
+
+#[test]
+fn air_that_is_not_baked_is_not_taken_for_a_mistake() -> TestResult {
+    let mut world = crowd_among(&[plain()], false).world().clone();
+    world.set_bake_points(&[Vec3::ZERO, Vec3::X * 100.0]).and_then(|()| world.finish_baking())?;
+    world.publish()?;
+    for x in [50.0, 100.0] {
+        let finding = world.explain(None, &flier([0.0, 3.0, 0.0]), [x, 3.0, 0.0], 2.0)?;
+        assert_eq!(finding.unwrap().kind, FindingKind::NotBaked);
+    }
+    Ok(())
 }
 
 #[test]

@@ -10,12 +10,13 @@ use glam::Vec3;
 use super::finding::{Finding, FindingKind, format_position, noun_with_name};
 use super::misses::misses;
 use super::settings::CheckSettings;
+use super::unbaked::{missing_tile, unfinished_islands};
 use crate::crowd::Agent;
 use crate::error::{Error, check_range};
 use crate::flight::volume::{Aabb, Volume};
 use crate::level::{Level, check_named_point};
+use crate::mesh::NavMesh;
 use crate::mesh::filter::Filter;
-use crate::mesh::{NavMesh, TileState};
 use crate::query::{Location, MAX_DISTANCE, Path, PathStatus};
 use crate::world::{AgentType, AgentTypes, Link, World};
 
@@ -61,7 +62,7 @@ impl World {
         if path.status() == PathStatus::Complete {
             return Ok(None);
         }
-        if let Some(finding) = request.shut_by_item()? {
+        if let Some(finding) = request.shut_by_item()?.or_else(|| request.not_baked(&path)) {
             return Ok(Some(finding));
         }
         Ok(Some(request.near_miss(level)?.unwrap_or_else(|| request.describe_gap(&path))))
@@ -88,22 +89,22 @@ pub struct CheckedPoint {
 pub fn off_mesh(world: &World, agent: &Agent, checked: CheckedPoint, snap: f32) -> Result<Option<Finding>, Error> {
     let CheckedPoint { noun, point, kind } = checked;
     let origin = world.mesh().origin();
-    let unloaded = || {
-        let message = |at: &str| format!("the {noun} at {at} is in a tile that is not loaded");
-        Ok(Some(Finding::new(FindingKind::Unloaded, origin, point, message)))
+    let missing = |kind, state: &str| {
+        let message = |at: &str| format!("the {noun} at {at} is in a tile that is {state}");
+        Ok(Some(Finding::new(kind, origin, point, message)))
     };
     let (space, nearest) = if agent.fly {
         let volume = world.volume().ok_or_else(|| Error::value("fly", "needs a world that has a volume"))?;
         if volume.0.is_unbaked_near(point, 0.0) {
-            return unloaded();
+            return missing(FindingKind::NotBaked, "not baked yet");
         }
         let mut query = volume.query();
         query.set_filter(&agent.filter);
         ("free space", query.set_snap(MAX_DISTANCE).and_then(|()| query.nearest(point, agent.radius))?)
     } else {
         let mesh = world.mesh_for(world.agent_type_for(agent.radius, agent.height)?)?;
-        if mesh.tile_state(mesh.coord_at(point)) == TileState::Unloaded {
-            return unloaded();
+        if let Some((kind, state)) = missing_tile(mesh, point) {
+            return missing(kind, state);
         }
         let mut query = mesh.query();
         ("the mesh", query.set_snap(MAX_DISTANCE).map(|()| query.locate(point, &agent.filter).map(|at| at.position))?)
@@ -129,6 +130,10 @@ fn explain_flight(
     query.set_filter(&agent.filter);
     let own = query.set_snap(snap).and_then(|()| query.path(start, goal, radius))?;
     let end = own.points().last().copied().unwrap_or(start);
+    if own.status() != PathStatus::Complete && volume.0.is_unbaked_near(end, radius + volume.settings().cell) {
+        let message = |at: &str| format!("the way leads into air that is not baked yet, at {at}");
+        return Ok(Some(Finding::new(FindingKind::NotBaked, volume.origin(), end, message)));
+    }
     if own.status() == PathStatus::Complete {
         return Ok(None);
     }
@@ -209,6 +214,18 @@ impl PathRequest<'_> {
             }
         }
         Ok(None)
+    }
+
+    /// Says that the way may not be baked yet, if the ground at both ends leads into such tiles.
+    fn not_baked(&self, path: &Path) -> Option<Finding> {
+        let (mesh, mut query) = (self.mesh(), self.mesh().query());
+        query.set_snap(self.snap).ok()?;
+        let [start, goal] = [self.agent.position, self.goal]
+            .map(|end| query.locate(end, &self.agent.filter).map(|at| mesh.0.island(at.polygon.poly_ref)));
+        let (unfinished, end) = (unfinished_islands(mesh), *path.points().last()?);
+        let message = |at: &str| format!("the baked ground leads only to {at}; the rest of the way is not baked yet");
+        (start != goal && unfinished.contains(&start?) && unfinished.contains(&goal?))
+            .then(|| Finding::new(FindingKind::NotBaked, mesh.origin(), end, message))
     }
 
     /// Names the first link on a path that the agent may not take in the real world.
