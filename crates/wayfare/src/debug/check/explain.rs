@@ -89,16 +89,22 @@ pub struct CheckedPoint {
 pub fn off_mesh(world: &World, agent: &Agent, checked: CheckedPoint, snap: f32) -> Result<Option<Finding>, Error> {
     let CheckedPoint { noun, point, kind } = checked;
     let origin = world.mesh().origin();
+    let missing = |kind, state: &str| {
+        let message = |at: &str| format!("the {noun} at {at} is in a tile that is {state}");
+        Ok(Some(Finding::new(kind, origin, point, message)))
+    };
     let (space, nearest) = if agent.fly {
-        let mut query = world.volume().ok_or_else(|| Error::value("fly", "needs a world that has a volume"))?.query();
+        let volume = world.volume().ok_or_else(|| Error::value("fly", "needs a world that has a volume"))?;
+        if volume.0.is_unbaked_near(point, 0.0) {
+            return missing(FindingKind::NotBaked, "not baked yet");
+        }
+        let mut query = volume.query();
         query.set_filter(&agent.filter);
         ("free space", query.set_snap(MAX_DISTANCE).and_then(|()| query.nearest(point, agent.radius))?)
     } else {
         let mesh = world.mesh_for(world.agent_type_for(agent.radius, agent.height)?)?;
         if let Some((kind, state)) = missing_tile(mesh, point) {
-            return Ok(Some(Finding::new(kind, origin, point, |at| {
-                format!("the {noun} at {at} is in a tile that is {state}")
-            })));
+            return missing(kind, state);
         }
         let mut query = mesh.query();
         ("the mesh", query.set_snap(MAX_DISTANCE).map(|()| query.locate(point, &agent.filter).map(|at| at.position))?)
@@ -124,6 +130,10 @@ fn explain_flight(
     query.set_filter(&agent.filter);
     let own = query.set_snap(snap).and_then(|()| query.path(start, goal, radius))?;
     let end = own.points().last().copied().unwrap_or(start);
+    if own.status() != PathStatus::Complete && volume.0.is_unbaked_near(end, radius + volume.settings().cell) {
+        let message = |at: &str| format!("the way leads into air that is not baked yet, at {at}");
+        return Ok(Some(Finding::new(FindingKind::NotBaked, volume.origin(), end, message)));
+    }
     if own.status() == PathStatus::Complete {
         return Ok(None);
     }

@@ -10,8 +10,11 @@ use super::items::{ItemAccess, VolumeItems};
 use super::node::{NodeView, OctreeNode};
 use super::pockets::Pockets;
 use super::settings::VolumeSettings;
+use super::tiles::{BakedTiles, TileGrid};
 use crate::error::{Error, check_finite};
 use crate::level::area::Areas;
+use crate::math::geometry::Bounds;
+use crate::mesh::TileCoord;
 
 /// The space that fliers move in, as a sparse octree.
 ///
@@ -24,10 +27,14 @@ pub struct Volume(pub(crate) Arc<Octree>);
 #[derive(Clone)]
 pub struct Octree {
     pub frame: Arc<VolumeFrame>,
-    /// The cells that the level alone fills.
+    /// The cells that the level alone fills, and those that were dropped for being out of reach.
     pub(super) base: OctreeNode,
+    /// The cells that the level alone fills, if only the space that can be reached is kept.
+    pub(super) unfiltered: Option<OctreeNode>,
     /// The cells that the level and the items fill.
     pub(super) root: OctreeNode,
+    /// The tiles that are baked, if the volume is baked around agents. Such a volume has no pockets.
+    pub(super) tiles: Option<Arc<BakedTiles>>,
     pub(super) pockets: Arc<Pockets>,
     /// The triangles that a point could be snapped through.
     pub(super) surfaces: Arc<IndexedGeometry>,
@@ -52,7 +59,7 @@ pub struct VolumeCell {
     pub min: Vec3,
     /// The cube's side, in metres.
     pub size: f32,
-    /// Whether geometry crosses the cube, or a solid contains it.
+    /// Whether geometry crosses the cube, a solid contains it, or it was dropped for being out of reach.
     pub solid: bool,
 }
 
@@ -73,7 +80,8 @@ impl Volume {
         (center - size / 2.0, center + size / 2.0)
     }
 
-    /// Visits every leaf that reaches both into the given box and into the volume's own.
+    /// Visits every leaf that reaches both into the given box and into the volume's own. Air that is yet to be
+    /// [baked around agents](crate::World::bake_around_with_volume) is left out.
     pub fn visit_cells(
         &self,
         min: impl Into<Vec3>,
@@ -91,7 +99,10 @@ impl Volume {
             let is_wanted = cube.aabb().overlaps(wanted) && cube.aabb().overlaps(frame.bounds);
             if is_wanted && view.is_leaf() {
                 let (min, size) = (frame.to_metres(cube.aabb().min), cube.side() as f32 * frame.unit);
-                visit(VolumeCell { min, size, solid: !view.is_free() });
+                let middle = frame.to_metres(cube.aabb().clipped(frame.bounds).middle());
+                if view.is_free() || !self.0.is_unbaked_near(middle, 0.0) {
+                    visit(VolumeCell { min, size, solid: !view.is_free() });
+                }
             }
             is_wanted
         });
@@ -114,7 +125,28 @@ impl Octree {
     /// Makes an octree with these cells, and with no pockets, surfaces or items.
     pub(super) fn new(frame: VolumeFrame, root: OctreeNode) -> Self {
         let (pockets, surfaces, items, areas, access, variants) = Default::default();
-        Self { frame: Arc::new(frame), base: root.clone(), root, pockets, surfaces, items, areas, access, variants }
+        let (frame, base, unfiltered, tiles) = (Arc::new(frame), root.clone(), None, None);
+        Self { frame, base, unfiltered, tiles, root, pockets, surfaces, items, areas, access, variants }
+    }
+
+    /// How tiles divide the volume; `None` if it is baked whole.
+    pub fn tile_grid(&self) -> Option<&TileGrid> {
+        self.tiles.as_ref().map(|tiles| &tiles.grid)
+    }
+
+    /// Whether the air over a tile is yet to be baked.
+    pub fn lacks_tile(&self, coord: TileCoord) -> bool {
+        self.tiles.as_ref().is_some_and(|tiles| !tiles.surfaces.contains_key(&coord))
+    }
+
+    /// Whether any air in a box, in metres, is yet to be baked.
+    pub fn is_unbaked_in(&self, bounds: Bounds) -> bool {
+        self.tiles.as_ref().is_some_and(|tiles| tiles.lack_any_in(bounds))
+    }
+
+    /// Whether any air within `reach` metres of a point, along each axis, is yet to be baked.
+    pub fn is_unbaked_near(&self, point: Vec3, reach: f32) -> bool {
+        self.is_unbaked_in((point - reach, point + reach))
     }
 
     /// As `NodeView::walk`, from the root.

@@ -28,18 +28,22 @@ const ON_FACE: f32 = 0.01;
 
 /// A point at most this many metres under the top of a solid counts as being on top. A point of a navmesh may be that
 /// low.
-const SUNK: f32 = 0.1;
+pub(super) const SUNK: f32 = 0.1;
 
 /// A snap keeps to the point's side only within this many metres, or [`REACH_CELLS`] cells if that is more. A search
 /// for room in sight that went further could cover the whole volume.
 const REACH: f32 = 4.0;
 const REACH_CELLS: f32 = 8.0;
 
+/// A solid is thin if it is no thicker than this, in metres, so that a point could be snapped through it.
+pub fn thin_depth(frame: &VolumeFrame) -> f32 {
+    greater(DEFAULT_SNAP, 2.0 * frame.settings.cell)
+}
+
 /// Returns the parts of these instances that a volume keeps for snapping.
 pub fn thin_parts(instances: &[Arc<MeshInstance>], frame: &VolumeFrame, workers: Workers) -> Vec<Arc<MeshInstance>> {
     let cell = frame.settings.cell;
-    let (depth, domain) =
-        (greater(DEFAULT_SNAP, 2.0 * cell), [frame.domain.min, frame.domain.max].map(|at| frame.to_metres(at)));
+    let (depth, domain) = (thin_depth(frame), [frame.domain.min, frame.domain.max].map(|at| frame.to_metres(at)));
     let part = |instance: &Arc<MeshInstance>| {
         let count = instance.mesh().triangles().len();
         let is_kept = |&triangle: &usize| {

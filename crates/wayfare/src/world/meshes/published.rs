@@ -7,7 +7,7 @@ use super::reader::WorldReader;
 use super::tile_data::TileData;
 use crate::bake::BakeMetrics;
 use crate::error::Error;
-use crate::flight::volume::Volume;
+use crate::flight::volume::{TileGrid, Volume};
 use crate::mesh::filter::Filter;
 use crate::mesh::{DoorPart, MeshHeader, NavMesh, TileCoord};
 use crate::world::agent_type::AgentType;
@@ -49,6 +49,11 @@ impl PublishedMeshes {
 
     pub fn volume(&self) -> Option<&Volume> {
         self.volume.as_ref()
+    }
+
+    /// How tiles divide the volume, if there is one that is baked around agents.
+    pub fn air_grid(&self) -> Option<&TileGrid> {
+        self.volume.as_ref()?.0.tile_grid()
     }
 
     pub fn version(&self) -> u64 {
@@ -114,9 +119,14 @@ impl PublishedMeshes {
         self.agent_meshes.iter().filter(|agent_mesh| agent_mesh.parent.is_none())
     }
 
+    /// Whether the world was made from a volume, and so has no ground.
+    pub fn is_for_fliers_alone(&self) -> bool {
+        self.volume.is_some() && self.mesh().settings().is_none() && self.mesh().tile_count() == 0
+    }
+
     /// The agents to bake the level for. A world for fliers alone has none.
     pub fn bake_metrics(&self) -> Result<Vec<BakeMetrics>, Error> {
-        if self.volume.is_some() && self.mesh().settings().is_none() && self.mesh().tile_count() == 0 {
+        if self.is_for_fliers_alone() {
             return Ok(Vec::new());
         }
         let metrics = |agent_mesh: &AgentMesh| agent_mesh.mesh.0.header.baked_settings().map(BakeMetrics::new);
