@@ -18,22 +18,22 @@
 #include <stddef.h>
 #include <stdint.h>
 
-// For drawing: the mesh, coloured by area. It stays good until the world's version changes.
+// Draws the mesh, coloured by area. The drawing stays valid until the world's version changes.
 #define WF_DRAW_MESH 1
 
-// For drawing: obstacles, area volumes, doors and links.
+// Draws obstacles, area volumes, doors and links.
 #define WF_DRAW_ITEMS 2
 
-// For drawing: the agents.
+// Draws the agents.
 #define WF_DRAW_AGENTS 4
 
-// For drawing: the box of the volume.
+// Draws the box of the volume.
 #define WF_DRAW_VOLUME 8
 
-// For `wf_path`: the true shortest way seen from above, whatever the ground costs.
+// Makes `wf_path` find the true shortest path seen from above, whatever the ground costs.
 #define WF_PATH_EXACT 1
 
-// For `wf_path`: add points, so that the line stays within 0.25 m of the ground.
+// Makes `wf_path` add points, so that the line stays within 0.25 m of the ground.
 #define WF_PATH_FOLLOW_GROUND 2
 
 // How a call went. After anything but `Ok`, `wf_last_error` says why. Later versions may add codes.
@@ -77,13 +77,13 @@ typedef uint32_t WfStatus;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
-// How many neighbours an agent heeds.
+// How many neighbours an agent takes into account when it avoids others.
 enum WfAvoidance
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
   : uint8_t
 #endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
  {
-    // It walks through others, who still avoid it.
+    // The agent walks through others, who still avoid it.
     WF_AVOIDANCE_OFF = 0,
     WF_AVOIDANCE_LOW = 1,
     WF_AVOIDANCE_MEDIUM = 2,
@@ -104,9 +104,9 @@ enum WfDriver
 #endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
  {
     WF_DRIVER_CROWD = 0,
-    // Physics or root motion. The game reads the desired velocity and reports the position.
+    // The game moves the agent, by physics or root motion. It reads the desired velocity and reports the position.
     WF_DRIVER_GAME = 1,
-    // The game reports its position. It takes no moves, and is only followed and avoided.
+    // The game reports the agent's position. The agent takes no moves, and is only followed and avoided.
     WF_DRIVER_PLAYER = 2,
 };
 #ifndef __cplusplus
@@ -147,11 +147,11 @@ enum WfPublishing
   : uint8_t
 #endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
  {
-    // Within the step.
+    // Edits are published within the step.
     WF_PUBLISHING_IN_STEP = 0,
-    // On another thread, taking effect `background_ticks` steps later.
+    // Edits are published on another thread, and take effect `background_ticks` steps later.
     WF_PUBLISHING_BACKGROUND = 1,
-    // On another thread, taking effect once they are ready. Runs no longer repeat exactly.
+    // Edits are published on another thread, and take effect once they are ready. Runs no longer repeat exactly.
     WF_PUBLISHING_WHEN_READY = 2,
 };
 #ifndef __cplusplus
@@ -162,7 +162,7 @@ typedef uint8_t WfPublishing;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
-// What an event tells, and which of its fields apply. Later versions may add kinds.
+// What an event reports. Each kind lists the fields that apply to it. Later versions may add kinds.
 enum WfEventKind
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
   : uint8_t
@@ -252,13 +252,13 @@ typedef uint8_t WfCause;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
-// How an agent stands to the mesh.
+// Where an agent is in relation to the mesh.
 enum WfAgentState
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
   : uint8_t
 #endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
  {
-    // For a flier: in free space.
+    // The agent is on the mesh or, if it flies, in free space.
     WF_AGENT_STATE_ON_MESH = 0,
     WF_AGENT_STATE_ON_LINK = 1,
     // An edit took its ground, and it is on its way to free ground.
@@ -305,7 +305,7 @@ enum WfFormationShape
     WF_FORMATION_SHAPE_TRIANGLE = 1,
     WF_FORMATION_SHAPE_CIRCLE = 2,
     WF_FORMATION_SHAPE_WEDGE = 3,
-    // Given by a list of slots.
+    // The shape is given by a list of slots.
     WF_FORMATION_SHAPE_CUSTOM = 4,
 };
 #ifndef __cplusplus
@@ -323,11 +323,11 @@ enum WfFacing
 #endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
  {
     WF_FACING_AHEAD = 0,
-    // To `facing_point`.
+    // The agent faces `facing_point`.
     WF_FACING_POINT = 1,
-    // To `facing_agent`.
+    // The agent faces `facing_agent`.
     WF_FACING_AGENT = 2,
-    // Where `wf_set_facing` says.
+    // The agent faces the way that `wf_set_facing` gives.
     WF_FACING_GAME = 3,
 };
 #ifndef __cplusplus
@@ -344,13 +344,13 @@ typedef struct WfLevel WfLevel;
 // Watches or cancels a bake from another thread.
 typedef struct WfProgress WfProgress;
 
-// Asks a world's newest published version, and never waits for the world. Keep one for each thread.
+// A query object. It uses a world's newest published version, and never waits for the world. Keep one for each thread.
 typedef struct WfQuery WfQuery;
 
 // A whole simulation at one moment. It shares meshes with its world, so it is cheap enough for every step.
 typedef struct WfSnapshot WfSnapshot;
 
-// Meshes, perhaps a volume, all that comes and goes in them, and the agents.
+// A world: its meshes, its volume if it has one, its obstacles, doors and links, and its agents.
 typedef struct WfWorld WfWorld;
 
 // A point or a direction, in metres. Y is up, and the axes are right-handed.
@@ -360,15 +360,15 @@ typedef struct WfVec3 {
     float z;
 } WfVec3;
 
-// An agent's size and abilities, in metres and seconds. Null is the default.
+// An agent's size and abilities, in metres and seconds. A null pointer stands for the defaults.
 typedef struct WfAgentSettings {
     uint32_t struct_size;
-    // With the height, it picks the smallest agent type that fits.
+    // The radius and the height together pick the smallest agent type that fits.
     float radius;
     float height;
     float speed;
     float acceleration;
-    // In degrees a second.
+    // How fast the agent turns, in degrees a second.
     float turn_rate;
     // How far short of a goal it stops.
     float stopping_distance;
@@ -380,19 +380,19 @@ typedef struct WfAgentSettings {
     uint32_t avoids;
     // The way that it faces when it is spawned.
     struct WfVec3 facing;
-    // 0 yields to nobody, and 99 to everybody.
+    // The right of way: 0 yields to nobody, and 99 to everybody.
     uint8_t priority;
     WfAvoidance avoidance;
     WfDriver driver;
     // Whether it slows down ahead of a goal.
     bool auto_brake;
-    // Whether it takes its way from a flow field that all such agents with its goal share.
+    // Whether the agent steers by a flow field, which it shares with all such agents that have its goal.
     bool flow;
     // Whether it flies through the volume.
     bool fly;
-    // Whether it may be put too far from the mesh, to wait there.
+    // Whether the agent may be put too far from the mesh, in which case it waits there.
     bool allow_off_mesh;
-    // It has no effect. An older caller's struct ends in a byte of padding here.
+    // This has no effect. It fills a byte that is padding in an older caller's struct.
     uint8_t reserved;
     // Whether it goes back to where it arrived or was put, after making way.
     bool keep_place;
@@ -405,9 +405,9 @@ typedef struct WfFilter {
     uint32_t included;
     // A bit for each area that it keeps out of.
     uint32_t excluded;
-    // A bit for each key to doors that it holds.
+    // A bit for each door key that it holds.
     uint32_t keys;
-    // What a metre of each area costs; 0 leaves that to the world.
+    // What a metre of each area costs. A 0 uses the world's cost.
     float costs[32];
 } WfFilter;
 
@@ -430,7 +430,8 @@ typedef struct WfQuat {
     float w;
 } WfQuat;
 
-// The agent that a mesh is for. Lengths are metres. A negative value, where that is the default, is derived from the size.
+// The agent that a mesh is baked for. Lengths are metres. Where a field's default is negative, a negative value is
+// derived from the agent's size.
 typedef struct WfBakeSettings {
     uint32_t struct_size;
     // How far the mesh keeps from walls and ledges.
@@ -441,11 +442,11 @@ typedef struct WfBakeSettings {
     float climb;
     // The steepest ground, in degrees.
     float slope;
-    // Smaller islands are dropped, in square metres.
+    // Islands smaller than this many square metres are dropped.
     float min_island_area;
-    // A whole number of metres, which all agents share. By default it is one that suits them all.
+    // The side of a tile, in whole metres, which all agent types share. By default it is one that suits them all.
     float tile_size;
-    // 0 for all cores. It never changes the result.
+    // How many threads to use, or 0 for all cores. It never changes the result.
     uint32_t threads;
     // The widest slot in the ground that is bridged.
     float gap;
@@ -458,9 +459,9 @@ typedef struct WfVolumeSettings {
     struct WfVec3 size;
     // The finest cell outside any region.
     float cell;
-    // The largest flier.
+    // The radius of the largest flier.
     float max_radius;
-    // 0 for all cores.
+    // How many threads to use, or 0 for all cores.
     uint32_t threads;
 } WfVolumeSettings;
 
@@ -471,18 +472,18 @@ typedef struct WfVolumeRegion {
     float cell;
 } WfVolumeRegion;
 
-// What holds for all of a world's agents. Lengths are metres.
+// The settings that apply to all of a world's agents. Lengths are metres.
 typedef struct WfCrowdSettings {
     uint32_t struct_size;
-    // 0 for all cores. It never changes a result.
+    // How many threads to use, or 0 for all cores. It never changes a result.
     uint32_t threads;
-    // The source of all chance.
+    // The seed of all random choices.
     uint64_t seed;
     // How many bytes the flow fields may take.
     uint64_t flow_memory;
     // How far an agent or a goal may lie from the mesh.
     float snap;
-    // The expansions of search in one step.
+    // How many search expansions one step may make.
     uint32_t search_budget;
     uint32_t background_ticks;
     // How far an agent that an obstacle covers looks for free ground.
@@ -493,18 +494,18 @@ typedef struct WfCrowdSettings {
     float congestion;
     // How far a goal may move before its flow field is built anew.
     float flow_distance;
-    // This far from every observer, an agent renews its path less often.
+    // An agent this far from every observer renews its path less often.
     float fewer_repaths_beyond;
-    // This far, it neither avoids nor is avoided.
+    // An agent this far from every observer neither avoids nor is avoided.
     float no_avoidance_beyond;
-    // This far, it just follows its route.
+    // An agent this far from every observer only follows its route.
     float plain_following_beyond;
-    // The most moves that are carried out at once. 0: any number.
+    // The most moves that are carried out at once, or 0 for no limit.
     uint32_t max_active_moves;
     WfPublishing publishing;
 } WfCrowdSettings;
 
-// In sRGB.
+// A colour in sRGB.
 typedef struct WfColor {
     uint8_t r;
     uint8_t g;
@@ -518,7 +519,7 @@ typedef struct WfLine {
     struct WfColor color;
 } WfLine;
 
-// A translucent one lies on the ground; draw it a little towards the camera.
+// A triangle to draw. A translucent one lies on the ground, so draw it a little towards the camera.
 typedef struct WfTriangle {
     struct WfVec3 a;
     struct WfVec3 b;
@@ -529,7 +530,7 @@ typedef struct WfTriangle {
 // One request to move. It ends in exactly one `MoveFinished` event.
 typedef struct WfRequest {
     uint64_t agent;
-    // From 0, in the order of asking.
+    // The request's number, counted from 0 in the order of asking.
     uint64_t number;
 } WfRequest;
 
@@ -541,7 +542,7 @@ typedef struct WfCrossing {
 
 // Something that happened to an agent. The fields that do not apply to its kind are zero.
 typedef struct WfEvent {
-    // In seconds.
+    // When the event happened, in seconds.
     double time;
     uint64_t tick;
     uint64_t agent;
@@ -562,32 +563,32 @@ typedef struct WfEvent {
 
 // A path that was found. The query object keeps its points until it finds another.
 typedef struct WfPathInfo {
-    // In metres.
+    // The length in metres.
     float length;
-    // In metres of plain ground.
+    // The cost in metres of plain ground.
     float cost;
     uint32_t point_count;
     uint32_t link_count;
     WfPathStatus status;
 } WfPathInfo;
 
-// The answer to a question about a point or a ray.
+// The result of a query for a point or a ray.
 typedef struct WfHit {
     struct WfVec3 position;
-    // Away from the wall or the surface; zero if there is none.
+    // The direction away from the wall or the surface; zero if there is none.
     struct WfVec3 normal;
-    // From the point that was given, in metres.
+    // The distance from the point that was given, in metres.
     float distance;
-    // Of a ray: its length, weighted by area cost.
+    // A ray's length, weighted by area cost.
     float cost;
     // Whether a point was found, or a ray was blocked.
     bool found;
 } WfHit;
 
-// Slots round a leader. Null is the default.
+// The layout of the slots round a leader. A null pointer stands for the defaults.
 typedef struct WfFormationSettings {
     uint32_t struct_size;
-    // Between neighbouring slots, in metres.
+    // The distance between neighbouring slots, in metres.
     float spacing;
     // Slots are laid out anew once the leader has moved this many metres.
     float refresh_distance;
@@ -600,17 +601,17 @@ typedef struct WfSlot {
     float ahead;
 } WfSlot;
 
-// Triangles. One that is counter-clockwise seen from above faces up.
+// A triangle mesh. A triangle that is counter-clockwise seen from above faces up.
 typedef struct WfMesh {
     uint32_t struct_size;
     // The area of all triangles, unless `areas` is given.
     uint32_t area;
     const struct WfVec3 *vertices;
     size_t vertex_count;
-    // Three for each triangle.
+    // Three vertex indices for each triangle.
     const uint32_t *indices;
     size_t triangle_count;
-    // Null, or one for each triangle.
+    // An area for each triangle, or null.
     const uint8_t *areas;
 } WfMesh;
 
@@ -621,7 +622,8 @@ typedef struct WfOrigin {
     double z;
 } WfOrigin;
 
-// Where a mesh's axes and its zero point go. One that mirrors keeps faces looking the way that they did.
+// An affine transform, given by where a mesh's axes and its zero point go. A transform that mirrors does not turn
+// faces inside out.
 typedef struct WfTransform {
     struct WfVec3 x_axis;
     struct WfVec3 y_axis;
@@ -629,21 +631,21 @@ typedef struct WfTransform {
     struct WfVec3 translation;
 } WfTransform;
 
-// How a link is used. Null is the default. Lengths are metres.
+// How a link is used. Lengths are metres. A null pointer stands for the defaults.
 typedef struct WfLinkSettings {
     uint32_t struct_size;
-    // It multiplies the cost, and a filter that excludes it does not take the link.
+    // The link's area, whose cost multiplies the link's. A filter that excludes the area does not take the link.
     uint32_t area;
-    // The game's own; paths and events give it back.
+    // A value for the game's own use. Paths and events give it back.
     uint64_t tag;
     float width;
-    // In metres of plain ground. Negative: its length.
+    // The cost in metres of plain ground. A negative value uses the link's length.
     float cost;
-    // To cross it. Negative: at the agent's speed.
+    // How long a crossing takes. With a negative value, the agent crosses at its own speed.
     float seconds;
     // An end attaches to mesh this near, plus the agent's radius.
     float snap;
-    // How many agents may be on it at once. 0: any number.
+    // How many agents may be on the link at once, or 0 for no limit.
     uint32_t capacity;
     // A bit for each agent type that may use it.
     uint32_t agent_types;
@@ -653,39 +655,39 @@ typedef struct WfLinkSettings {
     bool enabled;
 } WfLinkSettings;
 
-// How a move is carried out, in metres and seconds. Null is the default.
+// How a move is carried out, in metres and seconds. A null pointer stands for the defaults.
 typedef struct WfMoveSettings {
     uint32_t struct_size;
-    // It succeeds this near to the goal. Negative: 0.5, or 0.1 in a formation.
+    // The move succeeds this near to the goal. A negative value means 0.5, or 0.1 in a formation.
     float accept;
-    // Negative: no limit.
+    // The move's time limit. A negative value means no limit.
     float timeout;
-    // How far the goal may lie from the mesh. Negative: the crowd's snap.
+    // How far the goal may lie from the mesh. A negative value uses the crowd's snap distance.
     float snap;
     // How often the path to a moving goal is renewed.
     float repath_interval;
-    // It is renewed sooner if the goal has moved this far.
+    // The path is renewed sooner if the goal has moved this far.
     float repath_distance;
     // How long the agent may go without progress.
     float stuck_seconds;
-    // How often it then tries again, before the move is blocked.
+    // How many times a stuck agent tries again before the move ends as blocked.
     uint32_t stuck_retries;
     uint64_t facing_agent;
     struct WfVec3 facing_point;
     WfFacing facing;
-    // From 0, the greatest, to 99. A lesser move cannot replace a greater one.
+    // The priority, from 0 (highest) to 99. A move cannot replace one of higher priority.
     uint8_t priority;
     // Whether it goes as near as it can to an unreachable goal.
     bool allow_partial;
     // Whether it goes in a straight line, without a search.
     bool straight;
-    // Whether it also succeeds on joining those that have arrived at the same goal.
+    // Whether the move also succeeds when the agent joins others that have arrived at the same goal.
     bool gather;
     // Whether the agent's radius is added to `accept`.
     bool add_agent_radius;
-    // Whether that of an agent that it follows is.
+    // Whether the radius of a followed agent is added to `accept`.
     bool add_target_radius;
-    // Whether, with its retries used up, it jumps to the end of its route.
+    // Whether a stuck agent that has used up its retries jumps to the end of its route.
     bool stuck_teleport;
 } WfMoveSettings;
 
@@ -696,10 +698,10 @@ typedef struct WfWaypoint {
     float wait;
 } WfWaypoint;
 
-// How an obstacle behaves. Null is the default.
+// How an obstacle behaves. A null pointer stands for the defaults.
 typedef struct WfObstacleSettings {
     uint32_t struct_size;
-    // It has moved once any part of it is this many metres from where it was.
+    // The obstacle counts as moved once any part of it is this many metres from where it was.
     float move_threshold;
     // For how many seconds it must rest to carve again.
     float time_to_stationary;
@@ -716,25 +718,25 @@ typedef struct WfObstacleSettings {
 typedef struct WfPathLink {
     uint64_t link;
     uint64_t tag;
-    // It leads from this point to the next.
+    // The link leads from this point of the path to the next.
     uint32_t point;
 } WfPathLink;
 
 // An agent as it is now, in metres and seconds.
 typedef struct WfAgentView {
     uint64_t id;
-    // Its move. All zero if it has none.
+    // The agent's move. It is all zero if the agent has none.
     struct WfRequest request;
     // A small number for indexing the game's own arrays. A later agent gets it after a despawn.
     uint32_t index;
     struct WfVec3 position;
     struct WfVec3 velocity;
-    // What a game that drives it should aim for.
+    // The velocity that a game which drives the agent should aim for.
     struct WfVec3 desired_velocity;
     struct WfVec3 facing;
-    // Its position, if it has no route.
+    // The next corner of the route, or the agent's position if it has no route.
     struct WfVec3 next_corner;
-    // Along its route. Negative if that is not known.
+    // The distance left along the route. It is negative if that is not known.
     float remaining_distance;
     WfAgentState state;
     WfPathStatus path_status;
@@ -752,7 +754,7 @@ typedef struct WfWorldInfo {
     uint64_t tick;
     // The seconds stepped so far.
     double time;
-    // Of the first agent type's mesh.
+    // The number of polygons in the first agent type's mesh.
     uint64_t polygon_count;
     // The side of a tile, in metres. Tile 0, 0 reaches from `tile_origin` along X and Z.
     float tile_size;
@@ -768,7 +770,7 @@ typedef struct WfWorldInfo {
 extern "C" {
 #endif // __cplusplus
 
-// A walking person. `size` is the struct's.
+// Fills in the defaults, which are those of a walking person. `size` is the size of the struct.
 WfStatus wf_default_agent_settings(struct WfAgentSettings *out, size_t size);
 
 // Adds an agent, and gives its id.
@@ -789,7 +791,7 @@ WfStatus wf_set_agent(struct WfWorld *world,
 // A stopped agent stands and blocks others. It keeps its move.
 WfStatus wf_set_agent_stopped(struct WfWorld *world, uint64_t agent, bool stopped);
 
-// Takes an agent out of play and back, for pools.
+// Takes an agent out of the simulation or puts it back, for games that pool their agents.
 WfStatus wf_set_agent_enabled(struct WfWorld *world, uint64_t agent, bool enabled);
 
 // Puts an agent elsewhere. Its move goes on from there.
@@ -797,7 +799,7 @@ WfStatus wf_warp(struct WfWorld *world, uint64_t agent, struct WfVec3 position);
 
 WfStatus wf_set_facing(struct WfWorld *world, uint64_t agent, struct WfVec3 direction);
 
-// Tells where the game has moved `count` agents. It stops at the first error.
+// Reports where the game has moved `count` agents. It stops at the first error.
 WfStatus wf_report_positions(struct WfWorld *world,
                              const uint64_t *agents,
                              const struct WfVec3 *positions,
@@ -806,7 +808,7 @@ WfStatus wf_report_positions(struct WfWorld *world,
 // Defines an area, or changes its default cost per metre, and gives its number.
 WfStatus wf_define_area(struct WfWorld *world, const char *name, float cost, uint32_t *area);
 
-// The number of an area.
+// Gives the number of the area with this name.
 WfStatus wf_find_area(struct WfWorld *world, const char *name, uint32_t *area);
 
 // Sets whether queries and agents enter an area, unless their filter says otherwise.
@@ -824,14 +826,14 @@ WfStatus wf_move_area_volume(struct WfWorld *world, uint64_t id, struct WfVec3 p
 
 WfStatus wf_remove_area_volume(struct WfWorld *world, uint64_t id);
 
-// A person. `size` is the struct's.
+// Fills in the defaults, which are those of a person. `size` is the size of the struct.
 WfStatus wf_default_bake_settings(struct WfBakeSettings *out, size_t size);
 
-// The box is yet to be given. `size` is the struct's.
+// Fills in the defaults. The caller must still give the box. `size` is the size of the struct.
 WfStatus wf_default_volume_settings(struct WfVolumeSettings *out, size_t size);
 
-// Bakes a mesh for each agent, which become the world's agent types from 0, and a volume unless that is null.
-// With a volume there need be no agents. `progress` may be null.
+// Bakes a mesh for each agent, and a volume unless that is null. The agents become the world's agent types, numbered
+// from 0. With a volume there need be no agents. `progress` may be null.
 WfStatus wf_world_bake(struct WfLevel *level,
                        const struct WfBakeSettings *agents,
                        size_t agent_count,
@@ -841,21 +843,22 @@ WfStatus wf_world_bake(struct WfLevel *level,
                        struct WfProgress *progress,
                        struct WfWorld **out);
 
-// What a new world has. `size` is the struct's.
+// Fills in the settings that a new world has. `size` is the size of the struct.
 WfStatus wf_default_crowd_settings(struct WfCrowdSettings *out, size_t size);
 
 WfStatus wf_set_crowd_settings(struct WfWorld *world, const struct WfCrowdSettings *settings);
 
-// Sets the points, such as cameras, by whose distance agents get less detail. With none, all get all of it.
+// Sets the observers, such as cameras. Agents far from all of them are simulated in less detail. With no observers,
+// every agent gets full detail.
 WfStatus wf_set_observers(struct WfWorld *world, const struct WfVec3 *points, size_t count);
 
-// Lets `dt` seconds pass: publishes edits, searches within the budget, and moves the agents.
+// Advances by `dt` seconds: publishes edits, searches within the budget, and moves the agents.
 WfStatus wf_step(struct WfWorld *world, float dt);
 
-// A number that is the same on all machines whose simulations agree.
+// Gives a hash that is the same on all machines whose simulations agree.
 WfStatus wf_state_hash(struct WfWorld *world, uint64_t *hash);
 
-// The lines that show `what`, which is WF_DRAW_ constants joined by `|`, as one agent type sees it.
+// Gives the lines of a debug drawing for one agent type. `what` is WF_DRAW_ constants joined by `|`.
 WfStatus wf_draw_lines(struct WfWorld *world,
                        uint32_t what,
                        uint32_t agent_type,
@@ -863,7 +866,7 @@ WfStatus wf_draw_lines(struct WfWorld *world,
                        size_t capacity,
                        size_t *count);
 
-// The triangles that show the same.
+// Gives the triangles of the drawing whose lines `wf_draw_lines` gives.
 WfStatus wf_draw_triangles(struct WfWorld *world,
                            uint32_t what,
                            uint32_t agent_type,
@@ -871,22 +874,23 @@ WfStatus wf_draw_triangles(struct WfWorld *world,
                            size_t capacity,
                            size_t *count);
 
-// What happened in the last step and in the calls before it. They stay until the next step. `size` is that of one.
+// Gives the events of the last step and of the calls before it. They stay until the next step. `size` is the size of
+// one event.
 WfStatus wf_events(struct WfWorld *world, struct WfEvent *events, size_t size, size_t capacity, size_t *count);
 
 // Ends the crossing of a manual link, with the agent at `landing`.
 WfStatus wf_complete_crossing(struct WfWorld *world, struct WfCrossing crossing, struct WfVec3 landing);
 
-// Gives it up. The agent turns back, and its move ends as blocked.
+// Cancels the crossing of a manual link. The agent turns back, and its move ends as blocked.
 WfStatus wf_cancel_crossing(struct WfWorld *world, struct WfCrossing crossing);
 
-// A filter that changes nothing. `size` is the struct's.
+// Fills in a filter that changes nothing. `size` is the size of the struct.
 WfStatus wf_default_filter(struct WfFilter *out, size_t size);
 
 // Makes long paths with this filter several times faster.
 WfStatus wf_register_filter(struct WfWorld *world, const struct WfFilter *filter);
 
-// Finds a curve through the volume for a ball; `wf_path_points` gives it. `size` is that of the result.
+// Finds a curve through the volume for a ball. Read it with `wf_path_points`. `size` is the size of the result.
 WfStatus wf_flight_path(struct WfQuery *query,
                         struct WfVec3 from,
                         struct WfVec3 to,
@@ -894,10 +898,10 @@ WfStatus wf_flight_path(struct WfQuery *query,
                         struct WfPathInfo *out,
                         size_t size);
 
-// The nearest point within the snap distance at which a ball has room.
+// Finds the nearest point within the snap distance at which a ball has room.
 WfStatus wf_flight_nearest(struct WfQuery *query, struct WfVec3 point, float radius, struct WfHit *out, size_t size);
 
-// Where a moving ball is first stopped, if it is.
+// Finds where a moving ball is first stopped, if it is.
 WfStatus wf_sphere_cast(struct WfQuery *query,
                         struct WfVec3 from,
                         struct WfVec3 to,
@@ -905,13 +909,13 @@ WfStatus wf_sphere_cast(struct WfQuery *query,
                         struct WfHit *out,
                         size_t size);
 
-// A seeded point at which a ball has room.
+// Picks a random point at which a ball has room. The same seed gives the same point.
 WfStatus wf_flight_random_point(struct WfQuery *query, float radius, uint64_t seed, struct WfHit *out, size_t size);
 
-// A line. `size` is the struct's.
+// Fills in the defaults, which form a line. `size` is the size of the struct.
 WfStatus wf_default_formation_settings(struct WfFormationSettings *out, size_t size);
 
-// Agents join it by `wf_move_in_formation`. Only a custom shape has slots.
+// Adds a formation, which agents join by `wf_move_in_formation`. Only a custom shape takes a list of slots.
 WfStatus wf_add_formation(struct WfWorld *world,
                           uint64_t leader,
                           const struct WfFormationSettings *settings,
@@ -919,7 +923,7 @@ WfStatus wf_add_formation(struct WfWorld *world,
                           size_t count,
                           uint64_t *id);
 
-// Changes its leader and its shape.
+// Changes a formation's leader and shape.
 WfStatus wf_set_formation(struct WfWorld *world,
                           uint64_t id,
                           uint64_t leader,
@@ -933,19 +937,20 @@ WfStatus wf_remove_formation(struct WfWorld *world, uint64_t id);
 WfStatus wf_destroy(void *handle);
 
 // Sends all later parallel and background work of this process to the game, so that the library starts no thread.
-// `submit` is called from any thread with `user` and a job, and has `wf_run_job` called with that job soon, on any
-// thread. Both must stay valid until they are replaced and the work under way has ended. `threads` is how many
-// threads work together where a setting says 0, the calling one included. A null `submit` turns back to the
-// library's own threads.
+//
+// `submit` is called from any thread with `user` and a job. It must arrange for `wf_run_job` to be called with that
+// job soon, on any thread. `submit` and `user` must stay valid until they are replaced and the work under way has
+// ended. `threads` is how many threads work together where a setting says 0, the calling one included. A null `submit`
+// switches back to the library's own threads.
 WfStatus wf_set_job_system(void (*submit)(void *user, uint64_t job), void *user, uint32_t threads);
 
 // Runs a job, once. No call waits for a job that has not begun, and one that comes too late returns at once.
 WfStatus wf_run_job(uint64_t job);
 
-// A mesh with no triangles. `size` is the struct's.
+// Fills in a mesh with no triangles. `size` is the size of the struct.
 WfStatus wf_default_mesh(struct WfMesh *out, size_t size);
 
-// An empty level. All positions in it, and in its world, are relative to `origin`; null is zero.
+// Creates an empty level. All positions in it, and in its world, are relative to `origin`. A null origin is zero.
 WfStatus wf_level_create(const struct WfOrigin *origin, struct WfLevel **out);
 
 // Defines an area, or changes its cost per metre, and gives its number. Area 0 is "ground".
@@ -957,26 +962,26 @@ WfStatus wf_level_add_mesh(struct WfLevel *level,
                            const struct WfTransform *transform,
                            uint64_t *id);
 
-// The same for a shape, whose faces get one area.
+// Adds a shape's faces, which all get one area, and gives the id of that geometry.
 WfStatus wf_level_add_shape(struct WfLevel *level,
                             const struct WfShape *shape,
                             uint32_t area,
                             const struct WfTransform *transform,
                             uint64_t *id);
 
-// Nothing done, and not cancelled.
+// Creates a progress object with nothing done, which is not cancelled.
 WfStatus wf_progress_create(struct WfProgress **out);
 
-// How much is done, from 0 to 1. A bake of ground and air goes through that twice.
+// Gives how much is done, from 0 to 1. A bake of both ground and air runs through that range twice.
 WfStatus wf_progress_fraction(struct WfProgress *progress, float *fraction);
 
 // Makes the bake return `Cancelled`.
 WfStatus wf_progress_cancel(struct WfProgress *progress);
 
-// A two-way link for everybody. `size` is the struct's.
+// Fills in the defaults, which give a two-way link for every agent type. `size` is the size of the struct.
 WfStatus wf_default_link_settings(struct WfLinkSettings *out, size_t size);
 
-// Joins any two points.
+// Adds a link between any two points.
 WfStatus wf_add_link(struct WfWorld *world,
                      struct WfVec3 from,
                      struct WfVec3 to,
@@ -989,17 +994,17 @@ WfStatus wf_set_link_enabled(struct WfWorld *world, uint64_t id, bool enabled);
 
 WfStatus wf_remove_link(struct WfWorld *world, uint64_t id);
 
-// Adds, for every agent type, drops down ledges and jumps over gaps up to these many metres, and gives their count.
+// Generates links for every agent type, down ledges and over gaps of up to these many metres, and gives their count.
 WfStatus wf_generate_links(struct WfWorld *world,
                            struct WfLevel *level,
                            float drop_height,
                            float jump_distance,
                            size_t *count);
 
-// A cube of one metre. `size` is the struct's.
+// Fills in a cube of one metre. `size` is the size of the struct.
 WfStatus wf_default_shape(struct WfShape *out, size_t size);
 
-// `size` is the struct's.
+// Fills in the defaults. `size` is the size of the struct.
 WfStatus wf_default_move_settings(struct WfMoveSettings *out, size_t size);
 
 // Sends an agent to a place. Like every move, it replaces the one that the agent has.
@@ -1009,7 +1014,7 @@ WfStatus wf_move_to(struct WfWorld *world,
                     const struct WfMoveSettings *settings,
                     struct WfRequest *out);
 
-// Sends it to whichever of these places is the cheapest to reach.
+// Sends an agent to whichever of these places is the cheapest to reach.
 WfStatus wf_move_to_nearest(struct WfWorld *world,
                             uint64_t agent,
                             const struct WfVec3 *goals,
@@ -1017,14 +1022,14 @@ WfStatus wf_move_to_nearest(struct WfWorld *world,
                             const struct WfMoveSettings *settings,
                             struct WfRequest *out);
 
-// Sends it to another agent, wherever that one goes.
+// Sends an agent to another agent, wherever that one goes.
 WfStatus wf_follow(struct WfWorld *world,
                    uint64_t agent,
                    uint64_t target,
                    const struct WfMoveSettings *settings,
                    struct WfRequest *out);
 
-// Sends it round these waypoints, or else back and forth along them.
+// Sends an agent round these waypoints, or else back and forth along them.
 WfStatus wf_patrol(struct WfWorld *world,
                    uint64_t agent,
                    const struct WfWaypoint *waypoints,
@@ -1033,14 +1038,15 @@ WfStatus wf_patrol(struct WfWorld *world,
                    const struct WfMoveSettings *settings,
                    struct WfRequest *out);
 
-// Sends it to a slot in a formation, and along with that.
+// Sends an agent to a slot in a formation, which it then keeps as the formation moves.
 WfStatus wf_move_in_formation(struct WfWorld *world,
                               uint64_t agent,
                               uint64_t formation,
                               const struct WfMoveSettings *settings,
                               struct WfRequest *out);
 
-// Gives each of `count` agents a place of its own round a goal, `spacing` metres apart. `out` is null, or holds `count`.
+// Gives each of `count` agents a place of its own round a goal, `spacing` metres apart. `out` is null, or has room for
+// `count` requests.
 WfStatus wf_move_in_rings(struct WfWorld *world,
                           const uint64_t *agents,
                           size_t count,
@@ -1049,7 +1055,7 @@ WfStatus wf_move_in_rings(struct WfWorld *world,
                           const struct WfMoveSettings *settings,
                           struct WfRequest *out);
 
-// Moves the goal of a move to a place.
+// Changes the goal of a move.
 WfStatus wf_move_goal(struct WfWorld *world, struct WfRequest request, struct WfVec3 goal);
 
 // A paused move keeps its agent standing, and its time limit does not run.
@@ -1061,10 +1067,10 @@ WfStatus wf_abort_move(struct WfWorld *world, struct WfRequest request, uint32_t
 // Aborts whatever move an agent has.
 WfStatus wf_reset_path(struct WfWorld *world, uint64_t agent);
 
-// One that carves while it is at rest. `size` is the struct's.
+// Fills in the defaults, with which an obstacle carves while it is at rest. `size` is the size of the struct.
 WfStatus wf_default_obstacle_settings(struct WfObstacleSettings *out, size_t size);
 
-// Like every edit, it takes effect at the next `wf_step` or `wf_publish`.
+// Adds an obstacle. Like every edit, this takes effect at the next `wf_step` or `wf_publish`.
 WfStatus wf_add_obstacle(struct WfWorld *world,
                          const struct WfShape *shape,
                          struct WfVec3 position,
@@ -1078,8 +1084,8 @@ WfStatus wf_set_obstacle_enabled(struct WfWorld *world, uint64_t id, bool enable
 
 WfStatus wf_remove_obstacle(struct WfWorld *world, uint64_t id);
 
-// Changes nothing. Says whether a shape would stand on free ground, and whether it would cut `from` off from `to`.
-// Edits that are not yet published count.
+// Tests whether a shape would stand on free ground, and whether it would cut `from` off from `to`. It changes nothing.
+// Edits that are not yet published are taken into account.
 WfStatus wf_try_obstacle(struct WfWorld *world,
                          const struct WfShape *shape,
                          struct WfVec3 position,
@@ -1090,7 +1096,7 @@ WfStatus wf_try_obstacle(struct WfWorld *world,
                          bool *fits,
                          bool *cuts_apart);
 
-// A door blocks while it is shut, except for filters that hold its `key`: from 0 to 31, or -1 for none.
+// Adds a door. A shut door blocks the way, except for filters that hold its `key`: from 0 to 31, or -1 for none.
 WfStatus wf_add_door(struct WfWorld *world,
                      const struct WfShape *shape,
                      struct WfVec3 position,
@@ -1103,10 +1109,10 @@ WfStatus wf_set_door_open(struct WfWorld *world, uint64_t id, bool open);
 
 WfStatus wf_remove_door(struct WfWorld *world, uint64_t id);
 
-// The id of the obstacle, door or link that a scene file gave this name.
+// Gives the id of the obstacle, door or link that a scene file gave this name.
 WfStatus wf_find_item(struct WfWorld *world, const char *name, uint64_t *id);
 
-// Finds a path. `flags` is 0, or WF_PATH_ constants joined by `|`. `size` is that of the result.
+// Finds a path. `flags` is 0, or WF_PATH_ constants joined by `|`. `size` is the size of the result.
 WfStatus wf_path(struct WfQuery *query,
                  struct WfVec3 from,
                  struct WfVec3 to,
@@ -1115,17 +1121,17 @@ WfStatus wf_path(struct WfQuery *query,
                  struct WfPathInfo *out,
                  size_t size);
 
-// The points of the last path or flight.
+// Gives the points of the last path or flight.
 WfStatus wf_path_points(struct WfQuery *query, struct WfVec3 *points, size_t capacity, size_t *count);
 
-// The links of the last path. `size` is that of one.
+// Gives the links of the last path. `size` is the size of one link.
 WfStatus wf_path_links(struct WfQuery *query, struct WfPathLink *links, size_t size, size_t capacity, size_t *count);
 
-// For one agent type's mesh, and for the volume. Points snap to them within `snap` metres; 2 is usual.
-// It may outlive the world.
+// Creates a query object for one agent type's mesh, and for the volume. Points snap to them within `snap` metres; 2 is
+// usual. The object may outlive the world.
 WfStatus wf_query_create(struct WfWorld *world, uint32_t agent_type, float snap, struct WfQuery **out);
 
-// The nearest point of the mesh within the snap distance. Here and below, `size` is that of the result.
+// Finds the nearest point of the mesh within the snap distance. Here and below, `size` is the size of the result.
 WfStatus wf_nearest(struct WfQuery *query,
                     struct WfVec3 point,
                     const struct WfFilter *filter,
@@ -1140,7 +1146,7 @@ WfStatus wf_raycast(struct WfQuery *query,
                     struct WfHit *out,
                     size_t size);
 
-// Where one frame's movement ends, sliding along walls.
+// Finds where one frame's movement ends, sliding along walls.
 WfStatus wf_slide(struct WfQuery *query,
                   struct WfVec3 from,
                   struct WfVec3 to,
@@ -1148,7 +1154,7 @@ WfStatus wf_slide(struct WfQuery *query,
                   struct WfHit *out,
                   size_t size);
 
-// The nearest edge of the mesh within `radius` metres.
+// Finds the nearest edge of the mesh within `radius` metres.
 WfStatus wf_nearest_wall(struct WfQuery *query,
                          struct WfVec3 from,
                          float radius,
@@ -1156,14 +1162,14 @@ WfStatus wf_nearest_wall(struct WfQuery *query,
                          struct WfHit *out,
                          size_t size);
 
-// A seeded point anywhere on the mesh.
+// Picks a random point anywhere on the mesh. The same seed gives the same point.
 WfStatus wf_random_point(struct WfQuery *query,
                          uint64_t seed,
                          const struct WfFilter *filter,
                          struct WfHit *out,
                          size_t size);
 
-// A seeded point that can be reached within `radius` metres.
+// Picks a random point that can be reached within `radius` metres. The same seed gives the same point.
 WfStatus wf_random_point_near(struct WfQuery *query,
                               struct WfVec3 from,
                               float radius,
@@ -1174,25 +1180,25 @@ WfStatus wf_random_point_near(struct WfQuery *query,
 
 WfStatus wf_snapshot_take(struct WfWorld *world, struct WfSnapshot **out);
 
-// Goes back, or on, to a snapshot. Ids mean what they did then, and query objects follow.
+// Restores a snapshot, from earlier or later. Ids mean what they did then, and query objects follow.
 WfStatus wf_restore(struct WfWorld *world, struct WfSnapshot *snapshot);
 
-// A new world, restored to a snapshot.
+// Creates a new world from a snapshot.
 WfStatus wf_world_from_snapshot(struct WfSnapshot *snapshot, struct WfWorld **out);
 
-// Writes a file that needs nothing else.
+// Writes a snapshot as a self-contained file.
 WfStatus wf_snapshot_save(struct WfSnapshot *snapshot, uint8_t *bytes, size_t capacity, size_t *count);
 
-// A world that is made from it has its positions as after `wf_world_load`.
+// Reads a snapshot file. A world that is made from it has the same coordinates as after `wf_world_load`.
 WfStatus wf_snapshot_load(const uint8_t *bytes, size_t length, struct WfSnapshot **out);
 
-// The same, with the positions of such a world relative to `origin` unless that is null.
+// Like `wf_snapshot_load`, but such a world's positions are relative to `origin`, unless that is null.
 WfStatus wf_snapshot_load_at(const uint8_t *bytes,
                              size_t length,
                              const struct WfOrigin *origin,
                              struct WfSnapshot **out);
 
-// Why this thread's last failed call failed, in UTF-8. The text is good until its next one fails.
+// Returns why this thread's last failed call failed, in UTF-8. The text stays valid until another of its calls fails.
 const char *wf_last_error(void);
 
 // The library's version, such as "0.1.0".
@@ -1201,29 +1207,29 @@ const char *wf_version(void);
 // Writes one tile as a file, for all agent types.
 WfStatus wf_save_tile(struct WfWorld *world, int32_t x, int32_t z, uint8_t *bytes, size_t capacity, size_t *count);
 
-// Loads such a file. Tiles may come in any order.
+// Loads a file that `wf_save_tile` wrote. Tiles may come in any order.
 WfStatus wf_load_tile(struct WfWorld *world, const uint8_t *bytes, size_t length);
 
-// Agents whose way leads into an unloaded tile wait at its edge.
+// Unloads a tile. Agents whose route leads into it wait at its edge.
 WfStatus wf_unload_tile(struct WfWorld *world, int32_t x, int32_t z);
 
-// Reads one agent. `size` is that of the result.
+// Reads one agent. `size` is the size of the result.
 WfStatus wf_agent(struct WfWorld *world, uint64_t agent, struct WfAgentView *out, size_t size);
 
-// Reads all agents, in the order of their indices. `size` is that of one.
+// Reads all agents, in the order of their indices. `size` is the size of one view.
 WfStatus wf_agents(struct WfWorld *world, struct WfAgentView *agents, size_t size, size_t capacity, size_t *count);
 
-// The corners that are ahead of an agent.
+// Gives the corners that are ahead of an agent.
 WfStatus wf_agent_corners(struct WfWorld *world, uint64_t agent, struct WfVec3 *points, size_t capacity, size_t *count);
 
-// `size` is the struct's.
+// Describes a world. `size` is the size of the struct.
 WfStatus wf_world_info(struct WfWorld *world, struct WfWorldInfo *out, size_t size);
 
 // Reads the bytes of a .nav file. Positions are the level's own, unless the file's origin is over 32,768 m from zero,
-// where a float is too coarse. They are then relative to that, and `wf_world_info` gives it.
+// where a float is too coarse. They are then relative to the file's origin, which `wf_world_info` gives.
 WfStatus wf_world_load(const uint8_t *bytes, size_t length, struct WfWorld **out);
 
-// The same, with all positions relative to `origin` unless that is null.
+// Like `wf_world_load`, but all positions are relative to `origin`, unless that is null.
 WfStatus wf_world_load_at(const uint8_t *bytes, size_t length, const struct WfOrigin *origin, struct WfWorld **out);
 
 // Writes a .nav file, which keeps every id but has no agents. Edits must be published first.

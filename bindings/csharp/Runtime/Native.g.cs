@@ -18,27 +18,27 @@ namespace Wayfare
 #endif
 
         /// <summary>
-        ///  For drawing: the mesh, coloured by area. It stays good until the world's version changes.
+        ///  Draws the mesh, coloured by area. The drawing stays valid until the world's version changes.
         /// </summary>
         public const uint WF_DRAW_MESH = 1;
         /// <summary>
-        ///  For drawing: obstacles, area volumes, doors and links.
+        ///  Draws obstacles, area volumes, doors and links.
         /// </summary>
         public const uint WF_DRAW_ITEMS = 2;
         /// <summary>
-        ///  For drawing: the agents.
+        ///  Draws the agents.
         /// </summary>
         public const uint WF_DRAW_AGENTS = 4;
         /// <summary>
-        ///  For drawing: the box of the volume.
+        ///  Draws the box of the volume.
         /// </summary>
         public const uint WF_DRAW_VOLUME = 8;
         /// <summary>
-        ///  For `wf_path`: the true shortest way seen from above, whatever the ground costs.
+        ///  Makes `wf_path` find the true shortest path seen from above, whatever the ground costs.
         /// </summary>
         public const uint WF_PATH_EXACT = 1;
         /// <summary>
-        ///  For `wf_path`: add points, so that the line stays within 0.25 m of the ground.
+        ///  Makes `wf_path` add points, so that the line stays within 0.25 m of the ground.
         /// </summary>
         public const uint WF_PATH_FOLLOW_GROUND = 2;
 
@@ -46,7 +46,7 @@ namespace Wayfare
         public delegate void wf_set_job_system_submit_delegate(void* user, ulong job);
 
         /// <summary>
-        ///  A walking person. `size` is the struct's.
+        ///  Fills in the defaults, which are those of a walking person. `size` is the size of the struct.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "wf_default_agent_settings", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status wf_default_agent_settings(AgentSettings* @out, nuint size);
@@ -73,7 +73,7 @@ namespace Wayfare
         public static extern Status wf_set_agent_stopped(WorldHandle world, ulong agent, [MarshalAs(UnmanagedType.U1)] bool stopped);
 
         /// <summary>
-        ///  Takes an agent out of play and back, for pools.
+        ///  Takes an agent out of the simulation or puts it back, for games that pool their agents.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "wf_set_agent_enabled", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status wf_set_agent_enabled(WorldHandle world, ulong agent, [MarshalAs(UnmanagedType.U1)] bool enabled);
@@ -88,7 +88,7 @@ namespace Wayfare
         public static extern Status wf_set_facing(WorldHandle world, ulong agent, Vec3 direction);
 
         /// <summary>
-        ///  Tells where the game has moved `count` agents. It stops at the first error.
+        ///  Reports where the game has moved `count` agents. It stops at the first error.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "wf_report_positions", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status wf_report_positions(WorldHandle world, ulong* agents, Vec3* positions, nuint count);
@@ -100,7 +100,7 @@ namespace Wayfare
         public static extern Status wf_define_area(WorldHandle world, byte* name, float cost, uint* area);
 
         /// <summary>
-        ///  The number of an area.
+        ///  Gives the number of the area with this name.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "wf_find_area", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status wf_find_area(WorldHandle world, byte* name, uint* area);
@@ -124,26 +124,26 @@ namespace Wayfare
         public static extern Status wf_remove_area_volume(WorldHandle world, ulong id);
 
         /// <summary>
-        ///  A person. `size` is the struct's.
+        ///  Fills in the defaults, which are those of a person. `size` is the size of the struct.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "wf_default_bake_settings", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status wf_default_bake_settings(BakeSettings* @out, nuint size);
 
         /// <summary>
-        ///  The box is yet to be given. `size` is the struct's.
+        ///  Fills in the defaults. The caller must still give the box. `size` is the size of the struct.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "wf_default_volume_settings", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status wf_default_volume_settings(VolumeSettings* @out, nuint size);
 
         /// <summary>
-        ///  Bakes a mesh for each agent, which become the world's agent types from 0, and a volume unless that is null.
-        ///  With a volume there need be no agents. `progress` may be null.
+        ///  Bakes a mesh for each agent, and a volume unless that is null. The agents become the world's agent types, numbered
+        ///  from 0. With a volume there need be no agents. `progress` may be null.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "wf_world_bake", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status wf_world_bake(LevelHandle level, BakeSettings* agents, nuint agent_count, VolumeSettings* volume, VolumeRegion* regions, nuint region_count, ProgressHandle progress, out WorldHandle @out);
 
         /// <summary>
-        ///  What a new world has. `size` is the struct's.
+        ///  Fills in the settings that a new world has. `size` is the size of the struct.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "wf_default_crowd_settings", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status wf_default_crowd_settings(CrowdSettings* @out, nuint size);
@@ -152,37 +152,39 @@ namespace Wayfare
         public static extern Status wf_set_crowd_settings(WorldHandle world, CrowdSettings* settings);
 
         /// <summary>
-        ///  Sets the points, such as cameras, by whose distance agents get less detail. With none, all get all of it.
+        ///  Sets the observers, such as cameras. Agents far from all of them are simulated in less detail. With no observers,
+        ///  every agent gets full detail.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "wf_set_observers", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status wf_set_observers(WorldHandle world, Vec3* points, nuint count);
 
         /// <summary>
-        ///  Lets `dt` seconds pass: publishes edits, searches within the budget, and moves the agents.
+        ///  Advances by `dt` seconds: publishes edits, searches within the budget, and moves the agents.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "wf_step", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status wf_step(WorldHandle world, float dt);
 
         /// <summary>
-        ///  A number that is the same on all machines whose simulations agree.
+        ///  Gives a hash that is the same on all machines whose simulations agree.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "wf_state_hash", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status wf_state_hash(WorldHandle world, ulong* hash);
 
         /// <summary>
-        ///  The lines that show `what`, which is WF_DRAW_ constants joined by `|`, as one agent type sees it.
+        ///  Gives the lines of a debug drawing for one agent type. `what` is WF_DRAW_ constants joined by `|`.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "wf_draw_lines", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status wf_draw_lines(WorldHandle world, uint what, uint agent_type, DrawLine* lines, nuint capacity, nuint* count);
 
         /// <summary>
-        ///  The triangles that show the same.
+        ///  Gives the triangles of the drawing whose lines `wf_draw_lines` gives.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "wf_draw_triangles", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status wf_draw_triangles(WorldHandle world, uint what, uint agent_type, DrawTriangle* triangles, nuint capacity, nuint* count);
 
         /// <summary>
-        ///  What happened in the last step and in the calls before it. They stay until the next step. `size` is that of one.
+        ///  Gives the events of the last step and of the calls before it. They stay until the next step. `size` is the size of
+        ///  one event.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "wf_events", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status wf_events(WorldHandle world, AgentEvent* events, nuint size, nuint capacity, nuint* count);
@@ -194,13 +196,13 @@ namespace Wayfare
         public static extern Status wf_complete_crossing(WorldHandle world, Crossing crossing, Vec3 landing);
 
         /// <summary>
-        ///  Gives it up. The agent turns back, and its move ends as blocked.
+        ///  Cancels the crossing of a manual link. The agent turns back, and its move ends as blocked.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "wf_cancel_crossing", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status wf_cancel_crossing(WorldHandle world, Crossing crossing);
 
         /// <summary>
-        ///  A filter that changes nothing. `size` is the struct's.
+        ///  Fills in a filter that changes nothing. `size` is the size of the struct.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "wf_default_filter", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status wf_default_filter(Filter* @out, nuint size);
@@ -212,43 +214,43 @@ namespace Wayfare
         public static extern Status wf_register_filter(WorldHandle world, Filter* filter);
 
         /// <summary>
-        ///  Finds a curve through the volume for a ball; `wf_path_points` gives it. `size` is that of the result.
+        ///  Finds a curve through the volume for a ball. Read it with `wf_path_points`. `size` is the size of the result.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "wf_flight_path", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status wf_flight_path(QueryHandle query, Vec3 from, Vec3 to, float radius, PathInfo* @out, nuint size);
 
         /// <summary>
-        ///  The nearest point within the snap distance at which a ball has room.
+        ///  Finds the nearest point within the snap distance at which a ball has room.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "wf_flight_nearest", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status wf_flight_nearest(QueryHandle query, Vec3 point, float radius, Hit* @out, nuint size);
 
         /// <summary>
-        ///  Where a moving ball is first stopped, if it is.
+        ///  Finds where a moving ball is first stopped, if it is.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "wf_sphere_cast", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status wf_sphere_cast(QueryHandle query, Vec3 from, Vec3 to, float radius, Hit* @out, nuint size);
 
         /// <summary>
-        ///  A seeded point at which a ball has room.
+        ///  Picks a random point at which a ball has room. The same seed gives the same point.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "wf_flight_random_point", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status wf_flight_random_point(QueryHandle query, float radius, ulong seed, Hit* @out, nuint size);
 
         /// <summary>
-        ///  A line. `size` is the struct's.
+        ///  Fills in the defaults, which form a line. `size` is the size of the struct.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "wf_default_formation_settings", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status wf_default_formation_settings(FormationSettings* @out, nuint size);
 
         /// <summary>
-        ///  Agents join it by `wf_move_in_formation`. Only a custom shape has slots.
+        ///  Adds a formation, which agents join by `wf_move_in_formation`. Only a custom shape takes a list of slots.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "wf_add_formation", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status wf_add_formation(WorldHandle world, ulong leader, FormationSettings* settings, Slot* slots, nuint count, ulong* id);
 
         /// <summary>
-        ///  Changes its leader and its shape.
+        ///  Changes a formation's leader and shape.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "wf_set_formation", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status wf_set_formation(WorldHandle world, ulong id, ulong leader, FormationSettings* settings, Slot* slots, nuint count);
@@ -264,10 +266,11 @@ namespace Wayfare
 
         /// <summary>
         ///  Sends all later parallel and background work of this process to the game, so that the library starts no thread.
-        ///  `submit` is called from any thread with `user` and a job, and has `wf_run_job` called with that job soon, on any
-        ///  thread. Both must stay valid until they are replaced and the work under way has ended. `threads` is how many
-        ///  threads work together where a setting says 0, the calling one included. A null `submit` turns back to the
-        ///  library's own threads.
+        ///
+        ///  `submit` is called from any thread with `user` and a job. It must arrange for `wf_run_job` to be called with that
+        ///  job soon, on any thread. `submit` and `user` must stay valid until they are replaced and the work under way has
+        ///  ended. `threads` is how many threads work together where a setting says 0, the calling one included. A null `submit`
+        ///  switches back to the library's own threads.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "wf_set_job_system", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status wf_set_job_system(wf_set_job_system_submit_delegate submit, void* user, uint threads);
@@ -279,13 +282,13 @@ namespace Wayfare
         public static extern Status wf_run_job(ulong job);
 
         /// <summary>
-        ///  A mesh with no triangles. `size` is the struct's.
+        ///  Fills in a mesh with no triangles. `size` is the size of the struct.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "wf_default_mesh", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status wf_default_mesh(NativeMesh* @out, nuint size);
 
         /// <summary>
-        ///  An empty level. All positions in it, and in its world, are relative to `origin`; null is zero.
+        ///  Creates an empty level. All positions in it, and in its world, are relative to `origin`. A null origin is zero.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "wf_level_create", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status wf_level_create(Origin* origin, out LevelHandle @out);
@@ -303,19 +306,19 @@ namespace Wayfare
         public static extern Status wf_level_add_mesh(LevelHandle level, NativeMesh* mesh, Affine* transform, ulong* id);
 
         /// <summary>
-        ///  The same for a shape, whose faces get one area.
+        ///  Adds a shape's faces, which all get one area, and gives the id of that geometry.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "wf_level_add_shape", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status wf_level_add_shape(LevelHandle level, NativeShape* shape, uint area, Affine* transform, ulong* id);
 
         /// <summary>
-        ///  Nothing done, and not cancelled.
+        ///  Creates a progress object with nothing done, which is not cancelled.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "wf_progress_create", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status wf_progress_create(out ProgressHandle @out);
 
         /// <summary>
-        ///  How much is done, from 0 to 1. A bake of ground and air goes through that twice.
+        ///  Gives how much is done, from 0 to 1. A bake of both ground and air runs through that range twice.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "wf_progress_fraction", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status wf_progress_fraction(ProgressHandle progress, float* fraction);
@@ -327,13 +330,13 @@ namespace Wayfare
         public static extern Status wf_progress_cancel(ProgressHandle progress);
 
         /// <summary>
-        ///  A two-way link for everybody. `size` is the struct's.
+        ///  Fills in the defaults, which give a two-way link for every agent type. `size` is the size of the struct.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "wf_default_link_settings", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status wf_default_link_settings(LinkSettings* @out, nuint size);
 
         /// <summary>
-        ///  Joins any two points.
+        ///  Adds a link between any two points.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "wf_add_link", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status wf_add_link(WorldHandle world, Vec3 from, Vec3 to, LinkSettings* settings, ulong* id);
@@ -348,19 +351,19 @@ namespace Wayfare
         public static extern Status wf_remove_link(WorldHandle world, ulong id);
 
         /// <summary>
-        ///  Adds, for every agent type, drops down ledges and jumps over gaps up to these many metres, and gives their count.
+        ///  Generates links for every agent type, down ledges and over gaps of up to these many metres, and gives their count.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "wf_generate_links", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status wf_generate_links(WorldHandle world, LevelHandle level, float drop_height, float jump_distance, nuint* count);
 
         /// <summary>
-        ///  A cube of one metre. `size` is the struct's.
+        ///  Fills in a cube of one metre. `size` is the size of the struct.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "wf_default_shape", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status wf_default_shape(NativeShape* @out, nuint size);
 
         /// <summary>
-        ///  `size` is the struct's.
+        ///  Fills in the defaults. `size` is the size of the struct.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "wf_default_move_settings", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status wf_default_move_settings(MoveSettings* @out, nuint size);
@@ -372,37 +375,38 @@ namespace Wayfare
         public static extern Status wf_move_to(WorldHandle world, ulong agent, Vec3 goal, MoveSettings* settings, Request* @out);
 
         /// <summary>
-        ///  Sends it to whichever of these places is the cheapest to reach.
+        ///  Sends an agent to whichever of these places is the cheapest to reach.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "wf_move_to_nearest", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status wf_move_to_nearest(WorldHandle world, ulong agent, Vec3* goals, nuint count, MoveSettings* settings, Request* @out);
 
         /// <summary>
-        ///  Sends it to another agent, wherever that one goes.
+        ///  Sends an agent to another agent, wherever that one goes.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "wf_follow", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status wf_follow(WorldHandle world, ulong agent, ulong target, MoveSettings* settings, Request* @out);
 
         /// <summary>
-        ///  Sends it round these waypoints, or else back and forth along them.
+        ///  Sends an agent round these waypoints, or else back and forth along them.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "wf_patrol", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status wf_patrol(WorldHandle world, ulong agent, Waypoint* waypoints, nuint count, [MarshalAs(UnmanagedType.U1)] bool looping, MoveSettings* settings, Request* @out);
 
         /// <summary>
-        ///  Sends it to a slot in a formation, and along with that.
+        ///  Sends an agent to a slot in a formation, which it then keeps as the formation moves.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "wf_move_in_formation", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status wf_move_in_formation(WorldHandle world, ulong agent, ulong formation, MoveSettings* settings, Request* @out);
 
         /// <summary>
-        ///  Gives each of `count` agents a place of its own round a goal, `spacing` metres apart. `out` is null, or holds `count`.
+        ///  Gives each of `count` agents a place of its own round a goal, `spacing` metres apart. `out` is null, or has room for
+        ///  `count` requests.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "wf_move_in_rings", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status wf_move_in_rings(WorldHandle world, ulong* agents, nuint count, Vec3 goal, float spacing, MoveSettings* settings, Request* @out);
 
         /// <summary>
-        ///  Moves the goal of a move to a place.
+        ///  Changes the goal of a move.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "wf_move_goal", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status wf_move_goal(WorldHandle world, Request request, Vec3 goal);
@@ -426,13 +430,13 @@ namespace Wayfare
         public static extern Status wf_reset_path(WorldHandle world, ulong agent);
 
         /// <summary>
-        ///  One that carves while it is at rest. `size` is the struct's.
+        ///  Fills in the defaults, with which an obstacle carves while it is at rest. `size` is the size of the struct.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "wf_default_obstacle_settings", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status wf_default_obstacle_settings(ObstacleSettings* @out, nuint size);
 
         /// <summary>
-        ///  Like every edit, it takes effect at the next `wf_step` or `wf_publish`.
+        ///  Adds an obstacle. Like every edit, this takes effect at the next `wf_step` or `wf_publish`.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "wf_add_obstacle", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status wf_add_obstacle(WorldHandle world, NativeShape* shape, Vec3 position, Quat rotation, ObstacleSettings* settings, ulong* id);
@@ -447,14 +451,14 @@ namespace Wayfare
         public static extern Status wf_remove_obstacle(WorldHandle world, ulong id);
 
         /// <summary>
-        ///  Changes nothing. Says whether a shape would stand on free ground, and whether it would cut `from` off from `to`.
-        ///  Edits that are not yet published count.
+        ///  Tests whether a shape would stand on free ground, and whether it would cut `from` off from `to`. It changes nothing.
+        ///  Edits that are not yet published are taken into account.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "wf_try_obstacle", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status wf_try_obstacle(WorldHandle world, NativeShape* shape, Vec3 position, Quat rotation, uint agent_type, Vec3 from, Vec3 to, bool* fits, bool* cuts_apart);
 
         /// <summary>
-        ///  A door blocks while it is shut, except for filters that hold its `key`: from 0 to 31, or -1 for none.
+        ///  Adds a door. A shut door blocks the way, except for filters that hold its `key`: from 0 to 31, or -1 for none.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "wf_add_door", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status wf_add_door(WorldHandle world, NativeShape* shape, Vec3 position, Quat rotation, [MarshalAs(UnmanagedType.U1)] bool open, int key, ulong* id);
@@ -466,38 +470,38 @@ namespace Wayfare
         public static extern Status wf_remove_door(WorldHandle world, ulong id);
 
         /// <summary>
-        ///  The id of the obstacle, door or link that a scene file gave this name.
+        ///  Gives the id of the obstacle, door or link that a scene file gave this name.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "wf_find_item", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status wf_find_item(WorldHandle world, byte* name, ulong* id);
 
         /// <summary>
-        ///  Finds a path. `flags` is 0, or WF_PATH_ constants joined by `|`. `size` is that of the result.
+        ///  Finds a path. `flags` is 0, or WF_PATH_ constants joined by `|`. `size` is the size of the result.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "wf_path", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status wf_path(QueryHandle query, Vec3 from, Vec3 to, Filter* filter, uint flags, PathInfo* @out, nuint size);
 
         /// <summary>
-        ///  The points of the last path or flight.
+        ///  Gives the points of the last path or flight.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "wf_path_points", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status wf_path_points(QueryHandle query, Vec3* points, nuint capacity, nuint* count);
 
         /// <summary>
-        ///  The links of the last path. `size` is that of one.
+        ///  Gives the links of the last path. `size` is the size of one link.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "wf_path_links", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status wf_path_links(QueryHandle query, PathLink* links, nuint size, nuint capacity, nuint* count);
 
         /// <summary>
-        ///  For one agent type's mesh, and for the volume. Points snap to them within `snap` metres; 2 is usual.
-        ///  It may outlive the world.
+        ///  Creates a query object for one agent type's mesh, and for the volume. Points snap to them within `snap` metres; 2 is
+        ///  usual. The object may outlive the world.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "wf_query_create", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status wf_query_create(WorldHandle world, uint agent_type, float snap, out QueryHandle @out);
 
         /// <summary>
-        ///  The nearest point of the mesh within the snap distance. Here and below, `size` is that of the result.
+        ///  Finds the nearest point of the mesh within the snap distance. Here and below, `size` is the size of the result.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "wf_nearest", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status wf_nearest(QueryHandle query, Vec3 point, Filter* filter, Hit* @out, nuint size);
@@ -509,25 +513,25 @@ namespace Wayfare
         public static extern Status wf_raycast(QueryHandle query, Vec3 from, Vec3 to, Filter* filter, Hit* @out, nuint size);
 
         /// <summary>
-        ///  Where one frame's movement ends, sliding along walls.
+        ///  Finds where one frame's movement ends, sliding along walls.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "wf_slide", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status wf_slide(QueryHandle query, Vec3 from, Vec3 to, Filter* filter, Hit* @out, nuint size);
 
         /// <summary>
-        ///  The nearest edge of the mesh within `radius` metres.
+        ///  Finds the nearest edge of the mesh within `radius` metres.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "wf_nearest_wall", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status wf_nearest_wall(QueryHandle query, Vec3 from, float radius, Filter* filter, Hit* @out, nuint size);
 
         /// <summary>
-        ///  A seeded point anywhere on the mesh.
+        ///  Picks a random point anywhere on the mesh. The same seed gives the same point.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "wf_random_point", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status wf_random_point(QueryHandle query, ulong seed, Filter* filter, Hit* @out, nuint size);
 
         /// <summary>
-        ///  A seeded point that can be reached within `radius` metres.
+        ///  Picks a random point that can be reached within `radius` metres. The same seed gives the same point.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "wf_random_point_near", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status wf_random_point_near(QueryHandle query, Vec3 from, float radius, ulong seed, Filter* filter, Hit* @out, nuint size);
@@ -536,37 +540,37 @@ namespace Wayfare
         public static extern Status wf_snapshot_take(WorldHandle world, out SnapshotHandle @out);
 
         /// <summary>
-        ///  Goes back, or on, to a snapshot. Ids mean what they did then, and query objects follow.
+        ///  Restores a snapshot, from earlier or later. Ids mean what they did then, and query objects follow.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "wf_restore", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status wf_restore(WorldHandle world, SnapshotHandle snapshot);
 
         /// <summary>
-        ///  A new world, restored to a snapshot.
+        ///  Creates a new world from a snapshot.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "wf_world_from_snapshot", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status wf_world_from_snapshot(SnapshotHandle snapshot, out WorldHandle @out);
 
         /// <summary>
-        ///  Writes a file that needs nothing else.
+        ///  Writes a snapshot as a self-contained file.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "wf_snapshot_save", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status wf_snapshot_save(SnapshotHandle snapshot, byte* bytes, nuint capacity, nuint* count);
 
         /// <summary>
-        ///  A world that is made from it has its positions as after `wf_world_load`.
+        ///  Reads a snapshot file. A world that is made from it has the same coordinates as after `wf_world_load`.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "wf_snapshot_load", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status wf_snapshot_load(byte* bytes, nuint length, out SnapshotHandle @out);
 
         /// <summary>
-        ///  The same, with the positions of such a world relative to `origin` unless that is null.
+        ///  Like `wf_snapshot_load`, but such a world's positions are relative to `origin`, unless that is null.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "wf_snapshot_load_at", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status wf_snapshot_load_at(byte* bytes, nuint length, Origin* origin, out SnapshotHandle @out);
 
         /// <summary>
-        ///  Why this thread's last failed call failed, in UTF-8. The text is good until its next one fails.
+        ///  Returns why this thread's last failed call failed, in UTF-8. The text stays valid until another of its calls fails.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "wf_last_error", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern byte* wf_last_error();
@@ -584,50 +588,50 @@ namespace Wayfare
         public static extern Status wf_save_tile(WorldHandle world, int x, int z, byte* bytes, nuint capacity, nuint* count);
 
         /// <summary>
-        ///  Loads such a file. Tiles may come in any order.
+        ///  Loads a file that `wf_save_tile` wrote. Tiles may come in any order.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "wf_load_tile", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status wf_load_tile(WorldHandle world, byte* bytes, nuint length);
 
         /// <summary>
-        ///  Agents whose way leads into an unloaded tile wait at its edge.
+        ///  Unloads a tile. Agents whose route leads into it wait at its edge.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "wf_unload_tile", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status wf_unload_tile(WorldHandle world, int x, int z);
 
         /// <summary>
-        ///  Reads one agent. `size` is that of the result.
+        ///  Reads one agent. `size` is the size of the result.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "wf_agent", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status wf_agent(WorldHandle world, ulong agent, AgentView* @out, nuint size);
 
         /// <summary>
-        ///  Reads all agents, in the order of their indices. `size` is that of one.
+        ///  Reads all agents, in the order of their indices. `size` is the size of one view.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "wf_agents", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status wf_agents(WorldHandle world, AgentView* agents, nuint size, nuint capacity, nuint* count);
 
         /// <summary>
-        ///  The corners that are ahead of an agent.
+        ///  Gives the corners that are ahead of an agent.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "wf_agent_corners", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status wf_agent_corners(WorldHandle world, ulong agent, Vec3* points, nuint capacity, nuint* count);
 
         /// <summary>
-        ///  `size` is the struct's.
+        ///  Describes a world. `size` is the size of the struct.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "wf_world_info", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status wf_world_info(WorldHandle world, WorldInfo* @out, nuint size);
 
         /// <summary>
         ///  Reads the bytes of a .nav file. Positions are the level's own, unless the file's origin is over 32,768 m from zero,
-        ///  where a float is too coarse. They are then relative to that, and `wf_world_info` gives it.
+        ///  where a float is too coarse. They are then relative to the file's origin, which `wf_world_info` gives.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "wf_world_load", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status wf_world_load(byte* bytes, nuint length, out WorldHandle @out);
 
         /// <summary>
-        ///  The same, with all positions relative to `origin` unless that is null.
+        ///  Like `wf_world_load`, but all positions are relative to `origin`, unless that is null.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "wf_world_load_at", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status wf_world_load_at(byte* bytes, nuint length, Origin* origin, out WorldHandle @out);
@@ -669,21 +673,21 @@ namespace Wayfare
     }
 
     /// <summary>
-    ///  An agent's size and abilities, in metres and seconds. Null is the default.
+    ///  An agent's size and abilities, in metres and seconds. A null pointer stands for the defaults.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct AgentSettings
     {
         internal uint StructSize;
         /// <summary>
-        ///  With the height, it picks the smallest agent type that fits.
+        ///  The radius and the height together pick the smallest agent type that fits.
         /// </summary>
         public float Radius;
         public float Height;
         public float Speed;
         public float Acceleration;
         /// <summary>
-        ///  In degrees a second.
+        ///  How fast the agent turns, in degrees a second.
         /// </summary>
         public float TurnRate;
         /// <summary>
@@ -707,7 +711,7 @@ namespace Wayfare
         /// </summary>
         public Vec3 Facing;
         /// <summary>
-        ///  0 yields to nobody, and 99 to everybody.
+        ///  The right of way: 0 yields to nobody, and 99 to everybody.
         /// </summary>
         public byte Priority;
         public Avoidance Avoidance;
@@ -717,7 +721,7 @@ namespace Wayfare
         /// </summary>
         [MarshalAs(UnmanagedType.U1)] public bool AutoBrake;
         /// <summary>
-        ///  Whether it takes its way from a flow field that all such agents with its goal share.
+        ///  Whether the agent steers by a flow field, which it shares with all such agents that have its goal.
         /// </summary>
         [MarshalAs(UnmanagedType.U1)] public bool Flow;
         /// <summary>
@@ -725,11 +729,11 @@ namespace Wayfare
         /// </summary>
         [MarshalAs(UnmanagedType.U1)] public bool Fly;
         /// <summary>
-        ///  Whether it may be put too far from the mesh, to wait there.
+        ///  Whether the agent may be put too far from the mesh, in which case it waits there.
         /// </summary>
         [MarshalAs(UnmanagedType.U1)] public bool AllowOffMesh;
         /// <summary>
-        ///  It has no effect. An older caller's struct ends in a byte of padding here.
+        ///  This has no effect. It fills a byte that is padding in an older caller's struct.
         /// </summary>
         public byte Reserved;
         /// <summary>
@@ -739,7 +743,8 @@ namespace Wayfare
     }
 
     /// <summary>
-    ///  The agent that a mesh is for. Lengths are metres. A negative value, where that is the default, is derived from the size.
+    ///  The agent that a mesh is baked for. Lengths are metres. Where a field's default is negative, a negative value is
+    ///  derived from the agent's size.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct BakeSettings
@@ -762,15 +767,15 @@ namespace Wayfare
         /// </summary>
         public float Slope;
         /// <summary>
-        ///  Smaller islands are dropped, in square metres.
+        ///  Islands smaller than this many square metres are dropped.
         /// </summary>
         public float MinIslandArea;
         /// <summary>
-        ///  A whole number of metres, which all agents share. By default it is one that suits them all.
+        ///  The side of a tile, in whole metres, which all agent types share. By default it is one that suits them all.
         /// </summary>
         public float TileSize;
         /// <summary>
-        ///  0 for all cores. It never changes the result.
+        ///  How many threads to use, or 0 for all cores. It never changes the result.
         /// </summary>
         public uint Threads;
         /// <summary>
@@ -793,11 +798,11 @@ namespace Wayfare
         /// </summary>
         public float Cell;
         /// <summary>
-        ///  The largest flier.
+        ///  The radius of the largest flier.
         /// </summary>
         public float MaxRadius;
         /// <summary>
-        ///  0 for all cores.
+        ///  How many threads to use, or 0 for all cores.
         /// </summary>
         public uint Threads;
     }
@@ -814,18 +819,18 @@ namespace Wayfare
     }
 
     /// <summary>
-    ///  What holds for all of a world's agents. Lengths are metres.
+    ///  The settings that apply to all of a world's agents. Lengths are metres.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct CrowdSettings
     {
         internal uint StructSize;
         /// <summary>
-        ///  0 for all cores. It never changes a result.
+        ///  How many threads to use, or 0 for all cores. It never changes a result.
         /// </summary>
         public uint Threads;
         /// <summary>
-        ///  The source of all chance.
+        ///  The seed of all random choices.
         /// </summary>
         public ulong Seed;
         /// <summary>
@@ -837,7 +842,7 @@ namespace Wayfare
         /// </summary>
         public float Snap;
         /// <summary>
-        ///  The expansions of search in one step.
+        ///  How many search expansions one step may make.
         /// </summary>
         public uint SearchBudget;
         public uint BackgroundTicks;
@@ -858,26 +863,26 @@ namespace Wayfare
         /// </summary>
         public float FlowDistance;
         /// <summary>
-        ///  This far from every observer, an agent renews its path less often.
+        ///  An agent this far from every observer renews its path less often.
         /// </summary>
         public float FewerRepathsBeyond;
         /// <summary>
-        ///  This far, it neither avoids nor is avoided.
+        ///  An agent this far from every observer neither avoids nor is avoided.
         /// </summary>
         public float NoAvoidanceBeyond;
         /// <summary>
-        ///  This far, it just follows its route.
+        ///  An agent this far from every observer only follows its route.
         /// </summary>
         public float PlainFollowingBeyond;
         /// <summary>
-        ///  The most moves that are carried out at once. 0: any number.
+        ///  The most moves that are carried out at once, or 0 for no limit.
         /// </summary>
         public uint MaxActiveMoves;
         public Publishing Publishing;
     }
 
     /// <summary>
-    ///  In sRGB.
+    ///  A colour in sRGB.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct DrawColor
@@ -897,7 +902,7 @@ namespace Wayfare
     }
 
     /// <summary>
-    ///  A translucent one lies on the ground; draw it a little towards the camera.
+    ///  A triangle to draw. A translucent one lies on the ground, so draw it a little towards the camera.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct DrawTriangle
@@ -925,7 +930,7 @@ namespace Wayfare
     public unsafe partial struct AgentEvent
     {
         /// <summary>
-        ///  In seconds.
+        ///  When the event happened, in seconds.
         /// </summary>
         public double Time;
         public ulong Tick;
@@ -961,11 +966,11 @@ namespace Wayfare
         /// </summary>
         public uint Excluded;
         /// <summary>
-        ///  A bit for each key to doors that it holds.
+        ///  A bit for each door key that it holds.
         /// </summary>
         public uint Keys;
         /// <summary>
-        ///  What a metre of each area costs; 0 leaves that to the world.
+        ///  What a metre of each area costs. A 0 uses the world's cost.
         /// </summary>
         public fixed float Costs[32];
     }
@@ -981,14 +986,14 @@ namespace Wayfare
     }
 
     /// <summary>
-    ///  Slots round a leader. Null is the default.
+    ///  The layout of the slots round a leader. A null pointer stands for the defaults.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct FormationSettings
     {
         internal uint StructSize;
         /// <summary>
-        ///  Between neighbouring slots, in metres.
+        ///  The distance between neighbouring slots, in metres.
         /// </summary>
         public float Spacing;
         /// <summary>
@@ -999,7 +1004,7 @@ namespace Wayfare
     }
 
     /// <summary>
-    ///  Triangles. One that is counter-clockwise seen from above faces up.
+    ///  A triangle mesh. A triangle that is counter-clockwise seen from above faces up.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     internal unsafe partial struct NativeMesh
@@ -1012,38 +1017,38 @@ namespace Wayfare
         public Vec3* Vertices;
         public nuint VertexCount;
         /// <summary>
-        ///  Three for each triangle.
+        ///  Three vertex indices for each triangle.
         /// </summary>
         public uint* Indices;
         public nuint TriangleCount;
         /// <summary>
-        ///  Null, or one for each triangle.
+        ///  An area for each triangle, or null.
         /// </summary>
         public byte* Areas;
     }
 
     /// <summary>
-    ///  How a link is used. Null is the default. Lengths are metres.
+    ///  How a link is used. Lengths are metres. A null pointer stands for the defaults.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct LinkSettings
     {
         internal uint StructSize;
         /// <summary>
-        ///  It multiplies the cost, and a filter that excludes it does not take the link.
+        ///  The link's area, whose cost multiplies the link's. A filter that excludes the area does not take the link.
         /// </summary>
         public uint Area;
         /// <summary>
-        ///  The game's own; paths and events give it back.
+        ///  A value for the game's own use. Paths and events give it back.
         /// </summary>
         public ulong Tag;
         public float Width;
         /// <summary>
-        ///  In metres of plain ground. Negative: its length.
+        ///  The cost in metres of plain ground. A negative value uses the link's length.
         /// </summary>
         public float Cost;
         /// <summary>
-        ///  To cross it. Negative: at the agent's speed.
+        ///  How long a crossing takes. With a negative value, the agent crosses at its own speed.
         /// </summary>
         public float Seconds;
         /// <summary>
@@ -1051,7 +1056,7 @@ namespace Wayfare
         /// </summary>
         public float Snap;
         /// <summary>
-        ///  How many agents may be on it at once. 0: any number.
+        ///  How many agents may be on the link at once, or 0 for no limit.
         /// </summary>
         public uint Capacity;
         /// <summary>
@@ -1101,7 +1106,8 @@ namespace Wayfare
     }
 
     /// <summary>
-    ///  Where a mesh's axes and its zero point go. One that mirrors keeps faces looking the way that they did.
+    ///  An affine transform, given by where a mesh's axes and its zero point go. A transform that mirrors does not turn
+    ///  faces inside out.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct Affine
@@ -1135,28 +1141,28 @@ namespace Wayfare
     {
         public AgentId Agent;
         /// <summary>
-        ///  From 0, in the order of asking.
+        ///  The request's number, counted from 0 in the order of asking.
         /// </summary>
         public ulong Number;
     }
 
     /// <summary>
-    ///  How a move is carried out, in metres and seconds. Null is the default.
+    ///  How a move is carried out, in metres and seconds. A null pointer stands for the defaults.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct MoveSettings
     {
         internal uint StructSize;
         /// <summary>
-        ///  It succeeds this near to the goal. Negative: 0.5, or 0.1 in a formation.
+        ///  The move succeeds this near to the goal. A negative value means 0.5, or 0.1 in a formation.
         /// </summary>
         public float Accept;
         /// <summary>
-        ///  Negative: no limit.
+        ///  The move's time limit. A negative value means no limit.
         /// </summary>
         public float Timeout;
         /// <summary>
-        ///  How far the goal may lie from the mesh. Negative: the crowd's snap.
+        ///  How far the goal may lie from the mesh. A negative value uses the crowd's snap distance.
         /// </summary>
         public float Snap;
         /// <summary>
@@ -1164,7 +1170,7 @@ namespace Wayfare
         /// </summary>
         public float RepathInterval;
         /// <summary>
-        ///  It is renewed sooner if the goal has moved this far.
+        ///  The path is renewed sooner if the goal has moved this far.
         /// </summary>
         public float RepathDistance;
         /// <summary>
@@ -1172,14 +1178,14 @@ namespace Wayfare
         /// </summary>
         public float StuckSeconds;
         /// <summary>
-        ///  How often it then tries again, before the move is blocked.
+        ///  How many times a stuck agent tries again before the move ends as blocked.
         /// </summary>
         public uint StuckRetries;
         public AgentId FacingAgent;
         public Vec3 FacingPoint;
         public Facing Facing;
         /// <summary>
-        ///  From 0, the greatest, to 99. A lesser move cannot replace a greater one.
+        ///  The priority, from 0 (highest) to 99. A move cannot replace one of higher priority.
         /// </summary>
         public byte Priority;
         /// <summary>
@@ -1191,7 +1197,7 @@ namespace Wayfare
         /// </summary>
         [MarshalAs(UnmanagedType.U1)] public bool Straight;
         /// <summary>
-        ///  Whether it also succeeds on joining those that have arrived at the same goal.
+        ///  Whether the move also succeeds when the agent joins others that have arrived at the same goal.
         /// </summary>
         [MarshalAs(UnmanagedType.U1)] public bool Gather;
         /// <summary>
@@ -1199,11 +1205,11 @@ namespace Wayfare
         /// </summary>
         [MarshalAs(UnmanagedType.U1)] public bool AddAgentRadius;
         /// <summary>
-        ///  Whether that of an agent that it follows is.
+        ///  Whether the radius of a followed agent is added to `accept`.
         /// </summary>
         [MarshalAs(UnmanagedType.U1)] public bool AddTargetRadius;
         /// <summary>
-        ///  Whether, with its retries used up, it jumps to the end of its route.
+        ///  Whether a stuck agent that has used up its retries jumps to the end of its route.
         /// </summary>
         [MarshalAs(UnmanagedType.U1)] public bool StuckTeleport;
     }
@@ -1222,14 +1228,14 @@ namespace Wayfare
     }
 
     /// <summary>
-    ///  How an obstacle behaves. Null is the default.
+    ///  How an obstacle behaves. A null pointer stands for the defaults.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct ObstacleSettings
     {
         internal uint StructSize;
         /// <summary>
-        ///  It has moved once any part of it is this many metres from where it was.
+        ///  The obstacle counts as moved once any part of it is this many metres from where it was.
         /// </summary>
         public float MoveThreshold;
         /// <summary>
@@ -1258,11 +1264,11 @@ namespace Wayfare
     public unsafe partial struct PathInfo
     {
         /// <summary>
-        ///  In metres.
+        ///  The length in metres.
         /// </summary>
         public float Length;
         /// <summary>
-        ///  In metres of plain ground.
+        ///  The cost in metres of plain ground.
         /// </summary>
         public float Cost;
         public uint PointCount;
@@ -1279,28 +1285,28 @@ namespace Wayfare
         public LinkId Link;
         public ulong Tag;
         /// <summary>
-        ///  It leads from this point to the next.
+        ///  The link leads from this point of the path to the next.
         /// </summary>
         public uint Point;
     }
 
     /// <summary>
-    ///  The answer to a question about a point or a ray.
+    ///  The result of a query for a point or a ray.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct Hit
     {
         public Vec3 Position;
         /// <summary>
-        ///  Away from the wall or the surface; zero if there is none.
+        ///  The direction away from the wall or the surface; zero if there is none.
         /// </summary>
         public Vec3 Normal;
         /// <summary>
-        ///  From the point that was given, in metres.
+        ///  The distance from the point that was given, in metres.
         /// </summary>
         public float Distance;
         /// <summary>
-        ///  Of a ray: its length, weighted by area cost.
+        ///  A ray's length, weighted by area cost.
         /// </summary>
         public float Cost;
         /// <summary>
@@ -1317,7 +1323,7 @@ namespace Wayfare
     {
         public AgentId Id;
         /// <summary>
-        ///  Its move. All zero if it has none.
+        ///  The agent's move. It is all zero if the agent has none.
         /// </summary>
         public Request Request;
         /// <summary>
@@ -1327,16 +1333,16 @@ namespace Wayfare
         public Vec3 Position;
         public Vec3 Velocity;
         /// <summary>
-        ///  What a game that drives it should aim for.
+        ///  The velocity that a game which drives the agent should aim for.
         /// </summary>
         public Vec3 DesiredVelocity;
         public Vec3 Facing;
         /// <summary>
-        ///  Its position, if it has no route.
+        ///  The next corner of the route, or the agent's position if it has no route.
         /// </summary>
         public Vec3 NextCorner;
         /// <summary>
-        ///  Along its route. Negative if that is not known.
+        ///  The distance left along the route. It is negative if that is not known.
         /// </summary>
         public float RemainingDistance;
         public AgentState State;
@@ -1368,7 +1374,7 @@ namespace Wayfare
         /// </summary>
         public double Time;
         /// <summary>
-        ///  Of the first agent type's mesh.
+        ///  The number of polygons in the first agent type's mesh.
         /// </summary>
         public ulong PolygonCount;
         /// <summary>
@@ -1388,12 +1394,12 @@ namespace Wayfare
     }
 
     /// <summary>
-    ///  How many neighbours an agent heeds.
+    ///  How many neighbours an agent takes into account when it avoids others.
     /// </summary>
     public enum Avoidance : byte
     {
         /// <summary>
-        ///  It walks through others, who still avoid it.
+        ///  The agent walks through others, who still avoid it.
         /// </summary>
         Off = 0,
         Low = 1,
@@ -1408,11 +1414,11 @@ namespace Wayfare
     {
         Crowd = 0,
         /// <summary>
-        ///  Physics or root motion. The game reads the desired velocity and reports the position.
+        ///  The game moves the agent, by physics or root motion. It reads the desired velocity and reports the position.
         /// </summary>
         Game = 1,
         /// <summary>
-        ///  The game reports its position. It takes no moves, and is only followed and avoided.
+        ///  The game reports the agent's position. The agent takes no moves, and is only followed and avoided.
         /// </summary>
         Player = 2,
     }
@@ -1423,21 +1429,21 @@ namespace Wayfare
     public enum Publishing : byte
     {
         /// <summary>
-        ///  Within the step.
+        ///  Edits are published within the step.
         /// </summary>
         InStep = 0,
         /// <summary>
-        ///  On another thread, taking effect `background_ticks` steps later.
+        ///  Edits are published on another thread, and take effect `background_ticks` steps later.
         /// </summary>
         Background = 1,
         /// <summary>
-        ///  On another thread, taking effect once they are ready. Runs no longer repeat exactly.
+        ///  Edits are published on another thread, and take effect once they are ready. Runs no longer repeat exactly.
         /// </summary>
         WhenReady = 2,
     }
 
     /// <summary>
-    ///  What an event tells, and which of its fields apply. Later versions may add kinds.
+    ///  What an event reports. Each kind lists the fields that apply to it. Later versions may add kinds.
     /// </summary>
     public enum EventKind : byte
     {
@@ -1523,7 +1529,7 @@ namespace Wayfare
         Circle = 2,
         Wedge = 3,
         /// <summary>
-        ///  Given by a list of slots.
+        ///  The shape is given by a list of slots.
         /// </summary>
         Custom = 4,
     }
@@ -1559,15 +1565,15 @@ namespace Wayfare
     {
         Ahead = 0,
         /// <summary>
-        ///  To `facing_point`.
+        ///  The agent faces `facing_point`.
         /// </summary>
         Point = 1,
         /// <summary>
-        ///  To `facing_agent`.
+        ///  The agent faces `facing_agent`.
         /// </summary>
         Agent = 2,
         /// <summary>
-        ///  Where `wf_set_facing` says.
+        ///  The agent faces the way that `wf_set_facing` gives.
         /// </summary>
         Game = 3,
     }
@@ -1646,12 +1652,12 @@ namespace Wayfare
     }
 
     /// <summary>
-    ///  How an agent stands to the mesh.
+    ///  Where an agent is in relation to the mesh.
     /// </summary>
     public enum AgentState : byte
     {
         /// <summary>
-        ///  For a flier: in free space.
+        ///  The agent is on the mesh or, if it flies, in free space.
         /// </summary>
         OnMesh = 0,
         OnLink = 1,
