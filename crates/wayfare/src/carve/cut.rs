@@ -63,7 +63,7 @@ pub struct DoorSet {
     pub doors: Vec<u64>,
 }
 
-/// The tile with the cutters applied in the order of their [rank](Cutter::rank); `None` if none touches it. `gates` has
+/// The tile with the cutters applied in the order of their [rank](Cutter::rank); `None` if none touches it. `door_sets` has
 /// an entry for each door number of the tile, and gains those that the cut adds.
 ///
 /// Cutting doors and obstacles into the result gives the same polygons as cutting them along with the rest.
@@ -72,10 +72,10 @@ pub fn cut(
     cutters: &[Cutter],
     agent: Clearance,
     tile_size: f32,
-    gates: &mut Vec<DoorSet>,
+    door_sets: &mut Vec<DoorSet>,
 ) -> Result<Option<Tile>, Error> {
     debug_assert!(cutters.is_sorted_by_key(|cutter| cutter.rank(0)), "areas, doors and obstacles come in turn");
-    let mut tile_cutter = TileCutter::new(tile, agent, tile_size, gates);
+    let mut tile_cutter = TileCutter::new(tile, agent, tile_size, door_sets);
     let is_paint = |cutter: &Cutter| matches!(cutter.effect, Effect::Paint(_));
     for stage in cutters.chunk_by(|a, b| is_paint(a) == is_paint(b)) {
         tile_cutter.splitter.pieces.iter_mut().for_each(|piece| piece.is_done = false);
@@ -86,8 +86,8 @@ pub fn cut(
 
 /// Returns the tile with its polygons split where the ground passes into some shapes, or `None` if none touches it.
 pub fn split_along(tile: &Tile, shapes: &[Arc<PlacedShape>], tile_size: f32) -> Result<Option<Tile>, Error> {
-    let mut gates = Vec::new();
-    let mut tile_cutter = TileCutter::new(tile, Clearance { radius: 0.0, height: 0.0 }, tile_size, &mut gates);
+    let mut door_sets = Vec::new();
+    let mut tile_cutter = TileCutter::new(tile, Clearance { radius: 0.0, height: 0.0 }, tile_size, &mut door_sets);
     shapes.iter().for_each(|shape| tile_cutter.cut_shape(shape, None));
     tile_cutter.finish()
 }
@@ -97,16 +97,16 @@ struct TileCutter<'a> {
     tile_size: f32,
     agent: Clearance,
     splitter: Splitter,
-    gates: &'a mut Vec<DoorSet>,
+    door_sets: &'a mut Vec<DoorSet>,
     overlap: Vec<Vec2>,
     has_cut: bool,
 }
 
 impl<'a> TileCutter<'a> {
-    fn new(tile: &'a Tile, agent: Clearance, tile_size: f32, gates: &'a mut Vec<DoorSet>) -> Self {
+    fn new(tile: &'a Tile, agent: Clearance, tile_size: f32, door_sets: &'a mut Vec<DoorSet>) -> Self {
         let near = 0.001 + 2e-7 * tile.coord.rect(tile_size).min.abs().max_element();
         let (splitter, overlap) = (Splitter::new(tile, near), Vec::with_capacity(32));
-        Self { tile, tile_size, agent, splitter, gates, overlap, has_cut: false }
+        Self { tile, tile_size, agent, splitter, door_sets, overlap, has_cut: false }
     }
 
     /// Without an effect, the polygons are split as for an area, and stay as they are otherwise.
@@ -210,11 +210,12 @@ impl<'a> TileCutter<'a> {
             Effect::Remove => self.splitter.remove(poly),
             Effect::Door(id) => {
                 let open = DoorSet { lock: crate::mesh::filter::UNLOCKED, doors: Vec::new() };
-                let mut gate = self.gates.get(usize::from(ground.door).wrapping_sub(1)).cloned().unwrap_or(open);
-                gate.doors.push(id);
-                let known = self.gates.iter().position(|other| *other == gate).unwrap_or_else(|| {
-                    self.gates.push(gate);
-                    self.gates.len() - 1
+                let mut door_set =
+                    self.door_sets.get(usize::from(ground.door).wrapping_sub(1)).cloned().unwrap_or(open);
+                door_set.doors.push(id);
+                let known = self.door_sets.iter().position(|other| *other == door_set).unwrap_or_else(|| {
+                    self.door_sets.push(door_set);
+                    self.door_sets.len() - 1
                 });
                 ground.door = (known + 1).min(usize::from(u16::MAX)) as u16;
             }

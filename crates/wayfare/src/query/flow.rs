@@ -107,9 +107,9 @@ impl FlowField {
     /// A point too far from the mesh is [`Error::OffMesh`], and one that is not covered yet [`Error::Unfinished`].
     pub fn sample(&self, at: impl Into<Endpoint>) -> Result<Option<FlowSample>, Error> {
         let from = self.query.place("at", at.into())?.ok_or(Error::OffMesh)?;
-        Ok(self.lead(from)?.map(|lead| {
-            let (next, link) = self.field.next_corner(&self.query.mesh.0, from, lead);
-            FlowSample { next, link, cost: lead.cost, goal: lead.goal }
+        Ok(self.final_sample(from)?.map(|sample| {
+            let (next, link) = self.field.next_corner(&self.query.mesh.0, from, sample);
+            FlowSample { next, link, cost: sample.cost, goal: sample.goal }
         }))
     }
 
@@ -117,12 +117,12 @@ impl FlowField {
     /// returns `None` and the path is invalid. The errors are those of [`sample`](Self::sample).
     pub fn path_into(&mut self, from: impl Into<Endpoint>, path: &mut Path) -> Result<Option<usize>, Error> {
         let from = self.query.place("from", from.into())?.ok_or(Error::OffMesh)?;
-        let found = self.lead(from)?.and_then(|lead| Some((lead, self.field.goals[lead.goal]?)));
+        let found = self.final_sample(from)?.and_then(|sample| Some((sample, self.field.goals[sample.goal]?)));
         match found {
-            Some((lead, goal)) => self.query.path_from_field(&self.field, lead, [from, goal], path),
+            Some((sample, goal)) => self.query.path_from_field(&self.field, sample, [from, goal], path),
             None => path.reset(PathStatus::Invalid(InvalidReason::NoWay)),
         }
-        Ok(found.map(|(lead, _)| lead.goal))
+        Ok(found.map(|(sample, _)| sample.goal))
     }
 
     /// Drops the field, and lends its query object, for instance to turn it to a newer mesh.
@@ -131,10 +131,10 @@ impl FlowField {
         &mut self.query
     }
 
-    fn lead(&self, from: MeshPoint) -> Result<Option<FieldSample>, Error> {
-        let lead = self.is_started.then(|| self.field.sample(from)).ok_or(Error::Unfinished)?;
-        let is_final = lead.map_or(f32::INFINITY, |lead| lead.cost) <= self.field.settled_cost();
-        if is_final { Ok(lead) } else { Err(Error::Unfinished) }
+    fn final_sample(&self, from: MeshPoint) -> Result<Option<FieldSample>, Error> {
+        let sample = self.is_started.then(|| self.field.sample(from)).ok_or(Error::Unfinished)?;
+        let is_final = sample.map_or(f32::INFINITY, |sample| sample.cost) <= self.field.settled_cost();
+        if is_final { Ok(sample) } else { Err(Error::Unfinished) }
     }
 }
 
@@ -143,14 +143,14 @@ impl Query {
     pub(crate) fn path_from_field(
         &mut self,
         field: &CostField,
-        lead: FieldSample,
+        sample: FieldSample,
         [start, goal]: [MeshPoint; 2],
         path: &mut Path,
     ) {
         let mesh = &self.mesh.0;
         self.planner.assume(mesh, &field.rules, start, goal);
-        field.corridor(lead, &mut self.steps);
-        if let Some(own) = field.goals[lead.goal].filter(|&own| own != goal) {
+        field.corridor(sample, &mut self.steps);
+        if let Some(own) = field.goals[sample.goal].filter(|&own| own != goal) {
             let end = trace(mesh, &field.rules, own.poly_ref, own.at(), goal.at(), |poly_ref| {
                 self.steps.push(CorridorStep::on_foot(poly_ref))
             });

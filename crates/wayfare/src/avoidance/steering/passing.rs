@@ -101,10 +101,10 @@ impl<V: Vector> Passing<V> {
     /// Leaves the wall on the agent's left to oncoming agents. Routes hug corners, so both streams would take that
     /// side.
     #[inline]
-    pub fn keep_right(&mut self, me: &AgentDisc<V>, contest: f32, pressure: f32, off_wall: V) {
-        self.swerve += off_wall * (lesser(3.0 * contest, 1.0) * LEFT_TURN * me.preferred_speed);
+    pub fn keep_right(&mut self, me: &AgentDisc<V>, counterflow: f32, pressure: f32, off_wall: V) {
+        self.swerve += off_wall * (lesser(3.0 * counterflow, 1.0) * LEFT_TURN * me.preferred_speed);
         self.swerve +=
-            me.heading.perpendicular().direction_and_length().0 * (DRIFT * contest * pressure * me.preferred_speed);
+            me.heading.perpendicular().direction_and_length().0 * (DRIFT * counterflow * pressure * me.preferred_speed);
     }
 
     /// Returns what to add to the velocity `wanted`, smoothed over time.

@@ -43,7 +43,7 @@ pub struct AvoidanceState {
     /// This becomes true when `pressure` reaches 1, and false when that is back at 0.
     pub is_queueing: bool,
     /// This is over 0 while the agent's stream meets another.
-    pub contest: f32,
+    pub counterflow: f32,
     /// What the agent adds to the velocity that it wants, in order to pass others.
     pub deflection: Vec3,
     /// The direction away from the wall on the agent's left, as last found while two streams met. It is longer where

@@ -131,7 +131,7 @@ impl<'a> TickInput<'a> {
     pub fn ground(&self, index: usize, body: &AgentBody) -> GroundSpace<'a> {
         let (mesh, filter) = (&self.meshes[body.agent_type.index()], &self.params[index].filter);
         match body.max_ground_cost {
-            Some(dearest) => GroundSpace::up_to(mesh, filter, dearest, body.place.poly_ref),
+            Some(max_rate) => GroundSpace::up_to(mesh, filter, max_rate, body.place.poly_ref),
             None => GroundSpace::new(mesh, filter),
         }
     }

@@ -44,15 +44,15 @@ impl<V: Medium> AvoidanceContext<'_, V> {
         index: usize,
         body: &mut AgentBody,
         near: &[u32],
-        touches: &mut ContactCandidates,
-        survey: &mut VelocityChooser<V>,
+        contact_candidates: &mut ContactCandidates,
+        chooser: &mut VelocityChooser<V>,
     ) -> Option<VelocityConstraint<V>> {
         let (input, me) = (self.input, &self.discs[index]);
         let is_first = !std::mem::replace(&mut body.avoidance.has_chosen, true);
         if matches!(me.state, MotionState::Fixed | MotionState::Landing | MotionState::Absent) {
             (body.right_of_way.giving_way, body.avoidance.elapsed) = (None, f32::INFINITY);
             body.avoidance.correction = glam::Vec3::ZERO;
-            touches.clear();
+            contact_candidates.clear();
             if me.state == MotionState::Landing {
                 choose_landing(input, self.discs, near, index, body);
             }
@@ -70,9 +70,9 @@ impl<V: Medium> AvoidanceContext<'_, V> {
         let mut barrier = None;
         if input.is_turn_of(index) || must_choose || !obstacles.is_empty() || body.avoidance.elapsed.is_infinite() {
             give_way(input, self.discs, near, index, body);
-            let scenery = AgentScenery { around: self, index, body, obstacles };
-            barrier = scenery.barrier().filter(|_| !me.is_game_driven);
-            let choice = self.choose(&scenery, near, touches, survey);
+            let environment = AgentEnvironment { around: self, index, body, obstacles };
+            barrier = environment.barrier().filter(|_| !me.is_game_driven);
+            let choice = self.choose(&environment, near, contact_candidates, chooser);
             remember(body, me, &choice, lesser(body.avoidance.elapsed, input.interval()));
             body.avoidance.has_neighbours = !near.is_empty();
             if !V::IS_FLYING && (choice.is_crowded || body.claims.is_waiting) {
@@ -91,15 +91,15 @@ impl<V: Medium> AvoidanceContext<'_, V> {
     #[inline]
     fn choose(
         &self,
-        scenery: &AgentScenery<V>,
+        environment: &AgentEnvironment<V>,
         near: &[u32],
-        touches: &mut ContactCandidates,
-        survey: &mut VelocityChooser<V>,
+        contact_candidates: &mut ContactCandidates,
+        chooser: &mut VelocityChooser<V>,
     ) -> VelocityChoice<V> {
         let (agent, avoidance, interval) =
-            (&self.input.params[scenery.index], &scenery.body.avoidance, self.input.interval());
+            (&self.input.params[environment.index], &environment.body.avoidance, self.input.interval());
         let own = SteeringInput {
-            index: scenery.index as u32,
+            index: environment.index as u32,
             elapsed: lesser(avoidance.elapsed, interval),
             interval,
             headway: greater(agent.speed / (1.5 * agent.grip()), interval),
@@ -108,13 +108,13 @@ impl<V: Medium> AvoidanceContext<'_, V> {
             deflection: V::from_world(avoidance.deflection),
             off_wall: avoidance
                 .off_wall
-                .filter(|_| !self.input.is_round_of(scenery.index, WALL_ROUNDS))
+                .filter(|_| !self.input.is_round_of(environment.index, WALL_ROUNDS))
                 .map(V::from_world),
         };
-        touches.clear();
-        let choice = survey.choose((self.discs, near), scenery, &own, touches);
-        if self.discs[scenery.index].is_game_driven {
-            touches.clear();
+        contact_candidates.clear();
+        let choice = chooser.choose((self.discs, near), environment, &own, contact_candidates);
+        if self.discs[environment.index].is_game_driven {
+            contact_candidates.clear();
         }
         choice
     }
@@ -145,8 +145,8 @@ fn remember<V: Medium>(body: &mut AgentBody, me: &AgentDisc<V>, choice: &Velocit
     avoidance.off_wall = choice.off_wall.map(V::to_world);
     (avoidance.is_crowded, avoidance.has_mover_near) = (choice.is_crowded, choice.has_mover_near);
     (avoidance.touches_group, avoidance.is_plugged) = (choice.touches_group, choice.is_plugged);
-    (avoidance.stall_ahead, avoidance.contest) =
-        (Some(choice.blocker_stalled_seconds).filter(|excuse| excuse.is_finite()), choice.counterflow);
+    (avoidance.stall_ahead, avoidance.counterflow) =
+        (Some(choice.blocker_stalled_seconds).filter(|seconds| seconds.is_finite()), choice.counterflow);
     let is_held = me.preferred_speed > 0.0
         && (choice.velocity.dot(me.heading) < HELD * me.preferred_speed || avoidance.stall > 0.5);
     avoidance.pressure =
@@ -172,14 +172,14 @@ fn ease_off<V: Medium>(input: TickInput, index: usize, body: &AgentBody) -> V {
 }
 
 /// The walls and obstacles near one agent.
-struct AgentScenery<'a, V> {
+struct AgentEnvironment<'a, V> {
     around: &'a AvoidanceContext<'a, V>,
     index: usize,
     body: &'a AgentBody,
     obstacles: &'a [u32],
 }
 
-impl<'a, V: Medium> AgentScenery<'a, V> {
+impl<'a, V: Medium> AgentEnvironment<'a, V> {
     fn near_obstacles(&self) -> impl Iterator<Item = &LooseObstacle> {
         self.obstacles.iter().map(|&number| &self.around.obstacles[number as usize])
     }
@@ -199,7 +199,7 @@ impl<'a, V: Medium> AgentScenery<'a, V> {
     }
 }
 
-impl<V: Medium> Environment<V> for AgentScenery<'_, V> {
+impl<V: Medium> Environment<V> for AgentEnvironment<'_, V> {
     #[inline]
     fn obstacles(&self, wanted: V, limits: &mut VelocityConstraints<V>) {
         if !self.obstacles.is_empty() {

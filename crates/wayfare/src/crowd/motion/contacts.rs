@@ -15,7 +15,7 @@ const MAX_SHORTENINGS: usize = 32;
 /// The step that one agent wants.
 #[derive(Default)]
 pub struct PlannedStep<V> {
-    pub puck: ContactBody<V>,
+    pub contact_body: ContactBody<V>,
     pub touching: ActiveContacts<V>,
     /// How many passes of contact resolution the agent takes part in.
     pub passes: u8,
@@ -25,7 +25,7 @@ impl<V: Medium> PlannedStep<V> {
     #[inline]
     pub fn standing(disc: &AgentDisc<V>) -> Self {
         Self {
-            puck: ContactBody {
+            contact_body: ContactBody {
                 position: disc.position,
                 step: V::default(),
                 radius: disc.radius,
@@ -39,7 +39,7 @@ impl<V: Medium> PlannedStep<V> {
 /// The planned steps of all agents, with an array for each field.
 #[derive(Default)]
 pub struct Contacts<V> {
-    pucks: Vec<ContactBody<V>>,
+    contact_bodies: Vec<ContactBody<V>>,
     touching: Vec<ActiveContacts<V>>,
     passes: Vec<u8>,
     /// The agents that take part in any pass, each with its step after the pass.
@@ -52,27 +52,30 @@ pub struct StepChunk<'a, V>(&'a mut [ContactBody<V>], &'a mut [ActiveContacts<V>
 impl<V> StepChunk<'_, V> {
     #[inline]
     pub fn set(&mut self, k: usize, step: PlannedStep<V>) {
-        (self.0[k], self.1[k], self.2[k]) = (step.puck, step.touching, step.passes);
+        (self.0[k], self.1[k], self.2[k]) = (step.contact_body, step.touching, step.passes);
     }
 }
 
 impl<V: Medium> Contacts<V> {
     pub fn resize(&mut self, count: usize) {
-        self.pucks.resize(count, ContactBody::default());
+        self.contact_bodies.resize(count, ContactBody::default());
         self.touching.resize(count, ActiveContacts::default());
         self.passes.resize(count, 0);
         self.revised.clear();
     }
 
     pub fn chunks(&mut self) -> impl ExactSizeIterator<Item = StepChunk<'_, V>> + DoubleEndedIterator + Send {
-        let chunks =
-            self.pucks.chunks_mut(CHUNK).zip(self.touching.chunks_mut(CHUNK)).zip(self.passes.chunks_mut(CHUNK));
-        chunks.map(|((pucks, touching), passes)| StepChunk(pucks, touching, passes))
+        let chunks = self
+            .contact_bodies
+            .chunks_mut(CHUNK)
+            .zip(self.touching.chunks_mut(CHUNK))
+            .zip(self.passes.chunks_mut(CHUNK));
+        chunks.map(|((contact_bodies, touching), passes)| StepChunk(contact_bodies, touching, passes))
     }
 
     #[inline]
     pub fn step(&self, index: usize) -> V {
-        self.pucks[index].step
+        self.contact_bodies[index].step
     }
 
     pub fn resolve(
@@ -83,12 +86,12 @@ impl<V: Medium> Contacts<V> {
         touches: &[ContactCandidates],
     ) {
         let touching = (0..).zip(&self.passes).filter(|(_, passes)| **passes > 0);
-        self.revised.extend(touching.map(|(index, _)| (index, self.pucks[index as usize].step)));
+        self.revised.extend(touching.map(|(index, _)| (index, self.contact_bodies[index as usize].step)));
         for pass in 0..self.passes.iter().copied().max().unwrap_or(0) {
             let has_changed = self.revise(fork_join, |own, index| {
                 let k = index as usize;
                 let step = (pass < own.passes[k])
-                    .then(|| own.touching[k].corrected_step(&touches[k], &own.pucks, index))??;
+                    .then(|| own.touching[k].corrected_step(&touches[k], &own.contact_bodies, index))??;
                 Some(V::confine(input, k, &bodies[k], step.at_most(input.params[k].speed * input.dt)))
             });
             if !has_changed {
@@ -100,8 +103,8 @@ impl<V: Medium> Contacts<V> {
             let shorten = |own: &Self, index: u32| {
                 let k = index as usize;
                 // A part of a step that slid round a corner may lead through the wall.
-                let shorter = || V::confine(input, k, &bodies[k], own.pucks[k].step * share);
-                own.touching[k].goes_too_deep(&touches[k], &own.pucks, index).then(shorter)
+                let shorter = || V::confine(input, k, &bodies[k], own.contact_bodies[k].step * share);
+                own.touching[k].goes_too_deep(&touches[k], &own.contact_bodies, index).then(shorter)
             };
             if !self.revise(fork_join, shorten) {
                 return;
@@ -117,7 +120,7 @@ impl<V: Medium> Contacts<V> {
                 has_changed.store(true, Ordering::Relaxed);
             }
         });
-        revised.iter().for_each(|&(index, step)| self.pucks[index as usize].step = step);
+        revised.iter().for_each(|&(index, step)| self.contact_bodies[index as usize].step = step);
         self.revised = revised;
         has_changed.into_inner()
     }

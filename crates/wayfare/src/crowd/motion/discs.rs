@@ -25,7 +25,7 @@ pub fn disc_of<V: Medium>(input: TickInput, index: usize, body: &AgentBody) -> A
     let intended = if agent.fly == V::IS_FLYING { body.desired } else { body.intended_velocity() };
     let (heading, pace) = V::from_world(if is_unsteered { body.velocity } else { intended }).direction_and_length();
     let giving_way = body.right_of_way.giving_way.filter(|_| body.state == AgentState::OnMesh && !is_fixed);
-    let stance = match body.state {
+    let motion_state = match body.state {
         _ if body.detail >= DetailLevel::NoAvoidance => return AgentDisc::default(),
         AgentState::OnLink if body.transit_seconds <= LANDING_SECONDS => MotionState::Landing,
         AgentState::Disabled | AgentState::OnLink => return AgentDisc::default(),
@@ -41,8 +41,8 @@ pub fn disc_of<V: Medium>(input: TickInput, index: usize, body: &AgentBody) -> A
         _ if body.is_at_frontier => 0.0,
         _ => body.remaining,
     };
-    let position = if stance == MotionState::Landing { body.place.position } else { body.position };
-    let rank = body.right_of_way.rank.filter(|_| stance == MotionState::Moving);
+    let position = if motion_state == MotionState::Landing { body.place.position } else { body.position };
+    let rank = body.right_of_way.rank.filter(|_| motion_state == MotionState::Moving);
     let (leader, rank, ahead) = match (giving_way, rank) {
         (Some(way), _) => (way.leader, way.rank, way.ahead),
         (None, Some(rank)) => (index as u32, rank, 0.0),
@@ -67,15 +67,15 @@ pub fn disc_of<V: Medium>(input: TickInput, index: usize, body: &AgentBody) -> A
         },
         layers: agent.layers,
         avoids: agent.avoids,
-        velocity: if stance == MotionState::Landing { V::default() } else { V::from_world(body.velocity) },
+        velocity: if motion_state == MotionState::Landing { V::default() } else { V::from_world(body.velocity) },
         heading,
         preferred_speed: pace,
         max_speed: agent.speed,
-        state: stance,
+        state: motion_state,
         priority: agent.priority,
         is_queueing: avoidance.is_queueing,
         is_before_bottleneck: body.bottleneck.is_some_and(|ahead| ahead.width() > 0.0 && body.remaining > ahead.left),
-        counterflow: avoidance.contest,
+        counterflow: avoidance.counterflow,
         is_game_driven: agent.driver != Driver::Crowd,
         goal: avoidance.goal_key,
         distance_to_goal: to_go,
@@ -87,7 +87,12 @@ pub fn disc_of<V: Medium>(input: TickInput, index: usize, body: &AgentBody) -> A
 
 /// Describes whom an agent looks for, and who looks for it. The neighbours that it finds must serve for `seconds`.
 #[inline]
-pub fn seeker<V: Medium>(agent: &Agent, me: &AgentDisc<V>, seconds: f32, is_asleep: bool) -> NeighbourQuery<V> {
+pub fn neighbour_query<V: Medium>(
+    agent: &Agent,
+    me: &AgentDisc<V>,
+    seconds: f32,
+    is_asleep: bool,
+) -> NeighbourQuery<V> {
     // A sleeper's seeker is kept from tick to tick, so it must not depend on the length of a tick.
     let way = if is_asleep { agent.separation + me.radius } else { 2.0 * me.max_speed * seconds };
     let least = me.radius + greater(greater(way, me.radius), agent.separation);

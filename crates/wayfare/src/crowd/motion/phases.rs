@@ -9,7 +9,7 @@ use glam::Vec3;
 use super::advance::{accelerate, advance, planned_step};
 use super::avoid::AvoidanceContext;
 use super::contacts::{Contacts, PlannedStep};
-use super::discs::{disc_of, seeker, sensing_range};
+use super::discs::{disc_of, neighbour_query, sensing_range};
 use super::medium::Medium;
 use super::sleep::{AwakeAgents, is_at_rest};
 use super::steer::{choose_detail, steer};
@@ -41,7 +41,7 @@ pub struct MotionTick<'a> {
 #[derive(Default)]
 pub struct MotionPhases<V> {
     discs: Vec<AgentDisc<V>>,
-    seekers: Vec<NeighbourQuery<V>>,
+    neighbour_queries: Vec<NeighbourQuery<V>>,
     /// Whether the agent sleeps, and its disc, seeker and step are up to date.
     is_settled: Vec<bool>,
     neighbours: NeighbourSearch<V>,
@@ -59,7 +59,7 @@ impl<V: Medium> MotionPhases<V> {
         pending_work: &mut [PendingWork],
     ) {
         self.discs.resize(arrays.bodies.len(), AgentDisc::default());
-        self.seekers.resize(arrays.bodies.len(), NeighbourQuery::default());
+        self.neighbour_queries.resize(arrays.bodies.len(), NeighbourQuery::default());
         self.contacts.resize(arrays.bodies.len());
         if tick.refreshes_sleepers {
             self.is_settled.clear();
@@ -73,7 +73,12 @@ impl<V: Medium> MotionPhases<V> {
             .fill(obstacles.map(|(k, obstacle)| (k, V::from_world(obstacle.ball().0), obstacle.ball().1)), usual);
         if tick.finds_neighbours {
             self.wake(fork_join, tick, arrays.is_asleep, usual);
-            self.neighbours.find(fork_join, &self.seekers, usual, &mut arrays.near[usize::from(V::IS_FLYING)]);
+            self.neighbours.find(
+                fork_join,
+                &self.neighbour_queries,
+                usual,
+                &mut arrays.near[usize::from(V::IS_FLYING)],
+            );
         }
         self.choose_steps(fork_join, tick, &mut arrays);
         self.contacts.resolve(fork_join, tick.input, arrays.bodies, arrays.touches);
@@ -90,9 +95,9 @@ impl<V: Medium> MotionPhases<V> {
     fn steer(&mut self, fork_join: &mut ForkJoin, tick: MotionTick, arrays: &mut AgentArraysMut) {
         let (input, move_states) = (tick.input, &*arrays.move_states);
         let flags = arrays.is_asleep.chunks_mut(CHUNK).zip(self.is_settled.chunks_mut(CHUNK));
-        let outputs = self.discs.chunks_mut(CHUNK).zip(self.seekers.chunks_mut(CHUNK));
+        let outputs = self.discs.chunks_mut(CHUNK).zip(self.neighbour_queries.chunks_mut(CHUNK));
         let chunks = arrays.bodies.chunks_mut(CHUNK).zip(flags).zip(outputs);
-        fork_join.each(chunks, |first, ((bodies, (is_asleep, is_settled)), (discs, seekers))| {
+        fork_join.each(chunks, |first, ((bodies, (is_asleep, is_settled)), (discs, neighbour_queries))| {
             for (k, (is_asleep, is_settled)) in is_asleep.iter_mut().zip(is_settled).enumerate() {
                 let (index, body, agent) = (first + k, &mut bodies[k], &input.params[first + k]);
                 *is_settled &= *is_asleep;
@@ -104,7 +109,8 @@ impl<V: Medium> MotionPhases<V> {
                     );
                 } else if agent.fly != V::IS_FLYING {
                     discs[k] = disc_of(input, index, body);
-                    seekers[k] = NeighbourQuery { wanted: 0, ..seeker(agent, &discs[k], input.interval(), *is_asleep) };
+                    neighbour_queries[k] =
+                        NeighbourQuery { wanted: 0, ..neighbour_query(agent, &discs[k], input.interval(), *is_asleep) };
                 } else {
                     if tick.finds_neighbours || !*is_asleep {
                         body.detail = choose_detail(tick.observers, tick.settings, body.position);
@@ -115,7 +121,7 @@ impl<V: Medium> MotionPhases<V> {
                     }
                     discs[k] = disc_of(input, index, body);
                     if tick.finds_neighbours || *is_asleep {
-                        seekers[k] = seeker(agent, &discs[k], input.interval(), *is_asleep);
+                        neighbour_queries[k] = neighbour_query(agent, &discs[k], input.interval(), *is_asleep);
                     }
                 }
             }
@@ -131,9 +137,9 @@ impl<V: Medium> MotionPhases<V> {
         self.awake_agents.fill(input, discs, is_asleep, usual / 4.0);
         let around = AvoidanceContext { input, discs, obstacles: tick.obstacles, obstacle_grid: &self.obstacle_grid };
         fork_join.each(
-            is_asleep.chunks_mut(CHUNK).zip(self.seekers.chunks_mut(CHUNK)),
-            |first, (is_asleep, seekers)| {
-                for ((index, is_asleep), own) in (first..).zip(is_asleep).zip(seekers) {
+            is_asleep.chunks_mut(CHUNK).zip(self.neighbour_queries.chunks_mut(CHUNK)),
+            |first, (is_asleep, neighbour_queries)| {
+                for ((index, is_asleep), own) in (first..).zip(is_asleep).zip(neighbour_queries) {
                     let has_obstacle =
                         || !around.obstacles.is_empty() && !around.obstacles_near(index).items().is_empty();
                     let is_disturbed = || {
@@ -141,7 +147,7 @@ impl<V: Medium> MotionPhases<V> {
                     };
                     if *is_asleep && own.radius >= 0.0 && input.params[index].fly == V::IS_FLYING && is_disturbed() {
                         (*is_asleep, *own) =
-                            (false, seeker(&input.params[index], &discs[index], input.interval(), false));
+                            (false, neighbour_query(&input.params[index], &discs[index], input.interval(), false));
                     }
                 }
             },
@@ -231,7 +237,7 @@ fn choose_step<V: Medium>(
         }
     };
     PlannedStep {
-        puck: ContactBody { position: me.position, step, radius: me.radius, half_axis: 0.0 },
+        contact_body: ContactBody { position: me.position, step, radius: me.radius, half_axis: 0.0 },
         touching,
         passes,
     }

@@ -83,8 +83,8 @@ fn max_ground_cost(input: TickInput, index: usize, body: &AgentBody) -> Option<f
         return None;
     }
     let legs = input.routes[index].corners.iter().skip(body.cursor).take(2).map(|corner| corner.rate);
-    let dearest = COSTLY_FACTOR * legs.fold(ground.mesh.rate(body.place.poly_ref, ground.rules()), greater);
-    (ground.rules().max_rate > dearest).then_some(dearest)
+    let max_rate = COSTLY_FACTOR * legs.fold(ground.mesh.rate(body.place.poly_ref, ground.rules()), greater);
+    (ground.rules().max_rate > max_rate).then_some(max_rate)
 }
 
 #[inline]

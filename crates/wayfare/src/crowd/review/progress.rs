@@ -61,9 +61,13 @@ impl ProgressWatch {
         let patience =
             if (avoidance.is_crowded || avoidance.has_mover_near) && !is_plugged { CROWDED_PATIENCE } else { 1.0 };
         (self.seconds, avoidance.stall) = (self.seconds + dt / patience, avoidance.stall + dt);
-        avoidance.stall_ahead = avoidance.stall_ahead.map(|excuse| excuse + STALL_PER_QUEUER * dt);
-        if let Some(excuse) = avoidance.stall_ahead.filter(|&excuse| excuse < avoidance.stall) {
-            (avoidance.stall, self.seconds, self.gained) = (excuse, self.seconds.min(excuse), self.gained.max(0.0));
+        avoidance.stall_ahead =
+            avoidance.stall_ahead.map(|blocker_stalled_seconds| blocker_stalled_seconds + STALL_PER_QUEUER * dt);
+        if let Some(blocker_stalled_seconds) =
+            avoidance.stall_ahead.filter(|&blocker_stalled_seconds| blocker_stalled_seconds < avoidance.stall)
+        {
+            (avoidance.stall, self.seconds, self.gained) =
+                (blocker_stalled_seconds, self.seconds.min(blocker_stalled_seconds), self.gained.max(0.0));
         }
     }
 

@@ -130,11 +130,12 @@ impl Approach<'_> {
         let field = field.get_or_insert_with(|| CostField::new(rules.clone()));
         field.start(mesh, rules.clone(), std::iter::empty());
         candidates.iter().for_each(|&place| field.add_goal(mesh, Some(place), self.remainder(place) * rules.min_rate));
-        let best = |field: &CostField| field.sample(self.start).map_or(f32::INFINITY, |lead| lead.cost);
+        let best = |field: &CostField| field.sample(self.start).map_or(f32::INFINITY, |sample| sample.cost);
         while best(field) > field.settled_cost() && (self.is_thorough || field.expansions < FIELD_BUDGET) {
             field.grow(mesh, best(field), FIELD_BUDGET / 16);
         }
-        let (found, is_final) = (field.sample(self.start).map(|lead| lead.goal), best(field) <= field.settled_cost());
+        let (found, is_final) =
+            (field.sample(self.start).map(|sample| sample.goal), best(field) <= field.settled_cost());
         let reaim_within = if is_final { 0.0 } else { self.start.position.distance(self.goal) / 2.0 };
         ApproachTarget { place: Some(candidates[found.unwrap_or(0)]), reaim_within, cost: cost + field.expansions }
     }

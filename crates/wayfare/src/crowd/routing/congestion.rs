@@ -68,7 +68,7 @@ pub fn bottleneck_queue(agent: &Agent, body: &AgentBody) -> Option<(Penalty, Vec
     let is_queueing = body.avoidance.is_queueing || body.claims.is_waiting;
     let ahead = body.bottleneck.filter(|it| is_queueing && it.width() > 0.0 && body.remaining > it.left)?;
     let files = 1.0 + ahead.width() / greater(2.0 * agent.radius, 0.01);
-    let is_contested = body.avoidance.contest > 0.0 && !body.claims.is_waiting;
+    let is_contested = body.avoidance.counterflow > 0.0 && !body.claims.is_waiting;
     let share = if is_contested { CONTESTED * (1.0 + body.right_of_way.delay.min(LONGEST_DELAY)) } else { 1.0 };
     let middle = from_xz(ahead.ends[0].midpoint(ahead.ends[1]), ahead.height);
     Some((ahead.penalty(agent.radius, share * LANE_LENGTH * agent.radius / files), middle))

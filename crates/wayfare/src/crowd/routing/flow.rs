@@ -30,8 +30,9 @@ impl RouteContext<'_> {
         self.choose_field(index, aim)?;
         let has_room = self.router.flows.trim(self.settings.flow_memory);
         let flow = self.router.flows.fields.last_mut()?;
-        let (before, cost) =
-            (flow.field.expansions, |field: &CostField| field.sample(start).map_or(f32::INFINITY, |lead| lead.cost));
+        let (before, cost) = (flow.field.expansions, |field: &CostField| {
+            field.sample(start).map_or(f32::INFINITY, |sample| sample.cost)
+        });
         if has_room && cost(&flow.field) > flow.field.settled_cost() {
             let until = cost(&flow.field);
             Arc::make_mut(&mut flow.field).grow(&mesh.0, until, SLICE_EXPANSIONS);
@@ -98,13 +99,13 @@ impl RouteContext<'_> {
         mut job: SearchJob,
         mut aim: MeshPoint,
         field: &CostField,
-        lead: FieldSample,
+        sample: FieldSample,
     ) -> Option<u64> {
-        let (index, own) = (job.agent, field.goals[lead.goal]?);
+        let (index, own) = (job.agent, field.goals[sample.goal]?);
         let is_in_sight = self.agents.ground(index).sees(own, aim.position);
         let active = self.agents.move_states[index].active.as_mut()?;
         if let Target::Nearest(goals) = &active.request.target {
-            (active.goal, active.target_point) = (goals[lead.goal], own.position);
+            (active.goal, active.target_point) = (goals[sample.goal], own.position);
             (aim, job.asked, job.projected) = (own, active.goal, own.position);
         } else if !is_in_sight {
             // The goal has moved on meanwhile, which the agent will notice.
@@ -112,7 +113,7 @@ impl RouteContext<'_> {
         }
         let (router, mesh) = (&mut *self.router, self.agents.mesh(index));
         self.query.switch_to(mesh, &self.agents.params[index].filter);
-        self.query.path_from_field(field, lead, [self.agents.bodies[index].place, aim], &mut router.path);
+        self.query.path_from_field(field, sample, [self.agents.bodies[index].place, aim], &mut router.path);
         let styling = style_path(self.query, mesh, &self.agents.params[index], &mut router.path);
         router.route.trace(&mesh.0, &field.rules, &router.path);
         (router.route.asked, router.route.projected, router.route.ending) = (job.asked, job.projected, job.ending);

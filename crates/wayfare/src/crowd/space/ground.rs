@@ -37,12 +37,12 @@ impl<'a> GroundSpace<'a> {
         Self { mesh: &mesh.0, rules: Cow::Owned(mesh.0.rules(filter)) }
     }
 
-    /// The ground without the areas that cost more than both `dearest` and the polygon `own`.
+    /// The ground without the areas that cost more than both `max_rate` and the polygon `own`.
     #[cold]
-    pub fn up_to(mesh: &'a NavMesh, filter: &Filter, dearest: f32, own: PolyRef) -> Self {
+    pub fn up_to(mesh: &'a NavMesh, filter: &Filter, max_rate: f32, own: PolyRef) -> Self {
         let mut rules = Self::new(mesh, filter).rules.into_owned();
-        let dearest = greater(dearest, mesh.0.rate(own, &rules));
-        rules.rates = rules.rates.map(|rate| if rate > dearest { f32::INFINITY } else { rate });
+        let max_rate = greater(max_rate, mesh.0.rate(own, &rules));
+        rules.rates = rules.rates.map(|rate| if rate > max_rate { f32::INFINITY } else { rate });
         Self { mesh: &mesh.0, rules: Cow::Owned(rules) }
     }
 

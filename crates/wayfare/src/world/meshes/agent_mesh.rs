@@ -33,14 +33,14 @@ pub struct CachedCut {
     pub cutters: Vec<Cutter>,
     pub tile: Arc<Tile>,
     /// The doors behind each of the tile's door numbers.
-    pub gates: Vec<DoorSet>,
+    pub door_sets: Vec<DoorSet>,
 }
 
 impl CachedCut {
     /// Starts from a tile that nothing has been cut into.
     pub fn new(base: &BaseTile) -> Self {
-        let gates = base.locks.iter().map(|&lock| DoorSet { lock, doors: Vec::new() }).collect();
-        Self { base: base.tile.clone(), cutters: Vec::new(), tile: base.tile.clone(), gates }
+        let door_sets = base.locks.iter().map(|&lock| DoorSet { lock, doors: Vec::new() }).collect();
+        Self { base: base.tile.clone(), cutters: Vec::new(), tile: base.tile.clone(), door_sets }
     }
 
     /// Whether cutting `base` with `cutters` begins with this cut, and adds no area volume to it.

@@ -39,13 +39,13 @@ impl TileCutters {
         let mut result = cached.map_or_else(|| CachedCut::new(base), |(_, cached)| cached.clone());
         let (new, tile_size) = (&self.cutters[result.cutters.len()..], agent_mesh.mesh.tile_size());
         if !new.is_empty()
-            && let Some(tile) = cut(&result.tile, new, agent_mesh.clearance(), tile_size, &mut result.gates)?
+            && let Some(tile) = cut(&result.tile, new, agent_mesh.clearance(), tile_size, &mut result.door_sets)?
         {
             result.tile = Arc::new(tile);
         }
         result.cutters.extend_from_slice(new);
-        let locks = (result.gates.iter())
-            .map(|gate| gate.doors.iter().map(|&door| self.lock_of(door)).fold(gate.lock, combine_locks))
+        let locks = (result.door_sets.iter())
+            .map(|door_set| door_set.doors.iter().map(|&door| self.lock_of(door)).fold(door_set.lock, combine_locks))
             .collect();
         let prisms = blocking_prisms(agent_mesh, &base.tile, &self.cutters, |door| self.lock_of(door)).into();
         let doors = self.door_parts(agent_mesh).into();

@@ -20,7 +20,7 @@ type NewTiles = BTreeMap<TileCoord, Option<Arc<Tile>>>;
 /// The geometry edits and the streaming of one batch, with a copy of all that they need.
 pub struct BaseTileJob {
     /// The triangles of each tile to bake again.
-    parcels: Vec<TileInput>,
+    tile_inputs: Vec<TileInput>,
     /// The agents to bake those tiles for.
     agents: Vec<BakeMetrics>,
     /// The tiles to load, or with `None` to unload.
@@ -36,12 +36,13 @@ impl BaseTileJob {
         let will_be_loaded = |coord: &&TileCoord| {
             batch.streamed_tiles.get(coord).map_or(!published.is_unloaded(**coord), Option::is_some)
         };
-        let parcels = batch.rebake_tiles.iter().filter(will_be_loaded).filter_map(|&coord| geometry.tile_input(coord));
+        let tile_inputs =
+            batch.rebake_tiles.iter().filter(will_be_loaded).filter_map(|&coord| geometry.tile_input(coord));
         // A tile that was baked beside an unloaded one has kept the small islands that may continue into that.
         let was_rebaked = !geometry.outdated_tiles.is_empty() || geometry.around.is_some();
         let loaded = batch.streamed_tiles.iter().filter(|(_, data)| data.is_some() && was_rebaked);
         Self {
-            parcels: parcels.collect(),
+            tile_inputs: tile_inputs.collect(),
             agents: geometry.source.as_ref().map(|source| source.agents.clone()).unwrap_or_default(),
             streamed_tiles: batch.streamed_tiles.clone(),
             refilter_tiles: loaded.map(|(&coord, _)| coord).collect(),
@@ -67,7 +68,7 @@ impl BaseTileJob {
 
     /// How many tiles the job bakes.
     pub fn bake_count(&self) -> usize {
-        self.parcels.len()
+        self.tile_inputs.len()
     }
 
     /// Tells every type's mesh which tiles are unloaded after this job.
@@ -112,7 +113,7 @@ impl BaseTileJob {
         workers: Workers,
     ) -> Result<Vec<BTreeSet<TileCoord>>, Error> {
         self.update_unloaded(agent_meshes);
-        let mut baked = bake_tile_inputs(&self.parcels, &self.agents, progress, workers)?.into_iter();
+        let mut baked = bake_tile_inputs(&self.tile_inputs, &self.agents, progress, workers)?.into_iter();
         let mut changed_by_type: Vec<BTreeSet<TileCoord>> = Vec::with_capacity(agent_meshes.len());
         let mut baked_index = 0;
         for index in 0..agent_meshes.len() {
@@ -122,7 +123,11 @@ impl BaseTileJob {
                     self.stream(&mut agent_meshes[index], baked_index, &mut changed);
                     baked_index += 1;
                     // Nothing is baked in a world that lacks its level.
-                    self.parcels.iter().map(|parcel| parcel.coord).zip(baked.next().unwrap_or_default()).collect()
+                    self.tile_inputs
+                        .iter()
+                        .map(|tile_input| tile_input.coord)
+                        .zip(baked.next().unwrap_or_default())
+                        .collect()
                 }
                 Some(parent) => {
                     let mut coords = with_neighbours(&changed_by_type[parent]);

@@ -29,7 +29,7 @@ stored! {
         max_ground_cost, is_leaping, home,
     };
     AvoidanceState {
-        goal_key, chased, is_member, pressure, is_queueing, contest, deflection, off_wall, stall, stall_ahead,
+        goal_key, chased, is_member, pressure, is_queueing, counterflow, deflection, off_wall, stall, stall_ahead,
         has_neighbours, is_crowded, has_mover_near, is_retreating, touches_group, is_plugged, has_chosen, intended,
         correction, elapsed,
     };
