@@ -276,7 +276,10 @@ fn dangers_cost_what_areas_of_their_shape_do() {
             let least = reference.to(painted.nearest(goal.position, &plain)?.unwrap());
             let usual = query.path(start, goal, &plain)?;
             if path != usual {
-                assert_near(path.cost(), least, 0.03 * least + 0.1);
+                // Brute force is too high just inside expensive ground, so it gives only the upper bound.
+                assert!(path.cost() <= 1.02 * least + 0.05, "seed {seed}: {} against {least}", path.cost());
+                let through_areas = painted.costs(start.position, &[goal.position], &scene.filter)?[0].unwrap();
+                assert_near(path.cost(), through_areas, 0.02 * through_areas + 0.1);
                 assert_legs_clear(&mut query, &path, &plain);
                 query.follow_ground(&mut path)?;
                 count += 1;
